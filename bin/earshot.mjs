@@ -1,0 +1,4 @@
+#!/usr/bin/env node
+import { launch } from "../tools/launch.mjs";
+
+await launch("analysis/cli/main.ts");

@@ -1,0 +1,79 @@
+// The renderer's whole interface: sounds and tap tables in, stereo blocks out. Each member names its thread.
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "common/script_call.h"
+
+namespace earshot::dsp {
+
+inline constexpr int kBlockFrames = 512;
+inline constexpr int kMaxBuses = 32;
+inline constexpr int kMaxVoices = 1024;
+
+// Where a voice's dry sound comes from.
+class Sound {
+ public:
+  virtual ~Sound() = default;
+  // Audio thread. Writes up to `frames` mono samples; returning fewer ends the sound.
+  virtual int read(float* samples, int frames, float pitch) = 0;
+};
+
+// One sound on its way to the listener. It lives on after the sound ends, until its last tap has played.
+class Voice : public Shared {
+ public:
+  // One thread at a time. The newest table wins. Throws on a wrong layout version or length.
+  virtual void publish(std::span<const double> tapTable) = 0;
+
+  // Main thread. Volume is an amplitude and acts at once on all taps; pause and stop fade the dry sound only.
+  virtual void setVolume(float volume) = 0;
+  virtual void setPitch(float pitch) = 0;
+  virtual void setPaused(bool paused) = 0;
+  virtual void stop() = 0;
+
+  enum class State { playing, echoing, done };
+  // Any thread.
+  virtual State state() const = 0;
+};
+
+struct VoiceStart {
+  std::unique_ptr<Sound> sound;
+  // In force from the first sample, with no fade.
+  std::span<const double> tapTable;
+  int bus = 0;
+  float volume = 1;
+  float pitch = 1;
+  // Sizes the delay line. Longer delays are held at this.
+  double maxDelaySeconds = 1;
+};
+
+struct ListenerSettings {
+  // The head's right, up and back axes in the world.
+  float axes[9] = {1, 0, 0, 0, 1, 0, 0, 0, 1};
+  // A layout::OutputMode.
+  int outputMode = 0;
+  bool protection = true;
+};
+
+class Renderer : public Shared {
+ public:
+  // `hrtf` is the packed set that tools/build/hrtf.ts writes; it is not kept.
+  static std::shared_ptr<Renderer> create(int sampleRate, std::span<const uint8_t> hrtf);
+
+  // Main thread. A bus has its own reverb and output; it is opened once, before its first voice.
+  virtual void openBus(int bus) = 0;
+  // Main thread. Throws when kMaxVoices are sounding.
+  virtual std::shared_ptr<Voice> play(VoiceStart start) = 0;
+  // Main thread.
+  virtual void setListener(const ListenerSettings& listener) = 0;
+  // Main thread. Frees what the audio thread has finished with, each voice's Sound included.
+  virtual void collect() = 0;
+
+  // Audio thread. Renders the next block of every bus, since protection acts on their sum.
+  virtual void renderBlock() = 0;
+  // Audio thread. That block's kBlockFrames interleaved stereo frames; silence for a bus that is not open.
+  virtual const float* output(int bus) const = 0;
+};
+
+}  // namespace earshot::dsp

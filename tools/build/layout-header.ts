@@ -1,0 +1,18 @@
+import { join } from "node:path";
+import * as layouts from "../../ts/shared/layouts.ts";
+import { generatedDir, writeIfChanged } from "./compiler.ts";
+
+function constant(name: string, value: number): string {
+  return `inline constexpr ${Number.isInteger(value) ? "int" : "float"} ${name} = ${value};`;
+}
+
+/** Writes `layouts.h`, the C++ form of ts/shared/layouts.ts. */
+export function generateLayoutHeader(): void {
+  const lines = Object.entries(layouts).flatMap(([name, value]) =>
+    typeof value === "number"
+      ? [constant(name, value)]
+      : [`namespace ${name} {`, ...Object.entries(value).map(([field, offset]) => constant(field, offset)), "}"],
+  );
+  const header = ["// Generated from ts/shared/layouts.ts.", "#pragma once", "namespace earshot::layout {"];
+  writeIfChanged(join(generatedDir, "layouts.h"), [...header, ...lines, "}", ""].join("\n"));
+}

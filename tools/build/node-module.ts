@@ -1,0 +1,16 @@
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { buildDir, root } from "../paths.ts";
+import { buildBinary, cxxUnits } from "./compiler.ts";
+import { generateLayoutHeader } from "./layout-header.ts";
+
+/** Builds and loads a Node-API module that exports the `scriptFunctions()` defined among `paths`. */
+export async function loadNodeModule<Exports>(name: string, paths: string[]): Promise<Exports> {
+  generateLayoutHeader();
+  const headers = join(root, "node_modules/node-api-headers/include");
+  const units = [
+    ...(await cxxUnits(["extension/common", ...paths])),
+    ...(await cxxUnits(["extension/node/module.cpp"], ["-isystem", headers])),
+  ];
+  return createRequire(import.meta.url)(await buildBinary(join(buildDir, `${name}.node`), units, ["-shared"]));
+}

@@ -1,0 +1,4 @@
+import { launch } from "./launch.mjs";
+
+const [entry] = process.argv.splice(2, 1);
+await launch(entry);

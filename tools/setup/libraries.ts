@@ -1,0 +1,27 @@
+// The third-party sources and data that go into the addon.
+import { join } from "node:path";
+import { fetchPackages, type PackageSet } from "./debian-testing.ts";
+
+export const librarySet: PackageSet = {
+  name: "libraries-1",
+  packages: ["qjs-src", "libxsimd-dev", "libreaderwriterqueue-dev", "libmysofa1"],
+  otherwise:
+    "Or lay these out under FOLDER: QuickJS-ng's source in usr/src/quickjs-ng, the headers of xsimd and " +
+    "readerwriterqueue in usr/include, and libmysofa's MIT_KEMAR_normal_pinna.sofa in usr/share/libmysofa.",
+};
+
+export interface Libraries {
+  quickJsDir: string;
+  /** Holds `xsimd/` and `readerwriterqueue/`. */
+  includeDir: string;
+  kemarSofaFile: string;
+}
+
+export async function ensureLibraries(): Promise<Libraries> {
+  const folder = await fetchPackages(librarySet);
+  return {
+    quickJsDir: join(folder, "usr/src/quickjs-ng"),
+    includeDir: join(folder, "usr/include"),
+    kemarSofaFile: join(folder, "usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa"),
+  };
+}

@@ -1,0 +1,32 @@
+import { findOnPath, progress, runChecked } from "../process.ts";
+import { UserError } from "../user-error.ts";
+
+/** The programs that Earshot's commands run, each with its Debian package and what needs it. */
+export const systemPrograms = {
+  "g++": { debianPackage: "g++", purpose: "building the addon" },
+  gcc: { debianPackage: "gcc", purpose: "building QuickJS" },
+  Xvfb: { debianPackage: "xvfb", purpose: "giving Movie Maker a window" },
+  "clang-format-19": { debianPackage: "clang-format-19", purpose: "checking the format of C++" },
+  cppcheck: { debianPackage: "cppcheck", purpose: "linting C++" },
+} as const;
+
+export type SystemProgram = keyof typeof systemPrograms;
+
+/** Installs the programs that are missing where it may, and otherwise says exactly what to install. */
+export async function ensurePrograms(...programs: SystemProgram[]): Promise<void> {
+  const missing = programs.filter((program) => !findOnPath(program));
+  if (missing.length === 0) return;
+  const packages = missing.map((program) => systemPrograms[program].debianPackage);
+  if (!findOnPath("apt-get") || process.getuid?.() !== 0) {
+    const needs = missing.map((program) => `${program} (for ${systemPrograms[program].purpose})`).join(", ");
+    throw new UserError(`not on the PATH: ${needs}. On Debian: sudo apt-get install ${packages.join(" ")}`);
+  }
+  progress(`Installing ${packages.join(", ")}`);
+  const options = { env: { DEBIAN_FRONTEND: "noninteractive" }, timeoutSeconds: 900 };
+  await runChecked("apt-get", ["update"], options);
+  await runChecked(
+    "apt-get",
+    ["install", "-y", "--no-install-recommends", "-oDPkg::Lock::Timeout=300", ...packages],
+    options,
+  );
+}

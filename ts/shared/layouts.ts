@@ -1,0 +1,52 @@
+// The one definition of every packed layout and constant that TypeScript and C++ share.
+// tools/build/layout-header.ts writes it out as C++; a field's value is its offset in elements.
+
+/** Raise it with any change to this file. Each side checks the other's at start-up. */
+export const LAYOUT_VERSION = 1;
+
+export const Bands = { count: 3, lowMidHz: 250, midHighHz: 2500 } as const;
+
+export const OutputMode = { headphones: 0, speakers: 1, omni: 2 } as const;
+
+/**
+ * A tap table is one Float64Array: this header, then `tapCount` taps.
+ * Gains are amplitudes and energies their squares, both per unit of the voice's volume.
+ */
+export const TapTable = {
+  version: 0,
+  /** The game time at which the delays hold. */
+  timeSeconds: 1,
+  /** The loudness cap: the voice plays at min(its volume, this). */
+  volumeCeiling: 2,
+  tapCount: 3,
+  /** The tail is fed through a delay that glides like a tap's, and is crossfaded when its key changes. */
+  lateKey: 4,
+  lateOnsetSeconds: 5,
+  lateOnsetRate: 6,
+  /** xyz: the unit vector, in the world, from the listener to where the tail comes from. */
+  lateDirection: 7,
+  /** 0 for a diffuse tail, 1 for a plane wave. */
+  lateDirectionalShare: 10,
+  /** Per slope, then per band: the energy of the whole slope. A tap of gain 1 has energy 1. */
+  lateEnergy: 11,
+  /** Per slope, then per band: the time to fall by 60 dB. */
+  lateDecaySeconds: 17,
+  taps: 23,
+  slopeCount: 2,
+  maxTaps: 64,
+} as const;
+
+export const Tap = {
+  /** A whole number that names the path. */
+  key: 0,
+  delaySeconds: 1,
+  /** Seconds of delay gained per second. */
+  delayRate: 2,
+  /** xyz: the unit vector, in the world, from the listener to where the sound comes from. */
+  direction: 3,
+  /** Low, mid, high. */
+  gain: 6,
+  /** 1 to render it through an HRIR of its own, 0 through ambisonics. */
+  ownHrir: 9,
+  stride: 10,
+} as const;
