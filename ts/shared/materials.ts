@@ -14,11 +14,40 @@ export interface Material {
 
 export const DEFAULT_PRESET = "generic";
 
+function preset(
+  absorption: BandValues,
+  scattering: BandValues,
+  transmissionLossDb: BandValues,
+  thicknessMetres: number,
+): Material {
+  return { absorption, scattering, transmissionLossDb, thicknessMetres };
+}
+
+/** Effective values: a game's colliders leave out the clutter of a real room. docs/materials.md has the sources. */
 export const PRESETS: Readonly<Record<string, Material>> = {
-  generic: {
-    absorption: [0.15, 0.2, 0.25],
-    scattering: [0.15, 0.3, 0.45],
-    transmissionLossDb: [22, 38, 46],
-    thicknessMetres: 0.12,
-  },
+  generic: preset([0.15, 0.2, 0.25], [0.15, 0.3, 0.45], [22, 38, 46], 0.12),
+  concrete: preset([0.07, 0.08, 0.12], [0.15, 0.3, 0.45], [40, 54, 66], 0.2),
+  brick: preset([0.08, 0.08, 0.12], [0.1, 0.25, 0.5], [38, 50, 60], 0.22),
+  stone: preset([0.07, 0.08, 0.1], [0.15, 0.35, 0.55], [43, 57, 68], 0.3),
+  marble: preset([0.06, 0.06, 0.07], [0.1, 0.15, 0.25], [38, 52, 64], 0.15),
+  tile: preset([0.06, 0.06, 0.07], [0.15, 0.25, 0.35], [33, 44, 54], 0.12),
+  plaster: preset([0.07, 0.08, 0.1], [0.1, 0.2, 0.3], [32, 42, 52], 0.12),
+  drywall: preset([0.2, 0.1, 0.1], [0.1, 0.2, 0.3], [16, 36, 42], 0.1),
+  glass: preset([0.15, 0.08, 0.08], [0.05, 0.05, 0.1], [18, 30, 34], 0.006),
+  wood: preset([0.18, 0.09, 0.07], [0.1, 0.2, 0.35], [17, 26, 34], 0.04),
+  metal: preset([0.1, 0.06, 0.06], [0.1, 0.2, 0.3], [19, 34, 42], 0.002),
+  plastic: preset([0.1, 0.07, 0.07], [0.1, 0.15, 0.25], [8, 22, 32], 0.004),
+  carpet: preset([0.08, 0.45, 0.8], [0.1, 0.2, 0.35], [30, 44, 56], 0.15),
+  curtain: preset([0.3, 0.6, 0.71], [0.15, 0.4, 0.6], [1, 4, 10], 0.005),
+  upholstery: preset([0.44, 0.83, 0.7], [0.3, 0.55, 0.7], [4, 12, 22], 0.3),
+  acoustic_tile: preset([0.49, 0.64, 0.99], [0.1, 0.2, 0.3], [7, 16, 26], 0.02),
+  foam: preset([0.12, 0.9, 0.95], [0.1, 0.3, 0.5], [1, 5, 12], 0.05),
+  asphalt: preset([0.03, 0.05, 0.08], [0.05, 0.15, 0.3], [40, 54, 66], 0.2),
+  rock: preset([0.05, 0.07, 0.1], [0.35, 0.6, 0.8], [48, 62, 72], 0.5),
+  dirt: preset([0.12, 0.3, 0.5], [0.15, 0.35, 0.6], [44, 58, 70], 0.5),
+  gravel: preset([0.25, 0.65, 0.8], [0.2, 0.5, 0.8], [30, 46, 60], 0.3),
+  grass: preset([0.12, 0.6, 0.9], [0.2, 0.4, 0.7], [44, 58, 70], 0.5),
+  snow: preset([0.45, 0.9, 0.95], [0.1, 0.25, 0.4], [8, 22, 40], 0.3),
+  foliage: preset([0.05, 0.15, 0.35], [0.3, 0.7, 0.9], [1, 2, 5], 1),
+  water: preset([0.01, 0.01, 0.02], [0.05, 0.05, 0.15], [30, 30, 30], 1),
 };
