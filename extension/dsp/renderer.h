@@ -70,6 +70,9 @@ class Renderer : public Shared {
   // Main thread. Frees what the audio thread has finished with, each voice's Sound included.
   virtual void collect() = 0;
 
+  // Any thread. What the filters add to every delay, in every output mode.
+  virtual int latencyFrames() const = 0;
+
   // Audio thread. Renders the next block of every bus, since protection acts on their sum.
   virtual void renderBlock() = 0;
   // Audio thread. That block's kBlockFrames interleaved stereo frames; silence for a bus that is not open.

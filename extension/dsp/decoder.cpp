@@ -1,0 +1,69 @@
+#include "dsp/decoder.h"
+
+#include <numbers>
+
+#include "dsp/kernels.h"
+
+namespace earshot::dsp {
+namespace {
+
+constexpr float kCentreGain = std::numbers::sqrt2_v<float> / 2;
+
+// A speaker gets kCentreGain ± x/2 + kPanBend·x² of a sound whose direction has the rightward part x. That is all
+// or nothing at the sides, and within 0.1 dB of constant power between.
+constexpr float kPanBend = 0.5f - kCentreGain;
+
+}  // namespace
+
+Decoder::Decoder(const Hrtf& hrtf) : hrtf_(hrtf) {
+  for (Turned& plane : turned_) plane.fill(History(hrtf.tailFrames()));
+}
+
+void Decoder::reset() {
+  for (Turned& plane : turned_) {
+    for (History& channel : plane) channel.reset();
+  }
+}
+
+void Decoder::decode(const Turned& turned, int outputMode) {
+  middle_ = side_ = {};
+  const auto add = [&](int harmonic, float gain, Block& out) {
+    signalKernels().addScaled(turned[harmonic].block() - hrtf_.latencyFrames(), {gain}, out.samples);
+  };
+  if (outputMode == layout::OutputMode::omni) {
+    add(kPressure, kCentreGain, middle_);
+  } else if (outputMode == layout::OutputMode::speakers) {
+    add(kPressure, kCentreGain + kPanBend / 3, middle_);
+    add(kSideways, kPanBend * 2 / (3 * kRoot5), middle_);
+    add(kRightward, 0.5f / kRoot3, side_);
+  } else {
+    for (int i = 0; i < kHarmonics; ++i) {
+      hrtf_.decoder(i).addApplied(turned[i].block(), (kIsLateral[i] ? side_ : middle_).samples);
+    }
+  }
+}
+
+void Decoder::apply(const Field& field, const Head& head, StereoPlanes& out) {
+  const SignalKernels& kernels = signalKernels();
+  for (int plane = 0; plane < kPlanes; ++plane) {
+    for (int to = 0; to < kHarmonics; ++to) {
+      float* turned = turned_[plane][to].advance();
+      std::fill_n(turned, kBlockFrames, 0.0f);
+      for (int from = 0; from < kHarmonics; ++from) {
+        kernels.addScaled(field[plane * kHarmonics + from].samples, head.rotation(to, from), turned);
+      }
+    }
+    for (int mode = 0; mode < kOutputModes; ++mode) {
+      const Curve share = head.modeShare(mode);
+      if (share.isZero()) continue;
+      decode(turned_[plane], mode);
+      auto& [left, right] = out[plane];
+      kernels.addScaled(middle_.samples, share, left.samples);
+      kernels.addScaled(middle_.samples, share, right.samples);
+      kernels.addScaled(side_.samples, {-share.start, -share.slope, -share.bend}, left.samples);
+      kernels.addScaled(side_.samples, share, right.samples);
+    }
+  }
+}
+
+}  // namespace earshot::dsp

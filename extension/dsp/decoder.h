@@ -1,0 +1,31 @@
+// Turns a bus's field with the head and decodes it to two channels, plane by plane.
+#pragma once
+
+#include "dsp/head.h"
+#include "dsp/history.h"
+#include "dsp/hrtf.h"
+
+namespace earshot::dsp {
+
+class Decoder {
+ public:
+  explicit Decoder(const Hrtf& hrtf);
+
+  // Adds to `out`.
+  void apply(const Field& field, const Head& head, StereoPlanes& out);
+  void reset();
+  int tailFrames() const { return hrtf_.tailFrames(); }
+
+ private:
+  using Turned = std::array<History, kHarmonics>;
+
+  // Fills `middle_`, and `side_`, which the right channel adds and the left subtracts.
+  void decode(const Turned& turned, int outputMode);
+
+  const Hrtf& hrtf_;
+  std::array<Turned, kPlanes> turned_;
+  Block middle_;
+  Block side_;
+};
+
+}  // namespace earshot::dsp

@@ -1,0 +1,76 @@
+#include "dsp/delay_line.h"
+
+#include <numbers>
+#include <numeric>
+
+#include "dsp/kernels.h"
+
+namespace earshot::dsp {
+namespace {
+
+// The filter and the spline delay by 7 frames. The rest keeps the spline's last point out of the future.
+constexpr int kMarginFrames = DelayLine::kLatencyFrames - 7;
+
+double besselI0(double x) {
+  double sum = 1;
+  double term = 1;
+  for (int k = 1; k < 25; ++k) sum += term *= x * x / (4 * k * k);
+  return sum;
+}
+
+// The inverse of the spline's response up to the original Nyquist frequency, `time` oversampled frames from its peak.
+double idealResponse(double time) {
+  constexpr int kSteps = 256;
+  double sum = 0;
+  for (int step = 0; step < kSteps; ++step) {
+    const double radians = (step + 0.5) / kSteps * std::numbers::pi / 2;
+    sum += std::cos(radians * time) * std::pow(radians / 2 / std::sin(radians / 2), 3);
+  }
+  return sum;
+}
+
+}  // namespace
+
+DelayLine::PhaseFilters DelayLine::designFilters() {
+  // Kaiser's window, as strong as leaves 16 kHz flat at 44.1 kHz.
+  constexpr double kBeta = 6.5;
+  PhaseFilters filters;
+  const int taps = filters[0].size();
+  for (int phase = 0; phase < 2; ++phase) {
+    for (int tap = 0; tap < taps; ++tap) {
+      const double time = 2 * tap + phase - (taps - 0.5);
+      filters[phase][tap] = idealResponse(time) * besselI0(kBeta * std::sqrt(1 - time * time / (taps * taps)));
+    }
+    // The read kernel leaves out the spline's factor of a half.
+    const double scale = 0.5 / std::accumulate(filters[phase].begin(), filters[phase].end(), 0.0);
+    for (float& tap : filters[phase]) tap *= scale;
+  }
+  return filters;
+}
+
+DelayLine::DelayLine(int maxDelayFrames)
+    : input_(kFilterStep), phases_{Ring(maxDelayFrames + kTailFrames), Ring(maxDelayFrames + kTailFrames)} {
+  static const PhaseFilters designed = designFilters();
+  filters_ = designed;
+}
+
+void DelayLine::write(const float* samples) {
+  std::copy_n(samples, kBlockFrames, input_.advance());
+  for (int phase = 0; phase < 2; ++phase) {
+    float* block = phases_[phase].advance();
+    std::fill_n(block, kBlockFrames, 0.0f);
+    signalKernels().addFiltered(input_.block(), filters_[phase].data(), filters_[phase].size(), block);
+    phases_[phase].commit();
+  }
+}
+
+void DelayLine::read(const DelayCurve& delay, float* out) const {
+  tapKernels().read({.phases = {phases_[0].data(), phases_[1].data()},
+                     .ringFrames = phases_[0].frames(),
+                     .start = 2 * (phases_[0].head() - kMarginFrames - delay.frames),
+                     .drift = -2 * delay.rate,
+                     .bend = -2 * delay.bend},
+                    out);
+}
+
+}  // namespace earshot::dsp

@@ -1,0 +1,52 @@
+#include "dsp/field_mixer.h"
+
+namespace earshot::dsp {
+namespace {
+
+// Steps of this share of a tap's gain, once a segment, leave a buzz 70 dB below it.
+constexpr float kInaudibleStep = 0.001f;
+
+}  // namespace
+
+void FieldMixer::add(const Spline<kRowGains>& gains, Field& field) {
+  MixRow& row = rows_[rowCount_];
+  // In four lanes, so that the compiler may use vectors.
+  float sizes[4] = {};
+  float changes[4] = {};
+  for (int first = 0; first < kRowGains; first += 4) {
+    Curve curves[4];
+    for (int lane = 0; lane < 4; ++lane) curves[lane] = gains.curve(first + lane);
+    for (int lane = 0; lane < 4; ++lane) {
+      const auto [start, slope, bend] = curves[lane];
+      row.start[first + lane] = start;
+      row.slope[first + lane] = slope;
+      row.bend[first + lane] = bend;
+      sizes[lane] += start * start;
+      changes[lane] += slope * slope + (slope + 2 * bend) * (slope + 2 * bend);
+    }
+  }
+  const float size = sizes[0] + sizes[1] + sizes[2] + sizes[3];
+  const float change = (changes[0] + changes[1] + changes[2] + changes[3]) / 2;
+  if (size == 0 && change == 0) return;
+  ++rowCount_;
+
+  // A gain that moves faster gets a second row, which adds its slope within each segment.
+  constexpr float kInaudibleChange = kInaudibleStep * kSegments;
+  if (change > kInaudibleChange * kInaudibleChange * size) {
+    MixRow& tilted = rows_[rowCount_++];
+    tapKernels().tilt(row.signal.samples, tilted.signal.samples);
+    for (int i = 0; i < kRowGains; ++i) {
+      tilted.start[i] = row.slope[i];
+      tilted.slope[i] = 2 * row.bend[i];
+      tilted.bend[i] = 0;
+    }
+  }
+  if (rowCount_ + 2 > kMaxRows) flush(field);
+}
+
+void FieldMixer::flush(Field& field) {
+  tapKernels().mix(rows_.data(), rowCount_, field);
+  rowCount_ = 0;
+}
+
+}  // namespace earshot::dsp

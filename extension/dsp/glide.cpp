@@ -1,0 +1,97 @@
+#include "dsp/glide.h"
+
+#include <cmath>
+
+namespace earshot::dsp {
+namespace {
+
+// Pitch is 1 − rate, so these are an octave up and down.
+constexpr double kMinRate = -1;
+constexpr double kMaxRate = 0.5;
+// Of the critically damped follower. Higher tracks a swerve sooner, and lets more of the tick through.
+constexpr double kFollowRadiansPerSecond = 25;
+// Without news, a delay coasts for this long and then stands still.
+constexpr double kCoastSeconds = 0.4;
+constexpr double kAccelerateSeconds = 0.1;
+// A miss beyond this, and beyond what the change of rate explains, is a jump.
+constexpr double kJumpSeconds = 0.008;
+
+struct Prediction {
+  double delaySeconds;
+  double rate;
+  double acceleration;
+};
+
+Prediction predict(const DelayTarget& target, double acceleration, const GlideTiming& timing) {
+  const double age = std::min(timing.nowSeconds - target.atSeconds, kCoastSeconds);
+  const double accelerated = std::clamp(age, 0.0, kAccelerateSeconds);
+  const double delay = target.delaySeconds + target.rate * age + acceleration * accelerated * (age - accelerated / 2);
+  const double held = std::clamp(delay, 0.0, timing.maxDelaySeconds);
+  if (held != delay || age == kCoastSeconds) return {held, 0, 0};
+  return {delay, target.rate + acceleration * accelerated, age < kAccelerateSeconds ? acceleration : 0};
+}
+
+}  // namespace
+
+double TableClock::audioSeconds(double tableSeconds, double nowSeconds) {
+  constexpr double kResyncSeconds = 0.2;
+  constexpr double kShareOfError = 0.05;
+  // Half a percent of a tick: under a cent at 30 m/s.
+  constexpr double kMaxStepSeconds = 0.00025;
+  const double error = nowSeconds - tableSeconds - offsetSeconds_;
+  const bool isRunning = std::abs(error) < kResyncSeconds && tableSeconds != lastTableSeconds_;
+  lastTableSeconds_ = tableSeconds;
+  if (!isRunning) {
+    offsetSeconds_ = nowSeconds - tableSeconds;
+    return nowSeconds;
+  }
+  offsetSeconds_ += std::clamp(kShareOfError * error, -kMaxStepSeconds, kMaxStepSeconds);
+  return tableSeconds + offsetSeconds_;
+}
+
+void Glide::reset(const DelayTarget& target, const GlideTiming& timing) {
+  const Prediction wanted = predict(target, 0, timing);
+  target_ = target;
+  lastAcceleration_ = acceleration_ = 0;
+  delaySeconds_ = wanted.delaySeconds;
+  rate_ = std::clamp(wanted.rate, kMinRate, kMaxRate);
+}
+
+bool Glide::canReach(const DelayTarget& target, const GlideTiming& timing) const {
+  const Prediction wanted = predict(target, 0, timing);
+  const double explained = std::abs(wanted.rate - rate_) * kAccelerateSeconds;
+  return std::abs(wanted.delaySeconds - delaySeconds_) <= kJumpSeconds + explained;
+}
+
+void Glide::aim(const DelayTarget& target) {
+  constexpr double kShortestTickSeconds = 0.005;
+  const double elapsed = target.atSeconds - target_.atSeconds;
+  const double seen = elapsed > kShortestTickSeconds ? (target.rate - target_.rate) / elapsed : 0;
+  // Only what two ticks agree on is extrapolated, or a sudden start would overshoot.
+  acceleration_ = std::clamp(seen, std::min(lastAcceleration_, 0.0), std::max(lastAcceleration_, 0.0));
+  lastAcceleration_ = seen;
+  target_ = target;
+}
+
+DelayCurve Glide::step(const GlideTiming& timing) {
+  const double blockSeconds = kBlockFrames / timing.sampleRate;
+  // Long blocks, at a low sample rate, would make the follower ring.
+  const double stiffness = std::min(kFollowRadiansPerSecond, 0.4 / blockSeconds);
+  const Prediction wanted = predict(target_, acceleration_, timing);
+  const double acceleration =
+      wanted.acceleration + stiffness * (2 * (wanted.rate - rate_) + stiffness * (wanted.delaySeconds - delaySeconds_));
+  const double endRate = std::clamp(rate_ + acceleration * blockSeconds, kMinRate, kMaxRate);
+  const double endDelay = delaySeconds_ + (rate_ + endRate) / 2 * blockSeconds;
+  const double heldDelay = std::clamp(endDelay, 0.0, timing.maxDelaySeconds);
+
+  DelayCurve curve{delaySeconds_ * timing.sampleRate, rate_, (endRate - rate_) / (2 * kBlockFrames)};
+  rate_ = endRate;
+  if (heldDelay != endDelay) {
+    curve = {curve.frames, (heldDelay - delaySeconds_) / blockSeconds, 0};
+    rate_ = 0;
+  }
+  delaySeconds_ = heldDelay;
+  return curve;
+}
+
+}  // namespace earshot::dsp

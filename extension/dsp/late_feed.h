@@ -1,0 +1,28 @@
+// A voice's way into its bus's reverb: one gliding path, with a weight for each band of each network.
+#pragma once
+
+#include "dsp/path_set.h"
+#include "dsp/reverb.h"
+
+namespace earshot::dsp {
+
+class LateFeed {
+ public:
+  bool hasRoomForTable() const { return paths_.hasRoomForTable(); }
+  void take(const TapTable& table, double atSeconds, const PathContext& context);
+  void rescale(float factor, const PathContext& context) { paths_.rescale(factor, context); }
+
+  // With no reverb, the paths move on in silence.
+  void apply(const DelayLine& line, const PathContext& context, Reverb* reverb);
+  double longestDelaySeconds() const { return paths_.longestDelaySeconds(); }
+
+ private:
+  struct Feed : LivePath<kLateWeights> {
+    Vector pull{};
+    Spline<kLateWeights> weights;
+  };
+
+  PathSet<Feed> paths_{1};
+};
+
+}  // namespace earshot::dsp

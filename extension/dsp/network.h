@@ -1,0 +1,49 @@
+// One feedback-delay network, with one decay at all frequencies, and the steering of what it gives out.
+#pragma once
+
+#include "dsp/harmonics.h"
+#include "dsp/history.h"
+#include "dsp/network_design.h"
+
+namespace earshot::dsp {
+
+class Network {
+ public:
+  struct Scratch {
+    std::array<Block, kLines> lines;
+    std::array<Block, kHarmonics> outputs;
+  };
+
+  Network(const NetworkDesign& design, double nepersPerFrame, int rampBlocks);
+
+  // Adds to the field's whole plane. `pull` is the direction of the input's tail, times its directional share.
+  void apply(const Block& input, const Vector& pull, Scratch& scratch, Field& field);
+  void reset();
+  // False once the tail is below any output's last bit.
+  bool isRinging() const { return power_ > kSilentPower; }
+
+ private:
+  static constexpr float kSilentPower = 1e-13f;
+
+  struct Line {
+    NetworkLine design;
+    float feedbackGain = 0;
+    Ring ring;
+  };
+
+  void circulate(const Block& input, Scratch& scratch);
+  void steer(float inputEnergy, const Vector& pull);
+
+  Ring input_;
+  std::array<Line, kLines> lines_;
+  float powerKeptPerBlock_;
+  int rampBlocks_;
+  // The expected power of the output, and the mean pull of what makes it up.
+  float power_ = 0;
+  Vector pull_{};
+  // The gain of the diffuse outputs, then the gain of the pressure in each other harmonic.
+  Ramp<kHarmonics> steeringRamp_;
+  Spline<kHarmonics> steering_;
+};
+
+}  // namespace earshot::dsp

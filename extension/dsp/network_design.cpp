@@ -1,0 +1,50 @@
+#include "dsp/network_design.h"
+
+#include <random>
+
+namespace earshot::dsp {
+namespace {
+
+// Together 1.2 s, so the modes lie closer than 1 Hz.
+constexpr double kShortestLineSeconds = 0.04;
+constexpr double kLongestLineSeconds = 0.13;
+// In all lines together. More is smoother at the onset, and each costs a multiplication a sample.
+constexpr double kPulsesPerSecond = 3200;
+
+bool isPrime(int number) {
+  for (int divisor = 2; divisor * divisor <= number; ++divisor) {
+    if (number % divisor == 0) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+NetworkDesign designNetwork(int sampleRate) {
+  // The engine's numbers are the same everywhere; those of the standard distributions are not.
+  std::mt19937 engine;
+  const auto random = [&] { return engine() / 4294967296.0; };
+  const auto randomSign = [&] { return random() < 0.5 ? -1.0f : 1.0f; };
+
+  NetworkDesign design;
+  int frames = kBlockFrames;
+  for (int i = 0; i < kLines; ++i) {
+    const double seconds =
+        kShortestLineSeconds * std::pow(kLongestLineSeconds / kShortestLineSeconds, (i + 0.6 * random()) / kLines);
+    frames = std::max(frames + 1, static_cast<int>(seconds * sampleRate));
+    while (!isPrime(frames)) ++frames;
+    design[i] = {frames, randomSign(), {}};
+
+    const int count = std::min<int>(std::lround(kPulsesPerSecond / kLines * frames / sampleRate), kMaxPulsesInLine);
+    const double spacing = static_cast<double>(frames) / count;
+    // The first pulses take turns, so that the onset has no gap or clump.
+    const int turn = (i * 7) % kLines;
+    for (int pulse = 0; pulse < count; ++pulse) {
+      const double place = pulse == 0 ? (turn + random()) / kLines : pulse + random();
+      design[i].pulses.push_back({static_cast<int>(place * spacing), randomSign() * std::sqrt(float(spacing))});
+    }
+  }
+  return design;
+}
+
+}  // namespace earshot::dsp

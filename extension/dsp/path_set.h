@@ -1,0 +1,104 @@
+// The life of a voice's paths from table to table: a known key glides, a new one fades in, a lost one fades out.
+#pragma once
+
+#include <vector>
+
+#include "dsp/glide.h"
+#include "dsp/smoothing.h"
+#include "dsp/tap_table.h"
+
+namespace earshot::dsp {
+
+// What the paths of one voice share for one block.
+struct PathContext {
+  GlideTiming timing;
+  int rampBlocks = 0;
+  // Nothing has sounded yet, so nothing fades.
+  bool isFirstBlock = false;
+  float volume = 0;
+};
+
+template <int kGains>
+struct LivePath {
+  double key = 0;
+  Glide glide;
+  Ramp<kGains> gains;
+  bool isInTable = false;
+  // Once out of the table.
+  int blocksLeft = 0;
+};
+
+// `Live` extends LivePath. Its capacity is fixed, so the audio thread never allocates.
+template <typename Live>
+class PathSet {
+ public:
+  // Room for one table, and for two more that are still fading out.
+  explicit PathSet(int mostInTable) : mostInTable_(mostInTable) { paths_.reserve(3 * mostInTable); }
+
+  bool hasRoomForTable() const { return paths_.size() + mostInTable_ <= paths_.capacity(); }
+
+  // A table is taken by `beginTable`, a `follow` for each of its paths, and `endTable`.
+  void beginTable(const PathContext& context) {
+    for (Live& live : paths_) {
+      // The spline is two blocks behind the ramp.
+      if (live.isInTable) live.blocksLeft = context.rampBlocks + 2;
+      live.isInTable = false;
+    }
+  }
+
+  // Returns the live path that goes on as `path`. One that `isContinuous` refuses is crossfaded to a new one.
+  template <typename Test>
+  Live& follow(const Path& path, double atSeconds, const PathContext& context, Test isContinuous) {
+    const DelayTarget target{path.delaySeconds, path.delayRate, atSeconds};
+    for (Live& live : paths_) {
+      if (live.key != path.key || live.isInTable) continue;
+      if (!live.glide.canReach(target, context.timing) || !isContinuous(live)) continue;
+      live.glide.aim(target);
+      live.isInTable = true;
+      return live;
+    }
+    Live& live = paths_.emplace_back();
+    live.key = path.key;
+    live.glide.reset(target, context.timing);
+    live.isInTable = true;
+    return live;
+  }
+
+  void endTable(const PathContext& context) {
+    for (Live& live : paths_) {
+      if (!live.isInTable) live.gains.aim({}, context.rampBlocks);
+    }
+  }
+
+  void rescale(float factor, const PathContext& context) {
+    for (Live& live : paths_) {
+      live.gains.rescale(factor, live.isInTable ? context.rampBlocks : std::max(live.blocksLeft - 2, 1));
+    }
+  }
+
+  // After each block. `onRemoved` sees each path that has faded out.
+  template <typename Callback>
+  void age(Callback onRemoved) {
+    for (size_t i = paths_.size(); i-- > 0;) {
+      if (paths_[i].isInTable || --paths_[i].blocksLeft > 0) continue;
+      onRemoved(paths_[i]);
+      paths_[i] = paths_.back();
+      paths_.pop_back();
+    }
+  }
+
+  double longestDelaySeconds() const {
+    double longest = 0;
+    for (const Live& live : paths_) longest = std::max(longest, live.glide.delaySeconds());
+    return longest;
+  }
+
+  auto begin() { return paths_.begin(); }
+  auto end() { return paths_.end(); }
+
+ private:
+  size_t mostInTable_;
+  std::vector<Live> paths_;
+};
+
+}  // namespace earshot::dsp

@@ -1,0 +1,168 @@
+// Owns buses and voices on the main thread, and lends them to the audio thread.
+#include "dsp/renderer.h"
+
+#include <readerwriterqueue/readerwriterqueue.h>
+
+#include "dsp/denormals.h"
+#include "dsp/protection.h"
+#include "dsp/voice.h"
+
+namespace earshot::dsp {
+namespace {
+
+using Interleaved = std::array<float, kEars * kBlockFrames>;
+
+// A bus, and its output on the way through the protection.
+struct Outlet {
+  Outlet(const Hrtf& hrtf, const NetworkDesign& design, int sampleRate, int lookAheadFrames)
+      : bus(hrtf, design, sampleRate), delayed{History(lookAheadFrames), History(lookAheadFrames)} {}
+
+  Bus bus;
+  std::array<History, kEars> delayed;
+  bool hasSounded = false;
+  Interleaved output{};
+};
+
+class BlockRenderer final : public Renderer {
+ public:
+  BlockRenderer(int sampleRate, std::span<const uint8_t> hrtf)
+      : sampleRate_(sampleRate),
+        hrtf_(hrtf, sampleRate),
+        design_(designNetwork(sampleRate)),
+        head_(sampleRate),
+        protection_(sampleRate) {
+    sounding_.reserve(kMaxVoices);
+  }
+
+  void openBus(int bus) override {
+    if (bus < 0 || bus >= kMaxBuses) throw std::out_of_range("there are " + std::to_string(kMaxBuses) + " buses");
+    if (ownedOutlets_[bus]) return;
+    ownedOutlets_[bus] = std::make_unique<Outlet>(hrtf_, design_, sampleRate_, protection_.latencyFrames());
+    outlets_[bus].store(ownedOutlets_[bus].get(), std::memory_order_release);
+  }
+
+  std::shared_ptr<Voice> play(VoiceStart start) override {
+    Outlet* outlet = outletOf(start.bus);
+    if (!outlet) throw std::invalid_argument("bus " + std::to_string(start.bus) + " is not open");
+    if (!start.sound) throw std::invalid_argument("a voice needs a sound");
+    if (owned_.size() >= kMaxVoices) collect();
+    if (owned_.size() >= kMaxVoices)
+      throw std::length_error(std::to_string(kMaxVoices) + " voices are sounding already");
+    owned_.push_back(std::make_unique<Playback>(std::move(start), outlet->bus, hrtf_, sampleRate_));
+    starting_.enqueue(owned_.back().get());
+    return owned_.back()->handle();
+  }
+
+  void setListener(const ListenerSettings& listener) override {
+    listeners_.draft() = listener;
+    listeners_.send();
+  }
+
+  void collect() override {
+    std::erase_if(owned_, [](const auto& playback) { return playback->handle()->state() == Voice::State::done; });
+  }
+
+  int latencyFrames() const override {
+    return DelayLine::kLatencyFrames + hrtf_.latencyFrames() + BandFilter::latencyFramesAt(sampleRate_) +
+           protection_.latencyFrames();
+  }
+
+  void renderBlock() override {
+    const FlushDenormals flushing;
+    // Voices are taken first, so that each finds the listener that was set before it.
+    for (Playback* playback = nullptr; starting_.try_dequeue(playback);) sounding_.push_back(playback);
+    followListener();
+    renderVoices();
+    renderBuses();
+  }
+
+  const float* output(int bus) const override {
+    static constexpr Interleaved kSilence{};
+    const Outlet* outlet = outletOf(bus);
+    return outlet && outlet->hasSounded ? outlet->output.data() : kSilence.data();
+  }
+
+ private:
+  Outlet* outletOf(int bus) const {
+    return bus >= 0 && bus < kMaxBuses ? outlets_[bus].load(std::memory_order_acquire) : nullptr;
+  }
+
+  void followListener() {
+    if (const ListenerSettings* listener = listeners_.take()) {
+      head_.aim(*listener);
+      isProtected_ = listener->protection;
+    }
+    if (wasSilent_) head_.reset();
+    head_.step();
+  }
+
+  void renderVoices() {
+    size_t kept = 0;
+    for (Playback* playback : sounding_) {
+      const Voice::State state = playback->apply(head_, mixer_);
+      if (state != Voice::State::done) sounding_[kept++] = playback;
+      playback->handle()->setState(state);
+    }
+    sounding_.resize(kept);
+  }
+
+  void renderBuses() {
+    Outlet* awake[kMaxBuses];
+    int awakeCount = 0;
+    Stereo sum;
+    for (int bus = 0; bus < kMaxBuses; ++bus) {
+      Outlet* outlet = outletOf(bus);
+      if (!outlet) continue;
+      outlet->hasSounded = outlet->bus.isAwake();
+      if (!outlet->hasSounded) continue;
+      awake[awakeCount++] = outlet;
+      outlet->bus.apply(head_);
+      for (int ear = 0; ear < kEars; ++ear) {
+        const float* samples = outlet->bus.output()[ear].samples;
+        signalKernels().addScaled(samples, {1}, sum[ear].samples);
+        std::copy_n(samples, kBlockFrames, outlet->delayed[ear].advance());
+      }
+    }
+    wasSilent_ = awakeCount == 0;
+
+    const float* gains = protection_.apply(sum, isProtected_);
+    for (Outlet* outlet : std::span(awake, awakeCount)) {
+      for (int ear = 0; ear < kEars; ++ear) {
+        const float* samples = outlet->delayed[ear].block() - protection_.latencyFrames();
+        for (int i = 0; i < kBlockFrames; ++i) outlet->output[kEars * i + ear] = gains[i] * samples[i];
+      }
+    }
+  }
+
+  const int sampleRate_;
+  const Hrtf hrtf_;
+
+  // The main thread's.
+  const NetworkDesign design_;
+  std::array<std::unique_ptr<Outlet>, kMaxBuses> ownedOutlets_;
+  std::vector<std::unique_ptr<Playback>> owned_;
+
+  // From the main thread to the audio thread. A voice comes back by its state.
+  std::array<std::atomic<Outlet*>, kMaxBuses> outlets_{};
+  moodycamel::ReaderWriterQueue<Playback*> starting_{kMaxVoices};
+  Mailbox<ListenerSettings> listeners_;
+
+  // The audio thread's.
+  std::vector<Playback*> sounding_;
+  Head head_;
+  FieldMixer mixer_;
+  Protection protection_;
+  bool isProtected_ = ListenerSettings{}.protection;
+  bool wasSilent_ = true;
+};
+
+}  // namespace
+
+std::shared_ptr<Renderer> Renderer::create(int sampleRate, std::span<const uint8_t> hrtf) {
+  if (sampleRate < 11025 || sampleRate > 192000) {
+    throw std::invalid_argument("a mix rate of " + std::to_string(sampleRate) + " Hz is outside 11025 to 192000 Hz");
+  }
+  return std::make_shared<BlockRenderer>(sampleRate, hrtf);
+}
+
+}  // namespace earshot::dsp

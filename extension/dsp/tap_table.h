@@ -1,0 +1,50 @@
+// A tap table, checked and made ready for the audio thread by the thread that publishes it.
+#pragma once
+
+#include <span>
+
+#include "dsp/harmonics.h"
+#include "dsp/kernels.h"
+
+namespace earshot::dsp {
+
+// No gain, volume or sample exceeds this, so that no product or square of them can overflow.
+inline constexpr float kMaxAmplitude = 1e4f;
+
+struct Path {
+  double key = 0;
+  double delaySeconds = 0;
+  double delayRate = 0;
+};
+
+struct TapEntry {
+  Path path;
+  // A unit vector, or zero for a sound from no direction.
+  Vector direction{};
+  std::array<float, kPlanes> planeGains{};
+  bool ownHrir = false;
+};
+
+// Band after band, one weight for each network.
+inline constexpr int kLateWeights = kBands * kNetworks;
+
+struct LateEntry {
+  Path path;
+  // The direction, times the directional share.
+  Vector pull{};
+  std::array<float, kLateWeights> weights{};
+};
+
+struct TapTable {
+  double timeSeconds = 0;
+  float volumeCeiling = 0;
+  bool hasLate = false;
+  LateEntry late;
+  int tapCount = 0;
+  std::array<TapEntry, layout::TapTable::maxTaps> taps;
+
+  // Throws on a wrong version or length. A tap or slope with a number that is not finite is left out.
+  void parse(std::span<const double> packed, int sampleRate);
+};
+
+}  // namespace earshot::dsp

@@ -1,0 +1,79 @@
+#include "dsp/taps.h"
+
+namespace earshot::dsp {
+
+Taps::Taps(const Hrtf& hrtf) : paths_(layout::TapTable::maxTaps), hrirs_(kMaxOwnHrirs, OwnHrir(hrtf)) {
+  for (OwnHrir& hrir : hrirs_) freeHrirs_.push_back(&hrir);
+}
+
+void Taps::take(const TapTable& table, double atSeconds, const PathContext& context) {
+  paths_.beginTable(context);
+  for (const TapEntry& entry : std::span(table.taps).first(table.tapCount)) {
+    // An HRIR would have to sweep past too many others.
+    const auto turnsLittle = [&](const Tap& tap) {
+      return !tap.ownHrir || dot(tap.wantedDirection, entry.direction) > 0.25f;
+    };
+    Tap& tap = paths_.follow(entry.path, atSeconds, context, turnsLittle);
+
+    const Harmonics harmonics = harmonicsOf(entry.direction);
+    Ramp<kRowGains>::Point gains{};
+    for (int i = 0; i < kFieldChannels; ++i) gains[i] = entry.planeGains[i / kHarmonics] * harmonics[i % kHarmonics];
+    if (context.isFirstBlock) tap.gains.reset(gains);
+    tap.gains.aim(gains, context.rampBlocks);
+    if (!tap.ownHrir) tap.direction.reset(entry.direction);
+    tap.direction.aim(entry.direction, context.rampBlocks);
+    tap.wantedDirection = entry.direction;
+    tap.wantsOwnHrir = entry.ownHrir;
+  }
+  paths_.endTable(context);
+}
+
+void Taps::release(Tap& tap) {
+  if (tap.ownHrir) freeHrirs_.push_back(tap.ownHrir);
+  tap.ownHrir = nullptr;
+}
+
+void Taps::stepGains(Tap& tap, const PathContext& context, const Head& head) {
+  const bool wantsOwn = tap.wantsOwnHrir && head.wearsHeadphones();
+  if (wantsOwn && !tap.ownHrir && !freeHrirs_.empty()) {
+    tap.ownHrir = freeHrirs_.back();
+    freeHrirs_.pop_back();
+    tap.ownHrir->reset();
+    const bool isSilent = tap.gains.value() == Ramp<kRowGains>::Point{};
+    if (context.isFirstBlock || isSilent) tap.ownShare.reset({1});
+  }
+  tap.ownShare.aim({wantsOwn && tap.ownHrir ? 1.0f : 0.0f}, context.rampBlocks);
+  const float ownShare = tap.ownShare.step()[0];
+
+  Spline<kRowGains>::Point field = tap.gains.step();
+  Spline<kPlanes>::Point ears;
+  for (int plane = 0; plane < kPlanes; ++plane) ears[plane] = field[plane * kHarmonics] * ownShare * context.volume;
+  const float fieldVolume = (1 - ownShare) * context.volume;
+  for (float& gain : field) gain *= fieldVolume;
+  if (context.isFirstBlock) {
+    tap.fieldGains.reset(field);
+    tap.earGains.reset(ears);
+  } else {
+    tap.fieldGains.push(field);
+    tap.earGains.push(ears);
+  }
+  if (!wantsOwn && ownShare == 0 && tap.earGains.older == ears && tap.earGains.old == ears) release(tap);
+}
+
+void Taps::apply(const DelayLine& line, const PathContext& context, const Head& head, FieldMixer& mixer,
+                 Bus::Inputs* bus) {
+  for (Tap& tap : paths_) {
+    stepGains(tap, context, head);
+    const DelayCurve delay = tap.glide.step(context.timing);
+    const Vector& direction = tap.direction.step();
+    if (!bus) continue;
+    float* signal = mixer.nextSignal();
+    line.read(delay, signal);
+    if (tap.ownHrir) tap.ownHrir->apply(signal, head.toHead(direction), tap.earGains, bus->ears);
+    mixer.add(tap.fieldGains, bus->field);
+  }
+  if (bus) mixer.flush(bus->field);
+  paths_.age([this](Tap& tap) { release(tap); });
+}
+
+}  // namespace earshot::dsp

@@ -1,0 +1,45 @@
+// A voice's taps, from its delay line to its bus.
+#pragma once
+
+#include "dsp/bus.h"
+#include "dsp/field_mixer.h"
+#include "dsp/own_hrir.h"
+#include "dsp/path_set.h"
+
+namespace earshot::dsp {
+
+class Taps {
+ public:
+  explicit Taps(const Hrtf& hrtf);
+
+  bool hasRoomForTable() const { return paths_.hasRoomForTable(); }
+  void take(const TapTable& table, double atSeconds, const PathContext& context);
+  void rescale(float factor, const PathContext& context) { paths_.rescale(factor, context); }
+
+  // With no bus, the taps move on in silence.
+  void apply(const DelayLine& line, const PathContext& context, const Head& head, FieldMixer& mixer, Bus::Inputs* bus);
+  double longestDelaySeconds() const { return paths_.longestDelaySeconds(); }
+
+ private:
+  // Further taps that ask for one go through the field.
+  static constexpr int kMaxOwnHrirs = 8;
+
+  struct Tap : LivePath<kRowGains> {
+    Vector wantedDirection{};
+    Ramp<3> direction;
+    bool wantsOwnHrir = false;
+    OwnHrir* ownHrir = nullptr;
+    Ramp<1> ownShare;
+    Spline<kRowGains> fieldGains;
+    Spline<kPlanes> earGains;
+  };
+
+  void stepGains(Tap& tap, const PathContext& context, const Head& head);
+  void release(Tap& tap);
+
+  PathSet<Tap> paths_;
+  std::vector<OwnHrir> hrirs_;
+  std::vector<OwnHrir*> freeHrirs_;
+};
+
+}  // namespace earshot::dsp

@@ -1,0 +1,69 @@
+// A voice in two parts: the handle, which any thread may hold for as long as it likes, and the playback, which is
+// the audio thread's until the voice is done.
+#pragma once
+
+#include <atomic>
+
+#include "dsp/dry_sound.h"
+#include "dsp/late_feed.h"
+#include "dsp/mailbox.h"
+#include "dsp/taps.h"
+
+namespace earshot::dsp {
+
+class VoiceHandle final : public Voice {
+ public:
+  explicit VoiceHandle(int sampleRate) : sampleRate_(sampleRate) {}
+
+  void publish(std::span<const double> tapTable) override;
+  void setVolume(float volume) override;
+  void setPitch(float pitch) override;
+  void setPaused(bool paused) override { isPaused_.store(paused, std::memory_order_relaxed); }
+  void stop() override { isStopped_.store(true, std::memory_order_relaxed); }
+  State state() const override { return state_.load(std::memory_order_acquire); }
+
+  // Audio thread. Once it has said `done` it touches neither part again.
+  void setState(State state) { state_.store(state, std::memory_order_release); }
+  const TapTable* takeTable() { return tables_.take(); }
+  float volume() const { return volume_.load(std::memory_order_relaxed); }
+  Transport transport() const;
+
+ private:
+  int sampleRate_;
+  Mailbox<TapTable> tables_;
+  std::atomic<float> volume_ = 1;
+  std::atomic<float> pitch_ = 1;
+  std::atomic<bool> isPaused_ = false;
+  std::atomic<bool> isStopped_ = false;
+  std::atomic<State> state_ = State::playing;
+};
+
+class Playback {
+ public:
+  Playback(VoiceStart start, Bus& bus, const Hrtf& hrtf, int sampleRate);
+
+  const std::shared_ptr<VoiceHandle>& handle() const { return handle_; }
+
+  // Audio thread. Adds one block to the bus, and returns the state that the voice is then in.
+  Voice::State apply(const Head& head, FieldMixer& mixer);
+
+ private:
+  void take(const TapTable& table, float volume);
+  float cappedVolume(float volume) const;
+
+  std::shared_ptr<VoiceHandle> handle_;
+  std::unique_ptr<Sound> sound_;
+  Bus& bus_;
+  PathContext context_;
+  DrySound dry_;
+  DelayLine line_;
+  TableClock clock_;
+  Taps taps_;
+  LateFeed late_;
+  int filterTailFrames_;
+  float volumeCeiling_ = 0;
+  // From the end of the last block that held sound to the start of the next block.
+  int64_t silentFrames_ = INT32_MAX;
+};
+
+}  // namespace earshot::dsp

@@ -1,0 +1,161 @@
+// The one fixture of the renderer's tests: a renderer stepped by hand, and tap tables written as plain objects.
+import { readFileSync } from "node:fs";
+import type { Audio } from "../../analysis/signal/audio.ts";
+import { buildHrtf } from "../../tools/build/hrtf.ts";
+import { loadNodeModule } from "../../tools/build/node-module.ts";
+import { LAYOUT_VERSION, OutputMode, Tap, TapTable } from "../../ts/shared/layouts.ts";
+
+export const BLOCK_FRAMES = 512;
+export const RATES_HZ = [44100, 48000, 96000];
+export const VoiceState = { playing: 0, echoing: 1, done: 2 } as const;
+
+export type Triple = [number, number, number];
+export type Mode = keyof typeof OutputMode;
+export const AHEAD: Triple = [0, 0, -1];
+export const RIGHT: Triple = [1, 0, 0];
+export const LEFT: Triple = [-1, 0, 0];
+
+type Handle = object;
+
+interface Native {
+  createRenderer(rateHz: number, hrtf: Uint8Array): Handle;
+  latencyFrames(renderer: Handle): number;
+  openBus(renderer: Handle, bus: number): void;
+  play(renderer: Handle, clip: Float32Array, table: Float64Array, bus: number, volume: number, delay: number): Handle;
+  setListener(renderer: Handle, axes: Float32Array, mode: number, protection: number): void;
+  collect(renderer: Handle): void;
+  renderBlock(renderer: Handle): void;
+  readOutput(renderer: Handle, bus: number, block: Float32Array): void;
+  publish(voice: Handle, table: Float64Array): void;
+  setVolume(voice: Handle, volume: number): void;
+  setPitch(voice: Handle, pitch: number): void;
+  setPaused(voice: Handle, paused: number): void;
+  stop(voice: Handle): void;
+  state(voice: Handle): number;
+  liveClips(): number;
+  usesAvx2(): number;
+}
+
+export const native = await loadNodeModule<Native>("dsp", ["extension/dsp", "extension/node/dsp_functions.cpp"]);
+export const packedHrtf = new Uint8Array(readFileSync(await buildHrtf()));
+
+export interface TapSpec {
+  key?: number;
+  delaySeconds?: number;
+  delayRate?: number;
+  direction?: Triple;
+  gain?: number | Triple;
+  ownHrir?: boolean;
+}
+
+export interface LateSpec {
+  key?: number;
+  onsetSeconds?: number;
+  direction?: Triple;
+  directionalShare?: number;
+  slopes: { energy: number | Triple; decaySeconds: number | Triple }[];
+}
+
+export interface TableSpec {
+  timeSeconds?: number;
+  volumeCeiling?: number;
+  taps?: TapSpec[];
+  late?: LateSpec;
+}
+
+export function perBand(value: number | Triple): Triple {
+  return typeof value === "number" ? [value, value, value] : value;
+}
+
+export function packTable({ timeSeconds = 0, volumeCeiling = Infinity, taps = [], late }: TableSpec): Float64Array {
+  const table = new Float64Array(TapTable.taps + taps.length * Tap.stride);
+  table[TapTable.version] = LAYOUT_VERSION;
+  table[TapTable.timeSeconds] = timeSeconds;
+  table[TapTable.volumeCeiling] = volumeCeiling;
+  table[TapTable.tapCount] = taps.length;
+  table[TapTable.lateKey] = late?.key ?? 0;
+  table[TapTable.lateOnsetSeconds] = late?.onsetSeconds ?? 0;
+  table[TapTable.lateDirectionalShare] = late?.directionalShare ?? 0;
+  table.set(late?.direction ?? AHEAD, TapTable.lateDirection);
+  late?.slopes.forEach((slope, i) => {
+    table.set(perBand(slope.energy), TapTable.lateEnergy + 3 * i);
+    table.set(perBand(slope.decaySeconds), TapTable.lateDecaySeconds + 3 * i);
+  });
+  taps.forEach((tap, i) => {
+    const packed = table.subarray(TapTable.taps + i * Tap.stride);
+    packed[Tap.key] = tap.key ?? i;
+    packed[Tap.delaySeconds] = tap.delaySeconds ?? 0.01;
+    packed[Tap.delayRate] = tap.delayRate ?? 0;
+    packed[Tap.ownHrir] = Number(tap.ownHrir ?? false);
+    packed.set(tap.direction ?? AHEAD, Tap.direction);
+    packed.set(perBand(tap.gain ?? 1), Tap.gain);
+  });
+  return table;
+}
+
+/** The axes of a head turned to the left. */
+export function turnedLeft(radians: number): number[] {
+  const [cosine, sine] = [Math.cos(radians), Math.sin(radians)];
+  return [cosine, 0, -sine, 0, 1, 0, sine, 0, cosine];
+}
+
+export interface Listener {
+  mode: Mode;
+  axes: number[];
+  protection: boolean;
+}
+
+export type RigOptions = Partial<Listener> & { rateHz?: number };
+
+export class Rig {
+  readonly rateHz: number;
+  readonly renderer: Handle;
+  readonly latencyFrames: number;
+  private listener: Listener = { mode: "omni", axes: turnedLeft(0), protection: false };
+  private frames = 0;
+
+  constructor({ rateHz = 48000, ...listener }: RigOptions = {}) {
+    this.rateHz = rateHz;
+    this.renderer = native.createRenderer(rateHz, packedHrtf);
+    this.latencyFrames = native.latencyFrames(this.renderer);
+    native.openBus(this.renderer, 0);
+    this.listen(listener);
+  }
+
+  listen(changes: Partial<Listener>): void {
+    this.listener = { ...this.listener, ...changes };
+    const { axes, mode, protection } = this.listener;
+    native.setListener(this.renderer, Float32Array.from(axes), OutputMode[mode], Number(protection));
+  }
+
+  play(clip: Float32Array, table: TableSpec, { bus = 0, volume = 1, maxDelaySeconds = 1 } = {}): Handle {
+    return native.play(this.renderer, clip, packTable(table), bus, volume, maxDelaySeconds);
+  }
+
+  /** The sum of `buses`, in whole blocks. `beforeBlock` is told the time since the rig was made. */
+  render(seconds: number, beforeBlock?: (nowSeconds: number) => void, buses = [0]): Audio {
+    const frames = Math.ceil((seconds * this.rateHz) / BLOCK_FRAMES) * BLOCK_FRAMES;
+    const channels = [new Float32Array(frames), new Float32Array(frames)];
+    const block = new Float32Array(2 * BLOCK_FRAMES);
+    for (let first = 0; first < frames; first += BLOCK_FRAMES, this.frames += BLOCK_FRAMES) {
+      beforeBlock?.(this.frames / this.rateHz);
+      native.renderBlock(this.renderer);
+      for (const bus of buses) {
+        native.readOutput(this.renderer, bus, block);
+        for (let i = 0; i < block.length; i++) channels[i & 1][first + (i >> 1)] += block[i];
+      }
+    }
+    return { rateHz: this.rateHz, channels };
+  }
+
+  /** The response to a unit impulse. */
+  shoot(table: TableSpec, seconds = 0.1): Audio {
+    this.play(Float32Array.of(1), table);
+    return this.render(seconds);
+  }
+
+  tone(hz: number, seconds: number, amplitude = 1): Float32Array {
+    const step = (2 * Math.PI * hz) / this.rateHz;
+    return Float32Array.from({ length: seconds * this.rateHz }, (_, i) => amplitude * Math.sin(step * i));
+  }
+}

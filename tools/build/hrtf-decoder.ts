@@ -1,0 +1,65 @@
+// The filters from second-order ambisonics to the right ear. Virtual speakers and their HRIRs always fold into nine
+// such filters; these are fitted to the whole sphere at once, so no direction is a speaker's favourite.
+import { EAR_GAIN, type EarResponse, type EqualisedSet, nearestIndex, sphereDirections } from "./hrtf-responses.ts";
+import type { Direction } from "./hrtf-sofa.ts";
+import { BIN_COUNT, FFT_SIZE, type Polar } from "./hrtf-spectra.ts";
+
+/** Above this, order 2 cannot follow the phase round a head, and trying to would lose the treble. */
+const MAGNITUDE_ONLY_HZ = 1400;
+const GRID_DIRECTIONS = 600;
+
+/** As in extension/dsp/harmonics.h. */
+function harmonicsOf([x, y, z]: Direction): number[] {
+  const [root3, root5, root15] = [3, 5, 15].map(Math.sqrt);
+  const firstOrder = [x, y, z].map((axis) => root3 * axis);
+  const products = [x * y, y * z, x * z].map((product) => root15 * product);
+  return [1, ...firstOrder, ...products, (root5 / 2) * (3 * x * x - 1), (root15 / 2) * (y * y - z * z)];
+}
+
+interface Sample {
+  harmonics: number[];
+  response: EarResponse;
+}
+
+/** The left ear stands in for the right at the mirrored direction, which makes the decoder symmetric. */
+function samplesOfSphere({ directions, responses }: EqualisedSet): Sample[] {
+  return sphereDirections(GRID_DIRECTIONS).flatMap(([x, y, z]) => {
+    const [left, right] = responses[nearestIndex(directions, [x, y, z])];
+    return [
+      { harmonics: harmonicsOf([x, y, z]), response: right },
+      { harmonics: harmonicsOf([-x, y, z]), response: left },
+    ];
+  });
+}
+
+function dot(a: number[], b: number[]): number {
+  return a.reduce((sum, value, i) => sum + value * b[i], 0);
+}
+
+/** Magnitude least squares (Schörkhuber, Zaunschirm and Höldrich), scaled to keep a diffuse field flat. */
+export function designDecoder(set: EqualisedSet): Polar[] {
+  const samples = samplesOfSphere(set);
+  const filters: Polar[] = samples[0].harmonics.map(() => ({ magnitudes: [], radians: [] }));
+  let real = filters.map(() => 0);
+  let imaginary = filters.map(() => 0);
+  for (let bin = 0; bin < BIN_COUNT; bin++) {
+    const hz = (bin * set.rateHz) / FFT_SIZE;
+    const phases = samples.map(({ harmonics, response }) =>
+      hz < MAGNITUDE_ONLY_HZ
+        ? response.radians[bin] - 2 * Math.PI * hz * response.delaySeconds
+        : Math.atan2(dot(imaginary, harmonics), dot(real, harmonics)),
+    );
+    // The harmonics are orthonormal on an even grid, so the least-squares fit is a projection.
+    const project = (part: (radians: number) => number) => {
+      const wanted = samples.map(({ response }, i) => response.magnitudes[bin] * part(phases[i]));
+      return filters.map((_, h) => samples.reduce((sum, { harmonics }, i) => sum + harmonics[h] * wanted[i], 0));
+    };
+    [real, imaginary] = [project(Math.cos), project(Math.sin)];
+    const scale = EAR_GAIN / Math.hypot(...real, ...imaginary);
+    filters.forEach((filter, h) => {
+      filter.magnitudes.push(scale * Math.hypot(real[h], imaginary[h]));
+      filter.radians.push(Math.atan2(imaginary[h], real[h]));
+    });
+  }
+  return filters;
+}

@@ -1,0 +1,67 @@
+// The spectra in which a set of head-related responses is reworked.
+import FFT from "fft.js";
+
+export const FFT_SIZE = 1024;
+export const BIN_COUNT = FFT_SIZE / 2 + 1;
+
+/** The bins from 0 to Nyquist. */
+export interface Polar {
+  magnitudes: number[];
+  radians: number[];
+}
+
+const transform = new FFT(FFT_SIZE);
+
+export function perBin<T>(valueAt: (bin: number) => T): T[] {
+  return Array.from({ length: BIN_COUNT }, (_, bin) => valueAt(bin));
+}
+
+function forward(samples: ArrayLike<number>): Float64Array {
+  const padded = new Float64Array(FFT_SIZE);
+  padded.set(Array.from(samples).slice(0, FFT_SIZE));
+  const bins = new Float64Array(2 * FFT_SIZE);
+  transform.realTransform(bins, padded);
+  return bins;
+}
+
+export function polarOf(samples: ArrayLike<number>): Polar {
+  const bins = forward(samples);
+  return {
+    magnitudes: perBin((bin) => Math.hypot(bins[2 * bin], bins[2 * bin + 1])),
+    radians: perBin((bin) => Math.atan2(bins[2 * bin + 1], bins[2 * bin])),
+  };
+}
+
+/** Circular: what comes before time 0 lies at the end. */
+export function samplesOf({ magnitudes, radians }: Polar): number[] {
+  const bins = new Float64Array(2 * FFT_SIZE);
+  magnitudes.forEach((magnitude, bin) => {
+    bins[2 * bin] = magnitude * Math.cos(radians[bin]);
+    bins[2 * bin + 1] = magnitude * Math.sin(radians[bin]);
+  });
+  transform.completeSpectrum(bins);
+  const complex = new Float64Array(2 * FFT_SIZE);
+  transform.inverseTransform(complex, bins);
+  return Array.from({ length: FFT_SIZE }, (_, i) => complex[2 * i]);
+}
+
+/** The phase of the most compact causal filter with these magnitudes, by folding the cepstrum. */
+export function minimumPhase(magnitudes: number[]): Polar {
+  const floor = 1e-4 * Math.max(...magnitudes);
+  const cepstrum = samplesOf({
+    magnitudes: magnitudes.map((magnitude) => Math.log(Math.max(magnitude, floor))),
+    radians: perBin(() => 0),
+  });
+  const folded = forward(cepstrum.slice(0, FFT_SIZE / 2).map((value, i) => (i === 0 ? value : 2 * value)));
+  return { magnitudes, radians: perBin((bin) => folded[2 * bin + 1]) };
+}
+
+/** `frames` samples from `first`, which may be negative, with raised-cosine ends of the given lengths. */
+export function cut(samples: number[], first: number, frames: number, [rise, fall]: [number, number]): number[] {
+  const edge = (distance: number, length: number) =>
+    Math.sin((Math.PI / 2) * Math.min(distance / (length + 1), 1)) ** 2;
+  return Array.from(
+    { length: frames },
+    (_, i) => samples[(first + i + FFT_SIZE) % FFT_SIZE] * edge(i + 1, rise) * edge(frames - i, fall),
+  );
+}
