@@ -1,0 +1,104 @@
+// The two sets of analysis filters: standard octaves, and the engine's three bands.
+import { Bands } from "../../ts/shared/layouts.ts";
+import { BAND_CENTRES_HZ } from "../../ts/shared/materials.ts";
+import { type Audio, frameCount, frameEnergy } from "../signal/audio.ts";
+import { filterSpectrum, risingEdge, type Spectrum, spectrumOf } from "../signal/fft.ts";
+import { sum } from "../signal/series.ts";
+
+export interface Band {
+  centreHz: number;
+  lowHz: number;
+  highHz: number;
+  filter: "butterworth" | "steep";
+}
+
+export const OCTAVE_BANDS: readonly Band[] = [125, 250, 500, 1000, 2000, 4000, 8000].map((centreHz) => ({
+  centreHz,
+  lowHz: centreHz / Math.SQRT2,
+  highHz: centreHz * Math.SQRT2,
+  filter: "butterworth",
+}));
+
+const ENGINE_EDGES_HZ = [60, Bands.lowMidHz, Bands.midHighHz, 8000];
+
+export const ENGINE_BAND_NAMES = ["low", "mid", "high"] as const;
+export const ENGINE_BANDS: readonly Band[] = BAND_CENTRES_HZ.map((centreHz, band) => ({
+  centreHz,
+  lowHz: ENGINE_EDGES_HZ[band],
+  highHz: ENGINE_EDGES_HZ[band + 1],
+  filter: "steep",
+}));
+
+/** A steep band's skirts lie inside it, so nothing of a neighbour that rings longer can leak into its decay. */
+const SKIRT_HZ = 20;
+/** Room for either filter to ring out. */
+const RING_SECONDS = 0.15;
+
+/** A decay shorter than this is the filter's own. */
+export function shortestDecaySeconds(band: Band): number {
+  return band.filter === "steep" ? 2.5 / SKIRT_HZ : 8 / (band.highHz - band.lowHz);
+}
+
+function steepGain(band: Band, hz: number): number {
+  return risingEdge(hz, band.lowHz, band.lowHz + SKIRT_HZ) * (1 - risingEdge(hz, band.highHz - SKIRT_HZ, band.highHz));
+}
+
+/** The energy that a unit impulse has in a steep band. Each raised-cosine skirt passes 3/8 of its width. */
+export function impulseShare(band: Band, rateHz: number): number {
+  return (band.highHz - band.lowHz - 2 * (5 / 8) * SKIRT_HZ) / (rateHz / 2);
+}
+
+/** The denominators s² + b·s + c of a third-order Butterworth band-pass; each numerator is `width`·s. */
+function butterworthSections(low: number, high: number): { b: number; c: number }[] {
+  const width = high - low;
+  // The prototype's complex pole p gives the roots of s² − p·width·s + low·high.
+  const [halfReal, halfImaginary] = [-width / 4, (width * Math.sqrt(3)) / 4];
+  const [real, imaginary] = [halfReal ** 2 - halfImaginary ** 2 - low * high, 2 * halfReal * halfImaginary];
+  const [radius, angle] = [Math.sqrt(Math.hypot(real, imaginary)), Math.atan2(imaginary, real) / 2];
+  const pair = [1, -1].map((sign) => {
+    const poleReal = halfReal + sign * radius * Math.cos(angle);
+    return { b: -2 * poleReal, c: poleReal ** 2 + (halfImaginary + sign * radius * Math.sin(angle)) ** 2 };
+  });
+  return [{ b: width, c: low * high }, ...pair];
+}
+
+function butterworth(samples: Float32Array, band: Band, rateHz: number, length: number): Float64Array {
+  const [low, high] = [band.lowHz, band.highHz].map((hz) => Math.tan((Math.PI * hz) / rateHz));
+  const output = new Float64Array(length);
+  output.set(samples);
+  for (const { b, c } of butterworthSections(low, high)) {
+    const [gain, a1, a2] = [high - low, 2 * (c - 1), 1 - b + c].map((value) => value / (1 + b + c));
+    let [first, second] = [0, 0];
+    for (let i = 0; i < length; i++) {
+      const input = gain * output[i];
+      output[i] = input + first;
+      first = second - a1 * output[i];
+      second = -input - a2 * output[i];
+    }
+  }
+  return output;
+}
+
+/**
+ * Per band, the energy of each frame, summed over channels. Filter delay is taken out. What a filter spreads to
+ * before the first frame is added to that frame, so the sum is the band's whole energy.
+ */
+export function bandEnergies(audio: Audio, bands: readonly Band[]): Float64Array[] {
+  const { rateHz, channels } = audio;
+  const ringFrames = Math.round(RING_SECONDS * rateHz);
+  const length = frameCount(audio) + ringFrames;
+  let spectra: Spectrum[] | undefined;
+  return bands.map((band) => {
+    if (band.filter === "steep") {
+      spectra ??= channels.map((channel) => spectrumOf(channel, length + ringFrames));
+      const energy = frameEnergy(spectra.map((bins) => filterSpectrum(bins, rateHz, (hz) => steepGain(band, hz))));
+      energy[0] += sum(energy, length);
+      return energy.subarray(0, length);
+    }
+    // The group delay at the centre of a third-order Butterworth band-pass.
+    const delayFrames = Math.round((2 * rateHz) / (Math.PI * (band.highHz - band.lowHz)));
+    const energy = frameEnergy(channels.map((channel) => butterworth(channel, band, rateHz, length + delayFrames)));
+    energy[delayFrames] += sum(energy, 0, delayFrames);
+    return energy.subarray(delayFrames);
+  });
+}

@@ -1,0 +1,34 @@
+import { Command, Option } from "commander";
+import { captureScenario } from "../capture/capture.ts";
+import { TAKES, type TakeName, takeOptions } from "../compare/compare.ts";
+import { measureCapture } from "../compare/measure.ts";
+import { shapeOf } from "../reference/stage.ts";
+import { Surfaces } from "../reference/surfaces.ts";
+import { encodeWav } from "../signal/wav.ts";
+import { checkWritable, writeOutput } from "../write-output.ts";
+import { loadOnePair, type ScenarioFlags, timeoutOption, withScenarioFlags } from "./options.ts";
+import { printPair } from "./pair-result.ts";
+import { prepareTakes } from "./prepare.ts";
+
+async function capture(file: string, flags: ScenarioFlags & { take: TakeName; timeout?: number }): Promise<void> {
+  const scenario = loadOnePair(file, flags);
+  checkWritable(flags.out);
+  await prepareTakes([flags.take]);
+  const options = { ...takeOptions(flags.take), rateHz: flags.rate, timeoutSeconds: flags.timeout };
+  const [pair] = await captureScenario(scenario, options);
+  writeOutput(flags.out, encodeWav(pair.response));
+  const directIsClear = flags.take === "stock" || new Surfaces(shapeOf(scenario)).joins(pair);
+  printPair(scenario, measureCapture(pair, directIsClear), flags, { take: flags.take });
+}
+
+export function captureCommand(): Command {
+  return withScenarioFlags(new Command("capture"), "the first")
+    .description("record one pair's impulse response in Godot")
+    .argument("<scenario>", "a scenario file")
+    .option("--out <file>", "the WAV to write", "out/capture.wav")
+    .addOption(
+      new Option("--take <name>", "Earshot's output mode, or Godot's own player").choices(TAKES).default("omni"),
+    )
+    .addOption(timeoutOption())
+    .action(capture);
+}

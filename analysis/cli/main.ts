@@ -1,0 +1,17 @@
+import { Command } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { analyzeCommand } from "./analyze.ts";
+import { captureCommand } from "./capture.ts";
+import { compareCommand } from "./compare.ts";
+import { doctorCommand } from "./doctor.ts";
+import { referenceCommand } from "./reference.ts";
+import { runProgram } from "./run.ts";
+
+const program = new Command("earshot")
+  .description(manifest.description)
+  .version(manifest.version)
+  .addHelpText("after", "\nExit status: 0 fine, 1 a check missed its tolerance, 2 bad input or a missing tool.");
+for (const command of [compareCommand(), captureCommand(), referenceCommand(), analyzeCommand(), doctorCommand()]) {
+  program.addCommand(command);
+}
+await runProgram(program);

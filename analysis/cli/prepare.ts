@@ -1,0 +1,11 @@
+import { ensureGodot } from "../../tools/setup/godot.ts";
+import type { TakeName } from "../compare/compare.ts";
+
+/** Sets up what these takes need, so that a missing tool is named before any long trace. */
+export async function prepareTakes(takes: readonly TakeName[]): Promise<void> {
+  await ensureGodot();
+  if (takes.every((take) => take === "stock")) return;
+  // Loaded late: the commands that only read files need none of the build's packages.
+  const { buildAddon } = await import("../../tools/build/addon.ts");
+  await buildAddon();
+}

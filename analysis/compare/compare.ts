@@ -1,0 +1,69 @@
+import { type CapturedPair, type CaptureOptions, captureScenario } from "../capture/capture.ts";
+import { type Reference, traceReference } from "../reference/reference.ts";
+import type { Bounds, Scenario, Tolerances } from "../scenario/scenario.ts";
+import { type Check, checkFigure } from "./checks.ts";
+import { withEnoughPairs } from "./enough-pairs.ts";
+import { type Measurement, measureCapture, measureEchogram } from "./measure.ts";
+
+/** Earshot in two output modes, and the stock player as a baseline that is held to no bound. */
+export const TAKES = ["omni", "headphones", "stock"] as const;
+export type TakeName = (typeof TAKES)[number];
+
+export interface Take {
+  name: TakeName;
+  /** Both in the order of the reference's echograms. */
+  captures: CapturedPair[];
+  measurements: Measurement[];
+  checks: Check[];
+}
+
+export interface Comparison {
+  scenario: Scenario;
+  reference: Reference;
+  referenceMeasurements: Measurement[];
+  takes: Take[];
+  passed: boolean;
+}
+
+export interface CompareOptions extends Pick<CaptureOptions, "rateHz" | "timeoutSeconds"> {
+  takes?: readonly TakeName[];
+}
+
+const UNBOUNDED: Bounds = [null, null, null];
+
+export function takeOptions(name: TakeName): CaptureOptions {
+  return name === "stock" ? { player: "stock" } : { player: "earshot", mode: name };
+}
+
+function checksOf(name: TakeName, tolerances: Tolerances, reference: Measurement[], capture: Measurement[]): Check[] {
+  const [decay, reflected] = {
+    omni: [tolerances.lateDecayPercent, tolerances.reflectedDb],
+    headphones: [tolerances.lateDecayPercent, tolerances.headphonesReflectedDb],
+    stock: [UNBOUNDED, UNBOUNDED],
+  }[name];
+  return [
+    ...checkFigure("lateDecaySeconds", reference, capture, decay),
+    ...checkFigure("reflectedDb", reference, capture, reflected),
+    ...checkFigure("directDb", reference, capture, UNBOUNDED),
+  ];
+}
+
+/** The addon must be built, unless the only take is the stock player's. */
+export async function compareScenario(given: Scenario, options: CompareOptions = {}): Promise<Comparison> {
+  const { takes: names = TAKES, ...captureOptions } = options;
+  const scenario = withEnoughPairs(given);
+  const reference = await traceReference(scenario);
+  const referenceMeasurements = reference.echograms.map(measureEchogram);
+  const takes: Take[] = [];
+  for (const name of names) {
+    const captures = await captureScenario(scenario, { ...captureOptions, ...takeOptions(name) });
+    // The stock player ignores walls, so its direct sound is always there.
+    const measurements = captures.map((pair, i) =>
+      measureCapture(pair, name === "stock" || reference.echograms[i].directIsClear),
+    );
+    const checks = checksOf(name, scenario.tolerances, referenceMeasurements, measurements);
+    takes.push({ name, captures, measurements, checks });
+  }
+  const passed = takes.every(({ checks }) => checks.every((check) => !check.missed));
+  return { scenario, reference, referenceMeasurements, takes, passed };
+}

@@ -1,0 +1,25 @@
+import { readFileSync, statSync } from "node:fs";
+import { UserError } from "../tools/user-error.ts";
+
+const MAX_MEGABYTES = 512;
+const REASONS: Record<string, string> = {
+  ENOENT: "there is no such file",
+  EISDIR: "it is a folder",
+  EACCES: "permission is denied",
+};
+
+export function readInput(file: string): Buffer {
+  try {
+    if (statSync(file).size > MAX_MEGABYTES * 2 ** 20) throw new Error(`it is over the limit of ${MAX_MEGABYTES} MB`);
+    return readFileSync(file);
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    throw new UserError(`cannot read ${file}: ${REASONS[code ?? ""] ?? message}.`);
+  }
+}
+
+/** UTF-8, or the UTF-16 that Windows tools write. The decoder drops a byte order mark. */
+export function readInputText(file: string): string {
+  const bytes = readInput(file);
+  return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8").decode(bytes);
+}

@@ -1,0 +1,68 @@
+// The receiver sphere. A ray's chord through it, over its volume, estimates the energy density there.
+import { MathUtils, Ray, Vector3 } from "three";
+import type { Random } from "../signal/random.ts";
+import type { Medium } from "./stage.ts";
+import type { Surfaces } from "./surfaces.ts";
+import { type Leg, spreadDirections } from "./walk.ts";
+
+export const BIN_SECONDS = 0.001;
+
+/** The sphere is as large as fits between the surfaces, within these. */
+const MIN_RADIUS_METRES = 0.25;
+const MAX_RADIUS_METRES = 2;
+/** The mean of 1/d² over a sphere is too high by (r/d)²/5, so short paths meet a smaller one: 0.03 dB. */
+const MAX_RADIUS_PER_PATH = 0.2;
+const VOLUME_PROBES = 2048;
+
+export class Detector {
+  private readonly radiusMetres: number;
+  private readonly clearanceMetres: number;
+  /** Where surfaces cut the sphere: how far the centre sees, in evenly spread directions. */
+  private readonly reachesMetres: number[] = [];
+  private readonly fullVolume: number;
+  private readonly scratch = new Vector3();
+
+  constructor(
+    private readonly surfaces: Surfaces,
+    private readonly medium: Medium,
+    private readonly centre: Vector3,
+    private readonly random: Random,
+  ) {
+    this.clearanceMetres = surfaces.clearanceMetres(centre);
+    this.radiusMetres = MathUtils.clamp(this.clearanceMetres, MIN_RADIUS_METRES, MAX_RADIUS_METRES);
+    if (this.radiusMetres > this.clearanceMetres) {
+      this.reachesMetres = spreadDirections(VOLUME_PROBES, random).map(
+        (direction) => surfaces.cast(new Ray(centre, direction))?.distanceMetres ?? this.radiusMetres,
+      );
+    }
+    this.fullVolume = this.visibleVolume(this.radiusMetres);
+  }
+
+  /** Adds a ray that carries the source's whole power, on the scale where the direct sound is 1/d². */
+  collect({ ray, lengthMetres, travelledMetres, energy }: Leg, echogram: number[]): void {
+    const toCentre = this.scratch.subVectors(this.centre, ray.origin);
+    const along = toCentre.dot(ray.direction);
+    const missSquared = Math.max(0, toCentre.lengthSq() - along * along);
+    if (missSquared >= this.radiusMetres ** 2) return;
+    // For a mirrored path this is the distance from the image to the centre, wherever the ray passes.
+    const pathMetres = Math.sqrt((travelledMetres + along) ** 2 + missSquared);
+    const radius = Math.min(this.radiusMetres, MAX_RADIUS_PER_PATH * pathMetres);
+    const halfChord = Math.sqrt(radius * radius - missSquared);
+    const enters = Math.max(0, along - halfChord);
+    const chord = Math.min(lengthMetres, along + halfChord) - enters;
+    if (!(chord > 0)) return;
+    // Only the part that the centre sees counts, or the sphere would listen through a wall.
+    const isCut = radius > this.clearanceMetres;
+    if (isCut && !this.surfaces.sees(this.centre, ray.at(enters + this.random() * chord, this.scratch))) return;
+    const volume = radius === this.radiusMetres ? this.fullVolume : this.visibleVolume(radius);
+    const bin = Math.floor(pathMetres / this.medium.speedMetresPerSecond / BIN_SECONDS);
+    while (echogram.length <= bin) echogram.push(0);
+    echogram[bin] += (4 * Math.PI * energy * Math.exp(-this.medium.airPerMetre * pathMetres) * chord) / volume;
+  }
+
+  private visibleVolume(radius: number): number {
+    if (radius <= this.clearanceMetres) return (4 / 3) * Math.PI * radius ** 3;
+    const cubes = this.reachesMetres.reduce((total, reach) => total + Math.min(reach, radius) ** 3, 0);
+    return ((4 / 3) * Math.PI * cubes) / VOLUME_PROBES;
+  }
+}

@@ -1,0 +1,42 @@
+// An echogram made audible: an impulse for the direct sound, shaped noise for the rest.
+import { Bands } from "../../ts/shared/layouts.ts";
+import type { Audio } from "../signal/audio.ts";
+import { filterSpectrum, risingEdge, spectrumOf } from "../signal/fft.ts";
+import { seededRandom } from "../signal/random.ts";
+import { BIN_SECONDS } from "./detector.ts";
+import type { Echogram } from "./reference.ts";
+
+const CROSSOVER_HALF_WIDTH_HZ = 20;
+/** Room for the crossovers to ring out. */
+const RING_SECONDS = 0.1;
+
+/** The three sum to 1 at every frequency, so each band carries its own share of a unit impulse. */
+function bandGain(band: number, hz: number): number {
+  const above = (edgeHz: number) => risingEdge(hz, edgeHz - CROSSOVER_HALF_WIDTH_HZ, edgeHz + CROSSOVER_HALF_WIDTH_HZ);
+  const shares = [1, above(Bands.lowMidHz), above(Bands.midHighHz), 0];
+  return shares[band] - shares[band + 1];
+}
+
+/** Mono, starting at the emission. The direct sound of a source 1 m away has amplitude 1. */
+export function impulseResponse(echogram: Echogram, rateHz: number, seed = 0): Audio {
+  const { reflected, directSeconds, directIsClear, freeFieldEnergy } = echogram;
+  const frameAt = (seconds: number) => Math.round(seconds * rateHz);
+  const lastSeconds = Math.max(directSeconds, ...reflected.map((bins) => bins.length * BIN_SECONDS));
+  const response = new Float32Array(frameAt(lastSeconds + RING_SECONDS));
+  const directFrame = frameAt(directSeconds);
+  const random = seededRandom(seed);
+  const signs = response.map(() => (random() < 0.5 ? -1 : 1));
+  for (const [band, bins] of reflected.entries()) {
+    const white = new Float32Array(response.length);
+    for (const [bin, energy] of bins.entries()) {
+      const from = Math.max(directFrame + 1, frameAt(bin * BIN_SECONDS));
+      const to = Math.max(from + 1, frameAt((bin + 1) * BIN_SECONDS));
+      for (let i = from; i < to; i++) white[i] = signs[i] * Math.sqrt(white[i] ** 2 + energy / (to - from));
+    }
+    if (directIsClear) white[directFrame] = Math.sqrt(freeFieldEnergy[band]);
+    const spectrum = spectrumOf(white, white.length + frameAt(RING_SECONDS));
+    const filtered = filterSpectrum(spectrum, rateHz, (hz) => bandGain(band, hz));
+    for (let i = 0; i < response.length; i++) response[i] += filtered[i];
+  }
+  return { rateHz, channels: [response] };
+}

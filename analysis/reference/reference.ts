@@ -1,0 +1,82 @@
+// The independent check on the engine: geometric acoustics by brute force, from the source.
+import { progress } from "../../tools/process.ts";
+import { distanceMetres, type Pair, type Scenario } from "../scenario/scenario.ts";
+import { recallTrace, rememberTrace } from "./cache.ts";
+import { shortfall, type Uncertainty } from "./convergence.ts";
+import { mediaOf, shapeOf, type TraceJob } from "./stage.ts";
+import { Surfaces } from "./surfaces.ts";
+import type { Trace } from "./trace.ts";
+import { traceInWorkers } from "./workers.ts";
+
+/** Energies are on the scale where the direct sound, without air, is 1/d². */
+export interface Echogram extends Pair {
+  /** The travel time along the straight line, blocked or not. */
+  directSeconds: number;
+  directIsClear: boolean;
+  /** Per band: the direct sound with nothing in its way. */
+  freeFieldEnergy: number[];
+  /** Per band: everything else, in bins of `BIN_SECONDS` since the emission. */
+  reflected: Float64Array[];
+}
+
+export interface Reference {
+  /** In the order of `pairsOf`. */
+  echograms: Echogram[];
+  rayCount: number;
+  /** The worst over sources and bands. */
+  uncertainty: Uncertainty;
+  converged: boolean;
+}
+
+export interface ReferenceOptions {
+  seed?: number;
+  /** False neither reads nor writes the cache. */
+  cache?: boolean;
+}
+
+async function traceAll(name: string, jobs: TraceJob[], cache: boolean): Promise<Trace[]> {
+  const traces = jobs.map((job) => (cache ? recallTrace(job) : undefined));
+  const missing = jobs.filter((_, i) => !traces[i]);
+  if (missing.length > 0) progress(`Tracing the reference for ${name}`);
+  await traceInWorkers(missing, (job, trace) => {
+    traces[jobs.indexOf(job)] = trace;
+    if (cache) rememberTrace(job, trace);
+  });
+  return traces as Trace[];
+}
+
+export async function traceReference(scenario: Scenario, options: ReferenceOptions = {}): Promise<Reference> {
+  const { seed = 0, cache = true } = options;
+  const { sources, receivers, air, tolerances } = scenario;
+  const [shape, media] = [shapeOf(scenario), mediaOf(scenario)];
+  const jobs = sources.flatMap((source, s) =>
+    media.map((medium, band) => ({
+      shape,
+      medium,
+      source: source.position,
+      receivers: receivers.map((receiver) => receiver.position),
+      needsDecay: tolerances.lateDecayPercent[band] !== null,
+      sourceCount: sources.length,
+      seed: (seed * sources.length + s) * media.length + band,
+    })),
+  );
+  const traces = await traceAll(scenario.name, jobs, cache);
+  const surfaces = new Surfaces(shape);
+  const echograms = sources.flatMap((source, s) =>
+    receivers.map((receiver, r): Echogram => {
+      const metres = distanceMetres({ source, receiver });
+      return {
+        source,
+        receiver,
+        directSeconds: metres / air.speedMetresPerSecond,
+        directIsClear: surfaces.joins({ source, receiver }),
+        freeFieldEnergy: media.map(({ airPerMetre }) => Math.exp(-airPerMetre * metres) / metres ** 2),
+        reflected: media.map((_, band) => traces[s * media.length + band].echograms[r]),
+      };
+    }),
+  );
+  const worst = (key: keyof Uncertainty) => Math.max(...traces.map((trace) => trace.uncertainty[key]));
+  const uncertainty = { decayPercent: worst("decayPercent"), levelDb: worst("levelDb") };
+  const rayCount = traces.reduce((total, trace) => total + trace.rayCount, 0);
+  return { echograms, rayCount, uncertainty, converged: shortfall(uncertainty) <= 1 };
+}

@@ -1,0 +1,26 @@
+import type { Scenario } from "../scenario/scenario.ts";
+import { seededRandom } from "../signal/random.ts";
+import { mediaOf, shapeOf } from "./stage.ts";
+import { Surfaces } from "./surfaces.ts";
+import { Walker } from "./walk.ts";
+
+const ROUNDS = 4;
+const RAYS_PER_ROUND = 64;
+const GONE = 1e-6;
+
+/** Roughly how long the sound of any source, in any band, takes to fall by 60 dB or to leave. */
+export function ringSeconds(scenario: Scenario): number {
+  const surfaces = new Surfaces(shapeOf(scenario));
+  let longest = 0;
+  for (const medium of mediaOf(scenario)) {
+    for (const { position } of scenario.sources) {
+      const walker = new Walker(surfaces, medium, seededRandom(0));
+      for (let round = 0; round < ROUNDS; round++) {
+        walker.emit(surfaces.local(position), RAYS_PER_ROUND);
+        walker.splitStrongRays();
+      }
+      longest = Math.max(longest, walker.reachMetres(GONE) / medium.speedMetresPerSecond);
+    }
+  }
+  return longest;
+}

@@ -1,0 +1,61 @@
+// What the reference traces: plain data, so that it can be hashed and sent to a worker.
+import { BoxGeometry } from "three";
+import { BAND_CENTRES_HZ } from "../../ts/shared/materials.ts";
+import type { Piece, Point, Scenario } from "../scenario/scenario.ts";
+import { airLossDbPerMetre } from "./air.ts";
+
+export interface Shape {
+  /** xyz of three corners per triangle. */
+  corners: Float64Array;
+  /** Per triangle, its index in a medium's lists. */
+  pieceOf: Uint32Array;
+}
+
+/** How one band is lost and scattered. */
+export interface Medium {
+  /** Per piece. */
+  absorption: number[];
+  scattering: number[];
+  /** Energy falls by e to the minus this per metre. */
+  airPerMetre: number;
+  speedMetresPerSecond: number;
+}
+
+const UNIT_CUBE = new BoxGeometry().toNonIndexed().getAttribute("position").array;
+
+function cornersOf(piece: Piece): number[] {
+  if (piece.kind === "mesh") return piece.corners;
+  return Array.from(UNIT_CUBE, (value, i) => (value < 0 ? piece.min : piece.max)[i % 3]);
+}
+
+/** In the scenario's own frame: no turn or offset changes what a room sounds like. */
+export function shapeOf({ pieces }: Scenario): Shape {
+  const corners = pieces.map(cornersOf);
+  return {
+    corners: Float64Array.from(corners.flat()),
+    pieceOf: Uint32Array.from(corners.flatMap((values, piece) => new Array(values.length / 9).fill(piece))),
+  };
+}
+
+/** One for each band. */
+export function mediaOf({ pieces, air }: Scenario): Medium[] {
+  return BAND_CENTRES_HZ.map((hz, band) => ({
+    absorption: pieces.map(({ material }) => material.absorption[band]),
+    scattering: pieces.map(({ material }) => material.scattering[band]),
+    airPerMetre: (airLossDbPerMetre(air, hz) * Math.LN10) / 10,
+    speedMetresPerSecond: air.speedMetresPerSecond,
+  }));
+}
+
+/** One source in one band. */
+export interface TraceJob {
+  shape: Shape;
+  medium: Medium;
+  source: Point;
+  receivers: Point[];
+  /** False where there is too little tail to fit, as outdoors. */
+  needsDecay: boolean;
+  /** How many such traces, all independent, are averaged. */
+  sourceCount: number;
+  seed: number;
+}

@@ -1,0 +1,58 @@
+// Traces one source in one band until its echograms have converged.
+import { seededRandom } from "../signal/random.ts";
+import { addRows } from "../signal/series.ts";
+import { shortfall, type Uncertainty, uncertaintyOf } from "./convergence.ts";
+import { Detector } from "./detector.ts";
+import type { TraceJob } from "./stage.ts";
+import { Surfaces } from "./surfaces.ts";
+import { Walker } from "./walk.ts";
+
+export interface Trace {
+  /** Per receiver: the reflected energy in each bin since the emission. */
+  echograms: Float64Array[];
+  rayCount: number;
+  uncertainty: Uncertainty;
+}
+
+const GROUPS = 32;
+const FIRST_BATCH_RAYS = 32;
+/** Enough that a rare way in is likely to be found before the estimate of the error is believed. */
+const MIN_LEGS = 200_000;
+/** Past this the trace ends unconverged, and its uncertainty says so. */
+const MAX_LEGS = 12_000_000;
+/** Each round adds this share of the rays so far. */
+const GROWTH = 0.3;
+
+export function trace(job: TraceJob): Trace {
+  const { shape, medium, source, receivers, needsDecay, seed } = job;
+  const random = seededRandom(seed);
+  const surfaces = new Surfaces(shape);
+  const walker = new Walker(surfaces, medium, random);
+  const origin = surfaces.local(source);
+  const centres = receivers.map((receiver) => surfaces.local(receiver));
+  const detectors = centres.map((centre) => new Detector(surfaces, medium, centre, random));
+  const directSeconds = centres.map((centre) => centre.distanceTo(origin) / medium.speedMetresPerSecond);
+  const groups = receivers.map(() => Array.from({ length: GROUPS }, (): number[] => []));
+  let rayCount = 0;
+  for (;;) {
+    const batchRays = Math.max(FIRST_BATCH_RAYS, Math.ceil((GROWTH * rayCount) / GROUPS));
+    for (let group = 0; group < GROUPS; group++) {
+      walker.emit(origin, batchRays, (leg) => {
+        // The direct sound is known exactly.
+        if (leg.bounces === 0) return;
+        for (let i = 0; i < detectors.length; i++) detectors[i].collect(leg, groups[i][group]);
+      });
+    }
+    rayCount += GROUPS * batchRays;
+    if (needsDecay) walker.splitStrongRays();
+    if (walker.legCount < MIN_LEGS) continue;
+    const uncertainty = uncertaintyOf(groups, directSeconds, job);
+    if (shortfall(uncertainty) <= 1 || walker.legCount > MAX_LEGS) {
+      return {
+        echograms: groups.map((rows) => addRows(rows).map((energy) => energy / rayCount)),
+        rayCount,
+        uncertainty,
+      };
+    }
+  }
+}

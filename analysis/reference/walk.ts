@@ -1,0 +1,125 @@
+// The life of one ray. Each band has its own rays: shared ones would need weights for the bands' different
+// scattering, and over hundreds of bounces those weights drown the tail in noise.
+import { MathUtils, Ray, Vector3 } from "three";
+import type { Random } from "../signal/random.ts";
+import type { Medium } from "./stage.ts";
+import type { Hit, Surfaces } from "./surfaces.ts";
+
+/** No response is followed for longer. */
+const MAX_SECONDS = 30;
+/** A ray ends 80 dB down, far under any fitted range. None is ended by chance. */
+const LAST_ENERGY = 1e-8;
+/** Rays are split only while the sound is stronger than this, and into at most so many parts at a time. */
+const LAST_SPLIT_ENERGY = 1e-6;
+const MAX_PARTS = 16;
+/** A ray leaves a surface from this far off it. */
+const LIFT_METRES = 1e-5;
+const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
+
+/** One straight run of a ray. The object is reused. */
+export interface Leg {
+  ray: Ray;
+  /** Infinite where the ray escapes. */
+  lengthMetres: number;
+  /** Before this leg. */
+  travelledMetres: number;
+  bounces: number;
+  /** What the surfaces have left of the ray; the air's share follows from the distance. */
+  energy: number;
+}
+
+function onSphere(target: Vector3, height: number, angle: number): Vector3 {
+  const radius = Math.sqrt(1 - height * height);
+  return target.set(radius * Math.cos(angle), height, radius * Math.sin(angle));
+}
+
+export function randomDirection(random: Random, target = new Vector3()): Vector3 {
+  return onSphere(target, 2 * random() - 1, 2 * Math.PI * random());
+}
+
+/** Evenly spread, yet each is uniform within its own belt of the sphere, so that the set has no bias. */
+export function spreadDirections(count: number, random: Random): Vector3[] {
+  const twist = 2 * Math.PI * random();
+  return Array.from({ length: count }, (_, i) =>
+    onSphere(new Vector3(), 1 - (2 * (i + random())) / count, twist + i * GOLDEN_ANGLE),
+  );
+}
+
+export class Walker {
+  /** How many legs it has walked. */
+  legCount = 0;
+  private rayCount = 0;
+  /** Per metre travelled: the summed energy of the rays that were still on their way to a surface. */
+  private readonly carried: number[] = [];
+  private usualEnergy: number[] = [];
+
+  constructor(
+    private readonly surfaces: Surfaces,
+    private readonly medium: Medium,
+    private readonly random: Random,
+  ) {}
+
+  emit(source: Vector3, rayCount: number, visit: (leg: Leg) => void = () => {}): void {
+    this.rayCount += rayCount;
+    for (const direction of spreadDirections(rayCount, this.random)) {
+      const ray = new Ray(source.clone(), direction);
+      const waiting: Leg[] = [{ ray, lengthMetres: 0, travelledMetres: 0, bounces: 0, energy: 1 }];
+      for (let leg = waiting.pop(); leg; leg = waiting.pop()) this.walk(leg, visit, waiting);
+    }
+  }
+
+  /**
+   * From now on, a ray with far more energy than those so far had at its age is split into equal parts. A corridor's
+   * tail rests on the few rays that fly along it; splitting samples those well and, unlike roulette, drops nothing.
+   */
+  splitStrongRays(): void {
+    this.usualEnergy = this.carried.map((energy) => energy / this.rayCount);
+  }
+
+  /** How far the sound travels until less than `share` of it is left. */
+  reachMetres(share: number): number {
+    return this.carried.findLastIndex((energy) => energy > share * this.rayCount) + 1;
+  }
+
+  private walk(leg: Leg, visit: (leg: Leg) => void, waiting: Leg[]): void {
+    const { absorption, airPerMetre, speedMetresPerSecond } = this.medium;
+    const { ray } = leg;
+    let airShare = Math.exp(-airPerMetre * leg.travelledMetres);
+    while (leg.energy * airShare > LAST_ENERGY && leg.travelledMetres < MAX_SECONDS * speedMetresPerSecond) {
+      const hit = this.surfaces.cast(ray);
+      leg.lengthMetres = hit?.distanceMetres ?? Number.POSITIVE_INFINITY;
+      this.legCount++;
+      visit(leg);
+      if (!hit) return;
+      // The lift counts as distance, so that even a ray pinched between lossless faces comes to an end.
+      const endMetres = leg.travelledMetres + hit.distanceMetres + LIFT_METRES;
+      while (this.carried.length < endMetres) this.carried.push(0);
+      for (let metre = Math.ceil(leg.travelledMetres); metre < endMetres; metre++) {
+        this.carried[metre] += leg.energy * airShare;
+      }
+      ray.origin.addScaledVector(ray.direction, hit.distanceMetres).addScaledVector(hit.normal, LIFT_METRES);
+      leg.travelledMetres = endMetres;
+      leg.energy *= 1 - absorption[hit.piece];
+      leg.bounces++;
+      airShare = Math.exp(-airPerMetre * endMetres);
+      const parts = this.partsFor(leg.energy * airShare, endMetres);
+      leg.energy /= parts;
+      for (let i = 1; i < parts; i++) waiting.push({ ...leg, ray: this.bounce(ray.clone(), hit) });
+      this.bounce(ray, hit);
+    }
+  }
+
+  private partsFor(energy: number, travelledMetres: number): number {
+    const usual = this.usualEnergy[Math.floor(travelledMetres)];
+    if (!(usual > LAST_SPLIT_ENERGY)) return 1;
+    return MathUtils.clamp(Math.floor(energy / usual), 1, MAX_PARTS);
+  }
+
+  private bounce(ray: Ray, { normal, piece }: Hit): Ray {
+    const scatters = this.random() < this.medium.scattering[piece];
+    // The normal plus a uniform unit vector has Lambert's cosine distribution.
+    if (scatters) randomDirection(this.random, ray.direction).add(normal).normalize();
+    else ray.direction.reflect(normal);
+    return ray;
+  }
+}

@@ -1,0 +1,34 @@
+// A synthetic shot heard through each response of a comparison's first pair.
+import type { Comparison } from "../compare/compare.ts";
+import { impulseResponse } from "../reference/impulse-response.ts";
+import { type Audio, peakAmplitude, scaleAudio } from "../signal/audio.ts";
+import { convolve } from "../signal/fft.ts";
+import { seededRandom } from "../signal/random.ts";
+
+const SHOT_SECONDS = 0.06;
+const SHOT_FADE_SECONDS = 0.008;
+const SHOT_CORNER_HZ = 1500;
+const PEAK_AMPLITUDE = 0.7;
+
+function dryShot(rateHz: number): Audio {
+  const random = seededRandom(0);
+  const smoothing = 1 - Math.exp((-2 * Math.PI * SHOT_CORNER_HZ) / rateHz);
+  let noise = 0;
+  const samples = new Float32Array(Math.round(SHOT_SECONDS * rateHz)).map((_, i) => {
+    noise += smoothing * (random() - 0.5 - noise);
+    return noise * Math.exp(-i / rateHz / SHOT_FADE_SECONDS);
+  });
+  return { rateHz, channels: [samples] };
+}
+
+/** All have one gain, so their levels can be compared. */
+export function listeningClips({ reference, takes }: Comparison): { name: string; audio: Audio }[] {
+  const { rateHz } = takes[0].captures[0].response;
+  const shot = dryShot(rateHz);
+  const clips = [
+    { name: "reference", response: impulseResponse(reference.echograms[0], rateHz) },
+    ...takes.map(({ name, captures }) => ({ name, response: captures[0].response })),
+  ].map(({ name, response }) => ({ name, audio: convolve(shot, response) }));
+  const peak = Math.max(...clips.map(({ audio }) => peakAmplitude(audio)));
+  return clips.map(({ name, audio }) => ({ name, audio: scaleAudio(audio, peak > 0 ? PEAK_AMPLITUDE / peak : 0) }));
+}

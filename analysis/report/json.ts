@@ -1,0 +1,40 @@
+// The shapes that `--json` prints.
+import { ENGINE_BAND_NAMES } from "../analyzer/bands.ts";
+import type { Comparison } from "../compare/compare.ts";
+import type { Figure, Measurement } from "../compare/measure.ts";
+import type { Reference } from "../reference/reference.ts";
+import type { Pair } from "../scenario/scenario.ts";
+
+const KEYS: Record<Figure, string> = {
+  lateDecaySeconds: "late_decay_s",
+  reflectedDb: "reflected_dB",
+  directDb: "direct_dB",
+};
+
+export function pairJson({ source, receiver }: Pair, measurement: Measurement) {
+  const figures = Object.entries(KEYS).map(([figure, key]) => [key, measurement.map((band) => band[figure as Figure])]);
+  return { source: source.name, receiver: receiver.name, ...Object.fromEntries(figures) };
+}
+
+export function convergenceJson({ rayCount, converged, uncertainty }: Reference) {
+  return {
+    rays: rayCount,
+    converged,
+    uncertainty: { decay_percent: uncertainty.decayPercent, level_dB: uncertainty.levelDb },
+  };
+}
+
+export function comparisonJson({ scenario, reference, referenceMeasurements, takes, passed }: Comparison) {
+  const pairs = (measurements: Measurement[]) => reference.echograms.map((pair, i) => pairJson(pair, measurements[i]));
+  return {
+    name: scenario.name,
+    passed,
+    bands: ENGINE_BAND_NAMES,
+    reference: { ...convergenceJson(reference), pairs: pairs(referenceMeasurements) },
+    takes: takes.map(({ name, checks, measurements }) => ({
+      name,
+      checks: checks.map((check) => ({ ...check, figure: KEYS[check.figure] })),
+      pairs: pairs(measurements),
+    })),
+  };
+}

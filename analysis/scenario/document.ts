@@ -1,0 +1,89 @@
+// JSON as people write it, with comments and trailing commas, and errors that point at a line.
+import {
+  findNodeAtLocation,
+  getNodeValue,
+  type JSONPath,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
+import type { z } from "zod";
+import { UserError } from "../../tools/user-error.ts";
+
+const MAX_LISTED_FAULTS = 5;
+
+interface Fault {
+  path: JSONPath;
+  message: string;
+}
+
+function faultsOf(issue: z.core.$ZodIssue, parent: JSONPath): Fault[] {
+  const path = [...parent, ...(issue.path as JSONPath)];
+  if (issue.code === "unrecognized_keys") return [{ path: [...path, issue.keys[0]], message: issue.message }];
+  if (issue.code === "invalid_union") {
+    // The branch of the right type is the one that was meant.
+    const meant = issue.errors.find((branch) => branch.some((at) => at.code !== "invalid_type" || at.path.length > 0));
+    if (meant) return meant.flatMap((inner) => faultsOf(inner, path));
+  }
+  return [{ path, message: issue.message.replace(/^Invalid input: /, "") }];
+}
+
+export class JsonDocument {
+  private readonly tree: Node;
+
+  constructor(
+    readonly file: string,
+    private readonly text: string,
+  ) {
+    const errors: ParseError[] = [];
+    const tree = parseTree(text, errors, { allowTrailingComma: true });
+    if (!tree || errors.length > 0) {
+      const cause = printParseErrorCode(errors[0].error).replace(/(?<=.)[A-Z]/g, " $&");
+      throw new UserError(`${this.place(errors[0].offset)}: not valid JSON: ${cause.toLowerCase()}.`);
+    }
+    this.tree = tree;
+    this.refuseRepeatedKeys(tree);
+  }
+
+  read<Schema extends z.ZodType>(schema: Schema): z.output<Schema> {
+    const result = schema.safeParse(getNodeValue(this.tree));
+    if (result.success) return result.data;
+    const faults = result.error.issues.flatMap((issue) => faultsOf(issue, []));
+    // A misspelt key also makes a key go missing; the spelling is the news, so it goes first.
+    const present = faults.filter(({ path }) => findNodeAtLocation(this.tree, path));
+    const missing = faults
+      .filter((fault) => !present.includes(fault))
+      .map(({ path }) => ({ path, message: "missing" }));
+    const lines = [...present, ...missing].map(({ path, message }) => this.describe(path, message));
+    throw new UserError(lines.slice(0, MAX_LISTED_FAULTS).join("\n"));
+  }
+
+  fail(path: JSONPath, message: string): never {
+    throw new UserError(this.describe(path, message));
+  }
+
+  private describe(path: JSONPath, message: string): string {
+    let node: Node | undefined;
+    for (let length = path.length; !node; length--) node = findNodeAtLocation(this.tree, path.slice(0, length));
+    const name = path.map((step, i) => (typeof step === "number" ? `[${step}]` : i > 0 ? `.${step}` : step)).join("");
+    const { offset } = node.parent?.type === "property" ? node.parent : node;
+    return [this.place(offset), name, message].filter(Boolean).join(": ");
+  }
+
+  private place(offset: number): string {
+    return `${this.file}:${this.text.slice(0, offset).split(/\r\n?|\n/).length}`;
+  }
+
+  private refuseRepeatedKeys(node: Node): void {
+    const seen = new Set<string>();
+    for (const child of node.children ?? []) {
+      if (child.type === "property") {
+        const key = child.children?.[0].value;
+        if (seen.has(key)) throw new UserError(`${this.place(child.offset)}: the key "${key}" is given twice.`);
+        seen.add(key);
+      }
+      this.refuseRepeatedKeys(child);
+    }
+  }
+}

@@ -1,0 +1,92 @@
+// Turns a scenario file's geometry into pieces.
+import { dirname, isAbsolute, join } from "node:path";
+import type { JSONPath } from "jsonc-parser";
+import { UserError } from "../../tools/user-error.ts";
+import { DEFAULT_PRESET, type Material } from "../../ts/shared/materials.ts";
+import type { JsonDocument } from "./document.ts";
+import { readMaterials } from "./materials.ts";
+import { readMeshFile } from "./mesh-file.ts";
+import { cutOut, overlaps, roomSides } from "./rooms.ts";
+import type { Extent, Piece, Point } from "./scenario.ts";
+import type { RoomEntry, ScenarioFile } from "./schema.ts";
+import { suggestion } from "./suggest.ts";
+
+export function toYUp([x, y, z]: readonly number[], up: "y" | "z"): Point {
+  return up === "y" ? [x, y, z] : [x, z, -y];
+}
+
+export class GeometryReader {
+  private readonly materials: Map<string, Material>;
+
+  constructor(
+    private readonly document: JsonDocument,
+    private readonly file: ScenarioFile,
+  ) {
+    this.materials = readMaterials(document, file);
+  }
+
+  pieces(): Piece[] {
+    const { geometry } = this.file;
+    if (typeof geometry === "string") return this.mesh(geometry, ["geometry"]);
+    return geometry.flatMap((entry, index): Piece[] => {
+      const path = ["geometry", index];
+      const material = this.material(entry.material ?? DEFAULT_PRESET, [...path, "material"]);
+      if (entry.type === "box") return [{ kind: "box", ...this.extent(entry), material }];
+      if (entry.type === "room") return this.room(entry, path, material);
+      return this.mesh(entry.file, [...path, "file"], entry.material === undefined ? undefined : material);
+    });
+  }
+
+  private material(name: string, path: JSONPath, where = ""): Material {
+    return (
+      this.materials.get(name) ??
+      this.document.fail(
+        path,
+        `"${name}"${where} is no material or preset. ${suggestion(name, [...this.materials.keys()])}`,
+      )
+    );
+  }
+
+  private extent({ min, size }: { min: number[]; size: number[] }): Extent {
+    const [a, b] = [min, min.map((value, axis) => value + size[axis])].map((corner) => toYUp(corner, this.file.up));
+    return {
+      min: a.map((value, axis) => Math.min(value, b[axis])) as Point,
+      max: a.map((value, axis) => Math.max(value, b[axis])) as Point,
+    };
+  }
+
+  private room(entry: RoomEntry, path: JSONPath, roomMaterial: Material): Piece[] {
+    const sides = roomSides(this.extent(entry), entry.wall_thickness, (face) => entry.faces[face] !== "none");
+    const holes = entry.openings.map((opening) => this.extent(opening));
+    const idle = holes.findIndex((hole) => ![...sides.values()].some((side) => overlaps(side, hole)));
+    if (idle >= 0) {
+      this.document.fail([...path, "openings", idle], "it cuts no side. The sides lie just outside min and size.");
+    }
+    return [...sides].flatMap(([face, side]) => {
+      const name = entry.faces[face];
+      const material = name === undefined ? roomMaterial : this.material(name, [...path, "faces", face]);
+      const parts = holes.reduce((solids, hole) => solids.flatMap((solid) => cutOut(solid, hole)), [side]);
+      return parts.map((part): Piece => ({ kind: "box", ...part, material }));
+    });
+  }
+
+  private mesh(name: string, path: JSONPath, fallback?: Material): Piece[] {
+    const portable = name.replaceAll("\\", "/");
+    let byMaterial: Map<string, number[]>;
+    try {
+      byMaterial = readMeshFile(isAbsolute(portable) ? portable : join(dirname(this.document.file), portable));
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      this.document.fail(path, error.message);
+    }
+    return [...byMaterial].map(([materialName, given]) => {
+      const material =
+        this.materials.get(materialName) ??
+        fallback ??
+        this.material(materialName || DEFAULT_PRESET, path, ` in ${name}`);
+      const corners: number[] = [];
+      for (let i = 0; i < given.length; i += 3) corners.push(...toYUp(given.slice(i, i + 3), this.file.up));
+      return { kind: "mesh", corners, material };
+    });
+  }
+}

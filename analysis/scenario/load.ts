@@ -1,0 +1,82 @@
+import { basename, extname } from "node:path";
+import { Euler, MathUtils, Quaternion } from "three";
+import { readInputText } from "../read-input.ts";
+import { JsonDocument } from "./document.ts";
+import { GeometryReader, toYUp } from "./geometry.ts";
+import {
+  type Bounds,
+  DEFAULT_TOLERANCES,
+  distanceMetres,
+  type Piece,
+  type Placement,
+  type Point,
+  pairsOf,
+  type Scenario,
+  type Tolerances,
+} from "./scenario.ts";
+import { type ScenarioFile, type ScenarioInput, scenarioSchema } from "./schema.ts";
+
+/** Closer than this, a point source has no meaningful level. */
+const MIN_PAIR_METRES = 0.01;
+
+function placementOf({ turn_degrees, offset, up }: ScenarioFile): Placement {
+  const [x, y, z] = turn_degrees.map(MathUtils.degToRad);
+  const turn = new Quaternion().setFromEuler(new Euler(x, y, z, "ZYX"));
+  return { rotation: [...toYUp([turn.x, turn.y, turn.z], up), turn.w], offset: toYUp(offset, up) };
+}
+
+function tolerancesOf({ tolerances }: ScenarioFile): Tolerances {
+  const bounds = (given: Bounds | null | undefined, usual: Bounds) =>
+    given === null ? [null, null, null] : (given ?? usual);
+  return {
+    lateDecayPercent: bounds(tolerances.late_decay_percent, DEFAULT_TOLERANCES.lateDecayPercent),
+    reflectedDb: bounds(tolerances.reflected_db, DEFAULT_TOLERANCES.reflectedDb),
+    headphonesReflectedDb: bounds(tolerances.headphones_reflected_db, DEFAULT_TOLERANCES.headphonesReflectedDb),
+  };
+}
+
+function isInside(piece: Piece, position: Point): boolean {
+  return piece.kind === "box" && position.every((value, axis) => value >= piece.min[axis] && value <= piece.max[axis]);
+}
+
+/** `fileName` names the text in errors, and mesh files are found relative to it. */
+export function parseScenario(text: string, fileName: string): Scenario {
+  const document = new JsonDocument(fileName, text);
+  const file = document.read(scenarioSchema);
+  const pieces = new GeometryReader(document, file).pieces();
+  const spots = (key: "sources" | "receivers") =>
+    Object.entries(file[key]).map(([name, given]) => {
+      const position = toYUp(given, file.up);
+      if (pieces.some((piece) => isInside(piece, position))) document.fail([key, name], "it lies in or on a solid.");
+      return { name, position };
+    });
+  const scenario: Scenario = {
+    name: file.name ?? basename(fileName, extname(fileName)),
+    description: file.description,
+    pieces,
+    placement: placementOf(file),
+    air: {
+      temperatureCelsius: file.air.temperature_c,
+      humidityPercent: file.air.humidity_percent,
+      speedMetresPerSecond: file.air.speed_of_sound,
+    },
+    sources: spots("sources"),
+    receivers: spots("receivers"),
+    tolerances: tolerancesOf(file),
+  };
+  const touching = pairsOf(scenario).find((pair) => distanceMetres(pair) < MIN_PAIR_METRES);
+  if (touching) {
+    const message = `it is within ${MIN_PAIR_METRES} m of the source "${touching.source.name}".`;
+    document.fail(["receivers", touching.receiver.name], message);
+  }
+  return scenario;
+}
+
+export function loadScenario(file: string): Scenario {
+  return parseScenario(readInputText(file), file);
+}
+
+/** A scenario written in code, checked like a file. */
+export function defineScenario(input: ScenarioInput): Scenario {
+  return parseScenario(JSON.stringify(input, null, 2), "scenario.json");
+}

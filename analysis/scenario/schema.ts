@@ -1,0 +1,123 @@
+// The scenario file format. scenarios/scenario.schema.json is generated from it.
+import { z } from "zod";
+import { suggestion } from "./suggest.ts";
+
+export const SCENARIO_VERSION = 1;
+const MAX_METRES = 100_000;
+const MAX_POINTS = 64;
+
+function keys<Shape extends z.ZodRawShape>(shape: Shape) {
+  return z.strictObject(shape, {
+    error: (issue) =>
+      issue.code === "unrecognized_keys" ? `unknown key. ${suggestion(issue.keys[0], Object.keys(shape))}` : undefined,
+  });
+}
+
+function triple<Item extends z.ZodType>(item: Item, what: string) {
+  return z.array(item, `expected ${what}`).length(3, `expected ${what}`);
+}
+
+function perBand(value: z.ZodNumber, description: string) {
+  return z
+    .union([value, z.array(value)], "expected a number or a list of numbers")
+    .optional()
+    .describe(`${description} One number, [low, mid, high], or one number for each of bands_hz.`);
+}
+
+function bounds(description: string) {
+  return triple(z.number().positive().nullable(), "[low, mid, high]")
+    .nullable()
+    .optional()
+    .describe(`${description} [low, mid, high]; null sets no bound.`);
+}
+
+const point = triple(z.number().min(-MAX_METRES).max(MAX_METRES), "[x, y, z]");
+const extent = {
+  min: point.describe("The corner with the least coordinates, in metres."),
+  size: triple(z.number().positive().max(MAX_METRES), "[x, y, z]").describe("In metres."),
+};
+const materialName = z.string().optional().describe("A name from materials, or a preset.");
+const faceMaterial = z.string().optional().describe('A material, or "none" to leave this side out.');
+
+const box = keys({ type: z.literal("box"), ...extent, material: materialName }).describe("A solid box.");
+
+const room = keys({
+  type: z.literal("room"),
+  ...extent,
+  material: materialName,
+  wall_thickness: z.number().positive().max(100).default(0.2).describe("In metres, outwards."),
+  faces: keys({
+    west: faceMaterial,
+    east: faceMaterial,
+    floor: faceMaterial,
+    ceiling: faceMaterial,
+    north: faceMaterial,
+    south: faceMaterial,
+  })
+    .default({})
+    .describe("Sides that differ. East is +x; north is -z where y is up, and +y where z is up."),
+  openings: z.array(keys(extent)).default([]).describe("Boxes that are cut out of this room's sides."),
+}).describe("Six solid sides around the air that min and size give.");
+
+const mesh = keys({
+  type: z.literal("mesh"),
+  file: z.string().describe("An OBJ file, relative to the scenario. Its usemtl names are materials."),
+  material: materialName.describe("For faces whose own material is missing or unknown."),
+});
+
+const share = z.number().min(0).max(1);
+
+const material = keys({
+  preset: z.string().optional().describe("Gives the values that are left out. By default, generic."),
+  absorption: perBand(share, "The share of energy that a bounce does not return."),
+  scattering: perBand(share, "The share of the returned energy that leaves diffusely."),
+  transmission_loss_db: perBand(z.number().min(0), "The loss through the material at its thickness."),
+  thickness: z.number().positive().optional().describe("The metres at which the loss holds."),
+});
+
+const points = z
+  .record(z.string(), point, 'expected names and positions, such as {"a": [1, 1.5, 2]}')
+  .refine((named) => Object.keys(named).length > 0, "give at least one")
+  .refine((named) => Object.keys(named).length <= MAX_POINTS, `give at most ${MAX_POINTS}`);
+
+export const scenarioSchema = keys({
+  $schema: z.string().optional(),
+  version: z.literal(SCENARIO_VERSION, `this Earshot reads version ${SCENARIO_VERSION} only`).optional(),
+  name: z.string().optional().describe("By default, the file's name."),
+  description: z.string().default(""),
+  up: z.enum(["y", "z"]).default("y").describe("The upward axis of every coordinate in this file and its meshes."),
+  geometry: z
+    .union([z.string(), z.array(z.discriminatedUnion("type", [box, room, mesh]))], "expected a file name or a list")
+    .describe("An OBJ file, or a list of boxes, rooms and meshes."),
+  turn_degrees: point.default([0, 0, 0]).describe("Turns everything about the x, then the y, then the z axis."),
+  offset: point.default([0, 0, 0]).describe("Moves everything, after the turn, in metres."),
+  bands_hz: z
+    .array(z.number().positive())
+    .min(1)
+    .refine((bands) => bands.every((hz, i) => i === 0 || hz > bands[i - 1]), "the frequencies must rise")
+    .optional()
+    .describe("The centre frequencies of the materials' values, where these are not low, mid and high."),
+  materials: z.record(z.string(), material).default({}),
+  air: keys({
+    temperature_c: z.number().min(-50).max(60).default(20),
+    humidity_percent: z.number().min(0).max(100).default(50),
+    speed_of_sound: z.number().min(50).max(2000).default(343).describe("In metres per second."),
+  }).prefault({}),
+  sources: points.describe("Positions by name. Every source is paired with every receiver."),
+  receivers: points.describe("Positions by name."),
+  tolerances: keys({
+    late_decay_percent: bounds("How far the capture's late decay may lie from the reference's."),
+    reflected_db: bounds("The same for reflected against direct energy, in omni mode."),
+    headphones_reflected_db: bounds("The same for reflected against direct energy, on headphones."),
+  }).default({}),
+  measured: z.record(z.string(), z.unknown()).optional().describe("Measurements of the real room. Not read."),
+}).meta({ title: "Earshot scenario" });
+
+export type ScenarioFile = z.output<typeof scenarioSchema>;
+export type ScenarioInput = z.input<typeof scenarioSchema>;
+export type RoomEntry = z.output<typeof room>;
+export type MaterialEntry = z.output<typeof material>;
+
+export function scenarioJsonSchema(): string {
+  return `${JSON.stringify(z.toJSONSchema(scenarioSchema, { io: "input" }), null, 2)}\n`;
+}

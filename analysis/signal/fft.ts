@@ -1,0 +1,75 @@
+import FFT from "fft.js";
+import type { Audio } from "./audio.ts";
+
+/** The frequencies 0 to Nyquist of a real signal of `size` samples, as real and imaginary parts in turn. */
+export interface Spectrum {
+  size: number;
+  bins: Float64Array;
+}
+
+const transforms = new Map<number, FFT>();
+
+function transformOf(size: number): FFT {
+  const transform = transforms.get(size) ?? new FFT(size);
+  transforms.set(size, transform);
+  return transform;
+}
+
+/** Pads with silence to at least `minimumSize` samples. */
+export function spectrumOf(samples: ArrayLike<number>, minimumSize: number): Spectrum {
+  const size = 2 ** Math.ceil(Math.log2(Math.max(minimumSize, samples.length, 4)));
+  const padded = new Float64Array(size);
+  padded.set(samples);
+  const bins = new Float64Array(2 * size);
+  transformOf(size).realTransform(bins, padded);
+  return { size, bins: bins.subarray(0, size + 2) };
+}
+
+function samplesOf({ size, bins }: Spectrum): Float32Array {
+  const whole = new Float64Array(2 * size);
+  whole.set(bins);
+  const transform = transformOf(size);
+  transform.completeSpectrum(whole);
+  const complex = new Float64Array(2 * size);
+  transform.inverseTransform(complex, whole);
+  const samples = new Float32Array(size);
+  for (let i = 0; i < size; i++) samples[i] = complex[2 * i];
+  return samples;
+}
+
+/** Zero-phase filtering. The result is circular: what rings before sample 0 lies at its end. */
+export function filterSpectrum(spectrum: Spectrum, rateHz: number, gainAt: (hz: number) => number): Float32Array {
+  const bins = new Float64Array(spectrum.bins.length);
+  for (let k = 0; 2 * k < bins.length; k++) {
+    const gain = gainAt((k * rateHz) / spectrum.size);
+    bins[2 * k] = spectrum.bins[2 * k] * gain;
+    bins[2 * k + 1] = spectrum.bins[2 * k + 1] * gain;
+  }
+  return samplesOf({ size: spectrum.size, bins });
+}
+
+/** A raised cosine that rises from 0 at `fromHz` to 1 at `toHz`. */
+export function risingEdge(hz: number, fromHz: number, toHz: number): number {
+  if (hz <= fromHz) return 0;
+  return hz >= toHz ? 1 : 0.5 - 0.5 * Math.cos((Math.PI * (hz - fromHz)) / (toHz - fromHz));
+}
+
+function convolveSamples(first: Float32Array, second: Float32Array): Float32Array {
+  const length = first.length + second.length - 1;
+  const product = spectrumOf(first, length);
+  const [a, b] = [product.bins, spectrumOf(second, length).bins];
+  for (let i = 0; i < a.length; i += 2) {
+    const real = a[i] * b[i] - a[i + 1] * b[i + 1];
+    a[i + 1] = a[i] * b[i + 1] + a[i + 1] * b[i];
+    a[i] = real;
+  }
+  return samplesOf(product).slice(0, length);
+}
+
+/** Both must have one rate. The one with fewer channels repeats them. */
+export function convolve(dry: Audio, response: Audio): Audio {
+  const channels = Array.from({ length: Math.max(dry.channels.length, response.channels.length) }, (_, i) =>
+    convolveSamples(dry.channels[i % dry.channels.length], response.channels[i % response.channels.length]),
+  );
+  return { rateHz: response.rateHz, channels };
+}

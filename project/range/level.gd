@@ -1,0 +1,38 @@
+## A scenario's pieces as the static colliders that a game would have.
+
+const Json := preload("res://range/json.gd")
+const Rig := preload("res://range/rig.gd")
+
+
+static func build(pieces: Array, rig: Rig) -> Node3D:
+	var level := Node3D.new()
+	level.name = "Level"
+	for piece: Dictionary in pieces:
+		var body := StaticBody3D.new()
+		body.add_child(_box(piece) if piece.kind == "box" else _mesh(piece))
+		rig.dress(body, piece.material)
+		level.add_child(body)
+	return level
+
+
+static func _box(piece: Dictionary) -> CollisionShape3D:
+	var bounds := AABB(Json.vector(piece.min), Json.vector(piece.max) - Json.vector(piece.min))
+	var shape := BoxShape3D.new()
+	shape.size = bounds.size
+	var collider := CollisionShape3D.new()
+	collider.shape = shape
+	collider.position = bounds.get_center()
+	return collider
+
+
+static func _mesh(piece: Dictionary) -> CollisionShape3D:
+	var corners: Array = piece.corners
+	var faces := PackedVector3Array()
+	for index: int in range(0, corners.size(), 3):
+		faces.append(Json.vector(corners.slice(index, index + 3)))
+	var shape := ConcavePolygonShape3D.new()
+	shape.backface_collision = true
+	shape.set_faces(faces)
+	var collider := CollisionShape3D.new()
+	collider.shape = shape
+	return collider
