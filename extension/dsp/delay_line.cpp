@@ -64,12 +64,13 @@ void DelayLine::write(const float* samples) {
   }
 }
 
-void DelayLine::read(const DelayCurve& delay, float* out) const {
+void DelayLine::read(const DelayCurve& delay, int upcomingFrames, float* out) const {
   tapKernels().read({.phases = {phases_[0].data(), phases_[1].data()},
                      .ringFrames = phases_[0].frames(),
                      .start = 2 * (phases_[0].head() - kMarginFrames - delay.frames),
                      .drift = -2 * delay.rate,
-                     .bend = -2 * delay.bend},
+                     .bend = -2 * delay.bend,
+                     .upcomingFrame = static_cast<int>(phases_[0].delayed(upcomingFrames) - phases_[0].data())},
                     out);
 }
 

@@ -23,7 +23,8 @@ class DelayLine {
   explicit DelayLine(int maxDelayFrames);
 
   void write(const float* samples);
-  void read(const DelayCurve& delay, float* out) const;
+  // `upcomingFrames` is about the delay that will be read next, a hint for the cache.
+  void read(const DelayCurve& delay, int upcomingFrames, float* out) const;
 
  private:
   using PhaseFilters = std::array<std::array<float, 16>, 2>;

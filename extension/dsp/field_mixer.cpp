@@ -10,23 +10,7 @@ constexpr float kInaudibleStep = 0.001f;
 
 void FieldMixer::add(const Spline<kRowGains>& gains, Field& field) {
   MixRow& row = rows_[rowCount_];
-  // In four lanes, so that the compiler may use vectors.
-  float sizes[4] = {};
-  float changes[4] = {};
-  for (int first = 0; first < kRowGains; first += 4) {
-    Curve curves[4];
-    for (int lane = 0; lane < 4; ++lane) curves[lane] = gains.curve(first + lane);
-    for (int lane = 0; lane < 4; ++lane) {
-      const auto [start, slope, bend] = curves[lane];
-      row.start[first + lane] = start;
-      row.slope[first + lane] = slope;
-      row.bend[first + lane] = bend;
-      sizes[lane] += start * start;
-      changes[lane] += slope * slope + (slope + 2 * bend) * (slope + 2 * bend);
-    }
-  }
-  const float size = sizes[0] + sizes[1] + sizes[2] + sizes[3];
-  const float change = (changes[0] + changes[1] + changes[2] + changes[3]) / 2;
+  const auto [size, change] = tapKernels().setGains(gains, row);
   if (size == 0 && change == 0) return;
   ++rowCount_;
 

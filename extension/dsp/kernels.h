@@ -29,6 +29,8 @@ struct GlidingRead {
   double start;
   double drift;
   double bend;
+  // Where in the ring the next read begins. Many voices outgrow the cache, so it is fetched during this one.
+  int upcomingFrame;
 };
 
 // Gains are held for this long, which makes the mix a product of matrices.
@@ -46,8 +48,15 @@ struct MixRow {
   float bend[kRowGains] = {};
 };
 
+// Sums of squares over a row's channels: of the gains, and of their change in one block.
+struct RowMotion {
+  float size;
+  float change;
+};
+
 struct TapKernels {
   void (*read)(const GlidingRead& read, float* out);
+  RowMotion (*setGains)(const Spline<kRowGains>& gains, MixRow& row);
   // Multiplies by the time from the middle of each segment, in blocks.
   void (*tilt)(const float* in, float* out);
   void (*mix)(const MixRow* rows, int rowCount, Field& field);

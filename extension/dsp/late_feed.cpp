@@ -22,7 +22,7 @@ void LateFeed::apply(const DelayLine& line, const PathContext& context, Reverb* 
     const DelayCurve delay = feed.glide.step(context.timing);
     if (!reverb) continue;
     Block signal;
-    line.read(delay, signal.samples);
+    line.read(delay, 0, signal.samples);
     reverb->feed(signal.samples, feed.weights, feed.pull);
   }
   paths_.age([](const Feed&) {});

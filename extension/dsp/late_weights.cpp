@@ -2,6 +2,8 @@
 
 #include <numbers>
 
+#include "dsp/symmetric_system.h"
+
 namespace earshot::dsp {
 namespace {
 
@@ -26,40 +28,27 @@ struct Exponential {
 // Least squares on the relative error of the envelope, over the networks from `first` to `last`.
 class EnvelopeFit {
  public:
-  EnvelopeFit(int first, int last) : first_(first), size_(last - first + 1) {}
+  EnvelopeFit(int first, int last) : first_(first), system_{last - first + 1} {}
 
   void addPoint(double seconds, double amplitude, double importance) {
-    Weights basis;
-    for (int i = 0; i < size_; ++i) basis[i] = std::exp(-networkNepersPerSecond(first_ + i) * seconds) / amplitude;
-    for (int i = 0; i < size_; ++i) {
-      right_[i] += importance * basis[i];
-      for (int j = i; j < size_; ++j) normal_[i][j] += importance * basis[i] * basis[j];
+    Weights basis{};
+    for (int i = 0; i < system_.size; ++i)
+      basis[i] = std::exp(-networkNepersPerSecond(first_ + i) * seconds) / amplitude;
+    for (int i = 0; i < system_.size; ++i) {
+      system_.right[i] += importance * basis[i];
+      for (int j = i; j < system_.size; ++j) system_.matrix[i][j] += importance * basis[i] * basis[j];
     }
   }
 
-  // Gaussian elimination on the upper triangle; the matrix is positive definite.
   Weights solve() {
-    for (int i = 0; i < size_; ++i) normal_[i][i] *= 1 + kRidge;
-    for (int pivot = 0; pivot < size_; ++pivot) {
-      for (int i = pivot + 1; i < size_; ++i) {
-        const double factor = normal_[pivot][i] / normal_[pivot][pivot];
-        for (int j = i; j < size_; ++j) normal_[i][j] -= factor * normal_[pivot][j];
-        right_[i] -= factor * right_[pivot];
-      }
-    }
     Weights weights{};
-    for (int i = size_ - 1; i >= 0; --i) {
-      for (int j = i + 1; j < size_; ++j) right_[i] -= normal_[i][j] * weights[first_ + j];
-      weights[first_ + i] = right_[i] / normal_[i][i];
-    }
+    std::copy_n(system_.solve(kRidge).begin(), system_.size, weights.begin() + first_);
     return weights;
   }
 
  private:
   int first_;
-  int size_;
-  std::array<Weights, kNetworks> normal_{};
-  Weights right_{};
+  SymmetricSystem<kNetworks> system_;
 };
 
 // The integral of the squared envelope over time.

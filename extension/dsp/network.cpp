@@ -1,12 +1,6 @@
 #include "dsp/network.h"
 
 namespace earshot::dsp {
-namespace {
-
-// Makes the Hadamard transform of sixteen lines lossless.
-constexpr float kHadamardGain = 0.25f;
-
-}  // namespace
 
 // Every delay loses in proportion to its length (Jot), so the response is the lossless one times an exponential.
 Network::Network(const NetworkDesign& design, double nepersPerFrame, int rampBlocks)
@@ -34,10 +28,11 @@ void Network::circulate(const Block& input, Scratch& scratch) {
   std::copy_n(input.samples, kBlockFrames, input_.advance());
   input_.commit();
   float* entrances[kLines];
+  ScaledSignal terms[kMaxPulses + 1];
   for (int i = 0; i < kLines; ++i) {
     Line& line = lines_[i];
     entrances[i] = line.ring.advance();
-    ScaledSignal terms[kMaxPulsesInLine + 1] = {{line.ring.delayed(line.design.frames), line.feedbackGain}};
+    terms[0] = {line.ring.delayed(line.design.frames), line.feedbackGain};
     int count = 1;
     for (const Pulse& pulse : line.design.pulses) terms[count++] = {input_.delayed(pulse.delayFrames), pulse.gain};
     kernels.sum(terms, count, scratch.lines[i].samples);

@@ -2,14 +2,15 @@
 
 #include <random>
 
+#include "dsp/denormals.h"
+#include "dsp/network_balance.h"
+
 namespace earshot::dsp {
 namespace {
 
 // Together 1.2 s, so the modes lie closer than 1 Hz.
 constexpr double kShortestLineSeconds = 0.04;
 constexpr double kLongestLineSeconds = 0.13;
-// In all lines together. More is smoother at the onset, and each costs a multiplication a sample.
-constexpr double kPulsesPerSecond = 3200;
 
 bool isPrime(int number) {
   for (int divisor = 2; divisor * divisor <= number; ++divisor) {
@@ -28,15 +29,19 @@ NetworkDesign designNetwork(int sampleRate) {
 
   NetworkDesign design;
   int frames = kBlockFrames;
+  int totalFrames = 0;
   for (int i = 0; i < kLines; ++i) {
     const double seconds =
         kShortestLineSeconds * std::pow(kLongestLineSeconds / kShortestLineSeconds, (i + 0.6 * random()) / kLines);
     frames = std::max(frames + 1, static_cast<int>(seconds * sampleRate));
     while (!isPrime(frames)) ++frames;
     design[i] = {frames, randomSign(), {}};
-
-    const int count = std::min<int>(std::lround(kPulsesPerSecond / kLines * frames / sampleRate), kMaxPulsesInLine);
-    const double spacing = static_cast<double>(frames) / count;
+    totalFrames += frames;
+  }
+  // Over 3,000 pulses a second reach the output, and sixteen times as many after each pass.
+  for (int i = 0; i < kLines; ++i) {
+    const int count = kMaxPulses * design[i].frames / totalFrames;
+    const double spacing = static_cast<double>(design[i].frames) / count;
     // The first pulses take turns, so that the onset has no gap or clump.
     const int turn = (i * 7) % kLines;
     for (int pulse = 0; pulse < count; ++pulse) {
@@ -44,6 +49,8 @@ NetworkDesign designNetwork(int sampleRate) {
       design[i].pulses.push_back({static_cast<int>(place * spacing), randomSign() * std::sqrt(float(spacing))});
     }
   }
+  const FlushDenormals flushing;
+  balanceNetwork(design, sampleRate);
   return design;
 }
 

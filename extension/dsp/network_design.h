@@ -21,7 +21,11 @@ struct NetworkLine {
   std::vector<Pulse> pulses;
 };
 
-inline constexpr int kMaxPulsesInLine = 32;
+// In all lines together.
+inline constexpr int kMaxPulses = 256;
+
+// Makes the Hadamard transform of sixteen lines lossless.
+inline constexpr float kHadamardGain = 0.25f;
 
 // From shortest to longest.
 using NetworkDesign = std::array<NetworkLine, kLines>;

@@ -59,6 +59,7 @@ void readGroups(const GlidingRead& read, float* out) {
     const float* even = sampleAt(read, cursor.cell());
     const float* odd = sampleAt(read, cursor.cell() + 1);
     const Floats middle(cursor.fraction());
+    for (const float* phase : read.phases) __builtin_prefetch(phase + read.upcomingFrame + frame);
     unrolled<kVectors>([&](int v) {
       const int i = v * kLanes;
       const Floats fraction = xsimd::fma(offsets[v], drift, middle);
@@ -96,6 +97,20 @@ void readFrames(const GlidingRead& read, float* out) {
   } else {
     readFrames(read, out);
   }
+}
+
+RowMotion setGains(const Spline<kRowGains>& gains, MixRow& row) {
+  Floats size(0.0f), change(0.0f);
+  for (int i = 0; i < kRowGains; i += kLanes) {
+    const Floats older = load(&gains.older[i]), old = load(&gains.old[i]);
+    const Floats firstSlope = old - older, lastSlope = load(&gains.now[i]) - old;
+    store(row.start + i, 0.5f * (older + old));
+    store(row.slope + i, firstSlope);
+    store(row.bend + i, 0.5f * (lastSlope - firstSlope));
+    size = xsimd::fma(old, old, size);
+    change = xsimd::fma(firstSlope, firstSlope, xsimd::fma(lastSlope, lastSlope, change));
+  }
+  return {xsimd::reduce_add(size), xsimd::reduce_add(change) / 2};
 }
 
 void tilt(const float* in, float* out) {
@@ -152,6 +167,6 @@ void mixTile(const MixRow* rows, int rowCount, const SegmentGains& gains, int ch
 
 }  // namespace
 
-const TapKernels kTapKernels = {readGliding, tilt, mix};
+const TapKernels kTapKernels = {readGliding, setGains, tilt, mix};
 
 }  // namespace earshot::dsp::EARSHOT_ISA

@@ -60,19 +60,24 @@ void Taps::stepGains(Tap& tap, const PathContext& context, const Head& head) {
   if (!wantsOwn && ownShare == 0 && tap.earGains.older == ears && tap.earGains.old == ears) release(tap);
 }
 
+void Taps::mix(const DelayLine& line, const Head& head, FieldMixer& mixer, Bus::Inputs& bus) {
+  for (auto tap = paths_.begin(); tap != paths_.end(); ++tap) {
+    float* signal = mixer.nextSignal();
+    line.read(tap->delay, tap + 1 == paths_.end() ? 0 : static_cast<int>(tap[1].delay.frames), signal);
+    if (tap->ownHrir) tap->ownHrir->apply(signal, head.toHead(tap->direction.value()), tap->earGains, bus.ears);
+    mixer.add(tap->fieldGains, bus.field);
+  }
+  mixer.flush(bus.field);
+}
+
 void Taps::apply(const DelayLine& line, const PathContext& context, const Head& head, FieldMixer& mixer,
                  Bus::Inputs* bus) {
   for (Tap& tap : paths_) {
     stepGains(tap, context, head);
-    const DelayCurve delay = tap.glide.step(context.timing);
-    const Vector& direction = tap.direction.step();
-    if (!bus) continue;
-    float* signal = mixer.nextSignal();
-    line.read(delay, signal);
-    if (tap.ownHrir) tap.ownHrir->apply(signal, head.toHead(direction), tap.earGains, bus->ears);
-    mixer.add(tap.fieldGains, bus->field);
+    tap.delay = tap.glide.step(context.timing);
+    tap.direction.step();
   }
-  if (bus) mixer.flush(bus->field);
+  if (bus) mix(line, head, mixer, *bus);
   paths_.age([this](Tap& tap) { release(tap); });
 }
 

@@ -25,6 +25,7 @@ class Taps {
   static constexpr int kMaxOwnHrirs = 8;
 
   struct Tap : LivePath<kRowGains> {
+    DelayCurve delay;
     Vector wantedDirection{};
     Ramp<3> direction;
     bool wantsOwnHrir = false;
@@ -35,6 +36,7 @@ class Taps {
   };
 
   void stepGains(Tap& tap, const PathContext& context, const Head& head);
+  void mix(const DelayLine& line, const Head& head, FieldMixer& mixer, Bus::Inputs& bus);
   void release(Tap& tap);
 
   PathSet<Tap> paths_;
