@@ -1,0 +1,83 @@
+// Times the engines in turns, and prints every round as JSON. Usage: bench HRTF_FILE SOURCES ROUNDS
+#include <algorithm>
+#include <cstdio>
+#include <ctime>
+#include <fstream>
+#include <iterator>
+
+#include "bench/scene.h"
+#include "common/isa.h"
+#include "dsp/renderer.h"
+
+namespace earshot::bench {
+namespace {
+
+constexpr int kBlocksInRound = 47;
+constexpr int kWarmUpRounds = 2;
+constexpr double kTickSeconds = 0.05;
+
+double threadMicroseconds() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return time.tv_sec * 1e6 + time.tv_nsec / 1e3;
+}
+
+class Runner {
+ public:
+  Runner(std::unique_ptr<Engine> engine, bool isMoving) : engine_(std::move(engine)), isMoving_(isMoving) {}
+
+  // Returns the audio thread's microseconds for one block.
+  double runRound() {
+    double spent = 0;
+    float peak = 0;
+    for (int i = 0; i < kBlocksInRound; ++i) {
+      const double seconds = static_cast<double>(blocks_++) * dsp::kBlockFrames / kSampleRate;
+      if (isMoving_) {
+        if (seconds >= ticks_ * kTickSeconds) engine_->moveSources(ticks_++ * kTickSeconds);
+        engine_->turnListener(seconds);
+      }
+      const double start = threadMicroseconds();
+      const float* block = engine_->renderBlock();
+      spent += threadMicroseconds() - start;
+      peak = std::max(peak, *std::max_element(block, block + 2 * dsp::kBlockFrames));
+    }
+    if (!(peak > 1e-3f)) throw std::runtime_error("an engine was silent, so its time says nothing");
+    return spent / kBlocksInRound;
+  }
+
+ private:
+  std::unique_ptr<Engine> engine_;
+  bool isMoving_;
+  int blocks_ = 0;
+  int ticks_ = 0;
+};
+
+void run(const char* hrtfFile, int sourceCount, int rounds) {
+  std::ifstream file(hrtfFile, std::ios::binary);
+  const std::vector<uint8_t> hrtf(std::istreambuf_iterator<char>(file), {});
+  Runner ours(makeEarshot(sourceCount, hrtf), true);
+  // A voice that stands still neither resamples nor crossfades, so it is the cheapest that OpenAL Soft has.
+  Runner still(makeOpenAl(sourceCount), false);
+  Runner moving(makeOpenAl(sourceCount), true);
+  std::printf(R"({"avx2":%s,"openAlVersion":"%s","rounds":[)", useAvx2() ? "true" : "false", openAlVersion());
+  for (int round = -kWarmUpRounds; round < rounds; ++round) {
+    const double times[] = {ours.runRound(), still.runRound(), moving.runRound()};
+    if (round < 0) continue;
+    std::printf(R"(%s{"earshotUs":%.2f,"openAlStillUs":%.2f,"openAlMovingUs":%.2f})", round ? "," : "", times[0],
+                times[1], times[2]);
+  }
+  std::puts("]}");
+}
+
+}  // namespace
+}  // namespace earshot::bench
+
+int main(int count, char** arguments) {
+  try {
+    if (count != 4) throw std::invalid_argument("usage: bench HRTF_FILE SOURCES ROUNDS");
+    earshot::bench::run(arguments[1], std::stoi(arguments[2]), std::stoi(arguments[3]));
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 2;
+  }
+}
