@@ -11,7 +11,7 @@ export const CLICK = { frame: 528, sample: 16384, amplitude: 0.5 } as const;
 /** Frames for a new level or a moved listener to be noticed. */
 const SETTLE_FRAMES = 3;
 /** Past a response's expected end: the renderer's latency, and room for a decay that is too long to show. */
-const SPARE_SECONDS = 0.1;
+const SPARE_SECONDS = 0.15;
 const SPARE_RING_SHARE = 0.1;
 /** The direct sound peaks near 0.18 up to this distance. Further off it falls, since the reflections do not. */
 const LEVEL_METRES = 4;

@@ -17,8 +17,9 @@ interface Container {
     bitsPerSample: number;
     subformat: number[];
   };
-  ds64: { dataSizeLow: number };
-  data: { samples: Uint8Array };
+  /** wavefile calls the low word of the size high. */
+  ds64: { dataSizeHigh: number };
+  data: { chunkSize: number; samples: Uint8Array };
 }
 
 type SampleReader = (view: DataView, offset: number) => number;
@@ -48,14 +49,18 @@ function decodeWav(bytes: Uint8Array): Audio {
   }
   const file = new wavefile.WaveFile(bytes);
   const wav = file as unknown as Container;
+  // wavefile hands over the padding byte too, and in an RF64 file whatever follows the samples.
+  wav.data.samples = wav.data.samples.subarray(
+    0,
+    wav.container === "RF64" ? wav.ds64.dataSizeHigh : wav.data.chunkSize,
+  );
   if (wav.fmt.audioFormat === Format.muLaw) file.fromMuLaw();
   if (wav.fmt.audioFormat === Format.aLaw) file.fromALaw();
   const { numChannels, sampleRate, blockAlign } = wav.fmt;
   if (!(numChannels > 0 && sampleRate > 0)) throw new Error("its header gives no channels or no sample rate");
   const read = sampleReader(wav);
   const { samples } = wav.data;
-  const byteCount = wav.container === "RF64" ? Math.min(wav.ds64.dataSizeLow, samples.length) : samples.length;
-  const frames = Math.floor(byteCount / blockAlign);
+  const frames = Math.floor(samples.length / blockAlign);
   if (frames === 0) throw new Error("it holds no samples");
   const view = new DataView(samples.buffer, samples.byteOffset, samples.byteLength);
   const channels = Array.from({ length: numChannels }, (_, index) => {

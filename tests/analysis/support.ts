@@ -1,0 +1,34 @@
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, expect } from "vitest";
+import type { Audio } from "../../analysis/signal/audio.ts";
+import { seededRandom } from "../../analysis/signal/random.ts";
+import { dataDir } from "../../tools/paths.ts";
+
+export const hasData = existsSync(dataDir);
+
+/** Removed after the file's tests. */
+export function scratchFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), "earshot-test-"));
+  afterAll(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export function expectWithin(actual: number | null, expected: number, bound: number, label = ""): void {
+  const message = `${label} ${actual} should be within ${bound} of ${expected}`;
+  expect(Math.abs((actual ?? Number.NaN) - expected), message).toBeLessThanOrEqual(bound);
+}
+
+export function expectWithinPercent(actual: number | null, expected: number, percent: number, label = ""): void {
+  expectWithin(actual, expected, (expected * percent) / 100, label);
+}
+
+/** White noise that falls by 60 dB in `decaySeconds`, over a steady floor of noise. */
+export function noisyDecay(decaySeconds: number, seed: number, { floorDb = -120, rateHz = 24000 } = {}): Audio {
+  const random = seededRandom(seed);
+  const samples = new Float32Array(Math.round(1.5 * decaySeconds * rateHz)).map(
+    (_, i) => (random() - 0.5) * 10 ** ((-3 * i) / rateHz / decaySeconds) + (random() - 0.5) * 10 ** (floorDb / 20),
+  );
+  return { rateHz, channels: [samples] };
+}
