@@ -8,8 +8,10 @@ namespace {
 // Pitch is 1 − rate, so these are an octave up and down.
 constexpr double kMinRate = -1;
 constexpr double kMaxRate = 0.5;
-// Of the critically damped follower. Higher tracks a swerve sooner, and lets more of the tick through.
-constexpr double kFollowRadiansPerSecond = 25;
+// How fast a miss of rate is made up. Higher tracks a swerve sooner, and lets more of the tick through.
+constexpr double kRateFollowPerSecond = 28;
+// How fast a miss of delay is made up. That can only be done by bending the pitch, so it is slow.
+constexpr double kDelayFollowPerSecond = 5;
 // Without news, a delay coasts for this long and then stands still.
 constexpr double kCoastSeconds = 0.4;
 constexpr double kAccelerateSeconds = 0.1;
@@ -67,8 +69,8 @@ void Glide::aim(const DelayTarget& target) {
   constexpr double kShortestTickSeconds = 0.005;
   const double elapsed = target.atSeconds - target_.atSeconds;
   const double seen = elapsed > kShortestTickSeconds ? (target.rate - target_.rate) / elapsed : 0;
-  // Only what two ticks agree on is extrapolated, or a sudden start would overshoot.
-  acceleration_ = std::clamp(seen, std::min(lastAcceleration_, 0.0), std::max(lastAcceleration_, 0.0));
+  // Only half of what two ticks agree on is extrapolated, or the pitch would overshoot as a source passes.
+  acceleration_ = std::clamp(seen, std::min(lastAcceleration_, 0.0), std::max(lastAcceleration_, 0.0)) / 2;
   lastAcceleration_ = seen;
   target_ = target;
 }
@@ -76,10 +78,10 @@ void Glide::aim(const DelayTarget& target) {
 DelayCurve Glide::step(const GlideTiming& timing) {
   const double blockSeconds = kBlockFrames / timing.sampleRate;
   // Long blocks, at a low sample rate, would make the follower ring.
-  const double stiffness = std::min(kFollowRadiansPerSecond, 0.4 / blockSeconds);
+  const double follow = std::min(kRateFollowPerSecond, 0.7 / blockSeconds);
   const Prediction wanted = predict(target_, acceleration_, timing);
-  const double acceleration =
-      wanted.acceleration + stiffness * (2 * (wanted.rate - rate_) + stiffness * (wanted.delaySeconds - delaySeconds_));
+  const double wantedRate = wanted.rate + kDelayFollowPerSecond * (wanted.delaySeconds - delaySeconds_);
+  const double acceleration = wanted.acceleration + follow * (wantedRate - rate_);
   const double endRate = std::clamp(rate_ + acceleration * blockSeconds, kMinRate, kMaxRate);
   const double endDelay = delaySeconds_ + (rate_ + endRate) / 2 * blockSeconds;
   const double heldDelay = std::clamp(endDelay, 0.0, timing.maxDelaySeconds);

@@ -7,7 +7,7 @@ namespace earshot::dsp {
 namespace {
 
 // Faster than any head or mouse. A camera cut is spread over a few blocks by it, and does not click.
-constexpr double kMaxRadiansPerBlock = 0.3;
+constexpr double kMaxRadiansPerSecond = 25;
 
 Vector cross(const Vector& a, const Vector& b) {
   return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
@@ -17,7 +17,10 @@ int orderOf(int harmonic) { return harmonic == 0 ? 0 : harmonic < 4 ? 1 : 2; }
 
 }  // namespace
 
-Head::Head(int sampleRate) : rampBlocks_(rampBlocksAt(sampleRate)) { reset(); }
+Head::Head(int sampleRate)
+    : rampBlocks_(rampBlocksAt(sampleRate)), maxRadiansPerBlock_(kMaxRadiansPerSecond * kBlockFrames / sampleRate) {
+  reset();
+}
 
 void Head::aim(const ListenerSettings& listener) {
   if (listener.outputMode >= 0 && listener.outputMode < kOutputModes) outputMode_ = listener.outputMode;
@@ -53,7 +56,7 @@ void Head::reset() {
 void Head::step() {
   const double cosine = std::inner_product(wanted_.begin(), wanted_.end(), orientation_.begin(), 0.0);
   const double halfAngle = std::acos(std::min(std::abs(cosine), 1.0));
-  const double halfStep = kMaxRadiansPerBlock / 2;
+  const double halfStep = maxRadiansPerBlock_ / 2;
   Quaternion next = wanted_;
   if (halfAngle > halfStep) {
     const double kept = std::sin(halfAngle - halfStep) / std::sin(halfAngle);

@@ -34,6 +34,7 @@ class Head {
   Ramp<kOutputModes>::Point wantedShares() const;
 
   int rampBlocks_;
+  double maxRadiansPerBlock_;
   int outputMode_ = layout::OutputMode::headphones;
   Quaternion wanted_{0, 0, 0, 1};
   Quaternion orientation_{};

@@ -111,8 +111,16 @@ void Hrtf::mapDirections(const std::vector<Vector>& directions) {
       middle[axis] = face % 2 ? -1 : 1;
       middle[(axis + 1) % 3] = middleOf(cell / kCellsAcross);
       middle[(axis + 2) % 3] = middleOf(cell % kCellsAcross);
-      const auto best = std::ranges::max_element(directions, {}, [&](const Vector& to) { return dot(to, middle); });
-      nearestInCell_.push_back(best - directions.begin());
+      int best = 0;
+      float bestCloseness = -INFINITY;
+      for (int i = 0; i < std::ssize(directions); ++i) {
+        const float closeness = dot(directions[i], middle);
+        if (closeness > bestCloseness) [[unlikely]] {
+          best = i;
+          bestCloseness = closeness;
+        }
+      }
+      nearestInCell_.push_back(best);
     }
   }
 }

@@ -64,6 +64,8 @@ struct TapKernels {
 
 inline constexpr int kNetworks = 16;
 inline constexpr int kLines = 16;
+// One for each harmonic, and one more for the directional share.
+inline constexpr int kNetworkOutputs = kHarmonics + 1;
 // Networks are filtered side by side, this many at a time.
 inline constexpr int kNetworkGroup = 8;
 
@@ -93,7 +95,7 @@ struct LateKernels {
   void (*sum)(const ScaledSignal* terms, int termCount, float* out);
   // The Hadamard transform of kLines signals, times 4.
   void (*scatter)(const Block* lines, float* const* out);
-  // kHarmonics mutually orthogonal sums of the lines, times 4, with the signs of kOutputSigns.
+  // kNetworkOutputs mutually orthogonal sums of the lines, times 4, with the signs of kOutputSigns.
   void (*listen)(const Block* lines, Block* out);
   // For a group of networks: the low part of each first block, the mid of the second and the high of the third.
   void (*mergeBands)(const BandBlocks* in, const AllpassPair* crossovers, AllpassState* states, Block* out);

@@ -6,17 +6,15 @@ void LateFeed::take(const TapTable& table, double atSeconds, const PathContext& 
   paths_.beginTable(context);
   if (table.hasLate) {
     Feed& feed = paths_.follow(table.late.path, atSeconds, context, [](const Feed&) { return true; });
-    if (context.isFirstBlock) feed.gains.reset(table.late.weights);
-    feed.gains.aim(table.late.weights, context.rampBlocks);
+    feed.tableGains = table.late.weights;
     feed.pull = table.late.pull;
   }
-  paths_.endTable(context);
+  paths_.aimGains(context);
 }
 
 void LateFeed::apply(const DelayLine& line, const PathContext& context, Reverb* reverb) {
   for (Feed& feed : paths_) {
-    Spline<kLateWeights>::Point weights = feed.gains.step();
-    for (float& weight : weights) weight *= context.volume;
+    const Spline<kLateWeights>::Point weights = feed.gains.step();
     if (context.isFirstBlock) feed.weights.reset(weights);
     feed.weights.push(weights);
     const DelayCurve delay = feed.glide.step(context.timing);

@@ -10,7 +10,7 @@ class LateFeed {
  public:
   bool hasRoomForTable() const { return paths_.hasRoomForTable(); }
   void take(const TapTable& table, double atSeconds, const PathContext& context);
-  void rescale(float factor, const PathContext& context) { paths_.rescale(factor, context); }
+  void aimGains(const PathContext& context) { paths_.aimGains(context); }
 
   // With no reverb, the paths move on in silence.
   void apply(const DelayLine& line, const PathContext& context, Reverb* reverb);

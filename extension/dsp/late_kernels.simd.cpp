@@ -47,7 +47,7 @@ void hadamard(Floats* values) {
       values[i] = kOutputSigns[i] > 0 ? samples : -samples;
     });
     hadamard(values);
-    unrolled<kHarmonics>([&](int i) { store(out[i].samples + frame, values[i]); });
+    unrolled<kNetworkOutputs>([&](int i) { store(out[i].samples + frame, values[i]); });
   }
 }
 

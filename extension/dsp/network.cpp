@@ -42,8 +42,8 @@ void Network::circulate(const Block& input, Scratch& scratch) {
   kernels.listen(scratch.lines.data(), scratch.outputs.data());
 }
 
-// The pressure is the same however the tail is steered. The other harmonics get as much of it as gives the
-// field the wanted intensity, and enough diffuse sound to keep its energy.
+// The field is a plane wave plus independent diffuse sound. The wave is made partly of the pressure and partly of a
+// spare output, in such a way that the pressure itself is the same however the tail is steered.
 void Network::steer(float inputEnergy, const Vector& pull) {
   const float earlierPower = power_ * powerKeptPerBlock_;
   power_ = earlierPower + inputEnergy;
@@ -51,9 +51,11 @@ void Network::steer(float inputEnergy, const Vector& pull) {
     for (int i = 0; i < 3; ++i) pull_[i] += inputEnergy / power_ * (pull[i] - pull_[i]);
   }
   const float share = std::min(std::sqrt(dot(pull_, pull_)), 1.0f);
-  Harmonics gains = harmonicsOf(normalized(pull_));
-  for (float& gain : gains) gain *= share;
-  gains[kPressure] = std::sqrt(1 - share * share);
+  Spline<kSteeringGains>::Point gains;
+  std::ranges::copy(harmonicsOf(normalized(pull_)), gains.begin());
+  gains[kDiffuse] = std::sqrt(1 - share);
+  gains[kWaveFromPressure] = share;
+  gains[kWaveFromSpare] = std::sqrt(share * (1 - share));
 
   // A shot that drowns what was ringing has its direction at once.
   constexpr float kDrownedShare = 1e-4f;
@@ -78,9 +80,12 @@ void Network::apply(const Block& input, const Vector& pull, Scratch& scratch, Fi
   circulate(input, scratch);
   const float* pressure = scratch.outputs[kPressure].samples;
   kernels.addScaled(pressure, {1}, field[kPressure].samples);
+  Block wave;
+  kernels.addScaled(pressure, steering_.curve(kWaveFromPressure), wave.samples);
+  kernels.addScaled(scratch.outputs.back().samples, steering_.curve(kWaveFromSpare), wave.samples);
   for (int i = 1; i < kHarmonics; ++i) {
-    kernels.addScaled(scratch.outputs[i].samples, steering_.curve(kPressure), field[i].samples);
-    kernels.addScaled(pressure, steering_.curve(i), field[i].samples);
+    kernels.addScaled(scratch.outputs[i].samples, steering_.curve(kDiffuse), field[i].samples);
+    kernels.addScaled(wave.samples, steering_.curve(i), field[i].samples);
   }
 }
 

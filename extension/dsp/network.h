@@ -11,7 +11,7 @@ class Network {
  public:
   struct Scratch {
     std::array<Block, kLines> lines;
-    std::array<Block, kHarmonics> outputs;
+    std::array<Block, kNetworkOutputs> outputs;
   };
 
   Network(const NetworkDesign& design, double nepersPerFrame, int rampBlocks);
@@ -24,6 +24,9 @@ class Network {
 
  private:
   static constexpr float kSilentPower = 1e-13f;
+
+  // Between the first and the last two lie the harmonics of the plane wave.
+  enum SteeringGain { kDiffuse, kWaveFromPressure = kHarmonics, kWaveFromSpare, kSteeringGains };
 
   struct Line {
     NetworkLine design;
@@ -41,9 +44,8 @@ class Network {
   // The expected power of the output, and the mean pull of what makes it up.
   float power_ = 0;
   Vector pull_{};
-  // The gain of the diffuse outputs, then the gain of the pressure in each other harmonic.
-  Ramp<kHarmonics> steeringRamp_;
-  Spline<kHarmonics> steering_;
+  Ramp<kSteeringGains> steeringRamp_;
+  Spline<kSteeringGains> steering_;
 };
 
 }  // namespace earshot::dsp

@@ -15,6 +15,7 @@ struct PathContext {
   int rampBlocks = 0;
   // Nothing has sounded yet, so nothing fades.
   bool isFirstBlock = false;
+  // Under the table's ceiling.
   float volume = 0;
 };
 
@@ -22,10 +23,19 @@ template <int kGains>
 struct LivePath {
   double key = 0;
   Glide glide;
-  Ramp<kGains> gains;
   bool isInTable = false;
   // Once out of the table.
   int blocksLeft = 0;
+  // The volume is inside the ramp: gains and ceiling often move against each other, and two ramps would bulge.
+  Ramp<kGains> gains;
+  std::array<float, kGains> tableGains{};
+
+  void aimGains(const PathContext& context) {
+    std::array<float, kGains> wanted = tableGains;
+    for (float& gain : wanted) gain *= context.volume;
+    if (context.isFirstBlock) gains.reset(wanted);
+    gains.aim(wanted, context.rampBlocks);
+  }
 };
 
 // `Live` extends LivePath. Its capacity is fixed, so the audio thread never allocates.
@@ -37,11 +47,10 @@ class PathSet {
 
   bool hasRoomForTable() const { return paths_.size() + mostInTable_ <= paths_.capacity(); }
 
-  // A table is taken by `beginTable`, a `follow` for each of its paths, and `endTable`.
+  // A table is taken by `beginTable`, a `follow` for each of its paths, and `aimGains`.
   void beginTable(const PathContext& context) {
     for (Live& live : paths_) {
-      // The spline is two blocks behind the ramp.
-      if (live.isInTable) live.blocksLeft = context.rampBlocks + 2;
+      if (live.isInTable) live.blocksLeft = context.rampBlocks + kSettlingBlocks;
       live.isInTable = false;
     }
   }
@@ -64,15 +73,11 @@ class PathSet {
     return live;
   }
 
-  void endTable(const PathContext& context) {
+  // After a table, and whenever the volume has changed.
+  void aimGains(const PathContext& context) {
     for (Live& live : paths_) {
-      if (!live.isInTable) live.gains.aim({}, context.rampBlocks);
-    }
-  }
-
-  void rescale(float factor, const PathContext& context) {
-    for (Live& live : paths_) {
-      live.gains.rescale(factor, live.isInTable ? context.rampBlocks : std::max(live.blocksLeft - 2, 1));
+      if (!live.isInTable) live.tableGains = {};
+      live.aimGains(context);
     }
   }
 

@@ -74,14 +74,10 @@ const float* Protection::apply(const Stereo& sum, bool isOn) {
   for (const Block& channel : sum) {
     for (float sample : channel.samples) peak = std::max(peak, std::abs(sample));
   }
-  if (isOn) {
-    const float slowStart = slowGain_;
-    controlSlowly(peak);
-    limit(sum, true, slowStart);
-  } else {
-    slowGain_ = 1;
-    limit(sum, false, 1);
-  }
+  if (!isOn) slowGain_ = 1;
+  const float slowStart = slowGain_;
+  if (isOn) controlSlowly(peak);
+  limit(sum, isOn, slowStart);
   return gains_.samples;
 }
 

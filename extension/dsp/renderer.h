@@ -26,7 +26,7 @@ class Voice : public Shared {
   // One thread at a time. The newest table wins. Throws on a wrong layout version or length.
   virtual void publish(std::span<const double> tapTable) = 0;
 
-  // Main thread. Volume is an amplitude and acts at once on all taps; pause and stop fade the dry sound only.
+  // Main thread. Volume is an amplitude and ramps all taps alike; pause and stop fade the dry sound only.
   virtual void setVolume(float volume) = 0;
   virtual void setPitch(float pitch) = 0;
   virtual void setPaused(bool paused) = 0;

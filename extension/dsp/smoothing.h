@@ -39,6 +39,7 @@ struct Spline {
   Curve curve(int index) const { return Curve::through(older[index], old[index], now[index]); }
 };
 
+// A straight line to the latest target, with its corners rounded by the mean of two steps.
 template <int kSize>
 class Ramp {
  public:
@@ -53,24 +54,27 @@ class Ramp {
     target_ = target;
     blocksLeft_ = blocks;
   }
-  // Changes the unit of the present value, and ramps back to the target.
-  void rescale(float factor, int blocks) {
-    for (float& value : value_) value *= factor;
-    blocksLeft_ = blocks;
-  }
-  const Point& step() {
+  Point step() {
     if (blocksLeft_ == 0) return value_;
     const float kept = 1 - 1.0f / blocksLeft_--;
-    for (int i = 0; i < kSize; ++i) value_[i] = target_[i] + kept * (value_[i] - target_[i]);
-    return value_;
+    Point mean;
+    for (int i = 0; i < kSize; ++i) {
+      const float next = target_[i] + kept * (value_[i] - target_[i]);
+      mean[i] = 0.5f * (value_[i] + next);
+      value_[i] = next;
+    }
+    return mean;
   }
   const Point& value() const { return value_; }
 
  private:
+  int blocksLeft_ = 0;
   Point value_{};
   Point target_{};
-  int blocksLeft_ = 0;
 };
+
+// A Spline on a Ramp comes to rest this much later than the straight line.
+inline constexpr int kSettlingBlocks = 2;
 
 // A ramp lasts about one tick of the simulation, so that successive ramps join into one motion.
 inline int rampBlocksAt(int sampleRate) {

@@ -6,6 +6,7 @@ namespace {
 
 // Positions are fixed point, with 32 bits of fraction.
 constexpr double kOne = 4294967296.0;
+constexpr int kFramesInCacheLine = 16;
 
 // Steps through a read in groups of frames. `position` is that of the group's middle, less two for each frame
 // that the middle lies past the group's first.
@@ -59,7 +60,9 @@ void readGroups(const GlidingRead& read, float* out) {
     const float* even = sampleAt(read, cursor.cell());
     const float* odd = sampleAt(read, cursor.cell() + 1);
     const Floats middle(cursor.fraction());
-    for (const float* phase : read.phases) __builtin_prefetch(phase + read.upcomingFrame + frame);
+    for (int i = 0; i < kGroupFrames; i += kFramesInCacheLine) {
+      for (const float* phase : read.phases) __builtin_prefetch(phase + read.upcomingFrame + frame + i);
+    }
     unrolled<kVectors>([&](int v) {
       const int i = v * kLanes;
       const Floats fraction = xsimd::fma(offsets[v], drift, middle);
@@ -89,8 +92,10 @@ void readFrames(const GlidingRead& read, float* out) {
 
 [[gnu::flatten]] void readGliding(const GlidingRead& read, float* out) {
   const double fastest = std::max(std::abs(read.drift), std::abs(read.drift + 2 * read.bend * kBlockFrames));
-  // A quarter of a cell in half a long group is 5.7 m/s, and a cell in half a short one 49 m/s.
-  if (fastest * 7.5 <= 0.25) {
+  // Half a group may drift by a quarter of a cell, or by one with neighbours: up to 2.8, 5.7 and 49 m/s.
+  if (fastest * 15.5 <= 0.25) {
+    readGroups<32, false>(read, out);
+  } else if (fastest * 7.5 <= 0.25) {
     readGroups<16, false>(read, out);
   } else if (fastest * 3.5 <= 1) {
     readGroups<8, true>(read, out);

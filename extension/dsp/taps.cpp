@@ -16,16 +16,16 @@ void Taps::take(const TapTable& table, double atSeconds, const PathContext& cont
     Tap& tap = paths_.follow(entry.path, atSeconds, context, turnsLittle);
 
     const Harmonics harmonics = harmonicsOf(entry.direction);
-    Ramp<kRowGains>::Point gains{};
-    for (int i = 0; i < kFieldChannels; ++i) gains[i] = entry.planeGains[i / kHarmonics] * harmonics[i % kHarmonics];
-    if (context.isFirstBlock) tap.gains.reset(gains);
-    tap.gains.aim(gains, context.rampBlocks);
+    for (int plane = 0; plane < kPlanes; ++plane) {
+      for (int i = 0; i < kHarmonics; ++i)
+        tap.tableGains[plane * kHarmonics + i] = entry.planeGains[plane] * harmonics[i];
+    }
     if (!tap.ownHrir) tap.direction.reset(entry.direction);
     tap.direction.aim(entry.direction, context.rampBlocks);
     tap.wantedDirection = entry.direction;
     tap.wantsOwnHrir = entry.ownHrir;
   }
-  paths_.endTable(context);
+  paths_.aimGains(context);
 }
 
 void Taps::release(Tap& tap) {
@@ -42,22 +42,19 @@ void Taps::stepGains(Tap& tap, const PathContext& context, const Head& head) {
     const bool isSilent = tap.gains.value() == Ramp<kRowGains>::Point{};
     if (context.isFirstBlock || isSilent) tap.ownShare.reset({1});
   }
-  tap.ownShare.aim({wantsOwn && tap.ownHrir ? 1.0f : 0.0f}, context.rampBlocks);
-  const float ownShare = tap.ownShare.step()[0];
-
   Spline<kRowGains>::Point field = tap.gains.step();
-  Spline<kPlanes>::Point ears;
-  for (int plane = 0; plane < kPlanes; ++plane) ears[plane] = field[plane * kHarmonics] * ownShare * context.volume;
-  const float fieldVolume = (1 - ownShare) * context.volume;
-  for (float& gain : field) gain *= fieldVolume;
-  if (context.isFirstBlock) {
-    tap.fieldGains.reset(field);
-    tap.earGains.reset(ears);
-  } else {
-    tap.fieldGains.push(field);
+  if (tap.ownHrir) {
+    tap.ownShare.aim({wantsOwn ? 1.0f : 0.0f}, context.rampBlocks);
+    const float ownShare = tap.ownShare.step()[0];
+    Spline<kPlanes>::Point ears;
+    for (int plane = 0; plane < kPlanes; ++plane) ears[plane] = field[plane * kHarmonics] * ownShare;
+    for (float& gain : field) gain *= 1 - ownShare;
+    if (context.isFirstBlock) tap.earGains.reset(ears);
     tap.earGains.push(ears);
+    if (!wantsOwn && ownShare == 0 && tap.earGains.older == ears && tap.earGains.old == ears) release(tap);
   }
-  if (!wantsOwn && ownShare == 0 && tap.earGains.older == ears && tap.earGains.old == ears) release(tap);
+  if (context.isFirstBlock) tap.fieldGains.reset(field);
+  tap.fieldGains.push(field);
 }
 
 void Taps::mix(const DelayLine& line, const Head& head, FieldMixer& mixer, Bus::Inputs& bus) {

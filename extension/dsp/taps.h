@@ -14,7 +14,7 @@ class Taps {
 
   bool hasRoomForTable() const { return paths_.hasRoomForTable(); }
   void take(const TapTable& table, double atSeconds, const PathContext& context);
-  void rescale(float factor, const PathContext& context) { paths_.rescale(factor, context); }
+  void aimGains(const PathContext& context) { paths_.aimGains(context); }
 
   // With no bus, the taps move on in silence.
   void apply(const DelayLine& line, const PathContext& context, const Head& head, FieldMixer& mixer, Bus::Inputs* bus);

@@ -1,11 +1,11 @@
 #include "dsp/voice.h"
 
+#include <utility>
+
 namespace earshot::dsp {
 namespace {
 
 constexpr double kLongestDelaySeconds = 60;
-// The volume ceiling divides, so it is kept off zero.
-constexpr float kLowestCeiling = 1e-12f;
 
 double checkedMaxDelay(double seconds) {
   if (!(seconds >= 0)) throw std::invalid_argument("a voice's longest delay must be 0 s or more");
@@ -48,31 +48,23 @@ Playback::Playback(VoiceStart start, Bus& bus, const Hrtf& hrtf, int sampleRate)
   handle_->publish(start.tapTable);
 }
 
-float Playback::cappedVolume(float volume) const { return std::min(volume, volumeCeiling_); }
-
-void Playback::take(const TapTable& table, float volume) {
-  // Gains and ceiling often move against each other. Ramped apart, their product would bulge; so the ceiling
-  // changes at once, and the gains make up for that and ramp from there.
-  const float before = std::max(cappedVolume(volume), kLowestCeiling);
-  volumeCeiling_ = std::max(table.volumeCeiling, kLowestCeiling);
-  const float after = std::max(cappedVolume(volume), kLowestCeiling);
-  if (before != after) {
-    taps_.rescale(before / after, context_);
-    late_.rescale(before / after, context_);
+void Playback::followHandle() {
+  // In a flood of new keys, a table waits until older ones have faded.
+  const TapTable* table = taps_.hasRoomForTable() && late_.hasRoomForTable() ? handle_->takeTable() : nullptr;
+  if (table) volumeCeiling_ = table->volumeCeiling;
+  const float oldVolume = std::exchange(context_.volume, std::min(handle_->volume(), volumeCeiling_));
+  if (table) {
+    const double atSeconds = clock_.audioSeconds(table->timeSeconds, context_.timing.nowSeconds);
+    taps_.take(*table, atSeconds, context_);
+    late_.take(*table, atSeconds, context_);
+  } else if (context_.volume != oldVolume) {
+    taps_.aimGains(context_);
+    late_.aimGains(context_);
   }
-  const double atSeconds = clock_.audioSeconds(table.timeSeconds, context_.timing.nowSeconds);
-  taps_.take(table, atSeconds, context_);
-  late_.take(table, atSeconds, context_);
 }
 
 Voice::State Playback::apply(const Head& head, FieldMixer& mixer) {
-  const float volume = handle_->volume();
-  // In a flood of new keys, a table waits until older ones have faded.
-  if (taps_.hasRoomForTable() && late_.hasRoomForTable()) {
-    if (const TapTable* table = handle_->takeTable()) take(*table, volume);
-  }
-  context_.volume = cappedVolume(volume);
-
+  followHandle();
   Block dry;
   const bool hasSound = dry_.apply(handle_->transport(), dry.samples);
   line_.write(dry.samples);

@@ -48,8 +48,7 @@ class Playback {
   Voice::State apply(const Head& head, FieldMixer& mixer);
 
  private:
-  void take(const TapTable& table, float volume);
-  float cappedVolume(float volume) const;
+  void followHandle();
 
   std::shared_ptr<VoiceHandle> handle_;
   std::unique_ptr<Sound> sound_;
