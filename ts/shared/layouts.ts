@@ -1,7 +1,9 @@
 // The one definition of every packed layout and constant that TypeScript and C++ share.
 // tools/build/layout-header.ts writes it out as C++; a field's value is its offset in elements.
 
-/** Raise it with any change to this file. Each side checks the other's at start-up. */
+export * from "./kernel-layouts.ts";
+
+/** Raise it with any change to a layout. Each side checks the other's at start-up. */
 export const LAYOUT_VERSION = 1;
 
 export const Bands = { count: 3, lowMidHz: 250, midHighHz: 2500 } as const;

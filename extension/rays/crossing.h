@@ -1,0 +1,35 @@
+// What a straight leg pays for the walls in its way.
+#pragma once
+
+#include <optional>
+
+#include "rays/cast.h"
+
+namespace earshot::rays {
+
+struct Crossing {
+  // The share of energy that gets through.
+  Bands energy = Bands::all(1);
+  bool isClear = true;
+  bool endsInSolid = false;
+};
+
+Crossing crossLeg(const View& view, const Vec3& from, const Vec3& to);
+
+struct Wall {
+  Bands energy;
+  double exitMetres = 0;
+};
+
+// The first wall along a ray. Empty where there is none, or it does not end within the ray.
+std::optional<Wall> firstWall(const View& view, const Ray& ray);
+
+// A convex solid that holds the point and ends within a few metres, or null.
+const Part* solidAround(const View& view, const Vec3& point);
+
+// The mass law.
+inline Bands energyThrough(const Bands& mass) {
+  return mass.map([](float value) { return 1 / (1 + value * value); });
+}
+
+}  // namespace earshot::rays

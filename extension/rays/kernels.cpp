@@ -1,0 +1,160 @@
+#include "rays/kernels.h"
+
+#include "rays/bends.h"
+#include "rays/cover.h"
+#include "rays/echogram.h"
+#include "rays/gather.h"
+#include "rays/placement.h"
+#include "rays/reflections.h"
+#include "rays/survey.h"
+
+namespace earshot::rays {
+namespace {
+
+Pair pairAt(ScriptCall& call, int index) { return Pair(call.doubles(index, layout::Pair::size)); }
+std::span<const double> pastAt(ScriptCall& call, int index) { return call.doubles(index, layout::Waypoint::stride); }
+std::span<double> echogramAt(ScriptCall& call, int index) { return call.doubles(index, kEchogramSize); }
+
+void buildMesh(ScriptCall& call) {
+  const auto shapes = call.handles<Shape>(0);
+  const std::span<const double> values = call.doubles(1, shapes.size() * layout::Transform::stride);
+  std::vector<Transform> transforms;
+  for (size_t part = 0; part < shapes.size(); ++part)
+    transforms.push_back(Transform::read(&values[part * layout::Transform::stride]));
+  call.returnHandle(std::make_shared<Mesh>(shapes, transforms));
+}
+
+void growBounds(ScriptCall& call) {
+  const Transform transform = Transform::read(call.doubles(1, layout::Transform::stride).data());
+  const std::span<double> bounds = call.doubles(2, 6);
+  const auto shape = call.handle<Shape>(0);
+  for (const Vec3& vertex : shape->vertices) {
+    const Vec3 point = transform.apply(vertex);
+    for (int axis = 0; axis < 3; ++axis) {
+      bounds[axis] = std::min(bounds[axis], point[axis]);
+      bounds[axis + 3] = std::max(bounds[axis + 3], point[axis]);
+    }
+  }
+}
+
+void makePiece(ScriptCall& call) {
+  namespace At = layout::Part;
+  auto piece = std::make_shared<Piece>();
+  piece->mesh = call.handle<Mesh>(0);
+  piece->id = call.integer(2);
+  const std::span<const double> values = call.doubles(1, piece->mesh->partCount * At::stride);
+  for (size_t part = 0; part < piece->mesh->partCount; ++part) {
+    const double* row = &values[part * At::stride];
+    piece->parts.push_back({row[At::enabled] != 0, static_cast<int32_t>(row[At::body]),
+                            Bands::read(row + At::reflectance), Bands::read(row + At::scattering),
+                            Bands::read(row + At::massPerMetre), static_cast<float>(row[At::sheetMetres])});
+  }
+  call.returnHandle(std::move(piece));
+}
+
+void makeWorld(ScriptCall& call) {
+  const auto pieces = call.handles<Piece>(0);
+  const std::span<const double> poses = call.doubles(1, pieces.size() * layout::Pose::stride);
+  std::vector<Instance> instances;
+  for (const auto& piece : pieces) {
+    const double* row = &poses[instances.size() * layout::Pose::stride];
+    Transform pose = Transform::read(row);
+    pose.origin = pose.apply(piece->mesh->origin);
+    instances.push_back({piece, piece->mesh.get(), pose, row[layout::Pose::moving] != 0});
+  }
+  const auto previous = call.handles<World>(2);
+  call.returnHandle(std::make_shared<World>(std::move(instances), previous.empty() ? nullptr : previous[0].get()));
+}
+
+void renewChains(ScriptCall& call) {
+  std::vector<Chain> found;
+  for (const auto& batch : call.handles<RayBatch>(2))
+    found.insert(found.end(), batch->chains.begin(), batch->chains.end());
+  const ChainLimits limits{call.integer(3), static_cast<size_t>(call.integer(4))};
+  call.returnHandle(std::make_shared<ChainSet>(*call.handle<ChainSet>(0), call.bytes(1), found, limits));
+}
+
+void timeFlight(ScriptCall& call) {
+  namespace At = layout::Flight;
+  const Pair pair = pairAt(call, 0);
+  const std::span<double> values = call.doubles(2, At::size);
+  const Flight flight = solveFlight(pair, pastAt(call, 1), Vec3::read(&values[At::anchor]), values[At::restMetres]);
+  const Vec3 arrival = values[At::restMetres] > 0 ? Vec3::read(&values[At::arrival]) : flight.backwards;
+  arrival.write(&values[At::arrival]);
+  values[At::delaySeconds] = flight.delaySeconds;
+  values[At::delayRate] = flight.delayRate(pair, arrival);
+  flight.emittedAt.write(&values[At::emittedAt]);
+  flight.gain.write(&values[At::gain]);
+}
+
+void reflect(ScriptCall& call) {
+  const std::span<double> taps = call.doubles(4);
+  const int heldCount = std::min(call.integer(5), static_cast<int>(taps.size()) / layout::Tap::stride);
+  call.returnNumber(solveReflections(*call.handle<World>(0), *call.handle<ChainSet>(1), pairAt(call, 2),
+                                     pastAt(call, 3), {taps, heldCount, echogramAt(call, 6), call.bytes(7)}));
+}
+
+void gather(ScriptCall& call) {
+  const auto carried = call.handle<ChainSet>(2);
+  const Gathering gathering{call.doubles(4, layout::Survey::size), *carried, call.number(5)};
+  call.returnNumber(gatherEchogram(*call.handle<World>(0), *call.handle<RayBatch>(1), pairAt(call, 3), gathering,
+                                   echogramAt(call, 6)));
+}
+
+void bend(ScriptCall& call) {
+  call.returnNumber(findBentPath(*call.handle<World>(0), pairAt(call, 1), call.doubles(2, layout::BendQuery::size),
+                                 call.doubles(3, kBentPathSize)));
+}
+
+void castRay(ScriptCall& call) {
+  const std::span<const double> ends = call.doubles(1, 6);
+  const auto world = call.handle<World>(0);
+  const Hit hit = View{*world, call.integer(2)}.closest(Ray::between(Vec3::read(&ends[0]), Vec3::read(&ends[3])));
+  call.returnNumber(hit ? hit.metres : -1);
+}
+
+constexpr ScriptFunction kKernels[] = {
+    {"layoutVersion", [](ScriptCall& call) { call.returnNumber(layout::LAYOUT_VERSION); }},
+    {"makeTriangleShape", [](ScriptCall& call) { call.returnHandle(makeTriangleShape(call.floats(0))); }},
+    {"makeHullShape", [](ScriptCall& call) { call.returnHandle(makeHullShape(call.floats(0))); }},
+    {"makeHeightShape", [](ScriptCall& call) { call.returnHandle(makeHeightShape(call.floats(0), call.integer(1))); }},
+    {"triangleCount",
+     [](ScriptCall& call) { call.returnNumber(static_cast<double>(call.handle<Shape>(0)->faces.size())); }},
+    {"growBounds", growBounds},
+    {"buildMesh", buildMesh},
+    {"makePiece", makePiece},
+    {"makeWorld", makeWorld},
+    {"castRay", castRay},
+    {"placePoint",
+     [](ScriptCall& call) { placePoint(*call.handle<World>(0), call.doubles(1, layout::Placement::size)); }},
+    {"traceRays",
+     [](ScriptCall& call) {
+       call.returnHandle(traceRays(*call.handle<World>(0), call.doubles(1, layout::TraceQuery::size)));
+     }},
+    {"noChains", [](ScriptCall& call) { call.returnHandle(std::make_shared<ChainSet>()); }},
+    {"renewChains", renewChains},
+    {"chainCount",
+     [](ScriptCall& call) { call.returnNumber(static_cast<double>(call.handle<ChainSet>(0)->chains().size())); }},
+    {"timeFlight", timeFlight},
+    {"measureCover",
+     [](ScriptCall& call) {
+       measureCover(*call.handle<World>(0), pairAt(call, 1), call.doubles(2, layout::Cover::size));
+     }},
+    {"findBentPath", bend},
+    {"solveReflections", reflect},
+    {"surveySource",
+     [](ScriptCall& call) {
+       surveySource(*call.handle<World>(0), pairAt(call, 1), call.integer(2), call.doubles(3, layout::Survey::size));
+     }},
+    {"gatherEchogram", gather},
+    {"integrateDecay",
+     [](ScriptCall& call) {
+       integrateDecay(echogramAt(call, 0), echogramAt(call, 1), call.number(2), call.doubles(3, kDecayCurvesSize));
+     }},
+};
+
+}  // namespace
+
+std::span<const ScriptFunction> kernels() { return kKernels; }
+
+}  // namespace earshot::rays

@@ -1,0 +1,68 @@
+// Shapes placed together under one BVH. It never changes once built.
+#pragma once
+
+#include "rays/bvh.h"
+#include "rays/shape.h"
+
+namespace earshot::rays {
+
+// Triangles are this much larger than drawn, which shuts cracks and T-junctions.
+inline constexpr double kSealMetres = 3e-4;
+
+struct Triangle {
+  // Faces out of its solid.
+  Plane plane;
+  int32_t part = 0;
+  int32_t surface = 0;
+  Fill fill = Fill::sheet;
+};
+
+// The triangles of one leaf, each as its plane and three planes through its sides that face inwards.
+struct alignas(16) TrianglePacket {
+  static constexpr int kWidth = 4;
+  // Plane, then x, y, z and offset, then triangle.
+  float planes[4][4][kWidth];
+  int32_t triangles[kWidth];
+};
+
+// All the triangles in one plane, however they are cut up.
+struct Surface {
+  Plane plane;
+  Box box;
+  double area = 0;
+};
+
+struct Edge {
+  Vec3 from, to;
+  // Along each face, away from the edge. Equal at a free border.
+  Vec3 wingA, wingB;
+  int32_t part = 0;
+};
+
+struct EdgeCluster {
+  Vec3 centre;
+  double radius = 0;
+  double longestEdge = 0;
+  int32_t first = 0, count = 0;
+};
+
+struct Mesh final : Shared {
+  Mesh(std::span<const std::shared_ptr<Shape>> shapes, std::span<const Transform> transforms);
+
+  // Everything else is relative to this, so that floats suffice far from the world's origin.
+  Vec3 origin;
+  size_t partCount;
+  std::vector<Triangle> triangles;
+  Bvh bvh;
+  std::vector<TrianglePacket> packets;
+  std::vector<Surface> surfaces;
+  std::vector<Edge> edges;
+  std::vector<EdgeCluster> edgeClusters;
+};
+
+using Corners = std::array<Vec3, 3>;
+
+// Fills `mesh.surfaces` and each triangle's `surface`.
+void mergeSurfaces(Mesh& mesh, std::span<const Corners> corners);
+
+}  // namespace earshot::rays

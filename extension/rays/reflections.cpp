@@ -1,0 +1,171 @@
+#include "rays/reflections.h"
+
+#include "rays/crossing.h"
+#include "rays/echogram.h"
+
+namespace earshot::rays {
+namespace {
+
+namespace Tap = layout::Tap;
+
+// A path exactly into a corner is let through in both orders, and then counted once.
+constexpr double kCornerMetres = 1e-4;
+constexpr double kSameImageMetres = 0.01;
+// Legs end this far above a mirror, clear of its flatness and of the seals of its seams.
+constexpr double kLiftMetres = 3e-3;
+constexpr float kWeakestEnergy = 1e-9f;
+constexpr float kLoyalty = 1.5f;
+
+struct Mirror {
+  const Instance* instance = nullptr;
+  int32_t surface = 0;
+  // Faces the side that the sound is on.
+  Plane plane;
+  Vec3 point;
+};
+using Mirrors = std::array<Mirror, kMaxOrder>;
+
+struct Path {
+  const Chain* chain = nullptr;
+  Vec3 listenerImage, arrival;
+  Flight flight;
+  Bands gain;
+  float rank = 0;
+};
+
+// The image method (Allen and Berkley; Borish). False where the planes or their bounds allow no such path.
+bool findBounces(const World& world, const Chain& chain, const Pair& pair, Mirrors& mirrors) {
+  std::array<Vec3, kMaxOrder> images;
+  Vec3 image = pair.source;
+  for (int index = chain.order - 1; index >= 0; --index) {
+    Mirror& mirror = mirrors[index];
+    mirror.instance = world.find(chain.links[index].piece);
+    mirror.surface = chain.links[index].surface;
+    if (!mirror.instance || mirror.surface >= std::ssize(mirror.instance->mesh->surfaces)) return false;
+    mirror.plane = mirror.instance->pose.apply(mirror.instance->mesh->surfaces[mirror.surface].plane);
+    if (mirror.plane.heightOf(image) < 0) mirror.plane = mirror.plane.flipped();
+    images[index] = image = mirror.plane.mirror(image);
+  }
+  Vec3 from = pair.listener;
+  for (int index = 0; index < chain.order; ++index) {
+    Mirror& mirror = mirrors[index];
+    const double height = mirror.plane.heightOf(from), depth = -mirror.plane.heightOf(images[index]);
+    if (height < -kCornerMetres || !(depth > kCornerMetres)) return false;
+    mirror.point = from = lerp(from, images[index], height / (height + depth));
+    if (!mirror.instance->mesh->surfaces[mirror.surface].box.holds(mirror.instance->pose.undo(from))) return false;
+  }
+  return true;
+}
+
+// The share of energy that the mirrors and the walls in the way leave. Zero where a bounce lands in a hole.
+Bands energyAlong(const View& view, const Pair& pair, std::span<const Mirror> mirrors) {
+  Bands energy = Bands::all(1);
+  for (const Mirror& mirror : mirrors) {
+    const Hit hit =
+        view.closest({mirror.point + mirror.plane.normal * kLiftMetres, -mirror.plane.normal, 2 * kLiftMetres});
+    if (hit.instance != mirror.instance || hit.triangle->surface != mirror.surface) return {};
+    energy = energy * hit.part().reflectance * (Bands::all(1) - hit.part().scattering);
+  }
+  // The legs join end to end, so no wall can slip between two of them.
+  Vec3 from = pair.listener;
+  for (const Mirror& mirror : mirrors) {
+    const Vec3 to = lerp(mirror.point, from, kLiftMetres / std::max(mirror.plane.heightOf(from), kLiftMetres));
+    const Crossing leg = crossLeg(view, from, to);
+    energy = energy * leg.energy;
+    if (leg.endsInSolid || energy.largest() < kWeakestEnergy) return {};
+    from = to;
+  }
+  return energy * crossLeg(view, from, pair.source).energy;
+}
+
+bool isSamePath(const Path& a, const Path& b) {
+  const auto isSameLink = [](const Chain::Link& x, const Chain::Link& y) {
+    return x.piece == y.piece && x.surface == y.surface;
+  };
+  return distance(a.listenerImage, b.listenerImage) < kSameImageMetres &&
+         std::ranges::is_permutation(a.chain->links, b.chain->links, isSameLink) && a.chain->order == b.chain->order;
+}
+
+// Walls at right angles give one image in either order, and the path slides from one order to the other.
+// Naming it by its walls alone keeps its tap gliding.
+uint64_t tapKeyOf(const Chain& chain, Mirrors& mirrors) {
+  Chain sorted = chain;
+  const auto rank = [](const Chain::Link& link) { return std::pair(link.piece, link.surface); };
+  const auto commute = [&](int a, int b) {
+    return std::abs(dot(mirrors[a].plane.normal, mirrors[b].plane.normal)) < 1e-4;
+  };
+  const auto move = [&](int from, int to) {
+    for (; from > to; --from) {
+      std::swap(sorted.links[from], sorted.links[from - 1]);
+      std::swap(mirrors[from], mirrors[from - 1]);
+    }
+  };
+  Chain named;
+  for (int place = 0; place < chain.order; ++place) {
+    int least = place;
+    for (int index = place + 1; index < chain.order; ++index) {
+      const bool canLead = commute(index, place) && (index == place + 1 || commute(index, index - 1));
+      if (canLead && rank(sorted.links[index]) < rank(sorted.links[least])) least = index;
+    }
+    move(least, place);
+    named.extend(sorted.links[place]);
+  }
+  return named.key;
+}
+
+}  // namespace
+
+int solveReflections(const World& world, const ChainSet& chains, const Pair& pair, std::span<const double> past,
+                     const ReflectionOutput& output) {
+  const View view = pair.viewOf(world);
+  const auto wasHeld = [&](uint64_t key) {
+    for (int row = 0; row < output.heldCount; ++row) {
+      if (output.taps[row * Tap::stride + Tap::key] == static_cast<double>(key)) return true;
+    }
+    return false;
+  };
+
+  std::vector<std::pair<uint64_t, Path>> paths;
+  Mirrors all;
+  for (size_t index = 0; index < chains.chains().size(); ++index) {
+    const Chain& chain = chains.chains()[index];
+    if (!findBounces(world, chain, pair, all)) continue;
+    const std::span<const Mirror> mirrors(all.data(), chain.order);
+    const Bands energy = energyAlong(view, pair, mirrors);
+    if (energy.largest() < kWeakestEnergy) continue;
+    if (index < output.used.size()) output.used[index] = 1;
+
+    Path path{&chain, pair.listener, {}, {}, {}};
+    for (const Mirror& mirror : mirrors) path.listenerImage = mirror.plane.mirror(path.listenerImage);
+    path.flight = solveFlight(pair, past, path.listenerImage, 0);
+    path.arrival = path.flight.backwards;
+    for (int link = chain.order - 1; link >= 0; --link)
+      path.arrival = mirrored(path.arrival, mirrors[link].plane.normal);
+    path.gain = path.flight.gain * amplitudeOf(energy);
+    const uint64_t key = tapKeyOf(chain, all);
+    path.rank = (path.gain * path.gain).sum() * (wasHeld(key) ? kLoyalty : 1);
+    const auto repeats = [&](const auto& other) { return other.first == key || isSamePath(other.second, path); };
+    if (std::ranges::none_of(paths, repeats)) paths.emplace_back(key, path);
+  }
+  std::ranges::stable_sort(paths, std::greater(), [](const auto& entry) { return entry.second.rank; });
+
+  std::ranges::fill(output.folded, 0);
+  const double straightSeconds = distance(pair.source, pair.listener) / pair.speedOfSound;
+  size_t count = 0;
+  for (const auto& [key, path] : paths) {
+    if (count == output.taps.size() / Tap::stride) {
+      deposit(output.folded, path.flight.delaySeconds - straightSeconds, path.gain * path.gain, path.arrival);
+      continue;
+    }
+    double* tap = &output.taps[Tap::stride * count++];
+    tap[Tap::key] = static_cast<double>(key);
+    tap[Tap::delaySeconds] = path.flight.delaySeconds;
+    tap[Tap::delayRate] = path.flight.delayRate(pair, path.arrival);
+    path.arrival.write(tap + Tap::direction);
+    path.gain.write(tap + Tap::gain);
+    tap[Tap::ownHrir] = 0;
+  }
+  return static_cast<int>(count);
+}
+
+}  // namespace earshot::rays

@@ -1,0 +1,46 @@
+// A collider's triangles in its own space, with what follows from how they join: solids and creases.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "common/script_call.h"
+#include "rays/vec.h"
+
+namespace earshot::rays {
+
+enum class Fill : uint8_t {
+  sheet,
+  // Closed and facing outwards: a solid, unless someone has built a room this way.
+  closed,
+  // Known to be solid.
+  convex,
+};
+
+struct Shape final : Shared {
+  struct Face {
+    // Anticlockwise from outside.
+    std::array<int32_t, 3> corners{};
+    Fill fill = Fill::sheet;
+  };
+  // An edge, and a third corner of each face beside its open side. A free border names one corner twice.
+  struct Crease {
+    int32_t from = 0, to = 0, cornerA = 0, cornerB = 0;
+  };
+
+  std::vector<Vec3> vertices;
+  std::vector<Face> faces;
+  std::vector<Crease> creases;
+};
+
+// Nine floats a triangle, clockwise from the front as in Godot.
+std::shared_ptr<Shape> makeTriangleShape(std::span<const float> triangles);
+// The convex hull of xyz points. Points in one plane make a sheet.
+std::shared_ptr<Shape> makeHullShape(std::span<const float> points);
+// Rows of `width` heights, one unit apart and centred. A height that is not finite is a hole.
+std::shared_ptr<Shape> makeHeightShape(std::span<const float> heights, int width);
+
+// Finds the creases, and marks the faces of closed parts with `fillIfClosed`.
+void joinFaces(Shape& shape, Fill fillIfClosed);
+
+}  // namespace earshot::rays

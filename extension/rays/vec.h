@@ -1,0 +1,121 @@
+// Points, rigid transforms and three-band values.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <tuple>
+#include <utility>
+
+namespace earshot::rays {
+
+inline constexpr double kPi = std::numbers::pi;
+
+// Doubles, so that a room far from the origin is as exact as one on it.
+struct Vec3 {
+  double x = 0, y = 0, z = 0;
+
+  template <typename Number>
+  static Vec3 read(const Number* values) {
+    return {values[0], values[1], values[2]};
+  }
+  template <typename Number>
+  void write(Number* values) const {
+    values[0] = static_cast<Number>(x);
+    values[1] = static_cast<Number>(y);
+    values[2] = static_cast<Number>(z);
+  }
+  double operator[](int axis) const { return axis == 0 ? x : axis == 1 ? y : z; }
+};
+
+inline Vec3 operator+(const Vec3& a, const Vec3& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+inline Vec3 operator-(const Vec3& a, const Vec3& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+inline Vec3 operator-(const Vec3& a) { return {-a.x, -a.y, -a.z}; }
+inline Vec3 operator*(const Vec3& a, double scale) { return {a.x * scale, a.y * scale, a.z * scale}; }
+inline double dot(const Vec3& a, const Vec3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+inline Vec3 cross(const Vec3& a, const Vec3& b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+inline double length(const Vec3& a) { return std::sqrt(dot(a, a)); }
+inline double distance(const Vec3& a, const Vec3& b) { return length(a - b); }
+// Zero stays zero.
+inline Vec3 unit(const Vec3& a) { return a * (1 / std::max(length(a), 1e-300)); }
+inline Vec3 lerp(const Vec3& a, const Vec3& b, double share) { return a + (b - a) * share; }
+inline Vec3 mirrored(const Vec3& direction, const Vec3& normal) {
+  return direction - normal * (2 * dot(direction, normal));
+}
+inline Vec3 across(const Vec3& a, const Vec3& axis) { return a - axis * dot(a, axis); }
+inline bool isFinite(const Vec3& a) { return std::isfinite(a.x + a.y + a.z); }
+inline double largestCoordinate(const Vec3& a) { return std::max({std::abs(a.x), std::abs(a.y), std::abs(a.z)}); }
+
+// Turns smoothly with `axis`, except where that is near the vertical.
+inline Vec3 perpendicular(const Vec3& axis) {
+  return unit(cross(axis, std::abs(axis.y) < 0.999 ? Vec3{0, 1, 0} : Vec3{1, 0, 0}));
+}
+
+struct Plane {
+  Vec3 normal;
+  double offset = 0;
+
+  double heightOf(const Vec3& point) const { return dot(normal, point) - offset; }
+  Vec3 mirror(const Vec3& point) const { return point - normal * (2 * heightOf(point)); }
+  Plane flipped() const { return {-normal, -offset}; }
+};
+
+struct Transform {
+  Vec3 x{1, 0, 0}, y{0, 1, 0}, z{0, 0, 1}, origin;
+
+  static Transform read(const double* values) {
+    return {Vec3::read(values), Vec3::read(values + 3), Vec3::read(values + 6), Vec3::read(values + 9)};
+  }
+  Vec3 turn(const Vec3& a) const { return x * a.x + y * a.y + z * a.z; }
+  Vec3 apply(const Vec3& point) const { return turn(point) + origin; }
+
+  // These hold for rigid transforms only.
+  Vec3 turnBack(const Vec3& a) const { return {dot(x, a), dot(y, a), dot(z, a)}; }
+  Vec3 undo(const Vec3& point) const { return turnBack(point - origin); }
+  Plane apply(const Plane& plane) const {
+    const Vec3 normal = turn(plane.normal);
+    return {normal, plane.offset + dot(normal, origin)};
+  }
+};
+
+struct Bands {
+  float low = 0, mid = 0, high = 0;
+
+  static Bands all(float value) { return {value, value, value}; }
+  static Bands read(const double* values) {
+    return {static_cast<float>(values[0]), static_cast<float>(values[1]), static_cast<float>(values[2])};
+  }
+  void write(double* values) const {
+    values[0] = low;
+    values[1] = mid;
+    values[2] = high;
+  }
+  float operator[](int band) const { return band == 0 ? low : band == 1 ? mid : high; }
+  float sum() const { return low + mid + high; }
+  float largest() const { return std::max({low, mid, high}); }
+  template <typename Function>
+  Bands map(const Function& function) const {
+    return {function(low), function(mid), function(high)};
+  }
+};
+
+inline Bands operator+(const Bands& a, const Bands& b) { return {a.low + b.low, a.mid + b.mid, a.high + b.high}; }
+inline Bands operator-(const Bands& a, const Bands& b) { return {a.low - b.low, a.mid - b.mid, a.high - b.high}; }
+inline Bands operator*(const Bands& a, const Bands& b) { return {a.low * b.low, a.mid * b.mid, a.high * b.high}; }
+inline Bands operator*(const Bands& a, double scale) { return a * Bands::all(static_cast<float>(scale)); }
+inline Bands larger(const Bands& a, const Bands& b) {
+  return {std::max(a.low, b.low), std::max(a.mid, b.mid), std::max(a.high, b.high)};
+}
+inline Bands smaller(const Bands& a, const Bands& b) {
+  return {std::min(a.low, b.low), std::min(a.mid, b.mid), std::min(a.high, b.high)};
+}
+inline Bands amplitudeOf(const Bands& energy) {
+  return energy.map([](float value) { return std::sqrt(value); });
+}
+inline Bands throughAir(const Bands& nepersPerMetre, double metres) {
+  return (nepersPerMetre * -metres).map([](float value) { return std::exp(value); });
+}
+
+}  // namespace earshot::rays

@@ -1,0 +1,146 @@
+// The Float64Arrays that the ray kernels read and write. Lengths are metres, directions are unit vectors in the world.
+
+/** Three basis columns, then the origin. */
+export const Transform = { stride: 12 } as const;
+
+/** One placed shape of a mesh. Bands are low, mid, high. */
+export const Part = {
+  enabled: 0,
+  /** Parts that a query leaves out together share this number. */
+  body: 1,
+  reflectance: 2,
+  scattering: 5,
+  /** A run of solid of mass m passes 1 / (1 + m²) of the energy. */
+  massPerMetre: 8,
+  sheetMetres: 11,
+  stride: 12,
+} as const;
+
+/** Where a piece stands: a rigid transform, then 1 if it is expected to move. */
+export const Pose = { moving: 12, stride: 13 } as const;
+
+export const TraceQuery = {
+  listener: 0,
+  seed: 3,
+  /** The rays of one golden fan, a power of two. All of them reach order 3. */
+  fanRays: 4,
+  /** Rays are followed to their end until this many segments are spent. */
+  segments: 5,
+  /** The same, for rays that have passed through one wall and through two. */
+  segmentsThroughWalls: 6,
+  airPerMetre: 8,
+  maxPathMetres: 11,
+  /** A ray ends when this share of its energy is left. */
+  energyFloor: 12,
+  smallestMirrorArea: 13,
+  size: 14,
+} as const;
+
+export const Placement = {
+  /** In and out. */
+  point: 0,
+  /** A point exactly on a sheet goes to this point's side. */
+  towards: 3,
+  /** How far a point may be moved out of a solid. */
+  reach: 6,
+  ignoredBody: 7,
+  /** Out: no surface is nearer than this. */
+  clearance: 8,
+  /** Out: the body whose solid still holds the point, or 0. */
+  buriedIn: 9,
+  size: 10,
+} as const;
+
+/** One source and the listener, as every per-source kernel takes them. */
+export const Pair = {
+  source: 0,
+  listener: 3,
+  listenerVelocity: 6,
+  sourceRadius: 9,
+  listenerRadius: 10,
+  sourceClearance: 11,
+  listenerClearance: 12,
+  ignoredBody: 13,
+  timeSeconds: 14,
+  speedOfSound: 15,
+  /** Energy lost to the air, in nepers. */
+  airPerMetre: 16,
+  /** The cone: its axis, the cosines between which it fades, and the amplitudes outside it. */
+  coneAxis: 19,
+  coneInnerCosine: 22,
+  coneOuterCosine: 23,
+  coneGain: 24,
+  size: 27,
+} as const;
+
+/** A row of a source's past, oldest first. */
+export const Waypoint = { timeSeconds: 0, position: 1, velocity: 4, stride: 7 } as const;
+
+/** The travel of sound from a moving source to a point, and from there by a fixed way to the listener. */
+export const Flight = {
+  anchor: 0,
+  restMetres: 3,
+  /** From the listener. Zero where the anchor is the listener. */
+  arrival: 4,
+  /** Out, from here on. */
+  delaySeconds: 7,
+  delayRate: 8,
+  emittedAt: 9,
+  /** Spreading, air and cone. */
+  gain: 12,
+  size: 15,
+} as const;
+
+/** What a beam from the source to the listener meets. */
+export const Cover = { centreIsClear: 0, clearShare: 1, throughGain: 2, size: 5 } as const;
+
+/** The taut path round edges. Its rows run from the listener, and are read again to follow it. */
+export const BentPath = { edgeCount: 0, legGain: 1, edges: 4, maxEdges: 8 } as const;
+export const BentEdge = { piece: 0, edge: 1, from: 2, to: 3, point: 4, bend: 7, stride: 8 } as const;
+
+export const BendQuery = {
+  /** 0 only follows the last path. */
+  search: 0,
+  maxBends: 1,
+  oneBendMetres: 2,
+  candidateEdges: 3,
+  rayBudget: 4,
+  /** Paths that pass less of the mid band's energy, against free field, are not wanted. */
+  weakestEnergy: 5,
+  /** The last path counts this many times its energy. */
+  loyalty: 6,
+  midWavelengthMetres: 7,
+  size: 8,
+} as const;
+
+/** The space round a source. */
+export const Survey = {
+  detectorRadius: 0,
+  /** The part of the detector that the source can see. */
+  detectorVolume: 1,
+  /** Per band, on the scale where direct sound has 1 / distance². */
+  reverberantEnergy: 2,
+  size: 5,
+} as const;
+
+/** Bin i begins `firstSeconds` × (2^(i / binsPerOctave) − 1) after sound could arrive in a straight line. */
+export const Echogram = {
+  /** xyz: arrival directions, weighted by mid-band energy. */
+  direction: 0,
+  bins: 3,
+  binCount: 108,
+  binsPerOctave: 10,
+  firstSeconds: 0.01,
+} as const;
+
+/** Schroeder curves, as the times at which each has fallen by 1, 2, 3… steps. */
+export const DecayCurves = {
+  energy: 0,
+  direction: 3,
+  /** Per band: when a fiftieth of the energy has come. */
+  firstSeconds: 6,
+  /** Per band, then per step. */
+  crossings: 9,
+  stepCount: 17,
+  stepDb: 3,
+} as const;
