@@ -1,0 +1,13 @@
+import type { BandValues } from "../shared/materials.ts";
+
+export function perBand(value: (band: number) => number): BandValues {
+  return [value(0), value(1), value(2)];
+}
+
+export function readBands(values: Float64Array, at: number): BandValues {
+  return [values[at], values[at + 1], values[at + 2]];
+}
+
+export function amplitudeOfDb(decibels: number): number {
+  return 10 ** (decibels / 20);
+}

@@ -1,0 +1,85 @@
+// What the game asks of the simulation. All of it is plain data, so that it can cross threads.
+import type { BandValues } from "../shared/materials.ts";
+import { airAbsorption } from "./air.ts";
+import type { Vector } from "./vector.ts";
+
+export interface Conditions {
+  airPerMetre: BandValues;
+  speedOfSound: number;
+  travelTime: boolean;
+  diffraction: boolean;
+  early: "traced" | "ism" | "off";
+}
+
+export const DEFAULT_CONDITIONS: Conditions = {
+  airPerMetre: airAbsorption(20, 50),
+  speedOfSound: 343,
+  travelTime: true,
+  diffraction: true,
+  early: "traced",
+};
+
+/** Departures from physics. Gains are amplitudes. */
+export interface Direction {
+  directGain: number;
+  earlyGain: number;
+  lateGain: number;
+  decayScale: number;
+  /** Multiplies the decibels that cover takes from the direct sound. */
+  occlusionStrength: number;
+  /** The least amplitude that cover leaves it. */
+  occlusionFloor: number;
+  dopplerStrength: number;
+}
+
+export const PHYSICAL: Direction = {
+  directGain: 1,
+  earlyGain: 1,
+  lateGain: 1,
+  decayScale: 1,
+  occlusionStrength: 1,
+  occlusionFloor: 0,
+  dopplerStrength: 1,
+};
+
+/** The distance curve of Godot's own player. */
+export interface Falloff {
+  /** Amplitude is (unitMetres / distance) to this power. */
+  exponent: number;
+  unitMetres: number;
+  /** The cap, as an amplitude. */
+  loudest: number;
+  /** Fades the sound to silence at this distance; 0 for never. */
+  maxMetres: number;
+}
+
+export interface Cone {
+  halfAngleRadians: number;
+  /** Amplitudes outside it. */
+  gain: BandValues;
+}
+
+/** What is true of a source until the game changes it. */
+export interface SourceTraits {
+  radiusMetres: number;
+  falloff: Falloff;
+  cone?: Cone;
+  direction: Direction;
+  /** The moving body that carries it, or 0. */
+  carrier: number;
+  /** A static body that it belongs to, or 0. It is left out only if it encloses the source. */
+  housing: number;
+}
+
+export interface SourcePose {
+  position: Vector;
+  forwards: Vector;
+}
+
+export const DEFAULT_TRAITS: SourceTraits = {
+  radiusMetres: 0.25,
+  falloff: { exponent: 1, unitMetres: 10, loudest: 10 ** (3 / 20), maxMetres: 0 },
+  direction: PHYSICAL,
+  carrier: 0,
+  housing: 0,
+};

@@ -1,0 +1,122 @@
+// Fits one or two exponential slopes to a Schroeder curve, keeping its whole energy.
+import { DecayCurves } from "../shared/layouts.ts";
+
+export interface Slope {
+  /** Of the band's energy. */
+  share: number;
+  decaySeconds: number;
+}
+
+export interface DecayFit {
+  /** Where the slopes must begin to hold the curve's energy. */
+  onsetSeconds: number;
+  /** The slower first. */
+  slopes: [Slope] | [Slope, Slope];
+}
+
+const { stepCount, stepDb } = DecayCurves;
+const NEPERS_PER_DB = Math.LN10 / 10;
+const NEPERS_IN_60_DB = 60 * NEPERS_PER_DB;
+const STEP_NEPERS = stepDb * NEPERS_PER_DB;
+/** The last steps rest on few rays, and are barely heard. */
+const WEIGHTS = Array.from({ length: stepCount }, (_, step) => Math.min(1, (stepCount - step) / 5));
+/** A curve that sags less than this from a straight line has one slope. */
+const STRAIGHT_NEPERS = 0.4 * NEPERS_PER_DB;
+const FASTEST_RATE = NEPERS_IN_60_DB / 0.01;
+const ITERATIONS = 8;
+const SETTLED = 0.01;
+
+/** Nepers fallen = rate × (seconds − onsetSeconds). */
+interface Line {
+  rate: number;
+  onsetSeconds: number;
+}
+
+function fitLine(times: Float64Array, from: number, until: number): Line {
+  let [weights, sumT, sumL, sumTT, sumTL] = [0, 0, 0, 0, 0];
+  for (let step = from; step < until; step++) {
+    const weight = WEIGHTS[step];
+    const time = times[step];
+    const fallen = (step + 1) * STEP_NEPERS;
+    weights += weight;
+    sumT += weight * time;
+    sumL += weight * fallen;
+    sumTT += weight * time * time;
+    sumTL += weight * time * fallen;
+  }
+  const slope = (weights * sumTL - sumT * sumL) / (weights * sumTT - sumT * sumT);
+  const rate = slope > 0 ? Math.min(slope, FASTEST_RATE) : FASTEST_RATE;
+  return { rate, onsetSeconds: (sumT - sumL / rate) / weights };
+}
+
+/** Solves a symmetric 3 × 3 system, given by its upper rows. */
+function solve([a, b, c, d, e, f]: number[], [x, y, z]: number[]): number[] {
+  const [p, q, r] = [d * f - e * e, c * e - b * f, b * e - c * d];
+  const [s, t, u] = [a * f - c * c, b * c - a * e, a * d - b * b];
+  const determinant = a * p + b * q + c * r;
+  return [
+    (p * x + q * y + r * z) / determinant,
+    (q * x + s * y + t * z) / determinant,
+    (r * x + t * y + u * z) / determinant,
+  ];
+}
+
+/** Damped Gauss-Newton in decibels, on the logarithms of both rates and the odds of the slow slope. */
+function fitTwoSlopes(times: Float64Array, early: Line, late: Line, onsetSeconds: number): DecayFit {
+  const firstShare = Math.min(Math.exp(late.rate * (late.onsetSeconds - onsetSeconds)), 0.8);
+  let slowRate = late.rate;
+  let fastRate = Math.min(early.rate / Math.sqrt(1 - firstShare) + late.rate * firstShare, FASTEST_RATE);
+  let odds = firstShare / (1 - firstShare);
+  for (let iteration = 0; iteration < ITERATIONS; iteration++) {
+    const share = odds / (1 + odds);
+    const damping = 0.02;
+    const normal = [damping, 0, 0, damping, 0, damping];
+    const pull = [0, 0, 0];
+    for (let step = 0; step < stepCount; step++) {
+      const time = Math.max(times[step] - onsetSeconds, 0);
+      const slow = share * Math.exp(-slowRate * time);
+      const left = slow + (1 - share) * Math.exp(-fastRate * time) + 1e-300;
+      const slowPart = slow / left;
+      const weight = WEIGHTS[step];
+      const miss = weight * (-(step + 1) * STEP_NEPERS - Math.log(left));
+      const bySlow = -slowPart * slowRate * time;
+      const byFast = -(1 - slowPart) * fastRate * time;
+      const byOdds = slowPart - share;
+      normal[0] += weight * bySlow * bySlow;
+      normal[1] += weight * bySlow * byFast;
+      normal[2] += weight * bySlow * byOdds;
+      normal[3] += weight * byFast * byFast;
+      normal[4] += weight * byFast * byOdds;
+      normal[5] += weight * byOdds * byOdds;
+      pull[0] += miss * bySlow;
+      pull[1] += miss * byFast;
+      pull[2] += miss * byOdds;
+    }
+    const change = solve(normal, pull);
+    const largest = Math.max(Math.abs(change[0]), Math.abs(change[1]), Math.abs(change[2]));
+    if (!Number.isFinite(largest)) break;
+    const stride = Math.min(1, 0.8 / largest);
+    slowRate *= Math.exp(stride * change[0]);
+    fastRate = Math.min(fastRate * Math.exp(stride * change[1]), FASTEST_RATE);
+    odds *= Math.exp(stride * change[2]);
+    if (largest < SETTLED) break;
+  }
+  const share = odds / (1 + odds);
+  const slow = { share, decaySeconds: NEPERS_IN_60_DB / slowRate };
+  const fast = { share: 1 - share, decaySeconds: NEPERS_IN_60_DB / fastRate };
+  return { onsetSeconds, slopes: slowRate <= fastRate ? [slow, fast] : [fast, slow] };
+}
+
+/** `times` holds when the curve has fallen by each step. No energy comes before `firstSeconds`. */
+export function fitDecay(times: Float64Array, firstSeconds: number): DecayFit {
+  const whole = fitLine(times, 0, stepCount);
+  const early = fitLine(times, 0, 3);
+  const late = fitLine(times, stepCount >> 1, stepCount);
+  const onsetSeconds = Math.min(Math.max(early.onsetSeconds, firstSeconds), times[0]);
+  const sag = (onsetSeconds - whole.onsetSeconds) * whole.rate;
+  if (sag > STRAIGHT_NEPERS) return fitTwoSlopes(times, early, late, onsetSeconds);
+  return {
+    onsetSeconds: Math.max(whole.onsetSeconds, firstSeconds),
+    slopes: [{ share: 1, decaySeconds: NEPERS_IN_60_DB / whole.rate }],
+  };
+}

@@ -1,0 +1,71 @@
+// The direct sound and the echoes of one source, from whichever early engine is on.
+import { Tap } from "../shared/layouts.ts";
+import { type DirectState, directPaths, findShelter, type KeyedPath, newDirectState } from "./direct.ts";
+import type { Encounter } from "./encounter.ts";
+import { solveImageSources } from "./image-sources.ts";
+import { type Chains, newEchogram } from "./kernels.ts";
+import { tapRows } from "./tap-table.ts";
+import { TUNING } from "./tuning.ts";
+
+export interface EarlyState {
+  direct: DirectState;
+  /** The last traced echoes, which keep their places in a close contest. */
+  echoes: Float64Array;
+  echoCount: number;
+}
+
+export interface EarlySound {
+  /** Tap rows. */
+  direct: Float64Array;
+  echoes: Float64Array;
+  /** An echogram of the echoes that found no room among the taps. */
+  folded: Float64Array;
+  /** The paths that the late field must leave out. */
+  carried: Chains;
+}
+
+export interface Motion {
+  /** How far the source, the listener and the bodies have gone since the last solve. */
+  metres: number;
+  /** True for the first solve, and for the last before everything rests. */
+  isThorough: boolean;
+}
+
+export function newEarlyState(): EarlyState {
+  return { direct: newDirectState(), echoes: new Float64Array(TUNING.reflectionTaps * Tap.stride), echoCount: 0 };
+}
+
+function strongest(paths: KeyedPath[]): KeyedPath[] {
+  return paths.toSorted((a, b) => b.gain[1] - a.gain[1]);
+}
+
+export function solveEarly(state: EarlyState, encounter: Encounter, motion: Motion): EarlySound {
+  const { kernels, stage, field, conditions, layout, usedChains } = encounter.scene;
+  const folded = newEchogram();
+  const authored = conditions.early === "ism" ? layout : undefined;
+  let shelter = findShelter(state.direct, encounter, conditions.diffraction, motion.isThorough);
+  let echoes: Float64Array = new Float64Array(0);
+  let carried = field.chains;
+
+  if (conditions.early === "traced") {
+    const { pair, past } = encounter;
+    state.echoCount = kernels.solveReflections(
+      stage.world,
+      carried,
+      pair,
+      past,
+      state.echoes,
+      state.echoCount,
+      folded,
+      usedChains,
+    );
+    echoes = state.echoes.subarray(0, state.echoCount * Tap.stride);
+  } else {
+    const solved = authored && solveImageSources(authored, encounter, shelter);
+    shelter = solved?.shelter ?? shelter;
+    echoes = tapRows(strongest(solved?.echoes ?? []));
+    // Images stand for the mirror paths of the colliders. Without them, those paths belong to the tail.
+    if (echoes.length === 0) carried = kernels.noChains();
+  }
+  return { direct: tapRows(directPaths(state.direct, encounter, shelter, motion.metres)), echoes, folded, carried };
+}

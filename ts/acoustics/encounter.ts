@@ -1,0 +1,94 @@
+// One source in one scene: where its sound left from, packed for the kernels.
+import { Flight, Pair } from "../shared/layouts.ts";
+import type { BandValues } from "../shared/materials.ts";
+import { readBands } from "./bands.ts";
+import type { SourceTraits } from "./conditions.ts";
+import { place } from "./placement.ts";
+import type { Scene } from "./scene.ts";
+import { distance, length, readVector, type Vector, vector, writeVector } from "./vector.ts";
+
+/** One way from the source to the listener. */
+export interface Path {
+  delaySeconds: number;
+  delayRate: number;
+  arrival: Vector;
+  gain: BandValues;
+}
+
+/** The cone fades over this angle to either side of its edge. */
+export const CONE_FADE_RADIANS = Math.PI / 12;
+/** Cover is judged with a beam no wider than this at the listener. */
+const WIDEST_AT_LISTENER_METRES = 0.25;
+/** For a source exactly at the listener. */
+const OVERHEAD = vector(0, 1, 0);
+
+export class Encounter {
+  readonly pair = new Float64Array(Pair.size);
+  /** Where the sound that arrives now left from, moved into the air. */
+  readonly source: Vector;
+  readonly metres: number;
+  /** As if nothing were in the way. */
+  readonly straight: Path;
+  private readonly flight = new Float64Array(Flight.size);
+
+  constructor(
+    readonly scene: Scene,
+    readonly traits: SourceTraits,
+    readonly past: Float64Array,
+    forwards: Vector,
+  ) {
+    const { pair } = this;
+    const { listener, conditions } = scene;
+    writeVector(pair, Pair.listener, listener.position);
+    writeVector(pair, Pair.listenerVelocity, listener.velocity);
+    pair[Pair.sourceRadius] = traits.radiusMetres;
+    pair[Pair.listenerRadius] = Math.min(traits.radiusMetres, WIDEST_AT_LISTENER_METRES);
+    pair[Pair.listenerClearance] = listener.clearanceMetres;
+    pair[Pair.timeSeconds] = scene.clock.seconds;
+    pair[Pair.speedOfSound] = conditions.speedOfSound;
+    pair.set(conditions.airPerMetre, Pair.airPerMetre);
+    this.writeCone(forwards);
+
+    this.straight = this.pathVia(listener.position, 0, OVERHEAD);
+    this.source = this.placeSource(readVector(this.flight, Flight.emittedAt));
+    this.metres = distance(this.source, listener.position);
+  }
+
+  /** The sound that goes straight to `anchor`, then `restMetres` more, and comes from `arrival` if that is any way. */
+  pathVia(anchor: Vector, restMetres: number, arrival: Vector): Path {
+    const { flight } = this;
+    writeVector(flight, Flight.anchor, anchor);
+    writeVector(flight, Flight.arrival, arrival);
+    flight[Flight.restMetres] = restMetres;
+    this.scene.kernels.timeFlight(this.pair, this.past, flight);
+    const solved = readVector(flight, Flight.arrival);
+    return {
+      delaySeconds: flight[Flight.delaySeconds],
+      delayRate: flight[Flight.delayRate],
+      arrival: length(solved) > 0.5 ? solved : OVERHEAD,
+      gain: readBands(flight, Flight.gain),
+    };
+  }
+
+  private writeCone(forwards: Vector): void {
+    const { cone } = this.traits;
+    this.pair.set(cone?.gain ?? [1, 1, 1], Pair.coneGain);
+    if (!cone) return;
+    writeVector(this.pair, Pair.coneAxis, forwards);
+    this.pair[Pair.coneInnerCosine] = Math.cos(Math.max(cone.halfAngleRadians - CONE_FADE_RADIANS, 0));
+    this.pair[Pair.coneOuterCosine] = Math.cos(Math.min(cone.halfAngleRadians + CONE_FADE_RADIANS, Math.PI));
+  }
+
+  private placeSource(point: Vector): Vector {
+    const { kernels, stage, listener } = this.scene;
+    const { radiusMetres, carrier, housing } = this.traits;
+    const query = { point, towards: listener.position, reachMetres: radiusMetres, ignoredBody: carrier };
+    // A source within its own static collider, as in a radio, sounds from where it is.
+    if (housing !== 0 && place(kernels, stage.world, query).buriedIn === housing) query.ignoredBody = housing;
+    const placed = place(kernels, stage.world, query);
+    writeVector(this.pair, Pair.source, placed.point);
+    this.pair[Pair.sourceClearance] = placed.clearanceMetres;
+    this.pair[Pair.ignoredBody] = query.ignoredBody;
+    return placed.point;
+  }
+}

@@ -1,0 +1,111 @@
+// The rays and chains round the listener, traced once for all sources.
+import { TraceQuery } from "../shared/layouts.ts";
+import type { Conditions } from "./conditions.ts";
+import type { Stage } from "./geometry.ts";
+import type { Chains, Kernels, Rays } from "./kernels.ts";
+import { TUNING } from "./tuning.ts";
+import { distance, type Vector, writeVector } from "./vector.ts";
+
+export interface Batch {
+  rays: Rays;
+  serial: number;
+  origin: Vector;
+  stir: number;
+}
+
+/** It never changes, so the main thread can solve a new sound against it. */
+export interface Field {
+  /** Newest first. */
+  batches: Batch[];
+  chains: Chains;
+  nextSerial: number;
+  /** What must stay the same for its batches to hold. */
+  premise: string;
+}
+
+export interface Standpoint {
+  stage: Stage;
+  listener: Vector;
+  /** Counts the listener's teleports. */
+  jumps: number;
+  conditions: Conditions;
+}
+
+export interface WeightedBatch extends Batch {
+  weight: number;
+}
+
+/** Rays from nearer than this are as good as new. */
+export const SAME_PLACE_METRES = 0.02;
+/** A batch counts 1/e as much for each such step. Longer is steadier, and lags more at a doorway. */
+export const FORGETTING_METRES = 0.3;
+const USELESS_METRES = 3;
+/** With this many batches from the present place, the older ones are dropped from view. */
+const ENOUGH_CURRENT = 3;
+
+export function emptyField(kernels: Kernels): Field {
+  return { batches: [], chains: kernels.noChains(), nextSerial: 1, premise: "" };
+}
+
+function premiseOf({ stage, jumps, conditions }: Standpoint): string {
+  return `${stage.edition} ${jumps} ${conditions.airPerMetre} ${conditions.speedOfSound}`;
+}
+
+function stalenessMetres(batch: Batch, { stage, listener }: Standpoint): number {
+  const away = distance(batch.origin, listener);
+  return (away < SAME_PLACE_METRES ? 0 : away) + stage.stir - batch.stir;
+}
+
+function usefulBatches(field: Field, standpoint: Standpoint): Batch[] {
+  if (field.premise !== premiseOf(standpoint)) return [];
+  return field.batches.filter((batch) => stalenessMetres(batch, standpoint) < USELESS_METRES);
+}
+
+/** The batches to gather from, newest first. They are settled when all are from the present place and world. */
+export function weighBatches(field: Field, standpoint: Standpoint): { batches: WeightedBatch[]; isSettled: boolean } {
+  const all = field.batches.map((batch) => ({
+    ...batch,
+    weight: Math.exp(-stalenessMetres(batch, standpoint) / FORGETTING_METRES),
+  }));
+  const current = all.filter((batch) => batch.weight === 1);
+  const isSettled = current.length >= ENOUGH_CURRENT;
+  return { batches: isSettled ? current : all, isSettled };
+}
+
+function trace(kernels: Kernels, { stage, listener, conditions }: Standpoint, serial: number): Batch {
+  const query = new Float64Array(TraceQuery.size);
+  writeVector(query, TraceQuery.listener, listener);
+  query[TraceQuery.seed] = serial;
+  query[TraceQuery.fanRays] = TUNING.fanRays;
+  query[TraceQuery.segments] = TUNING.segments;
+  query.set(TUNING.segmentsThroughWalls, TraceQuery.segmentsThroughWalls);
+  query.set(conditions.airPerMetre, TraceQuery.airPerMetre);
+  query[TraceQuery.maxPathMetres] = TUNING.longestDecaySeconds * conditions.speedOfSound;
+  query[TraceQuery.energyFloor] = TUNING.energyFloor;
+  query[TraceQuery.smallestMirrorArea] = TUNING.smallestMirrorArea;
+  return { rays: kernels.traceRays(stage.world, query), serial, origin: listener, stir: stage.stir };
+}
+
+function extend(kernels: Kernels, field: Field, standpoint: Standpoint, used: Uint8Array): Field {
+  const kept = usefulBatches(field, standpoint);
+  const count = kept.length > 0 ? 1 : TUNING.coldBatches;
+  const fresh = Array.from({ length: count }, (_, index) => trace(kernels, standpoint, field.nextSerial + index));
+  const found = fresh.map((batch) => batch.rays);
+  return {
+    batches: [...fresh.reverse(), ...kept].slice(0, TUNING.keptBatches),
+    chains: kernels.renewChains(field.chains, used, found, TUNING.chainLifetime, TUNING.chainCapacity),
+    nextSerial: field.nextSerial + count,
+    premise: premiseOf(standpoint),
+  };
+}
+
+/** One tick's tracing. It returns the same field once that is full and nothing changes. */
+export function advanceField(kernels: Kernels, field: Field, standpoint: Standpoint, used: Uint8Array): Field {
+  const current = usefulBatches(field, standpoint).filter((batch) => stalenessMetres(batch, standpoint) === 0);
+  return current.length === TUNING.keptBatches ? field : extend(kernels, field, standpoint, used);
+}
+
+/** For a sound that cannot wait: traces only where the field is of no use. */
+export function usableField(kernels: Kernels, field: Field, standpoint: Standpoint): Field {
+  return usefulBatches(field, standpoint).length > 0 ? field : extend(kernels, field, standpoint, new Uint8Array(0));
+}

@@ -1,0 +1,79 @@
+// The native loops that the simulation drives. ts/shared/kernel-layouts.ts describes the arrays.
+import { Echogram, LAYOUT_VERSION } from "../shared/layouts.ts";
+
+/** A native object that never changes, and may be shared between threads. */
+export interface Handle<Kind extends string> {
+  readonly __handle: Kind;
+}
+export type Shape = Handle<"shape">;
+export type Mesh = Handle<"mesh">;
+export type Piece = Handle<"piece">;
+export type World = Handle<"world">;
+export type Rays = Handle<"rays">;
+export type Chains = Handle<"chains">;
+
+export interface Kernels {
+  layoutVersion(): number;
+
+  /** Nine floats a triangle, clockwise from the front. */
+  makeTriangleShape(triangles: Float32Array): Shape;
+  makeHullShape(points: Float32Array): Shape;
+  /** Rows of heights, one unit apart and centred. */
+  makeHeightShape(heights: Float32Array, width: number): Shape;
+  triangleCount(shape: Shape): number;
+  /** Grows a box, its low corner then its high one, to hold the transformed shape. */
+  growBounds(shape: Shape, transform: Float64Array, bounds: Float64Array): void;
+  buildMesh(shapes: Shape[], transforms: Float64Array): Mesh;
+  makePiece(mesh: Mesh, parts: Float64Array, id: number): Piece;
+  makeWorld(pieces: Piece[], poses: Float64Array, previous: [World] | []): World;
+
+  /** The metres to the first face between two points, or -1. */
+  castRay(world: World, ends: Float64Array, ignoredBody: number): number;
+  placePoint(world: World, placement: Float64Array): void;
+  traceRays(world: World, query: Float64Array): Rays;
+
+  noChains(): Chains;
+  /** `used` marks, by index, the chains of `previous` that carried sound. */
+  renewChains(previous: Chains, used: Uint8Array, found: Rays[], timeToLive: number, capacity: number): Chains;
+  chainCount(chains: Chains): number;
+
+  timeFlight(pair: Float64Array, past: Float64Array, flight: Float64Array): void;
+  measureCover(world: World, pair: Float64Array, cover: Float64Array): void;
+  /** Returns the path's mid-band energy against free field. */
+  findBentPath(world: World, pair: Float64Array, query: Float64Array, path: Float64Array): number;
+  /** Fills `taps`, whose first `heldCount` rows it favours, and returns their number. The rest goes to `folded`. */
+  solveReflections(
+    world: World,
+    chains: Chains,
+    pair: Float64Array,
+    past: Float64Array,
+    taps: Float64Array,
+    heldCount: number,
+    folded: Float64Array,
+    used: Uint8Array,
+  ): number;
+
+  surveySource(world: World, pair: Float64Array, bounces: number, survey: Float64Array): void;
+  /** Blends `share` of this batch into the echogram, without the `carried` paths. Returns how many rays counted. */
+  gatherEchogram(
+    world: World,
+    rays: Rays,
+    carried: Chains,
+    pair: Float64Array,
+    survey: Float64Array,
+    share: number,
+    echogram: Float64Array,
+  ): number;
+  integrateDecay(first: Float64Array, second: Float64Array, tracedSeconds: number, curves: Float64Array): void;
+}
+
+export function newEchogram(): Float64Array {
+  return new Float64Array(Echogram.bins + 3 * Echogram.binCount);
+}
+
+export function checkLayoutVersion(kernels: Kernels): void {
+  const version = kernels.layoutVersion();
+  if (version !== LAYOUT_VERSION) {
+    throw new Error(`the kernels have layout version ${version} and the scripts ${LAYOUT_VERSION}: rebuild the addon`);
+  }
+}

@@ -1,0 +1,63 @@
+// Everything that the sources of one tick share.
+import type { Conditions } from "./conditions.ts";
+import { type Field, type Standpoint, type WeightedBatch, weighBatches } from "./field.ts";
+import type { Stage } from "./geometry.ts";
+import type { Layout } from "./image-sources.ts";
+import type { Kernels } from "./kernels.ts";
+import { place } from "./placement.ts";
+import type { Clock } from "./track.ts";
+import { add, type Vector, vector } from "./vector.ts";
+
+export interface Listener {
+  position: Vector;
+  velocity: Vector;
+  /** Counts its teleports. */
+  jumps: number;
+}
+
+/** The state of the game, as the main thread reports it. */
+export interface Moment {
+  clock: Clock;
+  stage: Stage;
+  listener: Listener;
+  conditions: Conditions;
+  /** Counts the changes of conditions that move every delay at once. */
+  delayEdition: number;
+  /** The authored rooms, while the classic engine is on. */
+  layout?: Layout;
+}
+
+export interface Scene extends Omit<Moment, "listener"> {
+  kernels: Kernels;
+  listener: Listener & { clearanceMetres: number };
+  field: Field;
+  batches: WeightedBatch[];
+  isSettled: boolean;
+  /** Marks the field's chains that carry sound. */
+  usedChains: Uint8Array;
+}
+
+/** A camera pressed this far into a wall is heard from just outside it. */
+const LISTENER_REACH_METRES = 0.5;
+
+/** `fieldFor` does whatever tracing its thread can afford. */
+export function setScene(kernels: Kernels, moment: Moment, fieldFor: (standpoint: Standpoint) => Field): Scene {
+  const { stage, listener, conditions } = moment;
+  const towards = add(listener.position, vector(0, 1, 0));
+  const { point, clearanceMetres } = place(kernels, stage.world, {
+    point: listener.position,
+    towards,
+    reachMetres: LISTENER_REACH_METRES,
+    ignoredBody: 0,
+  });
+  const standpoint = { stage, listener: point, jumps: listener.jumps, conditions };
+  const field = fieldFor(standpoint);
+  return {
+    ...moment,
+    ...weighBatches(field, standpoint),
+    kernels,
+    listener: { ...listener, position: point, clearanceMetres },
+    field,
+    usedChains: new Uint8Array(kernels.chainCount(field.chains)),
+  };
+}

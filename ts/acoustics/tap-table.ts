@@ -1,0 +1,89 @@
+// Writes what the renderer reads.
+import { LAYOUT_VERSION, Tap, TapTable } from "../shared/layouts.ts";
+import type { BandValues } from "../shared/materials.ts";
+import type { KeyedPath } from "./direct.ts";
+import type { Tail } from "./late.ts";
+import { length, unit, writeVector } from "./vector.ts";
+
+/** Keys of paths stay under this, so that multiples of it can tell one life of a source from the next. */
+const KEY_RANGE = 2 ** 40;
+const LIVES = 4096;
+/** A tap with its own HRIR keeps it until a rival has this many times its energy. */
+const HRIR_LOYALTY = 2;
+/** A tap this far below the strongest is not placed sharply enough to need one. */
+const HRIR_FLOOR = 0.1;
+
+export function newTable(tapCount: number, timeSeconds: number): Float64Array {
+  const table = new Float64Array(TapTable.taps + tapCount * Tap.stride);
+  table[TapTable.version] = LAYOUT_VERSION;
+  table[TapTable.timeSeconds] = timeSeconds;
+  table[TapTable.tapCount] = tapCount;
+  return table;
+}
+
+export function tapRows(paths: KeyedPath[]): Float64Array {
+  const rows = new Float64Array(paths.length * Tap.stride);
+  for (const [index, path] of paths.entries()) {
+    const row = index * Tap.stride;
+    rows[row + Tap.key] = path.key;
+    rows[row + Tap.delaySeconds] = path.delaySeconds;
+    rows[row + Tap.delayRate] = path.delayRate;
+    writeVector(rows, row + Tap.direction, path.arrival);
+    rows.set(path.gain, row + Tap.gain);
+  }
+  return rows;
+}
+
+export function energyOfRows(rows: Float64Array): BandValues {
+  let [low, mid, high] = [0, 0, 0];
+  for (let at = Tap.gain; at < rows.length; at += Tap.stride) {
+    low += rows[at] * rows[at];
+    mid += rows[at + 1] * rows[at + 1];
+    high += rows[at + 2] * rows[at + 2];
+  }
+  return [low, mid, high];
+}
+
+export function writeRows(table: Float64Array, firstTap: number, rows: Float64Array, gain: number): void {
+  const start = TapTable.taps + firstTap * Tap.stride;
+  table.set(rows, start);
+  for (let at = start + Tap.gain, end = start + rows.length; at < end; at += Tap.stride) {
+    table[at] *= gain;
+    table[at + 1] *= gain;
+    table[at + 2] *= gain;
+  }
+}
+
+/** Gives every path a new name, so that the renderer crossfades to it and does not glide. */
+export function markLife(table: Float64Array, life: number): void {
+  const offset = (life % LIVES) * KEY_RANGE;
+  if (offset === 0) return;
+  table[TapTable.lateKey] += offset;
+  for (let at = TapTable.taps + Tap.key; at < table.length; at += Tap.stride) table[at] += offset;
+}
+
+/** Chooses among the first `candidates` taps, and returns the keys of the chosen. */
+export function grantHrirs(table: Float64Array, candidates: number, count: number, holders: number[]): number[] {
+  const ranked = Array.from({ length: Math.min(candidates, table[TapTable.tapCount]) }, (_, index) => {
+    const row = TapTable.taps + index * Tap.stride;
+    const energy = table[row + Tap.gain + 1] ** 2 + table[row + Tap.gain + 2] ** 2;
+    return { row, rank: holders.includes(table[row + Tap.key]) ? energy * HRIR_LOYALTY : energy };
+  }).sort((a, b) => b.rank - a.rank);
+  const chosen = ranked.slice(0, count).filter(({ rank }) => rank >= HRIR_FLOOR * ranked[0].rank);
+  for (const { row } of chosen) table[row + Tap.ownHrir] = 1;
+  return chosen.map(({ row }) => table[row + Tap.key]);
+}
+
+/** Stretching a decay keeps the level at which it starts, as a room's does. */
+export function writeTail(table: Float64Array, tail: Tail, energyScale: BandValues, decayScale: number): void {
+  writeVector(table, TapTable.lateDirection, unit(tail.direction));
+  table[TapTable.lateDirectionalShare] = Math.min(length(tail.direction), 1);
+  for (let band = 0; band < 3; band++) {
+    const { slopes } = tail.fits[band];
+    for (let slope = 0; slope < TapTable.slopeCount; slope++) {
+      const { share, decaySeconds } = slopes[slope] ?? { ...slopes[0], share: 0 };
+      table[TapTable.lateEnergy + 3 * slope + band] = tail.energy[band] * share * energyScale[band] * decayScale;
+      table[TapTable.lateDecaySeconds + 3 * slope + band] = decaySeconds * decayScale;
+    }
+  }
+}

@@ -1,0 +1,95 @@
+export interface Vector {
+  readonly x: number;
+  readonly y: number;
+  readonly z: number;
+}
+
+/** Any affine map. The basis holds columns. */
+export interface Transform {
+  readonly basis: { readonly x: Vector; readonly y: Vector; readonly z: Vector };
+  readonly origin: Vector;
+}
+
+export const vector = (x: number, y: number, z: number): Vector => ({ x, y, z });
+export const ZERO = vector(0, 0, 0);
+export const IDENTITY = scaling(vector(1, 1, 1));
+
+export const add = (a: Vector, b: Vector): Vector => ({ x: a.x + b.x, y: a.y + b.y, z: a.z + b.z });
+export const subtract = (a: Vector, b: Vector): Vector => ({ x: a.x - b.x, y: a.y - b.y, z: a.z - b.z });
+export const scale = (a: Vector, by: number): Vector => ({ x: a.x * by, y: a.y * by, z: a.z * by });
+export const dot = (a: Vector, b: Vector): number => a.x * b.x + a.y * b.y + a.z * b.z;
+export const length = (a: Vector): number => Math.hypot(a.x, a.y, a.z);
+export const distance = (a: Vector, b: Vector): number => Math.hypot(a.x - b.x, a.y - b.y, a.z - b.z);
+export const isFiniteVector = (a: Vector): boolean => Number.isFinite(a.x + a.y + a.z);
+
+export function cross(a: Vector, b: Vector): Vector {
+  return { x: a.y * b.z - a.z * b.y, y: a.z * b.x - a.x * b.z, z: a.x * b.y - a.y * b.x };
+}
+
+/** Zero stays zero. */
+export function unit(a: Vector): Vector {
+  return scale(a, 1 / (length(a) || 1));
+}
+
+export function readVector(values: Float64Array, at: number): Vector {
+  return { x: values[at], y: values[at + 1], z: values[at + 2] };
+}
+
+export function writeVector(values: Float64Array | Float32Array, at: number, a: Vector): void {
+  values[at] = a.x;
+  values[at + 1] = a.y;
+  values[at + 2] = a.z;
+}
+
+export function scaling(size: Vector, origin = vector(0, 0, 0)): Transform {
+  return { basis: { x: vector(size.x, 0, 0), y: vector(0, size.y, 0), z: vector(0, 0, size.z) }, origin };
+}
+
+export function turn({ basis: { x, y, z } }: Transform, a: Vector): Vector {
+  return {
+    x: x.x * a.x + y.x * a.y + z.x * a.z,
+    y: x.y * a.x + y.y * a.y + z.y * a.z,
+    z: x.z * a.x + y.z * a.y + z.z * a.z,
+  };
+}
+
+export function apply(transform: Transform, point: Vector): Vector {
+  return add(turn(transform, point), transform.origin);
+}
+
+/** `inner`, then `outer`. */
+export function compose(outer: Transform, inner: Transform): Transform {
+  const { x, y, z } = inner.basis;
+  return { basis: { x: turn(outer, x), y: turn(outer, y), z: turn(outer, z) }, origin: apply(outer, inner.origin) };
+}
+
+/** The rotation and origin alone, without scale, shear or mirroring. */
+export function rigidPart({ basis, origin }: Transform): Transform {
+  const x = unit(basis.x);
+  const z = unit(cross(x, basis.y));
+  return { basis: { x, y: cross(z, x), z }, origin };
+}
+
+export function invertRigid({ basis: { x, y, z }, origin }: Transform): Transform {
+  return {
+    basis: { x: vector(x.x, y.x, z.x), y: vector(x.y, y.y, z.y), z: vector(x.z, y.z, z.z) },
+    origin: vector(-dot(x, origin), -dot(y, origin), -dot(z, origin)),
+  };
+}
+
+export function writeTransform(values: Float64Array, at: number, { basis, origin }: Transform): void {
+  writeVector(values, at, basis.x);
+  writeVector(values, at + 3, basis.y);
+  writeVector(values, at + 6, basis.z);
+  writeVector(values, at + 9, origin);
+}
+
+/** The most that a point within `radius` of the origin moves between two transforms, roughly. */
+export function displacement(a: Transform, b: Transform, radius: number): number {
+  const turned = Math.max(
+    distance(a.basis.x, b.basis.x),
+    distance(a.basis.y, b.basis.y),
+    distance(a.basis.z, b.basis.z),
+  );
+  return distance(a.origin, b.origin) + radius * turned;
+}
