@@ -1,0 +1,37 @@
+// The AudioEffect through which Godot's mixer pulls one bus of the renderer.
+#pragma once
+
+#include <bitset>
+
+#include "bridge/variant.h"
+#include "dsp/renderer.h"
+
+namespace earshot::bridge {
+
+// The renderer as its effects share it. State lives here, because Godot recreates effect instances at will.
+class Mix final : public Shared {
+ public:
+  explicit Mix(std::shared_ptr<dsp::Renderer> shared) : renderer(std::move(shared)) { pulled_.set(); }
+
+  // Audio thread. Godot does not say when a mix begins, so a bus that asks twice starts the next block.
+  const float* pull(int bus) {
+    if (pulled_[bus]) {
+      renderer->renderBlock();
+      pulled_.reset();
+    }
+    pulled_.set(bus);
+    return renderer->output(bus);
+  }
+
+  const std::shared_ptr<dsp::Renderer> renderer;
+
+ private:
+  std::bitset<dsp::kMaxBuses> pulled_;
+};
+
+void registerAudioEffect();
+void unregisterAudioEffect();
+
+Variant makeAudioEffect(std::shared_ptr<Mix> mix, int bus);
+
+}  // namespace earshot::bridge

@@ -1,0 +1,18 @@
+// Files that the build puts inside the library, so that an export needs nothing beside it.
+#pragma once
+
+#include "bridge/script_engine.h"
+
+namespace earshot::bridge::embedded {
+
+// tools/build/embed.ts writes the definitions.
+std::string_view mainCode();
+std::string_view mainSourceMap();
+std::string_view simulationCode();
+std::string_view simulationSourceMap();
+std::string_view hrtf();
+
+inline Bundle mainBundle() { return {"main.js", mainCode(), mainSourceMap()}; }
+inline Bundle simulationBundle() { return {"simulation.js", simulationCode(), simulationSourceMap()}; }
+
+}  // namespace earshot::bridge::embedded

@@ -1,0 +1,71 @@
+// The part of GDExtension's C interface that the bridge calls.
+#pragma once
+
+#include <gdextension_interface.h>
+
+#include <string>
+
+// Each entry is the function's name and its type without the GDExtensionInterface prefix.
+#define EARSHOT_GODOT_FUNCTIONS(X)                                                                   \
+  X(callable_custom_create2, CallableCustomCreate2)                                                  \
+  X(classdb_construct_object2, ClassdbConstructObject2)                                              \
+  X(classdb_get_method_bind, ClassdbGetMethodBind)                                                   \
+  X(classdb_register_extension_class5, ClassdbRegisterExtensionClass5)                               \
+  X(classdb_register_extension_class_integer_constant, ClassdbRegisterExtensionClassIntegerConstant) \
+  X(classdb_register_extension_class_method, ClassdbRegisterExtensionClassMethod)                    \
+  X(classdb_register_extension_class_property, ClassdbRegisterExtensionClassProperty)                \
+  X(classdb_register_extension_class_property_group, ClassdbRegisterExtensionClassPropertyGroup)     \
+  X(classdb_register_extension_class_signal, ClassdbRegisterExtensionClassSignal)                    \
+  X(classdb_unregister_extension_class, ClassdbUnregisterExtensionClass)                             \
+  X(get_variant_from_type_constructor, GetVariantFromTypeConstructor)                                \
+  X(get_variant_to_type_constructor, GetVariantToTypeConstructor)                                    \
+  X(global_get_singleton, GlobalGetSingleton)                                                        \
+  X(object_destroy, ObjectDestroy)                                                                   \
+  X(object_get_class_name, ObjectGetClassName)                                                       \
+  X(object_get_instance_from_id, ObjectGetInstanceFromId)                                            \
+  X(object_get_instance_id, ObjectGetInstanceId)                                                     \
+  X(object_method_bind_ptrcall, ObjectMethodBindPtrcall)                                             \
+  X(object_set_instance, ObjectSetInstance)                                                          \
+  X(packed_byte_array_operator_index, PackedByteArrayOperatorIndex)                                  \
+  X(packed_byte_array_operator_index_const, PackedByteArrayOperatorIndexConst)                       \
+  X(packed_vector2_array_operator_index_const, PackedVector2ArrayOperatorIndexConst)                 \
+  X(print_error, PrintError)                                                                         \
+  X(print_warning, PrintWarning)                                                                     \
+  X(ref_set_object, RefSetObject)                                                                    \
+  X(register_main_loop_callbacks, RegisterMainLoopCallbacks)                                         \
+  X(string_name_new_with_utf8_chars_and_len, StringNameNewWithUtf8CharsAndLen)                       \
+  X(string_new_with_utf8_chars_and_len2, StringNewWithUtf8CharsAndLen2)                              \
+  X(string_to_utf8_chars, StringToUtf8Chars)                                                         \
+  X(variant_call, VariantCall)                                                                       \
+  X(variant_can_convert_strict, VariantCanConvertStrict)                                             \
+  X(variant_construct, VariantConstruct)                                                             \
+  X(variant_destroy, VariantDestroy)                                                                 \
+  X(variant_get_indexed, VariantGetIndexed)                                                          \
+  X(variant_get_keyed, VariantGetKeyed)                                                              \
+  X(variant_get_object_instance_id, VariantGetObjectInstanceId)                                      \
+  X(variant_get_ptr_builtin_method, VariantGetPtrBuiltinMethod)                                      \
+  X(variant_get_ptr_constructor, VariantGetPtrConstructor)                                           \
+  X(variant_get_ptr_destructor, VariantGetPtrDestructor)                                             \
+  X(variant_get_type, VariantGetType)                                                                \
+  X(variant_new_copy, VariantNewCopy)                                                                \
+  X(variant_set_keyed, VariantSetKeyed)                                                              \
+  X(variant_stringify, VariantStringify)
+
+namespace earshot::bridge {
+
+struct GodotApi {
+#define EARSHOT_DECLARE(name, type) GDExtensionInterface##type name = nullptr;
+  EARSHOT_GODOT_FUNCTIONS(EARSHOT_DECLARE)
+#undef EARSHOT_DECLARE
+  GDExtensionClassLibraryPtr library = nullptr;
+};
+
+extern GodotApi godot;
+
+// False when this Godot lacks a function.
+bool loadGodotApi(GDExtensionInterfaceGetProcAddress getProcAddress, GDExtensionClassLibraryPtr library);
+
+// For faults of the bridge itself. Scripts report theirs with a file and a line.
+void logError(const std::string& message);
+
+}  // namespace earshot::bridge

@@ -1,0 +1,12 @@
+// Variants to script values and back, inside MainScript::enter(). ts/godot/bridge/values.ts has the script types.
+#pragma once
+
+#include "bridge/script_value.h"
+#include "bridge/variant.h"
+
+namespace earshot::bridge {
+
+Value toScript(const Variant& variant);
+Variant toVariant(const Value& value);
+
+}  // namespace earshot::bridge

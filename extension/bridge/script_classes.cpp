@@ -1,0 +1,149 @@
+#include "bridge/script_classes.h"
+
+#include <algorithm>
+#include <list>
+
+#include "bridge/marshal.h"
+#include "bridge/objects.h"
+#include "bridge/script_method.h"
+
+namespace earshot::bridge {
+
+struct ScriptClass {
+  explicit ScriptClass(const Value& classInfo)
+      : name(classInfo["name"].text()), base(classInfo["base"].text()), info(classInfo) {}
+
+  StringName name;
+  StringName base;
+  Pinned info;
+  std::list<ScriptMethod> methods;
+  std::list<ScriptMethod> overrides;
+  // Sorted. Godot sends dozens that a class has no use for, and these never reach the script.
+  std::vector<int32_t> notifications;
+};
+
+namespace {
+
+std::vector<ScriptClass*> classes;
+
+GDExtensionObjectPtr createInstance(void* userData, GDExtensionBool postInitialize) {
+  const auto& scriptClass = *static_cast<ScriptClass*>(userData);
+  GDExtensionObjectPtr object = nullptr;
+  MainScript::enter([&] {
+    auto* instance = new ScriptInstance{scriptClass};
+    object = constructExtended(scriptClass.base, scriptClass.name, instance);
+    instance->id = godot.object_get_instance_id(object);
+    instance->self.value = wrapOwner(object, scriptClass.info.value["prototype"]);
+    if (!isRefCounted(instance->id)) MainScript::get().instances[instance->id] = &instance->self;
+    scriptClass.info.value["construct"].call({}, {&instance->self.value, 1});
+  });
+  if (object && postInitialize) notifyPostInitialize(object);
+  return object;
+}
+
+void freeInstance(void*, GDExtensionClassInstancePtr pointer) {
+  const std::unique_ptr<ScriptInstance> instance(static_cast<ScriptInstance*>(pointer));
+  MainScript::enter([&] { MainScript::get().instances.erase(instance->id); });
+}
+
+void notify(GDExtensionClassInstancePtr pointer, int32_t what, GDExtensionBool) {
+  const auto& instance = *static_cast<ScriptInstance*>(pointer);
+  if (!std::ranges::binary_search(instance.scriptClass.notifications, what)) return;
+  MainScript::enter([&] {
+    const Value self = instance.self.value;
+    const Value argument(self.context(), JS_NewInt32(self.context(), what));
+    instance.scriptClass.info.value["notify"].call(self, {&argument, 1});
+  });
+}
+
+// Lets a class fill a property's hint, such as the list of buses, when the inspector asks.
+GDExtensionBool validateProperty(GDExtensionClassInstancePtr pointer, GDExtensionPropertyInfo* property) {
+  const auto& instance = *static_cast<ScriptInstance*>(pointer);
+  // Only an enum has a list to fill.
+  constexpr uint32_t kEnumHint = 2;
+  if (property->hint != kEnumHint) return false;
+  bool changed = false;
+  MainScript::enter([&] {
+    const Value name = toScript(Variant::from(GDEXTENSION_VARIANT_TYPE_STRING_NAME, property->name));
+    const Value hint = instance.scriptClass.info.value["liveHint"].call({}, {&name, 1});
+    changed = !hint.isNullish();
+    if (changed) *static_cast<String*>(property->hint_string) = String(hint.text());
+  });
+  return changed;
+}
+
+void* findOverride(void* userData, GDExtensionConstStringNamePtr name, uint32_t) {
+  for (ScriptMethod& method : static_cast<ScriptClass*>(userData)->overrides) {
+    if (method.name().is(name)) return &method;
+  }
+  return nullptr;
+}
+
+void callOverride(GDExtensionClassInstancePtr instance, GDExtensionConstStringNamePtr, void* method,
+                  const GDExtensionConstTypePtr* arguments, GDExtensionTypePtr result) {
+  static_cast<ScriptMethod*>(method)->callWithPointers(static_cast<ScriptInstance*>(instance)->self, arguments, result);
+}
+
+void registerMembers(ScriptClass& scriptClass, const Value& info) {
+  const void* name = scriptClass.name.ptr();
+  for (const Value& method : info["methods"].items())
+    scriptClass.methods.emplace_back(method).registerIn(scriptClass.name);
+  for (const Value& property : info["properties"].items()) {
+    if (const Value group = property["group"]; !group.isNullish()) {
+      godot.classdb_register_extension_class_property_group(godot.library, name, String(group["name"].text()).ptr(),
+                                                            String(group["prefix"].text()).ptr());
+    }
+    const ValueInfo value(property["value"]);
+    const GDExtensionPropertyInfo described = value.forGodot();
+    godot.classdb_register_extension_class_property(godot.library, name, &described,
+                                                    StringName(property["setter"].text()).ptr(),
+                                                    StringName(property["getter"].text()).ptr());
+  }
+  for (const Value& signal : info["signals"].items()) {
+    const std::vector<ValueInfo> parameters = readValueInfos(signal["parameters"]);
+    godot.classdb_register_extension_class_signal(godot.library, name, StringName(signal["name"].text()).ptr(),
+                                                  forGodot(parameters).data(), std::ssize(parameters));
+  }
+  for (const Value& constant : info["constants"].items()) {
+    godot.classdb_register_extension_class_integer_constant(
+        godot.library, name, StringName(constant["enumName"].text()).ptr(), StringName(constant["name"].text()).ptr(),
+        constant["value"].integer(), false);
+  }
+}
+
+void registerClass(const Value& info) {
+  ScriptClass& scriptClass = *classes.emplace_back(new ScriptClass(info));
+  for (const Value& method : info["overrides"].items()) scriptClass.overrides.emplace_back(method);
+  for (const Value& what : info["notifications"].items()) scriptClass.notifications.push_back(what.integer());
+  std::ranges::sort(scriptClass.notifications);
+
+  GDExtensionClassCreationInfo5 creation{};
+  creation.is_exposed = true;
+  creation.class_userdata = &scriptClass;
+  creation.create_instance_func = createInstance;
+  creation.free_instance_func = freeInstance;
+  creation.notification_func = notify;
+  creation.validate_property_func = validateProperty;
+  creation.get_virtual_call_data_func = findOverride;
+  creation.call_virtual_with_data_func = callOverride;
+  godot.classdb_register_extension_class5(godot.library, scriptClass.name.ptr(), scriptClass.base.ptr(), &creation);
+  registerMembers(scriptClass, info);
+}
+
+}  // namespace
+
+void installScriptClasses(ScriptEngine& engine) {
+  engine.define("registerClass", [](auto arguments) {
+    registerClass(arguments[0]);
+    return Value();
+  });
+}
+
+void unregisterScriptClasses() {
+  for (; !classes.empty(); classes.pop_back()) {
+    const std::unique_ptr<ScriptClass> scriptClass(classes.back());
+    godot.classdb_unregister_extension_class(godot.library, scriptClass->name.ptr());
+  }
+}
+
+}  // namespace earshot::bridge

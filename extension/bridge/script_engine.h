@@ -1,0 +1,65 @@
+// One QuickJS runtime with one bundle in it. The bundle finds native functions on the global `native`, and
+// leaves its own entry points on the global `hooks`.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <initializer_list>
+#include <string_view>
+
+#include "bridge/script_value.h"
+
+namespace earshot::bridge {
+
+struct Bundle {
+  const char* fileName;
+  // Followed by a zero byte, which QuickJS needs.
+  std::string_view code;
+  std::string_view sourceMap;
+};
+
+class ScriptEngine {
+ public:
+  // Missing arguments are undefined.
+  using NativeFunction = std::function<Value(std::span<const Value> arguments)>;
+
+  ScriptEngine();
+  ScriptEngine(const ScriptEngine&) = delete;
+  ScriptEngine& operator=(const ScriptEngine&) = delete;
+  ~ScriptEngine();
+
+  static ScriptEngine& of(JSContext* context) { return *static_cast<ScriptEngine*>(JS_GetContextOpaque(context)); }
+  JSContext* context() const { return context_; }
+
+  void define(const char* name, NativeFunction function);
+  void define(std::span<const ScriptFunction> functions);
+  JSClassID defineClass(const char* name, JSClassFinalizer* finalizer);
+
+  bool load(const Bundle& bundle);
+  Value callHook(const char* name, std::initializer_list<Value> arguments = {});
+
+  // Runs script code. Whatever it throws goes to Godot's log, and the result is then false.
+  bool attempt(const std::function<void()>& body);
+  void runPendingJobs();
+
+  Value wrapHandle(std::shared_ptr<Shared> handle);
+  // Null for any other value.
+  std::shared_ptr<Shared> unwrapHandle(const Value& value) const;
+
+ private:
+  struct Definition {
+    const char* name;
+    NativeFunction function;
+  };
+
+  static JSValue dispatch(JSContext* context, JSValueConst self, int count, JSValueConst* arguments, int index);
+  Value global(const char* name) const { return Value(context_, JS_GetGlobalObject(context_))[name]; }
+  void reportPendingException();
+
+  JSRuntime* runtime_;
+  JSContext* context_;
+  JSClassID handleClass_;
+  std::deque<Definition> definitions_;
+};
+
+}  // namespace earshot::bridge

@@ -1,0 +1,11 @@
+// The crossing between the main thread and the simulation thread: one request out, one reply back.
+#pragma once
+
+#include "bridge/script_engine.h"
+
+namespace earshot::bridge {
+
+// Defines `native.startSimulation`, `postTick` and `takeTick`. The thread ends when its handle is dropped.
+void installSimulationThread(ScriptEngine& engine);
+
+}  // namespace earshot::bridge

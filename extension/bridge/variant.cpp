@@ -1,0 +1,101 @@
+#include "bridge/variant.h"
+
+#include <stdexcept>
+#include <vector>
+
+#include "method_hashes.h"
+
+namespace earshot::bridge {
+namespace {
+
+std::string describe(const GDExtensionCallError& error) {
+  switch (error.error) {
+    case GDEXTENSION_CALL_ERROR_INVALID_METHOD:
+      return "does not exist";
+    case GDEXTENSION_CALL_ERROR_INVALID_ARGUMENT:
+      return "got a wrong type as argument " + std::to_string(error.argument + 1);
+    case GDEXTENSION_CALL_ERROR_TOO_MANY_ARGUMENTS:
+    case GDEXTENSION_CALL_ERROR_TOO_FEW_ARGUMENTS:
+      return "takes " + std::to_string(error.expected) + " arguments";
+    default:
+      return "cannot be called on this value";
+  }
+}
+
+}  // namespace
+
+Variant Variant::from(VariantType type, const void* value) {
+  if (type == GDEXTENSION_VARIANT_TYPE_NIL) return *static_cast<const Variant*>(value);
+  Variant result;
+  godot.get_variant_from_type_constructor(type)(&result, const_cast<void*>(value));
+  return result;
+}
+
+Variant Variant::empty(VariantType type) {
+  Variant result;
+  GDExtensionCallError error{};
+  godot.variant_construct(type, &result, nullptr, 0, &error);
+  return result;
+}
+
+Variant Variant::convertedTo(VariantType target) const {
+  if (target == GDEXTENSION_VARIANT_TYPE_NIL || target == type()) return *this;
+  if (target == GDEXTENSION_VARIANT_TYPE_OBJECT && type() == GDEXTENSION_VARIANT_TYPE_NIL) return ofObject(nullptr);
+  Variant result;
+  GDExtensionCallError error{};
+  const GDExtensionConstVariantPtr self = this;
+  godot.variant_construct(target, &result, &self, 1, &error);
+  if (error.error != GDEXTENSION_CALL_OK) {
+    throw std::invalid_argument("cannot convert " + text() + " to Variant type " + std::to_string(target));
+  }
+  return result;
+}
+
+std::string Variant::text() const {
+  const String string;
+  godot.variant_stringify(this, string.ptr());
+  std::string utf8(godot.string_to_utf8_chars(string.ptr(), nullptr, 0), '\0');
+  godot.string_to_utf8_chars(string.ptr(), utf8.data(), static_cast<GDExtensionInt>(utf8.size()));
+  return utf8;
+}
+
+GDExtensionObjectPtr Variant::object() const {
+  const GDObjectInstanceID id = objectId();
+  return id ? godot.object_get_instance_from_id(id) : nullptr;
+}
+
+Variant Variant::call(const StringName& method, std::span<const Variant> arguments) {
+  std::vector<GDExtensionConstVariantPtr> pointers;
+  for (const Variant& argument : arguments) pointers.push_back(&argument);
+  Variant result;
+  GDExtensionCallError error{};
+  godot.variant_call(this, method.ptr(), pointers.data(), static_cast<GDExtensionInt>(pointers.size()), &result,
+                     &error);
+  if (error.error != GDEXTENSION_CALL_OK) {
+    throw std::invalid_argument(from(GDEXTENSION_VARIANT_TYPE_STRING_NAME, method.ptr()).text() + "() " +
+                                describe(error));
+  }
+  return result;
+}
+
+Variant Variant::call(std::string_view method, std::initializer_list<Variant> arguments) {
+  return call(StringName(method), {arguments.begin(), arguments.size()});
+}
+
+GDExtensionObjectPtr constructExtended(const StringName& nativeBase, const StringName& className, void* instance) {
+  GDExtensionObjectPtr object = godot.classdb_construct_object2(nativeBase.ptr());
+  godot.object_set_instance(object, className.ptr(), instance);
+  return object;
+}
+
+// A pointer call, because a Variant of a RefCounted that nobody holds yet would free it.
+void notifyPostInitialize(GDExtensionObjectPtr object) {
+  static const GDExtensionMethodBindPtr notification = godot.classdb_get_method_bind(
+      StringName("Object").ptr(), StringName("notification").ptr(), hashes::Object_notification);
+  const int64_t postInitialize = 0;
+  const GDExtensionBool reversed = false;
+  const GDExtensionConstTypePtr arguments[] = {&postInitialize, &reversed};
+  godot.object_method_bind_ptrcall(notification, object, arguments, nullptr);
+}
+
+}  // namespace earshot::bridge

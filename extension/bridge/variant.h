@@ -1,0 +1,101 @@
+// Owning wrappers for Godot's opaque values, as laid out in a 64-bit, single-precision engine.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "bridge/godot_api.h"
+
+namespace earshot::bridge {
+
+using VariantType = GDExtensionVariantType;
+
+// A String or a StringName: both are one pointer.
+template <VariantType kType>
+class Text {
+ public:
+  Text() = default;
+  explicit Text(std::string_view utf8) {
+    const auto length = static_cast<GDExtensionInt>(utf8.size());
+    if constexpr (kType == GDEXTENSION_VARIANT_TYPE_STRING) {
+      godot.string_new_with_utf8_chars_and_len2(&data_, utf8.data(), length);
+    } else {
+      godot.string_name_new_with_utf8_chars_and_len(&data_, utf8.data(), length);
+    }
+  }
+  Text(Text&& other) noexcept { std::swap(data_, other.data_); }
+  Text& operator=(Text&& other) noexcept {
+    std::swap(data_, other.data_);
+    return *this;
+  }
+  ~Text() {
+    if (data_) godot.variant_get_ptr_destructor(kType)(&data_);
+  }
+
+  void* ptr() const { return const_cast<void**>(&data_); }
+  // Equal StringNames share their data.
+  const void* identity() const { return data_; }
+  bool is(GDExtensionConstStringNamePtr other) const { return data_ == *static_cast<void* const*>(other); }
+
+ private:
+  void* data_ = nullptr;
+};
+
+using String = Text<GDEXTENSION_VARIANT_TYPE_STRING>;
+using StringName = Text<GDEXTENSION_VARIANT_TYPE_STRING_NAME>;
+
+class Variant {
+ public:
+  Variant() = default;
+  Variant(const Variant& other) { godot.variant_new_copy(this, &other); }
+  Variant(Variant&& other) noexcept { std::swap(bytes_, other.bytes_); }
+  Variant& operator=(Variant other) noexcept {
+    std::swap(bytes_, other.bytes_);
+    return *this;
+  }
+  ~Variant() { godot.variant_destroy(this); }
+
+  // From a value of that type as a pointer call passes it. NIL means that it is a Variant already.
+  static Variant from(VariantType type, const void* value);
+  static Variant ofInt(int64_t value) { return from(GDEXTENSION_VARIANT_TYPE_INT, &value); }
+  static Variant ofObject(GDExtensionObjectPtr object) { return from(GDEXTENSION_VARIANT_TYPE_OBJECT, &object); }
+  static Variant ofString(std::string_view text) { return from(GDEXTENSION_VARIANT_TYPE_STRING, String(text).ptr()); }
+  static Variant empty(VariantType type);
+
+  VariantType type() const { return godot.variant_get_type(this); }
+  // Throws where Godot has no such conversion.
+  Variant convertedTo(VariantType target) const;
+  // Constructs a copy of the value in uninitialised memory.
+  void copyTo(void* value) const { godot.get_variant_to_type_constructor(type())(value, const_cast<Variant*>(this)); }
+  template <typename Plain>
+  Plain as() const {
+    Plain value{};
+    copyTo(&value);
+    return value;
+  }
+  std::string text() const;
+  // Zero for anything but an object.
+  GDObjectInstanceID objectId() const { return godot.variant_get_object_instance_id(this); }
+  // Null for an object that has been freed.
+  GDExtensionObjectPtr object() const;
+
+  // Both throw when the method is missing or refuses its arguments.
+  Variant call(const StringName& method, std::span<const Variant> arguments);
+  Variant call(std::string_view method, std::initializer_list<Variant> arguments = {});
+
+ private:
+  // All zero is nil.
+  uint64_t bytes_[3] = {};
+};
+
+// Godot marks this in the top bit of an id.
+inline bool isRefCounted(GDObjectInstanceID id) { return id >> 63; }
+
+// Makes an object of a native class and attaches the instance of an extension class to it.
+GDExtensionObjectPtr constructExtended(const StringName& nativeBase, const StringName& className, void* instance);
+void notifyPostInitialize(GDExtensionObjectPtr object);
+
+}  // namespace earshot::bridge

@@ -1,0 +1,5 @@
+import { buildAddon } from "./build/addon.ts";
+import { progress } from "./process.ts";
+
+await buildAddon();
+progress("addons/earshot is ready");

@@ -1,0 +1,143 @@
+// Writes the typed bindings of Godot's classes, and the method hashes that the bridge needs.
+import { join } from "node:path";
+import { root } from "../paths.ts";
+import { generatedDir, writeIfChanged } from "./compiler.ts";
+import type { ApiClass, ApiMethod, GodotApi } from "./godot-api.ts";
+
+/** How extension/bridge/marshal.cpp hands each type to a script. Any other is opaque. */
+const SCRIPT_TYPES: Record<string, string> = {
+  Variant: "unknown",
+  bool: "boolean",
+  int: "number",
+  float: "number",
+  String: "string",
+  StringName: "string",
+  NodePath: "string",
+  Vector3: "Vector3",
+  Plane: "Plane",
+  Basis: "Basis",
+  Transform3D: "Transform3D",
+  Callable: "Callable",
+  Dictionary: "Record<string, unknown>",
+  Array: "unknown[]",
+  PackedStringArray: "string[]",
+  PackedByteArray: "Uint8Array",
+  PackedInt32Array: "Int32Array",
+  PackedFloat32Array: "Float32Array",
+  PackedFloat64Array: "Float64Array",
+  PackedVector2Array: "Float32Array",
+  PackedVector3Array: "Float32Array",
+};
+
+/** These come out of Godot flat, so going in they need `typed()`. */
+const ONE_WAY_TYPES = new Set(["Plane", "Basis", "PackedVector2Array", "PackedVector3Array"]);
+
+/** Methods that the bridge calls by pointer. */
+const HASHED_METHODS = ["Object.notification", "AudioStreamPlayback.mix_audio", "PackedVector2Array.size"];
+
+const HEADER = "// Generated from Godot's extension_api.json.";
+
+function scriptName(className: string): string {
+  return className === "Object" ? "GodotObject" : className;
+}
+
+function callableMethods(described: ApiClass): ApiMethod[] {
+  return (described.methods ?? []).filter((method) => !method.is_virtual);
+}
+
+class TypeWriter {
+  private readonly classes: Map<string, ApiClass>;
+
+  constructor(api: GodotApi) {
+    this.classes = new Map(api.classes.map((described) => [described.name, described]));
+  }
+
+  private type(type: string, nullable = true): string {
+    if (/^(enum|bitfield)::/.test(type)) return "number";
+    if (type.startsWith("typedarray::")) return `(${this.type(type.slice("typedarray::".length), false)})[]`;
+    if (type.startsWith("typeddictionary::")) return SCRIPT_TYPES.Dictionary;
+    if (this.classes.has(type)) return scriptName(type) + (nullable ? " | null" : "");
+    return SCRIPT_TYPES[type] ?? `Opaque<${JSON.stringify(type)}>`;
+  }
+
+  private signature(method: ApiMethod): string {
+    const parameters = (method.arguments ?? []).map(({ name, type, default_value }) => {
+      const accepted = ONE_WAY_TYPES.has(type) ? `Opaque<"${type}">` : this.type(type);
+      return `${name}_${default_value === undefined ? "" : "?"}: ${accepted}`;
+    });
+    if (method.is_vararg) parameters.push("...rest: unknown[]");
+    return `  ${method.name}(${parameters.join(", ")}): ${method.return_value ? this.type(method.return_value.type) : "void"};`;
+  }
+
+  /** A method that a class declares again keeps the inherited signature as an overload. */
+  private inherited(className: string | undefined, name: string): ApiMethod[] {
+    const described = this.classes.get(className ?? "");
+    if (!described) return [];
+    const own = callableMethods(described).filter((method) => method.name === name);
+    return [...own, ...this.inherited(described.inherits, name)];
+  }
+
+  interfaceOf(described: ApiClass): string {
+    const base = described.inherits ? ` extends ${scriptName(described.inherits)}` : "";
+    const methods = callableMethods(described).flatMap((method) => this.inherited(described.name, method.name));
+    return [
+      `export interface ${scriptName(described.name)}${base} {`,
+      // The brand keeps classes without methods of their own apart.
+      `  readonly __${described.name}: true;`,
+      ...methods.map((method) => this.signature(method)),
+      "}",
+    ].join("\n");
+  }
+}
+
+function constantsOf(values: { name: string; value: number }[]): string {
+  return `{ ${values.map(({ name, value }) => `${name}: ${value}`).join(", ")} } as const`;
+}
+
+function valueOfClass(api: GodotApi, described: ApiClass): string {
+  const name = scriptName(described.name);
+  const constants = constantsOf([...(described.constants ?? []), ...(described.enums ?? []).flatMap((e) => e.values)]);
+  const make = api.singletons.some((singleton) => singleton.name === described.name)
+    ? "engineSingleton"
+    : "engineClass";
+  return (
+    `const ${name}_constants = ${constants};\n` +
+    `export const ${name} = /* @__PURE__ */ ${make}<${name}, typeof ${name}_constants>("${described.name}", ${name}_constants);`
+  );
+}
+
+function methodHashes(api: GodotApi): string {
+  const lines = HASHED_METHODS.map((path) => {
+    const [className, name] = path.split(".");
+    const described = [...api.classes, ...api.builtin_classes].find((candidate) => candidate.name === className);
+    const method = described?.methods?.find((candidate) => candidate.name === name);
+    if (!method) throw new Error(`this Godot has no ${path}`);
+    return `inline constexpr long long ${className}_${name} = ${method.hash};`;
+  });
+  return [HEADER, "#pragma once", "namespace earshot::bridge::hashes {", ...lines, "}", ""].join("\n");
+}
+
+export function generateBindings(api: GodotApi): void {
+  const writer = new TypeWriter(api);
+  const bindings = [
+    HEADER,
+    'import { engineClass, engineSingleton } from "../bridge/engine-classes.ts";',
+    'import type { Basis, Callable, Opaque, Plane, Transform3D, Vector3 } from "../bridge/values.ts";',
+    ...api.global_enums.map(
+      (e) => `export const ${e.name.replace(".", "").replace(/^Error$/, "GodotError")} = ${constantsOf(e.values)};`,
+    ),
+    ...api.classes.flatMap((described) => [writer.interfaceOf(described), valueOfClass(api, described)]),
+  ];
+  // One string a class, its parent and then its methods: it is split only when the class is first met.
+  const table = api.classes.map((described) => [
+    described.name,
+    [described.inherits ?? "", ...callableMethods(described).map((method) => method.name)].join(" "),
+  ]);
+  const folder = join(root, "ts/godot/generated");
+  writeIfChanged(join(folder, "godot.ts"), bindings.join("\n"));
+  writeIfChanged(
+    join(folder, "class-table.ts"),
+    `${HEADER}\nexport const classTable: Record<string, string | undefined> = ${JSON.stringify(Object.fromEntries(table), null, 1)};\n`,
+  );
+  writeIfChanged(join(generatedDir, "method_hashes.h"), methodHashes(api));
+}

@@ -1,0 +1,57 @@
+// How an Earshot class is declared: once, for Godot's ClassDB, the inspector and the manual.
+
+/** A Variant type, or the name of a class. */
+export type TypeName =
+  | "bool"
+  | "int"
+  | "float"
+  | "String"
+  | "StringName"
+  | "Vector3"
+  | "Dictionary"
+  | "PackedStringArray"
+  | "Variant"
+  | { object: string };
+
+export interface PropertyDeclaration {
+  type: TypeName;
+  doc: string;
+  /** "min,max,step" and Godot's further range hints. */
+  range?: string;
+  /** The values of a string, or the labels of an enum. A function is asked each time. */
+  choices?: readonly string[] | (() => string[]);
+  enumName?: string;
+  /** Where Godot's names are not set_NAME and get_NAME. */
+  setter?: string;
+  getter?: string;
+  /** "editor" is not saved; "script" is not shown either. */
+  reach?: "editor" | "script";
+  /** Starts an inspector group, for the properties with the prefix. */
+  group?: { name: string; prefix: string };
+}
+
+export interface ParameterDeclaration {
+  name: string;
+  type: TypeName;
+  default?: unknown;
+}
+
+export interface MethodDeclaration {
+  doc: string;
+  parameters?: ParameterDeclaration[];
+  result?: TypeName;
+  isConst?: boolean;
+}
+
+/** Properties and methods are the instance's own members of those names. */
+export interface ClassDeclaration<Instance> {
+  name: string;
+  doc: string;
+  properties?: { [Name in keyof Instance]?: PropertyDeclaration };
+  methods?: { [Name in keyof Instance]?: MethodDeclaration };
+  /** Godot's virtual methods. */
+  overrides?: { [Name in keyof Instance]?: Omit<MethodDeclaration, "doc"> };
+  signals?: Record<string, { doc: string; parameters?: ParameterDeclaration[] }>;
+  enums?: Record<string, Record<string, number>>;
+  notifications?: Record<number, (instance: Instance) => void>;
+}

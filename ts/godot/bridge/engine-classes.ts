@@ -1,0 +1,64 @@
+// Prototypes for Godot's classes, made when a class is first met.
+import { classTable } from "../generated/class-table.ts";
+import { native, setHooks } from "./native.ts";
+
+export interface EngineClass<Instance> {
+  readonly className: string;
+  make(): Instance;
+  /** False for null. It does not ask whether the object is still alive. */
+  is(value: unknown): value is Instance;
+}
+
+const prototypes = new Map<string, object>();
+
+function askClassDb(method: string, className: string): unknown {
+  return native.method(method).call(native.singleton("ClassDB"), className);
+}
+
+export function prototypeOf(className: string): object {
+  const known = prototypes.get(className);
+  if (known) return known;
+  // A class that the bindings lack, from a newer Godot or another addon, acts as its nearest known ancestor.
+  const [parent, ...methods] = classTable[className]?.split(" ") ?? [
+    askClassDb("get_parent_class", className) as string,
+  ];
+  const prototype = Object.create(parent ? prototypeOf(parent) : Object.prototype);
+  for (const name of methods) prototype[name] = native.method(name);
+  prototypes.set(className, prototype);
+  return prototype;
+}
+
+export function adoptPrototype(className: string, prototype: object): void {
+  prototypes.set(className, prototype);
+}
+
+export function engineClass<Instance, Constants>(
+  className: string,
+  constants: Constants,
+): EngineClass<Instance> & Constants {
+  return {
+    ...constants,
+    className,
+    make: () => askClassDb("instantiate", className) as Instance,
+    is: (value): value is Instance => Object.prototype.isPrototypeOf.call(prototypeOf(className), value as object),
+  };
+}
+
+/** Most singletons do not exist yet when the addon loads, so each method is bound at its first use. */
+export function engineSingleton<Instance, Constants>(className: string, constants: Constants): Instance & Constants {
+  const binder = new Proxy(
+    {},
+    {
+      get(_, name, receiver) {
+        const singleton = native.singleton(className);
+        if (!singleton) throw new Error(`Godot has no ${className} yet`);
+        const value = Reflect.get(singleton, name).bind(singleton);
+        Object.defineProperty(receiver, name, { value });
+        return value;
+      },
+    },
+  );
+  return Object.setPrototypeOf({ ...constants }, binder);
+}
+
+setHooks({ prototypeOf });

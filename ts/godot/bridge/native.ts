@@ -1,0 +1,98 @@
+// The functions that extension/bridge defines.
+import type { Handle, Kernels } from "../../acoustics/kernels.ts";
+import type { AudioEffect, AudioStreamPlayback } from "../generated/godot.ts";
+import type { Opaque } from "./values.ts";
+
+export type Mix = Handle<"mix">;
+export type NativeVoice = Handle<"voice">;
+export type SimulationThread = Handle<"thread">;
+
+export const VoiceState = { playing: 0, echoing: 1, done: 2 } as const;
+
+export interface ValueInfo {
+  type: number;
+  name: string;
+  className: string;
+  hint: number;
+  hintString: string;
+  usage: number;
+}
+
+export interface MethodInfo {
+  name: string;
+  run: (this: never, ...values: never[]) => unknown;
+  parameters: ValueInfo[];
+  /** For the last parameters. */
+  defaults: unknown[];
+  result?: ValueInfo;
+  isConst: boolean;
+}
+
+export interface ClassInfo {
+  name: string;
+  base: string;
+  prototype: object;
+  construct(self: object): void;
+  notifications: number[];
+  notify(this: never, what: number): void;
+  liveHint(property: string): string | undefined;
+  methods: MethodInfo[];
+  overrides: MethodInfo[];
+  properties: { value: ValueInfo; setter: string; getter: string; group?: { name: string; prefix: string } }[];
+  signals: { name: string; parameters: ValueInfo[] }[];
+  constants: { enumName: string; name: string; value: number }[];
+}
+
+export interface VoiceStart {
+  /** Already started. */
+  playback: AudioStreamPlayback;
+  table: Float64Array;
+  bus: number;
+  volume: number;
+  pitch: number;
+  maxDelaySeconds: number;
+}
+
+interface Native extends Kernels {
+  logError(message: string, functionName: string, file: string, line: number): void;
+  logWarning(message: string, functionName: string, file: string, line: number): void;
+  sourceMap(): string;
+
+  /** The simulation thread only. */
+  publishTable(voice: NativeVoice, table: Float64Array): void;
+
+  // All the rest is for the main thread only.
+  /** A function that calls the method of this name on its `this`. */
+  method(name: string): (this: unknown, ...values: unknown[]) => unknown;
+  singleton(name: string): object | null;
+  isAlive(object: object): boolean;
+  /** Frees an object that is not reference counted. */
+  destroy(object: object): void;
+  typed<Type extends string>(value: unknown, variantType: number): Opaque<Type>;
+  registerClass(info: ClassInfo): void;
+
+  startSimulation(): SimulationThread;
+  postTick(thread: SimulationThread, request: unknown): void;
+  /** Undefined while the tick runs. One that failed has no reply. */
+  takeTick(thread: SimulationThread, wait: boolean): { reply?: unknown } | undefined;
+
+  createMix(sampleRate: number): Mix;
+  setListener(mix: Mix, axes: Float32Array, outputMode: number, protection: number): void;
+  openBus(mix: Mix, bus: number): AudioEffect;
+  startVoice(mix: Mix, start: VoiceStart): NativeVoice;
+  collectVoices(mix: Mix): void;
+  setVoiceVolume(voice: NativeVoice, amplitude: number): void;
+  setVoicePitch(voice: NativeVoice, pitch: number): void;
+  setVoicePaused(voice: NativeVoice, paused: number): void;
+  stopVoice(voice: NativeVoice): void;
+  voiceState(voice: NativeVoice): number;
+}
+
+const globals = globalThis as unknown as { native: Native; hooks: object };
+
+export const { native } = globals;
+
+/** Names the functions that the bridge calls. */
+export function setHooks(hooks: object): void {
+  globals.hooks = { ...globals.hooks, ...hooks };
+}

@@ -1,0 +1,101 @@
+import { type Vector, vector } from "../../acoustics/vector.ts";
+import { type BandValues, DEFAULT_PRESET, PRESETS } from "../../shared/materials.ts";
+import type { ClassDeclaration } from "../bridge/declaration.ts";
+import { warnOnce } from "../bridge/log.ts";
+import { extend } from "../bridge/script-class.ts";
+import { suggestion } from "../checks.ts";
+import { Resource } from "../generated/godot.ts";
+
+const asVector = ([low, mid, high]: BandValues): Vector => vector(low, mid, high);
+const FIRST = PRESETS[DEFAULT_PRESET];
+
+export class EarshotMaterial extends extend(Resource) {
+  private values = {
+    absorption: asVector(FIRST.absorption),
+    scattering: asVector(FIRST.scattering),
+    lossDb: asVector(FIRST.transmissionLossDb),
+    thickness: FIRST.thicknessMetres,
+  };
+
+  get absorption(): Vector {
+    return this.values.absorption;
+  }
+  set absorption(absorption: Vector) {
+    this.change({ absorption });
+  }
+
+  get scattering(): Vector {
+    return this.values.scattering;
+  }
+  set scattering(scattering: Vector) {
+    this.change({ scattering });
+  }
+
+  get transmission_loss_db(): Vector {
+    return this.values.lossDb;
+  }
+  set transmission_loss_db(lossDb: Vector) {
+    this.change({ lossDb });
+  }
+
+  get thickness(): number {
+    return this.values.thickness;
+  }
+  set thickness(thickness: number) {
+    this.change({ thickness });
+  }
+
+  load_preset(name: string): boolean {
+    if (!Object.hasOwn(PRESETS, name)) {
+      warnOnce(`EarshotMaterial.load_preset: "${name}" is no preset. ${suggestion(name, Object.keys(PRESETS))}`);
+      return false;
+    }
+    const { absorption, scattering, transmissionLossDb, thicknessMetres } = PRESETS[name];
+    this.change({
+      absorption: asVector(absorption),
+      scattering: asVector(scattering),
+      lossDb: asVector(transmissionLossDb),
+      thickness: thicknessMetres,
+    });
+    return true;
+  }
+
+  private change(values: Partial<EarshotMaterial["values"]>): void {
+    Object.assign(this.values, values);
+    this.emit_changed();
+  }
+}
+
+export const materialDeclaration: ClassDeclaration<EarshotMaterial> = {
+  name: "EarshotMaterial",
+  doc: "What a surface does to sound. Give it to a node or an ancestor as the metadata `earshot_material`. Each Vector3 is low (below 250 Hz), mid, and high (above 2500 Hz).",
+  properties: {
+    absorption: {
+      type: "Vector3",
+      range: "0,1,0.001",
+      doc: "The share of energy that is not reflected. It includes what passes through.",
+    },
+    scattering: {
+      type: "Vector3",
+      range: "0,1,0.001",
+      doc: "The share of the reflected energy that leaves in all directions, not as from a mirror.",
+    },
+    transmission_loss_db: {
+      type: "Vector3",
+      range: "0,120,0.1,or_greater,suffix:dB",
+      doc: "The loss through `thickness` of it. It grows by 6 dB each time the thickness doubles.",
+    },
+    thickness: {
+      type: "float",
+      range: "0.001,2,0.001,or_greater,suffix:m",
+      doc: "The metres at which that loss holds, and the thickness of a bare sheet.",
+    },
+  },
+  methods: {
+    load_preset: {
+      parameters: [{ name: "name", type: "String" }],
+      result: "bool",
+      doc: "Takes all values from a preset. False, with a warning, for an unknown name.",
+    },
+  },
+};

@@ -1,0 +1,143 @@
+import { amplitudeOfDb } from "../../acoustics/bands.ts";
+import { warnOnce } from "../bridge/log.ts";
+import { extend } from "../bridge/script-class.ts";
+import { AudioServer, type AudioStream, type AudioStreamPlayback, Engine, Node3D } from "../generated/godot.ts";
+import { labelOf } from "../nodes.ts";
+import { type Character, DEFAULT_CHARACTER, refusalOf } from "../playback/character.ts";
+import { type Emitter, Sound } from "../playback/sound.ts";
+import { runtime } from "../runtime.ts";
+
+export interface EarshotPlayer3D extends Character {}
+
+// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: the loop below defines the members of Character.
+export class EarshotPlayer3D extends extend(Node3D) implements Emitter {
+  autoplay = false;
+  panning_strength = 1;
+  /** Replaced, never edited, so that a sound can tell when it has changed. */
+  character = DEFAULT_CHARACTER;
+  /** Oldest first. */
+  private sounds: Sound[] = [];
+  private audioStream: AudioStream | null = null;
+  private busName = "Master";
+  private polyphony = 1;
+
+  get stream(): AudioStream | null {
+    return this.audioStream;
+  }
+  set stream(stream: AudioStream | null) {
+    this.stop();
+    this.audioStream = stream;
+  }
+
+  get volume_linear(): number {
+    return amplitudeOfDb(this.volume_db);
+  }
+  set volume_linear(amplitude: number) {
+    this.volume_db = 20 * Math.log10(amplitude);
+  }
+
+  get playing(): boolean {
+    return this.sounds.some((sound) => !sound.isPaused);
+  }
+  set playing(isPlaying: boolean) {
+    if (isPlaying) this.play(0);
+    else this.stop();
+  }
+
+  get stream_paused(): boolean {
+    return this.sounds[0]?.isPaused ?? false;
+  }
+  set stream_paused(isPaused: boolean) {
+    for (const sound of this.sounds) sound.setPaused(isPaused);
+  }
+
+  get max_polyphony(): number {
+    return this.polyphony;
+  }
+  set max_polyphony(count: number) {
+    if (count > 0) this.polyphony = count;
+  }
+
+  get bus(): string {
+    return AudioServer.get_bus_index(this.busName) < 0 ? "Master" : this.busName;
+  }
+  set bus(name: string) {
+    this.busName = name;
+  }
+
+  play(fromSeconds: number): void {
+    const { stream } = this;
+    if (!stream) return;
+    if (!this.is_inside_tree()) {
+      warnOnce(`${labelOf(this)} cannot play outside the scene tree. Add it to the tree first.`);
+      return;
+    }
+    if (stream.is_monophonic()) this.stop();
+    const playback = stream.instantiate_playback();
+    if (!playback) return;
+    playback.start(fromSeconds);
+    this.sounds.push(new Sound(this, stream, playback));
+    for (const sound of this.sounds.splice(0, this.sounds.length - this.polyphony)) sound.stop();
+    // As in the stock player, it starts in the next physics step, by when the game has placed it.
+    this.set_physics_process_internal(true);
+  }
+
+  seek(seconds: number): void {
+    if (!this.playing) return;
+    this.stop();
+    this.play(seconds);
+  }
+
+  stop(): void {
+    for (const sound of this.sounds.splice(0)) sound.stop();
+  }
+
+  get_playback_position(): number {
+    return this.sounds.at(-1)?.playback.get_playback_position() ?? 0;
+  }
+
+  has_stream_playback(): boolean {
+    return this.sounds.length > 0;
+  }
+
+  get_stream_playback(): AudioStreamPlayback | null {
+    if (this.sounds.length === 0)
+      warnOnce(`${labelOf(this)} has no playback. Call play() before get_stream_playback().`);
+    return this.sounds.at(-1)?.playback ?? null;
+  }
+
+  soundEnded(sound: Sound): void {
+    this.sounds = this.sounds.filter((other) => other !== sound);
+    this.emit_signal("finished");
+  }
+
+  startWaitingSounds(): void {
+    this.set_physics_process_internal(false);
+    for (const sound of this.sounds.filter((candidate) => !candidate.voice)) runtime()?.start(sound);
+  }
+
+  enteredTree(): void {
+    if (Engine.is_editor_hint()) return;
+    // Waking now lets the level be read and traced before the first sound needs it.
+    runtime();
+    if (this.autoplay) this.play(0);
+    this.stream_paused = !this.can_process();
+  }
+
+  release(): void {
+    this.stream = null;
+  }
+}
+
+for (const name of Object.keys(DEFAULT_CHARACTER) as (keyof Character)[]) {
+  Object.defineProperty(EarshotPlayer3D.prototype, name, {
+    get(this: EarshotPlayer3D) {
+      return this.character[name];
+    },
+    set(this: EarshotPlayer3D, value: unknown) {
+      const refusal = refusalOf(name, value);
+      if (refusal) warnOnce(`${labelOf(this)}: ${name} cannot be ${value}. ${refusal} It stays as it was.`);
+      else if (value !== this.character[name]) this.character = { ...this.character, [name]: value };
+    },
+  });
+}

@@ -1,0 +1,31 @@
+// The nodes of the classic engine.
+import { type Vector, vector } from "../../acoustics/vector.ts";
+import type { ClassDeclaration } from "../bridge/declaration.ts";
+import { extend } from "../bridge/script-class.ts";
+import { Node3D } from "../generated/godot.ts";
+
+export class EarshotRoom3D extends extend(Node3D) {
+  size: Vector = vector(4, 3, 4);
+}
+
+export class EarshotPortal3D extends extend(Node3D) {
+  width = 1;
+  height = 2;
+  open = true;
+}
+
+export const roomDeclaration: ClassDeclaration<EarshotRoom3D> = {
+  name: "EarshotRoom3D",
+  doc: "A box whose walls give echoes while `Earshot.early` is `ism`. Its walls take the metadata `earshot_material`. The tail still comes from the colliders.",
+  properties: { size: { type: "Vector3", doc: "Its inner size, centred on the node." } },
+};
+
+export const portalDeclaration: ClassDeclaration<EarshotPortal3D> = {
+  name: "EarshotPortal3D",
+  doc: "An opening that carries sound between two rooms, or a room and the outdoors, while `Earshot.early` is `ism`. It lies in the node's xy plane.",
+  properties: {
+    width: { type: "float", range: "0.01,10,0.01,or_greater", doc: "Along x, centred on the node." },
+    height: { type: "float", range: "0.01,10,0.01,or_greater", doc: "Along y, centred on the node." },
+    open: { type: "bool", getter: "is_open", doc: "A shut portal carries nothing." },
+  },
+};

@@ -1,0 +1,33 @@
+// Small questions about nodes.
+import { scale, type Transform } from "../acoustics/vector.ts";
+import type { EngineClass } from "./bridge/engine-classes.ts";
+import { native } from "./bridge/native.ts";
+import type { Node } from "./generated/godot.ts";
+
+export function isInTree(node: Node): boolean {
+  return native.isAlive(node) && node.is_inside_tree();
+}
+
+/** How a message names a node. */
+export function labelOf(node: Node): string {
+  return node.is_inside_tree() ? node.get_path().replace(/^\/root\//, "") : node.get_name() || node.get_class();
+}
+
+/** The node itself counts. */
+export function nearestAncestor<Kind>(start: Node | null, kind: EngineClass<Kind>): Kind | undefined {
+  for (let node = start; node; node = node.get_parent()) if (kind.is(node)) return node;
+  return undefined;
+}
+
+/** The nearest node, from this one up, that has the metadata. */
+export function nearestTagged(start: Node | null, tag: string): Node | undefined {
+  for (let node = start; node; node = node.get_parent()) if (node.has_meta(tag)) return node;
+  return undefined;
+}
+
+export function inMetres(transform: Transform, unitsPerMetre: number): Transform {
+  if (unitsPerMetre === 1) return transform;
+  const { basis, origin } = transform;
+  const by = 1 / unitsPerMetre;
+  return { basis: { x: scale(basis.x, by), y: scale(basis.y, by), z: scale(basis.z, by) }, origin: scale(origin, by) };
+}

@@ -1,0 +1,101 @@
+// The one table of settings. Each is a project setting, and a property of the Earshot singleton by its key here.
+import { DEFAULT_PRESET, PRESETS } from "../shared/materials.ts";
+import type { PropertyDeclaration } from "./bridge/declaration.ts";
+
+export interface Setting<Value> extends PropertyDeclaration {
+  path: string;
+  default: Value;
+  choices?: readonly string[];
+}
+
+function number(path: string, value: number, range: string, doc: string): Setting<number> {
+  return { path: `earshot/${path}`, type: "float", default: value, range, doc };
+}
+
+function flag(path: string, value: boolean, doc: string): Setting<boolean> {
+  return { path: `earshot/${path}`, type: "bool", default: value, doc };
+}
+
+/** The first choice is the default. */
+function choice<const Choice extends string>(path: string, choices: readonly Choice[], doc: string): Setting<Choice> {
+  return { path: `earshot/${path}`, type: "String", default: choices[0], choices, doc };
+}
+
+export const GAIN_RANGE = "-80,24,0.1,suffix:dB";
+export const DECAY_SCALE_RANGE = "0.1,4,0.01";
+export const STRENGTH_RANGE = "0,4,0.01";
+export const FLOOR_RANGE = "-80,0,0.1,suffix:dB";
+/** A gain or a floor this low is silence. */
+export const SILENT_DB = -80;
+
+export const SETTINGS = {
+  output_mode: choice(
+    "output/mode",
+    ["auto", "headphones", "speakers", "omni"],
+    "`auto` is headphones on a stereo device, else speakers. `omni` is the pressure at the listener on both channels, for measuring.",
+  ),
+  protection: flag(
+    "output/protection",
+    true,
+    "A slow gain control and a limiter guard the ears. Turn it off for measuring.",
+  ),
+  default_material: choice(
+    "materials/default",
+    [...new Set([DEFAULT_PRESET, ...Object.keys(PRESETS)])],
+    "The preset of geometry that has no `earshot_material`.",
+  ),
+  temperature_c: number(
+    "air/temperature_c",
+    20,
+    "-50,60,0.1,suffix:°C",
+    "With humidity, sets how much treble the air takes.",
+  ),
+  humidity_percent: number("air/humidity_percent", 50, "0,100,0.1,suffix:%", "Relative humidity."),
+  speed_of_sound: number(
+    "air/speed_of_sound",
+    343,
+    "30,6000,0.1,suffix:m/s",
+    "Sets every delay, and so the Doppler effect and the decay.",
+  ),
+  travel_time: flag("air/travel_time", true, "Off, direct sound arrives at once. Echoes keep their delays after it."),
+  units_per_metre: number("world/units_per_metre", 1, "0.001,1000,0.001", "Godot units in one metre."),
+  early: choice(
+    "simulation/early",
+    ["traced", "ism", "off"],
+    "Where echoes come from: the colliders, authored `EarshotRoom3D` boxes, or nowhere. With `off` their energy joins the tail.",
+  ),
+  diffraction: flag("simulation/diffraction", true, "Sound bends round edges."),
+  furniture: flag("simulation/furniture", true, "Furniture takes part."),
+  doppler_strength: number(
+    "doppler/strength",
+    1,
+    STRENGTH_RANGE,
+    "Scales the Doppler effect of every sound. 0 is off.",
+  ),
+  doppler_one_shots: number("doppler/one_shots", 1, STRENGTH_RANGE, "Scales it again for streams that end."),
+  doppler_loops: number("doppler/loops", 1, STRENGTH_RANGE, "Scales it again for streams that loop or have no length."),
+  direct_gain_db: number("direction/direct_gain_db", 0, GAIN_RANGE, "Added to the direct and bent sound."),
+  early_gain_db: number("direction/early_gain_db", 0, GAIN_RANGE, "Added to the echoes."),
+  late_gain_db: number("direction/late_gain_db", 0, GAIN_RANGE, "Added to the tail."),
+  decay_scale: number(
+    "direction/decay_scale",
+    1,
+    DECAY_SCALE_RANGE,
+    "Stretches the tail, which starts at the same level.",
+  ),
+  occlusion_strength: number(
+    "direction/occlusion_strength",
+    1,
+    STRENGTH_RANGE,
+    "Multiplies the decibels that cover takes from the direct sound. 0 hears through everything.",
+  ),
+  occlusion_floor_db: number(
+    "direction/occlusion_floor_db",
+    SILENT_DB,
+    FLOOR_RANGE,
+    "Cover takes the direct sound no lower than this. −80 sets no floor.",
+  ),
+};
+
+export type SettingName = keyof typeof SETTINGS;
+export type Settings = { [Name in SettingName]: (typeof SETTINGS)[Name]["default"] };

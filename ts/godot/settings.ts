@@ -1,0 +1,59 @@
+// Earshot's project settings, which are read afresh while the game runs.
+import { warnOnce } from "./bridge/log.ts";
+import { native } from "./bridge/native.ts";
+import { hintOf, variantTypeOf } from "./bridge/script-class.ts";
+import { suggestion, withinRange } from "./checks.ts";
+import { ProjectSettings } from "./generated/godot.ts";
+import { SETTINGS, type Setting, type SettingName, type Settings } from "./settings-table.ts";
+
+const ENTRIES = Object.entries(SETTINGS) as [SettingName, Setting<unknown>][];
+
+export function declareSettings(): void {
+  for (const [, setting] of ENTRIES) {
+    const type = variantTypeOf(setting.type);
+    const value = native.typed(setting.default, type);
+    const { hint, hintString } = hintOf(setting);
+    if (!ProjectSettings.has_setting(setting.path)) ProjectSettings.set_setting(setting.path, value);
+    ProjectSettings.set_initial_value(setting.path, value);
+    ProjectSettings.add_property_info({ name: setting.path, type, hint, hint_string: hintString });
+    ProjectSettings.set_as_basic(setting.path, true);
+  }
+}
+
+function checked(setting: Setting<unknown>, value: unknown): unknown {
+  const { path, choices, range } = setting;
+  if (value === null) return setting.default;
+  if (typeof value !== typeof setting.default) {
+    warnOnce(`The setting ${path} must be a ${setting.type}, not ${JSON.stringify(value)}. Using ${setting.default}.`);
+    return setting.default;
+  }
+  if (typeof value === "string" && choices && !choices.includes(value)) {
+    warnOnce(`The setting ${path} cannot be "${value}". ${suggestion(value, choices)} Using "${setting.default}".`);
+    return setting.default;
+  }
+  return typeof value === "number" && range
+    ? withinRange(value, range, setting.default as number, () => `The setting ${path}`)
+    : value;
+}
+
+let stored: unknown[] = [];
+let current: Settings | undefined;
+
+/** The same object for as long as no setting changes. */
+export function readSettings(): Settings {
+  const now = ENTRIES.map(([, { path }]) =>
+    ProjectSettings.has_setting(path) ? ProjectSettings.get_setting_with_override(path) : null,
+  );
+  if (!current || now.some((value, index) => !Object.is(value, stored[index]))) {
+    stored = now;
+    current = Object.fromEntries(
+      ENTRIES.map(([name, setting], index) => [name, checked(setting, now[index])]),
+    ) as Settings;
+  }
+  return current;
+}
+
+export function writeSetting(name: SettingName, value: unknown): void {
+  const { path, type } = SETTINGS[name];
+  ProjectSettings.set_setting(path, native.typed(value, variantTypeOf(type)));
+}

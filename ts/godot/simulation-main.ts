@@ -1,0 +1,10 @@
+// The simulation thread's entry point.
+import "./bridge/log.ts";
+import { checkLayoutVersion } from "../acoustics/kernels.ts";
+import { Simulation, type TickRequest } from "../acoustics/simulation.ts";
+import { type NativeVoice, native, setHooks } from "./bridge/native.ts";
+
+checkLayoutVersion(native);
+const simulation = new Simulation<NativeVoice>(native, native.publishTable);
+
+setHooks({ tick: (request: TickRequest<NativeVoice>) => simulation.tick(request) });
