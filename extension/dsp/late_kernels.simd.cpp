@@ -55,10 +55,12 @@ void hadamard(Floats* values) {
 class Crossover {
  public:
   Crossover(const AllpassPair& pair, AllpassState& state, int firstLane)
-      : state_(state), firstLane_(firstLane), sectionCount_(pair.sectionCount) {
+      : state_(state),
+        firstLane_(firstLane),
+        sectionCount_(pair.sectionCount),
+        twiceFrequency_(2 * pair.warpedFrequency),
+        firstOrderGain_(pair.warpedFrequency / (1 + pair.warpedFrequency)) {
     const float g = pair.warpedFrequency;
-    twiceFrequency_ = 2 * g;
-    firstOrderGain_ = g / (1 + g);
     for (int i = 0; i < sectionCount_; ++i) {
       const float scale = 1 / (1 + g * (g + pair.damping[i]));
       sections_[i] = {scale, g * scale, -2 * pair.damping[i]};

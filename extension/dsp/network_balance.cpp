@@ -22,7 +22,7 @@ constexpr BalancedBand kBalancedBands[] = {{72, layout::Bands::lowMidHz - 12, 0.
 constexpr double kWindowGrowth = 1.35;
 constexpr int kMaxWindows = 48;
 constexpr int kIterations = 6;
-constexpr double kRidge = 1e-3;
+constexpr double kStepRidge = 1e-3;
 
 using PerLine = std::array<float, kLines>;
 using PerPulse = std::array<float, kMaxPulses>;
@@ -134,7 +134,7 @@ void improve(PerPulse& gains, const std::vector<Window>& windows) {
     system.right[w] = windows[w].wantedEnergy - energy;
     for (int earlier = 0; earlier <= w; ++earlier) system.matrix[earlier][w] = dot(gradients[earlier], gradient);
   }
-  const auto steps = system.solve(kRidge);
+  const auto steps = system.solve(kStepRidge);
   for (int w = 0; w < system.size; ++w) {
     for (int p = 0; p < kMaxPulses; ++p) gains[p] += steps[w] * gradients[w][p];
   }

@@ -32,7 +32,7 @@ Transport VoiceHandle::transport() const {
           isStopped_.load(std::memory_order_relaxed)};
 }
 
-Playback::Playback(VoiceStart start, Bus& bus, const Hrtf& hrtf, int sampleRate)
+Playback::Playback(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, int sampleRate)
     : handle_(std::make_shared<VoiceHandle>(sampleRate)),
       sound_(std::move(start.sound)),
       bus_(bus),

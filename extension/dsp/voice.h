@@ -40,7 +40,7 @@ class VoiceHandle final : public Voice {
 
 class Playback {
  public:
-  Playback(VoiceStart start, Bus& bus, const Hrtf& hrtf, int sampleRate);
+  Playback(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, int sampleRate);
 
   const std::shared_ptr<VoiceHandle>& handle() const { return handle_; }
 

@@ -6,6 +6,7 @@ import { loadNodeModule } from "../../tools/build/node-module.ts";
 import { LAYOUT_VERSION, OutputMode, Tap, TapTable } from "../../ts/shared/layouts.ts";
 
 export const BLOCK_FRAMES = 512;
+const TICK_SECONDS = 0.05;
 export const RATES_HZ = [44100, 48000, 96000];
 export const VoiceState = { playing: 0, echoing: 1, done: 2 } as const;
 
@@ -158,4 +159,25 @@ export class Rig {
     const step = (2 * Math.PI * hz) / this.rateHz;
     return Float32Array.from({ length: seconds * this.rateHz }, (_, i) => amplitude * Math.sin(step * i));
   }
+}
+
+/** For `Rig.render`: publishes `tableAt` of every 20 Hz tick, each arriving as much later as `lagSeconds` says. */
+export function ticking(voice: Handle, tableAt: (seconds: number) => TableSpec, lagSeconds = () => 0) {
+  let tick = 1;
+  let dueSeconds = TICK_SECONDS + lagSeconds();
+  return (nowSeconds: number) => {
+    for (; dueSeconds <= nowSeconds; dueSeconds = ++tick * TICK_SECONDS + lagSeconds()) {
+      const timeSeconds = tick * TICK_SECONDS;
+      native.publish(voice, packTable({ timeSeconds, ...tableAt(timeSeconds) }));
+    }
+  };
+}
+
+/** For `Rig.render`: does something once. */
+export function at(seconds: number, action: () => void) {
+  let isDone = false;
+  return (nowSeconds: number) => {
+    if (!isDone && nowSeconds >= seconds) action();
+    isDone = nowSeconds >= seconds;
+  };
 }
