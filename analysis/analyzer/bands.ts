@@ -2,8 +2,8 @@
 import { Bands } from "../../ts/shared/layouts.ts";
 import { BAND_CENTRES_HZ } from "../../ts/shared/materials.ts";
 import { type Audio, frameCount, frameEnergy } from "../signal/audio.ts";
-import { filterSpectrum, risingEdge, type Spectrum, spectrumOf } from "../signal/fft.ts";
-import { sum } from "../signal/series.ts";
+import { filteredEnergies, risingEdge } from "../signal/fft.ts";
+import { addRows, sum } from "../signal/series.ts";
 
 export interface Band {
   centreHz: number;
@@ -87,11 +87,15 @@ export function bandEnergies(audio: Audio, bands: readonly Band[]): Float64Array
   const { rateHz, channels } = audio;
   const ringFrames = Math.round(RING_SECONDS * rateHz);
   const length = frameCount(audio) + ringFrames;
-  let spectra: Spectrum[] | undefined;
+  const steep = bands.filter((band) => band.filter === "steep");
+  const gains = steep.map((band) => (cyclesPerFrame: number) => steepGain(band, cyclesPerFrame * rateHz));
+  const perChannelPair: Float64Array[][] = [];
+  for (let first = 0; steep.length > 0 && first < channels.length; first += 2) {
+    perChannelPair.push(filteredEnergies(channels.slice(first, first + 2), length + ringFrames, gains));
+  }
   return bands.map((band) => {
     if (band.filter === "steep") {
-      spectra ??= channels.map((channel) => spectrumOf(channel, length + ringFrames));
-      const energy = frameEnergy(spectra.map((bins) => filterSpectrum(bins, rateHz, (hz) => steepGain(band, hz))));
+      const energy = addRows(perChannelPair.map((energies) => energies[steep.indexOf(band)]));
       energy[0] += sum(energy, length);
       return energy.subarray(0, length);
     }

@@ -9,7 +9,7 @@ import { readWav } from "../signal/wav.ts";
 
 export const RATES_HZ = [44100, 48000, 96000] as const;
 export const DEFAULT_RATE_HZ = 48000;
-/** Every frame costs a picture, so there are no more of them than the simulation has ticks. */
+/** While nothing moves, there need be no more frames than the simulation has ticks. */
 export const FRAMES_PER_SECOND = 20;
 /** Godot mixes this many audio frames at a time. */
 const BLOCK_FRAMES = 512;
@@ -55,7 +55,9 @@ export async function recordMovie(options: MovieOptions): Promise<Movie> {
   writeFileSync(join(project, "override.cfg"), overrides(rateHz));
   const folder = mkdtempSync(join(tmpdir(), "earshot-movie-"));
   try {
-    const args = ["--write-movie", join(folder, "movie.png"), "--fixed-fps", `${framesPerSecond}`];
+    // Only the sound is wanted. Movie Maker still needs a real renderer, from which it reads a blank picture.
+    const args = ["--write-movie", join(folder, "movie.png"), "--disable-render-loop"];
+    args.push("--fixed-fps", `${framesPerSecond}`);
     const run = { project, args: [...args, ...(options.args ?? [])], window: true, timeoutSeconds };
     const { status, output } = await runGodot(run);
     const wav = join(folder, "movie.wav");

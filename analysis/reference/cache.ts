@@ -11,6 +11,7 @@ const TRACER_SOURCES = [
   "trace.ts",
   "walk.ts",
   "surfaces.ts",
+  "tree.ts",
   "detector.ts",
   "convergence.ts",
   "echogram.ts",

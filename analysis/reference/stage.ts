@@ -9,6 +9,8 @@ export interface Shape {
   corners: Float64Array;
   /** Per triangle, its index in a medium's lists. */
   pieceOf: Uint32Array;
+  /** Per piece: the least width of a solid, and 0 for sheets. */
+  depthMetres: number[];
 }
 
 /** How one band is lost and scattered. */
@@ -34,6 +36,9 @@ export function shapeOf({ pieces }: Scenario): Shape {
   return {
     corners: Float64Array.from(corners.flat()),
     pieceOf: Uint32Array.from(corners.flatMap((values, piece) => new Array(values.length / 9).fill(piece))),
+    depthMetres: pieces.map((piece) =>
+      piece.kind === "box" ? Math.min(...piece.max.map((value, axis) => value - piece.min[axis])) : 0,
+    ),
   };
 }
 

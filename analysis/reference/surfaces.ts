@@ -1,30 +1,64 @@
 // Ray queries against two-sided triangles, on three-mesh-bvh.
-import { BufferAttribute, BufferGeometry, DoubleSide, Ray, Vector3 } from "three";
-import { MeshBVH, SAH } from "three-mesh-bvh";
+import { Ray, Triangle, Vector3 } from "three";
 import type { Pair, Point } from "../scenario/scenario.ts";
 import type { Shape } from "./stage.ts";
+import { Tree } from "./tree.ts";
 
 export interface Hit {
   distanceMetres: number;
-  /** Faces the ray. */
+  /** Faces the ray. Not to be changed. */
   normal: Vector3;
   piece: number;
 }
 
+export interface Facet {
+  triangle: Triangle;
+  /** Out of the piece, where that is a solid. */
+  normal: Vector3;
+  backNormal: Vector3;
+  piece: number;
+}
+
+/** The stretch of a ray within one piece. A sheet's has no length. */
+export interface Span {
+  piece: number;
+  fromMetres: number;
+  toMetres: number;
+}
+
+function facetsOf(corners: Float64Array, pieceOf: Uint32Array): Facet[] {
+  const triangles = Array.from(pieceOf, (_, i) => {
+    const [a, b, c] = [0, 3, 6].map((offset) => new Vector3().fromArray(corners, 9 * i + offset));
+    return new Triangle(a, b, c);
+  });
+  const middles: { total: Vector3; count: number }[] = [];
+  for (const [i, piece] of pieceOf.entries()) {
+    middles[piece] ??= { total: new Vector3(), count: 0 };
+    middles[piece].total.add(triangles[i].getMidpoint(new Vector3()));
+    middles[piece].count++;
+  }
+  return triangles.map((triangle, i) => {
+    const { total, count } = middles[pieceOf[i]];
+    const normal = triangle.getNormal(new Vector3());
+    if (normal.dot(total) / count > normal.dot(triangle.a)) normal.negate();
+    return { triangle, normal, backNormal: normal.clone().negate(), piece: pieceOf[i] };
+  });
+}
+
 /** Its frame is centred on the shape, because the tree holds 32-bit floats; `local` converts a position. */
 export class Surfaces {
+  readonly facets: Facet[];
   private readonly centre: number[];
-  private readonly tree?: MeshBVH;
+  private readonly tree?: Tree;
   private readonly sightLine = new Ray();
 
-  constructor(private readonly shape: Shape) {
+  constructor(readonly shape: Shape) {
     const { corners } = shape;
     this.centre = [0, 0, 0];
     for (const [i, value] of corners.entries()) this.centre[i % 3] += (3 * value) / corners.length;
-    if (corners.length === 0) return;
-    const positions = Float32Array.from(corners, (value, i) => value - this.centre[i % 3]);
-    const geometry = new BufferGeometry().setAttribute("position", new BufferAttribute(positions, 3));
-    this.tree = new MeshBVH(geometry, { strategy: SAH, targetLeafSize: 2 });
+    const centred = corners.map((value, i) => value - this.centre[i % 3]);
+    this.facets = facetsOf(centred, shape.pieceOf);
+    if (corners.length > 0) this.tree = new Tree(centred);
   }
 
   local(position: Point): Vector3 {
@@ -32,12 +66,28 @@ export class Surfaces {
   }
 
   cast(ray: Ray, farMetres = Number.POSITIVE_INFINITY): Hit | undefined {
-    const hit = this.tree?.raycastFirst(ray, DoubleSide, 0, farMetres);
-    if (!hit?.face) return undefined;
-    const { normal, a } = hit.face;
-    if (normal.dot(ray.direction) > 0) normal.negate();
-    // Building the tree reorders faces but not vertices.
-    return { distanceMetres: hit.distance, normal, piece: this.shape.pieceOf[Math.floor(a / 3)] };
+    const index = this.tree?.nearest(ray, farMetres) ?? -1;
+    if (!this.tree || index < 0) return undefined;
+    const { normal, backNormal, piece } = this.facets[index];
+    const distanceMetres = this.tree.distanceMetres;
+    return { distanceMetres, normal: normal.dot(ray.direction) > 0 ? backNormal : normal, piece };
+  }
+
+  /** All that lies along a ray, nearest first. Solids are convex, and the ray may start in one. */
+  spans(ray: Ray): Span[] {
+    const spans: Span[] = [];
+    this.tree?.nearest(ray, Number.POSITIVE_INFINITY, (index, metres) => {
+      const { normal, piece } = this.facets[index];
+      const isSolid = this.shape.depthMetres[piece] > 0;
+      let span = isSolid ? spans.find((other) => other.piece === piece) : undefined;
+      if (!span) {
+        span = { piece, fromMetres: isSolid ? 0 : metres, toMetres: metres };
+        spans.push(span);
+      }
+      if (normal.dot(ray.direction) < 0) span.fromMetres = metres;
+      span.toMetres = Math.max(span.toMetres, metres);
+    });
+    return spans.sort((a, b) => a.fromMetres - b.fromMetres);
   }
 
   sees(from: Vector3, to: Vector3): boolean {
@@ -52,6 +102,6 @@ export class Surfaces {
   }
 
   clearanceMetres(position: Vector3): number {
-    return this.tree?.closestPointToPoint(position)?.distance ?? Number.POSITIVE_INFINITY;
+    return this.tree?.bvh.closestPointToPoint(position)?.distance ?? Number.POSITIVE_INFINITY;
   }
 }

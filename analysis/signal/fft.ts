@@ -15,9 +15,13 @@ function transformOf(size: number): FFT {
   return transform;
 }
 
+function sizeFor(minimumSize: number): number {
+  return 1 << Math.ceil(Math.log2(Math.max(minimumSize, 4)));
+}
+
 /** Pads with silence to at least `minimumSize` samples. */
 export function spectrumOf(samples: ArrayLike<number>, minimumSize: number): Spectrum {
-  const size = 2 ** Math.ceil(Math.log2(Math.max(minimumSize, samples.length, 4)));
+  const size = sizeFor(Math.max(minimumSize, samples.length));
   const padded = new Float64Array(size);
   padded.set(samples);
   const bins = new Float64Array(2 * size);
@@ -46,6 +50,36 @@ export function filterSpectrum(spectrum: Spectrum, rateHz: number, gainAt: (hz: 
     bins[2 * k + 1] = spectrum.bins[2 * k + 1] * gain;
   }
   return samplesOf({ size: spectrum.size, bins });
+}
+
+/**
+ * For each zero-phase filter, the energy per frame summed over one or two channels; circular, as above. The channels
+ * ride as the real and the imaginary part of one transform.
+ */
+export function filteredEnergies(
+  [first, second]: readonly Float32Array[],
+  minimumSize: number,
+  gains: ((cyclesPerFrame: number) => number)[],
+): Float64Array[] {
+  const size = sizeFor(minimumSize);
+  const transform = transformOf(size);
+  const [signal, spectrum, filtered] = [0, 1, 2].map(() => new Float64Array(2 * size));
+  for (let i = 0; i < first.length; i++) {
+    signal[2 * i] = first[i];
+    if (second) signal[2 * i + 1] = second[i];
+  }
+  transform.transform(spectrum, signal);
+  return gains.map((gainAt) => {
+    for (let k = 0; k < size; k++) {
+      const gain = gainAt(Math.min(k, size - k) / size);
+      filtered[2 * k] = spectrum[2 * k] * gain;
+      filtered[2 * k + 1] = spectrum[2 * k + 1] * gain;
+    }
+    transform.inverseTransform(signal, filtered);
+    const energy = new Float64Array(size);
+    for (let i = 0; i < size; i++) energy[i] = signal[2 * i] * signal[2 * i] + signal[2 * i + 1] * signal[2 * i + 1];
+    return energy;
+  });
 }
 
 /** A raised cosine that rises from 0 at `fromHz` to 1 at `toHz`. */
