@@ -13,7 +13,7 @@ namespace Path = layout::BentPath;
 namespace Row = layout::BentEdge;
 
 // A path can gain this much from being tightened, so the search goes on that far below the best so far.
-constexpr double kHope = 2;
+constexpr double kHope = 4;
 constexpr int kMaxFinalists = 8;
 // An edge is left from this many points, since the first way to it may not lead on.
 constexpr int kVisitsPerStretch = 2;
@@ -96,7 +96,7 @@ class Search {
     if (leg.isClear) return true;
     step.pricedEnergy *= leg.energy.mid;
     step.promise *= leg.energy.mid;
-    if (!leg.endsInSolid || step.stretch < 0) queue_.emplace(step.promise, index);
+    if (!leg.endsBuried() || step.stretch < 0) queue_.emplace(step.promise, index);
     return false;
   }
 
@@ -196,7 +196,7 @@ void writePath(const TautPath& path, const BendRules& rules, std::span<double> v
 double findBentPath(const World& world, const Pair& pair, std::span<const double> query, std::span<double> path) {
   const View view = pair.viewOf(world);
   const BendRules rules{static_cast<int>(query[Query::maxBends]), query[Query::oneBendMetres],
-                        query[Query::midWavelengthMetres]};
+                        query[Query::midWavelengthMetres], query[Query::penumbraMetres]};
   TautPath best = readPath(view, path);
   best.tighten(pair);
   best.appraise(view, pair, rules);

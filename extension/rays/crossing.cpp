@@ -64,7 +64,7 @@ class Layers {
   }
 
   bool isOverfull = false;
-  bool endsInSolid = false;
+  const Instance* endsIn = nullptr;
   const Part* startsIn = nullptr;
 
  private:
@@ -73,6 +73,7 @@ class Layers {
   // Turns the hits on the first hit's solid into layers, and clears them.
   void pairUp(std::span<Hit> hits) {
     const Part& part = hits[0].part();
+    const Instance* instance = hits[0].instance;
     const bool isConvex = hits[0].triangle->fill == Fill::convex;
     int depth = 0;
     double entry = 0, entryCosine = 0, lastMetres = -1;
@@ -101,7 +102,7 @@ class Layers {
     }
     if (depth == 0) return;
     add(entry, isConvex ? ray_.length : entry, part);
-    endsInSolid |= isConvex;
+    if (isConvex && (!endsIn || endsIn->moving)) endsIn = instance;
   }
 
   // Left unset: this is on the path of every blocked leg.
@@ -119,8 +120,8 @@ class Layers {
 Crossing crossLeg(const View& view, const Vec3& from, const Vec3& to) {
   const Ray ray = Ray::between(from, to);
   Layers layers(view, ray);
-  if (layers.isOverfull) return {{}, false, false};
-  Crossing crossing{Bands::all(1), !layers.hasWall(), layers.endsInSolid};
+  if (layers.isOverfull) return {{}, false, nullptr};
+  Crossing crossing{Bands::all(1), !layers.hasWall(), layers.endsIn};
   while (layers.hasWall()) crossing.energy = crossing.energy * layers.takeWall().energy;
   return crossing;
 }

@@ -11,7 +11,11 @@ struct Crossing {
   // The share of energy that gets through.
   Bands energy = Bands::all(1);
   bool isClear = true;
-  bool endsInSolid = false;
+  // The piece in whose convex solid it ends, if any.
+  const Instance* endsIn = nullptr;
+
+  // A door that sweeps over the end of a leg only adds to what the leg pays.
+  bool endsBuried() const { return endsIn && !endsIn->moving; }
 };
 
 Crossing crossLeg(const View& view, const Vec3& from, const Vec3& to);

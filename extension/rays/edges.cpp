@@ -112,7 +112,8 @@ bool Stretch::isOutlineFrom(const Vec3& point) const {
 }
 
 bool Stretch::holds(const Vec3& a, const Vec3& b) const {
-  const Vec3 toA = a - start, toB = b - start;
+  // The seal blocks a line that only grazes the edge, so that counts as pressing on it.
+  const Vec3 sealed = start + outwards * (4 * kSealMetres), toA = a - sealed, toB = b - sealed;
   const double turn = dot(cross(toA, toB), axis);
   const double fromA = dot(cross(outwards, toA), axis), untilB = dot(cross(toB, outwards), axis);
   return fromA * untilB > 0 && fromA * turn >= 0;
@@ -158,7 +159,7 @@ std::vector<Stretch> stretchesBetween(const View& view, const Vec3& a, const Vec
       if (!view.sees(instance.piece->parts[instance.mesh->edges[index].part])) continue;
       const Stretch edge = posed(instance, index);
       const Vec3 point = edge.at(edge.crossingBetween(a, b));
-      queue.push({rankOf(distance(a, point) + distance(point, b), edge.to), &instance, index});
+      queue.push({rankOf(distance(a, point) + distance(point, b), edge.to), next.instance, index});
     }
   }
   return stretches;

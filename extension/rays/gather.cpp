@@ -77,7 +77,7 @@ class Gatherer {
 
  private:
   void add(const Passage& passage, double moreMetres, const Bands& scale) {
-    const Bands energy = passage.energy * scale * throughAir(pair_.airPerMetre, moreMetres) * share_;
+    const Bands energy = passage.energy * scale * throughAir(pair_.airPerMetre, passage.metres + moreMetres) * share_;
     const double lateMetres = passage.metres + moreMetres - length(source_);
     deposit(echogram_, lateMetres / pair_.speedOfSound, energy, batch_.departures[passage.departure]);
     ++count;

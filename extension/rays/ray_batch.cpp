@@ -17,6 +17,15 @@ constexpr size_t kCastsPerWall = 3;
 // Below this share of the listener's energy, nothing is sent through walls.
 constexpr float kFaintestThroughWalls = 1e-11f;
 
+// Most of the energy is in the first bounces and most of the cost in the last, so at each of these levels half
+// of the rays end, and the others count double.
+constexpr float kThinningLevels[] = {0.2f, 0.01f};
+
+// Keeps sums out of the denormals.
+Bands withoutTraces(const Bands& values) {
+  return values.map([](float value) { return value > 1e-10f ? value : 0; });
+}
+
 struct Walker {
   Ray ray;
   Passage passage;
@@ -42,7 +51,10 @@ class Tracer {
         query_(query),
         air_(Bands::read(&query[Query::airPerMetre])),
         random_(static_cast<uint64_t>(query[Query::seed])),
-        batch_(batch) {}
+        batch_(batch),
+        maxPathMetres_(static_cast<float>(query[Query::maxPathMetres])),
+        energyFloor_(static_cast<float>(query[Query::energyFloor])),
+        firstLuck_(random_.next()) {}
 
   // Rays are followed to their end until the budget is spent; the rest of the first fan stops at order 3.
   void traceFans() {
@@ -101,10 +113,12 @@ class Tracer {
   // Bands scatter differently, so each ray follows one band's odds and is weighted for all three by the
   // balance heuristic (Veach), which keeps every weight under 3.
   void follow(Walker walker, int lastOrder) {
-    const int guide = static_cast<int>(followed_++ % 3);
-    const Bands start = walker.passage.energy;
-    Bands left = Bands::all(1), odds = Bands::all(1);
-    for (;;) {
+    const int guide = static_cast<int>(followed_ % 3);
+    const double luck = fraction(firstLuck_ + kGoldenShare * static_cast<double>(followed_++));
+    Bands start = walker.passage.energy;
+    Bands left = Bands::all(1), odds = Bands::all(1), leftByAir = Bands::all(1);
+    float audible = 1;
+    for (size_t thinnings = 0;;) {
       const Hit hit = view_.closest(walker.ray);
       ++batch_.castCount;
       noteSegment(walker, hit.metres);
@@ -112,28 +126,38 @@ class Tracer {
 
       const Part& part = hit.part();
       const Vec3 normal = hit.normalFacing(walker.ray.direction);
-      left = left * throughAir(air_, hit.metres);
       walker.ray.origin = justBefore(walker.ray, hit.metres);
       walker.passage.metres += static_cast<float>(hit.metres);
-      walker.passage.energy = start * left * odds;
-      const Bands absorbed = Bands::all(1) - part.reflectance;
-      arrivals_.push_back(
-          {walker, absorbed,
-           walker.passage.energy * smaller(energyThrough(part.massPerMetre * part.sheetMetres), absorbed)});
-      if (++walker.order > lastOrder || walker.passage.metres > query_[Query::maxPathMetres]) return;
+      noteArrival(walker, part, audible);
+      if (++walker.order > lastOrder || walker.passage.metres > maxPathMetres_) return;
 
-      left = left * part.reflectance;
       if (walker.order <= kMaxOrder) noteEarlyBounce(walker, hit, normal);
       walker.lastScattered = random_.next() < part.scattering[guide];
       walker.isChain &= !walker.lastScattered && walker.order <= kMaxOrder;
       odds = odds * (walker.lastScattered ? part.scattering : Bands::all(1) - part.scattering);
-      // Keeps a band that has lost all its odds out of the denormals.
-      odds = (odds * (3 / odds.sum())).map([](float value) { return value > 1e-12f ? value : 0; });
-      left = left.map([](float value) { return value > 1e-15f ? value : 0; });
-      if ((left * odds).largest() < query_[Query::energyFloor]) return;
+      odds = withoutTraces(odds * (3 / odds.sum()));
+      left = withoutTraces(left * part.reflectance);
+      // Air is paid for when a ray is gathered. This only has to tell when to stop, and errs on the long side.
+      leftByAir = withoutTraces(leftByAir * (air_ * hit.metres).map([](float nepers) { return 1 / (1 + nepers); }));
+      audible = (left * odds * leftByAir).largest();
+      if (audible < energyFloor_) return;
+      if (walker.order > kMaxOrder && thinnings < std::size(kThinningLevels) && audible < kThinningLevels[thinnings]) {
+        if (luck * (2 << thinnings++) >= 1) return;
+        start = start * 2;
+      }
       walker.passage.energy = start * left * odds;
       walker.ray.direction = walker.lastScattered ? random_.scattered(normal) : mirrored(walker.ray.direction, normal);
     }
+  }
+
+  // Few arrivals are ever followed, so faint ones are kept by lot, and stand for the rest.
+  void noteArrival(const Walker& walker, const Part& part, float audible) {
+    const float chance = std::min(1.f, walker.order <= kMaxOrder ? 1 : audible / 2);
+    if (chance < 1 && random_.next() >= chance) return;
+    const Bands energy = walker.passage.energy * (1 / chance), absorbed = Bands::all(1) - part.reflectance;
+    const Bands passed = smaller(energyThrough(part.massPerMetre * part.sheetMetres), absorbed);
+    arrivals_.push_back({walker, absorbed, energy * passed});
+    arrivals_.back().walker.passage.energy = energy;
   }
 
   void noteSegment(const Walker& walker, double metres) {
@@ -183,6 +207,8 @@ class Tracer {
   Bands air_;
   Random random_;
   RayBatch& batch_;
+  float maxPathMetres_, energyFloor_;
+  double firstLuck_;
   std::vector<Arrival> arrivals_;
   std::vector<uint8_t> segmentIsEarly_;
   size_t sharedScatterCount_ = 0;
@@ -202,6 +228,10 @@ void Columns::add(const Vec3& point, const Vec3& heading, double value) {
   extent.push_back(static_cast<float>(value));
 }
 
+void Columns::reserve(size_t count) {
+  for (std::vector<float>* column : {&x, &y, &z, &headingX, &headingY, &headingZ, &extent}) column->reserve(count);
+}
+
 void Columns::pad() {
   while (x.size() % kPadding) add({}, {}, 0);
 }
@@ -210,6 +240,10 @@ std::shared_ptr<RayBatch> traceRays(const World& world, std::span<const double> 
   auto batch = std::make_shared<RayBatch>();
   batch->origin = Vec3::read(&query[Query::listener]);
   if (world.instances.empty()) return batch;
+  const auto expected =
+      static_cast<size_t>(query[Query::segments] + query[Query::segmentsThroughWalls] + query[Query::fanRays]);
+  batch->segments.reserve(expected);
+  batch->segmentPassages.reserve(expected);
   Tracer tracer(world, query, *batch);
   tracer.traceFans();
   tracer.traceThroughWalls(query[Query::segmentsThroughWalls]);

@@ -14,6 +14,7 @@ struct Columns {
   std::vector<float> extent;
 
   void add(const Vec3& point, const Vec3& heading, double value);
+  void reserve(size_t count);
   void pad();
   Vec3 point(size_t index) const { return {x[index], y[index], z[index]}; }
   Vec3 heading(size_t index) const { return {headingX[index], headingY[index], headingZ[index]}; }
@@ -21,7 +22,7 @@ struct Columns {
 
 // What has become of a ray so far.
 struct Passage {
-  // On the scale where direct sound has 1 / distance².
+  // On the scale where direct sound has 1 / distance², and before the air has taken any.
   Bands energy;
   float metres = 0;
   // Into RayBatch::departures.

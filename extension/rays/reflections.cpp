@@ -64,6 +64,7 @@ Bands energyAlong(const View& view, const Pair& pair, std::span<const Mirror> mi
     const Hit hit =
         view.closest({mirror.point + mirror.plane.normal * kLiftMetres, -mirror.plane.normal, 2 * kLiftMetres});
     if (hit.instance != mirror.instance || hit.triangle->surface != mirror.surface) return {};
+    if (hit.triangle->fill == Fill::convex && dot(hit.outwards(), mirror.plane.normal) < 0) return {};
     energy = energy * hit.part().reflectance * (Bands::all(1) - hit.part().scattering);
   }
   // The legs join end to end, so no wall can slip between two of them.
@@ -72,7 +73,7 @@ Bands energyAlong(const View& view, const Pair& pair, std::span<const Mirror> mi
     const Vec3 to = lerp(mirror.point, from, kLiftMetres / std::max(mirror.plane.heightOf(from), kLiftMetres));
     const Crossing leg = crossLeg(view, from, to);
     energy = energy * leg.energy;
-    if (leg.endsInSolid || energy.largest() < kWeakestEnergy) return {};
+    if (leg.endsIn || energy.largest() < kWeakestEnergy) return {};
     from = to;
   }
   return energy * crossLeg(view, from, pair.source).energy;

@@ -8,7 +8,7 @@ namespace {
 
 constexpr int kRays = 96;
 // A larger detector has less noise, and blurs the field over more of the room.
-constexpr double kRadiusPerMedianReach = 0.35;
+constexpr double kRadiusPerMedianReach = 0.42;
 constexpr double kSmallestRadiusMetres = 0.25;
 constexpr double kLargestRadiusMetres = 2;
 constexpr float kMostKeptPerBounce = 0.995f;

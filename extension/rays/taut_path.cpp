@@ -9,8 +9,50 @@ constexpr int kSweeps = 40;
 // Two edges close together hold each other back; overshooting gets them there in tens of sweeps.
 constexpr double kOvershoot = 1.6;
 constexpr double kSettledMetres = 1e-5;
-// The path is a ribbon of strands this far off its edges, so a slit passes sound in proportion to its width.
-constexpr double kStrandLifts[] = {kEdgeLiftMetres, 0.012, 0.025, 0.05, 0.1};
+// A gap narrower than this passes sound in proportion to its width.
+constexpr double kOpenGapMetres = 0.1;
+// The gap at a bend is measured from this far before it to this far after.
+constexpr double kThroatMetres = 0.15;
+constexpr int kGapBisections = 7;
+
+// The legs join end to end, so no wall can slip between two of them.
+Bands energyPast(const View& view, Vec3 from, std::span<const Contact> contacts, double lift, const Vec3& end) {
+  Bands energy = Bands::all(1), wall = Bands::all(1);
+  for (size_t index = 0; index <= contacts.size(); ++index) {
+    const bool isLast = index == contacts.size();
+    const Vec3 to = isLast ? end : contacts[index].point() + contacts[index].stretch.outwards * lift;
+    const Crossing leg = crossLeg(view, from, to);
+    if (!isLast && leg.endsBuried() && lift <= kEdgeLiftMetres) return {};
+    // A bend within a door is one crossing of it, not two.
+    wall = smaller(wall, leg.energy);
+    if (isLast || !leg.endsIn) energy = energy * std::exchange(wall, Bands::all(1));
+    from = to;
+  }
+  return energy;
+}
+
+// The share of energy that the gap at one bend leaves, found by pulling the string away from its edges.
+Bands energyThroughGap(const View& view, const Vec3& before, std::span<const Contact> bend, const Vec3& after) {
+  const auto throat = [](const Contact& contact, const Vec3& towards) {
+    const Vec3 lifted = contact.point() + contact.stretch.outwards * kEdgeLiftMetres;
+    return lerp(lifted, towards, std::min(0.5, kThroatMetres / distance(lifted, towards)));
+  };
+  const Vec3 from = throat(bend.front(), before), to = throat(bend.back(), after);
+  const Bands close = energyPast(view, from, bend, kEdgeLiftMetres, to),
+              wide = energyPast(view, from, bend, kOpenGapMetres, to);
+  const auto isAsOpen = [&](const Bands& energy) { return energy.mid >= close.mid / 2; };
+  if (isAsOpen(wide)) return Bands::all(1);
+  double open = 0, shut = 1;
+  Bands beside = wide;
+  for (int step = 0; step < kGapBisections; ++step) {
+    const double share = (open + shut) / 2;
+    const Bands energy = energyPast(view, from, bend, std::lerp(kEdgeLiftMetres, kOpenGapMetres, share), to);
+    if (!isAsOpen(energy)) beside = larger(beside, energy);
+    (isAsOpen(energy) ? open : shut) = share;
+  }
+  beside = smaller(beside * close.map([](float energy) { return 1 / std::max(energy, 1e-30f); }), Bands::all(1));
+  return Bands::all(static_cast<float>(open)) + beside * (1 - open);
+}
 
 }  // namespace
 
@@ -57,7 +99,8 @@ void TautPath::appraise(const View& view, const Pair& pair, const BendRules& rul
   }
   if (std::ssize(bendStarts) > rules.maxBends) return;
   bendStarts.push_back(contacts.size());
-  double bendEnergy = 1;
+  legEnergy = energyPast(view, pair.listener, contacts, kEdgeLiftMetres, pair.source);
+  double bendEnergy = 1, deepestDetour = -1, unease = 1;
   for (size_t bend = 0; bend + 1 < bendStarts.size(); ++bend) {
     const size_t first = bendStarts[bend], end = bendStarts[bend + 1];
     const Vec3 from = first ? contacts[first - 1].point() : pair.listener,
@@ -65,26 +108,16 @@ void TautPath::appraise(const View& view, const Pair& pair, const BendRules& rul
     double way = distance(contacts[end - 1].point(), to);
     for (size_t index = first; index < end; ++index)
       way += distance(index > first ? contacts[index - 1].point() : from, contacts[index].point());
-    bendEnergy *= rules.energyAfter(way - distance(from, to));
+    const double detour = way - distance(from, to), full = rules.energyAfter(detour);
+    const double depth = std::max(detour, length(across(contacts[first].point() - from, unit(to - from))));
+    const double eased = std::pow(full, std::min(1.0, depth / rules.penumbraMetres));
+    bendEnergy *= eased;
+    if (detour > deepestDetour) std::tie(deepestDetour, unease) = std::pair(detour, full / eased);
+    legEnergy = legEnergy * energyThroughGap(view, from, std::span(contacts).subspan(first, end - first), to);
   }
 
-  // Each strand joins end to end, so no wall can slip between two legs.
-  double covered = 0;
-  for (const double lift : kStrandLifts) {
-    Bands strand = Bands::all(1);
-    Vec3 from = pair.listener;
-    for (size_t index = 0; index <= contacts.size() && strand.largest() > 0; ++index) {
-      const Vec3 to =
-          index < contacts.size() ? contacts[index].point() + contacts[index].stretch.outwards * lift : pair.source;
-      const Crossing leg = crossLeg(view, from, to);
-      strand = leg.endsInSolid && index < contacts.size() ? Bands{} : strand * leg.energy;
-      from = to;
-    }
-    legEnergy = legEnergy + strand * ((lift - covered) / std::end(kStrandLifts)[-1]);
-    covered = lift;
-  }
   const double spreading = distance(pair.listener, pair.source) / metres;
-  energy = bendEnergy * legEnergy.mid * spreading * spreading;
+  energy = bendEnergy * unease * legEnergy.mid * spreading * spreading;
 }
 
 }  // namespace earshot::rays

@@ -18,6 +18,8 @@ struct BendRules {
   int maxBends = 0;
   double oneBendMetres = 0;
   double wavelengthMetres = 0;
+  // Every bend but the deepest comes in over this depth.
+  double penumbraMetres = 0;
 
   bool isOneBend(const Contact& a, const Contact& b) const;
   // Maekawa's approximation, which is within 1.5 dB of Kurze-Anderson and needs no logarithm.

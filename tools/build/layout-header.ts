@@ -8,7 +8,9 @@ function constant(name: string, value: number): string {
 
 /** Writes `layouts.h`, the C++ form of ts/shared/layouts.ts. */
 export function generateLayoutHeader(): void {
-  const lines = Object.entries(layouts).flatMap(([name, value]) =>
+  // Sorted, since loaders list a module's exports in different orders and a change here rebuilds everything.
+  const exported = Object.entries(layouts).sort(([a], [b]) => (a < b ? -1 : 1));
+  const lines = exported.flatMap(([name, value]) =>
     typeof value === "number"
       ? [constant(name, value)]
       : [`namespace ${name} {`, ...Object.entries(value).map(([field, offset]) => constant(field, offset)), "}"],

@@ -12,14 +12,10 @@ export const systemPrograms = {
 
 export type SystemProgram = keyof typeof systemPrograms;
 
-/** Installs the programs that are missing where it may, and otherwise says exactly what to install. */
-export async function ensurePrograms(...programs: SystemProgram[]): Promise<void> {
-  const missing = programs.filter((program) => !findOnPath(program));
-  if (missing.length === 0) return;
-  const packages = missing.map((program) => systemPrograms[program].debianPackage);
+/** Installs Debian packages where it may, and otherwise says exactly what to install. */
+export async function installPackages(packages: string[], need: string): Promise<void> {
   if (!findOnPath("apt-get") || process.getuid?.() !== 0) {
-    const needs = missing.map((program) => `${program} (for ${systemPrograms[program].purpose})`).join(", ");
-    throw new UserError(`not on the PATH: ${needs}. On Debian: sudo apt-get install ${packages.join(" ")}`);
+    throw new UserError(`${need}. On Debian: sudo apt-get install ${packages.join(" ")}`);
   }
   progress(`Installing ${packages.join(", ")}`);
   const options = { env: { DEBIAN_FRONTEND: "noninteractive" }, timeoutSeconds: 900 };
@@ -28,5 +24,15 @@ export async function ensurePrograms(...programs: SystemProgram[]): Promise<void
     "apt-get",
     ["install", "-y", "--no-install-recommends", "-oDPkg::Lock::Timeout=300", ...packages],
     options,
+  );
+}
+
+export async function ensurePrograms(...programs: SystemProgram[]): Promise<void> {
+  const missing = programs.filter((program) => !findOnPath(program));
+  if (missing.length === 0) return;
+  const needs = missing.map((program) => `${program} (for ${systemPrograms[program].purpose})`).join(", ");
+  await installPackages(
+    missing.map((program) => systemPrograms[program].debianPackage),
+    `not on the PATH: ${needs}`,
   );
 }

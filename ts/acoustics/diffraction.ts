@@ -81,6 +81,7 @@ function findPath(state: BendState, encounter: Encounter, throughGain: number, m
   query[BendQuery.candidateEdges] = TUNING.bendCandidates;
   query[BendQuery.rayBudget] = TUNING.bendRays;
   query[BendQuery.weakestEnergy] = Math.max(WEAKEST_ENERGY, WEAKEST_AGAINST_THROUGH * throughGain ** 2);
+  query[BendQuery.penumbraMetres] = PENUMBRA_METRES;
   query[BendQuery.loyalty] = LOYALTY;
   query[BendQuery.midWavelengthMetres] = conditions.speedOfSound / BAND_CENTRES_HZ[1];
   if (!mustSearch && --state.ticksUntilSearch > 0) {

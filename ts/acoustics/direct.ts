@@ -33,6 +33,11 @@ const FIRST_AIR_KEY = 2;
 export const AIR_KEY_LIMIT = 2 ** 20;
 /** A detour that changes by more than this, beyond what motion explains, is another path. */
 const SAME_PATH_METRES = 0.1;
+/** Detours under this are all the straight line, whichever edge they touch. */
+const GRAZING_METRES = 0.01;
+
+/** A clear share of the beam under this, which is what a corner leaves, is a keyhole and passes less than an edge. */
+const KEYHOLE_SHARE = 0.25;
 
 export function newDirectState(): DirectState {
   return { bends: newBendState(), airKey: FIRST_AIR_KEY, detourMetres: 0, edges: [] };
@@ -59,7 +64,10 @@ export function findShelter(
 function renewKey(state: DirectState, detourMetres: number, edges: number[], movedMetres: number): void {
   const hasLeftItsEdges =
     edges.length > 0 && state.edges.length > 0 && !edges.some((edge) => state.edges.includes(edge));
-  if (hasLeftItsEdges || Math.abs(detourMetres - state.detourMetres) > SAME_PATH_METRES + 2 * movedMetres) {
+  if (
+    (hasLeftItsEdges && detourMetres > GRAZING_METRES) ||
+    Math.abs(detourMetres - state.detourMetres) > SAME_PATH_METRES + 2 * movedMetres
+  ) {
     state.airKey = state.airKey + 1 < AIR_KEY_LIMIT ? state.airKey + 1 : FIRST_AIR_KEY;
   }
   state.detourMetres = detourMetres;
@@ -89,17 +97,20 @@ export function directPaths(
   // Near the border of a shadow the clear part of the beam rides on the bent tap: two taps a few centimetres
   // apart would cancel each other's treble.
   const ridesOnAir = detourMetres < traits.radiusMetres;
-  // Cover that only grazes the beam is priced at no detour, and a keyhole for less than a half-plane.
-  const grazing = scene.conditions.diffraction ? GRAZING_GAIN * Math.min(1, 2 * clearShare) : 0;
+  // An edge across half the beam is the border of its shadow, and from there on Kurze-Anderson takes over.
+  const shade = scene.conditions.diffraction ? Math.min(1, 2 * (1 - clearShare)) : 1 - clearShare;
   const airShare = [0, 0, 0];
   const straightShare = [0, 0, 0];
   for (let band = 0; band < 3; band++) {
-    const physical = clearShare + shelter.through[band];
-    const direct = Math.max(Math.min(physical, 1) ** occlusionStrength, occlusionFloor);
-    const clear = Math.min(clearShare, direct) + (detour && ridesOnAir ? 0 : (1 - direct) * grazing);
-    const bent = detour ? (1 - direct) * detour.gain[band] ** Math.max(occlusionStrength, 1) : 0;
-    airShare[band] = bent + (ridesOnAir ? clear : 0);
-    straightShare[band] = direct - Math.min(clearShare, direct) + (ridesOnAir ? 0 : clear);
+    const meanThrough = clearShare < 1 ? Math.min(shelter.through[band] / (1 - clearShare), 1) : 1;
+    const passed = Math.max(meanThrough ** occlusionStrength, occlusionFloor);
+    const bent = detour ? detour.gain[band] ** occlusionStrength : 0;
+    const edge =
+      detour && ridesOnAir ? bent : (GRAZING_GAIN * Math.min(1, clearShare / KEYHOLE_SHARE)) ** occlusionStrength;
+    const pastEdge = scene.conditions.diffraction ? edge ** shade : 1 - shade;
+    const round = (1 - passed) * pastEdge + passed * (1 - shade);
+    straightShare[band] = shade * passed + (ridesOnAir ? 0 : round);
+    airShare[band] = ridesOnAir ? round : (1 - straightShare[band]) * bent;
   }
   return [
     { ...air, key: state.airKey, gain: perBand((band) => air.gain[band] * airShare[band]) },

@@ -110,7 +110,8 @@ export const BendQuery = {
   /** The last path counts this many times its energy. */
   loyalty: 6,
   midWavelengthMetres: 7,
-  size: 8,
+  penumbraMetres: 8,
+  size: 9,
 } as const;
 
 /** The space round a source. */

@@ -1,37 +1,53 @@
 // Each bus that carries Earshot's sound gets a private one that sends to it. The game's own effects keep their
 // indices, and its volume, mute and effects act on the reverb too.
 import { type Mix, native } from "../bridge/native.ts";
-import { type AudioEffect, AudioServer, AudioStreamPlayer, AudioStreamWAV, Node } from "../generated/godot.ts";
-import { isInTree } from "../nodes.ts";
+import {
+  type AudioEffect,
+  AudioEffectCompressor,
+  AudioServer,
+  AudioStreamPlayer,
+  AudioStreamWAV,
+  Node,
+} from "../generated/godot.ts";
 
 const PREFIX = "Earshot: ";
-const SILENCE_FRAMES = 4096;
+const SILENCE_FRAMES = 64;
+/** After the compressor. */
+const EFFECT_INDEX = 1;
 
 interface Outlet {
   /** The renderer's number for it. */
   number: number;
   name: string;
   effect: AudioEffect;
-  keepAlive?: AudioStreamPlayer;
 }
 
 export function isPrivateBus(name: string): boolean {
   return name.startsWith(PREFIX);
 }
 
-/** Godot drops the output of an effect on a bus where nothing plays. */
-function playSilence(root: Node, bus: string): AudioStreamPlayer {
+/**
+ * Godot drops the output of an effect on a bus where nothing plays. A compressor that listens to its own bus counts
+ * as something playing there. A silent loop would too, but Godot reports one as a leak at exit.
+ */
+function stayAwake(bus: string): AudioEffect {
+  const compressor = AudioEffectCompressor.make();
+  compressor.set_sidechain(bus);
+  return compressor;
+}
+
+/** A playback that is stopped at once is still mixed for one block, which starts the compressor. */
+function wake(root: Node, bus: string): void {
   const silence = AudioStreamWAV.make();
   silence.set_data(new Uint8Array(SILENCE_FRAMES));
-  silence.set_loop_mode(AudioStreamWAV.LOOP_FORWARD);
-  silence.set_loop_end(SILENCE_FRAMES - 1);
   const player = AudioStreamPlayer.make();
-  player.set_name("EarshotKeepAlive");
   player.set_stream(silence);
   player.set_bus(bus);
   player.set_process_mode(Node.PROCESS_MODE_ALWAYS);
   root.add_child(player, false, Node.INTERNAL_MODE_BACK);
-  return player;
+  player.play();
+  player.stop();
+  native.destroy(player);
 }
 
 function whileLocked(edit: () => void): void {
@@ -82,8 +98,6 @@ export class Buses {
     if (this.outlets.size === 0) return;
     for (const [target, outlet] of this.outlets) {
       if (!this.isInPlace(outlet, target)) this.attach(outlet, target);
-      if (!outlet.keepAlive || !isInTree(outlet.keepAlive)) outlet.keepAlive = playSilence(this.root, outlet.name);
-      if (!outlet.keepAlive.is_playing()) outlet.keepAlive.play();
     }
     const soloed = soloedBuses();
     for (const [target, { name }] of this.outlets) {
@@ -95,8 +109,7 @@ export class Buses {
 
   /** The audio server outlives the addon, and must not be left with its effects. */
   close(): void {
-    for (const { name, keepAlive } of this.outlets.values()) {
-      if (keepAlive && native.isAlive(keepAlive)) keepAlive.stop();
+    for (const { name } of this.outlets.values()) {
       const bus = AudioServer.get_bus_index(name);
       if (bus > 0) AudioServer.remove_bus(bus);
     }
@@ -106,9 +119,10 @@ export class Buses {
   /** A bus can only send to one before it. */
   private isInPlace({ name, effect }: Outlet, target: string): boolean {
     const bus = AudioServer.get_bus_index(name);
-    if (bus <= Math.max(AudioServer.get_bus_index(target), 0) || AudioServer.get_bus_effect_count(bus) === 0)
+    if (bus <= Math.max(AudioServer.get_bus_index(target), 0) || AudioServer.is_bus_bypassing_effects(bus))
       return false;
-    return AudioServer.get_bus_effect(bus, 0)?.get_instance_id() === effect.get_instance_id();
+    if (AudioServer.get_bus_effect_count(bus) <= EFFECT_INDEX) return false;
+    return AudioServer.get_bus_effect(bus, EFFECT_INDEX)?.get_instance_id() === effect.get_instance_id();
   }
 
   private attach({ name, effect }: Outlet, target: string): void {
@@ -119,7 +133,9 @@ export class Buses {
       AudioServer.add_bus();
       AudioServer.set_bus_name(bus, name);
       AudioServer.set_bus_send(bus, target);
+      AudioServer.add_bus_effect(bus, stayAwake(name));
       AudioServer.add_bus_effect(bus, effect);
     });
+    wake(this.root, name);
   }
 }

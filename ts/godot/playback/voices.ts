@@ -26,7 +26,7 @@ interface Live {
 }
 
 /** Room for echoes, and for moving away: a loop can go a kilometre. */
-const ONE_SHOT_DELAY_ROOM_SECONDS = 1;
+const ONE_SHOT_DELAY_ROOM_SECONDS = 0.6;
 const LOOP_DELAY_ROOM_SECONDS = 3;
 const LONGEST_DELAY_SECONDS = 20;
 const PITCH_EASING_SECONDS = 0.05;

@@ -1,0 +1,32 @@
+// Everything that CI checks: lint, types, and the tests under Node and in real Godot. Arguments go to vitest.
+import { join } from "node:path";
+import { buildAddon } from "./build/addon.ts";
+import { loadNodeModule } from "./build/node-module.ts";
+import { checkGdScript } from "./check-gdscript.ts";
+import { root } from "./paths.ts";
+import { progress, run } from "./process.ts";
+import { ensurePrograms } from "./setup/system-packages.ts";
+
+const chosenTests = process.argv.slice(2);
+
+async function passes(program: string, args: string[]): Promise<boolean> {
+  return (await run(program, args, { cwd: root, inherit: true })).status === 0;
+}
+
+await ensurePrograms("g++", "gcc", "Xvfb", "clang-format-19", "cppcheck");
+// Built here once, or each of vitest's workers would.
+await buildAddon();
+await loadNodeModule("rays", ["extension/rays", "extension/node/rays_module.cpp"]);
+await loadNodeModule("dsp", ["extension/dsp", "extension/node/dsp_functions.cpp"]);
+
+const results: Record<string, boolean> = {};
+if (chosenTests.length === 0) {
+  results.lint = await passes(process.execPath, ["tools/run.mjs", "tools/lint.ts"]);
+  results.GDScript = await checkGdScript();
+}
+progress("Running the tests");
+results.tests = await passes(join(root, "node_modules/.bin/vitest"), ["run", ...chosenTests]);
+
+const failed = Object.keys(results).filter((name) => !results[name]);
+progress(failed.length > 0 ? `Failed: ${failed.join(", ")}` : "All checks passed");
+process.exitCode = Number(failed.length > 0);
