@@ -91,7 +91,7 @@ class Search {
   bool castLeg(int32_t index) {
     Step& step = steps_[index];
     --rays_;
-    const Crossing leg = crossLeg(view_, lifted(steps_[step.parent]), lifted(step));
+    const Crossing leg = crossLeg(view_, lifted(steps_[step.parent]), lifted(step), Leg::bent);
     step.isCast = true;
     if (leg.isClear) return true;
     step.pricedEnergy *= leg.energy.mid;

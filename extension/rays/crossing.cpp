@@ -9,17 +9,26 @@ constexpr size_t kMaxHits = 64;
 constexpr double kTouchMetres = 2e-3;
 // A closed mesh that is deeper than this may be a room, so its faces count as sheets.
 constexpr double kDeepestMeshWallMetres = 1.5;
+// Bent sound that meets a door edgeways goes round its tip, so it pays for no more than this many thicknesses.
+constexpr double kMostMoverThicknesses = 1.5;
 constexpr Ray kProbe{{}, {0.2672612419124244, 0.8017837257372732, 0.5345224838248488}, 6};
 
 // A stretch of solid along the ray, or a sheet where it has no length.
 struct Layer {
   double from, to;
   const Part* part;
+  // The share of its mass that is paid for.
+  double share;
 };
+
+double thicknessOf(const Instance& instance) {
+  const Box& box = instance.mesh->bvh.bounds;
+  return std::min({box.high[0] - box.low[0], box.high[1] - box.low[1], box.high[2] - box.low[2]});
+}
 
 class Layers {
  public:
-  Layers(const View& view, const Ray& ray) : ray_(ray) {
+  Layers(const View& view, const Ray& ray, Leg leg = Leg::straight) : ray_(ray), leg_(leg) {
     const size_t count = view.allHits(ray, hits_.list);
     isOverfull = count > kMaxHits;
     if (isOverfull) return;
@@ -28,7 +37,7 @@ class Layers {
     for (size_t first = 0; first < count; ++first) {
       if (!hits[first]) continue;
       if (hits[first].triangle->fill == Fill::sheet) {
-        add(hits[first].metres, hits[first].metres, hits[first].part());
+        add(hits[first].metres, hits[first].metres, hits[first].part(), *hits[first].instance);
       } else {
         pairUp(hits.subspan(first));
       }
@@ -55,7 +64,7 @@ class Layers {
       for (const Layer& layer : wall) {
         if (layer.to <= at) continue;
         until = std::min(until, layer.from > at ? layer.from : layer.to);
-        if (layer.from <= at) density = larger(density, layer.part->massPerMetre);
+        if (layer.from <= at) density = larger(density, layer.part->massPerMetre * layer.share);
       }
       mass = mass + density * (until - at);
       at = until;
@@ -68,7 +77,11 @@ class Layers {
   const Part* startsIn = nullptr;
 
  private:
-  void add(double from, double to, const Part& part) { layers_[count_++] = {from, to, &part}; }
+  void add(double from, double to, const Part& part, const Instance& instance) {
+    const double most =
+        leg_ == Leg::bent && instance.moving ? kMostMoverThicknesses * thicknessOf(instance) : kInfinity;
+    layers_[count_++] = {from, to, &part, to - from > most ? most / (to - from) : 1};
+  }
 
   // Turns the hits on the first hit's solid into layers, and clears them.
   void pairUp(std::span<Hit> hits) {
@@ -92,16 +105,16 @@ class Layers {
       if (enters) {
         if (depth++ == 0) std::tie(entry, entryCosine) = std::pair(metres, cosine);
       } else if (depth == 0) {
-        add(isConvex ? 0 : metres, metres, part);
+        add(isConvex ? 0 : metres, metres, part, *instance);
         if (isConvex) startsIn = &part;
       } else if (--depth == 0) {
         const bool mayBeRoom = !isConvex && (metres - entry) * entryCosine > kDeepestMeshWallMetres;
-        if (mayBeRoom) add(entry, entry, part);
-        add(mayBeRoom ? metres : entry, metres, part);
+        if (mayBeRoom) add(entry, entry, part, *instance);
+        add(mayBeRoom ? metres : entry, metres, part, *instance);
       }
     }
     if (depth == 0) return;
-    add(entry, isConvex ? ray_.length : entry, part);
+    add(entry, isConvex ? ray_.length : entry, part, *instance);
     if (isConvex && (!endsIn || endsIn->moving)) endsIn = instance;
   }
 
@@ -111,15 +124,16 @@ class Layers {
     Hit list[kMaxHits];
   } hits_;
   const Ray& ray_;
+  const Leg leg_;
   Layer layers_[kMaxHits];
   size_t count_ = 0, next_ = 0;
 };
 
 }  // namespace
 
-Crossing crossLeg(const View& view, const Vec3& from, const Vec3& to) {
+Crossing crossLeg(const View& view, const Vec3& from, const Vec3& to, Leg leg) {
   const Ray ray = Ray::between(from, to);
-  Layers layers(view, ray);
+  Layers layers(view, ray, leg);
   if (layers.isOverfull) return {{}, false, nullptr};
   Crossing crossing{Bands::all(1), !layers.hasWall(), layers.endsIn};
   while (layers.hasWall()) crossing.energy = crossing.energy * layers.takeWall().energy;

@@ -18,7 +18,9 @@ struct Crossing {
   bool endsBuried() const { return endsIn && !endsIn->moving; }
 };
 
-Crossing crossLeg(const View& view, const Vec3& from, const Vec3& to);
+enum class Leg { straight, bent };
+
+Crossing crossLeg(const View& view, const Vec3& from, const Vec3& to, Leg leg = Leg::straight);
 
 struct Wall {
   Bands energy;

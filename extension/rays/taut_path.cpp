@@ -21,7 +21,7 @@ Bands energyPast(const View& view, Vec3 from, std::span<const Contact> contacts,
   for (size_t index = 0; index <= contacts.size(); ++index) {
     const bool isLast = index == contacts.size();
     const Vec3 to = isLast ? end : contacts[index].point() + contacts[index].stretch.outwards * lift;
-    const Crossing leg = crossLeg(view, from, to);
+    const Crossing leg = crossLeg(view, from, to, Leg::bent);
     if (!isLast && leg.endsBuried() && lift <= kEdgeLiftMetres) return {};
     // A bend within a door is one crossing of it, not two.
     wall = smaller(wall, leg.energy);

@@ -25,6 +25,8 @@ export interface BendState {
   path: Float64Array;
   energy: number;
   ticksUntilSearch: number;
+  /** The last gain that was found, and the stir of the world then. */
+  last?: { gain: BandValues; stir: number };
 }
 
 export interface Detour {
@@ -94,6 +96,13 @@ function findPath(state: BendState, encounter: Encounter, throughGain: number, m
   state.ticksUntilSearch = TUNING.ticksPerBendSearch;
 }
 
+/** A door's corner brushes the path for a moment as it swings by, so a loss to a mover counts once it has lasted. */
+function withoutDips(state: BendState, gain: BandValues, stir: number): BandValues {
+  const { last } = state;
+  state.last = { gain, stir };
+  return last && last.stir !== stir ? perBand((band) => Math.max(gain[band], last.gain[band])) : gain;
+}
+
 /** For a source whose centre is hidden. `throughGain` is the mid-band amplitude that gets through the cover. */
 export function findDetour(
   state: BendState,
@@ -105,13 +114,15 @@ export function findDetour(
   const { path } = state;
   const rows = Array.from({ length: path[BentPath.edgeCount] }, (_, index) => BentPath.edges + index * BentEdge.stride);
   if (rows.length === 0) return undefined;
-  const { listener, conditions } = encounter.scene;
+  const { listener, conditions, stage } = encounter.scene;
   const points = rows.map((row) => readVector(path, row + BentEdge.point));
   const bendOf = rows.map((row) => path[row + BentEdge.bend]);
   const bent = priceBends([listener.position, ...points, encounter.source], bendOf, conditions.speedOfSound);
+  const gain = perBand((band) => bent[band] * path[BentPath.legGain + band]);
+  if (mustSearch) state.last = undefined;
   return {
     points,
     edges: rows.map((row) => path[row + BentEdge.piece] * 2 ** 26 + path[row + BentEdge.edge]),
-    gain: perBand((band) => bent[band] * path[BentPath.legGain + band]),
+    gain: withoutDips(state, gain, stage.stir),
   };
 }

@@ -55,7 +55,7 @@ export function findShelter(
   const clearShare = cover[Cover.clearShare];
   const through = readBands(cover, Cover.throughGain);
   if (cover[Cover.centreIsClear] || !findsDetour) {
-    state.bends.ticksUntilSearch = 0;
+    Object.assign(state.bends, { ticksUntilSearch: 0, last: undefined });
     return { clearShare, through };
   }
   return { clearShare, through, detour: findDetour(state.bends, encounter, through[1], mustSearch) };
