@@ -1,24 +1,9 @@
-// A scenario's impulse responses, from real Godot. All its pairs share one run.
-import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
-import { prepareProject } from "../../tools/godot-run.ts";
-import { root } from "../../tools/paths.ts";
-import { progress } from "../../tools/process.ts";
-import { UserError } from "../../tools/user-error.ts";
+// A scenario's impulse responses: every pair in free field, then every pair in the level.
 import { ringSeconds } from "../reference/ring-time.ts";
-import { type Pair, pairsOf, type Scenario } from "../scenario/scenario.ts";
-import { type Audio, frameCount, peakAmplitude, scaleAudio, sliceAudio } from "../signal/audio.ts";
-import { audioFrameOf, DEFAULT_RATE_HZ, FRAMES_PER_SECOND, type Movie, recordMovie } from "./movie.ts";
-import { CLICK, type OutputMode, type Plan, type PlannedShot, type Player, planCapture } from "./plan.ts";
-
-export interface CaptureOptions {
-  player?: Player;
-  mode?: OutputMode;
-  rateHz?: number;
-  /** After this, Godot counts as hung. By default it grows with the length of the recording. */
-  timeoutSeconds?: number;
-}
+import { distanceMetres, type Pair, type Point, pairsOf, type Scenario } from "../scenario/scenario.ts";
+import type { Audio } from "../signal/audio.ts";
+import type { Run } from "./plan.ts";
+import { type CaptureOptions, recordRuns } from "./record.ts";
 
 /** Both are stereo, start as the click is played, and are scaled so that a source 1 m away has amplitude 1. */
 export interface CapturedPair extends Pair {
@@ -29,54 +14,59 @@ export interface CapturedPair extends Pair {
 
 /** The stock player has no echoes to wait for; this much shows it. */
 const STOCK_RING_SECONDS = 0.25;
-const MAX_RECORDING_SAMPLES = 60_000_000;
-const START_UP_SECONDS = 60;
-const SLOWEST_SECONDS_PER_SECOND = 10;
-const CLIPPING_AMPLITUDE = 0.999;
+/** For a new level or a moved listener to be noticed. */
+const SETTLE_SECONDS = 0.15;
+/** Past a response's expected end: the renderer's latency, and room for a decay that is too long to show. */
+const SPARE_SECONDS = 0.15;
+const SPARE_RING_SHARE = 0.1;
+/** The direct sound peaks near 0.18 up to this distance. Further off it falls, since the reflections do not. */
+const LEVEL_METRES = 4;
+const UNIT_SIZE_PER_METRE = 0.5;
+/** A faint response is turned up, clear of the film's 21 bits, to this share of the free field's energy. */
+const FAINT_SHARE = 0.03;
+const MAX_GAIN = 1000;
 
-async function play(plan: Plan, rateHz: number, timeoutSeconds: number): Promise<Movie> {
-  const project = mkdtempSync(join(tmpdir(), "earshot-range-"));
-  try {
-    const filter = (path: string) => ![".godot", "addons"].includes(basename(path));
-    cpSync(join(root, "project"), project, { recursive: true, filter });
-    if (plan.player === "earshot") prepareProject(project);
-    writeFileSync(join(project, "plan.json"), JSON.stringify(plan));
-    return await recordMovie({ project, rateHz, timeoutSeconds });
-  } finally {
-    rmSync(project, { recursive: true, force: true });
-  }
+export interface Shot {
+  atSeconds?: number;
+  /** How long after the straight line's travel time there is still sound. */
+  echoSeconds: number;
+  /** The energy to expect in the loudest band, against the free field's. */
+  expectedShare?: number;
+  properties?: Record<string, number>;
 }
 
-function checkMovie({ audio, log }: Movie, plan: Plan, name: string): void {
-  const scriptError = log.indexOf("SCRIPT ERROR");
-  if (scriptError >= 0) throw new UserError(`a script failed in Godot:\n${log.slice(scriptError, scriptError + 3000)}`);
-  if (frameCount(audio) < (plan.lastFrame * audio.rateHz) / FRAMES_PER_SECOND) {
-    throw new UserError(`Godot quit before the last shot of ${name}. Its last output:\n${log.slice(-3000)}`);
-  }
-  if (peakAmplitude(audio) >= CLIPPING_AMPLITUDE) throw new UserError(`the capture of ${name} clipped.`);
+export function unitSizeFor(pair: Pair, expectedShare = 1): number {
+  const gain = Math.min(MAX_GAIN, Math.sqrt(Math.max(1, FAINT_SHARE / expectedShare)));
+  return UNIT_SIZE_PER_METRE * Math.min(distanceMetres(pair), LEVEL_METRES) * gain;
 }
 
-/** The addon must be built, unless the player is the stock one. In the order of `pairsOf`. */
-export async function captureScenario(scenario: Scenario, options: CaptureOptions = {}): Promise<CapturedPair[]> {
-  const { player = "earshot", mode = "omni", rateHz = DEFAULT_RATE_HZ } = options;
-  const plan = planCapture(scenario, player, mode, player === "stock" ? STOCK_RING_SECONDS : ringSeconds(scenario));
-  const seconds = Math.ceil(plan.lastFrame / FRAMES_PER_SECOND);
-  if (seconds * rateHz > MAX_RECORDING_SAMPLES) {
-    const limit = `the limit is ${Math.floor(MAX_RECORDING_SAMPLES / rateHz)} s. Choose a --source or a --receiver`;
-    throw new UserError(`${scenario.name} needs ${seconds} s of recording; ${limit}.`);
-  }
-  progress(`Capturing ${scenario.name} in Godot: ${player === "stock" ? "stock player" : mode}, ${seconds} s`);
-  const timeoutSeconds = options.timeoutSeconds ?? START_UP_SECONDS + SLOWEST_SECONDS_PER_SECOND * seconds;
-  const movie = await play(plan, rateHz, timeoutSeconds);
-  checkMovie(movie, plan, scenario.name);
-  const cut = ({ frame, endFrame, unitSize }: PlannedShot) => {
-    const [from, to] = [audioFrameOf(frame, rateHz) + CLICK.frame, (endFrame * rateHz) / FRAMES_PER_SECOND];
-    return scaleAudio(sliceAudio(movie.audio, from, to), Math.SQRT2 / (CLICK.amplitude * unitSize));
+/** One click, which the listener faces. */
+export function shotRun({ air }: Scenario, pair: Pair, shot: Shot): Run {
+  const { source, receiver } = pair;
+  const { atSeconds = SETTLE_SECONDS, echoSeconds, expectedShare, properties } = shot;
+  const travelSeconds = distanceMetres(pair) / air.speedMetresPerSecond;
+  return {
+    seconds: atSeconds + travelSeconds + echoSeconds * (1 + SPARE_RING_SHARE) + SPARE_SECONDS,
+    hasLevel: true,
+    receiver,
+    forwards: source.position.map((value, axis) => value - receiver.position[axis]) as Point,
+    sounds: [{ source, atSeconds, unitSize: unitSizeFor(pair, expectedShare), properties }],
   };
+}
+
+/** Of a still scenario. Both the result and `expectedShares` are in the order of `pairsOf`. */
+export async function captureScenario(
+  scenario: Scenario,
+  options: CaptureOptions = {},
+  expectedShares: number[] = [],
+): Promise<CapturedPair[]> {
+  const isStock = options.player === "stock";
+  const echoSeconds = isStock ? STOCK_RING_SECONDS : ringSeconds(scenario);
   const pairs = pairsOf(scenario);
-  return pairs.map((pair, i) => ({
-    ...pair,
-    freeField: cut(plan.shots[i]),
-    response: cut(plan.shots[pairs.length + i]),
-  }));
+  const runs = [
+    ...pairs.map((pair) => ({ ...shotRun(scenario, pair, { echoSeconds: 0 }), hasLevel: false })),
+    ...pairs.map((pair, i) => shotRun(scenario, pair, { echoSeconds, expectedShare: isStock ? 1 : expectedShares[i] })),
+  ];
+  const { heard } = await recordRuns(scenario, runs, options);
+  return pairs.map((pair, i) => ({ ...pair, freeField: heard[i][0], response: heard[pairs.length + i][0] }));
 }

@@ -1,72 +1,128 @@
-// The timeline that project/range/capture.gd plays: every pair in free field, then every pair in the level.
-import { distanceMetres, type Pair, type Piece, type Point, pairsOf, type Scenario } from "../scenario/scenario.ts";
-import { FRAMES_PER_SECOND } from "./movie.ts";
+// The cues that project/range/capture.gd follows: runs, one after another, each from the scenario's time 0.
+import type { Group, Piece, Placement, Point, Scenario, Settings, Spot } from "../scenario/scenario.ts";
+import { poseAt, positionAt, settingsAt } from "../scenario/timeline.ts";
 
 export type Player = "earshot" | "stock";
-export type OutputMode = "omni" | "headphones";
+export type OutputMode = "omni" | "headphones" | "speakers";
 
-/** The clip: one sample, just past the first block, over which the stock player fades in. */
-export const CLICK = { frame: 528, sample: 16384, amplitude: 0.5 } as const;
+/** One sample, just past the first block, over which the stock player fades in. */
+export const CLICK = { frame: 528, amplitude: 0.5 } as const;
+/** A tone fades in and out, or the room would ring with its ends. */
+export const TONE = { amplitude: 0.5, fadeSeconds: 0.2 } as const;
 
-/** Frames for a new level or a moved listener to be noticed. */
-const SETTLE_FRAMES = 3;
-/** Past a response's expected end: the renderer's latency, and room for a decay that is too long to show. */
-const SPARE_SECONDS = 0.15;
-const SPARE_RING_SHARE = 0.1;
-/** The direct sound peaks near 0.18 up to this distance. Further off it falls, since the reflections do not. */
-const LEVEL_METRES = 4;
-const UNIT_SIZE_PER_METRE = 0.5;
+const AT_REST: Placement = { rotation: [0, 0, 0, 1], offset: [0, 0, 0] };
 
-export interface PlannedShot {
-  listenerFrame: number;
-  frame: number;
-  /** The response is over by this frame. */
-  endFrame: number;
-  source: Point;
-  receiver: Point;
+export interface Sound {
+  source: Spot;
+  atSeconds: number;
+  /** Without one it is a click. */
+  tone?: { hz: number; seconds: number };
   unitSize: number;
+  /** Further properties of its EarshotPlayer3D. */
+  properties?: Record<string, number>;
 }
 
-export interface Plan {
-  player: Player;
-  settings: Record<string, string | number | boolean>;
-  placement: Scenario["placement"];
+export interface Run {
+  seconds: number;
+  hasLevel: boolean;
+  receiver: Spot;
+  /** Added to the receiver's place. */
+  shift?: Point;
+  /** The direction that the listener faces. */
+  forwards: Point;
+  /** By default, up. */
+  crown?: Point;
+  sounds: Sound[];
+}
+
+export interface Cue {
+  frame: number;
+  do: "set" | "add" | "remove" | "pose" | "listen" | "play" | "carry";
+  [detail: string]: unknown;
+}
+
+/** Pieces that one node holds. */
+interface Part {
+  group?: Group;
   pieces: Piece[];
-  click: typeof CLICK;
-  levelFrame: number;
-  lastFrame: number;
-  shots: PlannedShot[];
 }
 
-export function planCapture(scenario: Scenario, player: Player, mode: OutputMode, ringSeconds: number): Plan {
-  const { air, placement, pieces } = scenario;
-  let now = 0;
-  const schedule = (pair: Pair, echoSeconds: number): PlannedShot => {
-    const metres = distanceMetres(pair);
-    const seconds = metres / air.speedMetresPerSecond + echoSeconds * (1 + SPARE_RING_SHARE) + SPARE_SECONDS;
-    const listenerFrame = now;
-    const frame = listenerFrame + SETTLE_FRAMES;
-    now = frame + Math.ceil(seconds * FRAMES_PER_SECOND);
-    return {
-      listenerFrame,
-      frame,
-      endFrame: now,
-      source: pair.source.position,
-      receiver: pair.receiver.position,
-      unitSize: UNIT_SIZE_PER_METRE * Math.min(metres, LEVEL_METRES),
+function partsOf({ pieces }: Scenario): Part[] {
+  const groups = [...new Set([undefined, ...pieces.map(({ group }) => group)])];
+  return groups.map((group) => ({ group, pieces: pieces.filter((piece) => piece.group === group) }));
+}
+
+export class Planner {
+  readonly cues: Cue[] = [];
+  /** Where the next run starts. */
+  frame = 0;
+  /** What each thing was last told, as JSON. */
+  private readonly told = new Map<string, string | undefined>();
+  private readonly parts: Part[];
+  private readonly usualSettings: Settings;
+
+  constructor(
+    private readonly scenario: Scenario,
+    mode: OutputMode,
+    private readonly framesPerSecond: number,
+  ) {
+    const { air } = scenario;
+    this.parts = partsOf(scenario);
+    this.usualSettings = {
+      "earshot/output/mode": mode,
+      "earshot/output/protection": false,
+      "earshot/air/temperature_c": air.temperatureCelsius,
+      "earshot/air/humidity_percent": air.humidityPercent,
+      "earshot/air/speed_of_sound": air.speedMetresPerSecond,
     };
-  };
-  const inFreeField = pairsOf(scenario).map((pair) => schedule(pair, 0));
-  const levelFrame = now;
-  now += SETTLE_FRAMES;
-  const inLevel = pairsOf(scenario).map((pair) => schedule(pair, ringSeconds));
-  const settings = {
-    "earshot/output/mode": mode,
-    "earshot/output/protection": false,
-    "earshot/air/temperature_c": air.temperatureCelsius,
-    "earshot/air/humidity_percent": air.humidityPercent,
-    "earshot/air/speed_of_sound": air.speedMetresPerSecond,
-  };
-  const shots = [...inFreeField, ...inLevel];
-  return { player, settings, placement, pieces, click: CLICK, levelFrame, lastFrame: now + 1, shots };
+  }
+
+  /** The frames from a run's start to the first that is not before a time. */
+  framesUntil(seconds: number): number {
+    return Math.ceil(seconds * this.framesPerSecond - 1e-6);
+  }
+
+  add(run: Run): void {
+    const { scenario } = this;
+    const start = this.frame;
+    for (let step = 0; step < this.framesUntil(run.seconds); step++, this.frame++) {
+      const seconds = step / this.framesPerSecond;
+      const settings = { ...this.usualSettings, ...settingsAt(scenario, seconds) };
+      if (this.isNews("settings", settings)) this.cue("set", { settings });
+      this.placeLevel(run.hasLevel, seconds);
+      const position = positionAt(scenario, run.receiver, seconds).map((value, i) => value + (run.shift?.[i] ?? 0));
+      const head = { position, forwards: run.forwards, crown: run.crown ?? [0, 1, 0] };
+      if (this.isNews("listener", head)) this.cue("listen", head);
+      for (const [i, { source, atSeconds, ...sound }] of run.sounds.entries()) {
+        const age = step - this.framesUntil(atSeconds);
+        const place = { player: `${start}.${i}`, position: positionAt(scenario, source, seconds) };
+        if (age < 0 || !this.isNews(place.player, place)) continue;
+        if (age === 0) this.cue("play", { ...place, ...sound });
+        else if (sound.tone) this.cue("carry", place);
+      }
+    }
+  }
+
+  private placeLevel(hasLevel: boolean, seconds: number): void {
+    for (const [part, { group, pieces }] of this.parts.entries()) {
+      const moves = group && this.scenario.motion.has(group.name);
+      const wanted = moves ? poseAt(this.scenario, group, seconds) : (pieces[0]?.pose ?? AT_REST);
+      const pose = hasLevel ? wanted : undefined;
+      const wasThere = this.told.get(`part ${part}`) !== undefined;
+      if (!this.isNews(`part ${part}`, pose)) continue;
+      if (!pose) this.cue("remove", { part });
+      else if (wasThere) this.cue("pose", { part, pose });
+      else this.cue("add", { part, pose, pieces, authored: group ? [] : this.scenario.authored });
+    }
+  }
+
+  private isNews(thing: string, state: unknown): boolean {
+    const [before, now] = [this.told.get(thing), JSON.stringify(state)];
+    this.told.set(thing, now);
+    return now !== before;
+  }
+
+  private cue(action: Cue["do"], details: object): void {
+    this.cues.push({ frame: this.frame, do: action, ...details });
+  }
 }

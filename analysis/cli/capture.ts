@@ -1,9 +1,10 @@
 import { Command, Option } from "commander";
 import { captureScenario } from "../capture/capture.ts";
-import { TAKES, type TakeName, takeOptions } from "../compare/compare.ts";
+import { takeOptions } from "../compare/compare.ts";
 import { measureCapture } from "../compare/measure.ts";
 import { shapeOf } from "../reference/stage.ts";
 import { Surfaces } from "../reference/surfaces.ts";
+import { TAKES, type TakeName } from "../scenario/scenario.ts";
 import { encodeWav } from "../signal/wav.ts";
 import { checkWritable, writeOutput } from "../write-output.ts";
 import { loadOnePair, type ScenarioFlags, timeoutOption, withScenarioFlags } from "./options.ts";

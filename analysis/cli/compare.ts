@@ -1,18 +1,18 @@
 import { extname, join } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
-import { type Comparison, compareScenario, TAKES, type TakeName } from "../compare/compare.ts";
+import { examine, type Outcome } from "../compare/examine.ts";
 import { reportHtml } from "../report/html.ts";
-import { comparisonJson } from "../report/json.ts";
+import { comparisonJson, trialJson } from "../report/json.ts";
 import { verdict } from "../report/summary.ts";
-import { comparisonText } from "../report/text.ts";
+import { outcomeText } from "../report/text.ts";
 import { loadScenario } from "../scenario/load.ts";
-import { selectSpots } from "../scenario/scenario.ts";
+import { selectSpots, TAKES, type TakeName } from "../scenario/scenario.ts";
 import { checkWritable, writeOutput } from "../write-output.ts";
 import { printJson, type ScenarioFlags, timeoutOption, withScenarioFlags } from "./options.ts";
 import { prepareTakes } from "./prepare.ts";
 
 interface Flags extends ScenarioFlags {
-  takes: TakeName[];
+  takes?: TakeName[];
   timeout?: number;
 }
 
@@ -27,29 +27,34 @@ async function compare(files: string[], flags: Flags): Promise<void> {
   const scenarios = files.map((file) => selectSpots(loadScenario(file), flags));
   const report = /^\.html?$/i.test(extname(flags.out)) ? flags.out : join(flags.out, "report.html");
   checkWritable(report);
-  await prepareTakes(flags.takes);
-  const comparisons: Comparison[] = [];
+  await prepareTakes(flags.takes ?? scenarios.flatMap(({ takes }) => takes));
+  const outcomes: Outcome[] = [];
   for (const scenario of scenarios) {
     const options = { takes: flags.takes, rateHz: flags.rate, timeoutSeconds: flags.timeout };
-    const comparison = await compareScenario(scenario, options);
-    comparisons.push(comparison);
-    if (!flags.json) console.log(comparisonText(comparison));
+    const outcome = await examine(scenario, options);
+    outcomes.push(outcome);
+    if (!flags.json) console.log(outcomeText(outcome));
   }
-  writeOutput(report, reportHtml(comparisons));
-  const passed = comparisons.every((comparison) => comparison.passed);
-  if (flags.json) printJson({ passed, report, scenarios: comparisons.map(comparisonJson) });
-  else console.log(`${verdict(comparisons)}\nReport: ${report}`);
+  writeOutput(report, reportHtml(outcomes));
+  const passed = outcomes.every((outcome) => outcome.passed);
+  const compared = outcomes.flatMap(({ comparisons }) => comparisons.map(comparisonJson));
+  const checks = outcomes.flatMap(({ trials }) => trials.map(trialJson));
+  if (flags.json) printJson({ passed, report, scenarios: compared, checks });
+  else console.log(`${verdict(outcomes)}\nReport: ${report}`);
   if (!passed) process.exitCode = 1;
 }
 
 /** With `defaultFiles` the scenarios may be left out. */
 export function compareCommand(defaultFiles?: string[]): Command {
-  const takes = new Option("--takes <list>", "what to capture, with commas between").argParser(parseTakes);
+  const takes = new Option(
+    "--takes <list>",
+    `what to capture, of ${TAKES.join(",")} (default: as each file says)`,
+  ).argParser(parseTakes);
   return withScenarioFlags(new Command("compare"), "all")
     .description("capture scenarios in Godot, trace their reference, print both and write an HTML report")
     .argument(defaultFiles ? "[scenario...]" : "<scenario...>", "scenario files", defaultFiles)
     .option("--out <path>", "the report: an .html file, or a folder for report.html", "out")
-    .addOption(takes.default(TAKES, TAKES.join(",")))
+    .addOption(takes)
     .addOption(timeoutOption())
     .action(compare);
 }

@@ -3,6 +3,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { DEFAULT_RATE_HZ, RATES_HZ } from "../capture/movie.ts";
 import { loadScenario } from "../scenario/load.ts";
 import { type Scenario, selectSpots } from "../scenario/scenario.ts";
+import { frozenAt } from "../scenario/timeline.ts";
 
 export interface ScenarioFlags {
   source?: string;
@@ -43,10 +44,8 @@ export function timeoutOption(): Option {
 
 export function loadOnePair(file: string, { source, receiver }: ScenarioFlags): Scenario {
   const scenario = loadScenario(file);
-  return selectSpots(scenario, {
-    source: source ?? scenario.sources[0].name,
-    receiver: receiver ?? scenario.receivers[0].name,
-  });
+  const names = { source: source ?? scenario.sources[0].name, receiver: receiver ?? scenario.receivers[0].name };
+  return frozenAt(selectSpots(scenario, names));
 }
 
 export function printJson(result: unknown): void {

@@ -1,5 +1,5 @@
 import { ensureGodot } from "../../tools/setup/godot.ts";
-import type { TakeName } from "../compare/compare.ts";
+import type { TakeName } from "../scenario/scenario.ts";
 
 /** Sets up what these takes need, so that a missing tool is named before any long trace. */
 export async function prepareTakes(takes: readonly TakeName[]): Promise<void> {

@@ -3,9 +3,10 @@ import { progress } from "../../tools/process.ts";
 import { ENGINE_BAND_NAMES } from "../analyzer/bands.ts";
 import { measureEchogram } from "../compare/measure.ts";
 import { BIN_SECONDS } from "../reference/detector.ts";
+import { withArrivals } from "../reference/echogram.ts";
 import { impulseResponse } from "../reference/impulse-response.ts";
 import { type Echogram, traceReference } from "../reference/reference.ts";
-import { convergenceJson } from "../report/json.ts";
+import { arrivalsJson, convergenceJson } from "../report/json.ts";
 import { describeReference } from "../report/summary.ts";
 import { peakAmplitude, scaleAudio } from "../signal/audio.ts";
 import { convolve } from "../signal/fft.ts";
@@ -14,13 +15,12 @@ import { checkWritable, writeOutput } from "../write-output.ts";
 import { loadOnePair, type ScenarioFlags, withScenarioFlags } from "./options.ts";
 import { printPair } from "./pair-result.ts";
 
-function echogramCsv({ reflected, directSeconds, directIsClear, freeFieldEnergy }: Echogram): string {
-  const directBin = Math.floor(directSeconds / BIN_SECONDS);
-  const rows = Array.from({ length: Math.max(directBin + 1, ...reflected.map((bins) => bins.length)) }, (_, bin) => {
-    const direct = (band: number) => (directIsClear && bin === directBin ? freeFieldEnergy[band] : 0);
-    const energies = reflected.map((bins, band) => ((bins[bin] ?? 0) + direct(band)).toExponential(4));
-    return [(bin * BIN_SECONDS).toFixed(3), ...energies];
-  });
+function echogramCsv({ reflected, arrivals }: Echogram): string {
+  const bands = reflected.map((bins, band) => withArrivals(bins, arrivals, band));
+  const rows = Array.from({ length: Math.max(...bands.map((bins) => bins.length)) }, (_, bin) => [
+    (bin * BIN_SECONDS).toFixed(3),
+    ...bands.map((bins) => (bins[bin] ?? 0).toExponential(4)),
+  ]);
   return [["time_s", ...ENGINE_BAND_NAMES], ...rows].map((row) => `${row.join(",")}\n`).join("");
 }
 
@@ -38,7 +38,7 @@ async function reference(file: string, flags: ScenarioFlags & { dry?: string; ec
   }
   writeOutput(flags.out, encodeWav(audio));
   if (flags.echogram !== undefined) writeOutput(flags.echogram, echogramCsv(echogram));
-  printPair(scenario, measureEchogram(echogram), flags, convergenceJson(traced));
+  printPair(scenario, measureEchogram(echogram), flags, { ...arrivalsJson(echogram), ...convergenceJson(traced) });
 }
 
 export function referenceCommand(): Command {

@@ -1,13 +1,10 @@
-import { type CapturedPair, type CaptureOptions, captureScenario } from "../capture/capture.ts";
-import { type Reference, traceReference } from "../reference/reference.ts";
-import type { Bounds, Scenario, Tolerances } from "../scenario/scenario.ts";
+import { type CapturedPair, captureScenario } from "../capture/capture.ts";
+import type { CaptureOptions } from "../capture/record.ts";
+import { loudestShare, type Reference, traceReference } from "../reference/reference.ts";
+import type { Bounds, Scenario, TakeName, Tolerances } from "../scenario/scenario.ts";
 import { type Check, checkFigure } from "./checks.ts";
 import { withEnoughPairs } from "./enough-pairs.ts";
 import { type Measurement, measureCapture, measureEchogram } from "./measure.ts";
-
-/** Earshot in two output modes, and the stock player as a baseline that is held to no bound. */
-export const TAKES = ["omni", "headphones", "stock"] as const;
-export type TakeName = (typeof TAKES)[number];
 
 export interface Take {
   name: TakeName;
@@ -48,15 +45,16 @@ function checksOf(name: TakeName, tolerances: Tolerances, reference: Measurement
   ];
 }
 
-/** The addon must be built, unless the only take is the stock player's. */
+/** Of a still scenario. The addon must be built, unless the only take is the stock player's. */
 export async function compareScenario(given: Scenario, options: CompareOptions = {}): Promise<Comparison> {
-  const { takes: names = TAKES, ...captureOptions } = options;
+  const { takes: names = given.takes, ...captureOptions } = options;
   const scenario = withEnoughPairs(given);
   const reference = await traceReference(scenario);
   const referenceMeasurements = reference.echograms.map(measureEchogram);
+  const shares = reference.echograms.map(loudestShare);
   const takes: Take[] = [];
   for (const name of names) {
-    const captures = await captureScenario(scenario, { ...captureOptions, ...takeOptions(name) });
+    const captures = await captureScenario(scenario, { ...captureOptions, ...takeOptions(name) }, shares);
     // The stock player ignores walls, so its direct sound is always there.
     const measurements = captures.map((pair, i) =>
       measureCapture(pair, name === "stock" || reference.echograms[i].directIsClear),

@@ -3,7 +3,7 @@ import { lateDecaySeconds, tailEnergies } from "../analyzer/analyze.ts";
 import { bandEnergies, ENGINE_BANDS, impulseShare } from "../analyzer/bands.ts";
 import type { CapturedPair } from "../capture/capture.ts";
 import { BIN_SECONDS } from "../reference/detector.ts";
-import { echogramDecaySeconds, echogramTail } from "../reference/echogram.ts";
+import { echogramDecaySeconds, echogramTail, withArrivals } from "../reference/echogram.ts";
 import type { Echogram } from "../reference/reference.ts";
 import { frameEnergy, subtractAudio } from "../signal/audio.ts";
 import { energyToDb, finiteOrNull, indexOfMax, rebin, sum } from "../signal/series.ts";
@@ -11,7 +11,7 @@ import { energyToDb, finiteOrNull, indexOfMax, rebin, sum } from "../signal/seri
 /** One pair in one band. A figure is `null` where there is nothing to measure. */
 export interface BandMeasurement {
   lateDecaySeconds: number | null;
-  /** All but the direct sound, against the direct sound in free field. */
+  /** All but the direct sound, or all of a hidden source's, against the direct sound in free field. */
   reflectedDb: number | null;
   /** The direct sound in free field, against that of a source 1 m away. */
   directDb: number | null;
@@ -26,8 +26,10 @@ export type Figure = "lateDecaySeconds" | "reflectedDb" | "directDb";
 /** Low, mid, high. */
 export type Measurement = BandMeasurement[];
 
-export function measureEchogram({ reflected, freeFieldEnergy, directSeconds }: Echogram): Measurement {
-  return reflected.map((bins, band) => ({
+export function measureEchogram(echogram: Echogram): Measurement {
+  const { reflected, freeFieldEnergy, directSeconds, directIsClear, arrivals } = echogram;
+  const bands = directIsClear ? reflected : reflected.map((bins, band) => withArrivals(bins, arrivals, band));
+  return bands.map((bins, band) => ({
     lateDecaySeconds: echogramDecaySeconds(bins, directSeconds),
     reflectedDb: finiteOrNull(energyToDb(sum(bins) / freeFieldEnergy[band])),
     directDb: finiteOrNull(energyToDb(freeFieldEnergy[band])),

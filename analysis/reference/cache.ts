@@ -12,6 +12,8 @@ const TRACER_SOURCES = [
   "walk.ts",
   "surfaces.ts",
   "tree.ts",
+  "walls.ts",
+  "edges.ts",
   "detector.ts",
   "convergence.ts",
   "echogram.ts",

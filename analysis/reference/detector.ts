@@ -1,6 +1,8 @@
 // The receiver sphere. A ray's chord through it, over its volume, estimates the energy density there.
 import { MathUtils, Ray, Vector3 } from "three";
+import { TAIL_START_SECONDS } from "../analyzer/decay.ts";
 import type { Random } from "../signal/random.ts";
+import type { Edge } from "./edges.ts";
 import type { Medium } from "./stage.ts";
 import type { Surfaces } from "./surfaces.ts";
 import { type Leg, spreadDirections } from "./walk.ts";
@@ -12,9 +14,21 @@ const MIN_RADIUS_METRES = 0.25;
 const MAX_RADIUS_METRES = 2;
 /** The mean of 1/d² over a sphere is too high by (r/d)²/5, so short paths meet a smaller one: 0.03 dB. */
 const MAX_RADIUS_PER_PATH = 0.2;
+/** Near a doorway the field changes over the distance to its edges. */
+const MAX_RADIUS_PER_EDGE_DISTANCE = 0.4;
 const VOLUME_PROBES = 2048;
 
+export interface Space {
+  surfaces: Surfaces;
+  edges: Edge[];
+  medium: Medium;
+}
+
 export class Detector {
+  /** Sums over all that it has collected. The vector weighs the directions that the tail comes from by energy. */
+  readonly totals = { energy: 0, throughHeavyWalls: 0, tailEnergy: 0, tailVector: new Vector3() };
+  private readonly surfaces: Surfaces;
+  private readonly medium: Medium;
   private readonly radiusMetres: number;
   private readonly clearanceMetres: number;
   /** Where surfaces cut the sphere: how far the centre sees, in evenly spread directions. */
@@ -23,13 +37,20 @@ export class Detector {
   private readonly scratch = new Vector3();
 
   constructor(
-    private readonly surfaces: Surfaces,
-    private readonly medium: Medium,
+    { surfaces, edges, medium }: Space,
     private readonly centre: Vector3,
+    private readonly directSeconds: number,
     private readonly random: Random,
   ) {
+    this.surfaces = surfaces;
+    this.medium = medium;
     this.clearanceMetres = surfaces.clearanceMetres(centre);
-    this.radiusMetres = MathUtils.clamp(this.clearanceMetres, MIN_RADIUS_METRES, MAX_RADIUS_METRES);
+    const fitsMetres = edges
+      .map(({ line }) => line.closestPointToPoint(centre, true, new Vector3()))
+      .filter((point) => surfaces.sees(centre, point))
+      .reduce((least, point) => Math.min(least, MAX_RADIUS_PER_EDGE_DISTANCE * point.distanceTo(centre)), Infinity);
+    const wantedMetres = Math.min(this.clearanceMetres, fitsMetres);
+    this.radiusMetres = MathUtils.clamp(wantedMetres, MIN_RADIUS_METRES, MAX_RADIUS_METRES);
     if (this.radiusMetres > this.clearanceMetres) {
       this.reachesMetres = spreadDirections(VOLUME_PROBES, random).map(
         (direction) => surfaces.cast(new Ray(centre, direction))?.distanceMetres ?? this.radiusMetres,
@@ -39,7 +60,7 @@ export class Detector {
   }
 
   /** Adds a ray that carries the source's whole power, on the scale where the direct sound is 1/d². */
-  collect({ ray, lengthMetres, travelledMetres, energy }: Leg, echogram: number[]): void {
+  collect({ ray, lengthMetres, travelledMetres, energy, weight, heavyWalls }: Leg, echogram: number[]): void {
     const toCentre = this.scratch.subVectors(this.centre, ray.origin);
     const along = toCentre.dot(ray.direction);
     const missSquared = Math.max(0, toCentre.lengthSq() - along * along);
@@ -55,9 +76,17 @@ export class Detector {
     const isCut = radius > this.clearanceMetres;
     if (isCut && !this.surfaces.sees(this.centre, ray.at(enters + this.random() * chord, this.scratch))) return;
     const volume = radius === this.radiusMetres ? this.fullVolume : this.visibleVolume(radius);
-    const bin = Math.floor(pathMetres / this.medium.speedMetresPerSecond / BIN_SECONDS);
+    const seconds = pathMetres / this.medium.speedMetresPerSecond;
+    const bin = Math.floor(seconds / BIN_SECONDS);
+    const heard = (4 * Math.PI * energy * weight * Math.exp(-this.medium.airPerMetre * pathMetres) * chord) / volume;
     while (echogram.length <= bin) echogram.push(0);
-    echogram[bin] += (4 * Math.PI * energy * Math.exp(-this.medium.airPerMetre * pathMetres) * chord) / volume;
+    echogram[bin] += heard;
+    const { totals } = this;
+    totals.energy += heard;
+    if (heavyWalls > 0) totals.throughHeavyWalls += heard;
+    if (seconds < this.directSeconds + TAIL_START_SECONDS) return;
+    totals.tailEnergy += heard;
+    totals.tailVector.addScaledVector(ray.direction, -heard);
   }
 
   private visibleVolume(radius: number): number {

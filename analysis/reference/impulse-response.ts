@@ -1,4 +1,4 @@
-// An echogram made audible: an impulse for the direct sound, shaped noise for the rest.
+// An echogram made audible: an impulse for each way of the direct sound, shaped noise for the rest.
 import { Bands } from "../../ts/shared/layouts.ts";
 import type { Audio } from "../signal/audio.ts";
 import { filterSpectrum, risingEdge, spectrumOf } from "../signal/fft.ts";
@@ -19,9 +19,12 @@ function bandGain(band: number, hz: number): number {
 
 /** Mono, starting at the emission. The direct sound of a source 1 m away has amplitude 1. */
 export function impulseResponse(echogram: Echogram, rateHz: number, seed = 0): Audio {
-  const { reflected, directSeconds, directIsClear, freeFieldEnergy } = echogram;
+  const { reflected, directSeconds, arrivals } = echogram;
   const frameAt = (seconds: number) => Math.round(seconds * rateHz);
-  const lastSeconds = Math.max(directSeconds, ...reflected.map((bins) => bins.length * BIN_SECONDS));
+  const lastSeconds = Math.max(
+    ...arrivals.map(({ seconds }) => seconds),
+    ...reflected.map((bins) => bins.length * BIN_SECONDS),
+  );
   const response = new Float32Array(frameAt(lastSeconds + RING_SECONDS));
   const directFrame = frameAt(directSeconds);
   const random = seededRandom(seed);
@@ -33,7 +36,7 @@ export function impulseResponse(echogram: Echogram, rateHz: number, seed = 0): A
       const to = Math.max(from + 1, frameAt((bin + 1) * BIN_SECONDS));
       for (let i = from; i < to; i++) white[i] = signs[i] * Math.sqrt(white[i] ** 2 + energy / (to - from));
     }
-    if (directIsClear) white[directFrame] = Math.sqrt(freeFieldEnergy[band]);
+    for (const { seconds, energy } of arrivals) white[frameAt(seconds)] += Math.sqrt(energy[band]);
     const spectrum = spectrumOf(white, white.length + frameAt(RING_SECONDS));
     const filtered = filterSpectrum(spectrum, rateHz, (hz) => bandGain(band, hz));
     for (let i = 0; i < response.length; i++) response[i] += filtered[i];

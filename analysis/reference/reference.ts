@@ -1,8 +1,11 @@
 // The independent check on the engine: geometric acoustics by brute force, from the source.
 import { progress } from "../../tools/process.ts";
-import { distanceMetres, type Pair, type Scenario } from "../scenario/scenario.ts";
+import { distanceMetres, type Pair, type Point, type Scenario } from "../scenario/scenario.ts";
+import { sum } from "../signal/series.ts";
 import { recallTrace, rememberTrace } from "./cache.ts";
 import { shortfall, type Uncertainty } from "./convergence.ts";
+import { type Arrival, DirectSound } from "./direct.ts";
+import { withArrivals } from "./echogram.ts";
 import { mediaOf, shapeOf, type TraceJob } from "./stage.ts";
 import { Surfaces } from "./surfaces.ts";
 import type { Trace } from "./trace.ts";
@@ -15,6 +18,10 @@ export interface Echogram extends Pair {
   directIsClear: boolean;
   /** Per band: the direct sound with nothing in its way. */
   freeFieldEnergy: number[];
+  /** The direct sound as it does arrive: straight, and then bent where there is such a path. */
+  arrivals: Arrival[];
+  /** Per band: the mean direction that the tail comes from, weighted by energy. */
+  tailDirections: Point[];
   /** Per band: everything else, in bins of `BIN_SECONDS` since the emission. */
   reflected: Float64Array[];
 }
@@ -32,6 +39,11 @@ export interface ReferenceOptions {
   seed?: number;
   /** False neither reads nor writes the cache. */
   cache?: boolean;
+}
+
+/** All the energy of the loudest band, against the free field's. */
+export function loudestShare({ reflected, arrivals, freeFieldEnergy }: Echogram): number {
+  return Math.max(...reflected.map((bins, band) => sum(withArrivals(bins, arrivals, band)) / freeFieldEnergy[band]));
 }
 
 async function traceAll(name: string, jobs: TraceJob[], cache: boolean): Promise<Trace[]> {
@@ -62,6 +74,7 @@ export async function traceReference(scenario: Scenario, options: ReferenceOptio
   );
   const traces = await traceAll(scenario.name, jobs, cache);
   const surfaces = new Surfaces(shape);
+  const direct = new DirectSound(surfaces, media);
   const echograms = sources.flatMap((source, s) =>
     receivers.map((receiver, r): Echogram => {
       const metres = distanceMetres({ source, receiver });
@@ -71,6 +84,8 @@ export async function traceReference(scenario: Scenario, options: ReferenceOptio
         directSeconds: metres / air.speedMetresPerSecond,
         directIsClear: surfaces.joins({ source, receiver }),
         freeFieldEnergy: media.map(({ airPerMetre }) => Math.exp(-airPerMetre * metres) / metres ** 2),
+        arrivals: direct.arrivals({ source, receiver }),
+        tailDirections: media.map((_, band) => traces[s * media.length + band].tailDirections[r]),
         reflected: media.map((_, band) => traces[s * media.length + band].echograms[r]),
       };
     }),

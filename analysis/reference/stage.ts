@@ -1,7 +1,8 @@
 // What the reference traces: plain data, so that it can be hashed and sent to a worker.
-import { BoxGeometry } from "three";
+import { BoxGeometry, Quaternion, Vector3 } from "three";
 import { BAND_CENTRES_HZ } from "../../ts/shared/materials.ts";
 import type { Piece, Point, Scenario } from "../scenario/scenario.ts";
+import { dbToEnergy } from "../signal/series.ts";
 import { airLossDbPerMetre } from "./air.ts";
 
 export interface Shape {
@@ -18,6 +19,9 @@ export interface Medium {
   /** Per piece. */
   absorption: number[];
   scattering: number[];
+  /** At `thicknessMetres`. A mass m passes 1/(1 + m²) of the energy. */
+  mass: number[];
+  thicknessMetres: number[];
   /** Energy falls by e to the minus this per metre. */
   airPerMetre: number;
   speedMetresPerSecond: number;
@@ -26,8 +30,16 @@ export interface Medium {
 const UNIT_CUBE = new BoxGeometry().toNonIndexed().getAttribute("position").array;
 
 function cornersOf(piece: Piece): number[] {
-  if (piece.kind === "mesh") return piece.corners;
-  return Array.from(UNIT_CUBE, (value, i) => (value < 0 ? piece.min : piece.max)[i % 3]);
+  const corners =
+    piece.kind === "mesh"
+      ? [...piece.corners]
+      : Array.from(UNIT_CUBE, (value, i) => (value < 0 ? piece.min : piece.max)[i % 3]);
+  if (!piece.pose) return corners;
+  const [turn, offset] = [new Quaternion(...piece.pose.rotation), new Vector3(...piece.pose.offset)];
+  for (let i = 0; i < corners.length; i += 3) {
+    new Vector3().fromArray(corners, i).applyQuaternion(turn).add(offset).toArray(corners, i);
+  }
+  return corners;
 }
 
 /** In the scenario's own frame: no turn or offset changes what a room sounds like. */
@@ -47,6 +59,8 @@ export function mediaOf({ pieces, air }: Scenario): Medium[] {
   return BAND_CENTRES_HZ.map((hz, band) => ({
     absorption: pieces.map(({ material }) => material.absorption[band]),
     scattering: pieces.map(({ material }) => material.scattering[band]),
+    mass: pieces.map(({ material }) => Math.sqrt(dbToEnergy(material.transmissionLossDb[band]) - 1)),
+    thicknessMetres: pieces.map(({ material }) => material.thicknessMetres),
     airPerMetre: (airLossDbPerMetre(air, hz) * Math.LN10) / 10,
     speedMetresPerSecond: air.speedMetresPerSecond,
   }));

@@ -24,6 +24,7 @@ export interface Span {
   piece: number;
   fromMetres: number;
   toMetres: number;
+  isSheet: boolean;
 }
 
 function facetsOf(corners: Float64Array, pieceOf: Uint32Array): Facet[] {
@@ -81,7 +82,7 @@ export class Surfaces {
       const isSolid = this.shape.depthMetres[piece] > 0;
       let span = isSolid ? spans.find((other) => other.piece === piece) : undefined;
       if (!span) {
-        span = { piece, fromMetres: isSolid ? 0 : metres, toMetres: metres };
+        span = { piece, fromMetres: isSolid ? 0 : metres, toMetres: metres, isSheet: !isSolid };
         spans.push(span);
       }
       if (normal.dot(ray.direction) < 0) span.fromMetres = metres;

@@ -1,8 +1,11 @@
 // Traces one source in one band until its echograms have converged.
+import { MathUtils } from "three";
+import type { Point } from "../scenario/scenario.ts";
 import { seededRandom } from "../signal/random.ts";
 import { addRows } from "../signal/series.ts";
 import { shortfall, type Uncertainty, uncertaintyOf } from "./convergence.ts";
 import { Detector } from "./detector.ts";
+import { edgesOf } from "./edges.ts";
 import type { TraceJob } from "./stage.ts";
 import { Surfaces } from "./surfaces.ts";
 import { Walker } from "./walk.ts";
@@ -10,6 +13,8 @@ import { Walker } from "./walk.ts";
 export interface Trace {
   /** Per receiver: the reflected energy in each bin since the emission. */
   echograms: Float64Array[];
+  /** Per receiver: the mean direction that the tail comes from. Its length is 0 in a diffuse field and 1 for a beam. */
+  tailDirections: Point[];
   rayCount: number;
   uncertainty: Uncertainty;
 }
@@ -23,6 +28,15 @@ const MAX_LEGS = 12_000_000;
 /** Each round adds this share of the rays so far. */
 const GROWTH = 0.3;
 
+const HEAVY_WALL_ODDS = { least: 0.005, first: 0.02, most: 0.25 };
+
+/** Rays are spent on walls by how much the most enclosed receiver hears through them. */
+function heavyWallOdds(detectors: Detector[]): number {
+  const shares = detectors.map(({ totals }) => (totals.energy > 0 ? totals.throughHeavyWalls / totals.energy : 1));
+  const { least, most } = HEAVY_WALL_ODDS;
+  return MathUtils.clamp(most * Math.sqrt(Math.max(...shares)), least, most);
+}
+
 export function trace(job: TraceJob): Trace {
   const { shape, medium, source, receivers, needsDecay, seed } = job;
   const random = seededRandom(seed);
@@ -30,8 +44,10 @@ export function trace(job: TraceJob): Trace {
   const walker = new Walker(surfaces, medium, random);
   const origin = surfaces.local(source);
   const centres = receivers.map((receiver) => surfaces.local(receiver));
-  const detectors = centres.map((centre) => new Detector(surfaces, medium, centre, random));
   const directSeconds = centres.map((centre) => centre.distanceTo(origin) / medium.speedMetresPerSecond);
+  const space = { surfaces, edges: edgesOf(surfaces), medium };
+  const detectors = centres.map((centre, i) => new Detector(space, centre, directSeconds[i], random));
+  walker.heavyWallOdds = HEAVY_WALL_ODDS.first;
   const groups = receivers.map(() => Array.from({ length: GROUPS }, (): number[] => []));
   let rayCount = 0;
   for (;;) {
@@ -44,12 +60,14 @@ export function trace(job: TraceJob): Trace {
       });
     }
     rayCount += GROUPS * batchRays;
+    walker.heavyWallOdds = heavyWallOdds(detectors);
     if (needsDecay) walker.splitStrongRays();
     if (walker.legCount < MIN_LEGS) continue;
     const uncertainty = uncertaintyOf(groups, directSeconds, job);
     if (shortfall(uncertainty) <= 1 || walker.legCount > MAX_LEGS) {
       return {
         echograms: groups.map((rows) => addRows(rows).map((energy) => energy / rayCount)),
+        tailDirections: detectors.map(({ totals }) => totals.tailVector.divideScalar(totals.tailEnergy || 1).toArray()),
         rayCount,
         uncertainty,
       };

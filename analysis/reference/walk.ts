@@ -4,6 +4,7 @@ import { MathUtils, Ray, Vector3 } from "three";
 import type { Random } from "../signal/random.ts";
 import type { Medium } from "./stage.ts";
 import type { Hit, Surfaces } from "./surfaces.ts";
+import { shareThrough, shareThroughMass, wallsAlong } from "./walls.ts";
 
 /** No response is followed for longer. */
 const MAX_SECONDS = 30;
@@ -14,6 +15,11 @@ const LAST_SPLIT_ENERGY = 1e-6;
 const MAX_PARTS = 16;
 /** A ray leaves a surface from this far off it. */
 const LIFT_METRES = 1e-5;
+/** A piece that passes more than this where it is thinnest is light: rays go through it by their own odds. */
+const LIGHT_SHARE = 0.003;
+/** A ray is followed through so many heavy walls. */
+const MAX_HEAVY_WALLS = 2;
+const SECOND_WALL_RARITY = 4;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 /** One straight run of a ray. The object is reused. */
@@ -26,6 +32,9 @@ export interface Leg {
   bounces: number;
   /** What the surfaces have left of the ray; the air's share follows from the distance. */
   energy: number;
+  /** Multiplies the energy: what heavy walls passed. Kept apart, so that a faint tail is followed as far as a loud one. */
+  weight: number;
+  heavyWalls: number;
 }
 
 function onSphere(target: Vector3, height: number, angle: number): Vector3 {
@@ -45,9 +54,17 @@ export function spreadDirections(count: number, random: Random): Vector3[] {
   );
 }
 
+function advance(leg: Leg, metres: number): void {
+  leg.ray.origin.addScaledVector(leg.ray.direction, metres);
+  leg.travelledMetres += metres;
+}
+
 export class Walker {
   /** How many legs it has walked. */
   legCount = 0;
+  /** The odds that a copy of a ray is sent through the heavy wall that it hits. Any value gives the same mean. */
+  heavyWallOdds = 0;
+  private readonly isLight: boolean[];
   private rayCount = 0;
   /** Per metre travelled: the summed energy of the rays that were still on their way to a surface. */
   private readonly carried: number[] = [];
@@ -57,13 +74,18 @@ export class Walker {
     private readonly surfaces: Surfaces,
     private readonly medium: Medium,
     private readonly random: Random,
-  ) {}
+  ) {
+    this.isLight = surfaces.shape.depthMetres.map((metres, piece) => {
+      const mass = medium.mass[piece] * (metres > 0 ? metres / medium.thicknessMetres[piece] : 1);
+      return shareThroughMass(mass) > LIGHT_SHARE;
+    });
+  }
 
   emit(source: Vector3, rayCount: number, visit: (leg: Leg) => void = () => {}): void {
     this.rayCount += rayCount;
     for (const direction of spreadDirections(rayCount, this.random)) {
       const ray = new Ray(source.clone(), direction);
-      const waiting: Leg[] = [{ ray, lengthMetres: 0, travelledMetres: 0, bounces: 0, energy: 1 }];
+      const waiting = [{ ray, lengthMetres: 0, travelledMetres: 0, bounces: 0, energy: 1, weight: 1, heavyWalls: 0 }];
       for (let leg = waiting.pop(); leg; leg = waiting.pop()) this.walk(leg, visit, waiting);
     }
   }
@@ -95,18 +117,48 @@ export class Walker {
       const endMetres = leg.travelledMetres + hit.distanceMetres + LIFT_METRES;
       while (this.carried.length < endMetres) this.carried.push(0);
       for (let metre = Math.ceil(leg.travelledMetres); metre < endMetres; metre++) {
-        this.carried[metre] += leg.energy * airShare;
+        this.carried[metre] += leg.energy * leg.weight * airShare;
       }
       ray.origin.addScaledVector(ray.direction, hit.distanceMetres).addScaledVector(hit.normal, LIFT_METRES);
       leg.travelledMetres = endMetres;
-      leg.energy *= 1 - absorption[hit.piece];
-      leg.bounces++;
       airShare = Math.exp(-airPerMetre * endMetres);
-      const parts = this.partsFor(leg.energy * airShare, endMetres);
+      const reflected = 1 - absorption[hit.piece];
+      if (this.isLight[hit.piece]) {
+        const { share, metres } = this.passage(ray, hit);
+        leg.energy *= reflected + share;
+        if (this.random() * (reflected + share) < share) {
+          advance(leg, metres);
+          continue;
+        }
+      } else {
+        this.sendThrough(leg, hit, waiting);
+        leg.energy *= reflected;
+      }
+      leg.bounces++;
+      const parts = leg.heavyWalls > 0 ? 1 : this.partsFor(leg.energy * airShare, endMetres);
       leg.energy /= parts;
       for (let i = 1; i < parts; i++) waiting.push({ ...leg, ray: this.bounce(ray.clone(), hit) });
       this.bounce(ray, hit);
     }
+  }
+
+  /** The wall just ahead. What passes it is a part of what its face does not reflect. */
+  private passage(ray: Ray, { piece }: Hit): { share: number; metres: number } {
+    const [wall] = wallsAlong(this.surfaces, ray);
+    if (!wall) return { share: 0, metres: 0 };
+    const share = Math.min(shareThrough(wall, this.medium), this.medium.absorption[piece]);
+    return { share, metres: wall.toMetres + LIFT_METRES };
+  }
+
+  private sendThrough(leg: Leg, hit: Hit, waiting: Leg[]): void {
+    // A second wall matters far less than the first, and costs as much.
+    const odds = this.heavyWallOdds / (leg.heavyWalls === 0 ? 1 : SECOND_WALL_RARITY);
+    if (leg.heavyWalls >= MAX_HEAVY_WALLS || this.random() >= odds) return;
+    const { share, metres } = this.passage(leg.ray, hit);
+    if (share === 0) return;
+    const copy = { ...leg, ray: leg.ray.clone(), weight: (leg.weight * share) / odds, heavyWalls: leg.heavyWalls + 1 };
+    advance(copy, metres);
+    waiting.push(copy);
   }
 
   private partsFor(energy: number, travelledMetres: number): number {

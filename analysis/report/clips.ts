@@ -21,14 +21,23 @@ function dryShot(rateHz: number): Audio {
   return { rateHz, channels: [samples] };
 }
 
-/** All have one gain, so their levels can be compared. */
-export function listeningClips({ reference, takes }: Comparison): { name: string; audio: Audio }[] {
-  const { rateHz } = takes[0].captures[0].response;
-  const shot = dryShot(rateHz);
-  const clips = [
-    { name: "reference", response: impulseResponse(reference.echograms[0], rateHz) },
-    ...takes.map(({ name, captures }) => ({ name, response: captures[0].response })),
-  ].map(({ name, response }) => ({ name, audio: convolve(shot, response) }));
+interface Clip {
+  name: string;
+  audio: Audio;
+}
+
+/** So that their levels can be compared. */
+export function atOneGain(clips: Clip[]): Clip[] {
   const peak = Math.max(...clips.map(({ audio }) => peakAmplitude(audio)));
   return clips.map(({ name, audio }) => ({ name, audio: scaleAudio(audio, peak > 0 ? PEAK_AMPLITUDE / peak : 0) }));
+}
+
+export function listeningClips({ reference, takes }: Comparison): Clip[] {
+  const { rateHz } = takes[0].captures[0].response;
+  const shot = dryShot(rateHz);
+  const responses = [
+    { name: "reference", response: impulseResponse(reference.echograms[0], rateHz) },
+    ...takes.map(({ name, captures }) => ({ name, response: captures[0].response })),
+  ];
+  return atOneGain(responses.map(({ name, response }) => ({ name, audio: convolve(shot, response) })));
 }

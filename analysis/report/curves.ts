@@ -27,20 +27,19 @@ function plots(
         seconds,
       ),
     }));
-    const peakDb = Math.max(
-      ...curves.flatMap(({ levelsDb }) => Array.from(levelsDb).filter(Number.isFinite)),
-      SHOWN_DB,
-    );
+    const peakDb = Math.max(...curves.flatMap(({ values }) => Array.from(values).filter(Number.isFinite)), SHOWN_DB);
     // A curve that starts at 0 dB may be a rounding error above it.
     const topDb = 10 * Math.ceil(Math.round(peakDb) / 10) || 0;
-    return { title: `${ENGINE_BAND_NAMES[band]}, ${lowHz} to ${highHz} Hz`, seconds, topDb, curves };
+    const title = `${ENGINE_BAND_NAMES[band]}, ${lowHz} to ${highHz} Hz`;
+    return { title, xUnit: "s", yUnit: "dB", xEnd: seconds, yRange: [topDb + SHOWN_DB, topDb], curves };
   });
 }
 
 export function decayPlots(comparison: Comparison): Plot[] {
   return plots(comparison, (pairs) => {
     const tails = pairs.map(({ tail }) => ({ tail, energy: sum(tail) })).filter(({ energy }) => energy > 0);
-    return schroederCurve(addRows(tails.map(({ tail, energy }) => tail.map((value) => value / energy))), BIN_SECONDS);
+    const total = addRows(tails.map(({ tail, energy }) => tail.map((value) => value / energy)));
+    return { step: BIN_SECONDS, values: schroederCurve(total, BIN_SECONDS).levelsDb };
   });
 }
 
@@ -49,8 +48,8 @@ export function echogramPlots(comparison: Comparison): Plot[] {
     const width = Math.ceil(seconds / BIN_SECONDS / ECHOGRAM_STEPS);
     const bins = rebin(addRows(pairs.map(({ echogram }) => echogram)), width);
     return {
-      stepSeconds: width * BIN_SECONDS,
-      levelsDb: bins.map((energy) => energyToDb(energy / width / pairs.length)),
+      step: width * BIN_SECONDS,
+      values: bins.map((energy) => energyToDb(energy / width / pairs.length)),
     };
   });
 }

@@ -1,55 +1,74 @@
 // The report: one file, with its plots and sounds inside it and no script.
 import { readFileSync } from "node:fs";
 import type { Comparison } from "../compare/compare.ts";
+import type { Outcome } from "../compare/examine.ts";
+import type { Audio } from "../signal/audio.ts";
 import { encodeWav } from "../signal/wav.ts";
-import { listeningClips } from "./clips.ts";
+import type { Trial } from "../trials/run-trial.ts";
+import { atOneGain, listeningClips } from "./clips.ts";
 import { decayPlots, echogramPlots } from "./curves.ts";
-import { plotSvg } from "./plot.ts";
-import { comparisonRows, describeReference, verdict } from "./summary.ts";
+import { escaped, type Plot, plotSvg } from "./plot.ts";
+import { type Cell, comparisonRows, describeReference, trialRows, verdict } from "./summary.ts";
 
-function escaped(text: string): string {
-  return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
-}
-
-function table(comparison: Comparison): string {
-  const rows = comparisonRows(comparison).map((cells, row) => {
+function table(rows: Cell[][], kind: "bands" | "findings"): string {
+  const lines = rows.map((cells, row) => {
     const tag = row === 0 ? "th" : "td";
     const html = cells.map(({ text, missed }) => `<${tag}${missed ? ' class="missed"' : ""}>${escaped(text)}</${tag}>`);
     return `<tr>${html.join("")}</tr>`;
   });
-  return `<div class="scroll"><table>${rows.join("\n")}</table></div>`;
+  return `<div class="scroll"><table class="${kind}">${lines.join("\n")}</table></div>`;
 }
 
-function players(comparison: Comparison): string[] {
-  return listeningClips(comparison).map(({ name, audio }) => {
+function players(clips: { name: string; audio: Audio }[]): string {
+  const figures = clips.map(({ name, audio }) => {
     const url = `data:audio/wav;base64,${Buffer.from(encodeWav(audio, "16")).toString("base64")}`;
-    return `<figure><figcaption class="${name}">${name}</figcaption><audio controls src="${url}"></audio></figure>`;
+    return `<figure><figcaption>${escaped(name)}</figcaption><audio controls src="${url}"></audio></figure>`;
   });
+  return `<div class="row">${figures.join("\n")}</div>`;
 }
 
-function section(comparison: Comparison, index: number): string {
-  const { scenario, reference, takes } = comparison;
+function figures(plots: Plot[]): string {
+  const names = new Set(plots.flatMap(({ curves }) => curves.map(({ name }) => name)));
+  const legend = [...names].map((name) => `<b class="${name}">${name === "reference" ? "╌" : "━"} ${name}</b>`);
+  return `<div>${legend.join(" &ensp; ")}</div>\n<div class="row">${plots.map(plotSvg).join("\n")}</div>`;
+}
+
+function comparisonHtml(comparison: Comparison): string {
+  const { scenario, reference } = comparison;
   const [{ source, receiver }] = reference.echograms;
-  const legend = ["╌ reference", ...takes.map(({ name }) => `<b class="${name}">━ ${name}</b>`)].join(" &ensp; ");
+  return `<h3>Responses: ${escaped(scenario.name)}</h3>
+<p>${escaped(describeReference(reference))}</p>
+${table(comparisonRows(comparison), "bands")}
+<h4>Decay curves</h4>
+<p>Schroeder integrals from 50 ms after the direct sound. A take with no tail has no curve.</p>
+${figures(decayPlots(comparison))}
+<h4>Echograms</h4>
+<p>Reflected energy per millisecond against the direct sound's, from its arrival on.</p>
+${figures(echogramPlots(comparison))}
+<h4>Listen</h4>
+<p>A synthetic shot at “${escaped(source.name)}”, heard at “${escaped(receiver.name)}”. All clips have the same gain.</p>
+${players(listeningClips(comparison))}`;
+}
+
+function trialHtml(trial: Trial): string {
+  const { type, method, plots, clips } = trial;
+  return `<h3>Check: ${type}</h3>
+<p>${escaped(method)}</p>
+${table(trialRows(trial), "findings")}
+${plots ? figures(plots) : ""}
+${clips ? players(atOneGain(clips)) : ""}`;
+}
+
+function section({ scenario, comparisons, trials }: Outcome, index: number): string {
   return `<section id="scenario-${index}">
 <h2>${escaped(scenario.name)}</h2>
-<p>${escaped(scenario.description)} ${escaped(describeReference(reference))}</p>
-${table(comparison)}
-<h3>Decay curves</h3>
-<p>Schroeder integrals from 50 ms after the direct sound. A take with no tail has no curve.</p>
-<div>${legend}</div>
-<div class="row">${decayPlots(comparison).map(plotSvg).join("\n")}</div>
-<h3>Echograms</h3>
-<p>Reflected energy per millisecond against the direct sound's, from its arrival on.</p>
-<div class="row">${echogramPlots(comparison).map(plotSvg).join("\n")}</div>
-<h3>Listen</h3>
-<p>A synthetic shot at “${escaped(source.name)}”, heard at “${escaped(receiver.name)}”. All clips have the same gain.</p>
-<div class="row">${players(comparison).join("\n")}</div>
+<p>${escaped(scenario.description)}</p>
+${[...comparisons.map(comparisonHtml), ...trials.map(trialHtml)].join("\n")}
 </section>`;
 }
 
-export function reportHtml(comparisons: Comparison[]): string {
-  const links = comparisons.map(
+export function reportHtml(outcomes: Outcome[]): string {
+  const links = outcomes.map(
     ({ scenario, passed }, i) =>
       `<a href="#scenario-${i}"${passed ? "" : ' class="missed"'}>${escaped(scenario.name)}</a>`,
   );
@@ -60,10 +79,10 @@ export function reportHtml(comparisons: Comparison[]): string {
 <title>Earshot: capture against reference</title>
 <style>${readFileSync(new URL("report.css", import.meta.url), "utf8")}</style>
 <h1>Earshot: capture against reference</h1>
-<p><b>${verdict(comparisons)}</b> Omni and headphones are Earshot's output modes, recorded in Godot; stock is Godot's own
-AudioStreamPlayer3D. In brackets: the difference from the ray-traced reference, and its bound.</p>
+<p><b>${escaped(verdict(outcomes))}</b> Omni and headphones are Earshot's output modes, recorded in Godot; stock is
+Godot's own AudioStreamPlayer3D. In brackets: the difference from the ray-traced reference, and its bound.</p>
 <nav>${links.join("")}</nav>
-${comparisons.map(section).join("\n")}
+${outcomes.map(section).join("\n")}
 </html>
 `;
 }

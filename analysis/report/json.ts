@@ -2,8 +2,10 @@
 import { ENGINE_BAND_NAMES } from "../analyzer/bands.ts";
 import type { Comparison } from "../compare/compare.ts";
 import type { Figure, Measurement } from "../compare/measure.ts";
-import type { Reference } from "../reference/reference.ts";
+import type { Echogram, Reference } from "../reference/reference.ts";
 import type { Pair } from "../scenario/scenario.ts";
+import { energyToDb } from "../signal/series.ts";
+import type { Trial } from "../trials/run-trial.ts";
 
 const KEYS: Record<Figure, string> = {
   lateDecaySeconds: "late_decay_s",
@@ -16,12 +18,28 @@ export function pairJson({ source, receiver }: Pair, measurement: Measurement) {
   return { source: source.name, receiver: receiver.name, ...Object.fromEntries(figures) };
 }
 
+export function arrivalsJson({ arrivals, tailDirections }: Echogram) {
+  return {
+    arrivals: arrivals.map(({ seconds, energy, direction }, i) => ({
+      path: i === 0 ? "straight" : "bent",
+      delay_s: seconds,
+      level_dB: energy.map(energyToDb),
+      direction,
+    })),
+    tail_direction: tailDirections,
+  };
+}
+
 export function convergenceJson({ rayCount, converged, uncertainty }: Reference) {
   return {
     rays: rayCount,
     converged,
     uncertainty: { decay_percent: uncertainty.decayPercent, level_dB: uncertainty.levelDb },
   };
+}
+
+export function trialJson({ scenario, type, passed, findings }: Trial) {
+  return { scenario: scenario.name, type, passed, findings };
 }
 
 export function comparisonJson({ scenario, reference, referenceMeasurements, takes, passed }: Comparison) {

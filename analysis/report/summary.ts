@@ -1,8 +1,10 @@
-// A comparison in words and rows, for the terminal and the HTML report alike.
+// Outcomes in words and rows, for the terminal and the HTML report alike.
 import type { Check } from "../compare/checks.ts";
 import type { Comparison } from "../compare/compare.ts";
+import type { Outcome } from "../compare/examine.ts";
 import type { Figure } from "../compare/measure.ts";
 import type { Reference } from "../reference/reference.ts";
+import type { Trial } from "../trials/run-trial.ts";
 
 export const FIGURE_LABELS: Record<Figure, string> = {
   lateDecaySeconds: "Late decay, s",
@@ -26,9 +28,21 @@ function describeCheck({ figure, capture, difference, bound, missed }: Check): C
   return { text: `${formatNumber(capture)}${offBy}${missed ? " MISS" : ""}`, missed };
 }
 
-/** The first row is the header. */
+function plain(texts: string[]): Cell[] {
+  return texts.map((text) => ({ text }));
+}
+
+/** The first row is the header, here and below. */
+export function trialRows({ findings }: Trial): Cell[][] {
+  const rows = findings.map(({ label, unit, found, expected, bound, missed }) => [
+    { text: label },
+    { text: [formatNumber(found), found !== null && unit, missed && "MISS"].filter(Boolean).join(" "), missed },
+    ...plain([expected === undefined ? "" : formatNumber(expected), bound ? `${bound.kind} ${bound.value}` : ""]),
+  ]);
+  return [plain(["", "found", "expected", "bound"]), ...rows];
+}
+
 export function comparisonRows({ takes }: Comparison): Cell[][] {
-  const plain = (texts: string[]) => texts.map((text) => ({ text }));
   const rows = takes[0].checks.map(({ figure, band, reference }, i) => [
     ...plain([band === "low" ? FIGURE_LABELS[figure] : "", band, formatNumber(reference)]),
     ...takes.map(({ checks }) => describeCheck(checks[i])),
@@ -44,10 +58,15 @@ export function describeReference({ echograms, rayCount, uncertainty, converged 
   return `${pairs}. Reference: ${rayCount.toLocaleString("en")} rays, ${state} ${errors.join(" and ")}.`;
 }
 
-export function verdict(comparisons: Comparison[]): string {
-  const checks = comparisons.flatMap(({ takes }) => takes.flatMap((take) => take.checks));
-  const bounded = checks.filter(({ bound }) => bound !== null).length;
+export function verdict(outcomes: Outcome[]): string {
+  const checks = outcomes.flatMap(({ comparisons, trials }) => [
+    ...comparisons.flatMap(({ takes }) => takes.flatMap((take) => take.checks)),
+    ...trials.flatMap(({ findings }) => findings),
+  ]);
+  const bounded = checks.filter(({ bound }) => bound).length;
   const missed = checks.filter((check) => check.missed).length;
   if (bounded === 0) return "No bound applies.";
-  return missed === 0 ? `All ${bounded} checks are within their bounds.` : `${missed} of ${bounded} checks missed.`;
+  if (missed === 0) return `All ${bounded} checks are within their bounds.`;
+  const names = outcomes.filter(({ passed }) => !passed).map(({ scenario }) => scenario.name);
+  return `${missed} of ${bounded} checks missed, in ${names.join(", ")}.`;
 }

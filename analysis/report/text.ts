@@ -1,5 +1,5 @@
-import type { Comparison } from "../compare/compare.ts";
-import { comparisonRows, describeReference } from "./summary.ts";
+import type { Outcome } from "../compare/examine.ts";
+import { type Cell, comparisonRows, describeReference, trialRows } from "./summary.ts";
 
 export function textTable(rows: string[][]): string {
   const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
@@ -13,8 +13,15 @@ export function textTable(rows: string[][]): string {
     .join("\n");
 }
 
-export function comparisonText(comparison: Comparison): string {
-  const { name, description } = comparison.scenario;
-  const table = textTable(comparisonRows(comparison).map((row) => row.map((cell) => cell.text)));
-  return `${[name, description].filter(Boolean).join(": ")}\n${describeReference(comparison.reference)}\n${table}\n`;
+export function outcomeText({ scenario, comparisons, trials }: Outcome): string {
+  const part = (heading: string, rows: Cell[][]) =>
+    `${heading}\n${textTable(rows.map((row) => row.map((cell) => cell.text)))}\n`;
+  const parts = [
+    ...comparisons.map((comparison) => {
+      const moment = comparisons.length > 1 ? `${comparison.scenario.name}. ` : "";
+      return part(moment + describeReference(comparison.reference), comparisonRows(comparison));
+    }),
+    ...trials.map((trial) => part(trial.method, trialRows(trial))),
+  ];
+  return `${[scenario.name, scenario.description].filter(Boolean).join(": ")}\n${parts.join("\n")}`;
 }

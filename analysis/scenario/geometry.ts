@@ -7,7 +7,7 @@ import type { JsonDocument } from "./document.ts";
 import { readMaterials } from "./materials.ts";
 import { readMeshFile } from "./mesh-file.ts";
 import { cutOut, overlaps, roomSides } from "./rooms.ts";
-import type { Extent, Piece, Point } from "./scenario.ts";
+import type { AuthoredNode, Extent, Group, Piece, Point } from "./scenario.ts";
 import type { RoomEntry, ScenarioFile } from "./schema.ts";
 import { suggestion } from "./suggest.ts";
 
@@ -28,13 +28,44 @@ export class GeometryReader {
   pieces(): Piece[] {
     const { geometry } = this.file;
     if (typeof geometry === "string") return this.mesh(geometry, ["geometry"]);
+    const groups = new Map<string, Group>();
     return geometry.flatMap((entry, index): Piece[] => {
       const path = ["geometry", index];
-      const material = this.material(entry.material ?? DEFAULT_PRESET, [...path, "material"]);
-      if (entry.type === "box") return [{ kind: "box", ...this.extent(entry), material }];
-      if (entry.type === "room") return this.room(entry, path, material);
-      return this.mesh(entry.file, [...path, "file"], entry.material === undefined ? undefined : material);
+      const pieces = this.entry(entry, path);
+      const { name, body, hinge } = entry;
+      if (name === undefined && (body || hinge))
+        this.document.fail(path, "a piece with a body or a hinge needs a name.");
+      if (name === undefined) return pieces;
+      const group = groups.get(name) ?? { name, isAnimatable: false, hinge: [0, 0, 0] };
+      if (body) group.isAnimatable = body === "animatable";
+      if (hinge) group.hinge = toYUp(hinge, this.file.up);
+      groups.set(name, group);
+      return pieces.map((piece) => ({ ...piece, group }));
     });
+  }
+
+  authored(): AuthoredNode[] {
+    return this.file.authored.map((entry, index): AuthoredNode => {
+      if (entry.type === "portal") {
+        const centre = toYUp(entry.centre, this.file.up);
+        return { kind: "portal", centre, size: [entry.width, entry.height], turnDegrees: entry.turn_degrees };
+      }
+      const { min, max } = this.extent(entry);
+      return {
+        kind: "room",
+        centre: min.map((value, axis) => (value + max[axis]) / 2) as Point,
+        size: min.map((value, axis) => max[axis] - value),
+        turnDegrees: 0,
+        material: this.material(entry.material ?? DEFAULT_PRESET, ["authored", index, "material"]),
+      };
+    });
+  }
+
+  private entry(entry: Exclude<ScenarioFile["geometry"], string>[number], path: JSONPath): Piece[] {
+    const material = this.material(entry.material ?? DEFAULT_PRESET, [...path, "material"]);
+    if (entry.type === "box") return [{ kind: "box", ...this.extent(entry), material }];
+    if (entry.type === "room") return this.room(entry, path, material);
+    return this.mesh(entry.file, [...path, "file"], entry.material === undefined ? undefined : material);
   }
 
   private material(name: string, path: JSONPath, where = ""): Material {

@@ -3,6 +3,7 @@ import { Euler, MathUtils, Quaternion } from "three";
 import { readInputText } from "../read-input.ts";
 import { JsonDocument } from "./document.ts";
 import { GeometryReader, toYUp } from "./geometry.ts";
+import { readChecks, readMotion, readSettings, readShots } from "./read-timeline.ts";
 import {
   type Bounds,
   DEFAULT_TOLERANCES,
@@ -12,6 +13,7 @@ import {
   type Point,
   pairsOf,
   type Scenario,
+  TAKES,
   type Tolerances,
 } from "./scenario.ts";
 import { type ScenarioFile, type ScenarioInput, scenarioSchema } from "./schema.ts";
@@ -25,7 +27,7 @@ function placementOf({ turn_degrees, offset, up }: ScenarioFile): Placement {
   return { rotation: [...toYUp([turn.x, turn.y, turn.z], up), turn.w], offset: toYUp(offset, up) };
 }
 
-function tolerancesOf({ tolerances }: ScenarioFile): Tolerances {
+function tolerancesOf({ tolerances = {} }: ScenarioFile): Tolerances {
   const bounds = (given: Bounds | null | undefined, usual: Bounds) =>
     given === null ? [null, null, null] : (given ?? usual);
   return {
@@ -43,7 +45,8 @@ function isInside(piece: Piece, position: Point): boolean {
 export function parseScenario(text: string, fileName: string): Scenario {
   const document = new JsonDocument(fileName, text);
   const file = document.read(scenarioSchema);
-  const pieces = new GeometryReader(document, file).pieces();
+  const geometry = new GeometryReader(document, file);
+  const pieces = geometry.pieces();
   const spots = (key: "sources" | "receivers") =>
     Object.entries(file[key]).map(([name, given]) => {
       const position = toYUp(given, file.up);
@@ -54,6 +57,7 @@ export function parseScenario(text: string, fileName: string): Scenario {
     name: file.name ?? basename(fileName, extname(fileName)),
     description: file.description,
     pieces,
+    authored: geometry.authored(),
     placement: placementOf(file),
     air: {
       temperatureCelsius: file.air.temperature_c,
@@ -62,7 +66,13 @@ export function parseScenario(text: string, fileName: string): Scenario {
     },
     sources: spots("sources"),
     receivers: spots("receivers"),
+    motion: readMotion(document, file, pieces),
+    settings: readSettings(document, file),
+    shots: readShots(document, file),
     tolerances: tolerancesOf(file),
+    comparesResponses: file.checks.length === 0 || file.tolerances !== undefined,
+    takes: TAKES.filter((take) => file.takes.includes(take)),
+    checks: readChecks(document, file),
   };
   const touching = pairsOf(scenario).find((pair) => distanceMetres(pair) < MIN_PAIR_METRES);
   if (touching) {

@@ -1,8 +1,27 @@
 import { join } from "node:path";
 import { root } from "../../tools/paths.ts";
 
-/** The spaces of the test range. */
-export const RANGE = ["bathroom", "window-room", "corridor", "hall", "yard"] as const;
+/** Still spaces, whose decay and level are compared. */
+export const SPACES = ["bathroom", "window-room", "corridor", "hall", "yard"] as const;
+
+/** Sound that must find its way, or that moves. */
+export const COURSES = [
+  "walls",
+  "screen",
+  "sealed",
+  "tunnel",
+  "house-walk",
+  "house-leave",
+  "hall-door",
+  "door",
+  "furniture",
+  "club",
+  "doppler",
+  "steady-tone",
+  "bad-places",
+] as const;
+
+export const RANGE = [...SPACES, ...COURSES] as const;
 
 export function rangeFile(name: (typeof RANGE)[number]): string {
   return join(root, "scenarios", `${name}.json`);

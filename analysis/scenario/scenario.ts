@@ -1,6 +1,7 @@
 // A scenario once it is read: metres, y up, three bands. Both Godot and the reference are fed from this.
 import { UserError } from "../../tools/user-error.ts";
 import type { Material } from "../../ts/shared/materials.ts";
+import type { CheckEntry } from "./check-schema.ts";
 import { suggestion } from "./suggest.ts";
 
 export type Point = [x: number, y: number, z: number];
@@ -10,16 +11,29 @@ export interface Extent {
   max: Point;
 }
 
-export interface BoxPiece extends Extent {
-  kind: "box";
-  material: Material;
+/** Pieces with one name, which come, go and move together. */
+export interface Group {
+  name: string;
+  isAnimatable: boolean;
+  /** On the upright axis that it turns about. */
+  hinge: Point;
 }
 
-export interface MeshPiece {
+interface PieceBase {
+  material: Material;
+  group?: Group;
+  /** Where motion has taken it. */
+  pose?: Placement;
+}
+
+export interface BoxPiece extends Extent, PieceBase {
+  kind: "box";
+}
+
+export interface MeshPiece extends PieceBase {
   kind: "mesh";
   /** xyz of three corners per triangle. */
   corners: number[];
-  material: Material;
 }
 
 export type Piece = BoxPiece | MeshPiece;
@@ -55,26 +69,68 @@ export const DEFAULT_TOLERANCES: Tolerances = {
   headphonesReflectedDb: [null, 2, null],
 };
 
-/** Where the scenario's own frame lies in Godot's world. */
+/** A turn and then a move. */
 export interface Placement {
   /** A quaternion. */
   rotation: [x: number, y: number, z: number, w: number];
   offset: Point;
 }
 
+/** A moment in the motion of a source, a receiver or a group. Each value is interpolated between the keys that have it. */
+export interface Key {
+  atSeconds: number;
+  /** The values hold until this key, and then change at once. */
+  jumps: boolean;
+  /** Of a source or a receiver. It may be NaN. */
+  position?: Point;
+  move?: Point;
+  turnDegrees?: number;
+  isPresent?: boolean;
+}
+
+export type Settings = Record<string, string | number | boolean>;
+
+/** A node of the classic engine: a room, or a portal whose size is its width and height. */
+export interface AuthoredNode {
+  kind: "room" | "portal";
+  centre: Point;
+  size: number[];
+  turnDegrees: number;
+  material?: Material;
+}
+
+/** Earshot in two output modes, and the stock player as a baseline that is held to no bound. */
+export const TAKES = ["omni", "headphones", "stock"] as const;
+export type TakeName = (typeof TAKES)[number];
+
 export interface Scenario {
   name: string;
   description: string;
   pieces: Piece[];
+  authored: AuthoredNode[];
+  /** Where the scenario's own frame lies in Godot's world. */
   placement: Placement;
   air: Air;
   sources: Spot[];
   receivers: Spot[];
+  /** By the name of what moves. */
+  motion: Map<string, Key[]>;
+  settings: { atSeconds: number; values: Settings }[];
+  /** At least one, in order of time. */
+  shots: { name: string; atSeconds: number }[];
   tolerances: Tolerances;
+  /** False where only the checks apply, and decay and level are not compared. */
+  comparesResponses: boolean;
+  takes: readonly TakeName[];
+  checks: CheckEntry[];
 }
 
 export function pairsOf({ sources, receivers }: Scenario): Pair[] {
   return sources.flatMap((source) => receivers.map((receiver) => ({ source, receiver })));
+}
+
+export function pairName({ source, receiver }: Pair): string {
+  return `${source.name} → ${receiver.name}`;
 }
 
 export function distanceMetres({ source, receiver }: Pair): number {

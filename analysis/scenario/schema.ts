@@ -1,21 +1,12 @@
 // The scenario file format. scenarios/scenario.schema.json is generated from it.
 import { z } from "zod";
-import { suggestion } from "./suggest.ts";
+import { check } from "./check-schema.ts";
+import { authored, grouping, motion, settings, shots } from "./motion-schema.ts";
+import { TAKES } from "./scenario.ts";
+import { extent, keys, point, triple } from "./schema-parts.ts";
 
 export const SCENARIO_VERSION = 1;
-const MAX_METRES = 100_000;
 const MAX_POINTS = 64;
-
-function keys<Shape extends z.ZodRawShape>(shape: Shape) {
-  return z.strictObject(shape, {
-    error: (issue) =>
-      issue.code === "unrecognized_keys" ? `unknown key. ${suggestion(issue.keys[0], Object.keys(shape))}` : undefined,
-  });
-}
-
-function triple<Item extends z.ZodType>(item: Item, what: string) {
-  return z.array(item, `expected ${what}`).length(3, `expected ${what}`);
-}
 
 function perBand(value: z.ZodNumber, description: string) {
   return z
@@ -31,20 +22,16 @@ function bounds(description: string) {
     .describe(`${description} [low, mid, high]; null sets no bound.`);
 }
 
-const point = triple(z.number().min(-MAX_METRES).max(MAX_METRES), "[x, y, z]");
-const extent = {
-  min: point.describe("The corner with the least coordinates, in metres."),
-  size: triple(z.number().positive().max(MAX_METRES), "[x, y, z]").describe("In metres."),
-};
 const materialName = z.string().optional().describe("A name from materials, or a preset.");
 const faceMaterial = z.string().optional().describe('A material, or "none" to leave this side out.');
 
-const box = keys({ type: z.literal("box"), ...extent, material: materialName }).describe("A solid box.");
+const box = keys({ type: z.literal("box"), ...extent, material: materialName, ...grouping }).describe("A solid box.");
 
 const room = keys({
   type: z.literal("room"),
   ...extent,
   material: materialName,
+  ...grouping,
   wall_thickness: z.number().positive().max(100).default(0.2).describe("In metres, outwards."),
   faces: keys({
     west: faceMaterial,
@@ -63,6 +50,7 @@ const mesh = keys({
   type: z.literal("mesh"),
   file: z.string().describe("An OBJ file, relative to the scenario. Its usemtl names are materials."),
   material: materialName.describe("For faces whose own material is missing or unknown."),
+  ...grouping,
 });
 
 const share = z.number().min(0).max(1);
@@ -109,7 +97,19 @@ export const scenarioSchema = keys({
     late_decay_percent: bounds("How far the capture's late decay may lie from the reference's."),
     reflected_db: bounds("The same for reflected against direct energy, in omni mode."),
     headphones_reflected_db: bounds("The same for reflected against direct energy, on headphones."),
-  }).default({}),
+  })
+    .optional()
+    .describe("Bounds on decay and level at each shot. A file with checks is held to them only if it has this key."),
+  takes: z
+    .array(z.enum(TAKES))
+    .min(1)
+    .default([...TAKES])
+    .describe("What is recorded for those bounds: Earshot's output modes, and the stock player."),
+  motion,
+  shots,
+  settings,
+  authored,
+  checks: z.array(check).default([]).describe("Further measurements, each with its bound."),
   measured: z.record(z.string(), z.unknown()).optional().describe("Measurements of the real room. Not read."),
 }).meta({ title: "Earshot scenario" });
 

@@ -1,18 +1,23 @@
 extends Node3D
-## Plays the plan that analysis/capture/plan.ts writes, frame by frame, while Movie Maker records.
+## Follows the cues that analysis/capture/plan.ts writes, frame by frame, while Movie Maker records.
 
+const Clips := preload("res://range/clips.gd")
 const Json := preload("res://range/json.gd")
 const Level := preload("res://range/level.gd")
+const MasterWatch := preload("res://range/master_watch.gd")
 const Rig := preload("res://range/rig.gd")
 
 const PLAN_FILE := "res://plan.json"
-const CLICK_FRAMES := 1024
 
 var _plan: Dictionary
 var _rig: Rig
+var _clips: Clips
+var _watch: MasterWatch
 var _listener := AudioListener3D.new()
-var _click := AudioStreamWAV.new()
-var _frame := -1
+var _parts: Dictionary[int, Node3D] = {}
+var _players: Dictionary[String, WeakRef] = {}
+var _settings := {}
+var _next_cue := 0
 
 
 func _ready() -> void:
@@ -25,45 +30,69 @@ func _ready() -> void:
 	# Loaded by name, so that the stock rig runs without the addon.
 	var rig_script: GDScript = load("res://range/%s_rig.gd" % _plan.player)
 	_rig = rig_script.new()
-	var settings: Dictionary = _plan.settings
-	for setting: String in settings:
-		ProjectSettings.set_setting(setting, settings[setting])
+	_clips = Clips.new(_plan.click, _plan.tone)
+	if _plan.watchesMaster:
+		_watch = MasterWatch.new()
+		add_child(_watch)
 	get_viewport().disable_3d = true
-	var placement: Dictionary = _plan.placement
-	transform = Transform3D(Basis(Json.quaternion(placement.rotation)), Json.vector(placement.offset))
+	transform = Json.transform(_plan.placement)
 	# The stock player is silent in a world without a camera.
 	_listener.add_child(Camera3D.new())
 	add_child(_listener)
 	_listener.make_current()
-	_fill_click()
 
 
 # Players start in a physics step, so a shot fired in a frame's first step sounds in that frame.
 func _physics_process(_delta: float) -> void:
-	if _frame == Engine.get_process_frames():
-		return
-	_frame = Engine.get_process_frames()
-	if _frame == int(_plan.levelFrame):
-		add_child(Level.build(_plan.pieces, _rig))
-	for shot: Dictionary in _plan.shots:
-		if _frame == int(shot.listenerFrame):
-			_face(Json.vector(shot.receiver), Json.vector(shot.source))
-		if _frame == int(shot.frame):
-			_rig.shoot(self, Json.vector(shot.source), _click, shot.unitSize)
-	if _frame == int(_plan.lastFrame):
+	var frame := Engine.get_process_frames()
+	var cues: Array = _plan.cues
+	while _next_cue < cues.size() and int(cues[_next_cue].frame) <= frame:
+		_follow(cues[_next_cue])
+		_next_cue += 1
+	if frame >= int(_plan.lastFrame):
 		get_tree().quit()
 
 
-func _fill_click() -> void:
-	var samples := PackedByteArray()
-	samples.resize(2 * CLICK_FRAMES)
-	samples.encode_s16(2 * int(_plan.click.frame), int(_plan.click.sample))
-	_click.format = AudioStreamWAV.FORMAT_16_BITS
-	_click.mix_rate = int(AudioServer.get_mix_rate())
-	_click.data = samples
+func _follow(cue: Dictionary) -> void:
+	match cue.do:
+		"set":
+			_apply(cue.settings)
+		"add":
+			_parts[int(cue.part)] = Level.build(cue, _rig)
+			add_child(_parts[int(cue.part)])
+		"remove":
+			_parts[int(cue.part)].free()
+		"pose":
+			for body: Node3D in _parts[int(cue.part)].get_children():
+				body.transform = Json.transform(cue.pose)
+		"listen":
+			_face(Json.vector(cue.position), Json.vector(cue.forwards), Json.vector(cue.crown))
+		"play":
+			_play(cue)
+		"carry":
+			var player: Node3D = _players[cue.player].get_ref()
+			if player:
+				player.position = Json.vector(cue.position)
 
 
-func _face(from: Vector3, target: Vector3) -> void:
-	var forward := from.direction_to(target)
-	var up := Vector3.BACK if absf(forward.y) > 0.999 else Vector3.UP
-	_listener.transform = Transform3D(Basis.looking_at(forward, up), from)
+func _apply(settings: Dictionary) -> void:
+	for setting: String in _settings.merged(settings):
+		ProjectSettings.set_setting(setting, settings.get(setting))
+	_settings = settings
+
+
+func _face(from: Vector3, forwards: Vector3, crown: Vector3) -> void:
+	var up := Vector3.BACK if absf(forwards.normalized().dot(crown)) > 0.999 else crown
+	_listener.transform = Transform3D(Basis.looking_at(forwards, up), from)
+
+
+func _play(cue: Dictionary) -> void:
+	var player := _rig.make_player(cue.get("properties", {}))
+	player.set(&"stream", _clips.tone(cue.tone.hz, cue.tone.seconds) if cue.has("tone") else _clips.click)
+	player.set(&"unit_size", cue.unitSize)
+	player.set(&"max_db", Rig.MAX_DB)
+	player.position = Json.vector(cue.position)
+	player.connect(&"finished", player.queue_free)
+	add_child(player)
+	player.call(&"play")
+	_players[cue.player] = weakref(player)

@@ -4,21 +4,34 @@ extends "res://range/rig.gd"
 const Json := preload("res://range/json.gd")
 
 
-func dress(body: StaticBody3D, material: Dictionary) -> void:
+func dress(node: Node3D, material: Dictionary) -> void:
 	var resource := EarshotMaterial.new()
 	resource.absorption = Json.vector(material.absorption)
 	resource.scattering = Json.vector(material.scattering)
 	resource.transmission_loss_db = Json.vector(material.transmissionLossDb)
 	resource.thickness = material.thicknessMetres
-	body.set_meta(&"earshot_material", resource)
+	node.set_meta(&"earshot_material", resource)
 
 
-func shoot(parent: Node3D, at: Vector3, clip: AudioStream, unit_size: float) -> void:
+func author(parent: Node3D, authored: Dictionary) -> void:
+	var node: Node3D
+	if authored.kind == "room":
+		var room := EarshotRoom3D.new()
+		room.size = Json.vector(authored.size)
+		dress(room, authored.material)
+		node = room
+	else:
+		var portal := EarshotPortal3D.new()
+		portal.width = authored.size[0]
+		portal.height = authored.size[1]
+		node = portal
+	node.position = Json.vector(authored.centre)
+	node.rotation_degrees.y = authored.turnDegrees
+	parent.add_child(node)
+
+
+func make_player(properties: Dictionary) -> Node3D:
 	var player := EarshotPlayer3D.new()
-	player.stream = clip
-	player.unit_size = unit_size
-	player.max_db = MAX_DB
-	player.position = at
-	player.finished.connect(player.queue_free)
-	parent.add_child(player)
-	player.play()
+	for property: String in properties:
+		player.set(property, properties[property])
+	return player

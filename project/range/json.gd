@@ -1,9 +1,11 @@
 ## Godot's types from JSON's lists.
 
 
+## JSON writes NaN as null.
 static func vector(values: Array) -> Vector3:
-	return Vector3(values[0], values[1], values[2])
+	return Vector3(NAN, NAN, NAN) if values.has(null) else Vector3(values[0], values[1], values[2])
 
 
-static func quaternion(values: Array) -> Quaternion:
-	return Quaternion(values[0], values[1], values[2], values[3]).normalized()
+static func transform(placement: Dictionary) -> Transform3D:
+	var turn: Array = placement.rotation
+	return Transform3D(Basis(Quaternion(turn[0], turn[1], turn[2], turn[3]).normalized()), vector(placement.offset))

@@ -1,18 +1,21 @@
-## A scenario's pieces as the static colliders that a game would have.
+## A scenario's pieces as the colliders that a game would have.
 
 const Json := preload("res://range/json.gd")
 const Rig := preload("res://range/rig.gd")
 
 
-static func build(pieces: Array, rig: Rig) -> Node3D:
-	var level := Node3D.new()
-	level.name = "Level"
-	for piece: Dictionary in pieces:
-		var body := StaticBody3D.new()
+static func build(cue: Dictionary, rig: Rig) -> Node3D:
+	var part := Node3D.new()
+	for piece: Dictionary in cue.pieces:
+		var is_animatable: bool = piece.has("group") and piece.group.isAnimatable
+		var body := AnimatableBody3D.new() if is_animatable else StaticBody3D.new()
+		body.transform = Json.transform(cue.pose)
 		body.add_child(_box(piece) if piece.kind == "box" else _mesh(piece))
 		rig.dress(body, piece.material)
-		level.add_child(body)
-	return level
+		part.add_child(body)
+	for authored: Dictionary in cue.authored:
+		rig.author(part, authored)
+	return part
 
 
 static func _box(piece: Dictionary) -> CollisionShape3D:

@@ -3,12 +3,16 @@ extends RefCounted
 ## The kind of player under test.
 
 ## High enough that the loudness cap never acts.
-const MAX_DB := 80.0
+const MAX_DB := 120.0
 
 
-## Gives a body its acoustic material.
-@abstract func dress(body: StaticBody3D, material: Dictionary) -> void
+## Gives a node its acoustic material.
+@abstract func dress(node: Node3D, material: Dictionary) -> void
 
 
-## Plays a clip on a new node, which is freed when the clip ends.
-@abstract func shoot(parent: Node3D, at: Vector3, clip: AudioStream, unit_size: float) -> void
+## Adds a room or a portal of the classic engine.
+@abstract func author(parent: Node3D, authored: Dictionary) -> void
+
+
+## A new node with the members of AudioStreamPlayer3D. The properties are Earshot's own.
+@abstract func make_player(properties: Dictionary) -> Node3D

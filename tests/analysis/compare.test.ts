@@ -7,7 +7,7 @@ import { impulseResponse } from "../../analysis/reference/impulse-response.ts";
 import type { Echogram } from "../../analysis/reference/reference.ts";
 import { reportHtml } from "../../analysis/report/html.ts";
 import { defineScenario } from "../../analysis/scenario/load.ts";
-import { DEFAULT_TOLERANCES, pairsOf } from "../../analysis/scenario/scenario.ts";
+import { DEFAULT_TOLERANCES, type Point, pairsOf } from "../../analysis/scenario/scenario.ts";
 import { expectWithin, expectWithinPercent } from "./support.ts";
 
 const scenario = defineScenario({
@@ -24,7 +24,9 @@ function echogramOf(reflectedEnergy: number, decayScale = 1): Echogram {
     const fall = 10 ** ((-6 * BIN_SECONDS) / (seconds * decayScale));
     return new Float64Array(1700).map((_, bin) => (bin > 10 ? reflectedEnergy * (1 - fall) * fall ** (bin - 11) : 0));
   });
-  return { ...pairsOf(scenario)[0], directSeconds: 0.01, directIsClear: true, freeFieldEnergy: [1, 1, 1], reflected };
+  const arrivals = [{ seconds: 0.01, energy: [1, 1, 1], direction: [-1, 0, 0] as Point }];
+  const direct = { directSeconds: 0.01, directIsClear: true, freeFieldEnergy: [1, 1, 1], arrivals };
+  return { ...pairsOf(scenario)[0], ...direct, tailDirections: [], reflected };
 }
 
 /** What a perfect renderer would record for eight pairs. */
@@ -45,7 +47,7 @@ describe("a perfect capture measures as its echogram", () => {
   test.for([
     { name: "a strong tail", echogram: echogramOf(100), db: 20 },
     { name: "a tail 20 dB under the direct sound", echogram: echogramOf(0.01), db: -20 },
-    { name: "a hidden source", echogram: { ...echogramOf(0.1), directIsClear: false }, db: -10 },
+    { name: "a hidden source", echogram: { ...echogramOf(0.1), directIsClear: false, arrivals: [] }, db: -10 },
   ])("$name", ({ echogram, db }) => {
     const [reference, capture] = [eightOf(echogram), measured(echogram)];
     for (const [band, check] of checkFigure("reflectedDb", reference, capture, [null, null, null]).entries()) {
@@ -92,7 +94,10 @@ test("the report plots each band twice, plays each response, marks misses and ke
     takes: [{ name: "omni", captures, measurements, checks }],
     passed: false,
   };
-  const html = reportHtml([comparison]).replace(/base64,[^"]*/g, "");
+  const html = reportHtml([{ scenario, comparisons: [comparison], trials: [], passed: false }]).replace(
+    /base64,[^"]*/g,
+    "",
+  );
   const count = (text: string) => html.split(text).length - 1;
   expect(["<svg", "<polyline", "<audio", "MISS", "NOT CONVERGED"].map(count)).toEqual([6, 12, 2, 3, 1]);
   expect(html).not.toMatch(/<script|“<b>|NaN|Infinity/);

@@ -116,13 +116,14 @@ describe("level", () => {
     }
   });
 
-  test("a receiver 2 cm behind a thin wall hears nothing", () => {
+  test("a receiver 2 cm behind a thin, opaque wall hears nothing", () => {
     const scenario = defineScenario({
-      geometry: [{ type: "room", min: [0, 0, 0], size: [2, 2, 2], wall_thickness: 0.01 }],
+      geometry: [{ type: "room", min: [0, 0, 0], size: [2, 2, 2], wall_thickness: 0.01, material: "opaque" }],
+      materials: { opaque: { transmission_loss_db: 200 } },
       sources: { inside: [1, 1, 1] },
       receivers: { outside: [2.03, 1, 1] },
     });
-    expect(sum(trace(jobOf(scenario, true)).echograms[0])).toBe(0);
+    expect(reflectedDb(jobOf(scenario))).toBeLessThan(-150);
   });
 
   test("a room whose triangles are flipped, turned and 2 km away sounds the same", () => {
@@ -136,7 +137,8 @@ describe("level", () => {
     const vertices = Array.from({ length: job.shape.corners.length / 3 }, (_, i) =>
       move(job.shape.corners.slice(3 * i)),
     );
-    const shape = { ...job.shape, corners: Float64Array.from(vertices.reverse().flat()) };
+    const [corners, pieceOf] = [Float64Array.from(vertices.reverse().flat()), job.shape.pieceOf.toReversed()];
+    const shape = { ...job.shape, corners, pieceOf };
     const far = { ...job, shape, source: move(job.source), receivers: job.receivers.map(move) };
     const [[here], [there]] = [job, far].map((each) => trace(each).echograms);
     expectWithin(energyToDb(sum(there) / sum(here)), 0, 0.2);
@@ -199,6 +201,8 @@ test("the direct sound alone is one sample", () => {
     directSeconds: 0.01,
     directIsClear: true,
     freeFieldEnergy: [0.25, 0.25, 0.25],
+    arrivals: [{ seconds: 0.01, energy: [0.25, 0.25, 0.25], direction: [1, 0, 0] }],
+    tailDirections: [],
     reflected: ENGINE_BANDS.map(() => new Float64Array()),
   };
   const [samples] = impulseResponse(echogram, 48000).channels;

@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { MIN_PAIRS, withEnoughPairs } from "../../analysis/compare/enough-pairs.ts";
 import { defineScenario, loadScenario, parseScenario } from "../../analysis/scenario/load.ts";
 import { toThreeBands } from "../../analysis/scenario/materials.ts";
-import { RANGE, rangeFile } from "../../analysis/scenario/range.ts";
+import { rangeFile, SPACES } from "../../analysis/scenario/range.ts";
 import { type Piece, pairsOf, selectSpots } from "../../analysis/scenario/scenario.ts";
 import { scenarioJsonSchema } from "../../analysis/scenario/schema.ts";
 import { sum } from "../../analysis/signal/series.ts";
@@ -31,7 +31,7 @@ test("the published schema is current (else run: node tools/run.mjs analysis/sce
   expect(readFileSync(join(root, "scenarios", "scenario.schema.json"), "utf8")).toBe(scenarioJsonSchema());
 });
 
-test.for(RANGE)("%s has enough pairs for a bound", (name) => {
+test.for(SPACES)("%s has enough pairs for a bound", (name) => {
   expect(pairsOf(loadScenario(rangeFile(name))).length).toBeGreaterThanOrEqual(MIN_PAIRS);
 });
 

@@ -3,10 +3,11 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { captureScenario } from "../../analysis/capture/capture.ts";
-import { type CompareOptions, compareScenario } from "../../analysis/compare/compare.ts";
-import { comparisonText } from "../../analysis/report/text.ts";
+import type { CompareOptions } from "../../analysis/compare/compare.ts";
+import { examine } from "../../analysis/compare/examine.ts";
+import { outcomeText } from "../../analysis/report/text.ts";
 import { defineScenario, loadScenario } from "../../analysis/scenario/load.ts";
-import { RANGE, rangeFile } from "../../analysis/scenario/range.ts";
+import { rangeFile, SPACES } from "../../analysis/scenario/range.ts";
 import { type Scenario, selectSpots } from "../../analysis/scenario/scenario.ts";
 import { peakAmplitude, subtractAudio } from "../../analysis/signal/audio.ts";
 import { buildAddon } from "../../tools/build/addon.ts";
@@ -14,17 +15,17 @@ import { earshot } from "../analysis/earshot.ts";
 import { scratchFolder } from "../analysis/support.ts";
 
 const folder = scratchFolder();
-const rangeInput = (name: (typeof RANGE)[number]) => JSON.parse(readFileSync(rangeFile(name), "utf8"));
+const rangeInput = (name: (typeof SPACES)[number]) => JSON.parse(readFileSync(rangeFile(name), "utf8"));
 
 beforeAll(buildAddon);
 
 async function expectMatch(scenario: Scenario, options: CompareOptions = { takes: ["omni"] }): Promise<void> {
-  const comparison = await compareScenario(scenario, options);
-  expect(comparison.reference.converged, comparisonText(comparison)).toBe(true);
-  expect(comparison.passed, comparisonText(comparison)).toBe(true);
+  const outcome = await examine(scenario, options);
+  expect(outcome.comparisons[0].reference.converged, outcomeText(outcome)).toBe(true);
+  expect(outcome.passed, outcomeText(outcome)).toBe(true);
 }
 
-test.for(RANGE)("%s is within its bounds, in omni mode and on headphones", async (name) => {
+test.for(SPACES)("%s is within its bounds, in omni mode and on headphones", async (name) => {
   await expectMatch(loadScenario(rangeFile(name)), { takes: ["omni", "headphones"] });
 });
 

@@ -1,0 +1,113 @@
+// Plays runs of a scenario in real Godot, all in one film, and cuts the film up again.
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { prepareProject } from "../../tools/godot-run.ts";
+import { root } from "../../tools/paths.ts";
+import { progress } from "../../tools/process.ts";
+import { UserError } from "../../tools/user-error.ts";
+import type { Scenario } from "../scenario/scenario.ts";
+import { type Audio, frameCount, peakAmplitude, scaleAudio, sliceAudio } from "../signal/audio.ts";
+import {
+  audioFrameOf,
+  DEFAULT_RATE_HZ,
+  FRAMES_PER_SECOND,
+  type Movie,
+  type MovieOptions,
+  recordMovie,
+} from "./movie.ts";
+import { CLICK, type OutputMode, Planner, type Player, type Run, TONE } from "./plan.ts";
+
+export interface CaptureOptions {
+  player?: Player;
+  mode?: OutputMode;
+  rateHz?: number;
+  /** After this, Godot counts as hung. By default it grows with the length of the recording. */
+  timeoutSeconds?: number;
+}
+
+export interface Recording {
+  /**
+   * Per run and sound: stereo, from that sound's start to the run's end. A click or a tone 1 m away has amplitude 1.
+   */
+  heard: Audio[][];
+  /** Per run: all of it, as it was recorded. */
+  whole: Audio[];
+  /** Counted on the Master bus, where asked for, because Movie Maker writes a NaN as silence. */
+  nonFiniteFrames?: number;
+}
+
+/** Motion is tested at a game's frame rate. */
+const MOVING_FRAMES_PER_SECOND = 60;
+const MAX_RECORDING_SAMPLES = 60_000_000;
+const START_UP_SECONDS = 60;
+const SLOWEST_SECONDS_PER_SECOND = 10;
+const CLIPPING_AMPLITUDE = 0.999;
+
+async function play(plan: { player: Player }, options: Omit<MovieOptions, "project">): Promise<Movie> {
+  const project = mkdtempSync(join(tmpdir(), "earshot-range-"));
+  try {
+    const filter = (path: string) => ![".godot", "addons"].includes(basename(path));
+    cpSync(join(root, "project"), project, { recursive: true, filter });
+    if (plan.player === "earshot") prepareProject(project);
+    writeFileSync(join(project, "plan.json"), JSON.stringify(plan));
+    return await recordMovie({ project, ...options });
+  } finally {
+    rmSync(project, { recursive: true, force: true });
+  }
+}
+
+function checkMovie({ audio, log }: Movie, seconds: number, name: string): void {
+  const scriptError = log.indexOf("SCRIPT ERROR");
+  if (scriptError >= 0) throw new UserError(`a script failed in Godot:\n${log.slice(scriptError, scriptError + 3000)}`);
+  if (frameCount(audio) < seconds * audio.rateHz) {
+    throw new UserError(`Godot quit before the last shot of ${name}. Its last output:\n${log.slice(-3000)}`);
+  }
+  if (peakAmplitude(audio) >= CLIPPING_AMPLITUDE) throw new UserError(`the capture of ${name} clipped.`);
+}
+
+function nonFiniteFramesIn({ log }: Movie): number {
+  const count = /^Non-finite frames: (\d+) of [1-9]/m.exec(log);
+  if (!count) throw new UserError(`Godot did not watch the Master bus. Its last output:\n${log.slice(-3000)}`);
+  return Number(count[1]);
+}
+
+/** The addon must be built, unless the player is the stock one. */
+export async function recordRuns(
+  scenario: Scenario,
+  runs: Run[],
+  options: CaptureOptions & { watchesMaster?: boolean } = {},
+): Promise<Recording> {
+  const { player = "earshot", mode = "omni", rateHz = DEFAULT_RATE_HZ, watchesMaster = false } = options;
+  const seconds = Math.ceil(runs.reduce((total, run) => total + run.seconds, 0));
+  if (seconds * rateHz > MAX_RECORDING_SAMPLES) {
+    const limit = `the limit is ${Math.floor(MAX_RECORDING_SAMPLES / rateHz)} s. Choose a --source or a --receiver`;
+    throw new UserError(`${scenario.name} needs ${seconds} s of recording; ${limit}.`);
+  }
+  const framesPerSecond = scenario.motion.size > 0 ? MOVING_FRAMES_PER_SECOND : FRAMES_PER_SECOND;
+  const planner = new Planner(scenario, mode, framesPerSecond);
+  const stretches = runs.map((run) => {
+    const start = planner.frame;
+    planner.add(run);
+    return { start, end: planner.frame };
+  });
+  progress(`Capturing ${scenario.name} in Godot: ${player === "stock" ? "stock player" : mode}, ${seconds} s`);
+  const { cues, frame } = planner;
+  const { placement } = scenario;
+  const plan = { player, placement, click: CLICK, tone: TONE, watchesMaster, lastFrame: frame + 1, cues };
+  const timeoutSeconds = options.timeoutSeconds ?? START_UP_SECONDS + SLOWEST_SECONDS_PER_SECOND * seconds;
+  const movie = await play(plan, { rateHz, framesPerSecond, timeoutSeconds });
+  checkMovie(movie, frame / framesPerSecond, scenario.name);
+  const heard = runs.map(({ sounds }, i) =>
+    sounds.map(({ atSeconds, tone, unitSize }) => {
+      const { start, end } = stretches[i];
+      const from = audioFrameOf(start + planner.framesUntil(atSeconds), rateHz, framesPerSecond);
+      const audio = sliceAudio(movie.audio, from + (tone ? 0 : CLICK.frame), (end * rateHz) / framesPerSecond);
+      return scaleAudio(audio, Math.SQRT2 / ((tone ? TONE : CLICK).amplitude * unitSize));
+    }),
+  );
+  const whole = stretches.map(({ start, end }) =>
+    sliceAudio(movie.audio, (start * rateHz) / framesPerSecond, (end * rateHz) / framesPerSecond),
+  );
+  return { heard, whole, nonFiniteFrames: watchesMaster ? nonFiniteFramesIn(movie) : undefined };
+}

@@ -1,0 +1,84 @@
+// The sound that meets no reflection: straight through what lies between, and by the dominant way round it.
+import type { Vector3 } from "three";
+import { BAND_CENTRES_HZ } from "../../ts/shared/materials.ts";
+import type { Pair, Point } from "../scenario/scenario.ts";
+import { dbToEnergy, energyToDb, sum } from "../signal/series.ts";
+import { type Edge, edgesOf } from "./edges.ts";
+import type { Medium } from "./stage.ts";
+import type { Surfaces } from "./surfaces.ts";
+import { tautPaths } from "./taut-paths.ts";
+import { sharesBetween } from "./walls.ts";
+
+const MAX_BENDS = 3;
+/** Edges closer than this are one bend. */
+const ONE_BEND_METRES = 0.3;
+/** The band by which one path dominates another. */
+const MID = 1;
+
+export interface Arrival {
+  seconds: number;
+  /** Per band, on the scale where the direct sound in free field, without air, is 1/d². */
+  energy: number[];
+  /** The unit vector from the receiver towards where it comes from. */
+  direction: Point;
+}
+
+/** Kurze and Anderson (1971), in the shadow, with no upper limit. */
+export function barrierLossDb(detourMetres: number, wavelengthMetres: number): number {
+  const x = Math.sqrt((4 * Math.PI * Math.max(0, detourMetres)) / wavelengthMetres);
+  return 5 + (x > 0 ? 20 * Math.log10(x / Math.tanh(x)) : 0);
+}
+
+function lengthOf(points: Vector3[]): number {
+  return sum(points.slice(1).map((point, i) => point.distanceTo(points[i])));
+}
+
+/** Per bend, how much longer the path is than a straight line between the points before and after it. */
+function detoursMetres(points: Vector3[]): number[] {
+  const detours: number[] = [];
+  for (let first = 1, last = 1; first < points.length - 1; first = ++last) {
+    while (last < points.length - 2 && points[last].distanceTo(points[last + 1]) < ONE_BEND_METRES) last++;
+    detours.push(lengthOf(points.slice(first - 1, last + 2)) - points[first - 1].distanceTo(points[last + 1]));
+  }
+  return detours;
+}
+
+export class DirectSound {
+  private edges?: Edge[];
+
+  constructor(
+    private readonly surfaces: Surfaces,
+    private readonly media: Medium[],
+  ) {}
+
+  /** The straight path, and after it the bent one where the source is hidden and there is a way round. */
+  arrivals({ source, receiver }: Pair): Arrival[] {
+    const { surfaces, media } = this;
+    const ends = [source, receiver].map(({ position }) => surfaces.local(position));
+    const straight = this.along(ends);
+    if (surfaces.sees(ends[0], ends[1])) return [straight];
+    this.edges ??= edgesOf(surfaces);
+    const legLossDb = (from: Vector3, to: Vector3) => -energyToDb(sharesBetween(surfaces, [media[MID]], from, to)[0]);
+    const [bent] = tautPaths(this.edges, ends, legLossDb)
+      .filter((points) => detoursMetres(points).length <= MAX_BENDS)
+      .map((points) => this.along(points))
+      .sort((a, b) => b.energy[MID] - a.energy[MID]);
+    if (!bent) return [straight];
+    const passed = sharesBetween(surfaces, media, ends[0], ends[1]);
+    return [straight, { ...bent, energy: bent.energy.map((energy, band) => energy * (1 - passed[band])) }];
+  }
+
+  private along(points: Vector3[]): Arrival {
+    const metres = lengthOf(points);
+    const detours = detoursMetres(points);
+    const legs = points.slice(1).map((point, i) => sharesBetween(this.surfaces, this.media, points[i], point));
+    const energy = this.media.map(({ airPerMetre, speedMetresPerSecond }, band) => {
+      const bendsDb = sum(detours.map((detour) => barrierLossDb(detour, speedMetresPerSecond / BAND_CENTRES_HZ[band])));
+      const passed = legs.reduce((share, leg) => share * leg[band], 1);
+      return (passed * dbToEnergy(-bendsDb) * Math.exp(-airPerMetre * metres)) / metres ** 2;
+    });
+    const [last, receiver] = points.slice(-2);
+    const direction = last.clone().sub(receiver).normalize().toArray();
+    return { seconds: metres / this.media[0].speedMetresPerSecond, energy, direction };
+  }
+}

@@ -1,0 +1,18 @@
+// Doppler's effect in still air, from when the sound that is heard now left its source.
+import { distanceMetres, type Pair, type Scenario } from "../scenario/scenario.ts";
+import { positionAt } from "../scenario/timeline.ts";
+
+const MAX_ROUNDS = 200;
+const SETTLED_SECONDS = 1e-12;
+
+/** Pitch is multiplied by the slope of this. The source must be slower than sound. */
+export function emissionSeconds(scenario: Scenario, pair: Pair, heardSeconds: number): number {
+  const receiver = { ...pair.receiver, position: positionAt(scenario, pair.receiver, heardSeconds) };
+  let seconds = heardSeconds;
+  for (let round = 0, before = Infinity; round < MAX_ROUNDS && Math.abs(seconds - before) > SETTLED_SECONDS; round++) {
+    before = seconds;
+    const source = { ...pair.source, position: positionAt(scenario, pair.source, seconds) };
+    seconds = heardSeconds - distanceMetres({ source, receiver }) / scenario.air.speedMetresPerSecond;
+  }
+  return seconds;
+}

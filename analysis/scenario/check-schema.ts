@@ -1,0 +1,65 @@
+// The checks that a scenario file can ask for. analysis/trials has one file for each.
+import { z } from "zod";
+import { seconds } from "./motion-schema.ts";
+import { keys, point } from "./schema-parts.ts";
+
+const bound = z.number().positive();
+const towards = point.optional().describe("A place that the sound must also come from, within the same bound.");
+const tone = {
+  hz: z.number().min(500).max(4000).default(1000).describe("The tone's frequency."),
+  seconds: seconds.min(1.5).describe("How long the tone lasts."),
+};
+
+export const check = z.discriminatedUnion("type", [
+  keys({
+    type: z.literal("direct"),
+    within_db: bound,
+    sums: z
+      .array(keys({ receiver: z.string(), of: z.array(z.string()).min(1), plus_db: z.number().default(0) }))
+      .default([])
+      .describe("A receiver's measured loss must be the sum of these receivers' and plus_db."),
+  }).describe("The loss of the direct sound, straight and bent, at 125, 800 and 5000 Hz, against the reference."),
+  keys({
+    type: z.literal("steps"),
+    from: point,
+    to: point,
+    every_metres: z.number().min(0.001),
+    within_db: bound,
+  }).describe("The direct sound's largest step in level between receivers along a line."),
+  keys({
+    type: z.literal("leak"),
+    under_db: z.number().describe("Against the direct sound in free field."),
+  }).describe("All that is heard."),
+  keys({ type: z.literal("arrival"), within_degrees: bound, within_ms: bound, towards }).describe(
+    "The direction and the delay of the direct sound, against the reference's strongest path.",
+  ),
+  keys({ type: z.literal("tail_direction"), within_degrees: bound, towards }).describe(
+    "Where the tail comes from, against the reference.",
+  ),
+  keys({ type: z.literal("walk"), rms_db: bound, worst_db: bound }).describe(
+    "The reflected level of each shot, fired in motion, against the reference at its place. Doubled for the low band.",
+  ),
+  keys({
+    type: z.literal("pitch"),
+    ...tone,
+    within_cents: bound,
+    beyond_metres: z.number().min(0).default(0).describe("Nearer than this only steps are checked."),
+  }).describe("A moving tone's pitch against Doppler's formula, and its steps."),
+  keys({
+    type: z.literal("artefacts"),
+    ...tone,
+    under_db: z.number().describe("Against the tone."),
+    phases: z
+      .record(z.string(), seconds)
+      .default({})
+      .describe("Names and starting times of parts that are reported apart."),
+  }).describe("Clicks in a steady tone."),
+  keys({
+    type: z.literal("isolation"),
+    witness: z.string().describe("The source that fires at the first shot, while each other one sounds a tone."),
+    within_db: bound,
+  }).describe("The output stays finite, and the witness sounds as it does alone."),
+]);
+
+export type CheckEntry = z.output<typeof check>;
+export type CheckOf<Type extends CheckEntry["type"]> = Extract<CheckEntry, { type: Type }>;
