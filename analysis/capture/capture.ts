@@ -1,7 +1,7 @@
 // A scenario's impulse responses: every pair in free field, then every pair in the level.
 import { ringSeconds } from "../reference/ring-time.ts";
 import { distanceMetres, type Pair, type Point, pairsOf, type Scenario } from "../scenario/scenario.ts";
-import type { Audio } from "../signal/audio.ts";
+import { type Audio, peakAmplitude } from "../signal/audio.ts";
 import type { Run } from "./plan.ts";
 import { type CaptureOptions, recordRuns } from "./record.ts";
 
@@ -22,7 +22,7 @@ const SPARE_RING_SHARE = 0.1;
 /** The direct sound peaks near 0.18 up to this distance. Further off it falls, since the reflections do not. */
 const LEVEL_METRES = 4;
 const UNIT_SIZE_PER_METRE = 0.5;
-/** A faint response is turned up, clear of the film's 21 bits, to this share of the free field's energy. */
+/** A faint response is turned up, clear of the film's 21 bits, until its peak has this share of the free field's energy. */
 const FAINT_SHARE = 0.03;
 const MAX_GAIN = 1000;
 
@@ -30,7 +30,7 @@ export interface Shot {
   atSeconds?: number;
   /** How long after the straight line's travel time there is still sound. */
   echoSeconds: number;
-  /** The energy to expect in the loudest band, against the free field's. */
+  /** The energy to expect of its peak, against the free field's. */
   expectedShare?: number;
   properties?: Record<string, number>;
 }
@@ -69,4 +69,11 @@ export async function captureScenario(
   ];
   const { heard } = await recordRuns(scenario, runs, options);
   return pairs.map((pair, i) => ({ ...pair, freeField: heard[i][0], response: heard[pairs.length + i][0] }));
+}
+
+/** For where no reference says what to expect: a faint response is recorded again, turned up by what was heard. */
+export async function captureAtAnyLevel(scenario: Scenario, options: CaptureOptions = {}): Promise<CapturedPair[]> {
+  const pairs = await captureScenario(scenario, options);
+  const shares = pairs.map(({ response, freeField }) => (peakAmplitude(response) / peakAmplitude(freeField)) ** 2);
+  return shares.some((share) => share < FAINT_SHARE / 10) ? captureScenario(scenario, options, shares) : pairs;
 }

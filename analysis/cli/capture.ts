@@ -1,5 +1,5 @@
 import { Command, Option } from "commander";
-import { captureScenario } from "../capture/capture.ts";
+import { captureAtAnyLevel } from "../capture/capture.ts";
 import { takeOptions } from "../compare/compare.ts";
 import { measureCapture } from "../compare/measure.ts";
 import { shapeOf } from "../reference/stage.ts";
@@ -16,7 +16,7 @@ async function capture(file: string, flags: ScenarioFlags & { take: TakeName; ti
   checkWritable(flags.out);
   await prepareTakes([flags.take]);
   const options = { ...takeOptions(flags.take), rateHz: flags.rate, timeoutSeconds: flags.timeout };
-  const [pair] = await captureScenario(scenario, options);
+  const [pair] = await captureAtAnyLevel(scenario, options);
   writeOutput(flags.out, encodeWav(pair.response));
   const directIsClear = flags.take === "stock" || new Surfaces(shapeOf(scenario)).joins(pair);
   printPair(scenario, measureCapture(pair, directIsClear), flags, { take: flags.take });

@@ -1,6 +1,6 @@
 import { type CapturedPair, captureScenario } from "../capture/capture.ts";
 import type { CaptureOptions } from "../capture/record.ts";
-import { loudestShare, type Reference, traceReference } from "../reference/reference.ts";
+import { peakShare, type Reference, traceReference } from "../reference/reference.ts";
 import type { Bounds, Scenario, TakeName, Tolerances } from "../scenario/scenario.ts";
 import { type Check, checkFigure } from "./checks.ts";
 import { withEnoughPairs } from "./enough-pairs.ts";
@@ -51,7 +51,7 @@ export async function compareScenario(given: Scenario, options: CompareOptions =
   const scenario = withEnoughPairs(given);
   const reference = await traceReference(scenario);
   const referenceMeasurements = reference.echograms.map(measureEchogram);
-  const shares = reference.echograms.map(loudestShare);
+  const shares = reference.echograms.map(peakShare);
   const takes: Take[] = [];
   for (const name of names) {
     const captures = await captureScenario(scenario, { ...captureOptions, ...takeOptions(name) }, shares);

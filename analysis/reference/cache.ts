@@ -13,6 +13,7 @@ const TRACER_SOURCES = [
   "surfaces.ts",
   "tree.ts",
   "walls.ts",
+  "wall-odds.ts",
   "edges.ts",
   "detector.ts",
   "convergence.ts",

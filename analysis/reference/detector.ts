@@ -25,8 +25,8 @@ export interface Space {
 }
 
 export class Detector {
-  /** Sums over all that it has collected. The vector weighs the directions that the tail comes from by energy. */
-  readonly totals = { energy: 0, throughHeavyWalls: 0, tailEnergy: 0, tailVector: new Vector3() };
+  /** Of all that it has collected; of what passed each heavy piece; of the tail, and of its directions by energy. */
+  readonly totals: { energy: number; through: Float64Array; tailEnergy: number; tailVector: Vector3 };
   private readonly surfaces: Surfaces;
   private readonly medium: Medium;
   private readonly radiusMetres: number;
@@ -44,6 +44,12 @@ export class Detector {
   ) {
     this.surfaces = surfaces;
     this.medium = medium;
+    this.totals = {
+      energy: 0,
+      through: new Float64Array(medium.mass.length),
+      tailEnergy: 0,
+      tailVector: new Vector3(),
+    };
     this.clearanceMetres = surfaces.clearanceMetres(centre);
     const fitsMetres = edges
       .map(({ line }) => line.closestPointToPoint(centre, true, new Vector3()))
@@ -59,12 +65,20 @@ export class Detector {
     this.fullVolume = this.visibleVolume(this.radiusMetres);
   }
 
+  /** Most rays pass by, so this is kept small enough to be inlined. */
+  isOnLineOf({ origin, direction }: Ray): boolean {
+    const x = this.centre.x - origin.x;
+    const y = this.centre.y - origin.y;
+    const z = this.centre.z - origin.z;
+    const along = x * direction.x + y * direction.y + z * direction.z;
+    return x * x + y * y + z * z - along * along < this.radiusMetres * this.radiusMetres;
+  }
+
   /** Adds a ray that carries the source's whole power, on the scale where the direct sound is 1/d². */
   collect({ ray, lengthMetres, travelledMetres, energy, weight, heavyWalls }: Leg, echogram: number[]): void {
     const toCentre = this.scratch.subVectors(this.centre, ray.origin);
     const along = toCentre.dot(ray.direction);
     const missSquared = Math.max(0, toCentre.lengthSq() - along * along);
-    if (missSquared >= this.radiusMetres ** 2) return;
     // For a mirrored path this is the distance from the image to the centre, wherever the ray passes.
     const pathMetres = Math.sqrt((travelledMetres + along) ** 2 + missSquared);
     const radius = Math.min(this.radiusMetres, MAX_RADIUS_PER_PATH * pathMetres);
@@ -83,7 +97,7 @@ export class Detector {
     echogram[bin] += heard;
     const { totals } = this;
     totals.energy += heard;
-    if (heavyWalls > 0) totals.throughHeavyWalls += heard;
+    for (const piece of heavyWalls) totals.through[piece] += heard;
     if (seconds < this.directSeconds + TAIL_START_SECONDS) return;
     totals.tailEnergy += heard;
     totals.tailVector.addScaledVector(ray.direction, -heard);

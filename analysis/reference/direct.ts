@@ -6,7 +6,7 @@ import { dbToEnergy, energyToDb, sum } from "../signal/series.ts";
 import { type Edge, edgesOf } from "./edges.ts";
 import type { Medium } from "./stage.ts";
 import type { Surfaces } from "./surfaces.ts";
-import { tautPaths } from "./taut-paths.ts";
+import { lengthOf, tautPaths } from "./taut-paths.ts";
 import { sharesBetween } from "./walls.ts";
 
 const MAX_BENDS = 3;
@@ -27,10 +27,6 @@ export interface Arrival {
 export function barrierLossDb(detourMetres: number, wavelengthMetres: number): number {
   const x = Math.sqrt((4 * Math.PI * Math.max(0, detourMetres)) / wavelengthMetres);
   return 5 + (x > 0 ? 20 * Math.log10(x / Math.tanh(x)) : 0);
-}
-
-function lengthOf(points: Vector3[]): number {
-  return sum(points.slice(1).map((point, i) => point.distanceTo(points[i])));
 }
 
 /** Per bend, how much longer the path is than a straight line between the points before and after it. */

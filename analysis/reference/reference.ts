@@ -1,7 +1,7 @@
 // The independent check on the engine: geometric acoustics by brute force, from the source.
 import { progress } from "../../tools/process.ts";
 import { distanceMetres, type Pair, type Point, type Scenario } from "../scenario/scenario.ts";
-import { sum } from "../signal/series.ts";
+import { indexOfMax, sum } from "../signal/series.ts";
 import { recallTrace, rememberTrace } from "./cache.ts";
 import { shortfall, type Uncertainty } from "./convergence.ts";
 import { type Arrival, DirectSound } from "./direct.ts";
@@ -41,9 +41,16 @@ export interface ReferenceOptions {
   cache?: boolean;
 }
 
-/** All the energy of the loudest band, against the free field's. */
-export function loudestShare({ reflected, arrivals, freeFieldEnergy }: Echogram): number {
-  return Math.max(...reflected.map((bins, band) => sum(withArrivals(bins, arrivals, band)) / freeFieldEnergy[band]));
+/** Roughly the highest sample of a millisecond that holds one band of a unit impulse, as a pulse or as noise. */
+const BAND_PEAKS = [0.05, 0.15, 0.9];
+
+/** Roughly the energy of the response's highest sample, against the free field's. */
+export function peakShare({ reflected, arrivals, freeFieldEnergy }: Echogram): number {
+  const peaks = reflected.map((row, band) => {
+    const bins = withArrivals(row, arrivals, band);
+    return BAND_PEAKS[band] * Math.sqrt(bins[indexOfMax(bins)] / freeFieldEnergy[band]);
+  });
+  return sum(peaks) ** 2;
 }
 
 async function traceAll(name: string, jobs: TraceJob[], cache: boolean): Promise<Trace[]> {

@@ -1,5 +1,6 @@
 // Ways round edges. A search over points along all edges proposes lists of edges; each is then pulled taut.
 import { MathUtils, Vector3 } from "three";
+import { sum } from "../signal/series.ts";
 import type { Edge } from "./edges.ts";
 
 /** Three bends, each of which may take both corners of a thin wall's end. */
@@ -27,10 +28,25 @@ function holds({ line, inwards }: Edge, before: Vector3, at: Vector3, after: Vec
   return turn(back, inwards) * turn(back, forth) > 0 && turn(inwards, forth) * turn(back, forth) > 0;
 }
 
+export function lengthOf(points: Vector3[]): number {
+  return sum(points.slice(1).map((point, i) => point.distanceTo(points[i])));
+}
+
+/** Contacts on the two corners of a thin wall hold each other back when moved in turn, so they are also moved as one. */
+function slidePairs(edges: Edge[], points: Vector3[]): void {
+  for (let i = 0; i + 1 < edges.length; i++) {
+    const [before, after] = [points[i], points[i + 3]];
+    const first = tautPoint(edges[i], before, after);
+    const slid = [before, first, tautPoint(edges[i + 1], first, after), after];
+    if (lengthOf(slid) < lengthOf(points.slice(i, i + 4))) points.splice(i, 4, ...slid);
+  }
+}
+
 /** The ends and the contacts between them. An edge that does not hold the path is let go. */
 function pullTaut(edges: Edge[], source: Vector3, receiver: Vector3): Vector3[] {
   const points = [source, ...edges.map(({ line }) => line.getCenter(new Vector3())), receiver];
   for (let pull = 0, movedMetres = 1; pull < MAX_PULLS && movedMetres > SETTLED_METRES; pull++) {
+    slidePairs(edges, points);
     movedMetres = 0;
     for (const [i, edge] of edges.entries()) {
       const point = tautPoint(edge, points[i], points[i + 2]);

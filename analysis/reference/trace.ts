@@ -1,5 +1,4 @@
 // Traces one source in one band until its echograms have converged.
-import { MathUtils } from "three";
 import type { Point } from "../scenario/scenario.ts";
 import { seededRandom } from "../signal/random.ts";
 import { addRows } from "../signal/series.ts";
@@ -9,6 +8,7 @@ import { edgesOf } from "./edges.ts";
 import type { TraceJob } from "./stage.ts";
 import { Surfaces } from "./surfaces.ts";
 import { Walker } from "./walk.ts";
+import { FIRST_WALL_ODDS, wallOdds } from "./wall-odds.ts";
 
 export interface Trace {
   /** Per receiver: the reflected energy in each bin since the emission. */
@@ -28,15 +28,6 @@ const MAX_LEGS = 12_000_000;
 /** Each round adds this share of the rays so far. */
 const GROWTH = 0.3;
 
-const HEAVY_WALL_ODDS = { least: 0.005, first: 0.02, most: 0.25 };
-
-/** Rays are spent on walls by how much the most enclosed receiver hears through them. */
-function heavyWallOdds(detectors: Detector[]): number {
-  const shares = detectors.map(({ totals }) => (totals.energy > 0 ? totals.throughHeavyWalls / totals.energy : 1));
-  const { least, most } = HEAVY_WALL_ODDS;
-  return MathUtils.clamp(most * Math.sqrt(Math.max(...shares)), least, most);
-}
-
 export function trace(job: TraceJob): Trace {
   const { shape, medium, source, receivers, needsDecay, seed } = job;
   const random = seededRandom(seed);
@@ -47,7 +38,7 @@ export function trace(job: TraceJob): Trace {
   const directSeconds = centres.map((centre) => centre.distanceTo(origin) / medium.speedMetresPerSecond);
   const space = { surfaces, edges: edgesOf(surfaces), medium };
   const detectors = centres.map((centre, i) => new Detector(space, centre, directSeconds[i], random));
-  walker.heavyWallOdds = HEAVY_WALL_ODDS.first;
+  walker.wallOdds.fill(FIRST_WALL_ODDS);
   const groups = receivers.map(() => Array.from({ length: GROUPS }, (): number[] => []));
   let rayCount = 0;
   for (;;) {
@@ -56,11 +47,13 @@ export function trace(job: TraceJob): Trace {
       walker.emit(origin, batchRays, (leg) => {
         // The direct sound is known exactly.
         if (leg.bounces === 0) return;
-        for (let i = 0; i < detectors.length; i++) detectors[i].collect(leg, groups[i][group]);
+        for (let i = 0; i < detectors.length; i++) {
+          if (detectors[i].isOnLineOf(leg.ray)) detectors[i].collect(leg, groups[i][group]);
+        }
       });
     }
     rayCount += GROUPS * batchRays;
-    walker.heavyWallOdds = heavyWallOdds(detectors);
+    walker.wallOdds = wallOdds(detectors, walker.wallHits);
     if (needsDecay) walker.splitStrongRays();
     if (walker.legCount < MIN_LEGS) continue;
     const uncertainty = uncertaintyOf(groups, directSeconds, job);

@@ -16,25 +16,32 @@ const MAX_PARTS = 16;
 /** A ray leaves a surface from this far off it. */
 const LIFT_METRES = 1e-5;
 /** A piece that passes more than this where it is thinnest is light: rays go through it by their own odds. */
-const LIGHT_SHARE = 0.003;
+const LIGHT_SHARE = 0.03;
 /** A ray is followed through so many heavy walls. */
 const MAX_HEAVY_WALLS = 2;
 const SECOND_WALL_RARITY = 4;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 /** One straight run of a ray. The object is reused. */
-export interface Leg {
-  ray: Ray;
+export class Leg {
   /** Infinite where the ray escapes. */
-  lengthMetres: number;
+  lengthMetres = 0;
   /** Before this leg. */
-  travelledMetres: number;
-  bounces: number;
+  travelledMetres = 0;
+  bounces = 0;
   /** What the surfaces have left of the ray; the air's share follows from the distance. */
-  energy: number;
+  energy = 1;
   /** Multiplies the energy: what heavy walls passed. Kept apart, so that a faint tail is followed as far as a loud one. */
-  weight: number;
-  heavyWalls: number;
+  weight = 1;
+  /** The pieces by which it entered them. */
+  heavyWalls: readonly number[] = [];
+
+  constructor(readonly ray: Ray) {}
+
+  /** Not a spread, whose copies have another hidden class and slow down all that reads them. */
+  copy(): Leg {
+    return Object.assign(new Leg(this.ray), this, { ray: this.ray.clone() });
+  }
 }
 
 function onSphere(target: Vector3, height: number, angle: number): Vector3 {
@@ -62,8 +69,10 @@ function advance(leg: Leg, metres: number): void {
 export class Walker {
   /** How many legs it has walked. */
   legCount = 0;
-  /** The odds that a copy of a ray is sent through the heavy wall that it hits. Any value gives the same mean. */
-  heavyWallOdds = 0;
+  /** Per piece: the odds that a copy of a ray is sent through it, if it is heavy. Any values give the same mean. */
+  wallOdds: Float64Array;
+  /** Per heavy piece. */
+  readonly wallHits: Float64Array;
   private readonly isLight: boolean[];
   private rayCount = 0;
   /** Per metre travelled: the summed energy of the rays that were still on their way to a surface. */
@@ -75,6 +84,8 @@ export class Walker {
     private readonly medium: Medium,
     private readonly random: Random,
   ) {
+    this.wallOdds = new Float64Array(medium.mass.length);
+    this.wallHits = new Float64Array(medium.mass.length);
     this.isLight = surfaces.shape.depthMetres.map((metres, piece) => {
       const mass = medium.mass[piece] * (metres > 0 ? metres / medium.thicknessMetres[piece] : 1);
       return shareThroughMass(mass) > LIGHT_SHARE;
@@ -85,7 +96,7 @@ export class Walker {
     this.rayCount += rayCount;
     for (const direction of spreadDirections(rayCount, this.random)) {
       const ray = new Ray(source.clone(), direction);
-      const waiting = [{ ray, lengthMetres: 0, travelledMetres: 0, bounces: 0, energy: 1, weight: 1, heavyWalls: 0 }];
+      const waiting = [new Leg(ray)];
       for (let leg = waiting.pop(); leg; leg = waiting.pop()) this.walk(leg, visit, waiting);
     }
   }
@@ -135,9 +146,13 @@ export class Walker {
         leg.energy *= reflected;
       }
       leg.bounces++;
-      const parts = leg.heavyWalls > 0 ? 1 : this.partsFor(leg.energy * airShare, endMetres);
+      const parts = leg.heavyWalls.length > 0 ? 1 : this.partsFor(leg.energy * airShare, endMetres);
       leg.energy /= parts;
-      for (let i = 1; i < parts; i++) waiting.push({ ...leg, ray: this.bounce(ray.clone(), hit) });
+      for (let i = 1; i < parts; i++) {
+        const part = leg.copy();
+        this.bounce(part.ray, hit);
+        waiting.push(part);
+      }
       this.bounce(ray, hit);
     }
   }
@@ -151,12 +166,15 @@ export class Walker {
   }
 
   private sendThrough(leg: Leg, hit: Hit, waiting: Leg[]): void {
+    this.wallHits[hit.piece]++;
     // A second wall matters far less than the first, and costs as much.
-    const odds = this.heavyWallOdds / (leg.heavyWalls === 0 ? 1 : SECOND_WALL_RARITY);
-    if (leg.heavyWalls >= MAX_HEAVY_WALLS || this.random() >= odds) return;
+    const odds = this.wallOdds[hit.piece] / (leg.heavyWalls.length === 0 ? 1 : SECOND_WALL_RARITY);
+    if (leg.heavyWalls.length >= MAX_HEAVY_WALLS || this.random() >= odds) return;
     const { share, metres } = this.passage(leg.ray, hit);
     if (share === 0) return;
-    const copy = { ...leg, ray: leg.ray.clone(), weight: (leg.weight * share) / odds, heavyWalls: leg.heavyWalls + 1 };
+    const copy = leg.copy();
+    copy.weight *= share / odds;
+    copy.heavyWalls = [...leg.heavyWalls, hit.piece];
     advance(copy, metres);
     waiting.push(copy);
   }
@@ -167,11 +185,10 @@ export class Walker {
     return MathUtils.clamp(Math.floor(energy / usual), 1, MAX_PARTS);
   }
 
-  private bounce(ray: Ray, { normal, piece }: Hit): Ray {
+  private bounce(ray: Ray, { normal, piece }: Hit): void {
     const scatters = this.random() < this.medium.scattering[piece];
     // The normal plus a uniform unit vector has Lambert's cosine distribution.
     if (scatters) randomDirection(this.random, ray.direction).add(normal).normalize();
     else ray.direction.reflect(normal);
-    return ray;
   }
 }

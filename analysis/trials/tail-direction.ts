@@ -3,7 +3,7 @@ import { TAIL_START_SECONDS } from "../analyzer/decay.ts";
 import { shotRun } from "../capture/capture.ts";
 import { recordRuns } from "../capture/record.ts";
 import { withEnoughPairs } from "../compare/enough-pairs.ts";
-import { loudestShare, traceReference } from "../reference/reference.ts";
+import { peakShare, traceReference } from "../reference/reference.ts";
 import { ringSeconds } from "../reference/ring-time.ts";
 import type { CheckOf } from "../scenario/check-schema.ts";
 import { type Point, pairName, type Scenario } from "../scenario/scenario.ts";
@@ -31,7 +31,7 @@ export async function tryTailDirection(
   const echograms = all.filter(({ receiver }) => scenario.receivers.includes(receiver));
   const echoSeconds = HEARD_SHARE_OF_RING * ringSeconds(scenario);
   const runs = echograms.flatMap((echogram) => {
-    const run = shotRun(scenario, echogram, { echoSeconds, expectedShare: loudestShare(echogram) });
+    const run = shotRun(scenario, echogram, { echoSeconds, expectedShare: peakShare(echogram) });
     return turnedRuns(run, echogram.tailDirections[MID]);
   });
   const { heard } = await recordRuns(scenario, runs, { ...options, mode: "speakers" });

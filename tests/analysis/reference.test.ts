@@ -8,7 +8,7 @@ import { BIN_SECONDS } from "../../analysis/reference/detector.ts";
 import { echogramDecaySeconds } from "../../analysis/reference/echogram.ts";
 import { impulseResponse } from "../../analysis/reference/impulse-response.ts";
 import { type Echogram, traceReference } from "../../analysis/reference/reference.ts";
-import { mediaOf, shapeOf, type TraceJob } from "../../analysis/reference/stage.ts";
+import { mediaOf, type TraceJob } from "../../analysis/reference/stage.ts";
 import { Surfaces } from "../../analysis/reference/surfaces.ts";
 import { trace } from "../../analysis/reference/trace.ts";
 import { Walker } from "../../analysis/reference/walk.ts";
@@ -17,7 +17,7 @@ import type { Point, Scenario } from "../../analysis/scenario/scenario.ts";
 import type { MaterialEntry } from "../../analysis/scenario/schema.ts";
 import { seededRandom } from "../../analysis/signal/random.ts";
 import { energyToDb, mean, sum } from "../../analysis/signal/series.ts";
-import { expectWithin, expectWithinPercent } from "./support.ts";
+import { expectWithin, expectWithinPercent, jobOf } from "./support.ts";
 
 function shoebox(size: Point, walls: MaterialEntry, receiver = size.map((side) => 0.65 * side)): Scenario {
   return defineScenario({
@@ -26,19 +26,6 @@ function shoebox(size: Point, walls: MaterialEntry, receiver = size.map((side) =
     sources: { source: size.map((side) => 0.3 * side) },
     receivers: { receiver },
   });
-}
-
-/** The low band, without air, so that predictions can be worked out on paper. */
-function jobOf(scenario: Scenario, needsDecay = false): TraceJob {
-  return {
-    shape: shapeOf(scenario),
-    medium: { ...mediaOf(scenario)[0], airPerMetre: 0 },
-    source: scenario.sources[0].position,
-    receivers: scenario.receivers.map(({ position }) => position),
-    needsDecay,
-    sourceCount: 1,
-    seed: 1,
-  };
 }
 
 const reflectedDb = (job: TraceJob) => energyToDb(sum(trace(job).echograms[0]));

@@ -2,6 +2,8 @@ import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect } from "vitest";
+import { mediaOf, shapeOf, type TraceJob } from "../../analysis/reference/stage.ts";
+import type { Scenario } from "../../analysis/scenario/scenario.ts";
 import type { Audio } from "../../analysis/signal/audio.ts";
 import { seededRandom } from "../../analysis/signal/random.ts";
 import { dataDir } from "../../tools/paths.ts";
@@ -22,6 +24,19 @@ export function expectWithin(actual: number | null, expected: number, bound: num
 
 export function expectWithinPercent(actual: number | null, expected: number, percent: number, label = ""): void {
   expectWithin(actual, expected, (expected * percent) / 100, label);
+}
+
+/** The low band, without air, so that predictions can be worked out on paper. */
+export function jobOf(scenario: Scenario, needsDecay = false): TraceJob {
+  return {
+    shape: shapeOf(scenario),
+    medium: { ...mediaOf(scenario)[0], airPerMetre: 0 },
+    source: scenario.sources[0].position,
+    receivers: scenario.receivers.map(({ position }) => position),
+    needsDecay,
+    sourceCount: 1,
+    seed: 1,
+  };
 }
 
 /** White noise that falls by 60 dB in `decaySeconds`, over a steady floor of noise. */

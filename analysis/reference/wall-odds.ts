@@ -1,0 +1,23 @@
+// Spends rays on the walls that the receivers hear through: on the door, and not on the roof.
+import { sum } from "../signal/series.ts";
+import type { Detector } from "./detector.ts";
+
+/** Before anything is known. */
+export const FIRST_WALL_ODDS = 0.03;
+/** Copies per bounce, where all that is heard comes through walls. */
+const COPIES_PER_BOUNCE = 0.06;
+/** Every wall is tried this often, so that a way through is found; more where walls matter. */
+const LEAST_ODDS = 0.003;
+const SEARCHING_ODDS = 0.015;
+
+/** Per piece: the odds that a ray which hits it sends a copy through. `hits` is per piece too. */
+export function wallOdds(detectors: Detector[], hits: Float64Array): Float64Array {
+  const totals = detectors.map((detector) => detector.totals);
+  const enclosure = Math.max(...totals.map(({ energy, through }) => (energy > 0 ? sum(through) / energy : 1)));
+  const least = LEAST_ODDS + SEARCHING_ODDS * Math.min(1, enclosure);
+  const allHits = sum(hits);
+  return hits.map((count, piece) => {
+    const heardShare = Math.max(...totals.map(({ energy, through }) => through[piece] / energy || 0));
+    return Math.min(1, least + ((COPIES_PER_BOUNCE * heardShare * allHits) / count || 0));
+  });
+}
