@@ -8,11 +8,13 @@ namespace {
 constexpr const char* kEffectClass = "EarshotBusEffect";
 constexpr const char* kInstanceClass = "EarshotBusEffectInstance";
 
-// The data of an effect and of its instances. Without a mix it is silent.
+// The data of an effect and of its instances. With neither a mix nor an inlet it does nothing.
 struct Outlet {
   std::shared_ptr<Mix> mix;
   int bus = 0;
-  int instancesMade = 0;
+  std::shared_ptr<Inlet> inlet;
+  // Of an effect, that of its next instance.
+  int pair = 0;
 };
 
 GDExtensionObjectPtr construct(const char* base, const char* name, Outlet outlet) {
@@ -26,12 +28,11 @@ int speakerPairs() {
   return static_cast<int>(server.call("get_speaker_mode").as<int64_t>()) + 1;
 }
 
-// Godot makes one instance for each speaker pair, in order. The front pair carries the sound.
+// Godot makes one instance for each speaker pair, in order.
 void instantiate(GDExtensionClassInstancePtr instance, const GDExtensionConstTypePtr*, GDExtensionTypePtr result) {
   auto& effect = *static_cast<Outlet*>(instance);
-  const bool isFront = effect.instancesMade == 0;
-  effect.instancesMade = (effect.instancesMade + 1) % speakerPairs();
-  godot.ref_set_object(result, construct("AudioEffectInstance", kInstanceClass, isFront ? effect : Outlet{}));
+  godot.ref_set_object(result, construct("AudioEffectInstance", kInstanceClass, effect));
+  effect.pair = (effect.pair + 1) % speakerPairs();
 }
 
 void process(GDExtensionClassInstancePtr instance, const GDExtensionConstTypePtr* arguments, GDExtensionTypePtr) {
@@ -40,8 +41,11 @@ void process(GDExtensionClassInstancePtr instance, const GDExtensionConstTypePtr
   float* output = *static_cast<float* const*>(arguments[1]);
   const int64_t frames = *static_cast<const int64_t*>(arguments[2]);
   std::copy_n(input, 2 * frames, output);
-  if (!outlet.mix || frames != dsp::kBlockFrames) return;
-  const float* block = outlet.mix->pull(outlet.bus);
+  if (frames != dsp::kBlockFrames) return;
+  if (outlet.inlet && outlet.pair == 0) outlet.inlet->write(input);
+  if (outlet.inlet && !outlet.inlet->letsThrough()) std::fill_n(output, 2 * frames, 0.0f);
+  if (!outlet.mix) return;
+  const float* block = outlet.mix->pull(outlet.bus, outlet.pair);
   for (int i = 0; i < 2 * dsp::kBlockFrames; ++i) output[i] += block[i];
 }
 
@@ -84,7 +88,11 @@ void unregisterAudioEffect() {
 }
 
 Variant makeAudioEffect(std::shared_ptr<Mix> mix, int bus) {
-  return Variant::ofObject(construct("AudioEffect", kEffectClass, {std::move(mix), bus}));
+  return Variant::ofObject(construct("AudioEffect", kEffectClass, {std::move(mix), bus, nullptr}));
+}
+
+Variant makeInletEffect(std::shared_ptr<Inlet> inlet) {
+  return Variant::ofObject(construct("AudioEffect", kEffectClass, {nullptr, 0, std::move(inlet)}));
 }
 
 }  // namespace earshot::bridge

@@ -1,8 +1,9 @@
-// The AudioEffect through which Godot's mixer pulls one bus of the renderer.
+// The AudioEffect through which Godot's mixer pulls one bus of the renderer, or feeds one of its voices.
 #pragma once
 
 #include <bitset>
 
+#include "bridge/inlet.h"
 #include "bridge/variant.h"
 #include "dsp/renderer.h"
 
@@ -14,7 +15,8 @@ class Mix final : public Shared {
   explicit Mix(std::shared_ptr<dsp::Renderer> shared) : renderer(std::move(shared)) { pulled_.set(); }
 
   // Audio thread. Godot does not say when a mix begins, so a bus that asks twice starts the next block.
-  const float* pull(int bus) {
+  const float* pull(int bus, int pair) {
+    if (pair > 0) return renderer->output(bus, pair);
     if (pulled_[bus]) {
       renderer->renderBlock();
       pulled_.reset();
@@ -33,5 +35,6 @@ void registerAudioEffect();
 void unregisterAudioEffect();
 
 Variant makeAudioEffect(std::shared_ptr<Mix> mix, int bus);
+Variant makeInletEffect(std::shared_ptr<Inlet> inlet);
 
 }  // namespace earshot::bridge

@@ -13,9 +13,10 @@ namespace {
 using dsp::Voice;
 
 void createMix(ScriptCall& call) {
-  const std::string_view hrtf = embedded::hrtf();
-  call.returnHandle(std::make_shared<Mix>(
-      dsp::Renderer::create(call.integer(0), {reinterpret_cast<const uint8_t*>(hrtf.data()), hrtf.size()})));
+  const std::string_view own = embedded::hrtf();
+  std::span<const uint8_t> hrtf = call.bytes(1);
+  if (hrtf.empty()) hrtf = {reinterpret_cast<const uint8_t*>(own.data()), own.size()};
+  call.returnHandle(std::make_shared<Mix>(dsp::Renderer::create(call.integer(0), hrtf)));
 }
 
 void setListener(ScriptCall& call) {
@@ -26,10 +27,6 @@ void setListener(ScriptCall& call) {
   call.handle<Mix>(0)->renderer->setListener(listener);
 }
 
-constexpr ScriptFunction kVoiceFunctions[] = {
-    {"publishTable", [](ScriptCall& call) { call.handle<Voice>(0)->publish(call.doubles(1)); }},
-};
-
 constexpr ScriptFunction kMainThreadFunctions[] = {
     {"createMix", createMix},
     {"setListener", setListener},
@@ -38,38 +35,38 @@ constexpr ScriptFunction kMainThreadFunctions[] = {
     {"setVoicePitch", [](ScriptCall& call) { call.handle<Voice>(0)->setPitch(call.number(1)); }},
     {"setVoicePaused", [](ScriptCall& call) { call.handle<Voice>(0)->setPaused(call.integer(1) != 0); }},
     {"stopVoice", [](ScriptCall& call) { call.handle<Voice>(0)->stop(); }},
+    {"setVoiceBus", [](ScriptCall& call) { call.handle<Voice>(0)->setBus(call.integer(1)); }},
+    {"cutTails", [](ScriptCall& call) { call.handle<Mix>(0)->renderer->cutTails(); }},
+    {"createInlet", [](ScriptCall& call) { call.returnHandle(std::make_shared<Inlet>()); }},
+    {"tuneInlet", [](ScriptCall& call) { call.handle<Inlet>(0)->tune(call.number(1), call.integer(2) != 0); }},
     {"voiceState", [](ScriptCall& call) { call.returnNumber(static_cast<int>(call.handle<Voice>(0)->state())); }},
 };
 
-std::shared_ptr<Mix> mixOf(const ScriptEngine& engine, const Value& handle) {
-  auto mix = std::dynamic_pointer_cast<Mix>(engine.unwrapHandle(handle));
-  if (!mix) throw std::invalid_argument("expected the mix's handle");
-  return mix;
-}
-
 }  // namespace
-
-std::span<const ScriptFunction> voiceFunctions() { return kVoiceFunctions; }
 
 void installAudioFunctions(ScriptEngine& engine) {
   engine.define(kMainThreadFunctions);
-  engine.define("openBus", [&engine](auto arguments) {
-    std::shared_ptr<Mix> mix = mixOf(engine, arguments[0]);
+  engine.define("openBus", [&engine](std::span<const Value> arguments) {
+    std::shared_ptr<Mix> mix = engine.handleOf<Mix>(arguments[0]);
     const int bus = arguments[1].integer();
     if (bus < 0 || bus >= dsp::kMaxBuses)
       throw std::out_of_range("at most " + std::to_string(dsp::kMaxBuses) + " buses can carry Earshot's sound");
     mix->renderer->openBus(bus);
     return toScript(makeAudioEffect(std::move(mix), bus));
   });
-  engine.define("startVoice", [&engine](auto arguments) {
+  engine.define("inletEffect", [&engine](std::span<const Value> arguments) {
+    return toScript(makeInletEffect(engine.handleOf<Inlet>(arguments[0])));
+  });
+  engine.define("startVoice", [&engine](std::span<const Value> arguments) {
     const Value& options = arguments[1];
+    const auto inlet = std::dynamic_pointer_cast<Inlet>(engine.unwrapHandle(options["input"]));
     const Value table = options["table"];
     const auto [element, bytes] = table.typedArray();
     if (element != Element::float64) throw std::invalid_argument("a tap table is a Float64Array");
     return engine.wrapHandle(
-        mixOf(engine, arguments[0])
+        engine.handleOf<Mix>(arguments[0])
             ->renderer->play({
-                .sound = makeStreamSound(toVariant(options["playback"])),
+                .sound = inlet ? makeInletSound(inlet) : makeStreamSound(toVariant(options["input"])),
                 .tapTable = {reinterpret_cast<const double*>(bytes.data()), bytes.size() / sizeof(double)},
                 .bus = options["bus"].integer(),
                 .volume = static_cast<float>(options["volume"].number()),

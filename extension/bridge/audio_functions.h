@@ -5,9 +5,6 @@
 
 namespace earshot::bridge {
 
-// What the simulation thread may do with a voice.
-std::span<const ScriptFunction> voiceFunctions();
-
 void installAudioFunctions(ScriptEngine& engine);
 
 }  // namespace earshot::bridge

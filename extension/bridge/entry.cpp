@@ -1,10 +1,14 @@
 // The library's one exported symbol, and its life from load to unload.
 #include "bridge/audio_effect.h"
 #include "bridge/audio_functions.h"
+#include "bridge/buffers.h"
+#include "bridge/editor.h"
 #include "bridge/embedded.h"
 #include "bridge/objects.h"
 #include "bridge/script_classes.h"
 #include "bridge/simulation_thread.h"
+#include "bridge/watch.h"
+#include "bridge/workshop.h"
 #include "rays/kernels.h"
 
 namespace earshot::bridge {
@@ -22,6 +26,7 @@ void callHook(const char* name) {
 }
 
 void initialize(void*, GDExtensionInitializationLevel level) {
+  if (level == GDEXTENSION_INITIALIZATION_EDITOR) callHook("loadEditor");
   if (level != GDEXTENSION_INITIALIZATION_SCENE) return;
   registerAudioEffect();
   MainScript::create();
@@ -31,11 +36,15 @@ void initialize(void*, GDExtensionInitializationLevel level) {
     installScriptClasses(script.engine);
     installSimulationThread(script.engine);
     installAudioFunctions(script.engine);
+    installWorkshop(script.engine, rays::kernels());
+    installBuffers(script.engine);
+    installWatch(script.engine);
+    installEditor(script.engine);
     script.engine.define(rays::kernels());
     isLoaded = script.engine.load(embedded::mainBundle());
   });
   const GDExtensionMainLoopCallbacks callbacks = {
-      .startup_func = nullptr,
+      .startup_func = [] { callHook("startup"); },
       .shutdown_func = [] { callHook("shutdown"); },
       .frame_func = [] { callHook("frame"); },
   };
@@ -43,6 +52,7 @@ void initialize(void*, GDExtensionInitializationLevel level) {
 }
 
 void deinitialize(void*, GDExtensionInitializationLevel level) {
+  if (level == GDEXTENSION_INITIALIZATION_EDITOR) callHook("unloadEditor");
   if (level != GDEXTENSION_INITIALIZATION_SCENE) return;
   callHook("unload");
   isLoaded = false;

@@ -6,6 +6,7 @@ GodotApi godot;
 
 bool loadGodotApi(GDExtensionInterfaceGetProcAddress getProcAddress, GDExtensionClassLibraryPtr library) {
   godot.library = library;
+  godot.getProcAddress = getProcAddress;
   bool complete = true;
 #define EARSHOT_LOAD(name, type)                                                    \
   godot.name = reinterpret_cast<GDExtensionInterface##type>(getProcAddress(#name)); \

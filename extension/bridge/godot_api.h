@@ -17,6 +17,8 @@
   X(classdb_register_extension_class_property_group, ClassdbRegisterExtensionClassPropertyGroup)     \
   X(classdb_register_extension_class_signal, ClassdbRegisterExtensionClassSignal)                    \
   X(classdb_unregister_extension_class, ClassdbUnregisterExtensionClass)                             \
+  X(editor_add_plugin, EditorAddPlugin)                                                              \
+  X(editor_remove_plugin, EditorRemovePlugin)                                                        \
   X(get_variant_from_type_constructor, GetVariantFromTypeConstructor)                                \
   X(get_variant_to_type_constructor, GetVariantToTypeConstructor)                                    \
   X(global_get_singleton, GlobalGetSingleton)                                                        \
@@ -28,6 +30,8 @@
   X(object_set_instance, ObjectSetInstance)                                                          \
   X(packed_byte_array_operator_index, PackedByteArrayOperatorIndex)                                  \
   X(packed_byte_array_operator_index_const, PackedByteArrayOperatorIndexConst)                       \
+  X(packed_int32_array_operator_index_const, PackedInt32ArrayOperatorIndexConst)                     \
+  X(packed_vector3_array_operator_index_const, PackedVector3ArrayOperatorIndexConst)                 \
   X(packed_vector2_array_operator_index_const, PackedVector2ArrayOperatorIndexConst)                 \
   X(print_error, PrintError)                                                                         \
   X(print_warning, PrintWarning)                                                                     \
@@ -40,6 +44,7 @@
   X(variant_can_convert_strict, VariantCanConvertStrict)                                             \
   X(variant_construct, VariantConstruct)                                                             \
   X(variant_destroy, VariantDestroy)                                                                 \
+  X(variant_get, VariantGet)                                                                         \
   X(variant_get_indexed, VariantGetIndexed)                                                          \
   X(variant_get_keyed, VariantGetKeyed)                                                              \
   X(variant_get_object_instance_id, VariantGetObjectInstanceId)                                      \
@@ -47,6 +52,7 @@
   X(variant_get_ptr_constructor, VariantGetPtrConstructor)                                           \
   X(variant_get_ptr_destructor, VariantGetPtrDestructor)                                             \
   X(variant_get_type, VariantGetType)                                                                \
+  X(variant_hash, VariantHash)                                                                       \
   X(variant_new_copy, VariantNewCopy)                                                                \
   X(variant_set_keyed, VariantSetKeyed)                                                              \
   X(variant_stringify, VariantStringify)
@@ -57,6 +63,7 @@ struct GodotApi {
 #define EARSHOT_DECLARE(name, type) GDExtensionInterface##type name = nullptr;
   EARSHOT_GODOT_FUNCTIONS(EARSHOT_DECLARE)
 #undef EARSHOT_DECLARE
+  GDExtensionInterfaceGetProcAddress getProcAddress = nullptr;
   GDExtensionClassLibraryPtr library = nullptr;
 };
 

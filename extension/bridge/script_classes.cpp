@@ -111,6 +111,12 @@ void registerMembers(ScriptClass& scriptClass, const Value& info) {
   }
 }
 
+void unregisterLastClass() {
+  const std::unique_ptr<ScriptClass> scriptClass(classes.back());
+  classes.pop_back();
+  godot.classdb_unregister_extension_class(godot.library, scriptClass->name.ptr());
+}
+
 void registerClass(const Value& info) {
   ScriptClass& scriptClass = *classes.emplace_back(new ScriptClass(info));
   for (const Value& method : info["overrides"].items()) scriptClass.overrides.emplace_back(method);
@@ -118,7 +124,7 @@ void registerClass(const Value& info) {
   std::ranges::sort(scriptClass.notifications);
 
   GDExtensionClassCreationInfo5 creation{};
-  creation.is_exposed = true;
+  creation.is_exposed = !info["isInternal"].truth();
   creation.class_userdata = &scriptClass;
   creation.create_instance_func = createInstance;
   creation.free_instance_func = freeInstance;
@@ -137,13 +143,14 @@ void installScriptClasses(ScriptEngine& engine) {
     registerClass(arguments[0]);
     return Value();
   });
+  engine.define("unregisterLastClass", [](auto) {
+    if (!classes.empty()) unregisterLastClass();
+    return Value();
+  });
 }
 
 void unregisterScriptClasses() {
-  for (; !classes.empty(); classes.pop_back()) {
-    const std::unique_ptr<ScriptClass> scriptClass(classes.back());
-    godot.classdb_unregister_extension_class(godot.library, scriptClass->name.ptr());
-  }
+  while (!classes.empty()) unregisterLastClass();
 }
 
 }  // namespace earshot::bridge

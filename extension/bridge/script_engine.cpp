@@ -1,6 +1,7 @@
 #include "bridge/script_engine.h"
 
 #include <array>
+#include <chrono>
 
 #include "bridge/godot_api.h"
 
@@ -28,10 +29,9 @@ class QuickJsCall final : public ScriptCall {
 
  private:
   RawArray rawArray(int index, Element element) override {
-    constexpr size_t kElementBytes[] = {1, 4, 4, 8};
     if (arguments_[index].isTypedArray()) {
       const auto [actual, bytes] = arguments_[index].typedArray();
-      if (actual == element) return {bytes.data(), bytes.size() / kElementBytes[static_cast<int>(element)]};
+      if (actual == element) return {bytes.data(), bytes.size() / bytesOf(element)};
     }
     refuse(index, "is not a typed array of the right kind");
   }
@@ -72,6 +72,10 @@ ScriptEngine::ScriptEngine()
   Value(context_, JS_GetGlobalObject(context_)).set("native", Value(context_, JS_NewObject(context_)));
   define("logError", logger(godot.print_error));
   define("logWarning", logger(godot.print_warning));
+  define("milliseconds", [this](auto) {
+    const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now().time_since_epoch();
+    return Value(context_, JS_NewFloat64(context_, time.count()));
+  });
 }
 
 ScriptEngine::~ScriptEngine() {

@@ -45,6 +45,12 @@ class ScriptEngine {
   Value wrapHandle(std::shared_ptr<Shared> handle);
   // Null for any other value.
   std::shared_ptr<Shared> unwrapHandle(const Value& value) const;
+  template <typename T>
+  std::shared_ptr<T> handleOf(const Value& value) const {
+    auto handle = std::dynamic_pointer_cast<T>(unwrapHandle(value));
+    if (!handle) throw std::invalid_argument("a handle is not of the right kind");
+    return handle;
+  }
 
  private:
   struct Definition {

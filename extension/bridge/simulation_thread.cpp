@@ -1,21 +1,28 @@
 #include "bridge/simulation_thread.h"
 
+#include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <mutex>
 #include <optional>
 #include <thread>
 
-#include "bridge/audio_functions.h"
 #include "bridge/embedded.h"
 #include "bridge/message.h"
+#include "dsp/renderer.h"
 #include "rays/kernels.h"
 
 namespace earshot::bridge {
 namespace {
 
+constexpr ScriptFunction kVoiceFunctions[] = {
+    {"publishTable", [](ScriptCall& call) { call.handle<dsp::Voice>(0)->publish(call.doubles(1)); }},
+};
+
 class SimulationThread final : public Shared {
  public:
-  SimulationThread() : thread_([this] { serve(); }) {}
+  // A tick that runs for longer than `patience` is broken off.
+  explicit SimulationThread(std::chrono::milliseconds patience) : patience_(patience), thread_([this] { serve(); }) {}
 
   ~SimulationThread() override {
     change([this] { closing_ = true; });
@@ -47,14 +54,38 @@ class SimulationThread final : public Shared {
     return closing_ ? std::nullopt : std::exchange(request_, std::nullopt);
   }
 
+  bool mustBreakOff() {
+    isBrokenOff_ = closing_ || std::chrono::steady_clock::now() > deadline_;
+    return isBrokenOff_;
+  }
+
+  Message runTick(ScriptEngine& engine, const Message& request) {
+    Message reply;
+    deadline_ = std::chrono::steady_clock::now() + patience_;
+    engine.attempt([&] {
+      try {
+        reply = Message::from(engine.callHook("tick", {request.rebuild(engine)}));
+      } catch (const PendingException&) {
+        deadline_ = std::chrono::steady_clock::time_point::max();
+        if (!std::exchange(isBrokenOff_, false)) throw;
+        // The main thread has seen the stall, and tells of it.
+        JS_FreeValue(engine.context(), JS_GetException(engine.context()));
+      }
+    });
+    return reply;
+  }
+
   void serve() {
     ScriptEngine engine;
     engine.define(rays::kernels());
-    engine.define(voiceFunctions());
+    engine.define(kVoiceFunctions);
     engine.load(embedded::simulationBundle());
+    JS_SetInterruptHandler(
+        JS_GetRuntime(engine.context()),
+        [](JSRuntime*, void* self) { return static_cast<int>(static_cast<SimulationThread*>(self)->mustBreakOff()); },
+        this);
     while (const std::optional<Message> request = nextRequest()) {
-      Message reply;
-      engine.attempt([&] { reply = Message::from(engine.callHook("tick", {request->rebuild(engine)})); });
+      Message reply = runTick(engine, *request);
       change([&] { reply_ = std::move(reply); });
     }
   }
@@ -63,26 +94,26 @@ class SimulationThread final : public Shared {
   std::condition_variable changed_;
   std::optional<Message> request_;
   std::optional<Message> reply_;
-  bool closing_ = false;
+  std::atomic<bool> closing_ = false;
+  // The simulation thread's own.
+  const std::chrono::milliseconds patience_;
+  std::chrono::steady_clock::time_point deadline_;
+  bool isBrokenOff_ = false;
   std::thread thread_;
 };
-
-std::shared_ptr<SimulationThread> threadOf(ScriptEngine& engine, const Value& handle) {
-  auto thread = std::dynamic_pointer_cast<SimulationThread>(engine.unwrapHandle(handle));
-  if (!thread) throw std::invalid_argument("expected the simulation thread's handle");
-  return thread;
-}
 
 }  // namespace
 
 void installSimulationThread(ScriptEngine& engine) {
-  engine.define("startSimulation", [&engine](auto) { return engine.wrapHandle(std::make_shared<SimulationThread>()); });
-  engine.define("postTick", [&engine](auto arguments) {
-    threadOf(engine, arguments[0])->post(Message::from(arguments[1]));
+  engine.define("startSimulation", [&engine](std::span<const Value> arguments) {
+    return engine.wrapHandle(std::make_shared<SimulationThread>(std::chrono::milliseconds(arguments[0].integer())));
+  });
+  engine.define("postTick", [&engine](std::span<const Value> arguments) {
+    engine.handleOf<SimulationThread>(arguments[0])->post(Message::from(arguments[1]));
     return Value();
   });
-  engine.define("takeTick", [&engine](auto arguments) {
-    const std::optional<Message> reply = threadOf(engine, arguments[0])->take(arguments[1].truth());
+  engine.define("takeTick", [&engine](std::span<const Value> arguments) {
+    const std::optional<Message> reply = engine.handleOf<SimulationThread>(arguments[0])->take(arguments[1].truth());
     return reply ? Message{Message::Record{{"reply", *reply}}}.rebuild(engine) : Value();
   });
 }

@@ -17,6 +17,21 @@ struct Shared {
 
 enum class Element { bytes, int32, float32, float64 };
 
+inline size_t bytesOf(Element element) { return element == Element::bytes ? 1 : element == Element::float64 ? 8 : 4; }
+
+// An array that its owner lends to kernels without a copy. It does not change while it is lent.
+struct Buffer : Shared {
+  template <typename T>
+  std::span<const T> as(Element wanted) const {
+    if (count > 0 && element != wanted) throw std::invalid_argument("a buffer is not of the right kind");
+    return {static_cast<const T*>(data), count};
+  }
+
+  Element element = Element::bytes;
+  const void* data = nullptr;
+  size_t count = 0;
+};
+
 // The arguments and the result of one call. A wrong argument throws, and the script gets the exception.
 class ScriptCall {
  public:

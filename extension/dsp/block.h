@@ -27,5 +27,6 @@ struct alignas(64) Block {
 using Field = std::array<Block, kFieldChannels>;
 using Stereo = std::array<Block, kEars>;
 using StereoPlanes = std::array<Stereo, kPlanes>;
+using SpeakerPlanes = std::array<StereoPlanes, kSpeakerPairs>;
 
 }  // namespace earshot::dsp

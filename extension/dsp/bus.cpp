@@ -1,26 +1,50 @@
 #include "dsp/bus.h"
 
+#include "dsp/kernels.h"
+
 namespace earshot::dsp {
 
 // The spare blocks leave every filter, and the protection after them, holding silence.
 Bus::Bus(const Hrtf& hrtf, const NetworkDesign& design, int sampleRate)
     : inputs_{{}, {}, Reverb(design, sampleRate)},
       decoder_(hrtf),
-      bands_(sampleRate),
-      tailBlocks_((decoder_.tailFrames() + bands_.tailFrames()) / kBlockFrames + 4) {}
+      bands_(kSpeakerPairs, BandFilter(sampleRate)),
+      cutBlocks_(rampBlocksAt(sampleRate) + 2 * kSettlingBlocks),
+      tailBlocks_((decoder_.tailFrames() + bands_[0].tailFrames()) / kBlockFrames + 4) {}
 
 Bus::Inputs& Bus::inputs() {
   blocksLeft_ = tailBlocks_;
   return inputs_;
 }
 
-void Bus::apply(const Head& head) {
-  inputs_.reverb.apply(inputs_.field);
-  decoder_.apply(inputs_.field, head, inputs_.ears);
-  bands_.apply(inputs_.ears, output_);
+void Bus::cutTail() {
+  if (inputs_.reverb.isRinging() && cutBlocksLeft_ == 0) cutBlocksLeft_ = cutBlocks_;
+}
+
+// It outlasts the ramp of the voices that are turned down with it, so that they leave nothing behind.
+void Bus::fadeReverb() {
+  fading_.fill({});
+  inputs_.reverb.apply(fading_);
+  const float step = 1.0f / cutBlocks_;
+  const Curve gain{step * cutBlocksLeft_, -step};
+  for (int channel = 0; channel < kFieldChannels; ++channel)
+    signalKernels().addScaled(fading_[channel].samples, gain, inputs_.field[channel].samples);
+  if (--cutBlocksLeft_ == 0) inputs_.reverb.reset();
+}
+
+void Bus::apply(const Head& head, int pairs) {
+  if (cutBlocksLeft_ > 0) {
+    fadeReverb();
+  } else {
+    inputs_.reverb.apply(inputs_.field);
+  }
+  decoder_.apply(inputs_.field, head, inputs_.speakers);
+  for (int pair = 0; pair < pairs; ++pair) {
+    bands_[pair].apply(inputs_.speakers[pair], outputs_[pair]);
+    inputs_.speakers[pair].fill({});
+  }
   inputs_.field.fill({});
-  inputs_.ears.fill({});
-  blocksLeft_ = inputs_.reverb.isRinging() ? tailBlocks_ : blocksLeft_ - 1;
+  blocksLeft_ = inputs_.reverb.isRinging() || cutBlocksLeft_ > 0 ? tailBlocks_ : blocksLeft_ - 1;
 }
 
 }  // namespace earshot::dsp

@@ -1,4 +1,4 @@
-// What voices mix into, and the stages that they share from there to two channels.
+// What voices mix into, and the stages that they share from there to the speakers.
 #pragma once
 
 #include "dsp/band_filter.h"
@@ -11,8 +11,8 @@ class Bus {
  public:
   struct Inputs {
     Field field;
-    // For taps that have been through an HRIR of their own.
-    StereoPlanes ears;
+    // Taps that have been through an HRIR of their own join the front pair.
+    SpeakerPlanes speakers;
     Reverb reverb;
   };
 
@@ -20,17 +20,25 @@ class Bus {
 
   // Wakes the bus for this block.
   Inputs& inputs();
-  // Renders and clears the inputs.
-  void apply(const Head& head);
+  // Renders the first `pairs` speaker pairs, and clears the inputs.
+  void apply(const Head& head, int pairs);
+  void cutTail();
+  // For how long it can sound after its inputs have fallen silent, the reverb aside.
+  int tailBlocks() const { return tailBlocks_; }
   // A bus that sleeps is silent and costs nothing.
   bool isAwake() const { return blocksLeft_ > 0; }
-  const Stereo& output() const { return output_; }
+  const Stereo& output(int pair) const { return outputs_[pair]; }
 
  private:
+  void fadeReverb();
+
   Inputs inputs_;
   Decoder decoder_;
-  BandFilter bands_;
-  Stereo output_;
+  std::vector<BandFilter> bands_;
+  std::array<Stereo, kSpeakerPairs> outputs_;
+  Field fading_;
+  int cutBlocks_;
+  int cutBlocksLeft_ = 0;
   int tailBlocks_;
   int blocksLeft_ = 0;
 };

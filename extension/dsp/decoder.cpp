@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "dsp/kernels.h"
+#include "surround_gains.h"
 
 namespace earshot::dsp {
 namespace {
@@ -43,7 +44,19 @@ void Decoder::decode(const Turned& turned, int outputMode) {
   }
 }
 
-void Decoder::apply(const Field& field, const Head& head, StereoPlanes& out) {
+void Decoder::decodeSurround(int plane, int outputMode, const Curve& share, SpeakerPlanes& out) const {
+  for (int channel = 0; channel < kEars * kSpeakerPairs; ++channel) {
+    for (int harmonic = 0; harmonic < kHarmonics; ++harmonic) {
+      const float gain = kSurroundGains[outputMode - layout::OutputMode::surround31][channel][harmonic];
+      if (gain == 0) continue;
+      signalKernels().addScaled(turned_[plane][harmonic].block() - hrtf_.latencyFrames(),
+                                {gain * share.start, gain * share.slope, gain * share.bend},
+                                out[channel / kEars][plane][channel % kEars].samples);
+    }
+  }
+}
+
+void Decoder::apply(const Field& field, const Head& head, SpeakerPlanes& out) {
   const SignalKernels& kernels = signalKernels();
   for (int plane = 0; plane < kPlanes; ++plane) {
     for (int to = 0; to < kHarmonics; ++to) {
@@ -56,8 +69,12 @@ void Decoder::apply(const Field& field, const Head& head, StereoPlanes& out) {
     for (int mode = 0; mode < kOutputModes; ++mode) {
       const Curve share = head.modeShare(mode);
       if (share.isZero()) continue;
+      if (mode >= layout::OutputMode::surround31) {
+        decodeSurround(plane, mode, share, out);
+        continue;
+      }
       decode(turned_[plane], mode);
-      auto& [left, right] = out[plane];
+      auto& [left, right] = out[0][plane];
       kernels.addScaled(middle_.samples, share, left.samples);
       kernels.addScaled(middle_.samples, share, right.samples);
       kernels.addScaled(side_.samples, {-share.start, -share.slope, -share.bend}, left.samples);

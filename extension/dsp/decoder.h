@@ -1,4 +1,4 @@
-// Turns a bus's field with the head and decodes it to two channels, plane by plane.
+// Turns a bus's field with the head and decodes it to the output channels, plane by plane.
 #pragma once
 
 #include "dsp/head.h"
@@ -12,7 +12,7 @@ class Decoder {
   explicit Decoder(const Hrtf& hrtf);
 
   // Adds to `out`.
-  void apply(const Field& field, const Head& head, StereoPlanes& out);
+  void apply(const Field& field, const Head& head, SpeakerPlanes& out);
   void reset();
   int tailFrames() const { return hrtf_.tailFrames(); }
 
@@ -21,6 +21,7 @@ class Decoder {
 
   // Fills `middle_`, and `side_`, which the right channel adds and the left subtracts.
   void decode(const Turned& turned, int outputMode);
+  void decodeSurround(int plane, int outputMode, const Curve& share, SpeakerPlanes& out) const;
 
   const Hrtf& hrtf_;
   std::array<Turned, kPlanes> turned_;

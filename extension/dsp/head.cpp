@@ -46,6 +46,13 @@ Ramp<kOutputModes>::Point Head::wantedShares() const {
   return shares;
 }
 
+bool Head::isSurrounded() const {
+  for (int mode = layout::OutputMode::surround31; mode < kOutputModes; ++mode) {
+    if (!modeShare(mode).isZero()) return true;
+  }
+  return false;
+}
+
 void Head::reset() {
   face(wanted_);
   rotation_.reset(matrix_);

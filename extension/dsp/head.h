@@ -6,7 +6,7 @@
 
 namespace earshot::dsp {
 
-inline constexpr int kOutputModes = 3;
+inline constexpr int kOutputModes = layout::OutputMode::count;
 
 class Head {
  public:
@@ -25,6 +25,7 @@ class Head {
   // The gain from a harmonic of the world to one of the head.
   Curve rotation(int to, int from) const { return rotation_.curve(to * kHarmonics + from); }
   Curve modeShare(int outputMode) const { return modeShares_.curve(outputMode); }
+  bool isSurrounded() const;
   bool wearsHeadphones() const { return outputMode_ == layout::OutputMode::headphones; }
 
  private:

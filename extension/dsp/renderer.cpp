@@ -15,12 +15,15 @@ using Interleaved = std::array<float, kEars * kBlockFrames>;
 // A bus, and its output on the way through the protection.
 struct Outlet {
   Outlet(const Hrtf& hrtf, const NetworkDesign& design, int sampleRate, int lookAheadFrames)
-      : bus(hrtf, design, sampleRate), delayed{History(lookAheadFrames), History(lookAheadFrames)} {}
+      : bus(hrtf, design, sampleRate), delayed(kEars * kSpeakerPairs, History(lookAheadFrames)) {}
 
   Bus bus;
-  std::array<History, kEars> delayed;
-  bool hasSounded = false;
-  Interleaved output{};
+  std::vector<History> delayed;
+  // None while the bus sleeps.
+  int pairs = 0;
+  // The rear and centre channels play on after a change to two, until their filters are empty.
+  int surroundBlocksLeft = 0;
+  std::array<Interleaved, kSpeakerPairs> outputs{};
 };
 
 class BlockRenderer final : public Renderer {
@@ -58,6 +61,8 @@ class BlockRenderer final : public Renderer {
     listeners_.send();
   }
 
+  void cutTails() override { isCutWanted_.store(true, std::memory_order_relaxed); }
+
   void collect() override {
     std::erase_if(owned_, [](const auto& playback) { return playback->handle()->state() == Voice::State::done; });
   }
@@ -76,10 +81,10 @@ class BlockRenderer final : public Renderer {
     renderBuses();
   }
 
-  const float* output(int bus) const override {
+  const float* output(int bus, int pair) const override {
     static constexpr Interleaved kSilence{};
     const Outlet* outlet = outletOf(bus);
-    return outlet && outlet->hasSounded ? outlet->output.data() : kSilence.data();
+    return outlet && pair >= 0 && pair < outlet->pairs ? outlet->outputs[pair].data() : kSilence.data();
   }
 
  private:
@@ -99,6 +104,7 @@ class BlockRenderer final : public Renderer {
   void renderVoices() {
     size_t kept = 0;
     for (Playback* playback : sounding_) {
+      if (Outlet* outlet = outletOf(playback->handle()->bus())) playback->moveTo(outlet->bus);
       const Voice::State state = playback->apply(head_, mixer_);
       if (state != Voice::State::done) sounding_[kept++] = playback;
       playback->handle()->setState(state);
@@ -106,30 +112,52 @@ class BlockRenderer final : public Renderer {
     sounding_.resize(kept);
   }
 
+  void renderBus(Outlet& outlet) {
+    outlet.surroundBlocksLeft =
+        head_.isSurrounded() ? outlet.bus.tailBlocks() : std::max(outlet.surroundBlocksLeft - 1, 0);
+    outlet.pairs = outlet.surroundBlocksLeft > 0 ? kSpeakerPairs : 1;
+    outlet.bus.apply(head_, outlet.pairs);
+    for (int channel = 0; channel < kEars * outlet.pairs; ++channel) {
+      const float* samples = outlet.bus.output(channel / kEars)[channel % kEars].samples;
+      signalKernels().addScaled(samples, {1}, sums_[channel / kEars][channel % kEars].samples);
+      std::copy_n(samples, kBlockFrames, outlet.delayed[channel].advance());
+    }
+  }
+
+  // One gain for all channels, so the loudest of each side stands for the others.
+  const float* protect(int pairs) {
+    for (int channel = kEars; channel < kEars * pairs; ++channel) {
+      const float* samples = sums_[channel / kEars][channel % kEars].samples;
+      float* loudest = sums_[0][channel % kEars].samples;
+      for (int i = 0; i < kBlockFrames; ++i) loudest[i] = std::max(std::abs(loudest[i]), std::abs(samples[i]));
+    }
+    const float* gains = protection_.apply(sums_[0], isProtected_);
+    std::fill_n(sums_.begin(), pairs, Stereo{});
+    return gains;
+  }
+
   void renderBuses() {
+    const bool isCut = isCutWanted_.exchange(false, std::memory_order_relaxed);
     Outlet* awake[kMaxBuses];
-    int awakeCount = 0;
-    Stereo sum;
+    int awakeCount = 0, pairs = 1;
     for (int bus = 0; bus < kMaxBuses; ++bus) {
       Outlet* outlet = outletOf(bus);
       if (!outlet) continue;
-      outlet->hasSounded = outlet->bus.isAwake();
-      if (!outlet->hasSounded) continue;
+      outlet->pairs = 0;
+      if (!outlet->bus.isAwake()) continue;
+      if (isCut) outlet->bus.cutTail();
       awake[awakeCount++] = outlet;
-      outlet->bus.apply(head_);
-      for (int ear = 0; ear < kEars; ++ear) {
-        const float* samples = outlet->bus.output()[ear].samples;
-        signalKernels().addScaled(samples, {1}, sum[ear].samples);
-        std::copy_n(samples, kBlockFrames, outlet->delayed[ear].advance());
-      }
+      renderBus(*outlet);
+      pairs = std::max(pairs, outlet->pairs);
     }
     wasSilent_ = awakeCount == 0;
 
-    const float* gains = protection_.apply(sum, isProtected_);
+    const float* gains = protect(pairs);
     for (Outlet* outlet : std::span(awake, awakeCount)) {
-      for (int ear = 0; ear < kEars; ++ear) {
-        const float* samples = outlet->delayed[ear].block() - protection_.latencyFrames();
-        for (int i = 0; i < kBlockFrames; ++i) outlet->output[kEars * i + ear] = gains[i] * samples[i];
+      for (int channel = 0; channel < kEars * outlet->pairs; ++channel) {
+        const float* samples = outlet->delayed[channel].block() - protection_.latencyFrames();
+        float* output = outlet->outputs[channel / kEars].data() + channel % kEars;
+        for (int i = 0; i < kBlockFrames; ++i) output[kEars * i] = gains[i] * samples[i];
       }
     }
   }
@@ -146,11 +174,13 @@ class BlockRenderer final : public Renderer {
   std::array<std::atomic<Outlet*>, kMaxBuses> outlets_{};
   moodycamel::ReaderWriterQueue<Playback*> starting_{kMaxVoices};
   Mailbox<ListenerSettings> listeners_;
+  std::atomic<bool> isCutWanted_ = false;
 
   // The audio thread's.
   std::vector<Playback*> sounding_;
   Head head_;
   FieldMixer mixer_;
+  std::array<Stereo, kSpeakerPairs> sums_;
   Protection protection_;
   bool isProtected_ = ListenerSettings{}.protection;
   bool wasSilent_ = true;

@@ -1,4 +1,4 @@
-// The renderer's whole interface: sounds and tap tables in, stereo blocks out. Each member names its thread.
+// The renderer's whole interface: sounds and tap tables in, blocks out. Each member names its thread.
 #pragma once
 
 #include <memory>
@@ -11,6 +11,8 @@ namespace earshot::dsp {
 inline constexpr int kBlockFrames = 512;
 inline constexpr int kMaxBuses = 32;
 inline constexpr int kMaxVoices = 1024;
+// In Godot's order: front, centre and LFE, rear, side.
+inline constexpr int kSpeakerPairs = 4;
 
 // Where a voice's dry sound comes from.
 class Sound {
@@ -31,6 +33,8 @@ class Voice : public Shared {
   virtual void setPitch(float pitch) = 0;
   virtual void setPaused(bool paused) = 0;
   virtual void stop() = 0;
+  // What it has already given to a reverb stays on that bus. One that is not open is ignored.
+  virtual void setBus(int bus) = 0;
 
   enum class State { playing, echoing, done };
   // Any thread.
@@ -67,6 +71,8 @@ class Renderer : public Shared {
   virtual std::shared_ptr<Voice> play(VoiceStart start) = 0;
   // Main thread.
   virtual void setListener(const ListenerSettings& listener) = 0;
+  // Main thread. Fades out what the reverbs hold.
+  virtual void cutTails() = 0;
   // Main thread. Frees what the audio thread has finished with, each voice's Sound included.
   virtual void collect() = 0;
 
@@ -76,7 +82,7 @@ class Renderer : public Shared {
   // Audio thread. Renders the next block of every bus, since protection acts on their sum.
   virtual void renderBlock() = 0;
   // Audio thread. That block's kBlockFrames interleaved stereo frames; silence for a bus that is not open.
-  virtual const float* output(int bus) const = 0;
+  virtual const float* output(int bus, int pair = 0) const = 0;
 };
 
 }  // namespace earshot::dsp

@@ -61,7 +61,7 @@ void Taps::mix(const DelayLine& line, const Head& head, FieldMixer& mixer, Bus::
   for (auto tap = paths_.begin(); tap != paths_.end(); ++tap) {
     float* signal = mixer.nextSignal();
     line.read(tap->delay, tap + 1 == paths_.end() ? 0 : static_cast<int>(tap[1].delay.frames), signal);
-    if (tap->ownHrir) tap->ownHrir->apply(signal, head.toHead(tap->direction.value()), tap->earGains, bus.ears);
+    if (tap->ownHrir) tap->ownHrir->apply(signal, head.toHead(tap->direction.value()), tap->earGains, bus.speakers[0]);
     mixer.add(tap->fieldGains, bus.field);
   }
   mixer.flush(bus.field);

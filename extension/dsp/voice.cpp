@@ -35,7 +35,7 @@ Transport VoiceHandle::transport() const {
 Playback::Playback(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, int sampleRate)
     : handle_(std::make_shared<VoiceHandle>(sampleRate)),
       sound_(std::move(start.sound)),
-      bus_(bus),
+      bus_(&bus),
       context_{.timing = {0, static_cast<double>(sampleRate), checkedMaxDelay(start.maxDelaySeconds)},
                .rampBlocks = rampBlocksAt(sampleRate),
                .isFirstBlock = true},
@@ -43,6 +43,7 @@ Playback::Playback(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, int sampleRat
       line_(static_cast<int>(std::ceil(context_.timing.maxDelaySeconds * sampleRate))),
       taps_(hrtf),
       filterTailFrames_(DelayLine::kTailFrames + hrtf.tailFrames()) {
+  handle_->setBus(start.bus);
   handle_->setVolume(start.volume);
   handle_->setPitch(start.pitch);
   handle_->publish(start.tapTable);
@@ -73,7 +74,7 @@ Voice::State Playback::apply(const Head& head, FieldMixer& mixer) {
   const double longestDelay = std::max(taps_.longestDelaySeconds(), late_.longestDelaySeconds());
   const bool isAudible = hasSound || silentFrames_ < longestDelay * sampleRate + filterTailFrames_;
   silentFrames_ = hasSound ? 0 : silentFrames_ + kBlockFrames;
-  Bus::Inputs* bus = isAudible ? &bus_.inputs() : nullptr;
+  Bus::Inputs* bus = isAudible ? &bus_->inputs() : nullptr;
   taps_.apply(line_, context_, head, mixer, bus);
   late_.apply(line_, context_, bus ? &bus->reverb : nullptr);
 

@@ -20,17 +20,20 @@ class VoiceHandle final : public Voice {
   void setPitch(float pitch) override;
   void setPaused(bool paused) override { isPaused_.store(paused, std::memory_order_relaxed); }
   void stop() override { isStopped_.store(true, std::memory_order_relaxed); }
+  void setBus(int bus) override { bus_.store(bus, std::memory_order_relaxed); }
   State state() const override { return state_.load(std::memory_order_acquire); }
 
   // Audio thread. Once it has said `done` it touches neither part again.
   void setState(State state) { state_.store(state, std::memory_order_release); }
   const TapTable* takeTable() { return tables_.take(); }
   float volume() const { return volume_.load(std::memory_order_relaxed); }
+  int bus() const { return bus_.load(std::memory_order_relaxed); }
   Transport transport() const;
 
  private:
   int sampleRate_;
   Mailbox<TapTable> tables_;
+  std::atomic<int> bus_ = 0;
   std::atomic<float> volume_ = 1;
   std::atomic<float> pitch_ = 1;
   std::atomic<bool> isPaused_ = false;
@@ -44,6 +47,8 @@ class Playback {
 
   const std::shared_ptr<VoiceHandle>& handle() const { return handle_; }
 
+  // Audio thread.
+  void moveTo(Bus& bus) { bus_ = &bus; }
   // Audio thread. Adds one block to the bus, and returns the state that the voice is then in.
   Voice::State apply(const Head& head, FieldMixer& mixer);
 
@@ -52,7 +57,7 @@ class Playback {
 
   std::shared_ptr<VoiceHandle> handle_;
   std::unique_ptr<Sound> sound_;
-  Bus& bus_;
+  Bus* bus_;
   PathContext context_;
   DrySound dry_;
   DelayLine line_;

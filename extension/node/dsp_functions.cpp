@@ -50,7 +50,8 @@ void setListener(ScriptCall& call) {
 
 void readOutput(ScriptCall& call) {
   constexpr int kSamples = 2 * dsp::kBlockFrames;
-  std::copy_n(call.handle<Renderer>(0)->output(call.integer(1)), kSamples, call.floats(2, kSamples).begin());
+  std::copy_n(call.handle<Renderer>(0)->output(call.integer(1), call.integer(3)), kSamples,
+              call.floats(2, kSamples).begin());
 }
 
 constexpr ScriptFunction kFunctions[] = {
@@ -67,6 +68,8 @@ constexpr ScriptFunction kFunctions[] = {
     {"setPitch", [](ScriptCall& call) { call.handle<Voice>(0)->setPitch(call.number(1)); }},
     {"setPaused", [](ScriptCall& call) { call.handle<Voice>(0)->setPaused(call.integer(1) != 0); }},
     {"stop", [](ScriptCall& call) { call.handle<Voice>(0)->stop(); }},
+    {"setBus", [](ScriptCall& call) { call.handle<Voice>(0)->setBus(call.integer(1)); }},
+    {"cutTails", [](ScriptCall& call) { call.handle<Renderer>(0)->cutTails(); }},
     {"state", [](ScriptCall& call) { call.returnNumber(static_cast<int>(call.handle<Voice>(0)->state())); }},
     {"liveClips", [](ScriptCall& call) { call.returnNumber(liveClips); }},
     {"usesAvx2", [](ScriptCall& call) { call.returnNumber(useAvx2()); }},

@@ -87,12 +87,14 @@ class Layers {
   void pairUp(std::span<Hit> hits) {
     const Part& part = hits[0].part();
     const Instance* instance = hits[0].instance;
+    const int32_t solid = hits[0].triangle->solid();
     const bool isConvex = hits[0].triangle->fill == Fill::convex;
     int depth = 0;
     double entry = 0, entryCosine = 0, lastMetres = -1;
     bool lastEntered = false;
     for (Hit& hit : hits) {
-      if (!hit || &hit.part() != &part || hit.triangle->fill == Fill::sheet) continue;
+      if (!hit || hit.instance != instance || hit.triangle->solid() != solid || hit.triangle->fill == Fill::sheet)
+        continue;
       const double cosine = -dot(hit.outwards(), ray_.direction), metres = hit.metres;
       const bool enters = cosine > 0;
       hit = {};

@@ -4,6 +4,7 @@
 #include "rays/cover.h"
 #include "rays/echogram.h"
 #include "rays/gather.h"
+#include "rays/paint.h"
 #include "rays/placement.h"
 #include "rays/reflections.h"
 #include "rays/survey.h"
@@ -22,6 +23,21 @@ void buildMesh(ScriptCall& call) {
   for (size_t part = 0; part < shapes.size(); ++part)
     transforms.push_back(Transform::read(&values[part * layout::Transform::stride]));
   call.returnHandle(std::make_shared<Mesh>(shapes, transforms));
+}
+
+void joinSurfaces(ScriptCall& call) {
+  const auto vertices = call.handles<Buffer>(0), indices = call.handles<Buffer>(1);
+  std::vector<TriangleList> surfaces;
+  for (size_t index = 0; index < vertices.size(); ++index) {
+    surfaces.push_back({vertices[index]->as<float>(Element::float32),
+                        index < indices.size() ? indices[index]->as<int32_t>(Element::int32) : std::span<int32_t>()});
+  }
+  call.returnHandle(makeSurfacesShape(surfaces));
+}
+
+void paint(ScriptCall& call) {
+  const Transform placed = Transform::read(call.doubles(1, layout::Transform::stride).data());
+  call.returnHandle(paintLike(*call.handle<Shape>(0), placed, call.handle<Mesh>(2)));
 }
 
 void growBounds(ScriptCall& call) {
@@ -116,6 +132,9 @@ void castRay(ScriptCall& call) {
 constexpr ScriptFunction kKernels[] = {
     {"layoutVersion", [](ScriptCall& call) { call.returnNumber(layout::LAYOUT_VERSION); }},
     {"makeTriangleShape", [](ScriptCall& call) { call.returnHandle(makeTriangleShape(call.floats(0))); }},
+    {"makeSurfacesShape", joinSurfaces},
+    {"paintShape", paint},
+    {"paintCount", [](ScriptCall& call) { call.returnNumber(call.handle<Shape>(0)->paintCount); }},
     {"makeHullShape", [](ScriptCall& call) { call.returnHandle(makeHullShape(call.floats(0))); }},
     {"makeHeightShape", [](ScriptCall& call) { call.returnHandle(makeHeightShape(call.floats(0), call.integer(1))); }},
     {"triangleCount",

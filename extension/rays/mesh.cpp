@@ -41,7 +41,8 @@ void addPart(Mesh& mesh, std::vector<Corners>& allCorners, const Shape& shape, c
     if (isMirrored) std::swap(corners[1], corners[2]);
     const Vec3 spread = cross(corners[1] - corners[0], corners[2] - corners[0]);
     if (!std::ranges::all_of(corners, isUsable) || length(spread) < kSmallestArea) continue;
-    mesh.triangles.push_back({{unit(spread), dot(unit(spread), corners[0])}, part, 0, face.fill});
+    mesh.triangles.push_back(
+        {{unit(spread), dot(unit(spread), corners[0])}, part + face.paint, 0, face.fill, face.paint});
     allCorners.push_back(corners);
   }
   for (const Shape::Crease& crease : shape.creases) {
@@ -106,10 +107,12 @@ void clusterEdges(Mesh& mesh) {
 }  // namespace
 
 Mesh::Mesh(std::span<const std::shared_ptr<Shape>> shapes, std::span<const Transform> transforms)
-    : origin(meanOfParts(shapes, transforms)), partCount(shapes.size()) {
+    : origin(meanOfParts(shapes, transforms)) {
   std::vector<Corners> corners;
-  for (size_t part = 0; part < partCount; ++part)
-    addPart(*this, corners, *shapes[part], transforms[part], static_cast<int32_t>(part));
+  for (size_t solid = 0; solid < shapes.size(); ++solid) {
+    addPart(*this, corners, *shapes[solid], transforms[solid], static_cast<int32_t>(partCount));
+    partCount += shapes[solid]->paintCount;
+  }
 
   std::vector<Box> boxes(corners.size());
   for (size_t index = 0; index < boxes.size(); ++index) {

@@ -15,6 +15,10 @@ struct Triangle {
   int32_t part = 0;
   int32_t surface = 0;
   Fill fill = Fill::sheet;
+  uint8_t paint = 0;
+
+  // A solid has one part for each of its paints, in a row.
+  int32_t solid() const { return part - paint; }
 };
 
 // The triangles of one leaf, each as its plane and three planes through its sides that face inwards.
@@ -51,7 +55,7 @@ struct Mesh final : Shared {
 
   // Everything else is relative to this, so that floats suffice far from the world's origin.
   Vec3 origin;
-  size_t partCount;
+  size_t partCount = 0;
   std::vector<Triangle> triangles;
   Bvh bvh;
   std::vector<TrianglePacket> packets;

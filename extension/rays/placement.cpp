@@ -61,6 +61,8 @@ void placePoint(const World& world, std::span<double> placement) {
   Neighbourhood around = lookAround(view, point, searched);
 
   const Part* solid = solidAround(view, point);
+  if (solid && placement[At::keepsSide] != 0)
+    std::ranges::stable_partition(around.faces, [&](const NearFace& face) { return face.plane.heightOf(towards) > 0; });
   for (size_t index = 0; solid && index < around.faces.size(); ++index) {
     const NearFace face = around.faces[index];
     const Vec3 outside = point + face.plane.normal * (kStandOffMetres - face.height);

@@ -105,9 +105,13 @@ void joinFaces(Shape& shape, Fill fillIfClosed) {
   }
 }
 
-std::shared_ptr<Shape> makeTriangleShape(std::span<const float> triangles) {
+std::shared_ptr<Shape> makeSurfacesShape(std::span<const TriangleList> surfaces) {
+  if (surfaces.size() > 256) throw std::invalid_argument("a mesh has at most 256 surfaces");
   auto shape = std::make_shared<Shape>();
-  std::unordered_map<std::array<int64_t, 3>, int32_t, CellHash> welded(triangles.size() / 9);
+  shape->paintCount = std::max<int>(1, surfaces.size());
+  size_t expected = 0;
+  for (const TriangleList& surface : surfaces) expected += surface.vertices.size() / 9;
+  std::unordered_map<std::array<int64_t, 3>, int32_t, CellHash> welded(expected);
   const auto indexOf = [&](const Vec3& point) {
     const auto cell = [](double value) { return static_cast<int64_t>(std::llround(value / kWeldUnits)); };
     const auto [entry, isNew] =
@@ -115,15 +119,28 @@ std::shared_ptr<Shape> makeTriangleShape(std::span<const float> triangles) {
     if (isNew) shape->vertices.push_back(point);
     return entry->second;
   };
-  for (size_t at = 0; at + 9 <= triangles.size(); at += 9) {
-    const Vec3 a = Vec3::read(&triangles[at]), b = Vec3::read(&triangles[at + 6]), c = Vec3::read(&triangles[at + 3]);
-    if (!isFinite(a + b + c)) continue;
-    const std::array corners{indexOf(a), indexOf(b), indexOf(c)};
-    if (corners[0] != corners[1] && corners[1] != corners[2] && corners[2] != corners[0])
-      shape->faces.push_back({corners});
+  for (size_t paint = 0; paint < surfaces.size(); ++paint) {
+    const TriangleList& surface = surfaces[paint];
+    const size_t vertexCount = surface.vertices.size() / 3;
+    const auto corner = [&](size_t at) {
+      const size_t vertex = surface.indices.empty() ? at : static_cast<size_t>(surface.indices[at]);
+      return vertex < vertexCount ? Vec3::read(&surface.vertices[3 * vertex]) : Vec3{NAN, 0, 0};
+    };
+    for (size_t at = 0; at + 3 <= (surface.indices.empty() ? vertexCount : surface.indices.size()); at += 3) {
+      const Vec3 a = corner(at), b = corner(at + 2), c = corner(at + 1);
+      if (!isFinite(a + b + c)) continue;
+      const std::array corners{indexOf(a), indexOf(b), indexOf(c)};
+      if (corners[0] != corners[1] && corners[1] != corners[2] && corners[2] != corners[0])
+        shape->faces.push_back({corners, Fill::sheet, static_cast<uint8_t>(paint)});
+    }
   }
   joinFaces(*shape, Fill::closed);
   return shape;
+}
+
+std::shared_ptr<Shape> makeTriangleShape(std::span<const float> triangles) {
+  const TriangleList surface{triangles, {}};
+  return makeSurfacesShape({&surface, 1});
 }
 
 std::shared_ptr<Shape> makeHeightShape(std::span<const float> heights, int width) {

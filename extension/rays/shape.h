@@ -22,6 +22,8 @@ struct Shape final : Shared {
     // Anticlockwise from outside.
     std::array<int32_t, 3> corners{};
     Fill fill = Fill::sheet;
+    // Which of its solid's materials it has.
+    uint8_t paint = 0;
   };
   // An edge, and a third corner of each face beside its open side. A free border names one corner twice.
   struct Crease {
@@ -31,10 +33,19 @@ struct Shape final : Shared {
   std::vector<Vec3> vertices;
   std::vector<Face> faces;
   std::vector<Crease> creases;
+  int paintCount = 1;
+};
+
+// Nine floats a triangle, or three a vertex and three indices a triangle.
+struct TriangleList {
+  std::span<const float> vertices;
+  std::span<const int32_t> indices;
 };
 
 // Nine floats a triangle, clockwise from the front as in Godot.
 std::shared_ptr<Shape> makeTriangleShape(std::span<const float> triangles);
+// The surfaces of a visual mesh, joined. Each has a paint of its own.
+std::shared_ptr<Shape> makeSurfacesShape(std::span<const TriangleList> surfaces);
 // The convex hull of xyz points. Points in one plane make a sheet.
 std::shared_ptr<Shape> makeHullShape(std::span<const float> points);
 // Rows of `width` heights, one unit apart and centred. A height that is not finite is a hole.

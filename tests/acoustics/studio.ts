@@ -7,7 +7,8 @@ import {
   type SourceTraits,
 } from "../../ts/acoustics/conditions.ts";
 import { Director } from "../../ts/acoustics/director.ts";
-import { type Body, Geometry } from "../../ts/acoustics/geometry.ts";
+import type { Body } from "../../ts/acoustics/body.ts";
+import { Geometry } from "../../ts/acoustics/geometry.ts";
 import type { Kernels } from "../../ts/acoustics/kernels.ts";
 import { Primitives } from "../../ts/acoustics/shapes.ts";
 import { Simulation } from "../../ts/acoustics/simulation.ts";

@@ -11,7 +11,7 @@ export const RATES_HZ = [44100, 48000, 96000];
 export const VoiceState = { playing: 0, echoing: 1, done: 2 } as const;
 
 export type Triple = [number, number, number];
-export type Mode = keyof typeof OutputMode;
+export type Mode = Exclude<keyof typeof OutputMode, "count">;
 export const AHEAD: Triple = [0, 0, -1];
 export const RIGHT: Triple = [1, 0, 0];
 export const LEFT: Triple = [-1, 0, 0];
@@ -26,7 +26,9 @@ interface Native {
   setListener(renderer: Handle, axes: Float32Array, mode: number, protection: number): void;
   collect(renderer: Handle): void;
   renderBlock(renderer: Handle): void;
-  readOutput(renderer: Handle, bus: number, block: Float32Array): void;
+  readOutput(renderer: Handle, bus: number, block: Float32Array, pair: number): void;
+  setBus(voice: Handle, bus: number): void;
+  cutTails(renderer: Handle): void;
   publish(voice: Handle, table: Float64Array): void;
   setVolume(voice: Handle, volume: number): void;
   setPitch(voice: Handle, pitch: number): void;
@@ -106,7 +108,7 @@ export interface Listener {
   protection: boolean;
 }
 
-export type RigOptions = Partial<Listener> & { rateHz?: number };
+export type RigOptions = Partial<Listener> & { rateHz?: number; pairs?: number };
 
 export class Rig {
   readonly rateHz: number;
@@ -114,8 +116,10 @@ export class Rig {
   readonly latencyFrames: number;
   private listener: Listener = { mode: "omni", axes: turnedLeft(0), protection: false };
   private frames = 0;
+  private readonly pairs: number;
 
-  constructor({ rateHz = 48000, ...listener }: RigOptions = {}) {
+  constructor({ rateHz = 48000, pairs = 1, ...listener }: RigOptions = {}) {
+    this.pairs = pairs;
     this.rateHz = rateHz;
     this.renderer = native.createRenderer(rateHz, packedHrtf);
     this.latencyFrames = native.latencyFrames(this.renderer);
@@ -136,14 +140,16 @@ export class Rig {
   /** The sum of `buses`, in whole blocks. `beforeBlock` is told the time since the rig was made. */
   render(seconds: number, beforeBlock?: (nowSeconds: number) => void, buses = [0]): Audio {
     const frames = Math.ceil((seconds * this.rateHz) / BLOCK_FRAMES) * BLOCK_FRAMES;
-    const channels = [new Float32Array(frames), new Float32Array(frames)];
+    const channels = Array.from({ length: 2 * this.pairs }, () => new Float32Array(frames));
     const block = new Float32Array(2 * BLOCK_FRAMES);
     for (let first = 0; first < frames; first += BLOCK_FRAMES, this.frames += BLOCK_FRAMES) {
       beforeBlock?.(this.frames / this.rateHz);
       native.renderBlock(this.renderer);
       for (const bus of buses) {
-        native.readOutput(this.renderer, bus, block);
-        for (let i = 0; i < block.length; i++) channels[i & 1][first + (i >> 1)] += block[i];
+        for (let pair = 0; pair < this.pairs; pair++) {
+          native.readOutput(this.renderer, bus, block, pair);
+          for (let i = 0; i < block.length; i++) channels[2 * pair + (i & 1)][first + (i >> 1)] += block[i];
+        }
       }
     }
     return { rateHz: this.rateHz, channels };

@@ -9,7 +9,7 @@ const MAGNITUDE_ONLY_HZ = 1400;
 const GRID_DIRECTIONS = 600;
 
 /** As in extension/dsp/harmonics.h. */
-function harmonicsOf([x, y, z]: Direction): number[] {
+export function harmonicsOf([x, y, z]: Direction): number[] {
   const [root3, root5, root15] = [3, 5, 15].map(Math.sqrt);
   const firstOrder = [x, y, z].map((axis) => root3 * axis);
   const products = [x * y, y * z, x * z].map((product) => root15 * product);

@@ -1,13 +1,15 @@
 import { join } from "node:path";
 import * as layouts from "../../ts/shared/layouts.ts";
 import { generatedDir, writeIfChanged } from "./compiler.ts";
+import { surroundHeader } from "./surround-decoders.ts";
 
 function constant(name: string, value: number): string {
   return `inline constexpr ${Number.isInteger(value) ? "int" : "float"} ${name} = ${value};`;
 }
 
-/** Writes `layouts.h`, the C++ form of ts/shared/layouts.ts. */
+/** Writes `layouts.h`, the C++ form of ts/shared/layouts.ts, and the table of the surround decoders. */
 export function generateLayoutHeader(): void {
+  writeIfChanged(join(generatedDir, "surround_gains.h"), surroundHeader());
   // Sorted, since loaders list a module's exports in different orders and a change here rebuilds everything.
   const exported = Object.entries(layouts).sort(([a], [b]) => (a < b ? -1 : 1));
   const lines = exported.flatMap(([name, value]) =>

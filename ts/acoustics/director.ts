@@ -1,20 +1,29 @@
 // The main thread's side: it starts sounds without waiting, and gathers what the next tick must know.
 import { type Conditions, DEFAULT_CONDITIONS, type SourcePose, type SourceTraits } from "./conditions.ts";
-import { emptyField, type Field, usableField } from "./field.ts";
+import { emptyField, type Field, isUsable, type Standpoint, thinField, usableField } from "./field.ts";
 import type { Stage } from "./geometry.ts";
 import type { Layout } from "./image-sources.ts";
 import type { Kernels } from "./kernels.ts";
-import { type Moment, setScene } from "./scene.ts";
+import { place } from "./placement.ts";
+import { LISTENER_REACH_METRES, type Moment, type Scene, setScene } from "./scene.ts";
 import type { TickReply, TickRequest } from "./simulation.ts";
 import { newSource, type Solution, solveSource } from "./source.ts";
 import { advanceTrack, type Clock, positionAt, startTrack, type Track } from "./track.ts";
-import { isFiniteVector, type Vector, ZERO } from "./vector.ts";
+import { distance, isFiniteVector, type Vector, ZERO } from "./vector.ts";
 
 /** The game at the moment of a call. */
 export interface Observation {
   clock: Clock;
   stage: Stage;
   listener: Vector;
+}
+
+/** How much of its frame a sound may take. With none given, it takes what it needs. */
+export interface Haste {
+  /** Asked before each further piece of tracing. */
+  hasTime(): boolean;
+  /** Only the direct sound is solved. The rest comes in with the next tick. */
+  isBare: boolean;
 }
 
 /** Beyond this, nothing is heard and sums lose their precision. */
@@ -31,6 +40,7 @@ export class Director<Outlet> {
   private delayEdition = 0;
   private field: Field;
   private postedField?: Field;
+  private thin: Field;
   private listener?: Track;
   private isCut = false;
   private nextId = 1;
@@ -38,6 +48,7 @@ export class Director<Outlet> {
 
   constructor(private readonly kernels: Kernels) {
     this.field = emptyField(kernels);
+    this.thin = this.field;
   }
 
   get tracedBatches(): number {
@@ -67,22 +78,39 @@ export class Director<Outlet> {
     traits: SourceTraits,
     pose: SourcePose,
     open: (first: Solution) => Outlet,
+    haste?: Haste,
   ): { id: number; outlet: Outlet } {
-    const { kernels } = this;
+    const scene = this.sceneAtListener(seen, haste);
+    const source = newSource(traits, pose, seen.clock);
+    const outlet = open(solveSource(source, scene));
+    this.news.started.push({ id: this.nextId, outlet, source });
+    return { id: this.nextId++, outlet };
+  }
+
+  /** The scene as it is now, between two ticks. */
+  sceneAtListener(seen: Observation, haste?: Haste): Scene {
     // A copy takes the step: short steps between ticks would make the listener's speed noisy.
     const listener = this.follow(
       this.listener && { ...this.listener, past: this.listener.past.slice(), jitter: [...this.listener.jitter] },
       seen,
     );
     if (listener.jumps !== this.listener?.jumps) this.listener = listener;
-    const scene = setScene(kernels, this.momentOf(seen, listener), (standpoint) =>
-      usableField(kernels, this.field, standpoint),
+    const moment = this.momentOf(seen, listener);
+    if (haste?.isBare) {
+      moment.conditions = { ...this.conditions, early: "off", diffraction: false };
+      return setScene(this.kernels, moment, () => emptyField(this.kernels));
+    }
+    return setScene(this.kernels, moment, (standpoint) => this.fieldAt(standpoint, haste));
+  }
+
+  /** The scene as one would hear it who stood still at `seen.listener`. Its rays, if any, are few. */
+  sceneElsewhere(seen: Observation, withRays: boolean): Scene {
+    const { kernels } = this;
+    const moment = this.momentOf(seen, { ...startTrack(seen.listener, seen.clock), state: "still" });
+    moment.conditions = { ...this.conditions, travelTime: true };
+    return setScene(kernels, moment, (standpoint) =>
+      withRays ? thinField(kernels, kernels.noChains(), standpoint, () => false) : emptyField(kernels),
     );
-    this.field = scene.field;
-    const source = newSource(traits, pose, seen.clock);
-    const outlet = open(solveSource(source, scene));
-    this.news.started.push({ id: this.nextId, outlet, source });
-    return { id: this.nextId++, outlet };
   }
 
   move(id: number, pose: SourcePose): void {
@@ -94,7 +122,10 @@ export class Director<Outlet> {
   }
 
   end(id: number): void {
-    this.news.ended.push(id);
+    // While no tick runs, news must not pile up.
+    const index = this.news.started.findIndex((started) => started.id === id);
+    if (index < 0) this.news.ended.push(id);
+    else this.news.started.splice(index, 1);
   }
 
   nextTick(seen: Observation): TickRequest<Outlet> {
@@ -115,12 +146,25 @@ export class Director<Outlet> {
     if (this.field === this.postedField) this.field = reply.field;
   }
 
+  private fieldAt(standpoint: Standpoint, haste: Haste | undefined): Field {
+    if (!haste) this.field = usableField(this.kernels, this.field, standpoint);
+    if (!haste || isUsable(this.field, standpoint)) return this.field;
+    if (!isUsable(this.thin, standpoint))
+      this.thin = thinField(this.kernels, this.field.chains, standpoint, haste.hasTime);
+    return this.thin;
+  }
+
   /** A listener at no usable place is heard from where it last was. */
-  private follow(track: Track | undefined, { listener, clock }: Observation): Track {
-    const position = isUsablePoint(listener) ? listener : (track?.position ?? ZERO);
+  private follow(track: Track | undefined, { listener, clock, stage }: Observation): Track {
+    let position = isUsablePoint(listener) ? listener : (track?.position ?? ZERO);
     if (!track || this.isCut) {
       this.isCut = false;
       return { ...startTrack(position, clock), state: "still", jumps: track ? track.jumps + 1 : 0 };
+    }
+    // A camera that is pressed into a wall stays on the side that it came from.
+    if (distance(position, track.position) < 2 * LISTENER_REACH_METRES) {
+      const query = { towards: track.position, keepsSide: true, reachMetres: LISTENER_REACH_METRES, ignoredBody: 0 };
+      position = place(this.kernels, stage.world, { ...query, point: position }).point;
     }
     advanceTrack(track, position, clock, 0);
     return track;

@@ -21,6 +21,7 @@ export interface Field {
   nextSerial: number;
   /** What must stay the same for its batches to hold. */
   premise: string;
+  isThin?: boolean;
 }
 
 export interface Standpoint {
@@ -72,13 +73,16 @@ export function weighBatches(field: Field, standpoint: Standpoint): { batches: W
   return { batches: isSettled ? current : all, isSettled };
 }
 
-function trace(kernels: Kernels, { stage, listener, conditions }: Standpoint, serial: number): Batch {
+function trace(kernels: Kernels, { stage, listener, conditions }: Standpoint, serial: number, share = 1): Batch {
   const query = new Float64Array(TraceQuery.size);
   writeVector(query, TraceQuery.listener, listener);
   query[TraceQuery.seed] = serial;
-  query[TraceQuery.fanRays] = TUNING.fanRays;
-  query[TraceQuery.segments] = TUNING.segments;
-  query.set(TUNING.segmentsThroughWalls, TraceQuery.segmentsThroughWalls);
+  query[TraceQuery.fanRays] = TUNING.fanRays * share;
+  query[TraceQuery.segments] = TUNING.segments * share;
+  query.set(
+    TUNING.segmentsThroughWalls.map((segments) => segments * share),
+    TraceQuery.segmentsThroughWalls,
+  );
   query.set(conditions.airPerMetre, TraceQuery.airPerMetre);
   query[TraceQuery.maxPathMetres] = TUNING.longestDecaySeconds * conditions.speedOfSound;
   query[TraceQuery.energyFloor] = TUNING.energyFloor;
@@ -107,5 +111,24 @@ export function advanceField(kernels: Kernels, field: Field, standpoint: Standpo
 
 /** For a sound that cannot wait: traces only where the field is of no use. */
 export function usableField(kernels: Kernels, field: Field, standpoint: Standpoint): Field {
-  return usefulBatches(field, standpoint).length > 0 ? field : extend(kernels, field, standpoint, new Uint8Array(0));
+  return isUsable(field, standpoint) ? field : extend(kernels, field, standpoint, new Uint8Array(0));
+}
+
+export function isUsable(field: Field, standpoint: Standpoint): boolean {
+  return usefulBatches(field, standpoint).length > 0;
+}
+
+/** Stands in until the simulation thread has traced. It starts from `chains`, and has at least one thin batch. */
+export function thinField(kernels: Kernels, chains: Chains, standpoint: Standpoint, hasTime: () => boolean): Field {
+  const batches: Batch[] = [];
+  do batches.push(trace(kernels, standpoint, 1 + batches.length, TUNING.thinBatchShare));
+  while (batches.length < TUNING.keptBatches && hasTime());
+  const found = batches.map((batch) => batch.rays);
+  return {
+    batches,
+    chains: kernels.renewChains(chains, new Uint8Array(0), found, TUNING.chainLifetime, TUNING.chainCapacity),
+    nextSerial: 1 + batches.length,
+    premise: premiseOf(standpoint),
+    isThin: true,
+  };
 }

@@ -1,6 +1,6 @@
 // Tells furniture from building, by size and by what it touches.
 import { Transform as TransformLayout } from "../shared/layouts.ts";
-import type { Body, Solid } from "./geometry.ts";
+import type { Body, Solid } from "./body.ts";
 import type { Kernels, World } from "./kernels.ts";
 import {
   add,
@@ -9,11 +9,14 @@ import {
   readVector,
   scale,
   subtract,
+  type Transform,
   unit,
   type Vector,
   writeTransform,
   writeVector,
 } from "./vector.ts";
+
+type Outline = Pick<Solid, "shape" | "transform">;
 
 const LARGEST_METRES = 2.5;
 const TOUCH_METRES = 0.05;
@@ -21,7 +24,7 @@ const TOUCH_METRES = 0.05;
 const DOWNWARDS = 0.7;
 
 /** The low and high corners of a box round the solids, in their body's space. */
-export function boundsOf(kernels: Kernels, solids: Solid[]): [Vector, Vector] {
+export function boundsOf(kernels: Kernels, solids: Outline[]): [Vector, Vector] {
   const bounds = new Float64Array([Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity]);
   const transform = new Float64Array(TransformLayout.stride);
   for (const solid of solids) {
@@ -34,7 +37,7 @@ export function boundsOf(kernels: Kernels, solids: Solid[]): [Vector, Vector] {
 /** The centre of that box in the world, and the vectors from there to three of its sides. */
 export function extentOf(
   kernels: Kernels,
-  { solids, transform }: Pick<Body, "solids" | "transform">,
+  { solids, transform }: { solids: Outline[]; transform: Transform },
 ): { centre: Vector; reaches: Vector[]; metres: number } {
   const [low, high] = boundsOf(kernels, solids);
   const half = scale(subtract(high, low), 0.5);

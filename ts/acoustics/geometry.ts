@@ -1,25 +1,10 @@
-// Bodies in, a world out. Static bodies are built together into a few pieces; an edit touches one small piece.
-import { Part, Pose, Transform as TransformLayout } from "../shared/layouts.ts";
-import type { Material } from "../shared/materials.ts";
-import type { Kernels, Mesh, Piece, Shape, World } from "./kernels.ts";
+// Bodies in, a world out. Static bodies that come together are one batch, and batches are merged into a few pieces.
+// An edit touches one small piece; a piece that takes long to build joins the world when it is ready.
+import { Pose } from "../shared/layouts.ts";
+import { type Body, joinArrays, joinPacked, type Packed, packBody, packParts, type Solid } from "./body.ts";
+import type { Kernels, Mesh, Pending, Piece, World } from "./kernels.ts";
+import { isInstanced, type LaterBuilder, Meshes, type SharedMesh } from "./meshes.ts";
 import { compose, displacement, IDENTITY, invertRigid, rigidPart, type Transform, writeTransform } from "./vector.ts";
-
-export interface Solid {
-  shape: Shape;
-  /** Into the body's space. */
-  transform: Transform;
-  material: Material;
-}
-
-export interface Body {
-  solids: Solid[];
-  /** Into the world, in metres. */
-  transform: Transform;
-  /** Above 0. The bodies of one group are left out together for a source that they carry. */
-  group: number;
-  /** For a body that is expected to move, how far it reaches from its origin. */
-  movingRadiusMetres?: number;
-}
 
 /** The geometry at one moment. */
 export interface Stage {
@@ -32,81 +17,132 @@ export interface Stage {
 
 /** A new static piece takes in earlier ones up to this size, so that streaming does not leave hundreds. */
 const MERGED_TRIANGLES = 4000;
+/** Beyond that it takes in those of at most twice its own size, up to this. */
+const LARGEST_MERGED_TRIANGLES = 200_000;
 /** Smaller movers change a room's sound less, in proportion. */
 const LARGE_MOVER_METRES = 1;
 const MOST_STIR_AT_ONCE = 0.6;
 const STILL_METRES = 1e-3;
 const RESCALED = 1e-3;
-const OPAQUE_DB = 300;
+
+interface Batch extends Packed {
+  bodies: number;
+  /** The one that is in the world, and one that is being built to take its place. */
+  holdings: Holding[];
+  /** Bodies that stay until this batch is in the world. */
+  replaced: Body[];
+}
+
+interface Entry {
+  /** Views into its batch, once it has one. */
+  packed: Packed;
+  batch?: Batch;
+  shared?: SharedMesh;
+  replaces?: Body;
+}
 
 interface Holding {
   id: number;
-  mesh: Mesh;
-  parts: Float64Array;
-  /** Undefined after `parts` has changed. */
+  batches: Batch[];
+  mesh: Pending<Mesh>;
+  /** Undefined after its parts have changed. */
   piece?: Piece;
-  triangles: number;
-  /** The first part of each body that is still in it. */
-  firstParts: Map<Body, number>;
   pose: Transform;
-  isMoving: boolean;
+  kind: "merged" | "instance" | "mover";
 }
 
-function writePart(parts: Float64Array, at: number, material: Material, group: number): void {
-  parts[at + Part.enabled] = 1;
-  parts[at + Part.body] = group;
-  parts[at + Part.sheetMetres] = material.thicknessMetres;
-  for (let band = 0; band < 3; band++) {
-    const mass = Math.sqrt(10 ** (Math.min(material.transmissionLossDb[band], OPAQUE_DB) / 10) - 1);
-    parts[at + Part.reflectance + band] = 1 - material.absorption[band];
-    parts[at + Part.scattering + band] = material.scattering[band];
-    parts[at + Part.massPerMetre + band] = mass / material.thicknessMetres;
-  }
-}
+const trianglesOf = (batches: Batch[]) => batches.reduce((sum, batch) => sum + batch.triangles, 0);
 
 export class Geometry {
-  private holdings: Holding[] = [];
-  private readonly holdingOf = new Map<Body, Holding>();
-  private readonly waiting = new Set<Body>();
+  /** Instances count once. */
+  maxTriangles = Infinity;
+  private builtTriangles = 0;
+  private placedTriangles = 0;
+  private readonly meshes: Meshes;
+  private readonly entries = new Map<Body, Entry>();
+  private readonly waiting = new Set<Entry>();
+  private readonly live = new Set<Holding>();
+  private readonly building = new Set<Holding>();
   private nextPieceId = 1;
   private current: Stage;
   private isEdited = false;
   private stir = 0;
 
-  constructor(private readonly kernels: Kernels) {
+  constructor(
+    private readonly kernels: Kernels,
+    later?: LaterBuilder,
+  ) {
+    this.meshes = new Meshes(kernels, later);
     this.current = { world: kernels.makeWorld([], new Float64Array(0), []), edition: 0, stir: 0 };
   }
 
-  add(body: Body): void {
-    if (body.movingRadiusMetres === undefined) {
-      this.waiting.add(body);
-    } else {
-      this.build([body], rigidPart(body.transform), true);
-      this.noteStir(body, Infinity);
+  /** True while some body has yet to join the world. */
+  get isBehind(): boolean {
+    return this.waiting.size > 0 || [...this.building].some(({ batches }) => batches[0].holdings.length === 1);
+  }
+
+  /** `replaces` is removed at the moment that the body joins the world. False where there is no room for it. */
+  add(body: Body, replaces?: Body): boolean {
+    const isMoving = body.movingRadiusMetres !== undefined;
+    const [first] = body.solids;
+    const shapes = body.solids.length === 1 ? [first.shape] : [];
+    const isInstance = shapes.length > 0 && isInstanced({ shapes, triangles: this.kernels.triangleCount(first.shape) });
+    const pose = isMoving
+      ? rigidPart(body.transform)
+      : isInstance && rigidPart(compose(body.transform, first.transform));
+    const packed = packBody(this.kernels, body, pose ? compose(invertRigid(pose), body.transform) : body.transform);
+    const entry: Entry = { packed, shared: isInstance ? this.meshes.share(packed) : undefined, replaces };
+    const added = entry.shared?.users ? 0 : packed.triangles;
+    const freed = (replaces && this.entries.get(replaces)?.packed.triangles) ?? 0;
+    if (this.builtTriangles + added - freed > this.maxTriangles) {
+      if (replaces) this.remove(replaces);
+      return false;
     }
+    this.builtTriangles += added;
+    this.placedTriangles += packed.triangles;
+    if (entry.shared) entry.shared.users++;
+    this.entries.set(body, entry);
+    if (pose) this.hold([this.batchOf([entry])], isMoving ? "mover" : "instance", pose, entry.shared);
+    else this.waiting.add(entry);
+    if (isMoving) this.noteStir(body, Infinity);
+    return true;
   }
 
   remove(body: Body): void {
-    const holding = this.holdingOf.get(body);
-    if (this.waiting.delete(body) || !holding) return;
-    const first = holding.firstParts.get(body) ?? 0;
-    holding.parts.fill(0, first * Part.stride, (first + body.solids.length) * Part.stride);
-    holding.piece = undefined;
-    holding.firstParts.delete(body);
-    this.holdingOf.delete(body);
-    if (holding.firstParts.size === 0) this.holdings.splice(this.holdings.indexOf(holding), 1);
-    if (holding.isMoving) this.noteStir(body, Infinity);
-    else this.isEdited = true;
+    const entry = this.entries.get(body);
+    if (!entry) return;
+    const { packed, batch, shared, replaces } = entry;
+    this.entries.delete(body);
+    this.placedTriangles -= packed.triangles;
+    if (!shared || --shared.users === 0) this.builtTriangles -= packed.triangles;
+    if (replaces) this.remove(replaces);
+    if (this.waiting.delete(entry) || !batch) return;
+    packed.parts.fill(0);
+    // A later merge leaves out what has no place.
+    packed.transforms.fill(Number.NaN);
+    batch.triangles -= packed.triangles;
+    batch.bodies--;
+    this.touch(body, batch);
+    for (const holding of [...batch.holdings])
+      if (holding.batches.every(({ bodies }) => bodies === 0)) this.drop(holding);
+  }
+
+  /** For solids that differ from the body's own in their materials alone. Nothing is rebuilt. */
+  repaint(body: Body, solids: Solid[]): void {
+    body.solids = solids;
+    const entry = this.entries.get(body);
+    entry?.packed.parts.set(packParts(this.kernels, body));
+    if (entry?.batch) this.touch(body, entry.batch);
   }
 
   move(body: Body, transform: Transform): void {
     const metres = displacement(body.transform, transform, body.movingRadiusMetres ?? 1);
     if (metres < STILL_METRES) return;
-    const holding = this.holdingOf.get(body);
+    const holding = this.entries.get(body)?.batch?.holdings[0];
     const pose = rigidPart(transform);
     const stretch = (rigid: Transform, whole: Transform) => compose(invertRigid(rigid), whole);
     if (
-      holding?.isMoving &&
+      holding?.kind === "mover" &&
       displacement(stretch(holding.pose, body.transform), stretch(pose, transform), 1) < RESCALED
     ) {
       body.transform = transform;
@@ -122,12 +158,18 @@ export class Geometry {
   /** Builds what has changed. While nothing has, it returns the same object. */
   stage(): Stage {
     if (this.waiting.size > 0) this.buildWaiting();
+    for (const holding of this.building) if (holding.mesh()) this.admit(holding);
+    if (this.building.size === 0 && this.isEdited) this.mergeWith([]);
     if (!this.isEdited && this.stir === 0) return this.current;
-    const poses = new Float64Array(this.holdings.length * Pose.stride);
-    const pieces = this.holdings.map((holding, index) => {
+    const poses = new Float64Array(this.live.size * Pose.stride);
+    const pieces = [...this.live].map((holding, index) => {
       writeTransform(poses, index * Pose.stride, holding.pose);
-      poses[index * Pose.stride + Pose.moving] = Number(holding.isMoving);
-      holding.piece ??= this.kernels.makePiece(holding.mesh, holding.parts, holding.id);
+      poses[index * Pose.stride + Pose.moving] = Number(holding.kind === "mover");
+      holding.piece ??= this.kernels.makePiece(
+        holding.mesh() as Mesh,
+        joinArrays(holding.batches.map((batch) => batch.parts)),
+        holding.id,
+      );
       return holding.piece;
     });
     const { world, edition, stir } = this.current;
@@ -142,7 +184,7 @@ export class Geometry {
   }
 
   counts(): { pieces: number; triangles: number } {
-    return { pieces: this.holdings.length, triangles: this.trianglesOf([...this.holdingOf.keys()]) };
+    return { pieces: this.live.size, triangles: this.placedTriangles };
   }
 
   private noteStir(body: Body, metres: number): void {
@@ -150,52 +192,77 @@ export class Geometry {
     this.stir = Math.max(this.stir, Math.min(metres || Infinity, MOST_STIR_AT_ONCE) * weight);
   }
 
-  private trianglesOf(bodies: Body[]): number {
-    let triangles = 0;
-    for (const body of bodies) for (const solid of body.solids) triangles += this.kernels.triangleCount(solid.shape);
-    return triangles;
+  private touch(body: Body, batch: Batch): void {
+    for (const holding of batch.holdings) holding.piece = undefined;
+    if (body.movingRadiusMetres === undefined) this.isEdited = true;
+    else this.noteStir(body, Infinity);
+  }
+
+  private batchOf(entries: Entry[]): Batch {
+    const joined = joinPacked(entries.map((entry) => entry.packed));
+    const replaced = entries.flatMap((entry) => entry.replaces ?? []);
+    const batch = { ...joined, bodies: entries.length, holdings: [], replaced };
+    let [transformsAt, partsAt] = [0, 0];
+    for (const entry of entries) {
+      const { packed } = entry;
+      const [transformsEnd, partsEnd] = [transformsAt + packed.transforms.length, partsAt + packed.parts.length];
+      packed.transforms = joined.transforms.subarray(transformsAt, transformsEnd);
+      packed.parts = joined.parts.subarray(partsAt, partsEnd);
+      [transformsAt, partsAt] = [transformsEnd, partsEnd];
+      entry.batch = batch;
+    }
+    return batch;
   }
 
   private buildWaiting(): void {
-    let bodies = [...this.waiting];
-    let triangles = this.trianglesOf(bodies);
+    const batch = this.batchOf([...this.waiting]);
     this.waiting.clear();
-    for (const holding of this.holdings.toReversed()) {
-      if (holding.isMoving || triangles + holding.triangles > MERGED_TRIANGLES) continue;
-      bodies = [...holding.firstParts.keys(), ...bodies];
-      triangles += holding.triangles;
-      this.holdings.splice(this.holdings.indexOf(holding), 1);
-    }
-    this.build(bodies, IDENTITY, false);
-    this.isEdited = true;
+    if (!this.mergeWith([batch])) this.hold([batch], "merged", IDENTITY);
   }
 
-  private build(bodies: Body[], pose: Transform, isMoving: boolean): void {
-    const shapes: Shape[] = [];
-    const firstParts = new Map<Body, number>();
-    const count = bodies.reduce((sum, body) => sum + body.solids.length, 0);
-    const transforms = new Float64Array(count * TransformLayout.stride);
-    const parts = new Float64Array(count * Part.stride);
-    for (const body of bodies) {
-      const placed = isMoving ? compose(invertRigid(pose), body.transform) : body.transform;
-      firstParts.set(body, shapes.length);
-      for (const solid of body.solids) {
-        writeTransform(transforms, shapes.length * TransformLayout.stride, compose(placed, solid.transform));
-        writePart(parts, shapes.length * Part.stride, solid.material, body.group);
-        shapes.push(solid.shape);
-      }
+  /** Merges the newest pieces. A fresh batch joins them only where that does not hold it up. */
+  private mergeWith(fresh: Batch[]): boolean {
+    let batches = fresh;
+    let count = fresh.length;
+    for (const holding of [...this.live].reverse()) {
+      if (holding.kind !== "merged" || holding.batches.some((batch) => batch.holdings.length > 1)) continue;
+      const [own, others] = [trianglesOf(holding.batches), trianglesOf(batches)];
+      const isAlike = own <= 2 * others && own + others <= LARGEST_MERGED_TRIANGLES;
+      if (count > 0 && own + others > MERGED_TRIANGLES && !isAlike) continue;
+      batches = [...holding.batches, ...batches];
+      count++;
     }
-    const mesh = this.kernels.buildMesh(shapes, transforms);
-    const holding = {
-      id: this.nextPieceId++,
-      mesh,
-      parts,
-      triangles: this.trianglesOf(bodies),
-      firstParts,
-      pose,
-      isMoving,
-    };
-    this.holdings.push(holding);
-    for (const body of bodies) this.holdingOf.set(body, holding);
+    if (count < 2 || (fresh.length > 0 && !this.meshes.buildsAtOnce(trianglesOf(batches)))) return false;
+    this.hold(
+      batches.filter(({ bodies }) => bodies > 0),
+      "merged",
+      IDENTITY,
+    );
+    return true;
+  }
+
+  private hold(batches: Batch[], kind: Holding["kind"], pose: Transform, shared?: SharedMesh): void {
+    const mesh = shared?.mesh ?? this.meshes.build(joinPacked(batches));
+    const holding = { id: this.nextPieceId++, batches, mesh, pose, kind };
+    for (const batch of batches) batch.holdings.push(holding);
+    if (mesh()) this.admit(holding);
+    else this.building.add(holding);
+  }
+
+  private admit(holding: Holding): void {
+    const isLate = this.building.delete(holding);
+    this.live.add(holding);
+    if (holding.kind !== "mover") this.isEdited = true;
+    else if (isLate) this.stir = MOST_STIR_AT_ONCE;
+    for (const batch of holding.batches) {
+      if (batch.holdings[0] !== holding) this.drop(batch.holdings[0]);
+    }
+    for (const batch of holding.batches) for (const body of batch.replaced.splice(0)) this.remove(body);
+  }
+
+  private drop(holding: Holding): void {
+    this.live.delete(holding);
+    this.building.delete(holding);
+    for (const batch of holding.batches) batch.holdings = batch.holdings.filter((other) => other !== holding);
   }
 }

@@ -12,11 +12,21 @@ export type World = Handle<"world">;
 export type Rays = Handle<"rays">;
 export type Chains = Handle<"chains">;
 
+export type Buffer = Handle<"buffer">;
+
+/** Undefined until the work is done. */
+export type Pending<Result> = () => Result | undefined;
+
 export interface Kernels {
   layoutVersion(): number;
 
   /** Nine floats a triangle, clockwise from the front. */
   makeTriangleShape(triangles: Float32Array): Shape;
+  /** Each surface gets a paint of its own. One with no indices has nine floats a triangle. */
+  makeSurfacesShape(vertices: Buffer[], indices: Buffer[]): Shape;
+  /** A copy whose faces have the paints of the nearest faces of `guides`, or the one after those where none is near. */
+  paintShape(shape: Shape, transform: Float64Array, guides: Mesh): Shape;
+  paintCount(shape: Shape): number;
   makeHullShape(points: Float32Array): Shape;
   /** Rows of heights, one unit apart and centred. */
   makeHeightShape(heights: Float32Array, width: number): Shape;

@@ -61,7 +61,7 @@ function beyondNoise(metres: number): number {
 function forget(state: LateState, { scene, source, pair, traits }: Encounter): boolean {
   const { kernels, stage, listener, field, conditions } = scene;
   const { last } = state;
-  const premise = `${field.premise} ${conditions.early} ${traits.carrier}`;
+  const premise = `${field.premise} ${field.isThin} ${conditions.early} ${traits.carrier}`;
   if (last?.premise !== premise) {
     kernels.surveySource(stage.world, pair, SURVEY_BOUNCES, state.survey);
     if (!last) state.ownEnergy = readBands(state.survey, Survey.reverberantEnergy);

@@ -15,6 +15,8 @@ export interface PlaceQuery {
   point: Vector;
   /** A point exactly on a sheet goes to this point's side. */
   towards: Vector;
+  /** A buried point comes out on that side too, though another be nearer. */
+  keepsSide?: boolean;
   reachMetres: number;
   ignoredBody: number;
 }
@@ -25,6 +27,7 @@ export function place(kernels: Kernels, world: World, query: PlaceQuery): Place 
   writeVector(values, Placement.towards, query.towards);
   values[Placement.reach] = query.reachMetres;
   values[Placement.ignoredBody] = query.ignoredBody;
+  values[Placement.keepsSide] = Number(query.keepsSide ?? false);
   kernels.placePoint(world, values);
   return {
     point: readVector(values, Placement.point),

@@ -38,7 +38,7 @@ export interface Scene extends Omit<Moment, "listener"> {
 }
 
 /** A camera pressed this far into a wall is heard from just outside it. */
-const LISTENER_REACH_METRES = 0.5;
+export const LISTENER_REACH_METRES = 0.5;
 
 /** `fieldFor` does whatever tracing its thread can afford. */
 export function setScene(kernels: Kernels, moment: Moment, fieldFor: (standpoint: Standpoint) => Field): Scene {

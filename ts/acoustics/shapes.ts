@@ -1,10 +1,11 @@
 // The primitive colliders, as convex solids.
 import type { Kernels, Shape } from "./kernels.ts";
-import { IDENTITY, scaling, type Transform, type Vector, vector } from "./vector.ts";
+import { scaling, type Transform, type Vector, vector } from "./vector.ts";
 
 /** Few enough that the creases between them are sharp, so that sound bends round a pillar. */
 const SIDES = 16;
 const RINGS_PER_QUARTER = 4;
+const CAPSULES_KEPT = 64;
 
 /** A shape, and how to stretch it to its size. */
 export interface Form {
@@ -34,6 +35,8 @@ export class Primitives {
   private readonly cube: Shape;
   private readonly ball: Shape;
   private readonly drum: Shape;
+  /** By the ratio of shaft to radius. */
+  private readonly capsules = new Map<number, Shape>();
 
   constructor(private readonly kernels: Kernels) {
     const corners = Array.from({ length: 8 }, (_, bits) => [1, 2, 4].map((bit) => (bits & bit ? 0.5 : -0.5)));
@@ -61,9 +64,10 @@ export class Primitives {
 
   /** `height` includes the caps. */
   capsule(radius: number, height: number): Form {
-    return {
-      shape: this.kernels.makeHullShape(turned(capsuleRings(radius, Math.max(height / 2 - radius, 0)))),
-      fit: IDENTITY,
-    };
+    const halfShaft = Math.max(height / 2 / radius - 1, 0) || 0;
+    const shape = this.capsules.get(halfShaft) ?? this.kernels.makeHullShape(turned(capsuleRings(1, halfShaft)));
+    if (this.capsules.size >= CAPSULES_KEPT) this.capsules.clear();
+    this.capsules.set(halfShaft, shape);
+    return { shape, fit: scaling(vector(radius, radius, radius)) };
   }
 }

@@ -33,6 +33,7 @@ interface Sounding<Outlet> {
 
 export class Simulation<Outlet> {
   private readonly sounding = new Map<number, Sounding<Outlet>>();
+  private solving?: number;
   private last?: { moment: Moment; edition: number; fieldSerial: number; usedChains: Uint8Array };
 
   constructor(
@@ -44,6 +45,8 @@ export class Simulation<Outlet> {
     const { kernels, last } = this;
     const { moment, edition, field } = request;
     this.takeNews(request);
+    // It threw or never came back. Its last table stands, so that it cannot starve the others.
+    if (this.solving !== undefined) this.sounding.delete(this.solving);
     const used = last?.fieldSerial === field.nextSerial ? last.usedChains : new Uint8Array(0);
     const scene = setScene(kernels, moment, (standpoint) => advanceField(kernels, field, standpoint, used));
     const isUnchanged = this.isUnchanged(request) && last?.fieldSerial === scene.field.nextSerial;
@@ -53,7 +56,9 @@ export class Simulation<Outlet> {
     for (const [id, { outlet, source, pose }] of this.sounding) {
       moveSource(source, pose, moment.clock);
       if (isUnchanged && source.isAtRest) continue;
+      this.solving = id;
       const { table, pitch } = solveSource(source, scene);
+      this.solving = undefined;
       this.publish(outlet, table);
       if (pitch !== 1) reply.pitches.push({ id, pitch });
       reply.solvedCount++;

@@ -6,7 +6,7 @@ import type { Tail } from "./late.ts";
 import { length, unit, writeVector } from "./vector.ts";
 
 /** Keys of paths stay under this, so that multiples of it can tell one life of a source from the next. */
-const KEY_RANGE = 2 ** 40;
+export const KEY_RANGE = 2 ** 40;
 const LIVES = 4096;
 /** A tap with its own HRIR keeps it until a rival has this many times its energy. */
 const HRIR_LOYALTY = 2;

@@ -12,6 +12,8 @@ export const TUNING = {
   keptBatches: 16,
   /** Batches traced at once where no kept one is of use: more make that first sound truer, and its frame longer. */
   coldBatches: 4,
+  /** In real time, such a sound traces batches of this share of the rays instead, for as long as its frame allows. */
+  thinBatchShare: 1 / 8,
   /** Rays end at this age, or at this share of their energy. */
   longestDecaySeconds: 16,
   energyFloor: 1e-6,

@@ -77,6 +77,14 @@ export function invertRigid({ basis: { x, y, z }, origin }: Transform): Transfor
   };
 }
 
+export function invert({ basis: { x, y, z }, origin }: Transform): Transform {
+  const [a, b, c] = [cross(y, z), cross(z, x), cross(x, y)].map((row) => scale(row, 1 / dot(x, cross(y, z))));
+  return {
+    basis: { x: vector(a.x, b.x, c.x), y: vector(a.y, b.y, c.y), z: vector(a.z, b.z, c.z) },
+    origin: vector(-dot(a, origin), -dot(b, origin), -dot(c, origin)),
+  };
+}
+
 export function writeTransform(values: Float64Array, at: number, { basis, origin }: Transform): void {
   writeVector(values, at, basis.x);
   writeVector(values, at + 3, basis.y);

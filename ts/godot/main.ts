@@ -3,18 +3,22 @@ import "./bridge/log.ts";
 import { checkLayoutVersion } from "../acoustics/kernels.ts";
 import { native, setHooks } from "./bridge/native.ts";
 import { registerClass } from "./bridge/script-class.ts";
+import { EarshotHrtf, hrtfDeclaration } from "./classes/hrtf.ts";
 import { EarshotMaterial, materialDeclaration } from "./classes/material.ts";
 import { EarshotPlayer3D } from "./classes/player.ts";
 import { playerDeclaration } from "./classes/player-declaration.ts";
 import { EarshotPortal3D, EarshotRoom3D, portalDeclaration, roomDeclaration } from "./classes/rooms.ts";
-import { Earshot, singletonDeclaration } from "./classes/singleton.ts";
+import { Earshot } from "./classes/singleton.ts";
+import { singletonDeclaration } from "./classes/singleton-declaration.ts";
+import { loadEditor, unloadEditor } from "./editor/plugin.ts";
+import { endFrame, endGame, startGame } from "./game.ts";
 import { ClassDB, Engine } from "./generated/godot.ts";
-import { closeRuntime, runningRuntime } from "./runtime.ts";
 import { declareSettings } from "./settings.ts";
 
 checkLayoutVersion(native);
 declareSettings();
 registerClass(EarshotMaterial, materialDeclaration);
+registerClass(EarshotHrtf, hrtfDeclaration);
 registerClass(EarshotPlayer3D, playerDeclaration);
 registerClass(EarshotRoom3D, roomDeclaration);
 registerClass(EarshotPortal3D, portalDeclaration);
@@ -24,10 +28,13 @@ const singleton = ClassDB.instantiate(singletonDeclaration.name) as Earshot;
 Engine.register_singleton(singletonDeclaration.name, singleton);
 
 setHooks({
-  frame: () => runningRuntime()?.endFrame(),
-  shutdown: closeRuntime,
+  startup: startGame,
+  frame: endFrame,
+  shutdown: endGame,
+  loadEditor: () => Engine.is_editor_hint() && loadEditor(),
+  unloadEditor: () => Engine.is_editor_hint() && unloadEditor(),
   unload() {
-    closeRuntime();
+    endGame();
     Engine.unregister_singleton(singletonDeclaration.name);
     native.destroy(singleton);
   },

@@ -1,94 +1,150 @@
-// Ties the scene tree to the simulation and the renderer. It is made when the first player needs it.
+// Ties the scene tree to the simulation and the renderer. It is made when the first source needs it.
 import { airAbsorption } from "../acoustics/air.ts";
-import { Director, type Observation } from "../acoustics/director.ts";
-import { isFiniteVector, rigidPart, scale, type Vector, writeVector, ZERO } from "../acoustics/vector.ts";
-import { OutputMode } from "../shared/layouts.ts";
+import { Director, type Haste, type Observation } from "../acoustics/director.ts";
+import { type Hearing, hear } from "../acoustics/queries.ts";
+import { scale, type Vector } from "../acoustics/vector.ts";
 import { attempt } from "./bridge/log.ts";
 import { type NativeVoice, native } from "./bridge/native.ts";
-import type { InstanceId } from "./bridge/values.ts";
+import { Workshop } from "./bridge/workshop.ts";
+import { FrameBudget } from "./frame-budget.ts";
 import { FrameClock } from "./frame-clock.ts";
-import { AudioServer, Engine, type Node, type Node3D, SceneTree } from "./generated/godot.ts";
+import { Engine, type Node, SceneTree } from "./generated/godot.ts";
 import { AuthoredRooms } from "./level/authored-rooms.ts";
 import { Level } from "./level/level.ts";
-import { ListenerFinder } from "./listener.ts";
-import { Buses } from "./playback/buses.ts";
+import { chosen, Ears } from "./listener/ears.ts";
+import { Output } from "./playback/output.ts";
+import { Shots } from "./playback/shots.ts";
 import type { Sound } from "./playback/sound.ts";
 import { Voices } from "./playback/voices.ts";
 import { readSettings } from "./settings.ts";
 import type { Settings } from "./settings-table.ts";
+import { addMonitors, type Statistics } from "./statistics.ts";
 import { Ticker } from "./ticker.ts";
 import { watchTree } from "./tree-watch.ts";
 
-/** What the game has set on the singleton, which it may do before anything plays. */
-export const chosen: { listener: Node3D | null } = { listener: null };
+/** Earshot stops each kind of work once it has held a frame for this many milliseconds. */
+const LIMITS_MS = { reading: 2.5, tracing: 3, solvingLoops: 2, solvingOneShots: 5 };
 
-class Runtime {
-  private settings = readSettings();
-  private readonly mix = native.createMix(AudioServer.get_mix_rate());
-  private readonly director = new Director<NativeVoice>(native);
-  private readonly level = new Level(this.settings);
+export const budget = new FrameBudget();
+
+export class Runtime {
+  settings = readSettings();
+  readonly ears = new Ears();
+  readonly level = new Level(this.settings, new Workshop(budget.isLockstep));
+  readonly shots = new Shots((sound) => this.start(sound));
+  readonly output: Output;
+  readonly voices: Voices;
+  readonly director = new Director<NativeVoice>(native);
   private readonly rooms = new AuthoredRooms();
-  private readonly listeners = new ListenerFinder();
   private readonly clock: FrameClock;
-  private readonly buses: Buses;
-  private readonly voices: Voices;
   private readonly ticker: Ticker;
-  private readonly stopWatching: () => void;
-  private readonly axes = new Float32Array([1, 0, 0, 0, 1, 0, 0, 0, 1]);
-  private listener?: { id: InstanceId; position: Vector };
+  private readonly closers: (() => void)[];
   private layoutText = "";
+  private isQueried = false;
 
-  constructor(tree: SceneTree, root: Node) {
+  constructor(
+    private readonly tree: SceneTree,
+    root: Node,
+  ) {
     this.clock = new FrameClock(root);
-    this.buses = new Buses(this.mix, root);
-    this.voices = new Voices(this.director, { mix: this.mix, buses: this.buses }, this.level);
-    this.ticker = new Ticker(Engine.get_write_movie_path() !== "", (reply) => {
+    this.output = new Output(root, this.settings);
+    this.voices = new Voices(this.director, this.output, this.level);
+    this.ticker = new Ticker(budget.isLockstep, (reply) => {
       this.director.takeReply(reply);
       this.voices.takePitches(reply.pitches);
     });
     this.takeSettings(this.settings);
-    this.stopWatching = watchTree(tree, root, [this.level, this.rooms, this.listeners]);
+    this.closers = [
+      watchTree(tree, root, [this.level, this.rooms, this.ears.finder]),
+      addMonitors(() => this.statistics()),
+    ];
   }
 
   start(sound: Sound): void {
-    const { emitter } = sound;
-    if (emitter) this.voices.start(sound, emitter, this.observe(false), this.settings);
+    budget.spend(() => {
+      this.follow();
+      const seen = this.observe();
+      const isBare =
+        !this.ears.node || !budget.isUnder(sound.isLoop ? LIMITS_MS.solvingLoops : LIMITS_MS.solvingOneShots);
+      this.voices.start(sound, seen, this.settings, isBare || !budget.isLockstep ? this.haste(isBare) : undefined);
+    });
+  }
+
+  /** Call it where nodes may be added, after starting sounds. */
+  openBuses(): void {
+    this.output.mend();
+    this.output.buses.wake();
   }
 
   endFrame(): void {
-    const frameSeconds = this.clock.advance();
-    attempt(() => this.followListener());
-    attempt(() => this.buses.mend());
-    this.ticker.run(this.clock.now().seconds, () => {
-      const seen = this.observe(true);
-      this.voices.report(this.settings);
-      return this.director.nextTick(seen);
+    const ended = budget.spend(() => {
+      const frameSeconds = this.clock.advance();
+      attempt(() => this.follow());
+      if (this.output.renew(this.settings)) for (const sound of this.voices.abandon()) attempt(() => this.start(sound));
+      this.shots.setPaused(this.tree.is_paused());
+      // With nobody to hear and nobody asking, as on a server, the level is left alone.
+      if (this.ears.node || this.isQueried) this.level.lookForEdits(frameSeconds);
+      if (this.ears.node) {
+        this.ticker.run(this.clock.now().seconds, () => {
+          const seen = this.observe();
+          this.voices.report(this.settings);
+          return this.director.nextTick(seen);
+        });
+      }
+      const sounds = this.voices.update(frameSeconds);
+      attempt(() => this.openBuses());
+      if (this.ears.node || this.isQueried) this.readLevel();
+      return sounds;
     });
-    this.voices.update(frameSeconds);
+    // Last, since a game may free nodes and play others when it hears of one.
+    for (const sound of ended) attempt(() => sound.end());
   }
 
-  cutListener(): void {
-    this.director.cutListener();
+  /** Points are in units. */
+  hearPath(from: Vector, to: Vector, withReverb: boolean): Hearing {
+    this.isQueried = true;
+    this.follow();
+    const perUnit = 1 / this.settings.units_per_metre;
+    const scene = this.director.sceneElsewhere({ ...this.observe(), listener: scale(to, perUnit) }, withReverb);
+    return hear(scene, scale(from, perUnit));
   }
 
-  statistics(): Record<string, number> {
+  /** A sound made at the listener. Undefined where there is none. */
+  hearRoom(): Hearing | undefined {
+    this.follow();
+    if (!this.ears.node) return undefined;
+    const scene = this.director.sceneAtListener(this.observe(), budget.isLockstep ? undefined : this.haste(false));
+    return hear(scene, scene.listener.position);
+  }
+
+  statistics(): Statistics {
     return {
       voices: this.voices.count,
       ...this.level.counts(),
+      is_ready: this.level.isReady,
       ...this.ticker.totals,
       ray_batches: this.director.tracedBatches,
+      tick_ms: this.ticker.lastTickMs,
+      frame_ms: budget.lastFrameMs,
+      longest_frame_ms: budget.longestFrameMs,
     };
   }
 
   close(): void {
-    this.stopWatching();
-    this.buses.close();
-    this.voices.release();
+    for (const close of this.closers) close();
+    this.ears.close();
+    this.output.close();
+    for (const sound of this.voices.abandon()) sound.stop();
     this.level.release();
+  }
+
+  private haste(isBare: boolean): Haste {
+    return { isBare, hasTime: () => budget.isUnder(LIMITS_MS.tracing) };
   }
 
   private takeSettings(settings: Settings): void {
     this.settings = settings;
+    this.level.takeSettings(settings);
     this.director.setConditions({
       airPerMetre: airAbsorption(settings.temperature_c, settings.humidity_percent),
       speedOfSound: settings.speed_of_sound,
@@ -99,45 +155,42 @@ class Runtime {
   }
 
   /** The head turns every frame, not every tick. */
-  private followListener(): Node3D | undefined {
-    const node = this.listeners.find(chosen.listener);
-    this.voices.setAudible(node !== undefined);
-    if (node) {
-      const { basis, origin } = rigidPart(node.get_global_transform());
-      const id = node.get_instance_id();
-      if (this.listener && this.listener.id !== id) this.director.cutListener();
-      this.listener = { id, position: scale(origin, 1 / this.settings.units_per_metre) };
-      if (isFiniteVector(basis.y))
-        for (const [index, axis] of [basis.x, basis.y, basis.z].entries()) writeVector(this.axes, 3 * index, axis);
-    }
-    const { output_mode: mode, protection } = this.settings;
-    const automatic = AudioServer.get_speaker_mode() === AudioServer.SPEAKER_MODE_STEREO ? "headphones" : "speakers";
-    native.setListener(this.mix, this.axes, OutputMode[mode === "auto" ? automatic : mode], Number(protection));
-    return node;
-  }
-
-  private observe(isTick: boolean): Observation {
+  private follow(): void {
     const settings = readSettings();
     if (settings !== this.settings) this.takeSettings(settings);
+    if (this.ears.follow(settings, this.clock.now().seconds)) this.director.cutListener();
+    this.voices.setAudible(this.ears.node !== undefined);
+    this.output.face(this.ears.axes, settings);
+  }
+
+  private readLevel(): void {
+    this.level.work(this.clock.now().seconds, this.ears.node, () => budget.isUnder(LIMITS_MS.reading));
+  }
+
+  private observe(): Observation {
+    const { settings, ears } = this;
     const layout = settings.early === "ism" ? this.rooms.read(settings) : undefined;
     const layoutText = layout ? JSON.stringify(layout) : "";
     if (layoutText !== this.layoutText) this.director.setLayout(layout);
     this.layoutText = layoutText;
-    const clock = this.clock.now();
-    const stage = this.level.refresh(settings, clock.seconds, this.followListener(), isTick);
-    return { clock, stage, listener: this.listener?.position ?? ZERO };
+    if ((ears.node || this.isQueried) && budget.isUnder(LIMITS_MS.reading)) this.readLevel();
+    return { clock: this.clock.now(), stage: this.level.stage(ears.node), listener: ears.position };
   }
 }
 
 let running: Runtime | undefined;
 let isClosed = false;
 
-/** Undefined in the editor, where Earshot is silent and idle, and once the game is over. */
-export function runtime(): Runtime | undefined {
-  if (running || isClosed || Engine.is_editor_hint()) return running;
+export function sceneTree(): { tree: SceneTree; root: Node } | undefined {
   const tree = Engine.get_main_loop();
   const root = SceneTree.is(tree) && tree.get_root();
-  if (root) running = new Runtime(tree, root);
+  return root && !isClosed && !Engine.is_editor_hint() ? { tree, root } : undefined;
+}
+
+/** Undefined in the editor, where Earshot is silent and idle, and once the game is over. */
+export function runtime(): Runtime | undefined {
+  const found = running ? undefined : sceneTree();
+  if (found) running = new Runtime(found.tree, found.root);
   return running;
 }
 
@@ -150,5 +203,6 @@ export function closeRuntime(): void {
   running = undefined;
   isClosed = true;
   chosen.listener = null;
+  chosen.traceFrom = null;
   closing?.close();
 }

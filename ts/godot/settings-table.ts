@@ -12,6 +12,10 @@ function number(path: string, value: number, range: string, doc: string): Settin
   return { path: `earshot/${path}`, type: "float", default: value, range, doc };
 }
 
+function integer(path: string, value: number, range: string, doc: string): Setting<number> {
+  return { ...number(path, value, range, doc), type: "int" };
+}
+
 function flag(path: string, value: boolean, doc: string): Setting<boolean> {
   return { path: `earshot/${path}`, type: "bool", default: value, doc };
 }
@@ -39,6 +43,61 @@ export const SETTINGS = {
     true,
     "A slow gain control and a limiter guard the ears. Turn it off for measuring.",
   ),
+  speakers: choice(
+    "output/speakers",
+    ["device", "stereo", "3.1", "5.1", "7.1"],
+    "The layout that the mode `speakers` plays to. It is never more than the device has.",
+  ),
+  hrtf: {
+    path: "earshot/output/hrtf",
+    type: "String",
+    default: "",
+    hint: { kind: "file", text: "*.tres,*.res" },
+    doc: "The file of an `EarshotHrtf` for headphones. Empty for the built-in KEMAR set.",
+  } as Setting<string>,
+  adopt_players: flag(
+    "adopt_players",
+    false,
+    "Every `AudioStreamPlayer3D` is heard through Earshot, unless it or an ancestor has the metadata `earshot_adopt` set to false.",
+  ),
+  opentrack: flag(
+    "head/opentrack",
+    false,
+    "Takes the head's rotation from OpenTrack's UDP output, on this computer only.",
+  ),
+  opentrack_port: integer(
+    "head/opentrack_port",
+    4242,
+    "1024,65535,1",
+    "The port on 127.0.0.1 that OpenTrack sends to.",
+  ),
+  layer_mask: {
+    ...integer("geometry/layer_mask", 2 ** 32 - 1, "0,4294967295", "Only colliders on these layers are heard."),
+    hint: { kind: "physics layers" },
+  } as Setting<number>,
+  visual_meshes: flag(
+    "geometry/visual_meshes",
+    false,
+    "For levels without colliders: every visible mesh that belongs to no physics body or camera is heard.",
+  ),
+  smallest_mesh_m: number(
+    "geometry/smallest_mesh_m",
+    0.5,
+    "0,10,0.01,suffix:m",
+    "Smaller visual meshes are left out, unless tagged.",
+  ),
+  max_triangles: integer(
+    "geometry/max_triangles",
+    4_000_000,
+    "1000,60000000,1",
+    "Geometry past this is refused with a warning. The instances of a large shape count once.",
+  ),
+  material_map: {
+    path: "earshot/materials/map",
+    type: "Dictionary",
+    default: {},
+    doc: "Gives materials without tags. A key is a pattern with `*` and `?` for the name of a node, a visual material or a GridMap item, or is `group:NAME`. A value is a preset, `none`, or the path of an `EarshotMaterial`.",
+  } as Setting<Record<string, unknown>>,
   default_material: choice(
     "materials/default",
     [...new Set([DEFAULT_PRESET, ...Object.keys(PRESETS)])],
@@ -66,6 +125,11 @@ export const SETTINGS = {
   ),
   diffraction: flag("simulation/diffraction", true, "Sound bends round edges."),
   furniture: flag("simulation/furniture", true, "Furniture takes part."),
+  warn_if_empty: flag(
+    "simulation/warn_if_empty",
+    true,
+    "Warns once when the game has no geometry or no sources for Earshot.",
+  ),
   doppler_strength: number(
     "doppler/strength",
     1,

@@ -2,8 +2,9 @@
 import { warnOnce } from "./bridge/log.ts";
 import { native } from "./bridge/native.ts";
 import { hintOf, variantTypeOf } from "./bridge/script-class.ts";
+import { ask, Watch } from "./bridge/watch.ts";
 import { suggestion, withinRange } from "./checks.ts";
-import { ProjectSettings } from "./generated/godot.ts";
+import { ProjectSettings, VariantType } from "./generated/godot.ts";
 import { SETTINGS, type Setting, type SettingName, type Settings } from "./settings-table.ts";
 
 const ENTRIES = Object.entries(SETTINGS) as [SettingName, Setting<unknown>][];
@@ -36,20 +37,24 @@ function checked(setting: Setting<unknown>, value: unknown): unknown {
     : value;
 }
 
-let stored: unknown[] = [];
+let watch: Watch<string> | undefined;
 let current: Settings | undefined;
 
 /** The same object for as long as no setting changes. */
 export function readSettings(): Settings {
-  const now = ENTRIES.map(([, { path }]) =>
-    ProjectSettings.has_setting(path) ? ProjectSettings.get_setting_with_override(path) : null,
-  );
-  if (!current || now.some((value, index) => !Object.is(value, stored[index]))) {
-    stored = now;
-    current = Object.fromEntries(
-      ENTRIES.map(([name, setting], index) => [name, checked(setting, now[index])]),
-    ) as Settings;
+  if (current && watch?.sweep().length === 0) return current;
+  // A setting that a game has erased is declared again, or asking for it would be an error.
+  if (ENTRIES.some(([, { path }]) => !ProjectSettings.has_setting(path))) declareSettings();
+  if (!watch) {
+    const paths = ENTRIES.map(([, { path }]) => native.typed(path, VariantType.TYPE_STRING_NAME));
+    watch = new Watch();
+    watch.set("all", [
+      [native.singleton("ProjectSettings") as object, ask(...paths.map((path): [string, unknown] => ["get", path]))],
+    ]);
   }
+  current = Object.fromEntries(
+    ENTRIES.map(([name, setting]) => [name, checked(setting, ProjectSettings.get_setting_with_override(setting.path))]),
+  ) as Settings;
   return current;
 }
 

@@ -7,4 +7,9 @@ import { type NativeVoice, native, setHooks } from "./bridge/native.ts";
 checkLayoutVersion(native);
 const simulation = new Simulation<NativeVoice>(native, native.publishTable);
 
-setHooks({ tick: (request: TickRequest<NativeVoice>) => simulation.tick(request) });
+setHooks({
+  tick(request: TickRequest<NativeVoice>) {
+    const startMs = native.milliseconds();
+    return { ...simulation.tick(request), milliseconds: native.milliseconds() - startMs };
+  },
+});

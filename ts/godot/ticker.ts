@@ -1,41 +1,58 @@
 // Hands ticks to the simulation thread, at a steady rate of frame time.
 import type { TickReply, TickRequest } from "../acoustics/simulation.ts";
 import { TUNING } from "../acoustics/tuning.ts";
+import { warnOnce } from "./bridge/log.ts";
 import { type NativeVoice, native } from "./bridge/native.ts";
 
 /** Frame times that add up to a tick's may fall short of it by rounding. */
 const ROUNDING_SECONDS = 1e-4;
+const STALLED_MS = 1500;
+/** A tick is broken off after this. In lockstep it may be slow, since a film has all the time it needs. */
+const PATIENCE_MS = { realTime: 4000, lockstep: 60_000 };
 
 export class Ticker {
   readonly totals = { ticks: 0, sources_solved: 0 };
-  private readonly thread = native.startSimulation();
-  private isBusy = false;
+  lastTickMs = 0;
+  private readonly thread: ReturnType<typeof native.startSimulation>;
+  /** Undefined while no tick runs. */
+  private busySeconds?: number;
   private dueSeconds = 0;
 
   /** In lockstep each tick is waited for, so that a capture repeats exactly. */
   constructor(
     private readonly isLockstep: boolean,
     private readonly take: (reply: TickReply) => void,
-  ) {}
+  ) {
+    this.thread = native.startSimulation(isLockstep ? PATIENCE_MS.lockstep : PATIENCE_MS.realTime);
+  }
 
   /** Call it each frame. A late tick is not made up for. */
   run(seconds: number, prepare: () => TickRequest<NativeVoice>): void {
     this.collect(false);
-    if (this.isBusy || seconds < this.dueSeconds - ROUNDING_SECONDS) return;
+    if (this.busySeconds !== undefined && 1000 * (seconds - this.busySeconds) > STALLED_MS) this.warn();
+    if (this.busySeconds !== undefined || seconds < this.dueSeconds - ROUNDING_SECONDS) return;
     this.dueSeconds = Math.max(this.dueSeconds, seconds - 0.5 / TUNING.tickHz) + 1 / TUNING.tickHz;
     native.postTick(this.thread, prepare());
-    this.isBusy = true;
+    this.busySeconds = seconds;
     if (this.isLockstep) this.collect(true);
   }
 
+  private warn(): void {
+    warnOnce(
+      "Earshot's simulation has stalled. Sounds play on, but do not follow movement until it is back. " +
+        "If it keeps happening, play fewer sounds at once.",
+    );
+  }
+
   private collect(waits: boolean): void {
-    const taken = this.isBusy ? native.takeTick(this.thread, waits) : undefined;
+    const taken = this.busySeconds === undefined ? undefined : native.takeTick(this.thread, waits);
     if (!taken) return;
-    this.isBusy = false;
-    const reply = taken.reply as TickReply | undefined;
+    this.busySeconds = undefined;
+    const reply = taken.reply as (TickReply & { milliseconds: number }) | undefined;
     if (!reply) return;
     this.totals.ticks++;
     this.totals.sources_solved += reply.solvedCount;
+    this.lastTickMs = reply.milliseconds;
     this.take(reply);
   }
 }

@@ -48,7 +48,9 @@ export const Placement = {
   clearance: 8,
   /** Out: the body whose solid still holds the point, or 0. */
   buriedIn: 9,
-  size: 10,
+  /** 1 where a buried point comes out on the side of `towards`, though another be nearer. */
+  keepsSide: 10,
+  size: 11,
 } as const;
 
 /** One source and the listener, as every per-source kernel takes them. */

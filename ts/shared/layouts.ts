@@ -8,7 +8,15 @@ export const LAYOUT_VERSION = 1;
 
 export const Bands = { count: 3, lowMidHz: 250, midHighHz: 2500 } as const;
 
-export const OutputMode = { headphones: 0, speakers: 1, omni: 2 } as const;
+export const OutputMode = {
+  headphones: 0,
+  speakers: 1,
+  omni: 2,
+  surround31: 3,
+  surround51: 4,
+  surround71: 5,
+  count: 6,
+} as const;
 
 /**
  * A tap table is one Float64Array: this header, then `tapCount` taps.

@@ -9,6 +9,8 @@ export type TypeName =
   | "StringName"
   | "Vector3"
   | "Dictionary"
+  | "RID"
+  | "PackedByteArray"
   | "PackedStringArray"
   | "Variant"
   | { object: string };
@@ -20,12 +22,14 @@ export interface PropertyDeclaration {
   range?: string;
   /** The values of a string, or the labels of an enum. A function is asked each time. */
   choices?: readonly string[] | (() => string[]);
+  /** Any other of Godot's hints. */
+  hint?: { kind: "file" | "physics layers"; text?: string };
   enumName?: string;
   /** Where Godot's names are not set_NAME and get_NAME. */
   setter?: string;
   getter?: string;
-  /** "editor" is not saved; "script" is not shown either. */
-  reach?: "editor" | "script";
+  /** "editor" is not saved; "script" is not shown either; "stored" is saved and not shown. */
+  reach?: "editor" | "script" | "stored";
   /** Starts an inspector group, for the properties with the prefix. */
   group?: { name: string; prefix: string };
 }
@@ -47,11 +51,15 @@ export interface MethodDeclaration {
 export interface ClassDeclaration<Instance> {
   name: string;
   doc: string;
+  /** Not shown in the editor's lists and help. */
+  isInternal?: boolean;
   properties?: { [Name in keyof Instance]?: PropertyDeclaration };
   methods?: { [Name in keyof Instance]?: MethodDeclaration };
   /** Godot's virtual methods. */
   overrides?: { [Name in keyof Instance]?: Omit<MethodDeclaration, "doc"> };
   signals?: Record<string, { doc: string; parameters?: ParameterDeclaration[] }>;
   enums?: Record<string, Record<string, number>>;
+  /** What the help says of each value of an enum. */
+  enumDocs?: Record<string, string>;
   notifications?: Record<number, (instance: Instance) => void>;
 }

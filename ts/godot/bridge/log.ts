@@ -24,9 +24,9 @@ function reportError(error: unknown): void {
   native.logError(message, frame?.[1] ?? "", place?.source ?? "Earshot", place?.line ?? 0);
 }
 
-/** For a fault in the game's own data. Name the node, the value and the cure. */
-export function warnOnce(message: string): void {
-  if (isNews(message)) native.logWarning(message, "Earshot", "addons/earshot", 0);
+/** For a fault in the game's own data. Name the node, the value and the cure. Messages of one `kind` count as one. */
+export function warnOnce(message: string, kind = message): void {
+  if (isNews(kind)) native.logWarning(message, "Earshot", "addons/earshot", 0);
 }
 
 /** Keeps one part's fault from stopping the others. */

@@ -1,11 +1,14 @@
 // The functions that extension/bridge defines.
-import type { Handle, Kernels } from "../../acoustics/kernels.ts";
+import type { Buffer, Handle, Kernels } from "../../acoustics/kernels.ts";
 import type { AudioEffect, AudioStreamPlayback } from "../generated/godot.ts";
 import type { Opaque } from "./values.ts";
 
 export type Mix = Handle<"mix">;
 export type NativeVoice = Handle<"voice">;
 export type SimulationThread = Handle<"thread">;
+
+export type Inlet = Handle<"inlet">;
+export type Questions = Handle<"questions">;
 
 export const VoiceState = { playing: 0, echoing: 1, done: 2 } as const;
 
@@ -31,6 +34,7 @@ export interface MethodInfo {
 export interface ClassInfo {
   name: string;
   base: string;
+  isInternal: boolean;
   prototype: object;
   construct(self: object): void;
   notifications: number[];
@@ -44,8 +48,8 @@ export interface ClassInfo {
 }
 
 export interface VoiceStart {
-  /** Already started. */
-  playback: AudioStreamPlayback;
+  /** A playback that is already started, or what a stock player feeds. */
+  input: AudioStreamPlayback | Inlet;
   table: Float64Array;
   bus: number;
   volume: number;
@@ -57,6 +61,8 @@ interface Native extends Kernels {
   logError(message: string, functionName: string, file: string, line: number): void;
   logWarning(message: string, functionName: string, file: string, line: number): void;
   sourceMap(): string;
+  /** Of a steady clock. */
+  milliseconds(): number;
 
   /** The simulation thread only. */
   publishTable(voice: NativeVoice, table: Float64Array): void;
@@ -71,12 +77,33 @@ interface Native extends Kernels {
   typed<Type extends string>(value: unknown, variantType: number): Opaque<Type>;
   registerClass(info: ClassInfo): void;
 
-  startSimulation(): SimulationThread;
+  unregisterLastClass(): void;
+  addEditorPlugin(className: string): void;
+  removeEditorPlugin(className: string): void;
+  addHelp(xml: string): void;
+
+  /** Calls a method, and lends the packed arrays under `keys` of its result. A null key is the result itself. */
+  borrow(object: object, method: string, values: unknown[], keys: (string | number | null)[]): Buffer[];
+  bufferLength(buffer: Buffer): number;
+  openWorkshop(): Handle<"workshop">;
+  startJob(workshop: Handle<"workshop">, kernel: string, values: unknown[]): Handle<"job">;
+  /** Undefined until it is done. */
+  jobResult(job: Handle<"job">): unknown;
+
+  createWatch(): Handle<"watch">;
+  makeQuestions(calls: [string, ...unknown[]][]): Questions;
+  setProbes(watch: Handle<"watch">, key: number, probes: [object, Questions][]): void;
+  probesDiffer(watch: Handle<"watch">, key: number): boolean;
+  sweep(watch: Handle<"watch">, share: number): Int32Array;
+
+  /** A tick that runs for longer than this is broken off. */
+  startSimulation(patienceMs: number): SimulationThread;
   postTick(thread: SimulationThread, request: unknown): void;
   /** Undefined while the tick runs. One that failed has no reply. */
   takeTick(thread: SimulationThread, wait: boolean): { reply?: unknown } | undefined;
 
-  createMix(sampleRate: number): Mix;
+  /** An empty `hrtf` is the built-in one. */
+  createMix(sampleRate: number, hrtf: Uint8Array): Mix;
   setListener(mix: Mix, axes: Float32Array, outputMode: number, protection: number): void;
   openBus(mix: Mix, bus: number): AudioEffect;
   startVoice(mix: Mix, start: VoiceStart): NativeVoice;
@@ -84,6 +111,11 @@ interface Native extends Kernels {
   setVoiceVolume(voice: NativeVoice, amplitude: number): void;
   setVoicePitch(voice: NativeVoice, pitch: number): void;
   setVoicePaused(voice: NativeVoice, paused: number): void;
+  setVoiceBus(voice: NativeVoice, bus: number): void;
+  cutTails(mix: Mix): void;
+  createInlet(): Inlet;
+  tuneInlet(inlet: Inlet, gain: number, letsThrough: number): void;
+  inletEffect(inlet: Inlet): AudioEffect;
   stopVoice(voice: NativeVoice): void;
   voiceState(voice: NativeVoice): number;
 }

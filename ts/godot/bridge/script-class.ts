@@ -15,6 +15,8 @@ const VARIANT_TYPES = {
   StringName: VariantType.TYPE_STRING_NAME,
   Vector3: VariantType.TYPE_VECTOR3,
   Dictionary: VariantType.TYPE_DICTIONARY,
+  RID: VariantType.TYPE_RID,
+  PackedByteArray: VariantType.TYPE_PACKED_BYTE_ARRAY,
   PackedStringArray: VariantType.TYPE_PACKED_STRING_ARRAY,
   Variant: VariantType.TYPE_NIL,
 };
@@ -22,8 +24,14 @@ const VARIANT_TYPES = {
 const USAGES = {
   saved: PropertyUsageFlags.PROPERTY_USAGE_DEFAULT,
   editor: PropertyUsageFlags.PROPERTY_USAGE_EDITOR,
+  stored: PropertyUsageFlags.PROPERTY_USAGE_STORAGE,
   script: PropertyUsageFlags.PROPERTY_USAGE_NONE,
 };
+
+const HINTS = { file: PropertyHint.PROPERTY_HINT_FILE, "physics layers": PropertyHint.PROPERTY_HINT_LAYERS_3D_PHYSICS };
+
+/** Every class so far, with the name of its base. */
+export const registered: { declaration: ClassDeclaration<never>; base: string }[] = [];
 
 let underConstruction: object | undefined;
 
@@ -55,7 +63,8 @@ function valueInfo(name: string, type: TypeName): ValueInfo {
   };
 }
 
-export function hintOf({ type, range, choices }: PropertyDeclaration): { hint: number; hintString: string } {
+export function hintOf({ type, range, choices, hint }: PropertyDeclaration): { hint: number; hintString: string } {
+  if (hint) return { hint: HINTS[hint.kind], hintString: hint.text ?? "" };
   if (range) return { hint: PropertyHint.PROPERTY_HINT_RANGE, hintString: range };
   if (choices)
     return {
@@ -132,10 +141,12 @@ export function registerClass<Instance extends object>(
       choices: property.choices,
     };
   });
+  registered.push({ declaration: declaration as ClassDeclaration<never>, base: Class.baseName });
   adoptPrototype(className, Class.prototype);
   native.registerClass({
     name: className,
     base: Class.baseName,
+    isInternal: declaration.isInternal ?? false,
     prototype: Class.prototype,
     construct(self) {
       underConstruction = self;

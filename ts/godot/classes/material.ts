@@ -5,6 +5,7 @@ import { warnOnce } from "../bridge/log.ts";
 import { extend } from "../bridge/script-class.ts";
 import { suggestion } from "../checks.ts";
 import { Resource } from "../generated/godot.ts";
+import { runningRuntime } from "../runtime.ts";
 
 const asVector = ([low, mid, high]: BandValues): Vector => vector(low, mid, high);
 const FIRST = PRESETS[DEFAULT_PRESET];
@@ -62,6 +63,7 @@ export class EarshotMaterial extends extend(Resource) {
 
   private change(values: Partial<EarshotMaterial["values"]>): void {
     Object.assign(this.values, values);
+    runningRuntime()?.level.materialEdited(this.get_instance_id());
     this.emit_changed();
   }
 }

@@ -1,7 +1,7 @@
 import type { ClassDeclaration } from "../bridge/declaration.ts";
 import { AudioServer, GodotObject, Node } from "../generated/godot.ts";
-import { isPrivateBus } from "../playback/buses.ts";
 import { ATTENUATION_MODELS } from "../playback/character.ts";
+import { isPrivateBus } from "../playback/private-buses.ts";
 import { DECAY_SCALE_RANGE, FLOOR_RANGE, GAIN_RANGE, STRENGTH_RANGE } from "../settings-table.ts";
 import type { EarshotPlayer3D } from "./player.ts";
 
@@ -15,6 +15,7 @@ export const playerDeclaration: ClassDeclaration<EarshotPlayer3D> = {
   name: "EarshotPlayer3D",
   doc: "Plays a stream through the acoustics of the level. It has the members of `AudioStreamPlayer3D`, except that physics replaces the distance filter, `doppler_tracking` and area reverb. Its echoes and tail outlive the stream and the node.",
   enums: { AttenuationModel: ATTENUATION_MODELS },
+  enumDocs: { AttenuationModel: "As in `AudioStreamPlayer3D`." },
   signals: { finished: { doc: "The stream has ended. Its echoes may still be on their way." } },
   properties: {
     stream: { type: { object: "AudioStream" }, doc: "What to play. It is heard in mono." },
@@ -107,6 +108,7 @@ export const playerDeclaration: ClassDeclaration<EarshotPlayer3D> = {
     has_stream_playback: { result: "bool", doc: "True while there is a playback." },
     get_stream_playback: { result: { object: "AudioStreamPlayback" }, doc: "The newest playback." },
   },
+  overrides: { _get_configuration_warnings: { result: "PackedStringArray" } },
   notifications: {
     [Node.NOTIFICATION_ENTER_TREE]: (player) => player.enteredTree(),
     [Node.NOTIFICATION_INTERNAL_PHYSICS_PROCESS]: (player) => player.startWaitingSounds(),

@@ -1,25 +1,34 @@
 import { amplitudeOfDb } from "../../acoustics/bands.ts";
+import type { Transform } from "../../acoustics/vector.ts";
 import { warnOnce } from "../bridge/log.ts";
 import { extend } from "../bridge/script-class.ts";
 import { AudioServer, type AudioStream, type AudioStreamPlayback, Engine, Node3D } from "../generated/godot.ts";
 import { labelOf } from "../nodes.ts";
 import { type Character, DEFAULT_CHARACTER, refusalOf } from "../playback/character.ts";
-import { type Emitter, Sound } from "../playback/sound.ts";
+import { type Emitter, isLoop, Sound } from "../playback/sound.ts";
 import { runtime } from "../runtime.ts";
 
 export interface EarshotPlayer3D extends Character {}
 
 // biome-ignore lint/suspicious/noUnsafeDeclarationMerging: the loop below defines the members of Character.
 export class EarshotPlayer3D extends extend(Node3D) implements Emitter {
-  autoplay = false;
   panning_strength = 1;
   /** Replaced, never edited, so that a sound can tell when it has changed. */
   character = DEFAULT_CHARACTER;
+  busName = "Master";
   /** Oldest first. */
   private sounds: Sound[] = [];
   private audioStream: AudioStream | null = null;
-  private busName = "Master";
   private polyphony = 1;
+  private playsOnEntering = false;
+
+  get autoplay(): boolean {
+    return this.playsOnEntering;
+  }
+  set autoplay(isOn: boolean) {
+    this.playsOnEntering = isOn;
+    this.refreshWarnings();
+  }
 
   get stream(): AudioStream | null {
     return this.audioStream;
@@ -27,6 +36,7 @@ export class EarshotPlayer3D extends extend(Node3D) implements Emitter {
   set stream(stream: AudioStream | null) {
     this.stop();
     this.audioStream = stream;
+    this.refreshWarnings();
   }
 
   get volume_linear(): number {
@@ -63,6 +73,15 @@ export class EarshotPlayer3D extends extend(Node3D) implements Emitter {
   }
   set bus(name: string) {
     this.busName = name;
+    this.refreshWarnings();
+  }
+
+  get node(): Node3D {
+    return this;
+  }
+
+  placement(): Transform | undefined {
+    return this.is_inside_tree() ? this.get_global_transform() : undefined;
   }
 
   play(fromSeconds: number): void {
@@ -76,7 +95,7 @@ export class EarshotPlayer3D extends extend(Node3D) implements Emitter {
     const playback = stream.instantiate_playback();
     if (!playback) return;
     playback.start(fromSeconds);
-    this.sounds.push(new Sound(this, stream, playback));
+    this.sounds.push(new Sound(this, playback, isLoop(stream)));
     for (const sound of this.sounds.splice(0, this.sounds.length - this.polyphony)) sound.stop();
     // As in the stock player, it starts in the next physics step, by when the game has placed it.
     this.set_physics_process_internal(true);
@@ -93,7 +112,7 @@ export class EarshotPlayer3D extends extend(Node3D) implements Emitter {
   }
 
   get_playback_position(): number {
-    return this.sounds.at(-1)?.playback.get_playback_position() ?? 0;
+    return this.newestPlayback()?.get_playback_position() ?? 0;
   }
 
   has_stream_playback(): boolean {
@@ -103,7 +122,7 @@ export class EarshotPlayer3D extends extend(Node3D) implements Emitter {
   get_stream_playback(): AudioStreamPlayback | null {
     if (this.sounds.length === 0)
       warnOnce(`${labelOf(this)} has no playback. Call play() before get_stream_playback().`);
-    return this.sounds.at(-1)?.playback ?? null;
+    return this.newestPlayback() ?? null;
   }
 
   soundEnded(sound: Sound): void {
@@ -114,6 +133,7 @@ export class EarshotPlayer3D extends extend(Node3D) implements Emitter {
   startWaitingSounds(): void {
     this.set_physics_process_internal(false);
     for (const sound of this.sounds.filter((candidate) => !candidate.voice)) runtime()?.start(sound);
+    runtime()?.openBuses();
   }
 
   enteredTree(): void {
@@ -125,7 +145,25 @@ export class EarshotPlayer3D extends extend(Node3D) implements Emitter {
   }
 
   release(): void {
-    this.stream = null;
+    this.stop();
+    this.audioStream = null;
+  }
+
+  _get_configuration_warnings(): string[] {
+    const warnings = [];
+    if (this.autoplay && !this.stream) warnings.push("It has Autoplay on, but no stream to play.");
+    if (this.bus !== this.busName) warnings.push(`There is no bus "${this.busName}", so it plays on Master.`);
+    if (this.max_distance > 0 && this.max_distance <= this.source_radius)
+      warnings.push("Max Distance is within Source Radius, so it is never heard.");
+    return warnings;
+  }
+
+  refreshWarnings(): void {
+    if (Engine.is_editor_hint()) this.update_configuration_warnings();
+  }
+
+  private newestPlayback(): AudioStreamPlayback | undefined {
+    return this.sounds.at(-1)?.input as AudioStreamPlayback | undefined;
   }
 }
 
@@ -138,6 +176,7 @@ for (const name of Object.keys(DEFAULT_CHARACTER) as (keyof Character)[]) {
       const refusal = refusalOf(name, value);
       if (refusal) warnOnce(`${labelOf(this)}: ${name} cannot be ${value}. ${refusal} It stays as it was.`);
       else if (value !== this.character[name]) this.character = { ...this.character, [name]: value };
+      this.refreshWarnings();
     },
   });
 }

@@ -1,40 +1,120 @@
-import { PRESETS } from "../../shared/materials.ts";
-import type { ClassDeclaration } from "../bridge/declaration.ts";
+import { isUsablePoint } from "../../acoustics/director.ts";
+import type { Hearing } from "../../acoustics/queries.ts";
+import { isFiniteVector, type Vector, vector, ZERO } from "../../acoustics/vector.ts";
+import { type BandValues, PRESETS } from "../../shared/materials.ts";
+import { warnOnce } from "../bridge/log.ts";
 import { native } from "../bridge/native.ts";
 import { extend } from "../bridge/script-class.ts";
-import { GodotObject, type Node3D } from "../generated/godot.ts";
-import { chosen, runningRuntime } from "../runtime.ts";
+import type { Opaque } from "../bridge/values.ts";
+import { type AudioBusLayout, type AudioStream, GodotObject, type Node3D, VariantType } from "../generated/godot.ts";
+import { chosen } from "../listener/ears.ts";
+import { layoutWithoutPrivateBuses } from "../playback/private-buses.ts";
+import { runningRuntime, runtime } from "../runtime.ts";
 import { readSettings, writeSetting } from "../settings.ts";
 import { SETTINGS, type SettingName } from "../settings-table.ts";
+import { NO_STATISTICS, type Statistics } from "../statistics.ts";
+
+/** What a query says of silence. */
+const FAINTEST_ENERGY = 1e-20;
+
+const ifAlive = (node: Node3D | null) => (node && native.isAlive(node) ? node : null);
+const decibels = (energy: number) => 10 * Math.log10(Math.max(energy, FAINTEST_ENERGY));
+const bands = (value: (band: number) => number) => vector(value(0), value(1), value(2));
+const inDb = (energies: BandValues) => bands((band) => decibels(energies[band]));
+/** A whole number would reach the game as an int. */
+const float = (value: number) => native.typed(value, VariantType.TYPE_FLOAT);
+
+function describePath({ directEnergy, reverberantEnergy, openEnergy, delaySeconds, direction }: Hearing) {
+  const total = bands((band) => decibels(directEnergy[band] + reverberantEnergy[band]));
+  const kept = (band: number) => decibels(directEnergy[band] + reverberantEnergy[band]) - decibels(openEnergy[band]);
+  return {
+    level_db: float(total.y),
+    bands_db: total,
+    direct_db: inDb(directEnergy),
+    reverb_db: inDb(reverberantEnergy),
+    occlusion_db: float(Math.max(decibels(openEnergy[1]) - decibels(directEnergy[1]), 0)),
+    muffling_db: float(Math.max(kept(0) - kept(2), 0)),
+    delay: float(delaySeconds),
+    direction,
+  };
+}
 
 export class Earshot extends extend(GodotObject) {
   get listener(): Node3D | null {
-    return chosen.listener && native.isAlive(chosen.listener) ? chosen.listener : null;
+    return ifAlive(chosen.listener);
   }
   set listener(node: Node3D | null) {
     chosen.listener = node;
   }
 
+  get trace_from(): Node3D | null {
+    return ifAlive(chosen.traceFrom);
+  }
+  set trace_from(node: Node3D | null) {
+    chosen.traceFrom = node;
+  }
+
+  get head_rotation(): Vector {
+    return chosen.headRotation;
+  }
+  set head_rotation(rotation: Vector) {
+    if (!isFiniteVector(rotation)) warnOnce("Earshot.head_rotation is not finite. The head faces ahead.");
+    chosen.headRotation = isFiniteVector(rotation) ? rotation : ZERO;
+  }
+
+  play(stream: AudioStream | null, position: Vector, options: Record<string, unknown>): number {
+    if (!stream) warnOnce("Earshot.play was given no stream.");
+    return (stream && runtime()?.shots.play(stream, position, options)) ?? 0;
+  }
+
+  stop(id: number): void {
+    runningRuntime()?.shots.stop(id);
+  }
+
+  is_playing(id: number): boolean {
+    return runningRuntime()?.shots.isPlaying(id) ?? false;
+  }
+
+  cut_tails(): void {
+    runningRuntime()?.voices.cutTails();
+  }
+
   notify_teleport(): void {
-    runningRuntime()?.cutListener();
+    runningRuntime()?.director.cutListener();
+  }
+
+  register_body(body: Opaque<"RID">, material: unknown): void {
+    if (native.method("is_valid").call(body)) runtime()?.level.registerBody(body, material);
+    else warnOnce("Earshot.register_body was given an empty RID. Pass what PhysicsServer3D.body_create returns.");
+  }
+
+  unregister_body(body: Opaque<"RID">): void {
+    runningRuntime()?.level.unregisterBody(body);
+  }
+
+  query_path(from: Vector, to: Vector, withReverb: boolean): Record<string, unknown> {
+    const isUsable = isUsablePoint(from) && isUsablePoint(to);
+    if (!isUsable) warnOnce("Earshot.query_path was given a point that is not finite. Look for a division by zero.");
+    const heard = isUsable ? runtime()?.hearPath(from, to, withReverb) : undefined;
+    return heard ? describePath(heard) : {};
+  }
+
+  query_room(): Record<string, unknown> {
+    const heard = runtime()?.hearRoom();
+    if (!heard) return {};
+    return { decay: bands((band) => heard.decaySeconds[band]), reverb_db: inDb(heard.reverberantEnergy) };
+  }
+
+  generate_bus_layout(): AudioBusLayout {
+    return layoutWithoutPrivateBuses();
   }
 
   get_material_presets(): string[] {
     return Object.keys(PRESETS);
   }
 
-  get_statistics(): Record<string, number> {
-    return (
-      runningRuntime()?.statistics() ?? {
-        voices: 0,
-        bodies: 0,
-        pieces: 0,
-        triangles: 0,
-        ticks: 0,
-        ray_batches: 0,
-        sources_solved: 0,
-      }
-    );
+  get_statistics(): Statistics {
+    return runningRuntime()?.statistics() ?? NO_STATISTICS;
   }
 }
 
@@ -44,31 +124,3 @@ for (const name of Object.keys(SETTINGS) as SettingName[]) {
     set: (value) => writeSetting(name, value),
   });
 }
-
-export const singletonDeclaration: ClassDeclaration<Earshot> = {
-  name: "Earshot",
-  doc: "The singleton. Each project setting is also a property here, and takes effect in play.",
-  properties: {
-    listener: {
-      type: { object: "Node3D" },
-      reach: "script",
-      doc: "The node to hear from. While it is null, the listener is Godot's: the current `AudioListener3D`, else the current camera.",
-    },
-    ...Object.fromEntries(Object.entries(SETTINGS).map(([name, setting]) => [name, { ...setting, reach: "script" }])),
-  },
-  methods: {
-    notify_teleport: {
-      doc: "Says that the listener has just jumped, so that sound crossfades and does not glide. Jumps of over half a metre, and changes of camera, are noticed without it.",
-    },
-    get_material_presets: {
-      result: "PackedStringArray",
-      isConst: true,
-      doc: "The names that `earshot_material` takes.",
-    },
-    get_statistics: {
-      result: "Dictionary",
-      isConst: true,
-      doc: "The present `voices`, `bodies`, `pieces` and `triangles`; and, since the start, `ticks`, `ray_batches` and `sources_solved`.",
-    },
-  },
-};

@@ -20,7 +20,7 @@ export class AuthoredRooms {
   }
 
   read(settings: Settings): Layout {
-    const materials = new MaterialReader(settings.default_material);
+    const materials = new MaterialReader(settings);
     const boxOf = (node: Node3D, id: number, size: Vector) => {
       const transform = inMetres(node.get_global_transform(), settings.units_per_metre);
       const along = (axis: "x" | "y" | "z") => Math.abs(size[axis]) * length(transform.basis[axis]);
@@ -28,7 +28,7 @@ export class AuthoredRooms {
     };
     const layout: Layout = { rooms: [], portals: [] };
     for (const [node, id] of this.ids) {
-      const material = materials.of(node);
+      const material = materials.inheritedBy(node);
       if (node instanceof EarshotRoom3D && material) layout.rooms.push({ ...boxOf(node, id, node.size), material });
       if (node instanceof EarshotPortal3D && node.open)
         layout.portals.push(boxOf(node, id, vector(node.width, node.height, 0)));

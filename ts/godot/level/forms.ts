@@ -1,9 +1,13 @@
 // Turns Godot's collision shapes and meshes into the kernels' shapes.
+import type { Buffer, Pending, Shape } from "../../acoustics/kernels.ts";
 import { type Form, Primitives } from "../../acoustics/shapes.ts";
 import { cross, IDENTITY, scale, unit, vector } from "../../acoustics/vector.ts";
 import { native } from "../bridge/native.ts";
 import type { InstanceId, Plane } from "../bridge/values.ts";
+import { ask, type Probe } from "../bridge/watch.ts";
+import type { Workshop } from "../bridge/workshop.ts";
 import {
+  ArrayMesh,
   BoxShape3D,
   CapsuleShape3D,
   ConcavePolygonShape3D,
@@ -15,58 +19,136 @@ import {
   SphereShape3D,
   WorldBoundaryShape3D,
 } from "../generated/godot.ts";
+import { resultOf, type Task } from "./tasks.ts";
 
 /** A boundary plane stands in as a sheet this many units wide. */
 const BOUNDARY_SIZE = 4000;
 const SQUARE = new Float32Array([-0.5, 0, -0.5, 0.5, 0, -0.5, 0.5, 0, 0.5, -0.5, 0, 0.5]);
+const SIZE = ask("get_size");
+const RADIUS = ask("get_radius");
+const RADIUS_AND_HEIGHT = ask("get_radius", "get_height");
+const PLANE = ask("get_plane");
 
-function boundary({ normal, d }: Plane): Form {
-  const y = unit(normal);
-  const x = unit(cross(y, Math.abs(y.z) < 0.9 ? vector(0, 0, 1) : vector(1, 0, 0)));
-  return {
-    shape: native.makeHullShape(SQUARE),
-    fit: { basis: { x: scale(x, BOUNDARY_SIZE), y, z: scale(cross(x, y), BOUNDARY_SIZE) }, origin: scale(y, d) },
-  };
+export class TooManyTriangles extends Error {}
+
+/** Whoever holds forms. It is told through `onChange` when one of them is out of date. */
+export interface FormUser {
+  forms: Set<Converted<FormUser>>;
 }
 
-/** Converts each resource once, until it changes. */
-export class Forms {
-  private readonly primitives = new Primitives(native);
-  private readonly known = new Map<InstanceId, { form?: Form; forget: () => void }>();
+export interface Converted<User> {
+  shape?: Pending<Shape>;
+  users: Set<User>;
+  forget(): void;
+}
 
-  /** Undefined for a shape with no surface. */
-  of(resource: Resource): Form | undefined {
-    const id = resource.get_instance_id();
-    let entry = this.known.get(id);
-    if (!entry) {
-      const forget = () => {
-        resource.disconnect("changed", forget);
-        this.known.delete(id);
-      };
-      entry = { form: this.convert(resource), forget };
-      resource.connect("changed", forget);
-      this.known.set(id, entry);
+export class Forms<User extends FormUser> {
+  readonly primitives = new Primitives(native);
+  maxTriangles = Infinity;
+  private readonly square = native.makeHullShape(SQUARE);
+  private readonly known = new Map<InstanceId, Converted<User>>();
+
+  constructor(
+    readonly workshop: Workshop,
+    private readonly onChange: (user: User) => void,
+  ) {}
+
+  /** Undefined for a shape with no surface. Shapes that are cheap to convert are watched through `probes`; others are added to `used`. */
+  *of(resource: Resource, user: User, probes: Probe[], used: Set<unknown>): Task<Form | undefined> {
+    const simple = this.simpleFormOf(resource);
+    if (simple) {
+      probes.push([resource, simple[1]]);
+      return simple[0];
     }
-    return entry.form;
+    const converted = this.known.get(resource.get_instance_id()) ?? this.remember(resource);
+    converted.users.add(user);
+    user.forms.add(converted);
+    used.add(converted);
+    return converted.shape && { shape: yield* resultOf(converted.shape), fit: IDENTITY };
   }
 
-  /** Lets go of the resources whose forms are not in use, so that Godot can free them. */
-  keepOnly(used: Set<Form>): void {
-    for (const { form, forget } of [...this.known.values()]) if (!form || !used.has(form)) forget();
+  /** Lets go of the resources that nobody else uses, so that Godot can free them. */
+  release(user: User, forms: Iterable<Converted<FormUser>>): void {
+    for (const converted of forms) {
+      user.forms.delete(converted);
+      if (converted.users.delete(user) && converted.users.size === 0) converted.forget();
+    }
   }
 
-  private convert(resource: Resource): Form | undefined {
+  boundary({ normal, d }: Plane): Form {
+    const y = unit(normal);
+    const x = unit(cross(y, Math.abs(y.z) < 0.9 ? vector(0, 0, 1) : vector(1, 0, 0)));
+    const basis = { x: scale(x, BOUNDARY_SIZE), y, z: scale(cross(x, y), BOUNDARY_SIZE) };
+    return { shape: this.square, fit: { basis, origin: scale(y, d) } };
+  }
+
+  surfaces(vertices: Buffer[], indices: Buffer[]): Pending<Shape> {
+    const triangles = vertices.reduce(
+      (sum, points, at) =>
+        sum + ((indices[at] && native.bufferLength(indices[at])) || native.bufferLength(points) / 3) / 3,
+      0,
+    );
+    return this.workshop.start(this.allowed(triangles), "makeSurfacesShape", vertices, indices);
+  }
+
+  heights(heights: Float32Array, width: number): Pending<Shape> {
+    return this.workshop.start(this.allowed(2 * heights.length), "makeHeightShape", heights, width);
+  }
+
+  private allowed(triangles: number): number {
+    if (triangles > this.maxTriangles) throw new TooManyTriangles();
+    return triangles;
+  }
+
+  private simpleFormOf(shape: Resource): [Form, Probe[1]] | undefined {
     const { primitives } = this;
-    if (BoxShape3D.is(resource)) return primitives.box(resource.get_size());
-    if (SphereShape3D.is(resource)) return primitives.sphere(resource.get_radius());
-    if (CylinderShape3D.is(resource)) return primitives.cylinder(resource.get_radius(), resource.get_height());
-    if (CapsuleShape3D.is(resource)) return primitives.capsule(resource.get_radius(), resource.get_height());
-    if (WorldBoundaryShape3D.is(resource)) return boundary(resource.get_plane());
-    if (ConvexPolygonShape3D.is(resource)) return { shape: native.makeHullShape(resource.get_points()), fit: IDENTITY };
-    if (HeightMapShape3D.is(resource))
-      return { shape: native.makeHeightShape(resource.get_map_data(), resource.get_map_width()), fit: IDENTITY };
-    if (ConcavePolygonShape3D.is(resource) || Mesh.is(resource))
-      return { shape: native.makeTriangleShape(resource.get_faces()), fit: IDENTITY };
-    return undefined;
+    if (BoxShape3D.is(shape)) return [primitives.box(shape.get_size()), SIZE];
+    if (SphereShape3D.is(shape)) return [primitives.sphere(shape.get_radius()), RADIUS];
+    if (CylinderShape3D.is(shape))
+      return [primitives.cylinder(shape.get_radius(), shape.get_height()), RADIUS_AND_HEIGHT];
+    if (CapsuleShape3D.is(shape))
+      return [primitives.capsule(shape.get_radius(), shape.get_height()), RADIUS_AND_HEIGHT];
+    return WorldBoundaryShape3D.is(shape) ? [this.boundary(shape.get_plane()), PLANE] : undefined;
+  }
+
+  private remember(resource: Resource): Converted<User> {
+    const id = resource.get_instance_id();
+    const changed = () => {
+      converted.forget();
+      for (const user of converted.users) this.onChange(user);
+    };
+    const converted: Converted<User> = {
+      shape: this.convert(resource),
+      users: new Set(),
+      forget: () => {
+        if (this.known.get(id) !== converted) return;
+        this.known.delete(id);
+        resource.disconnect("changed", changed);
+      },
+    };
+    resource.connect("changed", changed);
+    this.known.set(id, converted);
+    return converted;
+  }
+
+  private convert(resource: Resource): Pending<Shape> | undefined {
+    if (ConvexPolygonShape3D.is(resource)) {
+      const hull = native.makeHullShape(resource.get_points());
+      return () => hull;
+    }
+    if (HeightMapShape3D.is(resource)) return this.heights(resource.get_map_data(), resource.get_map_width());
+    if (ConcavePolygonShape3D.is(resource)) return this.surfaces(native.borrow(resource, "get_faces", [], [null]), []);
+    if (!Mesh.is(resource)) return undefined;
+    const arrays = Array.from({ length: resource.get_surface_count() }, (_, surface) => {
+      const isSolid =
+        !ArrayMesh.is(resource) || resource.surface_get_primitive_type(surface) === Mesh.PRIMITIVE_TRIANGLES;
+      // Lines and points keep their surface's number, with nothing in it.
+      const wanted = isSolid ? [Mesh.ARRAY_VERTEX, Mesh.ARRAY_INDEX] : [Mesh.ARRAY_MAX, Mesh.ARRAY_MAX];
+      return native.borrow(resource, "surface_get_arrays", [surface], wanted);
+    });
+    return this.surfaces(
+      arrays.map(([vertices]) => vertices),
+      arrays.map(([, indices]) => indices),
+    );
   }
 }

@@ -1,236 +1,213 @@
 // Keeps the acoustic geometry in step with the scene tree.
-import { looksLikeFurniture } from "../../acoustics/furniture.ts";
 import { Geometry, type Stage } from "../../acoustics/geometry.ts";
-import { displacement } from "../../acoustics/vector.ts";
-import { attempt } from "../bridge/log.ts";
 import { native } from "../bridge/native.ts";
-import type { InstanceId } from "../bridge/values.ts";
+import type { InstanceId, Opaque } from "../bridge/values.ts";
+import type { Workshop } from "../bridge/workshop.ts";
 import {
   CollisionPolygon3D,
   CollisionShape3D,
   CSGShape3D,
+  MeshInstance3D,
   type Node,
+  type Node3D,
   PhysicsBody3D,
-  RigidBody3D,
 } from "../generated/godot.ts";
-import { inMetres, nearestAncestor, nearestTagged } from "../nodes.ts";
-import type { Settings } from "../settings-table.ts";
-import { canCollide, collidersOf, isSameColliders, type Readers } from "./colliders.ts";
-import { Forms } from "./forms.ts";
+import { isInTree, nearestAncestor } from "../nodes.ts";
+import type { SettingName, Settings } from "../settings-table.ts";
+import { Cast, ownGroupOf } from "./cast.ts";
+import { Heritage } from "./heritage.ts";
 import { Joints } from "./joints.ts";
 import { MaterialReader } from "./materials.ts";
-import { bodyOf, isTagged, type Member, roleOf } from "./member.ts";
+import { choicesOf, type Member, roleOf } from "./member.ts";
+import { canBeGeometry } from "./readers/read.ts";
+import { idOfRid, roleOfServerBody } from "./readers/server-body.ts";
+import { Scout } from "./scout.ts";
+import { type Task, Tasks } from "./tasks.ts";
 
-const FURNITURE_TAG = "earshot_furniture";
-/** Nothing signals most edits, so this many colliders are read again each tick, in turn. */
-const COLLIDERS_CHECKED_PER_TICK = 48;
-const RESTED_SECONDS = 2;
-const STILL_METRES = 1e-3;
+const MATERIAL_SETTINGS: SettingName[] = ["default_material", "material_map"];
+const READING_SETTINGS: SettingName[] = [...MATERIAL_SETTINGS, "layer_mask", "visual_meshes", "smallest_mesh_m"];
+const BUILDING_SETTINGS: SettingName[] = ["units_per_metre", "furniture", "max_triangles"];
+const MEMBERS_PER_STEP = 64;
 
 export class Level {
   /** Counts changes to which body carries what. */
   edition = 0;
-  private readonly geometry = new Geometry(native);
-  private readonly forms = new Forms();
+  private readonly members = new Map<Member["id"], Member>();
   private readonly joints = new Joints();
-  private readonly members = new Map<InstanceId, Member>();
-  private readonly unread = new Set<Member>();
-  private readonly followed = new Set<Member>();
-  private round: Member[] = [];
-  /** Large members take the turns of later ticks. */
-  private checksOwed = 0;
+  private readonly geometry: Geometry;
+  private readonly cast: Cast;
+  private readonly heritage: Heritage;
+  private readonly scout: Scout;
+  /** Each looks through all members for those that a change concerns. */
+  private readonly searches = new Tasks<(member: Member) => boolean>((concerns) => this.search(concerns));
+  private readonly editedMaterials = new Set<InstanceId>();
   private nextNumber = 1;
-  private listenerGroup = 0;
-  private hasDroppedForms = false;
-  private seconds = 0;
 
-  constructor(private settings: Settings) {}
+  constructor(settings: Settings, workshop: Workshop) {
+    this.geometry = new Geometry(
+      native,
+      workshop.isLockstep
+        ? undefined
+        : (shapes, transforms) => workshop.start(Infinity, "buildMesh", shapes, transforms),
+    );
+    this.cast = new Cast(this.geometry, {
+      groupOf: (member) => this.groupOf(member),
+      isJointed: ({ id }) => typeof id !== "string" && this.joints.leaderOf(id) !== undefined,
+    });
+    this.heritage = new Heritage(new MaterialReader(settings));
+    const onGone = (member: Member) => this.remove(member.id);
+    this.scout = new Scout(settings, { cast: this.cast, heritage: this.heritage, workshop, onGone });
+    this.takeSettings(settings);
+  }
+
+  /** True once all that is known of the level is in the world. */
+  get isReady(): boolean {
+    return this.scout.tasks.size + this.searches.size === 0 && !this.geometry.isBehind;
+  }
 
   nodeAdded(node: Node): void {
     this.joints.nodeAdded(node);
     this.rereadOwnerOf(node);
-    if (!canCollide(node) || this.members.has(node.get_instance_id())) return;
-    const member = { node, role: roleOf(node), number: this.nextNumber++, colliders: [], isInWorld: false };
-    this.members.set(node.get_instance_id(), member);
-    this.unread.add(member);
+    if (canBeGeometry(node)) this.add({ id: node.get_instance_id(), node, role: roleOf(node) });
   }
 
   nodeRemoved(node: Node): void {
+    const id = node.get_instance_id();
     this.joints.nodeRemoved(node);
     this.rereadOwnerOf(node);
-    const member = canCollide(node) && this.members.get(node.get_instance_id());
-    if (!member) return;
-    this.withdraw(member);
-    this.members.delete(node.get_instance_id());
-    this.unread.delete(member);
-    this.followed.delete(member);
-    member.body = undefined;
-    this.hasDroppedForms = true;
+    this.heritage.nodeRemoved(id);
+    this.remove(id);
+  }
+
+  registerBody(rid: Opaque<"RID">, tag: unknown): void {
+    this.unregisterBody(rid);
+    this.add({ id: idOfRid(rid), serverBody: { rid, tag }, role: roleOfServerBody(rid) });
+  }
+
+  unregisterBody(rid: Opaque<"RID">): void {
+    this.remove(idOfRid(rid));
+  }
+
+  materialEdited(id: InstanceId): void {
+    this.editedMaterials.add(id);
   }
 
   /** The bodies that a source's paths may have to leave out. */
-  bodiesAround(node: Node): { carrier: number; housing: number } {
-    const member = this.members.get(nearestAncestor(node, PhysicsBody3D)?.get_instance_id() ?? 0);
+  bodiesAround(node: Node | undefined): { carrier: number; housing: number } {
+    const member = node && this.members.get(nearestAncestor(node, PhysicsBody3D)?.get_instance_id() ?? 0);
     if (!member) return { carrier: 0, housing: 0 };
-    if (member.role === "fixed") return { carrier: 0, housing: 2 * member.number + 1 };
-    return { carrier: this.groupOf(member.node.get_instance_id()), housing: 0 };
+    return member.role === "fixed"
+      ? { carrier: 0, housing: ownGroupOf(member) }
+      : { carrier: this.groupOf(member), housing: 0 };
   }
 
-  /** Takes in new nodes and moving ones. With `checksAll` it also looks for edits that nothing signals. */
-  refresh(settings: Settings, seconds: number, listener: Node | undefined, checksAll: boolean): Stage {
-    this.seconds = seconds;
-    const rebuilt = this.takeSettings(settings);
-    for (const id of this.joints.refresh()) rebuilt.add(this.members.get(id));
-    const readers = { forms: this.forms, materials: new MaterialReader(settings.default_material) };
-    for (const member of [...this.unread, ...(checksAll ? this.nextInRound() : [])]) {
-      attempt(() => this.read(member, readers) && rebuilt.add(member));
+  takeSettings(settings: Settings): void {
+    const { scout, heritage } = this;
+    const before = scout.settings;
+    const differs = (name: SettingName) => JSON.stringify(settings[name]) !== JSON.stringify(before[name]);
+    scout.settings = settings;
+    this.cast.hasFurniture = settings.furniture;
+    this.geometry.maxTriangles = settings.max_triangles;
+    scout.forms.maxTriangles = settings.max_triangles;
+    if (MATERIAL_SETTINGS.some(differs)) {
+      heritage.materials = new MaterialReader(settings);
+      heritage.clear();
     }
-    this.unread.clear();
-    for (const member of rebuilt) if (member) this.rebuild(member);
-    for (const member of this.followed) this.follow(member);
+    if (BUILDING_SETTINGS.some(differs)) for (const member of this.members.values()) scout.rebuild(member, true);
+    else if (READING_SETTINGS.some(differs)) this.searches.add(() => true);
+  }
 
-    const listenerGroup = listener ? this.bodiesAround(listener).carrier : 0;
-    if (rebuilt.size > 0 || listenerGroup !== this.listenerGroup) {
-      this.listenerGroup = listenerGroup;
+  /** Each frame. */
+  lookForEdits(frameSeconds: number): void {
+    const ancestors = this.heritage.sweep(this.scout.lookForEdits(frameSeconds));
+    if (ancestors.length > 0)
+      this.searches.add(
+        ({ node }) => node !== undefined && ancestors.some((it) => isInTree(it) && it.is_ancestor_of(node)),
+      );
+  }
+
+  /** Reads what is new or changed, for as long as there is time. */
+  work(seconds: number, listener: Node3D | undefined, hasTime: () => boolean): void {
+    const { scout } = this;
+    scout.seconds = seconds;
+    const worldId = listener?.get_world_3d()?.get_instance_id() ?? scout.worldId;
+    if (worldId !== scout.worldId) this.searches.add(() => true);
+    scout.worldId = worldId;
+    for (const id of this.joints.refresh()) {
+      const member = this.members.get(id);
+      if (member) scout.rebuild(member);
       this.edition++;
-      this.admitBodies();
     }
-    if (this.hasDroppedForms && checksAll && this.round.length === 0) this.dropUnusedForms();
-    return this.geometry.stage();
+    this.takeEditedMaterials();
+    this.searches.run(hasTime);
+    scout.tasks.run(hasTime);
+  }
+
+  /** The world as it is now, without the body that carries the listener. */
+  stage(listener: Node | undefined): Stage {
+    this.scout.followMovers();
+    return this.cast.stage(this.bodiesAround(listener).carrier);
   }
 
   counts(): { bodies: number; pieces: number; triangles: number } {
-    return {
-      bodies: [...this.members.values()].filter((member) => member.isInWorld).length,
-      ...this.geometry.counts(),
-    };
+    return { bodies: this.cast.size, ...this.geometry.counts() };
   }
 
   release(): void {
+    for (const member of this.members.values()) this.scout.forms.release(member, member.forms);
     this.members.clear();
-    this.dropUnusedForms();
+  }
+
+  private add(known: Pick<Member, "id" | "node" | "serverBody" | "role">): void {
+    if (this.members.has(known.id)) return;
+    const member = { ...known, number: this.nextNumber++, sections: new Map(), forms: new Set<never>() };
+    this.members.set(member.id, member);
+    this.scout.tasks.add(member);
+    if (member.role !== "fixed") this.edition++;
+  }
+
+  private remove(id: Member["id"]): void {
+    const member = this.members.get(id);
+    if (!member) return;
+    this.members.delete(id);
+    this.scout.forget(member);
+    if (this.members.size === 0) this.heritage.materials.forgetResources();
   }
 
   private rereadOwnerOf(node: Node): void {
     const isShape = CollisionShape3D.is(node) || CollisionPolygon3D.is(node);
-    for (
-      let above = isShape || CSGShape3D.is(node) ? node.get_parent() : null;
-      above;
-      above = CSGShape3D.is(above) ? above.get_parent() : null
-    ) {
+    if (!isShape && !CSGShape3D.is(node) && !MeshInstance3D.is(node) && !PhysicsBody3D.is(node)) return;
+    for (let above = node.get_parent(); above; above = CSGShape3D.is(above) ? above.get_parent() : null) {
       const member = this.members.get(above.get_instance_id());
-      if (member) this.unread.add(member);
+      // A reading that is under way may hold the shape that is going.
+      if (member && isShape) this.scout.tasks.cancel(member);
+      if (member) this.scout.tasks.add(member);
     }
   }
 
-  private takeSettings(settings: Settings): Set<Member | undefined> {
-    const before = this.settings;
-    this.settings = settings;
-    if (settings.default_material !== before.default_material)
-      for (const member of this.members.values()) this.unread.add(member);
-    const isSame = settings.units_per_metre === before.units_per_metre && settings.furniture === before.furniture;
-    return new Set(isSame ? [] : this.members.values());
-  }
-
-  private nextInRound(): Member[] {
-    if (this.round.length === 0) this.round = [...this.members.values()];
-    this.checksOwed = Math.min(this.checksOwed, 0) + COLLIDERS_CHECKED_PER_TICK;
-    const due: Member[] = [];
-    for (
-      let member = this.checksOwed > 0 && this.round.pop();
-      member;
-      member = this.checksOwed > 0 && this.round.pop()
-    ) {
-      if (!native.isAlive(member.node) || this.members.get(member.node.get_instance_id()) !== member) continue;
-      this.checksOwed -= Math.max(member.colliders.length, 1);
-      due.push(member);
-    }
-    return due;
-  }
-
-  /** Returns whether its body must be built anew. */
-  private read(member: Member, readers: Readers): boolean {
-    const colliders = collidersOf(member.node, readers);
-    const { body } = member;
-    const hasMoved =
-      body && !this.followed.has(member) && displacement(body.transform, this.transformOf(member), 1) > STILL_METRES;
-    if (hasMoved) member.movedAtSeconds = this.seconds;
-    if (!hasMoved && isSameColliders(colliders, member.colliders)) return false;
-    this.hasDroppedForms ||= member.colliders.length > 0;
-    member.colliders = colliders;
-    return true;
-  }
-
-  private transformOf({ node }: Member) {
-    return inMetres(node.get_global_transform(), this.settings.units_per_metre);
-  }
-
-  /** Tagged bodies always take part, so their own numbers are odd and the groups that can be left out are even. */
-  private groupOf(id: InstanceId): number {
-    return 2 * (this.members.get(this.joints.leaderOf(id) ?? id)?.number ?? 0);
-  }
-
-  private rebuild(member: Member): void {
-    this.withdraw(member);
-    const isOwnGroup = member.role === "fixed" || isTagged(member);
-    member.body = bodyOf(
-      member,
-      this.transformOf(member),
-      isOwnGroup ? 2 * member.number + 1 : this.groupOf(member.node.get_instance_id()),
+  private takeEditedMaterials(): void {
+    if (this.editedMaterials.size === 0) return;
+    const edited = new Set<InstanceId | undefined>(this.editedMaterials);
+    this.editedMaterials.clear();
+    this.heritage.materials.forgetResources();
+    this.heritage.doubt();
+    this.searches.add(({ sections }) =>
+      [...sections.values()].some(({ colliders }) =>
+        colliders.flatMap(choicesOf).some((it) => edited.has(it?.resourceId)),
+      ),
     );
-    member.isFurniture = undefined;
-    if (member.body?.movingRadiusMetres === undefined) this.followed.delete(member);
-    else this.followed.add(member);
   }
 
-  private follow(member: Member): void {
-    const { body } = member;
-    if (!body) return;
-    const transform = this.transformOf(member);
-    if (member.role === "fixed" && displacement(body.transform, transform, 1) > STILL_METRES)
-      member.movedAtSeconds = this.seconds;
-    if (member.isInWorld) this.geometry.move(body, transform);
-    else body.transform = transform;
-    if (this.seconds - (member.movedAtSeconds ?? Infinity) < RESTED_SECONDS) return;
-    member.movedAtSeconds = undefined;
-    this.rebuild(member);
-    this.admit(member);
-  }
-
-  private withdraw(member: Member): void {
-    if (member.body && member.isInWorld) this.geometry.remove(member.body);
-    member.isInWorld = false;
-  }
-
-  private admit(member: Member): void {
-    const { body } = member;
-    if (!body || body.group === this.listenerGroup || member.isFurniture) {
-      this.withdraw(member);
-    } else if (!member.isInWorld) {
-      this.geometry.add(body);
-      member.isInWorld = true;
+  private *search(concerns: (member: Member) => boolean): Task {
+    let count = 0;
+    for (const member of this.members.values()) {
+      if (concerns(member)) this.scout.tasks.add(member);
+      if (++count % MEMBERS_PER_STEP === 0) yield;
     }
   }
 
-  private admitBodies(): void {
-    for (const member of this.members.values()) this.admit(member);
-    if (this.settings.furniture) return;
-    // Furniture is told by what it touches, so it must be in the world first.
-    const { world } = this.geometry.stage();
-    for (const [id, member] of this.members) {
-      if (!member.body || member.isFurniture !== undefined) continue;
-      const tagged = nearestTagged(member.node, FURNITURE_TAG);
-      if (tagged) member.isFurniture = Boolean(tagged.get_meta(FURNITURE_TAG));
-      else if (member.role === "fixed") member.isFurniture = looksLikeFurniture(native, world, member.body);
-      else member.isFurniture = RigidBody3D.is(member.node) && this.joints.leaderOf(id) === undefined;
-      this.admit(member);
-    }
-  }
-
-  private dropUnusedForms(): void {
-    this.hasDroppedForms = false;
-    this.forms.keepOnly(
-      new Set([...this.members.values()].flatMap((member) => member.colliders.map((collider) => collider.form))),
-    );
+  private groupOf(member: Member): number {
+    const leader = typeof member.id === "string" ? undefined : this.joints.leaderOf(member.id);
+    return 2 * (this.members.get(leader ?? member.id) ?? member).number;
   }
 }

@@ -1,27 +1,30 @@
-// Reads the metadata `earshot_material`.
+// Says what a node or a visual material is made of, from the metadata `earshot_material` and the material map.
 import { perBand } from "../../acoustics/bands.ts";
 import { DEFAULT_PRESET, type Material, PRESETS } from "../../shared/materials.ts";
 import { warnOnce } from "../bridge/log.ts";
 import type { InstanceId, Vector3 } from "../bridge/values.ts";
 import { suggestion, withinRange } from "../checks.ts";
-import { GodotObject, type Node } from "../generated/godot.ts";
+import { GodotObject, type Node, type Resource, ResourceLoader } from "../generated/godot.ts";
 import { labelOf } from "../nodes.ts";
+import { SETTINGS, type Settings } from "../settings-table.ts";
+import { MaterialMap, type Rule } from "./material-map.ts";
 
 export const MATERIAL_TAG = "earshot_material";
-const LEFT_OUT = "none";
+export const LEFT_OUT = "none";
 const AXES = ["x", "y", "z"] as const;
 
 /** Null leaves the geometry out. */
-export type Choice = Material | null;
+export type Choice = (Material & { resourceId?: InstanceId }) | null;
 
-function readResource(resource: GodotObject, owner: Node): Material {
+function readResource(resource: GodotObject, owner: () => string): Choice {
   const fallback = PRESETS[DEFAULT_PRESET];
-  const ownerOf = (property: string) => () => `${labelOf(owner)}: the ${property} of its EarshotMaterial`;
+  const ownerOf = (property: string) => () => `${owner()}: the ${property} of its EarshotMaterial`;
   const bands = (property: string, range: string, fallbacks: readonly number[]) => {
     const values = resource.get(property) as Vector3;
     return perBand((band) => withinRange(values[AXES[band]], range, fallbacks[band], ownerOf(property)));
   };
   return {
+    resourceId: resource.get_instance_id(),
     absorption: bands("absorption", "0,1", fallback.absorption),
     scattering: bands("scattering", "0,1", fallback.scattering),
     transmissionLossDb: bands("transmission_loss_db", "0,Infinity", fallback.transmissionLossDb),
@@ -34,40 +37,83 @@ function readResource(resource: GodotObject, owner: Node): Material {
   };
 }
 
-/** Remembers its answers, so make one for each look at the level. */
+function isMaterialResource(tag: unknown): tag is GodotObject {
+  return GodotObject.is(tag) && tag.is_class("EarshotMaterial");
+}
+
+/** Why a value is no material, if it is none. */
+export function faultOfTag(tag: unknown): string | undefined {
+  if (typeof tag !== "string")
+    return isMaterialResource(tag) ? undefined : `must be an EarshotMaterial, the name of a preset, or "${LEFT_OUT}".`;
+  if (tag === LEFT_OUT || Object.hasOwn(PRESETS, tag)) return undefined;
+  return `"${tag}" is no preset. ${suggestion(tag, [...Object.keys(PRESETS), LEFT_OUT])}`;
+}
+
+/** Each answer is undefined where nothing is said of that very thing. */
 export class MaterialReader {
-  private readonly byNode = new Map<InstanceId, Choice>();
-  private readonly byResource = new Map<InstanceId, Material>();
+  readonly map: MaterialMap;
+  readonly fallback: Choice;
+  private readonly byResource = new Map<InstanceId, Choice>();
+  /** Held, since nothing else may hold a resource that the map names. */
+  private readonly loaded = new Map<string, unknown>();
 
-  constructor(private readonly defaultPreset: string) {}
-
-  /** From the node or its nearest tagged ancestor. */
-  of(node: Node | null): Choice {
-    if (!node) return PRESETS[this.defaultPreset];
-    const id = node.get_instance_id();
-    let choice = this.byNode.get(id);
-    if (choice === undefined) {
-      choice = node.has_meta(MATERIAL_TAG) ? this.ofTag(node, node.get_meta(MATERIAL_TAG)) : this.of(node.get_parent());
-      this.byNode.set(id, choice);
-    }
-    return choice;
+  constructor(settings: Settings) {
+    this.map = new MaterialMap(settings.material_map);
+    this.fallback = PRESETS[settings.default_material];
   }
 
-  private ofTag(node: Node, tag: unknown): Choice {
-    if (tag === LEFT_OUT) return null;
-    if (typeof tag === "string" && Object.hasOwn(PRESETS, tag)) return PRESETS[tag];
-    if (GodotObject.is(tag) && tag.is_class("EarshotMaterial")) {
-      const id = tag.get_instance_id();
-      const material = this.byResource.get(id) ?? readResource(tag, node);
-      this.byResource.set(id, material);
-      return material;
+  ofNode(node: Node): Choice | undefined {
+    const tagged = this.ofMetadata(node, () => labelOf(node));
+    return tagged === undefined ? this.ofRule(this.map.forNode(node)) : tagged;
+  }
+
+  /** From the node or its nearest ancestor that says anything. */
+  inheritedBy(start: Node): Choice {
+    for (let node: Node | null = start; node; node = node.get_parent()) {
+      const choice = this.ofNode(node);
+      if (choice !== undefined) return choice;
     }
-    const fault =
-      typeof tag === "string"
-        ? `"${tag}" is no preset. ${suggestion(tag, [...Object.keys(PRESETS), LEFT_OUT])}`
-        : `must be an EarshotMaterial, the name of a preset, or "${LEFT_OUT}".`;
-    warnOnce(`${labelOf(node)}: ${MATERIAL_TAG} ${fault} It is taken as untagged.`);
-    return this.of(node.get_parent());
+    return this.fallback;
+  }
+
+  ofVisual(material: Resource | null): Choice | undefined {
+    if (!material) return undefined;
+    const name = material.get_name() || /([^/:]+)\.\w+$/.exec(material.get_path())?.[1] || "";
+    const tagged = this.ofMetadata(material, () => `The material "${name}"`);
+    return tagged === undefined ? this.ofName(name) : tagged;
+  }
+
+  ofName(name: string): Choice | undefined {
+    return this.ofRule(this.map.forName(name));
+  }
+
+  ofTag(tag: unknown, owner: () => string, what = MATERIAL_TAG): Choice | undefined {
+    const fault = faultOfTag(tag);
+    if (fault) warnOnce(`${owner()}: ${what} ${fault} It is taken as untagged.`);
+    if (fault) return undefined;
+    if (!isMaterialResource(tag)) return tag === LEFT_OUT ? null : PRESETS[tag as string];
+    const id = tag.get_instance_id();
+    const material = this.byResource.get(id) ?? readResource(tag, owner);
+    this.byResource.set(id, material);
+    return material;
+  }
+
+  forgetResources(): void {
+    this.byResource.clear();
+  }
+
+  private ofMetadata(object: GodotObject, owner: () => string): Choice | undefined {
+    return object.has_meta(MATERIAL_TAG) ? this.ofTag(object.get_meta(MATERIAL_TAG), owner) : undefined;
+  }
+
+  private ofRule(rule: Rule | undefined): Choice | undefined {
+    if (!rule) return undefined;
+    const { key, value } = rule;
+    const owner = () => `The setting ${SETTINGS.material_map.path}`;
+    if (typeof value !== "string" || !value.includes("://")) return this.ofTag(value, owner, `for "${key}",`);
+    if (!this.loaded.has(value))
+      this.loaded.set(value, ResourceLoader.exists(value) ? ResourceLoader.load(value) : null);
+    return this.ofTag(this.loaded.get(value), owner, `for "${key}", the file ${value} is missing or`);
   }
 }
 
@@ -76,6 +122,7 @@ export function isSameChoice(a: Choice, b: Choice): boolean {
   const isSame = (key: "absorption" | "scattering" | "transmissionLossDb") =>
     a[key].every((value, band) => value === b[key][band]);
   return (
+    a.resourceId === b.resourceId &&
     a.thicknessMetres === b.thicknessMetres &&
     isSame("absorption") &&
     isSame("scattering") &&

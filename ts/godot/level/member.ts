@@ -1,24 +1,60 @@
-// One node with colliders, and the part that it plays.
+// One thing with geometry, and the part that it plays.
+import type { Body, Solid } from "../../acoustics/body.ts";
 import { extentOf } from "../../acoustics/furniture.ts";
-import type { Body, Solid } from "../../acoustics/geometry.ts";
-import { compose, distance, type Transform } from "../../acoustics/vector.ts";
+import type { Shape } from "../../acoustics/kernels.ts";
+import { displacement, distance, type Transform } from "../../acoustics/vector.ts";
+import { DEFAULT_PRESET, PRESETS } from "../../shared/materials.ts";
 import { native } from "../bridge/native.ts";
+import type { InstanceId, Opaque } from "../bridge/values.ts";
 import { AnimatableBody3D, CharacterBody3D, type Node3D, PhysicalBone3D, RigidBody3D } from "../generated/godot.ts";
-import type { Collider } from "./colliders.ts";
+import { labelOf } from "../nodes.ts";
+import type { FormUser } from "./forms.ts";
+import { type Choice, isSameChoice } from "./materials.ts";
 
 export type Role = "fixed" | "mover" | "character";
 
-export interface Member {
-  node: Node3D;
-  role: Role;
-  /** Its own group, for when it is joined to nothing. */
-  number: number;
+export interface Collider {
+  shape: Shape;
+  /** Into the member's space. */
+  transform: Transform;
+  material: Choice;
+  /** Takes the place of `material` for the shape's first paints. */
+  paints?: Choice[];
+  /** True where it or its body has the metadata itself. */
+  isTagged: boolean;
+}
+
+/** A large member is cut into these, so that an edit rebuilds only one. */
+export interface Section {
   colliders: Collider[];
   /** Undefined where it has nothing to add to the world. */
   body?: Body;
   /** False while the body is kept out, as furniture or as the listener's carrier. */
   isInWorld: boolean;
-  /** When a fixed node last moved. It is followed as a mover until it has rested. */
+}
+
+/** A body that was made on the physics server. */
+export interface ServerBody {
+  rid: Opaque<"RID">;
+  tag: unknown;
+}
+
+export interface Member extends FormUser {
+  id: InstanceId | string;
+  /** It has one of these two. */
+  node?: Node3D;
+  serverBody?: ServerBody;
+  role: Role;
+  /** Its own group, for when it is joined to nothing. */
+  number: number;
+  /** In metres. Undefined until it has been read. */
+  transform?: Transform;
+  sections: Map<number, Section>;
+  /** What its reader keeps from one reading to the next. */
+  memory?: unknown;
+  /** True where its bodies must be built anew even if its colliders are the same. */
+  isStale?: boolean;
+  /** When a fixed member last moved. It is followed as a mover until it has rested. */
   movedAtSeconds?: number;
   isFurniture?: boolean;
 }
@@ -30,18 +66,54 @@ export function roleOf(node: Node3D): Role {
   return AnimatableBody3D.is(node) || RigidBody3D.is(node) ? "mover" : "fixed";
 }
 
-export function isTagged(member: Member): boolean {
-  return member.colliders.some((collider) => collider.isTagged);
+export function labelOfMember({ node, id }: Member): string {
+  return node ? labelOf(node) : `The registered ${id}`;
 }
 
-export function bodyOf(member: Member, transform: Transform, group: number): Body | undefined {
-  const solids = member.colliders.flatMap(({ form, transform: placed, material, isTagged: isChosen }): Solid[] => {
-    const takesPart = material && (member.role !== "character" || isChosen);
-    return takesPart ? [{ shape: form.shape, transform: compose(placed, form.fit), material }] : [];
-  });
-  if (solids.length === 0) return undefined;
-  if (member.role === "fixed" && member.movedAtSeconds === undefined) return { solids, transform, group };
+export function isFollowed(member: Member): boolean {
+  return member.role !== "fixed" || member.movedAtSeconds !== undefined;
+}
+
+export function solidsOf({ role }: Member, colliders: Collider[]): Solid[] {
+  return colliders
+    .filter(
+      ({ material, paints, isTagged }) => (material || paints?.some(Boolean)) && (role !== "character" || isTagged),
+    )
+    .map(({ shape, transform, material, paints }) => {
+      if (material) return { shape, transform, material, paints };
+      const padded = Array.from({ length: native.paintCount(shape) }, (_, paint) => paints?.[paint] ?? null);
+      return { shape, transform, material: PRESETS[DEFAULT_PRESET], paints: padded };
+    });
+}
+
+export function bodyOf(member: Member, colliders: Collider[], group: number): Body | undefined {
+  const { transform } = member;
+  const solids = solidsOf(member, colliders);
+  if (solids.length === 0 || !transform) return undefined;
+  if (!isFollowed(member)) return { solids, transform, group };
   const { centre, metres } = extentOf(native, { solids, transform });
-  if (member.role === "mover" && metres < SMALLEST_MOVER_METRES && !isTagged(member)) return undefined;
+  const isTagged = colliders.some((collider) => collider.isTagged);
+  if (member.role === "mover" && metres < SMALLEST_MOVER_METRES && !isTagged) return undefined;
   return { solids, transform, group, movingRadiusMetres: distance(centre, transform.origin) + metres / 2 };
+}
+
+export function choicesOf({ material, paints = [] }: Collider): Choice[] {
+  return [material, ...paints];
+}
+
+/** The most that two lists of colliders differ in. */
+export function differenceOf(a: Collider[], b: Collider[]): "nothing" | "materials" | "shapes" {
+  if (a === b) return "nothing";
+  if (a.length !== b.length) return "shapes";
+  let difference: "nothing" | "materials" = "nothing";
+  for (const [index, one] of a.entries()) {
+    const other = b[index];
+    const [ones, others] = [choicesOf(one), choicesOf(other)];
+    const isSameShape = one.shape === other.shape && !(displacement(one.transform, other.transform, 1) > 0);
+    const isSamePart = one.isTagged === other.isTagged && ones.some(Boolean) === others.some(Boolean);
+    if (!isSameShape || !isSamePart) return "shapes";
+    if (ones.length !== others.length || !ones.every((choice, at) => isSameChoice(choice, others[at])))
+      difference = "materials";
+  }
+  return difference;
 }

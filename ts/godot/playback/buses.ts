@@ -1,5 +1,6 @@
 // Each bus that carries Earshot's sound gets a private one that sends to it. The game's own effects keep their
 // indices, and its volume, mute and effects act on the reverb too.
+import { warnOnce } from "../bridge/log.ts";
 import { type Mix, native } from "../bridge/native.ts";
 import {
   type AudioEffect,
@@ -9,21 +10,17 @@ import {
   AudioStreamWAV,
   Node,
 } from "../generated/godot.ts";
+import { appendBus, followSolo, isInPlace, PRIVATE_PREFIX, removeBus } from "./private-buses.ts";
 
-const PREFIX = "Earshot: ";
 const SILENCE_FRAMES = 64;
-/** After the compressor. */
-const EFFECT_INDEX = 1;
+/** The renderer has 32, and one is kept for Master. */
+const MOST_OTHER_BUSES = 31;
 
 interface Outlet {
   /** The renderer's number for it. */
   number: number;
   name: string;
   effect: AudioEffect;
-}
-
-export function isPrivateBus(name: string): boolean {
-  return name.startsWith(PREFIX);
 }
 
 /**
@@ -36,7 +33,7 @@ function stayAwake(bus: string): AudioEffect {
   return compressor;
 }
 
-/** A playback that is stopped at once is still mixed for one block, which starts the compressor. */
+/** A playback that is stopped at once is still mixed for one block, which starts the compressor on every channel. */
 function wake(root: Node, bus: string): void {
   const silence = AudioStreamWAV.make();
   silence.set_data(new Uint8Array(SILENCE_FRAMES));
@@ -50,92 +47,64 @@ function wake(root: Node, bus: string): void {
   native.destroy(player);
 }
 
-function whileLocked(edit: () => void): void {
-  AudioServer.lock();
-  try {
-    edit();
-  } finally {
-    AudioServer.unlock();
-  }
-}
-
-/** The buses that stay audible while some are soloed: those, and all that they send through. */
-function soloedBuses(): Set<number> {
-  const soloed = new Set<number>();
-  for (let first = AudioServer.get_bus_count() - 1; first >= 0; first--) {
-    if (!AudioServer.is_bus_solo(first) || isPrivateBus(AudioServer.get_bus_name(first))) continue;
-    for (let bus = first; !soloed.has(bus); ) {
-      soloed.add(bus);
-      const send = AudioServer.get_bus_index(AudioServer.get_bus_send(bus));
-      bus = send >= 0 && send < bus ? send : 0;
-    }
-  }
-  return soloed;
-}
-
 export class Buses {
   private readonly outlets = new Map<string, Outlet>();
+  private readonly asleep = new Set<string>();
 
   constructor(
     private readonly mix: Mix,
     private readonly root: Node,
   ) {}
 
-  /** The renderer's number for one of the game's buses. */
+  /** The renderer's number for one of the game's buses. While there is no bus of that name, it sends to Master. */
   open(target: string): number {
-    let outlet = this.outlets.get(target);
-    if (!outlet) {
-      const number = this.outlets.size;
-      outlet = { number, name: PREFIX + target, effect: native.openBus(this.mix, number) };
-      this.outlets.set(target, outlet);
+    const known = this.outlets.get(target);
+    if (known) return known.number;
+    const number = this.freeNumberFor(target);
+    if (number === undefined) {
+      warnOnce(`Earshot plays on at most ${MOST_OTHER_BUSES} buses besides Master, so "${target}" is heard on Master.`);
+      return this.open("Master");
     }
-    this.mend();
-    return outlet.number;
+    const outlet = { number, name: PRIVATE_PREFIX + target, effect: native.openBus(this.mix, number) };
+    this.outlets.set(target, outlet);
+    this.attach(outlet, target);
+    return number;
   }
 
-  /** Follows whatever the game has done to its layout. */
-  mend(): void {
-    if (this.outlets.size === 0) return;
+  /** Follows whatever the game has done to its layout. Returns the index of its last bus. */
+  mend(soloed: Set<number>): number {
     for (const [target, outlet] of this.outlets) {
-      if (!this.isInPlace(outlet, target)) this.attach(outlet, target);
+      // A bus can only send to one before it.
+      if (!isInPlace(outlet.name, outlet.effect, AudioServer.get_bus_index(target))) this.attach(outlet, target);
+      followSolo(outlet.name, target, soloed);
     }
-    const soloed = soloedBuses();
-    for (const [target, { name }] of this.outlets) {
-      const bus = AudioServer.get_bus_index(name);
-      const isSolo = soloed.has(Math.max(AudioServer.get_bus_index(target), 0));
-      if (AudioServer.is_bus_solo(bus) !== isSolo) AudioServer.set_bus_solo(bus, isSolo);
-    }
+    return Math.max(0, ...[...this.outlets.values()].map(({ name }) => AudioServer.get_bus_index(name)));
+  }
+
+  /** Call it where a node may be added to the root, which is not while that is setting up its children. */
+  wake(): void {
+    for (const name of this.asleep) wake(this.root, name);
+    this.asleep.clear();
   }
 
   /** The audio server outlives the addon, and must not be left with its effects. */
   close(): void {
-    for (const { name } of this.outlets.values()) {
-      const bus = AudioServer.get_bus_index(name);
-      if (bus > 0) AudioServer.remove_bus(bus);
-    }
+    for (const { name } of this.outlets.values()) removeBus(name);
     this.outlets.clear();
   }
 
-  /** A bus can only send to one before it. */
-  private isInPlace({ name, effect }: Outlet, target: string): boolean {
-    const bus = AudioServer.get_bus_index(name);
-    if (bus <= Math.max(AudioServer.get_bus_index(target), 0) || AudioServer.is_bus_bypassing_effects(bus))
-      return false;
-    if (AudioServer.get_bus_effect_count(bus) <= EFFECT_INDEX) return false;
-    return AudioServer.get_bus_effect(bus, EFFECT_INDEX)?.get_instance_id() === effect.get_instance_id();
+  private freeNumberFor(target: string): number | undefined {
+    const others = this.outlets.size - Number(this.outlets.has("Master"));
+    if (target === "Master" || others < MOST_OTHER_BUSES) return this.outlets.size;
+    const gone = [...this.outlets].find(([name]) => AudioServer.get_bus_index(name) < 0);
+    if (!gone) return undefined;
+    this.outlets.delete(gone[0]);
+    removeBus(gone[1].name);
+    return gone[1].number;
   }
 
   private attach({ name, effect }: Outlet, target: string): void {
-    whileLocked(() => {
-      const stale = AudioServer.get_bus_index(name);
-      if (stale > 0) AudioServer.remove_bus(stale);
-      const bus = AudioServer.get_bus_count();
-      AudioServer.add_bus();
-      AudioServer.set_bus_name(bus, name);
-      AudioServer.set_bus_send(bus, target);
-      AudioServer.add_bus_effect(bus, stayAwake(name));
-      AudioServer.add_bus_effect(bus, effect);
-    });
-    wake(this.root, name);
+    appendBus(name, target, [stayAwake(name), effect]);
+    this.asleep.add(name);
   }
 }

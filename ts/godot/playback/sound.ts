@@ -1,14 +1,26 @@
 // One play of a stream, as its player sees it.
-import { type NativeVoice, native } from "../bridge/native.ts";
-import { type AudioStream, type AudioStreamPlayback, AudioStreamRandomizer, type Node3D } from "../generated/godot.ts";
+import type { Transform } from "../../acoustics/vector.ts";
+import { type NativeVoice, native, type VoiceStart } from "../bridge/native.ts";
+import { type AudioStream, AudioStreamRandomizer, type Node } from "../generated/godot.ts";
 import type { Character } from "./character.ts";
 
-/** The node that a sound comes from. */
-export interface Emitter extends Node3D {
+/** What a sound comes from. */
+export interface Emitter {
   readonly character: Character;
-  readonly bus: string;
+  /** The bus need not exist. */
+  readonly busName: string;
+  /** Its body may carry the sound. Messages name it. */
+  readonly node?: Node;
+  /** In units. Undefined while it is nowhere. */
+  placement(): Transform | undefined;
   /** The stream has run out by itself. */
   soundEnded(sound: Sound): void;
+}
+
+export function isLoop(stream: AudioStream | null): boolean {
+  if (!stream) return false;
+  const isEndless = stream.get_length() === 0 && !AudioStreamRandomizer.is(stream);
+  return isEndless || Boolean(stream.get("loop") || stream.get("loop_mode"));
 }
 
 export class Sound {
@@ -17,16 +29,13 @@ export class Sound {
   /** Undefined once the stream is over: its echoes stay where they were, whatever the node does next. */
   emitter?: Emitter;
   isPaused = false;
-  readonly isLoop: boolean;
 
   constructor(
     emitter: Emitter,
-    stream: AudioStream,
-    readonly playback: AudioStreamPlayback,
+    readonly input: VoiceStart["input"],
+    readonly isLoop: boolean,
   ) {
     this.emitter = emitter;
-    const isEndless = stream.get_length() === 0 && !AudioStreamRandomizer.is(stream);
-    this.isLoop = isEndless || Boolean(stream.get("loop") || stream.get("loop_mode"));
   }
 
   setPaused(isPaused: boolean): void {

@@ -1,8 +1,8 @@
 // Finds the node that the game is heard from.
-import { warnOnce } from "./bridge/log.ts";
-import type { InstanceId } from "./bridge/values.ts";
-import { type Node, type Node3D, Viewport } from "./generated/godot.ts";
-import { isInTree, labelOf } from "./nodes.ts";
+import { warnOnce } from "../bridge/log.ts";
+import type { InstanceId } from "../bridge/values.ts";
+import { type Node, type Node3D, Viewport } from "../generated/godot.ts";
+import { isInTree, labelOf } from "../nodes.ts";
 
 export class ListenerFinder {
   /** In the order that they entered the tree, so the root comes first. */

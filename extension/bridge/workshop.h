@@ -1,0 +1,10 @@
+// A thread that runs kernels which would hold a frame too long.
+#pragma once
+
+#include "bridge/script_engine.h"
+
+namespace earshot::bridge {
+
+void installWorkshop(ScriptEngine& engine, std::span<const ScriptFunction> kernels);
+
+}  // namespace earshot::bridge

@@ -1,0 +1,69 @@
+// An AudioStreamPlayer that excites the room: it is heard as it is, and its echoes as if it were at the listener.
+import type { Transform } from "../../acoustics/vector.ts";
+import { native } from "../bridge/native.ts";
+import type { AudioStreamPlayer } from "../generated/godot.ts";
+import { isInTree } from "../nodes.ts";
+import { ATTENUATION_MODELS, DEFAULT_CHARACTER } from "../playback/character.ts";
+import { type InletBus, retire } from "../playback/inlets.ts";
+import { type Emitter, Sound } from "../playback/sound.ts";
+import type { Runtime } from "../runtime.ts";
+import { SILENT_DB } from "../settings-table.ts";
+
+/** A flat player gives each channel all of its sound, and a voice gives it 0.707. */
+const FLAT_GAIN = Math.SQRT2;
+/** As far as one's own hands. */
+const ARM_METRES = 0.5;
+
+export class FlatPlayer implements Emitter {
+  readonly character = {
+    ...DEFAULT_CHARACTER,
+    attenuation_model: ATTENUATION_MODELS.ATTENUATION_DISABLED,
+    source_radius: ARM_METRES,
+    direct_gain_db: SILENT_DB,
+    doppler_strength: 0,
+  };
+  busName: string;
+  private readonly sound: Sound;
+
+  /** The player starts on its bus at the very call of `play`, so its bus stays overridden for as long as this lasts. */
+  private constructor(
+    private readonly player: AudioStreamPlayer,
+    private readonly bus: InletBus,
+    private readonly running: Runtime,
+  ) {
+    this.busName = player.get_bus();
+    this.sound = new Sound(this, bus.inlet, true);
+    running.start(this.sound);
+    running.openBuses();
+    player.set_bus(bus.name);
+  }
+
+  static join(player: AudioStreamPlayer, running: Runtime): FlatPlayer | undefined {
+    const bus = running.output.inlets.take(FLAT_GAIN, player.get_bus());
+    return bus && new FlatPlayer(player, bus, running);
+  }
+
+  placement(): Transform | undefined {
+    const { node } = this.running.ears;
+    return node && isInTree(node) ? node.get_global_transform() : undefined;
+  }
+
+  soundEnded(): void {
+    this.release();
+  }
+
+  /** Honours a bus that the game has set. */
+  followBus(): void {
+    const name = this.player.get_bus();
+    if (name === this.bus.name) return;
+    this.busName = name;
+    this.running.output.inlets.tune(this.bus, FLAT_GAIN, name);
+    this.player.set_bus(this.bus.name);
+  }
+
+  release(): void {
+    const { player, bus, sound } = this;
+    if (native.isAlive(player) && player.get_bus() === bus.name) player.set_bus(this.busName);
+    retire(bus, sound);
+  }
+}

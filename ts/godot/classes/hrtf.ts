@@ -1,0 +1,18 @@
+import type { ClassDeclaration } from "../bridge/declaration.ts";
+import { extend } from "../bridge/script-class.ts";
+import { Resource } from "../generated/godot.ts";
+
+export class EarshotHrtf extends extend(Resource) {
+  /** Godot saves no default, so the default is no version. */
+  format_version = 0;
+  data = new Uint8Array(0);
+}
+
+export const hrtfDeclaration: ClassDeclaration<EarshotHrtf> = {
+  name: "EarshotHrtf",
+  doc: "A measured head, for headphones. Make one with `earshot hrtf FILE.sofa`, and name its file in `Earshot.hrtf`.",
+  properties: {
+    format_version: { type: "int", reach: "stored", doc: "The version of `data`." },
+    data: { type: "PackedByteArray", reach: "stored", doc: "The packed filters." },
+  },
+};

@@ -1,0 +1,93 @@
+import type { ClassDeclaration } from "../bridge/declaration.ts";
+import { SETTINGS } from "../settings-table.ts";
+import type { Earshot } from "./singleton.ts";
+
+const settings = Object.entries(SETTINGS).map(([name, setting]) => [
+  name,
+  { ...setting, reach: "script", doc: `${setting.doc} It is the project setting \`${setting.path}\`.` },
+]);
+
+export const singletonDeclaration: ClassDeclaration<Earshot> = {
+  name: "Earshot",
+  doc: "Plays sounds without nodes, answers questions about the level, and holds the settings. Each project setting is also a property here, and takes effect in play.",
+  properties: {
+    listener: {
+      type: { object: "Node3D" },
+      reach: "script",
+      doc: "The node to hear from. While it is null, the listener is Godot's: the current `AudioListener3D`, else the current camera.",
+    },
+    trace_from: {
+      type: { object: "Node3D" },
+      reach: "script",
+      doc: "While it is set, sound is heard at this node's place, and the listener only says which way the ears face. For a third-person game, set it to the character's head.",
+    },
+    head_rotation: {
+      type: "Vector3",
+      reach: "script",
+      doc: "Turns the ears apart from the listener, in radians, as `Node3D.rotation` would.",
+    },
+    ...Object.fromEntries(settings),
+  },
+  methods: {
+    play: {
+      parameters: [
+        { name: "stream", type: { object: "AudioStream" } },
+        { name: "position", type: "Vector3" },
+        { name: "options", type: "Dictionary", default: {} },
+      ],
+      result: "int",
+      doc: "Plays a stream at a point, with no node, and returns its id, or 0 if nothing plays. The options are `bus`, `from_position`, and the properties of `EarshotPlayer3D` that shape a sound, such as `volume_db` and `pitch_scale`. It pauses with the tree.",
+    },
+    stop: { parameters: [{ name: "id", type: "int" }], doc: "Ends a sound of `play`. Its echoes ring out." },
+    is_playing: {
+      parameters: [{ name: "id", type: "int" }],
+      result: "bool",
+      isConst: true,
+      doc: "True until that sound of `play` has ended.",
+    },
+    cut_tails: {
+      doc: "Fades out all reverb, and the echoes of sounds that have ended, in a tenth of a second. For a change of scene.",
+    },
+    notify_teleport: {
+      doc: "Says that the listener has just jumped, so that sound crossfades and does not glide. Jumps of over half a metre, and changes of camera, are noticed without it.",
+    },
+    register_body: {
+      parameters: [
+        { name: "body", type: "RID" },
+        { name: "material", type: "Variant", default: null },
+      ],
+      doc: "Adds a body that was made on `PhysicsServer3D`, with a preset's name or an `EarshotMaterial`. Its moves are followed. Call it again after editing its shapes.",
+    },
+    unregister_body: {
+      parameters: [{ name: "body", type: "RID" }],
+      doc: "Takes it out again. Call it before freeing the body.",
+    },
+    query_path: {
+      parameters: [
+        { name: "from", type: "Vector3" },
+        { name: "to", type: "Vector3" },
+        { name: "with_reverb", type: "bool", default: false },
+      ],
+      result: "Dictionary",
+      doc: "How a sound at `from` is heard at `to`, against its level at 1 m in the open. `level_db` is the mid band; `bands_db`, `direct_db` and `reverb_db` are low, mid and high. `occlusion_db` is what cover takes from the direct sound, and `muffling_db` how much more is taken from treble than from bass. `delay` is in seconds, and `direction` points from `to` to where the sound comes from. Echoes count only `with_reverb`, which costs some milliseconds.",
+    },
+    query_room: {
+      result: "Dictionary",
+      doc: "The room at the listener, in low, mid and high: `decay` in seconds, and `reverb_db`, its answer to a sound made there, against that sound at 1 m. Empty where there is no listener.",
+    },
+    generate_bus_layout: {
+      result: { object: "AudioBusLayout" },
+      doc: "As `AudioServer.generate_bus_layout`, without the buses that Earshot adds while the game runs.",
+    },
+    get_material_presets: {
+      result: "PackedStringArray",
+      isConst: true,
+      doc: "The names that `earshot_material` takes.",
+    },
+    get_statistics: {
+      result: "Dictionary",
+      isConst: true,
+      doc: "The present `voices`, `bodies`, `pieces` and `triangles`; `is_ready`, once the whole level is heard; `tick_ms` and `frame_ms`, the last times on the simulation thread and the main one; and, since the start, `longest_frame_ms`, `ticks`, `ray_batches` and `sources_solved`.",
+    },
+  },
+};

@@ -1,0 +1,38 @@
+// Tells a game, once, that Earshot has nothing to work with.
+import { warnOnce } from "./bridge/log.ts";
+import type { Node } from "./generated/godot.ts";
+import { runningRuntime } from "./runtime.ts";
+import { readSettings } from "./settings.ts";
+import { SETTINGS } from "./settings-table.ts";
+
+const PATIENCE_SECONDS = 3;
+const HUSH = `To hear no more of this, turn off ${SETTINGS.warn_if_empty.path}.`;
+
+export class Emptiness {
+  private seconds = { withoutSources: 0, withoutGeometry: 0 };
+  private hasSounded = false;
+  private isSettled = false;
+
+  /** Each frame. `stockPlayers` counts those that are not adopted. */
+  check(root: Node, stockPlayers: number): void {
+    if (this.isSettled || !readSettings().warn_if_empty) return;
+    // A long frame is a level being loaded.
+    const frameSeconds = Math.min(root.get_process_delta_time(), 0.1);
+    const running = runningRuntime();
+    if (!running) {
+      if (stockPlayers > 0 || root.get_viewport()?.get_camera_3d()) this.seconds.withoutSources += frameSeconds;
+      if (this.seconds.withoutSources < PATIENCE_SECONDS) return;
+      const cure = `Turn on ${SETTINGS.adopt_players.path}, or use EarshotPlayer3D.`;
+      warnOnce(`Earshot has no sources, so the game sounds as it does without it. ${cure} ${HUSH}`);
+    } else {
+      const { bodies, voices, is_ready: isReady } = running.statistics();
+      this.hasSounded ||= voices > 0;
+      this.isSettled = bodies > 0;
+      if (this.hasSounded && isReady && running.ears.node) this.seconds.withoutGeometry += frameSeconds;
+      if (this.isSettled || this.seconds.withoutGeometry < PATIENCE_SECONDS) return;
+      const cure = `Give the level colliders, or turn on ${SETTINGS.visual_meshes.path}.`;
+      warnOnce(`Earshot has found no geometry, so everything sounds as in the open. ${cure} ${HUSH}`);
+    }
+    this.isSettled = true;
+  }
+}

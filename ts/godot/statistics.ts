@@ -1,0 +1,35 @@
+// The figures that the singleton gives and the Debugger plots.
+import { Performance } from "./generated/godot.ts";
+
+export const NO_STATISTICS = {
+  voices: 0,
+  bodies: 0,
+  pieces: 0,
+  triangles: 0,
+  is_ready: true,
+  ticks: 0,
+  ray_batches: 0,
+  sources_solved: 0,
+  tick_ms: 0,
+  frame_ms: 0,
+  longest_frame_ms: 0,
+};
+
+export type Statistics = typeof NO_STATISTICS;
+
+const MONITORS = {
+  voices: "Voices",
+  bodies: "Bodies",
+  triangles: "Triangles",
+  tick_ms: "Simulation tick (ms)",
+  frame_ms: "Main thread (ms)",
+} as const;
+
+/** Returns the function that removes them. */
+export function addMonitors(read: () => Statistics): () => void {
+  const entries = Object.entries(MONITORS) as [keyof typeof MONITORS, string][];
+  for (const [key, label] of entries) Performance.add_custom_monitor(`Earshot/${label}`, () => read()[key]);
+  return () => {
+    for (const [, label] of entries) Performance.remove_custom_monitor(`Earshot/${label}`);
+  };
+}
