@@ -17,6 +17,8 @@ constexpr double kCoastSeconds = 0.4;
 constexpr double kAccelerateSeconds = 0.1;
 // A miss beyond this, and beyond what the change of rate explains, is a jump.
 constexpr double kJumpSeconds = 0.008;
+// A pass nearer than this turns faster than a block can follow.
+constexpr double kNearestPassSeconds = 0.003;
 
 struct Prediction {
   double delaySeconds;
@@ -24,13 +26,29 @@ struct Prediction {
   double acceleration;
 };
 
-Prediction predict(const DelayTarget& target, double acceleration, const GlideTiming& timing) {
+// In straight-line motion the square of a delay is a parabola in time, and `passing` is its leading coefficient.
+Prediction passAfter(const DelayTarget& target, double passing, double seconds) {
+  const double product = target.delaySeconds * target.rate + passing * seconds;
+  const double square =
+      target.delaySeconds * target.delaySeconds + (target.delaySeconds * target.rate + product) * seconds;
+  const double delay = std::sqrt(std::max(square, 1e-12));
+  const double rate = product / delay;
+  return {delay, rate, (passing - rate * rate) / delay};
+}
+
+Prediction accelerateFor(const DelayTarget& target, double acceleration, double seconds) {
+  return {target.delaySeconds + (target.rate + acceleration * seconds / 2) * seconds,
+          target.rate + acceleration * seconds, acceleration};
+}
+
+Prediction predict(const DelayTarget& target, double acceleration, double passing, const GlideTiming& timing) {
   const double age = std::min(timing.nowSeconds - target.atSeconds, kCoastSeconds);
-  const double accelerated = std::clamp(age, 0.0, kAccelerateSeconds);
-  const double delay = target.delaySeconds + target.rate * age + acceleration * accelerated * (age - accelerated / 2);
+  const double curved = std::clamp(age, 0.0, kAccelerateSeconds);
+  const Prediction end = passing > 0 ? passAfter(target, passing, curved) : accelerateFor(target, acceleration, curved);
+  const double delay = end.delaySeconds + end.rate * (age - curved);
   const double held = std::clamp(delay, 0.0, timing.maxDelaySeconds);
   if (held != delay || age == kCoastSeconds) return {held, 0, 0};
-  return {delay, target.rate + acceleration * accelerated, age < kAccelerateSeconds ? acceleration : 0};
+  return {delay, end.rate, age < kAccelerateSeconds ? end.acceleration : 0};
 }
 
 }  // namespace
@@ -52,26 +70,36 @@ double TableClock::audioSeconds(double tableSeconds, double nowSeconds) {
 }
 
 void Glide::reset(const DelayTarget& target, const GlideTiming& timing) {
-  const Prediction wanted = predict(target, 0, timing);
+  const Prediction wanted = predict(target, 0, 0, timing);
   target_ = target;
-  lastAcceleration_ = acceleration_ = 0;
+  lastAcceleration_ = acceleration_ = lastPassing_ = passing_ = 0;
   delaySeconds_ = wanted.delaySeconds;
   rate_ = std::clamp(wanted.rate, kMinRate, kMaxRate);
 }
 
 bool Glide::canReach(const DelayTarget& target, const GlideTiming& timing) const {
-  const Prediction wanted = predict(target, 0, timing);
+  const Prediction wanted = predict(target, 0, 0, timing);
   const double explained = std::abs(wanted.rate - rate_) * kAccelerateSeconds;
   return std::abs(wanted.delaySeconds - delaySeconds_) <= kJumpSeconds + explained;
+}
+
+bool Glide::isUnheard(const DelayTarget& target, const GlideTiming& timing) const {
+  return timing.nowSeconds < std::min(delaySeconds_, predict(target, 0, 0, timing).delaySeconds);
 }
 
 void Glide::aim(const DelayTarget& target) {
   constexpr double kShortestTickSeconds = 0.005;
   const double elapsed = target.atSeconds - target_.atSeconds;
   const double seen = elapsed > kShortestTickSeconds ? (target.rate - target_.rate) / elapsed : 0;
-  // Only half of what two ticks agree on is extrapolated, or the pitch would overshoot as a source passes.
+  // Only half of what two ticks agree on is extrapolated, or the pitch would overshoot as a swerve ends.
   acceleration_ = std::clamp(seen, std::min(lastAcceleration_, 0.0), std::max(lastAcceleration_, 0.0)) / 2;
   lastAcceleration_ = seen;
+  const double product = target.delaySeconds * target.rate - target_.delaySeconds * target_.rate;
+  const double passing = elapsed > kShortestTickSeconds ? product / elapsed : 0;
+  const double agreed = std::min(passing, lastPassing_);
+  const bool isPassing = agreed > target.rate * target.rate && target.delaySeconds > kNearestPassSeconds;
+  passing_ = isPassing ? agreed : 0;
+  lastPassing_ = passing;
   target_ = target;
 }
 
@@ -79,7 +107,7 @@ DelayCurve Glide::step(const GlideTiming& timing) {
   const double blockSeconds = kBlockFrames / timing.sampleRate;
   // Long blocks, at a low sample rate, would make the follower ring.
   const double follow = std::min(kRateFollowPerSecond, 0.7 / blockSeconds);
-  const Prediction wanted = predict(target_, acceleration_, timing);
+  const Prediction wanted = predict(target_, acceleration_, passing_, timing);
   const double wantedRate = wanted.rate + kDelayFollowPerSecond * (wanted.delaySeconds - delaySeconds_);
   const double acceleration = wanted.acceleration + follow * (wantedRate - rate_);
   const double endRate = std::clamp(rate_ + acceleration * blockSeconds, kMinRate, kMaxRate);

@@ -37,6 +37,8 @@ class Glide {
   // False for a jump, which would chirp as a glide and has to be crossfaded.
   bool canReach(const DelayTarget& target, const GlideTiming& timing) const;
   void aim(const DelayTarget& target);
+  // True while the voice's first sample is still on its way, along the path as it is and as it is to be.
+  bool isUnheard(const DelayTarget& target, const GlideTiming& timing) const;
   // The delay across the block that begins now.
   DelayCurve step(const GlideTiming& timing);
 
@@ -47,6 +49,9 @@ class Glide {
   // Per second: the change of rate between the last two targets, and how much of it is expected to go on.
   double lastAcceleration_ = 0;
   double acceleration_ = 0;
+  // The same for the square of the speed at which the path's ends seem to pass each other, over that of sound.
+  double lastPassing_ = 0;
+  double passing_ = 0;
   double delaySeconds_ = 0;
   double rate_ = 0;
 };

@@ -61,8 +61,13 @@ class PathSet {
     const DelayTarget target{path.delaySeconds, path.delayRate, atSeconds};
     for (Live& live : paths_) {
       if (live.key != path.key || live.isInTable) continue;
-      if (!live.glide.canReach(target, context.timing) || !isContinuous(live)) continue;
-      live.glide.aim(target);
+      const bool isUnheard = live.glide.isUnheard(target, context.timing);
+      if (!(isUnheard || live.glide.canReach(target, context.timing)) || !isContinuous(live)) continue;
+      // A source's speed is not known until its second table, which is often in time for its first sample.
+      if (isUnheard)
+        live.glide.reset(target, context.timing);
+      else
+        live.glide.aim(target);
       live.isInTable = true;
       return live;
     }

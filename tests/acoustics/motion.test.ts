@@ -21,7 +21,7 @@ test("a passing source is heard from where it was, at Doppler's pitch, under one
   const heard = studio.play([along(0), 0, 5]);
   const taps = drive(studio, heard, 120, (seconds) => studio.move(heard, [along(seconds), 0, 5]));
   expect(new Set(taps.map((tap) => tap.key)).size).toBe(1);
-  for (const { seconds, delay, rate } of taps.slice(8)) {
+  for (const { seconds, delay, rate } of taps) {
     const x = along(seconds - delay);
     expect(delay * 343).toBeCloseTo(Math.hypot(x, 5), 5);
     expect(Math.abs(cents((1 - rate) * (1 + (30 * x) / Math.hypot(x, 5) / 343)))).toBeLessThan(0.01);

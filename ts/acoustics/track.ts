@@ -57,8 +57,10 @@ function append(track: Track, seconds: number): void {
   const past = new Float64Array(kept.length + stride);
   past.set(kept);
   const last = kept.length - stride;
-  // Before its first waypoint a thing is taken to have stood, so that learning its speed changes no delay.
-  if (last > 0) writeVector(past, last + velocity, scale(add(readVector(past, last + velocity), track.velocity), 0.5));
+  // A new thing is taken to have come at its first speed. Any other has stood at its first waypoint.
+  if (track.state === "new") writeVector(past, last + velocity, track.velocity);
+  else if (last > 0)
+    writeVector(past, last + velocity, scale(add(readVector(past, last + velocity), track.velocity), 0.5));
   past[kept.length + timeSeconds] = Math.max(seconds, past[last + timeSeconds] + SHORTEST_STEP_SECONDS);
   writeVector(past, kept.length + position, track.position);
   writeVector(past, kept.length + velocity, track.velocity);
