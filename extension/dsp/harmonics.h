@@ -1,5 +1,5 @@
 // Real spherical harmonics to order 2, each of mean square 1 (N3D). In the head's frame x is right, y up, z back.
-// tools/build/hrtf-decoder.ts uses the same order.
+// analysis/hrtf/directions.ts uses the same order.
 #pragma once
 
 #include <array>

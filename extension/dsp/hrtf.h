@@ -1,4 +1,4 @@
-// The packed head-related responses, resampled to the mix rate. tools/build/hrtf.ts describes the packing.
+// The packed head-related responses, resampled to the mix rate. analysis/hrtf/pack.ts describes the packing.
 #pragma once
 
 #include <cstdint>

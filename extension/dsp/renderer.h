@@ -62,7 +62,7 @@ struct ListenerSettings {
 
 class Renderer : public Shared {
  public:
-  // `hrtf` is the packed set that tools/build/hrtf.ts writes; it is not kept.
+  // `hrtf` is the packed set that analysis/hrtf/pack.ts writes; it is not kept.
   static std::shared_ptr<Renderer> create(int sampleRate, std::span<const uint8_t> hrtf);
 
   // Main thread. A bus has its own reverb and output; it is opened once, before its first voice.

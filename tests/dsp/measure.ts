@@ -3,7 +3,7 @@ import { expect } from "vitest";
 import { bandEnergies, ENGINE_BANDS, impulseShare } from "../../analysis/analyzer/bands.ts";
 import { type Audio, frameEnergy } from "../../analysis/signal/audio.ts";
 import { filterSpectrum, risingEdge, spectrumOf } from "../../analysis/signal/fft.ts";
-import { energyToDb, sum } from "../../analysis/signal/series.ts";
+import { energyToDb, indexOfMax, sum } from "../../analysis/signal/series.ts";
 
 export function expectWithin(actual: number, expected: number, tolerance: number, what = ""): void {
   expect(Math.abs(actual - expected), `${what} ${actual} against ${expected}`).toBeLessThanOrEqual(tolerance);
@@ -37,6 +37,21 @@ export function transformAt({ rateHz, channels: [samples] }: Audio, hz: number):
     imaginary -= sample * Math.sin((2 * Math.PI * hz * i) / rateHz);
   });
   return { size: Math.hypot(real, imaginary), radians: Math.atan2(imaginary, real) };
+}
+
+/** How much louder the right ear is at one frequency. */
+export function shadowDb({ rateHz, channels }: Audio, hz: number): number {
+  const [left, right] = channels.map((ear) => transformAt({ rateHz, channels: [ear] }, hz).size);
+  return amplitudeToDb(right / left);
+}
+
+/** How much later the left ear is, by the peak of the two's correlation. */
+export function lagSeconds({ rateHz, channels: [left, right] }: Audio): number {
+  const reach = Math.ceil(0.0012 * rateHz);
+  const matches = Array.from({ length: 2 * reach + 1 }, (_, lag) =>
+    right.reduce((total, sample, i) => total + sample * (left[i + lag - reach] ?? 0), 0),
+  );
+  return (indexOfMax(matches) - reach) / rateHz;
 }
 
 /** The left channel's pitch over every `cycles` cycles, from its rising zero crossings. */

@@ -108,7 +108,7 @@ export interface Listener {
   protection: boolean;
 }
 
-export type RigOptions = Partial<Listener> & { rateHz?: number; pairs?: number };
+export type RigOptions = Partial<Listener> & { rateHz?: number; pairs?: number; hrtf?: Uint8Array };
 
 export class Rig {
   readonly rateHz: number;
@@ -118,10 +118,10 @@ export class Rig {
   private frames = 0;
   private readonly pairs: number;
 
-  constructor({ rateHz = 48000, pairs = 1, ...listener }: RigOptions = {}) {
+  constructor({ rateHz = 48000, pairs = 1, hrtf = packedHrtf, ...listener }: RigOptions = {}) {
     this.pairs = pairs;
     this.rateHz = rateHz;
-    this.renderer = native.createRenderer(rateHz, packedHrtf);
+    this.renderer = native.createRenderer(rateHz, hrtf);
     this.latencyFrames = native.latencyFrames(this.renderer);
     native.openBus(this.renderer, 0);
     this.listen(listener);

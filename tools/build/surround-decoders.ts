@@ -1,8 +1,6 @@
 // The gains from second-order ambisonics to the channels of 3.1, 5.1 and 7.1. Each set is the closest that order 2
 // comes to panning between neighbouring speakers, while the power stays the same from every direction.
-import { harmonicsOf } from "./hrtf-decoder.ts";
-import { sphereDirections } from "./hrtf-responses.ts";
-import type { Direction } from "./hrtf-sofa.ts";
+import { type Direction, harmonicsOf, sphereDirections } from "../../analysis/hrtf/directions.ts";
 
 /** Degrees to the right of ahead (ITU-R BS.775 and BS.2051), in Godot's order of channels. The LFE gets nothing. */
 const LAYOUTS = [

@@ -10,22 +10,29 @@ export interface Polar {
   radians: number[];
 }
 
-const transform = new FFT(FFT_SIZE);
+const transforms = new Map<number, FFT>();
+
+function transformOf(size: number): FFT {
+  const transform = transforms.get(size) ?? new FFT(size);
+  transforms.set(size, transform);
+  return transform;
+}
 
 export function perBin<T>(valueAt: (bin: number) => T): T[] {
   return Array.from({ length: BIN_COUNT }, (_, bin) => valueAt(bin));
 }
 
-function forward(samples: ArrayLike<number>): Float64Array {
-  const padded = new Float64Array(FFT_SIZE);
-  padded.set(Array.from(samples).slice(0, FFT_SIZE));
-  const bins = new Float64Array(2 * FFT_SIZE);
-  transform.realTransform(bins, padded);
+function forward(samples: ArrayLike<number>, size = FFT_SIZE): Float64Array {
+  const padded = new Float64Array(size);
+  padded.set(samples);
+  const bins = new Float64Array(2 * size);
+  transformOf(size).realTransform(bins, padded);
   return bins;
 }
 
-export function polarOf(samples: ArrayLike<number>): Polar {
-  const bins = forward(samples);
+/** A `size` above FFT_SIZE gives the lowest bins only, which lowers the rate. */
+export function polarOf(samples: ArrayLike<number>, size: number): Polar {
+  const bins = forward(samples, size);
   return {
     magnitudes: perBin((bin) => Math.hypot(bins[2 * bin], bins[2 * bin + 1])),
     radians: perBin((bin) => Math.atan2(bins[2 * bin + 1], bins[2 * bin])),
@@ -39,6 +46,7 @@ export function samplesOf({ magnitudes, radians }: Polar): number[] {
     bins[2 * bin] = magnitude * Math.cos(radians[bin]);
     bins[2 * bin + 1] = magnitude * Math.sin(radians[bin]);
   });
+  const transform = transformOf(FFT_SIZE);
   transform.completeSpectrum(bins);
   const complex = new Float64Array(2 * FFT_SIZE);
   transform.inverseTransform(complex, bins);

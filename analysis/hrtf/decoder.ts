@@ -1,20 +1,12 @@
 // The filters from second-order ambisonics to the right ear. Virtual speakers and their HRIRs always fold into nine
 // such filters; these are fitted to the whole sphere at once, so no direction is a speaker's favourite.
-import { EAR_GAIN, type EarResponse, type EqualisedSet, nearestIndex, sphereDirections } from "./hrtf-responses.ts";
-import type { Direction } from "./hrtf-sofa.ts";
-import { BIN_COUNT, FFT_SIZE, type Polar } from "./hrtf-spectra.ts";
+import { dot, harmonicsOf, nearest, sphereDirections } from "./directions.ts";
+import { EAR_GAIN, type EarResponse, type HeadResponse } from "./responses.ts";
+import { BIN_COUNT, FFT_SIZE, type Polar } from "./spectra.ts";
 
 /** Above this, order 2 cannot follow the phase round a head, and trying to would lose the treble. */
 const MAGNITUDE_ONLY_HZ = 1400;
 const GRID_DIRECTIONS = 600;
-
-/** As in extension/dsp/harmonics.h. */
-export function harmonicsOf([x, y, z]: Direction): number[] {
-  const [root3, root5, root15] = [3, 5, 15].map(Math.sqrt);
-  const firstOrder = [x, y, z].map((axis) => root3 * axis);
-  const products = [x * y, y * z, x * z].map((product) => root15 * product);
-  return [1, ...firstOrder, ...products, (root5 / 2) * (3 * x * x - 1), (root15 / 2) * (y * y - z * z)];
-}
 
 interface Sample {
   harmonics: number[];
@@ -22,9 +14,9 @@ interface Sample {
 }
 
 /** The left ear stands in for the right at the mirrored direction, which makes the decoder symmetric. */
-function samplesOfSphere({ directions, responses }: EqualisedSet): Sample[] {
+function samplesOfSphere(sphere: HeadResponse[]): Sample[] {
   return sphereDirections(GRID_DIRECTIONS).flatMap(([x, y, z]) => {
-    const [left, right] = responses[nearestIndex(directions, [x, y, z])];
+    const [left, right] = nearest(sphere, [x, y, z]).ears;
     return [
       { harmonics: harmonicsOf([x, y, z]), response: right },
       { harmonics: harmonicsOf([-x, y, z]), response: left },
@@ -32,18 +24,14 @@ function samplesOfSphere({ directions, responses }: EqualisedSet): Sample[] {
   });
 }
 
-function dot(a: number[], b: number[]): number {
-  return a.reduce((sum, value, i) => sum + value * b[i], 0);
-}
-
 /** Magnitude least squares (Schörkhuber, Zaunschirm and Höldrich), scaled to keep a diffuse field flat. */
-export function designDecoder(set: EqualisedSet): Polar[] {
-  const samples = samplesOfSphere(set);
+export function designDecoder(sphere: HeadResponse[], rateHz: number): Polar[] {
+  const samples = samplesOfSphere(sphere);
   const filters: Polar[] = samples[0].harmonics.map(() => ({ magnitudes: [], radians: [] }));
   let real = filters.map(() => 0);
   let imaginary = filters.map(() => 0);
   for (let bin = 0; bin < BIN_COUNT; bin++) {
-    const hz = (bin * set.rateHz) / FFT_SIZE;
+    const hz = (bin * rateHz) / FFT_SIZE;
     const phases = samples.map(({ harmonics, response }) =>
       hz < MAGNITUDE_ONLY_HZ
         ? response.radians[bin] - 2 * Math.PI * hz * response.delaySeconds

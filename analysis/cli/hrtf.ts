@@ -1,0 +1,32 @@
+import { format, parse } from "node:path";
+import { Command } from "commander";
+import { UserError } from "../../tools/user-error.ts";
+import { SETTINGS } from "../../ts/godot/settings-table.ts";
+import { packSofa } from "../hrtf/pack.ts";
+import { resourceText } from "../hrtf/resource.ts";
+import { writeOutput } from "../write-output.ts";
+import { JSON_HELP, printJson } from "./options.ts";
+
+async function convert(file: string, flags: { out?: string; json?: boolean }): Promise<void> {
+  const { dir, name } = parse(file);
+  const out = flags.out ?? format({ dir, name, ext: ".tres" });
+  if (!/\.tres$/i.test(out)) throw new UserError(`--out ${out} has to end in .tres, or Godot will not load it.`);
+  const { bytes, rateHz, usedDirections, filledShare, notes } = await packSofa(file);
+  writeOutput(out, resourceText(bytes));
+  if (flags.json) {
+    printJson({ out, rate_hz: rateHz, directions: usedDirections, estimated_share: filledShare, notes });
+    return;
+  }
+  const estimated = filledShare > 0 ? `; ${Math.ceil(100 * filledShare)} % of the sphere is estimated from them` : "";
+  console.log([`${usedDirections} directions at ${rateHz} Hz${estimated}.`, ...notes].join("\n"));
+  console.log(`Wrote ${out}. Put it in your project, and name it in the setting ${SETTINGS.hrtf.path}.`);
+}
+
+export function hrtfCommand(): Command {
+  return new Command("hrtf")
+    .description("turn a personal HRTF into a resource for headphones")
+    .argument("<file.sofa>", "a SOFA file of the convention SimpleFreeFieldHRIR")
+    .option("--out <file.tres>", "the resource to write (default: beside the SOFA file)")
+    .option("--json", JSON_HELP)
+    .action(convert);
+}

@@ -1,0 +1,45 @@
+// Fills the parts of the sphere that were not measured.
+import type { Cues } from "./cues.ts";
+import { type Direction, dot, nearest, sphereDirections } from "./directions.ts";
+import { perBin } from "./spectra.ts";
+
+const GRID_DIRECTIONS = 800;
+const WIDEST_GAP_COSINE = Math.cos((10 * Math.PI) / 180);
+/** Directions equally far to the side share their lag and their shadow, so that likeness counts for most. */
+const SIDEWAYS_WEIGHT = 5;
+const NEIGHBOURS = 3;
+
+function mirrored({ direction: [x, y, z], magnitudes, lagSeconds }: Cues): Cues {
+  return { direction: [-x, y, z], magnitudes: magnitudes.toReversed(), lagSeconds: -lagSeconds };
+}
+
+function isCovered(all: Cues[], direction: Direction): boolean {
+  return dot(nearest(all, direction).direction, direction) > WIDEST_GAP_COSINE;
+}
+
+/** By inverse squared distance (Shepard). */
+function blended(known: Cues[], direction: Direction): Cues {
+  const weightOf = ({ direction: [x, y, z] }: Cues) =>
+    1 / ((SIDEWAYS_WEIGHT * (x - direction[0])) ** 2 + (y - direction[1]) ** 2 + (z - direction[2]) ** 2 + 1e-9);
+  const neighbours = known
+    .map((cues) => ({ cues, weight: weightOf(cues) }))
+    .sort((a, b) => b.weight - a.weight)
+    .slice(0, NEIGHBOURS);
+  const total = neighbours.reduce((sum, { weight }) => sum + weight, 0);
+  const blend = (cueOf: (cues: Cues) => number) =>
+    neighbours.reduce((sum, { cues, weight }) => sum + (weight / total) * cueOf(cues), 0);
+  return {
+    direction,
+    magnitudes: [0, 1].map((ear) => perBin((bin) => blend(({ magnitudes }) => magnitudes[ear][bin]))),
+    lagSeconds: blend(({ lagSeconds }) => lagSeconds),
+  };
+}
+
+/** `filledShare` is the part of the sphere that lies over 10° from every measurement. */
+export function fillGaps(measured: Cues[]): { sphere: Cues[]; filledShare: number } {
+  const gaps = sphereDirections(GRID_DIRECTIONS).filter((direction) => !isCovered(measured, direction));
+  const fromOtherSide = measured.map(mirrored).filter(({ direction }) => !isCovered(measured, direction));
+  const known = [...measured, ...fromOtherSide];
+  const filled = gaps.filter((direction) => !isCovered(known, direction)).map((direction) => blended(known, direction));
+  return { sphere: [...known, ...filled], filledShare: gaps.length / GRID_DIRECTIONS };
+}
