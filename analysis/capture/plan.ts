@@ -71,6 +71,7 @@ export class Planner {
     this.usualSettings = {
       "earshot/output/mode": mode,
       "earshot/output/protection": false,
+      "earshot/simulation/warn_if_empty": false,
       "earshot/air/temperature_c": air.temperatureCelsius,
       "earshot/air/humidity_percent": air.humidityPercent,
       "earshot/air/speed_of_sound": air.speedMetresPerSecond,

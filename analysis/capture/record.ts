@@ -58,7 +58,8 @@ async function play(plan: { player: Player }, options: Omit<MovieOptions, "proje
 }
 
 function checkMovie({ audio, log }: Movie, seconds: number, name: string): void {
-  const scriptError = log.indexOf("SCRIPT ERROR");
+  // Earshot plays on after an error of its own, and what is left could pass a check.
+  const scriptError = log.search(/SCRIPT ERROR|ERROR: Earshot/);
   if (scriptError >= 0) throw new UserError(`a script failed in Godot:\n${log.slice(scriptError, scriptError + 3000)}`);
   if (frameCount(audio) < seconds * audio.rateHz) {
     throw new UserError(`Godot quit before the last shot of ${name}. Its last output:\n${log.slice(-3000)}`);

@@ -3,8 +3,7 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import { examine, type Outcome } from "../compare/examine.ts";
 import { reportHtml } from "../report/html.ts";
 import { comparisonJson, trialJson } from "../report/json.ts";
-import { verdict } from "../report/summary.ts";
-import { outcomeText } from "../report/text.ts";
+import { closingText, outcomeText } from "../report/text.ts";
 import { loadScenario } from "../scenario/load.ts";
 import { selectSpots, TAKES, type TakeName } from "../scenario/scenario.ts";
 import { checkWritable, writeOutput } from "../write-output.ts";
@@ -40,7 +39,7 @@ async function compare(files: string[], flags: Flags): Promise<void> {
   const compared = outcomes.flatMap(({ comparisons }) => comparisons.map(comparisonJson));
   const checks = outcomes.flatMap(({ trials }) => trials.map(trialJson));
   if (flags.json) printJson({ passed, report, scenarios: compared, checks });
-  else console.log(`${verdict(outcomes)}\nReport: ${report}`);
+  else console.log(`${closingText(outcomes)}\nReport: ${report}`);
   if (!passed) process.exitCode = 1;
 }
 

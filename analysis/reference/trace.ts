@@ -24,7 +24,9 @@ const FIRST_BATCH_RAYS = 32;
 /** Enough that a rare way in is likely to be found before the estimate of the error is believed. */
 const MIN_LEGS = 200_000;
 /** Past this the trace ends unconverged, and its uncertainty says so. */
-const MAX_LEGS = 12_000_000;
+const MAX_LEGS = 30_000_000;
+/** Against a source 1 m away: no capture can hold a fainter sound, so no rays are spent on one. */
+const AUDIBLE_ENERGY = 1e-15;
 /** Each round adds this share of the rays so far. */
 const GROWTH = 0.3;
 
@@ -56,7 +58,8 @@ export function trace(job: TraceJob): Trace {
     walker.wallOdds = wallOdds(detectors, walker.wallHits);
     if (needsDecay) walker.splitStrongRays();
     if (walker.legCount < MIN_LEGS) continue;
-    const uncertainty = uncertaintyOf(groups, directSeconds, job);
+    const isAudible = (_: unknown, i: number) => detectors[i].totals.energy > AUDIBLE_ENERGY * rayCount;
+    const uncertainty = uncertaintyOf(groups.filter(isAudible), directSeconds.filter(isAudible), job);
     if (shortfall(uncertainty) <= 1 || walker.legCount > MAX_LEGS) {
       return {
         echograms: groups.map((rows) => addRows(rows).map((energy) => energy / rayCount)),

@@ -17,6 +17,8 @@ const MAX_PARTS = 16;
 const LIFT_METRES = 1e-5;
 /** A piece that passes more than this where it is thinnest is light: rays go through it by their own odds. */
 const LIGHT_SHARE = 0.03;
+/** A material that passes more than this at its own thickness is porous: a corner of it passes nearly all. */
+const POROUS_SHARE = 0.01;
 /** A ray is followed through so many heavy walls. */
 const MAX_HEAVY_WALLS = 2;
 const SECOND_WALL_RARITY = 4;
@@ -167,10 +169,14 @@ export class Walker {
 
   private sendThrough(leg: Leg, hit: Hit, waiting: Leg[]): void {
     this.wallHits[hit.piece]++;
+    if (leg.heavyWalls.length >= MAX_HEAVY_WALLS) return;
     // A second wall matters far less than the first, and costs as much.
-    const odds = this.wallOdds[hit.piece] / (leg.heavyWalls.length === 0 ? 1 : SECOND_WALL_RARITY);
-    if (leg.heavyWalls.length >= MAX_HEAVY_WALLS || this.random() >= odds) return;
-    const { share, metres } = this.passage(leg.ray, hit);
+    const usualOdds = this.wallOdds[hit.piece] / (leg.heavyWalls.length === 0 ? 1 : SECOND_WALL_RARITY);
+    // At the usual odds, a rare copy through the corner of a sofa would outweigh hundreds of rays.
+    const known = shareThroughMass(this.medium.mass[hit.piece]) > POROUS_SHARE ? this.passage(leg.ray, hit) : undefined;
+    const odds = MathUtils.clamp(leg.weight * (known?.share ?? 0), usualOdds, 1);
+    if (this.random() >= odds) return;
+    const { share, metres } = known ?? this.passage(leg.ray, hit);
     if (share === 0) return;
     const copy = leg.copy();
     copy.weight *= share / odds;

@@ -58,13 +58,31 @@ export function describeReference({ echograms, rayCount, uncertainty, converged 
   return `${pairs}. Reference: ${rayCount.toLocaleString("en")} rays, ${state} ${errors.join(" and ")}.`;
 }
 
-export function verdict(outcomes: Outcome[]): string {
+export function countChecks(outcomes: Outcome[]): { bounded: number; missed: number } {
   const checks = outcomes.flatMap(({ comparisons, trials }) => [
     ...comparisons.flatMap(({ takes }) => takes.flatMap((take) => take.checks)),
     ...trials.flatMap(({ findings }) => findings),
   ]);
-  const bounded = checks.filter(({ bound }) => bound).length;
-  const missed = checks.filter((check) => check.missed).length;
+  return { bounded: checks.filter(({ bound }) => bound).length, missed: checks.filter(({ missed }) => missed).length };
+}
+
+export function overviewRows(outcomes: Outcome[]): Cell[][] {
+  const rows = outcomes.map((outcome) => {
+    const { scenario, comparisons, trials } = outcome;
+    const { bounded, missed } = countChecks([outcome]);
+    const measured = new Set([...comparisons.map(() => "responses"), ...trials.map(({ type }) => type)]);
+    const isSure = comparisons.every(({ reference }) => reference.converged);
+    const notes = [`${bounded - missed} of ${bounded}`, missed > 0 && "MISS", !isSure && "(reference not converged)"];
+    return [
+      ...plain([scenario.name, [...measured].join(", ")]),
+      { text: notes.filter(Boolean).join(" "), missed: missed > 0 },
+    ];
+  });
+  return [plain(["scenario", "measured", "within bounds"]), ...rows];
+}
+
+export function verdict(outcomes: Outcome[]): string {
+  const { bounded, missed } = countChecks(outcomes);
   if (bounded === 0) return "No bound applies.";
   if (missed === 0) return `All ${bounded} checks are within their bounds.`;
   const names = outcomes.filter(({ passed }) => !passed).map(({ scenario }) => scenario.name);

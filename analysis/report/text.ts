@@ -1,5 +1,5 @@
 import type { Outcome } from "../compare/examine.ts";
-import { type Cell, comparisonRows, describeReference, trialRows } from "./summary.ts";
+import { type Cell, comparisonRows, describeReference, overviewRows, trialRows, verdict } from "./summary.ts";
 
 export function textTable(rows: string[][]): string {
   const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
@@ -13,9 +13,16 @@ export function textTable(rows: string[][]): string {
     .join("\n");
 }
 
+function cellTable(rows: Cell[][]): string {
+  return textTable(rows.map((row) => row.map((cell) => cell.text)));
+}
+
+export function closingText(outcomes: Outcome[]): string {
+  return `${outcomes.length > 1 ? `${cellTable(overviewRows(outcomes))}\n\n` : ""}${verdict(outcomes)}`;
+}
+
 export function outcomeText({ scenario, comparisons, trials }: Outcome): string {
-  const part = (heading: string, rows: Cell[][]) =>
-    `${heading}\n${textTable(rows.map((row) => row.map((cell) => cell.text)))}\n`;
+  const part = (heading: string, rows: Cell[][]) => `${heading}\n${cellTable(rows)}\n`;
   const parts = [
     ...comparisons.map((comparison) => {
       const moment = comparisons.length > 1 ? `${comparison.scenario.name}. ` : "";
