@@ -2,6 +2,7 @@ import { type CapturedPair, captureScenario } from "../capture/capture.ts";
 import type { CaptureOptions } from "../capture/record.ts";
 import { peakShare, type Reference, traceReference } from "../reference/reference.ts";
 import type { Bounds, Scenario, TakeName, Tolerances } from "../scenario/scenario.ts";
+import type { TrialOptions } from "../trials/trial.ts";
 import { type Check, checkFigure } from "./checks.ts";
 import { withEnoughPairs } from "./enough-pairs.ts";
 import { type Measurement, measureCapture, measureEchogram } from "./measure.ts";
@@ -22,7 +23,7 @@ export interface Comparison {
   passed: boolean;
 }
 
-export interface CompareOptions extends Pick<CaptureOptions, "rateHz" | "timeoutSeconds"> {
+export interface CompareOptions extends TrialOptions {
   takes?: readonly TakeName[];
 }
 
@@ -49,7 +50,7 @@ function checksOf(name: TakeName, tolerances: Tolerances, reference: Measurement
 export async function compareScenario(given: Scenario, options: CompareOptions = {}): Promise<Comparison> {
   const { takes: names = given.takes, ...captureOptions } = options;
   const scenario = withEnoughPairs(given);
-  const reference = await traceReference(scenario);
+  const reference = await traceReference(scenario, options);
   const referenceMeasurements = reference.echograms.map(measureEchogram);
   const shares = reference.echograms.map(peakShare);
   const takes: Take[] = [];

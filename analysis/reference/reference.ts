@@ -39,6 +39,8 @@ export interface ReferenceOptions {
   seed?: number;
   /** False neither reads nor writes the cache. */
   cache?: boolean;
+  /** At 2, it is twice as uncertain and takes a quarter of the rays. */
+  roughness?: number;
 }
 
 /** Roughly the highest sample of a millisecond that holds one band of a unit impulse, as a pulse or as noise. */
@@ -65,7 +67,7 @@ async function traceAll(name: string, jobs: TraceJob[], cache: boolean): Promise
 }
 
 export async function traceReference(scenario: Scenario, options: ReferenceOptions = {}): Promise<Reference> {
-  const { seed = 0, cache = true } = options;
+  const { seed = 0, cache = true, roughness = 1 } = options;
   const { sources, receivers, air, tolerances } = scenario;
   const [shape, media] = [shapeOf(scenario), mediaOf(scenario)];
   const jobs = sources.flatMap((source, s) =>
@@ -77,6 +79,7 @@ export async function traceReference(scenario: Scenario, options: ReferenceOptio
       needsDecay: tolerances.lateDecayPercent[band] !== null,
       sourceCount: sources.length,
       seed: (seed * sources.length + s) * media.length + band,
+      roughness,
     })),
   );
   const traces = await traceAll(scenario.name, jobs, cache);
@@ -100,5 +103,5 @@ export async function traceReference(scenario: Scenario, options: ReferenceOptio
   const worst = (key: keyof Uncertainty) => Math.max(...traces.map((trace) => trace.uncertainty[key]));
   const uncertainty = { decayPercent: worst("decayPercent"), levelDb: worst("levelDb") };
   const rayCount = traces.reduce((total, trace) => total + trace.rayCount, 0);
-  return { echograms, rayCount, uncertainty, converged: shortfall(uncertainty) <= 1 };
+  return { echograms, rayCount, uncertainty, converged: shortfall(uncertainty) <= roughness };
 }

@@ -77,4 +77,6 @@ export interface TraceJob {
   /** How many such traces, all independent, are averaged. */
   sourceCount: number;
   seed: number;
+  /** Multiplies the uncertainty at which the trace ends. */
+  roughness: number;
 }

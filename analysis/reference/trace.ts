@@ -60,7 +60,7 @@ export function trace(job: TraceJob): Trace {
     if (walker.legCount < MIN_LEGS) continue;
     const isAudible = (_: unknown, i: number) => detectors[i].totals.energy > AUDIBLE_ENERGY * rayCount;
     const uncertainty = uncertaintyOf(groups.filter(isAudible), directSeconds.filter(isAudible), job);
-    if (shortfall(uncertainty) <= 1 || walker.legCount > MAX_LEGS) {
+    if (shortfall(uncertainty) <= job.roughness || walker.legCount > MAX_LEGS) {
       return {
         echograms: groups.map((rows) => addRows(rows).map((energy) => energy / rayCount)),
         tailDirections: detectors.map(({ totals }) => totals.tailVector.divideScalar(totals.tailEnergy || 1).toArray()),

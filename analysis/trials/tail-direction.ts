@@ -27,7 +27,7 @@ export async function tryTailDirection(
 ): Promise<Evidence> {
   const scenario = frozenAt(given);
   // Traced as for a comparison of levels, so that one trace serves both.
-  const { echograms: all } = await traceReference(withEnoughPairs(scenario));
+  const { echograms: all } = await traceReference(withEnoughPairs(scenario), options);
   const echograms = all.filter(({ receiver }) => scenario.receivers.includes(receiver));
   const echoSeconds = HEARD_SHARE_OF_RING * ringSeconds(scenario);
   const runs = echograms.flatMap((echogram) => {

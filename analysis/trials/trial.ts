@@ -1,10 +1,11 @@
 // What one of a scenario's checks yields.
 import type { CaptureOptions } from "../capture/record.ts";
+import type { ReferenceOptions } from "../reference/reference.ts";
 import type { Plot } from "../report/plot.ts";
 import type { Audio } from "../signal/audio.ts";
 import { finiteOrNull } from "../signal/series.ts";
 
-export type TrialOptions = Pick<CaptureOptions, "rateHz" | "timeoutSeconds">;
+export type TrialOptions = Pick<CaptureOptions, "rateHz" | "timeoutSeconds"> & Pick<ReferenceOptions, "roughness">;
 
 export interface Finding {
   label: string;

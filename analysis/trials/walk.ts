@@ -51,7 +51,7 @@ export async function tryWalk(given: Scenario, check: CheckOf<"walk">, options: 
   const shifts = shiftsWithin(Math.min(...moments.map((at) => shiftRoomMetres(at, at.receivers[0]))), MIN_PAIRS);
   const references: Reference[] = [];
   for (const moment of moments) {
-    references.push(await traceReference({ ...moment, receivers: shifted(moment.receivers[0], shifts) }));
+    references.push(await traceReference({ ...moment, receivers: shifted(moment.receivers[0], shifts) }, options));
   }
   const places = moments.map((moment) => pairsOf(moment)[0]);
   const unitSize = Math.min(...places.map((place) => unitSizeFor(place)));

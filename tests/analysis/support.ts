@@ -36,6 +36,7 @@ export function jobOf(scenario: Scenario, needsDecay = false): TraceJob {
     needsDecay,
     sourceCount: 1,
     seed: 1,
+    roughness: 1,
   };
 }
 

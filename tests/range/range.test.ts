@@ -3,36 +3,29 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { captureScenario } from "../../analysis/capture/capture.ts";
-import type { CompareOptions } from "../../analysis/compare/compare.ts";
-import { examine } from "../../analysis/compare/examine.ts";
-import { outcomeText } from "../../analysis/report/text.ts";
 import { defineScenario, loadScenario } from "../../analysis/scenario/load.ts";
 import { rangeFile, SPACES } from "../../analysis/scenario/range.ts";
-import { type Scenario, selectSpots } from "../../analysis/scenario/scenario.ts";
+import { selectSpots } from "../../analysis/scenario/scenario.ts";
 import { peakAmplitude, subtractAudio } from "../../analysis/signal/audio.ts";
 import { buildAddon } from "../../tools/build/addon.ts";
 import { earshot } from "../analysis/earshot.ts";
 import { scratchFolder } from "../analysis/support.ts";
+import { expectWithinBounds } from "./bounds.ts";
 
 const folder = scratchFolder();
 const rangeInput = (name: (typeof SPACES)[number]) => JSON.parse(readFileSync(rangeFile(name), "utf8"));
 
 beforeAll(buildAddon);
 
-async function expectMatch(scenario: Scenario, options: CompareOptions = { takes: ["omni"] }): Promise<void> {
-  const outcome = await examine(scenario, options);
-  expect(outcome.comparisons[0].reference.converged, outcomeText(outcome)).toBe(true);
-  expect(outcome.passed, outcomeText(outcome)).toBe(true);
-}
-
-test.for(SPACES)("%s is within its bounds, in omni mode and on headphones", async (name) => {
-  await expectMatch(loadScenario(rangeFile(name)), { takes: ["omni", "headphones"] });
+// Godot runs in processes of its own, so these share the cores.
+test.concurrent.for(SPACES)("%s is within its bounds, in omni mode and on headphones", async (name) => {
+  await expectWithinBounds(loadScenario(rangeFile(name)), { takes: ["omni", "headphones"] });
 });
 
-describe("the same bounds hold", () => {
+describe.concurrent("the same bounds hold", () => {
   test("turned about all three axes and 2 km from the origin", async () => {
     const placement = { turn_degrees: [12, 37, -21], offset: [1500, 40, -1330] };
-    await expectMatch(defineScenario({ ...rangeInput("window-room"), ...placement }));
+    await expectWithinBounds(defineScenario({ ...rangeInput("window-room"), ...placement }), { takes: ["omni"] });
   });
 
   test("in a room of another size and other materials, at 44.1 kHz", async () => {
@@ -51,7 +44,7 @@ describe("the same bounds hold", () => {
       sources: { a: [2, 1.5, 2.4], b: [8.5, 2.2, 5.1] },
       receivers: { c: [4.5, 1.6, 4.4], d: [7.3, 1.2, 2.2], e: [1.8, 2.4, 5.3], f: [9.2, 1.7, 2.9] },
     });
-    await expectMatch(scenario, { takes: ["omni"], rateHz: 44100 });
+    await expectWithinBounds(scenario, { takes: ["omni"], rateHz: 44100 });
   });
 
   test("in a slanted triangle mesh, at 96 kHz", async () => {
@@ -64,7 +57,7 @@ describe("the same bounds hold", () => {
       sources: { a: [1.2, 1.3, 1.1], b: [5.4, 2, 3.4] },
       receivers: { c: [3.1, 1.6, 2.2], d: [5.2, 1.2, 1.1], e: [1.3, 1.8, 3], f: [3.6, 2.1, 3.4] },
     });
-    await expectMatch(scenario, { takes: ["omni"], rateHz: 96000 });
+    await expectWithinBounds(scenario, { takes: ["omni"], rateHz: 96000 });
   });
 });
 
