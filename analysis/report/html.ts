@@ -8,12 +8,23 @@ import type { Trial } from "../trials/run-trial.ts";
 import { atOneGain, listeningClips } from "./clips.ts";
 import { decayPlots, echogramPlots } from "./curves.ts";
 import { escaped, type Plot, plotSvg } from "./plot.ts";
-import { type Cell, comparisonRows, describeReference, trialRows, verdict } from "./summary.ts";
+import {
+  type Cell,
+  comparisonRows,
+  describeReference,
+  overviewRows,
+  sectionId,
+  trialRows,
+  verdict,
+} from "./summary.ts";
 
 function table(rows: Cell[][], kind: "bands" | "findings"): string {
   const lines = rows.map((cells, row) => {
     const tag = row === 0 ? "th" : "td";
-    const html = cells.map(({ text, missed }) => `<${tag}${missed ? ' class="missed"' : ""}>${escaped(text)}</${tag}>`);
+    const html = cells.map(({ text, missed, link }) => {
+      const content = link ? `<a href="${link}">${escaped(text)}</a>` : escaped(text);
+      return `<${tag}${missed ? ' class="missed"' : ""}>${content}</${tag}>`;
+    });
     return `<tr>${html.join("")}</tr>`;
   });
   return `<div class="scroll"><table class="${kind}">${lines.join("\n")}</table></div>`;
@@ -30,7 +41,7 @@ function players(clips: { name: string; audio: Audio }[]): string {
 function figures(plots: Plot[]): string {
   const names = new Set(plots.flatMap(({ curves }) => curves.map(({ name }) => name)));
   const legend = [...names].map((name) => `<b class="${name}">${name === "reference" ? "╌" : "━"} ${name}</b>`);
-  return `<div>${legend.join(" &ensp; ")}</div>\n<div class="row">${plots.map(plotSvg).join("\n")}</div>`;
+  return `<div class="legend">${legend.join(" &ensp; ")}</div>\n<div class="row">${plots.map(plotSvg).join("\n")}</div>`;
 }
 
 function comparisonHtml(comparison: Comparison): string {
@@ -40,7 +51,8 @@ function comparisonHtml(comparison: Comparison): string {
 <p>${escaped(describeReference(reference))}</p>
 ${table(comparisonRows(comparison), "bands")}
 <h4>Decay curves</h4>
-<p>Schroeder integrals from 50 ms after the direct sound. A take with no tail has no curve.</p>
+<p>Schroeder integrals from 50 ms after the direct sound. A take with no tail has no curve, and one that levels off
+has met the recording's noise floor, which the fit leaves out.</p>
 ${figures(decayPlots(comparison))}
 <h4>Echograms</h4>
 <p>Reflected energy per millisecond against the direct sound's, from its arrival on.</p>
@@ -60,7 +72,7 @@ ${clips ? players(atOneGain(clips)) : ""}`;
 }
 
 function section({ scenario, comparisons, trials }: Outcome, index: number): string {
-  return `<section id="scenario-${index}">
+  return `<section id="${sectionId(index)}">
 <h2>${escaped(scenario.name)}</h2>
 <p>${escaped(scenario.description)}</p>
 ${[...comparisons.map(comparisonHtml), ...trials.map(trialHtml)].join("\n")}
@@ -68,10 +80,6 @@ ${[...comparisons.map(comparisonHtml), ...trials.map(trialHtml)].join("\n")}
 }
 
 export function reportHtml(outcomes: Outcome[]): string {
-  const links = outcomes.map(
-    ({ scenario, passed }, i) =>
-      `<a href="#scenario-${i}"${passed ? "" : ' class="missed"'}>${escaped(scenario.name)}</a>`,
-  );
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -81,7 +89,7 @@ export function reportHtml(outcomes: Outcome[]): string {
 <h1>Earshot: capture against reference</h1>
 <p><b>${escaped(verdict(outcomes))}</b> Omni and headphones are Earshot's output modes, recorded in Godot; stock is
 Godot's own AudioStreamPlayer3D. In brackets: the difference from the ray-traced reference, and its bound.</p>
-<nav>${links.join("")}</nav>
+${outcomes.length > 1 ? `<nav>${table(overviewRows(outcomes), "findings")}</nav>` : ""}
 ${outcomes.map(section).join("\n")}
 </html>
 `;

@@ -21,7 +21,6 @@ export interface Plot {
 
 const [WIDTH, HEIGHT] = [380, 220];
 const MARGIN = { left: 56, right: 16, top: 26, bottom: 22 };
-const MAX_POINTS = 1000;
 const MAX_INTERVALS = 6;
 
 export function escaped(text: string): string {
@@ -67,7 +66,7 @@ export function plotSvg({ title, xUnit, yUnit, curves, ...axes }: Plot): string 
   const lines = curves.map(({ name, start = 0, step, values }) => {
     const count = Math.min(values.length, Math.floor((end - start) / step + 1e-9) + 1);
     const points: string[] = [];
-    for (let i = 0; i < count; i += Math.ceil(count / MAX_POINTS)) {
+    for (let i = 0; i < count; i++) {
       if (!Number.isNaN(values[i])) points.push(`${x(start + i * step)},${y(values[i])}`);
     }
     return `<polyline class="${name}" points="${points.join(" ")}"/>`;

@@ -15,16 +15,19 @@ export const FIGURE_LABELS: Record<Figure, string> = {
 export interface Cell {
   text: string;
   missed?: boolean;
+  /** Where it leads in the HTML report. */
+  link?: string;
 }
 
 export function formatNumber(value: number | null, digits = 2): string {
-  return value === null ? "-" : value.toFixed(digits);
+  return value === null ? "-" : value.toFixed(digits).replace(/^-(?=[0.]+$)/, "");
 }
 
 function describeCheck({ figure, capture, difference, bound, missed }: Check): Cell {
   const unit = figure === "lateDecaySeconds" ? "%" : "dB";
   const limit = bound === null ? "" : ` of ${bound}`;
-  const offBy = difference === null ? "" : ` (${difference < 0 ? "" : "+"}${difference.toFixed(1)}${limit} ${unit})`;
+  const signed = formatNumber(difference, 1).replace(/^(?=\d)/, "+");
+  const offBy = difference === null ? "" : ` (${signed}${limit} ${unit})`;
   return { text: `${formatNumber(capture)}${offBy}${missed ? " MISS" : ""}`, missed };
 }
 
@@ -39,7 +42,8 @@ export function trialRows({ findings }: Trial): Cell[][] {
     { text: [formatNumber(found), found !== null && unit, missed && "MISS"].filter(Boolean).join(" "), missed },
     ...plain([expected === undefined ? "" : formatNumber(expected), bound ? `${bound.kind} ${bound.value}` : ""]),
   ]);
-  return [plain(["", "found", "expected", "bound"]), ...rows];
+  const table = [plain(["", "found", "expected", "bound"]), ...rows];
+  return table.map((row) => row.filter((_, column) => rows.some((cells) => cells[column].text !== "")));
 }
 
 export function comparisonRows({ takes }: Comparison): Cell[][] {
@@ -66,15 +70,18 @@ export function countChecks(outcomes: Outcome[]): { bounded: number; missed: num
   return { bounded: checks.filter(({ bound }) => bound).length, missed: checks.filter(({ missed }) => missed).length };
 }
 
+export const sectionId = (index: number) => `scenario-${index}`;
+
 export function overviewRows(outcomes: Outcome[]): Cell[][] {
-  const rows = outcomes.map((outcome) => {
+  const rows = outcomes.map((outcome, index) => {
     const { scenario, comparisons, trials } = outcome;
     const { bounded, missed } = countChecks([outcome]);
     const measured = new Set([...comparisons.map(() => "responses"), ...trials.map(({ type }) => type)]);
     const isSure = comparisons.every(({ reference }) => reference.converged);
     const notes = [`${bounded - missed} of ${bounded}`, missed > 0 && "MISS", !isSure && "(reference not converged)"];
     return [
-      ...plain([scenario.name, [...measured].join(", ")]),
+      { text: scenario.name, link: `#${sectionId(index)}` },
+      { text: [...measured].join(", ") },
       { text: notes.filter(Boolean).join(" "), missed: missed > 0 },
     ];
   });
