@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { addonDir } from "./paths.ts";
 import type { RunResult } from "./process.ts";
 import { ensureGodot } from "./setup/godot.ts";
+import type { Command } from "./setup/sysroot.ts";
 import { ensurePrograms } from "./setup/system-packages.ts";
 import { UserError } from "./user-error.ts";
 
@@ -15,6 +16,8 @@ export interface GodotRun {
   window: boolean;
   timeoutSeconds: number;
   env?: Record<string, string>;
+  /** An exported game to run instead. `project` is then its folder. */
+  game?: Command;
 }
 
 const EXTENSION_FILE = "earshot.gdextension";
@@ -108,13 +111,13 @@ function failureOf(result: RunResult, timeoutSeconds: number): string | undefine
 }
 
 /** Throws where Godot hangs, crashes or cannot load a script. Any exit status is the caller's to judge. */
-export async function runGodot({ project, args, window, timeoutSeconds, env }: GodotRun): Promise<RunResult> {
-  const godot = await ensureGodot();
+export async function runGodot({ project, args, window, timeoutSeconds, env, game }: GodotRun): Promise<RunResult> {
+  const godot = game ?? (await ensureGodot());
   // A private display even on a desktop: a covered or minimised window stops drawing, and Movie Maker with it.
   const xvfb = window && process.platform === "linux" ? await startXvfb() : undefined;
   try {
     const displayArgs = xvfb ? ["--display-driver", "x11"] : window ? [] : ["--headless"];
-    const child = start(godot.program, [...godot.args, "--path", project, ...displayArgs, ...args], {
+    const child = start(godot.program, [...godot.args, ...(game ? [] : ["--path", project]), ...displayArgs, ...args], {
       ...godot.env,
       ...(xvfb && { DISPLAY: xvfb.display }),
       ...env,

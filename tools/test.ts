@@ -13,7 +13,7 @@ async function passes(program: string, args: string[]): Promise<boolean> {
   return (await run(program, args, { cwd: root, inherit: true })).status === 0;
 }
 
-await ensurePrograms("g++", "gcc", "Xvfb", "clang-format-19", "cppcheck");
+await ensurePrograms("g++", "gcc", "Xvfb", "clang-format-19", "cppcheck", "lame", "oggenc", "patchelf");
 // Built here once, or each of vitest's workers would.
 await buildAddon();
 await loadNodeModule("rays", ["extension/rays", "extension/node/rays_module.cpp"]);

@@ -2,7 +2,7 @@
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { runGodot } from "../../tools/godot-run.ts";
+import { type GodotRun, runGodot } from "../../tools/godot-run.ts";
 import { UserError } from "../../tools/user-error.ts";
 import type { Audio } from "../signal/audio.ts";
 import { readWav } from "../signal/wav.ts";
@@ -22,6 +22,7 @@ export interface MovieOptions {
   framesPerSecond?: number;
   /** Further arguments for Godot, such as a scene to run. */
   args?: string[];
+  game?: GodotRun["game"];
 }
 
 export interface Movie {
@@ -58,7 +59,7 @@ export async function recordMovie(options: MovieOptions): Promise<Movie> {
     // Only the sound is wanted. Movie Maker still needs a real renderer, from which it reads a blank picture.
     const args = ["--write-movie", join(folder, "movie.png"), "--disable-render-loop"];
     args.push("--fixed-fps", `${framesPerSecond}`);
-    const run = { project, args: [...args, ...(options.args ?? [])], window: true, timeoutSeconds };
+    const run = { project, args: [...args, ...(options.args ?? [])], window: true, timeoutSeconds, game: options.game };
     const { status, output } = await runGodot(run);
     const wav = join(folder, "movie.wav");
     if (status !== 0 || !existsSync(wav)) {

@@ -23,9 +23,10 @@ GDExtensionObjectPtr construct(const char* base, const char* name, Outlet outlet
   return object;
 }
 
+// After a change of device, the speaker mode is ahead of the buses until the next mix.
 int speakerPairs() {
   Variant server = Variant::ofObject(godot.global_get_singleton(StringName("AudioServer").ptr()));
-  return static_cast<int>(server.call("get_speaker_mode").as<int64_t>()) + 1;
+  return static_cast<int>(server.call("get_bus_channels", {Variant::ofInt(0)}).as<int64_t>());
 }
 
 // Godot makes one instance for each speaker pair, in order.
@@ -33,6 +34,7 @@ void instantiate(GDExtensionClassInstancePtr instance, const GDExtensionConstTyp
   auto& effect = *static_cast<Outlet*>(instance);
   godot.ref_set_object(result, construct("AudioEffectInstance", kInstanceClass, effect));
   effect.pair = (effect.pair + 1) % speakerPairs();
+  if (effect.mix) ++effect.mix->instancesMade;
 }
 
 void process(GDExtensionClassInstancePtr instance, const GDExtensionConstTypePtr* arguments, GDExtensionTypePtr) {

@@ -1,6 +1,7 @@
 // The AudioEffect through which Godot's mixer pulls one bus of the renderer, or feeds one of its voices.
 #pragma once
 
+#include <atomic>
 #include <bitset>
 
 #include "bridge/inlet.h"
@@ -26,6 +27,8 @@ class Mix final : public Shared {
   }
 
   const std::shared_ptr<dsp::Renderer> renderer;
+  // Godot makes new ones, on any thread, whenever it rebuilds a bus. A rebuilt bus is asleep.
+  std::atomic<int> instancesMade = 0;
 
  private:
   std::bitset<dsp::kMaxBuses> pulled_;

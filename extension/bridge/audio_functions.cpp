@@ -37,8 +37,10 @@ constexpr ScriptFunction kMainThreadFunctions[] = {
     {"stopVoice", [](ScriptCall& call) { call.handle<Voice>(0)->stop(); }},
     {"setVoiceBus", [](ScriptCall& call) { call.handle<Voice>(0)->setBus(call.integer(1)); }},
     {"cutTails", [](ScriptCall& call) { call.handle<Mix>(0)->renderer->cutTails(); }},
+    {"instancesMade", [](ScriptCall& call) { call.returnNumber(call.handle<Mix>(0)->instancesMade); }},
     {"createInlet", [](ScriptCall& call) { call.returnHandle(std::make_shared<Inlet>()); }},
     {"tuneInlet", [](ScriptCall& call) { call.handle<Inlet>(0)->tune(call.number(1), call.integer(2) != 0); }},
+    {"hadBadSamples", [](ScriptCall& call) { call.returnNumber(call.handle<Voice>(0)->hadBadSamples()); }},
     {"voiceState", [](ScriptCall& call) { call.returnNumber(static_cast<int>(call.handle<Voice>(0)->state())); }},
 };
 

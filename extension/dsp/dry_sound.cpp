@@ -29,6 +29,9 @@ bool DrySound::apply(const Transport& transport, float* samples) {
     hasEnded_ = frames < kBlockFrames;
   }
   std::fill(samples + frames, samples + kBlockFrames, 0.0f);
+  int badSamples = 0;
+  for (int i = 0; i < kBlockFrames; ++i) badSamples += !(std::abs(samples[i]) < INFINITY);
+  hadBadSamples_ |= badSamples > 0;
   const float peak = signalKernels().sanitize(samples, kMaxAmplitude);
   if (level_ != wantedLevel) fade(samples, wantedLevel > level_ ? 1 : -1);
   if (transport.isStopped && level_ == 0) hasEnded_ = true;

@@ -20,6 +20,7 @@ class DrySound {
   // Fills one block. Returns false when it is all silence.
   bool apply(const Transport& transport, float* samples);
   bool hasEnded() const { return hasEnded_; }
+  bool hadBadSamples() const { return hadBadSamples_; }
 
  private:
   void fade(float* samples, int step);
@@ -29,6 +30,7 @@ class DrySound {
   // From 0, silent, to `fadeBlocks_`. Negative before the first block.
   int level_ = -1;
   bool hasEnded_ = false;
+  bool hadBadSamples_ = false;
 };
 
 }  // namespace earshot::dsp

@@ -33,12 +33,14 @@ class Voice : public Shared {
   virtual void setPitch(float pitch) = 0;
   virtual void setPaused(bool paused) = 0;
   virtual void stop() = 0;
-  // What it has already given to a reverb stays on that bus. One that is not open is ignored.
+  // Crossfades. What it has already given to a reverb stays on that bus. One that is not open is ignored.
   virtual void setBus(int bus) = 0;
 
   enum class State { playing, echoing, done };
   // Any thread.
   virtual State state() const = 0;
+  // Samples that are not finite are played as silence.
+  virtual bool hadBadSamples() const = 0;
 };
 
 struct VoiceStart {

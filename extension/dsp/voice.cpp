@@ -35,7 +35,7 @@ Transport VoiceHandle::transport() const {
 Playback::Playback(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, int sampleRate)
     : handle_(std::make_shared<VoiceHandle>(sampleRate)),
       sound_(std::move(start.sound)),
-      bus_(&bus),
+      route_(bus),
       context_{.timing = {0, static_cast<double>(sampleRate), checkedMaxDelay(start.maxDelaySeconds)},
                .rampBlocks = rampBlocksAt(sampleRate),
                .isFirstBlock = true},
@@ -64,19 +64,26 @@ void Playback::followHandle() {
   }
 }
 
-Voice::State Playback::apply(const Head& head, FieldMixer& mixer) {
+Voice::State Playback::apply(const Head& head, FieldMixer& mixer, Bus::TapInputs& aside) {
   followHandle();
   Block dry;
   const bool hasSound = dry_.apply(handle_->transport(), dry.samples);
+  if (dry_.hadBadSamples()) handle_->noteBadSamples();
   line_.write(dry.samples);
 
   const double sampleRate = context_.timing.sampleRate;
   const double longestDelay = std::max(taps_.longestDelaySeconds(), late_.longestDelaySeconds());
   const bool isAudible = hasSound || silentFrames_ < longestDelay * sampleRate + filterTailFrames_;
   silentFrames_ = hasSound ? 0 : silentFrames_ + kBlockFrames;
-  Bus::Inputs* bus = isAudible ? &bus_->inputs() : nullptr;
-  taps_.apply(line_, context_, head, mixer, bus);
-  late_.apply(line_, context_, bus ? &bus->reverb : nullptr);
+  std::span<const Route::Branch> branches = route_.step(context_.isFirstBlock, context_.rampBlocks);
+  if (!isAudible) branches = {};
+  if (branches.size() > 1) {
+    taps_.apply(line_, context_, head, mixer, &aside);
+    handOver(aside, branches);
+  } else {
+    taps_.apply(line_, context_, head, mixer, isAudible ? &branches[0].bus->inputs() : nullptr);
+  }
+  late_.apply(line_, context_, branches);
 
   context_.timing.nowSeconds += kBlockFrames / sampleRate;
   context_.isFirstBlock = false;

@@ -22,9 +22,11 @@ class VoiceHandle final : public Voice {
   void stop() override { isStopped_.store(true, std::memory_order_relaxed); }
   void setBus(int bus) override { bus_.store(bus, std::memory_order_relaxed); }
   State state() const override { return state_.load(std::memory_order_acquire); }
+  bool hadBadSamples() const override { return hadBadSamples_.load(std::memory_order_relaxed); }
 
   // Audio thread. Once it has said `done` it touches neither part again.
   void setState(State state) { state_.store(state, std::memory_order_release); }
+  void noteBadSamples() { hadBadSamples_.store(true, std::memory_order_relaxed); }
   const TapTable* takeTable() { return tables_.take(); }
   float volume() const { return volume_.load(std::memory_order_relaxed); }
   int bus() const { return bus_.load(std::memory_order_relaxed); }
@@ -38,6 +40,7 @@ class VoiceHandle final : public Voice {
   std::atomic<float> pitch_ = 1;
   std::atomic<bool> isPaused_ = false;
   std::atomic<bool> isStopped_ = false;
+  std::atomic<bool> hadBadSamples_ = false;
   std::atomic<State> state_ = State::playing;
 };
 
@@ -48,16 +51,17 @@ class Playback {
   const std::shared_ptr<VoiceHandle>& handle() const { return handle_; }
 
   // Audio thread.
-  void moveTo(Bus& bus) { bus_ = &bus; }
-  // Audio thread. Adds one block to the bus, and returns the state that the voice is then in.
-  Voice::State apply(const Head& head, FieldMixer& mixer);
+  void moveTo(Bus& bus) { route_.aim(bus); }
+  // Audio thread. Adds one block to the bus, and returns the state that the voice is then in. `aside` is
+  // silent before and after.
+  Voice::State apply(const Head& head, FieldMixer& mixer, Bus::TapInputs& aside);
 
  private:
   void followHandle();
 
   std::shared_ptr<VoiceHandle> handle_;
   std::unique_ptr<Sound> sound_;
-  Bus* bus_;
+  Route route_;
   PathContext context_;
   DrySound dry_;
   DelayLine line_;

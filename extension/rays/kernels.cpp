@@ -134,6 +134,7 @@ constexpr ScriptFunction kKernels[] = {
     {"makeTriangleShape", [](ScriptCall& call) { call.returnHandle(makeTriangleShape(call.floats(0))); }},
     {"makeSurfacesShape", joinSurfaces},
     {"paintShape", paint},
+    {"flawCount", [](ScriptCall& call) { call.returnNumber(call.handle<Shape>(0)->flaws.at(call.integer(1))); }},
     {"paintCount", [](ScriptCall& call) { call.returnNumber(call.handle<Shape>(0)->paintCount); }},
     {"makeHullShape", [](ScriptCall& call) { call.returnHandle(makeHullShape(call.floats(0))); }},
     {"makeHeightShape", [](ScriptCall& call) { call.returnHandle(makeHeightShape(call.floats(0), call.integer(1))); }},

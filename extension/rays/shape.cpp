@@ -77,7 +77,7 @@ struct CellHash {
 void joinFaces(Shape& shape, Fill fillIfClosed) {
   const std::vector<HalfEdge> edges = sortedHalfEdges(shape);
   Groups groups(shape.faces.size());
-  std::vector<int32_t> facesAtOpenings;
+  std::vector<int32_t> facesAtOpenings, facesAtBorders;
   for (size_t start = 0, end = 0; start < edges.size(); start = end) {
     int balance = 0;
     for (; end < edges.size() && edges[end].ends == edges[start].ends; ++end) {
@@ -85,10 +85,13 @@ void joinFaces(Shape& shape, Fill fillIfClosed) {
       groups.join(edges[end].face, edges[start].face);
     }
     if (balance != 0) facesAtOpenings.push_back(edges[start].face);
+    if (balance % 2 != 0) facesAtBorders.push_back(edges[start].face);
     addCrease(shape, std::span(edges).subspan(start, end - start));
   }
 
   std::vector<bool> isOpen(shape.faces.size());
+  for (const int32_t face : facesAtBorders) isOpen[groups.find(face)] = true;
+  for (const int32_t face : facesAtOpenings) shape.flaws[layout::Flaws::flipped] += !isOpen[groups.find(face)];
   for (const int32_t face : facesAtOpenings) isOpen[groups.find(face)] = true;
   // Closed parts count together, since a hollow faces inwards. Alone, it is a room of sheets.
   double volume = 0, turnover = 0;
@@ -128,7 +131,12 @@ std::shared_ptr<Shape> makeSurfacesShape(std::span<const TriangleList> surfaces)
     };
     for (size_t at = 0; at + 3 <= (surface.indices.empty() ? vertexCount : surface.indices.size()); at += 3) {
       const Vec3 a = corner(at), b = corner(at + 2), c = corner(at + 1);
-      if (!isFinite(a + b + c)) continue;
+      ++shape->flaws[layout::Flaws::given];
+      if (!isFinite(a + b + c)) {
+        ++shape->flaws[layout::Flaws::notFinite];
+        continue;
+      }
+      shape->flaws[layout::Flaws::withoutArea] += length(cross(b - a, c - a)) == 0;
       const std::array corners{indexOf(a), indexOf(b), indexOf(c)};
       if (corners[0] != corners[1] && corners[1] != corners[2] && corners[2] != corners[0])
         shape->faces.push_back({corners, Fill::sheet, static_cast<uint8_t>(paint)});

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "common/script_call.h"
+#include "layouts.h"
 #include "rays/vec.h"
 
 namespace earshot::rays {
@@ -34,6 +35,7 @@ struct Shape final : Shared {
   std::vector<Face> faces;
   std::vector<Crease> creases;
   int paintCount = 1;
+  std::array<int32_t, layout::Flaws::size> flaws{};
 };
 
 // Nine floats a triangle, or three a vertex and three indices a triangle.

@@ -1,15 +1,18 @@
 // Runs the scripts of tests/godot/project in real Godot.
-import { cpSync, mkdtempSync, rmSync } from "node:fs";
+import { appendFileSync, cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { expect } from "vitest";
+import { pitchTrackHz } from "../../analysis/analyzer/tone.ts";
 import { recordMovie } from "../../analysis/capture/movie.ts";
-import { type Audio, frameEnergy, sliceAudio } from "../../analysis/signal/audio.ts";
+import { type Audio, frameCount, frameEnergy, sliceAudio } from "../../analysis/signal/audio.ts";
 import { energyToDb, sum } from "../../analysis/signal/series.ts";
 import { LIBRARY_NAME } from "../../tools/build/addon.ts";
 import { prepareProject, runGodot } from "../../tools/godot-run.ts";
 
 const TIMEOUT_SECONDS = 200;
+export const SILENCE_DB = -100;
 const REPORT = /^REPORT (\S+) (.*)$/gm;
 
 export interface Outcome {
@@ -21,7 +24,7 @@ export interface Outcome {
   complaints: string[];
 }
 
-function outcomeOf(log: string): Outcome {
+export function outcomeOf(log: string): Outcome {
   const reports = Object.fromEntries([...log.matchAll(REPORT)].map(([, name, json]) => [name, JSON.parse(json)]));
   // The software renderer has no V-Sync to set.
   const complaints = log
@@ -30,12 +33,31 @@ function outcomeOf(log: string): Outcome {
   return { log, reports, complaints };
 }
 
-async function inProject<Result>(work: (project: string) => Promise<Result>, library?: string): Promise<Result> {
+export interface Setup {
+  /** In the place of the addon's own. */
+  library?: string;
+  /** Project settings, by path, as Godot writes their values. */
+  settings?: Record<string, string | number | boolean>;
+  /** Adds files to the scratch project. */
+  prepare?(project: string): Promise<void> | void;
+  args?: string[];
+  /** For the script, after its name. */
+  userArgs?: string[];
+}
+
+function argsOf(script: string, { args = [], userArgs = [] }: Setup): string[] {
+  return [...args, "--", script, ...userArgs];
+}
+
+export async function inProject<Result>(setup: Setup, work: (project: string) => Promise<Result>): Promise<Result> {
   const project = mkdtempSync(join(tmpdir(), "earshot-test-"));
   try {
     cpSync(join(fileURLToPath(new URL(".", import.meta.url)), "project"), project, { recursive: true });
     prepareProject(project);
-    if (library) cpSync(library, join(project, "addons/earshot/bin", LIBRARY_NAME));
+    if (setup.library) cpSync(setup.library, join(project, "addons/earshot/bin", LIBRARY_NAME));
+    for (const [path, value] of Object.entries(setup.settings ?? {}))
+      appendFileSync(join(project, "project.godot"), `[${path.replace("/", "]\n")}=${value}\n`);
+    await setup.prepare?.(project);
     return await work(project);
   } finally {
     rmSync(project, { recursive: true, force: true });
@@ -43,15 +65,12 @@ async function inProject<Result>(work: (project: string) => Promise<Result>, lib
 }
 
 /** Without a window, and in real time. */
-export function runScript(
-  name: string,
-  options: { library?: string; args?: string[] } = {},
-): Promise<Outcome & { status: number | null }> {
-  return inProject(async (project) => {
-    const args = ["--max-fps", "60", ...(options.args ?? []), "--", name];
+export function runScript(name: string, setup: Setup = {}): Promise<Outcome & { status: number | null }> {
+  return inProject(setup, async (project) => {
+    const args = ["--max-fps", "60", ...argsOf(name, setup)];
     const { output, status } = await runGodot({ project, args, window: false, timeoutSeconds: TIMEOUT_SECONDS });
     return { ...outcomeOf(output), status };
-  }, options.library);
+  });
 }
 
 export interface Recording extends Outcome {
@@ -60,23 +79,24 @@ export interface Recording extends Outcome {
   take(name: string): Audio;
 }
 
-export function recordScript(name: string, framesPerSecond = 20): Promise<Recording> {
-  return inProject(async (project) => {
-    const { audio, log } = await recordMovie({
-      project,
-      timeoutSeconds: TIMEOUT_SECONDS,
-      framesPerSecond,
-      args: ["--", name],
-    });
-    const outcome = outcomeOf(log);
-    const take = (takeName: string) => {
-      if (!outcome.reports[takeName]) throw new Error(`the script marked no take "${takeName}":\n${log}`);
-      const [from, until] = outcome.reports[takeName].map((frame: number) =>
-        Math.round((frame * audio.rateHz) / framesPerSecond),
-      );
-      return sliceAudio(audio, from, until);
-    };
-    return { ...outcome, audio, take };
+export function recordingOf(audio: Audio, log: string, framesPerSecond = 20): Recording {
+  const outcome = outcomeOf(log);
+  const take = (name: string) => {
+    if (!outcome.reports[name]) throw new Error(`the script marked no take "${name}":\n${log}`);
+    const [from, until] = outcome.reports[name].map((frame: number) =>
+      Math.round((frame * audio.rateHz) / framesPerSecond),
+    );
+    return sliceAudio(audio, from, until);
+  };
+  return { ...outcome, audio, take };
+}
+
+export function recordScript(name: string, setup: Setup & { framesPerSecond?: number } = {}): Promise<Recording> {
+  const { framesPerSecond } = setup;
+  return inProject(setup, async (project) => {
+    const args = argsOf(name, setup);
+    const { audio, log } = await recordMovie({ project, timeoutSeconds: TIMEOUT_SECONDS, framesPerSecond, args });
+    return recordingOf(audio, log, framesPerSecond);
   });
 }
 
@@ -98,4 +118,19 @@ export function onsetOf(audio: Audio): number {
   const energy = frameEnergy(audio.channels);
   const peak = energy.reduce((most, value) => Math.max(most, value), 0);
   return energy.findIndex((value) => value > peak / 100);
+}
+
+/** Per frame, and no lower than what Godot's 21 bits can tell from silence. */
+export function powerDb(audio: Audio): number {
+  return Math.max(levelDb(audio) - energyToDb(frameCount(audio)), SILENCE_DB);
+}
+
+export function pitchHz(audio: Audio): number {
+  const seconds = frameCount(audio) / audio.rateHz;
+  return pitchTrackHz(audio, 0.25 * seconds, 0.76 * seconds, 0.5 * seconds)[0];
+}
+
+export function expectWithin(label: string, value: number, bound: number): void {
+  console.info(`${label}: ${value.toFixed(2)} (bound ${bound})`);
+  expect(Math.abs(value), label).toBeLessThan(bound);
 }

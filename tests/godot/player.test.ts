@@ -1,13 +1,8 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { buildAddon } from "../../tools/build/addon.ts";
-import { between, levelDb, onsetOf, type Recording, recordScript } from "./godot.ts";
+import { between, expectWithin, levelDb, onsetOf, type Recording, recordScript } from "./godot.ts";
 
 beforeAll(buildAddon);
-
-function expectWithin(label: string, value: number, bound: number): void {
-  console.info(`${label}: ${value.toFixed(2)} (bound ${bound})`);
-  expect(Math.abs(value), label).toBeLessThan(bound);
-}
 
 describe("loudness", () => {
   let movie: Recording;

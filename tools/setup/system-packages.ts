@@ -8,6 +8,9 @@ export const systemPrograms = {
   Xvfb: { debianPackage: "xvfb", purpose: "giving Movie Maker a window" },
   "clang-format-19": { debianPackage: "clang-format-19", purpose: "checking the format of C++" },
   cppcheck: { debianPackage: "cppcheck", purpose: "linting C++" },
+  lame: { debianPackage: "lame", purpose: "making the tests' MP3 streams" },
+  oggenc: { debianPackage: "vorbis-tools", purpose: "making the tests' Ogg streams" },
+  patchelf: { debianPackage: "patchelf", purpose: "running the tests' exported game" },
 } as const;
 
 export type SystemProgram = keyof typeof systemPrograms;

@@ -27,6 +27,8 @@ export interface Kernels {
   /** A copy whose faces have the paints of the nearest faces of `guides`, or the one after those where none is near. */
   paintShape(shape: Shape, transform: Float64Array, guides: Mesh): Shape;
   paintCount(shape: Shape): number;
+  /** `kind` is one of `Flaws`. */
+  flawCount(shape: Shape, kind: number): number;
   makeHullShape(points: Float32Array): Shape;
   /** Rows of heights, one unit apart and centred. */
   makeHeightShape(heights: Float32Array, width: number): Shape;

@@ -1,5 +1,15 @@
 // The Float64Arrays that the ray kernels read and write. Lengths are metres, directions are unit vectors in the world.
 
+/** What is wrong with the triangles that a shape was made of: counts of them, and then of edges. */
+export const Flaws = {
+  given: 0,
+  notFinite: 1,
+  withoutArea: 2,
+  /** Edges at which a part that would otherwise be closed changes the way that it faces. */
+  flipped: 3,
+  size: 4,
+} as const;
+
 /** Three basis columns, then the origin. */
 export const Transform = { stride: 12 } as const;
 

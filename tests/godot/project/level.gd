@@ -9,11 +9,6 @@ var holder := Node3D.new()
 var source: EarshotPlayer3D
 
 
-func hear(label: String) -> void:
-	await wait(0.25)
-	await take(label, 0.1)
-
-
 func hear_and_clear(label: String) -> void:
 	await hear(label)
 	for child in holder.get_children():

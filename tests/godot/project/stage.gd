@@ -28,6 +28,12 @@ func take(label: String, seconds: float) -> void:
 	report(label, [first, Engine.get_process_frames()])
 
 
+## A take of a steady sound, once a change has had time to act.
+func hear(label: String, settle_seconds := 0.25) -> void:
+	await wait(settle_seconds)
+	await take(label, 0.1)
+
+
 func clip(seconds: float, sample_at: Callable, loops := false) -> AudioStreamWAV:
 	var stream := AudioStreamWAV.new()
 	stream.format = AudioStreamWAV.FORMAT_16_BITS
@@ -61,6 +67,11 @@ func tone(hz: float) -> AudioStreamWAV:
 	return clip(1.0, func(time: float) -> float: return 0.1 * sin(TAU * hz * time), true)
 
 
+## Rises from 600 Hz by 200 Hz a second, so that its pitch tells the time.
+func siren(seconds: float) -> AudioStreamWAV:
+	return clip(seconds, func(time: float) -> float: return 0.1 * sin(TAU * (600.0 + 100.0 * time) * time))
+
+
 func player(stream: AudioStream, at: Vector3, parent: Node = self) -> EarshotPlayer3D:
 	var node := EarshotPlayer3D.new()
 	node.stream = stream
@@ -75,6 +86,24 @@ func stock_player(stream: AudioStream, at: Vector3) -> AudioStreamPlayer3D:
 	node.position = at
 	add_child(node)
 	return node
+
+
+## While adoption is on: a "stock" player that opts out, an "adopted" one, or an "earshot" one. It is not in the tree.
+func player_of(kind: String, stream: AudioStream, at: Vector3) -> Node3D:
+	var node: Node3D = EarshotPlayer3D.new() if kind == "earshot" else AudioStreamPlayer3D.new()
+	if kind == "stock":
+		node.set_meta(&"earshot_adopt", false)
+	node.set("stream", stream)
+	node.position = at
+	return node
+
+
+func add_bus(bus_name: String, send := "Master") -> int:
+	var bus := AudioServer.bus_count
+	AudioServer.add_bus()
+	AudioServer.set_bus_name(bus, bus_name)
+	AudioServer.set_bus_send(bus, send)
+	return bus
 
 
 func material(absorption: float, loss_db := 200.0, thickness := 0.2) -> EarshotMaterial:

@@ -106,6 +106,8 @@ interface Native extends Kernels {
   createMix(sampleRate: number, hrtf: Uint8Array): Mix;
   setListener(mix: Mix, axes: Float32Array, outputMode: number, protection: number): void;
   openBus(mix: Mix, bus: number): AudioEffect;
+  /** Counts the instances that Godot has made of the mix's effects. */
+  instancesMade(mix: Mix): number;
   startVoice(mix: Mix, start: VoiceStart): NativeVoice;
   collectVoices(mix: Mix): void;
   setVoiceVolume(voice: NativeVoice, amplitude: number): void;
@@ -117,6 +119,7 @@ interface Native extends Kernels {
   tuneInlet(inlet: Inlet, gain: number, letsThrough: number): void;
   inletEffect(inlet: Inlet): AudioEffect;
   stopVoice(voice: NativeVoice): void;
+  hadBadSamples(voice: NativeVoice): number;
   voiceState(voice: NativeVoice): number;
 }
 

@@ -15,10 +15,12 @@ import {
   CylinderShape3D,
   HeightMapShape3D,
   Mesh,
+  PrimitiveMesh,
   type Resource,
   SphereShape3D,
   WorldBoundaryShape3D,
 } from "../generated/godot.ts";
+import { warnOfFlaws } from "./flaws.ts";
 import { resultOf, type Task } from "./tasks.ts";
 
 /** A boundary plane stands in as a sheet this many units wide. */
@@ -51,6 +53,7 @@ export class Forms<User extends FormUser> {
   constructor(
     readonly workshop: Workshop,
     private readonly onChange: (user: User) => void,
+    private readonly labelOf: (user: User) => string,
   ) {}
 
   /** Undefined for a shape with no surface. Shapes that are cheap to convert are watched through `probes`; others are added to `used`. */
@@ -64,7 +67,10 @@ export class Forms<User extends FormUser> {
     converted.users.add(user);
     user.forms.add(converted);
     used.add(converted);
-    return converted.shape && { shape: yield* resultOf(converted.shape), fit: IDENTITY };
+    const shape = converted.shape && (yield* resultOf(converted.shape));
+    // The poles and tips of Godot's own meshes have no area, and nobody can mend them.
+    if (shape && !PrimitiveMesh.is(resource)) warnOfFlaws(shape, () => this.labelOf(user));
+    return shape && { shape, fit: IDENTITY };
   }
 
   /** Lets go of the resources that nobody else uses, so that Godot can free them. */

@@ -36,7 +36,7 @@ export class Scout {
     public settings: Settings,
     private readonly parts: { cast: Cast; heritage: Heritage; workshop: Workshop; onGone: (member: Member) => void },
   ) {
-    this.forms = new Forms(parts.workshop, (member) => this.tasks.add(member));
+    this.forms = new Forms(parts.workshop, (member) => this.tasks.add(member), labelOfMember);
   }
 
   /** With `isRescaled`, its new place in metres is no move. */

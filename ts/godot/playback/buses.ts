@@ -49,7 +49,7 @@ function wake(root: Node, bus: string): void {
 
 export class Buses {
   private readonly outlets = new Map<string, Outlet>();
-  private readonly asleep = new Set<string>();
+  private wokenInstances = 0;
 
   constructor(
     private readonly mix: Mix,
@@ -83,8 +83,10 @@ export class Buses {
 
   /** Call it where a node may be added to the root, which is not while that is setting up its children. */
   wake(): void {
-    for (const name of this.asleep) wake(this.root, name);
-    this.asleep.clear();
+    const instances = native.instancesMade(this.mix);
+    if (instances === this.wokenInstances) return;
+    this.wokenInstances = instances;
+    for (const { name } of this.outlets.values()) wake(this.root, name);
   }
 
   /** The audio server outlives the addon, and must not be left with its effects. */
@@ -105,6 +107,5 @@ export class Buses {
 
   private attach({ name, effect }: Outlet, target: string): void {
     appendBus(name, target, [stayAwake(name), effect]);
-    this.asleep.add(name);
   }
 }

@@ -59,10 +59,10 @@ export class Output {
   }
 
   private static premiseOf(settings: Settings): string {
-    return `${AudioServer.get_mix_rate()} ${AudioServer.get_speaker_mode()} ${settings.hrtf}`;
+    return `${AudioServer.get_mix_rate()} ${settings.hrtf}`;
   }
 
-  /** True where the device or the HRTF has changed: the renderer is then a new one, with no voices. */
+  /** True where the device's rate or the HRTF has changed: the renderer is then a new one, with no voices. */
   renew(settings: Settings): boolean {
     if (Output.premiseOf(settings) === this.madeFor) return false;
     this.madeFor = Output.premiseOf(settings);

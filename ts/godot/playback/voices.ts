@@ -36,7 +36,7 @@ const PITCH_EASING_SECONDS = 0.05;
 /** Where a sound waits, unheard, while its node has no usable position. */
 const NOWHERE = { position: vector(0, 1e7, 0), forwards: vector(0, 0, -1) };
 
-const nameOf = ({ node }: Emitter) => (node ? labelOf(node) : "A sound of Earshot.play");
+const nameOf = ({ node }: Emitter) => (node && native.isAlive(node) ? labelOf(node) : "A sound of Earshot.play");
 
 function poseOf(emitter: Emitter, settings: Settings): SourcePose | undefined {
   const placed = emitter.placement();
@@ -48,6 +48,12 @@ function poseOf(emitter: Emitter, settings: Settings): SourcePose | undefined {
     `${nameOf(emitter)} has a transform that is not finite, so it is heard from where it last was. Look for a division by zero.`,
   );
   return undefined;
+}
+
+function checkSamples(voice: NativeVoice, emitter: Emitter): void {
+  if (!native.hadBadSamples(voice)) return;
+  const cure = "Look for a division by zero where they are made.";
+  warnOnce(`${nameOf(emitter)}: its stream has samples that are not finite, which are played as silence. ${cure}`);
 }
 
 export class Voices {
@@ -120,6 +126,7 @@ export class Voices {
         this.director.end(id);
       }
       if (!emitter) continue;
+      if (state !== VoiceState.playing) checkSamples(voice, emitter);
       const { character, busName } = emitter;
       if (busName !== live.busName) native.setVoiceBus(voice, this.output.buses.open(busName));
       live.busName = busName;
@@ -140,6 +147,7 @@ export class Voices {
       const { emitter } = live.sound;
       const pose = emitter && poseOf(emitter, settings);
       if (!emitter || !pose) continue;
+      checkSamples(live.voice, emitter);
       if (distance(pose.position, live.pose.position) + distance(pose.forwards, live.pose.forwards) > 0) {
         live.pose = pose;
         this.director.move(id, pose);

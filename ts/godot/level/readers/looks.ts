@@ -2,7 +2,7 @@
 import type { Mesh as KernelMesh, Shape } from "../../../acoustics/kernels.ts";
 import { compose, IDENTITY, invert, type Transform, writeTransform } from "../../../acoustics/vector.ts";
 import { Transform as TransformLayout } from "../../../shared/layouts.ts";
-import { native } from "../../bridge/native.ts";
+import { native, type Questions } from "../../bridge/native.ts";
 import { ask } from "../../bridge/watch.ts";
 import { type Mesh, MeshInstance3D, type Node3D } from "../../generated/godot.ts";
 import { type Choice, isSameChoice } from "../materials.ts";
@@ -22,10 +22,19 @@ export interface Look {
   choices: (Choice | undefined)[];
 }
 
-export function surfaceChoices(node: MeshInstance3D, mesh: Mesh, { heritage }: Reading): (Choice | undefined)[] {
-  return Array.from({ length: mesh.get_surface_count() }, (_, surface) =>
-    heritage.materials.ofVisual(node.get_active_material(surface)),
-  );
+const overrideQuestions: Questions[] = [];
+
+/** By property, since the getter is an error once the mesh has fewer surfaces. */
+function overrideOf(surface: number): Questions {
+  overrideQuestions[surface] ??= ask(["get", `surface_material_override/${surface}`]);
+  return overrideQuestions[surface];
+}
+
+export function surfaceChoices(node: MeshInstance3D, mesh: Mesh, reading: Reading): (Choice | undefined)[] {
+  return Array.from({ length: mesh.get_surface_count() }, (_, surface) => {
+    reading.watch([node, overrideOf(surface)]);
+    return reading.heritage.materials.ofVisual(node.get_active_material(surface));
+  });
 }
 
 /** The meshes among a body's parent and children, if anything is said of their materials. */

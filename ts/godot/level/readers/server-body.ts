@@ -5,6 +5,7 @@ import { native } from "../../bridge/native.ts";
 import type { Opaque, Plane } from "../../bridge/values.ts";
 import { ask, type Probe } from "../../bridge/watch.ts";
 import { PhysicsServer3D } from "../../generated/godot.ts";
+import { warnOfFlaws } from "../flaws.ts";
 import { type Collider, labelOfMember, type Role, type ServerBody } from "../member.ts";
 import { resultOf, type Task } from "../tasks.ts";
 import { colliderOf, firstSaid, isOnLayers, type Reading } from "./reading.ts";
@@ -30,12 +31,14 @@ export function motionOfServerBody(rid: Rid): Probe {
   return [server(), ask(["body_get_state", rid, PhysicsServer3D.BODY_STATE_TRANSFORM])];
 }
 
-function* formOf(shape: Rid, { forms }: Reading): Task<Form | undefined> {
+function* formOf(shape: Rid, { forms, member }: Reading): Task<Form | undefined> {
   const { primitives } = forms;
   const type = PhysicsServer3D.shape_get_type(shape);
   if (type === PhysicsServer3D.SHAPE_CONCAVE_POLYGON) {
     const faces = native.borrow(server(), "shape_get_data", [shape], ["faces"]);
-    return { shape: yield* resultOf(forms.surfaces(faces, [])), fit: IDENTITY };
+    const surfaces = yield* resultOf(forms.surfaces(faces, []));
+    warnOfFlaws(surfaces, () => labelOfMember(member));
+    return { shape: surfaces, fit: IDENTITY };
   }
   const data = PhysicsServer3D.shape_get_data(shape);
   const sizes = data as { radius: number; height: number; width: number; heights: Float32Array };

@@ -1,0 +1,19 @@
+// The addon's simulation script, which goes wrong at certain speeds of sound.
+import "../../ts/godot/simulation-main.ts";
+import { native, setHooks } from "../../ts/godot/bridge/native.ts";
+
+const { tick } = globalThis.hooks;
+
+function spin(milliseconds: number): void {
+  for (const start = native.milliseconds(); native.milliseconds() - start < milliseconds; );
+}
+
+setHooks({
+  tick(request) {
+    const { speedOfSound } = request.moment.conditions;
+    if (speedOfSound === 344) spin(2000);
+    if (speedOfSound === 345) throw new Error("failed in a tick");
+    if (speedOfSound === 346) spin(Infinity);
+    return tick(request);
+  },
+});
