@@ -6,7 +6,7 @@ namespace earshot::dsp {
 
 // The spare blocks leave every filter, and the protection after them, holding silence.
 Bus::Bus(const Hrtf& hrtf, const NetworkDesign& design, int sampleRate)
-    : inputs_{{}, {}, Reverb(design, sampleRate)},
+    : inputs_{{}, Reverb(design, sampleRate)},
       decoder_(hrtf),
       bands_(kSpeakerPairs, BandFilter(sampleRate)),
       cutBlocks_(rampBlocksAt(sampleRate) + 2 * kSettlingBlocks),
@@ -25,11 +25,12 @@ void Bus::cutTail() {
 void Bus::fadeReverb() {
   fading_.fill({});
   inputs_.reverb.apply(fading_);
-  const float step = 1.0f / cutBlocks_;
-  const Curve gain{step * cutBlocksLeft_, -step};
+  const auto levelAt = [&](int blocksLeft) { return std::clamp((blocksLeft - 1.0f) / (cutBlocks_ - 1), 0.0f, 1.0f); };
+  const Curve gain = Curve::through(levelAt(cutBlocksLeft_ + 1), levelAt(cutBlocksLeft_), levelAt(cutBlocksLeft_ - 1));
   for (int channel = 0; channel < kFieldChannels; ++channel)
     signalKernels().addScaled(fading_[channel].samples, gain, inputs_.field[channel].samples);
-  if (--cutBlocksLeft_ == 0) inputs_.reverb.reset();
+  inputs_.isReverbEmptied = --cutBlocksLeft_ == 0;
+  if (inputs_.isReverbEmptied) inputs_.reverb.reset();
 }
 
 void Bus::apply(const Head& head, int pairs) {
@@ -37,6 +38,7 @@ void Bus::apply(const Head& head, int pairs) {
     fadeReverb();
   } else {
     inputs_.reverb.apply(inputs_.field);
+    inputs_.isReverbEmptied = false;
   }
   decoder_.apply(inputs_.field, head, inputs_.speakers);
   for (int pair = 0; pair < pairs; ++pair) {

@@ -9,11 +9,15 @@ namespace earshot::dsp {
 
 class Bus {
  public:
-  struct Inputs {
+  struct TapInputs {
     Field field;
     // Taps that have been through an HRIR of their own join the front pair.
     SpeakerPlanes speakers;
+  };
+  struct Inputs : TapInputs {
     Reverb reverb;
+    // A cut ended with the last block.
+    bool isReverbEmptied = false;
   };
 
   Bus(const Hrtf& hrtf, const NetworkDesign& design, int sampleRate);

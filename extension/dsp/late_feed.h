@@ -2,7 +2,7 @@
 #pragma once
 
 #include "dsp/path_set.h"
-#include "dsp/reverb.h"
+#include "dsp/route.h"
 
 namespace earshot::dsp {
 
@@ -12,14 +12,15 @@ class LateFeed {
   void take(const TapTable& table, double atSeconds, const PathContext& context);
   void aimGains(const PathContext& context) { paths_.aimGains(context); }
 
-  // With no reverb, the paths move on in silence.
-  void apply(const DelayLine& line, const PathContext& context, Reverb* reverb);
+  // With no branch, the paths move on in silence.
+  void apply(const DelayLine& line, const PathContext& context, std::span<const Route::Branch> branches);
   double longestDelaySeconds() const { return paths_.longestDelaySeconds(); }
 
  private:
   struct Feed : LivePath<kLateWeights> {
     Vector pull{};
     Spline<kLateWeights> weights;
+    bool wasSounding = false;
   };
 
   PathSet<Feed> paths_{1};

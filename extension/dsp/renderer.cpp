@@ -105,7 +105,7 @@ class BlockRenderer final : public Renderer {
     size_t kept = 0;
     for (Playback* playback : sounding_) {
       if (Outlet* outlet = outletOf(playback->handle()->bus())) playback->moveTo(outlet->bus);
-      const Voice::State state = playback->apply(head_, mixer_);
+      const Voice::State state = playback->apply(head_, mixer_, betweenBuses_);
       if (state != Voice::State::done) sounding_[kept++] = playback;
       playback->handle()->setState(state);
     }
@@ -180,6 +180,7 @@ class BlockRenderer final : public Renderer {
   std::vector<Playback*> sounding_;
   Head head_;
   FieldMixer mixer_;
+  Bus::TapInputs betweenBuses_;
   std::array<Stereo, kSpeakerPairs> sums_;
   Protection protection_;
   bool isProtected_ = ListenerSettings{}.protection;

@@ -57,7 +57,7 @@ void Taps::stepGains(Tap& tap, const PathContext& context, const Head& head) {
   tap.fieldGains.push(field);
 }
 
-void Taps::mix(const DelayLine& line, const Head& head, FieldMixer& mixer, Bus::Inputs& bus) {
+void Taps::mix(const DelayLine& line, const Head& head, FieldMixer& mixer, Bus::TapInputs& bus) {
   for (auto tap = paths_.begin(); tap != paths_.end(); ++tap) {
     float* signal = mixer.nextSignal();
     line.read(tap->delay, tap + 1 == paths_.end() ? 0 : static_cast<int>(tap[1].delay.frames), signal);
@@ -68,7 +68,7 @@ void Taps::mix(const DelayLine& line, const Head& head, FieldMixer& mixer, Bus::
 }
 
 void Taps::apply(const DelayLine& line, const PathContext& context, const Head& head, FieldMixer& mixer,
-                 Bus::Inputs* bus) {
+                 Bus::TapInputs* bus) {
   for (Tap& tap : paths_) {
     stepGains(tap, context, head);
     tap.delay = tap.glide.step(context.timing);

@@ -17,7 +17,8 @@ class Taps {
   void aimGains(const PathContext& context) { paths_.aimGains(context); }
 
   // With no bus, the taps move on in silence.
-  void apply(const DelayLine& line, const PathContext& context, const Head& head, FieldMixer& mixer, Bus::Inputs* bus);
+  void apply(const DelayLine& line, const PathContext& context, const Head& head, FieldMixer& mixer,
+             Bus::TapInputs* bus);
   double longestDelaySeconds() const { return paths_.longestDelaySeconds(); }
 
  private:
@@ -36,7 +37,7 @@ class Taps {
   };
 
   void stepGains(Tap& tap, const PathContext& context, const Head& head);
-  void mix(const DelayLine& line, const Head& head, FieldMixer& mixer, Bus::Inputs& bus);
+  void mix(const DelayLine& line, const Head& head, FieldMixer& mixer, Bus::TapInputs& bus);
   void release(Tap& tap);
 
   PathSet<Tap> paths_;
