@@ -71,11 +71,17 @@ test("a missing Godot stops compare, and doctor lists it", async () => {
   expect(JSON.parse(doctor.stdout).findings[0]).toMatchObject({ name: "Godot", found: false });
 });
 
+const writeMovie = `for word; do case "$word" in *.png) cp "${stereo}" "\${word%.png}.wav";; esac; done`;
+
 test.for([
   ["hangs", "sleep 600", "Godot hung: it did not finish in 1 s"],
   ["fails", "exit 3", "Godot ended with exit status 3"],
+  ["logs an error of Earshot's", `echo "ERROR: Earshot script error: oops"; ${writeMovie}`, "script error: oops"],
 ])("a Godot that %s is named", async ([name, action, message]) => {
-  const godot = write(name, `#!/bin/sh\ncase "$*" in *--version*) echo 4.6.0;; *) ${action};; esac\n`);
+  const godot = write(
+    name.replace(/\W/g, "-"),
+    `#!/bin/sh\ncase "$*" in *--version*) echo 4.6.0;; *) ${action};; esac\n`,
+  );
   const args = ["capture", field, "--take", "stock", "--timeout", "1", "--out", join(folder, "none.wav")];
   expect(await earshot(args, { GODOT: godot })).toMatchObject({ status: 2, output: expect.stringContaining(message) });
 });

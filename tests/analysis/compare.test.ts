@@ -6,8 +6,10 @@ import { BIN_SECONDS } from "../../analysis/reference/detector.ts";
 import { impulseResponse } from "../../analysis/reference/impulse-response.ts";
 import type { Echogram } from "../../analysis/reference/reference.ts";
 import { reportHtml } from "../../analysis/report/html.ts";
+import { closingText } from "../../analysis/report/text.ts";
 import { defineScenario } from "../../analysis/scenario/load.ts";
 import { DEFAULT_TOLERANCES, type Point, pairsOf } from "../../analysis/scenario/scenario.ts";
+import { atMost, shown } from "../../analysis/trials/trial.ts";
 import { expectWithin, expectWithinPercent } from "./support.ts";
 
 const scenario = defineScenario({
@@ -101,4 +103,19 @@ test("the report plots each band twice, plays each response, marks misses and ke
   const count = (text: string) => html.split(text).length - 1;
   expect(["<svg", "<polyline", "<audio", "MISS", "NOT CONVERGED"].map(count)).toEqual([6, 12, 2, 3, 1]);
   expect(html).not.toMatch(/<script|“<b>|NaN|Infinity/);
+});
+
+test("the summary has a row for each scenario, in which a figure that is NaN misses", () => {
+  const outcomes = Object.entries({ tight: -80, broken: Number.NaN }).map(([name, db]) => {
+    const findings = [atMost("leak", "dB", db, -70), shown("not bounded", "dB", 3)];
+    const [named, passed] = [{ ...scenario, name }, !findings[0].missed];
+    const trial = { scenario: named, type: "leak" as const, method: "", findings, passed };
+    return { scenario: named, comparisons: [], trials: [trial], passed };
+  });
+  expect(closingText(outcomes).split("\n").slice(1)).toEqual([
+    "tight     leak      1 of 1",
+    "broken    leak      0 of 1 MISS",
+    "",
+    "1 of 2 checks missed, in broken.",
+  ]);
 });
