@@ -85,6 +85,16 @@ async function compile(unit: Unit): Promise<string> {
   return object;
 }
 
+/** Has units that share their flags read `header`, parsed once. It should hold only headers that never change. */
+export async function withPrecompiled(header: string, units: Unit[]): Promise<Unit[]> {
+  await ensurePrograms("g++");
+  const flags = [...COMMON_FLAGS, ...units[0].flags];
+  const file = join(buildDir, "objects", `common-${digest([header, ...flags])}.h`);
+  writeIfChanged(file, header);
+  if (isStale(`${file}.gch`, [file])) await produce(`${file}.gch`, "g++", [...flags, "-x", "c++-header", file]);
+  return units.map((unit) => ({ ...unit, flags: [...unit.flags, "-include", file] }));
+}
+
 /** Compiles what has changed and links `output`. */
 export async function buildBinary(output: string, units: Unit[], linkFlags: string[]): Promise<string> {
   await ensurePrograms("g++", "gcc");

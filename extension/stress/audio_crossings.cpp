@@ -1,0 +1,159 @@
+#include <mutex>
+
+#include "layouts.h"
+#include "stress/audio_thread.h"
+#include "stress/sounds.h"
+#include "stress/stress.h"
+
+namespace earshot::stress {
+namespace {
+
+using Voices = std::vector<std::shared_ptr<dsp::Voice>>;
+
+constexpr int kFrames = 300;
+constexpr int kBuses = 3;
+constexpr size_t kMostVoices = 10;
+constexpr int kRatesHz[] = {48000, 11025, 192000, 44100};
+
+// It holds voices for longer than the main thread does, so some end their lives here.
+class SimulationThread {
+ public:
+  explicit SimulationThread(uint32_t seed) : dice_(seed), thread_([this](const std::stop_token& stop) { run(stop); }) {}
+
+  void follow(std::shared_ptr<dsp::Voice> voice) {
+    const std::lock_guard lock(mutex_);
+    started_.push_back(std::move(voice));
+  }
+  int tableCount() const { return tableCount_.load(std::memory_order_relaxed); }
+
+ private:
+  void run(const std::stop_token& stop) {
+    Voices voices;
+    for (double seconds = 0; !stop.stop_requested(); seconds += 0.01) {
+      if (const std::lock_guard lock(mutex_); !started_.empty()) {
+        voices.insert(voices.end(), started_.begin(), started_.end());
+        started_.clear();
+      }
+      for (const auto& voice : voices) voice->publish(randomTable(dice_, seconds));
+      tableCount_.fetch_add(voices.size(), std::memory_order_relaxed);
+      std::erase_if(voices,
+                    [&](const auto& voice) { return voice->state() == dsp::Voice::State::done && dice_.oneIn(3); });
+      std::this_thread::sleep_for(std::chrono::milliseconds(dice_.below(20)));
+    }
+  }
+
+  Dice dice_;
+  std::mutex mutex_;
+  Voices started_;
+  std::atomic<int> tableCount_ = 0;
+  std::jthread thread_;
+};
+
+class Game {
+ public:
+  explicit Game(const Setup& setup)
+      : dice_(setup.seed),
+        renderer_(dsp::Renderer::create(kRatesHz[setup.seed % std::size(kRatesHz)], setup.hrtf)),
+        simulation_(~setup.seed),
+        audio_(*renderer_, *inlet_) {}
+
+  Counts play() {
+    for (int frame = 0; frame < kFrames; ++frame) {
+      audio_.allow(1 + dice_.oneIn(8));
+      if (openBuses_ < kBuses && frame % 40 == 0) renderer_->openBus(openBuses_++);
+      if (voices_.size() < kMostVoices && dice_.oneIn(3)) start();
+      if (!voices_.empty()) meddle(*dice_.among(voices_));
+      turnHead();
+      inlet_->tune(dice_.oneIn(10) ? dice_.wild() : 1, dice_.oneIn(2));
+      if (dice_.oneIn(30)) {
+        renderer_->cutTails();
+        ++counts_["cuts"];
+      }
+      retire();
+    }
+    fallSilent();
+    fillUp();
+    counts_["tables"] = simulation_.tableCount();
+    counts_["soundingBlocks"] = audio_.soundingBlocks();
+    return counts_;
+  }
+
+ private:
+  void start() {
+    const bool isInlet = dice_.oneIn(6);
+    const std::vector<double> table = randomTable(dice_, 0);
+    voices_.push_back(renderer_->play({
+        .sound =
+            isInlet ? bridge::makeInletSound(inlet_) : std::make_unique<Noise>(dice_, dice_.below(20000), aliveSounds_),
+        .tapTable = table,
+        .bus = dice_.below(openBuses_),
+        .maxDelaySeconds = dice_.oneIn(5) ? 0 : dice_.between(0, 0.06),
+    }));
+    simulation_.follow(voices_.back());
+    ++counts_[isInlet ? "inlets" : "streams"];
+  }
+
+  void meddle(dsp::Voice& voice) {
+    voice.setVolume(dice_.oneIn(8) ? dice_.wild() : dice_.between(0, 2));
+    voice.setPitch(dice_.oneIn(8) ? dice_.wild() : dice_.between(0.05, 4));
+    counts_["badSounds"] += voice.hadBadSamples();
+    voice.setPaused(dice_.oneIn(5));
+    if (dice_.oneIn(5)) voice.stop();
+    if (dice_.oneIn(3)) {
+      voice.setBus(dice_.below(kBuses + 2) - 1);
+      ++counts_["busChanges"];
+    }
+  }
+
+  void turnHead() {
+    for (float& value : listener_.axes) value = dice_.between(-1, 1);
+    dice_.spoil(listener_.axes, 50);
+    if (dice_.oneIn(12)) listener_.outputMode = dice_.below(layout::OutputMode::count + 2) - 1;
+    if (dice_.oneIn(20)) listener_.protection = !listener_.protection;
+    renderer_->setListener(listener_);
+  }
+
+  void retire() {
+    counts_["retired"] +=
+        std::erase_if(voices_, [](const auto& voice) { return voice->state() == dsp::Voice::State::done; });
+    renderer_->collect();
+  }
+
+  void fallSilent() {
+    for (const auto& voice : voices_) voice->stop();
+    for (int blocks = 0; !voices_.empty(); ++blocks) {
+      require(blocks < 200, "a stopped voice never ends");
+      audio_.allow(1);
+      retire();
+    }
+    require(aliveSounds_ == 0, "a sound outlives its voice");
+  }
+
+  // The audio thread has to take them all in one block, with no room but what it has.
+  void fillUp() {
+    std::vector<double> table(layout::TapTable::taps);
+    table[layout::TapTable::version] = layout::LAYOUT_VERSION;
+    for (int i = 0; i < dsp::kMaxVoices; ++i) {
+      voices_.push_back(renderer_->play(
+          {.sound = std::make_unique<Noise>(dice_, 0, aliveSounds_), .tapTable = table, .maxDelaySeconds = 0}));
+    }
+    fallSilent();
+  }
+
+  Dice dice_;
+  Counts counts_;
+  int aliveSounds_ = 0;
+  int openBuses_ = 0;
+  dsp::ListenerSettings listener_;
+  std::shared_ptr<bridge::Inlet> inlet_ = std::make_shared<bridge::Inlet>();
+  std::shared_ptr<dsp::Renderer> renderer_;
+  Voices voices_;
+  SimulationThread simulation_;
+  AudioThread audio_;
+};
+
+}  // namespace
+
+Counts crossAudioThreads(const Setup& setup) { return Game(setup).play(); }
+
+}  // namespace earshot::stress

@@ -1,0 +1,75 @@
+#include <cstring>
+
+#include "dsp/hrtf.h"
+#include "stress/audio_thread.h"
+#include "stress/sounds.h"
+#include "stress/stress.h"
+
+namespace earshot::stress {
+namespace {
+
+constexpr int kTrials = 300;
+constexpr int kMostPlayed = 4;
+constexpr int kDirections = 2;
+
+// The header's fields, as analysis/hrtf/pack.ts writes them.
+enum Header { kVersion, kRateHz, kDirectionCount, kResponseFrames, kDecoderFrames, kHeaderSize };
+
+// The set with few directions, so that damage often strikes where it matters.
+std::vector<float> shortened(std::span<const uint8_t> packed) {
+  std::vector<float> numbers(packed.size() / sizeof(float));
+  std::memcpy(numbers.data(), packed.data(), packed.size());
+  const int stride = 3 + dsp::kEars * (1 + static_cast<int>(numbers[kResponseFrames]));
+  const auto first = numbers.begin() + kHeaderSize;
+  numbers.erase(first + kDirections * stride, first + static_cast<int>(numbers[kDirectionCount]) * stride);
+  numbers[kDirectionCount] = kDirections;
+  return numbers;
+}
+
+std::vector<uint8_t> damaged(Dice& dice, std::vector<float> numbers) {
+  static constexpr float kLimits[] = {0.005f, -0.0005f, 1, 1.5f, 1000, 1024, 8000, 65536, 384000};
+  const int kind = dice.below(4);
+  if (kind == 0) numbers[dice.below(kHeaderSize + 4)] = dice.among(kLimits);
+  if (kind == 1) dice.spoil(numbers, 300);
+  std::vector<uint8_t> bytes(kind == 2 ? dice.below(numbers.size() * sizeof(float)) : numbers.size() * sizeof(float));
+  std::copy_n(reinterpret_cast<const uint8_t*>(numbers.data()), bytes.size(), bytes.begin());
+  for (int flips = 0; kind == 3 && flips < 20; ++flips) dice.among(bytes) ^= 1 << dice.below(8);
+  return bytes;
+}
+
+void listenThrough(Dice& dice, std::span<const uint8_t> hrtf, int rateHz) {
+  int aliveSounds = 0;
+  const auto renderer = dsp::Renderer::create(rateHz, hrtf);
+  renderer->openBus(0);
+  for (int i = 0; i < 4; ++i)
+    renderer->play({.sound = std::make_unique<Noise>(dice, 2000, aliveSounds), .tapTable = randomTable(dice, 0)});
+  bridge::Inlet inlet;
+  AudioThread(*renderer, inlet).allow(6);
+}
+
+}  // namespace
+
+Counts damageHrtf(const Setup& setup) {
+  Dice dice(setup.seed);
+  const std::vector<float> whole = shortened(setup.hrtf);
+  Counts counts;
+  for (int trial = 0; trial < kTrials; ++trial) {
+    const std::vector<uint8_t> bytes = damaged(dice, whole);
+    const int rateHz = dice.oneIn(2) ? 11025 : 192000;
+    try {
+      const dsp::Hrtf hrtf(bytes, rateHz);
+      for (int ear = 0; ear < dsp::kEars; ++ear) {
+        const dsp::Hrtf::Filter& filter = hrtf.response(hrtf.nearest({1, 0, 0}), ear);
+        require(filter.delayFrames >= 0, "a filter reads the future");
+        require(filter.delayFrames + std::ssize(filter.taps) <= hrtf.tailFrames(), "a filter reads past its history");
+      }
+    } catch (const std::invalid_argument&) {
+      ++counts["refused"];
+      continue;
+    }
+    if (++counts["accepted"] <= kMostPlayed) listenThrough(dice, bytes, 48000);
+  }
+  return counts;
+}
+
+}  // namespace earshot::stress

@@ -1,0 +1,53 @@
+// Seeded chance, the same with every standard library.
+#pragma once
+
+#include <array>
+#include <limits>
+#include <random>
+#include <span>
+
+namespace earshot::stress {
+
+class Dice {
+ public:
+  explicit Dice(uint32_t seed) : engine_(seed) {}
+
+  int below(size_t count) { return static_cast<int>(engine_() % count); }
+  bool oneIn(int count) { return below(count) == 0; }
+  double between(double low, double high) { return low + (high - low) * (engine_() / 0x1p32); }
+
+  template <typename List>
+  auto& among(List& list) {
+    return list[below(std::size(list))];
+  }
+
+  // What a game's arithmetic gives on a bad day. Each fits a float.
+  double wild() {
+    constexpr double kInfinity = std::numeric_limits<double>::infinity();
+    static constexpr double kWild[] = {std::numeric_limits<double>::quiet_NaN(),
+                                       kInfinity,
+                                       -kInfinity,
+                                       0,
+                                       -1,
+                                       1e-40,
+                                       1e-9,
+                                       9e6,
+                                       -9e6,
+                                       1e12,
+                                       3e38,
+                                       -3e38};
+    return among(kWild);
+  }
+
+  template <typename Numbers>
+  void spoil(Numbers&& values, int oneInSoMany) {
+    for (auto& value : values) {
+      if (oneIn(oneInSoMany)) value = wild();
+    }
+  }
+
+ private:
+  std::mt19937 engine_;
+};
+
+}  // namespace earshot::stress

@@ -1,0 +1,117 @@
+#include "stress/solver.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "layouts.h"
+#include "stress/levels.h"
+
+namespace earshot::stress {
+namespace {
+
+using namespace layout;
+
+constexpr int kEchoTaps = 12;
+constexpr int kEchogramSize = Echogram::bins + 3 * Echogram::binCount;
+
+bool isAllFinite(const Doubles& values) {
+  return std::ranges::all_of(values, [](double value) { return std::isfinite(value); });
+}
+
+}  // namespace
+
+Solver::Solver(uint32_t seed)
+    : dice_(seed), path_(BentPath::edges + BentPath::maxEdges * BentEdge::stride), taps_(kEchoTaps * Tap::stride) {}
+
+Doubles Solver::placeAtRandom(const Handle& world) {
+  Doubles placement(Placement::size);
+  // Now and then exactly in a wall, outside, or as far off as a script lets a point be.
+  static constexpr double kAwkward[] = {0, kRoomHalfMetres, kRoomHalfMetres - 0.1, -8, 3e7};
+  for (int i = 0; i < 6; ++i) placement[i] = dice_.oneIn(15) ? dice_.among(kAwkward) : dice_.between(-5, 5);
+  placement[Placement::reach] = 0.5;
+  placement[Placement::keepsSide] = dice_.below(2);
+  callKernel("placePoint", {world, placement});
+  require(isAllFinite(placement), "a placed point is not finite");
+  return placement;
+}
+
+Snapshot Solver::trace(Snapshot seen) {
+  std::copy_n(placeAtRandom(seen.world).begin(), 3, seen.listener.begin());
+  Doubles query(TraceQuery::size);
+  std::ranges::copy(seen.listener, &query[TraceQuery::listener]);
+  query[TraceQuery::seed] = dice_.below(1000);
+  query[TraceQuery::fanRays] = 128;
+  query[TraceQuery::segments] = 1500;
+  query[TraceQuery::segmentsThroughWalls] = 400;
+  query[TraceQuery::segmentsThroughWalls + 1] = 100;
+  query[TraceQuery::maxPathMetres] = 5000;
+  query[TraceQuery::energyFloor] = 1e-6;
+  query[TraceQuery::smallestMirrorArea] = 0.2;
+  seen.rays = callKernel("traceRays", {seen.world, query}).handle;
+  if (!seen.chains) seen.chains = callKernel("noChains", {}).handle;
+  seen.chains = callKernel("renewChains", {seen.chains, used_, Handles{seen.rays}, 3.0, 300.0}).handle;
+  return seen;
+}
+
+Doubles Solver::pairIn(const Snapshot& seen) {
+  const Doubles source = placeAtRandom(seen.world);
+  Doubles pair(Pair::size);
+  std::copy_n(dice_.oneIn(15) ? seen.listener.data() : source.data(), 3, &pair[Pair::source]);
+  std::ranges::copy(seen.listener, &pair[Pair::listener]);
+  pair[Pair::sourceRadius] = pair[Pair::listenerRadius] = dice_.between(0.01, 1);
+  pair[Pair::sourceClearance] = source[Placement::clearance];
+  pair[Pair::ignoredBody] = dice_.below(3);
+  pair[Pair::speedOfSound] = 343;
+  std::fill_n(&pair[Pair::airPerMetre], 3, 0.001);
+  std::fill_n(&pair[Pair::coneGain], 3, 1);
+  return pair;
+}
+
+void Solver::bend(const Snapshot& seen, Doubles& pair) {
+  Doubles query(BendQuery::size);
+  query[BendQuery::maxBends] = 3;
+  query[BendQuery::oneBendMetres] = query[BendQuery::midWavelengthMetres] = query[BendQuery::penumbraMetres] = 0.4;
+  query[BendQuery::candidateEdges] = 60;
+  query[BendQuery::rayBudget] = 400;
+  query[BendQuery::weakestEnergy] = 1e-7;
+  query[BendQuery::loyalty] = 1.2;
+  for (const double search : {0, 1}) {
+    query[BendQuery::search] = search;
+    const double energy = callKernel("findBentPath", {seen.world, pair, query, path_}).number;
+    require(std::isfinite(energy) && isAllFinite(path_), "a bent path is not finite");
+    counts["bentPaths"] += energy > 0;
+  }
+}
+
+void Solver::reflect(const Snapshot& seen, Doubles& pair) {
+  Doubles past(Waypoint::stride), flight(Flight::size), folded(kEchogramSize), echogram(kEchogramSize);
+  std::copy_n(&pair[Pair::source], 3, &past[Waypoint::position]);
+  past[Waypoint::velocity] = dice_.oneIn(4) ? dice_.between(-400, 400) : 0;
+  std::ranges::copy(seen.listener, &flight[Flight::anchor]);
+  callKernel("timeFlight", {pair, past, flight});
+
+  used_ = std::vector<uint8_t>(static_cast<size_t>(callKernel("chainCount", {seen.chains}).number));
+  tapCount_ =
+      callKernel("solveReflections", {seen.world, seen.chains, pair, past, taps_, tapCount_, folded, used_}).number;
+  counts["echoes"] += static_cast<int>(tapCount_);
+
+  Doubles survey(Survey::size), curves(DecayCurves::crossings + 3 * DecayCurves::stepCount);
+  callKernel("surveySource", {seen.world, pair, 6.0, survey});
+  counts["tails"] +=
+      callKernel("gatherEchogram", {seen.world, seen.rays, seen.chains, pair, survey, 1.0, echogram}).number > 0;
+  callKernel("integrateDecay", {echogram, folded, 16.0, curves});
+  require(isAllFinite(flight) && isAllFinite(taps_), "a tap is not finite");
+  require(isAllFinite(survey) && isAllFinite(curves), "a tail is not finite");
+}
+
+void Solver::solve(const Snapshot& seen) {
+  Doubles pair = pairIn(seen), cover(Cover::size), ends(pair.begin(), pair.begin() + 6);
+  dice_.spoil(ends, 12);
+  counts["hits"] += callKernel("castRay", {seen.world, ends, 0.0}).number >= 0;
+  callKernel("measureCover", {seen.world, pair, cover});
+  require(isAllFinite(cover), "the cover is not finite");
+  bend(seen, pair);
+  reflect(seen, pair);
+}
+
+}  // namespace earshot::stress

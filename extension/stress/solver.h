@@ -1,0 +1,39 @@
+// The kernels in the order in which the simulation calls them for one source.
+#pragma once
+
+#include "stress/dice.h"
+#include "stress/kernel_call.h"
+#include "stress/stress.h"
+
+namespace earshot::stress {
+
+// What a tick publishes, and any thread may solve a sound against. Its rays may be of an earlier world.
+struct Snapshot {
+  Handle world, rays, chains;
+  std::array<double, 3> listener{};
+};
+
+class Solver {
+ public:
+  explicit Solver(uint32_t seed);
+
+  // Returns `seen` with new rays and chains, from a new place.
+  Snapshot trace(Snapshot seen);
+  void solve(const Snapshot& seen);
+
+  Counts counts;
+
+ private:
+  Doubles placeAtRandom(const Handle& world);
+  Doubles pairIn(const Snapshot& seen);
+  void bend(const Snapshot& seen, Doubles& pair);
+  void reflect(const Snapshot& seen, Doubles& pair);
+
+  Dice dice_;
+  // Kept from sound to sound, so that they name edges and chains which are gone.
+  Doubles path_, taps_;
+  double tapCount_ = 0;
+  std::vector<uint8_t> used_;
+};
+
+}  // namespace earshot::stress

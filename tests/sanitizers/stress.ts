@@ -1,0 +1,61 @@
+// Builds extension/stress with the kernels under a sanitizer, and starts its runs.
+import { join } from "node:path";
+import { buildBinary, cxxUnits, type Unit, withPrecompiled } from "../../tools/build/compiler.ts";
+import { buildHrtf } from "../../tools/build/hrtf.ts";
+import { generateLayoutHeader } from "../../tools/build/layout-header.ts";
+import { buildDir } from "../../tools/paths.ts";
+import { type RunResult, run } from "../../tools/process.ts";
+
+const SANITIZERS = {
+  address: ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all", "-D_GLIBCXX_ASSERTIONS"],
+  // It warns of the fences in readerwriterqueue, which tells it of them in another way.
+  thread: ["-fsanitize=thread", "-Wno-tsan"],
+};
+const SOURCES = ["extension/common", "extension/dsp", "extension/rays", "extension/stress"];
+const STANDARD_HEADERS =
+  "algorithm array atomic cmath map memory mutex numeric random span string thread unordered_map vector";
+const OPTIONS = {
+  UBSAN_OPTIONS: "print_stacktrace=1",
+  TSAN_OPTIONS: "halt_on_error=1",
+};
+
+export type Sanitizer = keyof typeof SANITIZERS;
+export type Stress = (name: string, seed?: number, simd?: "baseline" | "best") => Promise<RunResult>;
+
+/** GCC 12's sanitizers fail where a new kernel scatters the address space. Some containers forbid turning that off. */
+async function unscattering(): Promise<string[]> {
+  const prefix = ["setarch", "-R"];
+  return (await run("env", [...prefix, "true"])).status === 0 ? prefix : [];
+}
+
+function withFlags(unit: Unit, flags: string[]): Unit {
+  return { ...unit, flags: [...unit.flags, ...flags] };
+}
+
+export async function buildStress(sanitizer: Sanitizer): Promise<Stress> {
+  generateLayoutHeader();
+  const flags = [...SANITIZERS[sanitizer], "-O1", "-g1"];
+  const all = (await cxxUnits(SOURCES)).map((unit) => withFlags(unit, flags));
+  const isSimd = ({ source }: Unit) => source.endsWith(".simd.cpp");
+  const header = STANDARD_HEADERS.split(" ")
+    .map(
+      (name) => `#include <${name}>
+`,
+    )
+    .join("");
+  const units = [
+    ...(await withPrecompiled(
+      header,
+      all.filter((unit) => !isSimd(unit)),
+    )),
+    // This check would keep every vector register in memory.
+    ...all.filter(isSimd).map((unit) => withFlags(unit, ["-fno-sanitize-address-use-after-scope"])),
+  ];
+  const program = await buildBinary(join(buildDir, `stress-${sanitizer}`), units, flags);
+  const [hrtf, prefix] = [await buildHrtf(), await unscattering()];
+  return (name, seed = 0, simd = "best") =>
+    run("env", [...prefix, program, name, String(seed), hrtf], {
+      env: { ...OPTIONS, EARSHOT_SIMD: simd },
+      timeoutSeconds: 280,
+    });
+}
