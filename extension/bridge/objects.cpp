@@ -134,6 +134,9 @@ void installObjects(MainScript& script) {
     godot.object_destroy(object->object());
     return Value();
   });
+  engine.define("readWhole", [](auto arguments) {
+    return wrapOpaque(toVariant(arguments[0]).call("get", {toVariant(arguments[1])}));
+  });
   engine.define("typed", [](auto arguments) {
     return wrapOpaque(toVariant(arguments[0]).convertedTo(static_cast<VariantType>(arguments[1].integer())));
   });

@@ -143,6 +143,12 @@ void installScriptClasses(ScriptEngine& engine) {
     registerClass(arguments[0]);
     return Value();
   });
+  engine.define("instantiate", [](auto arguments) {
+    const StringName name(arguments[0].text());
+    const auto found = std::ranges::find_if(classes, [&](ScriptClass* known) { return known->name.is(name.ptr()); });
+    if (found == classes.end()) throw std::invalid_argument("there is no script class " + arguments[0].text());
+    return toScript(Variant::ofObject(createInstance(*found, true)));
+  });
   engine.define("unregisterLastClass", [](auto) {
     if (!classes.empty()) unregisterLastClass();
     return Value();

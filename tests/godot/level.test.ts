@@ -7,7 +7,7 @@ let movie: Recording;
 beforeAll(async () => {
   await buildAddon();
   movie = await recordScript("level");
-  expect(movie.complaints).toEqual([]);
+  expect(movie.complaints, movie.log).toEqual([]);
 });
 
 const meanDb = (take: string) => levelDb(movie.take(take)) - 10 * Math.log10(movie.take(take).channels[0].length);
@@ -47,6 +47,8 @@ const LOSSES_DB = {
   furnished: 40,
   unfurnished: 20,
   "furnished-again": 40,
+  "in-an-authored-room": 20,
+  "through-a-portal": 0,
 };
 
 test.for(Object.entries(LOSSES_DB))("%s takes %f dB", ([take, lossDb]) => {

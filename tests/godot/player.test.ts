@@ -9,7 +9,7 @@ describe("loudness", () => {
   const dbOf = (take: string) => levelDb(movie.take(take));
   beforeAll(async () => {
     movie = await recordScript("loudness");
-    expect(movie.complaints).toEqual([]);
+    expect(movie.complaints, movie.log).toEqual([]);
   });
 
   test.for([
@@ -50,7 +50,7 @@ describe("shots", () => {
     levelDb(between(movie.take(other), fromSeconds, untilSeconds));
   beforeAll(async () => {
     movie = await recordScript("shots");
-    expect(movie.complaints).toEqual([]);
+    expect(movie.complaints, movie.log).toEqual([]);
   });
 
   test("a new node's first shot, in a new room, is like its tenth", () => {

@@ -1,9 +1,9 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { findOnPath, run } from "../process.ts";
 import { UserError } from "../user-error.ts";
 import { fetchPackages, type PackageSet, packageSetFolder } from "./debian-testing.ts";
-import { type Command, sysrootCommand } from "./sysroot.ts";
+import { type Command, softwareVulkanOf, sysrootCommand } from "./sysroot.ts";
 
 export interface Godot extends Command {
   version: string;
@@ -31,9 +31,7 @@ async function identify(command: Command, origin: string): Promise<Godot> {
 
 function cachedGodot(sysroot: string): Promise<Godot> {
   const command = sysrootCommand(sysroot, join(sysroot, "usr/bin/godot"));
-  const drivers = join(sysroot, "usr/share/vulkan/icd.d");
-  const softwareDriver = readdirSync(drivers).find((name) => name.startsWith("lvp_icd")) ?? "";
-  return identify({ ...command, env: { VK_DRIVER_FILES: join(drivers, softwareDriver) } }, `Debian's, in ${sysroot}`);
+  return identify({ ...command, env: { VK_DRIVER_FILES: softwareVulkanOf(sysroot) } }, `Debian's, in ${sysroot}`);
 }
 
 /** The Godot that `GODOT` names, else a 4.6 or later on the PATH, else the one fetched before. */

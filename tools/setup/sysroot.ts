@@ -21,3 +21,8 @@ export function sysrootCommand(sysroot: string, executable: string): Command {
     env: {},
   };
 }
+
+export function softwareVulkanOf(sysroot: string): string {
+  const drivers = join(sysroot, "usr/share/vulkan/icd.d");
+  return join(drivers, readdirSync(drivers).find((name) => name.startsWith("lvp_icd")) ?? "");
+}

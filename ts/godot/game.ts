@@ -2,7 +2,7 @@
 import { Adoption } from "./adoption/adoption.ts";
 import { attempt } from "./bridge/log.ts";
 import { Emptiness } from "./emptiness.ts";
-import type { Node } from "./generated/godot.ts";
+import { AudioServer, type Node, OS } from "./generated/godot.ts";
 import { budget, closeRuntime, runningRuntime, sceneTree } from "./runtime.ts";
 
 let game: { adoption: Adoption; emptiness: Emptiness; root: Node } | undefined;
@@ -21,9 +21,24 @@ export function endFrame(): void {
   budget.endFrame();
 }
 
+/** Godot reports as leaked every playback that its mixer has not yet seen stopped. */
+function waitForMixer(): void {
+  const MIXES = 2;
+  const PATIENCE_MS = 400;
+  let sinceSeconds = AudioServer.get_time_since_last_mix();
+  for (let mixes = 0, waitedMs = 0; mixes < MIXES && waitedMs < PATIENCE_MS; waitedMs++) {
+    OS.delay_msec(1);
+    const before = sinceSeconds;
+    sinceSeconds = AudioServer.get_time_since_last_mix();
+    if (sinceSeconds < before) mixes++;
+  }
+}
+
 export function endGame(): void {
   const ending = game;
   game = undefined;
+  const hasPlayed = runningRuntime() !== undefined;
   attempt(() => ending?.adoption.close());
   closeRuntime();
+  if (hasPlayed && !budget.isLockstep) waitForMixer();
 }

@@ -35,6 +35,7 @@ func run() -> void:
 	await edits()
 	await movers()
 	await furniture()
+	await classic()
 
 
 func shapes() -> void:
@@ -152,3 +153,16 @@ func furniture() -> void:
 	await hear("unfurnished")
 	Earshot.furniture = true
 	await hear("furnished-again")
+
+
+func classic() -> void:
+	for child in holder.get_children():
+		child.free()
+	var authored := EarshotRoom3D.new()
+	holder.add_child(authored)
+	Earshot.early = "ism"
+	await hear("in-an-authored-room")
+	var portal := EarshotPortal3D.new()
+	portal.position = BETWEEN
+	holder.add_child(portal)
+	await hear("through-a-portal")

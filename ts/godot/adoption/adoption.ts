@@ -39,7 +39,10 @@ export class Adoption {
     this.close = () => {
       stopWatching();
       if (native.isAlive(tree)) tree.disconnect("physics_frame", step);
-      for (const player of this.players.values()) player.release();
+      for (const player of this.players.values()) {
+        if (player.isSounding && native.isAlive(player.node)) player.node.stop();
+        player.release();
+      }
       for (const { joined } of this.flats.values()) joined?.release();
       this.players.clear();
       this.flats.clear();

@@ -75,7 +75,11 @@ interface Native extends Kernels {
   /** Frees an object that is not reference counted. */
   destroy(object: object): void;
   typed<Type extends string>(value: unknown, variantType: number): Opaque<Type>;
+  /** A property as Godot holds it. Converted to a script value and back, 7.0 would be 7 and a typed array untyped. */
+  readWhole(object: object, property: string): Opaque<"Variant">;
   registerClass(info: ClassInfo): void;
+  /** Of a script class. Unlike ClassDB, it makes internal ones too. */
+  instantiate(className: string): object;
 
   unregisterLastClass(): void;
   addEditorPlugin(className: string): void;

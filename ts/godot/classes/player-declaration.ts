@@ -1,15 +1,9 @@
 import type { ClassDeclaration } from "../bridge/declaration.ts";
-import { AudioServer, GodotObject, Node } from "../generated/godot.ts";
+import { GodotObject, Node } from "../generated/godot.ts";
 import { ATTENUATION_MODELS } from "../playback/character.ts";
-import { isPrivateBus } from "../playback/private-buses.ts";
+import { gameBusNames } from "../playback/private-buses.ts";
 import { DECAY_SCALE_RANGE, FLOOR_RANGE, GAIN_RANGE, STRENGTH_RANGE } from "../settings-table.ts";
 import type { EarshotPlayer3D } from "./player.ts";
-
-function busNames(): string[] {
-  return Array.from({ length: AudioServer.get_bus_count() }, (_, index) => AudioServer.get_bus_name(index)).filter(
-    (name) => !isPrivateBus(name),
-  );
-}
 
 export const playerDeclaration: ClassDeclaration<EarshotPlayer3D> = {
   name: "EarshotPlayer3D",
@@ -48,7 +42,7 @@ export const playerDeclaration: ClassDeclaration<EarshotPlayer3D> = {
       range: "0,3,0.01,or_greater",
       doc: "Has no effect: sound comes from its true direction. It is here so that scenes and scripts carry over.",
     },
-    bus: { type: "StringName", choices: busNames, doc: "The bus that carries the sound and its reverb." },
+    bus: { type: "StringName", choices: gameBusNames, doc: "The bus that carries the sound and its reverb." },
     source_radius: {
       type: "float",
       range: "0.01,10,0.01,or_greater,suffix:m",

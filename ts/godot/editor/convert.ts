@@ -1,4 +1,5 @@
 // Turns stock 3D players into EarshotPlayer3D nodes.
+import { native } from "../bridge/native.ts";
 import type { Callable } from "../bridge/values.ts";
 import type { EarshotPlayer3D } from "../classes/player.ts";
 import { playerDeclaration } from "../classes/player-declaration.ts";
@@ -84,7 +85,7 @@ export function copyOf(player: AudioStreamPlayer3D): EarshotPlayer3D {
   copy.set_script(player.get_script());
   // Metadata and the script's variables are among them. Godot ignores those that the copy lacks.
   for (const { name } of storedProperties(player))
-    if (name !== "script") copy.set(name as string, player.get(name as string));
+    if (name !== "script") copy.set(name as string, native.readWhole(player, name as string));
   copy.set_unique_name_in_owner(player.is_unique_name_in_owner());
   return copy;
 }

@@ -5,16 +5,15 @@ import { extend, registerClass, registered } from "../bridge/script-class.ts";
 import {
   AcceptDialog,
   AudioStreamPlayer3D,
-  ClassDB,
   EditorInterface,
   EditorPlugin,
+  GodotObject,
   type Node,
   UndoRedo,
 } from "../generated/godot.ts";
-import { SETTINGS, type SettingName } from "../settings-table.ts";
 import { copyOf, nodesOf, obstacleTo, swap } from "./convert.ts";
 import { EarshotExportCheck, exportCheckDeclaration } from "./export-check.ts";
-import { helpOf } from "./help.ts";
+import { addHelp, addHelpAgain } from "./help.ts";
 import { EarshotMaterialPicker, materialPickerDeclaration } from "./material-picker.ts";
 
 const COMMANDS = [
@@ -34,11 +33,16 @@ class EarshotEditorPlugin extends extend(EditorPlugin) {
   private helpers?: { picker: EarshotMaterialPicker; exportCheck: EarshotExportCheck };
 
   _enter_tree(): void {
-    const picker = ClassDB.instantiate(materialPickerDeclaration.name) as EarshotMaterialPicker;
-    const exportCheck = ClassDB.instantiate(exportCheckDeclaration.name) as EarshotExportCheck;
+    const picker = native.instantiate(materialPickerDeclaration.name) as EarshotMaterialPicker;
+    const exportCheck = native.instantiate(exportCheckDeclaration.name) as EarshotExportCheck;
     this.helpers = { picker, exportCheck };
     this.add_inspector_plugin(picker);
     this.add_export_plugin(exportCheck);
+    EditorInterface.get_resource_filesystem()?.connect(
+      "filesystem_changed",
+      addHelpAgain,
+      GodotObject.CONNECT_ONE_SHOT,
+    );
     for (const { label, key, isAll } of COMMANDS) {
       const run = () => this.convert_players(isAll);
       this.add_tool_menu_item(label, run);
@@ -114,13 +118,7 @@ const pluginDeclaration: ClassDeclaration<EarshotEditorPlugin> = {
 };
 
 export function loadEditor(): void {
-  for (const { declaration, base } of registered) {
-    const defaultOf = (property: string) =>
-      declaration.name === "Earshot"
-        ? (SETTINGS[property as SettingName]?.default ?? { x: 0, y: 0, z: 0 })
-        : ClassDB.class_get_property_default_value(declaration.name, property);
-    native.addHelp(helpOf(declaration, base, defaultOf));
-  }
+  addHelp();
   registerClass(EarshotMaterialPicker, materialPickerDeclaration);
   registerClass(EarshotExportCheck, exportCheckDeclaration);
   registerClass(EarshotEditorPlugin, pluginDeclaration);

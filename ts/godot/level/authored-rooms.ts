@@ -28,7 +28,9 @@ export class AuthoredRooms {
     };
     const layout: Layout = { rooms: [], portals: [] };
     for (const [node, id] of this.ids) {
-      const material = materials.inheritedBy(node);
+      const choice = materials.inheritedBy(node);
+      // A resource's id is a BigInt, which cannot go to the simulation thread.
+      const material = choice && { ...choice, resourceId: undefined };
       if (node instanceof EarshotRoom3D && material) layout.rooms.push({ ...boxOf(node, id, node.size), material });
       if (node instanceof EarshotPortal3D && node.open)
         layout.portals.push(boxOf(node, id, vector(node.width, node.height, 0)));

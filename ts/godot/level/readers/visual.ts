@@ -67,6 +67,8 @@ export function* readCsg(root: CSGShape3D, reading: Reading): Task {
   reading.watch([root, CSG]);
   if (!root.is_root_shape()) return;
   const collides = root.is_using_collision() && isOnLayers(root.get_collision_layer(), reading.settings);
+  // Godot builds a new tree at the end of the frame, and a sound may start before that.
+  if (collides && root.get_meshes().length === 0 && root.has_method("_update_shape")) root.call("_update_shape");
   const mesh = root.get_meshes()[1];
   if (!Mesh.is(mesh) || !(collides || (!root.is_using_collision() && isHeardAsDrawn(root, reading)))) return;
   const finish = finishOf(root, meshChoices(mesh, reading), reading);

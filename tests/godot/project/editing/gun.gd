@@ -1,0 +1,1 @@
+extends AudioStreamPlayer3D
