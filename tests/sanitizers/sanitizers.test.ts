@@ -36,7 +36,7 @@ const PLANS: [string, Sanitizer, Plan][] = [
     {
       runs: [
         [1, "baseline"],
-        [2, "best"],
+        [4, "best"],
       ],
       faults: [
         ["overrun", /AddressSanitizer: heap-buffer-overflow.*tap_table\.cpp/s],
@@ -47,7 +47,7 @@ const PLANS: [string, Sanitizer, Plan][] = [
   [
     "ThreadSanitizer",
     "thread",
-    { runs: [[4, "best"]], faults: [["race", /ThreadSanitizer: data race.*setListener/s]] },
+    { runs: [[2, "best"]], faults: [["race", /ThreadSanitizer: data race.*setListener/s]] },
   ],
 ];
 

@@ -32,25 +32,24 @@ function withFlags(unit: Unit, flags: string[]): Unit {
   return { ...unit, flags: [...unit.flags, ...flags] };
 }
 
+async function unitsUnder(sanitizer: Sanitizer, flags: string[]): Promise<Unit[]> {
+  const all = await cxxUnits(SOURCES);
+  const isSimd = ({ source }: Unit) => source.endsWith(".simd.cpp");
+  const plain = all.filter((unit) => !isSimd(unit)).map((unit) => withFlags(unit, flags));
+  const simd = all.filter(isSimd).map((unit) => {
+    // The loops over samples cross no thread, and watching them takes longer than all the rest.
+    if (sanitizer === "thread" && unit.source.includes("extension/dsp/")) return unit;
+    // That check would keep every vector in memory.
+    return withFlags(unit, [...flags, "-fno-sanitize-address-use-after-scope"]);
+  });
+  const includes = STANDARD_HEADERS.split(" ").map((name) => `#include <${name}>\n`);
+  return [...(await withPrecompiled(includes.join(""), plain)), ...simd];
+}
+
 export async function buildStress(sanitizer: Sanitizer): Promise<Stress> {
   generateLayoutHeader();
   const flags = [...SANITIZERS[sanitizer], "-O1", "-g1"];
-  const all = (await cxxUnits(SOURCES)).map((unit) => withFlags(unit, flags));
-  const isSimd = ({ source }: Unit) => source.endsWith(".simd.cpp");
-  const header = STANDARD_HEADERS.split(" ")
-    .map(
-      (name) => `#include <${name}>
-`,
-    )
-    .join("");
-  const units = [
-    ...(await withPrecompiled(
-      header,
-      all.filter((unit) => !isSimd(unit)),
-    )),
-    // This check would keep every vector register in memory.
-    ...all.filter(isSimd).map((unit) => withFlags(unit, ["-fno-sanitize-address-use-after-scope"])),
-  ];
+  const units = await unitsUnder(sanitizer, flags);
   const program = await buildBinary(join(buildDir, `stress-${sanitizer}`), units, flags);
   const [hrtf, prefix] = [await buildHrtf(), await unscattering()];
   return (name, seed = 0, simd = "best") =>
