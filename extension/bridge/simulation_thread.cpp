@@ -7,6 +7,7 @@
 #include <optional>
 #include <thread>
 
+#include "bridge/background.h"
 #include "bridge/embedded.h"
 #include "bridge/message.h"
 #include "dsp/renderer.h"
@@ -76,6 +77,7 @@ class SimulationThread final : public Shared {
   }
 
   void serve() {
+    runInBackground(5);
     ScriptEngine engine;
     engine.define(rays::kernels());
     engine.define(kVoiceFunctions);

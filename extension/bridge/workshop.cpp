@@ -6,6 +6,7 @@
 #include <mutex>
 #include <thread>
 
+#include "bridge/background.h"
 #include "bridge/message.h"
 
 namespace earshot::bridge {
@@ -91,6 +92,7 @@ class Workshop final : public Shared {
 
  private:
   void serve() {
+    runInBackground(10);
     for (;;) {
       std::unique_lock lock(mutex_);
       changed_.wait(lock, [this] { return closing_ || !jobs_.empty(); });

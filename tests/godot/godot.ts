@@ -1,104 +1,12 @@
-// Runs the scripts of tests/godot/project in real Godot.
-import { appendFileSync, cpSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+// What the tests in real Godot use: a way to run a script, and measures of what it played.
 import { expect } from "vitest";
 import { pitchTrackHz } from "../../analysis/analyzer/tone.ts";
-import { recordMovie } from "../../analysis/capture/movie.ts";
 import { type Audio, frameCount, frameEnergy, sliceAudio } from "../../analysis/signal/audio.ts";
 import { energyToDb, sum } from "../../analysis/signal/series.ts";
-import { LIBRARY_NAME } from "../../tools/build/addon.ts";
-import { prepareProject, runGodot } from "../../tools/godot-run.ts";
 
-const TIMEOUT_SECONDS = 200;
+export * from "./scripts.ts";
+
 export const SILENCE_DB = -100;
-const REPORT = /^REPORT (\S+) (.*)$/gm;
-
-export interface Outcome {
-  log: string;
-  /** What the script passed to `report`, by name. */
-  // biome-ignore lint/suspicious/noExplicitAny: it is whatever JSON the script printed.
-  reports: Record<string, any>;
-  /** Godot's errors and warnings, one a line. */
-  complaints: string[];
-}
-
-export function outcomeOf(log: string): Outcome {
-  const reports = Object.fromEntries([...log.matchAll(REPORT)].map(([, name, json]) => [name, JSON.parse(json)]));
-  // The software renderer has no V-Sync to set.
-  const complaints = log
-    .split("\n")
-    .filter((line) => /^(SCRIPT )?(ERROR|WARNING)|leaked/.test(line) && !/V-Sync|as `root`/.test(line));
-  return { log, reports, complaints };
-}
-
-export interface Setup {
-  /** In the place of the addon's own. */
-  library?: string;
-  /** Project settings, by path, as Godot writes their values. */
-  settings?: Record<string, string | number | boolean>;
-  /** Adds files to the scratch project. */
-  prepare?(project: string): Promise<void> | void;
-  args?: string[];
-  /** For the script, after its name. */
-  userArgs?: string[];
-}
-
-function argsOf(script: string, { args = [], userArgs = [] }: Setup): string[] {
-  return [...args, "--", script, ...userArgs];
-}
-
-export async function inProject<Result>(setup: Setup, work: (project: string) => Promise<Result>): Promise<Result> {
-  const project = mkdtempSync(join(tmpdir(), "earshot-test-"));
-  try {
-    cpSync(join(fileURLToPath(new URL(".", import.meta.url)), "project"), project, { recursive: true });
-    prepareProject(project);
-    if (setup.library) cpSync(setup.library, join(project, "addons/earshot/bin", LIBRARY_NAME));
-    for (const [path, value] of Object.entries(setup.settings ?? {}))
-      appendFileSync(join(project, "project.godot"), `[${path.replace("/", "]\n")}=${value}\n`);
-    await setup.prepare?.(project);
-    return await work(project);
-  } finally {
-    rmSync(project, { recursive: true, force: true });
-  }
-}
-
-/** Without a window, and in real time. */
-export function runScript(name: string, setup: Setup = {}): Promise<Outcome & { status: number | null }> {
-  return inProject(setup, async (project) => {
-    const args = ["--max-fps", "60", ...argsOf(name, setup)];
-    const { output, status } = await runGodot({ project, args, window: false, timeoutSeconds: TIMEOUT_SECONDS });
-    return { ...outcomeOf(output), status };
-  });
-}
-
-export interface Recording extends Outcome {
-  audio: Audio;
-  /** The sound of a take that the script marked. */
-  take(name: string): Audio;
-}
-
-export function recordingOf(audio: Audio, log: string, framesPerSecond = 20): Recording {
-  const outcome = outcomeOf(log);
-  const take = (name: string) => {
-    if (!outcome.reports[name]) throw new Error(`the script marked no take "${name}":\n${log}`);
-    const [from, until] = outcome.reports[name].map((frame: number) =>
-      Math.round((frame * audio.rateHz) / framesPerSecond),
-    );
-    return sliceAudio(audio, from, until);
-  };
-  return { ...outcome, audio, take };
-}
-
-export function recordScript(name: string, setup: Setup & { framesPerSecond?: number } = {}): Promise<Recording> {
-  const { framesPerSecond } = setup;
-  return inProject(setup, async (project) => {
-    const args = argsOf(name, setup);
-    const { audio, log } = await recordMovie({ project, timeoutSeconds: TIMEOUT_SECONDS, framesPerSecond, args });
-    return recordingOf(audio, log, framesPerSecond);
-  });
-}
 
 export function between(audio: Audio, fromSeconds: number, untilSeconds?: number): Audio {
   return sliceAudio(

@@ -6,6 +6,7 @@ import { generateLayoutHeader } from "../build/layout-header.ts";
 import { buildDir } from "../paths.ts";
 import { progress, runChecked } from "../process.ts";
 import { ensureOpenAl } from "./openal.ts";
+import { quantile } from "./quantile.ts";
 
 export interface RendererCost {
   sources: number;
@@ -27,10 +28,6 @@ interface Timings {
   avx2: boolean;
   openAlVersion: string;
   rounds: Round[];
-}
-
-function quantile(values: number[], share: number): number {
-  return values.toSorted((a, b) => a - b)[Math.round(share * (values.length - 1))];
 }
 
 async function buildProgram(): Promise<string> {

@@ -97,8 +97,10 @@ export function directPaths(
   // Near the border of a shadow the clear part of the beam rides on the bent tap: two taps a few centimetres
   // apart would cancel each other's treble.
   const ridesOnAir = detourMetres < traits.radiusMetres;
+  // A portal is a detour even while diffraction is off.
+  const isBending = scene.conditions.diffraction || detour !== undefined;
   // An edge across half the beam is the border of its shadow, and from there on Kurze-Anderson takes over.
-  const shade = scene.conditions.diffraction ? Math.min(1, 2 * (1 - clearShare)) : 1 - clearShare;
+  const shade = isBending ? Math.min(1, 2 * (1 - clearShare)) : 1 - clearShare;
   const airShare = [0, 0, 0];
   const straightShare = [0, 0, 0];
   for (let band = 0; band < 3; band++) {
@@ -107,7 +109,7 @@ export function directPaths(
     const bent = detour ? detour.gain[band] ** occlusionStrength : 0;
     const edge =
       detour && ridesOnAir ? bent : (GRAZING_GAIN * Math.min(1, clearShare / KEYHOLE_SHARE)) ** occlusionStrength;
-    const pastEdge = scene.conditions.diffraction ? edge ** shade : 1 - shade;
+    const pastEdge = isBending ? edge ** shade : 1 - shade;
     const round = (1 - passed) * pastEdge + passed * (1 - shade);
     straightShare[band] = shade * passed + (ridesOnAir ? 0 : round);
     airShare[band] = ridesOnAir ? round : (1 - straightShare[band]) * bent;

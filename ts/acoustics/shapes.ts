@@ -5,7 +5,7 @@ import { scaling, type Transform, type Vector, vector } from "./vector.ts";
 /** Few enough that the creases between them are sharp, so that sound bends round a pillar. */
 const SIDES = 16;
 const RINGS_PER_QUARTER = 4;
-const CAPSULES_KEPT = 64;
+const CAPSULES_KEPT = 256;
 
 /** A shape, and how to stretch it to its size. */
 export interface Form {
@@ -33,7 +33,6 @@ function capsuleRings(radius: number, halfShaft: number): [number, number][] {
 
 export class Primitives {
   private readonly cube: Shape;
-  private readonly ball: Shape;
   private readonly drum: Shape;
   /** By the ratio of shaft to radius. */
   private readonly capsules = new Map<number, Shape>();
@@ -41,7 +40,6 @@ export class Primitives {
   constructor(private readonly kernels: Kernels) {
     const corners = Array.from({ length: 8 }, (_, bits) => [1, 2, 4].map((bit) => (bits & bit ? 0.5 : -0.5)));
     this.cube = kernels.makeHullShape(new Float32Array(corners.flat()));
-    this.ball = kernels.makeHullShape(turned(capsuleRings(1, 0)));
     this.drum = kernels.makeHullShape(
       turned([
         [1, -0.5],
@@ -55,7 +53,7 @@ export class Primitives {
   }
 
   sphere(radius: number): Form {
-    return { shape: this.ball, fit: scaling(vector(radius, radius, radius)) };
+    return this.capsule(radius, 0);
   }
 
   cylinder(radius: number, height: number): Form {

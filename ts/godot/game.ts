@@ -3,13 +3,17 @@ import { Adoption } from "./adoption/adoption.ts";
 import { attempt } from "./bridge/log.ts";
 import { Emptiness } from "./emptiness.ts";
 import { AudioServer, type Node, OS } from "./generated/godot.ts";
+import { prepareRenderer } from "./playback/output.ts";
 import { budget, closeRuntime, runningRuntime, sceneTree } from "./runtime.ts";
+import { readSettings } from "./settings.ts";
 
 let game: { adoption: Adoption; emptiness: Emptiness; root: Node } | undefined;
 
 export function startGame(): void {
   const found = game ? undefined : sceneTree();
-  if (found) game = { adoption: new Adoption(found.tree, found.root), emptiness: new Emptiness(), root: found.root };
+  if (!found) return;
+  game = { adoption: new Adoption(found.tree, found.root), emptiness: new Emptiness(), root: found.root };
+  if (!runningRuntime()) prepareRenderer(readSettings());
 }
 
 export function endFrame(): void {

@@ -23,7 +23,15 @@ import { Ticker } from "./ticker.ts";
 import { watchTree } from "./tree-watch.ts";
 
 /** Earshot stops each kind of work once it has held a frame for this many milliseconds. */
-const LIMITS_MS = { reading: 2.5, tracing: 3, solvingLoops: 2, solvingOneShots: 5 };
+const LIMITS_MS = {
+  reading: 3.5,
+  tracing: 3,
+  /** A sound past `solving` starts with its direct path alone. One past `starting` waits for the next frame. */
+  loops: { solving: 1, starting: 3.5 },
+  oneShots: { solving: 4, starting: 5.5 },
+};
+
+const limitsOf = (isLoop: boolean) => (isLoop ? LIMITS_MS.loops : LIMITS_MS.oneShots);
 
 export const budget = new FrameBudget();
 
@@ -39,6 +47,7 @@ export class Runtime {
   private readonly clock: FrameClock;
   private readonly ticker: Ticker;
   private readonly closers: (() => void)[];
+  private readonly waiting = new Set<Sound>();
   private layoutText = "";
   private isQueried = false;
 
@@ -60,18 +69,28 @@ export class Runtime {
     ];
   }
 
+  hasTimeToStart(isLoop: boolean): boolean {
+    return budget.isUnder(limitsOf(isLoop).starting);
+  }
+
   start(sound: Sound): void {
+    if (this.hasTimeToStart(sound.isLoop)) this.startAtOnce(sound);
+    else this.waiting.add(sound);
+  }
+
+  startAtOnce(sound: Sound): void {
+    this.waiting.delete(sound);
     budget.spend(() => {
       this.follow();
       const seen = this.observe();
-      const isBare =
-        !this.ears.node || !budget.isUnder(sound.isLoop ? LIMITS_MS.solvingLoops : LIMITS_MS.solvingOneShots);
+      const isBare = !this.ears.node || !budget.isUnder(limitsOf(sound.isLoop).solving);
       this.voices.start(sound, seen, this.settings, isBare || !budget.isLockstep ? this.haste(isBare) : undefined);
     });
   }
 
   /** Call it where nodes may be added, after starting sounds. */
   openBuses(): void {
+    if (!this.output.buses.areAsleep) return;
     this.output.mend();
     this.output.buses.wake();
   }
@@ -80,7 +99,8 @@ export class Runtime {
     const ended = budget.spend(() => {
       const frameSeconds = this.clock.advance();
       attempt(() => this.follow());
-      if (this.output.renew(this.settings)) for (const sound of this.voices.abandon()) attempt(() => this.start(sound));
+      if (this.output.renew(this.settings)) for (const sound of this.voices.abandon()) this.waiting.add(sound);
+      for (const sound of this.waiting) attempt(() => this.start(sound));
       this.shots.setPaused(this.tree.is_paused());
       // With nobody to hear and nobody asking, as on a server, the level is left alone.
       if (this.ears.node || this.isQueried) this.level.lookForEdits(frameSeconds);
@@ -92,6 +112,7 @@ export class Runtime {
         });
       }
       const sounds = this.voices.update(frameSeconds);
+      attempt(() => this.output.mend());
       attempt(() => this.openBuses());
       if (this.ears.node || this.isQueried) this.readLevel();
       return sounds;

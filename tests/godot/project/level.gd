@@ -158,6 +158,7 @@ func furniture() -> void:
 func classic() -> void:
 	for child in holder.get_children():
 		child.free()
+	box(StaticBody3D.new(), BETWEEN, SLAB, holder)
 	var authored := EarshotRoom3D.new()
 	holder.add_child(authored)
 	Earshot.early = "ism"

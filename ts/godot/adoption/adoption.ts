@@ -120,7 +120,12 @@ export class Adoption {
     if (!running || !isInTree(node)) return;
     // No getter says that one playback of several has ended. And `finished` may have played it again just now.
     const isPolyphonic = player.isSounding && node.get_max_polyphony() > 1;
-    if (isPolyphonic || node.is_physics_processing_internal() || (player.isSounding && !node.is_playing()))
+    if (
+      isPolyphonic ||
+      player.isHeld ||
+      node.is_physics_processing_internal() ||
+      (player.isSounding && !node.is_playing())
+    )
       this.due.add(id);
   }
 
@@ -131,6 +136,7 @@ export class Adoption {
   }
 
   private forget(id: InstanceId): void {
+    this.players.get(id)?.release();
     this.players.delete(id);
     this.playerWatch.delete(id);
   }

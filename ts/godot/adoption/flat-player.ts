@@ -33,7 +33,7 @@ export class FlatPlayer implements Emitter {
   ) {
     this.busName = player.get_bus();
     this.sound = new Sound(this, bus.inlet, true);
-    running.start(this.sound);
+    running.startAtOnce(this.sound);
     running.openBuses();
     player.set_bus(bus.name);
   }

@@ -68,6 +68,8 @@ function frontGain(): number {
 export class StockPlayer implements Emitter {
   character = DEFAULT_CHARACTER;
   busName = "Master";
+  /** It has been played, and waits for a frame with time to start it. */
+  isHeld = false;
   private playing?: { sound: Sound; bus: InletBus; playbackId: InstanceId };
 
   constructor(readonly node: AudioStreamPlayer3D) {}
@@ -92,10 +94,11 @@ export class StockPlayer implements Emitter {
   step(running: Runtime, mustRoute: boolean): void {
     const { node } = this;
     if (!native.isAlive(node) || !node.has_stream_playback()) {
+      this.isHeld = false;
       this.retire();
     } else if (node.is_inside_tree() && node.can_process()) {
       this.readCharacter();
-      if (node.is_physics_processing_internal() || mustRoute) this.route(running);
+      if (node.is_physics_processing_internal() || mustRoute || this.isHeld) this.route(running);
       // This one only notices that playbacks have ended, and emits `finished`.
       else node.notification(Node.NOTIFICATION_INTERNAL_PROCESS);
       if (!native.isAlive(node) || !node.has_stream_playback()) this.retire();
@@ -104,8 +107,9 @@ export class StockPlayer implements Emitter {
 
   /** Gives the player its own physics step back. */
   release(): void {
-    if (this.playing && native.isAlive(this.node) && this.node.has_stream_playback())
+    if ((this.playing || this.isHeld) && native.isAlive(this.node) && this.node.has_stream_playback())
       this.node.set_physics_process_internal(true);
+    this.isHeld = false;
     this.retire();
   }
 
@@ -123,7 +127,14 @@ export class StockPlayer implements Emitter {
     const { node } = this;
     const playbackId = node.get_stream_playback()?.get_instance_id() ?? 0;
     // Each play gets a voice of its own, which is right from its first sample wherever the player has been put.
-    if (playbackId !== this.playing?.playbackId) {
+    const isNew = playbackId !== this.playing?.playbackId;
+    const loops = isNew && isLoop(node.get_stream());
+    this.isHeld = isNew && !running.hasTimeToStart(loops);
+    if (this.isHeld) {
+      node.set_physics_process_internal(false);
+      return;
+    }
+    if (isNew || !this.playing) {
       const bus = running.output.inlets.take(1 / frontGain());
       if (!bus) {
         warnOnce(
@@ -134,8 +145,8 @@ export class StockPlayer implements Emitter {
         return;
       }
       this.retire();
-      this.playing = { sound: new Sound(this, bus.inlet, isLoop(node.get_stream())), bus, playbackId };
-      running.start(this.playing.sound);
+      this.playing = { sound: new Sound(this, bus.inlet, loops), bus, playbackId };
+      running.startAtOnce(this.playing.sound);
       running.openBuses();
     }
     running.output.inlets.tune(this.playing.bus, 1 / frontGain());

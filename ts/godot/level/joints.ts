@@ -14,7 +14,7 @@ export class Joints {
   }
 
   nodeRemoved(node: Node): void {
-    if (Joint3D.is(node)) this.isStale = this.joints.delete(node.get_instance_id());
+    if (Joint3D.is(node) && this.joints.delete(node.get_instance_id())) this.isStale = true;
   }
 
   /** The same for all the bodies that are joined. Undefined for a body with no joint. */

@@ -41,6 +41,7 @@ export class Level {
   /** Each looks through all members for those that a change concerns. */
   private readonly searches = new Tasks<(member: Member) => boolean>((concerns) => this.search(concerns));
   private readonly editedMaterials = new Set<InstanceId>();
+  private readonly arrivals = new Map<InstanceId, Node>();
   private nextNumber = 1;
 
   constructor(settings: Settings, workshop: Workshop) {
@@ -62,17 +63,17 @@ export class Level {
 
   /** True once all that is known of the level is in the world. */
   get isReady(): boolean {
-    return this.scout.tasks.size + this.searches.size === 0 && !this.geometry.isBehind;
+    return this.arrivals.size + this.scout.tasks.size + this.searches.size === 0 && !this.geometry.isBehind;
   }
 
+  /** A level comes all in one frame, so nodes are only noted here. */
   nodeAdded(node: Node): void {
-    this.joints.nodeAdded(node);
-    this.rereadOwnerOf(node);
-    if (canBeGeometry(node)) this.add({ id: node.get_instance_id(), node, role: roleOf(node) });
+    this.arrivals.set(node.get_instance_id(), node);
   }
 
   nodeRemoved(node: Node): void {
     const id = node.get_instance_id();
+    this.arrivals.delete(id);
     this.joints.nodeRemoved(node);
     this.rereadOwnerOf(node);
     this.heritage.nodeRemoved(id);
@@ -133,6 +134,7 @@ export class Level {
     const worldId = listener?.get_world_3d()?.get_instance_id() ?? scout.worldId;
     if (worldId !== scout.worldId) this.searches.add(() => true);
     scout.worldId = worldId;
+    this.takeArrivals(hasTime);
     for (const id of this.joints.refresh()) {
       const member = this.members.get(id);
       if (member) scout.rebuild(member);
@@ -156,6 +158,16 @@ export class Level {
   release(): void {
     for (const member of this.members.values()) this.scout.forms.release(member, member.forms);
     this.members.clear();
+  }
+
+  private takeArrivals(hasTime: () => boolean): void {
+    for (const [id, node] of this.arrivals) {
+      this.arrivals.delete(id);
+      this.joints.nodeAdded(node);
+      this.rereadOwnerOf(node);
+      if (canBeGeometry(node)) this.add({ id, node, role: roleOf(node) });
+      if (!hasTime()) return;
+    }
   }
 
   private add(known: Pick<Member, "id" | "node" | "serverBody" | "role">): void {

@@ -56,6 +56,10 @@ export class Buses {
     private readonly root: Node,
   ) {}
 
+  get areAsleep(): boolean {
+    return native.instancesMade(this.mix) !== this.wokenInstances;
+  }
+
   /** The renderer's number for one of the game's buses. While there is no bus of that name, it sends to Master. */
   open(target: string): number {
     const known = this.outlets.get(target);
@@ -83,9 +87,7 @@ export class Buses {
 
   /** Call it where a node may be added to the root, which is not while that is setting up its children. */
   wake(): void {
-    const instances = native.instancesMade(this.mix);
-    if (instances === this.wokenInstances) return;
-    this.wokenInstances = instances;
+    this.wokenInstances = native.instancesMade(this.mix);
     for (const { name } of this.outlets.values()) wake(this.root, name);
   }
 

@@ -41,6 +41,21 @@ function createMix(rateHz: number, path: string): Mix {
   }
 }
 
+let prepared: { premise: string; mix: Mix } | undefined;
+
+const premiseOf = (settings: Settings) => `${AudioServer.get_mix_rate()} ${settings.hrtf}`;
+
+/** A renderer takes several frames' time to make, so the first is made while the game starts. */
+export function prepareRenderer(settings: Settings): void {
+  prepared = { premise: premiseOf(settings), mix: createMix(AudioServer.get_mix_rate(), settings.hrtf) };
+}
+
+function takeRenderer(settings: Settings): Mix {
+  const mix = prepared?.premise === premiseOf(settings) ? prepared.mix : undefined;
+  prepared = undefined;
+  return mix ?? createMix(AudioServer.get_mix_rate(), settings.hrtf);
+}
+
 export class Output {
   mix: Mix;
   buses: Buses;
@@ -53,20 +68,16 @@ export class Output {
     private readonly root: Node,
     settings: Settings,
   ) {
-    this.madeFor = Output.premiseOf(settings);
-    this.mix = createMix(AudioServer.get_mix_rate(), settings.hrtf);
+    this.madeFor = premiseOf(settings);
+    this.mix = takeRenderer(settings);
     this.buses = new Buses(this.mix, root);
-  }
-
-  private static premiseOf(settings: Settings): string {
-    return `${AudioServer.get_mix_rate()} ${settings.hrtf}`;
   }
 
   /** True where the device's rate or the HRTF has changed: the renderer is then a new one, with no voices. */
   renew(settings: Settings): boolean {
-    if (Output.premiseOf(settings) === this.madeFor) return false;
-    this.madeFor = Output.premiseOf(settings);
-    const mix = createMix(AudioServer.get_mix_rate(), settings.hrtf);
+    if (premiseOf(settings) === this.madeFor) return false;
+    this.madeFor = premiseOf(settings);
+    const mix = takeRenderer(settings);
     this.buses.close();
     this.mix = mix;
     this.buses = new Buses(mix, this.root);
