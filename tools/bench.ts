@@ -1,5 +1,6 @@
 import { cpus } from "node:os";
-import { Command, InvalidArgumentError } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
+import { type EditCost, LEVEL_BOUNDS, type LevelCost, timeEdits, timeLevels } from "./bench/level.ts";
 import { type RendererCost, timeRenderer } from "./bench/renderer.ts";
 
 /** A full source may cost this many of OpenAL Soft's HRTF voices, even of those that stand still. */
@@ -17,7 +18,7 @@ function verdict(ratio: number): string {
   return ratio > RATIO_GOAL ? `within the bound of ${RATIO_BOUND}` : `within the goal of ${RATIO_GOAL}`;
 }
 
-function print(processor: string, costs: RendererCost[]): void {
+function printRenderer(processor: string, costs: RendererCost[]): void {
   console.log(`${processor}, ${costs[0].instructionSet}; OpenAL ${costs[0].openAlVersion}`);
   console.log("Microseconds a source for 512 frames at 48 kHz. Earshot: an HRIR, 16 gliding reflections and a tail.\n");
   const headings = ["sources", "Earshot", "OpenAL moving", "ratio", "OpenAL still", "ratio"];
@@ -37,20 +38,43 @@ function print(processor: string, costs: RendererCost[]): void {
   }
 }
 
+function printLevels(levels: LevelCost[], edits: EditCost[]): void {
+  const { readySeconds, longestFrameMs, editSeconds } = LEVEL_BOUNDS;
+  const rounded = (costs: object[]) =>
+    JSON.parse(JSON.stringify(costs, (_, value) => (typeof value === "number" ? Number(value.toFixed(2)) : value)));
+  console.log(
+    `\nA level with 45 players, in real Godot. Bounds: ready in ${readySeconds} s, frames under ${longestFrameMs} ms.`,
+  );
+  console.table(rounded(levels));
+  console.log(`Edits among 5,000 bodies. Bound: heard in ${editSeconds} s.`);
+  console.table(rounded(edits));
+}
+
 const options = new Command("npm run bench --")
-  .description("Times Earshot's renderer beside OpenAL Soft, in turns, by thread CPU time.")
+  .description("Times Earshot's renderer beside OpenAL Soft, and large levels in real Godot.")
+  .addOption(new Option("--only <part>", "one of the two").choices(["renderer", "levels"]))
   .option("--json", "print the figures as JSON")
   .option("--sources <counts>", "numbers of sources, with commas", (text) => text.split(",").map(count), [64, 256])
   .option("--rounds <count>", "turns of half a second of sound", count, 21)
   .exitOverride((error) => process.exit(error.exitCode === 0 ? 0 : 2))
   .parse()
-  .opts<{ json?: boolean; sources: number[]; rounds: number }>();
+  .opts<{ json?: boolean; only?: string; sources: number[]; rounds: number }>();
 
 const processor = cpus()[0]?.model ?? "unknown processor";
-const renderer = await timeRenderer(options.sources, options.rounds);
+const renderer = options.only === "levels" ? [] : await timeRenderer(options.sources, options.rounds);
+const levels = options.only === "renderer" ? [] : await timeLevels();
+const edits = options.only === "renderer" ? [] : await timeEdits();
 if (options.json) {
-  console.log(JSON.stringify({ processor, ratioBound: RATIO_BOUND, ratioGoal: RATIO_GOAL, renderer }, null, 2));
+  const bounds = { ratioBound: RATIO_BOUND, ratioGoal: RATIO_GOAL, levelBounds: LEVEL_BOUNDS };
+  console.log(JSON.stringify({ processor, ...bounds, renderer, levels, edits }, null, 2));
 } else {
-  print(processor, renderer);
+  if (renderer.length > 0) printRenderer(processor, renderer);
+  if (levels.length > 0) printLevels(levels, edits);
 }
-if (renderer.some(({ ratio }) => ratio > RATIO_BOUND)) process.exitCode = 1;
+const misses = [
+  ...renderer.map(({ ratio }) => ratio > RATIO_BOUND),
+  ...levels.map(({ readySeconds }) => readySeconds > LEVEL_BOUNDS.readySeconds),
+  ...levels.map(({ longestFrameMs }) => longestFrameMs > LEVEL_BOUNDS.longestFrameMs),
+  ...edits.map(({ editSeconds }) => editSeconds > LEVEL_BOUNDS.editSeconds),
+];
+if (misses.includes(true)) process.exitCode = 1;

@@ -7,6 +7,7 @@ import { dumpGodotApi } from "./build/godot-api.ts";
 import { generateLayoutHeader } from "./build/layout-header.ts";
 import { root } from "./paths.ts";
 import { progress, run } from "./process.ts";
+import { isSettingsPageCurrent, writeSettingsPage } from "./settings-page.ts";
 import { ensurePrograms } from "./setup/system-packages.ts";
 
 const writes = process.argv.includes("--write");
@@ -15,6 +16,12 @@ const packaged = (program: string) => join(root, "node_modules", ".bin", program
 await ensurePrograms("clang-format-19", "cppcheck");
 generateBindings((await dumpGodotApi()).api);
 generateLayoutHeader();
+
+if (writes) writeSettingsPage();
+if (!isSettingsPageCurrent()) {
+  console.error('docs/settings.md is out of date. Run "npm run format".');
+  process.exitCode = 1;
+}
 
 const cxxFiles = readdirSync(join(root, "extension"), { recursive: true, encoding: "utf8" })
   .filter((file) => /\.(h|cpp)$/.test(file))
