@@ -24,7 +24,7 @@ const RATES_HZ = [8000, 768000];
 function checkConvention(path: string, file: Container): void {
   const convention = file.attribute("SOFAConventions");
   if (convention.toLowerCase() === CONVENTION.toLowerCase()) return;
-  if (convention === "") throw new UserError(`${path} is HDF5 but no SOFA file: it lacks SOFAConventions.`);
+  if (convention === "") throw new UserError(`${path} lacks SOFAConventions: it is damaged, or HDF5 of another kind.`);
   throw new UserError(
     `${path} follows the convention ${convention}. Earshot reads ${CONVENTION}: impulse responses of two ears in a free field. Export or download the set in that form.`,
   );
