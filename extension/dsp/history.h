@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdlib>
+#include <new>
 #include <vector>
 
 #include "dsp/block.h"
@@ -24,6 +26,23 @@ class History {
  private:
   int pastFrames_;
   std::vector<float> samples_;
+};
+
+// The system zeroes fresh pages as they are first used. Filling a megabyte would cost a sound's start a millisecond.
+template <typename T>
+struct ZeroedAllocator {
+  using value_type = T;
+  ZeroedAllocator() = default;
+  template <typename Other>
+  explicit ZeroedAllocator(const ZeroedAllocator<Other>&) {}
+  bool operator==(const ZeroedAllocator&) const = default;
+
+  static T* allocate(size_t count) {
+    if (void* memory = std::calloc(count, sizeof(T))) return static_cast<T*>(memory);
+    throw std::bad_alloc();
+  }
+  static void deallocate(T* memory, size_t) { std::free(memory); }
+  static void construct(T*) {}
 };
 
 // For a long past: a ring of whole blocks. Its first block is repeated after its last, so that no read wraps.
@@ -50,7 +69,7 @@ class Ring {
  private:
   int frames_;
   int head_ = 0;
-  std::vector<float> samples_;
+  std::vector<float, ZeroedAllocator<float>> samples_;
 };
 
 }  // namespace earshot::dsp

@@ -25,10 +25,9 @@ import { watchTree } from "./tree-watch.ts";
 /** Earshot stops each kind of work once it has held a frame for this many milliseconds. */
 const LIMITS_MS = {
   reading: 3.5,
-  tracing: 3,
   /** A sound past `solving` starts with its direct path alone. One past `starting` waits for the next frame. */
-  loops: { solving: 1, starting: 3.5 },
-  oneShots: { solving: 4, starting: 5.5 },
+  loops: { tracing: 0, solving: 0.5, starting: 5 },
+  oneShots: { tracing: 3, solving: 4, starting: 6 },
 };
 
 const limitsOf = (isLoop: boolean) => (isLoop ? LIMITS_MS.loops : LIMITS_MS.oneShots);
@@ -80,11 +79,14 @@ export class Runtime {
 
   startAtOnce(sound: Sound): void {
     this.waiting.delete(sound);
+    const limits = limitsOf(sound.isLoop);
     budget.spend(() => {
       this.follow();
-      const seen = this.observe();
-      const isBare = !this.ears.node || !budget.isUnder(limitsOf(sound.isLoop).solving);
-      this.voices.start(sound, seen, this.settings, isBare || !budget.isLockstep ? this.haste(isBare) : undefined);
+      // A loop has time to be put right by the next ticks.
+      const seen = this.observe(budget.isLockstep || !sound.isLoop);
+      const isBare = !this.ears.node || !budget.isUnder(limits.solving);
+      const haste = isBare || !budget.isLockstep ? this.haste(isBare, limits.tracing) : undefined;
+      this.voices.start(sound, seen, this.settings, haste);
     });
   }
 
@@ -159,8 +161,8 @@ export class Runtime {
     this.level.release();
   }
 
-  private haste(isBare: boolean): Haste {
-    return { isBare, hasTime: () => budget.isUnder(LIMITS_MS.tracing) };
+  private haste(isBare: boolean, tracingMs = LIMITS_MS.oneShots.tracing): Haste {
+    return { isBare, hasTime: () => budget.isUnder(tracingMs) };
   }
 
   private takeSettings(settings: Settings): void {
@@ -188,13 +190,13 @@ export class Runtime {
     this.level.work(this.clock.now().seconds, this.ears.node, () => budget.isUnder(LIMITS_MS.reading));
   }
 
-  private observe(): Observation {
+  private observe(mayRead = true): Observation {
     const { settings, ears } = this;
     const layout = settings.early === "ism" ? this.rooms.read(settings) : undefined;
     const layoutText = layout ? JSON.stringify(layout) : "";
     if (layoutText !== this.layoutText) this.director.setLayout(layout);
     this.layoutText = layoutText;
-    if ((ears.node || this.isQueried) && budget.isUnder(LIMITS_MS.reading)) this.readLevel();
+    if (mayRead && (ears.node || this.isQueried) && budget.isUnder(LIMITS_MS.reading)) this.readLevel();
     return { clock: this.clock.now(), stage: this.level.stage(ears.node), listener: ears.position };
   }
 }

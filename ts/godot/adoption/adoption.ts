@@ -110,7 +110,13 @@ export class Adoption {
   private visit(id: InstanceId, mustRoute: boolean): void {
     const player = this.players.get(id);
     if (!player) return;
-    const { node } = player;
+    const { node, held } = player;
+    // A second `play` would give it its own step back.
+    if (held && !runningRuntime()?.hasTimeToStart(held.isLoop) && isInTree(node)) {
+      node.set_physics_process_internal(false);
+      this.due.add(id);
+      return;
+    }
     const isLeftOut = isInTree(node) && isOptedOut(node);
     const running = isLeftOut ? undefined : runtime();
     if (running) player.step(running, mustRoute && player.isSounding);
@@ -122,7 +128,7 @@ export class Adoption {
     const isPolyphonic = player.isSounding && node.get_max_polyphony() > 1;
     if (
       isPolyphonic ||
-      player.isHeld ||
+      player.held ||
       node.is_physics_processing_internal() ||
       (player.isSounding && !node.is_playing())
     )

@@ -68,8 +68,8 @@ function frontGain(): number {
 export class StockPlayer implements Emitter {
   character = DEFAULT_CHARACTER;
   busName = "Master";
-  /** It has been played, and waits for a frame with time to start it. */
-  isHeld = false;
+  /** Set while it has been played, and waits for a frame with time to start it. */
+  held?: { isLoop: boolean };
   private playing?: { sound: Sound; bus: InletBus; playbackId: InstanceId };
 
   constructor(readonly node: AudioStreamPlayer3D) {}
@@ -94,22 +94,25 @@ export class StockPlayer implements Emitter {
   step(running: Runtime, mustRoute: boolean): void {
     const { node } = this;
     if (!native.isAlive(node) || !node.has_stream_playback()) {
-      this.isHeld = false;
+      this.held = undefined;
       this.retire();
     } else if (node.is_inside_tree() && node.can_process()) {
-      this.readCharacter();
-      if (node.is_physics_processing_internal() || mustRoute || this.isHeld) this.route(running);
-      // This one only notices that playbacks have ended, and emits `finished`.
-      else node.notification(Node.NOTIFICATION_INTERNAL_PROCESS);
+      if (node.is_physics_processing_internal() || mustRoute || this.held) {
+        this.route(running);
+      } else {
+        this.readCharacter();
+        // This one only notices that playbacks have ended, and emits `finished`.
+        node.notification(Node.NOTIFICATION_INTERNAL_PROCESS);
+      }
       if (!native.isAlive(node) || !node.has_stream_playback()) this.retire();
     }
   }
 
   /** Gives the player its own physics step back. */
   release(): void {
-    if ((this.playing || this.isHeld) && native.isAlive(this.node) && this.node.has_stream_playback())
+    if ((this.playing || this.held) && native.isAlive(this.node) && this.node.has_stream_playback())
       this.node.set_physics_process_internal(true);
-    this.isHeld = false;
+    this.held = undefined;
     this.retire();
   }
 
@@ -129,11 +132,12 @@ export class StockPlayer implements Emitter {
     // Each play gets a voice of its own, which is right from its first sample wherever the player has been put.
     const isNew = playbackId !== this.playing?.playbackId;
     const loops = isNew && isLoop(node.get_stream());
-    this.isHeld = isNew && !running.hasTimeToStart(loops);
-    if (this.isHeld) {
+    this.held = isNew && !running.hasTimeToStart(loops) ? { isLoop: loops } : undefined;
+    if (this.held) {
       node.set_physics_process_internal(false);
       return;
     }
+    this.readCharacter();
     if (isNew || !this.playing) {
       const bus = running.output.inlets.take(1 / frontGain());
       if (!bus) {
