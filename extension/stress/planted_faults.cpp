@@ -54,7 +54,8 @@ Counts plantMisalignment(const Setup& setup) {
   const Bench bench(setup);
   std::vector<char> bytes(1 + std::span(bench.table).size_bytes());
   std::memcpy(&bytes[1], bench.table.data(), bytes.size() - 1);
-  bench.voice->publish({reinterpret_cast<const double*>(&bytes[1]), bench.table.size()});
+  const void* misaligned = &bytes[1];
+  bench.voice->publish({static_cast<const double*>(misaligned), bench.table.size()});
   return bench.render();
 }
 
