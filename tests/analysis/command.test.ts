@@ -22,7 +22,7 @@ const fast = new Float32Array(slow.length);
 fast.set(noisyDecay(0.5, 2).channels[0]);
 const stereo = write("stereo.wav", encodeWav({ rateHz: 24000, channels: [slow, fast] }));
 
-test.for(["compare", "capture", "reference", "analyze", "doctor"])("%s has help", async (command) => {
+test.concurrent.for(["compare", "capture", "reference", "analyze", "doctor"])("%s has help", async (command) => {
   const { status, stdout } = await earshot([command, "--help"]);
   expect(status).toBe(0);
   expect(stdout).toMatch(new RegExp(`Usage: earshot ${command}.*--json`, "s"));
@@ -48,7 +48,7 @@ test("reference delays and weakens a dry sound by the distance to the chosen rec
   expect(readFileSync(csv, "utf8")).toMatch(/^time_s,low,mid,high\n.*\n0\.010,8\.49\d+e-2,/s);
 });
 
-test.for([
+test.concurrent.for([
   ["an unknown subcommand", ["compair"], "Did you mean compare?"],
   ["a missing file", ["reference", "absent.json"], "cannot read absent.json: there is no such file."],
   ["a bad scenario", ["compare", write("bad.json", '{\n"geometri": []}')], "bad.json:2: geometri: unknown key."],

@@ -10,8 +10,8 @@ import { toneRun } from "../../analysis/trials/tone-run.ts";
 import { buildAddon } from "../../tools/build/addon.ts";
 import { expectWithinBounds } from "./bounds.ts";
 
-/** These bounds are wide, so a reference good to 2 % and 0.4 dB will do here. `npm start` traces it in full. */
-const ROUGHNESS = 2;
+/** These bounds are wide, so a reference good to 3 % and 0.6 dB will do here. `npm start` traces it in full. */
+const ROUGHNESS = 3;
 
 beforeAll(buildAddon);
 
