@@ -1,5 +1,6 @@
 import { cpus } from "node:os";
 import { Command, InvalidArgumentError, Option } from "commander";
+import { EVENTS_BOUND_MS, type EventCost, timeEvents } from "./bench/events.ts";
 import { type EditCost, LEVEL_BOUNDS, type LevelCost, timeEdits, timeLevels } from "./bench/level.ts";
 import { type RendererCost, timeRenderer } from "./bench/renderer.ts";
 
@@ -38,10 +39,16 @@ function printRenderer(processor: string, costs: RendererCost[]): void {
   }
 }
 
+const rounded = (costs: object[]) =>
+  JSON.parse(JSON.stringify(costs, (_, value) => (typeof value === "number" ? Number(value.toFixed(2)) : value)));
+
+function printEvents(events: EventCost): void {
+  console.log(`\n500 events in one frame, in real Godot. Bound: ${EVENTS_BOUND_MS} ms.`);
+  console.table(rounded([events]));
+}
+
 function printLevels(levels: LevelCost[], edits: EditCost[]): void {
   const { readySeconds, longestFrameMs, editSeconds } = LEVEL_BOUNDS;
-  const rounded = (costs: object[]) =>
-    JSON.parse(JSON.stringify(costs, (_, value) => (typeof value === "number" ? Number(value.toFixed(2)) : value)));
   console.log(
     `\nA level with 45 players, in real Godot. Bounds: ready in ${readySeconds} s, frames under ${longestFrameMs} ms.`,
   );
@@ -51,8 +58,8 @@ function printLevels(levels: LevelCost[], edits: EditCost[]): void {
 }
 
 const options = new Command("npm run bench --")
-  .description("Times Earshot's renderer beside OpenAL Soft, and large levels in real Godot.")
-  .addOption(new Option("--only <part>", "one of the two").choices(["renderer", "levels"]))
+  .description("Times Earshot's renderer beside OpenAL Soft, and large levels and many events in real Godot.")
+  .addOption(new Option("--only <part>", "one part").choices(["renderer", "levels", "events"]))
   .option("--json", "print the figures as JSON")
   .option("--sources <counts>", "numbers of sources, with commas", (text) => text.split(",").map(count), [64, 256])
   .option("--rounds <count>", "turns of half a second of sound", count, 21)
@@ -61,20 +68,29 @@ const options = new Command("npm run bench --")
   .opts<{ json?: boolean; only?: string; sources: number[]; rounds: number }>();
 
 const processor = cpus()[0]?.model ?? "unknown processor";
-const renderer = options.only === "levels" ? [] : await timeRenderer(options.sources, options.rounds);
-const levels = options.only === "renderer" ? [] : await timeLevels();
-const edits = options.only === "renderer" ? [] : await timeEdits();
+const isWanted = (part: string) => (options.only ?? part) === part;
+const renderer = isWanted("renderer") ? await timeRenderer(options.sources, options.rounds) : [];
+const levels = isWanted("levels") ? await timeLevels() : [];
+const edits = isWanted("levels") ? await timeEdits() : [];
+const events = isWanted("events") ? await timeEvents() : undefined;
 if (options.json) {
-  const bounds = { ratioBound: RATIO_BOUND, ratioGoal: RATIO_GOAL, levelBounds: LEVEL_BOUNDS };
-  console.log(JSON.stringify({ processor, ...bounds, renderer, levels, edits }, null, 2));
+  const bounds = {
+    ratioBound: RATIO_BOUND,
+    ratioGoal: RATIO_GOAL,
+    levelBounds: LEVEL_BOUNDS,
+    eventsBoundMs: EVENTS_BOUND_MS,
+  };
+  console.log(JSON.stringify({ processor, ...bounds, renderer, levels, edits, events }, null, 2));
 } else {
   if (renderer.length > 0) printRenderer(processor, renderer);
   if (levels.length > 0) printLevels(levels, edits);
+  if (events) printEvents(events);
 }
 const misses = [
   ...renderer.map(({ ratio }) => ratio > RATIO_BOUND),
   ...levels.map(({ readySeconds }) => readySeconds > LEVEL_BOUNDS.readySeconds),
   ...levels.map(({ longestFrameMs }) => longestFrameMs > LEVEL_BOUNDS.longestFrameMs),
   ...edits.map(({ editSeconds }) => editSeconds > LEVEL_BOUNDS.editSeconds),
+  (events?.frameMs ?? 0) > EVENTS_BOUND_MS,
 ];
 if (misses.includes(true)) process.exitCode = 1;

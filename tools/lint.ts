@@ -7,8 +7,8 @@ import { dumpGodotApi } from "./build/godot-api.ts";
 import { generateLayoutHeader } from "./build/layout-header.ts";
 import { root } from "./paths.ts";
 import { progress, run } from "./process.ts";
-import { isSettingsPageCurrent, writeSettingsPage } from "./settings-page.ts";
 import { ensurePrograms } from "./setup/system-packages.ts";
+import { staleFiles, writeFiles } from "./written-files.ts";
 
 const writes = process.argv.includes("--write");
 const packaged = (program: string) => join(root, "node_modules", ".bin", program);
@@ -17,9 +17,9 @@ await ensurePrograms("clang-format-19", "cppcheck");
 generateBindings((await dumpGodotApi()).api);
 generateLayoutHeader();
 
-if (writes) writeSettingsPage();
-if (!isSettingsPageCurrent()) {
-  console.error('docs/settings.md is out of date. Run "npm run format".');
+if (writes) writeFiles();
+for (const file of staleFiles()) {
+  console.error(`${file} is out of date. Run "npm run format".`);
   process.exitCode = 1;
 }
 

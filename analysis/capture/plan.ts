@@ -22,6 +22,13 @@ export interface Sound {
   properties?: Record<string, number>;
 }
 
+/** Something that the game does, by a method of project/range/game.gd. */
+export interface Act {
+  atSeconds: number;
+  method: string;
+  values?: unknown[];
+}
+
 export interface Run {
   seconds: number;
   hasLevel: boolean;
@@ -33,11 +40,12 @@ export interface Run {
   /** By default, up. */
   crown?: Point;
   sounds: Sound[];
+  acts?: Act[];
 }
 
 export interface Cue {
   frame: number;
-  do: "set" | "add" | "remove" | "pose" | "listen" | "play" | "carry";
+  do: "set" | "add" | "remove" | "pose" | "listen" | "play" | "carry" | "act";
   [detail: string]: unknown;
 }
 
@@ -94,6 +102,8 @@ export class Planner {
       const position = positionAt(scenario, run.receiver, seconds).map((value, i) => value + (run.shift?.[i] ?? 0));
       const head = { position, forwards: run.forwards, crown: run.crown ?? [0, 1, 0] };
       if (this.isNews("listener", head)) this.cue("listen", head);
+      for (const { atSeconds, method, values = [] } of run.acts ?? [])
+        if (this.framesUntil(atSeconds) === step) this.cue("act", { method, values });
       for (const [i, { source, atSeconds, ...sound }] of run.sounds.entries()) {
         const age = step - this.framesUntil(atSeconds);
         const place = { player: `${start}.${i}`, position: positionAt(scenario, source, seconds) };

@@ -35,7 +35,12 @@ export interface Recording {
   whole: Audio[];
   /** Counted on the Master bus, where asked for, because Movie Maker writes a NaN as silence. */
   nonFiniteFrames?: number;
+  /** All that Godot printed. */
+  log: string;
 }
+
+/** To add to the project, by name. */
+type Files = Record<string, string | Uint8Array>;
 
 /** Motion is tested at a game's frame rate. */
 const MOVING_FRAMES_PER_SECOND = 60;
@@ -44,13 +49,14 @@ const START_UP_SECONDS = 60;
 const SLOWEST_SECONDS_PER_SECOND = 10;
 const CLIPPING_AMPLITUDE = 0.999;
 
-async function play(plan: { player: Player }, options: Omit<MovieOptions, "project">): Promise<Movie> {
+async function play(plan: { player: Player }, files: Files, options: Omit<MovieOptions, "project">): Promise<Movie> {
   const project = mkdtempSync(join(tmpdir(), "earshot-range-"));
   try {
     const filter = (path: string) => ![".godot", "addons"].includes(basename(path));
     cpSync(join(root, "project"), project, { recursive: true, filter });
     if (plan.player === "earshot") prepareProject(project);
     writeFileSync(join(project, "plan.json"), JSON.stringify(plan));
+    for (const [name, content] of Object.entries(files)) writeFileSync(join(project, name), content);
     return await recordMovie({ project, ...options });
   } finally {
     rmSync(project, { recursive: true, force: true });
@@ -77,7 +83,7 @@ function nonFiniteFramesIn({ log }: Movie): number {
 export async function recordRuns(
   scenario: Scenario,
   runs: Run[],
-  options: CaptureOptions & { watchesMaster?: boolean } = {},
+  options: CaptureOptions & { watchesMaster?: boolean; files?: Files } = {},
 ): Promise<Recording> {
   const { player = "earshot", mode = "omni", rateHz = DEFAULT_RATE_HZ, watchesMaster = false } = options;
   const seconds = Math.ceil(runs.reduce((total, run) => total + run.seconds, 0));
@@ -85,7 +91,8 @@ export async function recordRuns(
     const limit = `the limit is ${Math.floor(MAX_RECORDING_SAMPLES / rateHz)} s. Choose a --source or a --receiver`;
     throw new UserError(`${scenario.name} needs ${seconds} s of recording; ${limit}.`);
   }
-  const framesPerSecond = scenario.motion.size > 0 ? MOVING_FRAMES_PER_SECOND : FRAMES_PER_SECOND;
+  const framesPerSecond =
+    scenario.motion.size > 0 || runs.some(({ acts }) => acts) ? MOVING_FRAMES_PER_SECOND : FRAMES_PER_SECOND;
   const planner = new Planner(scenario, mode, framesPerSecond);
   const stretches = runs.map((run) => {
     const start = planner.frame;
@@ -97,7 +104,7 @@ export async function recordRuns(
   const { placement } = scenario;
   const plan = { player, placement, click: CLICK, tone: TONE, watchesMaster, lastFrame: frame + 1, cues };
   const timeoutSeconds = options.timeoutSeconds ?? START_UP_SECONDS + SLOWEST_SECONDS_PER_SECOND * seconds;
-  const movie = await play(plan, { rateHz, framesPerSecond, timeoutSeconds });
+  const movie = await play(plan, options.files ?? {}, { rateHz, framesPerSecond, timeoutSeconds });
   checkMovie(movie, frame / framesPerSecond, scenario.name);
   const heard = runs.map(({ sounds }, i) =>
     sounds.map(({ atSeconds, tone, unitSize }) => {
@@ -110,5 +117,5 @@ export async function recordRuns(
   const whole = stretches.map(({ start, end }) =>
     sliceAudio(movie.audio, (start * rateHz) / framesPerSecond, (end * rateHz) / framesPerSecond),
   );
-  return { heard, whole, nonFiniteFrames: watchesMaster ? nonFiniteFramesIn(movie) : undefined };
+  return { heard, whole, log: movie.log, nonFiniteFrames: watchesMaster ? nonFiniteFramesIn(movie) : undefined };
 }

@@ -59,6 +59,19 @@ export const check = z.discriminatedUnion("type", [
     witness: z.string().describe("The source that fires at the first shot, while each other one sounds a tone."),
     within_db: bound,
   }).describe("The output stays finite, and the witness sounds as it does alone."),
+  keys({
+    type: z.literal("firefight"),
+    walkers: z.number().int().min(50).max(1000),
+    loops: z.number().int().min(10).max(200),
+    within_db: bound.describe("Of the sounds that must be heard, against how they are heard alone."),
+    under_db: z.number().describe("Clicks, against the nearest steps."),
+  }).describe(
+    "The voice budget, in a crowd round the first receiver, with an explosion and a cry at the first source.",
+  ),
+  keys({ type: z.literal("versions"), plays: z.number().int().min(1000).max(100_000), within_percent: bound }).describe(
+    "The offsets of layers, and the order and use of versions.",
+  ),
+  keys({ type: z.literal("mix"), within_cents: bound }).describe("Slow motion, pause, and where music resumes."),
 ]);
 
 export type CheckEntry = z.output<typeof check>;

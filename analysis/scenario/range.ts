@@ -4,7 +4,7 @@ import { root } from "../../tools/paths.ts";
 /** Still spaces, whose decay and level are compared. */
 export const SPACES = ["bathroom", "window-room", "corridor", "hall", "yard"] as const;
 
-/** Sound that must find its way, or that moves. */
+/** Sound that must find its way, that moves, or that competes for a voice. */
 export const COURSES = [
   "walls",
   "screen",
@@ -19,6 +19,7 @@ export const COURSES = [
   "doppler",
   "steady-tone",
   "bad-places",
+  "firefight",
 ] as const;
 
 export const RANGE = [...SPACES, ...COURSES] as const;

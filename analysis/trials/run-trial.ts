@@ -3,6 +3,9 @@ import type { Scenario } from "../scenario/scenario.ts";
 import { tryArrival } from "./arrival.ts";
 import { tryArtefacts } from "./artefacts.ts";
 import { tryDirect } from "./direct.ts";
+import { tryFirefight } from "./firefight/crowd.ts";
+import { tryMix } from "./firefight/mix.ts";
+import { tryVersions } from "./firefight/versions.ts";
 import { tryIsolation } from "./isolation.ts";
 import { tryLeak } from "./leak.ts";
 import { tryPitch } from "./pitch.ts";
@@ -38,6 +41,12 @@ function evidenceOf(scenario: Scenario, check: CheckEntry, options: TrialOptions
       return tryArtefacts(scenario, check, options);
     case "isolation":
       return tryIsolation(scenario, check, options);
+    case "firefight":
+      return tryFirefight(scenario, check, options);
+    case "versions":
+      return tryVersions(scenario, check, options);
+    case "mix":
+      return tryMix(scenario, check, options);
   }
 }
 

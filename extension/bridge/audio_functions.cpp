@@ -6,10 +6,12 @@
 #include "bridge/embedded.h"
 #include "bridge/marshal.h"
 #include "bridge/stream_sound.h"
+#include "dsp/layers.h"
 
 namespace earshot::bridge {
 namespace {
 
+using dsp::Layers;
 using dsp::Voice;
 
 void createMix(ScriptCall& call) {
@@ -27,6 +29,21 @@ void setListener(ScriptCall& call) {
   call.handle<Mix>(0)->renderer->setListener(listener);
 }
 
+void treatBus(ScriptCall& call) {
+  const dsp::BusSettings settings{static_cast<float>(call.number(2)), call.integer(3) != 0,
+                                  static_cast<float>(call.number(4))};
+  call.handle<Mix>(0)->renderer->setBus(call.integer(1), settings);
+}
+
+void fadeLayer(ScriptCall& call) { call.handle<Layers>(0)->aimGain(call.integer(1), call.number(2), call.number(3)); }
+
+std::unique_ptr<dsp::Sound> soundOf(ScriptEngine& engine, const Value& input) {
+  const std::shared_ptr<Shared> handle = engine.unwrapHandle(input);
+  if (auto inlet = std::dynamic_pointer_cast<Inlet>(handle)) return makeInletSound(std::move(inlet));
+  if (auto layers = std::dynamic_pointer_cast<Layers>(handle)) return Layers::soundOf(std::move(layers));
+  return makeStreamSound(toVariant(input));
+}
+
 constexpr ScriptFunction kMainThreadFunctions[] = {
     {"createMix", createMix},
     {"setListener", setListener},
@@ -34,6 +51,11 @@ constexpr ScriptFunction kMainThreadFunctions[] = {
     {"setVoiceVolume", [](ScriptCall& call) { call.handle<Voice>(0)->setVolume(call.number(1)); }},
     {"setVoicePitch", [](ScriptCall& call) { call.handle<Voice>(0)->setPitch(call.number(1)); }},
     {"setVoicePaused", [](ScriptCall& call) { call.handle<Voice>(0)->setPaused(call.integer(1) != 0); }},
+    {"setVoiceMuted", [](ScriptCall& call) { call.handle<Voice>(0)->setMuted(call.integer(1) != 0); }},
+    {"treatBus", treatBus},
+    {"fadeLayer", fadeLayer},
+    {"fadeLayers", [](ScriptCall& call) { call.handle<Layers>(0)->aimFade(call.number(1), call.number(2)); }},
+    {"fadeLevel", [](ScriptCall& call) { call.returnNumber(call.handle<Layers>(0)->fadeLevel()); }},
     {"stopVoice", [](ScriptCall& call) { call.handle<Voice>(0)->stop(); }},
     {"setVoiceBus", [](ScriptCall& call) { call.handle<Voice>(0)->setBus(call.integer(1)); }},
     {"cutTails", [](ScriptCall& call) { call.handle<Mix>(0)->renderer->cutTails(); }},
@@ -59,21 +81,31 @@ void installAudioFunctions(ScriptEngine& engine) {
   engine.define("inletEffect", [&engine](std::span<const Value> arguments) {
     return toScript(makeInletEffect(engine.handleOf<Inlet>(arguments[0])));
   });
+  engine.define("makeLayers", [&engine](std::span<const Value> arguments) {
+    const auto layers = std::make_shared<Layers>(static_cast<float>(arguments[1].number()));
+    for (const Value& layer : arguments[0].items()) {
+      layers->add(makeStreamSound(toVariant(layer["playback"])), layer["atFrames"].number(),
+                  static_cast<float>(layer["gain"].number()), static_cast<float>(layer["pitch"].number()));
+    }
+    return engine.wrapHandle(layers);
+  });
   engine.define("startVoice", [&engine](std::span<const Value> arguments) {
     const Value& options = arguments[1];
-    const auto inlet = std::dynamic_pointer_cast<Inlet>(engine.unwrapHandle(options["input"]));
     const Value table = options["table"];
     const auto [element, bytes] = table.typedArray();
     if (element != Element::float64) throw std::invalid_argument("a tap table is a Float64Array");
     return engine.wrapHandle(
         engine.handleOf<Mix>(arguments[0])
             ->renderer->play({
-                .sound = inlet ? makeInletSound(inlet) : makeStreamSound(toVariant(options["input"])),
+                .sound = soundOf(engine, options["input"]),
                 .tapTable = {reinterpret_cast<const double*>(bytes.data()), bytes.size() / sizeof(double)},
                 .bus = options["bus"].integer(),
                 .volume = static_cast<float>(options["volume"].number()),
                 .pitch = static_cast<float>(options["pitch"].number()),
                 .maxDelaySeconds = options["maxDelaySeconds"].number(),
+                .isFlat = options["isFlat"].truth(),
+                .isPaused = options["isPaused"].truth(),
+                .isMuted = options["isMuted"].truth(),
             }));
   });
 }

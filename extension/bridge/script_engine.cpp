@@ -72,6 +72,10 @@ ScriptEngine::ScriptEngine()
   Value(context_, JS_GetGlobalObject(context_)).set("native", Value(context_, JS_NewObject(context_)));
   define("logError", logger(godot.print_error));
   define("logWarning", logger(godot.print_warning));
+  define("collectGarbage", [this](auto) {
+    JS_RunGC(runtime_);
+    return Value();
+  });
   define("milliseconds", [this](auto) {
     const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now().time_since_epoch();
     return Value(context_, JS_NewFloat64(context_, time.count()));

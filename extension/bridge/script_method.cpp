@@ -1,6 +1,7 @@
 #include "bridge/script_method.h"
 
 #include "bridge/marshal.h"
+#include "bridge/objects.h"
 
 namespace earshot::bridge {
 namespace {
@@ -36,7 +37,8 @@ ValueInfo::ValueInfo(const Value& info)
       className(info["className"].text()),
       hint(info["hint"].integer()),
       hintString(info["hintString"].text()),
-      usage(info["usage"].integer()) {}
+      usage(info["usage"].integer()),
+      isWhole(info["isWhole"].truth()) {}
 
 GDExtensionPropertyInfo ValueInfo::forGodot() const {
   return {type, name.ptr(), className.ptr(), hint, hintString.ptr(), usage};
@@ -103,7 +105,9 @@ Variant ScriptMethod::invoke(const Pinned& self, std::span<const Variant> argume
   Variant result;
   const bool succeeded = MainScript::enter([&] {
     std::vector<Value> values;
-    for (const Variant& argument : arguments) values.push_back(toScript(argument));
+    values.reserve(arguments.size());
+    for (size_t i = 0; i < arguments.size(); ++i)
+      values.push_back(arguments_[i].isWhole ? wrapOpaque(arguments[i]) : toScript(arguments[i]));
     // A copy, since the method may free its own object.
     const Value returned = function_.value.call(Value(self.value), values);
     if (result_) result = toVariant(returned).convertedTo(result_->type);

@@ -19,6 +19,8 @@ struct ValueInfo {
   uint32_t hint;
   String hintString;
   uint32_t usage;
+  // It reaches the script as Godot holds it, and not as a copy.
+  bool isWhole;
 };
 
 std::vector<ValueInfo> readValueInfos(const Value& list);

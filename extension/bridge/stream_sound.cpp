@@ -7,7 +7,7 @@ namespace {
 
 constexpr VariantType kFrames = GDEXTENSION_VARIANT_TYPE_PACKED_VECTOR2_ARRAY;
 
-class StreamSound final : public dsp::Sound {
+class StreamSound final : public dsp::StereoSound {
  public:
   explicit StreamSound(Variant playback)
       : playback_(std::move(playback)),
@@ -23,7 +23,7 @@ class StreamSound final : public dsp::Sound {
   ~StreamSound() override { godot.variant_get_ptr_destructor(kFrames)(mixed_); }
 
   // `mix_audio` allocates inside Godot, but it is the only call that reads every kind of stream.
-  int read(float* samples, int frames, float pitch) override {
+  int readStereo(float* left, float* right, int frames, float pitch) override {
     const double rateScale = pitch;
     const int64_t wanted = frames;
     const GDExtensionConstTypePtr arguments[] = {&rateScale, &wanted};
@@ -33,7 +33,10 @@ class StreamSound final : public dsp::Sound {
     if (count == 0) return 0;
     count = std::min(count, wanted);
     const auto* stereo = static_cast<const float*>(godot.packed_vector2_array_operator_index_const(mixed_, 0));
-    for (int64_t i = 0; i < count; ++i) samples[i] = 0.5f * (stereo[2 * i] + stereo[2 * i + 1]);
+    for (int64_t i = 0; i < count; ++i) {
+      left[i] = stereo[2 * i];
+      right[i] = stereo[2 * i + 1];
+    }
     return static_cast<int>(count);
   }
 

@@ -1,4 +1,4 @@
-// A voice's Sound, made safe to mix, with the fades of pause and stop.
+// A voice's Sound, made safe to mix, with the fades of pause, stop and mute.
 #pragma once
 
 #include <memory>
@@ -11,6 +11,7 @@ struct Transport {
   float pitch = 1;
   bool isPaused = false;
   bool isStopped = false;
+  bool isMuted = false;
 };
 
 class DrySound {
@@ -19,11 +20,14 @@ class DrySound {
 
   // Fills one block. Returns false when it is all silence.
   bool apply(const Transport& transport, float* samples);
+  // The same in stereo.
+  bool apply(const Transport& transport, Stereo& ears);
   bool hasEnded() const { return hasEnded_; }
   bool hadBadSamples() const { return hadBadSamples_; }
 
  private:
-  void fade(float* samples, int step);
+  bool fill(const Transport& transport, std::span<float* const> channels);
+  void fade(float* samples, int step) const;
 
   Sound& sound_;
   int fadeBlocks_;

@@ -5,6 +5,7 @@
 
 #include "dsp/denormals.h"
 #include "dsp/protection.h"
+#include "dsp/treatment.h"
 #include "dsp/voice.h"
 
 namespace earshot::dsp {
@@ -15,9 +16,12 @@ using Interleaved = std::array<float, kEars * kBlockFrames>;
 // A bus, and its output on the way through the protection.
 struct Outlet {
   Outlet(const Hrtf& hrtf, const NetworkDesign& design, int sampleRate, int lookAheadFrames)
-      : bus(hrtf, design, sampleRate), delayed(kEars * kSpeakerPairs, History(lookAheadFrames)) {}
+      : bus(hrtf, design, sampleRate),
+        treatment(sampleRate),
+        delayed(kEars * kSpeakerPairs, History(lookAheadFrames)) {}
 
   Bus bus;
+  Treatment treatment;
   std::vector<History> delayed;
   // None while the bus sleeps.
   int pairs = 0;
@@ -42,6 +46,12 @@ class BlockRenderer final : public Renderer {
     if (ownedOutlets_[bus]) return;
     ownedOutlets_[bus] = std::make_unique<Outlet>(hrtf_, design_, sampleRate_, protection_.latencyFrames());
     outlets_[bus].store(ownedOutlets_[bus].get(), std::memory_order_release);
+  }
+
+  void setBus(int bus, const BusSettings& settings) override {
+    Outlet* outlet = outletOf(bus);
+    if (!outlet) throw std::invalid_argument("bus " + std::to_string(bus) + " is not open");
+    outlet->treatment.aim(settings);
   }
 
   std::shared_ptr<Voice> play(VoiceStart start) override {
@@ -77,6 +87,9 @@ class BlockRenderer final : public Renderer {
     // Voices are taken first, so that each finds the listener that was set before it.
     for (Playback* playback = nullptr; starting_.try_dequeue(playback);) sounding_.push_back(playback);
     followListener();
+    for (int bus = 0; bus < kMaxBuses; ++bus) {
+      if (Outlet* outlet = outletOf(bus)) outlet->treatment.step(!outlet->bus.isAwake());
+    }
     renderVoices();
     renderBuses();
   }
@@ -104,7 +117,12 @@ class BlockRenderer final : public Renderer {
   void renderVoices() {
     size_t kept = 0;
     for (Playback* playback : sounding_) {
-      if (Outlet* outlet = outletOf(playback->handle()->bus())) playback->moveTo(outlet->bus);
+      Outlet* outlet = outletOf(playback->handle()->bus());
+      if (outlet && outlet->treatment.isFrozen()) {
+        sounding_[kept++] = playback;
+        continue;
+      }
+      if (outlet) playback->moveTo(outlet->bus);
       const Voice::State state = playback->apply(head_, mixer_, betweenBuses_);
       if (state != Voice::State::done) sounding_[kept++] = playback;
       playback->handle()->setState(state);
@@ -118,9 +136,9 @@ class BlockRenderer final : public Renderer {
     outlet.pairs = outlet.surroundBlocksLeft > 0 ? kSpeakerPairs : 1;
     outlet.bus.apply(head_, outlet.pairs);
     for (int channel = 0; channel < kEars * outlet.pairs; ++channel) {
-      const float* samples = outlet.bus.output(channel / kEars)[channel % kEars].samples;
-      signalKernels().addScaled(samples, {1}, sums_[channel / kEars][channel % kEars].samples);
-      std::copy_n(samples, kBlockFrames, outlet.delayed[channel].advance());
+      float* treated = outlet.delayed[channel].advance();
+      outlet.treatment.apply(channel, outlet.bus.output(channel / kEars)[channel % kEars].samples, treated);
+      signalKernels().addScaled(treated, {1}, sums_[channel / kEars][channel % kEars].samples);
     }
   }
 
@@ -145,6 +163,10 @@ class BlockRenderer final : public Renderer {
       if (!outlet) continue;
       outlet->pairs = 0;
       if (!outlet->bus.isAwake()) continue;
+      if (outlet->treatment.isFrozen()) {
+        if (isCut) outlet->bus.inputs().reverb.reset();
+        continue;
+      }
       if (isCut) outlet->bus.cutTail();
       awake[awakeCount++] = outlet;
       renderBus(*outlet);

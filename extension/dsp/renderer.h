@@ -1,6 +1,7 @@
 // The renderer's whole interface: sounds and tap tables in, blocks out. Each member names its thread.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <span>
 
@@ -9,7 +10,7 @@
 namespace earshot::dsp {
 
 inline constexpr int kBlockFrames = 512;
-inline constexpr int kMaxBuses = 32;
+inline constexpr int kMaxBuses = 64;
 inline constexpr int kMaxVoices = 1024;
 // In Godot's order: front, centre and LFE, rear, side.
 inline constexpr int kSpeakerPairs = 4;
@@ -20,6 +21,22 @@ class Sound {
   virtual ~Sound() = default;
   // Audio thread. Writes up to `frames` mono samples; returning fewer ends the sound.
   virtual int read(float* samples, int frames, float pitch) = 0;
+  virtual int readStereo(float* left, float* right, int frames, float pitch) {
+    const int count = read(left, frames, pitch);
+    std::copy_n(left, std::max(count, 0), right);
+    return count;
+  }
+};
+
+// One that defines `readStereo` instead.
+class StereoSound : public Sound {
+ public:
+  int read(float* samples, int frames, float pitch) final {
+    float right[kBlockFrames];
+    const int count = readStereo(samples, right, frames, pitch);
+    for (int i = 0; i < count; ++i) samples[i] = 0.5f * (samples[i] + right[i]);
+    return count;
+  }
 };
 
 // One sound on its way to the listener. It lives on after the sound ends, until its last tap has played.
@@ -33,6 +50,8 @@ class Voice : public Shared {
   virtual void setPitch(float pitch) = 0;
   virtual void setPaused(bool paused) = 0;
   virtual void stop() = 0;
+  // Fades as a pause does, but the sound runs on unheard.
+  virtual void setMuted(bool muted) = 0;
   // Crossfades. What it has already given to a reverb stays on that bus. One that is not open is ignored.
   virtual void setBus(int bus) = 0;
 
@@ -52,6 +71,18 @@ struct VoiceStart {
   float pitch = 1;
   // Sizes the delay line. Longer delays are held at this.
   double maxDelaySeconds = 1;
+  // Besides its taps, it goes as it is to the front left and right.
+  bool isFlat = false;
+  bool isPaused = false;
+  bool isMuted = false;
+};
+
+struct BusSettings {
+  float gain = 1;
+  // Fades it out, and then holds its voices and tails where they are.
+  bool isPaused = false;
+  // 0 for none.
+  float lowPassHz = 0;
 };
 
 struct ListenerSettings {
@@ -69,6 +100,8 @@ class Renderer : public Shared {
 
   // Main thread. A bus has its own reverb and output; it is opened once, before its first voice.
   virtual void openBus(int bus) = 0;
+  // Main thread. For a bus that is open.
+  virtual void setBus(int bus, const BusSettings& settings) = 0;
   // Main thread. Throws when kMaxVoices are sounding.
   virtual std::shared_ptr<Voice> play(VoiceStart start) = 0;
   // Main thread.

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "dsp/kernels.h"
+
 namespace earshot::dsp {
 namespace {
 
@@ -29,7 +31,7 @@ void VoiceHandle::setPitch(float pitch) {
 
 Transport VoiceHandle::transport() const {
   return {pitch_.load(std::memory_order_relaxed), isPaused_.load(std::memory_order_relaxed),
-          isStopped_.load(std::memory_order_relaxed)};
+          isStopped_.load(std::memory_order_relaxed), isMuted_.load(std::memory_order_relaxed)};
 }
 
 Playback::Playback(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, int sampleRate)
@@ -42,10 +44,13 @@ Playback::Playback(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, int sampleRat
       dry_(*sound_, sampleRate),
       line_(static_cast<int>(std::ceil(context_.timing.maxDelaySeconds * sampleRate))),
       taps_(hrtf),
-      filterTailFrames_(DelayLine::kTailFrames + hrtf.tailFrames()) {
+      filterTailFrames_(DelayLine::kTailFrames + hrtf.tailFrames()),
+      isFlat_(start.isFlat) {
   handle_->setBus(start.bus);
   handle_->setVolume(start.volume);
   handle_->setPitch(start.pitch);
+  handle_->setPaused(start.isPaused);
+  handle_->setMuted(start.isMuted);
   handle_->publish(start.tapTable);
 }
 
@@ -64,18 +69,40 @@ void Playback::followHandle() {
   }
 }
 
+bool Playback::playFlat(std::span<const Route::Branch> branches, float* mono) {
+  const Ramp<1>::Point volume{handle_->volume()};
+  if (context_.isFirstBlock) {
+    flatRamp_.reset(volume);
+    flatVolume_.reset(volume);
+  }
+  flatRamp_.aim(volume, context_.rampBlocks);
+  flatVolume_.push(flatRamp_.step());
+  Stereo ears;
+  if (!dry_.apply(handle_->transport(), ears)) return false;
+  for (int ear = 0; ear < kEars; ++ear) {
+    signalKernels().addScaled(ears[ear].samples, {0.5f}, mono);
+    Block scaled;
+    signalKernels().addScaled(ears[ear].samples, flatVolume_.curve(0), scaled.samples);
+    for (const auto& [bus, share] : branches)
+      signalKernels().addScaled(scaled.samples, share, bus->inputs().speakers[0][kWhole][ear].samples);
+  }
+  return true;
+}
+
 Voice::State Playback::apply(const Head& head, FieldMixer& mixer, Bus::TapInputs& aside) {
   followHandle();
   Block dry;
-  const bool hasSound = dry_.apply(handle_->transport(), dry.samples);
+  std::span<const Route::Branch> branches = route_.step(context_.isFirstBlock, context_.rampBlocks);
+  const bool hasSound = isFlat_ ? playFlat(branches, dry.samples) : dry_.apply(handle_->transport(), dry.samples);
   if (dry_.hadBadSamples()) handle_->noteBadSamples();
-  line_.write(dry.samples);
-
   const double sampleRate = context_.timing.sampleRate;
+  // A line that holds nothing but silence is left alone.
+  if (hasSound || silentFrames_ < context_.timing.maxDelaySeconds * sampleRate + 4 * kBlockFrames)
+    line_.write(dry.samples);
+
   const double longestDelay = std::max(taps_.longestDelaySeconds(), late_.longestDelaySeconds());
   const bool isAudible = hasSound || silentFrames_ < longestDelay * sampleRate + filterTailFrames_;
   silentFrames_ = hasSound ? 0 : silentFrames_ + kBlockFrames;
-  std::span<const Route::Branch> branches = route_.step(context_.isFirstBlock, context_.rampBlocks);
   if (!isAudible) branches = {};
   if (branches.size() > 1) {
     taps_.apply(line_, context_, head, mixer, &aside);

@@ -20,6 +20,7 @@ class VoiceHandle final : public Voice {
   void setPitch(float pitch) override;
   void setPaused(bool paused) override { isPaused_.store(paused, std::memory_order_relaxed); }
   void stop() override { isStopped_.store(true, std::memory_order_relaxed); }
+  void setMuted(bool muted) override { isMuted_.store(muted, std::memory_order_relaxed); }
   void setBus(int bus) override { bus_.store(bus, std::memory_order_relaxed); }
   State state() const override { return state_.load(std::memory_order_acquire); }
   bool hadBadSamples() const override { return hadBadSamples_.load(std::memory_order_relaxed); }
@@ -40,6 +41,7 @@ class VoiceHandle final : public Voice {
   std::atomic<float> pitch_ = 1;
   std::atomic<bool> isPaused_ = false;
   std::atomic<bool> isStopped_ = false;
+  std::atomic<bool> isMuted_ = false;
   std::atomic<bool> hadBadSamples_ = false;
   std::atomic<State> state_ = State::playing;
 };
@@ -58,6 +60,8 @@ class Playback {
 
  private:
   void followHandle();
+  // Returns false for silence.
+  bool playFlat(std::span<const Route::Branch> branches, float* mono);
 
   std::shared_ptr<VoiceHandle> handle_;
   std::unique_ptr<Sound> sound_;
@@ -69,6 +73,9 @@ class Playback {
   Taps taps_;
   LateFeed late_;
   int filterTailFrames_;
+  bool isFlat_;
+  Ramp<1> flatRamp_;
+  Spline<1> flatVolume_;
   float volumeCeiling_ = 0;
   // From the end of the last block that held sound to the start of the next block.
   int64_t silentFrames_ = INT32_MAX;

@@ -2,12 +2,13 @@
 #include <algorithm>
 
 #include "common/isa.h"
-#include "dsp/renderer.h"
+#include "dsp/layers.h"
 #include "node/module.h"
 
 namespace earshot {
 namespace {
 
+using dsp::Layers;
 using dsp::Renderer;
 using dsp::Voice;
 
@@ -40,6 +41,21 @@ void play(ScriptCall& call) {
                                                     .maxDelaySeconds = call.number(5)}));
 }
 
+void treatBus(ScriptCall& call) {
+  const dsp::BusSettings settings{static_cast<float>(call.number(2)), call.integer(3) != 0,
+                                  static_cast<float>(call.number(4))};
+  call.handle<Renderer>(0)->setBus(call.integer(1), settings);
+}
+
+void addLayer(ScriptCall& call) {
+  call.handle<Layers>(0)->add(std::make_unique<Clip>(call.floats(1)), call.number(2), call.number(3), 1);
+}
+
+void playFlat(ScriptCall& call) {
+  call.returnHandle(call.handle<Renderer>(0)->play(
+      {.sound = Layers::soundOf(call.handle<Layers>(1)), .tapTable = call.doubles(2), .isFlat = true}));
+}
+
 void setListener(ScriptCall& call) {
   dsp::ListenerSettings listener;
   std::copy_n(call.floats(1, 9).begin(), 9, listener.axes);
@@ -67,6 +83,12 @@ constexpr ScriptFunction kFunctions[] = {
     {"setVolume", [](ScriptCall& call) { call.handle<Voice>(0)->setVolume(call.number(1)); }},
     {"setPitch", [](ScriptCall& call) { call.handle<Voice>(0)->setPitch(call.number(1)); }},
     {"setPaused", [](ScriptCall& call) { call.handle<Voice>(0)->setPaused(call.integer(1) != 0); }},
+    {"setMuted", [](ScriptCall& call) { call.handle<Voice>(0)->setMuted(call.integer(1) != 0); }},
+    {"treatBus", treatBus},
+    {"makeLayers", [](ScriptCall& call) { call.returnHandle(std::make_shared<Layers>(call.number(0))); }},
+    {"addLayer", addLayer},
+    {"fadeLayers", [](ScriptCall& call) { call.handle<Layers>(0)->aimFade(call.number(1), call.number(2)); }},
+    {"playFlat", playFlat},
     {"stop", [](ScriptCall& call) { call.handle<Voice>(0)->stop(); }},
     {"setBus", [](ScriptCall& call) { call.handle<Voice>(0)->setBus(call.integer(1)); }},
     {"cutTails", [](ScriptCall& call) { call.handle<Renderer>(0)->cutTails(); }},

@@ -1,5 +1,6 @@
 #include <mutex>
 
+#include "dsp/layers.h"
 #include "layouts.h"
 #include "stress/audio_thread.h"
 #include "stress/sounds.h"
@@ -65,6 +66,13 @@ class Game {
       if (!voices_.empty()) meddle(*dice_.among(voices_));
       turnHead();
       inlet_->tune(dice_.oneIn(10) ? dice_.wild() : 1, dice_.oneIn(2));
+      renderer_->setBus(dice_.below(openBuses_),
+                        {static_cast<float>(dice_.oneIn(20) ? dice_.wild() : 1),
+                         frame % 60 > 40 && frame + 100 < kFrames, dice_.oneIn(3) ? 500.0f : 0});
+      if (const auto layers = layers_.lock()) {
+        layers->aimGain(dice_.below(2), dice_.oneIn(10) ? dice_.wild() : 1, dice_.wild());
+        layers->aimFade(layers->fadeLevel() < 0.5f, 2000);
+      }
       if (dice_.oneIn(30)) {
         renderer_->cutTails();
         ++counts_["cuts"];
@@ -79,15 +87,24 @@ class Game {
   }
 
  private:
+  std::unique_ptr<dsp::Sound> makeNoise() {
+    const auto noise = [&] { return std::make_unique<Noise>(dice_, dice_.below(20000), aliveSounds_); };
+    if (!dice_.oneIn(4)) return noise();
+    const auto layers = std::make_shared<dsp::Layers>(1);
+    for (int layer = 0; layer < 2; ++layer) layers->add(noise(), dice_.between(0, 2000), 1, 1);
+    layers_ = layers;
+    return dsp::Layers::soundOf(layers);
+  }
+
   void start() {
     const bool isInlet = dice_.oneIn(6);
     const std::vector<double> table = randomTable(dice_, 0);
     voices_.push_back(renderer_->play({
-        .sound =
-            isInlet ? bridge::makeInletSound(inlet_) : std::make_unique<Noise>(dice_, dice_.below(20000), aliveSounds_),
+        .sound = isInlet ? bridge::makeInletSound(inlet_) : makeNoise(),
         .tapTable = table,
         .bus = dice_.below(openBuses_),
         .maxDelaySeconds = dice_.oneIn(5) ? 0 : dice_.between(0, 0.06),
+        .isFlat = dice_.oneIn(5),
     }));
     simulation_.follow(voices_.back());
     ++counts_[isInlet ? "inlets" : "streams"];
@@ -98,6 +115,7 @@ class Game {
     voice.setPitch(dice_.oneIn(8) ? dice_.wild() : dice_.between(0.05, 4));
     counts_["badSounds"] += voice.hadBadSamples();
     voice.setPaused(dice_.oneIn(5));
+    voice.setMuted(dice_.oneIn(5));
     if (dice_.oneIn(5)) voice.stop();
     if (dice_.oneIn(3)) {
       voice.setBus(dice_.below(kBuses + 2) - 1);
@@ -146,6 +164,7 @@ class Game {
   int openBuses_ = 0;
   dsp::ListenerSettings listener_;
   std::shared_ptr<bridge::Inlet> inlet_ = std::make_shared<bridge::Inlet>();
+  std::weak_ptr<dsp::Layers> layers_;
   std::shared_ptr<dsp::Renderer> renderer_;
   Voices voices_;
   SimulationThread simulation_;

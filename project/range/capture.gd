@@ -13,6 +13,7 @@ var _plan: Dictionary
 var _rig: Rig
 var _clips: Clips
 var _watch: MasterWatch
+var _game: Node3D
 var _listener := AudioListener3D.new()
 var _parts: Dictionary[int, Node3D] = {}
 var _players: Dictionary[String, WeakRef] = {}
@@ -69,6 +70,13 @@ func _follow(cue: Dictionary) -> void:
 			_face(Json.vector(cue.position), Json.vector(cue.forwards), Json.vector(cue.crown))
 		"play":
 			_play(cue)
+		"act":
+			if not _game:
+				_game = load("res://range/game.gd").new()
+				add_child(_game)
+				# It may pause the tree, and the cues must go on.
+				process_mode = Node.PROCESS_MODE_ALWAYS
+			_game.callv(cue.method, cue.values)
 		"carry":
 			var player: Node3D = _players[cue.player].get_ref()
 			if player:

@@ -1,5 +1,6 @@
 // The one fixture of the simulation's tests: a world of boxes and sheets, stepped by hand, and its tables as objects.
 import { loadNodeModule } from "../../tools/build/node-module.ts";
+import type { Body } from "../../ts/acoustics/body.ts";
 import {
   type Conditions,
   DEFAULT_CONDITIONS,
@@ -7,7 +8,6 @@ import {
   type SourceTraits,
 } from "../../ts/acoustics/conditions.ts";
 import { Director } from "../../ts/acoustics/director.ts";
-import type { Body } from "../../ts/acoustics/body.ts";
 import { Geometry } from "../../ts/acoustics/geometry.ts";
 import type { Kernels } from "../../ts/acoustics/kernels.ts";
 import { Primitives } from "../../ts/acoustics/shapes.ts";

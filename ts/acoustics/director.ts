@@ -87,6 +87,12 @@ export class Director<Outlet> {
     return { id: this.nextId++, outlet };
   }
 
+  /** For a sound that can do without a table until the next tick. */
+  join(clock: Clock, traits: SourceTraits, pose: SourcePose, outlet: Outlet): number {
+    this.news.started.push({ id: this.nextId, outlet, source: newSource(traits, pose, clock) });
+    return this.nextId++;
+  }
+
   /** The scene as it is now, between two ticks. */
   sceneAtListener(seen: Observation, haste?: Haste): Scene {
     // A copy takes the step: short steps between ticks would make the listener's speed noisy.

@@ -1,5 +1,4 @@
 // Turns bad values into one clear warning and a usable value.
-import { closest } from "fastest-levenshtein";
 import { warnOnce } from "./bridge/log.ts";
 
 /** `range` begins "min,max". `owner` is asked only for a bad value. */
@@ -9,8 +8,4 @@ export function withinRange(value: number, range: string, fallback: number, owne
   const used = Number.isNaN(value) ? fallback : Math.min(Math.max(value, least), most);
   warnOnce(`${owner()} is ${value}, which is not between ${least} and ${most}. Using ${used}.`);
   return used;
-}
-
-export function suggestion(wrong: string, choices: readonly string[]): string {
-  return `Did you mean "${closest(wrong.toLowerCase(), choices)}"?`;
 }

@@ -5,6 +5,9 @@ import { Engine } from "./generated/godot.ts";
 export class FrameBudget {
   lastFrameMs = 0;
   longestFrameMs = 0;
+  /** The part of the last frame that was charged. */
+  lastChargedMs = 0;
+  private chargedMs = 0;
   private spentMs = 0;
   private enteredAtMs?: number;
   private isFilming?: boolean;
@@ -27,6 +30,13 @@ export class FrameBudget {
     }
   }
 
+  /** For work outside `spend`. */
+  charge(milliseconds: number): void {
+    if (this.enteredAtMs !== undefined) return;
+    this.spentMs += milliseconds;
+    this.chargedMs += milliseconds;
+  }
+
   isUnder(limitMs: number): boolean {
     if (this.isLockstep) return true;
     return this.spentMs + (this.enteredAtMs === undefined ? 0 : native.milliseconds() - this.enteredAtMs) < limitMs;
@@ -35,6 +45,8 @@ export class FrameBudget {
   endFrame(): void {
     this.lastFrameMs = this.spentMs;
     this.longestFrameMs = Math.max(this.longestFrameMs, this.spentMs);
+    this.lastChargedMs = this.chargedMs;
     this.spentMs = 0;
+    this.chargedMs = 0;
   }
 }

@@ -2,6 +2,8 @@
 import { Adoption } from "./adoption/adoption.ts";
 import { attempt } from "./bridge/log.ts";
 import { Emptiness } from "./emptiness.ts";
+import { closeEvents, runningEvents } from "./events/events.ts";
+import { volumes } from "./events/volumes.ts";
 import { AudioServer, type Node, OS } from "./generated/godot.ts";
 import { prepareRenderer } from "./playback/output.ts";
 import { budget, closeRuntime, runningRuntime, sceneTree } from "./runtime.ts";
@@ -13,6 +15,7 @@ export function startGame(): void {
   const found = game ? undefined : sceneTree();
   if (!found) return;
   game = { adoption: new Adoption(found.tree, found.root), emptiness: new Emptiness(), root: found.root };
+  attempt(() => volumes.load());
   if (!runningRuntime()) prepareRenderer(readSettings());
 }
 
@@ -20,6 +23,7 @@ export function endFrame(): void {
   if (!game) return;
   const { adoption, emptiness, root } = game;
   attempt(() => budget.spend(() => adoption.endFrame()));
+  attempt(() => runningEvents()?.endFrame());
   attempt(() => runningRuntime()?.endFrame());
   emptiness.check(root, adoption.stockPlayers);
   budget.endFrame();
@@ -43,6 +47,7 @@ export function endGame(): void {
   game = undefined;
   const hasPlayed = runningRuntime() !== undefined;
   attempt(() => ending?.adoption.close());
+  attempt(closeEvents);
   closeRuntime();
   if (hasPlayed && !budget.isLockstep) waitForMixer();
 }

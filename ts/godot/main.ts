@@ -3,6 +3,9 @@ import "./bridge/log.ts";
 import { checkLayoutVersion } from "../acoustics/kernels.ts";
 import { native, setHooks } from "./bridge/native.ts";
 import { registerClass } from "./bridge/script-class.ts";
+import type { Callable } from "./bridge/values.ts";
+import { registerBankClasses } from "./classes/bank.ts";
+import { EarshotFootsteps3D, footstepsDeclaration } from "./classes/footsteps.ts";
 import { EarshotHrtf, hrtfDeclaration } from "./classes/hrtf.ts";
 import { EarshotMaterial, materialDeclaration } from "./classes/material.ts";
 import { EarshotPlayer3D } from "./classes/player.ts";
@@ -10,6 +13,7 @@ import { playerDeclaration } from "./classes/player-declaration.ts";
 import { EarshotPortal3D, EarshotRoom3D, portalDeclaration, roomDeclaration } from "./classes/rooms.ts";
 import { Earshot } from "./classes/singleton.ts";
 import { singletonDeclaration } from "./classes/singleton-declaration.ts";
+import { EarshotVolumeOptions, volumeOptionsDeclaration } from "./classes/volume-options.ts";
 import { loadEditor, unloadEditor } from "./editor/plugin.ts";
 import { endFrame, endGame, startGame } from "./game.ts";
 import { ClassDB, Engine } from "./generated/godot.ts";
@@ -22,6 +26,9 @@ registerClass(EarshotHrtf, hrtfDeclaration);
 registerClass(EarshotPlayer3D, playerDeclaration);
 registerClass(EarshotRoom3D, roomDeclaration);
 registerClass(EarshotPortal3D, portalDeclaration);
+registerBankClasses();
+registerClass(EarshotFootsteps3D, footstepsDeclaration);
+registerClass(EarshotVolumeOptions, volumeOptionsDeclaration);
 registerClass(Earshot, singletonDeclaration);
 
 const singleton = ClassDB.instantiate(singletonDeclaration.name) as Earshot;
@@ -30,7 +37,14 @@ Engine.register_singleton(singletonDeclaration.name, singleton);
 setHooks({
   startup: startGame,
   frame: endFrame,
-  shutdown: endGame,
+  shutdown() {
+    endGame();
+    // The singleton and the script's garbage outlive GDScript, and a lambda that is freed after that crashes Godot.
+    for (const signal of Object.keys(singletonDeclaration.signals ?? {}))
+      for (const { callable } of singleton.get_signal_connection_list(signal))
+        singleton.disconnect(signal, callable as Callable);
+    native.collectGarbage();
+  },
   loadEditor: () => Engine.is_editor_hint() && loadEditor(),
   unloadEditor: () => Engine.is_editor_hint() && unloadEditor(),
   unload() {

@@ -1,8 +1,11 @@
 // Ties the scene tree to the simulation and the renderer. It is made when the first source needs it.
 import { airAbsorption } from "../acoustics/air.ts";
 import { Director, type Haste, type Observation } from "../acoustics/director.ts";
-import { type Hearing, hear } from "../acoustics/queries.ts";
+import { opennessAt } from "../acoustics/openness.ts";
+import { type Hearing, hear, shareHeard } from "../acoustics/queries.ts";
+import type { Scene } from "../acoustics/scene.ts";
 import { scale, type Vector } from "../acoustics/vector.ts";
+import { Survey } from "../sounds/survey.ts";
 import { attempt } from "./bridge/log.ts";
 import { type NativeVoice, native } from "./bridge/native.ts";
 import { Workshop } from "./bridge/workshop.ts";
@@ -12,9 +15,12 @@ import { Engine, type Node, SceneTree } from "./generated/godot.ts";
 import { AuthoredRooms } from "./level/authored-rooms.ts";
 import { Level } from "./level/level.ts";
 import { chosen, Ears } from "./listener/ears.ts";
+import { treatmentOf } from "./playback/mixing.ts";
 import { Output } from "./playback/output.ts";
+import { Pool } from "./playback/pool.ts";
 import { Shots } from "./playback/shots.ts";
 import type { Sound } from "./playback/sound.ts";
+import { type Solver, Sources } from "./playback/sources.ts";
 import { Voices } from "./playback/voices.ts";
 import { readSettings } from "./settings.ts";
 import type { Settings } from "./settings-table.ts";
@@ -25,10 +31,16 @@ import { watchTree } from "./tree-watch.ts";
 /** Earshot stops each kind of work once it has held a frame for this many milliseconds. */
 const LIMITS_MS = {
   reading: 3.5,
+  /** Judging who is audible. */
+  surveying: 4.5,
   /** A sound past `solving` starts with its direct path alone. One past `starting` waits for the next frame. */
-  loops: { tracing: 0, solving: 0.5, starting: 5 },
   oneShots: { tracing: 3, solving: 4, starting: 6 },
+  /** A loop past `placing` runs unheard until the next tick, which keeps it in step with those before it. */
+  loops: { tracing: 0, solving: 0.5, placing: 2, starting: 5.5 },
 };
+
+/** A film has all the time, but should hear what a game would. */
+const MOST_SURVEYS_A_FRAME = 48;
 
 const limitsOf = (isLoop: boolean) => (isLoop ? LIMITS_MS.loops : LIMITS_MS.oneShots);
 
@@ -41,9 +53,16 @@ export class Runtime {
   readonly shots = new Shots((sound) => this.start(sound));
   readonly output: Output;
   readonly voices: Voices;
+  readonly pool: Pool;
+  /** Takes metres. */
+  private readonly openness = new Survey((point) => this.survey(({ stage }) => opennessAt(native, stage.world, point)));
   readonly director = new Director<NativeVoice>(native);
   private readonly rooms = new AuthoredRooms();
-  private readonly clock: FrameClock;
+  readonly clock: FrameClock;
+  private readonly sources: Sources;
+  /** What this frame's surveys are made in, and how many there have been. */
+  private surveyed?: { scene: Scene; count: number };
+  private isPaused = false;
   private readonly ticker: Ticker;
   private readonly closers: (() => void)[];
   private readonly waiting = new Set<Sound>();
@@ -55,11 +74,19 @@ export class Runtime {
     root: Node,
   ) {
     this.clock = new FrameClock(root);
-    this.output = new Output(root, this.settings);
-    this.voices = new Voices(this.director, this.output, this.level);
+    this.output = new Output(root, this.settings, (lane) =>
+      treatmentOf(lane, this.isPaused, this.settings.underwater_cutoff_hz),
+    );
+    this.sources = new Sources(this.director, this.level, () => ({
+      settings: this.settings,
+      clock: this.clock.now(),
+      listener: this.ears.position,
+    }));
+    this.voices = new Voices(this.sources, this.output, () => this.pool);
+    this.pool = new Pool((point) => this.survey((scene) => shareHeard(scene, point)), this.voices);
     this.ticker = new Ticker(budget.isLockstep, (reply) => {
       this.director.takeReply(reply);
-      this.voices.takePitches(reply.pitches);
+      this.sources.takePitches(reply.pitches);
     });
     this.takeSettings(this.settings);
     this.closers = [
@@ -79,14 +106,10 @@ export class Runtime {
 
   startAtOnce(sound: Sound): void {
     this.waiting.delete(sound);
-    const limits = limitsOf(sound.isLoop);
     budget.spend(() => {
       this.follow();
-      // A loop has time to be put right by the next ticks.
-      const seen = this.observe(budget.isLockstep || !sound.isLoop);
-      const isBare = !this.ears.node || !budget.isUnder(limits.solving);
-      const haste = isBare || !budget.isLockstep ? this.haste(isBare, limits.tracing) : undefined;
-      this.voices.start(sound, seen, this.settings, haste);
+      const isPlaced = !sound.isLoop || budget.isUnder(LIMITS_MS.loops.placing);
+      this.voices.start(sound, isPlaced ? () => this.solverFor(sound) : undefined);
     });
   }
 
@@ -103,13 +126,14 @@ export class Runtime {
       attempt(() => this.follow());
       if (this.output.renew(this.settings)) for (const sound of this.voices.abandon()) this.waiting.add(sound);
       for (const sound of this.waiting) attempt(() => this.start(sound));
-      this.shots.setPaused(this.tree.is_paused());
+      this.shots.follow();
+      attempt(() => this.pool.review());
       // With nobody to hear and nobody asking, as on a server, the level is left alone.
       if (this.ears.node || this.isQueried) this.level.lookForEdits(frameSeconds);
       if (this.ears.node) {
         this.ticker.run(this.clock.now().seconds, () => {
           const seen = this.observe();
-          this.voices.report(this.settings);
+          this.sources.report();
           return this.director.nextTick(seen);
         });
       }
@@ -117,10 +141,20 @@ export class Runtime {
       attempt(() => this.output.mend());
       attempt(() => this.openBuses());
       if (this.ears.node || this.isQueried) this.readLevel();
+      this.surveyed = undefined;
       return sounds;
     });
     // Last, since a game may free nodes and play others when it hears of one.
     for (const sound of ended) attempt(() => sound.end());
+  }
+
+  /** The point is in units. */
+  opennessAt(point: Vector): number {
+    this.isQueried = true;
+    // Past the frame's share, the listener's place stands in for one that has not been seen.
+    const { openness } = this;
+    const metres = scale(point, 1 / this.settings.units_per_metre);
+    return openness.at(metres) ?? openness.recalled(this.ears.position) ?? 0;
   }
 
   /** Points are in units. */
@@ -143,12 +177,16 @@ export class Runtime {
   statistics(): Statistics {
     return {
       voices: this.voices.count,
+      sounding: this.pool.budget.counts(),
+      waiting: this.waiting.size,
+      resting: this.pool.budget.restingCount,
       ...this.level.counts(),
       is_ready: this.level.isReady,
       ...this.ticker.totals,
       ray_batches: this.director.tracedBatches,
       tick_ms: this.ticker.lastTickMs,
       frame_ms: budget.lastFrameMs,
+      emit_ms: budget.lastChargedMs,
       longest_frame_ms: budget.longestFrameMs,
     };
   }
@@ -161,6 +199,24 @@ export class Runtime {
     this.level.release();
   }
 
+  private solverFor({ isLoop }: Sound): Solver {
+    const limits = limitsOf(isLoop);
+    // A loop has time to be put right by the next ticks.
+    const seen = this.observe(budget.isLockstep || !isLoop);
+    const isBare = !this.ears.node || !budget.isUnder(limits.solving);
+    return { seen, haste: isBare || !budget.isLockstep ? this.haste(isBare, limits.tracing) : undefined };
+  }
+
+  /** Undefined where this frame has no time left for it. */
+  private survey(measure: (scene: Scene) => number): number | undefined {
+    const hasTime = (this.surveyed?.count ?? 0) < MOST_SURVEYS_A_FRAME && budget.isUnder(LIMITS_MS.surveying);
+    // The first of a frame is always made, so that there is something to go by.
+    if (!hasTime && this.surveyed) return undefined;
+    this.surveyed ??= { scene: this.director.sceneElsewhere(this.observe(budget.isLockstep), false), count: 0 };
+    this.surveyed.count++;
+    return measure(this.surveyed.scene);
+  }
+
   private haste(isBare: boolean, tracingMs = LIMITS_MS.oneShots.tracing): Haste {
     return { isBare, hasTime: () => budget.isUnder(tracingMs) };
   }
@@ -168,6 +224,8 @@ export class Runtime {
   private takeSettings(settings: Settings): void {
     this.settings = settings;
     this.level.takeSettings(settings);
+    this.pool.takeSettings(settings);
+    this.output.buses.treatAll();
     this.director.setConditions({
       airPerMetre: airAbsorption(settings.temperature_c, settings.humidity_percent),
       speedOfSound: settings.speed_of_sound,
@@ -178,11 +236,19 @@ export class Runtime {
   }
 
   /** The head turns every frame, not every tick. */
-  private follow(): void {
+  follow(): void {
     const settings = readSettings();
     if (settings !== this.settings) this.takeSettings(settings);
     if (this.ears.follow(settings, this.clock.now().seconds)) this.director.cutListener();
-    this.voices.setAudible(this.ears.node !== undefined);
+    const { seconds } = this.clock.now();
+    this.pool.follow(seconds, this.ears.position);
+    this.openness.advance(seconds, this.ears.position);
+    if (this.tree.is_paused() !== this.isPaused) {
+      this.isPaused = !this.isPaused;
+      this.output.buses.treatAll();
+    }
+    const speed = Math.min(Math.max(Engine.get_time_scale(), settings.slowest_speed), 1);
+    this.voices.follow(this.ears.node !== undefined, speed, this.isPaused);
     this.output.face(this.ears.axes, settings);
   }
 

@@ -1,5 +1,6 @@
 // The one table of settings. Each is a project setting, and a property of the Earshot singleton by its key here.
 import { DEFAULT_PRESET, PRESETS } from "../shared/materials.ts";
+import { DEFAULT_KINDS, DEFAULT_LIMITS } from "../sounds/kinds.ts";
 import type { PropertyDeclaration } from "./bridge/declaration.ts";
 
 export interface Setting<Value> extends PropertyDeclaration {
@@ -23,6 +24,11 @@ function flag(path: string, value: boolean, doc: string): Setting<boolean> {
 /** The first choice is the default. */
 function choice<const Choice extends string>(path: string, choices: readonly Choice[], doc: string): Setting<Choice> {
   return { path: `earshot/${path}`, type: "String", default: choices[0], choices, doc };
+}
+
+function byKind(path: string, part: "ceiling" | "rank", doc: string): Setting<Record<string, unknown>> {
+  const values = Object.fromEntries(Object.entries(DEFAULT_KINDS).map(([kind, limits]) => [kind, limits[part]]));
+  return { path: `earshot/${path}`, type: "Dictionary", default: values, doc };
 }
 
 export const GAIN_RANGE = "-80,24,0.1,suffix:dB";
@@ -159,6 +165,53 @@ export const SETTINGS = {
     FLOOR_RANGE,
     "Cover takes the direct sound no lower than this. −80 sets no floor.",
   ),
+  banks: {
+    path: "earshot/events/banks",
+    type: "PackedStringArray",
+    default: [],
+    doc: "The files of the banks to load: `EarshotBank` resources or JSON.",
+  } as Setting<string[]>,
+  footsteps_per_tick: integer(
+    "events/footsteps_per_tick",
+    4,
+    "0,64,1",
+    "Of the steps taken in 50 ms, only this many of the nearest are heard.",
+  ),
+  voice_pool: integer("voices/pool", DEFAULT_LIMITS.pool, "1,512,1", "How many sounds of the world play at once."),
+  menu_pool: integer(
+    "voices/menu_pool",
+    DEFAULT_LIMITS.kinds.menu.ceiling,
+    "1,64,1",
+    "How many menu sounds play at once, besides those.",
+  ),
+  voice_ceilings: byKind(
+    "voices/ceilings",
+    "ceiling",
+    "The most of each kind that play at once. A kind that is not named keeps its default.",
+  ),
+  voice_ranks: byKind(
+    "voices/ranks",
+    "rank",
+    "When the pool is full, a sound takes the voice of one of the lowest rank below its own.",
+  ),
+  slowest_speed: number(
+    "mix/slowest_speed",
+    0.25,
+    "0.05,1,0.01",
+    "Sounds slow down and fall in pitch with `Engine.time_scale`, but no further than this. 1 turns slow motion off.",
+  ),
+  underwater_cutoff_hz: number(
+    "mix/underwater_cutoff_hz",
+    500,
+    "50,10000,1,suffix:Hz",
+    "Of the low-pass that `underwater` turns on.",
+  ),
+  volume_file: {
+    path: "earshot/mix/volume_file",
+    type: "String",
+    default: "user://earshot_volumes.json",
+    doc: "Where `save_volumes` and `EarshotVolumeOptions` remember the volumes. Empty for nowhere.",
+  } as Setting<string>,
 };
 
 export type SettingName = keyof typeof SETTINGS;

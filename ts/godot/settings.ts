@@ -1,9 +1,11 @@
 // Earshot's project settings, which are read afresh while the game runs.
+
+import { suggestion } from "../shared/suggestion.ts";
 import { warnOnce } from "./bridge/log.ts";
 import { native } from "./bridge/native.ts";
 import { hintOf, variantTypeOf } from "./bridge/script-class.ts";
 import { ask, Watch } from "./bridge/watch.ts";
-import { suggestion, withinRange } from "./checks.ts";
+import { withinRange } from "./checks.ts";
 import { ProjectSettings, VariantType } from "./generated/godot.ts";
 import { SETTINGS, type Setting, type SettingName, type Settings } from "./settings-table.ts";
 
@@ -24,7 +26,7 @@ export function declareSettings(): void {
 function checked(setting: Setting<unknown>, value: unknown): unknown {
   const { path, choices, range } = setting;
   if (value === null) return setting.default;
-  if (typeof value !== typeof setting.default) {
+  if (typeof value !== typeof setting.default || Array.isArray(value) !== Array.isArray(setting.default)) {
     warnOnce(`The setting ${path} must be a ${setting.type}, not ${JSON.stringify(value)}. Using ${setting.default}.`);
     return setting.default;
   }

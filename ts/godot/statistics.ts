@@ -1,8 +1,12 @@
 // The figures that the singleton gives and the Debugger plots.
+import { KINDS } from "../sounds/kinds.ts";
 import { Performance } from "./generated/godot.ts";
 
 export const NO_STATISTICS = {
   voices: 0,
+  sounding: Object.fromEntries(KINDS.map((kind) => [kind, 0])),
+  resting: 0,
+  waiting: 0,
   bodies: 0,
   pieces: 0,
   triangles: 0,
@@ -12,6 +16,7 @@ export const NO_STATISTICS = {
   sources_solved: 0,
   tick_ms: 0,
   frame_ms: 0,
+  emit_ms: 0,
   longest_frame_ms: 0,
 };
 

@@ -1,2 +1,2 @@
-/** The version of an `EarshotHrtf` resource. tools/build/hrtf.ts describes its data. */
+/** Of the bytes that analysis/hrtf/pack.ts writes. */
 export const HRTF_FORMAT_VERSION = 1;

@@ -3,25 +3,14 @@ import type { Transform } from "../../acoustics/vector.ts";
 import { native } from "../bridge/native.ts";
 import type { AudioStreamPlayer } from "../generated/godot.ts";
 import { isInTree } from "../nodes.ts";
-import { ATTENUATION_MODELS, DEFAULT_CHARACTER } from "../playback/character.ts";
+import { DEFAULT_CHARACTER, inTheHead } from "../playback/character.ts";
 import { type InletBus, retire } from "../playback/inlets.ts";
+import { IN_THE_WORLD, type Manner, playsWhilePaused } from "../playback/manner.ts";
 import { type Emitter, Sound } from "../playback/sound.ts";
 import type { Runtime } from "../runtime.ts";
-import { SILENT_DB } from "../settings-table.ts";
-
-/** A flat player gives each channel all of its sound, and a voice gives it 0.707. */
-const FLAT_GAIN = Math.SQRT2;
-/** As far as one's own hands. */
-const ARM_METRES = 0.5;
 
 export class FlatPlayer implements Emitter {
-  readonly character = {
-    ...DEFAULT_CHARACTER,
-    attenuation_model: ATTENUATION_MODELS.ATTENUATION_DISABLED,
-    source_radius: ARM_METRES,
-    direct_gain_db: SILENT_DB,
-    doppler_strength: 0,
-  };
+  readonly character = inTheHead(DEFAULT_CHARACTER);
   busName: string;
   private readonly sound: Sound;
 
@@ -32,15 +21,20 @@ export class FlatPlayer implements Emitter {
     private readonly running: Runtime,
   ) {
     this.busName = player.get_bus();
-    this.sound = new Sound(this, bus.inlet, true);
+    this.sound = new Sound(this, bus.inlet, Infinity);
     running.startAtOnce(this.sound);
     running.openBuses();
     player.set_bus(bus.name);
   }
 
   static join(player: AudioStreamPlayer, running: Runtime): FlatPlayer | undefined {
-    const bus = running.output.inlets.take(FLAT_GAIN, player.get_bus());
+    const bus = running.output.inlets.take(1, player.get_bus());
     return bus && new FlatPlayer(player, bus, running);
+  }
+
+  /** It is there for as long as its node, playing or not, so it takes no place in the pool. */
+  manner(): Manner {
+    return { ...IN_THE_WORLD, kind: undefined, ignoresPause: playsWhilePaused(this.player) };
   }
 
   placement(): Transform | undefined {
@@ -57,7 +51,7 @@ export class FlatPlayer implements Emitter {
     const name = this.player.get_bus();
     if (name === this.bus.name) return;
     this.busName = name;
-    this.running.output.inlets.tune(this.bus, FLAT_GAIN, name);
+    this.running.output.inlets.tune(this.bus, 1, name);
     this.player.set_bus(this.bus.name);
   }
 

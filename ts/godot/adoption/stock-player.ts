@@ -10,7 +10,8 @@ import { AudioServer, AudioStreamPlayer3D, Node } from "../generated/godot.ts";
 import { isInTree, labelOf } from "../nodes.ts";
 import { type Character, DEFAULT_CHARACTER, refusalOf } from "../playback/character.ts";
 import { type InletBus, MOST_INLETS, retire } from "../playback/inlets.ts";
-import { type Emitter, isLoop, Sound } from "../playback/sound.ts";
+import { IN_THE_WORLD, type Manner, playsWhilePaused } from "../playback/manner.ts";
+import { type Emitter, Sound, secondsOf } from "../playback/sound.ts";
 import type { Runtime } from "../runtime.ts";
 
 /** What makes the stock player pass its stream on as it is. */
@@ -82,6 +83,10 @@ export class StockPlayer implements Emitter {
     return [[this.node, this.playing && isInside ? SOUNDING : IDLE]];
   }
 
+  manner(): Manner {
+    return { ...IN_THE_WORLD, ignoresPause: native.isAlive(this.node) && playsWhilePaused(this.node) };
+  }
+
   placement(): Transform | undefined {
     return isInTree(this.node) ? this.node.get_global_transform() : undefined;
   }
@@ -131,7 +136,8 @@ export class StockPlayer implements Emitter {
     const playbackId = node.get_stream_playback()?.get_instance_id() ?? 0;
     // Each play gets a voice of its own, which is right from its first sample wherever the player has been put.
     const isNew = playbackId !== this.playing?.playbackId;
-    const loops = isNew && isLoop(node.get_stream());
+    const seconds = isNew ? secondsOf(node.get_stream()) : 0;
+    const loops = seconds === Infinity;
     this.held = isNew && !running.hasTimeToStart(loops) ? { isLoop: loops } : undefined;
     if (this.held) {
       node.set_physics_process_internal(false);
@@ -149,7 +155,7 @@ export class StockPlayer implements Emitter {
         return;
       }
       this.retire();
-      this.playing = { sound: new Sound(this, bus.inlet, loops), bus, playbackId };
+      this.playing = { sound: new Sound(this, bus.inlet, seconds), bus, playbackId };
       running.startAtOnce(this.playing.sound);
       running.openBuses();
     }

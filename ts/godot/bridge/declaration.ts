@@ -13,7 +13,9 @@ export type TypeName =
   | "PackedByteArray"
   | "PackedStringArray"
   | "Variant"
-  | { object: string };
+  | { object: string }
+  /** Of a class, or of the type NodePath. */
+  | { array: string };
 
 export interface PropertyDeclaration {
   type: TypeName;
@@ -30,6 +32,8 @@ export interface PropertyDeclaration {
   getter?: string;
   /** "editor" is not saved; "script" is not shown either; "stored" is saved and not shown. */
   reach?: "editor" | "script" | "stored";
+  /** The member is Godot's own value, and no copy, so that the game can edit it in place. */
+  isWhole?: boolean;
   /** Starts an inspector group, for the properties with the prefix. */
   group?: { name: string; prefix: string };
 }

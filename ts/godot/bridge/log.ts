@@ -29,6 +29,11 @@ export function warnOnce(message: string, kind = message): void {
   if (isNews(kind)) native.logWarning(message, "Earshot", "addons/earshot", 0);
 }
 
+/** For something that the game asked for and did not get. */
+export function refuse(message: string): void {
+  native.logError(message, "Earshot", "addons/earshot", 0);
+}
+
 /** Keeps one part's fault from stopping the others. */
 export function attempt(work: () => void): void {
   try {

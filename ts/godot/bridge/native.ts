@@ -8,6 +8,7 @@ export type NativeVoice = Handle<"voice">;
 export type SimulationThread = Handle<"thread">;
 
 export type Inlet = Handle<"inlet">;
+export type Layers = Handle<"layers">;
 export type Questions = Handle<"questions">;
 
 export const VoiceState = { playing: 0, echoing: 1, done: 2 } as const;
@@ -19,6 +20,7 @@ export interface ValueInfo {
   hint: number;
   hintString: string;
   usage: number;
+  isWhole?: boolean;
 }
 
 export interface MethodInfo {
@@ -48,19 +50,31 @@ export interface ClassInfo {
 }
 
 export interface VoiceStart {
-  /** A playback that is already started, or what a stock player feeds. */
-  input: AudioStreamPlayback | Inlet;
+  /** A playback that is already started, what a stock player feeds, or several playbacks. */
+  input: AudioStreamPlayback | Inlet | Layers;
   table: Float64Array;
   bus: number;
   volume: number;
   pitch: number;
   maxDelaySeconds: number;
+  isFlat: boolean;
+  isPaused: boolean;
+  isMuted: boolean;
+}
+
+export interface LayerStart {
+  playback: AudioStreamPlayback;
+  atFrames: number;
+  gain: number;
+  pitch: number;
 }
 
 interface Native extends Kernels {
   logError(message: string, functionName: string, file: string, line: number): void;
   logWarning(message: string, functionName: string, file: string, line: number): void;
   sourceMap(): string;
+  /** Frees what only cycles hold. It takes milliseconds. */
+  collectGarbage(): void;
   /** Of a steady clock. */
   milliseconds(): number;
 
@@ -117,6 +131,15 @@ interface Native extends Kernels {
   setVoiceVolume(voice: NativeVoice, amplitude: number): void;
   setVoicePitch(voice: NativeVoice, pitch: number): void;
   setVoicePaused(voice: NativeVoice, paused: number): void;
+  setVoiceMuted(voice: NativeVoice, muted: number): void;
+  /** A `lowPassHz` of 0 is none. */
+  treatBus(mix: Mix, bus: number, gain: number, isPaused: number, lowPassHz: number): void;
+  makeLayers(layers: LayerStart[], fadeLevel: number): Layers;
+  /** `frames` is the time for a change of 1. */
+  fadeLayer(layers: Layers, index: number, gain: number, frames: number): void;
+  /** While their fade rests at 0, they keep their place. */
+  fadeLayers(layers: Layers, level: number, frames: number): void;
+  fadeLevel(layers: Layers): number;
   setVoiceBus(voice: NativeVoice, bus: number): void;
   cutTails(mix: Mix): void;
   createInlet(): Inlet;

@@ -49,14 +49,15 @@ export function extend<Instance>(base: EngineClass<Instance>): ScriptClass<Insta
 }
 
 export function variantTypeOf(type: TypeName): number {
-  return typeof type === "object" ? VariantType.TYPE_OBJECT : VARIANT_TYPES[type];
+  if (typeof type === "string") return VARIANT_TYPES[type];
+  return "array" in type ? VariantType.TYPE_ARRAY : VariantType.TYPE_OBJECT;
 }
 
 function valueInfo(name: string, type: TypeName): ValueInfo {
   return {
     name,
     type: variantTypeOf(type),
-    className: typeof type === "object" ? type.object : "",
+    className: typeof type === "object" && "object" in type ? type.object : "",
     hint: PropertyHint.PROPERTY_HINT_NONE,
     hintString: "",
     usage: USAGES.saved | (type === "Variant" ? PropertyUsageFlags.PROPERTY_USAGE_NIL_IS_VARIANT : 0),
@@ -72,7 +73,12 @@ export function hintOf({ type, range, choices, hint }: PropertyDeclaration): { h
       hintString: typeof choices === "function" ? "" : choices.join(","),
     };
   if (typeof type !== "object") return { hint: PropertyHint.PROPERTY_HINT_NONE, hintString: "" };
-  const isNode = ClassDB.is_parent_class(type.object, "Node");
+  if ("array" in type) {
+    const resource = `${VariantType.TYPE_OBJECT}/${PropertyHint.PROPERTY_HINT_RESOURCE_TYPE}:${type.array}`;
+    const hintString = type.array === "NodePath" ? `${VariantType.TYPE_NODE_PATH}:` : resource;
+    return { hint: PropertyHint.PROPERTY_HINT_TYPE_STRING, hintString };
+  }
+  const isNode = ClassDB.class_exists(type.object) && ClassDB.is_parent_class(type.object, "Node");
   return {
     hint: isNode ? PropertyHint.PROPERTY_HINT_NODE_TYPE : PropertyHint.PROPERTY_HINT_RESOURCE_TYPE,
     hintString: type.object,
@@ -96,7 +102,7 @@ function methodInfo(
 }
 
 function accessorsOf(className: string, name: string, property: PropertyDeclaration): [MethodInfo, MethodInfo] {
-  const value = valueInfo(name, property.type);
+  const value = { ...valueInfo(name, property.type), isWhole: property.isWhole };
   if (property.enumName) {
     value.className = `${className}.${property.enumName}`;
     value.usage |= PropertyUsageFlags.PROPERTY_USAGE_CLASS_IS_ENUM;

@@ -1,9 +1,9 @@
 import { type Vector, vector } from "../../acoustics/vector.ts";
 import { type BandValues, DEFAULT_PRESET, PRESETS } from "../../shared/materials.ts";
+import { suggestion } from "../../shared/suggestion.ts";
 import type { ClassDeclaration } from "../bridge/declaration.ts";
 import { warnOnce } from "../bridge/log.ts";
 import { extend } from "../bridge/script-class.ts";
-import { suggestion } from "../checks.ts";
 import { Resource } from "../generated/godot.ts";
 import { runningRuntime } from "../runtime.ts";
 

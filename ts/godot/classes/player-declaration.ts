@@ -1,3 +1,4 @@
+import { WORLD_KINDS } from "../../sounds/kinds.ts";
 import type { ClassDeclaration } from "../bridge/declaration.ts";
 import { GodotObject, Node } from "../generated/godot.ts";
 import { ATTENUATION_MODELS } from "../playback/character.ts";
@@ -49,6 +50,13 @@ export const playerDeclaration: ClassDeclaration<EarshotPlayer3D> = {
       doc: "In metres. A larger source is covered more gradually, and gets no louder within this distance.",
     },
     doppler_strength: { type: "float", range: STRENGTH_RANGE, doc: "Scales its Doppler effect. 0 is off." },
+    kind: {
+      type: "String",
+      choices: WORLD_KINDS,
+      doc: "Its kind in the voice budget, from the next play on. Where it has no voice it plays on unheard.",
+    },
+    ignores_time_scale: { type: "bool", doc: "It keeps its speed in slow motion." },
+    ignores_volume: { type: "bool", doc: "`Earshot.sound_volume` does not scale it." },
     emission_angle_enabled: {
       type: "bool",
       getter: "is_emission_angle_enabled",
@@ -114,6 +122,7 @@ export const playerDeclaration: ClassDeclaration<EarshotPlayer3D> = {
     },
     [Node.NOTIFICATION_UNPAUSED]: (player) => {
       player.stream_paused = false;
+      player.reconsiderSounds();
     },
     [GodotObject.NOTIFICATION_PREDELETE]: (player) => player.release(),
   },

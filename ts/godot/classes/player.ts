@@ -1,12 +1,15 @@
 import { amplitudeOfDb } from "../../acoustics/bands.ts";
 import type { Transform } from "../../acoustics/vector.ts";
+import { suggestion } from "../../shared/suggestion.ts";
+import { WORLD_KINDS, type WorldKind } from "../../sounds/kinds.ts";
 import { warnOnce } from "../bridge/log.ts";
 import { extend } from "../bridge/script-class.ts";
 import { AudioServer, type AudioStream, type AudioStreamPlayback, Engine, Node3D } from "../generated/godot.ts";
 import { labelOf } from "../nodes.ts";
 import { type Character, DEFAULT_CHARACTER, refusalOf } from "../playback/character.ts";
-import { type Emitter, isLoop, Sound } from "../playback/sound.ts";
-import { runtime } from "../runtime.ts";
+import { IN_THE_WORLD, type Manner, playsWhilePaused } from "../playback/manner.ts";
+import { type Emitter, Sound, secondsOf } from "../playback/sound.ts";
+import { runningRuntime, runtime } from "../runtime.ts";
 
 export interface EarshotPlayer3D extends Character {}
 
@@ -21,6 +24,7 @@ export class EarshotPlayer3D extends extend(Node3D) implements Emitter {
   private audioStream: AudioStream | null = null;
   private polyphony = 1;
   private playsOnEntering = false;
+  private standing = { kind: "other" as WorldKind, ignoresTimeScale: false, ignoresVolume: false };
 
   get autoplay(): boolean {
     return this.playsOnEntering;
@@ -76,8 +80,43 @@ export class EarshotPlayer3D extends extend(Node3D) implements Emitter {
     this.refreshWarnings();
   }
 
+  get kind(): string {
+    return this.standing.kind;
+  }
+  set kind(name: string) {
+    const kind = WORLD_KINDS.find((known) => known === name);
+    if (kind) this.standing.kind = kind;
+    else warnOnce(`${labelOf(this)}: there is no kind "${name}". ${suggestion(name, WORLD_KINDS)} It stays as it was.`);
+  }
+
+  get ignores_time_scale(): boolean {
+    return this.standing.ignoresTimeScale;
+  }
+  set ignores_time_scale(ignores: boolean) {
+    this.standing.ignoresTimeScale = ignores;
+    this.reconsiderSounds();
+  }
+
+  get ignores_volume(): boolean {
+    return this.standing.ignoresVolume;
+  }
+  set ignores_volume(ignores: boolean) {
+    this.standing.ignoresVolume = ignores;
+    this.reconsiderSounds();
+  }
+
   get node(): Node3D {
     return this;
+  }
+
+  manner(): Manner {
+    const { kind, ignoresTimeScale, ignoresVolume } = this.standing;
+    const dial = ignoresVolume ? undefined : "sound";
+    return { ...IN_THE_WORLD, kind, ignoresTimeScale, dial, ignoresPause: playsWhilePaused(this) };
+  }
+
+  reconsiderSounds(): void {
+    for (const sound of this.sounds) runningRuntime()?.voices.reconsider(sound);
   }
 
   placement(): Transform | undefined {
@@ -95,7 +134,7 @@ export class EarshotPlayer3D extends extend(Node3D) implements Emitter {
     const playback = stream.instantiate_playback();
     if (!playback) return;
     playback.start(fromSeconds);
-    this.sounds.push(new Sound(this, playback, isLoop(stream)));
+    this.sounds.push(new Sound(this, playback, secondsOf(stream)));
     for (const sound of this.sounds.splice(0, this.sounds.length - this.polyphony)) sound.stop();
     // As in the stock player, it starts in the next physics step, by when the game has placed it.
     this.set_physics_process_internal(true);

@@ -1,6 +1,7 @@
 import type { ClassDeclaration } from "../bridge/declaration.ts";
 import { SETTINGS } from "../settings-table.ts";
 import type { Earshot } from "./singleton.ts";
+import { eventMethods, eventProperties, eventSignals } from "./singleton-events.ts";
 
 const settings = Object.entries(SETTINGS).map(([name, setting]) => [
   name,
@@ -9,7 +10,7 @@ const settings = Object.entries(SETTINGS).map(([name, setting]) => [
 
 export const singletonDeclaration: ClassDeclaration<Earshot> = {
   name: "Earshot",
-  doc: "Plays sounds without nodes, answers questions about the level, and holds the settings. Each project setting is also a property here, and takes effect in play.",
+  doc: "Plays events, music and sounds without nodes, answers questions about the level, and holds the settings. Each project setting is also a property here, and takes effect in play.",
   properties: {
     listener: {
       type: { object: "Node3D" },
@@ -26,9 +27,12 @@ export const singletonDeclaration: ClassDeclaration<Earshot> = {
       reach: "script",
       doc: "Turns the ears apart from the listener, in radians, as `Node3D.rotation` would.",
     },
+    ...eventProperties,
     ...Object.fromEntries(settings),
   },
+  signals: eventSignals,
   methods: {
+    ...eventMethods,
     play: {
       parameters: [
         { name: "stream", type: { object: "AudioStream" } },
@@ -38,12 +42,12 @@ export const singletonDeclaration: ClassDeclaration<Earshot> = {
       result: "int",
       doc: "Plays a stream at a point, with no node, and returns its id, or 0 if nothing plays. The options are `bus`, `from_position`, and the properties of `EarshotPlayer3D` that shape a sound, such as `volume_db` and `pitch_scale`. It pauses with the tree.",
     },
-    stop: { parameters: [{ name: "id", type: "int" }], doc: "Ends a sound of `play`. Its echoes ring out." },
+    stop: { parameters: [{ name: "id", type: "int" }], doc: "Ends a sound of `play` or `emit`. Its echoes ring out." },
     is_playing: {
       parameters: [{ name: "id", type: "int" }],
       result: "bool",
       isConst: true,
-      doc: "True until that sound of `play` has ended.",
+      doc: "True until that sound of `play` or `emit` has ended.",
     },
     cut_tails: {
       doc: "Fades out all reverb, and the echoes of sounds that have ended, in a tenth of a second. For a change of scene.",
@@ -87,7 +91,7 @@ export const singletonDeclaration: ClassDeclaration<Earshot> = {
     get_statistics: {
       result: "Dictionary",
       isConst: true,
-      doc: "The present `voices`, `bodies`, `pieces` and `triangles`; `is_ready`, once the whole level is heard; `tick_ms` and `frame_ms`, the last times on the simulation thread and the main one; and, since the start, `longest_frame_ms`, `ticks`, `ray_batches` and `sources_solved`.",
+      doc: "The present `voices`, echoing ones included; `sounding`, by kind, and `resting`, for those with and without a place in the pool; `waiting`, for a frame with time to start them; `bodies`, `pieces` and `triangles`; `is_ready`, once the whole level is heard; `tick_ms` and `frame_ms`, the last times on the simulation thread and the main one, and `emit_ms`, an estimate of the part spent in `emit`; and, since the start, `longest_frame_ms`, `ticks`, `ray_batches` and `sources_solved`.",
     },
   },
 };

@@ -4,15 +4,15 @@ import { isFiniteVector, type Vector, vector, ZERO } from "../../acoustics/vecto
 import { type BandValues, PRESETS } from "../../shared/materials.ts";
 import { warnOnce } from "../bridge/log.ts";
 import { native } from "../bridge/native.ts";
-import { extend } from "../bridge/script-class.ts";
 import type { Opaque } from "../bridge/values.ts";
-import { type AudioBusLayout, type AudioStream, GodotObject, type Node3D, VariantType } from "../generated/godot.ts";
+import { type AudioBusLayout, type AudioStream, type Node3D, VariantType } from "../generated/godot.ts";
 import { chosen } from "../listener/ears.ts";
 import { layoutWithoutPrivateBuses } from "../playback/private-buses.ts";
 import { runningRuntime, runtime } from "../runtime.ts";
 import { readSettings, writeSetting } from "../settings.ts";
 import { SETTINGS, type SettingName } from "../settings-table.ts";
 import { NO_STATISTICS, type Statistics } from "../statistics.ts";
+import { EventMembers } from "./singleton-events.ts";
 
 /** What a query says of silence. */
 const FAINTEST_ENERGY = 1e-20;
@@ -39,7 +39,7 @@ function describePath({ directEnergy, reverberantEnergy, openEnergy, delaySecond
   };
 }
 
-export class Earshot extends extend(GodotObject) {
+export class Earshot extends EventMembers {
   get listener(): Node3D | null {
     return ifAlive(chosen.listener);
   }

@@ -1,7 +1,7 @@
 // Warns of files that will not load in an export for a platform that the addon has no library for.
 import type { ClassDeclaration } from "../bridge/declaration.ts";
-import { native } from "../bridge/native.ts";
 import { extend } from "../bridge/script-class.ts";
+import { callStatic } from "../bridge/statics.ts";
 import {
   ConfigFile,
   EditorExportPlatform,
@@ -12,11 +12,8 @@ import {
   ResourceLoader,
 } from "../generated/godot.ts";
 
-const EARSHOT_NAME = /\bEarshot(Player3D|Material|Room3D|Portal3D|Hrtf)\b|\bEarshot\.\w/;
+const EARSHOT_NAME = /\bEarshot[A-Z]\w*|\bEarshot\.\w/;
 const TEXT_FILE = /\.(tscn|tres|gd|cs)$/;
-
-const callStatic = (className: string, method: string, ...values: unknown[]) =>
-  native.method("class_call_static").call(native.singleton("ClassDB"), className, method, ...values);
 
 function hasLibrary(features: string[]): boolean {
   const path = GDExtensionManager.get_loaded_extensions().find((file) => file.endsWith("earshot.gdextension"));

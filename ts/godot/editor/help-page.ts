@@ -11,7 +11,11 @@ import { ClassDB } from "../generated/godot.ts";
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 
 const escaped = (text: string) => text.replace(/[&<>"]/g, (character) => ENTITIES[character]);
-const typeName = (type: TypeName | undefined) => (typeof type === "object" ? type.object : (type ?? "void"));
+
+function typeName(type: TypeName | undefined): string {
+  if (typeof type !== "object") return type ?? "void";
+  return "array" in type ? `${type.array}[]` : type.object;
+}
 
 function literal(value: unknown): string {
   if (value === null || typeof value !== "object") return JSON.stringify(value) ?? "null";

@@ -1,5 +1,4 @@
 // Gives the editor a help page for each class.
-import { ZERO } from "../../acoustics/vector.ts";
 import { native } from "../bridge/native.ts";
 import { registered } from "../bridge/script-class.ts";
 import { ClassDB, EditorInterface, GDScript } from "../generated/godot.ts";
@@ -10,7 +9,7 @@ export function addHelp(): void {
   for (const { declaration, base } of registered) {
     const defaultOf = (property: string) =>
       declaration.name === "Earshot"
-        ? (SETTINGS[property as SettingName]?.default ?? ZERO)
+        ? SETTINGS[property as SettingName]?.default
         : ClassDB.class_get_property_default_value(declaration.name, property);
     if (!declaration.isInternal) native.addHelp(helpOf(declaration, base, defaultOf));
   }

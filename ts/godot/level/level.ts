@@ -66,6 +66,10 @@ export class Level {
     return this.arrivals.size + this.scout.tasks.size + this.searches.size === 0 && !this.geometry.isBehind;
   }
 
+  get materials(): MaterialReader {
+    return this.heritage.materials;
+  }
+
   /** A level comes all in one frame, so nodes are only noted here. */
   nodeAdded(node: Node): void {
     this.arrivals.set(node.get_instance_id(), node);

@@ -1,9 +1,10 @@
 // Says what a node or a visual material is made of, from the metadata `earshot_material` and the material map.
 import { perBand } from "../../acoustics/bands.ts";
 import { DEFAULT_PRESET, type Material, PRESETS } from "../../shared/materials.ts";
+import { suggestion } from "../../shared/suggestion.ts";
 import { warnOnce } from "../bridge/log.ts";
 import type { InstanceId, Vector3 } from "../bridge/values.ts";
-import { suggestion, withinRange } from "../checks.ts";
+import { withinRange } from "../checks.ts";
 import { GodotObject, type Node, type Resource, ResourceLoader } from "../generated/godot.ts";
 import { labelOf } from "../nodes.ts";
 import { SETTINGS, type Settings } from "../settings-table.ts";

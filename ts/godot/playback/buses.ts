@@ -10,16 +10,20 @@ import {
   AudioStreamWAV,
   Node,
 } from "../generated/godot.ts";
+import { type Lane, nameOfLane } from "./manner.ts";
+import type { Treatment } from "./mixing.ts";
 import { appendBus, followSolo, isInPlace, PRIVATE_PREFIX, removeBus } from "./private-buses.ts";
 
 const SILENCE_FRAMES = 64;
-/** The renderer has 32, and one is kept for Master. */
-const MOST_OTHER_BUSES = 31;
+/** The renderer has 64, and 12 are kept for the lanes of Master. */
+const MOST_OTHER_OUTLETS = 52;
 
 interface Outlet {
   /** The renderer's number for it. */
   number: number;
   name: string;
+  target: string;
+  lane: Lane;
   effect: AudioEffect;
 }
 
@@ -54,6 +58,7 @@ export class Buses {
   constructor(
     private readonly mix: Mix,
     private readonly root: Node,
+    private readonly treatmentOf: (lane: Lane) => Treatment,
   ) {}
 
   get areAsleep(): boolean {
@@ -61,25 +66,35 @@ export class Buses {
   }
 
   /** The renderer's number for one of the game's buses. While there is no bus of that name, it sends to Master. */
-  open(target: string): number {
-    const known = this.outlets.get(target);
+  open(target: string, lane: Lane): number {
+    const name = PRIVATE_PREFIX + target + nameOfLane(lane);
+    const known = this.outlets.get(name);
     if (known) return known.number;
     const number = this.freeNumberFor(target);
     if (number === undefined) {
-      warnOnce(`Earshot plays on at most ${MOST_OTHER_BUSES} buses besides Master, so "${target}" is heard on Master.`);
-      return this.open("Master");
+      warnOnce(
+        `Earshot plays on at most ${MOST_OTHER_OUTLETS} buses besides Master, so "${target}" is heard on Master.`,
+      );
+      return this.open("Master", lane);
     }
-    const outlet = { number, name: PRIVATE_PREFIX + target, effect: native.openBus(this.mix, number) };
-    this.outlets.set(target, outlet);
-    this.attach(outlet, target);
+    const outlet = { number, name, target, lane, effect: native.openBus(this.mix, number) };
+    this.outlets.set(name, outlet);
+    this.treat(outlet);
+    this.attach(outlet);
     return number;
+  }
+
+  /** Call it when a lane's treatment may have changed. */
+  treatAll(): void {
+    for (const outlet of this.outlets.values()) this.treat(outlet);
   }
 
   /** Follows whatever the game has done to its layout. Returns the index of its last bus. */
   mend(soloed: Set<number>): number {
-    for (const [target, outlet] of this.outlets) {
+    for (const outlet of this.outlets.values()) {
+      const { target } = outlet;
       // A bus can only send to one before it.
-      if (!isInPlace(outlet.name, outlet.effect, AudioServer.get_bus_index(target))) this.attach(outlet, target);
+      if (!isInPlace(outlet.name, outlet.effect, AudioServer.get_bus_index(target))) this.attach(outlet);
       followSolo(outlet.name, target, soloed);
     }
     return Math.max(0, ...[...this.outlets.values()].map(({ name }) => AudioServer.get_bus_index(name)));
@@ -97,17 +112,22 @@ export class Buses {
     this.outlets.clear();
   }
 
-  private freeNumberFor(target: string): number | undefined {
-    const others = this.outlets.size - Number(this.outlets.has("Master"));
-    if (target === "Master" || others < MOST_OTHER_BUSES) return this.outlets.size;
-    const gone = [...this.outlets].find(([name]) => AudioServer.get_bus_index(name) < 0);
-    if (!gone) return undefined;
-    this.outlets.delete(gone[0]);
-    removeBus(gone[1].name);
-    return gone[1].number;
+  private treat({ number, lane }: Outlet): void {
+    const { gain, isPaused, lowPassHz } = this.treatmentOf(lane);
+    native.treatBus(this.mix, number, gain, Number(isPaused), lowPassHz);
   }
 
-  private attach({ name, effect }: Outlet, target: string): void {
+  private freeNumberFor(target: string): number | undefined {
+    const others = [...this.outlets.values()].filter((outlet) => outlet.target !== "Master");
+    if (target === "Master" || others.length < MOST_OTHER_OUTLETS) return this.outlets.size;
+    const gone = others.find((outlet) => AudioServer.get_bus_index(outlet.target) < 0);
+    if (!gone) return undefined;
+    this.outlets.delete(gone.name);
+    removeBus(gone.name);
+    return gone.number;
+  }
+
+  private attach({ name, target, effect }: Outlet): void {
     appendBus(name, target, [stayAwake(name), effect]);
   }
 }

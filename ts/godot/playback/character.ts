@@ -56,6 +56,31 @@ function gainOf(decibels: number): number {
   return decibels <= SILENT_DB ? 0 : amplitudeOfDb(decibels);
 }
 
+/** What the stock player would give at that distance. */
+export function amplitudeInOpen(character: Character, units: number): number {
+  const { unit_size: size, max_distance: farthest } = character;
+  const curve = (size / Math.max(units, character.source_radius)) ** FALLOFF_EXPONENTS[character.attenuation_model];
+  const fade = farthest > 0 ? 1 - units / farthest : 1;
+  // The cap is left out, so that the nearer of two capped sounds still wins.
+  return fade > 0 ? amplitudeOfDb(character.volume_db) * curve * fade : 0;
+}
+
+/** A sound in the head has no direct path, and excites the room from as far as one's own hands. */
+export function inTheHead(character: Character): Character {
+  // It has all of its sound on each channel, where a voice has 0.707.
+  const FLAT_GAIN_DB = 3;
+  return {
+    ...character,
+    attenuation_model: ATTENUATION_MODELS.ATTENUATION_DISABLED,
+    max_distance: 0,
+    source_radius: 0.5,
+    direct_gain_db: SILENT_DB,
+    early_gain_db: FLAT_GAIN_DB,
+    late_gain_db: FLAT_GAIN_DB,
+    doppler_strength: 0,
+  };
+}
+
 export function traitsOf(
   character: Character,
   settings: Settings,

@@ -9,6 +9,8 @@ import { AudioServer, type Node, ResourceLoader } from "../generated/godot.ts";
 import { SETTINGS, type Settings } from "../settings-table.ts";
 import { Buses } from "./buses.ts";
 import { Inlets } from "./inlets.ts";
+import type { Lane } from "./manner.ts";
+import type { Treatment } from "./mixing.ts";
 import { soloedBuses } from "./private-buses.ts";
 
 /** By Godot's speaker mode. */
@@ -67,10 +69,11 @@ export class Output {
   constructor(
     private readonly root: Node,
     settings: Settings,
+    private readonly treatmentOf: (lane: Lane) => Treatment,
   ) {
     this.madeFor = premiseOf(settings);
     this.mix = takeRenderer(settings);
-    this.buses = new Buses(this.mix, root);
+    this.buses = new Buses(this.mix, root, treatmentOf);
   }
 
   /** True where the device's rate or the HRTF has changed: the renderer is then a new one, with no voices. */
@@ -80,7 +83,7 @@ export class Output {
     const mix = takeRenderer(settings);
     this.buses.close();
     this.mix = mix;
-    this.buses = new Buses(mix, this.root);
+    this.buses = new Buses(mix, this.root, this.treatmentOf);
     return true;
   }
 

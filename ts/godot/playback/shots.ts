@@ -1,10 +1,25 @@
-// The sounds of `Earshot.play`, which have no node.
-import { IDENTITY, type Vector } from "../../acoustics/vector.ts";
+// The sounds that have an id and no node of their own.
+import { IDENTITY, type Transform, type Vector } from "../../acoustics/vector.ts";
+import { suggestion } from "../../shared/suggestion.ts";
 import { warnOnce } from "../bridge/log.ts";
-import { suggestion } from "../checks.ts";
-import type { AudioStream } from "../generated/godot.ts";
+import { native, type VoiceStart } from "../bridge/native.ts";
+import type { AudioStream, Node3D } from "../generated/godot.ts";
+import { isInTree } from "../nodes.ts";
 import { type Character, DEFAULT_CHARACTER, refusalOf } from "./character.ts";
-import { isLoop, Sound } from "./sound.ts";
+import { IN_THE_WORLD, type Manner } from "./manner.ts";
+import { Sound, secondsOf } from "./sound.ts";
+
+export interface Shot {
+  input: VoiceStart["input"];
+  seconds: number;
+  character: Character;
+  busName: string;
+  manner: Manner;
+  /** In units. Undefined while it is nowhere. */
+  placement(): Transform | undefined;
+  /** A loop ends when this is freed. */
+  node?: Node3D;
+}
 
 const DEFAULTS: Record<string, unknown> = { ...DEFAULT_CHARACTER, bus: "Master", from_position: 0 };
 
@@ -16,48 +31,77 @@ function checkedOptions(options: Record<string, unknown>): Character & { bus: st
       : typeof value === typeof DEFAULTS[name]
         ? refusalOf(name as keyof Character, value)
         : `It must be a ${typeof DEFAULTS[name]}.`;
-    if (refusal) warnOnce(`Earshot.play: ${name} cannot be ${JSON.stringify(value)}. ${refusal} It is left out.`);
+    if (refusal) warnOnce(`Earshot.play: ${name} cannot be ${String(value)}. ${refusal} It is left out.`);
     else checked[name] = value;
   }
   return checked as ReturnType<typeof checkedOptions>;
 }
 
+/** It keeps its place on the node, and stays where it was once that is gone. */
+export function placementOf(position: Vector, node?: Node3D): () => Transform {
+  let placed = { ...IDENTITY, origin: position };
+  const local = node && isInTree(node) ? node.to_local(position) : undefined;
+  return () => {
+    if (node && local && isInTree(node)) placed = { ...IDENTITY, origin: node.to_global(local) };
+    return placed;
+  };
+}
+
 export class Shots {
   private readonly playing = new Map<number, Sound>();
+  /** Ids whose sounds are yet to be chosen. */
+  private readonly promised = new Set<number>();
+  private readonly tethered = new Map<number, Node3D>();
   private nextId = 1;
-  private isPaused = false;
 
   constructor(private readonly start: (sound: Sound) => void) {}
 
+  promise(): number {
+    this.promised.add(this.nextId);
+    return this.nextId++;
+  }
+
+  /** Those that have not begun by now never will. */
+  closePromises(): void {
+    this.promised.clear();
+  }
+
+  begin(id: number, { input, seconds, manner, ...emitter }: Shot): void {
+    const end = () => this.forget(id);
+    const sound = new Sound({ ...emitter, manner: () => manner, soundEnded: end, soundStolen: end }, input, seconds);
+    this.promised.delete(id);
+    this.playing.set(id, sound);
+    if (emitter.node && sound.isLoop) this.tethered.set(id, emitter.node);
+    this.start(sound);
+  }
+
   /** Returns 0 where nothing plays. */
   play(stream: AudioStream, position: Vector, options: Record<string, unknown>): number {
-    const playback = stream.instantiate_playback();
-    if (!playback) return 0;
+    const input = stream.instantiate_playback();
+    if (!input) return 0;
     const { bus, from_position: fromSeconds, ...character } = checkedOptions(options);
     const id = this.nextId++;
-    const placed = { ...IDENTITY, origin: position };
-    const emitter = { character, busName: bus, placement: () => placed, soundEnded: () => this.playing.delete(id) };
-    const sound = new Sound(emitter, playback, isLoop(stream));
-    playback.start(fromSeconds);
-    sound.setPaused(this.isPaused);
-    this.playing.set(id, sound);
-    this.start(sound);
-    return this.playing.has(id) ? id : 0;
+    input.start(fromSeconds);
+    const placement = placementOf(position);
+    this.begin(id, { input, seconds: secondsOf(stream), character, busName: bus, manner: IN_THE_WORLD, placement });
+    return id;
   }
 
   isPlaying(id: number): boolean {
-    return this.playing.has(id);
+    return this.playing.has(id) || this.promised.has(id);
   }
 
   stop(id: number): void {
     this.playing.get(id)?.stop();
-    this.playing.delete(id);
+    this.forget(id);
   }
 
-  /** They pause with the tree. */
-  setPaused(isPaused: boolean): void {
-    if (isPaused === this.isPaused) return;
-    this.isPaused = isPaused;
-    for (const sound of this.playing.values()) sound.setPaused(isPaused);
+  /** Each frame. */
+  follow(): void {
+    for (const [id, node] of this.tethered) if (!native.isAlive(node)) this.stop(id);
+  }
+
+  private forget(id: number): void {
+    for (const ids of [this.playing, this.promised, this.tethered]) ids.delete(id);
   }
 }

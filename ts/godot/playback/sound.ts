@@ -3,6 +3,7 @@ import type { Transform } from "../../acoustics/vector.ts";
 import { type NativeVoice, native, type VoiceStart } from "../bridge/native.ts";
 import { type AudioStream, AudioStreamRandomizer, type Node } from "../generated/godot.ts";
 import type { Character } from "./character.ts";
+import type { Manner } from "./manner.ts";
 
 /** What a sound comes from. */
 export interface Emitter {
@@ -11,16 +12,25 @@ export interface Emitter {
   readonly busName: string;
   /** Its body may carry the sound. Messages name it. */
   readonly node?: Node;
+  /** It is asked at the start, and when the tree is paused. */
+  manner(): Manner;
   /** In units. Undefined while it is nowhere. */
   placement(): Transform | undefined;
   /** The stream has run out by itself. */
   soundEnded(sound: Sound): void;
+  /** With this, a one-shot that loses its voice is stopped. Without, it runs on unheard, as its game expects. */
+  soundStolen?(sound: Sound): void;
 }
 
-export function isLoop(stream: AudioStream | null): boolean {
-  if (!stream) return false;
-  const isEndless = stream.get_length() === 0 && !AudioStreamRandomizer.is(stream);
-  return isEndless || Boolean(stream.get("loop") || stream.get("loop_mode"));
+/** A one-shot this long comes back, as a loop does, when there is a voice for it again. */
+const RESUMING_SECONDS = 3;
+
+/** Infinity for a stream that loops or has no end, and 0 where it cannot tell. */
+export function secondsOf(stream: AudioStream | null): number {
+  if (!stream) return 0;
+  const seconds = stream.get_length();
+  const isEndless = seconds === 0 && !AudioStreamRandomizer.is(stream);
+  return isEndless || stream.get("loop") || stream.get("loop_mode") ? Infinity : seconds;
 }
 
 export class Sound {
@@ -28,14 +38,24 @@ export class Sound {
   voice?: NativeVoice;
   /** Undefined once the stream is over: its echoes stay where they were, whatever the node does next. */
   emitter?: Emitter;
+  manner: Manner;
   isPaused = false;
 
   constructor(
     emitter: Emitter,
     readonly input: VoiceStart["input"],
-    readonly isLoop: boolean,
+    readonly seconds: number,
   ) {
     this.emitter = emitter;
+    this.manner = emitter.manner();
+  }
+
+  get isLoop(): boolean {
+    return this.seconds === Infinity;
+  }
+
+  get resumes(): boolean {
+    return this.isLoop || (this.seconds > RESUMING_SECONDS && !this.emitter?.soundStolen);
   }
 
   setPaused(isPaused: boolean): void {

@@ -1,10 +1,12 @@
-// The manual's page of settings, from the table that the addon itself uses.
-import { readFileSync, writeFileSync } from "node:fs";
+// The committed files that are written from what the addon itself uses: the page of settings, and the banks' schema.
+
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import * as z from "zod/mini";
 import { SETTINGS, type Setting } from "../ts/godot/settings-table.ts";
+import { bankSchema } from "../ts/sounds/bank-schema.ts";
 import { root } from "./paths.ts";
 
-const FILE = join(root, "docs/settings.md");
 const MOST_LISTED_CHOICES = 6;
 
 const INTRODUCTION = `# Settings
@@ -24,12 +26,16 @@ function rowOf([name, setting]: [string, Setting<unknown>]): string {
   return `| \`${path.replace("earshot/", "")}\` | \`${name}\` | \`${JSON.stringify(setting.default)}\` | ${listed}${doc} |`;
 }
 
-const page = () => `${[INTRODUCTION, ...Object.entries(SETTINGS).map(rowOf)].join("\n")}\n`;
+const FILES = {
+  "docs/settings.md": [INTRODUCTION, ...Object.entries(SETTINGS).map(rowOf)].join("\n"),
+  "addons/earshot/bank.schema.json": JSON.stringify(z.toJSONSchema(bankSchema, { io: "input" }), null, 2),
+};
 
-export function writeSettingsPage(): void {
-  writeFileSync(FILE, page());
+export function writeFiles(): void {
+  for (const [file, text] of Object.entries(FILES)) writeFileSync(join(root, file), `${text}\n`);
 }
 
-export function isSettingsPageCurrent(): boolean {
-  return readFileSync(FILE, "utf8") === page();
+export function staleFiles(): string[] {
+  const read = (file: string) => existsSync(join(root, file)) && readFileSync(join(root, file), "utf8");
+  return Object.entries(FILES).flatMap(([file, text]) => (read(file) === `${text}\n` ? [] : [file]));
 }

@@ -1,0 +1,182 @@
+import { add, scale, type Vector, vector } from "../../acoustics/vector.ts";
+import { type Ground, rowOfStep } from "../../sounds/footsteps.ts";
+import { Foot, quickestStepSeconds, Stride } from "../../sounds/gait.ts";
+import type { ClassDeclaration } from "../bridge/declaration.ts";
+import { warnOnce } from "../bridge/log.ts";
+import { native } from "../bridge/native.ts";
+import { extend } from "../bridge/script-class.ts";
+import { type Events, events, runningEvents } from "../events/events.ts";
+import { groundOf } from "../events/ground.ts";
+import type { Walker } from "../events/walkers.ts";
+import {
+  CharacterBody3D,
+  CollisionObject3D,
+  Engine,
+  Node,
+  Node3D,
+  PhysicsRayQueryParameters3D,
+  VariantType,
+} from "../generated/godot.ts";
+import { labelOf, nearestAncestor } from "../nodes.ts";
+
+/** The ray looks from this share of the body's height above the foot to as far below it. */
+const REACH_PER_HEIGHT = 0.25;
+const LEAST_HEIGHT_METRES = 0.01;
+
+export class EarshotFootsteps3D extends extend(Node3D) implements Walker {
+  event = "footstep";
+  body = "";
+  height = 1.8;
+  own = false;
+  grounded = true;
+  collision_mask = 2 ** 32 - 1;
+  contact_height = 0.12;
+  circumstances: Record<string, unknown> = {};
+  hasFeet = false;
+  private footPaths: string[] = [];
+  private contacts: Foot[] = [];
+  private gait?: Stride;
+  private carrier?: CollisionObject3D;
+  private steppedAtFrame = -Infinity;
+
+  get feet(): unknown[] {
+    return this.footPaths.map((path) => native.typed(path, VariantType.TYPE_NODE_PATH));
+  }
+  set feet(paths: unknown[]) {
+    this.footPaths = paths.map((path) => (typeof path === "string" ? path : ""));
+    this.contacts = paths.map(() => new Foot());
+    this.hasFeet = paths.length > 0;
+    if (Engine.is_editor_hint()) this.update_configuration_warnings();
+  }
+
+  /** Two gaits that blend may each call it for one step. */
+  step(): void {
+    const frame = Engine.get_physics_frames();
+    const seconds = (frame - this.steppedAtFrame) / Engine.get_physics_ticks_per_second();
+    if (!this.is_inside_tree() || seconds < quickestStepSeconds(this.heightMetres()) / 2) return;
+    this.steppedAtFrame = frame;
+    this.hasFeet = true;
+    runningEvents()?.walkers.note(this, this.get_global_position());
+  }
+
+  stride(seconds: number): Vector | undefined {
+    const desk = runningEvents();
+    if (!desk) return undefined;
+    this.gait ??= new Stride(desk.random);
+    const position = this.get_global_position();
+    const metres = scale(position, 1 / desk.running.settings.units_per_metre);
+    return this.gait.advance(metres, this.isGrounded(), seconds, this.heightMetres()) ? position : undefined;
+  }
+
+  landing(): Vector | undefined {
+    const perUnit = 1 / (runningEvents()?.running.settings.units_per_metre ?? 1);
+    let landed: Vector | undefined;
+    for (const [index, path] of this.footPaths.entries()) {
+      const foot = this.get_node_or_null(path);
+      if (!Node3D.is(foot)) {
+        warnOnce(`${labelOf(this)}: its foot "${path}" is no Node3D. Give it a BoneAttachment3D.`);
+        continue;
+      }
+      const position = foot.get_global_position();
+      const metres = this.to_local(position).y * this.get_global_basis().y.y * perUnit;
+      if (this.contacts[index].advance(metres, this.contact_height, this.heightMetres())) landed = position;
+    }
+    return landed && this.isGrounded() ? landed : undefined;
+  }
+
+  sound(position: Vector): void {
+    const desk = runningEvents();
+    if (!desk?.knows(this.event)) return;
+    const given = { ...this.circumstances, body: this.body, own: this.own };
+    const world = {
+      findGround: () => this.groundUnder(position, desk),
+      openness: () => desk.opennessOf(position, given),
+    };
+    const row = rowOfStep(desk.banks.rows, this.event, given, world);
+    if (row) desk.report(row, position, given);
+  }
+
+  join(): void {
+    this.carrier = nearestAncestor(this, CollisionObject3D);
+    this.gait = undefined;
+    if (this.can_process()) events()?.walkers.all.add(this);
+  }
+
+  leave(): void {
+    runningEvents()?.walkers.all.delete(this);
+  }
+
+  _get_configuration_warnings(): string[] {
+    const lost = this.is_inside_tree() ? this.footPaths.filter((path) => !Node3D.is(this.get_node_or_null(path))) : [];
+    return lost.map((path) => `The foot "${path}" is no Node3D. Give it a BoneAttachment3D.`);
+  }
+
+  private heightMetres(): number {
+    return Math.max(this.height || 0, LEAST_HEIGHT_METRES);
+  }
+
+  private isGrounded(): boolean {
+    return this.grounded && (!CharacterBody3D.is(this.carrier) || this.carrier.is_on_floor());
+  }
+
+  private groundUnder(foot: Vector, { running }: Events): Ground | undefined {
+    const reach = REACH_PER_HEIGHT * this.heightMetres() * running.settings.units_per_metre;
+    const query = PhysicsRayQueryParameters3D.make();
+    query.set_from(add(foot, vector(0, reach, 0)));
+    query.set_to(add(foot, vector(0, -reach, 0)));
+    query.set_collision_mask(this.collision_mask);
+    if (this.carrier) query.set_exclude([this.carrier.get_rid()]);
+    const { collider, shape, position } = this.get_world_3d()?.get_direct_space_state()?.intersect_ray(query) ?? {};
+    if (!position) return undefined;
+    const owner =
+      CollisionObject3D.is(collider) && collider.shape_owner_get_owner(collider.shape_find_owner(shape as number));
+    const node = [owner, collider].find(Node.is);
+    return node ? groundOf(node, running.level.materials) : {};
+  }
+}
+
+export const footstepsDeclaration: ClassDeclaration<EarshotFootsteps3D> = {
+  name: "EarshotFootsteps3D",
+  doc: "Reports a walker's steps. Put it under the body, at the level of the ground. Steps come from the distance walked, or from `feet`, or from `step`. Their sound is the first row for its `body`, the object underfoot, the surface, or a catch-all.",
+  properties: {
+    event: { type: "StringName", doc: "The event that each step is." },
+    body: { type: "String", doc: "The circumstance `body`. Where a row names it, no ray is cast." },
+    height: {
+      type: "float",
+      range: "0.05,10,0.01,or_greater,suffix:m",
+      doc: "Sets the length and the pace of its steps.",
+    },
+    own: { type: "bool", getter: "is_own", doc: "They are the listener's own, and are heard in the head." },
+    grounded: {
+      type: "bool",
+      getter: "is_grounded",
+      doc: "Turn it off while it flies, swims or rides. A `CharacterBody3D` must be on the floor as well.",
+    },
+    collision_mask: { type: "int", hint: { kind: "physics layers" }, doc: "The layers that it can walk on." },
+    feet: {
+      type: { array: "NodePath" },
+      doc: "Nodes that move with the animated feet, such as `BoneAttachment3D`. With any, a step is the moment that one comes down, however gaits are blended.",
+    },
+    contact_height: {
+      type: "float",
+      range: "0,1,0.001,or_greater,suffix:m",
+      doc: "A foot is down when it is no higher than this above this node.",
+    },
+    circumstances: {
+      type: "Dictionary",
+      doc: "Further circumstances for each step. Assign a whole dictionary to change them.",
+    },
+  },
+  methods: {
+    step: {
+      doc: "Takes a step now, as from an animation's method track. From then on distance makes none. Calls that come too close together are one step.",
+    },
+  },
+  overrides: { _get_configuration_warnings: { result: "PackedStringArray" } },
+  notifications: {
+    [Node.NOTIFICATION_ENTER_TREE]: (walker) => walker.join(),
+    [Node.NOTIFICATION_UNPAUSED]: (walker) => walker.join(),
+    [Node.NOTIFICATION_EXIT_TREE]: (walker) => walker.leave(),
+    [Node.NOTIFICATION_PAUSED]: (walker) => walker.leave(),
+  },
+};

@@ -1,0 +1,214 @@
+// The singleton's members for events, music and the mix.
+import { type Vector, ZERO } from "../../acoustics/vector.ts";
+import { suggestion } from "../../shared/suggestion.ts";
+import type { Circumstances } from "../../sounds/rows.ts";
+import type { ClassDeclaration } from "../bridge/declaration.ts";
+import { warnOnce } from "../bridge/log.ts";
+import { native } from "../bridge/native.ts";
+import { extend } from "../bridge/script-class.ts";
+import { events, runningEvents } from "../events/events.ts";
+import { groundOf } from "../events/ground.ts";
+import { trackOfStream } from "../events/jukebox.ts";
+import { volumes } from "../events/volumes.ts";
+import { AudioStream, GodotObject, type Node } from "../generated/godot.ts";
+import { mixing } from "../playback/mixing.ts";
+import { budget, runningRuntime, runtime } from "../runtime.ts";
+import { readSettings, writeSetting } from "../settings.ts";
+
+/** Getting the arguments across takes about as long again as the lookup. */
+const CALL_FACTOR = 2;
+
+export class EventMembers extends extend(GodotObject) {
+  get sound_volume(): number {
+    return volumes.get("sound");
+  }
+  set sound_volume(volume: number) {
+    volumes.set("sound", volume);
+  }
+
+  get music_volume(): number {
+    return volumes.get("music");
+  }
+  set music_volume(volume: number) {
+    volumes.set("music", volume);
+  }
+
+  get underwater(): boolean {
+    return mixing.isUnderwater;
+  }
+  set underwater(isUnderwater: boolean) {
+    mixing.isUnderwater = isUnderwater;
+    runningRuntime()?.output.buses.treatAll();
+  }
+
+  emit(event: string, position: Vector, circumstances: Circumstances): number {
+    const desk = events();
+    const startMs = native.milliseconds();
+    const row = desk?.find(event, position, circumstances);
+    const id = desk && row ? desk.report(row, position, circumstances) : 0;
+    budget.charge(CALL_FACTOR * (native.milliseconds() - startMs));
+    return id;
+  }
+
+  lookup(event: string, position: Vector, circumstances: Circumstances): Record<string, unknown> {
+    const row = events()?.find(event, position, circumstances);
+    return row ? { name: row.name, kind: row.kind, data: row.data ?? {} } : {};
+  }
+
+  circumstances_of(collider: Node | null): Record<string, unknown> {
+    const running = collider && runtime();
+    return collider && running ? { ...groundOf(collider, running.level.materials) } : {};
+  }
+
+  get_openness(position: Vector): number {
+    return runtime()?.opennessAt(position) ?? 0;
+  }
+
+  load_bank(bank: unknown): boolean {
+    return events()?.banks.load(bank) ?? false;
+  }
+
+  unload_bank(bank: unknown): void {
+    runningEvents()?.banks.unload(bank);
+  }
+
+  tune_kind(kind: string, ceiling: number, rank: number): void {
+    const { voice_ceilings: ceilings, voice_ranks: ranks } = readSettings();
+    writeSetting("voice_ceilings", { ...ceilings, [kind]: ceiling });
+    if (rank >= 0) writeSetting("voice_ranks", { ...ranks, [kind]: rank });
+  }
+
+  play_music(track: unknown): void {
+    const desk = events();
+    const tracks = desk?.banks.tracks() ?? [];
+    const found = AudioStream.is(track) ? trackOfStream(track) : tracks.find(({ name }) => name === track);
+    if (found) desk?.jukebox.play(found);
+    if (found || !desk) return;
+    const names = tracks.map(({ name }) => name);
+    const cure =
+      typeof track === "string" && names.length > 0
+        ? suggestion(track, names)
+        : "Give a track's name, or an AudioStream.";
+    warnOnce(`Earshot.play_music: no bank has the track "${String(track)}". ${cure}`);
+  }
+
+  stop_music(): void {
+    runningEvents()?.jukebox.play(undefined);
+  }
+
+  get_music(): string {
+    return runningEvents()?.jukebox.name ?? "";
+  }
+
+  set_music_layer(layer: string, level: number, seconds: number): void {
+    events()?.jukebox.setLayer(layer, level, seconds);
+  }
+
+  set_volume(name: string, volume: number): void {
+    volumes.set(name, volume);
+  }
+
+  get_volume(name: string): number {
+    return volumes.get(name);
+  }
+
+  save_volumes(): boolean {
+    return volumes.save();
+  }
+}
+
+type Declared = ClassDeclaration<EventMembers>;
+
+const REPORT = [
+  { name: "event", type: "StringName" },
+  { name: "position", type: "Vector3", default: ZERO },
+  { name: "circumstances", type: "Dictionary", default: {} },
+] as const;
+
+export const eventProperties: Declared["properties"] = {
+  sound_volume: { type: "float", reach: "script", doc: "Scales all of Earshot's sound but the music, from 0 to 1." },
+  music_volume: { type: "float", reach: "script", doc: "Scales the music, from 0 to 1." },
+  underwater: {
+    type: "bool",
+    getter: "is_underwater",
+    reach: "script",
+    doc: "Puts a low-pass over all the world's sound, tails included. Music and menu sounds stay clear.",
+  },
+};
+
+export const eventMethods: Declared["methods"] = {
+  emit: {
+    parameters: [...REPORT],
+    result: "int",
+    doc: "Reports that something has happened. The most specific row for the circumstances plays at the end of the frame, if it wins a voice. Returns an id for `stop`, or 0 where no row answers. Some circumstances mean more: `own` plays it in the head, `follow` is a node that it moves with, `cause` makes reports of one happening one sound, and `volume_db`, `pitch_scale` and `openness` adjust it.",
+  },
+  lookup: {
+    parameters: [...REPORT],
+    result: "Dictionary",
+    doc: "The `name`, `kind` and `data` of the row that `emit` would choose, so that eye and ear agree. Empty where none answers.",
+  },
+  circumstances_of: {
+    parameters: [{ name: "collider", type: { object: "Node" } }],
+    result: "Dictionary",
+    doc: "The `object` and `surface` of a node, as footsteps find them: from the metadata `earshot_object` and `earshot_surface`, else the name of its material.",
+  },
+  get_openness: {
+    parameters: [{ name: "position", type: "Vector3" }],
+    result: "float",
+    doc: "The share of the sky that a point sees: 0 indoors, and 1 on open ground.",
+  },
+  load_bank: {
+    parameters: [{ name: "bank", type: "Variant" }],
+    result: "bool",
+    doc: "Adds an `EarshotBank`, or the file of one or of a JSON bank. It is read again whenever it changes. A bad one is refused with an error that names the row, and what was loaded stays.",
+  },
+  unload_bank: { parameters: [{ name: "bank", type: "Variant" }], doc: "Takes it out. Its sounds play to their end." },
+  tune_kind: {
+    parameters: [
+      { name: "kind", type: "String" },
+      { name: "ceiling", type: "int" },
+      { name: "rank", type: "int", default: -1 },
+    ],
+    doc: "Sets one entry of `voice_ceilings`, and of `voice_ranks` unless the rank is negative.",
+  },
+  play_music: {
+    parameters: [{ name: "track", type: "Variant" }],
+    doc: "Fades the music to silence, and then raises a bank's track of this name, or an `AudioStream`. One that has played before resumes where it fell silent.",
+  },
+  stop_music: { doc: "Fades the music to silence. It keeps its place." },
+  get_music: { result: "String", isConst: true, doc: "The name of the track that was last asked for, or nothing." },
+  set_music_layer: {
+    parameters: [
+      { name: "layer", type: "String" },
+      { name: "level", type: "float" },
+      { name: "seconds", type: "float", default: 1 },
+    ],
+    doc: "Fades one layer of that track to a level from 0 to 1. It stays in step with the others.",
+  },
+  set_volume: {
+    parameters: [
+      { name: "name", type: "String" },
+      { name: "volume", type: "float" },
+    ],
+    doc: 'Sets the dial "sound" or "music", or scales the bus of this name, from 0 to 1.',
+  },
+  get_volume: {
+    parameters: [{ name: "name", type: "String" }],
+    result: "float",
+    isConst: true,
+    doc: "What `set_volume` set, or 1.",
+  },
+  save_volumes: { result: "bool", doc: "Writes them to `volume_file`, which is read when the game starts." },
+};
+
+export const eventSignals: Declared["signals"] = {
+  event_played: {
+    parameters: [
+      { name: "id", type: "int" },
+      { name: "event", type: "StringName" },
+      { name: "row", type: "String" },
+      { name: "position", type: "Vector3" },
+    ],
+    doc: "An event has won a voice, or its loop has begun. For captions.",
+  },
+};

@@ -1,0 +1,138 @@
+// The banks that are loaded. Each is read again when its file or its resource changes.
+import { type Bank, BankError, type Track } from "../../sounds/bank.ts";
+import { parseJson } from "../../sounds/json.ts";
+import { readBank } from "../../sounds/read-bank.ts";
+import { Rows } from "../../sounds/rows.ts";
+import { refuse } from "../bridge/log.ts";
+import { native } from "../bridge/native.ts";
+import { callStatic } from "../bridge/statics.ts";
+import type { InstanceId } from "../bridge/values.ts";
+import { Watch } from "../bridge/watch.ts";
+import { FileAccess, Resource, ResourceLoader } from "../generated/godot.ts";
+import { BankResource } from "./bank-resource.ts";
+import { fileExists, loadRecording, type Stream } from "./recordings.ts";
+
+const LOOK_SECONDS = 0.5;
+
+type Key = string | InstanceId;
+
+interface Entry {
+  path: string;
+  resource?: Resource;
+  /** Undefined until it has been good. */
+  bank?: Bank<Stream>;
+  /** Of the file as it was last read. */
+  digest?: string;
+}
+
+const isBankResource = (value: unknown): value is Resource => Resource.is(value) && value.is_class("EarshotBank");
+const digestOf = (path: string) =>
+  path && fileExists(path) ? (callStatic(FileAccess.className, "get_md5", path) as string) : "";
+
+function keyOf(source: unknown): Key | undefined {
+  if (typeof source === "string") return source;
+  return isBankResource(source) ? source.get_path() || source.get_instance_id() : undefined;
+}
+
+function readJson(path: string): Bank<Stream> {
+  if (!fileExists(path)) throw new BankError("the file is missing.");
+  const bytes = callStatic(FileAccess.className, "get_file_as_bytes", path) as Uint8Array;
+  if (bytes.includes(0)) throw new BankError("it is no UTF-8 text. Save it as that.");
+  const text = callStatic(FileAccess.className, "get_file_as_string", path) as string;
+  const folder = path.replace(/[^/]*$/, "");
+  const known = new Map<string, ReturnType<typeof loadRecording>>();
+  return readBank(parseJson(text), (given) => {
+    const file = given.replaceAll("\\", "/");
+    if (!known.has(file)) known.set(file, loadRecording(/^(\w+:)?\//.test(file) ? file : folder + file));
+    return known.get(file) ?? "";
+  });
+}
+
+export class Banks {
+  rows = new Rows<Stream>([]);
+  private readonly entries = new Map<Key, Entry>();
+  private readonly edits = new Watch<Entry>();
+  private listed: string[] = [];
+  private lookedSeconds = 0;
+
+  /** A path or an EarshotBank. A bank that is refused is tried again once it is edited. */
+  load(source: unknown): boolean {
+    const key = keyOf(source);
+    if (key === undefined) {
+      refuse("Earshot.load_bank takes the path of a bank, or an EarshotBank.");
+      return false;
+    }
+    const entry = this.entries.get(key) ?? { path: typeof key === "string" ? key : "" };
+    if (isBankResource(source)) entry.resource = source;
+    this.entries.set(key, entry);
+    return this.read(entry, false);
+  }
+
+  unload(source: unknown): void {
+    const key = keyOf(source) ?? "";
+    const entry = this.entries.get(key);
+    if (!entry) return;
+    this.entries.delete(key);
+    this.edits.delete(entry);
+    this.index();
+  }
+
+  /** Follows the setting that lists banks. */
+  takeList(paths: string[]): void {
+    const before = this.listed;
+    if (paths === before) return;
+    this.listed = paths;
+    for (const path of before) if (!paths.includes(path)) this.unload(path);
+    for (const path of paths) if (!before.includes(path)) this.load(path);
+  }
+
+  /** The later bank's comes first. */
+  tracks(): Track<Stream>[] {
+    return this.banks()
+      .toReversed()
+      .flatMap(({ music }) => music);
+  }
+
+  lookForEdits(seconds: number): void {
+    if (seconds - this.lookedSeconds < LOOK_SECONDS) return;
+    this.lookedSeconds = seconds;
+    for (const entry of this.edits.sweep()) this.read(entry, false);
+    for (const entry of this.entries.values()) if (digestOf(entry.path) !== entry.digest) this.read(entry, true);
+  }
+
+  private banks(): Bank<Stream>[] {
+    return [...this.entries.values()].flatMap(({ bank }) => bank ?? []);
+  }
+
+  private index(): void {
+    this.rows = new Rows(this.banks());
+  }
+
+  private read(entry: Entry, hasFileChanged: boolean): boolean {
+    entry.digest = digestOf(entry.path);
+    try {
+      entry.bank = /\.jsonc?$/i.test(entry.path) ? readJson(entry.path) : this.readResource(entry, hasFileChanged);
+    } catch (error) {
+      if (!(error instanceof BankError || error instanceof SyntaxError)) throw error;
+      const name = entry.path || (native.isAlive(entry.resource ?? {}) && entry.resource?.get_name()) || "with no file";
+      const stop = error.message.endsWith(".") || error.message.endsWith("?") ? "" : ".";
+      refuse(`The bank ${name} is refused: ${error.message}${stop}${entry.bank ? " It stays as it was." : ""}`);
+      return false;
+    }
+    this.index();
+    return true;
+  }
+
+  private readResource(entry: Entry, hasFileChanged: boolean): Bank<Stream> {
+    if (hasFileChanged || !entry.resource) {
+      if (!ResourceLoader.exists(entry.path)) throw new BankError("the file is missing.");
+      const mode = hasFileChanged ? ResourceLoader.CACHE_MODE_IGNORE : ResourceLoader.CACHE_MODE_REUSE;
+      const loaded = ResourceLoader.load(entry.path, "", mode);
+      if (!isBankResource(loaded)) throw new BankError("it is no EarshotBank, or a file that it needs is missing.");
+      entry.resource = loaded;
+    }
+    const written = new BankResource(entry.resource);
+    this.edits.set(entry, written.probes);
+    return readBank(written.document, (name) => written.load(name));
+  }
+}

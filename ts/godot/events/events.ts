@@ -1,0 +1,130 @@
+// Gathers what the game reports in a frame, and has the winners played at its end.
+import { isUsablePoint } from "../../acoustics/director.ts";
+import { scale, type Vector } from "../../acoustics/vector.ts";
+import { suggestion } from "../../shared/suggestion.ts";
+import type { Row } from "../../sounds/bank.ts";
+import { dispatch, type Report } from "../../sounds/dispatch.ts";
+import { type Random, seededRandom } from "../../sounds/random.ts";
+import type { Circumstances } from "../../sounds/rows.ts";
+import { attempt, warnOnce } from "../bridge/log.ts";
+import { native } from "../bridge/native.ts";
+import { Engine, type GodotObject, type Node, type SceneTree } from "../generated/godot.ts";
+import { budget, type Runtime, runtime, sceneTree } from "../runtime.ts";
+import { readSettings } from "../settings.ts";
+import { SETTINGS } from "../settings-table.ts";
+import { Banks } from "./banks.ts";
+import { Jukebox } from "./jukebox.ts";
+import { Performer } from "./performer.ts";
+import type { Stream } from "./recordings.ts";
+import { Walkers } from "./walkers.ts";
+
+const OPENNESS_SECONDS = 0.25;
+
+export class Events {
+  readonly banks = new Banks();
+  readonly walkers = new Walkers();
+  readonly jukebox: Jukebox;
+  /** A film repeats exactly, and a game never does. */
+  readonly random: Random = seededRandom(budget.isLockstep ? 1 : Date.now());
+  readonly close: () => void;
+  private readonly performer: Performer;
+  private reports: Report<Stream>[] = [];
+  private followedSeconds = 0;
+
+  constructor(
+    readonly running: Runtime,
+    tree: SceneTree,
+    root: Node,
+  ) {
+    this.jukebox = new Jukebox(running);
+    this.performer = new Performer(running, this.random);
+    this.banks.takeList(readSettings().banks);
+    const step = () => this.walkers.all.size > 0 && budget.spend(() => this.stepWalkers(root));
+    tree.connect("physics_frame", step);
+    this.close = () => native.isAlive(tree) && tree.disconnect("physics_frame", step);
+  }
+
+  /** Warns once of an event that no bank knows. */
+  knows(event: string): boolean {
+    const { rows } = this.banks;
+    if (rows.knows(event)) return true;
+    this.banks.takeList(readSettings().banks);
+    if (this.banks.rows.knows(event)) return true;
+    const cure = rows.events.length > 0 ? suggestion(event, rows.events) : `Name a bank in ${SETTINGS.banks.path}.`;
+    warnOnce(`No bank has a row for the event "${event}". ${cure}`, `event ${event}`);
+    return false;
+  }
+
+  find(event: string, position: Vector, circumstances: Circumstances): Row<Stream> | undefined {
+    if (!isUsablePoint(position)) {
+      warnOnce(`The event "${event}" is at a point that is not finite. Look for a division by zero.`);
+      return undefined;
+    }
+    if (!this.knows(event)) return undefined;
+    return this.banks.rows.find(event, circumstances, () => this.opennessOf(position, circumstances));
+  }
+
+  opennessOf(position: Vector, circumstances: Circumstances): number {
+    const { running } = this;
+    const isAtEars = circumstances.own === true && running.ears.node;
+    return running.opennessAt(isAtEars ? scale(running.ears.position, running.settings.units_per_metre) : position);
+  }
+
+  /** Returns the sound's id. */
+  report(row: Row<Stream>, position: Vector, circumstances: Circumstances): number {
+    const id = this.running.shots.promise();
+    this.reports.push({ id, row, position, circumstances });
+    return id;
+  }
+
+  endFrame(): void {
+    const { running, performer } = this;
+    budget.spend(() => {
+      const { seconds } = running.clock.now();
+      this.banks.takeList(running.settings.banks);
+      attempt(() => this.banks.lookForEdits(seconds));
+      this.jukebox.update();
+      if (seconds - this.followedSeconds >= OPENNESS_SECONDS) {
+        this.followedSeconds = seconds;
+        performer.followOpenness();
+      }
+      if (this.reports.length === 0) return;
+      const { reports } = this;
+      this.reports = [];
+      running.follow();
+      attempt(() => dispatch(reports, performer));
+      running.shots.closePromises();
+      running.openBuses();
+    });
+    const singleton = performer.started.length > 0 ? (Engine.get_singleton("Earshot") as GodotObject) : undefined;
+    for (const { id, row, position } of performer.started.splice(0))
+      singleton?.emit_signal("event_played", id, row.event, row.name, position);
+  }
+
+  private stepWalkers(root: Node): void {
+    const { running } = this;
+    running.follow();
+    if (!running.ears.node) return;
+    const { units_per_metre: unitsPerMetre, footsteps_per_tick: mostHeard } = running.settings;
+    this.walkers.step(root.get_physics_process_delta_time(), scale(running.ears.position, unitsPerMetre), mostHeard);
+  }
+}
+
+let current: Events | undefined;
+
+/** Undefined where there is no runtime. */
+export function events(): Events | undefined {
+  if (current) return current;
+  const [running, found] = [runtime(), sceneTree()];
+  if (running && found) current = new Events(running, found.tree, found.root);
+  return current;
+}
+
+export function runningEvents(): Events | undefined {
+  return current;
+}
+
+export function closeEvents(): void {
+  current?.close();
+  current = undefined;
+}

@@ -1,0 +1,127 @@
+// Turns the reports that win a voice into sounds.
+import type { Vector } from "../../acoustics/vector.ts";
+import type { Row } from "../../sounds/bank.ts";
+import type { Hall, Report } from "../../sounds/dispatch.ts";
+import type { Kind, Limits } from "../../sounds/kinds.ts";
+import type { Random } from "../../sounds/random.ts";
+import { type Cue, gainAtOpenness, planPlay } from "../../sounds/versions.ts";
+import { attempt, warnOnce } from "../bridge/log.ts";
+import { type Layers, native } from "../bridge/native.ts";
+import { Node3D } from "../generated/godot.ts";
+import { isInTree } from "../nodes.ts";
+import { type Character, DEFAULT_CHARACTER, inTheHead, refusalOf } from "../playback/character.ts";
+import { IN_THE_WORLD, type Manner, OUTSIDE_THE_WORLD } from "../playback/manner.ts";
+import { placementOf } from "../playback/shots.ts";
+import type { Runtime } from "../runtime.ts";
+import { framesOf, layersOf, type Stream } from "./recordings.ts";
+
+/** A fade by openness takes this long from silent to full. */
+const FADE_SECONDS = 1;
+
+interface Fading {
+  cues: Cue<Stream>[];
+  layers: Layers;
+  where(): Vector | undefined;
+}
+
+const characters = new WeakMap<Row<Stream>, Character>();
+
+function characterOf({ row, circumstances }: Report<Stream>): Character {
+  let character = characters.get(row);
+  if (!character) {
+    const { volume_db, unit_size, max_db, max_distance } = row;
+    character = { ...DEFAULT_CHARACTER, volume_db, unit_size, max_db, max_distance };
+    characters.set(row, character);
+  }
+  if (circumstances.volume_db === undefined && circumstances.pitch_scale === undefined) return character;
+  const given = (name: "volume_db" | "pitch_scale", usual: number) => {
+    const value = circumstances[name] ?? usual;
+    const refusal = typeof value === "number" ? refusalOf(name, value) : "It must be a number.";
+    if (refusal) warnOnce(`Earshot.emit("${row.event}"): ${name} cannot be ${String(value)}. ${refusal}`);
+    return refusal ? usual : (value as number);
+  };
+  return { ...character, volume_db: row.volume_db + given("volume_db", 0), pitch_scale: given("pitch_scale", 1) };
+}
+
+const isInHead = ({ row, circumstances }: Report<Stream>) => row.kind === "menu" || circumstances.own === true;
+
+function mannerOf(report: Report<Stream>): Manner {
+  const { row } = report;
+  const dial = row.ignores_volume ? undefined : "sound";
+  if (row.kind === "menu") return { ...OUTSIDE_THE_WORLD, kind: "menu", dial };
+  const isFlat = isInHead(report);
+  const exemptions = { ignoresPause: row.ignores_pause, ignoresTimeScale: row.ignores_time_scale };
+  return { ...IN_THE_WORLD, ...exemptions, kind: row.kind, dial, isFlat, isInRoom: !isFlat || row.excites_room };
+}
+
+export class Performer implements Hall<Stream> {
+  /** The reports that have begun to play since this was last emptied. */
+  started: Report<Stream>[] = [];
+  private readonly fading = new Map<number, Fading>();
+
+  constructor(
+    private readonly running: Runtime,
+    private readonly random: Random,
+  ) {}
+
+  get limits(): Limits {
+    return this.running.pool.budget.limits;
+  }
+
+  guess(report: Report<Stream>): number {
+    return this.running.pool.audibilityAt(characterOf(report), isInHead(report) ? undefined : report.position, true);
+  }
+
+  audibilityOf(report: Report<Stream>): number {
+    return this.running.pool.audibilityAt(characterOf(report), isInHead(report) ? undefined : report.position);
+  }
+
+  wouldAdmit(kind: Kind, audibilityOf: () => number): boolean {
+    return this.running.pool.budget.wouldAdmit(kind, audibilityOf);
+  }
+
+  play(report: Report<Stream>): void {
+    if (this.running.shots.isPlaying(report.id)) attempt(() => this.begin(report));
+  }
+
+  /** The layers of a loop follow the openness of its place. */
+  followOpenness(): void {
+    for (const [id, { cues, layers, where }] of this.fading) {
+      const point = where();
+      if (!this.running.shots.isPlaying(id)) this.fading.delete(id);
+      else if (point) {
+        const openness = this.running.opennessAt(point);
+        for (const [index, cue] of cues.entries())
+          native.fadeLayer(layers, index, gainAtOpenness(cue, openness), framesOf(FADE_SECONDS) / cue.gain);
+      }
+    }
+  }
+
+  private begin(report: Report<Stream>): void {
+    const { id, row, position, circumstances } = report;
+    if (!row.sound) return;
+    const { ears } = this.running;
+    const { follow, openness: givenOpenness } = circumstances;
+    const manner = mannerOf(report);
+    const node = Node3D.is(follow) && native.isAlive(follow) ? follow : undefined;
+    const atEars = () => (ears.node && isInTree(ears.node) ? ears.node.get_global_transform() : undefined);
+    const placement = manner.isFlat ? atEars : placementOf(position, node);
+    const where = () => placement()?.origin;
+
+    const { cues, seconds } = planPlay(row.sound, this.random);
+    const isMeasured = typeof givenOpenness !== "number" && cues.some(({ fades }) => fades.length > 0);
+    const openness = isMeasured ? this.running.opennessAt(where() ?? position) : Number(givenOpenness) || 0;
+    const input = layersOf(
+      cues.map((cue) => ({ ...cue, gain: gainAtOpenness(cue, openness) })),
+      row.loop,
+      1,
+    );
+    const isLoop = row.loop || cues.some(({ recording }) => recording.stream.isEndless);
+    if (isMeasured && isLoop) this.fading.set(id, { cues, layers: input, where });
+
+    const character = manner.isFlat ? inTheHead(characterOf(report)) : characterOf(report);
+    const shot = { input, seconds: isLoop ? Infinity : seconds, character, busName: row.bus, manner, placement, node };
+    this.running.shots.begin(id, shot);
+    this.started.push(report);
+  }
+}

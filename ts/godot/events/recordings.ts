@@ -1,0 +1,69 @@
+// Loads a bank's recordings, and plays several as one.
+import type { Recording } from "../../sounds/bank.ts";
+import { type Layers, native } from "../bridge/native.ts";
+import { callStatic } from "../bridge/statics.ts";
+import { AudioServer, AudioStream, AudioStreamWAV, FileAccess, ResourceLoader } from "../generated/godot.ts";
+import { secondsOf } from "../playback/sound.ts";
+
+export interface Stream {
+  once: AudioStream;
+  /** Whether it has no end as it is. */
+  isEndless: boolean;
+  looped?: AudioStream;
+}
+
+const RAW_CLASSES: Record<string, string> = {
+  wav: "AudioStreamWAV",
+  ogg: "AudioStreamOggVorbis",
+  mp3: "AudioStreamMP3",
+};
+
+export function fileExists(path: string): boolean {
+  return callStatic(FileAccess.className, "file_exists", path) as boolean;
+}
+
+export function recordingOf(stream: AudioStream): Recording<Stream> {
+  return { stream: { once: stream, isEndless: secondsOf(stream) === Infinity }, seconds: stream.get_length() };
+}
+
+/** Imported or not, so that a game can load a player's own sounds. Returns why, where it cannot. */
+export function loadRecording(path: string): Recording<Stream> | string {
+  const isResource = ResourceLoader.exists(path);
+  if (!isResource && !fileExists(path)) return `the file ${path} is missing.`;
+  const rawClass = RAW_CLASSES[path.toLowerCase().replace(/.*\./, "")];
+  const stream = isResource ? ResourceLoader.load(path) : rawClass && callStatic(rawClass, "load_from_file", path);
+  return AudioStream.is(stream) ? recordingOf(stream) : `the file ${path} is no sound that Godot can play.`;
+}
+
+function looped(stream: Stream): AudioStream {
+  if (stream.isEndless) return stream.once;
+  if (!stream.looped) {
+    const copy = stream.once.duplicate() as AudioStream;
+    copy.set("loop", true);
+    if (AudioStreamWAV.is(copy)) {
+      copy.set_loop_mode(AudioStreamWAV.LOOP_FORWARD);
+      copy.set_loop_begin(0);
+      copy.set_loop_end(Math.round(copy.get_length() * copy.get_mix_rate()));
+    }
+    stream.looped = copy;
+  }
+  return stream.looped;
+}
+
+export function framesOf(seconds: number): number {
+  return seconds * AudioServer.get_mix_rate();
+}
+
+export function layersOf(
+  cues: { recording: Recording<Stream>; atSeconds: number; gain: number; pitch: number }[],
+  loops: boolean,
+  fadeLevel: number,
+): Layers {
+  const starts = cues.map(({ recording: { stream }, atSeconds, gain, pitch }) => {
+    const playback = (loops ? looped(stream) : stream.once).instantiate_playback();
+    if (!playback) throw new Error(`${stream.once.get_path() || "A stream"} cannot be played`);
+    playback.start(0);
+    return { playback, atFrames: framesOf(atSeconds), gain, pitch };
+  });
+  return native.makeLayers(starts, fadeLevel);
+}

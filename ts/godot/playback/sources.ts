@@ -1,0 +1,128 @@
+// Tells the simulation of the sounds that are heard through the level.
+import type { SourcePose, SourceTraits } from "../../acoustics/conditions.ts";
+import { type Director, type Haste, isUsablePoint, type Observation } from "../../acoustics/director.ts";
+import type { Solution } from "../../acoustics/source.ts";
+import type { Clock } from "../../acoustics/track.ts";
+import { distance, isFiniteVector, scale, unit, type Vector, vector } from "../../acoustics/vector.ts";
+import { warnOnce } from "../bridge/log.ts";
+import { type NativeVoice, native } from "../bridge/native.ts";
+import type { Level } from "../level/level.ts";
+import { labelOf } from "../nodes.ts";
+import type { Settings } from "../settings-table.ts";
+import { type Character, traitsOf } from "./character.ts";
+import type { Emitter, Sound } from "./sound.ts";
+
+/** What a sound's first table is solved against. */
+export interface Solver {
+  seen: Observation;
+  haste?: Haste;
+}
+
+interface Placed {
+  id: number;
+  pose: SourcePose;
+  solvedAs: { character: Character; settings: Settings; levelEdition: number };
+}
+
+/** Where a sound waits, unheard, while its node has no usable position. */
+const NOWHERE = { position: vector(0, 1e7, 0), forwards: vector(0, 0, -1) };
+
+export function nameOf({ node }: Emitter): string {
+  return node && native.isAlive(node) ? labelOf(node) : "A sound with no node";
+}
+
+export class Sources {
+  private readonly placed = new Map<Sound, Placed>();
+  /** By id, of the last tick. One that it has not solved yet has none. */
+  private pitches = new Map<number, number>();
+  private solvedUpTo = 0;
+  private reportedUpTo = 0;
+
+  /** The listener is in metres. */
+  constructor(
+    private readonly director: Director<NativeVoice>,
+    private readonly level: Level,
+    private readonly now: () => { settings: Settings; clock: Clock; listener: Vector },
+  ) {}
+
+  start(sound: Sound, { seen, haste }: Solver, open: (first: Solution) => NativeVoice): void {
+    this.place(sound, (traits, pose) => this.director.start(seen, traits, pose, open, haste).id);
+  }
+
+  /** It gets its first table from the next tick. */
+  join(sound: Sound): void {
+    const { voice } = sound;
+    if (voice && sound.manner.isInRoom)
+      this.place(sound, (traits, pose) => this.director.join(this.now().clock, traits, pose, voice));
+  }
+
+  end(sound: Sound): void {
+    const placed = this.placed.get(sound);
+    if (placed && this.placed.delete(sound)) this.director.end(placed.id);
+  }
+
+  travelSeconds(emitter: Emitter): number {
+    const { settings, listener } = this.now();
+    return distance(this.poseOf(emitter)?.position ?? listener, listener) / settings.speed_of_sound || 0;
+  }
+
+  /** Each tick: tells the simulation what has changed. */
+  report(): void {
+    const { settings } = this.now();
+    const levelEdition = this.level.edition;
+    for (const [sound, placed] of this.placed) {
+      const { id, solvedAs } = placed;
+      this.reportedUpTo = Math.max(this.reportedUpTo, id);
+      const { emitter } = sound;
+      const pose = emitter && this.poseOf(emitter, settings);
+      if (!emitter || !pose) continue;
+      if (distance(pose.position, placed.pose.position) + distance(pose.forwards, placed.pose.forwards) > 0) {
+        placed.pose = pose;
+        this.director.move(id, pose);
+      }
+      const { character } = emitter;
+      if (character === solvedAs.character && settings === solvedAs.settings && levelEdition === solvedAs.levelEdition)
+        continue;
+      placed.solvedAs = { character, settings, levelEdition };
+      this.director.retune(id, this.traitsOf(sound, emitter, settings));
+    }
+  }
+
+  takePitches(pitches: { id: number; pitch: number }[]): void {
+    this.pitches = new Map(pitches.map(({ id, pitch }) => [id, pitch]));
+    this.solvedUpTo = this.reportedUpTo;
+  }
+
+  /** The Doppler effect, while travel time is off. Undefined until a tick has told. */
+  pitchFactorOf(sound: Sound): number | undefined {
+    const id = this.placed.get(sound)?.id ?? 0;
+    return id > this.solvedUpTo ? undefined : (this.pitches.get(id) ?? 1);
+  }
+
+  private place(sound: Sound, begin: (traits: SourceTraits, pose: SourcePose) => number): void {
+    const { emitter } = sound;
+    if (!emitter) return;
+    const { settings } = this.now();
+    const pose = this.poseOf(emitter, settings) ?? NOWHERE;
+    const id = begin(this.traitsOf(sound, emitter, settings), pose);
+    const solvedAs = { character: emitter.character, settings, levelEdition: this.level.edition };
+    this.placed.set(sound, { id, pose, solvedAs });
+  }
+
+  private poseOf(emitter: Emitter, settings = this.now().settings): SourcePose | undefined {
+    const placed = emitter.placement();
+    if (!placed) return undefined;
+    const position = scale(placed.origin, 1 / settings.units_per_metre);
+    const { z } = placed.basis;
+    if (isUsablePoint(position) && isFiniteVector(z)) return { position, forwards: scale(unit(z), -1) };
+    warnOnce(
+      `${nameOf(emitter)} has a transform that is not finite, so it is heard from where it last was. Look for a division by zero.`,
+    );
+    return undefined;
+  }
+
+  private traitsOf(sound: Sound, emitter: Emitter, settings: Settings): SourceTraits {
+    const node = emitter.node && native.isAlive(emitter.node) ? emitter.node : undefined;
+    return { ...traitsOf(emitter.character, settings, sound.isLoop), ...this.level.bodiesAround(node) };
+  }
+}

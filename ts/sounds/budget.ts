@@ -1,0 +1,117 @@
+// Shares a fixed pool of voices among the sounds that want one.
+import { KINDS, type Kind, type Limits, WORLD_KINDS } from "./kinds.ts";
+
+export interface Claimant {
+  readonly kind: Kind;
+  /** It waits when it loses, and comes back when it can. Any other is over. */
+  readonly resumes: boolean;
+}
+
+export interface Judge<Claim> {
+  /** Energy at the listener. It is asked only in a contest. */
+  audibilityOf(claim: Claim): number;
+  silence(claim: Claim): void;
+  revive(claim: Claim): void;
+}
+
+/** A sound that can resume keeps its voice until a rival has this many times its energy. */
+const HYSTERESIS = 2;
+
+export class Budget<Claim extends Claimant> {
+  private readonly sounding = Object.fromEntries(KINDS.map((kind) => [kind, new Set<Claim>()])) as Record<
+    Kind,
+    Set<Claim>
+  >;
+  private readonly resting = new Set<Claim>();
+
+  constructor(
+    public limits: Limits,
+    private readonly judge: Judge<Claim>,
+  ) {}
+
+  get restingCount(): number {
+    return this.resting.size;
+  }
+
+  counts(): Record<Kind, number> {
+    return Object.fromEntries(KINDS.map((kind) => [kind, this.sounding[kind].size])) as Record<Kind, number>;
+  }
+
+  wouldAdmit(kind: Kind, audibilityOf: () => number): boolean {
+    return this.placeFor(kind, audibilityOf) !== undefined;
+  }
+
+  /** Takes a voice from another where it must. False where it loses. */
+  admit(claim: Claim): boolean {
+    const place = this.placeFor(claim.kind, () => this.judge.audibilityOf(claim));
+    if (place?.loser) this.evict(place.loser);
+    if (place) this.sounding[claim.kind].add(claim);
+    else if (claim.resumes) this.resting.add(claim);
+    return place !== undefined;
+  }
+
+  release(claim: Claim): void {
+    this.resting.delete(claim);
+    this.sounding[claim.kind].delete(claim);
+  }
+
+  /** Call it now and then. It meets limits that have been lowered, and brings back those that wait. */
+  review(): void {
+    const { pool, kinds } = this.limits;
+    for (const kind of KINDS)
+      while (this.sounding[kind].size > kinds[kind].ceiling) this.evict(this.weakestOf([kind]) as Claim);
+    while (this.inPool() > pool) this.evict(this.weakestOf(this.lowestKinds()) as Claim);
+
+    const waiting = [...this.resting].map((claim) => ({ claim, audibility: this.judge.audibilityOf(claim) }));
+    waiting.sort((a, b) => kinds[b.claim.kind].rank - kinds[a.claim.kind].rank || b.audibility - a.audibility);
+    const closed = new Set<Kind>();
+    for (const { claim } of waiting) {
+      if (closed.has(claim.kind)) continue;
+      if (!this.admit(claim)) closed.add(claim.kind);
+      else if (this.resting.delete(claim)) this.judge.revive(claim);
+    }
+  }
+
+  private inPool(): number {
+    return WORLD_KINDS.reduce((sum, kind) => sum + this.sounding[kind].size, 0);
+  }
+
+  private lowestKinds(): Kind[] {
+    const present = WORLD_KINDS.filter((kind) => this.sounding[kind].size > 0);
+    const lowest = Math.min(...present.map((kind) => this.limits.kinds[kind].rank));
+    return present.filter((kind) => this.limits.kinds[kind].rank === lowest);
+  }
+
+  /** Of equals, the oldest. */
+  private weakestOf(kinds: Kind[]): Claim | undefined {
+    let weakest: Claim | undefined;
+    let least = Infinity;
+    for (const kind of kinds) {
+      for (const claim of this.sounding[kind]) {
+        const audibility = this.judge.audibilityOf(claim);
+        if (weakest && !(audibility < least)) continue;
+        weakest = claim;
+        least = audibility;
+      }
+    }
+    return weakest;
+  }
+
+  private placeFor(kind: Kind, audibilityOf: () => number): { loser?: Claim } | undefined {
+    const { pool, kinds } = this.limits;
+    const isAtCeiling = this.sounding[kind].size >= kinds[kind].ceiling;
+    if (!isAtCeiling && (kind === "menu" || this.inPool() < pool)) return {};
+    const loser = this.weakestOf(isAtCeiling ? [kind] : this.lowestKinds());
+    if (!loser) return undefined;
+    const lead = kinds[kind].rank - kinds[loser.kind].rank;
+    const wins =
+      lead === 0 ? audibilityOf() > this.judge.audibilityOf(loser) * (loser.resumes ? HYSTERESIS : 1) : lead > 0;
+    return wins ? { loser } : undefined;
+  }
+
+  private evict(claim: Claim): void {
+    this.sounding[claim.kind].delete(claim);
+    if (claim.resumes) this.resting.add(claim);
+    this.judge.silence(claim);
+  }
+}
