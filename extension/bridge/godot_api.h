@@ -46,6 +46,8 @@
   X(variant_destroy, VariantDestroy)                                                                 \
   X(variant_get, VariantGet)                                                                         \
   X(variant_get_indexed, VariantGetIndexed)                                                          \
+  X(variant_iter_init, VariantIterInit)                                                              \
+  X(variant_iter_next, VariantIterNext)                                                              \
   X(variant_get_keyed, VariantGetKeyed)                                                              \
   X(variant_get_object_instance_id, VariantGetObjectInstanceId)                                      \
   X(variant_get_ptr_builtin_method, VariantGetPtrBuiltinMethod)                                      \

@@ -38,6 +38,9 @@ class MainScript {
   static void releaseLater(Variant value);
 
   ScriptEngine engine;
+  // The names of a vector's members. The engine frees them with itself.
+  const JSAtom axes[3] = {JS_NewAtom(engine.context(), "x"), JS_NewAtom(engine.context(), "y"),
+                          JS_NewAtom(engine.context(), "z")};
   JSClassID objectClass = 0;
   JSClassID variantClass = 0;
   // The script instances of nodes and other objects that are not reference counted.

@@ -20,7 +20,8 @@ Value newObject() { return {context(), JS_NewObject(context())}; }
 Value vectorToScript(const float* components, int stride = 1) {
   Value vector = newObject();
   for (int axis = 0; axis < 3; ++axis) {
-    vector.set(kAxes[axis], Value(context(), JS_NewFloat64(context(), components[axis * stride])));
+    JS_DefinePropertyValue(context(), vector.raw(), MainScript::get().axes[axis],
+                           JS_NewFloat64(context(), components[axis * stride]), JS_PROP_C_W_E);
   }
   return vector;
 }
@@ -88,11 +89,13 @@ Value listToScript(const Variant& list, int depth) {
   return array;
 }
 
-Value dictionaryToScript(Variant dictionary, int depth) {
+Value dictionaryToScript(const Variant& dictionary, int depth) {
   Value object = newObject();
-  const Variant keys = dictionary.call("keys");
-  for (int64_t i = 0, size = sizeOf(keys); i < size; ++i) {
-    const Variant key = itemAt(keys, i);
+  // A dictionary's iterator is its key.
+  Variant key;
+  GDExtensionBool isIterable = false;
+  for (bool hasKey = godot.variant_iter_init(&dictionary, &key, &isIterable); hasKey;
+       hasKey = godot.variant_iter_next(&dictionary, &key, &isIterable)) {
     Variant item;
     GDExtensionBool valid = false;
     godot.variant_get_keyed(&dictionary, &key, &item, &valid);

@@ -127,6 +127,7 @@ void ScriptMethod::callWithVariants(const Pinned& self, std::span<const Variant*
     return;
   }
   std::vector<Variant> values;
+  values.reserve(arguments_.size());
   for (size_t i = 0; i < arguments_.size(); ++i) {
     const Variant& value = i < arguments.size() ? *arguments[i] : defaults_[i - required];
     try {
@@ -146,6 +147,7 @@ void ScriptMethod::callWithVariants(const Pinned& self, std::span<const Variant*
 void ScriptMethod::callWithPointers(const Pinned& self, const GDExtensionConstTypePtr* arguments,
                                     GDExtensionTypePtr result) const {
   std::vector<Variant> values;
+  values.reserve(arguments_.size());
   for (size_t i = 0; i < arguments_.size(); ++i) {
     // A null object can arrive as no pointer at all.
     values.push_back(arguments[i] ? Variant::from(arguments_[i].type, arguments[i]) : Variant());

@@ -62,6 +62,7 @@ std::pair<Element, std::span<uint8_t>> Value::typedArray() const {
 
 Value Value::call(const Value& self, std::span<const Value> arguments) const {
   std::vector<JSValue> values;
+  values.reserve(arguments.size());
   for (const Value& argument : arguments) values.push_back(argument.raw());
   return {context_, JS_Call(context_, value_, self.raw(), static_cast<int>(values.size()), values.data())};
 }

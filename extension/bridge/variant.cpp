@@ -54,7 +54,10 @@ Variant Variant::convertedTo(VariantType target) const {
 std::string Variant::text() const {
   const String string;
   godot.variant_stringify(this, string.ptr());
-  std::string utf8(godot.string_to_utf8_chars(string.ptr(), nullptr, 0), '\0');
+  char buffer[128];
+  const size_t length = godot.string_to_utf8_chars(string.ptr(), buffer, sizeof buffer);
+  if (length <= sizeof buffer) return {buffer, length};
+  std::string utf8(length, '\0');
   godot.string_to_utf8_chars(string.ptr(), utf8.data(), static_cast<GDExtensionInt>(utf8.size()));
   return utf8;
 }

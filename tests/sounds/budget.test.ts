@@ -130,7 +130,7 @@ function hear(reports: ReturnType<typeof reportOf>[], isHidden: (x: number) => b
   const played: number[] = [];
   dispatch(reports, {
     limits: budget.limits,
-    guess,
+    guess: (all) => Float64Array.from(all, guess),
     audibilityOf,
     wouldAdmit: (kind, audibility) => budget.wouldAdmit(kind, audibility),
     play(report) {

@@ -50,9 +50,9 @@ function fitLine(times: Float64Array, from: number, until: number): Line {
 }
 
 /** Solves a symmetric 3 × 3 system, given by its upper rows. */
-function solve([a, b, c, d, e, f]: number[], [x, y, z]: number[]): number[] {
-  const [p, q, r] = [d * f - e * e, c * e - b * f, b * e - c * d];
-  const [s, t, u] = [a * f - c * c, b * c - a * e, a * d - b * b];
+function solve({ a, b, c, d, e, f }: Record<string, number>, { x, y, z }: Record<string, number>): number[] {
+  const { p, q, r } = { p: d * f - e * e, q: c * e - b * f, r: b * e - c * d };
+  const { s, t, u } = { s: a * f - c * c, t: b * c - a * e, u: a * d - b * b };
   const determinant = a * p + b * q + c * r;
   return [
     (p * x + q * y + r * z) / determinant,
@@ -67,32 +67,42 @@ function fitTwoSlopes(times: Float64Array, early: Line, late: Line, onsetSeconds
   let slowRate = late.rate;
   let fastRate = Math.min(early.rate / Math.sqrt(1 - firstShare) + late.rate * firstShare, FASTEST_RATE);
   let odds = firstShare / (1 - firstShare);
+  const { exp, log } = Math;
+  const elapsed = times.map((time) => Math.max(time - onsetSeconds, 0));
   for (let iteration = 0; iteration < ITERATIONS; iteration++) {
     const share = odds / (1 + odds);
     const damping = 0.02;
-    const normal = [damping, 0, 0, damping, 0, damping];
-    const pull = [0, 0, 0];
+    // Plain variables: QuickJS takes several times as long over the elements of an array.
+    let ss = damping;
+    let sf = 0;
+    let so = 0;
+    let ff = damping;
+    let fo = 0;
+    let oo = damping;
+    let pullSlow = 0;
+    let pullFast = 0;
+    let pullOdds = 0;
     for (let step = 0; step < stepCount; step++) {
-      const time = Math.max(times[step] - onsetSeconds, 0);
-      const slow = share * Math.exp(-slowRate * time);
-      const left = slow + (1 - share) * Math.exp(-fastRate * time) + 1e-300;
+      const time = elapsed[step];
+      const slow = share * exp(-slowRate * time);
+      const left = slow + (1 - share) * exp(-fastRate * time) + 1e-300;
       const slowPart = slow / left;
       const weight = WEIGHTS[step];
-      const miss = weight * (-(step + 1) * STEP_NEPERS - Math.log(left));
+      const miss = weight * (-(step + 1) * STEP_NEPERS - log(left));
       const bySlow = -slowPart * slowRate * time;
       const byFast = -(1 - slowPart) * fastRate * time;
       const byOdds = slowPart - share;
-      normal[0] += weight * bySlow * bySlow;
-      normal[1] += weight * bySlow * byFast;
-      normal[2] += weight * bySlow * byOdds;
-      normal[3] += weight * byFast * byFast;
-      normal[4] += weight * byFast * byOdds;
-      normal[5] += weight * byOdds * byOdds;
-      pull[0] += miss * bySlow;
-      pull[1] += miss * byFast;
-      pull[2] += miss * byOdds;
+      ss += weight * bySlow * bySlow;
+      sf += weight * bySlow * byFast;
+      so += weight * bySlow * byOdds;
+      ff += weight * byFast * byFast;
+      fo += weight * byFast * byOdds;
+      oo += weight * byOdds * byOdds;
+      pullSlow += miss * bySlow;
+      pullFast += miss * byFast;
+      pullOdds += miss * byOdds;
     }
-    const change = solve(normal, pull);
+    const change = solve({ a: ss, b: sf, c: so, d: ff, e: fo, f: oo }, { x: pullSlow, y: pullFast, z: pullOdds });
     const largest = Math.max(Math.abs(change[0]), Math.abs(change[1]), Math.abs(change[2]));
     if (!Number.isFinite(largest)) break;
     const stride = Math.min(1, 0.8 / largest);

@@ -22,7 +22,7 @@ export interface Observation {
 export interface Haste {
   /** Asked before each further piece of tracing. */
   hasTime(): boolean;
-  /** Only the direct sound is solved. The rest comes in with the next tick. */
+  /** No ray is traced, and no echo or bend solved: one kept batch gives the tail. The rest comes with the next tick. */
   isBare: boolean;
 }
 
@@ -104,7 +104,10 @@ export class Director<Outlet> {
     const moment = this.momentOf(seen, listener);
     if (haste?.isBare) {
       moment.conditions = { ...this.conditions, early: "off", diffraction: false };
-      return setScene(this.kernels, moment, () => emptyField(this.kernels));
+      return setScene(this.kernels, moment, (standpoint) => {
+        const kept = [this.field, this.thin].find((field) => isUsable(field, standpoint));
+        return kept ? { ...kept, batches: kept.batches.slice(0, 1) } : emptyField(this.kernels);
+      });
     }
     return setScene(this.kernels, moment, (standpoint) => this.fieldAt(standpoint, haste));
   }

@@ -32,15 +32,18 @@ import { watchTree } from "./tree-watch.ts";
 const LIMITS_MS = {
   reading: 3.5,
   /** Judging who is audible. */
-  surveying: 4.5,
-  /** A sound past `solving` starts with its direct path alone. One past `starting` waits for the next frame. */
-  oneShots: { tracing: 3, solving: 4, starting: 6 },
+  surveying: 5,
+  /** A sound past `solving` starts with no echoes and a rough tail. One past `starting` waits for the next frame. */
+  oneShots: { tracing: 2.5, solving: 2.5, starting: 5 },
   /** A loop past `placing` runs unheard until the next tick, which keeps it in step with those before it. */
-  loops: { tracing: 0, solving: 0.5, placing: 2, starting: 5.5 },
+  loops: { tracing: 0, solving: 0.5, placing: 2, starting: 5 },
 };
 
 /** A film has all the time, but should hear what a game would. */
 const MOST_SURVEYS_A_FRAME = 48;
+
+/** With more than this waiting, none is solved in full. */
+const RUSH_SOUNDS = 3;
 
 const limitsOf = (isLoop: boolean) => (isLoop ? LIMITS_MS.loops : LIMITS_MS.oneShots);
 
@@ -63,6 +66,8 @@ export class Runtime {
   /** What this frame's surveys are made in, and how many there have been. */
   private surveyed?: { scene: Scene; count: number };
   private isPaused = false;
+  /** Further sounds that are about to start. */
+  backlog = 0;
   private readonly ticker: Ticker;
   private readonly closers: (() => void)[];
   private readonly waiting = new Set<Sound>();
@@ -178,7 +183,7 @@ export class Runtime {
     return {
       voices: this.voices.count,
       sounding: this.pool.budget.counts(),
-      waiting: this.waiting.size,
+      waiting: this.waiting.size + this.backlog,
       resting: this.pool.budget.restingCount,
       ...this.level.counts(),
       is_ready: this.level.isReady,
@@ -203,7 +208,8 @@ export class Runtime {
     const limits = limitsOf(isLoop);
     // A loop has time to be put right by the next ticks.
     const seen = this.observe(budget.isLockstep || !isLoop);
-    const isBare = !this.ears.node || !budget.isUnder(limits.solving);
+    const isRush = !budget.isLockstep && this.waiting.size + this.backlog > RUSH_SOUNDS;
+    const isBare = !this.ears.node || isRush || !budget.isUnder(limits.solving);
     return { seen, haste: isBare || !budget.isLockstep ? this.haste(isBare, limits.tracing) : undefined };
   }
 

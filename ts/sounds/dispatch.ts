@@ -1,5 +1,5 @@
 // Decides which of a frame's events are heard. Only those near to winning a voice cost any rays.
-import type { Vector } from "../acoustics/vector.ts";
+import { distance, type Vector } from "../acoustics/vector.ts";
 import type { Row } from "./bank.ts";
 import { KINDS, type Kind, type Limits } from "./kinds.ts";
 import { type Circumstances, isMoreSpecific } from "./rows.ts";
@@ -14,7 +14,7 @@ export interface Report<Stream> {
 export interface Hall<Stream> {
   limits: Limits;
   /** From what is known already. Where nothing is, it errs on the loud side. */
-  guess(report: Report<Stream>): number;
+  guess(reports: Report<Stream>[]): Float64Array;
   /** Through the acoustics. */
   audibilityOf(report: Report<Stream>): number;
   wouldAdmit(kind: Kind, audibilityOf: () => number): boolean;
@@ -28,37 +28,53 @@ interface Entrant<Stream> {
   isJudged: boolean;
 }
 
+/** Those that prove hidden are known to be so the next time, and make way for others. */
+const ENTRANTS_A_VOICE = 3;
+
 /** One happening makes one sound: of the reports of an event with one cause, or at one point, the most specific stays. */
 export function withoutRepeats<Stream>(reports: Report<Stream>[]): Report<Stream>[] {
   const kept: Report<Stream>[] = [];
   const seen = new Map<string, Map<unknown, number>>();
-  for (const report of reports) {
-    const { row, position, circumstances } = report;
-    const ofEvent = seen.get(row.event) ?? new Map<unknown, number>();
-    if (ofEvent.size === 0) seen.set(row.event, ofEvent);
-    const { cause } = circumstances;
-    const key = cause === undefined ? position.x + Math.PI * position.y + Math.E * 1e3 * position.z : `${cause}`;
+  // Plain loops here and below, since a frame may bring hundreds.
+  for (let at = 0; at < reports.length; at++) {
+    const report = reports[at];
+    const { row, position } = report;
+    let ofEvent = seen.get(row.event);
+    if (!ofEvent) {
+      ofEvent = new Map();
+      seen.set(row.event, ofEvent);
+    }
+    const { cause } = report.circumstances;
+    const key = cause === undefined ? (7919 * position.x + 104729 * position.y + 1299709 * position.z) | 0 : `${cause}`;
     const index = row.loop ? undefined : ofEvent.get(key);
-    if (index === undefined) ofEvent.set(key, kept.push(report) - 1);
+    const isRepeat = index !== undefined && (cause !== undefined || distance(position, kept[index].position) === 0);
+    if (!isRepeat) ofEvent.set(key, kept.push(report) - 1);
     else if (isMoreSpecific(row, kept[index].row)) kept[index] = report;
   }
   return kept;
 }
 
+/** The likeliest, the loudest last, and every loop. */
+function shortlist<Stream>(reports: Report<Stream>[], count: number, hall: Hall<Stream>): Entrant<Stream>[] {
+  const guesses = hall.guess(reports);
+  const least = guesses.toSorted()[reports.length - count] ?? 0;
+  const entrants: Entrant<Stream>[] = [];
+  for (let at = 0; at < reports.length; at++)
+    if (guesses[at] >= least || reports[at].row.loop)
+      entrants.push({ report: reports[at], audibility: guesses[at], isJudged: false });
+  return entrants.sort((a, b) => a.audibility - b.audibility);
+}
+
 function contest<Stream>(reports: Report<Stream>[], kind: Kind, hall: Hall<Stream>): void {
-  // The loudest is last.
-  const queue: Entrant<Stream>[] = reports.map((report) => ({
-    report,
-    audibility: hall.guess(report),
-    isJudged: false,
-  }));
-  queue.sort((a, b) => a.audibility - b.audibility);
+  const queue = shortlist(reports, ENTRANTS_A_VOICE * hall.limits.kinds[kind].ceiling, hall);
   for (let room = hall.limits.kinds[kind].ceiling; room > 0 && queue.length > 0; ) {
     const best = queue.pop() as Entrant<Stream>;
     if (!best.isJudged && queue.length >= room) {
       best.audibility = hall.audibilityOf(best.report);
       best.isJudged = true;
-      queue.splice(queue.findLastIndex(({ audibility }) => audibility <= best.audibility) + 1, 0, best);
+      let place = queue.length;
+      while (place > 0 && queue[place - 1].audibility > best.audibility) place--;
+      queue.splice(place, 0, best);
     } else if (hall.wouldAdmit(kind, () => hall.audibilityOf(best.report))) {
       hall.play(best.report);
       room--;
@@ -73,7 +89,9 @@ function contest<Stream>(reports: Report<Stream>[], kind: Kind, hall: Hall<Strea
 
 export function dispatch<Stream>(reports: Report<Stream>[], hall: Hall<Stream>): void {
   const byKind = new Map(KINDS.map((kind) => [kind, [] as Report<Stream>[]]));
-  for (const report of withoutRepeats(reports)) if (report.row.sound) byKind.get(report.row.kind)?.push(report);
+  const distinct = withoutRepeats(reports);
+  for (let at = 0; at < distinct.length; at++)
+    if (distinct[at].row.sound) byKind.get(distinct[at].row.kind)?.push(distinct[at]);
   const { kinds } = hall.limits;
   for (const [kind, entrants] of [...byKind].sort(([a], [b]) => kinds[b].rank - kinds[a].rank))
     if (entrants.length > 0) contest(entrants, kind, hall);

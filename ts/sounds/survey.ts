@@ -4,7 +4,6 @@ import { distance, type Vector, ZERO } from "../acoustics/vector.ts";
 const FRESH_SECONDS = 0.5;
 const FRESH_METRES = 1;
 const MOST_CELLS = 8192;
-const CELLS_ACROSS = 2 ** 17;
 
 interface Finding {
   value: number;
@@ -12,8 +11,9 @@ interface Finding {
   listener: Vector;
 }
 
+/** It repeats after 2 km across, and 512 m up. QuickJS is slow with any key but a small integer. */
 function cellOf({ x, y, z }: Vector): number {
-  return Math.floor(x) + CELLS_ACROSS * (Math.floor(y) + CELLS_ACROSS * Math.floor(z));
+  return (Math.floor(x) & 2047) | ((Math.floor(z) & 2047) << 11) | ((Math.floor(y) & 511) << 22);
 }
 
 export class Survey {

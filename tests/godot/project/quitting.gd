@@ -12,6 +12,7 @@ func run() -> void:
 	collider(body, SphereMesh.new().create_trimesh_shape(), Vector3(2, 0, 0))
 	await frames(int(OS.get_cmdline_user_args()[1]))
 	add_child(body)
-	await get_tree().physics_frame
 	await frames(1)
+	while Earshot.get_statistics().voices < 3:
+		await frames(1)
 	report("voices", Earshot.get_statistics().voices)

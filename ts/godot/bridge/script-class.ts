@@ -86,14 +86,13 @@ export function hintOf({ type, range, choices, hint }: PropertyDeclaration): { h
 }
 
 function methodInfo(
+  prototype: Record<string, MethodInfo["run"]>,
   name: string,
   { parameters = [], result, isConst = false }: Omit<MethodDeclaration, "doc">,
 ): MethodInfo {
   return {
     name,
-    run(this: Record<string, (...values: unknown[]) => unknown>, ...values: unknown[]) {
-      return this[name](...values);
-    },
+    run: prototype[name],
     parameters: parameters.map((parameter) => valueInfo(parameter.name, parameter.type)),
     defaults: parameters.filter((parameter) => "default" in parameter).map((parameter) => parameter.default),
     result: result && valueInfo("", result),
@@ -168,10 +167,12 @@ export function registerClass<Instance extends object>(
     },
     methods: [
       ...properties.flatMap((property) => property.accessors),
-      ...entriesOf<MethodDeclaration>(declaration.methods).map(([name, method]) => methodInfo(name, method)),
+      ...entriesOf<MethodDeclaration>(declaration.methods).map(([name, method]) =>
+        methodInfo(Class.prototype, name, method),
+      ),
     ],
     overrides: entriesOf<Omit<MethodDeclaration, "doc">>(declaration.overrides).map(([name, method]) =>
-      methodInfo(name, method),
+      methodInfo(Class.prototype, name, method),
     ),
     properties,
     signals: entriesOf(declaration.signals).map(([name, { parameters = [] }]) => ({

@@ -4,7 +4,6 @@ import { suggestion } from "../../shared/suggestion.ts";
 import type { Circumstances } from "../../sounds/rows.ts";
 import type { ClassDeclaration } from "../bridge/declaration.ts";
 import { warnOnce } from "../bridge/log.ts";
-import { native } from "../bridge/native.ts";
 import { extend } from "../bridge/script-class.ts";
 import { events, runningEvents } from "../events/events.ts";
 import { groundOf } from "../events/ground.ts";
@@ -12,11 +11,8 @@ import { trackOfStream } from "../events/jukebox.ts";
 import { volumes } from "../events/volumes.ts";
 import { AudioStream, GodotObject, type Node } from "../generated/godot.ts";
 import { mixing } from "../playback/mixing.ts";
-import { budget, runningRuntime, runtime } from "../runtime.ts";
+import { runningRuntime, runtime } from "../runtime.ts";
 import { readSettings, writeSetting } from "../settings.ts";
-
-/** Getting the arguments across takes about as long again as the lookup. */
-const CALL_FACTOR = 2;
 
 export class EventMembers extends extend(GodotObject) {
   get sound_volume(): number {
@@ -43,11 +39,8 @@ export class EventMembers extends extend(GodotObject) {
 
   emit(event: string, position: Vector, circumstances: Circumstances): number {
     const desk = events();
-    const startMs = native.milliseconds();
     const row = desk?.find(event, position, circumstances);
-    const id = desk && row ? desk.report(row, position, circumstances) : 0;
-    budget.charge(CALL_FACTOR * (native.milliseconds() - startMs));
-    return id;
+    return desk && row ? desk.report(row, position, circumstances) : 0;
   }
 
   lookup(event: string, position: Vector, circumstances: Circumstances): Record<string, unknown> {

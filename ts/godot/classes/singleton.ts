@@ -5,6 +5,7 @@ import { type BandValues, PRESETS } from "../../shared/materials.ts";
 import { warnOnce } from "../bridge/log.ts";
 import { native } from "../bridge/native.ts";
 import type { Opaque } from "../bridge/values.ts";
+import { runningEvents } from "../events/events.ts";
 import { type AudioBusLayout, type AudioStream, type Node3D, VariantType } from "../generated/godot.ts";
 import { chosen } from "../listener/ears.ts";
 import { layoutWithoutPrivateBuses } from "../playback/private-buses.ts";
@@ -68,11 +69,12 @@ export class Earshot extends EventMembers {
   }
 
   stop(id: number): void {
+    runningEvents()?.withdraw(id);
     runningRuntime()?.shots.stop(id);
   }
 
   is_playing(id: number): boolean {
-    return runningRuntime()?.shots.isPlaying(id) ?? false;
+    return Boolean(runningRuntime()?.shots.isPlaying(id) || runningEvents()?.isPending(id));
   }
 
   cut_tails(): void {

@@ -18,6 +18,8 @@ import { Performer } from "./performer.ts";
 import type { Stream } from "./recordings.ts";
 import { Walkers } from "./walkers.ts";
 
+/** About what a call of `emit` costs. Timing each would cost a third as much again. */
+const EMIT_MS = 0.007;
 const OPENNESS_SECONDS = 0.25;
 
 export class Events {
@@ -60,8 +62,11 @@ export class Events {
       warnOnce(`The event "${event}" is at a point that is not finite. Look for a division by zero.`);
       return undefined;
     }
-    if (!this.knows(event)) return undefined;
-    return this.banks.rows.find(event, circumstances, () => this.opennessOf(position, circumstances));
+    const opennessOf = () => this.opennessOf(position, circumstances);
+    return (
+      this.banks.rows.find(event, circumstances, opennessOf) ??
+      (this.knows(event) ? this.banks.rows.find(event, circumstances, opennessOf) : undefined)
+    );
   }
 
   opennessOf(position: Vector, circumstances: Circumstances): number {
@@ -72,13 +77,26 @@ export class Events {
 
   /** Returns the sound's id. */
   report(row: Row<Stream>, position: Vector, circumstances: Circumstances): number {
-    const id = this.running.shots.promise();
+    const id = this.running.shots.newId();
     this.reports.push({ id, row, position, circumstances });
     return id;
   }
 
+  /** Whether its sound may yet start. */
+  isPending(id: number): boolean {
+    return [this.reports, this.performer.winners].some((reports) => reports.some((report) => report.id === id));
+  }
+
+  withdraw(id: number): void {
+    for (const reports of [this.reports, this.performer.winners]) {
+      const index = reports.findIndex((report) => report.id === id);
+      if (index >= 0) reports.splice(index, 1);
+    }
+  }
+
   endFrame(): void {
     const { running, performer } = this;
+    budget.charge(EMIT_MS * this.reports.length);
     budget.spend(() => {
       const { seconds } = running.clock.now();
       this.banks.takeList(running.settings.banks);
@@ -88,12 +106,12 @@ export class Events {
         this.followedSeconds = seconds;
         performer.followOpenness();
       }
-      if (this.reports.length === 0) return;
+      if (this.reports.length + performer.winners.length === 0) return;
       const { reports } = this;
       this.reports = [];
       running.follow();
       attempt(() => dispatch(reports, performer));
-      running.shots.closePromises();
+      performer.beginWinners();
       running.openBuses();
     });
     const singleton = performer.started.length > 0 ? (Engine.get_singleton("Earshot") as GodotObject) : undefined;

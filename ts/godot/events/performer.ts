@@ -2,7 +2,7 @@
 import type { Vector } from "../../acoustics/vector.ts";
 import type { Row } from "../../sounds/bank.ts";
 import type { Hall, Report } from "../../sounds/dispatch.ts";
-import type { Kind, Limits } from "../../sounds/kinds.ts";
+import { KINDS, type Kind, type Limits } from "../../sounds/kinds.ts";
 import type { Random } from "../../sounds/random.ts";
 import { type Cue, gainAtOpenness, planPlay } from "../../sounds/versions.ts";
 import { attempt, warnOnce } from "../bridge/log.ts";
@@ -57,6 +57,8 @@ function mannerOf(report: Report<Stream>): Manner {
 export class Performer implements Hall<Stream> {
   /** The reports that have begun to play since this was last emptied. */
   started: Report<Stream>[] = [];
+  /** Those that are yet to begin. */
+  winners: Report<Stream>[] = [];
   private readonly fading = new Map<number, Fading>();
 
   constructor(
@@ -68,8 +70,17 @@ export class Performer implements Hall<Stream> {
     return this.running.pool.budget.limits;
   }
 
-  guess(report: Report<Stream>): number {
-    return this.running.pool.audibilityAt(characterOf(report), isInHead(report) ? undefined : report.position, true);
+  guess(reports: Report<Stream>[]): Float64Array {
+    const { pool } = this.running;
+    const guesses = new Float64Array(reports.length);
+    for (let index = 0; index < reports.length; index++) {
+      const report = reports[index];
+      const { circumstances } = report;
+      const isPlain = circumstances.own === undefined && circumstances.volume_db === undefined;
+      guesses[index] =
+        isPlain && report.row.kind !== "menu" ? pool.guessAt(report.row, report.position) : this.audibilityOf(report);
+    }
+    return guesses;
   }
 
   audibilityOf(report: Report<Stream>): number {
@@ -81,7 +92,26 @@ export class Performer implements Hall<Stream> {
   }
 
   play(report: Report<Stream>): void {
-    if (this.running.shots.isPlaying(report.id)) attempt(() => this.begin(report));
+    this.winners.push(report);
+  }
+
+  /** As many as the frame has time for, the highest rank first. */
+  beginWinners(): void {
+    const { running, winners, limits } = this;
+    // A frame's winners have not met those that still wait, and a flood must not build a queue.
+    const room = Object.fromEntries(KINDS.map((kind) => [kind, limits.kinds[kind].ceiling]));
+    const kept = winners
+      .toReversed()
+      .filter(({ row }) => row.loop || room[row.kind]-- > 0)
+      .reverse();
+    kept.sort((a, b) => limits.kinds[b.row.kind].rank - limits.kinds[a.row.kind].rank);
+    let begun = 0;
+    for (; begun < kept.length && (begun === 0 || running.hasTimeToStart(kept[begun].row.loop)); begun++) {
+      running.backlog = kept.length - begun - 1;
+      attempt(() => this.begin(kept[begun]));
+    }
+    this.winners = kept.slice(begun);
+    running.backlog = this.winners.length;
   }
 
   /** The layers of a loop follow the openness of its place. */

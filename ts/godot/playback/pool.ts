@@ -98,13 +98,26 @@ export class Pool {
     if (claim && this.claims.delete(sound)) this.budget.release(claim);
   }
 
-  /** Of a sound at a point in units, or in the head. A guess casts no ray. */
-  audibilityAt(character: Character, position: Vector | undefined, isGuess = false): number {
+  /** No less than `audibilityAt`, by the cover that was last found there. It is asked hundreds of times a frame. */
+  guessAt(sound: Pick<Character, "volume_db" | "unit_size">, position: Vector): number {
+    const point = this.unitsPerMetre === 1 ? position : scale(position, 1 / this.unitsPerMetre);
+    const { listener } = this;
+    const x = point.x - listener.x;
+    const y = point.y - listener.y;
+    const z = point.z - listener.z;
+    const size = sound.unit_size / this.unitsPerMetre;
+    return (
+      (10 ** (sound.volume_db / 10) * size * size * (this.cover.recalled(point) ?? 1)) / (x * x + y * y + z * z + 1e-9)
+    );
+  }
+
+  /** Of a sound at a point in units, or in the head. */
+  audibilityAt(character: Character, position: Vector | undefined): number {
     if (!position) return amplitudeOfDb(character.volume_db) ** 2;
     const point = this.unitsPerMetre === 1 ? position : scale(position, 1 / this.unitsPerMetre);
     const open = amplitudeInOpen(character, distance(point, this.listener) * this.unitsPerMetre);
     if (!(open > 0)) return 0;
-    const share = (isGuess ? this.cover.recalled(point) : this.cover.at(point)) ?? 1;
+    const share = this.cover.at(point) ?? 1;
     return open * open * share ** character.occlusion_strength;
   }
 

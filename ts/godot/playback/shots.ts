@@ -49,27 +49,18 @@ export function placementOf(position: Vector, node?: Node3D): () => Transform {
 
 export class Shots {
   private readonly playing = new Map<number, Sound>();
-  /** Ids whose sounds are yet to be chosen. */
-  private readonly promised = new Set<number>();
   private readonly tethered = new Map<number, Node3D>();
   private nextId = 1;
 
   constructor(private readonly start: (sound: Sound) => void) {}
 
-  promise(): number {
-    this.promised.add(this.nextId);
+  newId(): number {
     return this.nextId++;
-  }
-
-  /** Those that have not begun by now never will. */
-  closePromises(): void {
-    this.promised.clear();
   }
 
   begin(id: number, { input, seconds, manner, ...emitter }: Shot): void {
     const end = () => this.forget(id);
     const sound = new Sound({ ...emitter, manner: () => manner, soundEnded: end, soundStolen: end }, input, seconds);
-    this.promised.delete(id);
     this.playing.set(id, sound);
     if (emitter.node && sound.isLoop) this.tethered.set(id, emitter.node);
     this.start(sound);
@@ -80,7 +71,7 @@ export class Shots {
     const input = stream.instantiate_playback();
     if (!input) return 0;
     const { bus, from_position: fromSeconds, ...character } = checkedOptions(options);
-    const id = this.nextId++;
+    const id = this.newId();
     input.start(fromSeconds);
     const placement = placementOf(position);
     this.begin(id, { input, seconds: secondsOf(stream), character, busName: bus, manner: IN_THE_WORLD, placement });
@@ -88,7 +79,7 @@ export class Shots {
   }
 
   isPlaying(id: number): boolean {
-    return this.playing.has(id) || this.promised.has(id);
+    return this.playing.has(id);
   }
 
   stop(id: number): void {
@@ -102,6 +93,7 @@ export class Shots {
   }
 
   private forget(id: number): void {
-    for (const ids of [this.playing, this.promised, this.tethered]) ids.delete(id);
+    this.playing.delete(id);
+    this.tethered.delete(id);
   }
 }
