@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <bitset>
+#include <chrono>
 
 #include "bridge/inlet.h"
 #include "bridge/variant.h"
@@ -19,18 +20,26 @@ class Mix final : public Shared {
   const float* pull(int bus, int pair) {
     if (pair > 0) return renderer->output(bus, pair);
     if (pulled_[bus]) {
+      restsFrom_ = Clock::time_point::max();
       renderer->renderBlock();
+      restsFrom_ = Clock::now() + std::chrono::microseconds(300);
       pulled_.reset();
     }
     pulled_.set(bus);
     return renderer->output(bus);
   }
 
+  // Any thread. A driver may mix several blocks in a row.
+  bool isMixing() const { return Clock::now() < restsFrom_.load(); }
+
   const std::shared_ptr<dsp::Renderer> renderer;
   // Godot makes new ones, on any thread, whenever it rebuilds a bus. A rebuilt bus is asleep.
   std::atomic<int> instancesMade = 0;
 
  private:
+  using Clock = std::chrono::steady_clock;
+
+  std::atomic<Clock::time_point> restsFrom_{};
   std::bitset<dsp::kMaxBuses> pulled_;
 };
 

@@ -60,6 +60,7 @@ constexpr ScriptFunction kMainThreadFunctions[] = {
     {"setVoiceBus", [](ScriptCall& call) { call.handle<Voice>(0)->setBus(call.integer(1)); }},
     {"cutTails", [](ScriptCall& call) { call.handle<Mix>(0)->renderer->cutTails(); }},
     {"instancesMade", [](ScriptCall& call) { call.returnNumber(call.handle<Mix>(0)->instancesMade); }},
+    {"isMixing", [](ScriptCall& call) { call.returnNumber(call.handle<Mix>(0)->isMixing()); }},
     {"createInlet", [](ScriptCall& call) { call.returnHandle(std::make_shared<Inlet>()); }},
     {"tuneInlet", [](ScriptCall& call) { call.handle<Inlet>(0)->tune(call.number(1), call.integer(2) != 0); }},
     {"hadBadSamples", [](ScriptCall& call) { call.returnNumber(call.handle<Voice>(0)->hadBadSamples()); }},

@@ -77,7 +77,7 @@ class SimulationThread final : public Shared {
   }
 
   void serve() {
-    runInBackground(5);
+    runInBackground(8);
     ScriptEngine engine;
     engine.define(rays::kernels());
     engine.define(kVoiceFunctions);

@@ -92,7 +92,7 @@ class Workshop final : public Shared {
 
  private:
   void serve() {
-    runInBackground(10);
+    runInBackground(4);
     for (;;) {
       std::unique_lock lock(mutex_);
       changed_.wait(lock, [this] { return closing_ || !jobs_.empty(); });

@@ -1,5 +1,7 @@
 #include "rays/mesh.h"
 
+#include <future>
+
 namespace earshot::rays {
 namespace {
 
@@ -9,6 +11,7 @@ constexpr double kShortestEdgeMetres = 0.04;
 constexpr double kSmallestArea = 1e-10;
 constexpr double kFarthestMetres = 1e7;
 constexpr int kEdgesPerCluster = 32;
+constexpr size_t kTrianglesWorthAThread = 100000;
 
 // Rounding grows with the distance from the mesh's origin, and the seal with it.
 double sealOf(const Corners& corners) {
@@ -114,6 +117,9 @@ Mesh::Mesh(std::span<const std::shared_ptr<Shape>> shapes, std::span<const Trans
     partCount += shapes[solid]->paintCount;
   }
 
+  // It takes as long as the tree, and shares nothing with it that either changes.
+  auto merging = std::async(corners.size() > kTrianglesWorthAThread ? std::launch::async : std::launch::deferred,
+                            [&] { mergeSurfaces(*this, corners); });
   std::vector<Box> boxes(corners.size());
   for (size_t index = 0; index < boxes.size(); ++index) {
     for (const Vec3& corner : corners[index]) boxes[index].grow(corner, 2 * sealOf(corners[index]));
@@ -121,8 +127,8 @@ Mesh::Mesh(std::span<const std::shared_ptr<Shape>> shapes, std::span<const Trans
   bvh = Bvh(boxes, TrianglePacket::kWidth);
   packets.reserve(bvh.leafCount());
   for (int leaf = 0; leaf < bvh.leafCount(); ++leaf) packets.push_back(pack(*this, corners, bvh.leaf(leaf)));
-  mergeSurfaces(*this, corners);
   clusterEdges(*this);
+  merging.get();
 }
 
 }  // namespace earshot::rays

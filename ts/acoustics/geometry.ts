@@ -19,6 +19,8 @@ export interface Stage {
 const MERGED_TRIANGLES = 4000;
 /** Beyond that it takes in those of at most twice its own size, up to this. */
 const LARGEST_MERGED_TRIANGLES = 200_000;
+/** Joining more would hold a frame. */
+const MOST_MERGED_SHAPES = 800;
 /** Smaller movers change a room's sound less, in proportion. */
 const LARGE_MOVER_METRES = 1;
 const MOST_STIR_AT_ONCE = 0.6;
@@ -52,6 +54,7 @@ interface Holding {
 }
 
 const trianglesOf = (batches: Batch[]) => batches.reduce((sum, batch) => sum + batch.triangles, 0);
+const shapesOf = (batches: Batch[]) => batches.reduce((sum, batch) => sum + batch.shapes.length, 0);
 
 export class Geometry {
   /** Instances count once. */
@@ -228,7 +231,8 @@ export class Geometry {
       if (holding.kind !== "merged" || holding.batches.some((batch) => batch.holdings.length > 1)) continue;
       const [own, others] = [trianglesOf(holding.batches), trianglesOf(batches)];
       const isAlike = own <= 2 * others && own + others <= LARGEST_MERGED_TRIANGLES;
-      if (count > 0 && own + others > MERGED_TRIANGLES && !isAlike) continue;
+      const isTooMany = shapesOf(holding.batches) + shapesOf(batches) > MOST_MERGED_SHAPES;
+      if (count > 0 && ((own + others > MERGED_TRIANGLES && !isAlike) || isTooMany)) continue;
       batches = [...holding.batches, ...batches];
       count++;
     }

@@ -45,6 +45,8 @@ const MOST_SURVEYS_A_FRAME = 48;
 /** With more than this waiting, none is solved in full. */
 const RUSH_SOUNDS = 3;
 
+const QUICK_MIX_VOICES = 8;
+
 const limitsOf = (isLoop: boolean) => (isLoop ? LIMITS_MS.loops : LIMITS_MS.oneShots);
 
 export const budget = new FrameBudget();
@@ -102,6 +104,12 @@ export class Runtime {
 
   hasTimeToStart(isLoop: boolean): boolean {
     return budget.isUnder(limitsOf(isLoop).starting);
+  }
+
+  /** A new inlet needs Godot's audio lock, which a mix of many voices holds for milliseconds. */
+  wouldWaitForMixer(): boolean {
+    const { inlets, mix } = this.output;
+    return !budget.isLockstep && this.voices.count > QUICK_MIX_VOICES && !inlets.hasFree && native.isMixing(mix) > 0;
   }
 
   start(sound: Sound): void {

@@ -25,6 +25,8 @@ export class Adoption {
   private readonly playerWatch = new Watch<InstanceId>();
   /** Those to look at in the next physics step, whatever the watch says. */
   private readonly due = new Set<InstanceId>();
+  /** Those that wait for a frame with time to start them. */
+  private readonly held = new Set<InstanceId>();
   private readonly flats = new Map<InstanceId, { node: AudioStreamPlayer; joined?: FlatPlayer }>();
   private readonly flatWatch = new Watch<InstanceId>();
   private readonly newFlats = new Set<InstanceId>();
@@ -105,33 +107,28 @@ export class Adoption {
     const mustRoute = routedFor !== this.routedFor;
     this.routedFor = routedFor;
     for (const id of mustRoute ? [...this.players.keys()] : ids) attempt(() => this.visit(id, mustRoute));
+    for (const id of [...this.held]) {
+      if (!runningRuntime()?.hasTimeToStart(false)) break;
+      attempt(() => this.visit(id, false));
+    }
   }
 
   private visit(id: InstanceId, mustRoute: boolean): void {
     const player = this.players.get(id);
     if (!player) return;
-    const { node, held } = player;
-    // A second `play` would give it its own step back.
-    if (held && !runningRuntime()?.hasTimeToStart(held.isLoop) && isInTree(node)) {
-      node.set_physics_process_internal(false);
-      this.due.add(id);
-      return;
-    }
+    const { node } = player;
     const isLeftOut = isInTree(node) && isOptedOut(node);
     const running = isLeftOut ? undefined : runtime();
     if (running) player.step(running, mustRoute && player.isSounding);
     else player.release();
     if (!isInTree(node) && !player.isSounding) this.forget(id);
     else this.playerWatch.set(id, player.probes(isInTree(node)));
+    if (player.isHeld) this.held.add(id);
+    else this.held.delete(id);
     if (!running || !isInTree(node)) return;
     // No getter says that one playback of several has ended. And `finished` may have played it again just now.
     const isPolyphonic = player.isSounding && node.get_max_polyphony() > 1;
-    if (
-      isPolyphonic ||
-      player.held ||
-      node.is_physics_processing_internal() ||
-      (player.isSounding && !node.is_playing())
-    )
+    if (isPolyphonic || node.is_physics_processing_internal() || (player.isSounding && !node.is_playing()))
       this.due.add(id);
   }
 
@@ -144,6 +141,7 @@ export class Adoption {
   private forget(id: InstanceId): void {
     this.players.get(id)?.release();
     this.players.delete(id);
+    this.held.delete(id);
     this.playerWatch.delete(id);
   }
 

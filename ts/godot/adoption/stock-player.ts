@@ -69,8 +69,8 @@ function frontGain(): number {
 export class StockPlayer implements Emitter {
   character = DEFAULT_CHARACTER;
   busName = "Master";
-  /** Set while it has been played, and waits for a frame with time to start it. */
-  held?: { isLoop: boolean };
+  /** It has been played, and waits for a frame with time to start it. */
+  isHeld = false;
   private playing?: { sound: Sound; bus: InletBus; playbackId: InstanceId };
 
   constructor(readonly node: AudioStreamPlayer3D) {}
@@ -99,10 +99,10 @@ export class StockPlayer implements Emitter {
   step(running: Runtime, mustRoute: boolean): void {
     const { node } = this;
     if (!native.isAlive(node) || !node.has_stream_playback()) {
-      this.held = undefined;
+      this.isHeld = false;
       this.retire();
     } else if (node.is_inside_tree() && node.can_process()) {
-      if (node.is_physics_processing_internal() || mustRoute || this.held) {
+      if (node.is_physics_processing_internal() || mustRoute || this.isHeld) {
         this.route(running);
       } else {
         this.readCharacter();
@@ -115,9 +115,9 @@ export class StockPlayer implements Emitter {
 
   /** Gives the player its own physics step back. */
   release(): void {
-    if ((this.playing || this.held) && native.isAlive(this.node) && this.node.has_stream_playback())
+    if ((this.playing || this.isHeld) && native.isAlive(this.node) && this.node.has_stream_playback())
       this.node.set_physics_process_internal(true);
-    this.held = undefined;
+    this.isHeld = false;
     this.retire();
   }
 
@@ -137,9 +137,8 @@ export class StockPlayer implements Emitter {
     // Each play gets a voice of its own, which is right from its first sample wherever the player has been put.
     const isNew = playbackId !== this.playing?.playbackId;
     const seconds = isNew ? secondsOf(node.get_stream()) : 0;
-    const loops = seconds === Infinity;
-    this.held = isNew && !running.hasTimeToStart(loops) ? { isLoop: loops } : undefined;
-    if (this.held) {
+    this.isHeld = isNew && (!running.hasTimeToStart(seconds === Infinity) || running.wouldWaitForMixer());
+    if (this.isHeld) {
       node.set_physics_process_internal(false);
       return;
     }

@@ -126,6 +126,8 @@ interface Native extends Kernels {
   openBus(mix: Mix, bus: number): AudioEffect;
   /** Counts the instances that Godot has made of the mix's effects. */
   instancesMade(mix: Mix): number;
+  /** Whether the audio thread is at work on it, or was a moment ago. */
+  isMixing(mix: Mix): number;
   startVoice(mix: Mix, start: VoiceStart): NativeVoice;
   collectVoices(mix: Mix): void;
   setVoiceVolume(voice: NativeVoice, amplitude: number): void;

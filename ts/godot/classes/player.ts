@@ -73,7 +73,7 @@ export class EarshotPlayer3D extends extend(Node3D) implements Emitter {
   }
 
   get bus(): string {
-    return this.busName === "Master" || AudioServer.get_bus_index(this.busName) < 0 ? "Master" : this.busName;
+    return AudioServer.get_bus_index(this.busName) < 0 ? "Master" : this.busName;
   }
   set bus(name: string) {
     this.busName = name;

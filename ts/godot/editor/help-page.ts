@@ -19,7 +19,6 @@ function typeName(type: TypeName | undefined): string {
 
 function literal(value: unknown): string {
   if (value === null || typeof value !== "object") return JSON.stringify(value) ?? "null";
-  if (value instanceof Uint8Array) return "PackedByteArray()";
   const { x, y, z } = value as Record<string, number | undefined>;
   return x === undefined ? "{}" : `Vector3(${[x, y, z].map((part) => Number(part?.toPrecision(6))).join(", ")})`;
 }
@@ -29,12 +28,7 @@ function element(name: string, attributes: Record<string, string | undefined>, c
   return `<${name}${given.map(([key, value]) => ` ${key}="${escaped(value ?? "")}"`).join("")}>${content}</${name}>`;
 }
 
-/** `defaultOf` gives a property's default value. */
-export function helpOf(
-  declaration: ClassDeclaration<never>,
-  base: string,
-  defaultOf: (property: string) => unknown,
-): string {
+export function helpOf(declaration: ClassDeclaration<never>, base: string): string {
   const properties = Object.entries(declaration.properties ?? {}) as [string, PropertyDeclaration][];
   const methods = Object.entries(declaration.methods ?? {}) as [string, MethodDeclaration][];
   const link = (word: string) => {
@@ -68,7 +62,6 @@ export function helpOf(
       setter: setter ?? `set_${name}`,
       getter: getter ?? `get_${name}`,
       enum: enumName && `${declaration.name}.${enumName}`,
-      default: typeof type === "object" ? undefined : literal(defaultOf(name)),
     };
     return element("member", attributes, prose(doc));
   });

@@ -1,18 +1,12 @@
 // Gives the editor a help page for each class.
 import { native } from "../bridge/native.ts";
 import { registered } from "../bridge/script-class.ts";
-import { ClassDB, EditorInterface, GDScript } from "../generated/godot.ts";
-import { SETTINGS, type SettingName } from "../settings-table.ts";
+import { EditorInterface, GDScript } from "../generated/godot.ts";
 import { helpOf } from "./help-page.ts";
 
 export function addHelp(): void {
-  for (const { declaration, base } of registered) {
-    const defaultOf = (property: string) =>
-      declaration.name === "Earshot"
-        ? SETTINGS[property as SettingName]?.default
-        : ClassDB.class_get_property_default_value(declaration.name, property);
-    if (!declaration.isInternal) native.addHelp(helpOf(declaration, base, defaultOf));
-  }
+  for (const { declaration, base } of registered)
+    if (!declaration.isInternal) native.addHelp(helpOf(declaration, base));
 }
 
 /** An editor that has no help cache yet forgets extensions' pages as it makes one. */

@@ -25,6 +25,10 @@ export function retire(bus: InletBus, sound: Sound): void {
 export class Inlets {
   private readonly buses: InletBus[] = [];
 
+  get hasFree(): boolean {
+    return this.buses.some(({ isFree }) => isFree());
+  }
+
   /** Undefined where all are in use. */
   take(gain: number, send?: string): InletBus | undefined {
     const bus = this.buses.find(({ isFree }) => isFree()) ?? this.add();

@@ -50,6 +50,7 @@ const premiseOf = (settings: Settings) => `${AudioServer.get_mix_rate()} ${setti
 /** A renderer takes several frames' time to make, so the first is made while the game starts. */
 export function prepareRenderer(settings: Settings): void {
   prepared = { premise: premiseOf(settings), mix: createMix(AudioServer.get_mix_rate(), settings.hrtf) };
+  native.openBus(prepared.mix, 0);
 }
 
 function takeRenderer(settings: Settings): Mix {

@@ -1,11 +1,5 @@
 // The buses that Earshot adds to the game's own while it runs.
-import {
-  type AudioBusLayout,
-  type AudioEffect,
-  AudioServer,
-  Engine,
-  AudioBusLayout as Layout,
-} from "../generated/godot.ts";
+import { type AudioBusLayout, type AudioEffect, AudioServer, AudioBusLayout as Layout } from "../generated/godot.ts";
 
 export const PRIVATE_PREFIX = "Earshot: ";
 
@@ -13,9 +7,7 @@ export function isPrivateBus(name: string): boolean {
   return name.startsWith(PRIVATE_PREFIX);
 }
 
-/** The editor asks a class for its defaults before there is an audio server. */
 export function gameBusNames(): string[] {
-  if (!Engine.has_singleton("AudioServer")) return ["Master"];
   const names = Array.from({ length: AudioServer.get_bus_count() }, (_, index) => AudioServer.get_bus_name(index));
   return names.filter((name) => !isPrivateBus(name));
 }
