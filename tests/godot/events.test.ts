@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
+import { artefactLevelsDb } from "../../analysis/analyzer/tone.ts";
 import { buildAddon } from "../../tools/build/addon.ts";
 import {
   between,
@@ -62,6 +63,10 @@ describe("banks", () => {
       SILENCE_DB,
       false,
     ]);
+  });
+
+  test("a recording that a row loops has no seam", () => {
+    expect(Math.max(...artefactLevelsDb(movie.take("looping"), 500).subarray(15, -15))).toBeLessThan(-60);
   });
 
   test("a layer rises with the openness as one walks out from under a roof", () => {

@@ -117,7 +117,8 @@ func places() -> void:
 	var car := Node3D.new()
 	add_child(car)
 	var id := Earshot.emit("hum", AHEAD, {"follow": car})
-	await hear("following", 1.0)
+	await hear("following", 0.3)
+	await take("looping", 1.2)
 	car.position = AHEAD
 	await hear("followed", 0.5)
 	var wall := box(StaticBody3D.new(), AHEAD, Vector3(500, 500, 0.2))

@@ -45,6 +45,8 @@ func clip(seconds: float, sample_at: Callable, loops := false) -> AudioStreamWAV
 		data.encode_s16(2 * i, int(32767.0 * sample_at.call(float(i) / stream.mix_rate)))
 	stream.data = data
 	if loops:
+		# Godot plays the frame at loop_end in the place of the first.
+		stream.data = data + data.slice(0, 2)
 		stream.loop_mode = AudioStreamWAV.LOOP_FORWARD
 		stream.loop_end = count
 	return stream

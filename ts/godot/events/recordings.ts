@@ -32,7 +32,24 @@ export function loadRecording(path: string): Recording<Stream> | string {
   if (!isResource && !fileExists(path)) return `the file ${path} is missing.`;
   const rawClass = RAW_CLASSES[path.toLowerCase().replace(/.*\./, "")];
   const stream = isResource ? ResourceLoader.load(path) : rawClass && callStatic(rawClass, "load_from_file", path);
+  if (AudioStreamWAV.is(stream) && stream.get_length() === 0) return `the file ${path} is empty.`;
   return AudioStream.is(stream) ? recordingOf(stream) : `the file ${path} is no sound that Godot can play.`;
+}
+
+/** Godot plays the frame at `loop_end` in the place of the first, and does not check that there is one. */
+function loopWhole(wav: AudioStreamWAV): void {
+  const frames = Math.round(wav.get_length() * wav.get_mix_rate());
+  const isPlain = wav.get_format() <= AudioStreamWAV.FORMAT_16_BITS;
+  if (isPlain) {
+    const data = wav.get_data();
+    const longer = new Uint8Array(data.length + data.length / frames);
+    longer.set(data);
+    longer.set(data.subarray(0, data.length / frames), data.length);
+    wav.set_data(longer);
+  }
+  wav.set_loop_mode(AudioStreamWAV.LOOP_FORWARD);
+  wav.set_loop_begin(0);
+  wav.set_loop_end(isPlain ? frames : frames - 1);
 }
 
 function looped(stream: Stream): AudioStream {
@@ -40,11 +57,7 @@ function looped(stream: Stream): AudioStream {
   if (!stream.looped) {
     const copy = stream.once.duplicate() as AudioStream;
     copy.set("loop", true);
-    if (AudioStreamWAV.is(copy)) {
-      copy.set_loop_mode(AudioStreamWAV.LOOP_FORWARD);
-      copy.set_loop_begin(0);
-      copy.set_loop_end(Math.round(copy.get_length() * copy.get_mix_rate()));
-    }
+    if (AudioStreamWAV.is(copy)) loopWhole(copy);
     stream.looped = copy;
   }
   return stream.looped;
