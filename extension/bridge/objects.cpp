@@ -134,6 +134,7 @@ void installObjects(MainScript& script) {
     godot.object_destroy(object->object());
     return Value();
   });
+  engine.define("textOf", [context](auto arguments) { return newText(context, toVariant(arguments[0]).text()); });
   engine.define("readWhole", [](auto arguments) {
     return wrapOpaque(toVariant(arguments[0]).call("get", {toVariant(arguments[1])}));
   });

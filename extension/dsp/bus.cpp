@@ -21,6 +21,12 @@ void Bus::cutTail() {
   if (inputs_.reverb.isRinging() && cutBlocksLeft_ == 0) cutBlocksLeft_ = cutBlocks_;
 }
 
+void Bus::empty(const Head& head) {
+  inputs().reverb.reset();
+  cutBlocksLeft_ = 0;
+  while (isAwake()) apply(head, kSpeakerPairs);
+}
+
 // It outlasts the ramp of the voices that are turned down with it, so that they leave nothing behind.
 void Bus::fadeReverb() {
   fading_.fill({});

@@ -27,6 +27,8 @@ class Bus {
   // Renders the first `pairs` speaker pairs, and clears the inputs.
   void apply(const Head& head, int pairs);
   void cutTail();
+  // At once, for a bus that is not being heard.
+  void empty(const Head& head);
   // For how long it can sound after its inputs have fallen silent, the reverb aside.
   int tailBlocks() const { return tailBlocks_; }
   // A bus that sleeps is silent and costs nothing.

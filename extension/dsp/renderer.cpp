@@ -119,7 +119,12 @@ class BlockRenderer final : public Renderer {
     for (Playback* playback : sounding_) {
       Outlet* outlet = outletOf(playback->handle()->bus());
       if (outlet && outlet->treatment.isFrozen()) {
-        sounding_[kept++] = playback;
+        // One that has been cut in a pause must not be heard again as it fades.
+        VoiceHandle& handle = *playback->handle();
+        if (handle.transport().isStopped && handle.volume() == 0)
+          handle.setState(Voice::State::done);
+        else
+          sounding_[kept++] = playback;
         continue;
       }
       if (outlet) playback->moveTo(outlet->bus);
@@ -164,7 +169,7 @@ class BlockRenderer final : public Renderer {
       outlet->pairs = 0;
       if (!outlet->bus.isAwake()) continue;
       if (outlet->treatment.isFrozen()) {
-        if (isCut) outlet->bus.inputs().reverb.reset();
+        if (isCut) outlet->bus.empty(head_);
         continue;
       }
       if (isCut) outlet->bus.cutTail();

@@ -101,7 +101,7 @@ describe("footsteps", () => {
     expect(powerDb(movie.take("sound"))).toBeGreaterThan(-60);
     expect([...new Set(movie.reports.robot)]).toEqual(["robot"]);
     expect(Math.abs(movie.reports.robot.length - 4)).toBeLessThanOrEqual(1);
-    expect(movie.reports.flying).toEqual([]);
+    expect(movie.reports).toMatchObject({ flying: [], carried: [[], true] });
     expect(movie.reports["crate-is"]).toEqual({ object: "crate", surface: "wood" });
   });
 
@@ -157,6 +157,21 @@ describe("the mix", () => {
     expectWithin("after 3 s of pause, dB", dbOf("tail-resumed") - dbOf("tail-before-pause") + 4, 6);
     expect(dbOf("exempt-tail")).toBeGreaterThan(dbOf("tail") - 12);
   });
+});
+
+test("in a contest", async () => {
+  const movie = await recordScript("contests");
+  expect(movie.complaints, movie.log).toEqual([]);
+  expect(movie.reports.played).toEqual({
+    "three causes of each type": 12,
+    "the listener's own, among near enemies": 1,
+    "eight that lose to those that play": 0,
+    "in a pause": 0,
+    "exempt from a pause, with the ceiling held by paused ones": 1,
+  });
+  expect(movie.reports["loop-of-a-freed-node"]).toBe(false);
+  expect(powerDb(movie.take("before-leaving"))).toBeGreaterThan(-60);
+  expect(powerDb(movie.take("after-leaving"))).toBe(SILENCE_DB);
 });
 
 describe("the options control", () => {

@@ -17,10 +17,9 @@ beforeAll(buildAddon);
 
 // Godot runs in processes of its own, so these share the cores.
 describe.concurrent("within its bounds:", () => {
-  // house-leave is left to `npm start`: its reference, through a door from afar, takes minutes.
+  // The two walks out of a house are left to `npm start`: their 17 references take minutes.
   test.for([
     ["door", "a door at 0, 10, 40 and 100 % open"],
-    ["house-walk", "a walk out of a house"],
     ["furniture", "a room empty and furnished"],
     ["hall-door", "a hall heard from a dead corridor"],
     ["club", "a closed club from the street"],

@@ -106,16 +106,17 @@ const [anyHit, bodyHit, cry, hum] = rowsOf(
   { event: "damage", kind: "voice" },
   { event: "hum", kind: "loop", loop: true },
 ).rows;
-const reportOf = (row: typeof cry, x: number, circumstances = {}) => ({
+const reportOf = (row: typeof cry, x: number, cause?: string) => ({
   id: x,
   row,
   position: vector(x, 0, 0),
-  circumstances,
+  circumstances: {},
+  cause,
 });
 
 test("one hit makes one sound, the most specific, however often it is reported", () => {
   const reports = [reportOf(anyHit, 1), reportOf(bodyHit, 1), reportOf(cry, 1), reportOf(anyHit, 2)];
-  reports.push(reportOf(bodyHit, 3, { cause: 7 }), reportOf(anyHit, 4, { cause: 7 }));
+  reports.push(reportOf(bodyHit, 3, "shot"), reportOf(anyHit, 4, "shot"));
   expect(withoutRepeats(reports)).toEqual([reports[1], reports[2], reports[3], reports[4]]);
 });
 
@@ -157,13 +158,15 @@ test("a survey remembers a place until time has passed or the listener has moved
   const measure = vi.fn((): number | undefined => 0.5);
   const survey = new Survey(measure);
   expect(survey.recalled(ZERO)).toBeUndefined();
-  expect([survey.at(vector(0.2, 0, 0)), survey.at(vector(0.7, 0, 0)), survey.recalled(ZERO)]).toEqual([0.5, 0.5, 0.5]);
+  expect([survey.at(vector(0.2, 0, 0)), survey.at(vector(0.3, 0, 0)), survey.recalled(ZERO)]).toEqual([0.5, 0.5, 0.5]);
   expect(measure).toHaveBeenCalledTimes(1);
+  survey.at(vector(0.7, 0, 0));
+  expect(measure).toHaveBeenCalledTimes(2);
   survey.advance(0, vector(2, 0, 0));
   measure.mockReturnValue(0.25);
   expect(survey.at(ZERO)).toBe(0.25);
   survey.advance(1, vector(2, 0, 0));
   measure.mockReturnValue(undefined);
   expect(survey.at(ZERO)).toBe(0.25);
-  expect(measure).toHaveBeenCalledTimes(3);
+  expect(measure).toHaveBeenCalledTimes(4);
 });

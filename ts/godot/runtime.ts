@@ -67,7 +67,7 @@ export class Runtime {
   private readonly sources: Sources;
   /** What this frame's surveys are made in, and how many there have been. */
   private surveyed?: { scene: Scene; count: number };
-  private isPaused = false;
+  isPaused = false;
   /** Further sounds that are about to start. */
   backlog = 0;
   private readonly ticker: Ticker;
@@ -255,7 +255,7 @@ export class Runtime {
     if (settings !== this.settings) this.takeSettings(settings);
     if (this.ears.follow(settings, this.clock.now().seconds)) this.director.cutListener();
     const { seconds } = this.clock.now();
-    this.pool.follow(seconds, this.ears.position);
+    this.pool.follow(seconds, this.ears.position, this.tree.is_paused());
     this.openness.advance(seconds, this.ears.position);
     if (this.tree.is_paused() !== this.isPaused) {
       this.isPaused = !this.isPaused;

@@ -9,6 +9,8 @@ export interface Report<Stream> {
   position: Vector;
   circumstances: Circumstances;
   row: Row<Stream>;
+  /** Names the happening. Without it, its point does. */
+  cause?: string;
 }
 
 export interface Hall<Stream> {
@@ -44,8 +46,8 @@ export function withoutRepeats<Stream>(reports: Report<Stream>[]): Report<Stream
       ofEvent = new Map();
       seen.set(row.event, ofEvent);
     }
-    const { cause } = report.circumstances;
-    const key = cause === undefined ? (7919 * position.x + 104729 * position.y + 1299709 * position.z) | 0 : `${cause}`;
+    const { cause } = report;
+    const key = cause === undefined ? (7919 * position.x + 104729 * position.y + 1299709 * position.z) | 0 : cause;
     const index = row.loop ? undefined : ofEvent.get(key);
     const isRepeat = index !== undefined && (cause !== undefined || distance(position, kept[index].position) === 0);
     if (!isRepeat) ofEvent.set(key, kept.push(report) - 1);

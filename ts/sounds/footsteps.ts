@@ -23,7 +23,7 @@ export function rowOfStep<Stream>(
   const own = rows.find(event, walker, world.openness, "body");
   const ground = own ? undefined : world.findGround();
   if (!ground) return own;
-  const all = { ...walker, ...ground };
+  const all = { ...ground, ...walker };
   const find = (needed?: string) => rows.find(event, all, world.openness, needed);
   return find("body") ?? find("object") ?? find("surface") ?? find();
 }

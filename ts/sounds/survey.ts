@@ -3,10 +3,13 @@ import { distance, type Vector, ZERO } from "../acoustics/vector.ts";
 
 const FRESH_SECONDS = 0.5;
 const FRESH_METRES = 1;
+/** A wall may stand between two points of one cell. */
+const SAME_POINT_METRES = 0.15;
 const MOST_CELLS = 8192;
 
 interface Finding {
   value: number;
+  point: Vector;
   seconds: number;
   listener: Vector;
 }
@@ -37,12 +40,13 @@ export class Survey {
     const cell = cellOf(point);
     const known = this.findings.get(cell);
     const { seconds, listener } = this.now;
-    if (known && seconds - known.seconds < FRESH_SECONDS && distance(listener, known.listener) < FRESH_METRES)
-      return known.value;
+    const isFresh =
+      known && seconds - known.seconds < FRESH_SECONDS && distance(listener, known.listener) < FRESH_METRES;
+    if (isFresh && distance(point, known.point) < SAME_POINT_METRES) return known.value;
     const value = this.measure(point);
     if (value === undefined) return known?.value;
     if (this.findings.size >= MOST_CELLS) this.findings.clear();
-    this.findings.set(cell, { value, seconds, listener });
+    this.findings.set(cell, { value, point, seconds, listener });
     return value;
   }
 }

@@ -1,7 +1,7 @@
 extends "res://stage.gd"
 
 const AT := Vector3(2, 0.3, -1.5)
-const PER_FRAME := 25
+const PER_FRAME := 100
 
 var burst := noise(0.02, false, 0.03)
 
@@ -19,6 +19,7 @@ func resident_bytes() -> int:
 
 func run() -> void:
 	Earshot.adopt_players = true
+	Earshot.tune_kind("other", 16)
 	room(Vector3(7, 3, 5), material(0.4))
 	await wait(1.0)
 	spawn("earshot")

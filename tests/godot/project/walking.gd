@@ -94,6 +94,16 @@ func run() -> void:
 	await walk("mud", body, 20)
 	await walk("crate", body, 30)
 	await walk("flying", body, 30, 0.2)
+	var lift := box(AnimatableBody3D.new(), Vector3(60, -0.5, 0), Vector3(4, 1, 4))
+	body.position = Vector3(60, 0, 0)
+	for tick in 240:
+		lift.position.x += 0.05
+		body.velocity = Vector3.DOWN
+		body.move_and_slide()
+		await get_tree().physics_frame
+		if tick == 30:
+			rows.clear()
+	report("carried", [rows, body.position.x > 70])
 	steps.body = "robot"
 	steps.height = 3.6
 	await walk("robot", body, 30)

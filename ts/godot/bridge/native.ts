@@ -91,6 +91,8 @@ interface Native extends Kernels {
   typed<Type extends string>(value: unknown, variantType: number): Opaque<Type>;
   /** A property as Godot holds it. Converted to a script value and back, 7.0 would be 7 and a typed array untyped. */
   readWhole(object: object, property: string): Opaque<"Variant">;
+  /** As Godot prints it, which for an object or a RID includes its id. */
+  textOf(value: unknown): string;
   registerClass(info: ClassInfo): void;
   /** Of a script class. Unlike ClassDB, it makes internal ones too. */
   instantiate(className: string): object;

@@ -1,4 +1,4 @@
-import { add, scale, type Vector, vector } from "../../acoustics/vector.ts";
+import { add, scale, subtract, type Vector, vector, ZERO } from "../../acoustics/vector.ts";
 import { type Ground, rowOfStep } from "../../sounds/footsteps.ts";
 import { Foot, quickestStepSeconds, Stride } from "../../sounds/gait.ts";
 import type { ClassDeclaration } from "../bridge/declaration.ts";
@@ -36,6 +36,7 @@ export class EarshotFootsteps3D extends extend(Node3D) implements Walker {
   private footPaths: string[] = [];
   private contacts: Foot[] = [];
   private gait?: Stride;
+  private carried = ZERO;
   private carrier?: CollisionObject3D;
   private steppedAtFrame = -Infinity;
 
@@ -64,7 +65,10 @@ export class EarshotFootsteps3D extends extend(Node3D) implements Walker {
     if (!desk) return undefined;
     this.gait ??= new Stride(desk.random);
     const position = this.get_global_position();
-    const metres = scale(position, 1 / desk.running.settings.units_per_metre);
+    // A lift or a train that carries it makes no steps.
+    if (CharacterBody3D.is(this.carrier))
+      this.carried = add(this.carried, scale(this.carrier.get_platform_velocity(), seconds));
+    const metres = scale(subtract(position, this.carried), 1 / desk.running.settings.units_per_metre);
     return this.gait.advance(metres, this.isGrounded(), seconds, this.heightMetres()) ? position : undefined;
   }
 

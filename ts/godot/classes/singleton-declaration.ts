@@ -43,6 +43,9 @@ export const singletonDeclaration: ClassDeclaration<Earshot> = {
       doc: "Plays a stream at a point, with no node, and returns its id, or 0 if nothing plays. The options are `bus`, `from_position`, and the properties of `EarshotPlayer3D` that shape a sound, such as `volume_db` and `pitch_scale`. It pauses with the tree.",
     },
     stop: { parameters: [{ name: "id", type: "int" }], doc: "Ends a sound of `play` or `emit`. Its echoes ring out." },
+    stop_all: {
+      doc: "Ends every sound of `play` and `emit`, but for menu sounds. Follow it with `cut_tails` to leave a level in silence.",
+    },
     is_playing: {
       parameters: [{ name: "id", type: "int" }],
       result: "bool",

@@ -73,6 +73,11 @@ export class Earshot extends EventMembers {
     runningRuntime()?.shots.stop(id);
   }
 
+  stop_all(): void {
+    runningEvents()?.withdrawAll();
+    runningRuntime()?.shots.stopAll();
+  }
+
   is_playing(id: number): boolean {
     return Boolean(runningRuntime()?.shots.isPlaying(id) || runningEvents()?.isPending(id));
   }

@@ -3,7 +3,7 @@ import { isUsablePoint } from "../../acoustics/director.ts";
 import { scale, type Vector } from "../../acoustics/vector.ts";
 import { suggestion } from "../../shared/suggestion.ts";
 import type { Row } from "../../sounds/bank.ts";
-import { dispatch, type Report } from "../../sounds/dispatch.ts";
+import { dispatch } from "../../sounds/dispatch.ts";
 import { type Random, seededRandom } from "../../sounds/random.ts";
 import type { Circumstances } from "../../sounds/rows.ts";
 import { attempt, warnOnce } from "../bridge/log.ts";
@@ -14,7 +14,7 @@ import { readSettings } from "../settings.ts";
 import { SETTINGS } from "../settings-table.ts";
 import { Banks } from "./banks.ts";
 import { Jukebox } from "./jukebox.ts";
-import { Performer } from "./performer.ts";
+import { attach, Performer, type PlacedReport } from "./performer.ts";
 import type { Stream } from "./recordings.ts";
 import { Walkers } from "./walkers.ts";
 
@@ -30,7 +30,7 @@ export class Events {
   readonly random: Random = seededRandom(budget.isLockstep ? 1 : Date.now());
   readonly close: () => void;
   private readonly performer: Performer;
-  private reports: Report<Stream>[] = [];
+  private reports: PlacedReport[] = [];
   private followedSeconds = 0;
 
   constructor(
@@ -78,7 +78,11 @@ export class Events {
   /** Returns the sound's id. */
   report(row: Row<Stream>, position: Vector, circumstances: Circumstances): number {
     const id = this.running.shots.newId();
-    this.reports.push({ id, row, position, circumstances });
+    const report: PlacedReport = { id, row, position, circumstances };
+    const { cause, follow } = circumstances;
+    if (cause !== undefined && cause !== null) report.cause = native.textOf(cause);
+    if (follow !== undefined) attach(report, follow);
+    this.reports.push(report);
     return id;
   }
 
@@ -92,6 +96,11 @@ export class Events {
       const index = reports.findIndex((report) => report.id === id);
       if (index >= 0) reports.splice(index, 1);
     }
+  }
+
+  withdrawAll(): void {
+    this.reports = this.reports.filter(({ row }) => row.kind === "menu");
+    this.performer.winners = this.performer.winners.filter(({ row }) => row.kind === "menu");
   }
 
   endFrame(): void {

@@ -1,5 +1,5 @@
 // Turns the reports that win a voice into sounds.
-import type { Vector } from "../../acoustics/vector.ts";
+import type { Transform, Vector } from "../../acoustics/vector.ts";
 import type { Row } from "../../sounds/bank.ts";
 import type { Hall, Report } from "../../sounds/dispatch.ts";
 import { KINDS, type Kind, type Limits } from "../../sounds/kinds.ts";
@@ -22,6 +22,16 @@ interface Fading {
   cues: Cue<Stream>[];
   layers: Layers;
   where(): Vector | undefined;
+}
+
+export interface PlacedReport extends Report<Stream> {
+  followed?: { node: Node3D; placement(): Transform };
+}
+
+/** At the moment of the report, since the node may move or be freed before the sound begins. */
+export function attach(report: PlacedReport, node: unknown): void {
+  if (Node3D.is(node)) report.followed = { node, placement: placementOf(report.position, node) };
+  else warnOnce(`Earshot.emit("${report.row.event}"): follow must be a Node3D. The sound stays where it is.`);
 }
 
 const characters = new WeakMap<Row<Stream>, Character>();
@@ -127,15 +137,22 @@ export class Performer implements Hall<Stream> {
     }
   }
 
-  private begin(report: Report<Stream>): void {
-    const { id, row, position, circumstances } = report;
-    if (!row.sound) return;
-    const { ears } = this.running;
-    const { follow, openness: givenOpenness } = circumstances;
+  /** Others may have begun since it won. A one-shot of a world that is paused would be stale by the time it was heard. */
+  private isStillWanted(report: Report<Stream>, manner: Manner): boolean {
+    if (report.row.loop) return true;
+    if (this.running.isPaused && !manner.ignoresPause) return false;
+    return this.wouldAdmit(report.row.kind, () => this.audibilityOf(report));
+  }
+
+  private begin(report: PlacedReport): void {
+    const { id, row, position, circumstances, followed } = report;
     const manner = mannerOf(report);
-    const node = Node3D.is(follow) && native.isAlive(follow) ? follow : undefined;
+    if (!row.sound || !this.isStillWanted(report, manner)) return;
+    const { ears } = this.running;
+    const { openness: givenOpenness } = circumstances;
+    const node = followed?.node;
     const atEars = () => (ears.node && isInTree(ears.node) ? ears.node.get_global_transform() : undefined);
-    const placement = manner.isFlat ? atEars : placementOf(position, node);
+    const placement = manner.isFlat ? atEars : (followed?.placement ?? placementOf(position));
     const where = () => placement()?.origin;
 
     const { cues, seconds } = planPlay(row.sound, this.random);

@@ -14,6 +14,9 @@ const REVIEW_SECONDS = 0.1;
 /** A one-shot counts for less as it runs out, down to this share. */
 const SPENT_SHARE = 0.1;
 
+/** A sound in the head counts as this near, so that no other of its loudness outranks it. */
+const OWN_METRES = 0.1;
+
 interface Claim {
   sound: Sound;
   kind: Kind;
@@ -50,6 +53,7 @@ export class Pool {
   private unitsPerMetre = 1;
   private listener = ZERO;
   private seconds = 0;
+  private isTreePaused = false;
   private reviewedSeconds = 0;
 
   /** `shareHeard` takes metres, and gives undefined while there is no time for it. */
@@ -71,7 +75,8 @@ export class Pool {
   }
 
   /** The listener is in metres. */
-  follow(seconds: number, listener: Vector): void {
+  follow(seconds: number, listener: Vector, isTreePaused: boolean): void {
+    this.isTreePaused = isTreePaused;
     this.seconds = seconds;
     this.listener = listener;
     this.cover.advance(seconds, listener);
@@ -113,7 +118,8 @@ export class Pool {
 
   /** Of a sound at a point in units, or in the head. */
   audibilityAt(character: Character, position: Vector | undefined): number {
-    if (!position) return amplitudeOfDb(character.volume_db) ** 2;
+    if (!position)
+      return ((amplitudeOfDb(character.volume_db) * character.unit_size) / (OWN_METRES * this.unitsPerMetre)) ** 2;
     const point = this.unitsPerMetre === 1 ? position : scale(position, 1 / this.unitsPerMetre);
     const open = amplitudeInOpen(character, distance(point, this.listener) * this.unitsPerMetre);
     if (!(open > 0)) return 0;
@@ -130,7 +136,8 @@ export class Pool {
   private measure({ sound, sinceSeconds }: Claim): number {
     const { emitter, manner } = sound;
     const position = manner.isFlat ? undefined : emitter?.placement()?.origin;
-    if (!emitter || sound.isPaused || !(position || manner.isFlat)) return 0;
+    const isStill = sound.isPaused || (this.isTreePaused && !manner.ignoresPause);
+    if (!emitter || isStill || !(position || manner.isFlat)) return 0;
     const left = sound.isLoop ? 1 : Math.max(1 - (this.seconds - sinceSeconds) / sound.seconds || 0, SPENT_SHARE);
     return this.audibilityAt(emitter.character, position) * left;
   }

@@ -87,6 +87,10 @@ export class Shots {
     this.forget(id);
   }
 
+  stopAll(): void {
+    for (const [id, sound] of this.playing) if (!sound.manner.isOutsideWorld) this.stop(id);
+  }
+
   /** Each frame. */
   follow(): void {
     for (const [id, node] of this.tethered) if (!native.isAlive(node)) this.stop(id);

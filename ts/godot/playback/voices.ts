@@ -144,7 +144,10 @@ export class Voices {
   /** Silences the reverb, and the echoes of sounds that are over. */
   cutTails(): void {
     for (const [sound, { voice }] of this.live) {
-      if (!sound.emitter || native.voiceState(voice) !== VoiceState.playing) native.setVoiceVolume(voice, 0);
+      if (!sound.emitter || native.voiceState(voice) !== VoiceState.playing) {
+        native.setVoiceVolume(voice, 0);
+        native.stopVoice(voice);
+      }
     }
     native.cutTails(this.output.mix);
   }
