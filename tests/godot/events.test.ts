@@ -28,10 +28,12 @@ describe("banks", () => {
     ["json", 500],
     ["json-reloaded", 700],
     ["json-missing-file", 700],
-    ["json-unknown-kind", 700],
+    ["json-file-arrived", 900],
+    ["json-unknown-kind", 900],
     ["saved", 600],
     ["saved-specific", 800],
     ["saved-again", 1000],
+    ["sound-saved-apart", 1300],
     ["edited-in-place", 1100],
     ["cycle", 1100],
   ] as const)("%s plays %i Hz", ([take, hz]) => {
@@ -187,7 +189,7 @@ describe("the options control", () => {
       '{"version": 1, "volumes": {"sound": 0.5, "Master": 0.8, "Öl": 0.1}}',
     );
     expect(complaints, log).toEqual([UNKNOWN_SLIDER]);
-    expect(reports).toMatchObject({ found: [[0.8, 0.5, 1], 0.5, 0.8], set: 0.3 });
+    expect(reports).toMatchObject({ found: [[0.8, 0.5, 1], 0.5, 0.8], set: 0.3, "late-bus": 0.1 });
     expect(reports.after).toEqual({ version: 1, volumes: { sound: 0.5, Master: 0.8, Öl: 0.1, music: 0.3 } });
   });
 

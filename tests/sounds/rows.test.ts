@@ -62,7 +62,7 @@ test.for([
   ["man", { object: "crate", surface: "wood" }, "crate", 1],
   ["man", { object: "barrel", surface: "wood" }, "wet wood", 1],
   ["man", { surface: "mud" }, "any", 1],
-  ["man", undefined, undefined, 1],
+  ["man", undefined, "any", 1],
 ] as const)("a %s on %j steps as %s, with %i rays", ([body, ground, name, rays]) => {
   const findGround = vi.fn(() => ground);
   expect(rowOfStep(steps, "step", { body, weather: "rain" }, { findGround, openness: () => 0 })?.name).toBe(name);

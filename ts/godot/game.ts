@@ -23,6 +23,7 @@ export function endFrame(): void {
   if (!game) return;
   const { adoption, emptiness, root } = game;
   attempt(() => budget.spend(() => adoption.endFrame()));
+  attempt(() => volumes.followBuses());
   attempt(() => runningEvents()?.endFrame());
   attempt(() => runningRuntime()?.endFrame());
   emptiness.check(root, adoption.stockPlayers);

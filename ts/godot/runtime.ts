@@ -262,7 +262,7 @@ export class Runtime {
       this.output.buses.treatAll();
     }
     const speed = Math.min(Math.max(Engine.get_time_scale(), settings.slowest_speed), 1);
-    this.voices.follow(this.ears.node !== undefined, speed, this.isPaused);
+    this.voices.follow(this.ears.node?.get_world_3d()?.get_instance_id(), speed, this.isPaused);
     this.output.face(this.ears.axes, settings);
   }
 

@@ -21,9 +21,8 @@ export function rowOfStep<Stream>(
   world: { findGround(): Ground | undefined; openness(): number },
 ): Row<Stream> | undefined {
   const own = rows.find(event, walker, world.openness, "body");
-  const ground = own ? undefined : world.findGround();
-  if (!ground) return own;
-  const all = { ...ground, ...walker };
+  if (own) return own;
+  const all = { ...world.findGround(), ...walker };
   const find = (needed?: string) => rows.find(event, all, world.openness, needed);
   return find("body") ?? find("object") ?? find("surface") ?? find();
 }

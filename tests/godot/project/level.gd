@@ -34,6 +34,7 @@ func run() -> void:
 	await shapes()
 	await edits()
 	await movers()
+	await props()
 	await furniture()
 	await classic()
 
@@ -142,6 +143,34 @@ func movers() -> void:
 	await hear("listener-on-jointed")
 	camera.reparent(self)
 	await hear_and_clear("listener-off")
+
+
+func props() -> void:
+	var radio := CSGBox3D.new()
+	radio.use_collision = true
+	radio.position = source.position
+	holder.add_child(radio)
+	source.reparent(radio)
+	await hear("inside-a-csg-prop")
+	source.reparent(self)
+	radio.free()
+	box(RigidBody3D.new(), source.position, Vector3.ONE, holder).set("freeze", true)
+	await hear_and_clear("inside-a-sibling")
+	box(StaticBody3D.new(), source.position, Vector3(9, 9, 0.8), holder)
+	await hear_and_clear("inside-a-wall")
+	var body := box(StaticBody3D.new(), BETWEEN, SLAB, holder)
+	await hear("enabled")
+	holder.process_mode = Node.PROCESS_MODE_DISABLED
+	await hear("process-disabled")
+	holder.process_mode = Node.PROCESS_MODE_INHERIT
+	await hear("enabled-again")
+	body.collision_layer = 0
+	await hear_and_clear("on-no-layer")
+	var other_world := SubViewport.new()
+	other_world.own_world_3d = true
+	holder.add_child(other_world)
+	player(tone(800), source.position, other_world).play()
+	await hear_and_clear("beside-a-player-in-another-world")
 
 
 func furniture() -> void:

@@ -15,6 +15,8 @@ func run() -> void:
 	report("after", JSON.parse_string(FileAccess.get_file_as_string("res://volumes.json")))
 	if FileAccess.file_exists("res://volumes.json.damaged"):
 		report("kept", FileAccess.get_file_as_string("res://volumes.json.damaged"))
+	var late := add_bus("Öl")
 	await frames(3)
+	report("late-bus", snappedf(AudioServer.get_bus_volume_linear(late), 0.01))
 	for file in OS.get_cmdline_user_args().slice(1):
 		get_viewport().get_texture().get_image().save_png(file)

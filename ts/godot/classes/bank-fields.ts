@@ -45,7 +45,9 @@ function fieldOf(
 function fieldsOf(schema: z.ZodMiniType, types: Record<string, TypeName>): Record<string, Field> {
   const { properties = {} } = z.toJSONSchema(schema, { io: "input" });
   const entries = Object.entries(properties as Record<string, Described>);
-  return Object.fromEntries(entries.map(([name, described]) => [name, fieldOf(described, types[name])]));
+  const fields = Object.fromEntries(entries.map(([name, described]) => [name, fieldOf(described, types[name])]));
+  // Resource has a set_name of its own.
+  return fields.name ? { ...fields, name: { ...fields.name, setter: "set_label", getter: "get_label" } } : fields;
 }
 
 const list = (array: string, doc: string): Field => ({ type: { array }, doc, isWhole: true });

@@ -1,8 +1,10 @@
 // The resources that a bank is made of in the inspector. They only hold data.
 import { native } from "../bridge/native.ts";
 import { extend, registerClass, variantTypeOf } from "../bridge/script-class.ts";
-import { Resource } from "../generated/godot.ts";
+import { Engine, Resource } from "../generated/godot.ts";
 import { BANK_FIELDS, type BankClass } from "./bank-fields.ts";
+
+type Labelled = Resource & { labels?: { name?: string; event?: string } };
 
 const DOCS: Record<BankClass, string> = {
   EarshotBank:
@@ -16,6 +18,22 @@ const DOCS: Record<BankClass, string> = {
   EarshotStem: "One of the recordings of an `EarshotTrack`.",
 };
 
+/** The inspector labels a resource in a list by its `resource_name`. */
+function showNameInLists(prototype: Resource): void {
+  for (const key of ["name", "event"] as const) {
+    Object.defineProperty(prototype, key, {
+      get(this: Labelled) {
+        return this.labels?.[key];
+      },
+      set(this: Labelled, text: string) {
+        this.labels = { ...this.labels, [key]: text };
+        // Godot cannot be called about a resource that it is still making, when both are empty.
+        if (text && Engine.is_editor_hint()) this.set_name(this.labels.name || text);
+      },
+    });
+  }
+}
+
 export function registerBankClasses(): void {
   for (const [name, properties] of Object.entries(BANK_FIELDS)) {
     class Data extends extend(Resource) {
@@ -27,6 +45,7 @@ export function registerBankClasses(): void {
         }
       }
     }
+    if ("name" in properties) showNameInLists(Data.prototype);
     registerClass(Data, { name, doc: DOCS[name as BankClass], properties });
   }
 }

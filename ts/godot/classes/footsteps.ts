@@ -54,7 +54,7 @@ export class EarshotFootsteps3D extends extend(Node3D) implements Walker {
   step(): void {
     const frame = Engine.get_physics_frames();
     const seconds = (frame - this.steppedAtFrame) / Engine.get_physics_ticks_per_second();
-    if (!this.is_inside_tree() || seconds < quickestStepSeconds(this.heightMetres()) / 2) return;
+    if (!this.is_inside_tree() || !this.isGrounded() || seconds < quickestStepSeconds(this.heightMetres()) / 2) return;
     this.steppedAtFrame = frame;
     this.hasFeet = true;
     runningEvents()?.walkers.note(this, this.get_global_position());

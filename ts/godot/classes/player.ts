@@ -181,6 +181,7 @@ export class EarshotPlayer3D extends extend(Node3D) implements Emitter {
     runtime();
     if (this.autoplay) this.play(0);
     this.stream_paused = !this.can_process();
+    this.reconsiderSounds();
   }
 
   release(): void {

@@ -32,11 +32,13 @@ export class EarshotVolumeOptions extends extend(VBoxContainer) {
       else if (!Engine.is_editor_hint()) warnOnce(`${labelOf(this)}: ${volumes.faultOf(name)}`);
     }
     this.add_child(this.grid, false, Node.INTERNAL_MODE_FRONT);
+    this.refresh();
     if (Engine.is_editor_hint()) this.update_configuration_warnings();
   }
 
-  /** The game may have set one while this was hidden. */
+  /** The game may set a volume too. */
   refresh(): void {
+    this.set_process_internal(this.is_visible_in_tree() && !Engine.is_editor_hint());
     for (const name of this.names) this.get_slider(name)?.set_value_no_signal(volumes.get(name));
   }
 
@@ -99,6 +101,7 @@ export const volumeOptionsDeclaration: ClassDeclaration<EarshotVolumeOptions> = 
   overrides: { _get_configuration_warnings: { result: "PackedStringArray" } },
   notifications: {
     [Node.NOTIFICATION_READY]: (options) => options.draw(),
+    [Node.NOTIFICATION_INTERNAL_PROCESS]: (options) => options.refresh(),
     [CanvasItem.NOTIFICATION_VISIBILITY_CHANGED]: (options) => options.refresh(),
   },
 };

@@ -21,8 +21,8 @@ interface Entry {
   resource?: Resource;
   /** Undefined until it has been good. */
   bank?: Bank<Stream>;
-  /** Of the file as it was last read. */
-  digest?: string;
+  /** The files whose change is a reason to read it again, with their digests. */
+  files: Map<string, string>;
 }
 
 const isBankResource = (value: unknown): value is Resource => Resource.is(value) && value.is_class("EarshotBank");
@@ -30,11 +30,11 @@ const digestOf = (path: string) =>
   path && fileExists(path) ? (callStatic(FileAccess.className, "get_md5", path) as string) : "";
 
 function keyOf(source: unknown): Key | undefined {
-  if (typeof source === "string") return source;
+  if (typeof source === "string") return /^(\w+:)?\//.test(source) ? source : `res://${source}`;
   return isBankResource(source) ? source.get_path() || source.get_instance_id() : undefined;
 }
 
-function readJson(path: string): Bank<Stream> {
+function readJson({ path, files }: Entry): Bank<Stream> {
   if (!fileExists(path)) throw new BankError("the file is missing.");
   const bytes = callStatic(FileAccess.className, "get_file_as_bytes", path) as Uint8Array;
   if (bytes.includes(0)) throw new BankError("it is no UTF-8 text. Save it as that.");
@@ -43,8 +43,11 @@ function readJson(path: string): Bank<Stream> {
   const known = new Map<string, ReturnType<typeof loadRecording>>();
   return readBank(parseJson(text), (given) => {
     const file = given.replaceAll("\\", "/");
-    if (!known.has(file)) known.set(file, loadRecording(/^(\w+:)?\//.test(file) ? file : folder + file));
-    return known.get(file) ?? "";
+    const whole = /^(\w+:)?\//.test(file) ? file : folder + file;
+    const recording = known.get(whole) ?? loadRecording(whole);
+    known.set(whole, recording);
+    if (typeof recording === "string") files.set(whole, digestOf(whole));
+    return recording;
   });
 }
 
@@ -62,7 +65,7 @@ export class Banks {
       refuse("Earshot.load_bank takes the path of a bank, or an EarshotBank.");
       return false;
     }
-    const entry = this.entries.get(key) ?? { path: typeof key === "string" ? key : "" };
+    const entry: Entry = this.entries.get(key) ?? { path: typeof key === "string" ? key : "", files: new Map() };
     if (isBankResource(source)) entry.resource = source;
     this.entries.set(key, entry);
     return this.read(entry, false);
@@ -97,7 +100,8 @@ export class Banks {
     if (seconds - this.lookedSeconds < LOOK_SECONDS) return;
     this.lookedSeconds = seconds;
     for (const entry of this.edits.sweep()) this.read(entry, false);
-    for (const entry of this.entries.values()) if (digestOf(entry.path) !== entry.digest) this.read(entry, true);
+    for (const entry of this.entries.values())
+      if ([...entry.files].some(([file, digest]) => digestOf(file) !== digest)) this.read(entry, true);
   }
 
   private banks(): Bank<Stream>[] {
@@ -109,9 +113,12 @@ export class Banks {
   }
 
   private read(entry: Entry, hasFileChanged: boolean): boolean {
-    entry.digest = digestOf(entry.path);
+    // A refused resource may not get as far as naming its parts again.
+    entry.files = new Map(
+      [entry.path, ...(entry.resource ? entry.files.keys() : [])].map((file) => [file, digestOf(file)]),
+    );
     try {
-      entry.bank = /\.jsonc?$/i.test(entry.path) ? readJson(entry.path) : this.readResource(entry, hasFileChanged);
+      entry.bank = /\.json$/i.test(entry.path) ? readJson(entry) : this.readResource(entry, hasFileChanged);
     } catch (error) {
       if (!(error instanceof BankError || error instanceof SyntaxError)) throw error;
       const name = entry.path || (native.isAlive(entry.resource ?? {}) && entry.resource?.get_name()) || "with no file";
@@ -126,13 +133,17 @@ export class Banks {
   private readResource(entry: Entry, hasFileChanged: boolean): Bank<Stream> {
     if (hasFileChanged || !entry.resource) {
       if (!ResourceLoader.exists(entry.path)) throw new BankError("the file is missing.");
-      const mode = hasFileChanged ? ResourceLoader.CACHE_MODE_IGNORE : ResourceLoader.CACHE_MODE_REUSE;
+      const mode = hasFileChanged ? ResourceLoader.CACHE_MODE_IGNORE_DEEP : ResourceLoader.CACHE_MODE_REUSE;
       const loaded = ResourceLoader.load(entry.path, "", mode);
       if (!isBankResource(loaded)) throw new BankError("it is no EarshotBank, or a file that it needs is missing.");
       entry.resource = loaded;
     }
     const written = new BankResource(entry.resource);
     this.edits.set(entry, written.probes);
+    for (const [part] of entry.path ? written.probes : []) {
+      const file = (part as Resource).get_path().replace(/::.*/, "");
+      entry.files.set(file, digestOf(file));
+    }
     return readBank(written.document, (name) => written.load(name));
   }
 }

@@ -1,5 +1,6 @@
 // Turns the reports that win a voice into sounds.
-import type { Transform, Vector } from "../../acoustics/vector.ts";
+import { distance, scale, type Transform, type Vector } from "../../acoustics/vector.ts";
+import { suggestion } from "../../shared/suggestion.ts";
 import type { Row } from "../../sounds/bank.ts";
 import type { Hall, Report } from "../../sounds/dispatch.ts";
 import { KINDS, type Kind, type Limits } from "../../sounds/kinds.ts";
@@ -7,10 +8,11 @@ import type { Random } from "../../sounds/random.ts";
 import { type Cue, gainAtOpenness, planPlay } from "../../sounds/versions.ts";
 import { attempt, warnOnce } from "../bridge/log.ts";
 import { type Layers, native } from "../bridge/native.ts";
-import { Node3D } from "../generated/godot.ts";
+import { AudioServer, Node3D } from "../generated/godot.ts";
 import { isInTree } from "../nodes.ts";
 import { type Character, DEFAULT_CHARACTER, inTheHead, refusalOf } from "../playback/character.ts";
 import { IN_THE_WORLD, type Manner, OUTSIDE_THE_WORLD } from "../playback/manner.ts";
+import { gameBusNames } from "../playback/private-buses.ts";
 import { placementOf } from "../playback/shots.ts";
 import type { Runtime } from "../runtime.ts";
 import { framesOf, layersOf, type Stream } from "./recordings.ts";
@@ -138,9 +140,14 @@ export class Performer implements Hall<Stream> {
   }
 
   /** Others may have begun since it won. A one-shot of a world that is paused would be stale by the time it was heard. */
-  private isStillWanted(report: Report<Stream>, manner: Manner): boolean {
+  private isStillWanted(report: PlacedReport, manner: Manner): boolean {
     if (report.row.loop) return true;
     if (this.running.isPaused && !manner.ignoresPause) return false;
+    const { ears, settings } = this.running;
+    const { max_distance: farthest } = report.row;
+    const isOutOfReach =
+      farthest > 0 && distance(report.position, scale(ears.position, settings.units_per_metre)) >= farthest;
+    if (isOutOfReach && !manner.isFlat && !report.followed) return false;
     return this.wouldAdmit(report.row.kind, () => this.audibilityOf(report));
   }
 
@@ -148,6 +155,10 @@ export class Performer implements Hall<Stream> {
     const { id, row, position, circumstances, followed } = report;
     const manner = mannerOf(report);
     if (!row.sound || !this.isStillWanted(report, manner)) return;
+    if (AudioServer.get_bus_index(row.bus) < 0)
+      warnOnce(
+        `The event "${row.event}" plays on Master, since there is no bus "${row.bus}". ${suggestion(row.bus, gameBusNames())}`,
+      );
     const { ears } = this.running;
     const { openness: givenOpenness } = circumstances;
     const node = followed?.node;

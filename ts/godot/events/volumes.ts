@@ -44,6 +44,18 @@ class PlayerVolumes {
     return this.values;
   }
 
+  /** Each frame. A bus may be added late, or put back as it was designed by a new layout. */
+  followBuses(): void {
+    for (const [name, value] of this.values ?? []) {
+      const bus = isDial(name) ? -1 : AudioServer.get_bus_index(name);
+      if (bus < 0) this.designed.delete(name);
+      else if (
+        (this.designed.get(name) ?? AudioServer.get_bus_volume_linear(bus)) === AudioServer.get_bus_volume_linear(bus)
+      )
+        this.apply(name, value);
+    }
+  }
+
   get(name: string): number {
     return this.load().get(name) ?? 1;
   }

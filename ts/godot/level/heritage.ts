@@ -1,13 +1,13 @@
 // What nodes inherit from their ancestors. Each ancestor is read once, and then watched.
 import type { InstanceId } from "../bridge/values.ts";
 import { ask, metadata, type Probe, Watch } from "../bridge/watch.ts";
-import { Camera3D, type Node, PhysicsBody3D } from "../generated/godot.ts";
+import { Camera3D, Node, PhysicsBody3D } from "../generated/godot.ts";
 import { type Choice, MATERIAL_TAG, type MaterialReader } from "./materials.ts";
 
 export const MESH_TAG = "earshot_mesh";
 
-const TAGS = ask(metadata(MATERIAL_TAG), metadata(MESH_TAG));
-const TAGS_AND_NAMES = ask(metadata(MATERIAL_TAG), metadata(MESH_TAG), "get_name", "get_groups");
+const TAGS = ask(metadata(MATERIAL_TAG), metadata(MESH_TAG), "get_process_mode");
+const TAGS_AND_NAMES = ask(metadata(MATERIAL_TAG), metadata(MESH_TAG), "get_process_mode", "get_name", "get_groups");
 
 export interface Legacy {
   material: Choice;
@@ -15,6 +15,12 @@ export interface Legacy {
   meshes?: boolean;
   /** A mesh under a body or a camera is the look of that, and no part of the level by itself. */
   isCarried: boolean;
+  isDisabled: boolean;
+}
+
+export function isDisabled(node: Node, above: Legacy): boolean {
+  const mode = node.get_process_mode();
+  return mode === Node.PROCESS_MODE_INHERIT ? above.isDisabled : mode === Node.PROCESS_MODE_DISABLED;
 }
 
 export class Heritage {
@@ -26,7 +32,7 @@ export class Heritage {
   /** What the node has from those above it. */
   above(node: Node): Legacy {
     const parent = node.get_parent();
-    if (!parent) return { material: this.materials.fallback, isCarried: false };
+    if (!parent) return { material: this.materials.fallback, isCarried: false, isDisabled: false };
     const id = parent.get_instance_id();
     const entry = this.known.get(id) ?? { node: parent };
     if (entry.legacy) return entry.legacy;
@@ -36,6 +42,7 @@ export class Heritage {
       material: own === undefined ? inherited.material : own,
       meshes: parent.has_meta(MESH_TAG) ? Boolean(parent.get_meta(MESH_TAG)) : inherited.meshes,
       isCarried: inherited.isCarried || PhysicsBody3D.is(parent) || Camera3D.is(parent),
+      isDisabled: isDisabled(parent, inherited),
     };
     // One that is watched already keeps its last answers, or a change that no sweep has seen yet would be lost.
     if (!this.known.has(id)) this.watch.set(id, [this.tagsOf(parent)]);

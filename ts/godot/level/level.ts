@@ -1,5 +1,7 @@
 // Keeps the acoustic geometry in step with the scene tree.
 import { Geometry, type Stage } from "../../acoustics/geometry.ts";
+import { place } from "../../acoustics/placement.ts";
+import type { Vector } from "../../acoustics/vector.ts";
 import { native } from "../bridge/native.ts";
 import type { InstanceId, Opaque } from "../bridge/values.ts";
 import type { Workshop } from "../bridge/workshop.ts";
@@ -18,7 +20,7 @@ import { Cast, ownGroupOf } from "./cast.ts";
 import { Heritage } from "./heritage.ts";
 import { Joints } from "./joints.ts";
 import { MaterialReader } from "./materials.ts";
-import { choicesOf, type Member, roleOf } from "./member.ts";
+import { choicesOf, isPropAt, type Member, roleOf } from "./member.ts";
 import { canBeGeometry } from "./readers/read.ts";
 import { idOfRid, roleOfServerBody } from "./readers/server-body.ts";
 import { Scout } from "./scout.ts";
@@ -30,8 +32,9 @@ const BUILDING_SETTINGS: SettingName[] = ["units_per_metre", "furniture", "max_t
 const MEMBERS_PER_STEP = 64;
 
 export class Level {
-  /** Counts changes to which body carries what. */
-  edition = 0;
+  private kinshipEdition = 0;
+  private lastStage?: Stage;
+  private readonly byNumber = new Map<number, Member>();
   private readonly members = new Map<Member["id"], Member>();
   private readonly joints = new Joints();
   private readonly geometry: Geometry;
@@ -64,6 +67,11 @@ export class Level {
   /** True once all that is known of the level is in the world. */
   get isReady(): boolean {
     return this.arrivals.size + this.scout.tasks.size + this.searches.size === 0 && !this.geometry.isBehind;
+  }
+
+  /** Counts the changes that may alter which body carries or houses what. */
+  get edition(): number {
+    return this.kinshipEdition + (this.lastStage?.edition ?? 0);
   }
 
   get materials(): MaterialReader {
@@ -106,6 +114,20 @@ export class Level {
       : { carrier: this.groupOf(member), housing: 0 };
   }
 
+  /** The group of a prop, such as a radio, that a source at a point in metres is deep inside. Else 0. */
+  propAround(point: Vector, reachMetres: number, ignoredBody: number): number {
+    const { lastStage } = this;
+    const query = { point, towards: point, reachMetres, ignoredBody };
+    const group = lastStage ? place(native, lastStage.world, query).buriedIn : 0;
+    return isPropAt(this.byNumber.get(group >> 1), point) ? group : 0;
+  }
+
+  /** The same for a prop that is the node's parent. That need not be a solid. */
+  propAbove(node: Node | undefined, point: Vector): number {
+    const member = this.members.get(node?.get_parent()?.get_instance_id() ?? 0);
+    return member?.role === "fixed" && isPropAt(member, point) ? ownGroupOf(member) : 0;
+  }
+
   takeSettings(settings: Settings): void {
     const { scout, heritage } = this;
     const before = scout.settings;
@@ -142,17 +164,20 @@ export class Level {
     for (const id of this.joints.refresh()) {
       const member = this.members.get(id);
       if (member) scout.rebuild(member);
-      this.edition++;
+      this.kinshipEdition++;
     }
     this.takeEditedMaterials();
     this.searches.run(hasTime);
+    const bodies = this.cast.size;
     scout.tasks.run(hasTime);
+    if (this.cast.size !== bodies) this.kinshipEdition++;
   }
 
   /** The world as it is now, without the body that carries the listener. */
   stage(listener: Node | undefined): Stage {
     this.scout.followMovers();
-    return this.cast.stage(this.bodiesAround(listener).carrier);
+    this.lastStage = this.cast.stage(this.bodiesAround(listener).carrier);
+    return this.lastStage;
   }
 
   counts(): { bodies: number; pieces: number; triangles: number } {
@@ -178,14 +203,16 @@ export class Level {
     if (this.members.has(known.id)) return;
     const member = { ...known, number: this.nextNumber++, sections: new Map(), forms: new Set<never>() };
     this.members.set(member.id, member);
+    this.byNumber.set(member.number, member);
     this.scout.tasks.add(member);
-    if (member.role !== "fixed") this.edition++;
+    if (member.role !== "fixed") this.kinshipEdition++;
   }
 
   private remove(id: Member["id"]): void {
     const member = this.members.get(id);
     if (!member) return;
     this.members.delete(id);
+    this.byNumber.delete(member.number);
     this.scout.forget(member);
     if (this.members.size === 0) this.heritage.materials.forgetResources();
   }

@@ -2,7 +2,7 @@
 import type { Body, Solid } from "../../acoustics/body.ts";
 import { extentOf } from "../../acoustics/furniture.ts";
 import type { Shape } from "../../acoustics/kernels.ts";
-import { displacement, distance, type Transform } from "../../acoustics/vector.ts";
+import { displacement, distance, dot, subtract, type Transform, type Vector } from "../../acoustics/vector.ts";
 import { DEFAULT_PRESET, PRESETS } from "../../shared/materials.ts";
 import { native } from "../bridge/native.ts";
 import type { InstanceId, Opaque } from "../bridge/values.ts";
@@ -60,6 +60,7 @@ export interface Member extends FormUser {
 }
 
 const SMALLEST_MOVER_METRES = 0.3;
+const LARGEST_PROP_METRES = 2.5;
 
 export function roleOf(node: Node3D): Role {
   if (CharacterBody3D.is(node) || PhysicalBone3D.is(node)) return "character";
@@ -95,6 +96,15 @@ export function bodyOf(member: Member, colliders: Collider[], group: number): Bo
   const isTagged = colliders.some((collider) => collider.isTagged);
   if (member.role === "mover" && metres < SMALLEST_MOVER_METRES && !isTagged) return undefined;
   return { solids, transform, group, movingRadiusMetres: distance(centre, transform.origin) + metres / 2 };
+}
+
+/** Whether it is small, and its bounds hold a point in metres. */
+export function isPropAt(member: Member | undefined, point: Vector): boolean {
+  const [section] = member?.sections.size === 1 ? member.sections.values() : [];
+  if (!section?.body) return false;
+  const { centre, reaches, metres } = extentOf(native, section.body);
+  const offset = subtract(point, centre);
+  return metres <= LARGEST_PROP_METRES && reaches.every((reach) => Math.abs(dot(offset, reach)) < dot(reach, reach));
 }
 
 export function choicesOf({ material, paints = [] }: Collider): Choice[] {

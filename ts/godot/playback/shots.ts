@@ -2,7 +2,7 @@
 import { IDENTITY, type Transform, type Vector } from "../../acoustics/vector.ts";
 import { suggestion } from "../../shared/suggestion.ts";
 import { warnOnce } from "../bridge/log.ts";
-import { native, type VoiceStart } from "../bridge/native.ts";
+import type { VoiceStart } from "../bridge/native.ts";
 import type { AudioStream, Node3D } from "../generated/godot.ts";
 import { isInTree } from "../nodes.ts";
 import { type Character, DEFAULT_CHARACTER, refusalOf } from "./character.ts";
@@ -17,7 +17,7 @@ export interface Shot {
   manner: Manner;
   /** In units. Undefined while it is nowhere. */
   placement(): Transform | undefined;
-  /** A loop ends when this is freed. */
+  /** A loop ends when this leaves the tree. */
   node?: Node3D;
 }
 
@@ -93,7 +93,7 @@ export class Shots {
 
   /** Each frame. */
   follow(): void {
-    for (const [id, node] of this.tethered) if (!native.isAlive(node)) this.stop(id);
+    for (const [id, node] of this.tethered) if (!isInTree(node)) this.stop(id);
   }
 
   private forget(id: number): void {

@@ -84,7 +84,7 @@ export class Sources {
       if (character === solvedAs.character && settings === solvedAs.settings && levelEdition === solvedAs.levelEdition)
         continue;
       placed.solvedAs = { character, settings, levelEdition };
-      this.director.retune(id, this.traitsOf(sound, emitter, settings));
+      this.director.retune(id, this.traitsOf(sound, emitter, settings, pose));
     }
   }
 
@@ -104,7 +104,7 @@ export class Sources {
     if (!emitter) return;
     const { settings } = this.now();
     const pose = this.poseOf(emitter, settings) ?? NOWHERE;
-    const id = begin(this.traitsOf(sound, emitter, settings), pose);
+    const id = begin(this.traitsOf(sound, emitter, settings, pose), pose);
     const solvedAs = { character: emitter.character, settings, levelEdition: this.level.edition };
     this.placed.set(sound, { id, pose, solvedAs });
   }
@@ -121,8 +121,11 @@ export class Sources {
     return undefined;
   }
 
-  private traitsOf(sound: Sound, emitter: Emitter, settings: Settings): SourceTraits {
+  private traitsOf(sound: Sound, emitter: Emitter, settings: Settings, { position }: SourcePose): SourceTraits {
     const node = emitter.node && native.isAlive(emitter.node) ? emitter.node : undefined;
-    return { ...traitsOf(emitter.character, settings, sound.isLoop), ...this.level.bodiesAround(node) };
+    const traits = traitsOf(emitter.character, settings, sound.isLoop);
+    const { carrier: mover, housing } = this.level.bodiesAround(node);
+    const carrier = mover || this.level.propAbove(node, position);
+    return { ...traits, carrier, housing: this.level.propAround(position, traits.radiusMetres, carrier) || housing };
   }
 }

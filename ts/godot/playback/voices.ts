@@ -5,6 +5,9 @@ import { newTable } from "../../acoustics/tap-table.ts";
 import { TapTable } from "../../shared/layouts.ts";
 import { warnOnce } from "../bridge/log.ts";
 import { type NativeVoice, native, VoiceState } from "../bridge/native.ts";
+import type { InstanceId } from "../bridge/values.ts";
+import { Node3D } from "../generated/godot.ts";
+import { isInTree } from "../nodes.ts";
 import type { Character } from "./character.ts";
 import type { Output } from "./output.ts";
 import type { Pool } from "./pool.ts";
@@ -38,7 +41,8 @@ export class Voices {
   private readonly live = new Map<Sound, Live>();
   /** Sounds that are over before they began. Their players hear of it with the others'. */
   private refused: Sound[] = [];
-  private isAudible = true;
+  /** Of the listener. */
+  private worldId?: InstanceId;
   private isPaused = false;
   private speed = 1;
 
@@ -93,14 +97,14 @@ export class Voices {
     this.sources.join(sound);
   }
 
-  /** With no listener, the world's sounds play on unheard. `speed` is that of slow motion. */
-  follow(isAudible: boolean, speed: number, isPaused: boolean): void {
-    if (isAudible === this.isAudible && speed === this.speed && isPaused === this.isPaused) return;
+  /** Sounds outside the listener's world play on unheard, as all do with no listener. `speed` is that of slow motion. */
+  follow(worldId: InstanceId | undefined, speed: number, isPaused: boolean): void {
+    if (worldId === this.worldId && speed === this.speed && isPaused === this.isPaused) return;
     for (const [sound, live] of this.live) {
       live.heardAs = undefined;
       if (isPaused !== this.isPaused) this.reconsider(sound);
     }
-    Object.assign(this, { isAudible, speed, isPaused });
+    Object.assign(this, { worldId, speed, isPaused });
   }
 
   /** For a sound whose manner may have changed. Its kind stays. */
@@ -184,8 +188,12 @@ export class Voices {
     return voice;
   }
 
-  private volumeOf({ manner }: Sound, character: Character): number {
-    return this.isAudible || manner.isFlat ? amplitudeOfDb(character.volume_db) : 0;
+  private volumeOf({ manner, emitter }: Sound, character: Character): number {
+    const node = emitter?.node;
+    const ownWorld = Node3D.is(node) && isInTree(node) ? node.get_world_3d()?.get_instance_id() : this.worldId;
+    return manner.isFlat || (this.worldId !== undefined && ownWorld === this.worldId)
+      ? amplitudeOfDb(character.volume_db)
+      : 0;
   }
 
   private pitchOf({ manner }: Sound, character: Character): number {

@@ -1,6 +1,13 @@
 // The colliders of a physics body.
 import { ask, type Probe } from "../../bridge/watch.ts";
-import { CollisionPolygon3D, CollisionShape3D, Node, type PhysicsBody3D } from "../../generated/godot.ts";
+import {
+  CollisionObject3D,
+  CollisionPolygon3D,
+  CollisionShape3D,
+  Node,
+  type PhysicsBody3D,
+} from "../../generated/godot.ts";
+import { isDisabled } from "../heritage.ts";
 import { MATERIAL_TAG } from "../materials.ts";
 import type { Collider } from "../member.ts";
 import type { Task } from "../tasks.ts";
@@ -22,6 +29,8 @@ export function* readBody(body: PhysicsBody3D, reading: Reading): Task {
   const { heritage, settings, member } = reading;
   reading.watch([body, BODY]);
   if (!isOnLayers(body.get_collision_layer(), settings)) return;
+  if (body.get_disable_mode() === CollisionObject3D.DISABLE_MODE_REMOVE && isDisabled(body, heritage.above(body)))
+    return;
   const isBodyTagged = body.has_meta(MATERIAL_TAG);
   const bodyMaterial = materialOf(body, reading);
   const looks = isBodyTagged ? [] : looksOf(body, reading);

@@ -36,7 +36,6 @@ export function materialOf(node: Node, { heritage }: Reading): Choice {
   return own === undefined ? heritage.above(node).material : own;
 }
 
-/** With every layer in the mask, a body that is on none counts too. */
 export function isOnLayers(layers: number, { layer_mask: mask }: Settings): boolean {
-  return (layers & mask) !== 0 || ~mask === 0;
+  return (layers & mask) !== 0;
 }
