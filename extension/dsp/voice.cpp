@@ -8,6 +8,9 @@ namespace earshot::dsp {
 namespace {
 
 constexpr double kLongestDelaySeconds = 60;
+// The audio thread takes a denormal for zero, and sounds divide by their pitch.
+constexpr float kLowestPitch = 1e-4f;
+constexpr float kHighestPitch = 1e4f;
 
 double checkedMaxDelay(double seconds) {
   if (!(seconds >= 0)) throw std::invalid_argument("a voice's longest delay must be 0 s or more");
@@ -26,7 +29,8 @@ void VoiceHandle::setVolume(float volume) {
 }
 
 void VoiceHandle::setPitch(float pitch) {
-  if (std::isfinite(pitch) && pitch > 0) pitch_.store(pitch, std::memory_order_relaxed);
+  if (std::isfinite(pitch) && pitch > 0)
+    pitch_.store(std::clamp(pitch, kLowestPitch, kHighestPitch), std::memory_order_relaxed);
 }
 
 Transport VoiceHandle::transport() const {

@@ -170,3 +170,16 @@ test("points in a wall, on a face, together or at NaN give finite tables, and le
     expect(tables[0]).toEqual(tables[1]);
   }
 });
+
+test("a sound's way into the reverb stays put while its attack is under way, and then follows the room", () => {
+  const studio = new Studio();
+  studio.room([-15, -15, -15], [15, 15, 15], PRESETS.generic);
+  const heard = studio.play([1, 0, 0]);
+  const feed = () => ({ key: heard.table[TapTable.lateKey], seconds: heard.table[TapTable.lateOnsetSeconds] });
+  const first = feed();
+  studio.room([-2, -2, -2], [2, 2, 2], PRESETS.concrete);
+  drive(studio, heard, 6, () => {});
+  expect(feed()).toEqual(first);
+  drive(studio, heard, 30, () => {});
+  expect(feed().seconds).toBeLessThan(first.seconds / 2);
+});

@@ -23,7 +23,7 @@ export interface Source {
   late: LateState;
   doppler?: DopplerState;
   /** The tail keeps its onset while that is near enough, since each change is a crossfade. */
-  onset: { key: number; seconds: number };
+  onset: { key: number; seconds: number; keptUntilSeconds: number };
   hrirKeys: number[];
   /** Counts the times that its delays had to be reset. */
   resets: number;
@@ -42,6 +42,8 @@ export interface Solution {
 
 const ONSET_SLACK_SECONDS = 0.008;
 const ONSET_SLACK_SHARE = 0.25;
+/** What lies between the old onset and the new one misses the reverb, and that may be all of a short sound. */
+const ATTACK_SECONDS = 0.4;
 
 export function newSource(traits: SourceTraits, pose: SourcePose, clock: Clock): Source {
   return {
@@ -50,7 +52,7 @@ export function newSource(traits: SourceTraits, pose: SourcePose, clock: Clock):
     track: startTrack(pose.position, clock),
     early: newEarlyState(),
     late: newLateState(),
-    onset: { key: 0, seconds: -1 },
+    onset: { key: 0, seconds: -1, keptUntilSeconds: 0 },
     hrirKeys: [],
     resets: 0,
     wasStill: false,
@@ -70,6 +72,15 @@ function radiatedShare(cone: Cone | undefined, band: number): number {
   if (!cone) return 1;
   const inside = (1 - Math.cos(cone.halfAngleRadians)) / 2;
   return inside + (1 - inside) * cone.gain[band] ** 2;
+}
+
+function followOnset({ onset }: Source, { scene, straight }: Encounter, seconds: number): void {
+  const now = scene.clock.seconds;
+  const isNear = Math.abs(seconds - onset.seconds) <= ONSET_SLACK_SECONDS + ONSET_SLACK_SHARE * onset.seconds;
+  if (isNear || now < onset.keptUntilSeconds) return;
+  if (onset.key === 0) onset.keptUntilSeconds = now + straight.delaySeconds + seconds + ATTACK_SECONDS;
+  onset.key++;
+  onset.seconds = seconds;
 }
 
 function writeTable(source: Source, encounter: Encounter, early: EarlySound, tail: Tail): Float64Array {
@@ -95,10 +106,7 @@ function writeTable(source: Source, encounter: Encounter, early: EarlySound, tai
   writeRows(table, directCount, echoes, gain * direction.earlyGain);
   source.hrirKeys = grantHrirs(table, directCount + TUNING.ownHrirTaps + 1, TUNING.ownHrirTaps, source.hrirKeys);
 
-  const { onset } = source;
-  if (Math.abs(tail.onsetSeconds - onset.seconds) > ONSET_SLACK_SECONDS + ONSET_SLACK_SHARE * onset.seconds) {
-    source.onset = { key: onset.key + 1, seconds: tail.onsetSeconds };
-  }
+  followOnset(source, encounter, tail.onsetSeconds);
   table[TapTable.lateKey] = source.onset.key;
   table[TapTable.lateOnsetSeconds] = straight.delaySeconds + source.onset.seconds;
   table[TapTable.lateOnsetRate] = straight.delayRate;

@@ -214,8 +214,8 @@ export class Runtime {
 
   private solverFor({ isLoop }: Sound): Solver {
     const limits = limitsOf(isLoop);
-    // A loop has time to be put right by the next ticks.
-    const seen = this.observe(budget.isLockstep || !isLoop);
+    // A loop has time to be put right by the next ticks, but would blare through a level of which nothing is known.
+    const seen = this.observe(budget.isLockstep || !isLoop || this.level.isBlank);
     const isRush = !budget.isLockstep && this.waiting.size + this.backlog > RUSH_SOUNDS;
     const isBare = !this.ears.node || isRush || !budget.isUnder(limits.solving);
     return { seen, haste: isBare || !budget.isLockstep ? this.haste(isBare, limits.tracing) : undefined };

@@ -69,6 +69,10 @@ export class Level {
     return this.arrivals.size + this.scout.tasks.size + this.searches.size === 0 && !this.geometry.isBehind;
   }
 
+  get isBlank(): boolean {
+    return this.cast.size === 0;
+  }
+
   /** Counts the changes that may alter which body carries or houses what. */
   get edition(): number {
     return this.kinshipEdition + (this.lastStage?.edition ?? 0);
