@@ -36,7 +36,10 @@ const RING_SECONDS = 0.15;
 
 /** A decay shorter than this is the filter's own. */
 export function shortestDecaySeconds(band: Band): number {
-  return band.filter === "steep" ? 2.5 / SKIRT_HZ : 8 / (band.highHz - band.lowHz);
+  const widthHz = band.highHz - band.lowHz;
+  if (band.filter === "butterworth") return 8 / widthHz;
+  // Only the skirts ring, and they are little of a wide band.
+  return (widthHz > 50 * SKIRT_HZ ? 1.5 : 2.5) / SKIRT_HZ;
 }
 
 function steepGain(band: Band, hz: number): number {

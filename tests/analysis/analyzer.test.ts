@@ -51,6 +51,12 @@ describe("synthetic decays", () => {
     }
   });
 
+  test("a decay of 0.1 s is read in the wide bands", () => {
+    const results = seeds(30).map((seed) => analyze(noisyDecay(0.1, seed), ENGINE_BANDS));
+    for (const band of [1, 2])
+      expectWithinPercent(meanOf(results.map((result) => result.T30_s[band])), 0.1, 2, `band ${band}`);
+  });
+
   test("clarity is that of an exponential", () => {
     const results = seeds(20).map((seed) => analyze(noisyDecay(1, seed, { rateHz: 6000 }), ENGINE_BANDS));
     for (const [figure, seconds] of [

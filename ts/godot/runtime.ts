@@ -12,6 +12,7 @@ import { Workshop } from "./bridge/workshop.ts";
 import { FrameBudget } from "./frame-budget.ts";
 import { FrameClock } from "./frame-clock.ts";
 import { Engine, type Node, SceneTree } from "./generated/godot.ts";
+import { Arrival } from "./level/arrival.ts";
 import { AuthoredRooms } from "./level/authored-rooms.ts";
 import { Level } from "./level/level.ts";
 import { chosen, Ears } from "./listener/ears.ts";
@@ -55,6 +56,7 @@ export class Runtime {
   settings = readSettings();
   readonly ears = new Ears();
   readonly level = new Level(this.settings, new Workshop(budget.isLockstep));
+  private readonly arrival = new Arrival(this.level);
   readonly shots = new Shots((sound) => this.start(sound));
   readonly output: Output;
   readonly voices: Voices;
@@ -121,7 +123,7 @@ export class Runtime {
     this.waiting.delete(sound);
     budget.spend(() => {
       this.follow();
-      const isPlaced = !sound.isLoop || budget.isUnder(LIMITS_MS.loops.placing);
+      const isPlaced = !sound.isLoop || (budget.isUnder(LIMITS_MS.loops.placing) && !this.awaitsLevel());
       this.voices.start(sound, isPlaced ? () => this.solverFor(sound) : undefined);
     });
   }
@@ -143,7 +145,7 @@ export class Runtime {
       attempt(() => this.pool.review());
       // With nobody to hear and nobody asking, as on a server, the level is left alone.
       if (this.ears.node || this.isQueried) this.level.lookForEdits(frameSeconds);
-      if (this.ears.node) {
+      if (this.ears.node && !this.awaitsLevel()) {
         this.ticker.run(this.clock.now().seconds, () => {
           const seen = this.observe();
           this.sources.report();
@@ -154,6 +156,7 @@ export class Runtime {
       attempt(() => this.output.mend());
       attempt(() => this.openBuses());
       if (this.ears.node || this.isQueried) this.readLevel();
+      this.arrival.endFrame();
       this.surveyed = undefined;
       return sounds;
     });
@@ -214,8 +217,8 @@ export class Runtime {
 
   private solverFor({ isLoop }: Sound): Solver {
     const limits = limitsOf(isLoop);
-    // A loop has time to be put right by the next ticks, but would blare through a level of which nothing is known.
-    const seen = this.observe(budget.isLockstep || !isLoop || this.level.isBlank);
+    // A loop has time to be put right by the next ticks.
+    const seen = this.observe(budget.isLockstep || !isLoop);
     const isRush = !budget.isLockstep && this.waiting.size + this.backlog > RUSH_SOUNDS;
     const isBare = !this.ears.node || isRush || !budget.isUnder(limits.solving);
     return { seen, haste: isBare || !budget.isLockstep ? this.haste(isBare, limits.tracing) : undefined };
@@ -264,6 +267,12 @@ export class Runtime {
     const speed = Math.min(Math.max(Engine.get_time_scale(), settings.slowest_speed), 1);
     this.voices.follow(this.ears.node?.get_world_3d()?.get_instance_id(), speed, this.isPaused);
     this.output.face(this.ears.axes, settings);
+  }
+
+  private awaitsLevel(): boolean {
+    if (budget.isLockstep || !this.arrival.isUnderWay()) return false;
+    if (budget.isUnder(LIMITS_MS.reading)) this.observe();
+    return this.arrival.isUnderWay();
   }
 
   private readLevel(): void {

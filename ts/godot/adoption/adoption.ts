@@ -20,6 +20,11 @@ function isOptedOut(node: Node): boolean {
   return tagged !== undefined && !tagged.get_meta(ADOPT_TAG);
 }
 
+function listenerKey(listener: Node | undefined): string {
+  if (!listener || !native.isAlive(listener)) return "";
+  return `${listener.get_instance_id()} ${listener.get_viewport()?.get_camera_3d()?.get_instance_id()}`;
+}
+
 export class Adoption {
   private readonly players = new Map<InstanceId, StockPlayer>();
   private readonly playerWatch = new Watch<InstanceId>();
@@ -103,7 +108,7 @@ export class Adoption {
     const ids = new Set([...due, ...this.playerWatch.sweep()]);
     // The stock player is silent where it finds no camera, and its gain depends on the speakers.
     const listener = runningRuntime()?.ears.node;
-    const routedFor = `${listener && native.isAlive(listener) && listener.get_instance_id()} ${AudioServer.get_speaker_mode()}`;
+    const routedFor = `${listenerKey(listener)} ${AudioServer.get_speaker_mode()}`;
     const mustRoute = routedFor !== this.routedFor;
     this.routedFor = routedFor;
     for (const id of mustRoute ? [...this.players.keys()] : ids) attempt(() => this.visit(id, mustRoute));

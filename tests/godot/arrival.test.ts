@@ -1,0 +1,21 @@
+import { expect, test } from "vitest";
+import { Arrival } from "../../ts/godot/level/arrival.ts";
+
+test("a level is waited for from its first node until it is ready, and an edit is not", () => {
+  const level = { isReady: false, isBlank: true };
+  const arrival = new Arrival(level);
+  expect(arrival.isUnderWay()).toBe(true);
+  level.isBlank = false;
+  expect(arrival.isUnderWay()).toBe(true);
+  level.isReady = true;
+  expect(arrival.isUnderWay()).toBe(false);
+  level.isReady = false;
+  expect(arrival.isUnderWay()).toBe(false);
+});
+
+test("a level that takes long is waited for 15 frames", () => {
+  const arrival = new Arrival({ isReady: false, isBlank: true });
+  let frames = 0;
+  for (; arrival.isUnderWay() && frames < 100; frames++) arrival.endFrame();
+  expect(frames).toBe(15);
+});
