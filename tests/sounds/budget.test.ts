@@ -170,3 +170,19 @@ test("a survey remembers a place until time has passed or the listener has moved
   expect(survey.at(ZERO)).toBe(0.25);
   expect(measure).toHaveBeenCalledTimes(4);
 });
+
+test("with no time left, the highest kind is judged and the others are handed back", () => {
+  const reports = [reportOf(anyHit, 1), reportOf(cry, 2), reportOf(anyHit, 3)];
+  const played: number[] = [];
+  const hall: Parameters<typeof dispatch>[1] = {
+    limits: poolOf().budget.limits,
+    guess: (all) => Float64Array.from(all, () => 1),
+    audibilityOf: () => 1,
+    wouldAdmit: () => true,
+    play: ({ id }) => played.push(id),
+  };
+  const left = dispatch(reports, hall, () => false);
+  expect([played, left]).toEqual([[2], [reports[0], reports[2]]]);
+  expect(dispatch(left, hall)).toEqual([]);
+  expect(played.toSorted()).toEqual([1, 2, 3]);
+});

@@ -145,6 +145,7 @@ export class Runtime {
       attempt(() => this.pool.review());
       // With nobody to hear and nobody asking, as on a server, the level is left alone.
       if (this.ears.node || this.isQueried) this.level.lookForEdits(frameSeconds);
+      if (this.ears.node && this.awaitsLevel()) this.observe();
       if (this.ears.node && !this.awaitsLevel()) {
         this.ticker.run(this.clock.now().seconds, () => {
           const seen = this.observe();
@@ -270,9 +271,7 @@ export class Runtime {
   }
 
   private awaitsLevel(): boolean {
-    if (budget.isLockstep || !this.arrival.isUnderWay()) return false;
-    if (budget.isUnder(LIMITS_MS.reading)) this.observe();
-    return this.arrival.isUnderWay();
+    return !budget.isLockstep && this.arrival.isUnderWay();
   }
 
   private readLevel(): void {

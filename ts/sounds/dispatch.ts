@@ -89,12 +89,22 @@ function contest<Stream>(reports: Report<Stream>[], kind: Kind, hall: Hall<Strea
   for (const { report } of queue) if (report.row.loop) hall.play(report);
 }
 
-export function dispatch<Stream>(reports: Report<Stream>[], hall: Hall<Stream>): void {
+/** Returns the reports of the lower kinds, for which there was no time. */
+export function dispatch<Stream>(
+  reports: Report<Stream>[],
+  hall: Hall<Stream>,
+  hasTime = () => true,
+): Report<Stream>[] {
   const byKind = new Map(KINDS.map((kind) => [kind, [] as Report<Stream>[]]));
   const distinct = withoutRepeats(reports);
   for (let at = 0; at < distinct.length; at++)
     if (distinct[at].row.sound) byKind.get(distinct[at].row.kind)?.push(distinct[at]);
   const { kinds } = hall.limits;
-  for (const [kind, entrants] of [...byKind].sort(([a], [b]) => kinds[b].rank - kinds[a].rank))
-    if (entrants.length > 0) contest(entrants, kind, hall);
+  const contests = [...byKind].filter(([, entrants]) => entrants.length > 0);
+  let left: Report<Stream>[] = [];
+  for (const [index, [kind, entrants]] of contests.sort(([a], [b]) => kinds[b].rank - kinds[a].rank).entries()) {
+    if (index === 0 || kind === "menu" || hasTime()) contest(entrants, kind, hall);
+    else left = left.concat(entrants);
+  }
+  return left;
 }

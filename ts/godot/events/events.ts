@@ -31,6 +31,8 @@ export class Events {
   readonly close: () => void;
   private readonly performer: Performer;
   private reports: PlacedReport[] = [];
+  /** What the last frame had no time to judge. */
+  private putOff: PlacedReport[] = [];
   private followedSeconds = 0;
 
   constructor(
@@ -88,11 +90,13 @@ export class Events {
 
   /** Whether its sound may yet start. */
   isPending(id: number): boolean {
-    return [this.reports, this.performer.winners].some((reports) => reports.some((report) => report.id === id));
+    return [this.reports, this.putOff, this.performer.winners].some((reports) =>
+      reports.some((report) => report.id === id),
+    );
   }
 
   withdraw(id: number): void {
-    for (const reports of [this.reports, this.performer.winners]) {
+    for (const reports of [this.reports, this.putOff, this.performer.winners]) {
       const index = reports.findIndex((report) => report.id === id);
       if (index >= 0) reports.splice(index, 1);
     }
@@ -100,6 +104,7 @@ export class Events {
 
   withdrawAll(): void {
     this.reports = this.reports.filter(({ row }) => row.kind === "menu");
+    this.putOff = [];
     this.performer.winners = this.performer.winners.filter(({ row }) => row.kind === "menu");
   }
 
@@ -115,17 +120,24 @@ export class Events {
         this.followedSeconds = seconds;
         performer.followOpenness();
       }
-      if (this.reports.length + performer.winners.length === 0) return;
-      const { reports } = this;
-      this.reports = [];
+      if (this.reports.length + this.putOff.length + performer.winners.length === 0) return;
       running.follow();
-      attempt(() => dispatch(reports, performer));
+      attempt(() => this.judge());
       performer.beginWinners();
       running.openBuses();
     });
     const singleton = performer.started.length > 0 ? (Engine.get_singleton("Earshot") as GodotObject) : undefined;
     for (const { id, row, position } of performer.started.splice(0))
       singleton?.emit_signal("event_played", id, row.event, row.name, position);
+  }
+
+  /** Nothing is put off twice. */
+  private judge(): void {
+    const { reports, putOff, performer, running } = this;
+    this.reports = [];
+    this.putOff = [];
+    if (putOff.length > 0) dispatch(putOff, performer);
+    if (reports.length > 0) this.putOff = dispatch(reports, performer, () => running.hasTimeToStart(false));
   }
 
   private stepWalkers(root: Node): void {
