@@ -5,6 +5,7 @@
 #include "bridge/editor.h"
 #include "bridge/embedded.h"
 #include "bridge/objects.h"
+#include "bridge/physics_space.h"
 #include "bridge/script_classes.h"
 #include "bridge/simulation_thread.h"
 #include "bridge/watch.h"
@@ -38,6 +39,7 @@ void initialize(void*, GDExtensionInitializationLevel level) {
     installAudioFunctions(script.engine);
     installWorkshop(script.engine, rays::kernels());
     installBuffers(script.engine);
+    installPhysicsSpace(script.engine);
     installWatch(script.engine);
     installEditor(script.engine);
     script.engine.define(rays::kernels());

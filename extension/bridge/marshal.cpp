@@ -125,6 +125,8 @@ Value toScript(const Variant& variant, int depth) {
       return newText(context(), variant.text());
     case GDEXTENSION_VARIANT_TYPE_VECTOR3:
       return vectorToScript(variant.as<std::array<float, 3>>().data());
+    case GDEXTENSION_VARIANT_TYPE_VECTOR3I:
+      return toScript(variant.convertedTo(GDEXTENSION_VARIANT_TYPE_VECTOR3), depth);
     case GDEXTENSION_VARIANT_TYPE_PLANE: {
       const auto normalThenD = variant.as<std::array<float, 4>>();
       Value plane = newObject();

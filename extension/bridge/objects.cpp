@@ -135,6 +135,9 @@ void installObjects(MainScript& script) {
     return Value();
   });
   engine.define("textOf", [context](auto arguments) { return newText(context, toVariant(arguments[0]).text()); });
+  engine.define("typeOf", [context](auto arguments) {
+    return Value(context, JS_NewInt32(context, toVariant(arguments[0]).type()));
+  });
   engine.define("readWhole", [](auto arguments) {
     return wrapOpaque(toVariant(arguments[0]).call("get", {toVariant(arguments[1])}));
   });

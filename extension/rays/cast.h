@@ -20,14 +20,17 @@ struct Hit {
   double metres = 0;
   const Instance* instance = nullptr;
   const Triangle* triangle = nullptr;
+  int32_t partIndex = 0, surface = 0;
 
   explicit operator bool() const { return triangle; }
-  const Part& part() const { return instance->piece->parts[triangle->part]; }
+  const Part& part() const { return instance->piece->parts[partIndex]; }
   Vec3 outwards() const { return instance->pose.turn(triangle->plane.normal); }
   Vec3 normalFacing(const Vec3& direction) const {
     const Vec3 normal = outwards();
     return dot(normal, direction) > 0 ? -normal : normal;
   }
+  // On the narrow faces of a voxel slope, which mirror nothing.
+  bool isOnStep(const Ray& ray) const;
 };
 
 // The world as one query sees it.
@@ -41,9 +44,12 @@ struct View {
   // Where faces coincide, the piece and triangle added last win.
   Hit closest(const Ray& ray) const;
   bool isBlocked(const Ray& ray) const;
-  // In no order. Returns how many there are, which may be more than fit.
+  // In no order, and of a voxel grid only the first. Returns how many there are, which may be more than fit.
   size_t allHits(const Ray& ray, std::span<Hit> hits) const;
 };
+
+// The first face along a ray of an instance that is a voxel grid.
+Hit firstFaceOfVolume(const Instance& instance, const Ray& ray);
 
 struct Caster {
   Hit (*closest)(const View&, const Ray&);

@@ -100,13 +100,18 @@ template <typename Take>
 bool castAt(const View& view, const Instance& instance, const Ray& ray, const float& reach, const Take& take) {
   if (view.staticOnly && instance.moving) return false;
   const Mesh& mesh = *instance.mesh;
+  if (mesh.volume) {
+    const Hit hit = firstFaceOfVolume(instance, {ray.origin, ray.direction, std::min<double>(ray.length, reach)});
+    return hit && view.sees(hit.part()) && take(hit);
+  }
   const Vec3 origin = instance.pose.undo(ray.origin), direction = instance.pose.turnBack(ray.direction);
   const FloatRay local(origin, direction);
   return walk(mesh.bvh, local, reach, [&](int leaf) {
     const TrianglePacket& packet = mesh.packets[leaf];
     for (unsigned mask = lanesHit(packet, local, reach); mask; mask &= mask - 1) {
       const Triangle& triangle = mesh.triangles[packet.triangles[std::countr_zero(mask)]];
-      const Hit hit{-triangle.plane.heightOf(origin) / dot(triangle.plane.normal, direction), &instance, &triangle};
+      const Hit hit{-triangle.plane.heightOf(origin) / dot(triangle.plane.normal, direction), &instance, &triangle,
+                    triangle.part, triangle.surface};
       if (hit.metres >= 0 && hit.metres < ray.length && view.sees(hit.part()) && take(hit)) return true;
     }
     return false;

@@ -5,28 +5,18 @@ namespace {
 
 // A leg through more faces than this passes nothing.
 constexpr size_t kMaxHits = 64;
-// Layers closer than this are one wall.
-constexpr double kTouchMetres = 2e-3;
 // A closed mesh that is deeper than this may be a room, so its faces count as sheets.
 constexpr double kDeepestMeshWallMetres = 1.5;
 // Bent sound that meets a door edgeways goes round its tip, so it pays for no more than this many thicknesses.
 constexpr double kMostMoverThicknesses = 1.5;
 constexpr Ray kProbe{{}, {0.2672612419124244, 0.8017837257372732, 0.5345224838248488}, 6};
 
-// A stretch of solid along the ray, or a sheet where it has no length.
-struct Layer {
-  double from, to;
-  const Part* part;
-  // The share of its mass that is paid for.
-  double share;
-};
-
 double thicknessOf(const Instance& instance) {
   const Box& box = instance.mesh->bvh.bounds;
   return std::min({box.high[0] - box.low[0], box.high[1] - box.low[1], box.high[2] - box.low[2]});
 }
 
-class Layers {
+class Layers : public Walls {
  public:
   Layers(const View& view, const Ray& ray, Leg leg = Leg::straight) : ray_(ray), leg_(leg) {
     const size_t count = view.allHits(ray, hits_.list);
@@ -35,41 +25,20 @@ class Layers {
     const std::span<Hit> hits(hits_.list, count);
     std::ranges::sort(hits, {}, &Hit::metres);
     for (size_t first = 0; first < count; ++first) {
-      if (!hits[first]) continue;
+      if (!hits[first] || hits[first].triangle->fill == Fill::voxel) continue;
       if (hits[first].triangle->fill == Fill::sheet) {
         add(hits[first].metres, hits[first].metres, hits[first].part(), *hits[first].instance);
       } else {
         pairUp(hits.subspan(first));
       }
     }
-    std::sort(layers_, layers_ + count_, [](const Layer& a, const Layer& b) { return a.from < b.from; });
-  }
-
-  bool hasWall() const { return next_ < count_; }
-
-  // Touching layers make one wall, whose masses add. Where they overlap, the heavier counts.
-  Wall takeWall() {
-    const size_t first = next_;
-    double end = layers_[first].to;
-    while (next_ < count_ && layers_[next_].from <= end + kTouchMetres) end = std::max(end, layers_[next_++].to);
-    const std::span<const Layer> wall(layers_ + first, next_ - first);
-
-    Bands mass, sheetMass;
-    for (const Layer& layer : wall) {
-      if (layer.from == layer.to) sheetMass = larger(sheetMass, layer.part->massPerMetre * layer.part->sheetMetres);
+    for (const Instance* instance : view.world.volumes) {
+      if (view.staticOnly && instance->moving) continue;
+      const Volume& volume = *instance->mesh->volume;
+      const bool isHit = std::ranges::find(hits, instance, &Hit::instance) != hits.end();
+      if (isHit || volume.cells().isSolid(volume.cellAt(instance->pose.undo(ray.origin)))) addCells(*instance);
     }
-    for (double at = wall.front().from; at < end;) {
-      double until = end;
-      Bands density;
-      for (const Layer& layer : wall) {
-        if (layer.to <= at) continue;
-        until = std::min(until, layer.from > at ? layer.from : layer.to);
-        if (layer.from <= at) density = larger(density, layer.part->massPerMetre * layer.share);
-      }
-      mass = mass + density * (until - at);
-      at = until;
-    }
-    return {energyThrough(larger(mass, sheetMass)), end};
+    sort();
   }
 
   bool isOverfull = false;
@@ -80,7 +49,24 @@ class Layers {
   void add(double from, double to, const Part& part, const Instance& instance) {
     const double most =
         leg_ == Leg::bent && instance.moving ? kMostMoverThicknesses * thicknessOf(instance) : kInfinity;
-    layers_[count_++] = {from, to, &part, to - from > most ? most / (to - from) : 1};
+    Walls::add({from, to, &part, to - from > most ? most / (to - from) : 1});
+  }
+
+  void addCells(const Instance& instance) {
+    const Part* inside = nullptr;
+    double entry = 0;
+    bool hasRoom = true;
+    const Vec3 origin = instance.pose.undo(ray_.origin), direction = instance.pose.turnBack(ray_.direction);
+    instance.mesh->volume->walk(origin, direction, ray_.length, [&](const Border& border) {
+      if (inside && border.metres > entry) hasRoom = Walls::add({entry, border.metres, inside, 1});
+      inside = border.after == Cells::kAir ? nullptr : &instance.piece->parts[border.after];
+      entry = border.metres;
+      if (border.axis < 0) startsIn = inside;
+      return !hasRoom;
+    });
+    if (!inside || !hasRoom) return;
+    Walls::add({entry, ray_.length, inside, 1});
+    endsIn = &instance;
   }
 
   // Turns the hits on the first hit's solid into layers, and clears them.
@@ -127,8 +113,6 @@ class Layers {
   } hits_;
   const Ray& ray_;
   const Leg leg_;
-  Layer layers_[kMaxHits];
-  size_t count_ = 0, next_ = 0;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "rays/cast.h"
+#include "rays/walls.h"
 
 namespace earshot::rays {
 
@@ -11,7 +12,7 @@ struct Crossing {
   // The share of energy that gets through.
   Bands energy = Bands::all(1);
   bool isClear = true;
-  // The piece in whose convex solid it ends, if any.
+  // The piece in whose solid it ends, if any.
   const Instance* endsIn = nullptr;
 
   // A door that sweeps over the end of a leg only adds to what the leg pays.
@@ -22,20 +23,10 @@ enum class Leg { straight, bent };
 
 Crossing crossLeg(const View& view, const Vec3& from, const Vec3& to, Leg leg = Leg::straight);
 
-struct Wall {
-  Bands energy;
-  double exitMetres = 0;
-};
-
 // The first wall along a ray. Empty where there is none, or it does not end within the ray.
 std::optional<Wall> firstWall(const View& view, const Ray& ray);
 
-// A convex solid that holds the point and ends within a few metres, or null.
+// A voxel that holds the point, or a convex solid that does and ends within a few metres. Else null.
 const Part* solidAround(const View& view, const Vec3& point);
-
-// The mass law.
-inline Bands energyThrough(const Bands& mass) {
-  return mass.map([](float value) { return 1 / (1 + value * value); });
-}
 
 }  // namespace earshot::rays

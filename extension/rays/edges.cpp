@@ -3,6 +3,7 @@
 #include <queue>
 
 #include "rays/crossing.h"
+#include "rays/volume_edges.h"
 
 namespace earshot::rays {
 namespace {
@@ -18,18 +19,25 @@ constexpr double kLongEdgeMetres = 2;
 // Of the edges looked at, all but this share may turn out to be seams.
 constexpr size_t kLooksPerStretch = 24;
 
-Stretch posed(const Instance& instance, int32_t index) {
-  const Edge& edge = instance.mesh->edges[index];
+// `cells` is the length of an edge of a voxel grid.
+std::optional<Stretch> posed(const View& view, const Instance& instance, int32_t index, int32_t cells) {
+  const Mesh& mesh = *instance.mesh;
+  const bool isOfMesh = index >= 0 && index < std::ssize(mesh.edges);
+  const std::optional<Edge> found = mesh.volume ? edgeOf(*mesh.volume, {index, cells})
+                                    : isOfMesh  ? std::optional(mesh.edges[index])
+                                                : std::nullopt;
+  if (!found || !view.sees(instance.piece->parts[found->part])) return std::nullopt;
+  const Edge& edge = *found;
   const Transform& pose = instance.pose;
-  return {instance.piece->id,
-          index,
-          pose.apply(edge.from),
-          pose.turn(unit(edge.to - edge.from)),
-          0,
-          distance(edge.from, edge.to),
-          pose.turn(edge.wingA),
-          pose.turn(edge.wingB),
-          pose.turn(-unit(edge.wingA + edge.wingB))};
+  return Stretch{instance.piece->id,
+                 index,
+                 pose.apply(edge.from),
+                 pose.turn(unit(edge.to - edge.from)),
+                 0,
+                 distance(edge.from, edge.to),
+                 pose.turn(edge.wingA),
+                 pose.turn(edge.wingB),
+                 pose.turn(-unit(edge.wingA + edge.wingB))};
 }
 
 // A seam or a buried edge has no way round it from one face to the other.
@@ -90,11 +98,8 @@ void addExposed(const World& world, const Instance& instance, Stretch edge, std:
 
 std::optional<Stretch> Stretch::find(const View& view, int32_t piece, int32_t edge, double from, double to) {
   const Instance* instance = view.world.find(piece);
-  if (!instance || edge < 0 || edge >= std::ssize(instance->mesh->edges)) return std::nullopt;
-  if (!view.sees(instance->piece->parts[instance->mesh->edges[edge].part]) || !(from <= to)) return std::nullopt;
-  Stretch stretch = posed(*instance, edge);
-  stretch.from = from;
-  stretch.to = to;
+  std::optional<Stretch> stretch = instance && from <= to ? posed(view, *instance, edge, 1) : std::nullopt;
+  if (stretch) std::tie(stretch->from, stretch->to) = std::pair(from, to);
   return stretch;
 }
 
@@ -123,8 +128,9 @@ std::vector<Stretch> stretchesBetween(const View& view, const Vec3& a, const Vec
   struct Waiting {
     double rank;
     const Instance* instance;
-    // An edge, or the complement of a cluster.
+    // An edge, or the complement of a cluster or a chunk.
     int32_t index;
+    int32_t cells = 0;
     bool operator<(const Waiting& other) const {
       return std::tie(rank, instance, index) > std::tie(other.rank, other.instance, other.index);
     }
@@ -141,6 +147,17 @@ std::vector<Stretch> stretchesBetween(const View& view, const Vec3& a, const Vec
       const double way = distance(localA, cluster.centre) + distance(localB, cluster.centre) - 2 * cluster.radius;
       clusters.push_back({rankOf(way, cluster.longestEdge), &instance, ~index});
     }
+    const Volume* volume = instance.mesh->volume.get();
+    if (!volume) continue;
+    const double longest =
+        Chunk::kSide * std::max({length(volume->side(0)), length(volume->side(1)), length(volume->side(2))});
+    for (int32_t site = 0; site < std::ssize(volume->cells().sites); ++site) {
+      if (!mayHaveEdges(*volume, site)) continue;
+      const Cell corner = volume->cells().cornerOf(site);
+      const Vec3 centre = volume->pointAt(Vec3::read(corner.data()) + Vec3{1, 1, 1} * (Chunk::kSide / 2));
+      const double way = distance(localA, centre) + distance(localB, centre) - std::sqrt(3) * longest;
+      clusters.push_back({rankOf(way, longest), &instance, ~site});
+    }
   }
   std::priority_queue<Waiting> queue({}, std::move(clusters));
 
@@ -150,17 +167,22 @@ std::vector<Stretch> stretchesBetween(const View& view, const Vec3& a, const Vec
     queue.pop();
     const Instance& instance = *next.instance;
     if (next.index >= 0) {
-      addExposed(view.world, instance, posed(instance, next.index), stretches);
+      addExposed(view.world, instance, *posed(view, instance, next.index, next.cells), stretches);
       ++looks;
       continue;
     }
-    const EdgeCluster& cluster = instance.mesh->edgeClusters[~next.index];
-    for (int32_t index = cluster.first; index < cluster.first + cluster.count; ++index) {
-      if (!view.sees(instance.piece->parts[instance.mesh->edges[index].part])) continue;
-      const Stretch edge = posed(instance, index);
-      const Vec3 point = edge.at(edge.crossingBetween(a, b));
-      queue.push({rankOf(distance(a, point) + distance(point, b), edge.to), next.instance, index});
+    const auto offer = [&](int32_t index, int32_t cells) {
+      const std::optional<Stretch> edge = posed(view, instance, index, cells);
+      if (!edge) return;
+      const Vec3 point = edge->at(edge->crossingBetween(a, b));
+      queue.push({rankOf(distance(a, point) + distance(point, b), edge->to), next.instance, index, cells});
+    };
+    if (instance.mesh->volume) {
+      for (const VoxelEdge& edge : edgesOfChunk(*instance.mesh->volume, ~next.index)) offer(edge.name, edge.cells);
+      continue;
     }
+    const EdgeCluster& cluster = instance.mesh->edgeClusters[~next.index];
+    for (int32_t index = cluster.first; index < cluster.first + cluster.count; ++index) offer(index, 0);
   }
   return stretches;
 }

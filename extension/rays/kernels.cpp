@@ -7,7 +7,9 @@
 #include "rays/paint.h"
 #include "rays/placement.h"
 #include "rays/reflections.h"
+#include "rays/space_kernels.h"
 #include "rays/survey.h"
+#include "rays/voxel_kernels.h"
 
 namespace earshot::rays {
 namespace {
@@ -59,12 +61,8 @@ void makePiece(ScriptCall& call) {
   piece->mesh = call.handle<Mesh>(0);
   piece->id = call.integer(2);
   const std::span<const double> values = call.doubles(1, piece->mesh->partCount * At::stride);
-  for (size_t part = 0; part < piece->mesh->partCount; ++part) {
-    const double* row = &values[part * At::stride];
-    piece->parts.push_back({row[At::enabled] != 0, static_cast<int32_t>(row[At::body]),
-                            Bands::read(row + At::reflectance), Bands::read(row + At::scattering),
-                            Bands::read(row + At::massPerMetre), static_cast<float>(row[At::sheetMetres])});
-  }
+  for (size_t part = 0; part < piece->mesh->partCount; ++part)
+    piece->parts.push_back(Part::read(&values[part * At::stride]));
   call.returnHandle(std::move(piece));
 }
 
@@ -175,6 +173,14 @@ constexpr ScriptFunction kKernels[] = {
 
 }  // namespace
 
-std::span<const ScriptFunction> kernels() { return kKernels; }
+std::span<const ScriptFunction> kernels() {
+  static const std::vector<ScriptFunction> all = [] {
+    std::vector<ScriptFunction> joined;
+    for (const auto group : {std::span<const ScriptFunction>(kKernels), voxelKernels(), spaceKernels()})
+      joined.insert(joined.end(), group.begin(), group.end());
+    return joined;
+  }();
+  return all;
+}
 
 }  // namespace earshot::rays

@@ -1,8 +1,9 @@
-// Shapes placed together under one BVH. It never changes once built.
+// Shapes placed together under one BVH, or a voxel grid. It never changes once built.
 #pragma once
 
 #include "rays/bvh.h"
 #include "rays/shape.h"
+#include "rays/volume.h"
 
 namespace earshot::rays {
 
@@ -52,7 +53,10 @@ struct EdgeCluster {
 
 struct Mesh final : Shared {
   Mesh(std::span<const std::shared_ptr<Shape>> shapes, std::span<const Transform> transforms);
+  // It has a triangle for each way that a cell can face, every plane between cells as a surface, and an empty tree.
+  explicit Mesh(std::shared_ptr<const Volume> cells);
 
+  std::shared_ptr<const Volume> volume;
   // Everything else is relative to this, so that floats suffice far from the world's origin.
   Vec3 origin;
   size_t partCount = 0;

@@ -24,11 +24,25 @@ struct Neighbourhood {
   double clearance;
 };
 
+// The nearest face to either side along each axis of the grid. Corners are not looked for, so nothing is known to be
+// clear.
+void lookAroundVolume(const Instance& instance, const Vec3& point, double reach, Neighbourhood& around) {
+  for (const Triangle& facing : instance.mesh->triangles) {
+    const Ray ray{point, instance.pose.turn(facing.plane.normal), reach};
+    const Hit hit = firstFaceOfVolume(instance, ray);
+    if (!hit) continue;
+    const Plane plane{hit.outwards(), dot(hit.outwards(), ray.at(hit.metres))};
+    around.faces.push_back({plane, plane.heightOf(point), Fill::voxel});
+  }
+  around.clearance = 0;
+}
+
 Neighbourhood lookAround(const View& view, const Vec3& point, double reach) {
   Neighbourhood around{{}, reach};
   const World& world = view.world;
   world.bvh.near(point - world.origin, reach, [&](int slot) {
     const Instance& instance = world.instances[world.bvh.items[slot]];
+    if (instance.mesh->volume) lookAroundVolume(instance, point, reach, around);
     const Vec3 local = instance.pose.undo(point);
     instance.mesh->bvh.near(local, reach, [&](int leaf) {
       const TrianglePacket& packet = instance.mesh->packets[leaf];
@@ -66,7 +80,7 @@ void placePoint(const World& world, std::span<double> placement) {
   for (size_t index = 0; solid && index < around.faces.size(); ++index) {
     const NearFace face = around.faces[index];
     const Vec3 outside = point + face.plane.normal * (kStandOffMetres - face.height);
-    if (face.fill != Fill::convex || face.height > kOnFaceMetres || -face.height > reach || solidAround(view, outside))
+    if (!isKnownSolid(face.fill) || face.height > kOnFaceMetres || -face.height > reach || solidAround(view, outside))
       continue;
     point = outside;
     solid = nullptr;
@@ -77,7 +91,7 @@ void placePoint(const World& world, std::span<double> placement) {
     const double height = face.plane.heightOf(point);
     if (solid || std::abs(height) >= kStandOffMetres) continue;
     const bool isOnIt = std::abs(height) < kOnFaceMetres;
-    const double side = !isOnIt ? height : face.fill == Fill::convex ? 1 : face.plane.heightOf(towards);
+    const double side = !isOnIt ? height : isKnownSolid(face.fill) ? 1 : face.plane.heightOf(towards);
     const Vec3 moved = point + face.plane.normal * (std::copysign(kStandOffMetres, side) - height);
     if (isOnIt ? !solidAround(view, moved) : !view.isBlocked(Ray::between(point, moved))) point = moved;
   }

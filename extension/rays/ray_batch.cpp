@@ -61,7 +61,9 @@ class Tracer {
     const unsigned fanRays = std::bit_ceil(static_cast<unsigned>(std::clamp(query_[Query::fanRays], 1.0, 65536.0)));
     Transform rotation;
     size_t count = 0, longCount = 0;
-    for (; count < fanRays || isWithin(query_[Query::segments]); ++count) {
+    // The inside of a solid is no room: whoever is buried hears only what passes through it.
+    const Part* grave = solidAround({view_.world, 0, true}, batch_.origin);
+    for (; count < fanRays || (!grave && isWithin(query_[Query::segments])); ++count) {
       if (count % fanRays == 0) rotation = random_.rotation();
       // In bit-reversed order, any first part of a fan is spread over the whole sphere.
       unsigned index = 0;
@@ -71,8 +73,12 @@ class Tracer {
       const bool isLong = count == 0 || isWithin(query_[Query::segments]);
       longCount += isLong;
       notesChains_ = count < fanRays;
-      follow({{batch_.origin, direction}, {Bands::all(1), 0, static_cast<int32_t>(count)}, {}},
-             isLong ? kMaxBounces : kMaxOrder);
+      const Walker walker{{batch_.origin, direction}, {Bands::all(1), 0, static_cast<int32_t>(count)}, {}, 0, !grave};
+      if (grave) {
+        arrivals_.push_back({walker, Bands::all(1), Bands::all(1)});
+      } else {
+        follow(walker, isLong ? kMaxBounces : kMaxOrder);
+      }
     }
     notesChains_ = false;
     share(4 * kPi / static_cast<double>(count), 4 * kPi / static_cast<double>(longCount));
@@ -126,6 +132,7 @@ class Tracer {
 
       const Part& part = hit.part();
       const Vec3 normal = hit.normalFacing(walker.ray.direction);
+      walker.isChain = walker.isChain && !hit.isOnStep(walker.ray);
       walker.ray.origin = justBefore(walker.ray, hit.metres);
       walker.passage.metres += static_cast<float>(hit.metres);
       noteArrival(walker, part, audible);
@@ -176,9 +183,9 @@ class Tracer {
       batch_.scatterPoints.add(walker.ray.origin - batch_.origin, normal, 0);
       batch_.scatterPassages.push_back(scattered);
     }
-    walker.isChain &= hit.instance->mesh->surfaces[hit.triangle->surface].area >= query_[Query::smallestMirrorArea];
+    walker.isChain &= hit.instance->mesh->surfaces[hit.surface].area >= query_[Query::smallestMirrorArea];
     if (!walker.isChain) return;
-    walker.chain.extend({hit.instance->piece->id, hit.triangle->surface});
+    walker.chain.extend({hit.instance->piece->id, hit.surface});
     if (notesChains_) batch_.chains.push_back(walker.chain);
   }
 

@@ -61,10 +61,10 @@ bool findBounces(const World& world, const Chain& chain, const Pair& pair, Mirro
 Bands energyAlong(const View& view, const Pair& pair, std::span<const Mirror> mirrors) {
   Bands energy = Bands::all(1);
   for (const Mirror& mirror : mirrors) {
-    const Hit hit =
-        view.closest({mirror.point + mirror.plane.normal * kLiftMetres, -mirror.plane.normal, 2 * kLiftMetres});
-    if (hit.instance != mirror.instance || hit.triangle->surface != mirror.surface) return {};
-    if (hit.triangle->fill == Fill::convex && dot(hit.outwards(), mirror.plane.normal) < 0) return {};
+    const Ray down{mirror.point + mirror.plane.normal * kLiftMetres, -mirror.plane.normal, 2 * kLiftMetres};
+    const Hit hit = view.closest(down);
+    if (hit.instance != mirror.instance || hit.surface != mirror.surface || hit.isOnStep(down)) return {};
+    if (isKnownSolid(hit.triangle->fill) && dot(hit.outwards(), mirror.plane.normal) < 0) return {};
     energy = energy * hit.part().reflectance * (Bands::all(1) - hit.part().scattering);
   }
   // The legs join end to end, so no wall can slip between two of them.

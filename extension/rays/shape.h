@@ -16,7 +16,11 @@ enum class Fill : uint8_t {
   closed,
   // Known to be solid.
   convex,
+  // A face of a voxel grid, whose cells say what is solid.
+  voxel,
 };
+
+inline bool isKnownSolid(Fill fill) { return fill == Fill::convex || fill == Fill::voxel; }
 
 struct Shape final : Shared {
   struct Face {

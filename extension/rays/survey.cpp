@@ -1,6 +1,7 @@
 #include "rays/survey.h"
 
 #include "layouts.h"
+#include "rays/crossing.h"
 #include "rays/sampling.h"
 
 namespace earshot::rays {
@@ -85,7 +86,9 @@ void surveySource(const World& world, const Pair& pair, int bounces, std::span<d
   }
   survey[layout::Survey::detectorRadius] = radius;
   survey[layout::Survey::detectorVolume] = volume;
-  if (bounces > 0) reverberantEnergy(view, pair, hits, bounces).write(&survey[layout::Survey::reverberantEnergy]);
+  if (bounces == 0) return;
+  const bool isBuried = solidAround({world, pair.ignoredBody, true}, pair.source);
+  (isBuried ? Bands{} : reverberantEnergy(view, pair, hits, bounces)).write(&survey[layout::Survey::reverberantEnergy]);
 }
 
 }  // namespace earshot::rays

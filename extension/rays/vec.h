@@ -17,7 +17,7 @@ struct Vec3 {
 
   template <typename Number>
   static Vec3 read(const Number* values) {
-    return {values[0], values[1], values[2]};
+    return {static_cast<double>(values[0]), static_cast<double>(values[1]), static_cast<double>(values[2])};
   }
   template <typename Number>
   void write(Number* values) const {

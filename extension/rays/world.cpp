@@ -26,6 +26,16 @@ Box boundsOf(const Instance& instance, const Vec3& origin) {
 
 }  // namespace
 
+Part Part::read(const double* row) {
+  namespace At = layout::Part;
+  return {row[At::enabled] != 0,
+          static_cast<int32_t>(row[At::body]),
+          Bands::read(row + At::reflectance),
+          Bands::read(row + At::scattering),
+          Bands::read(row + At::massPerMetre),
+          static_cast<float>(row[At::sheetMetres])};
+}
+
 World::World(std::vector<Instance> posed, const World* previous) : instances(std::move(posed)) {
   std::erase_if(instances, [](const Instance& instance) {
     const Transform& pose = instance.pose;
@@ -36,7 +46,10 @@ World::World(std::vector<Instance> posed, const World* previous) : instances(std
   if (!instances.empty()) origin = instances.front().pose.origin;
   std::vector<Box> boxes;
   boxes.reserve(instances.size());
-  for (const Instance& instance : instances) boxes.push_back(boundsOf(instance, origin));
+  for (const Instance& instance : instances) {
+    boxes.push_back(boundsOf(instance, origin));
+    if (instance.mesh->volume) volumes.push_back(&instance);
+  }
   bvh = Bvh(boxes, 1);
   const bool isSameLevel = previous && staticPiecesOf(*previous) == staticPiecesOf(*this);
   exposedEdges = isSameLevel ? previous->exposedEdges : std::make_shared<ExposedEdges>();

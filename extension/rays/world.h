@@ -9,6 +9,9 @@
 namespace earshot::rays {
 
 struct Part {
+  // From a layout::Part.
+  static Part read(const double* row);
+
   bool enabled = true;
   int32_t body = 0;
   Bands reflectance, scattering, massPerMetre;
@@ -47,6 +50,8 @@ struct World final : Shared {
 
   // In order of piece id.
   std::vector<Instance> instances;
+  // Those that are voxel grids.
+  std::vector<const Instance*> volumes;
   // Relative to `origin`, with one instance a leaf.
   Bvh bvh;
   Vec3 origin;

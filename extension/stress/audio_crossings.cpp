@@ -12,6 +12,7 @@ namespace {
 using Voices = std::vector<std::shared_ptr<dsp::Voice>>;
 
 constexpr int kFrames = 300;
+constexpr int kMostFrames = 10 * kFrames;
 constexpr int kBuses = 3;
 constexpr size_t kMostVoices = 10;
 constexpr int kRatesHz[] = {48000, 11025, 192000, 44100};
@@ -59,7 +60,7 @@ class Game {
         audio_(*renderer_, *inlet_) {}
 
   Counts play() {
-    for (int frame = 0; frame < kFrames; ++frame) {
+    for (int frame = 0; frame < kFrames || (frame < kMostFrames && !hasDoneEnough()); ++frame) {
       audio_.allow(1 + dice_.oneIn(8));
       if (openBuses_ < kBuses && frame % 40 == 0) renderer_->openBus(openBuses_++);
       if (voices_.size() < kMostVoices && dice_.oneIn(3)) start();
@@ -87,6 +88,12 @@ class Game {
   }
 
  private:
+  // The dice follow the threads' timing, so a run goes on until each of these has happened often.
+  bool hasDoneEnough() {
+    return counts_["streams"] > 30 && counts_["inlets"] > 4 && counts_["busChanges"] > 60 && counts_["cuts"] > 4 &&
+           simulation_.tableCount() > 100 && audio_.soundingBlocks() > 200;
+  }
+
   std::unique_ptr<dsp::Sound> makeNoise() {
     const auto noise = [&] { return std::make_unique<Noise>(dice_, dice_.below(20000), aliveSounds_); };
     if (!dice_.oneIn(4)) return noise();

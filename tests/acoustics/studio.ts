@@ -12,6 +12,7 @@ import { Geometry } from "../../ts/acoustics/geometry.ts";
 import type { Kernels } from "../../ts/acoustics/kernels.ts";
 import { Primitives } from "../../ts/acoustics/shapes.ts";
 import { Simulation } from "../../ts/acoustics/simulation.ts";
+import type { Sky } from "../../ts/acoustics/sky/fan.ts";
 import { apply, compose, IDENTITY, scaling, type Transform, turn, vector } from "../../ts/acoustics/vector.ts";
 import { Tap, TapTable } from "../../ts/shared/layouts.ts";
 import type { Material } from "../../ts/shared/materials.ts";
@@ -149,6 +150,7 @@ export class Studio {
   private readonly heard: Heard[] = [];
   private groups = 0;
   listener: Triple = [0, 0, 0];
+  sky?: Sky;
   seconds = 0;
   sincePhysicsSeconds = 0;
 
@@ -230,10 +232,12 @@ export class Studio {
     let solved = 0;
     for (let done = 0; done < count; done++) {
       this.seconds += TICK_SECONDS;
+      this.director.probe(this.observe(), () => true);
       const reply = this.simulation.tick(this.director.nextTick(this.observe()));
       this.director.takeReply(reply);
       for (const heard of this.heard) heard.pitch = reply.pitches.find(({ id }) => id === heard.id)?.pitch ?? 1;
       solved = reply.solvedCount;
+      this.sky = reply.sky;
     }
     return solved;
   }
@@ -252,7 +256,9 @@ export class Studio {
 
   private observe() {
     const clock = { seconds: this.seconds, sincePhysicsSeconds: this.sincePhysicsSeconds };
-    return { clock, stage: this.geometry.stage(), listener: apply(this.placement, at(this.listener)) };
+    const stage = this.geometry.stage();
+    const space = this.director.conditions.late === "probe" ? kernels.spaceOfWorld(stage.world) : undefined;
+    return { clock, stage, space, listener: apply(this.placement, at(this.listener)) };
   }
 }
 

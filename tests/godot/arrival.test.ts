@@ -13,9 +13,10 @@ test("a level is waited for from its first node until it is ready, and an edit i
   expect(arrival.isUnderWay()).toBe(false);
 });
 
-test("a level that takes long is waited for 15 frames", () => {
+test("a level that takes long is waited for as long as is asked", () => {
   const arrival = new Arrival({ isReady: false, isBlank: true });
   let frames = 0;
-  for (; arrival.isUnderWay() && frames < 100; frames++) arrival.endFrame();
+  for (; arrival.isUnderWay(15) && frames < 100; frames++) arrival.endFrame();
   expect(frames).toBe(15);
+  expect(arrival.isUnderWay()).toBe(true);
 });

@@ -14,6 +14,7 @@ const SCRIPT_TYPES: Record<string, string> = {
   StringName: "string",
   NodePath: "string",
   Vector3: "Vector3",
+  Vector3i: "Vector3",
   Plane: "Plane",
   Basis: "Basis",
   Transform3D: "Transform3D",
@@ -30,7 +31,7 @@ const SCRIPT_TYPES: Record<string, string> = {
 };
 
 /** These come out of Godot flat, so going in they need `typed()`. */
-const ONE_WAY_TYPES = new Set(["Plane", "Basis", "PackedVector2Array", "PackedVector3Array"]);
+const ONE_WAY_TYPES = new Set(["Vector3i", "Plane", "Basis", "PackedVector2Array", "PackedVector3Array"]);
 
 /** Methods that the bridge calls by pointer. */
 const HASHED_METHODS = ["Object.notification", "AudioStreamPlayback.mix_audio", "PackedVector2Array.size"];

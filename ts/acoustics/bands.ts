@@ -11,3 +11,8 @@ export function readBands(values: Float64Array, at: number): BandValues {
 export function amplitudeOfDb(decibels: number): number {
   return 10 ** (decibels / 20);
 }
+
+/** `share` of the way from one to the other. */
+export function mixBands(from: BandValues, to: BandValues, share: number): BandValues {
+  return perBand((band) => from[band] + share * (to[band] - from[band]));
+}

@@ -50,6 +50,13 @@ function rowOf(material: Material): Float64Array {
   return row;
 }
 
+/** One row of parts. Null is a part that sound does not meet. */
+export function partRow(material: Material | null, group: number): Float64Array {
+  const row = material ? rowOf(material).slice() : new Float64Array(Part.stride);
+  row[Part.body] = group;
+  return row;
+}
+
 export function packParts(kernels: Kernels, { solids, group }: Body): Float64Array {
   const materials: (Material | null)[] = [];
   for (const { shape, material, paints = [] } of solids) {

@@ -1,6 +1,7 @@
 // What the game asks of the simulation. All of it is plain data, so that it can cross threads.
 import type { BandValues } from "../shared/materials.ts";
 import { airAbsorption } from "./air.ts";
+import type { BedCopy } from "./sky/bed.ts";
 import type { Vector } from "./vector.ts";
 
 export interface Conditions {
@@ -9,6 +10,9 @@ export interface Conditions {
   travelTime: boolean;
   diffraction: boolean;
   early: "traced" | "ism" | "off";
+  late: "traced" | "probe";
+  probeRays: number;
+  probeBounces: number;
 }
 
 export const DEFAULT_CONDITIONS: Conditions = {
@@ -17,6 +21,9 @@ export const DEFAULT_CONDITIONS: Conditions = {
   travelTime: true,
   diffraction: true,
   early: "traced",
+  late: "traced",
+  probeRays: 128,
+  probeBounces: 4,
 };
 
 /** Departures from physics. Gains are amplitudes. */
@@ -69,6 +76,10 @@ export interface SourceTraits {
   carrier: number;
   /** A static body that it belongs to, or 0. It is left out only if it encloses the source. */
   housing: number;
+  /** The body that the probe's rays pass through, or 0. */
+  probeBody: number;
+  /** For a sound that comes from the sky, and has no place. */
+  bed?: BedCopy[];
 }
 
 export interface SourcePose {
@@ -82,4 +93,5 @@ export const DEFAULT_TRAITS: SourceTraits = {
   direction: PHYSICAL,
   carrier: 0,
   housing: 0,
+  probeBody: 0,
 };

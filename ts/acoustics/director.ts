@@ -3,11 +3,15 @@ import { type Conditions, DEFAULT_CONDITIONS, type SourcePose, type SourceTraits
 import { emptyField, type Field, isUsable, type Standpoint, thinField, usableField } from "./field.ts";
 import type { Stage } from "./geometry.ts";
 import type { Layout } from "./image-sources.ts";
-import type { Kernels } from "./kernels.ts";
+import type { Kernels, Space } from "./kernels.ts";
 import { place } from "./placement.ts";
+import type { Outlook, Subject } from "./probe/prober.ts";
+import type { Reading } from "./probe/reading.ts";
+import type { Room } from "./probe/room.ts";
+import { Rota } from "./probe/rota.ts";
 import { LISTENER_REACH_METRES, type Moment, type Scene, setScene } from "./scene.ts";
 import type { TickReply, TickRequest } from "./simulation.ts";
-import { newSource, type Solution, solveSource } from "./source.ts";
+import { newSource, type Solution, type Source, solveSource } from "./source.ts";
 import { advanceTrack, type Clock, positionAt, startTrack, type Track } from "./track.ts";
 import { distance, isFiniteVector, type Vector, ZERO } from "./vector.ts";
 
@@ -16,6 +20,8 @@ export interface Observation {
   clock: Clock;
   stage: Stage;
   listener: Vector;
+  /** What the probe casts its rays in, while it is on. */
+  space?: Space;
 }
 
 /** How much of its frame a sound may take. With none given, it takes what it needs. */
@@ -34,7 +40,8 @@ export function isUsablePoint(point: Vector): boolean {
 }
 
 export class Director<Outlet> {
-  private conditions = DEFAULT_CONDITIONS;
+  readonly rota: Rota;
+  conditions = DEFAULT_CONDITIONS;
   private layout?: Layout;
   private edition = 0;
   private delayEdition = 0;
@@ -42,6 +49,7 @@ export class Director<Outlet> {
   private postedField?: Field;
   private thin: Field;
   private listener?: Track;
+  private listenerJumps = 0;
   private isCut = false;
   private nextId = 1;
   private news: Pick<TickRequest<Outlet>, "started" | "changed" | "ended"> = { started: [], changed: [], ended: [] };
@@ -49,6 +57,7 @@ export class Director<Outlet> {
   constructor(private readonly kernels: Kernels) {
     this.field = emptyField(kernels);
     this.thin = this.field;
+    this.rota = new Rota(kernels);
   }
 
   get tracedBatches(): number {
@@ -58,6 +67,7 @@ export class Director<Outlet> {
   setConditions(conditions: Conditions): void {
     const { speedOfSound, travelTime } = this.conditions;
     if (conditions.speedOfSound !== speedOfSound || conditions.travelTime !== travelTime) this.delayEdition++;
+    if (conditions.late !== this.conditions.late) this.rota.doubt();
     this.conditions = conditions;
     this.edition++;
   }
@@ -82,15 +92,35 @@ export class Director<Outlet> {
   ): { id: number; outlet: Outlet } {
     const scene = this.sceneAtListener(seen, haste);
     const source = newSource(traits, pose, seen.clock);
+    const subject = { position: pose.position, traits };
+    source.reading = this.readingOf(subject, seen, !haste?.isBare);
     const outlet = open(solveSource(source, scene));
-    this.news.started.push({ id: this.nextId, outlet, source });
-    return { id: this.nextId++, outlet };
+    return { id: this.enrol(outlet, source, subject), outlet };
   }
 
   /** For a sound that can do without a table until the next tick. */
   join(clock: Clock, traits: SourceTraits, pose: SourcePose, outlet: Outlet): number {
-    this.news.started.push({ id: this.nextId, outlet, source: newSource(traits, pose, clock) });
-    return this.nextId++;
+    return this.enrol(outlet, newSource(traits, pose, clock), { position: pose.position, traits });
+  }
+
+  /** Undefined while the probe is off. */
+  readingOf(subject: Subject, seen: Observation, probes: boolean): Reading | undefined {
+    const outlook = this.outlookOf(seen);
+    if (outlook && !this.rota.prober.knowsRoomAt(outlook.listener)) this.rota.prober.followListener(outlook);
+    return outlook && this.rota.prober.read(subject, outlook, probes);
+  }
+
+  /** The probe's estimate, eased. */
+  listenerRoom(seen: Observation): Room {
+    const outlook = this.outlookOf(seen);
+    if (outlook) this.rota.prober.followListener(outlook);
+    return this.rota.prober.room;
+  }
+
+  /** Call it each frame while the probe is on. */
+  probe(seen: Observation, hasTime: () => boolean): void {
+    const outlook = this.outlookOf(seen);
+    if (outlook) this.news.changed.push(...this.rota.work(outlook, hasTime));
   }
 
   /** The scene as it is now, between two ticks. */
@@ -100,8 +130,9 @@ export class Director<Outlet> {
       this.listener && { ...this.listener, past: this.listener.past.slice(), jitter: [...this.listener.jitter] },
       seen,
     );
-    if (listener.jumps !== this.listener?.jumps) this.listener = listener;
+    if (listener.jumps !== this.listener?.jumps) this.setListener(listener);
     const moment = this.momentOf(seen, listener);
+    if (this.conditions.late === "probe") return setScene(this.kernels, moment, () => this.field);
     if (haste?.isBare) {
       moment.conditions = { ...this.conditions, early: "off", diffraction: false };
       return setScene(this.kernels, moment, (standpoint) => {
@@ -118,19 +149,25 @@ export class Director<Outlet> {
     const moment = this.momentOf(seen, { ...startTrack(seen.listener, seen.clock), state: "still" });
     moment.conditions = { ...this.conditions, travelTime: true };
     return setScene(kernels, moment, (standpoint) =>
-      withRays ? thinField(kernels, kernels.noChains(), standpoint, () => false) : emptyField(kernels),
+      withRays && !seen.space ? thinField(kernels, kernels.noChains(), standpoint, () => false) : emptyField(kernels),
     );
   }
 
   move(id: number, pose: SourcePose): void {
-    if (isUsablePoint(pose.position) && isFiniteVector(pose.forwards)) this.news.changed.push({ id, pose });
+    if (!isUsablePoint(pose.position) || !isFiniteVector(pose.forwards)) return;
+    this.news.changed.push({ id, pose });
+    const subject = this.rota.subjects.get(id);
+    if (subject) subject.position = pose.position;
   }
 
   retune(id: number, traits: SourceTraits): void {
     this.news.changed.push({ id, traits });
+    const subject = this.rota.subjects.get(id);
+    if (subject) subject.traits = traits;
   }
 
   end(id: number): void {
+    this.rota.subjects.delete(id);
     // While no tick runs, news must not pile up.
     const index = this.news.started.findIndex((started) => started.id === id);
     if (index < 0) this.news.ended.push(id);
@@ -138,11 +175,13 @@ export class Director<Outlet> {
   }
 
   nextTick(seen: Observation): TickRequest<Outlet> {
-    this.listener = this.follow(this.listener, seen);
+    const listener = this.follow(this.listener, seen);
+    this.setListener(listener);
     const request = {
-      moment: this.momentOf(seen, this.listener),
+      moment: this.momentOf(seen, listener),
       edition: this.edition,
       field: this.field,
+      skyFan: this.rota.takeSkyFan(),
       ...this.news,
     };
     this.news = { started: [], changed: [], ended: [] };
@@ -153,6 +192,28 @@ export class Director<Outlet> {
   takeReply(reply: TickReply): void {
     // A field traced here in the meantime is the newer.
     if (this.field === this.postedField) this.field = reply.field;
+  }
+
+  private setListener(track: Track): void {
+    if (track.jumps !== this.listenerJumps) this.rota.doubt();
+    this.listener = track;
+    this.listenerJumps = track.jumps;
+  }
+
+  private enrol(outlet: Outlet, source: Source, subject: Subject): number {
+    this.news.started.push({ id: this.nextId, outlet, source });
+    this.rota.subjects.set(this.nextId, subject);
+    return this.nextId++;
+  }
+
+  private outlookOf({ space, listener, clock }: Observation): Outlook | undefined {
+    if (!space || !isUsablePoint(listener)) return undefined;
+    return {
+      space,
+      conditions: this.conditions,
+      listener: this.rota.prober.standing(space, listener),
+      seconds: clock.seconds,
+    };
   }
 
   private fieldAt(standpoint: Standpoint, haste: Haste | undefined): Field {

@@ -1,10 +1,13 @@
 // The direct sound and the echoes of one source, from whichever early engine is on.
 import { Tap } from "../shared/layouts.ts";
+import type { BandValues } from "../shared/materials.ts";
+import { perBand } from "./bands.ts";
 import { type DirectState, directPaths, findShelter, type KeyedPath, newDirectState } from "./direct.ts";
 import type { Encounter } from "./encounter.ts";
 import { solveImageSources } from "./image-sources.ts";
 import { type Chains, newEchogram } from "./kernels.ts";
-import { tapRows } from "./tap-table.ts";
+import { mirroredPaths, type Reading } from "./probe/reading.ts";
+import { energyOfRows, tapRows } from "./tap-table.ts";
 import { TUNING } from "./tuning.ts";
 
 export interface EarlyState {
@@ -68,4 +71,21 @@ export function solveEarly(state: EarlyState, encounter: Encounter, motion: Moti
     if (echoes.length === 0) carried = kernels.noChains();
   }
   return { direct: tapRows(directPaths(state.direct, encounter, shelter, motion.metres)), echoes, folded, carried };
+}
+
+/** The same from a reading of the probe. `untapped` is the energy of the echoes that belongs to the tail. */
+export function probeEarly(
+  state: EarlyState,
+  encounter: Encounter,
+  reading: Reading,
+  movedMetres: number,
+): Pick<EarlySound, "direct" | "echoes"> & { untapped: BandValues } {
+  const { conditions, layout } = encounter.scene;
+  const mirrored = tapRows(strongest(mirroredPaths(reading, encounter)));
+  const solved =
+    conditions.early === "ism" && layout ? solveImageSources(layout, encounter, reading.shelter) : undefined;
+  const echoes = conditions.early === "traced" ? mirrored : tapRows(strongest(solved?.echoes ?? []));
+  const [found, tapped] = [energyOfRows(mirrored), energyOfRows(echoes)];
+  const direct = tapRows(directPaths(state.direct, encounter, solved?.shelter ?? reading.shelter, movedMetres));
+  return { direct, echoes, untapped: perBand((band) => found[band] - tapped[band]) };
 }

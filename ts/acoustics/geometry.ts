@@ -1,10 +1,11 @@
 // Bodies in, a world out. Static bodies that come together are one batch, and batches are merged into a few pieces.
 // An edit touches one small piece; a piece that takes long to build joins the world when it is ready.
-import { Pose } from "../shared/layouts.ts";
 import { type Body, joinArrays, joinPacked, type Packed, packBody, packParts, type Solid } from "./body.ts";
 import type { Kernels, Mesh, Pending, Piece, World } from "./kernels.ts";
 import { isInstanced, type LaterBuilder, Meshes, type SharedMesh } from "./meshes.ts";
-import { compose, displacement, IDENTITY, invertRigid, rigidPart, type Transform, writeTransform } from "./vector.ts";
+import { compose, displacement, IDENTITY, invertRigid, rigidPart, type Transform } from "./vector.ts";
+import { Volumes } from "./volumes.ts";
+import { makeWorld } from "./world.ts";
 
 /** The geometry at one moment. */
 export interface Stage {
@@ -59,6 +60,7 @@ const shapesOf = (batches: Batch[]) => batches.reduce((sum, batch) => sum + batc
 export class Geometry {
   /** Instances count once. */
   maxTriangles = Infinity;
+  readonly volumes: Volumes;
   private builtTriangles = 0;
   private placedTriangles = 0;
   private readonly meshes: Meshes;
@@ -76,7 +78,8 @@ export class Geometry {
     later?: LaterBuilder,
   ) {
     this.meshes = new Meshes(kernels, later);
-    this.current = { world: kernels.makeWorld([], new Float64Array(0), []), edition: 0, stir: 0 };
+    this.volumes = new Volumes(kernels, () => this.nextPieceId++);
+    this.current = { world: makeWorld(kernels, []), edition: 0, stir: 0 };
   }
 
   /** True while some body has yet to join the world. */
@@ -163,21 +166,21 @@ export class Geometry {
     if (this.waiting.size > 0) this.buildWaiting();
     for (const holding of this.building) if (holding.mesh()) this.admit(holding);
     if (this.building.size === 0 && this.isEdited) this.mergeWith([]);
+    const upheaval = this.volumes.takeUpheaval();
+    this.isEdited ||= upheaval.isEdited;
+    this.stir = Math.max(this.stir, Math.min(upheaval.stir, MOST_STIR_AT_ONCE));
     if (!this.isEdited && this.stir === 0) return this.current;
-    const poses = new Float64Array(this.live.size * Pose.stride);
-    const pieces = [...this.live].map((holding, index) => {
-      writeTransform(poses, index * Pose.stride, holding.pose);
-      poses[index * Pose.stride + Pose.moving] = Number(holding.kind === "mover");
+    const posed = [...this.live].map((holding) => {
       holding.piece ??= this.kernels.makePiece(
         holding.mesh() as Mesh,
         joinArrays(holding.batches.map((batch) => batch.parts)),
         holding.id,
       );
-      return holding.piece;
+      return { piece: holding.piece, pose: holding.pose, isMoving: holding.kind === "mover" };
     });
     const { world, edition, stir } = this.current;
     this.current = {
-      world: this.kernels.makeWorld(pieces, poses, [world]),
+      world: makeWorld(this.kernels, [...posed, ...this.volumes.all], [world]),
       edition: edition + Number(this.isEdited),
       stir: stir + this.stir,
     };
@@ -187,7 +190,7 @@ export class Geometry {
   }
 
   counts(): { pieces: number; triangles: number } {
-    return { pieces: this.live.size, triangles: this.placedTriangles };
+    return { pieces: this.live.size + this.volumes.size, triangles: this.placedTriangles };
   }
 
   private noteStir(body: Body, metres: number): void {

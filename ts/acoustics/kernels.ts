@@ -12,12 +12,54 @@ export type World = Handle<"world">;
 export type Rays = Handle<"rays">;
 export type Chains = Handle<"chains">;
 
+export type Space = Handle<"space">;
+/** Unlike the others it changes, and stays on its thread. */
+export type VoxelGrid = Handle<"voxels">;
+
 export type Buffer = Handle<"buffer">;
 
 /** Undefined until the work is done. */
 export type Pending<Result> = () => Result | undefined;
 
-export interface Kernels {
+/** A box is its low cell, and the cell just past its high one. Each edit returns how many cells it has changed. */
+interface VoxelKernels {
+  makeVoxelGrid(size: Int32Array): VoxelGrid;
+  /** Pairs of a value and its part, which is -1 for air. */
+  setVoxelTable(grid: VoxelGrid, pairs: Int32Array, fallbackPart: number): void;
+  voxelAt(grid: VoxelGrid, cell: Int32Array): number;
+  fillVoxels(grid: VoxelGrid, box: Int32Array, value: number): number;
+  /** The cells whose centres the transform takes to within 1 of the origin. */
+  fillVoxelBall(grid: VoxelGrid, box: Int32Array, intoBall: Float64Array, value: number): number;
+  writeVoxelBytes(grid: VoxelGrid, box: Int32Array, values: Uint8Array): number;
+  writeVoxelInts(grid: VoxelGrid, box: Int32Array, values: Int32Array): number;
+  writeVoxelColours(grid: VoxelGrid, box: Int32Array, rgba: Float32Array): number;
+  /** Since the grid was made. */
+  replacedChunks(grid: VoxelGrid): number;
+  /** The grid as it is now, with the columns of `stretch` as the sides of a cell. It copies no cells. */
+  buildVoxelMesh(grid: VoxelGrid, stretch: Float64Array): Mesh;
+  /** Finds now what would otherwise be found when a sound first needs it. */
+  prepareEdges(mesh: Mesh): Mesh;
+  edgeCount(mesh: Mesh): number;
+}
+
+/** ts/shared/space-layouts.ts describes their arrays. */
+interface SpaceKernels {
+  spaceOfWorld(world: World): Space;
+  isBuried(space: Space, point: Float64Array): number;
+  /** `ends` gets some points of the last bounce. Returns how many. */
+  probeSpace(space: Space, query: Float64Array, sums: Float64Array, ends: Float64Array): number;
+  probeCover(space: Space, pair: Float64Array, cover: Float64Array): void;
+  checkMirrors(space: Space, pair: Float64Array, walls: Float64Array, energies: Float64Array): void;
+  /** Moves the pair's source out of a face that it is on or just behind. */
+  clearSource(space: Space, pair: Float64Array): void;
+  traceSky(space: Space, query: Float64Array, fan: Float64Array): void;
+  /** Returns 1 where there is one. */
+  findRainSpot(space: Space, spot: Float64Array): number;
+  /** How many of the rays meet nothing. */
+  countClear(space: Space, sighting: Float64Array, points: Float64Array): number;
+}
+
+export interface Kernels extends VoxelKernels, SpaceKernels {
   layoutVersion(): number;
 
   /** Nine floats a triangle, clockwise from the front. */

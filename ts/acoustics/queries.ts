@@ -2,9 +2,10 @@
 import { Tap, TapTable } from "../shared/layouts.ts";
 import type { BandValues } from "../shared/materials.ts";
 import { perBand } from "./bands.ts";
-import { DEFAULT_TRAITS, type SourceTraits } from "./conditions.ts";
+import { DEFAULT_TRAITS } from "./conditions.ts";
 import { AIR_KEY_LIMIT, directPaths, findShelter, newDirectState } from "./direct.ts";
 import { Encounter } from "./encounter.ts";
+import type { Reading } from "./probe/reading.ts";
 import type { Scene } from "./scene.ts";
 import { newSource, solveSource } from "./source.ts";
 import { KEY_RANGE } from "./tap-table.ts";
@@ -29,17 +30,19 @@ export interface Hearing {
 const PHYSICAL_FALLOFF = { exponent: 1, unitMetres: 1, loudest: Infinity, maxMetres: 0 };
 
 /** The share of a sound's direct energy that cover leaves, in the low and mid bands. Far cheaper than `hear`. */
-export function shareHeard(scene: Scene, position: Vector): number {
+export function shareHeard(scene: Scene, position: Vector, reading?: Reading): number {
   const encounter = new Encounter(scene, DEFAULT_TRAITS, startTrack(position, scene.clock).past, vector(0, 0, -1));
   const state = newDirectState();
-  const paths = directPaths(state, encounter, findShelter(state, encounter, scene.conditions.diffraction, true), 0);
+  const shelter = reading?.shelter ?? findShelter(state, encounter, scene.conditions.diffraction, true);
+  const paths = directPaths(state, encounter, shelter, 0);
   const energyOf = ({ gain }: { gain: BandValues }) => gain[0] ** 2 + gain[1] ** 2;
   return paths.reduce((sum, path) => sum + energyOf(path), 0) / energyOf(encounter.straight) || 0;
 }
 
-export function hear(scene: Scene, position: Vector, bodies?: Pick<SourceTraits, "carrier" | "housing">): Hearing {
-  const traits = { ...DEFAULT_TRAITS, ...bodies, falloff: PHYSICAL_FALLOFF };
-  const { table } = solveSource(newSource(traits, { position, forwards: vector(0, 0, -1) }, scene.clock), scene);
+export function hear(scene: Scene, position: Vector, reading?: Reading): Hearing {
+  const traits = { ...DEFAULT_TRAITS, falloff: PHYSICAL_FALLOFF };
+  const source = newSource(traits, { position, forwards: vector(0, 0, -1) }, scene.clock);
+  const { table } = solveSource({ ...source, reading }, scene);
   const { listener, conditions } = scene;
   const metres = distance(position, listener.position);
   const heard = {

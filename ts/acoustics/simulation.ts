@@ -2,8 +2,13 @@
 import type { SourcePose, SourceTraits } from "./conditions.ts";
 import { advanceField, type Field } from "./field.ts";
 import type { Kernels } from "./kernels.ts";
-import { type Moment, setScene } from "./scene.ts";
+import type { Reading } from "./probe/reading.ts";
+import { type Moment, type Scene, setScene } from "./scene.ts";
+import { bedTable } from "./sky/bed.ts";
+import { Dome } from "./sky/dome.ts";
+import { castFan, type Sky } from "./sky/fan.ts";
 import { moveSource, type Source, solveSource } from "./source.ts";
+import { TUNING } from "./tuning.ts";
 import { distance, length } from "./vector.ts";
 
 /** `Outlet` is where a source's tables go. */
@@ -14,8 +19,10 @@ export interface TickRequest<Outlet> {
   field: Field;
   started: { id: number; outlet: Outlet; source: Source }[];
   /** A source that is not named stays as it was. */
-  changed: { id: number; pose?: SourcePose; traits?: SourceTraits }[];
+  changed: { id: number; pose?: SourcePose; traits?: SourceTraits; reading?: Reading }[];
   ended: number[];
+  /** While the probe is on, only the main thread can cast rays. */
+  skyFan?: Float64Array;
 }
 
 export interface TickReply {
@@ -23,6 +30,8 @@ export interface TickReply {
   /** The sources whose pitch factor is not 1. */
   pitches: { id: number; pitch: number }[];
   solvedCount: number;
+  /** While an ambience plays. */
+  sky?: Sky;
 }
 
 interface Sounding<Outlet> {
@@ -33,6 +42,8 @@ interface Sounding<Outlet> {
 
 export class Simulation<Outlet> {
   private readonly sounding = new Map<number, Sounding<Outlet>>();
+  private dome?: Dome;
+  private skyFans = 0;
   private solving?: number;
   private last?: { moment: Moment; edition: number; fieldSerial: number; usedChains: Uint8Array };
 
@@ -48,14 +59,19 @@ export class Simulation<Outlet> {
     // It threw or never came back. Its last table stands, so that it cannot starve the others.
     if (this.solving !== undefined) this.sounding.delete(this.solving);
     const used = last?.fieldSerial === field.nextSerial ? last.usedChains : new Uint8Array(0);
-    const scene = setScene(kernels, moment, (standpoint) => advanceField(kernels, field, standpoint, used));
+    const isProbing = moment.conditions.late === "probe";
+    const scene = setScene(kernels, moment, (standpoint) =>
+      isProbing ? field : advanceField(kernels, field, standpoint, used),
+    );
     const isUnchanged = this.isUnchanged(request) && last?.fieldSerial === scene.field.nextSerial;
     if (isUnchanged && used.length === scene.usedChains.length) scene.usedChains = used;
 
     const reply: TickReply = { field: scene.field, pitches: [], solvedCount: 0 };
+    reply.sky = this.followSky(scene, request.skyFan);
     for (const [id, { outlet, source, pose }] of this.sounding) {
+      if (source.traits.bed) continue;
       moveSource(source, pose, moment.clock);
-      if (isUnchanged && source.isAtRest) continue;
+      if ((isUnchanged && source.isAtRest) || (isProbing && !source.reading)) continue;
       this.solving = id;
       const { table, pitch } = solveSource(source, scene);
       this.solving = undefined;
@@ -67,14 +83,37 @@ export class Simulation<Outlet> {
     return reply;
   }
 
+  private followSky(scene: Scene, givenFan: Float64Array | undefined): Sky | undefined {
+    const { kernels } = this;
+    const { stage, conditions, clock, listener } = scene;
+    const beds = [...this.sounding.values()].filter(({ source }) => source.traits.bed);
+    this.dome = beds.length > 0 ? (this.dome ?? new Dome()) : undefined;
+    if (!this.dome) return undefined;
+    const standpoint = { stage, conditions, listener: listener.position, jumps: listener.jumps };
+    let fan = givenFan;
+    if (conditions.late === "traced" && !this.dome.isSettled(standpoint)) {
+      const site = { listener: listener.position, airPerMetre: conditions.airPerMetre, seed: this.skyFans++ };
+      fan = castFan(kernels, kernels.spaceOfWorld(stage.world), TUNING.skyFan, site);
+    }
+    if (fan) this.dome.take(fan, standpoint, clock.seconds, conditions.late === "probe");
+    const { sky } = this.dome;
+    for (const { outlet, source } of beds) {
+      if (!sky || (source.isAtRest && !fan)) continue;
+      this.publish(outlet, bedTable(source.traits.bed ?? [], sky, clock.seconds));
+      source.isAtRest = true;
+    }
+    return sky;
+  }
+
   private takeNews({ started, changed, ended }: TickRequest<Outlet>): void {
     for (const { id, outlet, source } of started) {
       this.sounding.set(id, { outlet, source, pose: { position: source.track.position, forwards: source.forwards } });
     }
-    for (const { id, pose, traits } of changed) {
+    for (const { id, pose, traits, reading } of changed) {
       const sounding = this.sounding.get(id);
       if (sounding && pose) sounding.pose = pose;
       if (sounding && traits) Object.assign(sounding.source, { traits, isAtRest: false });
+      if (sounding && reading) Object.assign(sounding.source, { reading, isAtRest: false });
     }
     for (const id of ended) this.sounding.delete(id);
   }

@@ -4,10 +4,11 @@ import type { BandValues } from "../shared/materials.ts";
 import { perBand } from "./bands.ts";
 import type { Cone, SourcePose, SourceTraits } from "./conditions.ts";
 import { type DopplerState, newDopplerState, removeTravelTime, scaleDoppler } from "./doppler.ts";
-import { type EarlySound, type EarlyState, newEarlyState, solveEarly } from "./early.ts";
+import { type EarlySound, type EarlyState, type Motion, newEarlyState, probeEarly, solveEarly } from "./early.ts";
 import { Encounter } from "./encounter.ts";
 import { fitTail, type LateState, newLateState, type Tail, updateEchogram } from "./late.ts";
 import { loudnessAt } from "./loudness.ts";
+import { type Reading, tailOf } from "./probe/reading.ts";
 import type { Scene } from "./scene.ts";
 import { energyOfRows, grantHrirs, markLife, newTable, writeRows, writeTail } from "./tap-table.ts";
 import { advanceTrack, type Clock, startTrack, type Track } from "./track.ts";
@@ -21,6 +22,8 @@ export interface Source {
   track: Track;
   early: EarlyState;
   late: LateState;
+  /** What it is solved from while the probe is on. */
+  reading?: Reading;
   doppler?: DopplerState;
   /** The tail keeps its onset while that is near enough, since each change is a crossfade. */
   onset: { key: number; seconds: number; keptUntilSeconds: number };
@@ -38,6 +41,15 @@ export interface Solution {
   table: Float64Array;
   /** A factor on the voice's pitch. It is 1 unless travel time is off. */
   pitch: number;
+}
+
+/** What either engine finds. */
+interface Response {
+  early: Pick<EarlySound, "direct" | "echoes">;
+  tail: Tail;
+  /** The reverberant energy of the source's own space. */
+  ownEnergy: BandValues;
+  isGathering: boolean;
 }
 
 const ONSET_SLACK_SECONDS = 0.008;
@@ -83,14 +95,14 @@ function followOnset({ onset }: Source, { scene, straight }: Encounter, seconds:
   onset.seconds = seconds;
 }
 
-function writeTable(source: Source, encounter: Encounter, early: EarlySound, tail: Tail): Float64Array {
+function writeTable(source: Source, encounter: Encounter, { early, tail, ownEnergy }: Response): Float64Array {
   const { traits, scene, straight } = encounter;
   const { direction } = traits;
   const echoEnergy = energyOfRows(early.echoes);
   const radiated = perBand((band) => radiatedShare(traits.cone, band));
   // What a wall keeps from the listener still counts: the source's own space is the least that is reckoned with.
   const reverberant = perBand((band) =>
-    Math.max(source.late.ownEnergy[band] * radiated[band], tail.energy[band] * radiated[band] + echoEnergy[band]),
+    Math.max(ownEnergy[band] * radiated[band], tail.energy[band] * radiated[band] + echoEnergy[band]),
   );
   const { gain, volumeCeiling } = loudnessAt(
     traits.falloff,
@@ -143,6 +155,24 @@ function longestDelay(table: Float64Array): number {
   return seconds;
 }
 
+function traceResponse(source: Source, encounter: Encounter, motion: Motion): Response {
+  const early = solveEarly(source.early, encounter, motion);
+  const isGathering = updateEchogram(source.late, encounter, early.carried);
+  return { early, tail: fitTail(source.late, encounter, early.folded), ownEnergy: source.late.ownEnergy, isGathering };
+}
+
+function probeResponse(source: Source, encounter: Encounter, reading: Reading, movedMetres: number): Response {
+  const early = probeEarly(source.early, encounter, reading, movedMetres);
+  // Should the tracing come back, it starts afresh.
+  source.late.last = undefined;
+  return {
+    early,
+    tail: tailOf(reading, encounter, early.untapped),
+    ownEnergy: reading.room.reverberantEnergy,
+    isGathering: false,
+  };
+}
+
 export function solveSource(source: Source, scene: Scene): Solution {
   const { last, track } = source;
   const { listener, stage } = scene;
@@ -150,19 +180,23 @@ export function solveSource(source: Source, scene: Scene): Solution {
   const life = track.jumps + listener.jumps + scene.delayEdition;
   const hasJumped = last?.life !== life;
   const metres = last
-    ? distance(last.source, encounter.source) + distance(last.listener, listener.position) + stage.stir - last.stir
+    ? distance(last.source, encounter.source) +
+      distance(last.listener, listener.position) +
+      Math.abs(stage.stir - last.stir)
     : 0;
   const isStill = metres === 0 && track.state === "still" && length(listener.velocity) === 0;
 
-  const early = solveEarly(source.early, encounter, { metres, isThorough: hasJumped || (isStill && !source.wasStill) });
-  const isGathering = updateEchogram(source.late, encounter, early.carried);
-  const table = writeTable(source, encounter, early, fitTail(source.late, encounter, early.folded));
+  const reading = scene.conditions.late === "probe" && source.reading;
+  const response = reading
+    ? probeResponse(source, encounter, reading, metres)
+    : traceResponse(source, encounter, { metres, isThorough: hasJumped || (isStill && !source.wasStill) });
+  const table = writeTable(source, encounter, response);
   const longestDelaySeconds = longestDelay(table);
   const pitch = directDelays(source, encounter, table, hasJumped);
   markLife(table, life + source.resets);
 
   source.last = { source: encounter.source, listener: listener.position, stir: stage.stir, life, longestDelaySeconds };
   source.wasStill = isStill;
-  source.isAtRest = isStill && !isGathering;
+  source.isAtRest = isStill && !response.isGathering;
   return { table, pitch };
 }

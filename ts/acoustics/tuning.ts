@@ -31,4 +31,8 @@ export const TUNING = {
   bendRays: 1500,
   /** A moving pair follows its bent path, and searches anew every this many ticks. */
   ticksPerBendSearch: 3,
+  /** The sky fan of each tick: fewer rays make an ambience waver deep indoors. */
+  skyFan: { rays: 1536, followedOneIn: 3, legs: 8, wallRays: 192 },
+  /** The same through the physics, ten times a second, and for a game's question. */
+  thinSkyFan: { rays: 192, followedOneIn: 3, legs: 6, wallRays: 16 },
 } as const;

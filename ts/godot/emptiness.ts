@@ -27,7 +27,7 @@ export class Emptiness {
     } else {
       const { bodies, voices, is_ready: isReady } = running.statistics();
       this.hasSounded ||= voices > 0;
-      this.isSettled = bodies > 0;
+      this.isSettled = bodies > 0 || running.acoustics.physics.hasMetAnything;
       if (this.hasSounded && isReady && running.ears.node) this.seconds.withoutGeometry += frameSeconds;
       if (this.isSettled || this.seconds.withoutGeometry < PATIENCE_SECONDS) return;
       const cure = `Give the level colliders, or turn on ${SETTINGS.visual_meshes.path}.`;

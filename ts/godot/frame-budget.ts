@@ -2,7 +2,20 @@
 import { native } from "./bridge/native.ts";
 import { Engine } from "./generated/godot.ts";
 
-export class FrameBudget {
+/** Earshot stops each kind of work once it has held a frame for this many milliseconds. */
+export const LIMITS_MS = {
+  reading: 3.5,
+  /** Following the cover of sounds with the probe. It counts from its own start. */
+  probing: 1,
+  /** Judging who is audible. */
+  surveying: 5,
+  /** A sound past `solving` starts with no echoes and a rough tail. One past `starting` waits for the next frame. */
+  oneShots: { tracing: 2.5, solving: 2.5, starting: 5 },
+  /** A loop past `placing` runs unheard until the next tick, which keeps it in step with those before it. */
+  loops: { tracing: 0, solving: 0.5, placing: 2, starting: 5 },
+};
+
+class FrameBudget {
   lastFrameMs = 0;
   longestFrameMs = 0;
   /** The part of the last frame that was charged. */
@@ -50,3 +63,5 @@ export class FrameBudget {
     this.chargedMs = 0;
   }
 }
+
+export const budget = new FrameBudget();

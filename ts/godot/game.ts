@@ -4,9 +4,10 @@ import { attempt } from "./bridge/log.ts";
 import { Emptiness } from "./emptiness.ts";
 import { closeEvents, runningEvents } from "./events/events.ts";
 import { volumes } from "./events/volumes.ts";
+import { budget } from "./frame-budget.ts";
 import { AudioServer, type Node, OS } from "./generated/godot.ts";
 import { prepareRenderer } from "./playback/output.ts";
-import { budget, closeRuntime, runningRuntime, sceneTree } from "./runtime.ts";
+import { closeRuntime, runningRuntime, sceneTree } from "./runtime.ts";
 import { readSettings } from "./settings.ts";
 
 let game: { adoption: Adoption; emptiness: Emptiness; root: Node } | undefined;

@@ -1,4 +1,5 @@
 // The one table of settings. Each is a project setting, and a property of the Earshot singleton by its key here.
+import { DEFAULT_CONDITIONS } from "../acoustics/conditions.ts";
 import { DEFAULT_PRESET, PRESETS } from "../shared/materials.ts";
 import { DEFAULT_KINDS, DEFAULT_LIMITS } from "../sounds/kinds.ts";
 import type { PropertyDeclaration } from "./bridge/declaration.ts";
@@ -128,6 +129,23 @@ export const SETTINGS = {
     "simulation/early",
     ["traced", "ism", "off"],
     "Where echoes come from: the colliders, authored `EarshotRoom3D` boxes, or nowhere. With `off` their energy joins the tail.",
+  ),
+  late: choice(
+    "simulation/late",
+    ["traced", "probe"],
+    "`probe` is the tier for weak machines: a few hundred of the physics engine's ray casts a sound, and no copy of the level.",
+  ),
+  probe_rays: integer(
+    "simulation/probe_rays",
+    DEFAULT_CONDITIONS.probeRays,
+    "16,4096,1",
+    "Of one probe. More scatter less, and cost the main thread more.",
+  ),
+  probe_bounces: integer(
+    "simulation/probe_bounces",
+    DEFAULT_CONDITIONS.probeBounces,
+    "2,16,1",
+    "Of each of its rays. More reach further round corners.",
   ),
   diffraction: flag("simulation/diffraction", true, "Sound bends round edges."),
   furniture: flag("simulation/furniture", true, "Furniture takes part."),

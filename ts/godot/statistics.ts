@@ -11,6 +11,8 @@ export const NO_STATISTICS = {
   pieces: 0,
   triangles: 0,
   is_ready: true,
+  late: "traced",
+  probes: 0,
   ticks: 0,
   ray_batches: 0,
   sources_solved: 0,

@@ -30,3 +30,11 @@ export function watchTree(tree: SceneTree, root: Node, watchers: TreeWatcher[]):
     tree.disconnect("node_removed", removed);
   };
 }
+
+/** Returns the function that ends it. */
+export function onPhysicsStep(tree: SceneTree, work: () => void): () => void {
+  tree.connect("physics_frame", work);
+  return () => {
+    if (native.isAlive(tree)) tree.disconnect("physics_frame", work);
+  };
+}

@@ -2,6 +2,7 @@
 // tools/build/layout-header.ts writes it out as C++; a field's value is its offset in elements.
 
 export * from "./kernel-layouts.ts";
+export * from "./space-layouts.ts";
 
 /** Raise it with any change to a layout. Each side checks the other's at start-up. */
 export const LAYOUT_VERSION = 1;

@@ -8,6 +8,7 @@ export type TypeName =
   | "String"
   | "StringName"
   | "Vector3"
+  | "Vector3i"
   | "Dictionary"
   | "RID"
   | "PackedByteArray"

@@ -1,6 +1,11 @@
 // The functions that extension/bridge defines.
-import type { Buffer, Handle, Kernels } from "../../acoustics/kernels.ts";
-import type { AudioEffect, AudioStreamPlayback } from "../generated/godot.ts";
+import type { Buffer, Handle, Kernels, Space, World } from "../../acoustics/kernels.ts";
+import type {
+  AudioEffect,
+  AudioStreamPlayback,
+  PhysicsDirectSpaceState3D,
+  PhysicsRayQueryParameters3D,
+} from "../generated/godot.ts";
 import type { Opaque } from "./values.ts";
 
 export type Mix = Handle<"mix">;
@@ -69,6 +74,17 @@ export interface LayerStart {
   pitch: number;
 }
 
+export interface PhysicsView {
+  state: PhysicsDirectSpaceState3D;
+  query: PhysicsRayQueryParameters3D;
+  /** Remembers the answers of the hook `describeCollider`. */
+  colliders: Handle<"colliders">;
+  /** What the physics does not know of. */
+  others: World;
+  unitsPerMetre: number;
+  seconds: number;
+}
+
 interface Native extends Kernels {
   logError(message: string, functionName: string, file: string, line: number): void;
   logWarning(message: string, functionName: string, file: string, line: number): void;
@@ -93,6 +109,8 @@ interface Native extends Kernels {
   readWhole(object: object, property: string): Opaque<"Variant">;
   /** As Godot prints it, which for an object or a RID includes its id. */
   textOf(value: unknown): string;
+  /** Its `VariantType`. */
+  typeOf(value: unknown): number;
   registerClass(info: ClassInfo): void;
   /** Of a script class. Unlike ClassDB, it makes internal ones too. */
   instantiate(className: string): object;
@@ -109,6 +127,10 @@ interface Native extends Kernels {
   startJob(workshop: Handle<"workshop">, kernel: string, values: unknown[]): Handle<"job">;
   /** Undefined until it is done. */
   jobResult(job: Handle<"job">): unknown;
+
+  makeColliders(): Handle<"colliders">;
+  /** It holds for as long as the physics can be queried. */
+  spaceOfPhysics(view: PhysicsView): Space;
 
   createWatch(): Handle<"watch">;
   makeQuestions(calls: [string, ...unknown[]][]): Questions;

@@ -14,6 +14,7 @@ const VARIANT_TYPES = {
   String: VariantType.TYPE_STRING,
   StringName: VariantType.TYPE_STRING_NAME,
   Vector3: VariantType.TYPE_VECTOR3,
+  Vector3i: VariantType.TYPE_VECTOR3I,
   Dictionary: VariantType.TYPE_DICTIONARY,
   RID: VariantType.TYPE_RID,
   PackedByteArray: VariantType.TYPE_PACKED_BYTE_ARRAY,

@@ -2,7 +2,8 @@
 import type { Kernels, Pending } from "../../acoustics/kernels.ts";
 import { native } from "./native.ts";
 
-type SlowKernel = "buildMesh" | "makeSurfacesShape" | "makeTriangleShape" | "makeHeightShape" | "paintShape";
+type SlowKernel =
+  "buildMesh" | "makeSurfacesShape" | "makeTriangleShape" | "makeHeightShape" | "paintShape" | "prepareEdges";
 
 /** About a millisecond's work. */
 const AT_ONCE_TRIANGLES = 600;

@@ -80,7 +80,16 @@ export const singletonDeclaration: ClassDeclaration<Earshot> = {
     },
     query_room: {
       result: "Dictionary",
-      doc: "The room at the listener, in low, mid and high: `decay` in seconds, and `reverb_db`, its answer to a sound made there, against that sound at 1 m. Empty where there is no listener.",
+      doc: "The room at the listener, in low, mid and high: `decay` in seconds, and `reverb_db`, its answer to a sound made there, against that sound at 1 m. Also the probe's estimates: `mean_free_path` in metres, `absorption`, `volume` in cubic metres, and `openness`. Empty where there is no listener.",
+    },
+    query_sky: {
+      result: "Dictionary",
+      doc: "The sky at the listener. `openness` is the share of it in sight, `enclosure` as `get_enclosure`, and `roof_exposure` the share of what is overhead that has the sky just beyond it. `bands_db` is what an `EarshotAmbience` gains or loses here, in low, mid and high, and `direction` where it comes from: short for a diffuse field. Empty where there is no listener.",
+    },
+    get_enclosure: {
+      parameters: [{ name: "position", type: "Vector3" }],
+      result: "float",
+      doc: "The share of sound made there that finds no way out within six legs: 0 on open ground, and 1 in a sealed room.",
     },
     generate_bus_layout: {
       result: { object: "AudioBusLayout" },
@@ -94,7 +103,7 @@ export const singletonDeclaration: ClassDeclaration<Earshot> = {
     get_statistics: {
       result: "Dictionary",
       isConst: true,
-      doc: "The present `voices`, echoing ones included; `sounding`, by kind, and `resting`, for those with and without a place in the pool; `waiting`, for a frame with time to start them; `bodies`, `pieces` and `triangles`; `is_ready`, once the whole level is heard; `tick_ms` and `frame_ms`, the last times on the simulation thread and the main one, and `emit_ms`, an estimate of the part spent in `emit`; and, since the start, `longest_frame_ms`, `ticks`, `ray_batches` and `sources_solved`.",
+      doc: "The present `voices`, echoing ones included; `sounding`, by kind, and `resting`, for those with and without a place in the pool; `waiting`, for a frame with time to start them; `bodies`, `pieces` and `triangles`; `is_ready`, once the whole level is heard; `late`, the engine that is sounding; `tick_ms` and `frame_ms`, the last times on the simulation thread and the main one, and `emit_ms`, an estimate of the part spent in `emit`; and, since the start, `longest_frame_ms`, `ticks`, `probes`, `ray_batches` and `sources_solved`.",
     },
   },
 };

@@ -1,5 +1,6 @@
 import { isUsablePoint } from "../../acoustics/director.ts";
 import type { Hearing } from "../../acoustics/queries.ts";
+import { directionOfSky, energyOfSky } from "../../acoustics/sky/fan.ts";
 import { isFiniteVector, type Vector, vector, ZERO } from "../../acoustics/vector.ts";
 import { type BandValues, PRESETS } from "../../shared/materials.ts";
 import { warnOnce } from "../bridge/log.ts";
@@ -9,7 +10,7 @@ import { runningEvents } from "../events/events.ts";
 import { type AudioBusLayout, type AudioStream, type Node3D, VariantType } from "../generated/godot.ts";
 import { chosen } from "../listener/ears.ts";
 import { layoutWithoutPrivateBuses } from "../playback/private-buses.ts";
-import { runningRuntime, runtime } from "../runtime.ts";
+import { type Runtime, runningRuntime, runtime } from "../runtime.ts";
 import { readSettings, writeSetting } from "../settings.ts";
 import { SETTINGS, type SettingName } from "../settings-table.ts";
 import { NO_STATISTICS, type Statistics } from "../statistics.ts";
@@ -24,6 +25,12 @@ const bands = (value: (band: number) => number) => vector(value(0), value(1), va
 const inDb = (energies: BandValues) => bands((band) => decibels(energies[band]));
 /** A whole number would reach the game as an int. */
 const float = (value: number) => native.typed(value, VariantType.TYPE_FLOAT);
+
+/** With the listener and the settings as they are now. */
+function following(): Runtime | undefined {
+  runtime()?.follow();
+  return runningRuntime();
+}
 
 function describePath({ directEnergy, reverberantEnergy, openEnergy, delaySeconds, direction }: Hearing) {
   const total = bands((band) => decibels(directEnergy[band] + reverberantEnergy[band]));
@@ -87,7 +94,7 @@ export class Earshot extends EventMembers {
   }
 
   notify_teleport(): void {
-    runningRuntime()?.director.cutListener();
+    runningRuntime()?.acoustics.director.cutListener();
   }
 
   register_body(body: Opaque<"RID">, material: unknown): void {
@@ -102,14 +109,40 @@ export class Earshot extends EventMembers {
   query_path(from: Vector, to: Vector, withReverb: boolean): Record<string, unknown> {
     const isUsable = isUsablePoint(from) && isUsablePoint(to);
     if (!isUsable) warnOnce("Earshot.query_path was given a point that is not finite. Look for a division by zero.");
-    const heard = isUsable ? runtime()?.hearPath(from, to, withReverb) : undefined;
+    const running = isUsable ? following() : undefined;
+    const heard = running?.queries.hearPath(running.inMetres(from), running.inMetres(to), withReverb);
     return heard ? describePath(heard) : {};
   }
 
   query_room(): Record<string, unknown> {
-    const heard = runtime()?.hearRoom();
-    if (!heard) return {};
-    return { decay: bands((band) => heard.decaySeconds[band]), reverb_db: inDb(heard.reverberantEnergy) };
+    const running = following();
+    const { heard, room } = running?.queries.hearRoom(running.hasteOfQuery()) ?? {};
+    if (!heard || !room) return {};
+    return {
+      decay: bands((band) => heard.decaySeconds[band]),
+      reverb_db: inDb(heard.reverberantEnergy),
+      mean_free_path: float(room.freePathMetres),
+      absorption: bands((band) => room.absorption[band]),
+      volume: float(room.cubicMetres),
+      openness: float(room.openness),
+    };
+  }
+
+  query_sky(): Record<string, unknown> {
+    const sky = following()?.queries.hearSky();
+    if (!sky) return {};
+    return {
+      openness: float(sky.openness),
+      enclosure: float(sky.enclosure),
+      roof_exposure: float(sky.roofExposure),
+      bands_db: inDb(energyOfSky(sky)),
+      direction: directionOfSky(sky),
+    };
+  }
+
+  get_enclosure(position: Vector): number {
+    const running = runtime();
+    return running?.queries.figureAt("enclosure", running.inMetres(position)) ?? 0;
   }
 
   generate_bus_layout(): AudioBusLayout {

@@ -1,18 +1,18 @@
-// Tells whether a level is coming in where there was none. A loop solved then would blare through its walls.
+// Tells whether a level is coming in where there was none. A sound solved then would blare through its walls.
 
-/** A small level is in by then. A large one is not waited for. */
-const MOST_FRAMES = 15;
+/** A level that keeps changing is never ready, and is traced as it is after this. */
+const MOST_FRAMES = 900;
 
 export class Arrival {
-  /** Undefined while no level is coming. */
+  /** Since it began. Undefined while no level is coming. */
   private frames?: number;
 
   constructor(private readonly level: { isReady: boolean; isBlank: boolean }) {}
 
-  isUnderWay(): boolean {
+  isUnderWay(withinFrames = MOST_FRAMES): boolean {
     if (this.level.isReady) this.frames = undefined;
     else if (this.level.isBlank) this.frames ??= 0;
-    return this.frames !== undefined && this.frames < MOST_FRAMES;
+    return this.frames !== undefined && this.frames < withinFrames;
   }
 
   endFrame(): void {

@@ -17,6 +17,7 @@ import {
 import { isInTree, nearestAncestor } from "../nodes.ts";
 import type { SettingName, Settings } from "../settings-table.ts";
 import { Cast, ownGroupOf } from "./cast.ts";
+import { Grids } from "./grids.ts";
 import { Heritage } from "./heritage.ts";
 import { Joints } from "./joints.ts";
 import { MaterialReader } from "./materials.ts";
@@ -32,6 +33,7 @@ const BUILDING_SETTINGS: SettingName[] = ["units_per_metre", "furniture", "max_t
 const MEMBERS_PER_STEP = 64;
 
 export class Level {
+  private readonly grids: Grids;
   private kinshipEdition = 0;
   private lastStage?: Stage;
   private readonly byNumber = new Map<number, Member>();
@@ -54,6 +56,7 @@ export class Level {
         ? undefined
         : (shapes, transforms) => workshop.start(Infinity, "buildMesh", shapes, transforms),
     );
+    this.grids = new Grids(this.geometry.volumes, workshop);
     this.cast = new Cast(this.geometry, {
       groupOf: (member) => this.groupOf(member),
       isJointed: ({ id }) => typeof id !== "string" && this.joints.leaderOf(id) !== undefined,
@@ -178,14 +181,22 @@ export class Level {
   }
 
   /** The world as it is now, without the body that carries the listener. */
-  stage(listener: Node | undefined): Stage {
+  stage(listener: Node3D | undefined, seconds: number): Stage {
+    this.grids.follow(this.materials, seconds, this.scout.settings.units_per_metre, listener);
     this.scout.followMovers();
     this.lastStage = this.cast.stage(this.bodiesAround(listener).carrier);
     return this.lastStage;
   }
 
+  /** The voxel grids alone, which is all that the probe needs a copy of. */
+  stageOfGrids(listener: Node3D | undefined, seconds: number): Stage {
+    this.takeEditedMaterials();
+    this.grids.follow(this.materials, seconds, this.scout.settings.units_per_metre, listener);
+    return this.grids.stage();
+  }
+
   counts(): { bodies: number; pieces: number; triangles: number } {
-    return { bodies: this.cast.size, ...this.geometry.counts() };
+    return { bodies: this.cast.size + this.grids.size, ...this.geometry.counts() };
   }
 
   release(): void {

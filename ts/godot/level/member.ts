@@ -59,7 +59,7 @@ export interface Member extends FormUser {
   isFurniture?: boolean;
 }
 
-const SMALLEST_MOVER_METRES = 0.3;
+export const SMALLEST_MOVER_METRES = 0.3;
 const LARGEST_PROP_METRES = 2.5;
 
 export function roleOf(node: Node3D): Role {

@@ -85,7 +85,7 @@ export function traitsOf(
   character: Character,
   settings: Settings,
   isLoop: boolean,
-): Omit<SourceTraits, "carrier" | "housing"> {
+): Omit<SourceTraits, "carrier" | "housing" | "probeBody"> {
   const cone = {
     halfAngleRadians: (character.emission_angle_degrees * Math.PI) / 180,
     gain: perBand((band) => amplitudeOfDb(character.emission_angle_filter_attenuation_db * CONE_SHARES[band])),

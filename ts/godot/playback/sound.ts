@@ -1,4 +1,5 @@
 // One play of a stream, as its player sees it.
+import type { BedCopy } from "../../acoustics/sky/bed.ts";
 import type { Transform } from "../../acoustics/vector.ts";
 import { type NativeVoice, native, type VoiceStart } from "../bridge/native.ts";
 import { type AudioStream, AudioStreamRandomizer, type Node } from "../generated/godot.ts";
@@ -12,6 +13,10 @@ export interface Emitter {
   readonly busName: string;
   /** Its body may carry the sound. Messages name it. */
   readonly node?: Node;
+  /** For a sound that comes from the sky. */
+  readonly bed?: BedCopy[];
+  /** It is solved once, and roughly: there are many of it, and none matters. */
+  readonly isSlight?: boolean;
   /** It is asked at the start, and when the tree is paused. */
   manner(): Manner;
   /** In units. Undefined while it is nowhere. */

@@ -7,6 +7,7 @@ import { distance, isFiniteVector, scale, unit, type Vector, vector } from "../.
 import { warnOnce } from "../bridge/log.ts";
 import { type NativeVoice, native } from "../bridge/native.ts";
 import type { Level } from "../level/level.ts";
+import { probeBodyOf } from "../level/physics.ts";
 import { labelOf } from "../nodes.ts";
 import type { Settings } from "../settings-table.ts";
 import { type Character, traitsOf } from "./character.ts";
@@ -47,6 +48,7 @@ export class Sources {
 
   start(sound: Sound, { seen, haste }: Solver, open: (first: Solution) => NativeVoice): void {
     this.place(sound, (traits, pose) => this.director.start(seen, traits, pose, open, haste).id);
+    if (sound.emitter?.isSlight) this.end(sound);
   }
 
   /** It gets its first table from the next tick. */
@@ -124,8 +126,10 @@ export class Sources {
   private traitsOf(sound: Sound, emitter: Emitter, settings: Settings, { position }: SourcePose): SourceTraits {
     const node = emitter.node && native.isAlive(emitter.node) ? emitter.node : undefined;
     const traits = traitsOf(emitter.character, settings, sound.isLoop);
+    if (emitter.bed) return { ...traits, carrier: 0, housing: 0, probeBody: 0, bed: emitter.bed };
     const { carrier: mover, housing } = this.level.bodiesAround(node);
     const carrier = mover || this.level.propAbove(node, position);
-    return { ...traits, carrier, housing: this.level.propAround(position, traits.radiusMetres, carrier) || housing };
+    const prop = this.level.propAround(position, traits.radiusMetres, carrier);
+    return { ...traits, carrier, housing: prop || housing, probeBody: probeBodyOf(node) };
   }
 }

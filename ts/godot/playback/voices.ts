@@ -1,5 +1,6 @@
 // Keeps each started sound's voice in step with its emitter, until its last echo has played.
 import { amplitudeOfDb } from "../../acoustics/bands.ts";
+import { LONGEST_BED_DELAY_SECONDS } from "../../acoustics/sky/bed.ts";
 import type { Solution } from "../../acoustics/source.ts";
 import { newTable } from "../../acoustics/tap-table.ts";
 import { TapTable } from "../../shared/layouts.ts";
@@ -168,9 +169,13 @@ export class Voices {
     return sounds.filter((sound) => sound.emitter);
   }
 
-  private open(sound: Sound, { character, busName }: Emitter, first: Solution, isMuted: boolean): NativeVoice {
+  private open(sound: Sound, { character, busName, bed }: Emitter, first: Solution, isMuted: boolean): NativeVoice {
     const { input, manner, isPaused } = sound;
-    const roomSeconds = sound.isLoop ? LOOP_DELAY_ROOM_SECONDS : ONE_SHOT_DELAY_ROOM_SECONDS;
+    const roomSeconds = bed
+      ? 2 * LONGEST_BED_DELAY_SECONDS
+      : sound.isLoop
+        ? LOOP_DELAY_ROOM_SECONDS
+        : ONE_SHOT_DELAY_ROOM_SECONDS;
     const delaySeconds = Math.min(first.table[TapTable.lateOnsetSeconds] + roomSeconds, LONGEST_DELAY_SECONDS);
     const voice = native.startVoice(this.output.mix, {
       input,

@@ -1,0 +1,238 @@
+#include "rays/probe.h"
+
+#include "layouts.h"
+#include "rays/sampling.h"
+
+namespace earshot::rays {
+namespace {
+
+namespace Query = layout::ProbeQuery;
+namespace Sums = layout::Probe;
+namespace Row = layout::ProbeLeg;
+
+constexpr double kSamePlaneCosine = 0.9998;
+constexpr double kSamePlaneMetres = 0.02;
+constexpr int kRimRays = 4;
+constexpr double kStandOffMetres = 0.02;
+// A bounce stands for a patch of wall, so it never counts as nearer to the listener than this share of its leg.
+constexpr double kNearestShareOfLeg = 0.15;
+
+void addTo(double* values, const Bands& more) { (Bands::read(values) + more).write(values); }
+
+bool isSamePlane(const Plane& plane, const Vec3& normal, const Vec3& point) {
+  return dot(plane.normal, normal) > kSamePlaneCosine && std::abs(plane.heightOf(point)) < kSamePlaneMetres;
+}
+
+class Prober {
+ public:
+  Prober(const Space& space, std::span<const double> query, std::span<double> sums)
+      : space_(space),
+        sums_(sums),
+        origin_(Vec3::read(&query[Query::origin])),
+        listener_(Vec3::read(&query[Query::listener])),
+        air_(Bands::read(&query[Query::airPerMetre])),
+        ignoredBody_(static_cast<int32_t>(query[Query::ignoredBody])),
+        random_(static_cast<uint64_t>(query[Query::seed])) {}
+
+  void trace(int rays, int legs) {
+    const Transform rotation = random_.rotation();
+    bounces_.reserve(rays * legs);
+    for (int index = 0; index < rays; ++index)
+      follow({origin_, rotation.turn(fanDirection(index, rays))}, legs, 1.0 / rays);
+  }
+
+  void listWalls() {
+    std::vector<const Wall*> ranked;
+    for (const Wall& wall : walls_) ranked.push_back(&wall);
+    std::ranges::stable_sort(ranked, std::greater(), &Wall::hits);
+    ranked.resize(std::min<size_t>(ranked.size(), Sums::maxWalls));
+    sums_[Sums::wallCount] = static_cast<double>(ranked.size());
+    for (size_t index = 0; index < ranked.size(); ++index) {
+      double* row = &sums_[Sums::walls + index * layout::Wall::stride];
+      ranked[index]->plane.normal.write(row + layout::Wall::normal);
+      row[layout::Wall::offset] = ranked[index]->plane.offset;
+    }
+    // What those walls mirror is carried by their echoes.
+    for (Bounce& bounce : bounces_) {
+      if (bounce.wall >= 0 && std::ranges::find(ranked, &walls_[bounce.wall]) != ranked.end())
+        bounce.heard = bounce.heard * bounce.scattering;
+    }
+  }
+
+  // Casts a few rays, from bounces picked by what they would give.
+  void join(int shadowRays) {
+    std::ranges::stable_sort(bounces_, {}, &Bounce::leg);
+    double total = 0;
+    for (const Bounce& bounce : bounces_) {
+      rowOf(bounce.leg)[Row::heardInOpen] += bounce.heard.mid;
+      total += bounce.heard.sum();
+    }
+    if (!(total > 1e-30) || shadowRays < 1) return;
+    const double step = total / shadowRays;
+    double owed = step * random_.next();
+    for (const Bounce& bounce : bounces_) {
+      owed += bounce.heard.sum();
+      if (owed < step || bounce.heard.sum() == 0) continue;
+      const double picks = std::floor(owed / step);
+      owed -= picks * step;
+      const Ray ray = Ray::between(listener_, bounce.point);
+      if (space_.closest(ray, ignoredBody_)) continue;
+      const Bands heard = bounce.heard * (picks * step / bounce.heard.sum());
+      double* row = rowOf(bounce.leg);
+      addTo(row + Row::heard, heard);
+      (Vec3::read(row + Row::direction) + ray.direction * heard.mid).write(row + Row::direction);
+      row[Row::heardMetres] += heard.mid * (bounce.metres + ray.length);
+    }
+  }
+
+  // An even sample of the last bounces. Returns how many there are.
+  int listEnds(std::span<double> ends) const {
+    const size_t count = std::min(ends.size() / 3, ends_.size());
+    for (size_t index = 0; index < count; ++index) ends_[index * ends_.size() / count].write(&ends[3 * index]);
+    return static_cast<int>(count);
+  }
+
+ private:
+  struct Wall {
+    Plane plane;
+    int hits = 0;
+  };
+  struct Bounce {
+    Vec3 point;
+    Bands heard, scattering;
+    double metres;
+    int leg;
+    // Of a first leg; else negative.
+    int wall;
+  };
+
+  double* rowOf(int leg) { return &sums_[Sums::walls + Sums::maxWalls * layout::Wall::stride + leg * Row::stride]; }
+
+  int noteWall(const Vec3& normal, const Vec3& point) {
+    auto wall = std::ranges::find_if(walls_, [&](const Wall& it) { return isSamePlane(it.plane, normal, point); });
+    if (wall == walls_.end()) wall = walls_.insert(wall, {{normal, dot(normal, point)}});
+    ++wall->hits;
+    return static_cast<int>(wall - walls_.begin());
+  }
+
+  void follow(Ray ray, int legs, double share) {
+    Bands energy = Bands::all(1);
+    double metres = 0;
+    for (int leg = 0; leg < legs; ++leg) {
+      double* row = rowOf(leg);
+      ++row[Row::rays];
+      const Touch touch = space_.closest(ray, ignoredBody_);
+      if (!touch) return;
+      if (leg == 1) sums_[Sums::cubicMetres] += metres * metres * metres;
+      const Part& part = *touch.part;
+      metres += touch.metres;
+      energy = energy * part.reflectance * throughAir(air_, touch.metres);
+      ++row[Row::hits];
+      row[Row::metres] += touch.metres;
+      row[Row::squareMetres] += touch.metres * touch.metres;
+      addTo(row + Row::reflectance, part.reflectance);
+      addTo(row + Row::scattering, part.scattering);
+      addTo(row + Row::energy, energy);
+
+      const Vec3 point = touch.pointAbove(ray);
+      const auto heardAt = [&](const Vec3& place) {
+        const double away = distance(place, point),
+                     softened = std::hypot(away, kNearestShareOfLeg * touch.metres, 1e-3);
+        const double lambert = 4 * std::max(0.0, dot(place - point, touch.normal)) / (softened * softened * softened);
+        return energy * throughAir(air_, away) * (lambert * share);
+      };
+      row[Row::heardAtOrigin] += heardAt(origin_).mid;
+      const int wall = leg == 0 ? noteWall(touch.normal, ray.at(touch.metres)) : -1;
+      bounces_.push_back({point, heardAt(listener_), part.scattering, metres, leg, wall});
+      if (leg + 1 == legs) ends_.push_back(point);
+      ray = {point, random_.scattered(touch.normal)};
+    }
+  }
+
+  const Space& space_;
+  std::span<double> sums_;
+  Vec3 origin_, listener_;
+  Bands air_;
+  int32_t ignoredBody_;
+  Random random_;
+  std::vector<Wall> walls_;
+  std::vector<Bounce> bounces_;
+  std::vector<Vec3> ends_;
+};
+
+Vec3 stepAside(const Space& space, const Pair& pair, const Vec3& centre, const Vec3& offset) {
+  const Ray ray = Ray::between(centre, centre + offset);
+  const Touch touch = space.closest(ray, pair.ignoredBody);
+  return touch ? ray.at(touch.metres * 0.8) : centre + offset;
+}
+
+}  // namespace
+
+int probeSpace(const Space& space, std::span<const double> query, std::span<double> sums, std::span<double> ends) {
+  const double rays = query[Query::rays], legs = query[Query::bounces];
+  if (!(rays >= 1 && rays <= 65536 && legs >= 1 && legs <= kMostProbeBounces))
+    throw std::invalid_argument("a probe has 1 to 65536 rays and 1 to 16 bounces");
+  if (sums.size() < Sums::walls + Sums::maxWalls * layout::Wall::stride + legs * Row::stride)
+    throw std::invalid_argument("there is no room for the probe's sums");
+  std::ranges::fill(sums, 0);
+  sums[Sums::isBuried] =
+      space.isBuried(Vec3::read(&query[Query::origin]), static_cast<int32_t>(query[Query::ignoredBody]));
+  if (sums[Sums::isBuried] != 0) return 0;
+  Prober prober(space, query, sums);
+  prober.trace(static_cast<int>(rays), static_cast<int>(legs));
+  prober.listWalls();
+  prober.join(static_cast<int>(query[Query::shadowRays]));
+  return prober.listEnds(ends);
+}
+
+void probeCover(const Space& space, const Pair& pair, std::span<double> cover) {
+  const Vec3 axis = unit(pair.source - pair.listener), side = perpendicular(axis), up = cross(side, axis);
+  int clearCount = 0;
+  Bands through;
+  for (int index = 0; index <= kRimRays; ++index) {
+    // Aslant, so that an upright or a level edge takes the rays one at a time.
+    const double angle = 2 * kPi * (index + 0.3) / kRimRays;
+    const Vec3 offset = (side * std::cos(angle) + up * std::sin(angle)) * 0.8;
+    const Crossing leg =
+        index == 0 ? space.cross(pair.listener, pair.source, pair.ignoredBody)
+                   : space.cross(stepAside(space, pair, pair.listener, offset * pair.listenerRadius),
+                                 stepAside(space, pair, pair.source, offset * pair.sourceRadius), pair.ignoredBody);
+    if (index == 0) cover[layout::Cover::centreIsClear] = leg.isClear;
+    clearCount += leg.isClear;
+    if (!leg.isClear) through = through + amplitudeOf(leg.energy);
+  }
+  cover[layout::Cover::clearShare] = clearCount / (kRimRays + 1.0);
+  (through * (1.0 / (kRimRays + 1))).write(&cover[layout::Cover::throughGain]);
+}
+
+void checkMirrors(const Space& space, const Pair& pair, std::span<const double> walls, std::span<double> energies) {
+  std::ranges::fill(energies, 0);
+  const size_t count = std::min(walls.size() / layout::Wall::stride, energies.size() / layout::Mirroring::stride);
+  for (size_t index = 0; index < count; ++index) {
+    const double* row = &walls[index * layout::Wall::stride];
+    const Plane plane{Vec3::read(row + layout::Wall::normal), row[layout::Wall::offset]};
+    const double height = plane.heightOf(pair.listener), sourceHeight = plane.heightOf(pair.source);
+    if (!(height > 0 && sourceHeight > 0)) continue;
+    const Vec3 point = lerp(pair.listener, plane.mirror(pair.source), height / (height + sourceHeight));
+    const auto partSeenFrom = [&](const Vec3& from) -> const Part* {
+      const Ray ray{from, unit(point - from), 1.05 * distance(from, point) + kSamePlaneMetres};
+      const Touch touch = space.closest(ray, pair.ignoredBody);
+      return touch && isSamePlane(plane, touch.normal, ray.at(touch.metres)) ? touch.part : nullptr;
+    };
+    const Part* part = partSeenFrom(pair.listener) ? partSeenFrom(pair.source) : nullptr;
+    if (part)
+      (part->reflectance * (Bands::all(1) - part->scattering)).write(&energies[index * layout::Mirroring::stride]);
+  }
+}
+
+Vec3 clearOfFaces(const Space& space, const Pair& pair) {
+  const double reach = std::min(pair.sourceRadius, distance(pair.source, pair.listener));
+  const Vec3 inwards = unit(pair.source - pair.listener);
+  const Ray ray{pair.source - inwards * reach, inwards, reach + kStandOffMetres};
+  const Touch touch = space.closest(ray, pair.ignoredBody);
+  const bool isOnIt = touch.metres > reach - kTouchLiftMetres;
+  if (!touch || !(isOnIt || space.isBuried(pair.source, pair.ignoredBody))) return pair.source;
+  return ray.at(touch.metres) + touch.normal * kStandOffMetres;
+}
+
+}  // namespace earshot::rays

@@ -1,0 +1,68 @@
+#include "rays/space_kernels.h"
+
+#include "rays/probe.h"
+#include "rays/sky.h"
+
+namespace earshot::rays {
+namespace {
+
+Pair pairAt(ScriptCall& call, int index) { return Pair(call.doubles(index, layout::Pair::size)); }
+
+void probe(ScriptCall& call) {
+  call.returnNumber(
+      probeSpace(*call.handle<Space>(0), call.doubles(1, layout::ProbeQuery::size), call.doubles(2), call.doubles(3)));
+}
+
+void cover(ScriptCall& call) {
+  probeCover(*call.handle<Space>(0), pairAt(call, 1), call.doubles(2, layout::Cover::size));
+}
+
+void mirrors(ScriptCall& call) {
+  checkMirrors(*call.handle<Space>(0), pairAt(call, 1), call.doubles(2), call.doubles(3));
+}
+
+void clearSource(ScriptCall& call) {
+  const Vec3 point = clearOfFaces(*call.handle<Space>(0), pairAt(call, 1));
+  point.write(&call.doubles(1, layout::Pair::size)[layout::Pair::source]);
+}
+
+void sky(ScriptCall& call) {
+  traceSky(*call.handle<Space>(0), call.doubles(1, layout::SkyQuery::size), call.doubles(2, layout::SkyFan::size));
+}
+
+void rain(ScriptCall& call) {
+  call.returnNumber(findRainSpot(*call.handle<Space>(0), call.doubles(1, layout::RainSpot::size)));
+}
+
+void countClear(ScriptCall& call) {
+  const auto space = call.handle<Space>(0);
+  const std::span<const double> sighting = call.doubles(1, layout::Sighting::size), points = call.doubles(2);
+  const Vec3 from = Vec3::read(&sighting[layout::Sighting::from]),
+             offset = Vec3::read(&sighting[layout::Sighting::offset]);
+  const auto ignoredBody = static_cast<int32_t>(sighting[layout::Sighting::ignoredBody]);
+  int count = 0;
+  for (size_t at = 0; at + 3 <= points.size(); at += 3)
+    count += !space->closest(Ray::between(from, offset + Vec3::read(&points[at])), ignoredBody);
+  call.returnNumber(count);
+}
+
+constexpr ScriptFunction kKernels[] = {
+    {"spaceOfWorld", [](ScriptCall& call) { call.returnHandle(std::make_shared<WorldSpace>(call.handle<World>(0))); }},
+    {"isBuried",
+     [](ScriptCall& call) {
+       call.returnNumber(call.handle<Space>(0)->isBuried(Vec3::read(call.doubles(1, 3).data()), 0));
+     }},
+    {"probeSpace", probe},
+    {"probeCover", cover},
+    {"checkMirrors", mirrors},
+    {"clearSource", clearSource},
+    {"traceSky", sky},
+    {"findRainSpot", rain},
+    {"countClear", countClear},
+};
+
+}  // namespace
+
+std::span<const ScriptFunction> spaceKernels() { return kKernels; }
+
+}  // namespace earshot::rays

@@ -1,0 +1,123 @@
+// What one probe says of the space round its origin.
+import { Probe, ProbeLeg, ProbeQuery, Wall } from "../../shared/layouts.ts";
+import type { BandValues } from "../../shared/materials.ts";
+import { mixBands, perBand } from "../bands.ts";
+import type { Conditions } from "../conditions.ts";
+import type { Kernels, Space } from "../kernels.ts";
+import { type Vector, writeVector } from "../vector.ts";
+
+export interface Room {
+  freePathMetres: number;
+  /** The share of energy that a leg loses, to what it meets or through an opening. */
+  absorption: BandValues;
+  cubicMetres: number;
+  /** 0 in a closed room, and 1 on open ground. */
+  openness: number;
+  decaySeconds: BandValues;
+  /** Of a source in it, on the scale where direct sound has 1 / distance². */
+  reverberantEnergy: BandValues;
+}
+
+export interface ProbeSite {
+  origin: Vector;
+  /** Where there is one, the bounces are joined to it. Else the points where the rays end are kept. */
+  listener?: Vector;
+  ignoredBody: number;
+  seed: number;
+}
+
+export const NO_ROOM: Room = {
+  freePathMetres: 0,
+  absorption: [1, 1, 1],
+  cubicMetres: 0,
+  openness: 0,
+  decaySeconds: [0, 0, 0],
+  reverberantEnergy: [0, 0, 0],
+};
+
+export const FIRST_LEG = Probe.walls + Probe.maxWalls * Wall.stride;
+const SHADOW_RAYS_PER_RAY = 0.5;
+const ENDS_PER_RAY = 0.75;
+const NEPERS_IN_60_DB = 6 * Math.LN10;
+const LEAST_ABSORPTION = 0.005;
+
+export function castProbe(
+  kernels: Kernels,
+  space: Space,
+  conditions: Conditions,
+  site: ProbeSite,
+): { sums: Float64Array; ends: Float64Array } {
+  const { probeRays, probeBounces } = conditions;
+  const query = new Float64Array(ProbeQuery.size);
+  writeVector(query, ProbeQuery.origin, site.origin);
+  writeVector(query, ProbeQuery.listener, site.listener ?? site.origin);
+  query[ProbeQuery.seed] = site.seed;
+  query[ProbeQuery.rays] = probeRays;
+  query[ProbeQuery.bounces] = probeBounces;
+  query[ProbeQuery.shadowRays] = site.listener ? SHADOW_RAYS_PER_RAY * probeRays : 0;
+  query[ProbeQuery.ignoredBody] = site.ignoredBody;
+  query.set(conditions.airPerMetre, ProbeQuery.airPerMetre);
+  const sums = new Float64Array(FIRST_LEG + probeBounces * ProbeLeg.stride);
+  const ends = new Float64Array(site.listener ? 0 : 3 * Math.ceil(ENDS_PER_RAY * probeRays));
+  return { sums, ends: ends.subarray(0, 3 * kernels.probeSpace(space, query, sums, ends)) };
+}
+
+/** One field of `ProbeLeg`, over the legs from this one on. */
+export function sumOfLegs(sums: Float64Array, field: number, firstLeg: number): number {
+  let sum = 0;
+  for (let at = FIRST_LEG + firstLeg * ProbeLeg.stride + field; at < sums.length; at += ProbeLeg.stride)
+    sum += sums[at];
+  return sum;
+}
+
+/** The share of energy that is left after a leg and its bounce. */
+export function keptPerLeg(
+  room: Pick<Room, "absorption" | "freePathMetres">,
+  { airPerMetre }: Conditions,
+  band: number,
+): number {
+  return (1 - room.absorption[band]) * Math.exp(-airPerMetre[band] * room.freePathMetres);
+}
+
+export function roomOf(sums: Float64Array, conditions: Conditions): Room {
+  if (sums[Probe.isBuried]) return NO_ROOM;
+  const rays = sums[FIRST_LEG + ProbeLeg.rays];
+  // Open ground stops half of the rays.
+  const openness = Math.min(1, 2 * (1 - sums[FIRST_LEG + ProbeLeg.hits] / rays));
+  // First legs tell where the origin is, and not what the room is like: near a wall they are short.
+  const later = (field: number) => sumOfLegs(sums, field, 1);
+  const hits = later(ProbeLeg.hits);
+  if (hits === 0) return { ...NO_ROOM, openness };
+
+  const freePathMetres = later(ProbeLeg.metres) / hits;
+  const spread = later(ProbeLeg.squareMetres) / hits / freePathMetres ** 2 - 1 || 0;
+  // A ray that escapes reflects nothing, which is all that an opening does.
+  const legs = later(ProbeLeg.rays);
+  const absorption = perBand((band) => Math.max(1 - later(ProbeLeg.reflectance + band) / legs, LEAST_ABSORPTION));
+  const cubicMetres = ((4 * Math.PI) / 3) * (sums[Probe.cubicMetres] / rays);
+  const decaySeconds = perBand((band) => {
+    // Eyring's formula, with Kuttruff's correction for the spread of free paths.
+    const nepers = -Math.log(Math.max(1 - absorption[band], 1e-6));
+    const nepersPerMetre = nepers / (1 + (spread / 2) * Math.min(nepers, 1)) / freePathMetres;
+    return NEPERS_IN_60_DB / ((nepersPerMetre + conditions.airPerMetre[band]) * conditions.speedOfSound);
+  });
+  const enclosedShare = sums[FIRST_LEG + ProbeLeg.stride + ProbeLeg.hits] / rays;
+  const reverberantEnergy = perBand((band) => {
+    const kept = keptPerLeg({ absorption, freePathMetres }, conditions, band);
+    return cubicMetres > 0 ? (4 * Math.PI * enclosedShare ** 2 * freePathMetres * kept) / (1 - kept) / cubicMetres : 0;
+  });
+  return { freePathMetres, absorption, cubicMetres, openness, decaySeconds, reverberantEnergy };
+}
+
+/** `share` of the way from one to the other. */
+export function mixRooms(from: Room, to: Room, share: number): Room {
+  const mix = (key: "freePathMetres" | "cubicMetres" | "openness") => from[key] + share * (to[key] - from[key]);
+  return {
+    freePathMetres: mix("freePathMetres"),
+    cubicMetres: mix("cubicMetres"),
+    openness: mix("openness"),
+    absorption: mixBands(from.absorption, to.absorption, share),
+    decaySeconds: mixBands(from.decaySeconds, to.decaySeconds, share),
+    reverberantEnergy: mixBands(from.reverberantEnergy, to.reverberantEnergy, share),
+  };
+}

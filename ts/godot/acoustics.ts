@@ -1,0 +1,136 @@
+// What the simulation is shown of the game: the level's copy, or the physics while the probe is on.
+import { airAbsorption } from "../acoustics/air.ts";
+import { Director, type Observation } from "../acoustics/director.ts";
+import type { Space } from "../acoustics/kernels.ts";
+import { type NativeVoice, native } from "./bridge/native.ts";
+import { Workshop } from "./bridge/workshop.ts";
+import { budget, LIMITS_MS } from "./frame-budget.ts";
+import type { FrameClock } from "./frame-clock.ts";
+import type { Node } from "./generated/godot.ts";
+import { Arrival } from "./level/arrival.ts";
+import { AuthoredRooms } from "./level/authored-rooms.ts";
+import { Level } from "./level/level.ts";
+import { Physics } from "./level/physics.ts";
+import type { Ears } from "./listener/ears.ts";
+import type { Settings } from "./settings-table.ts";
+
+/** Some bodies join the physics a frame late. A level of visual meshes never does, and is waited for longer. */
+const UNSEEN_FRAMES = { colliders: 2, visualMeshes: 15 };
+
+export class Acoustics {
+  readonly director = new Director<NativeVoice>(native);
+  readonly level: Level;
+  readonly rooms = new AuthoredRooms();
+  readonly physics: Physics;
+  /** With nobody to hear and nobody asking, as on a server, the level is left alone. */
+  isQueried = false;
+  private readonly arrival: Arrival;
+  private layoutText = "";
+
+  constructor(
+    root: Node,
+    private settings: Settings,
+    private readonly ears: Ears,
+    private readonly clock: FrameClock,
+  ) {
+    this.level = new Level(settings, new Workshop(budget.isLockstep));
+    this.physics = new Physics(root, () => this.level.materials);
+    this.arrival = new Arrival(this.level);
+  }
+
+  /** By the setting, or for as long as a level is being read. */
+  get isProbing(): boolean {
+    return (
+      this.settings.late === "probe" ||
+      (!budget.isLockstep && this.ears.node !== undefined && this.arrival.isUnderWay())
+    );
+  }
+
+  get isReady(): boolean {
+    return this.settings.late === "probe" || this.level.isReady;
+  }
+
+  /** While this holds, neither engine knows the walls. */
+  get awaitsLevel(): boolean {
+    const frames = this.settings.visual_meshes ? UNSEEN_FRAMES.visualMeshes : UNSEEN_FRAMES.colliders;
+    return !budget.isLockstep && this.settings.late === "traced" && this.arrival.isUnderWay(frames);
+  }
+
+  /** False where a sound has to wait for the physics step. */
+  get canSolve(): boolean {
+    return this.physics.canBeAsked || !this.isProbing;
+  }
+
+  takeSettings(settings: Settings): void {
+    this.settings = settings;
+    this.level.takeSettings(settings);
+    this.setConditions();
+  }
+
+  lookForEdits(frameSeconds: number): void {
+    if (this.wantsLevel) this.level.lookForEdits(frameSeconds);
+  }
+
+  /** Once a frame, or in the physics step where the physics answers only there. */
+  probe(): void {
+    if (!this.ears.node || !this.isProbing || !this.physics.canBeAsked || this.awaitsLevel) return;
+    const untilMs = native.milliseconds() + LIMITS_MS.probing;
+    this.director.probe(this.observe(false), () => budget.isLockstep || native.milliseconds() < untilMs);
+  }
+
+  endFrame(): void {
+    this.readLevel();
+    this.arrival.endFrame();
+  }
+
+  observe(mayRead = true): Observation {
+    const { settings, ears, level } = this;
+    const layout = settings.early === "ism" ? this.rooms.read(settings) : undefined;
+    const layoutText = layout ? JSON.stringify(layout) : "";
+    if (layoutText !== this.layoutText) this.director.setLayout(layout);
+    this.layoutText = layoutText;
+    const clock = this.clock.now();
+    if (mayRead && budget.isUnder(LIMITS_MS.reading)) this.readLevel();
+    // A small level is in the world as soon as that is asked for.
+    const traced = this.wantsLevel || !this.isProbing ? level.stage(ears.node, clock.seconds) : undefined;
+    const { isProbing } = this;
+    if (isProbing !== (this.director.conditions.late === "probe")) this.setConditions();
+    if (traced && !isProbing) return { clock, stage: traced, listener: ears.position };
+    const stage = level.stageOfGrids(ears.node, clock.seconds);
+    return {
+      clock,
+      stage,
+      listener: ears.position,
+      space: this.physics.space(ears.node, stage.world, settings, clock.seconds),
+    };
+  }
+
+  /** What rays can be cast in. Undefined where the probe is on and the physics cannot be asked now. */
+  space(): Space | undefined {
+    const { space, stage } = this.observe(budget.isLockstep);
+    return this.isProbing ? space : native.spaceOfWorld(stage.world);
+  }
+
+  private get wantsLevel(): boolean {
+    return this.settings.late === "traced" && (this.ears.node !== undefined || this.isQueried);
+  }
+
+  private readLevel(): void {
+    if (this.wantsLevel)
+      this.level.work(this.clock.now().seconds, this.ears.node, () => budget.isUnder(LIMITS_MS.reading));
+  }
+
+  private setConditions(): void {
+    const { settings, isProbing } = this;
+    this.director.setConditions({
+      airPerMetre: airAbsorption(settings.temperature_c, settings.humidity_percent),
+      speedOfSound: settings.speed_of_sound,
+      travelTime: settings.travel_time,
+      diffraction: settings.diffraction && !isProbing,
+      early: settings.early,
+      late: isProbing ? "probe" : "traced",
+      probeRays: settings.probe_rays,
+      probeBounces: settings.probe_bounces,
+    });
+  }
+}

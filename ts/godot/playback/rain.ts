@@ -1,0 +1,80 @@
+// Lets an ambience's drops fall, each as a short sound in the level.
+import { findDrop } from "../../acoustics/sky/drops.ts";
+import { scale, type Vector } from "../../acoustics/vector.ts";
+import { nudge, type Random } from "../../sounds/random.ts";
+import { warnOnce } from "../bridge/log.ts";
+import { native } from "../bridge/native.ts";
+import type { AudioStream } from "../generated/godot.ts";
+import type { Runtime } from "../runtime.ts";
+import { DEFAULT_CHARACTER } from "./character.ts";
+import type { Manner } from "./manner.ts";
+import { placementOf } from "./shots.ts";
+import { Sound, secondsOf } from "./sound.ts";
+
+export interface Shower {
+  stream: AudioStream;
+  perSecond: number;
+  /** In units. */
+  reach: number;
+  volumeDb: number;
+  busName: string;
+  manner: Manner;
+}
+
+const MOST_SOUNDING = 16;
+const MOST_TRIES_A_STEP = 3;
+const NUDGE = { decibels: 3, pitch: 0.08 };
+const DROP_METRES = 0.02;
+
+export class Rain {
+  private sounding = 0;
+  /** In tries. The waits between drops are exponential, as between any independent events. */
+  private untilNext = 0;
+
+  constructor(private readonly random: Random) {}
+
+  /** Returns where drops have landed, in units. */
+  fall(running: Runtime, shower: Shower, seconds: number): Vector[] {
+    this.untilNext = Math.max(this.untilNext - shower.perSecond * seconds, -MOST_TRIES_A_STEP);
+    const landed: Vector[] = [];
+    for (; this.untilNext < 0; this.untilNext -= Math.log(1 - this.random())) {
+      const position = this.sounding < MOST_SOUNDING && running.hasTimeToStart(false) && this.drop(running, shower);
+      if (position) landed.push(position);
+    }
+    return landed;
+  }
+
+  private drop(running: Runtime, { stream, reach, volumeDb, busName, manner }: Shower): Vector | undefined {
+    const { random } = this;
+    const unitsPerMetre = running.settings.units_per_metre;
+    const space = running.ears.node && running.acoustics.space();
+    const drop = space && findDrop(native, space, running.ears.position, reach / unitsPerMetre, random);
+    if (!drop) return undefined;
+    const seconds = secondsOf(stream);
+    if (seconds === Infinity)
+      warnOnce("The drop_stream of an EarshotAmbience loops or has no end, so it is not played.");
+    const playback = seconds < Infinity && stream.instantiate_playback();
+    if (!playback) return undefined;
+    playback.start(0);
+    const character = {
+      ...DEFAULT_CHARACTER,
+      volume_db: volumeDb + drop.gainDb + nudge(random, NUDGE.decibels),
+      pitch_scale: 1 + nudge(random, NUDGE.pitch),
+      unit_size: unitsPerMetre,
+      source_radius: DROP_METRES,
+    };
+    const position = scale(drop.point, unitsPerMetre);
+    const soundEnded = () => this.sounding--;
+    this.sounding++;
+    const emitter = {
+      character,
+      busName,
+      isSlight: true,
+      manner: () => manner,
+      placement: placementOf(position),
+      soundEnded,
+    };
+    running.startAtOnce(new Sound(emitter, playback, seconds));
+    return position;
+  }
+}
