@@ -1,6 +1,7 @@
 // The cues that project/range/capture.gd follows: runs, one after another, each from the scenario's time 0.
 import type { Group, Piece, Placement, Point, Scenario, Settings, Spot } from "../scenario/scenario.ts";
-import { poseAt, positionAt, settingsAt } from "../scenario/timeline.ts";
+import { gridAt, poseAt, positionAt, settingsAt } from "../scenario/timeline.ts";
+import { cellsOf } from "../scenario/voxels.ts";
 
 export type Player = "earshot" | "stock";
 export type OutputMode = "omni" | "headphones" | "speakers";
@@ -9,6 +10,9 @@ export type OutputMode = "omni" | "headphones" | "speakers";
 export const CLICK = { frame: 528, amplitude: 0.5 } as const;
 /** A tone fades in and out, or the room would ring with its ends. */
 export const TONE = { amplitude: 0.5, fadeSeconds: 0.2 } as const;
+
+/** The ambience: a loop of uniform white noise. */
+export const NOISE = { amplitude: 0.12, seconds: 5 } as const;
 
 const AT_REST: Placement = { rotation: [0, 0, 0, 1], offset: [0, 0, 0] };
 
@@ -41,11 +45,13 @@ export interface Run {
   crown?: Point;
   sounds: Sound[];
   acts?: Act[];
+  /** An EarshotAmbience plays white noise throughout. */
+  hasAmbience?: boolean;
 }
 
 export interface Cue {
   frame: number;
-  do: "set" | "add" | "remove" | "pose" | "listen" | "play" | "carry" | "act";
+  do: "set" | "add" | "remove" | "pose" | "listen" | "play" | "carry" | "act" | "edit" | "rain";
   [detail: string]: unknown;
 }
 
@@ -99,6 +105,7 @@ export class Planner {
       const settings = { ...this.usualSettings, ...settingsAt(scenario, seconds) };
       if (this.isNews("settings", settings)) this.cue("set", { settings });
       this.placeLevel(run.hasLevel, seconds);
+      if (this.isNews("ambience", run.hasAmbience || undefined)) this.cue("rain", { noise: run.hasAmbience && NOISE });
       const position = positionAt(scenario, run.receiver, seconds).map((value, i) => value + (run.shift?.[i] ?? 0));
       const head = { position, forwards: run.forwards, crown: run.crown ?? [0, 1, 0] };
       if (this.isNews("listener", head)) this.cue("listen", head);
@@ -120,10 +127,23 @@ export class Planner {
       const wanted = moves ? poseAt(this.scenario, group, seconds) : (pieces[0]?.pose ?? AT_REST);
       const pose = hasLevel ? wanted : undefined;
       const wasThere = this.told.get(`part ${part}`) !== undefined;
+      if (pose && wasThere) this.editGrids(part, seconds);
       if (!this.isNews(`part ${part}`, pose)) continue;
       if (!pose) this.cue("remove", { part });
       else if (wasThere) this.cue("pose", { part, pose });
-      else this.cue("add", { part, pose, pieces, authored: group ? [] : this.scenario.authored });
+      else {
+        const bare = pieces.map((piece) => (piece.kind === "voxels" ? { ...piece, edits: [] } : piece));
+        this.cue("add", { part, pose, pieces: bare, authored: group ? [] : this.scenario.authored });
+        this.editGrids(part, seconds, true);
+      }
+    }
+  }
+
+  private editGrids(part: number, seconds: number, isNew = false): void {
+    for (const [index, piece] of this.parts[part].pieces.entries()) {
+      const grid = piece.kind === "voxels" && gridAt(piece, seconds);
+      if (grid && (this.isNews(`grid ${part} ${index}`, grid.edits.length) || isNew))
+        this.cue("edit", { part, index, cells: Buffer.from(cellsOf(grid)).toString("base64") });
     }
   }
 

@@ -49,6 +49,10 @@ const START_UP_SECONDS = 60;
 const SLOWEST_SECONDS_PER_SECOND = 10;
 const CLIPPING_AMPLITUDE = 0.999;
 
+function isDug({ pieces }: Scenario): boolean {
+  return pieces.some((piece) => piece.kind === "voxels" && piece.edits.some(({ atSeconds }) => atSeconds > 0));
+}
+
 async function play(plan: { player: Player }, files: Files, options: Omit<MovieOptions, "project">): Promise<Movie> {
   const project = mkdtempSync(join(tmpdir(), "earshot-range-"));
   try {
@@ -92,7 +96,9 @@ export async function recordRuns(
     throw new UserError(`${scenario.name} needs ${seconds} s of recording; ${limit}.`);
   }
   const framesPerSecond =
-    scenario.motion.size > 0 || runs.some(({ acts }) => acts) ? MOVING_FRAMES_PER_SECOND : FRAMES_PER_SECOND;
+    scenario.motion.size > 0 || isDug(scenario) || runs.some(({ acts }) => acts)
+      ? MOVING_FRAMES_PER_SECOND
+      : FRAMES_PER_SECOND;
   const planner = new Planner(scenario, mode, framesPerSecond);
   const stretches = runs.map((run) => {
     const start = planner.frame;

@@ -5,6 +5,7 @@ import { reportHtml } from "../report/html.ts";
 import { comparisonJson, trialJson } from "../report/json.ts";
 import { closingText, outcomeText } from "../report/text.ts";
 import { loadScenario } from "../scenario/load.ts";
+import { withProbe } from "../scenario/probe.ts";
 import { selectSpots, TAKES, type TakeName } from "../scenario/scenario.ts";
 import { checkWritable, writeOutput } from "../write-output.ts";
 import { printJson, type ScenarioFlags, timeoutOption, withScenarioFlags } from "./options.ts";
@@ -13,6 +14,7 @@ import { prepareTakes } from "./prepare.ts";
 interface Flags extends ScenarioFlags {
   takes?: TakeName[];
   timeout?: number;
+  late: "traced" | "probe";
 }
 
 function parseTakes(text: string): TakeName[] {
@@ -22,8 +24,11 @@ function parseTakes(text: string): TakeName[] {
   return takes;
 }
 
-async function compare(files: string[], flags: Flags): Promise<void> {
-  const scenarios = files.map((file) => selectSpots(loadScenario(file), flags));
+/** `probed` are compared with the probe, whatever the flags say. */
+async function compare(files: string[], probed: string[], flags: Flags): Promise<void> {
+  const load = (file: string) => selectSpots(loadScenario(file), flags);
+  const [traced, cheap] = flags.late === "probe" ? [[], probed.length > 0 ? probed : files] : [files, probed];
+  const scenarios = [...traced.map(load), ...cheap.map(load).map(withProbe)];
   const report = /^\.html?$/i.test(extname(flags.out)) ? flags.out : join(flags.out, "report.html");
   checkWritable(report);
   await prepareTakes(flags.takes ?? scenarios.flatMap(({ takes }) => takes));
@@ -43,17 +48,27 @@ async function compare(files: string[], flags: Flags): Promise<void> {
   if (!passed) process.exitCode = 1;
 }
 
-/** With `defaultFiles` the scenarios may be left out. */
-export function compareCommand(defaultFiles?: string[]): Command {
+/** With `usual` files the scenarios may be left out. */
+export function compareCommand(usual?: { traced: string[]; probed: string[] }): Command {
   const takes = new Option(
     "--takes <list>",
     `what to capture, of ${TAKES.join(",")} (default: as each file says)`,
   ).argParser(parseTakes);
   return withScenarioFlags(new Command("compare"), "all")
     .description("capture scenarios in Godot, trace their reference, print both and write an HTML report")
-    .argument(defaultFiles ? "[scenario...]" : "<scenario...>", "scenario files", defaultFiles)
+    .argument(
+      usual ? "[scenario...]" : "<scenario...>",
+      usual ? "scenario files (default: the test range)" : "scenario files",
+    )
     .option("--out <path>", "the report: an .html file, or a folder for report.html", "out")
     .addOption(takes)
     .addOption(timeoutOption())
-    .action(compare);
+    .addOption(
+      new Option("--late <engine>", "probe: the cheap tier, with its own bounds on decay and level")
+        .choices(["traced", "probe"])
+        .default("traced"),
+    )
+    .action((files: string[], flags: Flags) =>
+      usual && files.length === 0 ? compare(usual.traced, usual.probed, flags) : compare(files, [], flags),
+    );
 }

@@ -4,11 +4,14 @@ import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import { cacheDir } from "../../tools/paths.ts";
-import type { TraceJob } from "./stage.ts";
-import type { Trace } from "./trace.ts";
+import type { JobOf, Kind, TraceOf } from "./jobs.ts";
+
+type TraceJob = JobOf<Kind>;
+type Trace = TraceOf<Kind>;
 
 const TRACER_SOURCES = [
   "trace.ts",
+  "sky.ts",
   "walk.ts",
   "surfaces.ts",
   "tree.ts",

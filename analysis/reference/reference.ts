@@ -1,15 +1,12 @@
 // The independent check on the engine: geometric acoustics by brute force, from the source.
-import { progress } from "../../tools/process.ts";
 import { distanceMetres, type Pair, type Point, type Scenario } from "../scenario/scenario.ts";
 import { indexOfMax, sum } from "../signal/series.ts";
-import { recallTrace, rememberTrace } from "./cache.ts";
 import { shortfall, type Uncertainty } from "./convergence.ts";
 import { type Arrival, DirectSound } from "./direct.ts";
 import { withArrivals } from "./echogram.ts";
-import { mediaOf, shapeOf, type TraceJob } from "./stage.ts";
+import { mediaOf, shapeOf } from "./stage.ts";
 import { Surfaces } from "./surfaces.ts";
-import type { Trace } from "./trace.ts";
-import { traceInWorkers } from "./workers.ts";
+import { traceAll } from "./workers.ts";
 
 /** Energies are on the scale where the direct sound, without air, is 1/d². */
 export interface Echogram extends Pair {
@@ -55,17 +52,6 @@ export function peakShare({ reflected, arrivals, freeFieldEnergy }: Echogram): n
   return sum(peaks) ** 2;
 }
 
-async function traceAll(name: string, jobs: TraceJob[], cache: boolean): Promise<Trace[]> {
-  const traces = jobs.map((job) => (cache ? recallTrace(job) : undefined));
-  const missing = jobs.filter((_, i) => !traces[i]);
-  if (missing.length > 0) progress(`Tracing the reference for ${name}`);
-  await traceInWorkers(missing, (job, trace) => {
-    traces[jobs.indexOf(job)] = trace;
-    if (cache) rememberTrace(job, trace);
-  });
-  return traces as Trace[];
-}
-
 export async function traceReference(scenario: Scenario, options: ReferenceOptions = {}): Promise<Reference> {
   const { seed = 0, cache = true, roughness = 1 } = options;
   const { sources, receivers, air, tolerances } = scenario;
@@ -82,7 +68,7 @@ export async function traceReference(scenario: Scenario, options: ReferenceOptio
       roughness,
     })),
   );
-  const traces = await traceAll(scenario.name, jobs, cache);
+  const traces = await traceAll("source", jobs, { name: scenario.name, cache });
   const surfaces = new Surfaces(shape);
   const direct = new DirectSound(surfaces, media);
   const echograms = sources.flatMap((source, s) =>

@@ -1,7 +1,8 @@
 // What the reference traces: plain data, so that it can be hashed and sent to a worker.
 import { BoxGeometry, Quaternion, Vector3 } from "three";
 import { BAND_CENTRES_HZ } from "../../ts/shared/materials.ts";
-import type { Piece, Point, Scenario } from "../scenario/scenario.ts";
+import type { BoxPiece, MeshPiece, Point, Scenario } from "../scenario/scenario.ts";
+import { withoutVoxels } from "../scenario/voxels.ts";
 import { dbToEnergy } from "../signal/series.ts";
 import { airLossDbPerMetre } from "./air.ts";
 
@@ -29,7 +30,7 @@ export interface Medium {
 
 const UNIT_CUBE = new BoxGeometry().toNonIndexed().getAttribute("position").array;
 
-function cornersOf(piece: Piece): number[] {
+function cornersOf(piece: BoxPiece | MeshPiece): number[] {
   const corners =
     piece.kind === "mesh"
       ? [...piece.corners]
@@ -43,7 +44,8 @@ function cornersOf(piece: Piece): number[] {
 }
 
 /** In the scenario's own frame: no turn or offset changes what a room sounds like. */
-export function shapeOf({ pieces }: Scenario): Shape {
+export function shapeOf(scenario: Scenario): Shape {
+  const pieces = withoutVoxels(scenario.pieces);
   const corners = pieces.map(cornersOf);
   return {
     corners: Float64Array.from(corners.flat()),
@@ -55,7 +57,8 @@ export function shapeOf({ pieces }: Scenario): Shape {
 }
 
 /** One for each band. */
-export function mediaOf({ pieces, air }: Scenario): Medium[] {
+export function mediaOf({ air, ...scenario }: Scenario): Medium[] {
+  const pieces = withoutVoxels(scenario.pieces);
   return BAND_CENTRES_HZ.map((hz, band) => ({
     absorption: pieces.map(({ material }) => material.absorption[band]),
     scattering: pieces.map(({ material }) => material.scattering[band]),

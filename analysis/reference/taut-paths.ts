@@ -5,6 +5,8 @@ import type { Edge } from "./edges.ts";
 
 /** Three bends, each of which may take both corners of a thin wall's end. */
 const MAX_CONTACTS = 6;
+/** The search takes the square of their number. Of more, those with the shortest ways over them are kept. */
+const MAX_EDGES = 160;
 const STATIONS_PER_EDGE = 4;
 /** The search weighs a decibel lost on a leg as this much way. */
 const METRES_PER_DB = 1;
@@ -60,10 +62,13 @@ function pullTaut(edges: Edge[], source: Vector3, receiver: Vector3): Vector3[] 
 
 /** For every station and count of contacts, the cheapest way there and on to the receiver, pulled taut. */
 export function tautPaths(
-  edges: Edge[],
+  allEdges: Edge[],
   [source, receiver]: Vector3[],
   legLossDb: (from: Vector3, to: Vector3) => number,
 ): Vector3[][] {
+  const wayOver = (edge: Edge) => lengthOf([source, tautPoint(edge, source, receiver), receiver]);
+  const edges =
+    allEdges.length > MAX_EDGES ? allEdges.toSorted((a, b) => wayOver(a) - wayOver(b)).slice(0, MAX_EDGES) : allEdges;
   const stations = edges.flatMap((edge, index) => {
     const spread = Array.from({ length: STATIONS_PER_EDGE }, (_, i) =>
       edge.line.at((i + 0.5) / STATIONS_PER_EDGE, new Vector3()),

@@ -1,6 +1,5 @@
 // Spends rays on the walls that the receivers hear through: on the door, and not on the roof.
 import { sum } from "../signal/series.ts";
-import type { Detector } from "./detector.ts";
 
 /** Before anything is known. */
 export const FIRST_WALL_ODDS = 0.03;
@@ -11,7 +10,10 @@ const LEAST_ODDS = 0.003;
 const SEARCHING_ODDS = 0.015;
 
 /** Per piece: the odds that a ray which hits it sends a copy through. `hits` is per piece too. */
-export function wallOdds(detectors: Detector[], hits: Float64Array): Float64Array {
+export function wallOdds(
+  detectors: { totals: { energy: number; through: Float64Array } }[],
+  hits: Float64Array,
+): Float64Array {
   const totals = detectors.map((detector) => detector.totals);
   const enclosure = Math.max(...totals.map(({ energy, through }) => (energy > 0 ? sum(through) / energy : 1)));
   const least = LEAST_ODDS + SEARCHING_ODDS * Math.min(1, enclosure);

@@ -3,5 +3,5 @@ import { parentPort } from "node:worker_threads";
 import { register } from "tsx/esm/api";
 
 register();
-const { trace } = await import("./trace.ts");
-parentPort.on("message", (job) => parentPort.postMessage(trace(job)));
+const { TRACERS } = await import("./jobs.ts");
+parentPort.on("message", ({ kind, job }) => parentPort.postMessage(TRACERS[kind](job)));

@@ -60,6 +60,28 @@ export const check = z.discriminatedUnion("type", [
     within_db: bound,
   }).describe("The output stays finite, and the witness sounds as it does alone."),
   keys({
+    type: z.literal("ambience"),
+    from: seconds.min(0.5).describe("When the first receiver's walk begins."),
+    until: seconds.describe("When it ends."),
+    within_db: bound,
+    step_db: bound.describe("The largest change in 0.25 m."),
+    direction: keys({ at: z.array(seconds).min(1), within_degrees: bound, towards }).optional(),
+    bass: keys({ at: seconds, over_mid_db: z.number() })
+      .optional()
+      .describe("How much less the low band loses than the mid, at a later time."),
+  }).describe("The sky's level along a walk, against the reference. Doubled for the low band."),
+  keys({
+    type: z.literal("boxes"),
+    at: seconds,
+    within_percent: bound,
+    within_db: bound,
+  }).describe(
+    "Decay and level at that time, against the same with its voxels made of boxes. Doubled for the low band.",
+  ),
+  keys({ type: z.literal("dig"), at: seconds.min(0.7).describe("When the edit is made."), within_ms: bound }).describe(
+    "How soon the first pair's direct sound is within 3 dB of what an edit of voxels makes it.",
+  ),
+  keys({
     type: z.literal("firefight"),
     walkers: z.number().int().min(50).max(1000),
     loops: z.number().int().min(10).max(200),

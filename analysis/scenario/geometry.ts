@@ -2,14 +2,17 @@
 import { dirname, isAbsolute, join } from "node:path";
 import type { JSONPath } from "jsonc-parser";
 import { UserError } from "../../tools/user-error.ts";
+import { MOST_CELLS_ALONG } from "../../ts/acoustics/voxels.ts";
 import { DEFAULT_PRESET, type Material } from "../../ts/shared/materials.ts";
 import type { JsonDocument } from "./document.ts";
 import { readMaterials } from "./materials.ts";
 import { readMeshFile } from "./mesh-file.ts";
 import { cutOut, overlaps, roomSides } from "./rooms.ts";
 import type { AuthoredNode, Extent, Group, Piece, Point } from "./scenario.ts";
-import type { RoomEntry, ScenarioFile } from "./schema.ts";
+import type { RoomEntry, ScenarioFile, VoxelsEntry } from "./schema.ts";
 import { suggestion } from "./suggest.ts";
+
+const MAX_CELLS = 2_000_000;
 
 export function toYUp([x, y, z]: readonly number[], up: "y" | "z"): Point {
   return up === "y" ? [x, y, z] : [x, z, -y];
@@ -65,6 +68,7 @@ export class GeometryReader {
     const material = this.material(entry.material ?? DEFAULT_PRESET, [...path, "material"]);
     if (entry.type === "box") return [{ kind: "box", ...this.extent(entry), material }];
     if (entry.type === "room") return this.room(entry, path, material);
+    if (entry.type === "voxels") return [this.voxels(entry, path, material)];
     return this.mesh(entry.file, [...path, "file"], entry.material === undefined ? undefined : material);
   }
 
@@ -99,6 +103,29 @@ export class GeometryReader {
       const parts = holes.reduce((solids, hole) => solids.flatMap((solid) => cutOut(solid, hole)), [side]);
       return parts.map((part): Piece => ({ kind: "box", ...part, material }));
     });
+  }
+
+  private voxels(entry: VoxelsEntry, path: JSONPath, material: Material): Piece {
+    const { min, max } = this.extent(entry);
+    const counts = max.map((end, axis) => Math.max(1, Math.round((end - min[axis]) / entry.cell))) as Point;
+    if (counts[0] * counts[1] * counts[2] > MAX_CELLS || Math.max(...counts) > MOST_CELLS_ALONG)
+      this.document.fail(
+        [...path, "cell"],
+        `it makes ${counts.join(" × ")} cells. A scenario's grid has at most ${MAX_CELLS}, and ${MOST_CELLS_ALONG} along an axis.`,
+      );
+    const materials = [material];
+    const edits = entry.edits.map((edit, index) => {
+      const made =
+        edit.material === "none" ? undefined : this.material(edit.material, [...path, "edits", index, "material"]);
+      if (made && !materials.includes(made)) materials.push(made);
+      return {
+        ...this.extent(edit),
+        shape: edit.shape,
+        id: made ? materials.indexOf(made) + 1 : 0,
+        atSeconds: edit.at,
+      };
+    });
+    return { kind: "voxels", min, cellMetres: entry.cell, counts, material, materials, edits };
   }
 
   private mesh(name: string, path: JSONPath, fallback?: Material): Piece[] {

@@ -17,6 +17,7 @@ import {
   type Tolerances,
 } from "./scenario.ts";
 import { type ScenarioFile, type ScenarioInput, scenarioSchema } from "./schema.ts";
+import { idAt } from "./voxels.ts";
 
 /** Closer than this, a point source has no meaningful level. */
 const MIN_PAIR_METRES = 0.01;
@@ -38,6 +39,13 @@ function tolerancesOf({ tolerances = {} }: ScenarioFile): Tolerances {
 }
 
 function isInside(piece: Piece, position: Point): boolean {
+  if (piece.kind === "voxels")
+    return (
+      idAt(
+        piece,
+        position.map((value, axis) => Math.floor((value - piece.min[axis]) / piece.cellMetres)),
+      ) > 0
+    );
   return piece.kind === "box" && position.every((value, axis) => value >= piece.min[axis] && value <= piece.max[axis]);
 }
 

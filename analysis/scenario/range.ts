@@ -20,9 +20,14 @@ export const COURSES = [
   "steady-tone",
   "bad-places",
   "firefight",
+  "storm-walk",
+  "voxel-cave",
 ] as const;
 
 export const RANGE = [...SPACES, ...COURSES] as const;
+
+/** Those that the probe tier is held to. */
+export const PROBED = [...SPACES, "house-walk"] as const;
 
 export function rangeFile(name: (typeof RANGE)[number]): string {
   return join(root, "scenarios", `${name}.json`);

@@ -94,6 +94,13 @@ export function readChecks(document: JsonDocument, file: ScenarioFile): CheckEnt
       expectRising(document, [...path, "phases"], starts);
       if (starts.some((at) => at >= check.seconds)) document.fail([...path, "phases"], "one starts after the tone.");
     }
+    if (check.type === "ambience") {
+      if (check.until <= check.from) document.fail([...path, "until"], "it must be later than from.");
+      const { direction } = check;
+      return direction?.towards
+        ? { ...check, direction: { ...direction, towards: toYUp(direction.towards, file.up) } }
+        : check;
+    }
     if (check.type === "steps") {
       const steps = Math.hypot(...check.from.map((value, axis) => value - check.to[axis])) / check.every_metres;
       if (steps < 1 || steps > MAX_STEPS) document.fail(path, `the line must hold 1 to ${MAX_STEPS} steps.`);

@@ -36,7 +36,25 @@ export interface MeshPiece extends PieceBase {
   corners: number[];
 }
 
-export type Piece = BoxPiece | MeshPiece;
+/** It fills the cells whose centres lie in its extent, or in the ellipsoid that fits that. */
+export interface VoxelEdit extends Extent {
+  shape: "box" | "ellipsoid";
+  /** 0 for air, else one more than an index into the grid's materials. */
+  id: number;
+  atSeconds: number;
+}
+
+/** Its cells start as its own material, which is the first of `materials`. */
+export interface VoxelPiece extends PieceBase {
+  kind: "voxels";
+  min: Point;
+  cellMetres: number;
+  counts: Point;
+  materials: Material[];
+  edits: VoxelEdit[];
+}
+
+export type Piece = BoxPiece | MeshPiece | VoxelPiece;
 
 export interface Air {
   temperatureCelsius: number;

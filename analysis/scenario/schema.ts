@@ -1,12 +1,13 @@
 // The scenario file format. scenarios/scenario.schema.json is generated from it.
 import { z } from "zod";
 import { check } from "./check-schema.ts";
-import { authored, grouping, motion, settings, shots } from "./motion-schema.ts";
+import { authored, grouping, motion, seconds, settings, shots } from "./motion-schema.ts";
 import { TAKES } from "./scenario.ts";
 import { extent, keys, point, triple } from "./schema-parts.ts";
 
 export const SCENARIO_VERSION = 1;
 const MAX_POINTS = 64;
+const MAX_EDITS = 250;
 
 function perBand(value: z.ZodNumber, description: string) {
   return z
@@ -53,6 +54,26 @@ const mesh = keys({
   ...grouping,
 });
 
+const voxels = keys({
+  type: z.literal("voxels"),
+  ...extent,
+  cell: z.number().min(0.01).describe("The side of a cell, in metres."),
+  material: materialName.describe("Of all cells, before the edits."),
+  edits: z
+    .array(
+      keys({
+        shape: z.enum(["box", "ellipsoid"]).default("box"),
+        ...extent,
+        material: z.string().default("none").describe('A material, or "none" to carve.'),
+        at: seconds.default(0).describe("When it is made, in seconds."),
+      }),
+    )
+    .max(MAX_EDITS)
+    .default([])
+    .describe("In order. Each fills the cells whose centres it holds."),
+  ...grouping,
+}).describe("An EarshotVoxels3D.");
+
 const share = z.number().min(0).max(1);
 
 const material = keys({
@@ -75,8 +96,11 @@ export const scenarioSchema = keys({
   description: z.string().default(""),
   up: z.enum(["y", "z"]).default("y").describe("The upward axis of every coordinate in this file and its meshes."),
   geometry: z
-    .union([z.string(), z.array(z.discriminatedUnion("type", [box, room, mesh]))], "expected a file name or a list")
-    .describe("An OBJ file, or a list of boxes, rooms and meshes."),
+    .union(
+      [z.string(), z.array(z.discriminatedUnion("type", [box, room, mesh, voxels]))],
+      "expected a file name or a list",
+    )
+    .describe("An OBJ file, or a list of boxes, rooms, meshes and voxel grids."),
   turn_degrees: point.default([0, 0, 0]).describe("Turns everything about the x, then the y, then the z axis."),
   offset: point.default([0, 0, 0]).describe("Moves everything, after the turn, in metres."),
   bands_hz: z
@@ -116,6 +140,7 @@ export const scenarioSchema = keys({
 export type ScenarioFile = z.output<typeof scenarioSchema>;
 export type ScenarioInput = z.input<typeof scenarioSchema>;
 export type RoomEntry = z.output<typeof room>;
+export type VoxelsEntry = z.output<typeof voxels>;
 export type MaterialEntry = z.output<typeof material>;
 
 export function scenarioJsonSchema(): string {

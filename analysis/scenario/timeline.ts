@@ -1,7 +1,7 @@
 // Where everything is at a given time.
 import { MathUtils, Quaternion, Vector3 } from "three";
 import { UserError } from "../../tools/user-error.ts";
-import type { Group, Key, Placement, Point, Scenario, Settings, Spot } from "./scenario.ts";
+import type { Group, Key, Placement, Point, Scenario, Settings, Spot, VoxelPiece } from "./scenario.ts";
 
 /** Frame times may fall short of a key's by rounding. */
 const ROUNDING_SECONDS = 1e-9;
@@ -49,9 +49,17 @@ export function settingsAt({ settings }: Scenario, seconds: number): Settings {
   return Object.assign({}, ...past.map(({ values }) => values));
 }
 
+/** With the edits that have been made by then, and none to come. */
+export function gridAt(grid: VoxelPiece, seconds: number): VoxelPiece {
+  if (grid.edits.every(({ atSeconds }) => atSeconds === 0)) return grid;
+  const made = grid.edits.filter(({ atSeconds }) => atSeconds <= seconds + ROUNDING_SECONDS);
+  return { ...grid, edits: made.map((edit) => ({ ...edit, atSeconds: 0 })) };
+}
+
 /** The pieces that are there, in their poses. */
 export function piecesAt(scenario: Scenario, seconds: number): Scenario["pieces"] {
-  return scenario.pieces.flatMap((piece) => {
+  return scenario.pieces.flatMap((given) => {
+    const piece = given.kind === "voxels" ? gridAt(given, seconds) : given;
     if (!piece.group || !scenario.motion.has(piece.group.name)) return [piece];
     const pose = poseAt(scenario, piece.group, seconds);
     return pose ? [{ ...piece, pose }] : [];

@@ -1,7 +1,10 @@
 import type { CheckEntry } from "../scenario/check-schema.ts";
 import type { Scenario } from "../scenario/scenario.ts";
+import { tryAmbience } from "./ambience.ts";
 import { tryArrival } from "./arrival.ts";
 import { tryArtefacts } from "./artefacts.ts";
+import { tryBoxes } from "./boxes.ts";
+import { tryDig } from "./dig.ts";
 import { tryDirect } from "./direct.ts";
 import { tryFirefight } from "./firefight/crowd.ts";
 import { tryMix } from "./firefight/mix.ts";
@@ -41,6 +44,12 @@ function evidenceOf(scenario: Scenario, check: CheckEntry, options: TrialOptions
       return tryArtefacts(scenario, check, options);
     case "isolation":
       return tryIsolation(scenario, check, options);
+    case "ambience":
+      return tryAmbience(scenario, check, options);
+    case "boxes":
+      return tryBoxes(scenario, check, options);
+    case "dig":
+      return tryDig(scenario, check, options);
     case "firefight":
       return tryFirefight(scenario, check, options);
     case "versions":

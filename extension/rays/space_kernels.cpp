@@ -46,6 +46,21 @@ void countClear(ScriptCall& call) {
   call.returnNumber(count);
 }
 
+void meanPassed(ScriptCall& call) {
+  const auto space = call.handle<Space>(0);
+  const std::span<const double> sighting = call.doubles(1, layout::Sighting::size), points = call.doubles(2);
+  const Vec3 from = Vec3::read(&sighting[layout::Sighting::from]),
+             offset = Vec3::read(&sighting[layout::Sighting::offset]);
+  Bands sum;
+  const size_t count = std::min<size_t>(points.size() / 3, std::max(call.integer(3), 1));
+  for (size_t index = 0; index < count; ++index) {
+    const Vec3 to = offset + Vec3::read(&points[3 * (index * (points.size() / 3) / count)]);
+    const Crossing leg = space->cross(from, to, static_cast<int32_t>(sighting[layout::Sighting::ignoredBody]));
+    if (!leg.isClear) sum = sum + leg.energy * (1.0 / static_cast<double>(count));
+  }
+  sum.write(call.doubles(4, 3).data());
+}
+
 constexpr ScriptFunction kKernels[] = {
     {"spaceOfWorld", [](ScriptCall& call) { call.returnHandle(std::make_shared<WorldSpace>(call.handle<World>(0))); }},
     {"isBuried",
@@ -59,6 +74,7 @@ constexpr ScriptFunction kKernels[] = {
     {"traceSky", sky},
     {"findRainSpot", rain},
     {"countClear", countClear},
+    {"meanPassed", meanPassed},
 };
 
 }  // namespace

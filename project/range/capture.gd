@@ -14,6 +14,7 @@ var _rig: Rig
 var _clips: Clips
 var _watch: MasterWatch
 var _game: Node3D
+var _ambience: Node
 var _listener := AudioListener3D.new()
 var _parts: Dictionary[int, Node3D] = {}
 var _players: Dictionary[String, WeakRef] = {}
@@ -66,6 +67,10 @@ func _follow(cue: Dictionary) -> void:
 		"pose":
 			for body: Node3D in _parts[int(cue.part)].get_children():
 				body.transform = Json.transform(cue.pose)
+		"edit":
+			_rig.edit_voxels(_parts[int(cue.part)].get_child(int(cue.index)), Marshalls.base64_to_raw(cue.cells))
+		"rain":
+			_rain(cue.get("noise"))
 		"listen":
 			_face(Json.vector(cue.position), Json.vector(cue.forwards), Json.vector(cue.crown))
 		"play":
@@ -92,6 +97,18 @@ func _apply(settings: Dictionary) -> void:
 func _face(from: Vector3, forwards: Vector3, crown: Vector3) -> void:
 	var up := Vector3.BACK if absf(forwards.normalized().dot(crown)) > 0.999 else crown
 	_listener.transform = Transform3D(Basis.looking_at(forwards, up), from)
+
+
+func _rain(noise: Variant) -> void:
+	if _ambience:
+		_ambience.free()
+	if not noise:
+		return
+	# Made by name, so that the stock rig runs without the addon.
+	_ambience = ClassDB.instantiate(&"EarshotAmbience")
+	_ambience.set(&"stream", Clips.noise(noise.amplitude, noise.seconds))
+	_ambience.set(&"autoplay", true)
+	add_child(_ambience)
 
 
 func _play(cue: Dictionary) -> void:

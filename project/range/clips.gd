@@ -36,6 +36,20 @@ func tone(hz: float, seconds: float) -> AudioStreamWAV:
 	return _tones[key]
 
 
+static func noise(amplitude: float, seconds: float) -> AudioStreamWAV:
+	var random := RandomNumberGenerator.new()
+	random.seed = 1
+	var frames := roundi(seconds * AudioServer.get_mix_rate())
+	var samples := PackedByteArray()
+	samples.resize(2 * (frames + 1))
+	for frame: int in frames + 1:
+		samples.encode_s16(2 * frame, roundi(FULL_SCALE * random.randf_range(-amplitude, amplitude)))
+	var stream := _stream(samples)
+	stream.loop_mode = AudioStreamWAV.LOOP_FORWARD
+	stream.loop_end = frames
+	return stream
+
+
 static func _stream(samples: PackedByteArray) -> AudioStreamWAV:
 	var stream := AudioStreamWAV.new()
 	stream.format = AudioStreamWAV.FORMAT_16_BITS

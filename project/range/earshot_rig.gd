@@ -5,12 +5,30 @@ const Json := preload("res://range/json.gd")
 
 
 func dress(node: Node3D, material: Dictionary) -> void:
+	node.set_meta(&"earshot_material", _resource_of(material))
+
+
+func add_voxels(parent: Node3D, piece: Dictionary) -> void:
+	var grid := EarshotVoxels3D.new()
+	grid.position = Json.vector(piece.min)
+	grid.cell_size = Vector3.ONE * piece.cellMetres
+	grid.table = [null] + piece.materials.map(_resource_of)
+	grid.create(Vector3i(Json.vector(piece.counts)))
+	parent.add_child(grid)
+
+
+func edit_voxels(parent: Node, cells: PackedByteArray) -> void:
+	var grid: EarshotVoxels3D = parent.get_child(0)
+	grid.upload_box(Vector3i.ZERO, grid.get_size(), cells)
+
+
+func _resource_of(material: Dictionary) -> EarshotMaterial:
 	var resource := EarshotMaterial.new()
 	resource.absorption = Json.vector(material.absorption)
 	resource.scattering = Json.vector(material.scattering)
 	resource.transmission_loss_db = Json.vector(material.transmissionLossDb)
 	resource.thickness = material.thicknessMetres
-	node.set_meta(&"earshot_material", resource)
+	return resource
 
 
 func author(parent: Node3D, authored: Dictionary) -> void:

@@ -7,6 +7,12 @@ const Rig := preload("res://range/rig.gd")
 static func build(cue: Dictionary, rig: Rig) -> Node3D:
 	var part := Node3D.new()
 	for piece: Dictionary in cue.pieces:
+		if piece.kind == "voxels":
+			var grid := Node3D.new()
+			grid.transform = Json.transform(cue.pose)
+			rig.add_voxels(grid, piece)
+			part.add_child(grid)
+			continue
 		var is_animatable: bool = piece.has("group") and piece.group.isAnimatable
 		var body := AnimatableBody3D.new() if is_animatable else StaticBody3D.new()
 		body.transform = Json.transform(cue.pose)

@@ -16,3 +16,12 @@ const MAX_DB := 120.0
 
 ## A new node with the members of AudioStreamPlayer3D. The properties are Earshot's own.
 @abstract func make_player(properties: Dictionary) -> Node3D
+
+
+## The stock player has nothing to do with voxels.
+func add_voxels(_parent: Node3D, _piece: Dictionary) -> void:
+	pass
+
+
+func edit_voxels(_parent: Node, _cells: PackedByteArray) -> void:
+	pass

@@ -57,6 +57,8 @@ interface SpaceKernels {
   findRainSpot(space: Space, spot: Float64Array): number;
   /** How many of the rays meet nothing. */
   countClear(space: Space, sighting: Float64Array, points: Float64Array): number;
+  /** The mean energy, per band, that `count` of them bring through what is in their way. Clear ones count as none. */
+  meanPassed(space: Space, sighting: Float64Array, points: Float64Array, count: number, energy: Float64Array): void;
 }
 
 export interface Kernels extends VoxelKernels, SpaceKernels {

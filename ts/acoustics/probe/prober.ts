@@ -7,7 +7,7 @@ import { WIDEST_AT_LISTENER_METRES } from "../encounter.ts";
 import type { Kernels, Space } from "../kernels.ts";
 import { LISTENER_REACH_METRES } from "../scene.ts";
 import { distance, dot, readVector, type Vector, writeVector } from "../vector.ts";
-import { guessReach, mixReaches, reachOf } from "./reach.ts";
+import { guessReach, type Listening, mixReaches, reachOf } from "./reach.ts";
 import type { Reading } from "./reading.ts";
 import { castProbe, mixRooms, NO_ROOM, type Room, roomOf } from "./room.ts";
 
@@ -47,6 +47,7 @@ const SETTLED_SHARE = 0.01;
 /** What a new probe counts for beside the last ones. Less is steadier, and lags more. */
 const NEWS_SHARE = { moved: 0.7, still: 0.25 };
 const SAME_WALL = { cosine: 0.9998, metres: 0.03 };
+const LINES_THROUGH_WALLS = 16;
 const WALL_KEYS = 2 ** 30;
 
 function easeShelter(from: Shelter, to: Shelter, seconds: number): Shelter {
@@ -186,12 +187,8 @@ export class Prober {
       seed: this.probes++,
     });
     let room = roomOf(sums, conditions);
-    let seeing: number | undefined;
-    const shareThatSeesSource = () => {
-      seeing ??= this.shareOfEndsThatSee(space, origin, traits.probeBody);
-      return seeing;
-    };
-    const listening = { metres: distance(origin, listener), room: this.latest?.room ?? this.room, shareThatSeesSource };
+    const lookAcross = () => this.lookAcross(space, origin, traits.probeBody);
+    const listening = { metres: distance(origin, listener), room: this.latest?.room ?? this.room, lookAcross };
     let reach = reachOf(sums, room, conditions, listening);
     if (probed?.survey) {
       const share = this.hasMoved(probed, position, listener) ? NEWS_SHARE.moved : NEWS_SHARE.still;
@@ -202,13 +199,19 @@ export class Prober {
     return { ...before, room, reach, walls, wallKeys: this.keysOf(walls, before, origin), listenerRoom: this.room };
   }
 
-  private shareOfEndsThatSee(space: Space, source: Vector, ignoredBody: number): number {
+  private lookAcross(space: Space, source: Vector, ignoredBody: number): ReturnType<Listening["lookAcross"]> {
+    // In the open or in rock there are no such points, and the straight line has to do.
     const ends = this.latest?.ends;
-    if (!ends?.length) return 0;
+    if (!ends?.length) return { clearShare: 0 };
     const sighting = new Float64Array(Sighting.size);
     writeVector(sighting, Sighting.from, source);
     sighting[Sighting.ignoredBody] = ignoredBody;
-    return this.kernels.countClear(space, sighting, ends) / (ends.length / 3);
+    const passed = new Float64Array(3);
+    this.kernels.meanPassed(space, sighting, ends, LINES_THROUGH_WALLS, passed);
+    return {
+      clearShare: this.kernels.countClear(space, sighting, ends) / (ends.length / 3),
+      passed: readBands(passed, 0),
+    };
   }
 
   /** A wall that is found again keeps its key, so that its echo glides. */

@@ -11,6 +11,8 @@ export interface Reach {
   energy: BandValues;
   /** The share of the bounces, by what they could give, that the listener sees. */
   visibleShare: number;
+  /** The share of energy that the walls between the two spaces pass. Undefined where that is not known. */
+  passed?: BandValues;
   /** Its length is the directional share. */
   direction: Vector;
   /** After sound could arrive in a straight line. */
@@ -20,8 +22,8 @@ export interface Reach {
 export interface Listening {
   metres: number;
   room: Room;
-  /** Of the points where the listener's own rays ended. It casts rays when it is first asked. */
-  shareThatSeesSource(): number;
+  /** Casts rays from the source to the points where the listener's own ended. */
+  lookAcross(): { clearShare: number; passed?: BandValues };
 }
 
 /** A listener who sees this share of a source's bounces is in its space. */
@@ -48,15 +50,20 @@ function diffusedShare(sums: Float64Array, room: Room, kept: number, metres: num
   // Mirrored sound keeps its heading, so it gets further than the probe's scattered rays.
   const mirrored = Math.min(1 - sumOfLegs(sums, ProbeLeg.scattering + band, 1) / hits, kept);
   const spreadMetres = Math.sqrt((squaredStep * (1 + mirrored)) / (1 - mirrored) / (2 * (1 - kept)));
-  const lengthMetres = Math.max(metres + 2 * freePathMetres, cubicMetres / (SECTION_PER_SQUARED_PATH * freePathMetres ** 2));
+  const lengthMetres = Math.max(
+    metres + 2 * freePathMetres,
+    cubicMetres / (SECTION_PER_SQUARED_PATH * freePathMetres ** 2),
+  );
   const tracedMetres = Math.min(lengthMetres, Math.sqrt(2 * Math.PI * squaredStep * (legsOf(sums) - 0.5)));
   const thinning = Math.min(1, tracedMetres / (2 * spreadMetres * Math.tanh(lengthMetres / (2 * spreadMetres))));
-  return (thinning * Math.cosh(freePathMetres / spreadMetres)) / Math.cosh((freePathMetres + metres) / spreadMetres) || 0;
+  return (
+    (thinning * Math.cosh(freePathMetres / spreadMetres)) / Math.cosh((freePathMetres + metres) / spreadMetres) || 0
+  );
 }
 
 /** The share of the level outside it that builds up in the listener's room: its leak against all that it loses. */
-function couplingOf({ room, shareThatSeesSource }: Listening, legs: number, band: number): number {
-  const leak = 1 - (1 - shareThatSeesSource()) ** (1 / legs);
+function couplingOf(room: Room, shareThatSeesSource: number, legs: number, band: number): number {
+  const leak = 1 - (1 - shareThatSeesSource) ** (1 / legs);
   return ((1 - room.openness) ** 2 * leak) / (leak + (1 - leak) * room.absorption[band]);
 }
 
@@ -68,17 +75,18 @@ export function reachOf(sums: Float64Array, room: Room, conditions: Conditions, 
   const perCarried = (field: number) =>
     sumOfLegs(sums, field, legs >> 1) / sumOfLegs(sums, ProbeLeg.energy + 1, legs >> 1) || 0;
   const [atListener, atSource] = [perCarried(ProbeLeg.heard + 1), perCarried(ProbeLeg.heardAtOrigin)];
-  const isSameSpace = heard > SAME_SPACE_SHARE * inOpen;
+  const across = heard > SAME_SPACE_SHARE * inOpen ? undefined : listening.lookAcross();
+  const passed = across ? across.passed : ([0, 0, 0] as const);
   const energy = perBand((band) => {
     const kept = keptPerLeg(room, conditions, band);
-    const coupling = isSameSpace ? (1 - listening.room.openness) ** 2 : couplingOf(listening, legs, band);
+    const coupling = couplingOf(listening.room, across?.clearShare ?? 1, legs, band);
     // A few bounces do not get far down a corridor or into the next room, but the many that follow them do.
     const diffused = atSource * coupling * diffusedShare(sums, room, kept, listening.metres, band);
     const left = (sums[lastLeg + ProbeLeg.energy + band] * kept) / (1 - kept);
     return sumOfLegs(sums, ProbeLeg.heard + band, 0) + left * Math.max(atListener, diffused);
   });
   if (!(heard > 0))
-    return { energy, visibleShare: 0, direction: ZERO, onsetSeconds: onsetOf(room.freePathMetres, conditions) };
+    return { energy, passed, visibleShare: 0, direction: ZERO, onsetSeconds: onsetOf(room.freePathMetres, conditions) };
   const [x, y, z] = [0, 1, 2].map((axis) => sumOfLegs(sums, ProbeLeg.direction + axis, 0));
   const firstHeard = sums[FIRST_LEG + ProbeLeg.heard + 1];
   const metres =
@@ -87,6 +95,7 @@ export function reachOf(sums: Float64Array, room: Room, conditions: Conditions, 
       : sumOfLegs(sums, ProbeLeg.heardMetres, 0) / heard;
   return {
     energy,
+    passed,
     visibleShare: Math.min(1, heard / inOpen),
     direction: scale(vector(x, y, z), 1 / energy[1]),
     onsetSeconds: onsetOf(metres - listening.metres, conditions),
@@ -102,6 +111,7 @@ export function guessReach(room: Room, clearShare: number, conditions: Condition
 export function mixReaches(from: Reach, to: Reach, share: number): Reach {
   return {
     energy: mixBands(from.energy, to.energy, share),
+    passed: from.passed && to.passed ? mixBands(from.passed, to.passed, share) : to.passed,
     visibleShare: from.visibleShare + share * (to.visibleShare - from.visibleShare),
     direction: add(scale(from.direction, 1 - share), scale(to.direction, share)),
     onsetSeconds: from.onsetSeconds + share * (to.onsetSeconds - from.onsetSeconds),

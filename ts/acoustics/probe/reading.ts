@@ -55,7 +55,7 @@ function throughWall({ shelter, room, reach, listenerRoom }: Reading, metres: nu
   const sharedSide = Math.min(1, own / listeners || 0) / SIDES_OF_A_ROOM;
   return perBand((band) => {
     const absorption = listenerRoom.absorption[band];
-    const passed = covered > 0 ? Math.min(shelter.through[band] ** 2 / covered, 1) : 0;
+    const passed = reach.passed?.[band] ?? (covered > 0 ? Math.min(shelter.through[band] ** 2 / covered, 1) : 0);
     const gain = radiated + (sharedSide * (1 - absorption)) / absorption;
     return room.reverberantEnergy[band] * passed * gain * (1 - reach.visibleShare);
   });

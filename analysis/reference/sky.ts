@@ -1,0 +1,63 @@
+// The sky at one point in one band. By reciprocity, it is what rays from that point have left when they escape upwards.
+import { Vector3 } from "three";
+import type { Point } from "../scenario/scenario.ts";
+import { seededRandom } from "../signal/random.ts";
+import { mean } from "../signal/series.ts";
+import type { Medium, Shape } from "./stage.ts";
+import { Surfaces } from "./surfaces.ts";
+import { Walker } from "./walk.ts";
+import { FIRST_WALL_ODDS, wallOdds } from "./wall-odds.ts";
+
+export interface SkyJob {
+  shape: Shape;
+  medium: Medium;
+  listener: Point;
+  seed: number;
+  /** The standard error at which it ends. */
+  errorDb: number;
+}
+
+export interface SkyTrace {
+  /** 1 under a whole sky with no ground. */
+  energy: number;
+  /** Where it comes from. Its length is 0 in a diffuse field, and 1 for a beam. */
+  direction: Point;
+  errorDb: number;
+}
+
+const BATCH_RAYS = 128;
+const MIN_BATCHES = 16;
+const MAX_LEGS = 10_000_000;
+
+export function traceSky({ shape, medium, listener, seed, errorDb: wantedDb }: SkyJob): SkyTrace {
+  const surfaces = new Surfaces(shape);
+  const walker = new Walker(surfaces, medium, seededRandom(seed));
+  walker.wallOdds.fill(FIRST_WALL_ODDS);
+  const totals = { energy: 0, through: new Float64Array(medium.mass.length) };
+  const [pull, departure] = [new Vector3(), new Vector3()];
+  const batches: number[] = [];
+  for (;;) {
+    const before = totals.energy;
+    walker.emit(
+      surfaces.local(listener),
+      BATCH_RAYS,
+      ({ ray, lengthMetres, travelledMetres, energy, weight, heavyWalls }) => {
+        if (travelledMetres === 0) departure.copy(ray.direction);
+        if (lengthMetres < Infinity || ray.direction.y <= 0) return;
+        const heard = energy * weight * Math.exp(-medium.airPerMetre * travelledMetres);
+        totals.energy += heard;
+        pull.addScaledVector(departure, heard);
+        for (const piece of heavyWalls) totals.through[piece] += heard;
+      },
+    );
+    // Half of all directions are sky.
+    batches.push((2 * (totals.energy - before)) / BATCH_RAYS);
+    if (batches.length < MIN_BATCHES) continue;
+    walker.wallOdds = wallOdds([{ totals }], walker.wallHits);
+    const energy = mean(batches);
+    const errorDb =
+      10 * Math.log10(1 + Math.sqrt(mean(batches.map((it) => (it / energy - 1) ** 2)) / (batches.length - 1)));
+    if (errorDb <= wantedDb || walker.legCount > MAX_LEGS)
+      return { energy, direction: pull.divideScalar(totals.energy || 1).toArray(), errorDb };
+  }
+}

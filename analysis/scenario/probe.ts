@@ -1,0 +1,24 @@
+// A scenario as the probe tier is held to it.
+import { SETTINGS } from "../../ts/godot/settings-table.ts";
+import type { Scenario } from "./scenario.ts";
+
+const DECAY_PERCENT = 15;
+const LEVEL_DB = { rms: 1.3, worst: 3.7 };
+
+/** Of its checks only the walks are kept: the others ask for what the probe does not have, such as bends. */
+export function withProbe(scenario: Scenario): Scenario {
+  const { name, tolerances, settings, checks } = scenario;
+  const { rms, worst } = LEVEL_DB;
+  return {
+    ...scenario,
+    name: `${name} (probe)`,
+    settings: [...settings, { atSeconds: 0, values: { [SETTINGS.late.path]: "probe" } }],
+    takes: ["omni"],
+    tolerances: {
+      lateDecayPercent: [null, tolerances.lateDecayPercent[1] && DECAY_PERCENT, null],
+      reflectedDb: [2 * rms, rms, rms],
+      headphonesReflectedDb: [null, null, null],
+    },
+    checks: checks.flatMap((check) => (check.type === "walk" ? { ...check, rms_db: rms, worst_db: worst } : [])),
+  };
+}
