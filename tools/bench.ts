@@ -1,5 +1,6 @@
 import { cpus } from "node:os";
 import { Command, InvalidArgumentError, Option } from "commander";
+import { timeCaves } from "./bench/caves.ts";
 import { EVENTS_BOUND_MS, type EventCost, timeEvents } from "./bench/events.ts";
 import { type EditCost, LEVEL_BOUNDS, type LevelCost, timeEdits, timeLevels } from "./bench/level.ts";
 import { type RendererCost, timeRenderer } from "./bench/renderer.ts";
@@ -59,7 +60,7 @@ function printLevels(levels: LevelCost[], edits: EditCost[]): void {
 
 const options = new Command("npm run bench --")
   .description("Times Earshot's renderer beside OpenAL Soft, and large levels and many events in real Godot.")
-  .addOption(new Option("--only <part>", "one part").choices(["renderer", "levels", "events"]))
+  .addOption(new Option("--only <part>", "one part").choices(["renderer", "levels", "events", "caves"]))
   .option("--json", "print the figures as JSON")
   .option("--sources <counts>", "numbers of sources, with commas", (text) => text.split(",").map(count), [64, 256])
   .option("--rounds <count>", "turns of half a second of sound", count, 21)
@@ -73,6 +74,7 @@ const renderer = isWanted("renderer") ? await timeRenderer(options.sources, opti
 const levels = isWanted("levels") ? await timeLevels() : [];
 const edits = isWanted("levels") ? await timeEdits() : [];
 const events = isWanted("events") ? await timeEvents() : undefined;
+const caves = isWanted("caves") ? await timeCaves() : [];
 if (options.json) {
   const bounds = {
     ratioBound: RATIO_BOUND,
@@ -80,17 +82,19 @@ if (options.json) {
     levelBounds: LEVEL_BOUNDS,
     eventsBoundMs: EVENTS_BOUND_MS,
   };
-  console.log(JSON.stringify({ processor, ...bounds, renderer, levels, edits, events }, null, 2));
+  console.log(JSON.stringify({ processor, ...bounds, renderer, levels, edits, events, caves }, null, 2));
 } else {
   if (renderer.length > 0) printRenderer(processor, renderer);
   if (levels.length > 0) printLevels(levels, edits);
   if (events) printEvents(events);
+  if (caves.length > 0) console.table(rounded(caves));
 }
 const misses = [
   ...renderer.map(({ ratio }) => ratio > RATIO_BOUND),
   ...levels.map(({ readySeconds }) => readySeconds > LEVEL_BOUNDS.readySeconds),
   ...levels.map(({ longestFrameMs }) => longestFrameMs > LEVEL_BOUNDS.longestFrameMs),
   ...edits.map(({ editSeconds }) => editSeconds > LEVEL_BOUNDS.editSeconds),
+  ...caves.map(({ medianMs, boundMs }) => medianMs > boundMs),
   (events?.frameMs ?? 0) > EVENTS_BOUND_MS,
 ];
 if (misses.includes(true)) process.exitCode = 1;

@@ -138,4 +138,11 @@ const Part* solidAround(const View& view, const Vec3& point) {
   return Layers(view, ray).startsIn;
 }
 
+bool isBuried(const World& world, const Vec3& point, int32_t ignoredBody) {
+  const View view{world, ignoredBody, true};
+  const Hit hit = view.closest({point, kProbe.direction});
+  return (hit && hit.triangle->fill == Fill::convex && dot(hit.outwards(), kProbe.direction) > 0) ||
+         solidAround(view, point);
+}
+
 }  // namespace earshot::rays

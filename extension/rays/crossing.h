@@ -29,4 +29,7 @@ std::optional<Wall> firstWall(const View& view, const Ray& ray);
 // A voxel that holds the point, or a convex solid that does and ends within a few metres. Else null.
 const Part* solidAround(const View& view, const Vec3& point);
 
+// In any solid that stands still, however large.
+bool isBuried(const World& world, const Vec3& point, int32_t ignoredBody = 0);
+
 }  // namespace earshot::rays

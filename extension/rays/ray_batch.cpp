@@ -62,8 +62,8 @@ class Tracer {
     Transform rotation;
     size_t count = 0, longCount = 0;
     // The inside of a solid is no room: whoever is buried hears only what passes through it.
-    const Part* grave = solidAround({view_.world, 0, true}, batch_.origin);
-    for (; count < fanRays || (!grave && isWithin(query_[Query::segments])); ++count) {
+    const bool isInSolid = isBuried(view_.world, batch_.origin);
+    for (; count < fanRays || (!isInSolid && isWithin(query_[Query::segments])); ++count) {
       if (count % fanRays == 0) rotation = random_.rotation();
       // In bit-reversed order, any first part of a fan is spread over the whole sphere.
       unsigned index = 0;
@@ -73,8 +73,9 @@ class Tracer {
       const bool isLong = count == 0 || isWithin(query_[Query::segments]);
       longCount += isLong;
       notesChains_ = count < fanRays;
-      const Walker walker{{batch_.origin, direction}, {Bands::all(1), 0, static_cast<int32_t>(count)}, {}, 0, !grave};
-      if (grave) {
+      const Walker walker{
+          {batch_.origin, direction}, {Bands::all(1), 0, static_cast<int32_t>(count)}, {}, 0, !isInSolid};
+      if (isInSolid) {
         arrivals_.push_back({walker, Bands::all(1), Bands::all(1)});
       } else {
         follow(walker, isLong ? kMaxBounces : kMaxOrder);

@@ -33,7 +33,7 @@ Crossing WorldSpace::cross(const Vec3& from, const Vec3& to, int32_t ignoredBody
 std::optional<Wall> WorldSpace::firstWall(const Ray& ray) const { return rays::firstWall({*world_}, ray); }
 
 bool WorldSpace::isBuried(const Vec3& point, int32_t ignoredBody) const {
-  return solidAround({*world_, ignoredBody, true}, point);
+  return rays::isBuried(*world_, point, ignoredBody);
 }
 
 Touch FaceSpace::firstSeen(const Ray& ray, int32_t ignoredBody) const {

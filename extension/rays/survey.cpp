@@ -87,8 +87,8 @@ void surveySource(const World& world, const Pair& pair, int bounces, std::span<d
   survey[layout::Survey::detectorRadius] = radius;
   survey[layout::Survey::detectorVolume] = volume;
   if (bounces == 0) return;
-  const bool isBuried = solidAround({world, pair.ignoredBody, true}, pair.source);
-  (isBuried ? Bands{} : reverberantEnergy(view, pair, hits, bounces)).write(&survey[layout::Survey::reverberantEnergy]);
+  (isBuried(world, pair.source, pair.ignoredBody) ? Bands{} : reverberantEnergy(view, pair, hits, bounces))
+      .write(&survey[layout::Survey::reverberantEnergy]);
 }
 
 }  // namespace earshot::rays

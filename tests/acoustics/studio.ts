@@ -1,5 +1,5 @@
 // The one fixture of the simulation's tests: a world of boxes and sheets, stepped by hand, and its tables as objects.
-import { loadNodeModule } from "../../tools/build/node-module.ts";
+import { loadRayKernels } from "../../tools/build/node-module.ts";
 import type { Body } from "../../ts/acoustics/body.ts";
 import {
   type Conditions,
@@ -9,7 +9,6 @@ import {
 } from "../../ts/acoustics/conditions.ts";
 import { Director } from "../../ts/acoustics/director.ts";
 import { Geometry } from "../../ts/acoustics/geometry.ts";
-import type { Kernels } from "../../ts/acoustics/kernels.ts";
 import { Primitives } from "../../ts/acoustics/shapes.ts";
 import { Simulation } from "../../ts/acoustics/simulation.ts";
 import type { Sky } from "../../ts/acoustics/sky/fan.ts";
@@ -17,7 +16,7 @@ import { apply, compose, IDENTITY, scaling, type Transform, turn, vector } from 
 import { Tap, TapTable } from "../../ts/shared/layouts.ts";
 import type { Material } from "../../ts/shared/materials.ts";
 
-export const kernels = await loadNodeModule<Kernels>("rays", ["extension/rays", "extension/node/rays_module.cpp"]);
+export const kernels = await loadRayKernels();
 export const primitives = new Primitives(kernels);
 
 export type Triple = [number, number, number];

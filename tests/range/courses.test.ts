@@ -30,6 +30,8 @@ describe.concurrent("within its bounds:", () => {
     ["tunnel", "a tunnel with three bends, built in play"],
     ["doppler", "a tone that passes, and one that is followed"],
     ["bad-places", "sources and listeners in walls, at one point and at NaN"],
+    ["storm-walk", "a storm, from a field to the back of a hall"],
+    ["voxel-cave", "a cave of voxels, and a wall dug through"],
     ["firefight", "a crowd, layers and versions, slow motion, pause and music"],
   ] as const)("%s: %s", async ([name]) => {
     await expectWithinBounds(loadScenario(rangeFile(name)), { roughness: ROUGHNESS });

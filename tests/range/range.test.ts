@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { captureScenario } from "../../analysis/capture/capture.ts";
 import { defineScenario, loadScenario } from "../../analysis/scenario/load.ts";
+import { withProbe } from "../../analysis/scenario/probe.ts";
 import { rangeFile, SPACES } from "../../analysis/scenario/range.ts";
 import { selectSpots } from "../../analysis/scenario/scenario.ts";
 import { peakAmplitude, subtractAudio } from "../../analysis/signal/audio.ts";
@@ -20,6 +21,10 @@ beforeAll(buildAddon);
 // Godot runs in processes of its own, so these share the cores.
 test.concurrent.for(SPACES)("%s is within its bounds, in omni mode and on headphones", async (name) => {
   await expectWithinBounds(loadScenario(rangeFile(name)), { takes: ["omni", "headphones"] });
+});
+
+test.concurrent.for(SPACES)("%s is within the probe's bounds", async (name) => {
+  await expectWithinBounds(withProbe(loadScenario(rangeFile(name))));
 });
 
 describe.concurrent("the same bounds hold", () => {

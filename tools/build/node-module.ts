@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import type { Kernels } from "../../ts/acoustics/kernels.ts";
 import { buildDir, root } from "../paths.ts";
 import { buildBinary, cxxUnits } from "./compiler.ts";
 import { generateLayoutHeader } from "./layout-header.ts";
@@ -13,4 +14,8 @@ export async function loadNodeModule<Exports>(name: string, paths: string[]): Pr
     ...(await cxxUnits(["extension/node/module.cpp"], ["-isystem", headers])),
   ];
   return createRequire(import.meta.url)(await buildBinary(join(buildDir, `${name}.node`), units, ["-shared"]));
+}
+
+export function loadRayKernels(): Promise<Kernels> {
+  return loadNodeModule<Kernels>("rays", ["extension/rays", "extension/node/rays_module.cpp"]);
 }

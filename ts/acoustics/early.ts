@@ -30,7 +30,7 @@ export interface EarlySound {
 export interface Motion {
   /** How far the source, the listener and the bodies have gone since the last solve. */
   metres: number;
-  /** True for the first solve, and for the last before everything rests. */
+  /** True for the first solve, after an edit, and for the last before everything rests. */
   isThorough: boolean;
 }
 

@@ -31,7 +31,7 @@ export interface Source {
   /** Counts the times that its delays had to be reset. */
   resets: number;
   /** What the last table was solved for. */
-  last?: { source: Vector; listener: Vector; stir: number; life: number; longestDelaySeconds: number };
+  last?: { source: Vector; listener: Vector; stir: number; edition: number; life: number; longestDelaySeconds: number };
   wasStill: boolean;
   /** True once another solve would give the same table. */
   isAtRest: boolean;
@@ -189,13 +189,23 @@ export function solveSource(source: Source, scene: Scene): Solution {
   const reading = scene.conditions.late === "probe" && source.reading;
   const response = reading
     ? probeResponse(source, encounter, reading, metres)
-    : traceResponse(source, encounter, { metres, isThorough: hasJumped || (isStill && !source.wasStill) });
+    : traceResponse(source, encounter, {
+        metres,
+        isThorough: hasJumped || last?.edition !== stage.edition || (isStill && !source.wasStill),
+      });
   const table = writeTable(source, encounter, response);
   const longestDelaySeconds = longestDelay(table);
   const pitch = directDelays(source, encounter, table, hasJumped);
   markLife(table, life + source.resets);
 
-  source.last = { source: encounter.source, listener: listener.position, stir: stage.stir, life, longestDelaySeconds };
+  source.last = {
+    source: encounter.source,
+    listener: listener.position,
+    stir: stage.stir,
+    edition: stage.edition,
+    life,
+    longestDelaySeconds,
+  };
   source.wasStill = isStill;
   source.isAtRest = isStill && !response.isGathering;
   return { table, pitch };
