@@ -85,8 +85,10 @@ std::vector<double> tableOf(int source, double seconds) {
 
 class EarshotEngine final : public Engine {
  public:
-  EarshotEngine(int sourceCount, std::span<const uint8_t> hrtf) : renderer_(dsp::Renderer::create(kSampleRate, hrtf)) {
+  EarshotEngine(int sourceCount, std::span<const uint8_t> hrtf, int tapBudget)
+      : renderer_(dsp::Renderer::create(kSampleRate, hrtf)) {
     renderer_->openBus(0);
+    renderer_->setBudget({.taps = tapBudget});
     for (int i = 0; i < sourceCount; ++i) {
       const std::vector<double> table = tableOf(i, 0);
       voices_.push_back(renderer_->play({.sound = std::make_unique<Loop>(noise_, startFrameOf(i)), .tapTable = table}));
@@ -117,8 +119,8 @@ class EarshotEngine final : public Engine {
 
 }  // namespace
 
-std::unique_ptr<Engine> makeEarshot(int sourceCount, std::span<const uint8_t> hrtf) {
-  return std::make_unique<EarshotEngine>(sourceCount, hrtf);
+std::unique_ptr<Engine> makeEarshot(int sourceCount, std::span<const uint8_t> hrtf, int tapBudget) {
+  return std::make_unique<EarshotEngine>(sourceCount, hrtf, tapBudget);
 }
 
 }  // namespace earshot::bench

@@ -7,6 +7,7 @@
 #include "bridge/marshal.h"
 #include "bridge/stream_sound.h"
 #include "dsp/layers.h"
+#include "layouts.h"
 
 namespace earshot::bridge {
 namespace {
@@ -35,6 +36,14 @@ void treatBus(ScriptCall& call) {
   call.handle<Mix>(0)->renderer->setBus(call.integer(1), settings);
 }
 
+// For each voice its state, and 4 more where it has had samples that were not finite.
+void pollVoices(ScriptCall& call) {
+  const auto voices = call.handles<Voice>(0);
+  const std::span<uint8_t> states = call.bytes(1);
+  for (size_t index = 0; index < std::min(voices.size(), states.size()); ++index)
+    states[index] = static_cast<int>(voices[index]->state()) + 4 * voices[index]->hadBadSamples();
+}
+
 void fadeLayer(ScriptCall& call) { call.handle<Layers>(0)->aimGain(call.integer(1), call.number(2), call.number(3)); }
 
 std::unique_ptr<dsp::Sound> soundOf(ScriptEngine& engine, const Value& input) {
@@ -52,6 +61,12 @@ constexpr ScriptFunction kMainThreadFunctions[] = {
     {"setVoicePitch", [](ScriptCall& call) { call.handle<Voice>(0)->setPitch(call.number(1)); }},
     {"setVoicePaused", [](ScriptCall& call) { call.handle<Voice>(0)->setPaused(call.integer(1) != 0); }},
     {"setVoiceMuted", [](ScriptCall& call) { call.handle<Voice>(0)->setMuted(call.integer(1) != 0); }},
+    {"setMixBudget",
+     [](ScriptCall& call) {
+       call.handle<Mix>(0)->renderer->setBudget({call.integer(1), call.integer(2), static_cast<float>(call.number(3))});
+     }},
+    {"reportLoad",
+     [](ScriptCall& call) { call.handle<Mix>(0)->renderer->reportLoad(call.doubles(1, layout::AudioLoad::size)); }},
     {"treatBus", treatBus},
     {"fadeLayer", fadeLayer},
     {"fadeLayers", [](ScriptCall& call) { call.handle<Layers>(0)->aimFade(call.number(1), call.number(2)); }},
@@ -63,7 +78,7 @@ constexpr ScriptFunction kMainThreadFunctions[] = {
     {"isMixing", [](ScriptCall& call) { call.returnNumber(call.handle<Mix>(0)->isMixing()); }},
     {"createInlet", [](ScriptCall& call) { call.returnHandle(std::make_shared<Inlet>()); }},
     {"tuneInlet", [](ScriptCall& call) { call.handle<Inlet>(0)->tune(call.number(1), call.integer(2) != 0); }},
-    {"hadBadSamples", [](ScriptCall& call) { call.returnNumber(call.handle<Voice>(0)->hadBadSamples()); }},
+    {"pollVoices", pollVoices},
     {"voiceState", [](ScriptCall& call) { call.returnNumber(static_cast<int>(call.handle<Voice>(0)->state())); }},
 };
 
@@ -104,6 +119,7 @@ void installAudioFunctions(ScriptEngine& engine) {
                 .volume = static_cast<float>(options["volume"].number()),
                 .pitch = static_cast<float>(options["pitch"].number()),
                 .maxDelaySeconds = options["maxDelaySeconds"].number(),
+                .grownDelaySeconds = options["grownDelaySeconds"].number(),
                 .isFlat = options["isFlat"].truth(),
                 .isPaused = options["isPaused"].truth(),
                 .isMuted = options["isMuted"].truth(),

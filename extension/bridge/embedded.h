@@ -11,6 +11,9 @@ std::string_view mainSourceMap();
 std::string_view simulationCode();
 std::string_view simulationSourceMap();
 std::string_view hrtf();
+std::string_view lateShader();
+std::string_view chainsShader();
+std::string_view skyShader();
 
 inline Bundle mainBundle() { return {"main.js", mainCode(), mainSourceMap()}; }
 inline Bundle simulationBundle() { return {"simulation.js", simulationCode(), simulationSourceMap()}; }

@@ -6,6 +6,7 @@
 #include "bridge/embedded.h"
 #include "bridge/objects.h"
 #include "bridge/physics_space.h"
+#include "bridge/poses.h"
 #include "bridge/script_classes.h"
 #include "bridge/simulation_thread.h"
 #include "bridge/watch.h"
@@ -40,6 +41,7 @@ void initialize(void*, GDExtensionInitializationLevel level) {
     installWorkshop(script.engine, rays::kernels());
     installBuffers(script.engine);
     installPhysicsSpace(script.engine);
+    installPoses(script.engine);
     installWatch(script.engine);
     installEditor(script.engine);
     script.engine.define(rays::kernels());

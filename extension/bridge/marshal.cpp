@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cmath>
-#include <cstring>
 
 #include "bridge/objects.h"
 
@@ -44,32 +43,16 @@ void readVector(const Value& vector, float* components, int stride = 1) {
   for (int axis = 0; axis < 3; ++axis) components[axis * stride] = static_cast<float>(vector[kAxes[axis]].number());
 }
 
-struct PackedBytes {
-  explicit PackedBytes(const Variant& bytes) { bytes.copyTo(array); }
-  PackedBytes(const PackedBytes&) = delete;
-  PackedBytes& operator=(const PackedBytes&) = delete;
-  ~PackedBytes() { godot.variant_get_ptr_destructor(GDEXTENSION_VARIANT_TYPE_PACKED_BYTE_ARRAY)(array); }
-  uint64_t array[2] = {};
-};
-
 int64_t sizeOf(Variant container) { return container.call("size").as<int64_t>(); }
 
 Value packedToScript(Variant packed, Element element) {
   if (element != Element::bytes) packed = packed.call("to_byte_array");
-  const size_t size = sizeOf(packed);
-  const PackedBytes bytes(packed);
-  return newTypedArray(context(), element,
-                       {size ? godot.packed_byte_array_operator_index_const(bytes.array, 0) : nullptr, size});
+  return newTypedArray(context(), element, PackedBytes(packed).bytes());
 }
 
 Variant typedArrayToVariant(const Value& value) {
   const auto [element, source] = value.typedArray();
-  Variant sized = Variant::empty(GDEXTENSION_VARIANT_TYPE_PACKED_BYTE_ARRAY);
-  sized.call("resize", {Variant::ofInt(static_cast<int64_t>(source.size()))});
-  PackedBytes bytes(sized);
-  if (!source.empty())
-    std::memcpy(godot.packed_byte_array_operator_index(bytes.array, 0), source.data(), source.size());
-  Variant packed = Variant::from(GDEXTENSION_VARIANT_TYPE_PACKED_BYTE_ARRAY, bytes.array);
+  Variant packed = Variant::ofBytes(source);
   constexpr const char* kConversions[] = {nullptr, "to_int32_array", "to_float32_array", "to_float64_array"};
   return element == Element::bytes ? packed : packed.call(kConversions[static_cast<int>(element)]);
 }

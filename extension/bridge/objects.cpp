@@ -109,6 +109,12 @@ std::optional<Variant> unwrap(const Value& value) {
   return Variant::ofObject(object);
 }
 
+Variant livingObjectOf(const Value& value) {
+  const auto* wrapped = static_cast<Wrapped*>(JS_GetOpaque(value.raw(), MainScript::get().objectClass));
+  const GDExtensionObjectPtr object = wrapped ? godot.object_get_instance_from_id(wrapped->id) : nullptr;
+  return object ? Variant::ofObject(object) : Variant();
+}
+
 void installObjects(MainScript& script) {
   ScriptEngine& engine = script.engine;
   JSContext* context = engine.context();

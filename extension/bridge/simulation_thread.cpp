@@ -9,6 +9,7 @@
 
 #include "bridge/background.h"
 #include "bridge/embedded.h"
+#include "bridge/gpu_thread.h"
 #include "bridge/message.h"
 #include "dsp/renderer.h"
 #include "rays/kernels.h"
@@ -25,9 +26,11 @@ class SimulationThread final : public Shared {
   // A tick that runs for longer than `patience` is broken off.
   explicit SimulationThread(std::chrono::milliseconds patience) : patience_(patience), thread_([this] { serve(); }) {}
 
-  ~SimulationThread() override {
+  ~SimulationThread() override { stop(); }
+
+  void stop() {
     change([this] { closing_ = true; });
-    thread_.join();
+    if (thread_.joinable()) thread_.join();
   }
 
   void post(Message request) {
@@ -81,6 +84,7 @@ class SimulationThread final : public Shared {
     ScriptEngine engine;
     engine.define(rays::kernels());
     engine.define(kVoiceFunctions);
+    installGpu(engine);
     engine.load(embedded::simulationBundle());
     JS_SetInterruptHandler(
         JS_GetRuntime(engine.context()),
@@ -109,6 +113,10 @@ class SimulationThread final : public Shared {
 void installSimulationThread(ScriptEngine& engine) {
   engine.define("startSimulation", [&engine](std::span<const Value> arguments) {
     return engine.wrapHandle(std::make_shared<SimulationThread>(std::chrono::milliseconds(arguments[0].integer())));
+  });
+  engine.define("stopSimulation", [&engine](std::span<const Value> arguments) {
+    engine.handleOf<SimulationThread>(arguments[0])->stop();
+    return Value();
   });
   engine.define("postTick", [&engine](std::span<const Value> arguments) {
     engine.handleOf<SimulationThread>(arguments[0])->post(Message::from(arguments[1]));

@@ -1,5 +1,6 @@
 #include "bridge/variant.h"
 
+#include <cstring>
 #include <stdexcept>
 #include <vector>
 
@@ -29,6 +30,14 @@ Variant Variant::from(VariantType type, const void* value) {
   Variant result;
   godot.get_variant_from_type_constructor(type)(&result, const_cast<void*>(value));
   return result;
+}
+
+Variant Variant::ofBytes(std::span<const uint8_t> bytes) {
+  Variant sized = empty(GDEXTENSION_VARIANT_TYPE_PACKED_BYTE_ARRAY);
+  sized.call("resize", {ofInt(static_cast<int64_t>(bytes.size()))});
+  PackedBytes packed(std::move(sized));
+  if (!bytes.empty()) std::memcpy(godot.packed_byte_array_operator_index(packed.array, 0), bytes.data(), bytes.size());
+  return from(GDEXTENSION_VARIANT_TYPE_PACKED_BYTE_ARRAY, packed.array);
 }
 
 Variant Variant::empty(VariantType type) {

@@ -63,6 +63,7 @@ class Variant {
   static Variant ofInt(int64_t value) { return from(GDEXTENSION_VARIANT_TYPE_INT, &value); }
   static Variant ofObject(GDExtensionObjectPtr object) { return from(GDEXTENSION_VARIANT_TYPE_OBJECT, &object); }
   static Variant ofString(std::string_view text) { return from(GDEXTENSION_VARIANT_TYPE_STRING, String(text).ptr()); }
+  static Variant ofBytes(std::span<const uint8_t> bytes);
   static Variant empty(VariantType type);
 
   VariantType type() const { return godot.variant_get_type(this); }
@@ -89,6 +90,24 @@ class Variant {
  private:
   // All zero is nil.
   uint64_t bytes_[3] = {};
+};
+
+// A PackedByteArray, held so that its bytes can be read in place.
+class PackedBytes {
+ public:
+  explicit PackedBytes(Variant packed) : size_(packed.call("size").as<int64_t>()) { packed.copyTo(array); }
+  PackedBytes(const PackedBytes&) = delete;
+  PackedBytes& operator=(const PackedBytes&) = delete;
+  ~PackedBytes() { godot.variant_get_ptr_destructor(GDEXTENSION_VARIANT_TYPE_PACKED_BYTE_ARRAY)(array); }
+
+  std::span<const uint8_t> bytes() const {
+    return {size_ ? godot.packed_byte_array_operator_index_const(array, 0) : nullptr, size_};
+  }
+
+  uint64_t array[2] = {};
+
+ private:
+  size_t size_;
 };
 
 // Godot marks this in the top bit of an id.

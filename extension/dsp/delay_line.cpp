@@ -54,6 +54,17 @@ DelayLine::DelayLine(int maxDelayFrames)
   filters_ = designed;
 }
 
+void DelayLine::continueFrom(const DelayLine& shorter) {
+  std::copy_n(shorter.input_.block(), kBlockFrames, input_.advance());
+  for (int phase = 0; phase < 2; ++phase) {
+    const Ring& from = shorter.phases_[phase];
+    for (int age = from.frames() - kBlockFrames; age >= 0; age -= kBlockFrames) {
+      std::copy_n(from.delayed(age), kBlockFrames, phases_[phase].advance());
+      phases_[phase].commit();
+    }
+  }
+}
+
 void DelayLine::write(const float* samples) {
   std::copy_n(samples, kBlockFrames, input_.advance());
   for (int phase = 0; phase < 2; ++phase) {

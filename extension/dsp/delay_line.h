@@ -22,6 +22,8 @@ class DelayLine {
 
   explicit DelayLine(int maxDelayFrames);
 
+  // Takes over the past of a shorter line.
+  void continueFrom(const DelayLine& shorter);
   void write(const float* samples);
   // `upcomingFrames` is about the delay that will be read next, a hint for the cache.
   void read(const DelayCurve& delay, int upcomingFrames, float* out) const;

@@ -2,11 +2,12 @@
 
 namespace earshot::dsp {
 
-void LateFeed::take(const TapTable& table, double atSeconds, const PathContext& context) {
+void LateFeed::take(const TapTable& table, const Folding& folding, double atSeconds, const PathContext& context) {
   paths_.beginTable(context);
   if (table.hasLate) {
     Feed& feed = paths_.follow(table.late.path, atSeconds, context, [](const Feed&) { return true; });
-    feed.tableGains = table.late.weights;
+    for (int i = 0; i < kLateWeights; ++i)
+      feed.tableGains[i] = table.late.weights[i] * folding.lateGains[i / kNetworks];
     feed.pull = table.late.pull;
   }
   paths_.aimGains(context);

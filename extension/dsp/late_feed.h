@@ -9,7 +9,7 @@ namespace earshot::dsp {
 class LateFeed {
  public:
   bool hasRoomForTable() const { return paths_.hasRoomForTable(); }
-  void take(const TapTable& table, double atSeconds, const PathContext& context);
+  void take(const TapTable& table, const Folding& folding, double atSeconds, const PathContext& context);
   void aimGains(const PathContext& context) { paths_.aimGains(context); }
 
   // With no branch, the paths move on in silence.

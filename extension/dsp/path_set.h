@@ -103,6 +103,7 @@ class PathSet {
     return longest;
   }
 
+  int size() const { return static_cast<int>(paths_.size()); }
   auto begin() { return paths_.begin(); }
   auto end() { return paths_.end(); }
 

@@ -3,6 +3,8 @@
 
 #include <readerwriterqueue/readerwriterqueue.h>
 
+#include <chrono>
+
 #include "dsp/denormals.h"
 #include "dsp/protection.h"
 #include "dsp/treatment.h"
@@ -37,6 +39,7 @@ class BlockRenderer final : public Renderer {
         hrtf_(hrtf, sampleRate),
         design_(designNetwork(sampleRate)),
         head_(sampleRate),
+        budget_(sampleRate),
         protection_(sampleRate) {
     sounding_.reserve(kMaxVoices);
   }
@@ -71,6 +74,9 @@ class BlockRenderer final : public Renderer {
     listeners_.send();
   }
 
+  void setBudget(const MixBudget& budget) override { budget_.aim(budget); }
+  void reportLoad(std::span<double> load) const override { budget_.report(load); }
+
   void cutTails() override { isCutWanted_.store(true, std::memory_order_relaxed); }
 
   void collect() override {
@@ -84,14 +90,16 @@ class BlockRenderer final : public Renderer {
 
   void renderBlock() override {
     const FlushDenormals flushing;
+    const auto began = std::chrono::steady_clock::now();
     // Voices are taken first, so that each finds the listener that was set before it.
     for (Playback* playback = nullptr; starting_.try_dequeue(playback);) sounding_.push_back(playback);
     followListener();
     for (int bus = 0; bus < kMaxBuses; ++bus) {
       if (Outlet* outlet = outletOf(bus)) outlet->treatment.step(!outlet->bus.isAwake());
     }
-    renderVoices();
+    const Workload done = renderVoices();
     renderBuses();
+    budget_.learn(done, std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count());
   }
 
   const float* output(int bus, int pair) const override {
@@ -114,7 +122,10 @@ class BlockRenderer final : public Renderer {
     head_.step();
   }
 
-  void renderVoices() {
+  Workload renderVoices() {
+    for (Playback* playback : sounding_) playback->prepare(budget_);
+    const Allowance allowance = budget_.settle();
+    Workload done;
     size_t kept = 0;
     for (Playback* playback : sounding_) {
       Outlet* outlet = outletOf(playback->handle()->bus());
@@ -128,11 +139,13 @@ class BlockRenderer final : public Renderer {
         continue;
       }
       if (outlet) playback->moveTo(outlet->bus);
-      const Voice::State state = playback->apply(head_, mixer_, betweenBuses_);
+      const Voice::State state = playback->apply(head_, mixer_, betweenBuses_, allowance);
+      playback->addWorkTo(done);
       if (state != Voice::State::done) sounding_[kept++] = playback;
       playback->handle()->setState(state);
     }
     sounding_.resize(kept);
+    return done;
   }
 
   void renderBus(Outlet& outlet) {
@@ -209,6 +222,7 @@ class BlockRenderer final : public Renderer {
   FieldMixer mixer_;
   Bus::TapInputs betweenBuses_;
   std::array<Stereo, kSpeakerPairs> sums_;
+  TapBudget budget_;
   Protection protection_;
   bool isProtected_ = ListenerSettings{}.protection;
   bool wasSilent_ = true;

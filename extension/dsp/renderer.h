@@ -71,6 +71,8 @@ struct VoiceStart {
   float pitch = 1;
   // Sizes the delay line. Longer delays are held at this.
   double maxDelaySeconds = 1;
+  // Where this is more, the line grows up to it as the tables' delays do.
+  double grownDelaySeconds = 0;
   // Besides its taps, it goes as it is to the front left and right.
   bool isFlat = false;
   bool isPaused = false;
@@ -83,6 +85,13 @@ struct BusSettings {
   bool isPaused = false;
   // 0 for none.
   float lowPassHz = 0;
+};
+
+struct MixBudget {
+  // Over all voices. The faintest taps are folded into their tails, and the faintest HRIRs give way to ambisonics.
+  int taps = INT32_MAX, hrirs = INT32_MAX;
+  // The share of a block's length that rendering it may take. With 0 there is no governor, and the output repeats.
+  float timeShare = 0;
 };
 
 struct ListenerSettings {
@@ -106,6 +115,10 @@ class Renderer : public Shared {
   virtual std::shared_ptr<Voice> play(VoiceStart start) = 0;
   // Main thread.
   virtual void setListener(const ListenerSettings& listener) = 0;
+  // Any thread.
+  virtual void setBudget(const MixBudget& budget) = 0;
+  // Any thread. Writes a layout::AudioLoad.
+  virtual void reportLoad(std::span<double> load) const = 0;
   // Main thread. Fades out what the reverbs hold.
   virtual void cutTails() = 0;
   // Main thread. Frees what the audio thread has finished with, each voice's Sound included.

@@ -50,16 +50,23 @@ bool parseLate(const double* packed, int sampleRate, LateEntry& late) {
   bool hasEnergy = false;
   for (int band = 0; band < kBands; ++band) {
     Slopes slopes;
+    late.energy[band] = 0;
     for (int slope = 0; slope < Header::slopeCount; ++slope) {
       const double energy = finiteOr(packed[Header::lateEnergy + slope * kBands + band], 0);
       const double decaySeconds = finiteOr(packed[Header::lateDecaySeconds + slope * kBands + band], 0);
       if (energy <= 0 || decaySeconds <= 0) continue;
       slopes[slope] = {std::min<double>(energy, kMaxAmplitude * kMaxAmplitude), decaySeconds};
+      late.energy[band] += static_cast<float>(slopes[slope].energy);
       hasEnergy = true;
     }
     fitLateWeights(slopes, sampleRate, std::span(late.weights).subspan(band * kNetworks).first<kNetworks>());
   }
   return hasEnergy;
+}
+
+std::array<float, kBands> bandGainsOf(const TapEntry& tap) {
+  const auto [mid, toLow, toHigh] = tap.planeGains;
+  return {mid + toLow, mid, mid + toHigh};
 }
 
 int checkedTapCount(std::span<const double> packed) {
@@ -89,6 +96,44 @@ void TapTable::parse(std::span<const double> packed, int sampleRate) {
   for (int i = 0; i < count; ++i) {
     if (const auto tap = tapAt(packed.data() + Header::taps + i * Tap::stride)) taps[tapCount++] = *tap;
   }
+  BandEnergies rest{};
+  for (int i = tapCount - 1, level = kSilentLevel; i >= 0; --i) {
+    float energy = 0;
+    for (int band = 0; const float gain : bandGainsOf(taps[i])) {
+      rest[band++] += gain * gain;
+      energy += gain * gain / kBands;
+    }
+    taps[i].level = level = std::max(level, levelOf(energy));
+    taps[i].energyFromHere = rest;
+  }
+}
+
+double TapTable::longestDelaySeconds() const {
+  double longest = hasLate ? late.path.delaySeconds : 0;
+  for (const TapEntry& tap : std::span(taps).first(tapCount)) longest = std::max(longest, tap.path.delaySeconds);
+  return longest;
+}
+
+int levelOf(float energy) {
+  return energy > 0
+             ? static_cast<int>(std::clamp<float>(std::floor(10 * std::log10(energy)), kSilentLevel, kLoudestLevel))
+             : kSilentLevel;
+}
+
+Folding::Folding(const TapTable& table, int keptTaps) : tapCount(std::min(table.tapCount, keptTaps)) {
+  // Beyond this, a faint tail would turn into a room that is not there.
+  constexpr float kMostPerLateEnergy = 3;
+  if (tapCount == 0) return;
+  lastPlaneGains = table.taps[tapCount - 1].planeGains;
+  if (tapCount == table.tapCount) return;
+  std::array<float, kBands> gains = bandGainsOf(table.taps[tapCount - 1]);
+  for (int band = 0; band < kBands; ++band) {
+    const float folded = table.taps[tapCount].energyFromHere[band], late = table.hasLate ? table.late.energy[band] : 0;
+    const float intoTail = std::min(folded, kMostPerLateEnergy * late);
+    if (late > 0) lateGains[band] = std::sqrt(1 + intoTail / late);
+    gains[band] = std::copysign(std::sqrt(gains[band] * gains[band] + folded - intoTail), gains[band]);
+  }
+  lastPlaneGains = {gains[1], gains[0] - gains[1], gains[2] - gains[1]};
 }
 
 }  // namespace earshot::dsp

@@ -6,24 +6,25 @@ Taps::Taps(const Hrtf& hrtf) : paths_(layout::TapTable::maxTaps), hrirs_(kMaxOwn
   for (OwnHrir& hrir : hrirs_) freeHrirs_.push_back(&hrir);
 }
 
-void Taps::take(const TapTable& table, double atSeconds, const PathContext& context) {
+void Taps::take(const TapTable& table, const Folding& folding, int hrirs, double atSeconds,
+                const PathContext& context) {
   paths_.beginTable(context);
-  for (const TapEntry& entry : std::span(table.taps).first(table.tapCount)) {
+  for (const TapEntry& entry : std::span(table.taps).first(folding.tapCount)) {
     // An HRIR would have to sweep past too many others.
     const auto turnsLittle = [&](const Tap& tap) {
       return !tap.ownHrir || dot(tap.wantedDirection, entry.direction) > 0.25f;
     };
     Tap& tap = paths_.follow(entry.path, atSeconds, context, turnsLittle);
 
+    const auto& planeGains = &entry == &table.taps[folding.tapCount - 1] ? folding.lastPlaneGains : entry.planeGains;
     const Harmonics harmonics = harmonicsOf(entry.direction);
     for (int plane = 0; plane < kPlanes; ++plane) {
-      for (int i = 0; i < kHarmonics; ++i)
-        tap.tableGains[plane * kHarmonics + i] = entry.planeGains[plane] * harmonics[i];
+      for (int i = 0; i < kHarmonics; ++i) tap.tableGains[plane * kHarmonics + i] = planeGains[plane] * harmonics[i];
     }
     if (!tap.ownHrir) tap.direction.reset(entry.direction);
     tap.direction.aim(entry.direction, context.rampBlocks);
     tap.wantedDirection = entry.direction;
-    tap.wantsOwnHrir = entry.ownHrir;
+    tap.wantsOwnHrir = entry.ownHrir && hrirs-- > 0;
   }
   paths_.aimGains(context);
 }

@@ -13,12 +13,15 @@ class Taps {
   explicit Taps(const Hrtf& hrtf);
 
   bool hasRoomForTable() const { return paths_.hasRoomForTable(); }
-  void take(const TapTable& table, double atSeconds, const PathContext& context);
+  void take(const TapTable& table, const Folding& folding, int hrirs, double atSeconds, const PathContext& context);
   void aimGains(const PathContext& context) { paths_.aimGains(context); }
 
   // With no bus, the taps move on in silence.
   void apply(const DelayLine& line, const PathContext& context, const Head& head, FieldMixer& mixer,
              Bus::TapInputs* bus);
+  // With those that are fading out.
+  int count() const { return paths_.size(); }
+  int hrirCount() const { return kMaxOwnHrirs - static_cast<int>(freeHrirs_.size()); }
   double longestDelaySeconds() const { return paths_.longestDelaySeconds(); }
 
  private:

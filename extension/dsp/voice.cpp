@@ -8,6 +8,8 @@ namespace earshot::dsp {
 namespace {
 
 constexpr double kLongestDelaySeconds = 60;
+// A line grows while it still has this much room, so that it never has to be read past its start.
+constexpr double kSpareDelaySeconds = 0.15;
 // The audio thread takes a denormal for zero, and sounds divide by their pitch.
 constexpr float kLowestPitch = 1e-4f;
 constexpr float kHighestPitch = 1e4f;
@@ -19,8 +21,18 @@ double checkedMaxDelay(double seconds) {
 
 }  // namespace
 
+VoiceHandle::VoiceHandle(int sampleRate, double maxDelaySeconds, double grownDelaySeconds)
+    : sampleRate_(sampleRate), grownDelaySeconds_(checkedMaxDelay(grownDelaySeconds)) {
+  line_ = lines_.emplace_back(std::make_unique<Line>(checkedMaxDelay(maxDelaySeconds), sampleRate)).get();
+}
+
 void VoiceHandle::publish(std::span<const double> tapTable) {
   tables_.draft().parse(tapTable, sampleRate_);
+  const double room = lines_.back()->seconds, needed = tables_.draft().longestDelaySeconds() + kSpareDelaySeconds;
+  if (needed > room && room < grownDelaySeconds_) {
+    lines_.push_back(std::make_unique<Line>(std::min(2 * needed, grownDelaySeconds_), sampleRate_));
+    line_.store(lines_.back().get(), std::memory_order_release);
+  }
   tables_.send();
 }
 
@@ -39,14 +51,14 @@ Transport VoiceHandle::transport() const {
 }
 
 Playback::Playback(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, int sampleRate)
-    : handle_(std::make_shared<VoiceHandle>(sampleRate)),
+    : handle_(std::make_shared<VoiceHandle>(sampleRate, start.maxDelaySeconds, start.grownDelaySeconds)),
       sound_(std::move(start.sound)),
       route_(bus),
-      context_{.timing = {0, static_cast<double>(sampleRate), checkedMaxDelay(start.maxDelaySeconds)},
+      context_{.timing = {0, static_cast<double>(sampleRate), handle_->line().seconds},
                .rampBlocks = rampBlocksAt(sampleRate),
                .isFirstBlock = true},
       dry_(*sound_, sampleRate),
-      line_(static_cast<int>(std::ceil(context_.timing.maxDelaySeconds * sampleRate))),
+      line_(&handle_->line().samples),
       taps_(hrtf),
       filterTailFrames_(DelayLine::kTailFrames + hrtf.tailFrames()),
       isFlat_(start.isFlat) {
@@ -58,15 +70,34 @@ Playback::Playback(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, int sampleRat
   handle_->publish(start.tapTable);
 }
 
-void Playback::followHandle() {
+void Playback::prepare(TapBudget& budget) {
   // In a flood of new keys, a table waits until older ones have faded.
-  const TapTable* table = taps_.hasRoomForTable() && late_.hasRoomForTable() ? handle_->takeTable() : nullptr;
-  if (table) volumeCeiling_ = table->volumeCeiling;
-  const float oldVolume = std::exchange(context_.volume, std::min(handle_->volume(), volumeCeiling_));
-  if (table) {
-    const double atSeconds = clock_.audioSeconds(table->timeSeconds, context_.timing.nowSeconds);
-    taps_.take(*table, atSeconds, context_);
-    late_.take(*table, atSeconds, context_);
+  if (const TapTable* table = taps_.hasRoomForTable() && late_.hasRoomForTable() ? handle_->takeTable() : nullptr) {
+    table_ = table;
+    isTableNew_ = true;
+  }
+  const float volume = std::min(handle_->volume(), table_->volumeCeiling);
+  if (volume != context_.volume) volumeLevel_ = levelOf(volume * volume);
+  if (wasAudible_) budget.count(*table_, volumeLevel_);
+}
+
+void Playback::addWorkTo(Workload& done) const {
+  if (wasAudible_) done = {done.voices + 1, done.taps + taps_.count(), done.hrirs + taps_.hrirCount()};
+}
+
+void Playback::followHandle(const Allowance& allowance) {
+  if (VoiceHandle::Line& line = handle_->line(); &line.samples != line_) {
+    line.samples.continueFrom(*std::exchange(line_, &line.samples));
+    context_.timing.maxDelaySeconds = line.seconds;
+  }
+  const float oldVolume = std::exchange(context_.volume, std::min(handle_->volume(), table_->volumeCeiling));
+  const bool hasRoom = taps_.hasRoomForTable() && late_.hasRoomForTable();
+  const bool isRationed = hasRoom && ration_.follow(*table_, volumeLevel_, allowance);
+  if (isTableNew_) tableAtSeconds_ = clock_.audioSeconds(table_->timeSeconds, context_.timing.nowSeconds);
+  if (std::exchange(isTableNew_, false) || isRationed) {
+    const Folding folding(*table_, ration_.taps);
+    taps_.take(*table_, folding, ration_.hrirs, tableAtSeconds_, context_);
+    late_.take(*table_, folding, tableAtSeconds_, context_);
   } else if (context_.volume != oldVolume) {
     taps_.aimGains(context_);
     late_.aimGains(context_);
@@ -93,8 +124,8 @@ bool Playback::playFlat(std::span<const Route::Branch> branches, float* mono) {
   return true;
 }
 
-Voice::State Playback::apply(const Head& head, FieldMixer& mixer, Bus::TapInputs& aside) {
-  followHandle();
+Voice::State Playback::apply(const Head& head, FieldMixer& mixer, Bus::TapInputs& aside, const Allowance& allowance) {
+  followHandle(allowance);
   Block dry;
   std::span<const Route::Branch> branches = route_.step(context_.isFirstBlock, context_.rampBlocks);
   const bool hasSound = isFlat_ ? playFlat(branches, dry.samples) : dry_.apply(handle_->transport(), dry.samples);
@@ -102,19 +133,20 @@ Voice::State Playback::apply(const Head& head, FieldMixer& mixer, Bus::TapInputs
   const double sampleRate = context_.timing.sampleRate;
   // A line that holds nothing but silence is left alone.
   if (hasSound || silentFrames_ < context_.timing.maxDelaySeconds * sampleRate + 4 * kBlockFrames)
-    line_.write(dry.samples);
+    line_->write(dry.samples);
 
   const double longestDelay = std::max(taps_.longestDelaySeconds(), late_.longestDelaySeconds());
   const bool isAudible = hasSound || silentFrames_ < longestDelay * sampleRate + filterTailFrames_;
   silentFrames_ = hasSound ? 0 : silentFrames_ + kBlockFrames;
+  wasAudible_ = isAudible;
   if (!isAudible) branches = {};
   if (branches.size() > 1) {
-    taps_.apply(line_, context_, head, mixer, &aside);
+    taps_.apply(*line_, context_, head, mixer, &aside);
     handOver(aside, branches);
   } else {
-    taps_.apply(line_, context_, head, mixer, isAudible ? &branches[0].bus->inputs() : nullptr);
+    taps_.apply(*line_, context_, head, mixer, isAudible ? &branches[0].bus->inputs() : nullptr);
   }
-  late_.apply(line_, context_, branches);
+  late_.apply(*line_, context_, branches);
 
   context_.timing.nowSeconds += kBlockFrames / sampleRate;
   context_.isFirstBlock = false;

@@ -7,13 +7,21 @@
 #include "dsp/dry_sound.h"
 #include "dsp/late_feed.h"
 #include "dsp/mailbox.h"
+#include "dsp/tap_budget.h"
 #include "dsp/taps.h"
 
 namespace earshot::dsp {
 
 class VoiceHandle final : public Voice {
  public:
-  explicit VoiceHandle(int sampleRate) : sampleRate_(sampleRate) {}
+  struct Line {
+    Line(double longestSeconds, int sampleRate)
+        : seconds(longestSeconds), samples(static_cast<int>(std::ceil(seconds * sampleRate))) {}
+    double seconds;
+    DelayLine samples;
+  };
+
+  VoiceHandle(int sampleRate, double maxDelaySeconds, double grownDelaySeconds);
 
   void publish(std::span<const double> tapTable) override;
   void setVolume(float volume) override;
@@ -29,12 +37,18 @@ class VoiceHandle final : public Voice {
   void setState(State state) { state_.store(state, std::memory_order_release); }
   void noteBadSamples() { hadBadSamples_.store(true, std::memory_order_relaxed); }
   const TapTable* takeTable() { return tables_.take(); }
+  // The newest and longest.
+  Line& line() const { return *line_.load(std::memory_order_acquire); }
   float volume() const { return volume_.load(std::memory_order_relaxed); }
   int bus() const { return bus_.load(std::memory_order_relaxed); }
   Transport transport() const;
 
  private:
   int sampleRate_;
+  double grownDelaySeconds_;
+  // The publisher's. The audio thread may still be reading an old one, so all are kept.
+  std::vector<std::unique_ptr<Line>> lines_;
+  std::atomic<Line*> line_;
   Mailbox<TapTable> tables_;
   std::atomic<int> bus_ = 0;
   std::atomic<float> volume_ = 1;
@@ -54,12 +68,15 @@ class Playback {
 
   // Audio thread.
   void moveTo(Bus& bus) { route_.aim(bus); }
+  // Audio thread, before each block. Takes the newest table, and tells the budget of it.
+  void prepare(TapBudget& budget);
+  void addWorkTo(Workload& done) const;
   // Audio thread. Adds one block to the bus, and returns the state that the voice is then in. `aside` is
   // silent before and after.
-  Voice::State apply(const Head& head, FieldMixer& mixer, Bus::TapInputs& aside);
+  Voice::State apply(const Head& head, FieldMixer& mixer, Bus::TapInputs& aside, const Allowance& allowance);
 
  private:
-  void followHandle();
+  void followHandle(const Allowance& allowance);
   // Returns false for silence.
   bool playFlat(std::span<const Route::Branch> branches, float* mono);
 
@@ -68,7 +85,14 @@ class Playback {
   Route route_;
   PathContext context_;
   DrySound dry_;
-  DelayLine line_;
+  DelayLine* line_;
+  // It stays as it is until the next is taken.
+  const TapTable* table_ = nullptr;
+  bool isTableNew_ = false;
+  double tableAtSeconds_ = 0;
+  int volumeLevel_ = 0;
+  Ration ration_;
+  bool wasAudible_ = true;
   TableClock clock_;
   Taps taps_;
   LateFeed late_;
@@ -76,7 +100,6 @@ class Playback {
   bool isFlat_;
   Ramp<1> flatRamp_;
   Spline<1> flatVolume_;
-  float volumeCeiling_ = 0;
   // From the end of the last block that held sound to the start of the next block.
   int64_t silentFrames_ = INT32_MAX;
 };

@@ -3,6 +3,7 @@
 
 #include "common/isa.h"
 #include "dsp/layers.h"
+#include "layouts.h"
 #include "node/module.h"
 
 namespace earshot {
@@ -41,6 +42,13 @@ void play(ScriptCall& call) {
                                                     .maxDelaySeconds = call.number(5)}));
 }
 
+void playGrowing(ScriptCall& call) {
+  call.returnHandle(call.handle<Renderer>(0)->play({.sound = std::make_unique<Clip>(call.floats(1)),
+                                                    .tapTable = call.doubles(2),
+                                                    .maxDelaySeconds = call.number(3),
+                                                    .grownDelaySeconds = call.number(4)}));
+}
+
 void treatBus(ScriptCall& call) {
   const dsp::BusSettings settings{static_cast<float>(call.number(2)), call.integer(3) != 0,
                                   static_cast<float>(call.number(4))};
@@ -75,6 +83,13 @@ constexpr ScriptFunction kFunctions[] = {
     {"latencyFrames", [](ScriptCall& call) { call.returnNumber(call.handle<Renderer>(0)->latencyFrames()); }},
     {"openBus", [](ScriptCall& call) { call.handle<Renderer>(0)->openBus(call.integer(1)); }},
     {"play", play},
+    {"playGrowing", playGrowing},
+    {"setBudget",
+     [](ScriptCall& call) {
+       call.handle<Renderer>(0)->setBudget({call.integer(1), call.integer(2), static_cast<float>(call.number(3))});
+     }},
+    {"reportLoad",
+     [](ScriptCall& call) { call.handle<Renderer>(0)->reportLoad(call.doubles(1, layout::AudioLoad::size)); }},
     {"setListener", setListener},
     {"collect", [](ScriptCall& call) { call.handle<Renderer>(0)->collect(); }},
     {"renderBlock", [](ScriptCall& call) { call.handle<Renderer>(0)->renderBlock(); }},

@@ -6,6 +6,7 @@
 #include "rays/gather.h"
 #include "rays/paint.h"
 #include "rays/placement.h"
+#include "rays/ray_device.h"
 #include "rays/reflections.h"
 #include "rays/space_kernels.h"
 #include "rays/survey.h"
@@ -147,8 +148,15 @@ constexpr ScriptFunction kKernels[] = {
      [](ScriptCall& call) { placePoint(*call.handle<World>(0), call.doubles(1, layout::Placement::size)); }},
     {"traceRays",
      [](ScriptCall& call) {
-       call.returnHandle(traceRays(*call.handle<World>(0), call.doubles(1, layout::TraceQuery::size)));
+       call.returnHandle(traceRays(call.handle<World>(0), call.doubles(1, layout::TraceQuery::size)));
      }},
+    {"traceRaysOn",
+     [](ScriptCall& call) {
+       call.returnHandle(traceRays(call.handle<World>(1), call.doubles(2, layout::TraceQuery::size),
+                                   call.handle<RayDevice>(0).get()));
+     }},
+    {"volumeCount",
+     [](ScriptCall& call) { call.returnNumber(static_cast<double>(call.handle<World>(0)->volumes.size())); }},
     {"noChains", [](ScriptCall& call) { call.returnHandle(std::make_shared<ChainSet>()); }},
     {"renewChains", renewChains},
     {"chainCount",

@@ -48,7 +48,10 @@ struct RayBatch final : Shared {
   size_t castCount = 0;
 };
 
-// From a layout::TraceQuery.
-std::shared_ptr<RayBatch> traceRays(const World& world, std::span<const double> query);
+class RayDevice;
+
+// From a layout::TraceQuery. A device walks all but what passes through walls.
+std::shared_ptr<RayBatch> traceRays(const std::shared_ptr<const World>& world, std::span<const double> query,
+                                    RayDevice* device = nullptr);
 
 }  // namespace earshot::rays

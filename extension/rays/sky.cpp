@@ -30,6 +30,8 @@ struct Walker {
   Vec3 departure;
   // How many times it bounced before it left the listener's space, or has so far.
   int order = 0;
+  // Its next leg, where a device has walked it.
+  const WalkedLeg* walked = nullptr;
 };
 
 class SkyTracer {
@@ -41,7 +43,8 @@ class SkyTracer {
         air_(Bands::read(&query[Query::airPerMetre])),
         random_(static_cast<uint64_t>(query[Query::seed])) {}
 
-  void traceFan() {
+  void traceFan(RayDevice* device, std::shared_ptr<const World> world) {
+    world_ = std::move(world);
     const int rays = static_cast<int>(query_[Query::rays]), oneIn = static_cast<int>(query_[Query::followedOneIn]);
     const Vec3 listener = Vec3::read(&query_[Query::listener]);
     const bool isBuried = space_.isBuried(listener, 0);
@@ -51,11 +54,22 @@ class SkyTracer {
       const Ray aside{listener, rotation.turn(fanDirection(index, kOrigins)), isBuried ? 0 : query_[Query::blurMetres]};
       origins[index] = aside.at(0.8 * space_.closest(aside, 0).metres);
     }
+    Errand errand{layout::GpuProgram::sky, listener, static_cast<uint32_t>(random_.next() * 0x1p32)};
     for (int index = 0; index < rays; ++index) {
-      const Vec3 direction = rotation.turn(fanDirection(index, rays));
+      const int legs = index % oneIn == 0 ? static_cast<int>(query_[Query::legs]) : 1;
       const Vec3& origin = origins[static_cast<int>(random_.next() * kOrigins)];
+      errand.add(origin - listener, rotation.turn(fanDirection(index, rays)), legs - 1, legs);
+    }
+    const Walked walked = device && suitsDevice(*world_, listener) ? device->walk(world_, errand) : Walked{};
+    for (int index = 0; index < rays; ++index) {
+      const RayStart& start = errand.starts[index];
+      const Vec3 direction = unit(Vec3::read(start.direction));
       // Half of all directions are sky.
-      const Walker walker{{origin, direction}, Bands::all(2.f / rays), direction};
+      const Walker walker{{listener + Vec3::read(start.origin), direction},
+                          Bands::all(2.f / rays),
+                          direction,
+                          0,
+                          walked.legs.empty() ? nullptr : &walked.legs[start.firstSlot]};
       if (isBuried) {
         arrivals_.push_back({walker, Bands::all(1), walker.energy.sum()});
       } else {
@@ -80,6 +94,7 @@ class SkyTracer {
       const double picks = std::floor(owed / step);
       owed -= picks * step;
       Walker walker = arrival.walker;
+      walker.walked = nullptr;
       const std::optional<Wall> wall = space_.firstWall({walker.ray.origin, walker.ray.direction, kThickestWallMetres});
       if (!wall) continue;
       walker.ray.origin = walker.ray.at(wall->exitMetres + kTouchLiftMetres);
@@ -112,9 +127,17 @@ class SkyTracer {
     (Vec3::read(&fan_[bin + Bin::direction]) + from * energy).write(&fan_[bin + Bin::direction]);
   }
 
+  Touch replay(Walker& walker) const {
+    const WalkedLeg& leg = *walker.walked++;
+    // One that the device has not written finds nothing.
+    walker.ray = leg.ray(Vec3::read(&query_[Query::listener]));
+    const Hit hit = leg.hitIn(*world_);
+    return hit ? Touch{hit.metres, hit.normalFacing(walker.ray.direction), &hit.part()} : Touch{};
+  }
+
   // One leg and its bounce. False where it has left.
   bool advance(Walker& walker) {
-    const Touch touch = space_.closest(walker.ray, 0);
+    const Touch touch = walker.walked ? replay(walker) : space_.closest(walker.ray, 0);
     if (!touch) {
       if (walker.ray.direction.y > 0) reachSky(walker);
       return false;
@@ -168,6 +191,7 @@ class SkyTracer {
   }
 
   const Space& space_;
+  std::shared_ptr<const World> world_;
   std::span<const double> query_;
   std::span<double> fan_;
   Bands air_;
@@ -183,13 +207,14 @@ bool isRainedOn(const Space& space, const Vec3& point, const Vec3& outwards) {
 
 }  // namespace
 
-void traceSky(const Space& space, std::span<const double> query, std::span<double> fan) {
+void traceSky(const Space& space, std::span<const double> query, std::span<double> fan, RayDevice* device,
+              std::shared_ptr<const World> world) {
   if (!(query[Query::rays] >= 1 && query[Query::rays] <= 1e6 && query[Query::followedOneIn] >= 1 &&
-        query[Query::legs] <= 256))
+        query[Query::legs] >= 1 && query[Query::legs] <= 256))
     throw std::invalid_argument("a sky fan has 1 to a million rays, of up to 256 legs");
   std::ranges::fill(fan, 0);
   SkyTracer tracer(space, query, fan);
-  tracer.traceFan();
+  tracer.traceFan(device, std::move(world));
   tracer.traceThroughWalls(query[Query::wallRays]);
   tracer.traceThroughWalls(query[Query::wallRays] / 4);
 }

@@ -1,12 +1,14 @@
 // Rays from the listener that look for the sky.
 #pragma once
 
+#include "rays/ray_device.h"
 #include "rays/space.h"
 
 namespace earshot::rays {
 
-// From a layout::SkyQuery into a layout::SkyFan.
-void traceSky(const Space& space, std::span<const double> query, std::span<double> fan);
+// From a layout::SkyQuery into a layout::SkyFan. A device needs the world that the space stands for.
+void traceSky(const Space& space, std::span<const double> query, std::span<double> fan, RayDevice* device = nullptr,
+              std::shared_ptr<const World> world = nullptr);
 
 // Completes a layout::RainSpot. False where the ray meets no pane or roof that rain reaches.
 bool findRainSpot(const Space& space, std::span<double> spot);

@@ -30,6 +30,12 @@ void sky(ScriptCall& call) {
   traceSky(*call.handle<Space>(0), call.doubles(1, layout::SkyQuery::size), call.doubles(2, layout::SkyFan::size));
 }
 
+void skyOnDevice(ScriptCall& call) {
+  const auto world = call.handle<World>(1);
+  traceSky(WorldSpace(world), call.doubles(2, layout::SkyQuery::size), call.doubles(3, layout::SkyFan::size),
+           call.handle<RayDevice>(0).get(), world);
+}
+
 void rain(ScriptCall& call) {
   call.returnNumber(findRainSpot(*call.handle<Space>(0), call.doubles(1, layout::RainSpot::size)));
 }
@@ -72,6 +78,7 @@ constexpr ScriptFunction kKernels[] = {
     {"checkMirrors", mirrors},
     {"clearSource", clearSource},
     {"traceSky", sky},
+    {"traceSkyOn", skyOnDevice},
     {"findRainSpot", rain},
     {"countClear", countClear},
     {"meanPassed", meanPassed},

@@ -74,6 +74,8 @@ class Game {
         layers->aimGain(dice_.below(2), dice_.oneIn(10) ? dice_.wild() : 1, dice_.wild());
         layers->aimFade(layers->fadeLevel() < 0.5f, 2000);
       }
+      if (dice_.oneIn(10))
+        renderer_->setBudget({dice_.below(60), dice_.below(6), static_cast<float>(dice_.oneIn(4) ? dice_.wild() : 0)});
       if (dice_.oneIn(30)) {
         renderer_->cutTails();
         ++counts_["cuts"];
@@ -111,6 +113,7 @@ class Game {
         .tapTable = table,
         .bus = dice_.below(openBuses_),
         .maxDelaySeconds = dice_.oneIn(5) ? 0 : dice_.between(0, 0.06),
+        .grownDelaySeconds = dice_.oneIn(2) ? 0 : 0.5,
         .isFlat = dice_.oneIn(5),
     }));
     simulation_.follow(voices_.back());

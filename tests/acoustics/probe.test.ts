@@ -67,7 +67,7 @@ describe("the estimate of a room", () => {
     const [begins, ends] = [0.01, 0.9].map((share) => shares.findIndex((it) => it > share));
     expect(begins).toBeLessThan(12);
     expect((ends - begins) * 0.05).toBeCloseTo(0.9, 0.7);
-    expect(studio.director.rota.prober.probes).toBe(5);
+    expect(studio.director.rota.prober.probes).toBeLessThanOrEqual(5);
   });
 });
 

@@ -9,7 +9,7 @@ import { LIBRARY_NAME } from "../../tools/build/addon.ts";
 import { prepareProject, runGodot } from "../../tools/godot-run.ts";
 
 const TIMEOUT_SECONDS = 200;
-const REPORT = /^REPORT (\S+) (.*)$/gm;
+const REPORT = /^REPORT ([^\t]+)\t(.*)$/gm;
 
 export interface Outcome {
   log: string;

@@ -2,24 +2,20 @@
 import { runScript } from "../../tests/godot/scripts.ts";
 import { buildAddon } from "../build/addon.ts";
 import { progress } from "../process.ts";
+import type { Figure } from "./figure.ts";
 import { quantile } from "./quantile.ts";
 
-export interface CaveCost {
-  work: string;
-  medianMs: number;
-  p95Ms: number;
-  boundMs: number;
-}
-
-export async function timeCaves(): Promise<CaveCost[]> {
+export async function timeCaves(): Promise<Figure[]> {
   await buildAddon();
   progress("Timing carves and probes");
   const { reports } = await runScript("digging");
-  const costOf = (work: string, times: number[], boundMs: number) => ({
-    work,
-    medianMs: quantile(times, 0.5),
-    p95Ms: quantile(times, 0.95),
-    boundMs,
-  });
-  return [costOf("a carve in 256³ cells", reports.carves, 1), costOf("a shot with its probe", reports.shots, 2)];
+  const figuresOf = (name: string, times: number[], atMost?: number) => [
+    { name: `${name}, median`, unit: "ms", value: quantile(times, 0.5), atMost },
+    { name: "The same, 95th percentile", unit: "ms", value: quantile(times, 0.95) },
+  ];
+  return [
+    ...figuresOf("A carve in 256³ cells", reports.carves, 1),
+    ...figuresOf("A probe and its interpretation", reports.probes, 2),
+    ...figuresOf("The whole start of a shot with its probe", reports.shots),
+  ];
 }

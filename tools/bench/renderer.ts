@@ -1,28 +1,17 @@
 // The cost of a full source beside OpenAL Soft's HRTF voice.
 import { join } from "node:path";
+import { USUAL_TAPS } from "../../ts/acoustics/quality.ts";
 import { buildBinary, cxxUnits } from "../build/compiler.ts";
 import { buildHrtf } from "../build/hrtf.ts";
 import { generateLayoutHeader } from "../build/layout-header.ts";
 import { buildDir } from "../paths.ts";
 import { progress, runChecked } from "../process.ts";
+import type { Figure } from "./figure.ts";
 import { ensureOpenAl } from "./openal.ts";
 import { quantile } from "./quantile.ts";
 
-export interface RendererCost {
-  sources: number;
-  /** Microseconds of the audio thread for one source and one block, shared costs included: medians of the rounds. */
-  earshotUs: number;
-  openAlStillUs: number;
-  openAlMovingUs: number;
-  /** Against the still voice: the median of the rounds' own ratios, and their first and third quartile. */
-  ratio: number;
-  ratioQuartiles: [number, number];
-  ratioToMoving: number;
-  instructionSet: "avx2" | "baseline";
-  openAlVersion: string;
-}
-
-type Round = Pick<RendererCost, "earshotUs" | "openAlStillUs" | "openAlMovingUs">;
+/** Microseconds of the audio thread for one block, shared costs included. */
+type Round = Record<"earshotUs" | "allTapsUs" | "openAlStillUs" | "openAlMovingUs", number>;
 
 interface Timings {
   avx2: boolean;
@@ -33,32 +22,47 @@ interface Timings {
 async function buildProgram(): Promise<string> {
   await ensureOpenAl();
   generateLayoutHeader();
-  const units = await cxxUnits(["extension/common", "extension/dsp", "extension/bench"]);
+  const units = await cxxUnits([
+    "extension/common",
+    "extension/dsp",
+    ...["renderers", "earshot_engine", "openal_engine"].map((name) => `extension/bench/${name}.cpp`),
+  ]);
   return buildBinary(join(buildDir, "bench"), units, ["-lopenal"]);
 }
 
-export async function timeRenderer(sourceCounts: number[], roundCount: number): Promise<RendererCost[]> {
+export async function timeRenderer(sourceCounts: number[], roundCount: number): Promise<Figure[]> {
   const program = await buildProgram();
   const hrtfFile = await buildHrtf();
-  const costs: RendererCost[] = [];
+  const figures: Figure[] = [];
   for (const sources of sourceCounts) {
     progress(`Timing ${sources} sources`);
-    const printed = await runChecked(program, [hrtfFile, `${sources}`, `${roundCount}`]);
+    const printed = await runChecked(program, [hrtfFile, `${sources}`, `${roundCount}`, `${USUAL_TAPS}`]);
     const { avx2, openAlVersion, rounds }: Timings = JSON.parse(printed);
-    const perSource = (engine: keyof Round) => rounds.map((round) => round[engine] / sources);
-    const ratiosTo = (engine: keyof Round) => rounds.map((round) => round.earshotUs / round[engine]);
-    const ratios = ratiosTo("openAlStillUs");
-    costs.push({
-      sources,
-      earshotUs: quantile(perSource("earshotUs"), 0.5),
-      openAlStillUs: quantile(perSource("openAlStillUs"), 0.5),
-      openAlMovingUs: quantile(perSource("openAlMovingUs"), 0.5),
-      ratio: quantile(ratios, 0.5),
-      ratioQuartiles: [quantile(ratios, 0.25), quantile(ratios, 0.75)],
-      ratioToMoving: quantile(ratiosTo("openAlMovingUs"), 0.5),
-      instructionSet: avx2 ? "avx2" : "baseline",
-      openAlVersion,
-    });
+    const median = (figure: (round: Round) => number) => quantile(rounds.map(figure), 0.5);
+    const [each, unit] = ["µs a source and block", "× a still voice"];
+    figures.push(
+      {
+        name: `${sources} still voices of OpenAL ${openAlVersion}`,
+        unit: each,
+        value: median((it) => it.openAlStillUs) / sources,
+      },
+      {
+        name: `${sources} moving voices of the same`,
+        unit,
+        value: median((it) => it.openAlMovingUs / it.openAlStillUs),
+      },
+      {
+        name: `${sources} full sources, ${avx2 ? "AVX2" : "baseline"}`,
+        unit,
+        value: median((it) => it.earshotUs / it.openAlStillUs),
+        atMost: 2,
+      },
+      {
+        name: `${sources} full sources with no tap budget`,
+        unit,
+        value: median((it) => it.allTapsUs / it.openAlStillUs),
+      },
+    );
   }
-  return costs;
+  return figures;
 }

@@ -8,6 +8,7 @@ import { bundleScript, writeEmbedding } from "./embed.ts";
 import { dumpGodotApi } from "./godot-api.ts";
 import { buildHrtf } from "./hrtf.ts";
 import { generateLayoutHeader } from "./layout-header.ts";
+import { writeShaders } from "./shaders.ts";
 
 export const LIBRARY_NAME = `libearshot.linux.${process.arch === "x64" ? "x86_64" : process.arch}.so`;
 
@@ -17,6 +18,7 @@ export interface LibraryRecipe {
   mainEntry: string;
   simulationEntry: string;
   output: string;
+  editShader?(text: string): string;
 }
 
 function quickJsUnits(quickJsDir: string): Unit[] {
@@ -43,6 +45,7 @@ export async function buildLibrary(recipe: LibraryRecipe): Promise<void> {
     simulationCode: simulation.code,
     simulationSourceMap: simulation.map,
     hrtf: await buildHrtf(),
+    ...writeShaders(folder, recipe.editShader),
   };
   const units = [
     ...quickJsUnits(quickJsDir),

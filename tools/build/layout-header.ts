@@ -1,10 +1,21 @@
 import { join } from "node:path";
+import * as gpuLayouts from "../../ts/shared/gpu-layouts.ts";
 import * as layouts from "../../ts/shared/layouts.ts";
 import { generatedDir, writeIfChanged } from "./compiler.ts";
 import { surroundHeader } from "./surround-decoders.ts";
 
 function constant(name: string, value: number): string {
   return `inline constexpr ${Number.isInteger(value) ? "int" : "float"} ${name} = ${value};`;
+}
+
+/** The same constants for GLSL, as `GpuLeg_origin`. */
+export function layoutsInGlsl(): string {
+  const lines = Object.entries(gpuLayouts)
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .flatMap(([name, fields]) =>
+      Object.entries(fields).map(([field, value]) => `const uint ${name}_${field} = ${value}u;`),
+    );
+  return [`const uint LAYOUT_VERSION = ${layouts.LAYOUT_VERSION}u;`, ...lines].join("\n");
 }
 
 /** Writes `layouts.h`, the C++ form of ts/shared/layouts.ts, and the table of the surround decoders. */

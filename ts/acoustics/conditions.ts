@@ -1,6 +1,8 @@
 // What the game asks of the simulation. All of it is plain data, so that it can cross threads.
 import type { BandValues } from "../shared/materials.ts";
 import { airAbsorption } from "./air.ts";
+import { type BackendWish, ON_THE_CPU } from "./backend.ts";
+import { type Quality, TIERS } from "./quality.ts";
 import type { BedCopy } from "./sky/bed.ts";
 import type { Vector } from "./vector.ts";
 
@@ -13,6 +15,8 @@ export interface Conditions {
   late: "traced" | "probe";
   probeRays: number;
   probeBounces: number;
+  quality: Quality;
+  backend: BackendWish;
 }
 
 export const DEFAULT_CONDITIONS: Conditions = {
@@ -24,6 +28,8 @@ export const DEFAULT_CONDITIONS: Conditions = {
   late: "traced",
   probeRays: 128,
   probeBounces: 4,
+  quality: TIERS.high,
+  backend: ON_THE_CPU,
 };
 
 /** Departures from physics. Gains are amplitudes. */

@@ -1,4 +1,5 @@
 // The main thread's side: it starts sounds without waiting, and gathers what the next tick must know.
+import { SourcePoseRow } from "../shared/layouts.ts";
 import { type Conditions, DEFAULT_CONDITIONS, type SourcePose, type SourceTraits } from "./conditions.ts";
 import { emptyField, type Field, isUsable, type Standpoint, thinField, usableField } from "./field.ts";
 import type { Stage } from "./geometry.ts";
@@ -13,7 +14,7 @@ import { LISTENER_REACH_METRES, type Moment, type Scene, setScene } from "./scen
 import type { TickReply, TickRequest } from "./simulation.ts";
 import { newSource, type Solution, type Source, solveSource } from "./source.ts";
 import { advanceTrack, type Clock, positionAt, startTrack, type Track } from "./track.ts";
-import { distance, isFiniteVector, type Vector, ZERO } from "./vector.ts";
+import { distance, isFiniteVector, readVector, type Vector, ZERO } from "./vector.ts";
 
 /** The game at the moment of a call. */
 export interface Observation {
@@ -52,7 +53,11 @@ export class Director<Outlet> {
   private listenerJumps = 0;
   private isCut = false;
   private nextId = 1;
-  private news: Pick<TickRequest<Outlet>, "started" | "changed" | "ended"> = { started: [], changed: [], ended: [] };
+  private news: Pick<TickRequest<Outlet>, "started" | "changed" | "ended" | "poses"> = {
+    started: [],
+    changed: [],
+    ended: [],
+  };
 
   constructor(private readonly kernels: Kernels) {
     this.field = emptyField(kernels);
@@ -158,6 +163,25 @@ export class Director<Outlet> {
     this.news.changed.push({ id, pose });
     const subject = this.rota.subjects.get(id);
     if (subject) subject.position = pose.position;
+  }
+
+  /** The same for many at once, as rows of `SourcePoseRow`. Returns the ids of those whose poses are of no use. */
+  moveAll(rows: Float64Array): number[] {
+    const { id, isPlaced, position, forwards, stride } = SourcePoseRow;
+    const isProbing = this.conditions.late === "probe";
+    const unusable: number[] = [];
+    for (let row = 0; row < rows.length; row += stride) {
+      const at = row + position;
+      const squared = rows[at] ** 2 + rows[at + 1] ** 2 + rows[at + 2] ** 2 + rows[row + forwards];
+      if (rows[row + isPlaced] && !(squared < FARTHEST_METRES ** 2 / 3)) {
+        rows[row + isPlaced] = 0;
+        unusable.push(rows[row + id]);
+      }
+      const subject = isProbing && rows[row + isPlaced] ? this.rota.subjects.get(rows[row + id]) : undefined;
+      if (subject) subject.position = readVector(rows, at);
+    }
+    this.news.poses = rows;
+    return unusable;
   }
 
   retune(id: number, traits: SourceTraits): void {

@@ -1,5 +1,6 @@
 // The rays and chains round the listener, traced once for all sources.
 import { TraceQuery } from "../shared/layouts.ts";
+import type { Backend } from "./backend.ts";
 import type { Conditions } from "./conditions.ts";
 import type { Stage } from "./geometry.ts";
 import type { Chains, Kernels, Rays } from "./kernels.ts";
@@ -22,6 +23,8 @@ export interface Field {
   /** What must stay the same for its batches to hold. */
   premise: string;
   isThin?: boolean;
+  /** Of its batches from the serial `since` on. Earlier ones still serve, and are replaced. */
+  tracedAs?: { rayShare: number; isOnDevice: boolean; since: number };
 }
 
 export interface Standpoint {
@@ -73,40 +76,70 @@ export function weighBatches(field: Field, standpoint: Standpoint): { batches: W
   return { batches: isSettled ? current : all, isSettled };
 }
 
-function trace(kernels: Kernels, { stage, listener, conditions }: Standpoint, serial: number, share = 1): Batch {
+function queryOf({ listener, conditions }: Standpoint, serial: number, share: number, wallShare: number): Float64Array {
   const query = new Float64Array(TraceQuery.size);
   writeVector(query, TraceQuery.listener, listener);
   query[TraceQuery.seed] = serial;
   query[TraceQuery.fanRays] = TUNING.fanRays * share;
   query[TraceQuery.segments] = TUNING.segments * share;
   query.set(
-    TUNING.segmentsThroughWalls.map((segments) => segments * share),
+    TUNING.segmentsThroughWalls.map((segments) => segments * wallShare),
     TraceQuery.segmentsThroughWalls,
   );
   query.set(conditions.airPerMetre, TraceQuery.airPerMetre);
   query[TraceQuery.maxPathMetres] = TUNING.longestDecaySeconds * conditions.speedOfSound;
   query[TraceQuery.energyFloor] = TUNING.energyFloor;
   query[TraceQuery.smallestMirrorArea] = TUNING.smallestMirrorArea;
-  return { rays: kernels.traceRays(stage.world, query), serial, origin: listener, stir: stage.stir };
+  return query;
 }
 
-function extend(kernels: Kernels, field: Field, standpoint: Standpoint, used: Uint8Array): Field {
+function trace(kernels: Kernels, standpoint: Standpoint, serial: number, share: number, backend?: Backend): Batch {
+  const { world, stir } = standpoint.stage;
+  const rays =
+    backend?.attempt((on, device) =>
+      on.traceRaysOn(device, world, queryOf(standpoint, serial, share * TUNING.deviceRayShare, share)),
+    ) ?? kernels.traceRays(world, queryOf(standpoint, serial, share, share));
+  return { rays, serial, origin: standpoint.listener, stir };
+}
+
+const mostBatches = (backend?: Backend) => (backend?.isOnDevice ? TUNING.keptDeviceBatches : TUNING.keptBatches);
+
+function extend(kernels: Kernels, field: Field, standpoint: Standpoint, used: Uint8Array, backend?: Backend): Field {
   const kept = usefulBatches(field, standpoint);
-  const count = kept.length > 0 ? 1 : TUNING.coldBatches;
-  const fresh = Array.from({ length: count }, (_, index) => trace(kernels, standpoint, field.nextSerial + index));
+  const count = kept.length > 0 || backend?.isOnDevice ? 1 : TUNING.coldBatches;
+  const { rayShare } = standpoint.conditions.quality;
+  const fresh = Array.from({ length: count }, (_, index) =>
+    trace(kernels, standpoint, field.nextSerial + index, rayShare, backend),
+  );
   const found = fresh.map((batch) => batch.rays);
   return {
-    batches: [...fresh.reverse(), ...kept].slice(0, TUNING.keptBatches),
+    batches: [...fresh.reverse(), ...kept].slice(0, mostBatches(backend)),
     chains: kernels.renewChains(field.chains, used, found, TUNING.chainLifetime, TUNING.chainCapacity),
     nextSerial: field.nextSerial + count,
     premise: premiseOf(standpoint),
+    tracedAs: { rayShare, isOnDevice: backend?.isOnDevice ?? false, since: sinceSerial(field, rayShare, backend) },
   };
 }
 
+/** The first batch of those that were traced as the next will be. */
+function sinceSerial({ tracedAs, nextSerial }: Field, rayShare: number, backend?: Backend): number {
+  const isAlike = tracedAs?.rayShare === rayShare && tracedAs.isOnDevice === (backend?.isOnDevice ?? false);
+  return isAlike ? tracedAs.since : nextSerial;
+}
+
 /** One tick's tracing. It returns the same field once that is full and nothing changes. */
-export function advanceField(kernels: Kernels, field: Field, standpoint: Standpoint, used: Uint8Array): Field {
-  const current = usefulBatches(field, standpoint).filter((batch) => stalenessMetres(batch, standpoint) === 0);
-  return current.length === TUNING.keptBatches ? field : extend(kernels, field, standpoint, used);
+export function advanceField(
+  kernels: Kernels,
+  field: Field,
+  standpoint: Standpoint,
+  used: Uint8Array,
+  backend?: Backend,
+): Field {
+  const since = sinceSerial(field, standpoint.conditions.quality.rayShare, backend);
+  const current = usefulBatches(field, standpoint).filter(
+    (batch) => batch.serial >= since && stalenessMetres(batch, standpoint) === 0,
+  );
+  return current.length >= mostBatches(backend) ? field : extend(kernels, field, standpoint, used, backend);
 }
 
 /** For a sound that cannot wait: traces only where the field is of no use. */

@@ -82,6 +82,8 @@ export interface Kernels extends VoxelKernels, SpaceKernels {
   buildMesh(shapes: Shape[], transforms: Float64Array): Mesh;
   makePiece(mesh: Mesh, parts: Float64Array, id: number): Piece;
   makeWorld(pieces: Piece[], poses: Float64Array, previous: [World] | []): World;
+  /** How many of its pieces are voxel grids. */
+  volumeCount(world: World): number;
 
   /** The metres to the first face between two points, or -1. */
   castRay(world: World, ends: Float64Array, ignoredBody: number): number;

@@ -1,15 +1,17 @@
 // The simulation thread's side: it keeps the sounding sources, and solves those for which something has changed.
+import { SourcePoseRow } from "../shared/layouts.ts";
+import { Backend, type BackendReport, type DeviceKernels } from "./backend.ts";
 import type { SourcePose, SourceTraits } from "./conditions.ts";
 import { advanceField, type Field } from "./field.ts";
 import type { Kernels } from "./kernels.ts";
 import type { Reading } from "./probe/reading.ts";
-import { type Moment, type Scene, setScene } from "./scene.ts";
-import { bedTable } from "./sky/bed.ts";
-import { Dome } from "./sky/dome.ts";
-import { castFan, type Sky } from "./sky/fan.ts";
+import { type Moment, setScene } from "./scene.ts";
+import type { Sky } from "./sky/fan.ts";
+import { Weather } from "./sky/weather.ts";
 import { moveSource, type Source, solveSource } from "./source.ts";
-import { TUNING } from "./tuning.ts";
-import { distance, length } from "./vector.ts";
+import { standStill } from "./track.ts";
+import { chooseTurns, type Waiting } from "./turns.ts";
+import { distance, length, readVector } from "./vector.ts";
 
 /** `Outlet` is where a source's tables go. */
 export interface TickRequest<Outlet> {
@@ -20,6 +22,8 @@ export interface TickRequest<Outlet> {
   started: { id: number; outlet: Outlet; source: Source }[];
   /** A source that is not named stays as it was. */
   changed: { id: number; pose?: SourcePose; traits?: SourceTraits; reading?: Reading }[];
+  /** Further poses, as rows of `SourcePoseRow`. */
+  poses?: Float64Array;
   ended: number[];
   /** While the probe is on, only the main thread can cast rays. */
   skyFan?: Float64Array;
@@ -30,92 +34,118 @@ export interface TickReply {
   /** The sources whose pitch factor is not 1. */
   pitches: { id: number; pitch: number }[];
   solvedCount: number;
+  /** The most ticks that one of those had waited. */
+  longestWait: number;
+  backend: BackendReport;
   /** While an ambience plays. */
   sky?: Sky;
 }
 
-interface Sounding<Outlet> {
+interface Sounding<Outlet> extends Waiting {
+  id: number;
   outlet: Outlet;
-  source: Source;
   pose: SourcePose;
+  pitch: number;
 }
 
 export class Simulation<Outlet> {
-  private readonly sounding = new Map<number, Sounding<Outlet>>();
-  private dome?: Dome;
-  private skyFans = 0;
+  /** By id. QuickJS crowds small whole keys of a Map into a few buckets. */
+  private readonly sounding: Record<number, Sounding<Outlet>> = {};
+  private readonly backend: Backend;
+  private readonly weather: Weather<Outlet>;
   private solving?: number;
-  private last?: { moment: Moment; edition: number; fieldSerial: number; usedChains: Uint8Array };
+  private last?: { moment: Moment; edition: number; fieldSerial: number; usedChains: Uint8Array; wasCrowded: boolean };
 
   constructor(
     private readonly kernels: Kernels,
     private readonly publish: (outlet: Outlet, table: Float64Array) => void,
-  ) {}
+    devices?: DeviceKernels,
+  ) {
+    this.backend = new Backend(kernels, devices);
+    this.weather = new Weather(kernels, this.backend, publish);
+  }
 
   tick(request: TickRequest<Outlet>): TickReply {
-    const { kernels, last } = this;
+    const { kernels, last, backend } = this;
     const { moment, edition, field } = request;
+    const { conditions, clock } = moment;
     this.takeNews(request);
     // It threw or never came back. Its last table stands, so that it cannot starve the others.
-    if (this.solving !== undefined) this.sounding.delete(this.solving);
+    if (this.solving !== undefined) delete this.sounding[this.solving];
+    const isProbing = conditions.late === "probe";
+    if (!isProbing) backend.follow(conditions.backend, moment.stage.world);
     const used = last?.fieldSerial === field.nextSerial ? last.usedChains : new Uint8Array(0);
-    const isProbing = moment.conditions.late === "probe";
     const scene = setScene(kernels, moment, (standpoint) =>
-      isProbing ? field : advanceField(kernels, field, standpoint, used),
+      isProbing ? field : advanceField(kernels, field, standpoint, used, backend),
     );
     const isUnchanged = this.isUnchanged(request) && last?.fieldSerial === scene.field.nextSerial;
     if (isUnchanged && used.length === scene.usedChains.length) scene.usedChains = used;
+    const sky = this.weather.follow(scene, request.skyFan);
 
-    const reply: TickReply = { field: scene.field, pitches: [], solvedCount: 0 };
-    reply.sky = this.followSky(scene, request.skyFan);
-    for (const [id, { outlet, source, pose }] of this.sounding) {
-      if (source.traits.bed) continue;
-      moveSource(source, pose, moment.clock);
-      if ((isUnchanged && source.isAtRest) || (isProbing && !source.reading)) continue;
-      this.solving = id;
-      const { table, pitch } = solveSource(source, scene);
+    const all = Object.values(this.sounding);
+    const waiting: Sounding<Outlet>[] = [];
+    for (const entry of all) {
+      const { source } = entry;
+      if (!isUnchanged) source.isAtRest = false;
+      if (source.isAtRest) standStill(source.track, clock);
+      if (source.isAtRest || (isProbing && !source.reading)) continue;
+      entry.waited++;
+      entry.tailWaited++;
+      waiting.push(entry);
+    }
+    const turns = chooseTurns(waiting, conditions.quality.sourcesPerTick);
+    let longestWait = 0;
+    for (const { entry, renewsTail } of turns) {
+      moveSource(entry.source, entry.pose, clock);
+      this.solving = entry.id;
+      const { table, pitch } = solveSource(entry.source, scene, renewsTail);
       this.solving = undefined;
-      this.publish(outlet, table);
-      if (pitch !== 1) reply.pitches.push({ id, pitch });
-      reply.solvedCount++;
+      this.publish(entry.outlet, table);
+      longestWait = Math.max(longestWait, entry.waited);
+      Object.assign(entry, { pitch, waited: 0, tailWaited: renewsTail ? 0 : entry.tailWaited });
     }
-    this.last = { moment, edition, fieldSerial: scene.field.nextSerial, usedChains: scene.usedChains };
-    return reply;
+    this.last = {
+      moment,
+      edition,
+      fieldSerial: scene.field.nextSerial,
+      usedChains: scene.usedChains,
+      wasCrowded: turns.length < waiting.length,
+    };
+    const pitches = all.filter(({ pitch }) => pitch !== 1).map(({ id, pitch }) => ({ id, pitch }));
+    return { field: scene.field, pitches, solvedCount: turns.length, longestWait, backend: backend.report(), sky };
   }
 
-  private followSky(scene: Scene, givenFan: Float64Array | undefined): Sky | undefined {
-    const { kernels } = this;
-    const { stage, conditions, clock, listener } = scene;
-    const beds = [...this.sounding.values()].filter(({ source }) => source.traits.bed);
-    this.dome = beds.length > 0 ? (this.dome ?? new Dome()) : undefined;
-    if (!this.dome) return undefined;
-    const standpoint = { stage, conditions, listener: listener.position, jumps: listener.jumps };
-    let fan = givenFan;
-    if (conditions.late === "traced" && !this.dome.isSettled(standpoint)) {
-      const site = { listener: listener.position, airPerMetre: conditions.airPerMetre, seed: this.skyFans++ };
-      fan = castFan(kernels, kernels.spaceOfWorld(stage.world), TUNING.skyFan, site);
-    }
-    if (fan) this.dome.take(fan, standpoint, clock.seconds, conditions.late === "probe");
-    const { sky } = this.dome;
-    for (const { outlet, source } of beds) {
-      if (!sky || (source.isAtRest && !fan)) continue;
-      this.publish(outlet, bedTable(source.traits.bed ?? [], sky, clock.seconds));
-      source.isAtRest = true;
-    }
-    return sky;
-  }
-
-  private takeNews({ started, changed, ended }: TickRequest<Outlet>): void {
+  private takeNews({ started, changed, poses, ended }: TickRequest<Outlet>): void {
     for (const { id, outlet, source } of started) {
-      this.sounding.set(id, { outlet, source, pose: { position: source.track.position, forwards: source.forwards } });
+      const pose = { position: source.track.position, forwards: source.forwards };
+      if (source.traits.bed) this.weather.beds.set(id, { outlet, copies: source.traits.bed });
+      else this.sounding[id] = { id, outlet, source, pose, pitch: 1, waited: 0, tailWaited: 0 };
     }
     for (const { id, pose, traits, reading } of changed) {
-      const sounding = this.sounding.get(id);
-      if (sounding && pose) sounding.pose = pose;
-      if (sounding && traits) Object.assign(sounding.source, { traits, isAtRest: false });
-      if (sounding && reading) Object.assign(sounding.source, { reading, isAtRest: false });
+      const entry = this.sounding[id];
+      if (!entry) continue;
+      entry.pose = pose ?? entry.pose;
+      Object.assign(entry.source, traits && { traits }, reading && { reading }, { isAtRest: false });
     }
-    for (const id of ended) this.sounding.delete(id);
+    if (poses) this.takePoses(poses);
+    for (const id of ended) {
+      delete this.sounding[id];
+      this.weather.beds.delete(id);
+    }
+  }
+
+  private takePoses(rows: Float64Array): void {
+    const { id, isPlaced, position, forwards, stride } = SourcePoseRow;
+    for (let row = 0; row < rows.length; row += stride) {
+      const entry = this.sounding[rows[row + id]];
+      if (!entry || !rows[row + isPlaced]) continue;
+      const { x, y, z } = entry.pose.position;
+      const hasMoved = rows[row + position] !== x || rows[row + position + 1] !== y || rows[row + position + 2] !== z;
+      if (!hasMoved && !entry.source.traits.cone) continue;
+      const pose = { position: readVector(rows, row + position), forwards: readVector(rows, row + forwards) };
+      if (hasMoved || distance(pose.forwards, entry.pose.forwards) > 0) entry.source.isAtRest = false;
+      entry.pose = pose;
+    }
   }
 
   private isUnchanged({ moment: { stage, listener }, edition }: TickRequest<Outlet>): boolean {

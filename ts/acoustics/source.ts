@@ -24,6 +24,8 @@ export interface Source {
   late: LateState;
   /** What it is solved from while the probe is on. */
   reading?: Reading;
+  /** The last that was traced. */
+  tail?: Tail;
   doppler?: DopplerState;
   /** The tail keeps its onset while that is near enough, since each change is a crossfade. */
   onset: { key: number; seconds: number; keptUntilSeconds: number };
@@ -31,7 +33,15 @@ export interface Source {
   /** Counts the times that its delays had to be reset. */
   resets: number;
   /** What the last table was solved for. */
-  last?: { source: Vector; listener: Vector; stir: number; edition: number; life: number; longestDelaySeconds: number };
+  last?: {
+    source: Vector;
+    listener: Vector;
+    stir: number;
+    edition: number;
+    life: number;
+    longestDelaySeconds: number;
+    energy: number;
+  };
   wasStill: boolean;
   /** True once another solve would give the same table. */
   isAtRest: boolean;
@@ -155,16 +165,27 @@ function longestDelay(table: Float64Array): number {
   return seconds;
 }
 
-function traceResponse(source: Source, encounter: Encounter, motion: Motion): Response {
+/** The mid band of its first tap and of its tail. */
+function loudnessOf(table: Float64Array): number {
+  return (
+    (table[TapTable.taps + Tap.gain + 1] ?? 0) ** 2 + table[TapTable.lateEnergy + 1] + table[TapTable.lateEnergy + 4]
+  );
+}
+
+function traceResponse(source: Source, encounter: Encounter, motion: Motion, renewsTail: boolean): Response {
   const early = solveEarly(source.early, encounter, motion);
+  if (source.tail && !renewsTail)
+    return { early, tail: source.tail, ownEnergy: source.late.ownEnergy, isGathering: true };
   const isGathering = updateEchogram(source.late, encounter, early.carried);
-  return { early, tail: fitTail(source.late, encounter, early.folded), ownEnergy: source.late.ownEnergy, isGathering };
+  source.tail = fitTail(source.late, encounter, early.folded);
+  return { early, tail: source.tail, ownEnergy: source.late.ownEnergy, isGathering };
 }
 
 function probeResponse(source: Source, encounter: Encounter, reading: Reading, movedMetres: number): Response {
   const early = probeEarly(source.early, encounter, reading, movedMetres);
   // Should the tracing come back, it starts afresh.
   source.late.last = undefined;
+  source.tail = undefined;
   return {
     early,
     tail: tailOf(reading, encounter, early.untapped),
@@ -173,7 +194,7 @@ function probeResponse(source: Source, encounter: Encounter, reading: Reading, m
   };
 }
 
-export function solveSource(source: Source, scene: Scene): Solution {
+export function solveSource(source: Source, scene: Scene, renewsTail = true): Solution {
   const { last, track } = source;
   const { listener, stage } = scene;
   const encounter = new Encounter(scene, source.traits, track.past, source.forwards);
@@ -189,10 +210,12 @@ export function solveSource(source: Source, scene: Scene): Solution {
   const reading = scene.conditions.late === "probe" && source.reading;
   const response = reading
     ? probeResponse(source, encounter, reading, metres)
-    : traceResponse(source, encounter, {
-        metres,
-        isThorough: hasJumped || last?.edition !== stage.edition || (isStill && !source.wasStill),
-      });
+    : traceResponse(
+        source,
+        encounter,
+        { metres, isThorough: hasJumped || last?.edition !== stage.edition || (isStill && !source.wasStill) },
+        renewsTail || hasJumped,
+      );
   const table = writeTable(source, encounter, response);
   const longestDelaySeconds = longestDelay(table);
   const pitch = directDelays(source, encounter, table, hasJumped);
@@ -205,6 +228,7 @@ export function solveSource(source: Source, scene: Scene): Solution {
     edition: stage.edition,
     life,
     longestDelaySeconds,
+    energy: loudnessOf(table),
   };
   source.wasStill = isStill;
   source.isAtRest = isStill && !response.isGathering;

@@ -75,6 +75,11 @@ function hasStoodThroughout({ past, position }: Track, sinceSeconds: number): bo
   return true;
 }
 
+/** For one that is still, and has not moved. */
+export function standStill(track: Track, clock: Clock): void {
+  track.clock = clock;
+}
+
 /** `memorySeconds` is the longest delay that will be asked of it. */
 export function advanceTrack(track: Track, position: Vector, clock: Clock, memorySeconds: number): void {
   const seconds = clock.seconds - track.clock.seconds;

@@ -1,7 +1,5 @@
 /** What accuracy costs. */
 export const TUNING = {
-  /** Ticks a second: lower is staler. */
-  tickHz: 20,
   /** Rays that look for reflections each tick: fewer find small ones later. */
   fanRays: 1024,
   /** Ray segments a tick: fewer make the tail noisier while things move. */
@@ -10,6 +8,9 @@ export const TUNING = {
   segmentsThroughWalls: [6000, 1500],
   /** Batches of rays kept: fewer use less memory and leave a still scene noisier. */
   keptBatches: 16,
+  /** A device walks this many times the rays, and this many of its larger batches are kept. */
+  deviceRayShare: 8,
+  keptDeviceBatches: 4,
   /** Batches traced at once where no kept one is of use: more make that first sound truer, and its frame longer. */
   coldBatches: 4,
   /** In real time, such a sound traces batches of this share of the rays instead, for as long as its frame allows. */

@@ -11,20 +11,25 @@ import { Arrival } from "./level/arrival.ts";
 import { AuthoredRooms } from "./level/authored-rooms.ts";
 import { Level } from "./level/level.ts";
 import { Physics } from "./level/physics.ts";
+import { backendWishOf, Levers } from "./levers.ts";
 import type { Ears } from "./listener/ears.ts";
 import type { Settings } from "./settings-table.ts";
 
 /** Some bodies join the physics a frame late. A level of visual meshes never does, and is waited for longer. */
 const UNSEEN_FRAMES = { colliders: 2, visualMeshes: 15 };
+/** What has been read of an arriving level starts to be built this often. */
+const FRAMES_PER_BUILD = 4;
 
 export class Acoustics {
   readonly director = new Director<NativeVoice>(native);
   readonly level: Level;
   readonly rooms = new AuthoredRooms();
   readonly physics: Physics;
+  readonly levers = new Levers();
   /** With nobody to hear and nobody asking, as on a server, the level is left alone. */
   isQueried = false;
   private readonly arrival: Arrival;
+  private arrivingFrames = 0;
   private layoutText = "";
 
   constructor(
@@ -79,7 +84,12 @@ export class Acoustics {
   }
 
   endFrame(): void {
-    this.readLevel();
+    const isArriving = this.wantsLevel && this.isProbing;
+    // However much of the frame the probe has taken, the level must get on.
+    const untilMs = native.milliseconds() + (isArriving ? LIMITS_MS.leastReading : 0);
+    this.readLevel(() => budget.isUnder(LIMITS_MS.reading) || native.milliseconds() < untilMs);
+    if (isArriving && ++this.arrivingFrames % FRAMES_PER_BUILD === 0)
+      this.level.stage(this.ears.node, this.clock.now().seconds);
     this.arrival.endFrame();
   }
 
@@ -92,7 +102,8 @@ export class Acoustics {
     const clock = this.clock.now();
     if (mayRead && budget.isUnder(LIMITS_MS.reading)) this.readLevel();
     // A small level is in the world as soon as that is asked for.
-    const traced = this.wantsLevel || !this.isProbing ? level.stage(ears.node, clock.seconds) : undefined;
+    const traced =
+      !this.isProbing || (this.wantsLevel && level.isRead) ? level.stage(ears.node, clock.seconds) : undefined;
     const { isProbing } = this;
     if (isProbing !== (this.director.conditions.late === "probe")) this.setConditions();
     if (traced && !isProbing) return { clock, stage: traced, listener: ears.position };
@@ -115,12 +126,11 @@ export class Acoustics {
     return this.settings.late === "traced" && (this.ears.node !== undefined || this.isQueried);
   }
 
-  private readLevel(): void {
-    if (this.wantsLevel)
-      this.level.work(this.clock.now().seconds, this.ears.node, () => budget.isUnder(LIMITS_MS.reading));
+  private readLevel(hasTime = () => budget.isUnder(LIMITS_MS.reading)): void {
+    if (this.wantsLevel) this.level.work(this.clock.now().seconds, this.ears.node, hasTime);
   }
 
-  private setConditions(): void {
+  setConditions(): void {
     const { settings, isProbing } = this;
     this.director.setConditions({
       airPerMetre: airAbsorption(settings.temperature_c, settings.humidity_percent),
@@ -131,6 +141,8 @@ export class Acoustics {
       late: isProbing ? "probe" : "traced",
       probeRays: settings.probe_rays,
       probeBounces: settings.probe_bounces,
+      quality: this.levers.qualityOf(settings),
+      backend: backendWishOf(settings),
     });
   }
 }

@@ -5,6 +5,8 @@ import { Engine } from "./generated/godot.ts";
 /** Earshot stops each kind of work once it has held a frame for this many milliseconds. */
 export const LIMITS_MS = {
   reading: 3.5,
+  /** It counts from its own start, while the probe stands in. */
+  leastReading: 1.5,
   /** Following the cover of sounds with the probe. It counts from its own start. */
   probing: 1,
   /** Judging who is audible. */

@@ -19,7 +19,7 @@ import { Voices } from "./playback/voices.ts";
 import { Queries } from "./queries.ts";
 import { readSettings } from "./settings.ts";
 import type { Settings } from "./settings-table.ts";
-import { addMonitors, type Statistics } from "./statistics.ts";
+import { addMonitors, NO_TICK, type Statistics } from "./statistics.ts";
 import { Ticker } from "./ticker.ts";
 import { onPhysicsStep, watchTree } from "./tree-watch.ts";
 
@@ -47,6 +47,7 @@ export class Runtime {
   backlog = 0;
   private readonly ticker: Ticker;
   private readonly closers: (() => void)[];
+  private lastTick = NO_TICK;
   private readonly waiting = new Set<Sound>();
 
   constructor(
@@ -67,8 +68,11 @@ export class Runtime {
     }));
     this.voices = new Voices(this.sources, this.output, () => this.pool);
     this.pool = new Pool((point) => this.queries.shareHeard(point), this.voices);
-    this.ticker = new Ticker(budget.isLockstep, (reply) => {
-      this.acoustics.director.takeReply(reply);
+    this.ticker = new Ticker(budget.isLockstep, (reply, tickMs) => {
+      const { acoustics, output, clock } = this;
+      this.lastTick = { ...reply.backend, longest_wait_ticks: reply.longestWait };
+      if (acoustics.levers.observe(output.mix, clock.now().seconds, tickMs)) acoustics.setConditions();
+      acoustics.director.takeReply(reply);
       this.queries.sky = reply.sky;
       this.sources.takePitches(reply.pitches);
     });
@@ -122,7 +126,7 @@ export class Runtime {
     const ended = budget.spend(() => {
       const frameSeconds = this.clock.advance();
       attempt(() => this.follow());
-      if (this.output.renew(this.settings)) for (const sound of this.voices.abandon()) this.waiting.add(sound);
+      if (this.output.renew(this.settings)) this.restart();
       for (const sound of this.waiting) attempt(() => this.start(sound));
       this.shots.follow();
       attempt(() => this.pool.review());
@@ -130,7 +134,7 @@ export class Runtime {
       if (this.ears.node && acoustics.awaitsLevel) acoustics.observe();
       attempt(() => acoustics.probe());
       if (this.ears.node && !acoustics.awaitsLevel) {
-        this.ticker.run(this.clock.now().seconds, () => {
+        this.ticker.run(this.clock.now().seconds, acoustics.director.conditions.quality.tickHz, () => {
           const seen = acoustics.observe();
           this.sources.report();
           return acoustics.director.nextTick(seen);
@@ -172,6 +176,8 @@ export class Runtime {
       late: this.acoustics.director.conditions.late,
       probes: this.acoustics.director.rota.prober.probes,
       ...this.ticker.totals,
+      ...this.lastTick,
+      ...this.acoustics.levers.statistics(this.output.mix, this.settings),
       ray_batches: this.acoustics.director.tracedBatches,
       tick_ms: this.ticker.lastTickMs,
       frame_ms: budget.lastFrameMs,
@@ -182,10 +188,17 @@ export class Runtime {
 
   close(): void {
     for (const close of this.closers) close();
+    this.ticker.close();
     this.ears.close();
     this.output.close();
     for (const sound of this.voices.abandon()) sound.stop();
     this.level.release();
+  }
+
+  /** In a new renderer. */
+  private restart(): void {
+    this.acoustics.levers.setBudget(this.output.mix, this.settings);
+    for (const sound of this.voices.abandon()) this.waiting.add(sound);
   }
 
   /** For physics that can be asked only now. */
@@ -211,6 +224,7 @@ export class Runtime {
   private takeSettings(settings: Settings): void {
     this.settings = settings;
     this.acoustics.takeSettings(settings);
+    this.acoustics.levers.setBudget(this.output.mix, settings);
     this.pool.takeSettings(settings);
     this.output.buses.treatAll();
   }

@@ -39,6 +39,13 @@ export const FLOOR_RANGE = "-80,0,0.1,suffix:dB";
 /** A gain or a floor this low is silence. */
 export const SILENT_DB = -80;
 
+/** Hands a lever back to its governor. */
+export const AUTOMATIC = -1;
+
+function lever(path: string, most: number, doc: string): Setting<number> {
+  return integer(`quality/${path}`, AUTOMATIC, `${AUTOMATIC},${most},1`, `${doc} -1 is automatic.`);
+}
+
 export const SETTINGS = {
   output_mode: choice(
     "output/mode",
@@ -149,6 +156,35 @@ export const SETTINGS = {
   ),
   diffraction: flag("simulation/diffraction", true, "Sound bends round edges."),
   furniture: flag("simulation/furniture", true, "Furniture takes part."),
+  tier: choice(
+    "quality/tier",
+    ["auto", "low", "medium", "high"],
+    "Sets the next three levers. `auto` leaves it to the governor.",
+  ),
+  ray_percent: lever("ray_percent", 400, "Of the usual rays a tick. Fewer make tails noisier while things move."),
+  tick_hz: lever("tick_hz", 60, "Ticks of the simulation a second. Fewer are staler."),
+  sources_per_tick: lever("sources_per_tick", 1024, "More sources than this take turns, the louder more often."),
+  taps: lever(
+    "taps",
+    65536,
+    "Direct paths and echoes in the whole mix. The faintest echoes beyond that join their tails.",
+  ),
+  hrirs: lever(
+    "hrirs",
+    2048,
+    "Taps in the whole mix that have an HRIR of their own. The rest are blurred by ambisonics.",
+  ),
+  audio_budget_percent: number(
+    "quality/audio_budget_percent",
+    60,
+    "1,100,1,suffix:%",
+    "Of the audio thread's time. From 80 % of this, its governor sheds taps and HRIRs.",
+  ),
+  backend: choice(
+    "quality/backend",
+    ["auto", "cpu", "gpu"],
+    "Where rays are traced. `auto` takes a GPU, and never a software device. Where the GPU cannot be used, the CPU is, and the statistics say why.",
+  ),
   warn_if_empty: flag(
     "simulation/warn_if_empty",
     true,

@@ -5,7 +5,7 @@ import { Simulation, type TickRequest } from "../acoustics/simulation.ts";
 import { type NativeVoice, native, setHooks } from "./bridge/native.ts";
 
 checkLayoutVersion(native);
-const simulation = new Simulation<NativeVoice>(native, native.publishTable);
+const simulation = new Simulation<NativeVoice>(native, native.publishTable, native);
 
 setHooks({
   tick(request: TickRequest<NativeVoice>) {

@@ -2,7 +2,18 @@
 import { KINDS } from "../sounds/kinds.ts";
 import { Performance } from "./generated/godot.ts";
 
+export const NO_TICK = { backend: "cpu", backend_reason: "", gpu_legs: 0, gpu_meshes_sent: 0, longest_wait_ticks: 0 };
+
 export const NO_STATISTICS = {
+  ...NO_TICK,
+  tier: "low",
+  tier_changes: 0,
+  audio_load: 0,
+  blocks: 0,
+  late_blocks: 0,
+  taps: 0,
+  hrirs: 0,
+  is_shedding: false,
   voices: 0,
   sounding: Object.fromEntries(KINDS.map((kind) => [kind, 0])),
   resting: 0,
@@ -30,6 +41,7 @@ const MONITORS = {
   triangles: "Triangles",
   tick_ms: "Simulation tick (ms)",
   frame_ms: "Main thread (ms)",
+  audio_load: "Audio load",
 } as const;
 
 /** Returns the function that removes them. */

@@ -1,6 +1,5 @@
 // Hands ticks to the simulation thread, at a steady rate of frame time.
 import type { TickReply, TickRequest } from "../acoustics/simulation.ts";
-import { TUNING } from "../acoustics/tuning.ts";
 import { warnOnce } from "./bridge/log.ts";
 import { type NativeVoice, native } from "./bridge/native.ts";
 
@@ -21,20 +20,25 @@ export class Ticker {
   /** In lockstep each tick is waited for, so that a capture repeats exactly. */
   constructor(
     private readonly isLockstep: boolean,
-    private readonly take: (reply: TickReply) => void,
+    private readonly take: (reply: TickReply, tickMs: number) => void,
   ) {
     this.thread = native.startSimulation(isLockstep ? PATIENCE_MS.lockstep : PATIENCE_MS.realTime);
   }
 
   /** Call it each frame. A late tick is not made up for. */
-  run(seconds: number, prepare: () => TickRequest<NativeVoice>): void {
+  run(seconds: number, tickHz: number, prepare: () => TickRequest<NativeVoice>): void {
     this.collect(false);
     if (this.busySeconds !== undefined && 1000 * (seconds - this.busySeconds) > STALLED_MS) this.warn();
     if (this.busySeconds !== undefined || seconds < this.dueSeconds - ROUNDING_SECONDS) return;
-    this.dueSeconds = Math.max(this.dueSeconds, seconds - 0.5 / TUNING.tickHz) + 1 / TUNING.tickHz;
+    this.dueSeconds = Math.max(this.dueSeconds, seconds - 0.5 / tickHz) + 1 / tickHz;
     native.postTick(this.thread, prepare());
     this.busySeconds = seconds;
     if (this.isLockstep) this.collect(true);
+  }
+
+  /** A device must be let go of while Godot still has its renderer. */
+  close(): void {
+    native.stopSimulation(this.thread);
   }
 
   private warn(): void {
@@ -53,6 +57,6 @@ export class Ticker {
     this.totals.ticks++;
     this.totals.sources_solved += reply.solvedCount;
     this.lastTickMs = reply.milliseconds;
-    this.take(reply);
+    this.take(reply, reply.milliseconds);
   }
 }

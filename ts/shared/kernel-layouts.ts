@@ -43,7 +43,9 @@ export const TraceQuery = {
   /** A ray ends when this share of its energy is left. */
   energyFloor: 12,
   smallestMirrorArea: 13,
-  size: 14,
+  /** 0 for as many as its energy lasts. */
+  maxBounces: 14,
+  size: 15,
 } as const;
 
 export const Placement = {
@@ -84,6 +86,9 @@ export const Pair = {
   coneGain: 24,
   size: 27,
 } as const;
+
+/** Where a sound is at a tick. One that is not placed stays where it was. */
+export const SourcePoseRow = { id: 0, isPlaced: 1, position: 2, forwards: 5, stride: 8 } as const;
 
 /** A row of a source's past, oldest first. */
 export const Waypoint = { timeSeconds: 0, position: 1, velocity: 4, stride: 7 } as const;

@@ -1,6 +1,7 @@
 // The one definition of every packed layout and constant that TypeScript and C++ share.
 // tools/build/layout-header.ts writes it out as C++; a field's value is its offset in elements.
 
+export * from "./gpu-layouts.ts";
 export * from "./kernel-layouts.ts";
 export * from "./space-layouts.ts";
 
@@ -45,6 +46,20 @@ export const TapTable = {
   taps: 23,
   slopeCount: 2,
   maxTaps: 64,
+} as const;
+
+/** What the renderer says of its work. */
+export const AudioLoad = {
+  /** The time that a block takes, as a share of its budget, over about a fifth of a second. */
+  load: 0,
+  /** Since the start: all blocks, and those that took longer than they last. */
+  blocks: 1,
+  lateBlocks: 2,
+  taps: 3,
+  hrirs: 4,
+  /** 1 while the governor allows fewer of either than the budgets do. */
+  isShedding: 5,
+  size: 6,
 } as const;
 
 export const Tap = {

@@ -41,7 +41,7 @@ func time_carves() -> void:
 	grid.free()
 
 
-## Each is the whole start of a sound: its probe, cover and echoes, their interpretation, and its voice.
+## A shot is its probe, cover, echoes, table and voice. A query is two probes, one round each end, and a table.
 func time_probes() -> void:
 	Earshot.late = "probe"
 	room(Vector3(30, 8, 20), "concrete")
@@ -56,6 +56,14 @@ func time_probes() -> void:
 		Earshot.play(clip, random_point(1) * Vector3(14, 2, 9))
 		times.append((Time.get_ticks_usec() - began) / 1000.0)
 	report("shots", times)
+	times = []
+	for round in ROUNDS:
+		await frames(1)
+		var ends: Array[Vector3] = [random_point(1) * Vector3(14, 2, 9), random_point(1) * Vector3(14, 2, 9)]
+		var began := Time.get_ticks_usec()
+		Earshot.query_path(ends[0], ends[1], true)
+		times.append((Time.get_ticks_usec() - began) / 2000.0)
+	report("probes", times)
 
 
 func run() -> void:

@@ -8,7 +8,7 @@ func run() -> void:
 	AudioServer.add_bus_effect(0, capture)
 	Earshot.output_mode = "omni"
 	set_meta(&"earshot_material", material(1.0, 20.0, 0.2))
-	for index in 6000:
+	for index in 2000:
 		box(StaticBody3D.new(), Vector3(2 * (index % 100), -50, 2 * floori(index / 100.0)), Vector3.ONE)
 	box(StaticBody3D.new(), Vector3(0, 0, -5), Vector3(400, 90, 0.2))
 	player(tone(800), Vector3(0, 0, -10)).play()

@@ -9,7 +9,7 @@ func _init() -> void:
 
 
 func report(label: String, value: Variant) -> void:
-	print("REPORT ", label, " ", JSON.stringify(value))
+	print("REPORT ", label, "\t", JSON.stringify(value))
 
 
 func frames(count: int) -> void:

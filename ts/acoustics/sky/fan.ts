@@ -1,8 +1,10 @@
 // One fan of rays that look for the sky, and what the mean of several says.
 import { SkyBin, SkyFan, SkyQuery } from "../../shared/layouts.ts";
 import type { BandValues } from "../../shared/materials.ts";
+import type { Backend } from "../backend.ts";
 import { perBand, readBands } from "../bands.ts";
-import type { Kernels, Space } from "../kernels.ts";
+import type { Kernels, Space, World } from "../kernels.ts";
+import { TUNING } from "../tuning.ts";
 import { add, readVector, scale, unit, type Vector, vector, writeVector } from "../vector.ts";
 
 export interface FanSize {
@@ -41,12 +43,13 @@ const CENTRES = Array.from({ length: SkyFan.octants }, (_, octant) =>
 
 export const sumOfBands = ([low, mid, high]: BandValues) => low + mid + high;
 
-export function castFan(
-  kernels: Kernels,
-  space: Space,
-  size: FanSize,
-  site: { listener: Vector; airPerMetre: BandValues; seed: number },
-): Float64Array {
+export interface FanSite {
+  listener: Vector;
+  airPerMetre: BandValues;
+  seed: number;
+}
+
+function queryOf(size: FanSize, site: FanSite): Float64Array {
   const query = new Float64Array(SkyQuery.size);
   writeVector(query, SkyQuery.listener, site.listener);
   query[SkyQuery.seed] = site.seed;
@@ -56,9 +59,29 @@ export function castFan(
   query[SkyQuery.wallRays] = size.wallRays;
   query[SkyQuery.blurMetres] = BLUR_METRES;
   query.set(site.airPerMetre, SkyQuery.airPerMetre);
+  return query;
+}
+
+export function castFan(kernels: Kernels, space: Space, size: FanSize, site: FanSite): Float64Array {
   const fan = new Float64Array(SkyFan.size);
-  kernels.traceSky(space, query, fan);
+  kernels.traceSky(space, queryOf(size, site), fan);
   return fan;
+}
+
+/** A tick's fan, with this share of its rays. */
+export function traceFan(kernels: Kernels, backend: Backend, world: World, share: number, site: FanSite): Float64Array {
+  const { skyFan, deviceRayShare } = TUNING;
+  const sizeAt = (times: number) => ({
+    ...skyFan,
+    rays: Math.ceil(skyFan.rays * times),
+    wallRays: skyFan.wallRays * share,
+  });
+  const walked = backend.attempt((on, device) => {
+    const fan = new Float64Array(SkyFan.size);
+    on.traceSkyOn(device, world, queryOf(sizeAt(share * deviceRayShare), site), fan);
+    return fan;
+  });
+  return walked ?? castFan(kernels, kernels.spaceOfWorld(world), sizeAt(share), site);
 }
 
 /**

@@ -87,6 +87,10 @@ export class StockPlayer implements Emitter {
     return { ...IN_THE_WORLD, ignoresPause: native.isAlive(this.node) && playsWhilePaused(this.node) };
   }
 
+  get isAtNode(): boolean {
+    return true;
+  }
+
   placement(): Transform | undefined {
     return isInTree(this.node) ? this.node.get_global_transform() : undefined;
   }

@@ -1,4 +1,5 @@
 // The functions that extension/bridge defines.
+import type { DeviceKernels } from "../../acoustics/backend.ts";
 import type { Buffer, Handle, Kernels, Space, World } from "../../acoustics/kernels.ts";
 import type {
   AudioEffect,
@@ -16,7 +17,8 @@ export type Inlet = Handle<"inlet">;
 export type Layers = Handle<"layers">;
 export type Questions = Handle<"questions">;
 
-export const VoiceState = { playing: 0, echoing: 1, done: 2 } as const;
+/** `pollVoices` adds the last to one of the others. */
+export const VoiceState = { playing: 0, echoing: 1, done: 2, hadBadSamples: 4 } as const;
 
 export interface ValueInfo {
   type: number;
@@ -62,6 +64,8 @@ export interface VoiceStart {
   volume: number;
   pitch: number;
   maxDelaySeconds: number;
+  /** How far its delay line may grow. */
+  grownDelaySeconds: number;
   isFlat: boolean;
   isPaused: boolean;
   isMuted: boolean;
@@ -85,7 +89,7 @@ export interface PhysicsView {
   seconds: number;
 }
 
-interface Native extends Kernels {
+interface Native extends Kernels, DeviceKernels {
   logError(message: string, functionName: string, file: string, line: number): void;
   logWarning(message: string, functionName: string, file: string, line: number): void;
   sourceMap(): string;
@@ -132,6 +136,9 @@ interface Native extends Kernels {
   /** It holds for as long as the physics can be queried. */
   spaceOfPhysics(view: PhysicsView): Space;
 
+  /** Completes a `SourcePoseRow` for each Node3D, in metres. */
+  readPoses(nodes: object[], rows: Float64Array, unitsPerMetre: number): void;
+
   createWatch(): Handle<"watch">;
   makeQuestions(calls: [string, ...unknown[]][]): Questions;
   setProbes(watch: Handle<"watch">, key: number, probes: [object, Questions][]): void;
@@ -140,6 +147,7 @@ interface Native extends Kernels {
 
   /** A tick that runs for longer than this is broken off. */
   startSimulation(patienceMs: number): SimulationThread;
+  stopSimulation(thread: SimulationThread): void;
   postTick(thread: SimulationThread, request: unknown): void;
   /** Undefined while the tick runs. One that failed has no reply. */
   takeTick(thread: SimulationThread, wait: boolean): { reply?: unknown } | undefined;
@@ -152,6 +160,10 @@ interface Native extends Kernels {
   instancesMade(mix: Mix): number;
   /** Whether the audio thread is at work on it, or was a moment ago. */
   isMixing(mix: Mix): number;
+  /** With a `timeShare` of 0 there is no governor. */
+  setMixBudget(mix: Mix, taps: number, hrirs: number, timeShare: number): void;
+  /** Writes an `AudioLoad`. */
+  reportLoad(mix: Mix, load: Float64Array): void;
   startVoice(mix: Mix, start: VoiceStart): NativeVoice;
   collectVoices(mix: Mix): void;
   setVoiceVolume(voice: NativeVoice, amplitude: number): void;
@@ -172,7 +184,7 @@ interface Native extends Kernels {
   tuneInlet(inlet: Inlet, gain: number, letsThrough: number): void;
   inletEffect(inlet: Inlet): AudioEffect;
   stopVoice(voice: NativeVoice): void;
-  hadBadSamples(voice: NativeVoice): number;
+  pollVoices(voices: NativeVoice[], states: Uint8Array): void;
   voiceState(voice: NativeVoice): number;
 }
 

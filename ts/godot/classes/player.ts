@@ -15,6 +15,7 @@ export interface EarshotPlayer3D extends Character {}
 
 // biome-ignore lint/suspicious/noUnsafeDeclarationMerging: the loop below defines the members of Character.
 export class EarshotPlayer3D extends extend(Node3D) implements Emitter {
+  readonly isAtNode = true;
   panning_strength = 1;
   /** Replaced, never edited, so that a sound can tell when it has changed. */
   character = DEFAULT_CHARACTER;

@@ -103,7 +103,7 @@ export const singletonDeclaration: ClassDeclaration<Earshot> = {
     get_statistics: {
       result: "Dictionary",
       isConst: true,
-      doc: "The present `voices`, echoing ones included; `sounding`, by kind, and `resting`, for those with and without a place in the pool; `waiting`, for a frame with time to start them; `bodies`, `pieces` and `triangles`; `is_ready`, once the whole level is heard; `late`, the engine that is sounding; `tick_ms` and `frame_ms`, the last times on the simulation thread and the main one, and `emit_ms`, an estimate of the part spent in `emit`; and, since the start, `longest_frame_ms`, `ticks`, `probes`, `ray_batches` and `sources_solved`.",
+      doc: "The present `voices`, echoing ones included; `sounding`, by kind, and `resting`, for those with and without a place in the pool; `waiting`, for a frame with time to start them; `bodies`, `pieces` and `triangles`; `is_ready`, once the whole level is heard; `late`, the engine that is sounding; `tick_ms` and `frame_ms`, the last times on the simulation thread and the main one, and `emit_ms`, an estimate of the part spent in `emit`; the quality's `tier`, and `longest_wait_ticks`, for a source's turn; `audio_load`, against its budget, `taps`, `hrirs` and `is_shedding`; `backend`, and `backend_reason` where that is not the GPU; and, since the start, `tier_changes`, `blocks`, `late_blocks`, `gpu_legs`, `gpu_meshes_sent`, `longest_frame_ms`, `ticks`, `probes`, `ray_batches` and `sources_solved`.",
     },
   },
 };

@@ -1,7 +1,7 @@
 // Tells whether a level is coming in where there was none. A sound solved then would blare through its walls.
 
 /** A level that keeps changing is never ready, and is traced as it is after this. */
-const MOST_FRAMES = 900;
+const MOST_FRAMES = 3600;
 
 export class Arrival {
   /** Since it began. Undefined while no level is coming. */

@@ -69,7 +69,11 @@ export class Level {
 
   /** True once all that is known of the level is in the world. */
   get isReady(): boolean {
-    return this.arrivals.size + this.scout.tasks.size + this.searches.size === 0 && !this.geometry.isBehind;
+    return this.isRead && !this.geometry.isBehind;
+  }
+
+  get isRead(): boolean {
+    return this.arrivals.size + this.scout.tasks.size + this.searches.size === 0;
   }
 
   get isBlank(): boolean {

@@ -13,6 +13,8 @@ export interface Emitter {
   readonly busName: string;
   /** Its body may carry the sound. Messages name it. */
   readonly node?: Node;
+  /** Its placement is the global transform of `node`, which can be read along with others. */
+  readonly isAtNode?: boolean;
   /** For a sound that comes from the sky. */
   readonly bed?: BedCopy[];
   /** It is solved once, and roughly: there are many of it, and none matters. */

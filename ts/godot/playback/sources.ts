@@ -4,6 +4,7 @@ import { type Director, type Haste, isUsablePoint, type Observation } from "../.
 import type { Solution } from "../../acoustics/source.ts";
 import type { Clock } from "../../acoustics/track.ts";
 import { distance, isFiniteVector, scale, unit, type Vector, vector } from "../../acoustics/vector.ts";
+import { SourcePoseRow } from "../../shared/layouts.ts";
 import { warnOnce } from "../bridge/log.ts";
 import { type NativeVoice, native } from "../bridge/native.ts";
 import type { Level } from "../level/level.ts";
@@ -32,12 +33,19 @@ export function nameOf({ node }: Emitter): string {
   return node && native.isAlive(node) ? labelOf(node) : "A sound with no node";
 }
 
+function warnOfPose(emitter: Emitter): void {
+  warnOnce(
+    `${nameOf(emitter)} has a transform that is not finite, so it is heard from where it last was. Look for a division by zero.`,
+  );
+}
+
 export class Sources {
   private readonly placed = new Map<Sound, Placed>();
   /** By id, of the last tick. One that it has not solved yet has none. */
   private pitches = new Map<number, number>();
   private solvedUpTo = 0;
   private reportedUpTo = 0;
+  private newestId = 0;
 
   /** The listener is in metres. */
   constructor(
@@ -72,22 +80,33 @@ export class Sources {
   report(): void {
     const { settings } = this.now();
     const levelEdition = this.level.edition;
-    for (const [sound, placed] of this.placed) {
-      const { id, solvedAs } = placed;
-      this.reportedUpTo = Math.max(this.reportedUpTo, id);
+    const rows = new Float64Array(this.placed.size * SourcePoseRow.stride);
+    const nodes: object[] = [];
+    this.placed.forEach((placed, sound) => {
       const { emitter } = sound;
-      const pose = emitter && this.poseOf(emitter, settings);
-      if (!emitter || !pose) continue;
-      if (distance(pose.position, placed.pose.position) + distance(pose.forwards, placed.pose.forwards) > 0) {
-        placed.pose = pose;
-        this.director.move(id, pose);
-      }
+      const { solvedAs } = placed;
+      if (!emitter) return;
+      if (emitter.isAtNode)
+        rows[SourcePoseRow.stride * (nodes.push(emitter.node as object) - 1) + SourcePoseRow.id] = placed.id;
+      else this.reportPose(placed, emitter, settings);
       const { character } = emitter;
       if (character === solvedAs.character && settings === solvedAs.settings && levelEdition === solvedAs.levelEdition)
-        continue;
+        return;
       placed.solvedAs = { character, settings, levelEdition };
-      this.director.retune(id, this.traitsOf(sound, emitter, settings, pose));
-    }
+      this.director.retune(
+        placed.id,
+        this.traitsOf(sound, emitter, settings, this.poseOf(emitter, settings) ?? placed.pose),
+      );
+    });
+    native.readPoses(nodes, rows, settings.units_per_metre);
+    const unusable = this.director.moveAll(rows);
+    for (const [{ emitter }, { id }] of unusable.length > 0 ? this.placed : [])
+      if (emitter && unusable.includes(id)) warnOfPose(emitter);
+    this.reportedUpTo = this.newestId;
+  }
+
+  get hasPitches(): boolean {
+    return this.pitches.size > 0;
   }
 
   takePitches(pitches: { id: number; pitch: number }[]): void {
@@ -109,6 +128,15 @@ export class Sources {
     const id = begin(this.traitsOf(sound, emitter, settings, pose), pose);
     const solvedAs = { character: emitter.character, settings, levelEdition: this.level.edition };
     this.placed.set(sound, { id, pose, solvedAs });
+    this.newestId = id;
+  }
+
+  private reportPose(placed: Placed, emitter: Emitter, settings: Settings): void {
+    const pose = this.poseOf(emitter, settings);
+    if (!pose || distance(pose.position, placed.pose.position) + distance(pose.forwards, placed.pose.forwards) === 0)
+      return;
+    placed.pose = pose;
+    this.director.move(placed.id, pose);
   }
 
   private poseOf(emitter: Emitter, settings = this.now().settings): SourcePose | undefined {
@@ -117,9 +145,7 @@ export class Sources {
     const position = scale(placed.origin, 1 / settings.units_per_metre);
     const { z } = placed.basis;
     if (isUsablePoint(position) && isFiniteVector(z)) return { position, forwards: scale(unit(z), -1) };
-    warnOnce(
-      `${nameOf(emitter)} has a transform that is not finite, so it is heard from where it last was. Look for a division by zero.`,
-    );
+    warnOfPose(emitter);
     return undefined;
   }
 

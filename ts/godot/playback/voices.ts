@@ -26,20 +26,20 @@ interface Live {
 
 /** As the renderer has. */
 const MOST_VOICES = 1024;
-/** Room for echoes, and for moving away: a loop can go a kilometre. */
-const ONE_SHOT_DELAY_ROOM_SECONDS = 0.6;
-const LOOP_DELAY_ROOM_SECONDS = 3;
+/** For echoes. A delay line grows as a sound moves away. */
+const DELAY_ROOM_SECONDS = 0.45;
 const LONGEST_DELAY_SECONDS = 20;
 const PITCH_EASING_SECONDS = 0.05;
 
-function checkSamples(voice: NativeVoice, emitter: Emitter): void {
-  if (!native.hadBadSamples(voice)) return;
+function warnOfSamples(emitter: Emitter): void {
   const cure = "Look for a division by zero where they are made.";
   warnOnce(`${nameOf(emitter)}: its stream has samples that are not finite, which are played as silence. ${cure}`);
 }
 
 export class Voices {
   private readonly live = new Map<Sound, Live>();
+  /** The same as arrays, until it changes. */
+  private roll?: { entries: [Sound, Live][]; voices: NativeVoice[] };
   /** Sounds that are over before they began. Their players hear of it with the others'. */
   private refused: Sound[] = [];
   /** Of the listener. */
@@ -120,18 +120,29 @@ export class Voices {
     const easing = Math.min(frameSeconds / PITCH_EASING_SECONDS, 1);
     const ended = this.refused;
     this.refused = [];
-    for (const [sound, live] of this.live) {
-      const { voice } = live;
+    this.roll ??= { entries: [...this.live], voices: Array.from(this.live.values(), ({ voice }) => voice) };
+    const { entries, voices } = this.roll;
+    const states = new Uint8Array(voices.length);
+    native.pollVoices(voices, states);
+    const hasPitches = this.sources.hasPitches;
+    for (let index = 0; index < entries.length; index++) {
+      const sound = entries[index][0];
+      const live = entries[index][1];
       const { emitter } = sound;
-      const state = native.voiceState(voice);
+      // Most voices, in most frames.
+      const isSteady = states[index] === VoiceState.playing && live.pitchFactor === 1 && !hasPitches;
+      if (isSteady && emitter && emitter.character === live.heardAs && emitter.busName === live.busName) continue;
+      const { voice } = live;
+      const state = states[index] & ~VoiceState.hadBadSamples;
       if (state !== VoiceState.playing || !emitter) this.pool().release(sound);
       if (state === VoiceState.done) {
+        this.roll = undefined;
         this.live.delete(sound);
         this.sources.end(sound);
       }
       if (!emitter) continue;
       if (state !== VoiceState.playing) ended.push(sound);
-      checkSamples(voice, emitter);
+      if (states[index] & VoiceState.hadBadSamples) warnOfSamples(emitter);
       const { character, busName } = emitter;
       if (busName !== live.busName) native.setVoiceBus(voice, this.output.buses.open(busName, sound.manner));
       live.busName = busName;
@@ -161,6 +172,7 @@ export class Voices {
   abandon(): Sound[] {
     const sounds = [...this.live.keys()];
     this.live.clear();
+    this.roll = undefined;
     for (const sound of sounds) {
       this.sources.end(sound);
       this.pool().release(sound);
@@ -171,11 +183,7 @@ export class Voices {
 
   private open(sound: Sound, { character, busName, bed }: Emitter, first: Solution, isMuted: boolean): NativeVoice {
     const { input, manner, isPaused } = sound;
-    const roomSeconds = bed
-      ? 2 * LONGEST_BED_DELAY_SECONDS
-      : sound.isLoop
-        ? LOOP_DELAY_ROOM_SECONDS
-        : ONE_SHOT_DELAY_ROOM_SECONDS;
+    const roomSeconds = bed ? 2 * LONGEST_BED_DELAY_SECONDS : DELAY_ROOM_SECONDS;
     const delaySeconds = Math.min(first.table[TapTable.lateOnsetSeconds] + roomSeconds, LONGEST_DELAY_SECONDS);
     const voice = native.startVoice(this.output.mix, {
       input,
@@ -184,11 +192,13 @@ export class Voices {
       volume: this.volumeOf(sound, character),
       pitch: this.pitchOf(sound, character) * first.pitch,
       maxDelaySeconds: manner.isInRoom ? delaySeconds : 0,
+      grownDelaySeconds: manner.isInRoom && !bed ? LONGEST_DELAY_SECONDS : 0,
       isFlat: manner.isFlat,
       isPaused,
       isMuted,
     });
     sound.voice = voice;
+    this.roll = undefined;
     this.live.set(sound, { voice, heardAs: character, busName, pitchFactor: first.pitch });
     return voice;
   }

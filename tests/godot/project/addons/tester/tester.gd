@@ -7,7 +7,7 @@ var root: Node
 
 
 func report(label: String, value: Variant) -> void:
-	print("REPORT ", label, " ", JSON.stringify(value))
+	print("REPORT ", label, "\t", JSON.stringify(value))
 
 
 func frames(count := 5) -> void:

@@ -1,10 +1,10 @@
-// Times the engines in turns, and prints every round as JSON. Usage: bench HRTF_FILE SOURCES ROUNDS
+// Times the engines in turns, and prints every round as JSON. Usage: bench HRTF_FILE SOURCES ROUNDS TAPS
 #include <algorithm>
 #include <cstdio>
-#include <ctime>
 #include <fstream>
 #include <iterator>
 
+#include "bench/clock.h"
 #include "bench/scene.h"
 #include "common/isa.h"
 #include "dsp/renderer.h"
@@ -15,12 +15,6 @@ namespace {
 constexpr int kBlocksInRound = 47;
 constexpr int kWarmUpRounds = 2;
 constexpr double kTickSeconds = 0.05;
-
-double threadMicroseconds() {
-  timespec time{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return time.tv_sec * 1e6 + time.tv_nsec / 1e3;
-}
 
 class Runner {
  public:
@@ -36,9 +30,9 @@ class Runner {
         if (seconds >= ticks_ * kTickSeconds) engine_->moveSources(ticks_++ * kTickSeconds);
         engine_->turnListener(seconds);
       }
-      const double start = threadMicroseconds();
+      const double start = microsecondsOf(CLOCK_THREAD_CPUTIME_ID);
       const float* block = engine_->renderBlock();
-      spent += threadMicroseconds() - start;
+      spent += microsecondsOf(CLOCK_THREAD_CPUTIME_ID) - start;
       peak = std::max(peak, *std::max_element(block, block + 2 * dsp::kBlockFrames));
     }
     if (!(peak > 1e-3f)) throw std::runtime_error("an engine was silent, so its time says nothing");
@@ -52,19 +46,19 @@ class Runner {
   int ticks_ = 0;
 };
 
-void run(const char* hrtfFile, int sourceCount, int rounds) {
+void run(const char* hrtfFile, int sourceCount, int rounds, int tapBudget) {
   std::ifstream file(hrtfFile, std::ios::binary);
   const std::vector<uint8_t> hrtf(std::istreambuf_iterator<char>(file), {});
-  Runner ours(makeEarshot(sourceCount, hrtf), true);
+  Runner ours(makeEarshot(sourceCount, hrtf, tapBudget), true), whole(makeEarshot(sourceCount, hrtf, INT32_MAX), true);
   // A voice that stands still neither resamples nor crossfades, so it is the cheapest that OpenAL Soft has.
   Runner still(makeOpenAl(sourceCount), false);
   Runner moving(makeOpenAl(sourceCount), true);
   std::printf(R"({"avx2":%s,"openAlVersion":"%s","rounds":[)", useAvx2() ? "true" : "false", openAlVersion());
   for (int round = -kWarmUpRounds; round < rounds; ++round) {
-    const double times[] = {ours.runRound(), still.runRound(), moving.runRound()};
+    const double times[] = {ours.runRound(), still.runRound(), moving.runRound(), whole.runRound()};
     if (round < 0) continue;
-    std::printf(R"(%s{"earshotUs":%.2f,"openAlStillUs":%.2f,"openAlMovingUs":%.2f})", round ? "," : "", times[0],
-                times[1], times[2]);
+    std::printf(R"(%s{"earshotUs":%.2f,"openAlStillUs":%.2f,"openAlMovingUs":%.2f,"allTapsUs":%.2f})", round ? "," : "",
+                times[0], times[1], times[2], times[3]);
   }
   std::puts("]}");
 }
@@ -74,8 +68,8 @@ void run(const char* hrtfFile, int sourceCount, int rounds) {
 
 int main(int count, char** arguments) {
   try {
-    if (count != 4) throw std::invalid_argument("usage: bench HRTF_FILE SOURCES ROUNDS");
-    earshot::bench::run(arguments[1], std::stoi(arguments[2]), std::stoi(arguments[3]));
+    if (count != 5) throw std::invalid_argument("usage: bench HRTF_FILE SOURCES ROUNDS TAPS");
+    earshot::bench::run(arguments[1], std::stoi(arguments[2]), std::stoi(arguments[3]), std::stoi(arguments[4]));
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 2;

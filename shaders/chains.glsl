@@ -1,0 +1,8 @@
+// Chain discovery: every bounce is a mirror's, so each ray names the surfaces of one reflection path.
+
+bool hasSlot(uint order) { return true; }
+
+bool bounce(inout Ray ray, uint index, Hit hit) {
+  ray.direction = reflect(ray.direction, hit.normal);
+  return any(lessThan(scatteringOf(hit), vec3(1.0)));
+}

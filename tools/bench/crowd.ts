@@ -1,0 +1,94 @@
+// Many moving sources in real Godot, without a window and in real time: the shipped bundle under QuickJS.
+
+import { mean } from "../../analysis/signal/series.ts";
+import { runScript } from "../../tests/godot/scripts.ts";
+import { buildAddon } from "../build/addon.ts";
+import { progress } from "../process.ts";
+import type { Figure } from "./figure.ts";
+import { writeHall } from "./hall.ts";
+import { quantile } from "./quantile.ts";
+import { embreeMsFor, HALL_TRIANGLES } from "./rays.ts";
+
+const TICK_RAYS = 60_000;
+const HIGH = { tier: "high" };
+
+async function play(count: number, more: object = {}, triangles = HALL_TRIANGLES) {
+  progress(`Timing ${count} players among ${triangles} triangles`);
+  const plan = { hall: writeHall(triangles), count, player: "earshot", settings: HIGH, ...more };
+  return (await runScript("crowd", { userArgs: [JSON.stringify(plan)] })).reports;
+}
+
+export async function timeTicks(): Promise<Figure[]> {
+  await buildAddon();
+  const before = await embreeMsFor(TICK_RAYS);
+  const { moving, still } = await play(64, { rests: true });
+  const embreeMs = (before + (await embreeMsFor(TICK_RAYS))) / 2;
+  const everyTick = (await play(64, { settings: { ...HIGH, sources_per_tick: 1024 } })).moving;
+  const stock = await play(64, { player: "stock" });
+  const unit = "× that";
+  return [
+    { name: `Embree's time for ${TICK_RAYS} rays`, unit: "ms", value: embreeMs },
+    { name: "A tick, 64 sources, 95th percentile", unit, value: quantile(moving.ticksMs, 0.95) / embreeMs, atMost: 1 },
+    { name: "The same, median", unit, value: quantile(moving.ticksMs, 0.5) / embreeMs },
+    {
+      name: "The same in a still scene, 95th percentile",
+      unit,
+      value: quantile(still.ticksMs, 0.95) / embreeMs,
+      atMost: 0.1,
+    },
+    { name: "The same if no source waits its turn", unit, value: quantile(everyTick.ticksMs, 0.95) / embreeMs },
+    { name: "The longest that a source waits", unit: "ticks", value: quantile(moving.waits, 0.95) },
+    { name: "All of Godot with those 64", unit: "cores", value: moving.cores },
+    { name: "The same with stock players", unit: "cores", value: stock.moving.cores },
+  ];
+}
+
+export async function timeScaling(): Promise<Figure[]> {
+  await buildAddon();
+  const [some, many, most] = [await play(26), await play(128), await play(256)];
+  const finer = await play(26, {}, 10 * HALL_TRIANGLES);
+  const unit = "×";
+  return [
+    { name: "Main thread, 128 moving players, mean", unit: "ms a frame", value: mean(many.moving.framesMs), atMost: 1 },
+    { name: "The same, 95th percentile", unit: "ms a frame", value: quantile(many.moving.framesMs, 0.95) },
+    { name: "256 voices", unit: "MB", value: most.megabytes, atMost: 150 },
+    {
+      name: "Processor time for ten times the sources",
+      unit,
+      value: most.moving.cores / some.moving.cores,
+      atMost: 10,
+    },
+    {
+      name: "A tick for ten times the triangles",
+      unit,
+      value: mean(finer.moving.ticksMs) / mean(some.moving.ticksMs),
+      atMost: 10,
+    },
+  ];
+}
+
+export async function timeGovernors(): Promise<Figure[]> {
+  await buildAddon();
+  const { moving, burst, after } = await play(8, { settings: {}, burst: 300, seconds: 15 });
+  const grown = (key: string, { before, after: end }: typeof burst) => end[key] - before[key];
+  return [
+    {
+      name: "Changes of tier in 20 s from the start",
+      unit: `, to ${moving.after.tier}`,
+      value: moving.after.tier_changes,
+      atMost: 2,
+    },
+    {
+      name: "Late blocks in a burst of 300 sounds",
+      unit: `of ${grown("blocks", burst)}`,
+      value: grown("late_blocks", burst),
+    },
+    { name: "Voices at its end", unit: "", value: burst.after.voices },
+    {
+      name: "Changes of tier in it and 15 s after",
+      unit: `, to ${after.after.tier}`,
+      value: grown("tier_changes", burst) + grown("tier_changes", after),
+      atMost: 4,
+    },
+  ];
+}

@@ -1,0 +1,14 @@
+/** One row of the benchmark. */
+export interface Figure {
+  name: string;
+  value: number;
+  unit: string;
+  /** Without one, it is only shown. */
+  atMost?: number;
+  atLeast?: number;
+}
+
+// Written so that NaN misses.
+export function isMissed({ value, atMost = Infinity, atLeast = -Infinity }: Figure): boolean {
+  return !(value <= atMost && value >= atLeast);
+}

@@ -1,0 +1,53 @@
+// What the compute shaders read and write, in words of 32 bits. Each struct is a whole number of quads of four.
+
+export const GpuProgram = { late: 0, chains: 1, sky: 2, count: 3, groupSize: 64, legsPerDispatch: 12 } as const;
+
+/** It starts the scene buffer. Places in that buffer count quads; points are relative to the listener. */
+export const GpuErrand = {
+  rayCount: 0,
+  seed: 1,
+  /** How many legs may follow the rays' own slots. */
+  spareLegs: 2,
+  slotCount: 3,
+  starts: 4,
+  instances: 5,
+  /** The tree over the instances, which is relative to the listener less `treeShift`. */
+  treeNodes: 6,
+  treeItems: 7,
+  treeShift: 8,
+  maxPathMetres: 11,
+  airPerMetre: 12,
+  energyFloor: 15,
+  size: 16,
+} as const;
+
+/** Its first legs go to the slots from `firstSlot` on. It ends after `lastOrder` bounces. */
+export const GpuStart = { origin: 0, lastOrder: 3, direction: 4, firstSlot: 7, stride: 8 } as const;
+
+/** Three rows of an axis and one coordinate of the origin; then where its mesh and its parts are. */
+export const GpuInstance = { axes: 0, nodes: 12, packets: 13, partOfTriangle: 14, parts: 15, stride: 16 } as const;
+export const GpuPart = { reflectance: 0, enabled: 3, scattering: 4, stride: 8 } as const;
+/** As rays/bvh.h and rays/mesh.h hold them. */
+export const GpuTree = { nodeStride: 56, packetStride: 68 } as const;
+
+/** It starts the work buffer. Then come a `GpuRay` for each ray, and the legs. */
+export const GpuTally = { version: 0, endedRays: 1, appendedLegs: 2, size: 4 } as const;
+export const GpuRay = { stride: 20 } as const;
+
+export const GpuLeg = {
+  origin: 0,
+  metres: 3,
+  direction: 4,
+  travelledMetres: 7,
+  energy: 8,
+  audible: 11,
+  ray: 12,
+  /** Bits. */
+  flags: 13,
+  instance: 14,
+  triangle: 15,
+  stride: 16,
+  isWritten: 1,
+  hasHit: 2,
+  wasScattered: 4,
+} as const;
