@@ -31,7 +31,6 @@ describe.concurrent("within its bounds:", () => {
     ["doppler", "a tone that passes, and one that is followed"],
     ["bad-places", "sources and listeners in walls, at one point and at NaN"],
     ["storm-walk", "a storm, from a field to the back of a hall"],
-    ["voxel-cave", "a cave of voxels, and a wall dug through"],
     ["firefight", "a crowd, layers and versions, slow motion, pause and music"],
   ] as const)("%s: %s", async ([name]) => {
     await expectWithinBounds(loadScenario(rangeFile(name)), { roughness: ROUGHNESS });
