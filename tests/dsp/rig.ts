@@ -23,6 +23,9 @@ interface Native {
   latencyFrames(renderer: Handle): number;
   openBus(renderer: Handle, bus: number): void;
   play(renderer: Handle, clip: Float32Array, table: Float64Array, bus: number, volume: number, delay: number): Handle;
+  playGrowing(renderer: Handle, clip: Float32Array, table: Float64Array, delay: number, grownDelay: number): Handle;
+  setBudget(renderer: Handle, taps: number, hrirs: number, timeShare: number): void;
+  reportLoad(renderer: Handle, load: Float64Array): void;
   setListener(renderer: Handle, axes: Float32Array, mode: number, protection: number): void;
   collect(renderer: Handle): void;
   renderBlock(renderer: Handle): void;

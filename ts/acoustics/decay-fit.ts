@@ -23,7 +23,7 @@ const WEIGHTS = Array.from({ length: stepCount }, (_, step) => Math.min(1, (step
 /** A curve that sags less than this from a straight line has one slope. */
 const STRAIGHT_NEPERS = 0.4 * NEPERS_PER_DB;
 const FASTEST_RATE = NEPERS_IN_60_DB / 0.01;
-const ITERATIONS = 8;
+const ITERATIONS = 10;
 const SETTLED = 0.01;
 
 /** Nepers fallen = rate × (seconds − onsetSeconds). */
@@ -69,6 +69,7 @@ function fitTwoSlopes(times: Float64Array, early: Line, late: Line, onsetSeconds
   let odds = firstShare / (1 - firstShare);
   const { exp, log } = Math;
   const elapsed = times.map((time) => Math.max(time - onsetSeconds, 0));
+  let best = { cost: Number.POSITIVE_INFINITY, slowRate, fastRate, odds };
   for (let iteration = 0; iteration < ITERATIONS; iteration++) {
     const share = odds / (1 + odds);
     const damping = 0.02;
@@ -82,13 +83,16 @@ function fitTwoSlopes(times: Float64Array, early: Line, late: Line, onsetSeconds
     let pullSlow = 0;
     let pullFast = 0;
     let pullOdds = 0;
+    let cost = 0;
     for (let step = 0; step < stepCount; step++) {
       const time = elapsed[step];
       const slow = share * exp(-slowRate * time);
       const left = slow + (1 - share) * exp(-fastRate * time) + 1e-300;
       const slowPart = slow / left;
       const weight = WEIGHTS[step];
-      const miss = weight * (-(step + 1) * STEP_NEPERS - log(left));
+      const error = -(step + 1) * STEP_NEPERS - log(left);
+      const miss = weight * error;
+      cost += miss * error;
       const bySlow = -slowPart * slowRate * time;
       const byFast = -(1 - slowPart) * fastRate * time;
       const byOdds = slowPart - share;
@@ -102,6 +106,14 @@ function fitTwoSlopes(times: Float64Array, early: Line, late: Line, onsetSeconds
       pullFast += miss * byFast;
       pullOdds += miss * byOdds;
     }
+    // Where the slopes are alike a step can overshoot far, so one that fits worse is halved.
+    if (cost > best.cost) {
+      slowRate = Math.sqrt(slowRate * best.slowRate);
+      fastRate = Math.sqrt(fastRate * best.fastRate);
+      odds = Math.sqrt(odds * best.odds);
+      continue;
+    }
+    best = { cost, slowRate, fastRate, odds };
     const change = solve({ a: ss, b: sf, c: so, d: ff, e: fo, f: oo }, { x: pullSlow, y: pullFast, z: pullOdds });
     const largest = Math.max(Math.abs(change[0]), Math.abs(change[1]), Math.abs(change[2]));
     if (!Number.isFinite(largest)) break;
@@ -111,6 +123,7 @@ function fitTwoSlopes(times: Float64Array, early: Line, late: Line, onsetSeconds
     odds *= Math.exp(stride * change[2]);
     if (largest < SETTLED) break;
   }
+  ({ slowRate, fastRate, odds } = best);
   const share = odds / (1 + odds);
   const slow = { share, decaySeconds: NEPERS_IN_60_DB / slowRate };
   const fast = { share: 1 - share, decaySeconds: NEPERS_IN_60_DB / fastRate };
