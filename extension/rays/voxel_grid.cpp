@@ -38,7 +38,7 @@ VoxelGrid::VoxelGrid(const Cell& size) {
   cells_.size = size;
   for (int axis = 0; axis < 3; ++axis) cells_.chunkCounts[axis] = (size[axis] + Chunk::kMask) >> Chunk::kShift;
   const Cell& counts = cells_.chunkCounts;
-  cells_.sites.resize(counts[0] * counts[1] * counts[2], {std::make_shared<Chunk>(), nullptr});
+  cells_.sites = Sites(counts[0] * counts[1] * counts[2], {std::make_shared<Chunk>(), nullptr});
 }
 
 int16_t VoxelGrid::partOf(int32_t value) const {
@@ -84,9 +84,10 @@ void VoxelGrid::forgetEdges(const CellBox& box) {
   for (int& low : around.low) low -= kReachCells;
   for (int& high : around.high) high += kReachCells;
   forEachChunk(clipped(around), [&](const Cell& corner) {
-    Cells::Site& site = cells_.sites[cells_.siteOf(corner)];
-    const bool isEmpty = site.chunk->slots.empty() && site.chunk->uniformSlot == 0;
-    site.edges = isEmpty ? nullptr : std::make_shared<ChunkEdges>();
+    const size_t site = cells_.siteOf(corner);
+    const std::shared_ptr<const Chunk>& chunk = cells_.sites[site].chunk;
+    const bool isEmpty = chunk->slots.empty() && chunk->uniformSlot == 0;
+    cells_.sites.set(site, {chunk, isEmpty ? nullptr : std::make_shared<ChunkEdges>()});
   });
 }
 
@@ -94,7 +95,8 @@ size_t VoxelGrid::edit(CellBox box, const std::function<void(const Cell&, std::s
   box = clipped(box);
   size_t changed = 0;
   forEachChunk(box, [&](const Cell& corner) {
-    std::shared_ptr<const Chunk>& chunk = cells_.sites[cells_.siteOf(corner)].chunk;
+    const size_t site = cells_.siteOf(corner);
+    const Chunk* chunk = cells_.sites[site].chunk.get();
     Slots before;
     if (chunk->slots.empty()) before.fill(chunk->uniformSlot);
     std::ranges::copy(chunk->slots, before.begin());
@@ -110,7 +112,7 @@ size_t VoxelGrid::edit(CellBox box, const std::function<void(const Cell&, std::s
     unsigned count = 0;
     for (int index = 0; index < Chunk::kCells; ++index) count += before[index] != after[index];
     if (count == 0) return;
-    chunk = chunkOf(after);
+    cells_.sites.set(site, {chunkOf(after), cells_.sites[site].edges});
     changed += count;
     ++replacedChunks_;
   });

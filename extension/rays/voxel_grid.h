@@ -44,13 +44,40 @@ struct ChunkEdges {
   std::atomic<bool> hasNone = false;
 };
 
+struct Site {
+  std::shared_ptr<const Chunk> chunk;
+  std::shared_ptr<ChunkEdges> edges;
+};
+
+// In pages that copies share: counting a reference for each site would be most of a carve's time.
+class Sites {
+ public:
+  Sites() = default;
+  Sites(size_t count, const Site& each) : size_(count) {
+    const auto page = std::make_shared<Page>();
+    page->fill(each);
+    pages_.assign((count + kPageSites - 1) / kPageSites, page);
+  }
+
+  size_t size() const { return size_; }
+  const Site& operator[](size_t index) const { return (*pages_[index / kPageSites])[index % kPageSites]; }
+  void set(size_t index, Site site) {
+    const auto page = std::make_shared<Page>(*pages_[index / kPageSites]);
+    (*page)[index % kPageSites] = std::move(site);
+    pages_[index / kPageSites] = page;
+  }
+
+ private:
+  static constexpr size_t kPageSites = 16;
+  using Page = std::array<Site, kPageSites>;
+
+  std::vector<std::shared_ptr<const Page>> pages_;
+  size_t size_ = 0;
+};
+
 // A copy is cheap, and shares the chunks.
 struct Cells {
   static constexpr int kAir = -1;
-  struct Site {
-    std::shared_ptr<const Chunk> chunk;
-    std::shared_ptr<ChunkEdges> edges;
-  };
 
   bool holds(const Cell& cell) const {
     return cell[0] >= 0 && cell[1] >= 0 && cell[2] >= 0 && cell[0] < size[0] && cell[1] < size[1] && cell[2] < size[2];
@@ -64,7 +91,7 @@ struct Cells {
   bool isSolid(const Cell& cell) const { return partAt(cell) != kAir; }
 
   Cell size{}, chunkCounts{};
-  std::vector<Site> sites;
+  Sites sites;
   std::vector<int16_t> partOfSlot{kAir};
 };
 

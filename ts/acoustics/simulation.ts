@@ -54,7 +54,7 @@ export class Simulation<Outlet> {
   private readonly backend: Backend;
   private readonly weather: Weather<Outlet>;
   private solving?: number;
-  private last?: { moment: Moment; edition: number; fieldSerial: number; usedChains: Uint8Array; wasCrowded: boolean };
+  private last?: { moment: Moment; edition: number; fieldSerial: number; usedChains: Uint8Array };
 
   constructor(
     private readonly kernels: Kernels,
@@ -109,7 +109,6 @@ export class Simulation<Outlet> {
       edition,
       fieldSerial: scene.field.nextSerial,
       usedChains: scene.usedChains,
-      wasCrowded: turns.length < waiting.length,
     };
     const pitches = all.filter(({ pitch }) => pitch !== 1).map(({ id, pitch }) => ({ id, pitch }));
     return { field: scene.field, pitches, solvedCount: turns.length, longestWait, backend: backend.report(), sky };

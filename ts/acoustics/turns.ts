@@ -28,7 +28,9 @@ export function chooseTurns<Entry extends Waiting>(waiting: Entry[], most: numbe
   // One that has no table yet is silent.
   const claimOf = ({ source: { last }, waited }: Entry) =>
     last ? waited * Math.max(last.energy / loudest || 0, 1 / FAVOURED_RANGE) ** exponent : Number.MAX_VALUE;
-  const ranked = waiting.map((entry) => ({ entry, claim: claimOf(entry), renewsTail: !entry.source.tail }));
+  // Where nothing moves, only the tail is left to settle.
+  const needsTail = ({ source }: Entry) => !source.tail || source.wasStill;
+  const ranked = waiting.map((entry) => ({ entry, claim: claimOf(entry), renewsTail: needsTail(entry) }));
   const turns = ranked.sort((a, b) => b.claim - a.claim).slice(0, most);
   // Places that no source takes are spent on tails.
   const tails = Math.ceil(most / SOLVES_PER_TAIL + (most - turns.length) / 2);
