@@ -64,6 +64,19 @@ function stop(child: ChildProcess): void {
   }
 }
 
+/** Time in which this process is busy, and so reads nothing from its children, does not count against them. */
+function afterWaiting(seconds: number, action: () => void): NodeJS.Timeout {
+  const STEP_MS = 100;
+  let leftMs = seconds * 1000;
+  const timer = setInterval(() => {
+    leftMs -= STEP_MS;
+    if (leftMs > 0) return;
+    clearInterval(timer);
+    action();
+  }, STEP_MS);
+  return timer;
+}
+
 async function startXvfb(): Promise<{ server: ChildProcess; display: string }> {
   await ensurePrograms("Xvfb");
   const server = start("Xvfb", ["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"], {});
@@ -71,21 +84,21 @@ async function startXvfb(): Promise<{ server: ChildProcess; display: string }> {
   server.stderr?.on("data", (text) => {
     errors += text;
   });
-  const timer = setTimeout(() => stop(server), XVFB_START_SECONDS * 1000);
+  const timer = afterWaiting(XVFB_START_SECONDS, () => stop(server));
   return new Promise<{ server: ChildProcess; display: string }>((resolve, reject) => {
     server.stdout?.once("data", (number) => resolve({ server, display: `:${String(number).trim()}` }));
     server.on("error", (error) => reject(new UserError(`cannot run Xvfb: ${error.message}`)));
     server.on("close", () => reject(new UserError(`Xvfb did not open a display for Godot's window.\n${errors}`)));
-  }).finally(() => clearTimeout(timer));
+  }).finally(() => clearInterval(timer));
 }
 
 function watch(child: ChildProcess, timeoutSeconds: number): Promise<RunResult> {
   const result: RunResult = { status: null, signal: null, timedOut: false, stdout: "", output: "" };
   let scriptTimer: NodeJS.Timeout | undefined;
-  const timer = setTimeout(() => {
+  const timer = afterWaiting(timeoutSeconds, () => {
     result.timedOut = true;
     stop(child);
-  }, timeoutSeconds * 1000);
+  });
   child.stdout?.setEncoding("utf8").on("data", (text: string) => {
     result.stdout += text;
     result.output += text;
@@ -98,7 +111,7 @@ function watch(child: ChildProcess, timeoutSeconds: number): Promise<RunResult> 
     child.on("error", (error) => reject(new UserError(`cannot run Godot: ${error.message}`)));
     child.on("close", (status, signal) => resolve({ ...result, status, signal }));
   }).finally(() => {
-    clearTimeout(timer);
+    clearInterval(timer);
     clearTimeout(scriptTimer);
   });
 }

@@ -19,11 +19,8 @@ const rangeInput = (name: (typeof SPACES)[number]) => JSON.parse(readFileSync(ra
 beforeAll(buildAddon);
 
 // Godot runs in processes of its own, so these share the cores.
-test.concurrent.for(SPACES)("%s is within its bounds, in omni mode and on headphones", async (name) => {
+test.concurrent.for(SPACES)("%s is within its bounds, in omni mode, on headphones and by the probe", async (name) => {
   await expectWithinBounds(loadScenario(rangeFile(name)), { takes: ["omni", "headphones"] });
-});
-
-test.concurrent.for(SPACES)("%s is within the probe's bounds", async (name) => {
   await expectWithinBounds(withProbe(loadScenario(rangeFile(name))));
 });
 

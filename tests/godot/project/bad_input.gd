@@ -22,4 +22,5 @@ func run() -> void:
 	outside.play()
 	outside.free()
 	await wait(0.5)
+	await frames(30)
 	report("after", {"playing": node.playing, "pitch": node.pitch_scale, "bodies": Earshot.get_statistics().bodies})
