@@ -45,6 +45,7 @@ test("bad input is refused by name, and nothing else is complained of", () => {
       /Cave: upload is refused: the cells have the wrong length: 16 × 16 × 4 is 1024, and there are 256/,
       /Cave: upload is refused: the cells must be a PackedByteArray/,
       /Cave: table is refused: the material of entry 1: "glas" is no preset. Did you mean "glass"/,
+      /Cave: table is refused: entry 1 has no int as its id and no Color as its color, but "7"/,
       /Cave: fill_box is refused: a cell holds an int of 32 bits or a Color, not rock/,
       /Cave: cell_size is refused/,
     ].map((cause) => expect.stringMatching(cause)),

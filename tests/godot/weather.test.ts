@@ -43,7 +43,15 @@ test("drops land on the shell at their rate, and nowhere in the open", () => {
   const { drops } = movie.reports;
   expect(drops.length).toBeGreaterThan(40);
   expect(drops.length).toBeLessThan(80);
-  for (const [x, y, z] of drops) expect(Math.min(3 - Math.abs(x), 1.5 - y, 2 - Math.abs(z))).toBeCloseTo(0.03, 2);
+  for (const [x, y, z] of drops) {
+    const fromFaces = [3 - Math.abs(x), 1.5 - y, 2 - Math.abs(z)];
+    expect(fromFaces).toContainEqual(expect.closeTo(0.03, 2));
+    expect(Math.min(...fromFaces)).toBeGreaterThan(0);
+  }
   expect(powerDb(movie.take("drumming"))).toBeGreaterThan(-60);
   expect(movie.reports["drops in the open"]).toBe(0);
+});
+
+test("a game's questions are all answered, however many a frame has", () => {
+  expect(movie.reports["open points"]).toBe(70);
 });

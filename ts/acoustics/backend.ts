@@ -31,6 +31,8 @@ export const ON_THE_CPU: BackendWish = { backend: "cpu", reason: "" };
 
 export class Backend {
   private device?: Device;
+  /** To let go of one that is starting or has failed would wait for its thread. */
+  private readonly busyDevices: Device[] = [];
   private failure?: string;
   private reason = "";
 
@@ -47,6 +49,7 @@ export class Backend {
   follow(wish: BackendWish, world: World): void {
     const { devices } = this;
     if (wish.backend === "cpu" || !devices) {
+      if (this.device && !this.isOnDevice) this.busyDevices.push(this.device);
       this.failure = undefined;
       this.device = undefined;
       this.reason = wish.backend === "cpu" ? wish.reason : "there are no device kernels";

@@ -55,10 +55,12 @@ export class Levers {
   }
 
   /** After each tick. Returns whether the tier has changed. */
-  observe(mix: Mix, seconds: number, tickMs: number): boolean {
+  observe(mix: Mix, { tier }: Settings, seconds: number, tickMs: number): boolean {
+    // What a pinned tier costs says nothing of the governor's own.
+    if (tier !== "auto" || budget.isLockstep) return false;
     const before = this.governor.tier;
     native.reportLoad(mix, this.load);
-    if (!budget.isLockstep) this.governor.observe({ seconds, tickMs, hasAudioPressure: this.load[AudioLoad.load] > 1 });
+    this.governor.observe({ seconds, tickMs, hasAudioPressure: this.load[AudioLoad.load] > 1 });
     return this.governor.tier !== before;
   }
 

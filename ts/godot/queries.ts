@@ -29,6 +29,7 @@ export class Queries {
   );
   /** What this frame's surveys are made in, and how many there have been. */
   private surveyed?: { seen: Observation; scene: Scene; count: number };
+  private mustAnswer = false;
 
   constructor(
     private readonly acoustics: Acoustics,
@@ -41,6 +42,16 @@ export class Queries {
 
   endFrame(): void {
     this.surveyed = undefined;
+  }
+
+  /** For a game, which cannot tell a stand-in from an answer. */
+  measuredAt(figure: "openness" | "enclosure", point: Vector): number {
+    this.mustAnswer = true;
+    try {
+      return this.figureAt(figure, point);
+    } finally {
+      this.mustAnswer = false;
+    }
   }
 
   figureAt(figure: "openness" | "enclosure", point: Vector): number {
@@ -115,7 +126,7 @@ export class Queries {
     const { acoustics } = this;
     const hasTime = (this.surveyed?.count ?? 0) < MOST_SURVEYS_A_FRAME && budget.isUnder(LIMITS_MS.surveying);
     // The first of a frame is always made, so that there is something to go by.
-    if ((!hasTime && this.surveyed) || !acoustics.canSolve) return undefined;
+    if ((!hasTime && this.surveyed && !this.mustAnswer) || !acoustics.canSolve) return undefined;
     if (!this.surveyed) {
       const seen = acoustics.observe(budget.isLockstep);
       this.surveyed = { seen, scene: acoustics.director.sceneElsewhere(seen, false), count: 0 };

@@ -71,7 +71,7 @@ export class Runtime {
     this.ticker = new Ticker(budget.isLockstep, (reply, tickMs) => {
       const { acoustics, output, clock } = this;
       this.lastTick = { ...reply.backend, longest_wait_ticks: reply.longestWait };
-      if (acoustics.levers.observe(output.mix, clock.now().seconds, tickMs)) acoustics.setConditions();
+      if (acoustics.levers.observe(output.mix, this.settings, clock.now().seconds, tickMs)) acoustics.setConditions();
       acoustics.director.takeReply(reply);
       this.queries.sky = reply.sky;
       this.sources.takePitches(reply.pitches);

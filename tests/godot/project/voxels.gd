@@ -74,6 +74,7 @@ func run() -> void:
 	layer(RED)
 	var refusals := [grid.upload(Vector3i(1024, 1024, 1024), ids), grid.upload(SIZE, ids), grid.upload(SIZE, [1, 2])]
 	grid.table = ["stone", "glas"]
+	grid.table = ["stone", {"id": "7", "color": "#00ffff", "earshot_material": "glass"}]
 	grid.fill_box(Vector3i.ZERO, SIZE, "rock")
 	grid.cell_size = Vector3.ZERO
 	report("refusals", refusals + [grid.get_size() == SIZE, grid.table is Dictionary])

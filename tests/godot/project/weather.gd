@@ -55,6 +55,8 @@ func run() -> void:
 	rain.stream = null
 	rain.drop_stream = noise(0.01)
 	rain.drops_per_second = 30
+	var is_open := func(index: int) -> bool: return Earshot.get_openness(Vector3(20 + 9 * index, 5, 0)) > 0.9
+	report("open points", range(70).filter(is_open).size())
 	rain.drop_landed.connect(func(at: Vector3) -> void: drops.append([at.x, at.y, at.z]))
 	rain.play()
 	await take("drumming", 2.0)

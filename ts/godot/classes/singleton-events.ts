@@ -54,7 +54,8 @@ export class EventMembers extends extend(GodotObject) {
   }
 
   get_openness(position: Vector): number {
-    return runtime()?.opennessAt(position) ?? 0;
+    const running = runtime();
+    return running?.queries.measuredAt("openness", running.inMetres(position)) ?? 0;
   }
 
   load_bank(bank: unknown): boolean {

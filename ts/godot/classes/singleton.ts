@@ -142,7 +142,7 @@ export class Earshot extends EventMembers {
 
   get_enclosure(position: Vector): number {
     const running = runtime();
-    return running?.queries.figureAt("enclosure", running.inMetres(position)) ?? 0;
+    return running?.queries.measuredAt("enclosure", running.inMetres(position)) ?? 0;
   }
 
   generate_bus_layout(): AudioBusLayout {

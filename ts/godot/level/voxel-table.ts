@@ -40,9 +40,14 @@ function readEntry(entry: unknown, key: unknown, label: string): TableEntry {
   const tag = isRecord ? fieldOf(entry, MATERIAL_TAG) : (entry ?? undefined);
   const fault = tag === undefined || tag === "" ? undefined : faultOfTag(tag);
   if (fault) throw new VoxelError(`the material of ${label}${typeof tag === "string" ? ":" : ""} ${fault}`);
-  const values = [fieldOf(entry, "id") ?? key, fieldOf(entry, "color") ?? fieldOf(entry, "colour")].flatMap(
-    (it) => cellValueOf(it) ?? [],
-  );
+  const [id, color] = [fieldOf(entry, "id"), fieldOf(entry, "color") ?? fieldOf(entry, "colour")];
+  const values = [id ?? key, color].flatMap((it) => cellValueOf(it) ?? []);
+  // A game's own `id` may be a name, as long as the entry has a colour to be found by, or the reverse.
+  const isUnusable = (given: unknown) => given !== undefined && cellValueOf(given) === undefined;
+  if (values.length === 0 && (isUnusable(id) || isUnusable(color))) {
+    const given = native.textOf(isUnusable(id) ? id : color);
+    throw new VoxelError(`${label} has no int as its id and no Color as its color, but "${given}".`);
+  }
   const name = fieldOf(entry, "name") || fieldOf(entry, "resource_name") || key;
   return { values, tag: tag || undefined, name: typeof name === "string" ? name : undefined };
 }
