@@ -9,7 +9,10 @@ constexpr size_t kMaxHits = 64;
 constexpr double kDeepestMeshWallMetres = 1.5;
 // Bent sound that meets a door edgeways goes round its tip, so it pays for no more than this many thicknesses.
 constexpr double kMostMoverThicknesses = 1.5;
-constexpr Ray kProbe{{}, {0.2672612419124244, 0.8017837257372732, 0.5345224838248488}, 6};
+// A ray through the very edge of a solid may meet its way out and not its way in, so two must agree.
+constexpr Vec3 kProbes[] = {{0.2672612419124244, 0.8017837257372732, 0.5345224838248488},
+                            {-0.5773502691896258, 0.7559289460184544, -0.3086066999241838}};
+constexpr double kProbeMetres = 6;
 
 double thicknessOf(const Instance& instance) {
   const Box& box = instance.mesh->bvh.bounds;
@@ -134,15 +137,21 @@ std::optional<Wall> firstWall(const View& view, const Ray& ray) {
 }
 
 const Part* solidAround(const View& view, const Vec3& point) {
-  const Ray ray{point, kProbe.direction, kProbe.length};
-  return Layers(view, ray).startsIn;
+  const auto along = [&](const Vec3& direction) {
+    const Ray ray{point, direction, kProbeMetres};
+    return Layers(view, ray).startsIn;
+  };
+  const Part* part = along(kProbes[0]);
+  return part && along(kProbes[1]) ? part : nullptr;
 }
 
 bool isBuried(const World& world, const Vec3& point, int32_t ignoredBody) {
   const View view{world, ignoredBody, true};
-  const Hit hit = view.closest({point, kProbe.direction});
-  return (hit && hit.triangle->fill == Fill::convex && dot(hit.outwards(), kProbe.direction) > 0) ||
-         solidAround(view, point);
+  const auto leavesSolid = [&](const Vec3& direction) {
+    const Hit hit = view.closest({point, direction});
+    return hit && hit.triangle->fill == Fill::convex && dot(hit.outwards(), direction) > 0;
+  };
+  return std::ranges::all_of(kProbes, leavesSolid) || solidAround(view, point);
 }
 
 }  // namespace earshot::rays

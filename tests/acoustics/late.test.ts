@@ -3,7 +3,7 @@ import { airAbsorption } from "../../ts/acoustics/air.ts";
 import { fitDecay } from "../../ts/acoustics/decay-fit.ts";
 import { DecayCurves, TapTable } from "../../ts/shared/layouts.ts";
 import { PRESETS } from "../../ts/shared/materials.ts";
-import { degreesBetween, energyDb, material, Studio, type Triple } from "./studio.ts";
+import { degreesBetween, energyDb, kernels, material, Studio, type Triple } from "./studio.ts";
 
 function eyring([x, y, z]: Triple, absorption: number, airPerMetre = 0): number {
   const [volume, area] = [x * y * z, 2 * (x * y + y * z + z * x)];
@@ -139,4 +139,16 @@ test.for([
     expect(Math.abs(fit.slopes[i].decaySeconds / decay - 1)).toBeLessThan(0.03);
     expect(Math.abs(energyDb(fit.slopes[i].share / share))).toBeLessThan(0.3);
   }
+});
+
+test("no place in a room is taken for the inside of a wall, however it lines up with the room's edges", () => {
+  const studio = new Studio();
+  studio.room([0, 0, 0], [6, 2.7, 4.5], material(0.1, 0.3));
+  const space = kernels.spaceOfWorld(studio.geometry.stage().world);
+  const steps = (count: number) => Array.from({ length: count }, (_, step) => 0.05 * (step + 1));
+  const places = steps(119).flatMap((x) =>
+    steps(53).flatMap((y) => [0.9, 3.6, 4].map((z) => Float64Array.of(x, y, z))),
+  );
+  expect(places.filter((place) => kernels.isBuried(space, place))).toEqual([]);
+  expect(kernels.isBuried(space, Float64Array.of(3, 2.8, 2))).toBe(1);
 });

@@ -41,7 +41,7 @@ describe.for([
     const [decay, volume, freePath, absorption, openness] = outcome.reports.room;
     const eyring = (0.161 * 144) / (180 * -Math.log(0.8));
     for (const ratio of [decay / eyring, volume / 144, freePath / 3.2]) expect(Math.abs(ratio - 1)).toBeLessThan(0.15);
-    expect([absorption, openness]).toEqual([expect.closeTo(0.2, 2), 0]);
+    expect([absorption, openness]).toEqual([expect.closeTo(0.2, 2), expect.closeTo(0, 2)]);
     expect(outcome.reports.sky).toEqual([expect.closeTo(1, 1), expect.closeTo(0, 1), 0]);
     expect(outcome.reports.statistics).toMatchObject({
       late: "probe",

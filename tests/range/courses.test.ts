@@ -17,7 +17,7 @@ beforeAll(buildAddon);
 
 // Godot runs in processes of its own, so these share the cores.
 describe.concurrent("within its bounds:", () => {
-  // The two walks out of a house are left to `npm start`: their 17 references take minutes.
+  // The three walks and the cave are left to `npm start`: their references take minutes.
   test.for([
     ["door", "a door at 0, 10, 40 and 100 % open"],
     ["furniture", "a room empty and furnished"],
@@ -30,7 +30,6 @@ describe.concurrent("within its bounds:", () => {
     ["tunnel", "a tunnel with three bends, built in play"],
     ["doppler", "a tone that passes, and one that is followed"],
     ["bad-places", "sources and listeners in walls, at one point and at NaN"],
-    ["storm-walk", "a storm, from a field to the back of a hall"],
     ["firefight", "a crowd, layers and versions, slow motion, pause and music"],
   ] as const)("%s: %s", async ([name]) => {
     await expectWithinBounds(loadScenario(rangeFile(name)), { roughness: ROUGHNESS });

@@ -15,6 +15,7 @@ export class Ticker {
   private readonly thread: ReturnType<typeof native.startSimulation>;
   /** Undefined while no tick runs. */
   private busySeconds?: number;
+  private postedMs = 0;
   private dueSeconds = 0;
 
   /** In lockstep each tick is waited for, so that a capture repeats exactly. */
@@ -28,11 +29,16 @@ export class Ticker {
   /** Call it each frame. A late tick is not made up for. */
   run(seconds: number, tickHz: number, prepare: () => TickRequest<NativeVoice>): void {
     this.collect(false);
-    if (this.busySeconds !== undefined && 1000 * (seconds - this.busySeconds) > STALLED_MS) this.warn();
+    // With a fixed frame rate, frame time can run far ahead of the clock.
+    if (this.busySeconds !== undefined) {
+      const waitedMs = Math.min(1000 * (seconds - this.busySeconds), native.milliseconds() - this.postedMs);
+      if (waitedMs > STALLED_MS) this.warn();
+    }
     if (this.busySeconds !== undefined || seconds < this.dueSeconds - ROUNDING_SECONDS) return;
     this.dueSeconds = Math.max(this.dueSeconds, seconds - 0.5 / tickHz) + 1 / tickHz;
     native.postTick(this.thread, prepare());
     this.busySeconds = seconds;
+    this.postedMs = native.milliseconds();
     if (this.isLockstep) this.collect(true);
   }
 
