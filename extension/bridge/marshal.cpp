@@ -47,7 +47,7 @@ int64_t sizeOf(Variant container) { return container.call("size").as<int64_t>();
 
 Value packedToScript(Variant packed, Element element) {
   if (element != Element::bytes) packed = packed.call("to_byte_array");
-  return newTypedArray(context(), element, PackedBytes(packed).bytes());
+  return newTypedArray(context(), element, PackedBytes(Variant(packed)).bytes());
 }
 
 Variant typedArrayToVariant(const Value& value) {

@@ -95,7 +95,7 @@ class Variant {
 // A PackedByteArray, held so that its bytes can be read in place.
 class PackedBytes {
  public:
-  explicit PackedBytes(Variant packed) : size_(packed.call("size").as<int64_t>()) { packed.copyTo(array); }
+  explicit PackedBytes(Variant&& packed) : size_(packed.call("size").as<int64_t>()) { packed.copyTo(array); }
   PackedBytes(const PackedBytes&) = delete;
   PackedBytes& operator=(const PackedBytes&) = delete;
   ~PackedBytes() { godot.variant_get_ptr_destructor(GDEXTENSION_VARIANT_TYPE_PACKED_BYTE_ARRAY)(array); }

@@ -77,8 +77,9 @@ void FaceSpace::findLayers(const Ray& ray, int32_t ignoredBody, Walls& walls) co
       exit = std::ranges::find_if(
           exits, [&](const Touch& it) { return isBeyond(it) && it.metres < entry.metres + kDeepestSharedWallMetres; });
     }
-    const bool isSolid = exit != exits.end() && exit->metres > entry.metres + kPastFaceMetres / 4;
-    walls.add({entry.metres, isSolid ? exit->metres : entry.metres, entry.part, 1});
+    const double exitMetres = exit == exits.end() ? entry.metres : exit->metres;
+    const bool isSolid = exitMetres > entry.metres + kPastFaceMetres / 4;
+    walls.add({entry.metres, isSolid ? exitMetres : entry.metres, entry.part, 1});
     if (exit != exits.end()) exit->part = nullptr;
   }
   for (const Touch& exit : exits) {

@@ -26,7 +26,7 @@ func time_carves() -> void:
 	source.play()
 	await wait(1.5)
 	var times: Array[float] = []
-	for round in ROUNDS:
+	for turn in ROUNDS:
 		await frames(2)
 		var centre := random_point(1).normalized() * random.randf_range(7, 28)
 		var marks: Array[int] = [Time.get_ticks_usec()]
@@ -48,16 +48,16 @@ func time_probes() -> void:
 	for piece in 200:
 		box(StaticBody3D.new(), random_point(1) * Vector3(14, 0, 9) + Vector3.DOWN * 3.4, Vector3.ONE * 1.2)
 	await wait(0.5)
-	var clip := noise(0.05)
+	var tick := noise(0.05)
 	var times: Array[float] = []
-	for round in ROUNDS:
+	for turn in ROUNDS:
 		await frames(3)
 		var began := Time.get_ticks_usec()
-		Earshot.play(clip, random_point(1) * Vector3(14, 2, 9))
+		Earshot.play(tick, random_point(1) * Vector3(14, 2, 9))
 		times.append((Time.get_ticks_usec() - began) / 1000.0)
 	report("shots", times)
 	times = []
-	for round in ROUNDS:
+	for turn in ROUNDS:
 		await frames(1)
 		var ends: Array[Vector3] = [random_point(1) * Vector3(14, 2, 9), random_point(1) * Vector3(14, 2, 9)]
 		var began := Time.get_ticks_usec()
