@@ -141,6 +141,13 @@ test.for([
   }
 });
 
+test("a stray ray at the end of a curve makes no endless slope", () => {
+  const times = crossingsOf([[1, 0.17]]);
+  times[times.length - 1] = 0.45;
+  const [slow] = fitDecay(times, 0.02).slopes;
+  expect(slow.decaySeconds).toBeLessThan(2);
+});
+
 test("no place in a room is taken for the inside of a wall, however it lines up with the room's edges", () => {
   const studio = new Studio();
   studio.room([0, 0, 0], [6, 2.7, 4.5], material(0.1, 0.3));

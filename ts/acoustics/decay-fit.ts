@@ -23,6 +23,9 @@ const WEIGHTS = Array.from({ length: stepCount }, (_, step) => Math.min(1, (step
 /** A curve that sags less than this from a straight line has one slope. */
 const STRAIGHT_NEPERS = 0.4 * NEPERS_PER_DB;
 const FASTEST_RATE = NEPERS_IN_60_DB / 0.01;
+/** One stray ray can hold up the last step or two, so no slope may be much slower than this many of them together. */
+const LAST_STEPS = 5;
+const SLOWEST_SHARE_OF_LAST = 0.8;
 const ITERATIONS = 10;
 const SETTLED = 0.01;
 
@@ -64,6 +67,8 @@ function solve({ a, b, c, d, e, f }: Record<string, number>, { x, y, z }: Record
 /** Damped Gauss-Newton in decibels, on the logarithms of both rates and the odds of the slow slope. */
 function fitTwoSlopes(times: Float64Array, early: Line, late: Line, onsetSeconds: number): DecayFit {
   const firstShare = Math.min(Math.exp(late.rate * (late.onsetSeconds - onsetSeconds)), 0.8);
+  const lastSeconds = times[stepCount - 1] - times[stepCount - 1 - LAST_STEPS];
+  const slowestRate = Math.min(late.rate, (SLOWEST_SHARE_OF_LAST * LAST_STEPS * STEP_NEPERS) / lastSeconds);
   let slowRate = late.rate;
   let fastRate = Math.min(early.rate / Math.sqrt(1 - firstShare) + late.rate * firstShare, FASTEST_RATE);
   let odds = firstShare / (1 - firstShare);
@@ -118,7 +123,7 @@ function fitTwoSlopes(times: Float64Array, early: Line, late: Line, onsetSeconds
     const largest = Math.max(Math.abs(change[0]), Math.abs(change[1]), Math.abs(change[2]));
     if (!Number.isFinite(largest)) break;
     const stride = Math.min(1, 0.8 / largest);
-    slowRate *= Math.exp(stride * change[0]);
+    slowRate = Math.max(slowRate * Math.exp(stride * change[0]), slowestRate);
     fastRate = Math.min(fastRate * Math.exp(stride * change[1]), FASTEST_RATE);
     odds *= Math.exp(stride * change[2]);
     if (largest < SETTLED) break;
