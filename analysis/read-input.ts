@@ -8,9 +8,9 @@ const REASONS: Record<string, string> = {
   EACCES: "permission is denied",
 };
 
-export function readInput(file: string): Buffer {
+export function readInput(file: string, maxMegabytes = MAX_MEGABYTES): Buffer {
   try {
-    if (statSync(file).size > MAX_MEGABYTES * 2 ** 20) throw new Error(`it is over the limit of ${MAX_MEGABYTES} MB`);
+    if (statSync(file).size > maxMegabytes * 2 ** 20) throw new Error(`it is over the limit of ${maxMegabytes} MB`);
     return readFileSync(file);
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
@@ -19,7 +19,7 @@ export function readInput(file: string): Buffer {
 }
 
 /** UTF-8, or the UTF-16 that Windows tools write. The decoder drops a byte order mark. */
-export function readInputText(file: string): string {
-  const bytes = readInput(file);
+export function readInputText(file: string, maxMegabytes?: number): string {
+  const bytes = readInput(file, maxMegabytes);
   return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8").decode(bytes);
 }

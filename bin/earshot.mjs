@@ -1,4 +1,4 @@
 #!/usr/bin/env node
 import { launch } from "../tools/launch.mjs";
 
-await launch("analysis/cli/main.ts");
+await launch("analysis/cli/main.ts", { bundles: true });

@@ -1,6 +1,6 @@
 // Runs Godot on a scratch project, and turns the ways in which it dies or idles into messages.
 import { type ChildProcess, spawn } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { addonDir } from "./paths.ts";
 import type { RunResult } from "./process.ts";
@@ -26,7 +26,7 @@ const XVFB_START_SECONDS = 30;
 const SCRIPT_FAILURE = /Parse Error|Compile Error|Failed to load script/;
 const SCRIPT_FAILURE_GRACE_MS = 500;
 
-/** Installs the built addon. Listing it beforehand avoids the abort of the import that would discover it. */
+/** Installs the built addon. Listing extensions beforehand avoids the abort of the import that would discover one. */
 export function prepareProject(folder: string): void {
   if (!existsSync(join(addonDir, EXTENSION_FILE))) {
     throw new UserError(`the addon is not built: ${addonDir} has no ${EXTENSION_FILE}. Run "npm run build".`);
@@ -35,7 +35,11 @@ export function prepareProject(folder: string): void {
   rmSync(installed, { recursive: true, force: true });
   cpSync(addonDir, installed, { recursive: true });
   mkdirSync(join(folder, ".godot"), { recursive: true });
-  writeFileSync(join(folder, ".godot", "extension_list.cfg"), `res://addons/earshot/${EXTENSION_FILE}\n`);
+  const extensions = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((path) =>
+    path.endsWith(".gdextension"),
+  );
+  const lines = extensions.map((path) => `res://${path.replaceAll("\\", "/")}\n`);
+  writeFileSync(join(folder, ".godot", "extension_list.cfg"), lines.join(""));
 }
 
 const children = new Set<ChildProcess>();

@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { bundled } from "./bundled.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 
@@ -26,12 +27,16 @@ function installPackages() {
   writeFileSync(stampFile, stamp);
 }
 
-export async function launch(entry) {
-  installPackages();
+async function unbundled(entry) {
   const { register } = await import("tsx/esm/api");
   register({ tsconfig: join(root, "tsconfig.json") });
+  return join(root, entry);
+}
+
+export async function launch(entry, { bundles = false } = {}) {
+  installPackages();
   try {
-    await import(pathToFileURL(join(root, entry)).href);
+    await import(pathToFileURL(await (bundles ? bundled : unbundled)(entry)).href);
   } catch (error) {
     if (error?.name !== "UserError") throw error;
     console.error(`earshot: ${error.message}`);

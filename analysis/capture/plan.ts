@@ -1,4 +1,5 @@
 // The cues that project/range/capture.gd follows: runs, one after another, each from the scenario's time 0.
+import { SETTINGS } from "../../ts/godot/settings-table.ts";
 import type { Group, Piece, Placement, Point, Scenario, Settings, Spot } from "../scenario/scenario.ts";
 import { gridAt, poseAt, positionAt, settingsAt } from "../scenario/timeline.ts";
 import { cellsOf } from "../scenario/voxels.ts";
@@ -13,6 +14,19 @@ export const TONE = { amplitude: 0.5, fadeSeconds: 0.2 } as const;
 
 /** The ambience: a loop of uniform white noise. */
 export const NOISE = { amplitude: 0.12, seconds: 5 } as const;
+
+/** A game's scene plays for so long, to build itself. It is then held still, and its sounds die away. */
+export const LEVEL_SECONDS = { playing: 1, fading: 1 } as const;
+
+/** The reference knows nothing of art direction, and a game's volumes and players are not what is measured. */
+const NEUTRAL_GAME: Settings = Object.fromEntries([
+  ...Object.values(SETTINGS).flatMap((setting) =>
+    /^earshot\/(direction|doppler)\/|travel_time|adopt_players/.test(setting.path)
+      ? [[setting.path, setting.default]]
+      : [],
+  ),
+  [SETTINGS.volume_file.path, ""],
+]);
 
 const AT_REST: Placement = { rotation: [0, 0, 0, 1], offset: [0, 0, 0] };
 
@@ -51,7 +65,20 @@ export interface Run {
 
 export interface Cue {
   frame: number;
-  do: "set" | "add" | "remove" | "pose" | "listen" | "play" | "carry" | "act" | "edit" | "rain";
+  do:
+    | "set"
+    | "add"
+    | "remove"
+    | "pose"
+    | "listen"
+    | "play"
+    | "carry"
+    | "act"
+    | "edit"
+    | "rain"
+    | "load"
+    | "freeze"
+    | "unload";
   [detail: string]: unknown;
 }
 
@@ -81,8 +108,9 @@ export class Planner {
     private readonly framesPerSecond: number,
   ) {
     const { air } = scenario;
-    this.parts = partsOf(scenario);
+    this.parts = scenario.level ? [] : partsOf(scenario);
     this.usualSettings = {
+      ...(scenario.level && NEUTRAL_GAME),
       "earshot/output/mode": mode,
       "earshot/output/protection": false,
       "earshot/simulation/warn_if_empty": false,
@@ -95,6 +123,19 @@ export class Planner {
   /** The frames from a run's start to the first that is not before a time. */
   framesUntil(seconds: number): number {
     return Math.ceil(seconds * this.framesPerSecond - 1e-6);
+  }
+
+  /** Call it before each run. It takes time only where a game's scene comes or goes. */
+  prepare({ hasLevel }: Run): void {
+    const { level } = this.scenario;
+    const wasThere = this.told.get("scene") === "true";
+    if (!level || !this.isNews("scene", hasLevel)) return;
+    if (this.frame === 0 && this.isNews("settings", this.usualSettings))
+      this.cue("set", { settings: this.usualSettings });
+    if (hasLevel || wasThere) this.cue(hasLevel ? "load" : "unload", { scene: level.scene });
+    this.frame += this.framesUntil(LEVEL_SECONDS.playing);
+    this.cue("freeze", {});
+    this.frame += this.framesUntil(LEVEL_SECONDS.fading);
   }
 
   add(run: Run): void {

@@ -6,7 +6,8 @@ import { prepareProject } from "../../tools/godot-run.ts";
 import { root } from "../../tools/paths.ts";
 import { progress } from "../../tools/process.ts";
 import { UserError } from "../../tools/user-error.ts";
-import type { Scenario } from "../scenario/scenario.ts";
+import { RANGE_IN_GAME } from "../level/project.ts";
+import type { GameLevel, Scenario } from "../scenario/scenario.ts";
 import { type Audio, frameCount, peakAmplitude, scaleAudio, sliceAudio } from "../signal/audio.ts";
 import {
   audioFrameOf,
@@ -53,28 +54,34 @@ function isDug({ pieces }: Scenario): boolean {
   return pieces.some((piece) => piece.kind === "voxels" && piece.edits.some(({ atSeconds }) => atSeconds > 0));
 }
 
-async function play(plan: { player: Player }, files: Files, options: Omit<MovieOptions, "project">): Promise<Movie> {
-  const project = mkdtempSync(join(tmpdir(), "earshot-range-"));
+async function play(
+  plan: { player: Player },
+  files: Files,
+  options: Omit<MovieOptions, "project">,
+  level?: GameLevel,
+): Promise<Movie> {
+  const project = level?.project ?? mkdtempSync(join(tmpdir(), "earshot-range-"));
   try {
     const filter = (path: string) => ![".godot", "addons"].includes(basename(path));
-    cpSync(join(root, "project"), project, { recursive: true, filter });
-    if (plan.player === "earshot") prepareProject(project);
-    writeFileSync(join(project, "plan.json"), JSON.stringify(plan));
+    if (!level) cpSync(join(root, "project"), project, { recursive: true, filter });
+    if (!level && plan.player === "earshot") prepareProject(project);
+    writeFileSync(join(project, "earshot_plan.json"), JSON.stringify(plan));
     for (const [name, content] of Object.entries(files)) writeFileSync(join(project, name), content);
-    return await recordMovie({ project, ...options });
+    return await recordMovie({ project, ...options, args: [`res://${level ? RANGE_IN_GAME : "range"}/capture.tscn`] });
   } finally {
-    rmSync(project, { recursive: true, force: true });
+    if (!level) rmSync(project, { recursive: true, force: true });
   }
 }
 
-function checkMovie({ audio, log }: Movie, seconds: number, name: string): void {
-  // Earshot plays on after an error of its own, and what is left could pass a check.
-  const scriptError = log.search(/SCRIPT ERROR|ERROR: Earshot/);
+function checkMovie({ audio, log }: Movie, seconds: number, { name, level }: Scenario): void {
+  // Earshot plays on after an error of its own, and what is left could pass a check. A game's errors are its own affair.
+  const scriptError = log.search(
+    level ? /SCRIPT ERROR.*\n.*earshot_range|ERROR: Earshot/ : /SCRIPT ERROR|ERROR: Earshot/,
+  );
   if (scriptError >= 0) throw new UserError(`a script failed in Godot:\n${log.slice(scriptError, scriptError + 3000)}`);
   if (frameCount(audio) < seconds * audio.rateHz) {
     throw new UserError(`Godot quit before the last shot of ${name}. Its last output:\n${log.slice(-3000)}`);
   }
-  if (peakAmplitude(audio) >= CLIPPING_AMPLITUDE) throw new UserError(`the capture of ${name} clipped.`);
 }
 
 function nonFiniteFramesIn({ log }: Movie): number {
@@ -101,17 +108,28 @@ export async function recordRuns(
       : FRAMES_PER_SECOND;
   const planner = new Planner(scenario, mode, framesPerSecond);
   const stretches = runs.map((run) => {
+    planner.prepare(run);
     const start = planner.frame;
     planner.add(run);
     return { start, end: planner.frame };
   });
   progress(`Capturing ${scenario.name} in Godot: ${player === "stock" ? "stock player" : mode}, ${seconds} s`);
   const { cues, frame } = planner;
-  const { placement } = scenario;
-  const plan = { player, placement, click: CLICK, tone: TONE, watchesMaster, lastFrame: frame + 1, cues };
+  const { placement, level } = scenario;
+  const unitsPerMetre = level?.unitsPerMetre ?? 1;
+  const plan = {
+    player,
+    placement,
+    unitsPerMetre,
+    click: CLICK,
+    tone: TONE,
+    watchesMaster,
+    lastFrame: frame + 1,
+    cues,
+  };
   const timeoutSeconds = options.timeoutSeconds ?? START_UP_SECONDS + SLOWEST_SECONDS_PER_SECOND * seconds;
-  const movie = await play(plan, options.files ?? {}, { rateHz, framesPerSecond, timeoutSeconds });
-  checkMovie(movie, frame / framesPerSecond, scenario.name);
+  const movie = await play(plan, options.files ?? {}, { rateHz, framesPerSecond, timeoutSeconds }, level);
+  checkMovie(movie, frame / framesPerSecond, scenario);
   const heard = runs.map(({ sounds }, i) =>
     sounds.map(({ atSeconds, tone, unitSize }) => {
       const { start, end } = stretches[i];
@@ -123,5 +141,7 @@ export async function recordRuns(
   const whole = stretches.map(({ start, end }) =>
     sliceAudio(movie.audio, (start * rateHz) / framesPerSecond, (end * rateHz) / framesPerSecond),
   );
+  if (whole.some((audio) => peakAmplitude(audio) >= CLIPPING_AMPLITUDE))
+    throw new UserError(`the capture of ${scenario.name} clipped.`);
   return { heard, whole, log: movie.log, nonFiniteFrames: watchesMaster ? nonFiniteFramesIn(movie) : undefined };
 }

@@ -12,7 +12,7 @@ import { printPair } from "./pair-result.ts";
 import { prepareTakes } from "./prepare.ts";
 
 async function capture(file: string, flags: ScenarioFlags & { take: TakeName; timeout?: number }): Promise<void> {
-  const scenario = loadOnePair(file, flags);
+  const scenario = await loadOnePair(file, flags);
   checkWritable(flags.out);
   await prepareTakes([flags.take]);
   const options = { ...takeOptions(flags.take), rateHz: flags.rate, timeoutSeconds: flags.timeout };

@@ -1,20 +1,24 @@
-import { extname, join } from "node:path";
+import { basename, extname, join, resolve } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
+import { UserError } from "../../tools/user-error.ts";
 import { examine, type Outcome } from "../compare/examine.ts";
 import { reportHtml } from "../report/html.ts";
 import { comparisonJson, trialJson } from "../report/json.ts";
 import { closingText, outcomeText } from "../report/text.ts";
-import { loadScenario } from "../scenario/load.ts";
+import { openScenario, openScenarioText } from "../scenario/open.ts";
 import { withProbe } from "../scenario/probe.ts";
-import { selectSpots, TAKES, type TakeName } from "../scenario/scenario.ts";
+import { type Scenario, selectSpots, TAKES, type TakeName } from "../scenario/scenario.ts";
 import { checkWritable, writeOutput } from "../write-output.ts";
-import { printJson, type ScenarioFlags, timeoutOption, withScenarioFlags } from "./options.ts";
+import { printJson, raysOption, type ScenarioFlags, timeoutOption, withScenarioFlags } from "./options.ts";
 import { prepareTakes } from "./prepare.ts";
 
 interface Flags extends ScenarioFlags {
   takes?: TakeName[];
   timeout?: number;
   late: "traced" | "probe";
+  rays?: number;
+  project?: string;
+  scene?: string;
 }
 
 function parseTakes(text: string): TakeName[] {
@@ -24,17 +28,41 @@ function parseTakes(text: string): TakeName[] {
   return takes;
 }
 
+/** The scenario that `--project` and the flags beside it describe. */
+function openLevel({ project = "", scene, source, receiver }: Flags): Promise<Scenario> {
+  if (source === undefined || receiver === undefined)
+    throw new UserError("--project needs --source and --receiver: each is x,y,z in metres, or the path of a node.");
+  const place = (text: string) =>
+    /^[-+\d.e\s,]+$/.test(text) && text.includes(",") ? text.split(",").map(Number) : text;
+  const [sources, receivers] = [{ source: place(source) }, { receiver: place(receiver) }];
+  const name = scene === undefined ? basename(resolve(project)) : basename(scene, extname(scene));
+  const text = JSON.stringify({ name, geometry: { project: resolve(project), scene }, sources, receivers });
+  return openScenarioText(text, "the command line");
+}
+
 /** `probed` are compared with the probe, whatever the flags say. */
-async function compare(files: string[], probed: string[], flags: Flags): Promise<void> {
-  const load = (file: string) => selectSpots(loadScenario(file), flags);
-  const [traced, cheap] = flags.late === "probe" ? [[], probed.length > 0 ? probed : files] : [files, probed];
-  const scenarios = [...traced.map(load), ...cheap.map(load).map(withProbe)];
+async function open(files: string[], probed: string[], flags: Flags): Promise<Scenario[]> {
+  if ((flags.project === undefined) === (files.length === 0))
+    throw new UserError("give either scenario files or --project. See --help.");
+  if (flags.scene !== undefined && flags.project === undefined) throw new UserError("--scene needs --project.");
+  const openAll = async (names: string[]) => {
+    const opened: Scenario[] = [];
+    for (const name of names) opened.push(selectSpots(await openScenario(name), flags));
+    return opened;
+  };
+  const given = flags.project === undefined ? await openAll(files) : [await openLevel(flags)];
+  const cheap = await openAll(probed);
+  if (flags.late === "probe") return (cheap.length > 0 ? cheap : given).map(withProbe);
+  return [...given, ...cheap.map(withProbe)];
+}
+
+async function compare(scenarios: Scenario[], flags: Flags): Promise<void> {
   const report = /^\.html?$/i.test(extname(flags.out)) ? flags.out : join(flags.out, "report.html");
   checkWritable(report);
   await prepareTakes(flags.takes ?? scenarios.flatMap(({ takes }) => takes));
   const outcomes: Outcome[] = [];
   for (const scenario of scenarios) {
-    const options = { takes: flags.takes, rateHz: flags.rate, timeoutSeconds: flags.timeout };
+    const options = { takes: flags.takes, rateHz: flags.rate, timeoutSeconds: flags.timeout, rayCount: flags.rays };
     const outcome = await examine(scenario, options);
     outcomes.push(outcome);
     if (!flags.json) console.log(outcomeText(outcome));
@@ -56,10 +84,13 @@ export function compareCommand(usual?: { traced: string[]; probed: string[] }): 
   ).argParser(parseTakes);
   return withScenarioFlags(new Command("compare"), "all")
     .description("capture scenarios in Godot, trace their reference, print both and write an HTML report")
-    .argument(
-      usual ? "[scenario...]" : "<scenario...>",
-      usual ? "scenario files (default: the test range)" : "scenario files",
+    .argument("[scenario...]", usual ? "scenario files (default: the test range)" : "scenario files")
+    .option(
+      "--project <folder>",
+      "in their place, a Godot project. --source and --receiver are then x,y,z or a node's path",
     )
+    .option("--scene <path>", "the project's scene (default: its main scene)")
+    .addOption(raysOption())
     .option("--out <path>", "the report: an .html file, or a folder for report.html", "out")
     .addOption(takes)
     .addOption(timeoutOption())
@@ -68,7 +99,8 @@ export function compareCommand(usual?: { traced: string[]; probed: string[] }): 
         .choices(["traced", "probe"])
         .default("traced"),
     )
-    .action((files: string[], flags: Flags) =>
-      usual && files.length === 0 ? compare(usual.traced, usual.probed, flags) : compare(files, [], flags),
-    );
+    .action(async (files: string[], flags: Flags) => {
+      const isUsual = usual && files.length === 0 && flags.project === undefined;
+      await compare(await (isUsual ? open(usual.traced, usual.probed, flags) : open(files, [], flags)), flags);
+    });
 }

@@ -1,7 +1,7 @@
 // Options that several subcommands share.
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { DEFAULT_RATE_HZ, RATES_HZ } from "../capture/movie.ts";
-import { loadScenario } from "../scenario/load.ts";
+import { openScenario } from "../scenario/open.ts";
 import { type Scenario, selectSpots } from "../scenario/scenario.ts";
 import { frozenAt } from "../scenario/timeline.ts";
 
@@ -16,6 +16,7 @@ export interface ScenarioFlags {
 export const JSON_HELP = "print the result as JSON, and nothing else, on standard output";
 /** Node's timers overflow at 24 days. */
 const MAX_TIMEOUT_SECONDS = 86_400;
+const RAYS = { least: 64, most: 100_000_000 };
 
 export function numberWhere(isValid: (value: number) => boolean, advice: string): (text: string) => number {
   return (text) => {
@@ -42,8 +43,20 @@ export function timeoutOption(): Option {
   );
 }
 
-export function loadOnePair(file: string, { source, receiver }: ScenarioFlags): Scenario {
-  const scenario = loadScenario(file);
+export function raysOption(): Option {
+  return new Option(
+    "--rays <count>",
+    "the reference's rays for each source and band (default: until it converges)",
+  ).argParser(
+    numberWhere(
+      (count) => Number.isInteger(count) && count >= RAYS.least && count <= RAYS.most,
+      `Give a whole number from ${RAYS.least} to ${RAYS.most}.`,
+    ),
+  );
+}
+
+export async function loadOnePair(file: string, { source, receiver }: ScenarioFlags): Promise<Scenario> {
+  const scenario = await openScenario(file);
   const names = { source: source ?? scenario.sources[0].name, receiver: receiver ?? scenario.receivers[0].name };
   return frozenAt(selectSpots(scenario, names));
 }

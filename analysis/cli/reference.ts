@@ -2,17 +2,17 @@ import { Command, Option } from "commander";
 import { progress } from "../../tools/process.ts";
 import { ENGINE_BAND_NAMES } from "../analyzer/bands.ts";
 import { measureEchogram } from "../compare/measure.ts";
-import { BIN_SECONDS } from "../reference/detector.ts";
-import { withArrivals } from "../reference/echogram.ts";
+import { BIN_SECONDS, withArrivals } from "../reference/echogram.ts";
 import { impulseResponse } from "../reference/impulse-response.ts";
 import { type Echogram, traceReference } from "../reference/reference.ts";
-import { arrivalsJson, convergenceJson } from "../report/json.ts";
+import { arrivalsJson, confidenceJson, convergenceJson } from "../report/json.ts";
 import { describeReference } from "../report/summary.ts";
+import type { Scenario } from "../scenario/scenario.ts";
 import { peakAmplitude, scaleAudio } from "../signal/audio.ts";
 import { convolve } from "../signal/fft.ts";
 import { encodeWav, readWav } from "../signal/wav.ts";
 import { checkWritable, writeOutput } from "../write-output.ts";
-import { loadOnePair, type ScenarioFlags, withScenarioFlags } from "./options.ts";
+import { loadOnePair, raysOption, type ScenarioFlags, withScenarioFlags } from "./options.ts";
 import { printPair } from "./pair-result.ts";
 
 function echogramCsv({ reflected, arrivals }: Echogram): string {
@@ -24,21 +24,39 @@ function echogramCsv({ reflected, arrivals }: Echogram): string {
   return [["time_s", ...ENGINE_BAND_NAMES], ...rows].map((row) => `${row.join(",")}\n`).join("");
 }
 
-async function reference(file: string, flags: ScenarioFlags & { dry?: string; echogram?: string }): Promise<void> {
-  const scenario = loadOnePair(file, flags);
+interface Flags extends ScenarioFlags {
+  dry?: string;
+  echogram?: string;
+  rays?: number;
+  bands: "file" | "engine";
+}
+
+/** The air takes far more of this octave than of the one below, where tables of materials often end. */
+const TOP_OCTAVE_HZ = 8000;
+
+function bandsOfResponse({ bandsHz }: Scenario, { bands }: Flags): number[] | undefined {
+  if (!bandsHz || bands === "engine") return undefined;
+  return Math.max(...bandsHz) < TOP_OCTAVE_HZ / Math.SQRT2 ? [...bandsHz, TOP_OCTAVE_HZ] : bandsHz;
+}
+
+async function reference(file: string, flags: Flags): Promise<void> {
+  const scenario = await loadOnePair(file, flags);
   const dry = flags.dry === undefined ? undefined : readWav(flags.dry);
   checkWritable(flags.out);
-  const traced = await traceReference(scenario);
+  const traced = await traceReference(scenario, { rayCount: flags.rays });
   progress(describeReference(traced));
   const [echogram] = traced.echograms;
-  let audio = impulseResponse(echogram, dry?.rateHz ?? flags.rate);
+  const bandsHz = bandsOfResponse(scenario, flags);
+  const [finer] = bandsHz ? (await traceReference(scenario, { rayCount: flags.rays, bandsHz })).echograms : [echogram];
+  let audio = impulseResponse(finer, dry?.rateHz ?? flags.rate, 0, bandsHz);
   if (dry) {
     audio = convolve(dry, audio);
     audio = scaleAudio(audio, 1 / Math.max(1, peakAmplitude(audio)));
   }
   writeOutput(flags.out, encodeWav(audio));
   if (flags.echogram !== undefined) writeOutput(flags.echogram, echogramCsv(echogram));
-  printPair(scenario, measureEchogram(echogram), flags, { ...arrivalsJson(echogram), ...convergenceJson(traced) });
+  const moreJson = { ...confidenceJson([echogram]), ...arrivalsJson(echogram), ...convergenceJson(traced) };
+  printPair(scenario, measureEchogram(echogram), flags, moreJson, [echogram]);
 }
 
 export function referenceCommand(): Command {
@@ -48,5 +66,11 @@ export function referenceCommand(): Command {
     .option("--out <file>", "the WAV to write", "out/reference.wav")
     .addOption(new Option("--dry <file>", "write this WAV as the receiver hears it, at its own rate").conflicts("rate"))
     .option("--echogram <file>", "also write the energy per millisecond and band, as CSV")
+    .addOption(raysOption())
+    .addOption(
+      new Option("--bands <set>", "what the WAV is traced in: the file's bands_hz, or the engine's three")
+        .choices(["file", "engine"])
+        .default("file"),
+    )
     .action(reference);
 }

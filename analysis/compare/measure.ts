@@ -2,9 +2,8 @@
 import { lateDecaySeconds, tailEnergies } from "../analyzer/analyze.ts";
 import { bandEnergies, ENGINE_BANDS, impulseShare } from "../analyzer/bands.ts";
 import type { CapturedPair } from "../capture/capture.ts";
-import { BIN_SECONDS } from "../reference/detector.ts";
-import { echogramDecaySeconds, echogramTail, withArrivals } from "../reference/echogram.ts";
-import type { Echogram } from "../reference/reference.ts";
+import { BIN_SECONDS, echogramDecaySeconds, echogramTail, withArrivals } from "../reference/echogram.ts";
+import { type Echogram, intervalOf } from "../reference/reference.ts";
 import { frameEnergy, subtractAudio } from "../signal/audio.ts";
 import { energyToDb, finiteOrNull, indexOfMax, rebin, sum } from "../signal/series.ts";
 
@@ -36,6 +35,11 @@ export function measureEchogram(echogram: Echogram): Measurement {
     echogram: bins.subarray(Math.floor(directSeconds / BIN_SECONDS)).map((energy) => energy / freeFieldEnergy[band]),
     tail: echogramTail(bins, directSeconds),
   }));
+}
+
+/** Per band, half of the 95 % confidence interval of the pairs' mean. The direct sound is exact, and has none. */
+export function intervalsOf(echograms: Echogram[], figure: Figure): (number | null)[] {
+  return ENGINE_BANDS.map((_, band) => (figure === "directDb" ? null : intervalOf(echograms, band, figure)));
 }
 
 /**

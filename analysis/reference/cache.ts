@@ -3,14 +3,16 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { deserialize, serialize } from "node:v8";
-import { cacheDir } from "../../tools/paths.ts";
-import type { JobOf, Kind, TraceOf } from "./jobs.ts";
+import { cacheDir, root } from "../../tools/paths.ts";
+import type { Shape } from "./stage.ts";
 
-type TraceJob = JobOf<Kind>;
-type Trace = TraceOf<Kind>;
+interface TraceJob {
+  shape: Shape;
+}
 
 const TRACER_SOURCES = [
   "trace.ts",
+  "batch.ts",
   "sky.ts",
   "walk.ts",
   "surfaces.ts",
@@ -27,12 +29,12 @@ const TRACER_SOURCES = [
 ];
 
 function fileOf({ shape, ...rest }: TraceJob): string {
-  const hash = createHash("sha256").update(shape.corners).update(shape.pieceOf).update(JSON.stringify(rest));
-  for (const source of TRACER_SOURCES) hash.update(readFileSync(new URL(source, import.meta.url)));
+  const hash = createHash("sha256").update(shape.digest).update(JSON.stringify(rest));
+  for (const source of TRACER_SOURCES) hash.update(readFileSync(join(root, "analysis", "reference", source)));
   return join(cacheDir, "reference", hash.digest("hex").slice(0, 32));
 }
 
-export function recallTrace(job: TraceJob): Trace | undefined {
+export function recallTrace<Trace>(job: TraceJob): Trace | undefined {
   const file = fileOf(job);
   try {
     return deserialize(readFileSync(file));
@@ -41,7 +43,7 @@ export function recallTrace(job: TraceJob): Trace | undefined {
   }
 }
 
-export function rememberTrace(job: TraceJob, trace: Trace): void {
+export function rememberTrace(job: TraceJob, trace: unknown): void {
   const file = fileOf(job);
   const partial = `${file}.${process.pid}.partial`;
   try {

@@ -1,6 +1,6 @@
 // How far an echogram's figures may still be from their limit, by the jackknife over independent groups of rays.
 import { addRows, energyToDb, mean, sum } from "../signal/series.ts";
-import { echogramDecaySeconds } from "./echogram.ts";
+import { type Direct, echogramDecaySeconds, type RoomFigure, roomFigures } from "./echogram.ts";
 import type { TraceJob } from "./stage.ts";
 
 export interface Uncertainty {
@@ -8,40 +8,66 @@ export interface Uncertainty {
   levelDb: number;
 }
 
-export const TARGET: Uncertainty = { decayPercent: 1, levelDb: 0.2 };
+export type TracedFigure = "lateDecaySeconds" | "reflectedDb" | RoomFigure;
+/** Each figure once for every group of rays, with that group left out. NaN where there is none. */
+export type Replicates = Partial<Record<TracedFigure, number[]>>;
 
-function standardError(leftOneOut: number[]): number {
+export const TARGET: Uncertainty = { decayPercent: 1, levelDb: 0.2 };
+export const GROUPS = 16;
+/** Student's t for 95 %, at one degree of freedom fewer than `GROUPS`. */
+const ERRORS_IN_INTERVAL = 2.131;
+
+/** `groups` holds one echogram for each group. Unless `isWhole`, only what decides convergence is found. */
+export function replicatesOf(groups: Float64Array[], rayCount: number, direct: Direct, isWhole: boolean): Replicates {
+  const total = addRows(groups);
+  const share = GROUPS / (GROUPS - 1) / rayCount;
+  const hiddenEnergy = direct.isClear ? 0 : sum(direct.arrivals.map(({ energy }) => energy));
+  const replicates: Replicates = {};
+  for (const group of groups) {
+    const rest = new Float64Array(total.length);
+    for (let bin = 0; bin < rest.length; bin++)
+      rest[bin] = share * Math.max(0, total[bin] - (bin < group.length ? group[bin] : 0));
+    const figures = {
+      lateDecaySeconds: echogramDecaySeconds(rest, direct.seconds),
+      reflectedDb: energyToDb(sum(rest) + hiddenEnergy),
+      ...(isWhole && roomFigures(rest, direct.arrivals)),
+    };
+    for (const [figure, value] of Object.entries(figures) as [TracedFigure, number | null][]) {
+      replicates[figure] = [...(replicates[figure] ?? []), value ?? Number.NaN];
+    }
+  }
+  return replicates;
+}
+
+function standardError(leftOneOut: ArrayLike<number>): number {
   const centre = mean(leftOneOut);
-  const error = Math.sqrt((leftOneOut.length - 1) * mean(leftOneOut.map((value) => (value - centre) ** 2)));
+  const error = Math.sqrt((leftOneOut.length - 1) * mean(Array.from(leftOneOut, (value) => (value - centre) ** 2)));
   return Number.isNaN(error) ? Number.POSITIVE_INFINITY : error;
+}
+
+// A receiver that no ray reaches has no figure to converge.
+const heardOf = (perReceiver: number[][]) => perReceiver.filter((figures) => figures.some(Number.isFinite));
+
+/** Half of the 95 % confidence interval of a mean over pairs. The receivers of one source share their rays. */
+export function halfInterval(perSource: number[][][]): number | null {
+  const heard = perSource.map(heardOf);
+  const errors = heard.map((rows) => (rows.length > 0 ? standardError(addRows(rows)) : 0));
+  const half = (ERRORS_IN_INTERVAL * Math.hypot(...errors)) / heard.flat().length;
+  return Number.isFinite(half) ? half : null;
 }
 
 /** The larger of the worst receiver's standard error and twice that of the mean over all sources' pairs. */
 function spread(perReceiver: number[][], sourceCount: number): number {
-  // A receiver that no ray reaches has no figure to converge.
-  const heard = perReceiver.filter((figures) => figures.some(Number.isFinite));
+  const heard = heardOf(perReceiver);
   if (heard.length === 0) return 0;
-  const means = Array.from(addRows(heard), (total) => total / heard.length);
-  return Math.max((2 * standardError(means)) / Math.sqrt(sourceCount), ...heard.map(standardError));
+  const ofMean = standardError(addRows(heard)) / heard.length / Math.sqrt(sourceCount);
+  return Math.max(2 * ofMean, ...heard.map(standardError));
 }
 
-/** `groups` holds, per receiver, one echogram for each group of rays. */
-export function uncertaintyOf(groups: number[][][], directSeconds: number[], job: TraceJob): Uncertainty {
-  const leftOneOut = groups.map((rows) => {
-    const total = addRows(rows);
-    return rows.map((row) => total.map((energy, bin) => Math.max(0, energy - (row[bin] ?? 0))));
-  });
-  const decays = () =>
-    leftOneOut.map((rows, i) =>
-      rows.map((row) => 100 * Math.log(echogramDecaySeconds(row, directSeconds[i]) ?? Number.NaN)),
-    );
-  return {
-    decayPercent: job.needsDecay ? spread(decays(), job.sourceCount) : 0,
-    levelDb: spread(
-      leftOneOut.map((rows) => rows.map((row) => energyToDb(sum(row)))),
-      job.sourceCount,
-    ),
-  };
+export function uncertaintyOf(perReceiver: Replicates[], { needsDecay, sourceCount }: TraceJob): Uncertainty {
+  const decays = perReceiver.map(({ lateDecaySeconds = [] }) => lateDecaySeconds.map((it) => 100 * Math.log(it)));
+  const levels = perReceiver.map(({ reflectedDb = [] }) => reflectedDb);
+  return { decayPercent: needsDecay ? spread(decays, sourceCount) : 0, levelDb: spread(levels, sourceCount) };
 }
 
 /** At most 1 once both targets are met. */

@@ -1,13 +1,12 @@
 // The receiver sphere. A ray's chord through it, over its volume, estimates the energy density there.
 import { MathUtils, Ray, Vector3 } from "three";
 import { TAIL_START_SECONDS } from "../analyzer/decay.ts";
-import type { Random } from "../signal/random.ts";
-import type { Edge } from "./edges.ts";
+import { type Random, seededRandom } from "../signal/random.ts";
+import { BIN_SECONDS } from "./echogram.ts";
+import { edgesOf } from "./edges.ts";
 import type { Medium } from "./stage.ts";
 import type { Surfaces } from "./surfaces.ts";
 import { type Leg, spreadDirections } from "./walk.ts";
-
-export const BIN_SECONDS = 0.001;
 
 /** The sphere is as large as fits between the surfaces, within these. */
 const MIN_RADIUS_METRES = 0.25;
@@ -18,50 +17,59 @@ const MAX_RADIUS_PER_PATH = 0.2;
 const MAX_RADIUS_PER_EDGE_DISTANCE = 0.4;
 const VOLUME_PROBES = 2048;
 
-export interface Space {
-  surfaces: Surfaces;
-  edges: Edge[];
-  medium: Medium;
+export interface Sphere {
+  centre: Vector3;
+  radiusMetres: number;
+  clearanceMetres: number;
+  /** Where surfaces cut it: how far the centre sees, in evenly spread directions. */
+  reachesMetres: number[];
+}
+
+/** Of all that was collected; of what passed each heavy piece; of the tail, and of its directions by energy. */
+export interface Totals {
+  energy: number;
+  through: Float64Array;
+  tailEnergy: number;
+  tailVector: Float64Array;
+}
+
+export function sphereAt(surfaces: Surfaces, centre: Vector3): Sphere {
+  const clearanceMetres = surfaces.clearanceMetres(centre);
+  const farthestMetres = MAX_RADIUS_METRES / MAX_RADIUS_PER_EDGE_DISTANCE;
+  const fitsMetres = edgesOf(surfaces, (nearestTo) => nearestTo(centre).distanceTo(centre) < farthestMetres)
+    .map(({ line }) => line.closestPointToPoint(centre, true, new Vector3()))
+    .filter((point) => surfaces.sees(centre, point))
+    .reduce((least, point) => Math.min(least, MAX_RADIUS_PER_EDGE_DISTANCE * point.distanceTo(centre)), Infinity);
+  const radiusMetres = MathUtils.clamp(Math.min(clearanceMetres, fitsMetres), MIN_RADIUS_METRES, MAX_RADIUS_METRES);
+  const probes = radiusMetres > clearanceMetres ? spreadDirections(VOLUME_PROBES, seededRandom(0)) : [];
+  const reachesMetres = probes.map((way) => surfaces.cast(new Ray(centre, way))?.distanceMetres ?? radiusMetres);
+  return { centre, radiusMetres, clearanceMetres, reachesMetres };
 }
 
 export class Detector {
-  /** Of all that it has collected; of what passed each heavy piece; of the tail, and of its directions by energy. */
-  readonly totals: { energy: number; through: Float64Array; tailEnergy: number; tailVector: Vector3 };
+  /** In bins of `BIN_SECONDS` since the emission. */
+  readonly echogram: number[] = [];
+  readonly totals: Totals;
   private readonly surfaces: Surfaces;
   private readonly medium: Medium;
+  private readonly centre: Vector3;
   private readonly radiusMetres: number;
-  private readonly clearanceMetres: number;
-  /** Where surfaces cut the sphere: how far the centre sees, in evenly spread directions. */
-  private readonly reachesMetres: number[] = [];
+  private readonly directSeconds: number;
   private readonly fullVolume: number;
   private readonly scratch = new Vector3();
 
   constructor(
-    { surfaces, edges, medium }: Space,
-    private readonly centre: Vector3,
-    private readonly directSeconds: number,
+    { surfaces, medium, origin }: { surfaces: Surfaces; medium: Medium; origin: Vector3 },
+    private readonly sphere: Sphere,
     private readonly random: Random,
   ) {
     this.surfaces = surfaces;
     this.medium = medium;
-    this.totals = {
-      energy: 0,
-      through: new Float64Array(medium.mass.length),
-      tailEnergy: 0,
-      tailVector: new Vector3(),
-    };
-    this.clearanceMetres = surfaces.clearanceMetres(centre);
-    const fitsMetres = edges
-      .map(({ line }) => line.closestPointToPoint(centre, true, new Vector3()))
-      .filter((point) => surfaces.sees(centre, point))
-      .reduce((least, point) => Math.min(least, MAX_RADIUS_PER_EDGE_DISTANCE * point.distanceTo(centre)), Infinity);
-    const wantedMetres = Math.min(this.clearanceMetres, fitsMetres);
-    this.radiusMetres = MathUtils.clamp(wantedMetres, MIN_RADIUS_METRES, MAX_RADIUS_METRES);
-    if (this.radiusMetres > this.clearanceMetres) {
-      this.reachesMetres = spreadDirections(VOLUME_PROBES, random).map(
-        (direction) => surfaces.cast(new Ray(centre, direction))?.distanceMetres ?? this.radiusMetres,
-      );
-    }
+    this.centre = sphere.centre;
+    this.radiusMetres = sphere.radiusMetres;
+    this.directSeconds = origin.distanceTo(sphere.centre) / medium.speedMetresPerSecond;
+    const through = new Float64Array(medium.mass.length);
+    this.totals = { energy: 0, through, tailEnergy: 0, tailVector: new Float64Array(3) };
     this.fullVolume = this.visibleVolume(this.radiusMetres);
   }
 
@@ -75,7 +83,7 @@ export class Detector {
   }
 
   /** Adds a ray that carries the source's whole power, on the scale where the direct sound is 1/d². */
-  collect({ ray, lengthMetres, travelledMetres, energy, weight, heavyWalls }: Leg, echogram: number[]): void {
+  collect({ ray, lengthMetres, travelledMetres, energy, weight, heavyWalls }: Leg): void {
     const toCentre = this.scratch.subVectors(this.centre, ray.origin);
     const along = toCentre.dot(ray.direction);
     const missSquared = Math.max(0, toCentre.lengthSq() - along * along);
@@ -87,25 +95,25 @@ export class Detector {
     const chord = Math.min(lengthMetres, along + halfChord) - enters;
     if (!(chord > 0)) return;
     // Only the part that the centre sees counts, or the sphere would listen through a wall.
-    const isCut = radius > this.clearanceMetres;
+    const isCut = radius > this.sphere.clearanceMetres;
     if (isCut && !this.surfaces.sees(this.centre, ray.at(enters + this.random() * chord, this.scratch))) return;
     const volume = radius === this.radiusMetres ? this.fullVolume : this.visibleVolume(radius);
     const seconds = pathMetres / this.medium.speedMetresPerSecond;
     const bin = Math.floor(seconds / BIN_SECONDS);
     const heard = (4 * Math.PI * energy * weight * Math.exp(-this.medium.airPerMetre * pathMetres) * chord) / volume;
+    const { echogram, totals } = this;
     while (echogram.length <= bin) echogram.push(0);
     echogram[bin] += heard;
-    const { totals } = this;
     totals.energy += heard;
     for (const piece of heavyWalls) totals.through[piece] += heard;
     if (seconds < this.directSeconds + TAIL_START_SECONDS) return;
     totals.tailEnergy += heard;
-    totals.tailVector.addScaledVector(ray.direction, -heard);
+    for (let axis = 0; axis < 3; axis++) totals.tailVector[axis] -= heard * ray.direction.getComponent(axis);
   }
 
   private visibleVolume(radius: number): number {
-    if (radius <= this.clearanceMetres) return (4 / 3) * Math.PI * radius ** 3;
-    const cubes = this.reachesMetres.reduce((total, reach) => total + Math.min(reach, radius) ** 3, 0);
+    if (radius <= this.sphere.clearanceMetres) return (4 / 3) * Math.PI * radius ** 3;
+    const cubes = this.sphere.reachesMetres.reduce((total, reach) => total + Math.min(reach, radius) ** 3, 0);
     return ((4 / 3) * Math.PI * cubes) / VOLUME_PROBES;
   }
 }

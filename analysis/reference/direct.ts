@@ -2,8 +2,8 @@
 import type { Vector3 } from "three";
 import { BAND_CENTRES_HZ } from "../../ts/shared/materials.ts";
 import type { Pair, Point } from "../scenario/scenario.ts";
-import { dbToEnergy, energyToDb, sum } from "../signal/series.ts";
-import { type Edge, edgesOf } from "./edges.ts";
+import { dbToEnergy, energyToDb, indexOfMax, sum } from "../signal/series.ts";
+import { edgesOf } from "./edges.ts";
 import type { Medium } from "./stage.ts";
 import type { Surfaces } from "./surfaces.ts";
 import { lengthOf, tautPaths } from "./taut-paths.ts";
@@ -12,8 +12,10 @@ import { sharesBetween } from "./walls.ts";
 const MAX_BENDS = 3;
 /** Edges closer than this are one bend. */
 const ONE_BEND_METRES = 0.3;
-/** The band by which one path dominates another. */
-const MID = 1;
+/** A way round that is longer by more than this may not be found. */
+const LONGEST_DETOUR_METRES = 80;
+/** One path dominates another by the band nearest to this. */
+const MID_HZ = BAND_CENTRES_HZ[1];
 
 export interface Arrival {
   seconds: number;
@@ -40,8 +42,6 @@ function detoursMetres(points: Vector3[]): number[] {
 }
 
 export class DirectSound {
-  private edges?: Edge[];
-
   constructor(
     private readonly surfaces: Surfaces,
     private readonly media: Medium[],
@@ -53,12 +53,15 @@ export class DirectSound {
     const ends = [source, receiver].map(({ position }) => surfaces.local(position));
     const straight = this.along(ends);
     if (surfaces.sees(ends[0], ends[1])) return [straight];
-    this.edges ??= edgesOf(surfaces);
-    const legLossDb = (from: Vector3, to: Vector3) => -energyToDb(sharesBetween(surfaces, [media[MID]], from, to)[0]);
-    const [bent] = tautPaths(this.edges, ends, legLossDb)
+    const mid = indexOfMax(media.map(({ hz }) => -Math.abs(Math.log(hz / MID_HZ))));
+    const middle = ends[0].clone().lerp(ends[1], 0.5);
+    const reachMetres = (ends[0].distanceTo(ends[1]) + LONGEST_DETOUR_METRES) / 2;
+    const edges = edgesOf(surfaces, (nearestTo) => nearestTo(middle).distanceTo(middle) < reachMetres);
+    const legLossDb = (from: Vector3, to: Vector3) => -energyToDb(sharesBetween(surfaces, [media[mid]], from, to)[0]);
+    const [bent] = tautPaths(edges, ends, legLossDb)
       .filter((points) => detoursMetres(points).length <= MAX_BENDS)
       .map((points) => this.along(points))
-      .sort((a, b) => b.energy[MID] - a.energy[MID]);
+      .sort((a, b) => b.energy[mid] - a.energy[mid]);
     if (!bent) return [straight];
     const passed = sharesBetween(surfaces, media, ends[0], ends[1]);
     return [straight, { ...bent, energy: bent.energy.map((energy, band) => energy * (1 - passed[band])) }];
@@ -68,8 +71,8 @@ export class DirectSound {
     const metres = lengthOf(points);
     const detours = detoursMetres(points);
     const legs = points.slice(1).map((point, i) => sharesBetween(this.surfaces, this.media, points[i], point));
-    const energy = this.media.map(({ airPerMetre, speedMetresPerSecond }, band) => {
-      const bendsDb = sum(detours.map((detour) => barrierLossDb(detour, speedMetresPerSecond / BAND_CENTRES_HZ[band])));
+    const energy = this.media.map(({ hz, airPerMetre, speedMetresPerSecond }, band) => {
+      const bendsDb = sum(detours.map((detour) => barrierLossDb(detour, speedMetresPerSecond / hz)));
       const passed = legs.reduce((share, leg) => share * leg[band], 1);
       return (passed * dbToEnergy(-bendsDb) * Math.exp(-airPerMetre * metres)) / metres ** 2;
     });

@@ -1,6 +1,28 @@
-import { TAIL_START_SECONDS, tailDecaySeconds } from "../analyzer/decay.ts";
-import { BIN_SECONDS } from "./detector.ts";
+// The figures of one band's echogram.
+import { DecayRanges, decaySeconds, schroederCurve, TAIL_START_SECONDS, tailDecaySeconds } from "../analyzer/decay.ts";
+import { energyToDb, finiteOrNull, indexOfMax, sum } from "../signal/series.ts";
 import type { Arrival } from "./direct.ts";
+
+export const BIN_SECONDS = 0.001;
+
+export const ROOM_FIGURES = ["EDT_s", "T20_s", "T30_s", "C50_dB", "C80_dB"] as const;
+export type RoomFigure = (typeof ROOM_FIGURES)[number];
+
+interface BandArrival {
+  seconds: number;
+  energy: number;
+}
+
+/** A pair's direct sound, in one band. */
+export interface Direct {
+  /** Along the straight line, blocked or not. */
+  seconds: number;
+  isClear: boolean;
+  arrivals: BandArrival[];
+}
+
+/** ISO 3382-1: a response starts where it first comes within 20 dB of its peak. */
+const ONSET_SHARE = 0.01;
 
 /** The reflected energy from `TAIL_START_SECONDS` after the direct sound on. */
 export function echogramTail(reflected: Float64Array, directSeconds: number): Float64Array {
@@ -11,11 +33,38 @@ export function echogramDecaySeconds(reflected: Float64Array, directSeconds: num
   return tailDecaySeconds(echogramTail(reflected, directSeconds), BIN_SECONDS);
 }
 
-/** One band's reflected energy with the direct sound's arrivals added. */
-export function withArrivals(reflected: Float64Array, arrivals: Arrival[], band: number): Float64Array {
-  const binOf = ({ seconds }: Arrival) => Math.floor(seconds / BIN_SECONDS);
+export function inBand(arrivals: Arrival[], band: number): BandArrival[] {
+  return arrivals.map(({ seconds, energy }) => ({ seconds, energy: energy[band] }));
+}
+
+function joined(reflected: Float64Array, arrivals: BandArrival[]): Float64Array {
+  const binOf = ({ seconds }: BandArrival) => Math.floor(seconds / BIN_SECONDS);
   const bins = new Float64Array(Math.max(reflected.length, ...arrivals.map((arrival) => binOf(arrival) + 1)));
   bins.set(reflected);
-  for (const arrival of arrivals) bins[binOf(arrival)] += arrival.energy[band];
+  for (const arrival of arrivals) bins[binOf(arrival)] += arrival.energy;
   return bins;
+}
+
+/** One band's reflected energy with the direct sound's arrivals added. */
+export function withArrivals(reflected: Float64Array, arrivals: Arrival[], band: number): Float64Array {
+  return joined(reflected, inBand(arrivals, band));
+}
+
+/** After ISO 3382-1. */
+export function roomFigures(reflected: Float64Array, arrivals: BandArrival[]): Record<RoomFigure, number | null> {
+  const whole = joined(reflected, arrivals);
+  const peak = whole[indexOfMax(whole)];
+  const bins = whole.subarray(whole.findIndex((energy) => energy >= ONSET_SHARE * peak));
+  const curve = schroederCurve(bins, BIN_SECONDS);
+  const clarityDb = (seconds: number) => {
+    const cut = Math.round(seconds / BIN_SECONDS);
+    return finiteOrNull(energyToDb(sum(bins, 0, cut) / sum(bins, cut)));
+  };
+  return {
+    EDT_s: decaySeconds(curve, DecayRanges.edt),
+    T20_s: decaySeconds(curve, DecayRanges.t20),
+    T30_s: decaySeconds(curve, DecayRanges.t30),
+    C50_dB: clarityDb(0.05),
+    C80_dB: clarityDb(0.08),
+  };
 }

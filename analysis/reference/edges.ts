@@ -1,6 +1,6 @@
 // The edges that sound can bend round: creases and free borders, less what is buried or is only a seam.
 import { Line3, Ray, Vector3 } from "three";
-import type { Surfaces } from "./surfaces.ts";
+import type { Facet, Surfaces } from "./surfaces.ts";
 
 /** A path passes this far outside an edge, so that it does not graze the edge's own faces. */
 const STAND_OFF_METRES = 2e-3;
@@ -15,14 +15,14 @@ export interface Edge {
 }
 
 /** Each side of a piece's triangles, with the directions in which its faces run from it. */
-function sidesOf({ facets }: Surfaces): { line: Line3; faces: Vector3[] }[] {
+function sidesOf(facets: Facet[]): { line: Line3; faces: Vector3[] }[] {
   const sides = new Map<string, { line: Line3; faces: Vector3[] }>();
-  for (const { triangle, piece } of facets) {
+  for (const { triangle, solid } of facets) {
     if (triangle.getArea() === 0) continue;
     const corners = [triangle.a, triangle.b, triangle.c];
     for (const [i, opposite] of corners.entries()) {
       const line = new Line3(corners[(i + 1) % 3], corners[(i + 2) % 3]);
-      const key = [piece, ...[line.start, line.end].map((end) => end.toArray().join()).sort()].join(";");
+      const key = [solid, ...[line.start, line.end].map((end) => end.toArray().join()).sort()].join(";");
       const side = sides.get(key) ?? { line, faces: [] };
       side.faces.push(line.closestPointToPoint(opposite, false, new Vector3()).sub(opposite).negate().normalize());
       sides.set(key, side);
@@ -51,8 +51,14 @@ function exposedParts(surfaces: Surfaces, line: Line3, shifts: Vector3[]): Line3
   return parts;
 }
 
-export function edgesOf(surfaces: Surfaces): Edge[] {
-  return sidesOf(surfaces).flatMap(({ line, faces }) => {
+/** `isNear` picks the faces and lines that matter, given the way to their point nearest to another. */
+export function edgesOf(surfaces: Surfaces, isNear: (nearestTo: (point: Vector3) => Vector3) => boolean): Edge[] {
+  const found = new Vector3();
+  const facets = surfaces.facets.filter(({ triangle }) =>
+    isNear((point) => triangle.closestPointToPoint(point, found)),
+  );
+  return sidesOf(facets).flatMap(({ line, faces }) => {
+    if (!isNear((point) => line.closestPointToPoint(point, true, found))) return [];
     if (faces.length > 2 || (faces.length === 2 && faces[0].dot(faces[1]) < FLAT_COSINE)) return [];
     const inwards = faces.reduce((total, face) => total.add(face), new Vector3()).normalize();
     const across = line.delta(new Vector3()).cross(inwards).normalize();

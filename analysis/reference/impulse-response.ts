@@ -3,22 +3,25 @@ import { Bands } from "../../ts/shared/layouts.ts";
 import type { Audio } from "../signal/audio.ts";
 import { filterSpectrum, risingEdge, spectrumOf } from "../signal/fft.ts";
 import { seededRandom } from "../signal/random.ts";
-import { BIN_SECONDS } from "./detector.ts";
+import { BIN_SECONDS } from "./echogram.ts";
 import type { Echogram } from "./reference.ts";
 
 const CROSSOVER_HALF_WIDTH_HZ = 20;
 /** Room for the crossovers to ring out. */
 const RING_SECONDS = 0.1;
 
-/** The three sum to 1 at every frequency, so each band carries its own share of a unit impulse. */
-function bandGain(band: number, hz: number): number {
-  const above = (edgeHz: number) => risingEdge(hz, edgeHz - CROSSOVER_HALF_WIDTH_HZ, edgeHz + CROSSOVER_HALF_WIDTH_HZ);
-  const shares = [1, above(Bands.lowMidHz), above(Bands.midHighHz), 0];
-  return shares[band] - shares[band + 1];
+/** The bands sum to 1 at every frequency, so each carries its own share of a unit impulse. */
+function bandGain(edgesHz: number[], band: number, hz: number): number {
+  const above = (edgeHz: number) => {
+    const halfHz = Math.min(CROSSOVER_HALF_WIDTH_HZ, edgeHz / 10);
+    return risingEdge(hz, edgeHz - halfHz, edgeHz + halfHz);
+  };
+  return (band > 0 ? above(edgesHz[band - 1]) : 1) - (band < edgesHz.length ? above(edgesHz[band]) : 0);
 }
 
 /** Mono, starting at the emission. The direct sound of a source 1 m away has amplitude 1. */
-export function impulseResponse(echogram: Echogram, rateHz: number, seed = 0): Audio {
+export function impulseResponse(echogram: Echogram, rateHz: number, seed = 0, bandsHz?: number[]): Audio {
+  const edgesHz = bandsHz?.slice(1).map((hz, i) => Math.sqrt(hz * bandsHz[i])) ?? [Bands.lowMidHz, Bands.midHighHz];
   const { reflected, directSeconds, arrivals } = echogram;
   const frameAt = (seconds: number) => Math.round(seconds * rateHz);
   const lastSeconds = Math.max(
@@ -38,7 +41,7 @@ export function impulseResponse(echogram: Echogram, rateHz: number, seed = 0): A
     }
     for (const { seconds, energy } of arrivals) white[frameAt(seconds)] += Math.sqrt(energy[band]);
     const spectrum = spectrumOf(white, white.length + frameAt(RING_SECONDS));
-    const filtered = filterSpectrum(spectrum, rateHz, (hz) => bandGain(band, hz));
+    const filtered = filterSpectrum(spectrum, rateHz, (hz) => bandGain(edgesHz, band, hz));
     for (let i = 0; i < response.length; i++) response[i] += filtered[i];
   }
   return { rateHz, channels: [response] };

@@ -1,9 +1,9 @@
-// What a worker can be asked to trace.
+// What a worker can be asked to do.
+import { castBatch } from "./batch.ts";
 import { traceSky } from "./sky.ts";
-import { trace } from "./trace.ts";
 
-export const TRACERS = { source: trace, sky: traceSky };
+export const TASKS = { batch: castBatch, sky: traceSky };
 
-export type Kind = keyof typeof TRACERS;
-export type JobOf<Name extends Kind> = Parameters<(typeof TRACERS)[Name]>[0];
-export type TraceOf<Name extends Kind> = ReturnType<(typeof TRACERS)[Name]>;
+export type Kind = keyof typeof TASKS;
+export type JobOf<Name extends Kind> = Parameters<(typeof TASKS)[Name]>[0];
+export type ResultOf<Name extends Kind> = ReturnType<(typeof TASKS)[Name]>;

@@ -1,12 +1,12 @@
 // The independent check on the engine: geometric acoustics by brute force, from the source.
 import { distanceMetres, type Pair, type Point, type Scenario } from "../scenario/scenario.ts";
 import { indexOfMax, sum } from "../signal/series.ts";
-import { shortfall, type Uncertainty } from "./convergence.ts";
+import { halfInterval, type Replicates, shortfall, type TracedFigure, type Uncertainty } from "./convergence.ts";
 import { type Arrival, DirectSound } from "./direct.ts";
-import { withArrivals } from "./echogram.ts";
-import { mediaOf, shapeOf } from "./stage.ts";
+import { inBand, withArrivals } from "./echogram.ts";
+import { engineBandOf, mediaOf, shapeOf } from "./stage.ts";
 import { Surfaces } from "./surfaces.ts";
-import { traceAll } from "./workers.ts";
+import { traceSources } from "./trace-all.ts";
 
 /** Energies are on the scale where the direct sound, without air, is 1/d². */
 export interface Echogram extends Pair {
@@ -21,6 +21,8 @@ export interface Echogram extends Pair {
   tailDirections: Point[];
   /** Per band: everything else, in bins of `BIN_SECONDS` since the emission. */
   reflected: Float64Array[];
+  /** Per band. */
+  replicates: Replicates[];
 }
 
 export interface Reference {
@@ -38,6 +40,10 @@ export interface ReferenceOptions {
   cache?: boolean;
   /** At 2, it is twice as uncertain and takes a quarter of the rays. */
   roughness?: number;
+  /** For each source and band, in place of as many as it takes to converge. */
+  rayCount?: number;
+  /** The centres of the bands to trace, in place of the engine's three. */
+  bandsHz?: number[];
 }
 
 /** Roughly the highest sample of a millisecond that holds one band of a unit impulse, as a pulse or as noise. */
@@ -52,27 +58,21 @@ export function peakShare({ reflected, arrivals, freeFieldEnergy }: Echogram): n
   return sum(peaks) ** 2;
 }
 
+/** Half of the 95 % confidence interval of a figure's mean over these pairs. It counts the rays' noise alone. */
+export function intervalOf(echograms: Echogram[], band: number, figure: TracedFigure): number | null {
+  const sources = [...new Set(echograms.map(({ source }) => source))];
+  const pairsOf = (source: Pair["source"]) => echograms.filter((pair) => pair.source === source);
+  return halfInterval(sources.map((source) => pairsOf(source).map(({ replicates }) => replicates[band][figure] ?? [])));
+}
+
 export async function traceReference(scenario: Scenario, options: ReferenceOptions = {}): Promise<Reference> {
   const { seed = 0, cache = true, roughness = 1 } = options;
   const { sources, receivers, air, tolerances } = scenario;
-  const [shape, media] = [shapeOf(scenario), mediaOf(scenario)];
-  const jobs = sources.flatMap((source, s) =>
-    media.map((medium, band) => ({
-      shape,
-      medium,
-      source: source.position,
-      receivers: receivers.map((receiver) => receiver.position),
-      needsDecay: tolerances.lateDecayPercent[band] !== null,
-      sourceCount: sources.length,
-      seed: (seed * sources.length + s) * media.length + band,
-      roughness,
-    })),
-  );
-  const traces = await traceAll("source", jobs, { name: scenario.name, cache });
+  const [shape, media] = [shapeOf(scenario), mediaOf(scenario, options.bandsHz)];
   const surfaces = new Surfaces(shape);
   const direct = new DirectSound(surfaces, media);
-  const echograms = sources.flatMap((source, s) =>
-    receivers.map((receiver, r): Echogram => {
+  const pairs = sources.map((source) =>
+    receivers.map((receiver) => {
       const metres = distanceMetres({ source, receiver });
       return {
         source,
@@ -81,11 +81,37 @@ export async function traceReference(scenario: Scenario, options: ReferenceOptio
         directIsClear: surfaces.joins({ source, receiver }),
         freeFieldEnergy: media.map(({ airPerMetre }) => Math.exp(-airPerMetre * metres) / metres ** 2),
         arrivals: direct.arrivals({ source, receiver }),
-        tailDirections: media.map((_, band) => traces[s * media.length + band].tailDirections[r]),
-        reflected: media.map((_, band) => traces[s * media.length + band].echograms[r]),
       };
     }),
   );
+  const jobs = sources.flatMap((source, s) =>
+    media.map((medium, band) => ({
+      shape,
+      medium,
+      source: source.position,
+      receivers: receivers.map((receiver) => receiver.position),
+      direct: pairs[s].map(({ directSeconds, directIsClear, arrivals }) => ({
+        seconds: directSeconds,
+        isClear: directIsClear,
+        arrivals: inBand(arrivals, band),
+      })),
+      needsDecay: tolerances.lateDecayPercent[engineBandOf(medium.hz)] !== null,
+      sourceCount: sources.length,
+      seed: (seed * sources.length + s) * media.length + band,
+      roughness,
+      rayCount: options.rayCount,
+    })),
+  );
+  const traces = await traceSources(jobs, { name: scenario.name, cache });
+  const echograms = pairs.flatMap((ofSource, s) => {
+    const bands = traces.slice(s * media.length, (s + 1) * media.length);
+    return ofSource.map((pair, r) => ({
+      ...pair,
+      tailDirections: bands.map((trace) => trace.tailDirections[r]),
+      reflected: bands.map((trace) => trace.echograms[r]),
+      replicates: bands.map((trace) => trace.replicates[r]),
+    }));
+  });
   const worst = (key: keyof Uncertainty) => Math.max(...traces.map((trace) => trace.uncertainty[key]));
   const uncertainty = { decayPercent: worst("decayPercent"), levelDb: worst("levelDb") };
   const rayCount = traces.reduce((total, trace) => total + trace.rayCount, 0);

@@ -15,11 +15,12 @@ export function ringSeconds(scenario: Scenario): number {
   for (const medium of mediaOf(scenario)) {
     for (const { position } of scenario.sources) {
       const walker = new Walker(surfaces, medium, seededRandom(0));
-      for (let round = 0; round < ROUNDS; round++) {
+      for (let round = 1; round <= ROUNDS; round++) {
         walker.emit(surfaces.local(position), RAYS_PER_ROUND);
-        walker.splitStrongRays();
+        walker.usualEnergy = walker.carried().map((energy) => energy / (round * RAYS_PER_ROUND));
       }
-      longest = Math.max(longest, walker.reachMetres(GONE) / medium.speedMetresPerSecond);
+      const reachMetres = walker.usualEnergy.findLastIndex((energy) => energy > GONE) + 1;
+      longest = Math.max(longest, reachMetres / medium.speedMetresPerSecond);
     }
   }
   return longest;

@@ -17,6 +17,8 @@ export interface Facet {
   normal: Vector3;
   backNormal: Vector3;
   piece: number;
+  /** The first piece of its closed mesh, else its own. */
+  solid: number;
 }
 
 /** The stretch of a ray within one piece. A sheet's has no length. */
@@ -27,7 +29,10 @@ export interface Span {
   isSheet: boolean;
 }
 
-function facetsOf(corners: Float64Array, pieceOf: Uint32Array): Facet[] {
+/** A closed mesh that is deeper than this may be a room, so its faces count as sheets. */
+const DEEPEST_MESH_WALL_METRES = 1.5;
+
+function facetsOf(corners: Float64Array, { pieceOf, closedMeshOf }: Shape): Facet[] {
   const triangles = Array.from(pieceOf, (_, i) => {
     const [a, b, c] = [0, 3, 6].map((offset) => new Vector3().fromArray(corners, 9 * i + offset));
     return new Triangle(a, b, c);
@@ -39,11 +44,42 @@ function facetsOf(corners: Float64Array, pieceOf: Uint32Array): Facet[] {
     middles[piece].count++;
   }
   return triangles.map((triangle, i) => {
-    const { total, count } = middles[pieceOf[i]];
+    const piece = pieceOf[i];
+    const { total, count } = middles[piece];
+    const isClosed = closedMeshOf[piece] >= 0;
     const normal = triangle.getNormal(new Vector3());
-    if (normal.dot(total) / count > normal.dot(triangle.a)) normal.negate();
-    return { triangle, normal, backNormal: normal.clone().negate(), piece: pieceOf[i] };
+    if (!isClosed && normal.dot(total) / count > normal.dot(triangle.a)) normal.negate();
+    return {
+      triangle,
+      normal,
+      backNormal: normal.clone().negate(),
+      piece,
+      solid: isClosed ? closedMeshOf[piece] : piece,
+    };
   });
+}
+
+interface Crossing {
+  facet: Facet;
+  metres: number;
+}
+
+/** A way into a closed mesh and the next way out of it have its solid between them. */
+function spansOfMeshes(crossings: Crossing[], direction: Vector3): Span[] {
+  const spans: Span[] = [];
+  const entered = new Map<number, Span>();
+  for (const { facet, metres } of crossings.sort((a, b) => a.metres - b.metres)) {
+    const enters = facet.normal.dot(direction) < 0;
+    const open = entered.get(facet.solid);
+    entered.delete(facet.solid);
+    if (open && !enters && metres - open.fromMetres < DEEPEST_MESH_WALL_METRES) {
+      Object.assign(open, { toMetres: metres, isSheet: false });
+      continue;
+    }
+    spans.push({ piece: facet.piece, fromMetres: metres, toMetres: metres, isSheet: true });
+    if (enters) entered.set(facet.solid, spans[spans.length - 1]);
+  }
+  return spans;
 }
 
 /** Its frame is centred on the shape, because the tree holds 32-bit floats; `local` converts a position. */
@@ -58,7 +94,7 @@ export class Surfaces {
     this.centre = [0, 0, 0];
     for (const [i, value] of corners.entries()) this.centre[i % 3] += (3 * value) / corners.length;
     const centred = corners.map((value, i) => value - this.centre[i % 3]);
-    this.facets = facetsOf(centred, shape.pieceOf);
+    this.facets = facetsOf(centred, shape);
     if (corners.length > 0) this.tree = new Tree(centred);
   }
 
@@ -74,11 +110,13 @@ export class Surfaces {
     return { distanceMetres, normal: normal.dot(ray.direction) > 0 ? backNormal : normal, piece };
   }
 
-  /** All that lies along a ray, nearest first. Solids are convex, and the ray may start in one. */
+  /** All that lies along a ray, nearest first. The ray may start in a convex solid. */
   spans(ray: Ray): Span[] {
     const spans: Span[] = [];
+    const meshFaces: Crossing[] = [];
     this.tree?.nearest(ray, Number.POSITIVE_INFINITY, (index, metres) => {
       const { normal, piece } = this.facets[index];
+      if (this.shape.closedMeshOf[piece] >= 0) return void meshFaces.push({ facet: this.facets[index], metres });
       const isSolid = this.shape.depthMetres[piece] > 0;
       let span = isSolid ? spans.find((other) => other.piece === piece) : undefined;
       if (!span) {
@@ -88,6 +126,7 @@ export class Surfaces {
       if (normal.dot(ray.direction) < 0) span.fromMetres = metres;
       span.toMetres = Math.max(span.toMetres, metres);
     });
+    if (meshFaces.length > 0) spans.push(...spansOfMeshes(meshFaces, ray.direction));
     return spans.sort((a, b) => a.fromMetres - b.fromMetres);
   }
 

@@ -51,8 +51,16 @@ function onSphere(target: Vector3, height: number, angle: number): Vector3 {
   return target.set(radius * Math.cos(angle), height, radius * Math.sin(angle));
 }
 
+/** Marsaglia's method, which needs no sine. */
 export function randomDirection(random: Random, target = new Vector3()): Vector3 {
-  return onSphere(target, 2 * random() - 1, 2 * Math.PI * random());
+  for (;;) {
+    const a = 2 * random() - 1;
+    const b = 2 * random() - 1;
+    const squared = a * a + b * b;
+    if (squared >= 1) continue;
+    const scale = 2 * Math.sqrt(1 - squared);
+    return target.set(a * scale, b * scale, 1 - 2 * squared);
+  }
 }
 
 /** Evenly spread, yet each is uniform within its own belt of the sphere, so that the set has no bias. */
@@ -73,13 +81,18 @@ export class Walker {
   legCount = 0;
   /** Per piece: the odds that a copy of a ray is sent through it, if it is heavy. Any values give the same mean. */
   wallOdds: Float64Array;
+  /**
+   * Per metre travelled: what earlier rays carried on average. One with far more is split into equal parts. A corridor's
+   * tail rests on the few rays that fly along it; splitting samples those well and, unlike roulette, drops nothing.
+   */
+  usualEnergy: Float64Array = new Float64Array();
   /** Per heavy piece. */
   readonly wallHits: Float64Array;
   private readonly isLight: boolean[];
-  private rayCount = 0;
+  private readonly isPorous: boolean[];
   /** Per metre travelled: the summed energy of the rays that were still on their way to a surface. */
-  private readonly carried: number[] = [];
-  private usualEnergy: number[] = [];
+  private readonly energyByMetre: Float64Array;
+  private farthestMetre = 0;
 
   constructor(
     private readonly surfaces: Surfaces,
@@ -88,6 +101,8 @@ export class Walker {
   ) {
     this.wallOdds = new Float64Array(medium.mass.length);
     this.wallHits = new Float64Array(medium.mass.length);
+    this.energyByMetre = new Float64Array(Math.ceil(MAX_SECONDS * medium.speedMetresPerSecond));
+    this.isPorous = medium.mass.map((mass) => shareThroughMass(mass) > POROUS_SHARE);
     this.isLight = surfaces.shape.depthMetres.map((metres, piece) => {
       const mass = medium.mass[piece] * (metres > 0 ? metres / medium.thicknessMetres[piece] : 1);
       return shareThroughMass(mass) > LIGHT_SHARE;
@@ -95,7 +110,6 @@ export class Walker {
   }
 
   emit(source: Vector3, rayCount: number, visit: (leg: Leg) => void = () => {}): void {
-    this.rayCount += rayCount;
     for (const direction of spreadDirections(rayCount, this.random)) {
       const ray = new Ray(source.clone(), direction);
       const waiting = [new Leg(ray)];
@@ -103,22 +117,15 @@ export class Walker {
     }
   }
 
-  /**
-   * From now on, a ray with far more energy than those so far had at its age is split into equal parts. A corridor's
-   * tail rests on the few rays that fly along it; splitting samples those well and, unlike roulette, drops nothing.
-   */
-  splitStrongRays(): void {
-    this.usualEnergy = this.carried.map((energy) => energy / this.rayCount);
-  }
-
-  /** How far the sound travels until less than `share` of it is left. */
-  reachMetres(share: number): number {
-    return this.carried.findLastIndex((energy) => energy > share * this.rayCount) + 1;
+  /** Per metre travelled, summed over its rays. */
+  carried(): Float64Array {
+    return this.energyByMetre.slice(0, this.farthestMetre);
   }
 
   private walk(leg: Leg, visit: (leg: Leg) => void, waiting: Leg[]): void {
     const { absorption, airPerMetre, speedMetresPerSecond } = this.medium;
     const { ray } = leg;
+    const { energyByMetre } = this;
     let airShare = Math.exp(-airPerMetre * leg.travelledMetres);
     while (leg.energy * airShare > LAST_ENERGY && leg.travelledMetres < MAX_SECONDS * speedMetresPerSecond) {
       const hit = this.surfaces.cast(ray);
@@ -128,10 +135,10 @@ export class Walker {
       if (!hit) return;
       // The lift counts as distance, so that even a ray pinched between lossless faces comes to an end.
       const endMetres = leg.travelledMetres + hit.distanceMetres + LIFT_METRES;
-      while (this.carried.length < endMetres) this.carried.push(0);
-      for (let metre = Math.ceil(leg.travelledMetres); metre < endMetres; metre++) {
-        this.carried[metre] += leg.energy * leg.weight * airShare;
-      }
+      const lastMetre = Math.min(Math.ceil(endMetres), energyByMetre.length);
+      const carried = leg.energy * leg.weight * airShare;
+      for (let metre = Math.ceil(leg.travelledMetres); metre < lastMetre; metre++) energyByMetre[metre] += carried;
+      if (lastMetre > this.farthestMetre) this.farthestMetre = lastMetre;
       ray.origin.addScaledVector(ray.direction, hit.distanceMetres).addScaledVector(hit.normal, LIFT_METRES);
       leg.travelledMetres = endMetres;
       airShare = Math.exp(-airPerMetre * endMetres);
@@ -173,7 +180,7 @@ export class Walker {
     // A second wall matters far less than the first, and costs as much.
     const usualOdds = this.wallOdds[hit.piece] / (leg.heavyWalls.length === 0 ? 1 : SECOND_WALL_RARITY);
     // At the usual odds, a rare copy through the corner of a sofa would outweigh hundreds of rays.
-    const known = shareThroughMass(this.medium.mass[hit.piece]) > POROUS_SHARE ? this.passage(leg.ray, hit) : undefined;
+    const known = this.isPorous[hit.piece] ? this.passage(leg.ray, hit) : undefined;
     const odds = MathUtils.clamp(leg.weight * (known?.share ?? 0), usualOdds, 1);
     if (this.random() >= odds) return;
     const { share, metres } = known ?? this.passage(leg.ray, hit);
@@ -186,7 +193,7 @@ export class Walker {
   }
 
   private partsFor(energy: number, travelledMetres: number): number {
-    const usual = this.usualEnergy[Math.floor(travelledMetres)];
+    const usual = travelledMetres < this.usualEnergy.length ? this.usualEnergy[Math.floor(travelledMetres)] : 0;
     if (!(usual > LAST_SPLIT_ENERGY)) return 1;
     return MathUtils.clamp(Math.floor(energy / usual), 1, MAX_PARTS);
   }

@@ -1,34 +1,32 @@
+// One thread for each core. They are kept between traces, and let the process end while they are idle.
 import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
-import { progress } from "../../tools/process.ts";
-import { recallTrace, rememberTrace } from "./cache.ts";
-import type { JobOf, Kind, TraceOf } from "./jobs.ts";
+import { bundled } from "../../tools/bundled.mjs";
+import type { JobOf, Kind, ResultOf } from "./jobs.ts";
 
-/** Kept between traces, since a worker takes a second to start and to warm up. They let the process end. */
 const idle: Worker[] = [];
+const waiting: ((worker: Worker) => void)[] = [];
+let started = 0;
+let script: Promise<string> | undefined;
 
-/** Each job has its own seed, so the results do not depend on the number of threads. */
-export async function traceAll<Name extends Kind>(
-  kind: Name,
-  jobs: JobOf<Name>[],
-  { name, cache }: { name: string; cache: boolean },
-): Promise<TraceOf<Name>[]> {
-  const traces = jobs.map((job) => (cache ? recallTrace(job) : undefined));
-  const queue = jobs.filter((_, i) => !traces[i]);
-  if (queue.length > 0) progress(`Tracing the reference for ${name}`);
-  const work = async () => {
-    const worker = idle.pop() ?? new Worker(new URL("./worker.mjs", import.meta.url), { execArgv: [] });
-    worker.ref();
-    for (let job = queue.shift(); job; job = queue.shift()) {
-      worker.postMessage({ kind, job });
-      const [trace] = await once(worker, "message");
-      traces[jobs.indexOf(job)] = trace;
-      if (cache) rememberTrace(job, trace);
-    }
-    worker.unref();
-    idle.push(worker);
-  };
-  await Promise.all(Array.from({ length: Math.min(queue.length, availableParallelism()) }, work));
-  return traces as TraceOf<Name>[];
+async function hire(): Promise<Worker> {
+  const worker = idle.pop();
+  if (worker) return worker;
+  if (started === availableParallelism()) return new Promise((resolve) => waiting.push(resolve));
+  started++;
+  script ??= bundled("analysis/reference/worker.ts");
+  return new Worker(await script, { execArgv: [] });
+}
+
+export async function onWorker<Name extends Kind>(kind: Name, job: JobOf<Name>): Promise<ResultOf<Name>> {
+  const worker = await hire();
+  worker.ref();
+  worker.postMessage({ kind, job });
+  const [result] = await once(worker, "message");
+  worker.unref();
+  const next = waiting.shift();
+  if (next) next(worker);
+  else idle.push(worker);
+  return result;
 }

@@ -3,7 +3,7 @@ import { ENGINE_BAND_NAMES, ENGINE_BANDS } from "../analyzer/bands.ts";
 import { schroederCurve } from "../analyzer/decay.ts";
 import type { Comparison } from "../compare/compare.ts";
 import type { BandMeasurement } from "../compare/measure.ts";
-import { BIN_SECONDS } from "../reference/detector.ts";
+import { BIN_SECONDS } from "../reference/echogram.ts";
 import { addRows, energyToDb, rebin, sum } from "../signal/series.ts";
 import type { Curve, Plot } from "./plot.ts";
 

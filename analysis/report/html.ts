@@ -1,5 +1,7 @@
 // The report: one file, with its plots and sounds inside it and no script.
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { root } from "../../tools/paths.ts";
 import type { Comparison } from "../compare/compare.ts";
 import type { Outcome } from "../compare/examine.ts";
 import type { Audio } from "../signal/audio.ts";
@@ -13,6 +15,7 @@ import {
   comparisonRows,
   describeReference,
   overviewRows,
+  plain,
   sectionId,
   trialRows,
   verdict,
@@ -67,6 +70,7 @@ function trialHtml(trial: Trial): string {
   return `<h3>Check: ${type}</h3>
 <p>${escaped(method)}</p>
 ${table(trialRows(trial), "findings")}
+${trial.table ? table(trial.table.map(plain), "bands") : ""}
 ${plots ? figures(plots) : ""}
 ${clips ? players(atOneGain(clips)) : ""}`;
 }
@@ -85,10 +89,11 @@ export function reportHtml(outcomes: Outcome[]): string {
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Earshot: capture against reference</title>
-<style>${readFileSync(new URL("report.css", import.meta.url), "utf8")}</style>
+<style>${readFileSync(join(root, "analysis", "report", "report.css"), "utf8")}</style>
 <h1>Earshot: capture against reference</h1>
 <p><b>${escaped(verdict(outcomes))}</b> Omni and headphones are Earshot's output modes, recorded in Godot; stock is
-Godot's own AudioStreamPlayer3D. In brackets: the difference from the ray-traced reference, and its bound.</p>
+Godot's own AudioStreamPlayer3D. In brackets: the difference from the ray-traced reference, and its bound. After ±: the
+reference's 95 % confidence interval.</p>
 ${outcomes.length > 1 ? `<nav>${table(overviewRows(outcomes), "findings")}</nav>` : ""}
 ${outcomes.map(section).join("\n")}
 </html>

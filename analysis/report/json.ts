@@ -1,7 +1,7 @@
 // The shapes that `--json` prints.
 import { ENGINE_BAND_NAMES } from "../analyzer/bands.ts";
 import type { Comparison } from "../compare/compare.ts";
-import type { Figure, Measurement } from "../compare/measure.ts";
+import { type Figure, intervalsOf, type Measurement } from "../compare/measure.ts";
 import type { Echogram, Reference } from "../reference/reference.ts";
 import type { Pair } from "../scenario/scenario.ts";
 import { energyToDb } from "../signal/series.ts";
@@ -16,6 +16,11 @@ const KEYS: Record<Figure, string> = {
 export function pairJson({ source, receiver }: Pair, measurement: Measurement) {
   const figures = Object.entries(KEYS).map(([figure, key]) => [key, measurement.map((band) => band[figure as Figure])]);
   return { source: source.name, receiver: receiver.name, ...Object.fromEntries(figures) };
+}
+
+export function confidenceJson(echograms: Echogram[]) {
+  const figures = ["lateDecaySeconds", "reflectedDb"] as const;
+  return { confidence_95: Object.fromEntries(figures.map((figure) => [KEYS[figure], intervalsOf(echograms, figure)])) };
 }
 
 export function arrivalsJson({ arrivals, tailDirections }: Echogram) {
@@ -38,8 +43,8 @@ export function convergenceJson({ rayCount, converged, uncertainty }: Reference)
   };
 }
 
-export function trialJson({ scenario, type, passed, findings }: Trial) {
-  return { scenario: scenario.name, type, passed, findings };
+export function trialJson({ scenario, type, passed, findings, table }: Trial) {
+  return { scenario: scenario.name, type, passed, findings, table };
 }
 
 export function comparisonJson({ scenario, reference, referenceMeasurements, takes, passed }: Comparison) {
@@ -48,7 +53,11 @@ export function comparisonJson({ scenario, reference, referenceMeasurements, tak
     name: scenario.name,
     passed,
     bands: ENGINE_BAND_NAMES,
-    reference: { ...convergenceJson(reference), pairs: pairs(referenceMeasurements) },
+    reference: {
+      ...convergenceJson(reference),
+      ...confidenceJson(reference.echograms),
+      pairs: pairs(referenceMeasurements).map((pair, i) => ({ ...pair, ...confidenceJson([reference.echograms[i]]) })),
+    },
     takes: takes.map(({ name, checks, measurements }) => ({
       name,
       checks: checks.map((check) => ({ ...check, figure: KEYS[check.figure] })),

@@ -1,8 +1,9 @@
 // Outcomes in words and rows, for the terminal and the HTML report alike.
+import { ENGINE_BAND_NAMES } from "../analyzer/bands.ts";
 import type { Check } from "../compare/checks.ts";
 import type { Comparison } from "../compare/compare.ts";
 import type { Outcome } from "../compare/examine.ts";
-import type { Figure } from "../compare/measure.ts";
+import { type Figure, intervalsOf } from "../compare/measure.ts";
 import type { Reference } from "../reference/reference.ts";
 import type { Trial } from "../trials/run-trial.ts";
 
@@ -31,7 +32,7 @@ function describeCheck({ figure, capture, difference, bound, missed }: Check): C
   return { text: `${formatNumber(capture)}${offBy}${missed ? " MISS" : ""}`, missed };
 }
 
-function plain(texts: string[]): Cell[] {
+export function plain(texts: string[]): Cell[] {
   return texts.map((text) => ({ text }));
 }
 
@@ -46,9 +47,17 @@ export function trialRows({ findings }: Trial): Cell[][] {
   return table.map((row) => row.filter((_, column) => rows.some((cells) => cells[column].text !== "")));
 }
 
-export function comparisonRows({ takes }: Comparison): Cell[][] {
+export function withInterval(value: number | null, interval: number | null): string {
+  return `${formatNumber(value)}${value === null || interval === null ? "" : ` ±${formatNumber(interval)}`}`;
+}
+
+export function comparisonRows({ takes, reference: { echograms } }: Comparison): Cell[][] {
   const rows = takes[0].checks.map(({ figure, band, reference }, i) => [
-    ...plain([band === "low" ? FIGURE_LABELS[figure] : "", band, formatNumber(reference)]),
+    ...plain([
+      band === "low" ? FIGURE_LABELS[figure] : "",
+      band,
+      withInterval(reference, intervalsOf(echograms, figure)[ENGINE_BAND_NAMES.indexOf(band)]),
+    ]),
     ...takes.map(({ checks }) => describeCheck(checks[i])),
   ]);
   return [plain(["", "band", "reference", ...takes.map(({ name }) => name)]), ...rows];

@@ -28,7 +28,9 @@ export function outcomeText({ scenario, comparisons, trials }: Outcome): string 
       const moment = comparisons.length > 1 ? `${comparison.scenario.name}. ` : "";
       return part(moment + describeReference(comparison.reference), comparisonRows(comparison));
     }),
-    ...trials.map((trial) => part(trial.method, trialRows(trial))),
+    ...trials.map(
+      (trial) => part(trial.method, trialRows(trial)) + (trial.table ? `\n${textTable(trial.table)}\n` : ""),
+    ),
   ];
   return `${[scenario.name, scenario.description].filter(Boolean).join(": ")}\n${parts.join("\n")}`;
 }

@@ -10,6 +10,29 @@ const tone = {
   seconds: seconds.min(1.5).describe("How long the tone lasts."),
 };
 
+const roomBounds = keys({
+  EDT_s: bound.optional(),
+  T20_s: bound.optional(),
+  T30_s: bound.optional(),
+  C50_dB: bound.optional(),
+  C80_dB: bound.optional(),
+});
+
+export const measuredCheck = keys({
+  type: z.literal("measured"),
+  within: roomBounds.default({}).describe("In percent for a time, and in dB for a clarity."),
+  capture_within: roomBounds.default({}).describe("Where the capture's bounds differ from the reference's."),
+  between_hz: z
+    .tuple([bound, bound])
+    .default([500, 2000])
+    .describe("The bounds hold for the mean of the bands whose centres lie from the first to the second."),
+  each_pair: z.boolean().default(false).describe("They hold for each pair, and not for the mean of all."),
+  double_slope: z
+    .array(z.string())
+    .default([])
+    .describe('Pairs, such as "stage seat", whose EDT must be under half of their T30.'),
+}).describe("The reference and the capture, against the measurements of the real room.");
+
 export const check = z.discriminatedUnion("type", [
   keys({
     type: z.literal("direct"),
@@ -93,6 +116,7 @@ export const check = z.discriminatedUnion("type", [
   keys({ type: z.literal("versions"), plays: z.number().int().min(1000).max(100_000), within_percent: bound }).describe(
     "The offsets of layers, and the order and use of versions.",
   ),
+  measuredCheck,
   keys({ type: z.literal("mix"), within_cents: bound }).describe("Slow motion, pause, and where music resumes."),
 ]);
 

@@ -1,5 +1,7 @@
 // JSON as people write it, with comments and trailing commas, and errors that point at a line.
+import { dirname, isAbsolute, join } from "node:path";
 import {
+  createScanner,
   findNodeAtLocation,
   getNodeValue,
   type JSONPath,
@@ -12,6 +14,7 @@ import type { z } from "zod";
 import { UserError } from "../../tools/user-error.ts";
 
 const MAX_LISTED_FAULTS = 5;
+const MAX_DEPTH = 64;
 
 interface Fault {
   path: JSONPath;
@@ -36,6 +39,7 @@ export class JsonDocument {
     readonly file: string,
     private readonly text: string,
   ) {
+    this.refuseDeepNesting();
     const errors: ParseError[] = [];
     const tree = parseTree(text, errors, { allowTrailingComma: true });
     if (!tree || errors.length > 0) {
@@ -59,6 +63,16 @@ export class JsonDocument {
     throw new UserError(lines.slice(0, MAX_LISTED_FAULTS).join("\n"));
   }
 
+  has(path: JSONPath): boolean {
+    return findNodeAtLocation(this.tree, path) !== undefined;
+  }
+
+  /** A path that the file gives, with either slash, is relative to it. */
+  resolve(name: string): string {
+    const portable = name.replaceAll("\\", "/");
+    return isAbsolute(portable) ? portable : join(dirname(this.file), portable);
+  }
+
   fail(path: JSONPath, message: string): never {
     throw new UserError(this.describe(path, message));
   }
@@ -73,6 +87,18 @@ export class JsonDocument {
 
   private place(offset: number): string {
     return `${this.file}:${this.text.slice(0, offset).split(/\r\n?|\n/).length}`;
+  }
+
+  /** The parser recurses. */
+  private refuseDeepNesting(): void {
+    const scanner = createScanner(this.text, true);
+    for (let depth = 0; scanner.getPosition() < this.text.length; ) {
+      scanner.scan();
+      const token = this.text[scanner.getTokenOffset()];
+      depth = Math.max(0, depth + Number(token === "[" || token === "{") - Number(token === "]" || token === "}"));
+      if (depth > MAX_DEPTH)
+        throw new UserError(`${this.place(scanner.getTokenOffset())}: it is nested over ${MAX_DEPTH} deep.`);
+    }
   }
 
   private refuseRepeatedKeys(node: Node): void {

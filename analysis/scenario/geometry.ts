@@ -1,12 +1,11 @@
 // Turns a scenario file's geometry into pieces.
-import { dirname, isAbsolute, join } from "node:path";
 import type { JSONPath } from "jsonc-parser";
 import { UserError } from "../../tools/user-error.ts";
 import { MOST_CELLS_ALONG } from "../../ts/acoustics/voxels.ts";
 import { DEFAULT_PRESET, type Material } from "../../ts/shared/materials.ts";
 import type { JsonDocument } from "./document.ts";
 import { readMaterials } from "./materials.ts";
-import { readMeshFile } from "./mesh-file.ts";
+import { readObj, woundAsSheets } from "./meshes/mesh-file.ts";
 import { cutOut, overlaps, roomSides } from "./rooms.ts";
 import type { AuthoredNode, Extent, Group, Piece, Point } from "./scenario.ts";
 import type { RoomEntry, ScenarioFile, VoxelsEntry } from "./schema.ts";
@@ -24,6 +23,8 @@ export class GeometryReader {
   constructor(
     private readonly document: JsonDocument,
     private readonly file: ScenarioFile,
+    /** By the names that the file gives them. */
+    private readonly meshesRead = new Map<string, Map<string, number[]>>(),
   ) {
     this.materials = readMaterials(document, file);
   }
@@ -31,6 +32,7 @@ export class GeometryReader {
   pieces(): Piece[] {
     const { geometry } = this.file;
     if (typeof geometry === "string") return this.mesh(geometry, ["geometry"]);
+    if (!Array.isArray(geometry)) return [];
     const groups = new Map<string, Group>();
     return geometry.flatMap((entry, index): Piece[] => {
       const path = ["geometry", index];
@@ -64,12 +66,12 @@ export class GeometryReader {
     });
   }
 
-  private entry(entry: Exclude<ScenarioFile["geometry"], string>[number], path: JSONPath): Piece[] {
+  private entry(entry: Extract<ScenarioFile["geometry"], unknown[]>[number], path: JSONPath): Piece[] {
     const material = this.material(entry.material ?? DEFAULT_PRESET, [...path, "material"]);
     if (entry.type === "box") return [{ kind: "box", ...this.extent(entry), material }];
     if (entry.type === "room") return this.room(entry, path, material);
     if (entry.type === "voxels") return [this.voxels(entry, path, material)];
-    return this.mesh(entry.file, [...path, "file"], entry.material === undefined ? undefined : material);
+    return this.mesh(entry.file, [...path, "file"], entry.material === undefined ? undefined : material, entry.up);
   }
 
   private material(name: string, path: JSONPath, where = ""): Material {
@@ -128,11 +130,10 @@ export class GeometryReader {
     return { kind: "voxels", min, cellMetres: entry.cell, counts, material, materials, edits };
   }
 
-  private mesh(name: string, path: JSONPath, fallback?: Material): Piece[] {
-    const portable = name.replaceAll("\\", "/");
+  private mesh(name: string, path: JSONPath, fallback?: Material, up = this.file.up): Piece[] {
     let byMaterial: Map<string, number[]>;
     try {
-      byMaterial = readMeshFile(isAbsolute(portable) ? portable : join(dirname(this.document.file), portable));
+      byMaterial = this.meshesRead.get(name) ?? readObj(this.document.resolve(name));
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       this.document.fail(path, error.message);
@@ -143,8 +144,8 @@ export class GeometryReader {
         fallback ??
         this.material(materialName || DEFAULT_PRESET, path, ` in ${name}`);
       const corners: number[] = [];
-      for (let i = 0; i < given.length; i += 3) corners.push(...toYUp(given.slice(i, i + 3), this.file.up));
-      return { kind: "mesh", corners, material };
+      for (let i = 0; i < given.length; i += 3) corners.push(...toYUp(given.slice(i, i + 3), up));
+      return { kind: "mesh", corners: woundAsSheets(corners), material };
     });
   }
 }

@@ -1,8 +1,11 @@
 import { basename, extname } from "node:path";
-import { Euler, MathUtils, Quaternion } from "three";
+import { Euler, MathUtils, Quaternion, Triangle, Vector3 } from "three";
+import type { ExportedScene } from "../level/export.ts";
 import { readInputText } from "../read-input.ts";
 import { JsonDocument } from "./document.ts";
 import { GeometryReader, toYUp } from "./geometry.ts";
+import { LIMITS } from "./limits.ts";
+import { readMeasured } from "./measured.ts";
 import { readChecks, readMotion, readSettings, readShots } from "./read-timeline.ts";
 import {
   type Bounds,
@@ -46,32 +49,49 @@ function isInside(piece: Piece, position: Point): boolean {
         position.map((value, axis) => Math.floor((value - piece.min[axis]) / piece.cellMetres)),
       ) > 0
     );
-  return piece.kind === "box" && position.every((value, axis) => value >= piece.min[axis] && value <= piece.max[axis]);
+  if (piece.kind === "box")
+    return position.every((value, axis) => value >= piece.min[axis] && value <= piece.max[axis]);
+  if (piece.fill !== "convex") return false;
+  const corner = (at: number) => new Vector3().fromArray(piece.corners, at);
+  const point = new Vector3(...position);
+  for (let i = 0; i < piece.corners.length; i += 9) {
+    const face = new Triangle(corner(i), corner(i + 3), corner(i + 6));
+    if (face.getNormal(new Vector3()).dot(point.clone().sub(face.a)) > 0) return false;
+  }
+  return true;
 }
 
-/** `fileName` names the text in errors, and mesh files are found relative to it. */
-export function parseScenario(text: string, fileName: string): Scenario {
-  const document = new JsonDocument(fileName, text);
-  const file = document.read(scenarioSchema);
-  const geometry = new GeometryReader(document, file);
-  const pieces = geometry.pieces();
+/** What a scenario names that cannot be read at once. */
+export interface Fetched {
+  meshes?: Map<string, Map<string, number[]>>;
+  scene?: ExportedScene;
+}
+
+export function scenarioOf(document: JsonDocument, file: ScenarioFile, { meshes, scene }: Fetched = {}): Scenario {
+  const geometry = new GeometryReader(document, file, meshes);
+  const pieces = scene?.pieces ?? geometry.pieces();
   const spots = (key: "sources" | "receivers") =>
     Object.entries(file[key]).map(([name, given]) => {
-      const position = toYUp(given, file.up);
+      const position = typeof given === "string" ? scene?.places.get(given) : toYUp(given, file.up);
+      if (!position)
+        document.fail([key, name], scene ? `the scene has no Node3D at "${given}".` : "expected [x, y, z]");
       if (pieces.some((piece) => isInside(piece, position))) document.fail([key, name], "it lies in or on a solid.");
       return { name, position };
     });
   const scenario: Scenario = {
-    name: file.name ?? basename(fileName, extname(fileName)),
+    name: file.name ?? basename(document.file, extname(document.file)),
     description: file.description,
     pieces,
     authored: geometry.authored(),
     placement: placementOf(file),
-    air: {
-      temperatureCelsius: file.air.temperature_c,
-      humidityPercent: file.air.humidity_percent,
-      speedMetresPerSecond: file.air.speed_of_sound,
-    },
+    air:
+      scene && !document.has(["air"])
+        ? scene.air
+        : {
+            temperatureCelsius: file.air.temperature_c,
+            humidityPercent: file.air.humidity_percent,
+            speedMetresPerSecond: file.air.speed_of_sound,
+          },
     sources: spots("sources"),
     receivers: spots("receivers"),
     motion: readMotion(document, file, pieces),
@@ -81,6 +101,9 @@ export function parseScenario(text: string, fileName: string): Scenario {
     comparesResponses: file.checks.length === 0 || file.tolerances !== undefined,
     takes: TAKES.filter((take) => file.takes.includes(take)),
     checks: readChecks(document, file),
+    bandsHz: file.bands_hz,
+    measured: readMeasured(file),
+    level: scene?.level,
   };
   const touching = pairsOf(scenario).find((pair) => distanceMetres(pair) < MIN_PAIR_METRES);
   if (touching) {
@@ -90,8 +113,15 @@ export function parseScenario(text: string, fileName: string): Scenario {
   return scenario;
 }
 
+/** `fileName` names the text in errors, and mesh files are found relative to it. */
+export function parseScenario(text: string, fileName: string): Scenario {
+  const document = new JsonDocument(fileName, text);
+  return scenarioOf(document, document.read(scenarioSchema));
+}
+
+/** For one that names no glTF file and no Godot scene. `openScenario` reads any. */
 export function loadScenario(file: string): Scenario {
-  return parseScenario(readInputText(file), file);
+  return parseScenario(readInputText(file, LIMITS.scenarioMegabytes), file);
 }
 
 /** A scenario written in code, checked like a file. */

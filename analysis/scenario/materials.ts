@@ -1,6 +1,7 @@
 import { type BandValues, DEFAULT_PRESET, type Material, PRESETS } from "../../ts/shared/materials.ts";
 import { ENGINE_BANDS } from "../analyzer/bands.ts";
 import type { JsonDocument } from "./document.ts";
+import type { ScenarioMaterial } from "./scenario.ts";
 import type { MaterialEntry, ScenarioFile } from "./schema.ts";
 import { suggestion } from "./suggest.ts";
 
@@ -17,7 +18,12 @@ export function toThreeBands(values: readonly number[], centresHz: readonly numb
   return [low, mid, high];
 }
 
-function readMaterial(document: JsonDocument, name: string, entry: MaterialEntry, centresHz?: number[]): Material {
+function readMaterial(
+  document: JsonDocument,
+  name: string,
+  entry: MaterialEntry,
+  centresHz?: number[],
+): ScenarioMaterial {
   const { preset = DEFAULT_PRESET } = entry;
   if (!Object.hasOwn(PRESETS, preset)) {
     document.fail(
@@ -36,11 +42,17 @@ function readMaterial(document: JsonDocument, name: string, entry: MaterialEntry
     return centresHz ? toThreeBands(values, centresHz) : [values[0], values[1], values[2]];
   };
   const base = PRESETS[preset];
+  const listed = (values?: number | number[]) => (Array.isArray(values) ? values : undefined);
   return {
     absorption: bands("absorption") ?? base.absorption,
     scattering: bands("scattering") ?? base.scattering,
     transmissionLossDb: bands("transmission_loss_db") ?? base.transmissionLossDb,
     thicknessMetres: entry.thickness ?? base.thicknessMetres,
+    given: centresHz && {
+      absorption: listed(entry.absorption),
+      scattering: listed(entry.scattering),
+      transmissionLossDb: listed(entry.transmission_loss_db),
+    },
   };
 }
 

@@ -4,6 +4,7 @@ import { SETTINGS, type Setting } from "../../ts/godot/settings-table.ts";
 import type { CheckEntry } from "./check-schema.ts";
 import type { JsonDocument } from "./document.ts";
 import { toYUp } from "./geometry.ts";
+import { readMeasured } from "./measured.ts";
 import type { Key, Piece, Scenario } from "./scenario.ts";
 import type { ScenarioFile } from "./schema.ts";
 import { suggestion } from "./suggest.ts";
@@ -88,6 +89,15 @@ export function readChecks(document: JsonDocument, file: ScenarioFile): CheckEnt
     }
     if (check.type === "isolation") {
       expectName(document, [...path, "witness"], check.witness, "source", Object.keys(file.sources));
+    }
+    if (check.type === "measured") {
+      const pairs = readMeasured(file).map(({ source, receiver }) => `${source} ${receiver}`);
+      if (pairs.length === 0)
+        document.fail(path, 'there is nothing to compare. Give bands_hz, and in measured a key "SOURCE RECEIVER".');
+      for (const name of check.double_slope)
+        expectName(document, [...path, "double_slope"], name, "measured pair", pairs);
+      if (!file.bands_hz?.some((hz) => hz >= check.between_hz[0] && hz <= check.between_hz[1]))
+        document.fail([...path, "between_hz"], "none of bands_hz lies between them.");
     }
     if (check.type === "artefacts") {
       const starts = Object.values(check.phases);

@@ -1,6 +1,7 @@
 // A scenario once it is read: metres, y up, three bands. Both Godot and the reference are fed from this.
 import { UserError } from "../../tools/user-error.ts";
 import type { Material } from "../../ts/shared/materials.ts";
+import type { RoomFigure } from "../reference/echogram.ts";
 import type { CheckEntry } from "./check-schema.ts";
 import { suggestion } from "./suggest.ts";
 
@@ -19,8 +20,13 @@ export interface Group {
   hinge: Point;
 }
 
+export type MaterialFigure = "absorption" | "scattering" | "transmissionLossDb";
+
+/** `given` holds what the file gave for each of its own bands. */
+export type ScenarioMaterial = Material & { given?: Partial<Record<MaterialFigure, number[]>> };
+
 interface PieceBase {
-  material: Material;
+  material: ScenarioMaterial;
   group?: Group;
   /** Where motion has taken it. */
   pose?: Placement;
@@ -34,6 +40,10 @@ export interface MeshPiece extends PieceBase {
   kind: "mesh";
   /** xyz of three corners per triangle. */
   corners: number[];
+  /** By default its faces are sheets. A closed mesh's faces are anticlockwise from outside. */
+  fill?: "convex" | "closed";
+  /** The pieces of one closed mesh, one for each of its materials, have the same number. */
+  solid?: number;
 }
 
 /** It fills the cells whose centres lie in its extent, or in the ellipsoid that fits that. */
@@ -70,6 +80,19 @@ export interface Spot {
 export interface Pair {
   source: Spot;
   receiver: Spot;
+}
+
+export interface MeasuredPair {
+  source: string;
+  receiver: string;
+  figures: Partial<Record<RoomFigure, (number | null)[]>>;
+}
+
+export interface GameLevel {
+  /** A scratch copy of the project, with the addon in it. */
+  project: string;
+  scene: string;
+  unitsPerMetre: number;
 }
 
 /** Per band; `null` sets no bound. */
@@ -141,6 +164,12 @@ export interface Scenario {
   comparesResponses: boolean;
   takes: readonly TakeName[];
   checks: CheckEntry[];
+  /** The file's own bands, where it has any. */
+  bandsHz?: number[];
+  /** Of the real room, in those bands. */
+  measured: MeasuredPair[];
+  /** Where the pieces are a scene's. It is then captured in their place. */
+  level?: GameLevel;
 }
 
 export function pairsOf({ sources, receivers }: Scenario): Pair[] {

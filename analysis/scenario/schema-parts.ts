@@ -1,8 +1,9 @@
 // What the parts of the scenario format are made of.
 import { z } from "zod";
+import { LIMITS } from "./limits.ts";
 import { suggestion } from "./suggest.ts";
 
-const MAX_METRES = 100_000;
+const MAX_METRES = LIMITS.metres;
 
 export function keys<Shape extends z.ZodRawShape>(shape: Shape) {
   return z.strictObject(shape, {

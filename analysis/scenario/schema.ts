@@ -49,7 +49,8 @@ const room = keys({
 
 const mesh = keys({
   type: z.literal("mesh"),
-  file: z.string().describe("An OBJ file, relative to the scenario. Its usemtl names are materials."),
+  file: z.string().describe("An OBJ or glTF file, relative to the scenario. Its materials are found by name."),
+  up: z.enum(["y", "z"]).optional().describe("The mesh's upward axis, where it is not the scenario's."),
   material: materialName.describe("For faces whose own material is missing or unknown."),
   ...grouping,
 });
@@ -74,6 +75,11 @@ const voxels = keys({
   ...grouping,
 }).describe("An EarshotVoxels3D.");
 
+const level = keys({
+  project: z.string().describe("The folder of a Godot project, relative to the scenario."),
+  scene: z.string().optional().describe("Such as res://level.tscn. By default, the project's main scene."),
+}).describe("A game's own scene, as Earshot hears it.");
+
 const share = z.number().min(0).max(1);
 
 const material = keys({
@@ -85,7 +91,11 @@ const material = keys({
 });
 
 const points = z
-  .record(z.string(), point, 'expected names and positions, such as {"a": [1, 1.5, 2]}')
+  .record(
+    z.string(),
+    z.union([point, z.string()], "expected [x, y, z]"),
+    'expected names and positions, such as {"a": [1, 1.5, 2]}',
+  )
   .refine((named) => Object.keys(named).length > 0, "give at least one")
   .refine((named) => Object.keys(named).length <= MAX_POINTS, `give at most ${MAX_POINTS}`);
 
@@ -97,10 +107,10 @@ export const scenarioSchema = keys({
   up: z.enum(["y", "z"]).default("y").describe("The upward axis of every coordinate in this file and its meshes."),
   geometry: z
     .union(
-      [z.string(), z.array(z.discriminatedUnion("type", [box, room, mesh, voxels]))],
-      "expected a file name or a list",
+      [z.string(), z.array(z.discriminatedUnion("type", [box, room, mesh, voxels])), level],
+      "expected a file name, a list, or a project and its scene",
     )
-    .describe("An OBJ file, or a list of boxes, rooms, meshes and voxel grids."),
+    .describe("A mesh file; a list of boxes, rooms, meshes and voxel grids; or a Godot scene."),
   turn_degrees: point.default([0, 0, 0]).describe("Turns everything about the x, then the y, then the z axis."),
   offset: point.default([0, 0, 0]).describe("Moves everything, after the turn, in metres."),
   bands_hz: z
@@ -115,7 +125,9 @@ export const scenarioSchema = keys({
     humidity_percent: z.number().min(0).max(100).default(50),
     speed_of_sound: z.number().min(50).max(2000).default(343).describe("In metres per second."),
   }).prefault({}),
-  sources: points.describe("Positions by name. Every source is paired with every receiver."),
+  sources: points.describe(
+    "Positions by name: in a Godot scene, also the paths of nodes. Every source is paired with every receiver.",
+  ),
   receivers: points.describe("Positions by name."),
   tolerances: keys({
     late_decay_percent: bounds("How far the capture's late decay may lie from the reference's."),
@@ -134,7 +146,12 @@ export const scenarioSchema = keys({
   settings,
   authored,
   checks: z.array(check).default([]).describe("Further measurements, each with its bound."),
-  measured: z.record(z.string(), z.unknown()).optional().describe("Measurements of the real room. Not read."),
+  measured: z
+    .record(z.string(), z.unknown())
+    .optional()
+    .describe(
+      'Of the real room. Under "SOURCE RECEIVER", any of EDT_s, T20_s, T30_s, C50_dB and C80_dB, each by bands_hz.',
+    ),
 }).meta({ title: "Earshot scenario" });
 
 export type ScenarioFile = z.output<typeof scenarioSchema>;

@@ -4,7 +4,7 @@ import { NOISE, type Run } from "../capture/plan.ts";
 import { recordRuns } from "../capture/record.ts";
 import type { SkyTrace } from "../reference/sky.ts";
 import { mediaOf, shapeOf } from "../reference/stage.ts";
-import { traceAll } from "../reference/workers.ts";
+import { traceSkies } from "../reference/trace-all.ts";
 import type { CheckOf } from "../scenario/check-schema.ts";
 import type { Scenario } from "../scenario/scenario.ts";
 import { frozenAt, positionAt } from "../scenario/timeline.ts";
@@ -31,12 +31,7 @@ function skyRun({ receivers }: Scenario, seconds: number): Run {
 }
 
 /** Per time and band. */
-async function traceSkies(
-  scenario: Scenario,
-  times: number[],
-  errorDb: number,
-  bands = [0, 1, 2],
-): Promise<SkyTrace[][]> {
+async function skiesAt(scenario: Scenario, times: number[], errorDb: number, bands = [0, 1, 2]): Promise<SkyTrace[][]> {
   const jobs = times.flatMap((seconds, index) => {
     const still = frozenAt(scenario, seconds);
     const [shape, media] = [shapeOf(still), mediaOf(still)];
@@ -48,7 +43,7 @@ async function traceSkies(
       errorDb,
     }));
   });
-  const traces = await traceAll("sky", jobs, { name: `the sky of ${scenario.name}`, cache: true });
+  const traces = await traceSkies(jobs, { name: `the sky of ${scenario.name}`, cache: true });
   return times.map((_, index) => traces.slice(index * bands.length, (index + 1) * bands.length));
 }
 
@@ -80,7 +75,7 @@ async function tryWalking(scenario: Scenario, check: Check, options: TrialOption
   const steps = stepsOf(scenario, check);
   if (steps.length < 2) return { findings: [atLeast("Steps of 0.25 m in the walk", "", steps.length, 2)] };
   const judged = [...steps.keys()].filter((step) => step % STEPS_PER_REFERENCE === 0);
-  const skies = await traceSkies(
+  const skies = await skiesAt(
     scenario,
     judged.map((step) => mean(steps[step])),
     ERROR_DB * (options.roughness ?? 1),
@@ -122,7 +117,7 @@ async function tryWalking(scenario: Scenario, check: Check, options: TrialOption
 
 async function tryDirections(scenario: Scenario, { direction }: Check, options: TrialOptions): Promise<Finding[]> {
   if (!direction) return [];
-  const skies = await traceSkies(scenario, direction.at, DIRECTION_ERROR_DB * Math.sqrt(options.roughness ?? 1), [MID]);
+  const skies = await skiesAt(scenario, direction.at, DIRECTION_ERROR_DB * Math.sqrt(options.roughness ?? 1), [MID]);
   const findings: Finding[] = [];
   for (const [index, seconds] of direction.at.entries()) {
     const [still, expected] = [frozenAt(scenario, seconds), skies[index][0].direction];
@@ -144,7 +139,7 @@ async function tryDirections(scenario: Scenario, { direction }: Check, options: 
 /** Played in motion, so that what shuts the way does so while it sounds. */
 async function tryBass(scenario: Scenario, { bass, within_db }: Check, options: TrialOptions): Promise<Finding[]> {
   if (!bass) return [];
-  const [sky] = await traceSkies(scenario, [bass.at], ERROR_DB * (options.roughness ?? 1));
+  const [sky] = await skiesAt(scenario, [bass.at], ERROR_DB * (options.roughness ?? 1));
   const { whole } = await recordRuns(scenario, [skyRun(scenario, bass.at + STANDING_SECONDS)], options);
   const found = levelsDb(whole[0], [[bass.at, bass.at + STANDING_SECONDS]]).flat();
   return [

@@ -11,6 +11,7 @@ import { tryMix } from "./firefight/mix.ts";
 import { tryVersions } from "./firefight/versions.ts";
 import { tryIsolation } from "./isolation.ts";
 import { tryLeak } from "./leak.ts";
+import { tryMeasured } from "./measured.ts";
 import { tryPitch } from "./pitch.ts";
 import { trySteps } from "./steps.ts";
 import { tryTailDirection } from "./tail-direction.ts";
@@ -54,6 +55,8 @@ function evidenceOf(scenario: Scenario, check: CheckEntry, options: TrialOptions
       return tryFirefight(scenario, check, options);
     case "versions":
       return tryVersions(scenario, check, options);
+    case "measured":
+      return tryMeasured(scenario, check, options);
     case "mix":
       return tryMix(scenario, check, options);
   }

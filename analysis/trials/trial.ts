@@ -5,7 +5,8 @@ import type { Plot } from "../report/plot.ts";
 import type { Audio } from "../signal/audio.ts";
 import { finiteOrNull } from "../signal/series.ts";
 
-export type TrialOptions = Pick<CaptureOptions, "rateHz" | "timeoutSeconds"> & Pick<ReferenceOptions, "roughness">;
+export type TrialOptions = Pick<CaptureOptions, "rateHz" | "timeoutSeconds"> &
+  Pick<ReferenceOptions, "roughness" | "rayCount">;
 
 export interface Finding {
   label: string;
@@ -23,6 +24,8 @@ export interface Evidence {
   /** How it was measured, in a sentence or two. */
   method: string;
   findings: Finding[];
+  /** Further figures, band by band. The first row is the header. */
+  table?: string[][];
   plots?: Plot[];
   clips?: { name: string; audio: Audio }[];
 }

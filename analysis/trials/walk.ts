@@ -3,7 +3,7 @@ import { unitSizeFor } from "../capture/capture.ts";
 import type { Run } from "../capture/plan.ts";
 import { recordRuns } from "../capture/record.ts";
 import { MIN_PAIRS, shifted, shiftRoomMetres, shiftsWithin } from "../compare/enough-pairs.ts";
-import { BIN_SECONDS } from "../reference/detector.ts";
+import { BIN_SECONDS } from "../reference/echogram.ts";
 import { type Reference, traceReference } from "../reference/reference.ts";
 import { ringSeconds } from "../reference/ring-time.ts";
 import type { CheckOf } from "../scenario/check-schema.ts";

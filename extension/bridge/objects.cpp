@@ -147,6 +147,9 @@ void installObjects(MainScript& script) {
   engine.define("readWhole", [](auto arguments) {
     return wrapOpaque(toVariant(arguments[0]).call("get", {toVariant(arguments[1])}));
   });
+  engine.define("vectorsOf", [](auto arguments) {
+    return wrapOpaque(Variant::ofBytes(arguments[0].typedArray().second).call("to_vector3_array"));
+  });
   engine.define("typed", [](auto arguments) {
     return wrapOpaque(toVariant(arguments[0]).convertedTo(static_cast<VariantType>(arguments[1].integer())));
   });

@@ -4,6 +4,7 @@
 #include "rays/cover.h"
 #include "rays/echogram.h"
 #include "rays/gather.h"
+#include "rays/inventory.h"
 #include "rays/paint.h"
 #include "rays/placement.h"
 #include "rays/ray_device.h"
@@ -184,7 +185,8 @@ constexpr ScriptFunction kKernels[] = {
 std::span<const ScriptFunction> kernels() {
   static const std::vector<ScriptFunction> all = [] {
     std::vector<ScriptFunction> joined;
-    for (const auto group : {std::span<const ScriptFunction>(kKernels), voxelKernels(), spaceKernels()})
+    for (const auto group :
+         {std::span<const ScriptFunction>(kKernels), voxelKernels(), spaceKernels(), inventoryKernels()})
       joined.insert(joined.end(), group.begin(), group.end());
     return joined;
   }();

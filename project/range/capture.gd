@@ -1,19 +1,19 @@
 extends Node3D
 ## Follows the cues that analysis/capture/plan.ts writes, frame by frame, while Movie Maker records.
 
-const Clips := preload("res://range/clips.gd")
-const Json := preload("res://range/json.gd")
-const Level := preload("res://range/level.gd")
-const MasterWatch := preload("res://range/master_watch.gd")
-const Rig := preload("res://range/rig.gd")
-
-const PLAN_FILE := "res://plan.json"
+const Clips := preload("clips.gd")
+const GameScene := preload("game_scene.gd")
+const Json := preload("json.gd")
+const Level := preload("level.gd")
+const MasterWatch := preload("master_watch.gd")
+const Rig := preload("rig.gd")
 
 var _plan: Dictionary
 var _rig: Rig
 var _clips: Clips
 var _watch: MasterWatch
 var _game: Node3D
+var _scene: Node
 var _ambience: Node
 var _listener := AudioListener3D.new()
 var _parts: Dictionary[int, Node3D] = {}
@@ -23,14 +23,14 @@ var _next_cue := 0
 
 
 func _ready() -> void:
-	if not FileAccess.file_exists(PLAN_FILE):
+	if not FileAccess.file_exists(Json.PLAN_FILE):
 		printerr("There is no plan to play. Run \"npx earshot capture SCENARIO\".")
 		set_physics_process(false)
 		get_tree().quit(2)
 		return
-	_plan = JSON.parse_string(FileAccess.get_file_as_string(PLAN_FILE))
+	_plan = JSON.parse_string(FileAccess.get_file_as_string(Json.PLAN_FILE))
 	# Loaded by name, so that the stock rig runs without the addon.
-	var rig_script: GDScript = load("res://range/%s_rig.gd" % _plan.player)
+	var rig_script: GDScript = _beside("%s_rig.gd" % _plan.player)
 	_rig = rig_script.new()
 	_clips = Clips.new(_plan.click, _plan.tone)
 	if _plan.watchesMaster:
@@ -64,6 +64,16 @@ func _follow(cue: Dictionary) -> void:
 			add_child(_parts[int(cue.part)])
 		"remove":
 			_parts[int(cue.part)].free()
+		"load":
+			# The scene may pause the tree, and the cues must go on.
+			process_mode = Node.PROCESS_MODE_ALWAYS
+			_scene = GameScene.add(cue.scene, get_tree())
+		"freeze":
+			GameScene.freeze(get_tree(), self)
+			process_mode = Node.PROCESS_MODE_INHERIT
+			_listener.make_current()
+		"unload":
+			_scene.free()
 		"pose":
 			for body: Node3D in _parts[int(cue.part)].get_children():
 				body.transform = Json.transform(cue.pose)
@@ -72,12 +82,12 @@ func _follow(cue: Dictionary) -> void:
 		"rain":
 			_rain(cue.get("noise"))
 		"listen":
-			_face(Json.vector(cue.position), Json.vector(cue.forwards), Json.vector(cue.crown))
+			_face(_place(cue), Json.vector(cue.forwards), Json.vector(cue.crown))
 		"play":
 			_play(cue)
 		"act":
 			if not _game:
-				_game = load("res://range/game.gd").new()
+				_game = _beside("game.gd").new()
 				add_child(_game)
 				# It may pause the tree, and the cues must go on.
 				process_mode = Node.PROCESS_MODE_ALWAYS
@@ -85,7 +95,15 @@ func _follow(cue: Dictionary) -> void:
 		"carry":
 			var player: Node3D = _players[cue.player].get_ref()
 			if player:
-				player.position = Json.vector(cue.position)
+				player.position = _place(cue)
+
+
+func _beside(file: String) -> GDScript:
+	return load(get_script().resource_path.get_base_dir().path_join(file))
+
+
+func _place(cue: Dictionary) -> Vector3:
+	return Json.vector(cue.position) * _plan.unitsPerMetre
 
 
 func _apply(settings: Dictionary) -> void:
@@ -114,9 +132,9 @@ func _rain(noise: Variant) -> void:
 func _play(cue: Dictionary) -> void:
 	var player := _rig.make_player(cue.get("properties", {}))
 	player.set(&"stream", _clips.tone(cue.tone.hz, cue.tone.seconds) if cue.has("tone") else _clips.click)
-	player.set(&"unit_size", cue.unitSize)
+	player.set(&"unit_size", cue.unitSize * _plan.unitsPerMetre)
 	player.set(&"max_db", Rig.MAX_DB)
-	player.position = Json.vector(cue.position)
+	player.position = _place(cue)
 	player.connect(&"finished", player.queue_free)
 	add_child(player)
 	player.call(&"play")

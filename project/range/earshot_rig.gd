@@ -1,7 +1,7 @@
-extends "res://range/rig.gd"
+extends "rig.gd"
 ## Earshot, through its public API.
 
-const Json := preload("res://range/json.gd")
+const Json := preload("json.gd")
 
 
 func dress(node: Node3D, material: Dictionary) -> void:

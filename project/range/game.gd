@@ -1,7 +1,7 @@
 extends Node3D
 ## What a game does with events, for the checks that listen to them.
 
-const Json := preload("res://range/json.gd")
+const Json := preload("json.gd")
 
 const WALKING_METRES_PER_SECOND := 1.5
 const LAP_RADIUS := 0.6

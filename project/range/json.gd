@@ -5,6 +5,12 @@
 static func vector(values: Array) -> Vector3:
 	return Vector3(NAN, NAN, NAN) if values.has(null) else Vector3(values[0], values[1], values[2])
 
+const PLAN_FILE := "res://earshot_plan.json"
+
+
+static func list(point: Vector3) -> Array[float]:
+	return [point.x, point.y, point.z]
+
 
 static func transform(placement: Dictionary) -> Transform3D:
 	var turn: Array = placement.rotation

@@ -1,7 +1,7 @@
 ## A scenario's pieces as the colliders that a game would have.
 
-const Json := preload("res://range/json.gd")
-const Rig := preload("res://range/rig.gd")
+const Json := preload("json.gd")
+const Rig := preload("rig.gd")
 
 
 static func build(cue: Dictionary, rig: Rig) -> Node3D:

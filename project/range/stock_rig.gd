@@ -1,4 +1,4 @@
-extends "res://range/rig.gd"
+extends "rig.gd"
 ## Godot's own player: the baseline. It knows no acoustics.
 
 

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { checkFigure } from "../../analysis/compare/checks.ts";
 import type { Comparison } from "../../analysis/compare/compare.ts";
 import { type Measurement, measureCapture, measureEchogram } from "../../analysis/compare/measure.ts";
-import { BIN_SECONDS } from "../../analysis/reference/detector.ts";
+import { BIN_SECONDS } from "../../analysis/reference/echogram.ts";
 import { impulseResponse } from "../../analysis/reference/impulse-response.ts";
 import type { Echogram } from "../../analysis/reference/reference.ts";
 import { reportHtml } from "../../analysis/report/html.ts";
@@ -28,7 +28,7 @@ function echogramOf(reflectedEnergy: number, decayScale = 1): Echogram {
   });
   const arrivals = [{ seconds: 0.01, energy: [1, 1, 1], direction: [-1, 0, 0] as Point }];
   const direct = { directSeconds: 0.01, directIsClear: true, freeFieldEnergy: [1, 1, 1], arrivals };
-  return { ...pairsOf(scenario)[0], ...direct, tailDirections: [], reflected };
+  return { ...pairsOf(scenario)[0], ...direct, tailDirections: [], replicates: [{}, {}, {}], reflected };
 }
 
 /** What a perfect renderer would record for eight pairs. */

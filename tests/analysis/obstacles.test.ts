@@ -122,13 +122,13 @@ describe("reverberant sound", () => {
   test.for([
     { name: "a heavy partition", transmission_loss_db: 30, passes: 0.001 },
     { name: "a light one, but no more than it absorbs", transmission_loss_db: 3, passes: 0.15 },
-  ])("passes $name", ({ transmission_loss_db, passes }) => {
-    const [here, there] = trace(jobOf(twoRooms({ transmission_loss_db, absorption: 0.15 }))).echograms;
+  ])("passes $name", async ({ transmission_loss_db, passes }) => {
+    const [here, there] = (await trace(jobOf(twoRooms({ transmission_loss_db, absorption: 0.15 })))).echograms;
     const coupling = passes / (6 * 0.15);
     expectWithin(energyToDb(sum(there) / sum(here)), energyToDb(coupling / 0.85), 0.6);
   });
 
-  test("leaves a window as a beam that points back at it", () => {
+  test("leaves a window as a beam that points back at it", async () => {
     const scenario = defineScenario({
       geometry: [
         {
@@ -144,7 +144,7 @@ describe("reverberant sound", () => {
       sources: { source: [1, 1, 1] },
       receivers: { outside: [7, 1.5, 4.5] },
     });
-    const [direction] = trace(jobOf(scenario)).tailDirections;
+    const [direction] = (await trace(jobOf(scenario))).tailDirections;
     expectWithin(degreesBetween(direction, [-4, 0, -3]), 0, 3);
     expect(Math.hypot(...direction)).toBeGreaterThan(0.95);
   });

@@ -4,8 +4,7 @@ import { analyze } from "../../analysis/analyzer/analyze.ts";
 import { bandEnergies, ENGINE_BANDS, impulseShare } from "../../analysis/analyzer/bands.ts";
 import { measureEchogram } from "../../analysis/compare/measure.ts";
 import { airLossDbPerMetre } from "../../analysis/reference/air.ts";
-import { BIN_SECONDS } from "../../analysis/reference/detector.ts";
-import { echogramDecaySeconds } from "../../analysis/reference/echogram.ts";
+import { BIN_SECONDS, echogramDecaySeconds } from "../../analysis/reference/echogram.ts";
 import { impulseResponse } from "../../analysis/reference/impulse-response.ts";
 import { type Echogram, traceReference } from "../../analysis/reference/reference.ts";
 import { mediaOf, type TraceJob } from "../../analysis/reference/stage.ts";
@@ -28,7 +27,7 @@ function shoebox(size: Point, walls: MaterialEntry, receiver = size.map((side) =
   });
 }
 
-const reflectedDb = (job: TraceJob) => energyToDb(sum(trace(job).echograms[0]));
+const reflectedDb = async (job: TraceJob) => energyToDb(sum((await trace(job)).echograms[0]));
 const volumeOf = ([x, y, z]: Point) => x * y * z;
 const areaOf = ([x, y, z]: Point) => 2 * (x * y + y * z + z * x);
 const eyringSeconds = (size: Point, absorption: number, airPerMetre = 0) =>
@@ -41,8 +40,8 @@ describe.for<{ size: Point; absorption: number }>([
 ])("a diffuse room of $size m", ({ size, absorption }) => {
   const job = jobOf(shoebox(size, { absorption, scattering: 1 }), true);
 
-  test("decays within 6 % of Eyring's time", () => {
-    const seconds = echogramDecaySeconds(trace(job).echograms[0], 0);
+  test("decays within 6 % of Eyring's time", async () => {
+    const seconds = echogramDecaySeconds((await trace(job)).echograms[0], 0);
     expectWithinPercent(seconds, eyringSeconds(size, absorption), 6);
   });
 
@@ -57,17 +56,17 @@ describe.for<{ size: Point; absorption: number }>([
 });
 
 describe("level", () => {
-  test("a diffuse cube holds the reverberant energy 16π(1 − α)/Sα", () => {
+  test("a diffuse cube holds the reverberant energy 16π(1 − α)/Sα", async () => {
     const job = jobOf(shoebox([4, 4, 4], { absorption: 0.05, scattering: 1 }));
-    expectWithin(reflectedDb(job), energyToDb((16 * Math.PI * 0.95) / (96 * 0.05)), 0.2);
+    expectWithin(await reflectedDb(job), energyToDb((16 * Math.PI * 0.95) / (96 * 0.05)), 0.2);
   });
 
-  test("so does a corner of it, where three walls cut the receiver's sphere", () => {
+  test("so does a corner of it, where three walls cut the receiver's sphere", async () => {
     const job = jobOf(shoebox([1, 1, 1], { absorption: 0.05, scattering: 1 }, [0.92, 0.08, 0.92]));
-    expectWithin(reflectedDb(job), energyToDb((16 * Math.PI * 0.95) / (6 * 0.05)), 0.3);
+    expectWithin(await reflectedDb(job), energyToDb((16 * Math.PI * 0.95) / (6 * 0.05)), 0.3);
   });
 
-  test("a mirror room holds the sum of its image sources", () => {
+  test("a mirror room holds the sum of its image sources", async () => {
     const size: Point = [5, 3, 4];
     const job = jobOf(shoebox(size, { absorption: 0.4, scattering: 0 }));
     const orders = Array.from({ length: 41 }, (_, i) => i - 20);
@@ -77,7 +76,7 @@ describe("level", () => {
     const energies = images
       .filter((image) => image.some((n) => n !== 0))
       .map((image) => 0.6 ** sum(image.map(Math.abs)) / sum(image.map((n, axis) => gap(axis, n) ** 2)));
-    expectWithin(reflectedDb(job), energyToDb(sum(energies)), 0.2);
+    expectWithin(await reflectedDb(job), energyToDb(sum(energies)), 0.2);
   });
 
   const ground = (scattering: number | number[], heightMetres: number) =>
@@ -89,8 +88,8 @@ describe("level", () => {
       tolerances: { late_decay_percent: null },
     });
 
-  test("a mirror just behind a receiver next to the source sends one echo, at its time and level", () => {
-    const [echogram] = trace(jobOf(ground(0, 1))).echograms;
+  test("a mirror just behind a receiver next to the source sends one echo, at its time and level", async () => {
+    const [echogram] = (await trace(jobOf(ground(0, 1)))).echograms;
     expect(echogram.findIndex((energy) => energy > 0)).toBe(Math.floor(2 / 343 / BIN_SECONDS));
     expectWithin(energyToDb(echogram[echogram.length - 1]), energyToDb(0.8 / 4), 0.2);
   });
@@ -103,17 +102,17 @@ describe("level", () => {
     }
   });
 
-  test("a receiver 2 cm behind a thin, opaque wall hears nothing", () => {
+  test("a receiver 2 cm behind a thin, opaque wall hears nothing", async () => {
     const scenario = defineScenario({
       geometry: [{ type: "room", min: [0, 0, 0], size: [2, 2, 2], wall_thickness: 0.01, material: "opaque" }],
       materials: { opaque: { transmission_loss_db: 200 } },
       sources: { inside: [1, 1, 1] },
       receivers: { outside: [2.03, 1, 1] },
     });
-    expect(reflectedDb(jobOf(scenario))).toBeLessThan(-150);
+    expect(await reflectedDb(jobOf(scenario))).toBeLessThan(-150);
   });
 
-  test("a room whose triangles are flipped, turned and 2 km away sounds the same", () => {
+  test("a room whose triangles are flipped, turned and 2 km away sounds the same", async () => {
     const job = jobOf(shoebox([5, 3, 4], { absorption: 0.1, scattering: 0.3 }), true);
     const move = (point: ArrayLike<number>) =>
       new Vector3()
@@ -125,9 +124,9 @@ describe("level", () => {
       move(job.shape.corners.slice(3 * i)),
     );
     const [corners, pieceOf] = [Float64Array.from(vertices.reverse().flat()), job.shape.pieceOf.toReversed()];
-    const shape = { ...job.shape, corners, pieceOf };
+    const shape = { ...job.shape, corners, pieceOf, digest: "moved" };
     const far = { ...job, shape, source: move(job.source), receivers: job.receivers.map(move) };
-    const [[here], [there]] = [job, far].map((each) => trace(each).echograms);
+    const [[here], [there]] = [(await trace(job)).echograms, (await trace(far)).echograms];
     expectWithin(energyToDb(sum(there) / sum(here)), 0, 0.2);
     expectWithinPercent(echogramDecaySeconds(there, 0), echogramDecaySeconds(here, 0) ?? 0, 1.5);
   });

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect } from "vitest";
 import { mediaOf, shapeOf, type TraceJob } from "../../analysis/reference/stage.ts";
-import type { Scenario } from "../../analysis/scenario/scenario.ts";
+import { distanceMetres, type Scenario } from "../../analysis/scenario/scenario.ts";
 import type { Audio } from "../../analysis/signal/audio.ts";
 import { seededRandom } from "../../analysis/signal/random.ts";
 import { dataDir } from "../../tools/paths.ts";
@@ -33,6 +33,11 @@ export function jobOf(scenario: Scenario, needsDecay = false): TraceJob {
     medium: { ...mediaOf(scenario)[0], airPerMetre: 0 },
     source: scenario.sources[0].position,
     receivers: scenario.receivers.map(({ position }) => position),
+    direct: scenario.receivers.map((receiver) => ({
+      seconds: distanceMetres({ source: scenario.sources[0], receiver }) / 343,
+      isClear: true,
+      arrivals: [],
+    })),
     needsDecay,
     sourceCount: 1,
     seed: 1,

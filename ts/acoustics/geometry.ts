@@ -189,6 +189,17 @@ export class Geometry {
     return this.current;
   }
 
+  /** All that has been added, each placed in the world. */
+  solids(): Solid[] {
+    const replaced = new Set([...this.entries.values()].map(({ replaces }) => replaces));
+    const ofBodies = [...this.entries.keys()].flatMap((body) =>
+      replaced.has(body)
+        ? []
+        : body.solids.map((solid) => ({ ...solid, transform: compose(body.transform, solid.transform) })),
+    );
+    return [...ofBodies, ...this.volumes.solids()];
+  }
+
   counts(): { pieces: number; triangles: number } {
     return { pieces: this.live.size + this.volumes.size, triangles: this.placedTriangles };
   }

@@ -40,6 +40,8 @@ interface VoxelKernels {
   /** Finds now what would otherwise be found when a sound first needs it. */
   prepareEdges(mesh: Mesh): Mesh;
   edgeCount(mesh: Mesh): number;
+  /** Boxes that fill the solid cells, each followed by its part. Returns how many there are, even past the room for them. */
+  listVoxelBoxes(grid: VoxelGrid, boxes: Int32Array): number;
 }
 
 /** ts/shared/space-layouts.ts describes their arrays. */
@@ -77,6 +79,8 @@ export interface Kernels extends VoxelKernels, SpaceKernels {
   /** Rows of heights, one unit apart and centred. */
   makeHeightShape(heights: Float32Array, width: number): Shape;
   triangleCount(shape: Shape): number;
+  /** Those of one paint and fill, clockwise from outside. Returns how many. */
+  listFaces(shape: Shape, transform: Float64Array, paint: number, fill: number, corners: Float32Array): number;
   /** Grows a box, its low corner then its high one, to hold the transformed shape. */
   growBounds(shape: Shape, transform: Float64Array, bounds: Float64Array): void;
   buildMesh(shapes: Shape[], transforms: Float64Array): Mesh;

@@ -1,4 +1,5 @@
 // The voxel grids of a world. Each is one piece, which an edit replaces at once.
+import type { Solid } from "./body.ts";
 import type { Kernels, Mesh } from "./kernels.ts";
 import {
   compose,
@@ -9,6 +10,7 @@ import {
   invertRigid,
   length,
   rigidPart,
+  scaling,
   type Transform,
   ZERO,
 } from "./vector.ts";
@@ -33,6 +35,8 @@ const RESCALED_SHARE = 1e-4;
 /** Clear of the groups of bodies. */
 const FIRST_GROUP = 2 ** 30 + 1;
 
+const UNIT_CUBE = Float32Array.from({ length: 24 }, (_, i) => (Math.floor(i / 3) >> (i % 3)) & 1);
+
 export class Volumes {
   /** Counts every change. */
   edition = 0;
@@ -50,6 +54,17 @@ export class Volumes {
 
   get all(): Posed[] {
     return [...this.placed.values()];
+  }
+
+  /** Their cells, as boxes in the world. */
+  solids(): Solid[] {
+    const shape = this.kernels.makeHullShape(UNIT_CUBE);
+    return [...this.placed].flatMap(([voxels, { pose, stretch }]) => {
+      const placed = compose(pose, stretch);
+      return voxels
+        .boxes()
+        .map(({ from, size, material }) => ({ shape, material, transform: compose(placed, scaling(size, from)) }));
+    });
   }
 
   /** Call it after an edit or a move. `transform` leads from cells to metres. Returns the mesh of a new grid. */

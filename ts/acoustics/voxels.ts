@@ -22,6 +22,7 @@ export const MOST_CELLS_ALONG = 4096;
 export const MOST_CELLS = 2 ** 27;
 export const MOST_ENTRIES = 4096;
 const AIR = -1;
+const INTS_PER_BOX = 7;
 
 export interface VoxelEntry {
   /** The cells that it stands for. */
@@ -133,6 +134,19 @@ export class Voxels {
 
   valueAt(cell: Vector): number {
     return this.grid ? this.kernels.voxelAt(this.grid, Int32Array.from(wholeCells(cell))) : 0;
+  }
+
+  /** They fill the cells that sound meets. */
+  boxes(): { from: Vector; size: Vector; material: Material }[] {
+    const grid = this.present();
+    const count = this.kernels.listVoxelBoxes(grid, new Int32Array(0));
+    const rows = new Int32Array(INTS_PER_BOX * count);
+    this.kernels.listVoxelBoxes(grid, rows);
+    return Array.from({ length: count }, (_, box) => {
+      const [x, y, z, endX, endY, endZ, part] = rows.subarray(INTS_PER_BOX * box);
+      const material = this.entries[part].material as Material;
+      return { from: vector(x, y, z), size: vector(endX - x, endY - y, endZ - z), material };
+    });
   }
 
   /** How many cells have changed since the last call: infinitely many for a new grid or table. */

@@ -1,6 +1,7 @@
 // Answers what game logic and the voice budget ask about the level. Points are in metres.
 import { DEFAULT_TRAITS } from "../acoustics/conditions.ts";
 import type { Haste, Observation } from "../acoustics/director.ts";
+import { type Faces, listFaces } from "../acoustics/inventory.ts";
 import type { Space } from "../acoustics/kernels.ts";
 import { LIFT_METRES, opennessAt } from "../acoustics/openness.ts";
 import { Prober } from "../acoustics/probe/prober.ts";
@@ -9,12 +10,13 @@ import { type Hearing, hear, shareHeard } from "../acoustics/queries.ts";
 import type { Scene } from "../acoustics/scene.ts";
 import { castFan, type Sky, skyOf } from "../acoustics/sky/fan.ts";
 import { TUNING } from "../acoustics/tuning.ts";
-import { add, type Vector, vector } from "../acoustics/vector.ts";
+import { add, compose, scale, scaling, type Vector, vector, ZERO } from "../acoustics/vector.ts";
 import { Survey } from "../sounds/survey.ts";
 import type { Acoustics } from "./acoustics.ts";
 import { warnOnce } from "./bridge/log.ts";
 import { native } from "./bridge/native.ts";
 import { budget, LIMITS_MS } from "./frame-budget.ts";
+import type { Level } from "./level/level.ts";
 import type { Ears } from "./listener/ears.ts";
 
 /** A film has all the time, but should hear what a game would. */
@@ -106,6 +108,15 @@ export class Queries {
     if (!this.ears.node || this.sky) return this.sky;
     const space = this.canAnswer() && this.acoustics.space();
     return space ? this.skyAt(space, this.ears.position) : undefined;
+  }
+
+  /** In units. */
+  listGeometry(level: Level, unitsPerMetre: number): Faces[] {
+    this.acoustics.isQueried = true;
+    this.acoustics.observe();
+    const intoUnits = scaling(scale(vector(1, 1, 1), unitsPerMetre), ZERO);
+    const solids = level.solids().map((solid) => ({ ...solid, transform: compose(intoUnits, solid.transform) }));
+    return listFaces(native, solids);
   }
 
   private canAnswer(): boolean {

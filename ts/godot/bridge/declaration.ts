@@ -9,6 +9,7 @@ export type TypeName =
   | "StringName"
   | "Vector3"
   | "Vector3i"
+  | "Array"
   | "Dictionary"
   | "RID"
   | "PackedByteArray"

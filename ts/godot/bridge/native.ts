@@ -109,6 +109,7 @@ interface Native extends Kernels, DeviceKernels {
   /** Frees an object that is not reference counted. */
   destroy(object: object): void;
   typed<Type extends string>(value: unknown, variantType: number): Opaque<Type>;
+  vectorsOf(floats: Float32Array): Opaque<"PackedVector3Array">;
   /** A property as Godot holds it. Converted to a script value and back, 7.0 would be 7 and a typed array untyped. */
   readWhole(object: object, property: string): Opaque<"Variant">;
   /** As Godot prints it, which for an object or a RID includes its id. */

@@ -15,6 +15,7 @@ const VARIANT_TYPES = {
   StringName: VariantType.TYPE_STRING_NAME,
   Vector3: VariantType.TYPE_VECTOR3,
   Vector3i: VariantType.TYPE_VECTOR3I,
+  Array: VariantType.TYPE_ARRAY,
   Dictionary: VariantType.TYPE_DICTIONARY,
   RID: VariantType.TYPE_RID,
   PackedByteArray: VariantType.TYPE_PACKED_BYTE_ARRAY,

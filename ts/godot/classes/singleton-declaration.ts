@@ -91,6 +91,10 @@ export const singletonDeclaration: ClassDeclaration<Earshot> = {
       result: "float",
       doc: "The share of sound made there that finds no way out within six legs: 0 on open ground, and 1 in a sealed room.",
     },
+    get_geometry: {
+      result: "Array",
+      doc: "What sound meets, as a dictionary for each material of each solid: its `faces`, as `ConcavePolygonShape3D` takes them, in the world; its `fill`, which is `sheet`, `closed` or `convex`; the number of its `solid`; and the properties of an `EarshotMaterial`. Voxels come as boxes. It is whole once the statistics say `is_ready`, and holds only voxels while `late` is `probe`. It is slow, and meant for tools.",
+    },
     generate_bus_layout: {
       result: { object: "AudioBusLayout" },
       doc: "As `AudioServer.generate_bus_layout`, without the buses that Earshot adds while the game runs.",

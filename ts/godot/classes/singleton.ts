@@ -145,6 +145,20 @@ export class Earshot extends EventMembers {
     return running?.queries.measuredAt("enclosure", running.inMetres(position)) ?? 0;
   }
 
+  get_geometry(): Record<string, unknown>[] {
+    const running = following();
+    const all = running?.queries.listGeometry(running.level, running.settings.units_per_metre) ?? [];
+    return all.map(({ corners, fill, solid, material }) => ({
+      faces: native.vectorsOf(corners),
+      fill,
+      solid,
+      absorption: bands((band) => material.absorption[band]),
+      scattering: bands((band) => material.scattering[band]),
+      transmission_loss_db: bands((band) => material.transmissionLossDb[band]),
+      thickness: float(material.thicknessMetres),
+    }));
+  }
+
   generate_bus_layout(): AudioBusLayout {
     return layoutWithoutPrivateBuses();
   }

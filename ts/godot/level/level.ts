@@ -1,4 +1,5 @@
 // Keeps the acoustic geometry in step with the scene tree.
+import type { Solid } from "../../acoustics/body.ts";
 import { Geometry, type Stage } from "../../acoustics/geometry.ts";
 import { place } from "../../acoustics/placement.ts";
 import type { Vector } from "../../acoustics/vector.ts";
@@ -197,6 +198,10 @@ export class Level {
     this.takeEditedMaterials();
     this.grids.follow(this.materials, seconds, this.scout.settings.units_per_metre, listener);
     return this.grids.stage();
+  }
+
+  solids(): Solid[] {
+    return this.geometry.solids();
   }
 
   counts(): { bodies: number; pieces: number; triangles: number } {

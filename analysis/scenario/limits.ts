@@ -1,0 +1,8 @@
+/** Past these a scenario is refused. */
+export const LIMITS = {
+  scenarioMegabytes: 4,
+  meshMegabytes: 128,
+  triangles: 1_000_000,
+  polygonCorners: 10_000,
+  metres: 100_000,
+};

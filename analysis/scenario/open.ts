@@ -1,0 +1,47 @@
+// Reads a scenario and all that it names: glTF files, or a Godot scene.
+import type { JSONPath } from "jsonc-parser";
+import { UserError } from "../../tools/user-error.ts";
+import { exportScene } from "../level/export.ts";
+import { readInputText } from "../read-input.ts";
+import { JsonDocument } from "./document.ts";
+import { LIMITS } from "./limits.ts";
+import { type Fetched, scenarioOf } from "./load.ts";
+import { readGltf } from "./meshes/gltf.ts";
+import { isGltf } from "./meshes/mesh-file.ts";
+import type { Scenario } from "./scenario.ts";
+import { type ScenarioFile, scenarioSchema } from "./schema.ts";
+
+/** A scene stands where it stands, and has its own materials. */
+const NOT_WITH_A_SCENE = ["turn_degrees", "offset", "materials", "authored"];
+
+async function fetchAll(document: JsonDocument, file: ScenarioFile): Promise<Fetched> {
+  const { geometry } = file;
+  const blaming = <Result>(path: JSONPath, result: Promise<Result>) =>
+    result.catch((error) => (error instanceof UserError ? document.fail(path, error.message) : Promise.reject(error)));
+  if (typeof geometry === "object" && !Array.isArray(geometry)) {
+    const idle = NOT_WITH_A_SCENE.find((key) => document.has([key]));
+    if (idle) document.fail([idle], "it does not apply to a Godot scene.");
+    const nodes = [file.sources, file.receivers].flatMap(Object.values).filter((place) => typeof place === "string");
+    return {
+      scene: await blaming(["geometry"], exportScene(document.resolve(geometry.project), geometry.scene, nodes)),
+    };
+  }
+  const named: [JSONPath, string][] =
+    typeof geometry === "string"
+      ? [[["geometry"], geometry]]
+      : geometry.map((entry, index) => [["geometry", index, "file"], entry.type === "mesh" ? entry.file : ""]);
+  const meshes: Fetched["meshes"] = new Map();
+  for (const [path, name] of named)
+    if (isGltf(name)) meshes.set(name, await blaming(path, readGltf(document.resolve(name))));
+  return { meshes };
+}
+
+export async function openScenarioText(text: string, fileName: string): Promise<Scenario> {
+  const document = new JsonDocument(fileName, text);
+  const file = document.read(scenarioSchema);
+  return scenarioOf(document, file, await fetchAll(document, file));
+}
+
+export async function openScenario(file: string): Promise<Scenario> {
+  return openScenarioText(readInputText(file, LIMITS.scenarioMegabytes), file);
+}

@@ -1,0 +1,35 @@
+// The world as plain triangles, for tools and for drawing.
+import { Transform as TransformLayout } from "../shared/layouts.ts";
+import type { Material } from "../shared/materials.ts";
+import type { Solid } from "./body.ts";
+import type { Kernels } from "./kernels.ts";
+import { writeTransform } from "./vector.ts";
+
+/** In the order of the kernels' `Fill`. */
+const FILLS = ["sheet", "closed", "convex"] as const;
+
+export interface Faces {
+  /** Nine floats a triangle, clockwise from outside. */
+  corners: Float32Array;
+  fill: (typeof FILLS)[number];
+  material: Material;
+  /** The index of the solid that they are of. */
+  solid: number;
+}
+
+export function listFaces(kernels: Kernels, solids: Solid[]): Faces[] {
+  const placed = new Float64Array(TransformLayout.stride);
+  return solids.flatMap(({ shape, transform, paints = [], ...own }, solid) => {
+    const found: Faces[] = [];
+    const corners = new Float32Array(9 * kernels.triangleCount(shape));
+    writeTransform(placed, 0, transform);
+    for (let paint = 0; paint < kernels.paintCount(shape); paint++) {
+      const material = paint < paints.length ? paints[paint] : own.material;
+      for (const [index, fill] of FILLS.entries()) {
+        const count = material ? kernels.listFaces(shape, placed, paint, index, corners) : 0;
+        if (material && count > 0) found.push({ corners: corners.slice(0, 9 * count), fill, material, solid });
+      }
+    }
+    return found;
+  });
+}
