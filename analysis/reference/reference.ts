@@ -46,6 +46,9 @@ export interface ReferenceOptions {
   bandsHz?: number[];
 }
 
+/** About four of them span one of the engine's, so their mean is as sure as that is. */
+const ROUGHNESS_OF_NARROW_BANDS = 2;
+
 /** Roughly the highest sample of a millisecond that holds one band of a unit impulse, as a pulse or as noise. */
 const BAND_PEAKS = [0.05, 0.15, 0.9];
 
@@ -66,7 +69,8 @@ export function intervalOf(echograms: Echogram[], band: number, figure: TracedFi
 }
 
 export async function traceReference(scenario: Scenario, options: ReferenceOptions = {}): Promise<Reference> {
-  const { seed = 0, cache = true, roughness = 1 } = options;
+  const { seed = 0, cache = true } = options;
+  const roughness = (options.roughness ?? 1) * (options.bandsHz ? ROUGHNESS_OF_NARROW_BANDS : 1);
   const { sources, receivers, air, tolerances } = scenario;
   const [shape, media] = [shapeOf(scenario), mediaOf(scenario, options.bandsHz)];
   const surfaces = new Surfaces(shape);

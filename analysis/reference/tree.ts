@@ -10,6 +10,9 @@ const OVERLAP = 1e-9;
 const STEEP = 1e8;
 const FARTHEST_METRES = 1e6;
 const PLANE_FLOATS = 12;
+const WIDTH = 4;
+/** three-mesh-bvh stops at a depth of 40. */
+const MOST_WAITING = 41 * WIDTH;
 
 // V8 compiles a comparison to a jump, and the processor guesses those wrong half of the time.
 const larger = (a: number, b: number) => (a + b + Math.abs(a - b)) / 2;
@@ -24,36 +27,70 @@ function writePlanes(corners: Float64Array, from: number, planes: Float64Array, 
   for (const [i, plane] of [normal, ...across].entries()) planes.set([...plane, plane.dot(a)], at + 4 * i);
 }
 
+interface Node {
+  /** Its low corner, then its high one. */
+  bounds: Float32Array;
+  children: Node[];
+  first: number;
+  count: number;
+}
+
+function rootOf(bvh: MeshBVH): Node {
+  const lastAtDepth: Node[] = [];
+  bvh.traverse((depth, isLeaf, bounds, first, count) => {
+    lastAtDepth[depth] = {
+      bounds: new Float32Array(bounds).slice(0, 6),
+      children: [],
+      first,
+      count: isLeaf ? count : 0,
+    };
+    lastAtDepth[depth - 1]?.children.push(lastAtDepth[depth]);
+  });
+  return lastAtDepth[0];
+}
+
+function areaOf({ bounds: [x, y, z, endX, endY, endZ] }: Node): number {
+  return (endX - x) * (endY - y) + (endY - y) * (endZ - z) + (endZ - z) * (endX - x);
+}
+
+/** The largest of its descendants give way to their children, so that one loop tests many boxes. */
+function widened(node: Node): Node[] {
+  let brood = [node];
+  while (brood.length < WIDTH) {
+    const [largest] = brood.filter(({ children }) => children.length > 0).sort((a, b) => areaOf(b) - areaOf(a));
+    if (!largest) break;
+    brood = brood.flatMap((each) => (each === largest ? each.children : each));
+  }
+  return brood;
+}
+
 export class Tree {
   readonly bvh: MeshBVH;
   /** What the last `nearest` found. */
   distanceMetres = 0;
   /** Per node: its centre, and half of its size. */
   private readonly boxes: Float64Array;
-  /** Per node: its first triangle and their count, or its second child and minus one minus its axis. */
+  /** Per node: its first triangle and their count, or its first child and minus theirs. */
   private readonly links: Int32Array;
   /** In the tree's order. */
   private readonly planes: Float64Array;
   private readonly givenIndex: Uint32Array;
-  private readonly stack = new Int32Array(128);
+  private readonly stack = new Int32Array(MOST_WAITING);
+  private readonly stackMetres = new Float64Array(MOST_WAITING);
 
   constructor(corners: Float64Array) {
     const geometry = new BufferGeometry().setAttribute("position", new BufferAttribute(Float32Array.from(corners), 3));
-    this.bvh = new MeshBVH(geometry, { strategy: SAH, targetLeafSize: 4 });
-    const [boxes, links, lastAtDepth]: number[][] = [[], [], []];
-    this.bvh.traverse((depth, isLeaf, bounds, offsetOrAxis, count) => {
-      const node = links.length / 2;
-      // The second child is the last to write here; the first one directly follows its parent.
-      if (depth > 0) links[2 * lastAtDepth[depth - 1]] = node;
-      lastAtDepth[depth] = node;
-      links.push(offsetOrAxis, isLeaf ? count : -1 - offsetOrAxis);
-      const ends = new Float32Array(bounds);
-      for (let axis = 0; axis < 3; axis++) boxes.push((ends[axis] + ends[axis + 3]) / 2);
-      for (let axis = 0; axis < 3; axis++) {
-        const [low, high] = [ends[axis], ends[axis + 3]];
-        boxes.push((high - low) / 2 + PAD_PER_METRE * (5 + Math.max(-low, high)));
-      }
-    });
+    this.bvh = new MeshBVH(geometry, { strategy: SAH, targetLeafSize: 2 });
+    const [boxes, links]: number[][] = [[], []];
+    const nodes = [rootOf(this.bvh)];
+    for (const node of nodes) {
+      const brood = node.children.length > 0 ? widened(node) : [];
+      links.push(...(brood.length > 0 ? [nodes.length, -brood.length] : [node.first, node.count]));
+      nodes.push(...brood);
+      const ends = [0, 1, 2].map((axis) => [node.bounds[axis], node.bounds[axis + 3]]);
+      boxes.push(...ends.map(([low, high]) => (low + high) / 2));
+      boxes.push(...ends.map(([low, high]) => (high - low) / 2 + PAD_PER_METRE * (5 + Math.max(-low, high))));
+    }
     this.boxes = Float64Array.from(boxes);
     this.links = Int32Array.from(links);
     const index = geometry.getIndex()?.array ?? [];
@@ -64,36 +101,45 @@ export class Tree {
 
   /** The nearest triangle within `farMetres`, or −1. With `each`, every one is reported to it instead. */
   nearest(ray: Ray, farMetres: number, each?: (triangle: number, metres: number) => void): number {
-    const { boxes, links, stack, planes } = this;
+    const { boxes, links, stack, stackMetres, planes } = this;
     const { x, y, z } = ray.origin;
     const { x: alongX, y: alongY, z: alongZ } = ray.direction;
     const perX = inverse(alongX);
     const perY = inverse(alongY);
     const perZ = inverse(alongZ);
-    const backwardAxes = +(perX < 0) | (+(perY < 0) << 1) | (+(perZ < 0) << 2);
     let far = Math.min(farMetres, FARTHEST_METRES);
     let found = -1;
     stack[0] = 0;
+    stackMetres[0] = 0;
     for (let waiting = 1; waiting > 0; ) {
       const node = stack[--waiting];
-      const at = 6 * node;
-      const middleX = (boxes[at] - x) * perX;
-      const middleY = (boxes[at + 1] - y) * perY;
-      const middleZ = (boxes[at + 2] - z) * perZ;
-      const halfX = Math.abs(boxes[at + 3] * perX);
-      const halfY = Math.abs(boxes[at + 4] * perY);
-      const halfZ = Math.abs(boxes[at + 5] * perZ);
-      const enters = larger(larger(middleX - halfX, middleY - halfY), larger(middleZ - halfZ, 0));
-      const leaves = smaller(smaller(middleX + halfX, middleY + halfY), smaller(middleZ + halfZ, far));
-      if (enters > leaves) continue;
+      if (stackMetres[waiting] > far) continue;
       const link = links[2 * node];
       const count = links[2 * node + 1];
-      if (count < 0) {
-        const isBackward = (backwardAxes >> (-1 - count)) & 1;
-        stack[waiting + isBackward] = link;
-        stack[waiting + 1 - isBackward] = node + 1;
-        waiting += 2;
-        continue;
+      const first = waiting;
+      for (let child = link; child < link - count; child++) {
+        const at = 6 * child;
+        const middleX = (boxes[at] - x) * perX;
+        const middleY = (boxes[at + 1] - y) * perY;
+        const middleZ = (boxes[at + 2] - z) * perZ;
+        const halfX = Math.abs(boxes[at + 3] * perX);
+        const halfY = Math.abs(boxes[at + 4] * perY);
+        const halfZ = Math.abs(boxes[at + 5] * perZ);
+        const enters = larger(larger(middleX - halfX, middleY - halfY), larger(middleZ - halfZ, 0));
+        const leaves = smaller(smaller(middleX + halfX, middleY + halfY), middleZ + halfZ);
+        stack[waiting] = child;
+        stackMetres[waiting] = enters;
+        waiting += +(enters <= leaves);
+      }
+      // The nearest goes on top.
+      for (let top = waiting - 1, other = first; other < top; other++) {
+        if (stackMetres[other] >= stackMetres[top]) continue;
+        const child = stack[other];
+        const metres = stackMetres[other];
+        stack[other] = stack[top];
+        stackMetres[other] = stackMetres[top];
+        stack[top] = child;
+        stackMetres[top] = metres;
       }
       for (let triangle = link; triangle < link + count; triangle++) {
         const p = PLANE_FLOATS * triangle;
