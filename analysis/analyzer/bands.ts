@@ -1,8 +1,8 @@
-// The two sets of analysis filters: standard octaves, and the engine's three bands.
+// The two kinds of analysis filter: Butterworth for octaves and the like, and steep for the engine's three bands.
 import { Bands } from "../../ts/shared/layouts.ts";
 import { BAND_CENTRES_HZ } from "../../ts/shared/materials.ts";
-import { type Audio, frameCount, frameEnergy } from "../signal/audio.ts";
-import { filteredEnergies, risingEdge } from "../signal/fft.ts";
+import { type Audio, frameCount } from "../signal/audio.ts";
+import { filteredEnergies, filterSpectrum, risingEdge, spectrumOf } from "../signal/fft.ts";
 import { addRows, sum } from "../signal/series.ts";
 
 export interface Band {
@@ -31,15 +31,40 @@ export const ENGINE_BANDS: readonly Band[] = BAND_CENTRES_HZ.map((centreHz, band
 
 /** A steep band's skirts lie inside it, so nothing of a neighbour that rings longer can leak into its decay. */
 const SKIRT_HZ = 20;
-/** Room for either filter to ring out. */
-const RING_SECONDS = 0.15;
+const MIN_RING_SECONDS = 0.15;
+
+/** Room for a band's filter to ring out. */
+export function ringSeconds(band: Band): number {
+  return Math.max(MIN_RING_SECONDS, band.filter === "butterworth" ? 12 / Math.min(widthHz(band), 2 * band.lowHz) : 0);
+}
+
+export function widthHz(band: Band): number {
+  return band.highHz - band.lowHz;
+}
+
+/** The group delay at the centre of a third-order Butterworth band-pass. */
+function delaySeconds(band: Band): number {
+  return 2 / (Math.PI * widthHz(band));
+}
+
+/** How long before a sound `bandEnergies` may show it. */
+export function leadSeconds(band: Band): number {
+  return band.filter === "butterworth" ? delaySeconds(band) : 1 / SKIRT_HZ;
+}
+
+export function fitsRate(band: Band, rateHz: number): boolean {
+  return band.filter === "steep" ? band.highHz <= rateHz / 2 : band.highHz < rateHz / 2;
+}
 
 /** A decay shorter than this is the filter's own. */
-export function shortestDecaySeconds(band: Band): number {
-  const widthHz = band.highHz - band.lowHz;
-  if (band.filter === "butterworth") return 8 / widthHz;
+export function shortestDecaySeconds(band: Band, rateHz: number): number {
+  if (band.filter === "butterworth") {
+    // An edge near 0 Hz or the Nyquist frequency rings for longer than the band's width suggests.
+    const marginHz = Math.min(band.lowHz, rateHz / 2 - band.highHz);
+    return Math.max(8 / widthHz(band), 2.75 / marginHz + 4.5 / widthHz(band));
+  }
   // Only the skirts ring, and they are little of a wide band.
-  return (widthHz > 50 * SKIRT_HZ ? 1.5 : 2.5) / SKIRT_HZ;
+  return (widthHz(band) > 50 * SKIRT_HZ ? 1.5 : 2.5) / SKIRT_HZ;
 }
 
 function steepGain(band: Band, hz: number): number {
@@ -82,13 +107,23 @@ function butterworth(samples: Float32Array, band: Band, rateHz: number, length: 
   return output;
 }
 
+/** One channel through a band's filter, with its ringing. The filter's delay is left in. */
+export function bandSamples(samples: Float32Array, band: Band, rateHz: number): ArrayLike<number> {
+  const length = samples.length + Math.round(ringSeconds(band) * rateHz);
+  if (band.filter === "butterworth") return butterworth(samples, band, rateHz, length);
+  const delayed = new Float32Array(length);
+  delayed.set(samples, length - samples.length);
+  const spectrum = spectrumOf(delayed, 2 * length - samples.length);
+  return filterSpectrum(spectrum, rateHz, (hz) => steepGain(band, hz));
+}
+
 /**
  * Per band, the energy of each frame, summed over channels. Filter delay is taken out. What a filter spreads to
  * before the first frame is added to that frame, so the sum is the band's whole energy.
  */
 export function bandEnergies(audio: Audio, bands: readonly Band[]): Float64Array[] {
   const { rateHz, channels } = audio;
-  const ringFrames = Math.round(RING_SECONDS * rateHz);
+  const ringFrames = Math.round(Math.max(0, ...bands.map(ringSeconds)) * rateHz);
   const length = frameCount(audio) + ringFrames;
   const steep = bands.filter((band) => band.filter === "steep");
   const gains = steep.map((band) => (cyclesPerFrame: number) => steepGain(band, cyclesPerFrame * rateHz));
@@ -102,9 +137,12 @@ export function bandEnergies(audio: Audio, bands: readonly Band[]): Float64Array
       energy[0] += sum(energy, length);
       return energy.subarray(0, length);
     }
-    // The group delay at the centre of a third-order Butterworth band-pass.
-    const delayFrames = Math.round((2 * rateHz) / (Math.PI * (band.highHz - band.lowHz)));
-    const energy = frameEnergy(channels.map((channel) => butterworth(channel, band, rateHz, length + delayFrames)));
+    const delayFrames = Math.round(delaySeconds(band) * rateHz);
+    const energy = new Float64Array(length + delayFrames);
+    for (const channel of channels) {
+      const samples = butterworth(channel, band, rateHz, energy.length);
+      for (let i = 0; i < energy.length; i++) energy[i] += samples[i] * samples[i];
+    }
     energy[delayFrames] += sum(energy, 0, delayFrames);
     return energy.subarray(delayFrames);
   });

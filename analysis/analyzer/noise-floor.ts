@@ -61,3 +61,14 @@ export function findTruncation(energy: Float64Array, rateHz: number): Truncation
   const energyBeyond = dbToEnergy(line.intercept + line.slope * endFrame) / (1 - dbToEnergy(line.slope));
   return { endFrame, energyBeyond, noisePerFrame: noise };
 }
+
+/**
+ * In a narrow band, the few windows of the last fit may by chance lie level, and promise more beyond the end than
+ * the noise could hide. The mean slope of the whole decay then stands in for theirs.
+ */
+export function withPlausibleTail(truncation: Truncation, energy: Float64Array): Truncation {
+  const { endFrame, energyBeyond, noisePerFrame } = truncation;
+  const noiseEnergy = noisePerFrame * endFrame;
+  if (energyBeyond <= noiseEnergy) return truncation;
+  return { ...truncation, energyBeyond: noiseEnergy / Math.max(1, Math.log(sum(energy, 0, endFrame) / noiseEnergy)) };
+}

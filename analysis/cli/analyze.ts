@@ -1,40 +1,76 @@
+import { resolve } from "node:path";
 import { Command, Option } from "commander";
 import { UserError } from "../../tools/user-error.ts";
-import { analyze, FIGURES } from "../analyzer/analyze.ts";
-import { ENGINE_BANDS, OCTAVE_BANDS } from "../analyzer/bands.ts";
-import { formatNumber } from "../report/summary.ts";
-import { textTable } from "../report/text.ts";
-import { readWav } from "../signal/wav.ts";
+import { analyzeRecording } from "../analyzer/recording.ts";
+import { DEFAULT_GAP_SECONDS } from "../analyzer/shots.ts";
+import { recordingCsv } from "../report/recording/csv.ts";
+import { recordingHtml } from "../report/recording/html.ts";
+import type { RecordingReport } from "../report/recording/report.ts";
+import { recordingText } from "../report/recording/text.ts";
+import { frameCount } from "../signal/audio.ts";
+import { readWavFile } from "../signal/wav.ts";
+import { checkWritable, writeOutput } from "../write-output.ts";
+import { type BandFlags, chosenBands, withBandFlags } from "./band-options.ts";
 import { JSON_HELP, numberWhere, printJson } from "./options.ts";
 
-const BAND_SETS = { octaves: OCTAVE_BANDS, engine: ENGINE_BANDS };
+interface Flags extends BandFlags {
+  channel?: number;
+  single?: boolean;
+  shotGap: number;
+  csv?: string;
+  html?: string;
+  json?: boolean;
+}
 
-function analyzeFile(file: string, flags: { channel?: number; bands: keyof typeof BAND_SETS; json?: boolean }): void {
-  const audio = readWav(file);
-  if (flags.channel !== undefined) {
-    if (flags.channel >= audio.channels.length) {
-      throw new UserError(`${file} has no channel ${flags.channel}: its last is ${audio.channels.length - 1}.`);
-    }
-    audio.channels = [audio.channels[flags.channel]];
+const UNFINISHED_NOTE = "The file's header does not give its true length, so it was read to its end.";
+
+/** `--csv a.wav b.wav` is an easy slip, and a recording cannot be made again. */
+function checkOutputs({ csv, html }: Flags): void {
+  if (csv && html && resolve(csv) === resolve(html)) throw new UserError(`--csv and --html both name ${csv}.`);
+  for (const output of [csv, html].filter((name) => name !== undefined)) {
+    if (/\.wav$/i.test(output)) throw new UserError(`will not write a report to ${output}, a WAV file's name.`);
+    checkWritable(output);
   }
-  const analysis = analyze(audio, BAND_SETS[flags.bands]);
-  if (flags.json) {
-    printJson(analysis);
-    return;
+}
+
+function analyzeFile(file: string, flags: Flags): void {
+  const bands = chosenBands(flags);
+  const wav = readWavFile(file);
+  const count = wav.audio.channels.length;
+  if (flags.channel !== undefined && flags.channel >= count) {
+    throw new UserError(`${file} has no channel ${flags.channel}: its last is ${count - 1}.`);
   }
-  const rows = FIGURES.map((figure) => [figure, ...analysis[figure].map((value) => formatNumber(value))]);
-  console.log(textTable([["Hz", ...analysis.bands_hz.map(String)], ...rows]));
+  checkOutputs(flags);
+  const indices = flags.channel === undefined ? [...wav.audio.channels.keys()] : [flags.channel];
+  const audio = { ...wav.audio, channels: indices.map((index) => wav.audio.channels[index]) };
+  const { analysis, curves } = analyzeRecording(audio, bands, { single: flags.single, gapSeconds: flags.shotGap });
+  const report: RecordingReport = {
+    file,
+    duration_s: frameCount(audio) / audio.rateHz,
+    channels: indices.map((index) => ({ index, name: wav.channelNames[index] })),
+    ...analysis,
+    notes: [...(wav.unfinished ? [UNFINISHED_NOTE] : []), ...analysis.notes],
+  };
+  if (flags.csv) writeOutput(flags.csv, recordingCsv(report));
+  if (flags.html) writeOutput(flags.html, recordingHtml(report, audio, curves));
+  if (flags.json) printJson(report);
+  else console.log(recordingText(report));
 }
 
 export function analyzeCommand(): Command {
   const channel = numberWhere((index) => Number.isInteger(index) && index >= 0, "Give a whole number, from 0.");
-  return new Command("analyze")
-    .description("measure decay times and clarity in an impulse response")
-    .argument("<file.wav>", "the impulse response")
-    .option("--channel <n>", "use one channel, from 0 (default: the energy of all)", channel)
-    .addOption(
-      new Option("--bands <set>", "octaves, or the engine's three").choices(Object.keys(BAND_SETS)).default("octaves"),
-    )
+  const gap = new Option("--shot-gap <seconds>", "what rises sooner after a shot is its echo")
+    .argParser(numberWhere((seconds) => seconds >= 0.05 && Number.isFinite(seconds), "Give 0.05 seconds or more."))
+    .default(DEFAULT_GAP_SECONDS);
+  const command = new Command("analyze")
+    .description("measure decay times, clarity and interaural cues in an impulse response or a series of shots")
+    .argument("<file.wav>", "the recording")
+    .option("--channel <n>", "use one channel, from 0 (default: the energy of all)", channel);
+  return withBandFlags(command)
+    .addOption(gap)
+    .addOption(new Option("--single", "take the file for one response, whatever rises in it").conflicts("shotGap"))
+    .option("--csv <file>", "also write the figures as CSV")
+    .option("--html <file>", "also write a page with the tables and plots")
     .option("--json", JSON_HELP)
     .action(analyzeFile);
 }

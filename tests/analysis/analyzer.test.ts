@@ -2,10 +2,12 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { analyze, FIGURES } from "../../analysis/analyzer/analyze.ts";
+import { fractionalOctaves } from "../../analysis/analyzer/band-sets.ts";
 import { bandEnergies, ENGINE_BANDS, impulseShare, OCTAVE_BANDS } from "../../analysis/analyzer/bands.ts";
+import { analyzeRecording } from "../../analysis/analyzer/recording.ts";
 import type { Audio } from "../../analysis/signal/audio.ts";
 import { filterSpectrum, spectrumOf } from "../../analysis/signal/fft.ts";
-import { energyToDb, mean, sum } from "../../analysis/signal/series.ts";
+import { energyToDb, indexOfMax, mean, sum } from "../../analysis/signal/series.ts";
 import { readWav } from "../../analysis/signal/wav.ts";
 import { dataDir } from "../../tools/paths.ts";
 import { expectWithin, expectWithinPercent, hasData, noisyDecay } from "./support.ts";
@@ -135,15 +137,25 @@ test("each of the three bands holds its share of a unit impulse", () => {
 });
 
 describe.skipIf(!hasData)("measured responses", () => {
-  test.for(["seminar.wav", "sports-centre.wav"])("%s reads as pyrato reads it, from 250 to 4000 Hz", (name) => {
+  const names = ["seminar.wav", "sports-centre.wav", "living-room.wav"];
+  test.for(names)("%s reads as pyrato reads it, from 250 to 4000 Hz", (name) => {
     const folder = join(dataDir, "impulse-responses");
-    const expected = JSON.parse(readFileSync(join(folder, "expected.json"), "utf8")).files[name];
+    const { bands_hz, files } = JSON.parse(readFileSync(join(folder, "expected.json"), "utf8"));
     const audio = readWav(join(folder, name));
-    const result = analyze({ ...audio, channels: [audio.channels[0]] });
-    for (let band = 1; band <= 5; band++) {
-      for (const key of ["T20_s", "T30_s"] as const)
-        expectWithinPercent(result[key][band], expected[key][band], 5, key);
-      for (const key of ["C50_dB", "C80_dB"] as const) expectWithin(result[key][band], expected[key][band], 1, key);
-    }
+    const bands = fractionalOctaves(1, 250, 4000);
+    const { analysis } = analyzeRecording({ ...audio, channels: [audio.channels[0]] }, bands);
+    expect(analysis.shots).toHaveLength(1);
+    const worst = (["T20_s", "T30_s", "C50_dB", "C80_dB"] as const).map((key) => {
+      const [unit, bound] = key.endsWith("_s") ? ["%", 5] : ["dB", 1];
+      const errors = bands.map(({ centreHz }, band) => {
+        const [found, expected] = [analysis[key][band] ?? Number.NaN, files[name][key][bands_hz.indexOf(centreHz)]];
+        const error = unit === "%" ? 100 * (found / expected - 1) : found - expected;
+        expectWithin(error, 0, bound, `${key} at ${centreHz} Hz is off, in ${unit}:`);
+        return error;
+      });
+      const band = indexOfMax(errors.map(Math.abs));
+      return `${key} ${errors[band].toFixed(2)} ${unit} at ${bands[band].centreHz} Hz`;
+    });
+    console.log(`${name}, at worst: ${worst.join(", ")}`);
   });
 });

@@ -1,0 +1,62 @@
+// What recorders and editors add to a response, and what would be taken for its noise floor.
+import { type Audio, frameCount, sliceAudio } from "../signal/audio.ts";
+import { energyToDb, indexOfMax, mean } from "../signal/series.ts";
+import { trebleEnvelope } from "./envelope.ts";
+
+const OFFSET_SAMPLES = 10_000;
+const MIN_OFFSET_SECONDS = 0.05;
+const FADE_BLOCKS = 50;
+/** A noise floor stays within this range for this many blocks, this far under the peak. */
+const FLOOR = { rangeDb: 3, blocks: 10, belowPeakDb: 20 };
+/** A fade ends at least this far under the floor. */
+const FADE_DB = 6;
+
+export function withoutTrailingSilence(audio: Audio): Audio {
+  const last = Math.max(...audio.channels.map((channel) => channel.findLastIndex((sample) => sample !== 0)));
+  return sliceAudio(audio, 0, last + 1);
+}
+
+/** The median, which the response itself hardly moves. */
+function offsetOf(channel: Float32Array): number {
+  const stride = Math.ceil(channel.length / OFFSET_SAMPLES);
+  const picked = Float32Array.from({ length: Math.floor(channel.length / stride) }, (_, i) => channel[i * stride]);
+  return picked.sort()[picked.length >> 1];
+}
+
+/** A constant offset would turn every cut into a step, which sounds in all bands. Padding stays silent. */
+export function withoutOffset(audio: Audio): Audio {
+  const channels = audio.channels.map((channel) => {
+    const [from, to] = [channel.findIndex((sample) => sample !== 0), channel.findLastIndex((sample) => sample !== 0)];
+    const offset = from < 0 ? 0 : offsetOf(channel.subarray(from, to + 1));
+    // A lone click or pulse is its own median.
+    if (offset === 0 || to - from < MIN_OFFSET_SECONDS * audio.rateHz) return channel;
+    const centred = channel.slice();
+    for (let i = from; i <= to; i++) centred[i] -= offset;
+    return centred;
+  });
+  return { ...audio, channels };
+}
+
+/**
+ * Where a steady noise floor starts to be faded out. Lundeby's method takes the noise from the end of the file, and
+ * would count the floor before a fade as decay. The second slope of coupled rooms is no floor: it is steady for less
+ * time than it goes on falling.
+ */
+export function fadeOutFrame(audio: Audio): number | undefined {
+  const blockFrames = Math.floor(frameCount(audio) / FADE_BLOCKS);
+  if (blockFrames === 0) return undefined;
+  const levelsDb = trebleEnvelope(audio, blockFrames).subarray(0, FADE_BLOCKS).map(energyToDb);
+  const peak = indexOfMax(levelsDb);
+  const rangeDb = (from: number, to: number) =>
+    Math.max(...levelsDb.subarray(from, to)) - Math.min(...levelsDb.subarray(from, to));
+  let floor = { from: 0, to: 0 };
+  for (let from = peak, to = peak; to <= FADE_BLOCKS; to++) {
+    while (from < to && !(rangeDb(from, to) <= FLOOR.rangeDb)) from++;
+    if (to - from > floor.to - floor.from) floor = { from, to };
+  }
+  const floorDb = mean(levelsDb.subarray(floor.from, floor.to));
+  const isFloor =
+    floor.to - floor.from >= Math.max(FLOOR.blocks, FADE_BLOCKS - floor.to) &&
+    floorDb <= levelsDb[peak] - FLOOR.belowPeakDb;
+  return isFloor && levelsDb[FADE_BLOCKS - 1] < floorDb - FADE_DB ? floor.to * blockFrames : undefined;
+}
