@@ -10,9 +10,24 @@ const CLIPPING = { samples: 3, amplitude: 0.98 };
 /** ISO 3382-2's limits: on bandwidth times decay time, and on T30 against T20. */
 const MIN_BANDWIDTH_TIMES_DECAY = 16;
 const MAX_CURVATURE = 0.1;
+/** Samples with fewer steps than this up to their peak round a tail away, and leave a noise that is not steady. */
+const MIN_STEPS = 512;
+/** A steady decay would have to last 18 s to give so little. */
+const MIN_C80_DB = -12;
 
-function isClipped(audio: Audio): boolean {
-  const limit = CLIPPING.amplitude * Math.max(1, peakAmplitude(audio));
+function isCoarse(audio: Audio, peak: number): boolean {
+  const isFine = (step: number) => step > 0 && step < peak / MIN_STEPS;
+  const hasFineStep = (channel: Float32Array) => channel.some((sample, i) => isFine(Math.abs(sample - channel[i - 1])));
+  return peak > 0 && !audio.channels.some(hasFineStep);
+}
+
+function swells({ C80_dB }: Table<Figure>): boolean {
+  const values = C80_dB.filter((db) => db !== null);
+  return values.filter((db) => db < MIN_C80_DB).length > values.length / 2;
+}
+
+function isClipped(audio: Audio, peak: number): boolean {
+  const limit = CLIPPING.amplitude * Math.max(1, peak);
   return audio.channels.some((channel) => {
     let run = 0;
     return channel.some((sample, i) => {
@@ -34,8 +49,11 @@ export function cautions(audio: Audio, shots: Shot[], bands: readonly Band[], fi
     const found = bands.filter((band, i) => applies(band, figures.T20_s[i] ?? NaN, figures.T30_s[i] ?? NaN));
     return found.length > 0 ? [`At ${found.map((band) => band.centreHz).join(", ")} Hz, ${note}`] : [];
   };
+  const peak = peakAmplitude(audio);
   return [
-    ...(isClipped(audio) ? ["The recording is clipped: clarity and DRR read low, and EDT long."] : []),
+    ...(swells(figures) ? ["The sound swells long after its onset: this may be no impulse response."] : []),
+    ...(isCoarse(audio, peak) ? ["The samples use 10 bits or fewer: rounding may pass for the room's tail."] : []),
+    ...(isClipped(audio, peak) ? ["The recording is clipped: clarity and DRR read low, and EDT long."] : []),
     ...shots.flatMap(endingNote),
     ...inBands(
       "the decay is short enough for the filter to lengthen it.",

@@ -1,37 +1,45 @@
 // The level of a recording over time, in blocks.
 import { type Audio, frameCount } from "../signal/audio.ts";
 
-/** Under this lie wind, traffic and a deconvolution's drift, which swell and fade on their own. */
-const RUMBLE_HZ = 60;
-/** Over this, noise is steady even in a short block, and hum hides nothing. */
-const TREBLE_HZ = 2000;
+/** Outside this lie wind, traffic and what a sweep's deconvolution leaves beyond its ends. They swell on their own. */
+const HEARD_HZ = [60, 8000] as const;
+/** Here noise is steady even in a short block, and hum hides nothing. */
+const TREBLE_HZ = [2000, 4000] as const;
+const MAX_CYCLES_PER_FRAME = 0.4;
 
-/** Through two first-order high-passes. */
-function blockEnergies(audio: Audio, blockFrames: number, cornerHz: number): Float64Array {
-  const pole = 1 / (1 + (2 * Math.PI * cornerHz) / audio.rateHz);
+/** Through two first-order high-passes and two low-passes, sample by sample, since the file may be long. */
+function blockEnergies(audio: Audio, blockFrames: number, cornersHz: readonly [number, number]): Float64Array {
+  const [low, high] = cornersHz.map((hz) => {
+    const warped = Math.tan(Math.PI * Math.min(hz / audio.rateHz, MAX_CYCLES_PER_FRAME));
+    return warped / (1 + warped);
+  });
   const energies = new Float64Array(Math.ceil(frameCount(audio) / blockFrames));
+  const states = new Float64Array(4);
+  // A trapezoidal integrator (Zavalishin).
+  const lowPass = (stage: number, gain: number, input: number) => {
+    const step = gain * (input - states[stage]);
+    states[stage] += 2 * step;
+    return states[stage] - step;
+  };
   for (const channel of audio.channels) {
-    let [input, once, twice] = [0, 0, 0];
+    states.fill(0);
     for (let block = 0; block < energies.length; block++) {
       let total = 0;
       for (let i = block * blockFrames, end = Math.min(channel.length, i + blockFrames); i < end; i++) {
-        const next = pole * (once + channel[i] - input);
-        twice = pole * (twice + next - once);
-        once = next;
-        input = channel[i];
-        total += twice * twice;
+        const once = channel[i] - lowPass(0, low, channel[i]);
+        total += lowPass(3, high, lowPass(2, high, once - lowPass(1, low, once))) ** 2;
       }
       energies[block] += total / blockFrames;
-      // In digital silence the state would otherwise sink to denormal numbers, which are slow.
-      if (total < 1e-100) [once, twice] = [0, 0];
+      // In digital silence the states would otherwise sink to denormal numbers, which are slow.
+      if (total < 1e-100 && channel[block * blockFrames] === 0) states.fill(0);
     }
   }
   return energies;
 }
 
-/** The mean energy per frame in each block, summed over channels, without rumble. */
+/** The mean energy per frame in each block, summed over channels. */
 export function envelope(audio: Audio, blockFrames: number): Float64Array {
-  return blockEnergies(audio, blockFrames, RUMBLE_HZ);
+  return blockEnergies(audio, blockFrames, HEARD_HZ);
 }
 
 export function trebleEnvelope(audio: Audio, blockFrames: number): Float64Array {

@@ -6,10 +6,10 @@ import { trebleEnvelope } from "./envelope.ts";
 const OFFSET_SAMPLES = 10_000;
 const MIN_OFFSET_SECONDS = 0.05;
 const FADE_BLOCKS = 50;
-/** A noise floor stays within this range for this many blocks, this far under the peak. */
-const FLOOR = { rangeDb: 3, blocks: 10, belowPeakDb: 20 };
-/** A fade ends at least this far under the floor. */
-const FADE_DB = 6;
+/** A noise floor lasts this many blocks, this far under the peak. */
+const FLOOR = { blocks: 10, belowPeakDb: 20 };
+/** It wanders by this much, or by this share of its depth: less than any decay falls in those blocks. */
+const WANDER = { db: 3, shareOfDepth: 0.1 };
 
 export function withoutTrailingSilence(audio: Audio): Audio {
   const last = Math.max(...audio.channels.map((channel) => channel.findLastIndex((sample) => sample !== 0)));
@@ -47,16 +47,22 @@ export function fadeOutFrame(audio: Audio): number | undefined {
   if (blockFrames === 0) return undefined;
   const levelsDb = trebleEnvelope(audio, blockFrames).subarray(0, FADE_BLOCKS).map(energyToDb);
   const peak = indexOfMax(levelsDb);
-  const rangeDb = (from: number, to: number) =>
-    Math.max(...levelsDb.subarray(from, to)) - Math.min(...levelsDb.subarray(from, to));
+  const wanderDb = (db: number) => Math.max(WANDER.db, WANDER.shareOfDepth * (levelsDb[peak] - db));
+  const isSteady = (from: number, to: number) => {
+    const highestDb = Math.max(...levelsDb.subarray(from, to));
+    return highestDb - Math.min(...levelsDb.subarray(from, to)) <= wanderDb(highestDb);
+  };
   let floor = { from: 0, to: 0 };
   for (let from = peak, to = peak; to <= FADE_BLOCKS; to++) {
-    while (from < to && !(rangeDb(from, to) <= FLOOR.rangeDb)) from++;
+    while (from < to && !isSteady(from, to)) from++;
     if (to - from > floor.to - floor.from) floor = { from, to };
   }
   const floorDb = mean(levelsDb.subarray(floor.from, floor.to));
   const isFloor =
     floor.to - floor.from >= Math.max(FLOOR.blocks, FADE_BLOCKS - floor.to) &&
     floorDb <= levelsDb[peak] - FLOOR.belowPeakDb;
-  return isFloor && levelsDb[FADE_BLOCKS - 1] < floorDb - FADE_DB ? floor.to * blockFrames : undefined;
+  if (!(isFloor && levelsDb[FADE_BLOCKS - 1] < floorDb - 2 * wanderDb(floorDb))) return undefined;
+  // The floor's last blocks are already the start of the fade.
+  const last = levelsDb.subarray(0, floor.to).findLastIndex((level) => level >= floorDb - WANDER.db);
+  return (last + 1) * blockFrames;
 }

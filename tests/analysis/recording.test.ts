@@ -98,6 +98,19 @@ describe("what a recording adds to a response changes no figure", () => {
     expect(found.notes.join()).toContain("no straight line");
   });
 
+  test("a fade-out is found after a floor that drifts", () => {
+    const found = measure(mix(3, shot(0, 0.4), shot(0, 30, -55, 2)).map(fade));
+    expect(found.shots.map((one) => one.ended_by)).toEqual(["fade-out"]);
+    expectWithinPercent(found.T30_s[0], 0.4, 5);
+  });
+
+  test("coarse samples, and a sound that is no impulse, are noted", () => {
+    expect(measure(response().map((sample) => Math.round(128 * sample) / 128)).notes.join()).toContain("10 bits");
+    const held = (seconds: number) => (seconds < 2 ? 1 : gainOf(-60 * (seconds - 2)));
+    const steady = mix(4, noise(0, 1)).map((sample, i) => sample * held(i / RATE_HZ));
+    expect(measure(steady).notes.join()).toContain("no impulse response");
+  });
+
   test("clipping is noted", () => {
     const clipped = mix(1, shot(0, 0.5, 30)).map((sample) => Math.max(-1, Math.min(1, sample)));
     expect([clean.notes, measure(clipped).notes]).toEqual([[], [expect.stringContaining("clipped")]]);

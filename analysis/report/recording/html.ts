@@ -60,7 +60,7 @@ function levelPlot({ shots }: RecordingReport, audio: Audio): string {
   });
   const topDb = 10 * Math.ceil(levelsDb[indexOfMax(levelsDb)] / 10);
   const curves = [{ name: "unused", step, values: levelsDb }, ...used];
-  const title = "Level against full scale, without rumble";
+  const title = "Level against full scale, 60 to 8000 Hz";
   return figure(plotSvg({ title, xUnit: "s", yUnit: "dB", yRange: [topDb - 100, topDb], curves }), ["analysed"]);
 }
 
