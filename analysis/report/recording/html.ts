@@ -1,5 +1,7 @@
 // A recording's tables and plots: one file, with no script.
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { root } from "../../../tools/paths.ts";
 import type { DecayCurve } from "../../analyzer/decay.ts";
 import { envelope } from "../../analyzer/envelope.ts";
 import { type Audio, frameCount } from "../../signal/audio.ts";
@@ -77,7 +79,9 @@ function decayPlots(report: RecordingReport, curves: DecayCurve[][]): string[] {
 }
 
 export function recordingHtml(report: RecordingReport, audio: Audio, curves: DecayCurve[][]): string {
-  const styles = ["../report.css", "recording.css"].map((name) => readFileSync(new URL(name, import.meta.url), "utf8"));
+  const styles = ["report.css", "recording/recording.css"].map((name) =>
+    readFileSync(join(root, "analysis", "report", name), "utf8"),
+  );
   const name = escaped(printable(report.file));
   const [summary, ...details] = tables(report).map(tableHtml);
   const items = remarks(report).map((text) => `<li>${escaped(text)}</li>`);
