@@ -29,12 +29,9 @@ struct Box {
     grow(around);
   }
   bool holds(const Vec3& point) const {
-    return point.x >= low[0] && point.x <= high[0] && point.y >= low[1] && point.y <= high[1] && point.z >= low[2] &&
-           point.z <= high[2];
-  }
-  float halfArea() const {
-    const float x = high[0] - low[0], y = high[1] - low[1], z = high[2] - low[2];
-    return x * y + y * z + z * x;
+    // With no branch, since most points that are asked about fall outside on one side or another.
+    return (point.x >= low[0]) & (point.x <= high[0]) & (point.y >= low[1]) & (point.y <= high[1]) &
+           (point.z >= low[2]) & (point.z <= high[2]);
   }
 };
 
@@ -48,7 +45,7 @@ struct alignas(32) BvhNode {
 
 struct Bvh {
   // No path from the root is longer, which bounds a traversal's stack.
-  static constexpr int kMaxDepth = 72;
+  static constexpr int kMaxDepth = 80;
 
   Bvh() = default;
   Bvh(std::span<const Box> boxes, int leafSize);
