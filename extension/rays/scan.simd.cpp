@@ -11,7 +11,7 @@ static_assert(Columns::kPadding % Wide::size == 0);
 
 // Where a point lies from a vector of rows: along their headings, and the square of its distance beside them.
 struct Offset {
-  Offset(const Columns& columns, size_t at, const Vec3& point) {
+  [[gnu::always_inline]] Offset(const Columns& columns, size_t at, const Vec3& point) {
     const auto load = [at](const std::vector<float>& column) { return Wide::load_unaligned(column.data() + at); };
     const Wide x = static_cast<float>(point.x) - load(columns.x);
     const Wide y = static_cast<float>(point.y) - load(columns.y);
