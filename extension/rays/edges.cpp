@@ -12,7 +12,6 @@ constexpr double kSampleMetres = 0.3;
 constexpr int kMaxSamples = 24;
 constexpr int kBisections = 6;
 constexpr double kEndMarginMetres = 0.01;
-constexpr double kOnPlaneMetres = 2e-3;
 // Edges are ranked by (detour + this) / length, and no length counts for more than the next constant.
 constexpr double kDetourBiasMetres = 1;
 constexpr double kLongEdgeMetres = 2;
@@ -101,27 +100,6 @@ std::optional<Stretch> Stretch::find(const View& view, int32_t piece, int32_t ed
   std::optional<Stretch> stretch = instance && from <= to ? posed(view, *instance, edge, 1) : std::nullopt;
   if (stretch) std::tie(stretch->from, stretch->to) = std::pair(from, to);
   return stretch;
-}
-
-// Unfolded about the edge, the way is straight.
-double Stretch::crossingBetween(const Vec3& a, const Vec3& b) const {
-  const double besideA = length(across(a - start, axis)), besideB = length(across(b - start, axis));
-  const double alongA = dot(a - start, axis), alongB = dot(b - start, axis);
-  return std::clamp(alongA + (alongB - alongA) * besideA / std::max(besideA + besideB, 1e-12), from, to);
-}
-
-bool Stretch::isOutlineFrom(const Vec3& point) const {
-  const Vec3 sideways = cross(axis, point - start);
-  const double sideA = dot(sideways, wingA), sideB = dot(sideways, wingB);
-  return sideA * sideB > 0 || std::min(std::abs(sideA), std::abs(sideB)) < kOnPlaneMetres;
-}
-
-bool Stretch::holds(const Vec3& a, const Vec3& b) const {
-  // The seal blocks a line that only grazes the edge, so that counts as pressing on it.
-  const Vec3 sealed = start + outwards * (4 * kSealMetres), toA = a - sealed, toB = b - sealed;
-  const double turn = dot(cross(toA, toB), axis);
-  const double fromA = dot(cross(outwards, toA), axis), untilB = dot(cross(toB, outwards), axis);
-  return fromA * untilB > 0 && fromA * turn >= 0;
 }
 
 std::vector<Stretch> stretchesBetween(const View& view, const Vec3& a, const Vec3& b, size_t count) {

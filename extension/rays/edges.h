@@ -31,6 +31,28 @@ struct Stretch {
   Vec3 outwards;
 };
 
+// Unfolded about the edge, the way is straight.
+inline double Stretch::crossingBetween(const Vec3& a, const Vec3& b) const {
+  const double besideA = length(across(a - start, axis)), besideB = length(across(b - start, axis));
+  const double alongA = dot(a - start, axis), alongB = dot(b - start, axis);
+  return std::clamp(alongA + (alongB - alongA) * besideA / std::max(besideA + besideB, 1e-12), from, to);
+}
+
+inline bool Stretch::isOutlineFrom(const Vec3& point) const {
+  constexpr double kOnPlaneMetres = 2e-3;
+  const Vec3 sideways = cross(axis, point - start);
+  const double sideA = dot(sideways, wingA), sideB = dot(sideways, wingB);
+  return sideA * sideB > 0 || std::min(std::abs(sideA), std::abs(sideB)) < kOnPlaneMetres;
+}
+
+inline bool Stretch::holds(const Vec3& a, const Vec3& b) const {
+  // The seal blocks a line that only grazes the edge, so that counts as pressing on it.
+  const Vec3 sealed = start + outwards * (4 * kSealMetres), toA = a - sealed, toB = b - sealed;
+  const double turn = dot(cross(toA, toB), axis);
+  const double fromA = dot(cross(outwards, toA), axis), untilB = dot(cross(toB, outwards), axis);
+  return fromA * untilB > 0 && fromA * turn >= 0;
+}
+
 // The stretches in open air that promise the shortest ways between two points. Long edges come before short ones.
 std::vector<Stretch> stretchesBetween(const View& view, const Vec3& a, const Vec3& b, size_t count);
 

@@ -57,6 +57,44 @@ bool findBounces(const World& world, const Chain& chain, const Pair& pair, Mirro
   return true;
 }
 
+// Rules out most chains for a fraction of what findBounces costs: within one piece no plane has to be posed.
+class Sieve {
+ public:
+  Sieve(const World& world, const Pair& pair) : world_(world), pair_(pair) {}
+
+  bool passes(const Chain& chain) {
+    const std::span<const Chain::Link> links(chain.links.data(), chain.order);
+    if (!instance_ || instance_->piece->id != links[0].piece) {
+      instance_ = world_.find(links[0].piece);
+      if (!instance_) return false;
+      source_ = instance_->pose.undo(pair_.source);
+      listener_ = instance_->pose.undo(pair_.listener);
+    }
+    const std::vector<Surface>& surfaces = instance_->mesh->surfaces;
+    Vec3 image = source_, images[kMaxOrder];
+    for (size_t index = links.size(); index-- > 0;) {
+      if (links[index].piece != links[0].piece || links[index].surface >= std::ssize(surfaces)) return true;
+      images[index] = image = surfaces[links[index].surface].plane.mirror(image);
+    }
+    Vec3 from = listener_;
+    for (size_t index = 0; index < links.size(); ++index) {
+      const Surface& surface = surfaces[links[index].surface];
+      const double height = surface.plane.heightOf(from), depth = -surface.plane.heightOf(images[index]);
+      from = lerp(from, images[index], height / (height + depth));
+      const bool isBehind = height * depth < -kCornerMetres * std::abs(depth);
+      if (isBehind | !surface.box.holds(from)) return false;
+    }
+    return true;
+  }
+
+ private:
+  const World& world_;
+  const Pair& pair_;
+  const Instance* instance_ = nullptr;
+  // In its coordinates.
+  Vec3 source_, listener_;
+};
+
 // The share of energy that the mirrors and the walls in the way leave. Zero where a bounce lands in a hole.
 Bands energyAlong(const View& view, const Pair& pair, std::span<const Mirror> mirrors) {
   Bands energy = Bands::all(1);
@@ -128,9 +166,10 @@ int solveReflections(const World& world, const ChainSet& chains, const Pair& pai
 
   std::vector<std::pair<uint64_t, Path>> paths;
   Mirrors all;
+  Sieve sieve(world, pair);
   for (size_t index = 0; index < chains.chains().size(); ++index) {
     const Chain& chain = chains.chains()[index];
-    if (!findBounces(world, chain, pair, all)) continue;
+    if (!sieve.passes(chain) || !findBounces(world, chain, pair, all)) continue;
     const std::span<const Mirror> mirrors(all.data(), chain.order);
     const Bands energy = energyAlong(view, pair, mirrors);
     if (energy.largest() < kWeakestEnergy) continue;

@@ -43,7 +43,9 @@ Tracer::Tracer(const World& world, std::span<const double> query, RayBatch& batc
       maxBounces_(query[Query::maxBounces] >= kMaxOrder
                       ? static_cast<int>(std::min<double>(query[Query::maxBounces], kMaxBounces))
                       : kMaxBounces),
-      firstLuck_(random_.next()) {}
+      firstLuck_(random_.next()) {
+  arrivals_.reserve((kMaxOrder + 1) * fanRays() + static_cast<size_t>(query[Query::segments]) / 2);
+}
 
 size_t Tracer::fanRays() const {
   return std::bit_ceil(static_cast<unsigned>(std::clamp(query_[Query::fanRays], 1.0, 65536.0)));
