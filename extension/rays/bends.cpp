@@ -29,7 +29,10 @@ class Search {
         stretches_(
             stretchesBetween(view, pair.listener, pair.source, static_cast<size_t>(query[Query::candidateEdges]))),
         visits_(stretches_.size()),
-        rays_(static_cast<int>(query[Query::rayBudget])) {}
+        onward_(stretches_.size()),
+        rays_(static_cast<int>(query[Query::rayBudget])) {
+    for (const Stretch& stretch : stretches_) bearingsOfSource_.push_back(stretch.bearingOf(pair.source));
+  }
 
   void improve(TautPath& best, double toBeat) {
     floor_ = toBeat / kHope;
@@ -72,6 +75,12 @@ class Search {
     bool isCast = false;
   };
 
+  struct Onward {
+    int32_t stretch = 0;
+    double along = 0;
+    Vec3 point;
+  };
+
   Vec3 lifted(const Step& step) const {
     return step.stretch < 0 ? step.point : step.point + stretches_[step.stretch].outwards * kEdgeLiftMetres;
   }
@@ -100,24 +109,48 @@ class Search {
     return false;
   }
 
+  // The points on other stretches that a path may go on to. Each test fails about as often as not, so each has a pass
+  // of its own that takes no branch.
+  std::span<const Onward> onwardFrom(const Step& from) {
+    size_t count = 0;
+    for (int32_t next = 0; next < std::ssize(stretches_); ++next) {
+      onward_[count].stretch = next;
+      count +=
+          (next != from.stretch) & (visits_[next] < kVisitsPerStretch) & stretches_[next].isOutlineFrom(from.point);
+    }
+    const std::span<Onward> outlines(onward_.data(), count);
+    for (Onward& onward : outlines) {
+      const Stretch& stretch = stretches_[onward.stretch];
+      onward.along = stretch.crossingBetween(stretch.bearingOf(from.point), bearingsOfSource_[onward.stretch]);
+      onward.point = stretch.at(onward.along);
+    }
+    if (from.stretch < 0) return outlines;
+    count = 0;
+    for (const Onward onward : outlines) {
+      outlines[count] = onward;
+      count += leadsTo(from, onward.point);
+    }
+    return outlines.first(count);
+  }
+
+  [[gnu::always_inline]] bool leadsTo(const Step& from, const Vec3& point) const {
+    const Stretch& current = stretches_[from.stretch];
+    const bool isOutline = current.isOutlineFrom(point), holds = current.holds(steps_[from.parent].point, point);
+    return isOutline & holds;
+  }
+
   void branch(int32_t index) {
     const Step from = steps_[index];
     const Stretch* current = from.stretch >= 0 ? &stretches_[from.stretch] : nullptr;
-    const Vec3 behind = current ? steps_[from.parent].point : Vec3{};
-    const auto leadsTo = [&](const Vec3& point) {
-      return !current || (current->isOutlineFrom(point) && current->holds(behind, point));
-    };
-    if (current && leadsTo(pair_.source))
+    if (current && leadsTo(from, pair_.source))
       offer({.parent = index, .point = pair_.source, .bendFrom = {}, .promise = from.promise});
     if (from.edges == Path::maxEdges) return;
 
-    for (int32_t next = 0; next < std::ssize(stretches_); ++next) {
+    for (const auto& [next, along, point] : onwardFrom(from)) {
       const Stretch& stretch = stretches_[next];
-      if (next == from.stretch || visits_[next] >= kVisitsPerStretch || !stretch.isOutlineFrom(from.point)) continue;
       Step step = from;
-      step.along = stretch.crossingBetween(from.point, pair_.source);
-      step.point = stretch.at(step.along);
-      if (!leadsTo(step.point)) continue;
+      step.along = along;
+      step.point = point;
       if (!current || !rules_.isOneBend({*current, from.along}, {stretch, step.along})) {
         if (++step.bends > rules_.maxBends) continue;
         if (current) step.pricedEnergy *= bendEnergy(from, step.point);
@@ -155,6 +188,8 @@ class Search {
   const BendRules& rules_;
   std::vector<Stretch> stretches_;
   std::vector<int> visits_;
+  std::vector<Stretch::Bearing> bearingsOfSource_;
+  std::vector<Onward> onward_;
   int rays_;
   double floor_ = 0;
   std::vector<Step> steps_;

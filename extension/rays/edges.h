@@ -12,12 +12,19 @@ inline constexpr double kEdgeLiftMetres = 5e-3;
 
 // A stretch of an edge, posed in the world.
 struct Stretch {
+  // Where a point lies from its line, in metres.
+  struct Bearing {
+    double along, beside;
+  };
+
   // Empty where the piece or the edge has gone.
   static std::optional<Stretch> find(const View& view, int32_t piece, int32_t edge, double from, double to);
 
   Vec3 at(double metres) const { return start + axis * metres; }
+  Bearing bearingOf(const Vec3& point) const { return {dot(point - start, axis), length(across(point - start, axis))}; }
   // The point of the shortest way from `a` to `b` over this stretch, in metres along it.
-  double crossingBetween(const Vec3& a, const Vec3& b) const;
+  double crossingBetween(const Bearing& a, const Bearing& b) const;
+  double crossingBetween(const Vec3& a, const Vec3& b) const { return crossingBetween(bearingOf(a), bearingOf(b)); }
   // True where both faces lie to one side of the line from the point to the edge.
   bool isOutlineFrom(const Vec3& point) const;
   // True where a string from `a` over the edge to `b` presses on it.
@@ -32,25 +39,23 @@ struct Stretch {
 };
 
 // Unfolded about the edge, the way is straight.
-inline double Stretch::crossingBetween(const Vec3& a, const Vec3& b) const {
-  const double besideA = length(across(a - start, axis)), besideB = length(across(b - start, axis));
-  const double alongA = dot(a - start, axis), alongB = dot(b - start, axis);
-  return std::clamp(alongA + (alongB - alongA) * besideA / std::max(besideA + besideB, 1e-12), from, to);
+inline double Stretch::crossingBetween(const Bearing& a, const Bearing& b) const {
+  return std::clamp(a.along + (b.along - a.along) * a.beside / std::max(a.beside + b.beside, 1e-12), from, to);
 }
 
-inline bool Stretch::isOutlineFrom(const Vec3& point) const {
+[[gnu::always_inline]] inline bool Stretch::isOutlineFrom(const Vec3& point) const {
   constexpr double kOnPlaneMetres = 2e-3;
   const Vec3 sideways = cross(axis, point - start);
   const double sideA = dot(sideways, wingA), sideB = dot(sideways, wingB);
-  return sideA * sideB > 0 || std::min(std::abs(sideA), std::abs(sideB)) < kOnPlaneMetres;
+  return (sideA * sideB > 0) | (std::min(std::abs(sideA), std::abs(sideB)) < kOnPlaneMetres);
 }
 
-inline bool Stretch::holds(const Vec3& a, const Vec3& b) const {
+[[gnu::always_inline]] inline bool Stretch::holds(const Vec3& a, const Vec3& b) const {
   // The seal blocks a line that only grazes the edge, so that counts as pressing on it.
   const Vec3 sealed = start + outwards * (4 * kSealMetres), toA = a - sealed, toB = b - sealed;
   const double turn = dot(cross(toA, toB), axis);
   const double fromA = dot(cross(outwards, toA), axis), untilB = dot(cross(toB, outwards), axis);
-  return fromA * untilB > 0 && fromA * turn >= 0;
+  return (fromA * untilB > 0) & (fromA * turn >= 0);
 }
 
 // The stretches in open air that promise the shortest ways between two points. Long edges come before short ones.
