@@ -1,5 +1,7 @@
 #include "rays/gather.h"
 
+#include <numeric>
+
 #include "rays/crossing.h"
 #include "rays/echogram.h"
 #include "rays/scan.h"
@@ -52,30 +54,40 @@ class Gatherer {
   // Casts a few rays, to scatter points picked by what they would give.
   void join() {
     const Columns& points = batch_.scatterPoints;
-    std::vector<float> shares(points.x.size());
+    Shares shares(points.x.size());
     const double leastHeight = std::max(kLeastHeightMetres, kLeastHeightPerMetre * length(source_));
     EARSHOT_FOR_THIS_CPU(scanner).lambertShares(points, source_, static_cast<float>(leastHeight), shares);
-    double total = 0;
-    for (size_t index = 0; index < shares.size(); ++index) total += shares[index] * points.extent[index];
+    const double total = std::accumulate(shares.ofRuns.begin(), shares.ofRuns.end(), 0.0);
     if (!(total > 1e-30)) return;
 
     const double step = total / kShadowRays;
-    double owed = step * fraction(static_cast<double>(batch_.castCount + shares.size()) * kGoldenShare);
-    for (size_t index = 0; index < shares.size(); ++index) {
-      owed += shares[index] * points.extent[index];
-      if (owed < step || points.extent[index] == 0) continue;
-      const double picks = std::floor(owed / step);
-      owed -= picks * step;
-      const Vec3 point = batch_.origin + points.point(index) + points.heading(index) * kLiftMetres;
-      const Crossing leg = crossLeg(view_, point, pair_.source);
-      add(batch_.scatterPassages[index], distance(point, pair_.source),
-          leg.energy * (picks * step / points.extent[index]));
+    double owed = step * fraction(static_cast<double>(batch_.castCount + points.x.size()) * kGoldenShare);
+    for (size_t run = 0; run < shares.ofRuns.size(); ++run) {
+      if (owed + shares.ofRuns[run] < step) {
+        owed += shares.ofRuns[run];
+        continue;
+      }
+      const size_t first = run * Shares::kRun, end = std::min(first + Shares::kRun, points.x.size());
+      for (size_t index = first; index < end; ++index) {
+        owed += shares.ofPoints[index];
+        if (owed < step || points.extent[index] == 0) continue;
+        const double picks = std::floor(owed / step);
+        owed -= picks * step;
+        joinPoint(index, picks * step / points.extent[index]);
+      }
     }
   }
 
   int count = 0;
 
  private:
+  void joinPoint(size_t index, double scale) {
+    const Columns& points = batch_.scatterPoints;
+    const Vec3 point = batch_.origin + points.point(index) + points.heading(index) * kLiftMetres;
+    add(batch_.scatterPassages[index], distance(point, pair_.source),
+        crossLeg(view_, point, pair_.source).energy * scale);
+  }
+
   void add(const Passage& passage, double moreMetres, const Bands& scale) {
     const Bands energy = passage.energy * scale * throughAir(pair_.airPerMetre, passage.metres + moreMetres) * share_;
     const double lateMetres = passage.metres + moreMetres - length(source_);

@@ -7,7 +7,7 @@ namespace earshot::rays::EARSHOT_ISA {
 namespace {
 
 using Wide = xsimd::batch<float>;
-static_assert(Columns::kPadding % Wide::size == 0);
+static_assert(Columns::kPadding % Wide::size == 0 && Shares::kRun % Wide::size == 0);
 
 // Where a point lies from a vector of rows: along their headings, and the square of its distance beside them.
 struct Offset {
@@ -34,13 +34,21 @@ void segmentsInSphere(const Columns& segments, const Vec3& centre, float radius,
   }
 }
 
-void lambertShares(const Columns& points, const Vec3& source, float leastHeight, std::span<float> shares) {
-  for (size_t at = 0; at < points.x.size(); at += Wide::size) {
-    const Offset offset(points, at, source);
-    const Wide height = xsimd::max(offset.along, Wide(leastHeight));
-    const Wide squared = offset.besideSquared + height * height;
-    const Wide share = height / (squared * xsimd::sqrt(squared) * static_cast<float>(kPi));
-    xsimd::select(offset.along > Wide(0), share, Wide(0)).store_unaligned(shares.data() + at);
+void lambertShares(const Columns& points, const Vec3& source, float leastHeight, Shares& shares) {
+  for (size_t run = 0; run < shares.ofRuns.size(); ++run) {
+    const size_t first = run * Shares::kRun, end = std::min(first + Shares::kRun, points.x.size());
+    Wide sum(0);
+    for (size_t at = first; at < end; at += Wide::size) {
+      const Offset offset(points, at, source);
+      const Wide height = xsimd::max(offset.along, Wide(leastHeight));
+      const Wide squared = offset.besideSquared + height * height;
+      const Wide perEnergy = height / (squared * xsimd::sqrt(squared) * static_cast<float>(kPi));
+      const Wide share =
+          xsimd::select(offset.along > Wide(0), perEnergy * Wide::load_unaligned(points.extent.data() + at), Wide(0));
+      share.store_unaligned(shares.ofPoints.data() + at);
+      sum += share;
+    }
+    shares.ofRuns[run] = xsimd::reduce_add(sum);
   }
 }
 
