@@ -7,6 +7,7 @@ import { timeEvents } from "./bench/events.ts";
 import { type Figure, isMissed } from "./bench/figure.ts";
 import { timeLevels } from "./bench/level.ts";
 import { timeRays } from "./bench/rays.ts";
+import { timeReference } from "./bench/reference.ts";
 import { timeRenderer } from "./bench/renderer.ts";
 
 function count(text: string): number {
@@ -30,6 +31,7 @@ const PARTS: Record<string, () => Promise<Figure[]>> = {
   levels: timeLevels,
   events: timeEvents,
   caves: timeCaves,
+  reference: timeReference,
 };
 
 const options = new Command("npm run bench --")

@@ -56,10 +56,16 @@ export function readWav(file: string): Audio {
   return readWavFile(file).audio;
 }
 
-export function encodeWav(audio: Audio, depth: "16" | "32f" = "32f"): Uint8Array {
+export function encodeWav({ rateHz, channels }: Audio, depth: "16" | "32f" = "32f"): Uint8Array {
   const toInteger = (sample: number) => Math.round(32767 * Math.max(-1, Math.min(1, sample)));
-  const channels = depth === "16" ? audio.channels.map((channel) => channel.map(toInteger)) : audio.channels;
+  const samples = new (depth === "16" ? Int16Array : Float32Array)(channels.length * channels[0].length);
+  for (const [index, channel] of channels.entries()) {
+    for (let i = 0; i < channel.length; i++)
+      samples[i * channels.length + index] = depth === "16" ? toInteger(channel[i]) : channel[i];
+  }
   const file = new wavefile.WaveFile();
-  file.fromScratch(channels.length, audio.rateHz, depth, channels);
+  file.fromScratch(channels.length, rateHz, depth, []);
+  // Its own packing of samples takes longer than a trace.
+  Object.assign(file.data, { samples: new Uint8Array(samples.buffer), chunkSize: samples.byteLength });
   return file.toBuffer();
 }

@@ -1,0 +1,26 @@
+import { beforeAll, describe, expect, test } from "vitest";
+import { examine } from "../../analysis/compare/examine.ts";
+import { outcomeText } from "../../analysis/report/text.ts";
+import { measuredRoom } from "../../analysis/scenario/measured-rooms.ts";
+import { buildAddon } from "../../tools/build/addon.ts";
+import { hasData } from "../analysis/support.ts";
+import { expectWithinBounds } from "./bounds.ts";
+
+describe.skipIf(!hasData)("against measurements", () => {
+  beforeAll(buildAddon);
+
+  test("the seminar room's reference and capture are within their bounds", () =>
+    expectWithinBounds(measuredRoom("seminar")));
+
+  // The capture's T30 misses its bound there, as docs/validation.md says.
+  test("the coupled rooms' reference is within its bounds, and the capture keeps the double slope", async () => {
+    const outcome = await examine(measuredRoom("coupled"));
+    const held = outcome.trials[0].findings.filter(
+      ({ bound, label }) => bound && !label.includes("T30 of the capture"),
+    );
+    expect(
+      held.map(({ missed }) => missed),
+      outcomeText(outcome),
+    ).toEqual(new Array(6).fill(false));
+  });
+});
