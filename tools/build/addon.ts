@@ -1,13 +1,14 @@
 import { join } from "node:path";
-import { addonDir, buildDir, cacheDir, root } from "../paths.ts";
+import { addonDir, buildDir, root } from "../paths.ts";
 import { ensureLibraries } from "../setup/libraries.ts";
 import { UserError } from "../user-error.ts";
 import { generateBindings } from "./bindings.ts";
-import { buildBinary, cxxUnits, type Unit } from "./compiler.ts";
+import { buildBinary, cxxUnits } from "./compiler.ts";
 import { bundleScript, writeEmbedding } from "./embed.ts";
 import { dumpGodotApi } from "./godot-api.ts";
 import { buildHrtf } from "./hrtf.ts";
 import { generateLayoutHeader } from "./layout-header.ts";
+import { quickJsUnits } from "./quickjs.ts";
 import { writeShaders } from "./shaders.ts";
 
 export const LIBRARY_NAME = `libearshot.linux.${process.arch === "x64" ? "x86_64" : process.arch}.so`;
@@ -19,14 +20,6 @@ export interface LibraryRecipe {
   simulationEntry: string;
   output: string;
   editShader?(text: string): string;
-}
-
-function quickJsUnits(quickJsDir: string): Unit[] {
-  return ["quickjs.c", "dtoa.c", "libregexp.c", "libunicode.c"].map((file) => ({
-    source: join(quickJsDir, file),
-    flags: ["-std=gnu11", "-D_GNU_SOURCE", "-DNDEBUG", "-funsigned-char"],
-    objectDir: join(cacheDir, "objects"),
-  }));
 }
 
 export async function buildLibrary(recipe: LibraryRecipe): Promise<void> {
