@@ -8,14 +8,20 @@ import { budget } from "./frame-budget.ts";
 import { AudioServer, type Node, OS } from "./generated/godot.ts";
 import { prepareRenderer } from "./playback/output.ts";
 import { closeRuntime, runningRuntime, sceneTree } from "./runtime.ts";
-import { readSettings } from "./settings.ts";
+import { listenForSettings, readSettings } from "./settings.ts";
 
-let game: { adoption: Adoption; emptiness: Emptiness; root: Node } | undefined;
+let game: { adoption: Adoption; emptiness: Emptiness; root: Node; stopListening(): void } | undefined;
 
 export function startGame(): void {
   const found = game ? undefined : sceneTree();
   if (!found) return;
-  game = { adoption: new Adoption(found.tree, found.root), emptiness: new Emptiness(), root: found.root };
+  const stopListening = listenForSettings();
+  game = {
+    adoption: new Adoption(found.tree, found.root),
+    emptiness: new Emptiness(),
+    root: found.root,
+    stopListening,
+  };
   attempt(() => volumes.load());
   if (!runningRuntime()) prepareRenderer(readSettings());
 }
@@ -49,6 +55,7 @@ export function endGame(): void {
   game = undefined;
   const hasPlayed = runningRuntime() !== undefined;
   attempt(() => ending?.adoption.close());
+  attempt(() => ending?.stopListening());
   attempt(closeEvents);
   closeRuntime();
   if (hasPlayed && !budget.isLockstep) waitForMixer();

@@ -10,6 +10,7 @@ import { ProjectSettings, VariantType } from "./generated/godot.ts";
 import { SETTINGS, type Setting, type SettingName, type Settings } from "./settings-table.ts";
 
 const ENTRIES = Object.entries(SETTINGS) as [SettingName, Setting<unknown>][];
+const GROUP = "earshot/";
 
 export function declareSettings(): void {
   for (const [, setting] of ENTRIES) {
@@ -39,21 +40,51 @@ function checked(setting: Setting<unknown>, value: unknown): unknown {
     : value;
 }
 
-let watch: Watch<string> | undefined;
+/** Asking for them all takes a tenth of a millisecond, and they are read many times a frame. */
+let watches: Record<"all" | "containers", Watch<string>> | undefined;
 let current: Settings | undefined;
+let isSignalled = false;
+let mayHaveChanged = true;
+
+function watchOf(entries: typeof ENTRIES): Watch<string> {
+  const paths = entries.map(([, { path }]) => native.typed(path, VariantType.TYPE_STRING_NAME));
+  const watch = new Watch<string>();
+  watch.set("all", [
+    [native.singleton("ProjectSettings") as object, ask(...paths.map((path): [string, unknown] => ["get", path]))],
+  ]);
+  return watch;
+}
+
+/** Godot lists a change until it has signalled it. It misses those made inside an array or a dictionary. */
+function haveChanged({ all, containers }: NonNullable<typeof watches>): boolean {
+  const isInDoubt = mayHaveChanged || ProjectSettings.check_changed_settings_in_group(GROUP);
+  mayHaveChanged = !isSignalled;
+  return (containers.sweep().length > 0 || isInDoubt) && all.sweep().length > 0;
+}
+
+/** Makes `readSettings` cheap. Returns the function that ends it. */
+export function listenForSettings(): () => void {
+  const doubt = () => {
+    mayHaveChanged = true;
+  };
+  ProjectSettings.connect("settings_changed", doubt);
+  isSignalled = true;
+  return () => {
+    ProjectSettings.disconnect("settings_changed", doubt);
+    isSignalled = false;
+    doubt();
+  };
+}
 
 /** The same object for as long as no setting changes. */
 export function readSettings(): Settings {
-  if (current && watch?.sweep().length === 0) return current;
+  if (current && watches && !haveChanged(watches)) return current;
   // A setting that a game has erased is declared again, or asking for it would be an error.
   if (ENTRIES.some(([, { path }]) => !ProjectSettings.has_setting(path))) declareSettings();
-  if (!watch) {
-    const paths = ENTRIES.map(([, { path }]) => native.typed(path, VariantType.TYPE_STRING_NAME));
-    watch = new Watch();
-    watch.set("all", [
-      [native.singleton("ProjectSettings") as object, ask(...paths.map((path): [string, unknown] => ["get", path]))],
-    ]);
-  }
+  watches ??= {
+    all: watchOf(ENTRIES),
+    containers: watchOf(ENTRIES.filter(([, setting]) => typeof setting.default === "object")),
+  };
   current = Object.fromEntries(
     ENTRIES.map(([name, setting]) => [name, checked(setting, ProjectSettings.get_setting_with_override(setting.path))]),
   ) as Settings;

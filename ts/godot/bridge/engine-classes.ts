@@ -9,6 +9,7 @@ export interface EngineClass<Instance> {
   is(value: unknown): value is Instance;
 }
 
+const { isPrototypeOf } = Object.prototype;
 const prototypes = new Map<string, object>();
 
 function askClassDb(method: string, className: string): unknown {
@@ -36,11 +37,15 @@ export function engineClass<Instance, Constants>(
   className: string,
   constants: Constants,
 ): EngineClass<Instance> & Constants {
+  let prototype: object | undefined;
   return {
     ...constants,
     className,
     make: () => askClassDb("instantiate", className) as Instance,
-    is: (value): value is Instance => Object.prototype.isPrototypeOf.call(prototypeOf(className), value as object),
+    is(value): value is Instance {
+      prototype ??= prototypeOf(className);
+      return isPrototypeOf.call(prototype, value as object);
+    },
   };
 }
 
