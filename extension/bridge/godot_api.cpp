@@ -13,6 +13,10 @@ bool loadGodotApi(GDExtensionInterfaceGetProcAddress getProcAddress, GDExtension
   complete = complete && godot.name;
   EARSHOT_GODOT_FUNCTIONS(EARSHOT_LOAD)
 #undef EARSHOT_LOAD
+  for (int type = GDEXTENSION_VARIANT_TYPE_BOOL; complete && type < GDEXTENSION_VARIANT_TYPE_VARIANT_MAX; ++type) {
+    godot.variantFrom[type] = godot.get_variant_from_type_constructor(static_cast<GDExtensionVariantType>(type));
+    godot.variantTo[type] = godot.get_variant_to_type_constructor(static_cast<GDExtensionVariantType>(type));
+  }
   return complete;
 }
 

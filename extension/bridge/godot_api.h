@@ -53,7 +53,6 @@
   X(variant_get_ptr_builtin_method, VariantGetPtrBuiltinMethod)                                      \
   X(variant_get_ptr_constructor, VariantGetPtrConstructor)                                           \
   X(variant_get_ptr_destructor, VariantGetPtrDestructor)                                             \
-  X(variant_get_type, VariantGetType)                                                                \
   X(variant_hash, VariantHash)                                                                       \
   X(variant_new_copy, VariantNewCopy)                                                                \
   X(variant_set_keyed, VariantSetKeyed)                                                              \
@@ -65,6 +64,9 @@ struct GodotApi {
 #define EARSHOT_DECLARE(name, type) GDExtensionInterface##type name = nullptr;
   EARSHOT_GODOT_FUNCTIONS(EARSHOT_DECLARE)
 #undef EARSHOT_DECLARE
+  // By Variant type. Each is null where the type has none.
+  GDExtensionVariantFromTypeConstructorFunc variantFrom[GDEXTENSION_VARIANT_TYPE_VARIANT_MAX] = {};
+  GDExtensionTypeFromVariantConstructorFunc variantTo[GDEXTENSION_VARIANT_TYPE_VARIANT_MAX] = {};
   GDExtensionInterfaceGetProcAddress getProcAddress = nullptr;
   GDExtensionClassLibraryPtr library = nullptr;
 };

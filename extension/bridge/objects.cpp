@@ -109,10 +109,9 @@ std::optional<Variant> unwrap(const Value& value) {
   return Variant::ofObject(object);
 }
 
-Variant livingObjectOf(const Value& value) {
+GDExtensionObjectPtr livingObjectOf(const Value& value) {
   const auto* wrapped = static_cast<Wrapped*>(JS_GetOpaque(value.raw(), MainScript::get().objectClass));
-  const GDExtensionObjectPtr object = wrapped ? godot.object_get_instance_from_id(wrapped->id) : nullptr;
-  return object ? Variant::ofObject(object) : Variant();
+  return wrapped ? godot.object_get_instance_from_id(wrapped->id) : nullptr;
 }
 
 void installObjects(MainScript& script) {

@@ -20,7 +20,7 @@ Variant makeCallable(Value function);
 // Empty for a value that is no wrapper. Throws for a freed object.
 std::optional<Variant> unwrap(const Value& value);
 
-// Nil for a freed object, and for any other value.
-Variant livingObjectOf(const Value& value);
+// Null for a freed object, and for any other value.
+GDExtensionObjectPtr livingObjectOf(const Value& value);
 
 }  // namespace earshot::bridge

@@ -4,6 +4,7 @@
 
 #include "bridge/objects.h"
 #include "layouts.h"
+#include "method_hashes.h"
 
 namespace earshot::bridge {
 
@@ -15,14 +16,15 @@ void installPoses(ScriptEngine& engine) {
     const auto [element, bytes] = arguments[1].typedArray();
     if (element != Element::float64 || bytes.size() < nodes.size() * At::stride * sizeof(double))
       throw std::invalid_argument("there is no room for the poses");
-    const StringName isInsideTree("is_inside_tree"), globalTransform("get_global_transform");
+    static const BoundMethod<GDExtensionBool()> isInsideTree(EARSHOT_METHOD(Node, is_inside_tree));
+    static const BoundMethod<std::array<float, 12>()> globalTransform(EARSHOT_METHOD(Node3D, get_global_transform));
     double* row = reinterpret_cast<double*>(bytes.data());
     for (const Value& wrapper : nodes) {
-      Variant node = livingObjectOf(wrapper);
-      row[At::isPlaced] = node.object() && node.call(isInsideTree, {}).as<GDExtensionBool>();
+      const GDExtensionObjectPtr node = livingObjectOf(wrapper);
+      row[At::isPlaced] = node && isInsideTree(node);
       if (row[At::isPlaced] != 0) {
         // The basis by rows, and then the origin.
-        const auto floats = node.call(globalTransform, {}).as<std::array<float, 12>>();
+        const auto floats = globalTransform(node);
         const double length = std::hypot(floats[2], floats[5], floats[8]);
         for (int axis = 0; axis < 3; ++axis) {
           row[At::position + axis] = floats[9 + axis] * perUnit;

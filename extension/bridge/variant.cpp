@@ -28,7 +28,7 @@ std::string describe(const GDExtensionCallError& error) {
 Variant Variant::from(VariantType type, const void* value) {
   if (type == GDEXTENSION_VARIANT_TYPE_NIL) return *static_cast<const Variant*>(value);
   Variant result;
-  godot.get_variant_from_type_constructor(type)(&result, const_cast<void*>(value));
+  godot.variantFrom[type](&result, const_cast<void*>(value));
   return result;
 }
 
@@ -77,12 +77,13 @@ GDExtensionObjectPtr Variant::object() const {
 }
 
 Variant Variant::call(const StringName& method, std::span<const Variant> arguments) {
-  std::vector<GDExtensionConstVariantPtr> pointers;
-  for (const Variant& argument : arguments) pointers.push_back(&argument);
+  GDExtensionConstVariantPtr few[8];
+  std::vector<GDExtensionConstVariantPtr> many(arguments.size() > std::size(few) ? arguments.size() : 0);
+  GDExtensionConstVariantPtr* pointers = many.empty() ? few : many.data();
+  for (size_t index = 0; index < arguments.size(); ++index) pointers[index] = &arguments[index];
   Variant result;
   GDExtensionCallError error{};
-  godot.variant_call(this, method.ptr(), pointers.data(), static_cast<GDExtensionInt>(pointers.size()), &result,
-                     &error);
+  godot.variant_call(this, method.ptr(), pointers, std::ssize(arguments), &result, &error);
   if (error.error != GDEXTENSION_CALL_OK) {
     throw std::invalid_argument(from(GDEXTENSION_VARIANT_TYPE_STRING_NAME, method.ptr()).text() + "() " +
                                 describe(error));
@@ -102,12 +103,9 @@ GDExtensionObjectPtr constructExtended(const StringName& nativeBase, const Strin
 
 // A pointer call, because a Variant of a RefCounted that nobody holds yet would free it.
 void notifyPostInitialize(GDExtensionObjectPtr object) {
-  static const GDExtensionMethodBindPtr notification = godot.classdb_get_method_bind(
-      StringName("Object").ptr(), StringName("notification").ptr(), hashes::Object_notification);
-  const int64_t postInitialize = 0;
-  const GDExtensionBool reversed = false;
-  const GDExtensionConstTypePtr arguments[] = {&postInitialize, &reversed};
-  godot.object_method_bind_ptrcall(notification, object, arguments, nullptr);
+  static const BoundMethod<void(int64_t, GDExtensionBool)> notification(EARSHOT_METHOD(Object, notification));
+  constexpr int64_t kPostInitialize = 0;
+  notification(object, kPostInitialize, false);
 }
 
 }  // namespace earshot::bridge

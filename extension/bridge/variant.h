@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <initializer_list>
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 
 #include "bridge/godot_api.h"
 
@@ -56,7 +58,9 @@ class Variant {
     std::swap(bytes_, other.bytes_);
     return *this;
   }
-  ~Variant() { godot.variant_destroy(this); }
+  ~Variant() {
+    if (!isPlain()) godot.variant_destroy(this);
+  }
 
   // From a value of that type as a pointer call passes it. NIL means that it is a Variant already.
   static Variant from(VariantType type, const void* value);
@@ -66,11 +70,15 @@ class Variant {
   static Variant ofBytes(std::span<const uint8_t> bytes);
   static Variant empty(VariantType type);
 
-  VariantType type() const { return godot.variant_get_type(this); }
+  VariantType type() const {
+    int32_t tag;
+    std::memcpy(&tag, bytes_, sizeof tag);
+    return static_cast<VariantType>(tag);
+  }
   // Throws where Godot has no such conversion.
   Variant convertedTo(VariantType target) const;
   // Constructs a copy of the value in uninitialised memory.
-  void copyTo(void* value) const { godot.get_variant_to_type_constructor(type())(value, const_cast<Variant*>(this)); }
+  void copyTo(void* value) const { godot.variantTo[type()](value, const_cast<Variant*>(this)); }
   template <typename Plain>
   Plain as() const {
     Plain value{};
@@ -88,9 +96,43 @@ class Variant {
   Variant call(std::string_view method, std::initializer_list<Variant> arguments = {});
 
  private:
-  // All zero is nil.
+  // It owns nothing.
+  bool isPlain() const {
+    return type() <= GDEXTENSION_VARIANT_TYPE_FLOAT || type() == GDEXTENSION_VARIANT_TYPE_VECTOR3;
+  }
+
+  // The type comes first. All zero is nil.
   uint64_t bytes_[3] = {};
 };
+
+// A method that is called by pointer, which skips Godot's look-up and its checks: the object must be of the class.
+// Integers are int64_t, and the result must be a type that owns nothing.
+template <typename Signature>
+class BoundMethod;
+
+template <typename Result, typename... Arguments>
+class BoundMethod<Result(Arguments...)> {
+ public:
+  BoundMethod(std::string_view className, std::string_view name, int64_t hash)
+      : bind_(godot.classdb_get_method_bind(StringName(className).ptr(), StringName(name).ptr(), hash)) {}
+
+  Result operator()(GDExtensionObjectPtr object, const Arguments&... arguments) const {
+    const GDExtensionConstTypePtr pointers[] = {&arguments..., nullptr};
+    if constexpr (std::is_void_v<Result>) {
+      godot.object_method_bind_ptrcall(bind_, object, pointers, nullptr);
+    } else {
+      Result result{};
+      godot.object_method_bind_ptrcall(bind_, object, pointers, &result);
+      return result;
+    }
+  }
+
+ private:
+  GDExtensionMethodBindPtr bind_;
+};
+
+// The arguments of a BoundMethod's constructor. tools/build/bindings.ts lists the methods that have a hash.
+#define EARSHOT_METHOD(className, name) #className, #name, hashes::className##_##name
 
 // A PackedByteArray, held so that its bytes can be read in place.
 class PackedBytes {

@@ -112,6 +112,7 @@ void installWatch(ScriptEngine& engine) {
   });
   engine.define("sweep", [&engine](std::span<const Value> arguments) {
     const std::vector<int32_t> keys = engine.handleOf<Watch>(arguments[0])->sweep(arguments[1].number());
+    if (keys.empty()) return Value();
     return newTypedArray(engine.context(), Element::int32,
                          {reinterpret_cast<const uint8_t*>(keys.data()), keys.size() * sizeof(int32_t)});
   });

@@ -70,6 +70,7 @@ class Prober {
     if (!(total > 1e-30) || shadowRays < 1) return;
     const double step = total / shadowRays;
     double owed = step * random_.next();
+    std::ranges::stable_sort(bounces_, {}, &Bounce::leg);
     for (const Bounce& bounce : bounces_) {
       owed += bounce.heard.sum();
       if (owed < step || bounce.heard.sum() == 0) continue;
@@ -135,15 +136,16 @@ class Prober {
       addTo(row + Row::energy, energy);
 
       const Vec3 point = touch.pointAbove(ray);
-      const auto heardAt = [&](const Vec3& place) {
-        const double away = distance(place, point),
-                     softened = std::hypot(away, kNearestShareOfLeg * touch.metres, 1e-3);
-        const double lambert = 4 * std::max(0.0, dot(place - point, touch.normal)) / (softened * softened * softened);
-        return energy * throughAir(air_, away) * (lambert * share);
+      const double nearest = kNearestShareOfLeg * touch.metres;
+      const auto spreadTo = [&](const Vec3& place, double away) {
+        const double softened = away * away + nearest * nearest + 1e-6;
+        return share * 4 * std::max(0.0, dot(place - point, touch.normal)) / (softened * std::sqrt(softened));
       };
-      row[Row::heardAtOrigin] += heardAt(origin_).mid;
+      const double back = distance(origin_, point), away = distance(listener_, point);
+      row[Row::heardAtOrigin] += energy.mid * std::exp(-air_.mid * back) * spreadTo(origin_, back);
+      const Bands heard = energy * throughAir(air_, away) * spreadTo(listener_, away);
       const int wall = leg == 0 ? noteWall(touch.normal, ray.at(touch.metres)) : -1;
-      bounces_.push_back({point, heardAt(listener_), part.scattering, metres, leg, wall});
+      bounces_.push_back({point, heard, part.scattering, metres, leg, wall});
       if (leg + 1 == legs) ends_.push_back(point);
       ray = {point, random_.scattered(touch.normal)};
     }

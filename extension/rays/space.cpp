@@ -50,6 +50,7 @@ Touch FaceSpace::firstSeen(const Ray& ray, int32_t ignoredBody) const {
 
 Touch FaceSpace::closest(const Ray& ray, int32_t ignoredBody) const {
   const Touch face = firstSeen(ray, ignoredBody);
+  if (others_.isEmpty()) return face;
   const Touch other = others_.closest({ray.origin, ray.direction, face.metres + kTouchMetres}, ignoredBody);
   return other ? other : face;
 }

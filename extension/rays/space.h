@@ -31,6 +31,7 @@ class WorldSpace final : public Space {
  public:
   explicit WorldSpace(std::shared_ptr<const World> world) : world_(std::move(world)) {}
 
+  bool isEmpty() const { return world_->instances.empty(); }
   Touch closest(const Ray& ray, int32_t ignoredBody) const override;
   Crossing cross(const Vec3& from, const Vec3& to, int32_t ignoredBody) const override;
   std::optional<Wall> firstWall(const Ray& ray) const override;

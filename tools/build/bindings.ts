@@ -34,7 +34,24 @@ const SCRIPT_TYPES: Record<string, string> = {
 const ONE_WAY_TYPES = new Set(["Vector3i", "Plane", "Basis", "PackedVector2Array", "PackedVector3Array"]);
 
 /** Methods that the bridge calls by pointer. */
-const HASHED_METHODS = ["Object.notification", "AudioStreamPlayback.mix_audio", "PackedVector2Array.size"];
+const HASHED_METHODS = [
+  "Object.notification",
+  "AudioStreamPlayback.mix_audio",
+  "PackedVector2Array.size",
+  "Node.is_inside_tree",
+  "Node3D.get_global_transform",
+  "Node3D.set_position",
+  ...[
+    "set_target_position",
+    "set_hit_from_inside",
+    "force_raycast_update",
+    "is_colliding",
+    "get_collision_point",
+    "get_collision_normal",
+    "get_collider_rid",
+    "get_collider_shape",
+  ].map((name) => `RayCast3D.${name}`),
+];
 
 const HEADER = "// Generated from Godot's extension_api.json.";
 

@@ -84,7 +84,9 @@ export class Acoustics {
   }
 
   endFrame(): void {
-    const isArriving = this.wantsLevel && this.isProbing;
+    const { isProbing } = this;
+    const isArriving = this.wantsLevel && isProbing;
+    if (isProbing) this.physics.prepare(this.ears.node);
     // However much of the frame the probe has taken, the level must get on.
     const untilMs = native.milliseconds() + (isArriving ? LIMITS_MS.leastReading : 0);
     this.readLevel(() => budget.isUnder(LIMITS_MS.reading) || native.milliseconds() < untilMs);

@@ -6,6 +6,7 @@ import type {
   AudioStreamPlayback,
   PhysicsDirectSpaceState3D,
   PhysicsRayQueryParameters3D,
+  RayCast3D,
 } from "../generated/godot.ts";
 import type { Opaque } from "./values.ts";
 
@@ -81,6 +82,8 @@ export interface LayerStart {
 export interface PhysicsView {
   state: PhysicsDirectSpaceState3D;
   query: PhysicsRayQueryParameters3D;
+  /** It casts in their place while it is in the tree. */
+  rayCast?: RayCast3D;
   /** Remembers the answers of the hook `describeCollider`. */
   colliders: Handle<"colliders">;
   /** What the physics does not know of. */
@@ -144,7 +147,8 @@ interface Native extends Kernels, DeviceKernels {
   makeQuestions(calls: [string, ...unknown[]][]): Questions;
   setProbes(watch: Handle<"watch">, key: number, probes: [object, Questions][]): void;
   probesDiffer(watch: Handle<"watch">, key: number): boolean;
-  sweep(watch: Handle<"watch">, share: number): Int32Array;
+  /** The keys that have changed. Undefined where none has. */
+  sweep(watch: Handle<"watch">, share: number): Int32Array | undefined;
 
   /** A tick that runs for longer than this is broken off. */
   startSimulation(patienceMs: number): SimulationThread;

@@ -42,6 +42,7 @@ export class Watch<Subject> {
   /** Asks this share of the subjects, in turn, and returns those that have changed or been freed. */
   sweep(share = 1): Subject[] {
     if (this.keys.size === 0) return [];
-    return Array.from(native.sweep(this.watch, share), (key) => this.subjects.get(key) as Subject);
+    const keys = native.sweep(this.watch, share);
+    return keys ? Array.from(keys, (key) => this.subjects.get(key) as Subject) : [];
   }
 }

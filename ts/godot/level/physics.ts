@@ -12,11 +12,13 @@ import {
   PhysicsBody3D,
   PhysicsRayQueryParameters3D,
   ProjectSettings,
+  type Viewport,
 } from "../generated/godot.ts";
-import { nearestAncestor } from "../nodes.ts";
+import { isInTree, nearestAncestor } from "../nodes.ts";
 import type { Settings } from "../settings-table.ts";
 import { type Choice, MATERIAL_TAG, type MaterialReader } from "./materials.ts";
 import { roleOf, SMALLEST_MOVER_METRES } from "./member.ts";
+import { HiddenRayCast } from "./ray-cast.ts";
 
 /** The low bits of an id are its slot, which no other living object has. */
 const OBJECT_SLOTS = 2n ** 24n;
@@ -45,6 +47,7 @@ export class Physics {
   hasMetAnything = false;
   private readonly colliders = native.makeColliders();
   private readonly query = PhysicsRayQueryParameters3D.make();
+  private readonly rayCast = new HiddenRayCast();
   private readonly isThreaded = Boolean(ProjectSettings.get_setting_with_override("physics/3d/run_on_separate_thread"));
   private listenerBody = 0;
   private unitsPerMetre = 1;
@@ -67,14 +70,27 @@ export class Physics {
 
   /** Undefined where it cannot be asked now. `others` holds what has no colliders. */
   space(listener: Node3D | undefined, others: World, settings: Settings, seconds: number): Space | undefined {
-    const world = listener?.get_world_3d() ?? this.root.get_viewport()?.find_world_3d();
-    const state = this.canBeAsked && world?.get_direct_space_state();
-    if (!state) return undefined;
+    const viewport = this.viewportOf(listener);
+    const state = this.canBeAsked && viewport?.find_world_3d()?.get_direct_space_state();
+    if (!viewport || !state) return undefined;
+    const rayCast = this.rayCast.within(viewport);
     const { colliders, query } = this;
     this.listenerBody = probeBodyOf(listener);
     this.unitsPerMetre = settings.units_per_metre;
     query.set_collision_mask(settings.layer_mask);
-    return native.spaceOfPhysics({ state, query, colliders, others, unitsPerMetre: settings.units_per_metre, seconds });
+    rayCast?.set_collision_mask(settings.layer_mask);
+    const { unitsPerMetre } = this;
+    return native.spaceOfPhysics({ state, query, rayCast, colliders, others, unitsPerMetre, seconds });
+  }
+
+  /** Makes later rays cheaper. Call it where nodes may be added. */
+  prepare(listener: Node3D | undefined): void {
+    const viewport = this.viewportOf(listener);
+    if (viewport) this.rayCast.moveTo(viewport);
+  }
+
+  private viewportOf(listener: Node3D | undefined): Viewport | null {
+    return (listener && isInTree(listener) ? listener : this.root).get_viewport();
   }
 
   private describe(collider: unknown, shape: number): Float64Array {
