@@ -39,6 +39,7 @@
   X(register_main_loop_callbacks, RegisterMainLoopCallbacks)                                         \
   X(string_name_new_with_utf8_chars_and_len, StringNameNewWithUtf8CharsAndLen)                       \
   X(string_new_with_utf8_chars_and_len2, StringNewWithUtf8CharsAndLen2)                              \
+  X(string_to_utf32_chars, StringToUtf32Chars)                                                       \
   X(string_to_utf8_chars, StringToUtf8Chars)                                                         \
   X(variant_call, VariantCall)                                                                       \
   X(variant_can_convert_strict, VariantCanConvertStrict)                                             \

@@ -14,12 +14,16 @@ Message Message::from(const Value& value) {
     return {TypedArray{element, {bytes.begin(), bytes.end()}}};
   }
   if (JS_IsArray(raw)) {
+    const std::vector<Value> items = value.items();
     List list;
-    for (const Value& item : value.items()) list.push_back(from(item));
+    list.reserve(items.size());
+    for (const Value& item : items) list.push_back(from(item));
     return {std::move(list)};
   }
+  auto entries = value.entries();
   Record record;
-  for (const auto& [name, item] : value.entries()) record.emplace_back(name, from(item));
+  record.reserve(entries.size());
+  for (auto& [name, item] : entries) record.emplace_back(std::move(name), from(item));
   return {std::move(record)};
 }
 

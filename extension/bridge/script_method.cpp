@@ -7,7 +7,7 @@ namespace earshot::bridge {
 namespace {
 
 bool accepts(const ValueInfo& info, const Variant& value) {
-  if (!godot.variant_can_convert_strict(value.type(), info.type)) return false;
+  if (value.type() != info.type && !godot.variant_can_convert_strict(value.type(), info.type)) return false;
   if (!info.className.identity() || !value.object()) return true;
   const Variant className = Variant::from(GDEXTENSION_VARIANT_TYPE_STRING_NAME, info.className.ptr());
   return Variant(value).call("is_class", {className}).as<GDExtensionBool>();
@@ -103,7 +103,7 @@ void ScriptMethod::registerIn(const StringName& className) {
 // After a script error the caller gets the empty value of the type, and goes on.
 Variant ScriptMethod::invoke(const Pinned& self, std::span<const Variant> arguments) const {
   Variant result;
-  const bool succeeded = MainScript::enter([&] {
+  const auto run = [&] {
     std::vector<Value> values;
     values.reserve(arguments.size());
     for (size_t i = 0; i < arguments.size(); ++i)
@@ -111,7 +111,9 @@ Variant ScriptMethod::invoke(const Pinned& self, std::span<const Variant> argume
     // A copy, since the method may free its own object.
     const Value returned = function_.value.call(Value(self.value), values);
     if (result_) result = toVariant(returned).convertedTo(result_->type);
-  });
+  };
+  // By reference, or std::function would allocate.
+  const bool succeeded = MainScript::enter(std::ref(run));
   return succeeded || !result_ ? result : Variant::empty(result_->type);
 }
 

@@ -31,6 +31,7 @@ std::vector<Value> Value::items() const {
   int64_t length = 0;
   if (JS_GetLength(context_, value_, &length) < 0) throw PendingException{};
   std::vector<Value> result;
+  result.reserve(std::min<int64_t>(length, 4096));
   for (uint32_t i = 0; i < length; ++i) result.emplace_back(context_, JS_GetPropertyUint32(context_, value_, i));
   return result;
 }
@@ -44,6 +45,7 @@ std::vector<std::pair<std::string, Value>> Value::entries() const {
   const auto release = [&](JSPropertyEnum* list) { JS_FreePropertyEnum(context_, list, count); };
   const std::unique_ptr<JSPropertyEnum, decltype(release)> owner(names, release);
   std::vector<std::pair<std::string, Value>> result;
+  result.reserve(count);
   for (const JSPropertyEnum& name : std::span(names, count)) {
     result.emplace_back(Value(context_, JS_AtomToString(context_, name.atom)).text(),
                         Value(context_, JS_GetProperty(context_, value_, name.atom)));
@@ -61,10 +63,11 @@ std::pair<Element, std::span<uint8_t>> Value::typedArray() const {
 }
 
 Value Value::call(const Value& self, std::span<const Value> arguments) const {
-  std::vector<JSValue> values;
-  values.reserve(arguments.size());
-  for (const Value& argument : arguments) values.push_back(argument.raw());
-  return {context_, JS_Call(context_, value_, self.raw(), static_cast<int>(values.size()), values.data())};
+  JSValue few[8];
+  std::vector<JSValue> many(arguments.size() > std::size(few) ? arguments.size() : 0);
+  JSValue* values = many.empty() ? few : many.data();
+  std::ranges::transform(arguments, values, &Value::raw);
+  return {context_, JS_Call(context_, value_, self.raw(), static_cast<int>(arguments.size()), values)};
 }
 
 Value newText(JSContext* context, const std::string& text) {

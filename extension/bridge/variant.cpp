@@ -1,5 +1,6 @@
 #include "bridge/variant.h"
 
+#include <algorithm>
 #include <cstring>
 #include <stdexcept>
 #include <vector>
@@ -63,10 +64,12 @@ Variant Variant::convertedTo(VariantType target) const {
 std::string Variant::text() const {
   const String string;
   godot.variant_stringify(this, string.ptr());
-  char buffer[128];
-  const size_t length = godot.string_to_utf8_chars(string.ptr(), buffer, sizeof buffer);
-  if (length <= sizeof buffer) return {buffer, length};
-  std::string utf8(length, '\0');
+  // Godot allocates to make UTF-8, which most names need not pay for.
+  char32_t codes[64];
+  const size_t count = godot.string_to_utf32_chars(string.ptr(), codes, std::size(codes));
+  if (count <= std::size(codes) && std::all_of(codes, codes + count, [](char32_t code) { return code < 128; }))
+    return {codes, codes + count};
+  std::string utf8(godot.string_to_utf8_chars(string.ptr(), nullptr, 0), '\0');
   godot.string_to_utf8_chars(string.ptr(), utf8.data(), static_cast<GDExtensionInt>(utf8.size()));
   return utf8;
 }

@@ -11,6 +11,11 @@ import { type Unit, writeIfChanged } from "./compiler.ts";
 const MAP_HASH = "return h ^ ctx->hash_seed ^ hash32(tag);";
 const MIXED_MAP_HASH = "return (((h ^ ctx->hash_seed) * 0x9e3779b97f4a7c15ull) >> 32) ^ hash32(tag);";
 
+/** The interpreter is one huge function, into which GCC would otherwise not inline even a property's look-up. */
+const INLINING = ["large-function-growth=1000", "large-stack-frame-growth=2000", "inline-unit-growth=100"].map(
+  (limit) => `--param=${limit}`,
+);
+
 export function quickJsUnits(quickJsDir: string): Unit[] {
   const objectDir = join(cacheDir, "objects");
   const flags = ["-std=gnu11", "-D_GNU_SOURCE", "-DNDEBUG", "-funsigned-char"];
@@ -18,7 +23,7 @@ export function quickJsUnits(quickJsDir: string): Unit[] {
   const tuned = join(objectDir, "quickjs.c");
   writeIfChanged(tuned, readFileSync(join(quickJsDir, "quickjs.c"), "utf8").replace(MAP_HASH, MIXED_MAP_HASH));
   return [
-    { source: tuned, flags: [...flags, `-I${quickJsDir}`], objectDir },
+    { source: tuned, flags: [...flags, ...INLINING, `-I${quickJsDir}`], objectDir },
     ...["dtoa.c", "libregexp.c", "libunicode.c"].map((file) => ({ source: join(quickJsDir, file), flags, objectDir })),
   ];
 }
