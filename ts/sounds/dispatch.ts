@@ -36,15 +36,15 @@ const ENTRANTS_A_VOICE = 3;
 /** One happening makes one sound: of the reports of an event with one cause, or at one point, the most specific stays. */
 export function withoutRepeats<Stream>(reports: Report<Stream>[]): Report<Stream>[] {
   const kept: Report<Stream>[] = [];
-  const seen = new Map<string, Map<unknown, number>>();
+  const seen: Record<string, Map<unknown, number> | undefined> = Object.create(null);
   // Plain loops here and below, since a frame may bring hundreds.
-  for (let at = 0; at < reports.length; at++) {
+  for (let at = 0, count = reports.length; at < count; at++) {
     const report = reports[at];
     const { row, position } = report;
-    let ofEvent = seen.get(row.event);
+    let ofEvent = seen[row.event];
     if (!ofEvent) {
       ofEvent = new Map();
-      seen.set(row.event, ofEvent);
+      seen[row.event] = ofEvent;
     }
     const { cause } = report;
     const key = cause === undefined ? (7919 * position.x + 104729 * position.y + 1299709 * position.z) | 0 : cause;
@@ -89,22 +89,40 @@ function contest<Stream>(reports: Report<Stream>[], kind: Kind, hall: Hall<Strea
   for (const { report } of queue) if (report.row.loop) hall.play(report);
 }
 
+/** `isMixed` where one event has rows of several kinds, so that a report may repeat one of another kind. */
+function sortByKind<Stream>(reports: Report<Stream>[]): { byKind: Record<string, Report<Stream>[]>; isMixed: boolean } {
+  const byKind = Object.fromEntries(KINDS.map((kind) => [kind, [] as Report<Stream>[]]));
+  const kindOfEvent: Record<string, Kind | undefined> = Object.create(null);
+  let isMixed = false;
+  for (let at = 0, count = reports.length; at < count; at++) {
+    const report = reports[at];
+    const { event, kind } = report.row;
+    byKind[kind].push(report);
+    if (kindOfEvent[event] === kind) continue;
+    isMixed ||= event in kindOfEvent;
+    kindOfEvent[event] = kind;
+  }
+  return { byKind, isMixed };
+}
+
 /** Returns the reports of the lower kinds, for which there was no time. */
 export function dispatch<Stream>(
   reports: Report<Stream>[],
   hall: Hall<Stream>,
   hasTime = () => true,
 ): Report<Stream>[] {
-  const byKind = new Map(KINDS.map((kind) => [kind, [] as Report<Stream>[]]));
-  const distinct = withoutRepeats(reports);
-  for (let at = 0; at < distinct.length; at++)
-    if (distinct[at].row.sound) byKind.get(distinct[at].row.kind)?.push(distinct[at]);
+  const sorted = sortByKind(reports);
+  const { byKind } = sorted.isMixed ? sortByKind(withoutRepeats(reports)) : sorted;
   const { kinds } = hall.limits;
-  const contests = [...byKind].filter(([, entrants]) => entrants.length > 0);
   let left: Report<Stream>[] = [];
-  for (const [index, [kind, entrants]] of contests.sort(([a], [b]) => kinds[b].rank - kinds[a].rank).entries()) {
-    if (index === 0 || kind === "menu" || hasTime()) contest(entrants, kind, hall);
-    else left = left.concat(entrants);
+  let isFirst = true;
+  for (const kind of KINDS.toSorted((a, b) => kinds[b].rank - kinds[a].rank)) {
+    if (byKind[kind].length === 0) continue;
+    if (isFirst || kind === "menu" || hasTime()) {
+      const entrants = withoutRepeats(byKind[kind]).filter(({ row }) => row.sound);
+      if (entrants.length > 0) contest(entrants, kind, hall);
+      isFirst &&= entrants.length === 0;
+    } else left = left.concat(byKind[kind]);
   }
   return left;
 }

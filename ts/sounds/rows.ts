@@ -53,10 +53,16 @@ export class Rows<Stream> {
     const entries = this.byEvent.get(event) ?? [];
     // Plain loops, since a frame may bring hundreds of events.
     for (let index = 0; index < entries.length; index++) {
-      const { row, names, values, openness } = entries[index];
+      const { names, values } = entries[index];
+      const count = names.length;
       let met = 0;
-      while (met < names.length && values[met].includes(given[names[met]])) met++;
-      if (met < names.length || (needed && !names.includes(needed))) continue;
+      for (; met < count; met++) {
+        const wanted = values[met];
+        const value = given[names[met]];
+        if (value !== wanted[0] && (wanted.length === 1 || !wanted.includes(value))) break;
+      }
+      if (met < count || (needed && !names.includes(needed))) continue;
+      const { row, openness } = entries[index];
       if (!openness) return row;
       const open = typeof given.openness === "number" ? given.openness : opennessOf();
       if (open >= openness[0] && open <= openness[1]) return row;

@@ -14,7 +14,7 @@ interface Finding {
   listener: Vector;
 }
 
-/** It repeats after 2 km across, and 512 m up. QuickJS is slow with any key but a small integer. */
+/** It repeats after 2 km across, and 512 m up. QuickJS would allocate any key but a number. */
 function cellOf({ x, y, z }: Vector): number {
   return (Math.floor(x) & 2047) | ((Math.floor(z) & 2047) << 11) | ((Math.floor(y) & 511) << 22);
 }

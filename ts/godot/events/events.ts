@@ -1,6 +1,6 @@
 // Gathers what the game reports in a frame, and has the winners played at its end.
 import { isUsablePoint } from "../../acoustics/director.ts";
-import { scale, type Vector } from "../../acoustics/vector.ts";
+import { scale, type Vector, ZERO } from "../../acoustics/vector.ts";
 import { suggestion } from "../../shared/suggestion.ts";
 import type { Row } from "../../sounds/bank.ts";
 import { dispatch } from "../../sounds/dispatch.ts";
@@ -21,6 +21,8 @@ import { Walkers } from "./walkers.ts";
 
 /** About what a call of `emit` costs. Timing each would cost a third as much again. */
 const EMIT_MS = 0.007;
+/** Nearly every point passes this, which is cheaper than the whole check. */
+const SURELY_USABLE_SQUARED = 1e12;
 const OPENNESS_SECONDS = 0.25;
 
 export class Events {
@@ -35,6 +37,9 @@ export class Events {
   /** What the last frame had no time to judge. */
   private putOff: PlacedReport[] = [];
   private followedSeconds = 0;
+  /** What `find` is looking for. A closure for each event would cost a tenth of its time. */
+  private readonly sought = { position: ZERO, circumstances: {} as Circumstances };
+  private readonly opennessOfSought = () => this.opennessOf(this.sought.position, this.sought.circumstances);
 
   constructor(
     readonly running: Runtime,
@@ -61,11 +66,14 @@ export class Events {
   }
 
   find(event: string, position: Vector, circumstances: Circumstances): Row<Stream> | undefined {
-    if (!isUsablePoint(position)) {
+    const { x, y, z } = position;
+    if (!(x * x + y * y + z * z < SURELY_USABLE_SQUARED) && !isUsablePoint(position)) {
       warnOnce(`The event "${event}" is at a point that is not finite. Look for a division by zero.`);
       return undefined;
     }
-    const opennessOf = () => this.opennessOf(position, circumstances);
+    const { sought, opennessOfSought: opennessOf } = this;
+    sought.position = position;
+    sought.circumstances = circumstances;
     return (
       this.banks.rows.find(event, circumstances, opennessOf) ??
       (this.knows(event) ? this.banks.rows.find(event, circumstances, opennessOf) : undefined)
