@@ -61,17 +61,23 @@ class Prober {
 
   // Casts a few rays, from bounces picked by what they would give.
   void join(int shadowRays) {
-    std::ranges::stable_sort(bounces_, {}, &Bounce::leg);
     double total = 0;
     for (const Bounce& bounce : bounces_) {
       rowOf(bounce.leg)[Row::heardInOpen] += bounce.heard.mid;
       total += bounce.heard.sum();
     }
     if (!(total > 1e-30) || shadowRays < 1) return;
+    std::vector<const Bounce*> byLeg;
+    byLeg.reserve(bounces_.size());
+    for (int leg = 0; byLeg.size() < bounces_.size(); ++leg) {
+      for (const Bounce& bounce : bounces_) {
+        if (bounce.leg == leg) byLeg.push_back(&bounce);
+      }
+    }
     const double step = total / shadowRays;
     double owed = step * random_.next();
-    std::ranges::stable_sort(bounces_, {}, &Bounce::leg);
-    for (const Bounce& bounce : bounces_) {
+    for (const Bounce* next : byLeg) {
+      const Bounce& bounce = *next;
       owed += bounce.heard.sum();
       if (owed < step || bounce.heard.sum() == 0) continue;
       const double picks = std::floor(owed / step);
@@ -142,8 +148,8 @@ class Prober {
         return share * 4 * std::max(0.0, dot(place - point, touch.normal)) / (softened * std::sqrt(softened));
       };
       const double back = distance(origin_, point), away = distance(listener_, point);
-      row[Row::heardAtOrigin] += energy.mid * std::exp(-air_.mid * back) * spreadTo(origin_, back);
       const Bands heard = energy * throughAir(air_, away) * spreadTo(listener_, away);
+      row[Row::heardAtOrigin] += energy.mid * std::exp(static_cast<float>(-air_.mid * back)) * spreadTo(origin_, back);
       const int wall = leg == 0 ? noteWall(touch.normal, ray.at(touch.metres)) : -1;
       bounces_.push_back({point, heard, part.scattering, metres, leg, wall});
       if (leg + 1 == legs) ends_.push_back(point);

@@ -123,9 +123,9 @@ export class Director<Outlet> {
   }
 
   /** Call it each frame while the probe is on. */
-  probe(seen: Observation, hasTime: () => boolean): void {
+  probe(seen: Observation, hasTime: () => boolean, mayProbe = true): void {
     const outlook = this.outlookOf(seen);
-    if (outlook) this.news.changed.push(...this.rota.work(outlook, hasTime));
+    if (outlook) this.news.changed.push(...this.rota.work(outlook, hasTime, mayProbe));
   }
 
   /** The scene as it is now, between two ticks. */

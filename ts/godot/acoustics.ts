@@ -4,7 +4,8 @@ import { Director, type Observation } from "../acoustics/director.ts";
 import type { Space } from "../acoustics/kernels.ts";
 import { type NativeVoice, native } from "./bridge/native.ts";
 import { Workshop } from "./bridge/workshop.ts";
-import { budget, LIMITS_MS } from "./frame-budget.ts";
+import { Chore } from "./chore.ts";
+import { budget, CHORES, LIMITS_MS } from "./frame-budget.ts";
 import type { FrameClock } from "./frame-clock.ts";
 import type { Node } from "./generated/godot.ts";
 import { Arrival } from "./level/arrival.ts";
@@ -29,7 +30,9 @@ export class Acoustics {
   /** With nobody to hear and nobody asking, as on a server, the level is left alone. */
   isQueried = false;
   private readonly arrival: Arrival;
-  private arrivingFrames = 0;
+  private readonly probing = new Chore(budget, CHORES.probe);
+  private readonly building = new Chore(budget, CHORES.build);
+  private unbuiltFrames = 0;
   private layoutText = "";
 
   constructor(
@@ -79,19 +82,25 @@ export class Acoustics {
   /** Once a frame, or in the physics step where the physics answers only there. */
   probe(): void {
     if (!this.ears.node || !this.isProbing || !this.physics.canBeAsked || this.awaitsLevel) return;
-    const untilMs = native.milliseconds() + LIMITS_MS.probing;
-    this.director.probe(this.observe(false), () => budget.isLockstep || native.milliseconds() < untilMs);
+    const isInTime = budget.timer(LIMITS_MS.probing);
+    const hasTime = () => isInTime() && budget.isUnder(LIMITS_MS.oneShots.starting);
+    this.director.probe(this.observe(false), hasTime, this.probing.mayRun());
   }
 
   endFrame(): void {
     const { isProbing } = this;
     const isArriving = this.wantsLevel && isProbing;
     if (isProbing) this.physics.prepare(this.ears.node);
+    if (isArriving && ++this.unbuiltFrames >= FRAMES_PER_BUILD && this.building.mayRun()) {
+      this.unbuiltFrames = 0;
+      this.level.stage(this.ears.node, this.clock.now().seconds);
+    }
     // However much of the frame the probe has taken, the level must get on.
     const untilMs = native.milliseconds() + (isArriving ? LIMITS_MS.leastReading : 0);
-    this.readLevel(() => budget.isUnder(LIMITS_MS.reading) || native.milliseconds() < untilMs);
-    if (isArriving && ++this.arrivingFrames % FRAMES_PER_BUILD === 0)
-      this.level.stage(this.ears.node, this.clock.now().seconds);
+    this.readLevel(
+      () =>
+        budget.isUnder(LIMITS_MS.reading) || (native.milliseconds() < untilMs && budget.isUnder(LIMITS_MS.arriving)),
+    );
     this.arrival.endFrame();
   }
 

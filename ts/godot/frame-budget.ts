@@ -5,16 +5,26 @@ import { Engine } from "./generated/godot.ts";
 /** Earshot stops each kind of work once it has held a frame for this many milliseconds. */
 export const LIMITS_MS = {
   reading: 3.5,
-  /** It counts from its own start, while the probe stands in. */
+  /** While the probe stands in, reading has this much however late it starts, up to `arriving`. */
   leastReading: 1.5,
+  arriving: 5,
   /** Following the cover of sounds with the probe. It counts from its own start. */
   probing: 1,
+  /** Finding the bodies round sources after an edit. It counts from its own start. */
+  retuning: 0.7,
   /** Judging who is audible. */
   surveying: 5,
   /** A sound past `solving` starts with no echoes and a rough tail. One past `starting` waits for the next frame. */
   oneShots: { tracing: 2.5, solving: 2.5, starting: 5 },
   /** A loop past `placing` runs unheard until the next tick, which keeps it in step with those before it. */
-  loops: { tracing: 0, solving: 0.5, placing: 2, starting: 5 },
+  loops: { tracing: 0, solving: 0.5, placing: 2, starting: 3.5 },
+};
+
+/** Each takes a millisecond or more in one piece, so it waits for a frame that has not been held this long. */
+export const CHORES = {
+  probe: { ms: 2, patienceFrames: 12 },
+  tick: { ms: 5, patienceFrames: 2 },
+  build: { ms: 4, patienceFrames: 15 },
 };
 
 class FrameBudget {
@@ -55,6 +65,12 @@ class FrameBudget {
   isUnder(limitMs: number): boolean {
     if (this.isLockstep) return true;
     return this.spentMs + (this.enteredAtMs === undefined ? 0 : native.milliseconds() - this.enteredAtMs) < limitMs;
+  }
+
+  /** Returns whether there is time left, of this much from now. */
+  timer(milliseconds: number): () => boolean {
+    const untilMs = native.milliseconds() + milliseconds;
+    return () => this.isLockstep || native.milliseconds() < untilMs;
   }
 
   endFrame(): void {

@@ -3,12 +3,12 @@ import type { Haste } from "../acoustics/director.ts";
 import { scale, type Vector } from "../acoustics/vector.ts";
 import { Acoustics } from "./acoustics.ts";
 import { attempt } from "./bridge/log.ts";
-import { native } from "./bridge/native.ts";
 import { budget, LIMITS_MS } from "./frame-budget.ts";
 import { FrameClock } from "./frame-clock.ts";
 import { Engine, type Node, SceneTree } from "./generated/godot.ts";
 import type { Level } from "./level/level.ts";
 import { chosen, Ears } from "./listener/ears.ts";
+import { isMixerBusy } from "./playback/mixer-lock.ts";
 import { treatmentOf } from "./playback/mixing.ts";
 import { Output } from "./playback/output.ts";
 import { Pool } from "./playback/pool.ts";
@@ -25,8 +25,6 @@ import { onPhysicsStep, watchTree } from "./tree-watch.ts";
 
 /** With more than this waiting, none is solved in full. */
 const RUSH_SOUNDS = 3;
-
-const QUICK_MIX_VOICES = 8;
 
 const limitsOf = (isLoop: boolean) => (isLoop ? LIMITS_MS.loops : LIMITS_MS.oneShots);
 
@@ -89,10 +87,10 @@ export class Runtime {
     return budget.isUnder(limitsOf(isLoop).starting);
   }
 
-  /** A new inlet needs Godot's audio lock, which a mix of many voices holds for milliseconds. */
+  /** A new inlet needs Godot's audio lock. */
   wouldWaitForMixer(): boolean {
     const { inlets, mix } = this.output;
-    return !budget.isLockstep && this.voices.count > QUICK_MIX_VOICES && !inlets.hasFree && native.isMixing(mix) > 0;
+    return !budget.isLockstep && isMixerBusy(mix, this.voices.count) && !inlets.hasFree;
   }
 
   start(sound: Sound): void {
@@ -136,7 +134,7 @@ export class Runtime {
       if (this.ears.node && !acoustics.awaitsLevel) {
         this.ticker.run(this.clock.now().seconds, acoustics.director.conditions.quality.tickHz, () => {
           const seen = acoustics.observe();
-          this.sources.report();
+          this.sources.report(budget.timer(LIMITS_MS.retuning));
           return acoustics.director.nextTick(seen);
         });
       }

@@ -2,6 +2,8 @@
 import type { TickReply, TickRequest } from "../acoustics/simulation.ts";
 import { warnOnce } from "./bridge/log.ts";
 import { type NativeVoice, native } from "./bridge/native.ts";
+import { Chore } from "./chore.ts";
+import { budget, CHORES } from "./frame-budget.ts";
 
 /** Frame times that add up to a tick's may fall short of it by rounding. */
 const ROUNDING_SECONDS = 1e-4;
@@ -15,6 +17,7 @@ export class Ticker {
   private readonly thread: ReturnType<typeof native.startSimulation>;
   /** Undefined while no tick runs. */
   private busySeconds?: number;
+  private readonly posting = new Chore(budget, CHORES.tick);
   private postedMs = 0;
   private dueSeconds = 0;
 
@@ -34,7 +37,8 @@ export class Ticker {
       const waitedMs = Math.min(1000 * (seconds - this.busySeconds), native.milliseconds() - this.postedMs);
       if (waitedMs > STALLED_MS) this.warn();
     }
-    if (this.busySeconds !== undefined || seconds < this.dueSeconds - ROUNDING_SECONDS) return;
+    if (this.busySeconds !== undefined || seconds < this.dueSeconds - ROUNDING_SECONDS || !this.posting.mayRun())
+      return;
     this.dueSeconds = Math.max(this.dueSeconds, seconds - 0.5 / tickHz) + 1 / tickHz;
     native.postTick(this.thread, prepare());
     this.busySeconds = seconds;

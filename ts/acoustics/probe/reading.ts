@@ -5,7 +5,7 @@ import { perBand } from "../bands.ts";
 import { AIR_KEY_LIMIT, type KeyedPath, type Shelter } from "../direct.ts";
 import type { Encounter } from "../encounter.ts";
 import type { Tail } from "../late.ts";
-import { add, dot, readVector, scale, subtract, unit } from "../vector.ts";
+import { add, dot, readVector, scale, subtract, unit, type Vector } from "../vector.ts";
 import type { Reach } from "./reach.ts";
 import type { Room } from "./room.ts";
 
@@ -25,25 +25,25 @@ export interface Reading {
 const SHORTEST_DECAY_SECONDS = 0.07;
 const SIDES_OF_A_ROOM = 6;
 
+const imageOf = (point: Vector, normal: Vector, offset: number) =>
+  add(point, scale(normal, 2 * (offset - dot(normal, point))));
+
 export function mirroredPaths({ walls, wallKeys, mirrored }: Reading, encounter: Encounter): KeyedPath[] {
   const { source, scene } = encounter;
   const listener = scene.listener.position;
-  return wallKeys.flatMap((key, index) => {
+  const paths: KeyedPath[] = [];
+  for (let index = 0; index < wallKeys.length; index++) {
     const at = index * Mirroring.stride;
-    if (mirrored[at] + mirrored[at + 1] + mirrored[at + 2] === 0) return [];
+    if (mirrored[at] + mirrored[at + 1] + mirrored[at + 2] === 0) continue;
     const normal = readVector(walls, index * Wall.stride + Wall.normal);
     const offset = walls[index * Wall.stride + Wall.offset];
-    const [image, sourceImage] = [listener, source].map((point) =>
-      add(point, scale(normal, 2 * (offset - dot(normal, point)))),
-    );
+    const arrival = unit(subtract(imageOf(source, normal, offset), listener));
     // With any rest of the way, however short, the path keeps our direction of arrival.
-    const path = encounter.pathVia(image, Number.MIN_VALUE, unit(subtract(sourceImage, listener)));
-    return {
-      ...path,
-      key: AIR_KEY_LIMIT + key,
-      gain: perBand((band) => path.gain[band] * Math.sqrt(mirrored[at + band])),
-    };
-  });
+    const path = encounter.pathVia(imageOf(listener, normal, offset), Number.MIN_VALUE, arrival);
+    const gain = perBand((band) => path.gain[band] * Math.sqrt(mirrored[at + band]));
+    paths.push({ ...path, key: AIR_KEY_LIMIT + wallKeys[index], gain });
+  }
+  return paths;
 }
 
 /** What the source's room sends through the wall between them, and the listener's room makes of it. */

@@ -64,9 +64,9 @@ export function castProbe(
 
 /** One field of `ProbeLeg`, over the legs from this one on. */
 export function sumOfLegs(sums: Float64Array, field: number, firstLeg: number): number {
+  const { stride } = ProbeLeg;
   let sum = 0;
-  for (let at = FIRST_LEG + firstLeg * ProbeLeg.stride + field; at < sums.length; at += ProbeLeg.stride)
-    sum += sums[at];
+  for (let at = FIRST_LEG + firstLeg * stride + field, end = sums.length; at < end; at += stride) sum += sums[at];
   return sum;
 }
 

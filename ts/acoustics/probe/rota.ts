@@ -24,18 +24,24 @@ export class Rota {
     for (const { probed } of this.subjects.values()) if (probed) probed.survey = undefined;
   }
 
-  /** One frame's work: at most one probe or fan, and the cover of as many sources as there is time for. */
-  work(outlook: Outlook, hasTime: () => boolean): { id: number; reading: Reading }[] {
+  /** One frame's work: one probe or fan if it may, and the cover of as many sources as there is time for. */
+  work(outlook: Outlook, hasTime: () => boolean, mayProbe = true): { id: number; reading: Reading }[] {
     const { prober, subjects } = this;
-    const isSpent = prober.followListener(outlook) || this.followSky(outlook);
-    const waiting = [...subjects].filter(([, subject]) => !subject.traits.bed);
-    const probedAt = ({ probed }: Subject) => probed?.survey?.seconds ?? -1;
+    const isSpent = !mayProbe || prober.followListener(outlook) || this.followSky(outlook);
+    const waiting: { id: number; subject: Subject }[] = [];
     let stalest: Subject | undefined;
-    for (const [, subject] of isSpent ? [] : waiting)
-      if ((!stalest || probedAt(subject) < probedAt(stalest)) && prober.needsProbe(subject, outlook)) stalest = subject;
+    let stalestSeconds = Infinity;
+    subjects.forEach((subject, id) => {
+      if (subject.traits.bed) return;
+      waiting.push({ id, subject });
+      const probedSeconds = subject.probed?.survey?.seconds ?? -1;
+      if (isSpent || probedSeconds >= stalestSeconds || !prober.needsProbe(subject, outlook)) return;
+      stalest = subject;
+      stalestSeconds = probedSeconds;
+    });
     const news: { id: number; reading: Reading }[] = [];
     let served = 0;
-    for (const [id, subject] of waiting) {
+    for (const { id, subject } of waiting) {
       const probes = subject === stalest;
       if (!probes && !(prober.needsCover(subject, outlook) && (served++ === 0 || hasTime()))) continue;
       const before = subject.probed?.reading;

@@ -113,9 +113,10 @@ export class Adoption {
     const mustRoute = routedFor !== this.routedFor;
     this.routedFor = routedFor;
     for (const id of mustRoute ? [...this.players.keys()] : ids) attempt(() => this.visit(id, mustRoute));
+    const running = runningRuntime();
     for (const id of [...this.held]) {
-      if (!runningRuntime()?.hasTimeToStart(false)) break;
-      attempt(() => this.visit(id, false));
+      if (!running?.hasTimeToStart(false) || running.wouldWaitForMixer()) break;
+      if (running.hasTimeToStart(this.players.get(id)?.isLoop ?? false)) attempt(() => this.visit(id, false));
     }
   }
 

@@ -71,6 +71,9 @@ export class StockPlayer implements Emitter {
   busName = "Master";
   /** It has been played, and waits for a frame with time to start it. */
   isHeld = false;
+  /** Of the play that is held. */
+  isLoop = false;
+  readonly tellsOfChanges = true;
   private playing?: { sound: Sound; bus: InletBus; playbackId: InstanceId };
 
   constructor(readonly node: AudioStreamPlayer3D) {}
@@ -133,6 +136,7 @@ export class StockPlayer implements Emitter {
       if (!refusalOf(name, value)) character[name] = value;
     }
     if (SHARED.some((name) => character[name] !== this.character[name])) this.character = character as Character;
+    this.playing?.sound.onChange?.();
   }
 
   private route(running: Runtime): void {
@@ -141,7 +145,8 @@ export class StockPlayer implements Emitter {
     // Each play gets a voice of its own, which is right from its first sample wherever the player has been put.
     const isNew = playbackId !== this.playing?.playbackId;
     const seconds = isNew ? secondsOf(node.get_stream()) : 0;
-    this.isHeld = isNew && (!running.hasTimeToStart(seconds === Infinity) || running.wouldWaitForMixer());
+    this.isLoop = seconds === Infinity;
+    this.isHeld = isNew && (!running.hasTimeToStart(this.isLoop) || running.wouldWaitForMixer());
     if (this.isHeld) {
       node.set_physics_process_internal(false);
       return;

@@ -9,7 +9,7 @@ export interface EngineClass<Instance> {
   is(value: unknown): value is Instance;
 }
 
-const { isPrototypeOf } = Object.prototype;
+const isAncestorOf = Object.prototype.isPrototypeOf;
 const prototypes = new Map<string, object>();
 
 function askClassDb(method: string, className: string): unknown {
@@ -44,7 +44,7 @@ export function engineClass<Instance, Constants>(
     make: () => askClassDb("instantiate", className) as Instance,
     is(value): value is Instance {
       prototype ??= prototypeOf(className);
-      return isPrototypeOf.call(prototype, value as object);
+      return isAncestorOf.call(prototype, value as object);
     },
   };
 }

@@ -16,6 +16,7 @@ export interface EarshotPlayer3D extends Character {}
 // biome-ignore lint/suspicious/noUnsafeDeclarationMerging: the loop below defines the members of Character.
 export class EarshotPlayer3D extends extend(Node3D) implements Emitter {
   readonly isAtNode = true;
+  readonly tellsOfChanges = true;
   panning_strength = 1;
   /** Replaced, never edited, so that a sound can tell when it has changed. */
   character = DEFAULT_CHARACTER;
@@ -78,7 +79,7 @@ export class EarshotPlayer3D extends extend(Node3D) implements Emitter {
   }
   set bus(name: string) {
     this.busName = name;
-    this.refreshWarnings();
+    this.noteChange();
   }
 
   get kind(): string {
@@ -199,6 +200,11 @@ export class EarshotPlayer3D extends extend(Node3D) implements Emitter {
     return warnings;
   }
 
+  noteChange(): void {
+    for (const sound of this.sounds) sound.onChange?.();
+    this.refreshWarnings();
+  }
+
   refreshWarnings(): void {
     if (Engine.is_editor_hint()) this.update_configuration_warnings();
   }
@@ -217,7 +223,7 @@ for (const name of Object.keys(DEFAULT_CHARACTER) as (keyof Character)[]) {
       const refusal = refusalOf(name, value);
       if (refusal) warnOnce(`${labelOf(this)}: ${name} cannot be ${value}. ${refusal} It stays as it was.`);
       else if (value !== this.character[name]) this.character = { ...this.character, [name]: value };
-      this.refreshWarnings();
+      this.noteChange();
     },
   });
 }

@@ -2,7 +2,6 @@
 import {
   compose,
   isFiniteVector,
-  length,
   rigidPart,
   scale,
   type Transform,
@@ -27,7 +26,7 @@ export const chosen: { listener: Node3D | null; traceFrom: Node3D | null; headRo
 
 /** In Godot's order: yaw, then pitch, then roll. */
 function turnedBy(pose: Transform, { x: pitch, y: yaw, z: roll }: Vector): Transform {
-  if (length(vector(pitch, yaw, roll)) === 0) return pose;
+  if (pitch === 0 && yaw === 0 && roll === 0) return pose;
   const [cy, sy, cx, sx, cz, sz] = [yaw, pitch, roll].flatMap((angle) => [Math.cos(angle), Math.sin(angle)]);
   const bases = [
     { x: vector(cy, 0, -sy), y: vector(0, 1, 0), z: vector(sy, 0, cy) },
@@ -56,8 +55,11 @@ export class Ears {
     if (!facing || !this.node) return false;
     const pose = rigidPart(facing.get_global_transform());
     const { basis } = turnedBy(turnedBy(pose, chosen.headRotation), this.trackedRotation(settings, seconds));
-    if (isFiniteVector(basis.y))
-      for (const [index, axis] of [basis.x, basis.y, basis.z].entries()) writeVector(this.axes, 3 * index, axis);
+    if (isFiniteVector(basis.y)) {
+      writeVector(this.axes, 0, basis.x);
+      writeVector(this.axes, 3, basis.y);
+      writeVector(this.axes, 6, basis.z);
+    }
     const origin = this.node === facing ? pose.origin : this.node.get_global_position();
     this.position = scale(origin, 1 / settings.units_per_metre);
     const before = this.id;

@@ -18,8 +18,8 @@ const SPEAKER_MODES = [OutputMode.speakers, OutputMode.surround31, OutputMode.su
 const BUILT_IN = new Uint8Array(0);
 
 function modeOf({ output_mode: mode, speakers }: Settings): number {
-  const device = AudioServer.get_speaker_mode();
   if (mode === "omni" || mode === "headphones") return OutputMode[mode];
+  const device = AudioServer.get_speaker_mode();
   if (mode === "auto" && device === AudioServer.SPEAKER_MODE_STEREO) return OutputMode.headphones;
   const wanted = speakers === "device" ? device : (SETTINGS.speakers.choices?.indexOf(speakers) ?? 1) - 1;
   return SPEAKER_MODES[Math.min(wanted, device)];

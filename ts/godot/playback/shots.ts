@@ -60,7 +60,11 @@ export class Shots {
 
   begin(id: number, { input, seconds, manner, ...emitter }: Shot): void {
     const end = () => this.forget(id);
-    const sound = new Sound({ ...emitter, manner: () => manner, soundEnded: end, soundStolen: end }, input, seconds);
+    const sound = new Sound(
+      { ...emitter, manner: () => manner, soundEnded: end, soundStolen: end, tellsOfChanges: true },
+      input,
+      seconds,
+    );
     this.playing.set(id, sound);
     if (emitter.node && sound.isLoop) this.tethered.set(id, emitter.node);
     this.start(sound);

@@ -15,6 +15,8 @@ export interface Emitter {
   readonly node?: Node;
   /** Its placement is the global transform of `node`, which can be read along with others. */
   readonly isAtNode?: boolean;
+  /** It calls its sounds' `onChange` with each new character or bus, which saves comparing them every frame. */
+  readonly tellsOfChanges?: boolean;
   /** For a sound that comes from the sky. */
   readonly bed?: BedCopy[];
   /** It is solved once, and roughly: there are many of it, and none matters. */
@@ -47,6 +49,7 @@ export class Sound {
   emitter?: Emitter;
   manner: Manner;
   isPaused = false;
+  onChange?: () => void;
 
   constructor(
     emitter: Emitter,
@@ -72,12 +75,14 @@ export class Sound {
 
   stop(): void {
     this.emitter = undefined;
+    this.onChange?.();
     if (this.voice) native.stopVoice(this.voice);
   }
 
   end(): void {
     const { emitter } = this;
     this.emitter = undefined;
+    this.onChange?.();
     emitter?.soundEnded(this);
   }
 }

@@ -23,7 +23,7 @@ export interface Solver {
 interface Placed {
   id: number;
   pose: SourcePose;
-  solvedAs: { character: Character; settings: Settings; levelEdition: number };
+  solvedAs: { character: Character; settings: Settings; traits: SourceTraits };
 }
 
 /** Where a sound waits, unheard, while its node has no usable position. */
@@ -39,10 +39,17 @@ function warnOfPose(emitter: Emitter): void {
   );
 }
 
+function isInSameBodies(a: SourceTraits, b: SourceTraits): boolean {
+  return a.carrier === b.carrier && a.housing === b.housing && a.probeBody === b.probeBody;
+}
+
 export class Sources {
   private readonly placed = new Map<Sound, Placed>();
   /** By id, of the last tick. One that it has not solved yet has none. */
   private pitches = new Map<number, number>();
+  /** Those that the level may have given another carrier or housing, the longest in doubt first. */
+  private readonly doubted = new Set<Sound>();
+  private levelEdition = 0;
   private solvedUpTo = 0;
   private reportedUpTo = 0;
   private newestId = 0;
@@ -68,6 +75,7 @@ export class Sources {
 
   end(sound: Sound): void {
     const placed = this.placed.get(sound);
+    this.doubted.delete(sound);
     if (placed && this.placed.delete(sound)) this.director.end(placed.id);
   }
 
@@ -76,10 +84,11 @@ export class Sources {
     return distance(this.poseOf(emitter)?.position ?? listener, listener) / settings.speed_of_sound || 0;
   }
 
-  /** Each tick: tells the simulation what has changed. */
-  report(): void {
+  /** Each tick: tells the simulation what has changed. Only the search for bodies round sources waits for time. */
+  report(hasTime: () => boolean): void {
     const { settings } = this.now();
-    const levelEdition = this.level.edition;
+    if (this.level.edition !== this.levelEdition) for (const sound of this.placed.keys()) this.doubted.add(sound);
+    this.levelEdition = this.level.edition;
     const rows = new Float64Array(this.placed.size * SourcePoseRow.stride);
     const nodes: object[] = [];
     this.placed.forEach((placed, sound) => {
@@ -89,15 +98,12 @@ export class Sources {
       if (emitter.isAtNode)
         rows[SourcePoseRow.stride * (nodes.push(emitter.node as object) - 1) + SourcePoseRow.id] = placed.id;
       else this.reportPose(placed, emitter, settings);
-      const { character } = emitter;
-      if (character === solvedAs.character && settings === solvedAs.settings && levelEdition === solvedAs.levelEdition)
-        return;
-      placed.solvedAs = { character, settings, levelEdition };
-      this.director.retune(
-        placed.id,
-        this.traitsOf(sound, emitter, settings, this.poseOf(emitter, settings) ?? placed.pose),
-      );
+      if (emitter.character !== solvedAs.character || settings !== solvedAs.settings) this.retune(sound, settings);
     });
+    for (const sound of this.doubted) {
+      this.retune(sound, settings);
+      if (!hasTime()) break;
+    }
     native.readPoses(nodes, rows, settings.units_per_metre);
     const unusable = this.director.moveAll(rows);
     for (const [{ emitter }, { id }] of unusable.length > 0 ? this.placed : [])
@@ -125,10 +131,24 @@ export class Sources {
     if (!emitter) return;
     const { settings } = this.now();
     const pose = this.poseOf(emitter, settings) ?? NOWHERE;
-    const id = begin(this.traitsOf(sound, emitter, settings, pose), pose);
-    const solvedAs = { character: emitter.character, settings, levelEdition: this.level.edition };
+    const traits = this.traitsOf(sound, emitter, settings, pose);
+    const id = begin(traits, pose);
+    const solvedAs = { character: emitter.character, settings, traits };
     this.placed.set(sound, { id, pose, solvedAs });
     this.newestId = id;
+  }
+
+  private retune(sound: Sound, settings: Settings): void {
+    this.doubted.delete(sound);
+    const { emitter } = sound;
+    const placed = this.placed.get(sound);
+    if (!emitter || !placed) return;
+    const { character } = emitter;
+    const before = placed.solvedAs;
+    const traits = this.traitsOf(sound, emitter, settings, this.poseOf(emitter, settings) ?? placed.pose);
+    placed.solvedAs = { character, settings, traits };
+    if (character !== before.character || settings !== before.settings || !isInSameBodies(traits, before.traits))
+      this.director.retune(placed.id, traits);
   }
 
   private reportPose(placed: Placed, emitter: Emitter, settings: Settings): void {

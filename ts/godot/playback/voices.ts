@@ -17,11 +17,21 @@ import { nameOf, type Solver, type Sources } from "./sources.ts";
 
 interface Live {
   voice: NativeVoice;
+  /** Its place in the roll. */
+  index: number;
   /** What the voice was last told. */
   heardAs?: Character;
   busName?: string;
   /** Stands in for the Doppler effect while travel time is off. */
   pitchFactor: number;
+}
+
+interface Roll {
+  entries: [Sound, Live][];
+  voices: NativeVoice[];
+  states: Uint8Array;
+  /** 1 for a voice that needs nothing for as long as it plays. */
+  isSettled: Uint8Array;
 }
 
 /** As the renderer has. */
@@ -39,7 +49,7 @@ function warnOfSamples(emitter: Emitter): void {
 export class Voices {
   private readonly live = new Map<Sound, Live>();
   /** The same as arrays, until it changes. */
-  private roll?: { entries: [Sound, Live][]; voices: NativeVoice[] };
+  private roll?: Roll;
   /** Sounds that are over before they began. Their players hear of it with the others'. */
   private refused: Sound[] = [];
   /** Of the listener. */
@@ -105,6 +115,7 @@ export class Voices {
       live.heardAs = undefined;
       if (isPaused !== this.isPaused) this.reconsider(sound);
     }
+    this.roll?.isSettled.fill(0);
     Object.assign(this, { worldId, speed, isPaused });
   }
 
@@ -113,6 +124,7 @@ export class Voices {
     const live = this.live.get(sound);
     if (sound.emitter) sound.manner = sound.emitter.manner();
     if (live) Object.assign(live, { heardAs: undefined, busName: undefined });
+    sound.onChange?.();
   }
 
   /** Each frame: volume, pitch and bus act at once. Returns the sounds whose streams have run out. */
@@ -120,18 +132,23 @@ export class Voices {
     const easing = Math.min(frameSeconds / PITCH_EASING_SECONDS, 1);
     const ended = this.refused;
     this.refused = [];
-    this.roll ??= { entries: [...this.live], voices: Array.from(this.live.values(), ({ voice }) => voice) };
-    const { entries, voices } = this.roll;
-    const states = new Uint8Array(voices.length);
+    this.roll ??= this.callRoll();
+    const { entries, voices, states, isSettled } = this.roll;
     native.pollVoices(voices, states);
     const hasPitches = this.sources.hasPitches;
-    for (let index = 0; index < entries.length; index++) {
+    if (hasPitches) isSettled.fill(0);
+    const { playing } = VoiceState;
+    for (let index = 0, count = entries.length; index < count; index++) {
+      // Most voices, in most frames.
+      if (isSettled[index] === 1 && states[index] === playing) continue;
       const sound = entries[index][0];
       const live = entries[index][1];
       const { emitter } = sound;
-      // Most voices, in most frames.
-      const isSteady = states[index] === VoiceState.playing && live.pitchFactor === 1 && !hasPitches;
-      if (isSteady && emitter && emitter.character === live.heardAs && emitter.busName === live.busName) continue;
+      const isSteady = states[index] === playing && live.pitchFactor === 1 && !hasPitches;
+      if (isSteady && emitter && emitter.character === live.heardAs && emitter.busName === live.busName) {
+        if (emitter.tellsOfChanges) isSettled[index] = 1;
+        continue;
+      }
       const { voice } = live;
       const state = states[index] & ~VoiceState.hadBadSamples;
       if (state !== VoiceState.playing || !emitter) this.pool().release(sound);
@@ -181,6 +198,15 @@ export class Voices {
     return sounds.filter((sound) => sound.emitter);
   }
 
+  private callRoll(): Roll {
+    const entries = [...this.live];
+    const voices = entries.map((entry, index) => {
+      entry[1].index = index;
+      return entry[1].voice;
+    });
+    return { entries, voices, states: new Uint8Array(voices.length), isSettled: new Uint8Array(voices.length) };
+  }
+
   private open(sound: Sound, { character, busName, bed }: Emitter, first: Solution, isMuted: boolean): NativeVoice {
     const { input, manner, isPaused } = sound;
     const roomSeconds = bed ? 2 * LONGEST_BED_DELAY_SECONDS : DELAY_ROOM_SECONDS;
@@ -199,7 +225,11 @@ export class Voices {
     });
     sound.voice = voice;
     this.roll = undefined;
-    this.live.set(sound, { voice, heardAs: character, busName, pitchFactor: first.pitch });
+    const live = { voice, index: -1, heardAs: character, busName, pitchFactor: first.pitch };
+    this.live.set(sound, live);
+    sound.onChange = () => {
+      if (this.roll) this.roll.isSettled[live.index] = 0;
+    };
     return voice;
   }
 
