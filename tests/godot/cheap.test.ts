@@ -14,6 +14,9 @@ const LOSSES_DB = {
   sheet: 20,
   character: 0,
   "wall behind none": 20,
+  "just arrived": 26,
+  "another world": 26,
+  "just back": 0,
 };
 
 describe.for([

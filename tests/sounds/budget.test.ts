@@ -149,6 +149,15 @@ test("of 500 events the most audible play, the highest rank first, and few are t
   expect(judged.size).toBe(15);
 });
 
+test("one happening makes one sound even where its rows are of different kinds", () => {
+  const [plain, gory] = rowsOf(
+    { event: "hit", kind: "hit" },
+    { event: "hit", kind: "gore", when: { body: "man" } },
+  ).rows;
+  const reports = [reportOf(plain, 1, "shot"), reportOf(gory, 2, "shot"), reportOf(plain, 3), reportOf(plain, 3)];
+  expect(hear(reports, () => false).played.sort()).toEqual([2, 3]);
+});
+
 test("a loop that wins no voice still begins", () => {
   const reports = Array.from({ length: 40 }, (_, index) => reportOf(hum, index + 1));
   expect(hear(reports, () => false).played).toHaveLength(40);

@@ -29,6 +29,22 @@ func trimesh(faces: PackedVector3Array, is_two_sided: bool) -> void:
 	holder.add_child(body)
 
 
+## Asked at once, and again when the probe has had time to follow the listener there.
+func visit_another_world() -> void:
+	var viewport := SubViewport.new()
+	viewport.own_world_3d = true
+	holder.add_child(viewport)
+	var ears := Node3D.new()
+	viewport.add_child(ears)
+	box(StaticBody3D.new(), BETWEEN, SLAB * 2, viewport)
+	await settle()
+	Earshot.listener = ears
+	report("just arrived", Earshot.query_path(FAR, Vector3.ZERO).occlusion_db)
+	await loss("another world")
+	Earshot.listener = null
+	report("just back", Earshot.query_path(FAR, Vector3.ZERO).occlusion_db)
+
+
 func run() -> void:
 	holder.set_meta(&"earshot_material", material(1.0, 20.0, 0.2))
 	add_child(holder)
@@ -57,6 +73,7 @@ func run() -> void:
 	box(StaticBody3D.new(), Vector3(0, 0, -2), SLAB, holder).set_meta(&"earshot_material", "none")
 	box(StaticBody3D.new(), BETWEEN, SLAB, holder)
 	await loss("wall behind none")
+	await visit_another_world()
 
 	var walls := room(Vector3(8, 3, 6), material(0.2))
 	var source := player(noise(1.0, true), Vector3(2, 0, 1))
