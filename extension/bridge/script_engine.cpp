@@ -1,5 +1,6 @@
 #include "bridge/script_engine.h"
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 
@@ -74,6 +75,10 @@ ScriptEngine::ScriptEngine()
   define("logWarning", logger(godot.print_warning));
   define("collectGarbage", [this](auto) {
     JS_RunGC(runtime_);
+    return Value();
+  });
+  define("expectHeap", [this](std::span<const Value> arguments) {
+    JS_SetGCThreshold(runtime_, std::max(JS_GetGCThreshold(runtime_), static_cast<size_t>(arguments[0].number())));
     return Value();
   });
   define("milliseconds", [this](auto) {

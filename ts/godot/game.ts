@@ -1,5 +1,6 @@
 // The life of a running game, from its start to its end. None of it runs in the editor.
 import { Adoption } from "./adoption/adoption.ts";
+import { prototypeOf } from "./bridge/engine-classes.ts";
 import { attempt } from "./bridge/log.ts";
 import { Emptiness } from "./emptiness.ts";
 import { closeEvents, runningEvents } from "./events/events.ts";
@@ -9,6 +10,21 @@ import { AudioServer, type Node, OS } from "./generated/godot.ts";
 import { prepareRenderer } from "./playback/output.ts";
 import { closeRuntime, runningRuntime, sceneTree } from "./runtime.ts";
 import { listenForSettings, readSettings } from "./settings.ts";
+
+/** Binding their methods takes milliseconds, which the first sound's frame should not pay. */
+const LARGE_CLASSES = [
+  "RenderingServer",
+  "AudioServer",
+  "AudioStreamPlayer",
+  "RayCast3D",
+  "Camera3D",
+  "StaticBody3D",
+  "RigidBody3D",
+  "CharacterBody3D",
+  "MeshInstance3D",
+  "CSGShape3D",
+  "GridMap",
+];
 
 let game: { adoption: Adoption; emptiness: Emptiness; root: Node; stopListening(): void } | undefined;
 
@@ -24,6 +40,7 @@ export function startGame(): void {
   };
   attempt(() => volumes.load());
   if (!runningRuntime()) prepareRenderer(readSettings());
+  for (const className of LARGE_CLASSES) prototypeOf(className);
 }
 
 export function endFrame(): void {

@@ -75,6 +75,7 @@ export class Runtime {
       this.sources.takePitches(reply.pitches);
     });
     this.takeSettings(this.settings);
+    this.level.explore(root);
     this.closers = [
       watchTree(tree, root, [this.level, this.acoustics.rooms, this.ears.finder]),
       addMonitors(() => this.statistics()),
@@ -211,7 +212,13 @@ export class Runtime {
     // A loop has time to be put right by the next ticks.
     const seen = this.acoustics.observe(budget.isLockstep || !isLoop);
     const isRush = !budget.isLockstep && this.waiting.size + this.backlog > RUSH_SOUNDS;
-    const isBare = !this.ears.node || emitter?.isSlight || isRush || !budget.isUnder(limits.solving);
+    // The first sound of a place would cast the listener's probe and then its own.
+    const isSecondProbe =
+      isLoop &&
+      !budget.isLockstep &&
+      seen.space !== undefined &&
+      !this.acoustics.director.rota.prober.knowsRoomAt(seen.listener);
+    const isBare = !this.ears.node || emitter?.isSlight || isRush || isSecondProbe || !budget.isUnder(limits.solving);
     return { seen, haste: isBare || !budget.isLockstep ? this.haste(isBare, limits.tracing) : undefined };
   }
 

@@ -2,12 +2,14 @@ import { native } from "./bridge/native.ts";
 import type { Node, SceneTree } from "./generated/godot.ts";
 
 export interface TreeWatcher {
+  /** Of the nodes that are in the tree already, it is told only of these kinds, and of the root. */
+  readonly classNames: string[];
   /** The node may not have its children or its place yet. */
   nodeAdded(node: Node): void;
   nodeRemoved(node: Node): void;
 }
 
-/** Tells the watchers once of every node that is or comes into the tree. Returns the function that ends it. */
+/** Tells the watchers once of each node that comes into the tree. Returns the function that ends it. */
 export function watchTree(tree: SceneTree, root: Node, watchers: TreeWatcher[]): () => void {
   const added = (node: Node) => {
     for (const watcher of watchers) watcher.nodeAdded(node);
@@ -15,13 +17,11 @@ export function watchTree(tree: SceneTree, root: Node, watchers: TreeWatcher[]):
   const removed = (node: Node) => {
     for (const watcher of watchers) watcher.nodeRemoved(node);
   };
-  const visit = (node: Node) => {
+  for (const watcher of watchers) {
+    const found = watcher.classNames.flatMap((name) => root.find_children("*", name, true, false));
     // One that is still on its way in will be signalled.
-    if (!node.is_inside_tree()) return;
-    added(node);
-    for (const child of node.get_children(true)) visit(child);
-  };
-  visit(root);
+    for (const node of [root, ...found]) if (node.is_inside_tree()) watcher.nodeAdded(node);
+  }
   tree.connect("node_added", added);
   tree.connect("node_removed", removed);
   return () => {

@@ -27,6 +27,7 @@ function listenerKey(listener: Node | undefined): string {
 }
 
 export class Adoption {
+  readonly classNames = [AudioStreamPlayer3D.className, AudioStreamPlayer.className];
   private readonly players = new Map<InstanceId, StockPlayer>();
   private readonly playerWatch = new Watch<InstanceId>();
   /** Those to look at in the next physics step, whatever the watch says. */

@@ -98,6 +98,8 @@ interface Native extends Kernels, DeviceKernels {
   sourceMap(): string;
   /** Frees what only cycles hold. It takes milliseconds. */
   collectGarbage(): void;
+  /** Puts off the next search for cycles until the heap has this many bytes. */
+  expectHeap(bytes: number): void;
   /** Of a steady clock. */
   milliseconds(): number;
 

@@ -1,13 +1,14 @@
 // The rooms and portals of the classic engine, as the simulation takes them.
 import type { Layout } from "../../acoustics/image-sources.ts";
 import { length, rigidPart, type Vector, vector } from "../../acoustics/vector.ts";
-import { EarshotPortal3D, EarshotRoom3D } from "../classes/rooms.ts";
+import { EarshotPortal3D, EarshotRoom3D, portalDeclaration, roomDeclaration } from "../classes/rooms.ts";
 import type { Node, Node3D } from "../generated/godot.ts";
 import { inMetres } from "../nodes.ts";
 import type { Settings } from "../settings-table.ts";
 import { MaterialReader } from "./materials.ts";
 
 export class AuthoredRooms {
+  readonly classNames = [roomDeclaration.name, portalDeclaration.name];
   private readonly ids = new Map<Node, number>();
   private nextId = 1;
 

@@ -23,6 +23,7 @@ import { Heritage } from "./heritage.ts";
 import { Joints } from "./joints.ts";
 import { MaterialReader } from "./materials.ts";
 import { choicesOf, isPropAt, type Member, roleOf } from "./member.ts";
+import { Newcomers } from "./newcomers.ts";
 import { canBeGeometry } from "./readers/read.ts";
 import { idOfRid, roleOfServerBody } from "./readers/server-body.ts";
 import { Scout } from "./scout.ts";
@@ -32,8 +33,12 @@ const MATERIAL_SETTINGS: SettingName[] = ["default_material", "material_map"];
 const READING_SETTINGS: SettingName[] = [...MATERIAL_SETTINGS, "layer_mask", "visual_meshes", "smallest_mesh_m"];
 const BUILDING_SETTINGS: SettingName[] = ["units_per_metre", "furniture", "max_triangles"];
 const MEMBERS_PER_STEP = 64;
+/** QuickJS stops to search its whole heap whenever that has grown by half. A level's growth is no garbage. */
+const HEAP_BYTES = { base: 10e6, member: 10e3 };
 
 export class Level {
+  /** It finds the rest by `explore`. */
+  readonly classNames = [];
   private readonly grids: Grids;
   private kinshipEdition = 0;
   private lastStage?: Stage;
@@ -47,7 +52,7 @@ export class Level {
   /** Each looks through all members for those that a change concerns. */
   private readonly searches = new Tasks<(member: Member) => boolean>((concerns) => this.search(concerns));
   private readonly editedMaterials = new Set<InstanceId>();
-  private readonly arrivals = new Map<InstanceId, Node>();
+  private readonly arrivals = new Newcomers();
   private nextNumber = 1;
 
   constructor(settings: Settings, workshop: Workshop) {
@@ -92,7 +97,12 @@ export class Level {
 
   /** A level comes all in one frame, so nodes are only noted here. */
   nodeAdded(node: Node): void {
-    this.arrivals.set(node.get_instance_id(), node);
+    this.arrivals.add(node);
+  }
+
+  /** For the nodes that were in the tree before it was watched. */
+  explore(root: Node): void {
+    this.arrivals.explore(root);
   }
 
   nodeRemoved(node: Node): void {
@@ -214,8 +224,7 @@ export class Level {
   }
 
   private takeArrivals(hasTime: () => boolean): void {
-    for (const [id, node] of this.arrivals) {
-      this.arrivals.delete(id);
+    for (const [id, node] of this.arrivals.size > 0 ? this.arrivals.take() : []) {
       this.joints.nodeAdded(node);
       this.rereadOwnerOf(node);
       if (canBeGeometry(node)) this.add({ id, node, role: roleOf(node) });
@@ -228,6 +237,7 @@ export class Level {
     const member = { ...known, number: this.nextNumber++, sections: new Map(), forms: new Set<never>() };
     this.members.set(member.id, member);
     this.byNumber.set(member.number, member);
+    native.expectHeap(HEAP_BYTES.base + HEAP_BYTES.member * this.members.size);
     this.scout.tasks.add(member);
     if (member.role !== "fixed") this.kinshipEdition++;
   }

@@ -5,6 +5,7 @@ import { type Node, type Node3D, Viewport } from "../generated/godot.ts";
 import { isInTree, labelOf } from "../nodes.ts";
 
 export class ListenerFinder {
+  readonly classNames = [Viewport.className];
   /** In the order that they entered the tree, so the root comes first. */
   private readonly viewports = new Map<InstanceId, Viewport>();
 
