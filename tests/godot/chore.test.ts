@@ -9,4 +9,5 @@ test("a chore gives way to full frames until its patience ends", () => {
     return chore.mayRun();
   });
   expect(ran).toEqual([true, false, true, false, false, true, false, true]);
+  expect([true, true, true].map((isFrameTaken) => chore.mayRun(isFrameTaken))).toEqual([false, false, true]);
 });

@@ -30,7 +30,7 @@ export class Acoustics {
   /** With nobody to hear and nobody asking, as on a server, the level is left alone. */
   isQueried = false;
   private readonly arrival: Arrival;
-  private readonly probing = new Chore(budget, CHORES.probe);
+  private readonly probing = new Chore(budget, CHORES.standInProbe);
   private readonly building = new Chore(budget, CHORES.build);
   private unbuiltFrames = 0;
   private layoutText = "";
@@ -80,11 +80,13 @@ export class Acoustics {
   }
 
   /** Once a frame, or in the physics step where the physics answers only there. */
-  probe(): void {
+  probe(isTickDue = false): void {
     if (!this.ears.node || !this.isProbing || !this.physics.canBeAsked || this.awaitsLevel) return;
     const isInTime = budget.timer(LIMITS_MS.probing);
-    const hasTime = () => isInTime() && budget.isUnder(LIMITS_MS.oneShots.starting);
-    this.director.probe(this.observe(false), hasTime, this.probing.mayRun());
+    // As a stand-in it shares its frames with the reading of the level, and with the sounds that came with that.
+    const isStandIn = this.settings.late !== "probe";
+    const hasTime = () => isInTime() && (!isStandIn || budget.isUnder(LIMITS_MS.arriving));
+    this.director.probe(this.observe(false), hasTime, !isStandIn || this.probing.mayRun(isTickDue));
   }
 
   endFrame(): void {
@@ -96,11 +98,9 @@ export class Acoustics {
       this.level.stage(this.ears.node, this.clock.now().seconds);
     }
     // However much of the frame the probe has taken, the level must get on.
-    const untilMs = native.milliseconds() + (isArriving ? LIMITS_MS.leastReading : 0);
-    this.readLevel(
-      () =>
-        budget.isUnder(LIMITS_MS.reading) || (native.milliseconds() < untilMs && budget.isUnder(LIMITS_MS.arriving)),
-    );
+    const { usual, late } = LIMITS_MS.leastReading;
+    const isOwedTime = budget.timer(isArriving ? (budget.isUnder(LIMITS_MS.arriving) ? usual : late) : 0);
+    this.readLevel(() => budget.isUnder(LIMITS_MS.reading) || isOwedTime());
     this.arrival.endFrame();
   }
 

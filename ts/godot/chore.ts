@@ -8,9 +8,10 @@ export class Chore {
     private readonly limit: { ms: number; patienceFrames: number },
   ) {}
 
-  /** Ask once a frame, and only while the work is due. */
-  mayRun(): boolean {
-    const mayRun = this.budget.isUnder(this.limit.ms) || this.waitedFrames >= this.limit.patienceFrames;
+  /** Ask once a frame, and only while the work is due. `isFrameTaken` where other long work is yet to come. */
+  mayRun(isFrameTaken = false): boolean {
+    const mayRun =
+      (!isFrameTaken && this.budget.isUnder(this.limit.ms)) || this.waitedFrames >= this.limit.patienceFrames;
     this.waitedFrames = mayRun ? 0 : this.waitedFrames + 1;
     return mayRun;
   }

@@ -5,9 +5,9 @@ import { Engine } from "./generated/godot.ts";
 /** Earshot stops each kind of work once it has held a frame for this many milliseconds. */
 export const LIMITS_MS = {
   reading: 3.5,
-  /** While the probe stands in, reading has this much however late it starts, up to `arriving`. */
-  leastReading: 1.5,
-  arriving: 5,
+  /** While the probe stands in, reading has this much however late it starts: the less in a frame past `arriving`. */
+  leastReading: { usual: 1.5, late: 0.5 },
+  arriving: 4.5,
   /** Following the cover of sounds with the probe. It counts from its own start. */
   probing: 1,
   /** Finding the bodies round sources after an edit. It counts from its own start. */
@@ -22,7 +22,7 @@ export const LIMITS_MS = {
 
 /** Each takes a millisecond or more in one piece, so it waits for a frame that has not been held this long. */
 export const CHORES = {
-  probe: { ms: 2, patienceFrames: 12 },
+  standInProbe: { ms: 2, patienceFrames: 12 },
   tick: { ms: 5, patienceFrames: 2 },
   build: { ms: 4, patienceFrames: 15 },
 };

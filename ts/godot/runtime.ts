@@ -131,9 +131,11 @@ export class Runtime {
       attempt(() => this.pool.review());
       acoustics.lookForEdits(frameSeconds);
       if (this.ears.node && acoustics.awaitsLevel) acoustics.observe();
-      attempt(() => acoustics.probe());
-      if (this.ears.node && !acoustics.awaitsLevel) {
-        this.ticker.run(this.clock.now().seconds, acoustics.director.conditions.quality.tickHz, () => {
+      const { seconds } = this.clock.now();
+      const isTickDue = this.ears.node !== undefined && !acoustics.awaitsLevel && this.ticker.isDue(seconds);
+      attempt(() => acoustics.probe(isTickDue));
+      if (isTickDue) {
+        this.ticker.run(seconds, acoustics.director.conditions.quality.tickHz, () => {
           const seen = acoustics.observe();
           this.sources.report(budget.timer(LIMITS_MS.retuning));
           return acoustics.director.nextTick(seen);

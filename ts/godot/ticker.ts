@@ -29,16 +29,20 @@ export class Ticker {
     this.thread = native.startSimulation(isLockstep ? PATIENCE_MS.lockstep : PATIENCE_MS.realTime);
   }
 
-  /** Call it each frame. A late tick is not made up for. */
-  run(seconds: number, tickHz: number, prepare: () => TickRequest<NativeVoice>): void {
+  /** Call it each frame. It takes in the last tick's reply. */
+  isDue(seconds: number): boolean {
     this.collect(false);
     // With a fixed frame rate, frame time can run far ahead of the clock.
     if (this.busySeconds !== undefined) {
       const waitedMs = Math.min(1000 * (seconds - this.busySeconds), native.milliseconds() - this.postedMs);
       if (waitedMs > STALLED_MS) this.warn();
     }
-    if (this.busySeconds !== undefined || seconds < this.dueSeconds - ROUNDING_SECONDS || !this.posting.mayRun())
-      return;
+    return this.busySeconds === undefined && seconds >= this.dueSeconds - ROUNDING_SECONDS;
+  }
+
+  /** For a tick that is due, unless the frame is full. A late tick is not made up for. */
+  run(seconds: number, tickHz: number, prepare: () => TickRequest<NativeVoice>): void {
+    if (!this.posting.mayRun()) return;
     this.dueSeconds = Math.max(this.dueSeconds, seconds - 0.5 / tickHz) + 1 / tickHz;
     native.postTick(this.thread, prepare());
     this.busySeconds = seconds;
