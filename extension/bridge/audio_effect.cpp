@@ -23,12 +23,6 @@ GDExtensionObjectPtr construct(const char* base, const char* name, Outlet outlet
   return object;
 }
 
-// After a change of device, the speaker mode is ahead of the buses until the next mix.
-int speakerPairs() {
-  Variant server = Variant::ofObject(godot.global_get_singleton(StringName("AudioServer").ptr()));
-  return static_cast<int>(server.call("get_bus_channels", {Variant::ofInt(0)}).as<int64_t>());
-}
-
 // Godot makes one instance for each speaker pair, in order.
 void instantiate(GDExtensionClassInstancePtr instance, const GDExtensionConstTypePtr*, GDExtensionTypePtr result) {
   auto& effect = *static_cast<Outlet*>(instance);
@@ -62,6 +56,12 @@ constexpr NativeClass kClasses[] = {{kEffectClass, "AudioEffect", "_instantiate"
                                     {kInstanceClass, "AudioEffectInstance", "_process", process}};
 
 }  // namespace
+
+// After a change of device, the speaker mode is ahead of the buses until the next mix.
+int speakerPairs() {
+  Variant server = Variant::ofObject(godot.global_get_singleton(StringName("AudioServer").ptr()));
+  return static_cast<int>(server.call("get_bus_channels", {Variant::ofInt(0)}).as<int64_t>());
+}
 
 void registerAudioEffect() {
   for (const NativeClass& native : kClasses) {

@@ -43,6 +43,9 @@ class Mix final : public Shared {
   std::bitset<dsp::kMaxBuses> pulled_;
 };
 
+// Of each bus.
+int speakerPairs();
+
 void registerAudioEffect();
 void unregisterAudioEffect();
 

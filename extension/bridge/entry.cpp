@@ -2,6 +2,7 @@
 #include "bridge/audio_effect.h"
 #include "bridge/audio_functions.h"
 #include "bridge/buffers.h"
+#include "bridge/convolution_effect.h"
 #include "bridge/editor.h"
 #include "bridge/embedded.h"
 #include "bridge/objects.h"
@@ -31,6 +32,7 @@ void initialize(void*, GDExtensionInitializationLevel level) {
   if (level == GDEXTENSION_INITIALIZATION_EDITOR) callHook("loadEditor");
   if (level != GDEXTENSION_INITIALIZATION_SCENE) return;
   registerAudioEffect();
+  registerConvolutionInstance();
   MainScript::create();
   MainScript::enter([] {
     MainScript& script = MainScript::get();
@@ -38,6 +40,7 @@ void initialize(void*, GDExtensionInitializationLevel level) {
     installScriptClasses(script.engine);
     installSimulationThread(script.engine);
     installAudioFunctions(script.engine);
+    installConvolution(script.engine);
     installWorkshop(script.engine, rays::kernels());
     installBuffers(script.engine);
     installPhysicsSpace(script.engine);
@@ -62,6 +65,7 @@ void deinitialize(void*, GDExtensionInitializationLevel level) {
   isLoaded = false;
   MainScript::destroy();
   unregisterScriptClasses();
+  unregisterConvolutionInstance();
   unregisterAudioEffect();
 }
 

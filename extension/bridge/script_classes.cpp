@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <list>
 
+#include "bridge/convolution_effect.h"
 #include "bridge/marshal.h"
 #include "bridge/objects.h"
 #include "bridge/script_method.h"
@@ -132,6 +133,7 @@ void registerClass(const Value& info) {
   creation.validate_property_func = validateProperty;
   creation.get_virtual_call_data_func = findOverride;
   creation.call_virtual_with_data_func = callOverride;
+  overrideNatively(scriptClass.name, creation);
   godot.classdb_register_extension_class5(godot.library, scriptClass.name.ptr(), scriptClass.base.ptr(), &creation);
   registerMembers(scriptClass, info);
 }

@@ -42,7 +42,7 @@ export async function buildLibrary(recipe: LibraryRecipe): Promise<void> {
   };
   const units = [
     ...quickJsUnits(quickJsDir),
-    ...(await cxxUnits(["extension/common", "extension/rays", "extension/dsp"])),
+    ...(await cxxUnits(["extension/common", "extension/rays", "extension/dsp", "extension/convolution"])),
     ...(await cxxUnits(["extension/bridge"], ["-isystem", quickJsDir, "-isystem", godotHeaders])),
     { source: writeEmbedding(folder, embedded), flags: ["-std=c++20"], alsoReads: Object.values(embedded) },
   ];

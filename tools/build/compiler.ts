@@ -39,7 +39,9 @@ export function isStale(output: string, inputs: string[]): boolean {
 
 /** The C++ files of folders, or single files, given relative to the repository. */
 export async function cxxUnits(paths: string[], extraFlags: string[] = []): Promise<Unit[]> {
-  const { includeDir } = await ensureLibraries();
+  const { includeDir, fftIncludeDir } = await ensureLibraries();
+  // KISS FFT multiplies with std::complex, which would otherwise check each product for NaN.
+  const fftFlags = ["-O3", "-fcx-limited-range", "-isystem", fftIncludeDir];
   const flags = [...CXX_FLAGS, `-I${join(root, "extension")}`, `-I${generatedDir}`, "-isystem", includeDir];
   return paths
     .flatMap((path) => (path.endsWith(".cpp") ? [path] : readdirSync(join(root, path)).map((name) => join(path, name))))
@@ -47,7 +49,7 @@ export async function cxxUnits(paths: string[], extraFlags: string[] = []): Prom
     .flatMap((path) => {
       const variants = path.endsWith(".simd.cpp")
         ? Object.entries(INSTRUCTION_SETS).map(([name, options]) => [...options, "-O3", `-DEARSHOT_ISA=${name}`])
-        : [[]];
+        : [path.endsWith("convolution/transform.cpp") ? fftFlags : []];
       return variants.map((variant) => ({ source: join(root, path), flags: [...flags, ...extraFlags, ...variant] }));
     });
 }

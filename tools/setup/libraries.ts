@@ -10,10 +10,18 @@ export const librarySet: PackageSet = {
     "readerwriterqueue in usr/include, and libmysofa's MIT_KEMAR_normal_pinna.sofa in usr/share/libmysofa.",
 };
 
+const fftSet: PackageSet = {
+  name: "kissfft-1",
+  packages: ["libkissfft-dev"],
+  otherwise: "Or put KISS FFT's kissfft.hh in usr/include/kissfft under FOLDER.",
+};
+
 export interface Libraries {
   quickJsDir: string;
   /** Holds `xsimd/` and `readerwriterqueue/`. */
   includeDir: string;
+  /** Holds `kissfft/`. */
+  fftIncludeDir: string;
   kemarSofaFile: string;
 }
 
@@ -22,6 +30,7 @@ export async function ensureLibraries(): Promise<Libraries> {
   return {
     quickJsDir: join(folder, "usr/src/quickjs-ng"),
     includeDir: join(folder, "usr/include"),
+    fftIncludeDir: join(await fetchPackages(fftSet), "usr/include"),
     kemarSofaFile: join(folder, "usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa"),
   };
 }

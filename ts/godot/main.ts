@@ -7,6 +7,7 @@ import type { Callable } from "./bridge/values.ts";
 import { EarshotAmbience } from "./classes/ambience.ts";
 import { ambienceDeclaration } from "./classes/ambience-declaration.ts";
 import { registerBankClasses } from "./classes/bank.ts";
+import { convolutionDeclaration, EarshotConvolution } from "./classes/convolution.ts";
 import { EarshotFootsteps3D, footstepsDeclaration } from "./classes/footsteps.ts";
 import { EarshotHrtf, hrtfDeclaration } from "./classes/hrtf.ts";
 import { EarshotMaterial, materialDeclaration } from "./classes/material.ts";
@@ -18,6 +19,7 @@ import { singletonDeclaration } from "./classes/singleton-declaration.ts";
 import { EarshotVolumeOptions, volumeOptionsDeclaration } from "./classes/volume-options.ts";
 import { EarshotVoxels3D } from "./classes/voxels.ts";
 import { voxelsDeclaration } from "./classes/voxels-declaration.ts";
+import { detachConvolutions, tendConvolutions } from "./convolution/upkeep.ts";
 import { loadEditor, unloadEditor } from "./editor/plugin.ts";
 import { endFrame, endGame, startGame } from "./game.ts";
 import { ClassDB, Engine } from "./generated/godot.ts";
@@ -35,6 +37,7 @@ registerClass(EarshotPortal3D, portalDeclaration);
 registerBankClasses();
 registerClass(EarshotFootsteps3D, footstepsDeclaration);
 registerClass(EarshotVolumeOptions, volumeOptionsDeclaration);
+registerClass(EarshotConvolution, convolutionDeclaration);
 registerClass(Earshot, singletonDeclaration);
 
 const singleton = ClassDB.instantiate(singletonDeclaration.name) as Earshot;
@@ -42,7 +45,10 @@ Engine.register_singleton(singletonDeclaration.name, singleton);
 
 setHooks({
   startup: startGame,
-  frame: endFrame,
+  frame() {
+    endFrame();
+    tendConvolutions();
+  },
   shutdown() {
     endGame();
     // The singleton and the script's garbage outlive GDScript, and a lambda that is freed after that crashes Godot.
@@ -55,6 +61,7 @@ setHooks({
   unloadEditor: () => Engine.is_editor_hint() && unloadEditor(),
   unload() {
     endGame();
+    detachConvolutions(convolutionDeclaration.name);
     Engine.unregister_singleton(singletonDeclaration.name);
     native.destroy(singleton);
   },

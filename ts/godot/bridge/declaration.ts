@@ -13,6 +13,7 @@ export type TypeName =
   | "Dictionary"
   | "RID"
   | "PackedByteArray"
+  | "PackedFloat32Array"
   | "PackedStringArray"
   | "Variant"
   | { object: string }

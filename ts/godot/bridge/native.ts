@@ -1,6 +1,7 @@
 // The functions that extension/bridge defines.
 import type { DeviceKernels } from "../../acoustics/backend.ts";
 import type { Buffer, Handle, Kernels, Space, World } from "../../acoustics/kernels.ts";
+import type { Convolution, ConvolutionFunctions } from "../convolution/functions.ts";
 import type {
   AudioEffect,
   AudioStreamPlayback,
@@ -92,7 +93,7 @@ export interface PhysicsView {
   seconds: number;
 }
 
-interface Native extends Kernels, DeviceKernels {
+interface Native extends Kernels, DeviceKernels, ConvolutionFunctions {
   logError(message: string, functionName: string, file: string, line: number): void;
   logWarning(message: string, functionName: string, file: string, line: number): void;
   sourceMap(): string;
@@ -187,6 +188,8 @@ interface Native extends Kernels, DeviceKernels {
   fadeLevel(layers: Layers): number;
   setVoiceBus(voice: NativeVoice, bus: number): void;
   cutTails(mix: Mix): void;
+  /** The state that the instances of this `EarshotConvolution` share. */
+  convolutionOf(effect: AudioEffect): Convolution;
   createInlet(): Inlet;
   tuneInlet(inlet: Inlet, gain: number, letsThrough: number): void;
   inletEffect(inlet: Inlet): AudioEffect;

@@ -19,6 +19,7 @@ const VARIANT_TYPES = {
   Dictionary: VariantType.TYPE_DICTIONARY,
   RID: VariantType.TYPE_RID,
   PackedByteArray: VariantType.TYPE_PACKED_BYTE_ARRAY,
+  PackedFloat32Array: VariantType.TYPE_PACKED_FLOAT32_ARRAY,
   PackedStringArray: VariantType.TYPE_PACKED_STRING_ARRAY,
   Variant: VariantType.TYPE_NIL,
 };

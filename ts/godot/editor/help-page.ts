@@ -19,6 +19,7 @@ function typeName(type: TypeName | undefined): string {
 
 function literal(value: unknown): string {
   if (value === null || typeof value !== "object") return JSON.stringify(value) ?? "null";
+  if (value instanceof Float32Array) return `PackedFloat32Array(${value.join(", ")})`;
   const { x, y, z } = value as Record<string, number | undefined>;
   return x === undefined ? "{}" : `Vector3(${[x, y, z].map((part) => Number(part?.toPrecision(6))).join(", ")})`;
 }

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+namespace earshot::convolution {
+
+// The same filter at another rate: its gain and delay at each frequency stay, so its samples scale with their spacing.
+std::vector<float> resampleResponse(std::span<const float> samples, double fromHz, double toHz);
+
+}  // namespace earshot::convolution

@@ -1,0 +1,171 @@
+import type { ClassDeclaration } from "../bridge/declaration.ts";
+import { refuse } from "../bridge/log.ts";
+import { native } from "../bridge/native.ts";
+import { extend } from "../bridge/script-class.ts";
+import { withinRange } from "../checks.ts";
+import { MixerLink } from "../convolution/mixer-link.ts";
+import { readFile } from "../convolution/read-file.ts";
+import { readStream } from "../convolution/read-stream.ts";
+import { BadResponse, checked, type ImpulseResponse, MOST_SECONDS, NO_RESPONSE } from "../convolution/response.ts";
+import { liveLinks } from "../convolution/upkeep.ts";
+import { AudioEffect, type AudioStream, GodotObject } from "../generated/godot.ts";
+
+/** Those of AudioEffectReverb. */
+const FIRST_LEVELS = { dry: 1, wet: 0.5 };
+const LEVEL_LIMITS = "0,1000";
+const LEVEL_SLIDER = "0,1,0.001,or_greater";
+
+/** At most one of these. */
+interface Origin {
+  stream?: AudioStream;
+  file?: string;
+  samples?: ImpulseResponse;
+}
+
+type StoredSamples = { left?: unknown; right?: unknown; rate?: unknown };
+
+export class EarshotConvolution extends extend(AudioEffect) {
+  private origin: Origin = {};
+  private seconds = 0;
+  private levels = { ...FIRST_LEVELS };
+  private madeLink?: MixerLink;
+
+  get response(): AudioStream | null {
+    return this.origin.stream ?? null;
+  }
+  set response(stream: AudioStream | null) {
+    if (!stream) this.drop("stream");
+    else this.adopt({ stream }, stream.get_path() || stream.get_name() || stream.get_class(), () => readStream(stream));
+  }
+
+  get response_file(): string {
+    return this.origin.file ?? "";
+  }
+  set response_file(file: string) {
+    if (!file) this.drop("file");
+    else this.adopt({ file }, file, () => readFile(file));
+  }
+
+  get response_data(): StoredSamples {
+    const { samples } = this.origin;
+    return samples ? { left: samples.left, right: samples.right, rate: samples.rateHz } : {};
+  }
+  set response_data({ left, right, rate }: StoredSamples) {
+    const floats = (stored: unknown) => (stored instanceof Float32Array ? stored : NO_RESPONSE.left);
+    if (left === undefined) this.drop("samples");
+    else this.set_response_samples(Number(rate), floats(left), floats(right));
+  }
+
+  get dry(): number {
+    return this.levels.dry;
+  }
+  set dry(level: number) {
+    this.setLevel("dry", level);
+  }
+
+  get wet(): number {
+    return this.levels.wet;
+  }
+  set wet(level: number) {
+    this.setLevel("wet", level);
+  }
+
+  set_response_samples(rateHz: number, left: Float32Array, right: Float32Array): boolean {
+    const samples = { left, right, rateHz };
+    return this.adopt({ samples }, "given to set_response_samples", () => checked(native, samples));
+  }
+
+  clear_response(): void {
+    this.adopt({}, "", () => NO_RESPONSE);
+  }
+
+  get_response_length(): number {
+    return this.seconds;
+  }
+
+  close(): void {
+    if (this.madeLink) liveLinks.delete(this.madeLink);
+  }
+
+  /** Godot cannot be called about a resource that it is still making, so not in the constructor. */
+  private link(): MixerLink {
+    if (!this.madeLink) {
+      this.madeLink = new MixerLink(native.convolutionOf(this));
+      this.madeLink.setLevels(this.dry, this.wet);
+      liveLinks.add(this.madeLink);
+    }
+    return this.madeLink;
+  }
+
+  private setLevel(name: "dry" | "wet", level: number): void {
+    this.levels[name] = withinRange(level, LEVEL_LIMITS, FIRST_LEVELS[name], () => `EarshotConvolution.${name}`);
+    this.link().setLevels(this.dry, this.wet);
+  }
+
+  /** Loading and duplicating set every property, and an empty one must not undo another. */
+  private drop(kind: keyof Origin): void {
+    if (this.origin[kind]) this.clear_response();
+  }
+
+  private adopt(origin: Origin, name: string, read: () => ImpulseResponse): boolean {
+    let response: ImpulseResponse;
+    try {
+      response = read();
+    } catch (error) {
+      if (!(error instanceof BadResponse)) throw error;
+      const kept = this.seconds > 0 ? " It keeps the one it had." : "";
+      refuse(`EarshotConvolution cannot use the response ${name}: ${error.message}.${kept}`);
+      return false;
+    }
+    this.link().setResponse(response);
+    this.origin = origin;
+    this.seconds = response.left.length / response.rateHz;
+    this.emit_changed();
+    return true;
+  }
+}
+
+export const convolutionDeclaration: ClassDeclaration<EarshotConvolution> = {
+  name: "EarshotConvolution",
+  doc: `Convolves a bus with an impulse response, with no added latency. The response is mono or stereo, at any rate, and at most ${MOST_SECONDS} s long. It comes from \`response\`, \`response_file\` or \`set_response_samples\`, whichever was set last. One that cannot be used is refused with an error, and the one before stays. A change makes no click, and the old tail rings out.`,
+  properties: {
+    response: {
+      type: { object: "AudioStream" },
+      doc: "The impulse response, read once as it is set. Godot compresses a WAV as it imports it, unless Compress Mode is PCM, and always cuts it to 16 bits. `response_file` avoids both.",
+    },
+    response_file: {
+      type: "String",
+      hint: { kind: "file", text: "*.wav" },
+      doc: 'A WAV file that is read as it is, floats included, in the place of `response`. For an export to hold the file, choose "Keep File (exported as is)" for it in the Import dock.',
+    },
+    response_data: {
+      type: "Dictionary",
+      reach: "stored",
+      doc: "How the samples of `set_response_samples` are saved.",
+    },
+    dry: { type: "float", range: LEVEL_SLIDER, doc: "The amplitude of the original sound in the output." },
+    wet: {
+      type: "float",
+      range: LEVEL_SLIDER,
+      doc: "The amplitude of the convolved sound in the output. The response is not normalised, so a loud one needs little.",
+    },
+  },
+  methods: {
+    set_response_samples: {
+      parameters: [
+        { name: "rate", type: "float" },
+        { name: "left", type: "PackedFloat32Array" },
+        { name: "right", type: "PackedFloat32Array", default: NO_RESPONSE.right },
+      ],
+      result: "bool",
+      doc: "Takes the response from samples, `rate` to a second. Without `right` it is mono. They are saved with the effect. False if it is refused.",
+    },
+    clear_response: { doc: "Leaves it with no response, so that only `dry` is heard once the tail has rung out." },
+    get_response_length: {
+      result: "float",
+      isConst: true,
+      doc: "The seconds of the response in use, or 0 if there is none.",
+    },
+  },
+  notifications: { [GodotObject.NOTIFICATION_PREDELETE]: (effect) => effect.close() },
+};

@@ -1,0 +1,30 @@
+// Reads a response from a WAV file as it is, past Godot's importer.
+import { warnOnce } from "../bridge/log.ts";
+import { native } from "../bridge/native.ts";
+import { callStatic } from "../bridge/statics.ts";
+import { AudioStream, FileAccess, ResourceLoader } from "../generated/godot.ts";
+import { readStream } from "./read-stream.ts";
+import { BadResponse, type ImpulseResponse, MOST_SECONDS, unpack } from "./response.ts";
+import { wavPacking } from "./wav-packing.ts";
+
+/** More than the longest response takes at the highest rate and depth. */
+const MOST_BYTES = 128e6;
+
+/** An export holds what the importer made of a file, and not the file. */
+function readImported(path: string): ImpulseResponse {
+  const stream = ResourceLoader.exists(path) ? ResourceLoader.load(path) : null;
+  if (!AudioStream.is(stream)) throw new BadResponse("there is no such file, or it cannot be opened");
+  warnOnce(
+    `EarshotConvolution: ${path} was exported as an imported stream, which has 16 bits at most. ` +
+      'In the Import dock, choose "Keep File (exported as is)" for it.',
+  );
+  return readStream(stream);
+}
+
+export function readFile(path: string): ImpulseResponse {
+  const file = callStatic(FileAccess.className, "open", path, FileAccess.READ) as FileAccess | null;
+  if (!file) return readImported(path);
+  const size = file.get_length();
+  if (size > MOST_BYTES) throw new BadResponse(`it has ${Math.round(size / 1e6)} MB. Cut it to ${MOST_SECONDS} s`);
+  return unpack(native, wavPacking(file.get_buffer(size)));
+}

@@ -1,0 +1,34 @@
+// What all convolutions need each frame and at exit, in a game and in the editor.
+import { attempt } from "../bridge/log.ts";
+import { native } from "../bridge/native.ts";
+import { budget } from "../frame-budget.ts";
+import { FrameClock } from "../frame-clock.ts";
+import { AudioServer } from "../generated/godot.ts";
+import { sceneTree } from "../runtime.ts";
+import type { MixerLink } from "./mixer-link.ts";
+
+export const liveLinks = new Set<MixerLink>();
+
+let tendedAtMs = native.milliseconds();
+
+/** By the clock that the mixer keeps, which under Movie Maker is the film's. */
+function elapsedSeconds(): number {
+  const beforeMs = tendedAtMs;
+  tendedAtMs = native.milliseconds();
+  const root = budget.isLockstep ? sceneTree()?.root : undefined;
+  return root ? new FrameClock(root).advance() : (tendedAtMs - beforeMs) / 1000;
+}
+
+export function tendConvolutions(): void {
+  if (liveLinks.size === 0) return;
+  const seconds = elapsedSeconds();
+  for (const link of liveLinks) attempt(() => link.tend(seconds));
+}
+
+/** The audio server outlives the addon, and must not be left with its effects. */
+export function detachConvolutions(className: string): void {
+  for (let bus = 0; bus < AudioServer.get_bus_count(); bus++) {
+    for (let index = AudioServer.get_bus_effect_count(bus) - 1; index >= 0; index--)
+      if (AudioServer.get_bus_effect(bus, index)?.is_class(className)) AudioServer.remove_bus_effect(bus, index);
+  }
+}
