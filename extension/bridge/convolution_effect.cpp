@@ -18,6 +18,9 @@ using convolution::Port;
 constexpr const char* kEffectClass = "EarshotConvolution";
 constexpr const char* kInstanceClass = "EarshotConvolutionInstance";
 
+// Godot asks for it on the audio thread, where making a name would lock and allocate.
+StringName processName;
+
 // The script and the instances hold it, and either may ask first.
 std::shared_ptr<Effect> effectOf(GDObjectInstanceID id) {
   static std::mutex mutex;
@@ -55,13 +58,14 @@ void process(GDExtensionClassInstancePtr port, const GDExtensionConstTypePtr* ar
 
 // It leaves `_process_silence` false: Godot does not clear an idle bus, so the effect would hear its own output.
 void registerConvolutionInstance() {
+  processName = StringName("_process");
   GDExtensionClassCreationInfo5 creation{};
   creation.create_instance_func = [](void*, GDExtensionBool) {
     return constructInstance(std::make_shared<Effect>(), 0);
   };
   creation.free_instance_func = [](void*, GDExtensionClassInstancePtr port) { delete static_cast<Port*>(port); };
   creation.get_virtual_func = [](void*, GDExtensionConstStringNamePtr name, uint32_t) {
-    return StringName("_process").is(name) ? process : nullptr;
+    return processName.is(name) ? process : nullptr;
   };
   godot.classdb_register_extension_class5(godot.library, StringName(kInstanceClass).ptr(),
                                           StringName("AudioEffectInstance").ptr(), &creation);
@@ -69,6 +73,7 @@ void registerConvolutionInstance() {
 
 void unregisterConvolutionInstance() {
   godot.classdb_unregister_extension_class(godot.library, StringName(kInstanceClass).ptr());
+  processName = {};
 }
 
 void installConvolution(ScriptEngine& engine) {

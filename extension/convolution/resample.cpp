@@ -51,7 +51,7 @@ std::vector<float> resampleResponse(std::span<const float> samples, double fromH
   const int margin = 2 * reach + 1;
   std::vector<float> padded(samples.size() + 2 * margin);
   std::ranges::copy(samples, padded.begin() + margin);
-  std::vector<float> result(static_cast<size_t>((samples.size() + reach) / stride));
+  std::vector<float> result(static_cast<size_t>((samples.size() + reach) / stride) + 1);
   for (int frame = -static_cast<int>(reach / stride); frame < std::ssize(result); ++frame) {
     const double position = frame * stride, whole = std::floor(position), finePhase = (position - whole) * phases;
     const int phase = std::min(static_cast<int>(finePhase), phases - 1);

@@ -9,8 +9,8 @@ namespace {
 enum Pass { kTransform, kMultiply, kRestore, kPasses };
 
 // In transforms of a row. They decide only how evenly the work is spread.
-constexpr float kColumnsCost = 0.2f;
-constexpr float kProductCost = 0.1f;
+constexpr float kColumnsCost = 0.15f;
+constexpr float kProductCost = 0.075f;
 
 constexpr int kInputSegments = 3;
 constexpr int kOutputSegments = 2;

@@ -4,7 +4,7 @@ import { native } from "../bridge/native.ts";
 import { extend } from "../bridge/script-class.ts";
 import { withinRange } from "../checks.ts";
 import { MixerLink } from "../convolution/mixer-link.ts";
-import { readFile } from "../convolution/read-file.ts";
+import { pathOf, readFile } from "../convolution/read-file.ts";
 import { readStream } from "../convolution/read-stream.ts";
 import { BadResponse, checked, type ImpulseResponse, MOST_SECONDS, NO_RESPONSE } from "../convolution/response.ts";
 import { liveLinks } from "../convolution/upkeep.ts";
@@ -41,7 +41,8 @@ export class EarshotConvolution extends extend(AudioEffect) {
   get response_file(): string {
     return this.origin.file ?? "";
   }
-  set response_file(file: string) {
+  set response_file(given: string) {
+    const file = pathOf(given);
     if (!file) this.drop("file");
     else this.adopt({ file }, file, () => readFile(file));
   }

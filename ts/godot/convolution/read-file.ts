@@ -2,13 +2,20 @@
 import { warnOnce } from "../bridge/log.ts";
 import { native } from "../bridge/native.ts";
 import { callStatic } from "../bridge/statics.ts";
-import { AudioStream, FileAccess, ResourceLoader } from "../generated/godot.ts";
+import { AudioStream, FileAccess, ResourceLoader, ResourceUID } from "../generated/godot.ts";
 import { readStream } from "./read-stream.ts";
 import { BadResponse, type ImpulseResponse, MOST_SECONDS, unpack } from "./response.ts";
 import { wavPacking } from "./wav-packing.ts";
 
 /** More than the longest response takes at the highest rate and depth. */
 const MOST_BYTES = 128e6;
+
+/** The inspector names an imported file by its UID, which it loses once it is kept as it is. */
+export function pathOf(file: string): string {
+  if (!file.startsWith("uid://")) return file;
+  const id = ResourceUID.text_to_id(file);
+  return ResourceUID.has_id(id) ? ResourceUID.get_id_path(id) : file;
+}
 
 /** An export holds what the importer made of a file, and not the file. */
 function readImported(path: string): ImpulseResponse {
