@@ -7,14 +7,10 @@
 
 int main(int count, char** arguments) {
   using namespace earshot::stress;
-  const std::map<std::string, Counts (*)(const Setup&)> runs = {{"audio", crossAudioThreads},
-                                                                {"hrtf", damageHrtf},
-                                                                {"rays", shareWorlds},
-                                                                {"overrun", plantOverrun},
-                                                                {"misalignment", plantMisalignment},
-                                                                {"race", plantRace},
-                                                                {"allocation", plantAllocation},
-                                                                {"release", plantRelease}};
+  const std::map<std::string, Counts (*)(const Setup&)> runs = {
+      {"audio", crossAudioThreads}, {"convolution", crossConvolution}, {"hrtf", damageHrtf},
+      {"rays", shareWorlds},        {"overrun", plantOverrun},         {"misalignment", plantMisalignment},
+      {"race", plantRace},          {"allocation", plantAllocation},   {"release", plantRelease}};
   if (count != 4 || !runs.contains(arguments[1])) {
     std::cerr << "usage: stress RUN SEED PACKED_HRTF\n";
     return 2;

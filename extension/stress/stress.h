@@ -19,6 +19,8 @@ using Counts = std::map<std::string, int>;
 
 // A main, a simulation and an audio thread on one renderer.
 Counts crossAudioThreads(const Setup& setup);
+// A main and an audio thread on one convolution.
+Counts crossConvolution(const Setup& setup);
 // Damaged HRTF sets are refused, or played.
 Counts damageHrtf(const Setup& setup);
 // Threads solve sounds in worlds that another builds: of sound geometry, and then of broken.

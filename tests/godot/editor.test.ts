@@ -59,6 +59,13 @@ test("the material picker tags a body, with undo", () => {
   expect(editor.reports).toMatchObject({ picked: "brick", unpicked: false });
 });
 
+test("a convolution is added from a bus's menu, shows its properties, and is heard", () => {
+  const { shown, peak } = editor.reports.convolution;
+  expect(shown).toEqual(expect.arrayContaining(["response", "response_file", "dry", "wet"]));
+  // A steady 0.5, through a response of 0.25, at the first wet level.
+  expect(peak).toBeCloseTo(0.5 * 0.25 * 0.5, 3);
+});
+
 test("every class has its help", () => {
   const { help } = editor.reports;
   expect(Object.keys(help)).toEqual(expect.arrayContaining(["Earshot", "EarshotMaterial", "EarshotPlayer3D"]));

@@ -68,6 +68,13 @@ describe.each(PLANS)("under %s", (_, sanitizer, { runs, faults }) => {
     },
   );
 
+  test.concurrent.each(runs)(
+    "a convolution changes while it is mixed, seed %i, %s instructions",
+    async (seed, simd) => {
+      expectClean(await stress("convolution", seed, simd), { responses: 30, rebuilds: 8, wetBlocks: 50 });
+    },
+  );
+
   if (sanitizer === "address") {
     test.concurrent("a damaged HRTF set is refused or plays safely, seed 1", async () => {
       expectClean(await stress("hrtf", 1), { refused: 100, accepted: 20 });

@@ -11,7 +11,7 @@ const SANITIZERS = {
   // It warns of the fences in readerwriterqueue, which tells it of them in another way.
   thread: ["-fsanitize=thread", "-Wno-tsan"],
 };
-const SOURCES = ["extension/common", "extension/dsp", "extension/rays", "extension/stress"];
+const SOURCES = ["extension/common", "extension/dsp", "extension/convolution", "extension/rays", "extension/stress"];
 const STANDARD_HEADERS =
   "algorithm array atomic cmath map memory mutex numeric random span string thread unordered_map vector";
 const OPTIONS = {
@@ -38,7 +38,7 @@ async function unitsUnder(sanitizer: Sanitizer, flags: string[]): Promise<Unit[]
   const plain = all.filter((unit) => !isSimd(unit)).map((unit) => withFlags(unit, flags));
   const simd = all.filter(isSimd).map((unit) => {
     // The loops over samples cross no thread, and watching them takes longer than all the rest.
-    if (sanitizer === "thread" && unit.source.includes("extension/dsp/")) return unit;
+    if (sanitizer === "thread" && /extension\/(dsp|convolution)\//.test(unit.source)) return unit;
     // That check would keep every vector in memory.
     return withFlags(unit, [...flags, "-fno-sanitize-address-use-after-scope"]);
   });

@@ -60,6 +60,7 @@ func _ready() -> void:
 	root = EditorInterface.get_edited_scene_root()
 	await convert_players()
 	await pick_material()
+	await add_convolution()
 	await read_help()
 	root.get_node("Radio").call("play")
 	await frames(20)
@@ -95,6 +96,29 @@ func pick_material() -> void:
 	await look("picker")
 	await undo()
 	report("unpicked", root.get_node("Wall").has_meta(&"earshot_material"))
+
+
+## It stays on its bus, so the editor quits with it there.
+func add_convolution() -> void:
+	await choose_from_menu("EarshotConvolution")
+	var effect: EarshotConvolution = AudioServer.get_bus_effect(0, 0)
+	effect.set_response_samples(AudioServer.get_mix_rate(), [0.25])
+	effect.dry = 0
+	var steady := AudioStreamWAV.new()
+	steady.data = "@".repeat(1000).to_ascii_buffer()
+	steady.loop_mode = AudioStreamWAV.LOOP_FORWARD
+	steady.loop_end = 900
+	var source := AudioStreamPlayer.new()
+	source.stream = steady
+	add_child(source)
+	source.play()
+	EditorInterface.inspect_object(effect)
+	await get_tree().create_timer(1.0).timeout
+	var shown := EditorInterface.get_inspector().find_children("*", "EditorProperty", true, false)
+	var names := shown.map(func(row: EditorProperty) -> String: return row.get_edited_property())
+	report("convolution", {"shown": names, "peak": db_to_linear(AudioServer.get_bus_peak_volume_left_db(0, 0))})
+	await look("convolution")
+	source.free()
 
 
 func read_help() -> void:

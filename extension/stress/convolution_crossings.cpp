@@ -1,0 +1,93 @@
+// A main thread changes a convolution's response and levels while the audio thread mixes it, and edits its buses.
+#include <mutex>
+
+#include "convolution/effect.h"
+#include "convolution/resample.h"
+#include "stress/audio_thread.h"
+#include "stress/dice.h"
+#include "stress/heap_guard.h"
+#include "stress/stress.h"
+
+namespace earshot::stress {
+namespace {
+
+using convolution::Effect;
+using convolution::Port;
+
+constexpr int kRounds = 150;
+constexpr int kPairs = 2;
+constexpr int kSamples = convolution::kChannels * dsp::kBlockFrames;
+
+// Godot's side. Its lock guards the instances only, as the audio server's does.
+struct Mixer {
+  std::mutex lock;
+  std::vector<std::unique_ptr<Port>> ports;
+  std::atomic<int> blocks = 0;
+  std::atomic<int> wetBlocks = 0;
+  std::atomic<int> wildBlocks = 0;
+
+  void run(const std::stop_token& stop, uint32_t seed) {
+    Dice dice(seed);
+    std::array<float, kSamples> input{}, output{};
+    const HeapGuard guard;
+    for (; !stop.stop_requested(); nap()) {
+      const bool isSilent = dice.oneIn(4);
+      for (float& sample : input) sample = isSilent ? 0 : static_cast<float>(dice.between(-1, 1));
+      if (dice.oneIn(20)) dice.spoil(input, 100);
+      const std::lock_guard locked(lock);
+      for (const auto& port : ports) {
+        port->process(input.data(), output.data());
+        const bool isFinite = std::ranges::all_of(output, [](float sample) { return std::isfinite(sample); });
+        wildBlocks.fetch_add(!isFinite, std::memory_order_relaxed);
+        wetBlocks.fetch_add(input[0] == 0 && output[0] != 0, std::memory_order_relaxed);
+      }
+      blocks.fetch_add(1, std::memory_order_relaxed);
+    }
+  }
+
+  void rebuild(const std::shared_ptr<Effect>& effect, int buses) {
+    const std::lock_guard locked(lock);
+    ports.resize(buses * kPairs);
+    for (auto& port : ports) port = std::make_unique<Port>(effect, effect->nextPair(kPairs));
+  }
+};
+
+std::shared_ptr<convolution::Response> anyResponse(Dice& dice) {
+  static constexpr int kFrames[] = {0, 1, 700, 5000, 40000};
+  static constexpr double kRatesHz[] = {8000, 44100, 48000, 192000};
+  std::vector<float> samples(dice.among(kFrames));
+  for (float& sample : samples) sample = static_cast<float>(dice.between(-1, 1));
+  if (samples.size() < 1000) samples = convolution::resampleResponse(samples, dice.among(kRatesHz), 48000);
+  return std::make_shared<convolution::Response>(samples, dice.oneIn(2) ? samples : convolution::Samples());
+}
+
+}  // namespace
+
+Counts crossConvolution(const Setup& setup) {
+  Dice dice(setup.seed);
+  Counts counts;
+  const auto effect = std::make_shared<Effect>();
+  Mixer mixer;
+  mixer.rebuild(effect, 1);
+  std::jthread audio([&](const std::stop_token& stop) { mixer.run(stop, setup.seed); });
+  for (int round = 0; round < kRounds; ++round) {
+    const int until = mixer.blocks.load(std::memory_order_relaxed) + dice.below(8);
+    while (mixer.blocks.load(std::memory_order_relaxed) < until) nap();
+    if (dice.oneIn(3)) {
+      effect->setResponse(anyResponse(dice));
+      ++counts["responses"];
+    }
+    effect->setLevels({static_cast<float>(dice.between(0, 1)), static_cast<float>(dice.between(0, 1))});
+    if (dice.oneIn(2)) effect->tend(kPairs, dice.oneIn(5) ? 1 : 0.01);
+    if (dice.oneIn(8)) {
+      mixer.rebuild(effect, 1 + dice.oneIn(3));
+      ++counts["rebuilds"];
+    }
+  }
+  audio = {};
+  require(mixer.wildBlocks == 0, "the output is not finite");
+  counts["wetBlocks"] = mixer.wetBlocks;
+  return counts;
+}
+
+}  // namespace earshot::stress
