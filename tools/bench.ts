@@ -2,6 +2,7 @@ import { cpus } from "node:os";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { textTable } from "../analysis/report/text.ts";
 import { timeCaves } from "./bench/caves.ts";
+import { timeConvolution } from "./bench/convolution.ts";
 import { timeGovernors, timeScaling, timeTicks } from "./bench/crowd.ts";
 import { timeEvents } from "./bench/events.ts";
 import { type Figure, isMissed } from "./bench/figure.ts";
@@ -32,6 +33,7 @@ const PARTS: Record<string, () => Promise<Figure[]>> = {
   events: timeEvents,
   caves: timeCaves,
   reference: timeReference,
+  convolution: timeConvolution,
 };
 
 const options = new Command("npm run bench --")
