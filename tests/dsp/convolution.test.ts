@@ -100,6 +100,20 @@ describe("a response at another rate", () => {
     expectWithin(gainDb(0.4), 0, 0.35);
   });
 
+  test.each([
+    [44100, 48000],
+    [48000, 44100],
+    [96000, 48000],
+  ])("is coloured only in the treble by a click just after its start, from %d to %d Hz", (fromHz, toHz) => {
+    const outputs = [1, 2, 3, 5, 9, 17].map((at) =>
+      heard(Float32Array.from([...new Array(at).fill(0), 1]), fromHz, toHz),
+    );
+    const worstDb = (hz: number) => Math.max(...outputs.map((it) => Math.abs(amplitudeToDb(transformAt(it, hz).size))));
+    console.info(`${fromHz} to ${toHz} Hz: ${[1000, 9000, 16000].map((hz) => worstDb(hz).toFixed(2))} dB`);
+    expect(worstDb(1000)).toBeLessThan(0.1);
+    expect(worstDb(9000)).toBeLessThan(1.5);
+  });
+
   test("loses what the mix rate cannot carry, and does not fold it down", () => {
     const hann = (i: number) => Math.sin((Math.PI * i) / 4000) ** 2;
     const whistle = Float32Array.from(
