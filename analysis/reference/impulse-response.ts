@@ -1,7 +1,7 @@
 // An echogram made audible: an impulse for each way of the direct sound, shaped noise for the rest.
 import { Bands } from "../../ts/shared/layouts.ts";
 import type { Audio } from "../signal/audio.ts";
-import { filterSpectrum, risingEdge, spectrumOf } from "../signal/fft.ts";
+import { mixFiltered, risingEdge } from "../signal/fft.ts";
 import { seededRandom } from "../signal/random.ts";
 import { BIN_SECONDS } from "./echogram.ts";
 import type { Echogram } from "./reference.ts";
@@ -28,21 +28,21 @@ export function impulseResponse(echogram: Echogram, rateHz: number, seed = 0, ba
     ...arrivals.map(({ seconds }) => seconds),
     ...reflected.map((bins) => bins.length * BIN_SECONDS),
   );
-  const response = new Float32Array(frameAt(lastSeconds + RING_SECONDS));
+  const length = frameAt(lastSeconds + RING_SECONDS);
   const directFrame = frameAt(directSeconds);
   const random = seededRandom(seed);
-  const signs = response.map(() => (random() < 0.5 ? -1 : 1));
-  for (const [band, bins] of reflected.entries()) {
-    const white = new Float32Array(response.length);
-    for (const [bin, energy] of bins.entries()) {
+  const signs = new Int8Array(length);
+  for (let i = 0; i < length; i++) signs[i] = random() < 0.5 ? -1 : 1;
+  const whites = reflected.map((bins, band) => {
+    const white = new Float32Array(length);
+    for (let bin = 0; bin < bins.length; bin++) {
       const from = Math.max(directFrame + 1, frameAt(bin * BIN_SECONDS));
       const to = Math.max(from + 1, frameAt((bin + 1) * BIN_SECONDS));
-      for (let i = from; i < to; i++) white[i] = signs[i] * Math.sqrt(white[i] ** 2 + energy / (to - from));
+      for (let i = from; i < to; i++) white[i] = signs[i] * Math.sqrt(white[i] * white[i] + bins[bin] / (to - from));
     }
     for (const { seconds, energy } of arrivals) white[frameAt(seconds)] += Math.sqrt(energy[band]);
-    const spectrum = spectrumOf(white, white.length + frameAt(RING_SECONDS));
-    const filtered = filterSpectrum(spectrum, rateHz, (hz) => bandGain(edgesHz, band, hz));
-    for (let i = 0; i < response.length; i++) response[i] += filtered[i];
-  }
-  return { rateHz, channels: [response] };
+    return white;
+  });
+  const gainAt = (band: number, cyclesPerFrame: number) => bandGain(edgesHz, band, cyclesPerFrame * rateHz);
+  return { rateHz, channels: [mixFiltered(whites, gainAt, frameAt(RING_SECONDS))] };
 }

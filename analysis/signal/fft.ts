@@ -52,6 +52,31 @@ export function filterSpectrum(spectrum: Spectrum, rateHz: number, gainAt: (hz: 
   return samplesOf({ size: spectrum.size, bins });
 }
 
+/** The sum of signals of one length, each through its zero-phase filter. Short blocks stay in the processor's cache. */
+export function mixFiltered(
+  signals: Float32Array[],
+  gainAt: (signal: number, cyclesPerFrame: number) => number,
+  ringFrames: number,
+): Float32Array {
+  const size = sizeFor(6 * ringFrames);
+  const gains = signals.map((_, signal) =>
+    Float64Array.from({ length: size / 2 + 1 }, (_, k) => gainAt(signal, k / size)),
+  );
+  const mix = new Float32Array(signals[0].length);
+  const blockFrames = size - 2 * ringFrames;
+  for (let from = 0; from < mix.length; from += blockFrames) {
+    const total = new Float64Array(size + 2);
+    for (const [index, signal] of signals.entries()) {
+      const { bins } = spectrumOf(signal.subarray(from, from + blockFrames), size);
+      for (let k = 0; k < total.length; k++) total[k] += bins[k] * gains[index][k >> 1];
+    }
+    const block = samplesOf({ size, bins: total });
+    const end = Math.min(size - ringFrames, mix.length - from);
+    for (let i = Math.max(-ringFrames, -from); i < end; i++) mix[from + i] += block[i & (size - 1)];
+  }
+  return mix;
+}
+
 /**
  * For each zero-phase filter, the energy per frame summed over one or two channels; circular, as above. The channels
  * ride as the real and the imaginary part of one transform.
