@@ -10,6 +10,7 @@ namespace {
 constexpr double kLongestDelaySeconds = 60;
 // A line grows while it still has this much room, so that it never has to be read past its start.
 constexpr double kSpareDelaySeconds = 0.15;
+constexpr double kGrowth = 1.5;
 // The audio thread takes a denormal for zero, and sounds divide by their pitch.
 constexpr float kLowestPitch = 1e-4f;
 constexpr float kHighestPitch = 1e4f;
@@ -28,9 +29,11 @@ VoiceHandle::VoiceHandle(int sampleRate, double maxDelaySeconds, double grownDel
 
 void VoiceHandle::publish(std::span<const double> tapTable) {
   tables_.draft().parse(tapTable, sampleRate_);
+  const auto read = std::ranges::find(lines_, lineRead_.load(std::memory_order_acquire), &std::unique_ptr<Line>::get);
+  if (read != lines_.end()) lines_.erase(lines_.begin(), read);
   const double room = lines_.back()->seconds, needed = tables_.draft().longestDelaySeconds() + kSpareDelaySeconds;
   if (needed > room && room < grownDelaySeconds_) {
-    lines_.push_back(std::make_unique<Line>(std::min(2 * needed, grownDelaySeconds_), sampleRate_));
+    lines_.push_back(std::make_unique<Line>(std::min(kGrowth * needed, grownDelaySeconds_), sampleRate_));
     line_.store(lines_.back().get(), std::memory_order_release);
   }
   tables_.send();
@@ -89,6 +92,7 @@ void Playback::followHandle(const Allowance& allowance) {
   if (VoiceHandle::Line& line = handle_->line(); &line.samples != line_) {
     line.samples.continueFrom(*std::exchange(line_, &line.samples));
     context_.timing.maxDelaySeconds = line.seconds;
+    handle_->noteMovedTo(line);
   }
   const float oldVolume = std::exchange(context_.volume, std::min(handle_->volume(), table_->volumeCeiling));
   const bool hasRoom = taps_.hasRoomForTable() && late_.hasRoomForTable();

@@ -39,6 +39,8 @@ class VoiceHandle final : public Voice {
   const TapTable* takeTable() { return tables_.take(); }
   // The newest and longest.
   Line& line() const { return *line_.load(std::memory_order_acquire); }
+  // It will not read a shorter one again.
+  void noteMovedTo(const Line& longer) { lineRead_.store(&longer, std::memory_order_release); }
   float volume() const { return volume_.load(std::memory_order_relaxed); }
   int bus() const { return bus_.load(std::memory_order_relaxed); }
   Transport transport() const;
@@ -46,9 +48,10 @@ class VoiceHandle final : public Voice {
  private:
   int sampleRate_;
   double grownDelaySeconds_;
-  // The publisher's. The audio thread may still be reading an old one, so all are kept.
+  // The publisher's. An old one is kept until the audio thread has moved on from it.
   std::vector<std::unique_ptr<Line>> lines_;
   std::atomic<Line*> line_;
+  std::atomic<const Line*> lineRead_ = nullptr;
   Mailbox<TapTable> tables_;
   std::atomic<int> bus_ = 0;
   std::atomic<float> volume_ = 1;
