@@ -16,6 +16,8 @@ export interface GodotRun {
   window: boolean;
   timeoutSeconds: number;
   env?: Record<string, string>;
+  /** An import parses scripts before the assets that they preload exist. */
+  isImport?: boolean;
   /** An exported game to run instead. `project` is then its folder. */
   game?: Command;
 }
@@ -96,7 +98,7 @@ async function startXvfb(): Promise<{ server: ChildProcess; display: string }> {
   }).finally(() => clearInterval(timer));
 }
 
-function watch(child: ChildProcess, timeoutSeconds: number): Promise<RunResult> {
+function watch(child: ChildProcess, { timeoutSeconds, isImport }: GodotRun): Promise<RunResult> {
   const result: RunResult = { status: null, signal: null, timedOut: false, stdout: "", output: "" };
   let scriptTimer: NodeJS.Timeout | undefined;
   const timer = afterWaiting(timeoutSeconds, () => {
@@ -109,7 +111,7 @@ function watch(child: ChildProcess, timeoutSeconds: number): Promise<RunResult> 
   });
   child.stderr?.setEncoding("utf8").on("data", (text: string) => {
     result.output += text;
-    if (SCRIPT_FAILURE.test(text)) scriptTimer ??= setTimeout(() => stop(child), SCRIPT_FAILURE_GRACE_MS);
+    if (!isImport && SCRIPT_FAILURE.test(text)) scriptTimer ??= setTimeout(() => stop(child), SCRIPT_FAILURE_GRACE_MS);
   });
   return new Promise<RunResult>((resolve, reject) => {
     child.on("error", (error) => reject(new UserError(`cannot run Godot: ${error.message}`)));
@@ -120,15 +122,16 @@ function watch(child: ChildProcess, timeoutSeconds: number): Promise<RunResult> 
   });
 }
 
-function failureOf(result: RunResult, timeoutSeconds: number): string | undefined {
-  if (SCRIPT_FAILURE.test(result.output)) return "Godot could not load a script";
+function failureOf(result: RunResult, { timeoutSeconds, isImport }: GodotRun): string | undefined {
+  if (!isImport && SCRIPT_FAILURE.test(result.output)) return "Godot could not load a script";
   if (result.timedOut) return `Godot hung: it did not finish in ${timeoutSeconds} s`;
   if (result.signal) return `Godot crashed (${result.signal})`;
   return undefined;
 }
 
 /** Throws where Godot hangs, crashes or cannot load a script. Any exit status is the caller's to judge. */
-export async function runGodot({ project, args, window, timeoutSeconds, env, game }: GodotRun): Promise<RunResult> {
+export async function runGodot(run: GodotRun): Promise<RunResult> {
+  const { project, args, window, env, game } = run;
   const godot = game ?? (await ensureGodot());
   // A private display even on a desktop: a covered or minimised window stops drawing, and Movie Maker with it.
   const xvfb = window && process.platform === "linux" ? await startXvfb() : undefined;
@@ -139,8 +142,8 @@ export async function runGodot({ project, args, window, timeoutSeconds, env, gam
       ...(xvfb && { DISPLAY: xvfb.display }),
       ...env,
     });
-    const result = await watch(child, timeoutSeconds);
-    const failure = failureOf(result, timeoutSeconds);
+    const result = await watch(child, run);
+    const failure = failureOf(result, run);
     if (failure) throw new UserError(`${failure}. Its last output:\n${result.output.slice(-6000)}`);
     return result;
   } finally {

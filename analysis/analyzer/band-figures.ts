@@ -1,6 +1,6 @@
 // Decay times and energy ratios in one band of one shot, after ISO 3382-1.
-import { frameCount } from "../signal/audio.ts";
-import { energyToDb, sum } from "../signal/series.ts";
+import { frameCount, frameEnergy } from "../signal/audio.ts";
+import { energyToDb, indexOfMax, sum } from "../signal/series.ts";
 import { BandDecay, HEADROOM_DB } from "./band-decay.ts";
 import { type Band, bandEnergies, fitsRate, leadSeconds, shortestDecaySeconds } from "./bands.ts";
 import { type DecayCurve, DecayRanges } from "./decay.ts";
@@ -34,12 +34,21 @@ const BEYOND_FILTERS = { reason: `the ratio is beyond ${MAX_RATIO_DB} dB, more t
 /** In energy, over the same time. */
 const MIN_LATE_OVER_NOISE = 3;
 export const EARLY_SECONDS = 0.08;
+const SUSTAINED = { laterShare: 0.49, crestDb: 22 };
 const CURVE_POINTS = 300;
 
 function thinned({ levelsDb, stepSeconds }: DecayCurve): DecayCurve {
   const stride = Math.max(1, Math.ceil(levelsDb.length / CURVE_POINTS));
   const points = Float64Array.from({ length: Math.ceil(levelsDb.length / stride) }, (_, i) => levelsDb[i * stride]);
   return { levelsDb: points, stepSeconds: stride * stepSeconds };
+}
+
+/** By its later half, and by a peak too low to be a shot over a loud hum. */
+function isSustained({ audio, onsetFrame }: Shot): boolean {
+  const energy = frameEnergy(audio.channels).subarray(onsetFrame);
+  const total = sum(energy);
+  const crestDb = energyToDb((energy[indexOfMax(energy)] * energy.length) / total);
+  return sum(energy, energy.length >> 1) > SUSTAINED.laterShare * total && crestDb < SUSTAINED.crestDb;
 }
 
 export function measureBand(shot: Shot, band: Band): BandResult {
@@ -52,6 +61,7 @@ export function measureBand(shot: Shot, band: Band): BandResult {
   if (length - onsetFrame <= framesIn(shortestDecaySeconds(band, rateHz) * (RATIO_RANGE_DB / 60))) {
     return unknown("the response is too short for this band's filter");
   }
+  if (isSustained(shot)) return unknown("the sound does not die away, so it is no impulse response");
   // The end of a file is a step, which the filter would show ahead of time as a rise in the noise.
   const usableFrames = Math.ceil(Math.max(0.9 * length, length - framesIn(leadSeconds(band))));
   const frames = bandEnergies(audio, [band])[0].subarray(0, usableFrames);

@@ -18,7 +18,8 @@ const MIN_C80_DB = -12;
 function isCoarse(audio: Audio, peak: number): boolean {
   const isFine = (step: number) => step > 0 && step < peak / MIN_STEPS;
   const hasFineStep = (channel: Float32Array) => channel.some((sample, i) => isFine(Math.abs(sample - channel[i - 1])));
-  return peak > 0 && !audio.channels.some(hasFineStep);
+  const hasTail = (channel: Float32Array) => channel.findLastIndex(Boolean) > channel.findIndex(Boolean);
+  return audio.channels.some(hasTail) && !audio.channels.some(hasFineStep);
 }
 
 function swells({ C80_dB }: Table<Figure>): boolean {

@@ -1,5 +1,5 @@
 // Records a Godot project's sound with Movie Maker.
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type GodotRun, runGodot } from "../../tools/godot-run.ts";
@@ -15,7 +15,7 @@ export const FRAMES_PER_SECOND = 20;
 const BLOCK_FRAMES = 512;
 
 export interface MovieOptions {
-  /** A scratch copy: its override.cfg is written over. Its main scene must quit by itself. */
+  /** A scratch copy: its override.cfg is added to. Its main scene must quit by itself. */
   project: string;
   timeoutSeconds: number;
   rateHz?: number;
@@ -53,7 +53,7 @@ renderer/rendering_method="mobile"
 
 export async function recordMovie(options: MovieOptions): Promise<Movie> {
   const { project, timeoutSeconds, rateHz = DEFAULT_RATE_HZ, framesPerSecond = FRAMES_PER_SECOND } = options;
-  writeFileSync(join(project, "override.cfg"), overrides(rateHz));
+  appendFileSync(join(project, "override.cfg"), `\n${overrides(rateHz)}`);
   const folder = mkdtempSync(join(tmpdir(), "earshot-movie-"));
   try {
     // Only the sound is wanted. Movie Maker still needs a real renderer, from which it reads a blank picture.

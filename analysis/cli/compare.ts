@@ -34,10 +34,14 @@ function openLevel({ project = "", scene, source, receiver }: Flags): Promise<Sc
     throw new UserError("--project needs --source and --receiver: each is x,y,z in metres, or the path of a node.");
   const place = (text: string) =>
     /^[-+\d.e\s,]+$/.test(text) && text.includes(",") ? text.split(",").map(Number) : text;
-  const [sources, receivers] = [{ source: place(source) }, { receiver: place(receiver) }];
+  const [sources, receivers] = [{ [source]: place(source) }, { [receiver]: place(receiver) }];
   const name = scene === undefined ? basename(resolve(project)) : basename(scene, extname(scene));
   const text = JSON.stringify({ name, geometry: { project: resolve(project), scene }, sources, receivers });
-  return openScenarioText(text, "the command line");
+  return openScenarioText(text, "").catch((error) => {
+    if (!(error instanceof UserError)) throw error;
+    const flagOf = (key: string) => (key === "geometry" ? "--project" : `--${key.slice(0, -2)} `);
+    throw new UserError(error.message.replace(/^:1: (geometry|sources\.|receivers\.)/gm, (_, key) => flagOf(key)));
+  });
 }
 
 /** `probed` are compared with the probe, whatever the flags say. */

@@ -31,7 +31,7 @@ async function copyOf(folder: string): Promise<string> {
   });
   prepareProject(project);
   cpSync(join(root, "project", "range"), join(project, RANGE_IN_GAME), { recursive: true });
-  await runGodot({ project, args: ["--import"], window: false, timeoutSeconds: IMPORT_SECONDS });
+  await runGodot({ project, args: ["--import"], window: false, timeoutSeconds: IMPORT_SECONDS, isImport: true });
   return project;
 }
 

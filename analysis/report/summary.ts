@@ -48,7 +48,7 @@ export function trialRows({ findings }: Trial): Cell[][] {
 }
 
 export function withInterval(value: number | null, interval: number | null): string {
-  return `${formatNumber(value)}${value === null || interval === null ? "" : ` ±${formatNumber(interval)}`}`;
+  return `${formatNumber(value)}${value === null || interval === null ? "" : ` ±${formatNumber(Math.ceil(100 * interval) / 100)}`}`;
 }
 
 export function comparisonRows({ takes, reference: { echograms } }: Comparison): Cell[][] {
@@ -68,7 +68,10 @@ export function describeReference({ echograms, rayCount, uncertainty, converged 
   const errors = [decayPercent > 0 && `${decayPercent.toFixed(1)} %`, `${levelDb.toFixed(2)} dB`].filter(Boolean);
   const pairs = echograms.length === 1 ? "One pair" : `Mean of ${echograms.length} pairs`;
   const state = converged ? "converged to" : "NOT CONVERGED: uncertain by";
-  return `${pairs}. Reference: ${rayCount.toLocaleString("en")} rays, ${state} ${errors.join(" and ")}.`;
+  const verdict = Number.isFinite(decayPercent + levelDb)
+    ? `${state} ${errors.join(" and ")}`
+    : "NOT CONVERGED: too few of them arrive to tell how far";
+  return `${pairs}. Reference: ${rayCount.toLocaleString("en")} rays in all, ${verdict}.`;
 }
 
 export function countChecks(outcomes: Outcome[]): { bounded: number; missed: number } {

@@ -12,6 +12,7 @@ import {
 } from "jsonc-parser";
 import type { z } from "zod";
 import { UserError } from "../../tools/user-error.ts";
+import { suggestion } from "./suggest.ts";
 
 const MAX_LISTED_FAULTS = 5;
 const MAX_DEPTH = 64;
@@ -25,6 +26,17 @@ function faultsOf(issue: z.core.$ZodIssue, parent: JSONPath): Fault[] {
   const path = [...parent, ...(issue.path as JSONPath)];
   if (issue.code === "unrecognized_keys") return [{ path: [...path, issue.keys[0]], message: issue.message }];
   if (issue.code === "invalid_union") {
+    const [given, types] = [(issue.input as { type?: unknown })?.type, [...issue.message.matchAll(/'(\w+)'/g)]];
+    if (typeof given === "string" && types.length > 0)
+      return [
+        {
+          path,
+          message: `"${given}" is no type. ${suggestion(
+            given,
+            types.map(([, type]) => type),
+          )}`,
+        },
+      ];
     // The branch of the right type is the one that was meant.
     const meant = issue.errors.find((branch) => branch.some((at) => at.code !== "invalid_type" || at.path.length > 0));
     if (meant) return meant.flatMap((inner) => faultsOf(inner, path));
@@ -51,7 +63,7 @@ export class JsonDocument {
   }
 
   read<Schema extends z.ZodType>(schema: Schema): z.output<Schema> {
-    const result = schema.safeParse(getNodeValue(this.tree));
+    const result = schema.safeParse(getNodeValue(this.tree), { reportInput: true });
     if (result.success) return result.data;
     const faults = result.error.issues.flatMap((issue) => faultsOf(issue, []));
     // A misspelt key also makes a key go missing; the spelling is the news, so it goes first.

@@ -1,5 +1,6 @@
 // Turns a scenario file's geometry into pieces.
 import type { JSONPath } from "jsonc-parser";
+import { progress } from "../../tools/process.ts";
 import { UserError } from "../../tools/user-error.ts";
 import { MOST_CELLS_ALONG } from "../../ts/acoustics/voxels.ts";
 import { DEFAULT_PRESET, type Material } from "../../ts/shared/materials.ts";
@@ -138,6 +139,9 @@ export class GeometryReader {
       if (!(error instanceof UserError)) throw error;
       this.document.fail(path, error.message);
     }
+    const unknown = [...byMaterial.keys()].filter((each) => each && !this.materials.has(each));
+    if (fallback && unknown.length > 0)
+      progress(`In ${name}, the piece's material stands in for ${unknown.map((each) => `"${each}"`).join(", ")}`);
     return [...byMaterial].map(([materialName, given]) => {
       const material =
         this.materials.get(materialName) ??

@@ -4,16 +4,12 @@ import { SETTINGS, type Setting } from "../../ts/godot/settings-table.ts";
 import type { CheckEntry } from "./check-schema.ts";
 import type { JsonDocument } from "./document.ts";
 import { toYUp } from "./geometry.ts";
-import { readMeasured } from "./measured.ts";
+import { checkMeasured } from "./measured.ts";
 import type { Key, Piece, Scenario } from "./scenario.ts";
 import type { ScenarioFile } from "./schema.ts";
-import { suggestion } from "./suggest.ts";
+import { expectName } from "./suggest.ts";
 
 const MAX_STEPS = 1000;
-
-function expectName(document: JsonDocument, path: JSONPath, name: string, what: string, known: string[]): void {
-  if (!known.includes(name)) document.fail(path, `"${name}" is no ${what}. ${suggestion(name, known)}`);
-}
 
 function expectRising(document: JsonDocument, path: JSONPath, seconds: number[]): void {
   if (seconds.some((time, i) => i > 0 && time <= seconds[i - 1])) document.fail(path, "the times must rise.");
@@ -91,13 +87,7 @@ export function readChecks(document: JsonDocument, file: ScenarioFile): CheckEnt
       expectName(document, [...path, "witness"], check.witness, "source", Object.keys(file.sources));
     }
     if (check.type === "measured") {
-      const pairs = readMeasured(file).map(({ source, receiver }) => `${source} ${receiver}`);
-      if (pairs.length === 0)
-        document.fail(path, 'there is nothing to compare. Give bands_hz, and in measured a key "SOURCE RECEIVER".');
-      for (const name of check.double_slope)
-        expectName(document, [...path, "double_slope"], name, "measured pair", pairs);
-      if (!file.bands_hz?.some((hz) => hz >= check.between_hz[0] && hz <= check.between_hz[1]))
-        document.fail([...path, "between_hz"], "none of bands_hz lies between them.");
+      checkMeasured(document, file, check, path);
     }
     if (check.type === "artefacts") {
       const starts = Object.values(check.phases);

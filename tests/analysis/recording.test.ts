@@ -7,7 +7,7 @@ import type { ShotOptions } from "../../analysis/analyzer/shots.ts";
 import type { Audio } from "../../analysis/signal/audio.ts";
 import { seededRandom } from "../../analysis/signal/random.ts";
 import { energyToDb, mean } from "../../analysis/signal/series.ts";
-import { expectWithin, expectWithinPercent } from "./support.ts";
+import { expectWithin, expectWithinPercent, noisyDecay } from "./support.ts";
 
 const RATE_HZ = 16000;
 /** Wide, so that one response holds enough independent samples. */
@@ -274,5 +274,14 @@ test.for([1, 2])("any audio gives a finite number or a reason for every figure, 
       const hasReason = analysis.reasons[figure].map((reason) => typeof reason === "string");
       expect(analysis[figure].map((value) => value === null)).toEqual(hasReason);
     }
+  }
+});
+
+test("a steady tone and a response played backwards have no figures", () => {
+  const tone = Float32Array.from({ length: 48000 }, (_, i) => Math.sin(0.26 * i));
+  for (const samples of [tone, noisyDecay(1, 1).channels[0].toReversed()]) {
+    const { C50_dB, EDT_s, reasons } = analyze({ rateHz: 24000, channels: [samples] });
+    expect(new Set([...C50_dB, ...EDT_s])).toEqual(new Set([null]));
+    expect(reasons.T30_s[3]).toContain("does not die away");
   }
 });

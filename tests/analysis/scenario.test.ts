@@ -51,7 +51,7 @@ describe("an error names the file, the line and the cure", () => {
     ['"absorption"', '"absorbtion"', 'room.json:5: materials.rug.absorbtion: unknown key. Did you mean "absorption"?'],
     ['"tile"', '"tiles"', 'room.json:3: geometry[0].material: "tiles" is no material or preset. Did you mean "tile"?'],
     ['"tile"', '"constructor"', '"constructor" is no material or preset'],
-    ['"type": "room"', '"type": "rom"', /room.json:3: geometry\[0\].type: .*'room'/],
+    ['"type": "room"', '"type": "rom"', 'room.json:3: geometry[0].type: "rom" is no type. Did you mean "room"?'],
     ["0.4,", "40,", /room.json:5: materials.rug.absorption\[1\]: .*<=1/],
     ["0.4,", "", "room.json:5: materials.rug.absorption: 2 values; give [low, mid, high]"],
     ["[4, 3, 5]", "[4, -3, 5]", /room.json:3: geometry\[0\].size\[1\]: .*>0/],
@@ -67,6 +67,16 @@ describe("an error names the file, the line and the cure", () => {
     [VALID, "", "room.json:1: not valid JSON"],
   ] as const)("%s as %s", ([right, wrong, message]) => {
     expect(() => parseScenario(VALID.replace(right, wrong), "room.json")).toThrow(message);
+  });
+
+  test.for([
+    [{ "a bb": { T30_s: [1, 1] } }, 'measured.a bb: "a bb" is no source and receiver. Did you mean "a b"?'],
+    [{ "a b": { T30_s: [1, 1], C80_db: [1, 1] } }, '"C80_db" is no figure. Did you mean "C80_dB"?'],
+    [{ "a b": { T30_s: [1] } }, "expected a number or null for each of the 2 bands_hz"],
+    [{ "a b": { T30_s: [1, null] } }, "it bounds T30_s, which no pair has from 500 to 2000 Hz"],
+  ] as const)("measurements that a check would pass over (%#)", ([measured, message]) => {
+    const checks = [{ type: "measured" as const, within: { T30_s: 10 } }];
+    expect(() => defineScenario({ geometry: [], ...spots, bands_hz: [125, 500], measured, checks })).toThrow(message);
   });
 
   test("an unknown source", () => {

@@ -24,7 +24,8 @@ function chunksOf(file: Uint8Array, isLittleEndian: boolean): Map<string, Uint8A
         ? viewOf(wide).getUint32(DS64_DATA_SIZE_AT, true)
         : viewOf(file).getUint32(at + 4, isLittleEndian);
     at += CHUNK_HEADER_BYTES;
-    if (!chunks.has(tag)) chunks.set(tag, file.subarray(at, at + size));
+    // A recorder that was killed leaves the size of its samples at 0.
+    if (!chunks.has(tag)) chunks.set(tag, file.subarray(at, tag === "data" && size === 0 ? undefined : at + size));
     at += size + (size % 2);
   }
   return chunks;
