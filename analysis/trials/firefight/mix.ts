@@ -59,6 +59,8 @@ export async function tryMix(scenario: Scenario, check: CheckOf<"mix">, options:
     act(1.5, "emit", "click", [0, 0, 0], {}),
     act(2, "pause", false),
     act(3, "clear"),
+    // The last bits of its tail would pass for the music that follows.
+    act(5, "ask", "cut_tails", []),
   ];
   const scenes = [
     { seconds: 3, hasLevel: false, acts: [hum, act(1, "slow", 0.5), act(2, "slow", 1), act(2.2, "clear")] },
