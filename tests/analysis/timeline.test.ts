@@ -59,7 +59,7 @@ describe("an error names the line and the cure", () => {
     ['"ism"', "true", "expected a string."],
     ['"ism"', '"trased"', '"trased" is no choice. Did you mean "traced"?'],
     ['"witness": "a"', '"witness": "b"', 'room.json:11: checks[0].witness: "b" is no source.'],
-    ['"isolation"', '"isolate"', /room.json:11: checks\[0\].type: .*'isolation'/],
+    ['"isolation"', '"isolate"', 'checks[0].type: "isolate" is no type. Did you mean "isolation"?'],
     [isolation, '"type": "leak"', "room.json:11: checks[0].under_db: missing"],
     [isolation, '"type": "artefacts", "seconds": 2, "under_db": -60, "phases": { "x": 3 }', "starts after the tone"],
     [isolation, '"type": "steps", "from": [0, 0, 0], "to": [0, 0, 0], "every_metres": 1, "within_db": 1', "1 to 1000"],
