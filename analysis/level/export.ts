@@ -7,6 +7,7 @@ import { UserError } from "../../tools/user-error.ts";
 import type { Material } from "../../ts/shared/materials.ts";
 import { LEVEL_SECONDS } from "../capture/plan.ts";
 import { LIMITS } from "../scenario/limits.ts";
+import { rewound } from "../scenario/meshes/mesh-file.ts";
 import type { Air, GameLevel, MeshPiece, Point } from "../scenario/scenario.ts";
 import { sum } from "../signal/series.ts";
 import { RANGE_IN_GAME, scratchProject } from "./project.ts";
@@ -35,7 +36,7 @@ const FRAMES_PER_SECOND = 60;
 /** Godot's faces are clockwise. */
 function cornersOf(faces: string, unitsPerMetre: number): number[] {
   const floats = new Float32Array(new Uint8Array(Buffer.from(faces, "base64")).buffer);
-  return Array.from(floats, (_, i) => floats[i + [0, 3, -3][Math.floor((i % 9) / 3)]] / unitsPerMetre);
+  return rewound(floats).map((units) => units / unitsPerMetre);
 }
 
 async function runExport(project: string, request: object): Promise<Export> {

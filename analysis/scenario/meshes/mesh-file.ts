@@ -13,10 +13,15 @@ export function readObj(file: string): Map<string, number[]> {
   return parseObj(readInputText(file, LIMITS.meshMegabytes), file);
 }
 
+/** Swaps the second and third corner of each triangle. */
+export function rewound(corners: ArrayLike<number>): number[] {
+  return Array.from(corners, (_, i) => corners[i + [0, 3, -3][Math.floor((i % 9) / 3)]]);
+}
+
 /** The engine takes a closed mesh that is clockwise from outside for a solid. A scenario's faces are always sheets. */
 export function woundAsSheets(corners: number[]): number[] {
   const corner = (at: number) => new Vector3().fromArray(corners, at).sub(new Vector3().fromArray(corners));
   let volume = 0;
   for (let i = 0; i < corners.length; i += 9) volume += corner(i).dot(corner(i + 3).cross(corner(i + 6)));
-  return volume < 0 ? corners.map((_, i) => corners[i + [0, 3, -3][Math.floor((i % 9) / 3)]]) : corners;
+  return volume < 0 ? rewound(corners) : corners;
 }
