@@ -1,0 +1,32 @@
+import { registerClass } from "../bridge/script-class.ts";
+import { EarshotAmbience } from "./ambience.ts";
+import { ambienceDeclaration } from "./ambience-declaration.ts";
+import { registerBankClasses } from "./bank.ts";
+import { convolutionDeclaration, EarshotConvolution } from "./convolution.ts";
+import { EarshotFootsteps3D, footstepsDeclaration } from "./footsteps.ts";
+import { EarshotHrtf, hrtfDeclaration } from "./hrtf.ts";
+import { EarshotMaterial, materialDeclaration } from "./material.ts";
+import { EarshotPlayer3D } from "./player.ts";
+import { playerDeclaration } from "./player-declaration.ts";
+import { EarshotPortal3D, EarshotRoom3D, portalDeclaration, roomDeclaration } from "./rooms.ts";
+import { Earshot } from "./singleton.ts";
+import { singletonDeclaration } from "./singleton-declaration.ts";
+import { EarshotVolumeOptions, volumeOptionsDeclaration } from "./volume-options.ts";
+import { EarshotVoxels3D } from "./voxels.ts";
+import { voxelsDeclaration } from "./voxels-declaration.ts";
+
+/** The classes that a game can use. */
+export function registerPublicClasses(): void {
+  registerClass(EarshotMaterial, materialDeclaration);
+  registerClass(EarshotHrtf, hrtfDeclaration);
+  registerClass(EarshotPlayer3D, playerDeclaration);
+  registerClass(EarshotAmbience, ambienceDeclaration);
+  registerClass(EarshotVoxels3D, voxelsDeclaration);
+  registerClass(EarshotRoom3D, roomDeclaration);
+  registerClass(EarshotPortal3D, portalDeclaration);
+  registerBankClasses();
+  registerClass(EarshotFootsteps3D, footstepsDeclaration);
+  registerClass(EarshotVolumeOptions, volumeOptionsDeclaration);
+  registerClass(EarshotConvolution, convolutionDeclaration);
+  registerClass(Earshot, singletonDeclaration);
+}
