@@ -1,9 +1,8 @@
 // One file of JavaScript for an entry point. Node starts it in a fraction of the time that hundreds of modules take.
 import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { root } from "./places.mjs";
 
-const root = fileURLToPath(new URL("..", import.meta.url));
 /** They load files of their own, or export other names to a bundler. */
 const UNBUNDLED = ["esbuild", "h5wasm", "wavefile"];
 /** Bundled CommonJS packages need it. */

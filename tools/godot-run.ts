@@ -1,7 +1,9 @@
 // Runs Godot on a scratch project, and turns the ways in which it dies or idles into messages.
 import { type ChildProcess, spawn } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { ADDON_PATH } from "./install/addon-files.ts";
+import { installAddon } from "./install/install-addon.ts";
 import { addonDir } from "./paths.ts";
 import type { RunResult } from "./process.ts";
 import { ensureGodot } from "./setup/godot.ts";
@@ -22,26 +24,15 @@ export interface GodotRun {
   game?: Command;
 }
 
-const EXTENSION_FILE = "earshot.gdextension";
 const XVFB_START_SECONDS = 30;
 /** Godot idles for ever after these, so it is stopped as soon as the rest of the message is out. */
 const SCRIPT_FAILURE = /Parse Error|Compile Error|Failed to load script/;
 const SCRIPT_FAILURE_GRACE_MS = 500;
 
-/** Installs the built addon. Listing extensions beforehand avoids the abort of the import that would discover one. */
+/** Gives a scratch project the built addon, and nothing of any that it had. */
 export function prepareProject(folder: string): void {
-  if (!existsSync(join(addonDir, EXTENSION_FILE))) {
-    throw new UserError(`the addon is not built: ${addonDir} has no ${EXTENSION_FILE}. Run "npm run build".`);
-  }
-  const installed = join(folder, "addons", "earshot");
-  rmSync(installed, { recursive: true, force: true });
-  cpSync(addonDir, installed, { recursive: true });
-  mkdirSync(join(folder, ".godot"), { recursive: true });
-  const extensions = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((path) =>
-    path.endsWith(".gdextension"),
-  );
-  const lines = extensions.map((path) => `res://${path.replaceAll("\\", "/")}\n`);
-  writeFileSync(join(folder, ".godot", "extension_list.cfg"), lines.join(""));
+  rmSync(join(folder, ADDON_PATH), { recursive: true, force: true });
+  installAddon(addonDir, folder);
 }
 
 const children = new Set<ChildProcess>();

@@ -3,14 +3,12 @@ import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
 import { bundled } from "./bundled.mjs";
-
-const root = fileURLToPath(new URL("..", import.meta.url));
+import { isCheckout, root } from "./places.mjs";
 
 function installPackages() {
   const lockFile = join(root, "package-lock.json");
-  if (!existsSync(lockFile)) return;
   const stampFile = join(root, "node_modules", ".earshot-lock");
   const stamp = createHash("sha256").update(readFileSync(lockFile)).digest("hex");
   if (existsSync(stampFile) && readFileSync(stampFile, "utf8") === stamp) return;
@@ -34,7 +32,7 @@ async function unbundled(entry) {
 }
 
 export async function launch(entry, { bundles = false } = {}) {
-  installPackages();
+  if (isCheckout) installPackages();
   try {
     await import(pathToFileURL(await (bundles ? bundled : unbundled)(entry)).href);
   } catch (error) {

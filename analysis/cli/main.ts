@@ -5,6 +5,7 @@ import { captureCommand } from "./capture.ts";
 import { compareCommand } from "./compare.ts";
 import { doctorCommand } from "./doctor.ts";
 import { hrtfCommand } from "./hrtf.ts";
+import { installCommand } from "./install.ts";
 import { referenceCommand } from "./reference.ts";
 import { runProgram } from "./run.ts";
 
@@ -12,6 +13,7 @@ const program = new Command("earshot")
   .description(manifest.description)
   .version(manifest.version)
   .addHelpText("after", "\nExit status: 0 fine, 1 a check missed its tolerance, 2 bad input or a missing tool.");
+program.addCommand(installCommand());
 const commands = [compareCommand, captureCommand, referenceCommand, analyzeCommand, hrtfCommand, doctorCommand];
 for (const command of commands) program.addCommand(command());
 await runProgram(program);

@@ -1,3 +1,4 @@
+import { ensureAddon } from "../../tools/install/ready-addon.ts";
 import { ensureGodot } from "../../tools/setup/godot.ts";
 import type { TakeName } from "../scenario/scenario.ts";
 
@@ -5,7 +6,5 @@ import type { TakeName } from "../scenario/scenario.ts";
 export async function prepareTakes(takes: readonly TakeName[]): Promise<void> {
   await ensureGodot();
   if (takes.every((take) => take === "stock")) return;
-  // Loaded late: the commands that only read files need none of the build's packages.
-  const { buildAddon } = await import("../../tools/build/addon.ts");
-  await buildAddon();
+  await ensureAddon();
 }

@@ -1,8 +1,10 @@
 // A scratch copy of a game's project, with the built addon and the test range's scripts in it.
+
 import { constants, cpSync, existsSync, mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { prepareProject, runGodot } from "../../tools/godot-run.ts";
+import { ensureAddon } from "../../tools/install/ready-addon.ts";
 import { root } from "../../tools/paths.ts";
 import { progress } from "../../tools/process.ts";
 import { UserError } from "../../tools/user-error.ts";
@@ -15,9 +17,7 @@ const IMPORT_SECONDS = 1800;
 const copies = new Map<string, Promise<string>>();
 
 async function copyOf(folder: string): Promise<string> {
-  // Loaded late: the commands that only read files need none of the build's packages.
-  const { buildAddon } = await import("../../tools/build/addon.ts");
-  await buildAddon();
+  await ensureAddon();
   progress(`Copying and importing ${folder}`);
   const project = mkdtempSync(join(tmpdir(), "earshot-level-"));
   process.once("exit", () => rmSync(project, { recursive: true, force: true }));

@@ -1,0 +1,3 @@
+export const root: string;
+export const isCheckout: boolean;
+export const cacheDir: string;
