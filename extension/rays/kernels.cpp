@@ -4,6 +4,7 @@
 #include "rays/cover.h"
 #include "rays/echogram.h"
 #include "rays/gather.h"
+#include "rays/inspection.h"
 #include "rays/inventory.h"
 #include "rays/paint.h"
 #include "rays/placement.h"
@@ -103,11 +104,16 @@ void timeFlight(ScriptCall& call) {
   flight.gain.write(&values[At::gain]);
 }
 
+template <bool kLocates>
 void reflect(ScriptCall& call) {
   const std::span<double> taps = call.doubles(4);
+  const size_t bouncesSize = kLocates ? kBouncesStride * (taps.size() / layout::Tap::stride) : 0;
+  const std::span<double> folded = call.doubles(6, kEchogramSize + bouncesSize);
+  const std::span<double> bounces = folded.subspan(kEchogramSize, bouncesSize);
   const int heldCount = std::min(call.integer(5), static_cast<int>(taps.size()) / layout::Tap::stride);
   call.returnNumber(solveReflections(*call.handle<World>(0), *call.handle<ChainSet>(1), pairAt(call, 2),
-                                     pastAt(call, 3), {taps, heldCount, echogramAt(call, 6), call.bytes(7)}));
+                                     pastAt(call, 3),
+                                     {taps, heldCount, folded.first(kEchogramSize), call.bytes(7), bounces}));
 }
 
 void gather(ScriptCall& call) {
@@ -168,7 +174,8 @@ constexpr ScriptFunction kKernels[] = {
        measureCover(*call.handle<World>(0), pairAt(call, 1), call.doubles(2, layout::Cover::size));
      }},
     {"findBentPath", bend},
-    {"solveReflections", reflect},
+    {"solveReflections", reflect<false>},
+    {"solveAndLocateReflections", reflect<true>},
     {"surveySource",
      [](ScriptCall& call) {
        surveySource(*call.handle<World>(0), pairAt(call, 1), call.integer(2), call.doubles(3, layout::Survey::size));
@@ -185,8 +192,8 @@ constexpr ScriptFunction kKernels[] = {
 std::span<const ScriptFunction> kernels() {
   static const std::vector<ScriptFunction> all = [] {
     std::vector<ScriptFunction> joined;
-    for (const auto group :
-         {std::span<const ScriptFunction>(kKernels), voxelKernels(), spaceKernels(), inventoryKernels()})
+    for (const auto group : {std::span<const ScriptFunction>(kKernels), voxelKernels(), spaceKernels(),
+                             inventoryKernels(), inspectionKernels()})
       joined.insert(joined.end(), group.begin(), group.end());
     return joined;
   }();

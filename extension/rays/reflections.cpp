@@ -152,6 +152,13 @@ uint64_t tapKeyOf(const Chain& chain, Mirrors& mirrors) {
   return named.key;
 }
 
+void writeBounces(const World& world, const Chain& chain, const Pair& pair, double* row) {
+  Mirrors mirrors;
+  findBounces(world, chain, pair, mirrors);
+  row[0] = chain.order;
+  for (int index = 0; index < chain.order; ++index) mirrors[index].point.write(row + 1 + 3 * index);
+}
+
 }  // namespace
 
 int solveReflections(const World& world, const ChainSet& chains, const Pair& pair, std::span<const double> past,
@@ -197,6 +204,7 @@ int solveReflections(const World& world, const ChainSet& chains, const Pair& pai
       deposit(output.folded, path.flight.delaySeconds - straightSeconds, path.gain * path.gain, path.arrival);
       continue;
     }
+    if (!output.bounces.empty()) writeBounces(world, *path.chain, pair, &output.bounces[kBouncesStride * count]);
     double* tap = &output.taps[Tap::stride * count++];
     tap[Tap::key] = static_cast<double>(key);
     tap[Tap::delaySeconds] = path.flight.delaySeconds;

@@ -6,6 +6,8 @@
 
 namespace earshot::rays {
 
+inline constexpr size_t kBouncesStride = 1 + 3 * kMaxOrder;
+
 struct ReflectionOutput {
   // layout::Tap rows, strongest first. The first `heldCount` are read: those paths are kept in a close contest.
   std::span<double> taps;
@@ -14,6 +16,8 @@ struct ReflectionOutput {
   std::span<double> folded;
   // Set to 1, by index, for each chain that carries sound.
   std::span<uint8_t> used;
+  // Where it is not empty, each tap gets a row: how many bounces it has, and their points from the listener on.
+  std::span<double> bounces;
 };
 
 // Returns the number of taps.

@@ -9,6 +9,8 @@ import {
 } from "../../ts/acoustics/conditions.ts";
 import { Director } from "../../ts/acoustics/director.ts";
 import { Geometry } from "../../ts/acoustics/geometry.ts";
+import type { Findings, Inquiry } from "../../ts/acoustics/inspection/inspector.ts";
+import type { Kernels } from "../../ts/acoustics/kernels.ts";
 import { Primitives } from "../../ts/acoustics/shapes.ts";
 import { Simulation } from "../../ts/acoustics/simulation.ts";
 import type { Sky } from "../../ts/acoustics/sky/fan.ts";
@@ -140,12 +142,19 @@ export const MEASURING: SourceTraits = {
   falloff: { exponent: 1, unitMetres: 1, loudest: 1e9, maxMetres: 0 },
 };
 
+export function simulationOn(own: Kernels): Simulation<Heard> {
+  return new Simulation<Heard>(own, (heard, table) => {
+    heard.table = table;
+  });
+}
+
 export class Studio {
   readonly geometry = new Geometry(kernels);
   readonly director = new Director<Heard>(kernels);
-  private readonly simulation = new Simulation<Heard>(kernels, (heard, table) => {
-    heard.table = table;
-  });
+  simulation = simulationOn(kernels);
+  /** What each tick is asked, and what the last one found. */
+  inquiry?: Inquiry;
+  findings?: Findings;
   private readonly heard: Heard[] = [];
   private groups = 0;
   listener: Triple = [0, 0, 0];
@@ -232,7 +241,8 @@ export class Studio {
     for (let done = 0; done < count; done++) {
       this.seconds += TICK_SECONDS;
       this.director.probe(this.observe(), () => true);
-      const reply = this.simulation.tick(this.director.nextTick(this.observe()));
+      const reply = this.simulation.tick({ ...this.director.nextTick(this.observe()), inquiry: this.inquiry });
+      this.findings = this.simulation.inspect();
       this.director.takeReply(reply);
       for (const heard of this.heard) heard.pitch = reply.pitches.find(({ id }) => id === heard.id)?.pitch ?? 1;
       solved = reply.solvedCount;

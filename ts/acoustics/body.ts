@@ -31,6 +31,10 @@ export interface Packed {
   triangles: number;
 }
 
+export function solidsInWorld({ solids, transform }: Body): Solid[] {
+  return solids.map((solid) => ({ ...solid, transform: compose(transform, solid.transform) }));
+}
+
 const OPAQUE_DB = 300;
 const rows = new WeakMap<Material, Float64Array>();
 

@@ -93,6 +93,7 @@ export function directPaths(
     detourMetres = restMetres + distance(anchor, encounter.source) - encounter.metres;
   }
   renewKey(state, detourMetres, detour?.edges ?? [], movedMetres);
+  encounter.notes?.direct(state.airKey, THROUGH_KEY, shelter);
 
   // Near the border of a shadow the clear part of the beam rides on the bent tap: two taps a few centimetres
   // apart would cancel each other's treble.

@@ -51,8 +51,8 @@ export function solveEarly(state: EarlyState, encounter: Encounter, motion: Moti
   let carried = field.chains;
 
   if (conditions.early === "traced") {
-    const { pair, past } = encounter;
-    state.echoCount = kernels.solveReflections(
+    const { pair, past, notes } = encounter;
+    state.echoCount = (notes ?? kernels).solveReflections(
       stage.world,
       carried,
       pair,

@@ -3,6 +3,7 @@ import { Flight, Pair } from "../shared/layouts.ts";
 import type { BandValues } from "../shared/materials.ts";
 import { readBands } from "./bands.ts";
 import type { SourceTraits } from "./conditions.ts";
+import type { Notes } from "./inspection/notes.ts";
 import { place } from "./placement.ts";
 import type { Scene } from "./scene.ts";
 import { distance, length, readVector, type Vector, vector, writeVector } from "./vector.ts";
@@ -36,6 +37,8 @@ export class Encounter {
     readonly traits: SourceTraits,
     readonly past: Float64Array,
     forwards: Vector,
+    /** Only while an instrument looks at the source. */
+    readonly notes?: Notes,
   ) {
     const { pair } = this;
     const { listener, conditions } = scene;

@@ -1,6 +1,15 @@
 // Bodies in, a world out. Static bodies that come together are one batch, and batches are merged into a few pieces.
 // An edit touches one small piece; a piece that takes long to build joins the world when it is ready.
-import { type Body, joinArrays, joinPacked, type Packed, packBody, packParts, type Solid } from "./body.ts";
+import {
+  type Body,
+  joinArrays,
+  joinPacked,
+  type Packed,
+  packBody,
+  packParts,
+  type Solid,
+  solidsInWorld,
+} from "./body.ts";
 import type { Kernels, Mesh, Pending, Piece, World } from "./kernels.ts";
 import { isInstanced, type LaterBuilder, Meshes, type SharedMesh } from "./meshes.ts";
 import { compose, displacement, IDENTITY, invertRigid, rigidPart, type Transform } from "./vector.ts";
@@ -189,15 +198,20 @@ export class Geometry {
     return this.current;
   }
 
-  /** All that has been added, each placed in the world. */
+  has(body: Body): boolean {
+    return this.entries.has(body);
+  }
+
+  /** All that has been added, and has no successor. */
+  bodies(): Body[] {
+    const replaced = new Set<Body>();
+    for (const { replaces } of this.entries.values()) if (replaces) replaced.add(replaces);
+    return [...this.entries.keys()].filter((body) => !replaced.has(body));
+  }
+
+  /** The same with the voxels, each placed in the world. */
   solids(): Solid[] {
-    const replaced = new Set([...this.entries.values()].map(({ replaces }) => replaces));
-    const ofBodies = [...this.entries.keys()].flatMap((body) =>
-      replaced.has(body)
-        ? []
-        : body.solids.map((solid) => ({ ...solid, transform: compose(body.transform, solid.transform) })),
-    );
-    return [...ofBodies, ...this.volumes.solids()];
+    return [...this.bodies().flatMap(solidsInWorld), ...this.volumes.solids()];
   }
 
   counts(): { pieces: number; triangles: number } {

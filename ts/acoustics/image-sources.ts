@@ -122,6 +122,27 @@ function passage(layout: Layout, encounter: Encounter, here: Space, there: Space
   return { points, edges: portals.map((portal) => -portal.id), gain };
 }
 
+/** Where the line from the listener to an image crosses the walls of the mirrored rooms, folded back into the real one. */
+function bouncesTowards(room: Room, listener: Vector, image: Vector): Vector[] {
+  const cellOf = (point: Vector, axis: Axis) => Math.round(point[axis] / room.size[axis]);
+  const shares = AXES.flatMap((axis) => {
+    const cells = cellOf(image, axis);
+    const wallAt = (index: number) => Math.sign(cells) * (index + 0.5) * room.size[axis];
+    return Array.from(
+      { length: Math.abs(cells) },
+      (_, index) => (wallAt(index) - listener[axis]) / (image[axis] - listener[axis]) || 0,
+    );
+  });
+  return shares
+    .sort((a, b) => a - b)
+    .map((share) => {
+      const point = add(listener, scale(subtract(image, listener), share));
+      const folded = (axis: Axis) =>
+        (point[axis] - cellOf(point, axis) * room.size[axis]) * (cellOf(point, axis) % 2 ? -1 : 1);
+      return apply(room.pose, perAxis(folded));
+    });
+}
+
 /** The echoes in `room` of the source, or of a virtual source in the opening by which `way` enters it. */
 function echoesIn(room: Room, encounter: Encounter, share: number, way?: Detour): KeyedPath[] {
   const { absorption, scattering } = room.material;
@@ -142,6 +163,7 @@ function echoesIn(room: Room, encounter: Encounter, share: number, way?: Detour)
       : encounter.pathVia(apply(room.pose, flip(subtract(listener, shift))), Number.MIN_VALUE, arrival);
     const kept = (band: number) => ((1 - absorption[band]) * (1 - scattering[band])) ** orderOf(cell) * share;
     const key = AIR_KEY_LIMIT + (room.id * MAX_IDS - (way?.edges.at(-1) ?? 0)) * CELLS.length + index;
+    encounter.notes?.echo(key, bouncesTowards(room, listener, image), way?.points);
     return [
       { ...path, key, gain: perBand((band) => path.gain[band] * Math.sqrt(kept(band)) * (way?.gain[band] ?? 1)) },
     ];

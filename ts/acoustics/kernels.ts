@@ -63,7 +63,27 @@ interface SpaceKernels {
   meanPassed(space: Space, sighting: Float64Array, points: Float64Array, count: number, energy: Float64Array): void;
 }
 
-export interface Kernels extends VoxelKernels, SpaceKernels {
+/** Its points run from the listener on. */
+export const Bounces = { count: 0, points: 1, stride: 10 } as const;
+/** A wall on the straight line, by its distances from the listener, and what its near face is made of. */
+export const WallMet = { entry: 0, exit: 1, passed: 2, reflectance: 5, sheetMetres: 8, stride: 9 } as const;
+/** A line to draw. Its strength is the share of energy that its ray has left. */
+export const Stroke = { from: 0, to: 3, strength: 6, stride: 7 } as const;
+
+/** For the instruments alone. Each `list` fills as many rows as fit, and returns their number. */
+export interface InspectionKernels {
+  /** As `solveReflections`, but `folded` goes on with a row of `Bounces` for each tap: a call takes only eight values. */
+  solveAndLocateReflections: Kernels["solveReflections"];
+  listWalls(world: World, pair: Float64Array, walls: Float64Array): number;
+  /** The first `metres` of each leg that leaves the level. */
+  listEscapes(world: World, rays: Rays, metres: number, strokes: Float64Array): number;
+  /** Those that a search for a bent path between two points would try. */
+  listEdges(world: World, ends: Float64Array, strokes: Float64Array): number;
+  /** The walks of a fan that reach the sky, each with `metres` of its last leg. */
+  listSkyWalks(space: Space, query: Float64Array, metres: number, strokes: Float64Array): number;
+}
+
+export interface Kernels extends VoxelKernels, SpaceKernels, InspectionKernels {
   layoutVersion(): number;
 
   /** Nine floats a triangle, clockwise from the front. */

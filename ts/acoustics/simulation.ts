@@ -3,6 +3,7 @@ import { SourcePoseRow } from "../shared/layouts.ts";
 import { Backend, type BackendReport, type DeviceKernels } from "./backend.ts";
 import type { SourcePose, SourceTraits } from "./conditions.ts";
 import { advanceField, type Field } from "./field.ts";
+import { type Findings, type Inquiry, Inspector } from "./inspection/inspector.ts";
 import type { Kernels } from "./kernels.ts";
 import type { Reading } from "./probe/reading.ts";
 import { type Moment, setScene } from "./scene.ts";
@@ -27,6 +28,8 @@ export interface TickRequest<Outlet> {
   ended: number[];
   /** While the probe is on, only the main thread can cast rays. */
   skyFan?: Float64Array;
+  /** Only while an instrument is on. */
+  inquiry?: Inquiry;
 }
 
 export interface TickReply {
@@ -54,6 +57,7 @@ export class Simulation<Outlet> {
   private readonly backend: Backend;
   private readonly weather: Weather<Outlet>;
   private solving?: number;
+  private inspector?: Inspector;
   private last?: { moment: Moment; edition: number; fieldSerial: number; usedChains: Uint8Array };
 
   constructor(
@@ -82,6 +86,8 @@ export class Simulation<Outlet> {
     if (isUnchanged && used.length === scene.usedChains.length) scene.usedChains = used;
     const sky = this.weather.follow(scene, request.skyFan);
 
+    this.inspector = request.inquiry && new Inspector(request.inquiry, scene);
+
     const all = Object.values(this.sounding);
     const waiting: Sounding<Outlet>[] = [];
     for (const entry of all) {
@@ -98,7 +104,9 @@ export class Simulation<Outlet> {
     for (const { entry, renewsTail } of turns) {
       moveSource(entry.source, entry.pose, clock);
       this.solving = entry.id;
-      const { table, pitch } = solveSource(entry.source, scene, renewsTail);
+      const notes = this.inspector?.notesFor(entry.id);
+      const { table, pitch } = solveSource(entry.source, scene, renewsTail, notes);
+      if (notes) notes.table = table;
       this.solving = undefined;
       this.publish(entry.outlet, table);
       longestWait = Math.max(longestWait, entry.waited);
@@ -112,6 +120,11 @@ export class Simulation<Outlet> {
     };
     const pitches = all.filter(({ pitch }) => pitch !== 1).map(({ id, pitch }) => ({ id, pitch }));
     return { field: scene.field, pitches, solvedCount: turns.length, longestWait, backend: backend.report(), sky };
+  }
+
+  /** Answers the last tick's inquiry. It stands apart so that the governor is not charged for it. */
+  inspect(): Findings | undefined {
+    return this.inspector?.finish(this.sounding, this.weather.lastSeed);
   }
 
   private takeNews({ started, changed, poses, ended }: TickRequest<Outlet>): void {

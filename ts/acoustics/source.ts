@@ -6,6 +6,7 @@ import type { Cone, SourcePose, SourceTraits } from "./conditions.ts";
 import { type DopplerState, newDopplerState, removeTravelTime, scaleDoppler } from "./doppler.ts";
 import { type EarlySound, type EarlyState, type Motion, newEarlyState, probeEarly, solveEarly } from "./early.ts";
 import { Encounter } from "./encounter.ts";
+import type { Notes } from "./inspection/notes.ts";
 import { fitTail, type LateState, newLateState, type Tail, updateEchogram } from "./late.ts";
 import { loudnessAt } from "./loudness.ts";
 import { type Reading, tailOf } from "./probe/reading.ts";
@@ -194,10 +195,11 @@ function probeResponse(source: Source, encounter: Encounter, reading: Reading, m
   };
 }
 
-export function solveSource(source: Source, scene: Scene, renewsTail = true): Solution {
+export function solveSource(source: Source, scene: Scene, renewsTail = true, notes?: Notes): Solution {
   const { last, track } = source;
   const { listener, stage } = scene;
-  const encounter = new Encounter(scene, source.traits, track.past, source.forwards);
+  const encounter = new Encounter(scene, source.traits, track.past, source.forwards, notes);
+  if (notes) notes.encounter = encounter;
   const life = track.jumps + listener.jumps + scene.delayEdition;
   const hasJumped = last?.life !== life;
   const metres = last

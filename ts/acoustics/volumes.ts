@@ -58,13 +58,17 @@ export class Volumes {
 
   /** Their cells, as boxes in the world. */
   solids(): Solid[] {
+    return [...this.eachSolid()];
+  }
+
+  /** The same, for work that is spread over frames. */
+  *eachSolid(): Generator<Solid> {
     const shape = this.kernels.makeHullShape(UNIT_CUBE);
-    return [...this.placed].flatMap(([voxels, { pose, stretch }]) => {
+    for (const [voxels, { pose, stretch }] of this.placed) {
       const placed = compose(pose, stretch);
-      return voxels
-        .boxes()
-        .map(({ from, size, material }) => ({ shape, material, transform: compose(placed, scaling(size, from)) }));
-    });
+      for (const { from, size, material } of voxels.boxes())
+        yield { shape, material, transform: compose(placed, scaling(size, from)) };
+    }
   }
 
   /** Call it after an edit or a move. `transform` leads from cells to metres. Returns the mesh of a new grid. */

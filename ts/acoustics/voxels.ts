@@ -137,16 +137,16 @@ export class Voxels {
   }
 
   /** They fill the cells that sound meets. */
-  boxes(): { from: Vector; size: Vector; material: Material }[] {
-    const grid = this.present();
+  *boxes(): Generator<{ from: Vector; size: Vector; material: Material }> {
+    const [grid, entries] = [this.present(), this.entries];
     const count = this.kernels.listVoxelBoxes(grid, new Int32Array(0));
     const rows = new Int32Array(INTS_PER_BOX * count);
     this.kernels.listVoxelBoxes(grid, rows);
-    return Array.from({ length: count }, (_, box) => {
+    for (let box = 0; box < count; box++) {
       const [x, y, z, endX, endY, endZ, part] = rows.subarray(INTS_PER_BOX * box);
-      const material = this.entries[part].material as Material;
-      return { from: vector(x, y, z), size: vector(endX - x, endY - y, endZ - z), material };
-    });
+      const material = entries[part].material as Material;
+      yield { from: vector(x, y, z), size: vector(endX - x, endY - y, endZ - z), material };
+    }
   }
 
   /** How many cells have changed since the last call: infinitely many for a new grid or table. */

@@ -5,7 +5,7 @@ import { AudioLoad } from "../shared/layouts.ts";
 import { type Mix, native } from "./bridge/native.ts";
 import { budget } from "./frame-budget.ts";
 import { RenderingDevice, RenderingServer } from "./generated/godot.ts";
-import { AUTOMATIC, type Settings } from "./settings-table.ts";
+import { AUTOMATIC, type SettingName, type Settings } from "./settings-table.ts";
 
 const UNLIMITED = 2 ** 30;
 /** For one errand. A software device, and a film, may take their time. */
@@ -62,6 +62,13 @@ export class Levers {
     native.reportLoad(mix, this.load);
     this.governor.observe({ seconds, tickMs, hasAudioPressure: this.load[AudioLoad.load] > 1 });
     return this.governor.tier !== before;
+  }
+
+  /** By the name of each lever's setting. The audio governor's choices show as what is in use. */
+  inForce(mix: Mix, settings: Settings): Partial<Record<SettingName, number>> {
+    const { rayShare, tickHz, sourcesPerTick } = this.qualityOf(settings);
+    const { taps, hrirs } = this.statistics(mix, settings);
+    return { ray_percent: Math.round(100 * rayShare), tick_hz: tickHz, sources_per_tick: sourcesPerTick, taps, hrirs };
   }
 
   statistics(mix: Mix, settings: Settings) {

@@ -115,7 +115,9 @@ export class Queries {
     this.acoustics.isQueried = true;
     this.acoustics.observe();
     const intoUnits = scaling(scale(vector(1, 1, 1), unitsPerMetre), ZERO);
-    const solids = level.solids().map((solid) => ({ ...solid, transform: compose(intoUnits, solid.transform) }));
+    const solids = level.geometry
+      .solids()
+      .map((solid) => ({ ...solid, transform: compose(intoUnits, solid.transform) }));
     return listFaces(native, solids);
   }
 

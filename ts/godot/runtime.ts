@@ -1,5 +1,6 @@
 // Ties the scene tree to the simulation and the renderer. It is made when the first source needs it.
 import type { Haste } from "../acoustics/director.ts";
+import type { Inquiry } from "../acoustics/inspection/inspector.ts";
 import { scale, type Vector } from "../acoustics/vector.ts";
 import { Acoustics } from "./acoustics.ts";
 import { attempt } from "./bridge/log.ts";
@@ -20,13 +21,19 @@ import { Queries } from "./queries.ts";
 import { readSettings } from "./settings.ts";
 import type { Settings } from "./settings-table.ts";
 import { addMonitors, NO_TICK, type Statistics } from "./statistics.ts";
-import { Ticker } from "./ticker.ts";
+import { Ticker, type TimedReply } from "./ticker.ts";
 import { onPhysicsStep, watchTree } from "./tree-watch.ts";
 
 /** With more than this waiting, none is solved in full. */
 const RUSH_SOUNDS = 3;
 
 const limitsOf = (isLoop: boolean) => (isLoop ? LIMITS_MS.loops : LIMITS_MS.oneShots);
+
+export interface Inquirer {
+  /** Undefined where nothing is wanted of this tick. */
+  inquire(): Inquiry | undefined;
+  take(inspection: NonNullable<TimedReply["inspection"]>): void;
+}
 
 export class Runtime {
   settings = readSettings();
@@ -39,7 +46,9 @@ export class Runtime {
   readonly voices: Voices;
   readonly pool: Pool;
   readonly clock: FrameClock;
-  private readonly sources: Sources;
+  readonly sources: Sources;
+  /** Only while an instrument is on. */
+  inquirer?: Inquirer;
   isPaused = false;
   /** Further sounds that are about to start. */
   backlog = 0;
@@ -66,13 +75,15 @@ export class Runtime {
     }));
     this.voices = new Voices(this.sources, this.output, () => this.pool);
     this.pool = new Pool((point) => this.queries.shareHeard(point), this.voices);
-    this.ticker = new Ticker(budget.isLockstep, (reply, tickMs) => {
+    this.ticker = new Ticker(budget.isLockstep, (reply) => {
       const { acoustics, output, clock } = this;
       this.lastTick = { ...reply.backend, longest_wait_ticks: reply.longestWait };
-      if (acoustics.levers.observe(output.mix, this.settings, clock.now().seconds, tickMs)) acoustics.setConditions();
+      if (acoustics.levers.observe(output.mix, this.settings, clock.now().seconds, reply.milliseconds))
+        acoustics.setConditions();
       acoustics.director.takeReply(reply);
       this.queries.sky = reply.sky;
       this.sources.takePitches(reply.pitches);
+      if (reply.inspection) this.inquirer?.take(reply.inspection);
     });
     this.takeSettings(this.settings);
     this.level.explore(root);
@@ -138,7 +149,9 @@ export class Runtime {
         this.ticker.run(seconds, acoustics.director.conditions.quality.tickHz, () => {
           const seen = acoustics.observe();
           this.sources.report(budget.timer(LIMITS_MS.retuning));
-          return acoustics.director.nextTick(seen);
+          const request = acoustics.director.nextTick(seen);
+          if (this.inquirer) attempt(() => Object.assign(request, { inquiry: this.inquirer?.inquire() }));
+          return request;
         });
       }
       const sounds = this.voices.update(frameSeconds);

@@ -10,6 +10,9 @@ const simulation = new Simulation<NativeVoice>(native, native.publishTable, nati
 setHooks({
   tick(request: TickRequest<NativeVoice>) {
     const startMs = native.milliseconds();
-    return { ...simulation.tick(request), milliseconds: native.milliseconds() - startMs };
+    const reply = { ...simulation.tick(request), milliseconds: native.milliseconds() - startMs };
+    if (!request.inquiry) return reply;
+    const findings = simulation.inspect();
+    return { ...reply, inspection: { findings, milliseconds: native.milliseconds() - startMs - reply.milliseconds } };
   },
 });

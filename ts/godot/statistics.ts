@@ -27,6 +27,7 @@ export const NO_STATISTICS = {
   ticks: 0,
   ray_batches: 0,
   sources_solved: 0,
+  inspected_ticks: 0,
   tick_ms: 0,
   frame_ms: 0,
   emit_ms: 0,

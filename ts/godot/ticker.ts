@@ -1,4 +1,5 @@
 // Hands ticks to the simulation thread, at a steady rate of frame time.
+import type { Findings } from "../acoustics/inspection/inspector.ts";
 import type { TickReply, TickRequest } from "../acoustics/simulation.ts";
 import { warnOnce } from "./bridge/log.ts";
 import { type NativeVoice, native } from "./bridge/native.ts";
@@ -11,8 +12,15 @@ const STALLED_MS = 1500;
 /** A tick is broken off after this. In lockstep it may be slow, since a film has all the time it needs. */
 const PATIENCE_MS = { realTime: 4000, lockstep: 60_000 };
 
+/** What the simulation thread sends back. */
+export interface TimedReply extends TickReply {
+  milliseconds: number;
+  /** Only for a tick with an inquiry. */
+  inspection?: { findings: Findings; milliseconds: number };
+}
+
 export class Ticker {
-  readonly totals = { ticks: 0, sources_solved: 0 };
+  readonly totals = { ticks: 0, sources_solved: 0, inspected_ticks: 0 };
   lastTickMs = 0;
   private readonly thread: ReturnType<typeof native.startSimulation>;
   /** Undefined while no tick runs. */
@@ -24,7 +32,7 @@ export class Ticker {
   /** In lockstep each tick is waited for, so that a capture repeats exactly. */
   constructor(
     private readonly isLockstep: boolean,
-    private readonly take: (reply: TickReply, tickMs: number) => void,
+    private readonly take: (reply: TimedReply) => void,
   ) {
     this.thread = native.startSimulation(isLockstep ? PATIENCE_MS.lockstep : PATIENCE_MS.realTime);
   }
@@ -66,11 +74,12 @@ export class Ticker {
     const taken = this.busySeconds === undefined ? undefined : native.takeTick(this.thread, waits);
     if (!taken) return;
     this.busySeconds = undefined;
-    const reply = taken.reply as (TickReply & { milliseconds: number }) | undefined;
+    const reply = taken.reply as TimedReply | undefined;
     if (!reply) return;
     this.totals.ticks++;
     this.totals.sources_solved += reply.solvedCount;
+    if (reply.inspection) this.totals.inspected_ticks++;
     this.lastTickMs = reply.milliseconds;
-    this.take(reply, reply.milliseconds);
+    this.take(reply);
   }
 }

@@ -41,7 +41,11 @@ export function mirroredPaths({ walls, wallKeys, mirrored }: Reading, encounter:
     // With any rest of the way, however short, the path keeps our direction of arrival.
     const path = encounter.pathVia(imageOf(listener, normal, offset), Number.MIN_VALUE, arrival);
     const gain = perBand((band) => path.gain[band] * Math.sqrt(mirrored[at + band]));
-    paths.push({ ...path, key: AIR_KEY_LIMIT + wallKeys[index], gain });
+    const key = AIR_KEY_LIMIT + wallKeys[index];
+    encounter.notes?.echo(key, [
+      add(listener, scale(arrival, (offset - dot(normal, listener)) / dot(normal, arrival) || 0)),
+    ]);
+    paths.push({ ...path, key, gain });
   }
   return paths;
 }

@@ -49,7 +49,7 @@ export interface FanSite {
   seed: number;
 }
 
-function queryOf(size: FanSize, site: FanSite): Float64Array {
+export function queryOfFan(size: FanSize, site: FanSite): Float64Array {
   const query = new Float64Array(SkyQuery.size);
   writeVector(query, SkyQuery.listener, site.listener);
   query[SkyQuery.seed] = site.seed;
@@ -64,24 +64,24 @@ function queryOf(size: FanSize, site: FanSite): Float64Array {
 
 export function castFan(kernels: Kernels, space: Space, size: FanSize, site: FanSite): Float64Array {
   const fan = new Float64Array(SkyFan.size);
-  kernels.traceSky(space, queryOf(size, site), fan);
+  kernels.traceSky(space, queryOfFan(size, site), fan);
   return fan;
 }
 
-/** A tick's fan, with this share of its rays. */
+/** A tick's fan on the CPU, with this share of its rays. */
+export function sizeOfFan(share: number): FanSize {
+  const { skyFan } = TUNING;
+  return { ...skyFan, rays: Math.ceil(skyFan.rays * share), wallRays: skyFan.wallRays * share };
+}
+
 export function traceFan(kernels: Kernels, backend: Backend, world: World, share: number, site: FanSite): Float64Array {
-  const { skyFan, deviceRayShare } = TUNING;
-  const sizeAt = (times: number) => ({
-    ...skyFan,
-    rays: Math.ceil(skyFan.rays * times),
-    wallRays: skyFan.wallRays * share,
-  });
   const walked = backend.attempt((on, device) => {
     const fan = new Float64Array(SkyFan.size);
-    on.traceSkyOn(device, world, queryOf(sizeAt(share * deviceRayShare), site), fan);
+    const { rays } = sizeOfFan(share * TUNING.deviceRayShare);
+    on.traceSkyOn(device, world, queryOfFan({ ...sizeOfFan(share), rays }, site), fan);
     return fan;
   });
-  return walked ?? castFan(kernels, kernels.spaceOfWorld(world), sizeAt(share), site);
+  return walked ?? castFan(kernels, kernels.spaceOfWorld(world), sizeOfFan(share), site);
 }
 
 /**

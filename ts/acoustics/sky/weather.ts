@@ -17,6 +17,10 @@ export class Weather<Outlet> {
     private readonly publish: (outlet: Outlet, table: Float64Array) => void,
   ) {}
 
+  get lastSeed(): number {
+    return Math.max(this.fans - 1, 0);
+  }
+
   /** Undefined while there are none. While the probe is on, it has only the fans that it is given. */
   follow({ stage, conditions, clock, listener }: Scene, givenFan: Float64Array | undefined): Sky | undefined {
     this.dome = this.beds.size > 0 ? (this.dome ?? new Dome()) : undefined;

@@ -1,4 +1,8 @@
 import { registerClass } from "../bridge/script-class.ts";
+import { EarshotDebug3D } from "../instruments/debug/debug-3d.ts";
+import { debugDeclaration } from "../instruments/debug/declaration.ts";
+import { panelDeclaration } from "../instruments/panel/declaration.ts";
+import { EarshotPanel } from "../instruments/panel/panel.ts";
 import { EarshotAmbience } from "./ambience.ts";
 import { ambienceDeclaration } from "./ambience-declaration.ts";
 import { registerBankClasses } from "./bank.ts";
@@ -28,5 +32,7 @@ export function registerPublicClasses(): void {
   registerClass(EarshotFootsteps3D, footstepsDeclaration);
   registerClass(EarshotVolumeOptions, volumeOptionsDeclaration);
   registerClass(EarshotConvolution, convolutionDeclaration);
+  registerClass(EarshotPanel, panelDeclaration);
+  registerClass(EarshotDebug3D, debugDeclaration);
   registerClass(Earshot, singletonDeclaration);
 }

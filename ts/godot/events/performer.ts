@@ -179,7 +179,7 @@ export class Performer implements Hall<Stream> {
 
     const character = manner.isFlat ? inTheHead(characterOf(report)) : characterOf(report);
     const shot = { input, seconds: isLoop ? Infinity : seconds, character, busName: row.bus, manner, placement, node };
-    this.running.shots.begin(id, shot);
+    this.running.shots.begin(id, { ...shot, event: row.event });
     this.started.push(report);
   }
 }

@@ -1,5 +1,4 @@
 // Keeps the acoustic geometry in step with the scene tree.
-import type { Solid } from "../../acoustics/body.ts";
 import { Geometry, type Stage } from "../../acoustics/geometry.ts";
 import { place } from "../../acoustics/placement.ts";
 import type { Vector } from "../../acoustics/vector.ts";
@@ -41,11 +40,11 @@ export class Level {
   readonly classNames = [];
   private readonly grids: Grids;
   private kinshipEdition = 0;
-  private lastStage?: Stage;
+  lastStage?: Stage;
   private readonly byNumber = new Map<number, Member>();
   private readonly members = new Map<Member["id"], Member>();
   private readonly joints = new Joints();
-  private readonly geometry: Geometry;
+  readonly geometry: Geometry;
   private readonly cast: Cast;
   private readonly heritage: Heritage;
   private readonly scout: Scout;
@@ -208,10 +207,6 @@ export class Level {
     this.takeEditedMaterials();
     this.grids.follow(this.materials, seconds, this.scout.settings.units_per_metre, listener);
     return this.grids.stage();
-  }
-
-  solids(): Solid[] {
-    return this.geometry.solids();
   }
 
   counts(): { bodies: number; pieces: number; triangles: number } {

@@ -5,7 +5,7 @@ import { suggestion } from "../../shared/suggestion.ts";
 import { warnOnce } from "../bridge/log.ts";
 import type { InstanceId, Vector3 } from "../bridge/values.ts";
 import { withinRange } from "../checks.ts";
-import { GodotObject, type Node, type Resource, ResourceLoader } from "../generated/godot.ts";
+import { GodotObject, type Node, Resource, ResourceLoader } from "../generated/godot.ts";
 import { labelOf } from "../nodes.ts";
 import { SETTINGS, type Settings } from "../settings-table.ts";
 import { MaterialMap, type Rule } from "./material-map.ts";
@@ -15,7 +15,11 @@ export const LEFT_OUT = "none";
 const AXES = ["x", "y", "z"] as const;
 
 /** Null leaves the geometry out. */
-export type Choice = (Material & { resourceId?: InstanceId }) | null;
+export type Choice = (Material & { resourceId?: InstanceId; name?: string }) | null;
+
+function nameOfResource(resource: Resource): string {
+  return resource.get_name() || /([^/:]+)\.\w+$/.exec(resource.get_path())?.[1] || "";
+}
 
 function readResource(resource: GodotObject, owner: () => string): Choice {
   const fallback = PRESETS[DEFAULT_PRESET];
@@ -26,6 +30,7 @@ function readResource(resource: GodotObject, owner: () => string): Choice {
   };
   return {
     resourceId: resource.get_instance_id(),
+    name: Resource.is(resource) ? nameOfResource(resource) : "",
     absorption: bands("absorption", "0,1", fallback.absorption),
     scattering: bands("scattering", "0,1", fallback.scattering),
     transmissionLossDb: bands("transmission_loss_db", "0,Infinity", fallback.transmissionLossDb),
@@ -63,6 +68,11 @@ export class MaterialReader {
     this.fallback = PRESETS[settings.default_material];
   }
 
+  /** The `EarshotMaterial`s that have been met. */
+  get resources(): Iterable<Choice> {
+    return this.byResource.values();
+  }
+
   ofNode(node: Node): Choice | undefined {
     const tagged = this.ofMetadata(node, () => labelOf(node));
     return tagged === undefined ? this.ofRule(this.map.forNode(node)) : tagged;
@@ -79,7 +89,7 @@ export class MaterialReader {
 
   ofVisual(material: Resource | null): Choice | undefined {
     if (!material) return undefined;
-    const name = material.get_name() || /([^/:]+)\.\w+$/.exec(material.get_path())?.[1] || "";
+    const name = nameOfResource(material);
     const tagged = this.ofMetadata(material, () => `The material "${name}"`);
     return tagged === undefined ? this.ofName(name) : tagged;
   }

@@ -19,6 +19,7 @@ export interface Shot {
   placement(): Transform | undefined;
   /** A loop ends when this leaves the tree. */
   node?: Node3D;
+  event?: string;
 }
 
 const DEFAULTS: Record<string, unknown> = { ...DEFAULT_CHARACTER, bus: "Master", from_position: 0 };

@@ -13,6 +13,8 @@ export interface Emitter {
   readonly busName: string;
   /** Its body may carry the sound. Messages name it. */
   readonly node?: Node;
+  /** For a sound of `emit`, the name of its event. */
+  readonly event?: string;
   /** Its placement is the global transform of `node`, which can be read along with others. */
   readonly isAtNode?: boolean;
   /** It calls its sounds' `onChange` with each new character or bus, which saves comparing them every frame. */

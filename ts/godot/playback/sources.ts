@@ -20,8 +20,10 @@ export interface Solver {
   haste?: Haste;
 }
 
-interface Placed {
+export interface Placed {
   id: number;
+  /** Unlike its sound's, it is still known while the echoes ring out. */
+  emitter: Emitter;
   pose: SourcePose;
   solvedAs: { character: Character; settings: Settings; traits: SourceTraits };
 }
@@ -79,6 +81,10 @@ export class Sources {
     if (placed && this.placed.delete(sound)) this.director.end(placed.id);
   }
 
+  get all(): Iterable<Readonly<Placed>> {
+    return this.placed.values();
+  }
+
   travelSeconds(emitter: Emitter): number {
     const { settings, listener } = this.now();
     return distance(this.poseOf(emitter)?.position ?? listener, listener) / settings.speed_of_sound || 0;
@@ -134,7 +140,7 @@ export class Sources {
     const traits = this.traitsOf(sound, emitter, settings, pose);
     const id = begin(traits, pose);
     const solvedAs = { character: emitter.character, settings, traits };
-    this.placed.set(sound, { id, pose, solvedAs });
+    this.placed.set(sound, { id, emitter, pose, solvedAs });
     this.newestId = id;
   }
 

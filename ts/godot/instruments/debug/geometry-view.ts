@@ -1,0 +1,175 @@
+// Draws what sound meets, by material. Meshes are made over several frames, and the old ones stay until then.
+import { type Body, type Solid, solidsInWorld } from "../../../acoustics/body.ts";
+import { listFaces } from "../../../acoustics/inventory.ts";
+import { compose, IDENTITY, scaling, type Transform, vector } from "../../../acoustics/vector.ts";
+import { native } from "../../bridge/native.ts";
+import { budget } from "../../frame-budget.ts";
+import { ArrayMesh, Mesh, type ShaderMaterial } from "../../generated/godot.ts";
+import { type Task, Tasks } from "../../level/tasks.ts";
+import type { Runtime } from "../../runtime.ts";
+import { colourOfMaterial } from "../palette.ts";
+import { Drawing, materialsOf, type Scenario } from "./drawing.ts";
+import { nameOfMaterial } from "./material-names.ts";
+import { FACE_PASSES } from "./shaders.ts";
+import { channelsOf } from "./strokes.ts";
+
+/** All bodies that stand still, all voxels, or one body that moves. */
+type Subject = "fixed" | "voxels" | Body;
+
+interface Drawn {
+  drawings: Drawing[];
+  materials: string[];
+  triangles: number;
+  /** What a mover was drawn from, and where. */
+  solids?: Solid[];
+  transform?: Transform;
+}
+
+const MOST_MS_A_FRAME = 2;
+const PRIORITY = 100;
+const FLOATS_PER_TRIANGLE = 9;
+
+function meshOf(pieces: Float32Array[]): { mesh: ArrayMesh; triangles: number } {
+  const corners = new Float32Array(pieces.reduce((sum, piece) => sum + piece.length, 0));
+  let at = 0;
+  for (const piece of pieces) {
+    corners.set(piece, at);
+    at += piece.length;
+  }
+  const arrays: unknown[] = Array(Mesh.ARRAY_MAX).fill(null);
+  arrays[Mesh.ARRAY_VERTEX] = native.vectorsOf(corners);
+  const mesh = ArrayMesh.make();
+  mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays);
+  return { mesh, triangles: at / FLOATS_PER_TRIANGLE };
+}
+
+export class GeometryView {
+  /** The names of those that are drawn. */
+  materials: string[] = [];
+  private readonly drawn = new Map<Subject, Drawn>();
+  private readonly paints = new Map<string, ShaderMaterial>();
+  private depthPass?: ShaderMaterial;
+  private tasks = this.newTasks();
+  private seen: { fixed?: number; voxels?: number; pieces?: number; units?: number; opacity?: number } = {};
+
+  constructor(
+    private readonly scenario: Scenario,
+    private readonly running: Runtime,
+  ) {}
+
+  get triangles(): number {
+    return [...this.drawn.values()].reduce((sum, { triangles }) => sum + triangles, 0);
+  }
+
+  follow(isShown: boolean, opacity: number): void {
+    if (!isShown) {
+      this.close();
+      return;
+    }
+    const { level, settings } = this.running;
+    const before = this.seen;
+    // The probe keeps no copy of the level, and one from before it is not kept up.
+    const fixed = settings.late === "probe" ? undefined : level.lastStage?.edition;
+    const { pieces } = level.geometry.counts();
+    this.seen = { fixed, pieces, voxels: level.geometry.volumes.edition, units: settings.units_per_metre, opacity };
+    if (fixed !== before.fixed) this.tasks.add("fixed");
+    if (this.seen.voxels !== before.voxels) this.tasks.add("voxels");
+    if (fixed !== before.fixed || pieces !== before.pieces || this.hasLostMover()) this.findMovers();
+    if (opacity !== before.opacity)
+      for (const paint of this.paints.values()) paint.set_shader_parameter("opacity", opacity);
+    if (this.tasks.size > 0) this.tasks.run(budget.timer(MOST_MS_A_FRAME));
+    for (const [subject, drawn] of this.drawn) {
+      const transform = typeof subject === "string" ? IDENTITY : subject.transform;
+      if (transform !== drawn.transform || this.seen.units !== before.units) this.place(drawn, transform);
+      if (typeof subject !== "string" && subject.solids !== drawn.solids) this.tasks.add(subject);
+    }
+  }
+
+  close(): void {
+    if (this.seen.units === undefined) return;
+    for (const subject of this.drawn.keys()) this.replace(subject, undefined);
+    this.tasks = this.newTasks();
+    this.seen = {};
+  }
+
+  private newTasks(): Tasks<Subject> {
+    return new Tasks((subject) => this.draw(subject));
+  }
+
+  private bodies(): Body[] {
+    return this.seen.fixed === undefined ? [] : this.running.level.geometry.bodies();
+  }
+
+  private hasLostMover(): boolean {
+    const { geometry } = this.running.level;
+    return [...this.drawn.keys()].some((subject) => typeof subject !== "string" && !geometry.has(subject));
+  }
+
+  private findMovers(): void {
+    const movers = new Set(this.bodies().filter((body) => body.movingRadiusMetres !== undefined));
+    for (const subject of this.drawn.keys())
+      if (typeof subject !== "string" && !movers.delete(subject)) this.replace(subject, undefined);
+    for (const body of movers) this.tasks.add(body);
+  }
+
+  private *solidsOf(subject: Subject): Generator<Solid> {
+    if (subject === "voxels") yield* this.running.level.geometry.volumes.eachSolid();
+    else if (subject !== "fixed") yield* subject.solids;
+    else for (const body of this.bodies()) if (body.movingRadiusMetres === undefined) yield* solidsInWorld(body);
+  }
+
+  private *draw(subject: Subject): Task {
+    const solids = typeof subject === "string" ? undefined : subject.solids;
+    const byMaterial = new Map<string, Float32Array[]>();
+    for (const solid of this.solidsOf(subject)) {
+      for (const { material, corners } of listFaces(native, [solid])) {
+        const name = nameOfMaterial(material);
+        if (!byMaterial.get(name)?.push(corners)) byMaterial.set(name, [corners]);
+      }
+      yield;
+    }
+    const meshes: ReturnType<typeof meshOf>[] = [];
+    for (const pieces of byMaterial.values()) {
+      meshes.push(meshOf(pieces));
+      yield;
+    }
+    const materials = [...byMaterial.keys()];
+    const drawings = meshes.flatMap(({ mesh }, index) =>
+      this.passesOf(materials[index]).map((pass) => new Drawing(this.scenario, mesh, pass)),
+    );
+    this.replace(subject, {
+      drawings,
+      materials,
+      solids,
+      triangles: meshes.reduce((sum, it) => sum + it.triangles, 0),
+    });
+  }
+
+  private passesOf(name: string): ShaderMaterial[] {
+    if (!this.depthPass) [this.depthPass] = materialsOf([FACE_PASSES[0]], PRIORITY);
+    let paint = this.paints.get(name);
+    if (!paint) {
+      const [other] = this.paints.values();
+      paint = other ? (other.duplicate() as ShaderMaterial) : materialsOf([FACE_PASSES[1]], PRIORITY + 1)[0];
+      const [red, green, blue] = channelsOf(colourOfMaterial(name));
+      paint.set_shader_parameter("tint", vector(red, green, blue));
+      paint.set_shader_parameter("opacity", this.seen.opacity);
+      this.paints.set(name, paint);
+    }
+    return [this.depthPass, paint];
+  }
+
+  private place(drawn: Drawn, transform: Transform): void {
+    const units = this.running.settings.units_per_metre;
+    const inUnits = compose(scaling(vector(units, units, units)), transform);
+    for (const drawing of drawn.drawings) drawing.place(inUnits);
+    drawn.transform = transform;
+  }
+
+  private replace(subject: Subject, drawn: Drawn | undefined): void {
+    for (const drawing of this.drawn.get(subject)?.drawings ?? []) drawing.close();
+    if (drawn) this.drawn.set(subject, drawn);
+    else this.drawn.delete(subject);
+    this.materials = [...new Set([...this.drawn.values()].flatMap(({ materials }) => materials))].sort();
+  }
+}

@@ -1,0 +1,23 @@
+// Names the materials that the simulation knows only by their figures.
+import type { CrossedWall } from "../../../acoustics/inspection/account.ts";
+import { type Material, PRESETS } from "../../../shared/materials.ts";
+import type { Choice, MaterialReader } from "../../level/materials.ts";
+
+const PRESET_NAMES = new Map(Object.entries(PRESETS).map(([name, material]) => [material, name]));
+/** The kernels keep floats. */
+const ROUNDING = 1e-5;
+
+export function nameOfMaterial(material: Material): string {
+  const mid = Math.round(100 * material.absorption[1]);
+  return PRESET_NAMES.get(material) ?? ((material as Choice)?.name || `unnamed (absorbs ${mid}%)`);
+}
+
+export function nameOfWall({ absorption, sheetMetres }: CrossedWall, reader: MaterialReader): string {
+  const found = [...reader.resources, ...PRESET_NAMES.keys()].find(
+    (material) =>
+      material &&
+      Math.abs(material.thicknessMetres / sheetMetres - 1) < ROUNDING &&
+      material.absorption.every((value, band) => Math.abs(value - absorption[band]) < ROUNDING),
+  );
+  return found ? nameOfMaterial(found) : "wall";
+}
