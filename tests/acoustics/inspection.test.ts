@@ -115,9 +115,9 @@ describe("the surroundings", () => {
     for (const strokes of [strokesOf(open?.escapes), endless]) {
       expect(strokes.length).toBeGreaterThan(30);
       for (const [from, to] of strokes) {
-        const crossing = add(from, scale(subtract(to, from), (HALF[1] - from.y) / (to.y - from.y)));
+        const crossing = add(from, scale(subtract(to, from), (HALF[1] + 0.2 - from.y) / (to.y - from.y)));
         expect(to.y).toBeGreaterThan(from.y);
-        expect(beyondWalls(crossing)).toBeLessThan(0.21);
+        expect(beyondWalls({ ...crossing, y: 0 })).toBeLessThan(0.001);
       }
     }
   });

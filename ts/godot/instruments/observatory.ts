@@ -1,4 +1,5 @@
 // Puts the questions of all instruments that are on to the simulation, and keeps its answers.
+import type { Conditions } from "../../acoustics/conditions.ts";
 import type { Account } from "../../acoustics/inspection/account.ts";
 import type { Findings, Inquiry } from "../../acoustics/inspection/inspector.ts";
 import type { Emitter } from "../playback/sound.ts";
@@ -17,9 +18,14 @@ export interface Heard {
   account?: Account;
 }
 
+export interface Questions {
+  about: Heard[];
+  surroundings: Omit<Inquiry, "ids" | "unknownIds">;
+}
+
 export interface Instrument {
-  /** `surroundings` counts only in some ticks, since each of them costs a millisecond. */
-  questions(all: Heard[]): { about: Heard[]; surroundings: Omit<Inquiry, "ids" | "unknownIds"> };
+  /** Before each tick. */
+  questions(all: Heard[]): Questions;
 }
 
 /** The paths of a short sound stay for long enough to be seen. */
@@ -34,7 +40,7 @@ export class Observatory implements Inquirer {
   private readonly heard = new Map<number, Heard>();
   private readonly instruments = new Set<Instrument>();
 
-  private surveyedAtSeconds = -Infinity;
+  private surveyed?: { seconds: number; premise: string; conditions: Conditions };
 
   private constructor(readonly running: Runtime) {}
 
@@ -71,9 +77,7 @@ export class Observatory implements Inquirer {
     for (const heard of all) if (!wanted.has(heard)) heard.account = undefined;
     const asked = [...wanted].filter(({ isSounding }) => isSounding);
     const ids = asked.map(({ id }) => id);
-    const isSurveyDue = seconds - this.surveyedAtSeconds >= SURROUNDINGS_SECONDS;
-    if (isSurveyDue) this.surveyedAtSeconds = seconds;
-    const surroundings = Object.assign({}, ...(isSurveyDue ? questions.map((it) => it.surroundings) : []));
+    const surroundings = this.surveyOf(questions, seconds);
     if (asked.length + Object.keys(surroundings).length === 0) return undefined;
     return { ...surroundings, ids, unknownIds: asked.filter((it) => !it.account).map(({ id }) => id) };
   }
@@ -85,6 +89,19 @@ export class Observatory implements Inquirer {
       const heard = this.heard.get(account.id);
       if (heard) heard.account = account;
     }
+  }
+
+  /** Empty where the last survey is recent, or still holds: no rays are traced while all stands still. */
+  private surveyOf(questions: Questions[], seconds: number): Questions["surroundings"] {
+    const { surveyed } = this;
+    if (surveyed && seconds - surveyed.seconds < SURROUNDINGS_SECONDS) return {};
+    const { conditions, tracedBatches } = this.running.acoustics.director;
+    const asked: Questions["surroundings"] = Object.assign({}, ...questions.map((it) => it.surroundings));
+    const premise = JSON.stringify([asked, tracedBatches]);
+    // A source may move without that.
+    if (premise === surveyed?.premise && conditions === surveyed.conditions && !asked.edgesOf) return {};
+    this.surveyed = { seconds, premise, conditions };
+    return asked;
   }
 
   private callRoll(seconds: number): void {

@@ -4,7 +4,7 @@ import { withinRange } from "../../checks.ts";
 import { type Node, Node3D } from "../../generated/godot.ts";
 import { labelOf } from "../../nodes.ts";
 import { Choice, panels } from "../choice.ts";
-import { type Heard, type Instrument, Observatory } from "../observatory.ts";
+import { type Heard, type Instrument, Observatory, type Questions } from "../observatory.ts";
 import { followVisibility } from "../switch.ts";
 import { Captions } from "./captions.ts";
 import { describePaths } from "./description.ts";
@@ -83,7 +83,7 @@ export class EarshotDebug3D extends extend(Node3D) implements Instrument, Switch
     if (!followVisibility(this)) this.turnOff();
   }
 
-  questions(all: Heard[]): ReturnType<Instrument["questions"]> {
+  questions(all: Heard[]): Questions {
     const choice = (this.choice.isEmpty && this.follows_panel && panels.choice) || this.choice;
     const chosen = all.filter(({ emitter }) => choice.holds(emitter));
     const { show_direct, show_bent, show_reflected, show_reflection_points, show_labels } = this;

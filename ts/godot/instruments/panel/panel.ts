@@ -3,7 +3,7 @@ import { extend } from "../../bridge/script-class.ts";
 import { Control, HSeparator, MarginContainer, Node, VBoxContainer } from "../../generated/godot.ts";
 import { vector2 } from "../canvas-values.ts";
 import { Choice, panels } from "../choice.ts";
-import { type Heard, type Instrument, Observatory } from "../observatory.ts";
+import { type Heard, type Instrument, Observatory, type Questions } from "../observatory.ts";
 import { INK } from "../palette.ts";
 import { followVisibility } from "../switch.ts";
 import { added, card, label } from "../widgets.ts";
@@ -70,7 +70,7 @@ export class EarshotPanel extends extend(MarginContainer) implements Instrument 
     this.parts.echogram.show(this.subject);
   }
 
-  questions(all: Heard[]): ReturnType<Instrument["questions"]> {
+  questions(all: Heard[]): Questions {
     const candidate = this.nearestOf(all.filter(({ emitter, isSounding }) => isSounding && this.choice.holds(emitter)));
     // The last of a short sound stays until the next has an account.
     const kept = this.subject && this.choice.holds(this.subject.emitter) ? this.subject : undefined;
