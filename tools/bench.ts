@@ -6,6 +6,7 @@ import { timeConvolution } from "./bench/convolution.ts";
 import { timeGovernors, timeScaling, timeTicks } from "./bench/crowd.ts";
 import { timeEvents } from "./bench/events.ts";
 import { type Figure, isMissed } from "./bench/figure.ts";
+import { timeInstruments } from "./bench/instruments.ts";
 import { timeLevels } from "./bench/level.ts";
 import { timeRays } from "./bench/rays.ts";
 import { timeReference } from "./bench/reference.ts";
@@ -34,6 +35,7 @@ const PARTS: Record<string, () => Promise<Figure[]>> = {
   caves: timeCaves,
   reference: timeReference,
   convolution: timeConvolution,
+  instruments: timeInstruments,
 };
 
 const options = new Command("npm run bench --")

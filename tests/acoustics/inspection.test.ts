@@ -5,7 +5,17 @@ import type { Account } from "../../ts/acoustics/inspection/account.ts";
 import type { Inquiry } from "../../ts/acoustics/inspection/inspector.ts";
 import { Stroke } from "../../ts/acoustics/kernels.ts";
 import { add, distance, IDENTITY, readVector, scale, subtract, type Vector } from "../../ts/acoustics/vector.ts";
-import { at, energyDb, type Heard, kernels, material, Studio, simulationOn, type Triple } from "./studio.ts";
+import {
+  at,
+  energyDb,
+  type Heard,
+  kernels,
+  material,
+  Studio,
+  simulationOn,
+  type Triple,
+  turnedAboutY,
+} from "./studio.ts";
 
 const SPEED = 343;
 const WALLS = material(0.2, 0.1, 30, 0.1);
@@ -98,6 +108,20 @@ describe("a source's paths are its taps", () => {
       1,
     );
   });
+});
+
+test("echoes of the classic engine lead on through its portal", () => {
+  const studio = shoebox({ early: "ism" });
+  const portal = { id: 2, pose: turnedAboutY(90, [HALF[0], 0, 0]), size: at([1, 2, 0]) };
+  const room = { id: 1, pose: IDENTITY, size: scale(at(HALF), 2), material: WALLS };
+  studio.director.setLayout({ rooms: [room], portals: [portal] });
+  const heard = studio.settled([7, 0, 4]);
+  const account = askAbout(studio, heard);
+  expectTapsOf(heard, account);
+  const echoes = account.paths.filter(({ kind }) => kind === "reflected");
+  expect(echoes.length).toBeGreaterThan(20);
+  for (const { corners, bounces } of echoes)
+    expect(corners.slice(bounces)).toMatchObject([{ x: expect.closeTo(HALF[0]), z: expect.closeTo(0.5) }]);
 });
 
 describe("the surroundings", () => {

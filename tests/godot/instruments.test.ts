@@ -119,6 +119,12 @@ describe("EarshotPanel", () => {
     expect(reports.radio.echogram).toMatchObject({ name: "Radio", taps });
   });
 
+  test("an event can be picked after it has played, and its echogram outlasts its paths", () => {
+    expect(["knock", "after the knock"].map(namesOf)).toEqual([["knock"], []]);
+    expect(reports["after the knock"].echogram.name).toBe("knock");
+    expect(reports["after the knock"].echogram.taps[0].delay).toBeCloseTo(between([0, 1, 1], PLACES.listener) / 343, 6);
+  });
+
   test("a lever shows the tier's value, is pinned there, is moved, and is handed back", () => {
     expect(reports.levers).toEqual({
       steps: [

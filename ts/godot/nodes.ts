@@ -4,6 +4,10 @@ import type { EngineClass } from "./bridge/engine-classes.ts";
 import { native } from "./bridge/native.ts";
 import type { Node } from "./generated/godot.ts";
 
+export function ifAlive<Kind extends Node>(node: Kind | null | undefined): Kind | null {
+  return node && native.isAlive(node) ? node : null;
+}
+
 export function isInTree(node: Node): boolean {
   return native.isAlive(node) && node.is_inside_tree();
 }

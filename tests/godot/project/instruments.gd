@@ -114,6 +114,25 @@ func use_layers() -> void:
 		debug.set(layer, true)
 
 
+func use_events() -> void:
+	noise(0.01).save_to_wav("res://knock.wav")
+	var rows := [{event = "knock", kind = "hit", sound = "knock"}]
+	var bank := {version = 1, sounds = {knock = {recordings = ["knock.wav"]}}, rows = rows}
+	FileAccess.open("res://knock.json", FileAccess.WRITE).store_string(JSON.stringify(bank))
+	Earshot.load_bank("res://knock.json")
+	debug.event = "Earshot.play"
+	Earshot.play(noise(0.01), units * Vector3(0, 1, 0))
+	Earshot.emit("knock", units * Vector3(0, 1, 1))
+	await look("shot")
+	await wait(1.6)
+	debug.event = ""
+	debug.follows_panel = true
+	pick("Source", "knock")
+	Earshot.emit("knock", units * Vector3(0, 1, 1))
+	await look("knock")
+	await look("after the knock", 2.0)
+
+
 func edit_level() -> void:
 	var voxels := EarshotVoxels3D.new()
 	voxels.set_meta(&"earshot_material", "rock")
@@ -159,6 +178,7 @@ func run() -> void:
 	var eye := camera.duplicate()
 	picture.add_child(eye)
 	add_child(picture)
+	await frames(2)
 	var green := [green_pixels(picture)]
 	pick("Source", "Stage/Radio")
 	await look("radio")
@@ -168,10 +188,7 @@ func run() -> void:
 	await use_levers()
 	await use_switches()
 	await use_layers()
-	debug.event = "Earshot.play"
-	Earshot.play(noise(0.05), units * Vector3(0, 1, 0))
-	await look("shot")
-	debug.event = ""
+	await use_events()
 	await edit_level()
 
 	panel.hide()

@@ -7,8 +7,10 @@ import { warnOnce } from "../bridge/log.ts";
 import { native } from "../bridge/native.ts";
 import type { Opaque } from "../bridge/values.ts";
 import { runningEvents } from "../events/events.ts";
-import { type AudioBusLayout, type AudioStream, type Node3D, VariantType } from "../generated/godot.ts";
+import { decibels, float } from "../figures.ts";
+import type { AudioBusLayout, AudioStream, Node3D } from "../generated/godot.ts";
 import { chosen } from "../listener/ears.ts";
+import { ifAlive } from "../nodes.ts";
 import { layoutWithoutPrivateBuses } from "../playback/private-buses.ts";
 import { type Runtime, runningRuntime, runtime } from "../runtime.ts";
 import { readSettings, writeSetting } from "../settings.ts";
@@ -16,15 +18,8 @@ import { SETTINGS, type SettingName } from "../settings-table.ts";
 import { NO_STATISTICS, type Statistics } from "../statistics.ts";
 import { EventMembers } from "./singleton-events.ts";
 
-/** What a query says of silence. */
-const FAINTEST_ENERGY = 1e-20;
-
-const ifAlive = (node: Node3D | null) => (node && native.isAlive(node) ? node : null);
-const decibels = (energy: number) => 10 * Math.log10(Math.max(energy, FAINTEST_ENERGY));
 const bands = (value: (band: number) => number) => vector(value(0), value(1), value(2));
 const inDb = (energies: BandValues) => bands((band) => decibels(energies[band]));
-/** A whole number would reach the game as an int. */
-const float = (value: number) => native.typed(value, VariantType.TYPE_FLOAT);
 
 /** With the listener and the settings as they are now. */
 function following(): Runtime | undefined {

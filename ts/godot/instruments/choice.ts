@@ -1,12 +1,11 @@
 // Which sounds an instrument looks at.
-import { native } from "../bridge/native.ts";
+
 import type { Node } from "../generated/godot.ts";
+import { ifAlive } from "../nodes.ts";
 import type { Emitter } from "../playback/sound.ts";
 
 /** Stands for the event of a sound that has neither an event nor a node. */
 const PLAYED_AT_A_POINT = "Earshot.play";
-
-export const ifAlive = (node: Node | null | undefined) => (node && native.isAlive(node) ? node : null);
 
 export const eventOf = ({ event, node }: Emitter) => event ?? (node ? "" : PLAYED_AT_A_POINT);
 
@@ -37,6 +36,29 @@ export class Choice {
 
 /** Of the panel that is in the tree, shown or not. */
 export const panels: { choice?: Choice } = {};
+
+/** Gives a script class the properties below. */
+// biome-ignore lint/suspicious/noExplicitAny: TypeScript asks just this of a mixin's base.
+export function withChoice<Base extends new (...values: any[]) => object>(base: Base) {
+  return class extends base {
+    readonly choice = new Choice();
+
+  get source(): Node | null {
+    return this.choice.node;
+  }
+  set source(node: Node | null) {
+    this.choice.node = node;
+  }
+
+  get event(): string {
+    return this.choice.event;
+  }
+  set event(name: string) {
+    this.choice.event = name;
+  }
+
+  };
+}
 
 export const CHOICE_PROPERTIES = {
   source: {

@@ -1,11 +1,9 @@
 // An account's energies, as the figures that the instruments show.
 import type { Account } from "../../acoustics/inspection/account.ts";
 import type { PathKind } from "../../acoustics/inspection/notes.ts";
+import { decibels } from "../figures.ts";
 
 export const MID_BAND = 1;
-const FAINTEST_ENERGY = 1e-20;
-
-export const decibels = (energy: number) => 10 * Math.log10(Math.max(energy, FAINTEST_ENERGY));
 
 export const textOfDb = (value: number) => `${Math.round(value) || 0} dB`.replace("-", "−");
 

@@ -2,9 +2,10 @@
 import type { Conditions } from "../../acoustics/conditions.ts";
 import type { Account } from "../../acoustics/inspection/account.ts";
 import type { Findings, Inquiry } from "../../acoustics/inspection/inspector.ts";
+import { ifAlive } from "../nodes.ts";
 import type { Emitter } from "../playback/sound.ts";
 import { type Inquirer, type Runtime, runtime } from "../runtime.ts";
-import { eventOf, ifAlive } from "./choice.ts";
+import { eventOf } from "./choice.ts";
 
 /** A sound that is heard through the level, or just was. */
 export interface Heard {

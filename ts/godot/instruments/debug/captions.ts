@@ -1,8 +1,9 @@
 // Says in words why each of the loudest sounds is heard as it is.
 import type { Account } from "../../../acoustics/inspection/account.ts";
 import { add, distance, scale, type Vector } from "../../../acoustics/vector.ts";
+import { decibels } from "../../figures.ts";
 import type { Runtime } from "../../runtime.ts";
-import { decibels, gainDbOf, MID_BAND, sharesOf, textOfDb, textOfPercent } from "../levels.ts";
+import { gainDbOf, MID_BAND, sharesOf, textOfDb, textOfPercent } from "../levels.ts";
 import type { Heard } from "../observatory.ts";
 import { INK, PATH_COLOURS } from "../palette.ts";
 import type { Switches } from "./layers.ts";

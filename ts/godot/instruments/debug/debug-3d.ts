@@ -1,9 +1,9 @@
 import { native } from "../../bridge/native.ts";
 import { extend } from "../../bridge/script-class.ts";
 import { withinRange } from "../../checks.ts";
-import { type Node, Node3D } from "../../generated/godot.ts";
+import { Node3D } from "../../generated/godot.ts";
 import { labelOf } from "../../nodes.ts";
-import { Choice, panels } from "../choice.ts";
+import { panels, withChoice } from "../choice.ts";
 import { type Heard, type Instrument, Observatory, type Questions } from "../observatory.ts";
 import { followVisibility } from "../switch.ts";
 import { Captions } from "./captions.ts";
@@ -26,7 +26,7 @@ interface Views {
   surroundings: SurroundingsView;
 }
 
-export class EarshotDebug3D extends extend(Node3D) implements Instrument, Switches {
+export class EarshotDebug3D extends withChoice(extend(Node3D)) implements Instrument, Switches {
   follows_panel = true;
   range_db = DEFAULTS.range_db;
   geometry_opacity = DEFAULTS.geometry_opacity;
@@ -40,25 +40,10 @@ export class EarshotDebug3D extends extend(Node3D) implements Instrument, Switch
   show_geometry = true;
   show_labels = true;
   show_legend = true;
-  private readonly choice = new Choice();
   private views?: Views;
   private screen?: { overlay: Overlay; legend: Legend; captions: Captions };
   private subjects: Heard[] = [];
   private frameMs = 0;
-
-  get source(): Node | null {
-    return this.choice.node;
-  }
-  set source(node: Node | null) {
-    this.choice.node = node;
-  }
-
-  get event(): string {
-    return this.choice.event;
-  }
-  set event(name: string) {
-    this.choice.event = name;
-  }
 
   get_paths(): Record<string, unknown>[] {
     const { views } = this;

@@ -1,15 +1,14 @@
 // The paths that are drawn, as a game's script gets them.
+
 import { scale, writeVector } from "../../../acoustics/vector.ts";
 import { native } from "../../bridge/native.ts";
-import { VariantType } from "../../generated/godot.ts";
+import { decibels, float } from "../../figures.ts";
 import type { Runtime } from "../../runtime.ts";
-import { decibels, gainDbOf, MID_BAND } from "../levels.ts";
+import { gainDbOf, MID_BAND } from "../levels.ts";
 import type { Heard } from "../observatory.ts";
 import type { Switches } from "./layers.ts";
 import { nameOfWall } from "./material-names.ts";
 import { isShown, pointsOf } from "./path-view.ts";
-
-const float = (value: number) => native.typed(value, VariantType.TYPE_FLOAT);
 
 export function describePaths({ name, account, volumeDb }: Heard, switches: Switches, { settings, level }: Runtime) {
   if (!account) return [];

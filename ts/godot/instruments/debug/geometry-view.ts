@@ -102,7 +102,9 @@ export class GeometryView {
 
   private hasLostMover(): boolean {
     const { geometry } = this.running.level;
-    return [...this.drawn.keys()].some((subject) => typeof subject !== "string" && !geometry.has(subject));
+    return [...this.drawn.keys()].some(
+      (subject) => typeof subject !== "string" && (this.seen.fixed === undefined || !geometry.has(subject)),
+    );
   }
 
   private findMovers(): void {

@@ -2,8 +2,9 @@
 import type { Account, HeardPath } from "../../../acoustics/inspection/account.ts";
 import type { PathKind } from "../../../acoustics/inspection/notes.ts";
 import type { Vector } from "../../../acoustics/vector.ts";
+import { decibels } from "../../figures.ts";
 import { budget } from "../../frame-budget.ts";
-import { decibels, gainDbOf, MID_BAND } from "../levels.ts";
+import { gainDbOf, MID_BAND } from "../levels.ts";
 import type { Heard } from "../observatory.ts";
 import { PATH_COLOURS, SURROUNDING_COLOURS } from "../palette.ts";
 import type { Scenario } from "./drawing.ts";
@@ -15,9 +16,9 @@ const LAYER_OF = { direct: "direct", through: "direct", bent: "bent", reflected:
 
 /** The first sound to arrive tells why a source is faint, so it is never faded out. */
 const PENS: Record<PathKind, Pen> = {
-  direct: { colour: PATH_COLOURS.direct, pixels: 5, leastStrength: 0.55 },
-  through: { colour: PATH_COLOURS.through, pixels: 5, leastStrength: 0.7, dashPixels: 14 },
-  bent: { colour: PATH_COLOURS.bent, pixels: 5, leastStrength: 0.55 },
+  direct: { colour: PATH_COLOURS.direct, pixels: 5, leastStrength: 0.75 },
+  through: { colour: PATH_COLOURS.through, pixels: 5, leastStrength: 0.75, dashPixels: 14 },
+  bent: { colour: PATH_COLOURS.bent, pixels: 5, leastStrength: 0.75 },
   reflected: { colour: PATH_COLOURS.reflected, pixels: 2.6 },
 };
 const MARKS = {

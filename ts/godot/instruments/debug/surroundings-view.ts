@@ -2,7 +2,7 @@
 import { ENDLESS_LEG_METRES } from "../../../acoustics/inspection/surroundings.ts";
 import { Stroke } from "../../../acoustics/kernels.ts";
 import { distance, readVector, type Vector } from "../../../acoustics/vector.ts";
-import { decibels } from "../levels.ts";
+import { decibels } from "../../figures.ts";
 import type { Observatory } from "../observatory.ts";
 import type { Scenario } from "./drawing.ts";
 import { LAYERS, type Switches } from "./layers.ts";

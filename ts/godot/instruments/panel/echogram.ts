@@ -1,15 +1,9 @@
 // Draws one source's taps by kind, and its tail.
-import { native } from "../../bridge/native.ts";
-import {
-  Control,
-  HorizontalAlignment,
-  type Node,
-  RichTextLabel,
-  TextServer,
-  VariantType,
-} from "../../generated/godot.ts";
+
+import { decibels, float } from "../../figures.ts";
+import { Control, HorizontalAlignment, type Node, RichTextLabel, TextServer } from "../../generated/godot.ts";
 import { colour, type Point, pointOf, vector2, vector2Array } from "../canvas-values.ts";
-import { decibels, gainDbOf, MID_BAND, sharesOf, textOfDb, textOfPercent } from "../levels.ts";
+import { gainDbOf, MID_BAND, sharesOf, textOfDb, textOfPercent } from "../levels.ts";
 import type { Heard } from "../observatory.ts";
 import { INK, PATH_COLOURS } from "../palette.ts";
 import { added, optionButton } from "../widgets.ts";
@@ -24,9 +18,12 @@ const LEAST_MARK_PIXELS = 26;
 const SHARE = { left: 0, centre: 0.5, right: 1 };
 const TEXT_BOX_PIXELS = 320;
 
-const float = (value: number) => native.typed(value, VariantType.TYPE_FLOAT);
+const EVEN_SECONDS = 0.01;
 
-type Shown = Required<Pick<Heard, "name" | "account" | "volumeDb">>;
+/** Even at first, and logarithmic from `EVEN_SECONDS` on. */
+const stretch = (seconds: number) => Math.log1p(seconds / EVEN_SECONDS);
+
+type Shown = Required<Pick<Heard, "name" | "account" | "volumeDb" | "isSounding">>;
 
 export class Echogram {
   private readonly canvas: Control;
@@ -54,8 +51,8 @@ export class Echogram {
 
   show(heard: Heard | undefined): void {
     const account = heard?.account;
-    if (account === this.shown?.account && heard?.volumeDb === this.shown?.volumeDb) return;
-    this.shown = heard && account && { name: heard.name, volumeDb: heard.volumeDb, account };
+    if ((["account", "volumeDb", "isSounding"] as const).every((key) => heard?.[key] === this.shown?.[key])) return;
+    this.shown = heard && account && { ...heard, account };
     this.update();
   }
 
@@ -115,8 +112,9 @@ export class Echogram {
       return;
     }
     const { spanSeconds, firstSeconds, topDb, taps, tail } = this.plotOf(this.shown);
-    // By the root of time, so that the first echoes have room beside a long tail.
-    const xOf = (seconds: number) => left + 4 + (right - left - 4) * Math.sqrt(Math.min(seconds / spanSeconds, 1));
+    // By the logarithm of time, so that the first echoes have room beside a long tail.
+    const xOf = (seconds: number) =>
+      left + 4 + (right - left - 4) * Math.min(stretch(seconds) / stretch(spanSeconds), 1);
     const yOf = (levelDb: number) => top + (bottom - top) * Math.min((topDb - levelDb) / RANGE_DB, 1);
 
     for (let levelDb = topDb; levelDb >= topDb - RANGE_DB; levelDb -= LINE_EVERY_DB) {
@@ -141,9 +139,9 @@ export class Echogram {
       const [x, y] = [xOf(seconds), Math.min(yOf(levelDb), bottom - 2)];
       this.stroke({ x, y: bottom }, { x, y }, PATH_COLOURS[kind], kind === "reflected" ? 1.5 : 3);
     }
-    const { name, account, volumeDb } = this.shown;
+    const { name, account, volumeDb, isSounding } = this.shown;
     const totalDb = decibels(sharesOf(account, this.band).total) + gainDbOf(account, volumeDb);
-    this.write(`${name}  ${textOfDb(totalDb)}`, right - 6, top + 15, "right", INK.text);
+    this.write(`${name}${isSounding ? "" : " (ended)"}  ${textOfDb(totalDb)}`, right - 6, top + 15, "right", INK.text);
   }
 
   private drawTail(curve: Point[], bottom: number): void {

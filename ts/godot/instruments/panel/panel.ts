@@ -2,7 +2,7 @@ import { distance } from "../../../acoustics/vector.ts";
 import { extend } from "../../bridge/script-class.ts";
 import { Control, HSeparator, MarginContainer, Node, VBoxContainer } from "../../generated/godot.ts";
 import { vector2 } from "../canvas-values.ts";
-import { Choice, panels } from "../choice.ts";
+import { panels, withChoice } from "../choice.ts";
 import { type Heard, type Instrument, Observatory, type Questions } from "../observatory.ts";
 import { INK } from "../palette.ts";
 import { followVisibility } from "../switch.ts";
@@ -21,26 +21,12 @@ interface Parts {
   all: { refresh(observatory: Observatory): void }[];
 }
 
-export class EarshotPanel extends extend(MarginContainer) implements Instrument {
-  private readonly choice = new Choice();
+export class EarshotPanel extends withChoice(extend(MarginContainer)) implements Instrument {
   private observatory?: Observatory;
   private parts?: Parts;
   private subject?: Heard;
+  private awaited?: Heard;
   private refreshedAtSeconds = -Infinity;
-
-  get source(): Node | null {
-    return this.choice.node;
-  }
-  set source(node: Node | null) {
-    this.choice.node = node;
-  }
-
-  get event(): string {
-    return this.choice.event;
-  }
-  set event(name: string) {
-    this.choice.event = name;
-  }
 
   get_echogram(): Record<string, unknown> {
     return this.parts?.echogram.describe() ?? {};
@@ -71,11 +57,12 @@ export class EarshotPanel extends extend(MarginContainer) implements Instrument 
   }
 
   questions(all: Heard[]): Questions {
-    const candidate = this.nearestOf(all.filter(({ emitter, isSounding }) => isSounding && this.choice.holds(emitter)));
-    // The last of a short sound stays until the next has an account.
-    const kept = this.subject && this.choice.holds(this.subject.emitter) ? this.subject : undefined;
-    this.subject = candidate?.account ? candidate : kept;
-    return { about: [candidate, this.subject].filter((it) => it !== undefined), surroundings: { room: true } };
+    const isChosen = (heard?: Heard): heard is Heard => heard !== undefined && this.choice.holds(heard.emitter);
+    const nearest = this.nearestOf(all.filter((heard) => heard.isSounding && isChosen(heard)));
+    // A short sound may be over by the time that its account comes. It stays until another has one.
+    this.subject = [nearest, this.awaited, this.subject].filter(isChosen).find(({ account }) => account);
+    this.awaited = nearest;
+    return { about: [nearest, this.subject].filter(isChosen), surroundings: { room: true } };
   }
 
   private nearestOf(candidates: Heard[]): Heard | undefined {
@@ -92,6 +79,8 @@ export class EarshotPanel extends extend(MarginContainer) implements Instrument 
     this.observatory?.leave(this);
     this.observatory = undefined;
     this.subject = undefined;
+    this.awaited = undefined;
+    this.parts?.echogram.show(undefined);
     this.refreshedAtSeconds = -Infinity;
   }
 

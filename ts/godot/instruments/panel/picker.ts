@@ -1,7 +1,7 @@
 // Lists the players and events that sound, or lately did, and sets the panel's choice.
 import { HBoxContainer, type Node, type OptionButton } from "../../generated/godot.ts";
-import { labelOf } from "../../nodes.ts";
-import { type Choice, eventOf, ifAlive } from "../choice.ts";
+import { ifAlive, labelOf } from "../../nodes.ts";
+import { type Choice, eventOf } from "../choice.ts";
 import type { Observatory } from "../observatory.ts";
 import { added, optionButton } from "../widgets.ts";
 

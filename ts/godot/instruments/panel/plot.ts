@@ -1,7 +1,7 @@
 // An account as level against time. It knows nothing of pixels.
 import type { Account } from "../../../acoustics/inspection/account.ts";
 import type { PathKind } from "../../../acoustics/inspection/notes.ts";
-import { decibels } from "../levels.ts";
+import { decibels } from "../../figures.ts";
 
 /** Times count from the first arrival. */
 export interface Plot {
@@ -42,7 +42,7 @@ export function plotOf(account: Account, band: number, gainDb: number): Plot {
   const holdsAll = (span: number) => span > last && tailDbAt(span) < topDb - RANGE_DB;
   const spanSeconds = SPANS_SECONDS.find(holdsAll) ?? SPANS_SECONDS[SPANS_SECONDS.length - 1];
   const curve = Array.from({ length: TAIL_POINTS + 1 }, (_, index) => {
-    const seconds = onset + (spanSeconds - onset) * (index / TAIL_POINTS) ** 2;
+    const seconds = onset + (spanSeconds - onset) * (index / TAIL_POINTS) ** 3;
     return { seconds, levelDb: tailDbAt(seconds) };
   });
   return { firstSeconds, spanSeconds, topDb, taps, tail: onset < spanSeconds ? curve : [] };

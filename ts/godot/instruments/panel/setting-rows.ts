@@ -1,5 +1,5 @@
 // The panel's controls for settings. Their ranges, choices and help all come from the table of settings.
-import { type Control, GridContainer, HSlider, type Label, type Node } from "../../generated/godot.ts";
+import { type Control, GridContainer, HSlider, type Label, type Node, TextServer } from "../../generated/godot.ts";
 import { writeSetting } from "../../settings.ts";
 import { AUTOMATIC, SETTINGS, type Setting, type SettingName, type Settings } from "../../settings-table.ts";
 import type { Observatory } from "../observatory.ts";
@@ -85,7 +85,8 @@ export class EngineSwitches {
   constructor(parent: Node) {
     const grid = gridIn(parent);
     this.followers = [...CHOICES.map((name) => addChoice(grid, name)), ...FLAGS.map((name) => addFlag(grid, name))];
-    this.status = added(parent, readout(0, INK.faint), "Status");
+    this.status = added(parent, label("", INK.faint), "Status");
+    this.status.set_autowrap_mode(TextServer.AUTOWRAP_WORD_SMART);
   }
 
   refresh({ running }: Observatory): void {
