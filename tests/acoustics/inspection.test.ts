@@ -4,7 +4,19 @@ import { lengthOf } from "../../ts/acoustics/diffraction.ts";
 import type { Account } from "../../ts/acoustics/inspection/account.ts";
 import type { Inquiry } from "../../ts/acoustics/inspection/inspector.ts";
 import { Stroke } from "../../ts/acoustics/kernels.ts";
-import { add, distance, IDENTITY, readVector, scale, subtract, type Vector } from "../../ts/acoustics/vector.ts";
+import {
+  add,
+  cross,
+  distance,
+  IDENTITY,
+  length,
+  readVector,
+  scale,
+  scaling,
+  subtract,
+  type Vector,
+} from "../../ts/acoustics/vector.ts";
+import { Voxels } from "../../ts/acoustics/voxels.ts";
 import {
   at,
   energyDb,
@@ -63,9 +75,7 @@ function expectTapsOf(heard: Heard, { listener, source, paths }: Account): void 
     expect(energyDb(energy[1])).toBeCloseTo(energyDb(tap.gain[1] ** 2), 3);
     expect(lengthOf([listener, ...corners, source])).toBeCloseTo(SPEED * tap.delay, 4);
     const first = subtract(corners[0] ?? source, listener);
-    expect(distance(scale(first, 1 / distance(first, IDENTITY.origin)), at(tap.direction as Triple))).toBeLessThan(
-      1e-4,
-    );
+    expect(distance(scale(first, 1 / length(first)), at(tap.direction as Triple))).toBeLessThan(1e-4);
   }
 }
 
@@ -150,13 +160,42 @@ describe("the surroundings", () => {
     const studio = new Studio();
     studio.box([-50, -2, -50], [50, -1, 50], WALLS);
     studio.box([1, -1, 1], [2, 0, 2], WALLS);
-    const near = () =>
-      strokesOf(survey(studio, { edgesOf: 0 })?.edges).filter(([from]) => distance(from, IDENTITY.origin) < 5);
+    const near = () => strokesOf(survey(studio, { edgesOf: 0 })?.edges).filter(([from]) => length(from) < 5);
     expect(near()).toHaveLength(8);
     for (const [from, to] of near()) expect(distance(from, to)).toBeCloseTo(0.98, 2);
     studio.set({ diffraction: false });
     expect(near()).toEqual([]);
   });
+});
+
+test("a voxel grid's skin is its outside and the walls of its hollows, by material", () => {
+  const other = material(0.5);
+  const voxels = new Voxels(kernels, [
+    { values: [1], material: WALLS },
+    { values: [2], material: other },
+  ]);
+  voxels.upload(at([5, 4, 3]), 1);
+  voxels.write(at([0, 3, 0]), at([5, 1, 3]), 2);
+  voxels.write(at([1, 1, 1]), at([2, 1, 1]), 0);
+  const skins = [0, 1, 2].flatMap((z) => voxels.skinAt(z, scaling(at([2, 2, 2]), at([10, 0, 0]))));
+  const cornersOf = (made: typeof other) =>
+    Float64Array.from(skins.flatMap((skin) => (skin.material === made ? [...skin.corners] : [])));
+  const areaOf = (corners: Float64Array) => {
+    let area = 0;
+    for (let first = 0; first < corners.length; first += 9) {
+      const [a, b, c] = [0, 3, 6].map((offset) => readVector(corners, first + offset));
+      area += length(cross(subtract(b, a), subtract(c, a))) / 2;
+    }
+    return area;
+  };
+  expect(areaOf(cornersOf(WALLS))).toBe(4 * (15 + 3 * 16 + 10));
+  expect(areaOf(cornersOf(other))).toBe(4 * (15 + 16));
+  const along = (axis: number) => cornersOf(other).filter((_, index) => index % 3 === axis);
+  expect([0, 1, 2].map((axis) => [Math.min(...along(axis)), Math.max(...along(axis))])).toEqual([
+    [10, 20],
+    [6, 8],
+    [0, 6],
+  ]);
 });
 
 describe("looking changes nothing", () => {

@@ -93,7 +93,7 @@ describe("EarshotDebug3D", () => {
     expect(reports.level).toEqual([18 * 12, 18 * 12]);
     expect(reports.all.drawn).toMatchObject({ geometry: 18 * 12, materials });
     expect(reports.edited.drawn).toMatchObject({
-      geometry: 19 * 12,
+      geometry: 18 * 12 + 24,
       materials: distinct([...materials, "oak", "rock"]),
     });
     expect(reports.freed.drawn).toMatchObject({ geometry: 17 * 12, materials });
@@ -123,6 +123,10 @@ describe("EarshotPanel", () => {
     expect(["knock", "after the knock"].map(namesOf)).toEqual([["knock"], []]);
     expect(reports["after the knock"].echogram.name).toBe("knock");
     expect(reports["after the knock"].echogram.taps[0].delay).toBeCloseTo(between([0, 1, 1], PLACES.listener) / 343, 6);
+  });
+
+  test("a player may be freed while it sounds", () => {
+    expect(reports.freed.echogram.name).toBe("Kettle");
   });
 
   test("a lever shows the tier's value, is pinned there, is moved, and is handed back", () => {

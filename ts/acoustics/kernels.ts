@@ -79,6 +79,8 @@ export interface InspectionKernels {
   listEscapes(world: World, rays: Rays, metres: number, strokes: Float64Array): number;
   /** Those that a search for a bent path between two points would try. */
   listEdges(world: World, ends: Float64Array, strokes: Float64Array): number;
+  /** The triangles of a layer's open faces, by part, and each part's floats. Returns all floats, even past the room for them. */
+  listVoxelSkin(grid: VoxelGrid, z: number, placed: Float64Array, corners: Float32Array, counts: Int32Array): number;
   /** The walks of a fan that reach the sky, each with `metres` of its last leg. */
   listSkyWalks(space: Space, query: Float64Array, metres: number, strokes: Float64Array): number;
 }

@@ -58,17 +58,19 @@ export class Volumes {
 
   /** Their cells, as boxes in the world. */
   solids(): Solid[] {
-    return [...this.eachSolid()];
+    const shape = this.kernels.makeHullShape(UNIT_CUBE);
+    return [...this.placed].flatMap(([voxels, { pose, stretch }]) => {
+      const placed = compose(pose, stretch);
+      return voxels
+        .boxes()
+        .map(({ from, size, material }) => ({ shape, material, transform: compose(placed, scaling(size, from)) }));
+    });
   }
 
-  /** The same, for work that is spread over frames. */
-  *eachSolid(): Generator<Solid> {
-    const shape = this.kernels.makeHullShape(UNIT_CUBE);
-    for (const [voxels, { pose, stretch }] of this.placed) {
-      const placed = compose(pose, stretch);
-      for (const { from, size, material } of voxels.boxes())
-        yield { shape, material, transform: compose(placed, scaling(size, from)) };
-    }
+  /** Their open faces in the world, a layer at a time. A grid may be edited between two. */
+  *skins(): Generator<ReturnType<Voxels["skinAt"]>> {
+    for (const [voxels, { pose, stretch }] of this.placed)
+      for (let z = 0; z < voxels.size.z; z++) yield voxels.skinAt(z, compose(pose, stretch));
   }
 
   /** Call it after an edit or a move. `transform` leads from cells to metres. Returns the mesh of a new grid. */

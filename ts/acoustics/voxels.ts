@@ -23,6 +23,7 @@ export const MOST_CELLS = 2 ** 27;
 export const MOST_ENTRIES = 4096;
 const AIR = -1;
 const INTS_PER_BOX = 7;
+const USUAL_SKIN_FLOATS = 2 ** 15;
 
 export interface VoxelEntry {
   /** The cells that it stands for. */
@@ -137,16 +138,33 @@ export class Voxels {
   }
 
   /** They fill the cells that sound meets. */
-  *boxes(): Generator<{ from: Vector; size: Vector; material: Material }> {
-    const [grid, entries] = [this.present(), this.entries];
+  boxes(): { from: Vector; size: Vector; material: Material }[] {
+    const grid = this.present();
     const count = this.kernels.listVoxelBoxes(grid, new Int32Array(0));
     const rows = new Int32Array(INTS_PER_BOX * count);
     this.kernels.listVoxelBoxes(grid, rows);
-    for (let box = 0; box < count; box++) {
+    return Array.from({ length: count }, (_, box) => {
       const [x, y, z, endX, endY, endZ, part] = rows.subarray(INTS_PER_BOX * box);
-      const material = entries[part].material as Material;
-      yield { from: vector(x, y, z), size: vector(endX - x, endY - y, endZ - z), material };
+      const material = this.entries[part].material as Material;
+      return { from: vector(x, y, z), size: vector(endX - x, endY - y, endZ - z), material };
+    });
+  }
+
+  /** The faces of one layer that lie open to the air, as triangles that may face either way. */
+  skinAt(z: number, placed: Transform): { corners: Float32Array; material: Material }[] {
+    const counts = new Int32Array(this.entries.length);
+    const list = (into: Float32Array) => this.kernels.listVoxelSkin(this.present(), z, packed(placed), into, counts);
+    let corners = new Float32Array(USUAL_SKIN_FLOATS);
+    const size = list(corners);
+    if (size > corners.length) {
+      corners = new Float32Array(size);
+      list(corners);
     }
+    let at = 0;
+    return this.entries.flatMap(({ material }, part) => {
+      at += counts[part];
+      return material && counts[part] > 0 ? { corners: corners.slice(at - counts[part], at), material } : [];
+    });
   }
 
   /** How many cells have changed since the last call: infinitely many for a new grid or table. */

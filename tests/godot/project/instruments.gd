@@ -146,6 +146,8 @@ func edit_level() -> void:
 	debug.source = radio
 	radio.position = units * Vector3(2, 1.3, -4.8)
 	await look("edited", 1.0)
+	panel.event = ""
+	radio.free()
 	door.free()
 	voxels.free()
 	await look("freed")

@@ -43,20 +43,19 @@ export function withChoice<Base extends new (...values: any[]) => object>(base: 
   return class extends base {
     readonly choice = new Choice();
 
-  get source(): Node | null {
-    return this.choice.node;
-  }
-  set source(node: Node | null) {
-    this.choice.node = node;
-  }
+    get source(): Node | null {
+      return this.choice.node;
+    }
+    set source(node: Node | null) {
+      this.choice.node = node;
+    }
 
-  get event(): string {
-    return this.choice.event;
-  }
-  set event(name: string) {
-    this.choice.event = name;
-  }
-
+    get event(): string {
+      return this.choice.event;
+    }
+    set event(name: string) {
+      this.choice.event = name;
+    }
   };
 }
 

@@ -1,13 +1,14 @@
 import { native } from "../../bridge/native.ts";
 import { extend } from "../../bridge/script-class.ts";
 import { withinRange } from "../../checks.ts";
-import { Node3D } from "../../generated/godot.ts";
+import { Node3D, type Shader } from "../../generated/godot.ts";
 import { labelOf } from "../../nodes.ts";
 import { panels, withChoice } from "../choice.ts";
 import { type Heard, type Instrument, Observatory, type Questions } from "../observatory.ts";
 import { followVisibility } from "../switch.ts";
 import { Captions } from "./captions.ts";
 import { describePaths } from "./description.ts";
+import { Easel } from "./drawing.ts";
 import { GeometryView } from "./geometry-view.ts";
 import { LAYER_NAMES, type Switches } from "./layers.ts";
 import { Legend } from "./legend.ts";
@@ -40,6 +41,7 @@ export class EarshotDebug3D extends withChoice(extend(Node3D)) implements Instru
   show_geometry = true;
   show_labels = true;
   show_legend = true;
+  private readonly shaders = new Map<string, Shader>();
   private views?: Views;
   private screen?: { overlay: Overlay; legend: Legend; captions: Captions };
   private subjects: Heard[] = [];
@@ -121,12 +123,12 @@ export class EarshotDebug3D extends withChoice(extend(Node3D)) implements Instru
     const world = this.get_world_3d();
     const observatory = world && Observatory.open(this);
     if (!observatory) return undefined;
-    const scenario = world.get_scenario();
+    const easel = new Easel(world.get_scenario(), this.shaders);
     return {
       observatory,
-      geometry: new GeometryView(scenario, observatory.running),
-      paths: new PathView(scenario),
-      surroundings: new SurroundingsView(scenario),
+      geometry: new GeometryView(easel, observatory.running),
+      paths: new PathView(easel),
+      surroundings: new SurroundingsView(easel),
     };
   }
 

@@ -3,19 +3,23 @@ import type { Transform } from "../../../acoustics/vector.ts";
 import type { Opaque } from "../../bridge/values.ts";
 import { type Mesh, type MultiMesh, RenderingServer, Shader, ShaderMaterial } from "../../generated/godot.ts";
 
-export type Scenario = Opaque<"RID">;
+/** Where things are drawn. `shaders` is by code, and may outlive it: they take a tenth of a second to compile. */
+export class Easel {
+  constructor(
+    readonly scenario: Opaque<"RID">,
+    private readonly shaders: Map<string, Shader>,
+  ) {}
 
-/** Passes in the order given, after the game's own transparent things. */
-export function materialsOf(codes: string[], priority: number): ShaderMaterial[] {
-  const passes = codes.map((code, index) => {
-    const [shader, material] = [Shader.make(), ShaderMaterial.make()];
-    shader.set_code(code);
+  /** A higher priority is drawn later. */
+  material(code: string, priority: number): ShaderMaterial {
+    const shader = this.shaders.get(code) ?? Shader.make();
+    if (!this.shaders.has(code)) shader.set_code(code);
+    this.shaders.set(code, shader);
+    const material = ShaderMaterial.make();
     material.set_shader(shader);
-    material.set_render_priority(priority + index);
+    material.set_render_priority(priority);
     return material;
-  });
-  for (const [index, pass] of passes.entries()) pass.set_next_pass(passes[index + 1] ?? null);
-  return passes;
+  }
 }
 
 export class Drawing {
@@ -23,7 +27,7 @@ export class Drawing {
 
   /** It holds `shape`, since an instance does not. */
   constructor(
-    scenario: Scenario,
+    { scenario }: Easel,
     readonly shape: Mesh | MultiMesh,
     material: ShaderMaterial,
   ) {

@@ -1,6 +1,6 @@
 // Draws what sound meets, by material. Meshes are made over several frames, and the old ones stay until then.
 import { type Body, type Solid, solidsInWorld } from "../../../acoustics/body.ts";
-import { listFaces } from "../../../acoustics/inventory.ts";
+import { type Faces, listFaces } from "../../../acoustics/inventory.ts";
 import { compose, IDENTITY, scaling, type Transform, vector } from "../../../acoustics/vector.ts";
 import { native } from "../../bridge/native.ts";
 import { budget } from "../../frame-budget.ts";
@@ -8,7 +8,7 @@ import { ArrayMesh, Mesh, type ShaderMaterial } from "../../generated/godot.ts";
 import { type Task, Tasks } from "../../level/tasks.ts";
 import type { Runtime } from "../../runtime.ts";
 import { colourOfMaterial } from "../palette.ts";
-import { Drawing, materialsOf, type Scenario } from "./drawing.ts";
+import { Drawing, type Easel } from "./drawing.ts";
 import { nameOfMaterial } from "./material-names.ts";
 import { FACE_PASSES } from "./shaders.ts";
 import { channelsOf } from "./strokes.ts";
@@ -53,7 +53,7 @@ export class GeometryView {
   private seen: { fixed?: number; voxels?: number; pieces?: number; units?: number; opacity?: number } = {};
 
   constructor(
-    private readonly scenario: Scenario,
+    private readonly easel: Easel,
     private readonly running: Runtime,
   ) {}
 
@@ -114,17 +114,20 @@ export class GeometryView {
     for (const body of movers) this.tasks.add(body);
   }
 
-  private *solidsOf(subject: Subject): Generator<Solid> {
-    if (subject === "voxels") yield* this.running.level.geometry.volumes.eachSolid();
-    else if (subject !== "fixed") yield* subject.solids;
-    else for (const body of this.bodies()) if (body.movingRadiusMetres === undefined) yield* solidsInWorld(body);
+  /** In pieces small enough for a step. */
+  private *facesOf(subject: Subject): Generator<Pick<Faces, "corners" | "material">[]> {
+    if (subject === "voxels") yield* this.running.level.geometry.volumes.skins();
+    else if (subject !== "fixed") for (const solid of subject.solids) yield listFaces(native, [solid]);
+    else
+      for (const body of this.bodies().filter(({ movingRadiusMetres }) => movingRadiusMetres === undefined))
+        for (const solid of solidsInWorld(body)) yield listFaces(native, [solid]);
   }
 
   private *draw(subject: Subject): Task {
     const solids = typeof subject === "string" ? undefined : subject.solids;
     const byMaterial = new Map<string, Float32Array[]>();
-    for (const solid of this.solidsOf(subject)) {
-      for (const { material, corners } of listFaces(native, [solid])) {
+    for (const faces of this.facesOf(subject)) {
+      for (const { material, corners } of faces) {
         const name = nameOfMaterial(material);
         if (!byMaterial.get(name)?.push(corners)) byMaterial.set(name, [corners]);
       }
@@ -137,7 +140,7 @@ export class GeometryView {
     }
     const materials = [...byMaterial.keys()];
     const drawings = meshes.flatMap(({ mesh }, index) =>
-      this.passesOf(materials[index]).map((pass) => new Drawing(this.scenario, mesh, pass)),
+      this.passesOf(materials[index]).map((pass) => new Drawing(this.easel, mesh, pass)),
     );
     this.replace(subject, {
       drawings,
@@ -148,11 +151,10 @@ export class GeometryView {
   }
 
   private passesOf(name: string): ShaderMaterial[] {
-    if (!this.depthPass) [this.depthPass] = materialsOf([FACE_PASSES[0]], PRIORITY);
+    this.depthPass ??= this.easel.material(FACE_PASSES[0], PRIORITY);
     let paint = this.paints.get(name);
     if (!paint) {
-      const [other] = this.paints.values();
-      paint = other ? (other.duplicate() as ShaderMaterial) : materialsOf([FACE_PASSES[1]], PRIORITY + 1)[0];
+      paint = this.easel.material(FACE_PASSES[1], PRIORITY + 1);
       const [red, green, blue] = channelsOf(colourOfMaterial(name));
       paint.set_shader_parameter("tint", vector(red, green, blue));
       paint.set_shader_parameter("opacity", this.seen.opacity);

@@ -7,7 +7,7 @@ import { budget } from "../../frame-budget.ts";
 import { gainDbOf, MID_BAND } from "../levels.ts";
 import type { Heard } from "../observatory.ts";
 import { PATH_COLOURS, SURROUNDING_COLOURS } from "../palette.ts";
-import type { Scenario } from "./drawing.ts";
+import type { Easel } from "./drawing.ts";
 import type { Switches } from "./layers.ts";
 import { type Pen, StrokeDrawing, StrokeList } from "./strokes.ts";
 
@@ -91,8 +91,8 @@ export class PathView {
   private readonly sketches = new Map<Heard, Sketch>();
   private loudestDb = 0;
 
-  constructor(scenario: Scenario) {
-    this.drawing = new StrokeDrawing(scenario, HIDDEN_OPACITY);
+  constructor(easel: Easel) {
+    this.drawing = new StrokeDrawing(easel, HIDDEN_OPACITY);
   }
 
   follow(subjects: Heard[], switches: Switches, units: number, rangeDb: number): void {

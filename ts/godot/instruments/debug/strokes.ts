@@ -1,7 +1,7 @@
 // Lines and dots of a steady width on the screen. Points are in metres.
 import type { Vector } from "../../../acoustics/vector.ts";
 import { MultiMesh, QuadMesh, type ShaderMaterial } from "../../generated/godot.ts";
-import { Drawing, materialsOf, type Scenario } from "./drawing.ts";
+import { Drawing, type Easel } from "./drawing.ts";
 import { strokePasses } from "./shaders.ts";
 
 export interface Pen {
@@ -58,12 +58,13 @@ export class StrokeDrawing {
   private scale = "";
 
   /** `hiddenOpacity` is what is left of a stroke behind a wall. */
-  constructor(scenario: Scenario, hiddenOpacity: number) {
+  constructor(easel: Easel, hiddenOpacity: number) {
     this.multimesh.set_transform_format(MultiMesh.TRANSFORM_3D);
     this.multimesh.set_use_colors(true);
     this.multimesh.set_mesh(QuadMesh.make());
-    this.passes = materialsOf(strokePasses(hiddenOpacity), PRIORITY);
-    this.drawing = new Drawing(scenario, this.multimesh, this.passes[0]).neverCull();
+    this.passes = strokePasses(hiddenOpacity).map((code, index) => easel.material(code, PRIORITY + index));
+    this.passes[0].set_next_pass(this.passes[1]);
+    this.drawing = new Drawing(easel, this.multimesh, this.passes[0]).neverCull();
   }
 
   /** Later ones are drawn over earlier ones. */

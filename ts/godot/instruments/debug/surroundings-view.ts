@@ -4,7 +4,7 @@ import { Stroke } from "../../../acoustics/kernels.ts";
 import { distance, readVector, type Vector } from "../../../acoustics/vector.ts";
 import { decibels } from "../../figures.ts";
 import type { Observatory } from "../observatory.ts";
-import type { Scenario } from "./drawing.ts";
+import type { Easel } from "./drawing.ts";
 import { LAYERS, type Switches } from "./layers.ts";
 import { StrokeDrawing, StrokeList } from "./strokes.ts";
 
@@ -36,7 +36,7 @@ export class SurroundingsView {
   private drawing?: StrokeDrawing;
   private readonly drawn = PARTS.map((): { strokes?: Float64Array; rows?: Float32Array } => ({}));
 
-  constructor(private readonly scenario: Scenario) {}
+  constructor(private readonly easel: Easel) {}
 
   follow({ surroundings, running }: Observatory, switches: Switches): void {
     const isTraced = running.acoustics.director.conditions.late === "traced";
@@ -48,7 +48,7 @@ export class SurroundingsView {
     if (index >= 0) {
       const strokes = wanted[index];
       this.drawn[index] = { strokes, rows: strokes && rowsOf(strokes, PARTS[index], running.ears.position) };
-      this.drawing ??= new StrokeDrawing(this.scenario, HIDDEN_OPACITY);
+      this.drawing ??= new StrokeDrawing(this.easel, HIDDEN_OPACITY);
       this.drawing.show(this.drawn.flatMap(({ rows }) => (rows ? [rows] : [])));
     }
     this.drawing?.setScale({ units: running.settings.units_per_metre, loudest_db: 0, range_db: RANGE_DB });

@@ -1,6 +1,7 @@
 import { distance } from "../../../acoustics/vector.ts";
 import { extend } from "../../bridge/script-class.ts";
 import { Control, HSeparator, MarginContainer, Node, VBoxContainer } from "../../generated/godot.ts";
+import { ifAlive } from "../../nodes.ts";
 import { vector2 } from "../canvas-values.ts";
 import { panels, withChoice } from "../choice.ts";
 import { type Heard, type Instrument, Observatory, type Questions } from "../observatory.ts";
@@ -69,7 +70,8 @@ export class EarshotPanel extends withChoice(extend(MarginContainer)) implements
     const running = this.observatory?.running;
     if (!running || candidates.length < 2) return candidates[0];
     const metres = candidates.map(({ emitter }) => {
-      const origin = emitter.placement()?.origin;
+      // Its echoes may outlast its node.
+      const origin = emitter.isAtNode && !ifAlive(emitter.node) ? undefined : emitter.placement()?.origin;
       return (origin && distance(running.inMetres(origin), running.ears.position)) ?? Infinity;
     });
     return candidates[metres.lastIndexOf(Math.min(...metres))];
