@@ -1,0 +1,10 @@
+// Zig links a Linux library without the usual closing code. Its static objects would then be destroyed when the process
+// exits, long after Godot has unloaded their destructors.
+#if defined(__linux__)
+
+extern "C" void __cxa_finalize(void* library);
+extern "C" __attribute__((visibility("hidden"))) void* __dso_handle;
+
+[[gnu::destructor]] static void destroyStaticObjects() { __cxa_finalize(&__dso_handle); }
+
+#endif
