@@ -30,7 +30,7 @@ export function progress(message: string): void {
 export function findOnPath(program: string): string | undefined {
   return (process.env.PATH ?? "")
     .split(delimiter)
-    .map((folder) => join(folder, program))
+    .map((folder) => join(folder, process.platform === "win32" ? `${program}.exe` : program))
     .find((file) => {
       try {
         accessSync(file, constants.X_OK);
@@ -45,7 +45,7 @@ const runningGroups = new Set<number>();
 
 function killGroup(pid: number): void {
   try {
-    process.kill(-pid, "SIGKILL");
+    process.kill(process.platform === "win32" ? pid : -pid, "SIGKILL");
   } catch {
     // Already gone.
   }
@@ -62,7 +62,7 @@ export function run(program: string, args: string[], options: RunOptions = {}): 
       cwd: options.cwd,
       env: { ...process.env, ...options.env },
       stdio: options.inherit ? ["ignore", "inherit", "inherit"] : ["ignore", "pipe", "pipe"],
-      detached: options.timeoutSeconds !== undefined,
+      detached: options.timeoutSeconds !== undefined && process.platform !== "win32",
     });
     const result: RunResult = { status: null, signal: null, timedOut: false, stdout: "", output: "" };
     child.stdout?.setEncoding("utf8").on("data", (text: string) => {

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { cacheDir } from "../paths.ts";
 import { type Unit, writeIfChanged } from "./compiler.ts";
+import { HOST_GCC } from "./toolchain.ts";
 
 /**
  * A Map takes its bucket from the low bits of this hash, and those are the same for every small integer, and nearly so
@@ -16,14 +17,14 @@ const INLINING = ["large-function-growth=1000", "large-stack-frame-growth=2000",
   (limit) => `--param=${limit}`,
 );
 
-export function quickJsUnits(quickJsDir: string): Unit[] {
+export function quickJsUnits(quickJsDir: string, toolchain = HOST_GCC): Unit[] {
   const objectDir = join(cacheDir, "objects");
   const flags = ["-std=gnu11", "-D_GNU_SOURCE", "-DNDEBUG", "-funsigned-char"];
   // A version that hashes in another way is compiled as it is.
   const tuned = join(objectDir, "quickjs.c");
   writeIfChanged(tuned, readFileSync(join(quickJsDir, "quickjs.c"), "utf8").replace(MAP_HASH, MIXED_MAP_HASH));
   return [
-    { source: tuned, flags: [...flags, ...INLINING, `-I${quickJsDir}`], objectDir },
+    { source: tuned, flags: [...flags, ...(toolchain.isGcc ? INLINING : []), `-I${quickJsDir}`], objectDir },
     ...["dtoa.c", "libregexp.c", "libunicode.c"].map((file) => ({ source: join(quickJsDir, file), flags, objectDir })),
   ];
 }

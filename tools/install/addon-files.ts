@@ -35,7 +35,7 @@ export function filesUnder(folder: string): string[] {
 
 /** The files to install from a built addon. Only the libraries that it has stay listed: a missing one fails an export. */
 export function addonFiles(folder: string): AddonFiles {
-  const paths = filesUnder(folder).filter((path) => !/\.(partial|uid|import)$/.test(path) && path !== RECORD_FILE);
+  const paths = filesUnder(folder).filter((path) => !/\.(uid|import)$|\.partial\b/.test(path) && path !== RECORD_FILE);
   const files = new Map(paths.map((path) => [path, readFileSync(join(folder, path))]));
   const listed = String(files.get(EXTENSION_FILE) ?? "").replace(LIBRARY_LINE, (line, _, path) =>
     files.has(path) ? line : "",
