@@ -1,12 +1,12 @@
-import { existsSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync } from "node:fs";
 import { Command } from "commander";
-import { addonDir } from "../../tools/paths.ts";
+import { isAddonBuilt } from "../../tools/install/ready-addon.ts";
+import { addonDir, isCheckout } from "../../tools/paths.ts";
 import { findOnPath } from "../../tools/process.ts";
 import { packageSetFolder } from "../../tools/setup/debian-testing.ts";
 import { findGodot } from "../../tools/setup/godot.ts";
 import { librarySet } from "../../tools/setup/libraries.ts";
-import { type SystemProgram, systemPrograms } from "../../tools/setup/system-packages.ts";
+import { systemPrograms } from "../../tools/setup/system-packages.ts";
 import { UserError } from "../../tools/user-error.ts";
 import { textTable } from "../report/text.ts";
 import { JSON_HELP, printJson } from "./options.ts";
@@ -19,7 +19,7 @@ interface Finding {
   detail: string;
 }
 
-const CAPTURE_PROGRAMS: string[] = ["g++", "gcc", "Xvfb"] satisfies SystemProgram[];
+const BUILDER = isCheckout ? '"npm run build"' : 'the first "earshot install" or "earshot compare"';
 
 function finding(name: string, place: string | undefined, cure: string, required = true): Finding {
   return { name, found: place !== undefined, required, detail: place ?? cure };
@@ -28,7 +28,7 @@ function finding(name: string, place: string | undefined, cure: string, required
 async function godotFinding(): Promise<Finding> {
   try {
     const godot = await findGodot();
-    const cure = 'put Godot 4.6 or later on the PATH or in GODOT; on Debian, "npm start" fetches it';
+    const cure = 'put Godot 4.6 or later on the PATH or in GODOT; on Debian, "earshot compare" fetches it';
     return finding("Godot", godot && `${godot.version} (${godot.origin})`, cure);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
@@ -36,21 +36,25 @@ async function godotFinding(): Promise<Finding> {
   }
 }
 
+/** An installed package that has its library needs nothing to build one, and none needs the tools of the tests. */
+function toolFindings(): Finding[] {
+  const builds = isCheckout || !isAddonBuilt();
+  const required: string[] = [...(builds ? ["g++", "gcc"] : []), "Xvfb"];
+  const programs = Object.entries(systemPrograms)
+    .filter(([name]) => process.platform === "linux" && (isCheckout || required.includes(name)))
+    .map(([name, { debianPackage, purpose }]) =>
+      finding(name, findOnPath(name), `for ${purpose}: sudo apt-get install ${debianPackage}`, required.includes(name)),
+    );
+  const libraries = packageSetFolder(librarySet);
+  const fetched = existsSync(libraries) ? libraries : undefined;
+  return builds ? [...programs, finding("libraries", fetched, `${BUILDER} fetches them`)] : programs;
+}
+
 async function doctor(flags: { json?: boolean }): Promise<void> {
-  const [libraries, binaries] = [packageSetFolder(librarySet), join(addonDir, "bin")];
-  const isBuilt = existsSync(binaries) && readdirSync(binaries).length > 0;
   const findings = [
     await godotFinding(),
-    ...Object.entries(systemPrograms).map(([name, { debianPackage, purpose }]) =>
-      finding(
-        name,
-        findOnPath(name),
-        `for ${purpose}: sudo apt-get install ${debianPackage}`,
-        CAPTURE_PROGRAMS.includes(name),
-      ),
-    ),
-    finding("libraries", existsSync(libraries) ? libraries : undefined, '"npm run build" fetches them'),
-    finding("addon", isBuilt ? addonDir : undefined, '"npm run build" builds it'),
+    ...toolFindings(),
+    finding("addon", isAddonBuilt() ? addonDir : undefined, `${BUILDER} builds it`),
   ];
   const ready = findings.every(({ found, required }) => found || !required);
   const state = ({ found, required }: Finding) => (found ? "ok" : required ? "MISSING" : "optional");
