@@ -3,6 +3,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { generateBindings } from "./build/bindings.ts";
 import { generatedDir } from "./build/compiler.ts";
+import { generateGameTypings } from "./build/game-typings.ts";
 import { dumpGodotApi } from "./build/godot-api.ts";
 import { generateLayoutHeader } from "./build/layout-header.ts";
 import { root } from "./paths.ts";
@@ -14,7 +15,9 @@ const writes = process.argv.includes("--write");
 const packaged = (program: string) => join(root, "node_modules", ".bin", program);
 
 await ensurePrograms("clang-format-19", "cppcheck");
-generateBindings((await dumpGodotApi()).api);
+const { api } = await dumpGodotApi();
+generateBindings(api);
+await generateGameTypings(api);
 generateLayoutHeader();
 
 if (writes) writeFiles();

@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { analyzeCommand } from "./analyze.ts";
+import { bundleCommand } from "./bundle.ts";
 import { captureCommand } from "./capture.ts";
 import { compareCommand } from "./compare.ts";
 import { doctorCommand } from "./doctor.ts";
@@ -13,7 +14,15 @@ const program = new Command("earshot")
   .description(manifest.description)
   .version(manifest.version)
   .addHelpText("after", "\nExit status: 0 fine, 1 a check missed its tolerance, 2 bad input or a missing tool.");
-program.addCommand(installCommand());
-const commands = [compareCommand, captureCommand, referenceCommand, analyzeCommand, hrtfCommand, doctorCommand];
+const commands = [
+  installCommand,
+  bundleCommand,
+  compareCommand,
+  captureCommand,
+  referenceCommand,
+  analyzeCommand,
+  hrtfCommand,
+  doctorCommand,
+];
 for (const command of commands) program.addCommand(command());
 await runProgram(program);

@@ -10,6 +10,7 @@ std::string_view mainCode();
 std::string_view mainSourceMap();
 std::string_view simulationCode();
 std::string_view simulationSourceMap();
+std::string_view gameCode();
 std::string_view hrtf();
 std::string_view lateShader();
 std::string_view chainsShader();

@@ -5,11 +5,13 @@
 #include "bridge/convolution_effect.h"
 #include "bridge/editor.h"
 #include "bridge/embedded.h"
+#include "bridge/game_realm.h"
 #include "bridge/objects.h"
 #include "bridge/physics_space.h"
 #include "bridge/poses.h"
 #include "bridge/script_classes.h"
 #include "bridge/simulation_thread.h"
+#include "bridge/values.h"
 #include "bridge/watch.h"
 #include "bridge/workshop.h"
 #include "rays/kernels.h"
@@ -21,8 +23,8 @@ bool isLoaded = false;
 
 void callHook(const char* name) {
   if (!isLoaded) return;
-  MainScript::enter([name] {
-    ScriptEngine& engine = MainScript::get().engine;
+  Realm::enter(Owner::addon, [name] {
+    ScriptEngine& engine = Realm::get().engine;
     engine.callHook(name);
     engine.runPendingJobs();
   });
@@ -33,22 +35,24 @@ void initialize(void*, GDExtensionInitializationLevel level) {
   if (level != GDEXTENSION_INITIALIZATION_SCENE) return;
   registerAudioEffect();
   registerConvolutionInstance();
-  MainScript::create();
-  MainScript::enter([] {
-    MainScript& script = MainScript::get();
-    installObjects(script);
-    installScriptClasses(script.engine);
-    installSimulationThread(script.engine);
-    installAudioFunctions(script.engine);
-    installConvolution(script.engine);
-    installWorkshop(script.engine, rays::kernels());
-    installBuffers(script.engine);
-    installPhysicsSpace(script.engine);
-    installPoses(script.engine);
-    installWatch(script.engine);
-    installEditor(script.engine);
-    script.engine.define(rays::kernels());
-    isLoaded = script.engine.load(embedded::mainBundle());
+  Realm::create(Owner::addon);
+  Realm::enter(Owner::addon, [] {
+    Realm& realm = Realm::get();
+    installObjects(realm);
+    installValues(realm);
+    installGameRealm(realm.engine);
+    installScriptClasses(realm.engine);
+    installSimulationThread(realm.engine);
+    installAudioFunctions(realm.engine);
+    installConvolution(realm.engine);
+    installWorkshop(realm.engine, rays::kernels());
+    installBuffers(realm.engine);
+    installPhysicsSpace(realm.engine);
+    installPoses(realm.engine);
+    installWatch(realm.engine);
+    installEditor(realm.engine);
+    realm.engine.define(rays::kernels());
+    isLoaded = realm.engine.load(embedded::mainBundle());
   });
   const GDExtensionMainLoopCallbacks callbacks = {
       .startup_func = [] { callHook("startup"); },
@@ -61,9 +65,10 @@ void initialize(void*, GDExtensionInitializationLevel level) {
 void deinitialize(void*, GDExtensionInitializationLevel level) {
   if (level == GDEXTENSION_INITIALIZATION_EDITOR) callHook("unloadEditor");
   if (level != GDEXTENSION_INITIALIZATION_SCENE) return;
+  Realm::destroy(Owner::game);
   callHook("unload");
   isLoaded = false;
-  MainScript::destroy();
+  Realm::destroy(Owner::addon);
   unregisterScriptClasses();
   unregisterConvolutionInstance();
   unregisterAudioEffect();

@@ -45,6 +45,12 @@
   X(variant_can_convert_strict, VariantCanConvertStrict)                                             \
   X(variant_construct, VariantConstruct)                                                             \
   X(variant_destroy, VariantDestroy)                                                                 \
+  X(variant_call_static, VariantCallStatic)                                                          \
+  X(variant_evaluate, VariantEvaluate)                                                               \
+  X(variant_get_constant_value, VariantGetConstantValue)                                             \
+  X(variant_get_named, VariantGetNamed)                                                              \
+  X(variant_get_type_name, VariantGetTypeName)                                                       \
+  X(variant_set_named, VariantSetNamed)                                                              \
   X(variant_get, VariantGet)                                                                         \
   X(variant_get_indexed, VariantGetIndexed)                                                          \
   X(variant_iter_init, VariantIterInit)                                                              \

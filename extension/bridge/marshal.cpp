@@ -13,13 +13,13 @@ constexpr const char* kAxes[] = {"x", "y", "z"};
 // A value that holds itself would never end.
 constexpr int kMaxDepth = 64;
 
-JSContext* context() { return MainScript::get().engine.context(); }
+JSContext* context() { return Realm::get().engine.context(); }
 Value newObject() { return {context(), JS_NewObject(context())}; }
 
 Value vectorToScript(const float* components, int stride = 1) {
   Value vector = newObject();
   for (int axis = 0; axis < 3; ++axis) {
-    JS_DefinePropertyValue(context(), vector.raw(), MainScript::get().axes[axis],
+    JS_DefinePropertyValue(context(), vector.raw(), Realm::get().axes[axis],
                            JS_NewFloat64(context(), components[axis * stride]), JS_PROP_C_W_E);
   }
   return vector;
@@ -72,6 +72,21 @@ Value listToScript(const Variant& list, int depth) {
   return array;
 }
 
+Value global(const char* name) { return Value(context(), JS_GetGlobalObject(context()))[name]; }
+
+Value mapToScript(Variant dictionary, int depth) {
+  const Value keys = listToScript(dictionary.call("keys"), depth),
+              items = listToScript(dictionary.call("values"), depth);
+  Value map(context(), JS_CallConstructor(context(), global("Map").raw(), 0, nullptr));
+  const std::vector<Value> keyList = keys.items(), itemList = items.items();
+  for (size_t i = 0; i < keyList.size(); ++i) map["set"].call(map, std::array{keyList[i], itemList[i]});
+  return map;
+}
+
+bool isText(const Variant& value) {
+  return value.type() == GDEXTENSION_VARIANT_TYPE_STRING || value.type() == GDEXTENSION_VARIANT_TYPE_STRING_NAME;
+}
+
 Value dictionaryToScript(const Variant& dictionary, int depth) {
   Value object = newObject();
   // A dictionary's iterator is its key.
@@ -79,6 +94,7 @@ Value dictionaryToScript(const Variant& dictionary, int depth) {
   GDExtensionBool isIterable = false;
   for (bool hasKey = godot.variant_iter_init(&dictionary, &key, &isIterable); hasKey;
        hasKey = godot.variant_iter_next(&dictionary, &key, &isIterable)) {
+    if (!isText(key) && Realm::get().isGame()) return mapToScript(dictionary, depth);
     Variant item;
     GDExtensionBool valid = false;
     godot.variant_get_keyed(&dictionary, &key, &item, &valid);
@@ -88,8 +104,15 @@ Value dictionaryToScript(const Variant& dictionary, int depth) {
   return object;
 }
 
+// The addon computes with these as plain data. A game wants Godot's own methods on them.
+bool isGeometric(VariantType type) {
+  return (type >= GDEXTENSION_VARIANT_TYPE_VECTOR2 && type <= GDEXTENSION_VARIANT_TYPE_PROJECTION) ||
+         type == GDEXTENSION_VARIANT_TYPE_PACKED_VECTOR2_ARRAY || type == GDEXTENSION_VARIANT_TYPE_PACKED_VECTOR3_ARRAY;
+}
+
 Value toScript(const Variant& variant, int depth) {
   if (depth > kMaxDepth) throw std::invalid_argument("a value is nested too deeply");
+  if (Realm::get().isGame() && isGeometric(variant.type())) return wrapOpaque(variant);
   switch (variant.type()) {
     case GDEXTENSION_VARIANT_TYPE_NIL:
       return {context(), JS_NULL};
@@ -151,10 +174,23 @@ Variant numberToVariant(double number) {
 
 Variant toVariant(const Value& value, int depth);
 
-// An object with exactly the members of a Vector3 or a Transform3D is one. Any other is a Dictionary.
+void setEntry(Variant& dictionary, const Variant& key, const Variant& item) {
+  GDExtensionBool valid = false;
+  godot.variant_set_keyed(&dictionary, &key, &item, &valid);
+}
+
+Variant mapToVariant(const Value& map, int depth) {
+  Variant dictionary = Variant::empty(GDEXTENSION_VARIANT_TYPE_DICTIONARY);
+  const Value arrays = global("Array");
+  for (const Value& entry : arrays["from"].call(arrays, {&map, 1}).items())
+    setEntry(dictionary, toVariant(entry["0"], depth + 1), toVariant(entry["1"], depth + 1));
+  return dictionary;
+}
+
+// An object of the addon's with exactly the members of a Vector3 or a Transform3D is one. Any other is a Dictionary.
 Variant recordToVariant(const Value& record, int depth) {
   const auto entries = record.entries();
-  const auto has = [&](const char* name) { return !record[name].isNullish(); };
+  const auto has = [&](const char* name) { return !Realm::get().isGame() && !record[name].isNullish(); };
   std::array<float, 12> floats{};
   if (entries.size() == 3 && has("x") && has("y") && has("z")) {
     readVector(record, floats.data());
@@ -166,11 +202,7 @@ Variant recordToVariant(const Value& record, int depth) {
     return Variant::from(GDEXTENSION_VARIANT_TYPE_TRANSFORM3D, floats.data());
   }
   Variant dictionary = Variant::empty(GDEXTENSION_VARIANT_TYPE_DICTIONARY);
-  for (const auto& [name, item] : entries) {
-    const Variant key = Variant::ofString(name), converted = toVariant(item, depth + 1);
-    GDExtensionBool valid = false;
-    godot.variant_set_keyed(&dictionary, &key, &converted, &valid);
-  }
+  for (const auto& [name, item] : entries) setEntry(dictionary, Variant::ofString(name), toVariant(item, depth + 1));
   return dictionary;
 }
 
@@ -192,6 +224,7 @@ Variant toVariant(const Value& value, int depth) {
   if (std::optional<Variant> wrapped = unwrap(value)) return std::move(*wrapped);
   if (JS_IsFunction(context(), raw)) return makeCallable(value);
   if (value.isTypedArray()) return typedArrayToVariant(value);
+  if (JS_IsMap(raw)) return mapToVariant(value, depth);
   if (!JS_IsArray(raw)) return recordToVariant(value, depth);
   Variant array = Variant::empty(GDEXTENSION_VARIANT_TYPE_ARRAY);
   for (const Value& item : value.items()) array.call("push_back", {toVariant(item, depth + 1)});

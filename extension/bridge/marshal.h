@@ -1,4 +1,4 @@
-// Variants to script values and back, inside MainScript::enter(). ts/godot/bridge/values.ts has the script types.
+// Variants to script values and back, inside Realm::enter(). ts/godot/bridge/values.ts has the script types.
 #pragma once
 
 #include "bridge/script_value.h"

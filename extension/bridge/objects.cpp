@@ -11,76 +11,86 @@ struct Wrapped {
   GDObjectInstanceID id = 0;
 };
 
-void finalizeWrapped(JSRuntime*, JSValueConst value) {
+void finalizeWrapped(JSRuntime* runtime, JSValueConst value) {
   const std::unique_ptr<Wrapped> wrapped(static_cast<Wrapped*>(JS_GetOpaque(value, JS_GetClassID(value))));
-  MainScript::releaseLater(std::move(wrapped->value));
+  Realm& realm = *static_cast<Realm*>(JS_GetRuntimeOpaque(runtime));
+  if (realm.isGame()) {
+    realm.wrappers.erase(wrapped->id);
+    realm.callables.erase(&wrapped->value);
+  }
+  Realm::releaseLater(std::move(wrapped->value));
 }
 
 Value wrap(JSClassID classId, JSValueConst prototype, Wrapped wrapped) {
-  JSContext* context = MainScript::get().engine.context();
+  Realm& realm = Realm::get();
+  JSContext* context = realm.engine.context();
   Value value(context, JS_NewObjectProtoClass(context, prototype, classId));
-  JS_SetOpaque(value.raw(), new Wrapped(std::move(wrapped)));
+  auto* held = new Wrapped(std::move(wrapped));
+  JS_SetOpaque(value.raw(), held);
+  if (realm.isGame() && held->value.type() == GDEXTENSION_VARIANT_TYPE_CALLABLE) realm.callables.insert(&held->value);
   return value;
 }
 
 const Value& prototypeOf(GDExtensionObjectPtr object) {
-  MainScript& script = MainScript::get();
+  Realm& realm = Realm::get();
   StringName name;
   godot.object_get_class_name(object, godot.library, name.ptr());
   const void* identity = name.identity();
-  if (!script.prototypes.contains(identity)) {
+  if (!realm.prototypes.contains(identity)) {
     const Variant text = Variant::from(GDEXTENSION_VARIANT_TYPE_STRING_NAME, name.ptr());
-    Value prototype = script.engine.callHook("prototypeOf", {toScript(text)});
-    script.prototypes.try_emplace(identity, std::move(name), std::move(prototype));
+    Value prototype = realm.engine.callHook("prototypeOf", {toScript(text)});
+    realm.prototypes.try_emplace(identity, std::move(name), std::move(prototype));
   }
-  return script.prototypes.at(identity).second;
-}
-
-JSValue callMethod(JSContext* context, JSValueConst self, int count, JSValueConst* arguments, int, JSValueConst* data) {
-  return guarded(context, "Godot", [&] {
-    std::optional<Variant> receiver = unwrap(Value::borrow(context, self));
-    if (!receiver) throw std::invalid_argument("a method was called on something that is not Godot's");
-    std::vector<Variant> values;
-    for (int i = 0; i < count; ++i) {
-      // An argument left out takes Godot's default.
-      if (!JS_IsUndefined(arguments[i])) values.push_back(toVariant(Value::borrow(context, arguments[i])));
-    }
-    return toScript(receiver->call(MainScript::get().methodNames[JS_VALUE_GET_INT(data[0])], values));
-  });
+  return realm.prototypes.at(identity).second;
 }
 
 void callFunction(void* function, const GDExtensionConstVariantPtr* arguments, GDExtensionInt count,
                   GDExtensionVariantPtr result, GDExtensionCallError* error) {
   error->error = GDEXTENSION_CALL_OK;
-  MainScript::enter([&] {
+  const Pinned& pinned = *static_cast<Pinned*>(function);
+  const auto call = [&] {
     std::vector<Value> values;
     for (GDExtensionInt i = 0; i < count; ++i) values.push_back(toScript(*static_cast<const Variant*>(arguments[i])));
-    const Value callee = static_cast<Pinned*>(function)->value;
+    const Value callee = pinned.value;
     *static_cast<Variant*>(result) = toVariant(callee.call({}, values));
-  });
+  };
+  pinned.runUnlessStopped([&] { Realm::enter(pinned.owner, std::ref(call)); });
 }
 
 }  // namespace
 
 Value wrapObject(const Variant& object) {
-  MainScript& script = MainScript::get();
+  Realm& realm = Realm::get();
   const GDExtensionObjectPtr pointer = object.object();
-  if (!pointer) return {script.engine.context(), JS_NULL};
+  if (!pointer) return {realm.engine.context(), JS_NULL};
   const GDObjectInstanceID id = object.objectId();
-  if (const auto found = script.instances.find(id); found != script.instances.end()) return found->second->value;
-  return wrap(script.objectClass, prototypeOf(pointer).raw(), {object, id});
+  if (const auto found = realm.instances.find(id); found != realm.instances.end()) return found->second->value;
+  if (const auto found = realm.wrappers.find(id); found != realm.wrappers.end())
+    return Value::borrow(realm.engine.context(), found->second);
+  Value wrapper = wrap(realm.objectClass, prototypeOf(pointer).raw(), {object, id});
+  if (realm.isGame()) realm.wrappers[id] = wrapper.raw();
+  return wrapper;
 }
 
 Value wrapOwner(GDExtensionObjectPtr object, const Value& prototype) {
-  return wrap(MainScript::get().objectClass, prototype.raw(), {{}, godot.object_get_instance_id(object)});
+  return wrap(Realm::get().objectClass, prototype.raw(), {{}, godot.object_get_instance_id(object)});
 }
 
-Value wrapOpaque(Variant value) { return wrap(MainScript::get().variantClass, JS_NULL, {std::move(value)}); }
+Value wrapOpaque(Variant value) {
+  Realm& realm = Realm::get();
+  if (!realm.isGame()) return wrap(realm.variantClass, JS_NULL, {std::move(value)});
+  JSContext* context = realm.engine.context();
+  Value& prototype = realm.valuePrototypes[value.type()];
+  if (prototype.isNullish())
+    prototype = realm.engine.callHook("prototypeOfValue", {Value(context, JS_NewInt32(context, value.type()))});
+  return wrap(realm.variantClass, prototype.raw(), {std::move(value)});
+}
 
-Variant makeCallable(Value function) {
+Variant makeCallable(Value function, GDObjectInstanceID object) {
   GDExtensionCallableCustomInfo2 info{};
   info.callable_userdata = new Pinned(std::move(function));
   info.token = godot.library;
+  info.object_id = object;
   info.call_func = callFunction;
   info.free_func = [](void* pinned) { delete static_cast<Pinned*>(pinned); };
   // The same function makes equal Callables, so that it can be disconnected.
@@ -100,9 +110,9 @@ Variant makeCallable(Value function) {
 }
 
 std::optional<Variant> unwrap(const Value& value) {
-  const MainScript& script = MainScript::get();
-  if (const auto* opaque = static_cast<Wrapped*>(JS_GetOpaque(value.raw(), script.variantClass))) return opaque->value;
-  const auto* wrapped = static_cast<Wrapped*>(JS_GetOpaque(value.raw(), script.objectClass));
+  const Realm& realm = Realm::get();
+  if (const auto* opaque = static_cast<Wrapped*>(JS_GetOpaque(value.raw(), realm.variantClass))) return opaque->value;
+  const auto* wrapped = static_cast<Wrapped*>(JS_GetOpaque(value.raw(), realm.objectClass));
   if (!wrapped) return std::nullopt;
   const GDExtensionObjectPtr object = godot.object_get_instance_from_id(wrapped->id);
   if (!object) throw std::invalid_argument("the object has been freed");
@@ -110,26 +120,21 @@ std::optional<Variant> unwrap(const Value& value) {
 }
 
 GDExtensionObjectPtr livingObjectOf(const Value& value) {
-  const auto* wrapped = static_cast<Wrapped*>(JS_GetOpaque(value.raw(), MainScript::get().objectClass));
+  const auto* wrapped = static_cast<Wrapped*>(JS_GetOpaque(value.raw(), Realm::get().objectClass));
   return wrapped ? godot.object_get_instance_from_id(wrapped->id) : nullptr;
 }
 
-void installObjects(MainScript& script) {
-  ScriptEngine& engine = script.engine;
+void installObjects(Realm& realm) {
+  ScriptEngine& engine = realm.engine;
   JSContext* context = engine.context();
-  script.objectClass = engine.defineClass("GodotObject", finalizeWrapped);
-  script.variantClass = engine.defineClass("GodotValue", finalizeWrapped);
+  realm.objectClass = engine.defineClass("GodotObject", finalizeWrapped);
+  realm.variantClass = engine.defineClass("GodotValue", finalizeWrapped);
 
-  engine.define("method", [&script, context](auto arguments) {
-    JSValue index = JS_NewInt32(context, static_cast<int>(script.methodNames.size()));
-    script.methodNames.emplace_back(arguments[0].text());
-    return Value(context, JS_NewCFunctionData(context, callMethod, 0, 0, 1, &index));
-  });
   engine.define("singleton", [](auto arguments) {
     return wrapObject(Variant::ofObject(godot.global_get_singleton(StringName(arguments[0].text()).ptr())));
   });
-  engine.define("isAlive", [&script, context](auto arguments) {
-    const auto* wrapped = static_cast<Wrapped*>(JS_GetOpaque(arguments[0].raw(), script.objectClass));
+  engine.define("isAlive", [&realm, context](auto arguments) {
+    const auto* wrapped = static_cast<Wrapped*>(JS_GetOpaque(arguments[0].raw(), realm.objectClass));
     return Value(context, JS_NewBool(context, wrapped && godot.object_get_instance_from_id(wrapped->id)));
   });
   engine.define("destroy", [](auto arguments) {
@@ -139,18 +144,8 @@ void installObjects(MainScript& script) {
     godot.object_destroy(object->object());
     return Value();
   });
-  engine.define("textOf", [context](auto arguments) { return newText(context, toVariant(arguments[0]).text()); });
-  engine.define("typeOf", [context](auto arguments) {
-    return Value(context, JS_NewInt32(context, toVariant(arguments[0]).type()));
-  });
-  engine.define("readWhole", [](auto arguments) {
-    return wrapOpaque(toVariant(arguments[0]).call("get", {toVariant(arguments[1])}));
-  });
-  engine.define("vectorsOf", [](auto arguments) {
-    return wrapOpaque(Variant::ofBytes(arguments[0].typedArray().second).call("to_vector3_array"));
-  });
-  engine.define("typed", [](auto arguments) {
-    return wrapOpaque(toVariant(arguments[0]).convertedTo(static_cast<VariantType>(arguments[1].integer())));
+  engine.define("callableOf", [](auto arguments) {
+    return wrapOpaque(makeCallable(arguments[1], toVariant(arguments[0]).objectId()));
   });
 }
 

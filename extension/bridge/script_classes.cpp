@@ -12,11 +12,17 @@ namespace earshot::bridge {
 
 struct ScriptClass {
   explicit ScriptClass(const Value& classInfo)
-      : name(classInfo["name"].text()), base(classInfo["base"].text()), info(classInfo) {}
+      : name(classInfo["name"].text()),
+        base(classInfo["base"].text()),
+        nativeBase(classInfo["nativeBase"].text()),
+        info(classInfo),
+        hearsAll(classInfo["notifications"].isNullish()) {}
 
   StringName name;
   StringName base;
+  StringName nativeBase;
   Pinned info;
+  bool hearsAll;
   std::list<ScriptMethod> methods;
   std::list<ScriptMethod> overrides;
   // Sorted. Godot sends dozens that a class has no use for, and these never reach the script.
@@ -30,12 +36,12 @@ std::vector<ScriptClass*> classes;
 GDExtensionObjectPtr createInstance(void* userData, GDExtensionBool postInitialize) {
   const auto& scriptClass = *static_cast<ScriptClass*>(userData);
   GDExtensionObjectPtr object = nullptr;
-  MainScript::enter([&] {
+  Realm::enter(scriptClass.info.owner, [&] {
     auto* instance = new ScriptInstance{scriptClass};
-    object = constructExtended(scriptClass.base, scriptClass.name, instance);
+    object = constructExtended(scriptClass.nativeBase, scriptClass.name, instance);
     instance->id = godot.object_get_instance_id(object);
     instance->self.value = wrapOwner(object, scriptClass.info.value["prototype"]);
-    if (!isRefCounted(instance->id)) MainScript::get().instances[instance->id] = &instance->self;
+    if (!isRefCounted(instance->id)) Realm::get().instances[instance->id] = &instance->self;
     scriptClass.info.value["construct"].call({}, {&instance->self.value, 1});
   });
   if (object && postInitialize) notifyPostInitialize(object);
@@ -44,17 +50,18 @@ GDExtensionObjectPtr createInstance(void* userData, GDExtensionBool postInitiali
 
 void freeInstance(void*, GDExtensionClassInstancePtr pointer) {
   const std::unique_ptr<ScriptInstance> instance(static_cast<ScriptInstance*>(pointer));
-  MainScript::enter([&] { MainScript::get().instances.erase(instance->id); });
+  Realm::enter(instance->self.owner, [&] { Realm::get().instances.erase(instance->id); });
 }
 
 void notify(GDExtensionClassInstancePtr pointer, int32_t what, GDExtensionBool) {
   const auto& instance = *static_cast<ScriptInstance*>(pointer);
-  if (!std::ranges::binary_search(instance.scriptClass.notifications, what)) return;
-  MainScript::enter([&] {
+  if (!instance.scriptClass.hearsAll && !std::ranges::binary_search(instance.scriptClass.notifications, what)) return;
+  const auto call = [&] {
     const Value self = instance.self.value;
     const Value argument(self.context(), JS_NewInt32(self.context(), what));
     instance.scriptClass.info.value["notify"].call(self, {&argument, 1});
-  });
+  };
+  instance.self.runUnlessStopped([&] { Realm::enter(instance.self.owner, call); });
 }
 
 // Lets a class fill a property's hint, such as the list of buses, when the inspector asks.
@@ -64,7 +71,7 @@ GDExtensionBool validateProperty(GDExtensionClassInstancePtr pointer, GDExtensio
   constexpr uint32_t kEnumHint = 2;
   if (property->hint != kEnumHint) return false;
   bool changed = false;
-  MainScript::enter([&] {
+  Realm::enter(instance.self.owner, [&] {
     const Value name = toScript(Variant::from(GDEXTENSION_VARIANT_TYPE_STRING_NAME, property->name));
     const Value hint = instance.scriptClass.info.value["liveHint"].call({}, {&name, 1});
     changed = !hint.isNullish();
@@ -82,7 +89,9 @@ void* findOverride(void* userData, GDExtensionConstStringNamePtr name, uint32_t)
 
 void callOverride(GDExtensionClassInstancePtr instance, GDExtensionConstStringNamePtr, void* method,
                   const GDExtensionConstTypePtr* arguments, GDExtensionTypePtr result) {
-  static_cast<ScriptMethod*>(method)->callWithPointers(static_cast<ScriptInstance*>(instance)->self, arguments, result);
+  const Pinned& self = static_cast<ScriptInstance*>(instance)->self;
+  const auto call = [&] { static_cast<ScriptMethod*>(method)->callWithPointers(self, arguments, result); };
+  self.runUnlessStopped(std::ref(call));
 }
 
 void registerMembers(ScriptClass& scriptClass, const Value& info) {
@@ -121,11 +130,13 @@ void unregisterLastClass() {
 void registerClass(const Value& info) {
   ScriptClass& scriptClass = *classes.emplace_back(new ScriptClass(info));
   for (const Value& method : info["overrides"].items()) scriptClass.overrides.emplace_back(method);
-  for (const Value& what : info["notifications"].items()) scriptClass.notifications.push_back(what.integer());
+  if (!scriptClass.hearsAll)
+    for (const Value& what : info["notifications"].items()) scriptClass.notifications.push_back(what.integer());
   std::ranges::sort(scriptClass.notifications);
 
   GDExtensionClassCreationInfo5 creation{};
   creation.is_exposed = !info["isInternal"].truth();
+  creation.is_runtime = info["isIdleInEditor"].truth();
   creation.class_userdata = &scriptClass;
   creation.create_instance_func = createInstance;
   creation.free_instance_func = freeInstance;

@@ -1,7 +1,7 @@
 // Script classes as real Godot classes.
 #pragma once
 
-#include "bridge/main_script.h"
+#include "bridge/realm.h"
 
 namespace earshot::bridge {
 

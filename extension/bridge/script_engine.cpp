@@ -88,6 +88,7 @@ ScriptEngine::ScriptEngine()
 }
 
 ScriptEngine::~ScriptEngine() {
+  hiddenHooks_ = {};
   JS_FreeContext(context_);
   JS_FreeRuntime(runtime_);
 }
@@ -130,14 +131,21 @@ JSClassID ScriptEngine::defineClass(const char* name, JSClassFinalizer* finalize
 
 bool ScriptEngine::load(const Bundle& bundle) {
   define("sourceMap", [this, bundle](auto) { return newText(context_, std::string(bundle.sourceMap)); });
-  return attempt([&] {
-    Value(context_, JS_Eval(context_, bundle.code.data(), bundle.code.size(), bundle.fileName,
-                            JS_EVAL_TYPE_GLOBAL | JS_EVAL_FLAG_STRICT));
-  });
+  return attempt([&] { evaluate(bundle.fileName, bundle.code); });
+}
+
+Value ScriptEngine::evaluate(const char* fileName, std::string_view code) {
+  return {context_, JS_Eval(context_, code.data(), code.size(), fileName, JS_EVAL_TYPE_GLOBAL | JS_EVAL_FLAG_STRICT)};
+}
+
+void ScriptEngine::hideGlobals() {
+  hiddenHooks_ = global("hooks");
+  evaluate("", "delete globalThis.native; delete globalThis.hooks;");
 }
 
 Value ScriptEngine::callHook(const char* name, std::initializer_list<Value> arguments) {
-  return global("hooks")[name].call({}, {arguments.begin(), arguments.size()});
+  const Value hooks = hiddenHooks_.isNullish() ? global("hooks") : hiddenHooks_;
+  return hooks[name].call({}, {arguments.begin(), arguments.size()});
 }
 
 bool ScriptEngine::attempt(const std::function<void()>& body) {
@@ -155,6 +163,7 @@ bool ScriptEngine::attempt(const std::function<void()>& body) {
 
 void ScriptEngine::reportPendingException() {
   const Value exception(context_, JS_GetException(context_));
+  if (reporter) return reporter(exception);
   try {
     callHook("reportError", {exception});
   } catch (const PendingException&) {
@@ -166,11 +175,13 @@ void ScriptEngine::reportPendingException() {
   }
 }
 
-void ScriptEngine::runPendingJobs() {
+void ScriptEngine::runPendingJob() {
   JSContext* jobContext = nullptr;
-  while (JS_IsJobPending(runtime_)) {
-    if (JS_ExecutePendingJob(runtime_, &jobContext) < 0) reportPendingException();
-  }
+  if (JS_ExecutePendingJob(runtime_, &jobContext) < 0) reportPendingException();
+}
+
+void ScriptEngine::runPendingJobs() {
+  while (JS_IsJobPending(runtime_)) runPendingJob();
 }
 
 Value ScriptEngine::wrapHandle(std::shared_ptr<Shared> handle) {

@@ -36,11 +36,18 @@ class ScriptEngine {
   JSClassID defineClass(const char* name, JSClassFinalizer* finalizer);
 
   bool load(const Bundle& bundle);
+  // The code must be followed by a zero byte.
+  Value evaluate(const char* fileName, std::string_view code);
+  // Code that is loaded from now on finds neither `native` nor `hooks`.
+  void hideGlobals();
   Value callHook(const char* name, std::initializer_list<Value> arguments = {});
 
   // Runs script code. Whatever it throws goes to Godot's log, and the result is then false.
   bool attempt(const std::function<void()>& body);
+  void runPendingJob();
   void runPendingJobs();
+  // In the place of the hook `reportError`.
+  std::function<void(const Value& thrown)> reporter;
 
   Value wrapHandle(std::shared_ptr<Shared> handle);
   // Null for any other value.
@@ -66,6 +73,7 @@ class ScriptEngine {
   JSContext* context_;
   JSClassID handleClass_;
   std::deque<Definition> definitions_;
+  Value hiddenHooks_;
 };
 
 }  // namespace earshot::bridge

@@ -113,7 +113,7 @@ Variant ScriptMethod::invoke(const Pinned& self, std::span<const Variant> argume
     if (result_) result = toVariant(returned).convertedTo(result_->type);
   };
   // By reference, or std::function would allocate.
-  const bool succeeded = MainScript::enter(std::ref(run));
+  const bool succeeded = Realm::enter(function_.owner, std::ref(run));
   return succeeded || !result_ ? result : Variant::empty(result_->type);
 }
 

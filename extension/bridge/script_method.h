@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "bridge/main_script.h"
+#include "bridge/realm.h"
 
 namespace earshot::bridge {
 

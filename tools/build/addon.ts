@@ -5,6 +5,7 @@ import { UserError } from "../user-error.ts";
 import { generateBindings } from "./bindings.ts";
 import { buildBinary, cxxUnits } from "./compiler.ts";
 import { bundleScript, writeEmbedding } from "./embed.ts";
+import { generateGameTypings } from "./game-typings.ts";
 import { dumpGodotApi } from "./godot-api.ts";
 import { buildHrtf } from "./hrtf.ts";
 import { generateLayoutHeader } from "./layout-header.ts";
@@ -27,6 +28,7 @@ export async function buildLibrary(recipe: LibraryRecipe): Promise<void> {
   const { quickJsDir } = await ensureLibraries();
   const { folder: godotHeaders, api } = await dumpGodotApi();
   generateBindings(api);
+  await generateGameTypings(api);
   generateLayoutHeader();
 
   const folder = join(buildDir, recipe.name);
@@ -37,6 +39,7 @@ export async function buildLibrary(recipe: LibraryRecipe): Promise<void> {
     mainSourceMap: main.map,
     simulationCode: simulation.code,
     simulationSourceMap: simulation.map,
+    gameCode: (await bundleScript("ts/game/main.ts", folder, "game")).code,
     hrtf: await buildHrtf(),
     ...writeShaders(folder, recipe.editShader),
   };

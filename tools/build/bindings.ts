@@ -2,7 +2,8 @@
 import { join } from "node:path";
 import { root } from "../paths.ts";
 import { generatedDir, writeIfChanged } from "./compiler.ts";
-import type { ApiClass, ApiMethod, GodotApi } from "./godot-api.ts";
+import { gameTables } from "./game-tables.ts";
+import { type ApiClass, type ApiMethod, constantsOf, enumName, type GodotApi, scriptName } from "./godot-api.ts";
 
 /** How extension/bridge/marshal.cpp hands each type to a script. Any other is opaque. */
 const SCRIPT_TYPES: Record<string, string> = {
@@ -55,10 +56,6 @@ const HASHED_METHODS = [
 
 const HEADER = "// Generated from Godot's extension_api.json.";
 
-function scriptName(className: string): string {
-  return className === "Object" ? "GodotObject" : className;
-}
-
 function callableMethods(described: ApiClass): ApiMethod[] {
   return (described.methods ?? []).filter((method) => !method.is_virtual);
 }
@@ -108,13 +105,13 @@ class TypeWriter {
   }
 }
 
-function constantsOf(values: { name: string; value: number }[]): string {
+function objectOf(values: { name: string; value: number }[]): string {
   return `{ ${values.map(({ name, value }) => `${name}: ${value}`).join(", ")} } as const`;
 }
 
 function valueOfClass(api: GodotApi, described: ApiClass): string {
   const name = scriptName(described.name);
-  const constants = constantsOf([...(described.constants ?? []), ...(described.enums ?? []).flatMap((e) => e.values)]);
+  const constants = objectOf(constantsOf(described));
   const make = api.singletons.some((singleton) => singleton.name === described.name)
     ? "engineSingleton"
     : "engineClass";
@@ -135,15 +132,23 @@ function methodHashes(api: GodotApi): string {
   return [HEADER, "#pragma once", "namespace earshot::bridge::hashes {", ...lines, "}", ""].join("\n");
 }
 
+function enumsOf(api: GodotApi): string {
+  const types = api.builtin_classes.flatMap(({ name }) => (name === "RID" ? [name, "Object"] : [name]));
+  return [
+    HEADER,
+    ...api.global_enums.map((described) => `export const ${enumName(described)} = ${objectOf(described.values)};`),
+    "/** By `VariantType`. */",
+    `export const BUILTIN_TYPES = ${JSON.stringify(types)} as const;`,
+  ].join("\n");
+}
+
 export function generateBindings(api: GodotApi): void {
   const writer = new TypeWriter(api);
   const bindings = [
     HEADER,
     'import { engineClass, engineSingleton } from "../bridge/engine-classes.ts";',
     'import type { Basis, Callable, Opaque, Plane, Transform3D, Vector3 } from "../bridge/values.ts";',
-    ...api.global_enums.map(
-      (e) => `export const ${e.name.replace(".", "").replace(/^Error$/, "GodotError")} = ${constantsOf(e.values)};`,
-    ),
+    'export * from "./enums.ts";',
     ...api.classes.flatMap((described) => [writer.interfaceOf(described), valueOfClass(api, described)]),
   ];
   // One string a class, its parent and then its methods: it is split only when the class is first met.
@@ -152,6 +157,8 @@ export function generateBindings(api: GodotApi): void {
     [described.inherits ?? "", ...callableMethods(described).map((method) => method.name)].join(" "),
   ]);
   const folder = join(root, "ts/godot/generated");
+  writeIfChanged(join(folder, "enums.ts"), enumsOf(api));
+  writeIfChanged(join(folder, "game-tables.ts"), `${HEADER}\n${gameTables(api)}`);
   writeIfChanged(join(folder, "godot.ts"), bindings.join("\n"));
   writeIfChanged(
     join(folder, "class-table.ts"),

@@ -10,28 +10,66 @@ export interface ApiEnum {
   values: { name: string; value: number }[];
 }
 
+export interface ApiArgument {
+  name: string;
+  type: string;
+  default_value?: string;
+}
+
 export interface ApiMethod {
   name: string;
-  hash: number;
+  hash?: number;
   is_virtual?: boolean;
-  is_vararg: boolean;
-  arguments?: { name: string; type: string; default_value?: string }[];
+  is_static?: boolean;
+  is_vararg?: boolean;
+  arguments?: ApiArgument[];
+  /** Classes have the first, and built-in types and global functions the second. */
   return_value?: { type: string };
+  return_type?: string;
+  description?: string;
 }
 
 export interface ApiClass {
   name: string;
   inherits?: string;
+  is_instantiable?: boolean;
+  description?: string;
   methods?: ApiMethod[];
+  properties?: { name: string; type: string; getter?: string; setter?: string; description?: string }[];
+  signals?: { name: string; arguments?: ApiArgument[]; description?: string }[];
   enums?: ApiEnum[];
   constants?: { name: string; value: number }[];
 }
 
+export interface ApiValueType {
+  name: string;
+  members?: ApiArgument[];
+  methods?: ApiMethod[];
+  enums?: ApiEnum[];
+  constants?: ApiArgument[];
+  constructors: { arguments?: ApiArgument[] }[];
+  operators: { name: string; right_type?: string; return_type: string }[];
+  indexing_return_type?: string;
+}
+
 export interface GodotApi {
   classes: ApiClass[];
-  builtin_classes: ApiClass[];
+  builtin_classes: ApiValueType[];
   global_enums: ApiEnum[];
+  utility_functions: ApiMethod[];
   singletons: { name: string; type: string }[];
+}
+
+export function scriptName(className: string): string {
+  return className === "Object" ? "GodotObject" : className;
+}
+
+export function enumName({ name }: ApiEnum): string {
+  return name.replace(".", "").replace(/^Error$/, "GodotError");
+}
+
+export function constantsOf(described: ApiClass): ApiEnum["values"] {
+  return [...(described.constants ?? []), ...(described.enums ?? []).flatMap(({ values }) => values)];
 }
 
 /** `folder` also holds `gdextension_interface.h`. */

@@ -1,6 +1,7 @@
 // The main thread's entry point: it registers Earshot's classes, settings and singleton.
 import "./bridge/log.ts";
 import { checkLayoutVersion } from "../acoustics/kernels.ts";
+import { attempt } from "./bridge/log.ts";
 import { native, setHooks } from "./bridge/native.ts";
 import type { Callable } from "./bridge/values.ts";
 import { convolutionDeclaration } from "./classes/convolution.ts";
@@ -10,6 +11,7 @@ import { singletonDeclaration } from "./classes/singleton-declaration.ts";
 import { detachConvolutions, tendConvolutions } from "./convolution/upkeep.ts";
 import { loadEditor, unloadEditor } from "./editor/plugin.ts";
 import { endFrame, endGame, startGame } from "./game.ts";
+import { endGameBundle, startGameBundle } from "./game-bundle.ts";
 import { ClassDB, Engine } from "./generated/godot.ts";
 import { declareSettings } from "./settings.ts";
 
@@ -20,6 +22,8 @@ registerPublicClasses();
 const singleton = ClassDB.instantiate(singletonDeclaration.name) as Earshot;
 Engine.register_singleton(singletonDeclaration.name, singleton);
 
+attempt(startGameBundle);
+
 setHooks({
   startup: startGame,
   frame() {
@@ -28,6 +32,7 @@ setHooks({
   },
   shutdown() {
     endGame();
+    endGameBundle();
     // The singleton and the script's garbage outlive GDScript, and a lambda that is freed after that crashes Godot.
     for (const signal of Object.keys(singletonDeclaration.signals ?? {}))
       for (const { callable } of singleton.get_signal_connection_list(signal))

@@ -266,6 +266,25 @@ export const SETTINGS = {
     default: "user://earshot_volumes.json",
     doc: "Where `save_volumes` and `EarshotVolumeOptions` remember the volumes. Empty for nowhere.",
   } as Setting<string>,
+  script_bundle: {
+    path: "earshot/scripts/bundle",
+    type: "String",
+    default: "",
+    hint: { kind: "file", text: "*.js" },
+    doc: "The game's own TypeScript, as `earshot bundle` compiled it. Empty for none. It is read as Godot starts.",
+  } as Setting<string>,
+  script_memory_mb: integer(
+    "scripts/memory_mb",
+    256,
+    "8,16384,1,suffix:MB",
+    "The most that the game's TypeScript may hold. It is read as Godot starts.",
+  ),
+  script_watchdog_seconds: number(
+    "scripts/watchdog_seconds",
+    5,
+    "0.2,3600,0.1,suffix:s",
+    "A call into the game's TypeScript that runs for longer is broken off. It is read as Godot starts.",
+  ),
 };
 
 export type SettingName = keyof typeof SETTINGS;

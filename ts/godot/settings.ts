@@ -1,9 +1,9 @@
 // Earshot's project settings, which are read afresh while the game runs.
 
 import { suggestion } from "../shared/suggestion.ts";
+import { hintOf, variantTypeOf } from "./bridge/class-members.ts";
 import { warnOnce } from "./bridge/log.ts";
 import { native } from "./bridge/native.ts";
-import { hintOf, variantTypeOf } from "./bridge/script-class.ts";
 import { ask, Watch } from "./bridge/watch.ts";
 import { withinRange } from "./checks.ts";
 import { ProjectSettings, VariantType } from "./generated/godot.ts";

@@ -1,20 +1,10 @@
 // How an Earshot class is declared: once, for Godot's ClassDB, the inspector and the manual.
 
+import type { BUILTIN_TYPES } from "../generated/enums.ts";
+
 /** A Variant type, or the name of a class. */
 export type TypeName =
-  | "bool"
-  | "int"
-  | "float"
-  | "String"
-  | "StringName"
-  | "Vector3"
-  | "Vector3i"
-  | "Array"
-  | "Dictionary"
-  | "RID"
-  | "PackedByteArray"
-  | "PackedFloat32Array"
-  | "PackedStringArray"
+  | Exclude<(typeof BUILTIN_TYPES)[number], "Nil" | "Object">
   | "Variant"
   | { object: string }
   /** Of a class, or of the type NodePath. */

@@ -1,5 +1,6 @@
 // Prototypes for Godot's classes, made when a class is first met.
 import { classTable } from "../generated/class-table.ts";
+import { askClassDb } from "./class-db.ts";
 import { native, setHooks } from "./native.ts";
 
 export interface EngineClass<Instance> {
@@ -11,10 +12,6 @@ export interface EngineClass<Instance> {
 
 const isAncestorOf = Object.prototype.isPrototypeOf;
 const prototypes = new Map<string, object>();
-
-function askClassDb(method: string, className: string): unknown {
-  return native.method(method).call(native.singleton("ClassDB"), className);
-}
 
 export function prototypeOf(className: string): object {
   const known = prototypes.get(className);

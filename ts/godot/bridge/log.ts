@@ -4,10 +4,8 @@ import { native, setHooks } from "./native.ts";
 
 /** A game that makes up new faults for ever must not fill memory with them. */
 const MOST_REMEMBERED = 4096;
-const STACK_FRAME = /at (?:(.*?) \()?\w+\.js:(\d+):(\d+)/;
 
 const said = new Set<string>();
-let sourceMap: TraceMap | undefined;
 
 function isNews(key: string): boolean {
   if (said.has(key) || said.size >= MOST_REMEMBERED) return false;
@@ -15,13 +13,36 @@ function isNews(key: string): boolean {
   return true;
 }
 
-function reportError(error: unknown): void {
-  const frame = error instanceof Error ? STACK_FRAME.exec(error.stack ?? "") : null;
-  const message = `Earshot script error: ${String(error)}`;
+/** Compiled code, and the way back to its source. */
+export interface Origin {
+  /** As stacks name it. */
+  fileName: string;
+  /** Put before the names of its source files. */
+  prefix: string;
+  readSourceMap(): string;
+  sourceMap?: TraceMap;
+}
+
+const ADDON: Origin = { fileName: "\\w+", prefix: "", readSourceMap: () => native.sourceMap() };
+
+/** At the innermost frame of the stack that is in `origin`. */
+export function reportFault(origin: Origin, message: string, stack: string): void {
+  const frame = new RegExp(`at (?:(.*?) \\()?${origin.fileName}\\.js:(\\d+):(\\d+)`).exec(stack);
   if (!isNews(frame?.[0] ?? message)) return;
-  sourceMap ??= new TraceMap(native.sourceMap());
-  const place = frame && originalPositionFor(sourceMap, { line: Number(frame[2]), column: Number(frame[3]) - 1 });
-  native.logError(message, frame?.[1] ?? "", place?.source ?? "Earshot", place?.line ?? 0);
+  origin.sourceMap ??= new TraceMap(origin.readSourceMap());
+  const place =
+    frame &&
+    originalPositionFor(origin.sourceMap, { line: Number(frame[2]), column: Math.max(Number(frame[3]) - 1, 0) });
+  native.logError(
+    message,
+    frame?.[1] ?? "",
+    place?.source ? origin.prefix + place.source : "Earshot",
+    place?.line ?? 0,
+  );
+}
+
+function reportError(error: unknown): void {
+  reportFault(ADDON, `Earshot script error: ${String(error)}`, error instanceof Error ? (error.stack ?? "") : "");
 }
 
 /** For a fault in the game's own data. Name the node, the value and the cure. Messages of one `kind` count as one. */

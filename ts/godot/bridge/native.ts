@@ -42,14 +42,22 @@ export interface MethodInfo {
   isConst: boolean;
 }
 
-export interface ClassInfo {
+export interface ClassInfo extends ClassMembers {
   name: string;
   base: string;
+  /** The nearest ancestor that is no script class. */
+  nativeBase: string;
+  /** The editor makes a stand-in that only stores its properties. */
+  isIdleInEditor: boolean;
   isInternal: boolean;
   prototype: object;
   construct(self: object): void;
-  notifications: number[];
+  /** Null for all of them. */
+  notifications: number[] | null;
   notify(this: never, what: number): void;
+}
+
+export interface ClassMembers {
   liveHint(property: string): string | undefined;
   methods: MethodInfo[];
   overrides: MethodInfo[];
@@ -110,6 +118,21 @@ interface Native extends Kernels, DeviceKernels, ConvolutionFunctions {
   // All the rest is for the main thread only.
   /** A function that calls the method of this name on its `this`. */
   method(name: string): (this: unknown, ...values: unknown[]) => unknown;
+  /** Likewise. It returns undefined where there is no such member. */
+  getter(name: string): (this: unknown) => unknown;
+  /** Likewise. It returns whether Godot took the value. */
+  setter(name: string): (this: unknown, value: unknown) => boolean;
+  member(owner: unknown, name: string): unknown;
+  setMember(owner: unknown, name: string, value: unknown): boolean;
+  /** Any built-in value, by Godot's own constructors. */
+  construct<Made = unknown>(variantType: number, ...values: unknown[]): Made;
+  callStatic(variantType: number, method: string, values: unknown[]): unknown;
+  constantOf(variantType: number, name: string): unknown;
+  evaluate(variantOperator: number, left: unknown, right?: unknown): unknown;
+  /** Calls a method of a PackedByteArray of these bytes. */
+  callOnBytes(data: Float32Array | Uint8Array, method: string): unknown;
+  /** Godot disconnects it when `owner` is freed. */
+  callableOf(owner: object, run: (...values: never[]) => unknown): Opaque<"Callable">;
   singleton(name: string): object | null;
   isAlive(object: object): boolean;
   /** Frees an object that is not reference counted. */
@@ -125,6 +148,10 @@ interface Native extends Kernels, DeviceKernels, ConvolutionFunctions {
   registerClass(info: ClassInfo): void;
   /** Of a script class. Unlike ClassDB, it makes internal ones too. */
   instantiate(className: string): object;
+
+  /** Runs a game's bundle in a script engine of its own. Its faults come to the hook `reportGameFault`. */
+  startGameRealm(code: string, memoryBytes: number, patienceSeconds: number): void;
+  releaseGameCallables(): void;
 
   unregisterLastClass(): void;
   addEditorPlugin(className: string): void;

@@ -1,7 +1,5 @@
-import { native } from "./native.ts";
-
-const call = native.method("class_call_static");
+import { askClassDb } from "./class-db.ts";
 
 export function callStatic(className: string, method: string, ...values: unknown[]): unknown {
-  return call.call(native.singleton("ClassDB"), className, method, ...values);
+  return askClassDb("class_call_static", className, method, ...values);
 }

@@ -1,6 +1,8 @@
 // The resources that a bank is made of in the inspector. They only hold data.
+
+import { variantTypeOf } from "../bridge/class-members.ts";
 import { native } from "../bridge/native.ts";
-import { extend, registerClass, variantTypeOf } from "../bridge/script-class.ts";
+import { extend, registerClass } from "../bridge/script-class.ts";
 import { Engine, Resource } from "../generated/godot.ts";
 import { BANK_FIELDS, type BankClass } from "./bank-fields.ts";
 

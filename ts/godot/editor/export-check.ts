@@ -1,7 +1,8 @@
-// Warns of files that will not load in an export for a platform that the addon has no library for.
+// Puts the game's bundle in an export, and warns of files that will not load in an export for a platform that the addon has no library for.
 import type { ClassDeclaration } from "../bridge/declaration.ts";
 import { extend } from "../bridge/script-class.ts";
 import { callStatic } from "../bridge/statics.ts";
+import { bundlePath, readBundle } from "../game-bundle.ts";
 import {
   ConfigFile,
   EditorExportPlatform,
@@ -46,6 +47,17 @@ export class EarshotExportCheck extends extend(EditorExportPlugin) {
 
   _export_begin(features: string[]): void {
     this.isSupported = hasLibrary(features);
+    const path = bundlePath();
+    if (path) this.addBundle(path);
+  }
+
+  /** It is no resource, so Godot would leave it out. */
+  private addBundle(path: string): void {
+    const bundle = readBundle(path);
+    const noLibrary = "Earshot has no library for this platform, so the game's TypeScript will not run there.";
+    const fault = "fault" in bundle ? bundle.fault : !this.isSupported && noLibrary;
+    if (fault) this.get_export_platform()?.add_message(EditorExportPlatform.EXPORT_MESSAGE_ERROR, "Earshot", fault);
+    else this.add_file(path, callStatic(FileAccess.className, "get_file_as_bytes", path) as Uint8Array, false);
   }
 
   _export_file(path: string): void {

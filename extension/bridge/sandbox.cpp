@@ -1,0 +1,104 @@
+#include "bridge/sandbox.h"
+
+#include <algorithm>
+
+namespace earshot::bridge {
+namespace {
+
+// One slow call to Godot, such as a load or a debugger's break, counts for no more than this.
+constexpr std::chrono::duration<double> kLongestStep{0.1};
+// With less than this to spare, QuickJS may have had no room for the error itself, and throws null.
+constexpr int64_t kNearlyFullBytes = 64 * 1024;
+
+// A thrown value's own toString or getter may throw too.
+std::string textOrNothing(JSContext* context, const std::function<Value()>& value) {
+  try {
+    const Value read = value();
+    return JS_IsUndefined(read.raw()) ? "" : read.text();
+  } catch (const PendingException&) {
+    JS_FreeValue(context, JS_GetException(context));
+    return "";
+  }
+}
+
+}  // namespace
+
+Sandbox::Sandbox(ScriptEngine& engine, size_t memoryBytes, double patienceSeconds,
+                 std::function<void(const Fault&)> report)
+    : engine_(engine),
+      runtime_(JS_GetRuntime(engine.context())),
+      memoryBytes_(memoryBytes),
+      patience_(patienceSeconds),
+      report_(std::move(report)),
+      lastCounted_(Clock::now()) {
+  JS_SetMemoryLimit(runtime_, memoryBytes_);
+  JS_SetInterruptHandler(
+      runtime_, [](JSRuntime*, void* self) { return static_cast<int>(static_cast<Sandbox*>(self)->countTime()); },
+      this);
+  JS_SetHostPromiseRejectionTracker(
+      runtime_,
+      [](JSContext*, JSValueConst promise, JSValueConst reason, bool isHandled, void* self) {
+        static_cast<Sandbox*>(self)->trackRejection(promise, reason, isHandled);
+      },
+      this);
+  engine.reporter = [this](const Value& thrown) { reportThrown(thrown); };
+}
+
+Sandbox::~Sandbox() {
+  JS_SetInterruptHandler(runtime_, nullptr, nullptr);
+  JS_SetHostPromiseRejectionTracker(runtime_, nullptr, nullptr);
+  engine_.reporter = nullptr;
+}
+
+void Sandbox::beginCall() {
+  used_ = {};
+  lastCounted_ = Clock::now();
+}
+
+void Sandbox::endCall() {
+  while (JS_IsJobPending(runtime_) && !isOverdue()) engine_.runPendingJob();
+  for (const Rejection& rejection : std::exchange(rejections_, {})) reportThrown(rejection.reason);
+  // QuickJS puts its next search for cycles at half as much again as is in use, which may be past the limit.
+  JS_SetGCThreshold(runtime_, std::min(JS_GetGCThreshold(runtime_), memoryBytes_ - memoryBytes_ / 8));
+}
+
+bool Sandbox::countTime() {
+  const Clock::time_point now = Clock::now();
+  used_ += std::min<Seconds>(now - std::exchange(lastCounted_, now), kLongestStep);
+  return isOverdue();
+}
+
+void Sandbox::breakOffIfOverdue() {
+  if (!countTime()) return;
+  JSContext* context = engine_.context();
+  JS_ThrowInternalError(context, "interrupted");
+  const JSValue error = JS_GetException(context);
+  JS_SetUncatchableError(context, error);
+  JS_Throw(context, error);
+  throw PendingException{};
+}
+
+void Sandbox::trackRejection(JSValueConst promise, JSValueConst reason, bool isHandled) {
+  JSContext* context = engine_.context();
+  if (!isHandled) return rejections_.push_back({Value::borrow(context, promise), Value::borrow(context, reason)});
+  std::erase_if(rejections_,
+                [&](const Rejection& it) { return JS_VALUE_GET_PTR(it.promise.raw()) == JS_VALUE_GET_PTR(promise); });
+}
+
+void Sandbox::reportThrown(const Value& thrown) {
+  JSContext* context = engine_.context();
+  JSMemoryUsage usage{};
+  if (JS_IsNull(thrown.raw())) JS_ComputeMemoryUsage(runtime_, &usage);
+  // Reading the error takes a little memory.
+  JS_SetMemoryLimit(runtime_, memoryBytes_ + memoryBytes_ / 8);
+  Fault fault{"error", textOrNothing(context, [&] { return thrown; }), ""};
+  if (JS_IsError(thrown.raw())) fault.stack = textOrNothing(context, [&] { return thrown["stack"]; });
+  JS_SetMemoryLimit(runtime_, memoryBytes_);
+  if (usage.malloc_size + kNearlyFullBytes > static_cast<int64_t>(memoryBytes_) ||
+      fault.message.starts_with("InternalError: out of memory"))
+    fault.kind = "memory";
+  if (isOverdue()) fault.kind = "time";
+  report_(fault);
+}
+
+}  // namespace earshot::bridge

@@ -1,0 +1,57 @@
+// The limits on a game's script engine: its memory, and the time that one call into it may take.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "bridge/script_engine.h"
+
+namespace earshot::bridge {
+
+class Sandbox {
+ public:
+  struct Fault {
+    // "error", "memory" or "time".
+    const char* kind;
+    std::string message;
+    std::string stack;
+  };
+
+  Sandbox(ScriptEngine& engine, size_t memoryBytes, double patienceSeconds, std::function<void(const Fault&)> report);
+  Sandbox(const Sandbox&) = delete;
+  Sandbox& operator=(const Sandbox&) = delete;
+  ~Sandbox();
+
+  void beginCall();
+  // Runs what the call's promises have made ready, in what is left of its time.
+  void endCall();
+  // True from when the call has used up its time until the next one begins.
+  bool isOverdue() const { return used_ > patience_; }
+  // A loop of slow calls to Godot runs few instructions, so QuickJS alone would notice it late.
+  void breakOffIfOverdue();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  using Seconds = std::chrono::duration<double>;
+  struct Rejection {
+    Value promise;
+    Value reason;
+  };
+
+  bool countTime();
+  void trackRejection(JSValueConst promise, JSValueConst reason, bool isHandled);
+  void reportThrown(const Value& thrown);
+
+  ScriptEngine& engine_;
+  JSRuntime* const runtime_;
+  const size_t memoryBytes_;
+  const Seconds patience_;
+  const std::function<void(const Fault&)> report_;
+  Seconds used_{};
+  Clock::time_point lastCounted_;
+  std::vector<Rejection> rejections_;
+};
+
+}  // namespace earshot::bridge

@@ -1,0 +1,65 @@
+import { Earshot, Node, OS, register } from "godot";
+import { report } from "./report.ts";
+
+const hoard: unknown[] = [];
+const recurse = (): number => recurse() + 1;
+
+const RUNAWAYS: Record<string, () => unknown> = {
+  loop() {
+    for (;;) {
+      try {
+        for (;;);
+      } catch {}
+    }
+  },
+  slowCalls() {
+    for (;;) OS.delay_msec(20);
+  },
+  pattern: () => /(a+)+$/.test(`${"a".repeat(60)}b`),
+  async promises() {
+    for (;;) await 0;
+  },
+  recurse,
+  oneLargeArray: () => hoard.push(new Uint8Array(64 << 20)),
+  manyArrays() {
+    for (;;) hoard.push(new Uint8Array(4096));
+  },
+  // One slow call to Godot, such as a load, is no runaway.
+  oneSlowCall: () => OS.delay_msec(1500),
+  cycles() {
+    hoard.push(new Uint8Array(11 << 20));
+    for (let count = 0; count < 400; count++) {
+      const cycle: unknown[] = [new Uint8Array(1 << 16)];
+      cycle.push(cycle);
+    }
+  },
+};
+
+class Runaway extends Node {
+  calls = 0;
+  finished = 0;
+  override _process(): void {
+    this.calls++;
+    RUNAWAYS[this.name]();
+    this.finished++;
+    this.set_process(false);
+  }
+}
+register(Runaway);
+
+export async function useLimits(main: Node): Promise<void> {
+  for (const name of Object.keys(RUNAWAYS)) {
+    const runaway = new Runaway();
+    runaway.name = name;
+    console.log(`TRYING ${name}`);
+    const timer = main.get_tree().process_frame;
+    main.add_child(runaway);
+    for (let frame = 0; frame < 3; frame++) {
+      await timer;
+      hoard.length = 0;
+    }
+    report(name, [runaway.calls, runaway.finished]);
+    runaway.free();
+  }
+  report("addon", Earshot.get_material_presets().includes("wood"));
+}

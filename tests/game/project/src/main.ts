@@ -1,0 +1,19 @@
+import { Node, OS, register } from "godot";
+import { useEngine } from "./engine.ts";
+import { useFaults } from "./faults.ts";
+import { useLimits } from "./limits.ts";
+import { useNodes } from "./nodes.ts";
+import { useSound } from "./sound.ts";
+
+const TRIALS: Record<string, (main: Node) => Promise<void>> = { useEngine, useFaults, useLimits, useNodes, useSound };
+
+class Trial extends Node {
+  override async _ready() {
+    try {
+      for (const name of OS.get_cmdline_user_args()) await TRIALS[name](this);
+    } finally {
+      this.get_tree().quit();
+    }
+  }
+}
+register(Trial);

@@ -1,0 +1,26 @@
+import { callable, type Dictionary, Node, PackedScene } from "godot";
+import { Door, SlidingDoor } from "./door.ts";
+import { report } from "./report.ts";
+
+export async function useNodes(main: Node): Promise<void> {
+  const door = main.get_node("Door") as SlidingDoor;
+  const partner = main.get_node("Partner") as Node & Dictionary;
+  report("loaded", [door instanceof SlidingDoor, door.speed, door.tint.g, door.partner === partner, door.label]);
+  report("fromGdscript", partner.use_door());
+
+  const made = new Door("front");
+  made.speed = 7;
+  main.add_child(made);
+  let calls = 0;
+  main.get_tree().process_frame.connect(callable(made, () => calls++));
+  for (let frame = 0; frame < 4; frame++) await main.get_tree().process_frame;
+  const scene = new PackedScene();
+  scene.pack(made);
+  const copy = scene.instantiate() as Door;
+  report("made", [made.label, made.frames, made.notified.includes(Node.NOTIFICATION_READY), copy.speed, copy.label]);
+  copy.free();
+  made.free();
+  const before = calls;
+  for (let frame = 0; frame < 2; frame++) await main.get_tree().process_frame;
+  report("calls", [before, calls]);
+}

@@ -1,0 +1,166 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, expect, test } from "vitest";
+import { bundleGame } from "../../analysis/bundle/bundle.ts";
+import { recordMovie } from "../../analysis/capture/movie.ts";
+import { buildAddon } from "../../tools/build/addon.ts";
+import { exportGame } from "../godot/exported.ts";
+import { levelDb, recordingOf } from "../godot/godot.ts";
+import { play, scratchGame } from "./game.ts";
+
+beforeAll(buildAddon);
+
+async function bundledGame(settings?: string): Promise<string> {
+  const project = scratchGame(settings);
+  await bundleGame(project, { check: false });
+  return project;
+}
+
+const trial = async (name: string, settings?: string) => play(await bundledGame(settings), ["--", name]);
+
+const ENGINE = {
+  values: {
+    turned: [1, 2, 2],
+    length: 5,
+    colour: true,
+    isVector: true,
+    text: "(0.0, 1.0, 0.0)",
+    utilities: [2.5, "2", "2.0"],
+    map: "{Color(1,0,0,1):1}",
+    fromMap: [[7, "seven"]],
+    record: '{"x":1,"y":2,"z":3}',
+  },
+  objects: {
+    faces: [0, 0, 2],
+    isSame: [true, true],
+    kinds: [true, false],
+    height: 2,
+    image: 18,
+    singletons: [true, false, 2],
+  },
+  gdscript: [4, 11, [4, "four"], null],
+};
+
+const NODES = {
+  loaded: [true, 2.5, 0.5, true, "unlabelled"],
+  fromGdscript: ["swings sideways", "swings sideways", [true, false], 3.5, 1, true],
+  made: ["front", 3, true, 7, "unlabelled"],
+  calls: [4, 4],
+};
+
+test("a game has Godot's values, objects, singletons and GDScript's members, and quits cleanly holding them", async () => {
+  const { reports, complaints, status, log } = await trial("useEngine");
+  expect({ complaints, status }, log).toEqual({ complaints: [], status: 0 });
+  expect(reports).toMatchObject(ENGINE);
+  expect(reports.misuse).toEqual([
+    expect.stringContaining('no property "positon"'),
+    "Node3D.position cannot be set to up",
+    expect.stringContaining("no setter"),
+    expect.stringContaining("not defined for (Vector3, int)"),
+    expect.stringContaining("look_at() takes"),
+    expect.stringContaining("no Vector3 is made of (Object)"),
+    expect.stringContaining("has been freed"),
+    false,
+    expect.stringContaining("Godot has no Input yet"),
+  ]);
+});
+
+test("its classes are nodes: loaded from scenes, packed, inherited, and typed in GDScript", async () => {
+  const { reports, complaints, log } = await trial("useNodes");
+  expect(complaints, log).toEqual([]);
+  expect(reports).toEqual(NODES);
+});
+
+test("a fault is named once, with its TypeScript file and line, and the game reaches only the language", async () => {
+  const project = await bundledGame();
+  const { reports, complaints, log } = await play(project, ["--", "useFaults"]);
+  expect(complaints, log).toEqual(["ERROR: Error: thrown after an await", "ERROR: RangeError: thrown in every frame"]);
+  const lines = readFileSync(join(project, "src/faults.ts"), "utf8").split("\n");
+  for (const text of ["in every frame", "after an await"])
+    expect(log).toContain(`res://src/faults.ts:${lines.findIndex((line) => line.includes(text)) + 1})`);
+  expect(reports.refusals).toEqual(
+    [
+      "a class that extends Node",
+      "register(Item): it extends Resource, which is no node",
+      "Add one as a child",
+      "Godot has a class Timer already",
+      'Did you mean "float"?',
+      "Node3D has a property position already",
+      "it has no method light",
+      "called twice",
+      "call register(Stray)",
+      "comes too late",
+    ].map((text) => expect.stringContaining(text)),
+  );
+  const LANGUAGE = /^([A-Z]\w*|globalThis|undefined|eval|parse\w+|is\w+|(de|en)codeURI\w*|(un)?escape|atob|btoa)$/;
+  const others = reports.reach.globals.filter((name: string) => !LANGUAGE.test(name));
+  expect(others.sort()).toEqual(["console", "performance", "queueMicrotask"]);
+  expect(reports.reach.imported).toBe(false);
+});
+
+test("runaway scripts are stopped by name, and the rest of the game goes on", async () => {
+  const { reports, log, status } = await trial("useLimits", "scripts/memory_mb=16\nscripts/watchdog_seconds=1.0");
+  const said = Object.fromEntries(log.split("TRYING ").map((part) => [part.split("\n")[0], part]));
+  for (const name of ["loop", "slowCalls", "pattern"]) {
+    expect(reports[name], log).toEqual([1, 0]);
+    expect(said[name]).toMatch(
+      /ran for over 1 s \(earshot\/scripts\/watchdog_seconds\).*\n.*res:\/\/src\/limits\.ts:\d/,
+    );
+  }
+  expect(said.promises).toContain("ran for over 1 s");
+  expect(said.recurse).toMatch(/stack size/);
+  for (const name of ["oneLargeArray", "manyArrays"]) expect(said[name]).toContain("need more than their 16 MB");
+  for (const name of ["oneSlowCall", "cycles"]) expect(reports[name], said[name]).toEqual([1, 1]);
+  expect({ status, addon: reports.addon }).toEqual({ status: 0, addon: true });
+});
+
+test.each([
+  ["is not a bundle", () => "print(1)"],
+  ["is cut short", (text: string) => text.slice(0, 4000)],
+  ["has format 2, and this Earshot reads only up to 1", (text: string) => text.replace("format 1", "format 2")],
+])("Godot says of a bad file that it %s", async (fault, damage) => {
+  const project = await bundledGame();
+  writeFileSync(join(project, "game.js"), damage(readFileSync(join(project, "game.js"), "utf8")));
+  const { log } = await play(project, ["--editor", "--quit"]).catch((error) => ({ log: error.message }));
+  expect(log).toContain(`earshot/scripts/bundle names res://game.js, which ${fault}.`);
+});
+
+test("the editor keeps a game's nodes whole and does not run them", async () => {
+  const project = await bundledGame();
+  const script = [
+    "@tool",
+    "extends EditorPlugin",
+    "func _ready() -> void:",
+    '\tvar main: Node = load("res://main.tscn").instantiate()',
+    "\tadd_child(main)",
+    "\tvar scene := PackedScene.new()",
+    "\tscene.pack(main)",
+    '\tResourceSaver.save(scene, "res://saved.tscn")',
+  ];
+  writeFileSync(join(project, "addons/saver.gd"), script.join("\n"));
+  writeFileSync(
+    join(project, "addons/plugin.cfg"),
+    '[plugin]\nname="a"\ndescription=""\nauthor=""\nversion="1"\nscript="saver.gd"',
+  );
+  const settings = readFileSync(join(project, "project.godot"), "utf8");
+  const enabled = '[editor_plugins]\nenabled=PackedStringArray("res://addons/plugin.cfg")\n';
+  writeFileSync(join(project, "project.godot"), settings + enabled);
+  const { reports, complaints, log } = await play(project, ["--import", "--", "useNodes"]);
+  expect({ reports, complaints }, log).toEqual({ reports: {}, complaints: [] });
+  expect(readFileSync(join(project, "saved.tscn"), "utf8")).toMatch(
+    /type="SlidingDoor".*\n(speed = 2.5\n|tint = Color\(1, 0.5, 0, 1\)\n|partner = NodePath\("..\/Partner"\)\n){3}/,
+  );
+});
+
+test("an export runs the same game, and it plays through Earshot", async () => {
+  const project = await bundledGame();
+  const folder = join(project, ".export");
+  const game = await exportGame(project, folder);
+  const args = ["--", "useSound", "useEngine", "useNodes"];
+  const { audio, log } = await recordMovie({ project: folder, game, args, timeoutSeconds: 200 });
+  const { reports, complaints, take } = recordingOf(audio, log);
+  expect(complaints, log).toEqual([]);
+  expect(reports).toMatchObject({ ...ENGINE, loaded: NODES.loaded, fromGdscript: NODES.fromGdscript });
+  expect(reports.occlusion).toBeGreaterThan(15);
+  expect(Math.abs(levelDb(take("open")) - levelDb(take("walled")) - reports.occlusion)).toBeLessThan(3);
+});

@@ -1,0 +1,50 @@
+// The declarations of Earshot's public classes, read without Godot. The bindings must have been generated.
+import { runInNewContext } from "node:vm";
+import { build } from "esbuild";
+import type { ClassDeclaration } from "../../ts/godot/bridge/declaration.ts";
+import type { ClassInfo } from "../../ts/godot/bridge/native.ts";
+import { root } from "../paths.ts";
+
+export interface DeclaredClass {
+  declaration: ClassDeclaration<Record<string, unknown>>;
+  base: string;
+  /** What a property of a new instance holds. */
+  defaultOf(property: string): unknown;
+}
+
+const ENTRY = `import { registered } from "./ts/godot/bridge/script-class.ts";
+import { registerPublicClasses } from "./ts/godot/classes/register.ts";
+registerPublicClasses();
+globalThis.registered = registered;`;
+
+export async function readDeclarations(): Promise<DeclaredClass[]> {
+  const { outputFiles } = await build({
+    stdin: { contents: ENTRY, resolveDir: root },
+    bundle: true,
+    platform: "neutral",
+    mainFields: ["module", "main"],
+    format: "iife",
+    write: false,
+  });
+  const infos = new Map<string, ClassInfo>();
+  const nothing = () => undefined;
+  const answers: Record<string | symbol, unknown> = {
+    registerClass: (info: ClassInfo) => infos.set(info.name, info),
+    method: () => nothing,
+    typed: (value: unknown) => value,
+  };
+  const globals = { native: new Proxy({}, { get: (_, name) => answers[name] ?? nothing }), registered: [] };
+  runInNewContext(outputFiles[0].text, globals);
+  return (globals.registered as DeclaredClass[])
+    .filter(({ declaration }) => !declaration.isInternal)
+    .map(({ declaration, base }) => ({
+      declaration,
+      base,
+      defaultOf(property) {
+        const { prototype, construct } = infos.get(declaration.name) as ClassInfo;
+        const self = Object.create(prototype);
+        construct(self);
+        return self[property];
+      },
+    }));
+}

@@ -1,0 +1,109 @@
+// Godot's classes as JavaScript classes. Members are looked up in Godot at their first use, so that any version's, any
+// extension's and any GDScript's are there.
+import { askClassDb, methodNamed } from "../godot/bridge/class-db.ts";
+import { native } from "../godot/bridge/native.ts";
+import { callStatic } from "../godot/bridge/statics.ts";
+import { fallback, nearest, remember } from "./lazy.ts";
+
+export type Class = (new () => object) & { prototype: object };
+
+interface EngineClass {
+  name: string;
+  Class: Class;
+}
+
+const byName = new Map<string, Class>();
+/** By constructor and by prototype. */
+const engineClasses = new Map<object, EngineClass>();
+/** The objects of the game's own classes, which alone may have fields. */
+export const gameInstances = new WeakSet<object>();
+
+let makeInstance: (Class: Class) => object;
+
+/** Says what `super()` does in a class of the game's. */
+export function onConstruction(make: typeof makeInstance): void {
+  makeInstance = make;
+}
+
+export function engineBaseOf(classOrObject: object): string | undefined {
+  return nearest(engineClasses, classOrObject)?.name;
+}
+
+function defineAccessor(prototype: object, className: string, name: string): void {
+  const write = native.setter(name);
+  Object.defineProperty(prototype, name, {
+    configurable: true,
+    get: native.getter(name),
+    set(value) {
+      if (!write.call(this, value)) throw new TypeError(`${className}.${name} cannot be set to ${String(value)}`);
+    },
+  });
+}
+
+/** Puts the member on the prototype, if Godot's class has it. */
+function bind(receiver: object, name: string): object | undefined {
+  const { name: className, Class } = nearest(engineClasses, receiver) as EngineClass;
+  if (askClassDb("class_get_property_getter", className, name) || askClassDb("class_has_signal", className, name))
+    defineAccessor(Class.prototype, className, name);
+  else if (name === "free" || askClassDb("class_has_method", className, name))
+    remember(Class.prototype, name, methodNamed(name));
+  else return undefined;
+  return Class.prototype;
+}
+
+function readMember(name: string, receiver: object): unknown {
+  const prototype = bind(receiver, name);
+  if (prototype) return Reflect.get(prototype, name, receiver);
+  if (!native.isAlive(receiver)) return undefined;
+  // The virtual methods of Godot's own classes are among those that it has, and cannot be called.
+  if (!gameInstances.has(receiver) && methodNamed("has_method").call(receiver, name)) return methodNamed(name);
+  return native.member(receiver, name);
+}
+
+function writeMember(name: string, value: unknown, receiver: object): boolean {
+  const prototype = bind(receiver, name);
+  if (prototype) return Reflect.set(prototype, name, value, receiver);
+  if (gameInstances.has(receiver) || Object.hasOwn(receiver, "constructor")) return false;
+  if (native.setMember(receiver, name, value)) return true;
+  throw new TypeError(`${String(receiver)} has no property "${name}" that takes ${String(value)}`);
+}
+
+function readStatic(name: string, receiver: object): unknown {
+  const { name: className, Class } = nearest(engineClasses, receiver) as EngineClass;
+  if (askClassDb("class_has_integer_constant", className, name))
+    return remember(Class, name, askClassDb("class_get_integer_constant", className, name));
+  if (!askClassDb("class_has_method", className, name)) return undefined;
+  return remember(Class, name, (...values: unknown[]) => callStatic(className, name, ...values));
+}
+
+function toText(this: object): string {
+  return native.isAlive(this) ? native.textOf(this) : "<Freed Object>";
+}
+
+const rootPrototype = Object.create(fallback(readMember, writeMember));
+remember(rootPrototype, "toString", toText);
+remember(rootPrototype, "toJSON", toText);
+const rootClass = fallback((name, receiver) => Reflect.get(Function.prototype, name) ?? readStatic(name, receiver));
+
+function instantiate(className: string): object {
+  if (!askClassDb("can_instantiate", className)) throw new TypeError(`${className} is abstract: only Godot makes one`);
+  return askClassDb("instantiate", className) as object;
+}
+
+export function classNamed(name: string): Class {
+  const known = byName.get(name);
+  if (known) return known;
+  const parentName = askClassDb("get_parent_class", name) as string;
+  const parent = parentName ? classNamed(parentName) : undefined;
+  const Class = function () {
+    const made = new.target as unknown as Class | undefined;
+    if (!made) throw new TypeError(`${name} needs "new"`);
+    return made === Class ? instantiate(name) : makeInstance(made);
+  } as unknown as Class;
+  Object.setPrototypeOf(Class.prototype, parent?.prototype ?? rootPrototype);
+  Object.defineProperty(Class, "name", { value: name });
+  Object.setPrototypeOf(Class, parent ?? rootClass);
+  byName.set(name, Class);
+  engineClasses.set(Class, { name, Class }).set(Class.prototype, { name, Class });
+  return Class;
+}

@@ -1,0 +1,29 @@
+// The entry point of a game's script engine. The game's bundle is run after it.
+import { setHooks } from "../godot/bridge/native.ts";
+import { BUILTIN_TYPES } from "../godot/generated/enums.ts";
+import { GODOT_MODULE } from "../shared/bundle-format.ts";
+import { classNamed } from "./engine-classes.ts";
+import { godotModule } from "./godot-module.ts";
+import { closeRegistration } from "./register.ts";
+import { gameConsole } from "./utilities.ts";
+import { valueClassNamed } from "./value-classes.ts";
+
+function moduleNamed(name: string): object {
+  if (name !== GODOT_MODULE) throw new Error(`There is no module "${name}". A game has only "${GODOT_MODULE}".`);
+  return godotModule;
+}
+
+Object.assign(globalThis, { console: gameConsole });
+
+setHooks({
+  prototypeOf: (className: string) => classNamed(className).prototype,
+  prototypeOfValue: (type: number) => valueClassNamed(BUILTIN_TYPES[type]).prototype,
+  runBundle(bundle: (require: typeof moduleNamed, module: object, exports: object) => void) {
+    const exports = {};
+    try {
+      bundle(moduleNamed, { exports }, exports);
+    } finally {
+      closeRegistration();
+    }
+  },
+});

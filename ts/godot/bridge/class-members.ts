@@ -1,0 +1,141 @@
+// Turns a declaration into the members that the bridge registers, for the addon's classes and a game's alike.
+import { BUILTIN_TYPES, PropertyHint, PropertyUsageFlags, VariantType } from "../generated/enums.ts";
+import { askClassDb } from "./class-db.ts";
+import type { ClassDeclaration, MethodDeclaration, PropertyDeclaration, TypeName } from "./declaration.ts";
+import type { ClassMembers, MethodInfo, ValueInfo } from "./native.ts";
+
+type Members = Record<string, unknown>;
+
+const USAGES = {
+  saved: PropertyUsageFlags.PROPERTY_USAGE_DEFAULT,
+  editor: PropertyUsageFlags.PROPERTY_USAGE_EDITOR,
+  stored: PropertyUsageFlags.PROPERTY_USAGE_STORAGE,
+  script: PropertyUsageFlags.PROPERTY_USAGE_NONE,
+};
+
+const HINTS = { file: PropertyHint.PROPERTY_HINT_FILE, "physics layers": PropertyHint.PROPERTY_HINT_LAYERS_3D_PHYSICS };
+
+export function variantTypeOf(type: TypeName): number {
+  if (typeof type === "string") return type === "Variant" ? VariantType.TYPE_NIL : BUILTIN_TYPES.indexOf(type);
+  return "array" in type ? VariantType.TYPE_ARRAY : VariantType.TYPE_OBJECT;
+}
+
+function valueInfo(name: string, type: TypeName): ValueInfo {
+  return {
+    name,
+    type: variantTypeOf(type),
+    className: typeof type === "object" && "object" in type ? type.object : "",
+    hint: PropertyHint.PROPERTY_HINT_NONE,
+    hintString: "",
+    usage: USAGES.saved | (type === "Variant" ? PropertyUsageFlags.PROPERTY_USAGE_NIL_IS_VARIANT : 0),
+  };
+}
+
+export function hintOf({ type, range, choices, hint }: Omit<PropertyDeclaration, "doc">): {
+  hint: number;
+  hintString: string;
+} {
+  if (hint) return { hint: HINTS[hint.kind], hintString: hint.text ?? "" };
+  if (range) return { hint: PropertyHint.PROPERTY_HINT_RANGE, hintString: range };
+  if (choices)
+    return {
+      hint: PropertyHint.PROPERTY_HINT_ENUM,
+      hintString: typeof choices === "function" ? "" : choices.join(","),
+    };
+  if (typeof type !== "object") return { hint: PropertyHint.PROPERTY_HINT_NONE, hintString: "" };
+  if ("array" in type) {
+    const resource = `${VariantType.TYPE_OBJECT}/${PropertyHint.PROPERTY_HINT_RESOURCE_TYPE}:${type.array}`;
+    const hintString = type.array === "NodePath" ? `${VariantType.TYPE_NODE_PATH}:` : resource;
+    return { hint: PropertyHint.PROPERTY_HINT_TYPE_STRING, hintString };
+  }
+  const isNode = askClassDb("class_exists", type.object) && askClassDb("is_parent_class", type.object, "Node");
+  return {
+    hint: isNode ? PropertyHint.PROPERTY_HINT_NODE_TYPE : PropertyHint.PROPERTY_HINT_RESOURCE_TYPE,
+    hintString: type.object,
+  };
+}
+
+function methodInfo(
+  run: MethodInfo["run"],
+  name: string,
+  { parameters = [], result, isConst = false }: Omit<MethodDeclaration, "doc">,
+): MethodInfo {
+  return {
+    name,
+    run,
+    parameters: parameters.map((parameter) => valueInfo(parameter.name, parameter.type)),
+    defaults: parameters.filter((parameter) => "default" in parameter).map((parameter) => parameter.default),
+    result: result && valueInfo("", result),
+    isConst,
+  };
+}
+
+function accessorsOf(className: string, name: string, property: PropertyDeclaration): [MethodInfo, MethodInfo] {
+  const value = { ...valueInfo(name, property.type), isWhole: property.isWhole };
+  if (property.enumName) {
+    value.className = `${className}.${property.enumName}`;
+    value.usage |= PropertyUsageFlags.PROPERTY_USAGE_CLASS_IS_ENUM;
+  }
+  function set(this: Members, given: unknown): void {
+    this[name] = given;
+  }
+  function get(this: Members): unknown {
+    return this[name];
+  }
+  return [
+    { name: property.setter ?? `set_${name}`, run: set, parameters: [value], defaults: [], isConst: false },
+    {
+      name: property.getter ?? `get_${name}`,
+      run: get,
+      parameters: [],
+      defaults: [],
+      result: { ...value, name: "" },
+      isConst: true,
+    },
+  ];
+}
+
+function entriesOf<Value>(members: Partial<Record<string, Value>> | undefined): [string, Value][] {
+  return Object.entries(members ?? {}) as [string, Value][];
+}
+
+export function membersOf<Instance>(
+  declaration: ClassDeclaration<Instance>,
+  methodNamed: (name: string) => MethodInfo["run"],
+): ClassMembers {
+  const properties = entriesOf<PropertyDeclaration>(declaration.properties).map(([name, property]) => {
+    const accessors = accessorsOf(declaration.name, name, property);
+    const value = { ...valueInfo(name, property.type), ...hintOf(property), usage: USAGES[property.reach ?? "saved"] };
+    return {
+      value,
+      setter: accessors[0].name,
+      getter: accessors[1].name,
+      group: property.group,
+      accessors,
+      choices: property.choices,
+    };
+  });
+  return {
+    liveHint(name) {
+      const choices = properties.find((property) => property.value.name === name)?.choices;
+      return typeof choices === "function" ? choices().join(",") : undefined;
+    },
+    methods: [
+      ...properties.flatMap((property) => property.accessors),
+      ...entriesOf<MethodDeclaration>(declaration.methods).map(([name, method]) =>
+        methodInfo(methodNamed(name), name, method),
+      ),
+    ],
+    overrides: entriesOf<Omit<MethodDeclaration, "doc">>(declaration.overrides).map(([name, method]) =>
+      methodInfo(methodNamed(name), name, method),
+    ),
+    properties,
+    signals: entriesOf(declaration.signals).map(([name, { parameters = [] }]) => ({
+      name,
+      parameters: parameters.map((parameter) => valueInfo(parameter.name, parameter.type)),
+    })),
+    constants: entriesOf(declaration.enums).flatMap(([enumName, values]) =>
+      Object.entries(values).map(([name, value]) => ({ enumName, name, value })),
+    ),
+  };
+}
