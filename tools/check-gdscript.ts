@@ -7,7 +7,7 @@ import { root } from "./paths.ts";
 import { progress } from "./process.ts";
 import { UserError } from "./user-error.ts";
 
-const PROJECTS = ["project", "tests/godot/project"];
+const PROJECTS = ["project", "tests/godot/project", "tests/release/game"];
 const WARNINGS = [
   "untyped_declaration",
   "unused_variable",

@@ -3,8 +3,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { recordMovie } from "../../analysis/capture/movie.ts";
-import { buildAddon, LIBRARY_NAME } from "../../tools/build/addon.ts";
+import { buildAddon } from "../../tools/build/addon.ts";
 import { type GodotRun, runGodot } from "../../tools/godot-run.ts";
+import { HOST_LIBRARY } from "../../tools/platforms.ts";
 import type { Command } from "../../tools/setup/sysroot.ts";
 import { exportGame, exportProject } from "./exported.ts";
 import { inProject, levelDb, outcomeOf, recordScript } from "./godot.ts";
@@ -35,7 +36,7 @@ test.concurrent("50 quits in mid-sound from the editor binary are clean", () =>
 test.concurrent("50 quits in mid-sound from an export are clean", () => expectCleanQuits({ project: folder, game }));
 
 test("an export, alone in its folder, makes the same samples", async () => {
-  expect(readdirSync(folder).sort()).toEqual(["game", "game.pck", LIBRARY_NAME]);
+  expect(readdirSync(folder).sort()).toEqual(["game", "game.pck", HOST_LIBRARY]);
   const { audio, log } = await recordMovie({ project: folder, game, args: ["--", "adoption"], timeoutSeconds: 200 });
   expect(outcomeOf(log).complaints, log).toEqual([]);
   const inEditor = await recordScript("adoption");

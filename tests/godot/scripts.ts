@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { recordMovie } from "../../analysis/capture/movie.ts";
 import { type Audio, sliceAudio } from "../../analysis/signal/audio.ts";
-import { LIBRARY_NAME } from "../../tools/build/addon.ts";
 import { prepareProject, runGodot } from "../../tools/godot-run.ts";
+import { HOST_LIBRARY } from "../../tools/platforms.ts";
 
 const TIMEOUT_SECONDS = 200;
 const REPORT = /^REPORT ([^\t]+)\t(.*)$/gm;
@@ -50,7 +50,7 @@ export async function inProject<Result>(setup: Setup, work: (project: string) =>
   try {
     cpSync(join(fileURLToPath(new URL(".", import.meta.url)), "project"), project, { recursive: true });
     prepareProject(project);
-    if (setup.library) cpSync(setup.library, join(project, "addons/earshot/bin", LIBRARY_NAME));
+    if (setup.library) cpSync(setup.library, join(project, "addons/earshot/bin", HOST_LIBRARY));
     for (const [path, value] of Object.entries(setup.settings ?? {}))
       appendFileSync(join(project, "project.godot"), `[${path.replace("/", "]\n")}=${value}\n`);
     await setup.prepare?.(project);

@@ -1,18 +1,19 @@
 import { join } from "node:path";
 import { addonDir, buildDir, root } from "../paths.ts";
+import { HOST_LIBRARY } from "../platforms.ts";
 import { ensureLibraries } from "../setup/libraries.ts";
 import { UserError } from "../user-error.ts";
 import { generateBindings } from "./bindings.ts";
-import { buildBinary, cxxUnits } from "./compiler.ts";
+import { buildBinary, cxxUnits, type Unit } from "./compiler.ts";
 import { bundleScript, writeEmbedding } from "./embed.ts";
 import { generateGameTypings } from "./game-typings.ts";
 import { dumpGodotApi } from "./godot-api.ts";
 import { buildHrtf } from "./hrtf.ts";
 import { generateLayoutHeader } from "./layout-header.ts";
+import { writeLicences } from "./licences.ts";
 import { quickJsUnits } from "./quickjs.ts";
 import { writeShaders } from "./shaders.ts";
-
-export const LIBRARY_NAME = `libearshot.linux.${process.arch === "x64" ? "x86_64" : process.arch}.so`;
+import { HOST_GCC, type Toolchain } from "./toolchain.ts";
 
 /** What goes into a library. Tests build one of their own, with more script classes in it. */
 export interface LibraryRecipe {
@@ -23,8 +24,28 @@ export interface LibraryRecipe {
   editShader?(text: string): string;
 }
 
-export async function buildLibrary(recipe: LibraryRecipe): Promise<void> {
-  if (process.platform !== "linux") throw new UserError("the addon builds on Linux only.");
+/** What is the same for every system. */
+export interface LibrarySources {
+  folder: string;
+  /** Files, by the names that extension/bridge/embedded.h declares. */
+  embedded: Record<string, string>;
+  quickJsDir: string;
+  /** For C++ that includes QuickJS's or Godot's header. */
+  bridgeFlags: string[];
+}
+
+export const ADDON: LibraryRecipe = {
+  name: "addon",
+  mainEntry: "ts/godot/main.ts",
+  simulationEntry: "ts/godot/simulation-main.ts",
+  output: join(addonDir, "bin", HOST_LIBRARY),
+};
+
+export async function prepareSources(recipe: LibraryRecipe): Promise<LibrarySources> {
+  if (process.platform !== "linux")
+    throw new UserError(
+      "the addon builds on Linux only. Here, install a release's tarball or zip, which has it built.",
+    );
   const { quickJsDir } = await ensureLibraries();
   const { folder: godotHeaders, api } = await dumpGodotApi();
   generateBindings(api);
@@ -43,12 +64,22 @@ export async function buildLibrary(recipe: LibraryRecipe): Promise<void> {
     hrtf: await buildHrtf(),
     ...writeShaders(folder, recipe.editShader),
   };
-  const units = [
-    ...quickJsUnits(quickJsDir),
-    ...(await cxxUnits(["extension/common", "extension/rays", "extension/dsp", "extension/convolution"])),
-    ...(await cxxUnits(["extension/bridge"], ["-isystem", quickJsDir, "-isystem", godotHeaders])),
-    { source: writeEmbedding(folder, embedded), flags: ["-std=c++20"], alsoReads: Object.values(embedded) },
+  return { folder, embedded, quickJsDir, bridgeFlags: ["-isystem", quickJsDir, "-isystem", godotHeaders] };
+}
+
+export async function libraryUnits(sources: LibrarySources, toolchain: Toolchain): Promise<Unit[]> {
+  const kernels = ["extension/common", "extension/rays", "extension/dsp", "extension/convolution"];
+  return [
+    ...quickJsUnits(sources.quickJsDir, toolchain),
+    ...(await cxxUnits(kernels, [], toolchain)),
+    ...(await cxxUnits(["extension/bridge"], sources.bridgeFlags, toolchain)),
+    writeEmbedding(sources.folder, sources.embedded, toolchain),
   ];
+}
+
+/** For this machine, with its own compiler. */
+export async function buildLibrary(recipe: LibraryRecipe, prepared?: LibrarySources): Promise<void> {
+  const units = await libraryUnits(prepared ?? (await prepareSources(recipe)), HOST_GCC);
   // One exported symbol and a private C++ runtime, or other addons' copies clash with ours.
   await buildBinary(recipe.output, units, [
     "-shared",
@@ -59,12 +90,9 @@ export async function buildLibrary(recipe: LibraryRecipe): Promise<void> {
   ]);
 }
 
-/** Makes `addons/earshot` complete. */
-export function buildAddon(): Promise<void> {
-  return buildLibrary({
-    name: "addon",
-    mainEntry: "ts/godot/main.ts",
-    simulationEntry: "ts/godot/simulation-main.ts",
-    output: join(addonDir, "bin", LIBRARY_NAME),
-  });
+/** Makes `addons/earshot` complete. The library comes last, so where it is, all is. */
+export async function buildAddon(): Promise<void> {
+  const sources = await prepareSources(ADDON);
+  await writeLicences(addonDir, Object.values(sources.embedded));
+  await buildLibrary(ADDON, sources);
 }

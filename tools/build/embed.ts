@@ -1,7 +1,9 @@
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { root } from "../paths.ts";
-import { writeIfChanged } from "./compiler.ts";
+import { type Unit, writeIfChanged } from "./compiler.ts";
+import type { Toolchain } from "./toolchain.ts";
 
 /** Bundles a TypeScript entry point for QuickJS. Its source map names files relative to the repository. */
 export async function bundleScript(
@@ -28,24 +30,27 @@ export async function bundleScript(
   return files;
 }
 
+const READ_ONLY_SECTIONS = { elf: ".rodata", pe: '.rdata,"dr"', macho: "__TEXT,__const" };
+
 /** Writes the C++ that defines a function for each file, as extension/bridge/embedded.h declares them. */
-export function writeEmbedding(folder: string, files: Record<string, string>): string {
+export function writeEmbedding(folder: string, files: Record<string, string>, { format }: Toolchain): Unit {
   const definitions = Object.entries(files).map(([name, file]) => {
     const assembly = [
-      ".pushsection .rodata",
+      `.section ${READ_ONLY_SECTIONS[format]}`,
       ".balign 16",
-      `${name}_begin: .incbin ${JSON.stringify(file)}`,
-      `${name}_end: .byte 0`,
-      ".popsection",
+      `${name}_bytes: .incbin ${JSON.stringify(file)}`,
+      ".byte 0",
+      ".text",
     ];
+    // The length is a number and no second label, since Mach-O's linker may move what follows any label.
     return [
       `asm(${JSON.stringify(assembly.join("\n"))});`,
-      `extern "C" __attribute__((visibility("hidden"))) const char ${name}_begin[], ${name}_end[];`,
-      `std::string_view ${name}() { return {${name}_begin, ${name}_end}; }`,
+      `extern "C" __attribute__((visibility("hidden"))) const char ${name}_bytes[] asm("${name}_bytes");`,
+      `std::string_view ${name}() { return {${name}_bytes, ${statSync(file).size}}; }`,
     ].join("\n");
   });
-  const source = join(folder, "embedded.cpp");
+  const source = join(folder, `embedded-${format}.cpp`);
   const lines = ["#include <string_view>", "namespace earshot::bridge::embedded {", ...definitions, "}", ""];
   writeIfChanged(source, lines.join("\n"));
-  return source;
+  return { source, flags: ["-std=c++20"], alsoReads: Object.values(files) };
 }

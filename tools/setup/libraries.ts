@@ -23,14 +23,19 @@ export interface Libraries {
   /** Holds `kissfft/`. */
   fftIncludeDir: string;
   kemarSofaFile: string;
+  /** Where a package keeps its licences. */
+  copyrightFileOf(debianPackage: string): string;
 }
 
 export async function ensureLibraries(): Promise<Libraries> {
   const folder = await fetchPackages(librarySet);
+  const fftFolder = await fetchPackages(fftSet);
   return {
     quickJsDir: join(folder, "usr/src/quickjs-ng"),
     includeDir: join(folder, "usr/include"),
-    fftIncludeDir: join(await fetchPackages(fftSet), "usr/include"),
+    fftIncludeDir: join(fftFolder, "usr/include"),
     kemarSofaFile: join(folder, "usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa"),
+    copyrightFileOf: (name) =>
+      join(fftSet.packages.includes(name) ? fftFolder : folder, "usr/share/doc", name, "copyright"),
   };
 }

@@ -11,6 +11,9 @@ export const systemPrograms = {
   lame: { debianPackage: "lame", purpose: "making the tests' MP3 streams" },
   oggenc: { debianPackage: "vorbis-tools", purpose: "making the tests' Ogg streams" },
   patchelf: { debianPackage: "patchelf", purpose: "running the tests' exported game" },
+  "llvm-readobj-19": { debianPackage: "llvm-19", purpose: "joining and inspecting a release's libraries" },
+  "ld64.lld-19": { debianPackage: "lld-19", purpose: "linking a release's library for macOS" },
+  wine: { debianPackage: "wine", purpose: "running a release's self-test for Windows" },
 } as const;
 
 export type SystemProgram = keyof typeof systemPrograms;

@@ -1,0 +1,25 @@
+// `npm run package` runs the self-test for each platform. Here it runs with this machine's compiler, so that it cannot rot.
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { ADDON, libraryUnits, prepareSources } from "../../tools/build/addon.ts";
+import { buildBinary } from "../../tools/build/compiler.ts";
+import { selfTestUnits } from "../../tools/build/self-test.ts";
+import { HOST_GCC } from "../../tools/build/toolchain.ts";
+import { buildDir } from "../../tools/paths.ts";
+import { run } from "../../tools/process.ts";
+
+const sources = await prepareSources(ADDON);
+const units = [...(await libraryUnits(sources, HOST_GCC)), ...(await selfTestUnits(sources, HOST_GCC))];
+const program = await buildBinary(join(buildDir, "self-test"), units, []);
+
+test("the self-test passes, on a stack as small as macOS gives a thread", async () => {
+  const { status, output } = await run("sh", ["-c", 'ulimit -s 512 && exec "$@"', "sh", program, ADDON.output]);
+  expect(output).toMatch(/^19 passed, 0 failed/m);
+  expect(status).toBe(0);
+});
+
+test("the self-test fails where a check does", async () => {
+  const { status, output } = await run(program, [join(buildDir, "absent.so")]);
+  expect(output).toMatch(/^FAILED +the library loads.*cannot load the library.*18 passed, 1 failed/ms);
+  expect(status).toBe(1);
+});
