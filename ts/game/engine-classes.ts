@@ -12,6 +12,12 @@ interface EngineClass {
   Class: Class;
 }
 
+/** ClassDB cannot be asked for its own ancestors, since asking needs its class. */
+const ROOTS = new Map([
+  ["Object", ""],
+  ["ClassDB", "Object"],
+]);
+
 const byName = new Map<string, Class>();
 /** By constructor and by prototype. */
 const engineClasses = new Map<object, EngineClass>();
@@ -93,7 +99,7 @@ function instantiate(className: string): object {
 export function classNamed(name: string): Class {
   const known = byName.get(name);
   if (known) return known;
-  const parentName = askClassDb("get_parent_class", name) as string;
+  const parentName = ROOTS.get(name) ?? (askClassDb("get_parent_class", name) as string);
   const parent = parentName ? classNamed(parentName) : undefined;
   const Class = function () {
     const made = new.target as unknown as Class | undefined;
