@@ -9,7 +9,7 @@ import { generateLayoutHeader } from "./build/layout-header.ts";
 import { root } from "./paths.ts";
 import { progress, run } from "./process.ts";
 import { ensurePrograms } from "./setup/system-packages.ts";
-import { staleFiles, writeFiles } from "./written-files.ts";
+import { filesToWrite, staleFiles, writeFiles } from "./written-files.ts";
 
 const writes = process.argv.includes("--write");
 const packaged = (program: string) => join(root, "node_modules", ".bin", program);
@@ -20,8 +20,9 @@ generateBindings(api);
 await generateGameTypings(api);
 generateLayoutHeader();
 
-if (writes) writeFiles();
-for (const file of staleFiles()) {
+const files = await filesToWrite();
+if (writes) writeFiles(files);
+for (const file of staleFiles(files)) {
   console.error(`${file} is out of date. Run "npm run format".`);
   process.exitCode = 1;
 }

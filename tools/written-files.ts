@@ -1,17 +1,20 @@
-// The committed files that are written from what the addon itself uses: the page of settings, and the banks' schema.
+// The committed files that are written from what the addon itself uses: the reference pages, and the banks' schema.
 
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { SETTINGS, type Setting } from "../ts/godot/settings-table.ts";
 import { bankSchema } from "../ts/sounds/bank-schema.ts";
+import { classReference } from "./class-reference.ts";
 import { root } from "./paths.ts";
+
+type Files = Record<string, string>;
 
 const MOST_LISTED_CHOICES = 6;
 
 const INTRODUCTION = `# Settings
 
-Each is a project setting under \`earshot/\`, and a property of the \`Earshot\` singleton. A change takes effect in play.
+Each is a project setting under \`earshot/\`, and a property of the \`Earshot\` singleton. A change takes effect in play, unless it says otherwise.
 A bad value gets one warning, and the nearest good one is used.
 
 \`npm run format\` writes this page from \`ts/godot/settings-table.ts\`.
@@ -26,16 +29,18 @@ function rowOf([name, setting]: [string, Setting<unknown>]): string {
   return `| \`${path.replace("earshot/", "")}\` | \`${name}\` | \`${JSON.stringify(setting.default)}\` | ${listed}${doc} |`;
 }
 
-const FILES = {
+/** The bindings must have been generated. */
+export const filesToWrite = async (): Promise<Files> => ({
+  "docs/classes.md": await classReference(),
   "docs/settings.md": [INTRODUCTION, ...Object.entries(SETTINGS).map(rowOf)].join("\n"),
   "addons/earshot/bank.schema.json": JSON.stringify(z.toJSONSchema(bankSchema, { io: "input" }), null, 2),
-};
+});
 
-export function writeFiles(): void {
-  for (const [file, text] of Object.entries(FILES)) writeFileSync(join(root, file), `${text}\n`);
+export function writeFiles(files: Files): void {
+  for (const [file, text] of Object.entries(files)) writeFileSync(join(root, file), `${text}\n`);
 }
 
-export function staleFiles(): string[] {
+export function staleFiles(files: Files): string[] {
   const read = (file: string) => existsSync(join(root, file)) && readFileSync(join(root, file), "utf8");
-  return Object.entries(FILES).flatMap(([file, text]) => (read(file) === `${text}\n` ? [] : [file]));
+  return Object.entries(files).flatMap(([file, text]) => (read(file) === `${text}\n` ? [] : [file]));
 }

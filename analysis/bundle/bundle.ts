@@ -56,12 +56,11 @@ export async function bundleGame(folder: string, options: BundleOptions = {}): P
     writeOutput(join(project, name), text);
     changed.push(name);
   };
-  const { text, sources, warnings } = await compileGame(project, entry);
-  if (options.check ?? true) {
-    if (!existsSync(join(project, "tsconfig.json")))
+  const checks = options.check ?? true;
+    if (checks && !existsSync(join(project, "tsconfig.json")))
       change("tsconfig.json", `${JSON.stringify(GAME_CONFIG, null, 2)}\n`);
-    await checkTypes(project, entry);
-  }
+  const { text, sources, warnings } = await compileGame(project, entry);
+  if (checks) await checkTypes(project, entry);
   // A game that starts meanwhile finds the old one or the new one.
   writeOutput(`${file}.partial`, text);
   renameSync(`${file}.partial`, file);

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <functional>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "bridge/script_engine.h"
@@ -49,6 +50,7 @@ class Sandbox {
   const size_t memoryBytes_;
   const Seconds patience_;
   const std::function<void(const Fault&)> report_;
+  const std::thread::id mainThread_ = std::this_thread::get_id();
   Seconds used_{};
   Clock::time_point lastCounted_;
   std::vector<Rejection> rejections_;

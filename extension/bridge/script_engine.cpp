@@ -10,8 +10,6 @@ namespace earshot::bridge {
 namespace {
 
 constexpr int kMaxArguments = 8;
-// Below the 512 kB that macOS gives a thread.
-constexpr size_t kStackBytes = 384 * 1024;
 
 class QuickJsCall final : public ScriptCall {
  public:
@@ -68,7 +66,7 @@ ScriptEngine::ScriptEngine()
     : runtime_(JS_NewRuntime()),
       context_(JS_NewContext(runtime_)),
       handleClass_(defineClass("Handle", finalizeHandle)) {
-  JS_SetMaxStackSize(runtime_, kStackBytes);
+  JS_SetMaxStackSize(runtime_, kScriptStackBytes);
   JS_SetContextOpaque(context_, this);
   Value(context_, JS_GetGlobalObject(context_)).set("native", Value(context_, JS_NewObject(context_)));
   define("logError", logger(godot.print_error));

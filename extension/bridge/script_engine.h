@@ -11,6 +11,9 @@
 
 namespace earshot::bridge {
 
+// Below the 512 kB that macOS gives a thread.
+constexpr size_t kScriptStackBytes = 384 * 1024;
+
 struct Bundle {
   const char* fileName;
   // Followed by a zero byte, which QuickJS needs.

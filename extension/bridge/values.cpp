@@ -74,7 +74,11 @@ JSValue useMember(JSContext* context, JSValueConst rawSelf, int count, JSValueCo
     const auto at = [&](int index) { return Value::borrow(context, index < count ? arguments[index] : JS_UNDEFINED); };
     if (use == kRead) return readMember(self, name);
     if (use == kWrite) return writeMember(self, name, at(0));
-    const Variant result = receiverOf(self).call(name, argumentsOf(count, at));
+    const std::vector<Variant> values = argumentsOf(count, at);
+    if (const int least = JS_VALUE_GET_INT(data[1]); std::ssize(values) < least) {
+      throw std::invalid_argument(Variant::from(GDEXTENSION_VARIANT_TYPE_STRING_NAME, name.ptr()).text() + "() needs " + std::to_string(least) + " or more arguments");
+    }
+    const Variant result = receiverOf(self).call(name, values);
     if (realm.sandbox) realm.sandbox->breakOffIfOverdue();
     return toScript(result);
   });
@@ -119,9 +123,9 @@ void installValues(Realm& realm) {
   JSContext* context = engine.context();
   for (const auto& [name, use] : {std::pair{"method", kCall}, {"getter", kRead}, {"setter", kWrite}}) {
     engine.define(name, [&realm, context, magic = use](auto arguments) {
-      JSValue index = JS_NewInt32(context, static_cast<int>(realm.memberNames.size()));
+      JSValue nameAndLeast[] = {JS_NewInt32(context, static_cast<int>(realm.memberNames.size())), JS_NewInt32(context, arguments[1].isNullish() ? 0 : arguments[1].integer())};
       realm.memberNames.emplace_back(arguments[0].text());
-      return Value(context, JS_NewCFunctionData(context, useMember, 0, magic, 1, &index));
+      return Value(context, JS_NewCFunctionData(context, useMember, 0, magic, 2, nameAndLeast));
     });
   }
   engine.define("member", [](auto arguments) { return readMember(arguments[0], StringName(arguments[1].text())); });

@@ -36,8 +36,19 @@ const ENGINE = {
     kinds: [true, false],
     height: 2,
     image: 18,
-    singletons: [true, false, 2],
+    singletons: [true, false, 1, 2],
   },
+  misuse: [
+    expect.stringContaining('no property "positon"'),
+    "Node3D.position cannot be set to up",
+    expect.stringContaining("no setter"),
+    expect.stringContaining("not defined for (Vector3, int)"),
+    ...["look_at() needs 1", "dot() needs 1", "from_hsv() needs 3", "create_empty() needs 4"].map((text) => expect.stringContaining(text)),
+    expect.stringContaining("no Vector3 is made of (Object)"),
+    expect.stringContaining("has been freed"),
+    false,
+    expect.stringContaining("Godot has no RenderingServer yet"),
+  ],
   gdscript: [4, 11, [4, "four"], null],
 };
 
@@ -52,17 +63,6 @@ test("a game has Godot's values, objects, singletons and GDScript's members, and
   const { reports, complaints, status, log } = await trial("useEngine");
   expect({ complaints, status }, log).toEqual({ complaints: [], status: 0 });
   expect(reports).toMatchObject(ENGINE);
-  expect(reports.misuse).toEqual([
-    expect.stringContaining('no property "positon"'),
-    "Node3D.position cannot be set to up",
-    expect.stringContaining("no setter"),
-    expect.stringContaining("not defined for (Vector3, int)"),
-    expect.stringContaining("look_at() takes"),
-    expect.stringContaining("no Vector3 is made of (Object)"),
-    expect.stringContaining("has been freed"),
-    false,
-    expect.stringContaining("Godot has no Input yet"),
-  ]);
 });
 
 test("its classes are nodes: loaded from scenes, packed, inherited, and typed in GDScript", async () => {
@@ -110,7 +110,7 @@ test("runaway scripts are stopped by name, and the rest of the game goes on", as
   expect(said.promises).toContain("ran for over 1 s");
   expect(said.recurse).toMatch(/stack size/);
   for (const name of ["oneLargeArray", "manyArrays"]) expect(said[name]).toContain("need more than their 16 MB");
-  for (const name of ["oneSlowCall", "cycles"]) expect(reports[name], said[name]).toEqual([1, 1]);
+  for (const name of ["oneSlowCall", "deepEnough"]) expect(reports[name], said[name]).toEqual([1, 1]);
   expect({ status, addon: reports.addon }).toEqual({ status: 0, addon: true });
 });
 
@@ -121,7 +121,7 @@ test.each([
 ])("Godot says of a bad file that it %s", async (fault, damage) => {
   const project = await bundledGame();
   writeFileSync(join(project, "game.js"), damage(readFileSync(join(project, "game.js"), "utf8")));
-  const { log } = await play(project, ["--editor", "--quit"]).catch((error) => ({ log: error.message }));
+  const { log } = await play(project, ["--quit"]).catch((error) => ({ log: error.message }));
   expect(log).toContain(`earshot/scripts/bundle names res://game.js, which ${fault}.`);
 });
 

@@ -31,6 +31,7 @@ export async function readDeclarations(): Promise<DeclaredClass[]> {
   const answers: Record<string | symbol, unknown> = {
     registerClass: (info: ClassInfo) => infos.set(info.name, info),
     method: () => nothing,
+    singleton: () => new Proxy({}, { get: () => nothing }),
     typed: (value: unknown) => value,
   };
   const globals = { native: new Proxy({}, { get: (_, name) => answers[name] ?? nothing }), registered: [] };

@@ -46,6 +46,16 @@ function virtualMethodsOf(api: GodotApi): Record<string, Record<string, string[]
   );
 }
 
+/** One string a class, " name:count" for each method that needs any: it is searched only when a method is first used. */
+function neededArgumentsOf(api: GodotApi): Record<string, string> {
+  const entryOf = ({ name, is_virtual, arguments: parameters = [] }: ApiMethod) => {
+    const count = parameters.filter((parameter) => parameter.default_value === undefined).length;
+    return count > 0 && !is_virtual ? ` ${name}:${count}` : "";
+  };
+  const owners = [...api.classes, ...valueTypesOf(api)];
+  return Object.fromEntries(owners.map(({ name, methods = [] }) => [name, methods.map(entryOf).join("")]));
+}
+
 export function gameTables(api: GodotApi): string {
   const valueTypes = Object.fromEntries(valueTypesOf(api).map((type) => [type.name, describeValueType(type)]));
   const tables: [declaration: string, value: unknown][] = [
@@ -55,6 +65,7 @@ export function gameTables(api: GodotApi): string {
       'valueTypes: Record<string, (Record<"members" | "methods" | "statics" | "constants", string[]> & { enums: object }) | undefined>',
       valueTypes,
     ],
+    ["neededArguments: Record<string, string | undefined>", neededArgumentsOf(api)],
     // The result's type, and then the parameters'.
     ["virtualMethods: Record<string, Record<string, string[]> | undefined>", virtualMethodsOf(api)],
   ];

@@ -47,7 +47,7 @@ function* faultsOf(declaration: GameDeclaration & { name: string }, { base, nati
     if (faultOfType(type)) yield `the property ${property} ${faultOfType(type)}`;
   }
   for (const [method, { result }] of Object.entries(methods)) {
-    if (!members.has(method)) yield `it has no method ${method}. ${suggestion(method, [...members])}`;
+    if (!members.has(method)) yield `it has no method ${method}.`;
     if (askClassDb("class_has_method", base, method)) yield `${base} has a method ${method} already.`;
     if (result && faultOfType(result)) yield `the result of ${method} ${faultOfType(result)}`;
   }

@@ -3,6 +3,7 @@
 import { askClassDb, methodNamed } from "../godot/bridge/class-db.ts";
 import { native } from "../godot/bridge/native.ts";
 import { callStatic } from "../godot/bridge/statics.ts";
+import { counted, leastArguments } from "./argument-counts.ts";
 import { fallback, nearest, remember } from "./lazy.ts";
 
 export type Class = (new () => object) & { prototype: object };
@@ -10,6 +11,8 @@ export type Class = (new () => object) & { prototype: object };
 interface EngineClass {
   name: string;
   Class: Class;
+  /** The names of it and its ancestors. */
+  lineage: string[];
 }
 
 /** ClassDB cannot be asked for its own ancestors, since asking needs its class. */
@@ -48,11 +51,11 @@ function defineAccessor(prototype: object, className: string, name: string): voi
 
 /** Puts the member on the prototype, if Godot's class has it. */
 function bind(receiver: object, name: string): object | undefined {
-  const { name: className, Class } = nearest(engineClasses, receiver) as EngineClass;
+  const { name: className, Class, lineage } = nearest(engineClasses, receiver) as EngineClass;
   if (askClassDb("class_get_property_getter", className, name) || askClassDb("class_has_signal", className, name))
     defineAccessor(Class.prototype, className, name);
   else if (name === "free" || askClassDb("class_has_method", className, name))
-    remember(Class.prototype, name, methodNamed(name));
+    remember(Class.prototype, name, native.method(name, leastArguments(lineage, name)));
   else return undefined;
   return Class.prototype;
 }
@@ -75,11 +78,11 @@ function writeMember(name: string, value: unknown, receiver: object): boolean {
 }
 
 function readStatic(name: string, receiver: object): unknown {
-  const { name: className, Class } = nearest(engineClasses, receiver) as EngineClass;
+  const { name: className, Class, lineage } = nearest(engineClasses, receiver) as EngineClass;
   if (askClassDb("class_has_integer_constant", className, name))
     return remember(Class, name, askClassDb("class_get_integer_constant", className, name));
   if (!askClassDb("class_has_method", className, name)) return undefined;
-  return remember(Class, name, (...values: unknown[]) => callStatic(className, name, ...values));
+  return remember(Class, name, counted(lineage, name, (values) => callStatic(className, name, ...values)));
 }
 
 function toText(this: object): string {
@@ -110,6 +113,7 @@ export function classNamed(name: string): Class {
   Object.defineProperty(Class, "name", { value: name });
   Object.setPrototypeOf(Class, parent ?? rootClass);
   byName.set(name, Class);
-  engineClasses.set(Class, { name, Class }).set(Class.prototype, { name, Class });
+  const entry = { name, Class, lineage: [name, ...((parent && engineClasses.get(parent)?.lineage) ?? [])] };
+  engineClasses.set(Class, entry).set(Class.prototype, entry);
   return Class;
 }

@@ -1,9 +1,9 @@
 // Vector3, Color and Godot's other built-in values. Each is Godot's own, so its methods compute as Godot's do.
-import { methodNamed } from "../godot/bridge/class-db.ts";
 import { native } from "../godot/bridge/native.ts";
 import { BUILTIN_TYPES, VariantOperator } from "../godot/generated/enums.ts";
 import { valueTypes } from "../godot/generated/game-tables.ts";
 import { FLOAT_ARRAYS, OPERATORS } from "../shared/game-api.ts";
+import { counted, leastArguments } from "./argument-counts.ts";
 import { remember } from "./lazy.ts";
 
 type Value = Record<string, (...values: unknown[]) => unknown>;
@@ -32,7 +32,7 @@ function makeClass(name: string): { prototype: object } {
   const { prototype } = Class;
   Object.defineProperty(Class, "name", { value: name });
   for (const member of members) Object.defineProperty(prototype, member, { get: native.getter(member) });
-  for (const method of methods) remember(prototype, method, methodNamed(method));
+  for (const method of methods) remember(prototype, method, native.method(method, leastArguments([name], method)));
   for (const { method, constant } of OPERATORS)
     remember(prototype, method, function (this: Value, other?: unknown) {
       return native.evaluate(VariantOperator[constant], this, other);
@@ -45,7 +45,7 @@ function makeClass(name: string): { prototype: object } {
   if (name.startsWith("Packed")) prototype[Symbol.iterator] = items;
 
   for (const method of statics)
-    remember(Class, method, (...values: unknown[]) => native.callStatic(type, method, values));
+    remember(Class, method, counted([name], method, (values) => native.callStatic(type, method, values)));
   for (const constant of constants)
     Object.defineProperty(Class, constant, {
       configurable: true,

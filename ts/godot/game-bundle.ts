@@ -42,7 +42,7 @@ export function startGameBundle(): void {
     memory: `The game's scripts need more than their ${memoryMb} MB (${SETTINGS.script_memory_mb.path}).`,
     time:
       `A script ran for over ${patienceSeconds} s (${SETTINGS.script_watchdog_seconds.path}) and was broken off. ` +
-      "Godot no longer calls its node's callbacks, or that signal handler.",
+      "A node's callbacks or a signal's handler that did so are not called again.",
   };
   setHooks({
     reportGameFault(kind: "error" | "memory" | "time", message: string, stack: string) {

@@ -4,25 +4,13 @@ import type {
   MethodDeclaration,
   ParameterDeclaration,
   PropertyDeclaration,
-  TypeName,
 } from "../bridge/declaration.ts";
+import { literal, typeName } from "../bridge/gdscript-text.ts";
 import { ClassDB } from "../generated/godot.ts";
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 
 const escaped = (text: string) => text.replace(/[&<>"]/g, (character) => ENTITIES[character]);
-
-function typeName(type: TypeName | undefined): string {
-  if (typeof type !== "object") return type ?? "void";
-  return "array" in type ? `${type.array}[]` : type.object;
-}
-
-function literal(value: unknown): string {
-  if (value === null || typeof value !== "object") return JSON.stringify(value) ?? "null";
-  if (value instanceof Float32Array) return `PackedFloat32Array(${value.join(", ")})`;
-  const { x, y, z } = value as Record<string, number | undefined>;
-  return x === undefined ? "{}" : `Vector3(${[x, y, z].map((part) => Number(part?.toPrecision(6))).join(", ")})`;
-}
 
 function element(name: string, attributes: Record<string, string | undefined>, content = ""): string {
   const given = Object.entries(attributes).filter(([, value]) => value !== undefined);

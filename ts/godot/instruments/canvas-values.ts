@@ -1,6 +1,5 @@
 // Godot's 2D values, which the addon's scripts hold as opaque.
 import { native } from "../bridge/native.ts";
-import { callStatic } from "../bridge/statics.ts";
 import type { Opaque } from "../bridge/values.ts";
 import { VariantType } from "../generated/godot.ts";
 
@@ -9,12 +8,10 @@ export interface Point {
   y: number;
 }
 
-export const vector2 = (x: number, y: number) =>
-  callStatic("JSON", "to_native", { type: "Vector2", args: [x, y] }) as Opaque<"Vector2">;
+export const vector2 = (x: number, y: number) => native.construct<Opaque<"Vector2">>(VariantType.TYPE_VECTOR2, x, y);
 
 export function pointOf(value: Opaque<"Vector2">): Point {
-  const [x, y] = (callStatic("JSON", "from_native", value) as { args: number[] }).args;
-  return { x, y };
+  return { x: native.member(value, "x") as number, y: native.member(value, "y") as number };
 }
 
 /** From "#rrggbb" or "#rrggbbaa". */

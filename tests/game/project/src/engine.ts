@@ -23,9 +23,9 @@ import {
 } from "godot";
 import { report, thrownBy } from "./report.ts";
 
-const { Input: earlyInput } = godot;
-const earlyConstant = Input.MOUSE_MODE_CAPTURED;
-const earlyFault = thrownBy(() => Input.is_key_pressed(Key.KEY_W));
+const { RenderingServer: earlyServer } = godot;
+const earlyConstant = earlyServer.PRIMITIVE_LINE_STRIP;
+const earlyFault = thrownBy(() => earlyServer.get_default_clear_color());
 /** Held until Godot has shut down. */
 const kept: unknown[] = [];
 
@@ -59,7 +59,12 @@ export async function useEngine(main: Node): Promise<void> {
     kinds: [node instanceof Node, material instanceof Node],
     height: node.global_position.y,
     image: Image.create_empty(3, 2, false, Image.FORMAT_RGB8).get_data().length,
-    singletons: [Engine.get_main_loop() === main.get_tree(), earlyInput.is_key_pressed(Key.KEY_W), earlyConstant],
+    singletons: [
+      Engine.get_main_loop() === main.get_tree(),
+      Input.is_key_pressed(Key.KEY_W),
+      earlyServer.get_default_clear_color().a,
+      earlyConstant,
+    ],
   });
 
   // biome-ignore lint/suspicious/noExplicitAny: it breaks the typings on purpose.
@@ -70,6 +75,9 @@ export async function useEngine(main: Node): Promise<void> {
     thrownBy(() => Object.assign(loose.position, { x: 1 })),
     thrownBy(() => loose.position.add(1)),
     thrownBy(() => loose.look_at()),
+    thrownBy(() => loose.position.dot()),
+    thrownBy(() => Reflect.apply(Color.from_hsv, null, [1])),
+    thrownBy(() => Reflect.apply(Image.create_empty, null, [1])),
     thrownBy(() => new Vector3(loose)),
   ];
   node.free();

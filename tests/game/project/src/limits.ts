@@ -4,6 +4,8 @@ import { report } from "./report.ts";
 const hoard: unknown[] = [];
 const recurse = (): number => recurse() + 1;
 
+const descend = (levels: number): number => (levels > 0 ? descend(levels - 1) + 1 : 0);
+
 const RUNAWAYS: Record<string, () => unknown> = {
   loop() {
     for (;;) {
@@ -26,13 +28,7 @@ const RUNAWAYS: Record<string, () => unknown> = {
   },
   // One slow call to Godot, such as a load, is no runaway.
   oneSlowCall: () => OS.delay_msec(1500),
-  cycles() {
-    hoard.push(new Uint8Array(11 << 20));
-    for (let count = 0; count < 400; count++) {
-      const cycle: unknown[] = [new Uint8Array(1 << 16)];
-      cycle.push(cycle);
-    }
-  },
+  deepEnough: () => descend(1000),
 };
 
 class Runaway extends Node {
@@ -61,5 +57,12 @@ export async function useLimits(main: Node): Promise<void> {
     report(name, [runaway.calls, runaway.finished]);
     runaway.free();
   }
+  hoard.push(new Uint8Array(11 << 20));
+  for (let frame = 0; frame < 100; frame++) {
+    const cycle: unknown[] = [new Uint8Array(1 << 18)];
+    cycle.push(cycle);
+    await main.get_tree().process_frame;
+  }
+  // Garbage in cycles must not have filled what is left.
   report("addon", Earshot.get_material_presets().includes("wood"));
 }
