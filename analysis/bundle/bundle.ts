@@ -57,8 +57,8 @@ export async function bundleGame(folder: string, options: BundleOptions = {}): P
     changed.push(name);
   };
   const checks = options.check ?? true;
-    if (checks && !existsSync(join(project, "tsconfig.json")))
-      change("tsconfig.json", `${JSON.stringify(GAME_CONFIG, null, 2)}\n`);
+  if (checks && !existsSync(join(project, "tsconfig.json")))
+    change("tsconfig.json", `${JSON.stringify(GAME_CONFIG, null, 2)}\n`);
   const { text, sources, warnings } = await compileGame(project, entry);
   if (checks) await checkTypes(project, entry);
   // A game that starts meanwhile finds the old one or the new one.

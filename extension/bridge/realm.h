@@ -38,6 +38,8 @@ class Realm {
   static void destroy(Owner owner);
   // Runs `body` with the engine locked. False if it threw, or the engine is gone.
   static bool enter(Owner owner, const std::function<void()>& body);
+  // For a game's call that waits for other threads, which may have to enter a script to finish.
+  static void whileUnlocked(const std::function<void()>& wait);
   // The one that was entered last.
   static Realm& get();
 
@@ -68,6 +70,7 @@ class Realm {
  private:
   friend class Pinned;
   explicit Realm(Owner whose);
+  void adoptStack() const;
 
   int depth_ = 0;
   std::unordered_set<Pinned*> pinned_;

@@ -7,8 +7,6 @@ namespace {
 
 // One slow call to Godot, such as a load or a debugger's break, counts for no more than this.
 constexpr std::chrono::duration<double> kLongestStep{0.1};
-// Godot's main thread has 8 MB on every system.
-constexpr size_t kMainStackBytes = 2 << 20;
 // With less than this to spare, QuickJS may have had no room for the error itself, and throws null.
 constexpr int64_t kNearlyFullBytes = 64 * 1024;
 
@@ -53,7 +51,6 @@ Sandbox::~Sandbox() {
 }
 
 void Sandbox::beginCall() {
-  JS_SetMaxStackSize(runtime_, std::this_thread::get_id() == mainThread_ ? kMainStackBytes : kScriptStackBytes);
   used_ = {};
   lastCounted_ = Clock::now();
 }

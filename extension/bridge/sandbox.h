@@ -4,7 +4,6 @@
 #include <chrono>
 #include <functional>
 #include <string>
-#include <thread>
 #include <vector>
 
 #include "bridge/script_engine.h"
@@ -50,7 +49,6 @@ class Sandbox {
   const size_t memoryBytes_;
   const Seconds patience_;
   const std::function<void(const Fault&)> report_;
-  const std::thread::id mainThread_ = std::this_thread::get_id();
   Seconds used_{};
   Clock::time_point lastCounted_;
   std::vector<Rejection> rejections_;

@@ -63,7 +63,7 @@ Value writeMember(const Value& self, const StringName& name, const Value& given)
   return {self.context(), JS_NewBool(self.context(), isValid)};
 }
 
-enum Use { kCall, kRead, kWrite };
+enum Use { kCall, kWait, kRead, kWrite };
 
 JSValue useMember(JSContext* context, JSValueConst rawSelf, int count, JSValueConst* arguments, int use,
                   JSValueConst* data) {
@@ -76,9 +76,15 @@ JSValue useMember(JSContext* context, JSValueConst rawSelf, int count, JSValueCo
     if (use == kWrite) return writeMember(self, name, at(0));
     const std::vector<Variant> values = argumentsOf(count, at);
     if (const int least = JS_VALUE_GET_INT(data[1]); std::ssize(values) < least) {
-      throw std::invalid_argument(Variant::from(GDEXTENSION_VARIANT_TYPE_STRING_NAME, name.ptr()).text() + "() needs " + std::to_string(least) + " or more arguments");
+      throw std::invalid_argument(Variant::from(GDEXTENSION_VARIANT_TYPE_STRING_NAME, name.ptr()).text() + "() needs " +
+                                  std::to_string(least) + " or more arguments");
     }
-    const Variant result = receiverOf(self).call(name, values);
+    Variant receiver = receiverOf(self), result;
+    if (use == kWait) {
+      Realm::whileUnlocked([&] { result = receiver.call(name, values); });
+    } else {
+      result = receiver.call(name, values);
+    }
     if (realm.sandbox) realm.sandbox->breakOffIfOverdue();
     return toScript(result);
   });
@@ -121,9 +127,11 @@ Value evaluate(std::span<const Value> arguments) {
 void installValues(Realm& realm) {
   ScriptEngine& engine = realm.engine;
   JSContext* context = engine.context();
-  for (const auto& [name, use] : {std::pair{"method", kCall}, {"getter", kRead}, {"setter", kWrite}}) {
+  for (const auto& [name, use] :
+       {std::pair{"method", kCall}, {"waitingMethod", kWait}, {"getter", kRead}, {"setter", kWrite}}) {
     engine.define(name, [&realm, context, magic = use](auto arguments) {
-      JSValue nameAndLeast[] = {JS_NewInt32(context, static_cast<int>(realm.memberNames.size())), JS_NewInt32(context, arguments[1].isNullish() ? 0 : arguments[1].integer())};
+      JSValue nameAndLeast[] = {JS_NewInt32(context, static_cast<int>(realm.memberNames.size())),
+                                JS_NewInt32(context, arguments[1].isNullish() ? 0 : arguments[1].integer())};
       realm.memberNames.emplace_back(arguments[0].text());
       return Value(context, JS_NewCFunctionData(context, useMember, 0, magic, 2, nameAndLeast));
     });

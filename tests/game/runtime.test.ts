@@ -40,10 +40,11 @@ const ENGINE = {
   },
   misuse: [
     expect.stringContaining('no property "positon"'),
-    "Node3D.position cannot be set to up",
     expect.stringContaining("no setter"),
     expect.stringContaining("not defined for (Vector3, int)"),
-    ...["look_at() needs 1", "dot() needs 1", "from_hsv() needs 3", "create_empty() needs 4"].map((text) => expect.stringContaining(text)),
+    ...["look_at() needs 1", "dot() needs 1", "from_hsv() needs 3", "create_empty() needs 4"].map((text) =>
+      expect.stringContaining(text),
+    ),
     expect.stringContaining("no Vector3 is made of (Object)"),
     expect.stringContaining("has been freed"),
     false,
@@ -57,15 +58,16 @@ const NODES = {
   fromGdscript: ["swings sideways", "swings sideways", [true, false], 3.5, 1, true],
   made: ["front", 3, true, 7, "unlabelled"],
   calls: [4, 4],
+  threaded: [8, 4, 0.5],
 };
 
 test("a game has Godot's values, objects, singletons and GDScript's members, and quits cleanly holding them", async () => {
   const { reports, complaints, status, log } = await trial("useEngine");
   expect({ complaints, status }, log).toEqual({ complaints: [], status: 0 });
-  expect(reports).toMatchObject(ENGINE);
+  expect(reports).toEqual({ ...ENGINE, wrongType: "Node3D.position cannot be set to up" });
 });
 
-test("its classes are nodes: loaded from scenes, packed, inherited, and typed in GDScript", async () => {
+test("its classes are nodes: loaded from scenes, packed, inherited, built on threads, and typed in GDScript", async () => {
   const { reports, complaints, log } = await trial("useNodes");
   expect(complaints, log).toEqual([]);
   expect(reports).toEqual(NODES);
@@ -160,7 +162,7 @@ test("an export runs the same game, and it plays through Earshot", async () => {
   const { audio, log } = await recordMovie({ project: folder, game, args, timeoutSeconds: 200 });
   const { reports, complaints, take } = recordingOf(audio, log);
   expect(complaints, log).toEqual([]);
-  expect(reports).toMatchObject({ ...ENGINE, loaded: NODES.loaded, fromGdscript: NODES.fromGdscript });
+  expect(reports).toMatchObject({ ...ENGINE, ...NODES });
   expect(reports.occlusion).toBeGreaterThan(15);
   expect(Math.abs(levelDb(take("open")) - levelDb(take("walled")) - reports.occlusion)).toBeLessThan(3);
 });

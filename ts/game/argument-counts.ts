@@ -10,7 +10,8 @@ export function leastArguments(owners: string[], method: string): number {
 export function counted(owners: string[], method: string, call: (values: unknown[]) => unknown) {
   const least = leastArguments(owners, method);
   return (...values: unknown[]) => {
-    if (least > 0 && values[least - 1] === undefined) throw new TypeError(`${method}() needs ${least} or more arguments`);
+    if (least > 0 && values[least - 1] === undefined)
+      throw new TypeError(`${method}() needs ${least} or more arguments`);
     return call(values);
   };
 }

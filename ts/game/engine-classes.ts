@@ -21,6 +21,9 @@ const ROOTS = new Map([
   ["ClassDB", "Object"],
 ]);
 
+/** These may wait for a thread that is making one of Earshot's resources, or one of the game's nodes. */
+const WAITS = /^(load|load_threaded_get|change_scene_to_file|wait|wait_to_finish|wait_for_\w+|lock|delay_[mu]sec)$/;
+
 const byName = new Map<string, Class>();
 /** By constructor and by prototype. */
 const engineClasses = new Map<object, EngineClass>();
@@ -55,7 +58,11 @@ function bind(receiver: object, name: string): object | undefined {
   if (askClassDb("class_get_property_getter", className, name) || askClassDb("class_has_signal", className, name))
     defineAccessor(Class.prototype, className, name);
   else if (name === "free" || askClassDb("class_has_method", className, name))
-    remember(Class.prototype, name, native.method(name, leastArguments(lineage, name)));
+    remember(
+      Class.prototype,
+      name,
+      (WAITS.test(name) ? native.waitingMethod : native.method)(name, leastArguments(lineage, name)),
+    );
   else return undefined;
   return Class.prototype;
 }
@@ -82,7 +89,11 @@ function readStatic(name: string, receiver: object): unknown {
   if (askClassDb("class_has_integer_constant", className, name))
     return remember(Class, name, askClassDb("class_get_integer_constant", className, name));
   if (!askClassDb("class_has_method", className, name)) return undefined;
-  return remember(Class, name, counted(lineage, name, (values) => callStatic(className, name, ...values)));
+  return remember(
+    Class,
+    name,
+    counted(lineage, name, (values) => callStatic(className, name, ...values)),
+  );
 }
 
 function toText(this: object): string {

@@ -45,7 +45,11 @@ function makeClass(name: string): { prototype: object } {
   if (name.startsWith("Packed")) prototype[Symbol.iterator] = items;
 
   for (const method of statics)
-    remember(Class, method, counted([name], method, (values) => native.callStatic(type, method, values)));
+    remember(
+      Class,
+      method,
+      counted([name], method, (values) => native.callStatic(type, method, values)),
+    );
   for (const constant of constants)
     Object.defineProperty(Class, constant, {
       configurable: true,

@@ -71,7 +71,6 @@ export async function useEngine(main: Node): Promise<void> {
   const loose = node as any;
   const faults = [
     thrownBy(() => Object.assign(loose, { positon: Vector3.UP })),
-    thrownBy(() => Object.assign(loose, { position: "up" })),
     thrownBy(() => Object.assign(loose.position, { x: 1 })),
     thrownBy(() => loose.position.add(1)),
     thrownBy(() => loose.look_at()),
@@ -80,6 +79,10 @@ export async function useEngine(main: Node): Promise<void> {
     thrownBy(() => Reflect.apply(Image.create_empty, null, [1])),
     thrownBy(() => new Vector3(loose)),
   ];
+  report(
+    "wrongType",
+    thrownBy(() => Object.assign(loose, { position: "up" })),
+  );
   node.free();
   report("misuse", [...faults, thrownBy(() => node.position), is_instance_valid(node), earlyFault]);
 

@@ -1,4 +1,4 @@
-import { callable, type Dictionary, Node, PackedScene } from "godot";
+import { callable, type Dictionary, Node, PackedScene, ResourceLoader, WorkerThreadPool } from "godot";
 import { Door, SlidingDoor } from "./door.ts";
 import { report } from "./report.ts";
 
@@ -23,4 +23,12 @@ export async function useNodes(main: Node): Promise<void> {
   const before = calls;
   for (let frame = 0; frame < 2; frame++) await main.get_tree().process_frame;
   report("calls", [before, calls]);
+
+  ResourceLoader.load_threaded_request("res://furnished.tscn");
+  const loaded = ResourceLoader.load_threaded_get("res://furnished.tscn") as PackedScene;
+  const built: Door[] = [];
+  const task = WorkerThreadPool.add_group_task(() => built.push(loaded.instantiate() as Door), 8);
+  WorkerThreadPool.wait_for_group_task_completion(task);
+  report("threaded", [built.length, built[7].speed, built[7].get_meta("earshot_material").thickness]);
+  for (const node of built) node.free();
 }
