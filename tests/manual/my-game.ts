@@ -1,0 +1,51 @@
+// The game that the samples speak of, with the files that they name.
+import { cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { encodeWav } from "../../analysis/signal/wav.ts";
+import { prepareProject, runGodot } from "../../tools/godot-run.ts";
+import { ensureAddon } from "../../tools/install/ready-addon.ts";
+import { root } from "../../tools/paths.ts";
+import { runChecked } from "../../tools/process.ts";
+import { ensurePrograms } from "../../tools/setup/system-packages.ts";
+import { seededRandom } from "../../ts/sounds/random.ts";
+import { samplesOf } from "./pages.ts";
+
+const RATE_HZ = 44100;
+const RECORDINGS = [
+  ...["shot.wav", "cathedral.wav", "hall.wav", "rain_loop.ogg"],
+  ...["crack1.wav", "crack2.wav", "crack3.wav", "body.wav", "valley.wav", "pad.ogg", "drums.ogg"].map(
+    (name) => `sounds/${name}`,
+  ),
+];
+
+export function writeFile(file: string, content: string | Uint8Array): void {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, content);
+}
+
+/** A WAV file of noise that falls by 60 dB in its half second. */
+export function shotWav(channelCount = 1): Uint8Array {
+  const random = seededRandom(1);
+  const length = RATE_HZ / 2;
+  const noise = () => Float64Array.from({ length }, (_, frame) => (random() - 0.5) * 10 ** ((-3 * frame) / length));
+  return encodeWav({ rateHz: RATE_HZ, channels: Array.from({ length: channelCount }, noise) }, "16");
+}
+
+async function writeRecording(file: string): Promise<void> {
+  const wav = file.replace(/\.ogg$/, ".wav");
+  writeFile(wav, shotWav());
+  if (wav === file) return;
+  await runChecked("oggenc", ["--quiet", wav]);
+  rmSync(wav);
+}
+
+export async function createGame(project: string): Promise<void> {
+  await ensureAddon();
+  await ensurePrograms("oggenc");
+  cpSync(join(root, "tests/manual/project"), project, { recursive: true });
+  prepareProject(project);
+  for (const name of RECORDINGS) await writeRecording(join(project, name));
+  const bank = samplesOf("docs/events.md").find(({ kind }) => kind === "json");
+  writeFile(join(project, "sounds/guns.json"), bank?.code ?? "");
+  await runGodot({ project, args: ["--import"], window: false, timeoutSeconds: 200, isImport: true });
+}
