@@ -2,12 +2,14 @@
 import { cpSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { writeRangeProject } from "../analysis/capture/range-project.ts";
 import { prepareProject, runGodot } from "./godot-run.ts";
 import { root } from "./paths.ts";
 import { progress } from "./process.ts";
 import { UserError } from "./user-error.ts";
 
-const PROJECTS = ["project", "tests/godot/project", "tests/release/game"];
+const copyOf = (source: string) => (folder: string) => cpSync(join(root, source), folder, { recursive: true });
+const PROJECTS = [writeRangeProject, copyOf("tests/godot/project"), copyOf("tests/release/game")];
 const WARNINGS = [
   "untyped_declaration",
   "unused_variable",
@@ -22,10 +24,10 @@ const WARNINGS = [
   "redundant_await",
 ];
 
-async function check(folder: string): Promise<void> {
+async function check(writeProject: (folder: string) => void): Promise<void> {
   const project = mkdtempSync(join(tmpdir(), "earshot-lint-"));
   try {
-    cpSync(join(root, folder), project, { recursive: true });
+    writeProject(project);
     const scripts = readdirSync(project, { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".gd"));
     const loads = scripts.map((file) => `\tload(${JSON.stringify(`res://${file}`)})`);
     prepareProject(project);
@@ -47,7 +49,7 @@ async function check(folder: string): Promise<void> {
 export async function checkGdScript(): Promise<boolean> {
   progress("Checking GDScript");
   try {
-    for (const folder of PROJECTS) await check(folder);
+    for (const writeProject of PROJECTS) await check(writeProject);
     return true;
   } catch (error) {
     if (!(error instanceof UserError)) throw error;

@@ -1,9 +1,8 @@
 // Plays runs of a scenario in real Godot, all in one film, and cuts the film up again.
-import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { prepareProject } from "../../tools/godot-run.ts";
-import { root } from "../../tools/paths.ts";
 import { progress } from "../../tools/process.ts";
 import { UserError } from "../../tools/user-error.ts";
 import { RANGE_IN_GAME } from "../level/project.ts";
@@ -18,6 +17,7 @@ import {
   recordMovie,
 } from "./movie.ts";
 import { CLICK, type OutputMode, Planner, type Player, type Run, TONE } from "./plan.ts";
+import { writeRangeProject } from "./range-project.ts";
 
 export interface CaptureOptions {
   player?: Player;
@@ -62,8 +62,7 @@ async function play(
 ): Promise<Movie> {
   const project = level?.project ?? mkdtempSync(join(tmpdir(), "earshot-range-"));
   try {
-    const filter = (path: string) => ![".godot", "addons"].includes(basename(path));
-    if (!level) cpSync(join(root, "project"), project, { recursive: true, filter });
+    if (!level) writeRangeProject(project);
     if (!level && plan.player === "earshot") prepareProject(project);
     writeFileSync(join(project, "earshot_plan.json"), JSON.stringify(plan));
     for (const [name, content] of Object.entries(files)) writeFileSync(join(project, name), content);
