@@ -22,12 +22,21 @@ export interface GodotRun {
   isImport?: boolean;
   /** An exported game to run instead. `project` is then its folder. */
   game?: Command;
+  /** Given what Godot prints, as it comes. */
+  onOutput?(text: string): void;
 }
 
 const XVFB_START_SECONDS = 30;
 /** Godot idles for ever after these, so it is stopped as soon as the rest of the message is out. */
 const SCRIPT_FAILURE = /Parse Error|Compile Error|Failed to load script/;
 const SCRIPT_FAILURE_GRACE_MS = 500;
+
+/** Godot's errors and warnings, one a line. Those about the machine are none: software drawing has no V-Sync to set. */
+export function complaintsIn(log: string): string[] {
+  return log
+    .split("\n")
+    .filter((line) => /^(SCRIPT |SHADER )?(ERROR|WARNING)|leaked/.test(line) && !/V-Sync|as `root`/.test(line));
+}
 
 /** Gives a scratch project the built addon, and nothing of any that it had. */
 export function prepareProject(folder: string): void {
@@ -89,7 +98,7 @@ async function startXvfb(): Promise<{ server: ChildProcess; display: string }> {
   }).finally(() => clearInterval(timer));
 }
 
-function watch(child: ChildProcess, { timeoutSeconds, isImport }: GodotRun): Promise<RunResult> {
+function watch(child: ChildProcess, { timeoutSeconds, isImport, onOutput }: GodotRun): Promise<RunResult> {
   const result: RunResult = { status: null, signal: null, timedOut: false, stdout: "", output: "" };
   let scriptTimer: NodeJS.Timeout | undefined;
   const timer = afterWaiting(timeoutSeconds, () => {
@@ -99,9 +108,11 @@ function watch(child: ChildProcess, { timeoutSeconds, isImport }: GodotRun): Pro
   child.stdout?.setEncoding("utf8").on("data", (text: string) => {
     result.stdout += text;
     result.output += text;
+    onOutput?.(text);
   });
   child.stderr?.setEncoding("utf8").on("data", (text: string) => {
     result.output += text;
+    onOutput?.(text);
     if (!isImport && SCRIPT_FAILURE.test(text)) scriptTimer ??= setTimeout(() => stop(child), SCRIPT_FAILURE_GRACE_MS);
   });
   return new Promise<RunResult>((resolve, reject) => {

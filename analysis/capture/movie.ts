@@ -23,6 +23,9 @@ export interface MovieOptions {
   /** Further arguments for Godot, such as a scene to run. */
   args?: string[];
   game?: GodotRun["game"];
+  onOutput?: GodotRun["onOutput"];
+  /** Draws the frames too, and leaves them in `folder` as movie00000000.png and so on. */
+  picture?: { width: number; height: number; folder: string };
 }
 
 export interface Movie {
@@ -36,12 +39,14 @@ export function audioFrameOf(movieFrame: number, rateHz: number, framesPerSecond
   return Math.ceil((movieFrame * rateHz) / framesPerSecond / BLOCK_FRAMES) * BLOCK_FRAMES;
 }
 
-function overrides(rateHz: number): string {
+function overrides(rateHz: number, picture: MovieOptions["picture"]): string {
+  const size = picture
+    ? `window/size/window_width_override=${picture.width}\nwindow/size/window_height_override=${picture.height}`
+    : "window/size/viewport_width=16\nwindow/size/viewport_height=16";
   return `[audio]
 driver/mix_rate=${rateHz}
 [display]
-window/size/viewport_width=16
-window/size/viewport_height=16
+${size}
 [editor]
 movie_writer/mix_rate=${rateHz}
 movie_writer/audio_bit_depth=32
@@ -53,13 +58,14 @@ renderer/rendering_method="mobile"
 
 export async function recordMovie(options: MovieOptions): Promise<Movie> {
   const { project, timeoutSeconds, rateHz = DEFAULT_RATE_HZ, framesPerSecond = FRAMES_PER_SECOND } = options;
-  appendFileSync(join(project, "override.cfg"), `\n${overrides(rateHz)}`);
-  const folder = mkdtempSync(join(tmpdir(), "earshot-movie-"));
+  const { picture, game, onOutput } = options;
+  appendFileSync(join(project, "override.cfg"), `\n${overrides(rateHz, picture)}`);
+  const folder = picture?.folder ?? mkdtempSync(join(tmpdir(), "earshot-movie-"));
   try {
-    // Only the sound is wanted. Movie Maker still needs a real renderer, from which it reads a blank picture.
-    const args = ["--write-movie", join(folder, "movie.png"), "--disable-render-loop"];
+    // Where only the sound is wanted, Movie Maker still needs a real renderer, from which it reads a blank picture.
+    const args = ["--write-movie", join(folder, "movie.png"), ...(picture ? [] : ["--disable-render-loop"])];
     args.push("--fixed-fps", `${framesPerSecond}`);
-    const run = { project, args: [...args, ...(options.args ?? [])], window: true, timeoutSeconds, game: options.game };
+    const run = { project, args: [...args, ...(options.args ?? [])], window: true, timeoutSeconds, game, onOutput };
     const { status, output } = await runGodot(run);
     const wav = join(folder, "movie.wav");
     if (status !== 0 || !existsSync(wav)) {
@@ -68,6 +74,6 @@ export async function recordMovie(options: MovieOptions): Promise<Movie> {
     }
     return { audio: readWav(wav), log: output };
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    if (!picture) rmSync(folder, { recursive: true, force: true });
   }
 }

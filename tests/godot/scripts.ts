@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { recordMovie } from "../../analysis/capture/movie.ts";
 import { type Audio, sliceAudio } from "../../analysis/signal/audio.ts";
-import { prepareProject, runGodot } from "../../tools/godot-run.ts";
+import { complaintsIn, prepareProject, runGodot } from "../../tools/godot-run.ts";
 import { HOST_LIBRARY } from "../../tools/platforms.ts";
 
 const TIMEOUT_SECONDS = 200;
@@ -22,11 +22,7 @@ export interface Outcome {
 
 export function outcomeOf(log: string): Outcome {
   const reports = Object.fromEntries([...log.matchAll(REPORT)].map(([, name, json]) => [name, JSON.parse(json)]));
-  // The software renderer has no V-Sync to set.
-  const complaints = log
-    .split("\n")
-    .filter((line) => /^(SCRIPT )?(ERROR|WARNING)|leaked/.test(line) && !/V-Sync|as `root`/.test(line));
-  return { log, reports, complaints };
+  return { log, reports, complaints: complaintsIn(log) };
 }
 
 export interface Setup {

@@ -91,7 +91,7 @@ export function impact(random: Random): Samples {
     [burst(random, 0.0002, 0.035, bandPass(between(random, 2000, 3200), 0.6)), 1.6],
     [burst(random, 0.0006, 0.08, bandPass(between(random, 450, 700), 1.2)), 2],
     [thump(260, 120, 0.06), 0.6],
-    [rubble(random, 0.3, 130, 1800, 6000), 0.2, 0.015],
+    [rubble(random, 0.3, 260, 1800, 6000), 0.3, 0.015],
   );
 }
 
@@ -112,7 +112,7 @@ export function ballBounce(random: Random): Samples {
   );
   return layered(
     [thump(between(random, 190, 215), 98, 0.13), 1],
-    [strike(air, 0.0003), 0.2],
+    [strike(air, 0.0003), 0.3],
     [burst(random, 0.0005, 0.025, bandPass(1100)), 0.7],
   );
 }

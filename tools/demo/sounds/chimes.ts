@@ -12,9 +12,11 @@ const CRYSTAL_PARTIALS = [
   [2, 0.4],
   [3, 0.2],
   [4, 0.1],
-  [5.43, 0.06],
-  [8.77, 0.035],
-  [12.85, 0.02],
+  [5.43, 0.1],
+  [8.77, 0.07],
+  [12.85, 0.05],
+  [17.6, 0.03],
+  [23.1, 0.02],
 ];
 
 /** Each mode is a pair, which beats. All make a whole number of cycles in the loop. */

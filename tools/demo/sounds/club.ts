@@ -47,7 +47,7 @@ function drums(random: Random): Samples {
     if (!isFill) play(kick, 0, 1);
     if (beat % 2 === 1) play(layered([slap(0.03), 0.8], [slap(0.03), 0.9, 0.01], [slap(0.22), 1, 0.021]), -0.02, 0.6);
     if (isFill) for (const after of [0, 0.25, 0.5, 0.75]) play(slap(0.12), after, 0.25 + 0.2 * ((beat % 2) + after));
-    play(burst(random, 0.002, 0.24, highPass(7000, 1.2), lowPass(13000)), 0.5, 0.17);
+    play(burst(random, 0.002, 0.24, highPass(7000, 1.2), lowPass(13000)), 0.5, 0.26);
     for (const after of [0, 0.27, 0.77])
       play(burst(random, 0.001, 0.06, highPass(8000), lowPass(14000)), after, between(random, 0.06, 0.12));
   }
@@ -63,7 +63,7 @@ function synths(): Samples {
     if (bar % 2 === 1) continue;
     for (const beat of STAB_BEATS.map((offset) => 4 * bar + offset)) {
       const openHz = 3200 - 2000 * Math.cos((TAU * beat) / (4 * BARS));
-      for (const name of chord.split(" ")) play(synth(pitchHz(name), 0.22, openHz, 0.004), beat, 0.075);
+      for (const name of chord.split(" ")) play(synth(pitchHz(name), 0.22, openHz, 0.004), beat, 0.1);
     }
   }
   for (const { hz, beat, beats } of notesOf(HOOK))

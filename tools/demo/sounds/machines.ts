@@ -4,7 +4,7 @@ import { type Mode, strike, varied } from "../synth/resonators.ts";
 import { addRound, between, layered, noise, type Samples, silence, TAU } from "../synth/samples.ts";
 
 const EXHAUST: Mode[] = [
-  [92, 1, 0.07],
+  [92, 0.55, 0.07],
   [187, 0.8, 0.05],
   [290, 0.5, 0.04],
   [470, 0.35, 0.03],
@@ -22,7 +22,7 @@ export function engine(random: Random): Samples {
     const at = (firing + 0.03 * Math.sin((TAU * firing) / 4) + between(random, -0.012, 0.012)) / firingHz;
     const force = CYLINDERS[firing % 4] * between(random, 0.9, 1.1);
     addRound(loop, strike(EXHAUST, 0.0006), at, force);
-    addRound(loop, burst(random, 0.001, 0.018, bandPass(1500, 0.8)), at, 0.4 * force);
+    addRound(loop, burst(random, 0.001, 0.018, bandPass(1500, 0.8)), at, 0.7 * force);
     addRound(loop, burst(random, 0.0003, 0.005, bandPass(4200, 2)), at + 0.005, 0.25);
   }
   addRound(loop, filteredLoop(noise(seconds, random), bandPass(950, 0.9), lowPass(3000)), 0, 0.45);

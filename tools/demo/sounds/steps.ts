@@ -50,16 +50,17 @@ export const GROUNDS = {
   tile: solid(SHOE, 0.0002, 3300, 1.3),
   wood: solid(BOARDS, 0.001, 1500, 0.8),
   metal: solid(PLATE, 0.0004, 3000, 0.8),
-  carpet: (random) => layered([thud(random), 1], [burst(random, 0.008, 0.13, bandPass(700, 0.6), lowPass(2500)), 1.1]),
+  carpet: (random) =>
+    layered([thud(random), 0.6], [burst(random, 0.008, 0.13, bandPass(700, 0.6), lowPass(2500)), 1.1]),
   gravel: (random) =>
     layered(
-      [thud(random), 0.7],
+      [thud(random), 0.4],
       [rubble(random, 0.2, 1300, 900, 6000), 0.5],
       [burst(random, 0.01, 0.18, bandPass(1800)), 0.4],
     ),
   grass: (random) =>
     layered(
-      [thud(random), 0.8],
+      [thud(random), 0.3],
       [rubble(random, 0.18, 1500, 2500, 8000), 0.12],
       [burst(random, 0.025, 0.22, highPass(1600), lowPass(7000)), 0.35],
     ),
@@ -94,7 +95,7 @@ export function jump(random: Random): Samples {
 
 export function land(random: Random): Samples {
   return layered(
-    [thump(125, 55, 0.2), 1.8],
+    [thump(125, 55, 0.2), 0.9],
     [GROUNDS.concrete(random), 0.9],
     [GROUNDS.concrete(random), 0.7, between(random, 0.02, 0.04)],
     [cloth(random), 0.8, 0.01],

@@ -22,7 +22,7 @@ export function rain(random: Random): Samples {
   const gust = wander(random, seconds, 9);
   const drop = (): Layer => [
     burst(random, 0.0002, logBetween(random, 0.003, 0.014), bandPass(logBetween(random, 900, 9000), 1.5)),
-    2 * random() ** 4,
+    1.1 * random() ** 3,
   ];
   scatter(loop, random, (t) => 700 + 400 * gust(t), drop);
   addRound(

@@ -70,12 +70,21 @@ export function bubble(hz: number, rise = 0.1): Samples {
 }
 
 const TABLE_FRAMES = 2048;
+const cycles = new Map<string, Samples>();
+
+function cycleOf(harmonics: number[]): Samples {
+  const known = cycles.get(harmonics.join());
+  if (known) return known;
+  const table = new Float32Array(TABLE_FRAMES + 1);
+  for (const [index, gain] of harmonics.entries())
+    for (let i = 0; i <= TABLE_FRAMES; i++) table[i] += gain * Math.sin((TAU * (index + 1) * i) / TABLE_FRAMES);
+  cycles.set(harmonics.join(), table);
+  return table;
+}
 
 /** A steady tone of these harmonics, less those that would alias. `bend` scales its pitch. */
 export function tone(hz: number, seconds: number, harmonics: number[], bend?: Curve): Samples {
-  const table = new Float32Array(TABLE_FRAMES + 1);
-  for (const [index, gain] of harmonics.slice(0, Math.floor(TOP_HZ / hz)).entries())
-    for (let i = 0; i <= TABLE_FRAMES; i++) table[i] += gain * Math.sin((TAU * (index + 1) * i) / TABLE_FRAMES);
+  const table = cycleOf(harmonics.slice(0, Math.floor(TOP_HZ / hz)));
   const samples = silence(seconds);
   const step = (hz * TABLE_FRAMES) / RATE_HZ;
   for (let i = 0, place = 0; i < samples.length; i++) {
