@@ -1,0 +1,21 @@
+// Runs the stops, and prints when each began and ended for whoever judges the recording.
+import { push_error } from "godot";
+import type { Game } from "../game.ts";
+import { STOPS } from "./stops.ts";
+import { Walker } from "./walker.ts";
+
+export async function runTour(game: Game, only?: string): Promise<void> {
+  const walker = new Walker(game);
+  const names = Object.keys(STOPS).filter((name) => only === undefined || name === only);
+  const faults = names.length > 0 ? [] : [`it has no stop "${only}". It has ${Object.keys(STOPS).join(", ")}.`];
+  await game.tree.process_frame;
+  for (const name of names) {
+    await walker.press(`visit_${name}`);
+    const from = walker.seconds;
+    await STOPS[name](walker).catch((fault: Error) => faults.push(`${name}: ${fault.message}`));
+    console.log(`TOUR STOP ${name} ${from.toFixed(2)} ${walker.seconds.toFixed(2)}`);
+  }
+  for (const fault of faults) push_error(`The tour failed: ${fault}`);
+  console.log("TOUR END");
+  game.tree.quit(faults.length > 0 ? 1 : 0);
+}
