@@ -24,6 +24,8 @@ export interface MovieOptions {
   args?: string[];
   game?: GodotRun["game"];
   onOutput?: GodotRun["onOutput"];
+  /** What a game recorded before it quit with a failing status is returned, and not refused. */
+  keepsFailure?: boolean;
   /** Draws the frames too, and leaves them in `folder` as movie00000000.png and so on. */
   picture?: { width: number; height: number; folder: string };
 }
@@ -32,6 +34,7 @@ export interface Movie {
   audio: Audio;
   /** All that Godot printed. */
   log: string;
+  status: number | null;
 }
 
 /** The audio frame at which a sound begins that starts during a movie frame: the next block's first. */
@@ -68,11 +71,11 @@ export async function recordMovie(options: MovieOptions): Promise<Movie> {
     const run = { project, args: [...args, ...(options.args ?? [])], window: true, timeoutSeconds, game, onOutput };
     const { status, output } = await runGodot(run);
     const wav = join(folder, "movie.wav");
-    if (status !== 0 || !existsSync(wav)) {
+    if ((status !== 0 && !options.keepsFailure) || !existsSync(wav)) {
       const cause = status === 0 ? "recorded no sound" : `ended with exit status ${status}`;
       throw new UserError(`Godot ${cause}. Its last output:\n${output.slice(-6000)}`);
     }
-    return { audio: readWav(wav), log: output };
+    return { audio: readWav(wav), log: output, status };
   } finally {
     if (!picture) rmSync(folder, { recursive: true, force: true });
   }

@@ -5,11 +5,11 @@ const RATE_HZ = 8000;
 const LOG = "Godot Engine v4.6\nTOUR STOP house 1 3\nTOUR STOP club 4.5 6\nTOUR END\n";
 
 /** Six seconds of a tone whose peak is a tenth of full scale. */
-function tour(log = LOG, plant: (channels: Float32Array[]) => void = () => {}) {
+function tour(log = LOG, plant: (channels: Float32Array[]) => void = () => {}, status = 0) {
   const tone = () => Float32Array.from({ length: 6 * RATE_HZ }, (_, i) => 0.1 * Math.sin((Math.PI * i) / 4));
   const channels = [tone(), tone()];
   plant(channels);
-  return judgeTour({ audio: { rateHz: RATE_HZ, channels }, log });
+  return judgeTour({ audio: { rateHz: RATE_HZ, channels }, log, status });
 }
 
 test("a sound tour has no fault, and its stops have the tone's level and peak", () => {
@@ -42,6 +42,10 @@ test.each(["ERROR: no bus", "WARNING: unknown event", "SCRIPT ERROR: null", "SHA
   "%s is a fault, told once",
   (line) => expect(tour(`${line}\n${LOG}${line}\n`).faults).toEqual([`Godot said: ${line}`]),
 );
+
+test("a failing exit status is a fault", () => {
+  expect(tour(LOG, undefined, 1).faults).toEqual(["Godot ended with exit status 1"]);
+});
 
 test.each([
   ["no end", LOG.replace("TOUR END\n", ""), "the tour did not reach its end"],

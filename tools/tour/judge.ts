@@ -45,7 +45,7 @@ function clipping({ channels, rateHz }: Audio, stops: Stop[]): string[] {
   return [...places].map(([place, at]) => `it clips ${place}, first at ${at.toFixed(1)} s`);
 }
 
-export function judgeTour({ audio, log }: Movie): Verdict {
+export function judgeTour({ audio, log, status }: Movie): Verdict {
   const faults = [...new Set(complaintsIn(log))].map((line) => `Godot said: ${line.trim()}`);
   const recordedSeconds = frameCount(audio) / audio.rateHz;
   const stops: Stop[] = [];
@@ -63,5 +63,6 @@ export function judgeTour({ audio, log }: Movie): Verdict {
   faults.push(...clipping(audio, stops));
   if (stops.length === 0) faults.push("the tour made no stop");
   if (!/^TOUR END\r?$/m.test(log)) faults.push("the tour did not reach its end");
+  if (status !== 0) faults.push(`Godot ended with exit status ${status}`);
   return { stops, faults };
 }

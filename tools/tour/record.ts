@@ -26,7 +26,7 @@ export async function recordTour({ only, ...options }: TourOptions): Promise<Mov
     const frames = LONGEST_TOUR_SECONDS * options.framesPerSecond;
     const args = ["--quit-after", `${frames}`, "--", "tour", ...(only ? [`--only=${only}`] : [])];
     const timeoutSeconds = frames * SLOWEST_SECONDS_PER_FRAME[options.picture ? "drawn" : "blank"];
-    return await recordMovie({ project, args, timeoutSeconds, ...options });
+    return await recordMovie({ project, args, timeoutSeconds, keepsFailure: true, ...options });
   } finally {
     remove();
   }
