@@ -12,7 +12,7 @@ import {
 } from "jsonc-parser";
 import type { z } from "zod";
 import { UserError } from "../../tools/user-error.ts";
-import { suggestion } from "./suggest.ts";
+import { suggestion } from "../../ts/shared/suggestion.ts";
 
 const MAX_LISTED_FAULTS = 5;
 const MAX_DEPTH = 64;

@@ -4,13 +4,13 @@ import { progress } from "../../tools/process.ts";
 import { UserError } from "../../tools/user-error.ts";
 import { MOST_CELLS_ALONG } from "../../ts/acoustics/voxels.ts";
 import { DEFAULT_PRESET, type Material } from "../../ts/shared/materials.ts";
+import { suggestion } from "../../ts/shared/suggestion.ts";
 import type { JsonDocument } from "./document.ts";
 import { readMaterials } from "./materials.ts";
 import { readObj, woundAsSheets } from "./meshes/mesh-file.ts";
 import { cutOut, overlaps, roomSides } from "./rooms.ts";
 import type { AuthoredNode, Extent, Group, Piece, Point } from "./scenario.ts";
 import type { RoomEntry, ScenarioFile, VoxelsEntry } from "./schema.ts";
-import { suggestion } from "./suggest.ts";
 
 const MAX_CELLS = 2_000_000;
 

@@ -1,9 +1,9 @@
 import { type BandValues, DEFAULT_PRESET, type Material, PRESETS } from "../../ts/shared/materials.ts";
+import { suggestion } from "../../ts/shared/suggestion.ts";
 import { ENGINE_BANDS } from "../analyzer/bands.ts";
 import type { JsonDocument } from "./document.ts";
 import type { ScenarioMaterial } from "./scenario.ts";
 import type { MaterialEntry, ScenarioFile } from "./schema.ts";
-import { suggestion } from "./suggest.ts";
 
 /** Each of the engine's bands takes the mean over its span, on a logarithmic scale, of the nearest given value. */
 export function toThreeBands(values: readonly number[], centresHz: readonly number[]): BandValues {

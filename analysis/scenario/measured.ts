@@ -4,9 +4,9 @@ import { z } from "zod";
 import { ROOM_FIGURES, type RoomFigure } from "../reference/echogram.ts";
 import type { CheckOf } from "./check-schema.ts";
 import type { JsonDocument } from "./document.ts";
+import { expectName } from "./expect-name.ts";
 import type { MeasuredPair } from "./scenario.ts";
 import type { ScenarioFile } from "./schema.ts";
-import { expectName } from "./suggest.ts";
 
 const valuesIn = (bandsHz: number[]) => z.array(z.number().nullable()).length(bandsHz.length);
 

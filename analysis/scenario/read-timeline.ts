@@ -3,11 +3,11 @@ import type { JSONPath } from "jsonc-parser";
 import { SETTINGS, type Setting } from "../../ts/godot/settings-table.ts";
 import type { CheckEntry } from "./check-schema.ts";
 import type { JsonDocument } from "./document.ts";
+import { expectName } from "./expect-name.ts";
 import { toYUp } from "./geometry.ts";
 import { checkMeasured } from "./measured.ts";
 import type { Key, Piece, Scenario } from "./scenario.ts";
 import type { ScenarioFile } from "./schema.ts";
-import { expectName } from "./suggest.ts";
 
 const MAX_STEPS = 1000;
 

@@ -1,7 +1,7 @@
 // What the parts of the scenario format are made of.
 import { z } from "zod";
+import { suggestion } from "../../ts/shared/suggestion.ts";
 import { LIMITS } from "./limits.ts";
-import { suggestion } from "./suggest.ts";
 
 const MAX_METRES = LIMITS.metres;
 

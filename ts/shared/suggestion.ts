@@ -1,5 +1,7 @@
 import { closest } from "fastest-levenshtein";
 
+/** Case makes no name nearer or further. */
 export function suggestion(wrong: string, choices: readonly string[]): string {
-  return `Did you mean "${closest(wrong.toLowerCase(), choices)}"?`;
+  const lowerCase = choices.map((choice) => choice.toLowerCase());
+  return `Did you mean "${choices[lowerCase.indexOf(closest(wrong.toLowerCase(), lowerCase))]}"?`;
 }

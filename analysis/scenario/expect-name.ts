@@ -1,10 +1,6 @@
-import { closest } from "fastest-levenshtein";
 import type { JSONPath } from "jsonc-parser";
+import { suggestion } from "../../ts/shared/suggestion.ts";
 import type { JsonDocument } from "./document.ts";
-
-export function suggestion(wrong: string, valid: readonly string[]): string {
-  return `Did you mean "${closest(wrong, valid)}"?`;
-}
 
 export function expectName(
   document: JsonDocument,
