@@ -10,9 +10,9 @@ function textOf(element: string, xml: string): string | undefined {
 }
 
 /** `null` for a channel with no name. */
-export function trackNames(ixml: Buffer | undefined, channelCount: number): (string | null)[] {
+export function trackNames(ixml: Uint8Array | undefined, channelCount: number): (string | null)[] {
   const names: (string | null)[] = Array(channelCount).fill(null);
-  const tracks = ixml?.toString("utf8", 0, MAX_CHUNK_BYTES).split("<TRACK>").slice(1) ?? [];
+  const tracks = new TextDecoder().decode(ixml?.subarray(0, MAX_CHUNK_BYTES)).split("<TRACK>").slice(1);
   for (const [position, track] of tracks.entries()) {
     const channel = Number(textOf("INTERLEAVE_INDEX", track) ?? position + 1) - 1;
     if (channel in names) names[channel] = textOf("NAME", track)?.slice(0, MAX_NAME_LENGTH) || null;

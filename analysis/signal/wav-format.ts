@@ -1,7 +1,7 @@
 // What a WAV file's format chunk says. Samples are decoded here, because wavefile takes extensible floats for
 // integers and misreads depths that do not fill their bytes.
 import wavefile from "wavefile";
-import { WavFault } from "./riff.ts";
+import { viewOf, WavFault } from "../../ts/shared/riff.ts";
 
 /** Full scale is 1. */
 type SampleReader = (view: DataView, offset: number) => number;
@@ -46,14 +46,14 @@ function sampleReader(tag: number, bits: number, bytes: number, littleEndian: bo
   throw new WavFault(`${encoding} are not supported; save it as PCM of up to 32 bits, or as float`);
 }
 
-export function readFormat(chunk: Buffer | undefined, littleEndian: boolean): WavFormat {
+export function readFormat(chunk: Uint8Array | undefined, littleEndian: boolean): WavFormat {
   if (!chunk) throw new WavFault("it has no format chunk");
   const wordAt = (offset: number) => {
     if (offset + 2 > chunk.length) throw new WavFault("its format chunk is cut short");
-    return littleEndian ? chunk.readUInt16LE(offset) : chunk.readUInt16BE(offset);
+    return viewOf(chunk).getUint16(offset, littleEndian);
   };
   const [channelCount, frameBytes, bits] = [2, 12, 14].map(wordAt);
-  const rateHz = littleEndian ? chunk.readUInt32LE(4) : chunk.readUInt32BE(4);
+  const rateHz = viewOf(chunk).getUint32(4, littleEndian);
   if (channelCount === 0 || rateHz === 0) throw new WavFault("its header gives no channels or no sample rate");
   if (channelCount > MAX_CHANNELS) {
     throw new WavFault(`its ${channelCount} channels are over the limit of ${MAX_CHANNELS}`);

@@ -1,8 +1,8 @@
 import wavefile from "wavefile";
 import { UserError } from "../../tools/user-error.ts";
+import { readRiff, viewOf, WavFault } from "../../ts/shared/riff.ts";
 import { readInput } from "../read-input.ts";
 import type { Audio } from "./audio.ts";
-import { readRiff, WavFault } from "./riff.ts";
 import { trackNames } from "./track-names.ts";
 import { readFormat, type WavFormat } from "./wav-format.ts";
 
@@ -16,14 +16,14 @@ export interface WavFile {
 /** Over all channels: 512 MB once decoded. */
 const MAX_SAMPLES = 2 ** 27;
 
-function decodeSamples(data: Buffer, { channelCount, sampleBytes, read }: WavFormat): Float32Array[] {
+function decodeSamples(data: Uint8Array, { channelCount, sampleBytes, read }: WavFormat): Float32Array[] {
   const frameBytes = channelCount * sampleBytes;
   const frames = Math.floor(data.length / frameBytes);
   if (frames === 0) throw new WavFault("it holds no samples");
   if (frames * channelCount > MAX_SAMPLES) {
     throw new WavFault(`its ${frames * channelCount} samples are over the limit of ${MAX_SAMPLES}`);
   }
-  const view = new DataView(data.buffer, data.byteOffset, data.byteLength);
+  const view = viewOf(data);
   return Array.from({ length: channelCount }, (_, index) => {
     const channel = new Float32Array(frames);
     for (let i = 0; i < frames; i++) {

@@ -1,34 +1,18 @@
 // Finds the samples in a WAV file. Godot's own reader cuts them to 16 bits and clips them at ±1.
+import { type Riff, readRiff, viewOf, WavFault } from "../../shared/riff.ts";
 import { SampleKind } from "./functions.ts";
 import { BadResponse, type Packing } from "./response.ts";
 
 const Format = { pcm: 1, float: 3, extensible: 0xfffe } as const;
-const HEADER_BYTES = 12;
-const CHUNK_HEADER_BYTES = 8;
 const FORMAT_BYTES = 16;
 const SUBFORMAT_AT = 24;
-const DS64_DATA_SIZE_AT = 8;
-/** Real files have a handful. */
-const MOST_CHUNKS = 1000;
 
-const viewOf = (bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-const tagAt = (bytes: Uint8Array, at: number) => String.fromCharCode(...bytes.subarray(at, at + 4));
-
-/** The first of each name. One that claims more than the file holds gets what there is. */
-function chunksOf(file: Uint8Array, isLittleEndian: boolean): Map<string, Uint8Array> {
-  const chunks = new Map<string, Uint8Array>();
-  for (let at = HEADER_BYTES, count = 0; at + CHUNK_HEADER_BYTES <= file.length && count < MOST_CHUNKS; count++) {
-    const [tag, wide] = [tagAt(file, at), chunks.get("ds64")];
-    const size =
-      tag === "data" && wide && wide.length >= DS64_DATA_SIZE_AT + 4
-        ? viewOf(wide).getUint32(DS64_DATA_SIZE_AT, true)
-        : viewOf(file).getUint32(at + 4, isLittleEndian);
-    at += CHUNK_HEADER_BYTES;
-    // A recorder that was killed leaves the size of its samples at 0.
-    if (!chunks.has(tag)) chunks.set(tag, file.subarray(at, tag === "data" && size === 0 ? undefined : at + size));
-    at += size + (size % 2);
+function riffOf(file: Uint8Array): Riff {
+  try {
+    return readRiff(file);
+  } catch (error) {
+    throw error instanceof WavFault ? new BadResponse(error.message) : error;
   }
-  return chunks;
 }
 
 function kindOf(format: number, sampleBytes: number): number {
@@ -41,10 +25,7 @@ function kindOf(format: number, sampleBytes: number): number {
 }
 
 export function wavPacking(file: Uint8Array): Packing {
-  if (!["RIFF", "RIFX", "RF64"].includes(tagAt(file, 0)) || tagAt(file, 8) !== "WAVE")
-    throw new BadResponse("it is not a WAV file");
-  const isLittleEndian = tagAt(file, 0) !== "RIFX";
-  const chunks = chunksOf(file, isLittleEndian);
+  const { chunks, littleEndian: isLittleEndian } = riffOf(file);
   const [header, bytes] = [chunks.get("fmt "), chunks.get("data")];
   if (!header || header.length < FORMAT_BYTES || !bytes) throw new BadResponse("it is damaged, or cut short");
   const view = viewOf(header);

@@ -1,9 +1,9 @@
-// The chunks of a WAV file. wavefile trusts the sizes in the header, which recorders and editors often get wrong.
+// The chunks of a WAV file. Libraries trust the sizes in the header, which recorders and editors often get wrong.
 
 export interface Riff {
   littleEndian: boolean;
   /** The first chunk of each name. */
-  chunks: Map<string, Buffer>;
+  chunks: Map<string, Uint8Array>;
   /** The header does not give the true length of the samples, so they were taken to the end of the file. */
   unfinished: boolean;
 }
@@ -27,6 +27,8 @@ const OTHER_FORMATS = [
   [/^.{4}ftyp/s, "MP4"],
 ] as const;
 
+export const viewOf = (bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+
 function checkSignature(signature: string): void {
   if (/^(RIFF|RIFX|RF64|BW64).{4}WAVE$/s.test(signature)) return;
   if (signature === "") throw new WavFault("it is empty");
@@ -34,16 +36,16 @@ function checkSignature(signature: string): void {
   throw new WavFault(`it is not a WAV file${other ? `. It looks like ${other[1]}: export it as WAV` : ""}`);
 }
 
-export function readRiff(bytes: Buffer): Riff {
-  const textAt = (offset: number, length = 4) => bytes.toString("latin1", offset, offset + length);
+export function readRiff(bytes: Uint8Array): Riff {
+  const textAt = (offset: number, length = 4) => String.fromCharCode(...bytes.subarray(offset, offset + length));
   checkSignature(textAt(0, FILE_HEADER_BYTES));
   const littleEndian = textAt(0) !== "RIFX";
-  const chunks = new Map<string, Buffer>();
-  const sizeAt = (offset: number) => (littleEndian ? bytes.readUInt32LE(offset) : bytes.readUInt32BE(offset));
+  const chunks = new Map<string, Uint8Array>();
+  const sizeAt = (offset: number) => viewOf(bytes).getUint32(offset, littleEndian);
   const longSizeAt = (offset: number, offsetInDs64: number) => {
     const ds64 = chunks.get("ds64");
     const isElsewhere = sizeAt(offset) === SIZE_ELSEWHERE && ds64 && ds64.length >= offsetInDs64 + 8;
-    return isElsewhere ? Number(ds64.readBigUInt64LE(offsetInDs64)) : sizeAt(offset);
+    return isElsewhere ? Number(viewOf(ds64).getBigUint64(offsetInDs64, true)) : sizeAt(offset);
   };
   const isNamed = (offset: number) =>
     offset + CHUNK_HEADER_BYTES <= bytes.length && /^\w[ -~]{3}$/.test(textAt(offset));
