@@ -1,5 +1,5 @@
 // The spectra in which a set of head-related responses is reworked.
-import FFT from "fft.js";
+import { spectrumOf, transformOf } from "../signal/fft.ts";
 
 export const FFT_SIZE = 1024;
 export const BIN_COUNT = FFT_SIZE / 2 + 1;
@@ -10,29 +10,13 @@ export interface Polar {
   radians: number[];
 }
 
-const transforms = new Map<number, FFT>();
-
-function transformOf(size: number): FFT {
-  const transform = transforms.get(size) ?? new FFT(size);
-  transforms.set(size, transform);
-  return transform;
-}
-
 export function perBin<T>(valueAt: (bin: number) => T): T[] {
   return Array.from({ length: BIN_COUNT }, (_, bin) => valueAt(bin));
 }
 
-function forward(samples: ArrayLike<number>, size = FFT_SIZE): Float64Array {
-  const padded = new Float64Array(size);
-  padded.set(samples);
-  const bins = new Float64Array(2 * size);
-  transformOf(size).realTransform(bins, padded);
-  return bins;
-}
-
 /** A `size` above FFT_SIZE gives the lowest bins only, which lowers the rate. */
 export function polarOf(samples: ArrayLike<number>, size: number): Polar {
-  const bins = forward(samples, size);
+  const { bins } = spectrumOf(samples, size);
   return {
     magnitudes: perBin((bin) => Math.hypot(bins[2 * bin], bins[2 * bin + 1])),
     radians: perBin((bin) => Math.atan2(bins[2 * bin + 1], bins[2 * bin])),
@@ -60,7 +44,8 @@ export function minimumPhase(magnitudes: number[]): Polar {
     magnitudes: magnitudes.map((magnitude) => Math.log(Math.max(magnitude, floor))),
     radians: perBin(() => 0),
   });
-  const folded = forward(cepstrum.slice(0, FFT_SIZE / 2).map((value, i) => (i === 0 ? value : 2 * value)));
+  const causal = cepstrum.slice(0, FFT_SIZE / 2).map((value, i) => (i === 0 ? value : 2 * value));
+  const folded = spectrumOf(causal, FFT_SIZE).bins;
   return { magnitudes, radians: perBin((bin) => folded[2 * bin + 1]) };
 }
 

@@ -1,7 +1,5 @@
 // The report: one file, with its plots and sounds inside it and no script.
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { root } from "../../tools/paths.ts";
+
 import type { Comparison } from "../compare/compare.ts";
 import type { Outcome } from "../compare/examine.ts";
 import type { Audio } from "../signal/audio.ts";
@@ -9,6 +7,7 @@ import { encodeWav } from "../signal/wav.ts";
 import type { Trial } from "../trials/run-trial.ts";
 import { atOneGain, listeningClips } from "./clips.ts";
 import { decayPlots, echogramPlots } from "./curves.ts";
+import { htmlPage } from "./page.ts";
 import { escaped, type Plot, plotSvg } from "./plot.ts";
 import {
   type Cell,
@@ -84,18 +83,11 @@ ${[...comparisons.map(comparisonHtml), ...trials.map(trialHtml)].join("\n")}
 }
 
 export function reportHtml(outcomes: Outcome[]): string {
-  return `<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Earshot: capture against reference</title>
-<style>${readFileSync(join(root, "analysis", "report", "report.css"), "utf8")}</style>
-<h1>Earshot: capture against reference</h1>
+  const body = `<h1>Earshot: capture against reference</h1>
 <p><b>${escaped(verdict(outcomes))}</b> Omni and headphones are Earshot's output modes, recorded in Godot; stock is
 Godot's own AudioStreamPlayer3D. In brackets: the difference from the ray-traced reference, and its bound. After ±: the
 reference's 95 % confidence interval.</p>
 ${outcomes.length > 1 ? `<nav>${table(overviewRows(outcomes), "findings")}</nav>` : ""}
-${outcomes.map(section).join("\n")}
-</html>
-`;
+${outcomes.map(section).join("\n")}`;
+  return htmlPage("capture against reference", ["report.css"], body);
 }

@@ -9,7 +9,7 @@ export interface Spectrum {
 
 const transforms = new Map<number, FFT>();
 
-function transformOf(size: number): FFT {
+export function transformOf(size: number): FFT {
   const transform = transforms.get(size) ?? new FFT(size);
   transforms.set(size, transform);
   return transform;

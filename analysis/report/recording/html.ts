@@ -1,11 +1,10 @@
 // A recording's tables and plots: one file, with no script.
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { root } from "../../../tools/paths.ts";
+
 import type { DecayCurve } from "../../analyzer/decay.ts";
 import { envelope } from "../../analyzer/envelope.ts";
 import { type Audio, frameCount } from "../../signal/audio.ts";
 import { energyToDb, indexOfMax } from "../../signal/series.ts";
+import { htmlPage } from "../page.ts";
 import { escaped, plotSvg } from "../plot.ts";
 import { bandPlotSvg } from "./band-plot.ts";
 import {
@@ -79,20 +78,11 @@ function decayPlots(report: RecordingReport, curves: DecayCurve[][]): string[] {
 }
 
 export function recordingHtml(report: RecordingReport, audio: Audio, curves: DecayCurve[][]): string {
-  const styles = ["report.css", "recording/recording.css"].map((name) =>
-    readFileSync(join(root, "analysis", "report", name), "utf8"),
-  );
   const name = escaped(printable(report.file));
   const [summary, ...details] = tables(report).map(tableHtml);
   const items = remarks(report).map((text) => `<li>${escaped(text)}</li>`);
   const plots = report.shots.length > 0 ? [...bandPlots(report), levelPlot(report, audio)] : [];
-  return `<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Earshot: ${name}</title>
-<style>${styles.join("")}</style>
-<h1>${name}</h1>
+  const body = `<h1>${name}</h1>
 <p>${escaped(describeRecording(report))}</p>
 ${summary}
 <ul>${items.join("\n")}</ul>
@@ -100,7 +90,6 @@ ${summary}
 <h3>Decay curves</h3>
 <p>The Schroeder integral of each shot, from its onset to where it meets the noise.</p>
 <div class="row">${decayPlots(report, curves).join("\n")}</div>
-${details.join("\n")}
-</html>
-`;
+${details.join("\n")}`;
+  return htmlPage(name, ["report.css", "recording/recording.css"], body);
 }

@@ -1,0 +1,17 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { root } from "../../tools/paths.ts";
+
+/** `title` and `body` are HTML. The style sheets, relative to this folder, go inside the page. */
+export function htmlPage(title: string, styleSheets: string[], body: string): string {
+  const styles = styleSheets.map((name) => readFileSync(join(root, "analysis", "report", name), "utf8"));
+  return `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Earshot: ${title}</title>
+<style>${styles.join("")}</style>
+${body}
+</html>
+`;
+}
