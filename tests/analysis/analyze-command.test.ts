@@ -6,8 +6,9 @@ import { analyzeRecording } from "../../analysis/analyzer/recording.ts";
 import { recordingCsv } from "../../analysis/report/recording/csv.ts";
 import { recordingHtml } from "../../analysis/report/recording/html.ts";
 import { recordingText } from "../../analysis/report/recording/text.ts";
+import { expectWithinPercent } from "../within.ts";
 import { earshot } from "./earshot.ts";
-import { expectWithinPercent, noisyDecay, scratchFolder } from "./support.ts";
+import { noisyDecay, scratchFolder } from "./support.ts";
 import { trackList, wavBytes } from "./wav-file.ts";
 
 const folder = scratchFolder();

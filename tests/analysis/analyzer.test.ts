@@ -10,7 +10,8 @@ import { filterSpectrum, spectrumOf } from "../../analysis/signal/fft.ts";
 import { energyToDb, indexOfMax, mean, sum } from "../../analysis/signal/series.ts";
 import { readWav } from "../../analysis/signal/wav.ts";
 import { dataDir } from "../../tools/paths.ts";
-import { expectWithin, expectWithinPercent, hasData, noisyDecay } from "./support.ts";
+import { expectWithin, expectWithinPercent } from "../within.ts";
+import { hasData, noisyDecay } from "./support.ts";
 
 const seeds = (count: number) => Array.from({ length: count }, (_, seed) => seed);
 const meanOf = (values: (number | null)[]) => mean(values.map((value) => value ?? Number.NaN));

@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { energyToDb } from "../../analysis/signal/series.ts";
 import { encodeWav, readWav } from "../../analysis/signal/wav.ts";
+import { expectWithin, expectWithinPercent } from "../within.ts";
 import { earshot } from "./earshot.ts";
-import { expectWithin, expectWithinPercent, noisyDecay, scratchFolder } from "./support.ts";
+import { noisyDecay, scratchFolder } from "./support.ts";
 
 const folder = scratchFolder();
 

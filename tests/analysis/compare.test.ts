@@ -10,7 +10,7 @@ import { closingText } from "../../analysis/report/text.ts";
 import { defineScenario } from "../../analysis/scenario/load.ts";
 import { DEFAULT_TOLERANCES, type Point, pairsOf } from "../../analysis/scenario/scenario.ts";
 import { atMost, shown } from "../../analysis/trials/trial.ts";
-import { expectWithin, expectWithinPercent } from "./support.ts";
+import { expectWithin, expectWithinPercent } from "../within.ts";
 
 const scenario = defineScenario({
   name: "<script>alert(1)</script>",

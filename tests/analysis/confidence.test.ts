@@ -6,7 +6,7 @@ import { mediaOf } from "../../analysis/reference/stage.ts";
 import { defineScenario } from "../../analysis/scenario/load.ts";
 import { mean } from "../../analysis/signal/series.ts";
 import { ProgressBar } from "../../tools/progress-bar.ts";
-import { expectWithin, expectWithinPercent } from "./support.ts";
+import { expectWithin, expectWithinPercent } from "../within.ts";
 
 const room = defineScenario({
   geometry: [{ type: "room", min: [0, 0, 0], size: [6, 3, 4], material: "walls" }],

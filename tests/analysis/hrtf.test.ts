@@ -4,8 +4,9 @@ import { join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
 import { type Direction, sphereDirections } from "../../analysis/hrtf/directions.ts";
 import { packSofa } from "../../analysis/hrtf/pack.ts";
-import { amplitudeToDb, expectWithin, lagSeconds, shadowDb, transformAt } from "../dsp/measure.ts";
+import { amplitudeToDb, lagSeconds, shadowDb, transformAt } from "../dsp/measure.ts";
 import { AHEAD, LEFT, RIGHT, Rig } from "../dsp/rig.ts";
+import { expectWithin } from "../within.ts";
 import { earshot } from "./earshot.ts";
 import {
   azimuthDegrees,

@@ -13,7 +13,8 @@ import { frozenAt } from "../../analysis/scenario/timeline.ts";
 import { energyToDb, sum } from "../../analysis/signal/series.ts";
 import { predictDirect } from "../../analysis/trials/direct-loss.ts";
 import { degreesBetween } from "../../analysis/trials/direction.ts";
-import { expectWithin, jobOf, scratchFolder } from "./support.ts";
+import { expectWithin } from "../within.ts";
+import { jobOf, scratchFolder } from "./support.ts";
 
 const folder = scratchFolder();
 const materials = {

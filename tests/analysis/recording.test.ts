@@ -7,7 +7,8 @@ import type { ShotOptions } from "../../analysis/analyzer/shots.ts";
 import type { Audio } from "../../analysis/signal/audio.ts";
 import { seededRandom } from "../../analysis/signal/random.ts";
 import { energyToDb, mean } from "../../analysis/signal/series.ts";
-import { expectWithin, expectWithinPercent, noisyDecay } from "./support.ts";
+import { expectWithin, expectWithinPercent } from "../within.ts";
+import { noisyDecay } from "./support.ts";
 
 const RATE_HZ = 16000;
 /** Wide, so that one response holds enough independent samples. */

@@ -16,7 +16,8 @@ import type { Point, Scenario } from "../../analysis/scenario/scenario.ts";
 import type { MaterialEntry } from "../../analysis/scenario/schema.ts";
 import { seededRandom } from "../../analysis/signal/random.ts";
 import { energyToDb, mean, sum } from "../../analysis/signal/series.ts";
-import { expectWithin, expectWithinPercent, jobOf } from "./support.ts";
+import { expectWithin, expectWithinPercent } from "../within.ts";
+import { jobOf } from "./support.ts";
 
 function shoebox(size: Point, walls: MaterialEntry, receiver = size.map((side) => 0.65 * side)): Scenario {
   return defineScenario({

@@ -1,7 +1,7 @@
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, expect } from "vitest";
+import { afterAll } from "vitest";
 import { mediaOf, shapeOf, type TraceJob } from "../../analysis/reference/stage.ts";
 import { distanceMetres, type Scenario } from "../../analysis/scenario/scenario.ts";
 import type { Audio } from "../../analysis/signal/audio.ts";
@@ -15,15 +15,6 @@ export function scratchFolder(): string {
   const folder = mkdtempSync(join(tmpdir(), "earshot-test-"));
   afterAll(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
-}
-
-export function expectWithin(actual: number | null, expected: number, bound: number, label = ""): void {
-  const message = `${label} ${actual} should be within ${bound} of ${expected}`;
-  expect(Math.abs((actual ?? Number.NaN) - expected), message).toBeLessThanOrEqual(bound);
-}
-
-export function expectWithinPercent(actual: number | null, expected: number, percent: number, label = ""): void {
-  expectWithin(actual, expected, (expected * percent) / 100, label);
 }
 
 /** The low band, without air, so that predictions can be worked out on paper. */

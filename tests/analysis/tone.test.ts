@@ -8,7 +8,7 @@ import { pairsOf } from "../../analysis/scenario/scenario.ts";
 import type { Audio } from "../../analysis/signal/audio.ts";
 import { risingEdge } from "../../analysis/signal/fft.ts";
 import { judgePitch } from "../../analysis/trials/pitch.ts";
-import { expectWithin } from "./support.ts";
+import { expectWithin } from "../within.ts";
 
 const RATE_HZ = 48000;
 const tone = (seconds: number) => Math.sin(2000 * Math.PI * seconds);

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { AudioLoad } from "../../ts/shared/layouts.ts";
-import { artefactsDb, between, energyDb, expectWithin } from "./measure.ts";
+import { expectWithin } from "../within.ts";
+import { artefactsDb, between, energyDb } from "./measure.ts";
 import { native, packTable, Rig, type TableSpec, ticking } from "./rig.ts";
 
 const UNLIMITED = 2 ** 30;

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { type Audio, peakAmplitude, subtractAudio } from "../../analysis/signal/audio.ts";
 import { risingEdge } from "../../analysis/signal/fft.ts";
-import { artefactsDb, between, energyDb, expectWithin } from "./measure.ts";
+import { expectWithin } from "../within.ts";
+import { artefactsDb, between, energyDb } from "./measure.ts";
 import { at, native, RATES_HZ, RIGHT, Rig, type TableSpec } from "./rig.ts";
 
 const TAPS = [{ ownHrir: true }, { delaySeconds: 0.03, direction: RIGHT, gain: 0.5 }];

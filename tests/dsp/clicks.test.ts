@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { peakAmplitude } from "../../analysis/signal/audio.ts";
-import { amplitudeToDb, artefactsDb, between, energyDb, expectWithin } from "./measure.ts";
+import { expectWithin } from "../within.ts";
+import { amplitudeToDb, artefactsDb, between, energyDb } from "./measure.ts";
 import { passing } from "./passing.ts";
 import {
   at,

@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { peakAmplitude, sliceAudio, subtractAudio } from "../../analysis/signal/audio.ts";
 import { indexOfMax } from "../../analysis/signal/series.ts";
+import { expectWithin } from "../within.ts";
 import { BLOCK_FRAMES, Bus, errorDb, NONE, native, noise, padded, RATE_HZ, stereoNoise } from "./convolution-rig.ts";
-import { amplitudeToDb, artefactsDb, expectWithin, transformAt } from "./measure.ts";
+import { amplitudeToDb, artefactsDb, transformAt } from "./measure.ts";
 
 const BOUND_DB = -90;
 const UNIT = Float32Array.of(1);

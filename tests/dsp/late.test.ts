@@ -4,7 +4,8 @@ import { DecayRanges, decaySeconds, schroederCurve } from "../../analysis/analyz
 import { type Audio, frameEnergy, peakAmplitude } from "../../analysis/signal/audio.ts";
 import { spectrumOf } from "../../analysis/signal/fft.ts";
 import { energyToDb, mean, sum } from "../../analysis/signal/series.ts";
-import { bandLevelsDb, between, energyDb, expectWithin } from "./measure.ts";
+import { expectWithin } from "../within.ts";
+import { bandLevelsDb, between, energyDb } from "./measure.ts";
 import { type LateSpec, LEFT, perBand, RATES_HZ, RIGHT, Rig, type RigOptions, type Triple } from "./rig.ts";
 
 const ONSET_SECONDS = 0.03;

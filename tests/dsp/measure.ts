@@ -1,13 +1,8 @@
 // What the renderer's tests read from its output.
-import { expect } from "vitest";
 import { bandEnergies, ENGINE_BANDS, impulseShare } from "../../analysis/analyzer/bands.ts";
 import { type Audio, frameEnergy } from "../../analysis/signal/audio.ts";
 import { filterSpectrum, risingEdge, spectrumOf } from "../../analysis/signal/fft.ts";
 import { energyToDb, indexOfMax, sum } from "../../analysis/signal/series.ts";
-
-export function expectWithin(actual: number, expected: number, tolerance: number, what = ""): void {
-  expect(Math.abs(actual - expected), `${what} ${actual} against ${expected}`).toBeLessThanOrEqual(tolerance);
-}
 
 export function amplitudeToDb(amplitude: number): number {
   return 2 * energyToDb(Math.abs(amplitude));

@@ -2,7 +2,8 @@ import { describe, expect, test } from "vitest";
 import { peakAmplitude } from "../../analysis/signal/audio.ts";
 import { seededRandom } from "../../analysis/signal/random.ts";
 import { energyToDb } from "../../analysis/signal/series.ts";
-import { artefactsDb, between, cents, energyDb, expectWithin, pitchTrack } from "./measure.ts";
+import { expectWithin } from "../within.ts";
+import { artefactsDb, between, cents, energyDb, pitchTrack } from "./measure.ts";
 import { passing } from "./passing.ts";
 import { at, native, packTable, RATES_HZ, Rig, ticking } from "./rig.ts";
 

@@ -2,7 +2,8 @@ import { describe, expect, test } from "vitest";
 import { sphereDirections } from "../../analysis/hrtf/directions.ts";
 import { type Audio, peakAmplitude, subtractAudio } from "../../analysis/signal/audio.ts";
 import { energyToDb, mean } from "../../analysis/signal/series.ts";
-import { amplitudeToDb, bandLevelsDb, energyDb, expectWithin, transformAt } from "./measure.ts";
+import { expectWithin } from "../within.ts";
+import { amplitudeToDb, bandLevelsDb, energyDb, transformAt } from "./measure.ts";
 import { AHEAD, LEFT, RATES_HZ, RIGHT, Rig, type Triple, turnedLeft } from "./rig.ts";
 
 const TAIL = { slopes: [{ energy: 1, decaySeconds: 1 }] };

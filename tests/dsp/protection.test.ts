@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { peakAmplitude, subtractAudio } from "../../analysis/signal/audio.ts";
 import { seededRandom } from "../../analysis/signal/random.ts";
-import { amplitudeToDb, artefactsDb, between, expectWithin } from "./measure.ts";
+import { expectWithin } from "../within.ts";
+import { amplitudeToDb, artefactsDb, between } from "./measure.ts";
 import { native, RATES_HZ, Rig } from "./rig.ts";
 
 const TAP = { taps: [{ gain: Math.SQRT2 }] };

@@ -2,7 +2,8 @@ import { describe, expect, test } from "vitest";
 import { sphereDirections } from "../../analysis/hrtf/directions.ts";
 import { type Audio, peakAmplitude, subtractAudio } from "../../analysis/signal/audio.ts";
 import { indexOfMax } from "../../analysis/signal/series.ts";
-import { artefactsDb, bandLevelsDb, between, energyDb, expectWithin } from "./measure.ts";
+import { expectWithin } from "../within.ts";
+import { artefactsDb, bandLevelsDb, between, energyDb } from "./measure.ts";
 import { at, type Mode, RIGHT, Rig, type TableSpec, type Triple, turnedLeft } from "./rig.ts";
 
 /** Godot's order of channels. */

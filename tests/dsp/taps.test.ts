@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { indexOfMax } from "../../analysis/signal/series.ts";
-import { amplitudeToDb, bandLevelsDb, between, energyDb, expectWithin, transformAt } from "./measure.ts";
+import { expectWithin } from "../within.ts";
+import { amplitudeToDb, bandLevelsDb, between, energyDb, transformAt } from "./measure.ts";
 import { BLOCK_FRAMES, RATES_HZ, Rig, type Triple } from "./rig.ts";
 
 describe.each(RATES_HZ)("a tap at %i Hz", (rateHz) => {

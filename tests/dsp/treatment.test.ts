@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { peakAmplitude } from "../../analysis/signal/audio.ts";
-import { artefactsDb, between, energyDb, expectWithin } from "./measure.ts";
+import { expectWithin } from "../within.ts";
+import { artefactsDb, between, energyDb } from "./measure.ts";
 import { at, native, packTable, Rig } from "./rig.ts";
 
 const TAIL = { late: { slopes: [{ energy: 1, decaySeconds: 2 }] } };

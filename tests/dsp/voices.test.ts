@@ -2,7 +2,8 @@ import { describe, expect, test } from "vitest";
 import { type Audio, peakAmplitude, subtractAudio } from "../../analysis/signal/audio.ts";
 import { seededRandom } from "../../analysis/signal/random.ts";
 import { TapTable } from "../../ts/shared/layouts.ts";
-import { between, cents, energyDb, expectWithin, pitchTrack, transformAt } from "./measure.ts";
+import { expectWithin } from "../within.ts";
+import { between, cents, energyDb, pitchTrack, transformAt } from "./measure.ts";
 import { at, native, packedHrtf, packTable, RIGHT, Rig, type TableSpec, VoiceState } from "./rig.ts";
 
 const ROOM: TableSpec = {

@@ -6,7 +6,8 @@ import { packSofa } from "../../analysis/hrtf/pack.ts";
 import { resourceText } from "../../analysis/hrtf/resource.ts";
 import { earshot } from "../analysis/earshot.ts";
 import { HEAD, measure, writeSofa } from "../analysis/sofa-file.ts";
-import { expectWithin, lagSeconds, shadowDb } from "../dsp/measure.ts";
+import { lagSeconds, shadowDb } from "../dsp/measure.ts";
+import { expectWithin } from "../within.ts";
 import { type Recording, recordScript } from "./godot.ts";
 
 /** Unlike the built-in head in both. */

@@ -27,7 +27,7 @@ export function writeFile(file: string, content: string | Uint8Array): void {
 export function shotWav(channelCount = 1): Uint8Array {
   const random = seededRandom(1);
   const length = RATE_HZ / 2;
-  const noise = () => Float64Array.from({ length }, (_, frame) => (random() - 0.5) * 10 ** ((-3 * frame) / length));
+  const noise = () => Float32Array.from({ length }, (_, frame) => (random() - 0.5) * 10 ** ((-3 * frame) / length));
   return encodeWav({ rateHz: RATE_HZ, channels: Array.from({ length: channelCount }, noise) }, "16");
 }
 

@@ -11,7 +11,8 @@ import type { MeshPiece, Point } from "../../analysis/scenario/scenario.ts";
 import { energyToDb } from "../../analysis/signal/series.ts";
 import { PRESETS } from "../../ts/shared/materials.ts";
 import { earshot } from "../analysis/earshot.ts";
-import { expectWithin, scratchFolder } from "../analysis/support.ts";
+import { scratchFolder } from "../analysis/support.ts";
+import { expectWithin } from "../within.ts";
 
 const project = fileURLToPath(new URL("game", import.meta.url));
 const folder = scratchFolder();

@@ -6,7 +6,7 @@ import { measureCapture } from "../../analysis/compare/measure.ts";
 import { defineScenario } from "../../analysis/scenario/load.ts";
 import { distanceMetres } from "../../analysis/scenario/scenario.ts";
 import { peakAmplitude, subtractAudio } from "../../analysis/signal/audio.ts";
-import { expectWithin } from "../analysis/support.ts";
+import { expectWithin } from "../within.ts";
 
 const scenario = defineScenario({
   geometry: [{ type: "room", min: [0, 0, 0], size: [9, 3, 9] }],
