@@ -2,9 +2,9 @@
 import { existsSync, readdirSync } from "node:fs";
 import { extname, join, parse } from "node:path";
 import { readInput } from "../../analysis/read-input.ts";
-import { suggestion } from "../../analysis/scenario/suggest.ts";
 import { type Audio, peakAmplitude } from "../../analysis/signal/audio.ts";
 import { readWav } from "../../analysis/signal/wav.ts";
+import { suggestion } from "../../ts/shared/suggestion.ts";
 import { UserError } from "../user-error.ts";
 
 interface Decoded {
