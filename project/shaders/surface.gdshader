@@ -12,6 +12,10 @@ uniform float rainbow = 0.0;
 uniform float pulse = 0.0;
 uniform sampler2D noise : filter_linear_mipmap, repeat_enable;
 
+const vec3 JEWELS[5] = {
+	vec3(0.03, 0.1, 0.7), vec3(0.8, 0.04, 0.12), vec3(0.03, 0.45, 0.8), vec3(1.0, 0.55, 0.08), vec3(0.25, 0.05, 0.6)
+};
+
 varying vec2 place;
 varying float shade;
 
@@ -35,8 +39,8 @@ void fragment() {
 		vec2 inset = 0.5 - abs(fract(at) - 0.5);
 		vec2 width = (0.008 + 0.02 * rainbow) / tile;
 		vec2 line = (1.0 - smoothstep(width - blur, width + blur, inset)) * min(vec2(1.0), 2.0 * width / blur);
-		vec3 hue = 0.52 + 0.48 * cos(6.283 * (chance + floor(TIME * pulse) * 0.37 + vec3(0.0, 0.33, 0.67)));
-		paint = mix(paint * (0.88 + 0.24 * chance), hue * hue * color, rainbow);
+		vec3 hue = JEWELS[int(fract(chance + floor(TIME * pulse) * 0.37) * 5.0)];
+		paint = mix(paint * (0.88 + 0.24 * chance), hue * color, rainbow);
 		paint *= mix(1.0, joint, max(line.x, line.y));
 	}
 	ALBEDO = paint * (1.0 - min(glow, 1.0));

@@ -1,7 +1,7 @@
 import { sound } from "../audio/sound.ts";
 import { spaced, standing } from "../building/boxes.ts";
 import { FINISH, painted } from "../building/finishes.ts";
-import { pendant, seat } from "../building/props.ts";
+import { seat } from "../building/props.ts";
 import { buildRoom, type Opening } from "../building/room.ts";
 import { addCollider, addMesh } from "../building/shapes.ts";
 import type { Site } from "../building/site.ts";
@@ -14,6 +14,18 @@ const BAYS = spaced(-52, -27, 6);
 const SLATE = painted(FINISH.roof, "#4f8c88");
 
 const lancet = (at: number, sill = 4, top = 11.5): Opening => ({ at, width: 1.7, sill, top, pane: FINISH.stained });
+
+function chandelier(site: Site, z: number): void {
+  site.decorate(standing([0, 8.5, z], [0.04, HEIGHT - 8.5, 0.04]), FINISH.iron);
+  site.decorate(standing([0, 8.4, z], [2.2, 0.1, 2.2]), painted(FINISH.brass, "#a9772f"), "column");
+  for (const turn of spaced(0, 1.8 * Math.PI, 10))
+    site.decorate(
+      standing([1.15 * Math.cos(turn), 8.4, z + 1.15 * Math.sin(turn)], [0.18, 0.34, 0.18]),
+      FINISH.lamp,
+      "bead",
+    );
+  site.light([0, 7, z], "#ffb45e", 14, 2);
+}
 
 function nave(site: Site): void {
   for (const z of BAYS) {
@@ -29,7 +41,7 @@ function nave(site: Site): void {
   for (const z of spaced(-44, -30, 7))
     for (const x of [-2.55, 2.55]) seat(site, standing([x, 0, z], [2.7, 0.95, 0.5]), "south", FINISH.wood);
   site.decorate([-0.9, 0, -52, 0.9, 0.01, -22], FINISH.carpet);
-  for (const z of [-29.5, -39.5, -49.5]) pendant(site, [0, HEIGHT, z], 17, 7);
+  for (const z of [-29.5, -39.5, -49.5]) chandelier(site, z);
 }
 
 function chancel(site: Site): void {
@@ -42,7 +54,7 @@ function chancel(site: Site): void {
   for (const x of spaced(-3.6, 3.6, 19))
     site.decorate(standing([x, 2.4, -57.1], [0.3, 2.6 + 0.32 * x * x, 0.3]), FINISH.brass, "column");
   site.light([0, 3, -54], "#ffb865", 10, 2);
-  sound.loop("organ", site.root, [0, 4, -56], { volume_db: -4, unit_size: 9, max_distance: 75, bus: "Music" });
+  sound.loop("organ", site.root, [0, 4, -56], { volume_db: -1, unit_size: 9, max_distance: 75, bus: "Music" });
 }
 
 function westwork(site: Site): void {
@@ -80,8 +92,8 @@ export const cathedral: Area = {
     buildRoom(site, {
       inside: [-9, 0, -58, 9, HEIGHT, -22],
       thickness: 0.8,
-      wall: FINISH.stone,
-      floor: FINISH.marble,
+      wall: painted(FINISH.stone, "#a8937c"),
+      floor: painted(FINISH.marble, "#a9a09c"),
       sides: { ceiling: painted(FINISH.carved, "#34508f") },
       cladding: FINISH.stone,
       openings: {

@@ -1,7 +1,7 @@
 import { sound } from "../audio/sound.ts";
 import { chance, standing } from "../building/boxes.ts";
 import { FINISH, neon } from "../building/finishes.ts";
-import { signpost } from "../building/props.ts";
+import { bush, signpost } from "../building/props.ts";
 import type { Site } from "../building/site.ts";
 import { add, vector, type Xyz } from "../nodes.ts";
 import { AIR, CELL_METRES, ROCK, TURF, VoxelRock } from "../things/voxel-rock.ts";
@@ -75,6 +75,7 @@ export const cave: Area = {
     site.pave([-22, 0, -27.5, -12, 0, -24.5], FINISH.gravel);
     site.pave([-15, 0, -24.5, -12, 0, -11], FINISH.gravel);
     site.pave([-12, 0, -14, -6.2, 0, -11], FINISH.gravel);
-    signpost(site, "6  Cave", -19, -29, "east");
+    for (const z of [-31, -29, -23, -21.3]) bush(site, [-19.6, 0, z], 1.4);
+    signpost(site, "6  Cave", -18, -29.2, "east");
   },
 };

@@ -21,7 +21,7 @@ function stage(site: Site): void {
     }
   }
   site.write("EARSHOT", [35.8, 3.4, 0], "west", 0.9, "#ff8fd0");
-  sound.loop("club", site.root, [34.4, 1.5, 0], { volume_db: -3, unit_size: 7, max_distance: 55, bus: "Music" });
+  sound.loop("club", site.root, [34.4, 1.5, 0], { volume_db: 0, unit_size: 7, max_distance: 55, bus: "Music" });
 }
 
 function bar(site: Site): void {

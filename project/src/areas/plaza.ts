@@ -30,7 +30,7 @@ function fountain(site: Site): void {
     scale_amount_min: 0.02,
     scale_amount_max: 0.05,
   });
-  sound.loop("fountain", site.root, [0, 1, 0], { volume_db: -9, unit_size: 3, max_distance: 40 });
+  sound.loop("fountain", site.root, [0, 1, 0], { volume_db: -6, unit_size: 3, max_distance: 40 });
 }
 
 export const plaza: Area = {

@@ -50,7 +50,7 @@ const SPACES: Space[] = [
     door: { side: "north", at: 1.4 },
     cladding: "#7fb8c4",
     source: { plays: "clock", at: bathroom.sources.basin },
-    sign: [41, -10.3, "north"],
+    sign: [41, -8.8, "north"],
   },
   {
     title: "Window room",
@@ -60,7 +60,7 @@ const SPACES: Space[] = [
     door: { side: "north", at: 4.3 },
     cladding: "#e5b567",
     source: { plays: "radio", at: windowRoom.sources.desk },
-    sign: [47.4, -10.3, "north"],
+    sign: [48.4, -8.8, "north"],
   },
   {
     title: "Corridor",
@@ -70,7 +70,7 @@ const SPACES: Space[] = [
     door: { side: "north", at: 1.2 },
     cladding: "#cf8672",
     source: { plays: "radio", at: corridor.sources.east },
-    sign: [57, -10.3, "north"],
+    sign: [61.5, -8.8, "north"],
   },
   {
     title: "Hall",
@@ -78,9 +78,9 @@ const SPACES: Space[] = [
     geometry: hall.geometry,
     origin: [42, 0, -38],
     door: { side: "south", at: 8 },
-    cladding: "#93a7c4",
+    cladding: "#6f9fb5",
     source: { plays: "radio", at: hall.sources.stage },
-    sign: [47.4, -15.7, "south"],
+    sign: [47.6, -17, "south"],
   },
   {
     title: "Yard",

@@ -21,7 +21,7 @@ function terrace(site: Site, x: number, index: number): void {
   });
   site.decorate(standing([x, height, FRONT_Z + 4], [10.3, 2.6, 8.5]), painted(FINISH.roof, "#5b5670"), "gable");
   site.decorate(
-    standing([x, 2.7, FRONT_Z - 0.5], [7.6, 0.12, 1]),
+    standing([x, 2.6, FRONT_Z - 0.5], [7.6, 0.3, 1]),
     painted(FINISH.curtain, FRONTS[(index + 2) % FRONTS.length]),
   );
   for (let storey = 0; storey < storeys; storey++)

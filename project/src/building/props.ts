@@ -28,7 +28,7 @@ export function bush(site: Site, [x, y, z]: Xyz, size = 1.1): void {
     const [turn, tilt] = [index * 2.4, 0.25 + index * 0.13];
     const out = 0.49 * size * Math.sin(tilt);
     const at: Xyz = [x + out * Math.cos(turn), y + size * (0.2 + 0.39 * Math.cos(tilt)), z + out * Math.sin(turn)];
-    site.decorate(standing(at, [size * 0.11, size * 0.1, size * 0.11]), bloom, "ball");
+    site.decorate(standing(at, [size * 0.11, size * 0.1, size * 0.11]), bloom, "bead");
   }
 }
 
@@ -52,7 +52,7 @@ export function pendant(site: Site, [x, y, z]: Xyz, rangeMetres: number, drop = 
     FINISH.lamp,
     "ball",
   );
-  site.light([x, y - drop - 0.5, z], "#ffcf94", rangeMetres, 1.1);
+  site.light([x, y - drop - 0.5, z], "#ffbf78", rangeMetres, 1.5);
 }
 
 export function table(site: Site, box: Box, finish: Finish = FINISH.wood): void {
@@ -88,5 +88,5 @@ export function radio(site: Site, [x, y, z]: Xyz, maxDistance = 30): void {
   site.decorate(standing([x - 0.08, y - 0.09, z], [0.22, 0.18, 0.21]), { ...FINISH.curtain, tile: [0.03, 9] });
   site.decorate(standing([x + 0.13, y, z], [0.11, 0.07, 0.21]), neon("#9dffb0"));
   site.decorate(standing([x + 0.17, y, z], [0.01, 0.5, 0.01]), FINISH.iron);
-  sound.loop("radio", site.root, [x, y, z], { volume_db: -6, unit_size: 2.5, max_distance: maxDistance, bus: "Music" });
+  sound.loop("radio", site.root, [x, y, z], { volume_db: -4, unit_size: 2.5, max_distance: maxDistance, bus: "Music" });
 }

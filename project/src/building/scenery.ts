@@ -8,12 +8,14 @@ import { meshOf, type Shape } from "./shapes.ts";
 
 /** The Mobile renderer lights one instance by eight lamps at most, so a batch must not reach many. */
 const NEIGHBOURHOOD_METRES = 24;
+const SMALLEST_SHADOW_METRES = 1;
 const FLOATS_PER_TRANSFORM = 12;
 
 interface Batch {
   shape: Shape;
   finish: Finish;
   layers: number;
+  castsShadow: boolean;
   transforms: number[];
 }
 
@@ -24,20 +26,21 @@ export class Scenery {
     const [x, y, z] = centreOf(box);
     const [width, height, depth] = sizeOf(box);
     const cell = [x, z].map((metres) => Math.round(metres / NEIGHBOURHOOD_METRES));
-    const key = JSON.stringify([shape, finish, layers, cell]);
-    const batch = this.batches.get(key) ?? { shape, finish, layers, transforms: [] };
+    const castsShadow = !finish.isClear && !finish.glow && Math.max(width, height, depth) > SMALLEST_SHADOW_METRES;
+    const key = JSON.stringify([shape, finish, layers, castsShadow, cell]);
+    const batch = this.batches.get(key) ?? { shape, finish, layers, castsShadow, transforms: [] };
     batch.transforms.push(width, 0, 0, x, 0, height, 0, y, 0, 0, depth, z);
     this.batches.set(key, batch);
   }
 
   showUnder(parent: Node): void {
-    for (const { shape, finish, layers, transforms } of this.batches.values())
+    for (const { shape, finish, layers, castsShadow, transforms } of this.batches.values())
       add(parent, new MultiMeshInstance3D(), {
         layers,
         material_override: materialOf(finish),
-        cast_shadow: finish.isClear
-          ? GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
-          : GeometryInstance3D.SHADOW_CASTING_SETTING_ON,
+        cast_shadow: castsShadow
+          ? GeometryInstance3D.SHADOW_CASTING_SETTING_ON
+          : GeometryInstance3D.SHADOW_CASTING_SETTING_OFF,
         multimesh: make(new MultiMesh(), {
           transform_format: MultiMesh.TRANSFORM_3D,
           mesh: meshOf(shape),

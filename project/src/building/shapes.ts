@@ -24,6 +24,8 @@ const UNIT_MESHES = {
   column: () => round(0.5, 16),
   cone: () => round(0, 8),
   ball: () => make(new SphereMesh(), { radial_segments: 12, rings: 6 }),
+  /** A ball too small to need more sides. */
+  bead: () => make(new SphereMesh(), { radial_segments: 5, rings: 2 }),
   /** Its ridge runs from north to south. */
   gable: () => new PrismMesh(),
 };

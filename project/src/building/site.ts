@@ -67,6 +67,8 @@ export class Site {
       light_cull_mask: this.layers,
       omni_range: rangeMetres,
       omni_attenuation: 0.5,
+      distance_fade_enabled: true,
+      distance_fade_begin: rangeMetres + 16,
     });
   }
 

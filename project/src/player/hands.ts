@@ -19,7 +19,7 @@ const THROW_SPEED = 11;
 const KICK_RADIANS = 0.3;
 
 const PISTOL: [Box, Finish][] = [
-  [[-0.014, 0, -0.13, 0.014, 0.032, 0.02], painted(FINISH.iron, "#dfe3ea")],
+  [[-0.014, 0, -0.13, 0.014, 0.032, 0.02], painted(FINISH.iron, "#566074")],
   [[-0.012, -0.07, -0.02, 0.012, 0, 0.018], FINISH.wood],
   [[-0.015, 0.012, -0.11, 0.015, 0.018, -0.02], neon("#4fe0d0")],
   [[-0.003, 0.032, -0.125, 0.003, 0.04, -0.115], neon("#ff9a4d")],
@@ -35,7 +35,10 @@ export class Hands {
     private readonly eyes: Camera3D,
     private readonly waters: Box[],
   ) {
-    this.pistol = add(eyes, new Node3D(), { position: new Vector3(0.12, -0.115, -0.17), scale: Vector3.ONE.mul(0.6) });
+    this.pistol = add(eyes, new Node3D(), {
+      position: new Vector3(0.16, -0.113, -0.185),
+      scale: Vector3.ONE.mul(0.45),
+    });
     for (const [box, finish] of PISTOL)
       addMesh(this.pistol, box, finish).cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF;
   }

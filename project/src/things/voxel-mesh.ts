@@ -4,8 +4,8 @@ import type { Xyz } from "../nodes.ts";
 
 export interface Cells {
   isSolid(x: number, y: number, z: number): boolean;
-  /** Red, green and blue of a cell's face. */
-  colorOf(x: number, y: number, z: number, isTop: boolean): Xyz;
+  /** Red, green and blue of a cell. */
+  colorOf(x: number, y: number, z: number): Xyz;
 }
 
 /** Three floats a corner, in cells, and four for its colour. */
@@ -33,7 +33,7 @@ function addFace(cells: Cells, x: number, y: number, z: number, face: (typeof FA
   const [nx, ny, nz] = face.normal;
   const [ux, uy, uz] = face.u;
   const [vx, vy, vz] = face.v;
-  const [red, green, blue] = cells.colorOf(x, y, z, ny > 0);
+  const [red, green, blue] = cells.colorOf(x, y, z);
   const shadeBy = (dx: number, dy: number, dz: number) =>
     cells.isSolid(x + nx + dx, y + ny + dy, z + nz + dz) ? SHADE_PER_NEIGHBOUR : 0;
   const shadeU = [shadeBy(-ux, -uy, -uz), 0, shadeBy(ux, uy, uz)];

@@ -77,11 +77,11 @@ export class VoxelRock extends StaticBody3D implements Cells {
     );
   }
 
-  colorOf(x: number, y: number, z: number, isTop: boolean): Xyz {
+  colorOf(x: number, y: number, z: number): Xyz {
     const light = 0.8 + 0.3 * chance(x, y, z);
-    if (isTop && this.cells[this.indexOf(x, y, z)] === TURF) return [0.13 * light, 0.3 * light, 0.07 * light];
+    if (this.cells[this.indexOf(x, y, z)] === TURF) return [0.13 * light, 0.3 * light, 0.07 * light];
     const stratum = 0.04 * Math.sin(y * 1.3 + x * 0.15);
-    return [(0.29 + stratum) * light, 0.25 * light, (0.27 - stratum) * light];
+    return [(0.33 + stratum) * light, 0.27 * light, (0.26 - stratum) * light];
   }
 
   dig(at: Vector3, radiusMetres: number): void {

@@ -15,7 +15,9 @@ import type { Area } from "../areas/area.ts";
 import { sound } from "../audio/sound.ts";
 import { CONTROLS } from "../controls.ts";
 import { add } from "../nodes.ts";
-import { addCard, addLabel, INK, pin } from "./widgets.ts";
+import { addCard, addLabel, INK, pin, rounded } from "./widgets.ts";
+
+const BUTTON_COLORS = { normal: "#332d52", hover: "#4b4379", pressed: "#2b7f74" };
 
 interface Choices {
   resume(): void;
@@ -36,6 +38,7 @@ function addButton(parent: Node, text: string, choose: () => void): void {
     focus_mode: Control.FOCUS_NONE,
     alignment: HorizontalAlignment.HORIZONTAL_ALIGNMENT_LEFT,
   });
+  for (const [state, hex] of Object.entries(BUTTON_COLORS)) button.add_theme_stylebox_override(state, rounded(hex, 7));
   button.mouse_entered.connect(() => sound.emit("menu_move"));
   button.pressed.connect(choose);
 }

@@ -10,12 +10,16 @@ export function addLabel(parent: Node, text: string, size: number, hex = INK.tex
   return label;
 }
 
-export function addCard(parent: Node, margin = 10, hex = "#171427c0"): PanelContainer {
+export function rounded(hex: string, margin: number): StyleBoxFlat {
   const style = make(new StyleBoxFlat(), { bg_color: color(hex) });
   style.set_corner_radius_all(10);
   style.set_content_margin_all(margin);
+  return style;
+}
+
+export function addCard(parent: Node, margin = 10, hex = "#171427c0"): PanelContainer {
   const card = add(parent, new PanelContainer(), { mouse_filter: Control.MOUSE_FILTER_IGNORE });
-  card.add_theme_stylebox_override("panel", style);
+  card.add_theme_stylebox_override("panel", rounded(hex, margin));
   return card;
 }
 

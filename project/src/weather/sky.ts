@@ -4,9 +4,12 @@ import {
   Environment,
   lerpf,
   type Node,
+  RenderingDevice,
+  RenderingServer,
   type ShaderMaterial,
   Sky,
   Vector3,
+  Viewport,
   WorldEnvironment,
 } from "godot";
 import { shaded } from "../building/materials.ts";
@@ -19,8 +22,8 @@ export class EveningSky {
     background_mode: Environment.BG_SKY,
     sky: make(new Sky(), { sky_material: this.material, radiance_size: Sky.RADIANCE_SIZE_32 }),
     ambient_light_source: Environment.AMBIENT_SOURCE_COLOR,
-    ambient_light_color: color("#b4b4e6"),
-    ambient_light_energy: 0.62,
+    ambient_light_color: color("#c9c4dc"),
+    ambient_light_energy: 0.66,
     reflected_light_source: Environment.REFLECTION_SOURCE_DISABLED,
     tonemap_mode: Environment.TONE_MAPPER_FILMIC,
     tonemap_white: 2,
@@ -31,13 +34,21 @@ export class EveningSky {
   constructor(parent: Node) {
     add(parent, new WorldEnvironment(), { environment: this.environment });
     this.sun = add(parent, new DirectionalLight3D(), {
-      rotation_degrees: new Vector3(-27, -52, 0),
-      light_color: color("#ffd2a0"),
+      rotation_degrees: new Vector3(-33, -48, 0),
+      light_color: color("#ffdca8"),
       shadow_enabled: true,
       directional_shadow_mode: DirectionalLight3D.SHADOW_PARALLEL_2_SPLITS,
-      directional_shadow_max_distance: 70,
+      directional_shadow_max_distance: 55,
       directional_shadow_split_1: 0.22,
     });
+    if (RenderingServer.get_video_adapter_type() !== RenderingDevice.DEVICE_TYPE_CPU) this.polish(parent);
+  }
+
+  /** What a software renderer cannot afford. */
+  private polish(parent: Node): void {
+    parent.get_viewport()?.set_msaa_3d(Viewport.MSAA_4X);
+    RenderingServer.directional_shadow_atlas_set_size(4096, true);
+    RenderingServer.directional_soft_shadow_filter_set_quality(RenderingServer.SHADOW_QUALITY_SOFT_LOW);
   }
 
   /** `overcast` is from 0 to 1. */

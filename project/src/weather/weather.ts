@@ -21,7 +21,7 @@ import type { Site } from "../building/site.ts";
 import { add, make, type Xyz } from "../nodes.ts";
 import { EveningSky } from "./sky.ts";
 
-const LEVEL_DB = { wind: -20, rain: -9 };
+const LEVEL_DB = { wind: -18, rain: -6 };
 const CHANGE_SECONDS = 1.5;
 const STREAKS = 2500;
 /** Stock audio cannot tell what gets in, so a game turns the weather down indoors. */
