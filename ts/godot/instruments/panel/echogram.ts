@@ -124,10 +124,12 @@ export class Echogram {
     let lastX = -Infinity;
     for (const ms of MARKS_MS.filter((mark) => mark <= 1000 * spanSeconds)) {
       const x = xOf(ms / 1000);
-      if (x - lastX < LEAST_MARK_PIXELS) continue;
+      // One at the edge is written to the left of its line.
+      const isAtEdge = x > right - LEAST_MARK_PIXELS / 2;
+      if (x - lastX < LEAST_MARK_PIXELS * (isAtEdge ? 1.6 : 1)) continue;
       lastX = x;
       this.stroke({ x, y: top }, { x, y: bottom }, INK.grid);
-      this.write(`${ms}`, x, bottom + 13, x > right - 1 ? "right" : "centre");
+      this.write(`${ms}`, x, bottom + 13, isAtEdge ? "right" : "centre");
     }
     this.write(`ms after the first arrival, at ${Math.round(1000 * firstSeconds)} ms`, middle.x, bottom + 27, "centre");
 
