@@ -1,6 +1,16 @@
 // Every sound of the demo. All are dry, since the room is Earshot's to add.
 import { type Random, seededRandom } from "../../analysis/signal/random.ts";
-import { ballBounce, dig, doorClose, doorOpen, impact, shot } from "./sounds/blows.ts";
+import {
+  ballBounce,
+  dig,
+  doorClose,
+  doorOpen,
+  impact,
+  impactOnMetal,
+  impactOnSoft,
+  impactOnWood,
+  shot,
+} from "./sounds/blows.ts";
 import { bell, crystal, menuMove, menuSelect } from "./sounds/chimes.ts";
 import { club } from "./sounds/club.ts";
 import { clock, engine } from "./sounds/machines.ts";
@@ -49,10 +59,13 @@ export const SOUNDS: Sound[] = [
   loop("underwater", underwater, -22),
   loop("rain", rain, -24),
   loop("wind", wind, -22),
-  loop("clock", clock, -32),
+  loop("clock", clock, -29),
   single("raindrop", raindrop, -36),
-  ...versions("shot", 4, shot, -20),
+  ...versions("shot", 4, shot, -18),
   ...versions("impact", 4, impact, -28),
+  ...versions("impact_metal", 3, impactOnMetal, -27, ["impact"]),
+  ...versions("impact_wood", 3, impactOnWood, -27, ["impact"]),
+  ...versions("impact_soft", 3, impactOnSoft, -30, ["impact"]),
   ...versions("dig", 3, dig, -23),
   ...versions("ball_bounce", 3, ballBounce, -24),
   ...versions("jump", 2, jump, -30),

@@ -68,12 +68,12 @@ export function shot(random: Random): Samples {
   const positive = between(random, 0.0009, 0.0012);
   const report = layered(
     [render(0.02, (t) => ease(t / 0.00008) * (1 - t / positive) * Math.exp(-t / positive)), 2.2],
-    [burst(random, 0.0002, 0.06, highPass(1200)), 0.9],
+    [burst(random, 0.0002, 0.09, highPass(1200)), 0.9],
     [
       burst(
         random,
         0.0006,
-        0.17,
+        0.26,
         lowPass((t) => 450 + 5000 * Math.exp(-t / 0.016)),
       ),
       2.6,
@@ -81,8 +81,8 @@ export function shot(random: Random): Samples {
     [thump(between(random, 200, 240), 62, 0.17), 0.9],
   );
   return layered(
-    [filtered(report, saturate(1.3), lowPass(12000)), 1],
-    [latch(random), 0.09, between(random, 0.06, 0.07)],
+    [filtered(report, saturate(0.9), lowPass(12000)), 1],
+    [latch(random), 0.12, between(random, 0.06, 0.07)],
   );
 }
 
@@ -92,6 +92,32 @@ export function impact(random: Random): Samples {
     [burst(random, 0.0006, 0.08, bandPass(between(random, 450, 700), 1.2)), 2],
     [thump(260, 120, 0.06), 0.6],
     [rubble(random, 0.3, 260, 1800, 6000), 0.3, 0.015],
+  );
+}
+
+/** A sheet's modes are many and close, and in no harmonic order. */
+export function impactOnMetal(random: Random): Samples {
+  const sheet = Array.from({ length: 24 }, (): Mode => {
+    const hz = logBetween(random, 420, 7000);
+    return [hz, between(random, 0.3, 1), 0.12 + 330 / hz];
+  });
+  return layered([strike(sheet, 0.0001), 0.2], [burst(random, 0.0002, 0.025, highPass(1500)), 0.9]);
+}
+
+export function impactOnWood(random: Random): Samples {
+  const plank = varied(random, DOOR_LEAF).map(([hz, gain, ring]): Mode => [2.6 * hz, gain, 0.55 * ring]);
+  return layered(
+    [strike(plank, 0.0002), 0.5],
+    [burst(random, 0.0002, 0.03, bandPass(2400)), 1.2],
+    [rubble(random, 0.1, 300, 1500, 4000), 0.2, 0.005],
+  );
+}
+
+export function impactOnSoft(random: Random): Samples {
+  return layered(
+    [thump(between(random, 170, 210), 85, 0.08), 0.6],
+    [burst(random, 0.001, 0.11, bandPass(750)), 1.8],
+    [burst(random, 0.02, 0.25, bandPass(3500)), 0.15, 0.02],
   );
 }
 
