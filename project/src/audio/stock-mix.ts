@@ -14,9 +14,10 @@ import { addCollider } from "../building/shapes.ts";
 import { LAYER } from "../layers.ts";
 import { add, make } from "../nodes.ts";
 
+/** Wet enough that rooms are on the whole as loud in both modes, since the louder of two seems the better. */
 const REVERBS = {
-  room: { room_size: 0.35, damping: 0.6, predelay_msec: 20, wet: 0.25 },
-  hall: { room_size: 0.88, damping: 0.4, predelay_msec: 60, wet: 0.3 },
+  room: { room_size: 0.35, damping: 0.6, predelay_msec: 20, wet: 0.7 },
+  hall: { room_size: 0.88, damping: 0.4, predelay_msec: 60, wet: 0.55 },
 };
 export type Reverb = keyof typeof REVERBS;
 
@@ -59,7 +60,7 @@ export function addReverbZone(parent: Node, inside: Box, reverb: Reverb): void {
       collision_mask: 0,
       reverb_bus_enabled: true,
       reverb_bus_name: busOf(reverb, destination),
-      reverb_bus_amount: 0.6,
+      reverb_bus_amount: 1,
     });
     addCollider(zone, inside, FINISH.generic);
   }
