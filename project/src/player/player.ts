@@ -32,9 +32,10 @@ export class Player extends CharacterBody3D {
   waters: Box[] = [];
   hasMouse = true;
   isSubmerged = false;
-  readonly eyes = make(new Camera3D(), { fov: 68, far: 400, doppler_tracking: Camera3D.DOPPLER_TRACKING_PHYSICS_STEP });
-  private readonly capsule = make(new CapsuleShape3D(), { radius: 0.3 });
-  private readonly collider = make(new CollisionShape3D(), { shape: this.capsule });
+  // Made in _ready: the editor constructs each class once, and a node made with it would never be freed.
+  eyes!: Camera3D;
+  private capsule!: CapsuleShape3D;
+  private collider!: CollisionShape3D;
   private height = 0;
   private isWet = false;
   private feet!: Feet;
@@ -47,8 +48,13 @@ export class Player extends CharacterBody3D {
   override _ready(): void {
     this.collision_layer = LAYER.player;
     this.collision_mask = LAYER.solid;
-    add(this, this.collider);
-    add(this, this.eyes);
+    this.capsule = make(new CapsuleShape3D(), { radius: 0.3 });
+    this.collider = add(this, new CollisionShape3D(), { shape: this.capsule });
+    this.eyes = add(this, new Camera3D(), {
+      fov: 68,
+      far: 400,
+      doppler_tracking: Camera3D.DOPPLER_TRACKING_PHYSICS_STEP,
+    });
     this.feet = new Feet(this);
     this.hands = new Hands(this.eyes, this.waters);
     this.setHeight(HEIGHT.standing);
