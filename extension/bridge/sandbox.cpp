@@ -8,7 +8,8 @@ namespace {
 // One slow call to Godot, such as a load or a debugger's break, counts for no more than this.
 constexpr std::chrono::duration<double> kLongestStep{0.1};
 // With less than this to spare, QuickJS may have had no room for the error itself, and throws null.
-constexpr int64_t kNearlyFullBytes = 64 * 1024;
+constexpr size_t kNearlyFullBytes = 64 * 1024;
+constexpr std::chrono::seconds kBetweenFullSearches{30};
 
 // A thrown value's own toString or getter may throw too.
 std::string textOrNothing(JSContext* context, const std::function<Value()>& value) {
@@ -58,8 +59,25 @@ void Sandbox::beginCall() {
 void Sandbox::endCall() {
   while (JS_IsJobPending(runtime_) && !isOverdue()) engine_.runPendingJob();
   for (const Rejection& rejection : std::exchange(rejections_, {})) reportThrown(rejection.reason);
-  // QuickJS puts its next search for cycles at half as much again as is in use, which may be past the limit.
-  JS_SetGCThreshold(runtime_, std::min(JS_GetGCThreshold(runtime_), memoryBytes_ - memoryBytes_ / 8));
+  planCollection();
+}
+
+// QuickJS puts its next search for cycles at half as much again as is in use, which may be past the limit.
+void Sandbox::planCollection() {
+  const size_t threshold = JS_GetGCThreshold(runtime_);
+  if (threshold < memoryBytes_) return;
+  const size_t inUse = std::min(threshold / 3 * 2, memoryBytes_);
+  if (memoryBytes_ - inUse > memoryBytes_ / 16) return JS_SetGCThreshold(runtime_, (inUse + memoryBytes_) / 2);
+  // Searching a full heap in every call would all but stop the game.
+  if (!hasRoom(memoryBytes_ / 16) && Clock::now() - lastFullSearch_ < kBetweenFullSearches) return;
+  lastFullSearch_ = Clock::now();
+  JS_SetGCThreshold(runtime_, 0);
+}
+
+bool Sandbox::hasRoom(size_t bytes) {
+  void* spare = js_malloc_rt(runtime_, bytes);
+  js_free_rt(runtime_, spare);
+  return spare != nullptr;
 }
 
 bool Sandbox::countTime() {
@@ -87,16 +105,13 @@ void Sandbox::trackRejection(JSValueConst promise, JSValueConst reason, bool isH
 
 void Sandbox::reportThrown(const Value& thrown) {
   JSContext* context = engine_.context();
-  JSMemoryUsage usage{};
-  if (JS_IsNull(thrown.raw())) JS_ComputeMemoryUsage(runtime_, &usage);
+  const bool hadNoRoom = JS_IsNull(thrown.raw()) && !hasRoom(kNearlyFullBytes);
   // Reading the error takes a little memory.
   JS_SetMemoryLimit(runtime_, memoryBytes_ + memoryBytes_ / 8);
   Fault fault{"error", textOrNothing(context, [&] { return thrown; }), ""};
   if (JS_IsError(thrown.raw())) fault.stack = textOrNothing(context, [&] { return thrown["stack"]; });
   JS_SetMemoryLimit(runtime_, memoryBytes_);
-  if (usage.malloc_size + kNearlyFullBytes > static_cast<int64_t>(memoryBytes_) ||
-      fault.message.starts_with("InternalError: out of memory"))
-    fault.kind = "memory";
+  if (hadNoRoom || fault.message.starts_with("InternalError: out of memory")) fault.kind = "memory";
   if (isOverdue()) fault.kind = "time";
   report_(fault);
 }

@@ -41,6 +41,8 @@ class Sandbox {
   };
 
   bool countTime();
+  void planCollection();
+  bool hasRoom(size_t bytes);
   void trackRejection(JSValueConst promise, JSValueConst reason, bool isHandled);
   void reportThrown(const Value& thrown);
 
@@ -50,7 +52,7 @@ class Sandbox {
   const Seconds patience_;
   const std::function<void(const Fault&)> report_;
   Seconds used_{};
-  Clock::time_point lastCounted_;
+  Clock::time_point lastCounted_, lastFullSearch_;
   std::vector<Rejection> rejections_;
 };
 

@@ -90,7 +90,7 @@ JSValue useMember(JSContext* context, JSValueConst rawSelf, int count, JSValueCo
   });
 }
 
-Value construct(std::span<const Value> arguments) {
+Variant construct(std::span<const Value> arguments) {
   const VariantType type = typeIn(arguments[0]);
   const std::vector<Variant> values = argumentsOf(arguments.subspan(1));
   Variant result;
@@ -98,7 +98,7 @@ Value construct(std::span<const Value> arguments) {
   godot.variant_construct(type, &result, pointersTo(values).data(), static_cast<int>(values.size()), &error);
   if (error.error != GDEXTENSION_CALL_OK)
     throw std::invalid_argument("no " + nameOf(type) + " is made of " + typesOf(values));
-  return toScript(result);
+  return result;
 }
 
 Value callStatic(std::span<const Value> arguments) {
@@ -140,7 +140,8 @@ void installValues(Realm& realm) {
   engine.define("setMember", [](auto arguments) {
     return writeMember(arguments[0], StringName(arguments[1].text()), arguments[2]);
   });
-  engine.define("construct", construct);
+  engine.define("construct", [](auto arguments) { return toScript(construct(arguments)); });
+  engine.define("constructWhole", [](auto arguments) { return wrapOpaque(construct(arguments)); });
   engine.define("callStatic", callStatic);
   engine.define("evaluate", evaluate);
   engine.define("constantOf", [](auto arguments) {

@@ -40,7 +40,7 @@ const ENGINE = {
   },
   misuse: [
     expect.stringContaining('no property "positon"'),
-    expect.stringContaining("no setter"),
+    expect.stringContaining("Vector3.x cannot be changed"),
     expect.stringContaining("not defined for (Vector3, int)"),
     ...["look_at() needs 1", "dot() needs 1", "from_hsv() needs 3", "create_empty() needs 4"].map((text) =>
       expect.stringContaining(text),
@@ -50,13 +50,14 @@ const ENGINE = {
     false,
     expect.stringContaining("Godot has no RenderingServer yet"),
   ],
-  gdscript: [4, 11, [4, "four"], null],
+  gdscript: [4, 11, [4, "four"], null, 6],
 };
 
 const NODES = {
   loaded: [true, 2.5, 0.5, true, "unlabelled"],
   fromGdscript: ["swings sideways", "swings sideways", [true, false], 3.5, 1, true],
   made: ["front", 3, true, 7, "unlabelled"],
+  twin: true,
   calls: [4, 4],
   threaded: [8, 4, 0.5],
 };
@@ -76,7 +77,11 @@ test("its classes are nodes: loaded from scenes, packed, inherited, built on thr
 test("a fault is named once, with its TypeScript file and line, and the game reaches only the language", async () => {
   const project = await bundledGame();
   const { reports, complaints, log } = await play(project, ["--", "useFaults"]);
-  expect(complaints, log).toEqual(["ERROR: Error: thrown after an await", "ERROR: RangeError: thrown in every frame"]);
+  expect(complaints, log).toEqual([
+    "ERROR: TypeError: Deaf._input is a field, so Godot will not call it. Make it a method.",
+    "ERROR: Error: thrown after an await",
+    "ERROR: RangeError: thrown in every frame",
+  ]);
   const lines = readFileSync(join(project, "src/faults.ts"), "utf8").split("\n");
   for (const text of ["in every frame", "after an await"])
     expect(log).toContain(`res://src/faults.ts:${lines.findIndex((line) => line.includes(text)) + 1})`);
@@ -89,7 +94,10 @@ test("a fault is named once, with its TypeScript file and line, and the game rea
       'Did you mean "float"?',
       "Node3D has a property position already",
       "it has no method light",
+      "Godot would not call _get",
       "called twice",
+      "new Node3D() comes before Godot has started",
+      "Godot has no ResourceLoader yet",
       "call register(Stray)",
       "comes too late",
     ].map((text) => expect.stringContaining(text)),
@@ -111,7 +119,8 @@ test("runaway scripts are stopped by name, and the rest of the game goes on", as
   }
   expect(said.promises).toContain("ran for over 1 s");
   expect(said.recurse).toMatch(/stack size/);
-  for (const name of ["oneLargeArray", "manyArrays"]) expect(said[name]).toContain("need more than their 16 MB");
+  for (const name of ["oneLargeArray", "manyArrays", "manyObjects"])
+    expect(said[name]).toContain("need more than their 16 MB");
   for (const name of ["oneSlowCall", "deepEnough"]) expect(reports[name], said[name]).toEqual([1, 1]);
   expect({ status, addon: reports.addon }).toEqual({ status: 0, addon: true });
 });

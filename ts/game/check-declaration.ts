@@ -19,6 +19,7 @@ interface Lineage {
 }
 
 const TYPE_NAMES: string[] = [...BUILTIN_TYPES.filter((name) => name !== "Nil" && name !== "Object"), "Variant"];
+const UNSUPPORTED_CALLBACKS = ["_init", "_get", "_set", "_get_property_list", "_validate_property", "_to_string"];
 /** Of ClassDB's `APIType`. */
 const FIRST_EXTENSION_API = 2;
 
@@ -38,6 +39,10 @@ function* faultsOf(declaration: GameDeclaration & { name: string }, { base, nati
   if ((askClassDb("class_get_api_type", nativeBase) as number) >= FIRST_EXTENSION_API)
     yield `it extends ${nativeBase}, which is an extension's class. Add one as a child instead.`;
   if (!askClassDb("can_instantiate", nativeBase)) yield `it extends ${nativeBase}, which is abstract.`;
+
+  for (const callback of UNSUPPORTED_CALLBACKS)
+    if (members.has(callback))
+      yield `Godot would not call ${callback}. Use a constructor, accessors and declared properties.`;
 
   for (const [property, { type }] of Object.entries(properties)) {
     if (askClassDb("class_get_property_getter", base, property)) yield `${base} has a property ${property} already.`;

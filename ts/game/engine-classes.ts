@@ -5,6 +5,7 @@ import { native } from "../godot/bridge/native.ts";
 import { callStatic } from "../godot/bridge/statics.ts";
 import { counted, leastArguments } from "./argument-counts.ts";
 import { fallback, nearest, remember } from "./lazy.ts";
+import { refuseWhileLoading } from "./loading.ts";
 
 export type Class = (new () => object) & { prototype: object };
 
@@ -71,6 +72,11 @@ function readMember(name: string, receiver: object): unknown {
   const prototype = bind(receiver, name);
   if (prototype) return Reflect.get(prototype, name, receiver);
   if (!native.isAlive(receiver)) return undefined;
+  // What a GDScript coroutine returns until it is done.
+  if (name === "then" && methodNamed("get_class").call(receiver) === "GDScriptFunctionState") {
+    const completed = native.member(receiver, "completed") as PromiseLike<unknown>;
+    return completed.then.bind(completed);
+  }
   // The virtual methods of Godot's own classes are among those that it has, and cannot be called.
   if (!gameInstances.has(receiver) && methodNamed("has_method").call(receiver, name)) return methodNamed(name);
   return native.member(receiver, name);
@@ -118,6 +124,7 @@ export function classNamed(name: string): Class {
   const Class = function () {
     const made = new.target as unknown as Class | undefined;
     if (!made) throw new TypeError(`${name} needs "new"`);
+    refuseWhileLoading(`new ${made.name}()`);
     return made === Class ? instantiate(name) : makeInstance(made);
   } as unknown as Class;
   Object.setPrototypeOf(Class.prototype, parent?.prototype ?? rootPrototype);

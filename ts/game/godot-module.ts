@@ -5,11 +5,14 @@ import * as enums from "../godot/generated/enums.ts";
 import { singletons, utilityFunctions, valueTypes } from "../godot/generated/game-tables.ts";
 import { classNamed } from "./engine-classes.ts";
 import { fallback, remember } from "./lazy.ts";
+import { isLoading } from "./loading.ts";
 import { register } from "./register.ts";
 import { utilityNamed } from "./utilities.ts";
 import { valueClassNamed } from "./value-classes.ts";
 
 function singletonNamed(name: string): object | undefined {
+  // It is there already, but what it loads would need the servers.
+  if (name === "ResourceLoader" && isLoading()) return undefined;
   const exists = methodNamed("has_singleton").call(native.singleton("Engine"), name);
   return exists ? (native.singleton(name) ?? undefined) : undefined;
 }
@@ -49,6 +52,14 @@ export const godotModule = Object.create(
     register,
     callable: native.callableOf,
     float: (value: number) => native.typed(value, enums.VariantType.TYPE_FLOAT),
+    typed_array(type: string, values: unknown[]) {
+      const { TYPE_ARRAY, TYPE_OBJECT } = enums.VariantType;
+      const builtin = (enums.BUILTIN_TYPES as readonly string[]).indexOf(type);
+      const isBuiltin = builtin > 0 && builtin !== TYPE_OBJECT;
+      if (!isBuiltin && !askClassDb("class_exists", type))
+        throw new TypeError(`typed_array: Godot has no type ${type}`);
+      return native.constructWhole(TYPE_ARRAY, values, isBuiltin ? builtin : TYPE_OBJECT, isBuiltin ? "" : type, null);
+    },
     is_instance_valid: (value: object) => native.isAlive(value),
   }),
 );

@@ -4,7 +4,8 @@ import { BUILTIN_TYPES } from "../godot/generated/enums.ts";
 import { GODOT_MODULE } from "../shared/bundle-format.ts";
 import { classNamed } from "./engine-classes.ts";
 import { godotModule } from "./godot-module.ts";
-import { closeRegistration } from "./register.ts";
+import { endLoading } from "./loading.ts";
+import { warnOfUnknownClasses } from "./register.ts";
 import { gameConsole } from "./utilities.ts";
 import { valueClassNamed } from "./value-classes.ts";
 
@@ -22,8 +23,9 @@ setHooks({
     const exports = {};
     try {
       bundle(moduleNamed, { exports }, exports);
+      warnOfUnknownClasses();
     } finally {
-      closeRegistration();
+      endLoading();
     }
   },
 });

@@ -1,22 +1,24 @@
 // Makes a class of the game's a Godot node.
-import { membersOf } from "../godot/bridge/class-members.ts";
+import { askClassDb, methodNamed } from "../godot/bridge/class-db.ts";
+import { isKnownNode, membersOf } from "../godot/bridge/class-members.ts";
 import type { ClassDeclaration } from "../godot/bridge/declaration.ts";
 import { native } from "../godot/bridge/native.ts";
 import { checkDeclaration, type GameDeclaration } from "./check-declaration.ts";
 import { type Class, engineBaseOf, gameInstances, onConstruction } from "./engine-classes.ts";
 import { nearest, remember } from "./lazy.ts";
+import { isLoading } from "./loading.ts";
 import { overridesOf } from "./overrides.ts";
 
 type Members = Record<string, (...values: unknown[]) => unknown>;
 
 const POST_INITIALIZE = 0;
 
-const registered = new Map<object, { name: string; isTool: boolean }>();
+const registered = new Map<object, { name: string; isTool: boolean; hasProperties: boolean }>();
 /** What Godot has made, and the constructor's `super()` is about to return. */
 let madeByGodot: object | undefined;
 /** The game said `new`, so the constructor is running already. */
 let isMadeByNew = false;
-let isOpen = true;
+const awaitedClasses = new Set<string>();
 
 onConstruction((Class) => {
   if (madeByGodot) {
@@ -25,6 +27,8 @@ onConstruction((Class) => {
     return self;
   }
   const name = registered.get(Class)?.name;
+  if (!name && !isKnownNode(engineBaseOf(Class) ?? ""))
+    throw new TypeError(`${Class.name} extends ${engineBaseOf(Class)}, and a game can extend only nodes`);
   if (!name) throw new TypeError(`${Class.name} is not a class of Godot's yet: call register(${Class.name})`);
   isMadeByNew = true;
   return native.instantiate(name);
@@ -53,16 +57,36 @@ function ownMembersOf(Class: Class): Set<string> {
   return names;
 }
 
-/** Scenes name classes, so they all have to be there before the first one loads. */
-export function closeRegistration(): void {
-  isOpen = false;
+/** A class that Godot does not know yet is this one or a later one, unless it is a script's. */
+function isNode(className: string): boolean {
+  if (askClassDb("class_exists", className)) return isKnownNode(className);
+  const scripts = methodNamed("get_global_class_list").call(native.singleton("ProjectSettings")) as Record<
+    string,
+    string
+  >[];
+  const base = scripts.find((script) => script.class === className)?.base;
+  if (!base) awaitedClasses.add(className);
+  return base ? isNode(base) : true;
+}
+
+/** Godot has been told which callbacks there are before any field is set. */
+function checkFields(self: object, name: string, nativeBase: string): void {
+  for (const field of Object.keys(overridesOf(nativeBase, new Set(Object.keys(self)))))
+    throw new TypeError(`${name}.${field} is a field, so Godot will not call it. Make it a method.`);
+}
+
+export function warnOfUnknownClasses(): void {
+  for (const className of awaitedClasses)
+    if (!askClassDb("class_exists", className))
+      console.warn(`A property has the class ${className}, which does not exist.`);
 }
 
 export function register(Class: Class, given: GameDeclaration = {}): void {
   const nativeBase = typeof Class === "function" ? engineBaseOf(Class) : undefined;
   if (!nativeBase) throw new TypeError("register takes a class that extends Node, or another kind of node");
   const name = given.name ?? Class.name;
-  if (!isOpen) throw new Error(`register(${name}) comes too late: call it at the top level of a module`);
+  // Scenes name classes, so they all have to be there before the first one loads.
+  if (!isLoading()) throw new Error(`register(${name}) comes too late: call it at the top level of a module`);
   if (registered.has(Class)) throw new Error(`register(${name}) is called twice`);
   const parent = nearest(registered, Class);
   const base = parent?.name ?? nativeBase;
@@ -75,6 +99,10 @@ export function register(Class: Class, given: GameDeclaration = {}): void {
   const { properties, methods, signals } = given;
   const declaration = { name, properties, methods, signals, overrides: overridesOf(nativeBase, members) };
   const isTool = Boolean(given.tool || parent?.isTool);
+  const hasProperties = Boolean(properties || parent?.hasProperties);
+  // The editor makes one only to read its defaults, and would leak the nodes that its fields hold.
+  const isNeedless = !isTool && !hasProperties && methodNamed("is_editor_hint").call(native.singleton("Engine"));
+  let isChecked = false;
   native.registerClass({
     name,
     base,
@@ -82,11 +110,16 @@ export function register(Class: Class, given: GameDeclaration = {}): void {
     isInternal: false,
     isIdleInEditor: !isTool,
     prototype: Class.prototype,
-    construct: (self) => construct(Class, self),
+    construct(self) {
+      if (isNeedless && !isMadeByNew) return;
+      if (!isChecked) Promise.resolve().then(() => checkFields(self, name, nativeBase));
+      isChecked = true;
+      construct(Class, self);
+    },
     notifications: members.has("_notification") ? null : [],
     notify(this: Members, what) {
       // Godot sends the first one before the constructor has set any field.
-      if (what !== POST_INITIALIZE) this._notification(what);
+      if (what !== POST_INITIALIZE && gameInstances.has(this)) this._notification(what);
     },
     ...membersOf(
       declaration as ClassDeclaration<Members>,
@@ -94,7 +127,8 @@ export function register(Class: Class, given: GameDeclaration = {}): void {
         function (this: Members, ...values: unknown[]) {
           return this[method](...values);
         },
+      isNode,
     ),
   });
-  registered.set(Class, { name, isTool });
+  registered.set(Class, { name, isTool, hasProperties });
 }

@@ -14,7 +14,7 @@ declare module "godot" {
   // biome-ignore lint/suspicious/noExplicitAny: Godot does not say what a Dictionary holds.
   type Dictionary = Record<string, any>;
 
-  /** A built-in type, or a class or an array of resources by its name. */
+  /** A built-in type, a class by its name, or an array of either. */
   type TypeName = BuiltinType | "Variant" | { object: string } | { array: string };
 
   interface PropertyDeclaration {
@@ -49,13 +49,19 @@ declare module "godot" {
   }
 
   /** Makes a class a node that scenes can hold. Call it at the top level, after its base's. */
-  function register<Instance extends Node>(Class: new () => Instance, declaration?: NodeDeclaration<Instance>): void;
+  function register<Instance extends Node>(
+    Class: abstract new () => Instance,
+    declaration?: NodeDeclaration<Instance>,
+  ): void;
 
   /** A function for a signal that Godot disconnects when `owner` is freed. */
   function callable(owner: GodotObject, run: (...values: never[]) => unknown): Callable;
 
   /** A whole number is an int to Godot. Where it takes any type and needs a float, pass this. */
   function float(value: number): unknown;
+
+  /** For a GDScript that takes an `Array[int]`, an `Array[Node3D]` or the like. */
+  function typed_array(type: string, values: unknown[]): unknown[];
 
   function is_instance_valid(value: unknown): boolean;
 

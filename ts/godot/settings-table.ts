@@ -281,7 +281,7 @@ export const SETTINGS = {
   ),
   script_watchdog_seconds: number(
     "scripts/watchdog_seconds",
-    5,
+    20,
     "0.2,3600,0.1,suffix:s",
     "A call into the game's TypeScript that runs for longer is broken off. It is read as Godot starts.",
   ),

@@ -10,6 +10,11 @@ func twice(value: Vector2) -> Vector2:
 	return value * 2
 
 
+func later(values: Array[int]) -> int:
+	await get_tree().process_frame
+	return values[1]
+
+
 func lambda() -> Callable:
 	return func(value: int) -> int: return value + score
 

@@ -2,8 +2,9 @@
 import { BUILTIN_TYPES, PropertyHint, PropertyUsageFlags, VariantType } from "../generated/enums.ts";
 import { askClassDb } from "./class-db.ts";
 import type { ClassDeclaration, MethodDeclaration, PropertyDeclaration, TypeName } from "./declaration.ts";
-import type { ClassMembers, MethodInfo, ValueInfo } from "./native.ts";
+import { type ClassMembers, type MethodInfo, native, type ValueInfo } from "./native.ts";
 
+type IsNode = (className: string) => boolean;
 type Members = Record<string, unknown>;
 
 const USAGES = {
@@ -31,7 +32,18 @@ function valueInfo(name: string, type: TypeName): ValueInfo {
   };
 }
 
-export function hintOf({ type, range, choices, hint }: Omit<PropertyDeclaration, "doc">): {
+/** Scenes save a node by its path, and a resource whole. */
+function hintOfClass(className: string, isNode: IsNode): number {
+  return isNode(className) ? PropertyHint.PROPERTY_HINT_NODE_TYPE : PropertyHint.PROPERTY_HINT_RESOURCE_TYPE;
+}
+
+export const isKnownNode: IsNode = (className) =>
+  Boolean(askClassDb("class_exists", className) && askClassDb("is_parent_class", className, "Node"));
+
+export function hintOf(
+  { type, range, choices, hint }: Omit<PropertyDeclaration, "doc">,
+  isNode = isKnownNode,
+): {
   hint: number;
   hintString: string;
 } {
@@ -43,16 +55,11 @@ export function hintOf({ type, range, choices, hint }: Omit<PropertyDeclaration,
       hintString: typeof choices === "function" ? "" : choices.join(","),
     };
   if (typeof type !== "object") return { hint: PropertyHint.PROPERTY_HINT_NONE, hintString: "" };
-  if ("array" in type) {
-    const resource = `${VariantType.TYPE_OBJECT}/${PropertyHint.PROPERTY_HINT_RESOURCE_TYPE}:${type.array}`;
-    const hintString = type.array === "NodePath" ? `${VariantType.TYPE_NODE_PATH}:` : resource;
-    return { hint: PropertyHint.PROPERTY_HINT_TYPE_STRING, hintString };
-  }
-  const isNode = askClassDb("class_exists", type.object) && askClassDb("is_parent_class", type.object, "Node");
-  return {
-    hint: isNode ? PropertyHint.PROPERTY_HINT_NODE_TYPE : PropertyHint.PROPERTY_HINT_RESOURCE_TYPE,
-    hintString: type.object,
-  };
+  if (!("array" in type)) return { hint: hintOfClass(type.object, isNode), hintString: type.object };
+  const builtin = (BUILTIN_TYPES as readonly string[]).indexOf(type.array);
+  const hintString =
+    builtin > 0 ? `${builtin}:` : `${VariantType.TYPE_OBJECT}/${hintOfClass(type.array, isNode)}:${type.array}`;
+  return { hint: PropertyHint.PROPERTY_HINT_TYPE_STRING, hintString };
 }
 
 function methodInfo(
@@ -80,7 +87,7 @@ function accessorsOf(className: string, name: string, property: PropertyDeclarat
     this[name] = given;
   }
   function get(this: Members): unknown {
-    return this[name];
+    return this[name] ?? (value.type === VariantType.TYPE_OBJECT ? null : native.construct(value.type));
   }
   return [
     { name: property.setter ?? `set_${name}`, run: set, parameters: [value], defaults: [], isConst: false },
@@ -102,10 +109,15 @@ function entriesOf<Value>(members: Partial<Record<string, Value>> | undefined): 
 export function membersOf<Instance>(
   declaration: ClassDeclaration<Instance>,
   methodNamed: (name: string) => MethodInfo["run"],
+  isNode = isKnownNode,
 ): ClassMembers {
   const properties = entriesOf<PropertyDeclaration>(declaration.properties).map(([name, property]) => {
     const accessors = accessorsOf(declaration.name, name, property);
-    const value = { ...valueInfo(name, property.type), ...hintOf(property), usage: USAGES[property.reach ?? "saved"] };
+    const value = {
+      ...valueInfo(name, property.type),
+      ...hintOf(property, isNode),
+      usage: USAGES[property.reach ?? "saved"],
+    };
     return {
       value,
       setter: accessors[0].name,

@@ -7,7 +7,7 @@ export type TypeName =
   | Exclude<(typeof BUILTIN_TYPES)[number], "Nil" | "Object">
   | "Variant"
   | { object: string }
-  /** Of a class, or of the type NodePath. */
+  /** Of a class, or of a built-in type. */
   | { array: string };
 
 export interface PropertyDeclaration {

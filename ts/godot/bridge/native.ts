@@ -128,6 +128,8 @@ interface Native extends Kernels, DeviceKernels, ConvolutionFunctions {
   setMember(owner: unknown, name: string, value: unknown): boolean;
   /** Any built-in value, by Godot's own constructors. */
   construct<Made = unknown>(variantType: number, ...values: unknown[]): Made;
+  /** Likewise, and it stays as Godot holds it. */
+  constructWhole(variantType: number, ...values: unknown[]): Opaque<"Variant">;
   callStatic(variantType: number, method: string, values: unknown[]): unknown;
   constantOf(variantType: number, name: string): unknown;
   evaluate(variantOperator: number, left: unknown, right?: unknown): unknown;

@@ -5,6 +5,8 @@ export class Door extends Node3D {
   tint = Color.WHITE;
   partner?: Node;
   frames = 0;
+  motto?: string;
+  twins: Door[] = [];
   notified: number[] = [];
   declare swung: Signal<[isOpen: boolean]>;
 
@@ -29,6 +31,8 @@ register(Door, {
   properties: {
     speed: { type: "float", range: "0,10" },
     tint: { type: "Color" },
+    twins: { type: { array: "Door" } },
+    motto: { type: "String" },
     partner: { type: { object: "Node" } },
   },
   methods: { swing: { parameters: [{ name: "is_open", type: "bool", default: true }], result: "String" } },

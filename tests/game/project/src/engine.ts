@@ -94,5 +94,11 @@ export async function useEngine(main: Node): Promise<void> {
     .get_tree()
     .create_timer(0.01)
     .timeout.connect(() => partner.asked.emit(4, "four"));
-  report("gdscript", [partner.twice(new Vector2(1, 2)).y, lambda.call(1), await partner.asked, partner.nothing]);
+  report("gdscript", [
+    partner.twice(new Vector2(1, 2)).y,
+    lambda.call(1),
+    await partner.asked,
+    partner.nothing,
+    await partner.later(godot.typed_array("int", [5, 6])),
+  ]);
 }

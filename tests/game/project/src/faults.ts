@@ -1,4 +1,4 @@
-import { EarshotPlayer3D, Node, Node3D, Resource, register } from "godot";
+import { EarshotPlayer3D, Node, Node3D, Resource, ResourceLoader, register } from "godot";
 import { report, thrownBy } from "./report.ts";
 
 class Thrower extends Node {
@@ -12,6 +12,11 @@ class Thrower extends Node {
 }
 register(Thrower);
 
+class Deaf extends Node {
+  override _input = () => {};
+}
+register(Deaf);
+
 // biome-ignore lint/suspicious/noExplicitAny: it breaks the typings on purpose.
 const refusalOf = (Class: any, declaration?: any) => thrownBy(() => register(Class, declaration));
 const refusals = [
@@ -22,12 +27,23 @@ const refusals = [
   refusalOf(class Lamp extends Node3D {}, { properties: { glow: { type: "flaot" } } }),
   refusalOf(class Lamp extends Node3D {}, { properties: { position: { type: "float" } } }),
   refusalOf(class Lamp extends Node3D {}, { methods: { light: {} } }),
+  refusalOf(
+    class Lamp extends Node3D {
+      _get() {}
+    },
+  ),
   refusalOf(Thrower),
-  thrownBy(() => new (class Stray extends Node {})()),
+  thrownBy(() => new Node3D()),
+  thrownBy(() => ResourceLoader.load("res://main.tscn")),
 ];
 
 export async function useFaults(main: Node): Promise<void> {
-  report("refusals", [...refusals, refusalOf(class Late extends Node {})]);
+  report("refusals", [
+    ...refusals,
+    thrownBy(() => new (class Stray extends Node {})()),
+    refusalOf(class Late extends Node {}),
+  ]);
+  main.add_child(new Deaf());
   main.add_child(new Thrower());
   await Promise.reject(new Error("caught")).catch(() => {});
   for (let frame = 0; frame < 5; frame++) await main.get_tree().process_frame;

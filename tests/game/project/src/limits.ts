@@ -23,6 +23,9 @@ const RUNAWAYS: Record<string, () => unknown> = {
   },
   recurse,
   oneLargeArray: () => hoard.push(new Uint8Array(64 << 20)),
+  manyObjects() {
+    for (;;) hoard.push({ inner: [hoard.length], text: `${hoard.length}` });
+  },
   manyArrays() {
     for (;;) hoard.push(new Uint8Array(4096));
   },

@@ -14,10 +14,14 @@ export async function useNodes(main: Node): Promise<void> {
   let calls = 0;
   main.get_tree().process_frame.connect(callable(made, () => calls++));
   for (let frame = 0; frame < 4; frame++) await main.get_tree().process_frame;
+  made.twins = [new Door()];
+  made.add_child(made.twins[0]);
+  made.twins[0].owner = made;
   const scene = new PackedScene();
   scene.pack(made);
   const copy = scene.instantiate() as Door;
   report("made", [made.label, made.frames, made.notified.includes(Node.NOTIFICATION_READY), copy.speed, copy.label]);
+  report("twin", copy.twins[0] === copy.get_child(0));
   copy.free();
   made.free();
   const before = calls;
