@@ -65,7 +65,13 @@ export class Game {
     const place = AREAS.flatMap((area) => [...(area.parts ?? []), area]).find(({ bounds }) =>
       contains(bounds, [x, y, z]),
     );
-    this.hud.show({ place, prompt, isStock: sound.isStock, isSlow: Engine.time_scale < 1 });
+    // The hint would cover the point where the paths meet.
+    this.hud.show({
+      place: this.paths.visible ? undefined : place,
+      prompt,
+      isStock: sound.isStock,
+      isSlow: Engine.time_scale < 1,
+    });
   }
 
   handle(event: InputEvent): void {

@@ -108,9 +108,16 @@ test("a fault is named once, with its TypeScript file and line, and the game rea
   expect(reports.reach.imported).toBe(false);
 });
 
-test("runaway scripts are stopped by name, and the rest of the game goes on", async () => {
-  const { reports, log, status } = await trial("useLimits", "scripts/memory_mb=16\nscripts/watchdog_seconds=1.0");
-  const said = Object.fromEntries(log.split("TRYING ").map((part) => [part.split("\n")[0], part]));
+async function runaways(name: string, settings: string) {
+  const outcome = await trial(name, settings);
+  return {
+    ...outcome,
+    said: Object.fromEntries(outcome.log.split("TRYING ").map((part) => [part.split("\n")[0], part])),
+  };
+}
+
+test("a script that runs away in time is stopped by its line, and the rest of the game goes on", async () => {
+  const { reports, said, log, status } = await runaways("useTime", "scripts/watchdog_seconds=1.0");
   for (const name of ["loop", "slowCalls", "pattern"]) {
     expect(reports[name], log).toEqual([1, 0]);
     expect(said[name]).toMatch(
@@ -118,11 +125,24 @@ test("runaway scripts are stopped by name, and the rest of the game goes on", as
     );
   }
   expect(said.promises).toContain("ran for over 1 s");
+  expect({ status, slow: reports.oneSlowCall }).toEqual({ status: 0, slow: [1, 1] });
+});
+
+test("a script that runs away in memory throws, and the game and the addon go on", async () => {
+  const { reports, said, log, status } = await runaways("useMemory", "scripts/memory_mb=16");
   expect(said.recurse).toMatch(/stack size/);
-  for (const name of ["oneLargeArray", "manyArrays", "manyObjects"])
-    expect(said[name]).toContain("need more than their 16 MB");
-  for (const name of ["oneSlowCall", "deepEnough"]) expect(reports[name], said[name]).toEqual([1, 1]);
-  expect({ status, addon: reports.addon }).toEqual({ status: 0, addon: true });
+  // A fault with no room left to name its line is logged only the first time.
+  for (const name of ["oneLargeArray", "manyObjects"]) expect(said[name]).toContain("need more than their 16 MB");
+  const failing = [3, 0];
+  expect({ status, ...reports }, log).toEqual({
+    status: 0,
+    recurse: failing,
+    oneLargeArray: failing,
+    manyObjects: failing,
+    manyArrays: failing,
+    deepEnough: [1, 1],
+    addon: true,
+  });
 });
 
 test.each([

@@ -38,7 +38,8 @@ const NATIVE_PARTS = [
 
 const INTRODUCTION = `# Credits
 
-Earshot's library contains the work below. Ship this file and LICENSE with your game, or show their text in its credits.`;
+Earshot's library contains the work below. Ship this file and LICENSE with your game, or show their text in its credits.
+Its bindings and \`godot.d.ts\` are generated from the API of Godot Engine, which is under the MIT licence.`;
 
 /** The chosen paragraphs of a file in Debian's copyright format, and the text of each licence that they name. */
 export function debianNotice(copyright: string, files: RegExp): string | undefined {

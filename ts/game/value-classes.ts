@@ -31,9 +31,13 @@ function makeClass(name: string): { prototype: object } {
   }
   const { prototype } = Class;
   Object.defineProperty(Class, "name", { value: name });
-  for (const member of members) Object.defineProperty(prototype, member, { get: native.getter(member), set() {
-      throw new TypeError(`${name}.${member} cannot be changed: make a new ${name}`);
-    } });
+  for (const member of members)
+    Object.defineProperty(prototype, member, {
+      get: native.getter(member),
+      set() {
+        throw new TypeError(`${name}.${member} cannot be changed: make a new ${name}`);
+      },
+    });
   for (const method of methods) remember(prototype, method, native.method(method, leastArguments([name], method)));
   for (const { method, constant } of OPERATORS)
     remember(prototype, method, function (this: Value, other?: unknown) {

@@ -1,10 +1,12 @@
 // Runs the stops, and prints when each began and ended for whoever judges the recording.
-import { push_error } from "godot";
+import { push_error, RenderingServer } from "godot";
 import type { Game } from "../game.ts";
 import { STOPS } from "./stops.ts";
 import { Walker } from "./walker.ts";
 
 export async function runTour(game: Game, only?: string): Promise<void> {
+  // Movie Maker draws some frames even where only the sound is wanted.
+  game.tree.get_root().disable_3d = !RenderingServer.render_loop_enabled;
   const walker = new Walker(game);
   const names = Object.keys(STOPS).filter((name) => only === undefined || name === only);
   const faults = names.length > 0 ? [] : [`it has no stop "${only}". It has ${Object.keys(STOPS).join(", ")}.`];

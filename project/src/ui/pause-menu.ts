@@ -47,7 +47,7 @@ export class PauseMenu {
   private readonly layer: CanvasLayer;
 
   constructor(parent: Node, { resume, visit }: Choices) {
-    this.layer = add(parent, new CanvasLayer(), { layer: 2, visible: false });
+    this.layer = add(parent, new CanvasLayer(), { layer: 4, visible: false });
     const columns = add(pin(addCard(this.layer, 26, "#171427f0"), 0.5, 0.47), new HBoxContainer());
     columns.add_theme_constant_override("separation", 40);
 

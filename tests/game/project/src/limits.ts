@@ -6,7 +6,9 @@ const recurse = (): number => recurse() + 1;
 
 const descend = (levels: number): number => (levels > 0 ? descend(levels - 1) + 1 : 0);
 
-const RUNAWAYS: Record<string, () => unknown> = {
+type Runaways = Record<string, () => unknown>;
+
+const IN_TIME: Runaways = {
   loop() {
     for (;;) {
       try {
@@ -21,6 +23,11 @@ const RUNAWAYS: Record<string, () => unknown> = {
   async promises() {
     for (;;) await 0;
   },
+  // One slow call to Godot, such as a load, is no runaway.
+  oneSlowCall: () => OS.delay_msec(1500),
+};
+
+const IN_MEMORY: Runaways = {
   recurse,
   oneLargeArray: () => hoard.push(new Uint8Array(64 << 20)),
   manyObjects() {
@@ -29,8 +36,6 @@ const RUNAWAYS: Record<string, () => unknown> = {
   manyArrays() {
     for (;;) hoard.push(new Uint8Array(4096));
   },
-  // One slow call to Godot, such as a load, is no runaway.
-  oneSlowCall: () => OS.delay_msec(1500),
   deepEnough: () => descend(1000),
 };
 
@@ -39,15 +44,15 @@ class Runaway extends Node {
   finished = 0;
   override _process(): void {
     this.calls++;
-    RUNAWAYS[this.name]();
+    ({ ...IN_TIME, ...IN_MEMORY })[this.name]();
     this.finished++;
     this.set_process(false);
   }
 }
 register(Runaway);
 
-export async function useLimits(main: Node): Promise<void> {
-  for (const name of Object.keys(RUNAWAYS)) {
+async function tryEach(main: Node, runaways: Runaways): Promise<void> {
+  for (const name of Object.keys(runaways)) {
     const runaway = new Runaway();
     runaway.name = name;
     console.log(`TRYING ${name}`);
@@ -60,6 +65,12 @@ export async function useLimits(main: Node): Promise<void> {
     report(name, [runaway.calls, runaway.finished]);
     runaway.free();
   }
+}
+
+export const useTime = (main: Node) => tryEach(main, IN_TIME);
+
+export async function useMemory(main: Node): Promise<void> {
+  await tryEach(main, IN_MEMORY);
   hoard.push(new Uint8Array(11 << 20));
   for (let frame = 0; frame < 100; frame++) {
     const cycle: unknown[] = [new Uint8Array(1 << 18)];

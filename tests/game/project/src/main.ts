@@ -1,11 +1,18 @@
 import { Node, OS, register } from "godot";
 import { useEngine } from "./engine.ts";
 import { useFaults } from "./faults.ts";
-import { useLimits } from "./limits.ts";
+import { useMemory, useTime } from "./limits.ts";
 import { useNodes } from "./nodes.ts";
 import { useSound } from "./sound.ts";
 
-const TRIALS: Record<string, (main: Node) => Promise<void>> = { useEngine, useFaults, useLimits, useNodes, useSound };
+const TRIALS: Record<string, (main: Node) => Promise<void>> = {
+  useEngine,
+  useFaults,
+  useMemory,
+  useTime,
+  useNodes,
+  useSound,
+};
 
 class Trial extends Node {
   override async _ready() {

@@ -52,7 +52,7 @@ export class Meters {
     const now = running.statistics();
     const tickMs = 1000 / director.conditions.quality.tickHz;
     this.gauges.tick(now.tick_ms / tickMs, `${now.tick_ms.toFixed(1)} of ${Math.round(tickMs)} ms`);
-    this.gauges.audio(now.audio_load, `${percent(now.audio_load)} of budget${now.is_shedding ? ", shedding" : ""}`);
+    this.gauges.audio(now.audio_load, `${percent(now.audio_load)}${now.is_shedding ? ", shedding" : " of budget"}`);
 
     const room = running.ears.node && (now.late === "probe" ? director.rota.prober.room : surroundings.room);
     this.gauges.openness(room?.openness ?? 0, room ? percent(room.openness) : "no listener");
