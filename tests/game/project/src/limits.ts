@@ -52,6 +52,7 @@ class Runaway extends Node {
 register(Runaway);
 
 async function tryEach(main: Node, runaways: Runaways): Promise<void> {
+  await main.get_tree().process_frame;
   for (const name of Object.keys(runaways)) {
     const runaway = new Runaway();
     runaway.name = name;
