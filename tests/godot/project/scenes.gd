@@ -26,6 +26,8 @@ func load_on_threads(path: String) -> Node:
 	ResourceLoader.load_threaded_request(path, "", true, ResourceLoader.CACHE_MODE_IGNORE)
 	while ResourceLoader.load_threaded_get_status(path) == ResourceLoader.THREAD_LOAD_IN_PROGRESS:
 		await frames(1)
+	# Godot leaks a load that is fetched just as its thread finishes, with or without Earshot.
+	OS.delay_msec(100)
 	var thread := Thread.new()
 	var scene: PackedScene = ResourceLoader.load_threaded_get(path)
 	thread.start(scene.instantiate)

@@ -8,6 +8,7 @@ export async function useNodes(main: Node): Promise<void> {
   report("loaded", [door instanceof SlidingDoor, door.speed, door.tint.g, door.partner === partner, door.label]);
   report("fromGdscript", partner.use_door());
 
+  await main.get_tree().process_frame;
   const made = new Door("front");
   made.speed = 7;
   main.add_child(made);
