@@ -56,7 +56,7 @@ const ENGINE = {
 const NODES = {
   loaded: [true, 2.5, 0.5, true, "unlabelled"],
   fromGdscript: ["swings sideways", "swings sideways", [true, false], 3.5, 1, true],
-  made: ["front", 3, true, 7, "unlabelled"],
+  made: ["front", 4, true, 7, "unlabelled"],
   twin: true,
   calls: [4, 4],
   threaded: [8, 4, 0.5],
