@@ -1,6 +1,6 @@
 import { cpus } from "node:os";
 import { Command, InvalidArgumentError, Option } from "commander";
-import { textTable } from "../analysis/report/text.ts";
+import { textTable } from "../analysis/report/table.ts";
 import { timeCaves } from "./bench/caves.ts";
 import { timeConvolution } from "./bench/convolution.ts";
 import { timeGovernors, timeScaling, timeTicks } from "./bench/crowd.ts";

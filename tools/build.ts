@@ -1,5 +1,5 @@
 import { buildAddon } from "./build/addon.ts";
-import { progress } from "./process.ts";
+import { progress } from "./progress.ts";
 
 await buildAddon();
 progress("addons/earshot is ready");

@@ -1,11 +1,12 @@
 // Godot's own analyzer is the linter of GDScript: every script must load with its warnings taken as errors.
-import { cpSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+
+import { cpSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeRangeProject } from "../analysis/capture/range-project.ts";
+import { inScratchFolder } from "./folders.ts";
 import { prepareProject, runGodot } from "./godot-run.ts";
 import { root } from "./paths.ts";
-import { progress } from "./process.ts";
+import { progress } from "./progress.ts";
 import { UserError } from "./user-error.ts";
 
 const copyOf = (source: string) => (folder: string) => cpSync(join(root, source), folder, { recursive: true });
@@ -24,32 +25,27 @@ const WARNINGS = [
   "redundant_await",
 ];
 
-async function check(writeProject: (folder: string) => void): Promise<void> {
-  const project = mkdtempSync(join(tmpdir(), "earshot-lint-"));
-  try {
-    writeProject(project);
-    const scripts = readdirSync(project, { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".gd"));
-    const loads = scripts.map((file) => `\tload(${JSON.stringify(`res://${file}`)})`);
-    prepareProject(project);
-    writeFileSync(
-      join(project, "override.cfg"),
-      ["[debug]", ...WARNINGS.map((name) => `gdscript/warnings/${name}=2`)].join("\n"),
-    );
-    writeFileSync(
-      join(project, "load_all.gd"),
-      ["extends SceneTree", "func _init() -> void:", ...loads, "\tquit()", ""].join("\n"),
-    );
-    await runGodot({ project, args: ["--script", "res://load_all.gd"], window: false, timeoutSeconds: 120 });
-  } finally {
-    rmSync(project, { recursive: true, force: true });
-  }
+async function check(project: string, writeProject: (folder: string) => void): Promise<void> {
+  writeProject(project);
+  const scripts = readdirSync(project, { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".gd"));
+  const loads = scripts.map((file) => `\tload(${JSON.stringify(`res://${file}`)})`);
+  prepareProject(project);
+  writeFileSync(
+    join(project, "override.cfg"),
+    ["[debug]", ...WARNINGS.map((name) => `gdscript/warnings/${name}=2`)].join("\n"),
+  );
+  writeFileSync(
+    join(project, "load_all.gd"),
+    ["extends SceneTree", "func _init() -> void:", ...loads, "\tquit()", ""].join("\n"),
+  );
+  await runGodot({ project, args: ["--script", "res://load_all.gd"], window: false, timeoutSeconds: 120 });
 }
 
 /** The addon must be built, since the scripts name its classes. */
 export async function checkGdScript(): Promise<boolean> {
   progress("Checking GDScript");
   try {
-    for (const writeProject of PROJECTS) await check(writeProject);
+    for (const writeProject of PROJECTS) await inScratchFolder("lint", (project) => check(project, writeProject));
     return true;
   } catch (error) {
     if (!(error instanceof UserError)) throw error;

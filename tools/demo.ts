@@ -3,7 +3,8 @@ import { Command } from "commander";
 import { runProgram } from "../analysis/cli/run.ts";
 import { expectDisplay, onOwnGpu } from "./demo/desktop.ts";
 import { demoDir, prepareDemo } from "./demo/prepare.ts";
-import { progress, run } from "./process.ts";
+import { run } from "./process.ts";
+import { progress } from "./progress.ts";
 import { ensureGodot } from "./setup/godot.ts";
 import { UserError } from "./user-error.ts";
 

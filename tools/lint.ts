@@ -1,13 +1,11 @@
 // Formatters, linters and the type checker. With --write it mends what it can.
+
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { generateBindings } from "./build/bindings.ts";
-import { generatedDir } from "./build/compiler.ts";
-import { generateGameTypings } from "./build/game-typings.ts";
-import { dumpGodotApi } from "./build/godot-api.ts";
-import { generateLayoutHeader } from "./build/layout-header.ts";
-import { root } from "./paths.ts";
-import { progress, run } from "./process.ts";
+import { generateSources } from "./build/generate.ts";
+import { generatedDir, root } from "./paths.ts";
+import { run } from "./process.ts";
+import { progress } from "./progress.ts";
 import { ensurePrograms } from "./setup/system-packages.ts";
 import { filesToWrite, staleFiles, writeFiles } from "./written-files.ts";
 
@@ -15,10 +13,7 @@ const writes = process.argv.includes("--write");
 const packaged = (program: string) => join(root, "node_modules", ".bin", program);
 
 await ensurePrograms("clang-format-19", "cppcheck");
-const { api } = await dumpGodotApi();
-generateBindings(api);
-await generateGameTypings(api);
-generateLayoutHeader();
+await generateSources();
 
 const files = await filesToWrite();
 if (writes) writeFiles(files);

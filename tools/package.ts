@@ -12,7 +12,7 @@ import { runtimeCredits } from "./package/runtime-credits.ts";
 import { verifyRelease } from "./package/verify.ts";
 import { addonDir, buildDir, root } from "./paths.ts";
 import { LIBRARIES, type Platform } from "./platforms.ts";
-import { progress } from "./process.ts";
+import { progress } from "./progress.ts";
 import { ensurePrograms } from "./setup/system-packages.ts";
 import { ensureZig } from "./setup/zig.ts";
 import { UserError } from "./user-error.ts";

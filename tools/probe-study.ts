@@ -1,5 +1,6 @@
 // `npm run probe-study`: the probe's bias and spread against the reference, by its rays and bounces.
 // It casts them with Earshot's own kernels under Node, which meet the same boxes as the physics would.
+import { MID } from "../analysis/analyzer/bands.ts";
 import { measureEchogram } from "../analysis/compare/measure.ts";
 import { traceReference } from "../analysis/reference/reference.ts";
 import { loadScenario } from "../analysis/scenario/load.ts";
@@ -8,7 +9,6 @@ import { energyToDb, mean } from "../analysis/signal/series.ts";
 import { Studio } from "../tests/acoustics/studio.ts";
 import { DEFAULT_CONDITIONS } from "../ts/acoustics/conditions.ts";
 
-const MID = 1;
 const SHOTS = 32;
 const RAYS = [64, 128, 256, 512, 1024];
 const BOUNCES = [2, 4, 8, 16];

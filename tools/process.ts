@@ -1,15 +1,21 @@
+// Finds and runs other programs.
 import { spawn } from "node:child_process";
-import { accessSync, constants, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
+import { accessSync, constants } from "node:fs";
+import { delimiter, join } from "node:path";
+import { atExit } from "./at-exit.ts";
 import { UserError } from "./user-error.ts";
 
 export interface RunOptions {
   cwd?: string;
   env?: Record<string, string>;
-  /** The program and all that it started are killed after this long. */
+  /** The program and all that it started are stopped after this long, or when this process ends. */
   timeoutSeconds?: number;
   /** Pass the output through instead of collecting it. */
   inherit?: boolean;
+  /** Given what it prints, as it comes. */
+  onOutput?(text: string, stream: "stdout" | "stderr"): void;
+  /** By default SIGKILL. */
+  stopSignal?: NodeJS.Signals;
 }
 
 export interface RunResult {
@@ -22,10 +28,13 @@ export interface RunResult {
   output: string;
 }
 
-/** Progress goes to standard error, so that standard output holds results alone. */
-export function progress(message: string): void {
-  console.error(`» ${message}`);
+export interface Running {
+  ended: Promise<RunResult>;
+  stop(): void;
 }
+
+const TIMER_STEP_MS = 100;
+const SHOWN_CHARACTERS = 8000;
 
 export function findOnPath(program: string): string | undefined {
   return (process.env.PATH ?? "")
@@ -41,53 +50,72 @@ export function findOnPath(program: string): string | undefined {
     });
 }
 
-const runningGroups = new Set<number>();
-
-function killGroup(pid: number): void {
-  try {
-    process.kill(process.platform === "win32" ? pid : -pid, "SIGKILL");
-  } catch {
-    // Already gone.
-  }
+/**
+ * Time in which this process is busy, and so reads nothing from its children, does not count against them. Returns a
+ * function that calls it off.
+ */
+export function afterWaiting(seconds: number, action: () => void): () => void {
+  let leftMs = seconds * 1000;
+  const timer = setInterval(() => {
+    leftMs -= TIMER_STEP_MS;
+    if (leftMs > 0) return;
+    clearInterval(timer);
+    action();
+  }, TIMER_STEP_MS);
+  return () => clearInterval(timer);
 }
 
-// A process group of its own does not get the terminal's Ctrl-C.
-process.on("exit", () => runningGroups.forEach(killGroup));
-process.on("SIGINT", () => process.exit(130));
-process.on("SIGTERM", () => process.exit(143));
-
-export function run(program: string, args: string[], options: RunOptions = {}): Promise<RunResult> {
-  return new Promise((resolve, reject) => {
-    const child = spawn(program, args, {
-      cwd: options.cwd,
-      env: { ...process.env, ...options.env },
-      stdio: options.inherit ? ["ignore", "inherit", "inherit"] : ["ignore", "pipe", "pipe"],
-      detached: options.timeoutSeconds !== undefined && process.platform !== "win32",
-    });
-    const result: RunResult = { status: null, signal: null, timedOut: false, stdout: "", output: "" };
-    child.stdout?.setEncoding("utf8").on("data", (text: string) => {
-      result.stdout += text;
-      result.output += text;
-    });
-    child.stderr?.setEncoding("utf8").on("data", (text: string) => {
-      result.output += text;
-    });
-    const { pid } = child;
-    let timer: NodeJS.Timeout | undefined;
-    if (pid !== undefined && options.timeoutSeconds !== undefined) {
-      runningGroups.add(pid);
-      timer = setTimeout(() => {
-        result.timedOut = true;
-        killGroup(pid);
-      }, options.timeoutSeconds * 1000);
-    }
-    child.on("error", (error) => reject(new UserError(`cannot run ${program}: ${error.message}`)));
-    child.on("close", (status, signal) => {
-      clearTimeout(timer);
-      if (pid !== undefined) runningGroups.delete(pid);
-      resolve({ ...result, status, signal });
-    });
+export function start(program: string, args: string[], options: RunOptions = {}): Running {
+  const { cwd, env, timeoutSeconds, inherit, onOutput, stopSignal = "SIGKILL" } = options;
+  // The program may be a wrapper script. A process group of its own does not get the terminal's Ctrl-C, hence `atExit`.
+  const hasOwnGroup = timeoutSeconds !== undefined && process.platform !== "win32";
+  const child = spawn(program, args, {
+    cwd,
+    env: { ...process.env, ...env },
+    stdio: inherit ? ["ignore", "inherit", "inherit"] : ["ignore", "pipe", "pipe"],
+    detached: hasOwnGroup,
   });
+
+  let hasEnded = false;
+  const stop = () => {
+    if (hasEnded || child.pid === undefined) return;
+    try {
+      process.kill(hasOwnGroup ? -child.pid : child.pid, stopSignal);
+    } catch {
+      // Already gone.
+    }
+  };
+
+  const result = { timedOut: false, stdout: "", output: "" };
+  for (const stream of ["stdout", "stderr"] as const)
+    child[stream]?.setEncoding("utf8").on("data", (text: string) => {
+      if (stream === "stdout") result.stdout += text;
+      result.output += text;
+      onOutput?.(text, stream);
+    });
+
+  const timeOut = () => {
+    result.timedOut = true;
+    stop();
+  };
+  const watches = timeoutSeconds === undefined ? [] : [afterWaiting(timeoutSeconds, timeOut), atExit(stop)];
+  const ended = new Promise<RunResult>((resolve, reject) => {
+    child.on("error", (error) => reject(new UserError(`cannot run ${program}: ${error.message}`)));
+    child.on("close", (status, signal) => resolve({ ...result, status, signal }));
+  }).finally(() => {
+    hasEnded = true;
+    for (const callOff of watches) callOff();
+  });
+  return { ended, stop };
+}
+
+export async function run(program: string, args: string[], options: RunOptions = {}): Promise<RunResult> {
+  return start(program, args, options).ended;
+}
+
+/** `cause` is a sentence without its full stop. */
+export function failureWith(cause: string, output: string): UserError {
+  return new UserError(`${cause}. Its last output:\n${output.slice(-SHOWN_CHARACTERS)}`);
 }
 
 /** Runs a program that has to succeed, and returns its standard output. */
@@ -97,19 +125,5 @@ export async function runChecked(program: string, args: string[], options: RunOp
   const how = result.timedOut
     ? `did not finish in ${options.timeoutSeconds} s`
     : `failed (${result.signal ?? `exit status ${result.status}`})`;
-  throw new UserError(`${program} ${how}\n${result.output.slice(-8000)}`);
-}
-
-/** Fills `folder` once. It appears whole or not at all, so an interrupted or parallel run leaves no half of it. */
-export async function cachedFolder(folder: string, fill: (staging: string) => Promise<void>): Promise<string> {
-  if (existsSync(folder)) return folder;
-  mkdirSync(dirname(folder), { recursive: true });
-  const staging = mkdtempSync(`${folder}.partial-`);
-  try {
-    await fill(staging);
-    if (!existsSync(folder)) renameSync(staging, folder);
-  } finally {
-    rmSync(staging, { recursive: true, force: true });
-  }
-  return folder;
+  throw failureWith(`${program} ${how}`, result.output);
 }

@@ -1,10 +1,12 @@
 // Everything that CI checks: lint, types, and the tests under Node and in real Godot. Arguments go to vitest.
+
 import { join } from "node:path";
 import { buildAddon } from "./build/addon.ts";
-import { loadNodeModule } from "./build/node-module.ts";
+import { loadNodeModule, loadRayKernels } from "./build/node-module.ts";
 import { checkGdScript } from "./check-gdscript.ts";
 import { root } from "./paths.ts";
-import { progress, run } from "./process.ts";
+import { run } from "./process.ts";
+import { progress } from "./progress.ts";
 import { ensurePrograms } from "./setup/system-packages.ts";
 
 const chosenTests = process.argv.slice(2);
@@ -16,7 +18,7 @@ async function passes(program: string, args: string[]): Promise<boolean> {
 await ensurePrograms("g++", "gcc", "Xvfb", "clang-format-19", "cppcheck", "lame", "oggenc", "patchelf");
 // Built here once, or each of vitest's workers would.
 await buildAddon();
-await loadNodeModule("rays", ["extension/rays", "extension/node/rays_module.cpp"]);
+await loadRayKernels();
 await loadNodeModule("dsp", ["extension/dsp", "extension/node/dsp_functions.cpp"]);
 
 const results: Record<string, boolean> = {};

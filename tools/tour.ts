@@ -1,18 +1,19 @@
 // `npm run tour`: records a scripted walk through the demo, and fails on any error, clipping or silent stop.
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { runProgram } from "../analysis/cli/run.ts";
-import { textTable } from "../analysis/report/text.ts";
+import { textTable } from "../analysis/report/table.ts";
 import { encodeWav } from "../analysis/signal/wav.ts";
 import { checkWritable, writeOutput } from "../analysis/write-output.ts";
 import { prepareDemo } from "./demo/prepare.ts";
+import { folderUntilExit } from "./folders.ts";
 import { complaintsIn } from "./godot-run.ts";
 import { root } from "./paths.ts";
-import { progress } from "./process.ts";
+import { progress } from "./progress.ts";
 import { judgeTour, STOP_LINE, type Stop } from "./tour/judge.ts";
-import { writeScreenshots, writeVideo } from "./tour/pictures.ts";
+import { fileNameOf, writeScreenshots, writeVideo } from "./tour/pictures.ts";
 import { recordTour } from "./tour/record.ts";
 import { UserError } from "./user-error.ts";
 
@@ -60,8 +61,7 @@ function stopsTable(stops: Stop[]): string {
 }
 
 async function recordInto(outDir: string, { size, fps, picture, only }: Flags): Promise<string[]> {
-  const folder = mkdtempSync(join(tmpdir(), "earshot-frames-"));
-  process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
+  const folder = folderUntilExit("frames");
   progress(`Recording the tour${picture ? ` at ${size.width}x${size.height}` : ""}, ${fps} frames a second`);
   const options = {
     framesPerSecond: fps,
@@ -77,7 +77,7 @@ async function recordInto(outDir: string, { size, fps, picture, only }: Flags): 
 
   const { stops, faults } = judgeTour(movie);
   // A single stop has files of its own, and leaves the whole tour's alone.
-  const base = join(outDir, only ? `tour-${only.replace(/[^\w-]/g, "_")}` : "tour");
+  const base = join(outDir, only ? `tour-${fileNameOf(only)}` : "tour");
   writeOutput(`${base}.wav`, encodeWav(movie.audio));
   writeOutput(`${base}.log`, movie.log);
   rmSync(`${base}.mp4`, { force: true });

@@ -1,8 +1,9 @@
-// The committed files that are written from what the addon itself uses: the reference pages, and the banks' schema.
+// The committed files that are written from what the product itself uses: the reference pages, and the JSON schemas.
 
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
+import { scenarioSchema } from "../analysis/scenario/schema.ts";
 import { SETTINGS, type Setting } from "../ts/godot/settings-table.ts";
 import { bankSchema } from "../ts/sounds/bank-schema.ts";
 import { classReference } from "./class-reference.ts";
@@ -29,11 +30,14 @@ function rowOf([name, setting]: [string, Setting<unknown>]): string {
   return `| \`${path.replace("earshot/", "")}\` | \`${name}\` | \`${JSON.stringify(setting.default)}\` | ${listed}${doc} |`;
 }
 
+const schemaText = (schema: z.core.$ZodType) => JSON.stringify(z.toJSONSchema(schema, { io: "input" }), null, 2);
+
 /** The bindings must have been generated. */
 export const filesToWrite = async (): Promise<Files> => ({
   "docs/classes.md": await classReference(),
   "docs/settings.md": [INTRODUCTION, ...Object.entries(SETTINGS).map(rowOf)].join("\n"),
-  "addons/earshot/bank.schema.json": JSON.stringify(z.toJSONSchema(bankSchema, { io: "input" }), null, 2),
+  "addons/earshot/bank.schema.json": schemaText(bankSchema),
+  "scenarios/scenario.schema.json": schemaText(scenarioSchema),
 });
 
 export function writeFiles(files: Files): void {

@@ -22,6 +22,7 @@ export const OCTAVE_BANDS: readonly Band[] = [125, 250, 500, 1000, 2000, 4000, 8
 const ENGINE_EDGES_HZ = [60, Bands.lowMidHz, Bands.midHighHz, 8000];
 
 export const ENGINE_BAND_NAMES = ["low", "mid", "high"] as const;
+export const [LOW, MID] = [0, 1];
 export const ENGINE_BANDS: readonly Band[] = BAND_CENTRES_HZ.map((centreHz, band) => ({
   centreHz,
   lowHz: ENGINE_EDGES_HZ[band],

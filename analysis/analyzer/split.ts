@@ -1,7 +1,8 @@
 // A band's energy on either side of a moment. The response is cut before it is filtered (ISO 3382-1, annex A), so that
 // no filter delays or smears energy across the cut.
+
 import { type Audio, frameEnergy, sliceAudio, subtractAudio } from "../signal/audio.ts";
-import { filterSpectrum, risingEdge, spectrumOf } from "../signal/fft.ts";
+import { filterAudio, risingEdge } from "../signal/fft.ts";
 import { sum } from "../signal/series.ts";
 import { type Band, bandEnergies, ringSeconds, widthHz } from "./bands.ts";
 import type { Shot } from "./shots.ts";
@@ -30,13 +31,12 @@ function cutAt(audio: Audio, band: Band, cutFrame: number, ringFrames: number): 
 
 /** With no delay. `paddingFrames` go in front, to hold what it spreads backwards. */
 function highPassed({ rateHz, channels }: Audio, { lowHz }: Band, paddingFrames: number): Audio {
-  const gainAt = (hz: number) => risingEdge(hz / lowHz, HIGH_PASS.from, HIGH_PASS.to);
-  const filtered = channels.map((channel) => {
-    const padded = new Float32Array(paddingFrames + channel.length);
-    padded.set(channel, paddingFrames);
-    return filterSpectrum(spectrumOf(padded, 0), rateHz, gainAt).subarray(0, padded.length);
+  const padded = channels.map((channel) => {
+    const longer = new Float32Array(paddingFrames + channel.length);
+    longer.set(channel, paddingFrames);
+    return longer;
   });
-  return { rateHz, channels: filtered };
+  return filterAudio({ rateHz, channels: padded }, (hz) => risingEdge(hz / lowHz, HIGH_PASS.from, HIGH_PASS.to));
 }
 
 /**

@@ -1,6 +1,7 @@
 // The pitch of a tone, and what sounds beside it.
+
 import { type Audio, frameCount, frameEnergy } from "../signal/audio.ts";
-import { filterSpectrum, risingEdge, spectrumOf } from "../signal/fft.ts";
+import { filterAudio, risingEdge } from "../signal/fft.ts";
 import { energyToDb } from "../signal/series.ts";
 
 /** What lies nearer to a tone than this is its Doppler shift and its changes of level, and no artefact. */
@@ -33,11 +34,10 @@ export function withoutTone(audio: Audio, toneHz: number): Audio {
   const { rateHz } = audio;
   const edgeFrames = EDGE_SECONDS * rateHz;
   const beside = (hz: number) => risingEdge(Math.abs(hz - toneHz), GUARD.fromHz, GUARD.toHz);
-  const channels = audio.channels.map((channel) => {
-    const faded = channel.map((sample, i) => sample * risingEdge(Math.min(i, channel.length - 1 - i), 0, edgeFrames));
-    return filterSpectrum(spectrumOf(faded, 0), rateHz, beside).subarray(0, channel.length);
-  });
-  return { rateHz, channels };
+  const channels = audio.channels.map((channel) =>
+    channel.map((sample, i) => sample * risingEdge(Math.min(i, channel.length - 1 - i), 0, edgeFrames)),
+  );
+  return filterAudio({ rateHz, channels }, beside);
 }
 
 function peakEnergies(audio: Audio): Float64Array {

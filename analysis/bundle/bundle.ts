@@ -1,8 +1,11 @@
 // A game's TypeScript, checked, compiled and named in its project.
+
 import { existsSync, readFileSync, renameSync, statSync } from "node:fs";
 import { isAbsolute, join, relative, resolve } from "node:path";
+import { HIDING_FILE, hidePackages } from "../../tools/install/hide-packages.ts";
 import { UserError } from "../../tools/user-error.ts";
 import { isBundle } from "../../ts/shared/bundle-format.ts";
+import { projectFolder } from "../project-folder.ts";
 import { checkWritable, writeOutput } from "../write-output.ts";
 import { compileGame } from "./compile.ts";
 import { namedBundle, withBundleNamed } from "./project-file.ts";
@@ -42,10 +45,10 @@ function outputOf(project: string, out: string): { file: string; bundle: string 
 }
 
 /** A fault leaves the last bundle as it was. */
-export async function bundleGame(folder: string, options: BundleOptions = {}): Promise<Bundled> {
-  const project = resolve(folder);
+export async function bundleGame(given: string, options: BundleOptions = {}): Promise<Bundled> {
+  const project = projectFolder(given);
   const projectFile = join(project, "project.godot");
-  if (!isFile(projectFile)) throw new UserError(`${project} is not a Godot project: it has no project.godot.`);
+
   const entry = resolve(project, options.entry ?? DEFAULT_ENTRY);
   if (!isFile(entry)) throw new UserError(`there is no ${entry}. Write the game there, or name its file with --entry.`);
   const named = namedBundle(readFileSync(projectFile, "utf8"));
@@ -65,5 +68,6 @@ export async function bundleGame(folder: string, options: BundleOptions = {}): P
   writeOutput(`${file}.partial`, text);
   renameSync(`${file}.partial`, file);
   if (named !== bundle) change("project.godot", withBundleNamed(readFileSync(projectFile, "utf8"), bundle));
+  if (hidePackages(project)) changed.push(HIDING_FILE);
   return { bundle, bytes: Buffer.byteLength(text), sources, warnings, changed };
 }

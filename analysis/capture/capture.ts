@@ -54,6 +54,10 @@ export function shotRun({ air }: Scenario, pair: Pair, shot: Shot): Run {
   };
 }
 
+export function freeFieldRun(scenario: Scenario, pair: Pair, atSeconds?: number): Run {
+  return { ...shotRun(scenario, pair, { atSeconds, echoSeconds: 0 }), hasLevel: false };
+}
+
 /** Of a still scenario. Both the result and `expectedShares` are in the order of `pairsOf`. */
 export async function captureScenario(
   scenario: Scenario,
@@ -64,7 +68,7 @@ export async function captureScenario(
   const echoSeconds = isStock ? STOCK_RING_SECONDS : ringSeconds(scenario);
   const pairs = pairsOf(scenario);
   const runs = [
-    ...pairs.map((pair) => ({ ...shotRun(scenario, pair, { echoSeconds: 0 }), hasLevel: false })),
+    ...pairs.map((pair) => freeFieldRun(scenario, pair)),
     ...pairs.map((pair, i) => shotRun(scenario, pair, { echoSeconds, expectedShare: isStock ? 1 : expectedShares[i] })),
   ];
   const { heard } = await recordRuns(scenario, runs, options);

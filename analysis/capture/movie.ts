@@ -1,9 +1,10 @@
 // Records a Godot project's sound with Movie Maker.
-import { appendFileSync, existsSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+
+import { appendFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
+import { inScratchFolder } from "../../tools/folders.ts";
 import { type GodotRun, runGodot } from "../../tools/godot-run.ts";
-import { UserError } from "../../tools/user-error.ts";
+import { failureWith } from "../../tools/process.ts";
 import type { Audio } from "../signal/audio.ts";
 import { readWav } from "../signal/wav.ts";
 
@@ -12,7 +13,9 @@ export const DEFAULT_RATE_HZ = 48000;
 /** While nothing moves, there need be no more frames than the simulation has ticks. */
 export const FRAMES_PER_SECOND = 20;
 /** Godot mixes this many audio frames at a time. */
-const BLOCK_FRAMES = 512;
+export const BLOCK_FRAMES = 512;
+/** Godot clamps its output to full scale. */
+export const CLIPPING_AMPLITUDE = 0.999;
 
 export interface MovieOptions {
   /** A scratch copy: its override.cfg is added to. Its main scene must quit by itself. */
@@ -59,24 +62,21 @@ renderer/rendering_method="mobile"
 `;
 }
 
-export async function recordMovie(options: MovieOptions): Promise<Movie> {
+async function recordInto(folder: string, options: MovieOptions): Promise<Movie> {
   const { project, timeoutSeconds, rateHz = DEFAULT_RATE_HZ, framesPerSecond = FRAMES_PER_SECOND } = options;
   const { picture, game, onOutput } = options;
   appendFileSync(join(project, "override.cfg"), `\n${overrides(rateHz, picture)}`);
-  const folder = picture?.folder ?? mkdtempSync(join(tmpdir(), "earshot-movie-"));
-  try {
-    // Where only the sound is wanted, Movie Maker still needs a real renderer, from which it reads a blank picture.
-    const args = ["--write-movie", join(folder, "movie.png"), ...(picture ? [] : ["--disable-render-loop"])];
-    args.push("--fixed-fps", `${framesPerSecond}`);
-    const run = { project, args: [...args, ...(options.args ?? [])], window: true, timeoutSeconds, game, onOutput };
-    const { status, output } = await runGodot(run);
-    const wav = join(folder, "movie.wav");
-    if ((status !== 0 && !options.keepsFailure) || !existsSync(wav)) {
-      const cause = status === 0 ? "recorded no sound" : `ended with exit status ${status}`;
-      throw new UserError(`Godot ${cause}. Its last output:\n${output.slice(-6000)}`);
-    }
-    return { audio: readWav(wav), log: output, status };
-  } finally {
-    if (!picture) rmSync(folder, { recursive: true, force: true });
-  }
+  // Where only the sound is wanted, Movie Maker still needs a real renderer, from which it reads a blank picture.
+  const args = ["--write-movie", join(folder, "movie.png"), ...(picture ? [] : ["--disable-render-loop"])];
+  args.push("--fixed-fps", `${framesPerSecond}`, ...(options.args ?? []));
+  const { status, output } = await runGodot({ project, args, window: true, timeoutSeconds, game, onOutput });
+  const wav = join(folder, "movie.wav");
+  if ((status !== 0 && !options.keepsFailure) || !existsSync(wav))
+    throw failureWith(`Godot ${status === 0 ? "recorded no sound" : `ended with exit status ${status}`}`, output);
+  return { audio: readWav(wav), log: output, status };
+}
+
+export function recordMovie(options: MovieOptions): Promise<Movie> {
+  if (options.picture) return recordInto(options.picture.folder, options);
+  return inScratchFolder("movie", (folder) => recordInto(folder, options));
 }

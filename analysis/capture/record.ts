@@ -1,15 +1,17 @@
 // Plays runs of a scenario in real Godot, all in one film, and cuts the film up again.
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { inScratchFolder } from "../../tools/folders.ts";
 import { prepareProject } from "../../tools/godot-run.ts";
-import { progress } from "../../tools/process.ts";
+import { failureWith } from "../../tools/process.ts";
+import { progress } from "../../tools/progress.ts";
 import { UserError } from "../../tools/user-error.ts";
-import { RANGE_IN_GAME } from "../level/project.ts";
 import type { GameLevel, Scenario } from "../scenario/scenario.ts";
 import { type Audio, frameCount, peakAmplitude, scaleAudio, sliceAudio } from "../signal/audio.ts";
 import {
   audioFrameOf,
+  CLIPPING_AMPLITUDE,
   DEFAULT_RATE_HZ,
   FRAMES_PER_SECOND,
   type Movie,
@@ -17,7 +19,7 @@ import {
   recordMovie,
 } from "./movie.ts";
 import { CLICK, type OutputMode, Planner, type Player, type Run, TONE } from "./plan.ts";
-import { writeRangeProject } from "./range-project.ts";
+import { RANGE_IN_GAME, writePlan, writeRangeProject } from "./range-project.ts";
 
 export interface CaptureOptions {
   player?: Player;
@@ -48,28 +50,28 @@ const MOVING_FRAMES_PER_SECOND = 60;
 const MAX_RECORDING_SAMPLES = 60_000_000;
 const START_UP_SECONDS = 60;
 const SLOWEST_SECONDS_PER_SECOND = 10;
-const CLIPPING_AMPLITUDE = 0.999;
 
 function isDug({ pieces }: Scenario): boolean {
   return pieces.some((piece) => piece.kind === "voxels" && piece.edits.some(({ atSeconds }) => atSeconds > 0));
 }
 
-async function play(
+function play(
   plan: { player: Player },
   files: Files,
   options: Omit<MovieOptions, "project">,
   level?: GameLevel,
 ): Promise<Movie> {
-  const project = level?.project ?? mkdtempSync(join(tmpdir(), "earshot-range-"));
-  try {
-    if (!level) writeRangeProject(project);
-    if (!level && plan.player === "earshot") prepareProject(project);
-    writeFileSync(join(project, "earshot_plan.json"), JSON.stringify(plan));
+  const playIn = (project: string, range: string) => {
+    writePlan(project, plan);
     for (const [name, content] of Object.entries(files)) writeFileSync(join(project, name), content);
-    return await recordMovie({ project, ...options, args: [`res://${level ? RANGE_IN_GAME : "range"}/capture.tscn`] });
-  } finally {
-    if (!level) rmSync(project, { recursive: true, force: true });
-  }
+    return recordMovie({ project, ...options, args: [`res://${range}/capture.tscn`] });
+  };
+  if (level) return playIn(level.project, RANGE_IN_GAME);
+  return inScratchFolder("range", (project) => {
+    writeRangeProject(project);
+    if (plan.player === "earshot") prepareProject(project);
+    return playIn(project, "range");
+  });
 }
 
 function checkMovie({ audio, log }: Movie, seconds: number, { name, level }: Scenario): void {
@@ -78,14 +80,12 @@ function checkMovie({ audio, log }: Movie, seconds: number, { name, level }: Sce
     level ? /SCRIPT ERROR.*\n.*earshot_range|ERROR: Earshot/ : /SCRIPT ERROR|ERROR: Earshot/,
   );
   if (scriptError >= 0) throw new UserError(`a script failed in Godot:\n${log.slice(scriptError, scriptError + 3000)}`);
-  if (frameCount(audio) < seconds * audio.rateHz) {
-    throw new UserError(`Godot quit before the last shot of ${name}. Its last output:\n${log.slice(-3000)}`);
-  }
+  if (frameCount(audio) < seconds * audio.rateHz) throw failureWith(`Godot quit before the last shot of ${name}`, log);
 }
 
 function nonFiniteFramesIn({ log }: Movie): number {
   const count = /^Non-finite frames: (\d+) of [1-9]/m.exec(log);
-  if (!count) throw new UserError(`Godot did not watch the Master bus. Its last output:\n${log.slice(-3000)}`);
+  if (!count) throw failureWith("Godot did not watch the Master bus", log);
   return Number(count[1]);
 }
 

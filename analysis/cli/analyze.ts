@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { Command, Option } from "commander";
 import { UserError } from "../../tools/user-error.ts";
 import { analyzeRecording } from "../analyzer/recording.ts";
@@ -9,7 +8,7 @@ import type { RecordingReport } from "../report/recording/report.ts";
 import { recordingText } from "../report/recording/text.ts";
 import { frameCount } from "../signal/audio.ts";
 import { readWavFile } from "../signal/wav.ts";
-import { checkWritable, writeOutput } from "../write-output.ts";
+import { checkOutputs, writeOutput } from "../write-output.ts";
 import { type BandFlags, chosenBands, withBandFlags } from "./band-options.ts";
 import { JSON_HELP, numberWhere, printJson } from "./options.ts";
 
@@ -25,12 +24,9 @@ interface Flags extends BandFlags {
 const UNFINISHED_NOTE = "The file's header does not give its true length, so it was read to its end.";
 
 /** `--csv a.wav b.wav` is an easy slip, and a recording cannot be made again. */
-function checkOutputs({ csv, html }: Flags): void {
-  if (csv && html && resolve(csv) === resolve(html)) throw new UserError(`--csv and --html both name ${csv}.`);
-  for (const output of [csv, html].filter((name) => name !== undefined)) {
-    if (/\.wav$/i.test(output)) throw new UserError(`will not write a report to ${output}, a WAV file's name.`);
-    checkWritable(output);
-  }
+function refuseWavNames({ csv, html }: Flags): void {
+  const output = [csv, html].find((name) => name && /\.wav$/i.test(name));
+  if (output) throw new UserError(`will not write a report to ${output}, a WAV file's name.`);
 }
 
 function analyzeFile(file: string, flags: Flags): void {
@@ -40,7 +36,8 @@ function analyzeFile(file: string, flags: Flags): void {
   if (flags.channel !== undefined && flags.channel >= count) {
     throw new UserError(`${file} has no channel ${flags.channel}: its last is ${count - 1}.`);
   }
-  checkOutputs(flags);
+  refuseWavNames(flags);
+  checkOutputs({ "--csv": flags.csv, "--html": flags.html }, [file]);
   const indices = flags.channel === undefined ? [...wav.audio.channels.keys()] : [flags.channel];
   const audio = { ...wav.audio, channels: indices.map((index) => wav.audio.channels[index]) };
   const { analysis, curves } = analyzeRecording(audio, bands, { single: flags.single, gapSeconds: flags.shotGap });

@@ -1,9 +1,11 @@
 import { watch } from "node:fs";
 import { Command, Option } from "commander";
-import { progress } from "../../tools/process.ts";
+import { HIDING_FILE, HIDING_NOTE } from "../../tools/install/hide-packages.ts";
+import { progress } from "../../tools/progress.ts";
 import { UserError } from "../../tools/user-error.ts";
 import { SETTINGS } from "../../ts/godot/settings-table.ts";
 import type { BundleOptions } from "../bundle/bundle.ts";
+import { projectFolder } from "../project-folder.ts";
 import { JSON_HELP, printJson } from "./options.ts";
 
 type Flags = BundleOptions & { watch?: boolean; json?: boolean };
@@ -14,6 +16,7 @@ const SETTLING_MS = 100;
 const CHANGES: Record<string, string> = {
   "project.godot": `Named it in the setting ${SETTINGS.script_bundle.path}.`,
   "tsconfig.json": "Wrote tsconfig.json, for your code editor.",
+  [HIDING_FILE]: HIDING_NOTE,
 };
 
 async function bundleOnce(project: string, flags: Flags): Promise<void> {
@@ -60,5 +63,7 @@ export function bundleCommand(): Command {
     .option("--no-check", "skip the type checker")
     .addOption(new Option("--watch", "bundle again whenever a source file changes").conflicts("json"))
     .option("--json", JSON_HELP)
-    .action((project: string, flags: Flags) => (flags.watch ? bundleOnChange : bundleOnce)(project, flags));
+    .action((project: string, flags: Flags) =>
+      (flags.watch ? bundleOnChange : bundleOnce)(projectFolder(project), flags),
+    );
 }

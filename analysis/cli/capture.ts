@@ -6,14 +6,14 @@ import { shapeOf } from "../reference/stage.ts";
 import { Surfaces } from "../reference/surfaces.ts";
 import { TAKES, type TakeName } from "../scenario/scenario.ts";
 import { encodeWav } from "../signal/wav.ts";
-import { checkWritable, writeOutput } from "../write-output.ts";
-import { loadOnePair, type ScenarioFlags, timeoutOption, withScenarioFlags } from "./options.ts";
-import { printPair } from "./pair-result.ts";
+import { checkOutputs, writeOutput } from "../write-output.ts";
+import { loadOnePair, printPair } from "./one-pair.ts";
+import { type ScenarioFlags, timeoutOption, withScenarioFlags } from "./options.ts";
 import { prepareTakes } from "./prepare.ts";
 
 async function capture(file: string, flags: ScenarioFlags & { take: TakeName; timeout?: number }): Promise<void> {
   const scenario = await loadOnePair(file, flags);
-  checkWritable(flags.out);
+  checkOutputs({ "--out": flags.out }, [file]);
   await prepareTakes([flags.take]);
   const options = { ...takeOptions(flags.take), rateHz: flags.rate, timeoutSeconds: flags.timeout };
   const [pair] = await captureAtAnyLevel(scenario, options);

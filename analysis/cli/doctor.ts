@@ -8,7 +8,7 @@ import { findGodot } from "../../tools/setup/godot.ts";
 import { librarySet } from "../../tools/setup/libraries.ts";
 import { systemPrograms } from "../../tools/setup/system-packages.ts";
 import { UserError } from "../../tools/user-error.ts";
-import { textTable } from "../report/text.ts";
+import { textTable } from "../report/table.ts";
 import { JSON_HELP, printJson } from "./options.ts";
 
 interface Finding {

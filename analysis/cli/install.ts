@@ -1,25 +1,17 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { readFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { ADDON_PATH, EXTENSION_FILE } from "../../tools/install/addon-files.ts";
 import { findExtensions } from "../../tools/install/extension-list.ts";
+import { HIDING_NOTE, hidePackages } from "../../tools/install/hide-packages.ts";
 import { type Installation, installAddon } from "../../tools/install/install-addon.ts";
 import { ensureAddon } from "../../tools/install/ready-addon.ts";
 import { addonDir } from "../../tools/paths.ts";
+import { LEAST_MINOR_VERSION } from "../../tools/setup/godot.ts";
 import { UserError } from "../../tools/user-error.ts";
+import { projectFolder } from "../project-folder.ts";
 import { JSON_HELP, printJson } from "./options.ts";
-
-const LEAST_MINOR_VERSION = 6;
-
-function projectFolder(given: string): string {
-  const found = existsSync(given) && statSync(given);
-  if (!found) throw new UserError(`${given} does not exist. Give the folder that holds project.godot.`);
-  const folder = resolve(found.isFile() && basename(given) === "project.godot" ? dirname(given) : given);
-  if (!existsSync(join(folder, "project.godot")))
-    throw new UserError(`${given} is not a Godot project: it has no project.godot. Create the project in Godot first.`);
-  return folder;
-}
 
 /** Refuses a project in which the addon cannot work, and returns notes on one in which it may not. */
 function examineProject(project: string): string[] {
@@ -57,6 +49,7 @@ async function install(given: string, flags: { json?: boolean }): Promise<void> 
   }
   await ensureAddon();
   const done = installAddon(addonDir, project);
+  if (hidePackages(project)) notes.push(HIDING_NOTE);
   if (!flags.json) return console.log([...describe(done), ...notes].join("\n"));
   const { folder, platforms, previousVersion = null, written, removed, backup = null } = done;
   const versions = { version: manifest.version, previous_version: previousVersion };

@@ -1,9 +1,6 @@
 // Options that several subcommands share.
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { DEFAULT_RATE_HZ, RATES_HZ } from "../capture/movie.ts";
-import { openScenario } from "../scenario/open.ts";
-import { type Scenario, selectSpots } from "../scenario/scenario.ts";
-import { frozenAt } from "../scenario/timeline.ts";
 
 export interface ScenarioFlags {
   source?: string;
@@ -53,12 +50,6 @@ export function raysOption(): Option {
       `Give a whole number from ${RAYS.least} to ${RAYS.most}.`,
     ),
   );
-}
-
-export async function loadOnePair(file: string, { source, receiver }: ScenarioFlags): Promise<Scenario> {
-  const scenario = await openScenario(file);
-  const names = { source: source ?? scenario.sources[0].name, receiver: receiver ?? scenario.receivers[0].name };
-  return frozenAt(selectSpots(scenario, names));
 }
 
 export function printJson(result: unknown): void {

@@ -1,5 +1,5 @@
 import { Command, Option } from "commander";
-import { progress } from "../../tools/process.ts";
+import { progress } from "../../tools/progress.ts";
 import { ENGINE_BAND_NAMES } from "../analyzer/bands.ts";
 import { measureEchogram } from "../compare/measure.ts";
 import { BIN_SECONDS, withArrivals } from "../reference/echogram.ts";
@@ -11,9 +11,9 @@ import type { Scenario } from "../scenario/scenario.ts";
 import { peakAmplitude, scaleAudio } from "../signal/audio.ts";
 import { convolve } from "../signal/fft.ts";
 import { encodeWav, readWav } from "../signal/wav.ts";
-import { checkWritable, writeOutput } from "../write-output.ts";
-import { loadOnePair, raysOption, type ScenarioFlags, withScenarioFlags } from "./options.ts";
-import { printPair } from "./pair-result.ts";
+import { checkOutputs, writeOutput } from "../write-output.ts";
+import { loadOnePair, printPair } from "./one-pair.ts";
+import { raysOption, type ScenarioFlags, withScenarioFlags } from "./options.ts";
 
 function echogramCsv({ reflected, arrivals }: Echogram): string {
   const bands = reflected.map((bins, band) => withArrivals(bins, arrivals, band));
@@ -42,7 +42,7 @@ function bandsOfResponse({ bandsHz }: Scenario, { bands }: Flags): number[] | un
 async function reference(file: string, flags: Flags): Promise<void> {
   const scenario = await loadOnePair(file, flags);
   const dry = flags.dry === undefined ? undefined : readWav(flags.dry);
-  checkWritable(flags.out);
+  checkOutputs({ "--out": flags.out, "--echogram": flags.echogram }, [file, flags.dry]);
   const traced = await traceReference(scenario, { rayCount: flags.rays });
   progress(describeReference(traced));
   const [echogram] = traced.echograms;

@@ -1,6 +1,7 @@
 // The same figures from a capture and from an echogram, in the engine's three bands.
-import { lateDecaySeconds, tailEnergies } from "../analyzer/analyze.ts";
+
 import { bandEnergies, ENGINE_BANDS, impulseShare } from "../analyzer/bands.ts";
+import { lateDecaySeconds, tailEnergies } from "../analyzer/tail.ts";
 import type { CapturedPair } from "../capture/capture.ts";
 import { BIN_SECONDS, echogramDecaySeconds, echogramTail, withArrivals } from "../reference/echogram.ts";
 import { type Echogram, intervalOf } from "../reference/reference.ts";

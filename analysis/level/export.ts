@@ -1,16 +1,19 @@
 // What Earshot hears of a game's scene, as pieces for the reference.
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { runGodot } from "../../tools/godot-run.ts";
-import { progress } from "../../tools/process.ts";
+import { failureWith } from "../../tools/process.ts";
+import { progress } from "../../tools/progress.ts";
 import { UserError } from "../../tools/user-error.ts";
 import type { Material } from "../../ts/shared/materials.ts";
 import { LEVEL_SECONDS } from "../capture/plan.ts";
+import { RANGE_IN_GAME, writePlan } from "../capture/range-project.ts";
 import { LIMITS } from "../scenario/limits.ts";
 import { rewound } from "../scenario/meshes/mesh-file.ts";
 import type { Air, GameLevel, MeshPiece, Point } from "../scenario/scenario.ts";
 import { sum } from "../signal/series.ts";
-import { RANGE_IN_GAME, scratchProject } from "./project.ts";
+import { scratchProject } from "./project.ts";
 
 export interface ExportedScene {
   level: GameLevel;
@@ -42,10 +45,10 @@ function cornersOf(faces: string, unitsPerMetre: number): number[] {
 async function runExport(project: string, request: object): Promise<Export> {
   const result = join(project, "earshot_export.json");
   rmSync(result, { force: true });
-  writeFileSync(join(project, "earshot_plan.json"), JSON.stringify(request));
+  writePlan(project, request);
   const args = ["--fixed-fps", `${FRAMES_PER_SECOND}`, `res://${RANGE_IN_GAME}/export.tscn`];
   const { output } = await runGodot({ project, args, window: false, timeoutSeconds: TIMEOUT_SECONDS });
-  if (!existsSync(result)) throw new UserError(`Godot quit before the scene was read:\n${output.slice(-3000)}`);
+  if (!existsSync(result)) throw failureWith("Godot quit before the scene was read", output);
   for (const [warning] of output.matchAll(/^WARNING: Earshot.*/gm)) progress(warning);
   return JSON.parse(readFileSync(result, "utf8"));
 }

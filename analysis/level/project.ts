@@ -1,26 +1,22 @@
 // A scratch copy of a game's project, with the built addon and the test range's scripts in it.
 
-import { constants, cpSync, existsSync, mkdtempSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { basename, dirname, join } from "node:path";
-import { prepareProject, runGodot } from "../../tools/godot-run.ts";
+import { constants, cpSync, existsSync } from "node:fs";
+import { basename, join } from "node:path";
+import { folderUntilExit } from "../../tools/folders.ts";
+import { importProject, prepareProject } from "../../tools/godot-run.ts";
 import { ensureAddon } from "../../tools/install/ready-addon.ts";
-import { root } from "../../tools/paths.ts";
-import { progress } from "../../tools/process.ts";
-import { UserError } from "../../tools/user-error.ts";
+import { progress } from "../../tools/progress.ts";
+import { copyRange, RANGE_IN_GAME } from "../capture/range-project.ts";
+import { projectFolder } from "../project-folder.ts";
 
-/** Where the range's scripts are, in such a copy. */
-export const RANGE_IN_GAME = "addons/earshot_range";
 const NOT_COPIED = [".git", "node_modules"];
-const IMPORT_SECONDS = 1800;
 
 const copies = new Map<string, Promise<string>>();
 
 async function copyOf(folder: string): Promise<string> {
   await ensureAddon();
   progress(`Copying and importing ${folder}`);
-  const project = mkdtempSync(join(tmpdir(), "earshot-level-"));
-  process.once("exit", () => rmSync(project, { recursive: true, force: true }));
+  const project = folderUntilExit("level");
   // Links are followed, or the import would write through them.
   cpSync(folder, project, {
     recursive: true,
@@ -30,15 +26,14 @@ async function copyOf(folder: string): Promise<string> {
     filter: (path) => path === folder || (!NOT_COPIED.includes(basename(path)) && existsSync(path)),
   });
   prepareProject(project);
-  cpSync(join(root, "project", "range"), join(project, RANGE_IN_GAME), { recursive: true });
-  await runGodot({ project, args: ["--import"], window: false, timeoutSeconds: IMPORT_SECONDS, isImport: true });
+  copyRange(join(project, RANGE_IN_GAME));
+  await importProject(project);
   return project;
 }
 
 /** `given` is the project's folder or its project.godot. Nothing in it is changed. */
 export function scratchProject(given: string): Promise<string> {
-  const folder = statSync(given, { throwIfNoEntry: false })?.isFile() ? dirname(given) : given;
-  if (!existsSync(join(folder, "project.godot"))) throw new UserError(`${folder} has no project.godot.`);
+  const folder = projectFolder(given);
   const copy = copies.get(folder) ?? copyOf(folder);
   copies.set(folder, copy);
   return copy;

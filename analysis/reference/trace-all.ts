@@ -1,5 +1,5 @@
 // Runs traces on the worker threads, with a progress bar, unless the cache has them.
-import { ProgressBar } from "../../tools/progress-bar.ts";
+import { ProgressBar } from "../../tools/progress.ts";
 import { mean } from "../signal/series.ts";
 import { recallTrace, rememberTrace } from "./cache.ts";
 import type { SkyJob, SkyTrace } from "./sky.ts";

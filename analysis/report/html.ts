@@ -7,30 +7,10 @@ import { encodeWav } from "../signal/wav.ts";
 import type { Trial } from "../trials/run-trial.ts";
 import { atOneGain, listeningClips } from "./clips.ts";
 import { decayPlots, echogramPlots } from "./curves.ts";
-import { htmlPage } from "./page.ts";
-import { escaped, type Plot, plotSvg } from "./plot.ts";
-import {
-  type Cell,
-  comparisonRows,
-  describeReference,
-  overviewRows,
-  plain,
-  sectionId,
-  trialRows,
-  verdict,
-} from "./summary.ts";
-
-function table(rows: Cell[][], kind: "bands" | "findings"): string {
-  const lines = rows.map((cells, row) => {
-    const tag = row === 0 ? "th" : "td";
-    const html = cells.map(({ text, missed, link }) => {
-      const content = link ? `<a href="${link}">${escaped(text)}</a>` : escaped(text);
-      return `<${tag}${missed ? ' class="missed"' : ""}>${content}</${tag}>`;
-    });
-    return `<tr>${html.join("")}</tr>`;
-  });
-  return `<div class="scroll"><table class="${kind}">${lines.join("\n")}</table></div>`;
-}
+import { escaped, htmlPage } from "./page.ts";
+import { type Plot, plotSvg } from "./plot.ts";
+import { comparisonRows, describeReference, overviewRows, sectionId, trialRows, verdict } from "./summary.ts";
+import { htmlTable, plain } from "./table.ts";
 
 function players(clips: { name: string; audio: Audio }[]): string {
   const figures = clips.map(({ name, audio }) => {
@@ -51,7 +31,7 @@ function comparisonHtml(comparison: Comparison): string {
   const [{ source, receiver }] = reference.echograms;
   return `<h3>Responses: ${escaped(scenario.name)}</h3>
 <p>${escaped(describeReference(reference))}</p>
-${table(comparisonRows(comparison), "bands")}
+${htmlTable(comparisonRows(comparison), "bands")}
 <h4>Decay curves</h4>
 <p>Schroeder integrals from 50 ms after the direct sound. A take with no tail has no curve, and one that levels off
 has met the recording's noise floor, which the fit leaves out.</p>
@@ -68,8 +48,8 @@ function trialHtml(trial: Trial): string {
   const { type, method, plots, clips } = trial;
   return `<h3>Check: ${type}</h3>
 <p>${escaped(method)}</p>
-${table(trialRows(trial), "findings")}
-${trial.table ? table(trial.table.map(plain), "bands") : ""}
+${htmlTable(trialRows(trial))}
+${trial.table ? htmlTable(trial.table.map(plain), "bands") : ""}
 ${plots ? figures(plots) : ""}
 ${clips ? players(atOneGain(clips)) : ""}`;
 }
@@ -87,7 +67,7 @@ export function reportHtml(outcomes: Outcome[]): string {
 <p><b>${escaped(verdict(outcomes))}</b> Omni and headphones are Earshot's output modes, recorded in Godot; stock is
 Godot's own AudioStreamPlayer3D. In brackets: the difference from the ray-traced reference, and its bound. After ±: the
 reference's 95 % confidence interval.</p>
-${outcomes.length > 1 ? `<nav>${table(overviewRows(outcomes), "findings")}</nav>` : ""}
+${outcomes.length > 1 ? `<nav>${htmlTable(overviewRows(outcomes))}</nav>` : ""}
 ${outcomes.map(section).join("\n")}`;
   return htmlPage("capture against reference", ["report.css"], body);
 }

@@ -2,6 +2,10 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../../tools/paths.ts";
 
+export function escaped(text: string): string {
+  return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
 /** `title` and `body` are HTML. The style sheets, relative to this folder, go inside the page. */
 export function htmlPage(title: string, styleSheets: string[], body: string): string {
   const styles = styleSheets.map((name) => readFileSync(join(root, "analysis", "report", name), "utf8"));

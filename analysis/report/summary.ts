@@ -1,4 +1,5 @@
 // Outcomes in words and rows, for the terminal and the HTML report alike.
+
 import { ENGINE_BAND_NAMES } from "../analyzer/bands.ts";
 import type { Check } from "../compare/checks.ts";
 import type { Comparison } from "../compare/compare.ts";
@@ -6,23 +7,13 @@ import type { Outcome } from "../compare/examine.ts";
 import { type Figure, intervalsOf } from "../compare/measure.ts";
 import type { Reference } from "../reference/reference.ts";
 import type { Trial } from "../trials/run-trial.ts";
+import { type Cell, formatNumber, plain } from "./table.ts";
 
 export const FIGURE_LABELS: Record<Figure, string> = {
   lateDecaySeconds: "Late decay, s",
   reflectedDb: "Reflected/direct, dB",
   directDb: "Free-field direct, dB",
 };
-
-export interface Cell {
-  text: string;
-  missed?: boolean;
-  /** Where it leads in the HTML report. */
-  link?: string;
-}
-
-export function formatNumber(value: number | null, digits = 2): string {
-  return value === null ? "-" : value.toFixed(digits).replace(/^-(?=[0.]+$)/, "");
-}
 
 function describeCheck({ figure, capture, difference, bound, missed }: Check): Cell {
   const unit = figure === "lateDecaySeconds" ? "%" : "dB";
@@ -32,11 +23,6 @@ function describeCheck({ figure, capture, difference, bound, missed }: Check): C
   return { text: `${formatNumber(capture)}${offBy}${missed ? " MISS" : ""}`, missed };
 }
 
-export function plain(texts: string[]): Cell[] {
-  return texts.map((text) => ({ text }));
-}
-
-/** The first row is the header, here and below. */
 export function trialRows({ findings }: Trial): Cell[][] {
   const rows = findings.map(({ label, unit, found, expected, bound, missed }) => [
     { text: label },

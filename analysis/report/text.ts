@@ -1,17 +1,6 @@
 import type { Outcome } from "../compare/examine.ts";
-import { type Cell, comparisonRows, describeReference, overviewRows, trialRows, verdict } from "./summary.ts";
-
-export function textTable(rows: string[][]): string {
-  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
-  return rows
-    .map((row) =>
-      row
-        .map((text, column) => text.padEnd(widths[column]))
-        .join("  ")
-        .trimEnd(),
-    )
-    .join("\n");
-}
+import { comparisonRows, describeReference, overviewRows, trialRows, verdict } from "./summary.ts";
+import { type Cell, textTable } from "./table.ts";
 
 function cellTable(rows: Cell[][]): string {
   return textTable(rows.map((row) => row.map((cell) => cell.text)));

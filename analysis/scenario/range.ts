@@ -5,7 +5,7 @@ import { root } from "../../tools/paths.ts";
 export const SPACES = ["bathroom", "window-room", "corridor", "hall", "yard"] as const;
 
 /** Sound that must find its way, that moves, or that competes for a voice. */
-export const COURSES = [
+const COURSES = [
   "walls",
   "screen",
   "sealed",

@@ -5,7 +5,7 @@ import { authored, grouping, motion, seconds, settings, shots } from "./motion-s
 import { TAKES } from "./scenario.ts";
 import { extent, keys, point, triple } from "./schema-parts.ts";
 
-export const SCENARIO_VERSION = 1;
+const SCENARIO_VERSION = 1;
 const MAX_POINTS = 64;
 const MAX_EDITS = 250;
 
@@ -159,7 +159,3 @@ export type ScenarioInput = z.input<typeof scenarioSchema>;
 export type RoomEntry = z.output<typeof room>;
 export type VoxelsEntry = z.output<typeof voxels>;
 export type MaterialEntry = z.output<typeof material>;
-
-export function scenarioJsonSchema(): string {
-  return `${JSON.stringify(z.toJSONSchema(scenarioSchema, { io: "input" }), null, 2)}\n`;
-}

@@ -57,7 +57,7 @@ export function gridAt(grid: VoxelPiece, seconds: number): VoxelPiece {
 }
 
 /** The pieces that are there, in their poses. */
-export function piecesAt(scenario: Scenario, seconds: number): Scenario["pieces"] {
+function piecesAt(scenario: Scenario, seconds: number): Scenario["pieces"] {
   return scenario.pieces.flatMap((given) => {
     const piece = given.kind === "voxels" ? gridAt(given, seconds) : given;
     if (!piece.group || !scenario.motion.has(piece.group.name)) return [piece];

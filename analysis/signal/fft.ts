@@ -52,6 +52,13 @@ export function filterSpectrum(spectrum: Spectrum, rateHz: number, gainAt: (hz: 
   return samplesOf({ size: spectrum.size, bins });
 }
 
+/** The same for every channel, which keeps its length. */
+export function filterAudio({ rateHz, channels }: Audio, gainAt: (hz: number) => number): Audio {
+  const filter = (channel: Float32Array) =>
+    filterSpectrum(spectrumOf(channel, 0), rateHz, gainAt).subarray(0, channel.length);
+  return { rateHz, channels: channels.map(filter) };
+}
+
 /** The sum of signals of one length, each through its zero-phase filter. Short blocks stay in the processor's cache. */
 export function mixFiltered(
   signals: Float32Array[],

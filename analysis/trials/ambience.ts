@@ -1,5 +1,5 @@
 import { Vector3 } from "three";
-import { bandEnergies, ENGINE_BAND_NAMES, ENGINE_BANDS, impulseShare } from "../analyzer/bands.ts";
+import { bandEnergies, ENGINE_BAND_NAMES, ENGINE_BANDS, impulseShare, LOW, MID } from "../analyzer/bands.ts";
 import { NOISE, type Run } from "../capture/plan.ts";
 import { recordRuns } from "../capture/record.ts";
 import type { SkyTrace } from "../reference/sky.ts";
@@ -11,7 +11,7 @@ import { frozenAt, positionAt } from "../scenario/timeline.ts";
 import { type Audio, sliceAudio } from "../signal/audio.ts";
 import { energyToDb, mean, sum } from "../signal/series.ts";
 import { directionFindings, directionOf, turnedRuns } from "./direction.ts";
-import { atLeast, atMost, type Evidence, type Finding, shown, type TrialOptions, within } from "./trial.ts";
+import { atLeast, atMost, type Evidence, type Finding, shown, slackOf, type TrialOptions, within } from "./trial.ts";
 
 type Check = CheckOf<"ambience">;
 
@@ -24,7 +24,6 @@ const ERROR_DB = 0.2;
 const DIRECTION_ERROR_DB = 0.05;
 const SETTLE_SECONDS = 1.5;
 const STANDING_SECONDS = 2.5;
-const [LOW, MID] = [0, 1];
 
 function skyRun({ receivers }: Scenario, seconds: number): Run {
   return { seconds, hasLevel: true, hasAmbience: true, receiver: receivers[0], forwards: [0, 0, -1], sounds: [] };
@@ -87,7 +86,7 @@ async function tryWalking(scenario: Scenario, check: Check, options: TrialOption
     const each = walks.map((walk) => walk[band]);
     // The noise itself wavers by a decibel in the narrow low band, so there the walks are averaged.
     const found = band === LOW ? [steps.map((_, step) => mean(each.map((levels) => levels[step])))] : each;
-    return { name, found, wanted: skies.map((sky) => energyToDb(sky[band].energy)), slack: band === LOW ? 2 : 1 };
+    return { name, found, wanted: skies.map((sky) => energyToDb(sky[band].energy)), slack: slackOf(band) };
   });
   const findings = bands.flatMap(({ name, found, wanted, slack }) => {
     const errors = found.flatMap((levels) => judged.map((step, index) => Math.abs(levels[step] - wanted[index])));
@@ -150,7 +149,7 @@ async function tryBass(scenario: Scenario, { bass, within_db }: Check, options: 
         "dB",
         found[band],
         energyToDb(sky[band].energy),
-        (band === LOW ? 2 : 1) * within_db,
+        slackOf(band) * within_db,
       ),
     ),
   ];

@@ -1,14 +1,15 @@
+import { MID } from "../analyzer/bands.ts";
+import { freeFieldRun } from "../capture/capture.ts";
 import { recordRuns } from "../capture/record.ts";
 import type { CheckOf } from "../scenario/check-schema.ts";
 import { pairName, pairsOf, type Scenario } from "../scenario/scenario.ts";
 import { frozenAt } from "../scenario/timeline.ts";
 import { type Audio, frameEnergy, peakAmplitude } from "../signal/audio.ts";
 import { indexOfMax } from "../signal/series.ts";
-import { centreLevelsDb, directRun, freeFieldRun, predictDirect } from "./direct-loss.ts";
+import { centreLevelsDb, directRun, predictDirect } from "./direct-loss.ts";
 import { directionFindings, directionOf, turnedRuns } from "./direction.ts";
 import { type Evidence, shown, type TrialOptions, within } from "./trial.ts";
 
-const MID = 1;
 const RUNS_PER_PAIR = 5;
 
 /** The renderer's filters have linear phase, so a dull arrival peaks when a bright one would. */

@@ -8,7 +8,7 @@ import type { CheckOf } from "../scenario/check-schema.ts";
 import type { Scenario } from "../scenario/scenario.ts";
 import { frozenAt } from "../scenario/timeline.ts";
 import { withoutVoxels } from "../scenario/voxels.ts";
-import { type Evidence, type TrialOptions, within } from "./trial.ts";
+import { type Evidence, slackOf, type TrialOptions, within } from "./trial.ts";
 
 export async function tryBoxes(given: Scenario, check: CheckOf<"boxes">, options: TrialOptions): Promise<Evidence> {
   const scenario = withEnoughPairs(frozenAt(given, check.at));
@@ -26,8 +26,8 @@ export async function tryBoxes(given: Scenario, check: CheckOf<"boxes">, options
   return {
     method: `As at ${check.at} s: the voxels less the same shape built of box colliders. Mean of ${voxels.length} pairs.`,
     findings: figures.flatMap(([figure, label, unit, bound]) =>
-      checkFigure(figure, boxes, voxels, [null, null, null]).map(({ band, difference }) =>
-        within(`${label}, ${band}`, unit, difference ?? Number.NaN, 0, band === "low" ? 2 * bound : bound),
+      checkFigure(figure, boxes, voxels, [null, null, null]).map(({ band, difference }, index) =>
+        within(`${label}, ${band}`, unit, difference ?? Number.NaN, 0, slackOf(index) * bound),
       ),
     ),
   };

@@ -1,6 +1,7 @@
 // What cover takes from the direct sound, in a capture and in the reference.
+
 import { BAND_CENTRES_HZ } from "../../ts/shared/materials.ts";
-import { shotRun } from "../capture/capture.ts";
+import { freeFieldRun, shotRun } from "../capture/capture.ts";
 import type { Run } from "../capture/plan.ts";
 import { recordRuns } from "../capture/record.ts";
 import { type Arrival, DirectSound } from "../reference/direct.ts";
@@ -42,10 +43,6 @@ export function directRun(scenario: Scenario, pair: Pair, prediction: Prediction
     expectedShare: dbToEnergy(-Math.min(...lossesDb)),
     properties: ONLY.direct,
   });
-}
-
-export function freeFieldRun(scenario: Scenario, pair: Pair, atSeconds?: number): Run {
-  return { ...shotRun(scenario, pair, { atSeconds, echoSeconds: 0 }), hasLevel: false };
 }
 
 /** Of an omni response, in the third of an octave round each frequency at which formulas are evaluated. */

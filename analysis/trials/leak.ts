@@ -1,4 +1,4 @@
-import { shotRun } from "../capture/capture.ts";
+import { freeFieldRun, shotRun } from "../capture/capture.ts";
 import { recordRuns } from "../capture/record.ts";
 import { ringSeconds } from "../reference/ring-time.ts";
 import type { CheckOf } from "../scenario/check-schema.ts";
@@ -6,7 +6,6 @@ import { pairName, pairsOf, type Scenario } from "../scenario/scenario.ts";
 import { frozenAt } from "../scenario/timeline.ts";
 import { frameEnergy } from "../signal/audio.ts";
 import { dbToEnergy, energyToDb, sum } from "../signal/series.ts";
-import { freeFieldRun } from "./direct-loss.ts";
 import { atMost, type Evidence, type TrialOptions } from "./trial.ts";
 
 /** The shot is turned up until a leak this far over the bound is as loud as other captures. */

@@ -1,5 +1,6 @@
-import { onsetFrame } from "../analyzer/analyze.ts";
+import { MID } from "../analyzer/bands.ts";
 import { TAIL_START_SECONDS } from "../analyzer/decay.ts";
+import { onsetFrame } from "../analyzer/onset.ts";
 import { shotRun } from "../capture/capture.ts";
 import { recordRuns } from "../capture/record.ts";
 import { withEnoughPairs } from "../compare/enough-pairs.ts";
@@ -12,7 +13,6 @@ import { type Audio, sliceAudio } from "../signal/audio.ts";
 import { directionFindings, directionOf, turnedRuns } from "./direction.ts";
 import { type Evidence, shown, type TrialOptions } from "./trial.ts";
 
-const MID = 1;
 /** By then a tail is 30 dB down, and has no more to say of its direction. */
 const HEARD_SHARE_OF_RING = 0.5;
 

@@ -1,4 +1,5 @@
 // What one of a scenario's checks yields.
+import { LOW } from "../analyzer/bands.ts";
 import type { CaptureOptions } from "../capture/record.ts";
 import type { ReferenceOptions } from "../reference/reference.ts";
 import type { Plot } from "../report/plot.ts";
@@ -33,6 +34,9 @@ export interface Evidence {
 export function shown(label: string, unit: string, found: number, expected?: number): Finding {
   return { label, unit, found: finiteOrNull(found), expected, missed: false };
 }
+
+/** What a bound is multiplied by. The low band holds few independent samples, and so scatters more. */
+export const slackOf = (band: number) => (band === LOW ? 2 : 1);
 
 // Each comparison is written so that NaN misses.
 export function within(label: string, unit: string, found: number, expected: number, value: number): Finding {

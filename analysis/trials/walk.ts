@@ -11,7 +11,7 @@ import { distanceMetres, type Point, pairName, pairsOf, type Scenario } from "..
 import { momentsOf } from "../scenario/timeline.ts";
 import { type Audio, frameCount, sliceAudio } from "../signal/audio.ts";
 import { energyToDb, mean, sum } from "../signal/series.ts";
-import { atMost, type Evidence, ONLY, shown, type TrialOptions } from "./trial.ts";
+import { atMost, type Evidence, ONLY, shown, slackOf, type TrialOptions } from "./trial.ts";
 
 const SPARE_SECONDS = 0.3;
 
@@ -65,7 +65,7 @@ export async function tryWalk(given: Scenario, check: CheckOf<"walk">, options: 
   const expected = expectedLevelsDb(references, times);
   const bands = ENGINE_BAND_NAMES.map((name, band) => ({
     name,
-    slack: band === 0 ? 2 : 1,
+    slack: slackOf(band),
     found: times.map((_, shot) => mean(walks.map((walk) => walk[shot][band]))),
     wanted: expected.map((levels) => levels[band]),
   }));

@@ -1,11 +1,11 @@
-## Godot's types from JSON's lists.
+## The plan's file, and Godot's types to and from its lists.
+
+const PLAN_FILE := "res://earshot_plan.json"
 
 
 ## JSON writes NaN as null.
 static func vector(values: Array) -> Vector3:
 	return Vector3(NAN, NAN, NAN) if values.has(null) else Vector3(values[0], values[1], values[2])
-
-const PLAN_FILE := "res://earshot_plan.json"
 
 
 static func list(point: Vector3) -> Array[float]:

@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { analyze, FIGURES } from "../../analysis/analyzer/analyze.ts";
+import { analyze } from "../../analysis/analyzer/analyze.ts";
+import { FIGURES } from "../../analysis/analyzer/band-figures.ts";
 import { fractionalOctaves } from "../../analysis/analyzer/band-sets.ts";
 import { bandEnergies, ENGINE_BANDS, impulseShare, OCTAVE_BANDS } from "../../analysis/analyzer/bands.ts";
 import { analyzeRecording } from "../../analysis/analyzer/recording.ts";

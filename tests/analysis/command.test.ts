@@ -1,8 +1,10 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { energyToDb } from "../../analysis/signal/series.ts";
 import { encodeWav, readWav } from "../../analysis/signal/wav.ts";
+import { root } from "../../tools/paths.ts";
+import { run, runChecked, start } from "../../tools/process.ts";
 import { expectWithin, expectWithinPercent } from "../within.ts";
 import { earshot } from "./earshot.ts";
 import { noisyDecay, scratchFolder } from "./support.ts";
@@ -18,12 +20,15 @@ const field = write(
   "field.json",
   JSON.stringify({ geometry: [], sources: { gun: [0, 0, 0] }, receivers: { far: [9, 0, 0], near: [0, 0, 3.43] } }),
 );
+const unwritten = join(folder, "unwritten.wav");
 const [slow] = noisyDecay(1, 1).channels;
 const fast = new Float32Array(slow.length);
 fast.set(noisyDecay(0.5, 2).channels[0]);
 const stereo = write("stereo.wav", encodeWav({ rateHz: 24000, channels: [slow, fast] }));
 
-test.concurrent.for(["compare", "capture", "reference", "analyze", "doctor"])("%s has help", async (command) => {
+const SUBCOMMANDS = ["install", "bundle", "compare", "capture", "reference", "analyze", "hrtf", "doctor"];
+
+test.concurrent.for(SUBCOMMANDS)("%s has help", async (command) => {
   const { status, stdout } = await earshot([command, "--help"]);
   expect(status).toBe(0);
   expect(stdout).toMatch(new RegExp(`Usage: earshot ${command}.*--json`, "s"));
@@ -56,11 +61,16 @@ test.concurrent.for([
   ["an unknown receiver", ["capture", field, "--receiver", "neer"], 'Did you mean "near"?'],
   ["an unknown rate", ["capture", field, "--rate", "22050"], "Choose from 44100, 48000, 96000."],
   ["a folder to write to", ["reference", field, "--out", folder], "it is a folder."],
+  ["a folder for the echogram", ["reference", field, "--out", unwritten, "--echogram", folder], "it is a folder."],
+  ["an output that is the dry sound", ["reference", field, "--dry", stereo, "--out", stereo], "--out would overwrite"],
+  ["an output that is the scenario", ["capture", field, "--out", field], "--out would overwrite"],
+  ["one file for two outputs", ["reference", field, "--out", unwritten, "--echogram", unwritten], "both name"],
   ["a channel that is not there", ["analyze", stereo, "--channel", "2"], "has no channel 2"],
 ] as const)("%s is named, with status 2", async ([, args, message]) => {
   const { status, stdout, output } = await earshot([...args, "--json"]);
   expect({ status, stdout }).toEqual({ status: 2, stdout: "" });
   expect(output).toContain(message);
+  expect(existsSync(unwritten)).toBe(false);
 });
 
 test("a missing Godot stops compare, and doctor lists it", async () => {
@@ -72,6 +82,10 @@ test("a missing Godot stops compare, and doctor lists it", async () => {
   expect(JSON.parse(doctor.stdout).findings[0]).toMatchObject({ name: "Godot", found: false });
 });
 
+function fakeGodot(name: string, action: string): string {
+  return write(name, `#!/bin/sh\ncase "$*" in *--version*) echo 4.6.0;; *) ${action};; esac\n`);
+}
+
 const writeMovie = `for word; do case "$word" in *.png) cp "${stereo}" "\${word%.png}.wav";; esac; done`;
 
 test.for([
@@ -79,10 +93,21 @@ test.for([
   ["fails", "exit 3", "Godot ended with exit status 3"],
   ["logs an error of Earshot's", `echo "ERROR: Earshot script error: oops"; ${writeMovie}`, "script error: oops"],
 ])("a Godot that %s is named", async ([name, action, message]) => {
-  const godot = write(
-    name.replace(/\W/g, "-"),
-    `#!/bin/sh\ncase "$*" in *--version*) echo 4.6.0;; *) ${action};; esac\n`,
-  );
+  const godot = fakeGodot(name.replace(/\W/g, "-"), action);
   const args = ["capture", field, "--take", "stock", "--timeout", "1", "--out", join(folder, "none.wav")];
   expect(await earshot(args, { GODOT: godot })).toMatchObject({ status: 2, output: expect.stringContaining(message) });
+});
+
+test.for(["SIGINT", "SIGHUP"] as const)("%s ends Godot too, and leaves no scratch folder", async (stopSignal) => {
+  const [scratch, pipe] = ["tmp", "pipe"].map((name) => join(folder, `${stopSignal}-${name}`));
+  mkdirSync(scratch);
+  await runChecked("mkfifo", [pipe]);
+  // The pipe's reader ends once nothing holds it open.
+  const env = { GODOT: fakeGodot(stopSignal, `exec 3>"${pipe}"; echo up >&3; sleep 600`), TMPDIR: scratch };
+  const args = [join(root, "bin/earshot.mjs"), "capture", field, "--take", "stock", "--out", unwritten];
+  const command = start(process.execPath, args, { env, stopSignal });
+  const reader = await run("cat", [pipe], { timeoutSeconds: 120, onOutput: command.stop });
+  expect(reader).toMatchObject({ stdout: "up\n", timedOut: false });
+  await command.ended;
+  expect(readdirSync(scratch)).toEqual([]);
 });

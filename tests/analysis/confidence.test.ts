@@ -1,11 +1,11 @@
 import { expect, test, vi } from "vitest";
 import { measureEchogram } from "../../analysis/compare/measure.ts";
 import { roomFigures } from "../../analysis/reference/echogram.ts";
-import { intervalOf, traceReference } from "../../analysis/reference/reference.ts";
+import { type Echogram, intervalOf, traceReference } from "../../analysis/reference/reference.ts";
 import { mediaOf } from "../../analysis/reference/stage.ts";
 import { defineScenario } from "../../analysis/scenario/load.ts";
 import { mean } from "../../analysis/signal/series.ts";
-import { ProgressBar } from "../../tools/progress-bar.ts";
+import { ProgressBar } from "../../tools/progress.ts";
 import { expectWithin, expectWithinPercent } from "../within.ts";
 
 const room = defineScenario({
@@ -19,7 +19,7 @@ const room = defineScenario({
 
 test("the interval of a short trace holds the limit about 19 times in 20", async () => {
   vi.spyOn(console, "error").mockImplementation(() => {});
-  const traces = [];
+  const traces: Echogram[][] = [];
   for (let seed = 0; seed < 40; seed++)
     traces.push((await traceReference(room, { seed, rayCount: 1024, cache: false })).echograms);
   for (const figure of ["lateDecaySeconds", "reflectedDb"] as const) {

@@ -1,7 +1,6 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { type Direction, sphereDirections } from "../../analysis/hrtf/directions.ts";
 import { packSofa } from "../../analysis/hrtf/pack.ts";
 import { amplitudeToDb, lagSeconds, shadowDb, transformAt } from "../dsp/measure.ts";
@@ -20,9 +19,9 @@ import {
   type Sofa,
   writeSofa,
 } from "./sofa-file.ts";
+import { scratchFolder } from "./support.ts";
 
-const folder = mkdtempSync(join(tmpdir(), "earshot-hrtf-"));
-afterAll(() => rmSync(folder, { recursive: true }));
+const folder = scratchFolder();
 let files = 0;
 const newPath = () => join(folder, `${files++}.sofa`);
 const pack = async (sofa: Sofa) => packSofa(await writeSofa(newPath(), sofa));

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { analyze, FIGURES } from "../../analysis/analyzer/analyze.ts";
+import { analyze } from "../../analysis/analyzer/analyze.ts";
+import { FIGURES } from "../../analysis/analyzer/band-figures.ts";
 import { bandsBetween, fractionalOctaves } from "../../analysis/analyzer/band-sets.ts";
 import { ENGINE_BANDS, OCTAVE_BANDS } from "../../analysis/analyzer/bands.ts";
 import { analyzeRecording } from "../../analysis/analyzer/recording.ts";

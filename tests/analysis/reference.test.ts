@@ -190,6 +190,7 @@ test("the direct sound alone is one sample", () => {
     freeFieldEnergy: [0.25, 0.25, 0.25],
     arrivals: [{ seconds: 0.01, energy: [0.25, 0.25, 0.25], direction: [1, 0, 0] }],
     tailDirections: [],
+    replicates: [],
     reflected: ENGINE_BANDS.map(() => new Float64Array()),
   };
   const [samples] = impulseResponse(echogram, 48000).channels;

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Quaternion, Vector3 } from "three";
 import { describe, expect, test } from "vitest";
@@ -7,9 +7,8 @@ import { defineScenario, loadScenario, parseScenario } from "../../analysis/scen
 import { toThreeBands } from "../../analysis/scenario/materials.ts";
 import { rangeFile, SPACES } from "../../analysis/scenario/range.ts";
 import { type Piece, pairsOf, selectSpots } from "../../analysis/scenario/scenario.ts";
-import { scenarioJsonSchema } from "../../analysis/scenario/schema.ts";
 import { sum } from "../../analysis/signal/series.ts";
-import { dataDir, root } from "../../tools/paths.ts";
+import { dataDir } from "../../tools/paths.ts";
 import { PRESETS } from "../../ts/shared/materials.ts";
 import { hasData, scratchFolder } from "./support.ts";
 
@@ -26,10 +25,6 @@ const VALID = `{
 
 const volumeOf = (piece: Piece) =>
   piece.kind === "box" ? piece.max.reduce((volume, value, axis) => volume * (value - piece.min[axis]), 1) : 0;
-
-test("the published schema is current (else run: node tools/run.mjs analysis/scenario/write-schema.ts)", () => {
-  expect(readFileSync(join(root, "scenarios", "scenario.schema.json"), "utf8")).toBe(scenarioJsonSchema());
-});
 
 test.for(SPACES)("%s has enough pairs for a bound", (name) => {
   expect(pairsOf(loadScenario(rangeFile(name))).length).toBeGreaterThanOrEqual(MIN_PAIRS);

@@ -1,8 +1,10 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { expectDisplay, onOwnGpu } from "../../tools/demo/desktop.ts";
+import { scratchFolder } from "../analysis/support.ts";
+
+const folder = scratchFolder();
 
 test("with no display, the error names the cause and the tour", () => {
   expect(() => expectDisplay({}, "linux")).toThrow(/DISPLAY.*npm run tour/);
@@ -11,8 +13,6 @@ test("with no display, the error names the cause and the tour", () => {
 });
 
 test("the fetched Godot is offered its own Mesa's drivers and the system's others, and a user's is left alone", () => {
-  const folder = mkdtempSync(join(tmpdir(), "earshot-drivers-"));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
   const [fetched, system] = [join(folder, "fetched"), join(folder, "system")];
   const offered = [join(fetched, "lvp_icd.json"), join(fetched, "radeon_icd.json"), join(system, "nvidia_icd.json")];
   for (const path of [fetched, system]) mkdirSync(path);

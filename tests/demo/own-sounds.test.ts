@@ -1,7 +1,6 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { energyToDb } from "../../analysis/signal/series.ts";
 import { encodeWav, readWav } from "../../analysis/signal/wav.ts";
 import { SOUNDS } from "../../tools/demo/catalogue.ts";
@@ -10,7 +9,9 @@ import { loudestEnergy } from "../../tools/demo/master.ts";
 import { runGodot } from "../../tools/godot-run.ts";
 import { runChecked } from "../../tools/process.ts";
 import { ensurePrograms } from "../../tools/setup/system-packages.ts";
+import { scratchFolder } from "../analysis/support.ts";
 
+const scratch = scratchFolder();
 const FEW = SOUNDS.filter(({ name }) => /^(clock|jump_\d|step_1|step_wood_1)$/.test(name));
 
 /** A second at 44.1 kHz. */
@@ -20,8 +21,7 @@ function toneFile(hz: number, channelCount = 1): Uint8Array {
 }
 
 function projectWith(files: Record<string, string | Uint8Array> = {}) {
-  const project = mkdtempSync(join(tmpdir(), "earshot own "));
-  onTestFinished(() => rmSync(project, { recursive: true, force: true }));
+  const project = mkdtempSync(join(scratch, "a project "));
   const own = join(project, "sounds/own");
   mkdirSync(own, { recursive: true });
   for (const [name, content] of Object.entries(files)) writeFileSync(join(own, name), content);

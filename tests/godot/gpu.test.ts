@@ -1,8 +1,8 @@
 // The shaders against the CPU's kernels, on whatever Vulkan device there is, and the ways back to the CPU.
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { lateDecaySeconds, tailEnergies } from "../../analysis/analyzer/analyze.ts";
 import { ENGINE_BANDS } from "../../analysis/analyzer/bands.ts";
+import { lateDecaySeconds, tailEnergies } from "../../analysis/analyzer/tail.ts";
 import { sliceAudio, subtractAudio } from "../../analysis/signal/audio.ts";
 import { energyToDb, sum } from "../../analysis/signal/series.ts";
 import { buildAddon, buildLibrary } from "../../tools/build/addon.ts";

@@ -1,10 +1,11 @@
 // Runs a sample in a copy of the game.
+
 import { join } from "node:path";
 import { expect } from "vitest";
 import { bundleGame } from "../../analysis/bundle/bundle.ts";
+import { writeOutput } from "../../analysis/write-output.ts";
 import { runGodot } from "../../tools/godot-run.ts";
 import { outcomeOf } from "../godot/scripts.ts";
-import { writeFile } from "./my-game.ts";
 
 /** GDScript gives its warnings only to a debugger, which must then not stop at an error. */
 const WITH_WARNINGS = ["--debug", "--ignore-error-breaks"];
@@ -26,7 +27,7 @@ function wholeScript(code: string): string {
 }
 
 export async function runGdScript(code: string, project: string): Promise<void> {
-  writeFile(join(project, "sample.gd"), wholeScript(code));
+  writeOutput(join(project, "sample.gd"), wholeScript(code));
   expect((await play(project)).scripts).toBe(1);
 }
 
@@ -41,7 +42,7 @@ export function runCSharp(code: string, project: string): Promise<void> {
 }
 
 export async function bundleTypeScript(code: string, project: string, check: boolean): Promise<void> {
-  writeFile(join(project, "src/main.ts"), code);
+  writeOutput(join(project, "src/main.ts"), code);
   const { warnings } = await bundleGame(project, { check });
   expect(warnings).toEqual([]);
 }
@@ -52,7 +53,7 @@ export async function runTypeScript(code: string, project: string): Promise<void
 }
 
 export function runBank(text: string, project: string): Promise<void> {
-  writeFile(join(project, "sounds/sample.json"), text);
+  writeOutput(join(project, "sounds/sample.json"), text);
   const events = [...text.matchAll(/"event": ("[^"]+")/g)].map(([, event]) => `Earshot.emit(${event}, Vector3.ONE)`);
   return runGdScript(['Earshot.load_bank("res://sounds/sample.json")', ...events].join("\n"), project);
 }

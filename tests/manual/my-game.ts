@@ -1,8 +1,10 @@
 // The game that the samples speak of, with the files that they name.
-import { cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+
+import { cpSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { encodeWav } from "../../analysis/signal/wav.ts";
-import { prepareProject, runGodot } from "../../tools/godot-run.ts";
+import { writeOutput } from "../../analysis/write-output.ts";
+import { importProject, prepareProject } from "../../tools/godot-run.ts";
 import { ensureAddon } from "../../tools/install/ready-addon.ts";
 import { root } from "../../tools/paths.ts";
 import { runChecked } from "../../tools/process.ts";
@@ -18,11 +20,6 @@ const RECORDINGS = [
   ),
 ];
 
-export function writeFile(file: string, content: string | Uint8Array): void {
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, content);
-}
-
 /** A WAV file of noise that falls by 60 dB in its half second. */
 export function shotWav(channelCount = 1): Uint8Array {
   const random = seededRandom(1);
@@ -33,7 +30,7 @@ export function shotWav(channelCount = 1): Uint8Array {
 
 async function writeRecording(file: string): Promise<void> {
   const wav = file.replace(/\.ogg$/, ".wav");
-  writeFile(wav, shotWav());
+  writeOutput(wav, shotWav());
   if (wav === file) return;
   await runChecked("oggenc", ["--quiet", wav]);
   rmSync(wav);
@@ -46,6 +43,6 @@ export async function createGame(project: string): Promise<void> {
   prepareProject(project);
   for (const name of RECORDINGS) await writeRecording(join(project, name));
   const bank = samplesOf("docs/events.md").find(({ kind }) => kind === "json");
-  writeFile(join(project, "sounds/guns.json"), bank?.code ?? "");
-  await runGodot({ project, args: ["--import"], window: false, timeoutSeconds: 200, isImport: true });
+  writeOutput(join(project, "sounds/guns.json"), bank?.code ?? "");
+  await importProject(project);
 }

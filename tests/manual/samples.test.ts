@@ -1,16 +1,16 @@
 import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { scratchFolder } from "../analysis/support.ts";
 import { bundleTypeScript, runBank, runCSharp, runGdScript, runTypeScript } from "./in-godot.ts";
 import { createGame } from "./my-game.ts";
 import { PAGES, type Sample, samplesBefore, samplesOf } from "./pages.ts";
 import { readScenario } from "./scenarios.ts";
 import { runShell } from "./shell.ts";
 
-const original = mkdtempSync(join(tmpdir(), "earshot-manual-"));
+const original = scratchFolder();
 beforeAll(() => createGame(original));
-afterAll(() => rmSync(original, { recursive: true, force: true }));
 
 function copyOfGame(): string {
   const folder = mkdtempSync(join(tmpdir(), "earshot-sample-"));

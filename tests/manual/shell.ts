@@ -1,14 +1,16 @@
 // Runs the lines of a shell sample that take seconds, and holds the rest to what they name.
+
 import { cpSync, existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { earshotProgram } from "../../analysis/cli/program.ts";
+import { writeOutput } from "../../analysis/write-output.ts";
 import manifest from "../../package.json" with { type: "json" };
 import { SELF_TESTS } from "../../tools/package/layout.ts";
 import { root } from "../../tools/paths.ts";
 import { run } from "../../tools/process.ts";
 import { measure, writeSofa } from "../analysis/sofa-file.ts";
-import { shotWav, writeFile } from "./my-game.ts";
+import { shotWav } from "./my-game.ts";
 
 /** The subcommands that are run, with what makes them quick. */
 const QUICK: Record<string, string[]> = {
@@ -24,10 +26,10 @@ const QUICK: Record<string, string[]> = {
 async function workFolder(project: string): Promise<string> {
   const folder = join(project, "../work");
   cpSync(join(root, "scenarios"), join(folder, "scenarios"), { recursive: true });
-  for (const name of ["response", "balloons", "speech"]) writeFile(join(folder, `${name}.wav`), shotWav());
-  writeFile(join(folder, "dummy-head.wav"), shotWav(2));
+  for (const name of ["response", "balloons", "speech"]) writeOutput(join(folder, `${name}.wav`), shotWav());
+  writeOutput(join(folder, "dummy-head.wav"), shotWav(2));
   await writeSofa(join(folder, "me.sofa"), measure());
-  writeFile(
+  writeOutput(
     join(project, "src/main.ts"),
     'import { Node, register } from "godot";\nregister(class A extends Node {});',
   );

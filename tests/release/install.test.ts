@@ -3,9 +3,11 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { runGodot } from "../../tools/godot-run.ts";
 import { filesUnder, RECORD_FILE } from "../../tools/install/addon-files.ts";
+import { HIDING_FILE, hidePackages } from "../../tools/install/hide-packages.ts";
 import { installAddon } from "../../tools/install/install-addon.ts";
 import { earshot } from "../analysis/earshot.ts";
 import { scratchFolder } from "../analysis/support.ts";
+import { exportProject } from "../godot/exported.ts";
 
 const scratch = scratchFolder();
 const GODOT_4 = { "project.godot": "config_version=5\n" };
@@ -36,6 +38,24 @@ test("a project's first import ends well, its scripts find Earshot, and a second
   expect((await godot("--import")).status).toBe(0);
   expect((await godot("--script", "check.gd")).stdout).toContain("SIZE true");
   expect((await earshot(["install", join(project, "project.godot")])).stdout).toContain("already holds");
+});
+
+test("an export leaves out the npm packages in a project", async () => {
+  const project = folderOf({ ...GODOT_4, "level.json": "{}", "node_modules/three/package.json": "{}" });
+  const { stdout } = await earshot(["install", project]);
+  expect(stdout).toContain("Wrote node_modules/.gdignore");
+  const log = await exportProject(project, "Linux", ["--export-pack", "Game", join(project, "game.pck")]);
+  expect(log).toContain("res://level.json");
+  expect(log).not.toContain("node_modules");
+});
+
+test.for([
+  ["a scene names one of their files", { "menu.tscn": 'path="res://node_modules/font/a.ttf"' }],
+  ["one is a Godot addon", { "node_modules/camera/plugin.gd": "" }],
+] as const)("packages stay in Godot's sight where %s", ([, files]) => {
+  const project = folderOf({ ...GODOT_4, "node_modules/font/a.ttf": "", ...files });
+  expect(hidePackages(project)).toBe(false);
+  expect(existsSync(join(project, HIDING_FILE))).toBe(false);
 });
 
 test("an update drops the older addon's files, keeps a user's, and saves those that a user changed", () => {

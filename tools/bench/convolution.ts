@@ -1,13 +1,15 @@
 // What a convolution costs the audio thread: block by block on its own, and in Godot beside the stock reverb.
+
 import { join } from "node:path";
 import { mean } from "../../analysis/signal/series.ts";
 import { runScript } from "../../tests/godot/scripts.ts";
 import { buildAddon } from "../build/addon.ts";
 import { buildBinary, cxxUnits } from "../build/compiler.ts";
 import { buildDir } from "../paths.ts";
-import { progress, runChecked } from "../process.ts";
+import { runChecked } from "../process.ts";
+import { progress } from "../progress.ts";
 import type { Figure } from "./figure.ts";
-import { quantile } from "./quantile.ts";
+import { medianOf, quantile } from "./quantile.ts";
 
 const BLOCK_US = (512 / 48000) * 1e6;
 /** Every schedule of work repeats within this many blocks. */
@@ -56,13 +58,12 @@ async function timeBlocks(): Promise<Figure[]> {
 async function timeInGodot(): Promise<Figure[]> {
   const settings = { "audio/driver/mix_rate": 48000 };
   const rounds: Record<string, number>[] = (await runScript("convolution_cost", { settings })).reports.rounds;
-  const median = (figure: (round: Record<string, number>) => number) => quantile(rounds.map(figure), 0.5);
   return [
-    { name: "In Godot, AudioEffectReverb", unit: "µs a block", value: median((it) => it.reverb - it.none) },
+    { name: "In Godot, AudioEffectReverb", unit: "µs a block", value: medianOf(rounds, (it) => it.reverb - it.none) },
     ...["1 s", "10 s"].map((length) => ({
       name: `In Godot, a stereo response of ${length}`,
       unit: "× the reverb",
-      value: median((it) => (it[length] - it.none) / (it.reverb - it.none)),
+      value: medianOf(rounds, (it) => (it[length] - it.none) / (it.reverb - it.none)),
     })),
   ];
 }

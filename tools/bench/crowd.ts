@@ -3,7 +3,7 @@
 import { mean } from "../../analysis/signal/series.ts";
 import { runScript } from "../../tests/godot/scripts.ts";
 import { buildAddon } from "../build/addon.ts";
-import { progress } from "../process.ts";
+import { progress } from "../progress.ts";
 import type { Figure } from "./figure.ts";
 import { writeHall } from "./hall.ts";
 import { quantile } from "./quantile.ts";

@@ -1,19 +1,16 @@
 // What 500 events in one frame cost a game: real Godot, without a window, in real time.
+
 import { runScript } from "../../tests/godot/scripts.ts";
 import { buildAddon } from "../build/addon.ts";
-import { progress } from "../process.ts";
+import { progress } from "../progress.ts";
 import type { Figure } from "./figure.ts";
-import { quantile } from "./quantile.ts";
+import { medianOf } from "./quantile.ts";
 
 export async function timeEvents(): Promise<Figure[]> {
   await buildAddon();
   progress("Timing 500 events in one frame");
   const bursts: Record<string, number>[] = (await runScript("many_events")).reports.bursts;
-  const median = (key: string) =>
-    quantile(
-      bursts.map((burst) => burst[key]),
-      0.5,
-    );
+  const median = (key: string) => medianOf(bursts, (burst) => burst[key]);
   return [
     { name: "500 events in one frame", unit: "ms", value: median("frameMs"), atMost: 8 },
     { name: "Of that, the calls", unit: "ms", value: median("emittingMs") },

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { BoxGeometry, type BufferGeometry, CylinderGeometry, SphereGeometry } from "three";
 import { seededRandom } from "../../ts/sounds/random.ts";
-import { writeIfChanged } from "../build/compiler.ts";
+import { writeIfChanged } from "../build/write-if-changed.ts";
 import { buildDir } from "../paths.ts";
 
 const [WIDTH, HEIGHT, DEPTH] = [60, 12, 40];

@@ -1,14 +1,16 @@
 // The ray kernels beside Embree 4, which Debian 12 lacks.
+
 import { join } from "node:path";
 import { buildBinary, cxxUnits } from "../build/compiler.ts";
 import { generateLayoutHeader } from "../build/layout-header.ts";
 import { buildDir } from "../paths.ts";
-import { progress, runChecked } from "../process.ts";
+import { runChecked } from "../process.ts";
+import { progress } from "../progress.ts";
 import { fetchPackages, type PackageSet } from "../setup/debian-testing.ts";
 import { sysrootCommand, sysrootLibraryDir } from "../setup/sysroot.ts";
 import type { Figure } from "./figure.ts";
 import { writeHall } from "./hall.ts";
-import { quantile } from "./quantile.ts";
+import { medianOf } from "./quantile.ts";
 
 export const HALL_TRIANGLES = 100_000;
 
@@ -47,51 +49,52 @@ async function runRays(roundCount: number): Promise<Timings> {
 /** For figures that are taken elsewhere, to be held against what Embree does at that moment. */
 export async function embreeMsFor(rays: number): Promise<number> {
   const { rounds, rayCount } = await runRays(3);
-  return (
-    (quantile(
-      rounds.map((round) => round.embreeRaysMs),
-      0.5,
-    ) *
-      rays) /
-    rayCount
-  );
+  return (medianOf(rounds, (round) => round.embreeRaysMs) * rays) / rayCount;
 }
 
 export async function timeRays(): Promise<Figure[]> {
   progress("Timing rays beside Embree");
   const { embreeVersion, triangles, rayCount, rounds } = await runRays(11);
-  const median = (figure: (round: Round) => number) => quantile(rounds.map(figure), 0.5);
   const version = `${Math.floor(embreeVersion / 10000)}.${Math.floor(embreeVersion / 100) % 100}`;
   return [
     {
       name: `Embree ${version}: diffuse rays among ${triangles} triangles`,
       unit: "million/s",
-      value: median((it) => rayCount / it.embreeRaysMs / 1000),
+      value: medianOf(rounds, (it) => rayCount / it.embreeRaysMs / 1000),
     },
     {
       name: "Closest-hit diffuse rays",
       unit: "× Embree's rate",
-      value: median((it) => it.embreeRaysMs / it.raysMs),
+      value: medianOf(rounds, (it) => it.embreeRaysMs / it.raysMs),
       atLeast: 0.75,
     },
-    { name: "Embree's build", unit: "ms", value: median((it) => it.embreeBuildMs) },
-    { name: "BVH build", unit: "× Embree's time", value: median((it) => it.treeMs / it.embreeBuildMs), atMost: 3 },
+    { name: "Embree's build", unit: "ms", value: medianOf(rounds, (it) => it.embreeBuildMs) },
+    {
+      name: "BVH build",
+      unit: "× Embree's time",
+      value: medianOf(rounds, (it) => it.treeMs / it.embreeBuildMs),
+      atMost: 3,
+    },
     {
       name: "The whole mesh, with its surfaces and edges",
       unit: "× Embree's time",
-      value: median((it) => it.meshMs / it.embreeBuildMs),
+      value: medianOf(rounds, (it) => it.meshMs / it.embreeBuildMs),
     },
-    { name: "Late field, 32 sources, 4,096 rays × 16 bounces", unit: "ms", value: median((it) => it.lateManyMs) },
+    {
+      name: "Late field, 32 sources, 4,096 rays × 16 bounces",
+      unit: "ms",
+      value: medianOf(rounds, (it) => it.lateManyMs),
+    },
     {
       name: "The same against those rays alone",
       unit: "× Embree's time",
-      value: median((it) => it.lateManyMs / it.embreeRaysMs),
+      value: medianOf(rounds, (it) => it.lateManyMs / it.embreeRaysMs),
       atMost: 2.5,
     },
     {
       name: "The same against one source",
       unit: "×",
-      value: median((it) => it.lateManyMs / it.lateOneMs),
+      value: medianOf(rounds, (it) => it.lateManyMs / it.lateOneMs),
       atMost: 1.5,
     },
   ];

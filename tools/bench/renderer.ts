@@ -1,14 +1,16 @@
 // The cost of a full source beside OpenAL Soft's HRTF voice.
+
 import { join } from "node:path";
 import { USUAL_TAPS } from "../../ts/acoustics/quality.ts";
 import { buildBinary, cxxUnits } from "../build/compiler.ts";
 import { buildHrtf } from "../build/hrtf.ts";
 import { generateLayoutHeader } from "../build/layout-header.ts";
 import { buildDir } from "../paths.ts";
-import { progress, runChecked } from "../process.ts";
+import { runChecked } from "../process.ts";
+import { progress } from "../progress.ts";
 import type { Figure } from "./figure.ts";
 import { ensureOpenAl } from "./openal.ts";
-import { quantile } from "./quantile.ts";
+import { medianOf } from "./quantile.ts";
 
 /** Microseconds of the audio thread for one block, shared costs included. */
 type Round = Record<"earshotUs" | "allTapsUs" | "openAlStillUs" | "openAlMovingUs", number>;
@@ -38,29 +40,28 @@ export async function timeRenderer(sourceCounts: number[], roundCount: number): 
     progress(`Timing ${sources} sources`);
     const printed = await runChecked(program, [hrtfFile, `${sources}`, `${roundCount}`, `${USUAL_TAPS}`]);
     const { avx2, openAlVersion, rounds }: Timings = JSON.parse(printed);
-    const median = (figure: (round: Round) => number) => quantile(rounds.map(figure), 0.5);
     const [each, unit] = ["µs a source and block", "× a still voice"];
     figures.push(
       {
         name: `${sources} still voices of OpenAL ${openAlVersion}`,
         unit: each,
-        value: median((it) => it.openAlStillUs) / sources,
+        value: medianOf(rounds, (it) => it.openAlStillUs) / sources,
       },
       {
         name: `${sources} moving voices of the same`,
         unit,
-        value: median((it) => it.openAlMovingUs / it.openAlStillUs),
+        value: medianOf(rounds, (it) => it.openAlMovingUs / it.openAlStillUs),
       },
       {
         name: `${sources} full sources, ${avx2 ? "AVX2" : "baseline"}`,
         unit,
-        value: median((it) => it.earshotUs / it.openAlStillUs),
+        value: medianOf(rounds, (it) => it.earshotUs / it.openAlStillUs),
         atMost: 2,
       },
       {
         name: `${sources} full sources with no tap budget`,
         unit,
-        value: median((it) => it.allTapsUs / it.openAlStillUs),
+        value: medianOf(rounds, (it) => it.allTapsUs / it.openAlStillUs),
       },
     );
   }

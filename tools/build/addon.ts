@@ -3,13 +3,10 @@ import { addonDir, buildDir, root } from "../paths.ts";
 import { HOST_LIBRARY } from "../platforms.ts";
 import { ensureLibraries } from "../setup/libraries.ts";
 import { UserError } from "../user-error.ts";
-import { generateBindings } from "./bindings.ts";
 import { buildBinary, cxxUnits, type Unit } from "./compiler.ts";
 import { bundleScript, writeEmbedding } from "./embed.ts";
-import { generateGameTypings } from "./game-typings.ts";
-import { dumpGodotApi } from "./godot-api.ts";
+import { generateSources } from "./generate.ts";
 import { buildHrtf } from "./hrtf.ts";
-import { generateLayoutHeader } from "./layout-header.ts";
 import { writeLicences } from "./licences.ts";
 import { quickJsUnits } from "./quickjs.ts";
 import { writeShaders } from "./shaders.ts";
@@ -47,10 +44,7 @@ export async function prepareSources(recipe: LibraryRecipe): Promise<LibrarySour
       "the addon builds on Linux only. Here, install a release's tarball or zip, which has it built.",
     );
   const { quickJsDir } = await ensureLibraries();
-  const { folder: godotHeaders, api } = await dumpGodotApi();
-  generateBindings(api);
-  await generateGameTypings(api);
-  generateLayoutHeader();
+  const godotHeaders = await generateSources();
 
   const folder = join(buildDir, recipe.name);
   const main = await bundleScript(recipe.mainEntry, folder, "main");

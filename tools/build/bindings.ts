@@ -1,9 +1,9 @@
 // Writes the typed bindings of Godot's classes, and the method hashes that the bridge needs.
 import { join } from "node:path";
-import { root } from "../paths.ts";
-import { generatedDir, writeIfChanged } from "./compiler.ts";
+import { generatedDir, root } from "../paths.ts";
 import { gameTables } from "./game-tables.ts";
 import { type ApiClass, type ApiMethod, constantsOf, enumName, type GodotApi, scriptName } from "./godot-api.ts";
+import { writeIfChanged } from "./write-if-changed.ts";
 
 /** How extension/bridge/marshal.cpp hands each type to a script. Any other is opaque. */
 const SCRIPT_TYPES: Record<string, string> = {

@@ -1,16 +1,17 @@
 // A small incremental C and C++ build, on the compiler's own dependency files.
+
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { basename, dirname, join, relative } from "node:path";
-import { buildDir, isCheckout, root } from "../paths.ts";
-import { progress, runChecked } from "../process.ts";
+import { basename, join, relative } from "node:path";
+import { buildDir, generatedDir, isCheckout, root } from "../paths.ts";
+import { runChecked } from "../process.ts";
+import { progress } from "../progress.ts";
 import { ensureLibraries } from "../setup/libraries.ts";
 import type { Command } from "../setup/sysroot.ts";
 import { ensurePrograms } from "../setup/system-packages.ts";
 import { HOST_GCC, type Toolchain } from "./toolchain.ts";
-
-export const generatedDir = join(buildDir, "generated");
+import { writeIfChanged } from "./write-if-changed.ts";
 
 const COMMON_FLAGS = ["-O2", "-fPIC", "-fvisibility=hidden", "-pthread", "-ffunction-sections", "-fdata-sections"];
 const CXX_FLAGS = ["-std=c++20", "-fno-math-errno", "-Wall", "-Wextra", "-Wshadow"];
@@ -33,14 +34,7 @@ export interface Unit {
   alsoReads?: string[];
 }
 
-/** Leaves an unchanged file's time alone, so that nothing is rebuilt for it. */
-export function writeIfChanged(file: string, content: string | Uint8Array): void {
-  if (existsSync(file) && readFileSync(file).equals(Buffer.from(content))) return;
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, content);
-}
-
-export function isStale(output: string, inputs: string[]): boolean {
+function isStale(output: string, inputs: string[]): boolean {
   const built = statSync(output, { throwIfNoEntry: false })?.mtimeMs ?? -1;
   return inputs.some((input) => (statSync(input, { throwIfNoEntry: false })?.mtimeMs ?? Infinity) > built);
 }
@@ -119,7 +113,7 @@ export async function withPrecompiled(header: string, units: Unit[], toolchain =
 }
 
 /** Compiles what has changed, and returns the objects in the order in which to link them. */
-export async function compileAll(units: Unit[], toolchain: Toolchain): Promise<string[]> {
+async function compileAll(units: Unit[], toolchain: Toolchain): Promise<string[]> {
   if (toolchain.isGcc) await ensurePrograms("g++", "gcc");
   // The linker keeps the first copy of an inline function, and that copy must run on every processor.
   const usesAvx2 = (unit: Unit) => Number(unit.flags.includes("-mavx2"));

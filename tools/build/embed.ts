@@ -2,8 +2,9 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { root } from "../paths.ts";
-import { type Unit, writeIfChanged } from "./compiler.ts";
+import type { Unit } from "./compiler.ts";
 import type { Toolchain } from "./toolchain.ts";
+import { writeIfChanged } from "./write-if-changed.ts";
 
 /** Bundles a TypeScript entry point for QuickJS. Its source map names files relative to the repository. */
 export async function bundleScript(

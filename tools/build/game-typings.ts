@@ -5,7 +5,6 @@ import type { ParameterDeclaration, TypeName } from "../../ts/godot/bridge/decla
 import { GODOT_MODULE } from "../../ts/shared/bundle-format.ts";
 import { FLOAT_ARRAYS, OPERATORS, PLAIN_TYPES } from "../../ts/shared/game-api.ts";
 import { addonDir, root } from "../paths.ts";
-import { writeIfChanged } from "./compiler.ts";
 import { type DeclaredClass, readDeclarations } from "./declarations.ts";
 import { takesPointers, utilitiesOf, valueTypesOf } from "./game-tables.ts";
 import {
@@ -18,6 +17,7 @@ import {
   type GodotApi,
   scriptName,
 } from "./godot-api.ts";
+import { writeIfChanged } from "./write-if-changed.ts";
 
 /** Godot does not say which results can be null. These plainly can. */
 const MAY_FIND_NOTHING = /_or_null$|^find_|^get_(collider|parent|camera_3d|camera_2d|script|owner|focus_owner)$/;

@@ -1,8 +1,10 @@
 // Godot's description of itself, from which the bindings are generated.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { cachedFolder } from "../folders.ts";
 import { cacheDir } from "../paths.ts";
-import { cachedFolder, progress, runChecked } from "../process.ts";
+import { runChecked } from "../process.ts";
+import { progress } from "../progress.ts";
 import { ensureGodot } from "../setup/godot.ts";
 
 export interface ApiEnum {

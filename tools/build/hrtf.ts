@@ -2,8 +2,9 @@ import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { packSofa } from "../../analysis/hrtf/pack.ts";
+import { cachedFolder } from "../folders.ts";
 import { cacheDir, root } from "../paths.ts";
-import { cachedFolder, progress } from "../process.ts";
+import { progress } from "../progress.ts";
 import { ensureLibraries } from "../setup/libraries.ts";
 
 /** The path of the packed KEMAR set, which is made again only when its recipe or its measurements change. */

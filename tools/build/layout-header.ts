@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import * as gpuLayouts from "../../ts/shared/gpu-layouts.ts";
 import * as layouts from "../../ts/shared/layouts.ts";
-import { generatedDir, writeIfChanged } from "./compiler.ts";
+import { generatedDir } from "../paths.ts";
 import { surroundHeader } from "./surround-decoders.ts";
+import { writeIfChanged } from "./write-if-changed.ts";
 
 function constant(name: string, value: number): string {
   return `inline constexpr ${Number.isInteger(value) ? "int" : "float"} ${name} = ${value};`;

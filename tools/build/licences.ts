@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { root } from "../paths.ts";
 import { ensureLibraries } from "../setup/libraries.ts";
 import { UserError } from "../user-error.ts";
-import { writeIfChanged } from "./compiler.ts";
+import { writeIfChanged } from "./write-if-changed.ts";
 
 export interface Credit {
   name: string;
@@ -42,7 +42,7 @@ Earshot's library contains the work below. Ship this file and LICENSE with your 
 Its bindings and \`godot.d.ts\` are generated from the API of Godot Engine, which is under the MIT licence.`;
 
 /** The chosen paragraphs of a file in Debian's copyright format, and the text of each licence that they name. */
-export function debianNotice(copyright: string, files: RegExp): string | undefined {
+function debianNotice(copyright: string, files: RegExp): string | undefined {
   const paragraphs = copyright.split(/\n\s*\n/).map((paragraph) => paragraph.trim());
   const licencesOf = (paragraph: string) => /^License: (.*)/m.exec(paragraph)?.[1].split(/ and | or /) ?? [];
   const chosen = paragraphs.filter((paragraph) => files.test(paragraph));

@@ -2,8 +2,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { cacheDir } from "../paths.ts";
-import { type Unit, writeIfChanged } from "./compiler.ts";
+import type { Unit } from "./compiler.ts";
 import { HOST_GCC } from "./toolchain.ts";
+import { writeIfChanged } from "./write-if-changed.ts";
 
 /**
  * A Map takes its bucket from the low bits of this hash, and those are the same for every small integer, and nearly so

@@ -2,8 +2,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../paths.ts";
-import { writeIfChanged } from "./compiler.ts";
 import { layoutsInGlsl } from "./layout-header.ts";
+import { writeIfChanged } from "./write-if-changed.ts";
 
 const PROGRAMS = ["late", "chains", "sky"];
 const SHARED = ["buffers", "cast", "walk"];

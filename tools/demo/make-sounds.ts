@@ -6,7 +6,7 @@ import type { Audio } from "../../analysis/signal/audio.ts";
 import { encodeWav } from "../../analysis/signal/wav.ts";
 import { writeOutput } from "../../analysis/write-output.ts";
 import { root } from "../paths.ts";
-import { progress } from "../process.ts";
+import { progress } from "../progress.ts";
 import { SOUNDS, type Sound } from "./catalogue.ts";
 import { levelled, synthesised } from "./master.ts";
 import { findOwnSounds, readOwnSound } from "./own-sounds.ts";

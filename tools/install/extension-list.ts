@@ -1,23 +1,12 @@
 // The first import that discovers an extension aborts at exit (godot#111048). One that is listed beforehand is not discovered.
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 
-/** The `.gdextension` files that Godot's own scan would find, relative to the project. */
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { scannedFiles } from "./scanned-files.ts";
+
+/** Relative to the project. */
 export function findExtensions(project: string): string[] {
-  const visited = new Set<string>();
-  const search = (prefix: string): string[] => {
-    const folder = realpathSync(join(project, prefix));
-    const isIgnored = prefix !== "" && [".gdignore", "project.godot"].some((name) => existsSync(join(folder, name)));
-    if (isIgnored || visited.has(folder)) return [];
-    visited.add(folder);
-    return readdirSync(folder)
-      .filter((name) => !name.startsWith("."))
-      .flatMap((name) => {
-        if (statSync(join(folder, name), { throwIfNoEntry: false })?.isDirectory()) return search(`${prefix}${name}/`);
-        return name.endsWith(".gdextension") ? [prefix + name] : [];
-      });
-  };
-  return search("");
+  return scannedFiles(project).filter((path) => path.endsWith(".gdextension"));
 }
 
 export function listExtensions(project: string): void {

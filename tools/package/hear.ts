@@ -1,12 +1,14 @@
 // Plays one click in a room in real Godot, with no window, and holds what comes out against theory.
+
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { bandEnergies, ENGINE_BANDS } from "../../analysis/analyzer/bands.ts";
 import { DecayRanges, decaySeconds, schroederCurve } from "../../analysis/analyzer/decay.ts";
 import { energyToDb, indexOfMax, sum } from "../../analysis/signal/series.ts";
-import { runGodot } from "../godot-run.ts";
+import { importProject, runGodot } from "../godot-run.ts";
 import { listExtensions } from "../install/extension-list.ts";
 import { root } from "../paths.ts";
+import { failureWith, type RunResult } from "../process.ts";
 import { UserError } from "../user-error.ts";
 
 /** As tests/release/game has them. */
@@ -19,20 +21,15 @@ export function copyGame(project: string): void {
   cpSync(join(root, "tests/release/game"), project, { recursive: true });
 }
 
+function expectNoError({ status, output }: RunResult): void {
+  if (status !== 0 || /^(SCRIPT )?ERROR/m.test(output)) throw failureWith("Godot failed with the addon", output);
+}
+
 /** `project` is a copy of the game, with an addon in it. Returns the figures, in words. */
 export async function hearGame(project: string): Promise<string> {
   listExtensions(project);
-  for (const args of [["--import"], []]) {
-    const { status, output } = await runGodot({
-      project,
-      args,
-      window: false,
-      timeoutSeconds: 300,
-      isImport: args.length > 0,
-    });
-    if (status !== 0 || /^(SCRIPT )?ERROR/m.test(output))
-      throw new UserError(`Godot failed with the addon:\n${output}`);
-  }
+  expectNoError(await importProject(project));
+  expectNoError(await runGodot({ project, args: [], window: false, timeoutSeconds: 300 }));
   const stereo = new Float32Array(Uint8Array.from(readFileSync(join(project, "heard.f32"))).buffer);
   const left = stereo.filter((_, i) => i % 2 === 0);
   const energies = Float64Array.from(left, (sample) => sample ** 2);

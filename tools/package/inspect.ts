@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import type { Platform } from "../platforms.ts";
-import { progress } from "../process.ts";
+import { progress } from "../progress.ts";
 import { UserError } from "../user-error.ts";
 import { llvm } from "./llvm.ts";
 import { signatureFault } from "./signature.ts";

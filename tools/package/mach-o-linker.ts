@@ -1,8 +1,8 @@
 // Zig's own Mach-O linker takes no list of exports, and would offer our `operator new` to all of Godot. So LLVM's links
 // Zig's objects, with Zig's runtime.
 import { join } from "node:path";
-import { writeIfChanged } from "../build/compiler.ts";
 import type { Toolchain } from "../build/toolchain.ts";
+import { writeIfChanged } from "../build/write-if-changed.ts";
 import { buildDir } from "../paths.ts";
 import { run } from "../process.ts";
 import { ensurePrograms } from "../setup/system-packages.ts";

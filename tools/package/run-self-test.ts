@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { cacheDir } from "../paths.ts";
-import { progress, runChecked } from "../process.ts";
+import { runChecked } from "../process.ts";
+import { progress } from "../progress.ts";
 import { fetchCondaPackage } from "../setup/conda.ts";
 import type { Command } from "../setup/sysroot.ts";
 import { ensurePrograms } from "../setup/system-packages.ts";

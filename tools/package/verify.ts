@@ -1,12 +1,14 @@
 // Uses a finished release as its users will, as far as this system can.
-import { chmodSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+
+import { chmodSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import manifest from "../../package.json" with { type: "json" };
+import { inScratchFolder } from "../folders.ts";
 import { ADDON_PATH, addonFiles } from "../install/addon-files.ts";
 import { HOST, LIBRARIES, type Platform } from "../platforms.ts";
-import { progress, runChecked } from "../process.ts";
+import { runChecked } from "../process.ts";
+import { progress } from "../progress.ts";
 import { UserError } from "../user-error.ts";
 import { unzip } from "./archives.ts";
 import { copyGame, hearGame } from "./hear.ts";
@@ -42,8 +44,7 @@ async function installFromTarball(release: string, scratch: string): Promise<str
 export async function verifyRelease(release: string): Promise<void> {
   for (const file of [ZIP_FILE, TARBALL_FILE, SELF_TEST_FOLDER].map((name) => join(release, name)))
     if (!existsSync(file)) throw new UserError(`${file} is missing. "npm run package" writes it.`);
-  const scratch = mkdtempSync(join(tmpdir(), "earshot-release-"));
-  try {
+  await inScratchFolder("release", async (scratch) => {
     const project = join(scratch, "unzipped");
     copyGame(project);
     unzip(join(release, ZIP_FILE), project);
@@ -53,7 +54,5 @@ export async function verifyRelease(release: string): Promise<void> {
       throw new UserError("the tarball installs another addon than the zip holds.");
     progress("The tarball installs the same addon as the zip holds");
     progress(`The zip's library in Godot: ${await hearGame(project)}`);
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+  });
 }

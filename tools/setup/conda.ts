@@ -2,7 +2,8 @@
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { cacheDir } from "../paths.ts";
-import { findOnPath, progress, runChecked } from "../process.ts";
+import { findOnPath, runChecked } from "../process.ts";
+import { progress } from "../progress.ts";
 
 /** The folder that holds the package, or nothing where that takes a micromamba and there is none. */
 export async function fetchCondaPackage(name: string, version: string): Promise<string | undefined> {

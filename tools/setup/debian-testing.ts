@@ -2,8 +2,10 @@
 // and no root is needed.
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { cachedFolder } from "../folders.ts";
 import { cacheDir } from "../paths.ts";
-import { cachedFolder, findOnPath, progress, runChecked } from "../process.ts";
+import { findOnPath, runChecked } from "../process.ts";
+import { progress } from "../progress.ts";
 import { UserError } from "../user-error.ts";
 
 const SUITE = "forky";
@@ -24,7 +26,7 @@ export function packageSetFolder(set: PackageSet): string {
   return join(cacheDir, "debian", set.name);
 }
 
-export function canFetchDebianPackages(): boolean {
+function canFetchDebianPackages(): boolean {
   return findOnPath("apt-get") !== undefined && existsSync(KEYRING);
 }
 

@@ -11,6 +11,9 @@ export interface Godot extends Command {
   origin: string;
 }
 
+/** Of Godot 4. */
+export const LEAST_MINOR_VERSION = 6;
+
 const godotSet: PackageSet = {
   name: "godot",
   packages: ["godot", "mesa-vulkan-drivers", "libvulkan1"],
@@ -20,7 +23,7 @@ const godotSet: PackageSet = {
 
 function isRecentEnough(version: string): boolean {
   const [major, minor] = version.split(".").map(Number);
-  return major === 4 && minor >= 6;
+  return major === 4 && minor >= LEAST_MINOR_VERSION;
 }
 
 async function identify(command: Command, origin: string): Promise<Godot> {

@@ -1,4 +1,5 @@
-import { findOnPath, progress, runChecked } from "../process.ts";
+import { findOnPath, runChecked } from "../process.ts";
+import { progress } from "../progress.ts";
 import { UserError } from "../user-error.ts";
 
 /** The programs that Earshot's commands run, each with its Debian package and what needs it. */

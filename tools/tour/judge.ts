@@ -1,5 +1,5 @@
 // Whether a recorded tour is sound: the game says where its stops are, and the recording says what was heard there.
-import type { Movie } from "../../analysis/capture/movie.ts";
+import { CLIPPING_AMPLITUDE, type Movie } from "../../analysis/capture/movie.ts";
 import { type Audio, frameCount, frameEnergy, peakAmplitude, sliceAudio } from "../../analysis/signal/audio.ts";
 import { energyToDb, mean } from "../../analysis/signal/series.ts";
 import { complaintsIn } from "../godot-run.ts";
@@ -20,8 +20,7 @@ export interface Verdict {
 
 export const STOP_LINE = /^TOUR STOP (.+) (\S+) (\S+)\r?$/;
 const SILENT_DB = -60;
-/** Godot clamps its output to full scale. */
-const CLIPPING_AMPLITUDE = 0.999;
+
 /** A stop may end in the frame in which the game quits. */
 const OVERRUN_SECONDS = 0.25;
 

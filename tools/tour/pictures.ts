@@ -1,8 +1,11 @@
 // What is kept of a tour's frames.
 import { copyFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { findOnPath, progress, runChecked } from "../process.ts";
+import { findOnPath, runChecked } from "../process.ts";
+import { progress } from "../progress.ts";
 import type { Stop } from "./judge.ts";
+
+export const fileNameOf = (stop: string) => stop.replace(/[^\w-]/g, "_");
 
 /** Of the middle of each stop. */
 export function writeScreenshots(framesDir: string, framesPerSecond: number, stops: Stop[], outDir: string): void {
@@ -11,7 +14,7 @@ export function writeScreenshots(framesDir: string, framesPerSecond: number, sto
     .sort();
   for (const { name, fromSeconds, untilSeconds } of stops) {
     const frame = frames[Math.floor((framesPerSecond * (fromSeconds + untilSeconds)) / 2)];
-    if (frame) copyFileSync(join(framesDir, frame), join(outDir, `${name.replace(/[^\w-]/g, "_")}.png`));
+    if (frame) copyFileSync(join(framesDir, frame), join(outDir, `${fileNameOf(name)}.png`));
   }
 }
 

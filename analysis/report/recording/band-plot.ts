@@ -1,5 +1,5 @@
 // Figures against frequency as inline SVG: a point for each band, and a gap where there is no figure.
-import { escaped } from "../plot.ts";
+import { AREA, cornerLabel, lineAcross, lineDown, tickStep, titledSvg } from "../axes.ts";
 
 export interface BandPlot {
   title: string;
@@ -11,16 +11,13 @@ export interface BandPlot {
   including: number[];
 }
 
-const [WIDTH, HEIGHT] = [380, 220];
-const AREA = { left: 56, right: WIDTH - 16, top: 26, bottom: HEIGHT - 22 };
 const MAX_INTERVALS = 5;
 const MAX_LABELS = 8;
 
 function gridValues(values: number[]): number[] {
   const [least, most] = [Math.min(...values), Math.max(...values)];
   const span = most - least || 1;
-  const decade = 10 ** Math.floor(Math.log10(span / MAX_INTERVALS));
-  const step = decade * ([1, 2, 5].find((factor) => span / (factor * decade) <= MAX_INTERVALS) ?? 10);
+  const step = tickStep(span, MAX_INTERVALS);
   const [first, last] = [Math.floor(least / step), Math.ceil((least + span) / step)];
   return Array.from({ length: last - first + 1 }, (_, i) => Number(((first + i) * step).toPrecision(6)));
 }
@@ -30,19 +27,10 @@ export function bandPlotSvg({ title, unit, bandsHz, lines, including }: BandPlot
   const [least, most] = [grid[0], grid[grid.length - 1]];
   const x = (band: number) => (AREA.left + ((band + 0.5) / bandsHz.length) * (AREA.right - AREA.left)).toFixed(1);
   const y = (value: number) => (AREA.top + ((most - value) / (most - least)) * (AREA.bottom - AREA.top)).toFixed(1);
-  const yGrid = grid.map(
-    (value) =>
-      `<path class="grid" d="M${AREA.left} ${y(value)}H${AREA.right}"/>` +
-      `<text x="${AREA.left - 5}" y="${y(value)}" dy="4" text-anchor="end">${value} ${unit}</text>`,
-  );
+  const yGrid = grid.map((value) => lineAcross(y(value), `${value} ${unit}`));
   const stride = Math.ceil(bandsHz.length / MAX_LABELS);
   const labelled = Math.max(0, bandsHz.indexOf(1000)) % stride;
-  const xGrid = bandsHz.map((hz, band) =>
-    band % stride === labelled
-      ? `<path class="grid" d="M${x(band)} ${AREA.top}V${AREA.bottom}"/>` +
-        `<text x="${x(band)}" y="${HEIGHT - 6}" text-anchor="middle">${hz}</text>`
-      : "",
-  );
+  const xGrid = bandsHz.map((hz, band) => (band % stride === labelled ? lineDown(x(band), `${hz}`) : ""));
   const marks = lines.map(({ name, values }) => {
     const parts = values.map((value, band) => {
       if (value === null) return "";
@@ -53,8 +41,5 @@ export function bandPlotSvg({ title, unit, bandsHz, lines, including }: BandPlot
     });
     return `<g class="${name}">${parts.join("")}</g>`;
   });
-  const heading = `<text class="title" x="${AREA.left}" y="15">${escaped(title)}</text>`;
-  const xUnit = `<text x="${AREA.left - 5}" y="${HEIGHT - 6}" text-anchor="end">Hz</text>`;
-  const body = [heading, xUnit, ...yGrid, ...xGrid, ...marks].join("");
-  return `<svg viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label="${escaped(title)}">${body}</svg>`;
+  return titledSvg(title, [cornerLabel("Hz"), ...yGrid, ...xGrid, ...marks]);
 }

@@ -4,8 +4,9 @@ import type { DecayCurve } from "../../analyzer/decay.ts";
 import { envelope } from "../../analyzer/envelope.ts";
 import { type Audio, frameCount } from "../../signal/audio.ts";
 import { energyToDb, indexOfMax } from "../../signal/series.ts";
-import { htmlPage } from "../page.ts";
-import { escaped, plotSvg } from "../plot.ts";
+import { escaped, htmlPage } from "../page.ts";
+import { plotSvg } from "../plot.ts";
+import { htmlTable, plain } from "../table.ts";
 import { bandPlotSvg } from "./band-plot.ts";
 import {
   describeRecording,
@@ -27,11 +28,7 @@ const BAND_PLOTS = [
 ];
 
 function tableHtml({ title, rows }: TextTable): string {
-  const lines = rows.map((cells, row) => {
-    const tag = row === 0 ? "th" : "td";
-    return `<tr>${cells.map((text) => `<${tag}>${escaped(text)}</${tag}>`).join("")}</tr>`;
-  });
-  return `${title ? `<h3>${escaped(title)}</h3>` : ""}<div class="scroll"><table>${lines.join("\n")}</table></div>`;
+  return `${title ? `<h3>${escaped(title)}</h3>` : ""}${htmlTable(rows.map(plain))}`;
 }
 
 function figure(svg: string, names: string[]): string {

@@ -2,7 +2,7 @@
 import { FIGURES } from "../../analyzer/band-figures.ts";
 import { CORRELATIONS } from "../../analyzer/interaural.ts";
 import type { Figures, RecordingAnalysis } from "../../analyzer/recording.ts";
-import { formatNumber } from "../summary.ts";
+import { formatNumber } from "../table.ts";
 
 /** What `earshot analyze --json` prints. */
 export interface RecordingReport extends RecordingAnalysis {

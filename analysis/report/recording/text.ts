@@ -1,4 +1,4 @@
-import { textTable } from "../text.ts";
+import { textTable } from "../table.ts";
 import { describeRecording, printable, type RecordingReport, remarks, tables } from "./report.ts";
 
 export function recordingText(report: RecordingReport): string {

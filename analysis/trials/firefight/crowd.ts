@@ -1,10 +1,11 @@
 // The voice budget in a crowd. Each kind of sound has a pitch of its own, so the capture tells them apart.
+
 import { DEFAULT_KINDS } from "../../../ts/sounds/kinds.ts";
 import type { Act } from "../../capture/plan.ts";
 import type { CheckOf } from "../../scenario/check-schema.ts";
 import { pairsOf, type Scenario } from "../../scenario/scenario.ts";
 import { type Audio, peakAmplitude, sliceAudio } from "../../signal/audio.ts";
-import { filterSpectrum, risingEdge, spectrumOf } from "../../signal/fft.ts";
+import { filterAudio, risingEdge } from "../../signal/fft.ts";
 import { energyToDb, sum } from "../../signal/series.ts";
 import { atLeast, atMost, type Evidence, shown, type TrialOptions, within } from "../trial.ts";
 import { act, NO_NUDGES, rateOf, samplesOf, stage, swell } from "./stage.ts";
@@ -26,15 +27,15 @@ interface Tally {
   mostResting: number;
 }
 
+/** Of the first channel: in omni mode both are alike. */
 function filtered({ rateHz, channels }: Audio, gainAt: (hz: number) => number): Audio {
-  return {
-    rateHz,
-    channels: [filterSpectrum(spectrumOf(channels[0], 0), rateHz, gainAt).subarray(0, channels[0].length)],
-  };
+  return filterAudio({ rateHz, channels: [channels[0]] }, gainAt);
 }
 
+const atPitch = (audio: Audio, hz: number) => filtered(audio, (at) => 1 - risingEdge(Math.abs(at - hz), 30, 80));
+
 function levelDb(audio: Audio, hz: number): number {
-  const [samples] = filtered(audio, (at) => 1 - risingEdge(Math.abs(at - hz), 30, 80)).channels;
+  const [samples] = atPitch(audio, hz).channels;
   return energyToDb(sum(samples.map((sample) => sample * sample)));
 }
 
@@ -95,7 +96,7 @@ export async function tryFirefight(
   // The loops start abruptly, as their recording does.
   const judged = (audio: Audio) => sliceAudio(audio, 0.5 * audio.rateHz);
   const clicks = filtered(all, (hz) => risingEdge(hz, CLICKS_ABOVE_HZ - 500, CLICKS_ABOVE_HZ));
-  const nearSteps = filtered(all, (hz) => 1 - risingEdge(Math.abs(hz - HZ.near), 30, 80));
+  const nearSteps = atPitch(all, HZ.near);
   const against = (name: keyof typeof HZ, other: Audio) => levelDb(all, HZ[name]) - levelDb(other, HZ[name]);
   return {
     method: `${check.walkers} walkers and ${check.loops} loops fill a pool of ${POOL}. Levels are of each sound's own pitch in the capture, and counts are the game's own.`,

@@ -1,5 +1,7 @@
 // Slow motion, pause and music.
+
 import { pitchTrackHz } from "../../analyzer/tone.ts";
+import { BLOCK_FRAMES } from "../../capture/movie.ts";
 import type { CheckOf } from "../../scenario/check-schema.ts";
 import { pairsOf, type Scenario } from "../../scenario/scenario.ts";
 import { type Audio, peakAmplitude, sliceAudio } from "../../signal/audio.ts";
@@ -9,7 +11,6 @@ import { atLeast, atMost, type Evidence, type TrialOptions, within } from "../tr
 import { act, NO_NUDGES, rateOf, samplesOf, stage, swell } from "./stage.ts";
 
 const HUM_HZ = 800;
-const BLOCK_FRAMES = 512;
 const WINDOW_FRAMES = 256;
 const FADE_SECONDS = 0.3;
 

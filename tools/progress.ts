@@ -1,9 +1,13 @@
-import { progress } from "./process.ts";
+// Progress goes to standard error, so that standard output holds results alone.
 
 const CELLS = 24;
 const CLEAR_LINE = "\r\x1b[K";
 
-/** On standard error. Where that is no terminal, only the label is printed. It never goes back. */
+export function progress(message: string): void {
+  console.error(`» ${message}`);
+}
+
+/** Where there is no terminal, only the label is printed. It never goes back. */
 export class ProgressBar {
   private share = 0;
 

@@ -1,13 +1,22 @@
+// The one pair that `capture` and `reference` measure.
+
 import { ENGINE_BAND_NAMES } from "../analyzer/bands.ts";
 import { type Figure, intervalsOf, type Measurement } from "../compare/measure.ts";
 import type { Echogram } from "../reference/reference.ts";
 import { pairJson } from "../report/json.ts";
 import { FIGURE_LABELS, withInterval } from "../report/summary.ts";
-import { textTable } from "../report/text.ts";
-import { pairsOf, type Scenario } from "../scenario/scenario.ts";
+import { textTable } from "../report/table.ts";
+import { openScenario } from "../scenario/open.ts";
+import { pairsOf, type Scenario, selectSpots } from "../scenario/scenario.ts";
+import { frozenAt } from "../scenario/timeline.ts";
 import { printJson, type ScenarioFlags } from "./options.ts";
 
-/** What `capture` and `reference` print about their one pair. */
+export async function loadOnePair(file: string, { source, receiver }: ScenarioFlags): Promise<Scenario> {
+  const scenario = await openScenario(file);
+  const names = { source: source ?? scenario.sources[0].name, receiver: receiver ?? scenario.receivers[0].name };
+  return frozenAt(selectSpots(scenario, names));
+}
+
 export function printPair(
   scenario: Scenario,
   measurement: Measurement,
