@@ -7,6 +7,7 @@ import {
   clampf,
   Input,
   type InputEvent,
+  InputEventMouse,
   InputEventMouseMotion,
   move_toward,
   register,
@@ -77,7 +78,7 @@ export class Player extends CharacterBody3D {
   }
 
   override _unhandled_input(event: InputEvent): void {
-    if (!this.hasMouse) return;
+    if (!this.hasMouse && event instanceof InputEventMouse) return;
     if (event instanceof InputEventMouseMotion) {
       const { x, y } = event.screen_relative;
       if (Input.mouse_mode === Input.MOUSE_MODE_CAPTURED) this.turn(-x * RADIANS_A_PIXEL, -y * RADIANS_A_PIXEL);

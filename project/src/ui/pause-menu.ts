@@ -7,6 +7,7 @@ import {
   HBoxContainer,
   HorizontalAlignment,
   type Node,
+  Theme,
   VBoxContainer,
   Vector2,
 } from "godot";
@@ -32,10 +33,9 @@ function addColumn(parent: Node, heading: string, width: number): VBoxContainer 
 }
 
 function addButton(parent: Node, text: string, choose: () => void): void {
-  // With the focus, a button would take the key that flips the audio.
   const button = add(parent, new Button(), {
     text,
-    focus_mode: Control.FOCUS_NONE,
+
     alignment: HorizontalAlignment.HORIZONTAL_ALIGNMENT_LEFT,
   });
   for (const [state, hex] of Object.entries(BUTTON_COLORS)) button.add_theme_stylebox_override(state, rounded(hex, 7));
@@ -43,12 +43,23 @@ function addButton(parent: Node, text: string, choose: () => void): void {
   button.pressed.connect(choose);
 }
 
+function sliderTheme(): Theme {
+  const theme = new Theme();
+  theme.set_constant("h_separation", "GridContainer", 16);
+  theme.set_constant("v_separation", "GridContainer", 10);
+  theme.set_stylebox("slider", "HSlider", rounded(BUTTON_COLORS.hover, 4));
+  return theme;
+}
+
 export class PauseMenu {
   private readonly layer: CanvasLayer;
 
   constructor(parent: Node, { resume, visit }: Choices) {
     this.layer = add(parent, new CanvasLayer(), { layer: 4, visible: false });
-    const columns = add(pin(addCard(this.layer, 26, "#171427f0"), 0.5, 0.47), new HBoxContainer());
+    const columns = add(pin(addCard(this.layer, 26, "#171427f0"), 0.5, 0.47), new HBoxContainer(), {
+      // With the focus, a button or a slider would take the key that flips the audio.
+      focus_behavior_recursive: Control.FOCUS_BEHAVIOR_DISABLED,
+    });
     columns.add_theme_constant_override("separation", 40);
 
     const places = addColumn(columns, "Go to", 190);
@@ -59,6 +70,7 @@ export class PauseMenu {
     add(options, new EarshotVolumeOptions(), {
       sliders: ["Master", "Music", "Weather"],
       size_flags_vertical: Control.SIZE_EXPAND_FILL,
+      theme: sliderTheme(),
     });
     addButton(options, "Resume", resume);
     addButton(options, "Quit", () => parent.get_tree().quit());
