@@ -1,4 +1,5 @@
 // The one fixture of the simulation's tests: a world of boxes and sheets, stepped by hand, and its tables as objects.
+
 import { loadRayKernels } from "../../tools/build/node-module.ts";
 import type { Body } from "../../ts/acoustics/body.ts";
 import {
@@ -7,6 +8,7 @@ import {
   DEFAULT_TRAITS,
   type SourceTraits,
 } from "../../ts/acoustics/conditions.ts";
+import { AIR_KEY_LIMIT } from "../../ts/acoustics/direct.ts";
 import { Director } from "../../ts/acoustics/director.ts";
 import { Geometry } from "../../ts/acoustics/geometry.ts";
 import type { Findings, Inquiry } from "../../ts/acoustics/inspection/inspector.ts";
@@ -14,6 +16,7 @@ import type { Kernels } from "../../ts/acoustics/kernels.ts";
 import { Primitives } from "../../ts/acoustics/shapes.ts";
 import { Simulation } from "../../ts/acoustics/simulation.ts";
 import type { Sky } from "../../ts/acoustics/sky/fan.ts";
+import { KEY_RANGE } from "../../ts/acoustics/tap-table.ts";
 import { apply, compose, IDENTITY, scaling, type Transform, turn, vector } from "../../ts/acoustics/vector.ts";
 import { Tap, TapTable } from "../../ts/shared/layouts.ts";
 import type { Material } from "../../ts/shared/materials.ts";
@@ -85,11 +88,11 @@ export class Heard {
 
   /** The taps that are no echoes. */
   get direct(): TapView[] {
-    return this.taps.filter((tap) => tap.key % 2 ** 40 < 2 ** 20);
+    return this.taps.filter((tap) => tap.key % KEY_RANGE < AIR_KEY_LIMIT);
   }
 
   get echoes(): TapView[] {
-    return this.taps.filter((tap) => tap.key % 2 ** 40 >= 2 ** 20);
+    return this.taps.filter((tap) => tap.key % KEY_RANGE >= AIR_KEY_LIMIT);
   }
 
   directDb(band: number): number {
@@ -221,12 +224,7 @@ export class Studio {
   play(position: Triple, traits: Partial<SourceTraits> = {}, forwards: Triple = [0, 0, -1]): Heard {
     const heard = new Heard();
     const open = (first: { table: Float64Array; pitch: number }) => Object.assign(heard, first);
-    heard.id = this.director.start(
-      this.observe(),
-      { ...MEASURING, ...traits },
-      this.poseOf(position, forwards),
-      open,
-    ).id;
+    heard.id = this.director.start(this.observe(), { ...MEASURING, ...traits }, this.poseOf(position, forwards), open);
     this.heard.push(heard);
     return heard;
   }

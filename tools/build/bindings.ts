@@ -1,5 +1,7 @@
 // Writes the typed bindings of Godot's classes, and the method hashes that the bridge needs.
+
 import { join } from "node:path";
+import { PLAIN_TYPES } from "../../ts/shared/game-api.ts";
 import { generatedDir, root } from "../paths.ts";
 import { gameTables } from "./game-tables.ts";
 import { type ApiClass, type ApiMethod, constantsOf, enumName, type GodotApi, scriptName } from "./godot-api.ts";
@@ -7,13 +9,8 @@ import { writeIfChanged } from "./write-if-changed.ts";
 
 /** How extension/bridge/marshal.cpp hands each type to a script. Any other is opaque. */
 const SCRIPT_TYPES: Record<string, string> = {
+  ...PLAIN_TYPES,
   Variant: "unknown",
-  bool: "boolean",
-  int: "number",
-  float: "number",
-  String: "string",
-  StringName: "string",
-  NodePath: "string",
   Vector3: "Vector3",
   Vector3i: "Vector3",
   Plane: "Plane",
@@ -22,11 +19,6 @@ const SCRIPT_TYPES: Record<string, string> = {
   Callable: "Callable",
   Dictionary: "Record<string, unknown>",
   Array: "unknown[]",
-  PackedStringArray: "string[]",
-  PackedByteArray: "Uint8Array",
-  PackedInt32Array: "Int32Array",
-  PackedFloat32Array: "Float32Array",
-  PackedFloat64Array: "Float64Array",
   PackedVector2Array: "Float32Array",
   PackedVector3Array: "Float32Array",
 };

@@ -1,5 +1,7 @@
 import type { BandValues } from "../shared/materials.ts";
 
+export const NEPERS_IN_60_DB = 6 * Math.LN10;
+
 export function perBand(value: (band: number) => number): BandValues {
   return [value(0), value(1), value(2)];
 }

@@ -1,6 +1,8 @@
 // What the geometry is made of, and its packed form.
+
 import { Part, Transform as TransformLayout } from "../shared/layouts.ts";
 import type { Material } from "../shared/materials.ts";
+import { joinArrays } from "./arrays.ts";
 import type { Kernels, Shape } from "./kernels.ts";
 import { compose, type Transform, writeTransform } from "./vector.ts";
 
@@ -86,17 +88,6 @@ export function packBody(kernels: Kernels, body: Body, placed: Transform): Packe
     return shape;
   });
   return { shapes, transforms, parts: packParts(kernels, body), triangles };
-}
-
-export function joinArrays(arrays: Float64Array[]): Float64Array {
-  if (arrays.length === 1) return arrays[0];
-  const joined = new Float64Array(arrays.reduce((length, array) => length + array.length, 0));
-  let at = 0;
-  for (const array of arrays) {
-    joined.set(array, at);
-    at += array.length;
-  }
-  return joined;
 }
 
 export function joinPacked(all: Packed[]): Packed {

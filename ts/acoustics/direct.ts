@@ -43,6 +43,11 @@ export function newDirectState(): DirectState {
   return { bends: newBendState(), airKey: FIRST_AIR_KEY, detourMetres: 0, edges: [] };
 }
 
+/** The amplitude that cover leaves of the part of the beam that it meets. */
+export function gainOfCover({ clearShare, through }: Shelter, band: number): number {
+  return clearShare < 1 ? Math.min(through[band] / (1 - clearShare), 1) : 1;
+}
+
 export function findShelter(
   state: DirectState,
   encounter: Encounter,
@@ -105,8 +110,7 @@ export function directPaths(
   const airShare = [0, 0, 0];
   const straightShare = [0, 0, 0];
   for (let band = 0; band < 3; band++) {
-    const meanThrough = clearShare < 1 ? Math.min(shelter.through[band] / (1 - clearShare), 1) : 1;
-    const passed = Math.max(meanThrough ** occlusionStrength, occlusionFloor);
+    const passed = Math.max(gainOfCover(shelter, band) ** occlusionStrength, occlusionFloor);
     const bent = detour ? detour.gain[band] ** occlusionStrength : 0;
     const edge =
       detour && ridesOnAir ? bent : (GRAZING_GAIN * Math.min(1, clearShare / KEYHOLE_SHARE)) ** occlusionStrength;

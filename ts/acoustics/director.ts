@@ -87,20 +87,19 @@ export class Director<Outlet> {
     this.isCut = true;
   }
 
-  /** Solves a new sound's first table, and has `open` start it. */
+  /** Solves a new sound's first table, and has `open` start it. Returns its id. */
   start(
     seen: Observation,
     traits: SourceTraits,
     pose: SourcePose,
     open: (first: Solution) => Outlet,
     haste?: Haste,
-  ): { id: number; outlet: Outlet } {
+  ): number {
     const scene = this.sceneAtListener(seen, haste);
     const source = newSource(traits, pose, seen.clock);
     const subject = { position: pose.position, traits };
     source.reading = this.readingOf(subject, seen, !haste?.isBare);
-    const outlet = open(solveSource(source, scene));
-    return { id: this.enrol(outlet, source, subject), outlet };
+    return this.enrol(open(solveSource(source, scene)), source, subject);
   }
 
   /** For a sound that can do without a table until the next tick. */

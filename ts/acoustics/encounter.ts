@@ -17,7 +17,7 @@ export interface Path {
 }
 
 /** The cone fades over this angle to either side of its edge. */
-export const CONE_FADE_RADIANS = Math.PI / 12;
+const CONE_FADE_RADIANS = Math.PI / 12;
 /** Cover is judged with a beam no wider than this at the listener. */
 export const WIDEST_AT_LISTENER_METRES = 0.25;
 /** For a source exactly at the listener. */

@@ -1,18 +1,10 @@
 // Bodies in, a world out. Static bodies that come together are one batch, and batches are merged into a few pieces.
 // An edit touches one small piece; a piece that takes long to build joins the world when it is ready.
-import {
-  type Body,
-  joinArrays,
-  joinPacked,
-  type Packed,
-  packBody,
-  packParts,
-  type Solid,
-  solidsInWorld,
-} from "./body.ts";
+import { joinArrays } from "./arrays.ts";
+import { type Body, joinPacked, type Packed, packBody, packParts, type Solid, solidsInWorld } from "./body.ts";
 import type { Kernels, Mesh, Pending, Piece, World } from "./kernels.ts";
 import { isInstanced, type LaterBuilder, Meshes, type SharedMesh } from "./meshes.ts";
-import { compose, displacement, IDENTITY, invertRigid, rigidPart, type Transform } from "./vector.ts";
+import { compose, displacement, IDENTITY, invertRigid, rigidPart, STILL_METRES, type Transform } from "./vector.ts";
 import { Volumes } from "./volumes.ts";
 import { makeWorld } from "./world.ts";
 
@@ -34,7 +26,6 @@ const MOST_MERGED_SHAPES = 800;
 /** Smaller movers change a room's sound less, in proportion. */
 const LARGE_MOVER_METRES = 1;
 const MOST_STIR_AT_ONCE = 0.6;
-const STILL_METRES = 1e-3;
 const RESCALED = 1e-3;
 
 interface Batch extends Packed {

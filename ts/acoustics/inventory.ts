@@ -1,9 +1,9 @@
 // The world as plain triangles, for tools and for drawing.
-import { Transform as TransformLayout } from "../shared/layouts.ts";
+
 import type { Material } from "../shared/materials.ts";
+import { packTransforms } from "./arrays.ts";
 import type { Solid } from "./body.ts";
 import type { Kernels } from "./kernels.ts";
-import { writeTransform } from "./vector.ts";
 
 /** In the order of the kernels' `Fill`. */
 const FILLS = ["sheet", "closed", "convex"] as const;
@@ -18,11 +18,10 @@ export interface Faces {
 }
 
 export function listFaces(kernels: Kernels, solids: Solid[]): Faces[] {
-  const placed = new Float64Array(TransformLayout.stride);
   return solids.flatMap(({ shape, transform, paints = [], ...own }, solid) => {
     const found: Faces[] = [];
     const corners = new Float32Array(9 * kernels.triangleCount(shape));
-    writeTransform(placed, 0, transform);
+    const placed = packTransforms([transform]);
     for (let paint = 0; paint < kernels.paintCount(shape); paint++) {
       const material = paint < paints.length ? paints[paint] : own.material;
       for (const [index, fill] of FILLS.entries()) {

@@ -11,7 +11,7 @@ export interface SharedMesh {
 }
 
 /** About a millisecond's work. */
-const BUILT_AT_ONCE_TRIANGLES = 600;
+export const BUILT_AT_ONCE_TRIANGLES = 600;
 /** A lone shape this large is an instance. A smaller one is cheaper to trace as a copy among its neighbours. */
 const INSTANCED_TRIANGLES = 1000;
 const SCALES_KEPT = 8;

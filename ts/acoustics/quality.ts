@@ -18,7 +18,7 @@ export const TIERS = {
 export const USUAL_TAPS = 768;
 
 export type Tier = keyof typeof TIERS;
-export const TIER_NAMES = Object.keys(TIERS) as Tier[];
+const TIER_NAMES = Object.keys(TIERS) as Tier[];
 
 export interface TickCost {
   seconds: number;

@@ -92,6 +92,9 @@ export function writeTransform(values: Float64Array, at: number, { basis, origin
   writeVector(values, at + 9, origin);
 }
 
+/** A smaller displacement is no move. */
+export const STILL_METRES = 1e-3;
+
 /** The most that a point within `radius` of the origin moves between two transforms, roughly. */
 export function displacement(a: Transform, b: Transform, radius: number): number {
   const turned = Math.max(

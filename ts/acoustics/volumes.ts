@@ -10,6 +10,7 @@ import {
   invertRigid,
   length,
   rigidPart,
+  STILL_METRES,
   scaling,
   type Transform,
   ZERO,
@@ -30,7 +31,6 @@ interface Placed extends Posed {
 
 /** A smaller edit stirs the room as a door does. A larger one makes all traced rays useless. */
 const LARGE_EDIT_CUBIC_METRES = 0.5;
-const STILL_METRES = 1e-3;
 const RESCALED_SHARE = 1e-4;
 /** Clear of the groups of bodies. */
 const FIRST_GROUP = 2 ** 30 + 1;

@@ -1,6 +1,8 @@
 // A voxel grid and its materials: what a game edits, and the mesh that the world then gets.
-import { Part, Transform as TransformLayout } from "../shared/layouts.ts";
+
+import { Part } from "../shared/layouts.ts";
 import type { Material } from "../shared/materials.ts";
+import { packTransforms } from "./arrays.ts";
 import { partRow } from "./body.ts";
 import type { Kernels, Mesh, VoxelGrid } from "./kernels.ts";
 import {
@@ -14,13 +16,12 @@ import {
   type Transform,
   type Vector,
   vector,
-  writeTransform,
   ZERO,
 } from "./vector.ts";
 
 export const MOST_CELLS_ALONG = 4096;
-export const MOST_CELLS = 2 ** 27;
-export const MOST_ENTRIES = 4096;
+const MOST_CELLS = 2 ** 27;
+const MOST_ENTRIES = 4096;
 const AIR = -1;
 const INTS_PER_BOX = 7;
 const USUAL_SKIN_FLOATS = 2 ** 15;
@@ -42,12 +43,6 @@ const textOf = ({ x, y, z }: Vector) => `${x} × ${y} × ${z}`;
 const countOf = ({ x, y, z }: Vector) => x * y * z;
 const wholeCells = ({ x, y, z }: Vector) => [x, y, z].map((value) => Math.min(Math.max(value, -(2 ** 24)), 2 ** 24));
 const boxOf = (from: Vector, size: Vector) => Int32Array.from([...wholeCells(from), ...wholeCells(add(from, size))]);
-
-function packed(transform: Transform): Float64Array {
-  const values = new Float64Array(TransformLayout.stride);
-  writeTransform(values, 0, transform);
-  return values;
-}
 
 function checkSize(size: Vector): void {
   const sides = [size.x, size.y, size.z];
@@ -130,7 +125,7 @@ export class Voxels {
     if (radius === 0) return 0;
     const box = boxOf(add(middle, scale(reach, -1)), scale(reach, 2));
     const intoBall = compose(scaling(scale(vector(1, 1, 1), 1 / radius), scale(centre, -1 / radius)), placed);
-    return this.noted(this.guarded(() => this.kernels.fillVoxelBall(grid, box, packed(intoBall), value | 0)));
+    return this.noted(this.guarded(() => this.kernels.fillVoxelBall(grid, box, packTransforms([intoBall]), value | 0)));
   }
 
   valueAt(cell: Vector): number {
@@ -153,7 +148,8 @@ export class Voxels {
   /** The faces of one layer that lie open to the air, as triangles that may face either way. */
   skinAt(z: number, placed: Transform): { corners: Float32Array; material: Material }[] {
     const counts = new Int32Array(this.entries.length);
-    const list = (into: Float32Array) => this.kernels.listVoxelSkin(this.present(), z, packed(placed), into, counts);
+    const list = (into: Float32Array) =>
+      this.kernels.listVoxelSkin(this.present(), z, packTransforms([placed]), into, counts);
     let corners = new Float32Array(USUAL_SKIN_FLOATS);
     const size = list(corners);
     if (size > corners.length) {
@@ -179,7 +175,7 @@ export class Voxels {
     const parts = new Float64Array(this.entries.length * Part.stride);
     for (const [index, { material }] of this.entries.entries())
       parts.set(partRow(material, group), index * Part.stride);
-    return { mesh: this.kernels.buildVoxelMesh(this.present(), packed(stretch)), parts };
+    return { mesh: this.kernels.buildVoxelMesh(this.present(), packTransforms([stretch])), parts };
   }
 
   private present(): VoxelGrid {

@@ -75,6 +75,22 @@ export class Acoustics {
     this.setConditions();
   }
 
+  setConditions(): void {
+    const { settings, isProbing } = this;
+    this.director.setConditions({
+      airPerMetre: airAbsorption(settings.temperature_c, settings.humidity_percent),
+      speedOfSound: settings.speed_of_sound,
+      travelTime: settings.travel_time,
+      diffraction: settings.diffraction && !isProbing,
+      early: settings.early,
+      late: isProbing ? "probe" : "traced",
+      probeRays: settings.probe_rays,
+      probeBounces: settings.probe_bounces,
+      quality: this.levers.qualityOf(settings),
+      backend: backendWishOf(settings),
+    });
+  }
+
   lookForEdits(frameSeconds: number): void {
     if (this.wantsLevel) this.level.lookForEdits(frameSeconds);
   }
@@ -139,21 +155,5 @@ export class Acoustics {
 
   private readLevel(hasTime = () => budget.isUnder(LIMITS_MS.reading)): void {
     if (this.wantsLevel) this.level.work(this.clock.now().seconds, this.ears.node, hasTime);
-  }
-
-  setConditions(): void {
-    const { settings, isProbing } = this;
-    this.director.setConditions({
-      airPerMetre: airAbsorption(settings.temperature_c, settings.humidity_percent),
-      speedOfSound: settings.speed_of_sound,
-      travelTime: settings.travel_time,
-      diffraction: settings.diffraction && !isProbing,
-      early: settings.early,
-      late: isProbing ? "probe" : "traced",
-      probeRays: settings.probe_rays,
-      probeBounces: settings.probe_bounces,
-      quality: this.levers.qualityOf(settings),
-      backend: backendWishOf(settings),
-    });
   }
 }

@@ -1,5 +1,8 @@
 // Turns bad values into one clear warning and a usable value.
+
 import { warnOnce } from "./bridge/log.ts";
+import type { Node } from "./generated/godot.ts";
+import { labelOf } from "./nodes.ts";
 
 /** `range` begins "min,max". `owner` is asked only for a bad value. */
 export function withinRange(value: number, range: string, fallback: number, owner: () => string): number {
@@ -8,4 +11,15 @@ export function withinRange(value: number, range: string, fallback: number, owne
   const used = Number.isNaN(value) ? fallback : Math.min(Math.max(value, least), most);
   warnOnce(`${owner()} is ${value}, which is not between ${least} and ${most}. Using ${used}.`);
   return used;
+}
+
+/** `refusal` says why the property cannot take the value. */
+export function warnOfValue(node: Node, property: string, value: unknown, refusal: string): void {
+  warnOnce(`${labelOf(node)}: ${property} cannot be ${value}. ${refusal} It stays as it was.`);
+}
+
+export function mayPlay(node: Node): boolean {
+  const isInside = node.is_inside_tree();
+  if (!isInside) warnOnce(`${labelOf(node)} cannot play outside the scene tree. Add it to the tree first.`);
+  return isInside;
 }

@@ -1,9 +1,11 @@
 // Starts the game's own TypeScript, and reports its faults.
+
 import { splitBundle } from "../shared/bundle-format.ts";
 import { refuse, reportFault } from "./bridge/log.ts";
 import { native, setHooks } from "./bridge/native.ts";
 import { callStatic } from "./bridge/statics.ts";
-import { Engine, FileAccess, ProjectSettings, SceneTree } from "./generated/godot.ts";
+import { fileExists, textOfFile } from "./files.ts";
+import { Engine, ProjectSettings, SceneTree } from "./generated/godot.ts";
 import { readSettings } from "./settings.ts";
 import { SETTINGS } from "./settings-table.ts";
 
@@ -18,9 +20,7 @@ export function bundlePath(): string {
 }
 
 export function readBundle(path: string): { code: string; sourceMap: string } | { fault: string } {
-  const exists = callStatic(FileAccess.className, "file_exists", path);
-  const text = exists ? (callStatic(FileAccess.className, "get_file_as_string", path) as string) : "";
-  const parts = exists ? splitBundle(text) : { fault: "does not exist" };
+  const parts = fileExists(path) ? splitBundle(textOfFile(path)) : { fault: "does not exist" };
   if (!("fault" in parts)) return parts;
   const named = `The setting ${SETTINGS.script_bundle.path} names ${path}`;
   return { fault: `${named}, which ${parts.fault}. Run "earshot bundle" in the project's folder.` };

@@ -1,5 +1,4 @@
 // The main thread's entry point: it registers Earshot's classes, settings and singleton.
-import "./bridge/log.ts";
 import { checkLayoutVersion } from "../acoustics/kernels.ts";
 import { attempt } from "./bridge/log.ts";
 import { native, setHooks } from "./bridge/native.ts";

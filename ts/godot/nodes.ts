@@ -2,7 +2,7 @@
 import { scale, type Transform } from "../acoustics/vector.ts";
 import type { EngineClass } from "./bridge/engine-classes.ts";
 import { native } from "./bridge/native.ts";
-import type { Node } from "./generated/godot.ts";
+import { CollisionObject3D, Node } from "./generated/godot.ts";
 
 export function ifAlive<Kind extends Node>(node: Kind | null | undefined): Kind | null {
   return node && native.isAlive(node) ? node : null;
@@ -27,6 +27,12 @@ export function nearestAncestor<Kind>(start: Node | null, kind: EngineClass<Kind
 export function nearestTagged(start: Node | null, tag: string): Node | undefined {
   for (let node = start; node; node = node.get_parent()) if (node.has_meta(tag)) return node;
   return undefined;
+}
+
+/** The node, such as a CollisionShape3D, that gave a collider the shape that a ray has met. */
+export function ownerOfShape(collider: unknown, shape: number): Node | undefined {
+  const owner = CollisionObject3D.is(collider) && collider.shape_owner_get_owner(collider.shape_find_owner(shape));
+  return Node.is(owner) ? owner : undefined;
 }
 
 export function inMetres(transform: Transform, unitsPerMetre: number): Transform {

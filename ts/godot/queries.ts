@@ -10,13 +10,12 @@ import { type Hearing, hear, shareHeard } from "../acoustics/queries.ts";
 import type { Scene } from "../acoustics/scene.ts";
 import { castFan, type Sky, skyOf } from "../acoustics/sky/fan.ts";
 import { TUNING } from "../acoustics/tuning.ts";
-import { add, compose, scale, scaling, type Vector, vector, ZERO } from "../acoustics/vector.ts";
+import { add, compose, scaling, type Vector, vector } from "../acoustics/vector.ts";
 import { Survey } from "../sounds/survey.ts";
 import type { Acoustics } from "./acoustics.ts";
 import { warnOnce } from "./bridge/log.ts";
 import { native } from "./bridge/native.ts";
 import { budget, LIMITS_MS } from "./frame-budget.ts";
-import type { Level } from "./level/level.ts";
 import type { Ears } from "./listener/ears.ts";
 
 /** A film has all the time, but should hear what a game would. */
@@ -111,11 +110,11 @@ export class Queries {
   }
 
   /** In units. */
-  listGeometry(level: Level, unitsPerMetre: number): Faces[] {
+  listGeometry(unitsPerMetre: number): Faces[] {
     this.acoustics.isQueried = true;
     this.acoustics.observe();
-    const intoUnits = scaling(scale(vector(1, 1, 1), unitsPerMetre), ZERO);
-    const solids = level.geometry
+    const intoUnits = scaling(vector(unitsPerMetre, unitsPerMetre, unitsPerMetre));
+    const solids = this.acoustics.level.geometry
       .solids()
       .map((solid) => ({ ...solid, transform: compose(intoUnits, solid.transform) }));
     return listFaces(native, solids);

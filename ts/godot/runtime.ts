@@ -131,6 +131,23 @@ export class Runtime {
     this.output.buses.wake();
   }
 
+  /** The head turns every frame, not every tick. */
+  follow(): void {
+    const settings = readSettings();
+    if (settings !== this.settings) this.takeSettings(settings);
+    if (this.ears.follow(settings, this.clock.now().seconds)) this.acoustics.director.cutListener();
+    const { seconds } = this.clock.now();
+    this.pool.follow(seconds, this.ears.position, this.tree.is_paused());
+    this.queries.advance(seconds);
+    if (this.tree.is_paused() !== this.isPaused) {
+      this.isPaused = !this.isPaused;
+      this.output.buses.treatAll();
+    }
+    const speed = Math.min(Math.max(Engine.get_time_scale(), settings.slowest_speed), 1);
+    this.voices.follow(this.ears.node?.get_world_3d()?.get_instance_id(), speed, this.isPaused);
+    this.output.face(this.ears.axes, settings);
+  }
+
   endFrame(): void {
     const { acoustics } = this;
     const ended = budget.spend(() => {
@@ -247,23 +264,6 @@ export class Runtime {
     this.acoustics.levers.setBudget(this.output.mix, settings);
     this.pool.takeSettings(settings);
     this.output.buses.treatAll();
-  }
-
-  /** The head turns every frame, not every tick. */
-  follow(): void {
-    const settings = readSettings();
-    if (settings !== this.settings) this.takeSettings(settings);
-    if (this.ears.follow(settings, this.clock.now().seconds)) this.acoustics.director.cutListener();
-    const { seconds } = this.clock.now();
-    this.pool.follow(seconds, this.ears.position, this.tree.is_paused());
-    this.queries.advance(seconds);
-    if (this.tree.is_paused() !== this.isPaused) {
-      this.isPaused = !this.isPaused;
-      this.output.buses.treatAll();
-    }
-    const speed = Math.min(Math.max(Engine.get_time_scale(), settings.slowest_speed), 1);
-    this.voices.follow(this.ears.node?.get_world_3d()?.get_instance_id(), speed, this.isPaused);
-    this.output.face(this.ears.axes, settings);
   }
 }
 

@@ -1,4 +1,5 @@
 // The simulation thread's entry point.
+// Loading the log sets the hook that reports a tick's faults.
 import "./bridge/log.ts";
 import { checkLayoutVersion } from "../acoustics/kernels.ts";
 import { Simulation, type TickRequest } from "../acoustics/simulation.ts";

@@ -1,3 +1,4 @@
+// Follows the scene tree's signals.
 import { native } from "./bridge/native.ts";
 import type { Node, SceneTree } from "./generated/godot.ts";
 

@@ -1,6 +1,6 @@
 // A game's bundle: a line that names the format, a function in CommonJS's manner, and a line with its source map.
 
-export const BUNDLE_VERSION = 1;
+const BUNDLE_VERSION = 1;
 /** What a game imports Godot and Earshot from. */
 export const GODOT_MODULE = "godot";
 

@@ -51,3 +51,5 @@ export const PRESETS: Readonly<Record<string, Material>> = {
   foliage: preset([0.05, 0.15, 0.35], [0.3, 0.7, 0.9], [1, 2, 5], 1),
   water: preset([0.01, 0.01, 0.02], [0.05, 0.05, 0.15], [30, 30, 30], 1),
 };
+
+export const PRESET_NAMES = new Map(Object.entries(PRESETS).map(([name, material]) => [material, name]));

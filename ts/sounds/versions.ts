@@ -14,7 +14,7 @@ export interface Cue<Stream> {
   fades: Fade[];
 }
 
-export function chooseVersion(set: Pick<SoundSet<unknown>, "versions" | "last">, random: Random): number {
+function chooseVersion(set: Pick<SoundSet<unknown>, "versions" | "last">, random: Random): number {
   const count = set.versions.length;
   set.last = set.last < 0 ? Math.floor(random() * count) : (set.last + 1 + Math.floor(random() * (count - 1))) % count;
   return set.last;

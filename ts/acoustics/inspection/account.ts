@@ -1,7 +1,9 @@
 // Why one source sounds as it does: each tap of its table, with the way that it stands for.
+
 import { Tap, TapTable } from "../../shared/layouts.ts";
 import type { BandValues } from "../../shared/materials.ts";
 import { perBand, readBands } from "../bands.ts";
+import { gainOfCover } from "../direct.ts";
 import type { Encounter } from "../encounter.ts";
 import { WallMet } from "../kernels.ts";
 import { KEY_RANGE } from "../tap-table.ts";
@@ -73,14 +75,14 @@ export function accountOf(id: number, { encounter, shelter, table, ways }: Notes
     energy: readBands(table, TapTable.lateEnergy + 3 * slope),
     decaySeconds: readBands(table, TapTable.lateDecaySeconds + 3 * slope),
   }));
-  const { clearShare, through, detour } = shelter;
+  const { clearShare, detour } = shelter;
   return {
     id,
     listener: encounter.scene.listener.position,
     source: encounter.source,
     paths,
     walls: clearShare < 1 ? wallsOf(encounter) : [],
-    throughEnergy: squared(perBand((band) => (clearShare < 1 ? Math.min(through[band] / (1 - clearShare), 1) : 1))),
+    throughEnergy: squared(perBand((band) => gainOfCover(shelter, band))),
     bentEnergy: detour && squared(detour.gain),
     tail: { onsetSeconds: table[TapTable.lateOnsetSeconds], slopes },
     volumeCeiling: table[TapTable.volumeCeiling],

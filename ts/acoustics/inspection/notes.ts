@@ -5,8 +5,7 @@ import type { Encounter } from "../encounter.ts";
 import { Bounces, type Kernels } from "../kernels.ts";
 import { readVector, type Vector } from "../vector.ts";
 
-export const PATH_KINDS = ["direct", "through", "bent", "reflected"] as const;
-export type PathKind = (typeof PATH_KINDS)[number];
+export type PathKind = "direct" | "through" | "bent" | "reflected";
 
 export interface Way {
   kind: PathKind;

@@ -1,7 +1,7 @@
 // What one probe says of the space round its origin.
 import { Probe, ProbeLeg, ProbeQuery, Wall } from "../../shared/layouts.ts";
 import type { BandValues } from "../../shared/materials.ts";
-import { mixBands, perBand } from "../bands.ts";
+import { mixBands, NEPERS_IN_60_DB, perBand } from "../bands.ts";
 import type { Conditions } from "../conditions.ts";
 import type { Kernels, Space } from "../kernels.ts";
 import { type Vector, writeVector } from "../vector.ts";
@@ -38,7 +38,6 @@ export const NO_ROOM: Room = {
 export const FIRST_LEG = Probe.walls + Probe.maxWalls * Wall.stride;
 const SHADOW_RAYS_PER_RAY = 0.5;
 const ENDS_PER_RAY = 0.75;
-const NEPERS_IN_60_DB = 6 * Math.LN10;
 const LEAST_ABSORPTION = 0.005;
 
 export function castProbe(

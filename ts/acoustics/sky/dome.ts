@@ -1,7 +1,7 @@
 // The sky as the listener hears it: as many of the last fans as its level needs, smoothed.
 import { SkyFan } from "../../shared/layouts.ts";
 import { mixBands, perBand } from "../bands.ts";
-import type { Standpoint } from "../field.ts";
+import { SAME_PLACE_METRES, type Standpoint } from "../field.ts";
 import { add, distance, scale, type Vector } from "../vector.ts";
 import { energyOfSky, noiseOf, type Sky, skyOf, sumOfBands } from "./fan.ts";
 
@@ -16,7 +16,6 @@ const MOST_FANS = 48;
 const MOST_MOVING_FANS = 24;
 const WANTED_NOISE = 0.08;
 const STALEST_METRES = 2.5;
-const SAME_PLACE_METRES = 0.02;
 /** With this many since something last moved, the older ones are dropped. */
 const ENOUGH_CURRENT = 6;
 const EASING_SECONDS = 0.07;

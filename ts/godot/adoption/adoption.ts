@@ -8,7 +8,7 @@ import { AudioServer, AudioStreamPlayer, AudioStreamPlayer3D, type Node, type Sc
 import { isInTree, nearestTagged } from "../nodes.ts";
 import { runningRuntime, runtime } from "../runtime.ts";
 import { readSettings } from "../settings.ts";
-import { watchTree } from "../tree-watch.ts";
+import { onPhysicsStep, watchTree } from "../tree-watch.ts";
 import { FlatPlayer } from "./flat-player.ts";
 import { StockPlayer } from "./stock-player.ts";
 
@@ -42,12 +42,11 @@ export class Adoption {
   readonly close: () => void;
 
   constructor(tree: SceneTree, root: Node) {
-    const step = () => budget.spend(() => this.step());
     const stopWatching = watchTree(tree, root, [this]);
-    tree.connect("physics_frame", step);
+    const stopStepping = onPhysicsStep(tree, () => budget.spend(() => this.step()));
     this.close = () => {
       stopWatching();
-      if (native.isAlive(tree)) tree.disconnect("physics_frame", step);
+      stopStepping();
       for (const player of this.players.values()) {
         if (player.isSounding && native.isAlive(player.node)) player.node.stop();
         player.release();

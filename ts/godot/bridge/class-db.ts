@@ -1,4 +1,4 @@
-// ClassDB, for the code that has to work before or without the bindings.
+// Methods by name, and ClassDB, for the code that has to work before or without the bindings.
 import { native } from "./native.ts";
 
 const methods = new Map<string, ReturnType<typeof native.method>>();

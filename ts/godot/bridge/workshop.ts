@@ -1,12 +1,11 @@
 // Runs a kernel on another thread.
+
 import type { Kernels, Pending } from "../../acoustics/kernels.ts";
+import { BUILT_AT_ONCE_TRIANGLES } from "../../acoustics/meshes.ts";
 import { native } from "./native.ts";
 
 type SlowKernel =
   "buildMesh" | "makeSurfacesShape" | "makeTriangleShape" | "makeHeightShape" | "paintShape" | "prepareEdges";
-
-/** About a millisecond's work. */
-const AT_ONCE_TRIANGLES = 600;
 
 export class Workshop {
   private threads?: ReturnType<typeof native.openWorkshop>;
@@ -20,7 +19,7 @@ export class Workshop {
     ...values: Parameters<Kernels[Name]>
   ): Pending<ReturnType<Kernels[Name]>> {
     type Result = ReturnType<Kernels[Name]>;
-    if (this.isLockstep || triangles <= AT_ONCE_TRIANGLES) {
+    if (this.isLockstep || triangles <= BUILT_AT_ONCE_TRIANGLES) {
       const made = (native[name] as (...given: unknown[]) => Result)(...values);
       return () => made;
     }

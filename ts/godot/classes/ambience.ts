@@ -1,10 +1,9 @@
 import { amplitudeOfDb } from "../../acoustics/bands.ts";
 import { type BedCopy, bedsOf } from "../../acoustics/sky/bed.ts";
 import { seededRandom } from "../../sounds/random.ts";
-import { warnOnce } from "../bridge/log.ts";
 import { extend } from "../bridge/script-class.ts";
+import { mayPlay, warnOfValue } from "../checks.ts";
 import { type AudioStream, Engine, Node } from "../generated/godot.ts";
-import { labelOf } from "../nodes.ts";
 import { DEFAULT_CHARACTER, refusalOf } from "../playback/character.ts";
 import { IN_THE_WORLD, type Manner, playsWhilePaused } from "../playback/manner.ts";
 import { Rain } from "../playback/rain.ts";
@@ -73,10 +72,7 @@ export class EarshotAmbience extends extend(Node) {
   }
 
   play(fromSeconds: number): void {
-    if (!this.is_inside_tree()) {
-      warnOnce(`${labelOf(this)} cannot play outside the scene tree. Add it to the tree first.`);
-      return;
-    }
+    if (!mayPlay(this)) return;
     this.stop();
     const { stream } = this;
     if (!stream && !this.drop_stream) return;
@@ -173,7 +169,7 @@ for (const [name, { like }] of Object.entries(NUMBERS)) {
     },
     set(this: EarshotAmbience, value: number) {
       const refusal = refusalOf(like, value);
-      if (refusal) warnOnce(`${labelOf(this)}: ${name} cannot be ${value}. ${refusal} It stays as it was.`);
+      if (refusal) warnOfValue(this, name, value, refusal);
       else this.numbers[name] = value;
       this.character = { ...DEFAULT_CHARACTER, volume_db: this.volume_db, pitch_scale: this.pitch_scale };
     },

@@ -17,7 +17,7 @@ import {
   PhysicsRayQueryParameters3D,
   VariantType,
 } from "../generated/godot.ts";
-import { labelOf, nearestAncestor } from "../nodes.ts";
+import { labelOf, nearestAncestor, ownerOfShape } from "../nodes.ts";
 
 /** The ray looks from this share of the body's height above the foot to as far below it. */
 const REACH_PER_HEIGHT = 0.25;
@@ -132,9 +132,7 @@ export class EarshotFootsteps3D extends extend(Node3D) implements Walker {
     if (this.carrier) query.set_exclude([this.carrier.get_rid()]);
     const { collider, shape, position } = this.get_world_3d()?.get_direct_space_state()?.intersect_ray(query) ?? {};
     if (!position) return undefined;
-    const owner =
-      CollisionObject3D.is(collider) && collider.shape_owner_get_owner(collider.shape_find_owner(shape as number));
-    const node = [owner, collider].find(Node.is);
+    const node = [ownerOfShape(collider, shape as number), collider].find(Node.is);
     return node ? groundOf(node, running.level.materials) : {};
   }
 }

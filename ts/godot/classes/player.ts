@@ -4,6 +4,7 @@ import { suggestion } from "../../shared/suggestion.ts";
 import { WORLD_KINDS, type WorldKind } from "../../sounds/kinds.ts";
 import { warnOnce } from "../bridge/log.ts";
 import { extend } from "../bridge/script-class.ts";
+import { mayPlay, warnOfValue } from "../checks.ts";
 import { AudioServer, type AudioStream, type AudioStreamPlayback, Engine, Node3D } from "../generated/godot.ts";
 import { labelOf } from "../nodes.ts";
 import { type Character, DEFAULT_CHARACTER, refusalOf } from "../playback/character.ts";
@@ -127,11 +128,7 @@ export class EarshotPlayer3D extends extend(Node3D) implements Emitter {
 
   play(fromSeconds: number): void {
     const { stream } = this;
-    if (!stream) return;
-    if (!this.is_inside_tree()) {
-      warnOnce(`${labelOf(this)} cannot play outside the scene tree. Add it to the tree first.`);
-      return;
-    }
+    if (!stream || !mayPlay(this)) return;
     if (stream.is_monophonic()) this.stop();
     const playback = stream.instantiate_playback();
     if (!playback) return;
@@ -221,7 +218,7 @@ for (const name of Object.keys(DEFAULT_CHARACTER) as (keyof Character)[]) {
     },
     set(this: EarshotPlayer3D, value: unknown) {
       const refusal = refusalOf(name, value);
-      if (refusal) warnOnce(`${labelOf(this)}: ${name} cannot be ${value}. ${refusal} It stays as it was.`);
+      if (refusal) warnOfValue(this, name, value, refusal);
       else if (value !== this.character[name]) this.character = { ...this.character, [name]: value };
       this.noteChange();
     },

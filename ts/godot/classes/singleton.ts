@@ -3,6 +3,7 @@ import type { Hearing } from "../../acoustics/queries.ts";
 import { directionOfSky, energyOfSky } from "../../acoustics/sky/fan.ts";
 import { isFiniteVector, type Vector, vector, ZERO } from "../../acoustics/vector.ts";
 import { type BandValues, PRESETS } from "../../shared/materials.ts";
+import { methodNamed } from "../bridge/class-db.ts";
 import { warnOnce } from "../bridge/log.ts";
 import { native } from "../bridge/native.ts";
 import type { Opaque } from "../bridge/values.ts";
@@ -93,7 +94,7 @@ export class Earshot extends EventMembers {
   }
 
   register_body(body: Opaque<"RID">, material: unknown): void {
-    if (native.method("is_valid").call(body)) runtime()?.level.registerBody(body, material);
+    if (methodNamed("is_valid").call(body)) runtime()?.level.registerBody(body, material);
     else warnOnce("Earshot.register_body was given an empty RID. Pass what PhysicsServer3D.body_create returns.");
   }
 
@@ -142,7 +143,7 @@ export class Earshot extends EventMembers {
 
   get_geometry(): Record<string, unknown>[] {
     const running = following();
-    const all = running?.queries.listGeometry(running.level, running.settings.units_per_metre) ?? [];
+    const all = running?.queries.listGeometry(running.settings.units_per_metre) ?? [];
     return all.map(({ corners, fill, solid, material }) => ({
       faces: native.vectorsOf(corners),
       fill,

@@ -1,8 +1,9 @@
 // Reads a response from a WAV file as it is, past Godot's importer.
+
 import { warnOnce } from "../bridge/log.ts";
 import { native } from "../bridge/native.ts";
-import { callStatic } from "../bridge/statics.ts";
-import { AudioStream, FileAccess, ResourceLoader, ResourceUID } from "../generated/godot.ts";
+import { loadIfThere, openFile } from "../files.ts";
+import { AudioStream, FileAccess, ResourceUID } from "../generated/godot.ts";
 import { readStream } from "./read-stream.ts";
 import { BadResponse, type ImpulseResponse, MOST_SECONDS, unpack } from "./response.ts";
 import { wavPacking } from "./wav-packing.ts";
@@ -19,7 +20,7 @@ export function pathOf(file: string): string {
 
 /** An export holds what the importer made of a file, and not the file. */
 function readImported(path: string): ImpulseResponse {
-  const stream = ResourceLoader.exists(path) ? ResourceLoader.load(path) : null;
+  const stream = loadIfThere(path);
   if (!AudioStream.is(stream)) throw new BadResponse("there is no such file, or it cannot be opened");
   warnOnce(
     `EarshotConvolution: ${path} was exported as an imported stream, which has 16 bits at most. ` +
@@ -29,7 +30,7 @@ function readImported(path: string): ImpulseResponse {
 }
 
 export function readFile(path: string): ImpulseResponse {
-  const file = callStatic(FileAccess.className, "open", path, FileAccess.READ) as FileAccess | null;
+  const file = openFile(path, FileAccess.READ);
   if (!file) return readImported(path);
   const size = file.get_length();
   if (size > MOST_BYTES) throw new BadResponse(`it has ${Math.round(size / 1e6)} MB. Cut it to ${MOST_SECONDS} s`);

@@ -1,8 +1,10 @@
 // Turns stock 3D players into EarshotPlayer3D nodes.
+
 import { native } from "../bridge/native.ts";
 import type { Callable } from "../bridge/values.ts";
 import type { EarshotPlayer3D } from "../classes/player.ts";
 import { playerDeclaration } from "../classes/player-declaration.ts";
+import { loadIfThere } from "../files.ts";
 import {
   AudioStreamPlayer3D,
   ClassDB,
@@ -10,7 +12,6 @@ import {
   Node,
   PackedScene,
   PropertyUsageFlags,
-  ResourceLoader,
   Script,
   VariantType,
 } from "../generated/godot.ts";
@@ -43,7 +44,7 @@ function referencesTo(node: Node, root: Node): { holder: Node; name: string; typ
 
 function inheritedPaths(root: Node): string[] {
   const path = root.get_scene_file_path();
-  const scene = path && ResourceLoader.exists(path) ? ResourceLoader.load(path) : null;
+  const scene = path ? loadIfThere(path) : null;
   const paths: string[] = [];
   let base = PackedScene.is(scene) ? scene.get_state()?.get_base_scene_state() : null;
   for (; base; base = base.get_base_scene_state()) {

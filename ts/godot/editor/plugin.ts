@@ -12,7 +12,7 @@ import {
   UndoRedo,
 } from "../generated/godot.ts";
 import { copyOf, nodesOf, obstacleTo, swap } from "./convert.ts";
-import { EarshotExportCheck, exportCheckDeclaration } from "./export-check.ts";
+import { EarshotExportPlugin, exportPluginDeclaration } from "./export-plugin.ts";
 import { addHelp, addHelpAgain } from "./help.ts";
 import { EarshotMaterialPicker, materialPickerDeclaration } from "./material-picker.ts";
 
@@ -30,14 +30,14 @@ function tell(text: string): void {
 }
 
 class EarshotEditorPlugin extends extend(EditorPlugin) {
-  private helpers?: { picker: EarshotMaterialPicker; exportCheck: EarshotExportCheck };
+  private helpers?: { picker: EarshotMaterialPicker; exportPlugin: EarshotExportPlugin };
 
   _enter_tree(): void {
     const picker = native.instantiate(materialPickerDeclaration.name) as EarshotMaterialPicker;
-    const exportCheck = native.instantiate(exportCheckDeclaration.name) as EarshotExportCheck;
-    this.helpers = { picker, exportCheck };
+    const exportPlugin = native.instantiate(exportPluginDeclaration.name) as EarshotExportPlugin;
+    this.helpers = { picker, exportPlugin };
     this.add_inspector_plugin(picker);
-    this.add_export_plugin(exportCheck);
+    this.add_export_plugin(exportPlugin);
     EditorInterface.get_resource_filesystem()?.connect(
       "filesystem_changed",
       addHelpAgain,
@@ -53,7 +53,7 @@ class EarshotEditorPlugin extends extend(EditorPlugin) {
   _exit_tree(): void {
     if (!this.helpers) return;
     this.remove_inspector_plugin(this.helpers.picker);
-    this.remove_export_plugin(this.helpers.exportCheck);
+    this.remove_export_plugin(this.helpers.exportPlugin);
     this.helpers = undefined;
     for (const { label, key } of COMMANDS) {
       this.remove_tool_menu_item(label);
@@ -120,7 +120,7 @@ const pluginDeclaration: ClassDeclaration<EarshotEditorPlugin> = {
 export function loadEditor(): void {
   addHelp();
   registerClass(EarshotMaterialPicker, materialPickerDeclaration);
-  registerClass(EarshotExportCheck, exportCheckDeclaration);
+  registerClass(EarshotExportPlugin, exportPluginDeclaration);
   registerClass(EarshotEditorPlugin, pluginDeclaration);
   native.addEditorPlugin(pluginDeclaration.name);
 }

@@ -1,16 +1,17 @@
 // The banks that are loaded. Each is read again when its file or its resource changes.
+
 import { type Bank, BankError, type Track } from "../../sounds/bank.ts";
 import { parseJson } from "../../sounds/json.ts";
 import { readBank } from "../../sounds/read-bank.ts";
 import { Rows } from "../../sounds/rows.ts";
 import { refuse } from "../bridge/log.ts";
 import { native } from "../bridge/native.ts";
-import { callStatic } from "../bridge/statics.ts";
 import type { InstanceId } from "../bridge/values.ts";
 import { Watch } from "../bridge/watch.ts";
-import { FileAccess, Resource, ResourceLoader } from "../generated/godot.ts";
+import { bytesOfFile, digestOfFile, fileExists, folderOf, textOfFile } from "../files.ts";
+import { Resource, ResourceLoader } from "../generated/godot.ts";
 import { BankResource } from "./bank-resource.ts";
-import { fileExists, loadRecording, type Stream } from "./recordings.ts";
+import { loadRecording, type Stream } from "./recordings.ts";
 
 const LOOK_SECONDS = 0.5;
 
@@ -26,27 +27,23 @@ interface Entry {
 }
 
 const isBankResource = (value: unknown): value is Resource => Resource.is(value) && value.is_class("EarshotBank");
-const digestOf = (path: string) =>
-  path && fileExists(path) ? (callStatic(FileAccess.className, "get_md5", path) as string) : "";
+const isAbsolute = (path: string) => /^(\w+:)?\//.test(path);
 
 function keyOf(source: unknown): Key | undefined {
-  if (typeof source === "string") return /^(\w+:)?\//.test(source) ? source : `res://${source}`;
+  if (typeof source === "string") return isAbsolute(source) ? source : `res://${source}`;
   return isBankResource(source) ? source.get_path() || source.get_instance_id() : undefined;
 }
 
 function readJson({ path, files }: Entry): Bank<Stream> {
   if (!fileExists(path)) throw new BankError("the file is missing.");
-  const bytes = callStatic(FileAccess.className, "get_file_as_bytes", path) as Uint8Array;
-  if (bytes.includes(0)) throw new BankError("it is no UTF-8 text. Save it as that.");
-  const text = callStatic(FileAccess.className, "get_file_as_string", path) as string;
-  const folder = path.replace(/[^/]*$/, "");
+  if (bytesOfFile(path).includes(0)) throw new BankError("it is no UTF-8 text. Save it as that.");
   const known = new Map<string, ReturnType<typeof loadRecording>>();
-  return readBank(parseJson(text), (given) => {
+  return readBank(parseJson(textOfFile(path)), (given) => {
     const file = given.replaceAll("\\", "/");
-    const whole = /^(\w+:)?\//.test(file) ? file : folder + file;
+    const whole = isAbsolute(file) ? file : folderOf(path) + file;
     const recording = known.get(whole) ?? loadRecording(whole);
     known.set(whole, recording);
-    if (typeof recording === "string") files.set(whole, digestOf(whole));
+    if (typeof recording === "string") files.set(whole, digestOfFile(whole));
     return recording;
   });
 }
@@ -101,7 +98,7 @@ export class Banks {
     this.lookedSeconds = seconds;
     for (const entry of this.edits.sweep()) this.read(entry, false);
     for (const entry of this.entries.values())
-      if ([...entry.files].some(([file, digest]) => digestOf(file) !== digest)) this.read(entry, true);
+      if ([...entry.files].some(([file, digest]) => digestOfFile(file) !== digest)) this.read(entry, true);
   }
 
   private banks(): Bank<Stream>[] {
@@ -115,7 +112,7 @@ export class Banks {
   private read(entry: Entry, hasFileChanged: boolean): boolean {
     // A refused resource may not get as far as naming its parts again.
     entry.files = new Map(
-      [entry.path, ...(entry.resource ? entry.files.keys() : [])].map((file) => [file, digestOf(file)]),
+      [entry.path, ...(entry.resource ? entry.files.keys() : [])].map((file) => [file, digestOfFile(file)]),
     );
     try {
       entry.bank = /\.json$/i.test(entry.path) ? readJson(entry) : this.readResource(entry, hasFileChanged);
@@ -142,7 +139,7 @@ export class Banks {
     this.edits.set(entry, written.probes);
     for (const [part] of entry.path ? written.probes : []) {
       const file = (part as Resource).get_path().replace(/::.*/, "");
-      entry.files.set(file, digestOf(file));
+      entry.files.set(file, digestOfFile(file));
     }
     return readBank(written.document, (name) => written.load(name));
   }

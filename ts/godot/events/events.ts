@@ -1,4 +1,5 @@
 // Gathers what the game reports in a frame, and has the winners played at its end.
+
 import { isUsablePoint } from "../../acoustics/director.ts";
 import { scale, type Vector, ZERO } from "../../acoustics/vector.ts";
 import { suggestion } from "../../shared/suggestion.ts";
@@ -13,6 +14,7 @@ import { Engine, type GodotObject, type Node, type SceneTree } from "../generate
 import { type Runtime, runtime, sceneTree } from "../runtime.ts";
 import { readSettings } from "../settings.ts";
 import { SETTINGS } from "../settings-table.ts";
+import { onPhysicsStep } from "../tree-watch.ts";
 import { Banks } from "./banks.ts";
 import { Jukebox } from "./jukebox.ts";
 import { attach, Performer, type PlacedReport } from "./performer.ts";
@@ -49,9 +51,9 @@ export class Events {
     this.jukebox = new Jukebox(running);
     this.performer = new Performer(running, this.random);
     this.banks.takeList(readSettings().banks);
-    const step = () => this.walkers.all.size > 0 && budget.spend(() => this.stepWalkers(root));
-    tree.connect("physics_frame", step);
-    this.close = () => native.isAlive(tree) && tree.disconnect("physics_frame", step);
+    this.close = onPhysicsStep(tree, () => {
+      if (this.walkers.all.size > 0) budget.spend(() => this.stepWalkers(root));
+    });
   }
 
   /** Warns once of an event that no bank knows. */

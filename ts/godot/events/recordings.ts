@@ -1,8 +1,10 @@
 // Loads a bank's recordings, and plays several as one.
+
 import type { Recording } from "../../sounds/bank.ts";
 import { type Layers, native } from "../bridge/native.ts";
 import { callStatic } from "../bridge/statics.ts";
-import { AudioServer, AudioStream, AudioStreamWAV, FileAccess, ResourceLoader } from "../generated/godot.ts";
+import { fileExists } from "../files.ts";
+import { AudioServer, AudioStream, AudioStreamWAV, ResourceLoader } from "../generated/godot.ts";
 import { secondsOf } from "../playback/sound.ts";
 
 export interface Stream {
@@ -17,10 +19,6 @@ const RAW_CLASSES: Record<string, string> = {
   ogg: "AudioStreamOggVorbis",
   mp3: "AudioStreamMP3",
 };
-
-export function fileExists(path: string): boolean {
-  return callStatic(FileAccess.className, "file_exists", path) as boolean;
-}
 
 export function recordingOf(stream: AudioStream): Recording<Stream> {
   return { stream: { once: stream, isEndless: secondsOf(stream) === Infinity }, seconds: stream.get_length() };

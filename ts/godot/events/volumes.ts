@@ -1,28 +1,24 @@
 // The player's volumes: two dials, and any of the game's buses. They are remembered in a file.
+
 import { suggestion } from "../../shared/suggestion.ts";
 import { isVolume, readVolumes, type Volumes, writeVolumes } from "../../sounds/volume-file.ts";
 import { warnOnce } from "../bridge/log.ts";
-import { callStatic } from "../bridge/statics.ts";
-import { AudioServer, DirAccess, Engine, FileAccess, GodotError } from "../generated/godot.ts";
+import { bytesOfFile, fileExists, openFile, renameFile, textOfFile } from "../files.ts";
+import { AudioServer, Engine, FileAccess } from "../generated/godot.ts";
 import { mixing } from "../playback/mixing.ts";
 import { gameBusNames } from "../playback/private-buses.ts";
 import { runningRuntime } from "../runtime.ts";
 import { readSettings } from "../settings.ts";
-import { fileExists } from "./recordings.ts";
 
 const isDial = (name: string): name is keyof typeof mixing.dials => Object.hasOwn(mixing.dials, name);
-const rename = (from: string, to: string) =>
-  callStatic(DirAccess.className, "rename_absolute", from, to) === GodotError.OK;
 
 function faultOrVolumes(path: string): Volumes | string {
-  const bytes = callStatic(FileAccess.className, "get_file_as_bytes", path) as Uint8Array;
+  const bytes = bytesOfFile(path);
   if (bytes.includes(0)) return "it is no text";
   // Godot would complain of each byte that is no UTF-8, so only a file that has the right form reaches its decoder.
   const rough = readVolumes(Array.from(bytes, (byte) => (byte < 128 ? String.fromCharCode(byte) : " ")).join(""));
   const isAscii = bytes.every((byte) => byte < 128);
-  return isAscii || (typeof rough === "string" && !rough.includes("twice"))
-    ? rough
-    : readVolumes(callStatic(FileAccess.className, "get_file_as_string", path) as string);
+  return isAscii || (typeof rough === "string" && !rough.includes("twice")) ? rough : readVolumes(textOfFile(path));
 }
 
 class PlayerVolumes {
@@ -82,11 +78,11 @@ class PlayerVolumes {
     const text = writeVolumes(this.load());
     let aside = `${path}.damaged`;
     while (fileExists(aside)) aside += "_";
-    if (this.isFileDamaged) this.isFileDamaged = fileExists(path) && !rename(path, aside);
-    const file = this.isFileDamaged ? null : callStatic(FileAccess.className, "open", `${path}.new`, FileAccess.WRITE);
-    const isWritten = FileAccess.is(file) && file.store_string(text);
-    if (FileAccess.is(file)) file.close();
-    if (isWritten && rename(`${path}.new`, path)) return true;
+    if (this.isFileDamaged) this.isFileDamaged = fileExists(path) && !renameFile(path, aside);
+    const file = this.isFileDamaged ? null : openFile(`${path}.new`, FileAccess.WRITE);
+    const isWritten = file?.store_string(text);
+    file?.close();
+    if (isWritten && renameFile(`${path}.new`, path)) return true;
     warnOnce(`The volumes cannot be saved: ${path} cannot be written.`);
     return false;
   }

@@ -91,8 +91,8 @@ export function label(text = "", ink?: string): Label {
 }
 
 /** Its text never widens what holds it. */
-export function readout(leastPixels: number, ink?: string): Label {
-  const made = label("", ink);
+export function readout(leastPixels: number): Label {
+  const made = label();
   made.set_text_overrun_behavior(TextServer.OVERRUN_TRIM_ELLIPSIS);
   made.set_custom_minimum_size(vector2(leastPixels, 0));
   return made;

@@ -51,7 +51,7 @@ export class Level {
   /** Each looks through all members for those that a change concerns. */
   private readonly searches = new Tasks<(member: Member) => boolean>((concerns) => this.search(concerns));
   private readonly editedMaterials = new Set<InstanceId>();
-  private readonly arrivals = new Newcomers();
+  private readonly newcomers = new Newcomers();
   private nextNumber = 1;
 
   constructor(settings: Settings, workshop: Workshop) {
@@ -78,7 +78,7 @@ export class Level {
   }
 
   get isRead(): boolean {
-    return this.arrivals.size + this.scout.tasks.size + this.searches.size === 0;
+    return this.newcomers.size + this.scout.tasks.size + this.searches.size === 0;
   }
 
   get isBlank(): boolean {
@@ -96,17 +96,17 @@ export class Level {
 
   /** A level comes all in one frame, so nodes are only noted here. */
   nodeAdded(node: Node): void {
-    this.arrivals.add(node);
+    this.newcomers.add(node);
   }
 
   /** For the nodes that were in the tree before it was watched. */
   explore(root: Node): void {
-    this.arrivals.explore(root);
+    this.newcomers.explore(root);
   }
 
   nodeRemoved(node: Node): void {
     const id = node.get_instance_id();
-    this.arrivals.delete(id);
+    this.newcomers.delete(id);
     this.joints.nodeRemoved(node);
     this.rereadOwnerOf(node);
     this.heritage.nodeRemoved(id);
@@ -181,7 +181,7 @@ export class Level {
     const worldId = listener?.get_world_3d()?.get_instance_id() ?? scout.worldId;
     if (worldId !== scout.worldId) this.searches.add(() => true);
     scout.worldId = worldId;
-    this.takeArrivals(hasTime);
+    this.takeNewcomers(hasTime);
     for (const id of this.joints.refresh()) {
       const member = this.members.get(id);
       if (member) scout.rebuild(member);
@@ -218,8 +218,8 @@ export class Level {
     this.members.clear();
   }
 
-  private takeArrivals(hasTime: () => boolean): void {
-    for (const [id, node] of this.arrivals.size > 0 ? this.arrivals.take() : []) {
+  private takeNewcomers(hasTime: () => boolean): void {
+    for (const [id, node] of this.newcomers.size > 0 ? this.newcomers.take() : []) {
       this.joints.nodeAdded(node);
       this.rereadOwnerOf(node);
       if (canBeGeometry(node)) this.add({ id, node, role: roleOf(node) });

@@ -1,11 +1,13 @@
 // Says what a node or a visual material is made of, from the metadata `earshot_material` and the material map.
+
 import { perBand } from "../../acoustics/bands.ts";
 import { DEFAULT_PRESET, type Material, PRESETS } from "../../shared/materials.ts";
 import { suggestion } from "../../shared/suggestion.ts";
 import { warnOnce } from "../bridge/log.ts";
 import type { InstanceId, Vector3 } from "../bridge/values.ts";
 import { withinRange } from "../checks.ts";
-import { GodotObject, type Node, Resource, ResourceLoader } from "../generated/godot.ts";
+import { loadIfThere } from "../files.ts";
+import { GodotObject, type Node, Resource } from "../generated/godot.ts";
 import { labelOf } from "../nodes.ts";
 import { SETTINGS, type Settings } from "../settings-table.ts";
 import { MaterialMap, type Rule } from "./material-map.ts";
@@ -43,7 +45,7 @@ function readResource(resource: GodotObject, owner: () => string): Choice {
   };
 }
 
-function isMaterialResource(tag: unknown): tag is GodotObject {
+export function isMaterialResource(tag: unknown): tag is GodotObject {
   return GodotObject.is(tag) && tag.is_class("EarshotMaterial");
 }
 
@@ -122,8 +124,7 @@ export class MaterialReader {
     const { key, value } = rule;
     const owner = () => `The setting ${SETTINGS.material_map.path}`;
     if (typeof value !== "string" || !value.includes("://")) return this.ofTag(value, owner, `for "${key}",`);
-    if (!this.loaded.has(value))
-      this.loaded.set(value, ResourceLoader.exists(value) ? ResourceLoader.load(value) : null);
+    if (!this.loaded.has(value)) this.loaded.set(value, loadIfThere(value));
     return this.ofTag(this.loaded.get(value), owner, `for "${key}", the file ${value} is missing or`);
   }
 }

@@ -1,6 +1,6 @@
 // One thing with geometry, and the part that it plays.
 import type { Body, Solid } from "../../acoustics/body.ts";
-import { extentOf } from "../../acoustics/furniture.ts";
+import { extentOf } from "../../acoustics/extent.ts";
 import type { Shape } from "../../acoustics/kernels.ts";
 import { displacement, distance, dot, subtract, type Transform, type Vector } from "../../acoustics/vector.ts";
 import { DEFAULT_PRESET, PRESETS } from "../../shared/materials.ts";

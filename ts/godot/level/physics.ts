@@ -4,7 +4,6 @@ import type { Space, World } from "../../acoustics/kernels.ts";
 import type { Vector } from "../../acoustics/vector.ts";
 import { native, setHooks } from "../bridge/native.ts";
 import {
-  CollisionObject3D,
   CollisionShape3D,
   Engine,
   Node,
@@ -14,7 +13,7 @@ import {
   ProjectSettings,
   type Viewport,
 } from "../generated/godot.ts";
-import { isInTree, nearestAncestor } from "../nodes.ts";
+import { isInTree, nearestAncestor, ownerOfShape } from "../nodes.ts";
 import type { Settings } from "../settings-table.ts";
 import { type Choice, MATERIAL_TAG, type MaterialReader } from "./materials.ts";
 import { roleOf, SMALLEST_MOVER_METRES } from "./member.ts";
@@ -100,8 +99,7 @@ export class Physics {
   }
 
   private materialOf(collider: Node, shape: number): Choice {
-    const found = CollisionObject3D.is(collider) && collider.shape_owner_get_owner(collider.shape_find_owner(shape));
-    const owner = Node.is(found) ? found : undefined;
+    const owner = ownerOfShape(collider, shape);
     const role = PhysicsBody3D.is(collider) ? roleOf(collider) : "fixed";
     if (role !== "fixed" && !collider.has_meta(MATERIAL_TAG) && !owner?.has_meta(MATERIAL_TAG)) {
       const isSmall = sizeOf(owner) < SMALLEST_MOVER_METRES * this.unitsPerMetre;

@@ -1,5 +1,5 @@
 // Reads members into the cast, and watches them for the edits and moves that Godot does not signal.
-import { displacement } from "../../acoustics/vector.ts";
+import { displacement, STILL_METRES } from "../../acoustics/vector.ts";
 import { warnOnce } from "../bridge/log.ts";
 import type { InstanceId } from "../bridge/values.ts";
 import { type Probe, Watch } from "../bridge/watch.ts";
@@ -18,7 +18,6 @@ import { type Task, Tasks } from "./tasks.ts";
 const ROUND_SECONDS = 0.2;
 const IDLE_ROUND_SECONDS = 2;
 const RESTED_SECONDS = 2;
-const STILL_METRES = 1e-3;
 
 export class Scout {
   seconds = 0;

@@ -4,7 +4,14 @@ import { PRESETS } from "../../shared/materials.ts";
 import { native } from "../bridge/native.ts";
 import type { Opaque } from "../bridge/values.ts";
 import { GodotObject, VariantType } from "../generated/godot.ts";
-import { type Choice, faultOfTag, LEFT_OUT, MATERIAL_TAG, type MaterialReader } from "./materials.ts";
+import {
+  type Choice,
+  faultOfTag,
+  isMaterialResource,
+  LEFT_OUT,
+  MATERIAL_TAG,
+  type MaterialReader,
+} from "./materials.ts";
 
 export interface TableEntry {
   values: number[];
@@ -35,7 +42,7 @@ function fieldOf(entry: unknown, name: string): unknown {
 
 function readEntry(entry: unknown, key: unknown, label: string): TableEntry {
   const isRecord = GodotObject.is(entry)
-    ? !entry.is_class("EarshotMaterial")
+    ? !isMaterialResource(entry)
     : native.typeOf(entry) === VariantType.TYPE_DICTIONARY;
   const tag = isRecord ? fieldOf(entry, MATERIAL_TAG) : (entry ?? undefined);
   const fault = tag === undefined || tag === "" ? undefined : faultOfTag(tag);

@@ -5,7 +5,8 @@ import { OutputMode } from "../../shared/layouts.ts";
 import { warnOnce } from "../bridge/log.ts";
 import { type Mix, native } from "../bridge/native.ts";
 import { ask, Watch } from "../bridge/watch.ts";
-import { AudioServer, type Node, ResourceLoader } from "../generated/godot.ts";
+import { loadIfThere } from "../files.ts";
+import { AudioServer, type Node } from "../generated/godot.ts";
 import { SETTINGS, type Settings } from "../settings-table.ts";
 import { Buses } from "./buses.ts";
 import { Inlets } from "./inlets.ts";
@@ -31,7 +32,7 @@ function createMix(rateHz: number, path: string): Mix {
     return native.createMix(rateHz, BUILT_IN);
   };
   if (path === "") return native.createMix(rateHz, BUILT_IN);
-  const resource = ResourceLoader.exists(path) ? ResourceLoader.load(path) : null;
+  const resource = loadIfThere(path);
   if (!resource?.is_class("EarshotHrtf")) return refuse('is no EarshotHrtf. Make one with "earshot hrtf FILE.sofa".');
   if (resource.get("format_version") !== HRTF_FORMAT_VERSION)
     return refuse("was made by a later Earshot. Update the addon.");

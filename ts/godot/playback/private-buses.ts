@@ -3,7 +3,7 @@ import { type AudioBusLayout, type AudioEffect, AudioServer, AudioBusLayout as L
 
 export const PRIVATE_PREFIX = "Earshot: ";
 
-export function isPrivateBus(name: string): boolean {
+function isPrivateBus(name: string): boolean {
   return name.startsWith(PRIVATE_PREFIX);
 }
 
@@ -12,7 +12,7 @@ export function gameBusNames(): string[] {
   return names.filter((name) => !isPrivateBus(name));
 }
 
-export function whileLocked(edit: () => void): void {
+function whileLocked(edit: () => void): void {
   AudioServer.lock();
   try {
     edit();

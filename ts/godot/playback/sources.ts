@@ -64,7 +64,7 @@ export class Sources {
   ) {}
 
   start(sound: Sound, { seen, haste }: Solver, open: (first: Solution) => NativeVoice): void {
-    this.place(sound, (traits, pose) => this.director.start(seen, traits, pose, open, haste).id);
+    this.place(sound, (traits, pose) => this.director.start(seen, traits, pose, open, haste));
     if (sound.emitter?.isSlight) this.end(sound);
   }
 

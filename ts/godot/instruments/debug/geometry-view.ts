@@ -1,4 +1,5 @@
 // Draws what sound meets, by material. Meshes are made over several frames, and the old ones stay until then.
+import { joinInto, totalLength } from "../../../acoustics/arrays.ts";
 import { type Body, type Solid, solidsInWorld } from "../../../acoustics/body.ts";
 import { type Faces, listFaces } from "../../../acoustics/inventory.ts";
 import { compose, IDENTITY, scaling, type Transform, vector } from "../../../acoustics/vector.ts";
@@ -30,17 +31,12 @@ const PRIORITY = 100;
 const FLOATS_PER_TRIANGLE = 9;
 
 function meshOf(pieces: Float32Array[]): { mesh: ArrayMesh; triangles: number } {
-  const corners = new Float32Array(pieces.reduce((sum, piece) => sum + piece.length, 0));
-  let at = 0;
-  for (const piece of pieces) {
-    corners.set(piece, at);
-    at += piece.length;
-  }
+  const corners = joinInto(new Float32Array(totalLength(pieces)), pieces);
   const arrays: unknown[] = Array(Mesh.ARRAY_MAX).fill(null);
   arrays[Mesh.ARRAY_VERTEX] = native.vectorsOf(corners);
   const mesh = ArrayMesh.make();
   mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays);
-  return { mesh, triangles: at / FLOATS_PER_TRIANGLE };
+  return { mesh, triangles: corners.length / FLOATS_PER_TRIANGLE };
 }
 
 export class GeometryView {

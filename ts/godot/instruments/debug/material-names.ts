@@ -1,9 +1,8 @@
 // Names the materials that the simulation knows only by their figures.
 import type { CrossedWall } from "../../../acoustics/inspection/account.ts";
-import { type Material, PRESETS } from "../../../shared/materials.ts";
+import { type Material, PRESET_NAMES } from "../../../shared/materials.ts";
 import type { Choice, MaterialReader } from "../../level/materials.ts";
 
-const PRESET_NAMES = new Map(Object.entries(PRESETS).map(([name, material]) => [material, name]));
 /** The kernels keep floats. */
 const ROUNDING = 1e-5;
 

@@ -1,4 +1,5 @@
 // Lines and dots of a steady width on the screen. Points are in metres.
+import { joinInto, totalLength } from "../../../acoustics/arrays.ts";
 import type { Vector } from "../../../acoustics/vector.ts";
 import { MultiMesh, QuadMesh, type ShaderMaterial } from "../../generated/godot.ts";
 import { Drawing, type Easel } from "./drawing.ts";
@@ -69,14 +70,9 @@ export class StrokeDrawing {
 
   /** Later ones are drawn over earlier ones. */
   show(lists: Float32Array[]): void {
-    const count = lists.reduce((sum, rows) => sum + rows.length, 0) / STRIDE;
+    const count = totalLength(lists) / STRIDE;
     const capacity = 2 ** Math.ceil(Math.log2(Math.max(count, LEAST_CAPACITY)));
-    const buffer = new Float32Array(capacity * STRIDE);
-    let at = 0;
-    for (const rows of lists) {
-      buffer.set(rows, at);
-      at += rows.length;
-    }
+    const buffer = joinInto(new Float32Array(capacity * STRIDE), lists);
     if (capacity !== this.multimesh.get_instance_count()) {
       this.multimesh.set_visible_instance_count(0);
       this.multimesh.set_instance_count(capacity);

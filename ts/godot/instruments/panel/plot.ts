@@ -1,4 +1,5 @@
 // An account as level against time. It knows nothing of pixels.
+import { NEPERS_IN_60_DB } from "../../../acoustics/bands.ts";
 import type { Account } from "../../../acoustics/inspection/account.ts";
 import type { PathKind } from "../../../acoustics/inspection/notes.ts";
 import { decibels } from "../../figures.ts";
@@ -14,10 +15,9 @@ export interface Plot {
 
 export const RANGE_DB = 60;
 /** A tail has no level until it is summed over some time. */
-export const WINDOW_SECONDS = 0.005;
+const WINDOW_SECONDS = 0.005;
 const SPANS_SECONDS = [0.1, 0.25, 0.5, 1, 2, 4, 8, 16];
 const TAIL_POINTS = 32;
-const NEPERS_IN_60_DB = 6 * Math.LN10;
 
 /** The energy of the window that begins so long after the tail does. */
 function tailEnergyAt({ tail }: Account, band: number, seconds: number): number {

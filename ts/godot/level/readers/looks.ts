@@ -1,7 +1,7 @@
 // Gives a collider the materials of the visual meshes that lie over it, face by face.
+import { packTransforms } from "../../../acoustics/arrays.ts";
 import type { Mesh as KernelMesh, Shape } from "../../../acoustics/kernels.ts";
-import { compose, IDENTITY, invert, type Transform, writeTransform } from "../../../acoustics/vector.ts";
-import { Transform as TransformLayout } from "../../../shared/layouts.ts";
+import { compose, IDENTITY, invert, type Transform } from "../../../acoustics/vector.ts";
 import { native, type Questions } from "../../bridge/native.ts";
 import { ask } from "../../bridge/watch.ts";
 import { type Mesh, MeshInstance3D, type Node3D } from "../../generated/godot.ts";
@@ -52,13 +52,6 @@ export function looksOf(body: Node3D, reading: Reading): Look[] {
     looks.push({ mesh, choices, transform: node === parent ? invert(body.get_transform()) : node.get_transform() });
   }
   return looks.some(({ choices }) => choices.some((choice) => choice !== undefined)) ? looks : [];
-}
-
-function packTransforms(transforms: Transform[]): Float64Array {
-  const packed = new Float64Array(transforms.length * TransformLayout.stride);
-  for (const [index, transform] of transforms.entries())
-    writeTransform(packed, index * TransformLayout.stride, transform);
-  return packed;
 }
 
 const guideMeshes = new WeakMap<Look[], KernelMesh>();

@@ -1,6 +1,8 @@
 // The colliders of a body that has no node.
+
 import type { Form } from "../../../acoustics/shapes.ts";
 import { IDENTITY, type Transform, type Vector } from "../../../acoustics/vector.ts";
+import { methodNamed } from "../../bridge/class-db.ts";
 import { native } from "../../bridge/native.ts";
 import type { Opaque, Plane } from "../../bridge/values.ts";
 import { ask, type Probe } from "../../bridge/watch.ts";
@@ -15,7 +17,7 @@ type Rid = Opaque<"RID">;
 const server = () => native.singleton("PhysicsServer3D") as object;
 
 export function idOfRid(rid: Rid): string {
-  return `body ${native.method("get_id").call(rid)}`;
+  return `body ${methodNamed("get_id").call(rid)}`;
 }
 
 export function roleOfServerBody(rid: Rid): Role {

@@ -1,5 +1,5 @@
 // The geometry of what is drawn: CSG trees, meshes and MultiMeshes.
-import { extentOf } from "../../../acoustics/furniture.ts";
+import { extentOf } from "../../../acoustics/extent.ts";
 import { isInstanced } from "../../../acoustics/meshes.ts";
 import { IDENTITY, type Transform, vector } from "../../../acoustics/vector.ts";
 import { native } from "../../bridge/native.ts";
