@@ -9,12 +9,26 @@ import { boxFaces, DEAD, db, energyDb, type Heard, material, Studio, type Triple
 const SAMPLE_SECONDS = 1 / 48000;
 const folder = join(dataDir, "image-sources");
 
+/** A shoebox has a size, and any other room an outline and a height. */
+interface StoredRoom {
+  energy_absorption: Record<string, number>;
+  size_m?: Triple;
+  floor_polygon_xy: [number, number][];
+  height_m: number;
+}
+
+interface StoredCase {
+  room: StoredRoom;
+  source: Triple;
+  receivers: { position: Triple; images: { delay_s: number; gain: number }[] }[];
+}
+
 describe("with room for every echo", () => {
   const usual = TUNING.reflectionTaps;
   beforeAll(() => void Object.assign(TUNING, { reflectionTaps: TapTable.maxTaps - 1 }));
   afterAll(() => void Object.assign(TUNING, { reflectionTaps: usual }));
 
-  function buildRoom(studio: Studio, room): void {
+  function buildRoom(studio: Studio, room: StoredRoom): void {
     const absorption = room.energy_absorption;
     if (room.size_m) {
       const names = ["west", "east", "south", "north", "floor", "ceiling"];
@@ -22,7 +36,7 @@ describe("with room for every echo", () => {
         studio.sheets([face], material(absorption[names[i]]));
       return;
     }
-    const outline: [number, number][] = room.floor_polygon_xy;
+    const outline = room.floor_polygon_xy;
     const level = (z: number) => outline.map(([x, y]): Triple => [x, y, z]);
     const [floor, ceiling] = [level(0), level(room.height_m)];
     const walls = floor.map((corner, i) => [
@@ -46,7 +60,7 @@ describe("with room for every echo", () => {
   test.skipIf(!existsSync(folder)).for(CASES)(
     "%s, receiver %i, has the %i paths of pyroomacoustics",
     ([name, index, count]) => {
-      const { room, source, receivers } = JSON.parse(readFileSync(join(folder, `${name}.json`), "utf8"));
+      const { room, source, receivers }: StoredCase = JSON.parse(readFileSync(join(folder, `${name}.json`), "utf8"));
       const studio = new Studio({ diffraction: false });
       buildRoom(studio, room);
       studio.listener = receivers[index].position;

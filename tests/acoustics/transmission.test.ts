@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { PHYSICAL } from "../../ts/acoustics/conditions.ts";
+import { type Direction, PHYSICAL } from "../../ts/acoustics/conditions.ts";
 import { IDENTITY } from "../../ts/acoustics/vector.ts";
 import { boxFaces, DEAD, energyDb, material, Studio, type Triple, turnedAboutY } from "./studio.ts";
 
@@ -41,7 +41,7 @@ test.for([
 });
 
 test("occlusion strength scales the decibels, and the floor holds", () => {
-  const directed = (direction) =>
+  const directed = (direction: Partial<Direction>) =>
     lossesDb((studio) => slab(studio, 4, 4.1), { direction: { ...PHYSICAL, ...direction } });
   expect(directed({ occlusionStrength: 0.5 }).map(Math.round)).toEqual([10, 15, 20]);
   expect(directed({ occlusionStrength: 0 })[1]).toBeCloseTo(0, 6);

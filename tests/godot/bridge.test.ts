@@ -8,18 +8,18 @@ import { runScript } from "./godot.ts";
 beforeAll(buildAddon);
 
 test("a script error is logged once with its TypeScript file and line, and the game goes on", async () => {
-  const library = join(buildDir, "probe", "probe.so");
+  const library = join(buildDir, "faulty", "faulty.so");
   await buildLibrary({
-    name: "probe",
-    mainEntry: "tests/godot/probe.ts",
+    name: "faulty",
+    mainEntry: "tests/godot/faulty-main.ts",
     simulationEntry: "ts/godot/simulation-main.ts",
     output: library,
   });
   const { reports, complaints, log, status } = await runScript("faults", { library });
-  const lines = readFileSync(join(import.meta.dirname, "probe.ts"), "utf8").split("\n");
+  const lines = readFileSync(join(import.meta.dirname, "faulty-main.ts"), "utf8").split("\n");
   for (const message of ["failed in a method", "failed in frame"]) {
     const line = 1 + lines.findIndex((text) => text.includes(message));
-    expect(log).toMatch(new RegExp(`${message}.*\\n.*tests/godot/probe\\.ts:${line}\\)`));
+    expect(log).toMatch(new RegExp(`${message}.*\\n.*tests/godot/faulty-main\\.ts:${line}\\)`));
   }
   expect(complaints, log).toHaveLength(3);
   expect(reports).toMatchObject({ "round-trip": [true, true], failed: [0, 0, 0] });

@@ -5,7 +5,7 @@ import { artefactLevelsDb } from "../../analysis/analyzer/tone.ts";
 import { buildAddon } from "../../tools/build/addon.ts";
 import {
   between,
-  expectWithin,
+  expectNearZero,
   levelDb,
   pitchHz,
   powerDb,
@@ -58,8 +58,8 @@ describe("banks", () => {
   });
 
   test("a sound follows its node through the acoustics, and a loop ends with it", () => {
-    expectWithin("twice as far, dB", dbOf("followed") - dbOf("following") + 6, 0.2);
-    expectWithin("behind a wall, dB", dbOf("behind-a-wall") - dbOf("followed") + 20, 0.5);
+    expectNearZero("twice as far, dB", dbOf("followed") - dbOf("following") + 6, 0.2);
+    expectNearZero("behind a wall, dB", dbOf("behind-a-wall") - dbOf("followed") + 20, 0.5);
     expect([dbOf("node-freed"), dbOf("stopped-at-once"), movie.reports["is-playing"]]).toEqual([
       SILENCE_DB,
       SILENCE_DB,
@@ -74,7 +74,7 @@ describe("banks", () => {
   test("a layer rises with the openness as one walks out from under a roof", () => {
     const [under, edge, out] = ["50", "0", "-150"].map((metres) => movie.reports[`open-${metres}`]);
     expect([under, edge, out]).toEqual([expect.closeTo(0, 1), expect.closeTo(0.5, 1), 1]);
-    expectWithin("at the edge, dB", dbOf("openness-0") - dbOf("openness--150") - 20 * Math.log10(edge), 0.2);
+    expectNearZero("at the edge, dB", dbOf("openness-0") - dbOf("openness--150") - 20 * Math.log10(edge), 0.2);
     expect(dbOf("openness-50")).toBeLessThan(dbOf("openness--150") - 25);
   });
 
@@ -83,7 +83,7 @@ describe("banks", () => {
     expect(thought.channels[0]).toEqual(thought.channels[1]);
     expect(powerDb(between(thought, 0.1))).toBe(SILENCE_DB);
     expect(powerDb(between(shot, 0.1))).toBeGreaterThan(SILENCE_DB + 20);
-    expectWithin("with the room, dB", levelDb(shot) - levelDb(thought) - 2, 2);
+    expectNearZero("with the room, dB", levelDb(shot) - levelDb(thought) - 2, 2);
   });
 });
 
@@ -127,7 +127,7 @@ describe("the mix", () => {
     (kind) => {
       expect(pitchHz(movie.take(`${kind}/far-and-clear`))).toBeCloseTo(300, 0);
       expect(movie.reports[`${kind}/counts`]).toEqual([true, 1, 1]);
-      expectWithin("the siren's pitch after 1.95 s, Hz", pitchHz(movie.take(`${kind}/near-and-clear`)) - 990, 10);
+      expectNearZero("the siren's pitch after 1.95 s, Hz", pitchHz(movie.take(`${kind}/near-and-clear`)) - 990, 10);
     },
   );
 
@@ -156,7 +156,7 @@ describe("the mix", () => {
 
   test("a pause holds a tail, unless its player processes", () => {
     expect(dbOf("tail-paused")).toBe(SILENCE_DB);
-    expectWithin("after 3 s of pause, dB", dbOf("tail-resumed") - dbOf("tail-before-pause") + 4, 6);
+    expectNearZero("after 3 s of pause, dB", dbOf("tail-resumed") - dbOf("tail-before-pause") + 4, 6);
     expect(dbOf("exempt-tail")).toBeGreaterThan(dbOf("tail") - 12);
   });
 });
@@ -177,7 +177,7 @@ test("in a contest", async () => {
 });
 
 describe("the options control", () => {
-  const open = (text?: string) =>
+  const open = (text: string) =>
     runScript("options", {
       settings: { "earshot/mix/volume_file": '"res://volumes.json"' },
       prepare: (project) => writeFileSync(join(project, "volumes.json"), text),

@@ -38,7 +38,7 @@ export function pitchHz(audio: Audio): number {
   return pitchTrackHz(audio, 0.25 * seconds, 0.76 * seconds, 0.5 * seconds)[0];
 }
 
-export function expectWithin(label: string, value: number, bound: number): void {
+export function expectNearZero(label: string, value: number, bound: number): void {
   console.info(`${label}: ${value.toFixed(2)} (bound ${bound})`);
   expect(Math.abs(value), label).toBeLessThan(bound);
 }

@@ -10,7 +10,7 @@ import { runGodot } from "../../tools/godot-run.ts";
 import { buildDir } from "../../tools/paths.ts";
 import {
   between,
-  expectWithin,
+  expectNearZero,
   inProject,
   levelDb,
   onsetOf,
@@ -44,8 +44,8 @@ describe.for(["shoebox", "mesh"])("in a %s, the device", (room) => {
     );
     for (const [index, band] of ENGINE_BANDS.entries()) {
       const decayOf = (tails: Float64Array[]) => lateDecaySeconds(tails[index], band, cpu.audio.rateHz) ?? Number.NaN;
-      expectWithin(`decay in band ${index}, %`, 100 * (decayOf(found) / decayOf(expected) - 1), 3);
-      expectWithin(`level in band ${index}, dB`, energyToDb(sum(found[index]) / sum(expected[index])), 0.5);
+      expectNearZero(`decay in band ${index}, %`, 100 * (decayOf(found) / decayOf(expected) - 1), 3);
+      expectNearZero(`level in band ${index}, dB`, energyToDb(sum(found[index]) / sum(expected[index])), 0.5);
     }
   });
 
@@ -60,7 +60,7 @@ describe.for(["shoebox", "mesh"])("in a %s, the device", (room) => {
 
   test("finds the same sky", () => {
     expect(gpu.reports["sky legs"]).toBeGreaterThan(10_000);
-    expectWithin("storm", powerDb(gpu.take("storm")) - powerDb(cpu.take("storm")), 0.5);
+    expectNearZero("storm", powerDb(gpu.take("storm")) - powerDb(cpu.take("storm")), 0.5);
   });
 
   test("is sent no mesh again when a door moves", () => {
@@ -75,7 +75,7 @@ function expectNoGap(movie: Recording): void {
   // The noise loops once a second, so each tenth has its like.
   const levelAt = (audio: typeof before, tenth: number) => powerDb(between(audio, tenth / 10, (tenth + 1) / 10));
   const changes = Array.from({ length: 29 }, (_, tenth) => levelAt(throughout, tenth) - levelAt(before, tenth % 10));
-  expectWithin("largest change, dB", Math.max(...changes.map(Math.abs)), 1);
+  expectNearZero("largest change, dB", Math.max(...changes.map(Math.abs)), 1);
 }
 
 describe.concurrent("the backend", () => {

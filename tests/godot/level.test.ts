@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from "vitest";
 import { buildAddon } from "../../tools/build/addon.ts";
 import { PRESETS } from "../../ts/shared/materials.ts";
-import { levelDb, type Recording, recordScript } from "./godot.ts";
+import { powerDb, type Recording, recordScript } from "./godot.ts";
 
 let movie: Recording;
 beforeAll(async () => {
@@ -10,7 +10,7 @@ beforeAll(async () => {
   expect(movie.complaints, movie.log).toEqual([]);
 });
 
-const meanDb = (take: string) => levelDb(movie.take(take)) - 10 * Math.log10(movie.take(take).channels[0].length);
+const meanDb = (take: string) => powerDb(movie.take(take));
 
 /** The wall's material takes 20 dB for each 0.2 m, and 6 dB more for twice that. */
 const LOSSES_DB = {

@@ -6,7 +6,7 @@ import { buildAddon, buildLibrary } from "../../tools/build/addon.ts";
 import { buildDir } from "../../tools/paths.ts";
 import {
   between,
-  expectWithin,
+  expectNearZero,
   levelDb,
   powerDb,
   type Recording,
@@ -19,8 +19,8 @@ beforeAll(buildAddon);
 
 function expectSameResponse(movie: Recording, take: string, other: string): void {
   const [one, two] = [movie.take(take), movie.take(other)];
-  expectWithin(`${take} against ${other}, dB`, levelDb(one) - levelDb(two), 0.5);
-  expectWithin("their tails, dB", levelDb(between(one, 0.2)) - levelDb(between(two, 0.2)), 1.5);
+  expectNearZero(`${take} against ${other}, dB`, levelDb(one) - levelDb(two), 0.5);
+  expectNearZero("their tails, dB", levelDb(between(one, 0.2)) - levelDb(between(two, 0.2)), 1.5);
 }
 
 test("100 scene changes, some loaded on threads, leave the same response, and tails can be cut", async () => {
@@ -38,9 +38,9 @@ test("the last of 10,000 spawned and freed one-shots is like the first, and memo
   expectSameResponse(movie, "last", "first");
   const [[, , buses], [bytes, objects], , , last] = movie.reports.marks;
   console.info(JSON.stringify(movie.reports.marks));
-  expectWithin("growth over the last 6,000, MB", (last[0] - bytes) / 2 ** 20, 8);
-  expectWithin("objects gained", last[1] - objects, 20);
-  expectWithin("buses gained", last[2] - buses, 5);
+  expectNearZero("growth over the last 6,000, MB", (last[0] - bytes) / 2 ** 20, 8);
+  expectNearZero("objects gained", last[1] - objects, 20);
+  expectNearZero("buses gained", last[2] - buses, 5);
   expect(movie.reports.voices).toBe(0);
 });
 
@@ -56,7 +56,7 @@ test("ten shots 80 ms apart are the sum of ten single shots", async () => {
     for (const [index, channel] of summed.channels.entries())
       for (let at = offset; at < channel.length; at++) channel[at] += single.channels[index][at - offset];
   }
-  expectWithin("level, dB", levelDb(ten) - levelDb(summed), 0.5);
+  expectNearZero("level, dB", levelDb(ten) - levelDb(summed), 0.5);
   console.info(`difference: ${(levelDb(subtractAudio(ten, summed)) - levelDb(summed)).toFixed(1)} dB`);
   expect(levelDb(subtractAudio(ten, summed)) - levelDb(summed)).toBeLessThan(-30);
 });
@@ -65,7 +65,7 @@ test("bad samples and triangles poison nothing, and each gets one message that n
   const movie = await recordScript("poison");
   const lossDb = (take: string) => powerDb(movie.take("clean")) - powerDb(movie.take(take));
   for (const take of ["nan-earshot", "nan-adopted", "degenerate", "not-finite", "refused"])
-    expectWithin(`${take}, dB`, lossDb(take), 0.1);
+    expectNearZero(`${take}, dB`, lossDb(take), 0.1);
   expect(lossDb("flipped")).toBeGreaterThan(19);
   expect(
     movie.complaints.filter((line) => /Stage/.test(line)),

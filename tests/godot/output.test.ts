@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import type { Audio } from "../../analysis/signal/audio.ts";
 import { buildAddon } from "../../tools/build/addon.ts";
-import { expectWithin, powerDb, type Recording, recordScript, SILENCE_DB } from "./godot.ts";
+import { expectNearZero, powerDb, type Recording, recordScript, SILENCE_DB } from "./godot.ts";
 
 beforeAll(buildAddon);
 
@@ -106,8 +106,8 @@ describe("listeners", () => {
   });
 
   test("a camera in a wall hears the side that it came from, and one behind it can trace from its character", () => {
-    expectWithin("pressed into a wall, m", metresAway("pressed-into-wall") - 11, 0.5);
+    expectNearZero("pressed into a wall, m", metresAway("pressed-into-wall") - 11, 0.5);
     expect(metresAway("behind-wall")).toBeGreaterThan(1000);
-    expectWithin("traced from the character, m", metresAway("traced-from-character") - 10, 0.5);
+    expectNearZero("traced from the character, m", metresAway("traced-from-character") - 10, 0.5);
   });
 });

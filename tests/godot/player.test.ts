@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { buildAddon } from "../../tools/build/addon.ts";
-import { between, expectWithin, levelDb, onsetOf, type Recording, recordScript } from "./godot.ts";
+import { between, expectNearZero, levelDb, onsetOf, type Recording, recordScript } from "./godot.ts";
 
 beforeAll(buildAddon);
 
@@ -18,11 +18,11 @@ describe("loudness", () => {
     ["headphones", 2],
   ] as const)("in the open, %s is within %i dB of the stock player", ([mode, bound]) => {
     for (const metres of [2, 10, 30])
-      expectWithin(`${mode} at ${metres} m, dB`, dbOf(`${mode}-${metres}`) - dbOf(`stock-${metres}`), bound);
+      expectNearZero(`${mode} at ${metres} m, dB`, dbOf(`${mode}-${metres}`) - dbOf(`stock-${metres}`), bound);
   });
 
   test.for([0, 1, 2, 3])("attenuation model %i and max_distance are the stock player's", (model) => {
-    expectWithin(
+    expectNearZero(
       `model ${model}, dB`,
       dbOf(`EarshotPlayer3D-model-${model}`) - dbOf(`AudioStreamPlayer3D-model-${model}`),
       1,
@@ -33,13 +33,13 @@ describe("loudness", () => {
     // Each window is one loop of the noise.
     const walk = Array.from({ length: 19 }, (_, i) => levelDb(between(movie.take("walking"), i / 2, i / 2 + 1)));
     const levels = [dbOf("standing"), ...walk];
-    expectWithin(
+    expectNearZero(
       "largest rise, dB",
       Math.max(...levels.map((level, i) => level - Math.min(...levels.slice(0, i + 1)))),
       1,
     );
     // The stock burst lasts a tenth of a loop, at the cap.
-    expectWithin("loudest, against the stock player at its cap, dB", Math.max(...levels) - dbOf("stock-2") - 10, 1);
+    expectNearZero("loudest, against the stock player at its cap, dB", Math.max(...levels) - dbOf("stock-2") - 10, 1);
   });
 });
 
@@ -54,8 +54,8 @@ describe("shots", () => {
   });
 
   test("a new node's first shot, in a new room, is like its tenth", () => {
-    expectWithin("first against tenth, dB", differenceDb("first", "tenth"), 1);
-    expectWithin("their tails from 0.4 s, dB", differenceDb("first", "tenth", 0.4), 1);
+    expectNearZero("first against tenth, dB", differenceDb("first", "tenth"), 1);
+    expectNearZero("their tails from 0.4 s, dB", differenceDb("first", "tenth", 0.4), 1);
   });
 
   test("it starts within a block of the stock player, plus travel time", () => {
@@ -66,13 +66,13 @@ describe("shots", () => {
       return takeFrame + onsetOf(movie.take(take)) - blockFrame;
     };
     const travelFrames = (Math.hypot(2, 0.3, 1.5) / 343) * movie.audio.rateHz;
-    expectWithin("frames after the stock player", lagFrames("first") - lagFrames("stock") - travelFrames, 512);
+    expectNearZero("frames after the stock player", lagFrames("first") - lagFrames("stock") - travelFrames, 512);
   });
 
   test.for(["freed", "idle-bus", "new-layout", "decimetres"])("the whole tail of a 20 ms clip is heard: %s", (take) => {
     expect(movie.reports.is_freed).toBe(true);
-    expectWithin(`${take}, dB`, differenceDb(take, "kept"), 0.5);
-    expectWithin(`${take} from 0.8 s, dB`, differenceDb(take, "kept", 0.8), 1.5);
+    expectNearZero(`${take}, dB`, differenceDb(take, "kept"), 0.5);
+    expectNearZero(`${take} from 0.8 s, dB`, differenceDb(take, "kept", 0.8), 1.5);
   });
 
   test("a tail goes on after Godot would have put an idle bus to sleep", () => {
@@ -85,7 +85,7 @@ describe("shots", () => {
   });
 
   test("sound and reverb obey their bus's volume and solo", () => {
-    expectWithin("a bus at -12 dB", differenceDb("quiet-bus", "idle-bus", 0.3) + 12, 0.5);
-    expectWithin("one of two soloed", differenceDb("solo-bus", "idle-bus"), 0.5);
+    expectNearZero("a bus at -12 dB", differenceDb("quiet-bus", "idle-bus", 0.3) + 12, 0.5);
+    expectNearZero("one of two soloed", differenceDb("solo-bus", "idle-bus"), 0.5);
   });
 });

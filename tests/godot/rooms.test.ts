@@ -3,7 +3,7 @@ import { bandEnergies, ENGINE_BANDS } from "../../analysis/analyzer/bands.ts";
 import { lateDecaySeconds, tailEnergies } from "../../analysis/analyzer/tail.ts";
 import { energyToDb, sum } from "../../analysis/signal/series.ts";
 import { buildAddon } from "../../tools/build/addon.ts";
-import { expectWithin, onsetOf, type Recording, recordScript } from "./godot.ts";
+import { expectNearZero, onsetOf, type Recording, recordScript } from "./godot.ts";
 
 const KINDS = ["boxes", "hulls", "csg", "grid-map", "trimesh", "visual"];
 const PAIRS = [0, 1, 2, 3, 4, 5, 6, 7];
@@ -35,7 +35,7 @@ test("one room is the same as boxes, hulls, CSG, a GridMap, a dense trimesh and 
   for (const [band, name] of ["low", "mid", "high"].entries()) {
     const slack = name === "low" ? 2 : 1;
     const [levels, decays] = [rooms.map((room) => room.levelDb[band]), rooms.map((room) => room.decaySeconds[band])];
-    expectWithin(`${name}: spread of level, dB`, Math.max(...levels) - Math.min(...levels), slack);
-    expectWithin(`${name}: spread of decay, %`, 100 * (Math.max(...decays) / Math.min(...decays) - 1), 5 * slack);
+    expectNearZero(`${name}: spread of level, dB`, Math.max(...levels) - Math.min(...levels), slack);
+    expectNearZero(`${name}: spread of decay, %`, 100 * (Math.max(...decays) / Math.min(...decays) - 1), 5 * slack);
   }
 });

@@ -44,7 +44,7 @@ function argsOf(script: string, { args = [], userArgs = [] }: Setup): string[] {
 export async function inProject<Result>(setup: Setup, work: (project: string) => Promise<Result>): Promise<Result> {
   const project = mkdtempSync(join(tmpdir(), "earshot-test-"));
   try {
-    cpSync(join(fileURLToPath(new URL(".", import.meta.url)), "project"), project, { recursive: true });
+    cpSync(fileURLToPath(new URL("project", import.meta.url)), project, { recursive: true });
     prepareProject(project);
     if (setup.library) cpSync(setup.library, join(project, "addons/earshot/bin", HOST_LIBRARY));
     for (const [path, value] of Object.entries(setup.settings ?? {}))

@@ -1,7 +1,7 @@
 import { expect, test, vi } from "vitest";
 import { vector, ZERO } from "../../ts/acoustics/vector.ts";
 import { Budget } from "../../ts/sounds/budget.ts";
-import { dispatch, withoutRepeats } from "../../ts/sounds/dispatch.ts";
+import { dispatch, type Hall, type Report, withoutRepeats } from "../../ts/sounds/dispatch.ts";
 import { DEFAULT_KINDS, DEFAULT_LIMITS, KINDS, type Kind, WORLD_KINDS } from "../../ts/sounds/kinds.ts";
 import { seededRandom } from "../../ts/sounds/random.ts";
 import { Survey } from "../../ts/sounds/survey.ts";
@@ -106,7 +106,7 @@ const [anyHit, bodyHit, cry, hum] = rowsOf(
   { event: "damage", kind: "voice" },
   { event: "hum", kind: "loop", loop: true },
 ).rows;
-const reportOf = (row: typeof cry, x: number, cause?: string) => ({
+const reportOf = (row: typeof cry, x: number, cause?: string): Report<string> => ({
   id: x,
   row,
   position: vector(x, 0, 0),
@@ -120,11 +120,11 @@ test("one hit makes one sound, the most specific, however often it is reported",
   expect(withoutRepeats(reports)).toEqual([reports[1], reports[2], reports[3], reports[4]]);
 });
 
-function hear(reports: ReturnType<typeof reportOf>[], isHidden: (x: number) => boolean) {
+function hear(reports: Report<string>[], isHidden: (x: number) => boolean) {
   const { budget, play } = poolOf();
-  const guess = ({ position }: (typeof reports)[0]) => 1 / position.x ** 2;
+  const guess = ({ position }: Report<string>) => 1 / position.x ** 2;
   const judged = new Set<number>();
-  const audibilityOf = (report: (typeof reports)[0]) => {
+  const audibilityOf = (report: Report<string>) => {
     judged.add(report.id);
     return guess(report) * (isHidden(report.id) ? 1e-9 : 1);
   };
@@ -183,7 +183,7 @@ test("a survey remembers a place until time has passed or the listener has moved
 test("with no time left, the highest kind is judged and the others are handed back", () => {
   const reports = [reportOf(anyHit, 1), reportOf(cry, 2), reportOf(anyHit, 3)];
   const played: number[] = [];
-  const hall: Parameters<typeof dispatch>[1] = {
+  const hall: Hall<string> = {
     limits: poolOf().budget.limits,
     guess: (all) => Float64Array.from(all, () => 1),
     audibilityOf: () => 1,

@@ -24,7 +24,8 @@ const good = () => ({
 function withValue(path: string, value: unknown): object {
   const bank = good();
   const keys = path.split(".");
-  keys.slice(0, -1).reduce((part, key) => part[key], bank)[keys.at(-1)] = value;
+  const holder = keys.slice(0, -1).reduce<object>((part, key) => Reflect.get(part, key), bank);
+  Reflect.set(holder, keys[keys.length - 1], value);
   return bank;
 }
 
@@ -113,7 +114,7 @@ function* mutations(text: string, seed: number): Generator<string> {
   const random = seededRandom(seed);
   const below = (count: number) => Math.floor(random() * count);
   for (let turn = 0; turn < 3000; turn++) {
-    const tokens = text.match(/"[^"]*"|[\d.]+|\S/g);
+    const tokens: string[] = text.match(/"[^"]*"|[\d.]+|\S/g) ?? [];
     for (let edits = 1 + below(2); edits > 0; edits--)
       tokens[below(tokens.length)] = [PIECES[below(PIECES.length)], tokens[below(tokens.length)], ""][below(3)];
     yield tokens.join("").slice(0, random() < 0.05 ? below(text.length) : undefined);
@@ -127,8 +128,9 @@ test.for([1, 2, 3])("a fuzzed bank is refused in words, or plays (seed %i)", (se
     try {
       bank = readBank(parseJson(text), load);
     } catch (error) {
-      expect(error instanceof BankError || error instanceof SyntaxError, `${error.stack}\n${text}`).toBe(true);
-      expect(error.message, text).not.toMatch(/undefined|\[object/);
+      const { stack, message } = error as Error;
+      expect(error instanceof BankError || error instanceof SyntaxError, `${stack}\n${text}`).toBe(true);
+      expect(message, text).not.toMatch(/undefined|\[object/);
       counts.refused += Number(error instanceof BankError);
       continue;
     }

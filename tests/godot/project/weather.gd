@@ -17,7 +17,6 @@ func listen(label: String) -> void:
 
 
 func run() -> void:
-	Earshot.warn_if_empty = false
 	var loop := noise(4.0, true)
 	var flat := AudioStreamPlayer.new()
 	flat.stream = loop

@@ -31,7 +31,7 @@ describe.for([
       "physics/3d/physics_engine": `"${engine}"`,
       "physics/3d/run_on_separate_thread": isThreaded,
     };
-    outcome = await runScript("cheap", { settings, args: ["--fixed-fps", "60"] });
+    outcome = await runScript("probe", { settings, args: ["--fixed-fps", "60"] });
     expect(outcome.complaints, outcome.log).toEqual([]);
   });
 

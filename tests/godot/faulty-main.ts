@@ -3,7 +3,7 @@ import "../../ts/godot/main.ts";
 import { extend, registerClass } from "../../ts/godot/bridge/script-class.ts";
 import { Node } from "../../ts/godot/generated/godot.ts";
 
-class EarshotProbe extends extend(Node) {
+class EarshotFaulty extends extend(Node) {
   frames = 0;
 
   echo(value: unknown): unknown {
@@ -25,8 +25,8 @@ class EarshotProbe extends extend(Node) {
   }
 }
 
-registerClass(EarshotProbe, {
-  name: "EarshotProbe",
+registerClass(EarshotFaulty, {
+  name: "EarshotFaulty",
   doc: "",
   properties: { frames: { type: "int", doc: "" } },
   methods: {
