@@ -115,6 +115,16 @@ test("occlusion is by thickness, and follows in about 120 ms", () => {
   expect(heard.directDb(1)).toBeGreaterThan(-21);
 });
 
+test("a heavy wall that is taken away leaves no tap through it, and no loss", () => {
+  const studio = new Studio(PROBE);
+  const wall = studio.box([5, -9, -9], [5.2, 9, 9], material(1, 0, 100, 0.1));
+  const heard = studio.play([10, 0, 0]);
+  studio.geometry.remove(wall);
+  studio.tick(20);
+  expect(heard.direct).toHaveLength(1);
+  expect(heard.directDb(1)).toBeCloseTo(-20, 4);
+});
+
 describe("beside the traced engine", () => {
   const twoRooms = (conditions: object, door?: typeof DEAD) => {
     const studio = new Studio(conditions);

@@ -1,6 +1,9 @@
+import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
+import { recordMovie } from "../../analysis/capture/movie.ts";
 import { buildAddon } from "../../tools/build/addon.ts";
-import { powerDb, type Recording, recordScript } from "./godot.ts";
+import { exportGame } from "./exported.ts";
+import { inProject, outcomeOf, powerDb, type Recording, recordScript } from "./godot.ts";
 
 interface Path {
   name: string;
@@ -81,6 +84,10 @@ describe("EarshotDebug3D", () => {
     const [withKettle, without] = reports.green;
     expect(withKettle).toBeGreaterThan(100);
     expect(without).toBe(0);
+  });
+
+  test("a wall that only grazes a path is labelled with the share that it covers", () => {
+    expect(reports.grazed).toContainEqual(expect.stringMatching(/^[1-4]\d% covered {2}−\d+ dB$/));
   });
 
   test.each(LAYERS)("show_%s draws that and nothing else", (only) => {
@@ -165,4 +172,21 @@ test("turning both on changes not one sample", async () => {
   const [heard, expected] = [watched, alone].map(({ audio }) => audio.channels[0]);
   expect(heard.length).toBe(expected.length);
   expect(heard.findIndex((sample, index) => sample !== expected[index])).toBe(-1);
+});
+
+/** The release template says this of every container that is freed, in a game with no addon too. */
+const TEMPLATE_FAULT = /disconnect a nonexistent connection.*'(size_flags|visibility)_changed'/;
+
+test("in an exported game, both show and draw the same", async () => {
+  const withoutTimes = (all: object) => JSON.stringify(all, (key, value) => (key.endsWith("_ms") ? undefined : value));
+  // Else a report may be cut in two by an error.
+  const settings = { "application/run/flush_stdout_on_print": true };
+  const { log } = await inProject({ settings }, async (source) => {
+    const project = join(source, ".game");
+    const game = await exportGame(source, project);
+    return recordMovie({ project, game, args: ["--", "instruments"], timeoutSeconds: 200 });
+  });
+  const exported = outcomeOf(log);
+  expect(exported.complaints.filter((line) => !TEMPLATE_FAULT.test(line))).toEqual([]);
+  expect(JSON.parse(withoutTimes(exported.reports))).toEqual(JSON.parse(withoutTimes(reports)));
 });

@@ -102,6 +102,15 @@ func use_switches() -> void:
 	report("settings", [Earshot.backend, Earshot.output_mode, control("Status").text])
 
 
+## Its top is just under the kettle's straight line.
+func graze_path() -> void:
+	var post := slab("concrete", Vector3(0.3, 0, 0.6), Vector3(1.2, 1.2, 0.8))
+	await wait(0.6)
+	var labels := debug.find_children("*", "Label", true, false)
+	report("grazed", labels.map(func(label: Label) -> String: return label.text))
+	post.free()
+
+
 func use_layers() -> void:
 	debug.follows_panel = false
 	var layers: Array = debug.get_property_list().map(func(property: Dictionary) -> String: return property.name)
@@ -189,6 +198,7 @@ func run() -> void:
 
 	await use_levers()
 	await use_switches()
+	await graze_path()
 	await use_layers()
 	await use_events()
 	await edit_level()

@@ -34,6 +34,8 @@ export interface Account {
   paths: HeardPath[];
   /** On the straight line, from the listener on. The probe does not say where they are. */
   walls: CrossedWall[];
+  /** Of the beam round that line. Its middle may be clear. */
+  coveredShare: number;
   /** The shares that cover leaves of the sound through it, and that edges leave of the sound round them. */
   throughEnergy: BandValues;
   bentEnergy?: BandValues;
@@ -82,6 +84,7 @@ export function accountOf(id: number, { encounter, shelter, table, ways }: Notes
     source: encounter.source,
     paths,
     walls: clearShare < 1 ? wallsOf(encounter) : [],
+    coveredShare: 1 - clearShare,
     throughEnergy: squared(perBand((band) => gainOfCover(shelter, band))),
     bentEnergy: detour && squared(detour.gain),
     tail: { onsetSeconds: table[TapTable.lateOnsetSeconds], slopes },

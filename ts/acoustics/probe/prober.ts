@@ -54,7 +54,8 @@ function easeShelter(from: Shelter, to: Shelter, seconds: number): Shelter {
   const isNear = (a: number, b: number) => Math.abs(a - b) <= SETTLED_SHARE * b + 1e-6;
   const hasArrived =
     isNear(from.clearShare, to.clearShare) && from.through.every((gain, band) => isNear(gain, to.through[band]));
-  if (hasArrived) return from;
+  // A sliver of cover that is gone would keep its tap for ever.
+  if (hasArrived) return to.clearShare === 1 && from.clearShare < 1 ? to : from;
   const share = 1 - Math.exp(-seconds / COVER_EASING_SECONDS);
   return {
     clearShare: from.clearShare + share * (to.clearShare - from.clearShare),

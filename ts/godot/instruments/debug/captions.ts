@@ -26,7 +26,7 @@ const LEAST_PERCENT = 3;
 const REFRESH_SECONDS = 0.19;
 
 function obstaclesOf(account: Account, switches: Switches, { level }: Runtime): Caption[] {
-  const { paths, walls, listener, source, throughEnergy, bentEnergy } = account;
+  const { paths, walls, listener, source, coveredShare, throughEnergy, bentEnergy } = account;
   const captions: Caption[] = [];
   const say = (at: Vector, what: string, energy: number, colour: string) =>
     captions.push({ at, text: `${what}  ${textOfDb(decibels(energy))}`, colour });
@@ -36,8 +36,11 @@ function obstaclesOf(account: Account, switches: Switches, { level }: Runtime): 
       const what = nameOfWall(wall, level.materials) + (centimetres > 0 ? `, ${centimetres} cm` : "");
       say(wall.entry, what, wall.passedEnergy[MID_BAND], PATH_COLOURS.through);
     }
-    if (walls.length === 0)
-      say(scale(add(listener, source), 0.5), "cover", throughEnergy[MID_BAND], PATH_COLOURS.through);
+    if (walls.length === 0) {
+      // The loss is that of the covered part alone, and a source that is heard in full may have such a part.
+      const what = Math.round(100 * coveredShare) < 100 ? `${textOfPercent(100 * coveredShare)} covered` : "cover";
+      say(scale(add(listener, source), 0.5), what, throughEnergy[MID_BAND], PATH_COLOURS.through);
+    }
   }
   const corners = paths.find(({ kind }) => kind === "bent")?.corners;
   if (switches.show_bent && corners && bentEnergy) {
