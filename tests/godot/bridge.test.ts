@@ -79,6 +79,11 @@ test("bad input gets one warning that names the node, the value and the cure, an
     /earshot\/air\/humidity_percent is 250.*Using 100\./,
     /Stage\/Radio: pitch_scale cannot be 0\. It must be above 0\./,
     /cannot play outside the scene tree/,
+    /earshot\/materials\/map must be a Dictionary, not "wood"\. Using \{\}\./,
+    ...["query_path", "get_openness", "get_enclosure"].map(
+      (name) => new RegExp(`${name} was given a point that is not finite`),
+    ),
+    /set_music_layer: the level of "" cannot be NaN/,
   ];
   for (const pattern of expected)
     expect(
@@ -86,5 +91,6 @@ test("bad input gets one warning that names the node, the value and the cure, an
       `${pattern}\n${log}`,
     ).toHaveLength(1);
   expect(complaints, log).toHaveLength(expected.length);
+  expect(reports.nowhere).toEqual([{}, 0, 0]);
   expect(reports.after).toEqual({ playing: true, pitch: 1, bodies: 3 });
 });

@@ -1,5 +1,7 @@
 // Turns bad values into one clear warning and a usable value.
 
+import { isUsablePoint } from "../acoustics/director.ts";
+import type { Vector } from "../acoustics/vector.ts";
 import { warnOnce } from "./bridge/log.ts";
 import type { Node } from "./generated/godot.ts";
 import { labelOf } from "./nodes.ts";
@@ -22,4 +24,11 @@ export function mayPlay(node: Node): boolean {
   const isInside = node.is_inside_tree();
   if (!isInside) warnOnce(`${labelOf(node)} cannot play outside the scene tree. Add it to the tree first.`);
   return isInside;
+}
+
+/** For the points that a game has given to one of the singleton's methods. */
+export function areUsable(method: string, ...points: Vector[]): boolean {
+  const isUsable = points.every(isUsablePoint);
+  if (!isUsable) warnOnce(`Earshot.${method} was given a point that is not finite. Look for a division by zero.`);
+  return isUsable;
 }

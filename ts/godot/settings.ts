@@ -28,7 +28,8 @@ function checked(setting: Setting<unknown>, value: unknown): unknown {
   const { path, choices, range } = setting;
   if (value === null) return setting.default;
   if (typeof value !== typeof setting.default || Array.isArray(value) !== Array.isArray(setting.default)) {
-    warnOnce(`The setting ${path} must be a ${setting.type}, not ${JSON.stringify(value)}. Using ${setting.default}.`);
+    const [given, used] = [value, setting.default].map((it) => JSON.stringify(it));
+    warnOnce(`The setting ${path} must be a ${setting.type}, not ${given}. Using ${used}.`);
     return setting.default;
   }
   if (typeof value === "string" && choices && !choices.includes(value)) {

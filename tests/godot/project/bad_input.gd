@@ -13,6 +13,7 @@ func run() -> void:
 	tagged("Sponge", material(1.5))
 	ProjectSettings.set_setting("earshot/output/mode", "headphone")
 	ProjectSettings.set_setting("earshot/air/humidity_percent", 250.0)
+	ProjectSettings.set_setting("earshot/materials/map", "wood")
 	var node := player(noise(0.5, true), Vector3.ONE)
 	node.name = "Radio"
 	node.pitch_scale = 0.0
@@ -21,6 +22,10 @@ func run() -> void:
 	outside.stream = node.stream
 	outside.play()
 	outside.free()
+	var nowhere := Vector3(NAN, 0, 0)
+	report("nowhere", [Earshot.query_path(nowhere, Vector3.ZERO), Earshot.get_openness(nowhere), Earshot.get_enclosure(nowhere)])
+	Earshot.play_music(node.stream)
+	Earshot.set_music_layer("", NAN)
 	await wait(0.5)
 	await frames(30)
 	report("after", {"playing": node.playing, "pitch": node.pitch_scale, "bodies": Earshot.get_statistics().bodies})

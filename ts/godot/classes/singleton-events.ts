@@ -1,10 +1,12 @@
 // The singleton's members for events, music and the mix.
+
 import { type Vector, ZERO } from "../../acoustics/vector.ts";
 import { suggestion } from "../../shared/suggestion.ts";
 import type { Circumstances } from "../../sounds/rows.ts";
 import type { ClassDeclaration } from "../bridge/declaration.ts";
 import { warnOnce } from "../bridge/log.ts";
 import { extend } from "../bridge/script-class.ts";
+import { areUsable } from "../checks.ts";
 import { events, runningEvents } from "../events/events.ts";
 import { groundOf } from "../events/ground.ts";
 import { trackOfStream } from "../events/jukebox.ts";
@@ -54,7 +56,7 @@ export class EventMembers extends extend(GodotObject) {
   }
 
   get_openness(position: Vector): number {
-    const running = runtime();
+    const running = areUsable("get_openness", position) ? runtime() : undefined;
     return running?.queries.measuredAt("openness", running.inMetres(position)) ?? 0;
   }
 

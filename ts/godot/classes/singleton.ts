@@ -1,4 +1,3 @@
-import { isUsablePoint } from "../../acoustics/director.ts";
 import type { Hearing } from "../../acoustics/queries.ts";
 import { directionOfSky, energyOfSky } from "../../acoustics/sky/fan.ts";
 import { isFiniteVector, type Vector, vector, ZERO } from "../../acoustics/vector.ts";
@@ -7,6 +6,7 @@ import { methodNamed } from "../bridge/class-db.ts";
 import { warnOnce } from "../bridge/log.ts";
 import { native } from "../bridge/native.ts";
 import type { Opaque } from "../bridge/values.ts";
+import { areUsable } from "../checks.ts";
 import { runningEvents } from "../events/events.ts";
 import { decibels, float } from "../figures.ts";
 import type { AudioBusLayout, AudioStream, Node3D } from "../generated/godot.ts";
@@ -103,9 +103,7 @@ export class Earshot extends EventMembers {
   }
 
   query_path(from: Vector, to: Vector, withReverb: boolean): Record<string, unknown> {
-    const isUsable = isUsablePoint(from) && isUsablePoint(to);
-    if (!isUsable) warnOnce("Earshot.query_path was given a point that is not finite. Look for a division by zero.");
-    const running = isUsable ? following() : undefined;
+    const running = areUsable("query_path", from, to) ? following() : undefined;
     const heard = running?.queries.hearPath(running.inMetres(from), running.inMetres(to), withReverb);
     return heard ? describePath(heard) : {};
   }
@@ -137,7 +135,7 @@ export class Earshot extends EventMembers {
   }
 
   get_enclosure(position: Vector): number {
-    const running = runtime();
+    const running = areUsable("get_enclosure", position) ? runtime() : undefined;
     return running?.queries.measuredAt("enclosure", running.inMetres(position)) ?? 0;
   }
 

@@ -63,6 +63,10 @@ export class Jukebox {
       warnOnce(`Earshot.set_music_layer: the music has no layer "${name}". ${cure}`);
       return;
     }
+    if (Number.isNaN(level)) {
+      warnOnce(`Earshot.set_music_layer: the level of "${name}" cannot be NaN. It stays as it was.`);
+      return;
+    }
     const full = amplitudeOfDb(track.layers[index].volume_db);
     native.fadeLayer(layers, index, full * Math.min(Math.max(level, 0), 1), framesOf(seconds) / full);
   }
