@@ -1,7 +1,9 @@
-// What a WAV file's format chunk says. Samples are decoded here, because wavefile takes extensible floats for
-// integers and misreads depths that do not fill their bytes.
+// How a WAV file's samples are read. That is done here, because wavefile takes extensible floats for integers and
+// misreads depths that do not fill their bytes.
+
 import wavefile from "wavefile";
-import { viewOf, WavFault } from "../../ts/shared/riff.ts";
+import { WavFault } from "../../ts/shared/riff.ts";
+import { readWavHeader, WavTag } from "../../ts/shared/wav-header.ts";
 
 /** Full scale is 1. */
 type SampleReader = (view: DataView, offset: number) => number;
@@ -13,7 +15,6 @@ export interface WavFormat {
   read: SampleReader;
 }
 
-const Tag = { pcm: 1, float: 3, aLaw: 6, muLaw: 7, extensible: 0xfffe } as const;
 const COMPRESSED_NAMES: Record<number, string> = { 2: "ADPCM", 17: "IMA ADPCM", 49: "GSM", 80: "MPEG", 85: "MP3" };
 const MAX_CHANNELS = 1024;
 const MAX_RATE_HZ = 2_000_000;
@@ -28,18 +29,18 @@ function integerReader(bytes: number, littleEndian: boolean): SampleReader {
 
 function compandedReader(tag: number): SampleReader {
   const codes = new wavefile.WaveFile();
-  codes.fromScratch(1, 8000, tag === Tag.aLaw ? "8a" : "8m", [...Array(256).keys()]);
-  if (tag === Tag.aLaw) codes.fromALaw();
+  codes.fromScratch(1, 8000, tag === WavTag.aLaw ? "8a" : "8m", [...Array(256).keys()]);
+  if (tag === WavTag.aLaw) codes.fromALaw();
   else codes.fromMuLaw();
   const levels = codes.getSamples(true);
   return (view, offset) => levels[view.getUint8(offset)] / 2 ** 15;
 }
 
 function sampleReader(tag: number, bits: number, bytes: number, littleEndian: boolean): SampleReader {
-  if (tag === Tag.float && bytes === 4) return (view, offset) => view.getFloat32(offset, littleEndian);
-  if (tag === Tag.float && bytes === 8) return (view, offset) => view.getFloat64(offset, littleEndian);
-  if (tag === Tag.pcm && bytes >= 1 && bytes <= 4) return integerReader(bytes, littleEndian);
-  if ((tag === Tag.aLaw || tag === Tag.muLaw) && bytes === 1) return compandedReader(tag);
+  if (tag === WavTag.float && bytes === 4) return (view, offset) => view.getFloat32(offset, littleEndian);
+  if (tag === WavTag.float && bytes === 8) return (view, offset) => view.getFloat64(offset, littleEndian);
+  if (tag === WavTag.pcm && bytes >= 1 && bytes <= 4) return integerReader(bytes, littleEndian);
+  if ((tag === WavTag.aLaw || tag === WavTag.muLaw) && bytes === 1) return compandedReader(tag);
   const depth = `${Math.ceil(bits / 8) === bytes ? bits : 8 * bytes}-bit`;
   const names: Record<number, string> = { ...COMPRESSED_NAMES, 1: `${depth} integer`, 3: `${depth} float` };
   const encoding = tag in names ? `${names[tag]} samples` : `samples of format ${tag}`;
@@ -47,21 +48,10 @@ function sampleReader(tag: number, bits: number, bytes: number, littleEndian: bo
 }
 
 export function readFormat(chunk: Uint8Array | undefined, littleEndian: boolean): WavFormat {
-  if (!chunk) throw new WavFault("it has no format chunk");
-  const wordAt = (offset: number) => {
-    if (offset + 2 > chunk.length) throw new WavFault("its format chunk is cut short");
-    return viewOf(chunk).getUint16(offset, littleEndian);
-  };
-  const [channelCount, frameBytes, bits] = [2, 12, 14].map(wordAt);
-  const rateHz = viewOf(chunk).getUint32(4, littleEndian);
-  if (channelCount === 0 || rateHz === 0) throw new WavFault("its header gives no channels or no sample rate");
+  const { tag, channelCount, rateHz, bits, sampleBytes } = readWavHeader(chunk, littleEndian);
   if (channelCount > MAX_CHANNELS) {
     throw new WavFault(`its ${channelCount} channels are over the limit of ${MAX_CHANNELS}`);
   }
   if (rateHz > MAX_RATE_HZ) throw new WavFault(`its rate of ${rateHz} Hz is over the limit of ${MAX_RATE_HZ} Hz`);
-  // Big-endian writers differ on which half of the GUID's first field holds the tag.
-  const tag = wordAt(0) === Tag.extensible ? wordAt(24) || wordAt(26) : wordAt(0);
-  // A sample may lie in more bytes than it needs; a frame too small to hold its samples is the writer's mistake.
-  const sampleBytes = Math.max(Math.ceil(bits / 8), frameBytes % channelCount === 0 ? frameBytes / channelCount : 0);
   return { rateHz, channelCount, sampleBytes, read: sampleReader(tag, bits, sampleBytes, littleEndian) };
 }
