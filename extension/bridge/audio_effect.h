@@ -7,14 +7,14 @@
 
 #include "bridge/inlet.h"
 #include "bridge/variant.h"
-#include "dsp/renderer.h"
+#include "dsp/functions.h"
 
 namespace earshot::bridge {
 
 // The renderer as its effects share it. State lives here, because Godot recreates effect instances at will.
-class Mix final : public Shared {
+class Mix final : public dsp::RendererHandle {
  public:
-  explicit Mix(std::shared_ptr<dsp::Renderer> shared) : renderer(std::move(shared)) { pulled_.set(); }
+  explicit Mix(std::shared_ptr<dsp::Renderer> shared) : RendererHandle(std::move(shared)) { pulled_.set(); }
 
   // Audio thread. Godot does not say when a mix begins, so a bus that asks twice starts the next block.
   const float* pull(int bus, int pair) {
@@ -32,7 +32,6 @@ class Mix final : public Shared {
   // Any thread. A driver may mix several blocks in a row.
   bool isMixing() const { return Clock::now() < restsFrom_.load(); }
 
-  const std::shared_ptr<dsp::Renderer> renderer;
   // Godot makes new ones, on any thread, whenever it rebuilds a bus. A rebuilt bus is asleep.
   std::atomic<int> instancesMade = 0;
 

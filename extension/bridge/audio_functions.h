@@ -1,4 +1,4 @@
-// The renderer as scripts see it. ts/godot/bridge/native.ts declares these functions.
+// The renderer's script functions, and those that join it to Godot's buses and streams.
 #pragma once
 
 #include "bridge/script_engine.h"

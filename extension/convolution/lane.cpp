@@ -11,11 +11,7 @@ constexpr float kMostAmplitude = 1e6f;
 // Longer than any driver waits between mixes.
 constexpr double kStaleSeconds = 0.5;
 
-// From 0 to 1 with no corner at either end.
-float risen(int block, int frame) {
-  const float u = (block + (frame + 0.5f) / kBlockFrames) / kFadeBlocks;
-  return u * u * (3 - 2 * u);
-}
+float risen(int block, int frame) { return dsp::eased((block + (frame + 0.5f) / kBlockFrames) / kFadeBlocks); }
 
 template <typename Gain>
 void scale(const Stereo& from, Stereo& to, const Gain& gainAt) {

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "convolution/kernels.h"
+#include "dsp/kaiser.h"
 
 namespace earshot::convolution {
 namespace {
@@ -15,20 +16,11 @@ constexpr double kReachSamples = 48;
 constexpr double kKaiserBeta = 10;
 constexpr double kPhasesPerSample = 512;
 
-double besselI0(double x) {
-  double sum = 1, term = 1;
-  for (int k = 1; term > 1e-10 * sum; ++k) {
-    term *= x * x / (4.0 * k * k);
-    sum += term;
-  }
-  return sum;
-}
-
 double windowedSinc(double samples) {
-  static const double peak = besselI0(kKaiserBeta);
+  static const double peak = dsp::kaiserWindow(kKaiserBeta, 0);
   const double edge = samples / kReachSamples, angle = std::numbers::pi * samples;
   if (std::abs(edge) >= 1) return 0;
-  return (angle == 0 ? 1 : std::sin(angle) / angle) * besselI0(kKaiserBeta * std::sqrt(1 - edge * edge)) / peak;
+  return (angle == 0 ? 1 : std::sin(angle) / angle) * dsp::kaiserWindow(kKaiserBeta, edge) / peak;
 }
 
 }  // namespace

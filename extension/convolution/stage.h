@@ -42,7 +42,7 @@ class Stage {
   int turn_ = 0;
   int block_ = 0;
   int newest_ = 0;
-  // Spectra beyond these are from before a reset, which so need not clear them.
+  // Spectra beyond these are from before a reset and are never read, so it need not clear them.
   int remembered_ = 0;
   int nextStep_ = 0;
   float spent_ = 0;

@@ -39,12 +39,6 @@ BandFilter::BandFilter(int sampleRate)
   for (auto& plane : inputs_) plane.fill(History(lowPass_.size()));
 }
 
-void BandFilter::reset() {
-  for (auto& plane : inputs_) {
-    for (History& ear : plane) ear.reset();
-  }
-}
-
 void BandFilter::apply(const StereoPlanes& planes, Stereo& out) {
   for (int ear = 0; ear < kEars; ++ear) {
     for (int plane = 0; plane < kPlanes; ++plane) {

@@ -12,7 +12,6 @@ class BandFilter {
   static int latencyFramesAt(int sampleRate);
 
   void apply(const StereoPlanes& planes, Stereo& out);
-  void reset();
   int tailFrames() const { return 2 * latencyFrames_; }
 
  private:

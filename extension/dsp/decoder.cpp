@@ -20,12 +20,6 @@ Decoder::Decoder(const Hrtf& hrtf) : hrtf_(hrtf) {
   for (Turned& plane : turned_) plane.fill(History(hrtf.tailFrames()));
 }
 
-void Decoder::reset() {
-  for (Turned& plane : turned_) {
-    for (History& channel : plane) channel.reset();
-  }
-}
-
 void Decoder::decode(const Turned& turned, int outputMode) {
   middle_ = side_ = {};
   const auto add = [&](int harmonic, float gain, Block& out) {

@@ -13,7 +13,6 @@ class Decoder {
 
   // Adds to `out`.
   void apply(const Field& field, const Head& head, SpeakerPlanes& out);
-  void reset();
   int tailFrames() const { return hrtf_.tailFrames(); }
 
  private:

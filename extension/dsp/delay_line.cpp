@@ -3,6 +3,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "dsp/kaiser.h"
 #include "dsp/kernels.h"
 
 namespace earshot::dsp {
@@ -10,13 +11,6 @@ namespace {
 
 // The filter and the spline delay by 7 frames. The rest keeps the spline's last point out of the future.
 constexpr int kMarginFrames = DelayLine::kLatencyFrames - 7;
-
-double besselI0(double x) {
-  double sum = 1;
-  double term = 1;
-  for (int k = 1; k < 25; ++k) sum += term *= x * x / (4 * k * k);
-  return sum;
-}
 
 // The inverse of the spline's response up to the original Nyquist frequency, `time` oversampled frames from its peak.
 double idealResponse(double time) {
@@ -39,7 +33,7 @@ DelayLine::PhaseFilters DelayLine::designFilters() {
   for (int phase = 0; phase < 2; ++phase) {
     for (int tap = 0; tap < taps; ++tap) {
       const double time = 2 * tap + phase - (taps - 0.5);
-      filters[phase][tap] = idealResponse(time) * besselI0(kBeta * std::sqrt(1 - time * time / (taps * taps)));
+      filters[phase][tap] = idealResponse(time) * kaiserWindow(kBeta, time / taps);
     }
     // The read kernel leaves out the spline's factor of a half.
     const double scale = 0.5 / std::accumulate(filters[phase].begin(), filters[phase].end(), 0.0);

@@ -13,10 +13,8 @@ DrySound::DrySound(Sound& sound, int sampleRate)
     : sound_(sound), fadeBlocks_(static_cast<int>(std::ceil(kFadeSeconds * sampleRate / kBlockFrames))) {}
 
 void DrySound::fade(float* samples, int step) const {
-  for (int i = 0; i < kBlockFrames; ++i) {
-    const float u = (level_ + step * static_cast<float>(i) / kBlockFrames) / fadeBlocks_;
-    samples[i] *= u * u * (3 - 2 * u);
-  }
+  for (int i = 0; i < kBlockFrames; ++i)
+    samples[i] *= eased((level_ + step * static_cast<float>(i) / kBlockFrames) / fadeBlocks_);
 }
 
 bool DrySound::apply(const Transport& transport, float* samples) { return fill(transport, {&samples, 1}); }

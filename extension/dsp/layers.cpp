@@ -3,15 +3,17 @@
 #include <algorithm>
 #include <cmath>
 
+#include "dsp/smoothing.h"
+
 namespace earshot::dsp {
 
-void Layers::Slope::aim(float target, double frames) {
+void Layers::Fader::aim(float target, double frames) {
   if (!std::isfinite(target)) return;
   perFrame_.store(frames > 1 ? static_cast<float>(1 / frames) : 1, std::memory_order_relaxed);
   target_.store(target, std::memory_order_relaxed);
 }
 
-int Layers::Slope::advance(float* values, int frames) {
+int Layers::Fader::advance(float* values, int frames) {
   const float from = value(), target = target_.load(std::memory_order_relaxed);
   const float perFrame = perFrame_.load(std::memory_order_relaxed);
   for (int i = 0; i < frames; ++i) {
@@ -53,7 +55,7 @@ int Layers::read(float* left, float* right, int frames, float pitch) {
     if (!layer.hasEnded) end = std::max(end, mix(layer, left, right, running, pitch));
   }
   for (int i = 0; i < running; ++i) {
-    const float u = fade.samples[i], gain = u * u * (3 - 2 * u);
+    const float gain = eased(fade.samples[i]);
     left[i] *= gain;
     right[i] *= gain;
   }

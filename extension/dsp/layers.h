@@ -28,9 +28,9 @@ class Layers final : public Shared {
 
  private:
   // The main thread aims it, and the audio thread moves it.
-  class Slope {
+  class Fader {
    public:
-    explicit Slope(float value) : value_(value), target_(value) {}
+    explicit Fader(float value) : value_(value), target_(value) {}
     void aim(float target, double frames);
     float value() const { return value_.load(std::memory_order_relaxed); }
     // Writes a value for each frame. Returns how many come before it rests at 0.
@@ -47,7 +47,7 @@ class Layers final : public Shared {
         : sound(std::move(played)), framesToWait(frames), gain(level), pitch(rate) {}
     std::unique_ptr<Sound> sound;
     double framesToWait;
-    Slope gain;
+    Fader gain;
     float pitch;
     bool hasEnded = false;
   };
@@ -57,7 +57,7 @@ class Layers final : public Shared {
   static int mix(Layer& layer, float* left, float* right, int frames, float pitch);
 
   std::deque<Layer> layers_;
-  Slope fade_;
+  Fader fade_;
 };
 
 }  // namespace earshot::dsp

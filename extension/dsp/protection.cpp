@@ -28,12 +28,6 @@ Protection::Protection(int sampleRate)
       slowRelease_(shareOf(kBlockFrames, kSlowReleaseSeconds, sampleRate)),
       limiterRelease_(shareOf(1, kLimiterReleaseSeconds, sampleRate)),
       allowed_(lookAheadFrames_) {
-  reset();
-}
-
-void Protection::reset() {
-  heldGain_ = slowGain_ = 1;
-  holdLeft_ = 0;
   std::fill_n(allowed_.advance(), kBlockFrames, 1.0f);
 }
 

@@ -12,7 +12,6 @@ class Protection {
 
   // Returns a gain for each frame of the sound, once that has been delayed by `latencyFrames`.
   const float* apply(const Stereo& sum, bool isOn);
-  void reset();
   int latencyFrames() const { return lookAheadFrames_; }
 
  private:

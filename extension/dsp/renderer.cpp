@@ -6,9 +6,9 @@
 #include <chrono>
 
 #include "dsp/denormals.h"
+#include "dsp/playback.h"
 #include "dsp/protection.h"
 #include "dsp/treatment.h"
-#include "dsp/voice.h"
 
 namespace earshot::dsp {
 namespace {
@@ -51,20 +51,15 @@ class BlockRenderer final : public Renderer {
     outlets_[bus].store(ownedOutlets_[bus].get(), std::memory_order_release);
   }
 
-  void setBus(int bus, const BusSettings& settings) override {
-    Outlet* outlet = outletOf(bus);
-    if (!outlet) throw std::invalid_argument("bus " + std::to_string(bus) + " is not open");
-    outlet->treatment.aim(settings);
-  }
+  void setBus(int bus, const BusSettings& settings) override { openOutletOf(bus).treatment.aim(settings); }
 
   std::shared_ptr<Voice> play(VoiceStart start) override {
-    Outlet* outlet = outletOf(start.bus);
-    if (!outlet) throw std::invalid_argument("bus " + std::to_string(start.bus) + " is not open");
+    Bus& bus = openOutletOf(start.bus).bus;
     if (!start.sound) throw std::invalid_argument("a voice needs a sound");
     if (owned_.size() >= kMaxVoices) collect();
     if (owned_.size() >= kMaxVoices)
       throw std::length_error(std::to_string(kMaxVoices) + " voices are sounding already");
-    owned_.push_back(std::make_unique<Playback>(std::move(start), outlet->bus, hrtf_, sampleRate_));
+    owned_.push_back(std::make_unique<Playback>(std::move(start), bus, hrtf_, sampleRate_));
     starting_.enqueue(owned_.back().get());
     return owned_.back()->handle();
   }
@@ -111,6 +106,11 @@ class BlockRenderer final : public Renderer {
  private:
   Outlet* outletOf(int bus) const {
     return bus >= 0 && bus < kMaxBuses ? outlets_[bus].load(std::memory_order_acquire) : nullptr;
+  }
+
+  Outlet& openOutletOf(int bus) const {
+    if (Outlet* outlet = outletOf(bus)) return *outlet;
+    throw std::invalid_argument("bus " + std::to_string(bus) + " is not open");
   }
 
   void followListener() {

@@ -102,8 +102,10 @@ struct ListenerSettings {
   bool protection = true;
 };
 
-class Renderer : public Shared {
+class Renderer {
  public:
+  virtual ~Renderer() = default;
+
   // `hrtf` is the packed set that analysis/hrtf/pack.ts writes; it is not kept.
   static std::shared_ptr<Renderer> create(int sampleRate, std::span<const uint8_t> hrtf);
 

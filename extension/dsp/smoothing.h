@@ -10,6 +10,9 @@
 
 namespace earshot::dsp {
 
+// From 0 to 1 with no corner at either end.
+inline float eased(float u) { return u * u * (3 - 2 * u); }
+
 // A value across one block: start + slope·u + bend·u², for u from 0 to 1.
 struct Curve {
   float start = 0;

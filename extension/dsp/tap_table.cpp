@@ -10,6 +10,18 @@ namespace {
 namespace Header = layout::TapTable;
 namespace Tap = layout::Tap;
 
+using BandGains = std::array<float, kBands>;
+
+std::array<float, kPlanes> planeGainsOf(const BandGains& gains) {
+  const auto [low, mid, high] = gains;
+  return {mid, low - mid, high - mid};
+}
+
+BandGains bandGainsOf(const TapEntry& tap) {
+  const auto [mid, toLow, toHigh] = tap.planeGains;
+  return {mid + toLow, mid, mid + toHigh};
+}
+
 double finiteOr(double value, double otherwise) { return std::isfinite(value) ? value : otherwise; }
 
 Vector directionAt(const double* xyz) {
@@ -28,7 +40,7 @@ std::optional<Path> pathOf(double key, double delaySeconds, double rate) {
 std::optional<TapEntry> tapAt(const double* packed) {
   const std::optional<Path> path = pathOf(packed[Tap::key], packed[Tap::delaySeconds], packed[Tap::delayRate]);
   if (!path) return std::nullopt;
-  float gains[kBands];
+  BandGains gains;
   for (int band = 0; band < kBands; ++band) {
     if (!std::isfinite(packed[Tap::gain + band])) return std::nullopt;
     gains[band] = static_cast<float>(std::clamp<double>(packed[Tap::gain + band], -kMaxAmplitude, kMaxAmplitude));
@@ -36,7 +48,7 @@ std::optional<TapEntry> tapAt(const double* packed) {
   const Vector direction = directionAt(packed + Tap::direction);
   return TapEntry{.path = *path,
                   .direction = direction,
-                  .planeGains = {gains[1], gains[0] - gains[1], gains[2] - gains[1]},
+                  .planeGains = planeGainsOf(gains),
                   .ownHrir = packed[Tap::ownHrir] > 0 && direction != Vector{}};
 }
 
@@ -64,11 +76,6 @@ bool parseLate(const double* packed, int sampleRate, LateEntry& late) {
   return hasEnergy;
 }
 
-std::array<float, kBands> bandGainsOf(const TapEntry& tap) {
-  const auto [mid, toLow, toHigh] = tap.planeGains;
-  return {mid + toLow, mid, mid + toHigh};
-}
-
 int checkedTapCount(std::span<const double> packed) {
   if (packed.size() < Header::taps) throw std::invalid_argument("the tap table is shorter than its header");
   if (packed[Header::version] != layout::LAYOUT_VERSION) {
@@ -89,8 +96,7 @@ int checkedTapCount(std::span<const double> packed) {
 void TapTable::parse(std::span<const double> packed, int sampleRate) {
   const int count = checkedTapCount(packed);
   timeSeconds = finiteOr(packed[Header::timeSeconds], 0);
-  const double ceiling = packed[Header::volumeCeiling];
-  volumeCeiling = ceiling > 0 ? static_cast<float>(std::min<double>(ceiling, kMaxAmplitude)) : 0;
+  volumeCeiling = safeAmplitude(packed[Header::volumeCeiling]);
   hasLate = parseLate(packed.data(), sampleRate, late);
   tapCount = 0;
   for (int i = 0; i < count; ++i) {
@@ -126,14 +132,14 @@ Folding::Folding(const TapTable& table, int keptTaps) : tapCount(std::min(table.
   if (tapCount == 0) return;
   lastPlaneGains = table.taps[tapCount - 1].planeGains;
   if (tapCount == table.tapCount) return;
-  std::array<float, kBands> gains = bandGainsOf(table.taps[tapCount - 1]);
+  BandGains gains = bandGainsOf(table.taps[tapCount - 1]);
   for (int band = 0; band < kBands; ++band) {
     const float folded = table.taps[tapCount].energyFromHere[band], late = table.hasLate ? table.late.energy[band] : 0;
     const float intoTail = std::min(folded, kMostPerLateEnergy * late);
     if (late > 0) lateGains[band] = std::sqrt(1 + intoTail / late);
     gains[band] = std::copysign(std::sqrt(gains[band] * gains[band] + folded - intoTail), gains[band]);
   }
-  lastPlaneGains = {gains[1], gains[0] - gains[1], gains[2] - gains[1]};
+  lastPlaneGains = planeGainsOf(gains);
 }
 
 }  // namespace earshot::dsp

@@ -10,6 +10,10 @@ namespace earshot::dsp {
 
 // No gain, volume or sample exceeds this, so that no product or square of them can overflow.
 inline constexpr float kMaxAmplitude = 1e4f;
+// Zero for NaN too.
+inline float safeAmplitude(double amplitude) {
+  return amplitude > 0 ? static_cast<float>(std::min<double>(amplitude, kMaxAmplitude)) : 0;
+}
 
 // Levels are whole decibels between these.
 inline constexpr int kSilentLevel = -140, kLoudestLevel = 40;

@@ -10,7 +10,7 @@ namespace earshot::dsp {
 
 void Treatment::aim(const BusSettings& settings) {
   wanted_.draft() = settings;
-  wanted_.draft().gain = settings.gain > 0 ? std::min(settings.gain, kMaxAmplitude) : 0;
+  wanted_.draft().gain = safeAmplitude(settings.gain);
   wanted_.send();
 }
 
@@ -55,7 +55,7 @@ void Treatment::apply(int channel, const float* samples, float* treated) {
     lowPass(filters_[channel], filtered.samples);
     for (int i = 0; wasFiltered_ != isFiltered_ && i < kBlockFrames; ++i) {
       const float u = static_cast<float>(isFiltered_ ? i : kBlockFrames - i) / kBlockFrames;
-      filtered.samples[i] = samples[i] + u * u * (3 - 2 * u) * (filtered.samples[i] - samples[i]);
+      filtered.samples[i] = samples[i] + eased(u) * (filtered.samples[i] - samples[i]);
     }
     samples = filtered.samples;
   }

@@ -27,19 +27,17 @@ void processBlock(ScriptCall& call) {
   call.handle<Instance>(0)->port.value().process(call.floats(1, kSamples).data(), call.floats(2, kSamples).data());
 }
 
+constexpr ScriptFunction kFunctions[] = {
+    {"createConvolution", [](ScriptCall& call) { call.returnHandle(std::make_shared<Effect>()); }},
+    {"openPort", openPort},
+    {"closePort", [](ScriptCall& call) { call.handle<Instance>(0)->port.reset(); }},
+    {"processBlock", processBlock},
+};
+
 }  // namespace
 
 std::span<const ScriptFunction> scriptFunctions() {
-  static const std::vector<ScriptFunction> all = [] {
-    std::vector<ScriptFunction> list = {
-        {"createConvolution", [](ScriptCall& call) { call.returnHandle(std::make_shared<Effect>()); }},
-        {"openPort", openPort},
-        {"closePort", [](ScriptCall& call) { call.handle<Instance>(0)->port.reset(); }},
-        {"processBlock", processBlock},
-    };
-    for (const ScriptFunction& function : convolution::functions()) list.push_back(function);
-    return list;
-  }();
+  static const std::vector<ScriptFunction> all = joined(convolution::functions(), kFunctions);
   return all;
 }
 

@@ -1,9 +1,9 @@
-// The renderer as script functions, so that tests can step it with no device.
+// The renderer's script functions, and more with which tests step it with no device.
 #include <algorithm>
 
 #include "common/isa.h"
+#include "dsp/functions.h"
 #include "dsp/layers.h"
-#include "layouts.h"
 #include "node/module.h"
 
 namespace earshot {
@@ -11,6 +11,7 @@ namespace {
 
 using dsp::Layers;
 using dsp::Renderer;
+using dsp::rendererOf;
 using dsp::Voice;
 
 int liveClips = 0;
@@ -35,24 +36,18 @@ class Clip final : public dsp::Sound {
 };
 
 void play(ScriptCall& call) {
-  call.returnHandle(call.handle<Renderer>(0)->play({.sound = std::make_unique<Clip>(call.floats(1)),
-                                                    .tapTable = call.doubles(2),
-                                                    .bus = call.integer(3),
-                                                    .volume = static_cast<float>(call.number(4)),
-                                                    .maxDelaySeconds = call.number(5)}));
+  call.returnHandle(rendererOf(call).play({.sound = std::make_unique<Clip>(call.floats(1)),
+                                           .tapTable = call.doubles(2),
+                                           .bus = call.integer(3),
+                                           .volume = static_cast<float>(call.number(4)),
+                                           .maxDelaySeconds = call.number(5)}));
 }
 
 void playGrowing(ScriptCall& call) {
-  call.returnHandle(call.handle<Renderer>(0)->play({.sound = std::make_unique<Clip>(call.floats(1)),
-                                                    .tapTable = call.doubles(2),
-                                                    .maxDelaySeconds = call.number(3),
-                                                    .grownDelaySeconds = call.number(4)}));
-}
-
-void treatBus(ScriptCall& call) {
-  const dsp::BusSettings settings{static_cast<float>(call.number(2)), call.integer(3) != 0,
-                                  static_cast<float>(call.number(4))};
-  call.handle<Renderer>(0)->setBus(call.integer(1), settings);
+  call.returnHandle(rendererOf(call).play({.sound = std::make_unique<Clip>(call.floats(1)),
+                                           .tapTable = call.doubles(2),
+                                           .maxDelaySeconds = call.number(3),
+                                           .grownDelaySeconds = call.number(4)}));
 }
 
 void addLayer(ScriptCall& call) {
@@ -60,60 +55,39 @@ void addLayer(ScriptCall& call) {
 }
 
 void playFlat(ScriptCall& call) {
-  call.returnHandle(call.handle<Renderer>(0)->play(
+  call.returnHandle(rendererOf(call).play(
       {.sound = Layers::soundOf(call.handle<Layers>(1)), .tapTable = call.doubles(2), .isFlat = true}));
-}
-
-void setListener(ScriptCall& call) {
-  dsp::ListenerSettings listener;
-  std::copy_n(call.floats(1, 9).begin(), 9, listener.axes);
-  listener.outputMode = call.integer(2);
-  listener.protection = call.integer(3) != 0;
-  call.handle<Renderer>(0)->setListener(listener);
 }
 
 void readOutput(ScriptCall& call) {
   constexpr int kSamples = 2 * dsp::kBlockFrames;
-  std::copy_n(call.handle<Renderer>(0)->output(call.integer(1), call.integer(3)), kSamples,
-              call.floats(2, kSamples).begin());
+  std::copy_n(rendererOf(call).output(call.integer(1), call.integer(3)), kSamples, call.floats(2, kSamples).begin());
 }
 
 constexpr ScriptFunction kFunctions[] = {
-    {"createRenderer", [](ScriptCall& call) { call.returnHandle(Renderer::create(call.integer(0), call.bytes(1))); }},
-    {"latencyFrames", [](ScriptCall& call) { call.returnNumber(call.handle<Renderer>(0)->latencyFrames()); }},
-    {"openBus", [](ScriptCall& call) { call.handle<Renderer>(0)->openBus(call.integer(1)); }},
+    {"createRenderer",
+     [](ScriptCall& call) {
+       call.returnHandle(std::make_shared<dsp::RendererHandle>(Renderer::create(call.integer(0), call.bytes(1))));
+     }},
+    {"latencyFrames", [](ScriptCall& call) { call.returnNumber(rendererOf(call).latencyFrames()); }},
+    {"openBus", [](ScriptCall& call) { rendererOf(call).openBus(call.integer(1)); }},
     {"play", play},
     {"playGrowing", playGrowing},
-    {"setBudget",
-     [](ScriptCall& call) {
-       call.handle<Renderer>(0)->setBudget({call.integer(1), call.integer(2), static_cast<float>(call.number(3))});
-     }},
-    {"reportLoad",
-     [](ScriptCall& call) { call.handle<Renderer>(0)->reportLoad(call.doubles(1, layout::AudioLoad::size)); }},
-    {"setListener", setListener},
-    {"collect", [](ScriptCall& call) { call.handle<Renderer>(0)->collect(); }},
-    {"renderBlock", [](ScriptCall& call) { call.handle<Renderer>(0)->renderBlock(); }},
+    {"renderBlock", [](ScriptCall& call) { rendererOf(call).renderBlock(); }},
     {"readOutput", readOutput},
-    {"publish", [](ScriptCall& call) { call.handle<Voice>(0)->publish(call.doubles(1)); }},
-    {"setVolume", [](ScriptCall& call) { call.handle<Voice>(0)->setVolume(call.number(1)); }},
-    {"setPitch", [](ScriptCall& call) { call.handle<Voice>(0)->setPitch(call.number(1)); }},
-    {"setPaused", [](ScriptCall& call) { call.handle<Voice>(0)->setPaused(call.integer(1) != 0); }},
-    {"setMuted", [](ScriptCall& call) { call.handle<Voice>(0)->setMuted(call.integer(1) != 0); }},
-    {"treatBus", treatBus},
+    {"publishTable", [](ScriptCall& call) { call.handle<Voice>(0)->publish(call.doubles(1)); }},
     {"makeLayers", [](ScriptCall& call) { call.returnHandle(std::make_shared<Layers>(call.number(0))); }},
     {"addLayer", addLayer},
-    {"fadeLayers", [](ScriptCall& call) { call.handle<Layers>(0)->aimFade(call.number(1), call.number(2)); }},
     {"playFlat", playFlat},
-    {"stop", [](ScriptCall& call) { call.handle<Voice>(0)->stop(); }},
-    {"setBus", [](ScriptCall& call) { call.handle<Voice>(0)->setBus(call.integer(1)); }},
-    {"cutTails", [](ScriptCall& call) { call.handle<Renderer>(0)->cutTails(); }},
-    {"state", [](ScriptCall& call) { call.returnNumber(static_cast<int>(call.handle<Voice>(0)->state())); }},
     {"liveClips", [](ScriptCall& call) { call.returnNumber(liveClips); }},
     {"usesAvx2", [](ScriptCall& call) { call.returnNumber(useAvx2()); }},
 };
 
 }  // namespace
 
-std::span<const ScriptFunction> scriptFunctions() { return kFunctions; }
+std::span<const ScriptFunction> scriptFunctions() {
+  static const std::vector<ScriptFunction> all = joined(dsp::functions(), kFunctions);
+  return all;
+}
 
 }  // namespace earshot

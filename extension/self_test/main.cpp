@@ -1,5 +1,5 @@
-// Runs tools/self-test in the library's own QuickJS and kernels, with no Godot. Given the library's file, it also loads
-// it.
+// Runs tools/self-test in the library's own QuickJS and kernels, with no Godot.
+// Given the library's file, it also loads that.
 #include <cstdio>
 #include <thread>
 

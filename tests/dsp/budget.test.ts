@@ -19,7 +19,7 @@ function tableOf(voice: number): TableSpec {
 
 function crowd(taps: number, hrirs: number, timeShare = 0) {
   const rig = new Rig({ mode: "headphones" });
-  native.setBudget(rig.renderer, taps, hrirs, timeShare);
+  native.setMixBudget(rig.renderer, taps, hrirs, timeShare);
   let state = 1;
   const noise = () => {
     state = (state * 48271) % 2147483647;
@@ -65,7 +65,7 @@ test("a delay line grows under a receding tone with no click", () => {
   const tick = ticking(voice, tableAt);
   const heard = rig.render(5, (seconds) => {
     tick(seconds);
-    native.collect(rig.renderer);
+    native.collectVoices(rig.renderer);
   });
   expect(artefactsDb(between(heard, 0.5, 5), 1000 * (1 - RATE), 50)).toBeLessThan(-55);
 });

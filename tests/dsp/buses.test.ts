@@ -40,7 +40,7 @@ function hear({ table = roomOf(0.3), toneSeconds = 3, buses = [0], rateHz, actio
 }
 
 describe("a voice that changes its bus", () => {
-  const to = (bus: number) => (voice: object) => native.setBus(voice, bus);
+  const to = (bus: number) => (voice: object) => native.setVoiceBus(voice, bus);
 
   test("sounds the same in the sum of all buses, and ends up on the last one named", () => {
     const actions = { 0.6: to(1), 0.62: to(2) };
@@ -77,7 +77,7 @@ describe("cutting the tails", () => {
   const cut = (_: object, rig: Rig) => native.cutTails(rig.renderer);
 
   test.each(RATES_HZ)("silences every bus within 0.15 s at %i Hz, without a click", (rateHz) => {
-    const actions = { 0.2: (voice: object) => native.setBus(voice, 1), 0.5: native.stop, 1.2: cut };
+    const actions = { 0.2: (voice: object) => native.setVoiceBus(voice, 1), 0.5: native.stopVoice, 1.2: cut };
     for (const bus of [0, 1]) {
       const heard = hear({ rateHz, table: roomOf(12), actions, buses: [bus] });
       expect(peakAmplitude(between(heard, 1.1, 1.2))).toBeGreaterThan(0.01);
@@ -88,7 +88,7 @@ describe("cutting the tails", () => {
 
   test("leaves nothing of a voice that is turned down with it", () => {
     const hush = (voice: object, rig: Rig) => {
-      native.setVolume(voice, 0);
+      native.setVoiceVolume(voice, 0);
       cut(voice, rig);
     };
     expect(peakAmplitude(between(hear({ table: roomOf(12), actions: { 1: hush } }), 1.15, 2))).toBeLessThan(1e-4);

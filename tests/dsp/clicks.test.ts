@@ -58,7 +58,7 @@ describe("no click in a steady tone", () => {
     test.each(Object.keys(changes))("when %s", (name) => {
       const [before, after] = changes[name];
       const rig = new Rig({ rateHz, mode: "headphones" });
-      const heard = hear(rig, before, (voice) => native.publish(voice, packTable(after)));
+      const heard = hear(rig, before, (voice) => native.publishTable(voice, packTable(after)));
       expect(peakAmplitude(heard)).toBeGreaterThan(0.05);
       expect(artefactsDb(heard, 1000)).toBeLessThan(-60);
     });
@@ -73,9 +73,9 @@ describe("no click in a steady tone", () => {
 
     test("at a pause, a stop or a step of volume", () => {
       const actions = [
-        (voice: object) => native.setPaused(voice, 1),
-        native.stop,
-        (v: object) => native.setVolume(v, 0),
+        (voice: object) => native.setVoicePaused(voice, 1),
+        native.stopVoice,
+        (v: object) => native.setVoiceVolume(v, 0),
       ];
       for (const action of actions) {
         const heard = hear(new Rig({ rateHz }), { taps: [{}] }, action);
@@ -116,7 +116,7 @@ describe("no click in a steady tone", () => {
     const voice = rig.play(rig.tone(1000, 3), tableOf(0));
     let blocks = 0;
     const heard = between(
-      rig.render(2, () => native.publish(voice, packTable(tableOf(64 * ++blocks)))),
+      rig.render(2, () => native.publishTable(voice, packTable(tableOf(64 * ++blocks)))),
       0.2,
       2,
     );

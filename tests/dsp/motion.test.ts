@@ -73,7 +73,7 @@ test("a teleport under one key does not chirp", () => {
   const voice = rig.play(rig.tone(1000, 3), { taps: [{ delaySeconds: 0.01 }] });
   const heard = rig.render(
     2,
-    at(1, () => native.publish(voice, packTable({ taps: [{ delaySeconds: 0.2 }] }))),
+    at(1, () => native.publishTable(voice, packTable({ taps: [{ delaySeconds: 0.2 }] }))),
   );
   for (const { hz } of pitchTrack(between(heard, 0.5, 2))) expect(Math.abs(cents(hz, 1000))).toBeLessThan(1);
 });
@@ -83,7 +83,7 @@ test("a gain that falls as the ceiling rises does not bulge", () => {
   const voice = rig.play(rig.tone(1000, 2), { volumeCeiling: 0.05, taps: [{ gain: 20 }] });
   const heard = rig.render(
     1,
-    at(0.5, () => native.publish(voice, packTable({ volumeCeiling: 1, taps: [{}] }))),
+    at(0.5, () => native.publishTable(voice, packTable({ volumeCeiling: 1, taps: [{}] }))),
   );
   expectWithin(peakAmplitude(between(heard, 0.2, 1)), Math.SQRT1_2, 0.005);
 });

@@ -8,7 +8,6 @@ import { LAYOUT_VERSION, OutputMode, Tap, TapTable } from "../../ts/shared/layou
 export const BLOCK_FRAMES = 512;
 const TICK_SECONDS = 0.05;
 export const RATES_HZ = [44100, 48000, 96000];
-export const VoiceState = { playing: 0, echoing: 1, done: 2 } as const;
 
 export type Triple = [number, number, number];
 export type Mode = Exclude<keyof typeof OutputMode, "count">;
@@ -24,20 +23,25 @@ interface Native {
   openBus(renderer: Handle, bus: number): void;
   play(renderer: Handle, clip: Float32Array, table: Float64Array, bus: number, volume: number, delay: number): Handle;
   playGrowing(renderer: Handle, clip: Float32Array, table: Float64Array, delay: number, grownDelay: number): Handle;
-  setBudget(renderer: Handle, taps: number, hrirs: number, timeShare: number): void;
+  setMixBudget(renderer: Handle, taps: number, hrirs: number, timeShare: number): void;
   reportLoad(renderer: Handle, load: Float64Array): void;
   setListener(renderer: Handle, axes: Float32Array, mode: number, protection: number): void;
-  collect(renderer: Handle): void;
+  collectVoices(renderer: Handle): void;
   renderBlock(renderer: Handle): void;
   readOutput(renderer: Handle, bus: number, block: Float32Array, pair: number): void;
-  setBus(voice: Handle, bus: number): void;
+  setVoiceBus(voice: Handle, bus: number): void;
   cutTails(renderer: Handle): void;
-  publish(voice: Handle, table: Float64Array): void;
-  setVolume(voice: Handle, volume: number): void;
-  setPitch(voice: Handle, pitch: number): void;
-  setPaused(voice: Handle, paused: number): void;
-  stop(voice: Handle): void;
-  state(voice: Handle): number;
+  publishTable(voice: Handle, table: Float64Array): void;
+  setVoiceVolume(voice: Handle, volume: number): void;
+  setVoicePitch(voice: Handle, pitch: number): void;
+  setVoicePaused(voice: Handle, paused: number): void;
+  setVoiceMuted(voice: Handle, muted: number): void;
+  treatBus(renderer: Handle, bus: number, gain: number, isPaused: number, lowPassHz: number): void;
+  makeLayers(fadeLevel: number): Handle;
+  addLayer(layers: Handle, clip: Float32Array, atFrames: number, gain: number): void;
+  playFlat(renderer: Handle, layers: Handle, table: Float64Array): Handle;
+  stopVoice(voice: Handle): void;
+  voiceState(voice: Handle): number;
   liveClips(): number;
   usesAvx2(): number;
 }
@@ -177,7 +181,7 @@ export function ticking(voice: Handle, tableAt: (seconds: number) => TableSpec, 
   return (nowSeconds: number) => {
     for (; dueSeconds <= nowSeconds; dueSeconds = ++tick * TICK_SECONDS + lagSeconds()) {
       const timeSeconds = tick * TICK_SECONDS;
-      native.publish(voice, packTable({ timeSeconds, ...tableAt(timeSeconds) }));
+      native.publishTable(voice, packTable({ timeSeconds, ...tableAt(timeSeconds) }));
     }
   };
 }

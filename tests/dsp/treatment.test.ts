@@ -1,17 +1,17 @@
 import { expect, test } from "vitest";
-import { peakAmplitude } from "../../analysis/signal/audio.ts";
+import { type Audio, peakAmplitude } from "../../analysis/signal/audio.ts";
 import { expectWithin } from "../within.ts";
 import { artefactsDb, between, energyDb } from "./measure.ts";
 import { at, native, packTable, Rig } from "./rig.ts";
 
 const TAIL = { late: { slopes: [{ energy: 1, decaySeconds: 2 }] } };
-const levelDb = (audio, from: number, until: number) => energyDb(...between(audio, from, until).channels);
+const levelDb = (audio: Audio, from: number, until: number) => energyDb(...between(audio, from, until).channels);
 
 test("a muted voice fades without a click, and keeps its place in time", () => {
   const hear = (mutes: boolean) => {
     const rig = new Rig();
     const voice = rig.play(rig.tone(1003, 3), { taps: [{ delaySeconds: 0.01 }] }, { maxDelaySeconds: 0.1 });
-    return rig.render(2, (seconds) => native.setMuted(voice, Number(mutes && seconds > 0.5 && seconds < 1.2)));
+    return rig.render(2, (seconds) => native.setVoiceMuted(voice, Number(mutes && seconds > 0.5 && seconds < 1.2)));
   };
   const muted = hear(true);
   expect(peakAmplitude(between(muted, 0.58, 1.2))).toBe(0);

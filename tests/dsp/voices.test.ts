@@ -1,10 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { type Audio, peakAmplitude, subtractAudio } from "../../analysis/signal/audio.ts";
 import { seededRandom } from "../../analysis/signal/random.ts";
+import { VoiceState } from "../../ts/godot/bridge/native.ts";
 import { TapTable } from "../../ts/shared/layouts.ts";
 import { expectWithin } from "../within.ts";
 import { between, cents, energyDb, pitchTrack, transformAt } from "./measure.ts";
-import { at, native, packedHrtf, packTable, RIGHT, Rig, type TableSpec, VoiceState } from "./rig.ts";
+import { at, native, packedHrtf, packTable, RIGHT, Rig, type TableSpec } from "./rig.ts";
 
 const ROOM: TableSpec = {
   taps: [{ ownHrir: true }, { delaySeconds: 0.03, direction: RIGHT, gain: [0.5, 0.4, 0.2] }],
@@ -20,16 +21,16 @@ test("a voice outlives its sound until its last tap has played, and its tail out
   const late = { onsetSeconds: 0.1, slopes: [{ energy: 1, decaySeconds: 3 }] };
   const voice = rig.play(rig.tone(1000, 0.02), { taps: [{ delaySeconds: 0.5 }], late });
   const clipsBefore = native.liveClips();
-  expect(native.state(voice)).toBe(VoiceState.playing);
+  expect(native.voiceState(voice)).toBe(VoiceState.playing);
   rig.render(0.4);
-  native.collect(rig.renderer);
-  expect([native.state(voice), native.liveClips()]).toEqual([VoiceState.echoing, clipsBefore]);
+  native.collectVoices(rig.renderer);
+  expect([native.voiceState(voice), native.liveClips()]).toEqual([VoiceState.echoing, clipsBefore]);
   expect(peakAmplitude(rig.render(0.2))).toBeGreaterThan(0.6);
-  expect([native.state(voice), native.liveClips()]).toEqual([VoiceState.done, clipsBefore]);
-  native.collect(rig.renderer);
+  expect([native.voiceState(voice), native.liveClips()]).toEqual([VoiceState.done, clipsBefore]);
+  native.collectVoices(rig.renderer);
   expect(native.liveClips()).toBe(clipsBefore - 1);
 
-  native.publish(voice, packTable(ROOM));
+  native.publishTable(voice, packTable(ROOM));
   const [now, later] = [0, 1].map(() => energyDb(...rig.render(1).channels));
   expectWithin(now - later, 20, 3);
 });
@@ -50,7 +51,7 @@ test("volume acts on sound that is already on its way", () => {
   const voice = rig.play(Float32Array.of(1), { taps: [{ delaySeconds: 0.3 }] });
   const response = rig.render(
     0.4,
-    at(0.1, () => native.setVolume(voice, 0.5)),
+    at(0.1, () => native.setVoiceVolume(voice, 0.5)),
   );
   expectWithin(transformAt(response, 1000).size, 0.5 * Math.SQRT1_2, 1e-3);
 });
@@ -59,11 +60,11 @@ test("a pause keeps the sound's place, and pitch reaches the sound", () => {
   const rig = new Rig();
   const voice = rig.play(rig.tone(500, 1), { taps: [{}] });
   rig.render(0.2);
-  native.setPaused(voice, 1);
+  native.setVoicePaused(voice, 1);
   expect(peakAmplitude(between(rig.render(2), 0.1, 2))).toBe(0);
-  expect(native.state(voice)).toBe(VoiceState.playing);
-  native.setPaused(voice, 0);
-  native.setPitch(voice, 2);
+  expect(native.voiceState(voice)).toBe(VoiceState.playing);
+  native.setVoicePaused(voice, 0);
+  native.setVoicePitch(voice, 2);
   expectWithin(cents(pitchTrack(between(rig.render(0.3), 0.1, 0.3), 100)[0].hz, 1000), 0, 1);
 });
 
@@ -71,7 +72,7 @@ test("of several tables between two blocks, the newest wins", () => {
   const rig = new Rig();
   const voice = rig.play(rig.tone(1000, 1), { taps: [{}] });
   rig.render(0.1);
-  for (const gain of [9, 7, 5, 3, 0.5]) native.publish(voice, packTable({ taps: [{ gain }] }));
+  for (const gain of [9, 7, 5, 3, 0.5]) native.publishTable(voice, packTable({ taps: [{ gain }] }));
   const heard = rig.render(0.3);
   expect(peakAmplitude(heard)).toBeLessThan(0.71);
   expectWithin(peakAmplitude(between(heard, 0.1, 0.3)), 0.5 * Math.SQRT1_2, 0.005);
@@ -105,10 +106,10 @@ describe("bad input", () => {
     const rig = new Rig();
     const voice = rig.play(Float32Array.of(1), ROOM);
     const table = packTable(ROOM);
-    expect(() => native.publish(voice, table.with(TapTable.version, 99))).toThrow("layout version");
-    expect(() => native.publish(voice, table.with(TapTable.tapCount, 65))).toThrow("0 to 64 taps");
-    expect(() => native.publish(voice, table.subarray(0, -1))).toThrow("shorter");
-    expect(() => native.publish(voice, table.subarray(0, 3))).toThrow("shorter");
+    expect(() => native.publishTable(voice, table.with(TapTable.version, 99))).toThrow("layout version");
+    expect(() => native.publishTable(voice, table.with(TapTable.tapCount, 65))).toThrow("0 to 64 taps");
+    expect(() => native.publishTable(voice, table.subarray(0, -1))).toThrow("shorter");
+    expect(() => native.publishTable(voice, table.subarray(0, 3))).toThrow("shorter");
     expect(() => rig.play(Float32Array.of(1), ROOM, { bus: 3 })).toThrow("bus 3 is not open");
     expect(() => rig.play(Float32Array.of(1), ROOM, { maxDelaySeconds: NaN })).toThrow("longest delay");
     expect(() => native.openBus(rig.renderer, 64)).toThrow("64 buses");
@@ -143,11 +144,11 @@ describe("bad input", () => {
     );
     const spoil = () => {
       const isKept = (i: number) => i === TapTable.version || i === TapTable.tapCount || random() < 0.85;
-      native.publish(
+      native.publishTable(
         voice,
         packTable(ROOM).map((value, i) => (isKept(i) ? value : bad())),
       );
-      native.setVolume(voice, random() < 0.5 ? bad() : 1);
+      native.setVoiceVolume(voice, random() < 0.5 ? bad() : 1);
       rig.listen({ axes: Array.from({ length: 9 }, () => (random() < 0.1 ? bad() : random())) });
     };
     expect(isAllFinite(rig.render(20, spoil))).toBe(true);

@@ -1,14 +1,12 @@
-// A voice in two parts: the handle, which any thread may hold for as long as it likes, and the playback, which is
-// the audio thread's until the voice is done.
+// A voice as other threads see it. Any of them may hold it for as long as it likes.
 #pragma once
 
 #include <atomic>
 
+#include "dsp/delay_line.h"
 #include "dsp/dry_sound.h"
-#include "dsp/late_feed.h"
 #include "dsp/mailbox.h"
-#include "dsp/tap_budget.h"
-#include "dsp/taps.h"
+#include "dsp/tap_table.h"
 
 namespace earshot::dsp {
 
@@ -33,7 +31,7 @@ class VoiceHandle final : public Voice {
   State state() const override { return state_.load(std::memory_order_acquire); }
   bool hadBadSamples() const override { return hadBadSamples_.load(std::memory_order_relaxed); }
 
-  // Audio thread. Once it has said `done` it touches neither part again.
+  // Audio thread. Once it has said `done` it touches neither this nor its Playback again.
   void setState(State state) { state_.store(state, std::memory_order_release); }
   void noteBadSamples() { hadBadSamples_.store(true, std::memory_order_relaxed); }
   const TapTable* takeTable() { return tables_.take(); }
@@ -61,50 +59,6 @@ class VoiceHandle final : public Voice {
   std::atomic<bool> isMuted_ = false;
   std::atomic<bool> hadBadSamples_ = false;
   std::atomic<State> state_ = State::playing;
-};
-
-class Playback {
- public:
-  Playback(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, int sampleRate);
-
-  const std::shared_ptr<VoiceHandle>& handle() const { return handle_; }
-
-  // Audio thread.
-  void moveTo(Bus& bus) { route_.aim(bus); }
-  // Audio thread, before each block. Takes the newest table, and tells the budget of it.
-  void prepare(TapBudget& budget);
-  void addWorkTo(Workload& done) const;
-  // Audio thread. Adds one block to the bus, and returns the state that the voice is then in. `aside` is
-  // silent before and after.
-  Voice::State apply(const Head& head, FieldMixer& mixer, Bus::TapInputs& aside, const Allowance& allowance);
-
- private:
-  void followHandle(const Allowance& allowance);
-  // Returns false for silence.
-  bool playFlat(std::span<const Route::Branch> branches, float* mono);
-
-  std::shared_ptr<VoiceHandle> handle_;
-  std::unique_ptr<Sound> sound_;
-  Route route_;
-  PathContext context_;
-  DrySound dry_;
-  DelayLine* line_;
-  // It stays as it is until the next is taken.
-  const TapTable* table_ = nullptr;
-  bool isTableNew_ = false;
-  double tableAtSeconds_ = 0;
-  int volumeLevel_ = 0;
-  Ration ration_;
-  bool wasAudible_ = true;
-  TableClock clock_;
-  Taps taps_;
-  LateFeed late_;
-  int filterTailFrames_;
-  bool isFlat_;
-  Ramp<1> flatRamp_;
-  Spline<1> flatVolume_;
-  // From the end of the last block that held sound to the start of the next block.
-  int64_t silentFrames_ = INT32_MAX;
 };
 
 }  // namespace earshot::dsp

@@ -1,57 +1,10 @@
-#include "dsp/voice.h"
+#include "dsp/playback.h"
 
 #include <utility>
 
 #include "dsp/kernels.h"
 
 namespace earshot::dsp {
-namespace {
-
-constexpr double kLongestDelaySeconds = 60;
-// A line grows while it still has this much room, so that it never has to be read past its start.
-constexpr double kSpareDelaySeconds = 0.15;
-constexpr double kGrowth = 1.5;
-// The audio thread takes a denormal for zero, and sounds divide by their pitch.
-constexpr float kLowestPitch = 1e-4f;
-constexpr float kHighestPitch = 1e4f;
-
-double checkedMaxDelay(double seconds) {
-  if (!(seconds >= 0)) throw std::invalid_argument("a voice's longest delay must be 0 s or more");
-  return std::min(seconds, kLongestDelaySeconds);
-}
-
-}  // namespace
-
-VoiceHandle::VoiceHandle(int sampleRate, double maxDelaySeconds, double grownDelaySeconds)
-    : sampleRate_(sampleRate), grownDelaySeconds_(checkedMaxDelay(grownDelaySeconds)) {
-  line_ = lines_.emplace_back(std::make_unique<Line>(checkedMaxDelay(maxDelaySeconds), sampleRate)).get();
-}
-
-void VoiceHandle::publish(std::span<const double> tapTable) {
-  tables_.draft().parse(tapTable, sampleRate_);
-  const auto read = std::ranges::find(lines_, lineRead_.load(std::memory_order_acquire), &std::unique_ptr<Line>::get);
-  if (read != lines_.end()) lines_.erase(lines_.begin(), read);
-  const double room = lines_.back()->seconds, needed = tables_.draft().longestDelaySeconds() + kSpareDelaySeconds;
-  if (needed > room && room < grownDelaySeconds_) {
-    lines_.push_back(std::make_unique<Line>(std::min(kGrowth * needed, grownDelaySeconds_), sampleRate_));
-    line_.store(lines_.back().get(), std::memory_order_release);
-  }
-  tables_.send();
-}
-
-void VoiceHandle::setVolume(float volume) {
-  volume_.store(volume > 0 ? std::min(volume, kMaxAmplitude) : 0, std::memory_order_relaxed);
-}
-
-void VoiceHandle::setPitch(float pitch) {
-  if (std::isfinite(pitch) && pitch > 0)
-    pitch_.store(std::clamp(pitch, kLowestPitch, kHighestPitch), std::memory_order_relaxed);
-}
-
-Transport VoiceHandle::transport() const {
-  return {pitch_.load(std::memory_order_relaxed), isPaused_.load(std::memory_order_relaxed),
-          isStopped_.load(std::memory_order_relaxed), isMuted_.load(std::memory_order_relaxed)};
-}
 
 Playback::Playback(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, int sampleRate)
     : handle_(std::make_shared<VoiceHandle>(sampleRate, start.maxDelaySeconds, start.grownDelaySeconds)),
@@ -75,11 +28,11 @@ Playback::Playback(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, int sampleRat
 
 void Playback::prepare(TapBudget& budget) {
   // In a flood of new keys, a table waits until older ones have faded.
-  if (const TapTable* table = taps_.hasRoomForTable() && late_.hasRoomForTable() ? handle_->takeTable() : nullptr) {
+  if (const TapTable* table = hasRoomForTable() ? handle_->takeTable() : nullptr) {
     table_ = table;
     isTableNew_ = true;
   }
-  const float volume = std::min(handle_->volume(), table_->volumeCeiling);
+  const float volume = cappedVolume();
   if (volume != context_.volume) volumeLevel_ = levelOf(volume * volume);
   if (wasAudible_) budget.count(*table_, volumeLevel_);
 }
@@ -94,9 +47,8 @@ void Playback::followHandle(const Allowance& allowance) {
     context_.timing.maxDelaySeconds = line.seconds;
     handle_->noteMovedTo(line);
   }
-  const float oldVolume = std::exchange(context_.volume, std::min(handle_->volume(), table_->volumeCeiling));
-  const bool hasRoom = taps_.hasRoomForTable() && late_.hasRoomForTable();
-  const bool isRationed = hasRoom && ration_.follow(*table_, volumeLevel_, allowance);
+  const float oldVolume = std::exchange(context_.volume, cappedVolume());
+  const bool isRationed = hasRoomForTable() && ration_.follow(*table_, volumeLevel_, allowance);
   if (isTableNew_) tableAtSeconds_ = clock_.audioSeconds(table_->timeSeconds, context_.timing.nowSeconds);
   if (std::exchange(isTableNew_, false) || isRationed) {
     const Folding folding(*table_, ration_.taps);
