@@ -1,7 +1,9 @@
 // The closest hit, as extension/rays/cast.simd.cpp finds it, in the same trees.
 
+// kFarMetres and kSealMetres of the kernels.
 const float FAR_METRES = 2e4;
 const float SEAL_METRES = 3e-4;
+
 const int MESH_STACK = 96;
 const int WORLD_STACK = 48;
 

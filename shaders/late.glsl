@@ -2,7 +2,6 @@
 
 const uint MAX_ORDER = 3u;
 const float THINNING_LEVELS[2] = float[](0.2, 0.01);
-const uint GOLDEN_SHARE = 2654435769u;
 
 bool hasSlot(uint order) { return order <= MAX_ORDER; }
 

@@ -2,6 +2,8 @@
 // in the work buffer for the next. Each program says how a ray bounces, and which of its legs have slots.
 
 const uint ENDED = ~0u;
+// Of 2^32.
+const uint GOLDEN_SHARE = 2654435769u;
 // Floats place a hit less exactly than the kernels' doubles do.
 const float LIFT_METRES = 2e-4;
 
@@ -43,7 +45,7 @@ float audibleOf(Ray ray) {
 Ray load(uint index, uint start) {
   uint at = index * (GpuRay_stride / 4u);
   if (work[at].w == 0u) {
-    uint dice = errand(GpuErrand_seed) + index * 2654435769u;
+    uint dice = errand(GpuErrand_seed) + index * GOLDEN_SHARE;
     dice ^= uint(roll(dice) * 16777216.0) * 2246822519u;
     return Ray(floatsAt(start).xyz, floatsAt(start + 1u).xyz, 0u, 0.0, vec3(1.0), vec3(1.0), vec3(1.0), dice, 0u, false);
   }

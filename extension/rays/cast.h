@@ -39,7 +39,7 @@ struct View {
   int32_t ignoredBody = 0;
   bool staticOnly = false;
 
-  bool sees(const Part& part) const { return part.enabled && (ignoredBody == 0 || part.body != ignoredBody); }
+  bool sees(const Part& part) const { return part.isSeenWithout(ignoredBody); }
 
   // Where faces coincide, the piece and triangle added last win.
   Hit closest(const Ray& ray) const;

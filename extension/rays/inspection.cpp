@@ -1,13 +1,10 @@
 #include "rays/inspection.h"
 
-#include <map>
-
 #include "layouts.h"
+#include "rays/arguments.h"
 #include "rays/edges.h"
-#include "rays/pair.h"
 #include "rays/ray_batch.h"
 #include "rays/sky.h"
-#include "rays/voxel_grid.h"
 
 namespace earshot::rays {
 namespace {
@@ -39,7 +36,7 @@ void returnStrokes(ScriptCall& call, int index, std::span<const Stroke> strokes)
 
 void listWalls(ScriptCall& call) {
   const auto world = call.handle<World>(0);
-  const Pair pair(call.doubles(1, layout::Pair::size));
+  const Pair pair = pairAt(call, 1);
   const View view = pair.viewOf(*world);
   const std::span<double> rows = call.doubles(2);
   const Ray whole = Ray::between(pair.listener, pair.source);
@@ -158,70 +155,11 @@ void listSkyWalks(ScriptCall& call) {
   returnStrokes(call, 3, witness.strokes(call.doubles(3).size() / kStrokeStride));
 }
 
-// The faces of one layer of cells that lie open to the air, joined along rows. Their corners are in cells.
-class Skin {
- public:
-  Skin(const Cells& cells, int z) : cells_(cells) {
-    for (int axis = 0; axis < 3; ++axis) {
-      const int along = axis == 0 ? 1 : 0, across = 1 - along;
-      for (int row = 0; row < cells.size[across]; ++row) {
-        Cell first{0, 0, z};
-        first[across] = row;
-        for (const int sense : {-1, 1}) addRow(first, along, axis, sense);
-      }
-    }
-  }
-
-  std::map<int, std::vector<Cell>> cornersByPart;
-
- private:
-  int partAt(const Cell& cell) const { return cells_.holds(cell) ? cells_.partAt(cell) : Cells::kAir; }
-
-  void addRow(Cell cell, int along, int axis, int sense) {
-    Cell start = cell;
-    for (int last = Cells::kAir; cell[along] <= cells_.size[along]; ++cell[along]) {
-      Cell beside = cell;
-      beside[axis] += sense;
-      const int open = partAt(beside) == Cells::kAir ? partAt(cell) : Cells::kAir;
-      if (open == last) continue;
-      if (last != Cells::kAir) addFace(cornersByPart[last], {start, cell}, 3 - axis - along, sense > 0 ? axis : -1);
-      std::tie(start, last) = std::pair(cell, open);
-    }
-  }
-
-  static void addFace(std::vector<Cell>& corners, const std::array<Cell, 2>& ends, int across, int liftedAlong) {
-    for (const int bits : {0, 1, 2, 2, 1, 3}) {
-      Cell& corner = corners.emplace_back(ends[bits & 1]);
-      corner[across] += bits >> 1;
-      if (liftedAlong >= 0) ++corner[liftedAlong];
-    }
-  }
-
-  const Cells& cells_;
-};
-
-void listVoxelSkin(ScriptCall& call) {
-  const auto grid = call.handle<VoxelGrid>(0);
-  const Skin skin(grid->cells(), call.integer(1));
-  const Transform placed = Transform::read(call.doubles(2, layout::Transform::stride).data());
-  const std::span<float> floats = call.floats(3);
-  const std::span<int32_t> counts = call.ints(4);
-  std::ranges::fill(counts, 0);
-  size_t size = 0;
-  for (const auto& [part, corners] : skin.cornersByPart) {
-    if (part >= std::ssize(counts)) break;
-    counts[part] = static_cast<int32_t>(3 * corners.size());
-    for (const Cell& corner : corners) {
-      if (size + 3 <= floats.size()) placed.apply(Vec3::read(corner.data())).write(&floats[size]);
-      size += 3;
-    }
-  }
-  call.returnNumber(static_cast<double>(size));
-}
-
 constexpr ScriptFunction kKernels[] = {
-    {"listVoxelSkin", listVoxelSkin}, {"listWalls", listWalls},       {"listEscapes", listEscapes},
-    {"listEdges", listEdges},         {"listSkyWalks", listSkyWalks},
+    {"listWalls", listWalls},
+    {"listEscapes", listEscapes},
+    {"listEdges", listEdges},
+    {"listSkyWalks", listSkyWalks},
 };
 
 }  // namespace

@@ -1,5 +1,8 @@
 #include "rays/inventory.h"
 
+#include <map>
+
+#include "rays/arguments.h"
 #include "rays/shape.h"
 #include "rays/voxel_grid.h"
 
@@ -10,11 +13,11 @@ constexpr size_t kIntsPerBox = 7;
 
 void listFaces(ScriptCall& call) {
   const auto shape = call.handle<Shape>(0);
-  const Transform transform = Transform::read(call.doubles(1, layout::Transform::stride).data());
+  const Transform transform = transformAt(call, 1);
   const int paint = call.integer(2);
   const auto fill = static_cast<Fill>(call.integer(3));
   const std::span<float> corners = call.floats(4, 9 * shape->faces.size());
-  const bool isMirrored = dot(transform.x, cross(transform.y, transform.z)) < 0;
+  const bool isMirrored = transform.determinant() < 0;
   size_t count = 0;
   for (const Shape::Face& face : shape->faces) {
     if (face.paint != paint || face.fill != fill) continue;
@@ -81,8 +84,68 @@ class BoxFinder {
   std::vector<bool> isTaken_;
 };
 
+// The faces of one layer of cells that lie open to the air, joined along rows. Their corners are in cells.
+class Skin {
+ public:
+  Skin(const Cells& cells, int z) : cells_(cells) {
+    for (int axis = 0; axis < 3; ++axis) {
+      const int along = axis == 0 ? 1 : 0, across = 1 - along;
+      for (int row = 0; row < cells.size[across]; ++row) {
+        Cell first{0, 0, z};
+        first[across] = row;
+        for (const int sense : {-1, 1}) addRow(first, along, axis, sense);
+      }
+    }
+  }
+
+  std::map<int, std::vector<Cell>> cornersByPart;
+
+ private:
+  void addRow(Cell cell, int along, int axis, int sense) {
+    Cell start = cell;
+    for (int last = Cells::kAir; cell[along] <= cells_.size[along]; ++cell[along]) {
+      Cell beside = cell;
+      beside[axis] += sense;
+      const int open = cells_.partAt(beside) == Cells::kAir ? cells_.partAt(cell) : Cells::kAir;
+      if (open == last) continue;
+      if (last != Cells::kAir) addFace(cornersByPart[last], {start, cell}, 3 - axis - along, sense > 0 ? axis : -1);
+      std::tie(start, last) = std::pair(cell, open);
+    }
+  }
+
+  static void addFace(std::vector<Cell>& corners, const std::array<Cell, 2>& ends, int across, int liftedAlong) {
+    for (const int bits : {0, 1, 2, 2, 1, 3}) {
+      Cell& corner = corners.emplace_back(ends[bits & 1]);
+      corner[across] += bits >> 1;
+      if (liftedAlong >= 0) ++corner[liftedAlong];
+    }
+  }
+
+  const Cells& cells_;
+};
+
+void listVoxelSkin(ScriptCall& call) {
+  const auto grid = call.handle<VoxelGrid>(0);
+  const Skin skin(grid->cells(), call.integer(1));
+  const Transform placed = transformAt(call, 2);
+  const std::span<float> floats = call.floats(3);
+  const std::span<int32_t> counts = call.ints(4);
+  std::ranges::fill(counts, 0);
+  size_t size = 0;
+  for (const auto& [part, corners] : skin.cornersByPart) {
+    if (part >= std::ssize(counts)) break;
+    counts[part] = static_cast<int32_t>(3 * corners.size());
+    for (const Cell& corner : corners) {
+      if (size + 3 <= floats.size()) placed.apply(Vec3::read(corner.data())).write(&floats[size]);
+      size += 3;
+    }
+  }
+  call.returnNumber(static_cast<double>(size));
+}
+
 constexpr ScriptFunction kKernels[] = {
     {"listFaces", listFaces},
+    {"listVoxelSkin", listVoxelSkin},
     {"listVoxelBoxes",
      [](ScriptCall& call) {
        call.returnNumber(static_cast<double>(BoxFinder(call.handle<VoxelGrid>(0)->cells()).list(call.ints(1))));

@@ -38,7 +38,7 @@ void addPart(Mesh& mesh, std::vector<Corners>& allCorners, const Shape& shape, c
              int32_t part) {
   const auto vertex = [&](int32_t index) { return transform.apply(shape.vertices[index]) - mesh.origin; };
   const auto isUsable = [](const Vec3& point) { return isFinite(point) && largestCoordinate(point) < kFarthestMetres; };
-  const bool isMirrored = dot(transform.x, cross(transform.y, transform.z)) < 0;
+  const bool isMirrored = transform.determinant() < 0;
   for (const Shape::Face& face : shape.faces) {
     Corners corners{vertex(face.corners[0]), vertex(face.corners[1]), vertex(face.corners[2])};
     if (isMirrored) std::swap(corners[1], corners[2]);

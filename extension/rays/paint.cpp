@@ -13,7 +13,7 @@ World worldOf(std::shared_ptr<const Mesh> mesh) {
   auto piece = std::make_shared<Piece>();
   piece->mesh = std::move(mesh);
   piece->parts.resize(piece->mesh->partCount);
-  const Transform pose{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, piece->mesh->origin};
+  const Transform pose{.origin = piece->mesh->origin};
   return World({{piece, piece->mesh.get(), pose, false}}, nullptr);
 }
 

@@ -10,18 +10,9 @@ namespace Query = layout::ProbeQuery;
 namespace Sums = layout::Probe;
 namespace Row = layout::ProbeLeg;
 
-constexpr double kSamePlaneCosine = 0.9998;
-constexpr double kSamePlaneMetres = 0.02;
-constexpr int kRimRays = 4;
-constexpr double kStandOffMetres = 0.02;
+constexpr int kFirstLeg = Sums::walls + Sums::maxWalls * layout::Wall::stride;
 // A bounce stands for a patch of wall, so it never counts as nearer to the listener than this share of its leg.
 constexpr double kNearestShareOfLeg = 0.15;
-
-void addTo(double* values, const Bands& more) { (Bands::read(values) + more).write(values); }
-
-bool isSamePlane(const Plane& plane, const Vec3& normal, const Vec3& point) {
-  return dot(plane.normal, normal) > kSamePlaneCosine && std::abs(plane.heightOf(point)) < kSamePlaneMetres;
-}
 
 class Prober {
  public:
@@ -86,8 +77,8 @@ class Prober {
       if (space_.closest(ray, ignoredBody_)) continue;
       const Bands heard = bounce.heard * (picks * step / bounce.heard.sum());
       double* row = rowOf(bounce.leg);
-      addTo(row + Row::heard, heard);
-      (Vec3::read(row + Row::direction) + ray.direction * heard.mid).write(row + Row::direction);
+      heard.addTo(row + Row::heard);
+      (ray.direction * heard.mid).addTo(row + Row::direction);
       row[Row::heardMetres] += heard.mid * (bounce.metres + ray.length);
     }
   }
@@ -113,7 +104,7 @@ class Prober {
     int wall;
   };
 
-  double* rowOf(int leg) { return &sums_[Sums::walls + Sums::maxWalls * layout::Wall::stride + leg * Row::stride]; }
+  double* rowOf(int leg) { return &sums_[kFirstLeg + leg * Row::stride]; }
 
   int noteWall(const Vec3& normal, const Vec3& point) {
     auto wall = std::ranges::find_if(walls_, [&](const Wall& it) { return isSamePlane(it.plane, normal, point); });
@@ -137,9 +128,9 @@ class Prober {
       ++row[Row::hits];
       row[Row::metres] += touch.metres;
       row[Row::squareMetres] += touch.metres * touch.metres;
-      addTo(row + Row::reflectance, part.reflectance);
-      addTo(row + Row::scattering, part.scattering);
-      addTo(row + Row::energy, energy);
+      part.reflectance.addTo(row + Row::reflectance);
+      part.scattering.addTo(row + Row::scattering);
+      energy.addTo(row + Row::energy);
 
       const Vec3 point = touch.pointAbove(ray);
       const double nearest = kNearestShareOfLeg * touch.metres;
@@ -168,19 +159,13 @@ class Prober {
   std::vector<Vec3> ends_;
 };
 
-Vec3 stepAside(const Space& space, const Pair& pair, const Vec3& centre, const Vec3& offset) {
-  const Ray ray = Ray::between(centre, centre + offset);
-  const Touch touch = space.closest(ray, pair.ignoredBody);
-  return touch ? ray.at(touch.metres * 0.8) : centre + offset;
-}
-
 }  // namespace
 
 int probeSpace(const Space& space, std::span<const double> query, std::span<double> sums, std::span<double> ends) {
   const double rays = query[Query::rays], legs = query[Query::bounces];
   if (!(rays >= 1 && rays <= 65536 && legs >= 1 && legs <= kMostProbeBounces))
     throw std::invalid_argument("a probe has 1 to 65536 rays and 1 to 16 bounces");
-  if (sums.size() < Sums::walls + Sums::maxWalls * layout::Wall::stride + legs * Row::stride)
+  if (sums.size() < kFirstLeg + legs * Row::stride)
     throw std::invalid_argument("there is no room for the probe's sums");
   std::ranges::fill(sums, 0);
   sums[Sums::isBuried] =
@@ -191,56 +176,6 @@ int probeSpace(const Space& space, std::span<const double> query, std::span<doub
   prober.listWalls();
   prober.join(static_cast<int>(query[Query::shadowRays]));
   return prober.listEnds(ends);
-}
-
-void probeCover(const Space& space, const Pair& pair, std::span<double> cover) {
-  const Vec3 axis = unit(pair.source - pair.listener), side = perpendicular(axis), up = cross(side, axis);
-  int clearCount = 0;
-  Bands through;
-  for (int index = 0; index <= kRimRays; ++index) {
-    // Aslant, so that an upright or a level edge takes the rays one at a time.
-    const double angle = 2 * kPi * (index + 0.3) / kRimRays;
-    const Vec3 offset = (side * std::cos(angle) + up * std::sin(angle)) * 0.8;
-    const Crossing leg =
-        index == 0 ? space.cross(pair.listener, pair.source, pair.ignoredBody)
-                   : space.cross(stepAside(space, pair, pair.listener, offset * pair.listenerRadius),
-                                 stepAside(space, pair, pair.source, offset * pair.sourceRadius), pair.ignoredBody);
-    if (index == 0) cover[layout::Cover::centreIsClear] = leg.isClear;
-    clearCount += leg.isClear;
-    if (!leg.isClear) through = through + amplitudeOf(leg.energy);
-  }
-  cover[layout::Cover::clearShare] = clearCount / (kRimRays + 1.0);
-  (through * (1.0 / (kRimRays + 1))).write(&cover[layout::Cover::throughGain]);
-}
-
-void checkMirrors(const Space& space, const Pair& pair, std::span<const double> walls, std::span<double> energies) {
-  std::ranges::fill(energies, 0);
-  const size_t count = std::min(walls.size() / layout::Wall::stride, energies.size() / layout::Mirroring::stride);
-  for (size_t index = 0; index < count; ++index) {
-    const double* row = &walls[index * layout::Wall::stride];
-    const Plane plane{Vec3::read(row + layout::Wall::normal), row[layout::Wall::offset]};
-    const double height = plane.heightOf(pair.listener), sourceHeight = plane.heightOf(pair.source);
-    if (!(height > 0 && sourceHeight > 0)) continue;
-    const Vec3 point = lerp(pair.listener, plane.mirror(pair.source), height / (height + sourceHeight));
-    const auto partSeenFrom = [&](const Vec3& from) -> const Part* {
-      const Ray ray{from, unit(point - from), 1.05 * distance(from, point) + kSamePlaneMetres};
-      const Touch touch = space.closest(ray, pair.ignoredBody);
-      return touch && isSamePlane(plane, touch.normal, ray.at(touch.metres)) ? touch.part : nullptr;
-    };
-    const Part* part = partSeenFrom(pair.listener) ? partSeenFrom(pair.source) : nullptr;
-    if (part)
-      (part->reflectance * (Bands::all(1) - part->scattering)).write(&energies[index * layout::Mirroring::stride]);
-  }
-}
-
-Vec3 clearOfFaces(const Space& space, const Pair& pair) {
-  const double reach = std::min(pair.sourceRadius, distance(pair.source, pair.listener));
-  const Vec3 inwards = unit(pair.source - pair.listener);
-  const Ray ray{pair.source - inwards * reach, inwards, reach + kStandOffMetres};
-  const Touch touch = space.closest(ray, pair.ignoredBody);
-  const bool isOnIt = touch.metres > reach - kTouchLiftMetres;
-  if (!touch || !(isOnIt || space.isBuried(pair.source, pair.ignoredBody))) return pair.source;
-  return ray.at(touch.metres) + touch.normal * kStandOffMetres;
 }
 
 }  // namespace earshot::rays

@@ -112,7 +112,7 @@ class SkyTracer {
     float likelyEnergy;
   };
 
-  void add(int at, const Bands& energy) { (Bands::read(&fan_[at]) + energy).write(&fan_[at]); }
+  void add(int at, const Bands& energy) { energy.addTo(&fan_[at]); }
 
   void reachSky(const Walker& walker) {
     const double energy = walker.energy.sum();
@@ -124,15 +124,14 @@ class SkyTracer {
     const int octant = (from.x > 0) + 2 * (from.y > 0) + 4 * (from.z > 0);
     const int bin = (walker.order == 0 ? Fan::direct : Fan::bounced) + octant * Bin::stride;
     add(bin + Bin::energy, walker.energy);
-    (Vec3::read(&fan_[bin + Bin::direction]) + from * energy).write(&fan_[bin + Bin::direction]);
+    (from * energy).addTo(&fan_[bin + Bin::direction]);
   }
 
   Touch replay(Walker& walker) const {
     const WalkedLeg& leg = *walker.walked++;
     // One that the device has not written finds nothing.
     walker.ray = leg.ray(Vec3::read(&query_[Query::listener]));
-    const Hit hit = leg.hitIn(*world_);
-    return hit ? Touch{hit.metres, hit.normalFacing(walker.ray.direction), &hit.part()} : Touch{};
+    return Touch::of(leg.hitIn(*world_), walker.ray);
   }
 
   // One leg and its bounce. False where it has left.

@@ -9,10 +9,6 @@ constexpr size_t kMostFaces = 6;
 // Faces of two colliders that are further apart than this are not the two sides of one wall.
 constexpr double kDeepestSharedWallMetres = 1.5;
 
-bool isSeen(const Part* part, int32_t ignoredBody) {
-  return part && part->enabled && (ignoredBody == 0 || part->body != ignoredBody);
-}
-
 }  // namespace
 
 // Partly back along the ray, so that in a corner it does not end up in the next wall.
@@ -22,8 +18,7 @@ Vec3 Touch::pointAbove(const Ray& ray) const {
 }
 
 Touch WorldSpace::closest(const Ray& ray, int32_t ignoredBody) const {
-  const Hit hit = View{*world_, ignoredBody}.closest(ray);
-  return hit ? Touch{hit.metres, hit.normalFacing(ray.direction), &hit.part()} : Touch{ray.length, {}, nullptr};
+  return Touch::of(View{*world_, ignoredBody}.closest(ray), ray);
 }
 
 Crossing WorldSpace::cross(const Vec3& from, const Vec3& to, int32_t ignoredBody) const {
@@ -42,7 +37,7 @@ Touch FaceSpace::firstSeen(const Ray& ray, int32_t ignoredBody) const {
     Touch touch = firstFace({ray.at(start), ray.direction, ray.length - start});
     if (!touch) break;
     touch.metres += start;
-    if (isSeen(touch.part, ignoredBody)) return touch;
+    if (touch.part->isSeenWithout(ignoredBody)) return touch;
     start = touch.metres + kPastFaceMetres;
   }
   return {ray.length, {}, nullptr};
@@ -110,7 +105,8 @@ std::optional<Wall> FaceSpace::firstWall(const Ray& ray) const {
 }
 
 bool FaceSpace::isBuried(const Vec3& point, int32_t ignoredBody) const {
-  return isSeen(solidAt(point), ignoredBody) || others_.isBuried(point, ignoredBody);
+  const Part* solid = solidAt(point);
+  return (solid && solid->isSeenWithout(ignoredBody)) || others_.isBuried(point, ignoredBody);
 }
 
 }  // namespace earshot::rays

@@ -9,6 +9,10 @@ namespace earshot::rays {
 inline constexpr double kTouchLiftMetres = 4e-3;
 
 struct Touch {
+  static Touch of(const Hit& hit, const Ray& ray) {
+    return hit ? Touch{hit.metres, hit.normalFacing(ray.direction), &hit.part()} : Touch{ray.length, {}, nullptr};
+  }
+
   double metres = 0;
   // Faces the ray.
   Vec3 normal;

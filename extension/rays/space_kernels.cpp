@@ -1,12 +1,22 @@
 #include "rays/space_kernels.h"
 
+#include "rays/arguments.h"
 #include "rays/probe.h"
+#include "rays/probe_pair.h"
 #include "rays/sky.h"
 
 namespace earshot::rays {
 namespace {
 
-Pair pairAt(ScriptCall& call, int index) { return Pair(call.doubles(index, layout::Pair::size)); }
+struct Sighting {
+  explicit Sighting(std::span<const double> values)
+      : from(Vec3::read(&values[layout::Sighting::from])),
+        offset(Vec3::read(&values[layout::Sighting::offset])),
+        ignoredBody(static_cast<int32_t>(values[layout::Sighting::ignoredBody])) {}
+
+  Vec3 from, offset;
+  int32_t ignoredBody;
+};
 
 void probe(ScriptCall& call) {
   call.returnNumber(
@@ -42,10 +52,8 @@ void rain(ScriptCall& call) {
 
 void countClear(ScriptCall& call) {
   const auto space = call.handle<Space>(0);
-  const std::span<const double> sighting = call.doubles(1, layout::Sighting::size), points = call.doubles(2);
-  const Vec3 from = Vec3::read(&sighting[layout::Sighting::from]),
-             offset = Vec3::read(&sighting[layout::Sighting::offset]);
-  const auto ignoredBody = static_cast<int32_t>(sighting[layout::Sighting::ignoredBody]);
+  const auto [from, offset, ignoredBody] = Sighting(call.doubles(1, layout::Sighting::size));
+  const std::span<const double> points = call.doubles(2);
   int count = 0;
   for (size_t at = 0; at + 3 <= points.size(); at += 3)
     count += !space->closest(Ray::between(from, offset + Vec3::read(&points[at])), ignoredBody);
@@ -54,14 +62,13 @@ void countClear(ScriptCall& call) {
 
 void meanPassed(ScriptCall& call) {
   const auto space = call.handle<Space>(0);
-  const std::span<const double> sighting = call.doubles(1, layout::Sighting::size), points = call.doubles(2);
-  const Vec3 from = Vec3::read(&sighting[layout::Sighting::from]),
-             offset = Vec3::read(&sighting[layout::Sighting::offset]);
+  const auto [from, offset, ignoredBody] = Sighting(call.doubles(1, layout::Sighting::size));
+  const std::span<const double> points = call.doubles(2);
   Bands sum;
   const size_t count = std::min<size_t>(points.size() / 3, std::max(call.integer(3), 1));
   for (size_t index = 0; index < count; ++index) {
     const Vec3 to = offset + Vec3::read(&points[3 * (index * (points.size() / 3) / count)]);
-    const Crossing leg = space->cross(from, to, static_cast<int32_t>(sighting[layout::Sighting::ignoredBody]));
+    const Crossing leg = space->cross(from, to, ignoredBody);
     if (!leg.isClear) sum = sum + leg.energy * (1.0 / static_cast<double>(count));
   }
   sum.write(call.doubles(4, 3).data());

@@ -25,6 +25,11 @@ struct Vec3 {
     values[1] = static_cast<Number>(y);
     values[2] = static_cast<Number>(z);
   }
+  void addTo(double* values) const {
+    values[0] += x;
+    values[1] += y;
+    values[2] += z;
+  }
   double operator[](int axis) const { return axis == 0 ? x : axis == 1 ? y : z; }
 };
 
@@ -70,6 +75,8 @@ struct Transform {
   }
   Vec3 turn(const Vec3& a) const { return x * a.x + y * a.y + z * a.z; }
   Vec3 apply(const Vec3& point) const { return turn(point) + origin; }
+  // Negative where it mirrors.
+  double determinant() const { return dot(x, cross(y, z)); }
 
   // These hold for rigid transforms only.
   Vec3 turnBack(const Vec3& a) const { return {dot(x, a), dot(y, a), dot(z, a)}; }
@@ -91,6 +98,10 @@ struct Bands {
     values[0] = low;
     values[1] = mid;
     values[2] = high;
+  }
+  void addTo(double* values) const {
+    const Bands before = read(values);
+    Bands{before.low + low, before.mid + mid, before.high + high}.write(values);
   }
   float operator[](int band) const { return band == 0 ? low : band == 1 ? mid : high; }
   float sum() const { return low + mid + high; }

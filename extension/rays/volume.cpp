@@ -13,7 +13,7 @@ constexpr int kMostCellsInMirror = 64;
 }  // namespace
 
 Volume::Volume(Cells cells, const Transform& stretch) : cells_(std::move(cells)), stretch_(stretch) {
-  const double determinant = dot(stretch.x, cross(stretch.y, stretch.z));
+  const double determinant = stretch.determinant();
   const auto isUsable = [](const Vec3& side) { return length(side) > 1e-4 && length(side) < 1e4; };
   if (!isUsable(stretch.x) || !isUsable(stretch.y) || !isUsable(stretch.z) ||
       !(std::abs(determinant) > 1e-4 * length(stretch.x) * length(stretch.y) * length(stretch.z)))

@@ -1,5 +1,6 @@
 #include "rays/voxel_kernels.h"
 
+#include "rays/arguments.h"
 #include "rays/volume_edges.h"
 
 namespace earshot::rays {
@@ -10,10 +11,6 @@ Cell cellAt(std::span<const int32_t> values) { return {values[0], values[1], val
 CellBox boxAt(ScriptCall& call, int index) {
   const std::span<const int32_t> values = call.ints(index, 6);
   return {cellAt(values), cellAt(values.subspan(3))};
-}
-
-Transform transformAt(ScriptCall& call, int index) {
-  return Transform::read(call.doubles(index, layout::Transform::stride).data());
 }
 
 template <typename Value>

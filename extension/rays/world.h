@@ -12,6 +12,9 @@ struct Part {
   // From a layout::Part.
   static Part read(const double* row);
 
+  // A body of 0 leaves nothing out.
+  bool isSeenWithout(int32_t ignoredBody) const { return enabled && (ignoredBody == 0 || body != ignoredBody); }
+
   bool enabled = true;
   int32_t body = 0;
   Bands reflectance, scattering, massPerMetre;
