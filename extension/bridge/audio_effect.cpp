@@ -59,7 +59,7 @@ constexpr NativeClass kClasses[] = {{kEffectClass, "AudioEffect", "_instantiate"
 
 // After a change of device, the speaker mode is ahead of the buses until the next mix.
 int speakerPairs() {
-  Variant server = Variant::ofObject(godot.global_get_singleton(StringName("AudioServer").ptr()));
+  Variant server = Variant::singleton("AudioServer");
   return static_cast<int>(server.call("get_bus_channels", {Variant::ofInt(0)}).as<int64_t>());
 }
 

@@ -30,13 +30,6 @@ class PackedBuffer final : public Buffer {
   uint64_t array_[2] = {};
 };
 
-Variant memberOf(const Variant& container, const Variant& key) {
-  Variant member;
-  GDExtensionBool valid = false;
-  godot.variant_get(&container, &key, &member, &valid);
-  return member;
-}
-
 }  // namespace
 
 void installBuffers(ScriptEngine& engine) {
@@ -47,7 +40,7 @@ void installBuffers(ScriptEngine& engine) {
     const Value buffers(engine.context(), JS_NewArray(engine.context()));
     uint32_t index = 0;
     for (const Value& key : arguments[3].items()) {
-      const Variant packed = key.isNullish() ? result : memberOf(result, toVariant(key));
+      const Variant packed = key.isNullish() ? result : result.at(toVariant(key));
       buffers.setAt(index++, engine.wrapHandle(std::make_shared<PackedBuffer>(packed)));
     }
     return buffers;

@@ -18,10 +18,8 @@ constexpr const char* kLost = "the device was lost";
 
 Variant number(size_t value) { return Variant::ofInt(static_cast<int64_t>(value)); }
 
-Variant singleton(const char* name) { return Variant::ofObject(godot.global_get_singleton(StringName(name).ptr())); }
-
 Variant instantiate(const char* className) {
-  return singleton("ClassDB").call("instantiate", {Variant::ofString(className)});
+  return Variant::singleton("ClassDB").call("instantiate", {Variant::ofString(className)});
 }
 
 Variant checked(Variant rid, const char* otherwise) {
@@ -44,7 +42,7 @@ Compute::~Compute() {
 }
 
 void Compute::open() {
-  device_ = singleton("RenderingServer").call("create_local_rendering_device");
+  device_ = Variant::singleton("RenderingServer").call("create_local_rendering_device");
   if (!device_.object()) throw std::runtime_error("Godot made no rendering device");
   programs_[layout::GpuProgram::late] = compile(embedded::lateShader());
   programs_[layout::GpuProgram::chains] = compile(embedded::chainsShader());

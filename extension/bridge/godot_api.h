@@ -55,7 +55,6 @@
   X(variant_get_indexed, VariantGetIndexed)                                                          \
   X(variant_iter_init, VariantIterInit)                                                              \
   X(variant_iter_next, VariantIterNext)                                                              \
-  X(variant_get_keyed, VariantGetKeyed)                                                              \
   X(variant_get_object_instance_id, VariantGetObjectInstanceId)                                      \
   X(variant_get_ptr_builtin_method, VariantGetPtrBuiltinMethod)                                      \
   X(variant_get_ptr_constructor, VariantGetPtrConstructor)                                           \

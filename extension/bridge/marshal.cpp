@@ -72,12 +72,10 @@ Value listToScript(const Variant& list, int depth) {
   return array;
 }
 
-Value global(const char* name) { return Value(context(), JS_GetGlobalObject(context()))[name]; }
-
 Value mapToScript(Variant dictionary, int depth) {
   const Value keys = listToScript(dictionary.call("keys"), depth),
               items = listToScript(dictionary.call("values"), depth);
-  Value map(context(), JS_CallConstructor(context(), global("Map").raw(), 0, nullptr));
+  Value map(context(), JS_CallConstructor(context(), Realm::get().engine.global("Map").raw(), 0, nullptr));
   const std::vector<Value> keyList = keys.items(), itemList = items.items();
   for (size_t i = 0; i < keyList.size(); ++i) map["set"].call(map, std::array{keyList[i], itemList[i]});
   return map;
@@ -95,11 +93,8 @@ Value dictionaryToScript(const Variant& dictionary, int depth) {
   for (bool hasKey = godot.variant_iter_init(&dictionary, &key, &isIterable); hasKey;
        hasKey = godot.variant_iter_next(&dictionary, &key, &isIterable)) {
     if (!isText(key) && Realm::get().isGame()) return mapToScript(dictionary, depth);
-    Variant item;
-    GDExtensionBool valid = false;
-    godot.variant_get_keyed(&dictionary, &key, &item, &valid);
-    JS_DefinePropertyValueStr(context(), object.raw(), key.text().c_str(), toScript(item, depth + 1).release(),
-                              JS_PROP_C_W_E);
+    JS_DefinePropertyValueStr(context(), object.raw(), key.text().c_str(),
+                              toScript(dictionary.at(key), depth + 1).release(), JS_PROP_C_W_E);
   }
   return object;
 }
@@ -181,7 +176,7 @@ void setEntry(Variant& dictionary, const Variant& key, const Variant& item) {
 
 Variant mapToVariant(const Value& map, int depth) {
   Variant dictionary = Variant::empty(GDEXTENSION_VARIANT_TYPE_DICTIONARY);
-  const Value arrays = global("Array");
+  const Value arrays = Realm::get().engine.global("Array");
   for (const Value& entry : arrays["from"].call(arrays, {&map, 1}).items())
     setEntry(dictionary, toVariant(entry["0"], depth + 1), toVariant(entry["1"], depth + 1));
   return dictionary;
@@ -235,5 +230,16 @@ Variant toVariant(const Value& value, int depth) {
 
 Value toScript(const Variant& variant) { return toScript(variant, 0); }
 Variant toVariant(const Value& value) { return toVariant(value, 0); }
+
+Variant resultToVariant(const Value& function, const Value& result, VariantType type) {
+  try {
+    return toVariant(result).convertedTo(type);
+  } catch (const std::invalid_argument& error) {
+    // The function has left the stack, so only the game's runtime can say where it is.
+    if (Realm::get().isGame())
+      Realm::get().engine.callHook("refuseResult", {function, newText(context(), error.what())});
+    throw;
+  }
+}
 
 }  // namespace earshot::bridge

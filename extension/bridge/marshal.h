@@ -8,5 +8,7 @@ namespace earshot::bridge {
 
 Value toScript(const Variant& variant);
 Variant toVariant(const Value& value);
+// What a function has returned to Godot. NIL takes any type.
+Variant resultToVariant(const Value& function, const Value& result, VariantType type = GDEXTENSION_VARIANT_TYPE_NIL);
 
 }  // namespace earshot::bridge

@@ -37,7 +37,7 @@ const Value& prototypeOf(GDExtensionObjectPtr object) {
   godot.object_get_class_name(object, godot.library, name.ptr());
   const void* identity = name.identity();
   if (!realm.prototypes.contains(identity)) {
-    const Variant text = Variant::from(GDEXTENSION_VARIANT_TYPE_STRING_NAME, name.ptr());
+    const Variant text = Variant::ofName(name.ptr());
     Value prototype = realm.engine.callHook("prototypeOf", {toScript(text)});
     realm.prototypes.try_emplace(identity, std::move(name), std::move(prototype));
   }
@@ -52,7 +52,7 @@ void callFunction(void* function, const GDExtensionConstVariantPtr* arguments, G
     std::vector<Value> values;
     for (GDExtensionInt i = 0; i < count; ++i) values.push_back(toScript(*static_cast<const Variant*>(arguments[i])));
     const Value callee = pinned.value;
-    *static_cast<Variant*>(result) = toVariant(callee.call({}, values));
+    *static_cast<Variant*>(result) = resultToVariant(callee, callee.call({}, values));
   };
   pinned.runUnlessStopped([&] { Realm::enter(pinned.owner, std::ref(call)); });
 }
@@ -130,12 +130,9 @@ void installObjects(Realm& realm) {
   realm.objectClass = engine.defineClass("GodotObject", finalizeWrapped);
   realm.variantClass = engine.defineClass("GodotValue", finalizeWrapped);
 
-  engine.define("singleton", [](auto arguments) {
-    return wrapObject(Variant::ofObject(godot.global_get_singleton(StringName(arguments[0].text()).ptr())));
-  });
-  engine.define("isAlive", [&realm, context](auto arguments) {
-    const auto* wrapped = static_cast<Wrapped*>(JS_GetOpaque(arguments[0].raw(), realm.objectClass));
-    return Value(context, JS_NewBool(context, wrapped && godot.object_get_instance_from_id(wrapped->id)));
+  engine.define("singleton", [](auto arguments) { return wrapObject(Variant::singleton(arguments[0].text())); });
+  engine.define("isAlive", [context](auto arguments) {
+    return Value(context, JS_NewBool(context, livingObjectOf(arguments[0]) != nullptr));
   });
   engine.define("destroy", [](auto arguments) {
     const std::optional<Variant> object = unwrap(arguments[0]);

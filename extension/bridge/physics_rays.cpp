@@ -18,13 +18,6 @@ struct RayCastMethods {
   BoundMethod<int64_t()> shape{EARSHOT_METHOD(RayCast3D, get_collider_shape)};
 };
 
-Variant entryOf(const Variant& dictionary, const Variant& key) {
-  Variant entry;
-  GDExtensionBool isThere = false;
-  godot.variant_get_keyed(&dictionary, &key, &entry, &isThere);
-  return isThere ? entry : Variant();
-}
-
 }  // namespace
 
 PhysicsRays::PhysicsRays(Variant state, Variant query, const Variant& node)
@@ -55,14 +48,14 @@ std::optional<PhysicsHit> PhysicsRays::castByQuery(const Point& from, const Poin
   set(words_->setTo, GDEXTENSION_VARIANT_TYPE_VECTOR3, &to);
   set(words_->setHitFromInside, GDEXTENSION_VARIANT_TYPE_BOOL, &hitsFromInside);
   answer_ = state_.call(words_->intersectRay, {&query_, 1});
-  const Variant position = entryOf(answer_, words_->position);
+  const Variant position = answer_.at(words_->position);
   if (position.type() != GDEXTENSION_VARIANT_TYPE_VECTOR3) return std::nullopt;
-  return PhysicsHit{position.as<Point>(), entryOf(answer_, words_->normal).as<Point>(),
-                    entryOf(answer_, words_->rid).as<uint64_t>(), entryOf(answer_, words_->shape).as<int64_t>()};
+  return PhysicsHit{position.as<Point>(), answer_.at(words_->normal).as<Point>(),
+                    answer_.at(words_->rid).as<uint64_t>(), answer_.at(words_->shape).as<int64_t>()};
 }
 
 Variant PhysicsRays::collider() {
-  if (answer_.type() != GDEXTENSION_VARIANT_TYPE_NIL) return entryOf(answer_, words_->collider);
+  if (answer_.type() != GDEXTENSION_VARIANT_TYPE_NIL) return answer_.at(words_->collider);
   return Variant::ofObject(godot.object_get_instance_from_id(nodeId_)).call("get_collider");
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "bridge/thrown.h"
+
 namespace earshot::bridge {
 namespace {
 
@@ -10,17 +12,6 @@ constexpr std::chrono::duration<double> kLongestStep{0.1};
 // With less than this to spare, QuickJS may have had no room for the error itself, and throws null.
 constexpr size_t kNearlyFullBytes = 64 * 1024;
 constexpr std::chrono::seconds kBetweenFullSearches{30};
-
-// A thrown value's own toString or getter may throw too.
-std::string textOrNothing(JSContext* context, const std::function<Value()>& value) {
-  try {
-    const Value read = value();
-    return JS_IsUndefined(read.raw()) ? "" : read.text();
-  } catch (const PendingException&) {
-    JS_FreeValue(context, JS_GetException(context));
-    return "";
-  }
-}
 
 }  // namespace
 
@@ -42,7 +33,7 @@ Sandbox::Sandbox(ScriptEngine& engine, size_t memoryBytes, double patienceSecond
         static_cast<Sandbox*>(self)->trackRejection(promise, reason, isHandled);
       },
       this);
-  engine.reporter = [this](const Value& thrown) { reportThrown(thrown); };
+  engine.reporter = [this](const Value& thrown) { reportThrown(thrown, takeThrowSite(engine_.context())); };
 }
 
 Sandbox::~Sandbox() {
@@ -52,13 +43,17 @@ Sandbox::~Sandbox() {
 }
 
 void Sandbox::beginCall() {
+  takeThrowSite(engine_.context());
   used_ = {};
   lastCounted_ = Clock::now();
 }
 
 void Sandbox::endCall() {
-  while (JS_IsJobPending(runtime_) && !isOverdue()) engine_.runPendingJob();
-  for (const Rejection& rejection : std::exchange(rejections_, {})) reportThrown(rejection.reason);
+  while (JS_IsJobPending(runtime_) && !isOverdue()) {
+    takeThrowSite(engine_.context());
+    engine_.runPendingJob();
+  }
+  for (const Rejection& rejection : std::exchange(rejections_, {})) reportThrown(rejection.reason, rejection.site);
   planCollection();
 }
 
@@ -98,18 +93,21 @@ void Sandbox::breakOffIfOverdue() {
 
 void Sandbox::trackRejection(JSValueConst promise, JSValueConst reason, bool isHandled) {
   JSContext* context = engine_.context();
-  if (!isHandled) return rejections_.push_back({Value::borrow(context, promise), Value::borrow(context, reason)});
+  if (!isHandled) {
+    Value site = takeThrowSite(context);
+    // `Promise.reject` throws nothing, but its caller is still on the stack.
+    if (site.isNullish() && !JS_IsError(reason)) site = currentSite(context);
+    return rejections_.push_back({Value::borrow(context, promise), Value::borrow(context, reason), std::move(site)});
+  }
   std::erase_if(rejections_,
                 [&](const Rejection& it) { return JS_VALUE_GET_PTR(it.promise.raw()) == JS_VALUE_GET_PTR(promise); });
 }
 
-void Sandbox::reportThrown(const Value& thrown) {
-  JSContext* context = engine_.context();
+void Sandbox::reportThrown(const Value& thrown, const Value& site) {
   const bool hadNoRoom = JS_IsNull(thrown.raw()) && !hasRoom(kNearlyFullBytes);
   // Reading the error takes a little memory.
   JS_SetMemoryLimit(runtime_, memoryBytes_ + memoryBytes_ / 8);
-  Fault fault{"error", textOrNothing(context, [&] { return thrown; }), ""};
-  if (JS_IsError(thrown.raw())) fault.stack = textOrNothing(context, [&] { return thrown["stack"]; });
+  Fault fault{"error", textOfThrown(thrown), stackOfThrown(thrown, site)};
   JS_SetMemoryLimit(runtime_, memoryBytes_);
   if (hadNoRoom || fault.message.starts_with("InternalError: out of memory")) fault.kind = "memory";
   if (isOverdue()) fault.kind = "time";

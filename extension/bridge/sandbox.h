@@ -38,13 +38,14 @@ class Sandbox {
   struct Rejection {
     Value promise;
     Value reason;
+    Value site;
   };
 
   bool countTime();
   void planCollection();
   bool hasRoom(size_t bytes);
   void trackRejection(JSValueConst promise, JSValueConst reason, bool isHandled);
-  void reportThrown(const Value& thrown);
+  void reportThrown(const Value& thrown, const Value& site);
 
   ScriptEngine& engine_;
   JSRuntime* const runtime_;

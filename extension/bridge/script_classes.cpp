@@ -72,7 +72,7 @@ GDExtensionBool validateProperty(GDExtensionClassInstancePtr pointer, GDExtensio
   if (property->hint != kEnumHint) return false;
   bool changed = false;
   Realm::enter(instance.self.owner, [&] {
-    const Value name = toScript(Variant::from(GDEXTENSION_VARIANT_TYPE_STRING_NAME, property->name));
+    const Value name = toScript(Variant::ofName(property->name));
     const Value hint = instance.scriptClass.info.value["liveHint"].call({}, {&name, 1});
     changed = !hint.isNullish();
     if (changed) *static_cast<String*>(property->hint_string) = String(hint.text());

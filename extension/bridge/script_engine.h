@@ -33,6 +33,7 @@ class ScriptEngine {
 
   static ScriptEngine& of(JSContext* context) { return *static_cast<ScriptEngine*>(JS_GetContextOpaque(context)); }
   JSContext* context() const { return context_; }
+  Value global(const char* name) const { return Value(context_, JS_GetGlobalObject(context_))[name]; }
 
   void define(const char* name, NativeFunction function);
   void define(std::span<const ScriptFunction> functions);
@@ -69,7 +70,6 @@ class ScriptEngine {
   };
 
   static JSValue dispatch(JSContext* context, JSValueConst self, int count, JSValueConst* arguments, int index);
-  Value global(const char* name) const { return Value(context_, JS_GetGlobalObject(context_))[name]; }
   void reportPendingException();
 
   JSRuntime* runtime_;

@@ -9,7 +9,7 @@ namespace {
 bool accepts(const ValueInfo& info, const Variant& value) {
   if (value.type() != info.type && !godot.variant_can_convert_strict(value.type(), info.type)) return false;
   if (!info.className.identity() || !value.object()) return true;
-  const Variant className = Variant::from(GDEXTENSION_VARIANT_TYPE_STRING_NAME, info.className.ptr());
+  const Variant className = Variant::ofName(info.className.ptr());
   return Variant(value).call("is_class", {className}).as<GDExtensionBool>();
 }
 
@@ -110,7 +110,7 @@ Variant ScriptMethod::invoke(const Pinned& self, std::span<const Variant> argume
       values.push_back(arguments_[i].isWhole ? wrapOpaque(arguments[i]) : toScript(arguments[i]));
     // A copy, since the method may free its own object.
     const Value returned = function_.value.call(Value(self.value), values);
-    if (result_) result = toVariant(returned).convertedTo(result_->type);
+    if (result_) result = resultToVariant(function_.value, returned, result_->type);
   };
   // By reference, or std::function would allocate.
   const bool succeeded = Realm::enter(function_.owner, std::ref(run));

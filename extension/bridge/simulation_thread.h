@@ -5,7 +5,7 @@
 
 namespace earshot::bridge {
 
-// Defines `native.startSimulation`, `postTick` and `takeTick`. The thread ends when its handle is dropped.
+// The thread ends when it is stopped, or its handle is dropped.
 void installSimulationThread(ScriptEngine& engine);
 
 }  // namespace earshot::bridge

@@ -6,12 +6,6 @@
 namespace earshot::bridge {
 namespace {
 
-std::string nameOf(VariantType type) {
-  const String name;
-  godot.variant_get_type_name(type, name.ptr());
-  return Variant::from(GDEXTENSION_VARIANT_TYPE_STRING, name.ptr()).text();
-}
-
 VariantType typeIn(const Value& number) { return static_cast<VariantType>(number.integer()); }
 
 // Those left out at the end take Godot's defaults.
@@ -76,8 +70,8 @@ JSValue useMember(JSContext* context, JSValueConst rawSelf, int count, JSValueCo
     if (use == kWrite) return writeMember(self, name, at(0));
     const std::vector<Variant> values = argumentsOf(count, at);
     if (const int least = JS_VALUE_GET_INT(data[1]); std::ssize(values) < least) {
-      throw std::invalid_argument(Variant::from(GDEXTENSION_VARIANT_TYPE_STRING_NAME, name.ptr()).text() + "() needs " +
-                                  std::to_string(least) + " or more arguments");
+      throw std::invalid_argument(Variant::ofName(name.ptr()).text() + "() needs " + std::to_string(least) +
+                                  " or more arguments");
     }
     Variant receiver = receiverOf(self), result;
     if (use == kWait) {
@@ -122,6 +116,12 @@ Value evaluate(std::span<const Value> arguments) {
   return toScript(result);
 }
 
+Value packFloats(std::span<const Value> arguments) {
+  const auto [element, bytes] = arguments[0].typedArray();
+  if (element != Element::float32) throw std::invalid_argument("expected a Float32Array");
+  return wrapOpaque(Variant::ofBytes(bytes).call(arguments[1].text()));
+}
+
 }  // namespace
 
 void installValues(Realm& realm) {
@@ -156,12 +156,7 @@ void installValues(Realm& realm) {
   engine.define("readWhole", [](auto arguments) {
     return wrapOpaque(toVariant(arguments[0]).call("get", {toVariant(arguments[1])}));
   });
-  engine.define("vectorsOf", [](auto arguments) {
-    return wrapOpaque(Variant::ofBytes(arguments[0].typedArray().second).call("to_vector3_array"));
-  });
-  engine.define("callOnBytes", [](auto arguments) {
-    return toScript(Variant::ofBytes(arguments[0].typedArray().second).call(arguments[1].text()));
-  });
+  engine.define("packFloats", packFloats);
   engine.define("typed",
                 [](auto arguments) { return wrapOpaque(toVariant(arguments[0]).convertedTo(typeIn(arguments[1]))); });
 }

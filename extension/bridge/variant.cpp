@@ -10,10 +10,10 @@
 namespace earshot::bridge {
 namespace {
 
-std::string describe(const GDExtensionCallError& error) {
+std::string describe(const std::string& method, const GDExtensionCallError& error) {
   switch (error.error) {
     case GDEXTENSION_CALL_ERROR_INVALID_METHOD:
-      return "does not exist";
+      return method == "call" ? "names a method that does not exist" : "does not exist";
     case GDEXTENSION_CALL_ERROR_INVALID_ARGUMENT:
       return "got a wrong type as argument " + std::to_string(error.argument + 1);
     case GDEXTENSION_CALL_ERROR_TOO_MANY_ARGUMENTS:
@@ -25,6 +25,12 @@ std::string describe(const GDExtensionCallError& error) {
 }
 
 }  // namespace
+
+std::string nameOf(VariantType type) {
+  const String name;
+  godot.variant_get_type_name(type, name.ptr());
+  return Variant::from(GDEXTENSION_VARIANT_TYPE_STRING, name.ptr()).text();
+}
 
 Variant Variant::from(VariantType type, const void* value) {
   if (type == GDEXTENSION_VARIANT_TYPE_NIL) return *static_cast<const Variant*>(value);
@@ -56,7 +62,7 @@ Variant Variant::convertedTo(VariantType target) const {
   const GDExtensionConstVariantPtr self = this;
   godot.variant_construct(target, &result, &self, 1, &error);
   if (error.error != GDEXTENSION_CALL_OK) {
-    throw std::invalid_argument("cannot convert " + text() + " to Variant type " + std::to_string(target));
+    throw std::invalid_argument("cannot convert " + text() + " to " + nameOf(target));
   }
   return result;
 }
@@ -79,6 +85,13 @@ GDExtensionObjectPtr Variant::object() const {
   return id ? godot.object_get_instance_from_id(id) : nullptr;
 }
 
+Variant Variant::at(const Variant& key) const {
+  Variant item;
+  GDExtensionBool isThere = false;
+  godot.variant_get(this, &key, &item, &isThere);
+  return item;
+}
+
 Variant Variant::call(const StringName& method, std::span<const Variant> arguments) {
   GDExtensionConstVariantPtr few[8];
   std::vector<GDExtensionConstVariantPtr> many(arguments.size() > std::size(few) ? arguments.size() : 0);
@@ -88,8 +101,8 @@ Variant Variant::call(const StringName& method, std::span<const Variant> argumen
   GDExtensionCallError error{};
   godot.variant_call(this, method.ptr(), pointers, std::ssize(arguments), &result, &error);
   if (error.error != GDEXTENSION_CALL_OK) {
-    throw std::invalid_argument(from(GDEXTENSION_VARIANT_TYPE_STRING_NAME, method.ptr()).text() + "() " +
-                                describe(error));
+    const std::string name = ofName(method.ptr()).text();
+    throw std::invalid_argument(name + "() " + describe(name, error));
   }
   return result;
 }

@@ -67,6 +67,10 @@ class Variant {
   static Variant ofInt(int64_t value) { return from(GDEXTENSION_VARIANT_TYPE_INT, &value); }
   static Variant ofObject(GDExtensionObjectPtr object) { return from(GDEXTENSION_VARIANT_TYPE_OBJECT, &object); }
   static Variant ofString(std::string_view text) { return from(GDEXTENSION_VARIANT_TYPE_STRING, String(text).ptr()); }
+  static Variant ofName(GDExtensionConstStringNamePtr name) { return from(GDEXTENSION_VARIANT_TYPE_STRING_NAME, name); }
+  static Variant singleton(std::string_view name) {
+    return ofObject(godot.global_get_singleton(StringName(name).ptr()));
+  }
   static Variant ofBytes(std::span<const uint8_t> bytes);
   static Variant empty(VariantType type);
 
@@ -91,6 +95,9 @@ class Variant {
   // Null for an object that has been freed.
   GDExtensionObjectPtr object() const;
 
+  // Of an array or a dictionary. Nil where it has none.
+  Variant at(const Variant& key) const;
+
   // Both throw when the method is missing or refuses its arguments.
   Variant call(const StringName& method, std::span<const Variant> arguments);
   Variant call(std::string_view method, std::initializer_list<Variant> arguments = {});
@@ -104,6 +111,8 @@ class Variant {
   // The type comes first. All zero is nil.
   uint64_t bytes_[3] = {};
 };
+
+std::string nameOf(VariantType type);
 
 // A method that is called by pointer, which skips Godot's look-up and its checks: the object must be of the class.
 // Integers are int64_t, and the result must be a type that owns nothing.

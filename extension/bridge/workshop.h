@@ -1,4 +1,4 @@
-// A thread that runs kernels which would hold a frame too long.
+// Threads that run the kernels which would hold a frame too long.
 #pragma once
 
 #include "bridge/script_engine.h"

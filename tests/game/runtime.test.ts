@@ -4,6 +4,7 @@ import { beforeAll, expect, test } from "vitest";
 import { bundleGame } from "../../analysis/bundle/bundle.ts";
 import { recordMovie } from "../../analysis/capture/movie.ts";
 import { buildAddon } from "../../tools/build/addon.ts";
+import { root } from "../../tools/paths.ts";
 import { exportGame } from "../godot/exported.ts";
 import { levelDb, recordingOf } from "../godot/godot.ts";
 import { play, scratchGame } from "./game.ts";
@@ -74,17 +75,23 @@ test("its classes are nodes: loaded from scenes, packed, inherited, built on thr
   expect(reports).toEqual(NODES);
 });
 
+const placesIn = (log: string) => [...log.matchAll(/^ +at: .*\((.*)\)$/gm)].map(([, place]) => place);
+
+function placeOf(module: string, words: string): string {
+  const lines = readFileSync(join(root, `tests/game/project/src/${module}.ts`), "utf8").split("\n");
+  return `res://src/${module}.ts:${lines.findIndex((line) => line.includes(words)) + 1}`;
+}
+
 test("a fault is named once, with its TypeScript file and line, and the game reaches only the language", async () => {
-  const project = await bundledGame();
-  const { reports, complaints, log } = await play(project, ["--", "useFaults"]);
+  const { reports, complaints, log } = await trial("useFaults");
   expect(complaints, log).toEqual([
     "ERROR: TypeError: Deaf._input is a field, so Godot will not call it. Make it a method.",
     "ERROR: Error: thrown after an await",
     "ERROR: RangeError: thrown in every frame",
   ]);
-  const lines = readFileSync(join(project, "src/faults.ts"), "utf8").split("\n");
-  for (const text of ["in every frame", "after an await"])
-    expect(log).toContain(`res://src/faults.ts:${lines.findIndex((line) => line.includes(text)) + 1})`);
+  expect(placesIn(log)).toEqual(
+    ["register(Deaf", "after an await", "in every frame"].map((words) => placeOf("faults", words)),
+  );
   expect(reports.refusals).toEqual(
     [
       "a class that extends Node",
@@ -106,6 +113,36 @@ test("a fault is named once, with its TypeScript file and line, and the game rea
   const others = reports.reach.globals.filter((name: string) => !LANGUAGE.test(name));
   expect(others.sort()).toEqual(["console", "performance", "queueMicrotask"]);
   expect(reports.reach.imported).toBe(false);
+});
+
+test("so is a thrown value that is no Error, an error of the game's own class, and a result that Godot refuses", async () => {
+  const { complaints, log } = await trial("useLines");
+  const expected = [
+    ["a text", '"a text"'],
+    ["a later text", '"a later text"'],
+    ["a rejection", '"a rejection"'],
+    ["Error: of its own class", '"of its own class"'],
+    ["Error: of a subclass", '"of a subclass"'],
+    ["TypeError: Godot cannot take what a function returned: a value is nested too deeply", "() => loop"],
+    [
+      "TypeError: Godot cannot take what Culprit.destination returned: cannot convert here to Vector3",
+      "destination() {",
+    ],
+    ["TypeError: Godot cannot take what Culprit.get_aim returned: cannot convert there to Vector3", "register(Culprit"],
+  ];
+  expect(complaints, log).toEqual(expected.map(([message]) => `ERROR: ${message}`));
+  expect(placesIn(log), log).toEqual(expected.map(([, words]) => placeOf("lines", words)));
+});
+
+test("a call that Godot refuses says why, and leaves the object alive", async () => {
+  const { reports, log } = await trial("useRefusedCalls");
+  expect(reports.refused, log).toEqual([
+    "Godot: call() names a method that does not exist",
+    expect.stringContaining("Resource.free(): it is reference counted"),
+    expect.stringContaining("Node.free(): it is in one of its own signals or methods. Use queue_free()"),
+    "nothing",
+    "Godot: the object has been freed",
+  ]);
 });
 
 async function runaways(name: string, settings: string) {

@@ -58,7 +58,7 @@ function bind(receiver: object, name: string): object | undefined {
   const { name: className, Class, lineage } = nearest(engineClasses, receiver) as EngineClass;
   if (askClassDb("class_get_property_getter", className, name) || askClassDb("class_has_signal", className, name))
     defineAccessor(Class.prototype, className, name);
-  else if (name === "free" || askClassDb("class_has_method", className, name))
+  else if (askClassDb("class_has_method", className, name))
     remember(
       Class.prototype,
       name,
@@ -106,7 +106,22 @@ function toText(this: object): string {
   return native.isAlive(this) ? native.textOf(this) : "<Freed Object>";
 }
 
+/** Godot answers either refusal as if there were no such method, and a release build frees what is still counted. */
+function free(this: object): void {
+  const className = methodNamed("get_class").call(this);
+  if (methodNamed("is_class").call(this, "RefCounted"))
+    throw new TypeError(`${className}.free(): it is reference counted, and is freed once nothing holds it`);
+  try {
+    methodNamed("free").call(this);
+  } catch {
+    throw new TypeError(
+      `${className}.free(): it is in one of its own signals or methods. Use queue_free(), or call_deferred("free").`,
+    );
+  }
+}
+
 const rootPrototype = Object.create(fallback(readMember, writeMember));
+remember(rootPrototype, "free", free);
 remember(rootPrototype, "toString", toText);
 remember(rootPrototype, "toJSON", toText);
 const rootClass = fallback((name, receiver) => Reflect.get(Function.prototype, name) ?? readStatic(name, receiver));

@@ -3,6 +3,7 @@ import { setHooks } from "../godot/bridge/native.ts";
 import { BUILTIN_TYPES } from "../godot/generated/enums.ts";
 import { GODOT_MODULE } from "../shared/bundle-format.ts";
 import { classNamed } from "./engine-classes.ts";
+import { refuseResult } from "./faults.ts";
 import { godotModule } from "./godot-module.ts";
 import { endLoading } from "./loading.ts";
 import { warnOfUnknownClasses } from "./register.ts";
@@ -19,6 +20,7 @@ Object.assign(globalThis, { console: gameConsole });
 setHooks({
   prototypeOf: (className: string) => classNamed(className).prototype,
   prototypeOfValue: (type: number) => valueClassNamed(BUILTIN_TYPES[type]).prototype,
+  refuseResult,
   runBundle(bundle: (require: typeof moduleNamed, module: object, exports: object) => void) {
     const exports = {};
     try {

@@ -5,6 +5,7 @@ import type { ClassDeclaration } from "../godot/bridge/declaration.ts";
 import { native } from "../godot/bridge/native.ts";
 import { checkDeclaration, type GameDeclaration } from "./check-declaration.ts";
 import { type Class, engineBaseOf, gameInstances, onConstruction } from "./engine-classes.ts";
+import { faultAt, noteMember, stackOf } from "./faults.ts";
 import { nearest, remember } from "./lazy.ts";
 import { isLoading } from "./loading.ts";
 import { overridesOf } from "./overrides.ts";
@@ -70,9 +71,9 @@ function isNode(className: string): boolean {
 }
 
 /** Godot has been told which callbacks there are before any field is set. */
-function checkFields(self: object, name: string, nativeBase: string): void {
+function checkFields(self: object, name: string, nativeBase: string, stack: string): void {
   for (const field of Object.keys(overridesOf(nativeBase, new Set(Object.keys(self)))))
-    throw new TypeError(`${name}.${field} is a field, so Godot will not call it. Make it a method.`);
+    throw faultAt(stack, `${name}.${field} is a field, so Godot will not call it. Make it a method.`);
 }
 
 export function warnOfUnknownClasses(): void {
@@ -102,6 +103,20 @@ export function register(Class: Class, given: GameDeclaration = {}): void {
   const hasProperties = Boolean(properties || parent?.hasProperties);
   // The editor makes one only to read its defaults, and would leak the nodes that its fields hold.
   const isNeedless = !isTool && !hasProperties && methodNamed("is_editor_hint").call(native.singleton("Engine"));
+  const forGodot = membersOf(
+    declaration as ClassDeclaration<Members>,
+    (method) =>
+      function (this: Members, ...values: unknown[]) {
+        return this[method](...values);
+      },
+    isNode,
+  );
+  // A field has no place of its own, so this call stands for it.
+  const { stack = "" } = new Error();
+  for (const { name: member, run } of [...forGodot.methods, ...forGodot.overrides]) {
+    const method = members.has(member) && (Class.prototype as Members)[member];
+    noteMember(run, `${name}.${member}`, method ? stackOf(method) : stack);
+  }
   let isChecked = false;
   native.registerClass({
     name,
@@ -112,7 +127,7 @@ export function register(Class: Class, given: GameDeclaration = {}): void {
     prototype: Class.prototype,
     construct(self) {
       if (isNeedless && !isMadeByNew) return;
-      if (!isChecked) Promise.resolve().then(() => checkFields(self, name, nativeBase));
+      if (!isChecked) Promise.resolve().then(() => checkFields(self, name, nativeBase, stack));
       isChecked = true;
       construct(Class, self);
     },
@@ -121,14 +136,7 @@ export function register(Class: Class, given: GameDeclaration = {}): void {
       // Godot sends the first one before the constructor has set any field.
       if (what !== POST_INITIALIZE && gameInstances.has(this)) this._notification(what);
     },
-    ...membersOf(
-      declaration as ClassDeclaration<Members>,
-      (method) =>
-        function (this: Members, ...values: unknown[]) {
-          return this[method](...values);
-        },
-      isNode,
-    ),
+    ...forGodot,
   });
   registered.set(Class, { name, isTool, hasProperties });
 }

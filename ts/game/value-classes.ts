@@ -62,7 +62,7 @@ function makeClass(name: string): { prototype: object } {
       get: () => remember(Class, constant, native.constantOf(type, constant)),
     });
   if (name in FLOAT_ARRAYS)
-    remember(Class, "from_floats", (floats: Float32Array) => native.callOnBytes(floats, FLOAT_ARRAYS[name]));
+    remember(Class, "from_floats", (floats: Float32Array) => native.packFloats(floats, FLOAT_ARRAYS[name]));
   return Object.assign(Class, enums);
 }
 

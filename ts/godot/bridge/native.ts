@@ -133,8 +133,8 @@ interface Native extends Kernels, DeviceKernels, ConvolutionFunctions {
   callStatic(variantType: number, method: string, values: unknown[]): unknown;
   constantOf(variantType: number, name: string): unknown;
   evaluate(variantOperator: number, left: unknown, right?: unknown): unknown;
-  /** Calls a method of a PackedByteArray of these bytes. */
-  callOnBytes(data: Float32Array | Uint8Array, method: string): unknown;
+  /** `conversion` is a method of PackedByteArray, such as `to_color_array`. */
+  packFloats<Type extends string>(floats: Float32Array, conversion: string): Opaque<Type>;
   /** Godot disconnects it when `owner` is freed. */
   callableOf(owner: object, run: (...values: never[]) => unknown): Opaque<"Callable">;
   singleton(name: string): object | null;
@@ -142,7 +142,6 @@ interface Native extends Kernels, DeviceKernels, ConvolutionFunctions {
   /** Frees an object that is not reference counted. */
   destroy(object: object): void;
   typed<Type extends string>(value: unknown, variantType: number): Opaque<Type>;
-  vectorsOf(floats: Float32Array): Opaque<"PackedVector3Array">;
   /** A property as Godot holds it. Converted to a script value and back, 7.0 would be 7 and a typed array untyped. */
   readWhole(object: object, property: string): Opaque<"Variant">;
   /** As Godot prints it, which for an object or a RID includes its id. */

@@ -143,7 +143,7 @@ export class Earshot extends EventMembers {
     const running = following();
     const all = running?.queries.listGeometry(running.settings.units_per_metre) ?? [];
     return all.map(({ corners, fill, solid, material }) => ({
-      faces: native.vectorsOf(corners),
+      faces: native.packFloats(corners, "to_vector3_array"),
       fill,
       solid,
       absorption: bands((band) => material.absorption[band]),

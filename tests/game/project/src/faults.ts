@@ -53,3 +53,12 @@ export async function useFaults(main: Node): Promise<void> {
   );
   report("reach", { globals: Object.getOwnPropertyNames(globalThis), imported });
 }
+
+export async function useRefusedCalls(): Promise<void> {
+  const node = new Node();
+  const free = () => thrownBy(() => node.free());
+  const refused = [thrownBy(() => node.call("nothing")), thrownBy(() => new Resource().free())];
+  node.ready.connect(() => refused.push(free()));
+  node.ready.emit();
+  report("refused", [...refused, free(), free()]);
+}

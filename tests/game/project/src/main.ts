@@ -1,13 +1,16 @@
 import { Node, OS, register } from "godot";
 import { useEngine } from "./engine.ts";
-import { useFaults } from "./faults.ts";
+import { useFaults, useRefusedCalls } from "./faults.ts";
 import { useMemory, useTime } from "./limits.ts";
+import { useLines } from "./lines.ts";
 import { useNodes } from "./nodes.ts";
 import { useSound } from "./sound.ts";
 
 const TRIALS: Record<string, (main: Node) => Promise<void>> = {
   useEngine,
   useFaults,
+  useLines,
+  useRefusedCalls,
   useMemory,
   useTime,
   useNodes,

@@ -27,7 +27,7 @@ export function describePaths({ name, account, volumeDb }: Heard, switches: Swit
       return {
         name,
         kind: path.kind,
-        points: native.vectorsOf(floats),
+        points: native.packFloats(floats, "to_vector3_array"),
         delay: float(path.delaySeconds),
         level_db: float(decibels(path.energy[MID_BAND]) + gainDbOf(account, volumeDb)),
         walls: path.kind === "through" ? walls : [],

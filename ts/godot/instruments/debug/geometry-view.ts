@@ -33,7 +33,7 @@ const FLOATS_PER_TRIANGLE = 9;
 function meshOf(pieces: Float32Array[]): { mesh: ArrayMesh; triangles: number } {
   const corners = joinInto(new Float32Array(totalLength(pieces)), pieces);
   const arrays: unknown[] = Array(Mesh.ARRAY_MAX).fill(null);
-  arrays[Mesh.ARRAY_VERTEX] = native.vectorsOf(corners);
+  arrays[Mesh.ARRAY_VERTEX] = native.packFloats(corners, "to_vector3_array");
   const mesh = ArrayMesh.make();
   mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays);
   return { mesh, triangles: corners.length / FLOATS_PER_TRIANGLE };
