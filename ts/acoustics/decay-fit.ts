@@ -1,5 +1,6 @@
 // Fits one or two exponential slopes to a Schroeder curve, keeping its whole energy.
 import { DecayCurves } from "../shared/layouts.ts";
+import { NEPERS_IN_60_DB } from "./bands.ts";
 
 export interface Slope {
   /** Of the band's energy. */
@@ -16,7 +17,6 @@ export interface DecayFit {
 
 const { stepCount, stepDb } = DecayCurves;
 const NEPERS_PER_DB = Math.LN10 / 10;
-const NEPERS_IN_60_DB = 60 * NEPERS_PER_DB;
 const STEP_NEPERS = stepDb * NEPERS_PER_DB;
 /** The last steps rest on few rays, and are barely heard. */
 const WEIGHTS = Array.from({ length: stepCount }, (_, step) => Math.min(1, (stepCount - step) / 5));
@@ -74,6 +74,9 @@ function fitTwoSlopes(times: Float64Array, early: Line, late: Line, onsetSeconds
   let odds = firstShare / (1 - firstShare);
   const { exp, log } = Math;
   const elapsed = times.map((time) => Math.max(time - onsetSeconds, 0));
+  // Half by step and half by time. By step alone, a level stretch of a noisy curve counts too little, and slopes come out short.
+  const meanGap = elapsed[stepCount - 1] / stepCount;
+  const weights = elapsed.map((time, step) => (WEIGHTS[step] * (1 + (time - (elapsed[step - 1] ?? 0)) / meanGap)) / 2);
   let best = { cost: Number.POSITIVE_INFINITY, slowRate, fastRate, odds };
   for (let iteration = 0; iteration < ITERATIONS; iteration++) {
     const share = odds / (1 + odds);
@@ -94,7 +97,7 @@ function fitTwoSlopes(times: Float64Array, early: Line, late: Line, onsetSeconds
       const slow = share * exp(-slowRate * time);
       const left = slow + (1 - share) * exp(-fastRate * time) + 1e-300;
       const slowPart = slow / left;
-      const weight = WEIGHTS[step];
+      const weight = weights[step];
       const error = -(step + 1) * STEP_NEPERS - log(left);
       const miss = weight * error;
       cost += miss * error;
@@ -135,14 +138,18 @@ function fitTwoSlopes(times: Float64Array, early: Line, late: Line, onsetSeconds
   return { onsetSeconds, slopes: slowRate <= fastRate ? [slow, fast] : [fast, slow] };
 }
 
-/** `times` holds when the curve has fallen by each step. No energy comes before `firstSeconds`. */
-export function fitDecay(times: Float64Array, firstSeconds: number): DecayFit {
+/**
+ * `times` holds when the curve has fallen by each step. No energy comes before `firstSeconds`.
+ * Two slopes are fitted from `givenOnsetSeconds`, where another band has settled when the tail begins.
+ */
+export function fitDecay(times: Float64Array, firstSeconds: number, givenOnsetSeconds?: number): DecayFit {
   const whole = fitLine(times, 0, stepCount);
   const early = fitLine(times, 0, 3);
   const late = fitLine(times, stepCount >> 1, stepCount);
   const onsetSeconds = Math.min(Math.max(early.onsetSeconds, firstSeconds), times[0]);
   const sag = (onsetSeconds - whole.onsetSeconds) * whole.rate;
-  if (sag > STRAIGHT_NEPERS) return fitTwoSlopes(times, early, late, onsetSeconds);
+  if (sag > STRAIGHT_NEPERS)
+    return fitTwoSlopes(times, early, late, Math.min(givenOnsetSeconds ?? onsetSeconds, times[0]));
   return {
     onsetSeconds: Math.max(whole.onsetSeconds, firstSeconds),
     slopes: [{ share: 1, decaySeconds: NEPERS_IN_60_DB / whole.rate }],
