@@ -1,5 +1,6 @@
 #include "rays/kernels.h"
 
+#include "rays/arguments.h"
 #include "rays/bends.h"
 #include "rays/cover.h"
 #include "rays/echogram.h"
@@ -17,7 +18,6 @@
 namespace earshot::rays {
 namespace {
 
-Pair pairAt(ScriptCall& call, int index) { return Pair(call.doubles(index, layout::Pair::size)); }
 std::span<const double> pastAt(ScriptCall& call, int index) { return call.doubles(index, layout::Waypoint::stride); }
 std::span<double> echogramAt(ScriptCall& call, int index) { return call.doubles(index, kEchogramSize); }
 
@@ -41,12 +41,12 @@ void joinSurfaces(ScriptCall& call) {
 }
 
 void paint(ScriptCall& call) {
-  const Transform placed = Transform::read(call.doubles(1, layout::Transform::stride).data());
+  const Transform placed = transformAt(call, 1);
   call.returnHandle(paintLike(*call.handle<Shape>(0), placed, call.handle<Mesh>(2)));
 }
 
 void growBounds(ScriptCall& call) {
-  const Transform transform = Transform::read(call.doubles(1, layout::Transform::stride).data());
+  const Transform transform = transformAt(call, 1);
   const std::span<double> bounds = call.doubles(2, 6);
   const auto shape = call.handle<Shape>(0);
   for (const Vec3& vertex : shape->vertices) {
@@ -123,6 +123,13 @@ void gather(ScriptCall& call) {
                                    echogramAt(call, 6)));
 }
 
+void regather(ScriptCall& call) {
+  const auto batches = call.handles<RayBatch>(1);
+  const auto carried = call.handle<ChainSet>(2);
+  regatherTailEnd(*call.handle<World>(0), batches, call.doubles(5, batches.size()), pairAt(call, 3),
+                  {call.doubles(4, layout::Survey::size), *carried}, echogramAt(call, 6));
+}
+
 void bend(ScriptCall& call) {
   call.returnNumber(findBentPath(*call.handle<World>(0), pairAt(call, 1), call.doubles(2, layout::BendQuery::size),
                                  call.doubles(3, kBentPathSize)));
@@ -181,6 +188,7 @@ constexpr ScriptFunction kKernels[] = {
        surveySource(*call.handle<World>(0), pairAt(call, 1), call.integer(2), call.doubles(3, layout::Survey::size));
      }},
     {"gatherEchogram", gather},
+    {"regatherTailEnd", regather},
     {"integrateDecay",
      [](ScriptCall& call) {
        integrateDecay(echogramAt(call, 0), echogramAt(call, 1), call.number(2), call.doubles(3, kDecayCurvesSize));

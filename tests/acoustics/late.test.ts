@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
+import { mean } from "../../analysis/signal/series.ts";
 import { airAbsorption } from "../../ts/acoustics/air.ts";
 import { fitDecay } from "../../ts/acoustics/decay-fit.ts";
 import { DecayCurves, TapTable } from "../../ts/shared/layouts.ts";
 import { PRESETS } from "../../ts/shared/materials.ts";
-import { degreesBetween, energyDb, kernels, material, Studio, type Triple } from "./studio.ts";
+import { degreesBetween, energyDb, type Heard, kernels, material, Studio, type Triple } from "./studio.ts";
 
 function eyring([x, y, z]: Triple, absorption: number, airPerMetre = 0): number {
   const [volume, area] = [x * y * z, 2 * (x * y + y * z + z * x)];
@@ -101,6 +102,38 @@ test("a hall heard from a dead corridor rings from the door, and longer than the
   expect(heard.decay(1)).toBeGreaterThan(0.8 * eyring([16, 8, 12], 0.055));
 });
 
+/** Shots in a carpeted booth off a brick hall, each just after a step. */
+function shotsOffAHall(hasTime?: () => boolean): { decays: number[]; levelsDb: number[]; settled: Heard } {
+  const studio = new Studio({ airPerMetre: airAbsorption(20, 50) });
+  studio.room([0, 0, 0], [14, 6, 10], PRESETS.brick, ["x+"]);
+  studio.wallWithDoor([14, 0, -0.2], [14.2, 6.2, 10.2], [4.55, 5.45], 2, PRESETS.brick);
+  studio.room([14.2, 0, 3.5], [17.2, 2.4, 6.5], PRESETS.carpet, ["x-"]);
+  studio.haste = hasTime && { hasTime, isBare: false };
+  const shots = Array.from({ length: 16 }, (_, index) => {
+    studio.tick(8);
+    studio.listener = [15.2, 1.5 + 0.05 * (index % 2), 5.7];
+    studio.tick(3);
+    const shot = studio.play([16.5, 1.2, 4.3]);
+    studio.director.end(shot.id);
+    return shot;
+  }).slice(1);
+  return {
+    decays: shots.map((shot) => shot.decay(1)),
+    levelsDb: shots.map((shot) => energyDb(shot.reflectedEnergy(1))),
+    settled: studio.settled([16.5, 1.2, 4.3]),
+  };
+}
+
+test("shots in a small room off a hall ring alike, and as loud as before, where the frame has time for their end", () => {
+  const spreadOf = (values: number[]) => Math.sqrt(mean(values.map((value) => (value / mean(values) - 1) ** 2)));
+  const rough = shotsOffAHall(() => false);
+  for (const fine of [shotsOffAHall(), shotsOffAHall(() => true)]) {
+    expect(spreadOf(fine.decays)).toBeLessThan(0.6 * spreadOf(rough.decays));
+    expect(Math.abs(mean(fine.decays) / fine.settled.decay(1) - 1)).toBeLessThan(0.1);
+    expect(Math.abs(mean(fine.levelsDb) - mean(rough.levelsDb))).toBeLessThan(0.1);
+  }
+});
+
 function crossingsOf(slopes: [number, number][]): Float64Array {
   const left = (seconds: number) =>
     slopes.reduce((sum, [share, decay]) => sum + share * 10 ** ((-6 * seconds) / decay), 0);
@@ -139,6 +172,19 @@ test.for([
     expect(Math.abs(fit.slopes[i].decaySeconds / decay - 1)).toBeLessThan(0.03);
     expect(Math.abs(energyDb(fit.slopes[i].share / share))).toBeLessThan(0.3);
   }
+});
+
+test("two slopes that must begin with another band still end where their curve does", () => {
+  const times = crossingsOf([
+    [0.002, 0.7],
+    [0.998, 0.17],
+  ]);
+  const { onsetSeconds, slopes } = fitDecay(times, 0.02, 0.025);
+  expect(onsetSeconds).toBe(0.025);
+  const leftAt = (seconds: number) =>
+    slopes.reduce((sum, slope) => sum + slope.share * 10 ** ((-6 * (seconds - onsetSeconds)) / slope.decaySeconds), 0);
+  for (let step = 5; step < times.length; step++)
+    expect(Math.abs(energyDb(leftAt(times[step])) + (step + 1) * DecayCurves.stepDb)).toBeLessThan(0.7);
 });
 
 test("a stray ray at the end of a curve makes no endless slope", () => {

@@ -39,6 +39,14 @@ export interface WeightedBatch extends Batch {
   weight: number;
 }
 
+export interface Weighing {
+  /** Those to gather from, newest first. They are settled when all are from the present place and world. */
+  batches: WeightedBatch[];
+  isSettled: boolean;
+  /** The same with the older ones, for where the number of rays matters more than their place. */
+  keptBatches: WeightedBatch[];
+}
+
 /** Rays from nearer than this are as good as new. */
 export const SAME_PLACE_METRES = 0.02;
 /** A batch counts 1/e as much for each such step. Longer is steadier, and lags more at a doorway. */
@@ -65,15 +73,14 @@ function usefulBatches(field: Field, standpoint: Standpoint): Batch[] {
   return field.batches.filter((batch) => stalenessMetres(batch, standpoint) < USELESS_METRES);
 }
 
-/** The batches to gather from, newest first. They are settled when all are from the present place and world. */
-export function weighBatches(field: Field, standpoint: Standpoint): { batches: WeightedBatch[]; isSettled: boolean } {
+export function weighBatches(field: Field, standpoint: Standpoint): Weighing {
   const all = field.batches.map((batch) => ({
     ...batch,
     weight: Math.exp(-stalenessMetres(batch, standpoint) / FORGETTING_METRES),
   }));
   const current = all.filter((batch) => batch.weight === 1);
   const isSettled = current.length >= ENOUGH_CURRENT;
-  return { batches: isSettled ? current : all, isSettled };
+  return { batches: isSettled ? current : all, isSettled, keptBatches: all };
 }
 
 function queryOf({ listener, conditions }: Standpoint, serial: number, share: number, wallShare: number): Float64Array {

@@ -38,6 +38,7 @@ const ENOUGH_RAYS = 6000;
 /** A sounding source gathers this many batches a tick at most, and a moving one until it has this weight. */
 const BATCHES_PER_TICK = 3;
 const FAINTEST_WEIGHT = 0.02;
+const RINGING_RATIO = 2;
 const SURVEY_BOUNCES = 5;
 const RESURVEY_METRES = 0.3;
 const OWN_ENERGY_EASING = 0.3;
@@ -102,6 +103,11 @@ function gather(state: LateState, { scene, pair }: Encounter, batch: WeightedBat
   );
 }
 
+function usefulOf(batches: WeightedBatch[]): WeightedBatch[] {
+  const heaviest = Math.max(...batches.map((batch) => batch.weight));
+  return batches.filter((batch) => batch.weight >= FAINTEST_WEIGHT * heaviest);
+}
+
 /** Brings the echogram up to date, without the paths that taps carry. Returns false once there is nothing left to do. */
 export function updateEchogram(state: LateState, encounter: Encounter, carried: Chains): boolean {
   const { batches, isSettled } = encounter.scene;
@@ -114,8 +120,7 @@ export function updateEchogram(state: LateState, encounter: Encounter, carried: 
       (band) => state.ownEnergy[band] + OWN_ENERGY_EASING * (surveyed[band] - state.ownEnergy[band]),
     );
 
-  const heaviest = Math.max(...batches.map((batch) => batch.weight));
-  const useful = batches.filter((batch) => batch.weight >= FAINTEST_WEIGHT * heaviest);
+  const useful = usefulOf(batches);
   let waiting = useful.filter((batch) => !state.gathered.includes(batch.serial));
   // The same rays tell something new of a source that has moved.
   if (sourceMoved && waiting.length < BATCHES_PER_TICK && state.weight < BATCHES_PER_TICK) {
@@ -135,6 +140,22 @@ export function updateEchogram(state: LateState, encounter: Encounter, carried: 
   return waiting.length > 0 || isEasing || !isSettled || !state.isPure;
 }
 
+/** Whether a band ends much more slowly than it begins. Such an end rests on few rays. */
+function ringsOn({ fits }: Tail): boolean {
+  return fits.some(({ slopes: [slow, fast] }) => fast && slow.decaySeconds > RINGING_RATIO * fast.decaySeconds);
+}
+
+/** For a sound that starts, since a shot is over before later ticks can mend its tail. Returns whether it did. */
+export function regatherTailEnd(state: LateState, { scene, pair }: Encounter, carried: Chains, rough: Tail): boolean {
+  if (!scene.tailEndBatches || !ringsOn(rough)) return false;
+  const useful = usefulOf(scene.keptBatches).slice(0, scene.tailEndBatches());
+  if (useful.length === 0 || useful.length < state.gathered.length) return false;
+  const weights = Float64Array.from(useful, ({ weight }) => weight);
+  const rays = useful.map((batch) => batch.rays);
+  scene.kernels.regatherTailEnd(scene.stage.world, rays, carried, pair, state.survey, weights, state.echogram);
+  return true;
+}
+
 /** `folded` holds the echoes that found no room among the taps. */
 export function fitTail(state: LateState, encounter: Encounter, folded: Float64Array): Tail {
   const { crossings, stepCount } = DecayCurves;
@@ -142,16 +163,17 @@ export function fitTail(state: LateState, encounter: Encounter, folded: Float64A
   const tracedSeconds = TUNING.longestDecaySeconds - encounter.straight.delaySeconds;
   encounter.scene.kernels.integrateDecay(state.echogram, folded, tracedSeconds, curves);
   const energy = readBands(curves, DecayCurves.energy);
-  const fits = [0, 1, 2].map((band) => {
+  const fitOf = (band: number, onsetSeconds?: number) => {
     const times = curves.subarray(crossings + band * stepCount, crossings + (band + 1) * stepCount);
-    return fitDecay(times, curves[DecayCurves.firstSeconds + band]);
-  });
+    return fitDecay(times, curves[DecayCurves.firstSeconds + band], onsetSeconds);
+  };
   // Behind a wall there may be nothing but bass.
-  const leading = energy[1] > 1e-4 * energy[0] ? 1 : 0;
+  const leadingBand = energy[1] > 1e-4 * energy[0] ? 1 : 0;
+  const leading = fitOf(leadingBand);
   return {
     energy,
-    fits,
-    onsetSeconds: fits[leading].onsetSeconds,
+    fits: [0, 1, 2].map((band) => (band === leadingBand ? leading : fitOf(band, leading.onsetSeconds))),
+    onsetSeconds: leading.onsetSeconds,
     direction: readVector(curves, DecayCurves.direction),
   };
 }

@@ -7,7 +7,7 @@ import { type DopplerState, newDopplerState, removeTravelTime, scaleDoppler } fr
 import { type EarlySound, type EarlyState, type Motion, newEarlyState, probeEarly, solveEarly } from "./early.ts";
 import { Encounter } from "./encounter.ts";
 import type { Notes } from "./inspection/notes.ts";
-import { fitTail, type LateState, newLateState, type Tail, updateEchogram } from "./late.ts";
+import { fitTail, type LateState, newLateState, regatherTailEnd, type Tail, updateEchogram } from "./late.ts";
 import { loudnessAt } from "./loudness.ts";
 import { type Reading, tailOf } from "./probe/reading.ts";
 import type { Scene } from "./scene.ts";
@@ -179,6 +179,8 @@ function traceResponse(source: Source, encounter: Encounter, motion: Motion, ren
     return { early, tail: source.tail, ownEnergy: source.late.ownEnergy, isGathering: true };
   const isGathering = updateEchogram(source.late, encounter, early.carried);
   source.tail = fitTail(source.late, encounter, early.folded);
+  if (regatherTailEnd(source.late, encounter, early.carried, source.tail))
+    source.tail = fitTail(source.late, encounter, early.folded);
   return { early, tail: source.tail, ownEnergy: source.late.ownEnergy, isGathering };
 }
 
