@@ -43,7 +43,7 @@ export interface Weighing {
   /** Those to gather from, newest first. They are settled when all are from the present place and world. */
   batches: WeightedBatch[];
   isSettled: boolean;
-  /** The same with the older ones, for where the number of rays matters more than their place. */
+  /** The same with those from other places, for where the number of rays matters more. */
   keptBatches: WeightedBatch[];
 }
 
@@ -79,8 +79,10 @@ export function weighBatches(field: Field, standpoint: Standpoint): Weighing {
     weight: Math.exp(-stalenessMetres(batch, standpoint) / FORGETTING_METRES),
   }));
   const current = all.filter((batch) => batch.weight === 1);
-  const isSettled = current.length >= ENOUGH_CURRENT;
-  return { batches: isSettled ? current : all, isSettled, keptBatches: all };
+  if (current.length < ENOUGH_CURRENT) return { batches: all, isSettled: false, keptBatches: all };
+  // Rays from before a door opened know nothing of the room beyond it.
+  const keptBatches = all.filter((batch) => batch.stir === standpoint.stage.stir);
+  return { batches: current, isSettled: true, keptBatches };
 }
 
 function queryOf({ listener, conditions }: Standpoint, serial: number, share: number, wallShare: number): Float64Array {
