@@ -35,7 +35,6 @@ function addColumn(parent: Node, heading: string, width: number): VBoxContainer 
 function addButton(parent: Node, text: string, choose: () => void): void {
   const button = add(parent, new Button(), {
     text,
-
     alignment: HorizontalAlignment.HORIZONTAL_ALIGNMENT_LEFT,
   });
   for (const [state, hex] of Object.entries(BUTTON_COLORS)) button.add_theme_stylebox_override(state, rounded(hex, 7));
