@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { mean } from "../../analysis/signal/series.ts";
 import { airAbsorption } from "../../ts/acoustics/air.ts";
-import { fitDecay } from "../../ts/acoustics/decay-fit.ts";
+import { fitDecay, jointDecaySeconds } from "../../ts/acoustics/decay-fit.ts";
 import { IDENTITY, vector } from "../../ts/acoustics/vector.ts";
 import { DecayCurves, TapTable } from "../../ts/shared/layouts.ts";
 import { PRESETS } from "../../ts/shared/materials.ts";
@@ -198,17 +198,17 @@ test.for([
   }
 });
 
-test("two slopes that must begin with another band still end where their curve does", () => {
-  const times = crossingsOf([
-    [0.002, 0.7],
-    [0.998, 0.17],
-  ]);
-  const { onsetSeconds, slopes } = fitDecay(times, 0.02, 0.025);
-  expect(onsetSeconds).toBe(0.025);
-  const leftAt = (seconds: number) =>
-    slopes.reduce((sum, slope) => sum + slope.share * 10 ** ((-6 * (seconds - onsetSeconds)) / slope.decaySeconds), 0);
-  for (let step = 5; step < times.length; step++)
-    expect(Math.abs(energyDb(leftAt(times[step])) + (step + 1) * DecayCurves.stepDb)).toBeLessThan(0.7);
+test.for([0, 1e-6, 0.002, 0.49, 0.51, 1])("with a slow share of %f, the joint decay is the curve's T30", (share) => {
+  const slopes = [
+    { share: 7 * share, decaySeconds: 3 },
+    { share: 7 * (1 - share), decaySeconds: 0.1 },
+  ];
+  const secondsTo = (fallDb: number) => {
+    let seconds = 0;
+    while (energyDb(share * 10 ** (-2 * seconds) + (1 - share) * 10 ** (-60 * seconds)) > -fallDb) seconds += 1e-5;
+    return seconds;
+  };
+  expect(jointDecaySeconds(slopes)).toBeCloseTo(2 * (secondsTo(35) - secondsTo(5)), 3);
 });
 
 test("a stray ray at the end of a curve makes no endless slope", () => {

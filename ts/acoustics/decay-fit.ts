@@ -138,20 +138,38 @@ function fitTwoSlopes(times: Float64Array, early: Line, late: Line, onsetSeconds
   return { onsetSeconds, slopes: slowRate <= fastRate ? [slow, fast] : [fast, slow] };
 }
 
-/**
- * `times` holds when the curve has fallen by each step. No energy comes before `firstSeconds`.
- * Two slopes are fitted from `givenOnsetSeconds`, where another band has settled when the tail begins.
- */
-export function fitDecay(times: Float64Array, firstSeconds: number, givenOnsetSeconds?: number): DecayFit {
+/** `times` holds when the curve has fallen by each step. No energy comes before `firstSeconds`. */
+export function fitDecay(times: Float64Array, firstSeconds: number): DecayFit {
   const whole = fitLine(times, 0, stepCount);
   const early = fitLine(times, 0, 3);
   const late = fitLine(times, stepCount >> 1, stepCount);
   const onsetSeconds = Math.min(Math.max(early.onsetSeconds, firstSeconds), times[0]);
   const sag = (onsetSeconds - whole.onsetSeconds) * whole.rate;
-  if (sag > STRAIGHT_NEPERS)
-    return fitTwoSlopes(times, early, late, Math.min(givenOnsetSeconds ?? onsetSeconds, times[0]));
+  if (sag > STRAIGHT_NEPERS) return fitTwoSlopes(times, early, late, onsetSeconds);
   return {
     onsetSeconds: Math.max(whole.onsetSeconds, firstSeconds),
     slopes: [{ share: 1, decaySeconds: NEPERS_IN_60_DB / whole.rate }],
   };
+}
+
+/** Twice the time that slopes take together from −5 to −35 dB. Their shares need not add up to 1. */
+export function jointDecaySeconds(slopes: Slope[]): number {
+  const sounding = slopes.filter(({ share }) => share > 0);
+  if (sounding.length < 2) return sounding[0]?.decaySeconds ?? 0;
+  const total = sounding.reduce((sum, { share }) => sum + share, 0);
+  // The curve is convex in decibels, so Newton's steps never overshoot.
+  const secondsToFall = (db: number) => {
+    let seconds = 0;
+    for (let iteration = 0; iteration < ITERATIONS; iteration++) {
+      let [left, falling] = [0, 0];
+      for (const { share, decaySeconds } of sounding) {
+        const part = share * Math.exp((-NEPERS_IN_60_DB * seconds) / decaySeconds);
+        left += part;
+        falling += (part * NEPERS_IN_60_DB) / decaySeconds;
+      }
+      seconds += ((Math.log(left / total) + db * NEPERS_PER_DB) * left) / falling;
+    }
+    return seconds;
+  };
+  return 2 * (secondsToFall(35) - secondsToFall(5));
 }

@@ -163,17 +163,16 @@ export function fitTail(state: LateState, encounter: Encounter, folded: Float64A
   const tracedSeconds = TUNING.longestDecaySeconds - encounter.straight.delaySeconds;
   encounter.scene.kernels.integrateDecay(state.echogram, folded, tracedSeconds, curves);
   const energy = readBands(curves, DecayCurves.energy);
-  const fitOf = (band: number, onsetSeconds?: number) => {
+  const fits = [0, 1, 2].map((band) => {
     const times = curves.subarray(crossings + band * stepCount, crossings + (band + 1) * stepCount);
-    return fitDecay(times, curves[DecayCurves.firstSeconds + band], onsetSeconds);
-  };
+    return fitDecay(times, curves[DecayCurves.firstSeconds + band]);
+  });
   // Behind a wall there may be nothing but bass.
-  const leadingBand = energy[1] > 1e-4 * energy[0] ? 1 : 0;
-  const leading = fitOf(leadingBand);
+  const leading = energy[1] > 1e-4 * energy[0] ? 1 : 0;
   return {
     energy,
-    fits: [0, 1, 2].map((band) => (band === leadingBand ? leading : fitOf(band, leading.onsetSeconds))),
-    onsetSeconds: leading.onsetSeconds,
+    fits,
+    onsetSeconds: fits[leading].onsetSeconds,
     direction: readVector(curves, DecayCurves.direction),
   };
 }

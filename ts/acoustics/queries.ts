@@ -3,6 +3,7 @@ import { Tap, TapTable } from "../shared/layouts.ts";
 import type { BandValues } from "../shared/materials.ts";
 import { perBand } from "./bands.ts";
 import { DEFAULT_TRAITS } from "./conditions.ts";
+import { jointDecaySeconds } from "./decay-fit.ts";
 import { AIR_KEY_LIMIT, directPaths, findShelter, newDirectState } from "./direct.ts";
 import { Encounter } from "./encounter.ts";
 import type { Reading } from "./probe/reading.ts";
@@ -23,7 +24,7 @@ export interface Hearing {
   /** Of the strongest direct path, or of the straight line where there is none. */
   delaySeconds: number;
   direction: Vector;
-  /** Of the slope that holds most of the tail. 0 where there is no tail. */
+  /** The tail's T30. 0 where there is no tail. */
   decaySeconds: BandValues;
 }
 
@@ -59,17 +60,18 @@ export function hear(scene: Scene, position: Vector, reading?: Reading): Hearing
     heard.delaySeconds = table[row + Tap.delaySeconds];
     heard.direction = readVector(table, row + Tap.direction);
   }
-  const slopeEnergies = (band: number) => [0, 3].map((slope) => table[TapTable.lateEnergy + slope + band]);
+  const slopesOf = (band: number) =>
+    [0, 3].map((slope) => ({
+      share: table[TapTable.lateEnergy + slope + band],
+      decaySeconds: table[TapTable.lateDecaySeconds + slope + band],
+    }));
   return {
     ...heard,
     directEnergy: perBand((band) => direct[band]),
-    reverberantEnergy: perBand((band) => slopeEnergies(band).reduce((sum, energy) => sum + energy, echoes[band])),
+    reverberantEnergy: perBand((band) => slopesOf(band).reduce((sum, { share }) => sum + share, echoes[band])),
     openEnergy: perBand(
       (band) => Math.exp(-conditions.airPerMetre[band] * metres) / Math.max(metres, traits.radiusMetres) ** 2,
     ),
-    decaySeconds: perBand((band) => {
-      const [first, second] = slopeEnergies(band);
-      return first + second > 0 ? table[TapTable.lateDecaySeconds + (second > first ? 3 : 0) + band] : 0;
-    }),
+    decaySeconds: perBand((band) => jointDecaySeconds(slopesOf(band))),
   };
 }
