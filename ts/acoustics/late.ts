@@ -145,23 +145,32 @@ function ringsOn({ fits }: Tail): boolean {
   return fits.some(({ slopes: [slow, fast] }) => fast && slow.decaySeconds > RINGING_RATIO * fast.decaySeconds);
 }
 
-/** For a sound that starts, since a shot is over before later ticks can mend its tail. Returns whether it did. */
-export function regatherTailEnd(state: LateState, { scene, pair }: Encounter, carried: Chains, rough: Tail): boolean {
-  if (!scene.tailEndBatches || !ringsOn(rough)) return false;
+/**
+ * For a sound that starts, since a shot is over before later ticks can mend its tail. It returns a copy, since the
+ * state must settle on rays from its own place alone. Undefined where there is no need, or no time.
+ */
+export function withFinerEnd(
+  state: LateState,
+  { scene, pair }: Encounter,
+  carried: Chains,
+  rough: Tail,
+): Float64Array | undefined {
+  if (!scene.tailEndBatches || !ringsOn(rough)) return undefined;
   const useful = usefulOf(scene.keptBatches).slice(0, scene.tailEndBatches());
-  if (useful.length === 0 || useful.length < state.gathered.length) return false;
+  if (useful.length === 0 || useful.length < state.gathered.length) return undefined;
   const weights = Float64Array.from(useful, ({ weight }) => weight);
   const rays = useful.map((batch) => batch.rays);
-  scene.kernels.regatherTailEnd(scene.stage.world, rays, carried, pair, state.survey, weights, state.echogram);
-  return true;
+  const echogram = state.echogram.slice();
+  scene.kernels.regatherTailEnd(scene.stage.world, rays, carried, pair, state.survey, weights, echogram);
+  return echogram;
 }
 
 /** `folded` holds the echoes that found no room among the taps. */
-export function fitTail(state: LateState, encounter: Encounter, folded: Float64Array): Tail {
+export function fitTail(echogram: Float64Array, encounter: Encounter, folded: Float64Array): Tail {
   const { crossings, stepCount } = DecayCurves;
   const curves = new Float64Array(crossings + 3 * stepCount);
   const tracedSeconds = TUNING.longestDecaySeconds - encounter.straight.delaySeconds;
-  encounter.scene.kernels.integrateDecay(state.echogram, folded, tracedSeconds, curves);
+  encounter.scene.kernels.integrateDecay(echogram, folded, tracedSeconds, curves);
   const energy = readBands(curves, DecayCurves.energy);
   const fits = [0, 1, 2].map((band) => {
     const times = curves.subarray(crossings + band * stepCount, crossings + (band + 1) * stepCount);
