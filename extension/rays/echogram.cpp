@@ -18,7 +18,8 @@ using Remaining = std::array<double, In::binCount + 1>;
 const Remaining& binStarts() {
   static const Remaining starts = [] {
     Remaining seconds;
-    for (int bin = 0; bin <= In::binCount; ++bin) seconds[bin] = startOfBin(bin);
+    for (int bin = 0; bin <= In::binCount; ++bin)
+      seconds[bin] = In::firstSeconds * (std::exp2(1.0 * bin / In::binsPerOctave) - 1);
     return seconds;
   }();
   return starts;

@@ -19,10 +19,4 @@ struct Gathering {
 int gatherEchogram(const World& world, const RayBatch& batch, const Pair& pair, const Gathering& gathering,
                    std::span<double> echogram);
 
-// Gathers the faint end of an echogram anew, from these batches and with a wide detector. Where a sound rings on
-// in a larger room next door, that end rests on the few rays that come back.
-void regatherTailEnd(const World& world, std::span<const std::shared_ptr<RayBatch>> batches,
-                     std::span<const double> weights, const Pair& pair, const Gathering& gathering,
-                     std::span<double> echogram);
-
 }  // namespace earshot::rays

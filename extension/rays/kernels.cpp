@@ -123,13 +123,6 @@ void gather(ScriptCall& call) {
                                    echogramAt(call, 6)));
 }
 
-void regather(ScriptCall& call) {
-  const auto batches = call.handles<RayBatch>(1);
-  const auto carried = call.handle<ChainSet>(2);
-  regatherTailEnd(*call.handle<World>(0), batches, call.doubles(5, batches.size()), pairAt(call, 3),
-                  {call.doubles(4, layout::Survey::size), *carried}, echogramAt(call, 6));
-}
-
 void bend(ScriptCall& call) {
   call.returnNumber(findBentPath(*call.handle<World>(0), pairAt(call, 1), call.doubles(2, layout::BendQuery::size),
                                  call.doubles(3, kBentPathSize)));
@@ -188,7 +181,6 @@ constexpr ScriptFunction kKernels[] = {
        surveySource(*call.handle<World>(0), pairAt(call, 1), call.integer(2), call.doubles(3, layout::Survey::size));
      }},
     {"gatherEchogram", gather},
-    {"regatherTailEnd", regather},
     {"integrateDecay",
      [](ScriptCall& call) {
        integrateDecay(echogramAt(call, 0), echogramAt(call, 1), call.number(2), call.doubles(3, kDecayCurvesSize));

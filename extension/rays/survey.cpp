@@ -12,9 +12,6 @@ constexpr int kRays = 96;
 constexpr double kRadiusPerMedianReach = 0.42;
 constexpr double kSmallestRadiusMetres = 0.25;
 constexpr double kLargestRadiusMetres = 2;
-constexpr double kWidening = 3;
-// More of a wide detector is hidden, which takes more rays to measure.
-constexpr int kWideRays = 4 * kRays;
 constexpr float kMostKeptPerBounce = 0.995f;
 
 const std::array<Vec3, kRays>& fan() {
@@ -27,7 +24,7 @@ const std::array<Vec3, kRays>& fan() {
   return directions;
 }
 
-double coneVolume(double metres, int rays = kRays) { return 4 * kPi / 3 / rays * metres * metres * metres; }
+double coneVolume(double metres) { return 4 * kPi / 3 / kRays * metres * metres * metres; }
 
 // The listener's rays bounce off the body that carries the source, so the detector begins at its skin.
 double reachOfCarrier(const World& world, const Pair& pair, const Ray& ray) {
@@ -69,17 +66,6 @@ Bands reverberantEnergy(const View& view, const Pair& pair, std::span<const Hit>
 }
 
 }  // namespace
-
-Detector wideDetector(const World& world, const Pair& pair, double usualRadius) {
-  Detector detector{std::max(usualRadius, std::min(kWidening * usualRadius, kLargestRadiusMetres)), 0};
-  for (int index = 0; index < kWideRays; ++index) {
-    Ray ray{pair.source, fanDirection(index, kWideRays), detector.radius};
-    if (const Hit hit = pair.viewOf(world).closest(ray)) ray.length = hit.metres;
-    const double skin = pair.ignoredBody ? reachOfCarrier(world, pair, ray) : 0;
-    detector.volume += coneVolume(ray.length, kWideRays) - coneVolume(skin, kWideRays);
-  }
-  return detector;
-}
 
 void surveySource(const World& world, const Pair& pair, int bounces, std::span<double> survey) {
   const View view = pair.viewOf(world);

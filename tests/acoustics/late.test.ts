@@ -1,11 +1,9 @@
 import { expect, test } from "vitest";
-import { mean } from "../../analysis/signal/series.ts";
 import { airAbsorption } from "../../ts/acoustics/air.ts";
 import { fitDecay, jointDecaySeconds } from "../../ts/acoustics/decay-fit.ts";
-import { IDENTITY, vector } from "../../ts/acoustics/vector.ts";
 import { DecayCurves, TapTable } from "../../ts/shared/layouts.ts";
 import { PRESETS } from "../../ts/shared/materials.ts";
-import { degreesBetween, energyDb, type Heard, kernels, material, Studio, type Triple } from "./studio.ts";
+import { degreesBetween, energyDb, kernels, material, Studio, type Triple } from "./studio.ts";
 
 function eyring([x, y, z]: Triple, absorption: number, airPerMetre = 0): number {
   const [volume, area] = [x * y * z, 2 * (x * y + y * z + z * x)];
@@ -101,61 +99,6 @@ test("a hall heard from a dead corridor rings from the door, and longer than the
   expect(degreesBetween(heard.lateDirection, [-4.8, -0.5, -0.5])).toBeLessThan(10);
   expect(heard.table[TapTable.lateDirectionalShare]).toBeGreaterThan(0.8);
   expect(heard.decay(1)).toBeGreaterThan(0.8 * eyring([16, 8, 12], 0.055));
-});
-
-/** A carpeted booth off a brick hall. */
-function boothOffAHall(): Studio {
-  const studio = new Studio({ airPerMetre: airAbsorption(20, 50) });
-  studio.room([0, 0, 0], [14, 6, 10], PRESETS.brick, ["x+"]);
-  studio.wallWithDoor([14, 0, -0.2], [14.2, 6.2, 10.2], [4.55, 5.45], 2, PRESETS.brick);
-  studio.room([14.2, 0, 3.5], [17.2, 2.4, 6.5], PRESETS.carpet, ["x-"]);
-  return studio;
-}
-
-/** Shots in that booth, each just after a step. */
-function shotsOffAHall(hasTime?: () => boolean): { decays: number[]; levelsDb: number[]; settled: Heard } {
-  const studio = boothOffAHall();
-  studio.haste = hasTime && { hasTime, isBare: false };
-  const shots = Array.from({ length: 16 }, (_, index) => {
-    studio.tick(8);
-    studio.listener = [15.2, 1.5 + 0.05 * (index % 2), 5.7];
-    studio.tick(3);
-    const shot = studio.play([16.5, 1.2, 4.3]);
-    studio.director.end(shot.id);
-    return shot;
-  }).slice(1);
-  return {
-    decays: shots.map((shot) => shot.decay(1)),
-    levelsDb: shots.map((shot) => energyDb(shot.reflectedEnergy(1))),
-    settled: studio.settled([16.5, 1.2, 4.3]),
-  };
-}
-
-test("shots in a small room off a hall ring alike, and as loud as before, where the frame has time for their end", () => {
-  const spreadOf = (values: number[]) => Math.sqrt(mean(values.map((value) => (value / mean(values) - 1) ** 2)));
-  const rough = shotsOffAHall(() => false);
-  for (const fine of [shotsOffAHall(), shotsOffAHall(() => true)]) {
-    expect(spreadOf(fine.decays)).toBeLessThan(0.6 * spreadOf(rough.decays));
-    expect(Math.abs(mean(fine.decays) / fine.settled.decay(1) - 1)).toBeLessThan(0.1);
-    expect(Math.abs(mean(fine.levelsDb) - mean(rough.levelsDb))).toBeLessThan(0.1);
-  }
-});
-
-test("a shot just after a door has opened rings as long as a later one", () => {
-  const studio = boothOffAHall();
-  studio.listener = [15.2, 1.5, 5.7];
-  const door = studio.box([14.05, 0, 4.55], [14.15, 2, 5.45], PRESETS.brick, { movingRadiusMetres: 1 });
-  const decayAfter = (ticks: number) => {
-    studio.geometry.move(door, IDENTITY);
-    studio.tick(13);
-    studio.geometry.move(door, { ...IDENTITY, origin: vector(0, -50, 0) });
-    studio.tick(ticks);
-    const shot = studio.play([16.5, 1.2, 4.3]);
-    studio.director.end(shot.id);
-    return shot.decay(1);
-  };
-  const [soon, later] = [3, 17].map((ticks) => mean(Array.from({ length: 10 }, () => decayAfter(ticks))));
-  expect(Math.abs(soon / later - 1)).toBeLessThan(0.07);
 });
 
 function crossingsOf(slopes: [number, number][]): Float64Array {

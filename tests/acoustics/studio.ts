@@ -9,7 +9,7 @@ import {
   type SourceTraits,
 } from "../../ts/acoustics/conditions.ts";
 import { AIR_KEY_LIMIT } from "../../ts/acoustics/direct.ts";
-import { Director, type Haste } from "../../ts/acoustics/director.ts";
+import { Director } from "../../ts/acoustics/director.ts";
 import { Geometry } from "../../ts/acoustics/geometry.ts";
 import type { Findings, Inquiry } from "../../ts/acoustics/inspection/inspector.ts";
 import type { Kernels } from "../../ts/acoustics/kernels.ts";
@@ -162,8 +162,6 @@ export class Studio {
   private groups = 0;
   listener: Triple = [0, 0, 0];
   sky?: Sky;
-  /** As in real time, for the sounds that start. */
-  haste?: Haste;
   seconds = 0;
   sincePhysicsSeconds = 0;
 
@@ -226,13 +224,7 @@ export class Studio {
   play(position: Triple, traits: Partial<SourceTraits> = {}, forwards: Triple = [0, 0, -1]): Heard {
     const heard = new Heard();
     const open = (first: { table: Float64Array; pitch: number }) => Object.assign(heard, first);
-    heard.id = this.director.start(
-      this.observe(),
-      { ...MEASURING, ...traits },
-      this.poseOf(position, forwards),
-      open,
-      this.haste,
-    );
+    heard.id = this.director.start(this.observe(), { ...MEASURING, ...traits }, this.poseOf(position, forwards), open);
     this.heard.push(heard);
     return heard;
   }

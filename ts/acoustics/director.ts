@@ -14,7 +14,6 @@ import { LISTENER_REACH_METRES, type Moment, type Scene, setScene } from "./scen
 import type { TickReply, TickRequest } from "./simulation.ts";
 import { newSource, type Solution, type Source, solveSource } from "./source.ts";
 import { advanceTrack, type Clock, positionAt, startTrack, type Track } from "./track.ts";
-import { TUNING } from "./tuning.ts";
 import { distance, isFiniteVector, readVector, type Vector, ZERO } from "./vector.ts";
 
 /** The game at the moment of a call. */
@@ -39,11 +38,6 @@ const FARTHEST_METRES = 1e8;
 
 export function isUsablePoint(point: Vector): boolean {
   return Math.abs(point.x) + Math.abs(point.y) + Math.abs(point.z) < FARTHEST_METRES;
-}
-
-function tailEndBatchesIn(haste: Haste | undefined): number {
-  if (!haste) return TUNING.keptBatches;
-  return !haste.isBare && haste.hasTime() ? TUNING.hastyTailEndBatches : 0;
 }
 
 export class Director<Outlet> {
@@ -102,7 +96,6 @@ export class Director<Outlet> {
     haste?: Haste,
   ): number {
     const scene = this.sceneAtListener(seen, haste);
-    scene.tailEndBatches = () => tailEndBatchesIn(haste);
     const source = newSource(traits, pose, seen.clock);
     const subject = { position: pose.position, traits };
     source.reading = this.readingOf(subject, seen, !haste?.isBare);

@@ -39,14 +39,6 @@ export interface WeightedBatch extends Batch {
   weight: number;
 }
 
-export interface Weighing {
-  /** Those to gather from, newest first. They are settled when all are from the present place and world. */
-  batches: WeightedBatch[];
-  isSettled: boolean;
-  /** The same with those from other places, for where the number of rays matters more. */
-  keptBatches: WeightedBatch[];
-}
-
 /** Rays from nearer than this are as good as new. */
 export const SAME_PLACE_METRES = 0.02;
 /** A batch counts 1/e as much for each such step. Longer is steadier, and lags more at a doorway. */
@@ -73,16 +65,15 @@ function usefulBatches(field: Field, standpoint: Standpoint): Batch[] {
   return field.batches.filter((batch) => stalenessMetres(batch, standpoint) < USELESS_METRES);
 }
 
-export function weighBatches(field: Field, standpoint: Standpoint): Weighing {
+/** The batches to gather from, newest first. They are settled when all are from the present place and world. */
+export function weighBatches(field: Field, standpoint: Standpoint): { batches: WeightedBatch[]; isSettled: boolean } {
   const all = field.batches.map((batch) => ({
     ...batch,
     weight: Math.exp(-stalenessMetres(batch, standpoint) / FORGETTING_METRES),
   }));
   const current = all.filter((batch) => batch.weight === 1);
-  if (current.length < ENOUGH_CURRENT) return { batches: all, isSettled: false, keptBatches: all };
-  // Rays from before a door opened know nothing of the room beyond it.
-  const keptBatches = all.filter((batch) => batch.stir === standpoint.stage.stir);
-  return { batches: current, isSettled: true, keptBatches };
+  const isSettled = current.length >= ENOUGH_CURRENT;
+  return { batches: isSettled ? current : all, isSettled };
 }
 
 function queryOf({ listener, conditions }: Standpoint, serial: number, share: number, wallShare: number): Float64Array {

@@ -148,16 +148,6 @@ export interface Kernels extends VoxelKernels, SpaceKernels, InspectionKernels {
     share: number,
     echogram: Float64Array,
   ): number;
-  /** Replaces the echogram's faint end with what a wide detector finds in these batches. */
-  regatherTailEnd(
-    world: World,
-    rays: Rays[],
-    carried: Chains,
-    pair: Float64Array,
-    survey: Float64Array,
-    weights: Float64Array,
-    echogram: Float64Array,
-  ): void;
   integrateDecay(first: Float64Array, second: Float64Array, tracedSeconds: number, curves: Float64Array): void;
 }
 

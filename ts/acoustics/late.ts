@@ -38,7 +38,6 @@ const ENOUGH_RAYS = 6000;
 /** A sounding source gathers this many batches a tick at most, and a moving one until it has this weight. */
 const BATCHES_PER_TICK = 3;
 const FAINTEST_WEIGHT = 0.02;
-const RINGING_RATIO = 2;
 const SURVEY_BOUNCES = 5;
 const RESURVEY_METRES = 0.3;
 const OWN_ENERGY_EASING = 0.3;
@@ -103,11 +102,6 @@ function gather(state: LateState, { scene, pair }: Encounter, batch: WeightedBat
   );
 }
 
-function usefulOf(batches: WeightedBatch[]): WeightedBatch[] {
-  const heaviest = Math.max(...batches.map((batch) => batch.weight));
-  return batches.filter((batch) => batch.weight >= FAINTEST_WEIGHT * heaviest);
-}
-
 /** Brings the echogram up to date, without the paths that taps carry. Returns false once there is nothing left to do. */
 export function updateEchogram(state: LateState, encounter: Encounter, carried: Chains): boolean {
   const { batches, isSettled } = encounter.scene;
@@ -120,7 +114,8 @@ export function updateEchogram(state: LateState, encounter: Encounter, carried: 
       (band) => state.ownEnergy[band] + OWN_ENERGY_EASING * (surveyed[band] - state.ownEnergy[band]),
     );
 
-  const useful = usefulOf(batches);
+  const heaviest = Math.max(...batches.map((batch) => batch.weight));
+  const useful = batches.filter((batch) => batch.weight >= FAINTEST_WEIGHT * heaviest);
   let waiting = useful.filter((batch) => !state.gathered.includes(batch.serial));
   // The same rays tell something new of a source that has moved.
   if (sourceMoved && waiting.length < BATCHES_PER_TICK && state.weight < BATCHES_PER_TICK) {
@@ -140,37 +135,12 @@ export function updateEchogram(state: LateState, encounter: Encounter, carried: 
   return waiting.length > 0 || isEasing || !isSettled || !state.isPure;
 }
 
-/** Whether a band ends much more slowly than it begins. Such an end rests on few rays. */
-function ringsOn({ fits }: Tail): boolean {
-  return fits.some(({ slopes: [slow, fast] }) => fast && slow.decaySeconds > RINGING_RATIO * fast.decaySeconds);
-}
-
-/**
- * For a sound that starts, since a shot is over before later ticks can mend its tail. It returns a copy, since the
- * state must settle on rays from its own place alone. Undefined where there is no need, or no time.
- */
-export function withFinerEnd(
-  state: LateState,
-  { scene, pair }: Encounter,
-  carried: Chains,
-  rough: Tail,
-): Float64Array | undefined {
-  if (!scene.tailEndBatches || !ringsOn(rough)) return undefined;
-  const useful = usefulOf(scene.keptBatches).slice(0, scene.tailEndBatches());
-  if (useful.length === 0 || useful.length < state.gathered.length) return undefined;
-  const weights = Float64Array.from(useful, ({ weight }) => weight);
-  const rays = useful.map((batch) => batch.rays);
-  const echogram = state.echogram.slice();
-  scene.kernels.regatherTailEnd(scene.stage.world, rays, carried, pair, state.survey, weights, echogram);
-  return echogram;
-}
-
 /** `folded` holds the echoes that found no room among the taps. */
-export function fitTail(echogram: Float64Array, encounter: Encounter, folded: Float64Array): Tail {
+export function fitTail(state: LateState, encounter: Encounter, folded: Float64Array): Tail {
   const { crossings, stepCount } = DecayCurves;
   const curves = new Float64Array(crossings + 3 * stepCount);
   const tracedSeconds = TUNING.longestDecaySeconds - encounter.straight.delaySeconds;
-  encounter.scene.kernels.integrateDecay(echogram, folded, tracedSeconds, curves);
+  encounter.scene.kernels.integrateDecay(state.echogram, folded, tracedSeconds, curves);
   const energy = readBands(curves, DecayCurves.energy);
   const fits = [0, 1, 2].map((band) => {
     const times = curves.subarray(crossings + band * stepCount, crossings + (band + 1) * stepCount);

@@ -1,6 +1,6 @@
 // Everything that the sources of one tick share.
 import type { Conditions } from "./conditions.ts";
-import { type Field, type Standpoint, type Weighing, weighBatches } from "./field.ts";
+import { type Field, type Standpoint, type WeightedBatch, weighBatches } from "./field.ts";
 import type { Stage } from "./geometry.ts";
 import type { Layout } from "./image-sources.ts";
 import type { Kernels } from "./kernels.ts";
@@ -27,14 +27,14 @@ export interface Moment {
   layout?: Layout;
 }
 
-export interface Scene extends Omit<Moment, "listener">, Weighing {
+export interface Scene extends Omit<Moment, "listener"> {
   kernels: Kernels;
   listener: Listener & { clearanceMetres: number };
   field: Field;
+  batches: WeightedBatch[];
+  isSettled: boolean;
   /** Marks the field's chains that carry sound. */
   usedChains: Uint8Array;
-  /** Only where a sound starts: from how many batches its frame has time to gather the tail's end again. */
-  tailEndBatches?: () => number;
 }
 
 /** A camera pressed this far into a wall is heard from just outside it. */

@@ -7,7 +7,7 @@ import { type DopplerState, newDopplerState, removeTravelTime, scaleDoppler } fr
 import { type EarlySound, type EarlyState, type Motion, newEarlyState, probeEarly, solveEarly } from "./early.ts";
 import { Encounter } from "./encounter.ts";
 import type { Notes } from "./inspection/notes.ts";
-import { fitTail, type LateState, newLateState, type Tail, updateEchogram, withFinerEnd } from "./late.ts";
+import { fitTail, type LateState, newLateState, type Tail, updateEchogram } from "./late.ts";
 import { loudnessAt } from "./loudness.ts";
 import { type Reading, tailOf } from "./probe/reading.ts";
 import type { Scene } from "./scene.ts";
@@ -178,9 +178,7 @@ function traceResponse(source: Source, encounter: Encounter, motion: Motion, ren
   if (source.tail && !renewsTail)
     return { early, tail: source.tail, ownEnergy: source.late.ownEnergy, isGathering: true };
   const isGathering = updateEchogram(source.late, encounter, early.carried);
-  const rough = fitTail(source.late.echogram, encounter, early.folded);
-  const finer = withFinerEnd(source.late, encounter, early.carried, rough);
-  source.tail = finer ? fitTail(finer, encounter, early.folded) : rough;
+  source.tail = fitTail(source.late, encounter, early.folded);
   return { early, tail: source.tail, ownEnergy: source.late.ownEnergy, isGathering };
 }
 

@@ -15,8 +15,6 @@ export const TUNING = {
   coldBatches: 4,
   /** In real time, such a sound traces batches of this share of the rays instead, for as long as its frame allows. */
   thinBatchShare: 1 / 8,
-  /** In real time, the end of a first tail that rings on is gathered again from this many: more hold the frame longer. */
-  hastyTailEndBatches: 8,
   /** Rays end at this age, or at this share of their energy. */
   longestDecaySeconds: 16,
   energyFloor: 1e-6,
