@@ -7,10 +7,12 @@ import { cacheDir, root } from "../paths.ts";
 import { progress } from "../progress.ts";
 import { ensureLibraries } from "../setup/libraries.ts";
 
+const RECIPE_FOLDERS = ["analysis/hrtf", "analysis/signal"];
+
 /** The path of the packed KEMAR set, which is made again only when its recipe or its measurements change. */
 export async function buildHrtf(): Promise<string> {
   const { kemarSofaFile } = await ensureLibraries();
-  const recipe = readdirSync(join(root, "analysis/hrtf")).map((name) => `analysis/hrtf/${name}`);
+  const recipe = RECIPE_FOLDERS.flatMap((folder) => readdirSync(join(root, folder)).map((name) => `${folder}/${name}`));
   const hash = createHash("sha256").update(readFileSync(kemarSofaFile));
   for (const file of [...recipe.sort(), "ts/shared/hrtf-resource.ts"]) hash.update(readFileSync(join(root, file)));
   const folder = await cachedFolder(join(cacheDir, "hrtf", hash.digest("hex").slice(0, 12)), async (staging) => {
