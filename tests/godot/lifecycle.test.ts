@@ -98,9 +98,10 @@ describe("a simulation that", () => {
   ] as const)("%s stops no sound, says so once, and recovers", async ([, speed, message], { expect }) => {
     const { reports, complaints, log, status } = await runScript("stalls", { library, userArgs: [`${speed}`] });
     expect(complaints, log).toEqual([expect.stringMatching(message)]);
-    const [before, during, withNewSound, after] = reports.levels;
+    const [before, during, withNewSound, withCrowd, after] = reports.levels;
     expect(during - before).toBeCloseTo(0, 0);
     expect(withNewSound - before).toBeCloseTo(3, 0);
+    expect(withCrowd - before).toBeCloseTo(3, 0);
     expect(after - before).toBeCloseTo(-6, 0);
     expect(status).toBe(0);
   });

@@ -118,7 +118,8 @@ export class Runtime {
     this.waiting.delete(sound);
     budget.spend(() => {
       this.follow();
-      const canWait = sound.isLoop && (!budget.isUnder(LIMITS_MS.loops.placing) || this.acoustics.awaitsLevel);
+      const isLeftToTick = !budget.isUnder(LIMITS_MS.loops.placing) && !this.ticker.isLate;
+      const canWait = sound.isLoop && (isLeftToTick || this.acoustics.awaitsLevel);
       const isPlaced = !canWait && !sound.emitter?.bed;
       this.voices.start(sound, isPlaced ? () => this.solverFor(sound) : undefined);
     });

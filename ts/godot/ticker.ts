@@ -8,6 +8,7 @@ import { budget, CHORES } from "./frame-budget.ts";
 
 /** Frame times that add up to a tick's may fall short of it by rounding. */
 const ROUNDING_SECONDS = 1e-4;
+const LATE_MS = 250;
 const STALLED_MS = 1500;
 /** A tick is broken off after this. In lockstep it may be slow, since a film has all the time it needs. */
 const PATIENCE_MS = { realTime: 4000, lockstep: 60_000 };
@@ -27,6 +28,8 @@ export class Ticker {
   private busySeconds?: number;
   private readonly posting = new Chore(budget, CHORES.tick);
   private postedMs = 0;
+  /** When the first tick since the last reply was posted. One that fails gives no reply. */
+  private unansweredSinceMs?: number;
   private dueSeconds = 0;
 
   /** In lockstep each tick is waited for, so that a capture repeats exactly. */
@@ -35,6 +38,12 @@ export class Ticker {
     private readonly take: (reply: TimedReply) => void,
   ) {
     this.thread = native.startSimulation(isLockstep ? PATIENCE_MS.lockstep : PATIENCE_MS.realTime);
+  }
+
+  /** Whether work left to the next tick may wait long. */
+  get isLate(): boolean {
+    const waitedMs = this.unansweredSinceMs === undefined ? 0 : native.milliseconds() - this.unansweredSinceMs;
+    return Math.max(waitedMs, this.lastTickMs) > LATE_MS;
   }
 
   /** Call it each frame. It takes in the last tick's reply. */
@@ -55,6 +64,7 @@ export class Ticker {
     native.postTick(this.thread, prepare());
     this.busySeconds = seconds;
     this.postedMs = native.milliseconds();
+    this.unansweredSinceMs ??= this.postedMs;
     if (this.isLockstep) this.collect(true);
   }
 
@@ -76,6 +86,7 @@ export class Ticker {
     this.busySeconds = undefined;
     const reply = taken.reply as TimedReply | undefined;
     if (!reply) return;
+    this.unansweredSinceMs = undefined;
     this.totals.ticks++;
     this.totals.sources_solved += reply.solvedCount;
     if (reply.inspection) this.totals.inspected_ticks++;

@@ -1,6 +1,8 @@
 extends "res://stage.gd"
 ## Needs the library with tests/godot/unruly-simulation.ts in it, and runs in real time.
 
+const CROWD := 40
+
 var meter := AudioEffectCapture.new()
 
 
@@ -16,6 +18,21 @@ func listen() -> float:
 	return linear_to_db(sqrt(energy / 8192) + 1e-10)
 
 
+## More loops than one frame has time to solve. Together they have the power of one.
+func start_crowd(stream: AudioStream) -> Node3D:
+	var crowd := Node3D.new()
+	add_child(crowd)
+	for i in CROWD:
+		var loop := player(stream, Vector3(0, 0, -10), crowd)
+		loop.pitch_scale = 0.7 + 0.015 * i
+		loop.volume_db = linear_to_db(sqrt(1.0 / CROWD))
+		loop.play()
+	await frames(2)
+	while Earshot.get_statistics().waiting > 0:
+		await frames(1)
+	return crowd
+
+
 func run() -> void:
 	meter.buffer_length = 2.0
 	AudioServer.add_bus_effect(0, meter)
@@ -29,8 +46,11 @@ func run() -> void:
 	var second := player(tone(1300), Vector3(0, 0, -10))
 	second.play()
 	levels.append(await listen())
-	Earshot.speed_of_sound = 343.0
 	second.stop()
+	var crowd := await start_crowd(second.stream)
+	levels.append(await listen())
+	Earshot.speed_of_sound = 343.0
+	crowd.queue_free()
 	source.position.z = -20
 	var stuck_at: int = Earshot.get_statistics().ticks
 	while Earshot.get_statistics().ticks < stuck_at + 10:
