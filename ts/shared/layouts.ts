@@ -3,6 +3,7 @@
 
 export * from "./gpu-layouts.ts";
 export * from "./kernel-layouts.ts";
+export * from "./path-layouts.ts";
 export * from "./space-layouts.ts";
 
 /** Raise it with any change to a layout. Each side checks the other's at start-up. */
