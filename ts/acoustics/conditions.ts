@@ -78,6 +78,10 @@ export interface SourceTraits {
   falloff: Falloff;
   cone?: Cone;
   direction: Direction;
+  /** How far its own space may lift it over the stock player, as an amplitude. Undefined for no limit. */
+  roomGainLimit?: number;
+  /** The listener's motion leaves its pitch alone. */
+  ignoresListenerMotion?: boolean;
   /** The moving body that carries it, or 0. */
   carrier: number;
   /** A static body that it belongs to, or 0. It is left out only if it encloses the source. */

@@ -198,6 +198,12 @@ export const SETTINGS = {
   ),
   doppler_one_shots: number("doppler/one_shots", 1, STRENGTH_RANGE, "Scales it again for streams that end."),
   doppler_loops: number("doppler/loops", 1, STRENGTH_RANGE, "Scales it again for streams that loop or have no length."),
+  room_gain_limit_db: number(
+    "mix/room_gain_limit_db",
+    10,
+    "0,100,0.1,suffix:dB",
+    "The most that a room may lift an adopted player over its level in stock Godot.",
+  ),
   direct_gain_db: number("direction/direct_gain_db", 0, GAIN_RANGE, "Added to the direct and bent sound."),
   early_gain_db: number("direction/early_gain_db", 0, GAIN_RANGE, "Added to the echoes."),
   late_gain_db: number("direction/late_gain_db", 0, GAIN_RANGE, "Added to the tail."),

@@ -74,6 +74,7 @@ export class StockPlayer implements Emitter {
   /** Of the play that is held. */
   isLoop = false;
   readonly tellsOfChanges = true;
+  readonly isAdopted = true;
   private playing?: { sound: Sound; bus: InletBus; playbackId: InstanceId };
 
   constructor(readonly node: AudioStreamPlayer3D) {}

@@ -19,6 +19,8 @@ export interface Emitter {
   readonly isAtNode?: boolean;
   /** It calls its sounds' `onChange` with each new character or bus, which saves comparing them every frame. */
   readonly tellsOfChanges?: boolean;
+  /** It is a stock player, whose game was mixed without Earshot. */
+  readonly isAdopted?: boolean;
   /** For a sound that comes from the sky. */
   readonly bed?: BedCopy[];
   /** It is solved once, and roughly: there are many of it, and none matters. */

@@ -1,4 +1,5 @@
 // Tells the simulation of the sounds that are heard through the level.
+import { amplitudeOfDb } from "../../acoustics/bands.ts";
 import type { SourcePose, SourceTraits } from "../../acoustics/conditions.ts";
 import { type Director, type Haste, isUsablePoint, type Observation } from "../../acoustics/director.ts";
 import type { Solution } from "../../acoustics/source.ts";
@@ -178,6 +179,7 @@ export class Sources {
   private traitsOf(sound: Sound, emitter: Emitter, settings: Settings, { position }: SourcePose): SourceTraits {
     const node = emitter.node && native.isAlive(emitter.node) ? emitter.node : undefined;
     const traits = traitsOf(emitter.character, settings, sound.isLoop);
+    if (emitter.isAdopted) traits.roomGainLimit = amplitudeOfDb(settings.room_gain_limit_db);
     if (emitter.bed) return { ...traits, carrier: 0, housing: 0, probeBody: 0, bed: emitter.bed };
     const { carrier: mover, housing } = this.level.bodiesAround(node);
     const carrier = mover || this.level.propAbove(node, position);
