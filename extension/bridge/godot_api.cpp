@@ -8,10 +8,14 @@ bool loadGodotApi(GDExtensionInterfaceGetProcAddress getProcAddress, GDExtension
   godot.library = library;
   godot.getProcAddress = getProcAddress;
   bool complete = true;
-#define EARSHOT_LOAD(name, type)                                                    \
-  godot.name = reinterpret_cast<GDExtensionInterface##type>(getProcAddress(#name)); \
-  complete = complete && godot.name;
+  const auto find = [&](const char* name) {
+    const GDExtensionInterfaceFunctionPtr function = getProcAddress(name);
+    complete = complete && function;
+    return function;
+  };
+#define EARSHOT_LOAD(name, type) godot.name = {reinterpret_cast<GDExtensionInterface##type>(find(#name))};
   EARSHOT_GODOT_FUNCTIONS(EARSHOT_LOAD)
+  EARSHOT_GODOT_DATA_FUNCTIONS(EARSHOT_LOAD)
 #undef EARSHOT_LOAD
   for (int type = GDEXTENSION_VARIANT_TYPE_BOOL; complete && type < GDEXTENSION_VARIANT_TYPE_VARIANT_MAX; ++type) {
     godot.variantFrom[type] = godot.get_variant_from_type_constructor(static_cast<GDExtensionVariantType>(type));

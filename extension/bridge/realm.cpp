@@ -1,6 +1,7 @@
 #include "bridge/realm.h"
 
-#include <mutex>
+#include <chrono>
+#include <optional>
 #include <thread>
 
 namespace earshot::bridge {
@@ -9,37 +10,69 @@ namespace {
 // Godot's main thread has 8 MB on every system.
 constexpr size_t kMainStackBytes = 2 << 20;
 
-struct CountingMutex {
-  void lock() {
-    inner.lock();
-    ++holds;
-  }
-  void unlock() {
-    --holds;
-    inner.unlock();
-  }
-
-  std::recursive_mutex inner;
-  int holds = 0;
-};
-
-// One for both, since each calls the other through Godot.
-CountingMutex mutex;
 std::thread::id mainThread;
-// The main thread is in the middle of a script, and waits in Godot.
-bool isWaiting = false;
 Realm* realms[2] = {};
 Realm* current = nullptr;
-std::vector<Variant> released;
 
 Realm*& realmOf(Owner owner) { return realms[static_cast<int>(owner)]; }
+bool isMainThread() { return std::this_thread::get_id() == mainThread; }
 
-void dropReleased() {
-  while (!released.empty()) {
-    std::vector<Variant> dropped;
-    dropped.swap(released);
+// One thread's calls into both engines. They share the lock, since each calls the other through Godot.
+class Caller final : public ScriptThread {
+ public:
+  static inline thread_local Caller* ofThisThread = nullptr;
+
+  int& depthIn(Owner owner) { return calls_[static_cast<int>(owner)].depth; }
+
+  std::vector<Variant> released;
+
+ private:
+  struct Calls {
+    int depth = 0;
+    ScriptStack stack;
+    Sandbox::Stopwatch stopwatch;
+  };
+
+  void suspend() override { swapWithEngines(); }
+  void resume() override { swapWithEngines(); }
+
+  void swapWithEngines() {
+    std::swap(current, entered_);
+    for (int owner = 0; owner < 2; ++owner) {
+      if (calls_[owner].depth == 0) continue;
+      realms[owner]->engine.swapStack(calls_[owner].stack);
+      if (realms[owner]->sandbox) realms[owner]->sandbox->swapStopwatch(calls_[owner].stopwatch);
+    }
   }
-}
+
+  Calls calls_[2];
+  Realm* entered_ = nullptr;
+};
+
+// Has the lock for as long as it lives, whether the thread is new to the scripts, called back by Godot, or running.
+class Locked {
+ public:
+  Locked() {
+    if (Caller::ofThisThread) {
+      isCalledBack_ = !ScriptThread::running();
+      if (isCalledBack_) caller().endCallOut();
+    } else {
+      Caller::ofThisThread = &outermost_.emplace();
+      caller().lock();
+    }
+  }
+  // What the caller has released is dropped with it, once the lock is free.
+  ~Locked() {
+    if (isCalledBack_) caller().beginCallOut();
+    if (outermost_) std::exchange(Caller::ofThisThread, nullptr)->unlock();
+  }
+
+  Caller& caller() const { return *Caller::ofThisThread; }
+
+ private:
+  std::optional<Caller> outermost_;
+  bool isCalledBack_ = false;
+};
 
 }  // namespace
 
@@ -54,82 +87,70 @@ Pinned::~Pinned() {
 }
 
 void Pinned::runUnlessStopped(const std::function<void()>& body) const {
-  const std::lock_guard lock(mutex);
-  Realm* realm = realmOf(owner);
+  const Locked locked;
+  Realm* const& realm = realmOf(owner);
   if (!realm || realm->stopped_.contains(this)) return;
   body();
   // The call may have freed its own object.
-  if (realm->sandbox && realm->sandbox->isOverdue() && realm->pinned_.contains(const_cast<Pinned*>(this)))
+  if (realm && realm->sandbox && realm->sandbox->isOverdue() && realm->pinned_.contains(const_cast<Pinned*>(this)))
     realm->stopped_.insert(this);
 }
 
 Realm::Realm(Owner whose) : owner(whose) { JS_SetRuntimeOpaque(JS_GetRuntime(engine.context()), this); }
 
 void Realm::create(Owner owner) {
-  const std::lock_guard lock(mutex);
+  const Locked locked;
   mainThread = std::this_thread::get_id();
   realmOf(owner) = new Realm(owner);
 }
 
 void Realm::destroy(Owner owner) {
-  const std::lock_guard lock(mutex);
+  const Locked locked;
+  while (realmOf(owner) && realmOf(owner)->callers_ > 0) {
+    const CallOut callOut;
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
   Realm* realm = std::exchange(realmOf(owner), nullptr);
   if (!realm) return;
   for (Pinned* pinned : realm->pinned_) pinned->value = {};
   delete realm;
-  dropReleased();
 }
 
 bool Realm::enter(Owner owner, const std::function<void()>& body) {
-  const std::lock_guard lock(mutex);
+  const Locked locked;
   Realm* realm = realmOf(owner);
   if (!realm) return false;
   Realm* const outer = std::exchange(current, realm);
-  const bool isOutermost = realm->depth_++ == 0;
-  if (isOutermost) realm->adoptStack();
-  if (isOutermost && realm->sandbox && !isWaiting) realm->sandbox->beginCall();
+  int& depth = locked.caller().depthIn(owner);
+  if (++depth == 1) realm->beginOutermostCall();
   const bool succeeded = realm->engine.attempt(body);
-  if (isOutermost && realm->sandbox && !isWaiting) realm->sandbox->endCall();
-  if (!outer) dropReleased();
-  --realm->depth_;
+  if (depth == 1) realm->endOutermostCall();
+  --depth;
   current = outer;
   return succeeded;
 }
 
-// QuickJS remembers where its stack is, and this may be another thread's.
-void Realm::adoptStack() const {
+void Realm::beginOutermostCall() {
+  ++callers_;
+  if (isMainThread()) isMainThreadInside_ = true;
+  // QuickJS remembers where its stack is, and this may be another thread's.
   JSRuntime* runtime = JS_GetRuntime(engine.context());
   JS_UpdateStackTop(runtime);
-  if (isGame())
-    JS_SetMaxStackSize(runtime, std::this_thread::get_id() == mainThread ? kMainStackBytes : kScriptStackBytes);
+  JS_SetMaxStackSize(runtime, isGame() && isMainThread() ? kMainStackBytes : kScriptStackBytes);
+  if (sandbox) sandbox->beginCall();
 }
 
-// Only one thread ever lets go, and only once, so that calls into an engine still end in the reverse of their order.
-void Realm::whileUnlocked(const std::function<void()>& wait) {
-  if (isWaiting || std::this_thread::get_id() != mainThread) return wait();
-  struct Absence {
-    Absence() {
-      isWaiting = true;
-      for (int owner = 0; owner < 2; ++owner) depths[owner] = std::exchange(realms[owner]->depth_, 0);
-      for (int hold = 0; hold < holds; ++hold) mutex.unlock();
-    }
-    ~Absence() {
-      for (int hold = 0; hold < holds; ++hold) mutex.lock();
-      for (int owner = 0; owner < 2; ++owner) {
-        realms[owner]->depth_ = depths[owner];
-        realms[owner]->adoptStack();
-      }
-      isWaiting = false;
-    }
-    const int holds = mutex.holds;
-    int depths[2] = {};
-  };
-  const Absence absence;
-  wait();
+void Realm::endOutermostCall() {
+  // What the main thread's promises have made ready may touch the scene tree, and is left to that thread.
+  if (sandbox) sandbox->endCall([this] { return isMainThread() || !isMainThreadInside_; });
+  if (isMainThread()) isMainThreadInside_ = false;
+  --callers_;
 }
 
 Realm& Realm::get() { return *current; }
 
-void Realm::releaseLater(Variant value) { released.push_back(std::move(value)); }
+void Realm::releaseLater(Variant value) {
+  if (Caller::ofThisThread) Caller::ofThisThread->released.push_back(std::move(value));
+}
 
 }  // namespace earshot::bridge

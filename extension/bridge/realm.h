@@ -36,14 +36,12 @@ class Realm {
  public:
   static void create(Owner owner);
   static void destroy(Owner owner);
-  // Runs `body` with the engine locked. False if it threw, or the engine is gone.
+  // Runs `body` under the script lock. False if it threw, or the engine is gone.
   static bool enter(Owner owner, const std::function<void()>& body);
-  // For a game's call that waits for other threads, which may have to enter a script to finish.
-  static void whileUnlocked(const std::function<void()>& wait);
   // The one that was entered last.
   static Realm& get();
 
-  // Dropping the last reference runs Godot's destructors, which may call scripts: never from a finalizer.
+  // Dropping the last reference runs the game's code, so it is put off until this thread has left the scripts.
   static void releaseLater(Variant value);
 
   bool isGame() const { return owner == Owner::game; }
@@ -70,9 +68,12 @@ class Realm {
  private:
   friend class Pinned;
   explicit Realm(Owner whose);
-  void adoptStack() const;
+  void beginOutermostCall();
+  void endOutermostCall();
 
-  int depth_ = 0;
+  // The threads that are in the middle of a call.
+  int callers_ = 0;
+  bool isMainThreadInside_ = false;
   std::unordered_set<Pinned*> pinned_;
   std::unordered_set<const Pinned*> stopped_;
 };

@@ -22,7 +22,7 @@ Sandbox::Sandbox(ScriptEngine& engine, size_t memoryBytes, double patienceSecond
       memoryBytes_(memoryBytes),
       patience_(patienceSeconds),
       report_(std::move(report)),
-      lastCounted_(Clock::now()) {
+      stopwatch_{{}, Clock::now()} {
   JS_SetMemoryLimit(runtime_, memoryBytes_);
   JS_SetInterruptHandler(
       runtime_, [](JSRuntime*, void* self) { return static_cast<int>(static_cast<Sandbox*>(self)->countTime()); },
@@ -44,15 +44,15 @@ Sandbox::~Sandbox() {
 
 void Sandbox::beginCall() {
   takeThrowSite(engine_.context());
-  used_ = {};
-  lastCounted_ = Clock::now();
+  stopwatch_ = {{}, Clock::now()};
 }
 
-void Sandbox::endCall() {
-  while (JS_IsJobPending(runtime_) && !isOverdue()) {
+void Sandbox::endCall(const std::function<bool()>& mayRunJobs) {
+  while (JS_IsJobPending(runtime_) && !isOverdue() && mayRunJobs()) {
     takeThrowSite(engine_.context());
     engine_.runPendingJob();
   }
+  if (!mayRunJobs()) return;
   for (const Rejection& rejection : std::exchange(rejections_, {})) reportThrown(rejection.reason, rejection.site);
   planCollection();
 }
@@ -77,7 +77,7 @@ bool Sandbox::hasRoom(size_t bytes) {
 
 bool Sandbox::countTime() {
   const Clock::time_point now = Clock::now();
-  used_ += std::min<Seconds>(now - std::exchange(lastCounted_, now), kLongestStep);
+  stopwatch_.used += std::min<Seconds>(now - std::exchange(stopwatch_.lastCounted, now), kLongestStep);
   return isOverdue();
 }
 

@@ -12,6 +12,15 @@ namespace earshot::bridge {
 
 class Sandbox {
  public:
+  using Clock = std::chrono::steady_clock;
+  using Seconds = std::chrono::duration<double>;
+
+  // Of one thread's call.
+  struct Stopwatch {
+    Seconds used{};
+    Clock::time_point lastCounted;
+  };
+
   struct Fault {
     // "error", "memory" or "time".
     const char* kind;
@@ -25,16 +34,15 @@ class Sandbox {
   ~Sandbox();
 
   void beginCall();
-  // Runs what the call's promises have made ready, in what is left of its time.
-  void endCall();
+  // Runs what the call's promises have made ready, in what is left of its time and while `mayRunJobs`.
+  void endCall(const std::function<bool()>& mayRunJobs);
+  void swapStopwatch(Stopwatch& other) { std::swap(stopwatch_, other); }
   // True from when the call has used up its time until the next one begins.
-  bool isOverdue() const { return used_ > patience_; }
+  bool isOverdue() const { return stopwatch_.used > patience_; }
   // A loop of slow calls to Godot runs few instructions, so QuickJS alone would notice it late.
   void breakOffIfOverdue();
 
  private:
-  using Clock = std::chrono::steady_clock;
-  using Seconds = std::chrono::duration<double>;
   struct Rejection {
     Value promise;
     Value reason;
@@ -52,8 +60,8 @@ class Sandbox {
   const size_t memoryBytes_;
   const Seconds patience_;
   const std::function<void(const Fault&)> report_;
-  Seconds used_{};
-  Clock::time_point lastCounted_, lastFullSearch_;
+  Stopwatch stopwatch_;
+  Clock::time_point lastFullSearch_;
   std::vector<Rejection> rejections_;
 };
 

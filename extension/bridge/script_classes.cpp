@@ -33,8 +33,7 @@ namespace {
 
 std::vector<ScriptClass*> classes;
 
-GDExtensionObjectPtr createInstance(void* userData, GDExtensionBool postInitialize) {
-  const auto& scriptClass = *static_cast<ScriptClass*>(userData);
+GDExtensionObjectPtr createInstance(const ScriptClass& scriptClass, bool postInitialize, bool isAskedByScript) {
   GDExtensionObjectPtr object = nullptr;
   Realm::enter(scriptClass.info.owner, [&] {
     auto* instance = new ScriptInstance{scriptClass};
@@ -42,7 +41,9 @@ GDExtensionObjectPtr createInstance(void* userData, GDExtensionBool postInitiali
     instance->id = godot.object_get_instance_id(object);
     instance->self.value = wrapOwner(object, scriptClass.info.value["prototype"]);
     if (!isRefCounted(instance->id)) Realm::get().instances[instance->id] = &instance->self;
-    scriptClass.info.value["construct"].call({}, {&instance->self.value, 1});
+    JSContext* context = instance->self.value.context();
+    const Value arguments[] = {instance->self.value, {context, JS_NewBool(context, isAskedByScript)}};
+    scriptClass.info.value["construct"].call({}, arguments);
   });
   if (object && postInitialize) notifyPostInitialize(object);
   return object;
@@ -138,7 +139,9 @@ void registerClass(const Value& info) {
   creation.is_exposed = !info["isInternal"].truth();
   creation.is_runtime = info["isIdleInEditor"].truth();
   creation.class_userdata = &scriptClass;
-  creation.create_instance_func = createInstance;
+  creation.create_instance_func = [](void* data, GDExtensionBool postInitialize) {
+    return createInstance(*static_cast<ScriptClass*>(data), postInitialize, false);
+  };
   creation.free_instance_func = freeInstance;
   creation.notification_func = notify;
   creation.validate_property_func = validateProperty;
@@ -160,7 +163,7 @@ void installScriptClasses(ScriptEngine& engine) {
     const StringName name(arguments[0].text());
     const auto found = std::ranges::find_if(classes, [&](ScriptClass* known) { return known->name.is(name.ptr()); });
     if (found == classes.end()) throw std::invalid_argument("there is no script class " + arguments[0].text());
-    return toScript(Variant::ofObject(createInstance(*found, true)));
+    return toScript(Variant::ofObject(createInstance(**found, true, true)));
   });
   engine.define("unregisterLastClass", [](auto) {
     if (!classes.empty()) unregisterLastClass();

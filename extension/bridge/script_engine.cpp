@@ -6,6 +6,8 @@
 
 #include "bridge/godot_api.h"
 
+extern "C" void JS_SwapStack(JSRuntime* runtime, void* words[4]);
+
 namespace earshot::bridge {
 namespace {
 
@@ -52,7 +54,7 @@ void finalizeHandle(JSRuntime*, JSValueConst value) {
   delete static_cast<std::shared_ptr<Shared>*>(JS_GetOpaque(value, JS_GetClassID(value)));
 }
 
-ScriptEngine::NativeFunction logger(GDExtensionInterfacePrintError print) {
+ScriptEngine::NativeFunction logger(GodotFunction<GDExtensionInterfacePrintError> print) {
   return [print](std::span<const Value> arguments) {
     print(arguments[0].text().c_str(), arguments[1].text().c_str(), arguments[2].text().c_str(), arguments[3].integer(),
           true);
@@ -172,6 +174,8 @@ void ScriptEngine::reportPendingException() {
     JS_FreeCString(context_, text);
   }
 }
+
+void ScriptEngine::swapStack(ScriptStack& stack) { JS_SwapStack(runtime_, stack.words); }
 
 void ScriptEngine::runPendingJob() {
   JSContext* jobContext = nullptr;

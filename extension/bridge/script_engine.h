@@ -21,6 +21,11 @@ struct Bundle {
   std::string_view sourceMap;
 };
 
+// What QuickJS knows of the thread that runs it. tools/build/quickjs.ts adds the function that swaps it.
+struct ScriptStack {
+  void* words[4] = {};
+};
+
 class ScriptEngine {
  public:
   // Missing arguments are undefined.
@@ -48,6 +53,8 @@ class ScriptEngine {
 
   // Runs script code. Whatever it throws goes to Godot's log, and the result is then false.
   bool attempt(const std::function<void()>& body);
+  // An empty stack leaves the engine ready for another thread.
+  void swapStack(ScriptStack& stack);
   void runPendingJob();
   void runPendingJobs();
   // In the place of the hook `reportError`.

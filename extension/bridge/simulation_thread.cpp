@@ -11,6 +11,7 @@
 #include "bridge/embedded.h"
 #include "bridge/gpu_thread.h"
 #include "bridge/message.h"
+#include "bridge/script_lock.h"
 #include "dsp/renderer.h"
 #include "rays/kernels.h"
 
@@ -39,6 +40,8 @@ class SimulationThread final : public Shared {
 
   // A tick that failed replies with an empty message.
   std::optional<Message> take(bool wait) {
+    // What the tick logs reaches the game's loggers, which may need a script.
+    const CallOut callOut;
     std::unique_lock lock(mutex_);
     if (wait) changed_.wait(lock, [this] { return reply_.has_value(); });
     return std::exchange(reply_, std::nullopt);
@@ -115,7 +118,9 @@ void installSimulationThread(ScriptEngine& engine) {
     return engine.wrapHandle(std::make_shared<SimulationThread>(std::chrono::milliseconds(arguments[0].integer())));
   });
   engine.define("stopSimulation", [&engine](std::span<const Value> arguments) {
-    engine.handleOf<SimulationThread>(arguments[0])->stop();
+    const auto thread = engine.handleOf<SimulationThread>(arguments[0]);
+    const CallOut callOut;
+    thread->stop();
     return Value();
   });
   engine.define("postTick", [&engine](std::span<const Value> arguments) {

@@ -57,7 +57,7 @@ Value writeMember(const Value& self, const StringName& name, const Value& given)
   return {self.context(), JS_NewBool(self.context(), isValid)};
 }
 
-enum Use { kCall, kWait, kRead, kWrite };
+enum Use { kCall, kRead, kWrite };
 
 JSValue useMember(JSContext* context, JSValueConst rawSelf, int count, JSValueConst* arguments, int use,
                   JSValueConst* data) {
@@ -73,12 +73,7 @@ JSValue useMember(JSContext* context, JSValueConst rawSelf, int count, JSValueCo
       throw std::invalid_argument(Variant::ofName(name.ptr()).text() + "() needs " + std::to_string(least) +
                                   " or more arguments");
     }
-    Variant receiver = receiverOf(self), result;
-    if (use == kWait) {
-      Realm::whileUnlocked([&] { result = receiver.call(name, values); });
-    } else {
-      result = receiver.call(name, values);
-    }
+    const Variant result = receiverOf(self).call(name, values);
     if (realm.sandbox) realm.sandbox->breakOffIfOverdue();
     return toScript(result);
   });
@@ -127,8 +122,7 @@ Value packFloats(std::span<const Value> arguments) {
 void installValues(Realm& realm) {
   ScriptEngine& engine = realm.engine;
   JSContext* context = engine.context();
-  for (const auto& [name, use] :
-       {std::pair{"method", kCall}, {"waitingMethod", kWait}, {"getter", kRead}, {"setter", kWrite}}) {
+  for (const auto& [name, use] : {std::pair{"method", kCall}, {"getter", kRead}, {"setter", kWrite}}) {
     engine.define(name, [&realm, context, magic = use](auto arguments) {
       JSValue nameAndLeast[] = {JS_NewInt32(context, static_cast<int>(realm.memberNames.size())),
                                 JS_NewInt32(context, arguments[1].isNullish() ? 0 : arguments[1].integer())};

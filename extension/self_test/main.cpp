@@ -84,7 +84,7 @@ void runScript(const char* libraryFile) {
 }  // namespace earshot
 
 int main(int count, char** arguments) {
-  earshot::bridge::godot.print_error = earshot::bridge::godot.print_warning = earshot::printError;
+  earshot::bridge::godot.print_error = earshot::bridge::godot.print_warning = {earshot::printError};
   // On a thread like the simulation's, whose stack is small on macOS.
   std::thread(earshot::runScript, count > 1 ? arguments[1] : nullptr).join();
   return earshot::errorCount == 0 ? 0 : 1;

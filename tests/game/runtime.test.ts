@@ -7,6 +7,7 @@ import { buildAddon } from "../../tools/build/addon.ts";
 import { root } from "../../tools/paths.ts";
 import { exportGame } from "../godot/exported.ts";
 import { levelDb, recordingOf } from "../godot/godot.ts";
+import { withoutLoadLeak } from "../godot/scripts.ts";
 import { play, scratchGame } from "./game.ts";
 
 beforeAll(buildAddon);
@@ -73,6 +74,19 @@ test("its classes are nodes: loaded from scenes, packed, inherited, built on thr
   const { reports, complaints, log } = await trial("useNodes");
   expect(complaints, log).toEqual([]);
   expect(reports).toEqual(NODES);
+});
+
+test("any call to Godot may wait for a thread that runs the game's TypeScript", async () => {
+  const { reports, complaints, status, log } = await trial("useThreads");
+  expect({ complaints: withoutLoadLeak(complaints), status }, log).toEqual({ complaints: [], status: 0 });
+  expect(reports).toEqual({
+    inMethod: true,
+    inAccessors: true,
+    polled: true,
+    frames: [4, 5, 6],
+    made: 200,
+    resumedOnMainThread: true,
+  });
 });
 
 const placesIn = (log: string) => [...log.matchAll(/^ +at: .*\((.*)\)$/gm)].map(([, place]) => place);

@@ -25,6 +25,10 @@ export function outcomeOf(log: string): Outcome {
   return { log, reports, complaints: complaintsIn(log) };
 }
 
+/** Godot leaks its own token of a threaded load that is fetched as soon as it ends, with or without an addon. */
+export const withoutLoadLeak = (complaints: string[]) =>
+  complaints.filter((line) => !line.includes("instances leaked"));
+
 export interface Setup {
   /** In the place of the addon's own. */
   library?: string;

@@ -22,9 +22,6 @@ const ROOTS = new Map([
   ["ClassDB", "Object"],
 ]);
 
-/** These may wait for a thread that is making one of Earshot's resources, or one of the game's nodes. */
-const WAITS = /^(load|load_threaded_get|change_scene_to_file|wait|wait_to_finish|wait_for_\w+|lock|delay_[mu]sec)$/;
-
 const byName = new Map<string, Class>();
 /** By constructor and by prototype. */
 const engineClasses = new Map<object, EngineClass>();
@@ -59,11 +56,7 @@ function bind(receiver: object, name: string): object | undefined {
   if (askClassDb("class_get_property_getter", className, name) || askClassDb("class_has_signal", className, name))
     defineAccessor(Class.prototype, className, name);
   else if (askClassDb("class_has_method", className, name))
-    remember(
-      Class.prototype,
-      name,
-      (WAITS.test(name) ? native.waitingMethod : native.method)(name, leastArguments(lineage, name)),
-    );
+    remember(Class.prototype, name, native.method(name, leastArguments(lineage, name)));
   else return undefined;
   return Class.prototype;
 }
@@ -136,6 +129,11 @@ export function classNamed(name: string): Class {
   if (known) return known;
   const parentName = ROOTS.get(name) ?? (askClassDb("get_parent_class", name) as string);
   const parent = parentName ? classNamed(parentName) : undefined;
+  // Another thread may have made it while Godot was being asked.
+  return byName.get(name) ?? makeClass(name, parent);
+}
+
+function makeClass(name: string, parent: Class | undefined): Class {
   const Class = function () {
     const made = new.target as unknown as Class | undefined;
     if (!made) throw new TypeError(`${name} needs "new"`);

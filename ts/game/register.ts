@@ -17,8 +17,6 @@ const POST_INITIALIZE = 0;
 const registered = new Map<object, { name: string; isTool: boolean; hasProperties: boolean }>();
 /** What Godot has made, and the constructor's `super()` is about to return. */
 let madeByGodot: object | undefined;
-/** The game said `new`, so the constructor is running already. */
-let isMadeByNew = false;
 const awaitedClasses = new Set<string>();
 
 onConstruction((Class) => {
@@ -31,16 +29,13 @@ onConstruction((Class) => {
   if (!name && !isKnownNode(engineBaseOf(Class) ?? ""))
     throw new TypeError(`${Class.name} extends ${engineBaseOf(Class)}, and a game can extend only nodes`);
   if (!name) throw new TypeError(`${Class.name} is not a class of Godot's yet: call register(${Class.name})`);
-  isMadeByNew = true;
   return native.instantiate(name);
 });
 
-function construct(Class: Class, self: object): void {
+/** Where the game has said `new`, the constructor is running already. */
+function construct(Class: Class, self: object, isMadeByNew: boolean): void {
   gameInstances.add(self);
-  if (isMadeByNew) {
-    isMadeByNew = false;
-    return;
-  }
+  if (isMadeByNew) return;
   madeByGodot = self;
   try {
     new Class();
@@ -125,11 +120,11 @@ export function register(Class: Class, given: GameDeclaration = {}): void {
     isInternal: false,
     isIdleInEditor: !isTool,
     prototype: Class.prototype,
-    construct(self) {
+    construct(self, isMadeByNew) {
       if (isNeedless && !isMadeByNew) return;
       if (!isChecked) Promise.resolve().then(() => checkFields(self, name, nativeBase, stack));
       isChecked = true;
-      construct(Class, self);
+      construct(Class, self, isMadeByNew);
     },
     notifications: members.has("_notification") ? null : [],
     notify(this: Members, what) {

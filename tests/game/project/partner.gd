@@ -4,6 +4,18 @@ signal asked(first: int, second: String)
 
 var score: int = 3
 var heard: Array[bool] = []
+var threaded: Variant:
+	set(work):
+		on_thread(work)
+		threaded = work
+	get:
+		return on_thread(threaded) if threaded else null
+
+
+func on_thread(work: Callable) -> Variant:
+	var thread := Thread.new()
+	thread.start(work)
+	return thread.wait_to_finish()
 
 
 func twice(value: Vector2) -> Vector2:

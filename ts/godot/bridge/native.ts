@@ -51,7 +51,8 @@ export interface ClassInfo extends ClassMembers {
   isIdleInEditor: boolean;
   isInternal: boolean;
   prototype: object;
-  construct(self: object): void;
+  /** `isAskedByScript` where `instantiate` has made it. */
+  construct(self: object, isAskedByScript: boolean): void;
   /** Null for all of them. */
   notifications: number[] | null;
   notify(this: never, what: number): void;
@@ -118,8 +119,6 @@ interface Native extends Kernels, DeviceKernels, ConvolutionFunctions {
   // All the rest is for the main thread only.
   /** A function that calls the method of this name on its `this`. */
   method(name: string, leastArguments?: number): (this: unknown, ...values: unknown[]) => unknown;
-  /** Likewise, for a game. Other threads may enter the scripts until it returns. */
-  waitingMethod(name: string, leastArguments: number): (this: unknown, ...values: unknown[]) => unknown;
   /** Likewise. It returns undefined where there is no such member. */
   getter(name: string): (this: unknown) => unknown;
   /** Likewise. It returns whether Godot took the value. */

@@ -5,6 +5,7 @@ import { useMemory, useTime } from "./limits.ts";
 import { useLines } from "./lines.ts";
 import { useNodes } from "./nodes.ts";
 import { useSound } from "./sound.ts";
+import { useThreads } from "./threads.ts";
 
 const TRIALS: Record<string, (main: Node) => Promise<void>> = {
   useEngine,
@@ -15,6 +16,7 @@ const TRIALS: Record<string, (main: Node) => Promise<void>> = {
   useTime,
   useNodes,
   useSound,
+  useThreads,
 };
 
 class Trial extends Node {
