@@ -149,6 +149,8 @@ export interface Kernels extends VoxelKernels, SpaceKernels, InspectionKernels {
     echogram: Float64Array,
   ): number;
   integrateDecay(first: Float64Array, second: Float64Array, tracedSeconds: number, curves: Float64Array): void;
+  /** What two lists of tap rows come to at the listener, as a `TapSums`. */
+  sumTaps(direct: Float64Array, echoes: Float64Array, sums: Float64Array): void;
 }
 
 export function newEchogram(): Float64Array {
