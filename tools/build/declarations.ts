@@ -44,7 +44,7 @@ export async function readDeclarations(): Promise<DeclaredClass[]> {
       defaultOf(property) {
         const { prototype, construct } = infos.get(declaration.name) as ClassInfo;
         const self = Object.create(prototype);
-        construct(self);
+        construct(self, false);
         return self[property];
       },
     }));
