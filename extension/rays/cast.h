@@ -38,8 +38,15 @@ struct View {
   const World& world;
   int32_t ignoredBody = 0;
   bool staticOnly = false;
+  // Ranges of serials, each as its first and the one past its last.
+  std::span<const double> ignoredParts{};
 
-  bool sees(const Part& part) const { return part.isSeenWithout(ignoredBody); }
+  bool sees(const Part& part) const {
+    for (size_t at = 0; at + 1 < ignoredParts.size(); at += 2) {
+      if (part.serial >= ignoredParts[at] && part.serial < ignoredParts[at + 1]) return false;
+    }
+    return part.isSeenWithout(ignoredBody);
+  }
 
   // Where faces coincide, the piece and triangle added last win.
   Hit closest(const Ray& ray) const;

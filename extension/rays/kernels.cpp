@@ -11,6 +11,7 @@
 #include "rays/placement.h"
 #include "rays/ray_device.h"
 #include "rays/reflections.h"
+#include "rays/source_placement.h"
 #include "rays/space_kernels.h"
 #include "rays/survey.h"
 #include "rays/voxel_kernels.h"
@@ -64,8 +65,10 @@ void makePiece(ScriptCall& call) {
   piece->mesh = call.handle<Mesh>(0);
   piece->id = call.integer(2);
   const std::span<const double> values = call.doubles(1, piece->mesh->partCount * At::stride);
-  for (size_t part = 0; part < piece->mesh->partCount; ++part)
+  for (size_t part = 0; part < piece->mesh->partCount; ++part) {
     piece->parts.push_back(Part::read(&values[part * At::stride]));
+    piece->parts.back().serial = piece->id * Part::kSerialsPerPiece + static_cast<double>(part);
+  }
   call.returnHandle(std::move(piece));
 }
 
@@ -135,6 +138,22 @@ void castRay(ScriptCall& call) {
   call.returnNumber(hit ? hit.metres : -1);
 }
 
+void place(ScriptCall& call) {
+  namespace At = layout::Placement;
+  const std::span<double> values = call.doubles(1, At::size);
+  const PlaceQuery query{Vec3::read(&values[At::towards]), values[At::reach], values[At::keepsSide] != 0};
+  const Place found = placePoint({*call.handle<World>(0)}, Vec3::read(&values[At::point]), query);
+  found.point.write(&values[At::point]);
+  values[At::clearance] = found.clearance;
+}
+
+void placeSourceOfPair(ScriptCall& call) {
+  const std::span<double> pair = call.doubles(1, layout::Pair::size), room = pair.subspan(layout::Pair::size);
+  const std::vector<double> ignored = placeSource(*call.handle<World>(0), pair, call.integer(2));
+  std::copy_n(ignored.begin(), std::min(ignored.size(), room.size()), room.begin());
+  call.returnNumber(static_cast<double>(layout::Pair::size + ignored.size()));
+}
+
 constexpr ScriptFunction kKernels[] = {
     {"layoutVersion", [](ScriptCall& call) { call.returnNumber(layout::LAYOUT_VERSION); }},
     {"makeTriangleShape", [](ScriptCall& call) { call.returnHandle(makeTriangleShape(call.floats(0))); }},
@@ -151,8 +170,8 @@ constexpr ScriptFunction kKernels[] = {
     {"makePiece", makePiece},
     {"makeWorld", makeWorld},
     {"castRay", castRay},
-    {"placePoint",
-     [](ScriptCall& call) { placePoint(*call.handle<World>(0), call.doubles(1, layout::Placement::size)); }},
+    {"placePoint", place},
+    {"placeSource", placeSourceOfPair},
     {"traceRays",
      [](ScriptCall& call) {
        call.returnHandle(traceRays(call.handle<World>(0), call.doubles(1, layout::TraceQuery::size)));

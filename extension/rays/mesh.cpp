@@ -34,6 +34,16 @@ Vec3 meanOfParts(std::span<const std::shared_ptr<Shape>> shapes, std::span<const
   return sum * (1 / std::max(count, 1.0));
 }
 
+SolidBounds boundsOf(const Shape& shape, const Transform& transform, const Vec3& origin) {
+  Box box;
+  for (const Vec3& vertex : shape.vertices) box.grow(vertex, 0);
+  const Vec3 low = Vec3::read(box.low), high = Vec3::read(box.high), half = (high - low) * 0.5;
+  return {transform.apply(low + half) - origin,
+          {unit(transform.x), unit(transform.y), unit(transform.z)},
+          {half.x * length(transform.x), half.y * length(transform.y), half.z * length(transform.z)},
+          shape.paintCount};
+}
+
 void addPart(Mesh& mesh, std::vector<Corners>& allCorners, const Shape& shape, const Transform& transform,
              int32_t part) {
   const auto vertex = [&](int32_t index) { return transform.apply(shape.vertices[index]) - mesh.origin; };
@@ -115,6 +125,7 @@ Mesh::Mesh(std::span<const std::shared_ptr<Shape>> shapes, std::span<const Trans
   for (size_t solid = 0; solid < shapes.size(); ++solid) {
     addPart(*this, corners, *shapes[solid], transforms[solid], static_cast<int32_t>(partCount));
     partCount += shapes[solid]->paintCount;
+    solids.resize(partCount, boundsOf(*shapes[solid], transforms[solid], origin));
   }
 
   // It takes as long as the tree, and shares nothing with it that either changes.

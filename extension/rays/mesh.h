@@ -51,6 +51,19 @@ struct EdgeCluster {
   int32_t first = 0, count = 0;
 };
 
+// The box round one placed shape, along the shape's own axes.
+struct SolidBounds {
+  double reachAlong(const Vec3& direction) const {
+    double metres = 0;
+    for (int axis = 0; axis < 3; ++axis) metres += halves[axis] * std::abs(dot(axes[axis], direction));
+    return metres;
+  }
+
+  Vec3 centre, axes[3];
+  double halves[3] = {};
+  int32_t partCount = 0;
+};
+
 struct Mesh final : Shared {
   Mesh(std::span<const std::shared_ptr<Shape>> shapes, std::span<const Transform> transforms);
   // It has a triangle for each way that a cell can face, every plane between cells as a surface, and an empty tree.
@@ -60,6 +73,8 @@ struct Mesh final : Shared {
   // Everything else is relative to this, so that floats suffice far from the world's origin.
   Vec3 origin;
   size_t partCount = 0;
+  // By part. A voxel grid has none.
+  std::vector<SolidBounds> solids;
   std::vector<Triangle> triangles;
   Bvh bvh;
   std::vector<TrianglePacket> packets;

@@ -59,7 +59,8 @@ Pair::Pair(std::span<const double> values)
       coneAxis(Vec3::read(&values[At::coneAxis])),
       coneInnerCosine(values[At::coneInnerCosine]),
       coneOuterCosine(values[At::coneOuterCosine]),
-      coneGain(Bands::read(&values[At::coneGain])) {}
+      coneGain(Bands::read(&values[At::coneGain])),
+      ignoredParts(values.subspan(At::size)) {}
 
 double Flight::delayRate(const Pair& pair, const Vec3& arrival) const {
   const double receding = dot(backwards, sourceVelocity);

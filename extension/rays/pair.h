@@ -9,7 +9,7 @@ struct Pair {
   // From a layout::Pair.
   explicit Pair(std::span<const double> values);
 
-  View viewOf(const World& world) const { return {world, ignoredBody}; }
+  View viewOf(const World& world) const { return {world, ignoredBody, false, ignoredParts}; }
 
   Vec3 source, listener, listenerVelocity;
   double sourceRadius, listenerRadius, sourceClearance, listenerClearance;
@@ -19,6 +19,8 @@ struct Pair {
   Vec3 coneAxis;
   double coneInnerCosine, coneOuterCosine;
   Bands coneGain;
+  // Borrowed from the values.
+  std::span<const double> ignoredParts;
 };
 
 struct Flight {

@@ -9,6 +9,8 @@
 namespace earshot::rays {
 
 struct Part {
+  static constexpr double kSerialsPerPiece = 0x1p22;
+
   // From a layout::Part.
   static Part read(const double* row);
 
@@ -19,6 +21,8 @@ struct Part {
   int32_t body = 0;
   Bands reflectance, scattering, massPerMetre;
   float sheetMetres = 0;
+  // Names it among all the parts of a world. Those of a piece count up.
+  double serial = 0;
 };
 
 // A mesh and what its parts are made of. Changing a material or removing a part makes a new piece of the same mesh.

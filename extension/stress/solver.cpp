@@ -64,6 +64,8 @@ Doubles Solver::pairIn(const Snapshot& seen) {
   pair[Pair::speedOfSound] = 343;
   std::fill_n(&pair[Pair::airPerMetre], 3, 0.001);
   std::fill_n(&pair[Pair::coneGain], 3, 1);
+  callKernel("placeSource", {seen.world, pair, static_cast<double>(dice_.below(3))});
+  require(isAllFinite(pair), "a placed source is not finite");
   return pair;
 }
 

@@ -75,7 +75,18 @@ describe("an opaque sealed room lets nothing out", () => {
   test.for([
     ["slabs", (s) => s.room([0, 0, 0], [5, 3, 4], opaque)],
     ["doubled slabs", (s) => [0.2, 0.2].map((wall) => s.room([0, 0, 0], [5, 3, 4], opaque, [], wall))],
-    ["a shell", (s) => s.sheets(boxFaces([0, 0, 0], [5, 3, 4]), opaque)],
+    [
+      "a shell",
+      (s) =>
+        s.sheets(
+          boxFaces([0, 0, 0], [5, 3, 4]).map((face) => face.reverse()),
+          opaque,
+        ),
+    ],
+    [
+      "a shell that faces outwards, and is too large for a prop",
+      (s) => s.sheets(boxFaces([-0.5, 0, 0], [5, 3, 4]), opaque),
+    ],
     ["six separate sheets", (s) => boxFaces([0, 0, 0], [5, 3, 4]).map((face) => s.sheets([face], opaque))],
     [
       "sheets that cross in T-junctions",

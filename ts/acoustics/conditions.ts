@@ -84,7 +84,7 @@ export interface SourceTraits {
   ignoresListenerMotion?: boolean;
   /** The moving body that carries it, or 0. */
   carrier: number;
-  /** A static body that it belongs to, or 0. It is left out only if it encloses the source. */
+  /** A body that it belongs to and that stays in the world, or 0. It is left out only if the source is deep inside it. */
   housing: number;
   /** The body that the probe's rays pass through, or 0. */
   probeBody: number;

@@ -256,7 +256,7 @@ export class Director<Outlet> {
     }
     // A camera that is pressed into a wall stays on the side that it came from.
     if (distance(position, track.position) < 2 * LISTENER_REACH_METRES) {
-      const query = { towards: track.position, keepsSide: true, reachMetres: LISTENER_REACH_METRES, ignoredBody: 0 };
+      const query = { towards: track.position, keepsSide: true, reachMetres: LISTENER_REACH_METRES };
       position = place(this.kernels, stage.world, { ...query, point: position }).point;
     }
     advanceTrack(track, position, clock, 0);

@@ -4,7 +4,7 @@ import type { BandValues } from "../shared/materials.ts";
 import { readBands } from "./bands.ts";
 import type { SourceTraits } from "./conditions.ts";
 import type { Notes } from "./inspection/notes.ts";
-import { place } from "./placement.ts";
+import { placeSource } from "./placement.ts";
 import type { Scene } from "./scene.ts";
 import { distance, length, readVector, type Vector, vector, writeVector } from "./vector.ts";
 
@@ -24,7 +24,7 @@ export const WIDEST_AT_LISTENER_METRES = 0.25;
 const OVERHEAD = vector(0, 1, 0);
 
 export class Encounter {
-  readonly pair = new Float64Array(Pair.size);
+  readonly pair: Float64Array = new Float64Array(Pair.size);
   /** Where the sound that arrives now left from, moved into the air. */
   readonly source: Vector;
   readonly metres: number;
@@ -53,7 +53,10 @@ export class Encounter {
     this.writeCone(forwards);
 
     this.straight = this.pathVia(listener.position, 0, OVERHEAD);
-    this.source = this.placeSource(readVector(this.flight, Flight.emittedAt));
+    writeVector(pair, Pair.source, readVector(this.flight, Flight.emittedAt));
+    pair[Pair.ignoredBody] = traits.carrier;
+    this.pair = placeSource(scene.kernels, scene.stage.world, pair, traits.housing);
+    this.source = readVector(this.pair, Pair.source);
     this.metres = distance(this.source, listener.position);
   }
 
@@ -80,18 +83,5 @@ export class Encounter {
     writeVector(this.pair, Pair.coneAxis, forwards);
     this.pair[Pair.coneInnerCosine] = Math.cos(Math.max(cone.halfAngleRadians - CONE_FADE_RADIANS, 0));
     this.pair[Pair.coneOuterCosine] = Math.cos(Math.min(cone.halfAngleRadians + CONE_FADE_RADIANS, Math.PI));
-  }
-
-  private placeSource(point: Vector): Vector {
-    const { kernels, stage, listener } = this.scene;
-    const { radiusMetres, carrier, housing } = this.traits;
-    const query = { point, towards: listener.position, reachMetres: radiusMetres, ignoredBody: carrier };
-    // A source within its own static collider, as in a radio, sounds from where it is.
-    if (housing !== 0 && place(kernels, stage.world, query).buriedIn === housing) query.ignoredBody = housing;
-    const placed = place(kernels, stage.world, query);
-    writeVector(this.pair, Pair.source, placed.point);
-    this.pair[Pair.sourceClearance] = placed.clearanceMetres;
-    this.pair[Pair.ignoredBody] = query.ignoredBody;
-    return placed.point;
   }
 }

@@ -114,6 +114,8 @@ export interface Kernels extends VoxelKernels, SpaceKernels, InspectionKernels {
   /** The metres to the first face between two points, or -1. */
   castRay(world: World, ends: Float64Array, ignoredBody: number): number;
   placePoint(world: World, placement: Float64Array): void;
+  /** Moves the pair's source into the open, and adds what its paths leave out. Returns the length that the pair needs. */
+  placeSource(world: World, pair: Float64Array, housing: number): number;
   traceRays(world: World, query: Float64Array): Rays;
 
   noChains(): Chains;

@@ -1,4 +1,4 @@
-import { Placement } from "../shared/layouts.ts";
+import { Pair, Placement } from "../shared/layouts.ts";
 import type { Kernels, World } from "./kernels.ts";
 import { readVector, type Vector, writeVector } from "./vector.ts";
 
@@ -7,8 +7,6 @@ export interface Place {
   point: Vector;
   /** No surface is nearer than this. */
   clearanceMetres: number;
-  /** The body whose solid still holds it, or 0. */
-  buriedIn: number;
 }
 
 export interface PlaceQuery {
@@ -18,20 +16,26 @@ export interface PlaceQuery {
   /** A buried point comes out on that side too, though another be nearer. */
   keepsSide?: boolean;
   reachMetres: number;
-  ignoredBody: number;
 }
+
+const USUAL_IGNORED_VALUES = 8;
 
 export function place(kernels: Kernels, world: World, query: PlaceQuery): Place {
   const values = new Float64Array(Placement.size);
   writeVector(values, Placement.point, query.point);
   writeVector(values, Placement.towards, query.towards);
   values[Placement.reach] = query.reachMetres;
-  values[Placement.ignoredBody] = query.ignoredBody;
   values[Placement.keepsSide] = Number(query.keepsSide ?? false);
   kernels.placePoint(world, values);
-  return {
-    point: readVector(values, Placement.point),
-    clearanceMetres: values[Placement.clearance],
-    buriedIn: values[Placement.buriedIn],
-  };
+  return { point: readVector(values, Placement.point), clearanceMetres: values[Placement.clearance] };
+}
+
+/** A copy of the pair, whose source is on the open side of a surface near it, and not muffled by props round it. */
+export function placeSource(kernels: Kernels, world: World, pair: Float64Array, housing: number): Float64Array {
+  for (let length = Pair.size + USUAL_IGNORED_VALUES; ; ) {
+    const placed = new Float64Array(length);
+    placed.set(pair);
+    length = kernels.placeSource(world, placed, housing);
+    if (length <= placed.length) return placed.subarray(0, length);
+  }
 }

@@ -48,7 +48,6 @@ export function setScene(kernels: Kernels, moment: Moment, fieldFor: (standpoint
     point: listener.position,
     towards,
     reachMetres: LISTENER_REACH_METRES,
-    ignoredBody: 0,
   });
   const standpoint = { stage, listener: point, jumps: listener.jumps, conditions };
   const field = fieldFor(standpoint);

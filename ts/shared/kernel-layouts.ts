@@ -55,17 +55,17 @@ export const Placement = {
   towards: 3,
   /** How far a point may be moved out of a solid. */
   reach: 6,
-  ignoredBody: 7,
   /** Out: no surface is nearer than this. */
-  clearance: 8,
-  /** Out: the body whose solid still holds the point, or 0. */
-  buriedIn: 9,
+  clearance: 7,
   /** 1 where a buried point comes out on the side of `towards`, though another be nearer. */
-  keepsSide: 10,
-  size: 11,
+  keepsSide: 8,
+  size: 9,
 } as const;
 
-/** One source and the listener, as every per-source kernel takes them. */
+/**
+ * One source and the listener, as every per-source kernel takes them.
+ * After `size` come the ranges of parts that the source is inside, and that its paths leave out.
+ */
 export const Pair = {
   source: 0,
   listener: 3,

@@ -1,6 +1,5 @@
 // Keeps the acoustic geometry in step with the scene tree.
 import { Geometry, type Stage } from "../../acoustics/geometry.ts";
-import { place } from "../../acoustics/placement.ts";
 import type { Vector } from "../../acoustics/vector.ts";
 import { native } from "../bridge/native.ts";
 import type { InstanceId, Opaque } from "../bridge/values.ts";
@@ -41,7 +40,6 @@ export class Level {
   private readonly grids: Grids;
   private kinshipEdition = 0;
   lastStage?: Stage;
-  private readonly byNumber = new Map<number, Member>();
   private readonly members = new Map<Member["id"], Member>();
   private readonly joints = new Joints();
   readonly geometry: Geometry;
@@ -130,20 +128,10 @@ export class Level {
   bodiesAround(node: Node | undefined): { carrier: number; housing: number } {
     const member = node && this.members.get(nearestAncestor(node, PhysicsBody3D)?.get_instance_id() ?? 0);
     if (!member) return { carrier: 0, housing: 0 };
-    return member.role === "fixed"
-      ? { carrier: 0, housing: ownGroupOf(member) }
-      : { carrier: this.groupOf(member), housing: 0 };
+    return { carrier: member.role === "fixed" ? 0 : this.groupOf(member), housing: ownGroupOf(member) };
   }
 
-  /** The group of a prop, such as a radio, that a source at a point in metres is deep inside. Else 0. */
-  propAround(point: Vector, reachMetres: number, ignoredBody: number): number {
-    const { lastStage } = this;
-    const query = { point, towards: point, reachMetres, ignoredBody };
-    const group = lastStage ? place(native, lastStage.world, query).buriedIn : 0;
-    return isPropAt(this.byNumber.get(group >> 1), point) ? group : 0;
-  }
-
-  /** The same for a prop that is the node's parent. That need not be a solid. */
+  /** The group of a small prop, such as a radio, that is the node's parent and holds a point in metres. Else 0. */
   propAbove(node: Node | undefined, point: Vector): number {
     const member = this.members.get(node?.get_parent()?.get_instance_id() ?? 0);
     return member?.role === "fixed" && isPropAt(member, point) ? ownGroupOf(member) : 0;
@@ -231,7 +219,6 @@ export class Level {
     if (this.members.has(known.id)) return;
     const member = { ...known, number: this.nextNumber++, sections: new Map(), forms: new Set<never>() };
     this.members.set(member.id, member);
-    this.byNumber.set(member.number, member);
     native.expectHeap(HEAP_BYTES.base + HEAP_BYTES.member * this.members.size);
     this.scout.tasks.add(member);
     if (member.role !== "fixed") this.kinshipEdition++;
@@ -241,7 +228,6 @@ export class Level {
     const member = this.members.get(id);
     if (!member) return;
     this.members.delete(id);
-    this.byNumber.delete(member.number);
     this.scout.forget(member);
     if (this.members.size === 0) this.heritage.materials.forgetResources();
   }

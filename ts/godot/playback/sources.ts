@@ -183,7 +183,6 @@ export class Sources {
     if (emitter.bed) return { ...traits, carrier: 0, housing: 0, probeBody: 0, bed: emitter.bed };
     const { carrier: mover, housing } = this.level.bodiesAround(node);
     const carrier = mover || this.level.propAbove(node, position);
-    const prop = this.level.propAround(position, traits.radiusMetres, carrier);
-    return { ...traits, carrier, housing: prop || housing, probeBody: probeBodyOf(node) };
+    return { ...traits, carrier, housing, probeBody: probeBodyOf(node) };
   }
 }

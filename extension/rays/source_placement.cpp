@@ -1,0 +1,258 @@
+#include "rays/source_placement.h"
+
+#include "layouts.h"
+#include "rays/placement.h"
+#include "rays/sampling.h"
+#include "rays/solids.h"
+
+namespace earshot::rays {
+namespace {
+
+constexpr int kFanRays = 64;
+// From this far off a roof, the ground round the house is in sight.
+constexpr double kLookoutMetres = 4;
+constexpr double kSamePlaneMetres = 0.02;
+constexpr double kPastFaceMetres = 1e-4;
+constexpr int kMostCrossedFaces = 256;
+constexpr int kSlantingWays = 32;
+// Of two ways out that are this alike, the one towards the listener is taken.
+constexpr double kTieMetres = 2e-3;
+
+// One side of a face.
+struct Side {
+  Hit face;
+  // Away from the face.
+  Vec3 normal;
+  Vec3 point;
+
+  bool isUnderside() const { return normal.y < -0.2; }
+};
+
+struct Exit {
+  Side side;
+  double metres = 0;
+};
+
+// Rocks and foundations are sunk into terrain, so under it only a floor or walls all round make a space.
+// The crack between two layers of ground is none.
+bool isVoidBeneath(const View& view, const Vec3& point) {
+  int floors = 0, escapes = 0;
+  for (int index = 0; index < kFanRays; ++index) {
+    const Ray ray{point, unit(fanDirection(index, kFanRays) + Vec3{0, -1.01, 0})};
+    const Hit hit = view.closest(ray);
+    const bool isFloor = hit && hit.normalFacing(ray.direction).y > 0.3;
+    const bool isCrack = isFloor && point.y - ray.at(hit.metres).y < kSkinMetres;
+    escapes += !hit || isCrack;
+    floors += isFloor && !isCrack;
+    if (floors >= kFanRays / 4) return false;
+  }
+  return escapes > kFanRays / 16;
+}
+
+// Rays from it meet nothing but its own surface, and the listener is not there.
+bool isVoid(const View& view, const Side& side, const Vec3& listener) {
+  const Ray line = Ray::between(side.point, listener);
+  const Hit first = view.closest(line);
+  if (!first) return false;
+  if (side.isUnderside()) return isVoidBeneath(view, side.point);
+
+  const Plane plane = side.face.instance->pose.apply(side.face.triangle->plane);
+  const bool isBack = dot(side.face.outwards(), side.normal) < 0;
+  const auto isOwnSurface = [&](const Hit& hit, const Ray& ray) {
+    const Vec3 facing = hit.normalFacing(ray.direction);
+    const bool isNearPlane = std::abs(plane.heightOf(ray.at(hit.metres))) < kSamePlaneMetres;
+    if (isNearPlane && dot(facing, side.normal) > 0.9) return true;
+    // The outside of a level that is one mesh.
+    return isBack && hit.instance == side.face.instance && hit.triangle->solid() == side.face.triangle->solid() &&
+           dot(hit.outwards(), facing) < 0 && (facing.y < 0.5 || hit.metres < kSkinMetres);
+  };
+  if (!isOwnSurface(first, line)) return false;
+  const Ray away{side.point, side.normal, 2 * kLookoutMetres};
+  const Vec3 lookout = away.at(view.closest(away).metres / 2);
+  int escapes = 0;
+  for (int index = 0; index < kFanRays; ++index) {
+    const Ray ray{lookout, fanDirection(index, kFanRays)};
+    const Hit hit = view.closest(ray);
+    if (hit && !isOwnSurface(hit, ray)) return false;
+    escapes += !hit;
+  }
+  return escapes > kFanRays / 4;
+}
+
+class Placer {
+ public:
+  Placer(const World& world, std::span<const double> pair)
+      : point(Vec3::read(&pair[layout::Pair::source])),
+        ignoredBody(static_cast<int32_t>(pair[layout::Pair::ignoredBody])),
+        world_(world),
+        listener_(Vec3::read(&pair[layout::Pair::listener])) {}
+
+  View view() const { return {world_, ignoredBody, false, ignoredParts}; }
+
+  void leaveSolids(double reach, int32_t housing) {
+    std::vector<HeldBy> holding = ignoreProps();
+    if (holding.empty() || surface(reach)) return;
+    const auto isHousing = [&](const HeldBy& held) {
+      return held.fill == Fill::convex && housing != 0 &&
+             held.solid.instance->piece->parts[held.solid.first].body == housing;
+    };
+    if (const auto own = std::ranges::find_if(holding, isHousing); own != holding.end()) {
+      if (ignoredBody == 0 && !isBodyHollow(world_, own->solid, point)) ignoredBody = housing;
+      for (const HeldBy& held : holding) {
+        if (isHousing(held)) held.solid.appendTo(ignoredParts);
+      }
+      if (!std::ranges::all_of(holding, isHousing)) surface(reach);
+    } else if (std::ranges::find(holding, Fill::convex, &HeldBy::fill) == holding.end()) {
+      leaveLump();
+    }
+  }
+
+  // For a source that is in no solid.
+  void leaveVoid() {
+    if (!view().isBlocked(Ray::between(point, listener_))) return;
+    for (const Vec3& way : waysToFaces(view(), point, kSkinMetres)) {
+      const Ray ray{point, way, kSkinMetres + kStandOffMetres};
+      const Hit face = view().closest(ray);
+      const Side own{face, face ? face.normalFacing(way) : Vec3{}, point};
+      if (!face || !isVoid(view(), own, listener_)) continue;
+      const auto exit = exitAlong(ray, true);
+      if (!exit || (!own.isUnderside() && isVoid(view(), exit->side, listener_))) continue;
+      point = exit->side.point;
+      ignoreProps();
+      return;
+    }
+  }
+
+  Vec3 point;
+  int32_t ignoredBody;
+  std::vector<double> ignoredParts;
+
+ private:
+  // Returns the solids that still hold the source.
+  std::vector<HeldBy> ignoreProps() {
+    const std::vector<HeldBy> all = solidsHolding(view(), point, listener_);
+    std::vector<HeldBy> kept;
+    std::vector<double> ignored = ignoredParts;
+    for (const HeldBy& held : all) {
+      if (const auto prop = propOf(view(), held, all, point, listener_)) {
+        prop->appendTo(ignored);
+      } else {
+        kept.push_back(held);
+      }
+    }
+    ignoredParts = std::move(ignored);
+    // A prop's body may be more than the one solid.
+    std::erase_if(kept, [&](const HeldBy& held) {
+      return held.fill != Fill::voxel && !view().sees(held.solid.instance->piece->parts[held.solid.first]);
+    });
+    return kept;
+  }
+
+  bool isFree(const Vec3& at, bool mayBeInProps) const {
+    const std::vector<HeldBy> all = solidsHolding(view(), at, listener_);
+    return std::ranges::all_of(
+        all, [&](const HeldBy& held) { return mayBeInProps && propOf(view(), held, all, at, listener_); });
+  }
+
+  // The first face along a ray that has room beyond it.
+  std::optional<Exit> exitAlong(const Ray& ray, bool mayBeInProps) const {
+    double metres = 0;
+    for (int crossed = 0; crossed < kMostCrossedFaces && metres < ray.length; ++crossed) {
+      const Hit face = view().closest({ray.at(metres), ray.direction, ray.length - metres});
+      if (!face) break;
+      metres += face.metres;
+      const Vec3 normal = -face.normalFacing(ray.direction), beyond = ray.at(metres) + normal * kStandOffMetres;
+      const bool enters = isKnownSolid(face.triangle->fill) && dot(face.outwards(), normal) < 0;
+      if (!enters && isFree(beyond, mayBeInProps))
+        return Exit{{face, normal, beyond}, metres - (dot(normal, listener_ - beyond) > 0 ? kTieMetres : 0)};
+      metres += kPastFaceMetres;
+    }
+    return std::nullopt;
+  }
+
+  // To the nearest open side. Failing that, to a void one: the highest, since that is where a level would be.
+  bool surface(double reach) {
+    const std::vector<Vec3> straight = waysToFaces(view(), point, reach);
+    if (straight.empty()) return false;
+    // Where a wall stands on a floor, the only way out is aslant.
+    std::vector<Vec3> slanting;
+    for (int index = 0; index < kSlantingWays; ++index) slanting.push_back(fanDirection(index, kSlantingWays));
+    for (size_t first = 0; first < std::min<size_t>(straight.size(), 6); ++first) {
+      for (size_t second = 0; second < first; ++second) {
+        const Vec3 sum = straight[first] + straight[second];
+        if (length(sum) > 0.5) slanting.push_back(unit(sum));
+      }
+    }
+    struct Search {
+      std::span<const Vec3> ways;
+      double reach;
+      bool mayBeInProps;
+    };
+    const Search searches[] = {
+        {straight, reach, false}, {straight, reach, true}, {slanting, std::numbers::sqrt2 * reach, false}};
+    std::optional<Side> highest;
+    for (const Search& search : searches) {
+      std::vector<Exit> exits;
+      for (const Vec3& way : search.ways) {
+        // From a little way back, so that a face that the source is on is met.
+        const Ray ray{point - way * kPastFaceMetres, way, search.reach};
+        if (const auto exit = exitAlong(ray, search.mayBeInProps)) exits.push_back(*exit);
+      }
+      std::ranges::stable_sort(exits, {}, &Exit::metres);
+      for (const Exit& exit : exits) {
+        if (!isVoid(view(), exit.side, listener_)) {
+          point = exit.side.point;
+          if (search.mayBeInProps) ignoreProps();
+          return true;
+        }
+        if (!highest || exit.side.normal.y > highest->normal.y + 0.1) highest = exit.side;
+      }
+    }
+    if (highest) point = highest->point;
+    return highest.has_value();
+  }
+
+  // A prop that is one with the ground, in a mesh or a voxel grid, cannot be left out. It is measured with rays, and
+  // its sound comes from where the line to the listener leaves it.
+  void leaveLump() {
+    const auto metresAlong = [&](const Vec3& way) {
+      const auto exit = exitAlong({point, way, kAcrossPropMetres}, false);
+      return exit ? exit->metres : kInfinity;
+    };
+    if (metresAlong({0, 1, 0}) > kLargestPropMetres) return;
+    double narrowest = kInfinity;
+    for (int turn = 0; turn < 6; ++turn) {
+      const double angle = turn * kPi / 12;
+      const Vec3 way{std::cos(angle), 0, std::sin(angle)}, other{-way.z, 0, way.x};
+      const double width = std::max(metresAlong(way) + metresAlong(-way), metresAlong(other) + metresAlong(-other));
+      if (width > kAcrossPropMetres) return;
+      narrowest = std::min(narrowest, width);
+    }
+    const auto exit = exitAlong({point, unit(listener_ - point), kAcrossPropMetres}, false);
+    if (exit && narrowest <= kLargestPropMetres + 2 * kTieMetres) point = exit->side.point;
+  }
+
+  const World& world_;
+  Vec3 listener_;
+};
+
+}  // namespace
+
+std::vector<double> placeSource(const World& world, std::span<double> pair, int32_t housing) {
+  namespace At = layout::Pair;
+  Placer placer(world, pair);
+  placer.leaveSolids(std::max(kSkinMetres, pair[At::sourceRadius]), housing);
+  const PlaceQuery query{Vec3::read(&pair[At::listener]), pair[At::sourceRadius]};
+  Place place = placePoint(placer.view(), placer.point, query);
+  if (!place.isBuried && place.clearance < kSkinMetres) {
+    const Vec3 before = placer.point = place.point;
+    placer.leaveVoid();
+    if (distance(before, placer.point) > 0) place = placePoint(placer.view(), placer.point, query);
+  }
+  place.point.write(&pair[At::source]);
+  pair[At::sourceClearance] = place.clearance;
+  pair[At::ignoredBody] = placer.ignoredBody;
+  return std::move(placer.ignoredParts);
+}
+
+}  // namespace earshot::rays
