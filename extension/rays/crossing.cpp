@@ -145,8 +145,8 @@ const Part* solidAround(const View& view, const Vec3& point) {
   return part && along(kProbes[1]) ? part : nullptr;
 }
 
-bool isBuried(const World& world, const Vec3& point, int32_t ignoredBody) {
-  const View view{world, ignoredBody, true};
+bool isBuried(const View& seen, const Vec3& point) {
+  const View view{seen.world, seen.ignoredBody, true, seen.ignoredParts};
   const auto leavesSolid = [&](const Vec3& direction) {
     const Hit hit = view.closest({point, direction});
     return hit && hit.triangle->fill == Fill::convex && dot(hit.outwards(), direction) > 0;

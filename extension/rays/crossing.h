@@ -30,6 +30,9 @@ std::optional<Wall> firstWall(const View& view, const Ray& ray);
 const Part* solidAround(const View& view, const Vec3& point);
 
 // In any solid that stands still, however large.
-bool isBuried(const World& world, const Vec3& point, int32_t ignoredBody = 0);
+bool isBuried(const View& view, const Vec3& point);
+inline bool isBuried(const World& world, const Vec3& point, int32_t ignoredBody = 0) {
+  return isBuried(View{world, ignoredBody}, point);
+}
 
 }  // namespace earshot::rays
