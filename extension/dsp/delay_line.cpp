@@ -11,6 +11,8 @@ namespace {
 
 // The filter and the spline delay by 7 frames. The rest keeps the spline's last point out of the future.
 constexpr int kMarginFrames = DelayLine::kLatencyFrames - 7;
+// Two successive lines share this much, so that any read lies wholly in one: it spans up to two blocks.
+constexpr int kSharedFrames = 3 * kBlockFrames;
 
 // The inverse of the spline's response up to the original Nyquist frequency, `time` oversampled frames from its peak.
 double idealResponse(double time) {
@@ -43,16 +45,19 @@ DelayLine::PhaseFilters DelayLine::designFilters() {
 }
 
 DelayLine::DelayLine(int maxDelayFrames)
-    : input_(kFilterStep), phases_{Ring(maxDelayFrames + kTailFrames), Ring(maxDelayFrames + kTailFrames)} {
+    : maxDelayFrames_(maxDelayFrames),
+      input_(kFilterStep),
+      phases_{Ring(maxDelayFrames + kTailFrames), Ring(maxDelayFrames + kTailFrames)} {
   static const PhaseFilters designed = designFilters();
   filters_ = designed;
 }
 
 void DelayLine::continueFrom(const DelayLine& shorter) {
+  shorter_ = &shorter;
   std::copy_n(shorter.input_.block(), kBlockFrames, input_.advance());
   for (int phase = 0; phase < 2; ++phase) {
     const Ring& from = shorter.phases_[phase];
-    for (int age = from.frames() - kBlockFrames; age >= 0; age -= kBlockFrames) {
+    for (int age = std::min(kSharedFrames, from.frames()) - kBlockFrames; age >= 0; age -= kBlockFrames) {
       std::copy_n(from.delayed(age), kBlockFrames, phases_[phase].advance());
       phases_[phase].commit();
     }
@@ -60,6 +65,8 @@ void DelayLine::continueFrom(const DelayLine& shorter) {
 }
 
 void DelayLine::write(const float* samples) {
+  if (shorter_) writtenFrames_ += kBlockFrames;
+  if (writtenFrames_ > maxDelayFrames_) shorter_ = nullptr;
   std::copy_n(samples, kBlockFrames, input_.advance());
   for (int phase = 0; phase < 2; ++phase) {
     float* block = phases_[phase].advance();
@@ -70,6 +77,10 @@ void DelayLine::write(const float* samples) {
 }
 
 void DelayLine::read(const DelayCurve& delay, int upcomingFrames, float* out) const {
+  if (shorter_ && delay.frames + kTailFrames > kSharedFrames + writtenFrames_ - kBlockFrames)
+    return shorter_->read({delay.frames - writtenFrames_, delay.rate, delay.bend}, 0, out);
+  // Asked by a longer line, about a time that this one has not kept.
+  if (delay.frames > maxDelayFrames_) return static_cast<void>(std::fill_n(out, kBlockFrames, 0.0f));
   tapKernels().read({.phases = {phases_[0].data(), phases_[1].data()},
                      .ringFrames = phases_[0].frames(),
                      .start = 2 * (phases_[0].head() - kMarginFrames - delay.frames),

@@ -22,8 +22,9 @@ class DelayLine {
 
   explicit DelayLine(int maxDelayFrames);
 
-  // Takes over the past of a shorter line.
+  // Goes on where a shorter line ends. The past stays in that one, which must live while `readsShorter`.
   void continueFrom(const DelayLine& shorter);
+  bool readsShorter() const { return shorter_ != nullptr; }
   void write(const float* samples);
   // `upcomingFrames` is about the delay that will be read next, a hint for the cache.
   void read(const DelayCurve& delay, int upcomingFrames, float* out) const;
@@ -32,6 +33,10 @@ class DelayLine {
   using PhaseFilters = std::array<std::array<float, 16>, 2>;
   static PhaseFilters designFilters();
 
+  const int maxDelayFrames_;
+  const DelayLine* shorter_ = nullptr;
+  // Since it took over from `shorter_`.
+  int writtenFrames_ = 0;
   PhaseFilters filters_;
   History input_;
   std::array<Ring, 2> phases_;

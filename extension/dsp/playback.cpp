@@ -42,11 +42,12 @@ void Playback::addWorkTo(Workload& done) const {
 }
 
 void Playback::followHandle(const Allowance& allowance) {
-  if (VoiceHandle::Line& line = handle_->line(); &line.samples != line_) {
+  VoiceHandle::Line& line = handle_->line();
+  if (&line.samples != line_) {
     line.samples.continueFrom(*std::exchange(line_, &line.samples));
     context_.timing.maxDelaySeconds = line.seconds;
-    handle_->noteMovedTo(line);
   }
+  if (!line_->readsShorter()) handle_->noteMovedTo(line);
   const float oldVolume = std::exchange(context_.volume, cappedVolume());
   const bool isRationed = hasRoomForTable() && ration_.follow(*table_, volumeLevel_, allowance);
   if (isTableNew_) tableAtSeconds_ = clock_.audioSeconds(table_->timeSeconds, context_.timing.nowSeconds);
