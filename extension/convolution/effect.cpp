@@ -8,12 +8,13 @@ void Effect::setResponse(std::shared_ptr<const Response> response) {
 }
 
 void Effect::tend(int pairs, double elapsedSeconds) {
-  for (const auto& berth : berths_) berth->lane.tend(elapsedSeconds);
+  for (const auto& berth : berths_) berth->lane.tend(elapsedSeconds, mixRateHz_);
   for (int pair = 0; pair < dsp::kSpeakerPairs; ++pair) {
     std::atomic<Berth*>* link = &firstBerths_[pair];
     for (int wanted = std::max<int>(pair < pairs, ports_[pair]); wanted > 0; --wanted) {
       if (!link->load()) {
         Berth& berth = *berths_.emplace_back(std::make_unique<Berth>());
+        berth.lane.tend(0, mixRateHz_);
         if (response_) berth.lane.offer(response_);
         link->store(&berth);
       }

@@ -12,6 +12,7 @@ class Effect final : public Shared {
  public:
   // The owner's thread: any, but one at a time.
   void setResponse(std::shared_ptr<const Response> response);
+  void setMixRate(double hz) { mixRateHz_ = hz; }
   void setLevels(Levels levels) { levels_.store(levels, std::memory_order_relaxed); }
   // Makes a lane for each of `pairs`, and for each further port. Call it every frame.
   void tend(int pairs, double elapsedSeconds);
@@ -30,6 +31,7 @@ class Effect final : public Shared {
   };
 
   std::shared_ptr<const Response> response_;
+  double mixRateHz_ = 48000;
   std::vector<std::unique_ptr<Berth>> berths_;
   std::atomic<Berth*> firstBerths_[dsp::kSpeakerPairs] = {};
   std::atomic<int> ports_[dsp::kSpeakerPairs] = {};

@@ -49,6 +49,7 @@ void setResponse(ScriptCall& call) {
   if (!right.empty() && right.size() != left.size()) throw std::invalid_argument("the channels differ in length");
   if (!(fromHz >= 1 && toHz >= 1 && fromHz + toHz < 1e7)) throw std::invalid_argument("a rate is out of range");
   if (std::ranges::equal(left, right)) right = {};
+  call.handle<Effect>(0)->setMixRate(toHz);
   call.handle<Effect>(0)->setResponse(
       std::make_shared<Response>(resampleResponse(left, fromHz, toHz), resampleResponse(right, fromHz, toHz)));
 }

@@ -8,10 +8,11 @@ namespace {
 
 // Far above any sound, and low enough that no sum of products overflows.
 constexpr float kMostAmplitude = 1e6f;
-// Longer than any driver waits between mixes.
+// Of a change of level or of response.
+constexpr double kFadeSeconds = 0.064;
+// Longer than any driver waits between mixes, at a usual rate and at a low one.
 constexpr double kStaleSeconds = 0.5;
-
-float risen(int block, int frame) { return dsp::eased((block + (frame + 0.5f) / kBlockFrames) / kFadeBlocks); }
+constexpr double kStaleBlocks = 16;
 
 template <typename Gain>
 void scale(const Stereo& from, Stereo& to, const Gain& gainAt) {
@@ -29,19 +30,33 @@ void Lane::offer(std::shared_ptr<const Response> response) {
   delete offered_.exchange(convolver.release(), std::memory_order_acq_rel);
 }
 
-void Lane::tend(double elapsedSeconds) {
+void Lane::tend(double elapsedSeconds, double mixRateHz) {
+  const double blockSeconds = kBlockFrames / mixRateHz;
+  wantedFadeBlocks_.store(std::max<int>(2, std::lround(kFadeSeconds / blockSeconds)), std::memory_order_relaxed);
+  const double staleSeconds = std::max(kStaleSeconds, kStaleBlocks * blockSeconds);
   while (retired_.pop()) {
   }
-  const bool wasStale = unmixedSeconds_ > kStaleSeconds;
+  const bool wasStale = unmixedSeconds_ > staleSeconds;
   unmixedSeconds_ = wasMixed_.exchange(false, std::memory_order_relaxed) ? 0 : unmixedSeconds_ + elapsedSeconds;
-  if (!wasStale && unmixedSeconds_ > kStaleSeconds) isStale_.store(true, std::memory_order_relaxed);
+  if (!wasStale && unmixedSeconds_ > staleSeconds) isStale_.store(true, std::memory_order_relaxed);
+}
+
+// Never in the middle of a fade.
+void Lane::followRate() {
+  if (handedBlocks_ == fadeBlocks_ && dismissedBlocks_ == 0)
+    handedBlocks_ = fadeBlocks_ = wantedFadeBlocks_.load(std::memory_order_relaxed);
+}
+
+float Lane::risen(int block, int frame) const {
+  return dsp::eased((block + (frame + 0.5f) / kBlockFrames) / fadeBlocks_);
 }
 
 void Lane::joinSound(float dry) {
   isStale_.store(false, std::memory_order_relaxed);
   forget();
+  followRate();
   wasSilent_ = false;
-  handedBlocks_ = current_ ? 0 : kFadeBlocks;
+  handedBlocks_ = current_ ? 0 : fadeBlocks_;
   ramp_.reset({dry, 0});
   levels_.reset(ramp_.value());
 }
@@ -51,6 +66,7 @@ void Lane::process(const float* input, float* output, Levels levels) {
   wasMixed_.store(true, std::memory_order_relaxed);
   if (isStale_.exchange(false, std::memory_order_relaxed)) forget();
   const bool wasQuiet = wasSilent_ && !leaving_ && !(current_ && current_->isRinging());
+  followRate();
   takeOffer();
 
   float peak = 0;
@@ -67,7 +83,7 @@ void Lane::process(const float* input, float* output, Levels levels) {
 void Lane::forget() {
   if (leaving_) retireLeaving();
   if (current_) current_->reset();
-  handedBlocks_ = kFadeBlocks;
+  handedBlocks_ = fadeBlocks_;
   wasSilent_ = true;
 }
 
@@ -77,7 +93,7 @@ void Lane::retireLeaving() {
 }
 
 void Lane::takeOffer() {
-  if (leaving_ || handedBlocks_ < kFadeBlocks || !offered_.load(std::memory_order_relaxed)) return;
+  if (leaving_ || handedBlocks_ < fadeBlocks_ || !offered_.load(std::memory_order_relaxed)) return;
   leaving_ = std::move(current_);
   current_.reset(offered_.exchange(nullptr, std::memory_order_acq_rel));
   // A sound that starts now has the new response from its first sample.
@@ -86,7 +102,7 @@ void Lane::takeOffer() {
 
 void Lane::convolve(bool isSilent) {
   wet_ = {};
-  const bool isHanding = handedBlocks_ < kFadeBlocks;
+  const bool isHanding = handedBlocks_ < fadeBlocks_;
   if (leaving_) {
     scale(dry_, fed_, [&](int i) { return isHanding ? 1 - risen(handedBlocks_, i) : 0; });
     leaving_->addTo(wet_, fed_, isSilent || !isHanding);
@@ -94,7 +110,7 @@ void Lane::convolve(bool isSilent) {
       scale(wet_, wet_, [&](int i) { return 1 - risen(dismissedBlocks_, i); });
       ++dismissedBlocks_;
     }
-    if (!isHanding && (dismissedBlocks_ == kFadeBlocks || !leaving_->isRinging())) retireLeaving();
+    if (!isHanding && (dismissedBlocks_ == fadeBlocks_ || !leaving_->isRinging())) retireLeaving();
   }
   if (isHanding) {
     scale(dry_, fed_, [&](int i) { return risen(handedBlocks_, i); });
@@ -108,7 +124,7 @@ void Lane::mix(float* output, Levels levels, bool wasQuiet) {
     ramp_.reset({levels.dry, levels.wet});
     levels_.reset(ramp_.value());
   }
-  ramp_.aim({levels.dry, levels.wet}, kFadeBlocks);
+  ramp_.aim({levels.dry, levels.wet}, fadeBlocks_);
   levels_.push(ramp_.step());
   for (int channel = 0; channel < kChannels; ++channel) {
     dsp::Block sum;

@@ -13,9 +13,6 @@
 
 namespace earshot::convolution {
 
-// Of a change of level or of response.
-inline constexpr int kFadeBlocks = 6;
-
 struct alignas(8) Levels {
   float dry = 1;
   float wet = 0;
@@ -31,7 +28,7 @@ class Lane {
   // The owner's thread. The newest offer wins.
   void offer(std::shared_ptr<const Response> response);
   // Frees what the audio thread is done with, and notices when Godot no longer mixes this lane.
-  void tend(double elapsedSeconds);
+  void tend(double elapsedSeconds, double mixRateHz);
 
   // Audio thread. One block of interleaved stereo.
   void process(const float* input, float* output, Levels levels);
@@ -39,6 +36,8 @@ class Lane {
   void joinSound(float dry);
 
  private:
+  void followRate();
+  float risen(int block, int frame) const;
   void forget();
   void takeOffer();
   void convolve(bool isSilent);
@@ -50,13 +49,15 @@ class Lane {
   moodycamel::ReaderWriterQueue<std::unique_ptr<Convolver>> retired_{4};
   std::atomic<bool> wasMixed_ = false;
   std::atomic<bool> isStale_ = false;
+  std::atomic<int> wantedFadeBlocks_ = 1;
   double unmixedSeconds_ = 0;
 
   // All below is the audio thread's.
   std::unique_ptr<Convolver> current_;
   std::unique_ptr<Convolver> leaving_;
+  int fadeBlocks_ = 1;
   // Blocks into the fade of the input to `current_`, and into that of the output of `leaving_`.
-  int handedBlocks_ = kFadeBlocks;
+  int handedBlocks_ = fadeBlocks_;
   int dismissedBlocks_ = 0;
   bool wasSilent_ = true;
   dsp::Ramp<2> ramp_;

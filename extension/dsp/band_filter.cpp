@@ -12,10 +12,10 @@ namespace {
 constexpr double kHalfLengthSeconds = 1.0 / 150;
 
 // A sinc under a power of the cosine window. A higher power is less steep, and leaks less far away.
-std::vector<float> designLowPass(double cyclesPerFrame, int latencyFrames, double windowPower) {
+std::vector<float> designLowPass(double cycles, int latencyFrames, double windowPower) {
   std::vector<float> taps(2 * (latencyFrames + 1));
   for (int n = -latencyFrames; n <= latencyFrames; ++n) {
-    const double radians = 2 * std::numbers::pi * cyclesPerFrame * n;
+    const double radians = 2 * std::numbers::pi * cycles * n;
     const double window = std::pow(std::cos(std::numbers::pi * n / taps.size()), windowPower);
     taps[latencyFrames + n] = window * (n == 0 ? 1 : std::sin(radians) / radians);
   }
@@ -32,8 +32,8 @@ int BandFilter::latencyFramesAt(int sampleRate) {
 
 BandFilter::BandFilter(int sampleRate)
     : latencyFrames_(latencyFramesAt(sampleRate)),
-      lowPass_(designLowPass(1.0 * layout::Bands::lowMidHz / sampleRate, latencyFrames_, 1)),
-      highPass_(designLowPass(1.0 * layout::Bands::midHighHz / sampleRate, latencyFrames_, 2)) {
+      lowPass_(designLowPass(cyclesPerFrame(layout::Bands::lowMidHz, sampleRate), latencyFrames_, 1)),
+      highPass_(designLowPass(cyclesPerFrame(layout::Bands::midHighHz, sampleRate), latencyFrames_, 2)) {
   for (float& tap : highPass_) tap = -tap;
   highPass_[latencyFrames_] += 1;
   for (auto& plane : inputs_) plane.fill(History(lowPass_.size()));

@@ -12,6 +12,9 @@ inline constexpr int kBands = layout::Bands::count;
 inline constexpr int kEars = 2;
 inline constexpr int kHarmonics = 9;
 
+// A frequency in cycles a frame. At a low rate it is held below the Nyquist frequency, where filters are stable.
+inline double cyclesPerFrame(double hz, int sampleRate) { return std::min(hz / sampleRate, 0.45); }
+
 // Taps are mixed before they are filtered, into three planes. The first is heard whole and carries the mid gain;
 // the others carry what the low and the high gain differ from it. Equal gains thus give an untouched pulse.
 enum Plane { kWhole, kLowExtra, kHighExtra, kPlanes };

@@ -31,10 +31,10 @@ double thetaRatio(double radians, double nome) {
 }  // namespace
 
 // The poles of such a filter lie on a circle, so its sections differ only in damping (Valenzuela and Constantinides).
-AllpassPair designCrossover(double cyclesPerFrame, int sectionCount, double selectivity) {
+AllpassPair designCrossover(double cycles, int sectionCount, double selectivity) {
   const double k = selectivity;
   const double nome = std::exp(-pi * arithmeticGeometricMean(1, std::sqrt(1 - k * k)) / arithmeticGeometricMean(1, k));
-  AllpassPair pair{static_cast<float>(std::tan(pi * cyclesPerFrame)), sectionCount};
+  AllpassPair pair{static_cast<float>(std::tan(pi * cycles)), sectionCount};
   for (int i = 0; i < sectionCount; ++i) {
     const double square = std::pow(thetaRatio(pi * (i + 1) / (2 * sectionCount + 1), nome), 2);
     pair.damping[i] = 2 * std::sqrt((1 - k * square) * (1 - square / k)) / (1 + square);

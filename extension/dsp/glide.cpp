@@ -107,8 +107,9 @@ DelayCurve Glide::step(const GlideTiming& timing) {
   const double blockSeconds = kBlockFrames / timing.sampleRate;
   // Long blocks, at a low sample rate, would make the follower ring.
   const double follow = std::min(kRateFollowPerSecond, 0.7 / blockSeconds);
+  const double delayFollow = std::min(kDelayFollowPerSecond, follow / 3);
   const Prediction wanted = predict(target_, acceleration_, passing_, timing);
-  const double wantedRate = wanted.rate + kDelayFollowPerSecond * (wanted.delaySeconds - delaySeconds_);
+  const double wantedRate = wanted.rate + delayFollow * (wanted.delaySeconds - delaySeconds_);
   const double acceleration = wanted.acceleration + follow * (wantedRate - rate_);
   const double endRate = std::clamp(rate_ + acceleration * blockSeconds, kMinRate, kMaxRate);
   const double endDelay = delaySeconds_ + (rate_ + endRate) / 2 * blockSeconds;

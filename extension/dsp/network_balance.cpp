@@ -54,8 +54,7 @@ void bandPass(std::vector<PerLine>& signals, const BalancedBand& band, int sampl
   constexpr int kSections = 4;
   for (int section = 0; section < 2 * kSections; ++section) {
     const float isHighPass = section < kSections;
-    const double hz = std::min(isHighPass ? band.lowHz : band.highHz, 0.45 * sampleRate);
-    const float g = std::tan(std::numbers::pi * hz / sampleRate);
+    const float g = std::tan(std::numbers::pi * cyclesPerFrame(isHighPass ? band.lowHz : band.highHz, sampleRate));
     const float damping = 2 * std::sin(std::numbers::pi * (section % kSections + 0.5) / (2 * kSections));
     const float scale = 1 / (1 + g * (g + damping));
     PerLine bandState{}, lowState{};
@@ -144,7 +143,9 @@ void improve(PerPulse& gains, const std::vector<Window>& windows) {
 
 void balanceNetwork(NetworkDesign& design, int sampleRate) {
   std::vector<Window> windows;
-  for (const BalancedBand& band : kBalancedBands) addWindows(design, band, sampleRate, windows);
+  for (const BalancedBand& band : kBalancedBands) {
+    if (3 * band.lowHz < sampleRate) addWindows(design, band, sampleRate, windows);
+  }
   if (windows.size() > kMaxWindows) throw std::logic_error("the network's balance has too many windows");
 
   PerPulse gains{};

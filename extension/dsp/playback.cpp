@@ -6,14 +6,16 @@
 
 namespace earshot::dsp {
 
-Playback::Playback(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, int sampleRate)
+Playback::Playback(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, int sampleRate, const RateChange& change)
     : handle_(std::make_shared<VoiceHandle>(sampleRate, start.maxDelaySeconds, start.grownDelaySeconds)),
       sound_(std::move(start.sound)),
+      decimated_(change.ratio() == 1 ? nullptr
+                                     : std::make_unique<DecimatedSound>(*sound_, change, start.isFlat ? kEars : 1)),
       route_(bus),
       context_{.timing = {0, static_cast<double>(sampleRate), handle_->line().seconds},
                .rampBlocks = rampBlocksAt(sampleRate),
                .isFirstBlock = true},
-      dry_(*sound_, sampleRate),
+      dry_(decimated_ ? *decimated_ : *sound_, sampleRate),
       line_(&handle_->line().samples),
       taps_(hrtf),
       filterTailFrames_(DelayLine::kTailFrames + hrtf.tailFrames()),

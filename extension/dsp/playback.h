@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dsp/late_feed.h"
+#include "dsp/rate_change.h"
 #include "dsp/tap_budget.h"
 #include "dsp/taps.h"
 #include "dsp/voice_handle.h"
@@ -10,12 +11,14 @@ namespace earshot::dsp {
 
 class Playback {
  public:
-  Playback(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, int sampleRate);
+  Playback(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, int sampleRate, const RateChange& change);
 
   const std::shared_ptr<VoiceHandle>& handle() const { return handle_; }
 
   // Audio thread.
   void moveTo(Bus& bus) { route_.aim(bus); }
+  // Audio thread, with each block of a device that is faster than the renderer.
+  void gather(int step) { decimated_->gather(step, handle_->transport().pitch); }
   // Audio thread, before each block. Takes the newest table, and tells the budget of it.
   void prepare(TapBudget& budget);
   void addWorkTo(Workload& done) const;
@@ -32,6 +35,7 @@ class Playback {
 
   std::shared_ptr<VoiceHandle> handle_;
   std::unique_ptr<Sound> sound_;
+  std::unique_ptr<DecimatedSound> decimated_;
   Route route_;
   PathContext context_;
   DrySound dry_;

@@ -4,6 +4,7 @@
 #include <readerwriterqueue/readerwriterqueue.h>
 
 #include <chrono>
+#include <utility>
 
 #include "dsp/denormals.h"
 #include "dsp/playback.h"
@@ -17,14 +18,17 @@ using Interleaved = std::array<float, kEars * kBlockFrames>;
 
 // A bus, and its output on the way through the protection.
 struct Outlet {
-  Outlet(const Hrtf& hrtf, const NetworkDesign& design, int sampleRate, int lookAheadFrames)
+  Outlet(const Hrtf& hrtf, const NetworkDesign& design, int sampleRate, int lookAheadFrames, const RateChange& change)
       : bus(hrtf, design, sampleRate),
         treatment(sampleRate),
-        delayed(kEars * kSpeakerPairs, History(lookAheadFrames)) {}
+        delayed(kEars * kSpeakerPairs, History(lookAheadFrames)),
+        interpolators(change.ratio() > 1 ? kSpeakerPairs : 0, Interpolator(change)) {}
 
   Bus bus;
   Treatment treatment;
   std::vector<History> delayed;
+  // By pair, where the device is faster than the renderer.
+  std::vector<Interpolator> interpolators;
   // None while the bus sleeps.
   int pairs = 0;
   // The rear and centre channels play on after a change to two, until their filters are empty.
@@ -34,20 +38,21 @@ struct Outlet {
 
 class BlockRenderer final : public Renderer {
  public:
-  BlockRenderer(int sampleRate, std::span<const uint8_t> hrtf)
-      : sampleRate_(sampleRate),
-        hrtf_(hrtf, sampleRate),
-        design_(designNetwork(sampleRate)),
-        head_(sampleRate),
-        budget_(sampleRate),
-        protection_(sampleRate) {
+  BlockRenderer(int deviceRate, std::span<const uint8_t> hrtf)
+      : change_(deviceRate),
+        sampleRate_(std::lround(1.0 * deviceRate / change_.ratio())),
+        hrtf_(hrtf, sampleRate_),
+        design_(designNetwork(sampleRate_)),
+        head_(sampleRate_),
+        budget_(sampleRate_),
+        protection_(sampleRate_) {
     sounding_.reserve(kMaxVoices);
   }
 
   void openBus(int bus) override {
     if (bus < 0 || bus >= kMaxBuses) throw std::out_of_range("there are " + std::to_string(kMaxBuses) + " buses");
     if (ownedOutlets_[bus]) return;
-    ownedOutlets_[bus] = std::make_unique<Outlet>(hrtf_, design_, sampleRate_, protection_.latencyFrames());
+    ownedOutlets_[bus] = std::make_unique<Outlet>(hrtf_, design_, sampleRate_, protection_.latencyFrames(), change_);
     outlets_[bus].store(ownedOutlets_[bus].get(), std::memory_order_release);
   }
 
@@ -59,7 +64,7 @@ class BlockRenderer final : public Renderer {
     if (owned_.size() >= kMaxVoices) collect();
     if (owned_.size() >= kMaxVoices)
       throw std::length_error(std::to_string(kMaxVoices) + " voices are sounding already");
-    owned_.push_back(std::make_unique<Playback>(std::move(start), bus, hrtf_, sampleRate_));
+    owned_.push_back(std::make_unique<Playback>(std::move(start), bus, hrtf_, sampleRate_, change_));
     starting_.enqueue(owned_.back().get());
     return owned_.back()->handle();
   }
@@ -79,8 +84,9 @@ class BlockRenderer final : public Renderer {
   }
 
   int latencyFrames() const override {
-    return DelayLine::kLatencyFrames + hrtf_.latencyFrames() + BandFilter::latencyFramesAt(sampleRate_) +
-           protection_.latencyFrames();
+    const int own = DelayLine::kLatencyFrames + hrtf_.latencyFrames() + BandFilter::latencyFramesAt(sampleRate_) +
+                    protection_.latencyFrames();
+    return own * change_.ratio() + change_.latencyFrames();
   }
 
   void renderBlock() override {
@@ -88,19 +94,20 @@ class BlockRenderer final : public Renderer {
     const auto began = std::chrono::steady_clock::now();
     // Voices are taken first, so that each finds the listener that was set before it.
     for (Playback* playback = nullptr; starting_.try_dequeue(playback);) sounding_.push_back(playback);
-    followListener();
-    for (int bus = 0; bus < kMaxBuses; ++bus) {
-      if (Outlet* outlet = outletOf(bus)) outlet->treatment.step(!outlet->bus.isAwake());
+    if (change_.ratio() > 1) {
+      for (Playback* playback : sounding_) playback->gather(step_);
     }
-    const Workload done = renderVoices();
-    renderBuses();
-    budget_.learn(done, std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count());
+    step_ = (step_ + 1) % change_.ratio();
+    const Workload done = step_ == 0 ? renderOwnBlock() : Workload{};
+    spentSeconds_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+    if (step_ == 0) budget_.learn(done, std::exchange(spentSeconds_, 0));
   }
 
   const float* output(int bus, int pair) const override {
     static constexpr Interleaved kSilence{};
     const Outlet* outlet = outletOf(bus);
-    return outlet && pair >= 0 && pair < outlet->pairs ? outlet->outputs[pair].data() : kSilence.data();
+    if (!outlet || pair < 0 || pair >= outlet->pairs) return kSilence.data();
+    return change_.ratio() > 1 ? outlet->interpolators[pair].deviceBlock(step_) : outlet->outputs[pair].data();
   }
 
  private:
@@ -111,6 +118,16 @@ class BlockRenderer final : public Renderer {
   Outlet& openOutletOf(int bus) const {
     if (Outlet* outlet = outletOf(bus)) return *outlet;
     throw std::invalid_argument("bus " + std::to_string(bus) + " is not open");
+  }
+
+  Workload renderOwnBlock() {
+    followListener();
+    for (int bus = 0; bus < kMaxBuses; ++bus) {
+      if (Outlet* outlet = outletOf(bus)) outlet->treatment.step(!outlet->bus.isAwake());
+    }
+    const Workload done = renderVoices();
+    renderBuses();
+    return done;
   }
 
   void followListener() {
@@ -199,9 +216,13 @@ class BlockRenderer final : public Renderer {
         float* output = outlet->outputs[channel / kEars].data() + channel % kEars;
         for (int i = 0; i < kBlockFrames; ++i) output[kEars * i] = gains[i] * samples[i];
       }
+      for (int pair = 0; change_.ratio() > 1 && pair < outlet->pairs; ++pair)
+        outlet->interpolators[pair].take(outlet->outputs[pair].data());
     }
   }
 
+  const RateChange change_;
+  // The renderer's own.
   const int sampleRate_;
   const Hrtf hrtf_;
 
@@ -218,6 +239,9 @@ class BlockRenderer final : public Renderer {
 
   // The audio thread's.
   std::vector<Playback*> sounding_;
+  // The device's blocks since the renderer's last, and the time that they have taken.
+  int step_ = 0;
+  double spentSeconds_ = 0;
   Head head_;
   FieldMixer mixer_;
   Bus::TapInputs betweenBuses_;
@@ -231,9 +255,10 @@ class BlockRenderer final : public Renderer {
 }  // namespace
 
 std::shared_ptr<Renderer> Renderer::create(int sampleRate, std::span<const uint8_t> hrtf) {
-  if (sampleRate < 11025 || sampleRate > 192000) {
-    throw std::invalid_argument("a mix rate of " + std::to_string(sampleRate) + " Hz is outside 11025 to 192000 Hz");
-  }
+  // A block then lasts half a second.
+  constexpr int kSlowestRate = 1000;
+  if (sampleRate < kSlowestRate)
+    throw std::invalid_argument("a mix rate of " + std::to_string(sampleRate) + " Hz is too low to carry sound");
   return std::make_shared<BlockRenderer>(sampleRate, hrtf);
 }
 

@@ -7,8 +7,8 @@ namespace earshot::dsp {
 
 // Both crossovers fall by 55 dB within about 30 Hz. With less, a band that rings longer soon drowns its neighbour.
 Reverb::Reverb(const NetworkDesign& design, int sampleRate)
-    : crossovers_{designCrossover(1.0 * layout::Bands::lowMidHz / sampleRate, 5, 0.84),
-                  designCrossover(1.0 * layout::Bands::midHighHz / sampleRate, 8, 0.975)} {
+    : crossovers_{designCrossover(cyclesPerFrame(layout::Bands::lowMidHz, sampleRate), 5, 0.84),
+                  designCrossover(cyclesPerFrame(layout::Bands::midHighHz, sampleRate), 8, 0.975)} {
   networks_.reserve(kNetworks);
   for (int i = 0; i < kNetworks; ++i) {
     networks_.emplace_back(design, networkNepersPerSecond(i) / sampleRate, rampBlocksAt(sampleRate));

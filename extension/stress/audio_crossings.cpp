@@ -15,7 +15,7 @@ constexpr int kFrames = 300;
 constexpr int kMostFrames = 10 * kFrames;
 constexpr int kBuses = 3;
 constexpr size_t kMostVoices = 10;
-constexpr int kRatesHz[] = {48000, 11025, 192000, 44100};
+constexpr int kRatesHz[] = {48000, 8000, 384000, 44100};
 
 // It holds voices for longer than the main thread does, so some end their lives here.
 class SimulationThread {

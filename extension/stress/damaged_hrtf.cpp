@@ -55,7 +55,7 @@ Counts damageHrtf(const Setup& setup) {
   Counts counts;
   for (int trial = 0; trial < kTrials; ++trial) {
     const std::vector<uint8_t> bytes = damaged(dice, whole);
-    const int rateHz = dice.oneIn(2) ? 11025 : 192000;
+    const int rateHz = dice.oneIn(2) ? 8000 : 96000;
     try {
       const dsp::Hrtf hrtf(bytes, rateHz);
       for (int ear = 0; ear < dsp::kEars; ++ear) {

@@ -6,7 +6,7 @@ import { type ImpulseResponse, NO_RESPONSE } from "./response.ts";
 
 export class MixerLink {
   private response = NO_RESPONSE;
-  private mixRateHz = AudioServer.get_mix_rate();
+  private mixRateHz?: number;
 
   constructor(private readonly convolution: Convolution) {
     this.tend(0);
