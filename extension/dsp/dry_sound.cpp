@@ -9,8 +9,10 @@ constexpr double kFadeSeconds = 0.03;
 
 }  // namespace
 
-DrySound::DrySound(Sound& sound, int sampleRate)
-    : sound_(sound), fadeBlocks_(static_cast<int>(std::ceil(kFadeSeconds * sampleRate / kBlockFrames))) {}
+DrySound::DrySound(Sound& sound, int sampleRate, bool fadesIn)
+    : sound_(sound),
+      fadeBlocks_(static_cast<int>(std::ceil(kFadeSeconds * sampleRate / kBlockFrames))),
+      level_(fadesIn ? 0 : -1) {}
 
 void DrySound::fade(float* samples, int step) const {
   for (int i = 0; i < kBlockFrames; ++i)

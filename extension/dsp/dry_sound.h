@@ -16,7 +16,7 @@ struct Transport {
 
 class DrySound {
  public:
-  DrySound(Sound& sound, int sampleRate);
+  DrySound(Sound& sound, int sampleRate, bool fadesIn);
 
   // Fills one block. Returns false when it is all silence.
   bool apply(const Transport& transport, float* samples);
@@ -31,8 +31,8 @@ class DrySound {
 
   Sound& sound_;
   int fadeBlocks_;
-  // From 0, silent, to `fadeBlocks_`. Negative before the first block.
-  int level_ = -1;
+  // From 0, silent, to `fadeBlocks_`. Negative before the first block of a sound that starts with no fade.
+  int level_;
   bool hasEnded_ = false;
   bool hadBadSamples_ = false;
 };

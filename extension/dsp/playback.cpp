@@ -15,7 +15,7 @@ Playback::Playback(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, int sampleRat
       context_{.timing = {0, static_cast<double>(sampleRate), handle_->line().seconds},
                .rampBlocks = rampBlocksAt(sampleRate),
                .isFirstBlock = true},
-      dry_(decimated_ ? *decimated_ : *sound_, sampleRate),
+      dry_(decimated_ ? *decimated_ : *sound_, sampleRate, start.fadesIn),
       line_(&handle_->line().samples),
       taps_(hrtf),
       filterTailFrames_(DelayLine::kTailFrames + hrtf.tailFrames()),

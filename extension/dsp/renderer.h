@@ -77,6 +77,8 @@ struct VoiceStart {
   bool isFlat = false;
   bool isPaused = false;
   bool isMuted = false;
+  // As after a pause, for a sound that is taken up in its middle.
+  bool fadesIn = false;
 };
 
 struct BusSettings {

@@ -30,6 +30,8 @@ const ONE_WAY_TYPES = new Set(["Vector3i", "Plane", "Basis", "PackedVector2Array
 const HASHED_METHODS = [
   "Object.notification",
   "AudioStreamPlayback.mix_audio",
+  "AudioStreamPlayback.seek",
+  "AudioStreamPlayback.get_playback_position",
   "PackedVector2Array.size",
   "Node.is_inside_tree",
   "Node3D.get_global_transform",
