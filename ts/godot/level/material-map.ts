@@ -1,5 +1,6 @@
 // The setting that gives materials by name or group, so that an imported level needs no tags.
 import type { Node } from "../generated/godot.ts";
+import { NamePattern } from "./name-pattern.ts";
 
 const GROUP_PREFIX = "group:";
 
@@ -8,14 +9,9 @@ export interface Rule {
   value: unknown;
 }
 
-function patternOf(key: string): RegExp {
-  const escaped = key.replace(/[.+^${}()|[\]\\]/g, "\\$&");
-  return new RegExp(`^${escaped.replaceAll("*", ".*").replaceAll("?", ".")}$`, "i");
-}
-
 export class MaterialMap {
   private readonly groups: Rule[];
-  private readonly names: (Rule & { pattern: RegExp })[];
+  private readonly names: (Rule & { pattern: NamePattern })[];
 
   /** Godot does not keep a dictionary's order, so the most exact pattern wins. */
   constructor(table: Record<string, unknown>) {
@@ -26,7 +22,7 @@ export class MaterialMap {
     this.groups = rules.filter(({ key }) => key.startsWith(GROUP_PREFIX));
     this.names = rules
       .filter(({ key }) => !key.startsWith(GROUP_PREFIX))
-      .map((rule) => ({ ...rule, pattern: patternOf(rule.key) }));
+      .map((rule) => ({ ...rule, pattern: new NamePattern(rule.key) }));
   }
 
   get isEmpty(): boolean {
@@ -34,7 +30,7 @@ export class MaterialMap {
   }
 
   forName(name: string): Rule | undefined {
-    return name ? this.names.find(({ pattern }) => pattern.test(name)) : undefined;
+    return name ? this.names.find(({ pattern }) => pattern.matches(name)) : undefined;
   }
 
   forNode(node: Node): Rule | undefined {
