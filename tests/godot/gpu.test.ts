@@ -81,14 +81,14 @@ function expectNoGap(movie: Recording): void {
 describe.concurrent("the backend", () => {
   const userArgs = ["shoebox", "switch"];
 
-  test("switches live with no gap, and is no software device by itself", async () => {
+  test("switches live with no gap, and is the CPU by itself, whatever the device", async () => {
     const movie = await recordScript("backends", { userArgs });
     expect(movie.complaints, movie.log).toEqual([]);
     expect(movie.reports.gpu.gpu_legs).toBeGreaterThan(0);
     expect(movie.reports).toMatchObject({
       gpu: { backend: "gpu" },
       cpu: { backend: "cpu" },
-      auto: { backend: "cpu", backend_reason: expect.stringMatching(/software|capture/) },
+      auto: { backend: "cpu", backend_reason: expect.stringMatching(/^auto is the CPU/) },
     });
     expectNoGap(movie);
   });

@@ -16,6 +16,8 @@ const pinned = (value: number, otherwise: number) => (value === AUTOMATIC ? othe
 export function backendWishOf({ backend }: Settings): BackendWish {
   const onCpu = (reason: string): BackendWish => ({ backend: "cpu", reason });
   if (backend === "cpu") return onCpu("the setting asks for the CPU");
+  // Godot aborts the game when a device is lost, and the shaders' load on a real one is not known.
+  if (backend === "auto") return onCpu("auto is the CPU until the shaders have been measured on a GPU");
   if (!RenderingServer.get_rendering_device()) {
     const isCompatibility = RenderingServer.get_current_rendering_method() === "gl_compatibility";
     return onCpu(
@@ -25,8 +27,6 @@ export function backendWishOf({ backend }: Settings): BackendWish {
   const type = RenderingServer.get_video_adapter_type();
   const isHardware =
     type === RenderingDevice.DEVICE_TYPE_DISCRETE_GPU || type === RenderingDevice.DEVICE_TYPE_INTEGRATED_GPU;
-  if (backend === "auto" && !isHardware) return onCpu("the only device is a software one");
-  if (backend === "auto" && budget.isLockstep) return onCpu("a capture must repeat exactly");
   const patienceMs = isHardware && !budget.isLockstep ? DEVICE_PATIENCE_MS.hardware : DEVICE_PATIENCE_MS.software;
   return { backend: "gpu", patienceMs, waitsForStart: budget.isLockstep };
 }

@@ -183,7 +183,7 @@ export const SETTINGS = {
   backend: choice(
     "quality/backend",
     ["auto", "cpu", "gpu"],
-    "Where rays are traced. `auto` takes a GPU, and never a software device. Where the GPU cannot be used, the CPU is, and the statistics say why.",
+    "Where rays are traced. `auto` is the CPU, until the shaders have been measured on a GPU. Where `gpu` cannot be used, the CPU is, and the statistics say why.",
   ),
   warn_if_empty: flag(
     "simulation/warn_if_empty",
