@@ -132,8 +132,12 @@ void ScriptMethod::callWithVariants(const Pinned& self, std::span<const Variant*
   values.reserve(arguments_.size());
   for (size_t i = 0; i < arguments_.size(); ++i) {
     const Variant& value = i < arguments.size() ? *arguments[i] : defaults_[i - required];
+    // The addon says what is wrong with a float that is no integer, which the cast would hide.
+    const bool isLeftAsFloat = function_.owner == Owner::addon && value.type() == GDEXTENSION_VARIANT_TYPE_FLOAT &&
+                               arguments_[i].type == GDEXTENSION_VARIANT_TYPE_INT;
     try {
-      if (accepts(arguments_[i], value)) values.push_back(value.convertedTo(arguments_[i].type));
+      if (accepts(arguments_[i], value))
+        values.push_back(isLeftAsFloat ? value : value.convertedTo(arguments_[i].type));
     } catch (const std::invalid_argument&) {
       // Refused below.
     }

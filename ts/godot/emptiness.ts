@@ -3,17 +3,33 @@ import { warnOnce } from "./bridge/log.ts";
 import type { Node } from "./generated/godot.ts";
 import { runningRuntime } from "./runtime.ts";
 import { readSettings } from "./settings.ts";
-import { SETTINGS } from "./settings-table.ts";
+import { SETTINGS, type Settings } from "./settings-table.ts";
 
 const PATIENCE_SECONDS = 3;
 const HUSH = `To hear no more of this, turn off ${SETTINGS.warn_if_empty.path}.`;
+
+function cureForSources({ adopt_players: adopts }: Settings, stockPlayers: number): string {
+  const adoption = SETTINGS.adopt_players.path;
+  if (stockPlayers > 0)
+    return adopts
+      ? "Every AudioStreamPlayer3D is left out by the metadata earshot_adopt: remove that, or use EarshotPlayer3D."
+      : `Turn on ${adoption}, or use EarshotPlayer3D.`;
+  const placed = `Play the world's sounds from AudioStreamPlayer3D nodes${adopts ? "" : ` and turn on ${adoption}`}`;
+  return `${placed}, or use EarshotPlayer3D. An AudioStreamPlayer is heard in the room only with the metadata earshot_excite_room.`;
+}
+
+function cureForGeometry({ visual_meshes: hearsMeshes }: Settings): string {
+  return hearsMeshes
+    ? `Give the level colliders, or meshes of at least ${SETTINGS.smallest_mesh_m.path}.`
+    : `Give the level colliders, or turn on ${SETTINGS.visual_meshes.path}.`;
+}
 
 export class Emptiness {
   private seconds = { withoutSources: 0, withoutGeometry: 0 };
   private hasSounded = false;
   private isSettled = false;
 
-  /** Each frame. `stockPlayers` counts those that are not adopted. */
+  /** Each frame. `stockPlayers` counts the AudioStreamPlayer3D nodes. */
   check(root: Node, stockPlayers: number): void {
     if (this.isSettled || !readSettings().warn_if_empty) return;
     // A long frame is a level being loaded.
@@ -22,7 +38,7 @@ export class Emptiness {
     if (!running) {
       if (stockPlayers > 0 || root.get_viewport()?.get_camera_3d()) this.seconds.withoutSources += frameSeconds;
       if (this.seconds.withoutSources < PATIENCE_SECONDS) return;
-      const cure = `Turn on ${SETTINGS.adopt_players.path}, or use EarshotPlayer3D.`;
+      const cure = cureForSources(readSettings(), stockPlayers);
       warnOnce(`Earshot has no sources, so the game sounds as it does without it. ${cure} ${HUSH}`);
     } else {
       const { bodies, voices, is_ready: isReady } = running.statistics();
@@ -30,7 +46,7 @@ export class Emptiness {
       this.isSettled = bodies > 0 || running.acoustics.physics.hasMetAnything;
       if (this.hasSounded && isReady && running.ears.node) this.seconds.withoutGeometry += frameSeconds;
       if (this.isSettled || this.seconds.withoutGeometry < PATIENCE_SECONDS) return;
-      const cure = `Give the level colliders, or turn on ${SETTINGS.visual_meshes.path}.`;
+      const cure = cureForGeometry(readSettings());
       warnOnce(`Earshot has found no geometry, so everything sounds as in the open. ${cure} ${HUSH}`);
     }
     this.isSettled = true;

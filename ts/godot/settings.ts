@@ -5,6 +5,7 @@ import { hintOf, variantTypeOf } from "./bridge/class-members.ts";
 import { warnOnce } from "./bridge/log.ts";
 import { native } from "./bridge/native.ts";
 import { ask, Watch } from "./bridge/watch.ts";
+import { faultOfInteger } from "./bridge/whole-numbers.ts";
 import { withinRange } from "./checks.ts";
 import { ProjectSettings, VariantType } from "./generated/godot.ts";
 import { SETTINGS, type Setting, type SettingName, type Settings } from "./settings-table.ts";
@@ -24,12 +25,27 @@ export function declareSettings(): void {
   }
 }
 
-function checked(setting: Setting<unknown>, value: unknown): unknown {
+const textOf = (value: unknown) =>
+  typeof value === "number"
+    ? String(value)
+    : JSON.stringify(value, (_, item) => (typeof item === "bigint" ? Number(item) : item));
+
+function asInteger({ path, default: fallback }: Setting<unknown>, value: number | bigint): unknown {
+  const fault = faultOfInteger(value);
+  const used = fault ? fallback : Math.trunc(value as number);
+  if (used !== value) warnOnce(`The setting ${path} must be a whole number, and not ${fault ?? value}. Using ${used}.`);
+  return used;
+}
+
+function checked(setting: Setting<unknown>, given: unknown): unknown {
   const { path, choices, range } = setting;
-  if (value === null) return setting.default;
+  if (given === null) return setting.default;
+  let value: unknown = given;
+  if (typeof given === "number" || typeof given === "bigint")
+    value = setting.type === "int" ? asInteger(setting, given) : Number(given);
   if (typeof value !== typeof setting.default || Array.isArray(value) !== Array.isArray(setting.default)) {
-    const [given, used] = [value, setting.default].map((it) => JSON.stringify(it));
-    warnOnce(`The setting ${path} must be a ${setting.type}, not ${given}. Using ${used}.`);
+    const kind = `${/^[aeiou]/i.test(`${setting.type}`) ? "an" : "a"} ${setting.type}`;
+    warnOnce(`The setting ${path} must be ${kind}, not ${textOf(value)}. Using ${textOf(setting.default)}.`);
     return setting.default;
   }
   if (typeof value === "string" && choices && !choices.includes(value)) {

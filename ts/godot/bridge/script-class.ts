@@ -3,6 +3,7 @@ import { membersOf } from "./class-members.ts";
 import type { ClassDeclaration } from "./declaration.ts";
 import { adoptPrototype, type EngineClass, prototypeOf } from "./engine-classes.ts";
 import { native } from "./native.ts";
+import { withWholeNumbers } from "./whole-numbers.ts";
 
 type ScriptClass<Instance> = (new () => Instance) & { baseName: string };
 
@@ -46,6 +47,9 @@ export function registerClass<Instance extends object>(
     notify(this: Instance, what) {
       notifications[what](this);
     },
-    ...membersOf(declaration, (name) => Class.prototype[name]),
+    ...withWholeNumbers(
+      className,
+      membersOf(declaration, (name) => Class.prototype[name]),
+    ),
   });
 }
