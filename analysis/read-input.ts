@@ -8,7 +8,18 @@ const REASONS: Record<string, string> = {
   EACCES: "permission is denied",
 };
 
+const noted = new Set<string>();
+
+/** Every file that this run has read so far. No output may replace one. */
+export const inputs: ReadonlySet<string> = noted;
+
+/** For a file that another library or program reads, or that belongs to one that is read. */
+export function noteInput(file: string): void {
+  noted.add(file);
+}
+
 export function readInput(file: string, maxMegabytes = MAX_MEGABYTES): Buffer {
+  noteInput(file);
   try {
     if (statSync(file).size > maxMegabytes * 2 ** 20) throw new Error(`it is over the limit of ${maxMegabytes} MB`);
     return readFileSync(file);

@@ -6,7 +6,7 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import { runProgram } from "../analysis/cli/run.ts";
 import { textTable } from "../analysis/report/table.ts";
 import { encodeWav } from "../analysis/signal/wav.ts";
-import { checkWritable, writeOutput } from "../analysis/write-output.ts";
+import { checkOutputs, writeOutput } from "../analysis/write-output.ts";
 import { prepareDemo } from "./demo/prepare.ts";
 import { folderUntilExit } from "./folders.ts";
 import { complaintsIn } from "./godot-run.ts";
@@ -92,7 +92,7 @@ async function recordInto(outDir: string, { size, fps, picture, only }: Flags): 
 
 async function tour(flags: Flags): Promise<void> {
   const outDir = join(root, "out", "tour");
-  checkWritable(join(outDir, "tour.wav"));
+  checkOutputs({ "the tour": join(outDir, "tour.wav") });
   await prepareDemo();
   const faults = await recordInto(outDir, flags);
   console.log(faults.length > 0 ? ["The tour failed:", ...faults].join("\n- ") : "The tour passed.");

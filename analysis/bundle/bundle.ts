@@ -6,10 +6,11 @@ import { HIDING_FILE, hidePackages } from "../../tools/install/hide-packages.ts"
 import { UserError } from "../../tools/user-error.ts";
 import { isBundle } from "../../ts/shared/bundle-format.ts";
 import { projectFolder } from "../project-folder.ts";
-import { checkWritable, writeOutput } from "../write-output.ts";
+import { noteInput } from "../read-input.ts";
+import { checkOutputs, writeOutput } from "../write-output.ts";
 import { compileGame } from "./compile.ts";
 import { namedBundle, withBundleNamed } from "./project-file.ts";
-import { checkTypes, GAME_CONFIG } from "./type-check.ts";
+import { checkTypes, GAME_CONFIG, TYPINGS } from "./type-check.ts";
 
 const DEFAULT_ENTRY = "src/main.ts";
 const DEFAULT_OUT = "game.js";
@@ -38,7 +39,7 @@ function outputOf(project: string, out: string): { file: string; bundle: string 
   const inside = relative(project, file).replaceAll("\\", "/");
   if (/^\w+:\/\/(?<!res:\/\/)/.test(out) || inside.startsWith("../") || isAbsolute(inside))
     throw new UserError(`the bundle ${out} is outside the project, where an export would not find it.`);
-  checkWritable(file);
+  checkOutputs({ "--out": file });
   if (isFile(file) && statSync(file).size > 0 && !isBundle(readFileSync(file, "utf8")))
     throw new UserError(`${file} exists and is not a bundle. Move it, or name another with --out.`);
   return { file, bundle: `res://${inside}` };
@@ -63,6 +64,8 @@ export async function bundleGame(given: string, options: BundleOptions = {}): Pr
   if (checks && !existsSync(join(project, "tsconfig.json")))
     change("tsconfig.json", `${JSON.stringify(GAME_CONFIG, null, 2)}\n`);
   const { text, sources, warnings } = await compileGame(project, entry);
+  for (const name of [...sources, "tsconfig.json", TYPINGS]) noteInput(resolve(project, name));
+  checkOutputs({ "--out": file });
   if (checks) await checkTypes(project, entry);
   // A game that starts meanwhile finds the old one or the new one.
   writeOutput(`${file}.partial`, text);

@@ -6,7 +6,7 @@ import { run } from "../../tools/process.ts";
 import { UserError } from "../../tools/user-error.ts";
 import { writeOutput } from "../write-output.ts";
 
-const TYPINGS = "addons/earshot/godot.d.ts";
+export const TYPINGS = "addons/earshot/godot.d.ts";
 
 /** No DOM and no Node: a game has the language and Godot. */
 export const GAME_CONFIG = {

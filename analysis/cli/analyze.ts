@@ -37,7 +37,7 @@ function analyzeFile(file: string, flags: Flags): void {
     throw new UserError(`${file} has no channel ${flags.channel}: its last is ${count - 1}.`);
   }
   refuseWavNames(flags);
-  checkOutputs({ "--csv": flags.csv, "--html": flags.html }, [file]);
+  checkOutputs({ "--csv": flags.csv, "--html": flags.html });
   const indices = flags.channel === undefined ? [...wav.audio.channels.keys()] : [flags.channel];
   const audio = { ...wav.audio, channels: indices.map((index) => wav.audio.channels[index]) };
   const { analysis, curves } = analyzeRecording(audio, bands, { single: flags.single, gapSeconds: flags.shotGap });

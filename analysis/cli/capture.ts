@@ -6,14 +6,14 @@ import { shapeOf } from "../reference/stage.ts";
 import { Surfaces } from "../reference/surfaces.ts";
 import { TAKES, type TakeName } from "../scenario/scenario.ts";
 import { encodeWav } from "../signal/wav.ts";
-import { checkOutputs, writeOutput } from "../write-output.ts";
+import { checkOutputs, DEFAULT_WAVS, writeOutput } from "../write-output.ts";
 import { loadOnePair, printPair } from "./one-pair.ts";
 import { type ScenarioFlags, timeoutOption, withScenarioFlags } from "./options.ts";
 import { prepareTakes } from "./prepare.ts";
 
 async function capture(file: string, flags: ScenarioFlags & { take: TakeName; timeout?: number }): Promise<void> {
   const scenario = await loadOnePair(file, flags);
-  checkOutputs({ "--out": flags.out }, [file]);
+  checkOutputs({ "--out": flags.out });
   await prepareTakes([flags.take]);
   const options = { ...takeOptions(flags.take), rateHz: flags.rate, timeoutSeconds: flags.timeout };
   const [pair] = await captureAtAnyLevel(scenario, options);
@@ -26,7 +26,7 @@ export function captureCommand(): Command {
   return withScenarioFlags(new Command("capture"), "the first")
     .description("record one pair's impulse response in Godot")
     .argument("<scenario>", "a scenario file")
-    .option("--out <file>", "the WAV to write", "out/capture.wav")
+    .option("--out <file>", "the WAV to write", DEFAULT_WAVS.capture)
     .addOption(
       new Option("--take <name>", "Earshot's output mode, or Godot's own player").choices(TAKES).default("omni"),
     )

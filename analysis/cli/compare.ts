@@ -8,7 +8,7 @@ import { closingText, outcomeText } from "../report/text.ts";
 import { openScenario, openScenarioText } from "../scenario/open.ts";
 import { withProbe } from "../scenario/probe.ts";
 import { type Scenario, selectSpots, TAKES, type TakeName } from "../scenario/scenario.ts";
-import { checkWritable, writeOutput } from "../write-output.ts";
+import { checkOutputs, writeOutput } from "../write-output.ts";
 import { printJson, raysOption, type ScenarioFlags, timeoutOption, withScenarioFlags } from "./options.ts";
 import { prepareTakes } from "./prepare.ts";
 
@@ -62,7 +62,7 @@ async function open(files: string[], probed: string[], flags: Flags): Promise<Sc
 
 async function compare(scenarios: Scenario[], flags: Flags): Promise<void> {
   const report = /^\.html?$/i.test(extname(flags.out)) ? flags.out : join(flags.out, "report.html");
-  checkWritable(report);
+  checkOutputs({ "--out": report });
   await prepareTakes(flags.takes ?? scenarios.flatMap(({ takes }) => takes));
   const outcomes: Outcome[] = [];
   for (const scenario of scenarios) {

@@ -4,13 +4,16 @@ import { UserError } from "../../tools/user-error.ts";
 import { SETTINGS } from "../../ts/godot/settings-table.ts";
 import { packSofa } from "../hrtf/pack.ts";
 import { resourceText } from "../hrtf/resource.ts";
-import { writeOutput } from "../write-output.ts";
+import { noteInput } from "../read-input.ts";
+import { checkOutputs, writeOutput } from "../write-output.ts";
 import { JSON_HELP, printJson } from "./options.ts";
 
 async function convert(file: string, flags: { out?: string; json?: boolean }): Promise<void> {
   const { dir, name } = parse(file);
   const out = flags.out ?? format({ dir, name, ext: ".tres" });
   if (!/\.tres$/i.test(out)) throw new UserError(`--out ${out} has to end in .tres, or Godot will not load it.`);
+  noteInput(file);
+  checkOutputs({ "--out": out });
   const { bytes, rateHz, usedDirections, filledShare, notes } = await packSofa(file);
   writeOutput(out, resourceText(bytes));
   if (flags.json) {

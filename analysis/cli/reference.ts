@@ -11,7 +11,7 @@ import type { Scenario } from "../scenario/scenario.ts";
 import { peakAmplitude, scaleAudio } from "../signal/audio.ts";
 import { convolve } from "../signal/fft.ts";
 import { encodeWav, readWav } from "../signal/wav.ts";
-import { checkOutputs, writeOutput } from "../write-output.ts";
+import { checkOutputs, DEFAULT_WAVS, writeOutput } from "../write-output.ts";
 import { loadOnePair, printPair } from "./one-pair.ts";
 import { raysOption, type ScenarioFlags, withScenarioFlags } from "./options.ts";
 
@@ -42,7 +42,7 @@ function bandsOfResponse({ bandsHz }: Scenario, { bands }: Flags): number[] | un
 async function reference(file: string, flags: Flags): Promise<void> {
   const scenario = await loadOnePair(file, flags);
   const dry = flags.dry === undefined ? undefined : readWav(flags.dry);
-  checkOutputs({ "--out": flags.out, "--echogram": flags.echogram }, [file, flags.dry]);
+  checkOutputs({ "--out": flags.out, "--echogram": flags.echogram });
   const traced = await traceReference(scenario, { rayCount: flags.rays });
   progress(describeReference(traced));
   const [echogram] = traced.echograms;
@@ -63,7 +63,7 @@ export function referenceCommand(): Command {
   return withScenarioFlags(new Command("reference"), "the first")
     .description("trace one pair's impulse response with the reference tracer")
     .argument("<scenario>", "a scenario file")
-    .option("--out <file>", "the WAV to write", "out/reference.wav")
+    .option("--out <file>", "the WAV to write", DEFAULT_WAVS.reference)
     .addOption(new Option("--dry <file>", "write this WAV as the receiver hears it, at its own rate").conflicts("rate"))
     .option("--echogram <file>", "also write the energy per millisecond and band, as CSV")
     .addOption(raysOption())

@@ -1,15 +1,24 @@
 // A scratch copy of a game's project, with the built addon and the test range's scripts in it.
 
-import { constants, cpSync, existsSync } from "node:fs";
-import { basename, join } from "node:path";
+import { constants, cpSync, existsSync, readFileSync, statSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
 import { folderUntilExit } from "../../tools/folders.ts";
 import { importProject, prepareProject } from "../../tools/godot-run.ts";
 import { ensureAddon } from "../../tools/install/ready-addon.ts";
 import { progress } from "../../tools/progress.ts";
 import { copyRange, RANGE_IN_GAME } from "../capture/range-project.ts";
 import { projectFolder } from "../project-folder.ts";
+import { noteInput } from "../read-input.ts";
+import { isOwnPage } from "../report/page.ts";
+import { DEFAULT_WAVS } from "../write-output.ts";
 
 const NOT_COPIED = [".git", "node_modules"];
+
+/** What this command has left in the project is no part of the game, and may be written again. */
+function isEarlierOutput(path: string): boolean {
+  if (Object.values(DEFAULT_WAVS).some((wav) => resolve(wav) === resolve(path))) return true;
+  return /\.html?$/i.test(path) && statSync(path).isFile() && isOwnPage(readFileSync(path, "latin1"));
+}
 
 const copies = new Map<string, Promise<string>>();
 
@@ -23,7 +32,12 @@ async function copyOf(folder: string): Promise<string> {
     dereference: true,
     preserveTimestamps: true,
     mode: constants.COPYFILE_FICLONE,
-    filter: (path) => path === folder || (!NOT_COPIED.includes(basename(path)) && existsSync(path)),
+    filter(path) {
+      const isCopied =
+        path === folder || (!NOT_COPIED.includes(basename(path)) && existsSync(path) && !isEarlierOutput(path));
+      if (isCopied) noteInput(path);
+      return isCopied;
+    },
   });
   prepareProject(project);
   copyRange(join(project, RANGE_IN_GAME));

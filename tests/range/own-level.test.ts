@@ -1,4 +1,4 @@
-import { readdirSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Box3 } from "three";
@@ -6,6 +6,7 @@ import { expect, test } from "vitest";
 import { DirectSound } from "../../analysis/reference/direct.ts";
 import { mediaOf, shapeOf } from "../../analysis/reference/stage.ts";
 import { Surfaces } from "../../analysis/reference/surfaces.ts";
+import { htmlPage } from "../../analysis/report/page.ts";
 import { openScenarioText } from "../../analysis/scenario/open.ts";
 import type { MeshPiece, Point } from "../../analysis/scenario/scenario.ts";
 import { energyToDb } from "../../analysis/signal/series.ts";
@@ -71,6 +72,17 @@ test("the scene is captured within the usual bounds, and the project is left as 
   expect(output).toContain("All 6 checks are within their bounds");
   expect(status).toBe(0);
   expect(readdirSync(project)).toEqual(before);
+});
+
+test("an output may replace an earlier report in the project, and none of the game's files", async () => {
+  const copy = join(folder, "game");
+  cpSync(project, copy, { recursive: true });
+  writeFileSync(join(copy, "report.html"), htmlPage("earlier", [], ""));
+  const scenario = join(folder, "copy.json");
+  writeFileSync(scenario, JSON.stringify({ ...file, geometry: { project: copy } }));
+  const outputs = ["--out", join(copy, "report.html"), "--echogram", join(copy, "level.tscn")];
+  const { status, output } = await earshot(["reference", scenario, ...outputs]);
+  expect({ status, output }).toEqual({ status: 2, output: expect.stringContaining("--echogram would overwrite") });
 });
 
 test("a tolerance that is missed makes the exit status 1", async () => {

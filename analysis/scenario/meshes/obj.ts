@@ -1,5 +1,7 @@
 // Wavefront OBJ. three's loader fans every polygon, which fills in the notch of an L-shaped floor.
+import { dirname, resolve } from "node:path";
 import { Quaternion, ShapeUtils, Vector2, Vector3 } from "three";
+import { noteInput } from "../../read-input.ts";
 import { LIMITS } from "../limits.ts";
 import { Triangles } from "./triangles.ts";
 
@@ -31,6 +33,9 @@ export function parseObj(text: string, file: string): Map<string, number[]> {
     if (begun) continue;
     const [keyword, ...words] = statement.split(/\s+/);
     if (keyword === "usemtl") material = words.join(" ");
+    // It may be several names, or one with spaces.
+    if (keyword === "mtllib")
+      for (const name of [...words, words.join(" ")]) noteInput(resolve(dirname(file), name.replaceAll("\\", "/")));
     if (keyword === "v") {
       const vertex = words.slice(0, 3).map(Number);
       if (vertex.length < 3 || !vertex.every(Number.isFinite))
