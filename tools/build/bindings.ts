@@ -34,6 +34,8 @@ const HASHED_METHODS = [
   "AudioStreamPlayback.get_playback_position",
   "PackedVector2Array.size",
   "Node.is_inside_tree",
+  "Node.is_physics_processing",
+  "Node.is_physics_processing_internal",
   "Node3D.get_global_transform",
   "Node3D.set_position",
   ...[
