@@ -28,6 +28,10 @@ struct Box {
     (point + Vec3{margin, margin, margin}).write(around.high);
     grow(around);
   }
+  // From 0 to 7.
+  Vec3 corner(int index) const {
+    return {(index & 1 ? high : low)[0], (index & 2 ? high : low)[1], (index & 4 ? high : low)[2]};
+  }
   bool holds(const Vec3& point) const {
     // With no branch, since most points that are asked about fall outside on one side or another.
     return (point.x >= low[0]) & (point.x <= high[0]) & (point.y >= low[1]) & (point.y <= high[1]) &

@@ -3,6 +3,7 @@
 #include "rays/arguments.h"
 #include "rays/bends.h"
 #include "rays/cover.h"
+#include "rays/doppler.h"
 #include "rays/echogram.h"
 #include "rays/gather.h"
 #include "rays/inspection.h"
@@ -14,6 +15,7 @@
 #include "rays/source_placement.h"
 #include "rays/space_kernels.h"
 #include "rays/survey.h"
+#include "rays/vehicle.h"
 #include "rays/voxel_kernels.h"
 
 namespace earshot::rays {
@@ -154,6 +156,16 @@ void placeSourceOfPair(ScriptCall& call) {
   call.returnNumber(static_cast<double>(layout::Pair::size + ignored.size()));
 }
 
+void cabin(ScriptCall& call) {
+  call.returnNumber(
+      findCabin({*call.handle<World>(0), 0, false, call.doubles(2)}, call.doubles(1, layout::Cabin::size)));
+}
+
+void steer(ScriptCall& call) {
+  call.returnNumber(steerDelays(call.doubles(0, layout::TapTable::taps), call.doubles(1, layout::DopplerQuery::size),
+                                call.doubles(2), call.doubles(3)));
+}
+
 constexpr ScriptFunction kKernels[] = {
     {"layoutVersion", [](ScriptCall& call) { call.returnNumber(layout::LAYOUT_VERSION); }},
     {"makeTriangleShape", [](ScriptCall& call) { call.returnHandle(makeTriangleShape(call.floats(0))); }},
@@ -169,6 +181,9 @@ constexpr ScriptFunction kKernels[] = {
     {"buildMesh", buildMesh},
     {"makePiece", makePiece},
     {"makeWorld", makeWorld},
+    {"moveWorld",
+     [](ScriptCall& call) { call.returnHandle(movedWorld(*call.handle<World>(0), transformAt(call, 1))); }},
+    {"findCabin", cabin},
     {"castRay", castRay},
     {"placePoint", place},
     {"placeSource", placeSourceOfPair},
@@ -188,6 +203,7 @@ constexpr ScriptFunction kKernels[] = {
     {"chainCount",
      [](ScriptCall& call) { call.returnNumber(static_cast<double>(call.handle<ChainSet>(0)->chains().size())); }},
     {"timeFlight", timeFlight},
+    {"steerDelays", steer},
     {"measureCover",
      [](ScriptCall& call) {
        measureCover(*call.handle<World>(0), pairAt(call, 1), call.doubles(2, layout::Cover::size));

@@ -73,6 +73,12 @@ struct Transform {
   static Transform read(const double* values) {
     return {Vec3::read(values), Vec3::read(values + 3), Vec3::read(values + 6), Vec3::read(values + 9)};
   }
+  void write(double* values) const {
+    x.write(values);
+    y.write(values + 3);
+    z.write(values + 6);
+    origin.write(values + 9);
+  }
   Vec3 turn(const Vec3& a) const { return x * a.x + y * a.y + z * a.z; }
   Vec3 apply(const Vec3& point) const { return turn(point) + origin; }
   // Negative where it mirrors.

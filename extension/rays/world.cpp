@@ -17,8 +17,7 @@ Box boundsOf(const Instance& instance, const Vec3& origin) {
   const Box& local = instance.mesh->bvh.bounds;
   Box box;
   for (int corner = 0; corner < 8; ++corner) {
-    const auto along = [&](int axis) { return corner >> axis & 1 ? local.high[axis] : local.low[axis]; };
-    const Vec3 point = instance.pose.apply(Vec3{along(0), along(1), along(2)}) - origin;
+    const Vec3 point = instance.pose.apply(local.corner(corner)) - origin;
     box.grow(point, kSealMetres + 1e-6 * largestCoordinate(point));
   }
   return box;

@@ -1,8 +1,19 @@
 import { expect, test } from "vitest";
 import { PHYSICAL } from "../../ts/acoustics/conditions.ts";
-import { TapTable } from "../../ts/shared/layouts.ts";
+import { TIERS } from "../../ts/acoustics/quality.ts";
+import { Pair, TapTable } from "../../ts/shared/layouts.ts";
 import { PRESETS } from "../../ts/shared/materials.ts";
-import { db, energyDb, type Heard, material, Studio, TICK_SECONDS, type Triple } from "./studio.ts";
+import {
+  db,
+  energyDb,
+  type Heard,
+  kernels,
+  material,
+  Studio,
+  simulationOn,
+  TICK_SECONDS,
+  type Triple,
+} from "./studio.ts";
 
 const cents = (ratio: number) => 1200 * Math.log2(ratio);
 
@@ -98,6 +109,49 @@ test.for(["source", "listener", "cut"])("a teleport of the %s renames every path
     expect(keys).not.toContain(tap.key);
     expect(Math.abs(tap.rate)).toBe(0);
   }
+});
+
+test("starting to run is no teleport at the lowest tier", () => {
+  const studio = new Studio({ quality: TIERS.low });
+  studio.tickSeconds = 1 / TIERS.low.tickHz;
+  const [ahead, runner] = [studio.settled([0, 0, -20]), studio.settled([20, 0, 0])];
+  const keys = [ahead, runner].map((heard) => heard.direct[0].key);
+  for (let metres = 0.8; metres < 3; metres += 0.8) {
+    studio.listener = [0, 0, -metres];
+    studio.move(runner, [20 + metres, 0, 0]);
+    studio.tick();
+    expect([ahead, runner].map((heard) => heard.direct[0].key)).toEqual(keys);
+    expect(ahead.direct[0].rate).toBeCloseTo(-8 / 343, 6);
+  }
+});
+
+test("a source whose solve has failed is tried again, and one that keeps failing holds up few ticks", () => {
+  const studio = new Studio();
+  let failuresLeft = 1;
+  studio.simulation = simulationOn({
+    ...kernels,
+    measureCover(world, pair, cover) {
+      if (pair[Pair.source] < 0 && failuresLeft-- > 0) throw new Error("failed");
+      kernels.measureCover(world, pair, cover);
+    },
+  });
+  const [failing, other] = [studio.play([-5, 0, 0]), studio.play([5, 0, 0])];
+  expect(() => studio.tick()).toThrow("failed");
+  studio.listener = [-3, 0, 0];
+  studio.tick(4);
+  expect([failing, other].map((heard) => 1 / heard.direct[0].gain[1])).toEqual([expect.closeTo(2), expect.closeTo(8)]);
+
+  failuresLeft = Infinity;
+  let lostTicks = 0;
+  for (let tick = 0; tick < 100; tick++) {
+    studio.listener = [-3, 0, 0.01 * tick];
+    try {
+      studio.tick();
+    } catch {
+      lostTicks++;
+    }
+  }
+  expect(lostTicks).toBe(3);
 });
 
 test("the wet level follows a fast source out of a hall", () => {

@@ -1,10 +1,21 @@
 import { describe, expect, test } from "vitest";
-import type { Body, Solid } from "../../ts/acoustics/body.ts";
+import type { Body } from "../../ts/acoustics/body.ts";
 import { TIERS } from "../../ts/acoustics/quality.ts";
 import { IDENTITY, scaling, vector } from "../../ts/acoustics/vector.ts";
 import { Voxels } from "../../ts/acoustics/voxels.ts";
 import { seededRandom } from "../../ts/sounds/random.ts";
-import { at, boxFaces, db, kernels, material, primitives, Studio, type Triple, turnedAboutY } from "./studio.ts";
+import {
+  boxFaces,
+  boxSolid,
+  db,
+  hollowBox,
+  kernels,
+  material,
+  primitives,
+  Studio,
+  type Triple,
+  turnedAboutY,
+} from "./studio.ts";
 
 const HEAVY = material(1, 0, 50);
 const MUFFLED_DB = 30;
@@ -32,12 +43,6 @@ const inwards = (low: Triple, high: Triple) => boxFaces(low, high).map((face) =>
 function terrain(studio: Studio, height: (x: number, z: number) => number): void {
   const heights = Float32Array.from({ length: 41 * 41 }, (_, at) => height((at % 41) - 20, Math.floor(at / 41) - 20));
   studio.add({ solids: [{ shape: kernels.makeHeightShape(heights, 41), transform: IDENTITY, material: HEAVY }] });
-}
-
-function boxSolid(low: Triple, high: Triple): Solid {
-  const size = at(high.map((value, axis) => value - low[axis]) as Triple);
-  const centre = at(high.map((value, axis) => (value + low[axis]) / 2) as Triple);
-  return { shape: primitives.box(size).shape, transform: scaling(size, centre), material: HEAVY };
 }
 
 function tiles(studio: Studio, depth: number): void {
@@ -182,7 +187,7 @@ describe("a source inside props", () => {
     ["closed mesh", (s, size) => s.sheets(boxFaces(...corners(size)), HEAVY)],
     [
       "box among a level's shapes",
-      (s, size) => s.add({ solids: [boxSolid(...corners(size)), boxSolid([20, 0, 0], [21, 3, 9])] }),
+      (s, size) => s.add({ solids: [boxSolid(...corners(size), HEAVY), boxSolid([20, 0, 0], [21, 3, 9], HEAVY)] }),
     ],
   ] as [string, (studio: Studio, size: number) => Body][])("is heard all round a %s of up to 5 m", ([, prop]) => {
     const turned = turnedAboutY(31, [500, 0, 300]);
@@ -196,18 +201,11 @@ describe("a source inside props", () => {
   });
 
   test("is heard outside all the shapes of a small body, but not through the walls of a hollow one", () => {
-    const machine = [boxSolid([-1, 0, -1], [0, 2, 1]), boxSolid([0, 0, -1], [2, 2, 1])];
+    const machine = [boxSolid([-1, 0, -1], [0, 2, 1], HEAVY), boxSolid([0, 0, -1], [2, 2, 1], HEAVY)];
     expect(lossDb((s) => s.add({ solids: machine }), [-0.5, 1, 0], [9, 1, 0])).toBeLessThan(1);
     const hut: Build = (s) =>
       s.add({
-        solids: [
-          boxSolid([-0.5, 0.5, -0.5], [0.5, 1.5, 0.5]),
-          ...boxFaces([-2, 0, -2], [2, 3, 2]).map((face) => {
-            const along = (pick: typeof Math.min, by: number) =>
-              [0, 1, 2].map((axis) => pick(...face.map((corner) => corner[axis])) + by) as Triple;
-            return boxSolid(along(Math.min, -0.1), along(Math.max, 0.1));
-          }),
-        ],
+        solids: [boxSolid([-0.5, 0.5, -0.5], [0.5, 1.5, 0.5], HEAVY), ...hollowBox([-2, 0, -2], [2, 3, 2], HEAVY)],
       });
     expect(lossDb(hut, [0, 1, 0], [1.5, 1, 1])).toBeLessThan(1);
     expect(lossDb(hut, [0, 1, 0], [9, 1, 0])).toBeGreaterThan(MUFFLED_DB);

@@ -1,7 +1,7 @@
 // The one fixture of the simulation's tests: a world of boxes and sheets, stepped by hand, and its tables as objects.
 
 import { loadRayKernels } from "../../tools/build/node-module.ts";
-import type { Body } from "../../ts/acoustics/body.ts";
+import type { Body, Solid } from "../../ts/acoustics/body.ts";
 import {
   type Conditions,
   DEFAULT_CONDITIONS,
@@ -55,6 +55,26 @@ export const DEAD = material(1);
 export function turnedAboutY(degrees: number, origin: Triple = [0, 0, 0]): Transform {
   const [cosine, sine] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];
   return { basis: { x: vector(cosine, 0, -sine), y: vector(0, 1, 0), z: vector(sine, 0, cosine) }, origin: at(origin) };
+}
+
+export function boxSolid(low: Triple, high: Triple, made: Material): Solid {
+  const size = at(high.map((value, axis) => value - low[axis]) as Triple);
+  const centre = at(high.map((value, axis) => (value + low[axis]) / 2) as Triple);
+  return { shape: primitives.box(size).shape, transform: scaling(size, centre), material: made };
+}
+
+/** Six slabs round the space between two corners, less those named like "x+". */
+export function hollowBox(low: Triple, high: Triple, made: Material, without: string[] = [], wall = 0.2): Solid[] {
+  return [0, 1, 2].flatMap((axis) =>
+    ["-", "+"]
+      .filter((side) => !without.includes("xyz"[axis] + side))
+      .map((side) => {
+        const [from, to] = [low.map((value) => value - wall) as Triple, high.map((value) => value + wall) as Triple];
+        if (side === "-") to[axis] = low[axis];
+        else from[axis] = high[axis];
+        return boxSolid(from, to, made);
+      }),
+  );
 }
 
 export interface TapView {
@@ -161,6 +181,8 @@ export class Studio {
   private readonly heard: Heard[] = [];
   private groups = 0;
   listener: Triple = [0, 0, 0];
+  tracksDoppler = false;
+  tickSeconds = TICK_SECONDS;
   sky?: Sky;
   seconds = 0;
   sincePhysicsSeconds = 0;
@@ -184,12 +206,7 @@ export class Studio {
   }
 
   box(low: Triple, high: Triple, made: Material, more: Partial<Body> = {}): Body {
-    const size = at(high.map((value, axis) => value - low[axis]) as Triple);
-    const centre = at(high.map((value, axis) => (value + low[axis]) / 2) as Triple);
-    return this.add({
-      solids: [{ shape: primitives.box(size).shape, transform: scaling(size, centre), material: made }],
-      ...more,
-    });
+    return this.add({ solids: [boxSolid(low, high, made)], ...more });
   }
 
   /** Flat polygons, as one triangle mesh. */
@@ -202,16 +219,9 @@ export class Studio {
     });
   }
 
-  /** Six slabs round the space between two corners, less those named like "x+". */
+  /** Each slab of a `hollowBox` is a body. */
   room(low: Triple, high: Triple, made: Material, without: string[] = [], wall = 0.2): void {
-    for (const axis of [0, 1, 2]) {
-      for (const side of ["-", "+"].filter((sign) => !without.includes("xyz"[axis] + sign))) {
-        const [from, to] = [low.map((value) => value - wall) as Triple, high.map((value) => value + wall) as Triple];
-        if (side === "-") to[axis] = low[axis];
-        else from[axis] = high[axis];
-        this.box(from, to, made);
-      }
-    }
+    for (const solid of hollowBox(low, high, made, without, wall)) this.add({ solids: [solid] });
   }
 
   /** A wall between two corners, across x, with a doorway from the floor between two values of z. */
@@ -237,7 +247,7 @@ export class Studio {
   tick(count = 1): number {
     let solved = 0;
     for (let done = 0; done < count; done++) {
-      this.seconds += TICK_SECONDS;
+      this.seconds += this.tickSeconds;
       this.director.probe(this.observe(), () => true);
       const reply = this.simulation.tick({ ...this.director.nextTick(this.observe()), inquiry: this.inquiry });
       this.findings = this.simulation.inspect();
@@ -265,7 +275,13 @@ export class Studio {
     const clock = { seconds: this.seconds, sincePhysicsSeconds: this.sincePhysicsSeconds };
     const stage = this.geometry.stage();
     const space = this.director.conditions.late === "probe" ? kernels.spaceOfWorld(stage.world) : undefined;
-    return { clock, stage, space, listener: apply(this.placement, at(this.listener)) };
+    return {
+      clock,
+      stage,
+      space,
+      listener: apply(this.placement, at(this.listener)),
+      tracksDoppler: this.tracksDoppler,
+    };
   }
 }
 

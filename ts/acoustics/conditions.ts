@@ -80,8 +80,10 @@ export interface SourceTraits {
   direction: Direction;
   /** How far its own space may lift it over the stock player, as an amplitude. Undefined for no limit. */
   roomGainLimit?: number;
-  /** The listener's motion leaves its pitch alone. */
-  ignoresListenerMotion?: boolean;
+  /** The listener's motion bends its pitch only while the listener's `doppler_tracking` is on. */
+  obeysDopplerTracking?: boolean;
+  /** It is under the listener in the scene tree, or one moving body has them both. */
+  isAttachedToListener?: boolean;
   /** The moving body that carries it, or 0. */
   carrier: number;
   /** A body that it belongs to and that stays in the world, or 0. It is left out only if the source is deep inside it. */

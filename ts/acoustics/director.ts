@@ -2,25 +2,20 @@
 import { SourcePoseRow } from "../shared/layouts.ts";
 import { type Conditions, DEFAULT_CONDITIONS, type SourcePose, type SourceTraits } from "./conditions.ts";
 import { emptyField, type Field, isUsable, type Standpoint, thinField, usableField } from "./field.ts";
-import type { Stage } from "./geometry.ts";
 import type { Layout } from "./image-sources.ts";
 import type { Kernels, Space } from "./kernels.ts";
-import { place } from "./placement.ts";
+import { FARTHEST_METRES, isUsablePoint, ListenerFollower, listenerOn, type Sighting } from "./listener.ts";
 import type { Outlook, Subject } from "./probe/prober.ts";
 import type { Reading } from "./probe/reading.ts";
 import type { Room } from "./probe/room.ts";
 import { Rota } from "./probe/rota.ts";
-import { LISTENER_REACH_METRES, type Moment, type Scene, setScene } from "./scene.ts";
+import { type Moment, type Scene, setScene } from "./scene.ts";
 import type { TickReply, TickRequest } from "./simulation.ts";
 import { newSource, type Solution, type Source, solveSource } from "./source.ts";
-import { advanceTrack, type Clock, positionAt, startTrack, type Track } from "./track.ts";
-import { distance, isFiniteVector, readVector, type Vector, ZERO } from "./vector.ts";
+import { type Clock, startTrack } from "./track.ts";
+import { isFiniteVector, readVector } from "./vector.ts";
 
-/** The game at the moment of a call. */
-export interface Observation {
-  clock: Clock;
-  stage: Stage;
-  listener: Vector;
+export interface Observation extends Sighting {
   /** What the probe casts its rays in, while it is on. */
   space?: Space;
 }
@@ -33,12 +28,7 @@ export interface Haste {
   isBare: boolean;
 }
 
-/** Beyond this, nothing is heard and sums lose their precision. */
-const FARTHEST_METRES = 1e8;
-
-export function isUsablePoint(point: Vector): boolean {
-  return Math.abs(point.x) + Math.abs(point.y) + Math.abs(point.z) < FARTHEST_METRES;
-}
+export { isUsablePoint };
 
 export class Director<Outlet> {
   readonly rota: Rota;
@@ -49,9 +39,7 @@ export class Director<Outlet> {
   private field: Field;
   private postedField?: Field;
   private thin: Field;
-  private listener?: Track;
-  private listenerJumps = 0;
-  private isCut = false;
+  private readonly listener: ListenerFollower;
   private nextId = 1;
   private news: Pick<TickRequest<Outlet>, "started" | "changed" | "ended" | "poses"> = {
     started: [],
@@ -63,6 +51,7 @@ export class Director<Outlet> {
     this.field = emptyField(kernels);
     this.thin = this.field;
     this.rota = new Rota(kernels);
+    this.listener = new ListenerFollower(kernels);
   }
 
   get tracedBatches(): number {
@@ -84,7 +73,7 @@ export class Director<Outlet> {
 
   /** The next place of the listener is a cut, however near it is. */
   cutListener(): void {
-    this.isCut = true;
+    this.listener.cut();
   }
 
   /** Solves a new sound's first table, and has `open` start it. Returns its id. */
@@ -96,15 +85,15 @@ export class Director<Outlet> {
     haste?: Haste,
   ): number {
     const scene = this.sceneAtListener(seen, haste);
-    const source = newSource(traits, pose, seen.clock);
+    const source = newSource(traits, pose, scene);
     const subject = { position: pose.position, traits };
     source.reading = this.readingOf(subject, seen, !haste?.isBare);
-    return this.enrol(open(solveSource(source, scene)), source, subject);
+    return this.enrol(open(solveSource(source, scene)), source, pose, subject);
   }
 
   /** For a sound that can do without a table until the next tick. */
   join(clock: Clock, traits: SourceTraits, pose: SourcePose, outlet: Outlet): number {
-    return this.enrol(outlet, newSource(traits, pose, clock), { position: pose.position, traits });
+    return this.enrol(outlet, newSource(traits, pose, { clock }), pose, { position: pose.position, traits });
   }
 
   /** Undefined while the probe is off. */
@@ -129,13 +118,7 @@ export class Director<Outlet> {
 
   /** The scene as it is now, between two ticks. */
   sceneAtListener(seen: Observation, haste?: Haste): Scene {
-    // A copy takes the step: short steps between ticks would make the listener's speed noisy.
-    const listener = this.follow(
-      this.listener && { ...this.listener, past: this.listener.past.slice(), jitter: [...this.listener.jitter] },
-      seen,
-    );
-    if (listener.jumps !== this.listener?.jumps) this.setListener(listener);
-    const moment = this.momentOf(seen, listener);
+    const moment = this.momentAtListener(seen, false);
     if (this.conditions.late === "probe") return setScene(this.kernels, moment, () => this.field);
     if (haste?.isBare) {
       moment.conditions = { ...this.conditions, early: "off", diffraction: false };
@@ -150,7 +133,8 @@ export class Director<Outlet> {
   /** The scene as one would hear it who stood still at `seen.listener`. Its rays, if any, are few. */
   sceneElsewhere(seen: Observation, withRays: boolean): Scene {
     const { kernels } = this;
-    const moment = this.momentOf(seen, { ...startTrack(seen.listener, seen.clock), state: "still" });
+    const listener = listenerOn(startTrack(seen.listener, seen.clock), seen);
+    const moment = this.momentOf(seen.clock, { stage: seen.stage, listener });
     moment.conditions = { ...this.conditions, travelTime: true };
     return setScene(kernels, moment, (standpoint) =>
       withRays && !seen.space ? thinField(kernels, kernels.noChains(), standpoint, () => false) : emptyField(kernels),
@@ -198,10 +182,8 @@ export class Director<Outlet> {
   }
 
   nextTick(seen: Observation): TickRequest<Outlet> {
-    const listener = this.follow(this.listener, seen);
-    this.setListener(listener);
     const request = {
-      moment: this.momentOf(seen, listener),
+      moment: this.momentAtListener(seen, true),
       edition: this.edition,
       field: this.field,
       skyFan: this.rota.takeSkyFan(),
@@ -217,14 +199,8 @@ export class Director<Outlet> {
     if (this.field === this.postedField) this.field = reply.field;
   }
 
-  private setListener(track: Track): void {
-    if (track.jumps !== this.listenerJumps) this.rota.doubt();
-    this.listener = track;
-    this.listenerJumps = track.jumps;
-  }
-
-  private enrol(outlet: Outlet, source: Source, subject: Subject): number {
-    this.news.started.push({ id: this.nextId, outlet, source });
+  private enrol(outlet: Outlet, source: Source, pose: SourcePose, subject: Subject): number {
+    this.news.started.push({ id: this.nextId, outlet, source, pose });
     this.rota.subjects.set(this.nextId, subject);
     return this.nextId++;
   }
@@ -247,31 +223,15 @@ export class Director<Outlet> {
     return this.thin;
   }
 
-  /** A listener at no usable place is heard from where it last was. */
-  private follow(track: Track | undefined, { listener, clock, stage }: Observation): Track {
-    let position = isUsablePoint(listener) ? listener : (track?.position ?? ZERO);
-    if (!track || this.isCut) {
-      this.isCut = false;
-      return { ...startTrack(position, clock), state: "still", jumps: track ? track.jumps + 1 : 0 };
-    }
-    // A camera that is pressed into a wall stays on the side that it came from.
-    if (distance(position, track.position) < 2 * LISTENER_REACH_METRES) {
-      const query = { towards: track.position, keepsSide: true, reachMetres: LISTENER_REACH_METRES };
-      position = place(this.kernels, stage.world, { ...query, point: position }).point;
-    }
-    advanceTrack(track, position, clock, 0);
-    return track;
+  private momentAtListener(seen: Observation, isTick: boolean): Moment {
+    const { jumps } = this.listener;
+    const followed = this.listener.follow(seen, isTick);
+    if (this.listener.jumps !== jumps) this.rota.doubt();
+    return this.momentOf(seen.clock, followed);
   }
 
-  private momentOf({ clock, stage }: Observation, track: Track): Moment {
-    const listener = { position: positionAt(track, clock.seconds), velocity: track.velocity, jumps: track.jumps };
-    return {
-      clock,
-      stage,
-      listener,
-      conditions: this.conditions,
-      layout: this.layout,
-      delayEdition: this.delayEdition,
-    };
+  private momentOf(clock: Clock, followed: Pick<Moment, "stage" | "listener" | "vehicle">): Moment {
+    const { conditions, layout, delayEdition } = this;
+    return { ...followed, clock, conditions, layout, delayEdition };
   }
 }

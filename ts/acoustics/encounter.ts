@@ -3,10 +3,12 @@ import { Flight, Pair } from "../shared/layouts.ts";
 import type { BandValues } from "../shared/materials.ts";
 import { readBands } from "./bands.ts";
 import type { SourceTraits } from "./conditions.ts";
+import type { Course } from "./course.ts";
 import type { Notes } from "./inspection/notes.ts";
 import { placeSource } from "./placement.ts";
 import type { Scene } from "./scene.ts";
 import { distance, length, readVector, type Vector, vector, writeVector } from "./vector.ts";
+import { findEnclosure } from "./vehicle.ts";
 
 /** One way from the source to the listener. */
 export interface Path {
@@ -35,29 +37,32 @@ export class Encounter {
   constructor(
     readonly scene: Scene,
     readonly traits: SourceTraits,
-    readonly past: Float64Array,
-    forwards: Vector,
+    private readonly course: Course,
     /** Only while an instrument looks at the source. */
     readonly notes?: Notes,
   ) {
     const { pair } = this;
     const { listener, conditions } = scene;
     writeVector(pair, Pair.listener, listener.position);
-    writeVector(pair, Pair.listenerVelocity, listener.velocity);
+    writeVector(pair, Pair.listenerVelocity, course.listenerVelocity);
     pair[Pair.sourceRadius] = traits.radiusMetres;
     pair[Pair.listenerRadius] = Math.min(traits.radiusMetres, WIDEST_AT_LISTENER_METRES);
     pair[Pair.listenerClearance] = listener.clearanceMetres;
     pair[Pair.timeSeconds] = scene.clock.seconds;
     pair[Pair.speedOfSound] = conditions.speedOfSound;
     pair.set(conditions.airPerMetre, Pair.airPerMetre);
-    this.writeCone(forwards);
+    this.writeCone(course.forwards);
 
     this.straight = this.pathVia(listener.position, 0, OVERHEAD);
     writeVector(pair, Pair.source, readVector(this.flight, Flight.emittedAt));
-    pair[Pair.ignoredBody] = traits.carrier;
-    this.pair = placeSource(scene.kernels, scene.stage.world, pair, traits.housing);
+    this.pair = this.placeSource();
     this.source = readVector(this.pair, Pair.source);
     this.metres = distance(this.source, listener.position);
+  }
+
+  /** Rows of `Waypoint`, for its echoes. */
+  get past(): Float64Array {
+    return this.course.past;
   }
 
   /** The sound that goes straight to `anchor`, then `restMetres` more, and comes from `arrival` if that is any way. */
@@ -66,14 +71,28 @@ export class Encounter {
     writeVector(flight, Flight.anchor, anchor);
     writeVector(flight, Flight.arrival, arrival);
     flight[Flight.restMetres] = restMetres;
-    this.scene.kernels.timeFlight(this.pair, this.past, flight);
+    const { present, past } = this.course;
+    this.scene.kernels.timeFlight(this.pair, present ?? past, flight);
     const solved = readVector(flight, Flight.arrival);
     return {
       delaySeconds: flight[Flight.delaySeconds],
-      delayRate: flight[Flight.delayRate],
+      delayRate: present ? 0 : flight[Flight.delayRate],
       arrival: length(solved) > 0.5 ? solved : OVERHEAD,
       gain: readBands(flight, Flight.gain),
     };
+  }
+
+  private placeSource(): Float64Array {
+    const { kernels, stage, vehicle } = this.scene;
+    const { carrier, housing } = this.traits;
+    // The vehicle that carries it is its room. It is left out only for what is outside the cabin, as an engine is.
+    if (this.course.isAboard && carrier !== 0 && carrier === vehicle?.body) {
+      const placed = placeSource(kernels, stage.world, this.pair, 0);
+      const query = { point: readVector(placed, Pair.source), piece: 0, ignoredParts: placed.subarray(Pair.size) };
+      if (findEnclosure(kernels, stage.world, query)) return placed;
+    }
+    this.pair[Pair.ignoredBody] = carrier;
+    return placeSource(kernels, stage.world, this.pair, housing);
   }
 
   private writeCone(forwards: Vector): void {

@@ -2,6 +2,7 @@
 // An edit touches one small piece; a piece that takes long to build joins the world when it is ready.
 import { joinArrays } from "./arrays.ts";
 import { type Body, joinPacked, type Packed, packBody, packParts, type Solid, solidsInWorld } from "./body.ts";
+import { Hollows } from "./hollows.ts";
 import type { Kernels, Mesh, Pending, Piece, World } from "./kernels.ts";
 import { isInstanced, type LaterBuilder, Meshes, type SharedMesh } from "./meshes.ts";
 import { compose, displacement, IDENTITY, invertRigid, rigidPart, STILL_METRES, type Transform } from "./vector.ts";
@@ -61,6 +62,7 @@ export class Geometry {
   /** Instances count once. */
   maxTriangles = Infinity;
   readonly volumes: Volumes;
+  readonly hollows: Hollows;
   private builtTriangles = 0;
   private placedTriangles = 0;
   private readonly meshes: Meshes;
@@ -78,6 +80,7 @@ export class Geometry {
     later?: LaterBuilder,
   ) {
     this.meshes = new Meshes(kernels, later);
+    this.hollows = new Hollows(kernels, this.meshes);
     this.volumes = new Volumes(kernels, () => this.nextPieceId++);
     this.current = { world: makeWorld(kernels, []), edition: 0, stir: 0 };
   }

@@ -108,6 +108,10 @@ export interface Kernels extends VoxelKernels, SpaceKernels, InspectionKernels {
   buildMesh(shapes: Shape[], transforms: Float64Array): Mesh;
   makePiece(mesh: Mesh, parts: Float64Array, id: number): Piece;
   makeWorld(pieces: Piece[], poses: Float64Array, previous: [World] | []): World;
+  /** The same in other coordinates. The transform is rigid. */
+  moveWorld(world: World, transform: Float64Array): World;
+  /** Returns 1 where moving pieces enclose the point. */
+  findCabin(world: World, cabin: Float64Array, ignoredParts: Float64Array): number;
   /** How many of its pieces are voxel grids. */
   volumeCount(world: World): number;
 
@@ -124,6 +128,8 @@ export interface Kernels extends VoxelKernels, SpaceKernels, InspectionKernels {
   chainCount(chains: Chains): number;
 
   timeFlight(pair: Float64Array, past: Float64Array, flight: Float64Array): void;
+  /** `before` and `after` are rows of `HeardDelay`. Returns 0, and leaves the table, where they have drifted too far. */
+  steerDelays(table: Float64Array, query: Float64Array, before: Float64Array, after: Float64Array): number;
   measureCover(world: World, pair: Float64Array, cover: Float64Array): void;
   /** Returns the path's mid-band energy against free field. */
   findBentPath(world: World, pair: Float64Array, query: Float64Array, path: Float64Array): number;

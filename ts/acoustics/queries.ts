@@ -3,6 +3,7 @@ import { Tap, TapTable } from "../shared/layouts.ts";
 import type { BandValues } from "../shared/materials.ts";
 import { perBand } from "./bands.ts";
 import { DEFAULT_TRAITS } from "./conditions.ts";
+import { courseAtRest } from "./course.ts";
 import { jointDecaySeconds } from "./decay-fit.ts";
 import { AIR_KEY_LIMIT, directPaths, findShelter, newDirectState } from "./direct.ts";
 import { Encounter } from "./encounter.ts";
@@ -10,7 +11,6 @@ import type { Reading } from "./probe/reading.ts";
 import type { Scene } from "./scene.ts";
 import { newSource, solveSource } from "./source.ts";
 import { KEY_RANGE } from "./tap-table.ts";
-import { startTrack } from "./track.ts";
 import { distance, readVector, subtract, unit, type Vector, vector } from "./vector.ts";
 
 /** Energies are against the source's at 1 m in the open. */
@@ -32,7 +32,7 @@ const PHYSICAL_FALLOFF = { exponent: 1, unitMetres: 1, loudest: Infinity, maxMet
 
 /** The share of a sound's direct energy that cover leaves, in the low and mid bands. Far cheaper than `hear`. */
 export function shareHeard(scene: Scene, position: Vector, reading?: Reading): number {
-  const encounter = new Encounter(scene, DEFAULT_TRAITS, startTrack(position, scene.clock).past, vector(0, 0, -1));
+  const encounter = new Encounter(scene, DEFAULT_TRAITS, courseAtRest({ position, forwards: vector(0, 0, -1) }));
   const state = newDirectState();
   const shelter = reading?.shelter ?? findShelter(state, encounter, scene.conditions.diffraction, true);
   const paths = directPaths(state, encounter, shelter, 0);
@@ -42,7 +42,7 @@ export function shareHeard(scene: Scene, position: Vector, reading?: Reading): n
 
 export function hear(scene: Scene, position: Vector, reading?: Reading): Hearing {
   const traits = { ...DEFAULT_TRAITS, falloff: PHYSICAL_FALLOFF };
-  const source = newSource(traits, { position, forwards: vector(0, 0, -1) }, scene.clock);
+  const source = newSource(traits, { position, forwards: vector(0, 0, -1) }, scene);
   const { table } = solveSource({ ...source, reading }, scene);
   const { listener, conditions } = scene;
   const metres = distance(position, listener.position);

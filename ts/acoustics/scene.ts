@@ -6,13 +6,17 @@ import type { Layout } from "./image-sources.ts";
 import type { Kernels } from "./kernels.ts";
 import { place } from "./placement.ts";
 import type { Clock } from "./track.ts";
-import { add, type Vector, vector } from "./vector.ts";
+import { add, apply, type Vector, vector } from "./vector.ts";
+import type { Vehicle } from "./vehicle.ts";
 
 export interface Listener {
+  /** Carried on from `reported`, to between two physics steps. */
   position: Vector;
+  reported: Vector;
   velocity: Vector;
   /** Counts its teleports. */
   jumps: number;
+  tracksDoppler: boolean;
 }
 
 /** The state of the game, as the main thread reports it. */
@@ -20,6 +24,8 @@ export interface Moment {
   clock: Clock;
   stage: Stage;
   listener: Listener;
+  /** While the listener is aboard one, the stage and the listener are in its coordinates. */
+  vehicle?: Vehicle & { outside: { stage: Stage; listener: Listener } };
   conditions: Conditions;
   /** Counts the changes of conditions that move every delay at once. */
   delayEdition: number;
@@ -59,4 +65,12 @@ export function setScene(kernels: Kernels, moment: Moment, fieldFor: (standpoint
     field,
     usedChains: new Uint8Array(kernels.chainCount(field.chains)),
   };
+}
+
+/** For what depends on which way is up, and needs no rays of the field. */
+export function sceneInWorld(scene: Scene): Scene {
+  if (!scene.vehicle) return scene;
+  const { stage, listener } = scene.vehicle.outside;
+  const position = apply(scene.vehicle.toWorld, scene.listener.position);
+  return { ...scene, stage, listener: { ...scene.listener, ...listener, position }, vehicle: undefined };
 }

@@ -6,13 +6,13 @@ import { advanceField, type Field } from "./field.ts";
 import { type Findings, type Inquiry, Inspector } from "./inspection/inspector.ts";
 import type { Kernels } from "./kernels.ts";
 import type { Reading } from "./probe/reading.ts";
-import { type Moment, setScene } from "./scene.ts";
+import { type Moment, sceneInWorld, setScene } from "./scene.ts";
 import type { Sky } from "./sky/fan.ts";
 import { Weather } from "./sky/weather.ts";
-import { moveSource, type Source, solveSource } from "./source.ts";
-import { standStill } from "./track.ts";
+import { moveSource, restartSource, restSource, type Source, solveSource } from "./source.ts";
 import { chooseTurns, type Waiting } from "./turns.ts";
 import { distance, length, readVector } from "./vector.ts";
+import { poseInWorld } from "./vehicle.ts";
 
 /** `Outlet` is where a source's tables go. */
 export interface TickRequest<Outlet> {
@@ -20,7 +20,7 @@ export interface TickRequest<Outlet> {
   /** Counts changes to the conditions and the layout. */
   edition: number;
   field: Field;
-  started: { id: number; outlet: Outlet; source: Source }[];
+  started: { id: number; outlet: Outlet; source: Source; pose: SourcePose }[];
   /** A source that is not named stays as it was. */
   changed: { id: number; pose?: SourcePose; traits?: SourceTraits; reading?: Reading }[];
   /** Further poses, as rows of `SourcePoseRow`. */
@@ -47,9 +47,18 @@ export interface TickReply {
 interface Sounding<Outlet> extends Waiting {
   id: number;
   outlet: Outlet;
+  /** In the world. */
   pose: SourcePose;
+  /** The game has told where it is since it was last solved. */
+  isReported: boolean;
+  /** How often in a row its solve has failed, and the ticks until it is tried again. */
+  failures: number;
+  benchedTicks: number;
   pitch: number;
 }
+
+/** Each failure in a row makes the wait this many times as long, so that one source cannot starve the others. */
+const RETRY = { firstTicks: 2, backOff: 8, mostTicks: 1200 };
 
 export class Simulation<Outlet> {
   /** By id. QuickJS crowds small whole keys of a Map into a few buckets. */
@@ -74,8 +83,7 @@ export class Simulation<Outlet> {
     const { moment, edition, field } = request;
     const { conditions, clock } = moment;
     this.takeNews(request);
-    // It threw or never came back. Its last table stands, so that it cannot starve the others.
-    if (this.solving !== undefined) delete this.sounding[this.solving];
+    if (this.solving !== undefined) this.bench(this.solving);
     const isProbing = conditions.late === "probe";
     if (!isProbing) backend.follow(conditions.backend, moment.stage.world);
     const used = last?.fieldSerial === field.nextSerial ? last.usedChains : new Uint8Array(0);
@@ -84,7 +92,7 @@ export class Simulation<Outlet> {
     );
     const isUnchanged = this.isUnchanged(request) && last?.fieldSerial === scene.field.nextSerial;
     if (isUnchanged && used.length === scene.usedChains.length) scene.usedChains = used;
-    const sky = this.weather.follow(scene, request.skyFan);
+    const sky = this.weather.follow(sceneInWorld(scene), request.skyFan);
 
     this.inspector = request.inquiry && new Inspector(request.inquiry, scene);
 
@@ -93,7 +101,8 @@ export class Simulation<Outlet> {
     for (const entry of all) {
       const { source } = entry;
       if (!isUnchanged) source.isAtRest = false;
-      if (source.isAtRest) standStill(source.track, clock);
+      if (source.isAtRest) restSource(source, clock);
+      if (entry.benchedTicks-- > 0) continue;
       if (source.isAtRest || (isProbing && !source.reading)) continue;
       entry.waited++;
       entry.tailWaited++;
@@ -102,15 +111,15 @@ export class Simulation<Outlet> {
     const turns = chooseTurns(waiting, conditions.quality.sourcesPerTick);
     let longestWait = 0;
     for (const { entry, renewsTail } of turns) {
-      moveSource(entry.source, entry.pose, clock);
       this.solving = entry.id;
+      this.move(entry, moment);
       const notes = this.inspector?.notesFor(entry.id);
       const { table, pitch } = solveSource(entry.source, scene, renewsTail, notes);
       if (notes) notes.table = table;
       this.solving = undefined;
       this.publish(entry.outlet, table);
       longestWait = Math.max(longestWait, entry.waited);
-      Object.assign(entry, { pitch, waited: 0, tailWaited: renewsTail ? 0 : entry.tailWaited });
+      Object.assign(entry, { pitch, failures: 0, waited: 0, tailWaited: renewsTail ? 0 : entry.tailWaited });
     }
     this.last = {
       moment,
@@ -127,16 +136,36 @@ export class Simulation<Outlet> {
     return this.inspector?.finish(this.sounding, this.weather.lastSeed);
   }
 
+  /** Its solve threw or never came back. Its last table stands meanwhile, and what it had gathered is not trusted. */
+  private bench(id: number): void {
+    this.solving = undefined;
+    const entry = this.sounding[id];
+    if (!entry) return;
+    entry.benchedTicks = Math.min(RETRY.firstTicks * RETRY.backOff ** entry.failures++, RETRY.mostTicks);
+    restartSource(entry.source);
+  }
+
+  /** A sound that nothing moves, such as one with no node, stays aboard a vehicle, or stays off it. */
+  private move(entry: Sounding<Outlet>, { clock, vehicle }: Moment): void {
+    const { source, isReported } = entry;
+    const rides = vehicle !== undefined && source.aboard === vehicle.serial;
+    if (rides && !isReported)
+      entry.pose = poseInWorld(vehicle, { position: source.track.position, forwards: source.forwards });
+    entry.isReported = false;
+    moveSource(source, entry.pose, { clock, vehicle: rides || isReported ? vehicle : undefined });
+  }
+
   private takeNews({ started, changed, poses, ended }: TickRequest<Outlet>): void {
-    for (const { id, outlet, source } of started) {
-      const pose = { position: source.track.position, forwards: source.forwards };
+    for (const { id, outlet, source, pose } of started) {
+      const fresh = { isReported: !source.last, failures: 0, benchedTicks: 0, pitch: 1, waited: 0, tailWaited: 0 };
       if (source.traits.bed) this.weather.beds.set(id, { outlet, copies: source.traits.bed });
-      else this.sounding[id] = { id, outlet, source, pose, pitch: 1, waited: 0, tailWaited: 0 };
+      else this.sounding[id] = { id, outlet, source, pose, ...fresh };
     }
     for (const { id, pose, traits, reading } of changed) {
       const entry = this.sounding[id];
       if (!entry) continue;
       entry.pose = pose ?? entry.pose;
+      entry.isReported ||= pose !== undefined;
       Object.assign(entry.source, traits && { traits }, reading && { reading }, { isAtRest: false });
     }
     if (poses) this.takePoses(poses);
@@ -151,6 +180,7 @@ export class Simulation<Outlet> {
     for (let row = 0; row < rows.length; row += stride) {
       const entry = this.sounding[rows[row + id]];
       if (!entry || !rows[row + isPlaced]) continue;
+      entry.isReported = true;
       const { x, y, z } = entry.pose.position;
       const hasMoved = rows[row + position] !== x || rows[row + position + 1] !== y || rows[row + position + 2] !== z;
       if (!hasMoved && !entry.source.traits.cone) continue;

@@ -1,21 +1,21 @@
 // One sounding source, from its pose to its tap table.
 import { Tap, TapTable } from "../shared/layouts.ts";
 import type { SourcePose, SourceTraits } from "./conditions.ts";
-import { type DopplerState, newDopplerState, removeTravelTime, scaleDoppler } from "./doppler.ts";
+import { advanceMover, countsListenerMotion, courseOf, jumpsOf, listenerOf, type Mover, newMover } from "./course.ts";
+import { type DopplerState, removeTravelTime, type Steering, steerDelays } from "./doppler.ts";
 import { Encounter } from "./encounter.ts";
 import type { Notes } from "./inspection/notes.ts";
 import type { Reading } from "./probe/reading.ts";
 import { newResponseState, probeResponse, type ResponseState, traceResponse, writeTable } from "./response.ts";
-import type { Scene } from "./scene.ts";
+import type { Moment, Scene } from "./scene.ts";
 import { markLife } from "./tap-table.ts";
-import { advanceTrack, type Clock, startTrack, type Track } from "./track.ts";
+import type { Clock } from "./track.ts";
 import { distance, length, type Vector } from "./vector.ts";
+import { turnTableToWorld } from "./vehicle.ts";
 
 /** Plain data: the main thread solves a sound's first table, then hands this to the simulation thread. */
-export interface Source extends ResponseState {
+export interface Source extends ResponseState, Mover {
   traits: SourceTraits;
-  forwards: Vector;
-  track: Track;
   /** What it is solved from while the probe is on. */
   reading?: Reading;
   doppler?: DopplerState;
@@ -27,7 +27,12 @@ export interface Source extends ResponseState {
     listener: Vector;
     stir: number;
     edition: number;
+    /** Counts the jumps of all that its delays depend on, and the same without the listener's. */
     life: number;
+    ownLife: number;
+    /** Where the listener was in the coordinates of `track`, and whether the two travelled together. */
+    listenerOnTrack: Vector;
+    wasTogether: boolean;
     longestDelaySeconds: number;
     energy: number;
   };
@@ -42,23 +47,38 @@ export interface Solution {
   pitch: number;
 }
 
-export function newSource(traits: SourceTraits, pose: SourcePose, clock: Clock): Source {
+const LONGEST_SWING_METRES = 10;
+
+export function newSource(traits: SourceTraits, pose: SourcePose, moment: Pick<Moment, "clock" | "vehicle">): Source {
   return {
     ...newResponseState(),
     traits,
-    forwards: pose.forwards,
-    track: startTrack(pose.position, clock),
+    ...newMover(pose, moment),
     resets: 0,
     wasStill: false,
     isAtRest: false,
   };
 }
 
-export function moveSource(source: Source, pose: SourcePose, clock: Clock): void {
-  advanceTrack(source.track, pose.position, clock, source.last?.longestDelaySeconds ?? 0);
-  if (source.track.state !== "still" || (source.traits.cone && distance(source.forwards, pose.forwards) > 0))
+/** For a tick in which it is at rest, and is not solved. */
+export function restSource({ track, doppler }: Source, clock: Clock): void {
+  track.clock = clock;
+  if (doppler) doppler.seconds = clock.seconds;
+}
+
+/** Its next table owes nothing to earlier solves, and is crossfaded to. */
+export function restartSource(source: Source): void {
+  const resets = source.resets + 1;
+  const forgotten = { tail: undefined, last: undefined, doppler: undefined, coMotion: undefined };
+  Object.assign(source, newResponseState(), forgotten, { resets, wasStill: false, isAtRest: false });
+}
+
+/** The pose is in the world. */
+export function moveSource(source: Source, pose: SourcePose, moment: Pick<Moment, "clock" | "vehicle">): void {
+  const { forwards } = source;
+  advanceMover(source, pose, moment, source.last?.longestDelaySeconds ?? 0);
+  if (source.track.state !== "still" || (source.traits.cone && distance(source.forwards, forwards) > 0))
     source.isAtRest = false;
-  source.forwards = pose.forwards;
 }
 
 /** Returns the factor on the voice's pitch. */
@@ -66,20 +86,39 @@ function directDelays(
   source: Source,
   { scene, traits, straight }: Encounter,
   table: Float64Array,
-  hasJumped: boolean,
+  followsRate: Steering["followsRate"],
 ): number {
   const strength = traits.direction.dopplerStrength;
   const { travelTime } = scene.conditions;
   const pitch = travelTime ? 1 : removeTravelTime(table, straight, strength);
-  if (strength === 1 && !source.doppler) return pitch;
-  const straightSeconds = travelTime ? straight.delaySeconds : 0;
-  if (hasJumped || !source.doppler) source.doppler = newDopplerState();
-  if (!scaleDoppler(source.doppler, table, straightSeconds, strength)) {
-    source.resets++;
-    source.doppler = newDopplerState();
-    scaleDoppler(source.doppler, table, straightSeconds, strength);
-  }
+  const steering = { straight: travelTime ? straight : { delaySeconds: 0, delayRate: 0 }, strength, followsRate };
+  const steered = steerDelays(scene.kernels, table, steering, source.doppler);
+  if (!steered) source.resets++;
+  source.doppler = steered ?? steerDelays(scene.kernels, table, steering);
   return pitch;
+}
+
+/** A fast swing of the camera looks like a teleport, and a crossfade to other delays would be heard. */
+function holdsDelaysAcrossJump(
+  { last, track, traits }: Source,
+  scene: Scene,
+  isTogether: boolean,
+  listenerOnTrack: Vector,
+): boolean {
+  if (last?.ownLife !== track.jumps + scene.delayEdition) return false;
+  const isUnheard = isTogether || !countsListenerMotion(traits, scene);
+  return isUnheard && distance(last.listenerOnTrack, listenerOnTrack) < LONGEST_SWING_METRES;
+}
+
+function whatFollowsRate(
+  { last, traits }: Source,
+  scene: Scene,
+  isTogether: boolean,
+  listenerOnTrack: Vector,
+): Steering["followsRate"] {
+  if (last?.wasTogether !== isTogether) return "all";
+  if (countsListenerMotion(traits, scene)) return isTogether ? "direct" : "none";
+  return isTogether || distance(last.listenerOnTrack, listenerOnTrack) > 0 ? "all" : "none";
 }
 
 function longestDelay(table: Float64Array): number {
@@ -99,10 +138,11 @@ function loudnessOf(table: Float64Array): number {
 export function solveSource(source: Source, scene: Scene, renewsTail = true, notes?: Notes): Solution {
   const { last, track } = source;
   const { listener, stage } = scene;
-  const encounter = new Encounter(scene, source.traits, track.past, source.forwards, notes);
-  if (notes) notes.encounter = encounter;
-  const life = track.jumps + listener.jumps + scene.delayEdition;
+  const life = jumpsOf(source, scene) + scene.delayEdition;
   const hasJumped = last?.life !== life;
+  const course = courseOf(source, source.traits, scene, hasJumped);
+  const encounter = new Encounter(scene, source.traits, course, notes);
+  if (notes) notes.encounter = encounter;
   const metres = last
     ? distance(last.source, encounter.source) +
       distance(last.listener, listener.position) +
@@ -121,8 +161,15 @@ export function solveSource(source: Source, scene: Scene, renewsTail = true, not
       );
   const table = writeTable(source, encounter, response);
   const longestDelaySeconds = longestDelay(table);
-  const pitch = directDelays(source, encounter, table, hasJumped);
-  markLife(table, life + source.resets);
+  const isTogether = course.present !== undefined;
+  const { position: listenerOnTrack } = listenerOf(source, scene);
+  if (last && hasJumped && !holdsDelaysAcrossJump(source, scene, isTogether, listenerOnTrack)) {
+    source.doppler = undefined;
+    source.resets++;
+  }
+  const pitch = directDelays(source, encounter, table, whatFollowsRate(source, scene, isTogether, listenerOnTrack));
+  if (scene.vehicle) turnTableToWorld(scene.vehicle, table);
+  markLife(table, source.resets);
 
   source.last = {
     source: encounter.source,
@@ -130,6 +177,9 @@ export function solveSource(source: Source, scene: Scene, renewsTail = true, not
     stir: stage.stir,
     edition: stage.edition,
     life,
+    ownLife: track.jumps + scene.delayEdition,
+    listenerOnTrack,
+    wasTogether: isTogether,
     longestDelaySeconds,
     energy: loudnessOf(table),
   };

@@ -14,6 +14,8 @@ export interface Track {
   position: Vector;
   velocity: Vector;
   clock: Clock;
+  /** How long the last step took. */
+  stepSeconds: number;
   /** The last step over its time on the frame clock, and on the physics clock. */
   steps: [Vector, Vector];
   /** How unsteady the steps have been on each. What moves in physics steps is steady on that clock only. */
@@ -27,12 +29,15 @@ export interface Track {
 const MAX_WAYPOINTS = 64;
 /** A step this much longer than the last one leads us to expect is a teleport. */
 const JUMP_METRES = 0.5;
+/** A character reaches a run at once. Over a long step, as at a low tier, that takes it further. */
+const SUDDEN_METRES_PER_SECOND = 10;
+const LONGEST_RUN_UP_SECONDS = 0.5;
 /** Nothing is known of a new thing's speed, so it may be anything under this. */
 const FASTEST_NEW_METRES_PER_SECOND = 170;
 const SHORTEST_STEP_SECONDS = 1e-3;
 const JITTER_MEMORY = 0.8;
 
-function standing(position: Vector, seconds: number): Float64Array {
+export function standing(position: Vector, seconds: number): Float64Array {
   const past = new Float64Array(Waypoint.stride);
   past[Waypoint.timeSeconds] = seconds;
   writeVector(past, Waypoint.position, position);
@@ -41,14 +46,29 @@ function standing(position: Vector, seconds: number): Float64Array {
 
 export function startTrack(position: Vector, clock: Clock): Track {
   const past = standing(position, clock.seconds);
-  return { past, position, velocity: ZERO, clock, steps: [ZERO, ZERO], jitter: [0, 0], jumps: 0, state: "new" };
+  return {
+    past,
+    position,
+    velocity: ZERO,
+    clock,
+    stepSeconds: 0,
+    steps: [ZERO, ZERO],
+    jitter: [0, 0],
+    jumps: 0,
+    state: "new",
+  };
+}
+
+export function copyOfTrack(track: Track): Track {
+  return { ...track, past: track.past.slice(), jitter: [...track.jitter] };
 }
 
 function isJump(track: Track, step: Vector, seconds: number): boolean {
   // A second step like the one that looked like a jump shows that both were speed.
   if (track.state === "jumped" && distance(step, scale(track.steps[0], seconds)) < length(step) / 2) return false;
   const expected = track.state === "new" ? FASTEST_NEW_METRES_PER_SECOND : 1.5 * length(track.velocity);
-  return length(step) > expected * seconds + JUMP_METRES;
+  const sudden = SUDDEN_METRES_PER_SECOND * Math.min(seconds, LONGEST_RUN_UP_SECONDS);
+  return length(step) > expected * seconds + Math.max(JUMP_METRES, sudden);
 }
 
 function append(track: Track, seconds: number): void {
@@ -73,11 +93,6 @@ function hasStoodThroughout({ past, position }: Track, sinceSeconds: number): bo
     if (past[row + Waypoint.timeSeconds] < sinceSeconds) break;
   }
   return true;
-}
-
-/** For one that is still, and has not moved. */
-export function standStill(track: Track, clock: Clock): void {
-  track.clock = clock;
 }
 
 /** `memorySeconds` is the longest delay that will be asked of it. */
@@ -105,6 +120,7 @@ export function advanceTrack(track: Track, position: Vector, clock: Clock, memor
     track.jitter[which] = JITTER_MEMORY * track.jitter[which] + distance(steps[which], track.steps[which]);
   const followsPhysics = track.jitter[1] < track.jitter[0];
   track.steps = steps;
+  track.stepSeconds = seconds;
   track.velocity = steps[Number(followsPhysics)];
   append(track, clock.seconds - (followsPhysics ? clock.sincePhysicsSeconds : 0));
   track.state = hasMoved || !hasStoodThroughout(track, clock.seconds - memorySeconds) ? "moving" : "still";

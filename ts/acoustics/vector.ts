@@ -85,6 +85,11 @@ export function invert({ basis: { x, y, z }, origin }: Transform): Transform {
   };
 }
 
+export function readTransform(values: Float64Array, at: number): Transform {
+  const basis = { x: readVector(values, at), y: readVector(values, at + 3), z: readVector(values, at + 6) };
+  return { basis, origin: readVector(values, at + 9) };
+}
+
 export function writeTransform(values: Float64Array, at: number, { basis, origin }: Transform): void {
   writeVector(values, at, basis.x);
   writeVector(values, at + 3, basis.y);

@@ -111,7 +111,7 @@ export class Acoustics {
     if (isProbing) this.physics.prepare(this.ears.node);
     if (isArriving && ++this.unbuiltFrames >= FRAMES_PER_BUILD && this.building.mayRun()) {
       this.unbuiltFrames = 0;
-      this.level.stage(this.ears.node, this.clock.now().seconds);
+      this.level.stage(this.ears, this.clock.now().seconds);
     }
     // However much of the frame the probe has taken, the level must get on.
     const { usual, late } = LIMITS_MS.leastReading;
@@ -129,16 +129,17 @@ export class Acoustics {
     const clock = this.clock.now();
     if (mayRead && budget.isUnder(LIMITS_MS.reading)) this.readLevel();
     // A small level is in the world as soon as that is asked for.
-    const traced =
-      !this.isProbing || (this.wantsLevel && level.isRead) ? level.stage(ears.node, clock.seconds) : undefined;
+    const traced = !this.isProbing || (this.wantsLevel && level.isRead) ? level.stage(ears, clock.seconds) : undefined;
     const { isProbing } = this;
     if (isProbing !== (this.director.conditions.late === "probe")) this.setConditions();
-    if (traced && !isProbing) return { clock, stage: traced, listener: ears.position };
+    const { position: listener, tracksDoppler } = ears;
+    if (traced && !isProbing) return { clock, stage: traced, listener, tracksDoppler };
     const stage = level.stageOfGrids(ears.node, clock.seconds);
     return {
       clock,
       stage,
-      listener: ears.position,
+      listener,
+      tracksDoppler,
       space: this.physics.space(ears.node, stage.world, settings, clock.seconds),
     };
   }

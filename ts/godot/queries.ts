@@ -7,7 +7,7 @@ import { LIFT_METRES, opennessAt } from "../acoustics/openness.ts";
 import { Prober } from "../acoustics/probe/prober.ts";
 import { castProbe, type Room, roomOf } from "../acoustics/probe/room.ts";
 import { type Hearing, hear, shareHeard } from "../acoustics/queries.ts";
-import type { Scene } from "../acoustics/scene.ts";
+import { type Scene, sceneInWorld } from "../acoustics/scene.ts";
 import { castFan, type Sky, skyOf } from "../acoustics/sky/fan.ts";
 import { TUNING } from "../acoustics/tuning.ts";
 import { add, compose, scaling, type Vector, vector } from "../acoustics/vector.ts";
@@ -97,9 +97,10 @@ export class Queries {
       const room = director.listenerRoom(seen);
       return { heard: room, room };
     }
-    const site = { origin: scene.listener.position, ignoredBody: 0, seed: 0 };
+    const { position } = sceneInWorld(scene).listener;
+    const site = { origin: position, ignoredBody: 0, seed: 0 };
     const { sums } = castProbe(native, native.spaceOfWorld(seen.stage.world), scene.conditions, site);
-    return { heard: hear(scene, scene.listener.position), room: roomOf(sums, scene.conditions) };
+    return { heard: hear(scene, position), room: roomOf(sums, scene.conditions) };
   }
 
   /** At the listener: what an ambience is being played with, or else one thin fan. */

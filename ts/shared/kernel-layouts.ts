@@ -62,6 +62,24 @@ export const Placement = {
   size: 9,
 } as const;
 
+/** The moving pieces round a point. */
+export const Cabin = {
+  point: 0,
+  /** A point that is this far into a wall comes out on the side of `towards`. */
+  reach: 3,
+  towards: 4,
+  /** Of the rays from it, this share must meet them. */
+  leastShare: 7,
+  /** In and out: the one that the others are taken to move with. */
+  piece: 8,
+  /** Out, from here on: its body and pose, and a box round them all in its coordinates. */
+  body: 9,
+  pose: 10,
+  low: 22,
+  high: 25,
+  size: 28,
+} as const;
+
 /**
  * One source and the listener, as every per-source kernel takes them.
  * After `size` come the ranges of parts that the source is inside, and that its paths leave out.
@@ -107,6 +125,22 @@ export const Flight = {
   gain: 12,
   size: 15,
 } as const;
+
+export const DopplerQuery = {
+  /** Since the last table. */
+  elapsedSeconds: 0,
+  straightSeconds: 1,
+  straightRate: 2,
+  strength: 3,
+  /** 1 where those delays move by their rates, and 0 where they move as the true ones have. */
+  directFollowsRate: 4,
+  echoesFollowRate: 5,
+  firstEchoKey: 6,
+  size: 7,
+} as const;
+
+/** One for each tap, and one each for the straight path and the tail. */
+export const HeardDelay = { key: 0, trueSeconds: 1, rate: 2, heardSeconds: 3, stride: 4, extraRows: 2 } as const;
 
 /** Bin i begins `firstSeconds` × (2^(i / binsPerOctave) − 1) after sound could arrive in a straight line. */
 export const Echogram = {

@@ -8,6 +8,7 @@ import type { Encounter } from "../encounter.ts";
 import { WallMet } from "../kernels.ts";
 import { KEY_RANGE } from "../tap-table.ts";
 import { add, scale, subtract, unit, type Vector } from "../vector.ts";
+import { pointInWorld } from "../vehicle.ts";
 import type { Notes, Way } from "./notes.ts";
 
 export interface HeardPath extends Way {
@@ -52,11 +53,12 @@ function wallsOf({ scene, pair, source }: Encounter): CrossedWall[] {
   if (conditions.late === "probe") return [];
   const rows = new Float64Array(MOST_WALLS * WallMet.stride);
   const heading = unit(subtract(source, listener.position));
+  const pointAt = (metres: number) => pointInWorld(scene.vehicle, add(listener.position, scale(heading, metres)));
   return Array.from({ length: kernels.listWalls(stage.world, pair, rows) }, (_, index) => {
     const row = rows.subarray(index * WallMet.stride);
     return {
-      entry: add(listener.position, scale(heading, row[WallMet.entry])),
-      exit: add(listener.position, scale(heading, row[WallMet.exit])),
+      entry: pointAt(row[WallMet.entry]),
+      exit: pointAt(row[WallMet.exit]),
       passedEnergy: readBands(row, WallMet.passed),
       absorption: perBand((band) => 1 - row[WallMet.reflectance + band]),
       sheetMetres: row[WallMet.sheetMetres],
@@ -67,11 +69,12 @@ function wallsOf({ scene, pair, source }: Encounter): CrossedWall[] {
 /** Undefined for a solve that did not finish. */
 export function accountOf(id: number, { encounter, shelter, table, ways }: Notes): Account | undefined {
   if (!encounter || !shelter || !table) return undefined;
+  const inWorld = (point: Vector) => pointInWorld(encounter.scene.vehicle, point);
   const paths: HeardPath[] = [];
   for (let row = TapTable.taps; row < table.length; row += Tap.stride) {
     const { kind, corners, bounces } = ways[table[row + Tap.key] % KEY_RANGE];
     const energy = squared(readBands(table, row + Tap.gain));
-    paths.push({ kind, corners, bounces, delaySeconds: table[row + Tap.delaySeconds], energy });
+    paths.push({ kind, corners: corners.map(inWorld), bounces, delaySeconds: table[row + Tap.delaySeconds], energy });
   }
   const slopes = Array.from({ length: TapTable.slopeCount }, (_, slope) => ({
     energy: readBands(table, TapTable.lateEnergy + 3 * slope),
@@ -80,8 +83,8 @@ export function accountOf(id: number, { encounter, shelter, table, ways }: Notes
   const { clearShare, detour } = shelter;
   return {
     id,
-    listener: encounter.scene.listener.position,
-    source: encounter.source,
+    listener: inWorld(encounter.scene.listener.position),
+    source: inWorld(encounter.source),
     paths,
     walls: clearShare < 1 ? wallsOf(encounter) : [],
     coveredShare: 1 - clearShare,

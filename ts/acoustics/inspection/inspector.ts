@@ -1,9 +1,9 @@
 // Answers the instruments on the simulation thread. It exists only while one is on, and changes nothing that is heard.
-import type { Scene } from "../scene.ts";
+import { type Scene, sceneInWorld } from "../scene.ts";
 import { type Source, solveSource } from "../source.ts";
 import { type Account, accountOf } from "./account.ts";
 import { Notes } from "./notes.ts";
-import { edgesOf, escapesOf, type RoomFigures, roomOf, skyWalksOf } from "./surroundings.ts";
+import { edgesOf, escapesOf, type RoomFigures, roomOf, skyWalksOf, strokesInWorld } from "./surroundings.ts";
 
 export interface Inquiry {
   /** The sources whose every solve is wanted. */
@@ -64,10 +64,11 @@ export class Inspector {
     }
     const findings: Findings = { accounts: [...this.notes].flatMap(([id, notes]) => accountOf(id, notes) ?? []) };
     if (scene.conditions.late === "probe") return findings;
-    if (inquiry.escapes) findings.escapes = escapesOf(scene);
-    if (inquiry.sky) findings.skyWalks = skyWalksOf(scene, skySeed);
+    if (inquiry.escapes) findings.escapes = strokesInWorld(scene, escapesOf(scene));
+    if (inquiry.sky) findings.skyWalks = skyWalksOf(sceneInWorld(scene), skySeed);
     if (inquiry.room) findings.room = roomOf(scene);
-    if (inquiry.edgesOf !== undefined) findings.edges = edgesOf(scene, sounding[inquiry.edgesOf]?.source.last?.source);
+    if (inquiry.edgesOf !== undefined)
+      findings.edges = strokesInWorld(scene, edgesOf(scene, sounding[inquiry.edgesOf]?.source.last?.source));
     return findings;
   }
 }

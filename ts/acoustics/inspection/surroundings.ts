@@ -3,10 +3,11 @@ import type { BandValues } from "../../shared/materials.ts";
 import { Stroke } from "../kernels.ts";
 import { opennessAt } from "../openness.ts";
 import { hear } from "../queries.ts";
-import type { Scene } from "../scene.ts";
+import { type Scene, sceneInWorld } from "../scene.ts";
 import { queryOfFan, sizeOfFan } from "../sky/fan.ts";
 import { TUNING } from "../tuning.ts";
-import { type Vector, writeVector } from "../vector.ts";
+import { readVector, type Vector, writeVector } from "../vector.ts";
+import { pointInWorld } from "../vehicle.ts";
 
 export interface RoomFigures {
   decaySeconds: BandValues;
@@ -49,8 +50,17 @@ export function skyWalksOf({ kernels, stage, listener, conditions }: Scene, seed
   );
 }
 
+/** Strokes of a scene, in the world. */
+export function strokesInWorld({ vehicle }: Scene, strokes: Float64Array): Float64Array {
+  for (let row = 0; vehicle && row < strokes.length; row += Stroke.stride) {
+    for (const at of [row + Stroke.from, row + Stroke.to])
+      writeVector(strokes, at, pointInWorld(vehicle, readVector(strokes, at)));
+  }
+  return strokes;
+}
+
 export function roomOf(scene: Scene): RoomFigures {
-  const { kernels, stage, listener } = scene;
+  const { kernels, stage, listener } = sceneInWorld(scene);
   return {
     decaySeconds: hear(scene, listener.position).decaySeconds,
     openness: opennessAt(kernels, kernels.spaceOfWorld(stage.world), listener.position),

@@ -91,6 +91,12 @@ export class Cast {
     }
   }
 
+  setRoom(member: Member, isRoom: boolean): void {
+    if (isRoom === (member.isRoom ?? false)) return;
+    member.isRoom = isRoom;
+    this.admitAll(member);
+  }
+
   /** `listenerGroup` is left out of the world. */
   stage(listenerGroup: number): Stage {
     if (listenerGroup !== this.listenerGroup) {
@@ -116,13 +122,18 @@ export class Cast {
     return member.sections.size === 1 && section.body !== undefined && looksLikeFurniture(native, world, section.body);
   }
 
+  private isLeftOut(member: Member, { group }: Body): boolean {
+    const isBareCharacter = member.role === "character" && group !== ownGroupOf(member);
+    return !member.isRoom && (group === this.listenerGroup || isBareCharacter || member.isFurniture === true);
+  }
+
   private admitAll(member: Member): void {
     for (const section of member.sections.values()) this.admit(member, section);
   }
 
   private admit(member: Member, section: Section, replaced?: Body): void {
     const { body } = section;
-    if (!body || body.group === this.listenerGroup || member.isFurniture) {
+    if (!body || this.isLeftOut(member, body)) {
       if (replaced) this.geometry.remove(replaced);
       if (body && section.isInWorld) this.geometry.remove(body);
       section.isInWorld = false;

@@ -15,6 +15,7 @@ import {
 } from "../generated/godot.ts";
 import { isInTree, nearestAncestor } from "../nodes.ts";
 import type { SettingName, Settings } from "../settings-table.ts";
+import { Carriers } from "./carriers.ts";
 import { Cast, ownGroupOf } from "./cast.ts";
 import { Grids } from "./grids.ts";
 import { Heritage } from "./heritage.ts";
@@ -43,6 +44,7 @@ export class Level {
   private readonly members = new Map<Member["id"], Member>();
   private readonly joints = new Joints();
   readonly geometry: Geometry;
+  readonly carriers: Carriers;
   private readonly cast: Cast;
   private readonly heritage: Heritage;
   private readonly scout: Scout;
@@ -67,6 +69,7 @@ export class Level {
     this.heritage = new Heritage(new MaterialReader(settings));
     const onGone = (member: Member) => this.remove(member.id);
     this.scout = new Scout(settings, { cast: this.cast, heritage: this.heritage, workshop, onGone });
+    this.carriers = new Carriers(this.members, this.geometry.hollows, this.cast, this.scout);
     this.takeSettings(settings);
   }
 
@@ -85,7 +88,7 @@ export class Level {
 
   /** Counts the changes that may alter which body carries or houses what. */
   get edition(): number {
-    return this.kinshipEdition + (this.lastStage?.edition ?? 0);
+    return this.kinshipEdition + this.carriers.edition + (this.lastStage?.edition ?? 0);
   }
 
   get materials(): MaterialReader {
@@ -182,16 +185,18 @@ export class Level {
     if (this.cast.size !== bodies) this.kinshipEdition++;
   }
 
-  /** The world as it is now, without the body that carries the listener. */
-  stage(listener: Node3D | undefined, seconds: number): Stage {
+  /** The world as it is now, without the body that carries the listener, unless that is its room. */
+  stage({ node: listener, position }: { node?: Node3D; position: Vector }, seconds: number): Stage {
     this.grids.follow(this.materials, seconds, this.scout.settings.units_per_metre, listener);
     this.scout.followMovers();
-    this.lastStage = this.cast.stage(this.bodiesAround(listener).carrier);
+    const carrier = this.carriers.follow(listener, position);
+    this.lastStage = this.cast.stage(carrier ? this.groupOf(carrier) : 0);
     return this.lastStage;
   }
 
   /** The voxel grids alone, which is all that the probe needs a copy of. */
   stageOfGrids(listener: Node3D | undefined, seconds: number): Stage {
+    this.carriers.setListener(listener);
     this.takeEditedMaterials();
     this.grids.follow(this.materials, seconds, this.scout.settings.units_per_metre, listener);
     return this.grids.stage();

@@ -57,6 +57,10 @@ export interface Member extends FormUser {
   /** When a fixed member last moved. It is followed as a mover until it has rested. */
   movedAtSeconds?: number;
   isFurniture?: boolean;
+  /** A character that has carried the listener. Its shapes are read though untagged, since it may be a vehicle. */
+  mayBeRoom?: boolean;
+  /** It carries the listener, and is hollow round it. */
+  isRoom?: boolean;
 }
 
 export const SMALLEST_MOVER_METRES = 0.3;
@@ -75,11 +79,10 @@ export function isFollowed(member: Member): boolean {
   return member.role !== "fixed" || member.movedAtSeconds !== undefined;
 }
 
-export function solidsOf({ role }: Member, colliders: Collider[]): Solid[] {
+export function solidsOf({ role, mayBeRoom }: Member, colliders: Collider[]): Solid[] {
+  const takesAll = role !== "character" || (mayBeRoom && !colliders.some((collider) => collider.isTagged));
   return colliders
-    .filter(
-      ({ material, paints, isTagged }) => (material || paints?.some(Boolean)) && (role !== "character" || isTagged),
-    )
+    .filter(({ material, paints, isTagged }) => (material || paints?.some(Boolean)) && (takesAll || isTagged))
     .map(({ shape, transform, material, paints }) => {
       if (material) return { shape, transform, material, paints };
       const padded = Array.from({ length: native.paintCount(shape) }, (_, paint) => paints?.[paint] ?? null);

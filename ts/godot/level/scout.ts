@@ -73,6 +73,12 @@ export class Scout {
     }
   }
 
+  /** For a fixed member whose first move cannot wait for the next round. */
+  checkPlace(member: Member): void {
+    if (!isFollowed(member) && member.sections.size > 0 && this.locate(member) && isFollowed(member))
+      this.tasks.add(member);
+  }
+
   /** False for a member that is gone. */
   private locate(member: Member): boolean {
     const found = transformOf(member);

@@ -11,7 +11,7 @@ import {
   ZERO,
 } from "../../acoustics/vector.ts";
 import type { InstanceId } from "../bridge/values.ts";
-import { type Node3D, OS } from "../generated/godot.ts";
+import { AudioListener3D, Camera3D, type Node3D, OS } from "../generated/godot.ts";
 import { isInTree } from "../nodes.ts";
 import type { Settings } from "../settings-table.ts";
 import { ListenerFinder } from "./finder.ts";
@@ -44,6 +44,8 @@ export class Ears {
   node?: Node3D;
   /** In metres. */
   position = ZERO;
+  /** Whether `doppler_tracking` is on, on the camera or `AudioListener3D`. */
+  tracksDoppler = false;
   private id?: InstanceId;
   private tracker?: OpenTrack;
   private readonly isServer = OS.has_feature("dedicated_server");
@@ -53,6 +55,9 @@ export class Ears {
     const facing = this.isServer ? undefined : this.finder.find(chosen.listener);
     this.node = facing && chosen.traceFrom && isInTree(chosen.traceFrom) ? chosen.traceFrom : facing;
     if (!facing || !this.node) return false;
+    this.tracksDoppler =
+      (Camera3D.is(facing) || AudioListener3D.is(facing)) &&
+      facing.get_doppler_tracking() !== Camera3D.DOPPLER_TRACKING_DISABLED;
     const pose = rigidPart(facing.get_global_transform());
     const { basis } = turnedBy(turnedBy(pose, chosen.headRotation), this.trackedRotation(settings, seconds));
     if (isFiniteVector(basis.y)) {

@@ -43,7 +43,12 @@ function warnOfPose(emitter: Emitter): void {
 }
 
 function isInSameBodies(a: SourceTraits, b: SourceTraits): boolean {
-  return a.carrier === b.carrier && a.housing === b.housing && a.probeBody === b.probeBody;
+  return (
+    a.carrier === b.carrier &&
+    a.housing === b.housing &&
+    a.probeBody === b.probeBody &&
+    a.isAttachedToListener === b.isAttachedToListener
+  );
 }
 
 export class Sources {
@@ -180,9 +185,12 @@ export class Sources {
     const node = emitter.node && native.isAlive(emitter.node) ? emitter.node : undefined;
     const traits = traitsOf(emitter.character, settings, sound.isLoop);
     if (emitter.isAdopted) traits.roomGainLimit = amplitudeOfDb(settings.room_gain_limit_db);
+    traits.obeysDopplerTracking = emitter.isAdopted;
     if (emitter.bed) return { ...traits, carrier: 0, housing: 0, probeBody: 0, bed: emitter.bed };
     const { carrier: mover, housing } = this.level.bodiesAround(node);
     const carrier = mover || this.level.propAbove(node, position);
-    return { ...traits, carrier, housing, probeBody: probeBodyOf(node) };
+    const probeBody = probeBodyOf(node);
+    const isAttachedToListener = this.level.carriers.isAttachedToListener(node, probeBody);
+    return { ...traits, carrier, housing, probeBody, isAttachedToListener };
   }
 }

@@ -43,7 +43,7 @@ export function* readBody(body: PhysicsBody3D, reading: Reading): Task {
     if (body.is_shape_owner_disabled(ownerId)) continue;
     const own = node && heritage.materials.ofNode(node);
     const isTagged = isBodyTagged || (node?.has_meta(MATERIAL_TAG) ?? false);
-    if (member.role === "character" && !isTagged) continue;
+    if (member.role === "character" && !isTagged && !member.mayBeRoom) continue;
     const placed = body.shape_owner_get_transform(ownerId);
     const shapes = Array.from({ length: body.shape_owner_get_shape_count(ownerId) }, (_, index) =>
       body.shape_owner_get_shape(ownerId, index),
