@@ -1,6 +1,7 @@
 #include "rays/probe.h"
 
 #include "layouts.h"
+#include "rays/reverberation.h"
 #include "rays/sampling.h"
 
 namespace earshot::rays {
@@ -28,8 +29,10 @@ class Prober {
   void trace(int rays, int legs) {
     const Transform rotation = random_.rotation();
     bounces_.reserve(rays * legs);
+    Reverberation reverberation(rays * legs);
     for (int index = 0; index < rays; ++index)
-      follow({origin_, rotation.turn(fanDirection(index, rays))}, legs, 1.0 / rays);
+      follow({origin_, rotation.turn(fanDirection(index, rays))}, legs, 1.0 / rays, reverberation);
+    reverberation.energy().write(&sums_[Sums::reverberantEnergy]);
   }
 
   void listWalls() {
@@ -113,18 +116,20 @@ class Prober {
     return static_cast<int>(wall - walls_.begin());
   }
 
-  void follow(Ray ray, int legs, double share) {
+  void follow(Ray ray, int legs, double share, Reverberation& reverberation) {
     Bands energy = Bands::all(1);
     double metres = 0;
     for (int leg = 0; leg < legs; ++leg) {
       double* row = rowOf(leg);
       ++row[Row::rays];
       const Touch touch = space_.closest(ray, ignoredBody_);
-      if (!touch) return;
+      if (!touch) return reverberation.addEscape(leg);
       if (leg == 1) sums_[Sums::cubicMetres] += metres * metres * metres;
       const Part& part = *touch.part;
       metres += touch.metres;
-      energy = energy * part.reflectance * throughAir(air_, touch.metres);
+      const Bands kept = part.reflectance * throughAir(air_, touch.metres);
+      reverberation.addLeg(leg, touch.metres, kept);
+      energy = energy * kept;
       ++row[Row::hits];
       row[Row::metres] += touch.metres;
       row[Row::squareMetres] += touch.metres * touch.metres;

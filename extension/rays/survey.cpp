@@ -2,6 +2,7 @@
 
 #include "layouts.h"
 #include "rays/crossing.h"
+#include "rays/reverberation.h"
 #include "rays/sampling.h"
 
 namespace earshot::rays {
@@ -12,7 +13,6 @@ constexpr int kRays = 96;
 constexpr double kRadiusPerMedianReach = 0.42;
 constexpr double kSmallestRadiusMetres = 0.25;
 constexpr double kLargestRadiusMetres = 2;
-constexpr float kMostKeptPerBounce = 0.995f;
 
 const std::array<Vec3, kRays>& fan() {
   static const auto directions = [] {
@@ -31,50 +31,44 @@ double reachOfCarrier(const World& world, const Pair& pair, const Ray& ray) {
   std::array<Hit, 8> hits;
   double metres = 0;
   for (const Hit& hit : std::span(hits).first(std::min(View{world}.allHits(ray, hits), hits.size()))) {
-    const bool leavesIt = hit.part().body == pair.ignoredBody && dot(hit.outwards(), ray.direction) > 0;
+    const bool leavesIt = !pair.viewOf(world).sees(hit.part()) && dot(hit.outwards(), ray.direction) > 0;
     if (leavesIt && hit.triangle->fill != Fill::sheet) metres = std::max(metres, hit.metres);
   }
   return metres;
 }
 
-// Energy density is track length over volume. Bounces beyond the traced ones are a geometric series.
 Bands reverberantEnergy(const View& view, const Pair& pair, std::span<const Hit> firstHits, int bounces) {
-  Random random(2);
-  double volume = 0;
-  Bands track, firstEnergy, lastEnergy;
+  Reverberation reverberation(kRays * (bounces + 1));
   for (int index = 0; index < kRays; ++index) {
-    Hit hit = firstHits[index];
-    if (!hit) continue;
-    volume += coneVolume(hit.metres);
+    // A seed for each ray, so that one which escapes changes no other.
+    Random random(index);
     Ray ray{pair.source, fan()[index]};
-    Bands energy = hit.part().reflectance;
-    firstEnergy = firstEnergy + energy;
-    for (int bounce = 0; bounce < bounces && hit; ++bounce) {
+    Hit hit = firstHits[index];
+    for (int leg = 0;; ++leg) {
+      if (!hit) {
+        reverberation.addEscape(leg);
+        break;
+      }
+      reverberation.addLeg(leg, hit.metres, hit.part().reflectance * throughAir(pair.airPerMetre, hit.metres));
+      if (leg == bounces) break;
       ray = {justBefore(ray, hit.metres), random.scattered(hit.normalFacing(ray.direction))};
       hit = view.closest(ray);
-      if (!hit) break;
-      track = track + energy * hit.metres;
-      energy = energy * hit.part().reflectance * throughAir(pair.airPerMetre, hit.metres);
     }
-    if (hit) lastEnergy = lastEnergy + energy;
   }
-  if (!(volume > 0)) return {};
-  const Bands kept = lastEnergy * firstEnergy.map([](float energy) { return energy > 0 ? 1 / energy : 0; });
-  const float mostKept = std::pow(kMostKeptPerBounce, static_cast<float>(bounces));
-  return track * kept.map([&](float share) { return 1 / (1 - std::min(share, mostKept)); }) *
-         (4 * kPi / kRays / volume);
+  return reverberation.energy();
 }
 
 }  // namespace
 
 void surveySource(const World& world, const Pair& pair, int bounces, std::span<double> survey) {
   const View view = pair.viewOf(world);
+  const bool isCarried = pair.ignoredBody || !pair.ignoredParts.empty();
   std::array<Hit, kRays> hits;
   std::array<double, kRays> reaches, skins{};
   for (int index = 0; index < kRays; ++index) {
     hits[index] = view.closest({pair.source, fan()[index]});
     reaches[index] = hits[index].metres;
-    if (pair.ignoredBody) skins[index] = reachOfCarrier(world, pair, {pair.source, fan()[index], hits[index].metres});
+    if (isCarried) skins[index] = reachOfCarrier(world, pair, {pair.source, fan()[index], hits[index].metres});
   }
   std::ranges::nth_element(reaches, reaches.begin() + kRays / 2);
   const double radius =
@@ -87,7 +81,7 @@ void surveySource(const World& world, const Pair& pair, int bounces, std::span<d
   survey[layout::Survey::detectorRadius] = radius;
   survey[layout::Survey::detectorVolume] = volume;
   if (bounces == 0) return;
-  (isBuried(world, pair.source, pair.ignoredBody) ? Bands{} : reverberantEnergy(view, pair, hits, bounces))
+  (isBuried(view, pair.source) ? Bands{} : reverberantEnergy(view, pair, hits, bounces))
       .write(&survey[layout::Survey::reverberantEnergy]);
 }
 

@@ -18,8 +18,10 @@ export const Probe = {
   isBuried: 0,
   /** The cubes of the first legs, but for rays that escape at once or after their first bounce. */
   cubicMetres: 1,
-  wallCount: 2,
-  walls: 3,
+  /** Per band: of a source at the origin, on the scale where direct sound has 1 / distance². */
+  reverberantEnergy: 2,
+  wallCount: 5,
+  walls: 6,
   maxWalls: 8,
 } as const;
 

@@ -1,7 +1,7 @@
 // What one probe says of the space round its origin.
 import { Probe, ProbeLeg, ProbeQuery, Wall } from "../../shared/layouts.ts";
 import type { BandValues } from "../../shared/materials.ts";
-import { mixBands, NEPERS_IN_60_DB, perBand } from "../bands.ts";
+import { mixBands, NEPERS_IN_60_DB, perBand, readBands } from "../bands.ts";
 import type { Conditions } from "../conditions.ts";
 import type { Kernels, Space } from "../kernels.ts";
 import { type Vector, writeVector } from "../vector.ts";
@@ -100,11 +100,7 @@ export function roomOf(sums: Float64Array, conditions: Conditions): Room {
     const nepersPerMetre = nepers / (1 + (spread / 2) * Math.min(nepers, 1)) / freePathMetres;
     return NEPERS_IN_60_DB / ((nepersPerMetre + conditions.airPerMetre[band]) * conditions.speedOfSound);
   });
-  const enclosedShare = sums[FIRST_LEG + ProbeLeg.stride + ProbeLeg.hits] / rays;
-  const reverberantEnergy = perBand((band) => {
-    const kept = keptPerLeg({ absorption, freePathMetres }, conditions, band);
-    return cubicMetres > 0 ? (4 * Math.PI * enclosedShare ** 2 * freePathMetres * kept) / (1 - kept) / cubicMetres : 0;
-  });
+  const reverberantEnergy = readBands(sums, Probe.reverberantEnergy);
   return { freePathMetres, absorption, cubicMetres, openness, decaySeconds, reverberantEnergy };
 }
 
