@@ -7,7 +7,6 @@ namespace earshot::rays {
 namespace {
 
 constexpr int kRimRays = 4;
-constexpr double kStandOffMetres = 0.02;
 
 Vec3 stepAside(const Space& space, const Pair& pair, const Vec3& centre, const Vec3& offset) {
   const Ray ray = Ray::between(centre, centre + offset);
@@ -55,16 +54,6 @@ void checkMirrors(const Space& space, const Pair& pair, std::span<const double> 
     if (part)
       (part->reflectance * (Bands::all(1) - part->scattering)).write(&energies[index * layout::Mirroring::stride]);
   }
-}
-
-Vec3 clearOfFaces(const Space& space, const Pair& pair) {
-  const double reach = std::min(pair.sourceRadius, distance(pair.source, pair.listener));
-  const Vec3 inwards = unit(pair.source - pair.listener);
-  const Ray ray{pair.source - inwards * reach, inwards, reach + kStandOffMetres};
-  const Touch touch = space.closest(ray, pair.ignoredBody);
-  const bool isOnIt = touch.metres > reach - kTouchLiftMetres;
-  if (!touch || !(isOnIt || space.isBuried(pair.source, pair.ignoredBody))) return pair.source;
-  return ray.at(touch.metres) + touch.normal * kStandOffMetres;
 }
 
 }  // namespace earshot::rays

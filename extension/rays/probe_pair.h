@@ -12,7 +12,4 @@ void probeCover(const Space& space, const Pair& pair, std::span<double> cover);
 // From rows of layout::Wall into rows of layout::Mirroring.
 void checkMirrors(const Space& space, const Pair& pair, std::span<const double> walls, std::span<double> energies);
 
-// Moves a source that is on a face, or just behind one, out towards the listener.
-Vec3 clearOfFaces(const Space& space, const Pair& pair);
-
 }  // namespace earshot::rays

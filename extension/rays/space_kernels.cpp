@@ -4,6 +4,8 @@
 #include "rays/probe.h"
 #include "rays/probe_pair.h"
 #include "rays/sky.h"
+#include "rays/space_placement.h"
+#include "rays/tap_sums.h"
 
 namespace earshot::rays {
 namespace {
@@ -32,7 +34,7 @@ void mirrors(ScriptCall& call) {
 }
 
 void clearSource(ScriptCall& call) {
-  const Vec3 point = clearOfFaces(*call.handle<Space>(0), pairAt(call, 1));
+  const Vec3 point = placeSourceInSpace(*call.handle<Space>(0), pairAt(call, 1));
   point.write(&call.doubles(1, layout::Pair::size)[layout::Pair::source]);
 }
 
@@ -89,6 +91,8 @@ constexpr ScriptFunction kKernels[] = {
     {"findRainSpot", rain},
     {"countClear", countClear},
     {"meanPassed", meanPassed},
+    {"sumTaps",
+     [](ScriptCall& call) { sumTaps(call.doubles(0), call.doubles(1), call.doubles(2, layout::TapSums::size)); }},
 };
 
 }  // namespace

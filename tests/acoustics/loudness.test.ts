@@ -1,12 +1,45 @@
-import { expect, test } from "vitest";
-import { DEFAULT_TRAITS } from "../../ts/acoustics/conditions.ts";
+import { describe, expect, test } from "vitest";
+import { DEFAULT_TRAITS, type Falloff, PHYSICAL, type SourceTraits } from "../../ts/acoustics/conditions.ts";
 import { TapTable } from "../../ts/shared/layouts.ts";
 import { PRESETS } from "../../ts/shared/materials.ts";
-import { db, energyDb, type Heard, material, Studio } from "./studio.ts";
+import { at, db, energyDb, Heard, material, Studio, type Triple } from "./studio.ts";
 
 const { falloff } = DEFAULT_TRAITS;
-const playedDb = (heard: Heard, band = 1) =>
-  energyDb(heard.totalEnergy(band)) + db(Math.min(1, heard.table[TapTable.volumeCeiling]));
+const PINK_HZ = Array.from({ length: 1000 }, (_, index) => 250 * 10 ** ((index + 0.5) / 1000));
+const LIMIT = 10 ** (10 / 20);
+
+/** Of pink noise in the mid band, from the taps' transfer function. */
+function playedDb(heard: Heard, volume = 1): number {
+  const { taps } = heard;
+  let energy = 0;
+  for (const hz of PINK_HZ) {
+    const part = (wave: typeof Math.cos) =>
+      taps.reduce((sum, { gain, delay }) => sum + gain[1] * wave(2 * Math.PI * hz * delay), 0);
+    energy += (part(Math.cos) ** 2 + part(Math.sin) ** 2) / PINK_HZ.length;
+  }
+  return energyDb(energy + heard.lateEnergy(1)) + db(Math.min(volume, heard.table[TapTable.volumeCeiling]));
+}
+
+function stockDb({ unitMetres, exponent, loudest, maxMetres }: Falloff, a: Triple, b: Triple, volume = 1): number {
+  const metres = Math.hypot(...a.map((value, axis) => value - b[axis]));
+  const fade = maxMetres ? 1 - metres / maxMetres : 1;
+  return db(Math.min(volume * (unitMetres / metres) ** exponent, loudest) * fade);
+}
+
+function groundOf(studio: Studio): void {
+  studio.box([-200, -1, -200], [200, 0, 200], PRESETS.generic);
+}
+
+function garageOf(studio: Studio): void {
+  groundOf(studio);
+  studio.room([-3, 0, -3], [3, 3, 3], PRESETS.concrete, ["y-", "z+"]);
+}
+
+function lowWallOf(studio: Studio): void {
+  groundOf(studio);
+  studio.box([-20, 0, -6], [20, 1, -5], PRESETS.generic);
+  studio.box([5, 0, 20], [13, 6, 28], PRESETS.generic);
+}
 
 test.for([0, 0.1, 2, 7, 10, 50, 400])("in the open at %f m, a source has the stock player's level", (metres) => {
   const heard = new Studio().settled([metres, 0, 0], { falloff });
@@ -27,19 +60,182 @@ test.for([0, 1, 2])("walking away indoors never gets louder, with the exponent %
   }
 });
 
-test("the cap does not give back what a wall took", () => {
-  const levels = [falloff, { ...falloff, loudest: 1e9 }].map((curve) => {
+describe("a wall of 30 dB", () => {
+  function levelsOf(traits: Partial<SourceTraits>): [inside: number, outside: number] {
     const studio = new Studio();
     studio.room([0, 0, 0], [6, 3, 4], material(0.1, 0.5, 30, 0.2));
-    studio.listener = [4, 1.5, 2];
-    const heard = studio.settled([2, 1.5, 2], { falloff: curve });
+    studio.listener = [1, 1.5, 2];
+    const heard = studio.settled([4, 1.5, 2], traits);
     const inside = playedDb(heard);
-    studio.listener = [7.5, 1.5, 2];
+    studio.listener = [7, 1.5, 2];
     studio.tick(25);
-    return inside - playedDb(heard);
+    return [inside, playedDb(heard)];
+  }
+  const lossOf = ([inside, outside]: number[]) => inside - outside;
+
+  test("takes as much from a sound at its cap", () => {
+    expect(Math.abs(lossOf(levelsOf({ falloff })) - 30)).toBeLessThan(0.5);
   });
-  expect(levels[1]).toBeGreaterThan(30);
-  expect(Math.abs(levels[0] - levels[1])).toBeLessThan(1);
+
+  test("takes no less from a sound at its ceiling", () => {
+    const local = { ...falloff, unitMetres: 1, loudest: 1e9 };
+    const [free, limited] = [undefined, LIMIT].map((roomGainLimit) => levelsOf({ falloff: local, roomGainLimit }));
+    expect(free[0] - limited[0]).toBeGreaterThan(4);
+    expect(lossOf(free)).toBeGreaterThan(30);
+    expect(Math.abs(lossOf(free) - lossOf(limited))).toBeLessThan(1);
+  });
+});
+
+const PLACES: [name: string, build: (studio: Studio) => void, source: Triple, listener: Triple][] = [
+  ["by a low wall", lowWallOf, [1.3, 0.01, -4.6], [0.7, 1.6, 0.3]],
+  ["in a garage", garageOf, [0, 1.2, 0], [0, 1.6, 15]],
+  ["in a stone room", (s) => s.room([0, 0, 0], [10, 4, 14], PRESETS.stone), [6, 1.5, 2], [5, 1.6, 7]],
+  ["in the corner of a room", (s) => s.room([0, 0, 0], [5, 3, 8], PRESETS.carpet), [0.03, 0.02, 0.05], [3, 1.6, 6]],
+  ["down a corridor", (s) => s.room([0, 0, 0], [3, 3, 64], PRESETS.generic), [1, 1.5, 2], [1.4, 1.6, 50]],
+];
+const CURVES: Falloff[] = [
+  falloff,
+  { ...falloff, unitMetres: 1 },
+  { exponent: 2, unitMetres: 3, loudest: 0.5, maxMetres: 80 },
+  { exponent: Math.LN10, unitMetres: 30, loudest: 2, maxMetres: 0 },
+  { ...falloff, exponent: 0 },
+];
+const OVERRIDES = [{}, { earlyGain: 0, lateGain: 0 }, { lateGain: 8, decayScale: 2 }, { directGain: 0.25 }];
+
+describe.for(["traced", "probe"] as const)("with the %s engine", (late) => {
+  test.for(PLACES)("a source in sight %s starts between floor and ceiling", ([, build, source, listener]) => {
+    const studio = new Studio({ late });
+    build(studio);
+    studio.listener = listener;
+    for (const curve of CURVES) {
+      for (const override of OVERRIDES) {
+        for (const limitDb of [0, 10]) {
+          const direction = { ...PHYSICAL, ...override };
+          const heard = studio.play(source, { falloff: curve, direction, roomGainLimit: 10 ** (limitDb / 20) });
+          for (const volume of [0.01, 1, 30]) {
+            const overDb = playedDb(heard, volume) - stockDb(curve, source, listener, volume);
+            const label = JSON.stringify({ curve, override, limitDb, volume });
+            expect(overDb, label).toBeGreaterThan(db(direction.directGain) - 0.5);
+            expect(overDb, label).toBeLessThan(limitDb + 0.5);
+          }
+        }
+      }
+    }
+  });
+
+  /** The reverberant energy that the inverse square curve is read with, whose gain is √(1 / d² + that). */
+  function ownEnergyAt(build: (studio: Studio) => void, source: Triple): number {
+    const studio = new Studio({ late });
+    build(studio);
+    studio.listener = [0, 300, 300];
+    const direction = { ...PHYSICAL, occlusionStrength: 0 };
+    const heard = studio.play(source, { falloff: { ...falloff, exponent: 2, unitMetres: 1 }, direction });
+    return (heard.direct.reduce((sum, tap) => sum + tap.gain[1], 0) * Math.hypot(300, 300)) ** 2;
+  }
+
+  test("a corner outdoors is no room", () => {
+    const yard = (studio: Studio) => {
+      lowWallOf(studio);
+      studio.box([-21, 0, -6], [-20, 3, 6], PRESETS.generic);
+    };
+    // A hall of 60 × 30 × 12 m has as much.
+    for (const x of [-19.98, -19.7, -19, 0, 1.3, 7])
+      for (const gap of [0.02, 0.1, 0.4])
+        expect(ownEnergyAt(yard, [x, 0.01, gap - 5]), `${x}, ${gap}`).toBeLessThan(0.04);
+  });
+
+  test("a room has the level of diffuse theory, in its corners and under its table too", () => {
+    const furnished = (studio: Studio) => {
+      studio.room([0, 0, 0], [7, 3, 5], material(0.2, 0.5));
+      studio.box([3, 0.6, 2], [5, 0.65, 3], material(0.2, 0.5));
+    };
+    const diffuse = (16 * Math.PI * 0.8) / (146 * 0.2);
+    const errorDb = (source: Triple) => Math.abs(energyDb(ownEnergyAt(furnished, source) / diffuse));
+    expect(errorDb([2, 1.5, 2])).toBeLessThan(1);
+    expect(errorDb([4, 0.3, 2.5])).toBeLessThan(1);
+    expect(errorDb([4, 0.01, 2.5])).toBeLessThan(1);
+    // Rays spend some of their few bounces on getting out of a corner.
+    expect(errorDb([0.02, 0.01, 0.02])).toBeLessThan(4);
+  });
+});
+
+test("a bare first table has the stock player's level", () => {
+  const studio = new Studio();
+  studio.room([0, 0, 0], [6, 3, 4], PRESETS.concrete);
+  const heard = new Heard();
+  const seen = {
+    clock: { seconds: 0, sincePhysicsSeconds: 0 },
+    stage: studio.geometry.stage(),
+    listener: at([1, 1, 1]),
+  };
+  const pose = { position: at([4, 1, 1]), forwards: at([0, 0, -1]) };
+  const open = (first: { table: Float64Array }) => Object.assign(heard, first);
+  studio.director.start(seen, { ...DEFAULT_TRAITS, roomGainLimit: LIMIT }, pose, open, {
+    isBare: true,
+    hasTime: () => false,
+  });
+  expect(playedDb(heard)).toBeCloseTo(3, 3);
+});
+
+test("the floor is less by what a cone takes", () => {
+  const studio = new Studio();
+  studio.room([0, 0, 0], [10, 4, 14], PRESETS.stone);
+  studio.listener = [5, 1.6, 7];
+  const cone = { halfAngleRadians: Math.PI / 4, gain: [0.7, 0.5, 0.25] } as const;
+  const direction = { ...PHYSICAL, earlyGain: 0, lateGain: 0 };
+  const [facing, away] = [1, -1].map((z) =>
+    playedDb(studio.play([5, 1.6, 2], { falloff, cone, direction }, [0, 0, z])),
+  );
+  expect(facing).toBeCloseTo(3, 3);
+  expect(away).toBeCloseTo(3 + db(0.5), 3);
+});
+
+test.for([10, 1])("a garage round a visible source adds level, with the unit size %i", (unitMetres) => {
+  const [open, garage] = [groundOf, garageOf].map((build) => {
+    const studio = new Studio();
+    build(studio);
+    studio.listener = [0, 1.6, 15];
+    return playedDb(studio.settled([0, 1.2, 0], { falloff: { ...falloff, unitMetres }, roomGainLimit: LIMIT }));
+  });
+  expect(garage).toBeGreaterThan(open);
+});
+
+test("a footstep behind a kerb loses what diffraction takes", () => {
+  const studio = new Studio();
+  groundOf(studio);
+  studio.box([-10, 0, -4.9], [10, 0.1, -4.7], PRESETS.generic);
+  studio.listener = [0, 1.6, 0];
+  // A path difference of 2 cm is 6.3 dB at 800 Hz (Kurze-Anderson).
+  expect(Math.abs(playedDb(studio.play([0, 0.01, -5], { falloff })) - (3 - 6.3))).toBeLessThan(1.5);
+});
+
+test("the worked example of the manual", () => {
+  const studio = new Studio();
+  studio.room([0, 0, 0], [8, 3, 5], material(0.2, 0.5));
+  studio.listener = [6, 1.6, 2];
+  const overDb = (unitMetres: number, more: Partial<SourceTraits> = {}) => {
+    const curve = { ...falloff, unitMetres };
+    const source: Triple = [2, 1.6, 2];
+    return playedDb(studio.settled(source, { falloff: curve, ...more })) - stockDb(curve, source, studio.listener);
+  };
+  const dry = { ...PHYSICAL, earlyGain: 0, lateGain: 0 };
+  const found = [overDb(10), overDb(10, { direction: dry }), overDb(1), overDb(1, { roomGainLimit: LIMIT })];
+  for (const [index, expected] of [0, 0, 13, 10].entries()) expect(Math.abs(found[index] - expected)).toBeLessThan(1);
+});
+
+test("a reflection that appears during a walk comes in without a step", () => {
+  const studio = new Studio();
+  // A mirror beside the line, whose reflection is almost in phase with the direct sound.
+  studio.box([-1, -5, 0], [-0.3, 5, 30], PRESETS.marble);
+  studio.listener = [0, 0, -12];
+  const heard = studio.settled([0, 0, 10]);
+  const levels = Array.from({ length: 60 }, (_, step) => {
+    studio.listener = [0, 0, -12 + 0.07 * step];
+    studio.tick();
+    return playedDb(heard) + db(22 - 0.07 * step);
+  });
+  expect(levels[59] - levels[0]).toBeGreaterThan(4.5);
+  for (let step = 2; step < 60; step++) expect(Math.abs(levels[step] - levels[step - 2])).toBeLessThan(3);
 });
 
 test("a source at the listener still excites the room", () => {

@@ -1,20 +1,143 @@
-// The stock player's distance curve and cap, as one gain on a physical response.
-import type { Falloff } from "./conditions.ts";
+// The stock player's distance curve and cap, as one gain on a physical response, between a floor and a ceiling.
+import { TapSums } from "../shared/layouts.ts";
+import type { BandValues } from "../shared/materials.ts";
+import { amplitudeOfDb } from "./bands.ts";
+import type { Direction, SourceTraits } from "./conditions.ts";
+
+/** A physical response, on the scale where direct sound has the energy 1 / distance². */
+export interface Levels {
+  seconds: number;
+  /** No less than the source's radius. */
+  metres: number;
+  /** A `TapSums`. */
+  taps: Float64Array;
+  lateEnergy: BandValues;
+  /** The reverberant energy of the source's own space. */
+  ownEnergy: BandValues;
+}
+
+/** The mid band's amplitudes at a volume of 1, before the cap and `max_distance`. */
+export interface Played {
+  seconds: number;
+  direct: number;
+  whole: number;
+  /** The factor by which reflections have just moved the whole. */
+  step: number;
+  /** True while the whole is still on its way to a new level. */
+  isHeld: boolean;
+}
 
 export interface Loudness {
-  /** Multiplies a response in which direct sound has the amplitude 1 / distance. */
+  /** Multiplies the response. */
   gain: number;
   /** A louder voice would pass the cap. */
   volumeCeiling: number;
+  /** Undefined for a hidden source. */
+  played?: Played;
+}
+
+type Mix = Pick<Direction, "directGain" | "earlyGain" | "lateGain" | "decayScale">;
+
+const MID = 1;
+const UNMIXED: Mix = { directGain: 1, earlyGain: 1, lateGain: 1, decayScale: 1 };
+/** What hard ground adds to a source in the open, as an amplitude. */
+const GROUND_GAIN = Math.SQRT2;
+/** The floor counts on no more than this from taps that arrive together, since the renderer may drop some. */
+const TRUSTED_INTERFERENCE = amplitudeOfDb(1.5);
+/** Just under what the border of a shadow leaves of the direct sound. */
+const IN_SIGHT_SHARE = 0.5;
+/**
+ * A reflection appears at once at the rim of its mirror, where a real one would swell. So in sight, reflections may
+ * move the whole by this much in 0.1 s, and the gain makes up for no more than `MOST_SLEW` meanwhile.
+ */
+const MOST_STEP = amplitudeOfDb(1.5);
+const MOST_SLEW = amplitudeOfDb(6);
+/** While the level is held back, two ticks that are nearer than this share one step. */
+const SAME_STEP_SECONDS = 0.075;
+
+const clamp = (value: number, least: number, most: number) => Math.min(Math.max(value, least), most);
+
+/** The mid band's energy at the listener. */
+function heardEnergy({ taps, lateEnergy }: Levels, { directGain, earlyGain, lateGain, decayScale }: Mix): number {
+  return (
+    directGain * (directGain * taps[TapSums.midDirect] + earlyGain * taps[TapSums.midCross]) +
+    earlyGain * earlyGain * taps[TapSums.midEchoes] +
+    lateGain * lateGain * decayScale * lateEnergy[MID]
+  );
+}
+
+/** The same if no two taps interfered, as where the renderer is short of time and folds them into the late reverb. */
+function summedEnergy({ taps, lateEnergy }: Levels, { directGain, earlyGain, lateGain, decayScale }: Mix): number {
+  return (
+    directGain * directGain * taps[TapSums.midDirect] +
+    earlyGain * earlyGain * taps[TapSums.echoEnergy + MID] +
+    lateGain * lateGain * decayScale * lateEnergy[MID]
+  );
+}
+
+/** The loudest band's energy before walls: what they keep from the listener counts as late reverb. */
+function energyBeforeWalls(levels: Levels, { directGain, earlyGain, lateGain, decayScale }: Mix): number {
+  const { metres, taps, lateEnergy, ownEnergy } = levels;
+  let reflected = 0;
+  for (let band = 0; band < 3; band++) {
+    const early = taps[TapSums.echoEnergy + band];
+    const late = Math.max(lateEnergy[band], ownEnergy[band] - early);
+    reflected = Math.max(reflected, earlyGain * earlyGain * early + lateGain * lateGain * decayScale * late);
+  }
+  return (directGain / metres) ** 2 + reflected;
+}
+
+/** The factor that keeps the whole within a step of what the direct sound's own change explains. Sets `now.step`. */
+function slewOf(now: Played, last: Played): number {
+  const byDirect = now.direct / last.direct;
+  const change = now.whole / last.whole;
+  const byReflections = change / clamp(change, Math.min(byDirect, 1), Math.max(byDirect, 1));
+  const spent = last.isHeld && now.seconds - last.seconds < SAME_STEP_SECONDS ? last.step : 1;
+  now.step = clamp(byReflections, 1 / (MOST_STEP * Math.min(spent, 1)), MOST_STEP / Math.max(spent, 1));
+  return clamp(now.step / byReflections, 1 / MOST_SLEW, MOST_SLEW);
 }
 
 /**
- * The curve is read at the distance where free field is as loud as free field and reverberation together are here.
- * So the whole response follows the curve, and walking away never gets louder. Walls are no part of the reckoning.
+ * The stock player has the amplitude min(volume × curve, cap), and a voice min(volume × gain, cap × gainPerCap). Each
+ * bound is put on both gains, so it holds at every volume. `last` is for a sound whose level must not step.
  */
-export function loudnessAt(falloff: Falloff, metres: number, reverberantEnergy: number): Loudness {
-  const equivalentMetres = 1 / Math.sqrt(1 / metres ** 2 + reverberantEnergy);
-  const level = (falloff.unitMetres / equivalentMetres) ** falloff.exponent;
-  const fade = falloff.maxMetres > 0 ? Math.max(0, 1 - metres / falloff.maxMetres) : 1;
-  return { gain: level * equivalentMetres * fade, volumeCeiling: falloff.loudest / level };
+export function loudnessOf(traits: SourceTraits, levels: Levels, last?: Played): Loudness {
+  const { falloff, direction, roomGainLimit = Infinity } = traits;
+  const { unitMetres, exponent, loudest, maxMetres } = falloff;
+  const { metres, taps, seconds } = levels;
+
+  // The curve is read where free field is as loud as free field and reverberation together are here. So the whole
+  // response follows it, and walking away never gets louder.
+  const physical = energyBeforeWalls(levels, UNMIXED);
+  const equivalentMetres = 1 / Math.sqrt(physical);
+  const indoorGain = (unitMetres / equivalentMetres) ** exponent * equivalentMetres;
+  const indoorGainPerCap = 1 / Math.sqrt(Math.max(physical, heardEnergy(levels, UNMIXED)));
+
+  // The bounds are gains per unit of the stock player's amplitude.
+  const heard = Math.sqrt(heardEnergy(levels, direction));
+  const unoccluded = Math.min(metres * Math.sqrt(taps[TapSums.midDirect]), 1);
+  const directShare = unoccluded * Math.min(direction.directGain, 1);
+  const surelyHeard = Math.min(heard, TRUSTED_INTERFERENCE * Math.sqrt(summedEnergy(levels, direction)));
+  const floor = surelyHeard > 0 ? Math.min(directShare / surelyHeard, metres) : 0;
+  const ownCeiling = roomGainLimit / Math.sqrt(energyBeforeWalls(levels, direction));
+  // A listener in sight of the source, but outside its space, is left what open ground would give.
+  const ceiling = Math.min(Math.max(ownCeiling, floor * GROUND_GAIN ** unoccluded), roomGainLimit / heard);
+  const curve = (unitMetres / metres) ** exponent;
+  const gainPerCap = clamp(indoorGainPerCap, floor, ceiling);
+  const steadyGain = clamp(indoorGain, floor * curve, ceiling * curve);
+
+  let gain = steadyGain;
+  const isInSight = directShare > IN_SIGHT_SHARE;
+  const played = isInSight
+    ? { seconds, direct: curve * directShare, whole: gain * heard, step: 1, isHeld: false }
+    : undefined;
+  if (played && last) {
+    const slew = slewOf(played, last);
+    if (slew !== 1) gain = clamp(gain * slew, floor * curve, (roomGainLimit / heard) * curve);
+    played.whole = gain * heard;
+    played.isHeld = gain !== steadyGain;
+  }
+
+  const fade = maxMetres > 0 ? Math.max(0, 1 - metres / maxMetres) : 1;
+  return { gain: gain * fade, volumeCeiling: (loudest * gainPerCap) / gain, played };
 }

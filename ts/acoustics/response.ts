@@ -1,14 +1,14 @@
 // One source's response, from whichever engine is on, and the tap table that plays it.
-import { Tap, TapTable } from "../shared/layouts.ts";
+import { Tap, TapSums, TapTable } from "../shared/layouts.ts";
 import type { BandValues } from "../shared/materials.ts";
 import { perBand } from "./bands.ts";
 import type { Cone } from "./conditions.ts";
 import { type EarlySound, type EarlyState, type Motion, newEarlyState, probeEarly, solveEarly } from "./early.ts";
 import type { Encounter } from "./encounter.ts";
 import { fitTail, type LateState, newLateState, type Tail, updateEchogram } from "./late.ts";
-import { loudnessAt } from "./loudness.ts";
+import { loudnessOf, type Played } from "./loudness.ts";
 import { type Reading, tailOf } from "./probe/reading.ts";
-import { energyOfRows, grantHrirs, newTable, writeRows, writeTail } from "./tap-table.ts";
+import { grantHrirs, newTable, writeRows, writeTail } from "./tap-table.ts";
 import { TUNING } from "./tuning.ts";
 
 /** What a source keeps of its last response. */
@@ -20,6 +20,7 @@ export interface ResponseState {
   /** The tail keeps its onset while that is near enough, since each change is a crossfade. */
   onset: { key: number; seconds: number; keptUntilSeconds: number };
   hrirKeys: number[];
+  played?: Played;
 }
 
 /** What either engine finds. */
@@ -68,20 +69,22 @@ export function writeTable(
 ): Float64Array {
   const { traits, scene, straight } = encounter;
   const { direction } = traits;
-  const echoEnergy = energyOfRows(early.echoes);
-  const radiated = perBand((band) => radiatedShare(traits.cone, band));
-  // What a wall keeps from the listener still counts: the source's own space is the least that is reckoned with.
-  const reverberant = perBand((band) =>
-    Math.max(ownEnergy[band] * radiated[band], tail.energy[band] * radiated[band] + echoEnergy[band]),
-  );
-  const { gain, volumeCeiling } = loudnessAt(
-    traits.falloff,
-    Math.max(encounter.metres, traits.radiusMetres),
-    Math.max(...reverberant),
-  );
-
   const directCount = early.direct.length / Tap.stride;
   const echoes = early.echoes.subarray(0, (TapTable.maxTaps - directCount) * Tap.stride);
+  const taps = new Float64Array(TapSums.size);
+  scene.kernels.sumTaps(early.direct, echoes, taps);
+  const radiated = perBand((band) => radiatedShare(traits.cone, band));
+  const levels = {
+    seconds: scene.clock.seconds,
+    // From where the game put the source, as the stock player reckons, though it be heard from outside a solid.
+    metres: Math.max(straight.delaySeconds * scene.conditions.speedOfSound, traits.radiusMetres),
+    taps,
+    lateEnergy: perBand((band) => tail.energy[band] * radiated[band]),
+    ownEnergy: perBand((band) => ownEnergy[band] * radiated[band]),
+  };
+  const { gain, volumeCeiling, played } = loudnessOf(traits, levels, source.played);
+  source.played = played;
+
   const table = newTable(directCount + echoes.length / Tap.stride, scene.clock.seconds);
   table[TapTable.volumeCeiling] = volumeCeiling;
   writeRows(table, 0, early.direct, gain * direction.directGain);
@@ -97,6 +100,13 @@ export function writeTable(
   return table;
 }
 
+/** Only what motion changes is slewed: not an edit, a jump or a setting. Returns whether the last table was held back. */
+function keepLevel(source: ResponseState, { metres, isThorough }: Motion): boolean {
+  const isHeld = source.played?.isHeld ?? false;
+  if (metres > 0 ? isThorough : !isHeld) source.played = undefined;
+  return isHeld;
+}
+
 export function traceResponse(
   source: ResponseState,
   encounter: Encounter,
@@ -104,9 +114,10 @@ export function traceResponse(
   renewsTail: boolean,
 ): Response {
   const early = solveEarly(source.early, encounter, motion);
+  const isHeld = keepLevel(source, motion);
   if (source.tail && !renewsTail)
     return { early, tail: source.tail, ownEnergy: source.late.ownEnergy, isGathering: true };
-  const isGathering = updateEchogram(source.late, encounter, early.carried);
+  const isGathering = updateEchogram(source.late, encounter, early.carried) || isHeld;
   source.tail = fitTail(source.late, encounter, early.folded);
   return { early, tail: source.tail, ownEnergy: source.late.ownEnergy, isGathering };
 }
@@ -121,6 +132,7 @@ export function probeResponse(
   // Should the tracing come back, it starts afresh.
   source.late.last = undefined;
   source.tail = undefined;
+  source.played = undefined;
   return {
     early,
     tail: tailOf(reading, encounter, early.untapped),

@@ -1,4 +1,4 @@
-// The Float64Arrays of the kernels for occlusion, diffraction and the space round a source.
+// The Float64Arrays of the kernels for occlusion, diffraction, the space round a source and its loudness.
 
 /** What a beam from the source to the listener meets. */
 export const Cover = { centreIsClear: 0, clearShare: 1, throughGain: 2, size: 5 } as const;
@@ -31,4 +31,15 @@ export const Survey = {
   /** Per band, on the scale where direct sound has 1 / distance². */
   reverberantEnergy: 2,
   size: 5,
+} as const;
+
+/** What a source's taps bring to the listener. */
+export const TapSums = {
+  /** Per band: the echoes' energies, added. */
+  echoEnergy: 0,
+  /** In the mid band, where taps that arrive together interfere. All that they bring is the sum of these three. */
+  midDirect: 3,
+  midCross: 4,
+  midEchoes: 5,
+  size: 6,
 } as const;
