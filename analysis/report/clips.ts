@@ -32,12 +32,16 @@ export function atOneGain(clips: Clip[]): Clip[] {
   return clips.map(({ name, audio }) => ({ name, audio: scaleAudio(audio, peak > 0 ? PEAK_AMPLITUDE / peak : 0) }));
 }
 
+/** A shot as each response gives it. */
+export function shotsThrough(responses: Clip[]): Clip[] {
+  const shot = dryShot(responses[0].audio.rateHz);
+  return atOneGain(responses.map(({ name, audio }) => ({ name, audio: convolve(shot, audio) })));
+}
+
 export function listeningClips({ reference, takes }: Comparison): Clip[] {
   const { rateHz } = takes[0].captures[0].response;
-  const shot = dryShot(rateHz);
-  const responses = [
-    { name: "reference", response: impulseResponse(reference.echograms[0], rateHz) },
-    ...takes.map(({ name, captures }) => ({ name, response: captures[0].response })),
-  ];
-  return atOneGain(responses.map(({ name, response }) => ({ name, audio: convolve(shot, response) })));
+  return shotsThrough([
+    { name: "reference", audio: impulseResponse(reference.echograms[0], rateHz) },
+    ...takes.map(({ name, captures }) => ({ name, audio: captures[0].response })),
+  ]);
 }

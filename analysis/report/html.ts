@@ -12,7 +12,7 @@ import { type Plot, plotSvg } from "./plot.ts";
 import { comparisonRows, describeReference, overviewRows, sectionId, trialRows, verdict } from "./summary.ts";
 import { htmlTable, plain } from "./table.ts";
 
-function players(clips: { name: string; audio: Audio }[]): string {
+export function players(clips: { name: string; audio: Audio }[]): string {
   const figures = clips.map(({ name, audio }) => {
     const url = `data:audio/wav;base64,${Buffer.from(encodeWav(audio, "16")).toString("base64")}`;
     return `<figure><figcaption>${escaped(name)}</figcaption><audio controls src="${url}"></audio></figure>`;
@@ -26,11 +26,8 @@ function figures(plots: Plot[]): string {
   return `<div class="legend">${legend.join(" &ensp; ")}</div>\n<div class="row">${plots.map(plotSvg).join("\n")}</div>`;
 }
 
-function comparisonHtml(comparison: Comparison): string {
-  const { scenario, reference } = comparison;
-  const [{ source, receiver }] = reference.echograms;
-  return `<h3>Responses: ${escaped(scenario.name)}</h3>
-<p>${escaped(describeReference(reference))}</p>
+export function measurementsHtml(comparison: Comparison): string {
+  return `<p>${escaped(describeReference(comparison.reference))}</p>
 ${htmlTable(comparisonRows(comparison), "bands")}
 <h4>Decay curves</h4>
 <p>Schroeder integrals from 50 ms after the direct sound. A take with no tail has no curve, and one that levels off
@@ -38,7 +35,13 @@ has met the recording's noise floor, which the fit leaves out.</p>
 ${figures(decayPlots(comparison))}
 <h4>Echograms</h4>
 <p>Reflected energy per millisecond against the direct sound's, from its arrival on.</p>
-${figures(echogramPlots(comparison))}
+${figures(echogramPlots(comparison))}`;
+}
+
+function comparisonHtml(comparison: Comparison): string {
+  const [{ source, receiver }] = comparison.reference.echograms;
+  return `<h3>Responses: ${escaped(comparison.scenario.name)}</h3>
+${measurementsHtml(comparison)}
 <h4>Listen</h4>
 <p>A synthetic shot at “${escaped(source.name)}”, heard at “${escaped(receiver.name)}”. All clips have the same gain.</p>
 ${players(listeningClips(comparison))}`;

@@ -10,14 +10,14 @@ import { toneRun } from "../../analysis/trials/tone-run.ts";
 import { buildAddon } from "../../tools/build/addon.ts";
 import { expectWithinBounds } from "./bounds.ts";
 
-/** These bounds are wide, so a reference good to 3 % and 0.6 dB will do here. `npm start` traces it in full. */
+/** These bounds are wide, so a reference good to 3 % and 0.6 dB will do here. `npm run validate` traces it in full. */
 const ROUGHNESS = 3;
 
 beforeAll(buildAddon);
 
 // Godot runs in processes of its own, so these share the cores.
 describe.concurrent("within its bounds:", () => {
-  // The three walks and the cave are left to `npm start`: their references take minutes.
+  // The three walks and the cave are left to `npm run validate`: their references take minutes.
   test.for([
     ["door", "a door at 0, 10, 40 and 100 % open"],
     ["furniture", "a room empty and furnished"],

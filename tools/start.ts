@@ -1,0 +1,39 @@
+// `npm start`: a few scenes in Godot, beside the reference and the stock player. It sets up and builds what it needs.
+import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { Command } from "commander";
+import { prepareTakes } from "../analysis/cli/prepare.ts";
+import { runProgram } from "../analysis/cli/run.ts";
+import { SCENES, type Showing, showScene } from "../analysis/compare/first-run.ts";
+import { LEGEND, NEXT_STEPS, showingText, verdictOf } from "../analysis/report/first-run/figures.ts";
+import { firstRunHtml } from "../analysis/report/first-run/html.ts";
+import { textTable } from "../analysis/report/table.ts";
+import { openScenario } from "../analysis/scenario/open.ts";
+import { rangeFile } from "../analysis/scenario/range.ts";
+import { checkOutputs, writeOutput } from "../analysis/write-output.ts";
+
+async function start({ out }: { out: string }): Promise<void> {
+  const scenarios = await Promise.all(SCENES.map(({ name }) => openScenario(rangeFile(name))));
+  const report = join(out, "report.html");
+  checkOutputs({ "--out": report });
+  await prepareTakes(["omni"]);
+  console.log(
+    `\nFiring a shot in ${SCENES.length} scenes, which takes a minute or two.\n${LEGEND.replaceAll(". ", ".\n")}\n`,
+  );
+  const showings: Showing[] = [];
+  for (const [index, scene] of SCENES.entries()) {
+    showings.push(await showScene(scene, scenarios[index]));
+    console.log(showingText(showings[index]));
+  }
+  writeOutput(report, firstRunHtml(showings));
+  console.log(`${verdictOf(showings)}\nHear the scenes in ${pathToFileURL(resolve(report))}\n`);
+  console.log(`Next:\n${textTable(NEXT_STEPS).replace(/^/gm, "  ")}`);
+  if (!showings.every(({ comparison }) => comparison.passed)) process.exitCode = 1;
+}
+
+await runProgram(
+  new Command("npm start --")
+    .description("capture a few scenes in Godot, beside the reference and the stock player, and write a page of them")
+    .option("--out <folder>", "the folder for report.html", "out")
+    .action(start),
+);
