@@ -10,7 +10,12 @@ import { progress } from "./progress.ts";
 import { UserError } from "./user-error.ts";
 
 const copyOf = (source: string) => (folder: string) => cpSync(join(root, source), folder, { recursive: true });
-const PROJECTS = [writeRangeProject, copyOf("tests/godot/project"), copyOf("tests/release/game")];
+const PROJECTS = [
+  writeRangeProject,
+  copyOf("tests/godot/project"),
+  copyOf("tests/release/game"),
+  copyOf("tools/sweep/project"),
+];
 const WARNINGS = [
   "untyped_declaration",
   "unused_variable",

@@ -1,7 +1,7 @@
 // `npm run package`: the zip and the tarball, with a library for each platform. Only what passes its checks reaches out/.
 import { cpSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { ADDON, prepareSources } from "./build/addon.ts";
+import { ADDON, copyChangelog, prepareSources } from "./build/addon.ts";
 import { writeLicences } from "./build/licences.ts";
 import { addonFiles } from "./install/addon-files.ts";
 import { writeTarball, writeZip } from "./package/archives.ts";
@@ -26,6 +26,7 @@ const sources = await prepareSources(ADDON);
 const [addon, release] = ["addon", "out"].map((name) => join(buildDir, "release", name));
 for (const folder of [addon, release]) rmSync(folder, { recursive: true, force: true });
 cpSync(addonDir, addon, { recursive: true, filter: (path) => path !== join(addonDir, "bin") });
+copyChangelog(addon);
 await writeLicences(addon, Object.values(sources.embedded), runtimeCredits(zig));
 for (const platform of Object.keys(LIBRARIES) as Platform[]) {
   const library = join(addon, "bin", LIBRARIES[platform]);

@@ -53,7 +53,7 @@ async function expectCommandsToWork({ cwd, folder, earshot }: Installed): Promis
   const project = join(cwd, "game");
   copyGame(project);
   expect((await earshot("install", "game")).written).toEqual(
-    expect.arrayContaining(["LICENSE", "CREDITS.md", "godot.d.ts"]),
+    expect.arrayContaining(["LICENSE", "CHANGELOG.md", "CREDITS.md", "godot.d.ts"]),
   );
   expect(await hearGame(project)).toContain("Eyring 0.96 s");
   cpSync(join(root, "tests/game/project/src"), join(project, "src"), { recursive: true });

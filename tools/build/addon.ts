@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { addonDir, buildDir, root } from "../paths.ts";
 import { HOST_LIBRARY } from "../platforms.ts";
@@ -11,6 +12,7 @@ import { writeLicences } from "./licences.ts";
 import { quickJsUnits } from "./quickjs.ts";
 import { writeShaders } from "./shaders.ts";
 import { HOST_GCC, type Toolchain } from "./toolchain.ts";
+import { writeIfChanged } from "./write-if-changed.ts";
 
 /** What goes into a library. Tests build one of their own, with more script classes in it. */
 export interface LibraryRecipe {
@@ -84,9 +86,14 @@ export async function buildLibrary(recipe: LibraryRecipe, prepared?: LibrarySour
   ]);
 }
 
+export function copyChangelog(folder: string): void {
+  writeIfChanged(join(folder, "CHANGELOG.md"), readFileSync(join(root, "CHANGELOG.md")));
+}
+
 /** Makes `addons/earshot` complete. The library comes last, so where it is, all is. */
 export async function buildAddon(): Promise<void> {
   const sources = await prepareSources(ADDON);
+  copyChangelog(addonDir);
   await writeLicences(addonDir, Object.values(sources.embedded));
   await buildLibrary(ADDON, sources);
 }
