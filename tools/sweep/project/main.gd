@@ -48,6 +48,13 @@ func _ready() -> void:
 	get_tree().quit()
 
 
+## Godot frees a playback's old volumes two frames after they change, and crashes if a busy machine has held its mixer
+## up for that long while it copies them. So each frame waits for a mix that is under way.
+func _process(_delta: float) -> void:
+	AudioServer.lock()
+	AudioServer.unlock()
+
+
 ## Half are the defaults.
 func _draw_properties() -> Dictionary:
 	if _random.randf() < 0.5:
