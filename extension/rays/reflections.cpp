@@ -15,6 +15,10 @@ constexpr double kSameImageMetres = 0.01;
 constexpr double kLiftMetres = 3e-3;
 constexpr float kWeakestEnergy = 1e-9f;
 constexpr float kLoyalty = 1.5f;
+// Facets that differ by less than this cosine, 30°, and whose paths by less than half a wavelength of the mid band,
+// share a Fresnel zone.
+constexpr double kSameMirrorCosine = 0.866;
+constexpr double kFresnelSeconds = 0.5 / 800;
 
 struct Mirror {
   const Instance* instance = nullptr;
@@ -31,7 +35,9 @@ struct Path {
   Flight flight;
   Bands gain;
   float rank = 0;
+  std::array<Vec3, kMaxOrder> normals{};
 };
+using KeyedPath = std::pair<uint64_t, Path>;
 
 // The image method (Allen and Berkley; Borish). False where the planes or their bounds allow no such path.
 bool findBounces(const World& world, const Chain& chain, const Pair& pair, Mirrors& mirrors) {
@@ -125,6 +131,37 @@ bool isSamePath(const Path& a, const Path& b) {
          std::ranges::is_permutation(a.chain->links, b.chain->links, isSameLink) && a.chain->order == b.chain->order;
 }
 
+// From 1 for the same reflection down to 0.
+double overlapOf(const Path& a, const Path& b) {
+  const double nearness = 1 - std::abs(a.flight.delaySeconds - b.flight.delaySeconds) / kFresnelSeconds;
+  if (nearness <= 0 || a.chain->order != b.chain->order) return 0;
+  for (int index = 0; index < a.chain->order; ++index) {
+    if (dot(a.normals[index], b.normals[index]) < kSameMirrorCosine) return 0;
+  }
+  return nearness;
+}
+
+// Each facet of a hollow in the ground has an image, but a Fresnel zone reflects once, however many facets it has.
+void shareFresnelZones(std::span<KeyedPath> paths) {
+  std::vector<double> counts(paths.size(), 1);
+  for (size_t first = 0; first < paths.size(); ++first) {
+    for (size_t second = 0; second < first; ++second) {
+      const Path &a = paths[first].second, &b = paths[second].second;
+      const double overlap = overlapOf(a, b);
+      if (overlap == 0) continue;
+      // One that comes through a wall takes little from one that does not.
+      const double ratio = std::max(a.gain.mid, 1e-20f) / std::max(b.gain.mid, 1e-20f);
+      counts[first] += overlap * std::min(1 / ratio, 1.0);
+      counts[second] += overlap * std::min(ratio, 1.0);
+    }
+  }
+  for (size_t index = 0; index < paths.size(); ++index) {
+    Path& path = paths[index].second;
+    path.gain = path.gain * (1 / counts[index]);
+    path.rank /= static_cast<float>(counts[index] * counts[index]);
+  }
+}
+
 // Walls at right angles give one image in either order, and the path slides from one order to the other.
 // Naming it by its walls alone keeps its tap gliding.
 uint64_t tapKeyOf(const Chain& chain, Mirrors& mirrors) {
@@ -171,7 +208,7 @@ int solveReflections(const World& world, const ChainSet& chains, const Pair& pai
     return false;
   };
 
-  std::vector<std::pair<uint64_t, Path>> paths;
+  std::vector<KeyedPath> paths;
   Mirrors all;
   Sieve sieve(world, pair);
   for (size_t index = 0; index < chains.chains().size(); ++index) {
@@ -189,11 +226,13 @@ int solveReflections(const World& world, const ChainSet& chains, const Pair& pai
     for (int link = chain.order - 1; link >= 0; --link)
       path.arrival = mirrored(path.arrival, mirrors[link].plane.normal);
     path.gain = path.flight.gain * amplitudeOf(energy);
+    for (int link = 0; link < chain.order; ++link) path.normals[link] = mirrors[link].plane.normal;
     const uint64_t key = tapKeyOf(chain, all);
     path.rank = (path.gain * path.gain).sum() * (wasHeld(key) ? kLoyalty : 1);
     const auto repeats = [&](const auto& other) { return other.first == key || isSamePath(other.second, path); };
     if (std::ranges::none_of(paths, repeats)) paths.emplace_back(key, path);
   }
+  shareFresnelZones(paths);
   std::ranges::stable_sort(paths, std::greater(), [](const auto& entry) { return entry.second.rank; });
 
   std::ranges::fill(output.folded, 0);

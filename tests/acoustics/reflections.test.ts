@@ -165,3 +165,21 @@ test.for(["off", "traced"] as const)("energy is counted once with early = %s", (
   expect(heard.echoes).toHaveLength(early === "off" ? 0 : TUNING.reflectionTaps);
   expect(Math.abs(energyDb(heard.reflectedEnergy(1) / expected))).toBeLessThan(0.2);
 });
+
+test("the facets of a hollow in the ground reflect no more than flat ground", () => {
+  const studio = new Studio();
+  // An ellipsoid round the listener and the source, so that every facet near its bottom mirrors one onto the other.
+  const [long, short] = [Math.hypot(6, 2.5), 2.5];
+  const corner = (x: number, z: number): Triple => [x, -short * Math.sqrt(1 - (x / long) ** 2 - (z / short) ** 2), z];
+  const facets = Array.from({ length: 8 }, (_, x) => x - 4).map((x) => [
+    corner(x, -0.4),
+    corner(x + 1, -0.4),
+    corner(x + 1, 0.4),
+    corner(x, 0.4),
+  ]);
+  studio.sheets(facets, material(0));
+  studio.listener = [-6, 0, 0];
+  const heard = studio.settled([6, 0, 0]);
+  expect(heard.echoes.length).toBeGreaterThan(5);
+  expect(heard.echoes.reduce((sum, tap) => sum + tap.gain[1], 0)).toBeLessThan(1.25 / (2 * long));
+});
