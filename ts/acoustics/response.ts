@@ -21,6 +21,7 @@ export interface ResponseState {
   onset: { key: number; seconds: number; keptUntilSeconds: number };
   hrirKeys: number[];
   played?: Played;
+  slewsUntilSeconds: number;
 }
 
 /** What either engine finds. */
@@ -36,6 +37,8 @@ const ONSET_SLACK_SECONDS = 0.008;
 const ONSET_SLACK_SHARE = 0.25;
 /** What lies between the old onset and the new one misses the reverb, and that may be all of a short sound. */
 const ATTACK_SECONDS = 0.4;
+/** Rays go on finding reflections for this long after motion has ended. */
+const SETTLING_SECONDS = 1;
 
 export function newResponseState(): ResponseState {
   return {
@@ -43,6 +46,7 @@ export function newResponseState(): ResponseState {
     late: newLateState(),
     onset: { key: 0, seconds: -1, keptUntilSeconds: 0 },
     hrirKeys: [],
+    slewsUntilSeconds: 0,
   };
 }
 
@@ -101,9 +105,10 @@ export function writeTable(
 }
 
 /** Only what motion changes is slewed: not an edit, a jump or a setting. Returns whether the last table was held back. */
-function keepLevel(source: ResponseState, { metres, isThorough }: Motion): boolean {
+function keepLevel(source: ResponseState, seconds: number, { metres, isThorough }: Motion): boolean {
   const isHeld = source.played?.isHeld ?? false;
-  if (metres > 0 ? isThorough : !isHeld) source.played = undefined;
+  if (metres > 0) source.slewsUntilSeconds = isThorough ? 0 : seconds + SETTLING_SECONDS;
+  if (seconds >= source.slewsUntilSeconds && (metres > 0 || !isHeld)) source.played = undefined;
   return isHeld;
 }
 
@@ -114,7 +119,7 @@ export function traceResponse(
   renewsTail: boolean,
 ): Response {
   const early = solveEarly(source.early, encounter, motion);
-  const isHeld = keepLevel(source, motion);
+  const isHeld = keepLevel(source, encounter.scene.clock.seconds, motion);
   if (source.tail && !renewsTail)
     return { early, tail: source.tail, ownEnergy: source.late.ownEnergy, isGathering: true };
   const isGathering = updateEchogram(source.late, encounter, early.carried) || isHeld;
