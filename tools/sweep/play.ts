@@ -13,6 +13,8 @@ export interface Plan {
   /** Per level. Each has nine sounds. */
   rounds: number;
   walks: number;
+  /** Properties of `Earshot` that are not to have their defaults. */
+  settings?: Record<string, number | string>;
 }
 
 export interface Sound {

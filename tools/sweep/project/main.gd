@@ -25,6 +25,8 @@ var _random := RandomNumberGenerator.new()
 
 func _ready() -> void:
 	var plan: Dictionary = JSON.parse_string(OS.get_cmdline_user_args()[0])
+	for setting: String in plan.get("settings", {}):
+		Earshot.set(setting, plan.settings[setting])
 	add_child(_camera)
 	for index in CHANNELS:
 		_channels.append(Channel.new())
