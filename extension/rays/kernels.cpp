@@ -12,6 +12,7 @@
 #include "rays/placement.h"
 #include "rays/ray_device.h"
 #include "rays/reflections.h"
+#include "rays/sketch.h"
 #include "rays/source_placement.h"
 #include "rays/space_kernels.h"
 #include "rays/survey.h"
@@ -128,6 +129,16 @@ void gather(ScriptCall& call) {
                                    echogramAt(call, 6)));
 }
 
+void sketch(ScriptCall& call) {
+  const Pair pair = pairAt(call, 1);
+  const std::span<const double> bends = call.doubles(2);
+  std::vector<Vec3> way{pair.listener};
+  for (size_t at = 0; at + 3 <= bends.size(); at += 3) way.push_back(Vec3::read(&bends[at]));
+  way.push_back(pair.source);
+  std::ranges::reverse(way);
+  call.returnNumber(sketchReflections(*call.handle<World>(0), pair, way, call.doubles(3), call.doubles(4, 3)));
+}
+
 void bend(ScriptCall& call) {
   call.returnNumber(findBentPath(*call.handle<World>(0), pairAt(call, 1), call.doubles(2, layout::BendQuery::size),
                                  call.doubles(3, kBentPathSize)));
@@ -216,6 +227,7 @@ constexpr ScriptFunction kKernels[] = {
        surveySource(*call.handle<World>(0), pairAt(call, 1), call.integer(2), call.doubles(3, layout::Survey::size));
      }},
     {"gatherEchogram", gather},
+    {"sketchReflections", sketch},
     {"integrateDecay",
      [](ScriptCall& call) {
        integrateDecay(echogramAt(call, 0), echogramAt(call, 1), call.number(2), call.doubles(3, kDecayCurvesSize));

@@ -130,15 +130,13 @@ export class Director<Outlet> {
     return setScene(this.kernels, moment, (standpoint) => this.fieldAt(standpoint, haste));
   }
 
-  /** The scene as one would hear it who stood still at `seen.listener`. Its rays, if any, are few. */
-  sceneElsewhere(seen: Observation, withRays: boolean): Scene {
+  /** The scene as one would hear it who stood still at `seen.listener`. It has no rays. */
+  sceneElsewhere(seen: Observation): Scene {
     const { kernels } = this;
     const listener = listenerOn(startTrack(seen.listener, seen.clock), seen);
     const moment = this.momentOf(seen.clock, { stage: seen.stage, listener });
     moment.conditions = { ...this.conditions, travelTime: true };
-    return setScene(kernels, moment, (standpoint) =>
-      withRays && !seen.space ? thinField(kernels, kernels.noChains(), standpoint, () => false) : emptyField(kernels),
-    );
+    return setScene(kernels, moment, () => emptyField(kernels));
   }
 
   move(id: number, pose: SourcePose): void {

@@ -156,6 +156,17 @@ export interface Kernels extends VoxelKernels, SpaceKernels, InspectionKernels {
     share: number,
     echogram: Float64Array,
   ): number;
+  /**
+   * Fills `taps` with first-order echoes and `late` with the energy of the rest, by band. Returns how many taps.
+   * `bends` are the points of the direct sound's way round, from the listener's side.
+   */
+  sketchReflections(
+    world: World,
+    pair: Float64Array,
+    bends: Float64Array,
+    taps: Float64Array,
+    late: Float64Array,
+  ): number;
   integrateDecay(first: Float64Array, second: Float64Array, tracedSeconds: number, curves: Float64Array): void;
   /** What two lists of tap rows come to at the listener, as a `TapSums`. */
   sumTaps(direct: Float64Array, echoes: Float64Array, sums: Float64Array): void;

@@ -20,6 +20,8 @@ import type { Settings } from "./settings-table.ts";
 const UNSEEN_FRAMES = { colliders: 2, visualMeshes: 15 };
 /** What has been read of an arriving level starts to be built this often. */
 const FRAMES_PER_BUILD = 4;
+/** After this, the probe answers. */
+const MOST_AWAITED_MS = 100;
 
 export class Acoustics {
   readonly director = new Director<NativeVoice>(native);
@@ -34,6 +36,7 @@ export class Acoustics {
   private readonly building = new Chore(budget, CHORES.build);
   private unbuiltFrames = 0;
   private layoutText = "";
+  private hasAwaitedLevel = false;
 
   constructor(
     root: Node,
@@ -118,6 +121,7 @@ export class Acoustics {
     const isOwedTime = budget.timer(isArriving ? (budget.isUnder(LIMITS_MS.arriving) ? usual : late) : 0);
     this.readLevel(() => budget.isUnder(LIMITS_MS.reading) || isOwedTime());
     this.arrival.endFrame();
+    this.hasAwaitedLevel &&= !this.level.isReady;
   }
 
   observe(mayRead = true): Observation {
@@ -142,6 +146,15 @@ export class Acoustics {
       tracksDoppler,
       space: this.physics.space(ears.node, stage.world, settings, clock.seconds),
     };
+  }
+
+  /** For a game's question about a path. The first that meets an arriving level waits a while for it to be built. */
+  prepareToAnswer(): void {
+    this.isQueried = true;
+    if (this.hasAwaitedLevel || this.level.isReady || !this.wantsLevel) return;
+    const hasTime = budget.timer(MOST_AWAITED_MS);
+    for (this.observe(); !budget.isLockstep && this.arrival.isUnderWay() && hasTime(); this.observe())
+      this.hasAwaitedLevel = true;
   }
 
   /** What rays can be cast in. Undefined where the probe is on and the physics cannot be asked now. */

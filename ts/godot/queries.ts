@@ -6,7 +6,7 @@ import type { Space } from "../acoustics/kernels.ts";
 import { LIFT_METRES, opennessAt } from "../acoustics/openness.ts";
 import { Prober } from "../acoustics/probe/prober.ts";
 import { castProbe, type Room, roomOf } from "../acoustics/probe/room.ts";
-import { type Hearing, hear, shareHeard } from "../acoustics/queries.ts";
+import { hear, hearPath, type PathHearing, shareHeard } from "../acoustics/queries.ts";
 import { type Scene, sceneInWorld } from "../acoustics/scene.ts";
 import { castFan, type Sky, skyOf } from "../acoustics/sky/fan.ts";
 import { TUNING } from "../acoustics/tuning.ts";
@@ -17,6 +17,8 @@ import { warnOnce } from "./bridge/log.ts";
 import { native } from "./bridge/native.ts";
 import { budget, LIMITS_MS } from "./frame-budget.ts";
 import type { Ears } from "./listener/ears.ts";
+import { type AskedSound, pathQueryOf } from "./path-query.ts";
+import type { Settings } from "./settings-table.ts";
 
 /** A film has all the time, but should hear what a game would. */
 const MOST_SURVEYS_A_FRAME = 48;
@@ -72,23 +74,28 @@ export class Queries {
     );
   }
 
-  hearPath(from: Vector, to: Vector, withReverb: boolean): Hearing | undefined {
+  hearPath(sound: AskedSound, to: Vector, settings: Settings, withReverb: boolean): PathHearing | undefined {
     const { acoustics } = this;
-    acoustics.isQueried = true;
+    acoustics.prepareToAnswer();
     if (!this.canAnswer()) return undefined;
     const seen = { ...acoustics.observe(), listener: to };
-    const scene = acoustics.director.sceneElsewhere(seen, withReverb);
-    if (!seen.space) return hear(scene, from);
+    const scene = acoustics.director.sceneElsewhere(seen);
+    const query = { ...pathQueryOf(sound, acoustics.level, settings), withReverb };
+    if (!seen.space) return hearPath(scene, query);
+    const { pose, traits } = query;
     const prober = new Prober(native);
     const outlook = { space: seen.space, conditions: scene.conditions, listener: to, seconds: 0 };
     if (withReverb) prober.followListener(outlook);
-    return hear(scene, from, prober.read({ position: from, traits: DEFAULT_TRAITS }, outlook, withReverb));
+    return hearPath(scene, {
+      ...query,
+      reading: prober.read({ position: pose.position, traits }, outlook, withReverb),
+    });
   }
 
   /** A sound made at the listener, and the probe's figures of the space. Undefined where there is no listener. */
   hearRoom(
     haste: Haste | undefined,
-  ): { heard: Pick<Hearing, "decaySeconds" | "reverberantEnergy">; room: Room } | undefined {
+  ): { heard: Pick<Room, "decaySeconds" | "reverberantEnergy">; room: Room } | undefined {
     const { director } = this.acoustics;
     if (!this.ears.node) return undefined;
     const seen = this.acoustics.observe();
@@ -100,7 +107,7 @@ export class Queries {
     const { position } = sceneInWorld(scene).listener;
     const site = { origin: position, ignoredBody: 0, seed: 0 };
     const { sums } = castProbe(native, native.spaceOfWorld(seen.stage.world), scene.conditions, site);
-    return { heard: hear(scene, position), room: roomOf(sums, scene.conditions) };
+    return { heard: hear(scene, scene.listener.position), room: roomOf(sums, scene.conditions) };
   }
 
   /** At the listener: what an ambience is being played with, or else one thin fan. */
@@ -142,7 +149,7 @@ export class Queries {
     if ((!hasTime && this.surveyed && !this.mustAnswer) || !acoustics.canSolve) return undefined;
     if (!this.surveyed) {
       const seen = acoustics.observe(budget.isLockstep);
-      this.surveyed = { seen, scene: acoustics.director.sceneElsewhere(seen, false), count: 0 };
+      this.surveyed = { seen, scene: acoustics.director.sceneElsewhere(seen), count: 0 };
     }
     const { seen } = this.surveyed;
     if (seen.space && !acoustics.physics.canBeAsked) return undefined;

@@ -62,7 +62,7 @@ export function strokesInWorld({ vehicle }: Scene, strokes: Float64Array): Float
 export function roomOf(scene: Scene): RoomFigures {
   const { kernels, stage, listener } = sceneInWorld(scene);
   return {
-    decaySeconds: hear(scene, listener.position).decaySeconds,
+    decaySeconds: hear(scene, scene.listener.position).decaySeconds,
     openness: opennessAt(kernels, kernels.spaceOfWorld(stage.world), listener.position),
   };
 }

@@ -71,12 +71,12 @@ export const singletonDeclaration: ClassDeclaration<Earshot> = {
     },
     query_path: {
       parameters: [
-        { name: "from", type: "Vector3" },
+        { name: "from", type: "Variant" },
         { name: "to", type: "Vector3" },
-        { name: "with_reverb", type: "bool", default: false },
+        { name: "with_reverb", type: "bool", default: true },
       ],
       result: "Dictionary",
-      doc: "How a sound at `from` is heard at `to`, against its level at 1 m in the open. `level_db` is the mid band; `bands_db`, `direct_db` and `reverb_db` are low, mid and high. `occlusion_db` is what cover takes from the direct sound, and `muffling_db` how much more is taken from treble than from bass. `delay` is in seconds, and `direction` points from `to` to where the sound comes from. Echoes count only `with_reverb`, which costs some milliseconds.",
+      doc: "How a sound would be played to a listener at `to`. `from` is a point, and then levels are against the sound at 1 m in the open. Or it is an `AudioStreamPlayer3D` or `EarshotPlayer3D`, playing or not, and then they are against its stream, and count its volume, distance curve, cone and body. `level_db` is the mid band; `bands_db`, `direct_db` and `reverb_db` are low, mid and high. `occlusion_db` is what cover takes from the direct sound, and `muffling_db` how much more is taken from treble than from bass. `delay` is in seconds, and `direction` points from `to` to where the sound comes from. Without `with_reverb`, only the direct sound counts.",
     },
     query_room: {
       result: "Dictionary",

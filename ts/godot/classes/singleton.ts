@@ -1,4 +1,4 @@
-import type { Hearing } from "../../acoustics/queries.ts";
+import type { PathHearing } from "../../acoustics/queries.ts";
 import { directionOfSky, energyOfSky } from "../../acoustics/sky/fan.ts";
 import { isFiniteVector, type Vector, vector, ZERO } from "../../acoustics/vector.ts";
 import { type BandValues, PRESETS } from "../../shared/materials.ts";
@@ -12,6 +12,7 @@ import { decibels, float } from "../figures.ts";
 import type { AudioBusLayout, AudioStream, Node3D } from "../generated/godot.ts";
 import { chosen } from "../listener/ears.ts";
 import { ifAlive } from "../nodes.ts";
+import { askedSoundOf } from "../path-query.ts";
 import { layoutWithoutPrivateBuses } from "../playback/private-buses.ts";
 import { type Runtime, runningRuntime, runtime } from "../runtime.ts";
 import { readSettings, writeSetting } from "../settings.ts";
@@ -28,15 +29,16 @@ function following(): Runtime | undefined {
   return runningRuntime();
 }
 
-function describePath({ directEnergy, reverberantEnergy, openEnergy, delaySeconds, direction }: Hearing) {
-  const total = bands((band) => decibels(directEnergy[band] + reverberantEnergy[band]));
-  const kept = (band: number) => decibels(directEnergy[band] + reverberantEnergy[band]) - decibels(openEnergy[band]);
+function describePath(heard: PathHearing) {
+  const { directEnergy, reverberantEnergy, wholeEnergy, openEnergy, unoccludedShare, delaySeconds, direction } = heard;
+  const total = inDb(wholeEnergy);
+  const kept = (band: number) => decibels(wholeEnergy[band]) - decibels(openEnergy[band]);
   return {
     level_db: float(total.y),
     bands_db: total,
     direct_db: inDb(directEnergy),
     reverb_db: inDb(reverberantEnergy),
-    occlusion_db: float(Math.max(decibels(openEnergy[1]) - decibels(directEnergy[1]), 0)),
+    occlusion_db: float(Math.max(-decibels(unoccludedShare), 0)),
     muffling_db: float(Math.max(kept(0) - kept(2), 0)),
     delay: float(delaySeconds),
     direction,
@@ -102,9 +104,10 @@ export class Earshot extends EventMembers {
     runningRuntime()?.level.unregisterBody(body);
   }
 
-  query_path(from: Vector, to: Vector, withReverb: boolean): Record<string, unknown> {
-    const running = areUsable("query_path", from, to) ? following() : undefined;
-    const heard = running?.queries.hearPath(running.inMetres(from), running.inMetres(to), withReverb);
+  query_path(from: unknown, to: Vector, withReverb: boolean): Record<string, unknown> {
+    const sound = askedSoundOf(from);
+    const running = sound && areUsable("query_path", to) ? following() : undefined;
+    const heard = sound && running?.queries.hearPath(sound, running.inMetres(to), running.settings, withReverb);
     return heard ? describePath(heard) : {};
   }
 

@@ -51,6 +51,24 @@ function isInSameBodies(a: SourceTraits, b: SourceTraits): boolean {
   );
 }
 
+/** The position is in metres. */
+export function traitsInLevel(
+  level: Level,
+  emitter: Pick<Emitter, "node" | "character" | "isAdopted" | "bed">,
+  { settings, position, isLoop }: { settings: Settings; position: Vector; isLoop: boolean },
+): SourceTraits {
+  const node = emitter.node && native.isAlive(emitter.node) ? emitter.node : undefined;
+  const traits = traitsOf(emitter.character, settings, isLoop);
+  if (emitter.isAdopted) traits.roomGainLimit = amplitudeOfDb(settings.room_gain_limit_db);
+  traits.obeysDopplerTracking = emitter.isAdopted;
+  if (emitter.bed) return { ...traits, carrier: 0, housing: 0, probeBody: 0, bed: emitter.bed };
+  const { carrier: mover, housing } = level.bodiesAround(node);
+  const carrier = mover || level.propAbove(node, position);
+  const probeBody = probeBodyOf(node);
+  const isAttachedToListener = level.carriers.isAttachedToListener(node, probeBody);
+  return { ...traits, carrier, housing, probeBody, isAttachedToListener };
+}
+
 export class Sources {
   private readonly placed = new Map<Sound, Placed>();
   /** By id, of the last tick. One that it has not solved yet has none. */
@@ -182,15 +200,6 @@ export class Sources {
   }
 
   private traitsOf(sound: Sound, emitter: Emitter, settings: Settings, { position }: SourcePose): SourceTraits {
-    const node = emitter.node && native.isAlive(emitter.node) ? emitter.node : undefined;
-    const traits = traitsOf(emitter.character, settings, sound.isLoop);
-    if (emitter.isAdopted) traits.roomGainLimit = amplitudeOfDb(settings.room_gain_limit_db);
-    traits.obeysDopplerTracking = emitter.isAdopted;
-    if (emitter.bed) return { ...traits, carrier: 0, housing: 0, probeBody: 0, bed: emitter.bed };
-    const { carrier: mover, housing } = this.level.bodiesAround(node);
-    const carrier = mover || this.level.propAbove(node, position);
-    const probeBody = probeBodyOf(node);
-    const isAttachedToListener = this.level.carriers.isAttachedToListener(node, probeBody);
-    return { ...traits, carrier, housing, probeBody, isAttachedToListener };
+    return traitsInLevel(this.level, emitter, { settings, position, isLoop: sound.isLoop });
   }
 }
