@@ -5,7 +5,9 @@
 #include <bitset>
 #include <chrono>
 
+#include "bridge/feed.h"
 #include "bridge/inlet.h"
+#include "bridge/mix_clock.h"
 #include "bridge/variant.h"
 #include "dsp/functions.h"
 
@@ -16,12 +18,15 @@ class Mix final : public dsp::RendererHandle {
  public:
   explicit Mix(std::shared_ptr<dsp::Renderer> shared) : RendererHandle(std::move(shared)) { pulled_.set(); }
 
-  // Audio thread. Godot does not say when a mix begins, so a bus that asks twice starts the next block.
+  // Audio thread. Godot does not say when a mix begins, so the next block starts with the bus that it mixes
+  // first. While that one is asleep or gone, it starts with a bus that asks twice.
   const float* pull(int bus, int pair) {
     if (pair > 0) return renderer->output(bus, pair);
-    if (pulled_[bus]) {
+    if (bus == firstBus || pulled_[bus]) {
       restsFrom_ = Clock::time_point::max();
       renderer->renderBlock();
+      feeds.advance();
+      ++currentBlock;
       restsFrom_ = Clock::now() + std::chrono::microseconds(300);
       pulled_.reset();
     }
@@ -34,6 +39,9 @@ class Mix final : public dsp::RendererHandle {
 
   // Godot makes new ones, on any thread, whenever it rebuilds a bus. A rebuilt bus is asleep.
   std::atomic<int> instancesMade = 0;
+  // The bus that Godot mixes first, which is the last in its layout.
+  std::atomic<int> firstBus = -1;
+  Feeds feeds;
 
  private:
   using Clock = std::chrono::steady_clock;

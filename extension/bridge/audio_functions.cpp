@@ -18,11 +18,45 @@ void createMix(ScriptCall& call) {
   call.returnHandle(std::make_shared<Mix>(dsp::Renderer::create(call.integer(0), hrtf)));
 }
 
-std::unique_ptr<dsp::Sound> soundOf(ScriptEngine& engine, const Value& input) {
-  const std::shared_ptr<Shared> handle = engine.unwrapHandle(input);
-  if (auto inlet = std::dynamic_pointer_cast<Inlet>(handle)) return makeInletSound(std::move(inlet));
-  if (auto layers = std::dynamic_pointer_cast<Layers>(handle)) return Layers::soundOf(std::move(layers));
-  return makeStreamSound(toVariant(input));
+std::unique_ptr<dsp::Sound> soundOf(ScriptEngine& engine, const Value& options) {
+  const std::shared_ptr<Shared> input = engine.unwrapHandle(options["input"]);
+  if (auto feed = std::dynamic_pointer_cast<Feed>(input)) return Feed::soundOf(std::move(feed));
+  InletAttack attack;
+  if (const Value given = options["attack"]; !given.isNullish())
+    attack = {engine.handleOf<Inlet>(given["inlet"]), static_cast<int64_t>(given["fromBlock"].number())};
+  return makeInletSound(engine.handleOf<Inlet>(options["input"]), std::move(attack));
+}
+
+std::shared_ptr<Feed> makeFeed(ScriptEngine& engine, const Value& source) {
+  if (auto layers = std::dynamic_pointer_cast<Layers>(engine.unwrapHandle(source)))
+    return std::make_shared<Feed>(Layers::soundOf(std::move(layers)), nullptr);
+  const Variant playback = toVariant(source);
+  return std::make_shared<Feed>(makeStreamSound(playback), playback.object());
+}
+
+void paceFeed(ScriptCall& call) {
+  call.handle<Feed>(0)->setPace({
+      .pitch = static_cast<float>(call.number(1)),
+      .isPaused = call.integer(2) != 0,
+      .followsSpeed = call.integer(3) != 0,
+      .followsPause = call.integer(4) != 0,
+      .endSeconds = call.number(5),
+      .loopSeconds = call.number(6),
+  });
+}
+
+void paceFeeds(ScriptCall& call) {
+  call.handle<Mix>(0)->feeds.setPace({
+      .speed = static_cast<float>(call.number(1)),
+      .blockSeconds = dsp::kBlockFrames / call.number(2),
+      .isTreePaused = call.integer(3) != 0,
+      .isSuspended = call.integer(4) != 0,
+  });
+}
+
+Value listOf(ScriptEngine& engine, const std::vector<int32_t>& ids) {
+  return newTypedArray(engine.context(), Element::int32,
+                       {reinterpret_cast<const uint8_t*>(ids.data()), ids.size() * sizeof(int32_t)});
 }
 
 constexpr ScriptFunction kFunctions[] = {
@@ -31,6 +65,16 @@ constexpr ScriptFunction kFunctions[] = {
     {"isMixing", [](ScriptCall& call) { call.returnNumber(call.handle<Mix>(0)->isMixing()); }},
     {"createInlet", [](ScriptCall& call) { call.returnHandle(std::make_shared<Inlet>()); }},
     {"tuneInlet", [](ScriptCall& call) { call.handle<Inlet>(0)->tune(call.number(1), call.integer(2) != 0); }},
+    {"setFirstBus", [](ScriptCall& call) { call.handle<Mix>(0)->firstBus = call.integer(1); }},
+    {"currentBlock", [](ScriptCall& call) { call.returnNumber(currentBlock); }},
+    {"inletSoundedAt", [](ScriptCall& call) { call.returnNumber(call.handle<Inlet>(0)->soundedAt()); }},
+    {"feedSoundedAt", [](ScriptCall& call) { call.returnNumber(call.handle<Feed>(0)->soundedAt()); }},
+    {"feedSkippedTo", [](ScriptCall& call) { call.returnNumber(call.handle<Feed>(0)->skippedToSeconds()); }},
+    {"addFeed", [](ScriptCall& call) { call.handle<Mix>(0)->feeds.add(call.handle<Feed>(1), call.integer(2)); }},
+    {"setFeedWaiting", [](ScriptCall& call) { call.handle<Feed>(0)->setWaiting(call.integer(1) != 0); }},
+    {"closeFeed", [](ScriptCall& call) { call.handle<Feed>(0)->close(); }},
+    {"paceFeed", paceFeed},
+    {"paceFeeds", paceFeeds},
 };
 
 }  // namespace
@@ -49,6 +93,17 @@ void installAudioFunctions(ScriptEngine& engine) {
   engine.define("inletEffect", [&engine](std::span<const Value> arguments) {
     return toScript(makeInletEffect(engine.handleOf<Inlet>(arguments[0])));
   });
+  engine.define("makeFeed", [&engine](std::span<const Value> arguments) {
+    return engine.wrapHandle(makeFeed(engine, arguments[0]));
+  });
+  engine.define("collectFeeds", [&engine](std::span<const Value> arguments) {
+    const auto [ended, woken] = engine.handleOf<Mix>(arguments[0])->feeds.collect();
+    if (ended.empty() && woken.empty()) return Value();
+    Value news(engine.context(), JS_NewObject(engine.context()));
+    news.set("ended", listOf(engine, ended));
+    news.set("woken", listOf(engine, woken));
+    return news;
+  });
   engine.define("makeLayers", [&engine](std::span<const Value> arguments) {
     const auto layers = std::make_shared<Layers>(static_cast<float>(arguments[1].number()));
     for (const Value& layer : arguments[0].items()) {
@@ -65,7 +120,7 @@ void installAudioFunctions(ScriptEngine& engine) {
     return engine.wrapHandle(
         engine.handleOf<Mix>(arguments[0])
             ->renderer->play({
-                .sound = soundOf(engine, options["input"]),
+                .sound = soundOf(engine, options),
                 .tapTable = {reinterpret_cast<const double*>(bytes.data()), bytes.size() / sizeof(double)},
                 .bus = options["bus"].integer(),
                 .volume = static_cast<float>(options["volume"].number()),
@@ -74,7 +129,7 @@ void installAudioFunctions(ScriptEngine& engine) {
                 .grownDelaySeconds = options["grownDelaySeconds"].number(),
                 .isFlat = options["isFlat"].truth(),
                 .isPaused = options["isPaused"].truth(),
-                .isMuted = options["isMuted"].truth(),
+                .fadesIn = options["fadesIn"].truth(),
             }));
   });
 }

@@ -1,5 +1,6 @@
 #include "bridge/stream_sound.h"
 
+#include "bridge/realm.h"
 #include "method_hashes.h"
 
 namespace earshot::bridge {
@@ -20,7 +21,11 @@ class StreamSound final : public dsp::StereoSound {
   }
   StreamSound(const StreamSound&) = delete;
   StreamSound& operator=(const StreamSound&) = delete;
-  ~StreamSound() override { godot.variant_get_ptr_destructor(kFrames)(mixed_); }
+  ~StreamSound() override {
+    godot.variant_get_ptr_destructor(kFrames)(mixed_);
+    // A scripted playback's destructor is the game's code.
+    Realm::releaseLater(std::move(playback_));
+  }
 
   // `mix_audio` allocates inside Godot, but it is the only call that reads every kind of stream.
   int readStereo(float* left, float* right, int frames, float pitch) override {

@@ -4,9 +4,13 @@
 
 #include "bridge/marshal.h"
 #include "bridge/objects.h"
+#include "method_hashes.h"
 
 namespace earshot::bridge {
 namespace {
+
+// FNV-1a's. A small one would cancel against a first answer of true, which then reads as a freed object.
+constexpr uint64_t kHashSeed = 0xcbf29ce484222325;
 
 // A getter and its arguments.
 struct Question {
@@ -27,7 +31,7 @@ struct Probe {
     const GDExtensionObjectPtr pointer = godot.object_get_instance_from_id(id);
     if (!pointer) return 0;
     Variant object = Variant::ofObject(pointer);
-    uint64_t hash = 1;
+    uint64_t hash = kHashSeed;
     for (const Question& question : questions->list) {
       const Variant answer = object.call(question.method, question.arguments);
       hash = mixed(hash, godot.variant_hash(&answer));
@@ -74,7 +78,7 @@ class Watch final : public Shared {
   };
 
   static uint64_t hashOf(const std::vector<Probe>& probes) {
-    uint64_t hash = 1;
+    uint64_t hash = kHashSeed;
     for (const Probe& probe : probes) hash = Probe::mixed(hash, probe.answers());
     return hash;
   }
@@ -83,6 +87,37 @@ class Watch final : public Shared {
   int lastKey_ = 0;
   double owed_ = 0;
 };
+
+double numberOf(const Variant& answer) {
+  if (answer.type() == GDEXTENSION_VARIANT_TYPE_BOOL) return answer.as<GDExtensionBool>();
+  if (answer.type() == GDEXTENSION_VARIANT_TYPE_INT) return static_cast<double>(answer.as<int64_t>());
+  return answer.type() == GDEXTENSION_VARIANT_TYPE_FLOAT ? answer.as<double>() : 0;
+}
+
+std::vector<double> askEach(const std::vector<Value>& wrappers, const Questions& questions) {
+  std::vector<double> answers;
+  answers.reserve(wrappers.size() * questions.list.size());
+  for (const Value& wrapper : wrappers) {
+    const GDExtensionObjectPtr pointer = livingObjectOf(wrapper);
+    Variant object = Variant::ofObject(pointer);
+    for (const Question& question : questions.list)
+      answers.push_back(pointer ? numberOf(object.call(question.method, question.arguments)) : 0);
+  }
+  return answers;
+}
+
+// Every stock player is asked this in every physics step, and a call by pointer costs a fifth of one by name.
+void readStepFlags(const std::vector<Value>& nodes, std::span<uint8_t> internal, std::span<uint8_t> scripted) {
+  static const BoundMethod<GDExtensionBool()> isInternal(EARSHOT_METHOD(Node, is_physics_processing_internal));
+  static const BoundMethod<GDExtensionBool()> isScripted(EARSHOT_METHOD(Node, is_physics_processing));
+  if (std::min(internal.size(), scripted.size()) < nodes.size())
+    throw std::invalid_argument("there is no room for the flags");
+  for (size_t index = 0; index < nodes.size(); ++index) {
+    const GDExtensionObjectPtr node = livingObjectOf(nodes[index]);
+    internal[index] = node && isInternal(node);
+    scripted[index] = node && isScripted(node);
+  }
+}
 
 }  // namespace
 
@@ -109,6 +144,15 @@ void installWatch(ScriptEngine& engine) {
   engine.define("probesDiffer", [&engine](std::span<const Value> arguments) {
     const bool differs = engine.handleOf<Watch>(arguments[0])->differs(arguments[1].integer());
     return Value(engine.context(), JS_NewBool(engine.context(), differs));
+  });
+  engine.define("askEach", [&engine](std::span<const Value> arguments) {
+    const std::vector<double> answers = askEach(arguments[0].items(), *engine.handleOf<Questions>(arguments[1]));
+    return newTypedArray(engine.context(), Element::float64,
+                         {reinterpret_cast<const uint8_t*>(answers.data()), answers.size() * sizeof(double)});
+  });
+  engine.define("readStepFlags", [](std::span<const Value> arguments) {
+    readStepFlags(arguments[0].items(), arguments[1].typedArray().second, arguments[2].typedArray().second);
+    return Value();
   });
   engine.define("sweep", [&engine](std::span<const Value> arguments) {
     const std::vector<int32_t> keys = engine.handleOf<Watch>(arguments[0])->sweep(arguments[1].number());

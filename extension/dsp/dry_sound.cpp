@@ -27,14 +27,14 @@ bool DrySound::apply(const Transport& transport, Stereo& ears) {
 
 bool DrySound::fill(const Transport& transport, std::span<float* const> channels) {
   const bool isRunning = !transport.isPaused && !transport.isStopped;
-  const int wantedLevel = isRunning && !transport.isMuted ? fadeBlocks_ : 0;
+  const int wantedLevel = isRunning ? fadeBlocks_ : 0;
   if (level_ < 0) level_ = wantedLevel;
   int frames = 0;
   if (!hasEnded_ && (level_ > 0 || isRunning)) {
     frames = channels.size() == 1 ? sound_.read(channels[0], kBlockFrames, transport.pitch)
                                   : sound_.readStereo(channels[0], channels[1], kBlockFrames, transport.pitch);
     hasEnded_ = frames < kBlockFrames;
-    frames = level_ > 0 || wantedLevel > 0 ? std::clamp(frames, 0, kBlockFrames) : 0;
+    frames = std::clamp(frames, 0, kBlockFrames);
   }
   const int step = (wantedLevel > level_) - (wantedLevel < level_);
   float peak = 0;

@@ -11,7 +11,6 @@ struct Transport {
   float pitch = 1;
   bool isPaused = false;
   bool isStopped = false;
-  bool isMuted = false;
 };
 
 class DrySound {

@@ -35,7 +35,6 @@ constexpr ScriptFunction kFunctions[] = {
     {"setVoiceVolume", [](ScriptCall& call) { call.handle<Voice>(0)->setVolume(call.number(1)); }},
     {"setVoicePitch", [](ScriptCall& call) { call.handle<Voice>(0)->setPitch(call.number(1)); }},
     {"setVoicePaused", [](ScriptCall& call) { call.handle<Voice>(0)->setPaused(call.integer(1) != 0); }},
-    {"setVoiceMuted", [](ScriptCall& call) { call.handle<Voice>(0)->setMuted(call.integer(1) != 0); }},
     {"setMixBudget",
      [](ScriptCall& call) {
        rendererOf(call).setBudget({call.integer(1), call.integer(2), static_cast<float>(call.number(3))});

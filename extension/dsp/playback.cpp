@@ -24,7 +24,6 @@ Playback::Playback(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, int sampleRat
   handle_->setVolume(start.volume);
   handle_->setPitch(start.pitch);
   handle_->setPaused(start.isPaused);
-  handle_->setMuted(start.isMuted);
   handle_->publish(start.tapTable);
 }
 

@@ -50,8 +50,6 @@ class Voice : public Shared {
   virtual void setPitch(float pitch) = 0;
   virtual void setPaused(bool paused) = 0;
   virtual void stop() = 0;
-  // Fades as a pause does, but the sound runs on unheard.
-  virtual void setMuted(bool muted) = 0;
   // Crossfades. What it has already given to a reverb stays on that bus. One that is not open is ignored.
   virtual void setBus(int bus) = 0;
 
@@ -76,7 +74,6 @@ struct VoiceStart {
   // Besides its taps, it goes as it is to the front left and right.
   bool isFlat = false;
   bool isPaused = false;
-  bool isMuted = false;
   // As after a pause, for a sound that is taken up in its middle.
   bool fadesIn = false;
 };

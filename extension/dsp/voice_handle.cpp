@@ -44,7 +44,7 @@ void VoiceHandle::setPitch(float pitch) {
 
 Transport VoiceHandle::transport() const {
   return {pitch_.load(std::memory_order_relaxed), isPaused_.load(std::memory_order_relaxed),
-          isStopped_.load(std::memory_order_relaxed), isMuted_.load(std::memory_order_relaxed)};
+          isStopped_.load(std::memory_order_relaxed)};
 }
 
 }  // namespace earshot::dsp

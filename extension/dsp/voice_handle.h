@@ -26,7 +26,6 @@ class VoiceHandle final : public Voice {
   void setPitch(float pitch) override;
   void setPaused(bool paused) override { isPaused_.store(paused, std::memory_order_relaxed); }
   void stop() override { isStopped_.store(true, std::memory_order_relaxed); }
-  void setMuted(bool muted) override { isMuted_.store(muted, std::memory_order_relaxed); }
   void setBus(int bus) override { bus_.store(bus, std::memory_order_relaxed); }
   State state() const override { return state_.load(std::memory_order_acquire); }
   bool hadBadSamples() const override { return hadBadSamples_.load(std::memory_order_relaxed); }
@@ -56,7 +55,6 @@ class VoiceHandle final : public Voice {
   std::atomic<float> pitch_ = 1;
   std::atomic<bool> isPaused_ = false;
   std::atomic<bool> isStopped_ = false;
-  std::atomic<bool> isMuted_ = false;
   std::atomic<bool> hadBadSamples_ = false;
   std::atomic<State> state_ = State::playing;
 };

@@ -125,7 +125,6 @@ class Game {
     voice.setPitch(dice_.oneIn(8) ? dice_.wild() : dice_.between(0.05, 4));
     counts_["badSounds"] += voice.hadBadSamples();
     voice.setPaused(dice_.oneIn(5));
-    voice.setMuted(dice_.oneIn(5));
     if (dice_.oneIn(5)) voice.stop();
     if (dice_.oneIn(3)) {
       voice.setBus(dice_.below(kBuses + 2) - 1);

@@ -7,18 +7,6 @@ import { at, native, packTable, Rig } from "./rig.ts";
 const TAIL = { late: { slopes: [{ energy: 1, decaySeconds: 2 }] } };
 const levelDb = (audio: Audio, from: number, until: number) => energyDb(...between(audio, from, until).channels);
 
-test("a muted voice fades without a click, and keeps its place in time", () => {
-  const hear = (mutes: boolean) => {
-    const rig = new Rig();
-    const voice = rig.play(rig.tone(1003, 3), { taps: [{ delaySeconds: 0.01 }] }, { maxDelaySeconds: 0.1 });
-    return rig.render(2, (seconds) => native.setVoiceMuted(voice, Number(mutes && seconds > 0.5 && seconds < 1.2)));
-  };
-  const muted = hear(true);
-  expect(peakAmplitude(between(muted, 0.58, 1.2))).toBe(0);
-  expect(artefactsDb(between(muted, 0.2, 2), 1003, 200)).toBeLessThan(-60);
-  expect(between(muted, 1.3, 2)).toEqual(between(hear(false), 1.3, 2));
-});
-
 test("a pause holds a tail and an echo that is on its way, and they go on afterwards", () => {
   const hear = (pauseSeconds: number) => {
     const rig = new Rig();

@@ -14,9 +14,11 @@ export const LIMITS_MS = {
   retuning: 0.7,
   /** Judging who is audible. */
   surveying: 5,
-  /** A sound past `solving` starts with no echoes and a rough tail. One past `starting` waits for the next frame. */
+  /** Starting the sounds that get no voice. It counts from its own start. */
+  startingUnheard: 5,
+  /** A sound past `solving` starts with no echoes and a rough tail. One past `starting` may wait one physics step. */
   oneShots: { tracing: 2.5, solving: 2.5, starting: 5 },
-  /** A loop past `placing` runs unheard until the next tick, which keeps it in step with those before it. */
+  /** A loop past `placing` runs unheard until the next tick, and one past `starting` until a later frame. */
   loops: { tracing: 0, solving: 0.5, placing: 2, starting: 3.5 },
 };
 

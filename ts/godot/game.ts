@@ -1,5 +1,7 @@
 // The life of a running game, from its start to its end. None of it runs in the editor.
 import { Adoption } from "./adoption/adoption.ts";
+import { FlatPlayers } from "./adoption/flat-players.ts";
+import { forgetRedirectArea } from "./adoption/redirect-area.ts";
 import { prototypeOf } from "./bridge/engine-classes.ts";
 import { attempt } from "./bridge/log.ts";
 import { Emptiness } from "./emptiness.ts";
@@ -10,6 +12,8 @@ import { AudioServer, type Node, OS } from "./generated/godot.ts";
 import { prepareRenderer } from "./playback/output.ts";
 import { closeRuntime, runningRuntime, sceneTree } from "./runtime.ts";
 import { listenForSettings, readSettings } from "./settings.ts";
+import { stepFirst, stopStepping } from "./step-node.ts";
+import { watchTree } from "./tree-watch.ts";
 
 /** Binding their methods takes milliseconds, which the first sound's frame should not pay. */
 const LARGE_CLASSES = [
@@ -26,18 +30,40 @@ const LARGE_CLASSES = [
   "GridMap",
 ];
 
-let game: { adoption: Adoption; emptiness: Emptiness; root: Node; stopListening(): void } | undefined;
+interface Game {
+  adoption: Adoption;
+  flatPlayers: FlatPlayers;
+  emptiness: Emptiness;
+  root: Node;
+  closers: (() => void)[];
+}
+
+let game: Game | undefined;
+
+function step(): void {
+  budget.spend(() => {
+    attempt(() => game?.flatPlayers.follow());
+    attempt(() => game?.adoption.beginStep());
+    attempt(() => runningRuntime()?.step());
+    game?.adoption.endStep();
+  });
+}
 
 export function startGame(): void {
   const found = game ? undefined : sceneTree();
   if (!found) return;
-  const stopListening = listenForSettings();
-  game = {
-    adoption: new Adoption(found.tree, found.root),
-    emptiness: new Emptiness(),
-    root: found.root,
-    stopListening,
-  };
+  const { tree, root } = found;
+  const [adoption, flatPlayers] = [new Adoption(), new FlatPlayers()];
+  const closers = [
+    listenForSettings(),
+    watchTree(tree, root, [adoption, flatPlayers]),
+    () => adoption.close(),
+    () => flatPlayers.close(),
+    stopStepping,
+    forgetRedirectArea,
+  ];
+  game = { adoption, flatPlayers, emptiness: new Emptiness(), root, closers };
+  stepFirst(root, step);
   attempt(() => volumes.load());
   if (!runningRuntime()) prepareRenderer(readSettings());
   for (const className of LARGE_CLASSES) prototypeOf(className);
@@ -45,8 +71,9 @@ export function startGame(): void {
 
 export function endFrame(): void {
   if (!game) return;
-  const { adoption, emptiness, root } = game;
-  attempt(() => budget.spend(() => adoption.endFrame()));
+  const { adoption, flatPlayers, emptiness, root } = game;
+  attempt(() => stepFirst(root, step));
+  attempt(() => budget.spend(() => flatPlayers.follow()));
   attempt(() => volumes.followBuses());
   attempt(() => runningEvents()?.endFrame());
   attempt(() => runningRuntime()?.endFrame());
@@ -71,8 +98,7 @@ export function endGame(): void {
   const ending = game;
   game = undefined;
   const hasPlayed = runningRuntime() !== undefined;
-  attempt(() => ending?.adoption.close());
-  attempt(() => ending?.stopListening());
+  for (const close of ending?.closers ?? []) attempt(close);
   attempt(closeEvents);
   closeRuntime();
   if (hasPlayed && !budget.isLockstep) waitForMixer();

@@ -13,21 +13,17 @@ import { isMixerBusy } from "./playback/mixer-lock.ts";
 import { treatmentOf } from "./playback/mixing.ts";
 import { Output } from "./playback/output.ts";
 import { Pool } from "./playback/pool.ts";
+import { hasteOf, Scheduler } from "./playback/scheduler.ts";
 import { Shots } from "./playback/shots.ts";
-import type { Sound } from "./playback/sound.ts";
-import { type Solver, Sources } from "./playback/sources.ts";
+import { Sources } from "./playback/sources.ts";
 import { Voices } from "./playback/voices.ts";
 import { Queries } from "./queries.ts";
 import { readSettings } from "./settings.ts";
 import type { Settings } from "./settings-table.ts";
 import { addMonitors, NO_TICK, type Statistics } from "./statistics.ts";
+import { isSuspended } from "./step-node.ts";
 import { Ticker, type TimedReply } from "./ticker.ts";
-import { onPhysicsStep, watchTree } from "./tree-watch.ts";
-
-/** With more than this waiting, none is solved in full. */
-const RUSH_SOUNDS = 3;
-
-const limitsOf = (isLoop: boolean) => (isLoop ? LIMITS_MS.loops : LIMITS_MS.oneShots);
+import { watchTree } from "./tree-watch.ts";
 
 export interface Inquirer {
   /** Undefined where nothing is wanted of this tick. */
@@ -41,7 +37,8 @@ export class Runtime {
   readonly acoustics: Acoustics;
   readonly level: Level;
   readonly queries: Queries;
-  readonly shots = new Shots((sound) => this.start(sound));
+  readonly scheduler = new Scheduler(this);
+  readonly shots = new Shots((sound) => this.scheduler.start(sound));
   readonly output: Output;
   readonly voices: Voices;
   readonly pool: Pool;
@@ -50,12 +47,11 @@ export class Runtime {
   /** Only while an instrument is on. */
   inquirer?: Inquirer;
   isPaused = false;
-  /** Further sounds that are about to start. */
-  backlog = 0;
+  private isSuspended = false;
+  private speed = 1;
   private readonly ticker: Ticker;
   private readonly closers: (() => void)[];
   private lastTick = NO_TICK;
-  private readonly waiting = new Set<Sound>();
 
   constructor(
     private readonly tree: SceneTree,
@@ -65,16 +61,16 @@ export class Runtime {
     this.acoustics = new Acoustics(root, this.settings, this.ears, this.clock);
     this.level = this.acoustics.level;
     this.queries = new Queries(this.acoustics, this.ears);
-    this.output = new Output(root, this.settings, (lane) =>
-      treatmentOf(lane, this.isPaused, this.settings.underwater_cutoff_hz),
+    this.output = new Output(this.settings, (lane) =>
+      treatmentOf(lane, this.isPaused, this.isSuspended, this.settings.underwater_cutoff_hz),
     );
     this.sources = new Sources(this.acoustics.director, this.level, () => ({
       settings: this.settings,
       clock: this.clock.now(),
       listener: this.ears.position,
     }));
-    this.voices = new Voices(this.sources, this.output, () => this.pool);
-    this.pool = new Pool((point) => this.queries.shareHeard(point), this.voices);
+    this.voices = new Voices(this.sources, this.output);
+    this.pool = new Pool((point) => this.queries.shareHeard(point), this.scheduler);
     this.ticker = new Ticker(budget.isLockstep, (reply) => {
       const { acoustics, output, clock } = this;
       this.lastTick = { ...reply.backend, longest_wait_ticks: reply.longestWait };
@@ -88,48 +84,22 @@ export class Runtime {
     this.takeSettings(this.settings);
     this.level.explore(root);
     this.closers = [
-      watchTree(tree, root, [this.level, this.acoustics.rooms, this.ears.finder]),
+      watchTree(tree, root, [this.level, this.acoustics.rooms, this.ears.finder, this.scheduler.areaBuses]),
       addMonitors(() => this.statistics()),
     ];
-    if (this.acoustics.physics.answersInStepsOnly)
-      this.closers.push(onPhysicsStep(tree, () => budget.spend(() => this.step())));
+    this.paceUnheard();
   }
 
-  hasTimeToStart(isLoop: boolean): boolean {
-    return budget.isUnder(limitsOf(isLoop).starting);
+  get isTickLate(): boolean {
+    return this.ticker.isLate;
   }
 
-  /** A new inlet needs Godot's audio lock. */
-  wouldWaitForMixer(): boolean {
-    const { inlets, mix } = this.output;
-    return !budget.isLockstep && isMixerBusy(mix, this.voices.count) && !inlets.hasFree;
-  }
-
-  start(sound: Sound): void {
-    if (this.hasTimeToStart(sound.isLoop)) this.startAtOnce(sound);
-    else this.waiting.add(sound);
-  }
-
-  startAtOnce(sound: Sound): void {
-    if (!this.acoustics.canSolve && sound.manner.isInRoom) {
-      this.waiting.add(sound);
-      return;
-    }
-    this.waiting.delete(sound);
-    budget.spend(() => {
-      this.follow();
-      const isLeftToTick = !budget.isUnder(LIMITS_MS.loops.placing) && !this.ticker.isLate;
-      const canWait = sound.isLoop && (isLeftToTick || this.acoustics.awaitsLevel);
-      const isPlaced = !canWait && !sound.emitter?.bed;
-      this.voices.start(sound, isPlaced ? () => this.solverFor(sound) : undefined);
-    });
-  }
-
-  /** Call it where nodes may be added, after starting sounds. */
-  openBuses(): void {
-    if (!this.output.buses.areAsleep) return;
-    this.output.mend();
-    this.output.buses.wake();
+  /** Before any node's physics step. */
+  step(): void {
+    this.scheduler.step();
+    if (!this.acoustics.physics.answersInStepsOnly) return;
+    this.follow();
+    this.acoustics.probe();
   }
 
   /** The head turns every frame, not every tick. */
@@ -138,13 +108,14 @@ export class Runtime {
     if (settings !== this.settings) this.takeSettings(settings);
     if (this.ears.follow(settings, this.clock.now().seconds)) this.acoustics.director.cutListener();
     const { seconds } = this.clock.now();
-    this.pool.follow(seconds, this.ears.position, this.tree.is_paused());
+    this.pool.advance(seconds, this.ears.position, this.tree.is_paused());
     this.queries.advance(seconds);
-    if (this.tree.is_paused() !== this.isPaused) {
-      this.isPaused = !this.isPaused;
-      this.output.buses.treatAll();
-    }
     const speed = Math.min(Math.max(Engine.get_time_scale(), settings.slowest_speed), 1);
+    if (this.tree.is_paused() !== this.isPaused || speed !== this.speed) {
+      Object.assign(this, { isPaused: this.tree.is_paused(), speed });
+      this.output.buses.treatAll();
+      this.paceUnheard();
+    }
     this.voices.follow(this.ears.node?.get_world_3d()?.get_instance_id(), speed, this.isPaused);
     this.output.face(this.ears.axes, settings);
   }
@@ -155,9 +126,8 @@ export class Runtime {
       const frameSeconds = this.clock.advance();
       attempt(() => this.follow());
       if (this.output.renew(this.settings)) this.restart();
-      for (const sound of this.waiting) attempt(() => this.start(sound));
+      this.followSuspension();
       this.shots.follow();
-      attempt(() => this.pool.review());
       acoustics.lookForEdits(frameSeconds);
       if (this.ears.node && acoustics.awaitsLevel) acoustics.observe();
       const { seconds } = this.clock.now();
@@ -172,9 +142,9 @@ export class Runtime {
           return request;
         });
       }
-      const sounds = this.voices.update(frameSeconds);
+      const sounds = [...this.voices.update(frameSeconds), ...this.scheduler.collect(frameSeconds)];
       attempt(() => this.output.mend());
-      attempt(() => this.openBuses());
+      attempt(() => this.tendInlets(seconds));
       acoustics.endFrame();
       this.queries.endFrame();
       return sounds;
@@ -194,14 +164,14 @@ export class Runtime {
 
   /** How a question that must be answered now shares the frame. */
   hasteOfQuery(): Haste | undefined {
-    return budget.isLockstep ? undefined : this.haste(false);
+    return budget.isLockstep ? undefined : hasteOf(false);
   }
 
   statistics(): Statistics {
     return {
       voices: this.voices.count,
       sounding: this.pool.budget.counts(),
-      waiting: this.waiting.size + this.backlog,
+      waiting: this.scheduler.queue.size + this.scheduler.backlog,
       resting: this.pool.budget.restingCount,
       ...this.level.counts(),
       is_ready: this.acoustics.isReady,
@@ -222,41 +192,31 @@ export class Runtime {
     for (const close of this.closers) close();
     this.ticker.close();
     this.ears.close();
+    this.scheduler.stopAll(this.voices.abandon());
     this.output.close();
-    for (const sound of this.voices.abandon()) sound.stop();
     this.level.release();
   }
 
   /** In a new renderer. */
   private restart(): void {
     this.acoustics.levers.setBudget(this.output.mix, this.settings);
-    for (const sound of this.voices.abandon()) this.waiting.add(sound);
+    this.paceUnheard();
+    this.scheduler.restart(this.voices.abandon());
   }
 
-  /** For physics that can be asked only now. */
-  private step(): void {
-    this.follow();
-    for (const sound of this.waiting) attempt(() => this.start(sound));
-    attempt(() => this.acoustics.probe());
+  private followSuspension(): void {
+    if (isSuspended() === this.isSuspended) return;
+    this.isSuspended = !this.isSuspended;
+    this.output.buses.treatAll();
+    this.paceUnheard();
   }
 
-  private solverFor({ isLoop, emitter }: Sound): Solver {
-    const limits = limitsOf(isLoop);
-    // A loop has time to be put right by the next ticks.
-    const seen = this.acoustics.observe(budget.isLockstep || !isLoop);
-    const isRush = !budget.isLockstep && this.waiting.size + this.backlog > RUSH_SOUNDS;
-    // The first sound of a place would cast the listener's probe and then its own.
-    const isSecondProbe =
-      isLoop &&
-      !budget.isLockstep &&
-      seen.space !== undefined &&
-      !this.acoustics.director.rota.prober.knowsRoomAt(seen.listener);
-    const isBare = !this.ears.node || emitter?.isSlight || isRush || isSecondProbe || !budget.isUnder(limits.solving);
-    return { seen, haste: isBare || !budget.isLockstep ? this.haste(isBare, limits.tracing) : undefined };
+  private paceUnheard(): void {
+    this.output.feeds.pace(this.speed, this.isPaused, this.isSuspended);
   }
 
-  private haste(isBare: boolean, tracingMs = LIMITS_MS.oneShots.tracing): Haste {
-    return { isBare, hasTime: () => budget.isUnder(tracingMs) };
+  private tendInlets(seconds: number): void {
+    this.output.inlets.tend(seconds, () => budget.isLockstep || !isMixerBusy(this.output.mix, this.voices.count));
   }
 
   private takeSettings(settings: Settings): void {

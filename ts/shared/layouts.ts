@@ -49,6 +49,9 @@ export const TapTable = {
   maxTaps: 64,
 } as const;
 
+/** A player's distance curve, as its properties give it. */
+export const DistanceCurve = { model: 0, volumeDb: 1, unitSize: 2, maxDistance: 3, stride: 4 } as const;
+
 /** What the renderer says of its work. */
 export const AudioLoad = {
   /** The time that a block takes, as a share of its budget, over about a fifth of a second. */

@@ -55,21 +55,46 @@ export class Budget<Claim extends Claimant> {
     this.sounding[claim.kind].delete(claim);
   }
 
-  /** Call it now and then. It meets limits that have been lowered, and brings back those that wait. */
-  review(): void {
+  /** It gives up any voice that it has, and waits for one. */
+  rest(claim: Claim): void {
+    this.sounding[claim.kind].delete(claim);
+    this.resting.add(claim);
+  }
+
+  isResting(claim: Claim): boolean {
+    return this.resting.has(claim);
+  }
+
+  soundingClaims(): Claim[] {
+    return KINDS.flatMap((kind) => [...this.sounding[kind]]);
+  }
+
+  /** A sound of this kind wins a voice where it is more audible than this. */
+  audibilityToBeat(kind: Kind): number {
+    return this.contestFor(kind).toBeat;
+  }
+
+  /**
+   * Call it now and then. It meets limits that have been lowered, and brings back those of `contenders` that win.
+   * False where it ran out of time first.
+   */
+  review(contenders: Iterable<Claim> = this.resting, hasTime = () => true): boolean {
     const { pool, kinds } = this.limits;
+    const waiting = [...contenders].map((claim) => ({ claim, audibility: this.judge.audibilityOf(claim) }));
     for (const kind of KINDS)
       while (this.sounding[kind].size > kinds[kind].ceiling) this.evict(this.weakestOf([kind]) as Claim);
     while (this.inPool() > pool) this.evict(this.weakestOf(this.lowestKinds()) as Claim);
 
-    const waiting = [...this.resting].map((claim) => ({ claim, audibility: this.judge.audibilityOf(claim) }));
     waiting.sort((a, b) => kinds[b.claim.kind].rank - kinds[a.claim.kind].rank || b.audibility - a.audibility);
     const closed = new Set<Kind>();
     for (const { claim } of waiting) {
-      if (closed.has(claim.kind)) continue;
+      // Bringing one back may have ended another.
+      if (closed.has(claim.kind) || !this.resting.has(claim)) continue;
+      if (!hasTime()) return false;
       if (!this.admit(claim)) closed.add(claim.kind);
       else if (this.resting.delete(claim)) this.judge.revive(claim);
     }
+    return true;
   }
 
   private inPool(): number {
@@ -97,16 +122,20 @@ export class Budget<Claim extends Claimant> {
     return weakest;
   }
 
-  private placeFor(kind: Kind, audibilityOf: () => number): { loser?: Claim } | undefined {
+  private contestFor(kind: Kind): { loser?: Claim; toBeat: number } {
     const { pool, kinds } = this.limits;
     const isAtCeiling = this.sounding[kind].size >= kinds[kind].ceiling;
-    if (!isAtCeiling && (kind === "menu" || this.inPool() < pool)) return {};
+    if (!isAtCeiling && (kind === "menu" || this.inPool() < pool)) return { toBeat: -Infinity };
     const loser = this.weakestOf(isAtCeiling ? [kind] : this.lowestKinds());
-    if (!loser) return undefined;
-    const lead = kinds[kind].rank - kinds[loser.kind].rank;
-    const wins =
-      lead === 0 ? audibilityOf() > this.judge.audibilityOf(loser) * (loser.resumes ? HYSTERESIS : 1) : lead > 0;
-    return wins ? { loser } : undefined;
+    const lead = loser ? kinds[kind].rank - kinds[loser.kind].rank : -1;
+    if (!loser || lead !== 0) return { loser, toBeat: lead > 0 ? -Infinity : Infinity };
+    return { loser, toBeat: this.judge.audibilityOf(loser) * (loser.resumes ? HYSTERESIS : 1) };
+  }
+
+  private placeFor(kind: Kind, audibilityOf: () => number): { loser?: Claim } | undefined {
+    const contest = this.contestFor(kind);
+    const { toBeat } = contest;
+    return toBeat === -Infinity || (toBeat < Infinity && audibilityOf() > toBeat) ? contest : undefined;
   }
 
   private evict(claim: Claim): void {

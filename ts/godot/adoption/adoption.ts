@@ -1,169 +1,245 @@
-// Finds the stock players that are heard through Earshot. It is all that runs until there is a source.
+// Finds the plays of stock players before Godot starts them, and hands them to the scheduler.
+import { scale } from "../../acoustics/vector.ts";
 import { attempt } from "../bridge/log.ts";
 import { native } from "../bridge/native.ts";
 import type { InstanceId } from "../bridge/values.ts";
-import { ask, metadata, Watch } from "../bridge/watch.ts";
+import { ask } from "../bridge/watch.ts";
+import { DenseSet, removeAt } from "../dense-set.ts";
 import { budget } from "../frame-budget.ts";
-import { AudioServer, AudioStreamPlayer, AudioStreamPlayer3D, type Node, type SceneTree } from "../generated/godot.ts";
-import { isInTree, nearestTagged } from "../nodes.ts";
-import { runningRuntime, runtime } from "../runtime.ts";
+import { AudioServer, AudioStreamPlayer3D, type Node } from "../generated/godot.ts";
+import { isInTree } from "../nodes.ts";
+import { orderByLevel } from "../playback/level-order.ts";
+import { IN_THE_WORLD } from "../playback/manner.ts";
+import { type Runtime, runningRuntime, runtime } from "../runtime.ts";
 import { readSettings } from "../settings.ts";
-import { onPhysicsStep, watchTree } from "../tree-watch.ts";
-import { FlatPlayer } from "./flat-player.ts";
-import { StockPlayer } from "./stock-player.ts";
+import { PlayerWatch } from "./player-watch.ts";
+import { StepGuards } from "./step-guards.ts";
+import { StockPlayer, type StockPlayerOwner } from "./stock-player.ts";
 
-const ADOPT_TAG = "earshot_adopt";
-const EXCITE_TAG = "earshot_excite_room";
-const FLAT = ask(metadata(EXCITE_TAG), "get_bus");
-
-function isOptedOut(node: Node): boolean {
-  const tagged = nearestTagged(node, ADOPT_TAG);
-  return tagged !== undefined && !tagged.get_meta(ADOPT_TAG);
-}
+const HOLD = ask(["set_physics_process_internal", false]);
+/** In the order of `DistanceCurve`. */
+const CURVE = ask("get_attenuation_model", "get_volume_db", "get_unit_size", "get_max_distance");
 
 function listenerKey(listener: Node | undefined): string {
   if (!listener || !native.isAlive(listener)) return "";
   return `${listener.get_instance_id()} ${listener.get_viewport()?.get_camera_3d()?.get_instance_id()}`;
 }
 
-export class Adoption {
-  readonly classNames = [AudioStreamPlayer3D.className, AudioStreamPlayer.className];
+export class Adoption implements StockPlayerOwner {
+  readonly classNames = [AudioStreamPlayer3D.className];
   private readonly players = new Map<InstanceId, StockPlayer>();
-  private readonly playerWatch = new Watch<InstanceId>();
+  /** Those in the tree whose next play is looked for, and their nodes. */
+  private readonly polled = new DenseSet<StockPlayer>();
+  private readonly polledNodes: Node[] = [];
+  private readonly watch = new PlayerWatch();
+  private readonly guards = new StepGuards((player) => this.catchPlay(player));
   /** Those to look at in the next physics step, whatever the watch says. */
-  private readonly due = new Set<InstanceId>();
-  /** Those that wait for a frame with time to start them. */
-  private readonly held = new Set<InstanceId>();
-  private readonly flats = new Map<InstanceId, { node: AudioStreamPlayer; joined?: FlatPlayer }>();
-  private readonly flatWatch = new Watch<InstanceId>();
-  private readonly newFlats = new Set<InstanceId>();
+  private readonly due = new Set<StockPlayer>();
+  private readonly blocked = new Set<StockPlayer>();
+  /** The ids of those that have left the tree. */
+  private readonly removed = new Map<StockPlayer, InstanceId>();
   private isOn = false;
+  private hasNewPlayers = false;
+  private hasStepped = false;
   private routedFor = "";
-  readonly close: () => void;
-
-  constructor(tree: SceneTree, root: Node) {
-    const stopWatching = watchTree(tree, root, [this]);
-    const stopStepping = onPhysicsStep(tree, () => budget.spend(() => this.step()));
-    this.close = () => {
-      stopWatching();
-      stopStepping();
-      for (const player of this.players.values()) {
-        if (player.isSounding && native.isAlive(player.node)) player.node.stop();
-        player.release();
-      }
-      for (const { joined } of this.flats.values()) joined?.release();
-      this.players.clear();
-      this.flats.clear();
-    };
-  }
 
   get stockPlayers(): number {
     return this.players.size;
   }
 
   nodeAdded(node: Node): void {
-    if (AudioStreamPlayer3D.is(node)) {
-      const id = node.get_instance_id();
-      if (!this.players.has(id)) this.players.set(id, new StockPlayer(node));
-      this.due.add(id);
-    } else if (AudioStreamPlayer.is(node)) {
-      this.flats.set(node.get_instance_id(), { node });
-      this.newFlats.add(node.get_instance_id());
-    }
+    if (!AudioStreamPlayer3D.is(node)) return;
+    const id = node.get_instance_id();
+    const player = this.players.get(id) ?? new StockPlayer(node, this);
+    this.players.set(id, player);
+    this.removed.delete(player);
+    this.poll(player, true);
+    // Its new ancestors may not opt out.
+    player.isLeftAsStock = false;
+    if (player.sound) this.due.add(player);
+    this.hasNewPlayers = true;
   }
 
   nodeRemoved(node: Node): void {
-    if (AudioStreamPlayer3D.is(node)) {
-      const id = node.get_instance_id();
-      // One that is sounding is only paused, and may come back.
-      if (!this.players.get(id)?.isSounding) this.forget(id);
-      else this.playerWatch.set(id, this.players.get(id)?.probes(false) ?? []);
-    } else if (AudioStreamPlayer.is(node)) {
-      const id = node.get_instance_id();
-      this.flats.get(id)?.joined?.release();
-      this.flats.delete(id);
-      this.flatWatch.delete(id);
+    const id = AudioStreamPlayer3D.is(node) ? node.get_instance_id() : undefined;
+    const player = id === undefined ? undefined : this.players.get(id);
+    if (id === undefined || !player) return;
+    this.poll(player, false);
+    this.watch.delete(player);
+    player.isLeftAsStock = false;
+    // One that plays is only paused, and may come back.
+    if (player.sound || player.isHeld) {
+      this.removed.set(player, id);
+      this.due.add(player);
+    } else {
+      this.players.delete(id);
+      this.due.delete(player);
     }
   }
 
-  /** A player with a script can be played and stepped within one physics step, unseen. This catches it. */
-  endFrame(): void {
-    this.followFlats();
-    if (!this.isOn) return;
-    for (const id of this.playerWatch.sweep()) {
-      const { node } = this.players.get(id) ?? {};
-      if (node && isInTree(node) && node.is_physics_processing()) this.visit(id, false);
-      else this.due.add(id);
-    }
+  noteChange(player: StockPlayer): void {
+    this.due.add(player);
   }
 
-  private step(): void {
-    this.followFlats();
+  noteStart(player: StockPlayer): void {
+    this.rewatch(player);
+  }
+
+  noteStep(): void {
+    this.hasStepped = true;
+  }
+
+  noteBlocked(player: StockPlayer): void {
+    this.blocked.add(player);
+  }
+
+  /** First in each physics step. */
+  beginStep(): void {
     const isOn = readSettings().adopt_players;
-    if (isOn !== this.isOn) for (const id of this.players.keys()) this.due.add(id);
-    if (!isOn && this.isOn) for (const id of [...this.players.keys()]) this.giveBack(id);
-    this.isOn = isOn;
-    const due = [...this.due];
-    this.due.clear();
+    if (isOn !== this.isOn) this.turn(isOn);
     if (!isOn) return;
-    const ids = new Set([...due, ...this.playerWatch.sweep()]);
-    // The stock player is silent where it finds no camera, and its gain depends on the speakers.
-    const listener = runningRuntime()?.ears.node;
-    const routedFor = `${listenerKey(listener)} ${AudioServer.get_speaker_mode()}`;
-    const mustRoute = routedFor !== this.routedFor;
-    this.routedFor = routedFor;
-    for (const id of mustRoute ? [...this.players.keys()] : ids) attempt(() => this.visit(id, mustRoute));
-    const running = runningRuntime();
-    for (const id of [...this.held]) {
-      if (!running?.hasTimeToStart(false) || running.wouldWaitForMixer()) break;
-      if (running.hasTimeToStart(this.players.get(id)?.isLoop ?? false)) attempt(() => this.visit(id, false));
-    }
+    // Waking now lets the level be read and traced before the first sound needs it.
+    if (this.hasNewPlayers && !runningRuntime() && this.polled.items.some((player) => !player.isOptedOut)) runtime();
+    this.hasNewPlayers = false;
+    this.followListener();
+    this.followPlayers();
+    this.guards.sweep();
+    const { played, scripted } = this.readFlags();
+    for (const player of scripted) if (!this.guards.has(player)) this.guards.add(player);
+    this.hold([...this.unblock(), ...played]);
   }
 
-  private visit(id: InstanceId, mustRoute: boolean): void {
-    const player = this.players.get(id);
-    if (!player) return;
+  /** After the scheduler has started what it can. A handler of `finished` may have played more. */
+  endStep(): void {
+    if (this.isOn && this.hasStepped) this.hold(this.readFlags().played);
+  }
+
+  close(): void {
+    for (const { sound, node } of this.players.values()) if (sound && native.isAlive(node)) node.stop();
+    this.turn(false);
+    this.players.clear();
+  }
+
+  private turn(isOn: boolean): void {
+    this.isOn = isOn;
+    this.hasNewPlayers = isOn;
+    this.guards.clear();
+    for (const player of this.players.values()) {
+      if (player.sound || player.isHeld) player.leaveAsStock();
+      player.isLeftAsStock = false;
+      this.watch.delete(player);
+      this.poll(player, !this.removed.has(player));
+    }
+    for (const id of this.removed.values()) this.players.delete(id);
+    for (const set of [this.removed, this.due, this.blocked]) set.clear();
+  }
+
+  private poll(player: StockPlayer, isPolled: boolean): void {
+    const index = isPolled ? this.polled.add(player) : this.polled.delete(player);
+    if (isPolled) this.polledNodes[index] = player.node;
+    else if (index >= 0) removeAt(this.polledNodes, index);
+  }
+
+  /** `play` turns on the player's own physics step. */
+  private readFlags(): Record<"played" | "scripted", StockPlayer[]> {
+    const { items } = this.polled;
+    const [played, scripted] = [new Uint8Array(items.length), new Uint8Array(items.length)];
+    native.readStepFlags(this.polledNodes, played, scripted);
+    const select = (flags: Uint8Array) => {
+      const selected: StockPlayer[] = [];
+      for (let at = flags.indexOf(1); at >= 0; at = flags.indexOf(1, at + 1)) selected.push(items[at]);
+      return selected;
+    };
+    return { played: select(played), scripted: select(scripted) };
+  }
+
+  /** Those that have been played while they could not start, and now can. */
+  private unblock(): StockPlayer[] {
+    const free = [...this.blocked].filter(
+      ({ node }) =>
+        !native.isAlive(node) || !node.has_stream_playback() || (node.is_inside_tree() && node.can_process()),
+    );
+    for (const player of free) {
+      this.blocked.delete(player);
+      player.isHeld = false;
+      this.due.add(player);
+    }
+    return free.filter(({ node }) => isInTree(node));
+  }
+
+  /** Keeps Godot from starting these, and queues them. */
+  private hold(played: StockPlayer[]): Runtime | undefined {
+    this.hasStepped = false;
+    if (played.length === 0) return undefined;
+    const running = played.some((player) => runningRuntime() || !player.isOptedOut) ? runtime() : undefined;
+    if (!running) {
+      for (const player of played) player.leaveAsStock();
+      return undefined;
+    }
+    const nodesOf = (players: StockPlayer[]) => players.map(({ node }) => node);
+    native.askEach(nodesOf(played), HOLD);
+    const fresh: StockPlayer[] = [];
+    for (const player of played) {
+      if (!player.isHeld && !player.isLeftAsStock) fresh.push(player);
+      if (player.isLeftAsStock) player.leaveAsStock();
+      else player.isHeld = true;
+    }
+    running.follow();
+    const nodes = nodesOf(fresh);
+    const listener = scale(running.ears.position, running.settings.units_per_metre);
+    const order = orderByLevel(nodes, native.askEach(nodes, CURVE), listener);
+    running.scheduler.queue.addOrdered(IN_THE_WORLD.kind, fresh, order);
+    return running;
+  }
+
+  /** Stock would start it in this step, so it is not left for the next. */
+  private catchPlay(player: StockPlayer): void {
     const { node } = player;
-    const isLeftOut = isInTree(node) && isOptedOut(node);
-    const running = isLeftOut ? undefined : runtime();
-    if (running) player.step(running, mustRoute && player.isSounding);
-    else player.release();
-    if (!isInTree(node) && !player.isSounding) this.forget(id);
-    else this.playerWatch.set(id, player.probes(isInTree(node)));
-    if (player.isHeld) this.held.add(id);
-    else this.held.delete(id);
-    if (!running || !isInTree(node)) return;
-    // No getter says that one playback of several has ended. And `finished` may have played it again just now.
-    const isPolyphonic = player.isSounding && node.get_max_polyphony() > 1;
-    if (isPolyphonic || node.is_physics_processing_internal() || (player.isSounding && !node.is_playing()))
-      this.due.add(id);
+    if (!this.isOn || player.isLeftAsStock || !isInTree(node) || !node.is_physics_processing_internal()) return;
+    budget.spend(() => this.hold([player])?.scheduler.startQueued());
   }
 
-  private giveBack(id: InstanceId): void {
-    const player = this.players.get(id);
-    player?.release();
-    if (player && !isInTree(player.node)) this.forget(id);
-  }
-
-  private forget(id: InstanceId): void {
-    this.players.get(id)?.release();
-    this.players.delete(id);
-    this.held.delete(id);
-    this.playerWatch.delete(id);
-  }
-
-  private followFlats(): void {
-    const ids = [...this.newFlats, ...this.flatWatch.sweep()];
-    this.newFlats.clear();
-    for (const id of ids) {
-      const flat = this.flats.get(id);
-      if (!flat) continue;
-      const { node, joined } = flat;
-      const running = node.get_meta(EXCITE_TAG, false) ? runtime() : undefined;
-      if (running) joined?.followBus();
-      else joined?.release();
-      flat.joined = running && (joined ?? FlatPlayer.join(node, running));
-      this.flatWatch.set(id, [[node, FLAT]]);
+  /** The stock player is silent where it finds no camera, and its gain depends on the speakers. */
+  private followListener(): void {
+    const routedFor = `${listenerKey(runningRuntime()?.ears.node)} ${AudioServer.get_speaker_mode()}`;
+    if (routedFor === this.routedFor) return;
+    this.routedFor = routedFor;
+    for (const player of this.players.values()) {
+      if (!player.sound?.input.isSent) continue;
+      player.sound.input.isRouted = false;
+      this.due.add(player);
     }
+  }
+
+  private followPlayers(): void {
+    const changed = new Set([...this.due, ...this.watch.sweep()]);
+    this.due.clear();
+    for (const player of changed) attempt(() => this.followPlayer(player));
+  }
+
+  private followPlayer(player: StockPlayer): void {
+    const { node } = player;
+    if (player.sound) player.follow();
+    if (player.isLeftAsStock) {
+      const playsOn = isInTree(node) && node.is_physics_processing_internal();
+      player.isLeftAsStock = playsOn && (player.isOptedOut || player.isMusic);
+    }
+    this.rewatch(player);
+  }
+
+  private rewatch(player: StockPlayer): void {
+    const { node, sound } = player;
+    // It has been forgotten in its own step, by a handler of `finished`.
+    if (native.isAlive(node) && this.players.get(node.get_instance_id()) !== player) return;
+    const removedId = this.removed.get(player);
+    if (removedId !== undefined && !sound && !player.isHeld) {
+      this.players.delete(removedId);
+      this.removed.delete(player);
+    }
+    this.poll(player, isInTree(node) && !player.isLeftAsStock);
+    this.watch.set(player);
+    if (!sound || sound.isPaused || !isInTree(node) || (sound.isLoop && !sound.voice)) return;
+    // No getter says that one playback of several has ended. And this one may have ended just now.
+    if (node.get_max_polyphony() > 1 || !node.is_playing()) this.due.add(player);
   }
 }

@@ -16,6 +16,7 @@ export type NativeVoice = Handle<"voice">;
 export type SimulationThread = Handle<"thread">;
 
 export type Inlet = Handle<"inlet">;
+export type Feed = Handle<"feed">;
 export type Layers = Handle<"layers">;
 export type Questions = Handle<"questions">;
 
@@ -67,9 +68,13 @@ export interface ClassMembers {
   constants: { enumName: string; name: string; value: number }[];
 }
 
-export interface VoiceStart {
-  /** A playback that is already started, what a stock player feeds, or several playbacks. */
-  input: AudioStreamPlayback | Inlet | Layers;
+export interface VoiceInput {
+  input: Feed | Inlet;
+  /** For an inlet: where the sound's start was played, before it had this one. */
+  attack?: { inlet: Inlet; fromBlock: number };
+}
+
+export interface VoiceStart extends VoiceInput {
   table: Float64Array;
   bus: number;
   volume: number;
@@ -79,7 +84,7 @@ export interface VoiceStart {
   grownDelaySeconds: number;
   isFlat: boolean;
   isPaused: boolean;
-  isMuted: boolean;
+  fadesIn: boolean;
 }
 
 export interface LayerStart {
@@ -174,7 +179,19 @@ interface Native extends Kernels, DeviceKernels, ConvolutionFunctions {
 
   /** Completes a `SourcePoseRow` for each Node3D, in metres. */
   readPoses(nodes: object[], rows: Float64Array, unitsPerMetre: number): void;
+  /** Sorts the numbers of the rows into `order`, the loudest in the open first. Returns how many are in range. */
+  orderByLevel(
+    poses: Float64Array,
+    distanceCurves: Float64Array,
+    exponentsByModel: Float64Array,
+    listener: Float64Array,
+    order: Int32Array,
+  ): number;
 
+  /** A row of answers for each object, as numbers. One that has been freed answers 0. */
+  askEach(objects: object[], questions: Questions): Float64Array;
+  /** Whether each node's internal physics step is on, and whether its script's is. */
+  readStepFlags(nodes: object[], internal: Uint8Array, scripted: Uint8Array): void;
   createWatch(): Handle<"watch">;
   makeQuestions(calls: [string, ...unknown[]][]): Questions;
   setProbes(watch: Handle<"watch">, key: number, probes: [object, Questions][]): void;
@@ -206,7 +223,6 @@ interface Native extends Kernels, DeviceKernels, ConvolutionFunctions {
   setVoiceVolume(voice: NativeVoice, amplitude: number): void;
   setVoicePitch(voice: NativeVoice, pitch: number): void;
   setVoicePaused(voice: NativeVoice, paused: number): void;
-  setVoiceMuted(voice: NativeVoice, muted: number): void;
   /** A `lowPassHz` of 0 is none. */
   treatBus(mix: Mix, bus: number, gain: number, isPaused: number, lowPassHz: number): void;
   makeLayers(layers: LayerStart[], fadeLevel: number): Layers;
@@ -219,7 +235,37 @@ interface Native extends Kernels, DeviceKernels, ConvolutionFunctions {
   cutTails(mix: Mix): void;
   /** The state that the instances of this `EarshotConvolution` share. */
   convolutionOf(effect: AudioEffect): Convolution;
+  /** Names the bus of the renderer that Godot mixes first. */
+  setFirstBus(mix: Mix, bus: number): void;
+  /** The number of the block that is being mixed, or is next. */
+  currentBlock(): number;
+  /** A playback must have been started. */
+  makeFeed(source: AudioStreamPlayback | Layers): Feed;
+  /** From now on it moves on in each block that no voice reads. */
+  addFeed(mix: Mix, feed: Feed, id: number): void;
+  /** With an `endSeconds` of 0 it is decoded all the while. A negative `loopSeconds` is no loop. */
+  paceFeed(
+    feed: Feed,
+    pitch: number,
+    isPaused: number,
+    followsSpeed: number,
+    followsPause: number,
+    endSeconds: number,
+    loopSeconds: number,
+  ): void;
+  paceFeeds(mix: Mix, speed: number, rateHz: number, isTreePaused: number, isSuspended: number): void;
+  /** While it waits, it runs up to its next block with sound, and keeps that for the next voice. */
+  setFeedWaiting(feed: Feed, waits: number): void;
+  closeFeed(feed: Feed): void;
+  /** In seconds. Negative while its playback is in time. */
+  feedSkippedTo(feed: Feed): number;
+  /** The last block that was not silent. */
+  feedSoundedAt(feed: Feed): number;
+  /** The ids of the feeds that are over, and of those that have waited and now have sound. */
+  collectFeeds(mix: Mix): { ended: Int32Array; woken: Int32Array } | undefined;
   createInlet(): Inlet;
+  /** The last block that was not silent. */
+  inletSoundedAt(inlet: Inlet): number;
   tuneInlet(inlet: Inlet, gain: number, letsThrough: number): void;
   inletEffect(inlet: Inlet): AudioEffect;
   stopVoice(voice: NativeVoice): void;

@@ -19,6 +19,10 @@ export class Watch<Subject> {
   private readonly subjects = new Map<number, Subject>();
   private nextKey = 1;
 
+  get size(): number {
+    return this.keys.size;
+  }
+
   /** The answers as they are now count as known. */
   set(subject: Subject, probes: Probe[]): void {
     const key = this.keys.get(subject) ?? this.nextKey++;
@@ -42,7 +46,7 @@ export class Watch<Subject> {
   /** Asks this share of the subjects, in turn, and returns those that have changed or been freed. */
   sweep(share = 1): Subject[] {
     if (this.keys.size === 0) return [];
-    const keys = native.sweep(this.watch, share);
+    const keys = native.sweep(this.watch, Math.min(share, 1));
     return keys ? Array.from(keys, (key) => this.subjects.get(key) as Subject) : [];
   }
 }

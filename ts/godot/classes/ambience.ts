@@ -7,7 +7,9 @@ import { type AudioStream, Engine, Node } from "../generated/godot.ts";
 import { DEFAULT_CHARACTER, refusalOf } from "../playback/character.ts";
 import { IN_THE_WORLD, type Manner, playsWhilePaused } from "../playback/manner.ts";
 import { Rain } from "../playback/rain.ts";
-import { type Emitter, Sound, secondsOf } from "../playback/sound.ts";
+import { type Emitter, Sound } from "../playback/sound.ts";
+import { type StreamInput, startStream } from "../playback/stream-input.ts";
+import { secondsOf } from "../playback/streams.ts";
 import { runningRuntime, runtime } from "../runtime.ts";
 
 /** Copies from a shorter loop would be too alike. */
@@ -36,7 +38,7 @@ export class EarshotAmbience extends extend(Node) {
   /** Replaced, never edited, so that a sound can tell when it has changed. */
   character = DEFAULT_CHARACTER;
   private audioStream: AudioStream | null = null;
-  private sounds: Sound[] = [];
+  private sounds: Sound<StreamInput>[] = [];
   private rain?: Rain;
   private isHeld = false;
 
@@ -79,9 +81,10 @@ export class EarshotAmbience extends extend(Node) {
     const [seconds, loopSeconds] = [secondsOf(stream), stream?.get_length() ?? 0];
     const beds = stream ? bedsOf(seconds === Infinity && loopSeconds >= SHORTEST_STAGGERED_SECONDS) : [];
     this.sounds = beds.flatMap((bed, index) => {
-      const playback = stream?.instantiate_playback();
-      playback?.start(beds.length > 1 ? (fromSeconds + index * GOLDEN_SHARE * loopSeconds) % loopSeconds : fromSeconds);
-      return playback ? new Sound(this.emitterOf(bed), playback, seconds) : [];
+      const atSeconds =
+        beds.length > 1 ? (fromSeconds + index * GOLDEN_SHARE * loopSeconds) % loopSeconds : fromSeconds;
+      const input = stream && startStream(stream, atSeconds);
+      return input ? new Sound(this.emitterOf(bed), input, seconds) : [];
     });
     this.rain = new Rain(seededRandom(seeds++));
     this.set_physics_process_internal(true);
@@ -94,14 +97,14 @@ export class EarshotAmbience extends extend(Node) {
   }
 
   get_stream_playback(): unknown {
-    return this.sounds[0]?.input ?? null;
+    return this.sounds[0]?.input.playback ?? null;
   }
 
   step(): void {
     if (!this.rain) this.set_physics_process_internal(false);
     const running = this.rain && runtime();
     if (!running) return;
-    for (const sound of this.sounds) if (!sound.voice && sound.emitter) running.start(sound);
+    for (const sound of this.sounds) running.scheduler.start(sound);
     const { drop_stream: stream, drops_per_second: perSecond, drop_distance: reach, bus: busName } = this;
     if (stream && !this.isHeld) {
       const shower = {
@@ -115,7 +118,6 @@ export class EarshotAmbience extends extend(Node) {
       for (const position of this.rain?.fall(running, shower, this.get_physics_process_delta_time()) ?? [])
         this.emit_signal("drop_landed", position);
     }
-    running.openBuses();
   }
 
   enteredTree(): void {

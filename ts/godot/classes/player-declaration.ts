@@ -44,6 +44,11 @@ export const playerDeclaration: ClassDeclaration<EarshotPlayer3D> = {
       doc: "Has no effect: sound comes from its true direction. It is here so that scenes and scripts carry over.",
     },
     bus: { type: "StringName", choices: gameBusNames, doc: "The bus that carries the sound and its reverb." },
+    area_mask: {
+      type: "int",
+      hint: { kind: "physics layers" },
+      doc: "An `Area3D` on these layers that overrides the audio bus sends it there, while it is inside.",
+    },
     source_radius: {
       type: "float",
       range: "0.01,10,0.01,or_greater,suffix:m",
@@ -113,12 +118,10 @@ export const playerDeclaration: ClassDeclaration<EarshotPlayer3D> = {
   overrides: { _get_configuration_warnings: { result: "PackedStringArray" } },
   notifications: {
     [Node.NOTIFICATION_ENTER_TREE]: (player) => player.enteredTree(),
-    [Node.NOTIFICATION_INTERNAL_PHYSICS_PROCESS]: (player) => player.startWaitingSounds(),
-    [Node.NOTIFICATION_EXIT_TREE]: (player) => {
-      player.stream_paused = true;
-    },
+    [Node.NOTIFICATION_INTERNAL_PHYSICS_PROCESS]: (player) => player.stepped(),
+    [Node.NOTIFICATION_EXIT_TREE]: (player) => player.pauseStarted(),
     [Node.NOTIFICATION_PAUSED]: (player) => {
-      if (!player.can_process()) player.stream_paused = true;
+      if (!player.can_process()) player.pauseStarted();
     },
     [Node.NOTIFICATION_UNPAUSED]: (player) => {
       player.stream_paused = false;

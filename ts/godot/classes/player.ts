@@ -9,7 +9,9 @@ import { AudioServer, type AudioStream, type AudioStreamPlayback, Engine, Node3D
 import { labelOf } from "../nodes.ts";
 import { type Character, DEFAULT_CHARACTER, refusalOf } from "../playback/character.ts";
 import { IN_THE_WORLD, type Manner, playsWhilePaused } from "../playback/manner.ts";
-import { type Emitter, Sound, secondsOf } from "../playback/sound.ts";
+import { type Emitter, Sound } from "../playback/sound.ts";
+import { type StreamInput, startStream } from "../playback/stream-input.ts";
+import { secondsOf } from "../playback/streams.ts";
 import { runningRuntime, runtime } from "../runtime.ts";
 
 export interface EarshotPlayer3D extends Character {}
@@ -19,11 +21,12 @@ export class EarshotPlayer3D extends extend(Node3D) implements Emitter {
   readonly isAtNode = true;
   readonly tellsOfChanges = true;
   panning_strength = 1;
+  area_mask = 1;
   /** Replaced, never edited, so that a sound can tell when it has changed. */
   character = DEFAULT_CHARACTER;
   busName = "Master";
   /** Oldest first. */
-  private sounds: Sound[] = [];
+  private sounds: Sound<StreamInput>[] = [];
   private audioStream: AudioStream | null = null;
   private polyphony = 1;
   private playsOnEntering = false;
@@ -108,6 +111,10 @@ export class EarshotPlayer3D extends extend(Node3D) implements Emitter {
     this.reconsiderSounds();
   }
 
+  get areaMask(): number {
+    return this.area_mask;
+  }
+
   get node(): Node3D {
     return this;
   }
@@ -130,13 +137,12 @@ export class EarshotPlayer3D extends extend(Node3D) implements Emitter {
     const { stream } = this;
     if (!stream || !mayPlay(this)) return;
     if (stream.is_monophonic()) this.stop();
-    const playback = stream.instantiate_playback();
-    if (!playback) return;
-    playback.start(fromSeconds);
-    this.sounds.push(new Sound(this, playback, secondsOf(stream)));
+    const input = startStream(stream, fromSeconds);
+    if (!input) return;
+    this.sounds.push(new Sound(this, input, secondsOf(stream)));
     for (const sound of this.sounds.splice(0, this.sounds.length - this.polyphony)) sound.stop();
-    // As in the stock player, it starts in the next physics step, by when the game has placed it.
-    this.set_physics_process_internal(true);
+    // As in the stock player, it starts in its next physics step, by when the game has placed it.
+    this.queueSounds();
   }
 
   seek(seconds: number): void {
@@ -150,7 +156,7 @@ export class EarshotPlayer3D extends extend(Node3D) implements Emitter {
   }
 
   get_playback_position(): number {
-    return this.newestPlayback()?.get_playback_position() ?? 0;
+    return this.sounds.at(-1)?.input.positionSeconds ?? 0;
   }
 
   has_stream_playback(): boolean {
@@ -160,7 +166,7 @@ export class EarshotPlayer3D extends extend(Node3D) implements Emitter {
   get_stream_playback(): AudioStreamPlayback | null {
     if (this.sounds.length === 0)
       warnOnce(`${labelOf(this)} has no playback. Call play() before get_stream_playback().`);
-    return this.newestPlayback() ?? null;
+    return this.sounds.at(-1)?.input.playback ?? null;
   }
 
   soundEnded(sound: Sound): void {
@@ -168,10 +174,25 @@ export class EarshotPlayer3D extends extend(Node3D) implements Emitter {
     this.emit_signal("finished");
   }
 
-  startWaitingSounds(): void {
+  queueSounds(): void {
+    for (const sound of this.sounds) runtime()?.scheduler.enqueue(sound);
+  }
+
+  defersStart(): boolean {
+    const defers = !this.is_inside_tree() || !this.can_process();
+    if (defers) this.set_physics_process_internal(true);
+    return defers;
+  }
+
+  /** As in the stock player, the tree pauses only what has started. */
+  pauseStarted(): void {
+    for (const sound of this.sounds) if (sound.hasStarted) sound.setPaused(true);
+  }
+
+  /** For what was played while it could not process. */
+  stepped(): void {
     this.set_physics_process_internal(false);
-    for (const sound of this.sounds.filter((candidate) => !candidate.voice)) runtime()?.start(sound);
-    runtime()?.openBuses();
+    this.queueSounds();
   }
 
   enteredTree(): void {
@@ -179,7 +200,8 @@ export class EarshotPlayer3D extends extend(Node3D) implements Emitter {
     // Waking now lets the level be read and traced before the first sound needs it.
     runtime();
     if (this.autoplay) this.play(0);
-    this.stream_paused = !this.can_process();
+    if (this.can_process()) this.stream_paused = false;
+    else this.pauseStarted();
     this.reconsiderSounds();
   }
 
@@ -198,16 +220,12 @@ export class EarshotPlayer3D extends extend(Node3D) implements Emitter {
   }
 
   noteChange(): void {
-    for (const sound of this.sounds) sound.onChange?.();
+    for (const sound of this.sounds) sound.noteChange();
     this.refreshWarnings();
   }
 
   refreshWarnings(): void {
     if (Engine.is_editor_hint()) this.update_configuration_warnings();
-  }
-
-  private newestPlayback(): AudioStreamPlayback | undefined {
-    return this.sounds.at(-1)?.input as AudioStreamPlayback | undefined;
   }
 }
 

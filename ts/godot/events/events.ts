@@ -135,7 +135,6 @@ export class Events {
       running.follow();
       attempt(() => this.judge());
       performer.beginWinners();
-      running.openBuses();
     });
     const singleton = performer.started.length > 0 ? (Engine.get_singleton("Earshot") as GodotObject) : undefined;
     for (const { id, row, position } of performer.started.splice(0))
@@ -148,7 +147,7 @@ export class Events {
     this.reports = [];
     this.putOff = [];
     if (putOff.length > 0) dispatch(putOff, performer);
-    if (reports.length > 0) this.putOff = dispatch(reports, performer, () => running.hasTimeToStart(false));
+    if (reports.length > 0) this.putOff = dispatch(reports, performer, () => running.scheduler.hasTimeToStart(false));
   }
 
   private stepWalkers(root: Node): void {

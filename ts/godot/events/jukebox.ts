@@ -9,6 +9,7 @@ import type { AudioStream } from "../generated/godot.ts";
 import { DEFAULT_CHARACTER } from "../playback/character.ts";
 import { OUTSIDE_THE_WORLD } from "../playback/manner.ts";
 import { Sound } from "../playback/sound.ts";
+import { StreamInput } from "../playback/stream-input.ts";
 import type { Runtime } from "../runtime.ts";
 import { framesOf, layersOf, recordingOf, type Stream } from "./recordings.ts";
 
@@ -100,8 +101,8 @@ export class Jukebox {
       placement: () => undefined,
       soundEnded: () => this.drop(this.held.get(key)),
     };
-    const sound = new Sound(emitter, layers, Infinity);
-    this.running.startAtOnce(sound);
+    const sound = new Sound(emitter, new StreamInput(layers), Infinity);
+    this.running.scheduler.startAtOnce(sound);
     return { key, track, layers, sound };
   }
 

@@ -14,6 +14,7 @@ import { type Character, DEFAULT_CHARACTER, inTheHead, refusalOf } from "../play
 import { IN_THE_WORLD, type Manner, OUTSIDE_THE_WORLD } from "../playback/manner.ts";
 import { gameBusNames } from "../playback/private-buses.ts";
 import { placementOf } from "../playback/shots.ts";
+import { StreamInput } from "../playback/stream-input.ts";
 import type { Runtime } from "../runtime.ts";
 import { framesOf, layersOf, type Stream } from "./recordings.ts";
 
@@ -118,12 +119,12 @@ export class Performer implements Hall<Stream> {
       .reverse();
     kept.sort((a, b) => limits.kinds[b.row.kind].rank - limits.kinds[a.row.kind].rank);
     let begun = 0;
-    for (; begun < kept.length && (begun === 0 || running.hasTimeToStart(kept[begun].row.loop)); begun++) {
-      running.backlog = kept.length - begun - 1;
+    for (; begun < kept.length && (begun === 0 || running.scheduler.hasTimeToStart(kept[begun].row.loop)); begun++) {
+      running.scheduler.backlog = kept.length - begun - 1;
       attempt(() => this.begin(kept[begun]));
     }
     this.winners = kept.slice(begun);
-    running.backlog = this.winners.length;
+    running.scheduler.backlog = this.winners.length;
   }
 
   /** The layers of a loop follow the openness of its place. */
@@ -169,15 +170,16 @@ export class Performer implements Hall<Stream> {
     const { cues, seconds } = planPlay(row.sound, this.random);
     const isMeasured = typeof givenOpenness !== "number" && cues.some(({ fades }) => fades.length > 0);
     const openness = isMeasured ? this.running.opennessAt(where() ?? position) : Number(givenOpenness) || 0;
-    const input = layersOf(
+    const layers = layersOf(
       cues.map((cue) => ({ ...cue, gain: gainAtOpenness(cue, openness) })),
       row.loop,
       1,
     );
     const isLoop = row.loop || cues.some(({ recording }) => recording.stream.isEndless);
-    if (isMeasured && isLoop) this.fading.set(id, { cues, layers: input, where });
+    if (isMeasured && isLoop) this.fading.set(id, { cues, layers, where });
 
     const character = manner.isFlat ? inTheHead(characterOf(report)) : characterOf(report);
+    const input = new StreamInput(layers);
     const shot = { input, seconds: isLoop ? Infinity : seconds, character, busName: row.bus, manner, placement, node };
     this.running.shots.begin(id, { ...shot, event: row.event });
     this.started.push(report);

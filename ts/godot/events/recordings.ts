@@ -5,7 +5,7 @@ import { type Layers, native } from "../bridge/native.ts";
 import { callStatic } from "../bridge/statics.ts";
 import { fileExists } from "../files.ts";
 import { AudioServer, AudioStream, AudioStreamWAV, ResourceLoader } from "../generated/godot.ts";
-import { secondsOf } from "../playback/sound.ts";
+import { secondsOf } from "../playback/streams.ts";
 
 export interface Stream {
   once: AudioStream;

@@ -10,9 +10,10 @@ import {
   AudioStreamWAV,
   Node,
 } from "../generated/godot.ts";
+import { hiddenParent } from "../step-node.ts";
 import { type Lane, nameOfLane } from "./manner.ts";
 import type { Treatment } from "./mixing.ts";
-import { appendBus, followSolo, isInPlace, PRIVATE_PREFIX, removeBus } from "./private-buses.ts";
+import { followSolo, PRIVATE_PREFIX, placeBus, removeBus } from "./private-buses.ts";
 
 const SILENCE_FRAMES = 64;
 /** The renderer has 64, and 12 are kept for the lanes of Master. */
@@ -24,7 +25,7 @@ interface Outlet {
   name: string;
   target: string;
   lane: Lane;
-  effect: AudioEffect;
+  effects: AudioEffect[];
 }
 
 /**
@@ -38,18 +39,20 @@ function stayAwake(bus: string): AudioEffect {
 }
 
 /** A playback that is stopped at once is still mixed for one block, which starts the compressor on every channel. */
-function wake(root: Node, bus: string): void {
+function wake(parent: Node, bus: string): void {
   const silence = AudioStreamWAV.make();
   silence.set_data(new Uint8Array(SILENCE_FRAMES));
   const player = AudioStreamPlayer.make();
   player.set_stream(silence);
   player.set_bus(bus);
   player.set_process_mode(Node.PROCESS_MODE_ALWAYS);
-  root.add_child(player, false, Node.INTERNAL_MODE_BACK);
+  parent.add_child(player);
   player.play();
   player.stop();
   native.destroy(player);
 }
+
+const nameOfOutlet = (target: string, lane: Lane) => `${PRIVATE_PREFIX}to ${target}${nameOfLane(lane)}`;
 
 export class Buses {
   private readonly outlets = new Map<string, Outlet>();
@@ -57,17 +60,29 @@ export class Buses {
 
   constructor(
     private readonly mix: Mix,
-    private readonly root: Node,
     private readonly treatmentOf: (lane: Lane) => Treatment,
   ) {}
 
-  get areAsleep(): boolean {
-    return native.instancesMade(this.mix) !== this.wokenInstances;
+  get isEmpty(): boolean {
+    return this.outlets.size === 0;
   }
 
-  /** The renderer's number for one of the game's buses. While there is no bus of that name, it sends to Master. */
+  get names(): string[] {
+    return [...this.outlets.keys()];
+  }
+
+  /** The index of the last of them in Godot's layout. */
+  get lastIndex(): number {
+    return Math.max(0, ...this.names.map((name) => AudioServer.get_bus_index(name)));
+  }
+
+  numberOf(target: string, lane: Lane): number | undefined {
+    return this.outlets.get(nameOfOutlet(target, lane))?.number;
+  }
+
+  /** The renderer's number for one of the game's buses. It is heard after `mend` and `wake`. */
   open(target: string, lane: Lane): number {
-    const name = PRIVATE_PREFIX + target + nameOfLane(lane);
+    const name = nameOfOutlet(target, lane);
     const known = this.outlets.get(name);
     if (known) return known.number;
     const number = this.freeNumberFor(target);
@@ -77,10 +92,9 @@ export class Buses {
       );
       return this.open("Master", lane);
     }
-    const outlet = { number, name, target, lane, effect: native.openBus(this.mix, number) };
+    const outlet = { number, name, target, lane, effects: [stayAwake(name), native.openBus(this.mix, number)] };
     this.outlets.set(name, outlet);
     this.treat(outlet);
-    this.attach(outlet);
     return number;
   }
 
@@ -89,21 +103,22 @@ export class Buses {
     for (const outlet of this.outlets.values()) this.treat(outlet);
   }
 
-  /** Follows whatever the game has done to its layout. Returns the index of its last bus. */
-  mend(soloed: Set<number>): number {
-    for (const outlet of this.outlets.values()) {
-      const { target } = outlet;
-      // A bus can only send to one before it.
-      if (!isInPlace(outlet.name, outlet.effect, AudioServer.get_bus_index(target))) this.attach(outlet);
-      followSolo(outlet.name, target, soloed);
-    }
-    return Math.max(0, ...[...this.outlets.values()].map(({ name }) => AudioServer.get_bus_index(name)));
+  /** Follows whatever the game has done to its layout. While there is no bus of its name, an outlet sends to Master. */
+  mend(soloed: Set<number>): void {
+    // A bus can only send to one before it.
+    for (const { name, target, effects } of this.outlets.values())
+      placeBus(name, target, effects, AudioServer.get_bus_index(target));
+    for (const { name, target } of this.outlets.values()) followSolo(name, target, soloed);
+    native.setFirstBus(this.mix, this.outlets.get(AudioServer.get_bus_name(this.lastIndex))?.number ?? -1);
   }
 
-  /** Call it where a node may be added to the root, which is not while that is setting up its children. */
+  /** Godot puts a bus to sleep whenever it rebuilds it. */
   wake(): void {
-    this.wokenInstances = native.instancesMade(this.mix);
-    for (const { name } of this.outlets.values()) wake(this.root, name);
+    const made = native.instancesMade(this.mix);
+    const parent = made !== this.wokenInstances && hiddenParent();
+    if (!parent) return;
+    this.wokenInstances = made;
+    for (const { name } of this.outlets.values()) wake(parent, name);
   }
 
   /** The audio server outlives the addon, and must not be left with its effects. */
@@ -125,9 +140,5 @@ export class Buses {
     this.outlets.delete(gone.name);
     removeBus(gone.name);
     return gone.number;
-  }
-
-  private attach({ name, target, effect }: Outlet): void {
-    appendBus(name, target, [stayAwake(name), effect]);
   }
 }

@@ -11,7 +11,7 @@ export const ATTENUATION_MODELS = {
 };
 
 /** Godot's logarithmic model takes 20 dB for each factor of e. */
-const FALLOFF_EXPONENTS = [1, 2, Math.LN10, 0];
+export const FALLOFF_EXPONENTS = [1, 2, Math.LN10, 0];
 /** Bass leaves a source more evenly than treble. */
 const CONE_SHARES = [0.25, 0.5, 1];
 

@@ -1,10 +1,14 @@
-// The private buses that stock players are sent to. Each feeds one voice.
-import { type Inlet, native, VoiceState } from "../bridge/native.ts";
+// The private buses that stock players are sent to. There is one for each such player that has a voice.
+import { type Inlet, type NativeVoice, native, VoiceState } from "../bridge/native.ts";
 import { type AudioEffect, AudioServer } from "../generated/godot.ts";
-import { appendBus, followSolo, isInPlace, PRIVATE_PREFIX, removeBus } from "./private-buses.ts";
-import type { Sound } from "./sound.ts";
+import { editBuses, followSolo, hasGameBusAfter, PRIVATE_PREFIX, placeBus, removeBus } from "./private-buses.ts";
 
-export const MOST_INLETS = 192;
+/** A bus that nothing has needed for this long is removed. */
+const SPARE_SECONDS = 3;
+/** But this many are kept ready, so that a new sound need not wait for the mixer. */
+const READY = 2;
+/** Adding a bus waits for the mixer, so half as many again are added at once, up to this. */
+const MOST_ADDED_AT_ONCE = 8;
 
 export interface InletBus {
   name: string;
@@ -12,58 +16,116 @@ export interface InletBus {
   effect: AudioEffect;
   /** Where the sound goes on to as it is, if anywhere. */
   send?: string;
-  /** False while something may still write to it or read from it. */
-  isFree: () => boolean;
 }
 
-/** Stops the sound, and frees its bus once its voice has faded. */
-export function retire(bus: InletBus, sound: Sound): void {
-  sound.stop();
-  bus.isFree = () => !sound.voice || native.voiceState(sound.voice) !== VoiceState.playing;
+interface Returned {
+  bus: InletBus;
+  /** It may still be fading. */
+  voice?: NativeVoice;
+  /** A player may still be sent to its name. */
+  isNamed: boolean;
+  sinceSeconds: number;
 }
+
+const isRead = ({ voice }: Returned) => voice !== undefined && native.voiceState(voice) === VoiceState.playing;
+const isFree = (returned: Returned) => !returned.isNamed && !isRead(returned);
 
 export class Inlets {
-  private readonly buses: InletBus[] = [];
+  private readonly buses = new Set<InletBus>();
+  /** The longest unused first. */
+  private returned: Returned[] = [];
+  private serial = 0;
+  private seconds = 0;
 
-  get hasFree(): boolean {
-    return this.buses.some(({ isFree }) => isFree());
+  /** `lastOutlet` gives the index of the last bus that the renderer plays on. */
+  constructor(private readonly lastOutlet: () => number) {}
+
+  /** False also where there is none yet. */
+  get areAllTaken(): boolean {
+    return this.buses.size > 0 && !this.returned.some(isFree);
   }
 
-  /** Undefined where all are in use. */
-  take(gain: number, send?: string): InletBus | undefined {
-    const bus = this.buses.find(({ isFree }) => isFree()) ?? this.add();
-    if (!bus) return undefined;
-    bus.isFree = () => false;
+  get names(): string[] {
+    return Array.from(this.buses, ({ name }) => name);
+  }
+
+  take(gain: number, send?: string): InletBus {
+    if (!this.returned.some(isFree)) editBuses(() => this.renameStale() || this.grow());
+    const [{ bus }] = this.returned.splice(this.returned.findLastIndex(isFree), 1);
     this.tune(bus, gain, send);
     return bus;
   }
 
+  /** It is free once `voice` has faded. `isNamed` where a player that plays on may still be sent there. */
+  give(bus: InletBus, voice: NativeVoice | undefined, isNamed: boolean): void {
+    if (this.buses.has(bus)) this.returned.push({ bus, voice, isNamed, sinceSeconds: this.seconds });
+  }
+
   tune(bus: InletBus, gain: number, send?: string): void {
     native.tuneInlet(bus.inlet, gain, Number(send !== undefined));
-    if (send !== bus.send) AudioServer.set_bus_send(AudioServer.get_bus_index(bus.name), send ?? "Master");
+    const index = send === bus.send ? -1 : AudioServer.get_bus_index(bus.name);
+    if (index > 0) AudioServer.set_bus_send(index, send ?? "Master");
     bus.send = send;
   }
 
+  /** Each frame. It takes the mixer's lock only where `mayLock` says so. */
+  tend(seconds: number, mayLock: () => boolean): void {
+    this.seconds = seconds;
+    const { returned } = this;
+    if (returned.length === 0) return;
+    const isSpare = (entry: Returned) =>
+      seconds - entry.sinceSeconds > SPARE_SECONDS && !isRead(entry) && !hasGameBusAfter(entry.bus.name);
+    const spare = returned.slice(0, -READY).filter(isSpare);
+    const isStale = returned.some((entry) => entry.isNamed && !isRead(entry));
+    if (!(isStale || spare.length > 0) || !mayLock()) return;
+    editBuses(() => {
+      for (const { bus } of spare) {
+        removeBus(bus.name);
+        this.buses.delete(bus);
+      }
+      this.returned = this.returned.filter(({ bus }) => this.buses.has(bus));
+      this.renameStale();
+    });
+  }
+
   /** Godot mixes the last bus first, so an inlet after every outlet is heard in the same block. */
-  mend(lastOutlet: number, soloed: Set<number>): void {
+  mend(soloed: Set<number>): void {
+    const lastOutlet = this.lastOutlet();
     for (const { name, effect, send } of this.buses) {
-      const after = Math.max(lastOutlet, send ? AudioServer.get_bus_index(send) : 0);
-      if (!isInPlace(name, effect, after)) appendBus(name, send ?? "Master", [effect]);
-      if (send) followSolo(name, send, soloed);
+      placeBus(name, send ?? "Master", [effect], Math.max(lastOutlet, send ? AudioServer.get_bus_index(send) : 0));
+      followSolo(name, send, soloed);
     }
   }
 
   close(): void {
-    for (const { name } of this.buses.splice(0)) removeBus(name);
+    for (const { name } of this.buses) removeBus(name);
+    this.buses.clear();
+    this.returned = [];
   }
 
-  private add(): InletBus | undefined {
-    if (this.buses.length >= MOST_INLETS) return undefined;
-    const inlet = native.createInlet();
-    const name = `${PRIVATE_PREFIX}player ${this.buses.length + 1}`;
-    const bus = { name, inlet, effect: native.inletEffect(inlet), isFree: () => false };
-    this.buses.push(bus);
-    appendBus(name, "Master", [bus.effect]);
-    return bus;
+  private newName(): string {
+    return `${PRIVATE_PREFIX}player ${++this.serial}`;
+  }
+
+  /** A player that is sent to a name which is gone plays on Master, far too faintly to be heard. */
+  private renameStale(): boolean {
+    const stale = this.returned.filter((returned) => returned.isNamed && !isRead(returned));
+    for (const returned of stale) {
+      const index = AudioServer.get_bus_index(returned.bus.name);
+      returned.bus.name = this.newName();
+      returned.isNamed = false;
+      if (index > 0) AudioServer.set_bus_name(index, returned.bus.name);
+    }
+    return stale.length > 0;
+  }
+
+  private grow(): void {
+    for (let count = Math.min(READY + 1 + (this.buses.size >> 1), MOST_ADDED_AT_ONCE); count > 0; count--) {
+      const inlet = native.createInlet();
+      const bus = { name: this.newName(), inlet, effect: native.inletEffect(inlet) };
+      this.buses.add(bus);
+      placeBus(bus.name, "Master", [bus.effect], this.lastOutlet());
+      this.give(bus, undefined, false);
+    }
   }
 }

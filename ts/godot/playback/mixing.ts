@@ -9,10 +9,10 @@ export interface Treatment {
   lowPassHz: number;
 }
 
-export function treatmentOf(lane: Lane, isTreePaused: boolean, underwaterHz: number): Treatment {
+export function treatmentOf(lane: Lane, isTreePaused: boolean, isSuspended: boolean, underwaterHz: number): Treatment {
   return {
     gain: lane.dial ? mixing.dials[lane.dial] : 1,
-    isPaused: isTreePaused && !lane.ignoresPause,
+    isPaused: isSuspended || (isTreePaused && !lane.ignoresPause),
     lowPassHz: mixing.isUnderwater && !lane.isOutsideWorld ? underwaterHz : 0,
   };
 }

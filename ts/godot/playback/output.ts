@@ -6,17 +6,23 @@ import { warnOnce } from "../bridge/log.ts";
 import { type Mix, native } from "../bridge/native.ts";
 import { ask, Watch } from "../bridge/watch.ts";
 import { loadIfThere } from "../files.ts";
-import { AudioServer, type Node } from "../generated/godot.ts";
+import { AudioServer } from "../generated/godot.ts";
 import { SETTINGS, type Settings } from "../settings-table.ts";
 import { Buses } from "./buses.ts";
+import { IdleInlets } from "./idle-inlets.ts";
 import { Inlets } from "./inlets.ts";
 import type { Lane } from "./manner.ts";
 import type { Treatment } from "./mixing.ts";
-import { soloedBuses } from "./private-buses.ts";
+import { editBuses, isPrivateBus, removeOtherPrivateBuses, soloedBuses } from "./private-buses.ts";
+import { UnheardFeeds } from "./stream-input.ts";
 
 /** By Godot's speaker mode. */
 const SPEAKER_MODES = [OutputMode.speakers, OutputMode.surround31, OutputMode.surround51, OutputMode.surround71];
 const BUILT_IN = new Uint8Array(0);
+const BUS_GETTERS = ["get_bus_name", "get_bus_send", "is_bus_solo"];
+const PRIVATE_BUS_GETTERS = ["is_bus_bypassing_effects", "get_bus_effect_count", "is_bus_mute", "get_bus_volume_db"];
+
+type Call = [getter: string, ...values: number[]];
 
 function modeOf({ output_mode: mode, speakers }: Settings): number {
   if (mode === "omni" || mode === "headphones") return OutputMode[mode];
@@ -63,19 +69,22 @@ function takeRenderer(settings: Settings): Mix {
 export class Output {
   mix: Mix;
   buses: Buses;
-  readonly inlets = new Inlets();
+  feeds: UnheardFeeds;
+  readonly inlets = new Inlets(() => this.buses.lastIndex);
+  readonly idleInlets = new IdleInlets(this.inlets);
   private madeFor: string;
   private readonly layout = new Watch<string>();
+  private readonly switches = new Watch<string>();
   private busCount = -1;
 
   constructor(
-    private readonly root: Node,
     settings: Settings,
     private readonly treatmentOf: (lane: Lane) => Treatment,
   ) {
     this.madeFor = premiseOf(settings);
     this.mix = takeRenderer(settings);
-    this.buses = new Buses(this.mix, root, treatmentOf);
+    this.buses = new Buses(this.mix, treatmentOf);
+    this.feeds = new UnheardFeeds(this.mix);
   }
 
   /** True where the device's rate or the HRTF has changed: the renderer is then a new one, with no voices. */
@@ -85,7 +94,8 @@ export class Output {
     const mix = takeRenderer(settings);
     this.buses.close();
     this.mix = mix;
-    this.buses = new Buses(mix, this.root, this.treatmentOf);
+    this.buses = new Buses(mix, this.treatmentOf);
+    this.feeds = new UnheardFeeds(mix);
     return true;
   }
 
@@ -93,21 +103,49 @@ export class Output {
     native.setListener(this.mix, axes, modeOf(settings), Number(settings.protection));
   }
 
-  /** It looks closer only where something in the layout has changed. */
+  /** The renderer's number for one of the game's buses, which carries sound from the next block on. */
+  openBus(target: string, lane: Lane): number {
+    let number = this.buses.numberOf(target, lane);
+    if (number === undefined) {
+      const before = this.buses.names.join();
+      number = this.buses.open(target, lane);
+      if (this.buses.names.join() !== before) editBuses(() => this.arrange());
+    }
+    return number;
+  }
+
+  /** Puts right what the game has done to the layout. It looks closer only where something has changed. */
   mend(): void {
-    if (AudioServer.get_bus_count() === this.busCount && this.layout.sweep().length === 0) return;
-    const soloed = soloedBuses();
-    this.inlets.mend(this.buses.mend(soloed), soloed);
-    this.busCount = AudioServer.get_bus_count();
-    const getters = ["get_bus_name", "get_bus_send", "is_bus_solo", "is_bus_bypassing_effects", "get_bus_effect_count"];
-    const calls = Array.from({ length: this.busCount }, (_, bus) =>
-      getters.map((getter): [string, number] => [getter, bus]),
-    );
-    this.layout.set("buses", [[native.singleton("AudioServer") as object, ask(...calls.flat())]]);
+    // Asking about a bus or an effect that is gone would be an error.
+    const isSame = AudioServer.get_bus_count() === this.busCount && this.layout.sweep().length === 0;
+    if (!isSame || this.switches.sweep().length > 0) this.arrange();
+    this.buses.wake();
   }
 
   close(): void {
     this.inlets.close();
     this.buses.close();
+  }
+
+  private arrange(): void {
+    const { buses, inlets } = this;
+    const soloed = soloedBuses();
+    buses.mend(soloed);
+    inlets.mend(soloed);
+    removeOtherPrivateBuses(new Set([...buses.names, ...inlets.names]));
+    buses.wake();
+    this.busCount = AudioServer.get_bus_count();
+    const all = Array.from({ length: this.busCount }, (_, bus) => bus);
+    const own = all.filter((bus) => isPrivateBus(AudioServer.get_bus_name(bus)));
+    const callsFor = (indices: number[], getters: string[]) =>
+      indices.flatMap((bus) => getters.map((getter): Call => [getter, bus]));
+    const switchesOf = (bus: number) =>
+      Array.from(
+        { length: AudioServer.get_bus_effect_count(bus) },
+        (_, at): Call => ["is_bus_effect_enabled", bus, at],
+      );
+    const server = native.singleton("AudioServer") as object;
+    this.layout.set("buses", [[server, ask(...callsFor(all, BUS_GETTERS), ...callsFor(own, PRIVATE_BUS_GETTERS))]]);
+    this.switches.set("effects", [[server, ask(...own.flatMap(switchesOf))]]);
   }
 }

@@ -6,23 +6,47 @@ import { Budget } from "../../sounds/budget.ts";
 import { DEFAULT_KINDS, DEFAULT_LIMITS, type Kind, type Limits, WORLD_KINDS } from "../../sounds/kinds.ts";
 import { Survey } from "../../sounds/survey.ts";
 import { warnOnce } from "../bridge/log.ts";
+import { native } from "../bridge/native.ts";
+import { AudioServer } from "../generated/godot.ts";
 import { SETTINGS, type Settings } from "../settings-table.ts";
 import { amplitudeInOpen, type Character } from "./character.ts";
+import { Ranking } from "./level-order.ts";
 import type { Sound } from "./sound.ts";
 
 const REVIEW_SECONDS = 0.1;
+/** Walls may take a voice from the loudest in the open, so this many times a kind's ceiling are judged with rays. */
+const CONTENDERS_PER_VOICE = 2;
+/** A stream that the game feeds is idle after this much silence. */
+const IDLE_SECONDS = 1;
+/** A one-shot that still plays this long after its stream's end counts as a loop. */
+const OVERRUN_SECONDS = 0.25;
+const BLOCK_FRAMES = 512;
 /** A one-shot counts for less as it runs out, down to this share. */
 const SPENT_SHARE = 0.1;
 
 /** A sound in the head counts as this near, so that no other of its loudness outranks it. */
 const OWN_METRES = 0.1;
 
-interface Claim {
-  sound: Sound;
-  kind: Kind;
-  resumes: boolean;
-  sinceSeconds: number;
+class Claim {
   judged?: { audibility: number; seconds: number };
+  /** The block in which it got its voice, or was last paused. */
+  sinceBlock = 0;
+
+  constructor(
+    readonly sound: Sound,
+    readonly kind: Kind,
+    readonly sinceSeconds: number,
+  ) {}
+
+  get resumes(): boolean {
+    return this.sound.resumes;
+  }
+}
+
+export interface PoolActions {
+  voice(sound: Sound): void;
+  silence(sound: Sound): void;
+  idle(sound: Sound): void;
 }
 
 function limitsOf(settings: Settings): Limits {
@@ -50,6 +74,10 @@ export class Pool {
   readonly budget: Budget<Claim>;
   private readonly cover: Survey;
   private readonly claims = new Map<Sound, Claim>();
+  /** Those that rest and are not paused. */
+  private readonly rankings = new Map<Kind, Ranking>();
+  /** One-shots that have lost, and do not come back. */
+  private readonly lost = new Set<Claim>();
   private unitsPerMetre = 1;
   private listener = ZERO;
   private seconds = 0;
@@ -59,13 +87,16 @@ export class Pool {
   /** `shareHeard` takes metres, and gives undefined while there is no time for it. */
   constructor(
     shareHeard: (point: Vector) => number | undefined,
-    voices: { silence(sound: Sound): void; revive(sound: Sound): void },
+    private readonly actions: PoolActions,
   ) {
     this.cover = new Survey(shareHeard);
     this.budget = new Budget(DEFAULT_LIMITS, {
       audibilityOf: (claim) => this.judge(claim),
-      silence: ({ sound }) => voices.silence(sound),
-      revive: ({ sound }) => voices.revive(sound),
+      silence: (claim) => this.silence(claim),
+      revive: (claim) => {
+        this.noteVoiced(claim);
+        actions.voice(claim.sound);
+      },
     });
   }
 
@@ -75,32 +106,76 @@ export class Pool {
   }
 
   /** The listener is in metres. */
-  follow(seconds: number, listener: Vector, isTreePaused: boolean): void {
+  advance(seconds: number, listener: Vector, isTreePaused: boolean): void {
     this.isTreePaused = isTreePaused;
     this.seconds = seconds;
     this.listener = listener;
     this.cover.advance(seconds, listener);
   }
 
-  review(): void {
-    if (this.seconds - this.reviewedSeconds < REVIEW_SECONDS) return;
+  get isReviewDue(): boolean {
+    return this.claims.size > 0 && this.seconds - this.reviewedSeconds >= REVIEW_SECONDS;
+  }
+
+  mostContenders(kind: Kind | undefined): number {
+    const { pool, kinds } = this.budget.limits;
+    return kind ? CONTENDERS_PER_VOICE * Math.min(kinds[kind].ceiling, kind === "menu" ? Infinity : pool) : Infinity;
+  }
+
+  /** In a physics step. Voices go from the sounds that cannot be heard to those that can, while there is time. */
+  review(hasTime: () => boolean): void {
+    if (!this.isReviewDue) return;
     this.reviewedSeconds = this.seconds;
-    this.budget.review();
+    for (const claim of this.budget.soundingClaims()) if (this.claims.has(claim.sound)) this.reviewVoiced(claim);
+    for (const claim of this.lost) if (this.noteOverrun(claim)) this.restClaim(claim);
+    const mayVoice = hasTime();
+    if (!this.budget.review(mayVoice ? this.contenders() : [], hasTime) || !mayVoice) this.reviewSoon();
   }
 
   /** Whether it has a voice. */
   admit(sound: Sound): boolean {
-    const { kind } = sound.manner;
-    if (!kind) return true;
-    this.release(sound);
-    const claim = { sound, kind, resumes: sound.resumes, sinceSeconds: this.seconds };
-    this.claims.set(sound, claim);
-    return this.budget.admit(claim);
+    const claim = this.claim(sound);
+    if (!claim) return true;
+    if (this.cannotBeHeard(sound)) this.restClaim(claim);
+    else if (this.budget.admit(claim)) return this.noteVoiced(claim);
+    else this.noteLoss(claim);
+    return false;
+  }
+
+  /** For one that starts without a contest. */
+  rest(sound: Sound): void {
+    const claim = this.claim(sound);
+    if (!claim) return;
+    if (claim.resumes || this.cannotBeHeard(sound)) this.restClaim(claim);
+    else this.noteLoss(claim);
+    this.reviewSoon();
+  }
+
+  /** Whether it waits for a voice. */
+  isResting(sound: Sound): boolean {
+    const claim = this.claims.get(sound);
+    return claim !== undefined && this.budget.isResting(claim);
+  }
+
+  /** For a sound that has changed. */
+  follow(sound: Sound): void {
+    const claim = this.claims.get(sound);
+    if (!claim || !this.budget.isResting(claim)) return;
+    const ranking = this.rankings.get(claim.kind) ?? new Ranking();
+    this.rankings.set(claim.kind, ranking);
+    const before = ranking.all.length;
+    if (sound.isPaused) ranking.delete(sound);
+    else ranking.set(sound);
+    if (ranking.all.length > before && !sound.voice) this.reviewSoon();
   }
 
   release(sound: Sound): void {
     const claim = this.claims.get(sound);
-    if (claim && this.claims.delete(sound)) this.budget.release(claim);
+    if (!claim) return;
+    this.claims.delete(sound);
+    this.lost.delete(claim);
+    this.rankings.get(claim.kind)?.delete(sound);
+    this.budget.release(claim);
   }
 
   /** No less than `audibilityAt`, by the cover that was last found there. It is asked hundreds of times a frame. */
@@ -136,9 +211,100 @@ export class Pool {
   private measure({ sound, sinceSeconds }: Claim): number {
     const { emitter, manner } = sound;
     const position = manner.isFlat ? undefined : emitter?.placement()?.origin;
-    const isStill = sound.isPaused || (this.isTreePaused && !manner.ignoresPause);
-    if (!emitter || isStill || !(position || manner.isFlat)) return 0;
-    const left = sound.isLoop ? 1 : Math.max(1 - (this.seconds - sinceSeconds) / sound.seconds || 0, SPENT_SHARE);
+    if (!emitter || sound.isPaused || this.isFrozen(sound) || !(position || manner.isFlat)) return 0;
+    const isEndless = sound.isLoop || sound.hasOverrun;
+    const left = isEndless ? 1 : Math.max(1 - (this.seconds - sinceSeconds) / sound.seconds || 0, SPENT_SHARE);
     return this.audibilityAt(emitter.character, position) * left;
+  }
+
+  private reviewSoon(): void {
+    this.reviewedSeconds = -Infinity;
+  }
+
+  private claim(sound: Sound): Claim | undefined {
+    const { kind } = sound.manner;
+    this.release(sound);
+    const claim = kind && new Claim(sound, kind, this.seconds);
+    if (claim) this.claims.set(sound, claim);
+    return claim;
+  }
+
+  private isFrozen({ manner }: Sound): boolean {
+    return this.isTreePaused && !manner.ignoresPause;
+  }
+
+  /** Whether it is paused or out of range. */
+  private cannotBeHeard({ isPaused, emitter, manner }: Sound): boolean {
+    const farthest = emitter?.character.max_distance ?? 0;
+    const position = !isPaused && farthest > 0 && !manner.isFlat && emitter?.placement()?.origin;
+    return position ? distance(position, scale(this.listener, this.unitsPerMetre)) >= farthest : isPaused;
+  }
+
+  private reviewVoiced(claim: Claim): void {
+    const { sound } = claim;
+    this.noteOverrun(claim);
+    // A paused tree holds its voices with their echoes, so that all of them go on together.
+    if (this.isFrozen(sound)) {
+      claim.sinceBlock = native.currentBlock();
+    } else if (this.cannotBeHeard(sound)) {
+      this.restClaim(claim);
+      this.actions.silence(sound);
+    } else if (sound.input.isGameFed) {
+      const silentBlocks = native.currentBlock() - Math.max(sound.input.soundedAt(), claim.sinceBlock);
+      if (silentBlocks * BLOCK_FRAMES < IDLE_SECONDS * AudioServer.get_mix_rate()) return;
+      this.release(sound);
+      this.actions.idle(sound);
+    }
+  }
+
+  /** Of each kind, the resting sounds that are loudest in the open. */
+  private contenders(): Claim[] {
+    const listener = scale(this.listener, this.unitsPerMetre);
+    const contenders: Claim[] = [];
+    for (const [kind, ranking] of this.rankings) {
+      if (ranking.all.length === 0) continue;
+      const { order, inRange } = ranking.order(listener);
+      const toBeat = this.budget.audibilityToBeat(kind);
+      for (const index of order.subarray(0, Math.min(inRange, this.mostContenders(kind)))) {
+        const sound = ranking.all[index];
+        if (toBeat > 0 && this.levelInOpen(sound, listener) ** 2 <= toBeat) break;
+        if (!this.isFrozen(sound)) contenders.push(this.claims.get(sound) as Claim);
+      }
+    }
+    return contenders;
+  }
+
+  private levelInOpen({ emitter, manner }: Sound, listener: Vector): number {
+    const position = !manner.isFlat && emitter?.placement()?.origin;
+    return position && emitter ? amplitudeInOpen(emitter.character, distance(position, listener)) : Infinity;
+  }
+
+  private noteOverrun({ sound, sinceSeconds }: Claim): boolean {
+    sound.hasOverrun ||= this.seconds - sinceSeconds > sound.seconds + OVERRUN_SECONDS;
+    return sound.hasOverrun;
+  }
+
+  private noteVoiced(claim: Claim): true {
+    this.rankings.get(claim.kind)?.delete(claim.sound);
+    claim.sinceBlock = native.currentBlock();
+    return true;
+  }
+
+  private noteLoss(claim: Claim): void {
+    if (claim.resumes) this.restClaim(claim);
+    else this.lost.add(claim);
+  }
+
+  private restClaim(claim: Claim): void {
+    this.lost.delete(claim);
+    this.budget.rest(claim);
+    this.follow(claim.sound);
+  }
+
+  private silence(claim: Claim): void {
+    // One that has been paused comes back when it goes on, however short it is.
+    if (claim.sound.isPaused) this.restClaim(claim);
+    else this.noteLoss(claim);
+    this.actions.silence(claim.sound);
   }
 }

@@ -9,7 +9,9 @@ import type { Runtime } from "../runtime.ts";
 import { DEFAULT_CHARACTER } from "./character.ts";
 import type { Manner } from "./manner.ts";
 import { placementOf } from "./shots.ts";
-import { Sound, secondsOf } from "./sound.ts";
+import { Sound } from "./sound.ts";
+import { startStream } from "./stream-input.ts";
+import { secondsOf } from "./streams.ts";
 
 export interface Shower {
   stream: AudioStream;
@@ -38,7 +40,8 @@ export class Rain {
     this.untilNext = Math.max(this.untilNext - shower.perSecond * seconds, -MOST_TRIES_A_STEP);
     const landed: Vector[] = [];
     for (; this.untilNext < 0; this.untilNext -= Math.log(1 - this.random())) {
-      const position = this.sounding < MOST_SOUNDING && running.hasTimeToStart(false) && this.drop(running, shower);
+      const position =
+        this.sounding < MOST_SOUNDING && running.scheduler.hasTimeToStart(false) && this.drop(running, shower);
       if (position) landed.push(position);
     }
     return landed;
@@ -53,9 +56,8 @@ export class Rain {
     const seconds = secondsOf(stream);
     if (seconds === Infinity)
       warnOnce("The drop_stream of an EarshotAmbience loops or has no end, so it is not played.");
-    const playback = seconds < Infinity && stream.instantiate_playback();
-    if (!playback) return undefined;
-    playback.start(0);
+    const input = seconds < Infinity && startStream(stream, 0);
+    if (!input) return undefined;
     const character = {
       ...DEFAULT_CHARACTER,
       volume_db: volumeDb + drop.gainDb + nudge(random, NUDGE.decibels),
@@ -74,7 +76,7 @@ export class Rain {
       placement: placementOf(position),
       soundEnded,
     };
-    running.startAtOnce(new Sound(emitter, playback, seconds));
+    running.scheduler.startAtOnce(new Sound(emitter, input, seconds));
     return position;
   }
 }

@@ -2,15 +2,16 @@
 import { IDENTITY, type Transform, type Vector } from "../../acoustics/vector.ts";
 import { suggestion } from "../../shared/suggestion.ts";
 import { warnOnce } from "../bridge/log.ts";
-import type { VoiceStart } from "../bridge/native.ts";
 import type { AudioStream, Node3D } from "../generated/godot.ts";
 import { isInTree } from "../nodes.ts";
 import { type Character, DEFAULT_CHARACTER, refusalOf } from "./character.ts";
 import { IN_THE_WORLD, type Manner } from "./manner.ts";
-import { Sound, secondsOf } from "./sound.ts";
+import { Sound, type SoundInput } from "./sound.ts";
+import { startStream } from "./stream-input.ts";
+import { secondsOf } from "./streams.ts";
 
 export interface Shot {
-  input: VoiceStart["input"];
+  input: SoundInput;
   seconds: number;
   character: Character;
   busName: string;
@@ -73,11 +74,10 @@ export class Shots {
 
   /** Returns 0 where nothing plays. */
   play(stream: AudioStream, position: Vector, options: Record<string, unknown>): number {
-    const input = stream.instantiate_playback();
-    if (!input) return 0;
     const { bus, from_position: fromSeconds, ...character } = checkedOptions(options);
+    const input = startStream(stream, fromSeconds);
+    if (!input) return 0;
     const id = this.newId();
-    input.start(fromSeconds);
     const placement = placementOf(position);
     this.begin(id, { input, seconds: secondsOf(stream), character, busName: bus, manner: IN_THE_WORLD, placement });
     return id;

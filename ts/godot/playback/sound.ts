@@ -1,23 +1,26 @@
 // One play of a stream, as its player sees it.
 import type { BedCopy } from "../../acoustics/sky/bed.ts";
 import type { Transform } from "../../acoustics/vector.ts";
-import { type NativeVoice, native, type VoiceStart } from "../bridge/native.ts";
-import { type AudioStream, AudioStreamRandomizer, type Node } from "../generated/godot.ts";
+import { type NativeVoice, native, type VoiceInput } from "../bridge/native.ts";
+import type { Node } from "../generated/godot.ts";
 import type { Character } from "./character.ts";
 import type { Manner } from "./manner.ts";
+import type { Output } from "./output.ts";
 
 /** What a sound comes from. */
 export interface Emitter {
   readonly character: Character;
   /** The bus need not exist. */
   readonly busName: string;
+  /** The layers of the areas that may send it to another bus. */
+  readonly areaMask?: number;
   /** Its body may carry the sound. Messages name it. */
   readonly node?: Node;
   /** For a sound of `emit`, the name of its event. */
   readonly event?: string;
   /** Its placement is the global transform of `node`, which can be read along with others. */
   readonly isAtNode?: boolean;
-  /** It calls its sounds' `onChange` with each new character or bus, which saves comparing them every frame. */
+  /** It calls its sounds' `noteChange` with each new character or bus, which saves comparing them every frame. */
   readonly tellsOfChanges?: boolean;
   /** It is a stock player, whose game was mixed without Earshot. */
   readonly isAdopted?: boolean;
@@ -29,35 +32,59 @@ export interface Emitter {
   manner(): Manner;
   /** In units. Undefined while it is nowhere. */
   placement(): Transform | undefined;
+  /** True where it cannot start now, and will queue the sound again when it can. */
+  defersStart?(): boolean;
   /** The stream has run out by itself. */
   soundEnded(sound: Sound): void;
   /** With this, a one-shot that loses its voice is stopped. Without, it runs on unheard, as its game expects. */
   soundStolen?(sound: Sound): void;
 }
 
+/** Where a sound's samples come from. It outlives the voices that read it. */
+export interface SoundInput {
+  /** The game hands it things to play, and it is idle in between. */
+  readonly isGameFed: boolean;
+  startsIdle(): boolean;
+  /** The last block in which its voice had sound. */
+  soundedAt(): number;
+  /** Has `start` begin a voice that reads it. */
+  connect(output: Output, start: (input: VoiceInput) => NativeVoice): void;
+  /** It runs on with no voice. With `wake` it is idle, and calls that when it has sound again. */
+  disconnect(output: Output, sound: Sound, wake?: () => void): void;
+  /** Takes the sound's pause and pitch, where it does not apply them itself. */
+  follow?(sound: Sound): void;
+  close(): void;
+}
+
+export interface SoundObserver {
+  soundChanged(sound: Sound): void;
+  soundIsOver(sound: Sound): void;
+}
+
 /** A one-shot this long comes back, as a loop does, when there is a voice for it again. */
 const RESUMING_SECONDS = 3;
 
-/** Infinity for a stream that loops or has no end, and 0 where it cannot tell. */
-export function secondsOf(stream: AudioStream | null): number {
-  if (!stream) return 0;
-  const seconds = stream.get_length();
-  const isEndless = seconds === 0 && !AudioStreamRandomizer.is(stream);
-  return isEndless || stream.get("loop") || stream.get("loop_mode") ? Infinity : seconds;
-}
-
-export class Sound {
-  /** Undefined until it has started. */
+export class Sound<Input extends SoundInput = SoundInput> {
+  /** Undefined while it is not heard. */
   voice?: NativeVoice;
   /** Undefined once the stream is over: its echoes stay where they were, whatever the node does next. */
   emitter?: Emitter;
   manner: Manner;
   isPaused = false;
-  onChange?: () => void;
+  /** Undefined until it has been queued or started. */
+  observer?: SoundObserver;
+  hasStarted = false;
+  /** The bus of the area that it is in. */
+  areaBus?: string;
+  /** Its next voice takes it up in the middle, so it fades in. */
+  hasRunUnheard = false;
+  /** It has lasted longer than its stream, so the game has made it loop or slowed it down. */
+  hasOverrun = false;
 
+  /** `seconds` is Infinity for a loop. */
   constructor(
     emitter: Emitter,
-    readonly input: VoiceStart["input"],
+    readonly input: Input,
     readonly seconds: number,
   ) {
     this.emitter = emitter;
@@ -69,24 +96,44 @@ export class Sound {
   }
 
   get resumes(): boolean {
-    return this.isLoop || (this.seconds > RESUMING_SECONDS && !this.emitter?.soundStolen);
+    return this.isLoop || ((this.seconds > RESUMING_SECONDS || this.hasOverrun) && !this.emitter?.soundStolen);
+  }
+
+  /** When its turn comes in the queue. */
+  take(): Sound | undefined {
+    if (this.hasStarted || !this.emitter?.defersStart?.()) return this.emitter && this;
+    this.observer = undefined;
+    return undefined;
   }
 
   setPaused(isPaused: boolean): void {
+    if (isPaused === this.isPaused) return;
     this.isPaused = isPaused;
-    if (this.voice) native.setVoicePaused(this.voice, Number(isPaused));
+    this.noteChange();
+  }
+
+  /** Call it when its emitter's character or bus has changed. */
+  noteChange(): void {
+    if (!this.emitter) return;
+    this.input.follow?.(this);
+    this.observer?.soundChanged(this);
   }
 
   stop(): void {
-    this.emitter = undefined;
-    this.onChange?.();
     if (this.voice) native.stopVoice(this.voice);
+    this.close();
   }
 
   end(): void {
+    this.close()?.soundEnded(this);
+  }
+
+  private close(): Emitter | undefined {
     const { emitter } = this;
+    if (!emitter) return undefined;
     this.emitter = undefined;
-    this.onChange?.();
-    emitter?.soundEnded(this);
+    this.input.close();
+    this.observer?.soundIsOver(this);
+    return emitter;
   }
 }

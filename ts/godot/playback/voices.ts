@@ -1,22 +1,23 @@
-// Keeps each started sound's voice in step with its emitter, until its last echo has played.
+// Keeps each voice in step with its sound's emitter, until its last echo has played.
 import { amplitudeOfDb } from "../../acoustics/bands.ts";
 import { LONGEST_BED_DELAY_SECONDS } from "../../acoustics/sky/bed.ts";
 import type { Solution } from "../../acoustics/source.ts";
 import { newTable } from "../../acoustics/tap-table.ts";
 import { TapTable } from "../../shared/layouts.ts";
 import { warnOnce } from "../bridge/log.ts";
-import { type NativeVoice, native, VoiceState } from "../bridge/native.ts";
+import { type NativeVoice, native, type VoiceInput, VoiceState } from "../bridge/native.ts";
 import type { InstanceId } from "../bridge/values.ts";
 import { Node3D } from "../generated/godot.ts";
 import { isInTree } from "../nodes.ts";
 import type { Character } from "./character.ts";
 import type { Output } from "./output.ts";
-import type { Pool } from "./pool.ts";
 import type { Emitter, Sound } from "./sound.ts";
 import { nameOf, type Solver, type Sources } from "./sources.ts";
 
 interface Live {
   voice: NativeVoice;
+  /** Undefined once that has gone on without it, and it only has echoes left to play. */
+  sound?: Sound;
   /** Its place in the roll. */
   index: number;
   /** What the voice was last told. */
@@ -27,7 +28,7 @@ interface Live {
 }
 
 interface Roll {
-  entries: [Sound, Live][];
+  entries: Live[];
   voices: NativeVoice[];
   states: Uint8Array;
   /** 1 for a voice that needs nothing for as long as it plays. */
@@ -35,7 +36,7 @@ interface Roll {
 }
 
 /** As the renderer has. */
-const MOST_VOICES = 1024;
+export const MOST_VOICES = 1024;
 /** For echoes. A delay line grows as a sound moves away. */
 const DELAY_ROOM_SECONDS = 0.45;
 const LONGEST_DELAY_SECONDS = 20;
@@ -47,11 +48,10 @@ function warnOfSamples(emitter: Emitter): void {
 }
 
 export class Voices {
-  private readonly live = new Map<Sound, Live>();
+  private readonly live = new Set<Live>();
+  private readonly bySound = new Map<Sound, Live>();
   /** The same as arrays, until it changes. */
   private roll?: Roll;
-  /** Sounds that are over before they began. Their players hear of it with the others'. */
-  private refused: Sound[] = [];
   /** Of the listener. */
   private worldId?: InstanceId;
   private isPaused = false;
@@ -60,58 +60,52 @@ export class Voices {
   constructor(
     private readonly sources: Sources,
     private readonly output: Output,
-    private readonly pool: () => Pool,
   ) {}
 
   get count(): number {
     return this.live.size;
   }
 
+  get sounds(): Iterable<Sound> {
+    return this.bySound.keys();
+  }
+
   /** With no `solver`, it has no paths until the next tick. */
   start(sound: Sound, solver: (() => Solver) | undefined): void {
     const { emitter } = sound;
     if (!emitter) return;
-    if (this.live.size >= MOST_VOICES) {
-      warnOnce(`${nameOf(emitter)} is not played: ${MOST_VOICES} sounds are playing or echoing already.`, "voices");
-      this.refused.push(sound);
-      return;
-    }
-    const isMuted = !this.pool().admit(sound);
-    if (isMuted && !sound.resumes && emitter.soundStolen) {
-      this.pool().release(sound);
-      this.refused.push(sound);
-    } else if (solver && !isMuted && sound.manner.isInRoom) {
-      this.sources.start(sound, solver(), (first) => this.open(sound, emitter, first, false));
-    } else {
-      const table = newTable(0, 0);
-      table[TapTable.lateOnsetSeconds] = this.sources.travelSeconds(emitter);
-      this.open(sound, emitter, { table, pitch: 1 }, isMuted);
-      if (!isMuted) this.sources.join(sound);
-    }
+    const bus = this.output.openBus(sound.areaBus ?? emitter.busName, sound.manner);
+    sound.input.connect(this.output, (input) => {
+      if (solver && sound.manner.isInRoom) {
+        this.sources.start(sound, solver(), (first) => this.open(sound, emitter, { ...input, bus }, first));
+      } else {
+        const table = newTable(0, 0);
+        table[TapTable.lateOnsetSeconds] = this.sources.travelSeconds(emitter);
+        this.open(sound, emitter, { ...input, bus }, { table, pitch: 1 });
+        this.sources.join(sound);
+      }
+      return sound.voice as NativeVoice;
+    });
   }
 
-  /** For one that has lost its place in the pool. */
-  silence(sound: Sound): void {
-    const { emitter, voice } = sound;
-    if (emitter?.soundStolen && !sound.resumes) {
-      sound.stop();
-      emitter.soundStolen(sound);
-    } else if (voice) {
-      native.setVoiceMuted(voice, 1);
-      this.sources.end(sound);
-    }
+  /** Fades the sound's voice out, if it has one. The sound may get another. */
+  retire(sound: Sound): void {
+    const live = this.bySound.get(sound);
+    if (!live) return;
+    native.stopVoice(live.voice);
+    this.detach(live);
   }
 
-  revive(sound: Sound): void {
-    if (!sound.voice) return;
-    native.setVoiceMuted(sound.voice, 0);
-    this.sources.join(sound);
+  /** For a sound that has changed. */
+  unsettle(sound: Sound): void {
+    const live = this.bySound.get(sound);
+    if (live && this.roll) this.roll.isSettled[live.index] = 0;
   }
 
   /** Sounds outside the listener's world play on unheard, as all do with no listener. `speed` is that of slow motion. */
   follow(worldId: InstanceId | undefined, speed: number, isPaused: boolean): void {
     if (worldId === this.worldId && speed === this.speed && isPaused === this.isPaused) return;
-    for (const [sound, live] of this.live) {
+    for (const [sound, live] of this.bySound) {
       live.heardAs = undefined;
       if (isPaused !== this.isPaused) this.reconsider(sound);
     }
@@ -121,17 +115,16 @@ export class Voices {
 
   /** For a sound whose manner may have changed. Its kind stays. */
   reconsider(sound: Sound): void {
-    const live = this.live.get(sound);
+    const live = this.bySound.get(sound);
     if (sound.emitter) sound.manner = sound.emitter.manner();
     if (live) Object.assign(live, { heardAs: undefined, busName: undefined });
-    sound.onChange?.();
+    sound.noteChange();
   }
 
   /** Each frame: volume, pitch and bus act at once. Returns the sounds whose streams have run out. */
   update(frameSeconds: number): Sound[] {
     const easing = Math.min(frameSeconds / PITCH_EASING_SECONDS, 1);
-    const ended = this.refused;
-    this.refused = [];
+    const ended: Sound[] = [];
     this.roll ??= this.callRoll();
     const { entries, voices, states, isSettled } = this.roll;
     native.pollVoices(voices, states);
@@ -141,27 +134,26 @@ export class Voices {
     for (let index = 0, count = entries.length; index < count; index++) {
       // Most voices, in most frames.
       if (isSettled[index] === 1 && states[index] === playing) continue;
-      const sound = entries[index][0];
-      const live = entries[index][1];
-      const { emitter } = sound;
+      const live = entries[index];
+      const { sound, voice } = live;
+      const emitter = sound?.emitter;
+      const busName = sound?.areaBus ?? emitter?.busName;
       const isSteady = states[index] === playing && live.pitchFactor === 1 && !hasPitches;
-      if (isSteady && emitter && emitter.character === live.heardAs && emitter.busName === live.busName) {
+      if (isSteady && emitter && emitter.character === live.heardAs && busName === live.busName) {
         if (emitter.tellsOfChanges) isSettled[index] = 1;
         continue;
       }
-      const { voice } = live;
       const state = states[index] & ~VoiceState.hadBadSamples;
-      if (state !== VoiceState.playing || !emitter) this.pool().release(sound);
       if (state === VoiceState.done) {
         this.roll = undefined;
-        this.live.delete(sound);
-        this.sources.end(sound);
+        this.live.delete(live);
+        this.detach(live);
       }
-      if (!emitter) continue;
+      if (!sound || !emitter) continue;
       if (state !== VoiceState.playing) ended.push(sound);
       if (states[index] & VoiceState.hadBadSamples) warnOfSamples(emitter);
-      const { character, busName } = emitter;
-      if (busName !== live.busName) native.setVoiceBus(voice, this.output.buses.open(busName, sound.manner));
+      const { character } = emitter;
+      if (busName !== live.busName) native.setVoiceBus(voice, this.output.openBus(busName as string, sound.manner));
       live.busName = busName;
       const wantedPitchFactor = this.sources.pitchFactorOf(sound) ?? live.pitchFactor;
       if (character === live.heardAs && live.pitchFactor === wantedPitchFactor) continue;
@@ -176,8 +168,8 @@ export class Voices {
 
   /** Silences the reverb, and the echoes of sounds that are over. */
   cutTails(): void {
-    for (const [sound, { voice }] of this.live) {
-      if (!sound.emitter || native.voiceState(voice) !== VoiceState.playing) {
+    for (const { sound, voice } of this.live) {
+      if (!sound?.emitter || native.voiceState(voice) !== VoiceState.playing) {
         native.setVoiceVolume(voice, 0);
         native.stopVoice(voice);
       }
@@ -187,49 +179,57 @@ export class Voices {
 
   /** For a renderer that is gone. Returns the sounds that must start again in the next. */
   abandon(): Sound[] {
-    const sounds = [...this.live.keys()];
+    const sounds = [...this.bySound.keys()];
+    for (const live of this.live) {
+      native.stopVoice(live.voice);
+      this.detach(live);
+    }
     this.live.clear();
     this.roll = undefined;
-    for (const sound of sounds) {
-      this.sources.end(sound);
-      this.pool().release(sound);
-      sound.voice = undefined;
-    }
     return sounds.filter((sound) => sound.emitter);
+  }
+
+  private detach(live: Live): void {
+    const { sound } = live;
+    if (!sound) return;
+    this.bySound.delete(sound);
+    this.sources.end(sound);
+    sound.voice = undefined;
+    live.sound = undefined;
+    if (this.roll) this.roll.isSettled[live.index] = 0;
   }
 
   private callRoll(): Roll {
     const entries = [...this.live];
-    const voices = entries.map((entry, index) => {
-      entry[1].index = index;
-      return entry[1].voice;
+    const voices = entries.map((live, index) => {
+      live.index = index;
+      return live.voice;
     });
     return { entries, voices, states: new Uint8Array(voices.length), isSettled: new Uint8Array(voices.length) };
   }
 
-  private open(sound: Sound, { character, busName, bed }: Emitter, first: Solution, isMuted: boolean): NativeVoice {
-    const { input, manner, isPaused } = sound;
+  private open(sound: Sound, emitter: Emitter, ends: VoiceInput & { bus: number }, first: Solution): NativeVoice {
+    const { character, bed } = emitter;
+    const { manner, isPaused } = sound;
     const roomSeconds = bed ? 2 * LONGEST_BED_DELAY_SECONDS : DELAY_ROOM_SECONDS;
     const delaySeconds = Math.min(first.table[TapTable.lateOnsetSeconds] + roomSeconds, LONGEST_DELAY_SECONDS);
     const voice = native.startVoice(this.output.mix, {
-      input,
+      ...ends,
       table: first.table,
-      bus: this.output.buses.open(busName, manner),
       volume: this.volumeOf(sound, character),
       pitch: this.pitchOf(sound, character) * first.pitch,
       maxDelaySeconds: manner.isInRoom ? delaySeconds : 0,
       grownDelaySeconds: manner.isInRoom && !bed ? LONGEST_DELAY_SECONDS : 0,
       isFlat: manner.isFlat,
       isPaused,
-      isMuted,
+      fadesIn: sound.hasRunUnheard,
     });
     sound.voice = voice;
     this.roll = undefined;
-    const live = { voice, index: -1, heardAs: character, busName, pitchFactor: first.pitch };
-    this.live.set(sound, live);
-    sound.onChange = () => {
-      if (this.roll) this.roll.isSettled[live.index] = 0;
-    };
+    const busName = sound.areaBus ?? emitter.busName;
+    const live = { voice, sound, index: -1, heardAs: character, busName, pitchFactor: first.pitch };
+    this.live.add(live);
+    this.bySound.set(sound, live);
     return voice;
   }
 

@@ -1,0 +1,12 @@
+// Counts the blocks that the renderer has made, so that what is written and read in one mix can be told apart.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+namespace earshot::bridge {
+
+// The number of the block that is being mixed, or is next. Only the audio thread changes it.
+inline std::atomic<int64_t> currentBlock = 0;
+
+}  // namespace earshot::bridge

@@ -1,0 +1,63 @@
+// An Area3D that sends one stock player to another bus without touching its `bus`. Between uses it is on no layer.
+
+import { isUsablePoint } from "../../acoustics/director.ts";
+import { IDENTITY } from "../../acoustics/vector.ts";
+import { Area3D, type Node3D, PhysicsServer3D, SphereShape3D, type World3D } from "../generated/godot.ts";
+import { isInTree } from "../nodes.ts";
+import { areasAt } from "../playback/area-buses.ts";
+import { hiddenParent } from "../step-node.ts";
+
+const LAYERS = 32;
+
+/** Jolt must not free a space while the area is in it, so its world is held. */
+let placed: { area: Area3D; world?: World3D } | undefined;
+
+function areaIn(world: World3D): Area3D | undefined {
+  if (!placed || !isInTree(placed.area)) {
+    const parent = hiddenParent();
+    if (!parent) return undefined;
+    const area = Area3D.make();
+    area.set_collision_layer(0);
+    area.set_collision_mask(0);
+    area.set_monitoring(false);
+    area.set_monitorable(false);
+    area.shape_owner_add_shape(area.create_shape_owner(area), SphereShape3D.make());
+    parent.add_child(area);
+    placed = { area };
+  }
+  if (placed.world?.get_instance_id() !== world.get_instance_id())
+    PhysicsServer3D.area_set_space(placed.area.get_rid(), world.get_space());
+  placed.world = world;
+  return placed.area;
+}
+
+/**
+ * Only in a physics step. Until `end`, the area is the only one at the node's place on the layer `mask`.
+ * Undefined where there is no such layer, or no physics.
+ */
+export function redirectByArea(node: Node3D, busName: string): { mask: number; end(): void } | undefined {
+  const [world, origin] = [node.get_world_3d(), node.get_global_position()];
+  const area = world && isUsablePoint(origin) ? areaIn(world) : undefined;
+  if (!world || !area) return undefined;
+  const end = () => {
+    area.set_collision_layer(0);
+    area.set_audio_bus_override(false);
+  };
+  PhysicsServer3D.area_set_transform(area.get_rid(), { ...IDENTITY, origin });
+  area.set_audio_bus_name(busName);
+  area.set_audio_bus_override(true);
+  for (let layer = LAYERS - 1; layer >= 0; layer--) {
+    const mask = 2 ** layer;
+    area.set_collision_layer(mask);
+    const found = areasAt(world, origin, mask);
+    if (!found.some((other) => Area3D.is(other) && other.get_instance_id() === area.get_instance_id())) break;
+    if (found.length === 1) return { mask, end };
+  }
+  end();
+  return undefined;
+}
+
+/** Call it once the area's parent is gone. */
+export function forgetRedirectArea(): void {
+  placed = undefined;
+}

@@ -1,0 +1,79 @@
+// A player whose script has a `_physics_process` is on Godot's list for every step, so a node before it could play it
+// and have it start unadopted in that same step. Such a player gets a hidden node that is stepped just before it.
+import { native } from "../bridge/native.ts";
+import { ask, type Probe, Watch } from "../bridge/watch.ts";
+import { Node } from "../generated/godot.ts";
+import { isInTree } from "../nodes.ts";
+import { makeStepNode, withoutSignals } from "../step-node.ts";
+import type { StockPlayer } from "./stock-player.ts";
+
+const PLAYER = ask("is_physics_processing", "get_parent", ["get_index", true], "get_physics_process_priority");
+const PLACE = ask("get_parent", ["get_index", true]);
+
+/** The sibling whose branch Godot steps last before `node`. One with a thread group of its own is stepped apart. */
+function siblingBefore(node: Node, parent: Node): Node | undefined {
+  for (let index = node.get_index(true) - 1; index >= 0; index--) {
+    const sibling = parent.get_child(index, true);
+    if (sibling?.get_process_thread_group() === Node.PROCESS_THREAD_GROUP_INHERIT) return sibling;
+  }
+  return undefined;
+}
+
+function isOnOtherThread(start: Node): boolean {
+  for (let node: Node | null = start; node; node = node.get_parent()) {
+    const group = node.get_process_thread_group();
+    if (group !== Node.PROCESS_THREAD_GROUP_INHERIT) return group === Node.PROCESS_THREAD_GROUP_SUB_THREAD;
+  }
+  return false;
+}
+
+export class StepGuards {
+  private readonly guards = new Map<StockPlayer, Node | undefined>();
+  private readonly watch = new Watch<StockPlayer>();
+
+  /** `catchPlay` is called just before each such player's own step. */
+  constructor(private readonly catchPlay: (player: StockPlayer) => void) {}
+
+  has(player: StockPlayer): boolean {
+    return this.guards.has(player);
+  }
+
+  /** Before Godot lists the nodes of a step. */
+  add(player: StockPlayer): void {
+    const { node } = player;
+    const parent = isInTree(node) && node.is_physics_processing() && node.get_parent();
+    if (!parent) return;
+    const probes: Probe[] = [[node, PLAYER]];
+    const guard = isOnOtherThread(parent) ? undefined : makeStepNode(() => this.catchPlay(player));
+    if (guard) {
+      const sibling = siblingBefore(node, parent);
+      const host = sibling ?? parent;
+      guard.set_physics_process_priority(node.get_physics_process_priority());
+      withoutSignals(host, () => {
+        host.add_child(guard, false, sibling ? Node.INTERNAL_MODE_BACK : Node.INTERNAL_MODE_FRONT);
+        if (!sibling) host.move_child(guard, 0);
+      });
+      probes.push([guard, PLACE], [host, PLACE]);
+    }
+    this.guards.set(player, guard);
+    this.watch.set(player, probes);
+  }
+
+  /** Removes those that are no longer in their place, or no longer needed. */
+  sweep(): void {
+    for (const player of this.watch.sweep()) this.delete(player);
+  }
+
+  clear(): void {
+    for (const player of [...this.guards.keys()]) this.delete(player);
+  }
+
+  private delete(player: StockPlayer): void {
+    const guard = this.guards.get(player);
+    this.guards.delete(player);
+    this.watch.delete(player);
+    if (!guard || !native.isAlive(guard)) return;
+    withoutSignals(guard.get_parent() ?? guard, () => guard.get_parent()?.remove_child(guard));
+    native.destroy(guard);
+  }
+}

@@ -1,0 +1,128 @@
+// One play of a stock player. Godot mixes it, into an inlet of its own, a shared one while it is idle, or nowhere.
+import { type NativeVoice, native, type VoiceInput } from "../bridge/native.ts";
+import {
+  type AudioStreamPlayback,
+  AudioStreamPlaybackPolyphonic,
+  AudioStreamPolyphonic,
+  AudioStreamWAV,
+} from "../generated/godot.ts";
+import type { IdlePlayer } from "../playback/idle-inlets.ts";
+import type { InletBus } from "../playback/inlets.ts";
+import type { Output } from "../playback/output.ts";
+import type { Sound, SoundInput } from "../playback/sound.ts";
+import { isGameFed } from "../playback/streams.ts";
+import type { StockPlayer } from "./stock-player.ts";
+import { inletGain, stepInto, stepMuted } from "./stock-step.ts";
+
+/** Counting a playback's plays takes one of its streams for a block, which a smaller one could miss. */
+const LEAST_COUNTED_POLYPHONY = 8;
+
+let nothing: AudioStreamWAV | undefined;
+
+/** The ids of a polyphonic playback count its plays, from 1. */
+function playNothing(playback: AudioStreamPlaybackPolyphonic): number {
+  nothing ??= AudioStreamWAV.make();
+  const id = playback.play_stream(nothing);
+  playback.stop_stream(id);
+  return Number(id);
+}
+
+export class StockInput implements SoundInput, IdlePlayer {
+  readonly isGameFed: boolean;
+  /** False while Godot may still send it somewhere else than it should. */
+  isRouted = false;
+  /** The player's next play is about to take its playbacks along. */
+  isSuperseded = false;
+  private isStarted = false;
+  private own?: { bus: InletBus; voice: NativeVoice };
+  private idle?: { bus: InletBus; wake(): void; attack?: VoiceInput["attack"] };
+  private readonly counted?: AudioStreamPlaybackPolyphonic;
+  private lastId = 0;
+
+  constructor(
+    private readonly player: StockPlayer,
+    private readonly output: Output,
+    playback: AudioStreamPlayback | null,
+  ) {
+    const stream = player.node.get_stream();
+    this.isGameFed = isGameFed(stream);
+    const isCounted = AudioStreamPolyphonic.is(stream) && stream.get_polyphony() >= LEAST_COUNTED_POLYPHONY;
+    if (isCounted && AudioStreamPlaybackPolyphonic.is(playback)) this.counted = playback;
+  }
+
+  get isSent(): boolean {
+    return this.own !== undefined || this.idle !== undefined;
+  }
+
+  startsIdle(): boolean {
+    return !this.mayHaveSounded();
+  }
+
+  mayHaveSounded(): boolean {
+    const before = this.lastId;
+    if (this.counted) this.lastId = playNothing(this.counted);
+    return this.lastId !== before + 1;
+  }
+
+  soundedAt(): number {
+    return this.own ? native.inletSoundedAt(this.own.bus.inlet) : 0;
+  }
+
+  wake(attack: VoiceInput["attack"]): void {
+    if (!this.idle || !this.player.canStep || this.player.node.get_stream_paused()) return;
+    this.idle.attack = attack;
+    this.player.readCharacter();
+    this.idle.wake();
+  }
+
+  connect(_: Output, start: (input: VoiceInput) => NativeVoice): void {
+    const attack = this.idle?.attack;
+    this.leave();
+    const bus = this.output.inlets.take(inletGain());
+    this.own = { bus, voice: start({ input: bus.inlet, attack }) };
+    this.route();
+  }
+
+  disconnect(_: Output, __: Sound, wake?: () => void): void {
+    // Off an inlet of its own it needs no step, since that gets another name.
+    const needsStep = !this.isStarted || this.idle !== undefined || wake !== undefined;
+    this.leave();
+    if (wake) {
+      if (this.isStarted) this.mayHaveSounded();
+      this.idle = { bus: this.output.idleInlets.join(this, inletGain()), wake };
+    }
+    if (needsStep) this.route();
+    else this.player.owner.noteChange(this.player);
+  }
+
+  /** Only in a physics step. */
+  route(): void {
+    const { player } = this;
+    const bus = (this.own ?? this.idle)?.bus;
+    const isFirst = !this.isStarted;
+    this.isRouted = player.canStep;
+    if (this.isRouted) {
+      this.isStarted = true;
+      player.owner.noteStep();
+      if (bus) this.output.inlets.tune(bus, inletGain());
+      if (bus) stepInto(player.node, bus.name);
+      else stepMuted(player.node);
+    }
+    if (isFirst && this.isRouted) player.owner.noteStart(player);
+    else player.owner.noteChange(player);
+  }
+
+  close(): void {
+    this.leave();
+  }
+
+  private leave(): void {
+    const { own, idle, output } = this;
+    const { node } = this.player;
+    this.own = undefined;
+    this.idle = undefined;
+    if (idle) output.idleInlets.leave(this);
+    if (own)
+      output.inlets.give(own.bus, own.voice, !this.isSuperseded && native.isAlive(node) && node.has_stream_playback());
+  }
+}

@@ -1,0 +1,75 @@
+// A stock player tells the mixer of its bus, volume and panning only in its physics step. That step is taken here
+// instead, with some properties overridden for its length alone, so the game never sees a value that it did not set.
+import { amplitudeOfDb } from "../../acoustics/bands.ts";
+import { dot, vector } from "../../acoustics/vector.ts";
+import { native } from "../bridge/native.ts";
+import { AudioServer, AudioStreamPlayer3D, Node } from "../generated/godot.ts";
+import { redirectByArea } from "./redirect-area.ts";
+
+type Override = [property: string, value: unknown];
+
+/**
+ * A player is sent to its inlet this faintly, and the inlet undoes it, which costs floats nothing. So no change to the
+ * buses can let it be heard without its attenuation.
+ */
+const SEND_DB = -240;
+
+/** Without a gain, Godot skips the player's distance filter. */
+const UNFILTERED: Override[] = [
+  ["attenuation_filter_db", -Infinity],
+  ["doppler_tracking", AudioStreamPlayer3D.DOPPLER_TRACKING_DISABLED],
+];
+/** Out of range, Godot searches its playbacks least. A player right at the listener is in any range. */
+const MUTED: Override[] = [...UNFILTERED, ["max_distance", 2 ** -60], ["max_db", -Infinity]];
+const SENT: Override[] = [
+  ...UNFILTERED,
+  ["max_db", SEND_DB],
+  ["attenuation_model", AudioStreamPlayer3D.ATTENUATION_DISABLED],
+  ["max_distance", 0],
+  ["panning_strength", 0],
+];
+
+/** Godot's speakers in degrees: front left and right, centre, rear, side. */
+const STOCK_SPEAKERS = [-45, 45, 0, -135, 135, -90, 90];
+/** By speaker mode: what a player that does not pan gives each front speaker. It favours the lonelier ones. */
+const FRONT_GAINS = [2, 3, 5, 7].map((count) => {
+  const directions = STOCK_SPEAKERS.slice(0, count).map((degrees) =>
+    vector(Math.sin((degrees * Math.PI) / 180), 0, Math.cos((degrees * Math.PI) / 180)),
+  );
+  const gains = directions.map((one) => 1 / directions.reduce((sum, other) => sum + 1 + dot(one, other), 0));
+  return gains[0] / Math.hypot(...gains);
+});
+
+/** What gives back the stream as it is. */
+export function inletGain(): number {
+  return 1 / (FRONT_GAINS[AudioServer.get_speaker_mode()] * amplitudeOfDb(SEND_DB));
+}
+
+function stepWith(node: AudioStreamPlayer3D, overrides: Override[], afterwards?: () => void): void {
+  const saved = overrides.map(([name]) => node.get(name));
+  const differing = overrides.map((_, index) => index).filter((index) => saved[index] !== overrides[index][1]);
+  for (const index of differing) node.set(overrides[index][0], overrides[index][1]);
+  node.notification(Node.NOTIFICATION_INTERNAL_PHYSICS_PROCESS);
+  afterwards?.();
+  // An older playback's `finished` may have run the game's code just now.
+  for (const index of native.isAlive(node) ? differing : []) {
+    const [name, value] = overrides[index];
+    if (node.get(name) === value) node.set(name, saved[index]);
+  }
+}
+
+/** Its playbacks run on unheard. Only in a physics step. */
+export function stepMuted(node: AudioStreamPlayer3D): void {
+  stepWith(node, MUTED);
+  // A play that starts out of range is not given its pitch.
+  if (native.isAlive(node)) node.set_pitch_scale(node.get_pitch_scale());
+}
+
+/** Sends its playbacks to an inlet. Only in a physics step. */
+export function stepInto(node: AudioStreamPlayer3D, busName: string): void {
+  const overrides: Override[] = node.get_volume_db() < SEND_DB ? [...SENT, ["volume_db", 0]] : SENT;
+  // A bus that does not exist yet reads as Master too, and its name could not be put back.
+  const redirect = node.get_bus() === "Master" ? redirectByArea(node, busName) : undefined;
+  if (redirect) stepWith(node, [...overrides, ["area_mask", redirect.mask]], redirect.end);
+  else stepWith(node, [...overrides, ["area_mask", 0], ["bus", busName]]);
+}

@@ -1,0 +1,126 @@
+// The sounds that wait for a physics step to start in. The loudest go first, and no one-shot waits long.
+import type { Vector } from "../../acoustics/vector.ts";
+import type { Kind } from "../../sounds/kinds.ts";
+import { attempt } from "../bridge/log.ts";
+import { native } from "../bridge/native.ts";
+import { budget, LIMITS_MS } from "../frame-budget.ts";
+import { Engine } from "../generated/godot.ts";
+import { type LevelOrder, Ranking } from "./level-order.ts";
+import type { Sound } from "./sound.ts";
+
+/** From the call of `play`. A one-shot that would be later starts now, however full the frame is. */
+const DEADLINE_MS = 45;
+/** Those that start without a voice get this share of the oldest one's wait on top, so that no queue can last. */
+const CATCH_UP_SHARE = 0.03;
+const MOST_CATCH_UP_MS = 50;
+
+/** A play whose sound is made only when its turn comes. */
+export interface Play {
+  readonly isLoop: boolean;
+  /** Undefined where it has been stopped in the meantime. */
+  take(): Sound | undefined;
+}
+
+export interface Starter {
+  /** How many of a kind's loudest may yet win a voice, once walls are counted. */
+  mostContenders(kind: Kind | undefined): number;
+  hasTimeToStart(isLoop: boolean): boolean;
+  mayVoiceLoop(): boolean;
+  contend(sound: Sound): void;
+  startUnheard(sound: Sound): void;
+}
+
+interface Batch {
+  plays: Play[];
+  order: Int32Array;
+  next: number;
+  sinceMs: number;
+}
+
+export class StartQueue {
+  size = 0;
+  private arrivals = new Map<Kind | undefined, Ranking>();
+  private readonly oneShots: { play: Play; sinceMs: number }[] = [];
+  private readonly loops: Play[] = [];
+  private readonly unheard: Batch[] = [];
+  private unheardTime?: { frame: number; isLeft(): boolean };
+
+  constructor(private readonly starter: Starter) {}
+
+  /** Those that may get a voice, and have not started yet. */
+  get contenders(): number {
+    return this.oneShots.length + this.loops.length;
+  }
+
+  add(sound: Sound): void {
+    const ranking = this.arrivals.get(sound.manner.kind) ?? new Ranking();
+    this.arrivals.set(sound.manner.kind, ranking);
+    const before = ranking.all.length;
+    ranking.set(sound);
+    this.size += ranking.all.length - before;
+  }
+
+  /** For plays of one kind that have been put in order already. */
+  addOrdered(kind: Kind | undefined, plays: Play[], { order, inRange }: LevelOrder): void {
+    const sinceMs = native.milliseconds();
+    const next = kind ? Math.min(inRange, this.starter.mostContenders(kind)) : plays.length;
+    for (const index of order.subarray(0, next)) {
+      const play = plays[index];
+      if (play.isLoop) this.loops.push(play);
+      else this.oneShots.push({ play, sinceMs });
+    }
+    if (next < plays.length) this.unheard.push({ plays, order, next, sinceMs });
+    this.size += plays.length;
+  }
+
+  /** In a physics step. The listener is in units, and `gapMs` is the time from one such step to the next. */
+  work(listener: Vector, gapMs: number): void {
+    const { starter, oneShots, loops } = this;
+    this.orderArrivals(listener);
+    const nowMs = native.milliseconds();
+    const contend = (sound: Sound) => starter.contend(sound);
+    while (oneShots.length > 0) {
+      const isLastChance = nowMs - oneShots[0].sinceMs + 2 * gapMs > DEADLINE_MS;
+      if (!isLastChance && !starter.hasTimeToStart(false)) break;
+      this.start(oneShots.shift()?.play as Play, contend);
+    }
+    while (loops.length > 0 && starter.mayVoiceLoop()) this.start(loops.shift() as Play, contend);
+    // The others start now too, which keeps them in step, and get their voices in the next frames.
+    while (loops.length > 0) this.start(loops.shift() as Play, (sound) => starter.startUnheard(sound));
+    this.startUnheard(nowMs);
+  }
+
+  private orderArrivals(listener: Vector): void {
+    const { arrivals } = this;
+    if (arrivals.size > 0) this.arrivals = new Map();
+    for (const [kind, ranking] of arrivals) {
+      this.size -= ranking.all.length;
+      this.addOrdered(kind, ranking.all as Sound[], ranking.order(listener));
+    }
+  }
+
+  private startUnheard(nowMs: number): void {
+    const { unheard, starter } = this;
+    if (unheard.length === 0) return;
+    // A long frame has several physics steps, which share the time.
+    const frame = Engine.get_process_frames();
+    if (frame !== this.unheardTime?.frame) {
+      const catchUpMs = Math.min(CATCH_UP_SHARE * (nowMs - unheard[0].sinceMs), MOST_CATCH_UP_MS);
+      this.unheardTime = { frame, isLeft: budget.timer(LIMITS_MS.startingUnheard + catchUpMs) };
+    }
+    while (unheard.length > 0 && this.unheardTime.isLeft()) {
+      const batch = unheard[0];
+      const play = batch.plays[batch.order[batch.next++]];
+      if (batch.next === batch.order.length) unheard.shift();
+      this.start(play, (sound) => starter.startUnheard(sound));
+    }
+  }
+
+  private start(play: Play, begin: (sound: Sound) => void): void {
+    this.size--;
+    attempt(() => {
+      const sound = play.take();
+      if (sound) begin(sound);
+    });
+  }
+}
