@@ -1,0 +1,154 @@
+extends "res://stage.gd"
+## Where a player's sound goes: areas, buses that come late, and what a game does to all the buses that it finds.
+
+const AHEAD := Vector3(0, 0, -10)
+
+var kind: String
+var steady := tone(800)
+
+
+func add(stream: AudioStream, properties := {}) -> Node3D:
+	var node := player_of(kind, stream, AHEAD)
+	node.set("attenuation_filter_db", 0.0)
+	for key: String in properties:
+		node.set(key, properties[key])
+	add_child(node)
+	node.call("play")
+	return node
+
+
+func area(layers: int, bus: String) -> Area3D:
+	var node := Area3D.new()
+	collider(node, box_shape(Vector3.ONE * 4))
+	node.collision_layer = layers
+	node.audio_bus_override = true
+	node.audio_bus_name = bus
+	node.position = AHEAD
+	add_child(node)
+	return node
+
+
+func run() -> void:
+	Earshot.adopt_players = true
+	for each: String in ["stock", "earshot", "adopted"]:
+		kind = each
+		AudioServer.set_bus_layout(AudioBusLayout.new())
+		AudioServer.set_bus_volume_db(add_bus("Quiet"), -20.0)
+		await areas()
+		await late_bus()
+		await all_buses()
+		await in_step()
+		await music()
+
+
+func areas() -> void:
+	var zone := area(2, "Quiet")
+	await wait(0.1)
+	var node := add(noise(0.02), {"area_mask": 3})
+	await take(kind + "/shot-in-area", 0.3)
+	node.set("area_mask", 0)
+	node.call("play")
+	await take(kind + "/shot-without-area", 0.3)
+	node.free()
+	node = add(steady)
+	await hear(kind + "/other-layer")
+	node.set("area_mask", 2)
+	await hear(kind + "/own-layer")
+	zone.position.x = 20
+	await hear(kind + "/area-left")
+	zone.position.x = 0
+	await hear(kind + "/area-entered")
+	zone.audio_bus_override = false
+	await hear(kind + "/override-off")
+	zone.free()
+	zone = area(0xFFFFFFFF, "Quiet")
+	await wait(0.1)
+	node.call("play")
+	await hear(kind + "/area-on-all-layers")
+	zone.free()
+	await hear(kind + "/area-freed")
+	report(kind + "/bus-after-areas", node.get("bus"))
+	node.free()
+
+
+func late_bus() -> void:
+	var node := add(steady, {"bus": &"Late"})
+	await hear(kind + "/bus-missing")
+	var late := add_bus("Late")
+	AudioServer.set_bus_volume_db(late, -12.0)
+	await hear(kind + "/bus-made")
+	report(kind + "/late-name", node.get("bus"))
+	var crowd := []
+	for index in 10:
+		crowd.append(add(steady, {"bus": &"Quiet" if index % 2 else &"Late"}))
+	var later := add_bus("Later")
+	await wait(0.2)
+	crowd.append(add(steady, {"bus": &"Later"}))
+	await wait(0.2)
+	for other: Node in crowd + [node]:
+		other.free()
+	await wait(3.5)
+	report(kind + "/indices-kept", [AudioServer.get_bus_name(late), AudioServer.get_bus_name(later)])
+	var names := range(AudioServer.bus_count).map(AudioServer.get_bus_name)
+	report(kind + "/shown", names.filter(func(bus: String) -> bool: return not bus.begins_with("_")))
+
+
+func all_buses() -> void:
+	var node := add(steady, {"unit_size": 1.0})
+	await hear(kind + "/far")
+	for bus in AudioServer.bus_count:
+		for effect in AudioServer.get_bus_effect_count(bus):
+			AudioServer.set_bus_effect_enabled(bus, effect, false)
+	await hear(kind + "/effects-disabled")
+	for bus in AudioServer.bus_count:
+		AudioServer.set_bus_bypass_effects(bus, true)
+	await hear(kind + "/effects-bypassed")
+	for bus in AudioServer.bus_count:
+		while AudioServer.get_bus_effect_count(bus) > 0:
+			AudioServer.remove_bus_effect(bus, 0)
+	await hear(kind + "/effects-removed")
+	for bus in AudioServer.bus_count:
+		AudioServer.set_bus_volume_db(bus, -6.0)
+	await hear(kind + "/all-turned-down")
+	for bus in AudioServer.bus_count:
+		AudioServer.set_bus_volume_db(bus, 0.0)
+	node.free()
+	await wait(0.2)
+
+
+## Two halves of one noise cancel only where their buses are in step.
+func in_step() -> void:
+	var shot := noise(0.1)
+	var samples := shot.data
+	for at in range(0, samples.size(), 2):
+		samples.encode_s16(at, -samples.decode_s16(at))
+	var opposite := shot.duplicate()
+	opposite.data = samples
+	var keeper := add(clip(1.0, func(_time: float) -> float: return 0.0, true))
+	var first := add(shot)
+	await take(kind + "/alone", 0.4)
+	add_bus("Opened")
+	first.call("play")
+	var second := add(opposite, {"bus": &"Opened"})
+	await take(kind + "/cancelled", 0.4)
+	for node: Node in [keeper, first, second]:
+		node.free()
+
+
+## Its two channels are opposite, so it is silent in mono.
+func music() -> void:
+	var stereo := clip(2.0, func(time: float) -> float: return 0.1 * sin(TAU * 800 * time) * (1 - 2 * (roundi(time * 48000) % 2)))
+	stereo.stereo = true
+	var node := add(stereo, {"attenuation_model": AudioStreamPlayer3D.ATTENUATION_DISABLED, "panning_strength": 0.0})
+	await hear(kind + "/music")
+	report(kind + "/music-voices", Earshot.get_statistics().voices)
+	node.set("panning_strength", 1.0)
+	await wait(0.2)
+	report(kind + "/panned-voices", Earshot.get_statistics().voices)
+	node.free()
+	node = add(steady, {"attenuation_model": AudioStreamPlayer3D.ATTENUATION_DISABLED})
+	await wait(0.2)
+	node.set("panning_strength", 0.0)
+	await take(kind + "/becoming-music", 0.3)
+	node.free()
+	await wait(0.2)

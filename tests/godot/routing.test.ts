@@ -1,0 +1,63 @@
+import { beforeAll, describe, expect, test } from "vitest";
+import { peakAmplitude } from "../../analysis/signal/audio.ts";
+import { buildAddon } from "../../tools/build/addon.ts";
+import { expectNearZero, levelDb, powerDb, type Recording, recordScript } from "./godot.ts";
+
+let movie: Recording;
+beforeAll(async () => {
+  await buildAddon();
+  movie = await recordScript("routing", { framesPerSecond: 60 });
+  expect(movie.complaints, movie.log).toEqual([]);
+});
+
+/** A tone of amplitude 0.1 at its `unit_size`, on both channels. */
+const TONE_DB = 20 * Math.log10(0.1) - 3;
+
+const GAINS_DB = {
+  "other-layer": 0,
+  "own-layer": -20,
+  "area-left": 0,
+  "area-entered": -20,
+  "override-off": 0,
+  "area-on-all-layers": -20,
+  "area-freed": 0,
+  "bus-missing": 0,
+  "bus-made": -12,
+  far: -20,
+  "effects-disabled": -20,
+  "effects-bypassed": -20,
+  "effects-removed": -20,
+  "all-turned-down": -26,
+};
+
+describe.each(["stock", "earshot", "adopted"])("the %s player", (kind) => {
+  const take = (name: string) => movie.take(`${kind}/${name}`);
+
+  test.for(Object.entries(GAINS_DB))("%s: %f dB", ([name, gainDb]) => {
+    expectNearZero("dB", powerDb(take(name)) - TONE_DB - gainDb, 0.5);
+  });
+
+  test("is on an area's bus from its first sample", () => {
+    expectNearZero("dB", levelDb(take("shot-in-area")) - levelDb(take("shot-without-area")) + 20, 0.5);
+  });
+
+  test("keeps the name of its bus, also of one that does not exist yet", () => {
+    expect([movie.reports[`${kind}/bus-after-areas`], movie.reports[`${kind}/late-name`]]).toEqual(["Master", "Late"]);
+  });
+
+  test("leaves the indices of the game's buses, and adds none that a menu would show", () => {
+    expect(movie.reports[`${kind}/indices-kept`]).toEqual(["Late", "Later"]);
+    expect(movie.reports[`${kind}/shown`]).toEqual(["Master", "Quiet", "Late", "Later"]);
+  });
+
+  test("is in step on a bus that is opened later", () => {
+    expect(levelDb(take("cancelled")) - levelDb(take("alone"))).toBeLessThan(-40);
+  });
+});
+
+test("an adopted player with no attenuation and no panning is left as stock, for as long as that holds", () => {
+  expectNearZero("dB", powerDb(movie.take("adopted/music")) - powerDb(movie.take("stock/music")), 0.1);
+  expect(powerDb(movie.take("adopted/music"))).toBeGreaterThan(TONE_DB - 1);
+  expect(peakAmplitude(movie.take("adopted/becoming-music"))).toBeLessThan(0.15);
+  expect([movie.reports["adopted/music-voices"], movie.reports["adopted/panned-voices"]]).toEqual([0, 1]);
+});
