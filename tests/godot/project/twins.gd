@@ -31,6 +31,13 @@ var totals := {"players": 0, "levels": 0, "actions": 0, "finished": 0}
 var differences := []
 
 
+## Godot frees a player's volumes two frames after it changes them, and on a loaded machine its mixer may still be
+## reading them. That crashes a game with no addon too.
+func wait_for_mixer() -> void:
+	AudioServer.lock()
+	AudioServer.unlock()
+
+
 func pick(options: Array) -> Variant:
 	return options[random.randi_range(0, options.size() - 1)]
 
@@ -145,6 +152,7 @@ func compare() -> void:
 func run() -> void:
 	random.seed = int(OS.get_cmdline_user_args()[1])
 	keep_mixing()
+	get_tree().process_frame.connect(wait_for_mixer)
 	var randomizer := AudioStreamRandomizer.new()
 	randomizer.add_stream(0, noise(0.03))
 	streams = [noise(0.03), noise(0.05), noise(0.2, true), tone(500), randomizer, AudioStreamPolyphonic.new()]

@@ -74,6 +74,7 @@ export class StepGuards {
     this.watch.delete(player);
     if (!guard || !native.isAlive(guard)) return;
     withoutSignals(guard.get_parent() ?? guard, () => guard.get_parent()?.remove_child(guard));
-    native.destroy(guard);
+    // For the rest of a step Godot skips the address of a removed node, which a new guard must not be given.
+    guard.queue_free();
   }
 }
