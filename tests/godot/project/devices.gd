@@ -60,7 +60,7 @@ func run() -> void:
 	var finished := [0]
 	for kind: String in ["earshot", "adopted"]:
 		add_player(kind, tone(TONES_HZ[kind])).play()
-		shots.append(add_player(kind, clip(0.3, func(_time: float) -> float: return 0.0)))
+		shots.append(add_player(kind, noise(0.3)))
 		shots[-1].finished.connect(func() -> void: finished[0] += 1)
 
 	for rate_hz: int in [48000, 384000, 8000, 44100]:
@@ -75,5 +75,10 @@ func run() -> void:
 		for kind: String in TONES_HZ:
 			heard[kind] = amplitude_at(TONES_HZ[kind], samples)
 		report(str(rate_hz), heard)
+		# The stock distance filter is unstable where its cutoff lies above the Nyquist frequency.
+		for shot in shots:
+			shot.play()
+		while finished[0] < heard.finished + 2:
+			await frames(1)
 	flat.stop()
 	await mixed(0.1)
