@@ -35,10 +35,11 @@ export interface CoMotionSighting {
   hasJumped: boolean;
 }
 
-/** Undefined for a source that stands still by itself. */
+/** Undefined while only one of the two moves. */
 export function followCoMotion(last: CoMotion | undefined, sighting: CoMotionSighting): CoMotion | undefined {
   const { track, listener, traits, countsListenerMotion, hasJumped } = sighting;
-  if (track.state === "still" && !traits.isAttachedToListener) return undefined;
+  const isAlone = track.state === "still" || (!last?.isTogether && !hasJumped && length(listener.velocity) === 0);
+  if (isAlone && !traits.isAttachedToListener) return undefined;
   const { seconds } = track.clock;
   const metres = distance(track.position, listener.reported);
   let [travel, slip] = [ZERO, ZERO];
