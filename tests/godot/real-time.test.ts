@@ -21,7 +21,7 @@ describe("in a slow frame", () => {
   test("no play is heard as stock through a sealed room, wherever in the frame it is made", () => {
     const { "as stock": stockDb, ...adopted } = reports.escapes as Record<string, number>;
     expect(stockDb).toBeGreaterThan(-30);
-    expect(Object.keys(adopted)).toHaveLength(7);
+    expect(Object.keys(adopted)).toHaveLength(9);
     for (const [way, peakDb] of Object.entries(adopted)) expect.soft(peakDb, way).toBeLessThan(stockDb - 60);
     expect(reports.children).toEqual([0, 0]);
   });

@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { peakAmplitude } from "../../analysis/signal/audio.ts";
 import { buildAddon } from "../../tools/build/addon.ts";
-import { expectNearZero, levelDb, powerDb, type Recording, recordScript } from "./godot.ts";
+import { expectNearZero, levelDb, powerDb, type Recording, recordScript, type Setup } from "./godot.ts";
 
 let movie: Recording;
 beforeAll(async () => {
@@ -53,6 +53,18 @@ describe.each(["stock", "earshot", "adopted"])("the %s player", (kind) => {
   test("is in step on a bus that is opened later", () => {
     expect(levelDb(take("cancelled")) - levelDb(take("alone"))).toBeLessThan(-40);
   });
+});
+
+test.for([
+  { "physics/3d/physics_engine": '"GodotPhysics3D"' },
+  { "physics/3d/run_on_separate_thread": true },
+] as Setup["settings"][])("areas and late buses work with %o", async (settings) => {
+  const other = await recordScript("routing", { framesPerSecond: 60, settings });
+  expect(other.complaints, other.log).toEqual([]);
+  for (const kind of ["earshot", "adopted"]) {
+    for (const [name, gainDb] of Object.entries(GAINS_DB))
+      expectNearZero(`${kind}/${name}`, powerDb(other.take(`${kind}/${name}`)) - TONE_DB - gainDb, 0.5);
+  }
 });
 
 test("an adopted player with no attenuation and no panning is left as stock, for as long as that holds", () => {

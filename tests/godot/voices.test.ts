@@ -45,8 +45,15 @@ describe.each(["earshot", "adopted"])("an %s player", (kind) => {
     expectNearZero("frames", movie.reports[`${kind}/frames-to-finish`] - movie.reports["stock/frames-to-finish"], 3);
   });
 
-  test.for(["first", "another", "idle-again"])("plays the whole of 5 ms that an idle stream is given: %s", (turn) => {
-    expectNearZero("dB", levelDb(ours(`attack/${turn}`)) - levelDb(stock(`attack/${turn}`)), 1);
+  test.for(["first", "another", "idle-again", "generator"])(
+    "plays the whole of 5 ms that an idle stream is given: %s",
+    (turn) => {
+      expectNearZero("dB", levelDb(ours(`attack/${turn}`)) - levelDb(stock(`attack/${turn}`)), 1);
+    },
+  );
+
+  test("holds no voice while its generator is starved", () => {
+    expect(movie.reports[`${kind}/starved/holds`].voices).toBe(0);
   });
 
   test.for(["out-of-range", "paused", "disabled", "idle"])("holds nothing while %s, and comes back", (how) => {

@@ -12,7 +12,7 @@ import { AudioServer, type Node, OS } from "./generated/godot.ts";
 import { prepareRenderer } from "./playback/output.ts";
 import { closeRuntime, runningRuntime, sceneTree } from "./runtime.ts";
 import { listenForSettings, readSettings } from "./settings.ts";
-import { stepFirst, stopStepping } from "./step-node.ts";
+import { keepStepping, type StepWork, stopStepping } from "./step-node.ts";
 import { watchTree } from "./tree-watch.ts";
 
 /** Binding their methods takes milliseconds, which the first sound's frame should not pay. */
@@ -40,14 +40,15 @@ interface Game {
 
 let game: Game | undefined;
 
-function step(): void {
-  budget.spend(() => {
-    attempt(() => game?.flatPlayers.follow());
-    attempt(() => game?.adoption.beginStep());
-    attempt(() => runningRuntime()?.step());
-    game?.adoption.endStep();
-  });
-}
+const STEP_WORK: StepWork = {
+  first: () =>
+    budget.spend(() => {
+      attempt(() => game?.flatPlayers.follow());
+      attempt(() => game?.adoption.step());
+      runningRuntime()?.step();
+    }),
+  aroundNodes: () => game?.adoption.holdPlays(),
+};
 
 export function startGame(): void {
   const found = game ? undefined : sceneTree();
@@ -63,7 +64,7 @@ export function startGame(): void {
     forgetRedirectArea,
   ];
   game = { adoption, flatPlayers, emptiness: new Emptiness(), root, closers };
-  stepFirst(root, step);
+  keepStepping(root, STEP_WORK);
   attempt(() => volumes.load());
   if (!runningRuntime()) prepareRenderer(readSettings());
   for (const className of LARGE_CLASSES) prototypeOf(className);
@@ -72,7 +73,7 @@ export function startGame(): void {
 export function endFrame(): void {
   if (!game) return;
   const { adoption, flatPlayers, emptiness, root } = game;
-  attempt(() => stepFirst(root, step));
+  attempt(() => keepStepping(root, STEP_WORK));
   attempt(() => budget.spend(() => flatPlayers.follow()));
   attempt(() => volumes.followBuses());
   attempt(() => runningEvents()?.endFrame());

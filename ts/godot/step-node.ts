@@ -3,17 +3,18 @@ import { attempt } from "./bridge/log.ts";
 import { native } from "./bridge/native.ts";
 import { extend, registerClass } from "./bridge/script-class.ts";
 import { type GodotObject, Node } from "./generated/godot.ts";
-import { ifAlive, isInTree } from "./nodes.ts";
+import { isInTree } from "./nodes.ts";
 
 const CLASS_NAME = "EarshotPhysicsStep";
-const FIRST_ORDER = -(2 ** 31);
+const [FIRST, LAST] = [-(2 ** 31), 2 ** 31 - 1];
 
 class StepNode extends extend(Node) {
   work = (): void => {};
 }
 
 let isRegistered = false;
-let first: Node | undefined;
+/** The first of them has a thread group of its own, which Godot steps before any other. */
+let stepNodes: Node[] = [];
 
 /** It calls `work` in its turn of each physics step, also while the tree is paused. */
 export function makeStepNode(work: () => void): Node {
@@ -44,26 +45,33 @@ export function withoutSignals(host: GodotObject, edit: () => void): void {
   }
 }
 
-/**
- * Has `work` done after `physics_frame` and picking, and before Godot lists the nodes that it will step.
- * Call it each frame, since a game may free the root's hidden children.
- */
-export function stepFirst(root: Node, work: () => void): void {
-  if (ifAlive(first)) return;
-  const node = makeStepNode(work);
-  node.set_process_thread_group(Node.PROCESS_THREAD_GROUP_MAIN_THREAD);
-  node.set_process_thread_group_order(FIRST_ORDER);
-  withoutSignals(root, () => root.add_child(node, false, Node.INTERNAL_MODE_FRONT));
-  first = node;
+export interface StepWork {
+  /** After `physics_frame` and picking, and before Godot lists the nodes that it will step. */
+  first(): void;
+  /** Before the game's first node, and again after its last, where other thread groups may follow. */
+  aroundNodes(): void;
+}
+
+/** Call it each frame, since a game may free the root's hidden children. */
+export function keepStepping(root: Node, work: StepWork): void {
+  if (stepNodes.length > 0 && stepNodes.every((node) => native.isAlive(node))) return;
+  stopStepping();
+  const [first, before, after] = [work.first, work.aroundNodes, work.aroundNodes].map(makeStepNode);
+  first.set_process_thread_group(Node.PROCESS_THREAD_GROUP_MAIN_THREAD);
+  first.set_process_thread_group_order(FIRST);
+  before.set_physics_process_priority(FIRST);
+  after.set_physics_process_priority(LAST);
+  stepNodes = [first, before, after];
+  for (const node of stepNodes) withoutSignals(root, () => root.add_child(node, false, Node.INTERNAL_MODE_FRONT));
 }
 
 export function stopStepping(): void {
-  if (first && native.isAlive(first)) native.destroy(first);
-  first = undefined;
+  for (const node of stepNodes.splice(0)) if (native.isAlive(node)) native.destroy(node);
 }
 
 /** The parent for Earshot's own nodes. Unlike the root, it can take a child at any time. */
 export function hiddenParent(): Node | undefined {
+  const [first] = stepNodes;
   return first && isInTree(first) ? first : undefined;
 }
 

@@ -84,10 +84,19 @@ func escapes() -> void:
 		"finished": func() -> void:
 			other.finished.connect(play_plain, CONNECT_ONE_SHOT)
 			other.play(),
+		"thread group's queue": func() -> void:
+			after.work = stall.bind(0.1)
+			plain.call_deferred_thread_group("play"),
+		"later thread group": func() -> void:
+			for node: Node in [plain, after]:
+				node.process_thread_group = Node.PROCESS_THREAD_GROUP_MAIN_THREAD
+				node.process_thread_group_order = 1 if node == plain else 2
+			before.work = play_plain,
 		"own step": func() -> void: scripted.plays = true,
 		"parent's step": func() -> void: parent.work = play_scripted,
 		"earlier node's step": func() -> void: before.work = play_scripted,
 		"moved, earlier node's step": func() -> void:
+			after.process_thread_group = Node.PROCESS_THREAD_GROUP_INHERIT
 			scripted.reparent(self)
 			after.work = play_scripted,
 		"as stock": func() -> void:

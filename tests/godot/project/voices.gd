@@ -79,6 +79,15 @@ func attacks() -> void:
 		playbacks[turn[1]].play_stream(burst)
 		await take("%s/attack/%s" % [kind, turn[0]], 0.3)
 	await clear()
+	var generator := AudioStreamGenerator.new()
+	generator.mix_rate = AudioServer.get_mix_rate()
+	var pushed: AudioStreamGeneratorPlayback = add(generator).call("get_stream_playback")
+	await wait(1.5)
+	note_holdings("starved")
+	for frame in 240:
+		pushed.push_frame(Vector2.ONE * 0.1 * sin(TAU * frame / 60))
+	await take(kind + "/attack/generator", 0.3)
+	await clear()
 
 
 func holding_nothing() -> void:

@@ -40,7 +40,6 @@ export class Adoption implements StockPlayerOwner {
   private readonly removed = new Map<StockPlayer, InstanceId>();
   private isOn = false;
   private hasNewPlayers = false;
-  private hasStepped = false;
   private routedFor = "";
 
   get stockPlayers(): number {
@@ -85,16 +84,12 @@ export class Adoption implements StockPlayerOwner {
     this.rewatch(player);
   }
 
-  noteStep(): void {
-    this.hasStepped = true;
-  }
-
   noteBlocked(player: StockPlayer): void {
     this.blocked.add(player);
   }
 
   /** First in each physics step. */
-  beginStep(): void {
+  step(): void {
     const isOn = readSettings().adopt_players;
     if (isOn !== this.isOn) this.turn(isOn);
     if (!isOn) return;
@@ -109,9 +104,9 @@ export class Adoption implements StockPlayerOwner {
     this.hold([...this.unblock(), ...played]);
   }
 
-  /** After the scheduler has started what it can. A handler of `finished` may have played more. */
-  endStep(): void {
-    if (this.isOn && this.hasStepped) this.hold(this.readFlags().played);
+  /** For what has been played since `step`, as by a handler of `finished`. It starts in the next step. */
+  holdPlays(): void {
+    if (this.isOn && this.polledNodes.length > 0) budget.spend(() => this.hold(this.readFlags().played));
   }
 
   close(): void {
@@ -169,7 +164,6 @@ export class Adoption implements StockPlayerOwner {
 
   /** Keeps Godot from starting these, and queues them. */
   private hold(played: StockPlayer[]): Runtime | undefined {
-    this.hasStepped = false;
     if (played.length === 0) return undefined;
     const running = played.some((player) => runningRuntime() || !player.isOptedOut) ? runtime() : undefined;
     if (!running) {

@@ -31,6 +31,12 @@ function areaIn(world: World3D): Area3D | undefined {
   return placed.area;
 }
 
+function setLayer(area: Area3D, mask: number): void {
+  area.set_collision_layer(mask);
+  // Physics on its own thread queues changes until it is asked something.
+  PhysicsServer3D.area_get_collision_layer(area.get_rid());
+}
+
 /**
  * Only in a physics step. Until `end`, the area is the only one at the node's place on the layer `mask`.
  * Undefined where there is no such layer, or no physics.
@@ -40,7 +46,7 @@ export function redirectByArea(node: Node3D, busName: string): { mask: number; e
   const area = world && isUsablePoint(origin) ? areaIn(world) : undefined;
   if (!world || !area) return undefined;
   const end = () => {
-    area.set_collision_layer(0);
+    setLayer(area, 0);
     area.set_audio_bus_override(false);
   };
   PhysicsServer3D.area_set_transform(area.get_rid(), { ...IDENTITY, origin });
@@ -48,7 +54,7 @@ export function redirectByArea(node: Node3D, busName: string): { mask: number; e
   area.set_audio_bus_override(true);
   for (let layer = LAYERS - 1; layer >= 0; layer--) {
     const mask = 2 ** layer;
-    area.set_collision_layer(mask);
+    setLayer(area, mask);
     const found = areasAt(world, origin, mask);
     if (!found.some((other) => Area3D.is(other) && other.get_instance_id() === area.get_instance_id())) break;
     if (found.length === 1) return { mask, end };

@@ -103,7 +103,6 @@ export class StockInput implements SoundInput, IdlePlayer {
     this.isRouted = player.canStep;
     if (this.isRouted) {
       this.isStarted = true;
-      player.owner.noteStep();
       if (bus) this.output.inlets.tune(bus, inletGain());
       if (bus) stepInto(player.node, bus.name);
       else stepMuted(player.node);

@@ -28,8 +28,6 @@ export interface StockPlayerOwner {
   noteChange(player: StockPlayer): void;
   /** Its play has just started, with its properties as they are now. */
   noteStart(player: StockPlayer): void;
-  /** The game's code may have run. */
-  noteStep(): void;
   /** It has been played, and cannot start while it is paused or out of the tree. */
   noteBlocked(player: StockPlayer): void;
 }
@@ -124,7 +122,6 @@ export class StockPlayer implements Emitter, Play {
   follow(): void {
     const { node } = this;
     if (this.canStep && node.can_process()) {
-      this.owner.noteStep();
       // This one only notices that playbacks have ended, and emits `finished`.
       node.notification(Node.NOTIFICATION_INTERNAL_PROCESS);
     }
