@@ -13,6 +13,8 @@ constexpr int kRays = 96;
 constexpr double kRadiusPerMedianReach = 0.42;
 constexpr double kSmallestRadiusMetres = 0.25;
 constexpr double kLargestRadiusMetres = 2;
+// Half of what the corner of a room leaves. Fewer are a crack in a small space.
+constexpr int kFewestFarRays = kRays / 16;
 
 const std::array<Vec3, kRays>& fan() {
   static const auto directions = [] {
@@ -25,6 +27,16 @@ const std::array<Vec3, kRays>& fan() {
 }
 
 double coneVolume(double metres) { return 4 * kPi / 3 / kRays * metres * metres * metres; }
+
+// Rays that end on a surface beside the source are left out, or a footstep in a hall would have a cupboard's detector.
+double detectorRadius(std::array<double, kRays> reaches) {
+  const auto far = std::ranges::partition(
+      reaches, [](double metres) { return kRadiusPerMedianReach * metres < kSmallestRadiusMetres; });
+  if (std::ssize(far) < kFewestFarRays) return kSmallestRadiusMetres;
+  const auto median = far.begin() + std::ssize(far) / 2;
+  std::ranges::nth_element(far, median);
+  return std::min(kRadiusPerMedianReach * *median, kLargestRadiusMetres);
+}
 
 // The listener's rays bounce off the body that carries the source, so the detector begins at its skin.
 double reachOfCarrier(const World& world, const Pair& pair, const Ray& ray) {
@@ -70,10 +82,7 @@ void surveySource(const World& world, const Pair& pair, int bounces, std::span<d
     reaches[index] = hits[index].metres;
     if (isCarried) skins[index] = reachOfCarrier(world, pair, {pair.source, fan()[index], hits[index].metres});
   }
-  std::ranges::nth_element(reaches, reaches.begin() + kRays / 2);
-  const double radius =
-      std::clamp(kRadiusPerMedianReach * reaches[kRays / 2], kSmallestRadiusMetres, kLargestRadiusMetres) +
-      std::ranges::max(skins) / 2;
+  const double radius = detectorRadius(reaches) + std::ranges::max(skins) / 2;
   double volume = 0;
   for (int index = 0; index < kRays; ++index) {
     volume += std::max(0.0, coneVolume(std::min(radius, hits[index].metres)) - coneVolume(skins[index]));

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { DEFAULT_TRAITS, type Falloff, PHYSICAL, type SourceTraits } from "../../ts/acoustics/conditions.ts";
+import { TIERS } from "../../ts/acoustics/quality.ts";
 import { TapTable } from "../../ts/shared/layouts.ts";
 import { PRESETS } from "../../ts/shared/materials.ts";
 import { at, db, energyDb, Heard, material, Studio, type Triple } from "./studio.ts";
@@ -236,6 +237,18 @@ test("a reflection that appears during a walk comes in without a step", () => {
   });
   expect(levels[59] - levels[0]).toBeGreaterThan(4.5);
   for (let step = 2; step < 60; step++) expect(Math.abs(levels[step] - levels[step - 2])).toBeLessThan(3);
+});
+
+test("at the lowest tier, shots on the floor of a hall get its reverb in full and on time", () => {
+  const studio = new Studio({ quality: TIERS.low });
+  studio.room([0, 0, 0], [30, 10, 18], PRESETS.metal);
+  studio.listener = [12, 1.6, 7];
+  const inAir = studio.settled([20, 1.6, 9]).reflectedEnergy(1);
+  for (let shot = 0; shot < 12; shot++) {
+    const heard = studio.play([18 + shot / 2, 0.01, shot % 2 ? 9 : 0.02]);
+    expect(Math.abs(energyDb(heard.reflectedEnergy(1) / inAir)), `shot ${shot}`).toBeLessThan(2);
+    expect(heard.table[TapTable.lateOnsetSeconds] - heard.direct[0].delay, `shot ${shot}`).toBeLessThan(0.15);
+  }
 });
 
 test("a source at the listener still excites the room", () => {
