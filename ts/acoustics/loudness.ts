@@ -21,8 +21,6 @@ export interface Played {
   seconds: number;
   direct: number;
   whole: number;
-  /** The factor by which reflections have just moved the whole. */
-  step: number;
   /** True while the whole is still on its way to a new level. */
   isHeld: boolean;
 }
@@ -47,13 +45,13 @@ const TRUSTED_INTERFERENCE = amplitudeOfDb(1.5);
 /** Just under what the border of a shadow leaves of the direct sound. */
 const IN_SIGHT_SHARE = 0.5;
 /**
- * A reflection appears at once at the rim of its mirror, where a real one would swell. So in sight, reflections may
- * move the whole by this much in 0.1 s, and the gain makes up for no more than `MOST_SLEW` meanwhile.
+ * A reflection appears at once at the rim of its mirror, where a real one would swell. So in sight, a change by more
+ * than the ripple of interference is spread out in steps, and the gain makes up for no more than `MOST_SLEW` meanwhile.
  */
-const MOST_STEP = amplitudeOfDb(1.5);
+const RIPPLE = amplitudeOfDb(1.25);
+const MOST_STEP = amplitudeOfDb(1);
+const STEP_SECONDS = 0.1;
 const MOST_SLEW = amplitudeOfDb(6);
-/** While the level is held back, two ticks that are nearer than this share one step. */
-const SAME_STEP_SECONDS = 0.075;
 
 const clamp = (value: number, least: number, most: number) => Math.min(Math.max(value, least), most);
 
@@ -87,14 +85,14 @@ function energyBeforeWalls(levels: Levels, { directGain, earlyGain, lateGain, de
   return (directGain / metres) ** 2 + reflected;
 }
 
-/** The factor that keeps the whole within a step of what the direct sound's own change explains. Sets `now.step`. */
+/** The factor that keeps the whole within a step of what the direct sound's own change explains. */
 function slewOf(now: Played, last: Played): number {
   const byDirect = now.direct / last.direct;
   const change = now.whole / last.whole;
   const byReflections = change / clamp(change, Math.min(byDirect, 1), Math.max(byDirect, 1));
-  const spent = last.isHeld && now.seconds - last.seconds < SAME_STEP_SECONDS ? last.step : 1;
-  now.step = clamp(byReflections, 1 / (MOST_STEP * Math.min(spent, 1)), MOST_STEP / Math.max(spent, 1));
-  return clamp(now.step / byReflections, 1 / MOST_SLEW, MOST_SLEW);
+  if (!last.isHeld && byReflections < RIPPLE && byReflections > 1 / RIPPLE) return 1;
+  const step = MOST_STEP ** Math.min((now.seconds - last.seconds) / STEP_SECONDS, 1);
+  return clamp(clamp(byReflections, 1 / step, step) / byReflections, 1 / MOST_SLEW, MOST_SLEW);
 }
 
 /**
@@ -128,9 +126,7 @@ export function loudnessOf(traits: SourceTraits, levels: Levels, last?: Played):
 
   let gain = steadyGain;
   const isInSight = directShare > IN_SIGHT_SHARE;
-  const played = isInSight
-    ? { seconds, direct: curve * directShare, whole: gain * heard, step: 1, isHeld: false }
-    : undefined;
+  const played = isInSight ? { seconds, direct: curve * directShare, whole: gain * heard, isHeld: false } : undefined;
   if (played && last) {
     const slew = slewOf(played, last);
     if (slew !== 1) gain = clamp(gain * slew, floor * curve, (roomGainLimit / heard) * curve);
