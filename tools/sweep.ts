@@ -7,7 +7,7 @@ import { playSweep } from "./sweep/play.ts";
 
 /** Every layout with every kind of building. */
 const LEVELS = 30;
-const ROUNDS = 4;
+const ROUNDS = 6;
 const WALKS = 2;
 
 function wholeNumber(least: number) {
@@ -32,7 +32,7 @@ const waiting = level === undefined ? Array.from({ length: LEVELS }, (_, number)
 const shares = Array.from({ length: Math.min(jobs, waiting.length) }, (_, job) =>
   waiting.filter((_, index) => index % jobs === job),
 );
-progress(`Playing ${waiting.length === 1 ? "one level" : `${waiting.length} levels`} in real time, about 12 s each`);
+progress(`Playing ${waiting.length === 1 ? "one level" : `${waiting.length} levels`} in real time, about 16 s each`);
 const played = await Promise.all(shares.map((levels) => playSweep({ seed, levels, rounds: ROUNDS, walks: WALKS })));
 const verdicts = played
   .flat()

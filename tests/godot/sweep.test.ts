@@ -9,6 +9,6 @@ test("in rooms, in a street and on terrain, no sound in sight leaves its bounds 
   const settings = { taps: USUAL_TAPS, hrirs: 0 };
   const verdicts = (await playSweep({ seed: 1, levels: [0, 1, 2], rounds: 2, walks: 1, settings })).map(judge);
   console.info(summaryText(verdicts));
-  expect(verdicts).toHaveLength(81);
+  expect(verdicts).toHaveLength(54);
   expect(verdicts.filter(({ passed }) => !passed).map(missText)).toEqual([]);
 });

@@ -10,7 +10,7 @@ export interface Plan {
   seed: number;
   /** A level's number and the seed say all about it. */
   levels: number[];
-  /** Per level. Each has nine sounds. */
+  /** Per level. Each has six sounds. */
   rounds: number;
   walks: number;
   /** Properties of `Earshot` that are not to have their defaults. */

@@ -26,8 +26,9 @@ static func noise(periods: int) -> AudioStreamWAV:
 			samples[frame] += amplitude * sin(phase + TAU * cycles * frame / frames)
 	var count := periods if periods else 10
 	var data := PackedByteArray()
-	data.resize(2 * frames * count)
-	for frame in frames * count:
+	# Godot reads the frame at `loop_end` too.
+	data.resize(2 * (frames * count + 1))
+	for frame in frames * count + 1:
 		data.encode_s16(2 * frame, roundi(samples[frame % frames] * 32767))
 	var stream := AudioStreamWAV.new()
 	stream.format = AudioStreamWAV.FORMAT_16_BITS

@@ -5,16 +5,16 @@ const Channel := preload("res://channel.gd")
 const Level := preload("res://level.gd")
 const Placer := preload("res://placer.gd")
 
-## Sounds that play at once. Every third is near a surface.
-const CHANNELS := 9
+## Sounds that play at once. Every third is near a surface. Each has a reverb of its own, so more would load the mixer.
+const CHANNELS := 6
 const SHOT_PERIODS := 2
 ## In windows: a shot with its travel and most of its reverb, the same for a loop to build up, and what is measured of it.
 const SHOT_WINDOWS := 10
 const SETTLING_WINDOWS := 7
 const LOOP_WINDOWS := 2
 const WALK_WINDOWS := 25
-## Reverb takes nothing for 0.1 s after its tails are cut.
-const PAUSE_WINDOWS := 2
+## The energy of a window that no longer holds anything of the last round.
+const SILENCE := 1e-14
 
 var _camera := Camera3D.new()
 var _channels: Array[Channel] = []
@@ -88,8 +88,7 @@ func _draw_round(placer: Placer, ear_points: int, source_points: int) -> Diction
 func _play_round(placer: Placer, kind: String, ear_points: int, about: Dictionary) -> void:
 	var drawn := _draw_round(placer, ear_points, WALK_WINDOWS + 1 if kind == "walk" and ear_points == 1 else 1)
 	_pose(drawn, 0)
-	Earshot.cut_tails()
-	await _record(PAUSE_WINDOWS)
+	await _fall_silent()
 	var properties: Array[Dictionary] = []
 	for channel in _channels:
 		properties.append(_draw_properties())
@@ -116,6 +115,13 @@ func _play_round(placer: Placer, kind: String, ear_points: int, about: Dictionar
 		print("SOUND ", JSON.stringify(about.merged(sound), "", false, true))
 	for channel in _channels:
 		channel.stop()
+
+
+func _fall_silent() -> void:
+	Earshot.cut_tails()
+	await _record(1)
+	while _channels.any(func(channel: Channel) -> bool: return channel.energies(1)[0][0] > SILENCE):
+		await _record(1)
 
 
 ## Counts the mixer's time, which a busy machine holds up with the sound.
