@@ -22,8 +22,10 @@ std::unique_ptr<dsp::Sound> soundOf(ScriptEngine& engine, const Value& options) 
   const std::shared_ptr<Shared> input = engine.unwrapHandle(options["input"]);
   if (auto feed = std::dynamic_pointer_cast<Feed>(input)) return Feed::soundOf(std::move(feed));
   InletAttack attack;
-  if (const Value given = options["attack"]; !given.isNullish())
-    attack = {engine.handleOf<Inlet>(given["inlet"]), static_cast<int64_t>(given["fromBlock"].number())};
+  if (const Value given = options["attack"]; !given.isNullish()) {
+    attack = {engine.handleOf<Inlet>(given["inlet"]), static_cast<int64_t>(given["fromBlock"].number()),
+              static_cast<float>(given["gain"].number())};
+  }
   return makeInletSound(engine.handleOf<Inlet>(options["input"]), std::move(attack));
 }
 
@@ -65,6 +67,8 @@ constexpr ScriptFunction kFunctions[] = {
     {"isMixing", [](ScriptCall& call) { call.returnNumber(call.handle<Mix>(0)->isMixing()); }},
     {"createInlet", [](ScriptCall& call) { call.returnHandle(std::make_shared<Inlet>()); }},
     {"tuneInlet", [](ScriptCall& call) { call.handle<Inlet>(0)->tune(call.number(1), call.integer(2) != 0); }},
+    {"setInletLate", [](ScriptCall& call) { call.handle<Inlet>(0)->setLate(call.integer(1) != 0); }},
+    {"setInletsBehind", [](ScriptCall& call) { Inlet::blocksBehind = call.integer(0) != 0; }},
     {"setFirstBus", [](ScriptCall& call) { call.handle<Mix>(0)->firstBus = call.integer(1); }},
     {"currentBlock", [](ScriptCall& call) { call.returnNumber(currentBlock); }},
     {"inletSoundedAt", [](ScriptCall& call) { call.returnNumber(call.handle<Inlet>(0)->soundedAt()); }},

@@ -13,6 +13,12 @@ class Inlet final : public Shared {
   // How far back a voice can start.
   static constexpr int kKeptBlocks = 32;
 
+  // Any thread. 1 while Godot mixes any inlet after the renderer: all are then read that far behind, and so in step.
+  static inline std::atomic<int> blocksBehind = 0;
+
+  // Main thread. Whether Godot mixes this one after the renderer.
+  void setLate(bool isLate) { isLate_ = isLate; }
+
   // Main thread. `gain` undoes the player's own volume and panning.
   void tune(double gain, bool letsThrough) {
     gain_.store(static_cast<float>(gain), std::memory_order_relaxed);
@@ -40,13 +46,14 @@ class Inlet final : public Shared {
   std::array<Slot, kKeptBlocks> slots_;
   std::atomic<int64_t> soundedAt_ = -1;
   std::atomic<float> gain_ = 1;
-  std::atomic<bool> letsThrough_ = false;
+  std::atomic<bool> letsThrough_ = false, isLate_ = false;
 };
 
 // The start of a sound that was played into another inlet, before it had its own.
 struct InletAttack {
   std::shared_ptr<Inlet> inlet;
   int64_t fromBlock = 0;
+  float gain = 1;
 };
 
 // It never ends, and has the pitch that the player gave it. With an attack it runs late, and catches up in silence.

@@ -6,7 +6,8 @@
 
 namespace earshot::bridge {
 
-// The number of the block that is being mixed, or is next. Only the audio thread changes it.
-inline std::atomic<int64_t> currentBlock = 0;
+// The number of the block that is being mixed, or is next. Only the audio thread changes it. It starts high enough
+// that looking back gives no negative number.
+inline std::atomic<int64_t> currentBlock = 1024;
 
 }  // namespace earshot::bridge

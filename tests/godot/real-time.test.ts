@@ -32,6 +32,10 @@ describe("in a slow frame", () => {
     for (const [edit, peakDb] of Object.entries(peaks)) expectNearZero(edit, peakDb - before, 4);
   });
 
+  test("a saved layout does not send a player that is out of range through another's voice", () => {
+    expect(reports.snapshot).toBeLessThan(-80);
+  });
+
   test("a sound on a new bus has its attack", () => {
     const [onMaster, onNew] = reports["new-bus"];
     expectNearZero("dB", onNew - onMaster, 1);

@@ -23,6 +23,7 @@ const GAINS_DB = {
   "area-freed": 0,
   "bus-missing": 0,
   "bus-made": -12,
+  "played-on-new-layout": -20,
   far: -20,
   "effects-disabled": -20,
   "effects-bypassed": -20,
@@ -50,9 +51,23 @@ describe.each(["stock", "earshot", "adopted"])("the %s player", (kind) => {
     expect(movie.reports[`${kind}/shown`]).toEqual(["Master", "Quiet", "Late", "Later"]);
   });
 
+  test("keeps its bus when it is played on a layout that was replaced in that step", () => {
+    expect(movie.reports[`${kind}/bus-after-layout`]).toBe("Quiet");
+  });
+
+  test("plays on without a break while the game adds buses, and each costs an outlet and an inlet", () => {
+    for (let peer = 0; peer < 8; peer++) expectNearZero("dB", powerDb(take(`peer-${peer}`)) - TONE_DB, 0.5);
+    expect(movie.reports[`${kind}/buses-gained`]).toBeLessThanOrEqual(3 * 8 + 8);
+  });
+
   test("is in step on a bus that is opened later", () => {
     expect(levelDb(take("cancelled")) - levelDb(take("alone"))).toBeLessThan(-40);
   });
+});
+
+test("a handler of finished sees an adopted player as the game set it", () => {
+  expect(movie.reports["stock/seen-in-finished"]).toEqual([["Quiet", 3, 50, 1]]);
+  expect(movie.reports["adopted/seen-in-finished"]).toEqual(movie.reports["stock/seen-in-finished"]);
 });
 
 test.for([

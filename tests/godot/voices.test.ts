@@ -45,7 +45,7 @@ describe.each(["earshot", "adopted"])("an %s player", (kind) => {
     expectNearZero("frames", movie.reports[`${kind}/frames-to-finish`] - movie.reports["stock/frames-to-finish"], 3);
   });
 
-  test.for(["first", "another", "idle-again", "generator"])(
+  test.for(["first", "another", "idle-again", "together", "generator"])(
     "plays the whole of 5 ms that an idle stream is given: %s",
     (turn) => {
       expectNearZero("dB", levelDb(ours(`attack/${turn}`)) - levelDb(stock(`attack/${turn}`)), 1);
@@ -63,6 +63,10 @@ describe.each(["earshot", "adopted"])("an %s player", (kind) => {
     expect(buses).toBeLessThanOrEqual(how === "idle" ? 8 : 4);
     // A tone of amplitude 0.1, at the cap of 3 dB, and 3 dB down on each channel of two.
     expectNearZero("dB", powerDb(ours(`${how}/back`)) - (20 * Math.log10(0.1) - 3 + 3), 0.5);
+  });
+
+  test("in plain sight gets a voice, however many nearer ones are behind walls", () => {
+    expectNearZero("Hz", pitchHz(ours("behind-a-crowd")) - 800, 5);
   });
 
   const loops = ["randomizer", "synchronized", "playlist", "interactive", "nested", "looped-later"];

@@ -6,8 +6,8 @@ func run() -> void:
 	keep_mixing()
 	box(StaticBody3D.new(), Vector3(0, -2, 0), Vector3(1000, 1, 1000))
 	for kind: String in ["earshot", "adopted"]:
-		await flood(kind)
 		await thousands(kind)
+		await flood(kind)
 
 
 func flood(kind: String) -> void:

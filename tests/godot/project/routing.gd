@@ -38,6 +38,9 @@ func run() -> void:
 		await late_bus()
 		await all_buses()
 		await in_step()
+		await many_late_buses()
+		await new_layouts()
+		await handlers()
 		await music()
 
 
@@ -133,6 +136,43 @@ func in_step() -> void:
 	await take(kind + "/cancelled", 0.4)
 	for node: Node in [keeper, first, second]:
 		node.free()
+
+
+func many_late_buses() -> void:
+	var crowd := [add(steady)]
+	await wait(0.2)
+	var before := AudioServer.bus_count
+	for index in 8:
+		add_bus("Peer %d" % index)
+		crowd.append(add(steady, {"bus": "Peer %d" % index, "volume_db": -80.0}))
+		await take("%s/peer-%d" % [kind, index], 0.1)
+	report(kind + "/buses-gained", AudioServer.bus_count - before)
+	for node: Node in crowd:
+		node.free()
+	await wait(0.2)
+
+
+func new_layouts() -> void:
+	AudioServer.set_bus_volume_db(AudioServer.get_bus_index("Quiet"), -20.0)
+	var node := add(steady, {"bus": &"Quiet"})
+	await wait(0.2)
+	get_tree().physics_frame.connect(AudioServer.set_bus_layout.bind(Earshot.generate_bus_layout()), CONNECT_ONE_SHOT)
+	node.call("play")
+	await hear(kind + "/played-on-new-layout")
+	report(kind + "/bus-after-layout", node.get("bus"))
+	node.free()
+
+
+## Two plays in one frame make the stock player emit finished as it starts the second.
+func handlers() -> void:
+	var node := add(steady, {"bus": &"Quiet", "max_distance": 50.0})
+	var seen := []
+	node.connect("finished", func() -> void: seen.append(["bus", "max_db", "max_distance", "area_mask"].map(node.get)))
+	node.call("play")
+	await wait(0.2)
+	report(kind + "/seen-in-finished", seen)
+	node.free()
+	await wait(0.2)
 
 
 ## Its two channels are opposite, so it is silent in mono.

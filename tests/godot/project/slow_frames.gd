@@ -41,6 +41,7 @@ func run() -> void:
 	walls.position = SEALED
 	await escapes()
 	await layouts()
+	await snapshot()
 	await new_bus()
 
 
@@ -144,6 +145,28 @@ func layouts() -> void:
 	report("layouts", peaks)
 	far.free()
 	await mix(0.8)
+
+
+## The saved layout names the inlet that a player had before it went out of range, and another has since taken.
+func snapshot() -> void:
+	var far := stock_player(noise(0.5, true), Vector3(-5, 0, 0))
+	far.play()
+	await mix(0.3)
+	var layout := AudioServer.generate_bus_layout()
+	far.max_distance = 1.0
+	await mix(1.0)
+	var silent := []
+	for index in 8:
+		silent.append(stock_player(clip(0.1, func(_time: float) -> float: return 0.0, true), Vector3(-1, 0, 0)))
+		silent[-1].play()
+	await mix(0.5)
+	peak_db()
+	AudioServer.set_bus_layout(layout)
+	stall(0.2)
+	await mix(0.2)
+	report("snapshot", peak_db())
+	for node: Node in silent + [far]:
+		node.free()
 
 
 func new_bus() -> void:

@@ -37,6 +37,7 @@ func run() -> void:
 		await keeping_time()
 		await attacks()
 		if kind != "stock":
+			await behind_a_crowd()
 			await holding_nothing()
 			await wrapped_loops()
 
@@ -72,12 +73,16 @@ func attacks() -> void:
 	var burst := noise(0.005)
 	var playbacks := []
 	for index in 12:
-		playbacks.append(add(AudioStreamPolyphonic.new(), AHEAD * (1 + index)).call("get_stream_playback"))
+		playbacks.append(add(AudioStreamPolyphonic.new(), AHEAD * (1 + index % 2)).call("get_stream_playback"))
 	await wait(0.3)
 	for turn: Array in [["first", 0, 0.0], ["another", 5, 0.0], ["idle-again", 0, 1.3]]:
 		await wait(turn[2])
 		playbacks[turn[1]].play_stream(burst)
 		await take("%s/attack/%s" % [kind, turn[0]], 0.3)
+	await wait(1.3)
+	for playback: AudioStreamPlaybackPolyphonic in playbacks:
+		playback.play_stream(burst)
+	await take(kind + "/attack/together", 0.3)
 	await clear()
 	var generator := AudioStreamGenerator.new()
 	generator.mix_rate = AudioServer.get_mix_rate()
@@ -114,6 +119,21 @@ func holding_nothing() -> void:
 			crowd[0].call("get_stream_playback").play_stream(steady)
 		await hear("%s/%s/back" % [kind, how], 0.2)
 		await clear()
+
+
+## More loops than contend at once are nearer, and all behind a wall.
+func behind_a_crowd() -> void:
+	Earshot.tune_kind("other", 2)
+	var walls := room(Vector3.ONE * 2, material(0.9))
+	walls.position = -AHEAD / 2
+	await wait(0.2)
+	for index in 60:
+		add(tone(300) if index == 0 else group.get_child(0).get("stream"), walls.position)
+	add(steady)
+	await hear(kind + "/behind-a-crowd", 0.5)
+	walls.free()
+	await clear()
+	Earshot.voice_ceilings = {}
 
 
 func wrapped_loops() -> void:

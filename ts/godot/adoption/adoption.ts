@@ -1,5 +1,5 @@
 // Finds the plays of stock players before Godot starts them, and hands them to the scheduler.
-import { scale } from "../../acoustics/vector.ts";
+import type { Vector } from "../../acoustics/vector.ts";
 import { attempt } from "../bridge/log.ts";
 import { native } from "../bridge/native.ts";
 import type { InstanceId } from "../bridge/values.ts";
@@ -8,7 +8,7 @@ import { DenseSet, removeAt } from "../dense-set.ts";
 import { budget } from "../frame-budget.ts";
 import { AudioServer, AudioStreamPlayer3D, type Node } from "../generated/godot.ts";
 import { isInTree } from "../nodes.ts";
-import { orderByLevel } from "../playback/level-order.ts";
+import { type LevelOrder, orderByLevel } from "../playback/level-order.ts";
 import { IN_THE_WORLD } from "../playback/manner.ts";
 import { type Runtime, runningRuntime, runtime } from "../runtime.ts";
 import { readSettings } from "../settings.ts";
@@ -19,6 +19,13 @@ import { StockPlayer, type StockPlayerOwner } from "./stock-player.ts";
 const HOLD = ask(["set_physics_process_internal", false]);
 /** In the order of `DistanceCurve`. */
 const CURVE = ask("get_attenuation_model", "get_volume_db", "get_unit_size", "get_max_distance");
+
+const nodesOf = (players: StockPlayer[]) => players.map(({ node }) => node);
+
+function rank(players: StockPlayer[], listener: Vector): LevelOrder {
+  const nodes = nodesOf(players);
+  return orderByLevel(nodes, native.askEach(nodes, CURVE), listener);
+}
 
 function listenerKey(listener: Node | undefined): string {
   if (!listener || !native.isAlive(listener)) return "";
@@ -170,7 +177,6 @@ export class Adoption implements StockPlayerOwner {
       for (const player of played) player.leaveAsStock();
       return undefined;
     }
-    const nodesOf = (players: StockPlayer[]) => players.map(({ node }) => node);
     native.askEach(nodesOf(played), HOLD);
     const fresh: StockPlayer[] = [];
     for (const player of played) {
@@ -179,17 +185,15 @@ export class Adoption implements StockPlayerOwner {
       else player.isHeld = true;
     }
     running.follow();
-    const nodes = nodesOf(fresh);
-    const listener = scale(running.ears.position, running.settings.units_per_metre);
-    const order = orderByLevel(nodes, native.askEach(nodes, CURVE), listener);
-    running.scheduler.queue.addOrdered(IN_THE_WORLD.kind, fresh, order);
+    running.scheduler.queue.addAll(IN_THE_WORLD.kind, fresh, rank, running.scheduler.listener);
     return running;
   }
 
   /** Stock would start it in this step, so it is not left for the next. */
   private catchPlay(player: StockPlayer): void {
     const { node } = player;
-    if (!this.isOn || player.isLeftAsStock || !isInTree(node) || !node.is_physics_processing_internal()) return;
+    if (player.isLeftAsStock || !native.isAlive(node) || !node.is_physics_processing_internal()) return;
+    if (!this.isOn || !node.is_inside_tree()) return;
     budget.spend(() => this.hold([player])?.scheduler.startQueued());
   }
 

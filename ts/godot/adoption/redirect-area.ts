@@ -38,7 +38,7 @@ function setLayer(area: Area3D, mask: number): void {
 }
 
 /**
- * Only in a physics step. Until `end`, the area is the only one at the node's place on the layer `mask`.
+ * Only in a physics step. Until `end`, the area is the only one for audio at the node's place on the layer `mask`.
  * Undefined where there is no such layer, or no physics.
  */
 export function redirectByArea(node: Node3D, busName: string): { mask: number; end(): void } | undefined {
@@ -55,8 +55,10 @@ export function redirectByArea(node: Node3D, busName: string): { mask: number; e
   for (let layer = LAYERS - 1; layer >= 0; layer--) {
     const mask = 2 ** layer;
     setLayer(area, mask);
-    const found = areasAt(world, origin, mask);
-    if (!found.some((other) => Area3D.is(other) && other.get_instance_id() === area.get_instance_id())) break;
+    const found = areasAt(world, origin, mask).filter(
+      (other): other is Area3D => Area3D.is(other) && (other.is_overriding_audio_bus() || other.is_using_reverb_bus()),
+    );
+    if (!found.some((other) => other.get_instance_id() === area.get_instance_id())) break;
     if (found.length === 1) return { mask, end };
   }
   end();

@@ -7,8 +7,22 @@ import { isInTree } from "../nodes.ts";
 import { makeStepNode, withoutSignals } from "../step-node.ts";
 import type { StockPlayer } from "./stock-player.ts";
 
-const PLAYER = ask("is_physics_processing", "get_parent", ["get_index", true], "get_physics_process_priority");
-const PLACE = ask("get_parent", ["get_index", true]);
+const PLAYER = ask("is_physics_processing", "get_parent", "get_physics_process_priority");
+const PARENT = ask("get_parent");
+const INDEX = ask(["get_index", true]);
+
+interface Guard {
+  node: Node;
+  /** A child of the player's parent, which must stay this far before the player. */
+  neighbour: Node;
+  distance: number;
+}
+
+/** A game that listens to the tree or to `host` expects its own nodes. */
+function editChildren(host: Node, edit: () => void): void {
+  const tree = host.is_inside_tree() ? host.get_tree() : null;
+  withoutSignals(host, () => (tree ? withoutSignals(tree, edit) : edit()));
+}
 
 /** The sibling whose branch Godot steps last before `node`. One with a thread group of its own is stepped apart. */
 function siblingBefore(node: Node, parent: Node): Node | undefined {
@@ -28,7 +42,9 @@ function isOnOtherThread(start: Node): boolean {
 }
 
 export class StepGuards {
-  private readonly guards = new Map<StockPlayer, Node | undefined>();
+  private readonly guards = new Map<StockPlayer, Guard | undefined>();
+  /** The same as arrays, until it changes. */
+  private roll?: { players: StockPlayer[]; nodes: Node[]; distances: number[] };
   private readonly watch = new Watch<StockPlayer>();
 
   /** `catchPlay` is called just before each such player's own step. */
@@ -44,36 +60,58 @@ export class StepGuards {
     const parent = isInTree(node) && node.is_physics_processing() && node.get_parent();
     if (!parent) return;
     const probes: Probe[] = [[node, PLAYER]];
-    const guard = isOnOtherThread(parent) ? undefined : makeStepNode(() => this.catchPlay(player));
-    if (guard) {
+    this.roll = undefined;
+    this.guards.set(player, undefined);
+    if (!isOnOtherThread(parent)) {
+      const guard = makeStepNode(() => this.catchPlay(player));
       const sibling = siblingBefore(node, parent);
       const host = sibling ?? parent;
       guard.set_physics_process_priority(node.get_physics_process_priority());
-      withoutSignals(host, () => {
+      editChildren(host, () => {
         host.add_child(guard, false, sibling ? Node.INTERNAL_MODE_BACK : Node.INTERNAL_MODE_FRONT);
         if (!sibling) host.move_child(guard, 0);
       });
-      probes.push([guard, PLACE], [host, PLACE]);
+      const neighbour = sibling ?? guard;
+      this.guards.set(player, { node: guard, neighbour, distance: node.get_index(true) - neighbour.get_index(true) });
+      probes.push([guard, PARENT], [neighbour, PARENT]);
     }
-    this.guards.set(player, guard);
     this.watch.set(player, probes);
   }
 
   /** Removes those that are no longer in their place, or no longer needed. */
   sweep(): void {
     for (const player of this.watch.sweep()) this.delete(player);
+    if (this.guards.size === 0) return;
+    this.roll ??= this.callRoll();
+    const { players, nodes, distances } = this.roll;
+    const indices = native.askEach(nodes, INDEX);
+    for (let at = 0; at < players.length; at++)
+      if (indices[2 * at] - indices[2 * at + 1] !== distances[at]) this.delete(players[at]);
   }
 
   clear(): void {
     for (const player of [...this.guards.keys()]) this.delete(player);
   }
 
+  private callRoll(): NonNullable<StepGuards["roll"]> {
+    const roll = { players: [] as StockPlayer[], nodes: [] as Node[], distances: [] as number[] };
+    this.guards.forEach((guard, player) => {
+      if (!guard) return;
+      roll.players.push(player);
+      roll.nodes.push(player.node, guard.neighbour);
+      roll.distances.push(guard.distance);
+    });
+    return roll;
+  }
+
   private delete(player: StockPlayer): void {
-    const guard = this.guards.get(player);
+    const guard = this.guards.get(player)?.node;
+    this.roll = undefined;
     this.guards.delete(player);
     this.watch.delete(player);
     if (!guard || !native.isAlive(guard)) return;
-    withoutSignals(guard.get_parent() ?? guard, () => guard.get_parent()?.remove_child(guard));
+    const host = guard.get_parent();
+    if (host) editChildren(host, () => host.remove_child(guard));
     // For the rest of a step Godot skips the address of a removed node, which a new guard must not be given.
     guard.queue_free();
   }

@@ -1,6 +1,8 @@
 // One play of a stock player. Godot mixes it, into an inlet of its own, a shared one while it is idle, or nowhere.
 import { type NativeVoice, native, type VoiceInput } from "../bridge/native.ts";
 import {
+  AudioServer,
+  AudioStreamGeneratorPlayback,
   type AudioStreamPlayback,
   AudioStreamPlaybackPolyphonic,
   AudioStreamPolyphonic,
@@ -15,16 +17,17 @@ import type { StockPlayer } from "./stock-player.ts";
 import { inletGain, stepInto, stepMuted } from "./stock-step.ts";
 
 /** Counting a playback's plays takes one of its streams for a block, which a smaller one could miss. */
-const LEAST_COUNTED_POLYPHONY = 8;
+const LEAST_COUNTED_POLYPHONY = 3;
+const PLAY_COUNT_RANGE = 2 ** 32;
 
 let nothing: AudioStreamWAV | undefined;
 
-/** The ids of a polyphonic playback count its plays, from 1. */
+/** The lower half of the ids of a polyphonic playback counts its plays, from 1. It gives -1 while it is full. */
 function playNothing(playback: AudioStreamPlaybackPolyphonic): number {
   nothing ??= AudioStreamWAV.make();
   const id = playback.play_stream(nothing);
   playback.stop_stream(id);
-  return Number(id);
+  return Number(id) % PLAY_COUNT_RANGE;
 }
 
 export class StockInput implements SoundInput, IdlePlayer {
@@ -37,7 +40,10 @@ export class StockInput implements SoundInput, IdlePlayer {
   private own?: { bus: InletBus; voice: NativeVoice };
   private idle?: { bus: InletBus; wake(): void; attack?: VoiceInput["attack"] };
   private readonly counted?: AudioStreamPlaybackPolyphonic;
+  private readonly generator?: AudioStreamGeneratorPlayback;
   private lastId = 0;
+  /** The room in a generator that has nothing to play. */
+  private emptyFrames = 0;
 
   constructor(
     private readonly player: StockPlayer,
@@ -48,6 +54,7 @@ export class StockInput implements SoundInput, IdlePlayer {
     this.isGameFed = isGameFed(stream);
     const isCounted = AudioStreamPolyphonic.is(stream) && stream.get_polyphony() >= LEAST_COUNTED_POLYPHONY;
     if (isCounted && AudioStreamPlaybackPolyphonic.is(playback)) this.counted = playback;
+    if (AudioStreamGeneratorPlayback.is(playback)) this.generator = playback;
   }
 
   get isSent(): boolean {
@@ -55,13 +62,16 @@ export class StockInput implements SoundInput, IdlePlayer {
   }
 
   startsIdle(): boolean {
-    return !this.mayHaveSounded();
+    return this.counted !== undefined && !this.hasBeenFed();
   }
 
-  mayHaveSounded(): boolean {
-    const before = this.lastId;
-    if (this.counted) this.lastId = playNothing(this.counted);
-    return this.lastId !== before + 1;
+  hasBeenFed(): boolean | undefined {
+    const { counted, generator, lastId } = this;
+    // A generator may have played all that it was given.
+    if (generator) return generator.get_frames_available() < this.emptyFrames || undefined;
+    if (!counted) return undefined;
+    this.lastId = playNothing(counted);
+    return this.lastId !== lastId + 1;
   }
 
   soundedAt(): number {
@@ -88,8 +98,9 @@ export class StockInput implements SoundInput, IdlePlayer {
     const needsStep = !this.isStarted || this.idle !== undefined || wake !== undefined;
     this.leave();
     if (wake) {
-      if (this.isStarted) this.mayHaveSounded();
-      this.idle = { bus: this.output.idleInlets.join(this, inletGain()), wake };
+      if (this.isStarted) this.hasBeenFed();
+      this.emptyFrames = this.generator?.get_frames_available() ?? 0;
+      this.idle = { bus: this.output.idleInlets.join(this, inletGain(), this.isStarted), wake };
     }
     if (needsStep) this.route();
     else this.player.owner.noteChange(this.player);
@@ -99,6 +110,8 @@ export class StockInput implements SoundInput, IdlePlayer {
   route(): void {
     const { player } = this;
     const bus = (this.own ?? this.idle)?.bus;
+    // The game may have replaced the layout in this frame.
+    if (bus && AudioServer.get_bus_index(bus.name) < 0) this.output.mend();
     const isFirst = !this.isStarted;
     this.isRouted = player.canStep;
     if (this.isRouted) {

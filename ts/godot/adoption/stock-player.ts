@@ -7,7 +7,7 @@ import { type Character, DEFAULT_CHARACTER, refusalOf } from "../playback/charac
 import { IN_THE_WORLD, type Manner, playsWhilePaused } from "../playback/manner.ts";
 import { type Emitter, Sound } from "../playback/sound.ts";
 import type { Play } from "../playback/start-queue.ts";
-import { secondsOf } from "../playback/streams.ts";
+import { isGameFed, secondsOf } from "../playback/streams.ts";
 import { runningRuntime } from "../runtime.ts";
 import { StockInput } from "./stock-input.ts";
 
@@ -50,8 +50,8 @@ export class StockPlayer implements Emitter, Play {
     readonly owner: StockPlayerOwner,
   ) {}
 
-  get isLoop(): boolean {
-    return native.isAlive(this.node) && this.secondsOfPlay() === Infinity;
+  get canWait(): boolean {
+    return native.isAlive(this.node) && this.secondsOfPlay() === Infinity && !isGameFed(this.node.get_stream());
   }
 
   get isOptedOut(): boolean {

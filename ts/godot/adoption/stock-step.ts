@@ -3,7 +3,8 @@
 import { amplitudeOfDb } from "../../acoustics/bands.ts";
 import { dot, vector } from "../../acoustics/vector.ts";
 import { native } from "../bridge/native.ts";
-import { AudioServer, AudioStreamPlayer3D, Node } from "../generated/godot.ts";
+import type { Callable } from "../bridge/values.ts";
+import { AudioServer, AudioStreamPlayer3D, GodotObject, Node } from "../generated/godot.ts";
 import { redirectByArea } from "./redirect-area.ts";
 
 type Override = [property: string, value: unknown];
@@ -45,24 +46,43 @@ export function inletGain(): number {
   return 1 / (FRONT_GAINS[AudioServer.get_speaker_mode()] * amplitudeOfDb(SEND_DB));
 }
 
-function stepWith(node: AudioStreamPlayer3D, overrides: Override[], afterwards?: () => void): void {
+/** Runs `step` with the game's handlers of `finished` set aside. Returns whether that was emitted. */
+function withoutHandlers(node: Node, step: () => void): boolean {
+  const handlers = node.get_signal_connection_list("finished") as { callable: Callable; flags: number }[];
+  // Connecting such a one again would lose its count.
+  const areMovable = handlers.every(({ flags }) => !(flags & GodotObject.CONNECT_REFERENCE_COUNTED));
+  let isEmitted = false;
+  const note = () => {
+    isEmitted = true;
+  };
+  const moved = areMovable ? handlers : [];
+  for (const { callable } of moved) node.disconnect("finished", callable);
+  if (moved.length > 0) node.connect("finished", note);
+  step();
+  if (moved.length > 0) node.disconnect("finished", note);
+  for (const { callable, flags } of moved) node.connect("finished", callable, flags);
+  return isEmitted;
+}
+
+function stepWith(node: AudioStreamPlayer3D, overrides: Override[], afterwards: () => void): void {
   const saved = overrides.map(([name]) => node.get(name));
   const differing = overrides.map((_, index) => index).filter((index) => saved[index] !== overrides[index][1]);
   for (const index of differing) node.set(overrides[index][0], overrides[index][1]);
-  node.notification(Node.NOTIFICATION_INTERNAL_PHYSICS_PROCESS);
-  afterwards?.();
-  // An older playback's `finished` may have run the game's code just now.
-  for (const index of native.isAlive(node) ? differing : []) {
+  // An older playback may be found to have ended. The game hears of that once it has its own values back.
+  const hasFinished = withoutHandlers(node, () => node.notification(Node.NOTIFICATION_INTERNAL_PHYSICS_PROCESS));
+  afterwards();
+  if (!native.isAlive(node)) return;
+  for (const index of differing) {
     const [name, value] = overrides[index];
     if (node.get(name) === value) node.set(name, saved[index]);
   }
+  if (hasFinished) node.emit_signal("finished");
 }
 
 /** Its playbacks run on unheard. Only in a physics step. */
 export function stepMuted(node: AudioStreamPlayer3D): void {
-  stepWith(node, MUTED);
   // A play that starts out of range is not given its pitch.
-  if (native.isAlive(node)) node.set_pitch_scale(node.get_pitch_scale());
+  stepWith(node, MUTED, () => native.isAlive(node) && node.set_pitch_scale(node.get_pitch_scale()));
 }
 
 /** Sends its playbacks to an inlet. Only in a physics step. */
@@ -71,5 +91,5 @@ export function stepInto(node: AudioStreamPlayer3D, busName: string): void {
   // A bus that does not exist yet reads as Master too, and its name could not be put back.
   const redirect = node.get_bus() === "Master" ? redirectByArea(node, busName) : undefined;
   if (redirect) stepWith(node, [...overrides, ["area_mask", redirect.mask]], redirect.end);
-  else stepWith(node, [...overrides, ["area_mask", 0], ["bus", busName]]);
+  else stepWith(node, [...overrides, ["area_mask", 0], ["bus", busName]], () => {});
 }

@@ -71,7 +71,7 @@ export interface ClassMembers {
 export interface VoiceInput {
   input: Feed | Inlet;
   /** For an inlet: where the sound's start was played, before it had this one. */
-  attack?: { inlet: Inlet; fromBlock: number };
+  attack?: { inlet: Inlet; fromBlock: number; gain: number };
 }
 
 export interface VoiceStart extends VoiceInput {
@@ -264,6 +264,10 @@ interface Native extends Kernels, DeviceKernels, ConvolutionFunctions {
   /** The ids of the feeds that are over, and of those that have waited and now have sound. */
   collectFeeds(mix: Mix): { ended: Int32Array; woken: Int32Array } | undefined;
   createInlet(): Inlet;
+  /** Tells an inlet that Godot mixes it after the renderer. */
+  setInletLate(inlet: Inlet, isLate: number): void;
+  /** While any is late, all are read one block behind, which keeps them in step. */
+  setInletsBehind(areBehind: number): void;
   /** The last block that was not silent. */
   inletSoundedAt(inlet: Inlet): number;
   tuneInlet(inlet: Inlet, gain: number, letsThrough: number): void;

@@ -2,14 +2,14 @@
 import { native, type VoiceInput } from "../bridge/native.ts";
 import type { InletBus, Inlets } from "./inlets.ts";
 
-/** With more, fewer players wake together and have to do without their attack. */
-const MOST_SHARED = 4;
+/** Players that have been heard before are likely to be again, so they are spread over more. */
+const MOST_SHARED = { neverHeard: 4, heard: 24 };
 /** A player that is moved off a bus fades out there in its next block. */
 const FADE_BLOCKS = 2;
 
 export interface IdlePlayer {
-  /** False only where it is sure that the game has given it nothing to play. */
-  mayHaveSounded(): boolean;
+  /** Whether the game has given it something to play since it was last asked. Undefined where it cannot tell. */
+  hasBeenFed(): boolean | undefined;
   wake(attack: VoiceInput["attack"]): void;
 }
 
@@ -18,6 +18,8 @@ interface Shared {
   players: Set<IdlePlayer>;
   /** What came before this block is accounted for. */
   fromBlock: number;
+  /** Until this block, it may hold the fade of one that has left. */
+  fadesUntil: number;
 }
 
 export class IdleInlets {
@@ -26,9 +28,15 @@ export class IdleInlets {
   constructor(private readonly inlets: Inlets) {}
 
   /** Returns the bus to send it to. */
-  join(player: IdlePlayer, gain: number): InletBus {
-    if (this.shared.length < MOST_SHARED && this.shared.every(({ players }) => players.size > 0))
-      this.shared.push({ bus: this.inlets.take(gain), players: new Set(), fromBlock: native.currentBlock() });
+  join(player: IdlePlayer, gain: number, wasHeard: boolean): InletBus {
+    const most = wasHeard ? MOST_SHARED.heard : MOST_SHARED.neverHeard;
+    if (this.shared.length < most && this.shared.every(({ players }) => players.size > 0))
+      this.shared.push({
+        bus: this.inlets.take(gain),
+        players: new Set(),
+        fromBlock: native.currentBlock(),
+        fadesUntil: 0,
+      });
     const emptiest = this.shared.reduce((best, other) => (other.players.size < best.players.size ? other : best));
     emptiest.players.add(player);
     return emptiest.bus;
@@ -44,13 +52,22 @@ export class IdleInlets {
     for (const { bus, players } of this.shared) if (players.size === 0) this.inlets.give(bus, undefined, true);
     this.shared = this.shared.filter(({ players }) => players.size > 0);
     for (const shared of this.shared) {
-      const { bus, players, fromBlock } = shared;
-      if (native.inletSoundedAt(bus.inlet) < fromBlock) continue;
-      const likely = players.size > 1 ? [...players].filter((player) => player.mayHaveSounded()) : [];
-      const woken = likely.length > 0 ? likely : [...players];
-      // The attacks of several are mixed, and cannot be told apart.
-      for (const player of woken) player.wake(woken.length === 1 ? { inlet: bus.inlet, fromBlock } : undefined);
-      shared.fromBlock = native.currentBlock() + FADE_BLOCKS;
+      const soundedAt = native.inletSoundedAt(shared.bus.inlet);
+      if (soundedAt >= shared.fromBlock) this.wakeOn(shared, soundedAt >= shared.fadesUntil);
     }
+  }
+
+  /** `isSure` where the sound cannot be a fade, so that one of the players must have made it. */
+  private wakeOn(shared: Shared, isSure: boolean): void {
+    const { bus, fromBlock } = shared;
+    const players = [...shared.players];
+    const answers = players.map((player) => player.hasBeenFed());
+    const answering = (answer: boolean | undefined) => players.filter((_, index) => answers[index] === answer);
+    const likeliest = isSure ? [answering(true), answering(undefined), players] : [answering(true)];
+    const woken = likeliest.find(({ length }) => length > 0) ?? [];
+    // The starts of several are mixed. Each plays its share, which is exact where they are the same sound.
+    for (const player of woken) player.wake({ inlet: bus.inlet, fromBlock, gain: 1 / woken.length });
+    shared.fromBlock = native.currentBlock();
+    if (woken.length > 0) shared.fadesUntil = shared.fromBlock + FADE_BLOCKS;
   }
 }

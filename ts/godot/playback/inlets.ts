@@ -88,13 +88,25 @@ export class Inlets {
     });
   }
 
-  /** Godot mixes the last bus first, so an inlet after every outlet is heard in the same block. */
+  /**
+   * Godot mixes the last bus first, so an inlet after every outlet is heard in the same block. One with a bus of the
+   * game's after it stays where it is, since moving it would change that bus's index.
+   */
   mend(soloed: Set<number>): void {
-    const lastOutlet = this.lastOutlet();
+    const anchor = AudioServer.get_bus_name(this.lastOutlet());
     for (const { name, effect, send } of this.buses) {
-      placeBus(name, send ?? "Master", [effect], Math.max(lastOutlet, send ? AudioServer.get_bus_index(send) : 0));
+      const after = hasGameBusAfter(name) ? 0 : AudioServer.get_bus_index(anchor);
+      placeBus(name, send ?? "Master", [effect], Math.max(after, send ? AudioServer.get_bus_index(send) : 0));
       followSolo(name, send, soloed);
     }
+    let isAnyLate = false;
+    const firstMixed = AudioServer.get_bus_index(anchor);
+    for (const { name, inlet } of this.buses) {
+      const isLate = AudioServer.get_bus_index(name) < firstMixed;
+      native.setInletLate(inlet, Number(isLate));
+      isAnyLate ||= isLate;
+    }
+    native.setInletsBehind(Number(isAnyLate));
   }
 
   close(): void {
@@ -103,26 +115,38 @@ export class Inlets {
     this.returned = [];
   }
 
-  private newName(): string {
-    return `${PRIVATE_PREFIX}player ${++this.serial}`;
+  private newBus(): InletBus {
+    const inlet = native.createInlet();
+    return {
+      name: `${PRIVATE_PREFIX}player ${++this.serial}`,
+      inlet,
+      effect: native.inletEffect(inlet),
+      send: undefined,
+    };
   }
 
-  /** A player that is sent to a name which is gone plays on Master, far too faintly to be heard. */
+  /**
+   * A player that is sent to a name which is gone plays on Master, far too faintly to be heard. A saved layout may
+   * bring the name back with its effect, so nothing reads that effect's inlet again.
+   */
   private renameStale(): boolean {
     const stale = this.returned.filter((returned) => returned.isNamed && !isRead(returned));
+    const lastOutlet = this.lastOutlet();
     for (const returned of stale) {
-      const index = AudioServer.get_bus_index(returned.bus.name);
-      returned.bus.name = this.newName();
+      const { bus } = returned;
+      const index = AudioServer.get_bus_index(bus.name);
+      Object.assign(bus, this.newBus());
       returned.isNamed = false;
-      if (index > 0) AudioServer.set_bus_name(index, returned.bus.name);
+      if (index > 0) AudioServer.set_bus_name(index, bus.name);
+      placeBus(bus.name, "Master", [bus.effect], index > 0 ? 0 : lastOutlet);
+      native.setInletLate(bus.inlet, Number(index > 0 && index < lastOutlet));
     }
     return stale.length > 0;
   }
 
   private grow(): void {
     for (let count = Math.min(READY + 1 + (this.buses.size >> 1), MOST_ADDED_AT_ONCE); count > 0; count--) {
-      const inlet = native.createInlet();
-      const bus = { name: this.newName(), inlet, effect: native.inletEffect(inlet) };
+      const bus = this.newBus();
       this.buses.add(bus);
       placeBus(bus.name, "Master", [bus.effect], this.lastOutlet());
       this.give(bus, undefined, false);

@@ -3,7 +3,7 @@ import type { Vector } from "../../acoustics/vector.ts";
 import { DistanceCurve, SourcePoseRow } from "../../shared/layouts.ts";
 import { native } from "../bridge/native.ts";
 import { DenseSet, removeAt } from "../dense-set.ts";
-import { FALLOFF_EXPONENTS } from "./character.ts";
+import { DEFAULT_CHARACTER, FALLOFF_EXPONENTS } from "./character.ts";
 import type { Sound } from "./sound.ts";
 
 const EXPONENTS = Float64Array.from(FALLOFF_EXPONENTS);
@@ -47,9 +47,8 @@ export class Ranking {
   /** Call it again when the sound's character has changed. */
   set(sound: Sound): void {
     const { emitter } = sound;
-    if (!emitter) return;
     const index = this.sounds.add(sound);
-    const node = (emitter.isAtNode && emitter.node) || null;
+    const node = (emitter?.isAtNode && emitter.node) || null;
     this.nodes[index] = node;
     if (!node) this.nodeless.add(sound);
     const at = index * DistanceCurve.stride;
@@ -59,7 +58,7 @@ export class Ranking {
       this.curves = grown;
     }
     const { curves } = this;
-    const { character } = emitter;
+    const character = emitter?.character ?? DEFAULT_CHARACTER;
     curves[at + DistanceCurve.model] = character.attenuation_model;
     curves[at + DistanceCurve.volumeDb] = character.volume_db;
     curves[at + DistanceCurve.unitSize] = character.unit_size;

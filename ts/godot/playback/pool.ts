@@ -20,6 +20,10 @@ const CONTENDERS_PER_VOICE = 2;
 const IDLE_SECONDS = 1;
 /** A one-shot that still plays this long after its stream's end counts as a loop. */
 const OVERRUN_SECONDS = 0.25;
+/** A sound keeps its voice through a shorter pause than this, unless another needs it. */
+const PAUSE_SECONDS = 0.2;
+/** Each review also judges this many of those further down, in turn, since walls may hide all the nearer ones. */
+const FURTHER_CONTENDERS = 32;
 const BLOCK_FRAMES = 512;
 /** A one-shot counts for less as it runs out, down to this share. */
 const SPENT_SHARE = 0.1;
@@ -31,6 +35,7 @@ class Claim {
   judged?: { audibility: number; seconds: number };
   /** The block in which it got its voice, or was last paused. */
   sinceBlock = 0;
+  pausedSeconds?: number;
 
   constructor(
     readonly sound: Sound,
@@ -76,6 +81,8 @@ export class Pool {
   private readonly claims = new Map<Sound, Claim>();
   /** Those that rest and are not paused. */
   private readonly rankings = new Map<Kind, Ranking>();
+  /** How far down each of them the further contenders begin. */
+  private readonly turns = new Map<Kind, number>();
   /** One-shots that have lost, and do not come back. */
   private readonly lost = new Set<Claim>();
   private unitsPerMetre = 1;
@@ -243,8 +250,10 @@ export class Pool {
   private reviewVoiced(claim: Claim): void {
     const { sound } = claim;
     this.noteOverrun(claim);
+    claim.pausedSeconds = sound.isPaused ? (claim.pausedSeconds ?? this.seconds) : undefined;
+    const isBrieflyPaused = this.seconds - (claim.pausedSeconds ?? -Infinity) < PAUSE_SECONDS;
     // A paused tree holds its voices with their echoes, so that all of them go on together.
-    if (this.isFrozen(sound)) {
+    if (this.isFrozen(sound) || isBrieflyPaused) {
       claim.sinceBlock = native.currentBlock();
     } else if (this.cannotBeHeard(sound)) {
       this.restClaim(claim);
@@ -265,11 +274,18 @@ export class Pool {
       if (ranking.all.length === 0) continue;
       const { order, inRange } = ranking.order(listener);
       const toBeat = this.budget.audibilityToBeat(kind);
-      for (const index of order.subarray(0, Math.min(inRange, this.mostContenders(kind)))) {
-        const sound = ranking.all[index];
-        if (toBeat > 0 && this.levelInOpen(sound, listener) ** 2 <= toBeat) break;
-        if (!this.isFrozen(sound)) contenders.push(this.claims.get(sound) as Claim);
-      }
+      /** False where it reached those that are too faint to win even in the open. */
+      const take = (from: number, until: number): boolean =>
+        order.subarray(from, Math.min(inRange, until)).every((index) => {
+          const sound = ranking.all[index];
+          if (toBeat > 0 && this.levelInOpen(sound, listener) ** 2 <= toBeat) return false;
+          if (!this.isFrozen(sound)) contenders.push(this.claims.get(sound) as Claim);
+          return true;
+        });
+      const most = this.mostContenders(kind);
+      const from = most + (this.turns.get(kind) ?? 0);
+      const goesOn = take(0, most) && take(from, from + FURTHER_CONTENDERS) && from + FURTHER_CONTENDERS < inRange;
+      this.turns.set(kind, goesOn ? from + FURTHER_CONTENDERS - most : 0);
     }
     return contenders;
   }

@@ -1,6 +1,6 @@
 // Decides when each sound starts, and whether it has a voice, runs on unheard, or is idle.
 import type { Haste } from "../../acoustics/director.ts";
-import { scale } from "../../acoustics/vector.ts";
+import { scale, type Vector } from "../../acoustics/vector.ts";
 import type { Kind } from "../../sounds/kinds.ts";
 import type { Acoustics } from "../acoustics.ts";
 import { attempt, warnOnce } from "../bridge/log.ts";
@@ -58,6 +58,11 @@ export class Scheduler implements Starter, SoundObserver {
 
   constructor(private readonly host: SchedulerHost) {}
 
+  /** In units. */
+  get listener(): Vector {
+    return scale(this.host.ears.position, this.host.settings.units_per_metre);
+  }
+
   mostContenders(kind: Kind | undefined): number {
     return this.host.pool.mostContenders(kind);
   }
@@ -81,7 +86,7 @@ export class Scheduler implements Starter, SoundObserver {
   /** Now if the frame has time, or else in the next physics step. */
   start(sound: Sound): void {
     if (sound.observer) return;
-    if (this.hasTimeToStart(sound.isLoop)) this.startAtOnce(sound);
+    if (this.hasTimeToStart(sound.canWait)) this.startAtOnce(sound);
     else this.enqueue(sound);
   }
 
@@ -123,8 +128,12 @@ export class Scheduler implements Starter, SoundObserver {
     this.loopsThisStep = 0;
     this.hasGivenWay = false;
     for (const sound of woken) {
+      // One that resumes without time for a voice waits for the review.
+      const contends = !sound.voice && (!sound.isResuming || this.mayVoiceLoop());
+      sound.isResuming = false;
       woken.delete(sound);
-      if (sound.emitter) attempt(() => this.contend(sound));
+      if (sound.emitter && contends) attempt(() => this.contend(sound));
+      sound.input.follow?.(sound);
     }
     this.startQueued();
     host.pool.review(() => this.mayVoiceLoop());
@@ -133,9 +142,8 @@ export class Scheduler implements Starter, SoundObserver {
 
   /** In a physics step. */
   startQueued(): void {
-    const { ears, settings } = this.host;
     const gapMs = 1000 * Math.max(this.frameSeconds, 1 / Engine.get_physics_ticks_per_second());
-    this.queue.work(scale(ears.position, settings.units_per_metre), gapMs);
+    this.queue.work(this.listener, gapMs);
   }
 
   /** Each frame. Returns the sounds that have ended without a voice. */
@@ -170,11 +178,12 @@ export class Scheduler implements Starter, SoundObserver {
       return;
     }
     const isLeftToTick =
-      sound.isLoop && this.loopsThisStep++ > 0 && !budget.isUnder(LIMITS_MS.loops.placing) && !isTickLate;
-    const canWait = isLeftToTick || (sound.isLoop && acoustics.awaitsLevel);
+      sound.canWait && this.loopsThisStep++ > 0 && !budget.isUnder(LIMITS_MS.loops.placing) && !isTickLate;
+    const waits = isLeftToTick || (sound.canWait && acoustics.awaitsLevel);
+    sound.gaveUpVoice = false;
     this.unvoiced.delete(sound);
     this.areaBuses.route(sound);
-    voices.start(sound, canWait || emitter.bed ? undefined : () => this.solverFor(sound));
+    voices.start(sound, waits || emitter.bed ? undefined : () => this.solverFor(sound));
   }
 
   /** For one that has no place in the pool. */
@@ -182,6 +191,7 @@ export class Scheduler implements Starter, SoundObserver {
     const { emitter, voice } = sound;
     if (!emitter?.soundStolen || this.host.pool.isResting(sound)) {
       sound.hasRunUnheard = true;
+      sound.gaveUpVoice = sound.isPaused && voice !== undefined;
       this.disconnect(sound);
     } else if (voice) {
       sound.stop();
@@ -200,6 +210,7 @@ export class Scheduler implements Starter, SoundObserver {
   soundChanged(sound: Sound): void {
     this.host.voices.unsettle(sound);
     this.host.pool.follow(sound);
+    if (sound.isResuming) this.woken.add(sound);
   }
 
   soundIsOver(sound: Sound): void {
@@ -235,7 +246,7 @@ export class Scheduler implements Starter, SoundObserver {
     return isBusy;
   }
 
-  private solverFor({ isLoop, emitter }: Sound): Solver {
+  private solverFor({ canWait: isLoop, emitter }: Sound): Solver {
     const { acoustics, ears } = this.host;
     const limits = limitsOf(isLoop);
     // A loop has time to be put right by the next ticks.

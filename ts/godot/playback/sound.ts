@@ -74,6 +74,10 @@ export class Sound<Input extends SoundInput = SoundInput> {
   /** Undefined until it has been queued or started. */
   observer?: SoundObserver;
   hasStarted = false;
+  /** It had a voice when it was paused, and has none now. */
+  gaveUpVoice = false;
+  /** It stands still until the next physics step, where it may get one again. */
+  isResuming = false;
   /** The bus of the area that it is in. */
   areaBus?: string;
   /** Its next voice takes it up in the middle, so it fades in. */
@@ -95,6 +99,11 @@ export class Sound<Input extends SoundInput = SoundInput> {
     return this.seconds === Infinity;
   }
 
+  /** Its first frames can go unheard. What a game feeds to a stream is more likely a one-shot. */
+  get canWait(): boolean {
+    return this.isLoop && !this.input.isGameFed;
+  }
+
   get resumes(): boolean {
     return this.isLoop || ((this.seconds > RESUMING_SECONDS || this.hasOverrun) && !this.emitter?.soundStolen);
   }
@@ -109,6 +118,7 @@ export class Sound<Input extends SoundInput = SoundInput> {
   setPaused(isPaused: boolean): void {
     if (isPaused === this.isPaused) return;
     this.isPaused = isPaused;
+    this.isResuming = !isPaused && this.gaveUpVoice;
     this.noteChange();
   }
 

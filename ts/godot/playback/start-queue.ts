@@ -13,10 +13,13 @@ const DEADLINE_MS = 45;
 /** Those that start without a voice get this share of the oldest one's wait on top, so that no queue can last. */
 const CATCH_UP_SHARE = 0.03;
 const MOST_CATCH_UP_MS = 50;
+/** Meanwhile the listener may move, so they are put in order again this often. */
+const RERANK_MS = 80;
 
 /** A play whose sound is made only when its turn comes. */
 export interface Play {
-  readonly isLoop: boolean;
+  /** As a loop can. */
+  readonly canWait: boolean;
   /** Undefined where it has been stopped in the meantime. */
   take(): Sound | undefined;
 }
@@ -30,16 +33,32 @@ export interface Starter {
   startUnheard(sound: Sound): void;
 }
 
+/** The listener is in units. */
+type Rank<Some extends Play> = (plays: Some[], listener: Vector) => LevelOrder;
+
 interface Batch {
+  /** The loudest last. */
   plays: Play[];
-  order: Int32Array;
-  next: number;
+  rank: Rank<Play>;
   sinceMs: number;
+  rankedMs: number;
+}
+
+function rankSounds(sounds: Sound[], listener: Vector): LevelOrder {
+  const ranking = new Ranking();
+  for (const sound of sounds) ranking.set(sound);
+  return ranking.order(listener);
+}
+
+function quietestFirst<Some>(plays: Some[], order: Int32Array): Some[] {
+  const sorted = new Array<Some>(order.length);
+  for (let at = 0; at < order.length; at++) sorted[at] = plays[order[order.length - 1 - at]];
+  return sorted;
 }
 
 export class StartQueue {
   size = 0;
-  private arrivals = new Map<Kind | undefined, Ranking>();
+  private arrivals = new Map<Kind | undefined, Set<Sound>>();
   private readonly oneShots: { play: Play; sinceMs: number }[] = [];
   private readonly loops: Play[] = [];
   private readonly unheard: Batch[] = [];
@@ -53,24 +72,24 @@ export class StartQueue {
   }
 
   add(sound: Sound): void {
-    const ranking = this.arrivals.get(sound.manner.kind) ?? new Ranking();
-    this.arrivals.set(sound.manner.kind, ranking);
-    const before = ranking.all.length;
-    ranking.set(sound);
-    this.size += ranking.all.length - before;
+    const sounds = this.arrivals.get(sound.manner.kind) ?? new Set();
+    this.arrivals.set(sound.manner.kind, sounds);
+    if (!sounds.has(sound)) this.size++;
+    sounds.add(sound);
   }
 
-  /** For plays of one kind that have been put in order already. */
-  addOrdered(kind: Kind | undefined, plays: Play[], { order, inRange }: LevelOrder): void {
+  /** In a physics step, for plays of one kind. */
+  addAll<Some extends Play>(kind: Kind | undefined, all: Some[], rank: Rank<Some>, listener: Vector): void {
     const sinceMs = native.milliseconds();
-    const next = kind ? Math.min(inRange, this.starter.mostContenders(kind)) : plays.length;
-    for (const index of order.subarray(0, next)) {
-      const play = plays[index];
-      if (play.isLoop) this.loops.push(play);
+    const { order, inRange } = rank(all, listener);
+    const plays: Play[] = quietestFirst(all, order);
+    for (let count = kind ? Math.min(inRange, this.starter.mostContenders(kind)) : all.length; count > 0; count--) {
+      const play = plays.pop() as Play;
+      if (play.canWait) this.loops.push(play);
       else this.oneShots.push({ play, sinceMs });
     }
-    if (next < plays.length) this.unheard.push({ plays, order, next, sinceMs });
-    this.size += plays.length;
+    if (plays.length > 0) this.unheard.push({ plays, rank: rank as Rank<Play>, sinceMs, rankedMs: sinceMs });
+    this.size += all.length;
   }
 
   /** In a physics step. The listener is in units, and `gapMs` is the time from one such step to the next. */
@@ -78,6 +97,7 @@ export class StartQueue {
     const { starter, oneShots, loops } = this;
     this.orderArrivals(listener);
     const nowMs = native.milliseconds();
+    for (const batch of this.unheard) if (nowMs - batch.rankedMs > RERANK_MS) this.rerank(batch, listener, nowMs);
     const contend = (sound: Sound) => starter.contend(sound);
     while (oneShots.length > 0) {
       const isLastChance = nowMs - oneShots[0].sinceMs + 2 * gapMs > DEADLINE_MS;
@@ -93,10 +113,15 @@ export class StartQueue {
   private orderArrivals(listener: Vector): void {
     const { arrivals } = this;
     if (arrivals.size > 0) this.arrivals = new Map();
-    for (const [kind, ranking] of arrivals) {
-      this.size -= ranking.all.length;
-      this.addOrdered(kind, ranking.all as Sound[], ranking.order(listener));
+    for (const [kind, sounds] of arrivals) {
+      this.size -= sounds.size;
+      this.addAll(kind, [...sounds], rankSounds, listener);
     }
+  }
+
+  private rerank(batch: Batch, listener: Vector, nowMs: number): void {
+    batch.plays = quietestFirst(batch.plays, batch.rank(batch.plays, listener).order);
+    batch.rankedMs = nowMs;
   }
 
   private startUnheard(nowMs: number): void {
@@ -110,8 +135,8 @@ export class StartQueue {
     }
     while (unheard.length > 0 && this.unheardTime.isLeft()) {
       const batch = unheard[0];
-      const play = batch.plays[batch.order[batch.next++]];
-      if (batch.next === batch.order.length) unheard.shift();
+      const play = batch.plays.pop() as Play;
+      if (batch.plays.length === 0) unheard.shift();
       this.start(play, (sound) => starter.startUnheard(sound));
     }
   }

@@ -96,14 +96,14 @@ export class StreamInput implements SoundInput {
     if (isNew) feeds.add(this.feed, this.unheard);
   }
 
-  follow({ voice, emitter, manner, isPaused }: Sound): void {
+  follow({ voice, emitter, manner, isPaused, isResuming }: Sound): void {
     if (voice) native.setVoicePaused(voice, Number(isPaused));
     if (!this.unheard || !emitter) return;
     const timeline = this.chosenTimeline ?? (this.stream && timelineOf(this.stream));
     native.paceFeed(
       this.feed,
       emitter.character.pitch_scale,
-      Number(isPaused),
+      Number(isPaused || isResuming),
       Number(!manner.ignoresTimeScale),
       Number(!manner.ignoresPause),
       timeline?.endSeconds ?? 0,
