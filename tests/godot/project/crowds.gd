@@ -5,6 +5,8 @@ extends "res://live.gd"
 func run() -> void:
 	keep_mixing()
 	box(StaticBody3D.new(), Vector3(0, -2, 0), Vector3(1000, 1, 1000))
+	while Earshot.query_room().is_empty() or not Earshot.get_statistics().is_ready:
+		await frames(1)
 	for kind: String in ["earshot", "adopted"]:
 		await thousands(kind)
 		await flood(kind)
