@@ -210,6 +210,27 @@ test("a footstep behind a kerb loses what diffraction takes", () => {
   expect(Math.abs(playedDb(studio.play([0, 0.01, -5], { falloff })) - (3 - 6.3))).toBeLessThan(1.5);
 });
 
+test.for([
+  ["a kerb", [-10, 0, -4.9], [10, 0.1, -4.7]],
+  ["low cover", [-10, 0, -4.7], [10, 1, -4.5]],
+  ["a corner", [-10, 0, -3], [0.5, 4, -2.7]],
+] as [string, Triple, Triple][])("a sound that starts in a full frame still bends round %s", ([, low, high]) => {
+  const studio = new Studio();
+  groundOf(studio);
+  studio.box(low, high, PRESETS.concrete);
+  studio.listener = [0, 1.6, 0];
+  const seen = {
+    clock: { seconds: 0, sincePhysicsSeconds: 0 },
+    stage: studio.geometry.stage(),
+    listener: at(studio.listener),
+  };
+  const hurried = new Heard();
+  const pose = { position: at([0, 0.01, -5]), forwards: at([0, 0, -1]) };
+  const open = (first: { table: Float64Array }) => Object.assign(hurried, first);
+  studio.director.start(seen, { ...DEFAULT_TRAITS, falloff }, pose, open, { isBare: true, hasTime: () => false });
+  expect(Math.abs(playedDb(hurried) - playedDb(studio.play([0, 0.01, -5], { falloff })))).toBeLessThan(3);
+});
+
 test("the worked example of the manual", () => {
   const studio = new Studio();
   studio.room([0, 0, 0], [8, 3, 5], material(0.2, 0.5));

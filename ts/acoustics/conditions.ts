@@ -11,6 +11,8 @@ export interface Conditions {
   speedOfSound: number;
   travelTime: boolean;
   diffraction: boolean;
+  /** Only the likeliest edges are tried. */
+  hurriesBends?: boolean;
   early: "traced" | "ism" | "off";
   late: "traced" | "probe";
   probeRays: number;

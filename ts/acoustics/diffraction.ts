@@ -80,8 +80,8 @@ function findPath(state: BendState, encounter: Encounter, throughGain: number, m
   const query = new Float64Array(BendQuery.size);
   query[BendQuery.maxBends] = MAX_BENDS;
   query[BendQuery.oneBendMetres] = ONE_BEND_METRES;
-  query[BendQuery.candidateEdges] = TUNING.bendCandidates;
-  query[BendQuery.rayBudget] = TUNING.bendRays;
+  query[BendQuery.candidateEdges] = conditions.hurriesBends ? TUNING.hurriedBendCandidates : TUNING.bendCandidates;
+  query[BendQuery.rayBudget] = conditions.hurriesBends ? TUNING.hurriedBendRays : TUNING.bendRays;
   query[BendQuery.weakestEnergy] = Math.max(WEAKEST_ENERGY, WEAKEST_AGAINST_THROUGH * throughGain ** 2);
   query[BendQuery.penumbraMetres] = PENUMBRA_METRES;
   query[BendQuery.loyalty] = LOYALTY;

@@ -24,7 +24,7 @@ export interface Observation extends Sighting {
 export interface Haste {
   /** Asked before each further piece of tracing. */
   hasTime(): boolean;
-  /** No ray is traced, and no echo or bend solved: one kept batch gives the tail. The rest comes with the next tick. */
+  /** No echo is solved, few edges are tried, and one kept batch gives the tail. The rest comes with the next tick. */
   isBare: boolean;
 }
 
@@ -121,7 +121,7 @@ export class Director<Outlet> {
     const moment = this.momentAtListener(seen, false);
     if (this.conditions.late === "probe") return setScene(this.kernels, moment, () => this.field);
     if (haste?.isBare) {
-      moment.conditions = { ...this.conditions, early: "off", diffraction: false };
+      moment.conditions = { ...this.conditions, early: "off", hurriesBends: true };
       return setScene(this.kernels, moment, (standpoint) => {
         const kept = [this.field, this.thin].find((field) => isUsable(field, standpoint));
         return kept ? { ...kept, batches: kept.batches.slice(0, 1) } : emptyField(this.kernels);

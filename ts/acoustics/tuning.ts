@@ -30,6 +30,9 @@ export const TUNING = {
   /** Edges and rays that one search for a bent path may try: fewer miss the way through clutter. */
   bendCandidates: 160,
   bendRays: 1500,
+  /** The same for a sound that starts in a full frame: enough for a kerb, a corner or a doorway. */
+  hurriedBendCandidates: 40,
+  hurriedBendRays: 150,
   /** A moving pair follows its bent path, and searches anew every this many ticks. */
   ticksPerBendSearch: 3,
   /** The sky fan of each tick: fewer rays make an ambience waver deep indoors. */
