@@ -171,6 +171,9 @@ bool isInSkinOfPartition(const View& view, const PartRange& solid, std::span<con
       const std::vector<Hit> hits = hitsAlong(view, {point, outwards, kSkinMetres});
       const auto exit = std::ranges::find_if(hits, [&](const Hit& hit) { return solid.holds(hit); });
       if (exit == hits.end()) continue;
+      // A face that rests against something, as a crate's bottom does, opens on no space.
+      const Ray across{point + outwards * (exit->metres - kOnFaceMetres), outwards, kGapMetres};
+      if (around.isBlocked(across)) continue;
       const bool isOnFace = exit->metres < kOnFaceMetres && others.size() == 1;
       if (isOnFace || side.partsTwoSpaces(axis, outwards, exit->metres)) return true;
     }

@@ -13,7 +13,11 @@ constexpr int kFanRays = 64;
 constexpr double kLookoutMetres = 4;
 constexpr double kSamePlaneMetres = 0.02;
 constexpr double kPastFaceMetres = 1e-4;
+constexpr double kOnFaceMetres = 1e-3;
 constexpr int kMostCrossedFaces = 256;
+constexpr int kWallRays = 16;
+// Further walls are the bounds of a level.
+constexpr double kFarthestWallMetres = 40;
 constexpr int kSlantingWays = 32;
 // Of two ways out that are this alike, the one towards the listener is taken.
 constexpr double kTieMetres = 2e-3;
@@ -32,6 +36,17 @@ struct Exit {
   Side side;
   double metres = 0;
 };
+
+bool hasWallsRound(const View& view, const Vec3& point) {
+  int walls = 0;
+  for (int index = 0; index < kWallRays; ++index) {
+    const double angle = (index + 0.5) * 2 * kPi / kWallRays;
+    const Ray ray{point, {std::cos(angle), 0, std::sin(angle)}, kFarthestWallMetres};
+    const Hit hit = view.closest(ray);
+    walls += hit && std::abs(hit.normalFacing(ray.direction).y) < 0.5;
+  }
+  return 2 * walls >= kWallRays;
+}
 
 // Rocks and foundations are sunk into terrain, so under it only a floor or walls all round make a space.
 // The crack between two layers of ground is none.
@@ -54,10 +69,15 @@ bool isVoid(const View& view, const Side& side, const Vec3& listener) {
   const Ray line = Ray::between(side.point, listener);
   const Hit first = view.closest(line);
   if (!first) return false;
-  if (side.isUnderside()) return isVoidBeneath(view, side.point);
+  const bool isBack = dot(side.face.outwards(), side.normal) < 0;
+  if (side.isUnderside()) {
+    // Ground with only a sea bed or a safety floor somewhere below it has no room there.
+    const bool isUnderGround =
+        isBack && side.face.triangle->fill == Fill::sheet && first.normalFacing(line.direction).y < -0.2;
+    return isVoidBeneath(view, side.point) || (isUnderGround && !hasWallsRound(view, side.point));
+  }
 
   const Plane plane = side.face.instance->pose.apply(side.face.triangle->plane);
-  const bool isBack = dot(side.face.outwards(), side.normal) < 0;
   const auto isOwnSurface = [&](const Hit& hit, const Ray& ray) {
     const Vec3 facing = hit.normalFacing(ray.direction);
     const bool isNearPlane = std::abs(plane.heightOf(ray.at(hit.metres))) < kSamePlaneMetres;
@@ -88,6 +108,19 @@ class Placer {
         listener_(Vec3::read(&pair[layout::Pair::listener])) {}
 
   View view() const { return {world_, ignoredBody, false, ignoredParts}; }
+
+  Place place(const PlaceQuery& query, int32_t housing) {
+    leaveSolids(std::max(kSkinMetres, query.reach), housing);
+    Place placed = placePoint(view(), point, query);
+    // The first step may only take it into a prop that is sunk in the ground.
+    for (int step = 0; step < 2 && !placed.isBuried && placed.clearance < kSkinMetres; ++step) {
+      point = placed.point;
+      leaveVoid();
+      if (distance(placed.point, point) == 0) break;
+      placed = placePoint(view(), point, query);
+    }
+    return placed;
+  }
 
   void leaveSolids(double reach, int32_t housing) {
     std::vector<HeldBy> holding = ignoreProps();
@@ -163,7 +196,7 @@ class Placer {
       metres += face.metres;
       const Vec3 normal = -face.normalFacing(ray.direction), beyond = ray.at(metres) + normal * kStandOffMetres;
       const bool enters = isKnownSolid(face.triangle->fill) && dot(face.outwards(), normal) < 0;
-      if (!enters && isFree(beyond, mayBeInProps))
+      if ((!enters || mayBeInProps) && isFree(beyond, mayBeInProps))
         return Exit{{face, normal, beyond}, metres - (dot(normal, listener_ - beyond) > 0 ? kTieMetres : 0)};
       metres += kPastFaceMetres;
     }
@@ -240,14 +273,21 @@ class Placer {
 
 std::vector<double> placeSource(const World& world, std::span<double> pair, int32_t housing) {
   namespace At = layout::Pair;
-  Placer placer(world, pair);
-  placer.leaveSolids(std::max(kSkinMetres, pair[At::sourceRadius]), housing);
   const PlaceQuery query{Vec3::read(&pair[At::listener]), pair[At::sourceRadius]};
-  Place place = placePoint(placer.view(), placer.point, query);
-  if (!place.isBuried && place.clearance < kSkinMetres) {
-    const Vec3 before = placer.point = place.point;
-    placer.leaveVoid();
-    if (distance(before, placer.point) > 0) place = placePoint(placer.view(), placer.point, query);
+  Placer placer(world, pair);
+  const Vec3 start = placer.point;
+  Place place = placer.place(query, housing);
+  // A model's origin is at its base, where rounding decides between the prop and the ground. The prop is meant.
+  const bool isOnFace = place.clearance < kSkinMetres && !waysToFaces({world}, start, kOnFaceMetres).empty();
+  if (isOnFace && placer.view().isBlocked(Ray::between(place.point, query.towards))) {
+    Placer above(world, pair);
+    above.point = start + Vec3{0, kStandOffMetres, 0};
+    const Place higher = above.place(query, housing);
+    if (above.ignoredParts.size() > placer.ignoredParts.size()) {
+      place = higher;
+      placer.ignoredBody = above.ignoredBody;
+      placer.ignoredParts = std::move(above.ignoredParts);
+    }
   }
   place.point.write(&pair[At::source]);
   pair[At::sourceClearance] = place.clearance;

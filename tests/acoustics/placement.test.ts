@@ -71,6 +71,9 @@ const GROUNDS: [string, Build][] = [
   ["a closed mesh", (s) => s.sheets(boxFaces([-40, -3, -40], [40, 0, 40]), HEAVY)],
   ["a height map", (s) => terrain(s, () => 0)],
   ["a height map with a house sunk in it", (s) => [terrain(s, () => 0), s.box([-5, -2, -9], [5, 3, -0.2], HEAVY)]],
+  ["a height map over a safety floor", (s) => [terrain(s, () => 0), s.box([-90, -6, -90], [90, -5, 90], HEAVY)]],
+  ["a height map in a level's bounds", (s) => [terrain(s, () => 0), s.room([-90, -20, -90], [90, 60, 90], HEAVY)]],
+  ["a platform", (s) => [s.sheets([level(0, 6)], HEAVY), s.box([-40, -4, -40], [40, -3, 40], HEAVY)]],
   ["the floor of a room that is one mesh", (s) => s.sheets(inwards([-7, 0, -7], [7, 3, 7]), HEAVY)],
 ];
 
@@ -133,6 +136,12 @@ describe("a source near a surface", () => {
       expect(lossDb(build, [2, 0.02, 2], [2, -1.5, 3])).toBeGreaterThan(MUFFLED_DB);
     },
   );
+
+  test("stays under an open-sided floor for a listener who is there too, behind a pillar", () => {
+    const pillar: Build = (s) => s.box([1.8, -3, -0.2], [2.2, 0, 0.2], HEAVY);
+    const deck: Build = (s) => [s.sheets([level(0, 6)], HEAVY), s.box([-40, -4, -40], [40, -3, 40], HEAVY), pillar(s)];
+    expect(lossDb(deck, [0, -0.1, 0], [4, -1.4, 0])).toBeLessThan(15);
+  });
 
   test("keeps its side of a small wall or floor that it is sunk in", () => {
     const house: Build = (s) => {
@@ -199,6 +208,26 @@ describe("a source inside props", () => {
       expect(lossIn(5.5, 0)).toBeGreaterThan(MUFFLED_DB);
     }
   });
+
+  test.for(GROUNDS.filter(([name]) => /^a (thick box|sheet|closed mesh|height map)$/.test(name)))(
+    "is heard from the base of a prop that stands on %s",
+    ([, floor]) => {
+      for (const isMesh of [false, true]) {
+        for (const gap of [-0.02, 0, 0.003]) {
+          const [low, high]: Triple[] = [
+            [-1, gap, -1],
+            [1, 2, 1],
+          ];
+          const build: Build = (s) => [
+            floor(s),
+            isMesh ? s.sheets(boxFaces(low, high), HEAVY) : s.box(low, high, HEAVY),
+          ];
+          for (const y of [gap, 0.0005, 0, -0.0005, -0.005, -0.05])
+            expect.soft(lossDb(build, [0.1, y, 0.2], [0, 1.6, 6]), `${isMesh} ${gap} ${y}`).toBeLessThan(1);
+        }
+      }
+    },
+  );
 
   test("is heard outside all the shapes of a small body, but not through the walls of a hollow one", () => {
     const machine = [boxSolid([-1, 0, -1], [0, 2, 1], HEAVY), boxSolid([0, 0, -1], [2, 2, 1], HEAVY)];
