@@ -8,6 +8,7 @@ import { timeEvents } from "./bench/events.ts";
 import { type Figure, isMissed } from "./bench/figure.ts";
 import { timeInstruments } from "./bench/instruments.ts";
 import { timeLevels } from "./bench/level.ts";
+import { compareQueries, timeQueries } from "./bench/queries.ts";
 import { timeRays } from "./bench/rays.ts";
 import { timeReference } from "./bench/reference.ts";
 import { timeRenderer } from "./bench/renderer.ts";
@@ -33,6 +34,8 @@ const PARTS: Record<string, () => Promise<Figure[]>> = {
   levels: timeLevels,
   events: timeEvents,
   caves: timeCaves,
+  queries: timeQueries,
+  answers: compareQueries,
   reference: timeReference,
   convolution: timeConvolution,
   instruments: timeInstruments,

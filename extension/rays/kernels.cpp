@@ -130,13 +130,11 @@ void gather(ScriptCall& call) {
 }
 
 void sketch(ScriptCall& call) {
-  const Pair pair = pairAt(call, 1);
-  const std::span<const double> bends = call.doubles(2);
-  std::vector<Vec3> way{pair.listener};
-  for (size_t at = 0; at + 3 <= bends.size(); at += 3) way.push_back(Vec3::read(&bends[at]));
-  way.push_back(pair.source);
-  std::ranges::reverse(way);
-  call.returnNumber(sketchReflections(*call.handle<World>(0), pair, way, call.doubles(3), call.doubles(4, 3)));
+  const std::span<const double> values = call.doubles(2);
+  std::vector<Vec3> bends;
+  for (size_t at = 0; at + 3 <= values.size(); at += 3) bends.push_back(Vec3::read(&values[at]));
+  call.returnNumber(
+      sketchReflections(*call.handle<World>(0), pairAt(call, 1), bends, call.doubles(3), call.doubles(4, 3)));
 }
 
 void bend(ScriptCall& call) {

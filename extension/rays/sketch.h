@@ -5,9 +5,9 @@
 
 namespace earshot::rays {
 
-// `way` runs from the source, round any bends, to the listener. First-order reflections go to `taps`, as layout::Tap
-// rows, and the energy of all others to `late`, by band. Returns the number of taps.
-int sketchReflections(const World& world, const Pair& pair, std::span<const Vec3> way, std::span<double> taps,
+// `bends` are those of the direct sound, from the listener's side. The strongest early reflections go to `taps`, as
+// layout::Tap rows, and the energy of all others to `late`, by band. Returns the number of taps.
+int sketchReflections(const World& world, const Pair& pair, std::span<const Vec3> bends, std::span<double> taps,
                       std::span<double> late);
 
 }  // namespace earshot::rays

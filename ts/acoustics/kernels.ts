@@ -157,7 +157,7 @@ export interface Kernels extends VoxelKernels, SpaceKernels, InspectionKernels {
     echogram: Float64Array,
   ): number;
   /**
-   * Fills `taps` with first-order echoes and `late` with the energy of the rest, by band. Returns how many taps.
+   * Fills `taps` with the strongest early echoes and `late` with the energy of the rest, by band. Returns how many taps.
    * `bends` are the points of the direct sound's way round, from the listener's side.
    */
   sketchReflections(
