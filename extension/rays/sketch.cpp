@@ -37,7 +37,8 @@ std::vector<Chain::Link> facetsUnder(const View& view, const Pair& pair) {
     if (hit && hit.instance->mesh->surfaces[hit.surface].area >= kSmallestFacetArea)
       facets.push_back({hit.instance->piece->id, hit.surface});
   }
-  facets.erase(std::ranges::unique(facets, isSameLink).begin(), facets.end());
+  const auto repeats = std::ranges::unique(facets, isSameLink);
+  facets.erase(repeats.begin(), repeats.end());
   return facets;
 }
 
