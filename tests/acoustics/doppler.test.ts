@@ -118,6 +118,60 @@ describe.for([
     expect(direct).toBeLessThan(0.01);
   });
 
+  test.for([10, 40, 120])("keeps its pitch as the first sound of a run, at %i m/s", (speed) => {
+    const studio = openGround(tracksDoppler);
+    studio.listener = [-6, 2, 0];
+    const heard = studio.play([0, 1, 0], traits);
+    const { direct } = shifts(studio, heard, 0.5, (seconds) => {
+      studio.listener = [speed * seconds - 6, 2, 0];
+      studio.move(heard, [speed * seconds, 1, 0]);
+    });
+    expect(direct).toBeLessThan(0.01);
+  });
+
+  const run = (seconds: number, from: number, to: number) => 7 * (Math.min(Math.max(seconds, from), to) - from);
+  const ways: Record<string, (seconds: number) => number> = {
+    "runs, stops, runs on and turns back": (seconds) => run(seconds, 0, 1.5) + run(seconds, 2, 3) - run(seconds, 4, 5),
+    launches: (seconds) => 5 * seconds ** 2,
+  };
+  test.for(Object.keys(ways).flatMap((way) => [2, 8].map((rate) => [way, rate] as const)))(
+    "keeps its pitch as it %s, before a camera smoothed at %i a second",
+    ([way, rate]) => {
+      const studio = openGround(tracksDoppler);
+      studio.listener = [-5, 2, 0];
+      const heard = studio.settled([0, 1, 0], traits);
+      const { direct } = shifts(studio, heard, 7, (seconds) => {
+        const [x, behind] = [ways[way](seconds), studio.listener[0]];
+        studio.move(heard, [x, 1, 0]);
+        studio.listener = [behind + (1 - Math.exp(-rate * TICK_SECONDS)) * (x - 5 - behind), 2, 0];
+      });
+      expect(direct).toBeLessThan(0.01);
+    },
+  );
+
+  test.for([40, 100])("keeps its pitch through a switch to a far view at %i m/s", (speed) => {
+    const studio = openGround(tracksDoppler);
+    studio.listener = [-5, 2, 0];
+    const heard = studio.play([0, 1, 0], traits);
+    const { direct } = shifts(studio, heard, 2, (seconds) => {
+      studio.listener = [speed * seconds - (seconds < 1 ? 5 : 14), 2, 0];
+      studio.move(heard, [speed * seconds, 1, 0]);
+    });
+    expect(direct).toBeLessThan(0.01);
+  });
+
+  test("has its Doppler effect again a tick after a cut to the roadside", () => {
+    const studio = openGround(tracksDoppler);
+    studio.listener = [-5, 1, 0];
+    const heard = studio.play([0, 1, 0], traits);
+    for (let tick = 1; tick <= 21; tick++) {
+      studio.listener = [tick < 20 ? 2 * tick - 5 : 60, 1, 0];
+      studio.move(heard, [2 * tick, 1, 0]);
+      studio.tick();
+    }
+    expect(heard.direct[0].rate).toBeCloseTo(-40 / 303, 4);
+  });
+
   test("has its Doppler effect again once it leaves", () => {
     const studio = openGround(tracksDoppler);
     studio.listener = [0, 2, 0];
@@ -144,4 +198,23 @@ test("an adopted engine keeps its pitch, and so does its echo off the road, befo
   const later = shifts(studio, heard, 8, drive(studio.seconds - start));
   expect(later.direct).toBe(0);
   expect(later.echoes).toBeLessThan(2);
+});
+
+test.for([
+  ["sets off from a listener who stands", 7, () => 0],
+  ["sets off from a listener who walks on", 7, (seconds: number) => 1.5 * seconds],
+  ["overtakes a listener who starts to run", 30, (seconds: number) => 5 * Math.max(seconds - 0.5, 0)],
+] as const)("an adopted player that %s has its whole Doppler effect", ([, speed, listenerAt]) => {
+  const studio = openGround();
+  const follow = () => {
+    studio.listener = [listenerAt(studio.seconds + TICK_SECONDS), 1, 0];
+    studio.tick();
+  };
+  for (let tick = 0; tick < 10; tick++) follow();
+  const heard = studio.play([5, 1, 0], ADOPTED);
+  for (let tick = 1; tick < 20; tick++) {
+    studio.move(heard, [5 + speed * tick * TICK_SECONDS, 1, 0]);
+    follow();
+    expect(heard.direct[0].rate).toBeCloseTo(speed / (343 + speed), 4);
+  }
 });

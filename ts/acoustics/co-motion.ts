@@ -2,12 +2,20 @@
 import type { SourceTraits } from "./conditions.ts";
 import type { Listener } from "./scene.ts";
 import type { Track } from "./track.ts";
-import { add, distance, length, STILL_METRES, scale, subtract, type Vector, ZERO } from "./vector.ts";
+import { add, distance, dot, length, STILL_METRES, scale, subtract, type Vector, ZERO } from "./vector.ts";
 
 export interface CoMotion {
   isTogether: boolean;
-  /** How far apart they were when they last moved alike. */
+  /** Undefined while only one of the two moves, or while a speed is unknown. */
+  history?: History;
+  /** For a source that stands, is new or has just set off: the listener's velocity before, and the time moved since. */
+  outset?: { listenerVelocity: Vector; seconds: number };
+}
+
+interface History {
+  /** How far apart they were when they last moved alike, and whether their distance is now far from that. */
   metres: number;
+  hasStrayed: boolean;
   /** As they were last seen. */
   source: Vector;
   listener: Vector;
@@ -15,6 +23,7 @@ export interface CoMotion {
   /** How far the source has gone of late, and how far against the listener. */
   travel: Vector;
   slip: Vector;
+  meanListenerVelocity: Vector;
 }
 
 const MEMORY_SECONDS = 0.5;
@@ -25,6 +34,12 @@ const PARTING_METRES = 5;
  * little is lost by being strict. Where it does not, a camera that trails a car must be recognised early.
  */
 const MOST_SLIP = { counted: 0.1, uncounted: 0.5 };
+/** A chase camera is within this of its subject, and makes up at least this share of their relative velocity a second. */
+const CHASE = { metres: 25, leastRate: 0.5 };
+/** It answers its subject's start within this time. What is faster by then is passing, or has been fired. */
+const OUTSET = { seconds: 0.25, mostMetresPerSecond: 15 };
+/** A smoothed camera never quite stops. */
+const SETTLED_METRES_PER_SECOND = 1e-3;
 
 export interface CoMotionSighting {
   track: Track;
@@ -35,35 +50,83 @@ export interface CoMotionSighting {
   hasJumped: boolean;
 }
 
-/** Undefined while only one of the two moves. */
-export function followCoMotion(last: CoMotion | undefined, sighting: CoMotionSighting): CoMotion | undefined {
-  const { track, listener, traits, countsListenerMotion, hasJumped } = sighting;
-  const isAlone = track.state === "still" || (!last?.isTogether && !hasJumped && length(listener.velocity) === 0);
-  if (isAlone && !traits.isAttachedToListener) return undefined;
-  const { seconds } = track.clock;
-  const metres = distance(track.position, listener.reported);
-  let [travel, slip] = [ZERO, ZERO];
+/** Whether the listener's velocity has moved towards the source's, from what it was `seconds` ago. */
+function isChasing({ track, listener }: CoMotionSighting, before: Vector, seconds: number): boolean {
+  const relative = subtract(track.velocity, listener.velocity);
+  return dot(subtract(listener.velocity, before), relative) > CHASE.leastRate * seconds * dot(relative, relative);
+}
+
+function setsOffBehind(sighting: CoMotionSighting, before: Vector): boolean {
+  const { track, listener } = sighting;
+  const speed = length(track.velocity);
+  const isBehind = length(listener.velocity) < speed && dot(listener.velocity, track.velocity) > 0;
+  return isBehind && speed < OUTSET.mostMetresPerSecond && isChasing(sighting, before, track.stepSeconds);
+}
+
+function followOutset(last: CoMotion | undefined, { track, listener }: CoMotionSighting): CoMotion["outset"] {
+  if (track.state === "still" || track.state === "new") return { listenerVelocity: listener.velocity, seconds: 0 };
+  if (!last?.outset || last.outset.seconds >= OUTSET.seconds) return undefined;
+  return { ...last.outset, seconds: last.outset.seconds + track.stepSeconds };
+}
+
+function recentMotion(last: History | undefined, { track, listener, hasJumped }: CoMotionSighting) {
   if (!last) {
-    travel = scale(track.velocity, track.stepSeconds);
-    slip = subtract(travel, scale(listener.velocity, track.stepSeconds));
-  } else if (!hasJumped) {
-    const kept = Math.exp((last.seconds - seconds) / MEMORY_SECONDS);
-    const step = subtract(track.position, last.source);
-    travel = add(scale(last.travel, kept), step);
-    slip = add(scale(last.slip, kept), subtract(step, subtract(listener.reported, last.listener)));
+    const travel = scale(track.velocity, track.stepSeconds);
+    const slip = subtract(travel, scale(listener.velocity, track.stepSeconds));
+    return { travel, slip, meanListenerVelocity: listener.velocity };
   }
+  if (hasJumped) return { travel: ZERO, slip: ZERO, meanListenerVelocity: last.meanListenerVelocity };
+  const kept = Math.exp((last.seconds - track.clock.seconds) / MEMORY_SECONDS);
+  const step = subtract(track.position, last.source);
+  return {
+    travel: add(scale(last.travel, kept), step),
+    slip: add(scale(last.slip, kept), subtract(step, subtract(listener.reported, last.listener))),
+    meanListenerVelocity: add(scale(last.meanListenerVelocity, kept), scale(listener.velocity, 1 - kept)),
+  };
+}
+
+export function followCoMotion(previous: CoMotion | undefined, sighting: CoMotionSighting): CoMotion {
+  const { track, listener, traits, countsListenerMotion, hasJumped } = sighting;
+  const last = previous?.history;
+  const wasTogether = last !== undefined && previous?.isTogether === true;
+  const outset = followOutset(previous, sighting);
+  const metres = distance(track.position, listener.reported);
+  const isNear = metres < CHASE.metres;
+  const listenerSpeed = length(listener.velocity);
+  if (!traits.isAttachedToListener) {
+    if (track.state === "still" && !(wasTogether && listenerSpeed > SETTLED_METRES_PER_SECOND))
+      return { isTogether: false, outset };
+    // A fast listener's first steps look like teleports, so a sound that starts then waits for its speed to be known.
+    if (!wasTogether && listenerSpeed === 0)
+      return { isTogether: hasJumped && isNear && outset !== undefined && length(track.velocity) > 0, outset };
+  }
+
+  const { travel, slip, meanListenerVelocity } = recentMotion(last, sighting);
   const keepsDistance = !last || Math.abs(metres - distance(last.source, last.listener)) < STILL_METRES;
+  const isChased = wasTogether
+    ? distance(track.velocity, listener.velocity) < MOST_SLIP.counted * length(track.velocity) ||
+      (!hasJumped && isChasing(sighting, last.meanListenerVelocity, MEMORY_SECONDS))
+    : outset !== undefined && setsOffBehind(sighting, outset.listenerVelocity);
   const isAlike =
     (traits.isAttachedToListener && keepsDistance) ||
+    (isNear && isChased) ||
     length(slip) < (countsListenerMotion ? MOST_SLIP.counted : MOST_SLIP.uncounted) * length(travel);
   const alikeMetres = isAlike || !last ? metres : last.metres;
+  const hasStrayed = Math.abs(metres - alikeMetres) >= PARTING_METRES;
+  // A switch of view changes their distance at once. The next step of known speed tells whether they have parted.
+  const mayBeNewView = isNear && (hasJumped || !last?.hasStrayed);
   return {
-    isTogether: isAlike || (last?.isTogether === true && Math.abs(metres - alikeMetres) < PARTING_METRES),
-    metres: alikeMetres,
-    source: track.position,
-    listener: listener.reported,
-    seconds,
-    travel,
-    slip,
+    isTogether: isAlike || (wasTogether && (!hasStrayed || mayBeNewView)),
+    outset,
+    history: {
+      metres: alikeMetres,
+      hasStrayed,
+      source: track.position,
+      listener: listener.reported,
+      seconds: track.clock.seconds,
+      travel,
+      slip,
+      meanListenerVelocity,
+    },
   };
 }

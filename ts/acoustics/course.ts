@@ -83,7 +83,7 @@ export function courseOf(mover: Mover, traits: SourceTraits, scene: Scene, hasJu
     hasJumped,
   });
   let present: Float64Array | undefined;
-  if (mover.coMotion?.isTogether) {
+  if (mover.coMotion.isTogether) {
     // The listener is heard from a little ahead of its last physics step, and so is what goes with it.
     const lead = subtract(scene.listener.position, scene.listener.reported);
     present = standing(add(seenFrom ? apply(seenFrom.fromWorld, track.position) : track.position, lead), 0);
