@@ -94,9 +94,10 @@ void Feed::runUnheard(const MixPace& mix) {
   const float pitch = pitch_ * (followsSpeed_ ? mix.speed : 1);
   if (endSeconds_ > 0) return skip(pitch * mix.blockSeconds);
   dsp::Stereo dropped;
-  auto& [left, right] = waits ? *held_ : dropped;
-  hasEnded_ = sound_->readStereo(left.samples, right.samples, kBlockFrames, pitch) < kBlockFrames;
-  isHolding_ = waits && !hasEnded_ && hasSound(left.samples, right.samples, kBlockFrames);
+  dsp::Stereo* block = waits ? held_.get() : &dropped;
+  float *left = (*block)[0].samples, *right = (*block)[1].samples;
+  hasEnded_ = sound_->readStereo(left, right, kBlockFrames, pitch) < kBlockFrames;
+  isHolding_ = waits && !hasEnded_ && hasSound(left, right, kBlockFrames);
 }
 
 void Feed::skip(double seconds) {
