@@ -45,9 +45,13 @@ const STEP_WORK: StepWork = {
     budget.spend(() => {
       attempt(() => game?.flatPlayers.follow());
       attempt(() => game?.adoption.step());
-      runningRuntime()?.step();
+      runningRuntime()?.scheduler.takeArrivals();
     }),
-  aroundNodes: () => game?.adoption.holdPlays(),
+  beforeNodes: () => game?.adoption.holdPlays(),
+  afterNodes() {
+    attempt(() => budget.spend(() => runningRuntime()?.step()));
+    game?.adoption.holdPlays();
+  },
 };
 
 export function startGame(): void {

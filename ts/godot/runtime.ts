@@ -94,7 +94,7 @@ export class Runtime {
     return this.ticker.isLate;
   }
 
-  /** Before any node's physics step. */
+  /** After the nodes' physics steps, so that a new sound's place is that of the present step. */
   step(): void {
     this.scheduler.step();
     if (!this.acoustics.physics.answersInStepsOnly) return;

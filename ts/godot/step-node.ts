@@ -48,15 +48,17 @@ export function withoutSignals(host: GodotObject, edit: () => void): void {
 export interface StepWork {
   /** After `physics_frame` and picking, and before Godot lists the nodes that it will step. */
   first(): void;
-  /** Before the game's first node, and again after its last, where other thread groups may follow. */
-  aroundNodes(): void;
+  /** Before the game's first node. */
+  beforeNodes(): void;
+  /** After its last, when all has moved. Other thread groups may follow. */
+  afterNodes(): void;
 }
 
 /** Call it each frame, since a game may free the root's hidden children. */
 export function keepStepping(root: Node, work: StepWork): void {
   if (stepNodes.length > 0 && stepNodes.every((node) => native.isAlive(node))) return;
   stopStepping();
-  const [first, before, after] = [work.first, work.aroundNodes, work.aroundNodes].map(makeStepNode);
+  const [first, before, after] = [work.first, work.beforeNodes, work.afterNodes].map(makeStepNode);
   first.set_process_thread_group(Node.PROCESS_THREAD_GROUP_MAIN_THREAD);
   first.set_process_thread_group_order(FIRST);
   before.set_physics_process_priority(FIRST);

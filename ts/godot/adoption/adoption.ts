@@ -111,7 +111,7 @@ export class Adoption implements StockPlayerOwner {
     this.hold([...this.unblock(), ...played]);
   }
 
-  /** For what has been played since `step`, as by a handler of `finished`. It starts in the next step. */
+  /** For what has been played since `step`, as by a handler of `finished`. */
   holdPlays(): void {
     if (this.isOn && this.polledNodes.length > 0) budget.spend(() => this.hold(this.readFlags().played));
   }

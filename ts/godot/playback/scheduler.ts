@@ -118,6 +118,13 @@ export class Scheduler implements Starter, SoundObserver {
     }
   }
 
+  /** First in each physics step. What is played later waits for the next, by when the game has placed it. */
+  takeArrivals(): void {
+    if (!this.queue.hasArrivals) return;
+    this.host.follow();
+    this.queue.orderArrivals(this.listener);
+  }
+
   /** Each physics step: only there can areas be looked for, and adopted players be moved. */
   step(): void {
     const { host, queue, woken } = this;

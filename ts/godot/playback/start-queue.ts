@@ -71,6 +71,10 @@ export class StartQueue {
     return this.oneShots.length + this.loops.length;
   }
 
+  get hasArrivals(): boolean {
+    return this.arrivals.size > 0;
+  }
+
   add(sound: Sound): void {
     const sounds = this.arrivals.get(sound.manner.kind) ?? new Set();
     this.arrivals.set(sound.manner.kind, sounds);
@@ -95,7 +99,6 @@ export class StartQueue {
   /** In a physics step. The listener is in units, and `gapMs` is the time from one such step to the next. */
   work(listener: Vector, gapMs: number): void {
     const { starter, oneShots, loops } = this;
-    this.orderArrivals(listener);
     const nowMs = native.milliseconds();
     for (const batch of this.unheard) if (nowMs - batch.rankedMs > RERANK_MS) this.rerank(batch, listener, nowMs);
     const contend = (sound: Sound) => starter.contend(sound);
@@ -110,9 +113,10 @@ export class StartQueue {
     this.startUnheard(nowMs);
   }
 
-  private orderArrivals(listener: Vector): void {
+  /** Only those that it has put in order can start. */
+  orderArrivals(listener: Vector): void {
     const { arrivals } = this;
-    if (arrivals.size > 0) this.arrivals = new Map();
+    this.arrivals = new Map();
     for (const [kind, sounds] of arrivals) {
       this.size -= sounds.size;
       this.addAll(kind, [...sounds], rankSounds, listener);
