@@ -18,6 +18,9 @@ constexpr int kMostCrossedFaces = 256;
 constexpr int kWallRays = 16;
 // Further walls are the bounds of a level.
 constexpr double kFarthestWallMetres = 40;
+// A floor further down is a sea bed, or there to catch what falls.
+constexpr double kHighestStoreyMetres = 8;
+constexpr double kBarelyUnderMetres = 0.03;
 constexpr int kSlantingWays = 32;
 // Of two ways out that are this alike, the one towards the listener is taken.
 constexpr double kTieMetres = 2e-3;
@@ -70,14 +73,17 @@ bool isVoid(const View& view, const Side& side, const Vec3& listener) {
   const Hit first = view.closest(line);
   if (!first) return false;
   const bool isBack = dot(side.face.outwards(), side.normal) < 0;
+  const Plane plane = side.face.instance->pose.apply(side.face.triangle->plane);
   if (side.isUnderside()) {
-    // Ground with only a sea bed or a safety floor somewhere below it has no room there.
+    if (isVoidBeneath(view, side.point)) return true;
     const bool isUnderGround =
         isBack && side.face.triangle->fill == Fill::sheet && first.normalFacing(line.direction).y < -0.2;
-    return isVoidBeneath(view, side.point) || (isUnderGround && !hasWallsRound(view, side.point));
+    if (!isUnderGround || hasWallsRound(view, side.point)) return false;
+    // A floor close below makes a room even without walls, but not for a sound that has barely missed the ground.
+    return std::abs(plane.heightOf(side.point)) < kBarelyUnderMetres ||
+           !view.isBlocked({side.point, {0, -1, 0}, kHighestStoreyMetres});
   }
 
-  const Plane plane = side.face.instance->pose.apply(side.face.triangle->plane);
   const auto isOwnSurface = [&](const Hit& hit, const Ray& ray) {
     const Vec3 facing = hit.normalFacing(ray.direction);
     const bool isNearPlane = std::abs(plane.heightOf(ray.at(hit.metres))) < kSamePlaneMetres;

@@ -71,9 +71,8 @@ const GROUNDS: [string, Build][] = [
   ["a closed mesh", (s) => s.sheets(boxFaces([-40, -3, -40], [40, 0, 40]), HEAVY)],
   ["a height map", (s) => terrain(s, () => 0)],
   ["a height map with a house sunk in it", (s) => [terrain(s, () => 0), s.box([-5, -2, -9], [5, 3, -0.2], HEAVY)]],
-  ["a height map over a safety floor", (s) => [terrain(s, () => 0), s.box([-90, -6, -90], [90, -5, 90], HEAVY)]],
+  ["a height map over a safety floor", (s) => [terrain(s, () => 0), s.box([-90, -13, -90], [90, -12, 90], HEAVY)]],
   ["a height map in a level's bounds", (s) => [terrain(s, () => 0), s.room([-90, -20, -90], [90, 60, 90], HEAVY)]],
-  ["a platform", (s) => [s.sheets([level(0, 6)], HEAVY), s.box([-40, -4, -40], [40, -3, 40], HEAVY)]],
   ["the floor of a room that is one mesh", (s) => s.sheets(inwards([-7, 0, -7], [7, 3, 7]), HEAVY)],
 ];
 
@@ -137,10 +136,16 @@ describe("a source near a surface", () => {
     },
   );
 
+  test("is heard from above a platform that it has barely missed, and muffled from the space beneath it", () => {
+    const deck: Build = (s) => [s.sheets([level(0, 6)], HEAVY), s.box([-40, -4, -40], [40, -3, 40], HEAVY)];
+    for (const y of [-0.005, -0.02]) expect(lossDb(deck, [0.3, y, 0.1], [0, 1.6, 2]), `${y}`).toBeLessThan(1);
+    expect(lossDb(deck, [0.3, -0.1, 0.1], [0, 1.6, 2])).toBeGreaterThan(20);
+  });
+
   test("stays under an open-sided floor for a listener who is there too, behind a pillar", () => {
     const pillar: Build = (s) => s.box([1.8, -3, -0.2], [2.2, 0, 0.2], HEAVY);
     const deck: Build = (s) => [s.sheets([level(0, 6)], HEAVY), s.box([-40, -4, -40], [40, -3, 40], HEAVY), pillar(s)];
-    expect(lossDb(deck, [0, -0.1, 0], [4, -1.4, 0])).toBeLessThan(15);
+    expect(lossDb(deck, [0, -0.02, 0], [4, -1.4, 0])).toBeLessThan(15);
   });
 
   test("keeps its side of a small wall or floor that it is sunk in", () => {
