@@ -107,9 +107,10 @@ class Game {
 
   void start() {
     const bool isInlet = dice_.oneIn(6);
+    const bridge::InletAttack attack{counts_["inlets"] % 2 ? inlet_ : nullptr, inlet_->soundedAt() - 3, 0.5f};
     const std::vector<double> table = randomTable(dice_, 0);
     voices_.push_back(renderer_->play({
-        .sound = isInlet ? bridge::makeInletSound(inlet_) : makeNoise(),
+        .sound = isInlet ? bridge::makeInletSound(inlet_, attack) : makeNoise(),
         .tapTable = table,
         .bus = dice_.below(openBuses_),
         .maxDelaySeconds = dice_.oneIn(5) ? 0 : dice_.between(0, 0.06),

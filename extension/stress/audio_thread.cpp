@@ -6,6 +6,8 @@
 
 #include "stress/heap_guard.h"
 
+#include "bridge/mix_clock.h"
+
 namespace earshot::stress {
 
 AudioThread::AudioThread(dsp::Renderer& renderer, bridge::Inlet& inlet)
@@ -31,6 +33,7 @@ void AudioThread::mix(dsp::Renderer& renderer, bridge::Inlet& inlet) {
   stock.fill(inlet.letsThrough() ? 0.1f : -0.1f);
   inlet.write(stock.data());
   renderer.renderBlock();
+  ++bridge::currentBlock;
   float sum = 0;
   for (int bus = 0; bus < dsp::kMaxBuses; ++bus) {
     for (int pair = 0; pair < dsp::kSpeakerPairs; ++pair) {

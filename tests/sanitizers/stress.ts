@@ -11,7 +11,14 @@ const SANITIZERS = {
   // It warns of the fences in readerwriterqueue, which tells it of them in another way.
   thread: ["-fsanitize=thread", "-Wno-tsan"],
 };
-const SOURCES = ["extension/common", "extension/dsp", "extension/convolution", "extension/rays", "extension/stress"];
+const SOURCES = [
+  "extension/common",
+  "extension/dsp",
+  "extension/convolution",
+  "extension/rays",
+  "extension/stress",
+  "extension/bridge/inlet.cpp",
+];
 const STANDARD_HEADERS =
   "algorithm array atomic cmath map memory mutex numeric random span string thread unordered_map vector";
 const OPTIONS = {
