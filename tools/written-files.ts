@@ -34,8 +34,8 @@ const schemaText = (schema: z.core.$ZodType) => JSON.stringify(z.toJSONSchema(sc
 
 /** The bindings must have been generated. */
 export const filesToWrite = async (): Promise<Files> => ({
-  "docs/classes.md": await classReference(),
-  "docs/settings.md": [INTRODUCTION, ...Object.entries(SETTINGS).map(rowOf)].join("\n"),
+  "docs/reference/classes.md": await classReference(),
+  "docs/reference/settings.md": [INTRODUCTION, ...Object.entries(SETTINGS).map(rowOf)].join("\n"),
   "addons/earshot/bank.schema.json": schemaText(bankSchema),
   "scenarios/scenario.schema.json": schemaText(scenarioSchema),
 });

@@ -9,7 +9,9 @@ test("each message that the troubleshooting page quotes is one of the product's"
     .flatMap((folder) => readdirSync(join(root, folder), { recursive: true }).map((file) => `${folder}/${file}`))
     .filter((file) => file.endsWith(".ts"))
     .map((file) => readFileSync(join(root, file), "utf8"));
-  const messages = [...readPage("docs/troubleshooting.md").matchAll(/^\| `([^`]+)` \|/gm)].map(([, quoted]) => quoted);
+  const messages = [...readPage("docs/guides/troubleshooting.md").matchAll(/^\| `([^`]+)` \|/gm)].map(
+    ([, quoted]) => quoted,
+  );
   const isInSource = (message: string) =>
     sources.some((source) => message.split("…").every((part) => source.includes(part.trim())));
   expect(messages).not.toHaveLength(0);

@@ -42,7 +42,7 @@ export async function createGame(project: string): Promise<void> {
   cpSync(join(root, "tests/manual/project"), project, { recursive: true });
   prepareProject(project);
   for (const name of RECORDINGS) await writeRecording(join(project, name));
-  const bank = samplesOf("docs/events.md").find(({ kind }) => kind === "json");
+  const bank = samplesOf("docs/guides/events.md").find(({ kind }) => kind === "json");
   writeOutput(join(project, "sounds/guns.json"), bank?.code ?? "");
   await importProject(project);
 }

@@ -16,7 +16,7 @@ const FENCED = /^([ \t]*)(`{3,}|~{3,})(.*)\n([\s\S]*?)(?:^[ \t]*\2[ \t]*$|(?![\s
 /** Relative to the root. */
 export const PAGES = [
   "README.md",
-  ...readdirSync(join(root, "docs"))
+  ...readdirSync(join(root, "docs"), { recursive: true, encoding: "utf8" })
     .filter((file) => file.endsWith(".md"))
     .map((file) => `docs/${file}`),
 ];

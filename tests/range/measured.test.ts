@@ -12,7 +12,7 @@ describe.skipIf(!hasData)("against measurements", () => {
   test("the seminar room's reference and capture are within their bounds", () =>
     expectWithinBounds(measuredRoom("seminar")));
 
-  // The capture's T30 misses its bound there, as docs/validation.md says.
+  // The capture's T30 misses its bound there, as docs/internals/validation.md says.
   test("the coupled rooms' reference is within its bounds, and the capture keeps the double slope", async () => {
     const outcome = await examine(measuredRoom("coupled"));
     const held = outcome.trials[0].findings.filter(
