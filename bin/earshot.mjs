@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { cacheDir, isCheckout, root } from "../tools/places.mjs";
-import { workingCopy } from "../tools/working-copy.mjs";
+import { workingCopy } from "../support/launch/working-copy.mjs";
+import { cacheDir, isCheckout, root } from "../support/places.mjs";
 
 function writableRoot() {
   try {
@@ -13,5 +13,5 @@ function writableRoot() {
   }
 }
 
-const { launch } = await import(pathToFileURL(join(writableRoot(), "tools", "launch.mjs")).href);
-await launch("analysis/cli/main.ts", { bundles: true });
+const { launch } = await import(pathToFileURL(join(writableRoot(), "support/launch/launch.mjs")).href);
+await launch("cli/main.ts", { bundles: true });

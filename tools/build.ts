@@ -1,5 +1,5 @@
+import { progress } from "../support/progress.ts";
 import { buildAddon } from "./build/addon.ts";
-import { progress } from "./progress.ts";
 
 await buildAddon();
 progress("addons/earshot is ready");

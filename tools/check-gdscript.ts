@@ -2,12 +2,12 @@
 
 import { cpSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { writeRangeProject } from "../analysis/capture/range-project.ts";
-import { inScratchFolder } from "./folders.ts";
-import { prepareProject, runGodot } from "./godot-run.ts";
-import { root } from "./paths.ts";
-import { progress } from "./progress.ts";
-import { UserError } from "./user-error.ts";
+import { writeRangeProject } from "../analysis/capture/capture-project.ts";
+import { inScratchFolder } from "../support/folders.ts";
+import { prepareProject, runGodot } from "../support/godot/run.ts";
+import { root } from "../support/paths.ts";
+import { progress } from "../support/progress.ts";
+import { UserError } from "../support/user-error.ts";
 
 const copyOf = (source: string) => (folder: string) => cpSync(join(root, source), folder, { recursive: true });
 const PROJECTS = [

@@ -1,7 +1,7 @@
 // The manual's class reference, from the declarations that also make the editor's help and the typings.
 import type { MethodDeclaration, PropertyDeclaration } from "../ts/godot/bridge/declaration.ts";
 import { literal, typeName } from "../ts/godot/bridge/gdscript-text.ts";
-import { SETTINGS } from "../ts/godot/settings-table.ts";
+import { SETTINGS } from "../ts/shared/settings-table.ts";
 import { type DeclaredClass, readDeclarations } from "./build/declarations.ts";
 
 const INTRODUCTION = `# Classes

@@ -1,12 +1,12 @@
 // `npm run demo`: sets up and builds what the demo needs, and opens it.
 import { Command } from "commander";
-import { runProgram } from "../analysis/cli/run.ts";
+import { runProgram } from "../cli/run.ts";
+import { run } from "../support/process.ts";
+import { progress } from "../support/progress.ts";
+import { ensureGodot } from "../support/setup/godot.ts";
+import { UserError } from "../support/user-error.ts";
 import { expectDisplay, onOwnGpu } from "./demo/desktop.ts";
 import { demoDir, prepareDemo } from "./demo/prepare.ts";
-import { run } from "./process.ts";
-import { progress } from "./progress.ts";
-import { ensureGodot } from "./setup/godot.ts";
-import { UserError } from "./user-error.ts";
 
 async function demo(godotArgs: string[], { editor, open }: { editor?: boolean; open: boolean }): Promise<void> {
   if (open && !godotArgs.includes("--headless")) expectDisplay();

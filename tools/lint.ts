@@ -2,11 +2,11 @@
 
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { generatedDir, root } from "../support/paths.ts";
+import { run } from "../support/process.ts";
+import { progress } from "../support/progress.ts";
+import { ensurePrograms } from "../support/setup/system-packages.ts";
 import { generateSources } from "./build/generate.ts";
-import { generatedDir, root } from "./paths.ts";
-import { run } from "./process.ts";
-import { progress } from "./progress.ts";
-import { ensurePrograms } from "./setup/system-packages.ts";
 import { filesToWrite, staleFiles, writeFiles } from "./written-files.ts";
 
 const writes = process.argv.includes("--write");

@@ -1,21 +1,21 @@
 // `npm run package`: the zip and the tarball, with a library for each platform. Only what passes its checks reaches out/.
 import { cpSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { addonFiles } from "../support/godot/addon-files.ts";
+import { addonDir, buildDir, root } from "../support/paths.ts";
+import { LIBRARIES, type Platform } from "../support/platforms.ts";
+import { progress } from "../support/progress.ts";
+import { ensurePrograms } from "../support/setup/system-packages.ts";
+import { ensureZig } from "../support/setup/zig.ts";
+import { UserError } from "../support/user-error.ts";
 import { ADDON, copyChangelog, prepareSources } from "./build/addon.ts";
 import { writeLicences } from "./build/licences.ts";
-import { addonFiles } from "./install/addon-files.ts";
 import { writeTarball, writeZip } from "./package/archives.ts";
 import { crossCompile } from "./package/cross-compile.ts";
 import { inspectLibrary } from "./package/inspect.ts";
 import { SELF_TEST_FOLDER, SELF_TESTS, TARBALL_FILE, ZIP_FILE } from "./package/layout.ts";
 import { runtimeCredits } from "./package/runtime-credits.ts";
 import { verifyRelease } from "./package/verify.ts";
-import { addonDir, buildDir, root } from "./paths.ts";
-import { LIBRARIES, type Platform } from "./platforms.ts";
-import { progress } from "./progress.ts";
-import { ensurePrograms } from "./setup/system-packages.ts";
-import { ensureZig } from "./setup/zig.ts";
-import { UserError } from "./user-error.ts";
 
 if (process.platform !== "linux" || process.arch !== "x64")
   throw new UserError('a release is made on x86-64 Linux. "npm run verify-package" tries one on this system.');

@@ -1,11 +1,11 @@
 // `npm run probe-study`: the probe's bias and spread against the reference, by its rays and bounces.
 // It casts them with Earshot's own kernels under Node, which meet the same boxes as the physics would.
-import { MID } from "../analysis/analyzer/bands.ts";
-import { measureEchogram } from "../analysis/compare/measure.ts";
+import { MID } from "../analysis/metrics/bands.ts";
 import { traceReference } from "../analysis/reference/reference.ts";
 import { loadScenario } from "../analysis/scenario/load.ts";
-import { rangeFile, SPACES } from "../analysis/scenario/range.ts";
+import { rangeFile, SPACES } from "../analysis/scenario/test-scenes.ts";
 import { energyToDb, mean } from "../analysis/signal/series.ts";
+import { measureEchogram } from "../analysis/validation/measure.ts";
 import { Studio } from "../tests/acoustics/studio.ts";
 import { DEFAULT_CONDITIONS } from "../ts/acoustics/conditions.ts";
 

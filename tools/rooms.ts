@@ -1,7 +1,8 @@
 // `npm run rooms`: the reference and Earshot against two measured rooms.
-import { examine, type Outcome } from "../analysis/compare/examine.ts";
+
 import { closingText, outcomeText } from "../analysis/report/text.ts";
 import { MEASURED_ROOMS, measuredRoom } from "../analysis/scenario/measured-rooms.ts";
+import { examine, type Outcome } from "../analysis/validation/validate-scenario.ts";
 import { buildAddon } from "./build/addon.ts";
 
 const scenarios = MEASURED_ROOMS.map(measuredRoom);

@@ -2,15 +2,15 @@
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Command } from "commander";
-import { prepareTakes } from "../analysis/cli/prepare.ts";
-import { runProgram } from "../analysis/cli/run.ts";
-import { SCENES, type Showing, showScene } from "../analysis/compare/first-run.ts";
 import { LEGEND, NEXT_STEPS, showingText, verdictOf } from "../analysis/report/first-run/figures.ts";
 import { firstRunHtml } from "../analysis/report/first-run/html.ts";
 import { textTable } from "../analysis/report/table.ts";
 import { openScenario } from "../analysis/scenario/open.ts";
-import { rangeFile } from "../analysis/scenario/range.ts";
-import { checkOutputs, writeOutput } from "../analysis/write-output.ts";
+import { rangeFile } from "../analysis/scenario/test-scenes.ts";
+import { SCENES, type Showing, showScene } from "../analysis/validation/first-run.ts";
+import { prepareTakes } from "../cli/prepare.ts";
+import { runProgram } from "../cli/run.ts";
+import { checkOutputs, writeOutput } from "../support/write-output.ts";
 
 async function start({ out }: { out: string }): Promise<void> {
   const scenarios = await Promise.all(SCENES.map(({ name }) => openScenario(rangeFile(name))));

@@ -1,13 +1,13 @@
 // Everything that CI checks: lint, types, and the tests under Node and in real Godot. Arguments go to vitest.
 
 import { join } from "node:path";
+import { root } from "../support/paths.ts";
+import { run } from "../support/process.ts";
+import { progress } from "../support/progress.ts";
+import { ensurePrograms } from "../support/setup/system-packages.ts";
 import { buildAddon } from "./build/addon.ts";
 import { loadNodeModule, loadRayKernels } from "./build/node-module.ts";
 import { checkGdScript } from "./check-gdscript.ts";
-import { root } from "./paths.ts";
-import { run } from "./process.ts";
-import { progress } from "./progress.ts";
-import { ensurePrograms } from "./setup/system-packages.ts";
 
 const chosenTests = process.argv.slice(2);
 

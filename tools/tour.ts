@@ -3,19 +3,19 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
-import { runProgram } from "../analysis/cli/run.ts";
 import { textTable } from "../analysis/report/table.ts";
 import { encodeWav } from "../analysis/signal/wav.ts";
-import { checkOutputs, writeOutput } from "../analysis/write-output.ts";
+import { runProgram } from "../cli/run.ts";
+import { folderUntilExit } from "../support/folders.ts";
+import { complaintsIn } from "../support/godot/run.ts";
+import { root } from "../support/paths.ts";
+import { progress } from "../support/progress.ts";
+import { UserError } from "../support/user-error.ts";
+import { checkOutputs, writeOutput } from "../support/write-output.ts";
 import { prepareDemo } from "./demo/prepare.ts";
-import { folderUntilExit } from "./folders.ts";
-import { complaintsIn } from "./godot-run.ts";
-import { root } from "./paths.ts";
-import { progress } from "./progress.ts";
 import { judgeTour, STOP_LINE, type Stop } from "./tour/judge.ts";
 import { fileNameOf, writeScreenshots, writeVideo } from "./tour/pictures.ts";
 import { recordTour } from "./tour/record.ts";
-import { UserError } from "./user-error.ts";
 
 interface Flags {
   size: { width: number; height: number };

@@ -4,10 +4,10 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { scenarioSchema } from "../analysis/scenario/schema.ts";
-import { SETTINGS, type Setting } from "../ts/godot/settings-table.ts";
+import { root } from "../support/paths.ts";
+import { SETTINGS, type Setting } from "../ts/shared/settings-table.ts";
 import { bankSchema } from "../ts/sounds/bank-schema.ts";
 import { classReference } from "./class-reference.ts";
-import { root } from "./paths.ts";
 
 type Files = Record<string, string>;
 
@@ -18,7 +18,7 @@ const INTRODUCTION = `# Settings
 Each is a project setting under \`earshot/\`, and a property of the \`Earshot\` singleton. A change takes effect in play, unless it says otherwise.
 A bad value gets one warning, and the nearest good one is used.
 
-\`npm run format\` writes this page from \`ts/godot/settings-table.ts\`.
+\`npm run format\` writes this page from \`ts/shared/settings-table.ts\`.
 
 | Setting | Property | Default | Meaning |
 |---|---|---|---|`;

@@ -1,5 +1,5 @@
 // A scenario's impulse responses: every pair in free field, then every pair in the level.
-import { ringSeconds } from "../reference/ring-time.ts";
+import { ringSeconds } from "../reference/decay-estimate.ts";
 import { distanceMetres, type Pair, type Point, pairsOf, type Scenario } from "../scenario/scenario.ts";
 import { type Audio, peakAmplitude } from "../signal/audio.ts";
 import type { Run } from "./plan.ts";

@@ -2,9 +2,9 @@
 
 import { appendFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
-import { inScratchFolder } from "../../tools/folders.ts";
-import { type GodotRun, runGodot } from "../../tools/godot-run.ts";
-import { failureWith } from "../../tools/process.ts";
+import { inScratchFolder } from "../../support/folders.ts";
+import { type GodotRun, runGodot } from "../../support/godot/run.ts";
+import { failureWith } from "../../support/process.ts";
 import type { Audio } from "../signal/audio.ts";
 import { readWav } from "../signal/wav.ts";
 

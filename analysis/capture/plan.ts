@@ -1,5 +1,5 @@
 // The cues that project/range/capture.gd follows: runs, one after another, each from the scenario's time 0.
-import { SETTINGS } from "../../ts/godot/settings-table.ts";
+import { SETTINGS } from "../../ts/shared/settings-table.ts";
 import type { Group, Piece, Placement, Point, Scenario, Settings, Spot } from "../scenario/scenario.ts";
 import { gridAt, poseAt, positionAt, settingsAt } from "../scenario/timeline.ts";
 import { cellsOf } from "../scenario/voxels.ts";

@@ -2,13 +2,14 @@
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { inScratchFolder } from "../../tools/folders.ts";
-import { prepareProject } from "../../tools/godot-run.ts";
-import { failureWith } from "../../tools/process.ts";
-import { progress } from "../../tools/progress.ts";
-import { UserError } from "../../tools/user-error.ts";
+import { inScratchFolder } from "../../support/folders.ts";
+import { prepareProject } from "../../support/godot/run.ts";
+import { failureWith } from "../../support/process.ts";
+import { progress } from "../../support/progress.ts";
+import { UserError } from "../../support/user-error.ts";
 import type { GameLevel, Scenario } from "../scenario/scenario.ts";
 import { type Audio, frameCount, peakAmplitude, scaleAudio, sliceAudio } from "../signal/audio.ts";
+import { RANGE_IN_GAME, writePlan, writeRangeProject } from "./capture-project.ts";
 import {
   audioFrameOf,
   CLIPPING_AMPLITUDE,
@@ -19,7 +20,6 @@ import {
   recordMovie,
 } from "./movie.ts";
 import { CLICK, type OutputMode, Planner, type Player, type Run, TONE } from "./plan.ts";
-import { RANGE_IN_GAME, writePlan, writeRangeProject } from "./range-project.ts";
 
 export interface CaptureOptions {
   player?: Player;

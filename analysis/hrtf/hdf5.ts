@@ -1,6 +1,7 @@
 // The container of a SOFA file.
-import { UserError } from "../../tools/user-error.ts";
-import { readInput } from "../read-input.ts";
+
+import { readInput } from "../../support/read-input.ts";
+import { UserError } from "../../support/user-error.ts";
 
 export interface Variable {
   shape: number[];

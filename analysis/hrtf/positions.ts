@@ -1,6 +1,6 @@
 // Where each measurement's source stood, as the head saw it. SOFA has x ahead, y to the left and z up.
 import { Vector3 } from "three";
-import { UserError } from "../../tools/user-error.ts";
+import { UserError } from "../../support/user-error.ts";
 import type { Direction } from "./directions.ts";
 import type { Container, Variable } from "./hdf5.ts";
 

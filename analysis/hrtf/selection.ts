@@ -1,5 +1,5 @@
 // Picks one usable sphere from what a file holds, and puts its left ear first.
-import { UserError } from "../../tools/user-error.ts";
+import { UserError } from "../../support/user-error.ts";
 import { energyToDb, mean } from "../signal/series.ts";
 import { nearest, sphereDirections } from "./directions.ts";
 import type { Measurement, Recording } from "./sofa.ts";

@@ -1,5 +1,5 @@
 // Reads a SOFA file (AES69) of the convention SimpleFreeFieldHRIR.
-import { UserError } from "../../tools/user-error.ts";
+import { UserError } from "../../support/user-error.ts";
 import { type Container, withContainer } from "./hdf5.ts";
 import { type Place, readPlaces } from "./positions.ts";
 

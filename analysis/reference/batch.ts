@@ -2,9 +2,9 @@
 import type { Vector3 } from "three";
 import { seededRandom } from "../signal/random.ts";
 import { Detector, type Sphere, sphereAt, type Totals } from "./detector.ts";
-import type { TraceJob } from "./stage.ts";
+import { Walker } from "./ray-walk.ts";
 import { Surfaces } from "./surfaces.ts";
-import { Walker } from "./walk.ts";
+import type { TraceJob } from "./trace-input.ts";
 
 export interface BatchJob extends Pick<TraceJob, "shape" | "medium" | "source" | "receivers"> {
   seeds: number[];

@@ -3,8 +3,8 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { deserialize, serialize } from "node:v8";
-import { cacheDir, root } from "../../tools/paths.ts";
-import type { Shape } from "./stage.ts";
+import { cacheDir, root } from "../../support/paths.ts";
+import type { Shape } from "./trace-input.ts";
 
 interface TraceJob {
   shape: Shape;
@@ -14,16 +14,16 @@ const TRACER_SOURCES = [
   "trace.ts",
   "batch.ts",
   "sky.ts",
-  "walk.ts",
+  "ray-walk.ts",
   "surfaces.ts",
-  "tree.ts",
-  "walls.ts",
-  "wall-odds.ts",
+  "bvh.ts",
+  "transmission.ts",
+  "transmission-sampling.ts",
   "edges.ts",
   "detector.ts",
   "convergence.ts",
   "echogram.ts",
-  "../analyzer/decay.ts",
+  "../metrics/decay.ts",
   "../signal/random.ts",
   "../signal/series.ts",
 ];

@@ -1,12 +1,12 @@
 // The receiver sphere. A ray's chord through it, over its volume, estimates the energy density there.
 import { MathUtils, Ray, Vector3 } from "three";
-import { TAIL_START_SECONDS } from "../analyzer/decay.ts";
+import { TAIL_START_SECONDS } from "../metrics/decay.ts";
 import { type Random, seededRandom } from "../signal/random.ts";
 import { BIN_SECONDS } from "./echogram.ts";
 import { edgesOf } from "./edges.ts";
-import type { Medium } from "./stage.ts";
+import { type Leg, spreadDirections } from "./ray-walk.ts";
 import type { Surfaces } from "./surfaces.ts";
-import { type Leg, spreadDirections } from "./walk.ts";
+import type { Medium } from "./trace-input.ts";
 
 /** The sphere is as large as fits between the surfaces, within these. */
 const MIN_RADIUS_METRES = 0.25;

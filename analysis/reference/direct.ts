@@ -3,11 +3,11 @@ import type { Vector3 } from "three";
 import { BAND_CENTRES_HZ } from "../../ts/shared/materials.ts";
 import type { Pair, Point } from "../scenario/scenario.ts";
 import { dbToEnergy, energyToDb, indexOfMax, sum } from "../signal/series.ts";
+import { lengthOf, tautPaths } from "./diffraction-paths.ts";
 import { edgesOf } from "./edges.ts";
-import type { Medium } from "./stage.ts";
 import type { Surfaces } from "./surfaces.ts";
-import { lengthOf, tautPaths } from "./taut-paths.ts";
-import { sharesBetween } from "./walls.ts";
+import type { Medium } from "./trace-input.ts";
+import { sharesBetween } from "./transmission.ts";
 
 const MAX_BENDS = 3;
 /** Edges closer than this are one bend. */

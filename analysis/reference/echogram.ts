@@ -1,5 +1,5 @@
 // The figures of one band's echogram.
-import { DecayRanges, decaySeconds, schroederCurve, TAIL_START_SECONDS, tailDecaySeconds } from "../analyzer/decay.ts";
+import { DecayRanges, decaySeconds, schroederCurve, TAIL_START_SECONDS, tailDecaySeconds } from "../metrics/decay.ts";
 import { energyToDb, finiteOrNull, indexOfMax, sum } from "../signal/series.ts";
 import type { Arrival } from "./direct.ts";
 

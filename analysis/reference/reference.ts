@@ -4,9 +4,9 @@ import { indexOfMax, sum } from "../signal/series.ts";
 import { halfInterval, type Replicates, shortfall, type TracedFigure, type Uncertainty } from "./convergence.ts";
 import { type Arrival, DirectSound } from "./direct.ts";
 import { inBand, withArrivals } from "./echogram.ts";
-import { engineBandOf, mediaOf, shapeOf } from "./stage.ts";
 import { Surfaces } from "./surfaces.ts";
 import { traceSources } from "./trace-all.ts";
+import { engineBandOf, mediaOf, shapeOf } from "./trace-input.ts";
 
 /** Energies are on the scale where the direct sound, without air, is 1/d². */
 export interface Echogram extends Pair {

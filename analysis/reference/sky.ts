@@ -3,10 +3,10 @@ import { Vector3 } from "three";
 import type { Point } from "../scenario/scenario.ts";
 import { seededRandom } from "../signal/random.ts";
 import { mean } from "../signal/series.ts";
-import type { Medium, Shape } from "./stage.ts";
+import { Walker } from "./ray-walk.ts";
 import { Surfaces } from "./surfaces.ts";
-import { Walker } from "./walk.ts";
-import { FIRST_WALL_ODDS, wallOdds } from "./wall-odds.ts";
+import type { Medium, Shape } from "./trace-input.ts";
+import { FIRST_WALL_ODDS, wallOdds } from "./transmission-sampling.ts";
 
 export interface SkyJob {
   shape: Shape;

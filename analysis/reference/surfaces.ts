@@ -1,8 +1,8 @@
 // Ray queries against two-sided triangles, on three-mesh-bvh.
 import { Ray, Triangle, Vector3 } from "three";
 import type { Pair, Point } from "../scenario/scenario.ts";
-import type { Shape } from "./stage.ts";
-import { Tree } from "./tree.ts";
+import { Tree } from "./bvh.ts";
+import type { Shape } from "./trace-input.ts";
 
 export interface Hit {
   distanceMetres: number;

@@ -1,10 +1,10 @@
 // Runs traces on the worker threads, with a progress bar, unless the cache has them.
-import { ProgressBar } from "../../tools/progress.ts";
+import { ProgressBar } from "../../support/progress.ts";
 import { mean } from "../signal/series.ts";
 import { recallTrace, rememberTrace } from "./cache.ts";
 import type { SkyJob, SkyTrace } from "./sky.ts";
-import type { TraceJob } from "./stage.ts";
 import { type Trace, trace } from "./trace.ts";
+import type { TraceJob } from "./trace-input.ts";
 import { onWorker } from "./workers.ts";
 
 interface Options {

@@ -3,8 +3,8 @@ import type { Point } from "../scenario/scenario.ts";
 import { addRows } from "../signal/series.ts";
 import { type Batch, type BatchJob, castBatch } from "./batch.ts";
 import { GROUPS, type Replicates, replicatesOf, shortfall, type Uncertainty, uncertaintyOf } from "./convergence.ts";
-import type { TraceJob } from "./stage.ts";
-import { FIRST_WALL_ODDS, wallOdds } from "./wall-odds.ts";
+import type { TraceJob } from "./trace-input.ts";
+import { FIRST_WALL_ODDS, wallOdds } from "./transmission-sampling.ts";
 
 export interface Trace {
   /** Per receiver: the reflected energy in each bin since the emission. */

@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
-import { bundled } from "../../tools/bundled.mjs";
+import { bundled } from "../../support/launch/bundled.mjs";
 import type { JobOf, Kind, ResultOf } from "./jobs.ts";
 
 const idle: Worker[] = [];

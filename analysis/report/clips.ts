@@ -1,9 +1,10 @@
 // A synthetic shot heard through each response of a comparison's first pair.
-import type { Comparison } from "../compare/compare.ts";
+
 import { impulseResponse } from "../reference/impulse-response.ts";
 import { type Audio, peakAmplitude, scaleAudio } from "../signal/audio.ts";
 import { convolve } from "../signal/fft.ts";
 import { seededRandom } from "../signal/random.ts";
+import type { Comparison } from "../validation/compare.ts";
 
 const SHOT_SECONDS = 0.06;
 const SHOT_FADE_SECONDS = 0.008;

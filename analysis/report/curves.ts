@@ -1,10 +1,10 @@
 // What the report plots: means over a comparison's pairs.
-import { ENGINE_BAND_NAMES, ENGINE_BANDS } from "../analyzer/bands.ts";
-import { schroederCurve } from "../analyzer/decay.ts";
-import type { Comparison } from "../compare/compare.ts";
-import type { BandMeasurement } from "../compare/measure.ts";
+import { ENGINE_BAND_NAMES, ENGINE_BANDS } from "../metrics/bands.ts";
+import { schroederCurve } from "../metrics/decay.ts";
 import { BIN_SECONDS } from "../reference/echogram.ts";
 import { addRows, energyToDb, rebin, sum } from "../signal/series.ts";
+import type { Comparison } from "../validation/compare.ts";
+import type { BandMeasurement } from "../validation/measure.ts";
 import type { Curve, Plot } from "./plot.ts";
 
 const ECHOGRAM_STEPS = 200;

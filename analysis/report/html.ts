@@ -1,10 +1,10 @@
 // The report: one file, with its plots and sounds inside it and no script.
 
-import type { Comparison } from "../compare/compare.ts";
-import type { Outcome } from "../compare/examine.ts";
 import type { Audio } from "../signal/audio.ts";
 import { encodeWav } from "../signal/wav.ts";
-import type { Trial } from "../trials/run-trial.ts";
+import type { Trial } from "../validation/checks/run-check.ts";
+import type { Comparison } from "../validation/compare.ts";
+import type { Outcome } from "../validation/validate-scenario.ts";
 import { atOneGain, listeningClips } from "./clips.ts";
 import { decayPlots, echogramPlots } from "./curves.ts";
 import { escaped, htmlPage } from "./page.ts";

@@ -1,11 +1,11 @@
 // The shapes that `--json` prints.
-import { ENGINE_BAND_NAMES } from "../analyzer/bands.ts";
-import type { Comparison } from "../compare/compare.ts";
-import { type Figure, intervalsOf, type Measurement } from "../compare/measure.ts";
+import { ENGINE_BAND_NAMES } from "../metrics/bands.ts";
 import type { Echogram, Reference } from "../reference/reference.ts";
 import type { Pair } from "../scenario/scenario.ts";
 import { energyToDb } from "../signal/series.ts";
-import type { Trial } from "../trials/run-trial.ts";
+import type { Trial } from "../validation/checks/run-check.ts";
+import type { Comparison } from "../validation/compare.ts";
+import { type Figure, intervalsOf, type Measurement } from "../validation/measure.ts";
 
 const KEYS: Record<Figure, string> = {
   lateDecaySeconds: "late_decay_s",

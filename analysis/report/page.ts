@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { root } from "../../tools/paths.ts";
+import { root } from "../../support/paths.ts";
 
 const OPENING = `<!doctype html>
 <html lang="en">

@@ -1,12 +1,12 @@
 // Outcomes in words and rows, for the terminal and the HTML report alike.
 
-import { ENGINE_BAND_NAMES } from "../analyzer/bands.ts";
-import type { Check } from "../compare/checks.ts";
-import type { Comparison } from "../compare/compare.ts";
-import type { Outcome } from "../compare/examine.ts";
-import { type Figure, intervalsOf } from "../compare/measure.ts";
+import { ENGINE_BAND_NAMES } from "../metrics/bands.ts";
 import type { Reference } from "../reference/reference.ts";
-import type { Trial } from "../trials/run-trial.ts";
+import type { Trial } from "../validation/checks/run-check.ts";
+import type { Comparison } from "../validation/compare.ts";
+import type { Check } from "../validation/figure-check.ts";
+import { type Figure, intervalsOf } from "../validation/measure.ts";
+import type { Outcome } from "../validation/validate-scenario.ts";
 import { type Cell, formatNumber, plain } from "./table.ts";
 
 export const FIGURE_LABELS: Record<Figure, string> = {

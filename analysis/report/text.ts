@@ -1,4 +1,4 @@
-import type { Outcome } from "../compare/examine.ts";
+import type { Outcome } from "../validation/validate-scenario.ts";
 import { comparisonRows, describeReference, overviewRows, trialRows, verdict } from "./summary.ts";
 import { type Cell, textTable } from "./table.ts";
 

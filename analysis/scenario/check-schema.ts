@@ -1,4 +1,4 @@
-// The checks that a scenario file can ask for. analysis/trials has one file for each.
+// The checks that a scenario file can ask for. analysis/validation/checks has one file for each.
 import { z } from "zod";
 import { seconds } from "./motion-schema.ts";
 import { keys, point } from "./schema-parts.ts";

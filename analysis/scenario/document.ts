@@ -11,7 +11,7 @@ import {
   printParseErrorCode,
 } from "jsonc-parser";
 import type { z } from "zod";
-import { UserError } from "../../tools/user-error.ts";
+import { UserError } from "../../support/user-error.ts";
 import { suggestion } from "../../ts/shared/suggestion.ts";
 
 const MAX_LISTED_FAULTS = 5;

@@ -1,7 +1,7 @@
 // Turns a scenario file's geometry into pieces.
 import type { JSONPath } from "jsonc-parser";
-import { progress } from "../../tools/progress.ts";
-import { UserError } from "../../tools/user-error.ts";
+import { progress } from "../../support/progress.ts";
+import { UserError } from "../../support/user-error.ts";
 import { MOST_CELLS_ALONG } from "../../ts/acoustics/voxels.ts";
 import { DEFAULT_PRESET, type Material } from "../../ts/shared/materials.ts";
 import { suggestion } from "../../ts/shared/suggestion.ts";

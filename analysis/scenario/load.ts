@@ -1,7 +1,7 @@
 import { basename, extname } from "node:path";
 import { Euler, MathUtils, Quaternion, Triangle, Vector3 } from "three";
-import type { ExportedScene } from "../level/export.ts";
-import { readInputText } from "../read-input.ts";
+import { readInputText } from "../../support/read-input.ts";
+import type { ExportedScene } from "../capture/export-level.ts";
 import { JsonDocument } from "./document.ts";
 import { GeometryReader, toYUp } from "./geometry.ts";
 import { LIMITS } from "./limits.ts";

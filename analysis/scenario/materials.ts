@@ -1,6 +1,6 @@
 import { type BandValues, DEFAULT_PRESET, type Material, PRESETS } from "../../ts/shared/materials.ts";
 import { suggestion } from "../../ts/shared/suggestion.ts";
-import { ENGINE_BANDS } from "../analyzer/bands.ts";
+import { ENGINE_BANDS } from "../metrics/bands.ts";
 import type { JsonDocument } from "./document.ts";
 import type { ScenarioMaterial } from "./scenario.ts";
 import type { MaterialEntry, ScenarioFile } from "./schema.ts";

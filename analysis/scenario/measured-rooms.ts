@@ -1,6 +1,6 @@
 // Two rooms of the Benchmark for Room Acoustical Simulation, with the bounds that they are held to.
 import { join } from "node:path";
-import { dataDir } from "../../tools/paths.ts";
+import { dataDir } from "../../support/paths.ts";
 import { measuredCheck } from "./check-schema.ts";
 import { loadScenario } from "./load.ts";
 import type { Scenario } from "./scenario.ts";

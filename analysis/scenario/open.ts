@@ -1,8 +1,8 @@
 // Reads a scenario and all that it names: glTF files, or a Godot scene.
 import type { JSONPath } from "jsonc-parser";
-import { UserError } from "../../tools/user-error.ts";
-import { exportScene } from "../level/export.ts";
-import { readInputText } from "../read-input.ts";
+import { readInputText } from "../../support/read-input.ts";
+import { UserError } from "../../support/user-error.ts";
+import { exportScene } from "../capture/export-level.ts";
 import { JsonDocument } from "./document.ts";
 import { LIMITS } from "./limits.ts";
 import { type Fetched, scenarioOf } from "./load.ts";

@@ -1,5 +1,5 @@
 // A scenario as the probe tier is held to it.
-import { SETTINGS } from "../../ts/godot/settings-table.ts";
+import { SETTINGS } from "../../ts/shared/settings-table.ts";
 import type { Scenario } from "./scenario.ts";
 
 const DECAY_PERCENT = 15;

@@ -1,6 +1,6 @@
 // Reads a scenario file's motion, settings, shots and checks, and refuses what names nothing.
 import type { JSONPath } from "jsonc-parser";
-import { SETTINGS, type Setting } from "../../ts/godot/settings-table.ts";
+import { SETTINGS, type Setting } from "../../ts/shared/settings-table.ts";
 import type { CheckEntry } from "./check-schema.ts";
 import type { JsonDocument } from "./document.ts";
 import { expectName } from "./expect-name.ts";

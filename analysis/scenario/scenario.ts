@@ -1,5 +1,5 @@
 // A scenario once it is read: metres, y up, three bands. Both Godot and the reference are fed from this.
-import { UserError } from "../../tools/user-error.ts";
+import { UserError } from "../../support/user-error.ts";
 import type { Material } from "../../ts/shared/materials.ts";
 import { suggestion } from "../../ts/shared/suggestion.ts";
 import type { RoomFigure } from "../reference/echogram.ts";

@@ -1,6 +1,6 @@
 // Where everything is at a given time.
 import { MathUtils, Quaternion, Vector3 } from "three";
-import { UserError } from "../../tools/user-error.ts";
+import { UserError } from "../../support/user-error.ts";
 import type { Group, Key, Placement, Point, Scenario, Settings, Spot, VoxelPiece } from "./scenario.ts";
 
 /** Frame times may fall short of a key's by rounding. */

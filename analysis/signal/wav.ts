@@ -1,7 +1,7 @@
 import wavefile from "wavefile";
-import { UserError } from "../../tools/user-error.ts";
+import { readInput } from "../../support/read-input.ts";
+import { UserError } from "../../support/user-error.ts";
 import { readRiff, viewOf, WavFault } from "../../ts/shared/riff.ts";
-import { readInput } from "../read-input.ts";
 import type { Audio } from "./audio.ts";
 import { trackNames } from "./track-names.ts";
 import { readFormat, type WavFormat } from "./wav-format.ts";

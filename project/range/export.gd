@@ -1,5 +1,5 @@
 extends Node3D
-## Writes down what Earshot hears of a game's scene, for analysis/level/export.ts.
+## Writes down what Earshot hears of a game's scene, for analysis/capture/export-level.ts.
 
 const GameScene := preload("game_scene.gd")
 const Json := preload("json.gd")

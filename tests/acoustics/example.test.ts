@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { root } from "../../tools/paths.ts";
-import { run } from "../../tools/process.ts";
+import { root } from "../../support/paths.ts";
+import { run } from "../../support/process.ts";
 
 test("the example digs its cave under Node, and each opening lets more through", async () => {
   const { status, stdout } = await run(process.execPath, ["tools/run.mjs", "examples/cave.ts"], { cwd: root });

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { dataDir } from "../../tools/paths.ts";
+import { dataDir } from "../../support/paths.ts";
 import { TUNING } from "../../ts/acoustics/tuning.ts";
 import { TapTable } from "../../ts/shared/layouts.ts";
 import { boxFaces, DEAD, db, energyDb, type Heard, material, Studio, type Triple, turnedAboutY } from "./studio.ts";

@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { OCTAVE_BANDS } from "../../analysis/analyzer/bands.ts";
-import { analyzeRecording } from "../../analysis/analyzer/recording.ts";
+import { OCTAVE_BANDS } from "../../analysis/metrics/bands.ts";
+import { analyzeRecording } from "../../analysis/metrics/recording.ts";
 import { recordingCsv } from "../../analysis/report/recording/csv.ts";
 import { recordingHtml } from "../../analysis/report/recording/html.ts";
 import { recordingText } from "../../analysis/report/recording/text.ts";

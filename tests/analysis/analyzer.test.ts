@@ -1,16 +1,16 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { analyze } from "../../analysis/analyzer/analyze.ts";
-import { FIGURES } from "../../analysis/analyzer/band-figures.ts";
-import { fractionalOctaves } from "../../analysis/analyzer/band-sets.ts";
-import { bandEnergies, ENGINE_BANDS, impulseShare, OCTAVE_BANDS } from "../../analysis/analyzer/bands.ts";
-import { analyzeRecording } from "../../analysis/analyzer/recording.ts";
+import { analyze } from "../../analysis/metrics/analyze.ts";
+import { FIGURES } from "../../analysis/metrics/band-figures.ts";
+import { fractionalOctaves } from "../../analysis/metrics/band-sets.ts";
+import { bandEnergies, ENGINE_BANDS, impulseShare, OCTAVE_BANDS } from "../../analysis/metrics/bands.ts";
+import { analyzeRecording } from "../../analysis/metrics/recording.ts";
 import type { Audio } from "../../analysis/signal/audio.ts";
 import { filterSpectrum, spectrumOf } from "../../analysis/signal/fft.ts";
 import { energyToDb, indexOfMax, mean, sum } from "../../analysis/signal/series.ts";
 import { readWav } from "../../analysis/signal/wav.ts";
-import { dataDir } from "../../tools/paths.ts";
+import { dataDir } from "../../support/paths.ts";
 import { expectWithin, expectWithinPercent } from "../within.ts";
 import { hasData, noisyDecay } from "./support.ts";
 

@@ -1,11 +1,11 @@
 import { expect, test, vi } from "vitest";
-import { measureEchogram } from "../../analysis/compare/measure.ts";
 import { roomFigures } from "../../analysis/reference/echogram.ts";
 import { type Echogram, intervalOf, traceReference } from "../../analysis/reference/reference.ts";
-import { mediaOf } from "../../analysis/reference/stage.ts";
+import { mediaOf } from "../../analysis/reference/trace-input.ts";
 import { defineScenario } from "../../analysis/scenario/load.ts";
 import { mean } from "../../analysis/signal/series.ts";
-import { ProgressBar } from "../../tools/progress.ts";
+import { measureEchogram } from "../../analysis/validation/measure.ts";
+import { ProgressBar } from "../../support/progress.ts";
 import { expectWithin, expectWithinPercent } from "../within.ts";
 
 const room = defineScenario({

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { root } from "../../tools/paths.ts";
-import { type RunResult, run } from "../../tools/process.ts";
+import { root } from "../../support/paths.ts";
+import { type RunResult, run } from "../../support/process.ts";
 
 /** Runs the command as a user would. */
 export function earshot(args: string[], env: Record<string, string> = {}): Promise<RunResult> {

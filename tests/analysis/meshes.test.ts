@@ -5,7 +5,7 @@ import { Triangle, Vector3 } from "three";
 import { describe, expect, test } from "vitest";
 import { openScenarioText } from "../../analysis/scenario/open.ts";
 import { seededRandom } from "../../analysis/signal/random.ts";
-import { UserError } from "../../tools/user-error.ts";
+import { UserError } from "../../support/user-error.ts";
 import { PRESETS } from "../../ts/shared/materials.ts";
 import { scratchFolder } from "./support.ts";
 

@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { analyze } from "../../analysis/analyzer/analyze.ts";
-import { FIGURES } from "../../analysis/analyzer/band-figures.ts";
-import { bandsBetween, fractionalOctaves } from "../../analysis/analyzer/band-sets.ts";
-import { ENGINE_BANDS, OCTAVE_BANDS } from "../../analysis/analyzer/bands.ts";
-import { analyzeRecording } from "../../analysis/analyzer/recording.ts";
-import type { ShotOptions } from "../../analysis/analyzer/shots.ts";
+import { analyze } from "../../analysis/metrics/analyze.ts";
+import { FIGURES } from "../../analysis/metrics/band-figures.ts";
+import { bandsBetween, fractionalOctaves } from "../../analysis/metrics/band-sets.ts";
+import { ENGINE_BANDS, OCTAVE_BANDS } from "../../analysis/metrics/bands.ts";
+import { analyzeRecording } from "../../analysis/metrics/recording.ts";
+import type { ShotOptions } from "../../analysis/metrics/shots.ts";
 import type { Audio } from "../../analysis/signal/audio.ts";
 import { seededRandom } from "../../analysis/signal/random.ts";
 import { energyToDb, mean } from "../../analysis/signal/series.ts";

@@ -2,13 +2,13 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Quaternion, Vector3 } from "three";
 import { describe, expect, test } from "vitest";
-import { MIN_PAIRS, withEnoughPairs } from "../../analysis/compare/enough-pairs.ts";
 import { defineScenario, loadScenario, parseScenario } from "../../analysis/scenario/load.ts";
 import { toThreeBands } from "../../analysis/scenario/materials.ts";
-import { rangeFile, SPACES } from "../../analysis/scenario/range.ts";
 import { type Piece, pairsOf, selectSpots } from "../../analysis/scenario/scenario.ts";
+import { rangeFile, SPACES } from "../../analysis/scenario/test-scenes.ts";
 import { sum } from "../../analysis/signal/series.ts";
-import { dataDir } from "../../tools/paths.ts";
+import { MIN_PAIRS, withEnoughPairs } from "../../analysis/validation/enough-pairs.ts";
+import { dataDir } from "../../support/paths.ts";
 import { PRESETS } from "../../ts/shared/materials.ts";
 import { hasData, scratchFolder } from "./support.ts";
 

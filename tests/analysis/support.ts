@@ -2,11 +2,11 @@ import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
-import { mediaOf, shapeOf, type TraceJob } from "../../analysis/reference/stage.ts";
+import { mediaOf, shapeOf, type TraceJob } from "../../analysis/reference/trace-input.ts";
 import { distanceMetres, type Scenario } from "../../analysis/scenario/scenario.ts";
 import type { Audio } from "../../analysis/signal/audio.ts";
 import { seededRandom } from "../../analysis/signal/random.ts";
-import { dataDir } from "../../tools/paths.ts";
+import { dataDir } from "../../support/paths.ts";
 
 export const hasData = existsSync(dataDir);
 

@@ -1,7 +1,7 @@
 import { Quaternion, Vector3 } from "three";
 import { describe, expect, test } from "vitest";
 import { defineScenario, loadScenario, parseScenario } from "../../analysis/scenario/load.ts";
-import { RANGE, rangeFile } from "../../analysis/scenario/range.ts";
+import { RANGE, rangeFile } from "../../analysis/scenario/test-scenes.ts";
 import { frozenAt, momentsOf, positionAt, settingsAt } from "../../analysis/scenario/timeline.ts";
 
 const VALID = `{

@@ -1,13 +1,13 @@
 // The detectors of clicks and pitch, on tones whose faults are planted.
 import { describe, expect, test } from "vitest";
-import { artefactLevelsDb } from "../../analysis/analyzer/tone.ts";
+import { artefactLevelsDb } from "../../analysis/metrics/tone.ts";
 import { emissionSeconds } from "../../analysis/reference/doppler.ts";
 import { loadScenario } from "../../analysis/scenario/load.ts";
-import { rangeFile } from "../../analysis/scenario/range.ts";
 import { pairsOf } from "../../analysis/scenario/scenario.ts";
+import { rangeFile } from "../../analysis/scenario/test-scenes.ts";
 import type { Audio } from "../../analysis/signal/audio.ts";
 import { risingEdge } from "../../analysis/signal/fft.ts";
-import { judgePitch } from "../../analysis/trials/pitch.ts";
+import { judgePitch } from "../../analysis/validation/checks/pitch.ts";
 import { expectWithin } from "../within.ts";
 
 const RATE_HZ = 48000;

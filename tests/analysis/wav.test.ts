@@ -6,7 +6,7 @@ import { convolve } from "../../analysis/signal/fft.ts";
 import { seededRandom } from "../../analysis/signal/random.ts";
 import { sum } from "../../analysis/signal/series.ts";
 import { decodeWav, encodeWav, readWav } from "../../analysis/signal/wav.ts";
-import { dataDir } from "../../tools/paths.ts";
+import { dataDir } from "../../support/paths.ts";
 import { WavFault } from "../../ts/shared/riff.ts";
 import { expectWithin } from "../within.ts";
 import { hasData, scratchFolder } from "./support.ts";

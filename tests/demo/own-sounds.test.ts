@@ -3,12 +3,12 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { energyToDb } from "../../analysis/signal/series.ts";
 import { encodeWav, readWav } from "../../analysis/signal/wav.ts";
+import { runGodot } from "../../support/godot/run.ts";
+import { runChecked } from "../../support/process.ts";
+import { ensurePrograms } from "../../support/setup/system-packages.ts";
 import { SOUNDS } from "../../tools/demo/catalogue.ts";
 import { makeSounds } from "../../tools/demo/make-sounds.ts";
 import { loudestEnergy } from "../../tools/demo/master.ts";
-import { runGodot } from "../../tools/godot-run.ts";
-import { runChecked } from "../../tools/process.ts";
-import { ensurePrograms } from "../../tools/setup/system-packages.ts";
 import { scratchFolder } from "../analysis/support.ts";
 
 const scratch = scratchFolder();

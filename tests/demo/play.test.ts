@@ -2,10 +2,10 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
+import { runGodot } from "../../support/godot/run.ts";
+import { root } from "../../support/paths.ts";
+import { runChecked } from "../../support/process.ts";
 import { demoDir } from "../../tools/demo/prepare.ts";
-import { runGodot } from "../../tools/godot-run.ts";
-import { root } from "../../tools/paths.ts";
-import { runChecked } from "../../tools/process.ts";
 import { judgeTour } from "../../tools/tour/judge.ts";
 import { recordTour } from "../../tools/tour/record.ts";
 import { scratchFolder } from "../analysis/support.ts";

@@ -4,12 +4,12 @@ import { describe, expect, test } from "vitest";
 import { peakAmplitude } from "../../analysis/signal/audio.ts";
 import { spectrumOf } from "../../analysis/signal/fft.ts";
 import { energyToDb, indexOfMax, mean, sum } from "../../analysis/signal/series.ts";
+import { root } from "../../support/paths.ts";
 import { SOUNDS } from "../../tools/demo/catalogue.ts";
 import { levelled, loudestEnergy, PEAK_CEILING, synthesised } from "../../tools/demo/master.ts";
 import { strike } from "../../tools/demo/synth/resonators.ts";
 import { RATE_HZ } from "../../tools/demo/synth/samples.ts";
 import { notesOf } from "../../tools/demo/synth/score.ts";
-import { root } from "../../tools/paths.ts";
 
 function powerSpectrum(samples: Float32Array) {
   const { bins, size } = spectrumOf(samples, 0);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { seededRandom } from "../../analysis/signal/random.ts";
 import { encodeWav, readWav } from "../../analysis/signal/wav.ts";
-import { dataDir } from "../../tools/paths.ts";
+import { dataDir } from "../../support/paths.ts";
 import { BadResponse, checked, unpack } from "../../ts/godot/convolution/response.ts";
 import { wavPacking } from "../../ts/godot/convolution/wav-packing.ts";
 import { hasData } from "../analysis/support.ts";

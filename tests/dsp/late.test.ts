@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { bandEnergies, ENGINE_BANDS } from "../../analysis/analyzer/bands.ts";
-import { DecayRanges, decaySeconds, schroederCurve } from "../../analysis/analyzer/decay.ts";
+import { bandEnergies, ENGINE_BANDS } from "../../analysis/metrics/bands.ts";
+import { DecayRanges, decaySeconds, schroederCurve } from "../../analysis/metrics/decay.ts";
 import { type Audio, frameEnergy, peakAmplitude } from "../../analysis/signal/audio.ts";
 import { spectrumOf } from "../../analysis/signal/fft.ts";
 import { energyToDb, mean, sum } from "../../analysis/signal/series.ts";

@@ -1,5 +1,5 @@
 // What the renderer's tests read from its output.
-import { bandEnergies, ENGINE_BANDS, impulseShare } from "../../analysis/analyzer/bands.ts";
+import { bandEnergies, ENGINE_BANDS, impulseShare } from "../../analysis/metrics/bands.ts";
 import { type Audio, frameEnergy } from "../../analysis/signal/audio.ts";
 import { filterSpectrum, risingEdge, spectrumOf } from "../../analysis/signal/fft.ts";
 import { energyToDb, indexOfMax, sum } from "../../analysis/signal/series.ts";

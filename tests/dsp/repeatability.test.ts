@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { root } from "../../tools/paths.ts";
-import { runChecked } from "../../tools/process.ts";
+import { root } from "../../support/paths.ts";
+import { runChecked } from "../../support/process.ts";
 import { renderBusyScene } from "./busy-scene.ts";
 import { energyDb } from "./measure.ts";
 import { native } from "./rig.ts";

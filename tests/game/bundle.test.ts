@@ -2,9 +2,9 @@ import { spawn } from "node:child_process";
 import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
-import { namedBundle, withBundleNamed } from "../../analysis/bundle/project-file.ts";
+import { namedBundle, withBundleNamed } from "../../cli/bundle/project-file.ts";
+import { root } from "../../support/paths.ts";
 import { buildAddon } from "../../tools/build/addon.ts";
-import { root } from "../../tools/paths.ts";
 import { earshot } from "../analysis/earshot.ts";
 import { scratchGame } from "./game.ts";
 

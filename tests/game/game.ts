@@ -2,8 +2,8 @@ import { appendFileSync, cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import { prepareProject, runGodot } from "../../tools/godot-run.ts";
-import { root } from "../../tools/paths.ts";
+import { prepareProject, runGodot } from "../../support/godot/run.ts";
+import { root } from "../../support/paths.ts";
 import { outcomeOf } from "../godot/scripts.ts";
 
 /** A copy of the game with the addon in it, and no bundle yet. It lasts for one test. */

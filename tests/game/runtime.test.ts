@@ -1,10 +1,10 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { bundleGame } from "../../analysis/bundle/bundle.ts";
 import { recordMovie } from "../../analysis/capture/movie.ts";
+import { bundleGame } from "../../cli/bundle/bundle.ts";
+import { root } from "../../support/paths.ts";
 import { buildAddon } from "../../tools/build/addon.ts";
-import { root } from "../../tools/paths.ts";
 import { exportGame } from "../godot/exported.ts";
 import { levelDb, recordingOf } from "../godot/godot.ts";
 import { withoutLoadLeak } from "../godot/scripts.ts";

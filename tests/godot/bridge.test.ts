@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
+import { buildDir } from "../../support/paths.ts";
 import { buildAddon, buildLibrary } from "../../tools/build/addon.ts";
-import { buildDir } from "../../tools/paths.ts";
 import { runScript } from "./godot.ts";
 
 beforeAll(buildAddon);

@@ -2,8 +2,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
-import { runGodot } from "../../tools/godot-run.ts";
-import { runChecked } from "../../tools/process.ts";
+import { runGodot } from "../../support/godot/run.ts";
+import { runChecked } from "../../support/process.ts";
 import { inProject, outcomeOf } from "./godot.ts";
 
 test("players and a convolution keep their level and pitch as the device changes its rate, and shots finish", async () => {

@@ -1,11 +1,11 @@
 // Exports a scratch project with Debian's release template.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { runGodot } from "../../tools/godot-run.ts";
-import { runChecked } from "../../tools/process.ts";
-import { fetchPackages } from "../../tools/setup/debian-testing.ts";
-import { type Command, softwareVulkanOf, sysrootCommand } from "../../tools/setup/sysroot.ts";
-import { ensurePrograms } from "../../tools/setup/system-packages.ts";
+import { runGodot } from "../../support/godot/run.ts";
+import { runChecked } from "../../support/process.ts";
+import { fetchPackages } from "../../support/setup/debian-testing.ts";
+import { type Command, softwareVulkanOf, sysrootCommand } from "../../support/setup/sysroot.ts";
+import { ensurePrograms } from "../../support/setup/system-packages.ts";
 
 function ensureTemplate(): Promise<string> {
   return fetchPackages({

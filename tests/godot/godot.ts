@@ -1,6 +1,6 @@
 // What the tests in real Godot use: a way to run a script, and measures of what it played.
 import { expect } from "vitest";
-import { pitchTrackHz } from "../../analysis/analyzer/tone.ts";
+import { pitchTrackHz } from "../../analysis/metrics/tone.ts";
 import { type Audio, frameCount, frameEnergy, sliceAudio } from "../../analysis/signal/audio.ts";
 import { energyToDb, sum } from "../../analysis/signal/series.ts";
 

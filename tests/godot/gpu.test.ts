@@ -1,13 +1,13 @@
 // The shaders against the CPU's kernels, on whatever Vulkan device there is, and the ways back to the CPU.
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { ENGINE_BANDS } from "../../analysis/analyzer/bands.ts";
-import { lateDecaySeconds, tailEnergies } from "../../analysis/analyzer/tail.ts";
+import { ENGINE_BANDS } from "../../analysis/metrics/bands.ts";
+import { lateDecaySeconds, tailEnergies } from "../../analysis/metrics/late-decay.ts";
 import { sliceAudio, subtractAudio } from "../../analysis/signal/audio.ts";
 import { energyToDb, sum } from "../../analysis/signal/series.ts";
+import { runGodot } from "../../support/godot/run.ts";
+import { buildDir } from "../../support/paths.ts";
 import { buildAddon, buildLibrary } from "../../tools/build/addon.ts";
-import { runGodot } from "../../tools/godot-run.ts";
-import { buildDir } from "../../tools/paths.ts";
 import {
   between,
   expectNearZero,

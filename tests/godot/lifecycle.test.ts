@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { audioFrameOf } from "../../analysis/capture/movie.ts";
 import { sliceAudio, subtractAudio } from "../../analysis/signal/audio.ts";
+import { buildDir } from "../../support/paths.ts";
 import { buildAddon, buildLibrary } from "../../tools/build/addon.ts";
-import { buildDir } from "../../tools/paths.ts";
 import {
   between,
   expectNearZero,

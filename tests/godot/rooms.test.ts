@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
-import { bandEnergies, ENGINE_BANDS } from "../../analysis/analyzer/bands.ts";
-import { lateDecaySeconds, tailEnergies } from "../../analysis/analyzer/tail.ts";
+import { bandEnergies, ENGINE_BANDS } from "../../analysis/metrics/bands.ts";
+import { lateDecaySeconds, tailEnergies } from "../../analysis/metrics/late-decay.ts";
 import { energyToDb, sum } from "../../analysis/signal/series.ts";
 import { buildAddon } from "../../tools/build/addon.ts";
 import { expectNearZero, onsetOf, type Recording, recordScript } from "./godot.ts";

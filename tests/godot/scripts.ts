@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { recordMovie } from "../../analysis/capture/movie.ts";
 import { type Audio, sliceAudio } from "../../analysis/signal/audio.ts";
-import { complaintsIn, prepareProject, runGodot } from "../../tools/godot-run.ts";
-import { HOST_LIBRARY } from "../../tools/platforms.ts";
+import { complaintsIn, prepareProject, runGodot } from "../../support/godot/run.ts";
+import { HOST_LIBRARY } from "../../support/platforms.ts";
 
 const TIMEOUT_SECONDS = 200;
 const REPORT = /^REPORT ([^\t]+)\t(.*)$/gm;

@@ -2,9 +2,9 @@
 
 import { join } from "node:path";
 import { expect } from "vitest";
-import { bundleGame } from "../../analysis/bundle/bundle.ts";
-import { writeOutput } from "../../analysis/write-output.ts";
-import { runGodot } from "../../tools/godot-run.ts";
+import { bundleGame } from "../../cli/bundle/bundle.ts";
+import { runGodot } from "../../support/godot/run.ts";
+import { writeOutput } from "../../support/write-output.ts";
 import { outcomeOf } from "../godot/scripts.ts";
 
 /** GDScript gives its warnings only to a debugger, which must then not stop at an error. */

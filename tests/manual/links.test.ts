@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { root } from "../../tools/paths.ts";
+import { root } from "../../support/paths.ts";
 import { PAGES, proseOf, readPage } from "./pages.ts";
 
 /** Relative to the root. */

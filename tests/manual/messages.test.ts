@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { root } from "../../tools/paths.ts";
+import { root } from "../../support/paths.ts";
 import { readPage } from "./pages.ts";
 
 test("each message that the troubleshooting page quotes is one of the product's", () => {

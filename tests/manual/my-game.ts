@@ -3,12 +3,12 @@
 import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { encodeWav } from "../../analysis/signal/wav.ts";
-import { writeOutput } from "../../analysis/write-output.ts";
-import { importProject, prepareProject } from "../../tools/godot-run.ts";
-import { ensureAddon } from "../../tools/install/ready-addon.ts";
-import { root } from "../../tools/paths.ts";
-import { runChecked } from "../../tools/process.ts";
-import { ensurePrograms } from "../../tools/setup/system-packages.ts";
+import { ensureAddon } from "../../support/build/ensure-addon.ts";
+import { importProject, prepareProject } from "../../support/godot/run.ts";
+import { root } from "../../support/paths.ts";
+import { runChecked } from "../../support/process.ts";
+import { ensurePrograms } from "../../support/setup/system-packages.ts";
+import { writeOutput } from "../../support/write-output.ts";
 import { seededRandom } from "../../ts/sounds/random.ts";
 import { samplesOf } from "./pages.ts";
 

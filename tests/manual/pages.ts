@@ -1,7 +1,7 @@
 // The manual's pages, and the fenced blocks in them.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { root } from "../../tools/paths.ts";
+import { root } from "../../support/paths.ts";
 
 export interface Sample {
   page: string;

@@ -3,12 +3,12 @@
 import { cpSync, existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { earshotProgram } from "../../analysis/cli/program.ts";
-import { writeOutput } from "../../analysis/write-output.ts";
+import { earshotProgram } from "../../cli/program.ts";
 import manifest from "../../package.json" with { type: "json" };
+import { root } from "../../support/paths.ts";
+import { run } from "../../support/process.ts";
+import { writeOutput } from "../../support/write-output.ts";
 import { SELF_TESTS } from "../../tools/package/layout.ts";
-import { root } from "../../tools/paths.ts";
-import { run } from "../../tools/process.ts";
 import { measure, writeSofa } from "../analysis/sofa-file.ts";
 import { shotWav } from "./my-game.ts";
 

@@ -2,11 +2,11 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { recordRuns } from "../../analysis/capture/record.ts";
 import { loadScenario } from "../../analysis/scenario/load.ts";
-import { rangeFile } from "../../analysis/scenario/range.ts";
 import { pairsOf } from "../../analysis/scenario/scenario.ts";
+import { rangeFile } from "../../analysis/scenario/test-scenes.ts";
 import { frozenAt } from "../../analysis/scenario/timeline.ts";
 import { peakAmplitude, sliceAudio, subtractAudio } from "../../analysis/signal/audio.ts";
-import { toneRun } from "../../analysis/trials/tone-run.ts";
+import { toneRun } from "../../analysis/validation/checks/tone-run.ts";
 import { buildAddon } from "../../tools/build/addon.ts";
 import { expectWithinBounds } from "./bounds.ts";
 

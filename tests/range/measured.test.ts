@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { examine } from "../../analysis/compare/examine.ts";
 import { outcomeText } from "../../analysis/report/text.ts";
 import { measuredRoom } from "../../analysis/scenario/measured-rooms.ts";
+import { examine } from "../../analysis/validation/validate-scenario.ts";
 import { buildAddon } from "../../tools/build/addon.ts";
 import { hasData } from "../analysis/support.ts";
 import { expectWithinBounds } from "./bounds.ts";

@@ -2,10 +2,10 @@
 import { expect, test } from "vitest";
 import { captureScenario } from "../../analysis/capture/capture.ts";
 import { RATES_HZ } from "../../analysis/capture/movie.ts";
-import { measureCapture } from "../../analysis/compare/measure.ts";
 import { defineScenario } from "../../analysis/scenario/load.ts";
 import { distanceMetres } from "../../analysis/scenario/scenario.ts";
 import { peakAmplitude, subtractAudio } from "../../analysis/signal/audio.ts";
+import { measureCapture } from "../../analysis/validation/measure.ts";
 import { expectWithin } from "../within.ts";
 
 const scenario = defineScenario({

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { runGodot } from "../../tools/godot-run.ts";
-import { filesUnder, RECORD_FILE } from "../../tools/install/addon-files.ts";
-import { HIDING_FILE, hidePackages } from "../../tools/install/hide-packages.ts";
-import { installAddon } from "../../tools/install/install-addon.ts";
+import { installAddon } from "../../cli/install-addon.ts";
+import { filesUnder, RECORD_FILE } from "../../support/godot/addon-files.ts";
+import { HIDING_FILE, hidePackages } from "../../support/godot/hide-packages.ts";
+import { runGodot } from "../../support/godot/run.ts";
 import { earshot } from "../analysis/earshot.ts";
 import { scratchFolder } from "../analysis/support.ts";
 import { exportProject } from "../godot/exported.ts";

@@ -12,12 +12,12 @@ import {
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { encodeWav } from "../../analysis/signal/wav.ts";
-import { filesUnder } from "../../tools/install/addon-files.ts";
+import { filesUnder } from "../../support/godot/addon-files.ts";
+import { cacheDir, root } from "../../support/paths.ts";
+import { run, runChecked } from "../../support/process.ts";
 import { copyGame, hearGame } from "../../tools/package/hear.ts";
 import { TARBALL_FILE } from "../../tools/package/layout.ts";
 import { npm } from "../../tools/package/npm.ts";
-import { cacheDir, root } from "../../tools/paths.ts";
-import { run, runChecked } from "../../tools/process.ts";
 import { noisyDecay, scratchFolder } from "../analysis/support.ts";
 
 const scratch = scratchFolder();

@@ -1,12 +1,12 @@
 // `npm run package` runs the self-test for each platform. Here it runs with this machine's compiler, so that it cannot rot.
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { buildDir } from "../../support/paths.ts";
+import { run } from "../../support/process.ts";
 import { ADDON, libraryUnits, prepareSources } from "../../tools/build/addon.ts";
 import { buildBinary } from "../../tools/build/compiler.ts";
 import { selfTestUnits } from "../../tools/build/self-test.ts";
 import { HOST_GCC } from "../../tools/build/toolchain.ts";
-import { buildDir } from "../../tools/paths.ts";
-import { run } from "../../tools/process.ts";
 
 const sources = await prepareSources(ADDON);
 const units = [...(await libraryUnits(sources, HOST_GCC)), ...(await selfTestUnits(sources, HOST_GCC))];

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import type { RunResult } from "../../tools/process.ts";
+import type { RunResult } from "../../support/process.ts";
 import { buildStress, type Sanitizer, type Stress } from "./stress.ts";
 
 function expectClean({ status, stdout, output }: RunResult, leastCounts: Record<string, number>): void {

@@ -1,10 +1,10 @@
 // Builds extension/stress with the kernels under a sanitizer, and starts its runs.
 import { join } from "node:path";
+import { buildDir } from "../../support/paths.ts";
+import { type RunResult, run } from "../../support/process.ts";
 import { buildBinary, cxxUnits, type Unit, withPrecompiled } from "../../tools/build/compiler.ts";
 import { buildHrtf } from "../../tools/build/hrtf.ts";
 import { generateLayoutHeader } from "../../tools/build/layout-header.ts";
-import { buildDir } from "../../tools/paths.ts";
-import { type RunResult, run } from "../../tools/process.ts";
 
 const SANITIZERS = {
   address: ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all", "-D_GLIBCXX_ASSERTIONS"],

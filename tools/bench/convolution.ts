@@ -2,12 +2,12 @@
 
 import { join } from "node:path";
 import { mean } from "../../analysis/signal/series.ts";
+import { buildDir } from "../../support/paths.ts";
+import { runChecked } from "../../support/process.ts";
+import { progress } from "../../support/progress.ts";
 import { runScript } from "../../tests/godot/scripts.ts";
 import { buildAddon } from "../build/addon.ts";
 import { buildBinary, cxxUnits } from "../build/compiler.ts";
-import { buildDir } from "../paths.ts";
-import { runChecked } from "../process.ts";
-import { progress } from "../progress.ts";
 import type { Figure } from "./figure.ts";
 import { medianOf, quantile } from "./quantile.ts";
 

@@ -1,9 +1,9 @@
 // The benchmarks' level: a hall of 60 × 12 × 40 m with pillars, boxes and spheres, as nine floats a triangle.
 import { join } from "node:path";
 import { BoxGeometry, type BufferGeometry, CylinderGeometry, SphereGeometry } from "three";
+import { buildDir } from "../../support/paths.ts";
 import { seededRandom } from "../../ts/sounds/random.ts";
 import { writeIfChanged } from "../build/write-if-changed.ts";
-import { buildDir } from "../paths.ts";
 
 const [WIDTH, HEIGHT, DEPTH] = [60, 12, 40];
 const [PILLARS, BOXES, SPHERES] = [24, 100, 40];

@@ -1,13 +1,13 @@
 // The ray kernels beside Embree 4, which Debian 12 lacks.
 
 import { join } from "node:path";
+import { buildDir } from "../../support/paths.ts";
+import { runChecked } from "../../support/process.ts";
+import { progress } from "../../support/progress.ts";
+import { fetchPackages, type PackageSet } from "../../support/setup/debian-testing.ts";
+import { sysrootCommand, sysrootLibraryDir } from "../../support/setup/sysroot.ts";
 import { buildBinary, cxxUnits } from "../build/compiler.ts";
 import { generateLayoutHeader } from "../build/layout-header.ts";
-import { buildDir } from "../paths.ts";
-import { runChecked } from "../process.ts";
-import { progress } from "../progress.ts";
-import { fetchPackages, type PackageSet } from "../setup/debian-testing.ts";
-import { sysrootCommand, sysrootLibraryDir } from "../setup/sysroot.ts";
 import type { Figure } from "./figure.ts";
 import { writeHall } from "./hall.ts";
 import { medianOf } from "./quantile.ts";

@@ -1,11 +1,11 @@
 // The command as a user runs it, from its start to its written file, with an empty cache.
 
 import { join } from "node:path";
-import { rangeFile } from "../../analysis/scenario/range.ts";
-import { inScratchFolder } from "../folders.ts";
-import { root } from "../paths.ts";
-import { runChecked } from "../process.ts";
-import { progress } from "../progress.ts";
+import { rangeFile } from "../../analysis/scenario/test-scenes.ts";
+import { inScratchFolder } from "../../support/folders.ts";
+import { root } from "../../support/paths.ts";
+import { runChecked } from "../../support/process.ts";
+import { progress } from "../../support/progress.ts";
 import type { Figure } from "./figure.ts";
 import { quantile } from "./quantile.ts";
 

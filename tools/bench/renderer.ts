@@ -1,13 +1,13 @@
 // The cost of a full source beside OpenAL Soft's HRTF voice.
 
 import { join } from "node:path";
+import { buildDir } from "../../support/paths.ts";
+import { runChecked } from "../../support/process.ts";
+import { progress } from "../../support/progress.ts";
 import { USUAL_TAPS } from "../../ts/acoustics/quality.ts";
 import { buildBinary, cxxUnits } from "../build/compiler.ts";
 import { buildHrtf } from "../build/hrtf.ts";
 import { generateLayoutHeader } from "../build/layout-header.ts";
-import { buildDir } from "../paths.ts";
-import { runChecked } from "../process.ts";
-import { progress } from "../progress.ts";
 import type { Figure } from "./figure.ts";
 import { ensureOpenAl } from "./openal.ts";
 import { medianOf } from "./quantile.ts";

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { addonDir, buildDir, root } from "../paths.ts";
-import { HOST_LIBRARY } from "../platforms.ts";
-import { ensureLibraries } from "../setup/libraries.ts";
-import { UserError } from "../user-error.ts";
+import { addonDir, buildDir, root } from "../../support/paths.ts";
+import { HOST_LIBRARY } from "../../support/platforms.ts";
+import { ensureLibraries } from "../../support/setup/libraries.ts";
+import { UserError } from "../../support/user-error.ts";
 import { buildBinary, cxxUnits, type Unit } from "./compiler.ts";
 import { bundleScript, writeEmbedding } from "./embed.ts";
 import { generateSources } from "./generate.ts";

@@ -1,8 +1,8 @@
 // Writes the typed bindings of Godot's classes, and the method hashes that the bridge needs.
 
 import { join } from "node:path";
+import { generatedDir, root } from "../../support/paths.ts";
 import { PLAIN_TYPES } from "../../ts/shared/game-api.ts";
-import { generatedDir, root } from "../paths.ts";
 import { gameTables } from "./game-tables.ts";
 import { type ApiClass, type ApiMethod, constantsOf, enumName, type GodotApi, scriptName } from "./godot-api.ts";
 import { writeIfChanged } from "./write-if-changed.ts";

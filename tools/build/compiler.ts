@@ -4,12 +4,12 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { basename, join, relative } from "node:path";
-import { buildDir, generatedDir, isCheckout, root } from "../paths.ts";
-import { runChecked } from "../process.ts";
-import { progress } from "../progress.ts";
-import { ensureLibraries } from "../setup/libraries.ts";
-import type { Command } from "../setup/sysroot.ts";
-import { ensurePrograms } from "../setup/system-packages.ts";
+import { buildDir, generatedDir, isCheckout, root } from "../../support/paths.ts";
+import { runChecked } from "../../support/process.ts";
+import { progress } from "../../support/progress.ts";
+import { ensureLibraries } from "../../support/setup/libraries.ts";
+import type { Command } from "../../support/setup/sysroot.ts";
+import { ensurePrograms } from "../../support/setup/system-packages.ts";
 import { HOST_GCC, type Toolchain } from "./toolchain.ts";
 import { writeIfChanged } from "./write-if-changed.ts";
 

@@ -1,9 +1,9 @@
 // The declarations of Earshot's public classes, read without Godot. The bindings must have been generated.
 import { runInNewContext } from "node:vm";
 import { build } from "esbuild";
+import { root } from "../../support/paths.ts";
 import type { ClassDeclaration } from "../../ts/godot/bridge/declaration.ts";
 import type { ClassInfo } from "../../ts/godot/bridge/native.ts";
-import { root } from "../paths.ts";
 
 export interface DeclaredClass {
   declaration: ClassDeclaration<Record<string, unknown>>;

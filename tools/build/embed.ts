@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
-import { root } from "../paths.ts";
+import { root } from "../../support/paths.ts";
 import type { Unit } from "./compiler.ts";
 import type { Toolchain } from "./toolchain.ts";
 import { writeIfChanged } from "./write-if-changed.ts";

@@ -1,10 +1,10 @@
 // Writes addons/earshot/godot.d.ts: Godot and Earshot as a game's TypeScript sees them.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { addonDir, root } from "../../support/paths.ts";
 import type { ParameterDeclaration, TypeName } from "../../ts/godot/bridge/declaration.ts";
 import { GODOT_MODULE } from "../../ts/shared/bundle-format.ts";
 import { FLOAT_ARRAYS, OPERATORS, PLAIN_TYPES } from "../../ts/shared/game-api.ts";
-import { addonDir, root } from "../paths.ts";
 import { type DeclaredClass, readDeclarations } from "./declarations.ts";
 import { takesPointers, utilitiesOf, valueTypesOf } from "./game-tables.ts";
 import {

@@ -1,11 +1,11 @@
 // Godot's description of itself, from which the bindings are generated.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { cachedFolder } from "../folders.ts";
-import { cacheDir } from "../paths.ts";
-import { runChecked } from "../process.ts";
-import { progress } from "../progress.ts";
-import { ensureGodot } from "../setup/godot.ts";
+import { cachedFolder } from "../../support/folders.ts";
+import { cacheDir } from "../../support/paths.ts";
+import { runChecked } from "../../support/process.ts";
+import { progress } from "../../support/progress.ts";
+import { ensureGodot } from "../../support/setup/godot.ts";
 
 export interface ApiEnum {
   name: string;

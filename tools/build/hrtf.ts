@@ -2,10 +2,10 @@ import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { packSofa } from "../../analysis/hrtf/pack.ts";
-import { cachedFolder } from "../folders.ts";
-import { cacheDir, root } from "../paths.ts";
-import { progress } from "../progress.ts";
-import { ensureLibraries } from "../setup/libraries.ts";
+import { cachedFolder } from "../../support/folders.ts";
+import { cacheDir, root } from "../../support/paths.ts";
+import { progress } from "../../support/progress.ts";
+import { ensureLibraries } from "../../support/setup/libraries.ts";
 
 const RECIPE_FOLDERS = ["analysis/hrtf", "analysis/signal"];
 

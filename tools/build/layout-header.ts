@@ -1,7 +1,7 @@
 import { join } from "node:path";
+import { generatedDir } from "../../support/paths.ts";
 import * as gpuLayouts from "../../ts/shared/gpu-layouts.ts";
 import * as layouts from "../../ts/shared/layouts.ts";
-import { generatedDir } from "../paths.ts";
 import { surroundHeader } from "./surround-decoders.ts";
 import { writeIfChanged } from "./write-if-changed.ts";
 

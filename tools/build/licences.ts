@@ -1,9 +1,9 @@
 // The notices that must travel with the library, taken from the very packages that go into it.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { root } from "../paths.ts";
-import { ensureLibraries } from "../setup/libraries.ts";
-import { UserError } from "../user-error.ts";
+import { root } from "../../support/paths.ts";
+import { ensureLibraries } from "../../support/setup/libraries.ts";
+import { UserError } from "../../support/user-error.ts";
 import { writeIfChanged } from "./write-if-changed.ts";
 
 export interface Credit {

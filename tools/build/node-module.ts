@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { buildDir, root } from "../../support/paths.ts";
 import type { Kernels } from "../../ts/acoustics/kernels.ts";
-import { buildDir, root } from "../paths.ts";
 import { buildBinary, cxxUnits } from "./compiler.ts";
 import { generateLayoutHeader } from "./layout-header.ts";
 

@@ -1,7 +1,7 @@
 // How QuickJS is compiled.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { cacheDir } from "../paths.ts";
+import { cacheDir } from "../../support/paths.ts";
 import type { Unit } from "./compiler.ts";
 import { HOST_GCC } from "./toolchain.ts";
 import { writeIfChanged } from "./write-if-changed.ts";

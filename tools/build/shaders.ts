@@ -1,7 +1,7 @@
 // Godot cannot import shaders without a window, so they are embedded as text and compiled in the game.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { root } from "../paths.ts";
+import { root } from "../../support/paths.ts";
 import { layoutsInGlsl } from "./layout-header.ts";
 import { writeIfChanged } from "./write-if-changed.ts";
 

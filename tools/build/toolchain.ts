@@ -1,4 +1,4 @@
-import type { Command } from "../setup/sysroot.ts";
+import type { Command } from "../../support/setup/sysroot.ts";
 
 /** A compiler, and what it compiles for. */
 export interface Toolchain {

@@ -1,8 +1,8 @@
 // Godot on the user's own display and GPU, where captures have a private display and draw in software.
 import { existsSync, readdirSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import type { Command } from "../setup/sysroot.ts";
-import { UserError } from "../user-error.ts";
+import type { Command } from "../../support/setup/sysroot.ts";
+import { UserError } from "../../support/user-error.ts";
 
 const SYSTEM_DRIVERS = ["/etc/vulkan/icd.d", "/usr/share/vulkan/icd.d"];
 const SYSTEM_LIBRARIES = ["/usr/lib/x86_64-linux-gnu", "/usr/lib/aarch64-linux-gnu", "/usr/lib64", "/usr/lib"];

@@ -4,9 +4,9 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs
 import { join } from "node:path";
 import type { Audio } from "../../analysis/signal/audio.ts";
 import { encodeWav } from "../../analysis/signal/wav.ts";
-import { writeOutput } from "../../analysis/write-output.ts";
-import { root } from "../paths.ts";
-import { progress } from "../progress.ts";
+import { root } from "../../support/paths.ts";
+import { progress } from "../../support/progress.ts";
+import { writeOutput } from "../../support/write-output.ts";
 import { SOUNDS, type Sound } from "./catalogue.ts";
 import { levelled, synthesised } from "./master.ts";
 import { findOwnSounds, readOwnSound } from "./own-sounds.ts";

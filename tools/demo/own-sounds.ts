@@ -1,11 +1,11 @@
 // Files that a user has dropped in project/sounds/own, each to replace a sound.
 import { existsSync, readdirSync } from "node:fs";
 import { extname, join, parse } from "node:path";
-import { readInput } from "../../analysis/read-input.ts";
 import { type Audio, peakAmplitude } from "../../analysis/signal/audio.ts";
 import { readWav } from "../../analysis/signal/wav.ts";
+import { readInput } from "../../support/read-input.ts";
+import { UserError } from "../../support/user-error.ts";
 import { suggestion } from "../../ts/shared/suggestion.ts";
-import { UserError } from "../user-error.ts";
 
 interface Decoded {
   channelData: Float32Array[];

@@ -1,13 +1,13 @@
 // Makes all that the demo's project needs and git does not hold.
 
 import { join } from "node:path";
-import { bundleGame } from "../../analysis/bundle/bundle.ts";
-import { importProject } from "../godot-run.ts";
-import { installAddon } from "../install/install-addon.ts";
-import { ensureAddon } from "../install/ready-addon.ts";
-import { addonDir, root } from "../paths.ts";
-import { failureWith } from "../process.ts";
-import { progress } from "../progress.ts";
+import { bundleGame } from "../../cli/bundle/bundle.ts";
+import { installAddon } from "../../cli/install-addon.ts";
+import { ensureAddon } from "../../support/build/ensure-addon.ts";
+import { importProject } from "../../support/godot/run.ts";
+import { addonDir, root } from "../../support/paths.ts";
+import { failureWith } from "../../support/process.ts";
+import { progress } from "../../support/progress.ts";
 import { makeSounds } from "./make-sounds.ts";
 
 export const demoDir = join(root, "project");

@@ -2,8 +2,8 @@
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { unzipSync, zipSync } from "fflate";
-import { ADDON_PATH, type AddonFiles } from "../install/addon-files.ts";
-import { root } from "../paths.ts";
+import { ADDON_PATH, type AddonFiles } from "../../support/godot/addon-files.ts";
+import { root } from "../../support/paths.ts";
 import { npm } from "./npm.ts";
 
 /** The same files then give the same zip. */

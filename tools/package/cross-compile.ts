@@ -1,11 +1,11 @@
 import { cpSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { buildDir } from "../../support/paths.ts";
+import { LIBRARIES, type Platform } from "../../support/platforms.ts";
+import type { Zig } from "../../support/setup/zig.ts";
 import { type LibrarySources, libraryUnits } from "../build/addon.ts";
 import { buildBinary, type Unit } from "../build/compiler.ts";
 import { selfTestUnits } from "../build/self-test.ts";
-import { buildDir } from "../paths.ts";
-import { LIBRARIES, type Platform } from "../platforms.ts";
-import type { Zig } from "../setup/zig.ts";
 import { SELF_TESTS } from "./layout.ts";
 import { llvm } from "./llvm.ts";
 import { machOLinker } from "./mach-o-linker.ts";

@@ -2,14 +2,14 @@
 
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { bandEnergies, ENGINE_BANDS } from "../../analysis/analyzer/bands.ts";
-import { DecayRanges, decaySeconds, schroederCurve } from "../../analysis/analyzer/decay.ts";
+import { bandEnergies, ENGINE_BANDS } from "../../analysis/metrics/bands.ts";
+import { DecayRanges, decaySeconds, schroederCurve } from "../../analysis/metrics/decay.ts";
 import { energyToDb, indexOfMax, sum } from "../../analysis/signal/series.ts";
-import { importProject, runGodot } from "../godot-run.ts";
-import { listExtensions } from "../install/extension-list.ts";
-import { root } from "../paths.ts";
-import { failureWith, type RunResult } from "../process.ts";
-import { UserError } from "../user-error.ts";
+import { listExtensions } from "../../support/godot/extension-list.ts";
+import { importProject, runGodot } from "../../support/godot/run.ts";
+import { root } from "../../support/paths.ts";
+import { failureWith, type RunResult } from "../../support/process.ts";
+import { UserError } from "../../support/user-error.ts";
 
 /** As tests/release/game has them. */
 const GAME = { rateHz: 48000, sideMetres: 8, absorption: 0.2, click: 0.5, metres: 2 };

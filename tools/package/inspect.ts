@@ -1,9 +1,9 @@
 // Reads each finished library, and refuses one that exports more than its entry point or needs more than a bare system.
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
-import type { Platform } from "../platforms.ts";
-import { progress } from "../progress.ts";
-import { UserError } from "../user-error.ts";
+import type { Platform } from "../../support/platforms.ts";
+import { progress } from "../../support/progress.ts";
+import { UserError } from "../../support/user-error.ts";
 import { llvm } from "./llvm.ts";
 import { signatureFault } from "./signature.ts";
 import { OLDEST_GLIBC, OLDEST_MACOS } from "./targets.ts";

@@ -1,6 +1,6 @@
 // The files of a release, in the folder that holds it.
 import manifest from "../../package.json" with { type: "json" };
-import type { Platform } from "../platforms.ts";
+import type { Platform } from "../../support/platforms.ts";
 
 export const ZIP_FILE = `earshot-${manifest.version}.zip`;
 export const TARBALL_FILE = `${manifest.name}-${manifest.version}.tgz`;

@@ -1,5 +1,5 @@
-import { runChecked } from "../process.ts";
-import { ensurePrograms } from "../setup/system-packages.ts";
+import { runChecked } from "../../support/process.ts";
+import { ensurePrograms } from "../../support/setup/system-packages.ts";
 
 /** LLVM's tools read every system's binaries. */
 export async function llvm(tool: "lipo" | "nm" | "objdump" | "readobj", ...args: string[]): Promise<string> {

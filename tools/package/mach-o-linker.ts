@@ -1,13 +1,13 @@
 // Zig's own Mach-O linker takes no list of exports, and would offer our `operator new` to all of Godot. So LLVM's links
 // Zig's objects, with Zig's runtime.
 import { join } from "node:path";
+import { buildDir } from "../../support/paths.ts";
+import { run } from "../../support/process.ts";
+import { ensurePrograms } from "../../support/setup/system-packages.ts";
+import type { Zig } from "../../support/setup/zig.ts";
+import { UserError } from "../../support/user-error.ts";
 import type { Toolchain } from "../build/toolchain.ts";
 import { writeIfChanged } from "../build/write-if-changed.ts";
-import { buildDir } from "../paths.ts";
-import { run } from "../process.ts";
-import { ensurePrograms } from "../setup/system-packages.ts";
-import type { Zig } from "../setup/zig.ts";
-import { UserError } from "../user-error.ts";
 import { OLDEST_MACOS, ZIG_LINK_FLAGS } from "./targets.ts";
 
 export async function machOLinker(zig: Zig, { cxx, isX64 }: Toolchain): Promise<Toolchain["linker"]> {

@@ -1,4 +1,4 @@
-import { runChecked } from "../process.ts";
+import { runChecked } from "../../support/process.ts";
 
 /** By its script where npm started this process, since on Windows `npm` itself is a batch file. */
 export function npm(cwd: string, ...args: string[]): Promise<string> {

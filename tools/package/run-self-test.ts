@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import { cacheDir } from "../paths.ts";
-import { runChecked } from "../process.ts";
-import { progress } from "../progress.ts";
-import { fetchCondaPackage } from "../setup/conda.ts";
-import type { Command } from "../setup/sysroot.ts";
-import { ensurePrograms } from "../setup/system-packages.ts";
-import { UserError } from "../user-error.ts";
+import { cacheDir } from "../../support/paths.ts";
+import { runChecked } from "../../support/process.ts";
+import { progress } from "../../support/progress.ts";
+import { fetchCondaPackage } from "../../support/setup/conda.ts";
+import type { Command } from "../../support/setup/sysroot.ts";
+import { ensurePrograms } from "../../support/setup/system-packages.ts";
+import { UserError } from "../../support/user-error.ts";
 import { OLDEST_GLIBC } from "./targets.ts";
 
 export const natively = (program: string): Command => ({ program, args: [], env: {} });

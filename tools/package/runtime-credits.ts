@@ -1,9 +1,9 @@
 // Zig links its own copies of the C++ runtime, and on Windows of the C one, into each library.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { root } from "../../support/paths.ts";
+import type { Zig } from "../../support/setup/zig.ts";
 import type { Credit } from "../build/licences.ts";
-import { root } from "../paths.ts";
-import type { Zig } from "../setup/zig.ts";
 
 export function runtimeCredits({ libDir }: Zig): Credit[] {
   const read = (file: string) => readFileSync(join(libDir, file), "utf8");

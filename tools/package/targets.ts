@@ -1,9 +1,9 @@
 // What the release is compiled for, and how each system's linker makes a library with one exported symbol.
 import { join } from "node:path";
+import { root } from "../../support/paths.ts";
+import { LIBRARIES, type Platform } from "../../support/platforms.ts";
+import type { Zig } from "../../support/setup/zig.ts";
 import type { Toolchain } from "../build/toolchain.ts";
-import { root } from "../paths.ts";
-import { LIBRARIES, type Platform } from "../platforms.ts";
-import type { Zig } from "../setup/zig.ts";
 
 export const OLDEST_GLIBC = "2.28";
 export const OLDEST_MACOS = "11.0";

@@ -1,10 +1,10 @@
 // Plays generated levels in real Godot, in real time, and collects what each sound and its stock twin gave.
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { inScratchFolder } from "../folders.ts";
-import { complaintsIn, prepareProject, runGodot } from "../godot-run.ts";
-import { root } from "../paths.ts";
-import { failureWith } from "../process.ts";
+import { inScratchFolder } from "../../support/folders.ts";
+import { complaintsIn, prepareProject, runGodot } from "../../support/godot/run.ts";
+import { root } from "../../support/paths.ts";
+import { failureWith } from "../../support/process.ts";
 
 export interface Plan {
   seed: number;

@@ -2,7 +2,7 @@
 import { CLIPPING_AMPLITUDE, type Movie } from "../../analysis/capture/movie.ts";
 import { type Audio, frameCount, frameEnergy, peakAmplitude, sliceAudio } from "../../analysis/signal/audio.ts";
 import { energyToDb, mean } from "../../analysis/signal/series.ts";
-import { complaintsIn } from "../godot-run.ts";
+import { complaintsIn } from "../../support/godot/run.ts";
 
 export interface Stop {
   name: string;

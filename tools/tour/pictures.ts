@@ -1,8 +1,8 @@
 // What is kept of a tour's frames.
 import { copyFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { findOnPath, runChecked } from "../process.ts";
-import { progress } from "../progress.ts";
+import { findOnPath, runChecked } from "../../support/process.ts";
+import { progress } from "../../support/progress.ts";
 import type { Stop } from "./judge.ts";
 
 export const fileNameOf = (stop: string) => stop.replace(/[^\w-]/g, "_");

@@ -3,8 +3,8 @@
 import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Movie, type MovieOptions, recordMovie } from "../../analysis/capture/movie.ts";
+import { inScratchFolder } from "../../support/folders.ts";
 import { demoDir } from "../demo/prepare.ts";
-import { inScratchFolder } from "../folders.ts";
 
 export interface TourOptions extends Pick<MovieOptions, "picture" | "onOutput"> {
   framesPerSecond: number;

@@ -2,6 +2,7 @@
 import { airAbsorption } from "../acoustics/air.ts";
 import { Director, type Observation } from "../acoustics/director.ts";
 import type { Space } from "../acoustics/kernels.ts";
+import type { Settings } from "../shared/settings-table.ts";
 import { type NativeVoice, native } from "./bridge/native.ts";
 import { Workshop } from "./bridge/workshop.ts";
 import { Chore } from "./chore.ts";
@@ -14,7 +15,6 @@ import { Level } from "./level/level.ts";
 import { Physics } from "./level/physics.ts";
 import { backendWishOf, Levers } from "./levers.ts";
 import type { Ears } from "./listener/ears.ts";
-import type { Settings } from "./settings-table.ts";
 
 /** Some bodies join the physics a frame late. A level of visual meshes never does, and is waited for longer. */
 const UNSEEN_FRAMES = { colliders: 2, visualMeshes: 15 };

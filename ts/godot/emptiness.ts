@@ -1,9 +1,10 @@
 // Tells a game, once, that Earshot has nothing to work with.
+
+import { SETTINGS, type Settings } from "../shared/settings-table.ts";
 import { warnOnce } from "./bridge/log.ts";
 import type { Node } from "./generated/godot.ts";
 import { runningRuntime } from "./runtime.ts";
 import { readSettings } from "./settings.ts";
-import { SETTINGS, type Settings } from "./settings-table.ts";
 
 const PATIENCE_SECONDS = 3;
 const HUSH = `To hear no more of this, turn off ${SETTINGS.warn_if_empty.path}.`;

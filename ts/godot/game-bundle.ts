@@ -1,13 +1,13 @@
 // Starts the game's own TypeScript, and reports its faults.
 
 import { splitBundle } from "../shared/bundle-format.ts";
+import { SETTINGS } from "../shared/settings-table.ts";
 import { refuse, reportFault } from "./bridge/log.ts";
 import { native, setHooks } from "./bridge/native.ts";
 import { callStatic } from "./bridge/statics.ts";
 import { fileExists, textOfFile } from "./files.ts";
 import { Engine, ProjectSettings, SceneTree } from "./generated/godot.ts";
 import { readSettings } from "./settings.ts";
-import { SETTINGS } from "./settings-table.ts";
 
 const BYTES_PER_MB = 2 ** 20;
 

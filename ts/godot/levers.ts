@@ -2,10 +2,10 @@
 import type { BackendWish } from "../acoustics/backend.ts";
 import { Governor, type Quality, TIERS, type Tier, USUAL_TAPS } from "../acoustics/quality.ts";
 import { AudioLoad } from "../shared/layouts.ts";
+import { AUTOMATIC, type SettingName, type Settings } from "../shared/settings-table.ts";
 import { type Mix, native } from "./bridge/native.ts";
 import { budget } from "./frame-budget.ts";
 import { RenderingDevice, RenderingServer } from "./generated/godot.ts";
-import { AUTOMATIC, type SettingName, type Settings } from "./settings-table.ts";
 
 const UNLIMITED = 2 ** 30;
 /** For one errand. A software device, and a film, may take their time. */

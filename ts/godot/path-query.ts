@@ -3,6 +3,7 @@ import { amplitudeOfDb } from "../acoustics/bands.ts";
 import { isUsablePoint } from "../acoustics/director.ts";
 import type { PathQuery } from "../acoustics/queries.ts";
 import { IDENTITY, isFiniteVector, scale, type Transform, unit, type Vector } from "../acoustics/vector.ts";
+import type { Settings } from "../shared/settings-table.ts";
 import { warnOnce } from "./bridge/log.ts";
 import { areUsable } from "./checks.ts";
 import { EarshotPlayer3D } from "./classes/player.ts";
@@ -11,7 +12,6 @@ import type { Level } from "./level/level.ts";
 import { isInTree, labelOf } from "./nodes.ts";
 import { type Character, DEFAULT_CHARACTER, refusalOf } from "./playback/character.ts";
 import { traitsInLevel } from "./playback/sources.ts";
-import type { Settings } from "./settings-table.ts";
 
 export interface AskedSound {
   /** In units. */

@@ -11,6 +11,7 @@ import { type Scene, sceneInWorld } from "../acoustics/scene.ts";
 import { castFan, type Sky, skyOf } from "../acoustics/sky/fan.ts";
 import { TUNING } from "../acoustics/tuning.ts";
 import { add, compose, scaling, type Vector, vector } from "../acoustics/vector.ts";
+import type { Settings } from "../shared/settings-table.ts";
 import { Survey } from "../sounds/survey.ts";
 import type { Acoustics } from "./acoustics.ts";
 import { warnOnce } from "./bridge/log.ts";
@@ -18,7 +19,6 @@ import { native } from "./bridge/native.ts";
 import { budget, LIMITS_MS } from "./frame-budget.ts";
 import type { Ears } from "./listener/ears.ts";
 import { type AskedSound, pathQueryOf } from "./path-query.ts";
-import type { Settings } from "./settings-table.ts";
 
 /** A film has all the time, but should hear what a game would. */
 const MOST_SURVEYS_A_FRAME = 48;

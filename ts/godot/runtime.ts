@@ -2,6 +2,7 @@
 import type { Haste } from "../acoustics/director.ts";
 import type { Inquiry } from "../acoustics/inspection/inspector.ts";
 import { scale, type Vector } from "../acoustics/vector.ts";
+import type { Settings } from "../shared/settings-table.ts";
 import { Acoustics } from "./acoustics.ts";
 import { attempt } from "./bridge/log.ts";
 import { budget, LIMITS_MS } from "./frame-budget.ts";
@@ -19,7 +20,6 @@ import { Sources } from "./playback/sources.ts";
 import { Voices } from "./playback/voices.ts";
 import { Queries } from "./queries.ts";
 import { readSettings } from "./settings.ts";
-import type { Settings } from "./settings-table.ts";
 import { addMonitors, NO_TICK, type Statistics } from "./statistics.ts";
 import { isSuspended } from "./step-node.ts";
 import { Ticker, type TimedReply } from "./ticker.ts";

@@ -1,5 +1,6 @@
 // Earshot's project settings, which are read afresh while the game runs.
 
+import { SETTINGS, type Setting, type SettingName, type Settings } from "../shared/settings-table.ts";
 import { suggestion } from "../shared/suggestion.ts";
 import { hintOf, variantTypeOf } from "./bridge/class-members.ts";
 import { warnOnce } from "./bridge/log.ts";
@@ -8,7 +9,6 @@ import { ask, Watch } from "./bridge/watch.ts";
 import { faultOfInteger } from "./bridge/whole-numbers.ts";
 import { withinRange } from "./checks.ts";
 import { ProjectSettings, VariantType } from "./generated/godot.ts";
-import { SETTINGS, type Setting, type SettingName, type Settings } from "./settings-table.ts";
 
 const ENTRIES = Object.entries(SETTINGS) as [SettingName, Setting<unknown>][];
 const GROUP = "earshot/";

@@ -1,7 +1,8 @@
 // A scene's figures for a reader who knows no acoustics, for the terminal and the page alike.
-import type { Showing } from "../../compare/first-run.ts";
-import type { Measurement } from "../../compare/measure.ts";
+
 import { energyToDb, mean } from "../../signal/series.ts";
+import type { Showing } from "../../validation/first-run.ts";
+import type { Measurement } from "../../validation/measure.ts";
 import { type Cell, formatNumber, plain, textTable } from "../table.ts";
 
 const BAND_NAMES = ["Bass", "Middle", "Treble"];

@@ -1,6 +1,7 @@
 // The page of `npm start`: each scene to see and to hear, with the full comparison folded away.
-import type { Showing } from "../../compare/first-run.ts";
+
 import { impulseResponse } from "../../reference/impulse-response.ts";
+import type { Showing } from "../../validation/first-run.ts";
 import { shotsThrough } from "../clips.ts";
 import { echogramPlots } from "../curves.ts";
 import { measurementsHtml, players } from "../html.ts";

@@ -1,5 +1,5 @@
 import { stringify } from "csv-stringify/sync";
-import type { Figures } from "../../analyzer/recording.ts";
+import type { Figures } from "../../metrics/recording.ts";
 import { figureRows, printable, type RecordingReport } from "./report.ts";
 
 /** Trimmed, since a spreadsheet may skip spaces before a formula. */

@@ -1,7 +1,7 @@
 // A recording's tables and plots: one file, with no script.
 
-import type { DecayCurve } from "../../analyzer/decay.ts";
-import { envelope } from "../../analyzer/envelope.ts";
+import type { DecayCurve } from "../../metrics/decay.ts";
+import { envelope } from "../../metrics/envelope.ts";
 import { type Audio, frameCount } from "../../signal/audio.ts";
 import { energyToDb, indexOfMax } from "../../signal/series.ts";
 import { escaped, htmlPage } from "../page.ts";

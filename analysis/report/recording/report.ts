@@ -1,7 +1,7 @@
 // A recording's analysis in words and rows, for the terminal, the CSV and the HTML page alike.
-import { FIGURES } from "../../analyzer/band-figures.ts";
-import { CORRELATIONS } from "../../analyzer/interaural.ts";
-import type { Figures, RecordingAnalysis } from "../../analyzer/recording.ts";
+import { FIGURES } from "../../metrics/band-figures.ts";
+import { CORRELATIONS } from "../../metrics/interaural.ts";
+import type { Figures, RecordingAnalysis } from "../../metrics/recording.ts";
 import { formatNumber } from "../table.ts";
 
 /** What `earshot analyze --json` prints. */

@@ -2,8 +2,8 @@
 import { dirname, resolve } from "node:path";
 import { type Document, Logger, PlatformIO, Primitive } from "@gltf-transform/core";
 import { Matrix4, Vector3 } from "three";
-import { UserError } from "../../../tools/user-error.ts";
-import { readInput } from "../../read-input.ts";
+import { readInput } from "../../../support/read-input.ts";
+import { UserError } from "../../../support/user-error.ts";
 import { LIMITS } from "../limits.ts";
 import { Triangles } from "./triangles.ts";
 

@@ -1,7 +1,7 @@
 import { extname } from "node:path";
 import { Vector3 } from "three";
-import { UserError } from "../../../tools/user-error.ts";
-import { readInputText } from "../../read-input.ts";
+import { readInputText } from "../../../support/read-input.ts";
+import { UserError } from "../../../support/user-error.ts";
 import { LIMITS } from "../limits.ts";
 import { parseObj } from "./obj.ts";
 

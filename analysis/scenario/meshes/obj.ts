@@ -1,7 +1,7 @@
 // Wavefront OBJ. three's loader fans every polygon, which fills in the notch of an L-shaped floor.
 import { dirname, resolve } from "node:path";
 import { Quaternion, ShapeUtils, Vector2, Vector3 } from "three";
-import { noteInput } from "../../read-input.ts";
+import { noteInput } from "../../../support/read-input.ts";
 import { LIMITS } from "../limits.ts";
 import { Triangles } from "./triangles.ts";
 

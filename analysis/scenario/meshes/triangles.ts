@@ -1,4 +1,4 @@
-import { UserError } from "../../../tools/user-error.ts";
+import { UserError } from "../../../support/user-error.ts";
 import { LIMITS } from "../limits.ts";
 
 /** What a mesh file holds. */

@@ -1,11 +1,11 @@
 // The nodes of the classic engine.
 import { type Vector, vector } from "../../acoustics/vector.ts";
+import { SETTINGS } from "../../shared/settings-table.ts";
 import type { ClassDeclaration } from "../bridge/declaration.ts";
 import { extend } from "../bridge/script-class.ts";
 import { Node3D } from "../generated/godot.ts";
 import { faultOfTag, MATERIAL_TAG } from "../level/materials.ts";
 import { readSettings } from "../settings.ts";
-import { SETTINGS } from "../settings-table.ts";
 
 const overrides = { _get_configuration_warnings: { result: "PackedStringArray" } } as const;
 

@@ -2,6 +2,7 @@ import type { PathHearing } from "../../acoustics/queries.ts";
 import { directionOfSky, energyOfSky } from "../../acoustics/sky/fan.ts";
 import { isFiniteVector, type Vector, vector, ZERO } from "../../acoustics/vector.ts";
 import { type BandValues, PRESETS } from "../../shared/materials.ts";
+import { SETTINGS, type SettingName } from "../../shared/settings-table.ts";
 import { methodNamed } from "../bridge/class-db.ts";
 import { warnOnce } from "../bridge/log.ts";
 import { native } from "../bridge/native.ts";
@@ -16,7 +17,6 @@ import { askedSoundOf } from "../path-query.ts";
 import { layoutWithoutPrivateBuses } from "../playback/private-buses.ts";
 import { type Runtime, runningRuntime, runtime } from "../runtime.ts";
 import { readSettings, writeSetting } from "../settings.ts";
-import { SETTINGS, type SettingName } from "../settings-table.ts";
 import { NO_STATISTICS, type Statistics } from "../statistics.ts";
 import { EventMembers } from "./singleton-events.ts";
 

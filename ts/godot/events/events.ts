@@ -2,6 +2,7 @@
 
 import { isUsablePoint } from "../../acoustics/director.ts";
 import { scale, type Vector, ZERO } from "../../acoustics/vector.ts";
+import { SETTINGS } from "../../shared/settings-table.ts";
 import { suggestion } from "../../shared/suggestion.ts";
 import type { Row } from "../../sounds/bank.ts";
 import { dispatch } from "../../sounds/dispatch.ts";
@@ -13,7 +14,6 @@ import { budget } from "../frame-budget.ts";
 import { Engine, type GodotObject, type Node, type SceneTree } from "../generated/godot.ts";
 import { type Runtime, runtime, sceneTree } from "../runtime.ts";
 import { readSettings } from "../settings.ts";
-import { SETTINGS } from "../settings-table.ts";
 import { onPhysicsStep } from "../tree-watch.ts";
 import { Banks } from "./banks.ts";
 import { Jukebox } from "./jukebox.ts";

@@ -1,10 +1,10 @@
 // The rooms and portals of the classic engine, as the simulation takes them.
 import type { Layout } from "../../acoustics/image-sources.ts";
 import { length, rigidPart, type Vector, vector } from "../../acoustics/vector.ts";
+import type { Settings } from "../../shared/settings-table.ts";
 import { EarshotPortal3D, EarshotRoom3D, portalDeclaration, roomDeclaration } from "../classes/rooms.ts";
 import type { Node, Node3D } from "../generated/godot.ts";
 import { inMetres } from "../nodes.ts";
-import type { Settings } from "../settings-table.ts";
 import { MaterialReader } from "./materials.ts";
 
 export class AuthoredRooms {

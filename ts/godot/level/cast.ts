@@ -2,11 +2,11 @@
 import type { Body } from "../../acoustics/body.ts";
 import { looksLikeFurniture } from "../../acoustics/furniture.ts";
 import type { Geometry, Stage } from "../../acoustics/geometry.ts";
+import { SETTINGS } from "../../shared/settings-table.ts";
 import { warnOnce } from "../bridge/log.ts";
 import { native } from "../bridge/native.ts";
 import { RigidBody3D } from "../generated/godot.ts";
 import { nearestTagged } from "../nodes.ts";
-import { SETTINGS } from "../settings-table.ts";
 import { bodyOf, type Collider, differenceOf, labelOfMember, type Member, type Section, solidsOf } from "./member.ts";
 
 const FURNITURE_TAG = "earshot_furniture";

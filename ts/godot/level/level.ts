@@ -1,6 +1,7 @@
 // Keeps the acoustic geometry in step with the scene tree.
 import { Geometry, type Stage } from "../../acoustics/geometry.ts";
 import type { Vector } from "../../acoustics/vector.ts";
+import type { SettingName, Settings } from "../../shared/settings-table.ts";
 import { native } from "../bridge/native.ts";
 import type { InstanceId, Opaque } from "../bridge/values.ts";
 import type { Workshop } from "../bridge/workshop.ts";
@@ -14,7 +15,6 @@ import {
   PhysicsBody3D,
 } from "../generated/godot.ts";
 import { isInTree, nearestAncestor } from "../nodes.ts";
-import type { SettingName, Settings } from "../settings-table.ts";
 import { Carriers } from "./carriers.ts";
 import { Cast, ownGroupOf } from "./cast.ts";
 import { Grids } from "./grids.ts";

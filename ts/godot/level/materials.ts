@@ -2,6 +2,7 @@
 
 import { perBand } from "../../acoustics/bands.ts";
 import { DEFAULT_PRESET, type Material, PRESETS } from "../../shared/materials.ts";
+import { SETTINGS, type Settings } from "../../shared/settings-table.ts";
 import { suggestion } from "../../shared/suggestion.ts";
 import { warnOnce } from "../bridge/log.ts";
 import type { InstanceId, Vector3 } from "../bridge/values.ts";
@@ -9,7 +10,6 @@ import { withinRange } from "../checks.ts";
 import { loadIfThere } from "../files.ts";
 import { GodotObject, type Node, Resource } from "../generated/godot.ts";
 import { labelOf } from "../nodes.ts";
-import { SETTINGS, type Settings } from "../settings-table.ts";
 import { MaterialMap, type Rule } from "./material-map.ts";
 
 export const MATERIAL_TAG = "earshot_material";

@@ -2,6 +2,7 @@
 import { partRow } from "../../acoustics/body.ts";
 import type { Space, World } from "../../acoustics/kernels.ts";
 import type { Vector } from "../../acoustics/vector.ts";
+import type { Settings } from "../../shared/settings-table.ts";
 import { native, setHooks } from "../bridge/native.ts";
 import {
   CollisionShape3D,
@@ -14,7 +15,6 @@ import {
   type Viewport,
 } from "../generated/godot.ts";
 import { isInTree, nearestAncestor, ownerOfShape } from "../nodes.ts";
-import type { Settings } from "../settings-table.ts";
 import { type Choice, MATERIAL_TAG, type MaterialReader } from "./materials.ts";
 import { roleOf, SMALLEST_MOVER_METRES } from "./member.ts";
 import { HiddenRayCast } from "./ray-cast.ts";

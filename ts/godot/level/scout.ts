@@ -1,11 +1,11 @@
 // Reads members into the cast, and watches them for the edits and moves that Godot does not signal.
 import { displacement, STILL_METRES } from "../../acoustics/vector.ts";
+import type { Settings } from "../../shared/settings-table.ts";
 import { warnOnce } from "../bridge/log.ts";
 import type { InstanceId } from "../bridge/values.ts";
 import { type Probe, Watch } from "../bridge/watch.ts";
 import type { Workshop } from "../bridge/workshop.ts";
 import { inMetres } from "../nodes.ts";
-import type { Settings } from "../settings-table.ts";
 import type { Cast } from "./cast.ts";
 import { Forms, TooManyTriangles } from "./forms.ts";
 import type { Heritage } from "./heritage.ts";

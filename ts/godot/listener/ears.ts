@@ -10,10 +10,10 @@ import {
   writeVector,
   ZERO,
 } from "../../acoustics/vector.ts";
+import type { Settings } from "../../shared/settings-table.ts";
 import type { InstanceId } from "../bridge/values.ts";
 import { AudioListener3D, Camera3D, type Node3D, OS } from "../generated/godot.ts";
 import { isInTree } from "../nodes.ts";
-import type { Settings } from "../settings-table.ts";
 import { ListenerFinder } from "./finder.ts";
 import { OpenTrack } from "./opentrack.ts";
 

@@ -1,7 +1,7 @@
 // The properties of a player that shape its sound, and what they mean to the simulation.
 import { amplitudeOfDb, perBand } from "../../acoustics/bands.ts";
 import type { SourceTraits } from "../../acoustics/conditions.ts";
-import { type Settings, SILENT_DB } from "../settings-table.ts";
+import { type Settings, SILENT_DB } from "../../shared/settings-table.ts";
 
 export const ATTENUATION_MODELS = {
   ATTENUATION_INVERSE_DISTANCE: 0,

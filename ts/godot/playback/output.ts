@@ -2,12 +2,12 @@
 
 import { HRTF_FORMAT_VERSION } from "../../shared/hrtf-resource.ts";
 import { OutputMode } from "../../shared/layouts.ts";
+import { SETTINGS, type Settings } from "../../shared/settings-table.ts";
 import { warnOnce } from "../bridge/log.ts";
 import { type Mix, native } from "../bridge/native.ts";
 import { ask, Watch } from "../bridge/watch.ts";
 import { loadIfThere } from "../files.ts";
 import { AudioServer } from "../generated/godot.ts";
-import { SETTINGS, type Settings } from "../settings-table.ts";
 import { Buses } from "./buses.ts";
 import { IdleInlets } from "./idle-inlets.ts";
 import { Inlets } from "./inlets.ts";

@@ -1,6 +1,7 @@
 // Holds every sound to the voice budget, and judges who is audible through the acoustics.
 import { amplitudeOfDb } from "../../acoustics/bands.ts";
 import { distance, scale, type Vector, ZERO } from "../../acoustics/vector.ts";
+import { SETTINGS, type Settings } from "../../shared/settings-table.ts";
 import { suggestion } from "../../shared/suggestion.ts";
 import { Budget } from "../../sounds/budget.ts";
 import { DEFAULT_KINDS, DEFAULT_LIMITS, type Kind, type Limits, WORLD_KINDS } from "../../sounds/kinds.ts";
@@ -8,7 +9,6 @@ import { Survey } from "../../sounds/survey.ts";
 import { warnOnce } from "../bridge/log.ts";
 import { native } from "../bridge/native.ts";
 import { AudioServer } from "../generated/godot.ts";
-import { SETTINGS, type Settings } from "../settings-table.ts";
 import { amplitudeInOpen, type Character } from "./character.ts";
 import { Ranking } from "./level-order.ts";
 import type { Sound } from "./sound.ts";

@@ -1,13 +1,13 @@
 // Decides when each sound starts, and whether it has a voice, runs on unheard, or is idle.
 import type { Haste } from "../../acoustics/director.ts";
 import { scale, type Vector } from "../../acoustics/vector.ts";
+import type { Settings } from "../../shared/settings-table.ts";
 import type { Kind } from "../../sounds/kinds.ts";
 import type { Acoustics } from "../acoustics.ts";
 import { attempt, warnOnce } from "../bridge/log.ts";
 import { budget, LIMITS_MS } from "../frame-budget.ts";
 import { Engine } from "../generated/godot.ts";
 import type { Ears } from "../listener/ears.ts";
-import type { Settings } from "../settings-table.ts";
 import { AreaBuses } from "./area-buses.ts";
 import { IN_THE_WORLD } from "./manner.ts";
 import { isMixerBusy } from "./mixer-lock.ts";

@@ -6,12 +6,12 @@ import type { Solution } from "../../acoustics/source.ts";
 import type { Clock } from "../../acoustics/track.ts";
 import { distance, isFiniteVector, scale, unit, type Vector, vector } from "../../acoustics/vector.ts";
 import { SourcePoseRow } from "../../shared/layouts.ts";
+import type { Settings } from "../../shared/settings-table.ts";
 import { warnOnce } from "../bridge/log.ts";
 import { type NativeVoice, native } from "../bridge/native.ts";
 import type { Level } from "../level/level.ts";
 import { probeBodyOf } from "../level/physics.ts";
 import { labelOf } from "../nodes.ts";
-import type { Settings } from "../settings-table.ts";
 import { type Character, traitsOf } from "./character.ts";
 import type { Emitter, Sound } from "./sound.ts";
 

@@ -1,7 +1,8 @@
 // The panel's controls for settings. Their ranges, choices and help all come from the table of settings.
+
+import { AUTOMATIC, SETTINGS, type Setting, type SettingName, type Settings } from "../../../shared/settings-table.ts";
 import { type Control, GridContainer, HSlider, type Label, type Node, TextServer } from "../../generated/godot.ts";
 import { writeSetting } from "../../settings.ts";
-import { AUTOMATIC, SETTINGS, type Setting, type SettingName, type Settings } from "../../settings-table.ts";
 import type { Observatory } from "../observatory.ts";
 import { INK } from "../palette.ts";
 import { added, checkBox, label, optionButton, readout, stretched, unfocusable } from "../widgets.ts";

@@ -1,9 +1,9 @@
 // What a reader is given to turn one member into colliders.
 import type { Form } from "../../../acoustics/shapes.ts";
 import { compose, type Transform } from "../../../acoustics/vector.ts";
+import type { Settings } from "../../../shared/settings-table.ts";
 import type { Probe } from "../../bridge/watch.ts";
 import type { Node, Resource } from "../../generated/godot.ts";
-import type { Settings } from "../../settings-table.ts";
 import type { Forms } from "../forms.ts";
 import type { Heritage } from "../heritage.ts";
 import type { Choice } from "../materials.ts";

@@ -1,0 +1,54 @@
+// A scratch copy of a game's project, with the built addon and the test range's scripts in it.
+
+import { constants, cpSync, existsSync, readFileSync, statSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { ensureAddon } from "../../support/build/ensure-addon.ts";
+import { folderUntilExit } from "../../support/folders.ts";
+import { projectFolder } from "../../support/godot/project-folder.ts";
+import { importProject, prepareProject } from "../../support/godot/run.ts";
+import { progress } from "../../support/progress.ts";
+import { noteInput } from "../../support/read-input.ts";
+import { DEFAULT_WAVS } from "../../support/write-output.ts";
+import { isOwnPage } from "../report/page.ts";
+import { copyRange, RANGE_IN_GAME } from "./capture-project.ts";
+
+const NOT_COPIED = [".git", "node_modules"];
+
+/** What this command has left in the project is no part of the game, and may be written again. */
+function isEarlierOutput(path: string): boolean {
+  if (Object.values(DEFAULT_WAVS).some((wav) => resolve(wav) === resolve(path))) return true;
+  return /\.html?$/i.test(path) && statSync(path).isFile() && isOwnPage(readFileSync(path, "latin1"));
+}
+
+const copies = new Map<string, Promise<string>>();
+
+async function copyOf(folder: string): Promise<string> {
+  await ensureAddon();
+  progress(`Copying and importing ${folder}`);
+  const project = folderUntilExit("level");
+  // Links are followed, or the import would write through them.
+  cpSync(folder, project, {
+    recursive: true,
+    dereference: true,
+    preserveTimestamps: true,
+    mode: constants.COPYFILE_FICLONE,
+    filter(path) {
+      const isCopied =
+        path === folder || (!NOT_COPIED.includes(basename(path)) && existsSync(path) && !isEarlierOutput(path));
+      if (isCopied) noteInput(path);
+      return isCopied;
+    },
+  });
+  prepareProject(project);
+  copyRange(join(project, RANGE_IN_GAME));
+  await importProject(project);
+  return project;
+}
+
+/** `given` is the project's folder or its project.godot. Nothing in it is changed. */
+export function scratchProject(given: string): Promise<string> {
+  const folder = projectFolder(given);
+  const copy = copies.get(folder) ?? copyOf(folder);
+  copies.set(folder, copy);
+  return copy;
+}

@@ -1,0 +1,99 @@
+// The figures of a whole recording: those of each shot in it, and their mean.
+import { UserError } from "../../support/user-error.ts";
+import type { Audio } from "../signal/audio.ts";
+import type { Analysis } from "./analyze.ts";
+import { FIGURES, type Figure, measureBand } from "./band-figures.ts";
+import type { Band } from "./bands.ts";
+import { cautions } from "./cautions.ts";
+import type { DecayCurve } from "./decay.ts";
+import { CORRELATIONS, type Correlation, measureCorrelations, timeDifferenceMs } from "./interaural.ts";
+import {
+  deviationOf,
+  meanReading,
+  type Reading,
+  type Readings,
+  readingOf,
+  reasonOrNull,
+  recordOf,
+  type Table,
+  tableOf,
+  valueOrNull,
+} from "./reading.ts";
+import { findShots, type Shot, type ShotOptions } from "./shots.ts";
+
+export type Interaural = Table<Correlation> & { ITD_ms: number | null; reasons: { ITD_ms: string | null } };
+/** `interaural` is `null` unless there are two channels. */
+export type Figures = Table<Figure> & { interaural: Interaural | null };
+
+/** The keys are those of `earshot analyze --json`. */
+export interface RecordingAnalysis extends Analysis, Figures {
+  band_edges_hz: [low: number, high: number][];
+  /** Over the shots. */
+  standard_deviation: Record<Figure, (number | null)[]>;
+  shots: (Figures & { onset_s: number; end_s: number; ended_by: Shot["endedBy"] })[];
+  notes: string[];
+}
+
+export interface RecordingResult {
+  analysis: RecordingAnalysis;
+  /** Per band, of each shot that has one. */
+  curves: DecayCurve[][];
+}
+
+const MAX_SHOTS = 200;
+
+function measureShot(shot: Shot, bands: readonly Band[]) {
+  const results = bands.map((band) => measureBand(shot, band));
+  const ears =
+    shot.audio.channels.length === 2
+      ? { timeMs: timeDifferenceMs(shot), bands: bands.map((band, i) => measureCorrelations(shot, band, results[i])) }
+      : undefined;
+  return { results, ears };
+}
+
+type Measured = ReturnType<typeof measureShot>;
+
+function meanFigures(shots: Measured[], bands: readonly Band[]): Figures {
+  const meanTable = <Key extends string>(keys: readonly Key[], perShot: Readings<Key>[][]) => {
+    const meanAt = (band: number, key: Key): Reading => meanReading(perShot.map((shot) => readingOf(shot[band], key)));
+    const means = bands.map((_, band) => recordOf(keys, (key) => meanAt(band, key)));
+    return tableOf(keys, means);
+  };
+  const readings = shots.map(({ results }) => results.map((result) => result.readings));
+  const figures = meanTable(FIGURES, readings);
+  const ears = shots.flatMap((shot) => shot.ears ?? []);
+  if (ears.length === 0) return { ...figures, interaural: null };
+  const timeMs = meanReading(ears.map((pair) => pair.timeMs));
+  const correlations = ears.map((pair) => pair.bands);
+  const table = meanTable(CORRELATIONS, correlations);
+  const reasons = { ITD_ms: reasonOrNull(timeMs), ...table.reasons };
+  return { ...figures, interaural: { ITD_ms: valueOrNull(timeMs), ...table, reasons } };
+}
+
+export function analyzeRecording(audio: Audio, bands: readonly Band[], options: ShotOptions = {}): RecordingResult {
+  const shots = findShots(audio, options);
+  if (shots.length > MAX_SHOTS) {
+    throw new UserError(`the file holds ${shots.length} shots, over the limit of ${MAX_SHOTS}. Split it in an editor.`);
+  }
+  const measured = shots.map((shot) => measureShot(shot, bands));
+  const perBand = bands.map((_, band) => measured.map(({ results }) => results[band]));
+  const figures = meanFigures(measured, bands);
+  const analysis: RecordingAnalysis = {
+    rate_hz: audio.rateHz,
+    onset_s: shots.at(0)?.onsetSeconds ?? null,
+    bands_hz: bands.map((band) => band.centreHz),
+    band_edges_hz: bands.map((band) => [band.lowHz, band.highHz]),
+    ...figures,
+    standard_deviation: recordOf(FIGURES, (figure) =>
+      perBand.map((results) => deviationOf(results.map(({ readings }) => readingOf(readings, figure)))),
+    ),
+    shots: shots.map((shot, i) => ({
+      onset_s: shot.onsetSeconds,
+      end_s: shot.endSeconds,
+      ended_by: shot.endedBy,
+      ...meanFigures([measured[i]], bands),
+    })),
+    notes: cautions(audio, shots, bands, figures),
+  };
+  return { analysis, curves: perBand.map((results) => results.flatMap(({ decay }) => decay?.curve ?? [])) };
+}

@@ -1,0 +1,207 @@
+// The life of one ray. Each band has its own rays: shared ones would need weights for the bands' different
+// scattering, and over hundreds of bounces those weights drown the tail in noise.
+import { MathUtils, Ray, Vector3 } from "three";
+import type { Random } from "../signal/random.ts";
+import type { Hit, Surfaces } from "./surfaces.ts";
+import type { Medium } from "./trace-input.ts";
+import { shareThrough, shareThroughMass, wallsAlong } from "./transmission.ts";
+
+/** No response is followed for longer. */
+const MAX_SECONDS = 30;
+/** A ray ends 80 dB down, far under any fitted range. None is ended by chance. */
+const LAST_ENERGY = 1e-8;
+/** Rays are split only while the sound is stronger than this, and into at most so many parts at a time. */
+const LAST_SPLIT_ENERGY = 1e-6;
+const MAX_PARTS = 16;
+/** A ray leaves a surface from this far off it. */
+const LIFT_METRES = 1e-5;
+/** A piece that passes more than this where it is thinnest is light: rays go through it by their own odds. */
+const LIGHT_SHARE = 0.03;
+/** A material that passes more than this at its own thickness is porous: a corner of it passes nearly all. */
+const POROUS_SHARE = 0.01;
+/** A ray is followed through so many heavy walls. */
+const MAX_HEAVY_WALLS = 2;
+const SECOND_WALL_RARITY = 4;
+const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
+
+/** One straight run of a ray. The object is reused. */
+export class Leg {
+  /** Infinite where the ray escapes. */
+  lengthMetres = 0;
+  /** Before this leg. */
+  travelledMetres = 0;
+  bounces = 0;
+  /** What the surfaces have left of the ray; the air's share follows from the distance. */
+  energy = 1;
+  /** Multiplies the energy: what heavy walls passed. Kept apart, so that a faint tail is followed as far as a loud one. */
+  weight = 1;
+  /** The pieces by which it entered them. */
+  heavyWalls: readonly number[] = [];
+
+  constructor(readonly ray: Ray) {}
+
+  /** Not a spread, whose copies have another hidden class and slow down all that reads them. */
+  copy(): Leg {
+    return Object.assign(new Leg(this.ray), this, { ray: this.ray.clone() });
+  }
+}
+
+function onSphere(target: Vector3, height: number, angle: number): Vector3 {
+  const radius = Math.sqrt(1 - height * height);
+  return target.set(radius * Math.cos(angle), height, radius * Math.sin(angle));
+}
+
+/** Marsaglia's method, which needs no sine. */
+export function randomDirection(random: Random, target = new Vector3()): Vector3 {
+  for (;;) {
+    const a = 2 * random() - 1;
+    const b = 2 * random() - 1;
+    const squared = a * a + b * b;
+    if (squared >= 1) continue;
+    const scale = 2 * Math.sqrt(1 - squared);
+    return target.set(a * scale, b * scale, 1 - 2 * squared);
+  }
+}
+
+/** Evenly spread, yet each is uniform within its own belt of the sphere, so that the set has no bias. */
+export function spreadDirections(count: number, random: Random): Vector3[] {
+  const twist = 2 * Math.PI * random();
+  return Array.from({ length: count }, (_, i) =>
+    onSphere(new Vector3(), 1 - (2 * (i + random())) / count, twist + i * GOLDEN_ANGLE),
+  );
+}
+
+function advance(leg: Leg, metres: number): void {
+  leg.ray.origin.addScaledVector(leg.ray.direction, metres);
+  leg.travelledMetres += metres;
+}
+
+export class Walker {
+  /** How many legs it has walked. */
+  legCount = 0;
+  /** Per piece: the odds that a copy of a ray is sent through it, if it is heavy. Any values give the same mean. */
+  wallOdds: Float64Array;
+  /**
+   * Per metre travelled: what earlier rays carried on average. One with far more is split into equal parts. A corridor's
+   * tail rests on the few rays that fly along it; splitting samples those well and, unlike roulette, drops nothing.
+   */
+  usualEnergy: Float64Array = new Float64Array();
+  /** Per heavy piece. */
+  readonly wallHits: Float64Array;
+  private readonly isLight: boolean[];
+  private readonly isPorous: boolean[];
+  /** Per metre travelled: the summed energy of the rays that were still on their way to a surface. */
+  private readonly energyByMetre: Float64Array;
+  private farthestMetre = 0;
+
+  constructor(
+    private readonly surfaces: Surfaces,
+    private readonly medium: Medium,
+    private readonly random: Random,
+  ) {
+    this.wallOdds = new Float64Array(medium.mass.length);
+    this.wallHits = new Float64Array(medium.mass.length);
+    this.energyByMetre = new Float64Array(Math.ceil(MAX_SECONDS * medium.speedMetresPerSecond));
+    this.isPorous = medium.mass.map((mass) => shareThroughMass(mass) > POROUS_SHARE);
+    this.isLight = surfaces.shape.depthMetres.map((metres, piece) => {
+      const mass = medium.mass[piece] * (metres > 0 ? metres / medium.thicknessMetres[piece] : 1);
+      return shareThroughMass(mass) > LIGHT_SHARE;
+    });
+  }
+
+  emit(source: Vector3, rayCount: number, visit: (leg: Leg) => void = () => {}): void {
+    for (const direction of spreadDirections(rayCount, this.random)) {
+      const ray = new Ray(source.clone(), direction);
+      const waiting = [new Leg(ray)];
+      for (let leg = waiting.pop(); leg; leg = waiting.pop()) this.walk(leg, visit, waiting);
+    }
+  }
+
+  /** Per metre travelled, summed over its rays. */
+  carried(): Float64Array {
+    return this.energyByMetre.slice(0, this.farthestMetre);
+  }
+
+  private walk(leg: Leg, visit: (leg: Leg) => void, waiting: Leg[]): void {
+    const { absorption, airPerMetre, speedMetresPerSecond } = this.medium;
+    const { ray } = leg;
+    const { energyByMetre } = this;
+    let airShare = Math.exp(-airPerMetre * leg.travelledMetres);
+    while (leg.energy * airShare > LAST_ENERGY && leg.travelledMetres < MAX_SECONDS * speedMetresPerSecond) {
+      const hit = this.surfaces.cast(ray);
+      leg.lengthMetres = hit?.distanceMetres ?? Number.POSITIVE_INFINITY;
+      this.legCount++;
+      visit(leg);
+      if (!hit) return;
+      // The lift counts as distance, so that even a ray pinched between lossless faces comes to an end.
+      const endMetres = leg.travelledMetres + hit.distanceMetres + LIFT_METRES;
+      const lastMetre = Math.min(Math.ceil(endMetres), energyByMetre.length);
+      const carried = leg.energy * leg.weight * airShare;
+      for (let metre = Math.ceil(leg.travelledMetres); metre < lastMetre; metre++) energyByMetre[metre] += carried;
+      if (lastMetre > this.farthestMetre) this.farthestMetre = lastMetre;
+      ray.origin.addScaledVector(ray.direction, hit.distanceMetres).addScaledVector(hit.normal, LIFT_METRES);
+      leg.travelledMetres = endMetres;
+      airShare = Math.exp(-airPerMetre * endMetres);
+      const reflected = 1 - absorption[hit.piece];
+      if (this.isLight[hit.piece]) {
+        const { share, metres } = this.passage(ray, hit);
+        leg.energy *= reflected + share;
+        if (this.random() * (reflected + share) < share) {
+          advance(leg, metres);
+          continue;
+        }
+      } else {
+        this.sendThrough(leg, hit, waiting);
+        leg.energy *= reflected;
+      }
+      leg.bounces++;
+      const parts = leg.heavyWalls.length > 0 ? 1 : this.partsFor(leg.energy * airShare, endMetres);
+      leg.energy /= parts;
+      for (let i = 1; i < parts; i++) {
+        const part = leg.copy();
+        this.bounce(part.ray, hit);
+        waiting.push(part);
+      }
+      this.bounce(ray, hit);
+    }
+  }
+
+  /** The wall just ahead. What passes it is a part of what its face does not reflect. */
+  private passage(ray: Ray, { piece }: Hit): { share: number; metres: number } {
+    const [wall] = wallsAlong(this.surfaces, ray);
+    if (!wall) return { share: 0, metres: 0 };
+    const share = Math.min(shareThrough(wall, this.medium), this.medium.absorption[piece]);
+    return { share, metres: wall.toMetres + LIFT_METRES };
+  }
+
+  private sendThrough(leg: Leg, hit: Hit, waiting: Leg[]): void {
+    this.wallHits[hit.piece]++;
+    if (leg.heavyWalls.length >= MAX_HEAVY_WALLS) return;
+    // A second wall matters far less than the first, and costs as much.
+    const usualOdds = this.wallOdds[hit.piece] / (leg.heavyWalls.length === 0 ? 1 : SECOND_WALL_RARITY);
+    // At the usual odds, a rare copy through the corner of a sofa would outweigh hundreds of rays.
+    const known = this.isPorous[hit.piece] ? this.passage(leg.ray, hit) : undefined;
+    const odds = MathUtils.clamp(leg.weight * (known?.share ?? 0), usualOdds, 1);
+    if (this.random() >= odds) return;
+    const { share, metres } = known ?? this.passage(leg.ray, hit);
+    if (share === 0) return;
+    const copy = leg.copy();
+    copy.weight *= share / odds;
+    copy.heavyWalls = [...leg.heavyWalls, hit.piece];
+    advance(copy, metres);
+    waiting.push(copy);
+  }
+
+  private partsFor(energy: number, travelledMetres: number): number {
+    const usual = travelledMetres < this.usualEnergy.length ? this.usualEnergy[Math.floor(travelledMetres)] : 0;
+    if (!(usual > LAST_SPLIT_ENERGY)) return 1;
+    return MathUtils.clamp(Math.floor(energy / usual), 1, MAX_PARTS);
+  }
+
+  private bounce(ray: Ray, { normal, piece }: Hit): void {
+    const scatters = this.random() < this.medium.scattering[piece];
+    // The normal plus a uniform unit vector has Lambert's cosine distribution.
+    if (scatters) randomDirection(this.random, ray.direction).add(normal).normalize();
+    else ray.direction.reflect(normal);
+  }
+}

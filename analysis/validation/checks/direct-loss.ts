@@ -1,0 +1,71 @@
+// What cover takes from the direct sound, in a capture and in the reference.
+
+import { BAND_CENTRES_HZ } from "../../../ts/shared/materials.ts";
+import { freeFieldRun, shotRun } from "../../capture/capture.ts";
+import type { Run } from "../../capture/plan.ts";
+import { recordRuns } from "../../capture/record.ts";
+import { type Arrival, DirectSound } from "../../reference/direct.ts";
+import { Surfaces } from "../../reference/surfaces.ts";
+import { mediaOf, shapeOf } from "../../reference/trace-input.ts";
+import { distanceMetres, type Pair, type Scenario } from "../../scenario/scenario.ts";
+import type { Audio } from "../../signal/audio.ts";
+import { spectrumOf } from "../../signal/fft.ts";
+import { dbToEnergy, energyToDb, mean, sum } from "../../signal/series.ts";
+import { ONLY, type TrialOptions } from "./check-result.ts";
+
+const SIXTH_OCTAVE = 2 ** (1 / 6);
+
+export interface Prediction {
+  arrivals: Arrival[];
+  /** Per band, against the free field. */
+  lossesDb: number[];
+}
+
+/** Of a still scenario. */
+export function predictDirect(scenario: Scenario, pairs: Pair[]): Prediction[] {
+  const media = mediaOf(scenario);
+  const direct = new DirectSound(new Surfaces(shapeOf(scenario)), media);
+  return pairs.map((pair) => {
+    const [arrivals, metres] = [direct.arrivals(pair), distanceMetres(pair)];
+    const lossesDb = media.map(({ airPerMetre }, band) =>
+      energyToDb(Math.exp(-airPerMetre * metres) / metres ** 2 / sum(arrivals.map(({ energy }) => energy[band]))),
+    );
+    return { arrivals, lossesDb };
+  });
+}
+
+/** One click with its echoes and tail turned off, loud enough for what the reference expects. */
+export function directRun(scenario: Scenario, pair: Pair, prediction: Prediction, atSeconds?: number): Run {
+  const { arrivals, lossesDb } = prediction;
+  return shotRun(scenario, pair, {
+    atSeconds,
+    echoSeconds: arrivals[arrivals.length - 1].seconds - arrivals[0].seconds,
+    expectedShare: dbToEnergy(-Math.min(...lossesDb)),
+    properties: ONLY.direct,
+  });
+}
+
+/** Of an omni response, in the third of an octave round each frequency at which formulas are evaluated. */
+export function centreLevelsDb({ rateHz, channels }: Audio): number[] {
+  const { size, bins } = spectrumOf(channels[0], rateHz / 4);
+  return BAND_CENTRES_HZ.map((hz) => {
+    const [from, to] = [hz / SIXTH_OCTAVE, hz * SIXTH_OCTAVE].map((edge) => 2 * Math.round((edge * size) / rateHz));
+    return energyToDb(2 * mean(bins.subarray(from, to).map((part) => part * part)));
+  });
+}
+
+/** Per pair and band, in a still scenario. */
+export async function captureLossesDb(
+  scenario: Scenario,
+  pairs: Pair[],
+  predictions: Prediction[],
+  options: TrialOptions,
+): Promise<number[][]> {
+  const runs = [
+    ...pairs.map((pair) => freeFieldRun(scenario, pair)),
+    ...pairs.map((pair, i) => directRun(scenario, pair, predictions[i])),
+  ];
+  const { heard } = await recordRuns(scenario, runs, options);
+  const levels = heard.map(([response]) => centreLevelsDb(response));
+  return pairs.map((_, i) => levels[i].map((freeDb, band) => freeDb - levels[pairs.length + i][band]));
+}

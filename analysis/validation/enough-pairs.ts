@@ -1,0 +1,42 @@
+import { spreadDirections } from "../reference/ray-walk.ts";
+import { Surfaces } from "../reference/surfaces.ts";
+import { shapeOf } from "../reference/trace-input.ts";
+import { distanceMetres, type Point, type Scenario, type Spot } from "../scenario/scenario.ts";
+import { seededRandom } from "../signal/random.ts";
+
+/** One response is a noisy sample, so a bound holds for the mean of at least this many. */
+export const MIN_PAIRS = 8;
+const MAX_SHIFT_METRES = 0.5;
+
+/** How far a receiver can be shifted and stay well clear of surfaces and sources. */
+export function shiftRoomMetres(scenario: Scenario, receiver: Spot): number {
+  const surfaces = new Surfaces(shapeOf(scenario));
+  return Math.min(
+    MAX_SHIFT_METRES,
+    surfaces.clearanceMetres(surfaces.local(receiver.position)) / 2,
+    ...scenario.sources.map((source) => distanceMetres({ source, receiver }) / 4),
+  );
+}
+
+/** The first is no shift. */
+export function shiftsWithin(metres: number, count: number): Point[] {
+  const spread = spreadDirections(count - 1, seededRandom(0));
+  return [[0, 0, 0], ...spread.map((direction) => direction.multiplyScalar(metres).toArray())];
+}
+
+export function shifted(receiver: Spot, shifts: Point[]): Spot[] {
+  return shifts.map((shift, i) => {
+    const position = receiver.position.map((value, axis) => value + shift[axis]) as Point;
+    return i === 0 ? receiver : { name: `${receiver.name}+${i}`, position };
+  });
+}
+
+/** Where a still scenario has too few pairs, adds shifted copies of its receivers. */
+export function withEnoughPairs(scenario: Scenario): Scenario {
+  const count = Math.ceil(MIN_PAIRS / (scenario.sources.length * scenario.receivers.length));
+  if (count === 1) return scenario;
+  const receivers = scenario.receivers.flatMap((receiver) =>
+    shifted(receiver, shiftsWithin(shiftRoomMetres(scenario, receiver), count)),
+  );
+  return { ...scenario, receivers };
+}
