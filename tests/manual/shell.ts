@@ -9,7 +9,7 @@ import { root } from "../../support/paths.ts";
 import { run } from "../../support/process.ts";
 import { writeOutput } from "../../support/write-output.ts";
 import { SELF_TESTS } from "../../tools/package/layout.ts";
-import { measure, writeSofa } from "../analysis/sofa-file.ts";
+import { measure, writeSofa } from "../analysis/hrtf/sofa-file.ts";
 import { shotWav } from "./my-game.ts";
 
 /** The subcommands that are run, with what makes them quick. */

@@ -2,15 +2,15 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { captureScenario } from "../../analysis/capture/capture.ts";
-import { defineScenario, loadScenario } from "../../analysis/scenario/load.ts";
-import { withProbe } from "../../analysis/scenario/probe.ts";
-import { selectSpots } from "../../analysis/scenario/scenario.ts";
-import { rangeFile, SPACES } from "../../analysis/scenario/test-scenes.ts";
-import { peakAmplitude, subtractAudio } from "../../analysis/signal/audio.ts";
-import { buildAddon } from "../../tools/build/addon.ts";
-import { earshot } from "../analysis/earshot.ts";
-import { scratchFolder } from "../analysis/support.ts";
+import { captureScenario } from "../../../analysis/capture/capture.ts";
+import { defineScenario, loadScenario } from "../../../analysis/scenario/load.ts";
+import { withProbe } from "../../../analysis/scenario/probe.ts";
+import { selectSpots } from "../../../analysis/scenario/scenario.ts";
+import { rangeFile, SPACES } from "../../../analysis/scenario/test-scenes.ts";
+import { peakAmplitude, subtractAudio } from "../../../analysis/signal/audio.ts";
+import { buildAddon } from "../../../tools/build/addon.ts";
+import { earshot } from "../../cli/earshot.ts";
+import { scratchFolder } from "../support.ts";
 import { expectWithinBounds } from "./bounds.ts";
 
 const folder = scratchFolder();

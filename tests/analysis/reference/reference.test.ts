@@ -1,23 +1,23 @@
 import { Euler, Vector3 } from "three";
 import { describe, expect, test } from "vitest";
-import { analyze } from "../../analysis/metrics/analyze.ts";
-import { bandEnergies, ENGINE_BANDS, impulseShare } from "../../analysis/metrics/bands.ts";
-import { airLossDbPerMetre } from "../../analysis/reference/air-absorption.ts";
-import { BIN_SECONDS, echogramDecaySeconds } from "../../analysis/reference/echogram.ts";
-import { impulseResponse } from "../../analysis/reference/impulse-response.ts";
-import { Walker } from "../../analysis/reference/ray-walk.ts";
-import { type Echogram, traceReference } from "../../analysis/reference/reference.ts";
-import { Surfaces } from "../../analysis/reference/surfaces.ts";
-import { trace } from "../../analysis/reference/trace.ts";
-import { mediaOf, type TraceJob } from "../../analysis/reference/trace-input.ts";
-import { defineScenario } from "../../analysis/scenario/load.ts";
-import type { Point, Scenario } from "../../analysis/scenario/scenario.ts";
-import type { MaterialEntry } from "../../analysis/scenario/schema.ts";
-import { seededRandom } from "../../analysis/signal/random.ts";
-import { energyToDb, mean, sum } from "../../analysis/signal/series.ts";
-import { measureEchogram } from "../../analysis/validation/measure.ts";
-import { expectWithin, expectWithinPercent } from "../within.ts";
-import { jobOf } from "./support.ts";
+import { analyze } from "../../../analysis/metrics/analyze.ts";
+import { bandEnergies, ENGINE_BANDS, impulseShare } from "../../../analysis/metrics/bands.ts";
+import { airLossDbPerMetre } from "../../../analysis/reference/air-absorption.ts";
+import { BIN_SECONDS, echogramDecaySeconds } from "../../../analysis/reference/echogram.ts";
+import { impulseResponse } from "../../../analysis/reference/impulse-response.ts";
+import { Walker } from "../../../analysis/reference/ray-walk.ts";
+import { type Echogram, traceReference } from "../../../analysis/reference/reference.ts";
+import { Surfaces } from "../../../analysis/reference/surfaces.ts";
+import { trace } from "../../../analysis/reference/trace.ts";
+import { mediaOf, type TraceJob } from "../../../analysis/reference/trace-input.ts";
+import { defineScenario } from "../../../analysis/scenario/load.ts";
+import type { Point, Scenario } from "../../../analysis/scenario/scenario.ts";
+import type { MaterialEntry } from "../../../analysis/scenario/schema.ts";
+import { seededRandom } from "../../../analysis/signal/random.ts";
+import { energyToDb, mean, sum } from "../../../analysis/signal/series.ts";
+import { measureEchogram } from "../../../analysis/validation/measure.ts";
+import { expectWithin, expectWithinPercent } from "../../within.ts";
+import { jobOf } from "../support.ts";
 
 function shoebox(size: Point, walls: MaterialEntry, receiver = size.map((side) => 0.65 * side)): Scenario {
   return defineScenario({

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { Document, NodeIO } from "@gltf-transform/core";
 import { expect, test } from "vitest";
 import { encodeWav } from "../../analysis/signal/wav.ts";
+import { scratchFolder } from "../analysis/support.ts";
 import { earshot } from "./earshot.ts";
-import { scratchFolder } from "./support.ts";
 
 const folder = scratchFolder();
 const at = (name: string) => `${folder}/${name}`;

@@ -1,9 +1,9 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { outcomeText } from "../../analysis/report/text.ts";
-import { measuredRoom } from "../../analysis/scenario/measured-rooms.ts";
-import { examine } from "../../analysis/validation/validate-scenario.ts";
-import { buildAddon } from "../../tools/build/addon.ts";
-import { hasData } from "../analysis/support.ts";
+import { outcomeText } from "../../../analysis/report/text.ts";
+import { measuredRoom } from "../../../analysis/scenario/measured-rooms.ts";
+import { examine } from "../../../analysis/validation/validate-scenario.ts";
+import { buildAddon } from "../../../tools/build/addon.ts";
+import { hasData } from "../support.ts";
 import { expectWithinBounds } from "./bounds.ts";
 
 describe.skipIf(!hasData)("against measurements", () => {

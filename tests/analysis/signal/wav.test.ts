@@ -1,15 +1,15 @@
 import { readdirSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { frameCount, frameEnergy, peakAmplitude } from "../../analysis/signal/audio.ts";
-import { convolve } from "../../analysis/signal/fft.ts";
-import { seededRandom } from "../../analysis/signal/random.ts";
-import { sum } from "../../analysis/signal/series.ts";
-import { decodeWav, encodeWav, readWav } from "../../analysis/signal/wav.ts";
-import { dataDir } from "../../support/paths.ts";
-import { WavFault } from "../../ts/shared/riff.ts";
-import { expectWithin } from "../within.ts";
-import { hasData, scratchFolder } from "./support.ts";
+import { frameCount, frameEnergy, peakAmplitude } from "../../../analysis/signal/audio.ts";
+import { convolve } from "../../../analysis/signal/fft.ts";
+import { seededRandom } from "../../../analysis/signal/random.ts";
+import { sum } from "../../../analysis/signal/series.ts";
+import { decodeWav, encodeWav, readWav } from "../../../analysis/signal/wav.ts";
+import { dataDir } from "../../../support/paths.ts";
+import { WavFault } from "../../../ts/shared/riff.ts";
+import { expectWithin } from "../../within.ts";
+import { hasData, scratchFolder } from "../support.ts";
 import { chunk, type Layout, trackList, wavBytes } from "./wav-file.ts";
 
 const file = join(scratchFolder(), "sound.wav");

@@ -1,13 +1,13 @@
 // Sound that must find its way, or that moves: the range's own scenarios and bounds, in real Godot.
 import { beforeAll, describe, expect, test } from "vitest";
-import { recordRuns } from "../../analysis/capture/record.ts";
-import { loadScenario } from "../../analysis/scenario/load.ts";
-import { pairsOf } from "../../analysis/scenario/scenario.ts";
-import { rangeFile } from "../../analysis/scenario/test-scenes.ts";
-import { frozenAt } from "../../analysis/scenario/timeline.ts";
-import { peakAmplitude, sliceAudio, subtractAudio } from "../../analysis/signal/audio.ts";
-import { toneRun } from "../../analysis/validation/checks/tone-run.ts";
-import { buildAddon } from "../../tools/build/addon.ts";
+import { recordRuns } from "../../../analysis/capture/record.ts";
+import { loadScenario } from "../../../analysis/scenario/load.ts";
+import { pairsOf } from "../../../analysis/scenario/scenario.ts";
+import { rangeFile } from "../../../analysis/scenario/test-scenes.ts";
+import { frozenAt } from "../../../analysis/scenario/timeline.ts";
+import { peakAmplitude, sliceAudio, subtractAudio } from "../../../analysis/signal/audio.ts";
+import { toneRun } from "../../../analysis/validation/checks/tone-run.ts";
+import { buildAddon } from "../../../tools/build/addon.ts";
 import { expectWithinBounds } from "./bounds.ts";
 
 /** These bounds are wide, so a reference good to 3 % and 0.6 dB will do here. `npm run validate` traces it in full. */

@@ -5,8 +5,8 @@ import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { namedBundle, withBundleNamed } from "../../cli/bundle/project-file.ts";
 import { root } from "../../support/paths.ts";
 import { buildAddon } from "../../tools/build/addon.ts";
-import { earshot } from "../analysis/earshot.ts";
-import { scratchGame } from "./game.ts";
+import { scratchGame } from "../game/game.ts";
+import { earshot } from "./earshot.ts";
 
 beforeAll(buildAddon);
 

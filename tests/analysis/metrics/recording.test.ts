@@ -1,15 +1,15 @@
 import { describe, expect, test } from "vitest";
-import { analyze } from "../../analysis/metrics/analyze.ts";
-import { FIGURES } from "../../analysis/metrics/band-figures.ts";
-import { bandsBetween, fractionalOctaves } from "../../analysis/metrics/band-sets.ts";
-import { ENGINE_BANDS, OCTAVE_BANDS } from "../../analysis/metrics/bands.ts";
-import { analyzeRecording } from "../../analysis/metrics/recording.ts";
-import type { ShotOptions } from "../../analysis/metrics/shots.ts";
-import type { Audio } from "../../analysis/signal/audio.ts";
-import { seededRandom } from "../../analysis/signal/random.ts";
-import { energyToDb, mean } from "../../analysis/signal/series.ts";
-import { expectWithin, expectWithinPercent } from "../within.ts";
-import { noisyDecay } from "./support.ts";
+import { analyze } from "../../../analysis/metrics/analyze.ts";
+import { FIGURES } from "../../../analysis/metrics/band-figures.ts";
+import { bandsBetween, fractionalOctaves } from "../../../analysis/metrics/band-sets.ts";
+import { ENGINE_BANDS, OCTAVE_BANDS } from "../../../analysis/metrics/bands.ts";
+import { analyzeRecording } from "../../../analysis/metrics/recording.ts";
+import type { ShotOptions } from "../../../analysis/metrics/shots.ts";
+import type { Audio } from "../../../analysis/signal/audio.ts";
+import { seededRandom } from "../../../analysis/signal/random.ts";
+import { energyToDb, mean } from "../../../analysis/signal/series.ts";
+import { expectWithin, expectWithinPercent } from "../../within.ts";
+import { noisyDecay } from "../support.ts";
 
 const RATE_HZ = 16000;
 /** Wide, so that one response holds enough independent samples. */

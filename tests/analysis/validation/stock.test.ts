@@ -1,12 +1,12 @@
 // The capture rig itself, checked with a player whose sound is known.
 import { expect, test } from "vitest";
-import { captureScenario } from "../../analysis/capture/capture.ts";
-import { RATES_HZ } from "../../analysis/capture/movie.ts";
-import { defineScenario } from "../../analysis/scenario/load.ts";
-import { distanceMetres } from "../../analysis/scenario/scenario.ts";
-import { peakAmplitude, subtractAudio } from "../../analysis/signal/audio.ts";
-import { measureCapture } from "../../analysis/validation/measure.ts";
-import { expectWithin } from "../within.ts";
+import { captureScenario } from "../../../analysis/capture/capture.ts";
+import { RATES_HZ } from "../../../analysis/capture/movie.ts";
+import { defineScenario } from "../../../analysis/scenario/load.ts";
+import { distanceMetres } from "../../../analysis/scenario/scenario.ts";
+import { peakAmplitude, subtractAudio } from "../../../analysis/signal/audio.ts";
+import { measureCapture } from "../../../analysis/validation/measure.ts";
+import { expectWithin } from "../../within.ts";
 
 const scenario = defineScenario({
   geometry: [{ type: "room", min: [0, 0, 0], size: [9, 3, 9] }],

@@ -1,16 +1,16 @@
 import { describe, expect, test } from "vitest";
-import { BIN_SECONDS } from "../../analysis/reference/echogram.ts";
-import { impulseResponse } from "../../analysis/reference/impulse-response.ts";
-import type { Echogram } from "../../analysis/reference/reference.ts";
-import { reportHtml } from "../../analysis/report/html.ts";
-import { closingText } from "../../analysis/report/text.ts";
-import { defineScenario } from "../../analysis/scenario/load.ts";
-import { DEFAULT_TOLERANCES, type Point, pairsOf } from "../../analysis/scenario/scenario.ts";
-import { atMost, shown } from "../../analysis/validation/checks/check-result.ts";
-import type { Comparison } from "../../analysis/validation/compare.ts";
-import { checkFigure } from "../../analysis/validation/figure-check.ts";
-import { type Measurement, measureCapture, measureEchogram } from "../../analysis/validation/measure.ts";
-import { expectWithin, expectWithinPercent } from "../within.ts";
+import { BIN_SECONDS } from "../../../analysis/reference/echogram.ts";
+import { impulseResponse } from "../../../analysis/reference/impulse-response.ts";
+import type { Echogram } from "../../../analysis/reference/reference.ts";
+import { reportHtml } from "../../../analysis/report/html.ts";
+import { closingText } from "../../../analysis/report/text.ts";
+import { defineScenario } from "../../../analysis/scenario/load.ts";
+import { DEFAULT_TOLERANCES, type Point, pairsOf } from "../../../analysis/scenario/scenario.ts";
+import { atMost, shown } from "../../../analysis/validation/checks/check-result.ts";
+import type { Comparison } from "../../../analysis/validation/compare.ts";
+import { checkFigure } from "../../../analysis/validation/figure-check.ts";
+import { type Measurement, measureCapture, measureEchogram } from "../../../analysis/validation/measure.ts";
+import { expectWithin, expectWithinPercent } from "../../within.ts";
 
 const scenario = defineScenario({
   name: "<script>alert(1)</script>",

@@ -1,12 +1,13 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { type Direction, sphereDirections } from "../../analysis/hrtf/directions.ts";
-import { packSofa } from "../../analysis/hrtf/pack.ts";
-import { amplitudeToDb, lagSeconds, shadowDb, transformAt } from "../dsp/measure.ts";
-import { AHEAD, LEFT, RIGHT, Rig } from "../dsp/rig.ts";
-import { expectWithin } from "../within.ts";
-import { earshot } from "./earshot.ts";
+import { type Direction, sphereDirections } from "../../../analysis/hrtf/directions.ts";
+import { packSofa } from "../../../analysis/hrtf/pack.ts";
+import { earshot } from "../../cli/earshot.ts";
+import { amplitudeToDb, lagSeconds, shadowDb, transformAt } from "../../dsp/measure.ts";
+import { AHEAD, LEFT, RIGHT, Rig } from "../../dsp/rig.ts";
+import { expectWithin } from "../../within.ts";
+import { scratchFolder } from "../support.ts";
 import {
   azimuthDegrees,
   cartesian,
@@ -19,7 +20,6 @@ import {
   type Sofa,
   writeSofa,
 } from "./sofa-file.ts";
-import { scratchFolder } from "./support.ts";
 
 const folder = scratchFolder();
 let files = 0;

@@ -5,9 +5,9 @@ import { installAddon } from "../../cli/install-addon.ts";
 import { filesUnder, RECORD_FILE } from "../../support/godot/addon-files.ts";
 import { HIDING_FILE, hidePackages } from "../../support/godot/hide-packages.ts";
 import { runGodot } from "../../support/godot/run.ts";
-import { earshot } from "../analysis/earshot.ts";
 import { scratchFolder } from "../analysis/support.ts";
 import { exportProject } from "../godot/exported.ts";
+import { earshot } from "./earshot.ts";
 
 const scratch = scratchFolder();
 const GODOT_4 = { "project.godot": "config_version=5\n" };

@@ -1,8 +1,8 @@
 import { Quaternion, Vector3 } from "three";
 import { describe, expect, test } from "vitest";
-import { defineScenario, loadScenario, parseScenario } from "../../analysis/scenario/load.ts";
-import { RANGE, rangeFile } from "../../analysis/scenario/test-scenes.ts";
-import { frozenAt, momentsOf, positionAt, settingsAt } from "../../analysis/scenario/timeline.ts";
+import { defineScenario, loadScenario, parseScenario } from "../../../analysis/scenario/load.ts";
+import { RANGE, rangeFile } from "../../../analysis/scenario/test-scenes.ts";
+import { frozenAt, momentsOf, positionAt, settingsAt } from "../../../analysis/scenario/timeline.ts";
 
 const VALID = `{
   "geometry": [{ "type": "box", "min": [1, 0, 0], "size": [1, 2, 0.04], "name": "door", "hinge": [1, 0, 0] }],

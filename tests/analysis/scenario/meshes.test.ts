@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { Document, NodeIO } from "@gltf-transform/core";
 import { Triangle, Vector3 } from "three";
 import { describe, expect, test } from "vitest";
-import { openScenarioText } from "../../analysis/scenario/open.ts";
-import { seededRandom } from "../../analysis/signal/random.ts";
-import { UserError } from "../../support/user-error.ts";
-import { PRESETS } from "../../ts/shared/materials.ts";
-import { scratchFolder } from "./support.ts";
+import { openScenarioText } from "../../../analysis/scenario/open.ts";
+import { seededRandom } from "../../../analysis/signal/random.ts";
+import { UserError } from "../../../support/user-error.ts";
+import { PRESETS } from "../../../ts/shared/materials.ts";
+import { scratchFolder } from "../support.ts";
 
 const folder = scratchFolder();
 const spots = { sources: { a: [1, 1, 1] }, receivers: { b: [2, 1.5, 2] } };

@@ -1,5 +1,5 @@
 // Writes small SOFA files of a made-up head, whose cues are known exactly.
-import { type Direction, sphereDirections } from "../../analysis/hrtf/directions.ts";
+import { type Direction, sphereDirections } from "../../../analysis/hrtf/directions.ts";
 
 export interface Head {
   /** For a source straight to the right. Both shrink with the direction's rightward part. */

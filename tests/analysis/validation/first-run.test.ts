@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { figureRows, levelDb, verdictOf } from "../../analysis/report/first-run/figures.ts";
-import { firstRunHtml } from "../../analysis/report/first-run/html.ts";
-import { openScenario } from "../../analysis/scenario/open.ts";
-import { rangeFile } from "../../analysis/scenario/test-scenes.ts";
-import { SCENES, showScene } from "../../analysis/validation/first-run.ts";
-import type { BandMeasurement } from "../../analysis/validation/measure.ts";
-import { expectWithin } from "../within.ts";
+import { figureRows, levelDb, verdictOf } from "../../../analysis/report/first-run/figures.ts";
+import { firstRunHtml } from "../../../analysis/report/first-run/html.ts";
+import { openScenario } from "../../../analysis/scenario/open.ts";
+import { rangeFile } from "../../../analysis/scenario/test-scenes.ts";
+import { SCENES, showScene } from "../../../analysis/validation/first-run.ts";
+import type { BandMeasurement } from "../../../analysis/validation/measure.ts";
+import { expectWithin } from "../../within.ts";
 
 test("a scene of `npm start` shows Earshot with the reference, the stock player without a room, and three clips", async () => {
   const [bathroom] = SCENES;

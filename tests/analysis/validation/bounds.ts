@@ -1,9 +1,9 @@
 import { expect } from "vitest";
-import { countChecks } from "../../analysis/report/summary.ts";
-import { outcomeText } from "../../analysis/report/text.ts";
-import type { Scenario } from "../../analysis/scenario/scenario.ts";
-import type { CompareOptions } from "../../analysis/validation/compare.ts";
-import { examine } from "../../analysis/validation/validate-scenario.ts";
+import { countChecks } from "../../../analysis/report/summary.ts";
+import { outcomeText } from "../../../analysis/report/text.ts";
+import type { Scenario } from "../../../analysis/scenario/scenario.ts";
+import type { CompareOptions } from "../../../analysis/validation/compare.ts";
+import { examine } from "../../../analysis/validation/validate-scenario.ts";
 
 /** Fails with the whole table of figures. */
 export async function expectWithinBounds(scenario: Scenario, options?: CompareOptions): Promise<void> {

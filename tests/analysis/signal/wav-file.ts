@@ -1,5 +1,5 @@
 // WAV files written byte by byte, in the layouts that recorders and editors use.
-import { type Audio, frameCount } from "../../analysis/signal/audio.ts";
+import { type Audio, frameCount } from "../../../analysis/signal/audio.ts";
 
 export interface Layout {
   container?: "RIFF" | "RIFX" | "RF64" | "BW64";

@@ -2,19 +2,19 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { airLossDbPerMetre } from "../../analysis/reference/air-absorption.ts";
-import { barrierLossDb } from "../../analysis/reference/direct.ts";
-import { trace } from "../../analysis/reference/trace.ts";
-import { defineScenario, loadScenario } from "../../analysis/scenario/load.ts";
-import { type Point, pairsOf, type Scenario } from "../../analysis/scenario/scenario.ts";
-import type { ScenarioInput } from "../../analysis/scenario/schema.ts";
-import { rangeFile } from "../../analysis/scenario/test-scenes.ts";
-import { frozenAt } from "../../analysis/scenario/timeline.ts";
-import { energyToDb, sum } from "../../analysis/signal/series.ts";
-import { predictDirect } from "../../analysis/validation/checks/direct-loss.ts";
-import { degreesBetween } from "../../analysis/validation/checks/direction.ts";
-import { expectWithin } from "../within.ts";
-import { jobOf, scratchFolder } from "./support.ts";
+import { airLossDbPerMetre } from "../../../analysis/reference/air-absorption.ts";
+import { barrierLossDb } from "../../../analysis/reference/direct.ts";
+import { trace } from "../../../analysis/reference/trace.ts";
+import { defineScenario, loadScenario } from "../../../analysis/scenario/load.ts";
+import { type Point, pairsOf, type Scenario } from "../../../analysis/scenario/scenario.ts";
+import type { ScenarioInput } from "../../../analysis/scenario/schema.ts";
+import { rangeFile } from "../../../analysis/scenario/test-scenes.ts";
+import { frozenAt } from "../../../analysis/scenario/timeline.ts";
+import { energyToDb, sum } from "../../../analysis/signal/series.ts";
+import { predictDirect } from "../../../analysis/validation/checks/direct-loss.ts";
+import { degreesBetween } from "../../../analysis/validation/checks/direction.ts";
+import { expectWithin } from "../../within.ts";
+import { jobOf, scratchFolder } from "../support.ts";
 
 const folder = scratchFolder();
 const materials = {

@@ -6,10 +6,10 @@ import { analyzeRecording } from "../../analysis/metrics/recording.ts";
 import { recordingCsv } from "../../analysis/report/recording/csv.ts";
 import { recordingHtml } from "../../analysis/report/recording/html.ts";
 import { recordingText } from "../../analysis/report/recording/text.ts";
+import { trackList, wavBytes } from "../analysis/signal/wav-file.ts";
+import { noisyDecay, scratchFolder } from "../analysis/support.ts";
 import { expectWithinPercent } from "../within.ts";
 import { earshot } from "./earshot.ts";
-import { noisyDecay, scratchFolder } from "./support.ts";
-import { trackList, wavBytes } from "./wav-file.ts";
 
 const folder = scratchFolder();
 const rateHz = 8000;

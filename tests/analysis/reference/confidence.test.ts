@@ -1,12 +1,12 @@
 import { expect, test, vi } from "vitest";
-import { roomFigures } from "../../analysis/reference/echogram.ts";
-import { type Echogram, intervalOf, traceReference } from "../../analysis/reference/reference.ts";
-import { mediaOf } from "../../analysis/reference/trace-input.ts";
-import { defineScenario } from "../../analysis/scenario/load.ts";
-import { mean } from "../../analysis/signal/series.ts";
-import { measureEchogram } from "../../analysis/validation/measure.ts";
-import { ProgressBar } from "../../support/progress.ts";
-import { expectWithin, expectWithinPercent } from "../within.ts";
+import { roomFigures } from "../../../analysis/reference/echogram.ts";
+import { type Echogram, intervalOf, traceReference } from "../../../analysis/reference/reference.ts";
+import { mediaOf } from "../../../analysis/reference/trace-input.ts";
+import { defineScenario } from "../../../analysis/scenario/load.ts";
+import { mean } from "../../../analysis/signal/series.ts";
+import { measureEchogram } from "../../../analysis/validation/measure.ts";
+import { ProgressBar } from "../../../support/progress.ts";
+import { expectWithin, expectWithinPercent } from "../../within.ts";
 
 const room = defineScenario({
   geometry: [{ type: "room", min: [0, 0, 0], size: [6, 3, 4], material: "walls" }],

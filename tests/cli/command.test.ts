@@ -5,9 +5,9 @@ import { energyToDb } from "../../analysis/signal/series.ts";
 import { encodeWav, readWav } from "../../analysis/signal/wav.ts";
 import { root } from "../../support/paths.ts";
 import { run, runChecked, start } from "../../support/process.ts";
+import { noisyDecay, scratchFolder } from "../analysis/support.ts";
 import { expectWithin, expectWithinPercent } from "../within.ts";
 import { earshot } from "./earshot.ts";
-import { noisyDecay, scratchFolder } from "./support.ts";
 
 const folder = scratchFolder();
 

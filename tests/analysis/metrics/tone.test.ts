@@ -1,14 +1,14 @@
 // The detectors of clicks and pitch, on tones whose faults are planted.
 import { describe, expect, test } from "vitest";
-import { artefactLevelsDb } from "../../analysis/metrics/tone.ts";
-import { emissionSeconds } from "../../analysis/reference/doppler.ts";
-import { loadScenario } from "../../analysis/scenario/load.ts";
-import { pairsOf } from "../../analysis/scenario/scenario.ts";
-import { rangeFile } from "../../analysis/scenario/test-scenes.ts";
-import type { Audio } from "../../analysis/signal/audio.ts";
-import { risingEdge } from "../../analysis/signal/fft.ts";
-import { judgePitch } from "../../analysis/validation/checks/pitch.ts";
-import { expectWithin } from "../within.ts";
+import { artefactLevelsDb } from "../../../analysis/metrics/tone.ts";
+import { emissionSeconds } from "../../../analysis/reference/doppler.ts";
+import { loadScenario } from "../../../analysis/scenario/load.ts";
+import { pairsOf } from "../../../analysis/scenario/scenario.ts";
+import { rangeFile } from "../../../analysis/scenario/test-scenes.ts";
+import type { Audio } from "../../../analysis/signal/audio.ts";
+import { risingEdge } from "../../../analysis/signal/fft.ts";
+import { judgePitch } from "../../../analysis/validation/checks/pitch.ts";
+import { expectWithin } from "../../within.ts";
 
 const RATE_HZ = 48000;
 const tone = (seconds: number) => Math.sin(2000 * Math.PI * seconds);
