@@ -1,11 +1,11 @@
 // The one pair that `capture` and `reference` measure.
 
+import { openScenario } from "../analysis/capture/open-scenario.ts";
 import { ENGINE_BAND_NAMES } from "../analysis/metrics/bands.ts";
 import type { Echogram } from "../analysis/reference/reference.ts";
 import { pairJson } from "../analysis/report/json.ts";
 import { FIGURE_LABELS, withInterval } from "../analysis/report/summary.ts";
 import { textTable } from "../analysis/report/table.ts";
-import { openScenario } from "../analysis/scenario/open.ts";
 import { pairsOf, type Scenario, selectSpots } from "../analysis/scenario/scenario.ts";
 import { frozenAt } from "../analysis/scenario/timeline.ts";
 import { type Figure, intervalsOf, type Measurement } from "../analysis/validation/measure.ts";

@@ -2,10 +2,10 @@
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Command } from "commander";
+import { openScenario } from "../analysis/capture/open-scenario.ts";
 import { LEGEND, NEXT_STEPS, showingText, verdictOf } from "../analysis/report/first-run/figures.ts";
 import { firstRunHtml } from "../analysis/report/first-run/html.ts";
 import { textTable } from "../analysis/report/table.ts";
-import { openScenario } from "../analysis/scenario/open.ts";
 import { rangeFile } from "../analysis/scenario/test-scenes.ts";
 import { SCENES, type Showing, showScene } from "../analysis/validation/first-run.ts";
 import { prepareTakes } from "../cli/prepare.ts";

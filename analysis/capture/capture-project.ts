@@ -1,12 +1,12 @@
-// The scripts of project/range, in a project of their own or in a copy of a game's.
+// The scripts of project/capture, in a project of their own or in a copy of a game's.
 import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../../support/paths.ts";
 
 /** Where they are in a copy of a game's project. */
-export const RANGE_IN_GAME = "addons/earshot_range";
+export const RANGE_IN_GAME = "addons/earshot_capture";
 
-const rangeDir = join(root, "project", "range");
+const rangeDir = join(root, "project", "capture");
 
 export function copyRange(folder: string): void {
   cpSync(rangeDir, folder, { recursive: true, filter: (path) => !path.endsWith(".uid") });
@@ -14,12 +14,12 @@ export function copyRange(folder: string): void {
 
 /** Nothing of the demo, which lies beside the range, can reach this project. */
 export function writeRangeProject(folder: string): void {
-  copyRange(join(folder, "range"));
+  copyRange(join(folder, "capture"));
   // Under its usual name, the demo's editor would warn of a project within a project.
   cpSync(join(rangeDir, "project.cfg"), join(folder, "project.godot"));
 }
 
-/** For project/range/json.gd to read. */
+/** For project/capture/json.gd to read. */
 export function writePlan(project: string, plan: object): void {
   writeFileSync(join(project, "earshot_plan.json"), JSON.stringify(plan));
 }

@@ -23,7 +23,7 @@ export interface ExportedScene {
   places: Map<string, Point>;
 }
 
-/** As project/range/export.gd writes it. */
+/** As project/capture/export.gd writes it. */
 interface Export {
   error?: string;
   scene: string;

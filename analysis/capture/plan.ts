@@ -1,4 +1,4 @@
-// The cues that project/range/capture.gd follows: runs, one after another, each from the scenario's time 0.
+// The cues that project/capture/capture.gd follows: runs, one after another, each from the scenario's time 0.
 import { SETTINGS } from "../../ts/shared/settings-table.ts";
 import type { Group, Piece, Placement, Point, Scenario, Settings, Spot } from "../scenario/scenario.ts";
 import { gridAt, poseAt, positionAt, settingsAt } from "../scenario/timeline.ts";
@@ -40,7 +40,7 @@ export interface Sound {
   properties?: Record<string, number>;
 }
 
-/** Something that the game does, by a method of project/range/game.gd. */
+/** Something that the game does, by a method of project/capture/game.gd. */
 export interface Act {
   atSeconds: number;
   method: string;

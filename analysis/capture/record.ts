@@ -67,17 +67,17 @@ function play(
     return recordMovie({ project, ...options, args: [`res://${range}/capture.tscn`] });
   };
   if (level) return playIn(level.project, RANGE_IN_GAME);
-  return inScratchFolder("range", (project) => {
+  return inScratchFolder("capture", (project) => {
     writeRangeProject(project);
     if (plan.player === "earshot") prepareProject(project);
-    return playIn(project, "range");
+    return playIn(project, "capture");
   });
 }
 
 function checkMovie({ audio, log }: Movie, seconds: number, { name, level }: Scenario): void {
   // Earshot plays on after an error of its own, and what is left could pass a check. A game's errors are its own affair.
   const scriptError = log.search(
-    level ? /SCRIPT ERROR.*\n.*earshot_range|ERROR: Earshot/ : /SCRIPT ERROR|ERROR: Earshot/,
+    level ? /SCRIPT ERROR.*\n.*earshot_capture|ERROR: Earshot/ : /SCRIPT ERROR|ERROR: Earshot/,
   );
   if (scriptError >= 0) throw new UserError(`a script failed in Godot:\n${log.slice(scriptError, scriptError + 3000)}`);
   if (frameCount(audio) < seconds * audio.rateHz) throw failureWith(`Godot quit before the last shot of ${name}`, log);

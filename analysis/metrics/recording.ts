@@ -4,7 +4,6 @@ import type { Audio } from "../signal/audio.ts";
 import type { Analysis } from "./analyze.ts";
 import { FIGURES, type Figure, measureBand } from "./band-figures.ts";
 import type { Band } from "./bands.ts";
-import { cautions } from "./cautions.ts";
 import type { DecayCurve } from "./decay.ts";
 import { CORRELATIONS, type Correlation, measureCorrelations, timeDifferenceMs } from "./interaural.ts";
 import {
@@ -20,6 +19,7 @@ import {
   valueOrNull,
 } from "./reading.ts";
 import { findShots, type Shot, type ShotOptions } from "./shots.ts";
+import { cautions } from "./warnings.ts";
 
 export type Interaural = Table<Correlation> & { ITD_ms: number | null; reasons: { ITD_ms: string | null } };
 /** `interaural` is `null` unless there are two channels. */

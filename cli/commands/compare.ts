@@ -1,10 +1,10 @@
 import { basename, extname, join, resolve } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
+import { openScenario, openScenarioText } from "../../analysis/capture/open-scenario.ts";
 import { reportHtml } from "../../analysis/report/html.ts";
 import { comparisonJson, trialJson } from "../../analysis/report/json.ts";
 import { closingText, outcomeText } from "../../analysis/report/text.ts";
-import { openScenario, openScenarioText } from "../../analysis/scenario/open.ts";
-import { withProbe } from "../../analysis/scenario/probe.ts";
+import { withProbe } from "../../analysis/scenario/probe-tier.ts";
 import { type Scenario, selectSpots, TAKES, type TakeName } from "../../analysis/scenario/scenario.ts";
 import { examine, type Outcome } from "../../analysis/validation/validate-scenario.ts";
 import { UserError } from "../../support/user-error.ts";

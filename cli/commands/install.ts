@@ -6,11 +6,11 @@ import { ensureAddon } from "../../support/build/ensure-addon.ts";
 import { ADDON_PATH, EXTENSION_FILE } from "../../support/godot/addon-files.ts";
 import { findExtensions } from "../../support/godot/extension-list.ts";
 import { HIDING_NOTE, hidePackages } from "../../support/godot/hide-packages.ts";
+import { type Installation, installAddon } from "../../support/godot/install-addon.ts";
 import { projectFolder } from "../../support/godot/project-folder.ts";
 import { addonDir } from "../../support/paths.ts";
 import { LEAST_MINOR_VERSION } from "../../support/setup/godot.ts";
 import { UserError } from "../../support/user-error.ts";
-import { type Installation, installAddon } from "../install-addon.ts";
 import { JSON_HELP, printJson } from "../options.ts";
 
 /** Refuses a project in which the addon cannot work, and returns notes on one in which it may not. */

@@ -2,12 +2,12 @@
 
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { installAddon } from "../../cli/install-addon.ts";
 import { addonDir } from "../paths.ts";
 import { failureWith, type RunResult, start } from "../process.ts";
 import { ensureGodot } from "../setup/godot.ts";
 import type { Command } from "../setup/sysroot.ts";
 import { ADDON_PATH } from "./addon-files.ts";
+import { installAddon } from "./install-addon.ts";
 import { onPrivateDisplay } from "./xvfb.ts";
 
 export interface GodotRun {

@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { installAddon } from "../../cli/install-addon.ts";
 import { filesUnder, RECORD_FILE } from "../../support/godot/addon-files.ts";
 import { HIDING_FILE, hidePackages } from "../../support/godot/hide-packages.ts";
+import { installAddon } from "../../support/godot/install-addon.ts";
 import { runGodot } from "../../support/godot/run.ts";
 import { scratchFolder } from "../analysis/support.ts";
 import { exportProject } from "../godot/exported.ts";

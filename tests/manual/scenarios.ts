@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { expect } from "vitest";
-import { openScenarioText } from "../../analysis/scenario/open.ts";
+import { openScenarioText } from "../../analysis/capture/open-scenario.ts";
 import { type Sample, samplesBefore } from "./pages.ts";
 
 const DOOR = {

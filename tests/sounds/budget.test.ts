@@ -1,8 +1,8 @@
 import { expect, test, vi } from "vitest";
 import { vector, ZERO } from "../../ts/acoustics/vector.ts";
+import { DEFAULT_KINDS, DEFAULT_LIMITS, KINDS, type Kind, WORLD_KINDS } from "../../ts/shared/sound-kinds.ts";
 import { Budget } from "../../ts/sounds/budget.ts";
 import { dispatch, type Hall, type Report, withoutRepeats } from "../../ts/sounds/dispatch.ts";
-import { DEFAULT_KINDS, DEFAULT_LIMITS, KINDS, type Kind, WORLD_KINDS } from "../../ts/sounds/kinds.ts";
 import { seededRandom } from "../../ts/sounds/random.ts";
 import { Survey } from "../../ts/sounds/survey.ts";
 import { rowsOf } from "./fixture.ts";

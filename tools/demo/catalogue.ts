@@ -1,5 +1,7 @@
 // Every sound of the demo. All are dry, since the room is Earshot's to add.
 import { type Random, seededRandom } from "../../analysis/signal/random.ts";
+import { bell, crystal, menuMove, menuSelect } from "./sounds/chimes.ts";
+import { club } from "./sounds/club.ts";
 import {
   ballBounce,
   dig,
@@ -10,9 +12,7 @@ import {
   impactOnSoft,
   impactOnWood,
   shot,
-} from "./sounds/blows.ts";
-import { bell, crystal, menuMove, menuSelect } from "./sounds/chimes.ts";
-import { club } from "./sounds/club.ts";
+} from "./sounds/impacts.ts";
 import { clock, engine } from "./sounds/machines.ts";
 import { organ } from "./sounds/organ.ts";
 import { radio } from "./sounds/radio.ts";

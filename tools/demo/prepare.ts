@@ -2,8 +2,8 @@
 
 import { join } from "node:path";
 import { bundleGame } from "../../cli/bundle/bundle.ts";
-import { installAddon } from "../../cli/install-addon.ts";
 import { ensureAddon } from "../../support/build/ensure-addon.ts";
+import { installAddon } from "../../support/godot/install-addon.ts";
 import { importProject } from "../../support/godot/run.ts";
 import { addonDir, root } from "../../support/paths.ts";
 import { failureWith } from "../../support/process.ts";

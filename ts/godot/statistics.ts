@@ -1,5 +1,5 @@
 // The figures that the singleton gives and the Debugger plots.
-import { KINDS } from "../sounds/kinds.ts";
+import { KINDS } from "../shared/sound-kinds.ts";
 import { Performance } from "./generated/godot.ts";
 
 export const NO_TICK = { backend: "cpu", backend_reason: "", gpu_legs: 0, gpu_meshes_sent: 0, longest_wait_ticks: 0 };

@@ -1,6 +1,6 @@
 // The stored form of a bank. The published JSON schema and the inspector's help are made from it.
 import * as z from "zod/mini";
-import { KINDS } from "./kinds.ts";
+import { KINDS } from "../shared/sound-kinds.ts";
 
 export const BANK_VERSION = 1;
 

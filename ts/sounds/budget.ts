@@ -1,5 +1,5 @@
 // Shares a fixed pool of voices among the sounds that want one.
-import { KINDS, type Kind, type Limits, WORLD_KINDS } from "./kinds.ts";
+import { KINDS, type Kind, type Limits, WORLD_KINDS } from "../shared/sound-kinds.ts";
 
 export interface Claimant {
   readonly kind: Kind;

@@ -1,7 +1,7 @@
 // Decides which of a frame's events are heard. Only those near to winning a voice cost any rays.
 import { distance, type Vector } from "../acoustics/vector.ts";
+import { KINDS, type Kind, type Limits } from "../shared/sound-kinds.ts";
 import type { Row } from "./bank.ts";
-import { KINDS, type Kind, type Limits } from "./kinds.ts";
 import { type Circumstances, isMoreSpecific } from "./rows.ts";
 
 export interface Report<Stream> {

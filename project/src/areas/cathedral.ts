@@ -6,7 +6,7 @@ import { buildRoom, type Opening } from "../building/room.ts";
 import { addCollider, addMesh } from "../building/shapes.ts";
 import type { Site } from "../building/site.ts";
 import { add, vector } from "../nodes.ts";
-import { Usable } from "../things/usable.ts";
+import { Usable } from "../objects/usable.ts";
 import type { Area } from "./area.ts";
 
 const HEIGHT = 15;

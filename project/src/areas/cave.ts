@@ -4,7 +4,7 @@ import { FINISH, neon } from "../building/finishes.ts";
 import { bush, signpost } from "../building/props.ts";
 import type { Site } from "../building/site.ts";
 import { add, vector, type Xyz } from "../nodes.ts";
-import { AIR, CELL_METRES, ROCK, TURF, VoxelRock } from "../things/voxel-rock.ts";
+import { AIR, CELL_METRES, ROCK, TURF, VoxelRock } from "../objects/voxel-rock.ts";
 import type { Area } from "./area.ts";
 
 const CORNER: Xyz = [-44, 0, -38];

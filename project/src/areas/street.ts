@@ -4,7 +4,7 @@ import { lampPost } from "../building/props.ts";
 import { buildRoom } from "../building/room.ts";
 import type { Site } from "../building/site.ts";
 import { add } from "../nodes.ts";
-import { Car } from "../things/car.ts";
+import { Car } from "../objects/car.ts";
 import type { Area } from "./area.ts";
 
 const ROAD_Z = 22;

@@ -1,5 +1,5 @@
 import type { Reverb } from "../audio/stock-mix.ts";
-import { hangDoor } from "../things/door.ts";
+import { hangDoor } from "../objects/door.ts";
 import { type Box, centreOf, grown, sizeOf, spanning, without } from "./boxes.ts";
 import { FINISH, type Finish } from "./finishes.ts";
 import type { Side, Site } from "./site.ts";

@@ -6,9 +6,9 @@ import { FINISH, type Finish, neon, painted } from "../building/finishes.ts";
 import { addMesh } from "../building/shapes.ts";
 import { LAYER } from "../layers.ts";
 import { add } from "../nodes.ts";
-import { Ball } from "../things/ball.ts";
-import { Usable } from "../things/usable.ts";
-import { VoxelRock } from "../things/voxel-rock.ts";
+import { Ball } from "../objects/ball.ts";
+import { Usable } from "../objects/usable.ts";
+import { VoxelRock } from "../objects/voxel-rock.ts";
 import { castRay, type Hit } from "./ray.ts";
 import { scatterSparks } from "./sparks.ts";
 

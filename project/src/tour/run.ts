@@ -1,8 +1,8 @@
 // Runs the stops, and prints when each began and ended for whoever judges the recording.
 import { push_error, RenderingServer } from "godot";
 import type { Game } from "../game.ts";
+import { Walker } from "./autopilot.ts";
 import { STOPS } from "./stops.ts";
-import { Walker } from "./walker.ts";
 
 export async function runTour(game: Game, only?: string): Promise<void> {
   // Movie Maker draws some frames even where only the sound is wanted.

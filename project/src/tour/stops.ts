@@ -3,7 +3,7 @@ import { Earshot, Engine, type Node3D } from "godot";
 import { SEALED_CRYSTAL } from "../areas/cave.ts";
 import { sound } from "../audio/sound.ts";
 import { vector, type Xyz } from "../nodes.ts";
-import type { Walker } from "./walker.ts";
+import type { Walker } from "./autopilot.ts";
 
 /** What cover takes from a sound at that point, in decibels above 0. */
 function coverDb({ game }: Walker, source: Xyz): number {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Document, NodeIO } from "@gltf-transform/core";
 import { Triangle, Vector3 } from "three";
 import { describe, expect, test } from "vitest";
-import { openScenarioText } from "../../../analysis/scenario/open.ts";
+import { openScenarioText } from "../../../analysis/capture/open-scenario.ts";
 import { seededRandom } from "../../../analysis/signal/random.ts";
 import { UserError } from "../../../support/user-error.ts";
 import { PRESETS } from "../../../ts/shared/materials.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { openScenario } from "../../../analysis/capture/open-scenario.ts";
 import { figureRows, levelDb, verdictOf } from "../../../analysis/report/first-run/figures.ts";
 import { firstRunHtml } from "../../../analysis/report/first-run/html.ts";
-import { openScenario } from "../../../analysis/scenario/open.ts";
 import { rangeFile } from "../../../analysis/scenario/test-scenes.ts";
 import { SCENES, showScene } from "../../../analysis/validation/first-run.ts";
 import type { BandMeasurement } from "../../../analysis/validation/measure.ts";

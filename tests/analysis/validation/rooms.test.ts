@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { captureScenario } from "../../../analysis/capture/capture.ts";
 import { defineScenario, loadScenario } from "../../../analysis/scenario/load.ts";
-import { withProbe } from "../../../analysis/scenario/probe.ts";
+import { withProbe } from "../../../analysis/scenario/probe-tier.ts";
 import { selectSpots } from "../../../analysis/scenario/scenario.ts";
 import { rangeFile, SPACES } from "../../../analysis/scenario/test-scenes.ts";
 import { peakAmplitude, subtractAudio } from "../../../analysis/signal/audio.ts";

@@ -3,7 +3,7 @@ import type { Random } from "../../../analysis/signal/random.ts";
 import { bandPass, burst, highPass, lowPass } from "../synth/filters.ts";
 import { type Mode, strike, thump, varied } from "../synth/resonators.ts";
 import { between, layered, type Samples, scatter, silence } from "../synth/samples.ts";
-import { rubble } from "./blows.ts";
+import { rubble } from "./impacts.ts";
 import { bubbles } from "./water.ts";
 
 /** What the ground does when it is touched. */

@@ -1,5 +1,5 @@
 import { DECAY_SCALE_RANGE, FLOOR_RANGE, GAIN_RANGE, STRENGTH_RANGE } from "../../shared/settings-table.ts";
-import { WORLD_KINDS } from "../../sounds/kinds.ts";
+import { WORLD_KINDS } from "../../shared/sound-kinds.ts";
 import type { ClassDeclaration } from "../bridge/declaration.ts";
 import { GodotObject, Node } from "../generated/godot.ts";
 import { ATTENUATION_MODELS } from "../playback/character.ts";

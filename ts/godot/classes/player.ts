@@ -1,7 +1,7 @@
 import { amplitudeOfDb } from "../../acoustics/bands.ts";
 import type { Transform } from "../../acoustics/vector.ts";
+import { WORLD_KINDS, type WorldKind } from "../../shared/sound-kinds.ts";
 import { suggestion } from "../../shared/suggestion.ts";
-import { WORLD_KINDS, type WorldKind } from "../../sounds/kinds.ts";
 import { warnOnce } from "../bridge/log.ts";
 import { extend } from "../bridge/script-class.ts";
 import { mayPlay, warnOfValue } from "../checks.ts";

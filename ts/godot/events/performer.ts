@@ -1,9 +1,9 @@
 // Turns the reports that win a voice into sounds.
 import { distance, scale, type Transform, type Vector } from "../../acoustics/vector.ts";
+import { KINDS, type Kind, type Limits } from "../../shared/sound-kinds.ts";
 import { suggestion } from "../../shared/suggestion.ts";
 import type { Row } from "../../sounds/bank.ts";
 import type { Hall, Report } from "../../sounds/dispatch.ts";
-import { KINDS, type Kind, type Limits } from "../../sounds/kinds.ts";
 import type { Random } from "../../sounds/random.ts";
 import { type Cue, gainAtOpenness, planPlay } from "../../sounds/versions.ts";
 import { attempt, warnOnce } from "../bridge/log.ts";

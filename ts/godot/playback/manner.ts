@@ -1,5 +1,5 @@
 // What a sound belongs to: its kind in the budget, and what pause, slow motion, volume and water do to it.
-import type { Kind } from "../../sounds/kinds.ts";
+import type { Kind } from "../../shared/sound-kinds.ts";
 import { Node } from "../generated/godot.ts";
 
 /** Sounds that share one also share a bus of the renderer, since it must act on their tails too. */

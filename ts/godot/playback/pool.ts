@@ -2,9 +2,9 @@
 import { amplitudeOfDb } from "../../acoustics/bands.ts";
 import { distance, scale, type Vector, ZERO } from "../../acoustics/vector.ts";
 import { SETTINGS, type Settings } from "../../shared/settings-table.ts";
+import { DEFAULT_KINDS, DEFAULT_LIMITS, type Kind, type Limits, WORLD_KINDS } from "../../shared/sound-kinds.ts";
 import { suggestion } from "../../shared/suggestion.ts";
 import { Budget } from "../../sounds/budget.ts";
-import { DEFAULT_KINDS, DEFAULT_LIMITS, type Kind, type Limits, WORLD_KINDS } from "../../sounds/kinds.ts";
 import { Survey } from "../../sounds/survey.ts";
 import { warnOnce } from "../bridge/log.ts";
 import { native } from "../bridge/native.ts";

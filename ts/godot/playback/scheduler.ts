@@ -2,7 +2,7 @@
 import type { Haste } from "../../acoustics/director.ts";
 import { scale, type Vector } from "../../acoustics/vector.ts";
 import type { Settings } from "../../shared/settings-table.ts";
-import type { Kind } from "../../sounds/kinds.ts";
+import type { Kind } from "../../shared/sound-kinds.ts";
 import type { Acoustics } from "../acoustics.ts";
 import { attempt, warnOnce } from "../bridge/log.ts";
 import { budget, LIMITS_MS } from "../frame-budget.ts";

@@ -1,6 +1,6 @@
 // The sounds that wait for a physics step to start in. The loudest go first, and no one-shot waits long.
 import type { Vector } from "../../acoustics/vector.ts";
-import type { Kind } from "../../sounds/kinds.ts";
+import type { Kind } from "../../shared/sound-kinds.ts";
 import { attempt } from "../bridge/log.ts";
 import { native } from "../bridge/native.ts";
 import { budget, LIMITS_MS } from "../frame-budget.ts";

@@ -1,6 +1,6 @@
 // The voice budget in a crowd. Each kind of sound has a pitch of its own, so the capture tells them apart.
 
-import { DEFAULT_KINDS } from "../../../../ts/sounds/kinds.ts";
+import { DEFAULT_KINDS } from "../../../../ts/shared/sound-kinds.ts";
 import type { Act } from "../../../capture/plan.ts";
 import type { CheckOf } from "../../../scenario/check-schema.ts";
 import { pairsOf, type Scenario } from "../../../scenario/scenario.ts";

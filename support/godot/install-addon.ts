@@ -11,6 +11,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
+import { UserError } from "../user-error.ts";
 import {
   ADDON_PATH,
   type AddonFiles,
@@ -20,9 +21,8 @@ import {
   RECORD_FILE,
   readRecord,
   sha256,
-} from "../support/godot/addon-files.ts";
-import { listExtensions } from "../support/godot/extension-list.ts";
-import { UserError } from "../support/user-error.ts";
+} from "./addon-files.ts";
+import { listExtensions } from "./extension-list.ts";
 
 export interface Installation {
   folder: string;

@@ -2,14 +2,14 @@
 import type { JSONPath } from "jsonc-parser";
 import { readInputText } from "../../support/read-input.ts";
 import { UserError } from "../../support/user-error.ts";
-import { exportScene } from "../capture/export-level.ts";
-import { JsonDocument } from "./document.ts";
-import { LIMITS } from "./limits.ts";
-import { type Fetched, scenarioOf } from "./load.ts";
-import { readGltf } from "./meshes/gltf.ts";
-import { isGltf } from "./meshes/mesh-file.ts";
-import type { Scenario } from "./scenario.ts";
-import { type ScenarioFile, scenarioSchema } from "./schema.ts";
+import { JsonDocument } from "../scenario/document.ts";
+import { LIMITS } from "../scenario/limits.ts";
+import { type Fetched, scenarioOf } from "../scenario/load.ts";
+import { readGltf } from "../scenario/meshes/gltf.ts";
+import { isGltf } from "../scenario/meshes/mesh-file.ts";
+import type { Scenario } from "../scenario/scenario.ts";
+import { type ScenarioFile, scenarioSchema } from "../scenario/schema.ts";
+import { exportScene } from "./export-level.ts";
 
 /** A scene stands where it stands, and has its own materials. */
 const NOT_WITH_A_SCENE = ["turn_degrees", "offset", "materials", "authored"];
