@@ -2,9 +2,10 @@
 
 import { openScenario } from "../analysis/capture/open-scenario.ts";
 import { ENGINE_BAND_NAMES } from "../analysis/metrics/bands.ts";
+import { withInterval } from "../analysis/metrics/format.ts";
 import type { Echogram } from "../analysis/reference/reference.ts";
 import { pairJson } from "../analysis/report/json.ts";
-import { FIGURE_LABELS, withInterval } from "../analysis/report/summary.ts";
+import { FIGURE_LABELS } from "../analysis/report/summary.ts";
 import { textTable } from "../analysis/report/table.ts";
 import { pairsOf, type Scenario, selectSpots } from "../analysis/scenario/scenario.ts";
 import { frozenAt } from "../analysis/scenario/timeline.ts";

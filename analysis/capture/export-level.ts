@@ -9,19 +9,11 @@ import { UserError } from "../../support/user-error.ts";
 import type { Material } from "../../ts/shared/materials.ts";
 import { LIMITS } from "../scenario/limits.ts";
 import { rewound } from "../scenario/meshes/mesh-file.ts";
-import type { Air, GameLevel, MeshPiece, Point } from "../scenario/scenario.ts";
+import type { Air, ExportedScene, MeshPiece, Point } from "../scenario/scenario.ts";
 import { sum } from "../signal/series.ts";
 import { RANGE_IN_GAME, writePlan } from "./capture-project.ts";
 import { scratchProject } from "./game-project.ts";
 import { LEVEL_SECONDS } from "./plan.ts";
-
-export interface ExportedScene {
-  level: GameLevel;
-  pieces: MeshPiece[];
-  air: Air;
-  /** In metres, by the path of their node. */
-  places: Map<string, Point>;
-}
 
 /** As project/capture/export.gd writes it. */
 interface Export {

@@ -8,8 +8,8 @@ import { projectFolder } from "../../support/godot/project-folder.ts";
 import { importProject, prepareProject } from "../../support/godot/run.ts";
 import { progress } from "../../support/progress.ts";
 import { noteInput } from "../../support/read-input.ts";
+import { isOwnPage } from "../../support/report-page.ts";
 import { DEFAULT_WAVS } from "../../support/write-output.ts";
-import { isOwnPage } from "../report/page.ts";
 import { copyRange, RANGE_IN_GAME } from "./capture-project.ts";
 
 const NOT_COPIED = [".git", "node_modules"];

@@ -1,6 +1,8 @@
 // How far an echogram's figures may still be from their limit, by the jackknife over independent groups of rays.
+
+import type { RoomFigure } from "../metrics/room-figures.ts";
 import { addRows, energyToDb, mean, sum } from "../signal/series.ts";
-import { type Direct, echogramDecaySeconds, type RoomFigure, roomFigures } from "./echogram.ts";
+import { type Direct, echogramDecaySeconds, roomFigures } from "./echogram.ts";
 import type { TraceJob } from "./trace-input.ts";
 
 export interface Uncertainty {

@@ -1,9 +1,11 @@
 // The sound that meets no reflection: straight through what lies between, and by the dominant way round it.
+
 import type { Vector3 } from "three";
 import { BAND_CENTRES_HZ } from "../../ts/shared/materials.ts";
-import type { Pair, Point } from "../scenario/scenario.ts";
+import type { Pair } from "../scenario/scenario.ts";
 import { dbToEnergy, energyToDb, indexOfMax, sum } from "../signal/series.ts";
 import { lengthOf, tautPaths } from "./diffraction-paths.ts";
+import type { Arrival } from "./echogram.ts";
 import { edgesOf } from "./edges.ts";
 import type { Surfaces } from "./surfaces.ts";
 import type { Medium } from "./trace-input.ts";
@@ -16,14 +18,6 @@ const ONE_BEND_METRES = 0.3;
 const LONGEST_DETOUR_METRES = 80;
 /** One path dominates another by the band nearest to this. */
 const MID_HZ = BAND_CENTRES_HZ[1];
-
-export interface Arrival {
-  seconds: number;
-  /** Per band, on the scale where the direct sound in free field, without air, is 1/d². */
-  energy: number[];
-  /** The unit vector from the receiver towards where it comes from. */
-  direction: Point;
-}
 
 /** Kurze and Anderson (1971), in the shadow, with no upper limit. */
 export function barrierLossDb(detourMetres: number, wavelengthMetres: number): number {

@@ -1,12 +1,20 @@
 // The figures of one band's echogram.
+
 import { DecayRanges, decaySeconds, schroederCurve, TAIL_START_SECONDS, tailDecaySeconds } from "../metrics/decay.ts";
+import type { RoomFigure } from "../metrics/room-figures.ts";
+import type { Point } from "../scenario/scenario.ts";
 import { energyToDb, finiteOrNull, indexOfMax, sum } from "../signal/series.ts";
-import type { Arrival } from "./direct.ts";
 
 export const BIN_SECONDS = 0.001;
 
-export const ROOM_FIGURES = ["EDT_s", "T20_s", "T30_s", "C50_dB", "C80_dB"] as const;
-export type RoomFigure = (typeof ROOM_FIGURES)[number];
+/** One path of the direct sound. */
+export interface Arrival {
+  seconds: number;
+  /** Per band, on the scale where the direct sound in free field, without air, is 1/d². */
+  energy: number[];
+  /** The unit vector from the receiver towards where it comes from. */
+  direction: Point;
+}
 
 interface BandArrival {
   seconds: number;

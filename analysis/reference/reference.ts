@@ -2,8 +2,8 @@
 import { distanceMetres, type Pair, type Point, type Scenario } from "../scenario/scenario.ts";
 import { indexOfMax, sum } from "../signal/series.ts";
 import { halfInterval, type Replicates, shortfall, type TracedFigure, type Uncertainty } from "./convergence.ts";
-import { type Arrival, DirectSound } from "./direct.ts";
-import { inBand, withArrivals } from "./echogram.ts";
+import { DirectSound } from "./direct.ts";
+import { type Arrival, inBand, withArrivals } from "./echogram.ts";
 import { Surfaces } from "./surfaces.ts";
 import { traceSources } from "./trace-all.ts";
 import { engineBandOf, mediaOf, shapeOf } from "./trace-input.ts";

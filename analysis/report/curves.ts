@@ -5,7 +5,7 @@ import { BIN_SECONDS } from "../reference/echogram.ts";
 import { addRows, energyToDb, rebin, sum } from "../signal/series.ts";
 import type { Comparison } from "../validation/compare.ts";
 import type { BandMeasurement } from "../validation/measure.ts";
-import type { Curve, Plot } from "./plot.ts";
+import type { Curve, Plot } from "../validation/plot-data.ts";
 
 const ECHOGRAM_STEPS = 200;
 const SHOWN_DB = -60;

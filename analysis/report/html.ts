@@ -4,11 +4,12 @@ import type { Audio } from "../signal/audio.ts";
 import { encodeWav } from "../signal/wav.ts";
 import type { Trial } from "../validation/checks/run-check.ts";
 import type { Comparison } from "../validation/compare.ts";
+import type { Plot } from "../validation/plot-data.ts";
 import type { Outcome } from "../validation/validate-scenario.ts";
 import { atOneGain, listeningClips } from "./clips.ts";
 import { decayPlots, echogramPlots } from "./curves.ts";
 import { escaped, htmlPage } from "./page.ts";
-import { type Plot, plotSvg } from "./plot.ts";
+import { plotSvg } from "./plot.ts";
 import { comparisonRows, describeReference, overviewRows, sectionId, trialRows, verdict } from "./summary.ts";
 import { htmlTable, plain } from "./table.ts";
 

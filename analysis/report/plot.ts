@@ -1,24 +1,6 @@
 // Curves as inline SVG.
+import type { Curve, Plot } from "../validation/plot-data.ts";
 import { AREA, lineAcross, lineDown, tickStep, titledSvg } from "./axes.ts";
-
-export interface Curve {
-  /** Also its CSS class. */
-  name: string;
-  /** Where the first value lies; by default at 0. */
-  start?: number;
-  step: number;
-  values: ArrayLike<number>;
-}
-
-export interface Plot {
-  title: string;
-  xUnit: string;
-  yUnit: string;
-  /** By default, both fit the curves. */
-  xEnd?: number;
-  yRange?: [bottom: number, top: number];
-  curves: Curve[];
-}
 
 const MAX_INTERVALS = 6;
 

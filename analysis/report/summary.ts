@@ -1,13 +1,14 @@
 // Outcomes in words and rows, for the terminal and the HTML report alike.
 
 import { ENGINE_BAND_NAMES } from "../metrics/bands.ts";
+import { formatNumber, withInterval } from "../metrics/format.ts";
 import type { Reference } from "../reference/reference.ts";
 import type { Trial } from "../validation/checks/run-check.ts";
 import type { Comparison } from "../validation/compare.ts";
 import type { Check } from "../validation/figure-check.ts";
 import { type Figure, intervalsOf } from "../validation/measure.ts";
 import type { Outcome } from "../validation/validate-scenario.ts";
-import { type Cell, formatNumber, plain } from "./table.ts";
+import { type Cell, plain } from "./table.ts";
 
 export const FIGURE_LABELS: Record<Figure, string> = {
   lateDecaySeconds: "Late decay, s",
@@ -31,10 +32,6 @@ export function trialRows({ findings }: Trial): Cell[][] {
   ]);
   const table = [plain(["", "found", "expected", "bound"]), ...rows];
   return table.map((row) => row.filter((_, column) => rows.some((cells) => cells[column].text !== "")));
-}
-
-export function withInterval(value: number | null, interval: number | null): string {
-  return `${formatNumber(value)}${value === null || interval === null ? "" : ` ±${formatNumber(Math.ceil(100 * interval) / 100)}`}`;
 }
 
 export function comparisonRows({ takes, reference: { echograms } }: Comparison): Cell[][] {

@@ -8,10 +8,6 @@ export interface Cell {
   link?: string;
 }
 
-export function formatNumber(value: number | null, digits = 2): string {
-  return value === null ? "-" : value.toFixed(digits).replace(/^-(?=[0.]+$)/, "");
-}
-
 export function plain(texts: string[]): Cell[] {
   return texts.map((text) => ({ text }));
 }

@@ -2,9 +2,9 @@
 import type { JSONPath } from "jsonc-parser";
 import { progress } from "../../support/progress.ts";
 import { UserError } from "../../support/user-error.ts";
-import { MOST_CELLS_ALONG } from "../../ts/acoustics/voxels.ts";
 import { DEFAULT_PRESET, type Material } from "../../ts/shared/materials.ts";
 import { suggestion } from "../../ts/shared/suggestion.ts";
+import { MOST_CELLS_ALONG } from "../../ts/shared/voxel-limits.ts";
 import type { JsonDocument } from "./document.ts";
 import { readMaterials } from "./materials.ts";
 import { readObj, woundAsSheets } from "./meshes/mesh-file.ts";

@@ -1,12 +1,12 @@
 import { basename, extname } from "node:path";
 import { Euler, MathUtils, Quaternion, Triangle, Vector3 } from "three";
 import { readInputText } from "../../support/read-input.ts";
-import type { ExportedScene } from "../capture/export-level.ts";
 import { JsonDocument } from "./document.ts";
 import { GeometryReader, toYUp } from "./geometry.ts";
 import { LIMITS } from "./limits.ts";
 import { readMeasured } from "./measured.ts";
 import { readChecks, readMotion, readSettings, readShots } from "./read-timeline.ts";
+import type { ExportedScene } from "./scenario.ts";
 import {
   type Bounds,
   DEFAULT_TOLERANCES,

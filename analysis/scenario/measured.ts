@@ -1,7 +1,7 @@
 // A scenario's `measured` may hold anything. What has the form that can be compared is picked out.
 import type { JSONPath } from "jsonc-parser";
 import { z } from "zod";
-import { ROOM_FIGURES, type RoomFigure } from "../reference/echogram.ts";
+import { ROOM_FIGURES, type RoomFigure } from "../metrics/room-figures.ts";
 import type { CheckOf } from "./check-schema.ts";
 import type { JsonDocument } from "./document.ts";
 import { expectName } from "./expect-name.ts";

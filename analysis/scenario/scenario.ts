@@ -2,7 +2,7 @@
 import { UserError } from "../../support/user-error.ts";
 import type { Material } from "../../ts/shared/materials.ts";
 import { suggestion } from "../../ts/shared/suggestion.ts";
-import type { RoomFigure } from "../reference/echogram.ts";
+import type { RoomFigure } from "../metrics/room-figures.ts";
 import type { CheckEntry } from "./check-schema.ts";
 
 export type Point = [x: number, y: number, z: number];
@@ -93,6 +93,15 @@ export interface GameLevel {
   project: string;
   scene: string;
   unitsPerMetre: number;
+}
+
+/** A game's scene, as analysis/capture/export-level.ts reads it from Godot. */
+export interface ExportedScene {
+  level: GameLevel;
+  pieces: MeshPiece[];
+  air: Air;
+  /** In metres, by the path of their node. */
+  places: Map<string, Point>;
 }
 
 /** Per band; `null` sets no bound. */

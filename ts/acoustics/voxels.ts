@@ -2,6 +2,7 @@
 
 import { Part } from "../shared/layouts.ts";
 import type { Material } from "../shared/materials.ts";
+import { MOST_CELLS_ALONG } from "../shared/voxel-limits.ts";
 import { packTransforms } from "./arrays.ts";
 import { partRow } from "./body.ts";
 import type { Kernels, Mesh, VoxelGrid } from "./kernels.ts";
@@ -19,7 +20,6 @@ import {
   ZERO,
 } from "./vector.ts";
 
-export const MOST_CELLS_ALONG = 4096;
 const MOST_CELLS = 2 ** 27;
 const MOST_ENTRIES = 4096;
 const AIR = -1;

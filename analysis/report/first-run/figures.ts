@@ -1,9 +1,10 @@
 // A scene's figures for a reader who knows no acoustics, for the terminal and the page alike.
 
+import { formatNumber } from "../../metrics/format.ts";
 import { energyToDb, mean } from "../../signal/series.ts";
 import type { Showing } from "../../validation/first-run.ts";
 import type { Measurement } from "../../validation/measure.ts";
-import { type Cell, formatNumber, plain, textTable } from "../table.ts";
+import { type Cell, plain, textTable } from "../table.ts";
 
 const BAND_NAMES = ["Bass", "Middle", "Treble"];
 const MIDDLE = 1;

@@ -1,8 +1,8 @@
 // A recording's analysis in words and rows, for the terminal, the CSV and the HTML page alike.
 import { FIGURES } from "../../metrics/band-figures.ts";
+import { formatNumber } from "../../metrics/format.ts";
 import { CORRELATIONS } from "../../metrics/interaural.ts";
 import type { Figures, RecordingAnalysis } from "../../metrics/recording.ts";
-import { formatNumber } from "../table.ts";
 
 /** What `earshot analyze --json` prints. */
 export interface RecordingReport extends RecordingAnalysis {

@@ -3,9 +3,9 @@
 import type { CaptureOptions } from "../../capture/record.ts";
 import { LOW } from "../../metrics/bands.ts";
 import type { ReferenceOptions } from "../../reference/reference.ts";
-import type { Plot } from "../../report/plot.ts";
 import type { Audio } from "../../signal/audio.ts";
 import { finiteOrNull } from "../../signal/series.ts";
+import type { Plot } from "../plot-data.ts";
 
 export type TrialOptions = Pick<CaptureOptions, "rateHz" | "timeoutSeconds"> &
   Pick<ReferenceOptions, "roughness" | "rayCount">;

@@ -3,10 +3,10 @@
 import { captureAtAnyLevel } from "../../capture/capture.ts";
 import { analyze } from "../../metrics/analyze.ts";
 import type { Band } from "../../metrics/bands.ts";
-import { inBand, ROOM_FIGURES, type RoomFigure, roomFigures } from "../../reference/echogram.ts";
+import { formatNumber, withInterval } from "../../metrics/format.ts";
+import { ROOM_FIGURES, type RoomFigure } from "../../metrics/room-figures.ts";
+import { inBand, roomFigures } from "../../reference/echogram.ts";
 import { type Echogram, intervalOf, traceReference } from "../../reference/reference.ts";
-import { withInterval } from "../../report/summary.ts";
-import { formatNumber } from "../../report/table.ts";
 import type { CheckOf } from "../../scenario/check-schema.ts";
 import { type MeasuredPair, pairName, type Scenario } from "../../scenario/scenario.ts";
 import { frozenAt } from "../../scenario/timeline.ts";
