@@ -2,7 +2,7 @@
 
 import { cpSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { writeRangeProject } from "../analysis/capture/capture-project.ts";
+import { writeRigProject } from "../analysis/capture/capture-project.ts";
 import { inScratchFolder } from "../support/folders.ts";
 import { prepareProject, runGodot } from "../support/godot/run.ts";
 import { root } from "../support/paths.ts";
@@ -11,7 +11,7 @@ import { UserError } from "../support/user-error.ts";
 
 const copyOf = (source: string) => (folder: string) => cpSync(join(root, source), folder, { recursive: true });
 const PROJECTS = [
-  writeRangeProject,
+  writeRigProject,
   copyOf("tests/godot/project"),
   copyOf("tests/release/game"),
   copyOf("tools/sweep/project"),

@@ -3,7 +3,7 @@
 import { MID } from "../analysis/metrics/bands.ts";
 import { traceReference } from "../analysis/reference/reference.ts";
 import { loadScenario } from "../analysis/scenario/load.ts";
-import { rangeFile, SPACES } from "../analysis/scenario/test-scenes.ts";
+import { SPACES, testSceneFile } from "../analysis/scenario/test-scenes.ts";
 import { energyToDb, mean } from "../analysis/signal/series.ts";
 import { measureEchogram } from "../analysis/validation/measure.ts";
 import { Studio } from "../tests/acoustics/studio.ts";
@@ -14,7 +14,7 @@ const RAYS = [64, 128, 256, 512, 1024];
 const BOUNCES = [2, 4, 8, 16];
 
 const spaces = [];
-for (const scenario of SPACES.map((name) => loadScenario(rangeFile(name))))
+for (const scenario of SPACES.map((name) => loadScenario(testSceneFile(name))))
   spaces.push({ scenario, reference: await traceReference(scenario) });
 
 /** Per pair: the mean over its shots, and their standard deviation. */

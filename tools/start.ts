@@ -3,32 +3,32 @@ import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Command } from "commander";
 import { openScenario } from "../analysis/capture/open-scenario.ts";
-import { LEGEND, NEXT_STEPS, showingText, verdictOf } from "../analysis/report/first-run/figures.ts";
+import { LEGEND, NEXT_STEPS, sceneResultText, verdictOf } from "../analysis/report/first-run/figures.ts";
 import { firstRunHtml } from "../analysis/report/first-run/html.ts";
 import { textTable } from "../analysis/report/table.ts";
-import { rangeFile } from "../analysis/scenario/test-scenes.ts";
-import { SCENES, type Showing, showScene } from "../analysis/validation/first-run.ts";
+import { testSceneFile } from "../analysis/scenario/test-scenes.ts";
+import { FIRST_RUN_SCENES, runScene, type SceneResult } from "../analysis/validation/first-run.ts";
 import { prepareTakes } from "../cli/prepare.ts";
 import { runProgram } from "../cli/run.ts";
 import { checkOutputs, writeOutput } from "../support/write-output.ts";
 
 async function start({ out }: { out: string }): Promise<void> {
-  const scenarios = await Promise.all(SCENES.map(({ name }) => openScenario(rangeFile(name))));
+  const scenarios = await Promise.all(FIRST_RUN_SCENES.map(({ name }) => openScenario(testSceneFile(name))));
   const report = join(out, "report.html");
   checkOutputs({ "--out": report });
   await prepareTakes(["omni"]);
   console.log(
-    `\nFiring a shot in ${SCENES.length} scenes, which takes a minute or two.\n${LEGEND.replaceAll(". ", ".\n")}\n`,
+    `\nFiring a shot in ${FIRST_RUN_SCENES.length} scenes, which takes a minute or two.\n${LEGEND.replaceAll(". ", ".\n")}\n`,
   );
-  const showings: Showing[] = [];
-  for (const [index, scene] of SCENES.entries()) {
-    showings.push(await showScene(scene, scenarios[index]));
-    console.log(showingText(showings[index]));
+  const results: SceneResult[] = [];
+  for (const [index, scene] of FIRST_RUN_SCENES.entries()) {
+    results.push(await runScene(scene, scenarios[index]));
+    console.log(sceneResultText(results[index]));
   }
-  writeOutput(report, firstRunHtml(showings));
-  console.log(`${verdictOf(showings)}\nHear the scenes in ${pathToFileURL(resolve(report))}\n`);
+  writeOutput(report, firstRunHtml(results));
+  console.log(`${verdictOf(results)}\nHear the scenes in ${pathToFileURL(resolve(report))}\n`);
   console.log(`Next:\n${textTable(NEXT_STEPS).replace(/^/gm, "  ")}`);
-  if (!showings.every(({ comparison }) => comparison.passed)) process.exitCode = 1;
+  if (!results.every(({ comparison }) => comparison.passed)) process.exitCode = 1;
 }
 
 await runProgram(

@@ -2,7 +2,7 @@
 import { Command, InvalidArgumentError } from "commander";
 import { progress } from "../support/progress.ts";
 import { buildAddon } from "./build/addon.ts";
-import { judge, missText, summaryText } from "./sweep/judge.ts";
+import { judgeSound, missText, summaryText } from "./sweep/judge.ts";
 import { playSweep } from "./sweep/play.ts";
 
 /** Every layout with every kind of building. */
@@ -29,15 +29,17 @@ const { seed, level, jobs } = new Command("npm run sweep --")
 
 await buildAddon();
 const waiting = level === undefined ? Array.from({ length: LEVELS }, (_, number) => number) : [level];
-const shares = Array.from({ length: Math.min(jobs, waiting.length) }, (_, job) =>
+const levelsPerJob = Array.from({ length: Math.min(jobs, waiting.length) }, (_, job) =>
   waiting.filter((_, index) => index % jobs === job),
 );
 progress(`Playing ${waiting.length === 1 ? "one level" : `${waiting.length} levels`} in real time, about 16 s each`);
-const played = await Promise.all(shares.map((levels) => playSweep({ seed, levels, rounds: ROUNDS, walks: WALKS })));
+const played = await Promise.all(
+  levelsPerJob.map((levels) => playSweep({ seed, levels, rounds: ROUNDS, walks: WALKS })),
+);
 const verdicts = played
   .flat()
   .sort((a, b) => a.level - b.level)
-  .map(judge);
+  .map(judgeSound);
 const misses = verdicts.filter(({ passed }) => !passed);
 for (const miss of misses) console.log(missText(miss));
 console.log(summaryText(verdicts));

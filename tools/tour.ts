@@ -40,7 +40,7 @@ function parseFrameRate(text: string): number {
 }
 
 /** Tells of each stop and each new complaint as it comes, since the whole takes minutes. */
-function commentary(): (text: string) => void {
+function progressReporter(): (text: string) => void {
   const told = new Set<string>();
   return (text) => {
     const stops = text.split("\n").flatMap((line) => STOP_LINE.exec(line)?.[1] ?? []);
@@ -66,7 +66,7 @@ async function recordInto(outDir: string, { size, fps, picture, only }: Flags): 
   const options = {
     framesPerSecond: fps,
     only,
-    onOutput: commentary(),
+    onOutput: progressReporter(),
     picture: picture ? { ...size, folder } : undefined,
   };
   const movie = await recordTour(options).catch((error) => {

@@ -1,9 +1,11 @@
 // `npm run validate`: `earshot compare` on the test range. It sets up and builds what it needs.
 
-import { PROBED, RANGE, rangeFile } from "../analysis/scenario/test-scenes.ts";
+import { PROBE_TIER_SCENES, TEST_SCENES, testSceneFile } from "../analysis/scenario/test-scenes.ts";
 import { compareCommand } from "../cli/commands/compare.ts";
 import { runProgram } from "../cli/run.ts";
 
 await runProgram(
-  compareCommand({ traced: RANGE.map(rangeFile), probed: PROBED.map(rangeFile) }).name("npm run validate --"),
+  compareCommand({ traced: TEST_SCENES.map(testSceneFile), probed: PROBE_TIER_SCENES.map(testSceneFile) }).name(
+    "npm run validate --",
+  ),
 );

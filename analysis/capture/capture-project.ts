@@ -4,19 +4,19 @@ import { join } from "node:path";
 import { root } from "../../support/paths.ts";
 
 /** Where they are in a copy of a game's project. */
-export const RANGE_IN_GAME = "addons/earshot_capture";
+export const RIG_IN_GAME = "addons/earshot_capture";
 
-const rangeDir = join(root, "project", "capture");
+const rigDir = join(root, "project", "capture");
 
-export function copyRange(folder: string): void {
-  cpSync(rangeDir, folder, { recursive: true, filter: (path) => !path.endsWith(".uid") });
+export function copyRig(folder: string): void {
+  cpSync(rigDir, folder, { recursive: true, filter: (path) => !path.endsWith(".uid") });
 }
 
 /** Nothing of the demo, which lies beside the range, can reach this project. */
-export function writeRangeProject(folder: string): void {
-  copyRange(join(folder, "capture"));
+export function writeRigProject(folder: string): void {
+  copyRig(join(folder, "capture"));
   // Under its usual name, the demo's editor would warn of a project within a project.
-  cpSync(join(rangeDir, "project.cfg"), join(folder, "project.godot"));
+  cpSync(join(rigDir, "project.cfg"), join(folder, "project.godot"));
 }
 
 /** For project/capture/json.gd to read. */

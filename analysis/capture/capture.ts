@@ -1,5 +1,5 @@
 // A scenario's impulse responses: every pair in free field, then every pair in the level.
-import { ringSeconds } from "../reference/decay-estimate.ts";
+import { estimateRingSeconds } from "../reference/decay-estimate.ts";
 import { distanceMetres, type Pair, type Point, pairsOf, type Scenario } from "../scenario/scenario.ts";
 import { type Audio, peakAmplitude } from "../signal/audio.ts";
 import type { Run } from "./plan.ts";
@@ -20,16 +20,16 @@ const SETTLE_SECONDS = 0.15;
 const SPARE_SECONDS = 0.15;
 const SPARE_RING_SHARE = 0.1;
 /** The direct sound peaks near 0.18 up to this distance. Further off it falls, since the reflections do not. */
-const LEVEL_METRES = 4;
+const CONSTANT_LEVEL_METRES = 4;
 const UNIT_SIZE_PER_METRE = 0.5;
 /** A faint response is turned up, clear of the film's 21 bits, until its peak has this share of the free field's energy. */
 const FAINT_SHARE = 0.03;
 const MAX_GAIN = 1000;
 
-export interface Shot {
+export interface ClickOptions {
   atSeconds?: number;
   /** How long after the straight line's travel time there is still sound. */
-  echoSeconds: number;
+  ringSeconds: number;
   /** The energy to expect of its peak, against the free field's. */
   expectedShare?: number;
   properties?: Record<string, number>;
@@ -37,16 +37,16 @@ export interface Shot {
 
 export function unitSizeFor(pair: Pair, expectedShare = 1): number {
   const gain = Math.min(MAX_GAIN, Math.sqrt(Math.max(1, FAINT_SHARE / expectedShare)));
-  return UNIT_SIZE_PER_METRE * Math.min(distanceMetres(pair), LEVEL_METRES) * gain;
+  return UNIT_SIZE_PER_METRE * Math.min(distanceMetres(pair), CONSTANT_LEVEL_METRES) * gain;
 }
 
 /** One click, which the listener faces. */
-export function shotRun({ air }: Scenario, pair: Pair, shot: Shot): Run {
+export function shotRun({ air }: Scenario, pair: Pair, shot: ClickOptions): Run {
   const { source, receiver } = pair;
-  const { atSeconds = SETTLE_SECONDS, echoSeconds, expectedShare, properties } = shot;
+  const { atSeconds = SETTLE_SECONDS, ringSeconds, expectedShare, properties } = shot;
   const travelSeconds = distanceMetres(pair) / air.speedMetresPerSecond;
   return {
-    seconds: atSeconds + travelSeconds + echoSeconds * (1 + SPARE_RING_SHARE) + SPARE_SECONDS,
+    seconds: atSeconds + travelSeconds + ringSeconds * (1 + SPARE_RING_SHARE) + SPARE_SECONDS,
     hasLevel: true,
     receiver,
     forwards: source.position.map((value, axis) => value - receiver.position[axis]) as Point,
@@ -55,7 +55,7 @@ export function shotRun({ air }: Scenario, pair: Pair, shot: Shot): Run {
 }
 
 export function freeFieldRun(scenario: Scenario, pair: Pair, atSeconds?: number): Run {
-  return { ...shotRun(scenario, pair, { atSeconds, echoSeconds: 0 }), hasLevel: false };
+  return { ...shotRun(scenario, pair, { atSeconds, ringSeconds: 0 }), hasLevel: false };
 }
 
 /** Of a still scenario. Both the result and `expectedShares` are in the order of `pairsOf`. */
@@ -65,11 +65,11 @@ export async function captureScenario(
   expectedShares: number[] = [],
 ): Promise<CapturedPair[]> {
   const isStock = options.player === "stock";
-  const echoSeconds = isStock ? STOCK_RING_SECONDS : ringSeconds(scenario);
+  const ringSeconds = isStock ? STOCK_RING_SECONDS : estimateRingSeconds(scenario);
   const pairs = pairsOf(scenario);
   const runs = [
     ...pairs.map((pair) => freeFieldRun(scenario, pair)),
-    ...pairs.map((pair, i) => shotRun(scenario, pair, { echoSeconds, expectedShare: isStock ? 1 : expectedShares[i] })),
+    ...pairs.map((pair, i) => shotRun(scenario, pair, { ringSeconds, expectedShare: isStock ? 1 : expectedShares[i] })),
   ];
   const { heard } = await recordRuns(scenario, runs, options);
   return pairs.map((pair, i) => ({ ...pair, freeField: heard[i][0], response: heard[pairs.length + i][0] }));

@@ -11,7 +11,7 @@ import { LIMITS } from "../scenario/limits.ts";
 import { rewound } from "../scenario/meshes/mesh-file.ts";
 import type { Air, ExportedScene, MeshPiece, Point } from "../scenario/scenario.ts";
 import { sum } from "../signal/series.ts";
-import { RANGE_IN_GAME, writePlan } from "./capture-project.ts";
+import { RIG_IN_GAME, writePlan } from "./capture-project.ts";
 import { scratchProject } from "./game-project.ts";
 import { LEVEL_SECONDS } from "./plan.ts";
 
@@ -38,7 +38,7 @@ async function runExport(project: string, request: object): Promise<Export> {
   const result = join(project, "earshot_export.json");
   rmSync(result, { force: true });
   writePlan(project, request);
-  const args = ["--fixed-fps", `${FRAMES_PER_SECOND}`, `res://${RANGE_IN_GAME}/export.tscn`];
+  const args = ["--fixed-fps", `${FRAMES_PER_SECOND}`, `res://${RIG_IN_GAME}/export.tscn`];
   const { output } = await runGodot({ project, args, window: false, timeoutSeconds: TIMEOUT_SECONDS });
   if (!existsSync(result)) throw failureWith("Godot quit before the scene was read", output);
   for (const [warning] of output.matchAll(/^WARNING: Earshot.*/gm)) progress(warning);

@@ -10,7 +10,7 @@ import { progress } from "../../support/progress.ts";
 import { noteInput } from "../../support/read-input.ts";
 import { isOwnPage } from "../../support/report-page.ts";
 import { DEFAULT_WAVS } from "../../support/write-output.ts";
-import { copyRange, RANGE_IN_GAME } from "./capture-project.ts";
+import { copyRig, RIG_IN_GAME } from "./capture-project.ts";
 
 const NOT_COPIED = [".git", "node_modules"];
 
@@ -40,7 +40,7 @@ async function copyOf(folder: string): Promise<string> {
     },
   });
   prepareProject(project);
-  copyRange(join(project, RANGE_IN_GAME));
+  copyRig(join(project, RIG_IN_GAME));
   await importProject(project);
   return project;
 }

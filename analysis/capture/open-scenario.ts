@@ -4,7 +4,7 @@ import { readInputText } from "../../support/read-input.ts";
 import { UserError } from "../../support/user-error.ts";
 import { JsonDocument } from "../scenario/document.ts";
 import { LIMITS } from "../scenario/limits.ts";
-import { type Fetched, scenarioOf } from "../scenario/load.ts";
+import { type LoadedAssets, scenarioOf } from "../scenario/load.ts";
 import { readGltf } from "../scenario/meshes/gltf.ts";
 import { isGltf } from "../scenario/meshes/mesh-file.ts";
 import type { Scenario } from "../scenario/scenario.ts";
@@ -14,32 +14,32 @@ import { exportScene } from "./export-level.ts";
 /** A scene stands where it stands, and has its own materials. */
 const NOT_WITH_A_SCENE = ["turn_degrees", "offset", "materials", "authored"];
 
-async function fetchAll(document: JsonDocument, file: ScenarioFile): Promise<Fetched> {
+async function loadAssets(document: JsonDocument, file: ScenarioFile): Promise<LoadedAssets> {
   const { geometry } = file;
-  const blaming = <Result>(path: JSONPath, result: Promise<Result>) =>
+  const reportedAt = <Result>(path: JSONPath, result: Promise<Result>) =>
     result.catch((error) => (error instanceof UserError ? document.fail(path, error.message) : Promise.reject(error)));
   if (typeof geometry === "object" && !Array.isArray(geometry)) {
-    const idle = NOT_WITH_A_SCENE.find((key) => document.has([key]));
-    if (idle) document.fail([idle], "it does not apply to a Godot scene.");
+    const unused = NOT_WITH_A_SCENE.find((key) => document.has([key]));
+    if (unused) document.fail([unused], "it does not apply to a Godot scene.");
     const nodes = [file.sources, file.receivers].flatMap(Object.values).filter((place) => typeof place === "string");
     return {
-      scene: await blaming(["geometry"], exportScene(document.resolve(geometry.project), geometry.scene, nodes)),
+      scene: await reportedAt(["geometry"], exportScene(document.resolve(geometry.project), geometry.scene, nodes)),
     };
   }
   const named: [JSONPath, string][] =
     typeof geometry === "string"
       ? [[["geometry"], geometry]]
       : geometry.map((entry, index) => [["geometry", index, "file"], entry.type === "mesh" ? entry.file : ""]);
-  const meshes: Fetched["meshes"] = new Map();
+  const meshes: LoadedAssets["meshes"] = new Map();
   for (const [path, name] of named)
-    if (isGltf(name)) meshes.set(name, await blaming(path, readGltf(document.resolve(name))));
+    if (isGltf(name)) meshes.set(name, await reportedAt(path, readGltf(document.resolve(name))));
   return { meshes };
 }
 
 export async function openScenarioText(text: string, fileName: string): Promise<Scenario> {
   const document = new JsonDocument(fileName, text);
   const file = document.read(scenarioSchema);
-  return scenarioOf(document, file, await fetchAll(document, file));
+  return scenarioOf(document, file, await loadAssets(document, file));
 }
 
 export async function openScenario(file: string): Promise<Scenario> {

@@ -1,6 +1,6 @@
 // The cues that project/capture/capture.gd follows: runs, one after another, each from the scenario's time 0.
 import { SETTINGS } from "../../ts/shared/settings-table.ts";
-import type { Group, Piece, Placement, Point, Scenario, Settings, Spot } from "../scenario/scenario.ts";
+import type { NamedPoint, Piece, PieceGroup, Point, Pose, Scenario, Settings } from "../scenario/scenario.ts";
 import { gridAt, poseAt, positionAt, settingsAt } from "../scenario/timeline.ts";
 import { cellsOf } from "../scenario/voxels.ts";
 
@@ -19,7 +19,7 @@ export const NOISE = { amplitude: 0.12, seconds: 5 } as const;
 export const LEVEL_SECONDS = { playing: 1, fading: 1 } as const;
 
 /** The reference knows nothing of art direction, and a game's volumes and players are not what is measured. */
-const NEUTRAL_GAME: Settings = Object.fromEntries([
+const NEUTRAL_SETTINGS: Settings = Object.fromEntries([
   ...Object.values(SETTINGS).flatMap((setting) =>
     /^earshot\/(direction|doppler)\/|travel_time|adopt_players/.test(setting.path)
       ? [[setting.path, setting.default]]
@@ -28,10 +28,10 @@ const NEUTRAL_GAME: Settings = Object.fromEntries([
   [SETTINGS.volume_file.path, ""],
 ]);
 
-const AT_REST: Placement = { rotation: [0, 0, 0, 1], offset: [0, 0, 0] };
+const IDENTITY_POSE: Pose = { rotation: [0, 0, 0, 1], offset: [0, 0, 0] };
 
-export interface Sound {
-  source: Spot;
+export interface PlannedSound {
+  source: NamedPoint;
   atSeconds: number;
   /** Without one it is a click. */
   tone?: { hz: number; seconds: number };
@@ -41,7 +41,7 @@ export interface Sound {
 }
 
 /** Something that the game does, by a method of project/capture/game.gd. */
-export interface Act {
+export interface GameCall {
   atSeconds: number;
   method: string;
   values?: unknown[];
@@ -50,15 +50,15 @@ export interface Act {
 export interface Run {
   seconds: number;
   hasLevel: boolean;
-  receiver: Spot;
+  receiver: NamedPoint;
   /** Added to the receiver's place. */
   shift?: Point;
   /** The direction that the listener faces. */
   forwards: Point;
   /** By default, up. */
-  crown?: Point;
-  sounds: Sound[];
-  acts?: Act[];
+  up?: Point;
+  sounds: PlannedSound[];
+  calls?: GameCall[];
   /** An EarshotAmbience plays white noise throughout. */
   hasAmbience?: boolean;
 }
@@ -72,10 +72,10 @@ export interface Cue {
     | "pose"
     | "listen"
     | "play"
-    | "carry"
-    | "act"
+    | "move"
+    | "call"
     | "edit"
-    | "rain"
+    | "ambience"
     | "load"
     | "freeze"
     | "unload";
@@ -84,7 +84,7 @@ export interface Cue {
 
 /** Pieces that one node holds. */
 interface Part {
-  group?: Group;
+  group?: PieceGroup;
   pieces: Piece[];
 }
 
@@ -93,14 +93,14 @@ function partsOf({ pieces }: Scenario): Part[] {
   return groups.map((group) => ({ group, pieces: pieces.filter((piece) => piece.group === group) }));
 }
 
-export class Planner {
+export class CuePlanner {
   readonly cues: Cue[] = [];
   /** Where the next run starts. */
   frame = 0;
   /** What each thing was last told, as JSON. */
-  private readonly told = new Map<string, string | undefined>();
+  private readonly lastSent = new Map<string, string | undefined>();
   private readonly parts: Part[];
-  private readonly usualSettings: Settings;
+  private readonly baseSettings: Settings;
 
   constructor(
     private readonly scenario: Scenario,
@@ -109,8 +109,8 @@ export class Planner {
   ) {
     const { air } = scenario;
     this.parts = scenario.level ? [] : partsOf(scenario);
-    this.usualSettings = {
-      ...(scenario.level && NEUTRAL_GAME),
+    this.baseSettings = {
+      ...(scenario.level && NEUTRAL_SETTINGS),
       "earshot/output/mode": mode,
       "earshot/output/protection": false,
       "earshot/simulation/warn_if_empty": false,
@@ -128,10 +128,10 @@ export class Planner {
   /** Call it before each run. It takes time only where a game's scene comes or goes. */
   prepare({ hasLevel }: Run): void {
     const { level } = this.scenario;
-    const wasThere = this.told.get("scene") === "true";
-    if (!level || !this.isNews("scene", hasLevel)) return;
-    if (this.frame === 0 && this.isNews("settings", this.usualSettings))
-      this.cue("set", { settings: this.usualSettings });
+    const wasThere = this.lastSent.get("scene") === "true";
+    if (!level || !this.hasChanged("scene", hasLevel)) return;
+    if (this.frame === 0 && this.hasChanged("settings", this.baseSettings))
+      this.cue("set", { settings: this.baseSettings });
     if (hasLevel || wasThere) this.cue(hasLevel ? "load" : "unload", { scene: level.scene });
     this.frame += this.framesUntil(LEVEL_SECONDS.playing);
     this.cue("freeze", {});
@@ -143,21 +143,22 @@ export class Planner {
     const start = this.frame;
     for (let step = 0; step < this.framesUntil(run.seconds); step++, this.frame++) {
       const seconds = step / this.framesPerSecond;
-      const settings = { ...this.usualSettings, ...settingsAt(scenario, seconds) };
-      if (this.isNews("settings", settings)) this.cue("set", { settings });
+      const settings = { ...this.baseSettings, ...settingsAt(scenario, seconds) };
+      if (this.hasChanged("settings", settings)) this.cue("set", { settings });
       this.placeLevel(run.hasLevel, seconds);
-      if (this.isNews("ambience", run.hasAmbience || undefined)) this.cue("rain", { noise: run.hasAmbience && NOISE });
+      if (this.hasChanged("ambience", run.hasAmbience || undefined))
+        this.cue("ambience", { noise: run.hasAmbience && NOISE });
       const position = positionAt(scenario, run.receiver, seconds).map((value, i) => value + (run.shift?.[i] ?? 0));
-      const head = { position, forwards: run.forwards, crown: run.crown ?? [0, 1, 0] };
-      if (this.isNews("listener", head)) this.cue("listen", head);
-      for (const { atSeconds, method, values = [] } of run.acts ?? [])
-        if (this.framesUntil(atSeconds) === step) this.cue("act", { method, values });
+      const head = { position, forwards: run.forwards, crown: run.up ?? [0, 1, 0] };
+      if (this.hasChanged("listener", head)) this.cue("listen", head);
+      for (const { atSeconds, method, values = [] } of run.calls ?? [])
+        if (this.framesUntil(atSeconds) === step) this.cue("call", { method, values });
       for (const [i, { source, atSeconds, ...sound }] of run.sounds.entries()) {
         const age = step - this.framesUntil(atSeconds);
         const place = { player: `${start}.${i}`, position: positionAt(scenario, source, seconds) };
-        if (age < 0 || !this.isNews(place.player, place)) continue;
+        if (age < 0 || !this.hasChanged(place.player, place)) continue;
         if (age === 0) this.cue("play", { ...place, ...sound });
-        else if (sound.tone) this.cue("carry", place);
+        else if (sound.tone) this.cue("move", place);
       }
     }
   }
@@ -165,11 +166,11 @@ export class Planner {
   private placeLevel(hasLevel: boolean, seconds: number): void {
     for (const [part, { group, pieces }] of this.parts.entries()) {
       const moves = group && this.scenario.motion.has(group.name);
-      const wanted = moves ? poseAt(this.scenario, group, seconds) : (pieces[0]?.pose ?? AT_REST);
+      const wanted = moves ? poseAt(this.scenario, group, seconds) : (pieces[0]?.pose ?? IDENTITY_POSE);
       const pose = hasLevel ? wanted : undefined;
-      const wasThere = this.told.get(`part ${part}`) !== undefined;
+      const wasThere = this.lastSent.get(`part ${part}`) !== undefined;
       if (pose && wasThere) this.editGrids(part, seconds);
-      if (!this.isNews(`part ${part}`, pose)) continue;
+      if (!this.hasChanged(`part ${part}`, pose)) continue;
       if (!pose) this.cue("remove", { part });
       else if (wasThere) this.cue("pose", { part, pose });
       else {
@@ -183,14 +184,14 @@ export class Planner {
   private editGrids(part: number, seconds: number, isNew = false): void {
     for (const [index, piece] of this.parts[part].pieces.entries()) {
       const grid = piece.kind === "voxels" && gridAt(piece, seconds);
-      if (grid && (this.isNews(`grid ${part} ${index}`, grid.edits.length) || isNew))
+      if (grid && (this.hasChanged(`grid ${part} ${index}`, grid.edits.length) || isNew))
         this.cue("edit", { part, index, cells: Buffer.from(cellsOf(grid)).toString("base64") });
     }
   }
 
-  private isNews(thing: string, state: unknown): boolean {
-    const [before, now] = [this.told.get(thing), JSON.stringify(state)];
-    this.told.set(thing, now);
+  private hasChanged(thing: string, state: unknown): boolean {
+    const [before, now] = [this.lastSent.get(thing), JSON.stringify(state)];
+    this.lastSent.set(thing, now);
     return now !== before;
   }
 

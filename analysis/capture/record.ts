@@ -9,7 +9,7 @@ import { progress } from "../../support/progress.ts";
 import { UserError } from "../../support/user-error.ts";
 import type { GameLevel, Scenario } from "../scenario/scenario.ts";
 import { type Audio, frameCount, peakAmplitude, scaleAudio, sliceAudio } from "../signal/audio.ts";
-import { RANGE_IN_GAME, writePlan, writeRangeProject } from "./capture-project.ts";
+import { RIG_IN_GAME, writePlan, writeRigProject } from "./capture-project.ts";
 import {
   audioFrameOf,
   CLIPPING_AMPLITUDE,
@@ -19,7 +19,7 @@ import {
   type MovieOptions,
   recordMovie,
 } from "./movie.ts";
-import { CLICK, type OutputMode, Planner, type Player, type Run, TONE } from "./plan.ts";
+import { CLICK, CuePlanner, type OutputMode, type Player, type Run, TONE } from "./plan.ts";
 
 export interface CaptureOptions {
   player?: Player;
@@ -29,7 +29,7 @@ export interface CaptureOptions {
   timeoutSeconds?: number;
 }
 
-export interface Recording {
+export interface RecordedRuns {
   /**
    * Per run and sound: stereo, from that sound's start to the run's end. A click or a tone 1 m away has amplitude 1.
    */
@@ -51,7 +51,7 @@ const MAX_RECORDING_SAMPLES = 60_000_000;
 const START_UP_SECONDS = 60;
 const SLOWEST_SECONDS_PER_SECOND = 10;
 
-function isDug({ pieces }: Scenario): boolean {
+function hasTimedVoxelEdits({ pieces }: Scenario): boolean {
   return pieces.some((piece) => piece.kind === "voxels" && piece.edits.some(({ atSeconds }) => atSeconds > 0));
 }
 
@@ -61,14 +61,14 @@ function play(
   options: Omit<MovieOptions, "project">,
   level?: GameLevel,
 ): Promise<Movie> {
-  const playIn = (project: string, range: string) => {
+  const playIn = (project: string, rigFolder: string) => {
     writePlan(project, plan);
     for (const [name, content] of Object.entries(files)) writeFileSync(join(project, name), content);
-    return recordMovie({ project, ...options, args: [`res://${range}/capture.tscn`] });
+    return recordMovie({ project, ...options, args: [`res://${rigFolder}/capture.tscn`] });
   };
-  if (level) return playIn(level.project, RANGE_IN_GAME);
+  if (level) return playIn(level.project, RIG_IN_GAME);
   return inScratchFolder("capture", (project) => {
-    writeRangeProject(project);
+    writeRigProject(project);
     if (plan.player === "earshot") prepareProject(project);
     return playIn(project, "capture");
   });
@@ -94,7 +94,7 @@ export async function recordRuns(
   scenario: Scenario,
   runs: Run[],
   options: CaptureOptions & { watchesMaster?: boolean; files?: Files } = {},
-): Promise<Recording> {
+): Promise<RecordedRuns> {
   const { player = "earshot", mode = "omni", rateHz = DEFAULT_RATE_HZ, watchesMaster = false } = options;
   const seconds = Math.ceil(runs.reduce((total, run) => total + run.seconds, 0));
   if (seconds * rateHz > MAX_RECORDING_SAMPLES) {
@@ -102,11 +102,11 @@ export async function recordRuns(
     throw new UserError(`${scenario.name} needs ${seconds} s of recording; ${limit}.`);
   }
   const framesPerSecond =
-    scenario.motion.size > 0 || isDug(scenario) || runs.some(({ acts }) => acts)
+    scenario.motion.size > 0 || hasTimedVoxelEdits(scenario) || runs.some(({ calls }) => calls)
       ? MOVING_FRAMES_PER_SECOND
       : FRAMES_PER_SECOND;
-  const planner = new Planner(scenario, mode, framesPerSecond);
-  const stretches = runs.map((run) => {
+  const planner = new CuePlanner(scenario, mode, framesPerSecond);
+  const frameRanges = runs.map((run) => {
     planner.prepare(run);
     const start = planner.frame;
     planner.add(run);
@@ -131,13 +131,13 @@ export async function recordRuns(
   checkMovie(movie, frame / framesPerSecond, scenario);
   const heard = runs.map(({ sounds }, i) =>
     sounds.map(({ atSeconds, tone, unitSize }) => {
-      const { start, end } = stretches[i];
+      const { start, end } = frameRanges[i];
       const from = audioFrameOf(start + planner.framesUntil(atSeconds), rateHz, framesPerSecond);
       const audio = sliceAudio(movie.audio, from + (tone ? 0 : CLICK.frame), (end * rateHz) / framesPerSecond);
       return scaleAudio(audio, Math.SQRT2 / ((tone ? TONE : CLICK).amplitude * unitSize));
     }),
   );
-  const whole = stretches.map(({ start, end }) =>
+  const whole = frameRanges.map(({ start, end }) =>
     sliceAudio(movie.audio, (start * rateHz) / framesPerSecond, (end * rateHz) / framesPerSecond),
   );
   if (whole.some((audio) => peakAmplitude(audio) >= CLIPPING_AMPLITUDE))

@@ -1,10 +1,10 @@
 // Reduces a measurement to what the ear takes a direction from: two spectra and the lag between them.
 import { indexOfMax } from "../signal/series.ts";
 import type { Direction } from "./directions.ts";
-import type { Measurement } from "./sofa.ts";
+import type { HrirPair } from "./sofa.ts";
 import { FFT_SIZE, minimumPhase, polarOf } from "./spectra.ts";
 
-export interface Cues {
+export interface BinauralCues {
   direction: Direction;
   /** Left, right. */
   magnitudes: number[][];
@@ -49,7 +49,7 @@ function matchingLagSeconds(radiansAt: (bin: number) => number, binHz: number): 
 }
 
 /** The time that both ears share is dropped: it tells only where the head sat, and how late the recorder was. */
-export function cuesOf({ direction, ears }: Measurement, rateHz: number): Cues {
+export function cuesOf({ direction, ears }: HrirPair, rateHz: number): BinauralCues {
   const size = (FFT_SIZE * rateHz) / workingRateHz(rateHz);
   const [left, right] = ears.map(({ samples, delayFrames }) => {
     const first = Math.max(0, onsetFrame(samples) - Math.round(KEPT_BEFORE_ONSET_SECONDS * rateHz));

@@ -1,5 +1,5 @@
 // Fills the parts of the sphere that were not measured.
-import type { Cues } from "./cues.ts";
+import type { BinauralCues } from "./cues.ts";
 import { type Direction, dot, nearest, sphereDirections } from "./directions.ts";
 import { perBin } from "./spectra.ts";
 
@@ -9,24 +9,24 @@ const WIDEST_GAP_COSINE = Math.cos((10 * Math.PI) / 180);
 const SIDEWAYS_WEIGHT = 5;
 const NEIGHBOURS = 3;
 
-function mirrored({ direction: [x, y, z], magnitudes, lagSeconds }: Cues): Cues {
+function mirrored({ direction: [x, y, z], magnitudes, lagSeconds }: BinauralCues): BinauralCues {
   return { direction: [-x, y, z], magnitudes: magnitudes.toReversed(), lagSeconds: -lagSeconds };
 }
 
-function isCovered(all: Cues[], direction: Direction): boolean {
+function isCovered(all: BinauralCues[], direction: Direction): boolean {
   return dot(nearest(all, direction).direction, direction) > WIDEST_GAP_COSINE;
 }
 
 /** By inverse squared distance (Shepard). */
-function blended(known: Cues[], direction: Direction): Cues {
-  const weightOf = ({ direction: [x, y, z] }: Cues) =>
+function blended(known: BinauralCues[], direction: Direction): BinauralCues {
+  const weightOf = ({ direction: [x, y, z] }: BinauralCues) =>
     1 / ((SIDEWAYS_WEIGHT * (x - direction[0])) ** 2 + (y - direction[1]) ** 2 + (z - direction[2]) ** 2 + 1e-9);
   const neighbours = known
     .map((cues) => ({ cues, weight: weightOf(cues) }))
     .sort((a, b) => b.weight - a.weight)
     .slice(0, NEIGHBOURS);
   const total = neighbours.reduce((sum, { weight }) => sum + weight, 0);
-  const blend = (cueOf: (cues: Cues) => number) =>
+  const blend = (cueOf: (cues: BinauralCues) => number) =>
     neighbours.reduce((sum, { cues, weight }) => sum + (weight / total) * cueOf(cues), 0);
   return {
     direction,
@@ -36,7 +36,7 @@ function blended(known: Cues[], direction: Direction): Cues {
 }
 
 /** `filledShare` is the part of the sphere that lies over 10° from every measurement. */
-export function fillGaps(measured: Cues[]): { sphere: Cues[]; filledShare: number } {
+export function fillGaps(measured: BinauralCues[]): { sphere: BinauralCues[]; filledShare: number } {
   const gaps = sphereDirections(GRID_DIRECTIONS).filter((direction) => !isCovered(measured, direction));
   const fromOtherSide = measured.map(mirrored).filter(({ direction }) => !isCovered(measured, direction));
   const known = [...measured, ...fromOtherSide];

@@ -28,13 +28,13 @@ function checkSignature(path: string): void {
     if (bytes.subarray(at, at + SIGNATURE.length).equals(SIGNATURE)) return;
   }
   const start = bytes.toString("latin1", 0, 200);
-  const likenesses: [RegExp, string][] = [
+  const lookalikes: [RegExp, string][] = [
     [/^PK/, "It is a ZIP archive: unpack it."],
     [/^CDF/, "It is netCDF-3: convert it with `nccopy -k nc4`."],
     [/^version https:..git-lfs/, "It is a Git LFS pointer: run `git lfs pull`."],
     [/<!doctype html|<html/i, "It is a web page: download the file itself."],
   ];
-  const advice = likenesses.find(([pattern]) => pattern.test(start))?.[1] ?? "It does not begin as HDF5 does.";
+  const advice = lookalikes.find(([pattern]) => pattern.test(start))?.[1] ?? "It does not begin as HDF5 does.";
   throw new UserError(`${path} is no SOFA file. ${advice}`);
 }
 

@@ -4,7 +4,7 @@ import { UserError } from "../../support/user-error.ts";
 import type { Direction } from "./directions.ts";
 import type { Container, Variable } from "./hdf5.ts";
 
-export interface Place {
+export interface SourcePosition {
   /** Not finite where the file gives no direction. */
   direction: Direction;
   radius: number;
@@ -25,7 +25,7 @@ function unitOr(vector: Vector3, otherwise: Vector3): Vector3 {
   return (vector.length() > 1e-6 ? vector : otherwise).normalize();
 }
 
-export function readPlaces(path: string, file: Container, count: number): Place[] {
+export function readSourcePositions(path: string, file: Container, count: number): SourcePosition[] {
   const read = (name: string, defaultType: string, otherwise?: number[]): Variable => {
     const found = file.variable(name) ?? (otherwise && { shape: [1, 3], values: otherwise, type: "", units: "" });
     if (!found) throw new UserError(`${path} lacks ${name}.`);
@@ -49,8 +49,8 @@ export function readPlaces(path: string, file: Container, count: number): Place[
     const right = unitOr(ahead.clone().cross(pointOf(ups, i)), new Vector3(ahead.y, -ahead.x, 0));
     const up = right.clone().cross(ahead);
     // Angles are taken from the head, wherever a file says that it stood.
-    const way = sources.type === "spherical" ? pointOf(sources, i) : pointOf(sources, i).sub(pointOf(centres, i));
-    const radius = way.length();
-    return { direction: [way.dot(right) / radius, way.dot(up) / radius, -way.dot(ahead) / radius], radius };
+    const offset = sources.type === "spherical" ? pointOf(sources, i) : pointOf(sources, i).sub(pointOf(centres, i));
+    const radius = offset.length();
+    return { direction: [offset.dot(right) / radius, offset.dot(up) / radius, -offset.dot(ahead) / radius], radius };
   });
 }

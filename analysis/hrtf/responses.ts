@@ -1,6 +1,6 @@
 // Turns cues into short responses: equalised for a diffuse field, of minimum phase, each with its delay.
 import { mean } from "../signal/series.ts";
-import type { Cues } from "./cues.ts";
+import type { BinauralCues } from "./cues.ts";
 import { type Direction, nearest, sphereDirections } from "./directions.ts";
 import { FFT_SIZE, minimumPhase, type Polar, perBin } from "./spectra.ts";
 
@@ -20,21 +20,21 @@ export const EAR_GAIN = Math.SQRT1_2;
 /** Below the first a head is no obstacle, and the measuring loudspeaker gave only noise. */
 const BASS_HZ = [100, 300];
 /** A band that the measurement lacks, this far under its strongest, comes out flat. */
-const FLOOR = 1e-3;
+const FLOOR_AMPLITUDE = 1e-3;
 
 /** Left, right. Round a sphere the far ear is later than the near one is early (Woodworth). */
-function delaysSeconds({ direction, lagSeconds }: Cues): number[] {
+function delaysSeconds({ direction, lagSeconds }: BinauralCues): number[] {
   const sine = Math.min(Math.max(Math.abs(direction[0]), 1e-6), 1);
   const nearShare = sine / (sine + Math.asin(sine));
   const left = -lagSeconds * (lagSeconds > 0 ? nearShare : 1 - nearShare);
   return [left, left + lagSeconds];
 }
 
-export function equalise(sphere: Cues[], rateHz: number): HeadResponse[] {
+export function equalise(sphere: BinauralCues[], rateHz: number): HeadResponse[] {
   // Measured directions crowd some parts of the sphere, so means are taken over an even grid.
   const everywhere = sphereDirections(2000).flatMap((direction) => nearest(sphere, direction).magnitudes);
   const diffuse = perBin((bin) => Math.sqrt(mean(everywhere.map((magnitudes) => magnitudes[bin] ** 2))));
-  const floor = FLOOR * Math.max(...diffuse);
+  const floor = FLOOR_AMPLITUDE * Math.max(...diffuse);
   const equalised = (magnitudes: number[]) =>
     perBin((bin) => {
       const share = Math.min(Math.max(((bin * rateHz) / FFT_SIZE - BASS_HZ[0]) / (BASS_HZ[1] - BASS_HZ[0]), 0), 1);

@@ -2,34 +2,34 @@
 import { UserError } from "../../support/user-error.ts";
 import { energyToDb, mean } from "../signal/series.ts";
 import { nearest, sphereDirections } from "./directions.ts";
-import type { Measurement, Recording } from "./sofa.ts";
+import type { HrirPair, MeasuredHrir } from "./sofa.ts";
 
 /** Says what was done to a set, for its owner to read. */
 export type Note = (text: string) => void;
 
 /** netCDF marks a missing value with 9.97e36. */
 const LARGEST_VALUE = 1e30;
-const SHELL_THICKNESS = 0.15;
+const SHELL_THICKNESS_SHARE = 0.15;
 /** About 4.5° apart. */
 const MOST_DIRECTIONS = 2000;
 /** The sines of 45° and of 20° from the plane between the ears. */
-const [BESIDE, BETWEEN] = [0.7, 0.35];
+const [BESIDE_SINE, MEDIAN_SINE] = [0.7, 0.35];
 /** A head gives about 10 dB. */
 const LEAST_SHADOW_DB = 0.5;
 
-function energyOf({ samples }: Recording): number {
+function energyOf({ samples }: MeasuredHrir): number {
   return samples.reduce((sum, sample) => sum + sample * sample, 0);
 }
 
-function isUsable({ direction, ears }: Measurement): boolean {
-  const isHeard = (ear: Recording) => {
+function isUsable({ direction, ears }: HrirPair): boolean {
+  const isHeard = (ear: MeasuredHrir) => {
     const energy = energyOf(ear);
     return energy > 0 && energy < LARGEST_VALUE ** 2 && Math.abs(ear.delayFrames) < LARGEST_VALUE;
   };
   return direction.every(Number.isFinite) && ears.every(isHeard);
 }
 
-function usable(path: string, all: Measurement[], note: Note): Measurement[] {
+function usable(path: string, all: HrirPair[], note: Note): HrirPair[] {
   const kept = all.filter(isUsable);
   const lost = `${all.length - kept.length} of ${all.length} measurements are silent or hold a value that is no number`;
   if (2 * kept.length < all.length) throw new UserError(`${path}: ${lost}.`);
@@ -38,11 +38,11 @@ function usable(path: string, all: Measurement[], note: Note): Measurement[] {
 }
 
 /** The farthest, since the renderer has no near field, unless a nearer one is more than twice as dense. */
-function oneShell(all: Measurement[], note: Note): Measurement[] {
-  const shells: Measurement[][] = [];
+function oneShell(all: HrirPair[], note: Note): HrirPair[] {
+  const shells: HrirPair[][] = [];
   for (const measurement of all.toSorted((a, b) => b.radius - a.radius)) {
     const shell = shells.at(-1);
-    if (shell && measurement.radius >= (1 - SHELL_THICKNESS) * shell[0].radius) shell.push(measurement);
+    if (shell && measurement.radius >= (1 - SHELL_THICKNESS_SHARE) * shell[0].radius) shell.push(measurement);
     else shells.push([measurement]);
   }
   if (shells.length === 1) return all;
@@ -51,7 +51,7 @@ function oneShell(all: Measurement[], note: Note): Measurement[] {
   return chosen;
 }
 
-function thinned(all: Measurement[], note: Note): Measurement[] {
+function thinned(all: HrirPair[], note: Note): HrirPair[] {
   if (all.length <= MOST_DIRECTIONS) return all;
   const kept = [...new Set(sphereDirections(MOST_DIRECTIONS).map((direction) => nearest(all, direction)))];
   note(`Of ${all.length} directions, ${kept.length} evenly spread ones are used.`);
@@ -59,15 +59,15 @@ function thinned(all: Measurement[], note: Note): Measurement[] {
 }
 
 /** Many published files have ReceiverPosition the wrong way round, so the head's shadow decides. */
-function leftEarFirst(path: string, all: Measurement[], note: Note): Measurement[] {
+function leftEarFirst(path: string, all: HrirPair[], note: Note): HrirPair[] {
   const sides = [-1, 1]
     .map((side) =>
       all
-        .filter(({ direction }) => side * direction[0] > BESIDE)
+        .filter(({ direction }) => side * direction[0] > BESIDE_SINE)
         .map(({ ears }) => side * energyToDb(energyOf(ears[1]) / energyOf(ears[0]))),
     )
     .filter((levelsDb) => levelsDb.length > 0);
-  if (sides.length === 0 || !all.some(({ direction }) => Math.abs(direction[0]) < BETWEEN))
+  if (sides.length === 0 || !all.some(({ direction }) => Math.abs(direction[0]) < MEDIAN_SINE))
     throw new UserError(`${path} covers too little: it needs sources both to a side and ahead, above or behind.`);
   const shadowDb = mean(sides.map(mean));
   if (Math.abs(shadowDb) < LEAST_SHADOW_DB) note("Neither ear is louder on its own side. The first is taken as left.");
@@ -76,6 +76,6 @@ function leftEarFirst(path: string, all: Measurement[], note: Note): Measurement
   return all.map((measurement) => ({ ...measurement, ears: measurement.ears.toReversed() }));
 }
 
-export function selectSphere(path: string, all: Measurement[], note: Note): Measurement[] {
+export function selectSphere(path: string, all: HrirPair[], note: Note): HrirPair[] {
   return leftEarFirst(path, thinned(oneShell(usable(path, all, note), note), note), note);
 }

@@ -1,21 +1,21 @@
 // Reads a SOFA file (AES69) of the convention SimpleFreeFieldHRIR.
 import { UserError } from "../../support/user-error.ts";
 import { type Container, withContainer } from "./hdf5.ts";
-import { type Place, readPlaces } from "./positions.ts";
+import { readSourcePositions, type SourcePosition } from "./positions.ts";
 
-export interface Recording {
+export interface MeasuredHrir {
   samples: Float64Array;
   /** The time of the first sample. */
   delayFrames: number;
 }
 
-export interface Measurement extends Place {
-  ears: Recording[];
+export interface HrirPair extends SourcePosition {
+  ears: MeasuredHrir[];
 }
 
 export interface MeasuredSet {
   rateHz: number;
-  measurements: Measurement[];
+  measurements: HrirPair[];
 }
 
 const CONVENTION = "SimpleFreeFieldHRIR";
@@ -51,7 +51,7 @@ function readSet(path: string, file: Container): MeasuredSet {
     throw new UserError(`${path}: Data.Delay has ${delays.length} values, and should be ${count} × 2 or 1 × 2.`);
 
   const samples = responses.values instanceof Float64Array ? responses.values : Float64Array.from(responses.values);
-  const measurements = readPlaces(path, file, count).map((place, i) => ({
+  const measurements = readSourcePositions(path, file, count).map((place, i) => ({
     ...place,
     ears: [2 * i, 2 * i + 1].map((row) => ({
       samples: samples.subarray(row * frames, (row + 1) * frames),

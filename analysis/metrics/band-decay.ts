@@ -2,7 +2,7 @@ import { energyToDb, sum } from "../signal/series.ts";
 import { type Band, shortestDecaySeconds } from "./bands.ts";
 import { type DecayCurve, type DecayRange, decaySeconds, schroederCurve } from "./decay.ts";
 import type { Truncation } from "./noise-floor.ts";
-import type { Reading, Unknown } from "./reading.ts";
+import type { Reading, Unmeasurable } from "./reading.ts";
 
 /** A fit must end this far above the end of its curve (ISO 3382-1). */
 export const HEADROOM_DB = 10;
@@ -30,7 +30,7 @@ export class BandDecay {
   }
 
   /** `undefined` where the curve falls far enough. */
-  shortOf(neededDb: number): Unknown | undefined {
+  shortOf(neededDb: number): Unmeasurable | undefined {
     if (this.rangeDb >= neededDb) return undefined;
     return { reason: `the decay spans less than the ${Math.floor(neededDb)} dB above the noise that are needed` };
   }

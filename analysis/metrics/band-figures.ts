@@ -7,14 +7,23 @@ import { type DecayCurve, DecayRanges } from "./decay.ts";
 import { splitAt } from "./energy-split.ts";
 import { findTruncation, withPlausibleTail } from "./noise-floor.ts";
 import { DIRECT_SECONDS } from "./onset.ts";
-import type { Reading, Readings, Unknown } from "./reading.ts";
-import type { Shot } from "./shots.ts";
+import type { Reading, Readings, Unmeasurable } from "./reading.ts";
+import type { RecordedShot } from "./shots.ts";
 
-export const FIGURES = ["EDT_s", "T20_s", "T30_s", "late_decay_s", "C50_dB", "C80_dB", "DRR_dB", "range_dB"] as const;
-export type Figure = (typeof FIGURES)[number];
+export const BAND_FIGURES = [
+  "EDT_s",
+  "T20_s",
+  "T30_s",
+  "late_decay_s",
+  "C50_dB",
+  "C80_dB",
+  "DRR_dB",
+  "range_dB",
+] as const;
+export type BandFigure = (typeof BAND_FIGURES)[number];
 
 export interface BandResult {
-  readings: Readings<Figure>;
+  readings: Readings<BandFigure>;
   /** Absent where there is no decay. */
   decay?: {
     /** Thinned out, for plots. */
@@ -22,8 +31,8 @@ export interface BandResult {
     /** The frame of the shot's audio at which it meets the noise. */
     endFrame: number;
     /** Why the whole response, or what follows 80 ms, cannot be told from the noise. */
-    earlyFault?: Unknown;
-    lateFault?: Unknown;
+    earlyFault?: Unmeasurable;
+    lateFault?: Unmeasurable;
   };
 }
 
@@ -44,14 +53,14 @@ function thinned({ levelsDb, stepSeconds }: DecayCurve): DecayCurve {
 }
 
 /** By its later half, and by a peak too low to be a shot over a loud hum. */
-function isSustained({ audio, onsetFrame }: Shot): boolean {
+function isSustained({ audio, onsetFrame }: RecordedShot): boolean {
   const energy = frameEnergy(audio.channels).subarray(onsetFrame);
   const total = sum(energy);
   const crestDb = energyToDb((energy[indexOfMax(energy)] * energy.length) / total);
   return sum(energy, energy.length >> 1) > SUSTAINED.laterShare * total && crestDb < SUSTAINED.crestDb;
 }
 
-export function measureBand(shot: Shot, band: Band): BandResult {
+export function measureBand(shot: RecordedShot, band: Band): BandResult {
   const { audio, onsetFrame } = shot;
   const { rateHz } = audio;
   const unknown = (reason: string) => ({ readings: { reason } });
@@ -72,7 +81,7 @@ export function measureBand(shot: Shot, band: Band): BandResult {
   const whole = new BandDecay(band, frames.subarray(0, endFrame), truncation, rateHz);
 
   const earlyFault = whole.shortOf(RATIO_RANGE_DB);
-  const partsAt = (seconds: number): { late: BandDecay | Unknown; ratioDb: Reading } => {
+  const partsAt = (seconds: number): { late: BandDecay | Unmeasurable; ratioDb: Reading } => {
     const cut = onsetFrame + framesIn(seconds);
     const tooSoon = { reason: `the response meets the noise or ends too soon after ${1000 * seconds} ms` };
     if (cut >= endFrame) return { late: tooSoon, ratioDb: earlyFault ?? tooSoon };

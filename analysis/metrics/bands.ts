@@ -35,7 +35,7 @@ const SKIRT_HZ = 20;
 const MIN_RING_SECONDS = 0.15;
 
 /** Room for a band's filter to ring out. */
-export function ringSeconds(band: Band): number {
+export function filterRingSeconds(band: Band): number {
   return Math.max(MIN_RING_SECONDS, band.filter === "butterworth" ? 12 / Math.min(widthHz(band), 2 * band.lowHz) : 0);
 }
 
@@ -110,7 +110,7 @@ function butterworth(samples: Float32Array, band: Band, rateHz: number, length: 
 
 /** One channel through a band's filter, with its ringing. The filter's delay is left in. */
 export function bandSamples(samples: Float32Array, band: Band, rateHz: number): ArrayLike<number> {
-  const length = samples.length + Math.round(ringSeconds(band) * rateHz);
+  const length = samples.length + Math.round(filterRingSeconds(band) * rateHz);
   if (band.filter === "butterworth") return butterworth(samples, band, rateHz, length);
   const delayed = new Float32Array(length);
   delayed.set(samples, length - samples.length);
@@ -124,7 +124,7 @@ export function bandSamples(samples: Float32Array, band: Band, rateHz: number): 
  */
 export function bandEnergies(audio: Audio, bands: readonly Band[]): Float64Array[] {
   const { rateHz, channels } = audio;
-  const ringFrames = Math.round(Math.max(0, ...bands.map(ringSeconds)) * rateHz);
+  const ringFrames = Math.round(Math.max(0, ...bands.map(filterRingSeconds)) * rateHz);
   const length = frameCount(audio) + ringFrames;
   const steep = bands.filter((band) => band.filter === "steep");
   const gains = steep.map((band) => (cyclesPerFrame: number) => steepGain(band, cyclesPerFrame * rateHz));

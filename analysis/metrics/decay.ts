@@ -1,7 +1,7 @@
 import { energyToDb, fitLine } from "../signal/series.ts";
 
 /** A tail is judged from this long after the direct sound, or a weak one would read as the direct sound's drop. */
-export const TAIL_START_SECONDS = 0.05;
+export const LATE_START_SECONDS = 0.05;
 
 export interface DecayCurve {
   stepSeconds: number;
@@ -40,7 +40,7 @@ export function decaySeconds({ levelsDb, stepSeconds }: DecayCurve, [fromDb, toD
   return levelsDb[to - 1] < levelsDb[from] ? (-60 * stepSeconds) / slope : null;
 }
 
-/** The late decay: T30 of noise-free energy that begins `TAIL_START_SECONDS` after the direct sound. */
-export function tailDecaySeconds(tailEnergy: ArrayLike<number>, stepSeconds: number): number | null {
-  return decaySeconds(schroederCurve(tailEnergy, stepSeconds), DecayRanges.t30);
+/** The late decay: T30 of noise-free energy that begins `LATE_START_SECONDS` after the direct sound. */
+export function noiseFreeLateDecaySeconds(lateEnergy: ArrayLike<number>, stepSeconds: number): number | null {
+  return decaySeconds(schroederCurve(lateEnergy, stepSeconds), DecayRanges.t30);
 }

@@ -4,8 +4,8 @@
 import { type Audio, frameEnergy, sliceAudio, subtractAudio } from "../signal/audio.ts";
 import { filterAudio, risingEdge } from "../signal/fft.ts";
 import { sum } from "../signal/series.ts";
-import { type Band, bandEnergies, ringSeconds, widthHz } from "./bands.ts";
-import type { Shot } from "./shots.ts";
+import { type Band, bandEnergies, filterRingSeconds, widthHz } from "./bands.ts";
+import type { RecordedShot } from "./shots.ts";
 
 export interface Split {
   /** Per frame, with the ringing past the cut. */
@@ -43,8 +43,8 @@ function highPassed({ rateHz, channels }: Audio, { lowHz }: Band, paddingFrames:
  * A cut through a loud room mode or rumble is a click in every band above it, so those are taken out first. That
  * blurs the cut a little, and is left undone where they are quiet, or where it would blur the direct sound.
  */
-export function splitAt({ audio, onsetFrame }: Shot, band: Band, cutFrame: number): Split {
-  const ringFrames = Math.round(ringSeconds(band) * audio.rateHz);
+export function splitAt({ audio, onsetFrame }: RecordedShot, band: Band, cutFrame: number): Split {
+  const ringFrames = Math.round(filterRingSeconds(band) * audio.rateHz);
   const plain = cutAt(audio, band, cutFrame, ringFrames);
   const blurFrames = (HIGH_PASS_PERIODS * audio.rateHz) / band.lowHz;
   if (cutFrame - onsetFrame < blurFrames) return plain;

@@ -2,7 +2,7 @@
 import { type Audio, frameCount } from "../signal/audio.ts";
 
 /** Outside this lie wind, traffic and what a sweep's deconvolution leaves beyond its ends. They swell on their own. */
-const HEARD_HZ = [60, 8000] as const;
+const BROADBAND_HZ = [60, 8000] as const;
 /** Here noise is steady even in a short block, and hum hides nothing. */
 const TREBLE_HZ = [2000, 4000] as const;
 const MAX_CYCLES_PER_FRAME = 0.4;
@@ -39,7 +39,7 @@ function blockEnergies(audio: Audio, blockFrames: number, cornersHz: readonly [n
 
 /** The mean energy per frame in each block, summed over channels. */
 export function envelope(audio: Audio, blockFrames: number): Float64Array {
-  return blockEnergies(audio, blockFrames, HEARD_HZ);
+  return blockEnergies(audio, blockFrames, BROADBAND_HZ);
 }
 
 export function trebleEnvelope(audio: Audio, blockFrames: number): Float64Array {

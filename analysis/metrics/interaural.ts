@@ -4,8 +4,8 @@ import { risingEdge } from "../signal/fft.ts";
 import { type BandResult, EARLY_SECONDS } from "./band-figures.ts";
 import { bandsBetween } from "./band-sets.ts";
 import { type Band, bandSamples, fitsRate } from "./bands.ts";
-import type { Reading, Readings, Unknown } from "./reading.ts";
-import type { Shot } from "./shots.ts";
+import type { Reading, Readings, Unmeasurable } from "./reading.ts";
+import type { RecordedShot } from "./shots.ts";
 
 export const CORRELATIONS = ["IACC_early", "IACC_late"] as const;
 export type Correlation = (typeof CORRELATIONS)[number];
@@ -22,7 +22,7 @@ const MIN_DIRECT_CORRELATION = 0.5;
 const LANCZOS_FRAMES = 8;
 const STEPS_PER_FRAME = 32;
 
-const ONE_SIDED: Unknown = { reason: "one channel is silent" };
+const ONE_SIDED: Unmeasurable = { reason: "one channel is silent" };
 
 function dot(left: ArrayLike<number>, right: ArrayLike<number>, lag: number): number {
   let total = 0;
@@ -56,7 +56,7 @@ function correlationPeak([left, right]: ArrayLike<number>[], maxLagFrames: numbe
 }
 
 /** Of the direct sound. Positive where channel 0, the left, hears it first. */
-export function timeDifferenceMs({ audio, onsetFrame }: Shot): Reading {
+export function timeDifferenceMs({ audio, onsetFrame }: RecordedShot): Reading {
   const { rateHz } = audio;
   if (!fitsRate(TIME_BAND, rateHz)) return { reason: "the sample rate is too low" };
   const { openSeconds, shutSeconds } = DIRECT_WINDOW;
@@ -75,8 +75,12 @@ export function timeDifferenceMs({ audio, onsetFrame }: Shot): Reading {
 }
 
 /** The late part ends where the band meets the noise, which has a correlation of its own. */
-export function measureCorrelations(shot: Shot, band: Band, { decay, readings }: BandResult): Readings<Correlation> {
-  if (!decay) return readings as Unknown;
+export function measureCorrelations(
+  shot: RecordedShot,
+  band: Band,
+  { decay, readings }: BandResult,
+): Readings<Correlation> {
+  if (!decay) return readings as Unmeasurable;
   const { audio, onsetFrame } = shot;
   const frameAt = (seconds: number) => Math.min(frameCount(audio), onsetFrame + Math.round(seconds * audio.rateHz));
   const between = (from: number, to: number): Reading => {

@@ -1,16 +1,18 @@
 // A figure, or the reason why a recording cannot give it.
 import { mean, sum } from "../signal/series.ts";
 
-export interface Unknown {
+export interface Unmeasurable {
   reason: string;
 }
-export type Reading = number | Unknown;
+export type Reading = number | Unmeasurable;
 /** One band's figures, or one reason for them all. */
-export type Readings<Key extends string> = Record<Key, Reading> | Unknown;
+export type Readings<Key extends string> = Record<Key, Reading> | Unmeasurable;
 /** A row for each figure and a column for each band. A value is `null` exactly where its reason is not. */
-export type Table<Key extends string> = Record<Key, (number | null)[]> & { reasons: Record<Key, (string | null)[]> };
+export type FigureTable<Key extends string> = Record<Key, (number | null)[]> & {
+  reasons: Record<Key, (string | null)[]>;
+};
 
-export const SILENT: Unknown = { reason: "the file is silent" };
+export const SILENT: Unmeasurable = { reason: "the file is silent" };
 
 export function valueOrNull(reading: Reading): number | null {
   return typeof reading === "number" ? reading : null;
@@ -21,14 +23,14 @@ export function reasonOrNull(reading: Reading): string | null {
 }
 
 export function readingOf<Key extends string>(readings: Readings<Key>, key: Key): Reading {
-  return "reason" in readings ? (readings as Unknown) : readings[key];
+  return "reason" in readings ? (readings as Unmeasurable) : readings[key];
 }
 
 export function recordOf<Key extends string, Value>(keys: readonly Key[], of: (key: Key) => Value): Record<Key, Value> {
   return Object.fromEntries(keys.map((key) => [key, of(key)])) as Record<Key, Value>;
 }
 
-export function tableOf<Key extends string>(keys: readonly Key[], bands: Readings<Key>[]): Table<Key> {
+export function tableOf<Key extends string>(keys: readonly Key[], bands: Readings<Key>[]): FigureTable<Key> {
   const rows = <Cell>(cellOf: (reading: Reading) => Cell) =>
     recordOf(keys, (key) => bands.map((band) => cellOf(readingOf(band, key))));
   return { ...rows(valueOrNull), reasons: rows(reasonOrNull) };

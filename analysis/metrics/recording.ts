@@ -2,35 +2,35 @@
 import { UserError } from "../../support/user-error.ts";
 import type { Audio } from "../signal/audio.ts";
 import type { Analysis } from "./analyze.ts";
-import { FIGURES, type Figure, measureBand } from "./band-figures.ts";
+import { BAND_FIGURES, type BandFigure, measureBand } from "./band-figures.ts";
 import type { Band } from "./bands.ts";
 import type { DecayCurve } from "./decay.ts";
 import { CORRELATIONS, type Correlation, measureCorrelations, timeDifferenceMs } from "./interaural.ts";
 import {
   deviationOf,
+  type FigureTable,
   meanReading,
   type Reading,
   type Readings,
   readingOf,
   reasonOrNull,
   recordOf,
-  type Table,
   tableOf,
   valueOrNull,
 } from "./reading.ts";
-import { findShots, type Shot, type ShotOptions } from "./shots.ts";
-import { cautions } from "./warnings.ts";
+import { findShots, type RecordedShot, type ShotOptions } from "./shots.ts";
+import { warningsOf } from "./warnings.ts";
 
-export type Interaural = Table<Correlation> & { ITD_ms: number | null; reasons: { ITD_ms: string | null } };
+export type Interaural = FigureTable<Correlation> & { ITD_ms: number | null; reasons: { ITD_ms: string | null } };
 /** `interaural` is `null` unless there are two channels. */
-export type Figures = Table<Figure> & { interaural: Interaural | null };
+export type RecordingFigures = FigureTable<BandFigure> & { interaural: Interaural | null };
 
 /** The keys are those of `earshot analyze --json`. */
-export interface RecordingAnalysis extends Analysis, Figures {
+export interface RecordingAnalysis extends Analysis, RecordingFigures {
   band_edges_hz: [low: number, high: number][];
   /** Over the shots. */
-  standard_deviation: Record<Figure, (number | null)[]>;
-  shots: (Figures & { onset_s: number; end_s: number; ended_by: Shot["endedBy"] })[];
+  standard_deviation: Record<BandFigure, (number | null)[]>;
+  shots: (RecordingFigures & { onset_s: number; end_s: number; ended_by: RecordedShot["endedBy"] })[];
   notes: string[];
 }
 
@@ -42,7 +42,7 @@ export interface RecordingResult {
 
 const MAX_SHOTS = 200;
 
-function measureShot(shot: Shot, bands: readonly Band[]) {
+function measureShot(shot: RecordedShot, bands: readonly Band[]) {
   const results = bands.map((band) => measureBand(shot, band));
   const ears =
     shot.audio.channels.length === 2
@@ -51,16 +51,16 @@ function measureShot(shot: Shot, bands: readonly Band[]) {
   return { results, ears };
 }
 
-type Measured = ReturnType<typeof measureShot>;
+type ShotMeasurement = ReturnType<typeof measureShot>;
 
-function meanFigures(shots: Measured[], bands: readonly Band[]): Figures {
+function meanFigures(shots: ShotMeasurement[], bands: readonly Band[]): RecordingFigures {
   const meanTable = <Key extends string>(keys: readonly Key[], perShot: Readings<Key>[][]) => {
     const meanAt = (band: number, key: Key): Reading => meanReading(perShot.map((shot) => readingOf(shot[band], key)));
     const means = bands.map((_, band) => recordOf(keys, (key) => meanAt(band, key)));
     return tableOf(keys, means);
   };
   const readings = shots.map(({ results }) => results.map((result) => result.readings));
-  const figures = meanTable(FIGURES, readings);
+  const figures = meanTable(BAND_FIGURES, readings);
   const ears = shots.flatMap((shot) => shot.ears ?? []);
   if (ears.length === 0) return { ...figures, interaural: null };
   const timeMs = meanReading(ears.map((pair) => pair.timeMs));
@@ -84,7 +84,7 @@ export function analyzeRecording(audio: Audio, bands: readonly Band[], options: 
     bands_hz: bands.map((band) => band.centreHz),
     band_edges_hz: bands.map((band) => [band.lowHz, band.highHz]),
     ...figures,
-    standard_deviation: recordOf(FIGURES, (figure) =>
+    standard_deviation: recordOf(BAND_FIGURES, (figure) =>
       perBand.map((results) => deviationOf(results.map(({ readings }) => readingOf(readings, figure)))),
     ),
     shots: shots.map((shot, i) => ({
@@ -93,7 +93,7 @@ export function analyzeRecording(audio: Audio, bands: readonly Band[], options: 
       ended_by: shot.endedBy,
       ...meanFigures([measured[i]], bands),
     })),
-    notes: cautions(audio, shots, bands, figures),
+    notes: warningsOf(audio, shots, bands, figures),
   };
   return { analysis, curves: perBand.map((results) => results.flatMap(({ decay }) => decay?.curve ?? [])) };
 }

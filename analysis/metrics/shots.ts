@@ -5,7 +5,7 @@ import { envelope, trebleEnvelope } from "./envelope.ts";
 import { DIRECT_SECONDS, onsetInNoise } from "./onset.ts";
 import { fadeOutFrame, withoutOffset, withoutTrailingSilence } from "./trim.ts";
 
-export interface Shot {
+export interface RecordedShot {
   /** From just before the direct sound to the end of what can be used. */
   audio: Audio;
   /** In `audio`. */
@@ -24,7 +24,7 @@ export interface ShotOptions {
 }
 
 /** A sound that rises out of what went before. In blocks. */
-interface Event {
+interface Transient {
   from: number;
   to: number;
   peakEnergy: number;
@@ -34,9 +34,9 @@ export const DEFAULT_GAP_SECONDS = 0.5;
 /** 175 s at 48 kHz. */
 export const MAX_RESPONSE_FRAMES = 2 ** 23;
 const BLOCK_SECONDS = 0.01;
-/** An event rises this far within some blocks, over the loudest of some more before them. */
+/** An transient rises this far within some blocks, over the loudest of some more before them. */
 const RISE = { db: 12, withinBlocks: 4, overBlocks: 20 };
-/** An event further than this under the loudest is a stray sound. */
+/** An transient further than this under the loudest is a stray sound. */
 const SHOT_RANGE_DB = 20;
 
 function maxOf(energies: Float64Array, from: number, to: number): number {
@@ -50,7 +50,7 @@ function risesAt(energies: Float64Array, block: number): boolean {
   return energies[block] > dbToEnergy(RISE.db) * maxOf(energies, foot - RISE.overBlocks, foot);
 }
 
-function findEvents(energies: Float64Array, treble: Float64Array, gapBlocks: number): Event[] {
+function findTransients(energies: Float64Array, treble: Float64Array, gapBlocks: number): Transient[] {
   const starts: number[] = [];
   let loudestRise = 0;
   for (let block = 0; block < energies.length; block++) {
@@ -65,16 +65,22 @@ function findEvents(energies: Float64Array, treble: Float64Array, gapBlocks: num
   });
 }
 
-/** The start of the background noise is an event too, but it does not die away. */
-function shotsAmong(events: Event[], energies: Float64Array): Event[] {
-  const loudest = events[indexOfMax(events.map((event) => event.peakEnergy))];
-  const diesAway = ({ from, to, peakEnergy }: Event) =>
+/** The start of the background noise is an transient too, but it does not die away. */
+function shotsAmong(transients: Transient[], energies: Float64Array): Transient[] {
+  const loudest = transients[indexOfMax(transients.map((transient) => transient.peakEnergy))];
+  const diesAway = ({ from, to, peakEnergy }: Transient) =>
     mean(energies.subarray(Math.floor((from + 3 * to) / 4), to)) < peakEnergy * dbToEnergy(-RISE.db);
-  const isLoud = (event: Event) => event.peakEnergy >= loudest.peakEnergy * dbToEnergy(-SHOT_RANGE_DB);
-  return events.filter((event) => event === loudest || (isLoud(event) && diesAway(event)));
+  const isLoud = (transient: Transient) => transient.peakEnergy >= loudest.peakEnergy * dbToEnergy(-SHOT_RANGE_DB);
+  return transients.filter((transient) => transient === loudest || (isLoud(transient) && diesAway(transient)));
 }
 
-function cutShot(recording: Audio, from: number, to: number, leadFrames: number, ending: Shot["endedBy"]): Shot {
+function cutShot(
+  recording: Audio,
+  from: number,
+  to: number,
+  leadFrames: number,
+  ending: RecordedShot["endedBy"],
+): RecordedShot {
   const { rateHz } = recording;
   const limit = Math.min(to, from + MAX_RESPONSE_FRAMES);
   const stretch = withoutTrailingSilence(sliceAudio(recording, from, limit));
@@ -93,17 +99,20 @@ function cutShot(recording: Audio, from: number, to: number, leadFrames: number,
 }
 
 /** In order of time; none in silence. */
-export function findShots(audio: Audio, { single, gapSeconds = DEFAULT_GAP_SECONDS }: ShotOptions = {}): Shot[] {
+export function findShots(
+  audio: Audio,
+  { single, gapSeconds = DEFAULT_GAP_SECONDS }: ShotOptions = {},
+): RecordedShot[] {
   const recording = withoutOffset(audio);
   const blockFrames = Math.ceil(BLOCK_SECONDS * audio.rateHz);
   const energies = envelope(recording, blockFrames);
   const gapBlocks = (gapSeconds * audio.rateHz) / blockFrames;
-  const events = findEvents(energies, trebleEnvelope(recording, blockFrames), gapBlocks);
-  const shots = shotsAmong(events, energies);
-  return (single ? shots.slice(0, 1) : shots).map((event, i) => {
-    const isLast = single || event.to === energies.length;
-    const ending = isLast ? "end of file" : shots[i + 1]?.from === event.to ? "next shot" : "stray sound";
-    const to = isLast ? frameCount(audio) : event.to * blockFrames;
-    return cutShot(recording, event.from * blockFrames, to, RISE.withinBlocks * blockFrames, ending);
+  const transients = findTransients(energies, trebleEnvelope(recording, blockFrames), gapBlocks);
+  const shots = shotsAmong(transients, energies);
+  return (single ? shots.slice(0, 1) : shots).map((transient, i) => {
+    const isLast = single || transient.to === energies.length;
+    const ending = isLast ? "end of file" : shots[i + 1]?.from === transient.to ? "next shot" : "stray sound";
+    const to = isLast ? frameCount(audio) : transient.to * blockFrames;
+    return cutShot(recording, transient.from * blockFrames, to, RISE.withinBlocks * blockFrames, ending);
   });
 }

@@ -7,9 +7,9 @@ const OFFSET_SAMPLES = 10_000;
 const MIN_OFFSET_SECONDS = 0.05;
 const FADE_BLOCKS = 50;
 /** A noise floor lasts this many blocks, this far under the peak. */
-const FLOOR = { blocks: 10, belowPeakDb: 20 };
+const NOISE_FLOOR = { blocks: 10, belowPeakDb: 20 };
 /** It wanders by this much, or by this share of its depth: less than any decay falls in those blocks. */
-const WANDER = { db: 3, shareOfDepth: 0.1 };
+const FLOOR_DRIFT = { db: 3, shareOfDepth: 0.1 };
 
 export function withoutTrailingSilence(audio: Audio): Audio {
   const last = Math.max(...audio.channels.map((channel) => channel.findLastIndex((sample) => sample !== 0)));
@@ -47,10 +47,10 @@ export function fadeOutFrame(audio: Audio): number | undefined {
   if (blockFrames === 0) return undefined;
   const levelsDb = trebleEnvelope(audio, blockFrames).subarray(0, FADE_BLOCKS).map(energyToDb);
   const peak = indexOfMax(levelsDb);
-  const wanderDb = (db: number) => Math.max(WANDER.db, WANDER.shareOfDepth * (levelsDb[peak] - db));
+  const driftDb = (db: number) => Math.max(FLOOR_DRIFT.db, FLOOR_DRIFT.shareOfDepth * (levelsDb[peak] - db));
   const isSteady = (from: number, to: number) => {
     const highestDb = Math.max(...levelsDb.subarray(from, to));
-    return highestDb - Math.min(...levelsDb.subarray(from, to)) <= wanderDb(highestDb);
+    return highestDb - Math.min(...levelsDb.subarray(from, to)) <= driftDb(highestDb);
   };
   let floor = { from: 0, to: 0 };
   for (let from = peak, to = peak; to <= FADE_BLOCKS; to++) {
@@ -59,10 +59,10 @@ export function fadeOutFrame(audio: Audio): number | undefined {
   }
   const floorDb = mean(levelsDb.subarray(floor.from, floor.to));
   const isFloor =
-    floor.to - floor.from >= Math.max(FLOOR.blocks, FADE_BLOCKS - floor.to) &&
-    floorDb <= levelsDb[peak] - FLOOR.belowPeakDb;
-  if (!(isFloor && levelsDb[FADE_BLOCKS - 1] < floorDb - 2 * wanderDb(floorDb))) return undefined;
+    floor.to - floor.from >= Math.max(NOISE_FLOOR.blocks, FADE_BLOCKS - floor.to) &&
+    floorDb <= levelsDb[peak] - NOISE_FLOOR.belowPeakDb;
+  if (!(isFloor && levelsDb[FADE_BLOCKS - 1] < floorDb - 2 * driftDb(floorDb))) return undefined;
   // The floor's last blocks are already the start of the fade.
-  const last = levelsDb.subarray(0, floor.to).findLastIndex((level) => level >= floorDb - WANDER.db);
+  const last = levelsDb.subarray(0, floor.to).findLastIndex((level) => level >= floorDb - FLOOR_DRIFT.db);
   return (last + 1) * blockFrames;
 }

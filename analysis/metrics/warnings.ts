@@ -1,9 +1,9 @@
 // What a reader should know before trusting a recording's figures.
 import { type Audio, peakAmplitude } from "../signal/audio.ts";
-import type { Figure } from "./band-figures.ts";
+import type { BandFigure } from "./band-figures.ts";
 import { type Band, widthHz } from "./bands.ts";
-import type { Table } from "./reading.ts";
-import { MAX_RESPONSE_FRAMES, type Shot } from "./shots.ts";
+import type { FigureTable } from "./reading.ts";
+import { MAX_RESPONSE_FRAMES, type RecordedShot } from "./shots.ts";
 
 /** This many equal samples in a row, at a peak of about full scale, are clipping. */
 const CLIPPING = { samples: 3, amplitude: 0.98 };
@@ -22,7 +22,7 @@ function isCoarse(audio: Audio, peak: number): boolean {
   return audio.channels.some(hasTail) && !audio.channels.some(hasFineStep);
 }
 
-function swells({ C80_dB }: Table<Figure>): boolean {
+function swells({ C80_dB }: FigureTable<BandFigure>): boolean {
   const values = C80_dB.filter((db) => db !== null);
   return values.filter((db) => db < MIN_C80_DB).length > values.length / 2;
 }
@@ -38,14 +38,19 @@ function isClipped(audio: Audio, peak: number): boolean {
   });
 }
 
-function endingNote({ endedBy, endSeconds }: Shot): string[] {
+function endingNote({ endedBy, endSeconds }: RecordedShot): string[] {
   const at = `${endSeconds.toFixed(2)} s`;
   if (endedBy === "fade-out") return [`The noise floor is faded out from ${at}; the fade is left out.`];
   if (endedBy === "stray sound") return [`A stray sound at ${at} ends the response. If it is an echo, use --single.`];
   return endedBy === "length limit" ? [`The response is cut at ${at}, after ${MAX_RESPONSE_FRAMES} frames.`] : [];
 }
 
-export function cautions(audio: Audio, shots: Shot[], bands: readonly Band[], figures: Table<Figure>): string[] {
+export function warningsOf(
+  audio: Audio,
+  shots: RecordedShot[],
+  bands: readonly Band[],
+  figures: FigureTable<BandFigure>,
+): string[] {
   const inBands = (note: string, applies: (band: Band, t20: number, t30: number) => boolean) => {
     const found = bands.filter((band, i) => applies(band, figures.T20_s[i] ?? NaN, figures.T30_s[i] ?? NaN));
     return found.length > 0 ? [`At ${found.map((band) => band.centreHz).join(", ")} Hz, ${note}`] : [];

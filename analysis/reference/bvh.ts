@@ -5,19 +5,19 @@ import { MeshBVH, SAH } from "three-mesh-bvh";
 /** Covers the rounding of the tree's 32-bit boxes, and of the slab test. */
 const PAD_PER_METRE = 2e-7;
 /** Triangles overlap by this share, so that no ray slips between two of them. */
-const OVERLAP = 1e-9;
+const OVERLAP_SHARE = 1e-9;
 /** Stand for 1/0 and for no limit. Larger ones would round the other terms of a sum away. */
-const STEEP = 1e8;
+const LARGEST_INVERSE = 1e8;
 const FARTHEST_METRES = 1e6;
 const PLANE_FLOATS = 12;
-const WIDTH = 4;
+const NODE_WIDTH = 4;
 /** three-mesh-bvh stops at a depth of 40. */
-const MOST_WAITING = 41 * WIDTH;
+const STACK_SIZE = 41 * NODE_WIDTH;
 
 // V8 compiles a comparison to a jump, and the processor guesses those wrong half of the time.
 const larger = (a: number, b: number) => (a + b + Math.abs(a - b)) / 2;
 const smaller = (a: number, b: number) => (a + b - Math.abs(a - b)) / 2;
-const inverse = (value: number) => (Math.abs(value) > 1 / STEEP ? 1 / value : STEEP);
+const inverse = (value: number) => (Math.abs(value) > 1 / LARGEST_INVERSE ? 1 / value : LARGEST_INVERSE);
 
 /** A triangle's plane, and the two whose heights are a point's barycentric coordinates (Havel and Herout). */
 function writePlanes(corners: Float64Array, from: number, planes: Float64Array, at: number): void {
@@ -55,16 +55,16 @@ function areaOf({ bounds: [x, y, z, endX, endY, endZ] }: Node): number {
 
 /** The largest of its descendants give way to their children, so that one loop tests many boxes. */
 function widened(node: Node): Node[] {
-  let brood = [node];
-  while (brood.length < WIDTH) {
-    const [largest] = brood.filter(({ children }) => children.length > 0).sort((a, b) => areaOf(b) - areaOf(a));
+  let descendants = [node];
+  while (descendants.length < NODE_WIDTH) {
+    const [largest] = descendants.filter(({ children }) => children.length > 0).sort((a, b) => areaOf(b) - areaOf(a));
     if (!largest) break;
-    brood = brood.flatMap((each) => (each === largest ? each.children : each));
+    descendants = descendants.flatMap((each) => (each === largest ? each.children : each));
   }
-  return brood;
+  return descendants;
 }
 
-export class Tree {
+export class Bvh {
   readonly bvh: MeshBVH;
   /** What the last `nearest` found. */
   distanceMetres = 0;
@@ -75,8 +75,8 @@ export class Tree {
   /** In the tree's order. */
   private readonly planes: Float64Array;
   private readonly givenIndex: Uint32Array;
-  private readonly stack = new Int32Array(MOST_WAITING);
-  private readonly stackMetres = new Float64Array(MOST_WAITING);
+  private readonly stack = new Int32Array(STACK_SIZE);
+  private readonly stackMetres = new Float64Array(STACK_SIZE);
 
   constructor(corners: Float64Array) {
     const geometry = new BufferGeometry().setAttribute("position", new BufferAttribute(Float32Array.from(corners), 3));
@@ -84,9 +84,9 @@ export class Tree {
     const [boxes, links]: number[][] = [[], []];
     const nodes = [rootOf(this.bvh)];
     for (const node of nodes) {
-      const brood = node.children.length > 0 ? widened(node) : [];
-      links.push(...(brood.length > 0 ? [nodes.length, -brood.length] : [node.first, node.count]));
-      nodes.push(...brood);
+      const descendants = node.children.length > 0 ? widened(node) : [];
+      links.push(...(descendants.length > 0 ? [nodes.length, -descendants.length] : [node.first, node.count]));
+      nodes.push(...descendants);
       const ends = [0, 1, 2].map((axis) => [node.bounds[axis], node.bounds[axis + 3]]);
       boxes.push(...ends.map(([low, high]) => (low + high) / 2));
       boxes.push(...ends.map(([low, high]) => (high - low) / 2 + PAD_PER_METRE * (5 + Math.max(-low, high))));
@@ -151,7 +151,15 @@ export class Tree {
         const hitZ = z + metres * alongZ;
         const u = planes[p + 4] * hitX + planes[p + 5] * hitY + planes[p + 6] * hitZ - planes[p + 7];
         const v = planes[p + 8] * hitX + planes[p + 9] * hitY + planes[p + 10] * hitZ - planes[p + 11];
-        if (!(+(u >= -OVERLAP) & +(v >= -OVERLAP) & +(u + v <= 1 + OVERLAP) & +(metres >= 0) & +(metres <= far)))
+        if (
+          !(
+            +(u >= -OVERLAP_SHARE) &
+            +(v >= -OVERLAP_SHARE) &
+            +(u + v <= 1 + OVERLAP_SHARE) &
+            +(metres >= 0) &
+            +(metres <= far)
+          )
+        )
           continue;
         if (each) each(this.givenIndex[triangle], metres);
         else {

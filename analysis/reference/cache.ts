@@ -4,10 +4,10 @@ import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import { cacheDir, root } from "../../support/paths.ts";
-import type { Shape } from "./trace-input.ts";
+import type { TraceGeometry } from "./trace-input.ts";
 
-interface TraceJob {
-  shape: Shape;
+interface CacheableJob {
+  geometry: TraceGeometry;
 }
 
 const TRACER_SOURCES = [
@@ -28,13 +28,13 @@ const TRACER_SOURCES = [
   "../signal/series.ts",
 ];
 
-function fileOf({ shape, ...rest }: TraceJob): string {
-  const hash = createHash("sha256").update(shape.digest).update(JSON.stringify(rest));
+function fileOf({ geometry, ...rest }: CacheableJob): string {
+  const hash = createHash("sha256").update(geometry.digest).update(JSON.stringify(rest));
   for (const source of TRACER_SOURCES) hash.update(readFileSync(join(root, "analysis", "reference", source)));
   return join(cacheDir, "reference", hash.digest("hex").slice(0, 32));
 }
 
-export function recallTrace<Trace>(job: TraceJob): Trace | undefined {
+export function readCachedTrace<Trace>(job: CacheableJob): Trace | undefined {
   const file = fileOf(job);
   try {
     return deserialize(readFileSync(file));
@@ -43,7 +43,7 @@ export function recallTrace<Trace>(job: TraceJob): Trace | undefined {
   }
 }
 
-export function rememberTrace(job: TraceJob, trace: unknown): void {
+export function writeCachedTrace(job: CacheableJob, trace: unknown): void {
   const file = fileOf(job);
   const partial = `${file}.${process.pid}.partial`;
   try {

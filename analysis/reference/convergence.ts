@@ -2,7 +2,7 @@
 
 import type { RoomFigure } from "../metrics/room-figures.ts";
 import { addRows, energyToDb, mean, sum } from "../signal/series.ts";
-import { type Direct, echogramDecaySeconds, roomFigures } from "./echogram.ts";
+import { type BandDirectSound, echogramDecaySeconds, roomFigures } from "./echogram.ts";
 import type { TraceJob } from "./trace-input.ts";
 
 export interface Uncertainty {
@@ -14,15 +14,20 @@ export type TracedFigure = "lateDecaySeconds" | "reflectedDb" | RoomFigure;
 /** Each figure once for every group of rays, with that group left out. NaN where there is none. */
 export type Replicates = Partial<Record<TracedFigure, number[]>>;
 
-export const TARGET: Uncertainty = { decayPercent: 1, levelDb: 0.2 };
-export const GROUPS = 16;
-/** Student's t for 95 %, at one degree of freedom fewer than `GROUPS`. */
-const ERRORS_IN_INTERVAL = 2.131;
+export const TARGET_UNCERTAINTY: Uncertainty = { decayPercent: 1, levelDb: 0.2 };
+export const JACKKNIFE_GROUPS = 16;
+/** Student's t for 95 %, at one degree of freedom fewer than `JACKKNIFE_GROUPS`. */
+const STUDENT_T_95 = 2.131;
 
-/** `groups` holds one echogram for each group. Unless `isWhole`, only what decides convergence is found. */
-export function replicatesOf(groups: Float64Array[], rayCount: number, direct: Direct, isWhole: boolean): Replicates {
+/** `groups` holds one echogram for each group. Unless `allFigures`, only what decides convergence is found. */
+export function replicatesOf(
+  groups: Float64Array[],
+  rayCount: number,
+  direct: BandDirectSound,
+  allFigures: boolean,
+): Replicates {
   const total = addRows(groups);
-  const share = GROUPS / (GROUPS - 1) / rayCount;
+  const share = JACKKNIFE_GROUPS / (JACKKNIFE_GROUPS - 1) / rayCount;
   const hiddenEnergy = direct.isClear ? 0 : sum(direct.arrivals.map(({ energy }) => energy));
   const replicates: Replicates = {};
   for (const group of groups) {
@@ -32,7 +37,7 @@ export function replicatesOf(groups: Float64Array[], rayCount: number, direct: D
     const figures = {
       lateDecaySeconds: echogramDecaySeconds(rest, direct.seconds),
       reflectedDb: energyToDb(sum(rest) + hiddenEnergy),
-      ...(isWhole && roomFigures(rest, direct.arrivals)),
+      ...(allFigures && roomFigures(rest, direct.arrivals)),
     };
     for (const [figure, value] of Object.entries(figures) as [TracedFigure, number | null][]) {
       replicates[figure] = [...(replicates[figure] ?? []), value ?? Number.NaN];
@@ -54,7 +59,7 @@ const heardOf = (perReceiver: number[][]) => perReceiver.filter((figures) => fig
 export function halfInterval(perSource: number[][][]): number | null {
   const heard = perSource.map(heardOf);
   const errors = heard.map((rows) => (rows.length > 0 ? standardError(addRows(rows)) : 0));
-  const half = (ERRORS_IN_INTERVAL * Math.hypot(...errors)) / heard.flat().length;
+  const half = (STUDENT_T_95 * Math.hypot(...errors)) / heard.flat().length;
   return Number.isFinite(half) ? half : null;
 }
 
@@ -74,5 +79,5 @@ export function uncertaintyOf(perReceiver: Replicates[], { needsDecay, sourceCou
 
 /** At most 1 once both targets are met. */
 export function shortfall({ decayPercent, levelDb }: Uncertainty): number {
-  return Math.max(decayPercent / TARGET.decayPercent, levelDb / TARGET.levelDb);
+  return Math.max(decayPercent / TARGET_UNCERTAINTY.decayPercent, levelDb / TARGET_UNCERTAINTY.levelDb);
 }

@@ -1,10 +1,10 @@
 // The receiver sphere. A ray's chord through it, over its volume, estimates the energy density there.
 import { MathUtils, Ray, Vector3 } from "three";
-import { TAIL_START_SECONDS } from "../metrics/decay.ts";
+import { LATE_START_SECONDS } from "../metrics/decay.ts";
 import { type Random, seededRandom } from "../signal/random.ts";
 import { BIN_SECONDS } from "./echogram.ts";
 import { edgesOf } from "./edges.ts";
-import { type Leg, spreadDirections } from "./ray-walk.ts";
+import { type Segment, spreadDirections } from "./ray-walk.ts";
 import type { Surfaces } from "./surfaces.ts";
 import type { Medium } from "./trace-input.ts";
 
@@ -15,9 +15,9 @@ const MAX_RADIUS_METRES = 2;
 const MAX_RADIUS_PER_PATH = 0.2;
 /** Near a doorway the field changes over the distance to its edges. */
 const MAX_RADIUS_PER_EDGE_DISTANCE = 0.4;
-const VOLUME_PROBES = 2048;
+const VOLUME_RAYS = 2048;
 
-export interface Sphere {
+export interface ReceiverSphere {
   centre: Vector3;
   radiusMetres: number;
   clearanceMetres: number;
@@ -26,14 +26,14 @@ export interface Sphere {
 }
 
 /** Of all that was collected; of what passed each heavy piece; of the tail, and of its directions by energy. */
-export interface Totals {
+export interface ReceiverTotals {
   energy: number;
   through: Float64Array;
-  tailEnergy: number;
-  tailVector: Float64Array;
+  lateEnergy: number;
+  lateVector: Float64Array;
 }
 
-export function sphereAt(surfaces: Surfaces, centre: Vector3): Sphere {
+export function sphereAt(surfaces: Surfaces, centre: Vector3): ReceiverSphere {
   const clearanceMetres = surfaces.clearanceMetres(centre);
   const farthestMetres = MAX_RADIUS_METRES / MAX_RADIUS_PER_EDGE_DISTANCE;
   const fitsMetres = edgesOf(surfaces, (nearestTo) => nearestTo(centre).distanceTo(centre) < farthestMetres)
@@ -41,15 +41,17 @@ export function sphereAt(surfaces: Surfaces, centre: Vector3): Sphere {
     .filter((point) => surfaces.sees(centre, point))
     .reduce((least, point) => Math.min(least, MAX_RADIUS_PER_EDGE_DISTANCE * point.distanceTo(centre)), Infinity);
   const radiusMetres = MathUtils.clamp(Math.min(clearanceMetres, fitsMetres), MIN_RADIUS_METRES, MAX_RADIUS_METRES);
-  const probes = radiusMetres > clearanceMetres ? spreadDirections(VOLUME_PROBES, seededRandom(0)) : [];
-  const reachesMetres = probes.map((way) => surfaces.cast(new Ray(centre, way))?.distanceMetres ?? radiusMetres);
+  const directions = radiusMetres > clearanceMetres ? spreadDirections(VOLUME_RAYS, seededRandom(0)) : [];
+  const reachesMetres = directions.map(
+    (direction) => surfaces.cast(new Ray(centre, direction))?.distanceMetres ?? radiusMetres,
+  );
   return { centre, radiusMetres, clearanceMetres, reachesMetres };
 }
 
 export class Detector {
   /** In bins of `BIN_SECONDS` since the emission. */
   readonly echogram: number[] = [];
-  readonly totals: Totals;
+  readonly totals: ReceiverTotals;
   private readonly surfaces: Surfaces;
   private readonly medium: Medium;
   private readonly centre: Vector3;
@@ -60,7 +62,7 @@ export class Detector {
 
   constructor(
     { surfaces, medium, origin }: { surfaces: Surfaces; medium: Medium; origin: Vector3 },
-    private readonly sphere: Sphere,
+    private readonly sphere: ReceiverSphere,
     private readonly random: Random,
   ) {
     this.surfaces = surfaces;
@@ -69,7 +71,7 @@ export class Detector {
     this.radiusMetres = sphere.radiusMetres;
     this.directSeconds = origin.distanceTo(sphere.centre) / medium.speedMetresPerSecond;
     const through = new Float64Array(medium.mass.length);
-    this.totals = { energy: 0, through, tailEnergy: 0, tailVector: new Float64Array(3) };
+    this.totals = { energy: 0, through, lateEnergy: 0, lateVector: new Float64Array(3) };
     this.fullVolume = this.visibleVolume(this.radiusMetres);
   }
 
@@ -83,7 +85,7 @@ export class Detector {
   }
 
   /** Adds a ray that carries the source's whole power, on the scale where the direct sound is 1/d². */
-  collect({ ray, lengthMetres, travelledMetres, energy, weight, heavyWalls }: Leg): void {
+  collect({ ray, lengthMetres, travelledMetres, energy, weight, heavyWalls }: Segment): void {
     const toCentre = this.scratch.subVectors(this.centre, ray.origin);
     const along = toCentre.dot(ray.direction);
     const missSquared = Math.max(0, toCentre.lengthSq() - along * along);
@@ -106,14 +108,14 @@ export class Detector {
     echogram[bin] += heard;
     totals.energy += heard;
     for (const piece of heavyWalls) totals.through[piece] += heard;
-    if (seconds < this.directSeconds + TAIL_START_SECONDS) return;
-    totals.tailEnergy += heard;
-    for (let axis = 0; axis < 3; axis++) totals.tailVector[axis] -= heard * ray.direction.getComponent(axis);
+    if (seconds < this.directSeconds + LATE_START_SECONDS) return;
+    totals.lateEnergy += heard;
+    for (let axis = 0; axis < 3; axis++) totals.lateVector[axis] -= heard * ray.direction.getComponent(axis);
   }
 
   private visibleVolume(radius: number): number {
     if (radius <= this.sphere.clearanceMetres) return (4 / 3) * Math.PI * radius ** 3;
     const cubes = this.sphere.reachesMetres.reduce((total, reach) => total + Math.min(reach, radius) ** 3, 0);
-    return ((4 / 3) * Math.PI * cubes) / VOLUME_PROBES;
+    return ((4 / 3) * Math.PI * cubes) / VOLUME_RAYS;
   }
 }

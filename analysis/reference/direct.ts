@@ -4,35 +4,35 @@ import type { Vector3 } from "three";
 import { BAND_CENTRES_HZ } from "../../ts/shared/materials.ts";
 import type { Pair } from "../scenario/scenario.ts";
 import { dbToEnergy, energyToDb, indexOfMax, sum } from "../signal/series.ts";
-import { lengthOf, tautPaths } from "./diffraction-paths.ts";
+import { diffractedPaths, lengthOf } from "./diffraction-paths.ts";
 import type { Arrival } from "./echogram.ts";
 import { edgesOf } from "./edges.ts";
 import type { Surfaces } from "./surfaces.ts";
 import type { Medium } from "./trace-input.ts";
 import { sharesBetween } from "./transmission.ts";
 
-const MAX_BENDS = 3;
+const MAX_DIFFRACTION_ORDER = 3;
 /** Edges closer than this are one bend. */
-const ONE_BEND_METRES = 0.3;
+const ONE_EDGE_METRES = 0.3;
 /** A way round that is longer by more than this may not be found. */
-const LONGEST_DETOUR_METRES = 80;
+const MAX_PATH_DIFFERENCE_METRES = 80;
 /** One path dominates another by the band nearest to this. */
 const MID_HZ = BAND_CENTRES_HZ[1];
 
 /** Kurze and Anderson (1971), in the shadow, with no upper limit. */
-export function barrierLossDb(detourMetres: number, wavelengthMetres: number): number {
-  const x = Math.sqrt((4 * Math.PI * Math.max(0, detourMetres)) / wavelengthMetres);
+export function barrierLossDb(pathDifferenceMetres: number, wavelengthMetres: number): number {
+  const x = Math.sqrt((4 * Math.PI * Math.max(0, pathDifferenceMetres)) / wavelengthMetres);
   return 5 + (x > 0 ? 20 * Math.log10(x / Math.tanh(x)) : 0);
 }
 
 /** Per bend, how much longer the path is than a straight line between the points before and after it. */
-function detoursMetres(points: Vector3[]): number[] {
-  const detours: number[] = [];
+function pathDifferencesMetres(points: Vector3[]): number[] {
+  const differences: number[] = [];
   for (let first = 1, last = 1; first < points.length - 1; first = ++last) {
-    while (last < points.length - 2 && points[last].distanceTo(points[last + 1]) < ONE_BEND_METRES) last++;
-    detours.push(lengthOf(points.slice(first - 1, last + 2)) - points[first - 1].distanceTo(points[last + 1]));
+    while (last < points.length - 2 && points[last].distanceTo(points[last + 1]) < ONE_EDGE_METRES) last++;
+    differences.push(lengthOf(points.slice(first - 1, last + 2)) - points[first - 1].distanceTo(points[last + 1]));
   }
-  return detours;
+  return differences;
 }
 
 export class DirectSound {
@@ -49,26 +49,27 @@ export class DirectSound {
     if (surfaces.sees(ends[0], ends[1])) return [straight];
     const mid = indexOfMax(media.map(({ hz }) => -Math.abs(Math.log(hz / MID_HZ))));
     const middle = ends[0].clone().lerp(ends[1], 0.5);
-    const reachMetres = (ends[0].distanceTo(ends[1]) + LONGEST_DETOUR_METRES) / 2;
+    const reachMetres = (ends[0].distanceTo(ends[1]) + MAX_PATH_DIFFERENCE_METRES) / 2;
     const edges = edgesOf(surfaces, (nearestTo) => nearestTo(middle).distanceTo(middle) < reachMetres);
-    const legLossDb = (from: Vector3, to: Vector3) => -energyToDb(sharesBetween(surfaces, [media[mid]], from, to)[0]);
-    const [bent] = tautPaths(edges, ends, legLossDb)
-      .filter((points) => detoursMetres(points).length <= MAX_BENDS)
+    const segmentLossDb = (from: Vector3, to: Vector3) =>
+      -energyToDb(sharesBetween(surfaces, [media[mid]], from, to)[0]);
+    const [diffracted] = diffractedPaths(edges, ends, segmentLossDb)
+      .filter((points) => pathDifferencesMetres(points).length <= MAX_DIFFRACTION_ORDER)
       .map((points) => this.along(points))
       .sort((a, b) => b.energy[mid] - a.energy[mid]);
-    if (!bent) return [straight];
+    if (!diffracted) return [straight];
     const passed = sharesBetween(surfaces, media, ends[0], ends[1]);
-    return [straight, { ...bent, energy: bent.energy.map((energy, band) => energy * (1 - passed[band])) }];
+    return [straight, { ...diffracted, energy: diffracted.energy.map((energy, band) => energy * (1 - passed[band])) }];
   }
 
   private along(points: Vector3[]): Arrival {
     const metres = lengthOf(points);
-    const detours = detoursMetres(points);
-    const legs = points.slice(1).map((point, i) => sharesBetween(this.surfaces, this.media, points[i], point));
+    const differences = pathDifferencesMetres(points);
+    const segments = points.slice(1).map((point, i) => sharesBetween(this.surfaces, this.media, points[i], point));
     const energy = this.media.map(({ hz, airPerMetre, speedMetresPerSecond }, band) => {
-      const bendsDb = sum(detours.map((detour) => barrierLossDb(detour, speedMetresPerSecond / hz)));
-      const passed = legs.reduce((share, leg) => share * leg[band], 1);
-      return (passed * dbToEnergy(-bendsDb) * Math.exp(-airPerMetre * metres)) / metres ** 2;
+      const diffractionDb = sum(differences.map((difference) => barrierLossDb(difference, speedMetresPerSecond / hz)));
+      const passed = segments.reduce((share, segment) => share * segment[band], 1);
+      return (passed * dbToEnergy(-diffractionDb) * Math.exp(-airPerMetre * metres)) / metres ** 2;
     });
     const [last, receiver] = points.slice(-2);
     const direction = last.clone().sub(receiver).normalize().toArray();

@@ -1,6 +1,12 @@
 // The figures of one band's echogram.
 
-import { DecayRanges, decaySeconds, schroederCurve, TAIL_START_SECONDS, tailDecaySeconds } from "../metrics/decay.ts";
+import {
+  DecayRanges,
+  decaySeconds,
+  LATE_START_SECONDS,
+  noiseFreeLateDecaySeconds,
+  schroederCurve,
+} from "../metrics/decay.ts";
 import type { RoomFigure } from "../metrics/room-figures.ts";
 import type { Point } from "../scenario/scenario.ts";
 import { energyToDb, finiteOrNull, indexOfMax, sum } from "../signal/series.ts";
@@ -22,7 +28,7 @@ interface BandArrival {
 }
 
 /** A pair's direct sound, in one band. */
-export interface Direct {
+export interface BandDirectSound {
   /** Along the straight line, blocked or not. */
   seconds: number;
   isClear: boolean;
@@ -32,13 +38,13 @@ export interface Direct {
 /** ISO 3382-1: a response starts where it first comes within 20 dB of its peak. */
 const ONSET_SHARE = 0.01;
 
-/** The reflected energy from `TAIL_START_SECONDS` after the direct sound on. */
-export function echogramTail(reflected: Float64Array, directSeconds: number): Float64Array {
-  return reflected.subarray(Math.round((directSeconds + TAIL_START_SECONDS) / BIN_SECONDS));
+/** The reflected energy from `LATE_START_SECONDS` after the direct sound on. */
+export function lateEchogram(reflected: Float64Array, directSeconds: number): Float64Array {
+  return reflected.subarray(Math.round((directSeconds + LATE_START_SECONDS) / BIN_SECONDS));
 }
 
 export function echogramDecaySeconds(reflected: Float64Array, directSeconds: number): number | null {
-  return tailDecaySeconds(echogramTail(reflected, directSeconds), BIN_SECONDS);
+  return noiseFreeLateDecaySeconds(lateEchogram(reflected, directSeconds), BIN_SECONDS);
 }
 
 export function inBand(arrivals: Arrival[], band: number): BandArrival[] {

@@ -9,26 +9,26 @@ import { shareThrough, shareThroughMass, wallsAlong } from "./transmission.ts";
 /** No response is followed for longer. */
 const MAX_SECONDS = 30;
 /** A ray ends 80 dB down, far under any fitted range. None is ended by chance. */
-const LAST_ENERGY = 1e-8;
+const MIN_ENERGY = 1e-8;
 /** Rays are split only while the sound is stronger than this, and into at most so many parts at a time. */
-const LAST_SPLIT_ENERGY = 1e-6;
+const MIN_SPLIT_ENERGY = 1e-6;
 const MAX_PARTS = 16;
 /** A ray leaves a surface from this far off it. */
-const LIFT_METRES = 1e-5;
+const SURFACE_OFFSET_METRES = 1e-5;
 /** A piece that passes more than this where it is thinnest is light: rays go through it by their own odds. */
 const LIGHT_SHARE = 0.03;
 /** A material that passes more than this at its own thickness is porous: a corner of it passes nearly all. */
 const POROUS_SHARE = 0.01;
 /** A ray is followed through so many heavy walls. */
 const MAX_HEAVY_WALLS = 2;
-const SECOND_WALL_RARITY = 4;
+const SECOND_WALL_DIVISOR = 4;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 /** One straight run of a ray. The object is reused. */
-export class Leg {
+export class Segment {
   /** Infinite where the ray escapes. */
   lengthMetres = 0;
-  /** Before this leg. */
+  /** Before this segment. */
   travelledMetres = 0;
   bounces = 0;
   /** What the surfaces have left of the ray; the air's share follows from the distance. */
@@ -41,8 +41,8 @@ export class Leg {
   constructor(readonly ray: Ray) {}
 
   /** Not a spread, whose copies have another hidden class and slow down all that reads them. */
-  copy(): Leg {
-    return Object.assign(new Leg(this.ray), this, { ray: this.ray.clone() });
+  copy(): Segment {
+    return Object.assign(new Segment(this.ray), this, { ray: this.ray.clone() });
   }
 }
 
@@ -71,21 +71,21 @@ export function spreadDirections(count: number, random: Random): Vector3[] {
   );
 }
 
-function advance(leg: Leg, metres: number): void {
-  leg.ray.origin.addScaledVector(leg.ray.direction, metres);
-  leg.travelledMetres += metres;
+function advance(segment: Segment, metres: number): void {
+  segment.ray.origin.addScaledVector(segment.ray.direction, metres);
+  segment.travelledMetres += metres;
 }
 
-export class Walker {
-  /** How many legs it has walked. */
-  legCount = 0;
+export class RayTracer {
+  /** How many segments it has walked. */
+  segmentCount = 0;
   /** Per piece: the odds that a copy of a ray is sent through it, if it is heavy. Any values give the same mean. */
-  wallOdds: Float64Array;
+  wallProbabilities: Float64Array;
   /**
    * Per metre travelled: what earlier rays carried on average. One with far more is split into equal parts. A corridor's
    * tail rests on the few rays that fly along it; splitting samples those well and, unlike roulette, drops nothing.
    */
-  usualEnergy: Float64Array = new Float64Array();
+  meanEnergy: Float64Array = new Float64Array();
   /** Per heavy piece. */
   readonly wallHits: Float64Array;
   private readonly isLight: boolean[];
@@ -99,21 +99,21 @@ export class Walker {
     private readonly medium: Medium,
     private readonly random: Random,
   ) {
-    this.wallOdds = new Float64Array(medium.mass.length);
+    this.wallProbabilities = new Float64Array(medium.mass.length);
     this.wallHits = new Float64Array(medium.mass.length);
     this.energyByMetre = new Float64Array(Math.ceil(MAX_SECONDS * medium.speedMetresPerSecond));
     this.isPorous = medium.mass.map((mass) => shareThroughMass(mass) > POROUS_SHARE);
-    this.isLight = surfaces.shape.depthMetres.map((metres, piece) => {
+    this.isLight = surfaces.geometry.depthMetres.map((metres, piece) => {
       const mass = medium.mass[piece] * (metres > 0 ? metres / medium.thicknessMetres[piece] : 1);
       return shareThroughMass(mass) > LIGHT_SHARE;
     });
   }
 
-  emit(source: Vector3, rayCount: number, visit: (leg: Leg) => void = () => {}): void {
+  emit(source: Vector3, rayCount: number, visit: (segment: Segment) => void = () => {}): void {
     for (const direction of spreadDirections(rayCount, this.random)) {
       const ray = new Ray(source.clone(), direction);
-      const waiting = [new Leg(ray)];
-      for (let leg = waiting.pop(); leg; leg = waiting.pop()) this.walk(leg, visit, waiting);
+      const waiting = [new Segment(ray)];
+      for (let segment = waiting.pop(); segment; segment = waiting.pop()) this.walk(segment, visit, waiting);
     }
   }
 
@@ -122,43 +122,43 @@ export class Walker {
     return this.energyByMetre.slice(0, this.farthestMetre);
   }
 
-  private walk(leg: Leg, visit: (leg: Leg) => void, waiting: Leg[]): void {
+  private walk(segment: Segment, visit: (segment: Segment) => void, waiting: Segment[]): void {
     const { absorption, airPerMetre, speedMetresPerSecond } = this.medium;
-    const { ray } = leg;
+    const { ray } = segment;
     const { energyByMetre } = this;
-    let airShare = Math.exp(-airPerMetre * leg.travelledMetres);
-    while (leg.energy * airShare > LAST_ENERGY && leg.travelledMetres < MAX_SECONDS * speedMetresPerSecond) {
+    let airShare = Math.exp(-airPerMetre * segment.travelledMetres);
+    while (segment.energy * airShare > MIN_ENERGY && segment.travelledMetres < MAX_SECONDS * speedMetresPerSecond) {
       const hit = this.surfaces.cast(ray);
-      leg.lengthMetres = hit?.distanceMetres ?? Number.POSITIVE_INFINITY;
-      this.legCount++;
-      visit(leg);
+      segment.lengthMetres = hit?.distanceMetres ?? Number.POSITIVE_INFINITY;
+      this.segmentCount++;
+      visit(segment);
       if (!hit) return;
       // The lift counts as distance, so that even a ray pinched between lossless faces comes to an end.
-      const endMetres = leg.travelledMetres + hit.distanceMetres + LIFT_METRES;
+      const endMetres = segment.travelledMetres + hit.distanceMetres + SURFACE_OFFSET_METRES;
       const lastMetre = Math.min(Math.ceil(endMetres), energyByMetre.length);
-      const carried = leg.energy * leg.weight * airShare;
-      for (let metre = Math.ceil(leg.travelledMetres); metre < lastMetre; metre++) energyByMetre[metre] += carried;
+      const carried = segment.energy * segment.weight * airShare;
+      for (let metre = Math.ceil(segment.travelledMetres); metre < lastMetre; metre++) energyByMetre[metre] += carried;
       if (lastMetre > this.farthestMetre) this.farthestMetre = lastMetre;
-      ray.origin.addScaledVector(ray.direction, hit.distanceMetres).addScaledVector(hit.normal, LIFT_METRES);
-      leg.travelledMetres = endMetres;
+      ray.origin.addScaledVector(ray.direction, hit.distanceMetres).addScaledVector(hit.normal, SURFACE_OFFSET_METRES);
+      segment.travelledMetres = endMetres;
       airShare = Math.exp(-airPerMetre * endMetres);
       const reflected = 1 - absorption[hit.piece];
       if (this.isLight[hit.piece]) {
-        const { share, metres } = this.passage(ray, hit);
-        leg.energy *= reflected + share;
+        const { share, metres } = this.transmission(ray, hit);
+        segment.energy *= reflected + share;
         if (this.random() * (reflected + share) < share) {
-          advance(leg, metres);
+          advance(segment, metres);
           continue;
         }
       } else {
-        this.sendThrough(leg, hit, waiting);
-        leg.energy *= reflected;
+        this.sendThrough(segment, hit, waiting);
+        segment.energy *= reflected;
       }
-      leg.bounces++;
-      const parts = leg.heavyWalls.length > 0 ? 1 : this.partsFor(leg.energy * airShare, endMetres);
-      leg.energy /= parts;
+      segment.bounces++;
+      const parts = segment.heavyWalls.length > 0 ? 1 : this.partsFor(segment.energy * airShare, endMetres);
+      segment.energy /= parts;
       for (let i = 1; i < parts; i++) {
-        const part = leg.copy();
+        const part = segment.copy();
         this.bounce(part.ray, hit);
         waiting.push(part);
       }
@@ -167,35 +167,36 @@ export class Walker {
   }
 
   /** The wall just ahead. What passes it is a part of what its face does not reflect. */
-  private passage(ray: Ray, { piece }: Hit): { share: number; metres: number } {
+  private transmission(ray: Ray, { piece }: Hit): { share: number; metres: number } {
     const [wall] = wallsAlong(this.surfaces, ray);
     if (!wall) return { share: 0, metres: 0 };
     const share = Math.min(shareThrough(wall, this.medium), this.medium.absorption[piece]);
-    return { share, metres: wall.toMetres + LIFT_METRES };
+    return { share, metres: wall.toMetres + SURFACE_OFFSET_METRES };
   }
 
-  private sendThrough(leg: Leg, hit: Hit, waiting: Leg[]): void {
+  private sendThrough(segment: Segment, hit: Hit, waiting: Segment[]): void {
     this.wallHits[hit.piece]++;
-    if (leg.heavyWalls.length >= MAX_HEAVY_WALLS) return;
+    if (segment.heavyWalls.length >= MAX_HEAVY_WALLS) return;
     // A second wall matters far less than the first, and costs as much.
-    const usualOdds = this.wallOdds[hit.piece] / (leg.heavyWalls.length === 0 ? 1 : SECOND_WALL_RARITY);
+    const baseProbability =
+      this.wallProbabilities[hit.piece] / (segment.heavyWalls.length === 0 ? 1 : SECOND_WALL_DIVISOR);
     // At the usual odds, a rare copy through the corner of a sofa would outweigh hundreds of rays.
-    const known = this.isPorous[hit.piece] ? this.passage(leg.ray, hit) : undefined;
-    const odds = MathUtils.clamp(leg.weight * (known?.share ?? 0), usualOdds, 1);
-    if (this.random() >= odds) return;
-    const { share, metres } = known ?? this.passage(leg.ray, hit);
+    const known = this.isPorous[hit.piece] ? this.transmission(segment.ray, hit) : undefined;
+    const probability = MathUtils.clamp(segment.weight * (known?.share ?? 0), baseProbability, 1);
+    if (this.random() >= probability) return;
+    const { share, metres } = known ?? this.transmission(segment.ray, hit);
     if (share === 0) return;
-    const copy = leg.copy();
-    copy.weight *= share / odds;
-    copy.heavyWalls = [...leg.heavyWalls, hit.piece];
+    const copy = segment.copy();
+    copy.weight *= share / probability;
+    copy.heavyWalls = [...segment.heavyWalls, hit.piece];
     advance(copy, metres);
     waiting.push(copy);
   }
 
   private partsFor(energy: number, travelledMetres: number): number {
-    const usual = travelledMetres < this.usualEnergy.length ? this.usualEnergy[Math.floor(travelledMetres)] : 0;
-    if (!(usual > LAST_SPLIT_ENERGY)) return 1;
-    return MathUtils.clamp(Math.floor(energy / usual), 1, MAX_PARTS);
+    const mean = travelledMetres < this.meanEnergy.length ? this.meanEnergy[Math.floor(travelledMetres)] : 0;
+    if (!(mean > MIN_SPLIT_ENERGY)) return 1;
+    return MathUtils.clamp(Math.floor(energy / mean), 1, MAX_PARTS);
   }
 
   private bounce(ray: Ray, { normal, piece }: Hit): void {

@@ -6,7 +6,7 @@ import { DirectSound } from "./direct.ts";
 import { type Arrival, inBand, withArrivals } from "./echogram.ts";
 import { Surfaces } from "./surfaces.ts";
 import { traceSources } from "./trace-all.ts";
-import { engineBandOf, mediaOf, shapeOf } from "./trace-input.ts";
+import { engineBandOf, mediaOf, traceGeometryOf } from "./trace-input.ts";
 
 /** Energies are on the scale where the direct sound, without air, is 1/d². */
 export interface Echogram extends Pair {
@@ -18,7 +18,7 @@ export interface Echogram extends Pair {
   /** The direct sound as it does arrive: straight, and then bent where there is such a path. */
   arrivals: Arrival[];
   /** Per band: the mean direction that the tail comes from, weighted by energy. */
-  tailDirections: Point[];
+  lateDirections: Point[];
   /** Per band: everything else, in bins of `BIN_SECONDS` since the emission. */
   reflected: Float64Array[];
   /** Per band. */
@@ -39,7 +39,7 @@ export interface ReferenceOptions {
   /** False neither reads nor writes the cache. */
   cache?: boolean;
   /** At 2, it is twice as uncertain and takes a quarter of the rays. */
-  roughness?: number;
+  uncertaintyScale?: number;
   /** For each source and band, in place of as many as it takes to converge. */
   rayCount?: number;
   /** The centres of the bands to trace, in place of the engine's three. */
@@ -47,7 +47,7 @@ export interface ReferenceOptions {
 }
 
 /** About four of them span one of the engine's, so their mean is as sure as that is. */
-const ROUGHNESS_OF_NARROW_BANDS = 2;
+const NARROW_BAND_UNCERTAINTY_SCALE = 2;
 
 /** Roughly the highest sample of a millisecond that holds one band of a unit impulse, as a pulse or as noise. */
 const BAND_PEAKS = [0.05, 0.15, 0.9];
@@ -70,10 +70,10 @@ export function intervalOf(echograms: Echogram[], band: number, figure: TracedFi
 
 export async function traceReference(scenario: Scenario, options: ReferenceOptions = {}): Promise<Reference> {
   const { seed = 0, cache = true } = options;
-  const roughness = (options.roughness ?? 1) * (options.bandsHz ? ROUGHNESS_OF_NARROW_BANDS : 1);
+  const uncertaintyScale = (options.uncertaintyScale ?? 1) * (options.bandsHz ? NARROW_BAND_UNCERTAINTY_SCALE : 1);
   const { sources, receivers, air, tolerances } = scenario;
-  const [shape, media] = [shapeOf(scenario), mediaOf(scenario, options.bandsHz)];
-  const surfaces = new Surfaces(shape);
+  const [geometry, media] = [traceGeometryOf(scenario), mediaOf(scenario, options.bandsHz)];
+  const surfaces = new Surfaces(geometry);
   const direct = new DirectSound(surfaces, media);
   const pairs = sources.map((source) =>
     receivers.map((receiver) => {
@@ -82,7 +82,7 @@ export async function traceReference(scenario: Scenario, options: ReferenceOptio
         source,
         receiver,
         directSeconds: metres / air.speedMetresPerSecond,
-        directIsClear: surfaces.joins({ source, receiver }),
+        directIsClear: surfaces.hasLineOfSight({ source, receiver }),
         freeFieldEnergy: media.map(({ airPerMetre }) => Math.exp(-airPerMetre * metres) / metres ** 2),
         arrivals: direct.arrivals({ source, receiver }),
       };
@@ -90,7 +90,7 @@ export async function traceReference(scenario: Scenario, options: ReferenceOptio
   );
   const jobs = sources.flatMap((source, s) =>
     media.map((medium, band) => ({
-      shape,
+      geometry,
       medium,
       source: source.position,
       receivers: receivers.map((receiver) => receiver.position),
@@ -102,7 +102,7 @@ export async function traceReference(scenario: Scenario, options: ReferenceOptio
       needsDecay: tolerances.lateDecayPercent[engineBandOf(medium.hz)] !== null,
       sourceCount: sources.length,
       seed: (seed * sources.length + s) * media.length + band,
-      roughness,
+      uncertaintyScale,
       rayCount: options.rayCount,
     })),
   );
@@ -111,7 +111,7 @@ export async function traceReference(scenario: Scenario, options: ReferenceOptio
     const bands = traces.slice(s * media.length, (s + 1) * media.length);
     return ofSource.map((pair, r) => ({
       ...pair,
-      tailDirections: bands.map((trace) => trace.tailDirections[r]),
+      lateDirections: bands.map((trace) => trace.lateDirections[r]),
       reflected: bands.map((trace) => trace.echograms[r]),
       replicates: bands.map((trace) => trace.replicates[r]),
     }));
@@ -119,5 +119,5 @@ export async function traceReference(scenario: Scenario, options: ReferenceOptio
   const worst = (key: keyof Uncertainty) => Math.max(...traces.map((trace) => trace.uncertainty[key]));
   const uncertainty = { decayPercent: worst("decayPercent"), levelDb: worst("levelDb") };
   const rayCount = traces.reduce((total, trace) => total + trace.rayCount, 0);
-  return { echograms, rayCount, uncertainty, converged: shortfall(uncertainty) <= roughness };
+  return { echograms, rayCount, uncertainty, converged: shortfall(uncertainty) <= uncertaintyScale };
 }

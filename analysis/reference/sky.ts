@@ -3,13 +3,13 @@ import { Vector3 } from "three";
 import type { Point } from "../scenario/scenario.ts";
 import { seededRandom } from "../signal/random.ts";
 import { mean } from "../signal/series.ts";
-import { Walker } from "./ray-walk.ts";
+import { RayTracer } from "./ray-walk.ts";
 import { Surfaces } from "./surfaces.ts";
-import type { Medium, Shape } from "./trace-input.ts";
-import { FIRST_WALL_ODDS, wallOdds } from "./transmission-sampling.ts";
+import type { Medium, TraceGeometry } from "./trace-input.ts";
+import { FIRST_WALL_PROBABILITY, wallProbabilities } from "./transmission-sampling.ts";
 
 export interface SkyJob {
-  shape: Shape;
+  geometry: TraceGeometry;
   medium: Medium;
   listener: Point;
   seed: number;
@@ -27,18 +27,18 @@ export interface SkyTrace {
 
 const BATCH_RAYS = 128;
 const MIN_BATCHES = 16;
-const MAX_LEGS = 10_000_000;
+const MAX_SEGMENTS = 10_000_000;
 
-export function traceSky({ shape, medium, listener, seed, errorDb: wantedDb }: SkyJob): SkyTrace {
-  const surfaces = new Surfaces(shape);
-  const walker = new Walker(surfaces, medium, seededRandom(seed));
-  walker.wallOdds.fill(FIRST_WALL_ODDS);
+export function traceSky({ geometry, medium, listener, seed, errorDb: wantedDb }: SkyJob): SkyTrace {
+  const surfaces = new Surfaces(geometry);
+  const tracer = new RayTracer(surfaces, medium, seededRandom(seed));
+  tracer.wallProbabilities.fill(FIRST_WALL_PROBABILITY);
   const totals = { energy: 0, through: new Float64Array(medium.mass.length) };
-  const [pull, departure] = [new Vector3(), new Vector3()];
+  const [directionSum, departure] = [new Vector3(), new Vector3()];
   const batches: number[] = [];
   for (;;) {
     const before = totals.energy;
-    walker.emit(
+    tracer.emit(
       surfaces.local(listener),
       BATCH_RAYS,
       ({ ray, lengthMetres, travelledMetres, energy, weight, heavyWalls }) => {
@@ -46,18 +46,18 @@ export function traceSky({ shape, medium, listener, seed, errorDb: wantedDb }: S
         if (lengthMetres < Infinity || ray.direction.y <= 0) return;
         const heard = energy * weight * Math.exp(-medium.airPerMetre * travelledMetres);
         totals.energy += heard;
-        pull.addScaledVector(departure, heard);
+        directionSum.addScaledVector(departure, heard);
         for (const piece of heavyWalls) totals.through[piece] += heard;
       },
     );
     // Half of all directions are sky.
     batches.push((2 * (totals.energy - before)) / BATCH_RAYS);
     if (batches.length < MIN_BATCHES) continue;
-    walker.wallOdds = wallOdds([{ totals }], walker.wallHits);
+    tracer.wallProbabilities = wallProbabilities([{ totals }], tracer.wallHits);
     const energy = mean(batches);
     const errorDb =
       10 * Math.log10(1 + Math.sqrt(mean(batches.map((it) => (it / energy - 1) ** 2)) / (batches.length - 1)));
-    if (errorDb <= wantedDb || walker.legCount > MAX_LEGS)
-      return { energy, direction: pull.divideScalar(totals.energy || 1).toArray(), errorDb };
+    if (errorDb <= wantedDb || tracer.segmentCount > MAX_SEGMENTS)
+      return { energy, direction: directionSum.divideScalar(totals.energy || 1).toArray(), errorDb };
   }
 }

@@ -1,8 +1,8 @@
 // Ray queries against two-sided triangles, on three-mesh-bvh.
 import { Ray, Triangle, Vector3 } from "three";
 import type { Pair, Point } from "../scenario/scenario.ts";
-import { Tree } from "./bvh.ts";
-import type { Shape } from "./trace-input.ts";
+import { Bvh } from "./bvh.ts";
+import type { TraceGeometry } from "./trace-input.ts";
 
 export interface Hit {
   distanceMetres: number;
@@ -32,7 +32,7 @@ export interface Span {
 /** A closed mesh that is deeper than this may be a room, so its faces count as sheets. */
 const DEEPEST_MESH_WALL_METRES = 1.5;
 
-function facetsOf(corners: Float64Array, { pieceOf, closedMeshOf }: Shape): Facet[] {
+function facetsOf(corners: Float64Array, { pieceOf, closedMeshOf }: TraceGeometry): Facet[] {
   const triangles = Array.from(pieceOf, (_, i) => {
     const [a, b, c] = [0, 3, 6].map((offset) => new Vector3().fromArray(corners, 9 * i + offset));
     return new Triangle(a, b, c);
@@ -82,20 +82,20 @@ function spansOfMeshes(crossings: Crossing[], direction: Vector3): Span[] {
   return spans;
 }
 
-/** Its frame is centred on the shape, because the tree holds 32-bit floats; `local` converts a position. */
+/** Its frame is centred on the geometry, because the tree holds 32-bit floats; `local` converts a position. */
 export class Surfaces {
   readonly facets: Facet[];
   private readonly centre: number[];
-  private readonly tree?: Tree;
+  private readonly tree?: Bvh;
   private readonly sightLine = new Ray();
 
-  constructor(readonly shape: Shape) {
-    const { corners } = shape;
+  constructor(readonly geometry: TraceGeometry) {
+    const { corners } = geometry;
     this.centre = [0, 0, 0];
     for (const [i, value] of corners.entries()) this.centre[i % 3] += (3 * value) / corners.length;
     const centred = corners.map((value, i) => value - this.centre[i % 3]);
-    this.facets = facetsOf(centred, shape);
-    if (corners.length > 0) this.tree = new Tree(centred);
+    this.facets = facetsOf(centred, geometry);
+    if (corners.length > 0) this.tree = new Bvh(centred);
   }
 
   local(position: Point): Vector3 {
@@ -116,8 +116,8 @@ export class Surfaces {
     const meshFaces: Crossing[] = [];
     this.tree?.nearest(ray, Number.POSITIVE_INFINITY, (index, metres) => {
       const { normal, piece } = this.facets[index];
-      if (this.shape.closedMeshOf[piece] >= 0) return void meshFaces.push({ facet: this.facets[index], metres });
-      const isSolid = this.shape.depthMetres[piece] > 0;
+      if (this.geometry.closedMeshOf[piece] >= 0) return void meshFaces.push({ facet: this.facets[index], metres });
+      const isSolid = this.geometry.depthMetres[piece] > 0;
       let span = isSolid ? spans.find((other) => other.piece === piece) : undefined;
       if (!span) {
         span = { piece, fromMetres: isSolid ? 0 : metres, toMetres: metres, isSheet: !isSolid };
@@ -137,7 +137,7 @@ export class Surfaces {
   }
 
   /** Whether the straight line between them is clear. */
-  joins({ source, receiver }: Pair): boolean {
+  hasLineOfSight({ source, receiver }: Pair): boolean {
     return this.sees(this.local(source.position), this.local(receiver.position));
   }
 

@@ -1,7 +1,7 @@
 // Runs traces on the worker threads, with a progress bar, unless the cache has them.
 import { ProgressBar } from "../../support/progress.ts";
 import { mean } from "../signal/series.ts";
-import { recallTrace, rememberTrace } from "./cache.ts";
+import { readCachedTrace, writeCachedTrace } from "./cache.ts";
 import type { SkyJob, SkyTrace } from "./sky.ts";
 import { type Trace, trace } from "./trace.ts";
 import type { TraceJob } from "./trace-input.ts";
@@ -21,7 +21,7 @@ async function traceAll<Job extends TraceJob | SkyJob, Result>(
   { name, cache }: Options,
   atOnce: number,
 ): Promise<Result[]> {
-  const results = jobs.map((job) => (cache ? recallTrace<Result>(job) : undefined));
+  const results = jobs.map((job) => (cache ? readCachedTrace<Result>(job) : undefined));
   const queue = [...jobs.keys()].filter((index) => !results[index]);
   if (queue.length === 0) return results as Result[];
   const bar = new ProgressBar(`Tracing the reference for ${name}`);
@@ -31,7 +31,7 @@ async function traceAll<Job extends TraceJob | SkyJob, Result>(
       const index = next;
       const report = (share: number) => bar.show(mean([...shares.set(index, share).values()]));
       results[index] = await run(jobs[index], report);
-      if (cache) rememberTrace(jobs[index], results[index]);
+      if (cache) writeCachedTrace(jobs[index], results[index]);
       report(1);
     }
   };
@@ -41,7 +41,7 @@ async function traceAll<Job extends TraceJob | SkyJob, Result>(
 
 export function traceSources(jobs: TraceJob[], options: Options): Promise<Trace[]> {
   const run = (job: TraceJob, report: (share: number) => void) =>
-    trace(job, { cast: (batch) => onWorker("batch", batch), report });
+    trace(job, { run: (batch) => onWorker("batch", batch), report });
   return traceAll(jobs, run, options, TRACES_AT_ONCE);
 }
 

@@ -3,13 +3,13 @@ import { createHash } from "node:crypto";
 import { BoxGeometry, Plane, Quaternion, Triangle, Vector3 } from "three";
 import { Bands } from "../../ts/shared/layouts.ts";
 import { BAND_CENTRES_HZ } from "../../ts/shared/materials.ts";
-import type { BoxPiece, MaterialFigure, MeshPiece, Point, Scenario } from "../scenario/scenario.ts";
+import type { BoxPiece, MaterialProperty, MeshPiece, Point, Scenario } from "../scenario/scenario.ts";
 import { withoutVoxels } from "../scenario/voxels.ts";
 import { dbToEnergy, indexOfMax, sum } from "../signal/series.ts";
 import { airLossDbPerMetre } from "./air-absorption.ts";
-import type { Direct } from "./echogram.ts";
+import type { BandDirectSound } from "./echogram.ts";
 
-export interface Shape {
+export interface TraceGeometry {
   /** xyz of three corners per triangle. */
   corners: Float64Array;
   /** Per triangle, its index in a medium's lists. */
@@ -67,7 +67,7 @@ function depthMetresOf(piece: BoxPiece | MeshPiece): number {
 }
 
 /** In the scenario's own frame: no turn or offset changes what a room sounds like. Threads share its triangles. */
-export function shapeOf(scenario: Scenario): Shape {
+export function traceGeometryOf(scenario: Scenario): TraceGeometry {
   const pieces = withoutVoxels(scenario.pieces);
   const perPiece = pieces.map(cornersOf);
   const count = sum(perPiece.map(({ length }) => length)) / 9;
@@ -103,7 +103,7 @@ export function mediaOf({ air, bandsHz = [], ...scenario }: Scenario, centresHz?
   const materials = withoutVoxels(scenario.pieces).map(({ material }) => material);
   return (centresHz ?? BAND_CENTRES_HZ).map((hz) => {
     const nearest = centresHz ? indexOfMax(bandsHz.map((given) => -Math.abs(Math.log(given / hz)))) : -1;
-    const each = (figure: MaterialFigure) =>
+    const each = (figure: MaterialProperty) =>
       materials.map((material) => material.given?.[figure]?.[nearest] ?? material[figure][engineBandOf(hz)]);
     return {
       hz,
@@ -119,19 +119,19 @@ export function mediaOf({ air, bandsHz = [], ...scenario }: Scenario, centresHz?
 
 /** One source in one band. */
 export interface TraceJob {
-  shape: Shape;
+  geometry: TraceGeometry;
   medium: Medium;
   source: Point;
   receivers: Point[];
   /** Per receiver. */
-  direct: Direct[];
+  direct: BandDirectSound[];
   /** False where there is too little tail to fit, as outdoors. */
   needsDecay: boolean;
   /** How many such traces, all independent, are averaged. */
   sourceCount: number;
   seed: number;
   /** Multiplies the uncertainty at which the trace ends. */
-  roughness: number;
+  uncertaintyScale: number;
   /** So many, whatever the uncertainty. */
   rayCount?: number;
 }

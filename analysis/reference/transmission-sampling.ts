@@ -2,21 +2,21 @@
 import { sum } from "../signal/series.ts";
 
 /** Before anything is known. */
-export const FIRST_WALL_ODDS = 0.03;
+export const FIRST_WALL_PROBABILITY = 0.03;
 /** Copies per bounce, where all that is heard comes through walls. */
 const COPIES_PER_BOUNCE = 0.06;
 /** Every wall is tried this often, so that a way through is found; more where walls matter. */
-const LEAST_ODDS = 0.003;
-const SEARCHING_ODDS = 0.015;
+const MIN_PROBABILITY = 0.003;
+const SEARCH_PROBABILITY = 0.015;
 
 /** Per piece: the odds that a ray which hits it sends a copy through. `hits` is per piece too. */
-export function wallOdds(
+export function wallProbabilities(
   detectors: { totals: { energy: number; through: Float64Array } }[],
   hits: Float64Array,
 ): Float64Array {
   const totals = detectors.map((detector) => detector.totals);
   const enclosure = Math.max(...totals.map(({ energy, through }) => (energy > 0 ? sum(through) / energy : 1)));
-  const least = LEAST_ODDS + SEARCHING_ODDS * Math.min(1, enclosure);
+  const least = MIN_PROBABILITY + SEARCH_PROBABILITY * Math.min(1, enclosure);
   const allHits = sum(hits);
   return hits.map((count, piece) => {
     const heardShare = Math.max(...totals.map(({ energy, through }) => through[piece] / energy || 0));

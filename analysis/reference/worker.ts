@@ -1,4 +1,4 @@
 import { parentPort } from "node:worker_threads";
-import { type Kind, TASKS } from "./jobs.ts";
+import { TASKS, type TaskName } from "./jobs.ts";
 
-parentPort?.on("message", ({ kind, job }: { kind: Kind; job: never }) => parentPort?.postMessage(TASKS[kind](job)));
+parentPort?.on("message", ({ kind, job }: { kind: TaskName; job: never }) => parentPort?.postMessage(TASKS[kind](job)));

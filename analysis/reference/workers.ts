@@ -3,14 +3,14 @@ import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import { bundled } from "../../support/launch/bundled.mjs";
-import type { JobOf, Kind, ResultOf } from "./jobs.ts";
+import type { JobOf, ResultOf, TaskName } from "./jobs.ts";
 
 const idle: Worker[] = [];
 const waiting: ((worker: Worker) => void)[] = [];
 let started = 0;
 let script: Promise<string> | undefined;
 
-async function hire(): Promise<Worker> {
+async function acquireWorker(): Promise<Worker> {
   const worker = idle.pop();
   if (worker) return worker;
   if (started === availableParallelism()) return new Promise((resolve) => waiting.push(resolve));
@@ -19,8 +19,8 @@ async function hire(): Promise<Worker> {
   return new Worker(await script, { execArgv: [] });
 }
 
-export async function onWorker<Name extends Kind>(kind: Name, job: JobOf<Name>): Promise<ResultOf<Name>> {
-  const worker = await hire();
+export async function onWorker<Name extends TaskName>(kind: Name, job: JobOf<Name>): Promise<ResultOf<Name>> {
+  const worker = await acquireWorker();
   worker.ref();
   worker.postMessage({ kind, job });
   const [result] = await once(worker, "message");

@@ -37,8 +37,8 @@ function plots(
 
 export function decayPlots(comparison: Comparison): Plot[] {
   return plots(comparison, (pairs) => {
-    const tails = pairs.map(({ tail }) => ({ tail, energy: sum(tail) })).filter(({ energy }) => energy > 0);
-    const total = addRows(tails.map(({ tail, energy }) => tail.map((value) => value / energy)));
+    const lateParts = pairs.map(({ late }) => ({ late, energy: sum(late) })).filter(({ energy }) => energy > 0);
+    const total = addRows(lateParts.map(({ late, energy }) => late.map((value) => value / energy)));
     return { step: BIN_SECONDS, values: schroederCurve(total, BIN_SECONDS).levelsDb };
   });
 }

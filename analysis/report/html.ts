@@ -2,15 +2,15 @@
 
 import type { Audio } from "../signal/audio.ts";
 import { encodeWav } from "../signal/wav.ts";
-import type { Trial } from "../validation/checks/run-check.ts";
+import type { CheckResult } from "../validation/checks/run-check.ts";
 import type { Comparison } from "../validation/compare.ts";
 import type { Plot } from "../validation/plot-data.ts";
-import type { Outcome } from "../validation/validate-scenario.ts";
+import type { ScenarioResult } from "../validation/validate-scenario.ts";
 import { atOneGain, listeningClips } from "./clips.ts";
 import { decayPlots, echogramPlots } from "./curves.ts";
 import { escaped, htmlPage } from "./page.ts";
 import { plotSvg } from "./plot.ts";
-import { comparisonRows, describeReference, overviewRows, sectionId, trialRows, verdict } from "./summary.ts";
+import { checkRows, comparisonRows, describeReference, overviewRows, sectionId, verdict } from "./summary.ts";
 import { htmlTable, plain } from "./table.ts";
 
 export function players(clips: { name: string; audio: Audio }[]): string {
@@ -48,30 +48,30 @@ ${measurementsHtml(comparison)}
 ${players(listeningClips(comparison))}`;
 }
 
-function trialHtml(trial: Trial): string {
-  const { type, method, plots, clips } = trial;
+function checkHtml(result: CheckResult): string {
+  const { type, method, plots, clips } = result;
   return `<h3>Check: ${type}</h3>
 <p>${escaped(method)}</p>
-${htmlTable(trialRows(trial))}
-${trial.table ? htmlTable(trial.table.map(plain), "bands") : ""}
+${htmlTable(checkRows(result))}
+${result.table ? htmlTable(result.table.map(plain), "bands") : ""}
 ${plots ? figures(plots) : ""}
 ${clips ? players(atOneGain(clips)) : ""}`;
 }
 
-function section({ scenario, comparisons, trials }: Outcome, index: number): string {
+function section({ scenario, comparisons, checkResults }: ScenarioResult, index: number): string {
   return `<section id="${sectionId(index)}">
 <h2>${escaped(scenario.name)}</h2>
 <p>${escaped(scenario.description)}</p>
-${[...comparisons.map(comparisonHtml), ...trials.map(trialHtml)].join("\n")}
+${[...comparisons.map(comparisonHtml), ...checkResults.map(checkHtml)].join("\n")}
 </section>`;
 }
 
-export function reportHtml(outcomes: Outcome[]): string {
+export function reportHtml(results: ScenarioResult[]): string {
   const body = `<h1>Earshot: capture against reference</h1>
-<p><b>${escaped(verdict(outcomes))}</b> Omni and headphones are Earshot's output modes, recorded in Godot; stock is
+<p><b>${escaped(verdict(results))}</b> Omni and headphones are Earshot's output modes, recorded in Godot; stock is
 Godot's own AudioStreamPlayer3D. In brackets: the difference from the ray-traced reference, and its bound. After ±: the
 reference's 95 % confidence interval.</p>
-${outcomes.length > 1 ? `<nav>${htmlTable(overviewRows(outcomes))}</nav>` : ""}
-${outcomes.map(section).join("\n")}`;
+${results.length > 1 ? `<nav>${htmlTable(overviewRows(results))}</nav>` : ""}
+${results.map(section).join("\n")}`;
   return htmlPage("capture against reference", ["report.css"], body);
 }

@@ -3,18 +3,21 @@ import { ENGINE_BAND_NAMES } from "../metrics/bands.ts";
 import type { Echogram, Reference } from "../reference/reference.ts";
 import type { Pair } from "../scenario/scenario.ts";
 import { energyToDb } from "../signal/series.ts";
-import type { Trial } from "../validation/checks/run-check.ts";
+import type { CheckResult } from "../validation/checks/run-check.ts";
 import type { Comparison } from "../validation/compare.ts";
-import { type Figure, intervalsOf, type Measurement } from "../validation/measure.ts";
+import { type ComparedFigure, intervalsOf, type PairMeasurement } from "../validation/measure.ts";
 
-const KEYS: Record<Figure, string> = {
+const KEYS: Record<ComparedFigure, string> = {
   lateDecaySeconds: "late_decay_s",
   reflectedDb: "reflected_dB",
   directDb: "direct_dB",
 };
 
-export function pairJson({ source, receiver }: Pair, measurement: Measurement) {
-  const figures = Object.entries(KEYS).map(([figure, key]) => [key, measurement.map((band) => band[figure as Figure])]);
+export function pairJson({ source, receiver }: Pair, measurement: PairMeasurement) {
+  const figures = Object.entries(KEYS).map(([figure, key]) => [
+    key,
+    measurement.map((band) => band[figure as ComparedFigure]),
+  ]);
   return { source: source.name, receiver: receiver.name, ...Object.fromEntries(figures) };
 }
 
@@ -23,7 +26,7 @@ export function confidenceJson(echograms: Echogram[]) {
   return { confidence_95: Object.fromEntries(figures.map((figure) => [KEYS[figure], intervalsOf(echograms, figure)])) };
 }
 
-export function arrivalsJson({ arrivals, tailDirections }: Echogram) {
+export function arrivalsJson({ arrivals, lateDirections }: Echogram) {
   return {
     arrivals: arrivals.map(({ seconds, energy, direction }, i) => ({
       path: i === 0 ? "straight" : "bent",
@@ -31,7 +34,7 @@ export function arrivalsJson({ arrivals, tailDirections }: Echogram) {
       level_dB: energy.map(energyToDb),
       direction,
     })),
-    tail_direction: tailDirections,
+    tail_direction: lateDirections,
   };
 }
 
@@ -43,12 +46,13 @@ export function convergenceJson({ rayCount, converged, uncertainty }: Reference)
   };
 }
 
-export function trialJson({ scenario, type, passed, findings, table }: Trial) {
+export function checkJson({ scenario, type, passed, findings, table }: CheckResult) {
   return { scenario: scenario.name, type, passed, findings, table };
 }
 
 export function comparisonJson({ scenario, reference, referenceMeasurements, takes, passed }: Comparison) {
-  const pairs = (measurements: Measurement[]) => reference.echograms.map((pair, i) => pairJson(pair, measurements[i]));
+  const pairs = (measurements: PairMeasurement[]) =>
+    reference.echograms.map((pair, i) => pairJson(pair, measurements[i]));
   return {
     name: scenario.name,
     passed,

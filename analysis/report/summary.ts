@@ -3,20 +3,20 @@
 import { ENGINE_BAND_NAMES } from "../metrics/bands.ts";
 import { formatNumber, withInterval } from "../metrics/format.ts";
 import type { Reference } from "../reference/reference.ts";
-import type { Trial } from "../validation/checks/run-check.ts";
+import type { CheckResult } from "../validation/checks/run-check.ts";
 import type { Comparison } from "../validation/compare.ts";
-import type { Check } from "../validation/figure-check.ts";
-import { type Figure, intervalsOf } from "../validation/measure.ts";
-import type { Outcome } from "../validation/validate-scenario.ts";
+import type { FigureCheck } from "../validation/figure-check.ts";
+import { type ComparedFigure, intervalsOf } from "../validation/measure.ts";
+import type { ScenarioResult } from "../validation/validate-scenario.ts";
 import { type Cell, plain } from "./table.ts";
 
-export const FIGURE_LABELS: Record<Figure, string> = {
+export const FIGURE_LABELS: Record<ComparedFigure, string> = {
   lateDecaySeconds: "Late decay, s",
   reflectedDb: "Reflected/direct, dB",
   directDb: "Free-field direct, dB",
 };
 
-function describeCheck({ figure, capture, difference, bound, missed }: Check): Cell {
+function describeFigureCheck({ figure, capture, difference, bound, missed }: FigureCheck): Cell {
   const unit = figure === "lateDecaySeconds" ? "%" : "dB";
   const limit = bound === null ? "" : ` of ${bound}`;
   const signed = formatNumber(difference, 1).replace(/^(?=\d)/, "+");
@@ -24,7 +24,7 @@ function describeCheck({ figure, capture, difference, bound, missed }: Check): C
   return { text: `${formatNumber(capture)}${offBy}${missed ? " MISS" : ""}`, missed };
 }
 
-export function trialRows({ findings }: Trial): Cell[][] {
+export function checkRows({ findings }: CheckResult): Cell[][] {
   const rows = findings.map(({ label, unit, found, expected, bound, missed }) => [
     { text: label },
     { text: [formatNumber(found), found !== null && unit, missed && "MISS"].filter(Boolean).join(" "), missed },
@@ -41,7 +41,7 @@ export function comparisonRows({ takes, reference: { echograms } }: Comparison):
       band,
       withInterval(reference, intervalsOf(echograms, figure)[ENGINE_BAND_NAMES.indexOf(band)]),
     ]),
-    ...takes.map(({ checks }) => describeCheck(checks[i])),
+    ...takes.map(({ checks }) => describeFigureCheck(checks[i])),
   ]);
   return [plain(["", "band", "reference", ...takes.map(({ name }) => name)]), ...rows];
 }
@@ -57,21 +57,21 @@ export function describeReference({ echograms, rayCount, uncertainty, converged 
   return `${pairs}. Reference: ${rayCount.toLocaleString("en")} rays in all, ${verdict}.`;
 }
 
-export function countChecks(outcomes: Outcome[]): { bounded: number; missed: number } {
-  const checks = outcomes.flatMap(({ comparisons, trials }) => [
+export function countChecks(results: ScenarioResult[]): { bounded: number; missed: number } {
+  const checks = results.flatMap(({ comparisons, checkResults }) => [
     ...comparisons.flatMap(({ takes }) => takes.flatMap((take) => take.checks)),
-    ...trials.flatMap(({ findings }) => findings),
+    ...checkResults.flatMap(({ findings }) => findings),
   ]);
   return { bounded: checks.filter(({ bound }) => bound).length, missed: checks.filter(({ missed }) => missed).length };
 }
 
 export const sectionId = (index: number) => `scenario-${index}`;
 
-export function overviewRows(outcomes: Outcome[]): Cell[][] {
-  const rows = outcomes.map((outcome, index) => {
-    const { scenario, comparisons, trials } = outcome;
-    const { bounded, missed } = countChecks([outcome]);
-    const measured = new Set([...comparisons.map(() => "responses"), ...trials.map(({ type }) => type)]);
+export function overviewRows(results: ScenarioResult[]): Cell[][] {
+  const rows = results.map((result, index) => {
+    const { scenario, comparisons, checkResults } = result;
+    const { bounded, missed } = countChecks([result]);
+    const measured = new Set([...comparisons.map(() => "responses"), ...checkResults.map(({ type }) => type)]);
     const isSure = comparisons.every(({ reference }) => reference.converged);
     const notes = [`${bounded - missed} of ${bounded}`, missed > 0 && "MISS", !isSure && "(reference not converged)"];
     return [
@@ -83,10 +83,10 @@ export function overviewRows(outcomes: Outcome[]): Cell[][] {
   return [plain(["scenario", "measured", "within bounds"]), ...rows];
 }
 
-export function verdict(outcomes: Outcome[]): string {
-  const { bounded, missed } = countChecks(outcomes);
+export function verdict(results: ScenarioResult[]): string {
+  const { bounded, missed } = countChecks(results);
   if (bounded === 0) return "No bound applies.";
   if (missed === 0) return `All ${bounded} checks are within their bounds.`;
-  const names = outcomes.filter(({ passed }) => !passed).map(({ scenario }) => scenario.name);
+  const names = results.filter(({ passed }) => !passed).map(({ scenario }) => scenario.name);
   return `${missed} of ${bounded} checks missed, in ${names.join(", ")}.`;
 }

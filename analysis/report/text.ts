@@ -1,24 +1,24 @@
-import type { Outcome } from "../validation/validate-scenario.ts";
-import { comparisonRows, describeReference, overviewRows, trialRows, verdict } from "./summary.ts";
+import type { ScenarioResult } from "../validation/validate-scenario.ts";
+import { checkRows, comparisonRows, describeReference, overviewRows, verdict } from "./summary.ts";
 import { type Cell, textTable } from "./table.ts";
 
 function cellTable(rows: Cell[][]): string {
   return textTable(rows.map((row) => row.map((cell) => cell.text)));
 }
 
-export function closingText(outcomes: Outcome[]): string {
-  return `${outcomes.length > 1 ? `${cellTable(overviewRows(outcomes))}\n\n` : ""}${verdict(outcomes)}`;
+export function closingText(results: ScenarioResult[]): string {
+  return `${results.length > 1 ? `${cellTable(overviewRows(results))}\n\n` : ""}${verdict(results)}`;
 }
 
-export function outcomeText({ scenario, comparisons, trials }: Outcome): string {
+export function scenarioResultText({ scenario, comparisons, checkResults }: ScenarioResult): string {
   const part = (heading: string, rows: Cell[][]) => `${heading}\n${cellTable(rows)}\n`;
   const parts = [
     ...comparisons.map((comparison) => {
       const moment = comparisons.length > 1 ? `${comparison.scenario.name}. ` : "";
       return part(moment + describeReference(comparison.reference), comparisonRows(comparison));
     }),
-    ...trials.map(
-      (trial) => part(trial.method, trialRows(trial)) + (trial.table ? `\n${textTable(trial.table)}\n` : ""),
+    ...checkResults.map(
+      (result) => part(result.method, checkRows(result)) + (result.table ? `\n${textTable(result.table)}\n` : ""),
     ),
   ];
   return `${[scenario.name, scenario.description].filter(Boolean).join(": ")}\n${parts.join("\n")}`;

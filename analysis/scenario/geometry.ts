@@ -9,7 +9,7 @@ import type { JsonDocument } from "./document.ts";
 import { readMaterials } from "./materials.ts";
 import { readObj, woundAsSheets } from "./meshes/mesh-file.ts";
 import { cutOut, overlaps, roomSides } from "./rooms.ts";
-import type { AuthoredNode, Extent, Group, Piece, Point } from "./scenario.ts";
+import type { AuthoredNode, Extent, Piece, PieceGroup, Point } from "./scenario.ts";
 import type { RoomEntry, ScenarioFile, VoxelsEntry } from "./schema.ts";
 
 const MAX_CELLS = 2_000_000;
@@ -34,7 +34,7 @@ export class GeometryReader {
     const { geometry } = this.file;
     if (typeof geometry === "string") return this.mesh(geometry, ["geometry"]);
     if (!Array.isArray(geometry)) return [];
-    const groups = new Map<string, Group>();
+    const groups = new Map<string, PieceGroup>();
     return geometry.flatMap((entry, index): Piece[] => {
       const path = ["geometry", index];
       const pieces = this.entry(entry, path);
@@ -96,9 +96,9 @@ export class GeometryReader {
   private room(entry: RoomEntry, path: JSONPath, roomMaterial: Material): Piece[] {
     const sides = roomSides(this.extent(entry), entry.wall_thickness, (face) => entry.faces[face] !== "none");
     const holes = entry.openings.map((opening) => this.extent(opening));
-    const idle = holes.findIndex((hole) => ![...sides.values()].some((side) => overlaps(side, hole)));
-    if (idle >= 0) {
-      this.document.fail([...path, "openings", idle], "it cuts no side. The sides lie just outside min and size.");
+    const unused = holes.findIndex((hole) => ![...sides.values()].some((side) => overlaps(side, hole)));
+    if (unused >= 0) {
+      this.document.fail([...path, "openings", unused], "it cuts no side. The sides lie just outside min and size.");
     }
     return [...sides].flatMap(([face, side]) => {
       const name = entry.faces[face];

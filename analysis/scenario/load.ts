@@ -12,8 +12,8 @@ import {
   DEFAULT_TOLERANCES,
   distanceMetres,
   type Piece,
-  type Placement,
   type Point,
+  type Pose,
   pairsOf,
   type Scenario,
   TAKES,
@@ -25,7 +25,7 @@ import { idAt } from "./voxels.ts";
 /** Closer than this, a point source has no meaningful level. */
 const MIN_PAIR_METRES = 0.01;
 
-function placementOf({ turn_degrees, offset, up }: ScenarioFile): Placement {
+function placementOf({ turn_degrees, offset, up }: ScenarioFile): Pose {
   const [x, y, z] = turn_degrees.map(MathUtils.degToRad);
   const turn = new Quaternion().setFromEuler(new Euler(x, y, z, "ZYX"));
   return { rotation: [...toYUp([turn.x, turn.y, turn.z], up), turn.w], offset: toYUp(offset, up) };
@@ -62,15 +62,15 @@ function isInside(piece: Piece, position: Point): boolean {
 }
 
 /** What a scenario names that cannot be read at once. */
-export interface Fetched {
+export interface LoadedAssets {
   meshes?: Map<string, Map<string, number[]>>;
   scene?: ExportedScene;
 }
 
-export function scenarioOf(document: JsonDocument, file: ScenarioFile, { meshes, scene }: Fetched = {}): Scenario {
+export function scenarioOf(document: JsonDocument, file: ScenarioFile, { meshes, scene }: LoadedAssets = {}): Scenario {
   const geometry = new GeometryReader(document, file, meshes);
   const pieces = scene?.pieces ?? geometry.pieces();
-  const spots = (key: "sources" | "receivers") =>
+  const namedPoints = (key: "sources" | "receivers") =>
     Object.entries(file[key]).map(([name, given]) => {
       const position = typeof given === "string" ? scene?.places.get(given) : toYUp(given, file.up);
       if (!position)
@@ -92,8 +92,8 @@ export function scenarioOf(document: JsonDocument, file: ScenarioFile, { meshes,
             humidityPercent: file.air.humidity_percent,
             speedMetresPerSecond: file.air.speed_of_sound,
           },
-    sources: spots("sources"),
-    receivers: spots("receivers"),
+    sources: namedPoints("sources"),
+    receivers: namedPoints("receivers"),
     motion: readMotion(document, file, pieces),
     settings: readSettings(document, file),
     shots: readShots(document, file),

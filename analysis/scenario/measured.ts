@@ -23,7 +23,7 @@ export function readMeasured({ measured = {}, sources, receivers, bands_hz }: Sc
 }
 
 /** A check must not pass for want of a figure that was misspelt. `level_dB` is known, and not compared. */
-export function checkMeasured(
+export function validateMeasured(
   document: JsonDocument,
   file: ScenarioFile,
   check: CheckOf<"measured">,

@@ -5,8 +5,8 @@ import type { CheckEntry } from "./check-schema.ts";
 import type { JsonDocument } from "./document.ts";
 import { expectName } from "./expect-name.ts";
 import { toYUp } from "./geometry.ts";
-import { checkMeasured } from "./measured.ts";
-import type { Key, Piece, Scenario } from "./scenario.ts";
+import { validateMeasured } from "./measured.ts";
+import type { Keyframe, Piece, Scenario } from "./scenario.ts";
 import type { ScenarioFile } from "./schema.ts";
 
 const MAX_STEPS = 1000;
@@ -18,7 +18,7 @@ function expectRising(document: JsonDocument, path: JSONPath, seconds: number[])
 export function readMotion(document: JsonDocument, file: ScenarioFile, pieces: Piece[]): Scenario["motion"] {
   const groups = [...new Set(pieces.flatMap(({ group }) => (group ? [group.name] : [])))];
   const known = [...Object.keys(file.sources), ...Object.keys(file.receivers), ...groups];
-  const tracks = Object.entries(file.motion).map(([name, given]): [string, Key[]] => {
+  const trajectories = Object.entries(file.motion).map(([name, given]): [string, Keyframe[]] => {
     const path = ["motion", name];
     expectName(document, path, name, "source, receiver or piece", known);
     if (known.indexOf(name) !== known.lastIndexOf(name)) document.fail(path, "two things have this name.");
@@ -28,7 +28,7 @@ export function readMotion(document: JsonDocument, file: ScenarioFile, pieces: P
       given.map(({ at }) => at),
     );
     const foreign = groups.includes(name) ? (["position"] as const) : (["move", "turn_degrees", "present"] as const);
-    const keys = given.map((key, i): Key => {
+    const keys = given.map((key, i): Keyframe => {
       const wrong = foreign.find((field) => key[field] !== undefined);
       if (wrong)
         document.fail([...path, i, wrong], "a piece takes move, turn_degrees and present; the rest take position.");
@@ -44,7 +44,7 @@ export function readMotion(document: JsonDocument, file: ScenarioFile, pieces: P
     });
     return [name, keys];
   });
-  return new Map(tracks);
+  return new Map(trajectories);
 }
 
 export function readSettings(document: JsonDocument, file: ScenarioFile): Scenario["settings"] {
@@ -87,7 +87,7 @@ export function readChecks(document: JsonDocument, file: ScenarioFile): CheckEnt
       expectName(document, [...path, "witness"], check.witness, "source", Object.keys(file.sources));
     }
     if (check.type === "measured") {
-      checkMeasured(document, file, check, path);
+      validateMeasured(document, file, check, path);
     }
     if (check.type === "artefacts") {
       const starts = Object.values(check.phases);

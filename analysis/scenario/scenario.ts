@@ -13,23 +13,23 @@ export interface Extent {
 }
 
 /** Pieces with one name, which come, go and move together. */
-export interface Group {
+export interface PieceGroup {
   name: string;
   isAnimatable: boolean;
   /** On the upright axis that it turns about. */
   hinge: Point;
 }
 
-export type MaterialFigure = "absorption" | "scattering" | "transmissionLossDb";
+export type MaterialProperty = "absorption" | "scattering" | "transmissionLossDb";
 
 /** `given` holds what the file gave for each of its own bands. */
-export type ScenarioMaterial = Material & { given?: Partial<Record<MaterialFigure, number[]>> };
+export type ScenarioMaterial = Material & { given?: Partial<Record<MaterialProperty, number[]>> };
 
 interface PieceBase {
   material: ScenarioMaterial;
-  group?: Group;
+  group?: PieceGroup;
   /** Where motion has taken it. */
-  pose?: Placement;
+  pose?: Pose;
 }
 
 export interface BoxPiece extends Extent, PieceBase {
@@ -72,14 +72,14 @@ export interface Air {
   speedMetresPerSecond: number;
 }
 
-export interface Spot {
+export interface NamedPoint {
   name: string;
   position: Point;
 }
 
 export interface Pair {
-  source: Spot;
-  receiver: Spot;
+  source: NamedPoint;
+  receiver: NamedPoint;
 }
 
 export interface MeasuredPair {
@@ -120,14 +120,14 @@ export const DEFAULT_TOLERANCES: Tolerances = {
 };
 
 /** A turn and then a move. */
-export interface Placement {
+export interface Pose {
   /** A quaternion. */
   rotation: [x: number, y: number, z: number, w: number];
   offset: Point;
 }
 
 /** A moment in the motion of a source, a receiver or a group. Each value is interpolated between the keys that have it. */
-export interface Key {
+export interface Keyframe {
   atSeconds: number;
   /** The values hold until this key, and then change at once. */
   jumps: boolean;
@@ -159,12 +159,12 @@ export interface Scenario {
   pieces: Piece[];
   authored: AuthoredNode[];
   /** Where the scenario's own frame lies in Godot's world. */
-  placement: Placement;
+  placement: Pose;
   air: Air;
-  sources: Spot[];
-  receivers: Spot[];
+  sources: NamedPoint[];
+  receivers: NamedPoint[];
   /** By the name of what moves. */
-  motion: Map<string, Key[]>;
+  motion: Map<string, Keyframe[]>;
   settings: { atSeconds: number; values: Settings }[];
   /** At least one, in order of time. */
   shots: { name: string; atSeconds: number }[];
@@ -194,12 +194,12 @@ export function distanceMetres({ source, receiver }: Pair): number {
 }
 
 /** Keeps only the named source or receiver, where one is named. */
-export function selectSpots(scenario: Scenario, names: { source?: string; receiver?: string }): Scenario {
-  const select = (kind: "source" | "receiver", spots: Spot[]) => {
+export function selectPairs(scenario: Scenario, names: { source?: string; receiver?: string }): Scenario {
+  const select = (kind: "source" | "receiver", points: NamedPoint[]) => {
     const name = names[kind];
-    if (name === undefined) return spots;
-    const known = spots.map((spot) => spot.name);
-    if (known.includes(name)) return [spots[known.indexOf(name)]];
+    if (name === undefined) return points;
+    const known = points.map((point) => point.name);
+    if (known.includes(name)) return [points[known.indexOf(name)]];
     throw new UserError(`${scenario.name} has no ${kind} "${name}". ${suggestion(name, known)}`);
   };
   return {

@@ -5,7 +5,7 @@ import { root } from "../../support/paths.ts";
 export const SPACES = ["bathroom", "window-room", "corridor", "hall", "yard"] as const;
 
 /** Sound that must find its way, that moves, or that competes for a voice. */
-const COURSES = [
+const OTHER_SCENES = [
   "walls",
   "screen",
   "sealed",
@@ -24,11 +24,11 @@ const COURSES = [
   "voxel-cave",
 ] as const;
 
-export const RANGE = [...SPACES, ...COURSES] as const;
+export const TEST_SCENES = [...SPACES, ...OTHER_SCENES] as const;
 
 /** Those that the probe tier is held to. */
-export const PROBED = [...SPACES, "house-walk"] as const;
+export const PROBE_TIER_SCENES = [...SPACES, "house-walk"] as const;
 
-export function rangeFile(name: (typeof RANGE)[number]): string {
+export function testSceneFile(name: (typeof TEST_SCENES)[number]): string {
   return join(root, "scenarios", `${name}.json`);
 }

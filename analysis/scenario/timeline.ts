@@ -1,14 +1,19 @@
 // Where everything is at a given time.
 import { MathUtils, Quaternion, Vector3 } from "three";
 import { UserError } from "../../support/user-error.ts";
-import type { Group, Key, Placement, Point, Scenario, Settings, Spot, VoxelPiece } from "./scenario.ts";
+import type { Keyframe, NamedPoint, PieceGroup, Point, Pose, Scenario, Settings, VoxelPiece } from "./scenario.ts";
 
 /** Frame times may fall short of a key's by rounding. */
 const ROUNDING_SECONDS = 1e-9;
 const UP = new Vector3(0, 1, 0);
 
 /** `rest` is the value at time 0, unless a key says otherwise. Nothing glides to or from NaN. */
-function valueAt(keys: Key[], pick: (key: Key) => number[] | undefined, rest: number[], seconds: number): number[] {
+function valueAt(
+  keys: Keyframe[],
+  pick: (key: Keyframe) => number[] | undefined,
+  rest: number[],
+  seconds: number,
+): number[] {
   let [from, fromSeconds] = [rest, 0];
   for (const key of keys) {
     const to = pick(key);
@@ -23,12 +28,12 @@ function valueAt(keys: Key[], pick: (key: Key) => number[] | undefined, rest: nu
   return from;
 }
 
-export function positionAt({ motion }: Scenario, { name, position }: Spot, seconds: number): Point {
+export function positionAt({ motion }: Scenario, { name, position }: NamedPoint, seconds: number): Point {
   return valueAt(motion.get(name) ?? [], (key) => key.position, position, seconds) as Point;
 }
 
 /** Undefined while the group is not there. */
-export function poseAt({ motion }: Scenario, { name, hinge }: Group, seconds: number): Placement | undefined {
+export function poseAt({ motion }: Scenario, { name, hinge }: PieceGroup, seconds: number): Pose | undefined {
   const keys = motion.get(name) ?? [];
   const presence = keys.findLast((key) => key.isPresent !== undefined && key.atSeconds <= seconds + ROUNDING_SECONDS);
   if (presence?.isPresent === false) return undefined;
@@ -68,12 +73,12 @@ function piecesAt(scenario: Scenario, seconds: number): Scenario["pieces"] {
 
 /** The scenario as it stands at one time, with nothing left to move. */
 export function frozenAt(scenario: Scenario, seconds = scenario.shots[0].atSeconds): Scenario {
-  const frozen = (spot: Spot) => {
-    const position = positionAt(scenario, spot, seconds);
+  const frozen = (point: NamedPoint) => {
+    const position = positionAt(scenario, point, seconds);
     if (position.some(Number.isNaN)) {
-      throw new UserError(`${scenario.name}: "${spot.name}" is at NaN at ${seconds} s, where it cannot be measured.`);
+      throw new UserError(`${scenario.name}: "${point.name}" is at NaN at ${seconds} s, where it cannot be measured.`);
     }
-    return { ...spot, position };
+    return { ...point, position };
   };
   return {
     ...scenario,

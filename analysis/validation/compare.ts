@@ -2,28 +2,28 @@ import { type CapturedPair, captureScenario } from "../capture/capture.ts";
 import type { CaptureOptions } from "../capture/record.ts";
 import { peakShare, type Reference, traceReference } from "../reference/reference.ts";
 import type { Bounds, Scenario, TakeName, Tolerances } from "../scenario/scenario.ts";
-import type { TrialOptions } from "./checks/check-result.ts";
+import type { CheckOptions } from "./checks/check-result.ts";
 import { withEnoughPairs } from "./enough-pairs.ts";
-import { type Check, checkFigure } from "./figure-check.ts";
-import { type Measurement, measureCapture, measureEchogram } from "./measure.ts";
+import { checkFigure, type FigureCheck } from "./figure-check.ts";
+import { measureCapture, measureEchogram, type PairMeasurement } from "./measure.ts";
 
 export interface Take {
   name: TakeName;
   /** Both in the order of the reference's echograms. */
   captures: CapturedPair[];
-  measurements: Measurement[];
-  checks: Check[];
+  measurements: PairMeasurement[];
+  checks: FigureCheck[];
 }
 
 export interface Comparison {
   scenario: Scenario;
   reference: Reference;
-  referenceMeasurements: Measurement[];
+  referenceMeasurements: PairMeasurement[];
   takes: Take[];
   passed: boolean;
 }
 
-export interface CompareOptions extends TrialOptions {
+export interface CompareOptions extends CheckOptions {
   takes?: readonly TakeName[];
 }
 
@@ -33,7 +33,12 @@ export function takeOptions(name: TakeName): CaptureOptions {
   return name === "stock" ? { player: "stock" } : { player: "earshot", mode: name };
 }
 
-function checksOf(name: TakeName, tolerances: Tolerances, reference: Measurement[], capture: Measurement[]): Check[] {
+function checksOf(
+  name: TakeName,
+  tolerances: Tolerances,
+  reference: PairMeasurement[],
+  capture: PairMeasurement[],
+): FigureCheck[] {
   const [decay, reflected] = {
     omni: [tolerances.lateDecayPercent, tolerances.reflectedDb],
     headphones: [tolerances.lateDecayPercent, tolerances.headphonesReflectedDb],

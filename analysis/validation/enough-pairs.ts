@@ -1,7 +1,7 @@
 import { spreadDirections } from "../reference/ray-walk.ts";
 import { Surfaces } from "../reference/surfaces.ts";
-import { shapeOf } from "../reference/trace-input.ts";
-import { distanceMetres, type Point, type Scenario, type Spot } from "../scenario/scenario.ts";
+import { traceGeometryOf } from "../reference/trace-input.ts";
+import { distanceMetres, type NamedPoint, type Point, type Scenario } from "../scenario/scenario.ts";
 import { seededRandom } from "../signal/random.ts";
 
 /** One response is a noisy sample, so a bound holds for the mean of at least this many. */
@@ -9,8 +9,8 @@ export const MIN_PAIRS = 8;
 const MAX_SHIFT_METRES = 0.5;
 
 /** How far a receiver can be shifted and stay well clear of surfaces and sources. */
-export function shiftRoomMetres(scenario: Scenario, receiver: Spot): number {
-  const surfaces = new Surfaces(shapeOf(scenario));
+export function shiftRoomMetres(scenario: Scenario, receiver: NamedPoint): number {
+  const surfaces = new Surfaces(traceGeometryOf(scenario));
   return Math.min(
     MAX_SHIFT_METRES,
     surfaces.clearanceMetres(surfaces.local(receiver.position)) / 2,
@@ -24,7 +24,7 @@ export function shiftsWithin(metres: number, count: number): Point[] {
   return [[0, 0, 0], ...spread.map((direction) => direction.multiplyScalar(metres).toArray())];
 }
 
-export function shifted(receiver: Spot, shifts: Point[]): Spot[] {
+export function shifted(receiver: NamedPoint, shifts: Point[]): NamedPoint[] {
   return shifts.map((shift, i) => {
     const position = receiver.position.map((value, axis) => value + shift[axis]) as Point;
     return i === 0 ? receiver : { name: `${receiver.name}+${i}`, position };

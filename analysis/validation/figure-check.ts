@@ -2,10 +2,10 @@
 import { ENGINE_BAND_NAMES } from "../metrics/bands.ts";
 import type { Bounds } from "../scenario/scenario.ts";
 import { mean } from "../signal/series.ts";
-import type { Figure, Measurement } from "./measure.ts";
+import type { ComparedFigure, PairMeasurement } from "./measure.ts";
 
-export interface Check {
-  figure: Figure;
+export interface FigureCheck {
+  figure: ComparedFigure;
   band: (typeof ENGINE_BAND_NAMES)[number];
   reference: number | null;
   capture: number | null;
@@ -16,11 +16,16 @@ export interface Check {
   missed: boolean;
 }
 
-export function checkFigure(figure: Figure, reference: Measurement[], capture: Measurement[], bounds: Bounds): Check[] {
+export function checkFigure(
+  figure: ComparedFigure,
+  reference: PairMeasurement[],
+  capture: PairMeasurement[],
+  bounds: Bounds,
+): FigureCheck[] {
   return ENGINE_BAND_NAMES.map((band, b) => {
     // A pair counts wherever the reference has its figure, so a capture cannot pass by losing one.
     const pairs = [...reference.keys()].filter((pair) => reference[pair][b][figure] !== null);
-    const meanOf = (measurements: Measurement[]) => {
+    const meanOf = (measurements: PairMeasurement[]) => {
       const values = pairs.map((pair) => measurements[pair][b][figure]);
       return values.length > 0 && values.every((value) => value !== null) ? mean(values) : null;
     };

@@ -2,13 +2,13 @@
 import { type CheckEntry, measuredCheck } from "../scenario/check-schema.ts";
 import { type Pair, pairsOf, type Scenario } from "../scenario/scenario.ts";
 import { momentsOf } from "../scenario/timeline.ts";
-import { runTrial, type Trial } from "./checks/run-check.ts";
+import { type CheckResult, runCheck } from "./checks/run-check.ts";
 import { type CompareOptions, type Comparison, compareScenario } from "./compare.ts";
 
-export interface Outcome {
+export interface ScenarioResult {
   scenario: Scenario;
   comparisons: Comparison[];
-  trials: Trial[];
+  checkResults: CheckResult[];
   passed: boolean;
 }
 
@@ -23,15 +23,20 @@ function checksOf(scenario: Scenario): CheckEntry[] {
 }
 
 /** `takes` overrides the scenario's own. Checks are of Earshot, so they are left out where only the stock player is taken. */
-export async function examine(scenario: Scenario, options: CompareOptions = {}): Promise<Outcome> {
+export async function validateScenario(scenario: Scenario, options: CompareOptions = {}): Promise<ScenarioResult> {
   const { takes = scenario.takes, ...captureOptions } = options;
   const comparisons: Comparison[] = [];
   for (const moment of scenario.comparesResponses ? momentsOf(scenario) : []) {
     comparisons.push(await compareScenario(moment, { ...captureOptions, takes }));
   }
-  const trials: Trial[] = [];
+  const checkResults: CheckResult[] = [];
   for (const check of takes.every((take) => take === "stock") ? [] : checksOf(scenario)) {
-    trials.push(await runTrial(scenario, check, captureOptions));
+    checkResults.push(await runCheck(scenario, check, captureOptions));
   }
-  return { scenario, comparisons, trials, passed: [...comparisons, ...trials].every(({ passed }) => passed) };
+  return {
+    scenario,
+    comparisons,
+    checkResults,
+    passed: [...comparisons, ...checkResults].every(({ passed }) => passed),
+  };
 }

@@ -1,7 +1,7 @@
 import { Command, Option } from "commander";
 import { captureAtAnyLevel } from "../../analysis/capture/capture.ts";
 import { Surfaces } from "../../analysis/reference/surfaces.ts";
-import { shapeOf } from "../../analysis/reference/trace-input.ts";
+import { traceGeometryOf } from "../../analysis/reference/trace-input.ts";
 import { TAKES, type TakeName } from "../../analysis/scenario/scenario.ts";
 import { encodeWav } from "../../analysis/signal/wav.ts";
 import { takeOptions } from "../../analysis/validation/compare.ts";
@@ -18,7 +18,7 @@ async function capture(file: string, flags: ScenarioFlags & { take: TakeName; ti
   const options = { ...takeOptions(flags.take), rateHz: flags.rate, timeoutSeconds: flags.timeout };
   const [pair] = await captureAtAnyLevel(scenario, options);
   writeOutput(flags.out, encodeWav(pair.response));
-  const directIsClear = flags.take === "stock" || new Surfaces(shapeOf(scenario)).joins(pair);
+  const directIsClear = flags.take === "stock" || new Surfaces(traceGeometryOf(scenario)).hasLineOfSight(pair);
   printPair(scenario, measureCapture(pair, directIsClear), flags, { take: flags.take });
 }
 

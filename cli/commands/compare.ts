@@ -2,11 +2,11 @@ import { basename, extname, join, resolve } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { openScenario, openScenarioText } from "../../analysis/capture/open-scenario.ts";
 import { reportHtml } from "../../analysis/report/html.ts";
-import { comparisonJson, trialJson } from "../../analysis/report/json.ts";
-import { closingText, outcomeText } from "../../analysis/report/text.ts";
+import { checkJson, comparisonJson } from "../../analysis/report/json.ts";
+import { closingText, scenarioResultText } from "../../analysis/report/text.ts";
 import { withProbe } from "../../analysis/scenario/probe-tier.ts";
-import { type Scenario, selectSpots, TAKES, type TakeName } from "../../analysis/scenario/scenario.ts";
-import { examine, type Outcome } from "../../analysis/validation/validate-scenario.ts";
+import { type Scenario, selectPairs, TAKES, type TakeName } from "../../analysis/scenario/scenario.ts";
+import { type ScenarioResult, validateScenario } from "../../analysis/validation/validate-scenario.ts";
 import { UserError } from "../../support/user-error.ts";
 import { checkOutputs, writeOutput } from "../../support/write-output.ts";
 import { printJson, raysOption, type ScenarioFlags, timeoutOption, withScenarioFlags } from "../options.ts";
@@ -45,38 +45,38 @@ function openLevel({ project = "", scene, source, receiver }: Flags): Promise<Sc
 }
 
 /** `probed` are compared with the probe, whatever the flags say. */
-async function open(files: string[], probed: string[], flags: Flags): Promise<Scenario[]> {
+async function open(files: string[], probeFiles: string[], flags: Flags): Promise<Scenario[]> {
   if ((flags.project === undefined) === (files.length === 0))
     throw new UserError("give either scenario files or --project. See --help.");
   if (flags.scene !== undefined && flags.project === undefined) throw new UserError("--scene needs --project.");
   const openAll = async (names: string[]) => {
     const opened: Scenario[] = [];
-    for (const name of names) opened.push(selectSpots(await openScenario(name), flags));
+    for (const name of names) opened.push(selectPairs(await openScenario(name), flags));
     return opened;
   };
   const given = flags.project === undefined ? await openAll(files) : [await openLevel(flags)];
-  const cheap = await openAll(probed);
-  if (flags.late === "probe") return (cheap.length > 0 ? cheap : given).map(withProbe);
-  return [...given, ...cheap.map(withProbe)];
+  const probeScenarios = await openAll(probeFiles);
+  if (flags.late === "probe") return (probeScenarios.length > 0 ? probeScenarios : given).map(withProbe);
+  return [...given, ...probeScenarios.map(withProbe)];
 }
 
 async function compare(scenarios: Scenario[], flags: Flags): Promise<void> {
   const report = /^\.html?$/i.test(extname(flags.out)) ? flags.out : join(flags.out, "report.html");
   checkOutputs({ "--out": report });
   await prepareTakes(flags.takes ?? scenarios.flatMap(({ takes }) => takes));
-  const outcomes: Outcome[] = [];
+  const results: ScenarioResult[] = [];
   for (const scenario of scenarios) {
     const options = { takes: flags.takes, rateHz: flags.rate, timeoutSeconds: flags.timeout, rayCount: flags.rays };
-    const outcome = await examine(scenario, options);
-    outcomes.push(outcome);
-    if (!flags.json) console.log(outcomeText(outcome));
+    const result = await validateScenario(scenario, options);
+    results.push(result);
+    if (!flags.json) console.log(scenarioResultText(result));
   }
-  writeOutput(report, reportHtml(outcomes));
-  const passed = outcomes.every((outcome) => outcome.passed);
-  const compared = outcomes.flatMap(({ comparisons }) => comparisons.map(comparisonJson));
-  const checks = outcomes.flatMap(({ trials }) => trials.map(trialJson));
+  writeOutput(report, reportHtml(results));
+  const passed = results.every((result) => result.passed);
+  const compared = results.flatMap(({ comparisons }) => comparisons.map(comparisonJson));
+  const checks = results.flatMap(({ checkResults }) => checkResults.map(checkJson));
   if (flags.json) printJson({ passed, report, scenarios: compared, checks });
-  else console.log(`${closingText(outcomes)}\nReport: ${report}`);
+  else console.log(`${closingText(results)}\nReport: ${report}`);
   if (!passed) process.exitCode = 1;
 }
 
@@ -88,7 +88,7 @@ export function compareCommand(usual?: { traced: string[]; probed: string[] }): 
   ).argParser(parseTakes);
   return withScenarioFlags(new Command("compare"), "all")
     .description("capture scenarios in Godot, trace their reference, print both and write an HTML report")
-    .argument("[scenario...]", usual ? "scenario files (default: the test range)" : "scenario files")
+    .argument("[scenario...]", usual ? "scenario files (default: the test scenes)" : "scenario files")
     .option(
       "--project <folder>",
       "in their place, a Godot project. --source and --receiver are then x,y,z or a node's path",
@@ -104,7 +104,7 @@ export function compareCommand(usual?: { traced: string[]; probed: string[] }): 
         .default("traced"),
     )
     .action(async (files: string[], flags: Flags) => {
-      const isUsual = usual && files.length === 0 && flags.project === undefined;
-      await compare(await (isUsual ? open(usual.traced, usual.probed, flags) : open(files, [], flags)), flags);
+      const usesDefaults = usual && files.length === 0 && flags.project === undefined;
+      await compare(await (usesDefaults ? open(usual.traced, usual.probed, flags) : open(files, [], flags)), flags);
     });
 }

@@ -11,7 +11,7 @@ import { systemPrograms } from "../../support/setup/system-packages.ts";
 import { UserError } from "../../support/user-error.ts";
 import { JSON_HELP, printJson } from "../options.ts";
 
-interface Finding {
+interface Requirement {
   name: string;
   found: boolean;
   /** Whether capturing needs it. The rest is for working on Earshot. */
@@ -21,43 +21,48 @@ interface Finding {
 
 const BUILDER = isCheckout ? '"npm run build"' : 'the first "earshot install" or "earshot compare"';
 
-function finding(name: string, place: string | undefined, cure: string, required = true): Finding {
+function requirement(name: string, place: string | undefined, cure: string, required = true): Requirement {
   return { name, found: place !== undefined, required, detail: place ?? cure };
 }
 
-async function godotFinding(): Promise<Finding> {
+async function godotRequirement(): Promise<Requirement> {
   try {
     const godot = await findGodot();
     const cure = 'put Godot 4.6 or later on the PATH or in GODOT; on Debian, "earshot compare" fetches it';
-    return finding("Godot", godot && `${godot.version} (${godot.origin})`, cure);
+    return requirement("Godot", godot && `${godot.version} (${godot.origin})`, cure);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    return finding("Godot", undefined, error.message);
+    return requirement("Godot", undefined, error.message);
   }
 }
 
 /** An installed package that has its library needs nothing to build one, and none needs the tools of the tests. */
-function toolFindings(): Finding[] {
+function toolRequirements(): Requirement[] {
   const builds = isCheckout || !isAddonBuilt();
   const required: string[] = [...(builds ? ["g++", "gcc"] : []), "Xvfb"];
   const programs = Object.entries(systemPrograms)
     .filter(([name]) => process.platform === "linux" && (isCheckout || required.includes(name)))
     .map(([name, { debianPackage, purpose }]) =>
-      finding(name, findOnPath(name), `for ${purpose}: sudo apt-get install ${debianPackage}`, required.includes(name)),
+      requirement(
+        name,
+        findOnPath(name),
+        `for ${purpose}: sudo apt-get install ${debianPackage}`,
+        required.includes(name),
+      ),
     );
   const libraries = packageSetFolder(librarySet);
   const fetched = existsSync(libraries) ? libraries : undefined;
-  return builds ? [...programs, finding("libraries", fetched, `${BUILDER} fetches them`)] : programs;
+  return builds ? [...programs, requirement("libraries", fetched, `${BUILDER} fetches them`)] : programs;
 }
 
 async function doctor(flags: { json?: boolean }): Promise<void> {
   const findings = [
-    await godotFinding(),
-    ...toolFindings(),
-    finding("addon", isAddonBuilt() ? addonDir : undefined, `${BUILDER} builds it`),
+    await godotRequirement(),
+    ...toolRequirements(),
+    requirement("addon", isAddonBuilt() ? addonDir : undefined, `${BUILDER} builds it`),
   ];
   const ready = findings.every(({ found, required }) => found || !required);
-  const state = ({ found, required }: Finding) => (found ? "ok" : required ? "MISSING" : "optional");
+  const state = ({ found, required }: Requirement) => (found ? "ok" : required ? "MISSING" : "optional");
   if (flags.json) printJson({ ready, findings });
   else console.log(textTable(findings.map((item) => [state(item), item.name, item.detail])));
   if (!ready) process.exitCode = 1;

@@ -30,7 +30,7 @@ func _ready() -> void:
 		return
 	_plan = JSON.parse_string(FileAccess.get_file_as_string(Json.PLAN_FILE))
 	# Loaded by name, so that the stock rig runs without the addon.
-	var rig_script: GDScript = _beside("%s_rig.gd" % _plan.player)
+	var rig_script: GDScript = _load_sibling("%s_rig.gd" % _plan.player)
 	_rig = rig_script.new()
 	_clips = Clips.new(_plan.click, _plan.tone)
 	if _plan.watchesMaster:
@@ -49,13 +49,13 @@ func _physics_process(_delta: float) -> void:
 	var frame := Engine.get_process_frames()
 	var cues: Array = _plan.cues
 	while _next_cue < cues.size() and int(cues[_next_cue].frame) <= frame:
-		_follow(cues[_next_cue])
+		_run_cue(cues[_next_cue])
 		_next_cue += 1
 	if frame >= int(_plan.lastFrame):
 		get_tree().quit()
 
 
-func _follow(cue: Dictionary) -> void:
+func _run_cue(cue: Dictionary) -> void:
 	match cue.do:
 		"set":
 			_apply(cue.settings)
@@ -79,26 +79,26 @@ func _follow(cue: Dictionary) -> void:
 				body.transform = Json.transform(cue.pose)
 		"edit":
 			_rig.edit_voxels(_parts[int(cue.part)].get_child(int(cue.index)), Marshalls.base64_to_raw(cue.cells))
-		"rain":
-			_rain(cue.get("noise"))
+		"ambience":
+			_set_ambience(cue.get("noise"))
 		"listen":
-			_face(_place(cue), Json.vector(cue.forwards), Json.vector(cue.crown))
+			_face(_place(cue), Json.vector(cue.forwards), Json.vector(cue.up))
 		"play":
 			_play(cue)
-		"act":
+		"call":
 			if not _game:
-				_game = _beside("game.gd").new()
+				_game = _load_sibling("game.gd").new()
 				add_child(_game)
 				# It may pause the tree, and the cues must go on.
 				process_mode = Node.PROCESS_MODE_ALWAYS
 			_game.callv(cue.method, cue.values)
-		"carry":
+		"move":
 			var player: Node3D = _players[cue.player].get_ref()
 			if player:
 				player.position = _place(cue)
 
 
-func _beside(file: String) -> GDScript:
+func _load_sibling(file: String) -> GDScript:
 	return load(get_script().resource_path.get_base_dir().path_join(file))
 
 
@@ -112,12 +112,12 @@ func _apply(settings: Dictionary) -> void:
 	_settings = settings
 
 
-func _face(from: Vector3, forwards: Vector3, crown: Vector3) -> void:
-	var up := Vector3.BACK if absf(forwards.normalized().dot(crown)) > 0.999 else crown
+func _face(from: Vector3, forwards: Vector3, wanted_up: Vector3) -> void:
+	var up := Vector3.BACK if absf(forwards.normalized().dot(wanted_up)) > 0.999 else wanted_up
 	_listener.transform = Transform3D(Basis.looking_at(forwards, up), from)
 
 
-func _rain(noise: Variant) -> void:
+func _set_ambience(noise: Variant) -> void:
 	if _ambience:
 		_ambience.free()
 	if not noise:

@@ -4,7 +4,7 @@ extends "rig.gd"
 const Json := preload("json.gd")
 
 
-func dress(node: Node3D, material: Dictionary) -> void:
+func set_material(node: Node3D, material: Dictionary) -> void:
 	node.set_meta(&"earshot_material", _resource_of(material))
 
 
@@ -31,12 +31,12 @@ func _resource_of(material: Dictionary) -> EarshotMaterial:
 	return resource
 
 
-func author(parent: Node3D, authored: Dictionary) -> void:
+func add_authored_node(parent: Node3D, authored: Dictionary) -> void:
 	var node: Node3D
 	if authored.kind == "room":
 		var room := EarshotRoom3D.new()
 		room.size = Json.vector(authored.size)
-		dress(room, authored.material)
+		set_material(room, authored.material)
 		node = room
 	else:
 		var portal := EarshotPortal3D.new()

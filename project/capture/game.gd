@@ -9,7 +9,7 @@ const LAP_RADIUS := 0.6
 var _walkers: Dictionary[EarshotFootsteps3D, Vector3] = {}
 var _loops: Array[int] = []
 var _seconds := 0.0
-var _tally := {}
+var _counts := {}
 
 
 func _init() -> void:
@@ -30,12 +30,12 @@ func _process(_delta: float) -> void:
 	var total := 0
 	for kind: String in statistics.sounding:
 		total += statistics.sounding[kind]
-		_tally.most[kind] = maxi(_tally.most.get(kind, 0), statistics.sounding[kind])
-	_tally.mostInPool = maxi(_tally.mostInPool, total)
-	_tally.mostResting = maxi(_tally.mostResting, statistics.resting)
+		_counts.most[kind] = maxi(_counts.most.get(kind, 0), statistics.sounding[kind])
+	_counts.mostInPool = maxi(_counts.mostInPool, total)
+	_counts.mostResting = maxi(_counts.mostResting, statistics.resting)
 
 
-func ask(method: String, values: Array) -> void:
+func call_earshot(method: String, values: Array) -> void:
 	Earshot.callv(method, values)
 
 
@@ -61,7 +61,7 @@ func pause(is_paused: bool) -> void:
 
 ## Prints what has been counted since the last time.
 func report() -> void:
-	print("Tally: ", JSON.stringify(_tally))
+	print("Voice counts: ", JSON.stringify(_counts))
 
 
 func clear() -> void:
@@ -71,8 +71,8 @@ func clear() -> void:
 		Earshot.stop(id)
 	_walkers.clear()
 	_loops.clear()
-	_tally = {"played": {}, "most": {}, "mostInPool": 0, "mostResting": 0}
+	_counts = {"played": {}, "most": {}, "mostInPool": 0, "mostResting": 0}
 
 
 func _count(_id: int, _event: StringName, row: String, _position: Vector3) -> void:
-	_tally.played[row] = _tally.played.get(row, 0) + 1
+	_counts.played[row] = _counts.played.get(row, 0) + 1

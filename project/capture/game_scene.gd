@@ -1,6 +1,6 @@
 ## A game's own scene, played for a moment and then held still and silent, the same way in every run.
 
-const SOUNDING: Array[String] = [
+const STOPPABLE_CLASSES: Array[String] = [
 	"AudioStreamPlayer", "AudioStreamPlayer2D", "AudioStreamPlayer3D", "EarshotPlayer3D", "EarshotAmbience", "Timer"
 ]
 
@@ -17,7 +17,7 @@ static func add(path: String, tree: SceneTree) -> Node:
 static func freeze(tree: SceneTree, rig: Node) -> void:
 	for node in tree.root.find_children("*", "", true, false):
 		if node != rig and not rig.is_ancestor_of(node):
-			_hold(node)
+			_freeze_node(node)
 	for tween in tree.get_processed_tweens():
 		tween.kill()
 	tree.paused = false
@@ -36,11 +36,11 @@ static func freeze(tree: SceneTree, rig: Node) -> void:
 	earshot.set(&"underwater", false)
 
 
-static func _hold(node: Node) -> void:
+static func _freeze_node(node: Node) -> void:
 	if node.get_script():
 		node.set_process(false)
 		node.set_physics_process(false)
-	if SOUNDING.any(node.is_class):
+	if STOPPABLE_CLASSES.any(node.is_class):
 		node.call(&"stop")
 	if node is RigidBody3D:
 		node.freeze = true

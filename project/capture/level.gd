@@ -17,10 +17,10 @@ static func build(cue: Dictionary, rig: Rig) -> Node3D:
 		var body := AnimatableBody3D.new() if is_animatable else StaticBody3D.new()
 		body.transform = Json.transform(cue.pose)
 		body.add_child(_box(piece) if piece.kind == "box" else _mesh(piece))
-		rig.dress(body, piece.material)
+		rig.set_material(body, piece.material)
 		part.add_child(body)
 	for authored: Dictionary in cue.authored:
-		rig.author(part, authored)
+		rig.add_authored_node(part, authored)
 	return part
 
 

@@ -7,11 +7,11 @@ const MAX_DB := 120.0
 
 
 ## Gives a node its acoustic material.
-@abstract func dress(node: Node3D, material: Dictionary) -> void
+@abstract func set_material(node: Node3D, material: Dictionary) -> void
 
 
 ## Adds a room or a portal of the classic engine.
-@abstract func author(parent: Node3D, authored: Dictionary) -> void
+@abstract func add_authored_node(parent: Node3D, authored: Dictionary) -> void
 
 
 ## A new node with the members of AudioStreamPlayer3D. The properties are Earshot's own.

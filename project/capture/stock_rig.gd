@@ -2,11 +2,11 @@ extends "rig.gd"
 ## Godot's own player: the baseline. It knows no acoustics.
 
 
-func dress(_node: Node3D, _material: Dictionary) -> void:
+func set_material(_node: Node3D, _material: Dictionary) -> void:
 	pass
 
 
-func author(_parent: Node3D, _authored: Dictionary) -> void:
+func add_authored_node(_parent: Node3D, _authored: Dictionary) -> void:
 	pass
 
 

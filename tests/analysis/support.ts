@@ -2,7 +2,7 @@ import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
-import { mediaOf, shapeOf, type TraceJob } from "../../analysis/reference/trace-input.ts";
+import { mediaOf, type TraceJob, traceGeometryOf } from "../../analysis/reference/trace-input.ts";
 import { distanceMetres, type Scenario } from "../../analysis/scenario/scenario.ts";
 import type { Audio } from "../../analysis/signal/audio.ts";
 import { seededRandom } from "../../analysis/signal/random.ts";
@@ -20,7 +20,7 @@ export function scratchFolder(): string {
 /** The low band, without air, so that predictions can be worked out on paper. */
 export function jobOf(scenario: Scenario, needsDecay = false): TraceJob {
   return {
-    shape: shapeOf(scenario),
+    geometry: traceGeometryOf(scenario),
     medium: { ...mediaOf(scenario)[0], airPerMetre: 0 },
     source: scenario.sources[0].position,
     receivers: scenario.receivers.map(({ position }) => position),
@@ -32,7 +32,7 @@ export function jobOf(scenario: Scenario, needsDecay = false): TraceJob {
     needsDecay,
     sourceCount: 1,
     seed: 1,
-    roughness: 1,
+    uncertaintyScale: 1,
   };
 }
 

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { ENGINE_BANDS } from "../../analysis/metrics/bands.ts";
-import { lateDecaySeconds, tailEnergies } from "../../analysis/metrics/late-decay.ts";
+import { lateDecaySeconds, lateEnergies } from "../../analysis/metrics/late-decay.ts";
 import { sliceAudio, subtractAudio } from "../../analysis/signal/audio.ts";
 import { energyToDb, sum } from "../../analysis/signal/series.ts";
 import { runGodot } from "../../support/godot/run.ts";
@@ -40,7 +40,7 @@ describe.for(["shoebox", "mesh"])("in a %s, the device", (room) => {
 
   test("gives the CPU's decay and level", () => {
     const [expected, found] = [cpu, gpu].map((movie) =>
-      tailEnergies(movie.take("shot"), onsetOf(movie.take("shot")), ENGINE_BANDS),
+      lateEnergies(movie.take("shot"), onsetOf(movie.take("shot")), ENGINE_BANDS),
     );
     for (const [index, band] of ENGINE_BANDS.entries()) {
       const decayOf = (tails: Float64Array[]) => lateDecaySeconds(tails[index], band, cpu.audio.rateHz) ?? Number.NaN;

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
 import { bandEnergies, ENGINE_BANDS } from "../../analysis/metrics/bands.ts";
-import { lateDecaySeconds, tailEnergies } from "../../analysis/metrics/late-decay.ts";
+import { lateDecaySeconds, lateEnergies } from "../../analysis/metrics/late-decay.ts";
 import { energyToDb, sum } from "../../analysis/signal/series.ts";
 import { buildAddon } from "../../tools/build/addon.ts";
 import { expectNearZero, onsetOf, type Recording, recordScript } from "./godot.ts";
@@ -19,7 +19,7 @@ function measure(kind: string) {
   const takes = PAIRS.map((pair) => movie.take(`${kind}/${pair}`));
   const levels = takes.map((take) => bandEnergies(take, ENGINE_BANDS).map((energy) => energyToDb(sum(energy))));
   const decays = takes.map((take) =>
-    tailEnergies(take, onsetOf(take), ENGINE_BANDS).map((tail, band) =>
+    lateEnergies(take, onsetOf(take), ENGINE_BANDS).map((tail, band) =>
       lateDecaySeconds(tail, ENGINE_BANDS[band], take.rateHz),
     ),
   );

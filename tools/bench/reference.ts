@@ -1,7 +1,7 @@
 // The command as a user runs it, from its start to its written file, with an empty cache.
 
 import { join } from "node:path";
-import { rangeFile } from "../../analysis/scenario/test-scenes.ts";
+import { testSceneFile } from "../../analysis/scenario/test-scenes.ts";
 import { inScratchFolder } from "../../support/folders.ts";
 import { root } from "../../support/paths.ts";
 import { runChecked } from "../../support/process.ts";
@@ -12,7 +12,7 @@ import { quantile } from "./quantile.ts";
 const RUNS = 5;
 
 async function secondsOf(folder: string): Promise<number> {
-  const args = ["reference", rangeFile("hall"), "--rays", "4096", "--out", join(folder, "hall.wav")];
+  const args = ["reference", testSceneFile("hall"), "--rays", "4096", "--out", join(folder, "hall.wav")];
   const began = performance.now();
   await runChecked(process.execPath, [join(root, "bin", "earshot.mjs"), ...args], { env: { EARSHOT_CACHE: folder } });
   return (performance.now() - began) / 1000;

@@ -21,11 +21,11 @@ import { fountain, splash, underwater } from "./sounds/water.ts";
 import { rain, raindrop, wind } from "./sounds/weather.ts";
 import type { Samples } from "./synth/samples.ts";
 
-export interface Sound {
+export interface DemoSound {
   /** Of its file. */
   name: string;
   /** The names of the files that replace it, the most specific first. */
-  answersTo: string[];
+  replaceableAs: string[];
   loops: boolean;
   /** The RMS level of its loudest 400 ms, unless its peak would then be too high. */
   levelDb: number;
@@ -34,20 +34,20 @@ export interface Sound {
 
 type Recipe = (random: Random) => Samples;
 
-function single(name: string, recipe: Recipe, levelDb: number, groups: string[] = []): Sound {
+function single(name: string, recipe: Recipe, levelDb: number, groups: string[] = []): DemoSound {
   const synthesise = () => recipe(seededRandom(...Buffer.from(name)));
-  return { name, answersTo: [name, ...groups], loops: false, levelDb, synthesise };
+  return { name, replaceableAs: [name, ...groups], loops: false, levelDb, synthesise };
 }
 
-function loop(name: string, recipe: Recipe, levelDb: number): Sound {
+function loop(name: string, recipe: Recipe, levelDb: number): DemoSound {
   return { ...single(name, recipe, levelDb), loops: true };
 }
 
-function versions(name: string, count: number, recipe: Recipe, levelDb: number, groups: string[] = []): Sound[] {
+function versions(name: string, count: number, recipe: Recipe, levelDb: number, groups: string[] = []): DemoSound[] {
   return Array.from({ length: count }, (_, i) => single(`${name}_${i + 1}`, recipe, levelDb, [name, ...groups]));
 }
 
-export const SOUNDS: Sound[] = [
+export const SOUNDS: DemoSound[] = [
   loop("radio", radio, -18),
   loop("club", club, -15),
   loop("organ", organ, -17),

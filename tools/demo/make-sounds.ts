@@ -7,7 +7,7 @@ import { encodeWav } from "../../analysis/signal/wav.ts";
 import { root } from "../../support/paths.ts";
 import { progress } from "../../support/progress.ts";
 import { writeOutput } from "../../support/write-output.ts";
-import { SOUNDS, type Sound } from "./catalogue.ts";
+import { type DemoSound, SOUNDS } from "./catalogue.ts";
 import { levelled, synthesised } from "./master.ts";
 import { findOwnSounds, readOwnSound } from "./own-sounds.ts";
 
@@ -25,7 +25,7 @@ function fileStamp(file: string): string {
 }
 
 /** Godot's default is a lossy codec. Its loop modes are 1 for none and 2 for forward. */
-function importSettings({ loops }: Sound): string {
+function importSettings({ loops }: DemoSound): string {
   return `[remap]
 
 importer="wav"
@@ -54,14 +54,14 @@ function withFirstFrameLast(audio: Audio): Audio {
 export async function makeSounds(project: string, sounds = SOUNDS): Promise<string[]> {
   const own = findOwnSounds(
     join(project, "sounds/own"),
-    sounds.flatMap(({ answersTo }) => answersTo),
+    sounds.flatMap(({ replaceableAs }) => replaceableAs),
   );
   const recipes = recipesStamp();
   const written: string[] = [];
   for (const sound of sounds) {
     const file = join(project, "sounds/built", `${sound.name}.wav`);
     const stampFile = join(project, "sounds/built/.stamps", sound.name);
-    const replacement = sound.answersTo.map((name) => own.get(name)).find(Boolean);
+    const replacement = sound.replaceableAs.map((name) => own.get(name)).find(Boolean);
     const stamp = `${recipes} ${replacement ? fileStamp(replacement) : ""}`;
     if ([file, `${file}.import`, stampFile].every(existsSync) && readFileSync(stampFile, "utf8") === stamp) continue;
     if (written.length === 0) progress("Making the demo's sounds");

@@ -1,9 +1,9 @@
 // The last steps before a sound is a file.
 import { type Audio, frameEnergy, peakAmplitude, scaleAudio } from "../../analysis/signal/audio.ts";
 import { dbToEnergy } from "../../analysis/signal/series.ts";
-import type { Sound } from "./catalogue.ts";
+import type { DemoSound } from "./catalogue.ts";
 import { filtered, filteredLoop, highPass, lowPass } from "./synth/filters.ts";
-import { held, layered, RATE_HZ, shape, silence, TOP_HZ } from "./synth/samples.ts";
+import { layered, RATE_HZ, shape, silence, sustainEnvelope, TOP_HZ } from "./synth/samples.ts";
 
 /** Leaves room for the overshoot of resampling. */
 export const PEAK_CEILING = 0.8;
@@ -29,11 +29,14 @@ export function levelled(audio: Audio, levelDb: number): Audio {
 }
 
 /** With nothing below or above hearing, and for a one-shot, silence at both ends. */
-export function synthesised({ synthesise, loops }: Sound): Audio {
+export function synthesised({ synthesise, loops }: DemoSound): Audio {
   const band = [highPass(22), lowPass(TOP_HZ), lowPass(TOP_HZ)];
   if (loops) return { rateHz: RATE_HZ, channels: [filteredLoop(synthesise(), ...band)] };
   const samples = filtered(layered([synthesise(), 1], [silence(0.3), 0]), ...band);
   const floor = TAIL_AMPLITUDE * peakAmplitude({ rateHz: RATE_HZ, channels: [samples] });
   const last = samples.findLastIndex((sample) => Math.abs(sample) > floor);
-  return { rateHz: RATE_HZ, channels: [shape(samples.slice(0, last + 1), held(0.0001, 0.01, last / RATE_HZ))] };
+  return {
+    rateHz: RATE_HZ,
+    channels: [shape(samples.slice(0, last + 1), sustainEnvelope(0.0001, 0.01, last / RATE_HZ))],
+  };
 }

@@ -15,7 +15,7 @@ interface Decoded {
 
 const MAX_COMPRESSED_MEGABYTES = 64;
 /** What file managers and Godot leave in a folder. */
-const LITTER = /^\.|\.import$|^(thumbs\.db|desktop\.ini)$/i;
+const IGNORED_FILES = /^\.|\.import$|^(thumbs\.db|desktop\.ini)$/i;
 
 async function readCompressed(
   file: string,
@@ -53,7 +53,7 @@ const READERS: Record<string, (file: string) => Audio | Promise<Audio>> = {
 export function findOwnSounds(folder: string, names: string[]): Map<string, string> {
   const found = new Map<string, string>();
   for (const entry of existsSync(folder) ? readdirSync(folder).sort() : []) {
-    if (LITTER.test(entry)) continue;
+    if (IGNORED_FILES.test(entry)) continue;
     const file = join(folder, entry);
     const { name, ext } = parse(entry.toLowerCase());
     if (!(ext in READERS)) throw new UserError(`${file} is not a .wav, .ogg or .mp3 file.`);

@@ -1,13 +1,13 @@
 // Holds the sweep's sounds to their bounds.
 import { energyToDb, sum } from "../../analysis/signal/series.ts";
-import type { Sound } from "./play.ts";
+import type { SweepSound } from "./play.ts";
 
 export const BOUNDS_DB = { under: -3, over: 11, step: 3 };
 /** Reverb still holds what a source played while it was nearer, so a walk is held to the stock player's last second. */
 const LINGERING_WINDOWS = 10;
 
-export interface Verdict {
-  sound: Sound;
+export interface SoundVerdict {
+  sound: SweepSound;
   /** Against the stock player. Along a walk, of any 0.1 s. */
   leastDb: number;
   mostDb: number;
@@ -16,7 +16,7 @@ export interface Verdict {
   passed: boolean;
 }
 
-export function judge(sound: Sound): Verdict {
+export function judgeSound(sound: SweepSound): SoundVerdict {
   const { kind, adopted, stock } = sound;
   const isWalk = kind === "walk";
   const windowsAgainst = (reference: (window: number) => number) =>
@@ -31,7 +31,7 @@ export function judge(sound: Sound): Verdict {
   return { sound, leastDb, mostDb, stepDb, passed };
 }
 
-export function missText({ sound, leastDb, mostDb, stepDb }: Verdict): string {
+export function missText({ sound, leastDb, mostDb, stepDb }: SoundVerdict): string {
   const { level, label, kind, listener, source, collider, heightMetres, properties, tier, isShedding } = sound;
   const figures =
     kind === "walk"
@@ -43,14 +43,14 @@ export function missText({ sound, leastDb, mostDb, stepDb }: Verdict): string {
   return `Level ${level} (${label}), ${kind}: ${figures}. From ${point(source)}${near}, to ${point(listener)}, tier ${tier}${isShedding ? " and shedding" : ""}, ${JSON.stringify(properties)}`;
 }
 
-const GROUPS: [name: string, holds: (sound: Sound) => boolean][] = [
+const GROUPS: [name: string, holds: (sound: SweepSound) => boolean][] = [
   ["In the air", ({ kind, collider }) => kind !== "walk" && !collider],
   ["Within 0.2 m, in front of a surface", ({ kind, heightMetres }) => kind !== "walk" && heightMetres > 0],
   ["Within 0.2 m, behind a surface", ({ kind, heightMetres }) => kind !== "walk" && heightMetres < 0],
   ["Walks", ({ kind }) => kind === "walk"],
 ];
 
-export function summaryText(verdicts: Verdict[]): string {
+export function summaryText(verdicts: SoundVerdict[]): string {
   const rows = GROUPS.flatMap(([name, holds]) => {
     const group = verdicts.filter(({ sound }) => holds(sound));
     if (group.length === 0) return [];

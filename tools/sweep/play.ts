@@ -6,7 +6,7 @@ import { complaintsIn, prepareProject, runGodot } from "../../support/godot/run.
 import { root } from "../../support/paths.ts";
 import { failureWith } from "../../support/process.ts";
 
-export interface Plan {
+export interface SweepPlan {
   seed: number;
   /** A level's number and the seed say all about it. */
   levels: number[];
@@ -17,7 +17,7 @@ export interface Plan {
   settings?: Record<string, number | string>;
 }
 
-export interface Sound {
+export interface SweepSound {
   level: number;
   label: string;
   kind: "shot" | "loop" | "walk";
@@ -38,7 +38,7 @@ export interface Sound {
 const SOUND = /^SOUND (.*)$/gm;
 const TIMEOUT_SECONDS_PER_ROUND = 60;
 
-export function playSweep(plan: Plan): Promise<Sound[]> {
+export function playSweep(plan: SweepPlan): Promise<SweepSound[]> {
   return inScratchFolder("sweep", async (project) => {
     cpSync(join(root, "tools/sweep/project"), project, { recursive: true });
     prepareProject(project);

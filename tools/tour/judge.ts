@@ -13,7 +13,7 @@ export interface Stop {
   peakDb: number;
 }
 
-export interface Verdict {
+export interface TourVerdict {
   stops: Stop[];
   faults: string[];
 }
@@ -44,7 +44,7 @@ function clipping({ channels, rateHz }: Audio, stops: Stop[]): string[] {
   return [...places].map(([place, at]) => `it clips ${place}, first at ${at.toFixed(1)} s`);
 }
 
-export function judgeTour({ audio, log, status }: Movie): Verdict {
+export function judgeTour({ audio, log, status }: Movie): TourVerdict {
   const faults = [...new Set(complaintsIn(log))].map((line) => `Godot said: ${line.trim()}`);
   const recordedSeconds = frameCount(audio) / audio.rateHz;
   const stops: Stop[] = [];

@@ -2,8 +2,8 @@
 
 import { formatNumber } from "../../metrics/format.ts";
 import { energyToDb, mean } from "../../signal/series.ts";
-import type { Showing } from "../../validation/first-run.ts";
-import type { Measurement } from "../../validation/measure.ts";
+import type { SceneResult } from "../../validation/first-run.ts";
+import type { PairMeasurement } from "../../validation/measure.ts";
 import { type Cell, plain, textTable } from "../table.ts";
 
 const BAND_NAMES = ["Bass", "Middle", "Treble"];
@@ -15,13 +15,13 @@ export const LEGEND =
   "Levels are against the same sound with nothing round it. " +
   "They are physical: in a game, Earshot turns a loud room down to keep the mix. Each figure is the mean of 8 placements.";
 
-function reverbTime(measurements: Measurement[]): string {
+function reverbTime(measurements: PairMeasurement[]): string {
   const seconds = measurements.flatMap((pair) => pair[MIDDLE].lateDecaySeconds ?? []);
   return seconds.length > 0 ? `${formatNumber(mean(seconds))} s` : "none";
 }
 
 /** All that arrives against the direct sound in free field. Where that is hidden, `reflectedDb` holds it already. */
-export function levelDb(measurements: Measurement[], band: number, isClear: (pair: number) => boolean): number {
+export function levelDb(measurements: PairMeasurement[], band: number, isClear: (pair: number) => boolean): number {
   return mean(
     measurements.map((pair, index) =>
       energyToDb(10 ** ((pair[band].reflectedDb ?? -Infinity) / 10) + Number(isClear(index))),
@@ -29,7 +29,7 @@ export function levelDb(measurements: Measurement[], band: number, isClear: (pai
   );
 }
 
-export function figureRows({ comparison }: Showing): Cell[][] {
+export function figureRows({ comparison }: SceneResult): Cell[][] {
   const { reference, referenceMeasurements, takes } = comparison;
   const columns = [{ name: "reference", measurements: referenceMeasurements }, ...takes];
   const levels = BAND_NAMES.map((label, band) => [
@@ -45,22 +45,22 @@ export function figureRows({ comparison }: Showing): Cell[][] {
   return [["", "Reference", "Earshot", "Stock"], ...(rings ? [times] : []), ...levels].map(plain);
 }
 
-export function verdictOf(showings: Showing[]): string {
-  const checks = showings.flatMap(({ comparison }) => comparison.takes.flatMap((take) => take.checks));
+export function verdictOf(results: SceneResult[]): string {
+  const checks = results.flatMap(({ comparison }) => comparison.takes.flatMap((take) => take.checks));
   const bounded = checks.filter(({ bound }) => bound !== null).length;
   const missed = checks.filter((check) => check.missed).length;
   if (missed === 0) return `Earshot agrees with the reference: all ${bounded} checks are within their bounds.`;
-  const names = showings.filter(({ comparison }) => !comparison.passed).map(({ scene }) => scene.name);
+  const names = results.filter(({ comparison }) => !comparison.passed).map(({ scene }) => scene.name);
   return `${missed} of ${bounded} checks missed their bounds, in ${names.join(", ")}.`;
 }
 
-export function showingText(showing: Showing): string {
-  const table = textTable(figureRows(showing).map((row) => row.map(({ text }) => text)));
-  return `\n${showing.scene.title}. ${showing.scene.point}\n${table.replace(/^/gm, "  ")}\n`;
+export function sceneResultText(result: SceneResult): string {
+  const table = textTable(figureRows(result).map((row) => row.map(({ text }) => text)));
+  return `\n${result.scene.title}. ${result.scene.point}\n${table.replace(/^/gm, "  ")}\n`;
 }
 
 export const NEXT_STEPS = [
   ["npm run demo", "Walk through a level, and flip between Earshot and Godot's own sound"],
   ["npx earshot install ../my-game", "Put the addon in a game"],
-  ["npm run validate", "Check the whole test range, which takes far longer"],
+  ["npm run validate", "Check all the test scenes, which takes far longer"],
 ];

@@ -1,5 +1,5 @@
 import { stringify } from "csv-stringify/sync";
-import type { Figures } from "../../metrics/recording.ts";
+import type { RecordingFigures } from "../../metrics/recording.ts";
 import { figureRows, printable, type RecordingReport } from "./report.ts";
 
 /** Trimmed, since a spreadsheet may skip spaces before a formula. */
@@ -10,7 +10,7 @@ function cellText(name: string): string {
 /** A row for each shot and band, after those of the mean where there is more than one shot. */
 export function recordingCsv(report: RecordingReport): string {
   const channels = report.channels.map(({ index, name }) => name ?? index).join(" + ");
-  const rowsOf = (shot: number | string, onsetSeconds: number | null, figures: Figures) => {
+  const rowsOf = (shot: number | string, onsetSeconds: number | null, figures: RecordingFigures) => {
     const rows = figureRows(figures);
     const ears = figures.interaural;
     return report.band_edges_hz.map(([lowHz, highHz], band) => {

@@ -1,8 +1,8 @@
 // A recording's analysis in words and rows, for the terminal, the CSV and the HTML page alike.
-import { FIGURES } from "../../metrics/band-figures.ts";
+import { BAND_FIGURES } from "../../metrics/band-figures.ts";
 import { formatNumber } from "../../metrics/format.ts";
 import { CORRELATIONS } from "../../metrics/interaural.ts";
-import type { Figures, RecordingAnalysis } from "../../metrics/recording.ts";
+import type { RecordingAnalysis, RecordingFigures } from "../../metrics/recording.ts";
 
 /** What `earshot analyze --json` prints. */
 export interface RecordingReport extends RecordingAnalysis {
@@ -30,10 +30,10 @@ export function printable(name: string): string {
   return name.replace(/[\p{Cc}\p{Bidi_Control}]/gu, " ");
 }
 
-export function figureRows(figures: Figures): FigureRow[] {
+export function figureRows(figures: RecordingFigures): FigureRow[] {
   const ears = figures.interaural;
   return [
-    ...FIGURES.map((key) => ({ key, values: figures[key], reasons: figures.reasons[key] })),
+    ...BAND_FIGURES.map((key) => ({ key, values: figures[key], reasons: figures.reasons[key] })),
     ...(ears ? CORRELATIONS.map((key) => ({ key, values: ears[key], reasons: ears.reasons[key] })) : []),
   ];
 }
@@ -69,7 +69,7 @@ export function tables(report: RecordingReport): TextTable[] {
     const heading = ["Shot", "onset_s", ...(report.interaural ? ["ITD_ms"] : []), ...bands_hz.map(String)];
     return { title: `${key} of each shot`, rows: [heading, ...rows] };
   };
-  const deviations = FIGURES.map((key) => ({ key, values: report.standard_deviation[key] }));
+  const deviations = BAND_FIGURES.map((key) => ({ key, values: report.standard_deviation[key] }));
   return [
     { title: `Mean of ${shots.length} shots`, rows: byBand(figureRows(report)) },
     { title: "Standard deviation", rows: byBand(deviations) },

@@ -4,7 +4,7 @@ import { recordRuns } from "../../capture/record.ts";
 import { bandEnergies, ENGINE_BAND_NAMES, ENGINE_BANDS, impulseShare, LOW, MID } from "../../metrics/bands.ts";
 import type { SkyTrace } from "../../reference/sky.ts";
 import { traceSkies } from "../../reference/trace-all.ts";
-import { mediaOf, shapeOf } from "../../reference/trace-input.ts";
+import { mediaOf, traceGeometryOf } from "../../reference/trace-input.ts";
 import type { CheckOf } from "../../scenario/check-schema.ts";
 import type { Scenario } from "../../scenario/scenario.ts";
 import { frozenAt, positionAt } from "../../scenario/timeline.ts";
@@ -13,16 +13,16 @@ import { energyToDb, mean, sum } from "../../signal/series.ts";
 import {
   atLeast,
   atMost,
-  type Evidence,
+  boundScaleOf,
+  type CheckOptions,
+  type CheckOutput,
   type Finding,
   shown,
-  slackOf,
-  type TrialOptions,
   within,
 } from "./check-result.ts";
 import { directionFindings, directionOf, turnedRuns } from "./direction.ts";
 
-type Check = CheckOf<"ambience">;
+type AmbienceCheck = CheckOf<"ambience">;
 
 const STEP_METRES = 0.25;
 /** The reference is traced at every second step. */
@@ -42,9 +42,9 @@ function skyRun({ receivers }: Scenario, seconds: number): Run {
 async function skiesAt(scenario: Scenario, times: number[], errorDb: number, bands = [0, 1, 2]): Promise<SkyTrace[][]> {
   const jobs = times.flatMap((seconds, index) => {
     const still = frozenAt(scenario, seconds);
-    const [shape, media] = [shapeOf(still), mediaOf(still)];
+    const [geometry, media] = [traceGeometryOf(still), mediaOf(still)];
     return bands.map((band) => ({
-      shape,
+      geometry,
       medium: media[band],
       listener: still.receivers[0].position,
       seed: 3 * index + band,
@@ -68,7 +68,7 @@ function levelsDb(audio: Audio, stretches: number[][]): number[][] {
 }
 
 /** From the start to the end of each step of the walk. */
-function stepsOf(scenario: Scenario, { from, until }: Check): number[][] {
+function stepsOf(scenario: Scenario, { from, until }: AmbienceCheck): number[][] {
   const placeAt = (seconds: number) => new Vector3(...positionAt(scenario, scenario.receivers[0], seconds));
   const steps: number[][] = [];
   for (let [start, seconds] = [from, from]; seconds <= until; seconds += 0.001) {
@@ -79,14 +79,18 @@ function stepsOf(scenario: Scenario, { from, until }: Check): number[][] {
   return steps;
 }
 
-async function tryWalking(scenario: Scenario, check: Check, options: TrialOptions): Promise<Omit<Evidence, "method">> {
+async function checkWalking(
+  scenario: Scenario,
+  check: AmbienceCheck,
+  options: CheckOptions,
+): Promise<Omit<CheckOutput, "method">> {
   const steps = stepsOf(scenario, check);
   if (steps.length < 2) return { findings: [atLeast("Steps of 0.25 m in the walk", "", steps.length, 2)] };
   const judged = [...steps.keys()].filter((step) => step % STEPS_PER_REFERENCE === 0);
   const skies = await skiesAt(
     scenario,
     judged.map((step) => mean(steps[step])),
-    ERROR_DB * (options.roughness ?? 1),
+    ERROR_DB * (options.uncertaintyScale ?? 1),
   );
   const runs = Array.from({ length: WALKS }, () => skyRun(scenario, check.until));
   const { whole } = await recordRuns(scenario, runs, options);
@@ -95,14 +99,14 @@ async function tryWalking(scenario: Scenario, check: Check, options: TrialOption
     const each = walks.map((walk) => walk[band]);
     // The noise itself wavers by a decibel in the narrow low band, so there the walks are averaged.
     const found = band === LOW ? [steps.map((_, step) => mean(each.map((levels) => levels[step])))] : each;
-    return { name, found, wanted: skies.map((sky) => energyToDb(sky[band].energy)), slack: slackOf(band) };
+    return { name, found, wanted: skies.map((sky) => energyToDb(sky[band].energy)), boundScale: boundScaleOf(band) };
   });
-  const findings = bands.flatMap(({ name, found, wanted, slack }) => {
+  const findings = bands.flatMap(({ name, found, wanted, boundScale }) => {
     const errors = found.flatMap((levels) => judged.map((step, index) => Math.abs(levels[step] - wanted[index])));
     const changes = found.flatMap((levels) => levels.slice(1).map((level, step) => Math.abs(level - levels[step])));
     return [
-      atMost(`Worst error, ${name}`, "dB", Math.max(...errors), slack * check.within_db),
-      atMost(`Largest step, ${name}`, "dB", Math.max(...changes), slack * check.step_db),
+      atMost(`Worst error, ${name}`, "dB", Math.max(...errors), boundScale * check.within_db),
+      atMost(`Largest step, ${name}`, "dB", Math.max(...changes), boundScale * check.step_db),
     ];
   });
   return {
@@ -123,9 +127,15 @@ async function tryWalking(scenario: Scenario, check: Check, options: TrialOption
   };
 }
 
-async function tryDirections(scenario: Scenario, { direction }: Check, options: TrialOptions): Promise<Finding[]> {
+async function checkDirections(
+  scenario: Scenario,
+  { direction }: AmbienceCheck,
+  options: CheckOptions,
+): Promise<Finding[]> {
   if (!direction) return [];
-  const skies = await skiesAt(scenario, direction.at, DIRECTION_ERROR_DB * Math.sqrt(options.roughness ?? 1), [MID]);
+  const skies = await skiesAt(scenario, direction.at, DIRECTION_ERROR_DB * Math.sqrt(options.uncertaintyScale ?? 1), [
+    MID,
+  ]);
   const findings: Finding[] = [];
   for (const [index, seconds] of direction.at.entries()) {
     const [still, expected] = [frozenAt(scenario, seconds), skies[index][0].direction];
@@ -145,9 +155,13 @@ async function tryDirections(scenario: Scenario, { direction }: Check, options: 
 }
 
 /** Played in motion, so that what shuts the way does so while it sounds. */
-async function tryBass(scenario: Scenario, { bass, within_db }: Check, options: TrialOptions): Promise<Finding[]> {
+async function checkBass(
+  scenario: Scenario,
+  { bass, within_db }: AmbienceCheck,
+  options: CheckOptions,
+): Promise<Finding[]> {
   if (!bass) return [];
-  const [sky] = await skiesAt(scenario, [bass.at], ERROR_DB * (options.roughness ?? 1));
+  const [sky] = await skiesAt(scenario, [bass.at], ERROR_DB * (options.uncertaintyScale ?? 1));
   const { whole } = await recordRuns(scenario, [skyRun(scenario, bass.at + STANDING_SECONDS)], options);
   const found = levelsDb(whole[0], [[bass.at, bass.at + STANDING_SECONDS]]).flat();
   return [
@@ -158,22 +172,26 @@ async function tryBass(scenario: Scenario, { bass, within_db }: Check, options: 
         "dB",
         found[band],
         energyToDb(sky[band].energy),
-        slackOf(band) * within_db,
+        boundScaleOf(band) * within_db,
       ),
     ),
   ];
 }
 
 /** Of the first receiver. */
-export async function tryAmbience(scenario: Scenario, check: Check, options: TrialOptions): Promise<Evidence> {
-  const walking = await tryWalking(scenario, check, options);
+export async function checkAmbience(
+  scenario: Scenario,
+  check: AmbienceCheck,
+  options: CheckOptions,
+): Promise<CheckOutput> {
+  const walking = await checkWalking(scenario, check, options);
   return {
     ...walking,
     method: `White noise from the sky, against the same played flat. The worst of ${WALKS} walks, in steps of ${STEP_METRES} m; in the low band their mean.`,
     findings: [
       ...walking.findings,
-      ...(await tryDirections(scenario, check, options)),
-      ...(await tryBass(scenario, check, options)),
+      ...(await checkDirections(scenario, check, options)),
+      ...(await checkBass(scenario, check, options)),
     ],
   };
 }

@@ -6,7 +6,7 @@ import { pairName, pairsOf, type Scenario } from "../../scenario/scenario.ts";
 import { frozenAt } from "../../scenario/timeline.ts";
 import { type Audio, frameEnergy, peakAmplitude } from "../../signal/audio.ts";
 import { indexOfMax } from "../../signal/series.ts";
-import { type Evidence, shown, type TrialOptions, within } from "./check-result.ts";
+import { type CheckOptions, type CheckOutput, shown, within } from "./check-result.ts";
 import { centreLevelsDb, directRun, predictDirect } from "./direct-loss.ts";
 import { directionFindings, directionOf, turnedRuns } from "./direction.ts";
 
@@ -18,7 +18,11 @@ function peakSeconds(audio: Audio): number {
 }
 
 /** Played in motion, so that a piece can be built in the frame of the shot. */
-export async function tryArrival(given: Scenario, check: CheckOf<"arrival">, options: TrialOptions): Promise<Evidence> {
+export async function checkArrival(
+  given: Scenario,
+  check: CheckOf<"arrival">,
+  options: CheckOptions,
+): Promise<CheckOutput> {
   const [still, { atSeconds }] = [frozenAt(given), given.shots[0]];
   const places = pairsOf(still);
   const predictions = predictDirect(still, places);

@@ -1,12 +1,12 @@
 import { recordRuns } from "../../capture/record.ts";
 import { ARTEFACT_STEP_SECONDS, artefactLevelsDb } from "../../metrics/tone.ts";
-import { ringSeconds } from "../../reference/decay-estimate.ts";
+import { estimateRingSeconds } from "../../reference/decay-estimate.ts";
 import type { CheckOf } from "../../scenario/check-schema.ts";
 import { pairName, pairsOf, type Scenario } from "../../scenario/scenario.ts";
 import { frozenAt } from "../../scenario/timeline.ts";
 import { type Audio, frameCount, peakAmplitude, sliceAudio } from "../../signal/audio.ts";
 import { indexOfMax } from "../../signal/series.ts";
-import { atLeast, atMost, type Evidence, type TrialOptions } from "./check-result.ts";
+import { atLeast, atMost, type CheckOptions, type CheckOutput } from "./check-result.ts";
 import { restAfter, toneRun } from "./tone-run.ts";
 
 const MODES = ["omni", "headphones"] as const;
@@ -28,12 +28,12 @@ function plantedClickDb(audio: Audio, hz: number, levelDb: number): number {
   return artefactLevelsDb({ ...audio, channels }, hz)[Math.floor(middle / audio.rateHz / ARTEFACT_STEP_SECONDS)];
 }
 
-export async function tryArtefacts(
+export async function checkArtefacts(
   scenario: Scenario,
   check: CheckOf<"artefacts">,
-  options: TrialOptions,
-): Promise<Evidence> {
-  const [pairs, restSeconds] = [pairsOf(scenario), ringSeconds(frozenAt(scenario))];
+  options: CheckOptions,
+): Promise<CheckOutput> {
+  const [pairs, restSeconds] = [pairsOf(scenario), estimateRingSeconds(frozenAt(scenario))];
   const runs = pairs.map((pair) => toneRun(scenario, pair, check)).flatMap((run) => [run, restAfter(run, restSeconds)]);
   const takes: { mode: string; name: string; audio: Audio; levelsDb: Float64Array }[] = [];
   for (const mode of MODES) {

@@ -1,6 +1,6 @@
 import { captureScenario } from "../../capture/capture.ts";
 import { Surfaces } from "../../reference/surfaces.ts";
-import { shapeOf } from "../../reference/trace-input.ts";
+import { traceGeometryOf } from "../../reference/trace-input.ts";
 import type { CheckOf } from "../../scenario/check-schema.ts";
 import type { Scenario } from "../../scenario/scenario.ts";
 import { frozenAt } from "../../scenario/timeline.ts";
@@ -8,13 +8,17 @@ import { withoutVoxels } from "../../scenario/voxels.ts";
 import { withEnoughPairs } from "../enough-pairs.ts";
 import { checkFigure } from "../figure-check.ts";
 import { measureCapture } from "../measure.ts";
-import { type Evidence, slackOf, type TrialOptions, within } from "./check-result.ts";
+import { boundScaleOf, type CheckOptions, type CheckOutput, within } from "./check-result.ts";
 
-export async function tryBoxes(given: Scenario, check: CheckOf<"boxes">, options: TrialOptions): Promise<Evidence> {
+export async function checkBoxes(
+  given: Scenario,
+  check: CheckOf<"boxes">,
+  options: CheckOptions,
+): Promise<CheckOutput> {
   const scenario = withEnoughPairs(frozenAt(given, check.at));
-  const surfaces = new Surfaces(shapeOf(scenario));
+  const surfaces = new Surfaces(traceGeometryOf(scenario));
   const measure = async (built: Scenario) =>
-    (await captureScenario(built, options)).map((pair) => measureCapture(pair, surfaces.joins(pair)));
+    (await captureScenario(built, options)).map((pair) => measureCapture(pair, surfaces.hasLineOfSight(pair)));
   const [voxels, boxes] = [
     await measure(scenario),
     await measure({ ...scenario, pieces: withoutVoxels(scenario.pieces) }),
@@ -27,7 +31,7 @@ export async function tryBoxes(given: Scenario, check: CheckOf<"boxes">, options
     method: `As at ${check.at} s: the voxels less the same shape built of box colliders. Mean of ${voxels.length} pairs.`,
     findings: figures.flatMap(([figure, label, unit, bound]) =>
       checkFigure(figure, boxes, voxels, [null, null, null]).map(({ band, difference }, index) =>
-        within(`${label}, ${band}`, unit, difference ?? Number.NaN, 0, slackOf(index) * bound),
+        within(`${label}, ${band}`, unit, difference ?? Number.NaN, 0, boundScaleOf(index) * bound),
       ),
     ),
   };

@@ -7,8 +7,8 @@ import type { Audio } from "../../signal/audio.ts";
 import { finiteOrNull } from "../../signal/series.ts";
 import type { Plot } from "../plot-data.ts";
 
-export type TrialOptions = Pick<CaptureOptions, "rateHz" | "timeoutSeconds"> &
-  Pick<ReferenceOptions, "roughness" | "rayCount">;
+export type CheckOptions = Pick<CaptureOptions, "rateHz" | "timeoutSeconds"> &
+  Pick<ReferenceOptions, "uncertaintyScale" | "rayCount">;
 
 export interface Finding {
   label: string;
@@ -22,7 +22,7 @@ export interface Finding {
   missed: boolean;
 }
 
-export interface Evidence {
+export interface CheckOutput {
   /** How it was measured, in a sentence or two. */
   method: string;
   findings: Finding[];
@@ -37,7 +37,7 @@ export function shown(label: string, unit: string, found: number, expected?: num
 }
 
 /** What a bound is multiplied by. The low band holds few independent samples, and so scatters more. */
-export const slackOf = (band: number) => (band === LOW ? 2 : 1);
+export const boundScaleOf = (band: number) => (band === LOW ? 2 : 1);
 
 // Each comparison is written so that NaN misses.
 export function within(label: string, unit: string, found: number, expected: number, value: number): Finding {

@@ -3,7 +3,7 @@ import type { CheckOf } from "../../scenario/check-schema.ts";
 import { pairName, pairsOf, type Scenario } from "../../scenario/scenario.ts";
 import { frameEnergy } from "../../signal/audio.ts";
 import { energyToDb, rebin } from "../../signal/series.ts";
-import { atLeast, atMost, type Evidence, ONLY, type TrialOptions } from "./check-result.ts";
+import { atLeast, atMost, type CheckOptions, type CheckOutput, ONLY } from "./check-result.ts";
 import { TONE_UNIT_SIZE } from "./tone-run.ts";
 
 const TONE_HZ = 1000;
@@ -15,7 +15,7 @@ const HEARD_DB = 3;
 const LEAST_CHANGE_DB = 2 * HEARD_DB;
 const FLOOR_DB = -120;
 
-export async function tryDig(scenario: Scenario, check: CheckOf<"dig">, options: TrialOptions): Promise<Evidence> {
+export async function checkDig(scenario: Scenario, check: CheckOf<"dig">, options: CheckOptions): Promise<CheckOutput> {
   const [pair] = pairsOf(scenario);
   const tone = { hz: TONE_HZ, seconds: 2 * AROUND_SECONDS };
   const sound = {

@@ -7,12 +7,12 @@ import { recordRuns } from "../../capture/record.ts";
 import { DirectSound } from "../../reference/direct.ts";
 import type { Arrival } from "../../reference/echogram.ts";
 import { Surfaces } from "../../reference/surfaces.ts";
-import { mediaOf, shapeOf } from "../../reference/trace-input.ts";
+import { mediaOf, traceGeometryOf } from "../../reference/trace-input.ts";
 import { distanceMetres, type Pair, type Scenario } from "../../scenario/scenario.ts";
 import type { Audio } from "../../signal/audio.ts";
 import { spectrumOf } from "../../signal/fft.ts";
 import { dbToEnergy, energyToDb, mean, sum } from "../../signal/series.ts";
-import { ONLY, type TrialOptions } from "./check-result.ts";
+import { type CheckOptions, ONLY } from "./check-result.ts";
 
 const SIXTH_OCTAVE = 2 ** (1 / 6);
 
@@ -25,7 +25,7 @@ export interface Prediction {
 /** Of a still scenario. */
 export function predictDirect(scenario: Scenario, pairs: Pair[]): Prediction[] {
   const media = mediaOf(scenario);
-  const direct = new DirectSound(new Surfaces(shapeOf(scenario)), media);
+  const direct = new DirectSound(new Surfaces(traceGeometryOf(scenario)), media);
   return pairs.map((pair) => {
     const [arrivals, metres] = [direct.arrivals(pair), distanceMetres(pair)];
     const lossesDb = media.map(({ airPerMetre }, band) =>
@@ -40,7 +40,7 @@ export function directRun(scenario: Scenario, pair: Pair, prediction: Prediction
   const { arrivals, lossesDb } = prediction;
   return shotRun(scenario, pair, {
     atSeconds,
-    echoSeconds: arrivals[arrivals.length - 1].seconds - arrivals[0].seconds,
+    ringSeconds: arrivals[arrivals.length - 1].seconds - arrivals[0].seconds,
     expectedShare: dbToEnergy(-Math.min(...lossesDb)),
     properties: ONLY.direct,
   });
@@ -60,7 +60,7 @@ export async function captureLossesDb(
   scenario: Scenario,
   pairs: Pair[],
   predictions: Prediction[],
-  options: TrialOptions,
+  options: CheckOptions,
 ): Promise<number[][]> {
   const runs = [
     ...pairs.map((pair) => freeFieldRun(scenario, pair)),

@@ -3,10 +3,14 @@ import type { CheckOf } from "../../scenario/check-schema.ts";
 import { pairName, pairsOf, type Scenario } from "../../scenario/scenario.ts";
 import { frozenAt } from "../../scenario/timeline.ts";
 import { sum } from "../../signal/series.ts";
-import { type Evidence, type TrialOptions, within } from "./check-result.ts";
+import { type CheckOptions, type CheckOutput, within } from "./check-result.ts";
 import { captureLossesDb, predictDirect } from "./direct-loss.ts";
 
-export async function tryDirect(given: Scenario, check: CheckOf<"direct">, options: TrialOptions): Promise<Evidence> {
+export async function checkDirect(
+  given: Scenario,
+  check: CheckOf<"direct">,
+  options: CheckOptions,
+): Promise<CheckOutput> {
   const scenario = frozenAt(given);
   const pairs = pairsOf(scenario);
   const predictions = predictDirect(scenario, pairs);

@@ -4,13 +4,13 @@ import { type Run, TONE } from "../../capture/plan.ts";
 import { recordRuns } from "../../capture/record.ts";
 import { bandEnergies, ENGINE_BAND_NAMES, ENGINE_BANDS } from "../../metrics/bands.ts";
 import { EDGE_SECONDS, withoutTone } from "../../metrics/tone.ts";
-import { ringSeconds } from "../../reference/decay-estimate.ts";
+import { estimateRingSeconds } from "../../reference/decay-estimate.ts";
 import type { CheckOf } from "../../scenario/check-schema.ts";
 import { pairsOf, type Scenario } from "../../scenario/scenario.ts";
 import { frozenAt } from "../../scenario/timeline.ts";
 import { type Audio, frameCount, peakAmplitude, sliceAudio } from "../../signal/audio.ts";
 import { energyToDb, sum } from "../../signal/series.ts";
-import { atLeast, atMost, type Evidence, type TrialOptions, within } from "./check-result.ts";
+import { atLeast, atMost, type CheckOptions, type CheckOutput, within } from "./check-result.ts";
 
 /** The other sources sound a tone, which can be filtered out of the witness's click. */
 const TONE_HZ = 1000;
@@ -20,40 +20,40 @@ const LEAD_SECONDS = 2 * EDGE_SECONDS;
 const HEARD_DB = -100;
 
 /** Per band, of the last `frames` of a recording and a little before them, without the tone. */
-function witnessLevelsDb(audio: Audio, frames: number): number[] {
+function shotLevelsDb(audio: Audio, frames: number): number[] {
   const from = frameCount(audio) - frames - Math.round(LEAD_SECONDS * audio.rateHz);
   return bandEnergies(withoutTone(sliceAudio(audio, from), TONE_HZ), ENGINE_BANDS).map((row) => energyToDb(sum(row)));
 }
 
-export async function tryIsolation(
+export async function checkIsolation(
   scenario: Scenario,
   check: CheckOf<"isolation">,
-  options: TrialOptions,
-): Promise<Evidence> {
+  options: CheckOptions,
+): Promise<CheckOutput> {
   const [{ atSeconds }] = scenario.shots;
-  const witness = scenario.sources.find(({ name }) => name === check.witness);
-  if (!witness) throw new UserError(`${scenario.name} needs its source "${check.witness}". Leave out --source.`);
-  const still = frozenAt({ ...scenario, sources: [witness] });
-  const echoSeconds = ringSeconds(still);
-  const alone = pairsOf(still).map((pair) => shotRun(still, pair, { atSeconds, echoSeconds }));
+  const shotSource = scenario.sources.find(({ name }) => name === check.witness);
+  if (!shotSource) throw new UserError(`${scenario.name} needs its source "${check.witness}". Leave out --source.`);
+  const still = frozenAt({ ...scenario, sources: [shotSource] });
+  const ringSeconds = estimateRingSeconds(still);
+  const alone = pairsOf(still).map((pair) => shotRun(still, pair, { atSeconds, ringSeconds }));
   const together = alone.map((run, i): Run => {
     const tone = { hz: TONE_HZ, seconds: run.seconds - TONE.fadeSeconds };
-    const others = scenario.sources.filter((source) => source !== witness);
+    const others = scenario.sources.filter((source) => source !== shotSource);
     const tones = others.map((source) => ({ source, atSeconds: 0, tone, unitSize: TONE_UNIT_SIZE }));
-    return { ...run, receiver: scenario.receivers[i], sounds: [{ ...run.sounds[0], source: witness }, ...tones] };
+    return { ...run, receiver: scenario.receivers[i], sounds: [{ ...run.sounds[0], source: shotSource }, ...tones] };
   });
-  const calm = await recordRuns(still, alone, options);
+  const atRest = await recordRuns(still, alone, options);
   const { heard, whole, nonFiniteFrames } = await recordRuns(scenario, together, { ...options, watchesMaster: true });
   const findings = scenario.receivers.flatMap(({ name }, i) => {
-    const found = witnessLevelsDb(whole[i], frameCount(heard[i][0]));
-    const expected = witnessLevelsDb(calm.whole[i], frameCount(calm.heard[i][0]));
+    const found = shotLevelsDb(whole[i], frameCount(heard[i][0]));
+    const expected = shotLevelsDb(atRest.whole[i], frameCount(atRest.heard[i][0]));
     return ENGINE_BAND_NAMES.map((band, b) =>
-      within(`${witness.name} → ${name}: change, ${band}`, "dB", found[b] - expected[b], 0, check.within_db),
+      within(`${shotSource.name} → ${name}: change, ${band}`, "dB", found[b] - expected[b], 0, check.within_db),
     );
   });
   const before = whole.map((audio) => peakAmplitude(sliceAudio(audio, 0, Math.floor(atSeconds * audio.rateHz))));
   return {
-    method: `A shot of “${witness.name}” while the other sources sound and all move, against the same shot alone and at rest.`,
+    method: `A shot of “${shotSource.name}” while the other sources sound and all move, against the same shot alone and at rest.`,
     findings: [
       atMost("Frames on the Master bus that are not finite", "", nonFiniteFrames ?? Number.NaN, 0),
       atLeast("The others' peak before the shot", "dB", 20 * Math.log10(Math.min(...before)), HEARD_DB),

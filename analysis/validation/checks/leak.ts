@@ -1,20 +1,20 @@
 import { freeFieldRun, shotRun } from "../../capture/capture.ts";
 import { recordRuns } from "../../capture/record.ts";
-import { ringSeconds } from "../../reference/decay-estimate.ts";
+import { estimateRingSeconds } from "../../reference/decay-estimate.ts";
 import type { CheckOf } from "../../scenario/check-schema.ts";
 import { pairName, pairsOf, type Scenario } from "../../scenario/scenario.ts";
 import { frozenAt } from "../../scenario/timeline.ts";
 import { frameEnergy } from "../../signal/audio.ts";
 import { dbToEnergy, energyToDb, sum } from "../../signal/series.ts";
-import { atMost, type Evidence, type TrialOptions } from "./check-result.ts";
+import { atMost, type CheckOptions, type CheckOutput } from "./check-result.ts";
 
 /** The shot is turned up until a leak this far over the bound is as loud as other captures. */
 const HEADROOM_DB = 30;
 
-export async function tryLeak(given: Scenario, check: CheckOf<"leak">, options: TrialOptions): Promise<Evidence> {
+export async function checkLeak(given: Scenario, check: CheckOf<"leak">, options: CheckOptions): Promise<CheckOutput> {
   const scenario = frozenAt(given);
   const pairs = pairsOf(scenario);
-  const shot = { echoSeconds: ringSeconds(scenario), expectedShare: dbToEnergy(check.under_db + HEADROOM_DB) };
+  const shot = { ringSeconds: estimateRingSeconds(scenario), expectedShare: dbToEnergy(check.under_db + HEADROOM_DB) };
   const runs = [
     ...pairs.map((pair) => freeFieldRun(scenario, pair)),
     ...pairs.map((pair) => shotRun(scenario, pair, shot)),

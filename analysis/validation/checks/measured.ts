@@ -11,7 +11,7 @@ import type { CheckOf } from "../../scenario/check-schema.ts";
 import { type MeasuredPair, pairName, type Scenario } from "../../scenario/scenario.ts";
 import { frozenAt } from "../../scenario/timeline.ts";
 import { finiteOrNull, mean } from "../../signal/series.ts";
-import { atMost, type Evidence, type Finding, shown, type TrialOptions, within } from "./check-result.ts";
+import { atMost, type CheckOptions, type CheckOutput, type Finding, shown, within } from "./check-result.ts";
 
 const SIDES = ["measured", "reference", "capture"] as const;
 type Side = (typeof SIDES)[number];
@@ -79,11 +79,11 @@ function bandTable(rows: Row[], bandsHz: number[]): string[][] {
   return [["Mean of the pairs", "", ...bandsHz.map((hz) => `${hz} Hz`)], ...lines];
 }
 
-export async function tryMeasured(
+export async function checkMeasured(
   given: Scenario,
   check: CheckOf<"measured">,
-  options: TrialOptions,
-): Promise<Evidence> {
+  options: CheckOptions,
+): Promise<CheckOutput> {
   const scenario = frozenAt(given);
   const { bandsHz = [] } = scenario;
   const { echograms, converged } = await traceReference(scenario, { ...options, bandsHz });

@@ -5,7 +5,7 @@ import { emissionSeconds } from "../../reference/doppler.ts";
 import type { CheckOf } from "../../scenario/check-schema.ts";
 import { type Pair, pairName, pairsOf, type Scenario } from "../../scenario/scenario.ts";
 import type { Audio } from "../../signal/audio.ts";
-import { atMost, type Evidence, ONLY, type TrialOptions } from "./check-result.ts";
+import { atMost, type CheckOptions, type CheckOutput, ONLY } from "./check-result.ts";
 import { restAfter, toneRun } from "./tone-run.ts";
 
 /** A fifth of a tick, so that a pitch that steps with the ticks shows. */
@@ -36,7 +36,11 @@ export function judgePitch(scenario: Scenario, pair: Pair, check: CheckOf<"pitch
   };
 }
 
-export async function tryPitch(scenario: Scenario, check: CheckOf<"pitch">, options: TrialOptions): Promise<Evidence> {
+export async function checkPitch(
+  scenario: Scenario,
+  check: CheckOf<"pitch">,
+  options: CheckOptions,
+): Promise<CheckOutput> {
   const pairs = pairsOf(scenario);
   const runs = pairs.flatMap((pair) => {
     const run = toneRun(scenario, pair, check);

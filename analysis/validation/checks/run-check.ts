@@ -1,69 +1,73 @@
 import type { CheckEntry } from "../../scenario/check-schema.ts";
 import type { Scenario } from "../../scenario/scenario.ts";
-import { tryAmbience } from "./ambience.ts";
-import { tryArrival } from "./arrival.ts";
-import { tryArtefacts } from "./artefacts.ts";
-import { tryBoxes } from "./boxes.ts";
-import type { Evidence, TrialOptions } from "./check-result.ts";
-import { tryDig } from "./dig.ts";
-import { tryDirect } from "./direct.ts";
-import { tryFirefight } from "./firefight/crowd.ts";
-import { tryMix } from "./firefight/mix.ts";
-import { tryVersions } from "./firefight/versions.ts";
-import { tryIsolation } from "./isolation.ts";
-import { tryLeak } from "./leak.ts";
-import { tryMeasured } from "./measured.ts";
-import { tryPitch } from "./pitch.ts";
-import { trySteps } from "./steps.ts";
-import { tryTailDirection } from "./tail-direction.ts";
-import { tryWalk } from "./walk.ts";
+import { checkAmbience } from "./ambience.ts";
+import { checkArrival } from "./arrival.ts";
+import { checkArtefacts } from "./artefacts.ts";
+import { checkBoxes } from "./boxes.ts";
+import type { CheckOptions, CheckOutput } from "./check-result.ts";
+import { checkDig } from "./dig.ts";
+import { checkDirect } from "./direct.ts";
+import { checkFirefight } from "./firefight/crowd.ts";
+import { checkMix } from "./firefight/mix.ts";
+import { checkVersions } from "./firefight/versions.ts";
+import { checkIsolation } from "./isolation.ts";
+import { checkLeak } from "./leak.ts";
+import { checkMeasured } from "./measured.ts";
+import { checkPitch } from "./pitch.ts";
+import { checkSteps } from "./steps.ts";
+import { checkTailDirection } from "./tail-direction.ts";
+import { checkWalk } from "./walk.ts";
 
 /** One of a scenario's checks, carried out. */
-export interface Trial extends Evidence {
+export interface CheckResult extends CheckOutput {
   scenario: Scenario;
   type: CheckEntry["type"];
   passed: boolean;
 }
 
-function evidenceOf(scenario: Scenario, check: CheckEntry, options: TrialOptions): Promise<Evidence> {
+function outputOf(scenario: Scenario, check: CheckEntry, options: CheckOptions): Promise<CheckOutput> {
   switch (check.type) {
     case "direct":
-      return tryDirect(scenario, check, options);
+      return checkDirect(scenario, check, options);
     case "steps":
-      return trySteps(scenario, check, options);
+      return checkSteps(scenario, check, options);
     case "leak":
-      return tryLeak(scenario, check, options);
+      return checkLeak(scenario, check, options);
     case "arrival":
-      return tryArrival(scenario, check, options);
+      return checkArrival(scenario, check, options);
     case "tail_direction":
-      return tryTailDirection(scenario, check, options);
+      return checkTailDirection(scenario, check, options);
     case "walk":
-      return tryWalk(scenario, check, options);
+      return checkWalk(scenario, check, options);
     case "pitch":
-      return tryPitch(scenario, check, options);
+      return checkPitch(scenario, check, options);
     case "artefacts":
-      return tryArtefacts(scenario, check, options);
+      return checkArtefacts(scenario, check, options);
     case "isolation":
-      return tryIsolation(scenario, check, options);
+      return checkIsolation(scenario, check, options);
     case "ambience":
-      return tryAmbience(scenario, check, options);
+      return checkAmbience(scenario, check, options);
     case "boxes":
-      return tryBoxes(scenario, check, options);
+      return checkBoxes(scenario, check, options);
     case "dig":
-      return tryDig(scenario, check, options);
+      return checkDig(scenario, check, options);
     case "firefight":
-      return tryFirefight(scenario, check, options);
+      return checkFirefight(scenario, check, options);
     case "versions":
-      return tryVersions(scenario, check, options);
+      return checkVersions(scenario, check, options);
     case "measured":
-      return tryMeasured(scenario, check, options);
+      return checkMeasured(scenario, check, options);
     case "mix":
-      return tryMix(scenario, check, options);
+      return checkMix(scenario, check, options);
   }
 }
 
 /** The addon must be built. */
-export async function runTrial(scenario: Scenario, check: CheckEntry, options: TrialOptions = {}): Promise<Trial> {
-  const evidence = await evidenceOf(scenario, check, options);
-  return { ...evidence, scenario, type: check.type, passed: evidence.findings.every(({ missed }) => !missed) };
+export async function runCheck(
+  scenario: Scenario,
+  check: CheckEntry,
+  options: CheckOptions = {},
+): Promise<CheckResult> {
+  const output = await outputOf(scenario, check, options);
+  return { ...output, scenario, type: check.type, passed: output.findings.every(({ missed }) => !missed) };
 }

@@ -3,10 +3,14 @@ import { BAND_CENTRES_HZ } from "../../../ts/shared/materials.ts";
 import type { CheckOf } from "../../scenario/check-schema.ts";
 import type { Scenario } from "../../scenario/scenario.ts";
 import { frozenAt } from "../../scenario/timeline.ts";
-import { atMost, type Evidence, type TrialOptions } from "./check-result.ts";
+import { atMost, type CheckOptions, type CheckOutput } from "./check-result.ts";
 import { captureLossesDb, predictDirect } from "./direct-loss.ts";
 
-export async function trySteps(given: Scenario, check: CheckOf<"steps">, options: TrialOptions): Promise<Evidence> {
+export async function checkSteps(
+  given: Scenario,
+  check: CheckOf<"steps">,
+  options: CheckOptions,
+): Promise<CheckOutput> {
   const scenario = frozenAt(given);
   const [source] = scenario.sources;
   const [from, line] = [new Vector3(...check.from), new Vector3(...check.to).sub(new Vector3(...check.from))];

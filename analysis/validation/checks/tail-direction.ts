@@ -1,44 +1,44 @@
 import { shotRun } from "../../capture/capture.ts";
 import { recordRuns } from "../../capture/record.ts";
 import { MID } from "../../metrics/bands.ts";
-import { TAIL_START_SECONDS } from "../../metrics/decay.ts";
+import { LATE_START_SECONDS } from "../../metrics/decay.ts";
 import { onsetFrame } from "../../metrics/onset.ts";
-import { ringSeconds } from "../../reference/decay-estimate.ts";
+import { estimateRingSeconds } from "../../reference/decay-estimate.ts";
 import { peakShare, traceReference } from "../../reference/reference.ts";
 import type { CheckOf } from "../../scenario/check-schema.ts";
 import { type Point, pairName, type Scenario } from "../../scenario/scenario.ts";
 import { frozenAt } from "../../scenario/timeline.ts";
 import { type Audio, sliceAudio } from "../../signal/audio.ts";
 import { withEnoughPairs } from "../enough-pairs.ts";
-import { type Evidence, shown, type TrialOptions } from "./check-result.ts";
+import { type CheckOptions, type CheckOutput, shown } from "./check-result.ts";
 import { directionFindings, directionOf, turnedRuns } from "./direction.ts";
 
 /** By then a tail is 30 dB down, and has no more to say of its direction. */
 const HEARD_SHARE_OF_RING = 0.5;
 
-function tailOf(response: Audio): Audio {
-  return sliceAudio(response, (onsetFrame(response) ?? 0) + Math.round(TAIL_START_SECONDS * response.rateHz));
+function lateReverbOf(response: Audio): Audio {
+  return sliceAudio(response, (onsetFrame(response) ?? 0) + Math.round(LATE_START_SECONDS * response.rateHz));
 }
 
-export async function tryTailDirection(
+export async function checkTailDirection(
   given: Scenario,
   check: CheckOf<"tail_direction">,
-  options: TrialOptions,
-): Promise<Evidence> {
+  options: CheckOptions,
+): Promise<CheckOutput> {
   const scenario = frozenAt(given);
   // Traced as for a comparison of levels, so that one trace serves both.
   const { echograms: all } = await traceReference(withEnoughPairs(scenario), options);
   const echograms = all.filter(({ receiver }) => scenario.receivers.includes(receiver));
-  const echoSeconds = HEARD_SHARE_OF_RING * ringSeconds(scenario);
+  const ringSeconds = HEARD_SHARE_OF_RING * estimateRingSeconds(scenario);
   const runs = echograms.flatMap((echogram) => {
-    const run = shotRun(scenario, echogram, { echoSeconds, expectedShare: peakShare(echogram) });
-    return turnedRuns(run, echogram.tailDirections[MID]);
+    const run = shotRun(scenario, echogram, { ringSeconds, expectedShare: peakShare(echogram) });
+    return turnedRuns(run, echogram.lateDirections[MID]);
   });
   const { heard } = await recordRuns(scenario, runs, { ...options, mode: "speakers" });
   const findings = echograms.flatMap((echogram, i) => {
-    const expected: Point = echogram.tailDirections[MID];
-    const tails = heard.slice(3 * i, 3 * (i + 1)).map(([response]) => tailOf(response));
-    const [name, found] = [pairName(echogram), directionOf(tails, expected)];
+    const expected: Point = echogram.lateDirections[MID];
+    const lateParts = heard.slice(3 * i, 3 * (i + 1)).map(([response]) => lateReverbOf(response));
+    const [name, found] = [pairName(echogram), directionOf(lateParts, expected)];
     return [
       ...directionFindings(name, { found, expected, receiver: echogram.receiver.position }, check),
       shown(`${name}: focus, 0 diffuse to 1 beam`, "", Math.hypot(...found), Math.hypot(...expected)),

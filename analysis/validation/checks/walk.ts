@@ -2,7 +2,7 @@ import { unitSizeFor } from "../../capture/capture.ts";
 import type { Run } from "../../capture/plan.ts";
 import { recordRuns } from "../../capture/record.ts";
 import { bandEnergies, ENGINE_BAND_NAMES, ENGINE_BANDS, impulseShare } from "../../metrics/bands.ts";
-import { ringSeconds } from "../../reference/decay-estimate.ts";
+import { estimateRingSeconds } from "../../reference/decay-estimate.ts";
 import { BIN_SECONDS } from "../../reference/echogram.ts";
 import { type Reference, traceReference } from "../../reference/reference.ts";
 import type { CheckOf } from "../../scenario/check-schema.ts";
@@ -11,7 +11,7 @@ import { momentsOf } from "../../scenario/timeline.ts";
 import { type Audio, frameCount, sliceAudio } from "../../signal/audio.ts";
 import { energyToDb, mean, sum } from "../../signal/series.ts";
 import { MIN_PAIRS, shifted, shiftRoomMetres, shiftsWithin } from "../enough-pairs.ts";
-import { atMost, type Evidence, ONLY, shown, slackOf, type TrialOptions } from "./check-result.ts";
+import { atMost, boundScaleOf, type CheckOptions, type CheckOutput, ONLY, shown } from "./check-result.ts";
 
 const SPARE_SECONDS = 0.3;
 
@@ -43,7 +43,7 @@ function heardLevelsDb(shots: Audio[]): number[][] {
 }
 
 /** Of the first source and the first receiver. */
-export async function tryWalk(given: Scenario, check: CheckOf<"walk">, options: TrialOptions): Promise<Evidence> {
+export async function checkWalk(given: Scenario, check: CheckOf<"walk">, options: CheckOptions): Promise<CheckOutput> {
   const [pair] = pairsOf(given);
   const tolerances = { ...given.tolerances, lateDecayPercent: [null, null, null] };
   const scenario = { ...given, sources: [pair.source], receivers: [pair.receiver], tolerances };
@@ -57,7 +57,7 @@ export async function tryWalk(given: Scenario, check: CheckOf<"walk">, options: 
   const unitSize = Math.min(...places.map((place) => unitSizeFor(place)));
   const last = moments.length - 1;
   const travelSeconds = distanceMetres(places[last]) / scenario.air.speedMetresPerSecond;
-  const seconds = times[last] + travelSeconds + ringSeconds(moments[last]) + SPARE_SECONDS;
+  const seconds = times[last] + travelSeconds + estimateRingSeconds(moments[last]) + SPARE_SECONDS;
   const sounds = times.map((atSeconds) => ({ source: pair.source, atSeconds, unitSize, properties: ONLY.reflected }));
   const forwards: Point = [0, 0, -1];
   const runs = shifts.map((shift): Run => ({ seconds, hasLevel: true, ...pair, shift, forwards, sounds }));
@@ -65,15 +65,15 @@ export async function tryWalk(given: Scenario, check: CheckOf<"walk">, options: 
   const expected = expectedLevelsDb(references, times);
   const bands = ENGINE_BAND_NAMES.map((name, band) => ({
     name,
-    slack: slackOf(band),
+    boundScale: boundScaleOf(band),
     found: times.map((_, shot) => mean(walks.map((walk) => walk[shot][band]))),
     wanted: expected.map((levels) => levels[band]),
   }));
-  const findings = bands.flatMap(({ name, slack, found, wanted }) => {
+  const findings = bands.flatMap(({ name, boundScale, found, wanted }) => {
     const errors = found.map((level, shot) => Math.abs(level - wanted[shot]));
     return [
-      atMost(`RMS error, ${name}`, "dB", Math.sqrt(mean(errors.map((error) => error ** 2))), slack * check.rms_db),
-      atMost(`Worst error, ${name}`, "dB", Math.max(...errors), slack * check.worst_db),
+      atMost(`RMS error, ${name}`, "dB", Math.sqrt(mean(errors.map((error) => error ** 2))), boundScale * check.rms_db),
+      atMost(`Worst error, ${name}`, "dB", Math.max(...errors), boundScale * check.worst_db),
     ];
   });
   const uncertainDb = Math.max(...references.map(({ uncertainty }) => uncertainty.levelDb));

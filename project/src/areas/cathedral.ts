@@ -57,7 +57,7 @@ function chancel(site: Site): void {
   sound.loop("organ", site.root, [0, 4, -56], { volume_db: -1, unit_size: 9, max_distance: 75, bus: "Music" });
 }
 
-function westwork(site: Site): void {
+function westFront(site: Site): void {
   for (const x of [-8.2, 8.2]) {
     site.solid(standing([x, 0, -19.2], [4, 20, 4]), FINISH.stone);
     for (const y of [7, 14, 19.8]) site.decorate(standing([x, y, -19.2], [4.4, 0.35, 4.4]), FINISH.carved);
@@ -75,7 +75,7 @@ function bell(site: Site): void {
   site.decorate(standing([3.8, 15.2, -20.6], [0.25, 0.25, 1.4]), FINISH.wood);
   site.decorate(standing([3.8, 14, -20.4], [1.2, 1.3, 1.2]), FINISH.brass, "cone");
   const rope = new Usable();
-  addCollider(rope, standing([3.8, 0.8, -20.4], [0.4, 1.6, 0.4]), { ...FINISH.curtain, sounds: "none" });
+  addCollider(rope, standing([3.8, 0.8, -20.4], [0.4, 1.6, 0.4]), { ...FINISH.curtain, preset: "none" });
   addMesh(rope, standing([3.8, 1, -20.4], [0.04, 13, 0.04]), FINISH.trim, "column");
   addMesh(rope, standing([3.8, 1.1, -20.4], [0.12, 0.8, 0.12]), FINISH.carpet, "column");
   add(site.root, rope, { prompt: "Ring the bell", use: () => sound.emit("bell", vector([3.8, 14.3, -20.2])) });
@@ -108,7 +108,7 @@ export const cathedral: Area = {
       nave(site);
       chancel(site);
     });
-    westwork(site);
+    westFront(site);
     bell(site);
     site.pave([-6.2, 0, -21.2, 6.2, 0, -11], FINISH.paving);
   },

@@ -1,5 +1,5 @@
 import { sound } from "../audio/sound.ts";
-import { chance, standing } from "../building/boxes.ts";
+import { hashNoise, standing } from "../building/boxes.ts";
 import { FINISH, neon } from "../building/finishes.ts";
 import { bush, signpost } from "../building/props.ts";
 import type { Site } from "../building/site.ts";
@@ -49,7 +49,7 @@ function hillCells(): Uint8Array {
 function crystal(site: Site, { hum, at: [x, y, z], color }: (typeof CRYSTALS)[number]): void {
   for (let shard = 0; shard < 7; shard++) {
     const out = shard === 0 ? 0 : 0.45;
-    const tall = shard === 0 ? 1.4 : 0.3 + 0.6 * chance(shard, x);
+    const tall = shard === 0 ? 1.4 : 0.3 + 0.6 * hashNoise(shard, x);
     const [atX, atZ, wide] = [x + out * Math.cos(shard), z + out * Math.sin(shard), 0.14 + tall * 0.18];
     site.decorate(standing([atX, 0, atZ], [wide, tall, wide]), { ...neon(color), glow: 0.8 }, "column");
     site.decorate(standing([atX, tall, atZ], [wide, wide * 1.3, wide]), neon(color), "cone");
@@ -66,7 +66,7 @@ export const cave: Area = {
   arrival: { at: [-14, 0, -26], facing: [-30, 2.2, -26.5] },
   build(site) {
     add(site.root, new VoxelRock(), { name: "Cave", position: vector(CORNER), size: CELLS, cells: hillCells() });
-    site.shelter([-42, 0, -35, -23, 4.8, -22], "hall");
+    site.markRoom([-42, 0, -35, -23, 4.8, -22], "hall");
     site.indoors(() => {
       site.pave([-42, 0, -32.5, -22, 0, -22], FINISH.rock);
       site.pave([-34, 0, -36, -26, 0, -32.5], FINISH.rock);

@@ -1,5 +1,5 @@
 import { sound } from "../audio/sound.ts";
-import { chance, spaced, standing } from "../building/boxes.ts";
+import { hashNoise, spaced, standing } from "../building/boxes.ts";
 import { FINISH, neon, painted } from "../building/finishes.ts";
 import { seat } from "../building/props.ts";
 import { buildRoom } from "../building/room.ts";
@@ -35,7 +35,7 @@ function bar(site: Site): void {
   for (const y of [1.3, 1.9]) {
     site.decorate([22, y - 0.04, -6.6, 22.3, y, -2], neon(AMBER));
     for (const z of spaced(-6.4, -2.2, 14)) {
-      const glass = { ...neon([PINK, CYAN, "#7dff8a"][Math.floor(3 * chance(y, z))]), glow: 0.6 };
+      const glass = { ...neon([PINK, CYAN, "#7dff8a"][Math.floor(3 * hashNoise(y, z))]), glow: 0.6 };
       site.decorate(standing([22.15, y, z], [0.1, 0.24, 0.1]), glass, "column");
       site.decorate(standing([22.15, y + 0.24, z], [0.04, 0.12, 0.04]), glass, "column");
     }
@@ -75,7 +75,7 @@ export const club: Area = {
       thickness: 0.2,
       wall: WALL,
       floor: painted(FINISH.planks, "#43364f"),
-      sides: { ceiling: { ...FINISH.concrete, sounds: "acoustic_tile", color: "#2a2438" } },
+      sides: { ceiling: { ...FINISH.concrete, preset: "acoustic_tile", color: "#2a2438" } },
       cladding: OUTSIDE,
       openings: { west: [{ at: 1, width: 1.4, top: 2.2, leaf: painted(FINISH.wood, "#a3275f") }] },
       reverb: "room",

@@ -1,5 +1,5 @@
 // The lawn, the trees and the hedge round the campus. Built last: it takes the ground that the areas have left.
-import { type Box, chance, grown, spaced, spanning, standing, without } from "../building/boxes.ts";
+import { type Box, grown, hashNoise, spaced, spanning, standing, without } from "../building/boxes.ts";
 import { FINISH, painted } from "../building/finishes.ts";
 import { tree } from "../building/props.ts";
 import type { Site } from "../building/site.ts";
@@ -46,7 +46,7 @@ function hills(site: Site): void {
   for (const piece of without(spanning(grown(CAMPUS, [220, 0, 220]), 1, -0.5, 0), [grown(CAMPUS, [0, 1, 0])]))
     site.decorate(piece, far);
   for (const turn of spaced(0, 2 * Math.PI * (17 / 18), 18)) {
-    const height = 24 + 40 * chance(turn, 1);
+    const height = 24 + 40 * hashNoise(turn, 1);
     site.decorate(
       standing([26 + 190 * Math.cos(turn), -height / 2, -13 + 160 * Math.sin(turn)], [110, height, 110]),
       { ...far, grain: 0 },
@@ -60,7 +60,7 @@ export function buildGrounds(site: Site): void {
   for (const [x, z] of TREES) tree(site, x, z);
   for (const hedge of without(grown(CAMPUS, [1, 0, 1]), [CAMPUS])) {
     site.solid(hedge, FINISH.leaves);
-    site.unseen(spanning(hedge, 1, CAMPUS[4], 30), { ...FINISH.leaves, sounds: "none" });
+    site.addInvisibleSolid(spanning(hedge, 1, CAMPUS[4], 30), { ...FINISH.leaves, preset: "none" });
   }
   hills(site);
 }

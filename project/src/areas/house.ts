@@ -1,5 +1,5 @@
 import { sound } from "../audio/sound.ts";
-import { type Box, chance, spaced, standing } from "../building/boxes.ts";
+import { type Box, hashNoise, spaced, standing } from "../building/boxes.ts";
 import { FINISH, painted } from "../building/finishes.ts";
 import { bush, pendant, pottedPlant, radio, seat, table } from "../building/props.ts";
 import { buildRoom, buildWall, type Opening } from "../building/room.ts";
@@ -16,8 +16,8 @@ function bookcase(site: Site): void {
   site.solid([-23.94, 0, -2.2, -23.7, 2.1, -0.2], FINISH.wood);
   for (const y of [0.15, 0.65, 1.15, 1.65])
     for (const z of spaced(-2.05, -0.35, 16)) {
-      const cover = painted(FINISH.trim, BOOKS[Math.floor(chance(y, z) * BOOKS.length)]);
-      site.decorate(standing([-23.68, y, z], [0.1, 0.24 + 0.12 * chance(z, y), 0.095]), cover);
+      const cover = painted(FINISH.trim, BOOKS[Math.floor(hashNoise(y, z) * BOOKS.length)]);
+      site.decorate(standing([-23.68, y, z], [0.1, 0.24 + 0.12 * hashNoise(z, y), 0.095]), cover);
     }
 }
 
@@ -83,7 +83,7 @@ export const house: Area = {
       reverb: "room",
     });
     site.indoors(() => {
-      const partition = { ...FINISH.plaster, sounds: "drywall", color: "#b9cfb4" };
+      const partition = { ...FINISH.plaster, preset: "drywall", color: "#b9cfb4" };
       buildWall(site, [-24.06, 0, -6, -23.94, 2.8, 4], partition, [
         door(1, "#efe4cf"),
         { at: -3.6, width: 1.2, top: 2.1 },

@@ -1,7 +1,7 @@
 import { MeshInstance3D, PlaneMesh, StaticBody3D, Vector2, Vector3 } from "godot";
 import { type Box, centreOf, grown, sizeOf, spanning, standing, without } from "../building/boxes.ts";
 import { FINISH, neon, painted } from "../building/finishes.ts";
-import { shaded } from "../building/materials.ts";
+import { shaderMaterial } from "../building/materials.ts";
 import { pottedPlant, radio, seat, signpost, table } from "../building/props.ts";
 import { addCollider, addMesh } from "../building/shapes.ts";
 import type { Site } from "../building/site.ts";
@@ -32,12 +32,14 @@ function water(site: Site): void {
   site.waters.push(WATER);
   add(site.root, new MeshInstance3D(), {
     mesh: make(new PlaneMesh(), { size: new Vector2(width, depth) }),
-    material_override: shaded("water"),
+    material_override: shaderMaterial("water"),
     position: new Vector3(x, WATER[4], z),
   });
   // A skin that stops shots and mirrors sound, on a layer that bodies pass through.
-  site.unseen(spanning(WATER, 1, WATER[4] - 0.08, WATER[4]), { ...FINISH.glass, sounds: "water" }).collision_layer =
-    LAYER.water;
+  site.addInvisibleSolid(spanning(WATER, 1, WATER[4] - 0.08, WATER[4]), {
+    ...FINISH.glass,
+    preset: "water",
+  }).collision_layer = LAYER.water;
 }
 
 export const pool: Area = {

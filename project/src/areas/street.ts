@@ -1,4 +1,4 @@
-import { chance, spaced, standing } from "../building/boxes.ts";
+import { hashNoise, spaced, standing } from "../building/boxes.ts";
 import { FINISH, neon, painted } from "../building/finishes.ts";
 import { lampPost } from "../building/props.ts";
 import { buildRoom } from "../building/room.ts";
@@ -28,7 +28,8 @@ function terrace(site: Site, x: number, index: number): void {
     for (const across of spaced(x - 3, x + 3, 3)) {
       const isDoor = storey === 0 && across === x;
       const [y, tall] = isDoor ? [0, 2.3] : [storey * 3 + 0.9, 1.5];
-      const pane = chance(across, storey) > 0.4 ? { ...neon("#ffc978"), glow: 1.1 } : painted(FINISH.iron, "#40547a");
+      const pane =
+        hashNoise(across, storey) > 0.4 ? { ...neon("#ffc978"), glow: 1.1 } : painted(FINISH.iron, "#40547a");
       site.decorate(standing([across, y - 0.1, FRONT_Z], [1.5, tall + 0.2, 0.08]), FINISH.trim);
       site.decorate(standing([across, y, FRONT_Z], [1.3, tall, 0.12]), isDoor ? FINISH.wood : pane);
       site.decorate(standing([across, y, FRONT_Z], [0.06, tall, 0.16]), FINISH.trim);

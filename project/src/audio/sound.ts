@@ -24,7 +24,7 @@ interface Playable {
 }
 
 /** One endless sound, as each of the two would play it. */
-interface Twins {
+interface PlayerPair {
   earshot: Playable;
   stock: AudioStreamPlayer | AudioStreamPlayer3D;
 }
@@ -33,7 +33,7 @@ class Sound {
   isStock = false;
   /** How often each event has been reported. */
   readonly counts: Record<string, number> = {};
-  private readonly playing = new Set<Twins>();
+  private readonly playing = new Set<PlayerPair>();
   private stockEvents!: StockEvents;
   private bubbles!: AudioStreamPlayer;
 
@@ -61,30 +61,30 @@ class Sound {
     });
   }
 
-  play(twins: Twins): void {
-    if (this.playing.has(twins)) return;
-    this.playing.add(twins);
-    twins.stock.pitch_scale = Engine.time_scale;
-    this.heardOf(twins).play();
+  play(players: PlayerPair): void {
+    if (this.playing.has(players)) return;
+    this.playing.add(players);
+    players.stock.pitch_scale = Engine.time_scale;
+    this.activePlayerOf(players).play();
   }
 
-  stop(twins: Twins): void {
-    if (this.playing.delete(twins)) this.heardOf(twins).stop();
+  stop(players: PlayerPair): void {
+    if (this.playing.delete(players)) this.activePlayerOf(players).stop();
   }
 
   /** Each loop goes on from where it was. */
   flip(): void {
-    const places = [...this.playing].map((twins) => {
-      const seconds = this.heardOf(twins).get_playback_position?.() ?? 0;
-      this.heardOf(twins).stop();
-      return { twins, seconds };
+    const places = [...this.playing].map((players) => {
+      const seconds = this.activePlayerOf(players).get_playback_position?.() ?? 0;
+      this.activePlayerOf(players).stop();
+      return { players, seconds };
     });
     this.isStock = !this.isStock;
     if (this.isStock) {
       Earshot.stop_all();
       Earshot.cut_tails();
     } else this.stockEvents.stopAll();
-    for (const { twins, seconds } of places) this.heardOf(twins).play(seconds);
+    for (const { players, seconds } of places) this.activePlayerOf(players).play(seconds);
     setStockMix(this.isStock, Earshot.underwater);
   }
 
@@ -101,8 +101,8 @@ class Sound {
     setStockMix(this.isStock, isUnderwater);
   }
 
-  private heardOf(twins: Twins): Playable {
-    return this.isStock ? twins.stock : twins.earshot;
+  private activePlayerOf(players: PlayerPair): Playable {
+    return this.isStock ? players.stock : players.earshot;
   }
 }
 

@@ -30,13 +30,13 @@ interface Bank {
 
 const GROUP = "stock events";
 /** The bank's own default. */
-const NUDGE = { random_pitch: 2 ** (0.5 / 12), random_volume_offset_db: 1 };
+const RANDOMIZATION = { random_pitch: 2 ** (0.5 / 12), random_volume_offset_db: 1 };
 
 export class StockEvents {
   private readonly bank: Bank = JSON.parse(FileAccess.get_file_as_string(`${SOUNDS_FOLDER}/bank.json`));
 
   private readonly streamOf = cached((sound: string) => {
-    const versions = make(new AudioStreamRandomizer(), NUDGE);
+    const versions = make(new AudioStreamRandomizer(), RANDOMIZATION);
     for (const path of this.bank.sounds[sound].recordings)
       versions.add_stream(-1, streamAt(`${SOUNDS_FOLDER}/${path}`));
     return versions;

@@ -56,7 +56,7 @@ export function spaced(from: number, to: number, count: number): number[] {
 }
 
 /** From 0 to 1, and the same for the same numbers, so that the campus is the same on every run. */
-export function chance(a: number, b: number, c = 0): number {
+export function hashNoise(a: number, b: number, c = 0): number {
   const value = Math.sin(a * 12.9898 + b * 78.233 + c * 37.719) * 43758.5453;
   return value - Math.floor(value);
 }

@@ -19,7 +19,7 @@ const noiseOfSize = cached((pixels: number) => {
 });
 
 /** A material of one of the files in `shaders/`. Each is offered the same `noise`. */
-export function shaded(name: string, parameters: Record<string, unknown> = {}): ShaderMaterial {
+export function shaderMaterial(name: string, parameters: Record<string, unknown> = {}): ShaderMaterial {
   const material = make(new ShaderMaterial(), {
     shader: ResourceLoader.load(`res://shaders/${name}.gdshader`) as Shader,
   });
@@ -29,8 +29,9 @@ export function shaded(name: string, parameters: Record<string, unknown> = {}): 
 }
 
 const materialDescribedBy = cached((description: string): Material => {
-  const { sounds: _, color: hex, tile = [0, 0], isClear, ...numbers }: Finish = JSON.parse(description);
-  if (!isClear) return shaded("surface", { ...numbers, color: color(hex), tile: new Vector2(tile[0], tile[1]) });
+  const { preset: _, color: hex, tile = [0, 0], isClear, ...numbers }: Finish = JSON.parse(description);
+  if (!isClear)
+    return shaderMaterial("surface", { ...numbers, color: color(hex), tile: new Vector2(tile[0], tile[1]) });
   return make(new StandardMaterial3D(), {
     albedo_color: color(hex),
     transparency: BaseMaterial3D.TRANSPARENCY_ALPHA,

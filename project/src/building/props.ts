@@ -1,23 +1,23 @@
 // Furniture and planting that several areas use.
 import { sound } from "../audio/sound.ts";
 import type { Xyz } from "../nodes.ts";
-import { type Box, chance, grown, spanning, standing } from "./boxes.ts";
+import { type Box, grown, hashNoise, spanning, standing } from "./boxes.ts";
 import { FINISH, type Finish, neon, painted } from "./finishes.ts";
 import { FACING, type Side, type Site } from "./site.ts";
 
-const CROWNS = ["#4c8f45", "#6fa443", "#3c7d4e", "#e39a3b", "#ee9fb4"];
+const CANOPY_COLORS = ["#4c8f45", "#6fa443", "#3c7d4e", "#e39a3b", "#ee9fb4"];
 const BLOOMS = ["#ff6b81", "#ffd23f", "#f6f1ff", "#b983ff"];
 
-const pick = (colors: string[], x: number, z: number) => colors[Math.floor(chance(x, z, 1) * colors.length)];
+const pick = (colors: string[], x: number, z: number) => colors[Math.floor(hashNoise(x, z, 1) * colors.length)];
 
 export function tree(site: Site, x: number, z: number): void {
-  const size = 3 + 1.6 * chance(x, z);
-  const crown = painted(FINISH.leaves, pick(CROWNS, x, z));
+  const size = 3 + 1.6 * hashNoise(x, z);
+  const canopy = painted(FINISH.leaves, pick(CANOPY_COLORS, x, z));
   site.solid(standing([x, 0, z], [0.36, 3, 0.36]), FINISH.wood, "column");
-  site.decorate(standing([x, 2.6, z], [size, size * 0.85, size]), crown, "ball");
+  site.decorate(standing([x, 2.6, z], [size, size * 0.85, size]), canopy, "ball");
   for (const turn of [0, 2.1, 4.2].map((angle) => angle + x)) {
-    const at: Xyz = [x + size * 0.33 * Math.cos(turn), 2.2 + chance(turn, z), z + size * 0.33 * Math.sin(turn)];
-    site.decorate(standing(at, [size * 0.62, size * 0.52, size * 0.62]), crown, "ball");
+    const at: Xyz = [x + size * 0.33 * Math.cos(turn), 2.2 + hashNoise(turn, z), z + size * 0.33 * Math.sin(turn)];
+    site.decorate(standing(at, [size * 0.62, size * 0.52, size * 0.62]), canopy, "ball");
   }
 }
 

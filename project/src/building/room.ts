@@ -82,7 +82,7 @@ export function buildRoom(site: Site, room: Room): void {
     east: spanning(between, 0, east, plot[3]),
   };
   const holes: Box[] = [];
-  site.shelter(inside, room.reverb);
+  site.markRoom(inside, room.reverb);
   site.indoors(() => {
     site.pave(plot, room.floor);
     site.solid(spanning(plot, 1, high, high + thickness), sides.ceiling ?? room.wall);

@@ -46,7 +46,7 @@ export function addMesh(parent: Node, box: Box, finish: Finish, shape: Shape = "
 
 export function addCollider(body: Node, box: Box, finish: Finish, shape: "box" | "column" = "box"): void {
   const size = sizeOf(box);
-  body.set_meta("earshot_material", finish.sounds);
+  body.set_meta("earshot_material", finish.preset);
   add(body, new CollisionShape3D(), {
     position: vector(centreOf(box)),
     shape:

@@ -1,7 +1,7 @@
 // What the areas are built with. Earshot needs nothing of it but colliders that name their material.
 import { Label3D, type Node3D, OmniLight3D, StaticBody3D, Vector3 } from "godot";
 import { addReverbZone, type Reverb } from "../audio/stock-mix.ts";
-import { LIT } from "../layers.ts";
+import { LIGHT_LAYER } from "../layers.ts";
 import { add, color, vector, type Xyz } from "../nodes.ts";
 import { type Box, spanning, without } from "./boxes.ts";
 import type { Finish } from "./finishes.ts";
@@ -18,14 +18,14 @@ export class Site {
   readonly waters: Box[] = [];
   private readonly paved: Box[] = [];
   private readonly scenery = new Scenery();
-  private layers = LIT.outdoors;
+  private layers = LIGHT_LAYER.outdoors;
 
   constructor(readonly root: Node3D) {}
 
   /** What `build` adds is lit by the lamps indoors, and its lamps light nothing outdoors. */
   indoors(build: () => void): void {
     const before = this.layers;
-    this.layers = LIT.indoors;
+    this.layers = LIGHT_LAYER.indoors;
     build();
     this.layers = before;
   }
@@ -37,10 +37,10 @@ export class Site {
 
   solid(box: Box, finish: Finish, shape: "box" | "column" = "box"): void {
     this.decorate(box, finish, shape);
-    this.unseen(box, finish, shape);
+    this.addInvisibleSolid(box, finish, shape);
   }
 
-  unseen(box: Box, finish: Finish, shape: "box" | "column" = "box"): StaticBody3D {
+  addInvisibleSolid(box: Box, finish: Finish, shape: "box" | "column" = "box"): StaticBody3D {
     const body = new StaticBody3D();
     addCollider(body, box, finish, shape);
     return add(this.root, body);
@@ -54,7 +54,7 @@ export class Site {
   }
 
   /** Only the drawn rain and the stock audio need to be told where the rooms are. */
-  shelter(inside: Box, reverb: Reverb): void {
+  markRoom(inside: Box, reverb: Reverb): void {
     this.roofed.push(inside);
     addReverbZone(this.root, inside, reverb);
   }

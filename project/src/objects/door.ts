@@ -26,16 +26,16 @@ export class Door extends Usable {
     this.prompt = isOpening ? "Close" : "Open";
     // On the user's side of the leaf, which would otherwise muffle its own latch.
     if (isOpening) sound.emit("door_open", this.latch.move_toward(from, 0.2));
-    this.user = from;
+    this.usedFrom = from;
     this.set_physics_process(true);
   };
-  private user = Vector3.ZERO;
+  private usedFrom = Vector3.ZERO;
 
   override _physics_process(seconds: number): void {
     const wasAjar = this.swing !== 0;
     this.swing = move_toward(this.swing, this.goal, RADIANS_A_SECOND * seconds);
     this.rotation = new Vector3(0, this.shutRadians + this.swing, 0);
-    if (wasAjar && this.swing === 0) sound.emit("door_close", this.latch.move_toward(this.user, 0.2));
+    if (wasAjar && this.swing === 0) sound.emit("door_close", this.latch.move_toward(this.usedFrom, 0.2));
     this.set_physics_process(this.swing !== this.goal);
   }
 }

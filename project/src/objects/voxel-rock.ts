@@ -15,7 +15,7 @@ import {
   Vector3,
   Vector3i,
 } from "godot";
-import { type Box, chance, grown, overlaps } from "../building/boxes.ts";
+import { type Box, grown, hashNoise, overlaps } from "../building/boxes.ts";
 import { add, make, type Xyz } from "../nodes.ts";
 import { type Cells, openFacesOf } from "./voxel-mesh.ts";
 
@@ -34,20 +34,20 @@ export class VoxelRock extends StaticBody3D implements Cells {
   /** x runs fastest, then y, as Earshot takes them. */
   cells: Uint8Array = new Uint8Array();
   private readonly chunks: Chunk[] = [];
-  private heard!: EarshotVoxels3D;
+  private acousticGrid!: EarshotVoxels3D;
 
   override _ready(): void {
     const [width, height, depth] = this.size;
     // Sound meets the grid, and so must not meet these colliders too.
     this.set_meta("earshot_material", "none");
     this.set_meta("earshot_surface", "rock");
-    this.heard = make(new EarshotVoxels3D(), {
+    this.acousticGrid = make(new EarshotVoxels3D(), {
       cell_size: Vector3.ONE.mul(CELL_METRES),
       table: ["rock", "rock", "grass"],
     });
-    this.heard.set_meta("earshot_material", "rock");
-    this.heard.upload(new Vector3i(width, height, depth), this.cells);
-    this.add_child(this.heard);
+    this.acousticGrid.set_meta("earshot_material", "rock");
+    this.acousticGrid.upload(new Vector3i(width, height, depth), this.cells);
+    this.add_child(this.acousticGrid);
 
     const material_override = make(new StandardMaterial3D(), {
       vertex_color_use_as_albedo: true,
@@ -78,7 +78,7 @@ export class VoxelRock extends StaticBody3D implements Cells {
   }
 
   colorOf(x: number, y: number, z: number): Xyz {
-    const light = 0.8 + 0.3 * chance(x, y, z);
+    const light = 0.8 + 0.3 * hashNoise(x, y, z);
     if (this.cells[this.indexOf(x, y, z)] === TURF) return [0.13 * light, 0.3 * light, 0.07 * light];
     const stratum = 0.04 * Math.sin(y * 1.3 + x * 0.15);
     return [(0.33 + stratum) * light, 0.27 * light, (0.26 - stratum) * light];
@@ -93,7 +93,7 @@ export class VoxelRock extends StaticBody3D implements Cells {
         for (let x = Math.floor(reach[0]); x < reach[3]; x++) {
           if (!this.isSolid(x, y, z) || Math.hypot(x + 0.5 - cx, y + 0.5 - cy, z + 0.5 - cz) > radius) continue;
           this.cells[this.indexOf(x, y, z)] = AIR;
-          this.heard.set_cell(new Vector3i(x, y, z), AIR);
+          this.acousticGrid.set_cell(new Vector3i(x, y, z), AIR);
         }
     for (const chunk of this.chunks) if (overlaps(chunk.cells, reach)) this.rebuild(chunk);
   }

@@ -21,7 +21,7 @@ import { Feet } from "./feet.ts";
 import { Hands } from "./hands.ts";
 
 const HEIGHT = { standing: 1.8, crouching: 0.95 };
-const EYES_BELOW_CROWN = 0.15;
+const EYES_BELOW_TOP_METRES = 0.15;
 const SPEED = { walk: 3.6, sprint: 7, crouch: 1.7, swim: 2.4, jump: 4.8, stoop: 4 };
 const ACCELERATION = { ground: 40, air: 10, water: 9, gravity: 13 };
 const RADIANS_A_PIXEL = 0.0022;
@@ -88,7 +88,7 @@ export class Player extends CharacterBody3D {
   override _physics_process(seconds: number): void {
     const { x, y, z } = this.position;
     const isInWater = (above: number) => this.waters.some((water) => contains(water, [x, y + above, z]));
-    this.isSubmerged = isInWater(this.height - EYES_BELOW_CROWN);
+    this.isSubmerged = isInWater(this.height - EYES_BELOW_TOP_METRES);
     if (isInWater(0.2) && !this.isWet && this.velocity.y < -2) sound.emit("splash", new Vector3(x, 0.1, z));
     this.isWet = isInWater(0.2);
 
@@ -108,7 +108,7 @@ export class Player extends CharacterBody3D {
     this.eyes.rotation = new Vector3(clampf(this.eyes.rotation.x + pitch, -STEEPEST_LOOK, STEEPEST_LOOK), 0, 0);
   }
 
-  private wish(): Vector3 {
+  private inputDirection(): Vector3 {
     const { x, y } = Input.get_vector("left", "right", "forward", "back");
     return new Vector3(x, 0, y);
   }
@@ -117,7 +117,10 @@ export class Player extends CharacterBody3D {
     const gait = this.height < HEIGHT.standing ? "crouch" : Input.is_action_pressed("sprint") ? "sprint" : "walk";
     const { x, y, z } = this.velocity;
     const grip = this.is_on_floor() ? ACCELERATION.ground : ACCELERATION.air;
-    const level = new Vector3(x, 0, z).move_toward(this.basis.mul(this.wish()).mul(SPEED[gait]), grip * seconds);
+    const level = new Vector3(x, 0, z).move_toward(
+      this.basis.mul(this.inputDirection()).mul(SPEED[gait]),
+      grip * seconds,
+    );
     const isJumping = this.is_on_floor() && Input.is_action_just_pressed("jump");
     if (isJumping) sound.emit("jump", this.position.add(Vector3.UP), { own: true });
     return new Vector3(level.x, isJumping ? SPEED.jump : y - ACCELERATION.gravity * seconds, level.z);
@@ -127,7 +130,7 @@ export class Player extends CharacterBody3D {
     const rise = Input.get_axis("crouch", "jump");
     // A kick against the pool's side, strong enough to climb out.
     if (rise > 0 && !this.isSubmerged && this.is_on_wall()) return new Vector3(0, SPEED.jump * 1.4, 0);
-    const stroke = this.eyes.global_basis.mul(this.wish()).add(Vector3.UP.mul(rise || 0.2));
+    const stroke = this.eyes.global_basis.mul(this.inputDirection()).add(Vector3.UP.mul(rise || 0.2));
     return this.velocity.move_toward(stroke.mul(SPEED.swim), ACCELERATION.water * seconds);
   }
 
@@ -142,7 +145,7 @@ export class Player extends CharacterBody3D {
     this.height = height;
     this.capsule.height = height;
     this.collider.position = new Vector3(0, height / 2, 0);
-    this.eyes.position = new Vector3(0, height - EYES_BELOW_CROWN, 0);
+    this.eyes.position = new Vector3(0, height - EYES_BELOW_TOP_METRES, 0);
   }
 }
 register(Player);

@@ -8,9 +8,9 @@ import { make, type Xyz } from "../nodes.ts";
 const CLOCK_SECONDS = 1e4;
 const RADIANS_A_STEP = 0.06;
 const ARRIVED_METRES = 0.35;
-const PATIENCE_SECONDS = 8;
+const TIMEOUT_SECONDS = 8;
 
-export class Walker {
+export class Autopilot {
   private readonly clock: SceneTreeTimer;
 
   constructor(readonly game: Game) {
@@ -28,7 +28,7 @@ export class Walker {
 
   /** Asks at every step of the physics. */
   async until(what: string, isSo: () => boolean): Promise<void> {
-    const deadline = this.seconds + PATIENCE_SECONDS;
+    const deadline = this.seconds + TIMEOUT_SECONDS;
     while (!isSo()) {
       this.expect(this.seconds < deadline, what);
       await this.game.tree.physics_frame;

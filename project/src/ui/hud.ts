@@ -12,7 +12,7 @@ import { AREAS } from "../areas/all.ts";
 import type { Place } from "../areas/area.ts";
 import { CONTROLS } from "../controls.ts";
 import { add, color } from "../nodes.ts";
-import { addCard, addLabel, INK, pin } from "./widgets.ts";
+import { addCard, addLabel, pin, TEXT_COLORS } from "./widgets.ts";
 
 interface Status {
   place?: Place;
@@ -42,10 +42,10 @@ export class Hud {
     const lines = add(pin(addCard(this.layer), 0.5, 0.98), new VBoxContainer(), {
       mouse_filter: Control.MOUSE_FILTER_IGNORE,
     });
-    this.title = addLabel(lines, "", 20, INK.stock);
+    this.title = addLabel(lines, "", 20, TEXT_COLORS.stock);
     this.hint = addLabel(lines, "", 16);
     const keys = `1–${AREAS.length} areas   ·   ${keyOf("paths")} paths   ·   ${keyOf("panel")} meters   ·   ${keyOf("pause")} menu and keys`;
-    for (const label of [this.title, this.hint, addLabel(lines, keys, 13, INK.faint)])
+    for (const label of [this.title, this.hint, addLabel(lines, keys, 13, TEXT_COLORS.faint)])
       label.horizontal_alignment = HorizontalAlignment.HORIZONTAL_ALIGNMENT_CENTER;
 
     this.panel = add(add(parent, new CanvasLayer(), { layer: 3 }), new EarshotPanel(), {
@@ -59,7 +59,7 @@ export class Hud {
     if (state === this.shown) return;
     this.shown = state;
     this.mode.text = `${isStock ? "Stock Godot audio" : "Earshot"}${isSlow ? ", slowed" : ""}   ·   ${keyOf("flip")} flips`;
-    this.mode.add_theme_color_override("font_color", color(isStock ? INK.stock : INK.earshot));
+    this.mode.add_theme_color_override("font_color", color(isStock ? TEXT_COLORS.stock : TEXT_COLORS.earshot));
     this.prompt.text = prompt && `${keyOf("use")}   ${prompt}`;
     this.title.text = place?.title ?? "";
     this.hint.text = place?.hint ?? "";

@@ -16,7 +16,7 @@ import type { Area } from "../areas/area.ts";
 import { sound } from "../audio/sound.ts";
 import { CONTROLS } from "../controls.ts";
 import { add } from "../nodes.ts";
-import { addCard, addLabel, INK, pin, rounded } from "./widgets.ts";
+import { addCard, addLabel, pin, rounded, TEXT_COLORS } from "./widgets.ts";
 
 const BUTTON_COLORS = { normal: "#332d52", hover: "#4b4379", pressed: "#2b7f74" };
 
@@ -28,7 +28,7 @@ interface Choices {
 function addColumn(parent: Node, heading: string, width: number): VBoxContainer {
   const column = add(parent, new VBoxContainer(), { custom_minimum_size: new Vector2(width, 0) });
   column.add_theme_constant_override("separation", 8);
-  addLabel(column, heading, 22, INK.earshot);
+  addLabel(column, heading, 22, TEXT_COLORS.earshot);
   return column;
 }
 
@@ -78,7 +78,7 @@ export class PauseMenu {
     list.add_theme_constant_override("h_separation", 18);
     list.add_theme_constant_override("v_separation", 1);
     for (const { keys, does } of Object.values(CONTROLS)) {
-      addLabel(list, keys.join(", "), 14, INK.stock);
+      addLabel(list, keys.join(", "), 14, TEXT_COLORS.stock);
       addLabel(list, does, 14);
     }
   }

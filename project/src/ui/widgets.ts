@@ -1,9 +1,9 @@
 import { Control, Label, type Node, PanelContainer, StyleBoxFlat } from "godot";
 import { add, color, make } from "../nodes.ts";
 
-export const INK = { text: "#fff6e8", faint: "#d8d2e4", earshot: "#5ff0d0", stock: "#ffab5e" };
+export const TEXT_COLORS = { text: "#fff6e8", faint: "#d8d2e4", earshot: "#5ff0d0", stock: "#ffab5e" };
 
-export function addLabel(parent: Node, text: string, size: number, hex = INK.text): Label {
+export function addLabel(parent: Node, text: string, size: number, hex = TEXT_COLORS.text): Label {
   const label = add(parent, new Label(), { text });
   label.add_theme_font_size_override("font_size", size);
   label.add_theme_color_override("font_color", color(hex));

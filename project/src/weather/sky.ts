@@ -12,11 +12,11 @@ import {
   Viewport,
   WorldEnvironment,
 } from "godot";
-import { shaded } from "../building/materials.ts";
+import { shaderMaterial } from "../building/materials.ts";
 import { add, color, make } from "../nodes.ts";
 
 export class EveningSky {
-  private readonly material: ShaderMaterial = shaded("sky");
+  private readonly material: ShaderMaterial = shaderMaterial("sky");
   private readonly sun: DirectionalLight3D;
   private readonly environment = make(new Environment(), {
     background_mode: Environment.BG_SKY,
@@ -41,11 +41,11 @@ export class EveningSky {
       directional_shadow_max_distance: 55,
       directional_shadow_split_1: 0.22,
     });
-    if (RenderingServer.get_video_adapter_type() !== RenderingDevice.DEVICE_TYPE_CPU) this.polish(parent);
+    if (RenderingServer.get_video_adapter_type() !== RenderingDevice.DEVICE_TYPE_CPU) this.raiseQuality(parent);
   }
 
   /** What a software renderer cannot afford. */
-  private polish(parent: Node): void {
+  private raiseQuality(parent: Node): void {
     parent.get_viewport()?.set_msaa_3d(Viewport.MSAA_4X);
     RenderingServer.directional_shadow_atlas_set_size(4096, true);
     RenderingServer.directional_soft_shadow_filter_set_quality(RenderingServer.SHADOW_QUALITY_SOFT_LOW);

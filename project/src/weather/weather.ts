@@ -16,7 +16,7 @@ import {
 import { recording } from "../audio/recordings.ts";
 import { sound } from "../audio/sound.ts";
 import { contains } from "../building/boxes.ts";
-import { shaded } from "../building/materials.ts";
+import { shaderMaterial } from "../building/materials.ts";
 import type { Site } from "../building/site.ts";
 import { add, make, type Xyz } from "../nodes.ts";
 import { EveningSky } from "./sky.ts";
@@ -85,7 +85,11 @@ export class Weather {
     const buffer = new Float32Array(12 * STREAKS);
     for (let streak = 0; streak < STREAKS; streak++) buffer.set([1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0], 12 * streak);
     return add(root, new MultiMeshInstance3D(), {
-      material_override: shaded("rain", { roof_count: roofed.length, roof_min: corners(0), roof_max: corners(3) }),
+      material_override: shaderMaterial("rain", {
+        roof_count: roofed.length,
+        roof_min: corners(0),
+        roof_max: corners(3),
+      }),
       cast_shadow: GeometryInstance3D.SHADOW_CASTING_SETTING_OFF,
       // The shader moves them to wherever the camera is.
       custom_aabb: new AABB(Vector3.ONE.mul(-200), Vector3.ONE.mul(400)),

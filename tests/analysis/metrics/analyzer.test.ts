@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { analyze } from "../../../analysis/metrics/analyze.ts";
-import { FIGURES } from "../../../analysis/metrics/band-figures.ts";
+import { BAND_FIGURES } from "../../../analysis/metrics/band-figures.ts";
 import { fractionalOctaves } from "../../../analysis/metrics/band-sets.ts";
 import { bandEnergies, ENGINE_BANDS, impulseShare, OCTAVE_BANDS } from "../../../analysis/metrics/bands.ts";
 import { analyzeRecording } from "../../../analysis/metrics/recording.ts";
@@ -128,7 +128,7 @@ describe("what a file cannot tell is null", () => {
     ["one sample", mono(Float32Array.of(1))],
   ] as const)("everything about %s", ([, audio]) => {
     const result = analyze(audio);
-    const figures = FIGURES.filter((figure) => figure !== "range_dB");
+    const figures = BAND_FIGURES.filter((figure) => figure !== "range_dB");
     expect(figures.flatMap((figure) => result[figure]).filter((value) => value !== null)).toEqual([]);
   });
 });

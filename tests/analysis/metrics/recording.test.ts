@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { analyze } from "../../../analysis/metrics/analyze.ts";
-import { FIGURES } from "../../../analysis/metrics/band-figures.ts";
+import { BAND_FIGURES } from "../../../analysis/metrics/band-figures.ts";
 import { bandsBetween, fractionalOctaves } from "../../../analysis/metrics/band-sets.ts";
 import { ENGINE_BANDS, OCTAVE_BANDS } from "../../../analysis/metrics/bands.ts";
 import { analyzeRecording } from "../../../analysis/metrics/recording.ts";
@@ -177,7 +177,7 @@ describe("bands", () => {
   test("no filter's own ringing is given as a decay or a ratio", () => {
     const bands = [...fractionalOctaves(3, 20, 8000), ...bandsBetween([20, 100, 3000, 7950]), ...ENGINE_BANDS];
     const result = analyze(audioOf(mix(2, click(0.1, 0), noise(-110, 1))), bands);
-    const figures = FIGURES.filter((figure) => figure !== "range_dB");
+    const figures = BAND_FIGURES.filter((figure) => figure !== "range_dB");
     expect(figures.flatMap((figure) => result[figure]).filter((value) => value !== null)).toEqual([]);
   });
 });
@@ -272,7 +272,7 @@ test.for([1, 2])("any audio gives a finite number or a reason for every figure, 
     });
     const { analysis } = analyzeRecording({ rateHz, channels }, [OCTAVE_BANDS[0], OCTAVE_BANDS[3], ENGINE_BANDS[0]]);
     expect(JSON.parse(JSON.stringify(analysis)), `round ${round}`).toEqual(analysis);
-    for (const figure of FIGURES) {
+    for (const figure of BAND_FIGURES) {
       const hasReason = analysis.reasons[figure].map((reason) => typeof reason === "string");
       expect(analysis[figure].map((value) => value === null)).toEqual(hasReason);
     }

@@ -4,7 +4,7 @@ import { artefactLevelsDb } from "../../../analysis/metrics/tone.ts";
 import { emissionSeconds } from "../../../analysis/reference/doppler.ts";
 import { loadScenario } from "../../../analysis/scenario/load.ts";
 import { pairsOf } from "../../../analysis/scenario/scenario.ts";
-import { rangeFile } from "../../../analysis/scenario/test-scenes.ts";
+import { testSceneFile } from "../../../analysis/scenario/test-scenes.ts";
 import type { Audio } from "../../../analysis/signal/audio.ts";
 import { risingEdge } from "../../../analysis/signal/fft.ts";
 import { judgePitch } from "../../../analysis/validation/checks/pitch.ts";
@@ -48,7 +48,7 @@ describe("the click detector", () => {
 });
 
 describe("pitch", () => {
-  const scenario = loadScenario(rangeFile("doppler"));
+  const scenario = loadScenario(testSceneFile("doppler"));
   const [passing, together, , approaching] = pairsOf(scenario);
   const check = { type: "pitch" as const, hz: 1000, seconds: 5, within_cents: 5, beyond_metres: 30 };
   const [{ atSeconds }] = scenario.shots;

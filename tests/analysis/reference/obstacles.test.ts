@@ -8,7 +8,7 @@ import { trace } from "../../../analysis/reference/trace.ts";
 import { defineScenario, loadScenario } from "../../../analysis/scenario/load.ts";
 import { type Point, pairsOf, type Scenario } from "../../../analysis/scenario/scenario.ts";
 import type { ScenarioInput } from "../../../analysis/scenario/schema.ts";
-import { rangeFile } from "../../../analysis/scenario/test-scenes.ts";
+import { testSceneFile } from "../../../analysis/scenario/test-scenes.ts";
 import { frozenAt } from "../../../analysis/scenario/timeline.ts";
 import { energyToDb, sum } from "../../../analysis/signal/series.ts";
 import { predictDirect } from "../../../analysis/validation/checks/direct-loss.ts";
@@ -89,13 +89,13 @@ describe("the bent path", () => {
   });
 
   test("follows the tunnel's three inner corners", () => {
-    const { arrivals } = predict(frozenAt(loadScenario(rangeFile("tunnel"))));
+    const { arrivals } = predict(frozenAt(loadScenario(testSceneFile("tunnel"))));
     const planMetres = Math.hypot(6, 1) + Math.hypot(2, 6) + Math.hypot(6, 2) + Math.hypot(1.5, 12);
     expectWithin(343 * arrivals[1].seconds, Math.hypot(planMetres, 0.3), 0.02);
   });
 
   test("finds no way out of sealed rooms", () => {
-    const scenario = loadScenario(rangeFile("sealed"));
+    const scenario = loadScenario(testSceneFile("sealed"));
     for (const { lossesDb } of predictDirect(scenario, pairsOf(scenario))) expect(lossesDb[0]).toBeGreaterThan(100);
   });
 });
@@ -145,7 +145,7 @@ describe("reverberant sound", () => {
       sources: { source: [1, 1, 1] },
       receivers: { outside: [7, 1.5, 4.5] },
     });
-    const [direction] = (await trace(jobOf(scenario))).tailDirections;
+    const [direction] = (await trace(jobOf(scenario))).lateDirections;
     expectWithin(degreesBetween(direction, [-4, 0, -3]), 0, 3);
     expect(Math.hypot(...direction)).toBeGreaterThan(0.95);
   });

@@ -5,7 +5,7 @@ import { bandEnergies, ENGINE_BANDS, impulseShare } from "../../../analysis/metr
 import { airLossDbPerMetre } from "../../../analysis/reference/air-absorption.ts";
 import { BIN_SECONDS, echogramDecaySeconds } from "../../../analysis/reference/echogram.ts";
 import { impulseResponse } from "../../../analysis/reference/impulse-response.ts";
-import { Walker } from "../../../analysis/reference/ray-walk.ts";
+import { RayTracer } from "../../../analysis/reference/ray-walk.ts";
 import { type Echogram, traceReference } from "../../../analysis/reference/reference.ts";
 import { Surfaces } from "../../../analysis/reference/surfaces.ts";
 import { trace } from "../../../analysis/reference/trace.ts";
@@ -47,9 +47,9 @@ describe.for<{ size: Point; absorption: number }>([
   });
 
   test("has a mean free path within 1 % of 4V/S", () => {
-    const surfaces = new Surfaces(job.shape);
+    const surfaces = new Surfaces(job.geometry);
     const lengths: number[] = [];
-    new Walker(surfaces, job.medium, seededRandom(1)).emit(surfaces.local(job.source), 500, (leg) => {
+    new RayTracer(surfaces, job.medium, seededRandom(1)).emit(surfaces.local(job.source), 500, (leg) => {
       if (leg.bounces > 0) lengths.push(leg.lengthMetres);
     });
     expectWithinPercent(mean(lengths), (4 * volumeOf(size)) / areaOf(size), 1);
@@ -121,12 +121,12 @@ describe("level", () => {
         .applyEuler(new Euler(0.4, 0.7, 0.2))
         .addScalar(2000)
         .toArray();
-    const vertices = Array.from({ length: job.shape.corners.length / 3 }, (_, i) =>
-      move(job.shape.corners.slice(3 * i)),
+    const vertices = Array.from({ length: job.geometry.corners.length / 3 }, (_, i) =>
+      move(job.geometry.corners.slice(3 * i)),
     );
-    const [corners, pieceOf] = [Float64Array.from(vertices.reverse().flat()), job.shape.pieceOf.toReversed()];
-    const shape = { ...job.shape, corners, pieceOf, digest: "moved" };
-    const far = { ...job, shape, source: move(job.source), receivers: job.receivers.map(move) };
+    const [corners, pieceOf] = [Float64Array.from(vertices.reverse().flat()), job.geometry.pieceOf.toReversed()];
+    const geometry = { ...job.geometry, corners, pieceOf, digest: "moved" };
+    const far = { ...job, geometry, source: move(job.source), receivers: job.receivers.map(move) };
     const [[here], [there]] = [(await trace(job)).echograms, (await trace(far)).echograms];
     expectWithin(energyToDb(sum(there) / sum(here)), 0, 0.2);
     expectWithinPercent(echogramDecaySeconds(there, 0), echogramDecaySeconds(here, 0) ?? 0, 1.5);
@@ -189,7 +189,7 @@ test("the direct sound alone is one sample", () => {
     directIsClear: true,
     freeFieldEnergy: [0.25, 0.25, 0.25],
     arrivals: [{ seconds: 0.01, energy: [0.25, 0.25, 0.25], direction: [1, 0, 0] }],
-    tailDirections: [],
+    lateDirections: [],
     replicates: [],
     reflected: ENGINE_BANDS.map(() => new Float64Array()),
   };

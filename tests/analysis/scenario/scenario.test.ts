@@ -4,8 +4,8 @@ import { Quaternion, Vector3 } from "three";
 import { describe, expect, test } from "vitest";
 import { defineScenario, loadScenario, parseScenario } from "../../../analysis/scenario/load.ts";
 import { toThreeBands } from "../../../analysis/scenario/materials.ts";
-import { type Piece, pairsOf, selectSpots } from "../../../analysis/scenario/scenario.ts";
-import { rangeFile, SPACES } from "../../../analysis/scenario/test-scenes.ts";
+import { type Piece, pairsOf, selectPairs } from "../../../analysis/scenario/scenario.ts";
+import { SPACES, testSceneFile } from "../../../analysis/scenario/test-scenes.ts";
 import { sum } from "../../../analysis/signal/series.ts";
 import { MIN_PAIRS, withEnoughPairs } from "../../../analysis/validation/enough-pairs.ts";
 import { dataDir } from "../../../support/paths.ts";
@@ -27,7 +27,7 @@ const volumeOf = (piece: Piece) =>
   piece.kind === "box" ? piece.max.reduce((volume, value, axis) => volume * (value - piece.min[axis]), 1) : 0;
 
 test.for(SPACES)("%s has enough pairs for a bound", (name) => {
-  expect(pairsOf(loadScenario(rangeFile(name))).length).toBeGreaterThanOrEqual(MIN_PAIRS);
+  expect(pairsOf(loadScenario(testSceneFile(name))).length).toBeGreaterThanOrEqual(MIN_PAIRS);
 });
 
 test.skipIf(!hasData).for([
@@ -75,8 +75,8 @@ describe("an error names the file, the line and the cure", () => {
   });
 
   test("an unknown source", () => {
-    const scenario = loadScenario(rangeFile("hall"));
-    expect(() => selectSpots(scenario, { source: "stag" })).toThrow('hall has no source "stag". Did you mean "stage"?');
+    const scenario = loadScenario(testSceneFile("hall"));
+    expect(() => selectPairs(scenario, { source: "stag" })).toThrow('hall has no source "stag". Did you mean "stage"?');
   });
 });
 

@@ -1,7 +1,7 @@
 import { Quaternion, Vector3 } from "three";
 import { describe, expect, test } from "vitest";
 import { defineScenario, loadScenario, parseScenario } from "../../../analysis/scenario/load.ts";
-import { RANGE, rangeFile } from "../../../analysis/scenario/test-scenes.ts";
+import { TEST_SCENES, testSceneFile } from "../../../analysis/scenario/test-scenes.ts";
 import { frozenAt, momentsOf, positionAt, settingsAt } from "../../../analysis/scenario/timeline.ts";
 
 const VALID = `{
@@ -18,8 +18,8 @@ const VALID = `{
 }`;
 const scenario = parseScenario(VALID, "room.json");
 
-test.for(RANGE)("%s is a scenario that sets bounds", (name) => {
-  const { comparesResponses, checks } = loadScenario(rangeFile(name));
+test.for(TEST_SCENES)("%s is a scenario that sets bounds", (name) => {
+  const { comparesResponses, checks } = loadScenario(testSceneFile(name));
   expect(comparesResponses || checks.length > 0).toBe(true);
 });
 

@@ -153,7 +153,7 @@ test.for([1, 2, 3])("damaged files give sound audio or a named fault, seed %i", 
     (bytes, at) => Buffer.concat([bytes.subarray(0, at), bytes.subarray(below(bytes.length))]),
   ];
   const extras = { before: [chunk("bext", Buffer.alloc(5))], after: [trackList({ 1: "a&lt;", 2: "b" })] };
-  const outcomes = { read: 0, refused: 0 };
+  const results = { read: 0, refused: 0 };
   for (let round = 0; round < 4000; round++) {
     let bytes = wavBytes(audio, { ...layouts[below(layouts.length)], ...(random() < 0.5 ? extras : {}) });
     for (let left = 1 + below(3); left > 0; left--) bytes = damages[below(damages.length)](bytes, below(bytes.length));
@@ -167,11 +167,11 @@ test.for([1, 2, 3])("damaged files give sound audio or a named fault, seed %i", 
         channelNames.length === found.channels.length &&
         found.channels.every((channel) => channel.length === frames && channel.every(Number.isFinite));
       expect(isSound).toBe(true);
-      outcomes.read++;
+      results.read++;
     } catch (error) {
       expect(error, bytes.toString("hex")).toBeInstanceOf(WavFault);
-      outcomes.refused++;
+      results.refused++;
     }
   }
-  expect(Math.min(outcomes.read, outcomes.refused)).toBeGreaterThan(500);
+  expect(Math.min(results.read, results.refused)).toBeGreaterThan(500);
 });

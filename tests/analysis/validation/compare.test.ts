@@ -9,7 +9,7 @@ import { DEFAULT_TOLERANCES, type Point, pairsOf } from "../../../analysis/scena
 import { atMost, shown } from "../../../analysis/validation/checks/check-result.ts";
 import type { Comparison } from "../../../analysis/validation/compare.ts";
 import { checkFigure } from "../../../analysis/validation/figure-check.ts";
-import { type Measurement, measureCapture, measureEchogram } from "../../../analysis/validation/measure.ts";
+import { measureCapture, measureEchogram, type PairMeasurement } from "../../../analysis/validation/measure.ts";
 import { expectWithin, expectWithinPercent } from "../../within.ts";
 
 const scenario = defineScenario({
@@ -28,7 +28,7 @@ function echogramOf(reflectedEnergy: number, decayScale = 1): Echogram {
   });
   const arrivals = [{ seconds: 0.01, energy: [1, 1, 1], direction: [-1, 0, 0] as Point }];
   const direct = { directSeconds: 0.01, directIsClear: true, freeFieldEnergy: [1, 1, 1], arrivals };
-  return { ...pairsOf(scenario)[0], ...direct, tailDirections: [], replicates: [{}, {}, {}], reflected };
+  return { ...pairsOf(scenario)[0], ...direct, lateDirections: [], replicates: [{}, {}, {}], reflected };
 }
 
 /** What a perfect renderer would record for eight pairs. */
@@ -43,7 +43,7 @@ function capturesOf(echogram: Echogram) {
 
 const measured = (echogram: Echogram) =>
   capturesOf(echogram).map((pair) => measureCapture(pair, echogram.directIsClear));
-const eightOf = (echogram: Echogram): Measurement[] => new Array(8).fill(measureEchogram(echogram));
+const eightOf = (echogram: Echogram): PairMeasurement[] => new Array(8).fill(measureEchogram(echogram));
 
 describe("a perfect capture measures as its echogram", () => {
   test.for([
@@ -65,7 +65,7 @@ describe("a perfect capture measures as its echogram", () => {
 
 describe("the default bounds", () => {
   const reference = eightOf(echogramOf(1));
-  const misses = (capture: Measurement[]) =>
+  const misses = (capture: PairMeasurement[]) =>
     [
       ...checkFigure("lateDecaySeconds", reference, capture, DEFAULT_TOLERANCES.lateDecayPercent),
       ...checkFigure("reflectedDb", reference, capture, DEFAULT_TOLERANCES.reflectedDb),
@@ -96,7 +96,7 @@ test("the report plots each band twice, plays each response, marks misses and ke
     takes: [{ name: "omni", captures, measurements, checks }],
     passed: false,
   };
-  const html = reportHtml([{ scenario, comparisons: [comparison], trials: [], passed: false }]).replace(
+  const html = reportHtml([{ scenario, comparisons: [comparison], checkResults: [], passed: false }]).replace(
     /base64,[^"]*/g,
     "",
   );
@@ -106,13 +106,13 @@ test("the report plots each band twice, plays each response, marks misses and ke
 });
 
 test("the summary has a row for each scenario, in which a figure that is NaN misses", () => {
-  const outcomes = Object.entries({ tight: -80, broken: Number.NaN }).map(([name, db]) => {
+  const results = Object.entries({ tight: -80, broken: Number.NaN }).map(([name, db]) => {
     const findings = [atMost("leak", "dB", db, -70), shown("not bounded", "dB", 3)];
     const [named, passed] = [{ ...scenario, name }, !findings[0].missed];
-    const trial = { scenario: named, type: "leak" as const, method: "", findings, passed };
-    return { scenario: named, comparisons: [], trials: [trial], passed };
+    const result = { scenario: named, type: "leak" as const, method: "", findings, passed };
+    return { scenario: named, comparisons: [], checkResults: [result], passed };
   });
-  expect(closingText(outcomes).split("\n").slice(1)).toEqual([
+  expect(closingText(results).split("\n").slice(1)).toEqual([
     "tight     leak      1 of 1",
     "broken    leak      0 of 1 MISS",
     "",

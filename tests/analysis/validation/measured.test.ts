@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { outcomeText } from "../../../analysis/report/text.ts";
+import { scenarioResultText } from "../../../analysis/report/text.ts";
 import { measuredRoom } from "../../../analysis/scenario/measured-rooms.ts";
-import { examine } from "../../../analysis/validation/validate-scenario.ts";
+import { validateScenario } from "../../../analysis/validation/validate-scenario.ts";
 import { buildAddon } from "../../../tools/build/addon.ts";
 import { hasData } from "../support.ts";
 import { expectWithinBounds } from "./bounds.ts";
@@ -14,13 +14,13 @@ describe.skipIf(!hasData)("against measurements", () => {
 
   // The capture's T30 misses its bound there, as docs/internals/validation.md says.
   test("the coupled rooms' reference is within its bounds, and the capture keeps the double slope", async () => {
-    const outcome = await examine(measuredRoom("coupled"));
-    const held = outcome.trials[0].findings.filter(
+    const result = await validateScenario(measuredRoom("coupled"));
+    const held = result.checkResults[0].findings.filter(
       ({ bound, label }) => bound && !label.includes("T30 of the capture"),
     );
     expect(
       held.map(({ missed }) => missed),
-      outcomeText(outcome),
+      scenarioResultText(result),
     ).toEqual(new Array(6).fill(false));
   });
 });

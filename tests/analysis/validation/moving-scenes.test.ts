@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { recordRuns } from "../../../analysis/capture/record.ts";
 import { loadScenario } from "../../../analysis/scenario/load.ts";
 import { pairsOf } from "../../../analysis/scenario/scenario.ts";
-import { rangeFile } from "../../../analysis/scenario/test-scenes.ts";
+import { testSceneFile } from "../../../analysis/scenario/test-scenes.ts";
 import { frozenAt } from "../../../analysis/scenario/timeline.ts";
 import { peakAmplitude, sliceAudio, subtractAudio } from "../../../analysis/signal/audio.ts";
 import { toneRun } from "../../../analysis/validation/checks/tone-run.ts";
@@ -32,13 +32,13 @@ describe.concurrent("within its bounds:", () => {
     ["bad-places", "sources and listeners in walls, at one point and at NaN"],
     ["firefight", "a crowd, layers and versions, slow motion, pause and music"],
   ] as const)("%s: %s", async ([name]) => {
-    await expectWithinBounds(loadScenario(rangeFile(name)), { roughness: ROUGHNESS });
+    await expectWithinBounds(loadScenario(testSceneFile(name)), { uncertaintyScale: ROUGHNESS });
   });
 });
 
 describe.concurrent("a swap that makes no click does change the sound", () => {
   const SWAP_SECONDS = 0.6;
-  const scenario = loadScenario(rangeFile("steady-tone"));
+  const scenario = loadScenario(testSceneFile("steady-tone"));
   const swapsAway = scenario.settings.filter(({ values }) =>
     Object.values(values).every((value) => value !== true && value !== "traced"),
   );

@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { openScenarioText } from "../../../analysis/capture/open-scenario.ts";
 import { DirectSound } from "../../../analysis/reference/direct.ts";
 import { Surfaces } from "../../../analysis/reference/surfaces.ts";
-import { mediaOf, shapeOf } from "../../../analysis/reference/trace-input.ts";
+import { mediaOf, traceGeometryOf } from "../../../analysis/reference/trace-input.ts";
 import { htmlPage } from "../../../analysis/report/page.ts";
 import type { MeshPiece, Point } from "../../../analysis/scenario/scenario.ts";
 import { energyToDb } from "../../../analysis/signal/series.ts";
@@ -36,7 +36,10 @@ test("a scene is exported in metres, with its air, its materials and what its sc
   expectWithin(boundsOf(of("wood")).min.y, -1.75, 0.02);
 
   const [source, receiver] = [3, 6].map((x) => ({ name: "", position: [x, 1, 1] as Point }));
-  const [straight] = new DirectSound(new Surfaces(shapeOf(scenario)), mediaOf(scenario)).arrivals({ source, receiver });
+  const [straight] = new DirectSound(new Surfaces(traceGeometryOf(scenario)), mediaOf(scenario)).arrivals({
+    source,
+    receiver,
+  });
   const { transmissionLossDb, thicknessMetres } = PRESETS.brick;
   expectWithin(
     -energyToDb(9 * straight.energy[1]),

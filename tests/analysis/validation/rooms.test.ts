@@ -5,8 +5,8 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { captureScenario } from "../../../analysis/capture/capture.ts";
 import { defineScenario, loadScenario } from "../../../analysis/scenario/load.ts";
 import { withProbe } from "../../../analysis/scenario/probe-tier.ts";
-import { selectSpots } from "../../../analysis/scenario/scenario.ts";
-import { rangeFile, SPACES } from "../../../analysis/scenario/test-scenes.ts";
+import { selectPairs } from "../../../analysis/scenario/scenario.ts";
+import { SPACES, testSceneFile } from "../../../analysis/scenario/test-scenes.ts";
 import { peakAmplitude, subtractAudio } from "../../../analysis/signal/audio.ts";
 import { buildAddon } from "../../../tools/build/addon.ts";
 import { earshot } from "../../cli/earshot.ts";
@@ -14,14 +14,14 @@ import { scratchFolder } from "../support.ts";
 import { expectWithinBounds } from "./bounds.ts";
 
 const folder = scratchFolder();
-const rangeInput = (name: (typeof SPACES)[number]) => JSON.parse(readFileSync(rangeFile(name), "utf8"));
+const rangeInput = (name: (typeof SPACES)[number]) => JSON.parse(readFileSync(testSceneFile(name), "utf8"));
 
 beforeAll(buildAddon);
 
 // Godot runs in processes of its own, so these share the cores.
 test.concurrent.for(SPACES)("%s is within its bounds, in omni mode, on headphones and by the probe", async (name) => {
-  await expectWithinBounds(loadScenario(rangeFile(name)), { takes: ["omni", "headphones"] });
-  await expectWithinBounds(withProbe(loadScenario(rangeFile(name))));
+  await expectWithinBounds(loadScenario(testSceneFile(name)), { takes: ["omni", "headphones"] });
+  await expectWithinBounds(withProbe(loadScenario(testSceneFile(name))));
 });
 
 describe.concurrent("the same bounds hold", () => {
@@ -64,7 +64,7 @@ describe.concurrent("the same bounds hold", () => {
 });
 
 test("the same scenario captured twice gives identical samples", async () => {
-  const scenario = selectSpots(loadScenario(rangeFile("window-room")), { source: "desk" });
+  const scenario = selectPairs(loadScenario(testSceneFile("window-room")), { source: "desk" });
   const first = await captureScenario(scenario, { mode: "headphones" });
   const second = await captureScenario(scenario, { mode: "headphones" });
   for (const [i, { response }] of first.entries()) {

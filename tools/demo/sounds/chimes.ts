@@ -2,7 +2,7 @@
 import type { Random } from "../../../analysis/signal/random.ts";
 import { bandPass, burst } from "../synth/filters.ts";
 import { type Mode, strike } from "../synth/resonators.ts";
-import { addRound, between, layered, render, type Samples, silence, TAU, wander } from "../synth/samples.ts";
+import { addWrapped, between, layered, render, type Samples, silence, smoothNoise, TAU } from "../synth/samples.ts";
 import { pitchHz } from "../synth/score.ts";
 
 const CRYSTAL_SECONDS = 8;
@@ -26,9 +26,9 @@ export function crystal(pitch: string): (random: Random) => Samples {
     for (const [index, [ratio, gain]] of CRYSTAL_PARTIALS.entries()) {
       const hz = Math.round(pitchHz(pitch) * ratio * CRYSTAL_SECONDS) / CRYSTAL_SECONDS;
       const twinHz = hz + Math.round(between(random, 4, 9) + 4 * index) / CRYSTAL_SECONDS;
-      const [swell, phase] = [wander(random, CRYSTAL_SECONDS, 3 + index), TAU * random()];
+      const [swell, phase] = [smoothNoise(random, CRYSTAL_SECONDS, 3 + index), TAU * random()];
       const pair = (t: number) => Math.sin(TAU * hz * t + phase) + 0.35 * Math.sin(TAU * twinHz * t);
-      addRound(
+      addWrapped(
         loop,
         render(CRYSTAL_SECONDS, (t) => (0.6 + 0.4 * swell(t)) * pair(t)),
         0,
@@ -36,7 +36,7 @@ export function crystal(pitch: string): (random: Random) => Samples {
       );
     }
     for (const [index, ratio] of [6, 8, 5, 9, 6].entries())
-      addRound(loop, glass(pitchHz(pitch) * ratio, 1.4), (CRYSTAL_SECONDS * (index + 0.7 * random())) / 5, 0.2);
+      addWrapped(loop, glass(pitchHz(pitch) * ratio, 1.4), (CRYSTAL_SECONDS * (index + 0.7 * random())) / 5, 0.2);
     return loop;
   };
 }

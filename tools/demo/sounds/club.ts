@@ -2,7 +2,17 @@
 import type { Random } from "../../../analysis/signal/random.ts";
 import { bandPass, burst, filtered, filteredLoop, highPass, lowPass, saturate } from "../synth/filters.ts";
 import { thump, tone } from "../synth/resonators.ts";
-import { addRound, between, ease, held, layered, type Samples, shape, silence, TAU } from "../synth/samples.ts";
+import {
+  addWrapped,
+  between,
+  ease,
+  layered,
+  type Samples,
+  shape,
+  silence,
+  sustainEnvelope,
+  TAU,
+} from "../synth/samples.ts";
 import { notesOf, pitchHz } from "../synth/score.ts";
 
 const BEAT_SECONDS = 60 / 125;
@@ -31,9 +41,9 @@ const SAW = Array.from({ length: 80 }, (_, index) => 1 / (index + 1));
 
 /** Two saws a little apart, through a filter that snaps shut. */
 function synth(hz: number, seconds: number, openHz: number, detune: number): Samples {
-  const saws = addRound(tone(hz * (1 + detune), seconds, SAW), tone(hz * (1 - detune), seconds, SAW), 0, 0.6);
+  const saws = addWrapped(tone(hz * (1 + detune), seconds, SAW), tone(hz * (1 - detune), seconds, SAW), 0, 0.6);
   const cutoff = (t: number) => 2 * hz + openHz * Math.exp((-3.5 * t) / seconds);
-  return shape(filtered(saws, lowPass(cutoff, 1.6)), held(0.003, 0.4 * seconds, seconds));
+  return shape(filtered(saws, lowPass(cutoff, 1.6)), sustainEnvelope(0.003, 0.4 * seconds, seconds));
 }
 
 function drums(random: Random): Samples {
@@ -42,7 +52,7 @@ function drums(random: Random): Samples {
   const slap = (ring: number) => burst(random, 0.0006, ring, bandPass(1400, 1.1));
   for (let beat = 0; beat < 4 * BARS; beat++) {
     const play = (samples: Samples, after: number, gain: number) =>
-      addRound(loop, samples, (beat + after) * BEAT_SECONDS, gain);
+      addWrapped(loop, samples, (beat + after) * BEAT_SECONDS, gain);
     const isFill = beat % 32 >= 30;
     if (!isFill) play(kick, 0, 1);
     if (beat % 2 === 1) play(layered([slap(0.03), 0.8], [slap(0.03), 0.9, 0.01], [slap(0.22), 1, 0.021]), -0.02, 0.6);
@@ -56,7 +66,7 @@ function drums(random: Random): Samples {
 
 function synths(): Samples {
   const loop = silence(LOOP_SECONDS);
-  const play = (samples: Samples, beat: number, gain: number) => addRound(loop, samples, beat * BEAT_SECONDS, gain);
+  const play = (samples: Samples, beat: number, gain: number) => addWrapped(loop, samples, beat * BEAT_SECONDS, gain);
   for (let bar = 0; bar < BARS; bar++) {
     const [root, chord] = CHANGES[(bar >> 1) % CHANGES.length];
     for (const { beat, ratio } of BASS_LINE) play(synth(pitchHz(root) * ratio, 0.19, 700, 0.001), 4 * bar + beat, 0.3);
@@ -76,5 +86,5 @@ function synths(): Samples {
 }
 
 export function club(random: Random): Samples {
-  return filteredLoop(addRound(drums(random), synths()), highPass(30), saturate(1.6));
+  return filteredLoop(addWrapped(drums(random), synths()), highPass(30), saturate(1.6));
 }

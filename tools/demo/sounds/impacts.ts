@@ -5,7 +5,6 @@ import { type Mode, strike, thump, varied } from "../synth/resonators.ts";
 import {
   between,
   ease,
-  held,
   type Layer,
   layered,
   logBetween,
@@ -15,6 +14,7 @@ import {
   scatter,
   shape,
   silence,
+  sustainEnvelope,
 } from "../synth/samples.ts";
 
 const LATCH: Mode[] = [
@@ -152,7 +152,7 @@ function creak(random: Random, seconds: number): Samples {
   const wood = [430, 790, 1270, 2050].map(
     (hz, i): Layer => [bandPass(hz * between(random, 0.9, 1.1), 14)(slips), 1 / (1 + i)],
   );
-  return shape(layered(...wood), held(0.3 * seconds, 0.4 * seconds, seconds));
+  return shape(layered(...wood), sustainEnvelope(0.3 * seconds, 0.4 * seconds, seconds));
 }
 
 export function doorOpen(random: Random): Samples {

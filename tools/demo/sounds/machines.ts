@@ -1,7 +1,7 @@
 import type { Random } from "../../../analysis/signal/random.ts";
 import { bandPass, boost, burst, filteredLoop, highPass, lowPass, saturate } from "../synth/filters.ts";
 import { type Mode, strike, varied } from "../synth/resonators.ts";
-import { addRound, between, layered, noise, type Samples, silence, TAU } from "../synth/samples.ts";
+import { addWrapped, between, layered, noise, type Samples, silence, TAU } from "../synth/samples.ts";
 
 const EXHAUST: Mode[] = [
   [92, 0.55, 0.07],
@@ -21,11 +21,11 @@ export function engine(random: Random): Samples {
   for (let firing = 0; firing < seconds * firingHz; firing++) {
     const at = (firing + 0.03 * Math.sin((TAU * firing) / 4) + between(random, -0.012, 0.012)) / firingHz;
     const force = CYLINDERS[firing % 4] * between(random, 0.9, 1.1);
-    addRound(loop, strike(EXHAUST, 0.0006), at, force);
-    addRound(loop, burst(random, 0.001, 0.018, bandPass(1500, 0.8)), at, 0.7 * force);
-    addRound(loop, burst(random, 0.0003, 0.005, bandPass(4200, 2)), at + 0.005, 0.25);
+    addWrapped(loop, strike(EXHAUST, 0.0006), at, force);
+    addWrapped(loop, burst(random, 0.001, 0.018, bandPass(1500, 0.8)), at, 0.7 * force);
+    addWrapped(loop, burst(random, 0.0003, 0.005, bandPass(4200, 2)), at + 0.005, 0.25);
   }
-  addRound(loop, filteredLoop(noise(seconds, random), bandPass(950, 0.9), lowPass(3000)), 0, 0.45);
+  addWrapped(loop, filteredLoop(noise(seconds, random), bandPass(950, 0.9), lowPass(3000)), 0, 0.45);
   return filteredLoop(loop, saturate(2), boost(400, 1, 1.4), highPass(35), lowPass(7000));
 }
 
@@ -56,7 +56,7 @@ export function clock(random: Random): Samples {
       [strike(i % 2 ? tock : tick, between(random, 0.0001, 0.0002)), 1, 0.022],
       [burst(random, 0.0003, 0.012, bandPass(3500)), 0.6, 0.022],
     );
-    addRound(loop, beat, 0.1 + i * interval, between(random, 0.9, 1));
+    addWrapped(loop, beat, 0.1 + i * interval, between(random, 0.9, 1));
   }
   return loop;
 }

@@ -2,7 +2,7 @@
 import type { Random } from "../../../analysis/signal/random.ts";
 import { bandPass, burst } from "../synth/filters.ts";
 import { tone } from "../synth/resonators.ts";
-import { addRound, between, held, type Samples, shape, silence } from "../synth/samples.ts";
+import { addWrapped, between, type Samples, shape, silence, sustainEnvelope } from "../synth/samples.ts";
 import { notesOf } from "../synth/score.ts";
 
 const BEAT_SECONDS = 0.8;
@@ -34,8 +34,8 @@ const PEDAL_RANKS = [
 function pipe(random: Random, hz: number, seconds: number): Samples {
   const speech = 0.015 + 6 / (hz + 20);
   const end = seconds + speech;
-  const steady = shape(tone(hz * between(random, 0.999, 1.001), end, PRINCIPAL), held(speech, speech, end));
-  return addRound(steady, burst(random, 0.01, 0.14, bandPass(Math.min(3 * hz, 9000), 7)), 0, 0.9);
+  const steady = shape(tone(hz * between(random, 0.999, 1.001), end, PRINCIPAL), sustainEnvelope(speech, speech, end));
+  return addWrapped(steady, burst(random, 0.01, 0.14, bandPass(Math.min(3 * hz, 9000), 7)), 0, 0.9);
 }
 
 export function organ(random: Random): Samples {
@@ -44,7 +44,7 @@ export function organ(random: Random): Samples {
     for (const { hz, beat, beats } of notesOf(score)) {
       const at = beat * BEAT_SECONDS + between(random, 0.02, 0.035);
       for (const [ratio, level] of ranks)
-        addRound(loop, pipe(random, hz * ratio, beats * BEAT_SECONDS - 0.05), at, gain * level);
+        addWrapped(loop, pipe(random, hz * ratio, beats * BEAT_SECONDS - 0.05), at, gain * level);
     }
   };
   for (const [index, score] of MANUALS.entries()) play(score, MANUAL_RANKS, index === 0 ? 1 : 0.65);

@@ -2,7 +2,17 @@
 import type { Random } from "../../../analysis/signal/random.ts";
 import { bandPass, boost, burst, filtered, filteredLoop, highPass, lowPass, saturate } from "../synth/filters.ts";
 import { pluck, tone } from "../synth/resonators.ts";
-import { addRound, between, ease, held, noise, type Samples, shape, silence, TAU } from "../synth/samples.ts";
+import {
+  addWrapped,
+  between,
+  ease,
+  noise,
+  type Samples,
+  shape,
+  silence,
+  sustainEnvelope,
+  TAU,
+} from "../synth/samples.ts";
 import { notesOf, pitchHz } from "../synth/score.ts";
 
 const BEAT_SECONDS = 60 / 128;
@@ -40,8 +50,8 @@ function timeOf(beat: number): number {
 function clarinet(random: Random, hz: number, seconds: number): Samples {
   const bend = (t: number) =>
     1 - 0.014 * Math.exp(-t / 0.03) + 0.007 * ease((t - 0.15) / 0.35) * Math.sin(TAU * 5.4 * t);
-  const reed = addRound(tone(hz, seconds, REED, bend), bandPass(2400, 1)(noise(seconds, random)), 0, 0.05);
-  const envelope = held(0.03, 0.06, seconds);
+  const reed = addWrapped(tone(hz, seconds, REED, bend), bandPass(2400, 1)(noise(seconds, random)), 0, 0.05);
+  const envelope = sustainEnvelope(0.03, 0.06, seconds);
   // A reed brightens as it is blown harder.
   return shape(
     filtered(
@@ -53,13 +63,13 @@ function clarinet(random: Random, hz: number, seconds: number): Samples {
 }
 
 function damped(string: Samples, seconds: number): Samples {
-  return shape(string, held(0.001, 0.06, seconds));
+  return shape(string, sustainEnvelope(0.001, 0.06, seconds));
 }
 
 export function radio(random: Random): Samples {
   const loop = silence(4 * CHANGES.length * BEAT_SECONDS);
   const play = (samples: Samples, at: number, gain: number) =>
-    addRound(loop, samples, at + between(random, -0.005, 0.005), gain * between(random, 0.85, 1.1));
+    addWrapped(loop, samples, at + between(random, -0.005, 0.005), gain * between(random, 0.85, 1.1));
   for (const { hz, beat, beats } of notesOf(MELODY))
     play(clarinet(random, hz, timeOf(beat + beats) - timeOf(beat) + 0.03), timeOf(beat), 0.3);
   for (const { hz, beat } of notesOf(BASS)) play(damped(pluck(hz, 1.6, 0.22, 0.002), 0.46), timeOf(beat), 0.6);
@@ -74,6 +84,6 @@ export function radio(random: Random): Samples {
     play(burst(random, isBackbeat ? 0.003 : 0.04, 0.25, bandPass(3800, 0.7)), timeOf(beat), isBackbeat ? 0.16 : 0.1);
     if (isBackbeat) play(burst(random, 0.003, 0.12, bandPass(4500, 0.8)), timeOf(beat + 0.5), 0.08);
   }
-  addRound(loop, noise(4 * CHANGES.length * BEAT_SECONDS, random), 0, 0.002);
+  addWrapped(loop, noise(4 * CHANGES.length * BEAT_SECONDS, random), 0, 0.002);
   return filteredLoop(loop, highPass(130, 1), boost(1900, 1.2, 1.4), saturate(1.2), lowPass(6500), lowPass(8000));
 }

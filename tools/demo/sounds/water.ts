@@ -3,7 +3,7 @@ import type { Random } from "../../../analysis/signal/random.ts";
 import { bandPass, burst, filteredLoop, highPass, lowPass } from "../synth/filters.ts";
 import { bubble, thump } from "../synth/resonators.ts";
 import {
-  addRound,
+  addWrapped,
   between,
   type Layer,
   layered,
@@ -13,7 +13,7 @@ import {
   scatter,
   shape,
   silence,
-  wander,
+  smoothNoise,
 } from "../synth/samples.ts";
 
 /** Most are faint, and the large ones are the louder. */
@@ -26,7 +26,7 @@ export function bubbles(random: Random, lowHz: number, highHz: number): () => La
 
 export function fountain(random: Random): Samples {
   const seconds = 10;
-  const [flow, flutter] = [wander(random, seconds, 23), wander(random, seconds, 170)];
+  const [flow, flutter] = [smoothNoise(random, seconds, 23), smoothNoise(random, seconds, 170)];
   const loop = shape(
     filteredLoop(noise(seconds, random), bandPass(3200, 0.5), lowPass(9000)),
     (t) => 0.07 + 0.09 * flutter(t),
@@ -37,7 +37,7 @@ export function fountain(random: Random): Samples {
 
 export function underwater(random: Random): Samples {
   const seconds = 12;
-  const [surge, breath] = [wander(random, seconds, 7), wander(random, seconds, 19)];
+  const [surge, breath] = [smoothNoise(random, seconds, 7), smoothNoise(random, seconds, 19)];
   const loop = shape(
     filteredLoop(
       noise(seconds, random),
@@ -72,7 +72,7 @@ export function splash(random: Random): Samples {
       0.9,
       0.02,
     ],
-    [addRound(gulps, bubble(between(random, 150, 200), 0.25), 0, 0.7), 0.8, 0.1],
+    [addWrapped(gulps, bubble(between(random, 150, 200), 0.25), 0, 0.7), 0.8, 0.1],
     [froth, 0.7, 0.03],
   );
 }

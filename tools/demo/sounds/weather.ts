@@ -3,7 +3,7 @@ import type { Random } from "../../../analysis/signal/random.ts";
 import { bandPass, burst, filteredLoop, highPass, lowPass } from "../synth/filters.ts";
 import { strike, varied } from "../synth/resonators.ts";
 import {
-  addRound,
+  addWrapped,
   type Layer,
   layered,
   logBetween,
@@ -12,34 +12,34 @@ import {
   scatter,
   shape,
   silence,
-  wander,
+  smoothNoise,
 } from "../synth/samples.ts";
 import { bubbles } from "./water.ts";
 
 export function rain(random: Random): Samples {
   const seconds = 12;
   const loop = silence(seconds);
-  const gust = wander(random, seconds, 9);
+  const gust = smoothNoise(random, seconds, 9);
   const drop = (): Layer => [
     burst(random, 0.0002, logBetween(random, 0.003, 0.014), bandPass(logBetween(random, 900, 9000), 1.5)),
     1.1 * random() ** 3,
   ];
   scatter(loop, random, (t) => 700 + 400 * gust(t), drop);
-  addRound(
+  addWrapped(
     loop,
     scatter(silence(seconds), random, () => 50, bubbles(random, 1400, 5000)),
     0,
     0.3,
   );
-  addRound(loop, filteredLoop(noise(seconds, random), bandPass(2600, 0.4)), 0, 0.11);
+  addWrapped(loop, filteredLoop(noise(seconds, random), bandPass(2600, 0.4)), 0, 0.11);
   // The far rain, which is all that a wall lets in.
-  addRound(loop, filteredLoop(noise(seconds, random), lowPass(500), highPass(70)), 0, 0.22);
+  addWrapped(loop, filteredLoop(noise(seconds, random), lowPass(500), highPass(70)), 0, 0.22);
   return filteredLoop(loop, lowPass(12000));
 }
 
 export function wind(random: Random): Samples {
   const seconds = 20;
-  const [slow, quick] = [wander(random, seconds, 7), wander(random, seconds, 37)];
+  const [slow, quick] = [smoothNoise(random, seconds, 7), smoothNoise(random, seconds, 37)];
   const speed = (t: number) => 0.3 + 0.5 * slow(t) + 0.2 * quick(t);
   const band = (hz: number, q: number, power: number) =>
     shape(

@@ -1,5 +1,5 @@
 import type { Random } from "../../../analysis/signal/random.ts";
-import { type Curve, noise, RATE_HZ, type Samples, shape, struck } from "./samples.ts";
+import { type Curve, decayEnvelope, noise, RATE_HZ, type Samples, shape } from "./samples.ts";
 
 export type Filter = (samples: Samples) => Samples;
 
@@ -56,5 +56,5 @@ export function filteredLoop(loop: Samples, ...filters: Filter[]): Samples {
 
 /** Filtered noise that is struck, and has died away by its end. */
 export function burst(random: Random, attack: number, ring: number, ...filters: Filter[]): Samples {
-  return shape(filtered(noise(attack + 1.3 * ring, random), ...filters), struck(attack, ring));
+  return shape(filtered(noise(attack + 1.3 * ring, random), ...filters), decayEnvelope(attack, ring));
 }

@@ -3,6 +3,7 @@ import type { Random } from "../../../analysis/signal/random.ts";
 import {
   between,
   type Curve,
+  decayEnvelope,
   ease,
   framesIn,
   RATE_HZ,
@@ -10,7 +11,6 @@ import {
   type Samples,
   shape,
   silence,
-  struck,
   TAU,
   TOP_HZ,
 } from "./samples.ts";
@@ -59,14 +59,14 @@ export function glide(seconds: number, hz: Curve, gain: Curve): Samples {
 
 /** A pitch that drops as a slack skin's does. */
 export function thump(fromHz: number, toHz: number, ring: number): Samples {
-  return glide(1.3 * ring, (t) => toHz + (fromHz - toHz) * Math.exp((-16 * t) / ring), struck(0.0015, ring));
+  return glide(1.3 * ring, (t) => toHz + (fromHz - toHz) * Math.exp((-16 * t) / ring), decayEnvelope(0.0015, ring));
 }
 
 /** Van den Doel's bubble, whose pitch rises as it nears the surface. */
 export function bubble(hz: number, rise = 0.1): Samples {
   const damping = 0.043 * hz + 0.0014 * hz ** 1.5;
   const ring = 6.91 / damping;
-  return glide(1.1 * ring, (t) => hz * (1 + rise * damping * t), struck(0.5 / hz, ring));
+  return glide(1.1 * ring, (t) => hz * (1 + rise * damping * t), decayEnvelope(0.5 / hz, ring));
 }
 
 const TABLE_FRAMES = 2048;

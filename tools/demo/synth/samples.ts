@@ -37,17 +37,17 @@ export function ease(x: number): number {
 }
 
 /** Rises, and falls 60 dB in `ring`. */
-export function struck(attack: number, ring: number): Curve {
+export function decayEnvelope(attack: number, ring: number): Curve {
   return (t) => ease(t / attack) * Math.exp((-6.91 * t) / ring);
 }
 
 /** Rises, holds, and is silent at `end`. */
-export function held(attack: number, release: number, end: number): Curve {
+export function sustainEnvelope(attack: number, release: number, end: number): Curve {
   return (t) => ease(t / attack) * ease((end - t) / release);
 }
 
 /** What runs past the end comes in at the start, which is how a loop has no seam. */
-export function addRound(loop: Samples, part: Samples, at = 0, gain = 1): Samples {
+export function addWrapped(loop: Samples, part: Samples, at = 0, gain = 1): Samples {
   let to = ((framesIn(at) % loop.length) + loop.length) % loop.length;
   for (let i = 0; i < part.length; i++) {
     loop[to] += gain * part[i];
@@ -61,7 +61,7 @@ export type Layer = [samples: Samples, gain: number, at?: number];
 /** Long enough for all of them. */
 export function layered(...layers: Layer[]): Samples {
   const total = new Float32Array(Math.max(...layers.map(([samples, , at = 0]) => framesIn(at) + samples.length)));
-  for (const [samples, gain, at] of layers) addRound(total, samples, at, gain);
+  for (const [samples, gain, at] of layers) addWrapped(total, samples, at, gain);
   return total;
 }
 
@@ -71,13 +71,13 @@ export function scatter(into: Samples, random: Random, density: Curve, grain: ()
   for (let t = 0; t < into.length / RATE_HZ; t += STEP_SECONDS) {
     if (random() >= density(t) * STEP_SECONDS) continue;
     const [samples, gain] = grain();
-    addRound(into, samples, t + STEP_SECONDS * random(), gain);
+    addWrapped(into, samples, t + STEP_SECONDS * random(), gain);
   }
   return into;
 }
 
 /** Wanders between 0 and 1, through so many random points in each period. */
-export function wander(random: Random, period: number, points: number): Curve {
+export function smoothNoise(random: Random, period: number, points: number): Curve {
   const values = Array.from({ length: points }, random);
   return (t) => {
     const place = (t / period) * points;

@@ -7,8 +7,8 @@ import { pairsOf, type Scenario } from "../../../scenario/scenario.ts";
 import { type Audio, peakAmplitude, sliceAudio } from "../../../signal/audio.ts";
 import { seededRandom } from "../../../signal/random.ts";
 import { energyToDb, indexOfMax } from "../../../signal/series.ts";
-import { atLeast, atMost, type Evidence, type TrialOptions, within } from "../check-result.ts";
-import { act, NO_NUDGES, rateOf, samplesOf, stage, swell } from "./record-events.ts";
+import { atLeast, atMost, type CheckOptions, type CheckOutput, within } from "../check-result.ts";
+import { call, NO_NUDGES, rateOf, recordEvents, samplesOf, swell } from "./record-events.ts";
 
 const HUM_HZ = 800;
 const WINDOW_FRAMES = 256;
@@ -26,7 +26,7 @@ function lagAt(heard: Float32Array, frame: number, track: Float32Array): { lag: 
   return { lag: frame - from, gain: productAt(from, window) / productAt(from, track.subarray(from)) };
 }
 
-export async function tryMix(scenario: Scenario, check: CheckOf<"mix">, options: TrialOptions): Promise<Evidence> {
+export async function checkMix(scenario: Scenario, check: CheckOf<"mix">, options: CheckOptions): Promise<CheckOutput> {
   const [{ source }] = pairsOf(scenario);
   const rateHz = rateOf(options);
   const random = seededRandom(1);
@@ -52,23 +52,23 @@ export async function tryMix(scenario: Scenario, check: CheckOf<"mix">, options:
     ],
     music: [track("calm", "left.wav", "opposed.wav"), track("battle", "right.wav")],
   };
-  const hum = act(0, "emit", "hum", source.position, {});
-  const music = (at: number, name: string) => act(at, "ask", "play_music", [name]);
+  const hum = call(0, "emit", "hum", source.position, {});
+  const music = (at: number, name: string) => call(at, "call_earshot", "play_music", [name]);
   const pausing = [
     hum,
-    act(1, "pause", true),
-    act(1.5, "emit", "click", [0, 0, 0], {}),
-    act(2, "pause", false),
-    act(3, "clear"),
+    call(1, "pause", true),
+    call(1.5, "emit", "click", [0, 0, 0], {}),
+    call(2, "pause", false),
+    call(3, "clear"),
     // The last bits of its tail would pass for the music that follows.
-    act(5, "ask", "cut_tails", []),
+    call(5, "call_earshot", "cut_tails", []),
   ];
-  const scenes = [
-    { seconds: 3, hasLevel: false, acts: [hum, act(1, "slow", 0.5), act(2, "slow", 1), act(2.2, "clear")] },
-    { seconds: 6, hasLevel: true, acts: pausing },
-    { seconds: 3.5, hasLevel: false, acts: [music(0, "calm"), music(1, "battle"), music(2, "calm")] },
+  const runs = [
+    { seconds: 3, hasLevel: false, calls: [hum, call(1, "slow", 0.5), call(2, "slow", 1), call(2.2, "clear")] },
+    { seconds: 6, hasLevel: true, calls: pausing },
+    { seconds: 3.5, hasLevel: false, calls: [music(0, "calm"), music(1, "battle"), music(2, "calm")] },
   ];
-  const [slowed, paused, played] = (await stage(scenario, scenes, { bank, recordings }, options)).whole;
+  const [slowed, paused, played] = (await recordEvents(scenario, runs, { bank, recordings }, options)).whole;
 
   const [halfHz] = pitchTrackHz(slowed, 1.4, 1.91, 0.5);
   const [left, right] = played.channels;

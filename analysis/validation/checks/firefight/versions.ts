@@ -2,8 +2,8 @@
 import type { CheckOf } from "../../../scenario/check-schema.ts";
 import { pairsOf, type Scenario } from "../../../scenario/scenario.ts";
 import type { Audio } from "../../../signal/audio.ts";
-import { atMost, type Evidence, type TrialOptions, within } from "../check-result.ts";
-import { act, NO_NUDGES, rateOf, stage } from "./record-events.ts";
+import { atMost, type CheckOptions, type CheckOutput, within } from "../check-result.ts";
+import { call, NO_NUDGES, rateOf, recordEvents } from "./record-events.ts";
 
 const VERSIONS = 5;
 const CLIP_FRAMES = 48;
@@ -12,7 +12,7 @@ const PICKS_A_PLAY = 50;
 const PLAY_SECONDS = 4 / 60;
 const OFFSETS_SECONDS = [0.0123, 0.1, 0.3456];
 
-const sizeOf = (version: number) => 0.2 + 0.1 * version;
+const amplitudeOf = (version: number) => 0.2 + 0.1 * version;
 
 /** The local peaks over a share of the largest. */
 function clicksIn({ channels: [samples] }: Audio, share: number): { frame: number; size: number }[] {
@@ -29,7 +29,7 @@ function content() {
   const files = Array.from({ length: VERSIONS }, (_, version) => `click-${version}.wav`);
   const recordings = files.map((file, version) => [
     file,
-    [new Float32Array(CLIP_FRAMES).with(CLICK_FRAME, sizeOf(version))],
+    [new Float32Array(CLIP_FRAMES).with(CLICK_FRAME, amplitudeOf(version))],
   ]);
   const stream = files[0];
   const layered = [{ stream }, ...OFFSETS_SECONDS.map((at) => ({ stream, at })), { stream, after_previous: true }];
@@ -43,26 +43,28 @@ function content() {
   return { bank: { sounds, rows }, recordings: Object.fromEntries(recordings) };
 }
 
-export async function tryVersions(
+export async function checkVersions(
   scenario: Scenario,
   check: CheckOf<"versions">,
-  options: TrialOptions,
-): Promise<Evidence> {
+  options: CheckOptions,
+): Promise<CheckOutput> {
   const [{ source }] = pairsOf(scenario);
   const rateHz = rateOf(options);
   const plays = Math.ceil(check.plays / PICKS_A_PLAY);
   const rattles = Array.from({ length: plays }, (_, play) =>
-    act(play * PLAY_SECONDS, "emit", "rattle", [0, 0, 0], { own: true }),
+    call(play * PLAY_SECONDS, "emit", "rattle", [0, 0, 0], { own: true }),
   );
-  const scenes = [
-    { seconds: 1.5, hasLevel: false, acts: [act(0.1, "emit", "layered", source.position, {})] },
-    { seconds: plays * PLAY_SECONDS + 0.2, hasLevel: false, acts: rattles },
+  const runs = [
+    { seconds: 1.5, hasLevel: false, calls: [call(0.1, "emit", "layered", source.position, {})] },
+    { seconds: plays * PLAY_SECONDS + 0.2, hasLevel: false, calls: rattles },
   ];
-  const [layered, rattled] = (await stage(scenario, scenes, content(), options)).whole;
+  const [layered, rattled] = (await recordEvents(scenario, runs, content(), options)).whole;
 
   const [first, ...later] = clicksIn(layered, 0.5);
   const offsets = [...OFFSETS_SECONDS.map((at) => at * rateHz), (OFFSETS_SECONDS.at(-1) ?? 0) * rateHz + CLIP_FRAMES];
-  const picks = clicksIn(rattled, 0.25).map(({ size }) => Math.round((size - sizeOf(0)) / (sizeOf(1) - sizeOf(0))));
+  const picks = clicksIn(rattled, 0.25).map(({ size }) =>
+    Math.round((size - amplitudeOf(0)) / (amplitudeOf(1) - amplitudeOf(0))),
+  );
   const uses = Array.from({ length: VERSIONS }, (_, version) => picks.filter((pick) => pick === version).length);
   return {
     method: `Each recording is one click. The layers are of a sound placed in the open, the last one chained. The ${VERSIONS} versions differ in size, and play ${PICKS_A_PLAY} to a chain.`,
