@@ -149,7 +149,7 @@ export class CuePlanner {
       if (this.hasChanged("ambience", run.hasAmbience || undefined))
         this.cue("ambience", { noise: run.hasAmbience && NOISE });
       const position = positionAt(scenario, run.receiver, seconds).map((value, i) => value + (run.shift?.[i] ?? 0));
-      const head = { position, forwards: run.forwards, crown: run.up ?? [0, 1, 0] };
+      const head = { position, forwards: run.forwards, up: run.up ?? [0, 1, 0] };
       if (this.hasChanged("listener", head)) this.cue("listen", head);
       for (const { atSeconds, method, values = [] } of run.calls ?? [])
         if (this.framesUntil(atSeconds) === step) this.cue("call", { method, values });

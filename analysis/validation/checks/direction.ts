@@ -17,7 +17,7 @@ function axesRound(expected: Point): Vector3[] {
 /** Three copies of a run, to be recorded in the output mode `speakers`. */
 export function turnedRuns(run: Run, expected: Point): Run[] {
   const axes = axesRound(expected);
-  return axes.map((_, i) => ({ ...run, forwards: axes[(i + 1) % 3].toArray(), crown: axes[(i + 2) % 3].toArray() }));
+  return axes.map((_, i) => ({ ...run, forwards: axes[(i + 1) % 3].toArray(), up: axes[(i + 2) % 3].toArray() }));
 }
 
 /** The rightward part of the direction. The pan keeps its power, and right less left is proportional to that part. */

@@ -64,7 +64,7 @@ describe("the bent path", () => {
   });
 
   test("over a screen is as long as a string, and comes from the edge", () => {
-    // Unfolded about the edge, the legs of 5 m each and the 7.5 m along it make 12.5 m.
+    // Unfolded about the edge, the segments of 5 m each and the 7.5 m along it make 12.5 m.
     const { arrivals, lossesDb } = between([-4, -3, 0], [4, -3, 7.5], [screen(0)]);
     const straightMetres = Math.hypot(8, 7.5);
     expectWithin(343 * arrivals[1].seconds, 12.5, 0.01);
@@ -82,7 +82,7 @@ describe("the bent path", () => {
     expectWithin(lossesDb[1], mid(2) + spreadDb(10.2, 8.2), 0.1);
   });
 
-  test("pays for a pane that a leg crosses", () => {
+  test("pays for a pane that a segment crosses", () => {
     const pane = box([2, -200, -200], [0.08, 400, 400], "board");
     const [open, glazed] = [[], [pane]].map((more) => between([-4, -3, 0], [4, -3, 0], [screen(0), ...more]));
     expectWithin(glazed.lossesDb[1] - open.lossesDb[1], 30, 0.1);

@@ -49,8 +49,8 @@ describe.for<{ size: Point; absorption: number }>([
   test("has a mean free path within 1 % of 4V/S", () => {
     const surfaces = new Surfaces(job.geometry);
     const lengths: number[] = [];
-    new RayTracer(surfaces, job.medium, seededRandom(1)).emit(surfaces.local(job.source), 500, (leg) => {
-      if (leg.bounces > 0) lengths.push(leg.lengthMetres);
+    new RayTracer(surfaces, job.medium, seededRandom(1)).emit(surfaces.local(job.source), 500, (segment) => {
+      if (segment.bounces > 0) lengths.push(segment.lengthMetres);
     });
     expectWithinPercent(mean(lengths), (4 * volumeOf(size)) / areaOf(size), 1);
   });
