@@ -18,26 +18,6 @@ constexpr double kOnFaceMetres = 1e-3;
 // A way round a prop keeps this far off it.
 constexpr double kGapMetres = 0.03;
 
-// Nearest first.
-std::vector<Hit> hitsAlong(const View& view, const Ray& ray) {
-  std::vector<Hit> hits(16);
-  size_t count = view.allHits(ray, hits);
-  while (count > hits.size() && hits.size() < kMostHits) {
-    hits.resize(4 * hits.size());
-    count = view.allHits(ray, hits);
-  }
-  hits.resize(std::min(count, hits.size()));
-  std::ranges::sort(hits, {}, &Hit::metres);
-  return hits;
-}
-
-bool leaves(const Hit& hit, const Ray& ray) { return dot(hit.outwards(), ray.direction) > 0; }
-
-PartRange solidOf(const Hit& hit) {
-  const int32_t first = hit.triangle->solid();
-  return {hit.instance, first, first + hit.instance->mesh->solids[first].partCount};
-}
-
 bool holdsListener(const View& view, const PartRange& solid, const Vec3& point, const Vec3& listener) {
   const Ray line = Ray::between(point, listener);
   bool isInside = true;
@@ -182,6 +162,25 @@ bool isInSkinOfPartition(const View& view, const PartRange& solid, std::span<con
 }
 
 }  // namespace
+
+std::vector<Hit> hitsAlong(const View& view, const Ray& ray) {
+  std::vector<Hit> hits(16);
+  size_t count = view.allHits(ray, hits);
+  while (count > hits.size() && hits.size() < kMostHits) {
+    hits.resize(4 * hits.size());
+    count = view.allHits(ray, hits);
+  }
+  hits.resize(std::min(count, hits.size()));
+  std::ranges::sort(hits, {}, &Hit::metres);
+  return hits;
+}
+
+bool leaves(const Hit& hit, const Ray& ray) { return dot(hit.outwards(), ray.direction) > 0; }
+
+PartRange solidOf(const Hit& hit) {
+  const int32_t first = hit.triangle->solid();
+  return {hit.instance, first, first + hit.instance->mesh->solids[first].partCount};
+}
 
 void PartRange::appendTo(std::vector<double>& serials) const {
   const double serial = instance->piece->parts[first].serial;

@@ -12,6 +12,8 @@ inline constexpr double kSkinMetres = 0.251;
 inline constexpr double kLargestPropMetres = 5.001;
 // The diagonal of the largest prop.
 inline constexpr double kAcrossPropMetres = 8.7;
+// Thinner than this share of its width, a solid is a wall or a floor.
+inline constexpr double kSlabShare = 0.25;
 
 // Parts of one piece, from `first` up to `end`.
 struct PartRange {
@@ -26,6 +28,11 @@ struct HeldBy {
   PartRange solid;
   Fill fill = Fill::convex;
 };
+
+// Nearest first.
+std::vector<Hit> hitsAlong(const View& view, const Ray& ray);
+bool leaves(const Hit& hit, const Ray& ray);
+PartRange solidOf(const Hit& hit);
 
 // A closed mesh that holds the listener too is a room, and is not listed.
 std::vector<HeldBy> solidsHolding(const View& view, const Vec3& point, const Vec3& listener);

@@ -4,6 +4,8 @@
 #include "rays/placement.h"
 #include "rays/sampling.h"
 #include "rays/solids.h"
+#include "rays/stack.h"
+#include "rays/stack_exit.h"
 
 namespace earshot::rays {
 namespace {
@@ -105,6 +107,17 @@ bool isVoid(const View& view, const Side& side, const Vec3& listener) {
   return escapes > kFanRays / 4;
 }
 
+bool isOnUnderside(const View& view, const Vec3& point) {
+  const Hit face = view.closest({point - kUp * kOnFaceMetres, kUp, 2 * kOnFaceMetres});
+  return face && face.outwards().y < 0;
+}
+
+bool mayBeStacked(const HeldBy& held) {
+  if (held.fill == Fill::voxel) return false;
+  const Block block(held.solid);
+  return block.isSmall() && !block.isSlab();
+}
+
 class Placer {
  public:
   Placer(const World& world, std::span<const double> pair)
@@ -169,22 +182,44 @@ class Placer {
  private:
   // Returns the solids that still hold the source.
   std::vector<HeldBy> ignoreProps() {
-    const std::vector<HeldBy> all = solidsHolding(view(), point, listener_);
-    std::vector<HeldBy> kept;
+    std::vector<HeldBy> all = solidsHolding({world_, 0, false, ignoredParts}, point, listener_), kept;
+    std::optional<PartRange> ownProp;
+    // The body that carries the source is left out already, but it may be one of a stack.
+    std::erase_if(all, [&](const HeldBy& held) {
+      if (held.fill == Fill::voxel || view().sees(held.solid.instance->piece->parts[held.solid.first])) return false;
+      if (mayBeStacked(held)) ownProp = held.solid;
+      return true;
+    });
     std::vector<double> ignored = ignoredParts;
     for (const HeldBy& held : all) {
       if (const auto prop = propOf(view(), held, all, point, listener_)) {
         prop->appendTo(ignored);
+        ownProp = prop;
       } else {
         kept.push_back(held);
       }
     }
     ignoredParts = std::move(ignored);
+    if (ownProp) {
+      ignoreStack(*ownProp);
+    } else if (const auto block = std::ranges::find_if(kept, mayBeStacked); block != kept.end()) {
+      // By itself, a crate in the side of a stack looks like a piece of a wall.
+      if (isFilled(world_, Block(block->solid), listener_) && ignoreStack(block->solid))
+        block->solid.appendTo(ignoredParts);
+    }
     // A prop's body may be more than the one solid.
     std::erase_if(kept, [&](const HeldBy& held) {
       return held.fill != Fill::voxel && !view().sees(held.solid.instance->piece->parts[held.solid.first]);
     });
+    if (ownProp && kept.empty()) point = wayOutOfStack(view(), *ownProp, point, listener_).value_or(point);
     return kept;
+  }
+
+  // False where the prop is in none.
+  bool ignoreStack(const PartRange& prop) {
+    const std::vector<PartRange> others = stackRound(view(), prop, point, listener_);
+    for (const PartRange& other : others) other.appendTo(ignoredParts);
+    return !others.empty();
   }
 
   bool isFree(const Vec3& at, bool mayBeInProps) const {
@@ -285,7 +320,8 @@ std::vector<double> placeSource(const World& world, std::span<double> pair, int3
   Place place = placer.place(query, housing);
   // A model's origin is at its base, where rounding decides between the prop and the ground. The prop is meant.
   const bool isOnFace = place.clearance < kSkinMetres && !waysToFaces({world}, start, kOnFaceMetres).empty();
-  if (isOnFace && placer.view().isBlocked(Ray::between(place.point, query.towards))) {
+  if (isOnFace &&
+      (placer.view().isBlocked(Ray::between(place.point, query.towards)) || isOnUnderside(placer.view(), start))) {
     Placer above(world, pair);
     above.point = start + Vec3{0, kStandOffMetres, 0};
     const Place higher = above.place(query, housing);

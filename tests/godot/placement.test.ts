@@ -16,7 +16,7 @@ test.for([
   expect(movie.complaints, movie.log).toEqual([]);
   const lossDb = (take: string) => powerDb(movie.take("open")) - powerDb(movie.take(take));
   const takes = (kind: string) => Object.keys(movie.reports).filter((name) => name.startsWith(kind));
-  expect(takes("heard")).toHaveLength(15);
+  expect(takes("heard")).toHaveLength(18);
   for (const take of takes("heard")) expect.soft(Math.abs(lossDb(take)), take).toBeLessThan(2);
   for (const take of takes("muffled")) expect.soft(lossDb(take), take).toBeGreaterThan(30);
 });

@@ -18,6 +18,17 @@ func trimesh(mesh: Mesh, size: Variant) -> Shape3D:
 	return mesh.create_trimesh_shape()
 
 
+## Cubes of 1 m round the spot. As a room, they have air inside, and the one at the spot touches a wall.
+func cubes(pitch: float, is_room := false) -> void:
+	var last := 3 if is_room else 1
+	for x in range(-1, last + 1):
+		for y in range(-1, last + 1):
+			for z in range(-1, last + 1):
+				var cell := Vector3(x, y, z)
+				if not is_room or cell == Vector3.ZERO or -1 in [x, y, z] or last in [x, y, z]:
+					solid(box_shape(Vector3.ONE), SPOT + cell * pitch * Vector3(1, 1, -1))
+
+
 func hear_at(label: String, height: float, kind := "adopted") -> void:
 	await wait(0.2)
 	var at := SPOT + Vector3.UP * height
@@ -63,7 +74,12 @@ func run() -> void:
 	await hear_at("heard: in a box", 0)
 	solid(trimesh(BoxMesh.new(), Vector3.ONE * 4), SPOT)
 	await hear_at("heard: in a closed mesh", 0)
+	for pitch: float in [1.0, 1.05, 0.9]:
+		cubes(pitch)
+		await hear_at("heard: in a stack, %.2f m apart" % pitch, 0)
 
+	cubes(1.0, true)
+	await hear_at("muffled: in a crate in a room of cubes", 0)
 	solid(box_shape(Vector3.ONE * 6), SPOT)
 	await hear_at("muffled: in a large box", 0)
 	grounds["sheet"].backface_collision = true
