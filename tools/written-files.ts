@@ -5,39 +5,34 @@ import { join } from "node:path";
 import * as z from "zod/mini";
 import { scenarioSchema } from "../analysis/scenario/schema.ts";
 import { root } from "../support/paths.ts";
-import { SETTINGS, type Setting } from "../ts/shared/settings-table.ts";
 import { bankSchema } from "../ts/sounds/bank-schema.ts";
-import { classReference } from "./class-reference.ts";
+import { classReference } from "./docs/class-reference.ts";
+import { commandOptions } from "./docs/command-options.ts";
+import { withSections } from "./docs/markdown.ts";
+import { presetValues } from "./docs/preset-values.ts";
+import { type Schema, schemaKeys } from "./docs/schema-keys.ts";
+import { settingsReference } from "./docs/settings-reference.ts";
 
 type Files = Record<string, string>;
 
-const MOST_LISTED_CHOICES = 6;
+const jsonSchema = (schema: z.core.$ZodType) => z.toJSONSchema(schema, { io: "input" });
+const keysOf = (schema: z.core.$ZodType) => schemaKeys(jsonSchema(schema) as Schema);
 
-const INTRODUCTION = `# Settings
-
-Each is a project setting under \`earshot/\`, and a property of the \`Earshot\` singleton. A change takes effect in play, unless it says otherwise.
-A bad value gets one warning, and the nearest good one is used.
-
-\`npm run format\` writes this page from \`ts/shared/settings-table.ts\`.
-
-| Setting | Property | Default | Meaning |
-|---|---|---|---|`;
-
-function rowOf([name, setting]: [string, Setting<unknown>]): string {
-  const { path, doc, choices = [] } = setting;
-  const isListed = choices.length > 0 && choices.length <= MOST_LISTED_CHOICES;
-  const listed = isListed ? `One of ${choices.map((choice) => `\`${choice}\``).join(", ")}. ` : "";
-  return `| \`${path.replace("earshot/", "")}\` | \`${name}\` | \`${JSON.stringify(setting.default)}\` | ${listed}${doc} |`;
+/** A page that is written by hand, with its generated sections brought up to date. */
+function page(file: string, sections: Record<string, string[]>): Files {
+  return { [file]: withSections(readFileSync(join(root, file), "utf8").trimEnd(), sections) };
 }
-
-const schemaText = (schema: z.core.$ZodType) => JSON.stringify(z.toJSONSchema(schema, { io: "input" }), null, 2);
 
 /** The bindings must have been generated. */
 export const filesToWrite = async (): Promise<Files> => ({
   "docs/reference/classes.md": await classReference(),
-  "docs/reference/settings.md": [INTRODUCTION, ...Object.entries(SETTINGS).map(rowOf)].join("\n"),
-  "addons/earshot/bank.schema.json": schemaText(bankSchema),
-  "scenarios/scenario.schema.json": schemaText(scenarioSchema),
+  "docs/reference/settings.md": settingsReference(),
+  ...page("docs/reference/command.md", commandOptions()),
+  ...page("docs/reference/material-presets.md", { presets: presetValues() }),
+  ...page("docs/reference/banks.md", { "bank keys": keysOf(bankSchema) }),
+  ...page("docs/reference/scenario-keys.md", { "scenario keys": keysOf(scenarioSchema) }),
+  "addons/earshot/bank.schema.json": JSON.stringify(jsonSchema(bankSchema), null, 2),
+  "scenarios/scenario.schema.json": JSON.stringify(jsonSchema(scenarioSchema), null, 2),
 });
 
 export function writeFiles(files: Files): void {

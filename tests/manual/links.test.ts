@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { root } from "../../support/paths.ts";
@@ -34,7 +34,13 @@ test.for(PAGES)("every link of %s leads somewhere", (page) => {
   expect(broken).toEqual([]);
 });
 
-test("the README links every page", () => {
-  const linked = ["README.md", ...linksOf("README.md").map(({ file }) => file)];
+test("the README or the manual's index links every page", () => {
+  const linked = ["README.md", ...["README.md", "docs/README.md"].flatMap(linksOf).map(({ file }) => file)];
   expect(PAGES.filter((page) => !linked.includes(page))).toEqual([]);
+});
+
+test("every picture is shown on some page", () => {
+  const linked = PAGES.flatMap(linksOf).map(({ file }) => file);
+  const pictures = readdirSync(join(root, "docs/images")).map((file) => `docs/images/${file}`);
+  expect(pictures.filter((picture) => !linked.includes(picture))).toEqual([]);
 });

@@ -15,10 +15,16 @@ import { samplesOf } from "./pages.ts";
 const RATE_HZ = 44100;
 const RECORDINGS = [
   ...["shot.wav", "cathedral.wav", "hall.wav", "rain_loop.ogg"],
-  ...["crack1.wav", "crack2.wav", "crack3.wav", "body.wav", "valley.wav", "pad.ogg", "drums.ogg"].map(
-    (name) => `sounds/${name}`,
-  ),
+  ...[
+    ...["crack1.wav", "crack2.wav", "crack3.wav", "body.wav", "valley.wav"],
+    ...["step1.wav", "step2.wav", "creak.wav", "pad.ogg", "drums.ogg"],
+  ].map((name) => `sounds/${name}`),
 ];
+/** The pages whose first JSON block the reader is told to save. */
+const BANKS = {
+  "sounds/guns.json": "docs/guides/events.md",
+  "sounds/music.json": "docs/guides/music-and-volume.md",
+};
 
 /** A WAV file of noise that falls by 60 dB in its half second. */
 export function shotWav(channelCount = 1): Uint8Array {
@@ -42,7 +48,7 @@ export async function createGame(project: string): Promise<void> {
   cpSync(join(root, "tests/manual/project"), project, { recursive: true });
   prepareProject(project);
   for (const name of RECORDINGS) await writeRecording(join(project, name));
-  const bank = samplesOf("docs/guides/events.md").find(({ kind }) => kind === "json");
-  writeOutput(join(project, "sounds/guns.json"), bank?.code ?? "");
+  for (const [file, page] of Object.entries(BANKS))
+    writeOutput(join(project, file), samplesOf(page).find(({ kind }) => kind === "json")?.code ?? "");
   await importProject(project);
 }

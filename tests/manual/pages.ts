@@ -15,7 +15,7 @@ const FENCED = /^([ \t]*)(`{3,}|~{3,})(.*)\n([\s\S]*?)(?:^[ \t]*\2[ \t]*$|(?![\s
 
 /** Relative to the root. */
 export const PAGES = [
-  "README.md",
+  ...readdirSync(root).filter((file) => file.endsWith(".md")),
   ...readdirSync(join(root, "docs"), { recursive: true, encoding: "utf8" })
     .filter((file) => file.endsWith(".md"))
     .map((file) => `docs/${file}`),

@@ -23,7 +23,10 @@ function preset(
   return { absorption, scattering, transmissionLossDb, thicknessMetres };
 }
 
-/** Effective values: a game's colliders leave out the clutter of a real room. docs/guides/materials.md has the sources. */
+/**
+ * Effective values: a game's colliders leave out the clutter of a real room.
+ * docs/reference/material-presets.md has the sources, and `npm run format` lists a new preset there.
+ */
 export const PRESETS: Readonly<Record<string, Material>> = {
   generic: preset([0.15, 0.2, 0.25], [0.15, 0.3, 0.45], [22, 38, 46], 0.12),
   concrete: preset([0.07, 0.08, 0.12], [0.15, 0.3, 0.45], [40, 54, 66], 0.2),

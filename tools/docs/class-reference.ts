@@ -1,22 +1,18 @@
 // The manual's class reference, from the declarations that also make the editor's help and the typings.
-import type { MethodDeclaration, PropertyDeclaration } from "../ts/godot/bridge/declaration.ts";
-import { literal, typeName } from "../ts/godot/bridge/gdscript-text.ts";
-import { SETTINGS } from "../ts/shared/settings-table.ts";
-import { type DeclaredClass, readDeclarations } from "./build/declarations.ts";
+import type { MethodDeclaration, PropertyDeclaration } from "../../ts/godot/bridge/declaration.ts";
+import { literal, typeName } from "../../ts/godot/bridge/gdscript-text.ts";
+import { SETTINGS } from "../../ts/shared/settings-table.ts";
+import { type DeclaredClass, readDeclarations } from "../build/declarations.ts";
+import { code, table } from "./markdown.ts";
 
 const INTRODUCTION = `# Classes
 
-The editor's help has the same text. \`Earshot\` is a singleton, and has each [setting](settings.md) as a property too.
+<!-- "npm run format" writes this page from the classes' declarations. Edit those, and not this page. -->
 
-\`npm run format\` writes this page from the declarations in \`ts/godot\`.`;
+This is the same text as in the editor's help. \`Earshot\` is a singleton, and also has each [setting](settings.md) as a
+property. The [glossary](../glossary.md) explains the terms.`;
 
-const code = (text: string) => `\`${text}\``;
 const entries = <Member>(members: object = {}) => Object.entries(members) as [string, Member][];
-
-function table(headings: string[], rows: string[][]): string[] {
-  const line = (cells: string[]) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
-  return rows.length > 0 ? [[line(headings), `|${"---|".repeat(headings.length)}`, ...rows.map(line)].join("\n")] : [];
-}
 
 function signature(name: string, { parameters = [], result }: MethodDeclaration): string {
   const listed = parameters.map(

@@ -1,0 +1,12 @@
+// The manual's table of material presets.
+import { PRESETS } from "../../ts/shared/materials.ts";
+import { code, table } from "./markdown.ts";
+
+export function presetValues(): string[] {
+  const rows = Object.entries(PRESETS).map(([name, it]) => [
+    code(name),
+    ...[it.absorption, it.scattering, it.transmissionLossDb].map((bands) => bands.join(", ")),
+    String(it.thicknessMetres),
+  ]);
+  return table(["Preset", "Absorption", "Scattering", "Transmission loss, dB", "Thickness, m"], rows);
+}
