@@ -5,7 +5,7 @@ import { root } from "../../support/paths.ts";
 import { readPage } from "./pages.ts";
 
 test("each message that the troubleshooting page quotes is one of the product's", () => {
-  const sources = ["analysis", "tools", "ts"]
+  const sources = ["analysis", "cli", "support", "tools", "ts"]
     .flatMap((folder) => readdirSync(join(root, folder), { recursive: true }).map((file) => `${folder}/${file}`))
     .filter((file) => file.endsWith(".ts"))
     .map((file) => readFileSync(join(root, file), "utf8"));
