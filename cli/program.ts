@@ -1,3 +1,4 @@
+// The `earshot` command and its subcommands.
 import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { analyzeCommand } from "./commands/analyze.ts";

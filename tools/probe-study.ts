@@ -1,4 +1,4 @@
-// `npm run probe-study`: the probe's bias and spread against the reference, by its rays and bounces.
+// `npm run probe-study`: the probe tier's bias and spread against the reference, by its rays and bounces.
 // It casts them with Earshot's own kernels under Node, which meet the same boxes as the physics would.
 import { MID } from "../analysis/metrics/bands.ts";
 import { traceReference } from "../analysis/reference/reference.ts";

@@ -39,7 +39,7 @@ function parseFrameRate(text: string): number {
   throw new InvalidArgumentError(`Choose from ${FRAME_RATES.join(", ")}.`);
 }
 
-/** Tells of each stop and each new complaint as it comes, since the whole takes minutes. */
+/** Prints each stop and each new error or warning as it comes, since the whole takes minutes. */
 function progressReporter(): (text: string) => void {
   const told = new Set<string>();
   return (text) => {

@@ -1,4 +1,4 @@
-// `npm run validate`: `earshot compare` on the test range. It sets up and builds what it needs.
+// `npm run validate`: `earshot compare` on the test scenes. It sets up and builds what it needs.
 
 import { PROBE_TIER_SCENES, TEST_SCENES, testSceneFile } from "../analysis/scenario/test-scenes.ts";
 import { compareCommand } from "../cli/commands/compare.ts";

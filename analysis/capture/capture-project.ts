@@ -1,9 +1,9 @@
-// The scripts of project/capture, in a project of their own or in a copy of a game's.
+// Puts the capture rig (project/capture) in a project of its own, or in a copy of a game's.
 import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../../support/paths.ts";
 
-/** Where they are in a copy of a game's project. */
+/** The rig's folder in a copy of a game's project. */
 export const RIG_IN_GAME = "addons/earshot_capture";
 
 const rigDir = join(root, "project", "capture");
@@ -12,7 +12,7 @@ export function copyRig(folder: string): void {
   cpSync(rigDir, folder, { recursive: true, filter: (path) => !path.endsWith(".uid") });
 }
 
-/** Nothing of the demo, which lies beside the range, can reach this project. */
+/** A project that holds the rig alone, so that no setting of the demo affects a capture. */
 export function writeRigProject(folder: string): void {
   copyRig(join(folder, "capture"));
   // Under its usual name, the demo's editor would warn of a project within a project.

@@ -1,4 +1,5 @@
-// A scenario's impulse responses: every pair in free field, then every pair in the level.
+// Captures a scenario's impulse responses: every pair in free field, then every pair in the level. The times and levels
+// below are chosen by hand. A longer time is safer, and lengthens every capture.
 import { estimateRingSeconds } from "../reference/decay-estimate.ts";
 import { distanceMetres, type Pair, type Point, pairsOf, type Scenario } from "../scenario/scenario.ts";
 import { type Audio, peakAmplitude } from "../signal/audio.ts";
@@ -12,25 +13,33 @@ export interface CapturedPair extends Pair {
   freeField: Audio;
 }
 
-/** The stock player has no echoes to wait for; this much shows it. */
+/** The stock player has no reverb to wait for, and this much of a recording shows that. */
 const STOCK_RING_SECONDS = 0.25;
-/** For a new level or a moved listener to be noticed. */
+/** The wait before a click, in which Earshot notices a new level or a moved listener. */
 const SETTLE_SECONDS = 0.15;
-/** Past a response's expected end: the renderer's latency, and room for a decay that is too long to show. */
+/** Recorded past a response's expected end, for the renderer's latency. */
 const SPARE_SECONDS = 0.15;
+/** Also recorded past it, as a share of its length, so that a decay that is too long can be measured. */
 const SPARE_RING_SHARE = 0.1;
-/** The direct sound peaks near 0.18 up to this distance. Further off it falls, since the reflections do not. */
+/**
+ * Up to this distance `unit_size` grows with the distance, which keeps the direct sound's peak near 0.18. Further off
+ * the reflections no longer fall with the direct sound, and would clip.
+ */
 const CONSTANT_LEVEL_METRES = 4;
 const UNIT_SIZE_PER_METRE = 0.5;
-/** A faint response is turned up, clear of the film's 21 bits, until its peak has this share of the free field's energy. */
+/**
+ * A faint response is turned up until its peak has this share of the free field's energy, because Movie Maker keeps
+ * only 21 bits. More risks clipping, and less leaves the tail in rounding noise.
+ */
 const FAINT_SHARE = 0.03;
+/** In amplitude: 60 dB. */
 const MAX_GAIN = 1000;
 
 export interface ClickOptions {
   atSeconds?: number;
   /** How long after the straight line's travel time there is still sound. */
   ringSeconds: number;
-  /** The energy to expect of its peak, against the free field's. */
+  /** The expected energy of the response's peak, as a share of the free field's. */
   expectedShare?: number;
   properties?: Record<string, number>;
 }
@@ -40,7 +49,7 @@ export function unitSizeFor(pair: Pair, expectedShare = 1): number {
   return UNIT_SIZE_PER_METRE * Math.min(distanceMetres(pair), CONSTANT_LEVEL_METRES) * gain;
 }
 
-/** One click, which the listener faces. */
+/** A run with one click, whose source the listener faces. */
 export function shotRun({ air }: Scenario, pair: Pair, shot: ClickOptions): Run {
   const { source, receiver } = pair;
   const { atSeconds = SETTLE_SECONDS, ringSeconds, expectedShare, properties } = shot;
@@ -75,7 +84,7 @@ export async function captureScenario(
   return pairs.map((pair, i) => ({ ...pair, freeField: heard[i][0], response: heard[pairs.length + i][0] }));
 }
 
-/** For where no reference says what to expect: a faint response is recorded again, turned up by what was heard. */
+/** For use without a reference: a response that turns out faint is recorded again, louder. */
 export async function captureAtAnyLevel(scenario: Scenario, options: CaptureOptions = {}): Promise<CapturedPair[]> {
   const pairs = await captureScenario(scenario, options);
   const shares = pairs.map(({ response, freeField }) => (peakAmplitude(response) / peakAmplitude(freeField)) ** 2);

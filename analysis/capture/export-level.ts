@@ -1,4 +1,4 @@
-// What Earshot hears of a game's scene, as pieces for the reference.
+// Reads a game's scene in Godot, and returns the geometry that Earshot hears as pieces for the reference.
 
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";

@@ -1,4 +1,4 @@
-// A scratch copy of a game's project, with the built addon and the test range's scripts in it.
+// A scratch copy of a game's project, with the built addon and the capture rig in it.
 
 import { constants, cpSync, existsSync, readFileSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
@@ -14,7 +14,7 @@ import { copyRig, RIG_IN_GAME } from "./capture-project.ts";
 
 const NOT_COPIED = [".git", "node_modules"];
 
-/** What this command has left in the project is no part of the game, and may be written again. */
+/** A report or WAV that this command wrote earlier is no part of the game, so it may be overwritten. */
 function isEarlierOutput(path: string): boolean {
   if (Object.values(DEFAULT_WAVS).some((wav) => resolve(wav) === resolve(path))) return true;
   return /\.html?$/i.test(path) && statSync(path).isFile() && isOwnPage(readFileSync(path, "latin1"));

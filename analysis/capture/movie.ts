@@ -10,7 +10,7 @@ import { readWav } from "../signal/wav.ts";
 
 export const RATES_HZ = [44100, 48000, 96000] as const;
 export const DEFAULT_RATE_HZ = 48000;
-/** While nothing moves, there need be no more frames than the simulation has ticks. */
+/** The simulation's tick rate. While nothing moves, more frames would only slow a capture down. */
 export const FRAMES_PER_SECOND = 20;
 /** Godot mixes this many audio frames at a time. */
 export const BLOCK_FRAMES = 512;
@@ -40,7 +40,7 @@ export interface Movie {
   status: number | null;
 }
 
-/** The audio frame at which a sound begins that starts during a movie frame: the next block's first. */
+/** Where a sound that starts during a movie frame begins in the audio: at the first frame of the next block. */
 export function audioFrameOf(movieFrame: number, rateHz: number, framesPerSecond = FRAMES_PER_SECOND): number {
   return Math.ceil((movieFrame * rateHz) / framesPerSecond / BLOCK_FRAMES) * BLOCK_FRAMES;
 }

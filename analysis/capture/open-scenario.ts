@@ -1,4 +1,4 @@
-// Reads a scenario and all that it names: glTF files, or a Godot scene.
+// Reads a scenario together with the glTF files or the Godot scene that it names. A scene needs Godot to run.
 import type { JSONPath } from "jsonc-parser";
 import { readInputText } from "../../support/read-input.ts";
 import { UserError } from "../../support/user-error.ts";
@@ -11,7 +11,7 @@ import type { Scenario } from "../scenario/scenario.ts";
 import { type ScenarioFile, scenarioSchema } from "../scenario/schema.ts";
 import { exportScene } from "./export-level.ts";
 
-/** A scene stands where it stands, and has its own materials. */
+/** Keys that make no sense for a Godot scene, which has its own position and materials. */
 const NOT_WITH_A_SCENE = ["turn_degrees", "offset", "materials", "authored"];
 
 async function loadAssets(document: JsonDocument, file: ScenarioFile): Promise<LoadedAssets> {

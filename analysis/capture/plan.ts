@@ -1,4 +1,4 @@
-// The cues that project/capture/capture.gd follows: runs, one after another, each from the scenario's time 0.
+// Plans a capture: turns runs into the frame-by-frame cues that project/capture/capture.gd carries out.
 import { SETTINGS } from "../../ts/shared/settings-table.ts";
 import type { NamedPoint, Piece, PieceGroup, Point, Pose, Scenario, Settings } from "../scenario/scenario.ts";
 import { gridAt, poseAt, positionAt, settingsAt } from "../scenario/timeline.ts";
@@ -7,18 +7,21 @@ import { cellsOf } from "../scenario/voxels.ts";
 export type Player = "earshot" | "stock";
 export type OutputMode = "omni" | "headphones" | "speakers";
 
-/** One sample, just past the first block, over which the stock player fades in. */
+/** The test impulse: one sample, placed just past the first block, over which the stock player fades in. */
 export const CLICK = { frame: 528, amplitude: 0.5 } as const;
-/** A tone fades in and out, or the room would ring with its ends. */
+/** A tone fades in and out, because an abrupt start or end would excite the room like a click. */
 export const TONE = { amplitude: 0.5, fadeSeconds: 0.2 } as const;
 
 /** The ambience: a loop of uniform white noise. */
 export const NOISE = { amplitude: 0.12, seconds: 5 } as const;
 
-/** A game's scene plays for so long, to build itself. It is then held still, and its sounds die away. */
+/**
+ * A game's scene plays this long to build itself, and is then frozen while its sounds die away. Round figures: more
+ * suits a slower scene, and lengthens each capture.
+ */
 export const LEVEL_SECONDS = { playing: 1, fading: 1 } as const;
 
-/** The reference knows nothing of art direction, and a game's volumes and players are not what is measured. */
+/** Resets a game's art direction, volumes and adopted players, which the reference does not model. */
 const NEUTRAL_SETTINGS: Settings = Object.fromEntries([
   ...Object.values(SETTINGS).flatMap((setting) =>
     /^earshot\/(direction|doppler)\/|travel_time|adopt_players/.test(setting.path)
@@ -40,13 +43,14 @@ export interface PlannedSound {
   properties?: Record<string, number>;
 }
 
-/** Something that the game does, by a method of project/capture/game.gd. */
+/** A call to a method of project/capture/game.gd, which stands in for a game. */
 export interface GameCall {
   atSeconds: number;
   method: string;
   values?: unknown[];
 }
 
+/** One stretch of a capture. Runs follow each other, and each starts from the scenario's time 0. */
 export interface Run {
   seconds: number;
   hasLevel: boolean;
@@ -55,7 +59,7 @@ export interface Run {
   shift?: Point;
   /** The direction that the listener faces. */
   forwards: Point;
-  /** By default, up. */
+  /** The direction of the top of the listener's head. By default, +y. */
   up?: Point;
   sounds: PlannedSound[];
   calls?: GameCall[];
@@ -97,7 +101,7 @@ export class CuePlanner {
   readonly cues: Cue[] = [];
   /** Where the next run starts. */
   frame = 0;
-  /** What each thing was last told, as JSON. */
+  /** The state last sent for each object, as JSON, so that only changes become cues. */
   private readonly lastSent = new Map<string, string | undefined>();
   private readonly parts: Part[];
   private readonly baseSettings: Settings;
@@ -125,7 +129,7 @@ export class CuePlanner {
     return Math.ceil(seconds * this.framesPerSecond - 1e-6);
   }
 
-  /** Call it before each run. It takes time only where a game's scene comes or goes. */
+  /** Call it before each run. It adds frames only where a game's scene is loaded or unloaded. */
   prepare({ hasLevel }: Run): void {
     const { level } = this.scenario;
     const wasThere = this.lastSent.get("scene") === "true";

@@ -1,4 +1,4 @@
-// Plays runs of a scenario in real Godot, all in one film, and cuts the film up again.
+// Plays runs of a scenario in real Godot as one Movie Maker recording, and cuts that into runs and sounds.
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -42,12 +42,14 @@ export interface RecordedRuns {
   log: string;
 }
 
-/** To add to the project, by name. */
+/** Contents to add to the project, by file name. */
 type Files = Record<string, string | Uint8Array>;
 
 /** Motion is tested at a game's frame rate. */
 const MOVING_FRAMES_PER_SECOND = 60;
+/** Per channel: 21 minutes at 48 kHz. A round figure that bounds memory, since the recording is read whole. */
 const MAX_RECORDING_SAMPLES = 60_000_000;
+/** With the next, it sets the default timeout. Both are generous: more only delays the report of a hang. */
 const START_UP_SECONDS = 60;
 const SLOWEST_SECONDS_PER_SECOND = 10;
 
@@ -75,7 +77,7 @@ function play(
 }
 
 function checkMovie({ audio, log }: Movie, seconds: number, { name, level }: Scenario): void {
-  // Earshot plays on after an error of its own, and what is left could pass a check. A game's errors are its own affair.
+  // Earshot plays on after an error, and the rest of the sound could pass a check. A game's own errors are ignored.
   const scriptError = log.search(
     level ? /SCRIPT ERROR.*\n.*earshot_capture|ERROR: Earshot/ : /SCRIPT ERROR|ERROR: Earshot/,
   );

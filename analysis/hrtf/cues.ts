@@ -1,4 +1,4 @@
-// Reduces a measurement to what the ear takes a direction from: two spectra and the lag between them.
+// Reduces a pair of HRIRs to binaural cues: each ear's magnitude spectrum, and the interaural time difference.
 import { indexOfMax } from "../signal/series.ts";
 import type { Direction } from "./directions.ts";
 import type { HrirPair } from "./sofa.ts";
@@ -8,17 +8,21 @@ export interface BinauralCues {
   direction: Direction;
   /** Left, right. */
   magnitudes: number[][];
-  /** Of the right ear behind the left, once both are of minimum phase. */
+  /** The interaural time difference: how far the right ear lags the left, once both are of minimum phase. */
   lagSeconds: number;
 }
 
-/** Where the ear takes direction from phase. */
+/** The band in which the time difference is fitted: roughly where hearing takes direction from phase. */
 const TIMING_HZ = [200, 1600];
 /** extension/dsp/hrtf.cpp lets an ear lead the middle of the head by 0.5 ms. */
 const LONGEST_LAG_SECONDS = 0.00098;
+/** Of the search for the time difference: a tenth of a sample at 48 kHz. Finer only takes longer. */
 const LAG_STEP_SECONDS = 2e-6;
+/** Chosen by hand, to keep a response's rise. More takes in noise from before it. */
 const KEPT_BEFORE_ONSET_SECONDS = 0.0015;
+/** Of the peak amplitude: 20 dB down, as in ISO 3382-1. */
 const ONSET_SHARE = 0.1;
+/** Twice the top of hearing. */
 const LOWEST_HALVED_RATE_HZ = 40000;
 
 /** A high rate is halved until just the audible bins are left. */
@@ -31,7 +35,7 @@ function onsetFrame(samples: Float64Array): number {
   return samples.findIndex((sample) => Math.abs(sample) >= ONSET_SHARE * peak);
 }
 
-/** What follows a head's response is the room in which it was measured. */
+/** Cuts a response short and fades it out, because what follows is the room in which it was measured. */
 function excerpt(samples: Float64Array, first: number, frames: number): Float64Array {
   const kept = samples.subarray(first, first + frames);
   if (first + frames >= samples.length) return kept;
@@ -48,7 +52,7 @@ function matchingLagSeconds(radiansAt: (bin: number) => number, binHz: number): 
   return lags[indexOfMax(lags.map(match))];
 }
 
-/** The time that both ears share is dropped: it tells only where the head sat, and how late the recorder was. */
+/** The delay that both ears share is dropped: it comes only from the distance and the recorder's latency. */
 export function cuesOf({ direction, ears }: HrirPair, rateHz: number): BinauralCues {
   const size = (FFT_SIZE * rateHz) / workingRateHz(rateHz);
   const [left, right] = ears.map(({ samples, delayFrames }) => {

@@ -1,11 +1,15 @@
-// The filters from second-order ambisonics to the right ear. Virtual speakers and their HRIRs always fold into nine
-// such filters; these are fitted to the whole sphere at once, so no direction is a speaker's favourite.
+// The binaural decoder: nine filters from second-order ambisonics to the right ear. They are fitted to the whole sphere
+// at once, and not through virtual speakers, so that no direction is favoured.
 import { dot, harmonicsOf, nearest, sphereDirections } from "./directions.ts";
 import { EAR_GAIN, type EarResponse, type HeadResponse } from "./responses.ts";
 import { BIN_COUNT, FFT_SIZE, type Polar } from "./spectra.ts";
 
-/** Above this, order 2 cannot follow the phase round a head, and trying to would lose the treble. */
+/**
+ * Above about this, order 2 cannot follow the phase round a head (kr = 2 for a radius near 8 cm), so only magnitudes
+ * are fitted. Higher loses treble, and lower loses the time difference.
+ */
 const MAGNITUDE_ONLY_HZ = 1400;
+/** Of the fit. A round figure, far more than nine harmonics need. More only takes longer. */
 const GRID_DIRECTIONS = 600;
 
 interface Sample {

@@ -1,12 +1,18 @@
-// Fills the parts of the sphere that were not measured.
+// Estimates the directions that an HRTF set did not measure. The constants are chosen by hand.
 import type { BinauralCues } from "./cues.ts";
 import { type Direction, dot, nearest, sphereDirections } from "./directions.ts";
 import { perBin } from "./spectra.ts";
 
+/** About 7° apart. More fills gaps more smoothly, and makes a larger resource. */
 const GRID_DIRECTIONS = 800;
+/** A direction over 10° from every measurement is filled. A smaller angle fills more, and a larger leaves steps. */
 const WIDEST_GAP_COSINE = Math.cos((10 * Math.PI) / 180);
-/** Directions equally far to the side share their lag and their shadow, so that likeness counts for most. */
+/**
+ * Multiplies left-right distance when neighbours are chosen, since directions equally far to the side share their time
+ * and level differences. More keeps those better, and elevation worse.
+ */
 const SIDEWAYS_WEIGHT = 5;
+/** Blended for each filled direction. More is smoother, and blurs the spectral notches. */
 const NEIGHBOURS = 3;
 
 function mirrored({ direction: [x, y, z], magnitudes, lagSeconds }: BinauralCues): BinauralCues {

@@ -1,4 +1,4 @@
-// The container of a SOFA file.
+// Reads HDF5, the container format of a SOFA file.
 
 import { readInput } from "../../support/read-input.ts";
 import { UserError } from "../../support/user-error.ts";
@@ -17,7 +17,7 @@ export interface Container {
 }
 
 const SIGNATURE = Buffer.from("\x89HDF\r\n\x1a\n", "latin1");
-/** A small file can unpack to any size. */
+/** Per variable: 512 MB as doubles. A small compressed file can unpack to any size. */
 const MAX_VALUES = 2 ** 26;
 
 function checkSignature(path: string): void {

@@ -12,10 +12,15 @@ import { selectSphere } from "./selection.ts";
 import { readSofa } from "./sofa.ts";
 import { cut, samplesOf } from "./spectra.ts";
 
-/** Resampled to 48 kHz, these come to 64 and 96 taps. */
+/**
+ * Resampled to 48 kHz, these come to 64 and 96 taps. Longer filters keep finer spectral detail, and cost the audio
+ * thread more.
+ */
 const RESPONSE_SECONDS = 0.00106;
 const DECODER_SECONDS = 0.00172;
+/** The part of a decoder filter that lies before time 0, since the near ear leads the middle of the head. */
 const DECODER_LEAD_SECONDS = 0.00048;
+/** A set with a lower rate gets a note that it lacks treble. */
 const FULL_RANGE_RATE_HZ = 32000;
 
 export interface PackedHrtf {

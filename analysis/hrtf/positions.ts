@@ -1,4 +1,4 @@
-// Where each measurement's source stood, as the head saw it. SOFA has x ahead, y to the left and z up.
+// The position of each measurement's source, relative to the head. SOFA has x ahead, y to the left and z up.
 import { Vector3 } from "three";
 import { UserError } from "../../support/user-error.ts";
 import type { Direction } from "./directions.ts";

@@ -17,9 +17,12 @@ export interface HeadResponse {
 
 /** What the stock player gives each channel straight ahead. */
 export const EAR_GAIN = Math.SQRT1_2;
-/** Below the first a head is no obstacle, and the measuring loudspeaker gave only noise. */
+/**
+ * The response is flat below the first, where a head is no obstacle and the loudspeaker gave only noise, and as
+ * measured above the second. Chosen by hand: higher hides more noise, and more real level difference.
+ */
 const BASS_HZ = [100, 300];
-/** A band that the measurement lacks, this far under its strongest, comes out flat. */
+/** A band 60 dB under the strongest was not measured, and comes out flat. A lower floor would boost noise. */
 const FLOOR_AMPLITUDE = 1e-3;
 
 /** Left, right. Round a sphere the far ear is later than the near one is early (Woodworth). */

@@ -1,20 +1,21 @@
-// Picks one usable sphere from what a file holds, and puts its left ear first.
+// Picks one usable sphere of measurements from a file, and puts the left ear first. Limits are chosen by hand.
 import { UserError } from "../../support/user-error.ts";
 import { energyToDb, mean } from "../signal/series.ts";
 import { nearest, sphereDirections } from "./directions.ts";
 import type { HrirPair, MeasuredHrir } from "./sofa.ts";
 
-/** Says what was done to a set, for its owner to read. */
+/** Tells the user what was done to the set. */
 export type Note = (text: string) => void;
 
 /** netCDF marks a missing value with 9.97e36. */
 const LARGEST_VALUE = 1e30;
+/** Distances within this share of each other count as one sphere. More would mix near and far measurements. */
 const SHELL_THICKNESS_SHARE = 0.15;
-/** About 4.5° apart. */
+/** About 4.5° apart. More makes a larger resource. */
 const MOST_DIRECTIONS = 2000;
 /** The sines of 45° and of 20° from the plane between the ears. */
 const [BESIDE_SINE, MEDIAN_SINE] = [0.7, 0.35];
-/** A head gives about 10 dB. */
+/** The interaural level difference that shows which ear is which. A real head gives about 10 dB. */
 const LEAST_SHADOW_DB = 0.5;
 
 function energyOf({ samples }: MeasuredHrir): number {
@@ -37,7 +38,10 @@ function usable(path: string, all: HrirPair[], note: Note): HrirPair[] {
   return kept;
 }
 
-/** The farthest, since the renderer has no near field, unless a nearer one is more than twice as dense. */
+/**
+ * Keeps one distance: the farthest, since the renderer has no near field, unless a nearer one has over twice the
+ * directions.
+ */
 function oneShell(all: HrirPair[], note: Note): HrirPair[] {
   const shells: HrirPair[][] = [];
   for (const measurement of all.toSorted((a, b) => b.radius - a.radius)) {

@@ -1,6 +1,7 @@
-// The spectra in which a set of head-related responses is reworked.
+// Magnitude and phase spectra of HRIRs, and the transforms to and from them.
 import { spectrumOf, transformOf } from "../signal/fft.ts";
 
+/** Bins of 47 Hz at 48 kHz, and many times an HRIR's length, so that the cepstrum does not alias. */
 export const FFT_SIZE = 1024;
 export const BIN_COUNT = FFT_SIZE / 2 + 1;
 

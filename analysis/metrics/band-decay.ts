@@ -1,3 +1,4 @@
+// The decay curve of one band of a recorded response, and the decay times that its range above the noise allows.
 import { energyToDb, sum } from "../signal/series.ts";
 import { type Band, shortestDecaySeconds } from "./bands.ts";
 import { type DecayCurve, type DecayRange, decaySeconds, schroederCurve } from "./decay.ts";

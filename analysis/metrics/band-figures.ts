@@ -30,19 +30,22 @@ export interface BandResult {
     curve: DecayCurve;
     /** The frame of the shot's audio at which it meets the noise. */
     endFrame: number;
-    /** Why the whole response, or what follows 80 ms, cannot be told from the noise. */
+    /** Why the whole response (early), or its part after 80 ms (late), cannot be told from the noise. */
     earlyFault?: Unmeasurable;
     lateFault?: Unmeasurable;
   };
 }
 
-/** An energy ratio needs a curve that falls this far. */
+/** The range above the noise that clarity and DRR need. At this, 1 % of the energy is extrapolated. */
 const RATIO_RANGE_DB = 20;
+/** A round figure. A larger ratio would measure the filters' leakage, and not the room. */
 const MAX_RATIO_DB = 50;
 const BEYOND_FILTERS = { reason: `the ratio is beyond ${MAX_RATIO_DB} dB, more than the filters can tell apart` };
-/** In energy, over the same time. */
+/** Late energy under this many times the noise's gives no figure. Chosen by hand: less reports noise as reverb. */
 const MIN_LATE_OVER_NOISE = 3;
+/** The limit between early and late sound for C80 and IACC (ISO 3382-1). */
 export const EARLY_SECONDS = 0.08;
+/** A steady sound has half of its energy in its later half, and a low crest factor. Chosen by hand. */
 const SUSTAINED = { laterShare: 0.49, crestDb: 22 };
 const CURVE_POINTS = 300;
 
@@ -52,7 +55,7 @@ function thinned({ levelsDb, stepSeconds }: DecayCurve): DecayCurve {
   return { levelsDb: points, stepSeconds: stride * stepSeconds };
 }
 
-/** By its later half, and by a peak too low to be a shot over a loud hum. */
+/** True for a sound that does not decay. The crest factor tells it from a shot over a loud hum. */
 function isSustained({ audio, onsetFrame }: RecordedShot): boolean {
   const energy = frameEnergy(audio.channels).subarray(onsetFrame);
   const total = sum(energy);

@@ -30,11 +30,15 @@ export const ENGINE_BANDS: readonly Band[] = BAND_CENTRES_HZ.map((centreHz, band
   filter: "steep",
 }));
 
-/** A steep band's skirts lie inside it, so nothing of a neighbour that rings longer can leak into its decay. */
+/**
+ * The width of a steep band's edges. They lie inside the band, so that a neighbour with a longer decay cannot leak in.
+ * Chosen by hand: narrower edges ring for longer, and wider ones cut into the band.
+ */
 const SKIRT_HZ = 20;
+/** Three times 1 / `SKIRT_HZ`. */
 const MIN_RING_SECONDS = 0.15;
 
-/** Room for a band's filter to ring out. */
+/** The padding in which a band's filter rings out. */
 export function filterRingSeconds(band: Band): number {
   return Math.max(MIN_RING_SECONDS, band.filter === "butterworth" ? 12 / Math.min(widthHz(band), 2 * band.lowHz) : 0);
 }
@@ -48,7 +52,7 @@ function delaySeconds(band: Band): number {
   return 2 / (Math.PI * widthHz(band));
 }
 
-/** How long before a sound `bandEnergies` may show it. */
+/** How far ahead of a sound its energy may appear in `bandEnergies`, which takes out the filter's delay. */
 export function leadSeconds(band: Band): number {
   return band.filter === "butterworth" ? delaySeconds(band) : 1 / SKIRT_HZ;
 }
@@ -57,7 +61,7 @@ export function fitsRate(band: Band, rateHz: number): boolean {
   return band.filter === "steep" ? band.highHz <= rateHz / 2 : band.highHz < rateHz / 2;
 }
 
-/** A decay shorter than this is the filter's own. */
+/** A decay time under this cannot be told from the filter's own ringing. */
 export function shortestDecaySeconds(band: Band, rateHz: number): number {
   if (band.filter === "butterworth") {
     // An edge near 0 Hz or the Nyquist frequency rings for longer than the band's width suggests.

@@ -1,6 +1,10 @@
+// Schroeder decay curves, and the decay times (EDT, T20, T30) that are fitted to them.
 import { energyToDb, fitLine } from "../signal/series.ts";
 
-/** A tail is judged from this long after the direct sound, or a weak one would read as the direct sound's drop. */
+/**
+ * The late reverb is measured from this long after the direct sound, as for C50. Any earlier, a weak reverb would read
+ * as the direct sound's own drop; any later leaves less range above the noise.
+ */
 export const LATE_START_SECONDS = 0.05;
 
 export interface DecayCurve {

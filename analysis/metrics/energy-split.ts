@@ -14,11 +14,16 @@ export interface Split {
   lateStart: Float64Array;
 }
 
-/** The high-pass opens between these shares of a band's lower edge. */
+/**
+ * The high-pass rises between these shares of a band's lower edge. Chosen by hand: a steeper one blurs the cut more.
+ */
 const HIGH_PASS = { from: 0.4, to: 0.8 };
 /** It has rung out after this many periods of that edge. */
 const HIGH_PASS_PERIODS = 4;
-/** What lies under a band is loud at this many times the band's energy per hertz. */
+/**
+ * The high-pass is used where the sound below a band has this many times its energy per hertz. Chosen by hand: less
+ * blurs more cuts, and more lets a room mode leak in.
+ */
 const LOUD_RATIO = 3;
 
 function cutAt(audio: Audio, band: Band, cutFrame: number, ringFrames: number): Split {

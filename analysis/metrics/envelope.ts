@@ -1,10 +1,11 @@
 // The level of a recording over time, in blocks.
 import { type Audio, frameCount } from "../signal/audio.ts";
 
-/** Outside this lie wind, traffic and what a sweep's deconvolution leaves beyond its ends. They swell on their own. */
+/** Outside this band lie wind, traffic and the residue of a sweep's deconvolution, which could pass for shots. */
 const BROADBAND_HZ = [60, 8000] as const;
 /** Here noise is steady even in a short block, and hum hides nothing. */
 const TREBLE_HZ = [2000, 4000] as const;
+/** Keeps a filter's corner under the Nyquist frequency at low sample rates. */
 const MAX_CYCLES_PER_FRAME = 0.4;
 
 /** Through two first-order high-passes and two low-passes, sample by sample, since the file may be long. */

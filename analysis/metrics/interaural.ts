@@ -1,4 +1,4 @@
-// How two ears' responses differ: the time between them, and their correlation (ISO 3382-1, annex B).
+// The interaural time difference (ITD) and cross-correlation (IACC) of a binaural response (ISO 3382-1, annex B).
 import { frameCount, sliceAudio } from "../signal/audio.ts";
 import { risingEdge } from "../signal/fft.ts";
 import { type BandResult, EARLY_SECONDS } from "./band-figures.ts";
@@ -10,15 +10,21 @@ import type { RecordedShot } from "./shots.ts";
 export const CORRELATIONS = ["IACC_early", "IACC_late"] as const;
 export type Correlation = (typeof CORRELATIONS)[number];
 
-/** No head is wider than this. */
+/** ISO 3382-1's range of lags, which no head exceeds. */
 const MAX_LAG_SECONDS = 0.001;
 const LATE_END_SECONDS = 1;
 /** Above this band, the ear goes by level more than by time. */
 const [TIME_BAND] = bandsBetween([200, 1500]);
-/** The direct sound's window stays open until it has reached the far ear, and closes before most echoes. */
+/**
+ * Stays open until the direct sound has reached the far ear, and shuts before most early reflections. Chosen by hand.
+ */
 const DIRECT_WINDOW = { openSeconds: 0.003, shutSeconds: 0.006 };
+/** Below it no ITD is given. Chosen by hand: less would report the lag of unrelated sounds. */
 const MIN_DIRECT_CORRELATION = 0.5;
-/** The correlation is interpolated between frames, by Lanczos's kernel. */
+/**
+ * The correlation is interpolated between frames, by Lanczos's kernel. More frames or steps are more precise, and
+ * slower.
+ */
 const LANCZOS_FRAMES = 8;
 const STEPS_PER_FRAME = 32;
 

@@ -7,7 +7,7 @@ import { findTruncation } from "./noise-floor.ts";
 import { valueOrNull } from "./reading.ts";
 import { withoutTrailingSilence } from "./trim.ts";
 
-/** Per band, the energy in each frame of the tail alone: from `LATE_START_SECONDS` after the direct sound. */
+/** Per band, the energy in each frame of the late reverb alone: from `LATE_START_SECONDS` after the direct sound. */
 export function lateEnergies(audio: Audio, directFrame: number, bands: readonly Band[]): Float64Array[] {
   const late = withoutTrailingSilence(sliceAudio(audio, directFrame + Math.round(LATE_START_SECONDS * audio.rateHz)));
   return bandEnergies(late, bands).map((energy) => energy.subarray(0, frameCount(late)));

@@ -1,4 +1,5 @@
-// Where a decay meets the noise: the iteration of Lundeby, Vigran, Bietz and Vorländer (1995).
+// Where a decay meets the noise: the iteration of Lundeby, Vigran, Bietz and Vorländer (1995). The method leaves its
+// windows and ranges open. Longer ones give a steadier fit, and shorter ones follow a bent decay better.
 import { dbToEnergy, energyToDb, fitLine, indexOfMax, type Line, rebin, sum } from "../signal/series.ts";
 
 export interface Truncation {
@@ -25,7 +26,7 @@ function envelopeDb(energy: Float64Array, windowFrames: number): Float64Array {
 function fitEnvelope(energy: Float64Array, windowFrames: number, topDb: number, bottomDb: number): Line | undefined {
   const levels = envelopeDb(energy, windowFrames);
   const peak = indexOfMax(levels);
-  // The last window above a level, not the first below it: there may be silence between echoes.
+  // The last window above a level, not the first below it: there may be silence between reflections.
   const from = Math.max(peak, levels.findLastIndex((level) => level > topDb) + 1);
   const to = levels.findLastIndex((level) => level > bottomDb) + 1;
   if (to - from < 2) return undefined;
@@ -63,8 +64,8 @@ export function findTruncation(energy: Float64Array, rateHz: number): Truncation
 }
 
 /**
- * In a narrow band, the few windows of the last fit may by chance lie level, and promise more beyond the end than
- * the noise could hide. The mean slope of the whole decay then stands in for theirs.
+ * In a narrow band the last fit may by chance be almost flat, and extrapolate more energy past the end than the noise
+ * could hide. The mean slope of the whole decay is then used instead.
  */
 export function withPlausibleTail(truncation: Truncation, energy: Float64Array): Truncation {
   const { endFrame, energyBeyond, noisePerFrame } = truncation;

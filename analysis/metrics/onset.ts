@@ -2,11 +2,11 @@
 import { type Audio, frameEnergy } from "../signal/audio.ts";
 import { dbToEnergy, indexOfMax, mean } from "../signal/series.ts";
 
-/** The direct sound is what lies within this time of the onset. */
+/** For DRR, the direct sound is what lies within this time of the onset. More would count the floor's reflection. */
 export const DIRECT_SECONDS = 0.0025;
 /** The response starts where it first comes within this of its peak. */
 const ONSET_DB = -20;
-/** However loud the background, an arrival this near the peak counts. */
+/** However loud the background, an arrival this near the peak is the onset. Chosen by hand. */
 const HIGHEST_ONSET_DB = -6;
 /** Gaussian noise passes this level above its mean once in 50 million samples. */
 const NOISE_CREST_DB = 15;

@@ -1,4 +1,4 @@
-// A figure, or the reason why a recording cannot give it.
+// A reading is a measured figure, or the reason why a recording cannot give it.
 import { mean, sum } from "../signal/series.ts";
 
 export interface Unmeasurable {
@@ -36,7 +36,7 @@ export function tableOf<Key extends string>(keys: readonly Key[], bands: Reading
   return { ...rows(valueOrNull), reasons: rows(reasonOrNull) };
 }
 
-/** Of those that have a value; failing any, the first one's reason. */
+/** The mean of those that have a value. If none has, the first one's reason. */
 export function meanReading(readings: Reading[]): Reading {
   const values = readings.filter((reading) => typeof reading === "number");
   return values.length > 0 ? mean(values) : (readings[0] ?? SILENT);

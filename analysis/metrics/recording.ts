@@ -40,6 +40,7 @@ export interface RecordingResult {
   curves: DecayCurve[][];
 }
 
+/** A round figure that bounds the time of an analysis. */
 const MAX_SHOTS = 200;
 
 function measureShot(shot: RecordedShot, bands: readonly Band[]) {

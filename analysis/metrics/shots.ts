@@ -1,4 +1,5 @@
-// Finds the shots in a recording, and cuts out the response to each.
+// Finds the shots (claps, balloon pops or other impulses) in a recording, and cuts out the response to each. The
+// thresholds are chosen by hand: lower ones find fainter shots, and take more knocks and echoes for shots.
 import { type Audio, frameCount, sliceAudio } from "../signal/audio.ts";
 import { dbToEnergy, indexOfMax, mean } from "../signal/series.ts";
 import { envelope, trebleEnvelope } from "./envelope.ts";
@@ -17,13 +18,13 @@ export interface RecordedShot {
 }
 
 export interface ShotOptions {
-  /** All is one response, whatever rises in it. */
+  /** Takes the whole recording as one response, whatever transients it holds. */
   single?: boolean;
-  /** What rises sooner than this after a shot is its echo. */
+  /** A transient that comes sooner than this after a shot is an echo of it. */
   gapSeconds?: number;
 }
 
-/** A sound that rises out of what went before. In blocks. */
+/** A sudden rise in level, and what follows it up to the next. `from` and `to` are in blocks. */
 interface Transient {
   from: number;
   to: number;
@@ -34,9 +35,9 @@ export const DEFAULT_GAP_SECONDS = 0.5;
 /** 175 s at 48 kHz. */
 export const MAX_RESPONSE_FRAMES = 2 ** 23;
 const BLOCK_SECONDS = 0.01;
-/** An transient rises this far within some blocks, over the loudest of some more before them. */
+/** A transient rises by `db` within `withinBlocks`, above the loudest of the `overBlocks` before those. */
 const RISE = { db: 12, withinBlocks: 4, overBlocks: 20 };
-/** An transient further than this under the loudest is a stray sound. */
+/** A transient further than this under the loudest is a stray sound. */
 const SHOT_RANGE_DB = 20;
 
 function maxOf(energies: Float64Array, from: number, to: number): number {
@@ -65,7 +66,7 @@ function findTransients(energies: Float64Array, treble: Float64Array, gapBlocks:
   });
 }
 
-/** The start of the background noise is an transient too, but it does not die away. */
+/** The start of the background noise is a transient too, but it does not die away. */
 function shotsAmong(transients: Transient[], energies: Float64Array): Transient[] {
   const loudest = transients[indexOfMax(transients.map((transient) => transient.peakEnergy))];
   const diesAway = ({ from, to, peakEnergy }: Transient) =>

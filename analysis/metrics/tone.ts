@@ -1,13 +1,18 @@
-// The pitch of a tone, and what sounds beside it.
+// Measures a test tone: its pitch over time, and the clicks and other artefacts beside it.
 
 import { type Audio, frameCount, frameEnergy } from "../signal/audio.ts";
 import { filterAudio, risingEdge } from "../signal/fft.ts";
 import { energyToDb } from "../signal/series.ts";
 
-/** What lies nearer to a tone than this is its Doppler shift and its changes of level, and no artefact. */
+/**
+ * What lies nearer to the tone than this is its Doppler shift and its changes of level, and no artefact. Chosen by
+ * hand: a wider guard allows faster motion, and misses more of a slow wobble.
+ */
 const GUARD = { fromHz: 150, toHz: 250 };
 export const ARTEFACT_STEP_SECONDS = 0.01;
-/** An artefact is held against the loudest that the tone gets within this time of it. */
+/**
+ * An artefact is compared with the tone's peak within this time. With less, a dip from interference would inflate it.
+ */
 const NEARBY_SECONDS = 0.25;
 /** The ends of a recording are faded over this time, or they would be clicks. */
 export const EDGE_SECONDS = 0.1;

@@ -1,4 +1,5 @@
-// What recorders and editors add to a response, and what would be taken for its noise floor.
+// Removes what recorders and editors add to a response: a DC offset, trailing silence and a fade-out. The thresholds
+// are chosen by hand: looser ones find more fades, and may cut off a slow second slope.
 import { type Audio, frameCount, sliceAudio } from "../signal/audio.ts";
 import { energyToDb, indexOfMax, mean } from "../signal/series.ts";
 import { trebleEnvelope } from "./envelope.ts";
@@ -8,7 +9,7 @@ const MIN_OFFSET_SECONDS = 0.05;
 const FADE_BLOCKS = 50;
 /** A noise floor lasts this many blocks, this far under the peak. */
 const NOISE_FLOOR = { blocks: 10, belowPeakDb: 20 };
-/** It wanders by this much, or by this share of its depth: less than any decay falls in those blocks. */
+/** A noise floor drifts by at most this much, or this share of its depth: less than any decay falls in those blocks. */
 const FLOOR_DRIFT = { db: 3, shareOfDepth: 0.1 };
 
 export function withoutTrailingSilence(audio: Audio): Audio {
@@ -16,7 +17,7 @@ export function withoutTrailingSilence(audio: Audio): Audio {
   return sliceAudio(audio, 0, last + 1);
 }
 
-/** The median, which the response itself hardly moves. */
+/** The DC offset, as the median, which the response itself hardly moves. */
 function offsetOf(channel: Float32Array): number {
   const stride = Math.ceil(channel.length / OFFSET_SAMPLES);
   const picked = Float32Array.from({ length: Math.floor(channel.length / stride) }, (_, i) => channel[i * stride]);

@@ -1,18 +1,21 @@
-// What a reader should know before trusting a recording's figures.
+// Warnings about a recording that may make its figures wrong.
 import { type Audio, peakAmplitude } from "../signal/audio.ts";
 import type { BandFigure } from "./band-figures.ts";
 import { type Band, widthHz } from "./bands.ts";
 import type { FigureTable } from "./reading.ts";
 import { MAX_RESPONSE_FRAMES, type RecordedShot } from "./shots.ts";
 
-/** This many equal samples in a row, at a peak of about full scale, are clipping. */
+/**
+ * This many equal samples in a row, at a peak of about full scale, are clipping. Chosen by hand: fewer would flag a
+ * clean peak.
+ */
 const CLIPPING = { samples: 3, amplitude: 0.98 };
 /** ISO 3382-2's limits: on bandwidth times decay time, and on T30 against T20. */
 const MIN_BANDWIDTH_TIMES_DECAY = 16;
 const MAX_CURVATURE = 0.1;
-/** Samples with fewer steps than this up to their peak round a tail away, and leave a noise that is not steady. */
+/** A recording with fewer quantisation steps up to its peak (10 bits with the sign) rounds its tail away. */
 const MIN_STEPS = 512;
-/** A steady decay would have to last 18 s to give so little. */
+/** An exponential decay needs an RT60 of 18 s for so low a C80, so a sound below it is probably no impulse. */
 const MIN_C80_DB = -12;
 
 function isCoarse(audio: Audio, peak: number): boolean {

@@ -1,3 +1,4 @@
+// Air absorption for the reference, written apart from the engine's so that it checks that too.
 import type { Air } from "../scenario/scenario.ts";
 
 const ROOM_KELVIN = 293.15;

@@ -9,7 +9,7 @@ import type { TraceJob } from "./trace-input.ts";
 export interface BatchJob extends Pick<TraceJob, "geometry" | "medium" | "source" | "receivers"> {
   seeds: number[];
   rayCount: number;
-  /** What earlier batches have taught. See `Walker`. */
+  /** Importance sampling, estimated from earlier batches. See `RayTracer`. */
   wallProbabilities: Float64Array;
   meanEnergy: Float64Array;
 }
@@ -22,7 +22,7 @@ export interface Batch {
   segmentCount: number;
 }
 
-/** Batches come in runs that share a geometry, and a large one takes seconds to prepare. */
+/** Kept between batches, because a large geometry takes seconds to prepare. */
 let prepared: { surfaces: Surfaces; spheres: Map<string, ReceiverSphere> } | undefined;
 
 export function traceBatch(job: BatchJob): Batch {

@@ -1,4 +1,4 @@
-// three-mesh-bvh's tree, walked without allocating: its own raycast builds several objects for every hit.
+// Ray casts on three-mesh-bvh's tree, without allocating: its own raycast builds several objects for every hit.
 import { BufferAttribute, BufferGeometry, type Ray, Vector3 } from "three";
 import { MeshBVH, SAH } from "three-mesh-bvh";
 
@@ -6,10 +6,11 @@ import { MeshBVH, SAH } from "three-mesh-bvh";
 const PAD_PER_METRE = 2e-7;
 /** Triangles overlap by this share, so that no ray slips between two of them. */
 const OVERLAP_SHARE = 1e-9;
-/** Stand for 1/0 and for no limit. Larger ones would round the other terms of a sum away. */
+/** These two stand for 1/0 and for no limit. Larger values would round the other terms of a sum away. */
 const LARGEST_INVERSE = 1e8;
 const FARTHEST_METRES = 1e6;
 const PLANE_FLOATS = 12;
+/** Children per node. More makes the tree shallower, and tests more boxes that are missed. */
 const NODE_WIDTH = 4;
 /** three-mesh-bvh stops at a depth of 40. */
 const STACK_SIZE = 41 * NODE_WIDTH;
@@ -53,7 +54,7 @@ function areaOf({ bounds: [x, y, z, endX, endY, endZ] }: Node): number {
   return (endX - x) * (endY - y) + (endY - y) * (endZ - z) + (endZ - z) * (endX - x);
 }
 
-/** The largest of its descendants give way to their children, so that one loop tests many boxes. */
+/** Replaces the largest descendants by their children until there are `NODE_WIDTH`, so that one loop tests them all. */
 function widened(node: Node): Node[] {
   let descendants = [node];
   while (descendants.length < NODE_WIDTH) {

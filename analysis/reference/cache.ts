@@ -1,4 +1,4 @@
-// Finished traces on disk, named by everything that went into them, the tracer's own source included.
+// The disk cache of finished traces. The cache key covers all their inputs, and the tracer's own source.
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";

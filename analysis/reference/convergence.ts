@@ -1,4 +1,4 @@
-// How far an echogram's figures may still be from their limit, by the jackknife over independent groups of rays.
+// The statistical uncertainty of an echogram's figures, by the jackknife over independent groups of rays.
 
 import type { RoomFigure } from "../metrics/room-figures.ts";
 import { addRows, energyToDb, mean, sum } from "../signal/series.ts";
@@ -14,7 +14,9 @@ export type TracedFigure = "lateDecaySeconds" | "reflectedDb" | RoomFigure;
 /** Each figure once for every group of rays, with that group left out. NaN where there is none. */
 export type Replicates = Partial<Record<TracedFigure, number[]>>;
 
+/** A fifth of the default bounds on a capture (5 % and 1 dB). Halving it takes four times the rays. */
 export const TARGET_UNCERTAINTY: Uncertainty = { decayPercent: 1, levelDb: 0.2 };
+/** Chosen by hand. More groups estimate the uncertainty better, and take longer to evaluate. */
 export const JACKKNIFE_GROUPS = 16;
 /** Student's t for 95 %, at one degree of freedom fewer than `JACKKNIFE_GROUPS`. */
 const STUDENT_T_95 = 2.131;

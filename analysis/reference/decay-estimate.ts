@@ -1,11 +1,14 @@
+// A quick estimate of how long a scenario rings, which sets the length of its captures.
 import type { Scenario } from "../scenario/scenario.ts";
 import { seededRandom } from "../signal/random.ts";
 import { RayTracer } from "./ray-walk.ts";
 import { Surfaces } from "./surfaces.ts";
 import { mediaOf, traceGeometryOf } from "./trace-input.ts";
 
+/** Few rounds of few rays, chosen by hand: a capture has time to spare, so a rough estimate will do. */
 const ROUNDS = 4;
 const RAYS_PER_ROUND = 64;
+/** 60 dB down. */
 const DECAYED_ENERGY = 1e-6;
 
 /** Roughly how long the sound of any source, in any band, takes to fall by 60 dB or to leave. */

@@ -8,13 +8,17 @@ import { type Segment, spreadDirections } from "./ray-walk.ts";
 import type { Surfaces } from "./surfaces.ts";
 import type { Medium } from "./trace-input.ts";
 
-/** The sphere is as large as fits between the surfaces, within these. */
+/**
+ * The sphere is as large as fits between the surfaces, within these. They are chosen by hand: a larger sphere catches
+ * more rays, and blurs the field over more space.
+ */
 const MIN_RADIUS_METRES = 0.25;
 const MAX_RADIUS_METRES = 2;
 /** The mean of 1/d² over a sphere is too high by (r/d)²/5, so short paths meet a smaller one: 0.03 dB. */
 const MAX_RADIUS_PER_PATH = 0.2;
-/** Near a doorway the field changes over the distance to its edges. */
+/** Near a doorway the field changes over the distance to its edges, so the sphere shrinks. Chosen by hand. */
 const MAX_RADIUS_PER_EDGE_DISTANCE = 0.4;
+/** Cast once, to measure the volume of a sphere that surfaces cut. A round figure: fewer bias the level. */
 const VOLUME_RAYS = 2048;
 
 export interface ReceiverSphere {
@@ -25,7 +29,10 @@ export interface ReceiverSphere {
   reachesMetres: number[];
 }
 
-/** Of all that was collected; of what passed each heavy piece; of the tail, and of its directions by energy. */
+/**
+ * The energy collected: in all, through each heavy piece, and in the late reverb, with the sum of that part's
+ * directions by energy.
+ */
 export interface ReceiverTotals {
   energy: number;
   through: Float64Array;
@@ -89,7 +96,7 @@ export class Detector {
     const toCentre = this.scratch.subVectors(this.centre, ray.origin);
     const along = toCentre.dot(ray.direction);
     const missSquared = Math.max(0, toCentre.lengthSq() - along * along);
-    // For a mirrored path this is the distance from the image to the centre, wherever the ray passes.
+    // For a specular path this is the distance from the image source to the centre, wherever the ray passes.
     const pathMetres = Math.sqrt((travelledMetres + along) ** 2 + missSquared);
     const radius = Math.min(this.radiusMetres, MAX_RADIUS_PER_PATH * pathMetres);
     const halfChord = Math.sqrt(radius * radius - missSquared);

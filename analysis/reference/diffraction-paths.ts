@@ -1,19 +1,20 @@
-// Ways round edges. A search over points along all edges proposes lists of edges; each is then pulled taut.
+// Diffracted paths. A search over points sampled along all edges proposes sequences of edges, and the shortest path
+// over each sequence is then solved. The limits are chosen by hand: larger ones miss fewer paths, and take longer.
 import { MathUtils, Vector3 } from "three";
 import { sum } from "../signal/series.ts";
 import type { Edge } from "./edges.ts";
 
-/** Three bends, each of which may take both corners of a thin wall's end. */
+/** Edges on one path: three diffractions, each of which may take both corners of a thin wall's end. */
 const MAX_CONTACTS = 6;
-/** The search takes the square of their number. Of more, those with the shortest ways over them are kept. */
+/** The search's time goes with the square of this. Of more edges, those with the shortest paths over them are kept. */
 const MAX_EDGES = 160;
 const SAMPLES_PER_EDGE = 4;
-/** The search weighs a decibel lost on a segment as this much way. */
+/** The search counts a decibel of transmission loss on a segment as this much extra length. */
 const METRES_PER_DB = 1;
 const MAX_ITERATIONS = 200;
 const SETTLED_METRES = 1e-5;
 
-/** The point of an edge that makes the way from `from` to `to` shortest: unfold the two about it. */
+/** The point of an edge that makes the path from `from` to `to` shortest, found by unfolding the two about it. */
 function diffractionPoint({ line }: Edge, from: Vector3, to: Vector3): Vector3 {
   const [fromAlong, toAlong] = [from, to].map((point) => line.closestPointToPointParameter(point, false));
   const fromOff = line.at(fromAlong, new Vector3()).distanceTo(from);
@@ -22,7 +23,7 @@ function diffractionPoint({ line }: Edge, from: Vector3, to: Vector3): Vector3 {
   return line.at(MathUtils.clamp(along, 0, 1), new Vector3());
 }
 
-/** Whether the edge holds the path: seen along the edge, its wedge lies between the two segments. */
+/** Whether the path really turns round the edge: seen along the edge, its wedge lies between the two segments. */
 function wrapsEdge({ line, inwards }: Edge, before: Vector3, at: Vector3, after: Vector3): boolean {
   const axis = line.delta(new Vector3());
   const [back, forth] = [before, after].map((point) => point.clone().sub(at));
@@ -34,7 +35,7 @@ export function lengthOf(points: Vector3[]): number {
   return sum(points.slice(1).map((point, i) => point.distanceTo(points[i])));
 }
 
-/** Contacts on the two corners of a thin wall hold each other back when moved in turn, so they are also moved as one. */
+/** Points on the two corners of a thin wall converge slowly when moved in turn, so they are also moved together. */
 function slidePairs(edges: Edge[], points: Vector3[]): void {
   for (let i = 0; i + 1 < edges.length; i++) {
     const [before, after] = [points[i], points[i + 3]];
@@ -44,7 +45,7 @@ function slidePairs(edges: Edge[], points: Vector3[]): void {
   }
 }
 
-/** The ends and the contacts between them. An edge that does not hold the path is let go. */
+/** The ends and the diffraction points between them. An edge that the path does not wrap is dropped. */
 function shortestPath(edges: Edge[], source: Vector3, receiver: Vector3): Vector3[] {
   const points = [source, ...edges.map(({ line }) => line.getCenter(new Vector3())), receiver];
   for (let iteration = 0, movedMetres = 1; iteration < MAX_ITERATIONS && movedMetres > SETTLED_METRES; iteration++) {
@@ -60,7 +61,7 @@ function shortestPath(edges: Edge[], source: Vector3, receiver: Vector3): Vector
   return slack < 0 ? points : shortestPath(edges.toSpliced(slack, 1), source, receiver);
 }
 
-/** For every station and count of contacts, the cheapest way there and on to the receiver, pulled taut. */
+/** One candidate for every sample point and number of edges: the cheapest path there, and on to the receiver. */
 export function diffractedPaths(
   allEdges: Edge[],
   [source, receiver]: Vector3[],

@@ -1,4 +1,4 @@
-// The sound that meets no reflection: straight through what lies between, and by the dominant way round it.
+// The direct sound, solved and not sampled: the straight path through walls, and the strongest diffracted path.
 
 import type { Vector3 } from "three";
 import { BAND_CENTRES_HZ } from "../../ts/shared/materials.ts";
@@ -11,12 +11,16 @@ import type { Surfaces } from "./surfaces.ts";
 import type { Medium } from "./trace-input.ts";
 import { sharesBetween } from "./transmission.ts";
 
+/** Each diffraction takes at least 5 dB, so higher orders add little, and take longer to search. */
 const MAX_DIFFRACTION_ORDER = 3;
-/** Edges closer than this are one bend. */
+/**
+ * Edges closer than this diffract as one, as at the end of a wall. Chosen by hand: with less, such a wall costs 5 dB
+ * twice.
+ */
 const ONE_EDGE_METRES = 0.3;
-/** A way round that is longer by more than this may not be found. */
+/** A path that is longer by more than this may not be found. A round figure: more searches more edges. */
 const MAX_PATH_DIFFERENCE_METRES = 80;
-/** One path dominates another by the band nearest to this. */
+/** Diffracted paths are ranked by their energy in the band nearest to this. */
 const MID_HZ = BAND_CENTRES_HZ[1];
 
 /** Kurze and Anderson (1971), in the shadow, with no upper limit. */
@@ -25,7 +29,7 @@ export function barrierLossDb(pathDifferenceMetres: number, wavelengthMetres: nu
   return 5 + (x > 0 ? 20 * Math.log10(x / Math.tanh(x)) : 0);
 }
 
-/** Per bend, how much longer the path is than a straight line between the points before and after it. */
+/** Per diffraction, how much longer the path is than a straight line between the points before and after it. */
 function pathDifferencesMetres(points: Vector3[]): number[] {
   const differences: number[] = [];
   for (let first = 1, last = 1; first < points.length - 1; first = ++last) {
@@ -41,7 +45,7 @@ export class DirectSound {
     private readonly media: Medium[],
   ) {}
 
-  /** The straight path, and after it the bent one where the source is hidden and there is a way round. */
+  /** The straight path, and then the diffracted one where the source is hidden and there is a way round. */
   arrivals({ source, receiver }: Pair): Arrival[] {
     const { surfaces, media } = this;
     const ends = [source, receiver].map(({ position }) => surfaces.local(position));

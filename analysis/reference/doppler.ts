@@ -1,11 +1,11 @@
-// Doppler's effect in still air, from when the sound that is heard now left its source.
+// The Doppler effect in still air, from the time at which the sound that is heard now left its source.
 import { distanceMetres, type Pair, type Scenario } from "../scenario/scenario.ts";
 import { positionAt } from "../scenario/timeline.ts";
 
 const MAX_ROUNDS = 200;
 const SETTLED_SECONDS = 1e-12;
 
-/** Pitch is multiplied by the slope of this. The source must be slower than sound. */
+/** Solved by fixed-point iteration, so the source must be slower than sound. Its slope is the pitch ratio. */
 export function emissionSeconds(scenario: Scenario, pair: Pair, heardSeconds: number): number {
   const receiver = { ...pair.receiver, position: positionAt(scenario, pair.receiver, heardSeconds) };
   let seconds = heardSeconds;

@@ -1,10 +1,10 @@
-// The edges that sound can bend round: creases and free borders, less what is buried or is only a seam.
+// The edges that diffract: creases and free borders, less those that are buried in a solid or are only a seam.
 import { Line3, Ray, Vector3 } from "three";
 import type { Facet, Surfaces } from "./surfaces.ts";
 
-/** A path passes this far outside an edge, so that it does not graze the edge's own faces. */
+/** A path passes this far outside an edge, so that it does not graze the edge's own faces. More lengthens the path. */
 const STAND_OFF_METRES = 2e-3;
-/** Faces that meet within 20° of flat make no edge. */
+/** Faces that meet within 20° of flat make no edge. Chosen by hand: less gives curved meshes many edges. */
 const FLAT_COSINE = Math.cos((160 * Math.PI) / 180);
 const SHORTEST_METRES = 0.01;
 

@@ -1,4 +1,4 @@
-// An echogram made audible: an impulse for each way of the direct sound, shaped noise for the rest.
+// An impulse response from an echogram: an impulse for each path of the direct sound, and shaped noise for the rest.
 import { Bands } from "../../ts/shared/layouts.ts";
 import type { Audio } from "../signal/audio.ts";
 import { mixFiltered, risingEdge } from "../signal/fft.ts";
@@ -6,6 +6,7 @@ import { seededRandom } from "../signal/random.ts";
 import { BIN_SECONDS } from "./echogram.ts";
 import type { Echogram } from "./reference.ts";
 
+/** As wide as the analysis bands' edges. Wider crossovers mix the bands' decays, and narrower ones ring for longer. */
 const CROSSOVER_HALF_WIDTH_HZ = 20;
 /** Room for the crossovers to ring out. */
 const RING_SECONDS = 0.1;

@@ -1,5 +1,5 @@
-// The life of one ray. Each band has its own rays: shared ones would need weights for the bands' different
-// scattering, and over hundreds of bounces those weights drown the tail in noise.
+// Follows rays from bounce to bounce. Each band has its own rays: shared ones would need weights for the bands'
+// different scattering, and over hundreds of bounces those weights drown the late reverb in noise.
 import { MathUtils, Ray, Vector3 } from "three";
 import type { Random } from "../signal/random.ts";
 import type { Hit, Surfaces } from "./surfaces.ts";
@@ -8,23 +8,31 @@ import { shareThrough, shareThroughMass, wallsAlong } from "./transmission.ts";
 
 /** No response is followed for longer. */
 const MAX_SECONDS = 30;
-/** A ray ends 80 dB down, far under any fitted range. None is ended by chance. */
+/** A ray ends 80 dB down, far under any fitted range. There is no Russian roulette, which would add noise. */
 const MIN_ENERGY = 1e-8;
-/** Rays are split only while the sound is stronger than this, and into at most so many parts at a time. */
+/**
+ * Rays are split only while the sound is above −60 dB, and into at most `MAX_PARTS` at a time. Chosen by hand: more
+ * splitting costs time on sound that no fit reaches.
+ */
 const MIN_SPLIT_ENERGY = 1e-6;
 const MAX_PARTS = 16;
-/** A ray leaves a surface from this far off it. */
+/** A ray leaves a surface from this far off it, so that it does not hit the same face again. */
 const SURFACE_OFFSET_METRES = 1e-5;
-/** A piece that passes more than this where it is thinnest is light: rays go through it by their own odds. */
+/**
+ * A piece that transmits more energy than this where it is thinnest is light: a ray is either reflected or transmitted
+ * there. A heavy piece reflects every ray, and now and then sends a weighted copy through. This share and the next are
+ * chosen by hand, and affect only the noise and the time.
+ */
 const LIGHT_SHARE = 0.03;
-/** A material that passes more than this at its own thickness is porous: a corner of it passes nearly all. */
+/** A material that transmits more than this at its own thickness is porous: a corner of it transmits nearly all. */
 const POROUS_SHARE = 0.01;
-/** A ray is followed through so many heavy walls. */
+/** A ray is followed through this many heavy walls. Each takes at least 15 dB, and more would cost more rays. */
 const MAX_HEAVY_WALLS = 2;
+/** Divides the probability of a copy at a second wall. Chosen by hand: more is faster, and noisier behind two walls. */
 const SECOND_WALL_DIVISOR = 4;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
-/** One straight run of a ray. The object is reused. */
+/** One straight part of a ray's path. The object is reused. */
 export class Segment {
   /** Infinite where the ray escapes. */
   lengthMetres = 0;
@@ -33,9 +41,9 @@ export class Segment {
   bounces = 0;
   /** What the surfaces have left of the ray; the air's share follows from the distance. */
   energy = 1;
-  /** Multiplies the energy: what heavy walls passed. Kept apart, so that a faint tail is followed as far as a loud one. */
+  /** Multiplies the energy: what heavy walls passed. Kept apart, so that faint reverb is followed as far as loud. */
   weight = 1;
-  /** The pieces by which it entered them. */
+  /** The heavy pieces that it has passed through. */
   heavyWalls: readonly number[] = [];
 
   constructor(readonly ray: Ray) {}
@@ -77,13 +85,14 @@ function advance(segment: Segment, metres: number): void {
 }
 
 export class RayTracer {
-  /** How many segments it has walked. */
+  /** How many segments it has traced. */
   segmentCount = 0;
-  /** Per piece: the odds that a copy of a ray is sent through it, if it is heavy. Any values give the same mean. */
+  /** Per heavy piece: the probability that a copy of a ray is sent through it. Any values give the same mean. */
   wallProbabilities: Float64Array;
   /**
-   * Per metre travelled: what earlier rays carried on average. One with far more is split into equal parts. A corridor's
-   * tail rests on the few rays that fly along it; splitting samples those well and, unlike roulette, drops nothing.
+   * Per metre travelled: the mean energy of earlier rays. A ray with far more is split into equal parts. A corridor's
+   * late reverb rests on the few rays that fly along it; splitting samples those well and, unlike Russian roulette,
+   * drops nothing.
    */
   meanEnergy: Float64Array = new Float64Array();
   /** Per heavy piece. */
@@ -133,7 +142,7 @@ export class RayTracer {
       this.segmentCount++;
       visit(segment);
       if (!hit) return;
-      // The lift counts as distance, so that even a ray pinched between lossless faces comes to an end.
+      // The offset counts as distance, so that even a ray pinched between lossless faces comes to an end.
       const endMetres = segment.travelledMetres + hit.distanceMetres + SURFACE_OFFSET_METRES;
       const lastMetre = Math.min(Math.ceil(endMetres), energyByMetre.length);
       const carried = segment.energy * segment.weight * airShare;
@@ -166,7 +175,7 @@ export class RayTracer {
     }
   }
 
-  /** The wall just ahead. What passes it is a part of what its face does not reflect. */
+  /** Through the wall just ahead. It transmits no more than its face absorbs. */
   private transmission(ray: Ray, { piece }: Hit): { share: number; metres: number } {
     const [wall] = wallsAlong(this.surfaces, ray);
     if (!wall) return { share: 0, metres: 0 };
@@ -180,7 +189,7 @@ export class RayTracer {
     // A second wall matters far less than the first, and costs as much.
     const baseProbability =
       this.wallProbabilities[hit.piece] / (segment.heavyWalls.length === 0 ? 1 : SECOND_WALL_DIVISOR);
-    // At the usual odds, a rare copy through the corner of a sofa would outweigh hundreds of rays.
+    // At the base probability, a rare copy through the corner of a sofa would outweigh hundreds of rays.
     const known = this.isPorous[hit.piece] ? this.transmission(segment.ray, hit) : undefined;
     const probability = MathUtils.clamp(segment.weight * (known?.share ?? 0), baseProbability, 1);
     if (this.random() >= probability) return;

@@ -15,9 +15,9 @@ export interface Echogram extends Pair {
   directIsClear: boolean;
   /** Per band: the direct sound with nothing in its way. */
   freeFieldEnergy: number[];
-  /** The direct sound as it does arrive: straight, and then bent where there is such a path. */
+  /** The direct sound as it does arrive: straight, and then diffracted where there is such a path. */
   arrivals: Arrival[];
-  /** Per band: the mean direction that the tail comes from, weighted by energy. */
+  /** Per band: the mean direction that the late reverb comes from, weighted by energy. */
   lateDirections: Point[];
   /** Per band: everything else, in bins of `BIN_SECONDS` since the emission. */
   reflected: Float64Array[];
@@ -46,7 +46,7 @@ export interface ReferenceOptions {
   bandsHz?: number[];
 }
 
-/** About four of them span one of the engine's, so their mean is as sure as that is. */
+/** About four narrow bands span one of the engine's, so their mean is as certain as that is, for as many rays. */
 const NARROW_BAND_UNCERTAINTY_SCALE = 2;
 
 /** Roughly the highest sample of a millisecond that holds one band of a unit impulse, as a pulse or as noise. */

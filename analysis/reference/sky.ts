@@ -1,4 +1,4 @@
-// The sky at one point in one band. By reciprocity, it is what rays from that point have left when they escape upwards.
+// The ambience at one point in one band. By reciprocity, it is the energy of rays from that point that escape upwards.
 import { Vector3 } from "three";
 import type { Point } from "../scenario/scenario.ts";
 import { seededRandom } from "../signal/random.ts";
@@ -26,7 +26,9 @@ export interface SkyTrace {
 }
 
 const BATCH_RAYS = 128;
+/** Traced before the estimate of the error is believed. Chosen by hand: fewer may miss a small opening. */
 const MIN_BATCHES = 16;
+/** Past this the trace ends, and `errorDb` says how far it got. A round figure that bounds the time. */
 const MAX_SEGMENTS = 10_000_000;
 
 export function traceSky({ geometry, medium, listener, seed, errorDb: wantedDb }: SkyJob): SkyTrace {

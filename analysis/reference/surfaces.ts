@@ -29,7 +29,10 @@ export interface Span {
   isSheet: boolean;
 }
 
-/** A closed mesh that is deeper than this may be a room, so its faces count as sheets. */
+/**
+ * A closed mesh that is deeper than this may be a room, so its faces count as sheets. Chosen by hand: more would fill
+ * in small rooms, and less would hollow out thick walls.
+ */
 const DEEPEST_MESH_WALL_METRES = 1.5;
 
 function facetsOf(corners: Float64Array, { pieceOf, closedMeshOf }: TraceGeometry): Facet[] {
@@ -136,7 +139,7 @@ export class Surfaces {
     return !this.cast(this.sightLine, from.distanceTo(to));
   }
 
-  /** Whether the straight line between them is clear. */
+  /** Whether the straight line from the source to the receiver is clear. */
   hasLineOfSight({ source, receiver }: Pair): boolean {
     return this.sees(this.local(source.position), this.local(receiver.position));
   }

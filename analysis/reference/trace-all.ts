@@ -12,7 +12,7 @@ interface Options {
   cache: boolean;
 }
 
-/** Enough that the threads have work while one trace is judged, and few enough to keep memory small. */
+/** Enough that the threads have work while one trace's convergence is evaluated, and few enough to keep memory small. */
 const TRACES_AT_ONCE = 3;
 
 async function traceAll<Job extends TraceJob | SkyJob, Result>(

@@ -18,17 +18,17 @@ export interface TraceGeometry {
   depthMetres: number[];
   /** Per piece: the first piece of the closed mesh that it is a part of, or −1. */
   closedMeshOf: number[];
-  /** Of all the rest. */
+  /** A hash of the other members, for the cache key. */
   digest: string;
 }
 
-/** How one band is lost and scattered. */
+/** The materials and the air in one band. */
 export interface Medium {
   hz: number;
   /** Per piece. */
   absorption: number[];
   scattering: number[];
-  /** At `thicknessMetres`. A mass m passes 1/(1 + m²) of the energy. */
+  /** The mass law's dimensionless mass, at `thicknessMetres`. A mass m transmits 1/(1 + m²) of the energy. */
   mass: number[];
   thicknessMetres: number[];
   /** Energy falls by e to the minus this per metre. */
@@ -125,13 +125,13 @@ export interface TraceJob {
   receivers: Point[];
   /** Per receiver. */
   direct: BandDirectSound[];
-  /** False where there is too little tail to fit, as outdoors. */
+  /** False where there is too little late reverb to fit, as outdoors. */
   needsDecay: boolean;
   /** How many such traces, all independent, are averaged. */
   sourceCount: number;
   seed: number;
   /** Multiplies the uncertainty at which the trace ends. */
   uncertaintyScale: number;
-  /** So many, whatever the uncertainty. */
+  /** A fixed number of rays, whatever the uncertainty. */
   rayCount?: number;
 }

@@ -16,7 +16,7 @@ import { FIRST_WALL_PROBABILITY, wallProbabilities } from "./transmission-sampli
 export interface Trace {
   /** Per receiver: the reflected energy in each bin since the emission. */
   echograms: Float64Array[];
-  /** Per receiver: the mean direction that the tail comes from. Its length is 0 in a diffuse field and 1 for a beam. */
+  /** Per receiver: the late reverb's mean direction. Its length is 0 in a diffuse field and 1 for a beam. */
   lateDirections: Point[];
   /** Per receiver. */
   replicates: Replicates[];
@@ -24,20 +24,25 @@ export interface Trace {
   uncertainty: Uncertainty;
 }
 
+/** Traces batches, on this thread or on workers. */
 export interface BatchRunner {
   run(job: BatchJob): Promise<Batch>;
   /** Roughly how much of the trace is done, from 0 to 1. */
   report?(share: number): void;
 }
 
+/** Small, because the first round has no importance sampling. */
 const FIRST_BATCH_RAYS = 64;
-/** Enough that a rare way in is likely to be found before the estimate of the error is believed. */
+/** Traced before the estimate of the error is believed. Chosen by hand: fewer may miss a small opening. */
 const MIN_SEGMENTS = 200_000;
-/** Past this the trace ends unconverged, and its uncertainty says so. */
+/** Past this the trace ends unconverged, and its uncertainty says so. A round figure that bounds the time. */
 const MAX_SEGMENTS = 30_000_000;
 /** Against a source 1 m away: no capture can hold a fainter sound, so no rays are spent on one. */
 const AUDIBLE_ENERGY = 1e-15;
-/** Each round multiplies the rays so far by what seems to be needed, within these. */
+/**
+ * Each round multiplies the rays so far by what seems to be needed, within these. Chosen by hand: faster growth
+ * overshoots, and slower takes more rounds.
+ */
 const GROWTH = { least: 1.25, most: 2 };
 const MAX_GROWTH_TO_FIXED_COUNT = 4;
 
@@ -92,7 +97,7 @@ function stillNeeded(job: TraceJob, accumulator: Accumulator): number {
   );
 }
 
-/** Each batch has its own seed, so the result does not depend on who casts it, or when. */
+/** Each batch has its own seed, so the result does not depend on which thread traces it, or when. */
 export async function trace(
   job: TraceJob,
   runner: BatchRunner = { run: async (batch) => traceBatch(batch) },

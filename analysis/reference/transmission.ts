@@ -1,4 +1,4 @@
-// What solids and sheets take from sound that passes through them: the mass law, 6 dB per doubling.
+// Transmission through solids and sheets, by the mass law: 6 dB more loss per doubling of thickness.
 import { Ray, type Vector3 } from "three";
 import type { Span, Surfaces } from "./surfaces.ts";
 import type { Medium } from "./trace-input.ts";

@@ -1,3 +1,4 @@
+// The entry point of a worker thread.
 import { parentPort } from "node:worker_threads";
 import { TASKS, type TaskName } from "./jobs.ts";
 

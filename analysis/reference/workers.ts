@@ -1,4 +1,4 @@
-// One thread for each core. They are kept between traces, and let the process end while they are idle.
+// The thread pool, with one worker for each core. Workers are kept between traces, and idle ones let the process end.
 import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";

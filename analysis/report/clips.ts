@@ -1,4 +1,4 @@
-// A synthetic shot heard through each response of a comparison's first pair.
+// The report's audio clips: a synthetic shot convolved with each response of a comparison's first pair.
 
 import { impulseResponse } from "../reference/impulse-response.ts";
 import { type Audio, peakAmplitude, scaleAudio } from "../signal/audio.ts";
@@ -27,7 +27,7 @@ interface Clip {
   audio: Audio;
 }
 
-/** So that their levels can be compared. */
+/** Scales all clips by one gain, so that their levels can be compared. */
 export function atOneGain(clips: Clip[]): Clip[] {
   const peak = Math.max(...clips.map(({ audio }) => peakAmplitude(audio)));
   return clips.map(({ name, audio }) => ({ name, audio: scaleAudio(audio, peak > 0 ? PEAK_AMPLITUDE / peak : 0) }));

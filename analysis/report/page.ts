@@ -1,3 +1,4 @@
+// The frame of every HTML report, and the escaping of text in it.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../../support/paths.ts";

@@ -1,4 +1,4 @@
-// Outcomes in words and rows, for the terminal and the HTML report alike.
+// The results of scenarios as sentences and table rows, for the terminal and the HTML report alike.
 
 import { ENGINE_BAND_NAMES } from "../metrics/bands.ts";
 import { formatNumber, withInterval } from "../metrics/format.ts";

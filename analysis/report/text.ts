@@ -1,3 +1,4 @@
+// The results of scenarios as text for the terminal.
 import type { ScenarioResult } from "../validation/validate-scenario.ts";
 import { checkRows, comparisonRows, describeReference, overviewRows, verdict } from "./summary.ts";
 import { type Cell, textTable } from "./table.ts";

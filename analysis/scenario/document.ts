@@ -66,7 +66,7 @@ export class JsonDocument {
     const result = schema.safeParse(getNodeValue(this.tree), { reportInput: true });
     if (result.success) return result.data;
     const faults = result.error.issues.flatMap((issue) => faultsOf(issue, []));
-    // A misspelt key also makes a key go missing; the spelling is the news, so it goes first.
+    // A misspelt key also makes a key go missing; the misspelling is the cause, so it is listed first.
     const present = faults.filter(({ path }) => findNodeAtLocation(this.tree, path));
     const missing = faults
       .filter((fault) => !present.includes(fault))

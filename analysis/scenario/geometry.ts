@@ -12,6 +12,7 @@ import { cutOut, overlaps, roomSides } from "./rooms.ts";
 import type { AuthoredNode, Extent, Piece, PieceGroup, Point } from "./scenario.ts";
 import type { RoomEntry, ScenarioFile, VoxelsEntry } from "./schema.ts";
 
+/** Per voxel grid. A round figure that bounds the time to turn it into boxes for the reference. */
 const MAX_CELLS = 2_000_000;
 
 export function toYUp([x, y, z]: readonly number[], up: "y" | "z"): Point {

@@ -1,4 +1,4 @@
-/** Past these a scenario is refused. */
+/** Past these a scenario is refused. They are round figures that bound memory and time. */
 export const LIMITS = {
   scenarioMegabytes: 4,
   meshMegabytes: 128,

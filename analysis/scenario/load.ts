@@ -1,3 +1,4 @@
+// Turns a scenario file into a `Scenario`, and refuses positions that cannot be measured.
 import { basename, extname } from "node:path";
 import { Euler, MathUtils, Quaternion, Triangle, Vector3 } from "three";
 import { readInputText } from "../../support/read-input.ts";
@@ -61,7 +62,7 @@ function isInside(piece: Piece, position: Point): boolean {
   return true;
 }
 
-/** What a scenario names that cannot be read at once. */
+/** The files that a scenario names and that must be read asynchronously. */
 export interface LoadedAssets {
   meshes?: Map<string, Map<string, number[]>>;
   scene?: ExportedScene;

@@ -1,3 +1,4 @@
+// Reads a scenario's materials, and averages values per octave into the engine's three bands.
 import { type BandValues, DEFAULT_PRESET, type Material, PRESETS } from "../../ts/shared/materials.ts";
 import { suggestion } from "../../ts/shared/suggestion.ts";
 import { ENGINE_BANDS } from "../metrics/bands.ts";

@@ -1,4 +1,5 @@
-// A scenario's `measured` may hold anything. What has the form that can be compared is picked out.
+// Reads a scenario's `measured` key, the figures of a real room. It may hold anything, so only what can be compared is
+// kept.
 import type { JSONPath } from "jsonc-parser";
 import { z } from "zod";
 import { ROOM_FIGURES, type RoomFigure } from "../metrics/room-figures.ts";

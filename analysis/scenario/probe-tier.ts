@@ -1,11 +1,11 @@
-// A scenario as the probe tier is held to it.
+// A scenario set to the probe tier, with that tier's wider bounds.
 import { SETTINGS } from "../../ts/shared/settings-table.ts";
 import type { Scenario } from "./scenario.ts";
 
 const DECAY_PERCENT = 15;
 const LEVEL_DB = { rms: 1.3, worst: 3.7 };
 
-/** Of its checks only the walks are kept: the others ask for what the probe does not have, such as bends. */
+/** Of its checks only the walks are kept: the others need what the probe tier lacks, such as diffraction. */
 export function withProbe(scenario: Scenario): Scenario {
   const { name, tolerances, settings, checks } = scenario;
   const { rms, worst } = LEVEL_DB;

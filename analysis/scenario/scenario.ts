@@ -64,6 +64,7 @@ export interface VoxelPiece extends PieceBase {
   edits: VoxelEdit[];
 }
 
+/** One part of a scenario's geometry. */
 export type Piece = BoxPiece | MeshPiece | VoxelPiece;
 
 export interface Air {
@@ -119,14 +120,17 @@ export const DEFAULT_TOLERANCES: Tolerances = {
   headphonesReflectedDb: [null, 2, null],
 };
 
-/** A turn and then a move. */
+/** A rotation and then a translation. */
 export interface Pose {
   /** A quaternion. */
   rotation: [x: number, y: number, z: number, w: number];
   offset: Point;
 }
 
-/** A moment in the motion of a source, a receiver or a group. Each value is interpolated between the keys that have it. */
+/**
+ * A point in the trajectory of a source, a receiver or a group. Each value is interpolated between the keys that have
+ * it.
+ */
 export interface Keyframe {
   atSeconds: number;
   /** The values hold until this key, and then change at once. */
@@ -149,7 +153,7 @@ export interface AuthoredNode {
   material?: Material;
 }
 
-/** Earshot in two output modes, and the stock player as a baseline that is held to no bound. */
+/** What can be captured: Earshot in two output modes, and the stock player as a baseline that is held to no bound. */
 export const TAKES = ["omni", "headphones", "stock"] as const;
 export type TakeName = (typeof TAKES)[number];
 

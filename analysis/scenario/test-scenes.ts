@@ -1,10 +1,11 @@
+// The test scenes in scenarios/, which `npm run validate` runs.
 import { join } from "node:path";
 import { root } from "../../support/paths.ts";
 
-/** Still spaces, whose decay and level are compared. */
+/** Static spaces, whose decay and level are compared. */
 export const SPACES = ["bathroom", "window-room", "corridor", "hall", "yard"] as const;
 
-/** Sound that must find its way, that moves, or that competes for a voice. */
+/** Scenes of occlusion, diffraction, motion, ambience and the voice budget. */
 const OTHER_SCENES = [
   "walls",
   "screen",

@@ -1,3 +1,5 @@
+// Multichannel audio in memory, and simple operations on it.
+
 export interface Audio {
   rateHz: number;
   /** Of equal length; full scale is 1. */

@@ -1,3 +1,4 @@
+// Spectra, zero-phase filters and convolution, on fft.js.
 import FFT from "fft.js";
 import type { Audio } from "./audio.ts";
 
@@ -86,7 +87,7 @@ export function mixFiltered(
 
 /**
  * For each zero-phase filter, the energy per frame summed over one or two channels; circular, as above. The channels
- * ride as the real and the imaginary part of one transform.
+ * are packed as the real and the imaginary part of one transform.
  */
 export function filteredEnergies(
   [first, second]: readonly Float32Array[],

@@ -1,3 +1,4 @@
+// Reads and writes WAV files.
 import wavefile from "wavefile";
 import { readInput } from "../../support/read-input.ts";
 import { UserError } from "../../support/user-error.ts";

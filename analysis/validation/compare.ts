@@ -1,3 +1,4 @@
+// Captures a static scenario, and compares its decay and level with the reference's.
 import { type CapturedPair, captureScenario } from "../capture/capture.ts";
 import type { CaptureOptions } from "../capture/record.ts";
 import { peakShare, type Reference, traceReference } from "../reference/reference.ts";
@@ -7,6 +8,7 @@ import { withEnoughPairs } from "./enough-pairs.ts";
 import { checkFigure, type FigureCheck } from "./figure-check.ts";
 import { measureCapture, measureEchogram, type PairMeasurement } from "./measure.ts";
 
+/** The captures in one output mode, or those of the stock player. */
 export interface Take {
   name: TakeName;
   /** Both in the order of the reference's echograms. */

@@ -1,11 +1,16 @@
+// Adds shifted receivers to a scenario, so that its figures are means over enough source-receiver pairs.
 import { spreadDirections } from "../reference/ray-walk.ts";
 import { Surfaces } from "../reference/surfaces.ts";
 import { traceGeometryOf } from "../reference/trace-input.ts";
 import { distanceMetres, type NamedPoint, type Point, type Scenario } from "../scenario/scenario.ts";
 import { seededRandom } from "../signal/random.ts";
 
-/** One response is a noisy sample, so a bound holds for the mean of at least this many. */
+/**
+ * One response is a noisy sample, so a bound holds for the mean of at least this many. More pairs are steadier, and
+ * take longer to capture.
+ */
 export const MIN_PAIRS = 8;
+/** Chosen by hand: a larger shift gives more independent responses, and strays from the place under test. */
 const MAX_SHIFT_METRES = 0.5;
 
 /** How far a receiver can be shifted and stay well clear of surfaces and sources. */

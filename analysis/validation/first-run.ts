@@ -1,4 +1,4 @@
-// The scenes of `npm start`: a few of the test range that are quick to trace and easy to picture.
+// The scenes of `npm start`: a few of the test scenes that are quick to trace and easy to picture.
 import { captureScenario } from "../capture/capture.ts";
 import { peakShare } from "../reference/reference.ts";
 import { type Scenario, selectPairs } from "../scenario/scenario.ts";

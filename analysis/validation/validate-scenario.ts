@@ -1,4 +1,4 @@
-// All that a scenario asks for: its responses at each shot, and its checks.
+// Runs all that a scenario asks for: the comparison of its responses at each shot, and its checks.
 import { type CheckEntry, measuredCheck } from "../scenario/check-schema.ts";
 import { type Pair, pairsOf, type Scenario } from "../scenario/scenario.ts";
 import { momentsOf } from "../scenario/timeline.ts";
@@ -12,7 +12,7 @@ export interface ScenarioResult {
   passed: boolean;
 }
 
-/** Measurements are shown even where no check bounds them. */
+/** A real room's measurements are shown even where no check bounds them. */
 function checksOf(scenario: Scenario): CheckEntry[] {
   const { checks, measured } = scenario;
   const isMeasured = ({ source, receiver }: Pair) =>

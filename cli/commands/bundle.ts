@@ -11,7 +11,7 @@ import { JSON_HELP, printJson } from "../options.ts";
 type Flags = BundleOptions & { watch?: boolean; json?: boolean };
 
 const SOURCE_FILE = /^(?!\.|node_modules).*\.([mc]?ts|json)$/;
-/** An editor saves a file in several steps. */
+/** The wait after a change, since an editor saves a file in several steps. Chosen by hand: less may bundle twice. */
 const SETTLING_MS = 100;
 const CHANGES: Record<string, string> = {
   "project.godot": `Named it in the setting ${SETTINGS.script_bundle.path}.`,

@@ -44,7 +44,7 @@ function openLevel({ project = "", scene, source, receiver }: Flags): Promise<Sc
   });
 }
 
-/** `probed` are compared with the probe, whatever the flags say. */
+/** `probeFiles` are compared on the probe tier, whatever the flags say. */
 async function open(files: string[], probeFiles: string[], flags: Flags): Promise<Scenario[]> {
   if ((flags.project === undefined) === (files.length === 0))
     throw new UserError("give either scenario files or --project. See --help.");
@@ -80,15 +80,15 @@ async function compare(scenarios: Scenario[], flags: Flags): Promise<void> {
   if (!passed) process.exitCode = 1;
 }
 
-/** With `usual` files the scenarios may be left out. */
-export function compareCommand(usual?: { traced: string[]; probed: string[] }): Command {
+/** With `defaults`, the scenario files may be left out. */
+export function compareCommand(defaults?: { traced: string[]; probed: string[] }): Command {
   const takes = new Option(
     "--takes <list>",
     `what to capture, of ${TAKES.join(",")} (default: as each file says)`,
   ).argParser(parseTakes);
   return withScenarioFlags(new Command("compare"), "all")
     .description("capture scenarios in Godot, trace their reference, print both and write an HTML report")
-    .argument("[scenario...]", usual ? "scenario files (default: the test scenes)" : "scenario files")
+    .argument("[scenario...]", defaults ? "scenario files (default: the test scenes)" : "scenario files")
     .option(
       "--project <folder>",
       "in their place, a Godot project. --source and --receiver are then x,y,z or a node's path",
@@ -104,7 +104,10 @@ export function compareCommand(usual?: { traced: string[]; probed: string[] }): 
         .default("traced"),
     )
     .action(async (files: string[], flags: Flags) => {
-      const usesDefaults = usual && files.length === 0 && flags.project === undefined;
-      await compare(await (usesDefaults ? open(usual.traced, usual.probed, flags) : open(files, [], flags)), flags);
+      const usesDefaults = defaults && files.length === 0 && flags.project === undefined;
+      await compare(
+        await (usesDefaults ? open(defaults.traced, defaults.probed, flags) : open(files, [], flags)),
+        flags,
+      );
     });
 }

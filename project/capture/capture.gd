@@ -1,5 +1,5 @@
 extends Node3D
-## Follows the cues that analysis/capture/plan.ts writes, frame by frame, while Movie Maker records.
+## Carries out the cues that analysis/capture/plan.ts writes, frame by frame, while Movie Maker records.
 
 const Clips := preload("clips.gd")
 const GameScene := preload("game_scene.gd")

@@ -1,5 +1,5 @@
 extends RefCounted
-## The sounds that are measured with.
+## The test signals: a click, tones and white noise.
 
 const CLICK_FRAMES := 1024
 const FULL_SCALE := 32768.0

@@ -5,7 +5,7 @@ const GameScene := preload("game_scene.gd")
 const Json := preload("json.gd")
 
 const RESULT_FILE := "res://earshot_export.json"
-## For edits of the last moment to be noticed.
+## The wait in which Earshot notices the scene's last changes. Chosen by hand.
 const QUIET_MS := 600
 
 

@@ -1,5 +1,5 @@
 extends Node3D
-## What a game does with events, for the checks that listen to them.
+## Stands in for a game that plays sound events, for the checks that measure them.
 
 const Json := preload("json.gd")
 

@@ -13,7 +13,7 @@ static func add(path: String, tree: SceneTree) -> Node:
 	return scene
 
 
-## Autoloads too. `rig` and its children go on.
+## Stops everything in the tree, autoloads too, except `rig` and its children.
 static func freeze(tree: SceneTree, rig: Node) -> void:
 	for node in tree.root.find_children("*", "", true, false):
 		if node != rig and not rig.is_ancestor_of(node):
@@ -27,7 +27,7 @@ static func freeze(tree: SceneTree, rig: Node) -> void:
 	AudioServer.set_bus_bypass_effects(0, true)
 	AudioServer.set_bus_mute(0, false)
 	AudioServer.set_bus_volume_db(0, 0)
-	# By name, so that the range's scripts load without the addon.
+	# By name, so that the rig's scripts load without the addon.
 	var earshot := Engine.get_singleton(&"Earshot")
 	for method: StringName in [&"stop_all", &"stop_music", &"cut_tails"]:
 		earshot.call(method)

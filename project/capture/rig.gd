@@ -1,6 +1,6 @@
 @abstract
 extends RefCounted
-## The kind of player under test.
+## What differs between the two players under test: earshot_rig.gd and stock_rig.gd.
 
 ## High enough that the loudness cap never acts.
 const MAX_DB := 120.0

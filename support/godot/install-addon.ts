@@ -32,7 +32,7 @@ export interface Installation {
   written: string[];
   /** The older addon's files that this one lacks. */
   removed: string[];
-  /** Copies of the replaced files that no record vouched for. */
+  /** Copies of the replaced files that the older addon's record does not list as they are. */
   backup?: { folder: string; files: string[] };
 }
 

@@ -12,7 +12,7 @@ function tour(log = LOG, plant: (channels: Float32Array[]) => void = () => {}, s
   return judgeTour({ audio: { rateHz: RATE_HZ, channels }, log, status });
 }
 
-test("a sound tour has no fault, and its stops have the tone's level and peak", () => {
+test("a good tour has no fault, and its stops have the tone's level and peak", () => {
   const figures = { levelDb: expect.closeTo(-23.01, 1), peakDb: expect.closeTo(-20, 1) };
   expect(tour()).toEqual({
     faults: [],

@@ -1,4 +1,4 @@
-// The last steps before a sound is a file.
+// Band-limits, trims and levels a sound before it is written.
 import { type Audio, frameEnergy, peakAmplitude, scaleAudio } from "../../analysis/signal/audio.ts";
 import { dbToEnergy } from "../../analysis/signal/series.ts";
 import type { DemoSound } from "./catalogue.ts";

@@ -1,4 +1,4 @@
-// Whether a recorded tour is sound: the game says where its stops are, and the recording says what was heard there.
+// Checks a recorded tour for errors, clipping and silence. The game's log gives the times of its stops.
 import { CLIPPING_AMPLITUDE, type Movie } from "../../analysis/capture/movie.ts";
 import { type Audio, frameCount, frameEnergy, peakAmplitude, sliceAudio } from "../../analysis/signal/audio.ts";
 import { energyToDb, mean } from "../../analysis/signal/series.ts";

@@ -1,4 +1,4 @@
-// Films the demo's scripted walk, in a scratch copy of the prepared project.
+// Records the demo's scripted walk, in a scratch copy of the prepared project.
 
 import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";

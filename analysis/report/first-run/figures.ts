@@ -40,7 +40,7 @@ export function figureRows({ comparison }: SceneResult): Cell[][] {
     }),
   ]);
   const times = ["Reverb time", ...columns.map(({ measurements }) => reverbTime(measurements))];
-  // A few echoes in the open have no decay to fit.
+  // A few early reflections in the open have no decay to fit.
   const rings = referenceMeasurements.some((pair) => pair[MIDDLE].lateDecaySeconds !== null);
   return [["", "Reference", "Earshot", "Stock"], ...(rings ? [times] : []), ...levels].map(plain);
 }

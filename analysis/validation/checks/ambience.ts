@@ -1,3 +1,4 @@
+// The check `ambience`: the level and direction of noise from the sky along a walk, against the reference.
 import { Vector3 } from "three";
 import { NOISE, type Run } from "../../capture/plan.ts";
 import { recordRuns } from "../../capture/record.ts";
@@ -27,11 +28,14 @@ type AmbienceCheck = CheckOf<"ambience">;
 const STEP_METRES = 0.25;
 /** The reference is traced at every second step. */
 const STEPS_PER_REFERENCE = 2;
+/** Repeats of the walk, each with other rays and noise. Chosen by hand: more finds rarer errors, and takes longer. */
 const WALKS = 4;
+/** The standard error to which the reference is traced. Halving it takes four times the rays. */
 const ERROR_DB = 0.2;
 /** A weak direction in a diffuse field needs far more rays than its level does. */
 const DIRECTION_ERROR_DB = 0.05;
 const SETTLE_SECONDS = 1.5;
+/** The time over which a standing listener's noise is averaged, after `SETTLE_SECONDS`. Less is noisier. */
 const STANDING_SECONDS = 2.5;
 
 function skyRun({ receivers }: Scenario, seconds: number): Run {
@@ -154,7 +158,7 @@ async function checkDirections(
   return findings;
 }
 
-/** Played in motion, so that what shuts the way does so while it sounds. */
+/** Played with the scenario's motion, so that a door shuts while the ambience sounds. */
 async function checkBass(
   scenario: Scenario,
   { bass, within_db }: AmbienceCheck,

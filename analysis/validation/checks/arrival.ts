@@ -1,3 +1,4 @@
+// The check `arrival`: the direction and the delay of the direct sound, against the reference's strongest path.
 import { freeFieldRun } from "../../capture/capture.ts";
 import { recordRuns } from "../../capture/record.ts";
 import { MID } from "../../metrics/bands.ts";
@@ -10,6 +11,7 @@ import { type CheckOptions, type CheckOutput, shown, within } from "./check-resu
 import { centreLevelsDb, directRun, predictDirect } from "./direct-loss.ts";
 import { directionFindings, directionOf, turnedRuns } from "./direction.ts";
 
+/** One in free field, one facing the source, and three turned. */
 const RUNS_PER_PAIR = 5;
 
 /** The renderer's filters have linear phase, so a dull arrival peaks when a bright one would. */
@@ -17,7 +19,7 @@ function peakSeconds(audio: Audio): number {
   return peakAmplitude(audio) > 0 ? indexOfMax(frameEnergy(audio.channels)) / audio.rateHz : Number.NaN;
 }
 
-/** Played in motion, so that a piece can be built in the frame of the shot. */
+/** Played with the scenario's motion, so that a piece can be added in the frame of the shot. */
 export async function checkArrival(
   given: Scenario,
   check: CheckOf<"arrival">,

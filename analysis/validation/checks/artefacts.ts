@@ -1,3 +1,4 @@
+// The check `artefacts`: clicks in a steady tone while the scene changes.
 import { recordRuns } from "../../capture/record.ts";
 import { ARTEFACT_STEP_SECONDS, artefactLevelsDb } from "../../metrics/tone.ts";
 import { estimateRingSeconds } from "../../reference/decay-estimate.ts";
@@ -12,6 +13,7 @@ import { restAfter, toneRun } from "./tone-run.ts";
 const MODES = ["omni", "headphones"] as const;
 /** The tone's own start and end are not judged. */
 const UNJUDGED_SECONDS = 0.4;
+/** Each run also plants a click this far over the bound, to prove that the detector would find one. */
 const PLANTED_OVER_BOUND_DB = 6;
 const NEARBY_SECONDS = 0.3;
 

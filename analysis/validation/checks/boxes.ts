@@ -1,3 +1,4 @@
+// The check `boxes`: a voxel grid must sound like the same shape built of box colliders.
 import { captureScenario } from "../../capture/capture.ts";
 import { Surfaces } from "../../reference/surfaces.ts";
 import { traceGeometryOf } from "../../reference/trace-input.ts";

@@ -10,6 +10,7 @@ import type { Plot } from "../plot-data.ts";
 export type CheckOptions = Pick<CaptureOptions, "rateHz" | "timeoutSeconds"> &
   Pick<ReferenceOptions, "uncertaintyScale" | "rayCount">;
 
+/** One measured value, with its bound. */
 export interface Finding {
   label: string;
   unit: string;
@@ -36,7 +37,7 @@ export function shown(label: string, unit: string, found: number, expected?: num
   return { label, unit, found: finiteOrNull(found), expected, missed: false };
 }
 
-/** What a bound is multiplied by. The low band holds few independent samples, and so scatters more. */
+/** Multiplies a band's bound. The low band holds few independent samples, so its figures vary more. */
 export const boundScaleOf = (band: number) => (band === LOW ? 2 : 1);
 
 // Each comparison is written so that NaN misses.

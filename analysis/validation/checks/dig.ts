@@ -1,3 +1,4 @@
+// The check `dig`: how soon an edit of voxels is heard in the direct sound.
 import { recordRuns } from "../../capture/record.ts";
 import type { CheckOf } from "../../scenario/check-schema.ts";
 import { pairName, pairsOf, type Scenario } from "../../scenario/scenario.ts";
@@ -7,10 +8,12 @@ import { atLeast, atMost, type CheckOptions, type CheckOutput, ONLY } from "./ch
 import { TONE_UNIT_SIZE } from "./tone-run.ts";
 
 const TONE_HZ = 1000;
+/** Two whole periods of the tone, so that a bin's level does not depend on its phase. */
 const BIN_SECONDS = 0.002;
 const AROUND_SECONDS = 0.6;
-/** Clear of the tone's own fades. */
+/** After the edit. It ends before the tone fades out. */
 const JUDGED_SECONDS = 0.35;
+/** The edit counts as heard once the level stays this near to its final value. */
 const HEARD_DB = 3;
 const LEAST_CHANGE_DB = 2 * HEARD_DB;
 const FLOOR_DB = -120;

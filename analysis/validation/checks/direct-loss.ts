@@ -1,4 +1,4 @@
-// What cover takes from the direct sound, in a capture and in the reference.
+// The direct sound's loss by occlusion, transmission and diffraction, in a capture and in the reference.
 
 import { BAND_CENTRES_HZ } from "../../../ts/shared/materials.ts";
 import { freeFieldRun, shotRun } from "../../capture/capture.ts";
@@ -35,7 +35,7 @@ export function predictDirect(scenario: Scenario, pairs: Pair[]): Prediction[] {
   });
 }
 
-/** One click with its echoes and tail turned off, loud enough for what the reference expects. */
+/** One click with early reflections and late reverb off, loud enough for what the reference expects. */
 export function directRun(scenario: Scenario, pair: Pair, prediction: Prediction, atSeconds?: number): Run {
   const { arrivals, lossesDb } = prediction;
   return shotRun(scenario, pair, {

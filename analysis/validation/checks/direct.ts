@@ -1,3 +1,4 @@
+// The check `direct`: the direct sound's loss in each band, against the reference.
 import { BAND_CENTRES_HZ } from "../../../ts/shared/materials.ts";
 import type { CheckOf } from "../../scenario/check-schema.ts";
 import { pairName, pairsOf, type Scenario } from "../../scenario/scenario.ts";

@@ -6,7 +6,7 @@ import { type Audio, frameEnergy } from "../../signal/audio.ts";
 import { sum } from "../../signal/series.ts";
 import { atMost, type Finding } from "./check-result.ts";
 
-/** One axis is the expected direction: round it the pan law's curve cannot bend the result. */
+/** One axis is the expected direction, so that the curve of the pan law cannot bias the result near it. */
 function axesRound(expected: Point): Vector3[] {
   const along = new Vector3(...expected).normalize();
   if (along.lengthSq() === 0) along.set(1, 0, 0);

@@ -1,3 +1,5 @@
+// The check `isolation`: sources at bad positions must not change another source's sound, or make the output non-
+// finite.
 import { UserError } from "../../../support/user-error.ts";
 import { shotRun } from "../../capture/capture.ts";
 import { type Run, TONE } from "../../capture/plan.ts";
@@ -12,11 +14,11 @@ import { type Audio, frameCount, peakAmplitude, sliceAudio } from "../../signal/
 import { energyToDb, sum } from "../../signal/series.ts";
 import { atLeast, atMost, type CheckOptions, type CheckOutput, within } from "./check-result.ts";
 
-/** The other sources sound a tone, which can be filtered out of the witness's click. */
+/** The other sources sound a tone, which can be filtered out of the measured source's click. */
 const TONE_HZ = 1000;
 const TONE_UNIT_SIZE = 0.002;
 const LEAD_SECONDS = 2 * EDGE_SECONDS;
-/** Of full scale: ten of the film's least steps. Under this the others have not been heard, and prove nothing. */
+/** Of full scale: ten of the recording's quantisation steps. Under this the others have not been heard, and prove nothing. */
 const HEARD_DB = -100;
 
 /** Per band, of the last `frames` of a recording and a little before them, without the tone. */

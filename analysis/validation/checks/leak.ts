@@ -1,3 +1,4 @@
+// The check `leak`: how much sound gets out of a sealed space.
 import { freeFieldRun, shotRun } from "../../capture/capture.ts";
 import { recordRuns } from "../../capture/record.ts";
 import { estimateRingSeconds } from "../../reference/decay-estimate.ts";

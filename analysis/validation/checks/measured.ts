@@ -1,4 +1,4 @@
-// The reference and a capture, against the measurements of a real room.
+// The check `measured`: the reference and a capture, against the measurements of a real room.
 
 import { captureAtAnyLevel } from "../../capture/capture.ts";
 import { analyze } from "../../metrics/analyze.ts";
@@ -17,6 +17,7 @@ const SIDES = ["measured", "reference", "capture"] as const;
 type Side = (typeof SIDES)[number];
 type Row = Record<Side, MeasuredPair["figures"]> & { echogram: Echogram };
 
+/** Of EDT to T30. A single slope gives 1, and coupled rooms far less. */
 const DOUBLE_SLOPE_RATIO = 0.5;
 const isTime = (figure: RoomFigure) => figure.endsWith("_s");
 const labelOf = (figure: RoomFigure) => figure.split("_")[0];

@@ -1,3 +1,4 @@
+// The check `pitch`: the Doppler shift of a moving tone, against the formula.
 import { TONE } from "../../capture/plan.ts";
 import { recordRuns } from "../../capture/record.ts";
 import { pitchTrackHz } from "../../metrics/tone.ts";

@@ -1,3 +1,4 @@
+// Runs one of a scenario's checks, by its type.
 import type { CheckEntry } from "../../scenario/check-schema.ts";
 import type { Scenario } from "../../scenario/scenario.ts";
 import { checkAmbience } from "./ambience.ts";

@@ -1,3 +1,4 @@
+// The check `steps`: the direct sound's level must change smoothly along a line, as across a shadow's border.
 import { Vector3 } from "three";
 import { BAND_CENTRES_HZ } from "../../../ts/shared/materials.ts";
 import type { CheckOf } from "../../scenario/check-schema.ts";

@@ -1,3 +1,4 @@
+// The check `tail_direction`: the mean direction of the late reverb, against the reference.
 import { shotRun } from "../../capture/capture.ts";
 import { recordRuns } from "../../capture/record.ts";
 import { MID } from "../../metrics/bands.ts";
@@ -13,7 +14,7 @@ import { withEnoughPairs } from "../enough-pairs.ts";
 import { type CheckOptions, type CheckOutput, shown } from "./check-result.ts";
 import { directionFindings, directionOf, turnedRuns } from "./direction.ts";
 
-/** By then a tail is 30 dB down, and has no more to say of its direction. */
+/** The share of the decay time that is recorded. By then the reverb is 30 dB down, and no longer moves the mean. */
 const HEARD_SHARE_OF_RING = 0.5;
 
 function lateReverbOf(response: Audio): Audio {

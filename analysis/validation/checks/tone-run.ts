@@ -1,10 +1,11 @@
+// Runs in which a source plays a steady tone.
 import type { Run } from "../../capture/plan.ts";
 import type { Pair, Scenario } from "../../scenario/scenario.ts";
 
-/** Quiet enough for a source at the listener in a hard room, and clear of the film's 21 bits at 100 m. */
+/** Quiet enough for a source at the listener in a hard room, and clear of Movie Maker's 21 bits at 100 m. */
 export const TONE_UNIT_SIZE = 0.2;
 
-/** A tone from the first shot on, which its source carries. The listener faces north, and the run ends with it. */
+/** A tone from the first shot on, which moves with its source. The listener faces north, and the run ends with it. */
 export function toneRun({ shots }: Scenario, { source, receiver }: Pair, tone: { hz: number; seconds: number }): Run {
   const [{ atSeconds }, { hz, seconds }] = [shots[0], tone];
   return {

@@ -1,3 +1,4 @@
+// The check `walk`: the reflected level of shots fired in motion, against the reference at each shot's place.
 import { unitSizeFor } from "../../capture/capture.ts";
 import type { Run } from "../../capture/plan.ts";
 import { recordRuns } from "../../capture/record.ts";

@@ -23,7 +23,7 @@ interface Playable {
   get_playback_position?(): number;
 }
 
-/** One endless sound, as each of the two would play it. */
+/** One looping sound, with an Earshot player and a stock player, of which one plays at a time. */
 interface PlayerPair {
   earshot: Playable;
   stock: AudioStreamPlayer | AudioStreamPlayer3D;

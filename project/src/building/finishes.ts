@@ -1,4 +1,4 @@
-// What things look like, and what they are to sound.
+// Finishes: how a surface looks, and its acoustic material.
 
 export interface Finish {
   /** One of Earshot's presets. */

@@ -30,7 +30,7 @@ export class Site {
     this.layers = before;
   }
 
-  /** Seen, but neither heard nor bumped into. */
+  /** Visible only: it has no collider, so it does not affect sound. */
   decorate(box: Box, finish: Finish, shape: Shape = "box"): void {
     this.scenery.add(box, finish, shape, this.layers);
   }

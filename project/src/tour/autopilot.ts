@@ -8,6 +8,7 @@ import { make, type Xyz } from "../nodes.ts";
 const CLOCK_SECONDS = 1e4;
 const RADIANS_A_STEP = 0.06;
 const ARRIVED_METRES = 0.35;
+/** The tour fails if a condition takes longer than this. */
 const TIMEOUT_SECONDS = 8;
 
 export class Autopilot {

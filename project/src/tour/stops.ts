@@ -5,7 +5,7 @@ import { sound } from "../audio/sound.ts";
 import { vector, type Xyz } from "../nodes.ts";
 import type { Autopilot } from "./autopilot.ts";
 
-/** What cover takes from a sound at that point, in decibels above 0. */
+/** The occlusion of a sound at that point, as a positive loss. */
 function occlusionDb({ game }: Autopilot, source: Xyz): number {
   return Math.abs(Earshot.query_path(vector(source), game.player.eyes.global_position).occlusion_db);
 }

@@ -87,7 +87,7 @@ describe("what a recording adds to a response changes no figure", () => {
     expect(found.reasons.T20_s[0]).toBe("the decay spans less than the 35 dB above the noise that are needed");
   });
 
-  test("a direct sound 15 dB under a later echo is the onset, and one 25 dB under is not", () => {
+  test("a direct sound 15 dB under a later reflection is the onset, and one 25 dB under is not", () => {
     const onsetWith = (db: number) => measure(mix(1, click(0.1, db), click(0.13, 0), shot(0.13, 0.4, -20))).onset_s;
     expect([onsetWith(-15), onsetWith(-25)]).toEqual([0.1, 0.13]);
   });

@@ -1,4 +1,4 @@
-// The reference's walls and bends against figures worked out on paper.
+// The reference's transmission and diffraction against figures worked out on paper.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
@@ -51,7 +51,7 @@ describe("the direct sound through", () => {
   });
 });
 
-describe("the bent path", () => {
+describe("the diffracted path", () => {
   const screen = (x: number) => box([x - 0.0005, -200, -200], [0.001, 200, 400]);
   const mid = (detourMetres: number) => barrierLossDb(detourMetres, 343 / 800);
   const spreadDb = (metres: number, straightMetres: number) =>
@@ -63,7 +63,7 @@ describe("the bent path", () => {
     for (const fresnel of [1, 10]) expectWithin(barrierLossDb(fresnel / 2, 1), energyToDb(20 * fresnel), 0.15);
   });
 
-  test("over a screen is as long as a string, and comes from the edge", () => {
+  test("over a screen is the shortest way, and comes from the edge", () => {
     // Unfolded about the edge, the segments of 5 m each and the 7.5 m along it make 12.5 m.
     const { arrivals, lossesDb } = between([-4, -3, 0], [4, -3, 7.5], [screen(0)]);
     const straightMetres = Math.hypot(8, 7.5);
@@ -72,17 +72,17 @@ describe("the bent path", () => {
     expectWithin(lossesDb[1], mid(12.5 - straightMetres) + spreadDb(12.5, straightMetres), 0.1);
   });
 
-  test("over two screens pays for each bend's own detour", () => {
+  test("over two screens loses by each edge's own path difference", () => {
     const { lossesDb } = between([-4, -3, 0], [10, -3, 0], [screen(0), screen(6)]);
     expectWithin(lossesDb[1], 2 * mid(5 + 6 - Math.hypot(10, 3)) + spreadDb(16, 14), 0.1);
   });
 
-  test("over a wall of 0.2 m makes one bend of its two edges", () => {
+  test("over a wall of 0.2 m diffracts once at its two edges", () => {
     const { lossesDb } = between([-4, -3, 0], [4.2, -3, 0], [box([0, -200, -200], [0.2, 200, 400])]);
     expectWithin(lossesDb[1], mid(2) + spreadDb(10.2, 8.2), 0.1);
   });
 
-  test("pays for a pane that a segment crosses", () => {
+  test("loses in a pane that a segment crosses", () => {
     const pane = box([2, -200, -200], [0.08, 400, 400], "board");
     const [open, glazed] = [[], [pane]].map((more) => between([-4, -3, 0], [4, -3, 0], [screen(0), ...more]));
     expectWithin(glazed.lossesDb[1] - open.lossesDb[1], 30, 0.1);

@@ -89,7 +89,7 @@ describe("level", () => {
       tolerances: { late_decay_percent: null },
     });
 
-  test("a mirror just behind a receiver next to the source sends one echo, at its time and level", async () => {
+  test("a mirror just behind a receiver next to the source sends one reflection, at its time and level", async () => {
     const [echogram] = (await trace(jobOf(ground(0, 1)))).echograms;
     expect(echogram.findIndex((energy) => energy > 0)).toBe(Math.floor(2 / 343 / BIN_SECONDS));
     expectWithin(energyToDb(echogram[echogram.length - 1]), energyToDb(0.8 / 4), 0.2);

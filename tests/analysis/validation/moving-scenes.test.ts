@@ -1,4 +1,4 @@
-// Sound that must find its way, or that moves: the range's own scenarios and bounds, in real Godot.
+// Sound that must find its way, or that moves: the test scenes and their own bounds, in real Godot.
 import { beforeAll, describe, expect, test } from "vitest";
 import { recordRuns } from "../../../analysis/capture/record.ts";
 import { loadScenario } from "../../../analysis/scenario/load.ts";
@@ -27,7 +27,7 @@ describe.concurrent("within its bounds:", () => {
     ["walls", "a wall of double thickness, two walls, and one built twice"],
     ["screen", "a screen, and the border of its shadow"],
     ["sealed", "rooms sealed by doubled walls and T-junctions"],
-    ["tunnel", "a tunnel with three bends, built in play"],
+    ["tunnel", "a tunnel with three corners, built in play"],
     ["doppler", "a tone that passes, and one that is followed"],
     ["bad-places", "sources and listeners in walls, at one point and at NaN"],
     ["firefight", "a crowd, layers and versions, slow motion, pause and music"],

@@ -16,7 +16,7 @@ const scenario = defineScenario({
 });
 
 test.for(RATES_HZ)(
-  "at %i Hz, the stock player's shots start together, fall as 1/d and have no echoes",
+  "at %i Hz, the stock player's shots start together, fall as 1/d and have no reflections",
   async (rateHz) => {
     const pairs = await captureScenario(scenario, { player: "stock", rateHz });
     const onsets = pairs.map(({ response }) => response.channels[0].findIndex((sample) => sample !== 0));

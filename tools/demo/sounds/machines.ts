@@ -14,7 +14,7 @@ const EXHAUST: Mode[] = [
 /** No two cylinders are alike, which makes the growl below the firing rate. */
 const CYLINDERS = [1, 0.72, 0.92, 0.62];
 
-/** Four cylinders at 2,400 rpm, and tyres. Its pitch is steady, so that any bend in it is Doppler's. */
+/** Four cylinders at 2,400 rpm, and tyres. Its pitch is steady, so that any change in it is the Doppler effect. */
 export function engine(random: Random): Samples {
   const [seconds, firingHz] = [4, 80];
   const loop = silence(seconds);

@@ -3,6 +3,7 @@ import { type Curve, decayEnvelope, noise, RATE_HZ, type Samples, shape } from "
 
 export type Filter = (samples: Samples) => Samples;
 
+/** A swept filter is retuned this often. Chosen by hand: more is faster, and makes the sweep coarser. */
 const FRAMES_PER_TUNING = 16;
 
 /** Simper's trapezoidal state-variable filter, which stays stable while it is swept. */

@@ -1,4 +1,5 @@
-// The voice budget in a crowd. Each kind of sound has a pitch of its own, so the capture tells them apart.
+// The check `firefight`: the voice budget in a crowd. Each kind of sound has its own pitch, so that the capture tells
+// them apart.
 
 import { DEFAULT_KINDS } from "../../../../ts/shared/sound-kinds.ts";
 import type { GameCall } from "../../../capture/plan.ts";
@@ -13,7 +14,7 @@ import { call, NO_NUDGES, rateOf, recordEvents, samplesOf, swell } from "./recor
 const HZ = { buzz: 100, explosion: 300, far: 500, middle: 700, near: 900, cry: 1300 };
 const SECONDS = 6;
 const REST_SECONDS = 1.5;
-/** As many as the loops and the steps take, so that the explosion and the cry must steal. */
+/** As many as the loops and the steps take, so that the explosion and the cry must steal voices. */
 const POOL_VOICES = DEFAULT_KINDS.loop.ceiling + DEFAULT_KINDS.footstep.ceiling;
 const NEAR_WALKERS = 20;
 const RINGS_METRES = { near: [3, 6], middle: [10, 18], far: [22, 38] };

@@ -1,4 +1,4 @@
-// Slow motion, pause and music.
+// The check `mix`: slow motion, pause, and where music resumes.
 
 import { BLOCK_FRAMES } from "../../../capture/movie.ts";
 import { pitchTrackHz } from "../../../metrics/tone.ts";

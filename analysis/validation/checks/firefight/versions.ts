@@ -1,4 +1,4 @@
-// Layers and versions, read back from clicks whose sizes name them.
+// The check `versions`: the timing of layers and the choice of versions. Each version is a click of its own amplitude.
 import type { CheckOf } from "../../../scenario/check-schema.ts";
 import { pairsOf, type Scenario } from "../../../scenario/scenario.ts";
 import type { Audio } from "../../../signal/audio.ts";
