@@ -1,6 +1,7 @@
 #include "bridge/audio_functions.h"
 
 #include "bridge/audio_effect.h"
+#include "bridge/audio_voice.h"
 #include "bridge/embedded.h"
 #include "bridge/marshal.h"
 #include "bridge/stream_sound.h"
@@ -121,20 +122,26 @@ void installAudioFunctions(ScriptEngine& engine) {
     const Value table = options["table"];
     const auto [element, bytes] = table.typedArray();
     if (element != Element::float64) throw std::invalid_argument("a tap table is a Float64Array");
-    return engine.wrapHandle(
-        engine.handleOf<Mix>(arguments[0])
-            ->renderer->play({
-                .sound = soundOf(engine, options),
-                .tapTable = {reinterpret_cast<const double*>(bytes.data()), bytes.size() / sizeof(double)},
-                .bus = options["bus"].integer(),
-                .volume = static_cast<float>(options["volume"].number()),
-                .pitch = static_cast<float>(options["pitch"].number()),
-                .maxDelaySeconds = options["maxDelaySeconds"].number(),
-                .grownDelaySeconds = options["grownDelaySeconds"].number(),
-                .isFlat = options["isFlat"].truth(),
-                .isPaused = options["isPaused"].truth(),
-                .fadesIn = options["fadesIn"].truth(),
-            }));
+    const std::span tapTable(reinterpret_cast<const double*>(bytes.data()), bytes.size() / sizeof(double));
+    std::shared_ptr<dsp::Voice> voice = engine.handleOf<Mix>(arguments[0])
+                                            ->renderer->play({
+                                                .sound = soundOf(engine, options),
+                                                .tapTable = tapTable,
+                                                .bus = options["bus"].integer(),
+                                                .volume = static_cast<float>(options["volume"].number()),
+                                                .pitch = static_cast<float>(options["pitch"].number()),
+                                                .maxDelaySeconds = options["maxDelaySeconds"].number(),
+                                                .grownDelaySeconds = options["grownDelaySeconds"].number(),
+                                                .isFlat = options["isFlat"].truth(),
+                                                .isPaused = options["isPaused"].truth(),
+                                                .fadesIn = options["fadesIn"].truth(),
+                                            });
+    return engine.wrapHandle(std::make_shared<RecordedVoice>(std::move(voice), tapTable));
+  });
+  engine.define("lastTable", [&engine](std::span<const Value> arguments) {
+    const std::vector<double> table = engine.handleOf<RecordedVoice>(arguments[0])->lastTable();
+    return newTypedArray(engine.context(), Element::float64,
+                         {reinterpret_cast<const uint8_t*>(table.data()), table.size() * sizeof(double)});
   });
 }
 

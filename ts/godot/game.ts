@@ -78,6 +78,7 @@ export function endFrame(): void {
   if (!game) return;
   const { adoption, flatPlayers, emptiness, root } = game;
   attempt(() => keepStepping(root, STEP_WORK));
+  attempt(() => adoption.followResumes());
   attempt(() => budget.spend(() => flatPlayers.follow()));
   attempt(() => volumes.followBuses());
   attempt(() => runningEvents()?.endFrame());

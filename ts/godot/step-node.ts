@@ -35,11 +35,11 @@ export function makeStepNode(work: () => void): Node {
 }
 
 /** A game that listens to `host` expects to hear of its own changes, and not of Earshot's. */
-export function withoutSignals(host: GodotObject, edit: () => void): void {
+export function withoutSignals<Result>(host: GodotObject, edit: () => Result): Result {
   const wasBlocking = host.is_blocking_signals();
   host.set_block_signals(true);
   try {
-    edit();
+    return edit();
   } finally {
     host.set_block_signals(wasBlocking);
   }

@@ -9,10 +9,12 @@ import { budget } from "../frame-budget.ts";
 import { AudioServer, AudioStreamPlayer3D, type Node } from "../generated/godot.ts";
 import { isInTree } from "../nodes.ts";
 import { type LevelOrder, orderByLevel } from "../playback/level-order.ts";
-import { IN_THE_WORLD } from "../playback/manner.ts";
+import { IN_THE_WORLD, playsWhilePaused } from "../playback/manner.ts";
+import { editBuses } from "../playback/private-buses.ts";
 import { type Runtime, runningRuntime, runtime } from "../runtime.ts";
 import { readSettings } from "../settings.ts";
 import { PlayerWatch } from "./player-watch.ts";
+import { ResumeHooks } from "./resume-hooks.ts";
 import { StepGuards } from "./step-guards.ts";
 import { StockPlayer, type StockPlayerOwner } from "./stock-player.ts";
 
@@ -40,6 +42,10 @@ export class Adoption implements StockPlayerOwner {
   private readonly polledNodes: Node[] = [];
   private readonly watch = new PlayerWatch();
   private readonly guards = new StepGuards((player) => this.catchPlay(player));
+  private readonly hooks = new ResumeHooks({
+    unpausing: () => this.resume([...this.watch.parked], (node) => node.can_process() && !playsWhilePaused(node)),
+    beforeDrawing: () => this.followResumes(),
+  });
   /** Those to look at in the next physics step, whatever the watch says. */
   private readonly due = new Set<StockPlayer>();
   private readonly blocked = new Set<StockPlayer>();
@@ -104,7 +110,9 @@ export class Adoption implements StockPlayerOwner {
     if (this.hasNewPlayers && !runningRuntime() && this.polled.items.some((player) => !player.isOptedOut)) runtime();
     this.hasNewPlayers = false;
     this.followListener();
+    this.followResumes();
     this.followPlayers();
+    if (this.watch.parked.size > 0) this.hooks.install();
     this.guards.sweep();
     const { played, scripted } = this.readFlags();
     for (const player of scripted) if (!this.guards.has(player)) this.guards.add(player);
@@ -116,7 +124,13 @@ export class Adoption implements StockPlayerOwner {
     if (this.isOn && this.polledNodes.length > 0) budget.spend(() => this.hold(this.readFlags().played));
   }
 
+  /** As often as it can be called, since the mixer plays a resumed player to nowhere until then. */
+  followResumes(): void {
+    if (this.watch.parked.size > 0) this.resume(this.watch.sweepParked(), (node) => node.is_playing());
+  }
+
   close(): void {
+    this.hooks.close();
     for (const { sound, node } of this.players.values()) if (sound && native.isAlive(node)) node.stop();
     this.turn(false);
     this.players.clear();
@@ -134,6 +148,23 @@ export class Adoption implements StockPlayerOwner {
     }
     for (const id of this.removed.values()) this.players.delete(id);
     for (const set of [this.removed, this.due, this.blocked]) set.clear();
+  }
+
+  /** All get their inlets before any gets its voice, which takes longer. */
+  private resume(parked: StockPlayer[], plays: (node: AudioStreamPlayer3D) => boolean): void {
+    const running = runningRuntime();
+    const resumed = parked.filter((player) => player.canStep && plays(player.node));
+    if (!running || resumed.length === 0) return;
+    budget.spend(() => {
+      editBuses(() => {
+        for (const player of resumed) player.resume();
+      });
+      for (const player of resumed) {
+        this.watch.delete(player);
+        this.due.add(player);
+      }
+      running.scheduler.resumeNow(resumed.flatMap(({ sound }) => sound ?? []));
+    });
   }
 
   private poll(player: StockPlayer, isPolled: boolean): void {
@@ -203,7 +234,7 @@ export class Adoption implements StockPlayerOwner {
     if (routedFor === this.routedFor) return;
     this.routedFor = routedFor;
     for (const player of this.players.values()) {
-      if (!player.sound?.input.isSent) continue;
+      if (!player.sound?.input.isSent && !player.sound?.input.isParked) continue;
       player.sound.input.isRouted = false;
       this.due.add(player);
     }

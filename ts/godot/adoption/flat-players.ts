@@ -1,18 +1,36 @@
-// Finds the AudioStreamPlayer nodes that ask to excite the room.
+// Finds the AudioStreamPlayer nodes that ask to excite the room, and sends each to the group of its bus.
+import { native } from "../bridge/native.ts";
 import type { InstanceId } from "../bridge/values.ts";
 import { ask, metadata, Watch } from "../bridge/watch.ts";
-import { AudioStreamPlayer, type Node } from "../generated/godot.ts";
-import { runtime } from "../runtime.ts";
-import { FlatPlayer } from "./flat-player.ts";
+import { AudioServer, AudioStreamPlayer, type Node } from "../generated/godot.ts";
+import { playsWhilePaused } from "../playback/manner.ts";
+import { type Runtime, runningRuntime, runtime } from "../runtime.ts";
+import { FlatGroup } from "./flat-group.ts";
 
 const EXCITE_TAG = "earshot_excite_room";
-const FLAT = ask(metadata(EXCITE_TAG), "get_bus");
+const UNTAGGED = ask(metadata(EXCITE_TAG));
+const TAGGED = ask(metadata(EXCITE_TAG), "get_bus", "get_process_mode", "has_stream_playback");
+
+interface FlatPlayer {
+  node: AudioStreamPlayer;
+  group?: FlatGroup;
+}
+
+/** False where the game has set its bus since. */
+function isSent({ node, group }: FlatPlayer): boolean {
+  if (!group || !native.isAlive(node)) return false;
+  const name = node.get_bus();
+  // While a new layout lacks the inlet, the player reads as on Master.
+  return name === group.bus.name || (name === "Master" && AudioServer.get_bus_index(group.bus.name) < 0);
+}
 
 export class FlatPlayers {
   readonly classNames = [AudioStreamPlayer.className];
-  private readonly players = new Map<InstanceId, { node: AudioStreamPlayer; joined?: FlatPlayer }>();
+  private readonly players = new Map<InstanceId, FlatPlayer>();
   private readonly watch = new Watch<InstanceId>();
   private readonly added = new Set<InstanceId>();
+  private groups: FlatGroup[] = [];
+  private wasPaused = false;
 
   nodeAdded(node: Node): void {
     if (!AudioStreamPlayer.is(node)) return;
@@ -23,29 +41,71 @@ export class FlatPlayers {
   nodeRemoved(node: Node): void {
     if (!AudioStreamPlayer.is(node)) return;
     const id = node.get_instance_id();
-    this.players.get(id)?.joined?.release();
+    const player = this.players.get(id);
+    if (player) this.release(player);
     this.players.delete(id);
     this.watch.delete(id);
   }
 
   /** In each physics step and each frame. */
   follow(): void {
-    const ids = [...this.added, ...this.watch.sweep()];
+    const ids = [...this.added, ...this.watch.sweep(), ...this.joinedAtPause()];
     this.added.clear();
     for (const id of ids) {
       const player = this.players.get(id);
       if (!player) continue;
-      const { node, joined } = player;
+      const { node } = player;
       const running = node.get_meta(EXCITE_TAG, false) ? runtime() : undefined;
-      if (running) joined?.followBus();
-      else joined?.release();
-      player.joined = running && (joined ?? new FlatPlayer(node, running));
-      this.watch.set(id, [[node, FLAT]]);
+      if (running) this.join(player, running);
+      else this.release(player);
+      this.watch.set(id, [[node, running ? TAGGED : UNTAGGED]]);
     }
+    for (const group of this.groups) group.follow();
   }
 
   close(): void {
-    for (const { joined } of this.players.values()) joined?.release();
+    for (const player of this.players.values()) this.release(player);
     this.players.clear();
+  }
+
+  /** An ancestor's process mode is not watched, and matters only once the tree is paused. */
+  private joinedAtPause(): InstanceId[] {
+    const isPaused = runningRuntime()?.isPaused ?? false;
+    if (isPaused === this.wasPaused) return [];
+    this.wasPaused = isPaused;
+    return [...this.players].filter(([, { group }]) => group).map(([id]) => id);
+  }
+
+  private join(player: FlatPlayer, running: Runtime): void {
+    const { node, group: before } = player;
+    const wasSent = isSent(player);
+    const name = wasSent && before ? before.bus.name : node.get_bus();
+    // A duplicate has the private name of its original.
+    const busName = this.groups.find(({ bus }) => bus.name === name)?.busName ?? name;
+    const ignoresPause = playsWhilePaused(node);
+    let group = this.groups.find((other) => other.busName === busName && other.ignoresPause === ignoresPause);
+    if (!group) {
+      group = new FlatGroup(busName, ignoresPause, running);
+      this.groups.push(group);
+    }
+    if (group !== before || !wasSent) node.set_bus(group.bus.name);
+    group.members++;
+    player.group = group;
+    if (before) this.leave(before);
+    if (node.is_playing()) group.wake();
+  }
+
+  private release(player: FlatPlayer): void {
+    const { node, group } = player;
+    if (!group) return;
+    if (isSent(player)) node.set_bus(group.busName);
+    player.group = undefined;
+    this.leave(group);
+  }
+
+  private leave(group: FlatGroup): void {
+    if (--group.members > 0) return;
+    this.groups = this.groups.filter((other) => other !== group);
+    group.close();
   }
 }

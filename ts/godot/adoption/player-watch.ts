@@ -37,6 +37,9 @@ export class PlayerWatch {
   private readonly eachStep = new Watch<StockPlayer>();
   private readonly characters = new Watch<StockPlayer>();
   private readonly searches = new Watch<StockPlayer>();
+  private readonly resumes = new Watch<StockPlayer>();
+  /** Those that gave up their inlets while paused. */
+  readonly parked = new Set<StockPlayer>();
 
   /** Its state as it is now counts as known. */
   set(player: StockPlayer): void {
@@ -44,6 +47,10 @@ export class PlayerWatch {
     const watch = (where: Watch<StockPlayer>, what: keyof typeof QUESTIONS) =>
       where.set(player, [[node, QUESTIONS[what]]]);
     this.delete(player);
+    if (sound?.isPaused && sound.input.isParked) {
+      this.parked.add(player);
+      watch(this.resumes, "playing");
+    }
     if (player.isLeftAsStock) watch(this.eachStep, "asStock");
     else if (!sound) return;
     else if (!isInTree(node)) watch(this.characters, "outOfTree");
@@ -59,7 +66,13 @@ export class PlayerWatch {
   }
 
   delete(player: StockPlayer): void {
-    for (const watch of [this.eachStep, this.characters, this.searches]) watch.delete(player);
+    for (const watch of [this.eachStep, this.characters, this.searches, this.resumes]) watch.delete(player);
+    this.parked.delete(player);
+  }
+
+  /** At any time. Returns the parked ones that Godot may be playing again. */
+  sweepParked(): StockPlayer[] {
+    return this.resumes.sweep(SEARCHES_A_STEP / this.resumes.size);
   }
 
   /** In each physics step. Returns those that have changed. */

@@ -37,7 +37,9 @@ export class StockInput implements SoundInput, IdlePlayer {
   /** The player's next play is about to take its playbacks along. */
   isSuperseded = false;
   private isStarted = false;
-  private own?: { bus: InletBus; voice: NativeVoice };
+  private own?: { bus: InletBus; voice?: NativeVoice; attack?: VoiceInput["attack"] };
+  /** It gave up its inlet while paused, and is still sent to this name. */
+  private parkedAt?: string;
   private idle?: { bus: InletBus; wake(): void; attack?: VoiceInput["attack"] };
   private readonly counted?: AudioStreamPlaybackPolyphonic;
   private readonly generator?: AudioStreamGeneratorPlayback;
@@ -59,6 +61,18 @@ export class StockInput implements SoundInput, IdlePlayer {
 
   get isSent(): boolean {
     return this.own !== undefined || this.idle !== undefined;
+  }
+
+  get isParked(): boolean {
+    return this.parkedAt !== undefined;
+  }
+
+  /** Takes an inlet under the name that it is sent to, which keeps its sound until its voice starts. */
+  unpark(): void {
+    if (this.parkedAt === undefined) return;
+    const bus = this.output.inlets.takeAs(this.parkedAt, inletGain());
+    this.own = { bus, attack: { inlet: bus.inlet, fromBlock: native.currentBlock(), gain: 1 } };
+    this.parkedAt = undefined;
   }
 
   startsIdle(): boolean {
@@ -86,6 +100,12 @@ export class StockInput implements SoundInput, IdlePlayer {
   }
 
   connect(_: Output, start: (input: VoiceInput) => NativeVoice): void {
+    if (this.own?.attack) {
+      const { bus, attack } = this.own;
+      this.own = { bus, voice: start({ input: bus.inlet, attack }) };
+      this.player.owner.noteChange(this.player);
+      return;
+    }
     const attack = this.idle?.attack;
     this.leave();
     const bus = this.output.inlets.take(inletGain());
@@ -93,10 +113,14 @@ export class StockInput implements SoundInput, IdlePlayer {
     this.route();
   }
 
-  disconnect(_: Output, __: Sound, wake?: () => void): void {
+  disconnect(_: Output, sound: Sound, wake?: () => void): void {
     // Off an inlet of its own it needs no step, since that gets another name.
     const needsStep = !this.isStarted || this.idle !== undefined || wake !== undefined;
+    const parkedAt = sound.isPaused && this.own?.bus.name;
+    // A paused one has nothing left to fade, and its voice may stand still for as long as the tree does.
+    if (parkedAt && this.own) this.own.voice = undefined;
     this.leave();
+    if (parkedAt) this.parkedAt = parkedAt;
     if (wake) {
       if (this.isStarted) this.hasBeenFed();
       this.emptyFrames = this.generator?.get_frames_available() ?? 0;
@@ -116,6 +140,7 @@ export class StockInput implements SoundInput, IdlePlayer {
     this.isRouted = player.canStep;
     if (this.isRouted) {
       this.isStarted = true;
+      this.parkedAt = undefined;
       if (bus) this.output.inlets.tune(bus, inletGain());
       if (bus) stepInto(player.node, bus.name);
       else stepMuted(player.node);

@@ -134,11 +134,22 @@ export class StockPlayer implements Emitter, Play {
     } else if (this.isMusic) {
       this.leaveAsStock();
     } else {
-      sound.isPaused = false;
-      this.readCharacter();
+      this.resume();
       if (sound.manner.ignoresPause !== playsWhilePaused(node)) runningRuntime()?.voices.reconsider(sound);
       if (!sound.input.isRouted) sound.input.route();
     }
+  }
+
+  /** For one that Godot plays, or is about to. It needs no physics step. */
+  resume(): void {
+    const { sound } = this;
+    if (sound?.isPaused && sound.gaveUpVoice) {
+      sound.input.unpark();
+      // Godot fades it in.
+      sound.hasRunUnheard = false;
+    }
+    sound?.setPaused(false);
+    this.readCharacter();
   }
 
   /** Gives the player its own physics step back. */

@@ -273,6 +273,8 @@ interface Native extends Kernels, DeviceKernels, ConvolutionFunctions {
   tuneInlet(inlet: Inlet, gain: number, letsThrough: number): void;
   inletEffect(inlet: Inlet): AudioEffect;
   stopVoice(voice: NativeVoice): void;
+  /** A copy of the tap table that it was given last. */
+  lastTable(voice: NativeVoice): Float64Array;
   pollVoices(voices: NativeVoice[], states: Uint8Array): void;
   voiceState(voice: NativeVoice): number;
 }

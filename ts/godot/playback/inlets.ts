@@ -56,6 +56,24 @@ export class Inlets {
     return bus;
   }
 
+  /** For a player that is still sent to a name that it has given back. It is heard there with no physics step. */
+  takeAs(name: string, gain: number): InletBus {
+    return editBuses(() => {
+      const stale = this.returned.find(({ bus }) => bus.name === name);
+      if (stale) {
+        stale.voice = undefined;
+        this.renameStale();
+      }
+      // A saved layout may have brought the name back.
+      removeBus(name);
+      const bus = this.take(gain);
+      const index = AudioServer.get_bus_index(bus.name);
+      if (index > 0) AudioServer.set_bus_name(index, name);
+      bus.name = name;
+      return bus;
+    });
+  }
+
   /** It is free once `voice` has faded. `isNamed` where a player that plays on may still be sent there. */
   give(bus: InletBus, voice: NativeVoice | undefined, isNamed: boolean): void {
     if (this.buses.has(bus)) this.returned.push({ bus, voice, isNamed, sinceSeconds: this.seconds });

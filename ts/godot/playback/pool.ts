@@ -31,6 +31,11 @@ const SPENT_SHARE = 0.1;
 /** A sound in the head counts as this near, so that no other of its loudness outranks it. */
 const OWN_METRES = 0.1;
 
+/** For a sound that has been silent since that block. */
+export function isIdleSince(block: number): boolean {
+  return (native.currentBlock() - block) * BLOCK_FRAMES >= IDLE_SECONDS * AudioServer.get_mix_rate();
+}
+
 class Claim {
   judged?: { audibility: number; seconds: number };
   /** The block in which it got its voice, or was last paused. */
@@ -252,15 +257,14 @@ export class Pool {
     this.noteOverrun(claim);
     claim.pausedSeconds = sound.isPaused ? (claim.pausedSeconds ?? this.seconds) : undefined;
     const isBrieflyPaused = this.seconds - (claim.pausedSeconds ?? -Infinity) < PAUSE_SECONDS;
-    // A paused tree holds its voices with their echoes, so that all of them go on together.
-    if (this.isFrozen(sound) || isBrieflyPaused) {
+    // A sound with no player is not paused with the tree, but stands still with its bus.
+    if (isBrieflyPaused || (this.isFrozen(sound) && !sound.isPaused)) {
       claim.sinceBlock = native.currentBlock();
     } else if (this.cannotBeHeard(sound)) {
       this.restClaim(claim);
       this.actions.silence(sound);
     } else if (sound.input.isGameFed) {
-      const silentBlocks = native.currentBlock() - Math.max(sound.input.soundedAt(), claim.sinceBlock);
-      if (silentBlocks * BLOCK_FRAMES < IDLE_SECONDS * AudioServer.get_mix_rate()) return;
+      if (!isIdleSince(Math.max(sound.input.soundedAt(), claim.sinceBlock))) return;
       this.release(sound);
       this.actions.idle(sound);
     }

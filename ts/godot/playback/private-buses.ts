@@ -19,15 +19,12 @@ export function gameBusNames(): string[] {
 let isEditing = false;
 
 /** The mixer sees the edits all at once. Godot would signal each to every player in the game. */
-export function editBuses(edit: () => void): void {
-  if (isEditing) {
-    edit();
-    return;
-  }
+export function editBuses<Result>(edit: () => Result): Result {
+  if (isEditing) return edit();
   isEditing = true;
   AudioServer.lock();
   try {
-    withoutSignals(AudioServer, edit);
+    return withoutSignals(AudioServer, edit);
   } finally {
     AudioServer.unlock();
     isEditing = false;

@@ -134,17 +134,17 @@ export class Scheduler implements Starter, SoundObserver {
     host.follow();
     this.loopsThisStep = 0;
     this.hasGivenWay = false;
-    for (const sound of woken) {
-      // One that resumes without time for a voice waits for the review.
-      const contends = !sound.voice && (!sound.isResuming || this.mayVoiceLoop());
-      sound.isResuming = false;
-      woken.delete(sound);
-      if (sound.emitter && contends) attempt(() => this.contend(sound));
-      sound.input.follow?.(sound);
-    }
+    for (const sound of woken)
+      this.wake(sound, !sound.isResuming || host.voices.keepsPathsOf(sound) || this.mayVoiceLoop());
     this.startQueued();
     host.pool.review(() => this.mayVoiceLoop());
     this.mixerWaits = this.hasGivenWay ? this.mixerWaits + 1 : 0;
+  }
+
+  /** For sounds that are resuming, and cannot stand still. Those that need solving wait for the physics step. */
+  resumeNow(sounds: Sound[]): void {
+    this.host.follow();
+    for (const sound of sounds) if (sound.isResuming && this.host.voices.keepsPathsOf(sound)) this.wake(sound, true);
   }
 
   /** In a physics step. */
@@ -184,12 +184,18 @@ export class Scheduler implements Starter, SoundObserver {
       this.silence(sound);
       return;
     }
+    const { isResuming } = sound;
     const isLeftToTick =
-      sound.canWait && this.loopsThisStep++ > 0 && !budget.isUnder(LIMITS_MS.loops.placing) && !isTickLate;
+      sound.canWait &&
+      !isResuming &&
+      this.loopsThisStep++ > 0 &&
+      !budget.isUnder(LIMITS_MS.loops.placing) &&
+      !isTickLate;
     const waits = isLeftToTick || (sound.canWait && acoustics.awaitsLevel);
     sound.gaveUpVoice = false;
     this.unvoiced.delete(sound);
-    this.areaBuses.route(sound);
+    // One that resumes is still in its area, and may be outside a physics step.
+    if (!isResuming) this.areaBuses.route(sound);
     voices.start(sound, waits || emitter.bed ? undefined : () => this.solverFor(sound));
   }
 
@@ -224,6 +230,14 @@ export class Scheduler implements Starter, SoundObserver {
     this.host.voices.unsettle(sound);
     this.host.pool.release(sound);
     this.unvoiced.delete(sound);
+  }
+
+  /** One that resumes without time for a voice waits for the review. */
+  private wake(sound: Sound, hasTime: boolean): void {
+    if (sound.emitter && !sound.voice) attempt(() => (hasTime ? this.contend(sound) : this.silence(sound)));
+    sound.isResuming = false;
+    this.woken.delete(sound);
+    sound.input.follow?.(sound);
   }
 
   /** Returns whether it is new here. */

@@ -76,7 +76,7 @@ export class Sound<Input extends SoundInput = SoundInput> {
   hasStarted = false;
   /** It had a voice when it was paused, and has none now. */
   gaveUpVoice = false;
-  /** It stands still until the next physics step, where it may get one again. */
+  /** It has been unpaused, and is about to contend for one again. Where it can, it stands still until then. */
   isResuming = false;
   /** The bus of the area that it is in. */
   areaBus?: string;

@@ -32,6 +32,9 @@ export interface Placed {
 /** Where a sound waits, unheard, while its node has no usable position. */
 const NOWHERE = { position: vector(0, 1e7, 0), forwards: vector(0, 0, -1) };
 
+/** Paths hold through a movement this short, as they do from one tick to the next at a run. */
+const STILL_METRES = 0.3;
+
 export function nameOf({ node }: Emitter): string {
   return node && native.isAlive(node) ? labelOf(node) : "A sound with no node";
 }
@@ -112,6 +115,28 @@ export class Sources {
   travelSeconds(emitter: Emitter): number {
     const { settings, listener } = this.now();
     return distance(this.poseOf(emitter)?.position ?? listener, listener) / settings.speed_of_sound || 0;
+  }
+
+  /** Returns a function that tells whether the sound's paths still hold: nothing has moved or been rebuilt since. */
+  snapshot(sound: Sound): () => boolean {
+    const situation = () => ({
+      ...this.now(),
+      edition: this.level.edition,
+      character: sound.emitter?.character,
+      position: (sound.emitter && this.poseOf(sound.emitter)?.position) ?? NOWHERE.position,
+    });
+    const then = situation();
+    return () => {
+      const { settings, edition, character, listener, position } = situation();
+      const movedMetres = distance(listener, then.listener) + distance(position, then.position);
+      const isSame = settings === then.settings && edition === then.edition && character === then.character;
+      return isSame && movedMetres < STILL_METRES;
+    };
+  }
+
+  /** Of its direct sound. */
+  delaySeconds({ emitter, manner }: Sound): number {
+    return emitter && manner.isInRoom && this.now().settings.travel_time ? this.travelSeconds(emitter) : 0;
   }
 
   /** Each tick: tells the simulation what has changed. Only the search for bodies round sources waits for time. */

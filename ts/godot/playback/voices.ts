@@ -41,6 +41,8 @@ export const MOST_VOICES = 1024;
 const DELAY_ROOM_SECONDS = 0.45;
 const LONGEST_DELAY_SECONDS = 20;
 const PITCH_EASING_SECONDS = 0.05;
+/** A voice runs on for about this long while a pause fades its bus out, so shorter delays have drained by then. */
+const FREEZING_SECONDS = 0.1;
 
 function warnOfSamples(emitter: Emitter): void {
   const cure = "Look for a division by zero where they are made.";
@@ -50,6 +52,8 @@ function warnOfSamples(emitter: Emitter): void {
 export class Voices {
   private readonly live = new Set<Live>();
   private readonly bySound = new Map<Sound, Live>();
+  /** The paths of those that gave up their voices while paused. Solving them all again would hold the frame. */
+  private readonly kept = new WeakMap<Sound, Solution & { stillHolds(): boolean }>();
   /** The same as arrays, until it changes. */
   private roll?: Roll;
   /** Of the listener. */
@@ -70,13 +74,24 @@ export class Voices {
     return this.bySound.keys();
   }
 
-  /** With no `solver`, it has no paths until the next tick. */
+  /** Whether it has been paused, and can go on with the paths that it had. */
+  keepsPathsOf(sound: Sound): boolean {
+    if (this.kept.get(sound)?.stillHolds() === false) this.kept.delete(sound);
+    return this.kept.has(sound);
+  }
+
+  /** With no `solver` and none kept, it has no paths until the next tick. */
   start(sound: Sound, solver: (() => Solver) | undefined): void {
     const { emitter } = sound;
     if (!emitter) return;
     const bus = this.output.openBus(sound.areaBus ?? emitter.busName, sound.manner);
+    const kept = sound.isResuming ? this.kept.get(sound) : undefined;
+    this.kept.delete(sound);
     sound.input.connect(this.output, (input) => {
-      if (solver && sound.manner.isInRoom) {
+      if (kept) {
+        this.open(sound, emitter, { ...input, bus }, kept);
+        this.sources.join(sound);
+      } else if (solver && sound.manner.isInRoom) {
         this.sources.start(sound, solver(), (first) => this.open(sound, emitter, { ...input, bus }, first));
       } else {
         const table = newTable(0, 0);
@@ -92,6 +107,13 @@ export class Voices {
   retire(sound: Sound): void {
     const live = this.bySound.get(sound);
     if (!live) return;
+    if (sound.isPaused) {
+      const table = native.lastTable(live.voice);
+      this.kept.set(sound, { table, pitch: live.pitchFactor, stillHolds: this.sources.snapshot(sound) });
+    }
+    // In a paused tree it cannot ring out. It is kept only for direct sound that is still on its way.
+    const isFrozen = this.isPaused && !sound.manner.ignoresPause;
+    if (isFrozen && this.sources.delaySeconds(sound) < FREEZING_SECONDS) native.setVoiceVolume(live.voice, 0);
     native.stopVoice(live.voice);
     this.detach(live);
   }

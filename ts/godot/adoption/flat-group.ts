@@ -1,0 +1,107 @@
+// The flat players that excite the room on one bus. They are heard as they are, and their echoes as if they were at the
+// listener, so one inlet and one voice serve them all.
+import type { Transform } from "../../acoustics/vector.ts";
+import { type NativeVoice, native, type VoiceInput } from "../bridge/native.ts";
+import { isInTree } from "../nodes.ts";
+import { DEFAULT_CHARACTER, inTheHead } from "../playback/character.ts";
+import type { InletBus } from "../playback/inlets.ts";
+import { IN_THE_WORLD, type Manner } from "../playback/manner.ts";
+import type { Output } from "../playback/output.ts";
+import { isIdleSince } from "../playback/pool.ts";
+import { type Emitter, Sound, type SoundInput } from "../playback/sound.ts";
+import type { Runtime } from "../runtime.ts";
+
+class FlatInput implements SoundInput {
+  readonly isGameFed = false;
+
+  constructor(
+    private readonly bus: InletBus,
+    private readonly fromBlock: number,
+  ) {}
+
+  startsIdle(): boolean {
+    return false;
+  }
+
+  soundedAt(): number {
+    return native.inletSoundedAt(this.bus.inlet);
+  }
+
+  connect(_: Output, start: (input: VoiceInput) => NativeVoice): void {
+    const { inlet } = this.bus;
+    start({ input: inlet, attack: { inlet, fromBlock: this.fromBlock, gain: 1 } });
+  }
+
+  /** The players themselves are still heard, through the inlet. */
+  disconnect(): void {}
+
+  close(): void {}
+}
+
+export class FlatGroup implements Emitter {
+  readonly character = inTheHead(DEFAULT_CHARACTER);
+  /** A flat player starts on its bus at the very call of `play`, so it is sent here all the while. */
+  readonly bus: InletBus;
+  members = 0;
+  /** Undefined while they are idle. */
+  private sound?: Sound;
+  /** While they are idle, what came before this block is accounted for. Otherwise it is when they last began. */
+  private sinceBlock = native.currentBlock();
+
+  constructor(
+    readonly busName: string,
+    readonly ignoresPause: boolean,
+    private readonly running: Runtime,
+  ) {
+    // The blocks of an inlet are counted only while the renderer has a bus.
+    running.output.openBus(busName, this.manner());
+    this.bus = running.output.inlets.take(1, busName);
+  }
+
+  /** It takes no place in the pool. */
+  manner(): Manner {
+    return { ...IN_THE_WORLD, kind: undefined, ignoresPause: this.ignoresPause };
+  }
+
+  placement(): Transform | undefined {
+    const { node } = this.running.ears;
+    return node && isInTree(node) ? node.get_global_transform() : undefined;
+  }
+
+  soundEnded(): void {
+    this.rest();
+  }
+
+  /** For a player that has begun to play. */
+  wake(): void {
+    const fromBlock = this.sinceBlock;
+    this.sinceBlock = native.currentBlock();
+    if (this.sound) return;
+    this.sound = new Sound(this, new FlatInput(this.bus, fromBlock), Infinity);
+    this.running.scheduler.startAtOnce(this.sound);
+  }
+
+  /** The voice comes with sound in the inlet, and goes after silence. */
+  follow(): void {
+    const now = native.currentBlock();
+    const soundedAt = native.inletSoundedAt(this.bus.inlet);
+    if (this.sound) {
+      if (isIdleSince(Math.max(soundedAt, this.sinceBlock))) this.rest();
+    } else if (soundedAt >= this.sinceBlock) this.wake();
+    // A late inlet writes the block before the present one.
+    else this.sinceBlock = now - 1;
+  }
+
+  close(): void {
+    const voice = this.sound?.voice;
+    this.sound?.stop();
+    this.running.output.inlets.give(this.bus, voice, false);
+  }
+
+  private rest(): void {
+    if (this.sound) this.running.voices.retire(this.sound);
+    this.sound?.stop();
+    this.sound = undefined;
+    this.sinceBlock = native.currentBlock();
+  }
+}
