@@ -37,15 +37,23 @@ function setLayer(area: Area3D, mask: number): void {
   PhysicsServer3D.area_get_collision_layer(area.get_rid());
 }
 
+function setAudio(area: Area3D, overrides: boolean, reverberates: boolean): void {
+  area.set_audio_bus_override(overrides);
+  area.set_use_reverb_bus(reverberates);
+}
+
 /**
  * Only in a physics step. Until `end`, the area is the only one for audio at the node's place on the layer `mask`.
- * Undefined where there is no such layer, or no physics.
+ * Undefined where there is no physics.
  */
 export function redirectByArea(node: Node3D, busName: string): { mask: number; end(): void } | undefined {
   const [world, origin] = [node.get_world_3d(), node.get_global_position()];
   const area = world && isUsablePoint(origin) ? areaIn(world) : undefined;
   if (!world || !area) return undefined;
+  /** With their bus override and their reverb bus, as the game has set them. */
+  let rivals: [Area3D, boolean, boolean][] = [];
   const end = () => {
+    for (const [rival, overrides, reverberates] of rivals) setAudio(rival, overrides, reverberates);
     setLayer(area, 0);
     area.set_audio_bus_override(false);
   };
@@ -58,8 +66,12 @@ export function redirectByArea(node: Node3D, busName: string): { mask: number; e
     const found = areasAt(world, origin, mask).filter(
       (other): other is Area3D => Area3D.is(other) && (other.is_overriding_audio_bus() || other.is_using_reverb_bus()),
     );
-    if (!found.some((other) => other.get_instance_id() === area.get_instance_id())) break;
-    if (found.length === 1) return { mask, end };
+    const others = found.filter((other) => other.get_instance_id() !== area.get_instance_id());
+    // Godot looks at only so many areas, and on a crowded layer this one may not be among them.
+    if (others.length === found.length) continue;
+    rivals = others.map((rival) => [rival, rival.is_overriding_audio_bus(), rival.is_using_reverb_bus()]);
+    for (const rival of others) setAudio(rival, false, false);
+    return { mask, end };
   }
   end();
   return undefined;
