@@ -1,7 +1,16 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { peakAmplitude } from "../../analysis/signal/audio.ts";
 import { buildAddon } from "../../tools/build/addon.ts";
-import { expectNearZero, levelDb, powerDb, type Recording, recordScript, type Setup } from "./godot.ts";
+import {
+  between,
+  expectNearZero,
+  levelDb,
+  onsetOf,
+  powerDb,
+  type Recording,
+  recordScript,
+  type Setup,
+} from "./godot.ts";
 
 let movie: Recording;
 beforeAll(async () => {
@@ -46,6 +55,10 @@ describe.each(["stock", "earshot", "adopted"])("the %s player", (kind) => {
     expect([movie.reports[`${kind}/bus-after-areas`], movie.reports[`${kind}/late-name`]]).toEqual(["Master", "Late"]);
   });
 
+  test("keeps such a name inside an area on all layers, and leaves the area as it is", () => {
+    expect(movie.reports[`${kind}/late-name-in-area`]).toEqual(["Awaited", true, true]);
+  });
+
   test("leaves the indices of the game's buses, and adds none that a menu would show", () => {
     expect(movie.reports[`${kind}/indices-kept`]).toEqual(["Late", "Later"]);
     expect(movie.reports[`${kind}/shown`]).toEqual(["Master", "Quiet", "Late", "Later"]);
@@ -64,6 +77,18 @@ describe.each(["stock", "earshot", "adopted"])("the %s player", (kind) => {
     expect(levelDb(take("cancelled")) - levelDb(take("alone"))).toBeLessThan(-40);
   });
 });
+
+test.for(["first", "after-a-bus", "after-another"])(
+  "an adopted player is as early as an EarshotPlayer3D: %s",
+  (when) => {
+    const [adopted, earshot] = ["adopted", "earshot"].map((kind) => {
+      const take = movie.take(`${kind}/timed/${when}`);
+      return onsetOf(between(take, onsetOf(take) / take.rateHz + 0.01));
+    });
+    // Godot's mixer holds 64 frames back. A block has 512.
+    expectNearZero("frames", adopted - earshot - 64, 8);
+  },
+);
 
 test("a handler of finished sees an adopted player as the game set it", () => {
   expect(movie.reports["stock/seen-in-finished"]).toEqual([["Quiet", 3, 50, 1]]);

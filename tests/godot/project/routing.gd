@@ -36,9 +36,11 @@ func run() -> void:
 		AudioServer.set_bus_volume_db(add_bus("Quiet"), -20.0)
 		await areas()
 		await late_bus()
+		await late_bus_in_area()
 		await all_buses()
 		await in_step()
 		await many_late_buses()
+		await on_time()
 		await new_layouts()
 		await handlers()
 		await music()
@@ -96,6 +98,19 @@ func late_bus() -> void:
 	report(kind + "/shown", names.filter(func(bus: String) -> bool: return not bus.begins_with("_")))
 
 
+func late_bus_in_area() -> void:
+	var zone := area(0xFFFFFFFF, "Quiet")
+	zone.reverb_bus_enabled = true
+	await wait(0.1)
+	var node := add(steady, {"bus": &"Awaited"})
+	await wait(0.1)
+	add_bus("Awaited")
+	report(kind + "/late-name-in-area", [node.get("bus"), zone.audio_bus_override, zone.reverb_bus_enabled])
+	node.free()
+	zone.free()
+	await wait(0.2)
+
+
 func all_buses() -> void:
 	var node := add(steady, {"unit_size": 1.0})
 	await hear(kind + "/far")
@@ -119,14 +134,19 @@ func all_buses() -> void:
 	await wait(0.2)
 
 
+func inverted(stream: AudioStreamWAV) -> AudioStreamWAV:
+	var samples := stream.data
+	for at in range(0, samples.size(), 2):
+		samples.encode_s16(at, -samples.decode_s16(at))
+	var opposite := stream.duplicate()
+	opposite.data = samples
+	return opposite
+
+
 ## Two halves of one noise cancel only where their buses are in step.
 func in_step() -> void:
 	var shot := noise(0.1)
-	var samples := shot.data
-	for at in range(0, samples.size(), 2):
-		samples.encode_s16(at, -samples.decode_s16(at))
-	var opposite := shot.duplicate()
-	opposite.data = samples
+	var opposite := inverted(shot)
 	var keeper := add(clip(1.0, func(_time: float) -> float: return 0.0, true))
 	var first := add(shot)
 	await take(kind + "/alone", 0.4)
@@ -149,6 +169,30 @@ func many_late_buses() -> void:
 	report(kind + "/buses-gained", AudioServer.bus_count - before)
 	for node: Node in crowd:
 		node.free()
+	await wait(0.2)
+
+
+## The time from a flat click, which nothing delays, to the player's own.
+func on_time() -> void:
+	var click := clip(0.02, func(time: float) -> float: return 0.5 * float(time > 0.005 and time < 0.0052))
+	var flat := AudioStreamPlayer.new()
+	flat.stream = click
+	add_child(flat)
+	AudioServer.set_bus_layout(Earshot.generate_bus_layout())
+	var keeper := add(clip(1.0, func(_time: float) -> float: return 0.0, true))
+	await wait(2.2)
+	for when: String in ["first", "after-a-bus", "after-another"]:
+		if when != "first":
+			add_bus(when)
+			keeper.set("bus", when)
+			await wait(2.2 if when == "after-another" else 0.0)
+		await get_tree().physics_frame
+		var node := add(click, {"bus": keeper.get("bus"), "position": 3 * AHEAD, "unit_size": 30.0})
+		flat.play()
+		await take("%s/timed/%s" % [kind, when], 0.3)
+		node.free()
+	keeper.free()
+	flat.free()
 	await wait(0.2)
 
 

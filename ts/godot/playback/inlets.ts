@@ -1,7 +1,15 @@
 // The private buses that stock players are sent to. There is one for each such player that has a voice.
 import { type Inlet, type NativeVoice, native, VoiceState } from "../bridge/native.ts";
 import { type AudioEffect, AudioServer } from "../generated/godot.ts";
-import { editBuses, followSolo, hasGameBusAfter, PRIVATE_PREFIX, placeBus, removeBus } from "./private-buses.ts";
+import {
+  editBuses,
+  followSolo,
+  hasGameBusAfter,
+  lastGameBus,
+  PRIVATE_PREFIX,
+  placeBus,
+  removeBus,
+} from "./private-buses.ts";
 
 /** A bus that nothing has needed for this long is removed. */
 const SPARE_SECONDS = 3;
@@ -9,6 +17,10 @@ const SPARE_SECONDS = 3;
 const READY = 2;
 /** Adding a bus waits for the mixer, so half as many again are added at once, up to this. */
 const MOST_ADDED_AT_ONCE = 8;
+/** Each inlet that moves past a bus of the game's leaves a gap for good, so buses made in a row share one move. */
+const MOVE_SECONDS = 2;
+/** Nor do they move past a bus with a higher index. Godot refuses a `bus_count` over 255, and the inlets need room. */
+const LAST_PASSED_BUS = 160;
 
 export interface InletBus {
   name: string;
@@ -36,6 +48,8 @@ export class Inlets {
   private returned: Returned[] = [];
   private serial = 0;
   private seconds = 0;
+  private movedSeconds = -Infinity;
+  private isAnyLate = false;
 
   /** `lastOutlet` gives the index of the last bus that the renderer plays on. */
   constructor(private readonly lastOutlet: () => number) {}
@@ -43,6 +57,11 @@ export class Inlets {
   /** False also where there is none yet. */
   get areAllTaken(): boolean {
     return this.buses.size > 0 && !this.returned.some(isFree);
+  }
+
+  /** Whether `mend` would now move those that are late. */
+  get isMoveDue(): boolean {
+    return this.isAnyLate && this.mayMove();
   }
 
   get names(): string[] {
@@ -106,31 +125,41 @@ export class Inlets {
     });
   }
 
-  /**
-   * Godot mixes the last bus first, so an inlet after every outlet is heard in the same block. One with a bus of the
-   * game's after it stays where it is, since moving it would change that bus's index.
-   */
+  /** Godot mixes the last bus first, so an inlet after every outlet is heard in the same block. */
   mend(soloed: Set<number>): void {
-    const anchor = AudioServer.get_bus_name(this.lastOutlet());
-    for (const { name, effect, send } of this.buses) {
-      const after = hasGameBusAfter(name) ? 0 : AudioServer.get_bus_index(anchor);
-      placeBus(name, send ?? "Master", [effect], Math.max(after, send ? AudioServer.get_bus_index(send) : 0));
-      followSolo(name, send, soloed);
-    }
-    let isAnyLate = false;
-    const firstMixed = AudioServer.get_bus_index(anchor);
-    for (const { name, inlet } of this.buses) {
-      const isLate = AudioServer.get_bus_index(name) < firstMixed;
-      native.setInletLate(inlet, Number(isLate));
-      isAnyLate ||= isLate;
-    }
-    native.setInletsBehind(Number(isAnyLate));
+    const lastOutlet = this.lastOutlet();
+    const isHeldBack = (name: string) => hasGameBusAfter(name) && AudioServer.get_bus_index(name) < lastOutlet;
+    if (this.mayMove() && this.names.some(isHeldBack)) {
+      this.movedSeconds = this.seconds;
+      editBuses(() => this.place(soloed, true));
+    } else this.place(soloed, false);
   }
 
   close(): void {
     for (const { name } of this.buses) removeBus(name);
     this.buses.clear();
     this.returned = [];
+  }
+
+  private mayMove(): boolean {
+    return this.seconds - this.movedSeconds >= MOVE_SECONDS && lastGameBus() <= LAST_PASSED_BUS;
+  }
+
+  private place(soloed: Set<number>, passesGameBuses: boolean): void {
+    const anchor = AudioServer.get_bus_name(this.lastOutlet());
+    for (const { name, effect, send } of this.buses) {
+      const after = !passesGameBuses && hasGameBusAfter(name) ? 0 : AudioServer.get_bus_index(anchor);
+      placeBus(name, send ?? "Master", [effect], Math.max(after, send ? AudioServer.get_bus_index(send) : 0));
+      followSolo(name, send, soloed);
+    }
+    this.isAnyLate = false;
+    const firstMixed = AudioServer.get_bus_index(anchor);
+    for (const { name, inlet } of this.buses) {
+      const isLate = AudioServer.get_bus_index(name) < firstMixed;
+      native.setInletLate(inlet, Number(isLate));
+      this.isAnyLate ||= isLate;
+    }
+    native.setInletsBehind(Number(this.isAnyLate));
   }
 
   private newBus(): InletBus {

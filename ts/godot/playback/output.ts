@@ -118,7 +118,7 @@ export class Output {
   mend(): void {
     // Asking about a bus or an effect that is gone would be an error.
     const isSame = AudioServer.get_bus_count() === this.busCount && this.layout.sweep().length === 0;
-    if (!isSame || this.switches.sweep().length > 0) this.arrange();
+    if (!isSame || this.inlets.isMoveDue || this.switches.sweep().length > 0) this.arrange();
     this.buses.wake();
   }
 

@@ -31,7 +31,7 @@ export function editBuses<Result>(edit: () => Result): Result {
   }
 }
 
-function lastGameBus(): number {
+export function lastGameBus(): number {
   let bus = AudioServer.get_bus_count() - 1;
   while (isPrivateBus(AudioServer.get_bus_name(bus))) bus--;
   return bus;
