@@ -149,6 +149,29 @@ describe.for([
     },
   );
 
+  test.for([2, 3, 8, 60])(
+    "keeps its pitch before a camera that is a physics step late, smoothed at %i a second",
+    (rate) => {
+      const stepSeconds = TICK_SECONDS / 3;
+      for (const isNew of [false, true]) {
+        for (const phase of [0, 1, 2]) {
+          const studio = openGround(tracksDoppler);
+          studio.listener = [-5, 2, 0];
+          const heard = isNew ? studio.play([0, 1, 0], traits) : studio.settled([0, 1, 0], traits);
+          let [x, steps] = [0, 0];
+          const { direct } = shifts(studio, heard, 1, () => {
+            for (let step = 0; step < 3; step++) {
+              studio.listener = [studio.listener[0] + rate * stepSeconds * (x - 5 - studio.listener[0]), 2, 0];
+              x = run(++steps * stepSeconds, phase * stepSeconds, 0.6);
+            }
+            studio.move(heard, [x, 1, 0]);
+          });
+          expect.soft(direct, `${isNew} ${phase}`).toBeLessThan(0.01);
+        }
+      }
+    },
+  );
+
   test.for([40, 100])("keeps its pitch through a switch to a far view at %i m/s", (speed) => {
     const studio = openGround(tracksDoppler);
     studio.listener = [-5, 2, 0];
@@ -216,5 +239,18 @@ test.for([
     studio.move(heard, [5 + speed * tick * TICK_SECONDS, 1, 0]);
     follow();
     expect(heard.direct[0].rate).toBeCloseTo(speed / (343 + speed), 4);
+  }
+});
+
+test("a source that sets off by itself has its whole Doppler effect from its second tick", () => {
+  const studio = openGround();
+  studio.listener = [0, 1, 0];
+  const heard = studio.settled([5, 1, 0]);
+  for (let tick = 1; tick < 20; tick++) {
+    const { delay } = heard.direct[0];
+    studio.move(heard, [5 + 7 * tick * TICK_SECONDS, 1, 0]);
+    studio.tick();
+    if (tick > 1) expect(heard.direct[0].rate).toBeCloseTo(7 / 350, 4);
+    if (tick > 2) expect((heard.direct[0].delay - delay) / TICK_SECONDS).toBeCloseTo(7 / 350, 4);
   }
 });

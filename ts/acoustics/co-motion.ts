@@ -9,7 +9,7 @@ export interface CoMotion {
   /** Undefined while only one of the two moves, or while a speed is unknown. */
   history?: History;
   /** For a source that stands, is new or has just set off: the listener's velocity before, and the time moved since. */
-  outset?: { listenerVelocity: Vector; seconds: number };
+  outset?: { listenerVelocity: Vector; seconds: number; wasStanding: boolean };
 }
 
 interface History {
@@ -38,6 +38,10 @@ const MOST_SLIP = { counted: 0.1, uncounted: 0.5 };
 const CHASE = { metres: 25, leastRate: 0.5 };
 /** It answers its subject's start within this time. What is faster by then is passing, or has been fired. */
 const OUTSET = { seconds: 0.25, mostMetresPerSecond: 15 };
+/** A camera that is a physics step late has this share of its subject's speed at most, when that has just set off. */
+const LATE_CAMERA_SHARE = 0.1;
+/** A new sound that has gone further than a runner does in two physics steps was born moving. */
+const LONGEST_FIRST_STEP_METRES = 0.3;
 /** A smoothed camera never quite stops. */
 const SETTLED_METRES_PER_SECOND = 1e-3;
 
@@ -64,9 +68,20 @@ function setsOffBehind(sighting: CoMotionSighting, before: Vector): boolean {
 }
 
 function followOutset(last: CoMotion | undefined, { track, listener }: CoMotionSighting): CoMotion["outset"] {
-  if (track.state === "still" || track.state === "new") return { listenerVelocity: listener.velocity, seconds: 0 };
+  if (track.state === "still" || track.state === "new")
+    return { listenerVelocity: listener.velocity, seconds: 0, wasStanding: track.state === "still" };
   if (!last?.outset || last.outset.seconds >= OUTSET.seconds) return undefined;
   return { ...last.outset, seconds: last.outset.seconds + track.stepSeconds };
+}
+
+/** It has set off since the last tick, so that a camera may not have answered yet. */
+function mayBeFollowed(last: CoMotion | undefined, { track, listener }: CoMotionSighting): boolean {
+  if (last?.outset?.seconds !== 0 || distance(track.position, listener.reported) >= CHASE.metres) return false;
+  const speed = length(track.velocity);
+  const isGentle = last.outset.wasStanding
+    ? speed < OUTSET.mostMetresPerSecond
+    : speed * track.stepSeconds < LONGEST_FIRST_STEP_METRES;
+  return isGentle && length(listener.velocity) < LATE_CAMERA_SHARE * speed;
 }
 
 function recentMotion(last: History | undefined, { track, listener, hasJumped }: CoMotionSighting) {
@@ -85,7 +100,7 @@ function recentMotion(last: History | undefined, { track, listener, hasJumped }:
   };
 }
 
-export function followCoMotion(previous: CoMotion | undefined, sighting: CoMotionSighting): CoMotion {
+function compareMotion(previous: CoMotion | undefined, sighting: CoMotionSighting): CoMotion {
   const { track, listener, traits, countsListenerMotion, hasJumped } = sighting;
   const last = previous?.history;
   const wasTogether = last !== undefined && previous?.isTogether === true;
@@ -129,4 +144,10 @@ export function followCoMotion(previous: CoMotion | undefined, sighting: CoMotio
       meanListenerVelocity,
     },
   };
+}
+
+export function followCoMotion(previous: CoMotion | undefined, sighting: CoMotionSighting): CoMotion {
+  const found = compareMotion(previous, sighting);
+  // With no history, the next tick decides afresh.
+  return !found.isTogether && mayBeFollowed(previous, sighting) ? { isTogether: true, outset: found.outset } : found;
 }
