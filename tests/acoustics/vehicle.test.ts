@@ -3,6 +3,7 @@ import type { Body, Solid } from "../../ts/acoustics/body.ts";
 import type { SourceTraits } from "../../ts/acoustics/conditions.ts";
 import { TIERS } from "../../ts/acoustics/quality.ts";
 import { apply, IDENTITY, type Transform, turn, type Vector } from "../../ts/acoustics/vector.ts";
+import { TapTable } from "../../ts/shared/layouts.ts";
 import { PRESETS } from "../../ts/shared/materials.ts";
 import {
   at,
@@ -96,6 +97,33 @@ describe.for([
       expect(degreesBetween(heard.direct[0].direction, expected)).toBeLessThan(0.1);
     });
   });
+});
+
+const decaysOf = ({ table }: Heard) => [...table.subarray(TapTable.lateDecaySeconds, TapTable.lateDecaySeconds + 6)];
+
+test("the reverb of a sound aboard stays the very same on a drive, so that a tone in it keeps its phase", () => {
+  const carriage = new Carriage();
+  const heard = carriage.carry(SPEAKER);
+  carriage.drive(circling, 20);
+  const first = decaysOf(heard);
+  carriage.drive(circling, 100, () => expect(decaysOf(heard)).toEqual(first));
+});
+
+test("the reverb of a sound aboard follows a side of the vehicle that slides away", () => {
+  const carriage = new Carriage([WALLS.slice(1), [WALLS[0]]]);
+  const heard = carriage.carry(SPEAKER, { carrier: 0 });
+  carriage.drive(straight(40), 20);
+  const [side] = carriage.bodies.splice(1);
+  carriage.studio.geometry.move(side, turnedAboutY(0, [0, 0, 30]));
+  carriage.drive(straight(40), 20);
+
+  const open = new Studio();
+  open.add({ solids: WALLS.slice(1) });
+  open.box([-5000, -2, -5000], [5000, -1, 5000], PRESETS.generic);
+  open.listener = SEAT;
+  const expected = open.settled(SPEAKER);
+  expect(againstRestDb(expected)).toBeGreaterThan(2);
+  expect(Math.abs(energyDb(heard.totalEnergy(1) / expected.totalEnergy(1)))).toBeLessThan(1);
 });
 
 test("a sound with no node that starts aboard is right at once, and rides along", () => {

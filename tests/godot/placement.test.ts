@@ -1,4 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
+import { pitchTrackHz } from "../../analysis/metrics/tone.ts";
 import { buildAddon } from "../../tools/build/addon.ts";
 import { expectNearZero, pitchHz, powerDb, recordScript } from "./godot.ts";
 
@@ -30,6 +31,11 @@ test("a vehicle of any class is a room at any speed, and the listener's motion c
       expectNearZero(`${kind} at ${speed} m/s, dB`, powerDb(movie.take(`${kind} at ${speed}`)) - parkedDb, 1);
   const cents = (take: string, hz: number) => 1200 * Math.log2(pitchHz(movie.take(take)) / hz);
   expectNearZero("a tone aboard, cents", cents("tone at 300", 1000), 2);
+  const widestCents = (take: string, seconds: number) =>
+    Math.max(...pitchTrackHz(movie.take(take), 0.02, seconds, 0.04).map((hz) => Math.abs(1200 * Math.log2(hz / 1000))));
+  expectNearZero("a tone aboard as it turns away, cents", widestCents("turning", 2.9), 0.3);
+  for (const phase of [0, 1, 2])
+    expectNearZero(`before a late camera, phase ${phase}, cents`, widestCents(`late camera ${phase}`, 0.4), 0.3);
   for (const listener of ["Camera3D", "AudioListener3D"]) {
     expectNearZero(`${listener}, cents`, cents(`${listener}, tracking 0`, 1000), 1);
     expectNearZero(`${listener} with tracking, cents`, cents(`${listener}, tracking 1`, (1000 * 353) / 343), 2);

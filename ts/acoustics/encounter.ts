@@ -65,6 +65,10 @@ export class Encounter {
     return this.course.past;
   }
 
+  get isAboard(): boolean {
+    return this.course.isAboard;
+  }
+
   /** The sound that goes straight to `anchor`, then `restMetres` more, and comes from `arrival` if that is any way. */
   pathVia(anchor: Vector, restMetres: number, arrival: Vector): Path {
     const { flight } = this;

@@ -8,6 +8,7 @@ import type { Encounter } from "./encounter.ts";
 import { fitTail, type LateState, newLateState, type Tail, updateEchogram } from "./late.ts";
 import { loudnessOf, type Played } from "./loudness.ts";
 import { type Reading, tailOf } from "./probe/reading.ts";
+import { type SteadyTail, steadyTail } from "./steady-tail.ts";
 import { grantHrirs, newTable, writeRows, writeTail } from "./tap-table.ts";
 import { TUNING } from "./tuning.ts";
 
@@ -17,6 +18,8 @@ export interface ResponseState {
   late: LateState;
   /** The last that was traced. */
   tail?: Tail;
+  /** Only aboard a vehicle. */
+  steady?: SteadyTail;
   /** The tail keeps its onset while that is near enough, since each change is a crossfade. */
   onset: { key: number; seconds: number; keptUntilSeconds: number };
   hrirKeys: number[];
@@ -44,6 +47,7 @@ export function newResponseState(): ResponseState {
   return {
     early: newEarlyState(),
     late: newLateState(),
+    steady: undefined,
     onset: { key: 0, seconds: -1, keptUntilSeconds: 0 },
     hrirKeys: [],
     slewsUntilSeconds: 0,
@@ -123,7 +127,9 @@ export function traceResponse(
   if (source.tail && !renewsTail)
     return { early, tail: source.tail, ownEnergy: source.late.ownEnergy, isGathering: true };
   const isGathering = updateEchogram(source.late, encounter, early.carried) || isHeld;
-  source.tail = fitTail(source.late, encounter, early.folded);
+  const traced = fitTail(source.late, encounter, early.folded);
+  source.steady = encounter.isAboard ? steadyTail(source.steady, traced, encounter) : undefined;
+  source.tail = source.steady?.tail ?? traced;
   return { early, tail: source.tail, ownEnergy: source.late.ownEnergy, isGathering };
 }
 
@@ -137,6 +143,7 @@ export function probeResponse(
   // Should the tracing come back, it starts afresh.
   source.late.last = undefined;
   source.tail = undefined;
+  source.steady = undefined;
   source.played = undefined;
   return {
     early,

@@ -45,6 +45,47 @@ func ride(label: String, body: PhysicsBody3D, stream: AudioStream) -> void:
 	Earshot.cut_tails()
 
 
+## From rest to 150 m/s over open ground, in a bend.
+func turn_away(kind: String) -> void:
+	var ground := StaticBody3D.new()
+	collider(ground, box_shape(Vector3(1000, 1, 1000)), Vector3.DOWN * 2.5)
+	add_child(ground)
+	var body := build(kind)
+	add_child(body)
+	camera.reparent(body, false)
+	var node := player_of("adopted", tone(1000), Vector3(0.4, 0.3, 5.5))
+	body.add_child(node)
+	node.call("play")
+	await wait(1.5)
+	carriage = body
+	speed = 0.0
+	create_tween().tween_property(self, "speed", 150.0, 3.0)
+	await take("turning", 3.0)
+	carriage = null
+	camera.reparent(self, false)
+	body.free()
+	ground.free()
+	Earshot.cut_tails()
+
+
+## The camera follows where its subject was a physics step before. `phase` moves the start against the ticks.
+func set_off(phase: int) -> void:
+	var node := player_of("adopted", tone(1000), camera.position + Vector3.FORWARD * 5)
+	add_child(node)
+	node.call("play")
+	await wait(0.5)
+	while Engine.get_physics_frames() % 3 != phase:
+		await get_tree().physics_frame
+	take("late camera %d" % phase, 0.45)
+	var start := camera.position
+	for step in 30:
+		await get_tree().physics_frame
+		camera.position = node.position + Vector3.BACK * 5
+		node.position.z -= 7.0 / 60 if step >= 6 else 0.0
+	node.free()
+	camera.position = start
+
+
 func run() -> void:
 	Earshot.adopt_players = true
 	Earshot.warn_if_empty = false
@@ -56,6 +97,10 @@ func run() -> void:
 	tagged.set_meta(&"earshot_material", "generic")
 	await ride("tagged", tagged, sound)
 	await ride("tone", build("RigidBody3D"), tone(1000))
+
+	await turn_away("CharacterBody3D")
+	for phase in 3:
+		await set_off(phase)
 
 	var ahead := stock_player(tone(1000), Vector3(0, 0, -100))
 	ahead.play()
