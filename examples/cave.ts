@@ -1,6 +1,6 @@
 // Earshot's core with no Godot and no audio device: it digs a small cave, and prints what is heard in it.
 // Run it with `npm run example`.
-import { loadRayKernels } from "../tools/build/node-module.ts";
+import { loadRayKernels } from "../tools/codegen/node-module.ts";
 import { Director } from "../ts/acoustics/director.ts";
 import { Geometry } from "../ts/acoustics/geometry.ts";
 import { hear } from "../ts/acoustics/queries.ts";

@@ -6,7 +6,7 @@ import { generatedDir, root } from "../support/paths.ts";
 import { run } from "../support/process.ts";
 import { progress } from "../support/progress.ts";
 import { ensurePrograms } from "../support/setup/system-packages.ts";
-import { generateSources } from "./build/generate.ts";
+import { generateSources } from "./codegen/generate.ts";
 import { filesToWrite, staleFiles, writeFiles } from "./written-files.ts";
 
 const writes = process.argv.includes("--write");

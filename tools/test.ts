@@ -5,9 +5,9 @@ import { root } from "../support/paths.ts";
 import { run } from "../support/process.ts";
 import { progress } from "../support/progress.ts";
 import { ensurePrograms } from "../support/setup/system-packages.ts";
-import { buildAddon } from "./build/addon.ts";
-import { loadNodeModule, loadRayKernels } from "./build/node-module.ts";
 import { checkGdScript } from "./check-gdscript.ts";
+import { buildAddon } from "./codegen/addon.ts";
+import { loadNodeModule, loadRayKernels } from "./codegen/node-module.ts";
 
 const chosenTests = process.argv.slice(2);
 

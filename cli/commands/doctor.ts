@@ -4,7 +4,7 @@ import { textTable } from "../../analysis/report/table.ts";
 import { isAddonBuilt } from "../../support/build/ensure-addon.ts";
 import { addonDir, isCheckout } from "../../support/paths.ts";
 import { findOnPath } from "../../support/process.ts";
-import { packageSetFolder } from "../../support/setup/debian-testing.ts";
+import { packageSetFolder } from "../../support/setup/debian.ts";
 import { findGodot } from "../../support/setup/godot.ts";
 import { librarySet } from "../../support/setup/libraries.ts";
 import { systemPrograms } from "../../support/setup/system-packages.ts";

@@ -5,7 +5,7 @@
 
 namespace earshot::bridge::embedded {
 
-// tools/build/embed.ts writes the definitions.
+// tools/codegen/embed.ts writes the definitions.
 std::string_view mainCode();
 std::string_view mainSourceMap();
 std::string_view simulationCode();

@@ -140,7 +140,7 @@ class BoundMethod<Result(Arguments...)> {
   GDExtensionMethodBindPtr bind_;
 };
 
-// The arguments of a BoundMethod's constructor. tools/build/bindings.ts lists the methods that have a hash.
+// The arguments of a BoundMethod's constructor. tools/codegen/bindings.ts lists the methods that have a hash.
 #define EARSHOT_METHOD(className, name) #className, #name, hashes::className##_##name
 
 // A PackedByteArray, held so that its bytes can be read in place.

@@ -11,6 +11,6 @@ export function isAddonBuilt(): boolean {
 export async function ensureAddon(): Promise<void> {
   if (!isCheckout && isAddonBuilt()) return;
   // Loaded late: the commands that only read files need none of the build's packages.
-  const { buildAddon } = await import("../../tools/build/addon.ts");
+  const { buildAddon } = await import("../../tools/codegen/addon.ts");
   await buildAddon();
 }

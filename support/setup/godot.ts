@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { findOnPath, run } from "../process.ts";
 import { UserError } from "../user-error.ts";
-import { fetchPackages, type PackageSet, packageSetFolder } from "./debian-testing.ts";
+import { fetchPackages, type PackageSet, packageSetFolder } from "./debian.ts";
 import { type Command, softwareVulkanOf, sysrootCommand } from "./sysroot.ts";
 
 export interface Godot extends Command {

@@ -1,6 +1,6 @@
 // The third-party sources and data that go into the addon.
 import { join } from "node:path";
-import { fetchPackages, type PackageSet } from "./debian-testing.ts";
+import { fetchPackages, type PackageSet } from "./debian.ts";
 
 export const librarySet: PackageSet = {
   name: "libraries-1",

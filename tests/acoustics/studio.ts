@@ -1,6 +1,6 @@
 // The one fixture of the simulation's tests: a world of boxes and sheets, stepped by hand, and its tables as objects.
 
-import { loadRayKernels } from "../../tools/build/node-module.ts";
+import { loadRayKernels } from "../../tools/codegen/node-module.ts";
 import type { Body, Solid } from "../../ts/acoustics/body.ts";
 import {
   type Conditions,

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { namedBundle, withBundleNamed } from "../../cli/bundle/project-file.ts";
 import { root } from "../../support/paths.ts";
-import { buildAddon } from "../../tools/build/addon.ts";
+import { buildAddon } from "../../tools/codegen/addon.ts";
 import { scratchGame } from "../game/game.ts";
 import { earshot } from "./earshot.ts";
 

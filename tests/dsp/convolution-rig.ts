@@ -2,7 +2,7 @@
 import type { Audio } from "../../analysis/signal/audio.ts";
 import { seededRandom } from "../../analysis/signal/random.ts";
 import { energyToDb } from "../../analysis/signal/series.ts";
-import { loadNodeModule } from "../../tools/build/node-module.ts";
+import { loadNodeModule } from "../../tools/codegen/node-module.ts";
 import type { Convolution, ConvolutionFunctions } from "../../ts/godot/convolution/functions.ts";
 
 export const BLOCK_FRAMES = 512;

@@ -1,8 +1,8 @@
 // The one fixture of the renderer's tests: a renderer stepped by hand, and tap tables written as plain objects.
 import { readFileSync } from "node:fs";
 import type { Audio } from "../../analysis/signal/audio.ts";
-import { buildHrtf } from "../../tools/build/hrtf.ts";
-import { loadNodeModule } from "../../tools/build/node-module.ts";
+import { buildHrtf } from "../../tools/codegen/hrtf.ts";
+import { loadNodeModule } from "../../tools/codegen/node-module.ts";
 import { LAYOUT_VERSION, OutputMode, Tap, TapTable } from "../../ts/shared/layouts.ts";
 
 export const BLOCK_FRAMES = 512;

@@ -4,7 +4,7 @@ import { beforeAll, expect, test } from "vitest";
 import { recordMovie } from "../../analysis/capture/movie.ts";
 import { bundleGame } from "../../cli/bundle/bundle.ts";
 import { root } from "../../support/paths.ts";
-import { buildAddon } from "../../tools/build/addon.ts";
+import { buildAddon } from "../../tools/codegen/addon.ts";
 import { exportGame } from "../godot/exported.ts";
 import { levelDb, recordingOf } from "../godot/godot.ts";
 import { withoutLoadLeak } from "../godot/scripts.ts";

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { buildDir } from "../../support/paths.ts";
-import { buildAddon, buildLibrary } from "../../tools/build/addon.ts";
+import { buildAddon, buildLibrary } from "../../tools/codegen/addon.ts";
 import { runScript } from "./godot.ts";
 
 beforeAll(buildAddon);

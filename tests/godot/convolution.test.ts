@@ -9,7 +9,7 @@ import { encodeWav, readWav } from "../../analysis/signal/wav.ts";
 import { root } from "../../support/paths.ts";
 import { runChecked } from "../../support/process.ts";
 import { ensurePrograms } from "../../support/setup/system-packages.ts";
-import { buildAddon } from "../../tools/build/addon.ts";
+import { buildAddon } from "../../tools/codegen/addon.ts";
 import { earshot } from "../cli/earshot.ts";
 import { exportGame } from "./exported.ts";
 import { inProject, levelDb, type Recording, recordingOf, recordScript } from "./godot.ts";

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { runGodot } from "../../support/godot/run.ts";
-import { buildAddon } from "../../tools/build/addon.ts";
+import { buildAddon } from "../../tools/codegen/addon.ts";
 import { inProject, type Outcome, outcomeOf } from "./godot.ts";
 
 let editor: Outcome;

@@ -6,7 +6,7 @@ import { recordMovie } from "../../analysis/capture/movie.ts";
 import { type GodotRun, runGodot } from "../../support/godot/run.ts";
 import { HOST_LIBRARY } from "../../support/platforms.ts";
 import type { Command } from "../../support/setup/sysroot.ts";
-import { buildAddon } from "../../tools/build/addon.ts";
+import { buildAddon } from "../../tools/codegen/addon.ts";
 import { exportGame, exportProject } from "./exported.ts";
 import { inProject, levelDb, outcomeOf, recordScript } from "./godot.ts";
 

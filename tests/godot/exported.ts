@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { runGodot } from "../../support/godot/run.ts";
 import { runChecked } from "../../support/process.ts";
-import { fetchPackages } from "../../support/setup/debian-testing.ts";
+import { fetchPackages } from "../../support/setup/debian.ts";
 import { type Command, softwareVulkanOf, sysrootCommand } from "../../support/setup/sysroot.ts";
 import { ensurePrograms } from "../../support/setup/system-packages.ts";
 

@@ -7,7 +7,7 @@ import { sliceAudio, subtractAudio } from "../../analysis/signal/audio.ts";
 import { energyToDb, sum } from "../../analysis/signal/series.ts";
 import { runGodot } from "../../support/godot/run.ts";
 import { buildDir } from "../../support/paths.ts";
-import { buildAddon, buildLibrary } from "../../tools/build/addon.ts";
+import { buildAddon, buildLibrary } from "../../tools/codegen/addon.ts";
 import {
   between,
   expectNearZero,

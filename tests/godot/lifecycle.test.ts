@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { audioFrameOf } from "../../analysis/capture/movie.ts";
 import { sliceAudio, subtractAudio } from "../../analysis/signal/audio.ts";
 import { buildDir } from "../../support/paths.ts";
-import { buildAddon, buildLibrary } from "../../tools/build/addon.ts";
+import { buildAddon, buildLibrary } from "../../tools/codegen/addon.ts";
 import {
   between,
   expectNearZero,

@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { buildDir } from "../../support/paths.ts";
 import { run } from "../../support/process.ts";
-import { ADDON, libraryUnits, prepareSources } from "../../tools/build/addon.ts";
-import { buildBinary } from "../../tools/build/compiler.ts";
-import { selfTestUnits } from "../../tools/build/self-test.ts";
-import { HOST_GCC } from "../../tools/build/toolchain.ts";
+import { ADDON, libraryUnits, prepareSources } from "../../tools/codegen/addon.ts";
+import { buildBinary } from "../../tools/codegen/compiler.ts";
+import { selfTestUnits } from "../../tools/codegen/self-test.ts";
+import { HOST_GCC } from "../../tools/codegen/toolchain.ts";
 
 const sources = await prepareSources(ADDON);
 const units = [...(await libraryUnits(sources, HOST_GCC)), ...(await selfTestUnits(sources, HOST_GCC))];

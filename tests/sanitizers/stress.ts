@@ -2,9 +2,9 @@
 import { join } from "node:path";
 import { buildDir } from "../../support/paths.ts";
 import { type RunResult, run } from "../../support/process.ts";
-import { buildBinary, cxxUnits, type Unit, withPrecompiled } from "../../tools/build/compiler.ts";
-import { buildHrtf } from "../../tools/build/hrtf.ts";
-import { generateLayoutHeader } from "../../tools/build/layout-header.ts";
+import { buildBinary, cxxUnits, type Unit, withPrecompiled } from "../../tools/codegen/compiler.ts";
+import { buildHrtf } from "../../tools/codegen/hrtf.ts";
+import { generateLayoutHeader } from "../../tools/codegen/layout-header.ts";
 
 const SANITIZERS = {
   address: ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all", "-D_GLIBCXX_ASSERTIONS"],

@@ -6,8 +6,8 @@ import { buildDir } from "../../support/paths.ts";
 import { runChecked } from "../../support/process.ts";
 import { progress } from "../../support/progress.ts";
 import { runScript } from "../../tests/godot/scripts.ts";
-import { buildAddon } from "../build/addon.ts";
-import { buildBinary, cxxUnits } from "../build/compiler.ts";
+import { buildAddon } from "../codegen/addon.ts";
+import { buildBinary, cxxUnits } from "../codegen/compiler.ts";
 import type { Figure } from "./figure.ts";
 import { medianOf, quantile } from "./quantile.ts";
 

@@ -2,7 +2,7 @@
 import { mean } from "../../analysis/signal/series.ts";
 import { progress } from "../../support/progress.ts";
 import { runScript } from "../../tests/godot/scripts.ts";
-import { buildAddon } from "../build/addon.ts";
+import { buildAddon } from "../codegen/addon.ts";
 import type { Figure } from "./figure.ts";
 import { writeHall } from "./hall.ts";
 import { quantile } from "./quantile.ts";

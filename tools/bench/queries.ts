@@ -5,7 +5,7 @@ import { runInNewContext } from "node:vm";
 import { progress } from "../../support/progress.ts";
 import { runScript } from "../../tests/godot/scripts.ts";
 import { PRESETS } from "../../ts/shared/materials.ts";
-import { buildAddon } from "../build/addon.ts";
+import { buildAddon } from "../codegen/addon.ts";
 import type { Figure } from "./figure.ts";
 import { quantile } from "./quantile.ts";
 

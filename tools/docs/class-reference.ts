@@ -2,7 +2,7 @@
 import type { MethodDeclaration, PropertyDeclaration } from "../../ts/godot/bridge/declaration.ts";
 import { literal, typeName } from "../../ts/godot/bridge/gdscript-text.ts";
 import { SETTINGS } from "../../ts/shared/settings-table.ts";
-import { type DeclaredClass, readDeclarations } from "../build/declarations.ts";
+import { type DeclaredClass, readDeclarations } from "../codegen/declarations.ts";
 import { code, table } from "./markdown.ts";
 
 const INTRODUCTION = `# Classes

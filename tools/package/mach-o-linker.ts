@@ -6,8 +6,8 @@ import { run } from "../../support/process.ts";
 import { ensurePrograms } from "../../support/setup/system-packages.ts";
 import type { Zig } from "../../support/setup/zig.ts";
 import { UserError } from "../../support/user-error.ts";
-import type { Toolchain } from "../build/toolchain.ts";
-import { writeIfChanged } from "../build/write-if-changed.ts";
+import type { Toolchain } from "../codegen/toolchain.ts";
+import { writeIfChanged } from "../codegen/write-if-changed.ts";
 import { OLDEST_MACOS, ZIG_LINK_FLAGS } from "./targets.ts";
 
 export async function machOLinker(zig: Zig, { cxx, isX64 }: Toolchain): Promise<Toolchain["linker"]> {

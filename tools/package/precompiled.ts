@@ -1,6 +1,6 @@
 // Clang spends two thirds of a file's time on the standard headers, and a release compiles each file four times.
-import { type Unit, withPrecompiled } from "../build/compiler.ts";
-import type { Toolchain } from "../build/toolchain.ts";
+import { type Unit, withPrecompiled } from "../codegen/compiler.ts";
+import type { Toolchain } from "../codegen/toolchain.ts";
 
 const HEADERS =
   "algorithm array atomic bit chrono cmath cstdint cstring deque functional limits map memory mutex numbers numeric " +

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../../support/paths.ts";
 import type { Zig } from "../../support/setup/zig.ts";
-import type { Credit } from "../build/licences.ts";
+import type { Credit } from "../codegen/licences.ts";
 
 export function runtimeCredits({ libDir }: Zig): Credit[] {
   const read = (file: string) => readFileSync(join(libDir, file), "utf8");

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { root } from "../../support/paths.ts";
 import { LIBRARIES, type Platform } from "../../support/platforms.ts";
 import type { Zig } from "../../support/setup/zig.ts";
-import type { Toolchain } from "../build/toolchain.ts";
+import type { Toolchain } from "../codegen/toolchain.ts";
 
 export const OLDEST_GLIBC = "2.28";
 export const OLDEST_MACOS = "11.0";

@@ -1,5 +1,5 @@
 // The one definition of every packed layout and constant that TypeScript and C++ share.
-// tools/build/layout-header.ts writes it out as C++; a field's value is its offset in elements.
+// tools/codegen/layout-header.ts writes it out as C++; a field's value is its offset in elements.
 
 export * from "./gpu-layouts.ts";
 export * from "./kernel-layouts.ts";
