@@ -1,8 +1,9 @@
 // Earshot's core with no Godot and no audio device: it digs a small cave, and prints what is heard in it.
 // Run it with `npm run example`.
-import { loadRayKernels } from "../tools/codegen/node-module.ts";
+import { loadNodeModule } from "../support/build/cmake.ts";
 import { Director } from "../ts/acoustics/director.ts";
 import { Geometry } from "../ts/acoustics/geometry.ts";
+import type { Kernels } from "../ts/acoustics/kernels.ts";
 import { hear } from "../ts/acoustics/queries.ts";
 import { scaling, type Vector, vector } from "../ts/acoustics/vector.ts";
 import { Voxels } from "../ts/acoustics/voxels.ts";
@@ -11,7 +12,7 @@ import { type BandValues, PRESETS } from "../ts/shared/materials.ts";
 const [AIR, ROCK, GLASS] = [0, 1, 2];
 const HALF_METRE_CELLS = scaling(vector(0.5, 0.5, 0.5));
 
-const kernels = await loadRayKernels();
+const kernels = await loadNodeModule<Kernels>("rays");
 const geometry = new Geometry(kernels);
 const director = new Director(kernels);
 const cave = new Voxels(kernels, [

@@ -4,8 +4,6 @@ import { root } from "./places.mjs";
 export { cacheDir, isCheckout, root } from "./places.mjs";
 
 export const buildDir = join(root, "build");
-/** Generated C++ headers. */
-export const generatedDir = join(buildDir, "generated");
 export const addonDir = join(root, "addons", "earshot");
 
 /** Other people's measurements, which some tests read where they are present. */

@@ -1,5 +1,5 @@
+import { buildAddon } from "../support/build/cmake.ts";
 import { progress } from "../support/progress.ts";
-import { buildAddon } from "./codegen/addon.ts";
 
 await buildAddon();
 progress("addons/earshot is ready");

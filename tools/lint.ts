@@ -2,18 +2,19 @@
 
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { generatedDir, root } from "../support/paths.ts";
+import { buildTargets, presetFolder } from "../support/build/cmake.ts";
+import { root } from "../support/paths.ts";
 import { run } from "../support/process.ts";
 import { progress } from "../support/progress.ts";
+import { findActionlint } from "../support/setup/actionlint.ts";
 import { ensurePrograms } from "../support/setup/system-packages.ts";
-import { generateSources } from "./codegen/generate.ts";
 import { filesToWrite, staleFiles, writeFiles } from "./written-files.ts";
 
 const writes = process.argv.includes("--write");
 const packaged = (program: string) => join(root, "node_modules", ".bin", program);
 
 await ensurePrograms("clang-format-19", "cppcheck");
-await generateSources();
+await buildTargets(["generated-sources"]);
 
 const files = await filesToWrite();
 if (writes) writeFiles(files);
@@ -34,7 +35,7 @@ const CPPCHECK_FLAGS = [
   "--inline-suppr",
   "-DEARSHOT_ISA=baseline",
   "-Iextension",
-  `-I${generatedDir}`,
+  `-I${join(presetFolder(), "generated")}`,
 ];
 
 const CHECKS: [name: string, program: string, args: string[]][] = [
@@ -43,6 +44,13 @@ const CHECKS: [name: string, program: string, args: string[]][] = [
   ["the type checker", packaged("tsc"), []],
   ["cppcheck", "cppcheck", [...CPPCHECK_FLAGS, ...cxxFiles.filter((file) => file.endsWith(".cpp"))]],
 ];
+
+if (!writes) {
+  const actionlint = await findActionlint();
+  const workflows = readdirSync(join(root, ".github/workflows")).map((name) => `.github/workflows/${name}`);
+  if (actionlint) CHECKS.push(["actionlint", actionlint, workflows]);
+  else progress("Not checking the workflows: that takes actionlint or micromamba on the PATH");
+}
 
 for (const [name, program, args] of writes ? CHECKS.slice(0, 2) : CHECKS) {
   progress(`Running ${name}`);

@@ -1,6 +1,7 @@
 // `npm run package`: the zip and the tarball, with a library for each platform. Only what passes its checks reaches out/.
 import { cpSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { buildTargets, presetFolder } from "../support/build/cmake.ts";
 import { addonFiles } from "../support/godot/addon-files.ts";
 import { addonDir, buildDir, root } from "../support/paths.ts";
 import { LIBRARIES, type Platform } from "../support/platforms.ts";
@@ -8,8 +9,7 @@ import { progress } from "../support/progress.ts";
 import { ensurePrograms } from "../support/setup/system-packages.ts";
 import { ensureZig } from "../support/setup/zig.ts";
 import { UserError } from "../support/user-error.ts";
-import { ADDON, copyChangelog, prepareSources } from "./codegen/addon.ts";
-import { writeLicences } from "./codegen/licences.ts";
+import writeNotices from "./codegen/licences.ts";
 import { writeTarball, writeZip } from "./package/archives.ts";
 import { crossCompile } from "./package/cross-compile.ts";
 import { inspectLibrary } from "./package/inspect.ts";
@@ -21,21 +21,17 @@ if (process.platform !== "linux" || process.arch !== "x64")
   throw new UserError('a release is made on x86-64 Linux. "npm run verify-package" tries one on this system.');
 const zig = await ensureZig();
 await ensurePrograms("llvm-readobj-19", "ld64.lld-19", "wine");
-const sources = await prepareSources(ADDON);
+await buildTargets(["typings"]);
 
 const [addon, release] = ["addon", "out"].map((name) => join(buildDir, "release", name));
 for (const folder of [addon, release]) rmSync(folder, { recursive: true, force: true });
 cpSync(addonDir, addon, { recursive: true, filter: (path) => path !== join(addonDir, "bin") });
-copyChangelog(addon);
-await writeLicences(addon, Object.values(sources.embedded), runtimeCredits(zig));
 for (const platform of Object.keys(LIBRARIES) as Platform[]) {
   const library = join(addon, "bin", LIBRARIES[platform]);
-  await crossCompile(zig, sources, platform, {
-    library,
-    selfTest: join(release, SELF_TEST_FOLDER, SELF_TESTS[platform]),
-  });
+  await crossCompile(zig, platform, library, join(release, SELF_TEST_FOLDER, SELF_TESTS[platform]));
   await inspectLibrary(platform, library);
 }
+writeNotices(presetFolder("linux"), addon, runtimeCredits(zig));
 
 const files = addonFiles(addon);
 writeZip(join(release, ZIP_FILE), files);

@@ -3,7 +3,7 @@
 import { closingText, scenarioResultText } from "../analysis/report/text.ts";
 import { MEASURED_ROOMS, measuredRoom } from "../analysis/scenario/measured-rooms.ts";
 import { type ScenarioResult, validateScenario } from "../analysis/validation/validate-scenario.ts";
-import { buildAddon } from "./codegen/addon.ts";
+import { buildAddon } from "../support/build/cmake.ts";
 
 const scenarios = MEASURED_ROOMS.map(measuredRoom);
 await buildAddon();

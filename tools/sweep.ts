@@ -1,7 +1,7 @@
 // `npm run sweep`: adopted players beside stock ones, in sight, over generated levels.
 import { Command, InvalidArgumentError } from "commander";
+import { buildAddon } from "../support/build/cmake.ts";
 import { progress } from "../support/progress.ts";
-import { buildAddon } from "./codegen/addon.ts";
 import { judgeSound, missText, summaryText } from "./sweep/judge.ts";
 import { playSweep } from "./sweep/play.ts";
 

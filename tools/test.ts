@@ -1,13 +1,12 @@
 // Everything that CI checks: lint, types, and the tests under Node and in real Godot. Arguments go to vitest.
 
 import { join } from "node:path";
+import { buildPrograms, buildTargets } from "../support/build/cmake.ts";
 import { root } from "../support/paths.ts";
 import { run } from "../support/process.ts";
 import { progress } from "../support/progress.ts";
 import { ensurePrograms } from "../support/setup/system-packages.ts";
 import { checkGdScript } from "./check-gdscript.ts";
-import { buildAddon } from "./codegen/addon.ts";
-import { loadNodeModule, loadRayKernels } from "./codegen/node-module.ts";
 
 const chosenTests = process.argv.slice(2);
 
@@ -15,11 +14,9 @@ async function passes(program: string, args: string[]): Promise<boolean> {
   return (await run(program, args, { cwd: root, inherit: true })).status === 0;
 }
 
-await ensurePrograms("g++", "gcc", "Xvfb", "clang-format-19", "cppcheck", "lame", "oggenc", "patchelf");
-// Built here once, or each of vitest's workers would.
-await buildAddon();
-await loadRayKernels();
-await loadNodeModule("dsp", ["extension/dsp", "extension/node/dsp_functions.cpp"]);
+await ensurePrograms(...buildPrograms(), "Xvfb", "clang-format-19", "cppcheck", "lame", "oggenc", "patchelf");
+// Built here with every core, or vitest's workers would wait for each other.
+await buildTargets(["addon", "rays.node", "dsp.node", "convolution.node"]);
 
 const results: Record<string, boolean> = {};
 if (chosenTests.length === 0) {

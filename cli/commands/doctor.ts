@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import { Command } from "commander";
 import { textTable } from "../../analysis/report/table.ts";
+import { buildPrograms } from "../../support/build/cmake.ts";
 import { isAddonBuilt } from "../../support/build/ensure-addon.ts";
 import { addonDir, isCheckout } from "../../support/paths.ts";
 import { findOnPath } from "../../support/process.ts";
 import { packageSetFolder } from "../../support/setup/debian.ts";
 import { findGodot } from "../../support/setup/godot.ts";
-import { librarySet } from "../../support/setup/libraries.ts";
+import { folderVariable, NATIVE_LIBRARIES, packageSetOf } from "../../support/setup/libraries.ts";
 import { systemPrograms } from "../../support/setup/system-packages.ts";
 import { UserError } from "../../support/user-error.ts";
 import { JSON_HELP, printJson } from "../options.ts";
@@ -36,10 +37,18 @@ async function godotRequirement(): Promise<Requirement> {
   }
 }
 
+function librariesRequirement(): Requirement {
+  const names = Object.keys(NATIVE_LIBRARIES);
+  const folderOf = (name: string) => process.env[folderVariable(name)] || packageSetFolder(packageSetOf(name));
+  const missing = names.filter((name) => !existsSync(folderOf(name)));
+  const cure = `${BUILDER} fetches them on Debian; elsewhere, name folders in ${missing.map(folderVariable).join(", ")}`;
+  return requirement("libraries", missing.length === 0 ? names.join(", ") : undefined, cure);
+}
+
 /** An installed package that has its library needs nothing to build one, and none needs the tools of the tests. */
 function toolRequirements(): Requirement[] {
   const builds = isCheckout || !isAddonBuilt();
-  const required: string[] = [...(builds ? ["g++", "gcc"] : []), "Xvfb"];
+  const required: string[] = [...(builds ? buildPrograms() : []), "Xvfb"];
   const programs = Object.entries(systemPrograms)
     .filter(([name]) => process.platform === "linux" && (isCheckout || required.includes(name)))
     .map(([name, { debianPackage, purpose }]) =>
@@ -50,9 +59,7 @@ function toolRequirements(): Requirement[] {
         required.includes(name),
       ),
     );
-  const libraries = packageSetFolder(librarySet);
-  const fetched = existsSync(libraries) ? libraries : undefined;
-  return builds ? [...programs, requirement("libraries", fetched, `${BUILDER} fetches them`)] : programs;
+  return builds ? [...programs, librariesRequirement()] : programs;
 }
 
 async function doctor(flags: { json?: boolean }): Promise<void> {

@@ -21,7 +21,7 @@ struct Bundle {
   std::string_view sourceMap;
 };
 
-// What QuickJS knows of the thread that runs it. tools/codegen/quickjs.ts adds the function that swaps it.
+// What QuickJS knows of the thread that runs it. tools/codegen/patch-quickjs.ts adds the function that swaps it.
 struct ScriptStack {
   void* words[4] = {};
 };

@@ -16,9 +16,16 @@ function writeWhole(file, content) {
   renameSync(`${file}.${process.pid}.partial`, file);
 }
 
+const bundleOf = (entry) => join(root, "build", `${entry.replaceAll("/", "-")}.mjs`);
+
+export const inputsOf = (metafile) => Object.keys(metafile.inputs).map((input) => input.replace(/ with \{.*/, ""));
+
+/** What went into an entry point's last bundle. */
+export const bundledSources = (entry) => JSON.parse(readFileSync(`${bundleOf(entry)}.json`, "utf8")).inputs;
+
 /** It lies as deep in the tree as places.mjs, so the root is found the same way from either. */
 export async function bundled(entry) {
-  const file = join(root, "build", `${entry.replaceAll("/", "-")}.mjs`);
+  const file = bundleOf(entry);
   const record = `${file}.json`;
   if (existsSync(file) && existsSync(record)) {
     const { inputs, stamp } = JSON.parse(readFileSync(record, "utf8"));
@@ -38,7 +45,7 @@ export async function bundled(entry) {
     metafile: true,
     write: false,
   });
-  const inputs = Object.keys(metafile.inputs).map((input) => input.replace(/ with \{.*/, ""));
+  const inputs = inputsOf(metafile);
   mkdirSync(join(root, "build"), { recursive: true });
   writeWhole(file, outputFiles[0].contents);
   writeWhole(record, JSON.stringify({ inputs, stamp: stampOf(inputs) }));

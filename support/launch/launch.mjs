@@ -31,10 +31,12 @@ async function unbundled(entry) {
   return join(root, entry);
 }
 
-export async function launch(entry, { bundles = false } = {}) {
+/** `use` is given what the entry point exports. */
+export async function launch(entry, { bundles = false, use } = {}) {
   if (isCheckout) installPackages();
   try {
-    await import(pathToFileURL(await (bundles ? bundled : unbundled)(entry)).href);
+    const module = await import(pathToFileURL(await (bundles ? bundled : unbundled)(entry)).href);
+    await use?.(module);
   } catch (error) {
     if (error?.name !== "UserError") throw error;
     console.error(`earshot: ${error.message}`);

@@ -1,4 +1,4 @@
-// Unpacks packages of Debian testing into the cache. Apt runs on a private state, so the system is not touched
+// Unpacks Debian's packages into the cache. Apt runs on a private state, so the system is not touched
 // and no root is needed.
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -8,7 +8,7 @@ import { findOnPath, runChecked } from "../process.ts";
 import { progress } from "../progress.ts";
 import { UserError } from "../user-error.ts";
 
-const SUITE = "forky";
+const TESTING_SUITE = "forky";
 const KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg";
 const DEFAULT_MIRROR = "http://deb.debian.org/debian";
 const APT_SECONDS = 1800;
@@ -16,6 +16,8 @@ const APT_SECONDS = 1800;
 export interface PackageSet {
   /** The folder in the cache. */
   name: string;
+  /** By default Debian testing, whose versions change. */
+  suite?: string;
   packages: string[];
   withDependencies?: boolean;
   /** What to do on a machine without Debian's apt. */
@@ -35,11 +37,11 @@ async function systemMirror(): Promise<string> {
   return uris.split("\n").find((uri) => /\/debian\/?$/.test(uri)) ?? DEFAULT_MIRROR;
 }
 
-async function preparePrivateApt(): Promise<string[]> {
-  const state = join(cacheDir, "debian", "apt");
+async function preparePrivateApt(suite: string): Promise<string[]> {
+  const state = join(cacheDir, "debian", `apt-${suite}`);
   for (const folder of ["lists/partial", "parts"]) mkdirSync(join(state, folder), { recursive: true });
   writeFileSync(join(state, "status"), "");
-  writeFileSync(join(state, "sources.list"), `deb [signed-by=${KEYRING}] ${await systemMirror()} ${SUITE} main\n`);
+  writeFileSync(join(state, "sources.list"), `deb [signed-by=${KEYRING}] ${await systemMirror()} ${suite} main\n`);
   // The system's hooks expect the system's state.
   writeFileSync(
     join(state, "apt.conf"),
@@ -59,7 +61,7 @@ async function preparePrivateApt(): Promise<string[]> {
   return options;
 }
 
-let privateApt: Promise<string[]> | undefined;
+const privateApts: Record<string, Promise<string[]>> = {};
 
 /** Returns the folder that holds the set's files, laid out as under `/`. */
 export function fetchPackages(set: PackageSet): Promise<string> {
@@ -71,14 +73,15 @@ export function fetchPackages(set: PackageSet): Promise<string> {
           set.otherwise.replace("FOLDER", folder),
       );
     }
-    progress(`Fetching ${set.packages.join(", ")} from Debian testing`);
-    privateApt ??= preparePrivateApt();
+    const { suite = TESTING_SUITE } = set;
+    progress(`Fetching ${set.packages.join(", ")} from Debian ${suite}`);
+    privateApts[suite] ??= preparePrivateApt(suite);
     const archives = join(staging, "archives");
     mkdirSync(join(archives, "partial"), { recursive: true });
     const action = set.withDependencies
       ? ["install", "-y", "--download-only", "--no-install-recommends", `-oDir::Cache::Archives=${archives}`]
       : ["download"];
-    await runChecked("apt-get", [...(await privateApt), ...action, ...set.packages], {
+    await runChecked("apt-get", [...(await privateApts[suite]), ...action, ...set.packages], {
       cwd: archives,
       timeoutSeconds: APT_SECONDS,
     });

@@ -1,41 +1,42 @@
-// The third-party sources and data that go into the addon.
-import { join } from "node:path";
-import { fetchPackages, type PackageSet } from "./debian.ts";
+// The third-party sources and data that go into the addon, as cmake/dependencies.json states them.
+import manifest from "../../cmake/dependencies.json" with { type: "json" };
+import type { PackageSet } from "./debian.ts";
 
-export const librarySet: PackageSet = {
-  name: "libraries-1",
-  packages: ["qjs-src", "libxsimd-dev", "libreaderwriterqueue-dev", "libmysofa1"],
-  otherwise:
-    "Or lay these out under FOLDER: QuickJS-ng's source in usr/src/quickjs-ng, the headers of xsimd and " +
-    "readerwriterqueue in usr/include, and libmysofa's MIT_KEMAR_normal_pinna.sofa in usr/share/libmysofa.",
-};
-
-const fftSet: PackageSet = {
-  name: "kissfft-1",
-  packages: ["libkissfft-dev"],
-  otherwise: "Or put KISS FFT's kissfft.hh in usr/include/kissfft under FOLDER.",
-};
-
-export interface Libraries {
-  quickJsDir: string;
-  /** Holds `xsimd/` and `readerwriterqueue/`. */
-  includeDir: string;
-  /** Holds `kissfft/`. */
-  fftIncludeDir: string;
-  kemarSofaFile: string;
-  /** Where a package keeps its licences. */
-  copyrightFileOf(debianPackage: string): string;
+export interface Library {
+  title: string;
+  /** What it is for, as the credits say. */
+  use: string;
+  version: string;
+  /** Of `files`, so that it is the same wherever they came from. */
+  sha256: string;
+  /** Other versions that may be built, where no registry keeps the stated one. Without this the checksum must match. */
+  accepts?: { from: string; before: string };
+  /** `copyright` is a pattern for the paragraphs of the package's copyright file that cover what is used. */
+  debian: { suite: string; package: string; copyright: string };
+  /** The library's folder holds this file in one of the places `foundIn`: its makers' archive's, or Debian's. */
+  marker: string;
+  foundIn: string[];
+  /** A pattern for the paths that are used, from the marker's folder. */
+  files: string;
+  /** Where PREFIX_MAJOR, PREFIX_MINOR and PREFIX_PATCH are defined. */
+  versionMacros?: { file: string; prefix: string };
+  /** In its makers' archive. `terms` stand in where that has none. */
+  licenceFiles?: string[];
+  terms?: string;
 }
 
-export async function ensureLibraries(): Promise<Libraries> {
-  const folder = await fetchPackages(librarySet);
-  const fftFolder = await fetchPackages(fftSet);
+export const NATIVE_LIBRARIES: Record<string, Library> = manifest.libraries;
+export const PROGRAM_VERSIONS = manifest.programs;
+
+/** The environment variable, and CMake's, that names a folder to use in place of a download. */
+export const folderVariable = (name: string) => `EARSHOT_${name.toUpperCase()}_DIR`;
+
+export function packageSetOf(name: string): PackageSet {
+  const { title, version, debian } = NATIVE_LIBRARIES[name];
   return {
-    quickJsDir: join(folder, "usr/src/quickjs-ng"),
-    includeDir: join(folder, "usr/include"),
-    fftIncludeDir: join(fftFolder, "usr/include"),
-    kemarSofaFile: join(folder, "usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa"),
-    copyrightFileOf: (name) =>
-      join(fftSet.packages.includes(name) ? fftFolder : folder, "usr/share/doc", name, "copyright"),
+    name: `${name}-${version.replaceAll(" ", "-")}`,
+    suite: debian.suite,
+    packages: [debian.package],
+    otherwise: `Or unpack ${title} (${version}) anywhere, and name that folder in ${folderVariable(name)}.`,
   };
 }

@@ -6,6 +6,8 @@ import { UserError } from "../user-error.ts";
 export const systemPrograms = {
   "g++": { debianPackage: "g++", purpose: "building the addon" },
   gcc: { debianPackage: "gcc", purpose: "building QuickJS" },
+  cmake: { debianPackage: "cmake", purpose: "building the addon" },
+  ninja: { debianPackage: "ninja-build", purpose: "building the addon" },
   Xvfb: { debianPackage: "xvfb", purpose: "giving Movie Maker a window" },
   "clang-format-19": { debianPackage: "clang-format-19", purpose: "checking the format of C++" },
   cppcheck: { debianPackage: "cppcheck", purpose: "linting C++" },

@@ -5,10 +5,10 @@ import { cacheDir } from "../paths.ts";
 import { findOnPath, run, runChecked } from "../process.ts";
 import { UserError } from "../user-error.ts";
 import { fetchCondaPackage } from "./conda.ts";
+import { PROGRAM_VERSIONS } from "./libraries.ts";
 
 /** Its options and its linker change from one minor version to the next. */
-const SERIES = "0.15";
-const FETCHED_VERSION = `${SERIES}.2`;
+const SERIES = PROGRAM_VERSIONS.zig.replace(/\.\d+$/, "");
 
 export interface Zig {
   program: string;
@@ -33,7 +33,7 @@ async function findProgram(): Promise<string> {
   }
   const onPath = findOnPath("zig");
   if (onPath && (await fits(onPath))) return onPath;
-  const prefix = await fetchCondaPackage("zig", FETCHED_VERSION);
+  const prefix = await fetchCondaPackage("zig", PROGRAM_VERSIONS.zig);
   if (prefix) return join(prefix, "bin", "zig");
   throw new UserError(
     `packaging needs Zig ${SERIES} as its cross-compiler. Download it from ziglang.org, and put it on the PATH or ` +

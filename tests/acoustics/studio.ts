@@ -1,6 +1,6 @@
 // The one fixture of the simulation's tests: a world of boxes and sheets, stepped by hand, and its tables as objects.
 
-import { loadRayKernels } from "../../tools/codegen/node-module.ts";
+import { loadNodeModule } from "../../support/build/cmake.ts";
 import type { Body, Solid } from "../../ts/acoustics/body.ts";
 import {
   type Conditions,
@@ -21,7 +21,7 @@ import { apply, compose, IDENTITY, scaling, type Transform, turn, vector } from 
 import { Tap, TapTable } from "../../ts/shared/layouts.ts";
 import type { Material } from "../../ts/shared/materials.ts";
 
-export const kernels = await loadRayKernels();
+export const kernels = await loadNodeModule<Kernels>("rays");
 export const primitives = new Primitives(kernels);
 
 export type Triple = [number, number, number];

@@ -3,8 +3,8 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileS
 import { join } from "node:path";
 import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { namedBundle, withBundleNamed } from "../../cli/bundle/project-file.ts";
+import { buildAddon } from "../../support/build/cmake.ts";
 import { root } from "../../support/paths.ts";
-import { buildAddon } from "../../tools/codegen/addon.ts";
 import { scratchGame } from "../game/game.ts";
 import { earshot } from "./earshot.ts";
 

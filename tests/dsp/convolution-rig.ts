@@ -2,7 +2,7 @@
 import type { Audio } from "../../analysis/signal/audio.ts";
 import { seededRandom } from "../../analysis/signal/random.ts";
 import { energyToDb } from "../../analysis/signal/series.ts";
-import { loadNodeModule } from "../../tools/codegen/node-module.ts";
+import { loadNodeModule } from "../../support/build/cmake.ts";
 import type { Convolution, ConvolutionFunctions } from "../../ts/godot/convolution/functions.ts";
 
 export const BLOCK_FRAMES = 512;
@@ -18,11 +18,7 @@ interface Native extends ConvolutionFunctions {
   processBlock(port: Port, input: Float32Array, output: Float32Array): void;
 }
 
-export const native = await loadNodeModule<Native>("convolution", [
-  "extension/convolution",
-  "extension/dsp/signal_kernels.simd.cpp",
-  "extension/node/convolution_module.cpp",
-]);
+export const native = await loadNodeModule<Native>("convolution");
 
 export function noise(frames: number, seed: number): Float32Array {
   const random = seededRandom(seed);

@@ -1,8 +1,7 @@
 // The one fixture of the renderer's tests: a renderer stepped by hand, and tap tables written as plain objects.
 import { readFileSync } from "node:fs";
 import type { Audio } from "../../analysis/signal/audio.ts";
-import { buildHrtf } from "../../tools/codegen/hrtf.ts";
-import { loadNodeModule } from "../../tools/codegen/node-module.ts";
+import { buildHrtf, loadNodeModule } from "../../support/build/cmake.ts";
 import { LAYOUT_VERSION, OutputMode, Tap, TapTable } from "../../ts/shared/layouts.ts";
 
 export const BLOCK_FRAMES = 512;
@@ -45,7 +44,7 @@ interface Native {
   usesAvx2(): number;
 }
 
-export const native = await loadNodeModule<Native>("dsp", ["extension/dsp", "extension/node/dsp_functions.cpp"]);
+export const native = await loadNodeModule<Native>("dsp");
 export const packedHrtf = new Uint8Array(readFileSync(await buildHrtf()));
 
 export interface TapSpec {

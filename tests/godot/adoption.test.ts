@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import { buildAddon } from "../../tools/codegen/addon.ts";
+import { buildAddon } from "../../support/build/cmake.ts";
 import {
   between,
   expectNearZero,

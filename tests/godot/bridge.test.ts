@@ -1,20 +1,13 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { buildDir } from "../../support/paths.ts";
-import { buildAddon, buildLibrary } from "../../tools/codegen/addon.ts";
+import { buildAddon, buildTarget } from "../../support/build/cmake.ts";
 import { runScript } from "./godot.ts";
 
 beforeAll(buildAddon);
 
 test("a script error is logged once with its TypeScript file and line, and the game goes on", async () => {
-  const library = join(buildDir, "faulty", "faulty.so");
-  await buildLibrary({
-    name: "faulty",
-    mainEntry: "tests/godot/faulty-main.ts",
-    simulationEntry: "ts/godot/simulation-main.ts",
-    output: library,
-  });
+  const library = await buildTarget("faulty-script.so");
   const { reports, complaints, log, status } = await runScript("faults", { library });
   const lines = readFileSync(join(import.meta.dirname, "faulty-main.ts"), "utf8").split("\n");
   for (const message of ["failed in a method", "failed in frame"]) {

@@ -1,8 +1,8 @@
 // With EARSHOT_SCREENSHOTS naming a folder, the editor gets a window and saves what it shows there.
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
+import { buildAddon } from "../../support/build/cmake.ts";
 import { runGodot } from "../../support/godot/run.ts";
-import { buildAddon } from "../../tools/codegen/addon.ts";
 import { inProject, type Outcome, outcomeOf } from "./godot.ts";
 
 let editor: Outcome;

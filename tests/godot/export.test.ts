@@ -3,10 +3,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { recordMovie } from "../../analysis/capture/movie.ts";
+import { buildAddon } from "../../support/build/cmake.ts";
 import { type GodotRun, runGodot } from "../../support/godot/run.ts";
 import { HOST_LIBRARY } from "../../support/platforms.ts";
 import type { Command } from "../../support/setup/sysroot.ts";
-import { buildAddon } from "../../tools/codegen/addon.ts";
 import { exportGame, exportProject } from "./exported.ts";
 import { inProject, levelDb, outcomeOf, recordScript } from "./godot.ts";
 

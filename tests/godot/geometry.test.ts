@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { buildAddon } from "../../tools/codegen/addon.ts";
+import { buildAddon } from "../../support/build/cmake.ts";
 import { powerDb, type Recording, recordScript } from "./godot.ts";
 
 beforeAll(buildAddon);

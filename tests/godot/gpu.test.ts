@@ -1,13 +1,10 @@
-// The shaders against the CPU's kernels, on whatever Vulkan device there is, and the ways back to the CPU.
-import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { ENGINE_BANDS } from "../../analysis/metrics/bands.ts";
 import { lateDecaySeconds, lateEnergies } from "../../analysis/metrics/late-decay.ts";
 import { sliceAudio, subtractAudio } from "../../analysis/signal/audio.ts";
 import { energyToDb, sum } from "../../analysis/signal/series.ts";
+import { buildAddon, buildTarget } from "../../support/build/cmake.ts";
 import { runGodot } from "../../support/godot/run.ts";
-import { buildDir } from "../../support/paths.ts";
-import { buildAddon, buildLibrary } from "../../tools/codegen/addon.ts";
 import {
   between,
   expectNearZero,
@@ -94,18 +91,10 @@ describe.concurrent("the backend", () => {
   });
 
   test.for([
-    ["another layout", /the shaders have layout version/, "tally[GpuTally_version] = LAYOUT_VERSION + 1u"],
-    ["a device that stops writing", /the device was lost/, "tally[GpuTally_version] = 0u"],
-  ] as const)("falls back from %s with no gap, and says why", async ([name, reason, statement], { expect }) => {
-    const folder = name.replaceAll(" ", "-");
-    const library = join(buildDir, folder, "faulty.so");
-    await buildLibrary({
-      name: folder,
-      mainEntry: "ts/godot/main.ts",
-      simulationEntry: "ts/godot/simulation-main.ts",
-      output: library,
-      editShader: (text) => text.replace("tally[GpuTally_version] = LAYOUT_VERSION", statement),
-    });
+    ["another layout", /the shaders have layout version/, "other-shader-layout.so"],
+    ["a device that stops writing", /the device was lost/, "lost-device.so"],
+  ] as const)("falls back from %s with no gap, and says why", async ([, reason, target], { expect }) => {
+    const library = await buildTarget(target);
     const movie = await recordScript("backends", { library, userArgs });
     expect(movie.complaints, movie.log).toEqual([]);
     expect(movie.reports.gpu).toMatchObject({ backend: "cpu", backend_reason: expect.stringMatching(reason) });

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { recordMovie } from "../../analysis/capture/movie.ts";
-import { buildAddon } from "../../tools/codegen/addon.ts";
+import { buildAddon } from "../../support/build/cmake.ts";
 import { exportGame } from "./exported.ts";
 import { inProject, outcomeOf, powerDb, type Recording, recordScript } from "./godot.ts";
 

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import { buildAddon } from "../../tools/codegen/addon.ts";
+import { buildAddon } from "../../support/build/cmake.ts";
 import { PRESETS } from "../../ts/shared/materials.ts";
 import { powerDb, type Recording, recordScript } from "./godot.ts";
 

@@ -1,9 +1,7 @@
-import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { audioFrameOf } from "../../analysis/capture/movie.ts";
 import { sliceAudio, subtractAudio } from "../../analysis/signal/audio.ts";
-import { buildDir } from "../../support/paths.ts";
-import { buildAddon, buildLibrary } from "../../tools/codegen/addon.ts";
+import { buildAddon, buildTarget } from "../../support/build/cmake.ts";
 import {
   between,
   expectNearZero,
@@ -81,15 +79,10 @@ test("bad samples and triangles poison nothing, and each gets one message that n
 });
 
 describe("a simulation that", () => {
-  const library = join(buildDir, "unruly", "unruly.so");
-  beforeAll(() =>
-    buildLibrary({
-      name: "unruly",
-      mainEntry: "ts/godot/main.ts",
-      simulationEntry: "tests/godot/unruly-simulation.ts",
-      output: library,
-    }),
-  );
+  let library: string;
+  beforeAll(async () => {
+    library = await buildTarget("unruly-simulation.so");
+  });
 
   test.concurrent.for([
     ["stalls for 2 s", 344, /simulation has stalled/],

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import type { Audio } from "../../analysis/signal/audio.ts";
-import { buildAddon } from "../../tools/codegen/addon.ts";
+import { buildAddon } from "../../support/build/cmake.ts";
 import { expectNearZero, powerDb, type Recording, recordScript, SILENCE_DB } from "./godot.ts";
 
 beforeAll(buildAddon);

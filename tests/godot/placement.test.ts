@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
 import { pitchTrackHz } from "../../analysis/metrics/tone.ts";
-import { buildAddon } from "../../tools/codegen/addon.ts";
+import { buildAddon } from "../../support/build/cmake.ts";
 import { expectNearZero, pitchHz, powerDb, recordScript } from "./godot.ts";
 
 beforeAll(buildAddon);

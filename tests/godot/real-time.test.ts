@@ -1,6 +1,6 @@
 import { createServer } from "node:net";
 import { beforeAll, describe, expect, test } from "vitest";
-import { buildAddon } from "../../tools/codegen/addon.ts";
+import { buildAddon } from "../../support/build/cmake.ts";
 import { expectNearZero, type Outcome, runScript, type Setup } from "./godot.ts";
 
 beforeAll(buildAddon);

@@ -2,7 +2,7 @@ import { beforeAll, expect, test } from "vitest";
 import { bandEnergies, ENGINE_BANDS } from "../../analysis/metrics/bands.ts";
 import { lateDecaySeconds, lateEnergies } from "../../analysis/metrics/late-decay.ts";
 import { energyToDb, sum } from "../../analysis/signal/series.ts";
-import { buildAddon } from "../../tools/codegen/addon.ts";
+import { buildAddon } from "../../support/build/cmake.ts";
 import { expectNearZero, onsetOf, type Recording, recordScript } from "./godot.ts";
 
 const KINDS = ["boxes", "hulls", "csg", "grid-map", "trimesh", "visual"];

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { peakAmplitude } from "../../analysis/signal/audio.ts";
-import { buildAddon } from "../../tools/codegen/addon.ts";
+import { buildAddon } from "../../support/build/cmake.ts";
 import {
   between,
   expectNearZero,

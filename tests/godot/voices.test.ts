@@ -2,9 +2,9 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { encodeWav } from "../../analysis/signal/wav.ts";
+import { buildAddon } from "../../support/build/cmake.ts";
 import { runChecked } from "../../support/process.ts";
 import { ensurePrograms } from "../../support/setup/system-packages.ts";
-import { buildAddon } from "../../tools/codegen/addon.ts";
 import { expectNearZero, levelDb, pitchHz, powerDb, type Recording, recordScript } from "./godot.ts";
 
 async function encodeTone(project: string): Promise<void> {

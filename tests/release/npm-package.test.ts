@@ -19,6 +19,7 @@ import { copyGame, hearGame } from "../../tools/package/hear.ts";
 import { TARBALL_FILE } from "../../tools/package/layout.ts";
 import { npm } from "../../tools/package/npm.ts";
 import { noisyDecay, scratchFolder } from "../analysis/support.ts";
+import { machineWithoutDebian } from "../build/without-debian.ts";
 
 const scratch = scratchFolder();
 
@@ -27,11 +28,8 @@ function newFolder(name: string): string {
   return join(scratch, name);
 }
 
-async function installFrom(name: string, source: string, env: Record<string, string> = {}) {
+async function installFrom(name: string, source: string, env: Record<string, string>) {
   const [cwd, cache] = [newFolder(name), newFolder(`${name} cache`)];
-  // Only what was downloaded is shared with the checkout.
-  for (const part of ["debian", "api"].filter((part) => existsSync(join(cacheDir, part))))
-    symlinkSync(join(cacheDir, part), join(cache, part));
   writeFileSync(join(cwd, "package.json"), "{}");
   await npm(cwd, "install", "--no-audit", "--no-fund", "--prefer-offline", source);
   const folder = join(cwd, "node_modules/godot-earshot");
@@ -44,7 +42,7 @@ async function installFrom(name: string, source: string, env: Record<string, str
     expect(stamps(), "the package's folder may be read-only").toEqual(before);
     return JSON.parse(stdout);
   };
-  return { cwd, folder, earshot };
+  return { cwd, cache, folder, earshot };
 }
 
 type Installed = Awaited<ReturnType<typeof installFrom>>;
@@ -71,6 +69,9 @@ describe("from a tarball, with no compiler that works", async () => {
     PATH: `${broken}:${process.env.PATH}`,
   });
 
+  // Only what was downloaded is shared with the checkout.
+  if (existsSync(join(cacheDir, "debian"))) symlinkSync(join(cacheDir, "debian"), join(installed.cache, "debian"));
+
   test("install, bundle and compare work", () => expectCommandsToWork(installed));
 
   test("analyze and doctor work", async () => {
@@ -94,11 +95,14 @@ describe("from a tarball, with no compiler that works", async () => {
       expect(sectionOf(name), name).toMatch(/Copyright.*Permission is hereby granted/s);
     for (const name of ["xsimd", "KISS FFT", "readerwriterqueue"])
       expect(sectionOf(name), name).toMatch(/Copyright.*Redistributions in binary form/s);
+    expect(sectionOf("xsimd")).toMatch(/Version: \d+\.\d+\.\d+\. SHA-256 of the files used: `[0-9a-f]{64}`/);
     expect(sectionOf("The KEMAR HRTF set")).toMatch(/Keith Martin.*provided the authors/s);
   });
 });
 
-test("from a git URL, it builds its library on first use", { timeout: 1_800_000 }, async () => {
+test("from a git URL, with no apt and an empty cache, it builds its library on first use", {
+  timeout: 1_800_000,
+}, async () => {
   const repository = newFolder("repository");
   const listed = await runChecked("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"], {
     cwd: root,
@@ -109,7 +113,12 @@ test("from a git URL, it builds its library on first use", { timeout: 1_800_000 
   await git("init");
   await git("add", "--all");
   await git("-c", "user.name=test", "-c", "user.email=test@example.invalid", "commit", "--no-gpg-sign", "-m", "All");
-  const installed = await installFrom("git", `git+file://${repository}`);
+  const installed = await installFrom(
+    "git",
+    `git+file://${repository}`,
+    await machineWithoutDebian(newFolder("machine")),
+  );
   expect(existsSync(join(installed.folder, "addons/earshot/bin"))).toBe(false);
   await expectCommandsToWork(installed);
+  expect(readdirSync(installed.cache)).not.toContain("debian");
 });

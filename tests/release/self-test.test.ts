@@ -1,19 +1,15 @@
 // `npm run package` runs the self-test for each platform. Here it runs with this machine's compiler, so that it cannot rot.
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { ADDON_LIBRARY, buildAddon, buildTarget } from "../../support/build/cmake.ts";
 import { buildDir } from "../../support/paths.ts";
 import { run } from "../../support/process.ts";
-import { ADDON, libraryUnits, prepareSources } from "../../tools/codegen/addon.ts";
-import { buildBinary } from "../../tools/codegen/compiler.ts";
-import { selfTestUnits } from "../../tools/codegen/self-test.ts";
-import { HOST_GCC } from "../../tools/codegen/toolchain.ts";
 
-const sources = await prepareSources(ADDON);
-const units = [...(await libraryUnits(sources, HOST_GCC)), ...(await selfTestUnits(sources, HOST_GCC))];
-const program = await buildBinary(join(buildDir, "self-test"), units, []);
+await buildAddon();
+const program = await buildTarget("self-test");
 
 test("the self-test passes, on a stack as small as macOS gives a thread", async () => {
-  const { status, output } = await run("sh", ["-c", 'ulimit -s 512 && exec "$@"', "sh", program, ADDON.output]);
+  const { status, output } = await run("sh", ["-c", 'ulimit -s 512 && exec "$@"', "sh", program, ADDON_LIBRARY]);
   expect(output).toMatch(/^19 passed, 0 failed/m);
   expect(status).toBe(0);
 });

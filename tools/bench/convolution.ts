@@ -1,13 +1,10 @@
 // What a convolution costs the audio thread: block by block on its own, and in Godot beside the stock reverb.
 
-import { join } from "node:path";
 import { mean } from "../../analysis/signal/series.ts";
-import { buildDir } from "../../support/paths.ts";
+import { buildAddon, buildTarget } from "../../support/build/cmake.ts";
 import { runChecked } from "../../support/process.ts";
 import { progress } from "../../support/progress.ts";
 import { runScript } from "../../tests/godot/scripts.ts";
-import { buildAddon } from "../codegen/addon.ts";
-import { buildBinary, cxxUnits } from "../codegen/compiler.ts";
 import type { Figure } from "./figure.ts";
 import { medianOf, quantile } from "./quantile.ts";
 
@@ -17,13 +14,7 @@ const CYCLE_BLOCKS = 64;
 const CYCLES = 41;
 
 async function timeBlocks(): Promise<Figure[]> {
-  const units = await cxxUnits([
-    "extension/common",
-    "extension/convolution",
-    "extension/dsp/signal_kernels.simd.cpp",
-    "extension/bench/convolution.cpp",
-  ]);
-  const program = await buildBinary(join(buildDir, "bench-convolution"), units, []);
+  const program = await buildTarget("bench-convolution");
   const time = async (seconds: number, rateHz: number, blocks: number) =>
     JSON.parse(await runChecked(program, [seconds, rateHz, blocks].map(String))) as {
       prepareUs: number;

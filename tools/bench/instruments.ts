@@ -1,8 +1,8 @@
 // What the panel and the debug view cost: real Godot, without a window and in real time, so with no GPU's share.
 import { mean } from "../../analysis/signal/series.ts";
+import { buildAddon } from "../../support/build/cmake.ts";
 import { progress } from "../../support/progress.ts";
 import { runScript } from "../../tests/godot/scripts.ts";
-import { buildAddon } from "../codegen/addon.ts";
 import type { Figure } from "./figure.ts";
 import { writeHall } from "./hall.ts";
 import { quantile } from "./quantile.ts";

@@ -1,8 +1,8 @@
 // What a large level costs a game: real Godot, without a window, in real time.
 
+import { buildAddon } from "../../support/build/cmake.ts";
 import { progress } from "../../support/progress.ts";
 import { runScript } from "../../tests/godot/scripts.ts";
-import { buildAddon } from "../codegen/addon.ts";
 import type { Figure } from "./figure.ts";
 
 export async function timeLevels(): Promise<Figure[]> {

@@ -2,10 +2,10 @@
 import { setImmediate } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
+import { buildAddon } from "../../support/build/cmake.ts";
 import { progress } from "../../support/progress.ts";
 import { runScript } from "../../tests/godot/scripts.ts";
 import { PRESETS } from "../../ts/shared/materials.ts";
-import { buildAddon } from "../codegen/addon.ts";
 import type { Figure } from "./figure.ts";
 import { quantile } from "./quantile.ts";
 

@@ -1,25 +1,15 @@
-// The ray kernels beside Embree 4, which Debian 12 lacks.
+// The ray kernels beside Embree 4.
 
-import { join } from "node:path";
-import { buildDir } from "../../support/paths.ts";
+import { buildTarget } from "../../support/build/cmake.ts";
 import { runChecked } from "../../support/process.ts";
 import { progress } from "../../support/progress.ts";
-import { fetchPackages, type PackageSet } from "../../support/setup/debian.ts";
-import { sysrootCommand, sysrootLibraryDir } from "../../support/setup/sysroot.ts";
-import { buildBinary, cxxUnits } from "../codegen/compiler.ts";
-import { generateLayoutHeader } from "../codegen/layout-header.ts";
+import { sysrootCommand } from "../../support/setup/sysroot.ts";
+import { fetchEmbree } from "./embree.ts";
 import type { Figure } from "./figure.ts";
 import { writeHall } from "./hall.ts";
 import { medianOf } from "./quantile.ts";
 
 export const HALL_TRIANGLES = 100_000;
-
-const embreeSet: PackageSet = {
-  name: "embree",
-  packages: ["libembree-dev"],
-  withDependencies: true,
-  otherwise: "Or unpack Embree 4, with the libraries and the loader that it needs, into FOLDER.",
-};
 
 type Round = Record<
   "embreeBuildMs" | "treeMs" | "meshMs" | "embreeRaysMs" | "raysMs" | "lateOneMs" | "lateManyMs",
@@ -34,15 +24,7 @@ interface Timings {
 }
 
 async function runRays(roundCount: number): Promise<Timings> {
-  const sysroot = await fetchPackages(embreeSet);
-  generateLayoutHeader();
-  // Last in the search, so that only Embree's headers come from there.
-  const units = [
-    ...(await cxxUnits(["extension/common", "extension/rays"])),
-    ...(await cxxUnits(["extension/bench/rays.cpp"], ["-idirafter", join(sysroot, "usr/include")])),
-  ];
-  const links = [join(sysrootLibraryDir(sysroot), "libembree4.so"), "-Wl,--allow-shlib-undefined"];
-  const { program, args } = sysrootCommand(sysroot, await buildBinary(join(buildDir, "bench-rays"), units, links));
+  const { program, args } = sysrootCommand(await fetchEmbree(), await buildTarget("bench-rays"));
   return JSON.parse(await runChecked(program, [...args, writeHall(HALL_TRIANGLES), `${roundCount}`]));
 }
 

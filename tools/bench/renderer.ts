@@ -1,13 +1,9 @@
 // The cost of a full source beside OpenAL Soft's HRTF voice.
 
-import { join } from "node:path";
-import { buildDir } from "../../support/paths.ts";
+import { buildHrtf, buildTarget } from "../../support/build/cmake.ts";
 import { runChecked } from "../../support/process.ts";
 import { progress } from "../../support/progress.ts";
 import { USUAL_TAPS } from "../../ts/acoustics/quality.ts";
-import { buildBinary, cxxUnits } from "../codegen/compiler.ts";
-import { buildHrtf } from "../codegen/hrtf.ts";
-import { generateLayoutHeader } from "../codegen/layout-header.ts";
 import type { Figure } from "./figure.ts";
 import { ensureOpenAl } from "./openal.ts";
 import { medianOf } from "./quantile.ts";
@@ -21,19 +17,9 @@ interface Timings {
   rounds: Round[];
 }
 
-async function buildProgram(): Promise<string> {
-  await ensureOpenAl();
-  generateLayoutHeader();
-  const units = await cxxUnits([
-    "extension/common",
-    "extension/dsp",
-    ...["renderers", "earshot_engine", "openal_engine"].map((name) => `extension/bench/${name}.cpp`),
-  ]);
-  return buildBinary(join(buildDir, "bench"), units, ["-lopenal"]);
-}
-
 export async function timeRenderer(sourceCounts: number[], roundCount: number): Promise<Figure[]> {
-  const program = await buildProgram();
+  await ensureOpenAl();
+  const program = await buildTarget("bench-renderer");
   const hrtfFile = await buildHrtf();
   const figures: Figure[] = [];
   for (const sources of sourceCounts) {

@@ -1,11 +1,19 @@
 // Writes the typed bindings of Godot's classes, and the method hashes that the bridge needs.
 
 import { join } from "node:path";
-import { generatedDir, root } from "../../support/paths.ts";
+import { root } from "../../support/paths.ts";
+import { writeIfChanged } from "../../support/write-if-changed.ts";
 import { PLAIN_TYPES } from "../../ts/shared/game-api.ts";
 import { gameTables } from "./game-tables.ts";
-import { type ApiClass, type ApiMethod, constantsOf, enumName, type GodotApi, scriptName } from "./godot-api.ts";
-import { writeIfChanged } from "./write-if-changed.ts";
+import {
+  type ApiClass,
+  type ApiMethod,
+  constantsOf,
+  enumName,
+  type GodotApi,
+  readGodotApi,
+  scriptName,
+} from "./godot-api.ts";
 
 /** How extension/bridge/marshal.cpp hands each type to a script. Any other is opaque. */
 const SCRIPT_TYPES: Record<string, string> = {
@@ -138,7 +146,8 @@ function enumsOf(api: GodotApi): string {
   ].join("\n");
 }
 
-export function generateBindings(api: GodotApi): void {
+export default function generateBindings(apiFile: string, generatedDir: string): void {
+  const api = readGodotApi(apiFile);
   const writer = new TypeWriter(api);
   const bindings = [
     HEADER,

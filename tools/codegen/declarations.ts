@@ -1,6 +1,7 @@
 // The declarations of Earshot's public classes, read without Godot. The bindings must have been generated.
 import { runInNewContext } from "node:vm";
 import { build } from "esbuild";
+import { inputsOf } from "../../support/launch/bundled.mjs";
 import { root } from "../../support/paths.ts";
 import type { ClassDeclaration } from "../../ts/godot/bridge/declaration.ts";
 import type { ClassInfo } from "../../ts/godot/bridge/native.ts";
@@ -17,15 +18,18 @@ import { registerPublicClasses } from "./ts/godot/classes/register.ts";
 registerPublicClasses();
 globalThis.registered = registered;`;
 
-export async function readDeclarations(): Promise<DeclaredClass[]> {
-  const { outputFiles } = await build({
+/** The files that are read are added to `inputs`. */
+export async function readDeclarations(inputs: string[] = []): Promise<DeclaredClass[]> {
+  const { outputFiles, metafile } = await build({
     stdin: { contents: ENTRY, resolveDir: root },
     bundle: true,
     platform: "neutral",
     mainFields: ["module", "main"],
     format: "iife",
+    metafile: true,
     write: false,
   });
+  inputs.push(...inputsOf(metafile));
   const infos = new Map<string, ClassInfo>();
   const nothing = () => undefined;
   const answers: Record<string | symbol, unknown> = {

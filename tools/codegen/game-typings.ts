@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { addonDir, root } from "../../support/paths.ts";
+import { writeIfChanged } from "../../support/write-if-changed.ts";
 import type { ParameterDeclaration, TypeName } from "../../ts/godot/bridge/declaration.ts";
 import { GODOT_MODULE } from "../../ts/shared/bundle-format.ts";
 import { FLOAT_ARRAYS, OPERATORS, PLAIN_TYPES } from "../../ts/shared/game-api.ts";
@@ -14,10 +15,9 @@ import {
   type ApiValueType,
   constantsOf,
   enumName,
-  type GodotApi,
+  readGodotApi,
   scriptName,
 } from "./godot-api.ts";
-import { writeIfChanged } from "./write-if-changed.ts";
 
 /** Godot does not say which results can be null. These plainly can. */
 const MAY_FIND_NOTHING = /_or_null$|^find_|^get_(collider|parent|camera_3d|camera_2d|script|owner|focus_owner)$/;
@@ -191,14 +191,17 @@ class Typings {
   }
 }
 
-export async function generateGameTypings(api: GodotApi): Promise<void> {
-  const classes = [...api.classes, ...(await readDeclarations()).map(apiClassOf)];
+export default async function generateGameTypings(apiFile: string): Promise<string[]> {
+  const api = readGodotApi(apiFile);
+  const runtimeTypings = join(root, "ts/game/runtime.d.ts");
+  const inputs = [runtimeTypings];
+  const classes = [...api.classes, ...(await readDeclarations(inputs)).map(apiClassOf)];
   const singletons = ["Earshot", ...api.singletons.map(({ name }) => name)];
   const typings = new Typings(classes, valueTypesOf(api));
   const typeNames = api.builtin_classes.flatMap(({ name }) => (name === "Nil" ? [] : [JSON.stringify(name)]));
   const lines = [
     "// Generated from Godot's extension_api.json and Earshot's declarations.",
-    readFileSync(join(root, "ts/game/runtime.d.ts"), "utf8"),
+    readFileSync(runtimeTypings, "utf8"),
     `declare module "${GODOT_MODULE}" {`,
     `type BuiltinType = ${typeNames.join(" | ")};`,
     ...api.global_enums.map(
@@ -212,4 +215,5 @@ export async function generateGameTypings(api: GodotApi): Promise<void> {
     "",
   ];
   writeIfChanged(join(addonDir, "godot.d.ts"), lines.join("\n"));
+  return inputs;
 }

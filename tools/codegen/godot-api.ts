@@ -6,6 +6,7 @@ import { cacheDir } from "../../support/paths.ts";
 import { runChecked } from "../../support/process.ts";
 import { progress } from "../../support/progress.ts";
 import { ensureGodot } from "../../support/setup/godot.ts";
+import { writeIfChanged } from "../../support/write-if-changed.ts";
 
 export interface ApiEnum {
   name: string;
@@ -74,13 +75,17 @@ export function constantsOf(described: ApiClass): ApiEnum["values"] {
   return [...(described.constants ?? []), ...(described.enums ?? []).flatMap(({ values }) => values)];
 }
 
-/** `folder` also holds `gdextension_interface.h`. */
-export async function dumpGodotApi(): Promise<{ folder: string; api: GodotApi }> {
+export function readGodotApi(file: string): GodotApi {
+  return JSON.parse(readFileSync(file, "utf8"));
+}
+
+export default async function dumpGodotApi(into: string): Promise<void> {
   const godot = await ensureGodot();
   const folder = await cachedFolder(join(cacheDir, "api", godot.version), async (staging) => {
     progress(`Reading the API of Godot ${godot.version}`);
     const flags = ["--headless", "--dump-gdextension-interface", "--dump-extension-api"];
     await runChecked(godot.program, [...godot.args, ...flags], { cwd: staging, env: godot.env, timeoutSeconds: 120 });
   });
-  return { folder, api: JSON.parse(readFileSync(join(folder, "extension_api.json"), "utf8")) };
+  for (const name of ["extension_api.json", "gdextension_interface.h"])
+    writeIfChanged(join(into, name), readFileSync(join(folder, name)));
 }

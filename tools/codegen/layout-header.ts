@@ -1,9 +1,8 @@
 import { join } from "node:path";
-import { generatedDir } from "../../support/paths.ts";
+import { writeIfChanged } from "../../support/write-if-changed.ts";
 import * as gpuLayouts from "../../ts/shared/gpu-layouts.ts";
 import * as layouts from "../../ts/shared/layouts.ts";
 import { surroundHeader } from "./surround-decoders.ts";
-import { writeIfChanged } from "./write-if-changed.ts";
 
 function constant(name: string, value: number): string {
   return `inline constexpr ${Number.isInteger(value) ? "int" : "float"} ${name} = ${value};`;
@@ -20,7 +19,7 @@ export function layoutsInGlsl(): string {
 }
 
 /** Writes `layouts.h`, the C++ form of ts/shared/layouts.ts, and the table of the surround decoders. */
-export function generateLayoutHeader(): void {
+export default function generateLayoutHeader(generatedDir: string): void {
   writeIfChanged(join(generatedDir, "surround_gains.h"), surroundHeader());
   // Sorted, since loaders list a module's exports in different orders and a change here rebuilds everything.
   const exported = Object.entries(layouts).sort(([a], [b]) => (a < b ? -1 : 1));

@@ -2,9 +2,9 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { root } from "../../support/paths.ts";
-import { ensureLibraries } from "../../support/setup/libraries.ts";
+import type { Library } from "../../support/setup/libraries.ts";
 import { UserError } from "../../support/user-error.ts";
-import { writeIfChanged } from "./write-if-changed.ts";
+import { writeIfChanged } from "../../support/write-if-changed.ts";
 
 export interface Credit {
   name: string;
@@ -12,29 +12,14 @@ export interface Credit {
   text: string;
 }
 
-/** `files` picks the paragraphs of Debian's copyright file that cover what is used. */
-const NATIVE_PARTS = [
-  {
-    name: "QuickJS-ng",
-    use: "The script engine, with the hash of its maps changed",
-    from: "qjs-src",
-    files: /^Files: \*/,
-  },
-  { name: "xsimd", use: "Vector arithmetic", from: "libxsimd-dev", files: /^Files: (\*|include)/ },
-  { name: "KISS FFT", use: "Fourier transforms", from: "libkissfft-dev", files: /^Files: \*/ },
-  {
-    name: "readerwriterqueue",
-    use: "Queues between threads",
-    from: "libreaderwriterqueue-dev",
-    files: /^Files: (\*|atomicops)/,
-  },
-  {
-    name: "The KEMAR HRTF set",
-    use: "Headphone output. Measured by Bill Gardner and Keith Martin, MIT Media Laboratory",
-    from: "libmysofa1",
-    files: /^Files:.*MIT_KEMAR_normal_pinna/s,
-  },
-];
+/** A native library as one build found it. */
+export interface UsedLibrary extends Credit {
+  version: string;
+  sha256: string;
+}
+
+/** In a build's folder of dependencies. */
+export const USED_LIBRARIES_FILE = "used.json";
 
 const INTRODUCTION = `# Credits
 
@@ -52,21 +37,32 @@ function debianNotice(copyright: string, files: RegExp): string | undefined {
   return chosen.length > 0 ? [...chosen, ...texts].join("\n\n").replace(/^ \.$/gm, "") : undefined;
 }
 
-async function nativeCredits(): Promise<Credit[]> {
-  const { copyrightFileOf } = await ensureLibraries();
-  return NATIVE_PARTS.map(({ name, use, from, files }) => {
-    const file = copyrightFileOf(from);
-    const text = existsSync(file) && debianNotice(readFileSync(file, "utf8"), files);
-    if (!text) throw new UserError(`cannot find the licence of ${name}: it belongs in ${file}, in Debian's format.`);
-    return { name, use, text };
-  });
+/** `folder` is an unpacked Debian package, or the archive of the library's makers. */
+export function licenceOf({ title, debian, licenceFiles = [], terms }: Library, folder: string): string {
+  const read = (path: string) => (existsSync(join(folder, path)) ? readFileSync(join(folder, path), "utf8") : "");
+  const copyright = `usr/share/doc/${debian.package}/copyright`;
+  const text =
+    debianNotice(read(copyright), new RegExp(debian.copyright, "s")) ??
+    (licenceFiles.every(read) && licenceFiles.map(read).join("\n"));
+  const licence = text || terms;
+  if (licence) return licence;
+  throw new UserError(
+    `cannot find the licence of ${title}: ${folder} has neither ${licenceFiles.join(" and ")} nor ${copyright}.`,
+  );
+}
+
+function nativeCredits(record: string): Credit[] {
+  const libraries: UsedLibrary[] = JSON.parse(readFileSync(record, "utf8"));
+  return libraries.map(({ name, use, version, sha256, text }) => ({
+    name,
+    use: `${use}. Version: ${version}. SHA-256 of the files used: \`${sha256}\``,
+    text,
+  }));
 }
 
 /** Of every npm package that a script's source map names. */
-function scriptCredits(embedded: string[]): Credit[] {
-  const sources = embedded
-    .filter((file) => file.endsWith(".js"))
-    .flatMap((file): string[] => JSON.parse(readFileSync(`${file}.map`, "utf8")).sources);
+function scriptCredits(maps: string[]): Credit[] {
+  const sources = maps.flatMap((file): string[] => JSON.parse(readFileSync(file, "utf8")).sources);
   const folders = sources.flatMap((source) => /.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(source) ?? []);
   return [...new Set(folders.sort())].map((path) => {
     const folder = resolve(root, path);
@@ -77,11 +73,17 @@ function scriptCredits(embedded: string[]): Credit[] {
   });
 }
 
-export async function writeLicences(folder: string, embedded: string[], more: Credit[] = []): Promise<void> {
-  const credits = [...(await nativeCredits()), ...scriptCredits(embedded), ...more];
+/** Writes into `folder` the credits of the library that was built in `built`, with Earshot's licence and changelog. */
+export default function writeNotices(built: string, folder: string, more: Credit[] = []): string[] {
+  const record = join(built, "dependencies", USED_LIBRARIES_FILE);
+  const embedded = join(built, "embedded", "library-resources");
+  const maps = readdirSync(embedded).flatMap((name) => (name.endsWith(".js.map") ? [join(embedded, name)] : []));
+  const credits = [...nativeCredits(record), ...scriptCredits(maps), ...more];
   const sections = credits.map(
     ({ name, use, text }) => `## ${name}\n\n${use.replace(/\.$/, "")}.\n\n~~~text\n${text.trim()}\n~~~`,
   );
   writeIfChanged(join(folder, "CREDITS.md"), `${[INTRODUCTION, ...sections].join("\n\n")}\n`);
-  writeIfChanged(join(folder, "LICENSE"), readFileSync(join(root, "LICENSE")));
+  const copied = ["LICENSE", "CHANGELOG.md"];
+  for (const name of copied) writeIfChanged(join(folder, name), readFileSync(join(root, name)));
+  return [record, ...copied];
 }

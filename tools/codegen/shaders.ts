@@ -2,15 +2,19 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../../support/paths.ts";
+import { writeIfChanged } from "../../support/write-if-changed.ts";
 import { layoutsInGlsl } from "./layout-header.ts";
-import { writeIfChanged } from "./write-if-changed.ts";
 
 const PROGRAMS = ["late", "chains", "sky"];
 const SHARED = ["buffers", "cast", "walk"];
 
+const sourceOf = (name: string) => join(root, "shaders", `${name}.glsl`);
+
+export const SHADER_SOURCES = [...SHARED, ...PROGRAMS].map(sourceOf);
+
 /** Returns their files, by the names that extension/bridge/embedded.h declares. */
-export function writeShaders(folder: string, edit = (text: string) => text): Record<string, string> {
-  const read = (name: string) => readFileSync(join(root, "shaders", `${name}.glsl`), "utf8");
+export function writeShaders(folder: string, edit: (text: string) => string): Record<string, string> {
+  const read = (name: string) => readFileSync(sourceOf(name), "utf8");
   return Object.fromEntries(
     PROGRAMS.map((name) => {
       const file = join(folder, `${name}.glsl`);

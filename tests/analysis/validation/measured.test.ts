@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { scenarioResultText } from "../../../analysis/report/text.ts";
 import { measuredRoom } from "../../../analysis/scenario/measured-rooms.ts";
 import { validateScenario } from "../../../analysis/validation/validate-scenario.ts";
-import { buildAddon } from "../../../tools/codegen/addon.ts";
+import { buildAddon } from "../../../support/build/cmake.ts";
 import { hasData } from "../support.ts";
 import { expectWithinBounds } from "./bounds.ts";
 

@@ -7,7 +7,7 @@ import { testSceneFile } from "../../../analysis/scenario/test-scenes.ts";
 import { frozenAt } from "../../../analysis/scenario/timeline.ts";
 import { peakAmplitude, sliceAudio, subtractAudio } from "../../../analysis/signal/audio.ts";
 import { toneRun } from "../../../analysis/validation/checks/tone-run.ts";
-import { buildAddon } from "../../../tools/codegen/addon.ts";
+import { buildAddon } from "../../../support/build/cmake.ts";
 import { expectWithinBounds } from "./bounds.ts";
 
 /** These bounds are wide, so a reference good to 3 % and 0.6 dB will do here. `npm run validate` traces it in full. */

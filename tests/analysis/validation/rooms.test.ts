@@ -8,7 +8,7 @@ import { withProbe } from "../../../analysis/scenario/probe-tier.ts";
 import { selectPairs } from "../../../analysis/scenario/scenario.ts";
 import { SPACES, testSceneFile } from "../../../analysis/scenario/test-scenes.ts";
 import { peakAmplitude, subtractAudio } from "../../../analysis/signal/audio.ts";
-import { buildAddon } from "../../../tools/codegen/addon.ts";
+import { buildAddon } from "../../../support/build/cmake.ts";
 import { earshot } from "../../cli/earshot.ts";
 import { scratchFolder } from "../support.ts";
 import { expectWithinBounds } from "./bounds.ts";

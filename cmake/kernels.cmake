@@ -1,0 +1,50 @@
+# The kernels, compiled once for the addon, the tests' modules and the benchmarks.
+
+earshot_generate(layouts
+  SCRIPT tools/codegen/layout-header.ts ARGS "${GENERATED}"
+  OUTPUTS "${GENERATED}/layouts.h" "${GENERATED}/surround_gains.h")
+
+set(simd_sources ${KERNEL_SOURCES})
+list(FILTER simd_sources INCLUDE REGEX "\\.simd\\.cpp$")
+list(REMOVE_ITEM KERNEL_SOURCES ${simd_sources})
+list(REMOVE_ITEM simd_sources ${SAMPLE_LOOP_SOURCES})
+
+earshot_objects(kernels ${KERNEL_SOURCES})
+earshot_precompile_headers(kernels)
+# KISS FFT multiplies with std::complex, which would otherwise check each product for NaN.
+set_source_files_properties(${FFT_SOURCE} PROPERTIES
+  COMPILE_OPTIONS "$<$<NOT:$<BOOL:${EARSHOT_SANITIZER}>>:-O3>;-fcx-limited-range" SKIP_PRECOMPILE_HEADERS ON)
+
+# A `*.simd.cpp` file is compiled once for each instruction set. These are in the order in which they are linked.
+set(instruction_sets baseline)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  list(APPEND instruction_sets avx2)
+  set(avx2_options -mavx2 -mfma)
+endif()
+if(EARSHOT_SANITIZER STREQUAL "thread")
+  # The loops over samples cross no thread, and watching them takes longer than all the rest.
+  set(sample_loop_mode UNSANITIZED)
+elseif(EARSHOT_SANITIZER STREQUAL "address")
+  # That check would keep every vector in memory.
+  set_source_files_properties(${simd_sources} ${SAMPLE_LOOP_SOURCES} PROPERTIES
+    COMPILE_OPTIONS -fno-sanitize-address-use-after-scope)
+endif()
+foreach(isa IN LISTS instruction_sets)
+  set(options ${${isa}_options} -O3 -ffp-contract=fast -DEARSHOT_ISA=${isa})
+  earshot_objects(ray-loops-${isa} ${simd_sources} OPTIONS ${options})
+  earshot_objects(sample-loops-${isa} ${SAMPLE_LOOP_SOURCES} ${sample_loop_mode} OPTIONS ${options})
+  list(APPEND SIMD_OBJECTS ray-loops-${isa} sample-loops-${isa})
+endforeach()
+
+# Links the object libraries that follow, and the kernels, into a program or, as a MODULE, a library that is loaded.
+function(earshot_binary name)
+  cmake_parse_arguments(PARSE_ARGV 1 "" "MODULE" "" "")
+  # The linker keeps the first copy of an inline function, and that copy must run on every processor. So AVX2 is last.
+  set(objects kernels ${_UNPARSED_ARGUMENTS} ${SIMD_OBJECTS})
+  list(TRANSFORM objects REPLACE ".+" "$<TARGET_OBJECTS:\\0>")
+  if(_MODULE)
+    add_library(${name} MODULE EXCLUDE_FROM_ALL ${objects})
+  else()
+    add_executable(${name} EXCLUDE_FROM_ALL ${objects})
+  endif()
+endfunction()

@@ -1,9 +1,0 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
-
-/** Leaves an unchanged file's time alone, so that nothing is rebuilt for it. */
-export function writeIfChanged(file: string, content: string | Uint8Array): void {
-  if (existsSync(file) && readFileSync(file).equals(Buffer.from(content))) return;
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, content);
-}
