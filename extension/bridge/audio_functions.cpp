@@ -4,6 +4,7 @@
 #include "bridge/audio_voice.h"
 #include "bridge/embedded.h"
 #include "bridge/marshal.h"
+#include "bridge/objects.h"
 #include "bridge/stream_sound.h"
 #include "dsp/layers.h"
 
@@ -57,6 +58,25 @@ void paceFeeds(ScriptCall& call) {
   });
 }
 
+// The pitch follows each step at once, while that playback is the first that Godot finds.
+void stepPlayers(const std::vector<Value>& players) {
+  constexpr int kInternalPhysicsProcess = 26;
+  const StringName isInTree("is_inside_tree"), canProcess("can_process"), notify("notification");
+  const StringName getPitch("get_pitch_scale"), setPitch("set_pitch_scale");
+  const Variant what = Variant::ofInt(kInternalPhysicsProcess);
+  for (const Value& wrapper : players) {
+    const GDExtensionObjectPtr pointer = livingObjectOf(wrapper);
+    Variant player = Variant::ofObject(pointer);
+    const auto answers = [&player](const StringName& getter) { return player.call(getter, {}).as<GDExtensionBool>(); };
+    if (!pointer || !answers(isInTree) || !answers(canProcess)) continue;
+    player.call(notify, {&what, 1});
+    // A handler of `finished` may have freed it.
+    if (!livingObjectOf(wrapper)) continue;
+    const Variant pitch = player.call(getPitch, {});
+    player.call(setPitch, {&pitch, 1});
+  }
+}
+
 Value listOf(ScriptEngine& engine, const std::vector<int32_t>& ids) {
   return newTypedArray(engine.context(), Element::int32,
                        {reinterpret_cast<const uint8_t*>(ids.data()), ids.size() * sizeof(int32_t)});
@@ -97,6 +117,10 @@ void installAudioFunctions(ScriptEngine& engine) {
   });
   engine.define("inletEffect", [&engine](std::span<const Value> arguments) {
     return toScript(makeInletEffect(engine.handleOf<Inlet>(arguments[0])));
+  });
+  engine.define("stepPlayers", [](std::span<const Value> arguments) {
+    stepPlayers(arguments[0].items());
+    return Value();
   });
   engine.define("makeFeed", [&engine](std::span<const Value> arguments) {
     return engine.wrapHandle(makeFeed(engine, arguments[0]));

@@ -67,6 +67,7 @@
   X(variant_get_ptr_constructor, VariantGetPtrConstructor)                           \
   X(variant_get_ptr_destructor, VariantGetPtrDestructor)                             \
   X(variant_hash, VariantHash)                                                       \
+  X(variant_booleanize, VariantBooleanize)                                           \
   X(variant_new_copy, VariantNewCopy)                                                \
   X(variant_set_keyed, VariantSetKeyed)
 

@@ -119,6 +119,20 @@ void readStepFlags(const std::vector<Value>& nodes, std::span<uint8_t> internal,
   }
 }
 
+bool inheritedFlag(GDExtensionObjectPtr start, const Variant& name) {
+  const StringName hasMeta("has_meta"), getMeta("get_meta"), getParent("get_parent");
+  for (GDExtensionObjectPtr pointer = start; pointer;) {
+    Variant node = Variant::ofObject(pointer);
+    if (numberOf(node.call(hasMeta, {&name, 1}))) {
+      const Variant value = node.call(getMeta, {&name, 1});
+      return godot.variant_booleanize(&value);
+    }
+    const Variant parent = node.call(getParent, {});
+    pointer = parent.type() == GDEXTENSION_VARIANT_TYPE_OBJECT ? parent.object() : nullptr;
+  }
+  return true;
+}
+
 }  // namespace
 
 void installWatch(ScriptEngine& engine) {
@@ -153,6 +167,12 @@ void installWatch(ScriptEngine& engine) {
   engine.define("readStepFlags", [](std::span<const Value> arguments) {
     readStepFlags(arguments[0].items(), arguments[1].typedArray().second, arguments[2].typedArray().second);
     return Value();
+  });
+  engine.define("inheritedFlags", [&engine](std::span<const Value> arguments) {
+    const Variant name = Variant::ofName(StringName(arguments[1].text()).ptr());
+    std::vector<uint8_t> flags;
+    for (const Value& node : arguments[0].items()) flags.push_back(inheritedFlag(livingObjectOf(node), name));
+    return newTypedArray(engine.context(), Element::bytes, flags);
   });
   engine.define("sweep", [&engine](std::span<const Value> arguments) {
     const std::vector<int32_t> keys = engine.handleOf<Watch>(arguments[0])->sweep(arguments[1].number());

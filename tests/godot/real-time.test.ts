@@ -54,6 +54,12 @@ describe("in a crowd", () => {
     expect(reports[`${kind}/flood`].most_waiting).toBeLessThanOrEqual(20);
   });
 
+  test("all of 1,500 adopted players can be paused one step after their play, and go on again", () => {
+    const { paused, voices, resumed } = reports["paused-in-a-burst"];
+    expect([paused, voices]).toEqual([1500, 0]);
+    expect(resumed).toBeGreaterThan(-25);
+  });
+
   test.for(["earshot", "adopted"])("the nearest of 5,000 %s loops starts at once, and all can be freed", (kind) => {
     const { voices, peak, buses } = reports[`${kind}/thousands`];
     expect(voices).toBeGreaterThan(0);

@@ -10,6 +10,7 @@ func run() -> void:
 	for kind: String in ["earshot", "adopted"]:
 		await thousands(kind)
 		await flood(kind)
+	await paused_in_a_burst()
 
 
 func flood(kind: String) -> void:
@@ -31,6 +32,36 @@ func flood(kind: String) -> void:
 	await mix(0.4)
 	await steps(3)
 	report(kind + "/flood", seen)
+
+
+## Godot starts a stock player in the first physics step after its play, and from then on it can be paused.
+func paused_in_a_burst() -> void:
+	var level := Node3D.new()
+	add_child(level)
+	var loop := tone(800)
+	var crowd: Array[AudioStreamPlayer3D] = []
+	for index in 1500:
+		crowd.append(player_of("adopted" if index > 0 else "stock", loop, Vector3(1500.0 - index, 0, 0)))
+		crowd[index].volume_db = 0.0 if index > 0 else -80.0
+		level.add_child(crowd[index])
+		crowd[index].play()
+	await steps(2)
+	for node in crowd:
+		node.stream_paused = true
+	var paused := crowd.filter(func(node: Node) -> bool: return node.get("stream_paused")).size()
+	while Earshot.get_statistics().waiting > 0:
+		await frames(1)
+	await steps(40)
+	var voices: int = Earshot.get_statistics().sounding.other
+	await mix(1.0)
+	peak_db()
+	crowd[1].position.x = 10
+	crowd[1].stream_paused = false
+	await steps(20)
+	await mix(0.3)
+	report("paused-in-a-burst", {"paused": paused, "voices": voices, "resumed": peak_db()})
+	level.free()
+	await mix(0.3)
 
 
 func thousands(kind: String) -> void:

@@ -6,13 +6,14 @@ import type { InstanceId } from "../bridge/values.ts";
 import { ask } from "../bridge/watch.ts";
 import { DenseSet, removeAt } from "../dense-set.ts";
 import { budget } from "../frame-budget.ts";
-import { AudioServer, AudioStreamPlayer3D, type Node } from "../generated/godot.ts";
+import { AudioServer, AudioStreamPlayer3D, type Node, Viewport } from "../generated/godot.ts";
 import { isInTree } from "../nodes.ts";
 import { type LevelOrder, orderByLevel } from "../playback/level-order.ts";
 import { IN_THE_WORLD, playsWhilePaused } from "../playback/manner.ts";
 import { editBuses } from "../playback/private-buses.ts";
 import { type Runtime, runningRuntime, runtime } from "../runtime.ts";
 import { readSettings } from "../settings.ts";
+import { MutedStarts } from "./muted-starts.ts";
 import { PlayerWatch } from "./player-watch.ts";
 import { ResumeHooks } from "./resume-hooks.ts";
 import { StepGuards } from "./step-guards.ts";
@@ -35,7 +36,7 @@ function listenerKey(listener: Node | undefined): string {
 }
 
 export class Adoption implements StockPlayerOwner {
-  readonly classNames = [AudioStreamPlayer3D.className];
+  readonly classNames = [AudioStreamPlayer3D.className, Viewport.className];
   private readonly players = new Map<InstanceId, StockPlayer>();
   /** Those in the tree whose next play is looked for, and their nodes. */
   private readonly polled = new DenseSet<StockPlayer>();
@@ -46,6 +47,7 @@ export class Adoption implements StockPlayerOwner {
     unpausing: () => this.resume([...this.watch.parked], (node) => node.can_process() && !playsWhilePaused(node)),
     beforeDrawing: () => this.followResumes(),
   });
+  private readonly mutedStarts = new MutedStarts();
   /** Those to look at in the next physics step, whatever the watch says. */
   private readonly due = new Set<StockPlayer>();
   private readonly blocked = new Set<StockPlayer>();
@@ -60,6 +62,7 @@ export class Adoption implements StockPlayerOwner {
   }
 
   nodeAdded(node: Node): void {
+    this.mutedStarts.nodeAdded(node);
     if (!AudioStreamPlayer3D.is(node)) return;
     const id = node.get_instance_id();
     const player = this.players.get(id) ?? new StockPlayer(node, this);
@@ -211,12 +214,18 @@ export class Adoption implements StockPlayerOwner {
     native.askEach(nodesOf(played), HOLD);
     const fresh: StockPlayer[] = [];
     for (const player of played) {
-      if (!player.isHeld && !player.isLeftAsStock) fresh.push(player);
+      if ((!player.isHeld || player.runsMuted) && !player.isLeftAsStock) fresh.push(player);
+      player.runsMuted = false;
       if (player.isLeftAsStock) player.leaveAsStock();
       else player.isHeld = true;
     }
     running.follow();
-    running.scheduler.queue.addAll(IN_THE_WORLD.kind, fresh, rank, running.scheduler.listener);
+    const { queue, listener } = running.scheduler;
+    queue.addAll(IN_THE_WORLD.kind, fresh, rank, listener, (left) => {
+      // From here on the mixer is slow, and holds its lock for long.
+      running.output.inlets.prepare();
+      this.mutedStarts.start(left);
+    });
     return running;
   }
 

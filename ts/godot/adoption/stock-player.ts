@@ -11,7 +11,7 @@ import { isGameFed, secondsOf } from "../playback/streams.ts";
 import { runningRuntime } from "../runtime.ts";
 import { StockInput } from "./stock-input.ts";
 
-const ADOPT_TAG = "earshot_adopt";
+export const ADOPT_TAG = "earshot_adopt";
 const SHARED: (keyof Character)[] = [
   "attenuation_model",
   "volume_db",
@@ -42,6 +42,8 @@ export class StockPlayer implements Emitter, Play {
   sound?: Sound<StockInput>;
   /** It has been played, and its own physics step is off until that play has started. */
   isHeld = false;
+  /** It is held, but Godot runs its play already, unheard. */
+  runsMuted = false;
   /** It plays without Earshot. */
   isLeftAsStock = false;
 
@@ -96,7 +98,9 @@ export class StockPlayer implements Emitter, Play {
       this.owner.noteBlocked(this);
       return undefined;
     }
+    const { runsMuted } = this;
     this.isHeld = false;
+    this.runsMuted = false;
     if (!isPlayed) {
       this.owner.noteChange(this);
       return undefined;
@@ -115,6 +119,7 @@ export class StockPlayer implements Emitter, Play {
       new StockInput(this, running.output, node.get_stream_playback()),
       this.secondsOfPlay(),
     );
+    this.sound.isPaused = runsMuted && node.get_stream_paused();
     return this.sound;
   }
 
@@ -155,6 +160,7 @@ export class StockPlayer implements Emitter, Play {
   /** Gives the player its own physics step back. */
   leaveAsStock(): void {
     this.isHeld = false;
+    this.runsMuted = false;
     this.isLeftAsStock = native.isAlive(this.node) && this.node.has_stream_playback();
     if (this.isLeftAsStock) this.node.set_physics_process_internal(true);
     this.stop();

@@ -192,6 +192,10 @@ interface Native extends Kernels, DeviceKernels, ConvolutionFunctions {
   askEach(objects: object[], questions: Questions): Float64Array;
   /** Whether each node's internal physics step is on, and whether its script's is. */
   readStepFlags(nodes: object[], internal: Uint8Array, scripted: Uint8Array): void;
+  /** For each node, 0 where the nearest metadata of that name, from the node up, is false, and 1 otherwise. */
+  inheritedFlags(nodes: object[], name: string): Uint8Array;
+  /** Takes the physics step of each AudioStreamPlayer3D that can process, and tells the mixer of its pitch. */
+  stepPlayers(players: object[]): void;
   createWatch(): Handle<"watch">;
   makeQuestions(calls: [string, ...unknown[]][]): Questions;
   setProbes(watch: Handle<"watch">, key: number, probes: [object, Questions][]): void;

@@ -68,8 +68,13 @@ export class Inlets {
     return Array.from(this.buses, ({ name }) => name);
   }
 
-  take(gain: number, send?: string): InletBus {
+  /** After this, the next `take` does not wait for the mixer. */
+  prepare(): void {
     if (!this.returned.some(isFree)) editBuses(() => this.renameStale() || this.grow());
+  }
+
+  take(gain: number, send?: string): InletBus {
+    this.prepare();
     const [{ bus }] = this.returned.splice(this.returned.findLastIndex(isFree), 1);
     this.tune(bus, gain, send);
     return bus;

@@ -63,6 +63,10 @@ export class Scheduler implements Starter, SoundObserver {
     return scale(this.host.ears.position, this.host.settings.units_per_metre);
   }
 
+  get awaitsLevel(): boolean {
+    return this.host.acoustics.awaitsLevel;
+  }
+
   mostContenders(kind: Kind | undefined): number {
     return this.host.pool.mostContenders(kind);
   }
@@ -73,7 +77,7 @@ export class Scheduler implements Starter, SoundObserver {
 
   /** The loudest never waits for time. But all wait for the walls, or they would blare through them. */
   mayVoiceLoop(): boolean {
-    return !this.host.acoustics.awaitsLevel && (this.loopsThisStep === 0 || this.hasTimeToStart(true));
+    return !this.awaitsLevel && (this.loopsThisStep === 0 || this.hasTimeToStart(true));
   }
 
   /** It starts in the next physics step, unless it has started or been queued already. */

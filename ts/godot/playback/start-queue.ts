@@ -15,6 +15,10 @@ const CATCH_UP_SHARE = 0.03;
 const MOST_CATCH_UP_MS = 50;
 /** Meanwhile the listener may move, so they are put in order again this often. */
 const RERANK_MS = 80;
+/** Godot decodes about this many in real time. More would delay the nearest loops, while those wait for the level. */
+const MIXER_PLAYBACKS = 2000;
+/** By then a loop has its voice and its first tick, and is in the output. */
+const HEARD_BLOCKS = 16;
 
 /** A play whose sound is made only when its turn comes. */
 export interface Play {
@@ -25,6 +29,8 @@ export interface Play {
 }
 
 export interface Starter {
+  /** No loop gets a voice until the level has been read. */
+  readonly awaitsLevel: boolean;
   /** How many of a kind's loudest may yet win a voice, once walls are counted. */
   mostContenders(kind: Kind | undefined): number;
   hasTimeToStart(isLoop: boolean): boolean;
@@ -42,6 +48,8 @@ interface Batch {
   rank: Rank<Play>;
   sinceMs: number;
   rankedMs: number;
+  /** Undefined once it has been called. */
+  startMuted?(plays: Play[]): void;
 }
 
 function rankSounds(sounds: Sound[], listener: Vector): LevelOrder {
@@ -63,6 +71,8 @@ export class StartQueue {
   private readonly loops: Play[] = [];
   private readonly unheard: Batch[] = [];
   private unheardTime?: { frame: number; isLeft(): boolean };
+  /** By this block, the loops that waited for the level are heard. */
+  private heardAtBlock = 0;
 
   constructor(private readonly starter: Starter) {}
 
@@ -82,8 +92,14 @@ export class StartQueue {
     sounds.add(sound);
   }
 
-  /** In a physics step, for plays of one kind. */
-  addAll<Some extends Play>(kind: Kind | undefined, all: Some[], rank: Rank<Some>, listener: Vector): void {
+  /** In a physics step, for plays of one kind. `startMuted` gets those for which that step has no time. */
+  addAll<Some extends Play>(
+    kind: Kind | undefined,
+    all: Some[],
+    rank: Rank<Some>,
+    listener: Vector,
+    startMuted?: (plays: Some[]) => void,
+  ): void {
     const sinceMs = native.milliseconds();
     const { order, inRange } = rank(all, listener);
     const plays: Play[] = quietestFirst(all, order);
@@ -92,7 +108,8 @@ export class StartQueue {
       if (play.canWait) this.loops.push(play);
       else this.oneShots.push({ play, sinceMs });
     }
-    if (plays.length > 0) this.unheard.push({ plays, rank: rank as Rank<Play>, sinceMs, rankedMs: sinceMs });
+    if (plays.length > 0)
+      this.unheard.push({ plays, rank: rank as Rank<Play>, sinceMs, rankedMs: sinceMs, startMuted });
     this.size += all.length;
   }
 
@@ -111,6 +128,7 @@ export class StartQueue {
     // The others start now too, which keeps them in step, and get their voices in the next frames.
     while (loops.length > 0) this.start(loops.shift() as Play, (sound) => starter.startUnheard(sound));
     this.startUnheard(nowMs);
+    this.startMuted();
   }
 
   /** Only those that it has put in order can start. */
@@ -142,6 +160,18 @@ export class StartQueue {
       const play = batch.plays.pop() as Play;
       if (batch.plays.length === 0) unheard.shift();
       this.start(play, (sound) => starter.startUnheard(sound));
+    }
+  }
+
+  private startMuted(): void {
+    const block = native.currentBlock();
+    if (this.starter.awaitsLevel) this.heardAtBlock = Infinity;
+    else this.heardAtBlock = Math.min(this.heardAtBlock, block + HEARD_BLOCKS);
+    for (const batch of this.unheard) {
+      const { plays, startMuted } = batch;
+      if (!startMuted || (plays.length > MIXER_PLAYBACKS && block < this.heardAtBlock)) continue;
+      batch.startMuted = undefined;
+      attempt(() => startMuted(plays));
     }
   }
 
