@@ -1,5 +1,7 @@
 #include "bridge/watch.h"
 
+#include <chrono>
+#include <cmath>
 #include <map>
 
 #include "bridge/marshal.h"
@@ -58,8 +60,10 @@ class Watch final : public Shared {
     return entry != entries_.end() && hashOf(entry->second.probes) != entry->second.hash;
   }
 
-  // Asks a share of the entries, going on from where the last sweep ended.
-  std::vector<int32_t> sweep(double share) {
+  // Asks a share of the entries, going on from where the last sweep ended. Past `limitMs` it asks no more.
+  std::vector<int32_t> sweep(double share, double limitMs) {
+    using Clock = std::chrono::steady_clock;
+    const auto began = Clock::now();
     std::vector<int32_t> changed;
     owed_ = std::min(owed_ + share * entries_.size(), static_cast<double>(entries_.size()));
     for (auto entry = entries_.upper_bound(lastKey_); owed_ >= 1; --owed_, ++entry) {
@@ -67,6 +71,8 @@ class Watch final : public Shared {
       lastKey_ = entry->first;
       const uint64_t hash = hashOf(entry->second.probes);
       if (std::exchange(entry->second.hash, hash) != hash) changed.push_back(lastKey_);
+      if (std::isfinite(limitMs) && std::chrono::duration<double, std::milli>(Clock::now() - began).count() > limitMs)
+        owed_ = 1;
     }
     return changed;
   }
@@ -175,7 +181,8 @@ void installWatch(ScriptEngine& engine) {
     return newTypedArray(engine.context(), Element::bytes, flags);
   });
   engine.define("sweep", [&engine](std::span<const Value> arguments) {
-    const std::vector<int32_t> keys = engine.handleOf<Watch>(arguments[0])->sweep(arguments[1].number());
+    const std::vector<int32_t> keys =
+        engine.handleOf<Watch>(arguments[0])->sweep(arguments[1].number(), arguments[2].number());
     if (keys.empty()) return Value();
     return newTypedArray(engine.context(), Element::int32,
                          {reinterpret_cast<const uint8_t*>(keys.data()), keys.size() * sizeof(int32_t)});

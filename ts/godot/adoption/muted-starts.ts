@@ -12,7 +12,8 @@ export class MutedStarts {
   private viewports: Viewport[] = [];
 
   nodeAdded(node: Node): void {
-    if (Viewport.is(node)) this.viewports = [...this.viewports.filter((other) => other !== node && isInTree(other)), node];
+    if (Viewport.is(node))
+      this.viewports = [...this.viewports.filter((other) => other !== node && isInTree(other)), node];
   }
 
   /** In a physics step. Those that are left as stock are given back, since they must not miss their start. */

@@ -1,6 +1,8 @@
 // Notices what a game does to the stock players that play. Godot searches all its playbacks to tell whether one plays
-// or is paused, so among thousands only the players that are heard, or about to end, are asked in every step.
-import { ask, Watch } from "../bridge/watch.ts";
+// or is paused, which among thousands takes a tenth of a millisecond. So only one-shots, which it finds first, are asked
+// that in every step. The others are asked in turn, and their playbacks tell at no cost of an end or a resumption.
+import { ask, type Probe, Watch } from "../bridge/watch.ts";
+import { budget } from "../frame-budget.ts";
 import { isInTree } from "../nodes.ts";
 import type { StockPlayer } from "./stock-player.ts";
 
@@ -21,58 +23,76 @@ const CHARACTER = [
 const QUESTIONS = {
   asStock: ask("is_physics_processing_internal", ...PLACELESS),
   outOfTree: ask("has_stream_playback"),
-  disabled: ask(...RUNNING),
-  paused: ask(...RUNNING, "get_stream_paused"),
-  heard: ask(...CHARACTER, "is_playing"),
-  unheard: ask(...CHARACTER),
+  running: ask(...RUNNING),
+  oneShot: ask(...CHARACTER, "is_playing"),
+  loop: ask(...CHARACTER),
   playing: ask("is_playing"),
+  position: ask("get_playback_position"),
 };
 
 /** Each loop that is not heard has its properties read at least once in this many steps, and this many in each. */
 const CHARACTER_STEPS = 6;
 const CHARACTERS_A_STEP = 256;
+/** Of the loops that are not heard. */
 const SEARCHES_A_STEP = 64;
+/** For each kind of search, in a step. */
+const SEARCHING_MS = 0.5;
+
+const search = (watch: Watch<StockPlayer>, share = 1) =>
+  watch.sweep(share, budget.isLockstep ? Infinity : SEARCHING_MS);
 
 export class PlayerWatch {
   private readonly eachStep = new Watch<StockPlayer>();
   private readonly characters = new Watch<StockPlayer>();
-  private readonly searches = new Watch<StockPlayer>();
-  private readonly resumes = new Watch<StockPlayer>();
+  private readonly searches = {
+    heard: new Watch<StockPlayer>(),
+    unheard: new Watch<StockPlayer>(),
+    paused: new Watch<StockPlayer>(),
+    parked: new Watch<StockPlayer>(),
+  };
+  private readonly all = [this.eachStep, this.characters, ...Object.values(this.searches)];
   /** Those that gave up their inlets while paused. */
   readonly parked = new Set<StockPlayer>();
 
   /** Its state as it is now counts as known. */
   set(player: StockPlayer): void {
     const { node, sound } = player;
-    const watch = (where: Watch<StockPlayer>, what: keyof typeof QUESTIONS) =>
-      where.set(player, [[node, QUESTIONS[what]]]);
+    const { eachStep, characters, searches } = this;
+    const watch = (where: Watch<StockPlayer>, what: keyof typeof QUESTIONS, ofPlayback?: keyof typeof QUESTIONS) => {
+      const probes: Probe[] = [[node, QUESTIONS[what]]];
+      const playback = ofPlayback && node.has_stream_playback() && node.get_stream_playback();
+      if (playback) probes.push([playback, QUESTIONS[ofPlayback]]);
+      where.set(player, probes);
+    };
     this.delete(player);
     if (sound?.isPaused && sound.input.isParked) {
       this.parked.add(player);
-      watch(this.resumes, "playing");
+      watch(searches.parked, "playing");
     }
-    if (player.isLeftAsStock) watch(this.eachStep, "asStock");
+    if (player.isLeftAsStock) watch(eachStep, "asStock");
     else if (!sound) return;
-    else if (!isInTree(node)) watch(this.characters, "outOfTree");
+    else if (!isInTree(node)) watch(characters, "outOfTree");
     else if (!node.can_process()) {
-      watch(this.eachStep, "disabled");
-      watch(this.searches, "playing");
-    } else if (sound.isPaused) watch(this.eachStep, "paused");
-    else if (sound.voice || !sound.isLoop) watch(this.eachStep, "heard");
+      watch(eachStep, "running");
+      watch(searches.unheard, "playing");
+    } else if (sound.isPaused) {
+      watch(eachStep, "running", "position");
+      watch(searches.paused, "playing");
+    } else if (!sound.isLoop) watch(eachStep, "oneShot");
     else {
-      watch(this.characters, "unheard");
-      watch(this.searches, "playing");
+      watch(sound.voice ? eachStep : characters, "loop", "playing");
+      watch(sound.voice ? searches.heard : searches.unheard, "playing");
     }
   }
 
   delete(player: StockPlayer): void {
-    for (const watch of [this.eachStep, this.characters, this.searches, this.resumes]) watch.delete(player);
+    for (const watch of this.all) watch.delete(player);
     this.parked.delete(player);
   }
 
   /** At any time. Returns the parked ones that Godot may be playing again. */
   sweepParked(): StockPlayer[] {
-    return this.resumes.sweep(SEARCHES_A_STEP / this.resumes.size);
+    return search(this.searches.parked);
   }
 
   /** In each physics step. Returns those that have changed. */
@@ -81,7 +101,9 @@ export class PlayerWatch {
     return [
       ...eachStep.sweep(),
       ...characters.sweep(Math.max(1 / CHARACTER_STEPS, CHARACTERS_A_STEP / characters.size)),
-      ...searches.sweep(SEARCHES_A_STEP / searches.size),
+      ...search(searches.heard),
+      ...search(searches.paused),
+      ...search(searches.unheard, SEARCHES_A_STEP / searches.unheard.size),
     ];
   }
 }

@@ -201,7 +201,7 @@ interface Native extends Kernels, DeviceKernels, ConvolutionFunctions {
   setProbes(watch: Handle<"watch">, key: number, probes: [object, Questions][]): void;
   probesDiffer(watch: Handle<"watch">, key: number): boolean;
   /** The keys that have changed. Undefined where none has. */
-  sweep(watch: Handle<"watch">, share: number): Int32Array | undefined;
+  sweep(watch: Handle<"watch">, share: number, limitMs: number): Int32Array | undefined;
 
   /** A tick that runs for longer than this is broken off. */
   startSimulation(patienceMs: number): SimulationThread;

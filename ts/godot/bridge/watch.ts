@@ -43,10 +43,10 @@ export class Watch<Subject> {
     return native.probesDiffer(this.watch, this.keys.get(subject) ?? 0);
   }
 
-  /** Asks this share of the subjects, in turn, and returns those that have changed or been freed. */
-  sweep(share = 1): Subject[] {
+  /** Asks this share of the subjects, in turn, for at most so long. Returns those that have changed or been freed. */
+  sweep(share = 1, limitMs = Infinity): Subject[] {
     if (this.keys.size === 0) return [];
-    const keys = native.sweep(this.watch, Math.min(share, 1));
+    const keys = native.sweep(this.watch, Math.min(share, 1), limitMs);
     return keys ? Array.from(keys, (key) => this.subjects.get(key) as Subject) : [];
   }
 }
