@@ -5,11 +5,12 @@ import { type Band, bandEnergies } from "./bands.ts";
 import { DecayRanges, LATE_START_SECONDS } from "./decay.ts";
 import { findTruncation } from "./noise-floor.ts";
 import { valueOrNull } from "./reading.ts";
-import { withoutTrailingSilence } from "./trim.ts";
+import { fadeOutFrame, withoutTrailingSilence } from "./trim.ts";
 
 /** Per band, the energy in each frame of the late reverb alone: from `LATE_START_SECONDS` after the direct sound. */
 export function lateEnergies(audio: Audio, directFrame: number, bands: readonly Band[]): Float64Array[] {
-  const late = withoutTrailingSilence(sliceAudio(audio, directFrame + Math.round(LATE_START_SECONDS * audio.rateHz)));
+  const rest = withoutTrailingSilence(sliceAudio(audio, directFrame + Math.round(LATE_START_SECONDS * audio.rateHz)));
+  const late = sliceAudio(rest, 0, fadeOutFrame(rest));
   return bandEnergies(late, bands).map((energy) => energy.subarray(0, frameCount(late)));
 }
 

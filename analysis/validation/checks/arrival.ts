@@ -48,7 +48,8 @@ export async function checkArrival(
     ];
   });
   return {
-    method: "The strongest arrival of a new player, with echoes and tail off, beside the reference's taut path.",
+    method:
+      "The strongest arrival of a new player, with early reflections and reverb off, beside the reference's taut path.",
     findings,
   };
 }

@@ -30,7 +30,8 @@ export async function checkDirect(
       });
   });
   return {
-    method: "The direct sound's loss against the free field, with echoes and tail off, beside the reference's.",
+    method:
+      "The direct sound's loss against the free field, with early reflections and reverb off, beside the reference's.",
     findings: [...pairs.flatMap((pair, i) => perBand(pairName(pair), losses[i], predictions[i].lossesDb)), ...sums],
   };
 }
