@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { test } from "vitest";
 import { ENGINE_BANDS } from "../../../analysis/metrics/bands.ts";
 import { lateDecaySeconds, lateEnergies } from "../../../analysis/metrics/late-decay.ts";
 import { seededRandom } from "../../../analysis/signal/random.ts";
