@@ -6,10 +6,12 @@ import {
   expectNearZero,
   levelDb,
   onsetOf,
+  pitchHz,
   powerDb,
   type Recording,
   recordScript,
   type Setup,
+  SILENCE_DB,
 } from "./godot.ts";
 
 let movie: Recording;
@@ -105,6 +107,19 @@ test.for([
     for (const [name, gainDb] of Object.entries(GAINS_DB))
       expectNearZero(`${kind}/${name}`, powerDb(other.take(`${kind}/${name}`)) - TONE_DB - gainDb, 0.5);
   }
+});
+
+test("an adopted player keeps the name of a missing bus with no physics engine too", async () => {
+  const settings = { "physics/3d/physics_engine": '"Dummy"' };
+  const { take, reports, complaints, log } = await recordScript("late_name", { framesPerSecond: 60, settings });
+  expect(complaints, log).toEqual([]);
+  expect(reports.name).toBe("Late");
+  for (const [name, gainDb] of Object.entries({ missing: 0, made: -12, again: 0, reparented: 0, back: 0 })) {
+    expectNearZero(`${name}, dB`, powerDb(take(name)) - TONE_DB - gainDb, 0.5);
+    expectNearZero(`${name}, Hz`, pitchHz(take(name)) - 800, 5);
+  }
+  expect(powerDb(take("out-of-range"))).toBe(SILENCE_DB);
+  expect(reports.end).toEqual({ finished: 2, playing: false, children: 0 });
 });
 
 test("an adopted player with no attenuation and no panning is left as stock, for as long as that holds", () => {

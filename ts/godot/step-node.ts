@@ -45,6 +45,12 @@ export function withoutSignals<Result>(host: GodotObject, edit: () => Result): R
   }
 }
 
+/** A game that listens to the tree or to `host` expects its own nodes. */
+export function editChildren(host: Node, edit: () => void): void {
+  const tree = host.is_inside_tree() ? host.get_tree() : null;
+  withoutSignals(host, () => (tree ? withoutSignals(tree, edit) : edit()));
+}
+
 export interface StepWork {
   /** After `physics_frame` and picking, and before Godot lists the nodes that it will step. */
   first(): void;

@@ -4,7 +4,7 @@ import { native } from "../bridge/native.ts";
 import { ask, type Probe, Watch } from "../bridge/watch.ts";
 import { Node } from "../generated/godot.ts";
 import { isInTree } from "../nodes.ts";
-import { makeStepNode, withoutSignals } from "../step-node.ts";
+import { editChildren, makeStepNode } from "../step-node.ts";
 import type { StockPlayer } from "./stock-player.ts";
 
 const PLAYER = ask("is_physics_processing", "get_parent", "get_physics_process_priority");
@@ -16,12 +16,6 @@ interface Guard {
   /** A child of the player's parent, which must stay this far before the player. */
   neighbour: Node;
   distance: number;
-}
-
-/** A game that listens to the tree or to `host` expects its own nodes. */
-function editChildren(host: Node, edit: () => void): void {
-  const tree = host.is_inside_tree() ? host.get_tree() : null;
-  withoutSignals(host, () => (tree ? withoutSignals(tree, edit) : edit()));
 }
 
 /** The sibling whose branch Godot steps last before `node`. One with a thread group of its own is stepped apart. */

@@ -5,7 +5,9 @@ import { dot, vector } from "../../acoustics/vector.ts";
 import { native } from "../bridge/native.ts";
 import type { Callable } from "../bridge/values.ts";
 import { AudioServer, AudioStreamPlayer3D, GodotObject, Node } from "../generated/godot.ts";
+import { isInTree } from "../nodes.ts";
 import { redirectByArea } from "./redirect-area.ts";
+import { relayOf } from "./relay-player.ts";
 
 type Override = [property: string, value: unknown];
 
@@ -85,11 +87,32 @@ export function stepMuted(node: AudioStreamPlayer3D): void {
   stepWith(node, MUTED, () => native.isAlive(node) && node.set_pitch_scale(node.get_pitch_scale()));
 }
 
+/** The mixer must not run between the two steps, or it would play a block on the player's own bus. */
+function stepByRelay(node: AudioStreamPlayer3D, overrides: Override[], busName: string): void {
+  AudioServer.lock();
+  let isLocked = true;
+  const unlock = () => {
+    if (isLocked) AudioServer.unlock();
+    isLocked = false;
+  };
+  try {
+    stepWith(node, overrides, () => {
+      if (isInTree(node) && node.has_stream_playback())
+        stepWith(relayOf(node), [...SENT, ["area_mask", 0], ["bus", busName]], () => {});
+      unlock();
+    });
+  } finally {
+    unlock();
+  }
+}
+
 /** Sends its playbacks to an inlet. Only in a physics step. */
 export function stepInto(node: AudioStreamPlayer3D, busName: string): void {
   const overrides: Override[] = node.get_volume_db() < SEND_DB ? [...SENT, ["volume_db", 0]] : SENT;
   // A bus that does not exist yet reads as Master too, and its name could not be put back.
-  const redirect = node.get_bus() === "Master" ? redirectByArea(node, busName) : undefined;
+  const isNameInDoubt = node.get_bus() === "Master";
+  const redirect = isNameInDoubt ? redirectByArea(node, busName) : undefined;
   if (redirect) stepWith(node, [...overrides, ["area_mask", redirect.mask]], redirect.end);
+  else if (isNameInDoubt) stepByRelay(node, [...overrides, ["area_mask", 0]], busName);
   else stepWith(node, [...overrides, ["area_mask", 0], ["bus", busName]], () => {});
 }
