@@ -16,6 +16,7 @@ struct Block {
   explicit Block(const PartRange& parts) : solid(parts), box(parts.instance->mesh->solids[parts.first]) {
     box.centre = parts.instance->pose.apply(box.centre);
     for (Vec3& axis : box.axes) axis = parts.instance->pose.turn(axis);
+    radius = length(Vec3::read(box.halves));
   }
 
   double base() const { return box.centre.y - box.reachAlong(kUp); }
@@ -36,6 +37,8 @@ struct Block {
   }
   bool touches(const Block& other) const {
     const Vec3 apart = other.box.centre - box.centre;
+    const double reach = radius + other.radius + kTouchMetres;
+    if (dot(apart, apart) > reach * reach) return false;
     const auto reaches = [&](const SolidBounds& one, const SolidBounds& two) {
       for (int axis = 0; axis < 3; ++axis) {
         const Vec3& way = one.axes[axis];
@@ -54,6 +57,7 @@ struct Block {
 
   PartRange solid;
   SolidBounds box;
+  double radius = 0;
 };
 
 }  // namespace earshot::rays
