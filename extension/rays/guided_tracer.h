@@ -1,25 +1,18 @@
 // The reflected energy between two points, from one or two thousand rays that are steered from one to the other.
 #pragma once
 
-#include "rays/chains.h"
 #include "rays/route.h"
+#include "rays/solved_paths.h"
 
 namespace earshot::rays {
-
-// The mirror paths that the image method solves, and the rays therefore leave out.
-struct SolvedPaths {
-  // Empty for a surface so small that a few rays may miss it, unless it is one of `facets`.
-  std::optional<Chain::Link> mirrorAt(const Hit& hit, const Ray& ray) const;
-
-  int mostOrder = 0;
-  std::vector<Chain::Link> facets;
-};
 
 struct GuidedQuery {
   const Endpoint &from, &to;
   const Route& route;
   const SolvedPaths& solved;
   Bands airPerMetre;
+  // Of the usual number of rays.
+  double rayShare = 1;
 };
 
 struct GuidedTrace {

@@ -10,8 +10,12 @@ namespace {
 
 // Indoors, paths of the third order are many and each is weak. In the open, one may be all that arrives.
 constexpr int kSolvedOrderIndoors = 2;
+// In the open each end sends this share of a route's rays, since those that meet the sky cost little.
+constexpr double kBothWaysShare = 0.6;
+// Rays down from the line between the ends, and the least area of a facet that mirrors, as in the simulation.
 constexpr int kGroundRays = 16;
 constexpr double kSmallestFacetArea = 0.2;
+// Of each end. Their pairs are tried as second-order paths, at about 0.1 µs each.
 constexpr size_t kMostPairedMirrors = 16;
 
 bool isSameLink(const Chain::Link& a, const Chain::Link& b) { return a.piece == b.piece && a.surface == b.surface; }
@@ -50,6 +54,22 @@ std::vector<Chain::Link> firstMirrorsOf(const GuidedTrace& trace) {
   return mirrors;
 }
 
+std::vector<Chain::Link> mirrorsAround(const Endpoint& end, const SolvedPaths& solved) {
+  std::vector<Chain::Link> mirrors;
+  for (int index = 0; index < Endpoint::kRays && mirrors.size() < kMostPairedMirrors; ++index) {
+    const auto link = solved.mirrorAt(end.hits[index], {end.point, Endpoint::direction(index)});
+    if (link && std::ranges::none_of(mirrors, [&](const auto& other) { return isSameLink(other, *link); }))
+      mirrors.push_back(*link);
+  }
+  return mirrors;
+}
+
+void addPairs(std::span<const Chain::Link> firsts, std::span<const Chain::Link> lasts, std::vector<Chain>& chains) {
+  for (const Chain::Link& first : firsts) {
+    for (const Chain::Link& last : lasts) chains.push_back(chainOf(std::array{first, last}));
+  }
+}
+
 // Beside each path in the open runs one that also meets the ground, somewhere on its way.
 void addGroundBounces(const Chain::Link& ground, std::vector<Chain>& chains) {
   for (size_t index = 0, count = chains.size(); index < count; ++index) {
@@ -78,38 +98,42 @@ bool isBetterStart(const Endpoint& one, const Endpoint& other) {
 GuidedTrace traceBetween(const View& view, const Pair& pair, std::span<const Vec3> bends) {
   const Endpoint source(view, pair.source), listener(view, pair.listener);
   const bool isOutdoors = source.isInTheOpen() && listener.isInTheOpen();
-  const SolvedPaths solved{isOutdoors ? kMaxOrder : kSolvedOrderIndoors, facetsUnder(view, pair)};
-  const auto fromListener = [&] {
-    return traceGuided(view, {listener, source, findRoute(view, listener, bends, source), solved, pair.airPerMetre});
-  };
-  const auto fromSource = [&] {
-    const std::vector<Vec3> back(bends.rbegin(), bends.rend());
-    GuidedTrace trace =
-        traceGuided(view, {source, listener, findRoute(view, source, back, listener), solved, pair.airPerMetre});
-    std::ranges::transform(trace.chains, trace.chains.begin(), reversed);
+  const bool startsAtSource = !isOutdoors && isBetterStart(source, listener);
+  const std::vector<Vec3> back(bends.rbegin(), bends.rend());
+  const Route route =
+      startsAtSource ? findRoute(view, source, back, listener) : findRoute(view, listener, bends, source);
+  // A jamb is too small for a ray to find, yet its echo may be most of what gets through a doorway.
+  std::vector<Chain::Link> jambs;
+  for (const Opening& opening : route.openings) std::ranges::copy(jambsOf(view, opening), std::back_inserter(jambs));
+  const std::vector<Chain::Link> ground = facetsUnder(view, pair);
+  SolvedPaths solved{isOutdoors ? kMaxOrder : kSolvedOrderIndoors, ground};
+  solved.facets.insert(solved.facets.end(), jambs.begin(), jambs.end());
+
+  const bool isBothWays = isOutdoors && route.openings.empty();
+  const auto traceFrom = [&](bool isSource) {
+    GuidedTrace trace = traceGuided(view, {isSource ? source : listener, isSource ? listener : source, route, solved,
+                                           pair.airPerMetre, isBothWays ? kBothWaysShare : 1});
+    if (isSource) std::ranges::transform(trace.chains, trace.chains.begin(), reversed);
     return trace;
   };
-
-  GuidedTrace trace = !isOutdoors && isBetterStart(source, listener) ? fromSource() : fromListener();
+  GuidedTrace trace = traceFrom(startsAtSource);
   std::vector<Chain>& chains = trace.chains;
-  if (isOutdoors) {
+  if (isBothWays) {
     // Each end sees what the other sees too small to meet.
-    const GuidedTrace back = fromSource();
-    const std::vector<Chain::Link> firsts = firstMirrorsOf(trace), lasts = firstMirrorsOf(back);
-    trace.energy = (trace.energy + back.energy) * 0.5;
-    chains.insert(chains.end(), back.chains.begin(), back.chains.end());
-    for (const Chain::Link& first : firsts) {
-      for (const Chain::Link& last : lasts) chains.push_back(chainOf(std::array{first, last}));
-    }
-    if (!solved.facets.empty()) addGroundBounces(solved.facets.front(), chains);
+    const GuidedTrace other = traceFrom(true);
+    const std::vector<Chain::Link> firsts = firstMirrorsOf(trace), lasts = firstMirrorsOf(other);
+    trace.energy = (trace.energy + other.energy) * 0.5;
+    chains.insert(chains.end(), other.chains.begin(), other.chains.end());
+    addPairs(firsts, lasts, chains);
   }
-  for (const Chain::Link& facet : solved.facets) chains.emplace_back().extend(facet);
-  for (const Endpoint* end : {&source, &listener}) {
-    for (int index = 0; index < Endpoint::kRays; ++index) {
-      if (const auto link = solved.mirrorAt(end->hits[index], {end->point, Endpoint::direction(index)}))
-        chains.emplace_back().extend(*link);
-    }
+  std::vector<Chain::Link> firsts = mirrorsAround(listener, solved), lasts = mirrorsAround(source, solved);
+  for (auto* links : {&firsts, &lasts}) {
+    links->insert(links->end(), jambs.begin(), jambs.end());
+    for (const Chain::Link& link : *links) chains.emplace_back().extend(link);
   }
+  addPairs(firsts, lasts, chains);
+  if (solved.mostOrder == kMaxOrder && !ground.empty()) addGroundBounces(ground.front(), chains);
+  for (const Chain::Link& facet : ground) chains.emplace_back().extend(facet);
   return trace;
 }
 

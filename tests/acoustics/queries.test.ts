@@ -30,3 +30,12 @@ test.for(Object.entries(LAYOUTS))(
     expect(misses.filter((miss) => Math.abs(miss) < 3).length, `in dB: ${misses}`).toBeGreaterThanOrEqual(3);
   },
 );
+
+test.for([
+  ["the echoes of jambs are half of the sound", "between indoors and outdoors", 3011, "brick"],
+  ["the direct sound bends on a wall beside its doorway", "through three doorways", 3053, "brick"],
+  ["the doorway has no jambs, and is seen edgeways", "through a doorway in a sheet", 3004, "wood"],
+  ["the ground mirrors the sound to the sky", "over hills", 2029, "brick"],
+] as const)("a query is within 3 dB of the settled sound where %s", ([, name, seed, preset]) => {
+  expect(Math.abs(missDb(LAYOUTS[name], seed, { made: PRESETS[preset] }))).toBeLessThan(3);
+});

@@ -56,7 +56,10 @@ const MOST_SLEW = amplitudeOfDb(6);
 const clamp = (value: number, least: number, most: number) => Math.min(Math.max(value, least), most);
 
 /** The mid band's energy at the listener. */
-function heardEnergy({ taps, lateEnergy }: Levels, { directGain, earlyGain, lateGain, decayScale }: Mix): number {
+export function heardEnergy(
+  { taps, lateEnergy }: Levels,
+  { directGain, earlyGain, lateGain, decayScale }: Mix,
+): number {
   return (
     directGain * (directGain * taps[TapSums.midDirect] + earlyGain * taps[TapSums.midCross]) +
     earlyGain * earlyGain * taps[TapSums.midEchoes] +

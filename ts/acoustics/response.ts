@@ -6,7 +6,7 @@ import type { Cone } from "./conditions.ts";
 import { type EarlySound, type EarlyState, type Motion, newEarlyState, probeEarly, solveEarly } from "./early.ts";
 import type { Encounter } from "./encounter.ts";
 import { fitTail, type LateState, newLateState, type Tail, updateEchogram } from "./late.ts";
-import { loudnessOf, type Played } from "./loudness.ts";
+import { type Levels, loudnessOf, type Played } from "./loudness.ts";
 import { type Reading, tailOf } from "./probe/reading.ts";
 import { type SteadyTail, steadyTail } from "./steady-tail.ts";
 import { grantHrirs, newTable, writeRows, writeTail } from "./tap-table.ts";
@@ -70,6 +70,26 @@ function followOnset({ onset }: ResponseState, { scene, straight }: Encounter, s
   onset.seconds = seconds;
 }
 
+/** What the source's gain is set by. */
+export function levelsOf(
+  { traits, scene, straight }: Encounter,
+  { direct, echoes }: Response["early"],
+  energies: { late: BandValues; own: BandValues },
+): Levels {
+  const taps = new Float64Array(TapSums.size);
+  scene.kernels.sumTaps(direct, echoes, taps);
+  const radiated = (energy: BandValues) =>
+    traits.cone ? perBand((band) => energy[band] * radiatedShare(traits.cone, band)) : energy;
+  return {
+    seconds: scene.clock.seconds,
+    // From where the game put the source, as the stock player reckons, though it be heard from outside a solid.
+    metres: Math.max(straight.delaySeconds * scene.conditions.speedOfSound, traits.radiusMetres),
+    taps,
+    lateEnergy: radiated(energies.late),
+    ownEnergy: radiated(energies.own),
+  };
+}
+
 export function writeTable(
   source: ResponseState,
   encounter: Encounter,
@@ -79,17 +99,7 @@ export function writeTable(
   const { direction } = traits;
   const directCount = early.direct.length / Tap.stride;
   const echoes = early.echoes.subarray(0, (TapTable.maxTaps - directCount) * Tap.stride);
-  const taps = new Float64Array(TapSums.size);
-  scene.kernels.sumTaps(early.direct, echoes, taps);
-  const radiated = perBand((band) => radiatedShare(traits.cone, band));
-  const levels = {
-    seconds: scene.clock.seconds,
-    // From where the game put the source, as the stock player reckons, though it be heard from outside a solid.
-    metres: Math.max(straight.delaySeconds * scene.conditions.speedOfSound, traits.radiusMetres),
-    taps,
-    lateEnergy: perBand((band) => tail.energy[band] * radiated[band]),
-    ownEnergy: perBand((band) => ownEnergy[band] * radiated[band]),
-  };
+  const levels = levelsOf(encounter, { direct: early.direct, echoes }, { late: tail.energy, own: ownEnergy });
   const { gain, volumeCeiling, played } = loudnessOf(traits, levels, source.played);
   source.played = played;
 
@@ -103,7 +113,7 @@ export function writeTable(
   table[TapTable.lateKey] = source.onset.key;
   table[TapTable.lateOnsetSeconds] = straight.delaySeconds + source.onset.seconds;
   table[TapTable.lateOnsetRate] = straight.delayRate;
-  const lateScale: BandValues = perBand((band) => radiated[band] * (gain * direction.lateGain) ** 2);
+  const lateScale: BandValues = perBand((band) => radiatedShare(traits.cone, band) * (gain * direction.lateGain) ** 2);
   writeTail(table, tail, lateScale, direction.decayScale);
   return table;
 }

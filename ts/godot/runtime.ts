@@ -102,11 +102,17 @@ export class Runtime {
     this.acoustics.probe();
   }
 
-  /** The head turns every frame, not every tick. */
-  follow(): void {
+  /** The settings and the listener's place, which is all that a query needs. */
+  followListener(): void {
     const settings = readSettings();
     if (settings !== this.settings) this.takeSettings(settings);
     if (this.ears.follow(settings, this.clock.now().seconds)) this.acoustics.director.cutListener();
+  }
+
+  /** The head turns every frame, not every tick. */
+  follow(): void {
+    this.followListener();
+    const { settings } = this;
     const { seconds } = this.clock.now();
     this.pool.advance(seconds, this.ears.position, this.tree.is_paused());
     this.queries.advance(seconds);

@@ -106,8 +106,10 @@ export class Earshot extends EventMembers {
 
   query_path(from: unknown, to: Vector, withReverb: boolean): Record<string, unknown> {
     const sound = askedSoundOf(from);
-    const running = sound && areUsable("query_path", to) ? following() : undefined;
-    const heard = sound && running?.queries.hearPath(sound, running.inMetres(to), running.settings, withReverb);
+    if (!sound || !areUsable("query_path", to)) return {};
+    runtime()?.followListener();
+    const running = runningRuntime();
+    const heard = running?.queries.hearPath(sound, running.inMetres(to), running.settings, withReverb);
     return heard ? describePath(heard) : {};
   }
 
