@@ -22,7 +22,7 @@ add_custom_target(godot-api
   USES_TERMINAL VERBATIM)
 
 set(BINDINGS class-table.ts enums.ts game-tables.ts godot.ts)
-list(TRANSFORM BINDINGS PREPEND "${PROJECT_SOURCE_DIR}/ts/godot/generated/")
+list(TRANSFORM BINDINGS PREPEND "${PROJECT_SOURCE_DIR}/ts/bindings/generated/")
 earshot_generate(bindings
   SCRIPT tools/codegen/bindings.ts ARGS "${godot_api}" "${GENERATED}"
   OUTPUTS ${BINDINGS} "${GENERATED}/method_hashes.h" DEPENDS "${godot_api}")

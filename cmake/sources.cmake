@@ -8,19 +8,20 @@ function(earshot_sources variable)
 endfunction()
 
 # The kernels know neither Godot nor QuickJS.
-earshot_sources(KERNEL_SOURCES common/*.cpp rays/*.cpp dsp/*.cpp convolution/*.cpp)
-earshot_sources(SAMPLE_LOOP_SOURCES dsp/*.simd.cpp convolution/*.simd.cpp)
-set(FFT_SOURCE extension/convolution/transform.cpp)
+earshot_sources(KERNEL_SOURCES
+  core/*.cpp geometry/*.cpp propagation/*.cpp dsp/*.cpp bindings/propagation/*.cpp bindings/dsp/*.cpp)
+earshot_sources(SAMPLE_LOOP_SOURCES dsp/*.simd.cpp)
+set(FFT_SOURCE extension/dsp/convolution/fft.cpp)
 
-earshot_sources(GODOT_SOURCES bridge/*.cpp)
-set(EXPORTS_MAP "${PROJECT_SOURCE_DIR}/extension/bridge/exports.map")
-set(EXPORTS_DEF "${PROJECT_SOURCE_DIR}/extension/bridge/exports.def")
+earshot_sources(GODOT_SOURCES godot/*.cpp)
+set(EXPORTS_MAP "${PROJECT_SOURCE_DIR}/extension/godot/exports.map")
+set(EXPORTS_DEF "${PROJECT_SOURCE_DIR}/extension/godot/exports.def")
 
-set(NODE_API_SOURCE extension/node/module.cpp)
-set(RAYS_MODULE_SOURCE extension/node/rays_module.cpp)
-set(DSP_MODULE_SOURCE extension/node/dsp_functions.cpp)
-set(CONVOLUTION_MODULE_SOURCE extension/node/convolution_module.cpp)
+set(NODE_API_SOURCE extension/bindings/node/module.cpp)
+set(RAYS_MODULE_SOURCE extension/bindings/node/rays_module.cpp)
+set(DSP_MODULE_SOURCE extension/bindings/node/dsp_module.cpp)
+set(CONVOLUTION_MODULE_SOURCE extension/bindings/node/convolution_module.cpp)
 
 earshot_sources(SELF_TEST_SOURCES self_test/*.cpp)
 earshot_sources(STRESS_SOURCES stress/*.cpp)
-list(APPEND STRESS_SOURCES extension/bridge/inlet.cpp)
+list(APPEND STRESS_SOURCES extension/godot/audio/inlet.cpp)

@@ -1,12 +1,12 @@
 // Earshot's core with no Godot and no audio device: it digs a small cave, and prints what is heard in it.
 // Run it with `npm run example`.
 import { loadNodeModule } from "../support/build/cmake.ts";
-import { Director } from "../ts/acoustics/director.ts";
-import { Geometry } from "../ts/acoustics/geometry.ts";
+import { Director } from "../ts/acoustics/front-end.ts";
+import { Voxels } from "../ts/acoustics/geometry/voxel-grid.ts";
+import { Geometry } from "../ts/acoustics/geometry/world-builder.ts";
 import type { Kernels } from "../ts/acoustics/kernels.ts";
-import { hear } from "../ts/acoustics/queries.ts";
-import { scaling, type Vector, vector } from "../ts/acoustics/vector.ts";
-import { Voxels } from "../ts/acoustics/voxels.ts";
+import { scaling, type Vector, vector } from "../ts/acoustics/math/vector.ts";
+import { hear } from "../ts/acoustics/queries/queries.ts";
 import { type BandValues, PRESETS } from "../ts/shared/materials.ts";
 
 const [AIR, ROCK, GLASS] = [0, 1, 2];

@@ -1,4 +1,4 @@
-// The closest hit, as extension/rays/cast.simd.cpp finds it, in the same trees.
+// The closest hit, as extension/geometry/ray_cast.simd.cpp finds it, in the same trees.
 
 // kFarMetres and kSealMetres of the kernels.
 const float FAR_METRES = 2e4;

@@ -1,4 +1,4 @@
-// The late trace, as Tracer::follow in extension/rays/tracer.cpp.
+// The late trace, as Tracer::follow in extension/propagation/reverb/listener_tracer.cpp.
 
 const uint MAX_ORDER = 3u;
 const float THINNING_LEVELS[2] = float[](0.2, 0.01);

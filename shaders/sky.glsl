@@ -1,4 +1,4 @@
-// The sky fan, as SkyTracer::advance in extension/rays/sky.cpp, which adds up the legs.
+// The sky fan, as SkyTracer::advance in extension/propagation/ambience/sky_fan.cpp, which adds up the legs.
 
 bool hasSlot(uint order) { return true; }
 

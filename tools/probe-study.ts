@@ -6,7 +6,7 @@ import { loadScenario } from "../analysis/scenario/load.ts";
 import { SPACES, testSceneFile } from "../analysis/scenario/test-scenes.ts";
 import { energyToDb, mean } from "../analysis/signal/series.ts";
 import { measureEchogram } from "../analysis/validation/measure.ts";
-import { Studio } from "../tests/acoustics/studio.ts";
+import { Studio } from "../tests/acoustics/fixture.ts";
 import { DEFAULT_CONDITIONS } from "../ts/acoustics/conditions.ts";
 
 const SHOTS = 32;

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import * as z from "zod/mini";
 import { scenarioSchema } from "../analysis/scenario/schema.ts";
 import { root } from "../support/paths.ts";
-import { bankSchema } from "../ts/sounds/bank-schema.ts";
+import { bankSchema } from "../ts/events/bank-schema.ts";
 import { classReference } from "./docs/class-reference.ts";
 import { commandOptions } from "./docs/command-options.ts";
 import { withSections } from "./docs/markdown.ts";

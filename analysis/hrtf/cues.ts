@@ -14,7 +14,7 @@ export interface BinauralCues {
 
 /** The band in which the time difference is fitted: roughly where hearing takes direction from phase. */
 const TIMING_HZ = [200, 1600];
-/** extension/dsp/hrtf.cpp lets an ear lead the middle of the head by 0.5 ms. */
+/** extension/dsp/spatial/hrtf.cpp lets an ear lead the middle of the head by 0.5 ms. */
 const LONGEST_LAG_SECONDS = 0.00098;
 /** Of the search for the time difference: a tenth of a sample at 48 kHz. Finer only takes longer. */
 const LAG_STEP_SECONDS = 2e-6;

@@ -22,7 +22,7 @@ export function nearest<T extends { direction: Direction }>(all: T[], to: Direct
   return all[indexOfMax(all.map(({ direction }) => dot(direction, to)))];
 }
 
-/** As in extension/dsp/harmonics.h. */
+/** As in extension/dsp/spatial/spherical_harmonics.h. */
 export function harmonicsOf([x, y, z]: Direction): number[] {
   const [root3, root5, root15] = [3, 5, 15].map(Math.sqrt);
   const firstOrder = [x, y, z].map((axis) => root3 * axis);

@@ -1,4 +1,4 @@
-// Packs a measured set of HRIRs for extension/dsp/hrtf.cpp, as little-endian 32-bit floats:
+// Packs a measured set of HRIRs for extension/dsp/spatial/hrtf.cpp, as little-endian 32-bit floats:
 //   version, rate in Hz, directions, frames of a response, frames of a decoder filter
 //   per direction: x, y, z, the left ear's filter, the right ear's
 //   per harmonic: its filter to the right ear

@@ -3,8 +3,8 @@
 #include <random>
 
 #include "bench/clock.h"
-#include "convolution/effect.h"
-#include "convolution/resample.h"
+#include "dsp/convolution/effect.h"
+#include "dsp/convolution/resample.h"
 
 namespace {
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "bench/scene.h"
-#include "dsp/renderer.h"
+#include "dsp/mixer/renderer.h"
 #include "layouts.h"
 
 namespace earshot::bench {

@@ -8,7 +8,7 @@
 #include <string>
 
 #include "bench/scene.h"
-#include "dsp/renderer.h"
+#include "dsp/mixer/renderer.h"
 
 namespace earshot::bench {
 namespace {

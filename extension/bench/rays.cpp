@@ -6,9 +6,9 @@
 #include <fstream>
 
 #include "bench/clock.h"
-#include "rays/echogram.h"
-#include "rays/gather.h"
-#include "rays/survey.h"
+#include "propagation/reverb/echogram.h"
+#include "propagation/reverb/gather.h"
+#include "propagation/reverb/source_room.h"
 
 namespace earshot::bench {
 namespace {

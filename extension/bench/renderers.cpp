@@ -6,8 +6,8 @@
 
 #include "bench/clock.h"
 #include "bench/scene.h"
-#include "common/isa.h"
-#include "dsp/renderer.h"
+#include "core/isa.h"
+#include "dsp/mixer/renderer.h"
 
 namespace earshot::bench {
 namespace {

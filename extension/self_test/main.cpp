@@ -3,16 +3,16 @@
 #include <cstdio>
 #include <thread>
 
-#include "bridge/background.h"
-#include "bridge/embedded.h"
-#include "bridge/godot_api.h"
-#include "dsp/denormals.h"
-#include "rays/kernels.h"
+#include "bindings/propagation/functions.h"
+#include "dsp/primitives/denormals.h"
+#include "godot/api/godot_api.h"
+#include "godot/embedded.h"
+#include "godot/threads/thread_priority.h"
 #include "self_test/system.h"
 
 namespace earshot {
 
-// What extension/node offers to vitest, under the names that the build gives them here.
+// What extension/bindings/node offers to vitest, under the names that the build gives them here.
 std::span<const ScriptFunction> dspFunctions();
 std::span<const ScriptFunction> convolutionFunctions();
 

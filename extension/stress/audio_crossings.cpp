@@ -1,6 +1,6 @@
 #include <mutex>
 
-#include "dsp/layers.h"
+#include "dsp/voice/layers.h"
 #include "layouts.h"
 #include "stress/audio_thread.h"
 #include "stress/sounds.h"

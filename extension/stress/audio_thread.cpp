@@ -6,7 +6,7 @@
 
 #include "stress/heap_guard.h"
 
-#include "bridge/mix_clock.h"
+#include "godot/audio/mix_clock.h"
 
 namespace earshot::stress {
 

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <thread>
 
-#include "bridge/inlet.h"
+#include "godot/audio/inlet.h"
 
 namespace earshot::stress {
 

@@ -1,8 +1,8 @@
 // A main thread changes a convolution's response and levels while the audio thread mixes it, and edits its buses.
 #include <mutex>
 
-#include "convolution/effect.h"
-#include "convolution/resample.h"
+#include "dsp/convolution/effect.h"
+#include "dsp/convolution/resample.h"
 #include "stress/audio_thread.h"
 #include "stress/dice.h"
 #include "stress/heap_guard.h"

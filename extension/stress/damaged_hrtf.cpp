@@ -1,6 +1,6 @@
 #include <cstring>
 
-#include "dsp/hrtf.h"
+#include "dsp/spatial/hrtf.h"
 #include "stress/audio_thread.h"
 #include "stress/sounds.h"
 #include "stress/stress.h"

@@ -1,6 +1,6 @@
 #include "stress/kernel_call.h"
 
-#include "rays/kernels.h"
+#include "bindings/propagation/functions.h"
 
 namespace earshot::stress {
 namespace {

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <variant>
 
-#include "common/script_call.h"
+#include "core/script_call.h"
 
 namespace earshot::stress {
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "dsp/renderer.h"
+#include "dsp/mixer/renderer.h"
 #include "stress/dice.h"
 
 namespace earshot::stress {

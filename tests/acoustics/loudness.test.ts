@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { DEFAULT_TRAITS, type Falloff, PHYSICAL, type SourceTraits } from "../../ts/acoustics/conditions.ts";
-import { TIERS } from "../../ts/acoustics/quality.ts";
+import { TIERS } from "../../ts/acoustics/scheduler/quality.ts";
 import { TapTable } from "../../ts/shared/layouts.ts";
 import { PRESETS } from "../../ts/shared/materials.ts";
-import { at, db, energyDb, Heard, material, Studio, type Triple } from "./studio.ts";
+import { at, db, energyDb, Heard, material, Studio, type Triple } from "./fixture.ts";
 
 const { falloff } = DEFAULT_TRAITS;
 const PINK_HZ = Array.from({ length: 1000 }, (_, index) => 250 * 10 ** ((index + 0.5) / 1000));

@@ -5,7 +5,7 @@ import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { namedBundle, withBundleNamed } from "../../cli/bundle/project-file.ts";
 import { buildAddon } from "../../support/build/cmake.ts";
 import { root } from "../../support/paths.ts";
-import { scratchGame } from "../game/game.ts";
+import { scratchGame } from "../scripting/game.ts";
 import { earshot } from "./earshot.ts";
 
 beforeAll(buildAddon);

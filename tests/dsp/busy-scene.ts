@@ -1,8 +1,8 @@
 // Every kernel at work. Run as a program, it writes the scene's left channel to standard output.
 import { fileURLToPath } from "node:url";
 import { seededRandom } from "../../analysis/signal/random.ts";
+import { native, Rig, type TableSpec, ticking, turnedLeft } from "./fixture.ts";
 import { passing } from "./passing.ts";
-import { native, Rig, type TableSpec, ticking, turnedLeft } from "./rig.ts";
 
 export function renderBusyScene(): Float32Array {
   const rig = new Rig({ mode: "headphones", protection: true });

@@ -1,4 +1,4 @@
-import type { Triple } from "./rig.ts";
+import type { Triple } from "./fixture.ts";
 
 const SOUND_METRES_PER_SECOND = 343;
 

@@ -3,8 +3,8 @@ import { expect, test } from "vitest";
 import { root } from "../../support/paths.ts";
 import { runChecked } from "../../support/process.ts";
 import { renderBusyScene } from "./busy-scene.ts";
+import { native } from "./fixture.ts";
 import { energyDb } from "./measure.ts";
-import { native } from "./rig.ts";
 
 test("the same scene gives the same samples", () => {
   expect(renderBusyScene()).toEqual(renderBusyScene());

@@ -1,7 +1,7 @@
 // The addon's main script with one more class, which goes wrong on purpose.
 import "../../ts/godot/main.ts";
-import { extend, registerClass } from "../../ts/godot/bridge/script-class.ts";
-import { Node } from "../../ts/godot/generated/godot.ts";
+import { Node } from "../../ts/bindings/generated/godot.ts";
+import { extend, registerClass } from "../../ts/bindings/script-class.ts";
 
 class EarshotFaulty extends extend(Node) {
   frames = 0;

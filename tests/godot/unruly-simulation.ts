@@ -1,7 +1,7 @@
 // The addon's simulation script, which goes wrong at certain speeds of sound.
 import "../../ts/godot/simulation-main.ts";
 import type { TickRequest } from "../../ts/acoustics/simulation.ts";
-import { native, setHooks } from "../../ts/godot/bridge/native.ts";
+import { native, setHooks } from "../../ts/bindings/native.ts";
 
 const { tick } = (globalThis as unknown as { hooks: { tick(request: TickRequest<unknown>): unknown } }).hooks;
 

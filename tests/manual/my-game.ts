@@ -9,7 +9,7 @@ import { root } from "../../support/paths.ts";
 import { runChecked } from "../../support/process.ts";
 import { ensurePrograms } from "../../support/setup/system-packages.ts";
 import { writeOutput } from "../../support/write-output.ts";
-import { seededRandom } from "../../ts/sounds/random.ts";
+import { seededRandom } from "../../ts/events/random.ts";
 import { samplesOf } from "./pages.ts";
 
 const RATE_HZ = 44100;

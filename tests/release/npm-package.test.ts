@@ -54,7 +54,7 @@ async function expectCommandsToWork({ cwd, folder, earshot }: Installed): Promis
     expect.arrayContaining(["LICENSE", "CHANGELOG.md", "CREDITS.md", "godot.d.ts"]),
   );
   expect(await hearGame(project)).toContain("Eyring 0.96 s");
-  cpSync(join(root, "tests/game/project/src"), join(project, "src"), { recursive: true });
+  cpSync(join(root, "tests/scripting/project/src"), join(project, "src"), { recursive: true });
   expect(await earshot("bundle", "game")).toMatchObject({ bundle: "res://game.js", warnings: [] });
   const { passed, scenarios } = await earshot("compare", join(folder, "scenarios/bathroom.json"), "--takes", "omni");
   expect([passed, scenarios.length]).toEqual([true, 1]);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { BoxGeometry, type BufferGeometry, CylinderGeometry, SphereGeometry } from "three";
 import { buildDir } from "../../support/paths.ts";
 import { writeIfChanged } from "../../support/write-if-changed.ts";
-import { seededRandom } from "../../ts/sounds/random.ts";
+import { seededRandom } from "../../ts/events/random.ts";
 
 const [WIDTH, HEIGHT, DEPTH] = [60, 12, 40];
 const [PILLARS, BOXES, SPHERES] = [24, 100, 40];

@@ -25,7 +25,7 @@ export async function timeQueries(): Promise<Figure[]> {
 
 export async function compareQueries(): Promise<Figure[]> {
   progress("Comparing queries with what is played");
-  const { LAYOUTS, missDb } = await import("../../tests/acoustics/query-layouts.ts");
+  const { LAYOUTS, missDb } = await import("../../tests/acoustics/queries/query-layouts.ts");
   // Each level leaves tens of megabytes of rays, which the collector cannot see.
   setFlagsFromString("--expose-gc");
   const collect: () => void = runInNewContext("gc");

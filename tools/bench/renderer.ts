@@ -3,7 +3,7 @@
 import { buildHrtf, buildTarget } from "../../support/build/cmake.ts";
 import { runChecked } from "../../support/process.ts";
 import { progress } from "../../support/progress.ts";
-import { USUAL_TAPS } from "../../ts/acoustics/quality.ts";
+import { USUAL_TAPS } from "../../ts/acoustics/scheduler/quality.ts";
 import type { Figure } from "./figure.ts";
 import { ensureOpenAl } from "./openal.ts";
 import { medianOf } from "./quantile.ts";

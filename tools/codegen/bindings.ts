@@ -15,7 +15,7 @@ import {
   scriptName,
 } from "./godot-api.ts";
 
-/** How extension/bridge/marshal.cpp hands each type to a script. Any other is opaque. */
+/** How extension/godot/values/marshal.cpp hands each type to a script. Any other is opaque. */
 const SCRIPT_TYPES: Record<string, string> = {
   ...PLAIN_TYPES,
   Variant: "unknown",
@@ -151,8 +151,8 @@ export default function generateBindings(apiFile: string, generatedDir: string):
   const writer = new TypeWriter(api);
   const bindings = [
     HEADER,
-    'import { engineClass, engineSingleton } from "../bridge/engine-classes.ts";',
-    'import type { Basis, Callable, Opaque, Plane, Transform3D, Vector3 } from "../bridge/values.ts";',
+    'import { engineClass, engineSingleton } from "../engine-classes.ts";',
+    'import type { Basis, Callable, Opaque, Plane, Transform3D, Vector3 } from "../values.ts";',
     'export * from "./enums.ts";',
     ...api.classes.flatMap((described) => [writer.interfaceOf(described), valueOfClass(api, described)]),
   ];
@@ -161,7 +161,7 @@ export default function generateBindings(apiFile: string, generatedDir: string):
     described.name,
     [described.inherits ?? "", ...callableMethods(described).map((method) => method.name)].join(" "),
   ]);
-  const folder = join(root, "ts/godot/generated");
+  const folder = join(root, "ts/bindings/generated");
   writeIfChanged(join(folder, "enums.ts"), enumsOf(api));
   writeIfChanged(join(folder, "game-tables.ts"), `${HEADER}\n${gameTables(api)}`);
   writeIfChanged(join(folder, "godot.ts"), bindings.join("\n"));

@@ -3,8 +3,8 @@ import { runInNewContext } from "node:vm";
 import { build } from "esbuild";
 import { inputsOf } from "../../support/launch/bundled.mjs";
 import { root } from "../../support/paths.ts";
-import type { ClassDeclaration } from "../../ts/godot/bridge/declaration.ts";
-import type { ClassInfo } from "../../ts/godot/bridge/native.ts";
+import type { ClassDeclaration } from "../../ts/bindings/declaration.ts";
+import type { ClassInfo } from "../../ts/bindings/native.ts";
 
 export interface DeclaredClass {
   declaration: ClassDeclaration<Record<string, unknown>>;
@@ -13,7 +13,7 @@ export interface DeclaredClass {
   defaultOf(property: string): unknown;
 }
 
-const ENTRY = `import { registered } from "./ts/godot/bridge/script-class.ts";
+const ENTRY = `import { registered } from "./ts/bindings/script-class.ts";
 import { registerPublicClasses } from "./ts/godot/classes/register.ts";
 registerPublicClasses();
 globalThis.registered = registered;`;

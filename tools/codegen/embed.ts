@@ -37,7 +37,7 @@ const READ_ONLY_SECTIONS = { Linux: ".rodata", Windows: '.rdata,"dr"', Darwin: "
 /** As CMake names it. */
 export type System = keyof typeof READ_ONLY_SECTIONS;
 
-/** Writes the C++ that defines a function for each file, as extension/bridge/embedded.h declares them. */
+/** Writes the C++ that defines a function for each file, as extension/godot/embedded.h declares them. */
 export function writeEmbedding(source: string, files: Record<string, string>, system: System): void {
   const definitions = Object.entries(files).map(([name, file]) => {
     const bytes = readFileSync(file);

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { addonDir, root } from "../../support/paths.ts";
 import { writeIfChanged } from "../../support/write-if-changed.ts";
-import type { ParameterDeclaration, TypeName } from "../../ts/godot/bridge/declaration.ts";
+import type { ParameterDeclaration, TypeName } from "../../ts/bindings/declaration.ts";
 import { GODOT_MODULE } from "../../ts/shared/bundle-format.ts";
 import { FLOAT_ARRAYS, OPERATORS, PLAIN_TYPES } from "../../ts/shared/game-api.ts";
 import { type DeclaredClass, readDeclarations } from "./declarations.ts";
@@ -193,7 +193,7 @@ class Typings {
 
 export default async function generateGameTypings(apiFile: string): Promise<string[]> {
   const api = readGodotApi(apiFile);
-  const runtimeTypings = join(root, "ts/game/runtime.d.ts");
+  const runtimeTypings = join(root, "ts/scripting/runtime.d.ts");
   const inputs = [runtimeTypings];
   const classes = [...api.classes, ...(await readDeclarations(inputs)).map(apiClassOf)];
   const singletons = ["Earshot", ...api.singletons.map(({ name }) => name)];

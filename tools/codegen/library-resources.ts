@@ -23,7 +23,7 @@ export default async function embedResources(
   const [main, simulation, game] = await Promise.all([
     bundleScript(values.main, folder, "main"),
     bundleScript(values.simulation, folder, "simulation"),
-    bundleScript("ts/game/main.ts", folder, "game"),
+    bundleScript("ts/scripting/main.ts", folder, "game"),
   ]);
   const files = {
     mainCode: main.code,

@@ -12,7 +12,7 @@ const sourceOf = (name: string) => join(root, "shaders", `${name}.glsl`);
 
 export const SHADER_SOURCES = [...SHARED, ...PROGRAMS].map(sourceOf);
 
-/** Returns their files, by the names that extension/bridge/embedded.h declares. */
+/** Returns their files, by the names that extension/godot/embedded.h declares. */
 export function writeShaders(folder: string, edit: (text: string) => string): Record<string, string> {
   const read = (name: string) => readFileSync(sourceOf(name), "utf8");
   return Object.fromEntries(

@@ -1,6 +1,6 @@
 // The manual's class reference, from the declarations that also make the editor's help and the typings.
-import type { MethodDeclaration, PropertyDeclaration } from "../../ts/godot/bridge/declaration.ts";
-import { literal, typeName } from "../../ts/godot/bridge/gdscript-text.ts";
+import type { MethodDeclaration, PropertyDeclaration } from "../../ts/bindings/declaration.ts";
+import { literal, typeName } from "../../ts/bindings/gdscript-text.ts";
 import { SETTINGS } from "../../ts/shared/settings-table.ts";
 import { type DeclaredClass, readDeclarations } from "../codegen/declarations.ts";
 import { code, table } from "./markdown.ts";

@@ -1,10 +1,10 @@
 import { seededRandom } from "../../analysis/signal/random.ts";
 import { DEFAULT_CONDITIONS } from "../../ts/acoustics/conditions.ts";
-import { Director } from "../../ts/acoustics/director.ts";
-import { Geometry } from "../../ts/acoustics/geometry.ts";
-import { type Hearing, hear } from "../../ts/acoustics/queries.ts";
-import { Primitives } from "../../ts/acoustics/shapes.ts";
-import { IDENTITY, scaling, type Vector, vector } from "../../ts/acoustics/vector.ts";
+import { Director } from "../../ts/acoustics/front-end.ts";
+import { Primitives } from "../../ts/acoustics/geometry/shapes.ts";
+import { Geometry } from "../../ts/acoustics/geometry/world-builder.ts";
+import { IDENTITY, scaling, type Vector, vector } from "../../ts/acoustics/math/vector.ts";
+import { type Hearing, hear } from "../../ts/acoustics/queries/queries.ts";
 import type { Material } from "../../ts/shared/materials.ts";
 import { check, decibels, expectWithin, native } from "./harness.ts";
 

@@ -1,10 +1,10 @@
 // What the game asks of the simulation. All of it is plain data, so that it can cross threads.
 import type { BandValues } from "../shared/materials.ts";
-import { airAbsorption } from "./air.ts";
-import { type BackendWish, ON_THE_CPU } from "./backend.ts";
-import { type Quality, TIERS } from "./quality.ts";
-import type { BedCopy } from "./sky/bed.ts";
-import type { Vector } from "./vector.ts";
+import type { BedCopy } from "./ambience/ambience-bed.ts";
+import { airAbsorption } from "./direct/air-absorption.ts";
+import { type BackendWish, ON_THE_CPU } from "./gpu/backend.ts";
+import type { Vector } from "./math/vector.ts";
+import { type Quality, TIERS } from "./scheduler/quality.ts";
 
 export interface Conditions {
   airPerMetre: BandValues;

@@ -1,8 +1,8 @@
 // The stock player's distance curve and cap, as one gain on a physical response, between a floor and a ceiling.
 import { TapSums } from "../shared/layouts.ts";
 import type { BandValues } from "../shared/materials.ts";
-import { amplitudeOfDb } from "./bands.ts";
 import type { Direction, SourceTraits } from "./conditions.ts";
+import { amplitudeOfDb } from "./math/bands.ts";
 
 /** A physical response, on the scale where direct sound has the energy 1 / distance². */
 export interface Levels {

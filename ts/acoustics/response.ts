@@ -1,14 +1,21 @@
 // One source's response, from whichever engine is on, and the tap table that plays it.
 import { Tap, TapSums, TapTable } from "../shared/layouts.ts";
 import type { BandValues } from "../shared/materials.ts";
-import { perBand } from "./bands.ts";
 import type { Cone } from "./conditions.ts";
-import { type EarlySound, type EarlyState, type Motion, newEarlyState, probeEarly, solveEarly } from "./early.ts";
-import type { Encounter } from "./encounter.ts";
-import { fitTail, type LateState, newLateState, type Tail, updateEchogram } from "./late.ts";
 import { type Levels, loudnessOf, type Played } from "./loudness.ts";
+import { perBand } from "./math/bands.ts";
 import { type Reading, tailOf } from "./probe/reading.ts";
-import { type SteadyTail, steadyTail } from "./steady-tail.ts";
+import {
+  type EarlySound,
+  type EarlyState,
+  type Motion,
+  newEarlyState,
+  probeEarly,
+  solveEarly,
+} from "./reflections/early-reflections.ts";
+import { fitTail, type LateState, newLateState, type Tail, updateEchogram } from "./reverb/late-reverb.ts";
+import { type SteadyTail, steadyTail } from "./reverb/steady-reverb.ts";
+import type { Encounter } from "./source-listener-pair.ts";
 import { grantHrirs, newTable, writeRows, writeTail } from "./tap-table.ts";
 import { TUNING } from "./tuning.ts";
 

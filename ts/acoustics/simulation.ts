@@ -1,18 +1,18 @@
 // The simulation thread's side: it keeps the sounding sources, and solves those for which something has changed.
 import { SourcePoseRow } from "../shared/layouts.ts";
-import { Backend, type BackendReport, type DeviceKernels } from "./backend.ts";
+import { Weather } from "./ambience/ambiences.ts";
+import type { Sky } from "./ambience/sky-fan.ts";
 import type { SourcePose, SourceTraits } from "./conditions.ts";
-import { advanceField, type Field } from "./field.ts";
-import { type Findings, type Inquiry, Inspector } from "./inspection/inspector.ts";
+import { type Findings, type Inquiry, Inspector } from "./debug/inspector.ts";
+import { Backend, type BackendReport, type DeviceKernels } from "./gpu/backend.ts";
 import type { Kernels } from "./kernels.ts";
+import { distance, length, readVector } from "./math/vector.ts";
+import { poseInWorld } from "./motion/vehicle.ts";
 import type { Reading } from "./probe/reading.ts";
-import { type Moment, sceneInWorld, setScene } from "./scene.ts";
-import type { Sky } from "./sky/fan.ts";
-import { Weather } from "./sky/weather.ts";
+import { advanceField, type Field } from "./ray-cache.ts";
+import { type Moment, sceneInWorld, setScene } from "./scene-snapshot.ts";
+import { chooseTurns, type Waiting } from "./scheduler/source-scheduler.ts";
 import { moveSource, restartSource, restSource, type Source, solveSource } from "./source.ts";
-import { chooseTurns, type Waiting } from "./turns.ts";
-import { distance, length, readVector } from "./vector.ts";
-import { poseInWorld } from "./vehicle.ts";
 
 /** `Outlet` is where a source's tables go. */
 export interface TickRequest<Outlet> {

@@ -1,17 +1,25 @@
 // One sounding source, from its pose to its tap table.
 import { Tap, TapTable } from "../shared/layouts.ts";
 import type { SourcePose, SourceTraits } from "./conditions.ts";
-import { advanceMover, countsListenerMotion, courseOf, jumpsOf, listenerOf, type Mover, newMover } from "./course.ts";
-import { type DopplerState, removeTravelTime, type Steering, steerDelays } from "./doppler.ts";
-import { Encounter } from "./encounter.ts";
-import type { Notes } from "./inspection/notes.ts";
+import type { Notes } from "./debug/path-recorder.ts";
+import { distance, length, type Vector } from "./math/vector.ts";
+import { type DopplerState, removeTravelTime, type Steering, steerDelays } from "./motion/doppler.ts";
+import {
+  advanceMover,
+  countsListenerMotion,
+  courseOf,
+  jumpsOf,
+  listenerOf,
+  type Mover,
+  newMover,
+} from "./motion/relative-motion.ts";
+import type { Clock } from "./motion/trajectory.ts";
+import { turnTableToWorld } from "./motion/vehicle.ts";
 import type { Reading } from "./probe/reading.ts";
 import { newResponseState, probeResponse, type ResponseState, traceResponse, writeTable } from "./response.ts";
-import type { Moment, Scene } from "./scene.ts";
+import type { Moment, Scene } from "./scene-snapshot.ts";
+import { Encounter } from "./source-listener-pair.ts";
 import { markLife } from "./tap-table.ts";
-import type { Clock } from "./track.ts";
-import { distance, length, type Vector } from "./vector.ts";
-import { turnTableToWorld } from "./vehicle.ts";
 
 /** Plain data: the main thread solves a sound's first table, then hands this to the simulation thread. */
 export interface Source extends ResponseState, Mover {

@@ -1,17 +1,17 @@
 // The main thread's entry point: it registers Earshot's classes, settings and singleton.
 import { checkLayoutVersion } from "../acoustics/kernels.ts";
-import { attempt } from "./bridge/log.ts";
-import { native, setHooks } from "./bridge/native.ts";
-import type { Callable } from "./bridge/values.ts";
+import { ClassDB, Engine } from "../bindings/generated/godot.ts";
+import { attempt } from "../bindings/log.ts";
+import { native, setHooks } from "../bindings/native.ts";
+import type { Callable } from "../bindings/values.ts";
 import { convolutionDeclaration } from "./classes/convolution.ts";
 import { registerPublicClasses } from "./classes/register.ts";
 import type { Earshot } from "./classes/singleton.ts";
 import { singletonDeclaration } from "./classes/singleton-declaration.ts";
 import { detachConvolutions, tendConvolutions } from "./convolution/upkeep.ts";
 import { loadEditor, unloadEditor } from "./editor/plugin.ts";
-import { endFrame, endGame, startGame } from "./game.ts";
-import { endGameBundle, startGameBundle } from "./game-bundle.ts";
-import { ClassDB, Engine } from "./generated/godot.ts";
+import { endGameBundle, startGameBundle } from "./runtime/game-bundle.ts";
+import { endFrame, endGame, startGame } from "./runtime/lifecycle.ts";
 import { declareSettings } from "./settings.ts";
 
 checkLayoutVersion(native);

@@ -1,14 +1,14 @@
 // Earshot's project settings, which are read afresh while the game runs.
 
+import { ask, Watch } from "../bindings/change-watch.ts";
+import { hintOf, variantTypeOf } from "../bindings/class-members.ts";
+import { ProjectSettings, VariantType } from "../bindings/generated/godot.ts";
+import { warnOnce } from "../bindings/log.ts";
+import { native } from "../bindings/native.ts";
+import { faultOfInteger } from "../bindings/whole-numbers.ts";
 import { SETTINGS, type Setting, type SettingName, type Settings } from "../shared/settings-table.ts";
 import { suggestion } from "../shared/suggestion.ts";
-import { hintOf, variantTypeOf } from "./bridge/class-members.ts";
-import { warnOnce } from "./bridge/log.ts";
-import { native } from "./bridge/native.ts";
-import { ask, Watch } from "./bridge/watch.ts";
-import { faultOfInteger } from "./bridge/whole-numbers.ts";
-import { withinRange } from "./checks.ts";
-import { ProjectSettings, VariantType } from "./generated/godot.ts";
+import { withinRange } from "./common/value-checks.ts";
 
 const ENTRIES = Object.entries(SETTINGS) as [SettingName, Setting<unknown>][];
 const GROUP = "earshot/";

@@ -1,9 +1,9 @@
 // The simulation thread's entry point.
 // Loading the log sets the hook that reports a tick's faults.
-import "./bridge/log.ts";
+import "../bindings/log.ts";
 import { checkLayoutVersion } from "../acoustics/kernels.ts";
 import { Simulation, type TickRequest } from "../acoustics/simulation.ts";
-import { type NativeVoice, native, setHooks } from "./bridge/native.ts";
+import { type NativeVoice, native, setHooks } from "../bindings/native.ts";
 
 checkLayoutVersion(native);
 const simulation = new Simulation<NativeVoice>(native, native.publishTable, native);

@@ -27,7 +27,7 @@ export const GpuStart = { origin: 0, lastOrder: 3, direction: 4, firstSlot: 7, s
 /** Three rows of an axis and one coordinate of the origin; then where its mesh and its parts are. */
 export const GpuInstance = { axes: 0, nodes: 12, packets: 13, partOfTriangle: 14, parts: 15, stride: 16 } as const;
 export const GpuPart = { reflectance: 0, enabled: 3, scattering: 4, stride: 8 } as const;
-/** As rays/bvh.h and rays/mesh.h hold them. */
+/** As extension/geometry/bvh.h and mesh.h hold them. */
 export const GpuTree = { nodeStride: 56, packetStride: 68 } as const;
 
 /** It starts the work buffer. Then come a `GpuRay` for each ray, and the legs. */

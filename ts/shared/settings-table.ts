@@ -1,6 +1,6 @@
 // The one table of settings. Each is a project setting, and a property of the Earshot singleton by its key here.
 import { DEFAULT_CONDITIONS } from "../acoustics/conditions.ts";
-import type { PropertyDeclaration } from "../godot/bridge/declaration.ts";
+import type { PropertyDeclaration } from "../bindings/declaration.ts";
 import { DEFAULT_PRESET, PRESETS } from "./materials.ts";
 import { DEFAULT_KINDS, DEFAULT_LIMITS } from "./sound-kinds.ts";
 

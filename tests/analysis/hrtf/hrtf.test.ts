@@ -4,8 +4,8 @@ import { describe, expect, test } from "vitest";
 import { type Direction, sphereDirections } from "../../../analysis/hrtf/directions.ts";
 import { packSofa } from "../../../analysis/hrtf/pack.ts";
 import { earshot } from "../../cli/earshot.ts";
+import { AHEAD, LEFT, RIGHT, Rig } from "../../dsp/fixture.ts";
 import { amplitudeToDb, lagSeconds, shadowDb, transformAt } from "../../dsp/measure.ts";
-import { AHEAD, LEFT, RIGHT, Rig } from "../../dsp/rig.ts";
 import { expectWithin } from "../../within.ts";
 import { scratchFolder } from "../support.ts";
 import {

@@ -1,10 +1,10 @@
 // What one probe says of the space round its origin.
 import { Probe, ProbeLeg, ProbeQuery, Wall } from "../../shared/layouts.ts";
 import type { BandValues } from "../../shared/materials.ts";
-import { mixBands, NEPERS_IN_60_DB, perBand, readBands } from "../bands.ts";
 import type { Conditions } from "../conditions.ts";
 import type { Kernels, Space } from "../kernels.ts";
-import { type Vector, writeVector } from "../vector.ts";
+import { mixBands, NEPERS_IN_60_DB, perBand, readBands } from "../math/bands.ts";
+import { type Vector, writeVector } from "../math/vector.ts";
 
 export interface Room {
   freePathMetres: number;

@@ -1,15 +1,15 @@
 // The flat players that excite the room on one bus. They are heard as they are, and their echoes as if they were at the
 // listener, so one inlet and one voice serve them all.
-import type { Transform } from "../../acoustics/vector.ts";
-import { type NativeVoice, native, type VoiceInput } from "../bridge/native.ts";
-import { isInTree } from "../nodes.ts";
-import { DEFAULT_CHARACTER, inTheHead } from "../playback/character.ts";
-import type { InletBus } from "../playback/inlets.ts";
-import { IN_THE_WORLD, type Manner } from "../playback/manner.ts";
-import type { Output } from "../playback/output.ts";
-import { isIdleSince } from "../playback/pool.ts";
+import type { Transform } from "../../acoustics/math/vector.ts";
+import { type NativeVoice, native, type VoiceInput } from "../../bindings/native.ts";
+import { isInTree } from "../common/nodes.ts";
+import type { InletBus } from "../mixer/inlets.ts";
+import type { Output } from "../mixer/output.ts";
+import { IN_THE_WORLD, type Manner } from "../playback/playback-flags.ts";
 import { type Emitter, Sound, type SoundInput } from "../playback/sound.ts";
-import type { Runtime } from "../runtime.ts";
+import { DEFAULT_CHARACTER, inTheHead } from "../playback/source-parameters.ts";
+import { isIdleSince } from "../playback/voice-pool.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 
 class FlatInput implements SoundInput {
   readonly isGameFed = false;

@@ -1,10 +1,11 @@
 // Finds the AudioStreamPlayer nodes that ask to excite the room, and sends each to the group of its bus.
-import { native } from "../bridge/native.ts";
-import type { InstanceId } from "../bridge/values.ts";
-import { ask, metadata, Watch } from "../bridge/watch.ts";
-import { AudioServer, AudioStreamPlayer, type Node } from "../generated/godot.ts";
-import { playsWhilePaused } from "../playback/manner.ts";
-import { type Runtime, runningRuntime, runtime } from "../runtime.ts";
+
+import { ask, metadata, Watch } from "../../bindings/change-watch.ts";
+import { AudioServer, AudioStreamPlayer, type Node } from "../../bindings/generated/godot.ts";
+import { native } from "../../bindings/native.ts";
+import type { InstanceId } from "../../bindings/values.ts";
+import { playsWhilePaused } from "../playback/playback-flags.ts";
+import { type Runtime, runningRuntime, runtime } from "../runtime/runtime.ts";
 import { FlatGroup } from "./flat-group.ts";
 
 const EXCITE_TAG = "earshot_excite_room";

@@ -1,9 +1,9 @@
 // Notices what a game does to the stock players that play. Godot searches all its playbacks to tell whether one plays
 // or is paused, which among thousands takes a tenth of a millisecond. So only one-shots, which it finds first, are asked
 // that in every step. The others are asked in turn, and their playbacks tell at no cost of an end or a resumption.
-import { ask, type Probe, Watch } from "../bridge/watch.ts";
-import { budget } from "../frame-budget.ts";
-import { isInTree } from "../nodes.ts";
+import { ask, type Probe, Watch } from "../../bindings/change-watch.ts";
+import { isInTree } from "../common/nodes.ts";
+import { budget } from "../runtime/frame-budget.ts";
 import type { StockPlayer } from "./stock-player.ts";
 
 const PLACELESS = ["get_attenuation_model", "get_max_distance", "get_panning_strength"];

@@ -1,11 +1,11 @@
 // An Area3D that sends one stock player to another bus without touching its `bus`. Between uses it is on no layer.
 
-import { isUsablePoint } from "../../acoustics/director.ts";
-import { IDENTITY } from "../../acoustics/vector.ts";
-import { Area3D, type Node3D, PhysicsServer3D, SphereShape3D, type World3D } from "../generated/godot.ts";
-import { isInTree } from "../nodes.ts";
-import { areasAt } from "../playback/area-buses.ts";
-import { hiddenParent } from "../step-node.ts";
+import { isUsablePoint } from "../../acoustics/front-end.ts";
+import { IDENTITY } from "../../acoustics/math/vector.ts";
+import { Area3D, type Node3D, PhysicsServer3D, SphereShape3D, type World3D } from "../../bindings/generated/godot.ts";
+import { isInTree } from "../common/nodes.ts";
+import { areasAt } from "../mixer/area-buses.ts";
+import { hiddenParent } from "../runtime/step-node.ts";
 
 const LAYERS = 32;
 

@@ -1,9 +1,10 @@
 // With no physics, no area can redirect a stock player. A hidden second player then holds the same playbacks, and its
 // own step sends them elsewhere. It is a child of the first, so the tree pauses and frees both alike.
-import { native } from "../bridge/native.ts";
-import { extend, registerClass } from "../bridge/script-class.ts";
-import { AudioStream, type AudioStreamPlayback, AudioStreamPlayer3D, Node } from "../generated/godot.ts";
-import { editChildren } from "../step-node.ts";
+
+import { AudioStream, type AudioStreamPlayback, AudioStreamPlayer3D, Node } from "../../bindings/generated/godot.ts";
+import { native } from "../../bindings/native.ts";
+import { extend, registerClass } from "../../bindings/script-class.ts";
+import { editChildren } from "../runtime/step-node.ts";
 
 const CLASS_NAME = "EarshotSharedPlayback";
 const RELAY_TAG = "_earshot_relay";

@@ -1,10 +1,11 @@
 // Godot resumes a stock player at the very call, and its mixer does not wait for a physics step. These are the
 // earliest moments at which Earshot can know.
-import { attempt } from "../bridge/log.ts";
-import { native } from "../bridge/native.ts";
-import { extend, registerClass } from "../bridge/script-class.ts";
-import { Node, RenderingServer } from "../generated/godot.ts";
-import { hiddenParent, withoutSignals } from "../step-node.ts";
+
+import { Node, RenderingServer } from "../../bindings/generated/godot.ts";
+import { attempt } from "../../bindings/log.ts";
+import { native } from "../../bindings/native.ts";
+import { extend, registerClass } from "../../bindings/script-class.ts";
+import { hiddenParent, withoutSignals } from "../runtime/step-node.ts";
 
 const CLASS_NAME = "EarshotUnpauseHook";
 

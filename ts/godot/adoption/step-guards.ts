@@ -1,10 +1,11 @@
 // A player whose script has a `_physics_process` is on Godot's list for every step, so a node before it could play it
 // and have it start unadopted in that same step. Such a player gets a hidden node that is stepped just before it.
-import { native } from "../bridge/native.ts";
-import { ask, type Probe, Watch } from "../bridge/watch.ts";
-import { Node } from "../generated/godot.ts";
-import { isInTree } from "../nodes.ts";
-import { editChildren, makeStepNode } from "../step-node.ts";
+
+import { ask, type Probe, Watch } from "../../bindings/change-watch.ts";
+import { Node } from "../../bindings/generated/godot.ts";
+import { native } from "../../bindings/native.ts";
+import { isInTree } from "../common/nodes.ts";
+import { editChildren, makeStepNode } from "../runtime/step-node.ts";
 import type { StockPlayer } from "./stock-player.ts";
 
 const PLAYER = ask("is_physics_processing", "get_parent", "get_physics_process_priority");

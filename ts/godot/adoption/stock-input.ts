@@ -1,5 +1,5 @@
 // One play of a stock player. Godot mixes it, into an inlet of its own, a shared one while it is idle, or nowhere.
-import { type NativeVoice, native, type VoiceInput } from "../bridge/native.ts";
+
 import {
   AudioServer,
   AudioStreamGeneratorPlayback,
@@ -7,10 +7,11 @@ import {
   AudioStreamPlaybackPolyphonic,
   AudioStreamPolyphonic,
   AudioStreamWAV,
-} from "../generated/godot.ts";
-import type { IdlePlayer } from "../playback/idle-inlets.ts";
-import type { InletBus } from "../playback/inlets.ts";
-import type { Output } from "../playback/output.ts";
+} from "../../bindings/generated/godot.ts";
+import { type NativeVoice, native, type VoiceInput } from "../../bindings/native.ts";
+import type { IdlePlayer } from "../mixer/idle-inlets.ts";
+import type { InletBus } from "../mixer/inlets.ts";
+import type { Output } from "../mixer/output.ts";
 import type { Sound, SoundInput } from "../playback/sound.ts";
 import { isGameFed } from "../playback/streams.ts";
 import type { StockPlayer } from "./stock-player.ts";

@@ -1,14 +1,14 @@
 // One adopted AudioStreamPlayer3D. It still plays its own stream, so everything that a game does with it works.
-import type { Transform } from "../../acoustics/vector.ts";
-import { native } from "../bridge/native.ts";
-import { AudioStreamPlayer3D, Node, ProjectSettings } from "../generated/godot.ts";
-import { isInTree, nearestTagged } from "../nodes.ts";
-import { type Character, DEFAULT_CHARACTER, refusalOf } from "../playback/character.ts";
-import { IN_THE_WORLD, type Manner, playsWhilePaused } from "../playback/manner.ts";
+import type { Transform } from "../../acoustics/math/vector.ts";
+import { AudioStreamPlayer3D, Node, ProjectSettings } from "../../bindings/generated/godot.ts";
+import { native } from "../../bindings/native.ts";
+import { isInTree, nearestTagged } from "../common/nodes.ts";
+import { IN_THE_WORLD, type Manner, playsWhilePaused } from "../playback/playback-flags.ts";
 import { type Emitter, Sound } from "../playback/sound.ts";
+import { type Character, DEFAULT_CHARACTER, refusalOf } from "../playback/source-parameters.ts";
 import type { Play } from "../playback/start-queue.ts";
 import { isGameFed, secondsOf } from "../playback/streams.ts";
-import { runningRuntime } from "../runtime.ts";
+import { runningRuntime } from "../runtime/runtime.ts";
 import { StockInput } from "./stock-input.ts";
 
 export const ADOPT_TAG = "earshot_adopt";

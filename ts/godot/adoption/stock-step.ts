@@ -1,11 +1,11 @@
 // A stock player tells the mixer of its bus, volume and panning only in its physics step. That step is taken here
 // instead, with some properties overridden for its length alone, so the game never sees a value that it did not set.
-import { amplitudeOfDb } from "../../acoustics/bands.ts";
-import { dot, vector } from "../../acoustics/vector.ts";
-import { native } from "../bridge/native.ts";
-import type { Callable } from "../bridge/values.ts";
-import { AudioServer, AudioStreamPlayer3D, GodotObject, Node } from "../generated/godot.ts";
-import { isInTree } from "../nodes.ts";
+import { amplitudeOfDb } from "../../acoustics/math/bands.ts";
+import { dot, vector } from "../../acoustics/math/vector.ts";
+import { AudioServer, AudioStreamPlayer3D, GodotObject, Node } from "../../bindings/generated/godot.ts";
+import { native } from "../../bindings/native.ts";
+import type { Callable } from "../../bindings/values.ts";
+import { isInTree } from "../common/nodes.ts";
 import { redirectByArea } from "./redirect-area.ts";
 import { relayOf } from "./relay-player.ts";
 

@@ -1,6 +1,6 @@
-import type { ClassDeclaration } from "../bridge/declaration.ts";
-import { GodotObject, Node } from "../generated/godot.ts";
-import { gameBusNames } from "../playback/private-buses.ts";
+import type { ClassDeclaration } from "../../bindings/declaration.ts";
+import { GodotObject, Node } from "../../bindings/generated/godot.ts";
+import { gameBusNames } from "../mixer/private-buses.ts";
 import type { EarshotAmbience } from "./ambience.ts";
 
 export const ambienceDeclaration: ClassDeclaration<EarshotAmbience> = {

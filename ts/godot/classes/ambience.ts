@@ -1,16 +1,16 @@
-import { amplitudeOfDb } from "../../acoustics/bands.ts";
-import { type BedCopy, bedsOf } from "../../acoustics/sky/bed.ts";
-import { seededRandom } from "../../sounds/random.ts";
-import { extend } from "../bridge/script-class.ts";
-import { mayPlay, warnOfValue } from "../checks.ts";
-import { type AudioStream, Engine, Node } from "../generated/godot.ts";
-import { DEFAULT_CHARACTER, refusalOf } from "../playback/character.ts";
-import { IN_THE_WORLD, type Manner, playsWhilePaused } from "../playback/manner.ts";
+import { type BedCopy, bedsOf } from "../../acoustics/ambience/ambience-bed.ts";
+import { amplitudeOfDb } from "../../acoustics/math/bands.ts";
+import { type AudioStream, Engine, Node } from "../../bindings/generated/godot.ts";
+import { extend } from "../../bindings/script-class.ts";
+import { seededRandom } from "../../events/random.ts";
+import { mayPlay, warnOfValue } from "../common/value-checks.ts";
+import { IN_THE_WORLD, type Manner, playsWhilePaused } from "../playback/playback-flags.ts";
 import { Rain } from "../playback/rain.ts";
 import { type Emitter, Sound } from "../playback/sound.ts";
+import { DEFAULT_CHARACTER, refusalOf } from "../playback/source-parameters.ts";
 import { type StreamInput, startStream } from "../playback/stream-input.ts";
 import { secondsOf } from "../playback/streams.ts";
-import { runningRuntime, runtime } from "../runtime.ts";
+import { runningRuntime, runtime } from "../runtime/runtime.ts";
 
 /** Copies from a shorter loop would be too alike. */
 const SHORTEST_STAGGERED_SECONDS = 0.5;

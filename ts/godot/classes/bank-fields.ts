@@ -1,5 +1,6 @@
 // The inspector's form of a bank. Its properties, defaults, ranges and help come from the schema of the JSON form.
 import * as z from "zod/mini";
+import type { PropertyDeclaration, TypeName } from "../../bindings/declaration.ts";
 import {
   layerSchema,
   rowSchema,
@@ -7,8 +8,7 @@ import {
   stemSchema,
   trackSchema,
   versionSchema,
-} from "../../sounds/bank-schema.ts";
-import type { PropertyDeclaration, TypeName } from "../bridge/declaration.ts";
+} from "../../events/bank-schema.ts";
 
 export interface Field extends PropertyDeclaration {
   /** Undefined for a list or a dictionary, which each resource needs its own of. */

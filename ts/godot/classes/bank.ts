@@ -1,9 +1,9 @@
 // The resources that a bank is made of in the inspector. They only hold data.
 
-import { variantTypeOf } from "../bridge/class-members.ts";
-import { native } from "../bridge/native.ts";
-import { extend, registerClass } from "../bridge/script-class.ts";
-import { Engine, Resource } from "../generated/godot.ts";
+import { variantTypeOf } from "../../bindings/class-members.ts";
+import { Engine, Resource } from "../../bindings/generated/godot.ts";
+import { native } from "../../bindings/native.ts";
+import { extend, registerClass } from "../../bindings/script-class.ts";
 import { BANK_FIELDS, type BankClass } from "./bank-fields.ts";
 
 type Labelled = Resource & { labels?: { name?: string; event?: string } };

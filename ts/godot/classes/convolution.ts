@@ -1,14 +1,14 @@
-import type { ClassDeclaration } from "../bridge/declaration.ts";
-import { refuse } from "../bridge/log.ts";
-import { native } from "../bridge/native.ts";
-import { extend } from "../bridge/script-class.ts";
-import { withinRange } from "../checks.ts";
+import type { ClassDeclaration } from "../../bindings/declaration.ts";
+import { AudioEffect, type AudioStream, GodotObject } from "../../bindings/generated/godot.ts";
+import { refuse } from "../../bindings/log.ts";
+import { native } from "../../bindings/native.ts";
+import { extend } from "../../bindings/script-class.ts";
+import { withinRange } from "../common/value-checks.ts";
 import { MixerLink } from "../convolution/mixer-link.ts";
 import { pathOf, readFile } from "../convolution/read-file.ts";
 import { readStream } from "../convolution/read-stream.ts";
 import { BadResponse, checked, type ImpulseResponse, MOST_SECONDS, NO_RESPONSE } from "../convolution/response.ts";
 import { liveLinks } from "../convolution/upkeep.ts";
-import { AudioEffect, type AudioStream, GodotObject } from "../generated/godot.ts";
 
 /** Those of AudioEffectReverb. */
 const FIRST_LEVELS = { dry: 1, wet: 0.5 };

@@ -1,13 +1,5 @@
-import { add, scale, subtract, type Vector, vector, ZERO } from "../../acoustics/vector.ts";
-import { type Ground, rowOfStep } from "../../sounds/footsteps.ts";
-import { Foot, quickestStepSeconds, Stride } from "../../sounds/gait.ts";
-import type { ClassDeclaration } from "../bridge/declaration.ts";
-import { warnOnce } from "../bridge/log.ts";
-import { native } from "../bridge/native.ts";
-import { extend } from "../bridge/script-class.ts";
-import { type Events, events, runningEvents } from "../events/events.ts";
-import { groundOf } from "../events/ground.ts";
-import type { Walker } from "../events/walkers.ts";
+import { add, scale, subtract, type Vector, vector, ZERO } from "../../acoustics/math/vector.ts";
+import type { ClassDeclaration } from "../../bindings/declaration.ts";
 import {
   CharacterBody3D,
   CollisionObject3D,
@@ -16,8 +8,16 @@ import {
   Node3D,
   PhysicsRayQueryParameters3D,
   VariantType,
-} from "../generated/godot.ts";
-import { labelOf, nearestAncestor, ownerOfShape } from "../nodes.ts";
+} from "../../bindings/generated/godot.ts";
+import { warnOnce } from "../../bindings/log.ts";
+import { native } from "../../bindings/native.ts";
+import { extend } from "../../bindings/script-class.ts";
+import { type Ground, rowOfStep } from "../../events/footsteps.ts";
+import { Foot, quickestStepSeconds, Stride } from "../../events/gait.ts";
+import { labelOf, nearestAncestor, ownerOfShape } from "../common/nodes.ts";
+import { type Events, events, runningEvents } from "../events/events.ts";
+import type { Walker } from "../events/footstep-tracker.ts";
+import { groundOf } from "../events/surface-names.ts";
 
 /** The ray looks from this share of the body's height above the foot to as far below it. */
 const REACH_PER_HEIGHT = 0.25;

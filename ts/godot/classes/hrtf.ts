@@ -1,6 +1,6 @@
-import type { ClassDeclaration } from "../bridge/declaration.ts";
-import { extend } from "../bridge/script-class.ts";
-import { Resource } from "../generated/godot.ts";
+import type { ClassDeclaration } from "../../bindings/declaration.ts";
+import { Resource } from "../../bindings/generated/godot.ts";
+import { extend } from "../../bindings/script-class.ts";
 
 export class EarshotHrtf extends extend(Resource) {
   /** Godot saves no default, so the default is no version. */

@@ -1,11 +1,11 @@
-import { type Vector, vector } from "../../acoustics/vector.ts";
+import { type Vector, vector } from "../../acoustics/math/vector.ts";
+import type { ClassDeclaration } from "../../bindings/declaration.ts";
+import { Resource } from "../../bindings/generated/godot.ts";
+import { warnOnce } from "../../bindings/log.ts";
+import { extend } from "../../bindings/script-class.ts";
 import { type BandValues, DEFAULT_PRESET, PRESETS } from "../../shared/materials.ts";
 import { suggestion } from "../../shared/suggestion.ts";
-import type { ClassDeclaration } from "../bridge/declaration.ts";
-import { warnOnce } from "../bridge/log.ts";
-import { extend } from "../bridge/script-class.ts";
-import { Resource } from "../generated/godot.ts";
-import { runningRuntime } from "../runtime.ts";
+import { runningRuntime } from "../runtime/runtime.ts";
 
 const asVector = ([low, mid, high]: BandValues): Vector => vector(low, mid, high);
 const FIRST = PRESETS[DEFAULT_PRESET];

@@ -1,9 +1,9 @@
+import type { ClassDeclaration } from "../../bindings/declaration.ts";
+import { GodotObject, Node } from "../../bindings/generated/godot.ts";
 import { DECAY_SCALE_RANGE, FLOOR_RANGE, GAIN_RANGE, STRENGTH_RANGE } from "../../shared/settings-table.ts";
 import { WORLD_KINDS } from "../../shared/sound-kinds.ts";
-import type { ClassDeclaration } from "../bridge/declaration.ts";
-import { GodotObject, Node } from "../generated/godot.ts";
-import { ATTENUATION_MODELS } from "../playback/character.ts";
-import { gameBusNames } from "../playback/private-buses.ts";
+import { gameBusNames } from "../mixer/private-buses.ts";
+import { ATTENUATION_MODELS } from "../playback/source-parameters.ts";
 import type { EarshotPlayer3D } from "./player.ts";
 
 export const playerDeclaration: ClassDeclaration<EarshotPlayer3D> = {

@@ -1,18 +1,24 @@
-import { amplitudeOfDb } from "../../acoustics/bands.ts";
-import type { Transform } from "../../acoustics/vector.ts";
+import { amplitudeOfDb } from "../../acoustics/math/bands.ts";
+import type { Transform } from "../../acoustics/math/vector.ts";
+import {
+  AudioServer,
+  type AudioStream,
+  type AudioStreamPlayback,
+  Engine,
+  Node3D,
+} from "../../bindings/generated/godot.ts";
+import { warnOnce } from "../../bindings/log.ts";
+import { extend } from "../../bindings/script-class.ts";
 import { WORLD_KINDS, type WorldKind } from "../../shared/sound-kinds.ts";
 import { suggestion } from "../../shared/suggestion.ts";
-import { warnOnce } from "../bridge/log.ts";
-import { extend } from "../bridge/script-class.ts";
-import { mayPlay, warnOfValue } from "../checks.ts";
-import { AudioServer, type AudioStream, type AudioStreamPlayback, Engine, Node3D } from "../generated/godot.ts";
-import { labelOf } from "../nodes.ts";
-import { type Character, DEFAULT_CHARACTER, refusalOf } from "../playback/character.ts";
-import { IN_THE_WORLD, type Manner, playsWhilePaused } from "../playback/manner.ts";
+import { labelOf } from "../common/nodes.ts";
+import { mayPlay, warnOfValue } from "../common/value-checks.ts";
+import { IN_THE_WORLD, type Manner, playsWhilePaused } from "../playback/playback-flags.ts";
 import { type Emitter, Sound } from "../playback/sound.ts";
+import { type Character, DEFAULT_CHARACTER, refusalOf } from "../playback/source-parameters.ts";
 import { type StreamInput, startStream } from "../playback/stream-input.ts";
 import { secondsOf } from "../playback/streams.ts";
-import { runningRuntime, runtime } from "../runtime.ts";
+import { runningRuntime, runtime } from "../runtime/runtime.ts";
 
 export interface EarshotPlayer3D extends Character {}
 

@@ -1,8 +1,8 @@
-import { registerClass } from "../bridge/script-class.ts";
-import { EarshotDebug3D } from "../instruments/debug/debug-3d.ts";
-import { debugDeclaration } from "../instruments/debug/declaration.ts";
-import { panelDeclaration } from "../instruments/panel/declaration.ts";
-import { EarshotPanel } from "../instruments/panel/panel.ts";
+import { registerClass } from "../../bindings/script-class.ts";
+import { panelDeclaration } from "../debug/panel/declaration.ts";
+import { EarshotPanel } from "../debug/panel/panel.ts";
+import { EarshotDebug3D } from "../debug/view/debug-3d.ts";
+import { debugDeclaration } from "../debug/view/declaration.ts";
 import { EarshotAmbience } from "./ambience.ts";
 import { ambienceDeclaration } from "./ambience-declaration.ts";
 import { registerBankClasses } from "./bank.ts";

@@ -1,10 +1,10 @@
 // The nodes of the classic engine.
-import { type Vector, vector } from "../../acoustics/vector.ts";
+import { type Vector, vector } from "../../acoustics/math/vector.ts";
+import type { ClassDeclaration } from "../../bindings/declaration.ts";
+import { Node3D } from "../../bindings/generated/godot.ts";
+import { extend } from "../../bindings/script-class.ts";
 import { SETTINGS } from "../../shared/settings-table.ts";
-import type { ClassDeclaration } from "../bridge/declaration.ts";
-import { extend } from "../bridge/script-class.ts";
-import { Node3D } from "../generated/godot.ts";
-import { faultOfTag, MATERIAL_TAG } from "../level/materials.ts";
+import { faultOfTag, MATERIAL_TAG } from "../scene/materials.ts";
 import { readSettings } from "../settings.ts";
 
 const overrides = { _get_configuration_warnings: { result: "PackedStringArray" } } as const;

@@ -1,5 +1,5 @@
+import type { ClassDeclaration } from "../../bindings/declaration.ts";
 import { SETTINGS } from "../../shared/settings-table.ts";
-import type { ClassDeclaration } from "../bridge/declaration.ts";
 import type { Earshot } from "./singleton.ts";
 import { eventMethods, eventProperties, eventSignals } from "./singleton-events.ts";
 

@@ -1,19 +1,19 @@
 // The singleton's members for events, music and the mix.
 
-import { type Vector, ZERO } from "../../acoustics/vector.ts";
+import { type Vector, ZERO } from "../../acoustics/math/vector.ts";
+import type { ClassDeclaration } from "../../bindings/declaration.ts";
+import { AudioStream, GodotObject, type Node } from "../../bindings/generated/godot.ts";
+import { warnOnce } from "../../bindings/log.ts";
+import { extend } from "../../bindings/script-class.ts";
+import type { Circumstances } from "../../events/rows.ts";
 import { suggestion } from "../../shared/suggestion.ts";
-import type { Circumstances } from "../../sounds/rows.ts";
-import type { ClassDeclaration } from "../bridge/declaration.ts";
-import { warnOnce } from "../bridge/log.ts";
-import { extend } from "../bridge/script-class.ts";
-import { areUsable } from "../checks.ts";
+import { areUsable } from "../common/value-checks.ts";
 import { events, runningEvents } from "../events/events.ts";
-import { groundOf } from "../events/ground.ts";
-import { trackOfStream } from "../events/jukebox.ts";
-import { volumes } from "../events/volumes.ts";
-import { AudioStream, GodotObject, type Node } from "../generated/godot.ts";
-import { mixing } from "../playback/mixing.ts";
-import { runningRuntime, runtime } from "../runtime.ts";
+import { trackOfStream } from "../events/music-player.ts";
+import { groundOf } from "../events/surface-names.ts";
+import { volumes } from "../events/volume-groups.ts";
+import { mixing } from "../mixer/mix-state.ts";
+import { runningRuntime, runtime } from "../runtime/runtime.ts";
 import { readSettings, writeSetting } from "../settings.ts";
 
 export class EventMembers extends extend(GodotObject) {

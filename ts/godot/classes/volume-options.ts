@@ -1,9 +1,18 @@
-import type { ClassDeclaration } from "../bridge/declaration.ts";
-import { warnOnce } from "../bridge/log.ts";
-import { extend } from "../bridge/script-class.ts";
-import { volumes } from "../events/volumes.ts";
-import { CanvasItem, Control, Engine, GridContainer, HSlider, Label, Node, VBoxContainer } from "../generated/godot.ts";
-import { labelOf } from "../nodes.ts";
+import type { ClassDeclaration } from "../../bindings/declaration.ts";
+import {
+  CanvasItem,
+  Control,
+  Engine,
+  GridContainer,
+  HSlider,
+  Label,
+  Node,
+  VBoxContainer,
+} from "../../bindings/generated/godot.ts";
+import { warnOnce } from "../../bindings/log.ts";
+import { extend } from "../../bindings/script-class.ts";
+import { labelOf } from "../common/nodes.ts";
+import { volumes } from "../events/volume-groups.ts";
 
 const LEAST_SLIDER_PIXELS = 160;
 

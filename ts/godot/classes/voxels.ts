@@ -1,3 +1,4 @@
+import { type CellData, type VoxelEntry, VoxelError, Voxels } from "../../acoustics/geometry/voxel-grid.ts";
 import {
   apply,
   compose,
@@ -7,18 +8,17 @@ import {
   type Transform,
   type Vector,
   vector,
-} from "../../acoustics/vector.ts";
-import { type CellData, type VoxelEntry, VoxelError, Voxels } from "../../acoustics/voxels.ts";
+} from "../../acoustics/math/vector.ts";
+import { Node3D, VariantType } from "../../bindings/generated/godot.ts";
+import { refuse } from "../../bindings/log.ts";
+import { native } from "../../bindings/native.ts";
+import { extend } from "../../bindings/script-class.ts";
+import type { Opaque } from "../../bindings/values.ts";
 import { DEFAULT_PRESET, PRESETS } from "../../shared/materials.ts";
-import { refuse } from "../bridge/log.ts";
-import { native } from "../bridge/native.ts";
-import { extend } from "../bridge/script-class.ts";
-import type { Opaque } from "../bridge/values.ts";
-import { Node3D, VariantType } from "../generated/godot.ts";
-import type { Grid } from "../level/grids.ts";
-import { isSameChoice, type MaterialReader } from "../level/materials.ts";
-import { cellValueOf, readTable, resolveTable, type TableEntry } from "../level/voxel-table.ts";
-import { labelOf } from "../nodes.ts";
+import { labelOf } from "../common/nodes.ts";
+import { isSameChoice, type MaterialReader } from "../scene/materials.ts";
+import type { Grid } from "../scene/voxel-grids.ts";
+import { cellValueOf, readTable, resolveTable, type TableEntry } from "../scene/voxel-table.ts";
 
 const ONE_CELL = vector(1, 1, 1);
 const TO_BYTES = native.method("to_byte_array");

@@ -1,4 +1,4 @@
-// The functions that extension/convolution defines.
+// The functions that extension/bindings/dsp/convolution_functions.h defines.
 import type { Handle } from "../../acoustics/kernels.ts";
 
 export type Convolution = Handle<"convolution">;

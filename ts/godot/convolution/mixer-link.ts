@@ -1,6 +1,7 @@
 // What one EarshotConvolution has told the audio thread, kept in step with Godot's device.
-import { native } from "../bridge/native.ts";
-import { AudioServer } from "../generated/godot.ts";
+
+import { AudioServer } from "../../bindings/generated/godot.ts";
+import { native } from "../../bindings/native.ts";
 import type { Convolution } from "./functions.ts";
 import { type ImpulseResponse, NO_RESPONSE } from "./response.ts";
 

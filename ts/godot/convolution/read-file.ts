@@ -1,9 +1,9 @@
 // Reads a response from a WAV file as it is, past Godot's importer.
 
-import { warnOnce } from "../bridge/log.ts";
-import { native } from "../bridge/native.ts";
-import { loadIfThere, openFile } from "../files.ts";
-import { AudioStream, FileAccess, ResourceUID } from "../generated/godot.ts";
+import { AudioStream, FileAccess, ResourceUID } from "../../bindings/generated/godot.ts";
+import { warnOnce } from "../../bindings/log.ts";
+import { native } from "../../bindings/native.ts";
+import { loadIfThere, openFile } from "../common/files.ts";
 import { readStream } from "./read-stream.ts";
 import { BadResponse, type ImpulseResponse, MOST_SECONDS, unpack } from "./response.ts";
 import { wavPacking } from "./wav-packing.ts";

@@ -1,5 +1,5 @@
 // Reads an AudioStream at its own rate. Godot's resampler is a cubic, which dulls the treble and aliases.
-import { native } from "../bridge/native.ts";
+
 import {
   AudioServer,
   type AudioStream,
@@ -7,7 +7,8 @@ import {
   AudioStreamOggVorbis,
   type AudioStreamPlayback,
   AudioStreamWAV,
-} from "../generated/godot.ts";
+} from "../../bindings/generated/godot.ts";
+import { native } from "../../bindings/native.ts";
 import { SampleKind } from "./functions.ts";
 import { BadResponse, checkShape, type ImpulseResponse, unpack } from "./response.ts";
 

@@ -1,10 +1,11 @@
 // What all convolutions need each frame and at exit, in a game and in the editor.
-import { attempt } from "../bridge/log.ts";
-import { native } from "../bridge/native.ts";
-import { budget } from "../frame-budget.ts";
-import { FrameClock } from "../frame-clock.ts";
-import { AudioServer } from "../generated/godot.ts";
-import { sceneTree } from "../runtime.ts";
+
+import { AudioServer } from "../../bindings/generated/godot.ts";
+import { attempt } from "../../bindings/log.ts";
+import { native } from "../../bindings/native.ts";
+import { budget } from "../runtime/frame-budget.ts";
+import { FrameClock } from "../runtime/frame-clock.ts";
+import { sceneTree } from "../runtime/runtime.ts";
 import type { MixerLink } from "./mixer-link.ts";
 
 export const liveLinks = new Set<MixerLink>();

@@ -1,10 +1,5 @@
 // Turns stock 3D players into EarshotPlayer3D nodes.
 
-import { native } from "../bridge/native.ts";
-import type { Callable } from "../bridge/values.ts";
-import type { EarshotPlayer3D } from "../classes/player.ts";
-import { playerDeclaration } from "../classes/player-declaration.ts";
-import { loadIfThere } from "../files.ts";
 import {
   AudioStreamPlayer3D,
   ClassDB,
@@ -14,7 +9,12 @@ import {
   PropertyUsageFlags,
   Script,
   VariantType,
-} from "../generated/godot.ts";
+} from "../../bindings/generated/godot.ts";
+import { native } from "../../bindings/native.ts";
+import type { Callable } from "../../bindings/values.ts";
+import type { EarshotPlayer3D } from "../classes/player.ts";
+import { playerDeclaration } from "../classes/player-declaration.ts";
+import { loadIfThere } from "../common/files.ts";
 
 const STOCK = AudioStreamPlayer3D.className;
 

@@ -1,10 +1,10 @@
 // Puts the game's bundle in an export, and warns of what will not work on its platform.
 
-import type { ClassDeclaration } from "../bridge/declaration.ts";
-import { extend } from "../bridge/script-class.ts";
-import { bytesOfFile } from "../files.ts";
-import { bundlePath, readBundle } from "../game-bundle.ts";
-import { EditorExportPlatform, EditorExportPlugin } from "../generated/godot.ts";
+import type { ClassDeclaration } from "../../bindings/declaration.ts";
+import { EditorExportPlatform, EditorExportPlugin } from "../../bindings/generated/godot.ts";
+import { extend } from "../../bindings/script-class.ts";
+import { bytesOfFile } from "../common/files.ts";
+import { bundlePath, readBundle } from "../runtime/game-bundle.ts";
 import { hasLibrary, usesEarshot } from "./portability.ts";
 
 export class EarshotExportPlugin extends extend(EditorExportPlugin) {

@@ -4,9 +4,9 @@ import type {
   MethodDeclaration,
   ParameterDeclaration,
   PropertyDeclaration,
-} from "../bridge/declaration.ts";
-import { literal, typeName } from "../bridge/gdscript-text.ts";
-import { ClassDB } from "../generated/godot.ts";
+} from "../../bindings/declaration.ts";
+import { literal, typeName } from "../../bindings/gdscript-text.ts";
+import { ClassDB } from "../../bindings/generated/godot.ts";
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 

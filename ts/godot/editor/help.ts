@@ -1,7 +1,8 @@
 // Gives the editor a help page for each class.
-import { native } from "../bridge/native.ts";
-import { registered } from "../bridge/script-class.ts";
-import { EditorInterface, GDScript } from "../generated/godot.ts";
+
+import { EditorInterface, GDScript } from "../../bindings/generated/godot.ts";
+import { native } from "../../bindings/native.ts";
+import { registered } from "../../bindings/script-class.ts";
 import { helpOf } from "./help-page.ts";
 
 export function addHelp(): void {

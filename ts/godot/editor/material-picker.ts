@@ -1,9 +1,6 @@
 // A row in the inspector that sets `earshot_material`.
-import { PRESETS } from "../../shared/materials.ts";
-import type { ClassDeclaration } from "../bridge/declaration.ts";
-import { extend } from "../bridge/script-class.ts";
-import { materialDeclaration } from "../classes/material.ts";
-import { EarshotRoom3D } from "../classes/rooms.ts";
+
+import type { ClassDeclaration } from "../../bindings/declaration.ts";
 import {
   ClassDB,
   CollisionShape3D,
@@ -15,9 +12,13 @@ import {
   Label,
   Node,
   OptionButton,
-} from "../generated/godot.ts";
-import { LEFT_OUT, MATERIAL_TAG } from "../level/materials.ts";
-import { canBeGeometry } from "../level/readers/read.ts";
+} from "../../bindings/generated/godot.ts";
+import { extend } from "../../bindings/script-class.ts";
+import { PRESETS } from "../../shared/materials.ts";
+import { materialDeclaration } from "../classes/material.ts";
+import { EarshotRoom3D } from "../classes/rooms.ts";
+import { LEFT_OUT, MATERIAL_TAG } from "../scene/materials.ts";
+import { canBeGeometry } from "../scene/readers/read.ts";
 
 const INHERITED = "(inherited)";
 const CUSTOM = "(custom)";

@@ -1,7 +1,5 @@
 // The editor's side of the addon. It needs no enabling.
-import type { ClassDeclaration } from "../bridge/declaration.ts";
-import { native } from "../bridge/native.ts";
-import { extend, registerClass, registered } from "../bridge/script-class.ts";
+import type { ClassDeclaration } from "../../bindings/declaration.ts";
 import {
   AcceptDialog,
   AudioStreamPlayer3D,
@@ -10,7 +8,9 @@ import {
   GodotObject,
   type Node,
   UndoRedo,
-} from "../generated/godot.ts";
+} from "../../bindings/generated/godot.ts";
+import { native } from "../../bindings/native.ts";
+import { extend, registerClass, registered } from "../../bindings/script-class.ts";
 import { copyOf, nodesOf, obstacleTo, swap } from "./convert.ts";
 import { EarshotExportPlugin, exportPluginDeclaration } from "./export-plugin.ts";
 import { addHelp, addHelpAgain } from "./help.ts";

@@ -1,6 +1,7 @@
 // Which platforms the addon has a library for, and which of a game's files need one.
-import { fileExists, folderOf, textOfFile } from "../files.ts";
-import { ConfigFile, GDExtensionManager, PackedScene, ResourceLoader } from "../generated/godot.ts";
+
+import { ConfigFile, GDExtensionManager, PackedScene, ResourceLoader } from "../../bindings/generated/godot.ts";
+import { fileExists, folderOf, textOfFile } from "../common/files.ts";
 
 const EARSHOT_NAME = /\bEarshot[A-Z]\w*|\bEarshot\.\w/;
 const TEXT_FILE = /\.(tscn|tres|gd|cs)$/;

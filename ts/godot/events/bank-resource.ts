@@ -1,10 +1,11 @@
 // Writes an EarshotBank out as the document that a JSON bank is, so that one reader checks both.
-import type { Recording } from "../../sounds/bank.ts";
-import { native } from "../bridge/native.ts";
-import type { InstanceId } from "../bridge/values.ts";
-import { ask, type Probe } from "../bridge/watch.ts";
+
+import { ask, type Probe } from "../../bindings/change-watch.ts";
+import { AudioStream, Resource } from "../../bindings/generated/godot.ts";
+import { native } from "../../bindings/native.ts";
+import type { InstanceId } from "../../bindings/values.ts";
+import type { Recording } from "../../events/bank.ts";
 import { BANK_FIELDS, type BankClass } from "../classes/bank-fields.ts";
-import { AudioStream, Resource } from "../generated/godot.ts";
 import { recordingOf, type Stream } from "./recordings.ts";
 
 const QUESTIONS = Object.fromEntries(

@@ -1,15 +1,15 @@
 // The banks that are loaded. Each is read again when its file or its resource changes.
 
-import { type Bank, BankError, type Track } from "../../sounds/bank.ts";
-import { parseJson } from "../../sounds/json.ts";
-import { readBank } from "../../sounds/read-bank.ts";
-import { Rows } from "../../sounds/rows.ts";
-import { refuse } from "../bridge/log.ts";
-import { native } from "../bridge/native.ts";
-import type { InstanceId } from "../bridge/values.ts";
-import { Watch } from "../bridge/watch.ts";
-import { bytesOfFile, digestOfFile, fileExists, folderOf, textOfFile } from "../files.ts";
-import { Resource, ResourceLoader } from "../generated/godot.ts";
+import { Watch } from "../../bindings/change-watch.ts";
+import { Resource, ResourceLoader } from "../../bindings/generated/godot.ts";
+import { refuse } from "../../bindings/log.ts";
+import { native } from "../../bindings/native.ts";
+import type { InstanceId } from "../../bindings/values.ts";
+import { type Bank, BankError, type Track } from "../../events/bank.ts";
+import { parseJson } from "../../events/json.ts";
+import { readBank } from "../../events/read-bank.ts";
+import { Rows } from "../../events/rows.ts";
+import { bytesOfFile, digestOfFile, fileExists, folderOf, textOfFile } from "../common/files.ts";
 import { BankResource } from "./bank-resource.ts";
 import { loadRecording, type Stream } from "./recordings.ts";
 

@@ -1,25 +1,25 @@
 // Gathers what the game reports in a frame, and has the winners played at its end.
 
-import { isUsablePoint } from "../../acoustics/director.ts";
-import { scale, type Vector, ZERO } from "../../acoustics/vector.ts";
+import { isUsablePoint } from "../../acoustics/front-end.ts";
+import { scale, type Vector, ZERO } from "../../acoustics/math/vector.ts";
+import { Engine, type GodotObject, type Node, type SceneTree } from "../../bindings/generated/godot.ts";
+import { attempt, warnOnce } from "../../bindings/log.ts";
+import { native } from "../../bindings/native.ts";
+import type { Row } from "../../events/bank.ts";
+import { dispatch } from "../../events/dispatch.ts";
+import { type Random, seededRandom } from "../../events/random.ts";
+import type { Circumstances } from "../../events/rows.ts";
 import { SETTINGS } from "../../shared/settings-table.ts";
 import { suggestion } from "../../shared/suggestion.ts";
-import type { Row } from "../../sounds/bank.ts";
-import { dispatch } from "../../sounds/dispatch.ts";
-import { type Random, seededRandom } from "../../sounds/random.ts";
-import type { Circumstances } from "../../sounds/rows.ts";
-import { attempt, warnOnce } from "../bridge/log.ts";
-import { native } from "../bridge/native.ts";
-import { budget } from "../frame-budget.ts";
-import { Engine, type GodotObject, type Node, type SceneTree } from "../generated/godot.ts";
-import { type Runtime, runtime, sceneTree } from "../runtime.ts";
+import { budget } from "../runtime/frame-budget.ts";
+import { type Runtime, runtime, sceneTree } from "../runtime/runtime.ts";
+import { onPhysicsStep } from "../runtime/tree-watch.ts";
 import { readSettings } from "../settings.ts";
-import { onPhysicsStep } from "../tree-watch.ts";
 import { Banks } from "./banks.ts";
-import { Jukebox } from "./jukebox.ts";
-import { attach, Performer, type PlacedReport } from "./performer.ts";
+import { attach, Performer, type PlacedReport } from "./event-player.ts";
+import { Walkers } from "./footstep-tracker.ts";
+import { Jukebox } from "./music-player.ts";
 import type { Stream } from "./recordings.ts";
-import { Walkers } from "./walkers.ts";
 
 /** About what a call of `emit` costs. Timing each would cost a third as much again. */
 const EMIT_MS = 0.007;

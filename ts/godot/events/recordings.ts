@@ -1,10 +1,10 @@
 // Loads a bank's recordings, and plays several as one.
 
-import type { Recording } from "../../sounds/bank.ts";
-import { type Layers, native } from "../bridge/native.ts";
-import { callStatic } from "../bridge/statics.ts";
-import { fileExists } from "../files.ts";
-import { AudioServer, AudioStream, AudioStreamWAV, ResourceLoader } from "../generated/godot.ts";
+import { AudioServer, AudioStream, AudioStreamWAV, ResourceLoader } from "../../bindings/generated/godot.ts";
+import { type Layers, native } from "../../bindings/native.ts";
+import { callStatic } from "../../bindings/statics.ts";
+import type { Recording } from "../../events/bank.ts";
+import { fileExists } from "../common/files.ts";
 import { secondsOf } from "../playback/streams.ts";
 
 export interface Stream {

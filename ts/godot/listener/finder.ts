@@ -1,8 +1,9 @@
 // Finds the node that the game is heard from.
-import { warnOnce } from "../bridge/log.ts";
-import type { InstanceId } from "../bridge/values.ts";
-import { type Node, type Node3D, Viewport } from "../generated/godot.ts";
-import { isInTree, labelOf } from "../nodes.ts";
+
+import { type Node, type Node3D, Viewport } from "../../bindings/generated/godot.ts";
+import { warnOnce } from "../../bindings/log.ts";
+import type { InstanceId } from "../../bindings/values.ts";
+import { isInTree, labelOf } from "../common/nodes.ts";
 
 export class ListenerFinder {
   readonly classNames = [Viewport.className];

@@ -1,8 +1,8 @@
 // Receives OpenTrack's "UDP over network" output: six doubles, x, y and z in centimetres, then yaw, pitch and roll in degrees.
-import { isFiniteVector, scale, type Vector, vector, ZERO } from "../../acoustics/vector.ts";
+import { isFiniteVector, scale, type Vector, vector, ZERO } from "../../acoustics/math/vector.ts";
+import { GodotError, PacketPeerUDP } from "../../bindings/generated/godot.ts";
+import { warnOnce } from "../../bindings/log.ts";
 import { SETTINGS } from "../../shared/settings-table.ts";
-import { warnOnce } from "../bridge/log.ts";
-import { GodotError, PacketPeerUDP } from "../generated/godot.ts";
 
 const LOOPBACK = "127.0.0.1";
 const PACKET_BYTES = 48;

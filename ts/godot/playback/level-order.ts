@@ -1,10 +1,10 @@
 // Orders sounds by their level in the open. It costs no rays, so it can be asked of thousands.
-import type { Vector } from "../../acoustics/vector.ts";
+import type { Vector } from "../../acoustics/math/vector.ts";
+import { native } from "../../bindings/native.ts";
 import { DistanceCurve, SourcePoseRow } from "../../shared/layouts.ts";
-import { native } from "../bridge/native.ts";
-import { DenseSet, removeAt } from "../dense-set.ts";
-import { DEFAULT_CHARACTER, FALLOFF_EXPONENTS } from "./character.ts";
+import { DenseSet, removeAt } from "../common/dense-set.ts";
 import type { Sound } from "./sound.ts";
+import { DEFAULT_CHARACTER, FALLOFF_EXPONENTS } from "./source-parameters.ts";
 
 const EXPONENTS = Float64Array.from(FALLOFF_EXPONENTS);
 

@@ -1,15 +1,15 @@
 // Lets an ambience's drops fall, each as a short sound in the level.
-import { findDrop } from "../../acoustics/sky/drops.ts";
-import { scale, type Vector } from "../../acoustics/vector.ts";
-import { nudge, type Random } from "../../sounds/random.ts";
-import { warnOnce } from "../bridge/log.ts";
-import { native } from "../bridge/native.ts";
-import type { AudioStream } from "../generated/godot.ts";
-import type { Runtime } from "../runtime.ts";
-import { DEFAULT_CHARACTER } from "./character.ts";
-import type { Manner } from "./manner.ts";
-import { placementOf } from "./shots.ts";
+import { findDrop } from "../../acoustics/ambience/rain-drops.ts";
+import { scale, type Vector } from "../../acoustics/math/vector.ts";
+import type { AudioStream } from "../../bindings/generated/godot.ts";
+import { warnOnce } from "../../bindings/log.ts";
+import { native } from "../../bindings/native.ts";
+import { nudge, type Random } from "../../events/random.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { placementOf } from "./one-shots.ts";
+import type { Manner } from "./playback-flags.ts";
 import { Sound } from "./sound.ts";
+import { DEFAULT_CHARACTER } from "./source-parameters.ts";
 import { startStream } from "./stream-input.ts";
 import { secondsOf } from "./streams.ts";
 

@@ -1,21 +1,21 @@
 // Decides when each sound starts, and whether it has a voice, runs on unheard, or is idle.
-import type { Haste } from "../../acoustics/director.ts";
-import { scale, type Vector } from "../../acoustics/vector.ts";
+import type { Haste } from "../../acoustics/front-end.ts";
+import { scale, type Vector } from "../../acoustics/math/vector.ts";
+import { Engine } from "../../bindings/generated/godot.ts";
+import { attempt, warnOnce } from "../../bindings/log.ts";
 import type { Settings } from "../../shared/settings-table.ts";
 import type { Kind } from "../../shared/sound-kinds.ts";
-import type { Acoustics } from "../acoustics.ts";
-import { attempt, warnOnce } from "../bridge/log.ts";
-import { budget, LIMITS_MS } from "../frame-budget.ts";
-import { Engine } from "../generated/godot.ts";
-import type { Ears } from "../listener/ears.ts";
-import { AreaBuses } from "./area-buses.ts";
-import { IN_THE_WORLD } from "./manner.ts";
-import { isMixerBusy } from "./mixer-lock.ts";
-import type { Output } from "./output.ts";
-import type { Pool } from "./pool.ts";
+import type { Ears } from "../listener/listener-pose.ts";
+import { AreaBuses } from "../mixer/area-buses.ts";
+import { isMixerBusy } from "../mixer/mixer-lock.ts";
+import type { Output } from "../mixer/output.ts";
+import type { Acoustics } from "../runtime/acoustic-scene.ts";
+import { budget, LIMITS_MS } from "../runtime/frame-budget.ts";
+import { IN_THE_WORLD } from "./playback-flags.ts";
 import type { Sound, SoundObserver } from "./sound.ts";
 import { nameOf, type Solver } from "./sources.ts";
 import { type Starter, StartQueue } from "./start-queue.ts";
+import type { Pool } from "./voice-pool.ts";
 import { MOST_VOICES, type Voices } from "./voices.ts";
 
 /** With more than this waiting, none is solved in full. */

@@ -1,11 +1,11 @@
 // One play of a stream, as its player sees it.
-import type { BedCopy } from "../../acoustics/sky/bed.ts";
-import type { Transform } from "../../acoustics/vector.ts";
-import { type NativeVoice, native, type VoiceInput } from "../bridge/native.ts";
-import type { Node } from "../generated/godot.ts";
-import type { Character } from "./character.ts";
-import type { Manner } from "./manner.ts";
-import type { Output } from "./output.ts";
+import type { BedCopy } from "../../acoustics/ambience/ambience-bed.ts";
+import type { Transform } from "../../acoustics/math/vector.ts";
+import type { Node } from "../../bindings/generated/godot.ts";
+import { type NativeVoice, native, type VoiceInput } from "../../bindings/native.ts";
+import type { Output } from "../mixer/output.ts";
+import type { Manner } from "./playback-flags.ts";
+import type { Character } from "./source-parameters.ts";
 
 /** What a sound comes from. */
 export interface Emitter {

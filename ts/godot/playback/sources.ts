@@ -1,19 +1,20 @@
 // Tells the simulation of the sounds that are heard through the level.
-import { amplitudeOfDb } from "../../acoustics/bands.ts";
+
 import type { SourcePose, SourceTraits } from "../../acoustics/conditions.ts";
-import { type Director, type Haste, isUsablePoint, type Observation } from "../../acoustics/director.ts";
+import { type Director, type Haste, isUsablePoint, type Observation } from "../../acoustics/front-end.ts";
+import { amplitudeOfDb } from "../../acoustics/math/bands.ts";
+import { distance, isFiniteVector, scale, unit, type Vector, vector } from "../../acoustics/math/vector.ts";
+import type { Clock } from "../../acoustics/motion/trajectory.ts";
 import type { Solution } from "../../acoustics/source.ts";
-import type { Clock } from "../../acoustics/track.ts";
-import { distance, isFiniteVector, scale, unit, type Vector, vector } from "../../acoustics/vector.ts";
+import { warnOnce } from "../../bindings/log.ts";
+import { type NativeVoice, native } from "../../bindings/native.ts";
 import { SourcePoseRow } from "../../shared/layouts.ts";
 import type { Settings } from "../../shared/settings-table.ts";
-import { warnOnce } from "../bridge/log.ts";
-import { type NativeVoice, native } from "../bridge/native.ts";
-import type { Level } from "../level/level.ts";
-import { probeBodyOf } from "../level/physics.ts";
-import { labelOf } from "../nodes.ts";
-import { type Character, traitsOf } from "./character.ts";
+import { labelOf } from "../common/nodes.ts";
+import type { Level } from "../scene/level.ts";
+import { probeBodyOf } from "../scene/physics.ts";
 import type { Emitter, Sound } from "./sound.ts";
+import { type Character, traitsOf } from "./source-parameters.ts";
 
 /** What a sound's first table is solved against. */
 export interface Solver {

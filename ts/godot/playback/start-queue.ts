@@ -1,10 +1,10 @@
 // The sounds that wait for a physics step to start in. The loudest go first, and no one-shot waits long.
-import type { Vector } from "../../acoustics/vector.ts";
+import type { Vector } from "../../acoustics/math/vector.ts";
+import { Engine } from "../../bindings/generated/godot.ts";
+import { attempt } from "../../bindings/log.ts";
+import { native } from "../../bindings/native.ts";
 import type { Kind } from "../../shared/sound-kinds.ts";
-import { attempt } from "../bridge/log.ts";
-import { native } from "../bridge/native.ts";
-import { budget, LIMITS_MS } from "../frame-budget.ts";
-import { Engine } from "../generated/godot.ts";
+import { budget, LIMITS_MS } from "../runtime/frame-budget.ts";
 import { type LevelOrder, Ranking } from "./level-order.ts";
 import type { Sound } from "./sound.ts";
 

@@ -1,7 +1,8 @@
 // The input of a sound whose playbacks Earshot reads itself.
-import { type Feed, type Layers, type Mix, type NativeVoice, native, type VoiceInput } from "../bridge/native.ts";
-import { AudioServer, type AudioStream, type AudioStreamPlayback } from "../generated/godot.ts";
-import type { Output } from "./output.ts";
+
+import { AudioServer, type AudioStream, type AudioStreamPlayback } from "../../bindings/generated/godot.ts";
+import { type Feed, type Layers, type Mix, type NativeVoice, native, type VoiceInput } from "../../bindings/native.ts";
+import type { Output } from "../mixer/output.ts";
 import type { Sound, SoundInput } from "./sound.ts";
 import { isGameFed, type Timeline, timelineOf, timelineOfChoice } from "./streams.ts";
 

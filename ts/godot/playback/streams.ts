@@ -9,7 +9,7 @@ import {
   AudioStreamRandomizer,
   AudioStreamSynchronized,
   AudioStreamWAV,
-} from "../generated/godot.ts";
+} from "../../bindings/generated/godot.ts";
 
 /** Where a playback that can seek ends or loops, in seconds. */
 export interface Timeline {

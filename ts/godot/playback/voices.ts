@@ -1,17 +1,18 @@
 // Keeps each voice in step with its sound's emitter, until its last echo has played.
-import { amplitudeOfDb } from "../../acoustics/bands.ts";
-import { LONGEST_BED_DELAY_SECONDS } from "../../acoustics/sky/bed.ts";
+
+import { LONGEST_BED_DELAY_SECONDS } from "../../acoustics/ambience/ambience-bed.ts";
+import { amplitudeOfDb } from "../../acoustics/math/bands.ts";
 import type { Solution } from "../../acoustics/source.ts";
 import { newTable } from "../../acoustics/tap-table.ts";
+import { Node3D } from "../../bindings/generated/godot.ts";
+import { warnOnce } from "../../bindings/log.ts";
+import { type NativeVoice, native, type VoiceInput, VoiceState } from "../../bindings/native.ts";
+import type { InstanceId } from "../../bindings/values.ts";
 import { TapTable } from "../../shared/layouts.ts";
-import { warnOnce } from "../bridge/log.ts";
-import { type NativeVoice, native, type VoiceInput, VoiceState } from "../bridge/native.ts";
-import type { InstanceId } from "../bridge/values.ts";
-import { Node3D } from "../generated/godot.ts";
-import { isInTree } from "../nodes.ts";
-import type { Character } from "./character.ts";
-import type { Output } from "./output.ts";
+import { isInTree } from "../common/nodes.ts";
+import type { Output } from "../mixer/output.ts";
 import type { Emitter, Sound } from "./sound.ts";
+import type { Character } from "./source-parameters.ts";
 import { nameOf, type Solver, type Sources } from "./sources.ts";
 
 interface Live {

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/script_call.h"
+
+namespace earshot {
+
+// What a Node-API module exports. Each module defines it.
+std::span<const ScriptFunction> scriptFunctions();
+
+inline std::vector<ScriptFunction> joined(std::span<const ScriptFunction> first,
+                                          std::span<const ScriptFunction> second) {
+  std::vector<ScriptFunction> all(first.begin(), first.end());
+  all.insert(all.end(), second.begin(), second.end());
+  return all;
+}
+
+}  // namespace earshot

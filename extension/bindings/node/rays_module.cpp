@@ -1,0 +1,8 @@
+#include "bindings/node/module.h"
+#include "bindings/propagation/functions.h"
+
+namespace earshot {
+
+std::span<const ScriptFunction> scriptFunctions() { return rays::kernels(); }
+
+}  // namespace earshot

@@ -1,0 +1,14 @@
+// The arguments that several groups of kernels take.
+#pragma once
+
+#include "propagation/source_listener_pair.h"
+
+namespace earshot::rays {
+
+inline Pair pairAt(ScriptCall& call, int index) { return Pair(call.doubles(index, layout::Pair::size)); }
+
+inline Transform transformAt(ScriptCall& call, int index) {
+  return Transform::read(call.doubles(index, layout::Transform::stride).data());
+}
+
+}  // namespace earshot::rays

@@ -1,0 +1,248 @@
+#include "bindings/propagation/functions.h"
+
+#include "bindings/propagation/arguments.h"
+#include "bindings/propagation/debug_functions.h"
+#include "bindings/propagation/listing_functions.h"
+#include "bindings/propagation/probe_functions.h"
+#include "bindings/propagation/voxel_functions.h"
+#include "geometry/material_transfer.h"
+#include "propagation/diffraction/diffraction.h"
+#include "propagation/direct/occlusion.h"
+#include "propagation/gpu/ray_device.h"
+#include "propagation/motion/doppler.h"
+#include "propagation/motion/vehicle.h"
+#include "propagation/placement/point_placement.h"
+#include "propagation/placement/source_placement.h"
+#include "propagation/queries/reflected_level.h"
+#include "propagation/reflections/early_reflections.h"
+#include "propagation/reverb/echogram.h"
+#include "propagation/reverb/gather.h"
+#include "propagation/reverb/source_room.h"
+
+namespace earshot::rays {
+namespace {
+
+std::span<const double> pastAt(ScriptCall& call, int index) { return call.doubles(index, layout::Waypoint::stride); }
+std::span<double> echogramAt(ScriptCall& call, int index) { return call.doubles(index, kEchogramSize); }
+
+void buildMesh(ScriptCall& call) {
+  const auto shapes = call.handles<Shape>(0);
+  const std::span<const double> values = call.doubles(1, shapes.size() * layout::Transform::stride);
+  std::vector<Transform> transforms;
+  for (size_t part = 0; part < shapes.size(); ++part)
+    transforms.push_back(Transform::read(&values[part * layout::Transform::stride]));
+  call.returnHandle(std::make_shared<Mesh>(shapes, transforms));
+}
+
+void joinSurfaces(ScriptCall& call) {
+  const auto vertices = call.handles<Buffer>(0), indices = call.handles<Buffer>(1);
+  std::vector<TriangleList> surfaces;
+  for (size_t index = 0; index < vertices.size(); ++index) {
+    surfaces.push_back({vertices[index]->as<float>(Element::float32),
+                        index < indices.size() ? indices[index]->as<int32_t>(Element::int32) : std::span<int32_t>()});
+  }
+  call.returnHandle(makeSurfacesShape(surfaces));
+}
+
+void paint(ScriptCall& call) {
+  const Transform placed = transformAt(call, 1);
+  call.returnHandle(paintLike(*call.handle<Shape>(0), placed, call.handle<Mesh>(2)));
+}
+
+void growBounds(ScriptCall& call) {
+  const Transform transform = transformAt(call, 1);
+  const std::span<double> bounds = call.doubles(2, 6);
+  const auto shape = call.handle<Shape>(0);
+  for (const Vec3& vertex : shape->vertices) {
+    const Vec3 point = transform.apply(vertex);
+    for (int axis = 0; axis < 3; ++axis) {
+      bounds[axis] = std::min(bounds[axis], point[axis]);
+      bounds[axis + 3] = std::max(bounds[axis + 3], point[axis]);
+    }
+  }
+}
+
+void makePiece(ScriptCall& call) {
+  namespace At = layout::Part;
+  auto piece = std::make_shared<Piece>();
+  piece->mesh = call.handle<Mesh>(0);
+  piece->id = call.integer(2);
+  const std::span<const double> values = call.doubles(1, piece->mesh->partCount * At::stride);
+  for (size_t part = 0; part < piece->mesh->partCount; ++part) {
+    piece->parts.push_back(Part::read(&values[part * At::stride]));
+    piece->parts.back().serial = piece->id * Part::kSerialsPerPiece + static_cast<double>(part);
+  }
+  call.returnHandle(std::move(piece));
+}
+
+void makeWorld(ScriptCall& call) {
+  const auto pieces = call.handles<Piece>(0);
+  const std::span<const double> poses = call.doubles(1, pieces.size() * layout::Pose::stride);
+  std::vector<Instance> instances;
+  for (const auto& piece : pieces) {
+    const double* row = &poses[instances.size() * layout::Pose::stride];
+    Transform pose = Transform::read(row);
+    pose.origin = pose.apply(piece->mesh->origin);
+    instances.push_back({piece, piece->mesh.get(), pose, row[layout::Pose::moving] != 0});
+  }
+  const auto previous = call.handles<World>(2);
+  call.returnHandle(std::make_shared<World>(std::move(instances), previous.empty() ? nullptr : previous[0].get()));
+}
+
+void renewChains(ScriptCall& call) {
+  std::vector<Chain> found;
+  for (const auto& batch : call.handles<RayBatch>(2))
+    found.insert(found.end(), batch->chains.begin(), batch->chains.end());
+  const ChainLimits limits{call.integer(3), static_cast<size_t>(call.integer(4))};
+  call.returnHandle(std::make_shared<ChainSet>(*call.handle<ChainSet>(0), call.bytes(1), found, limits));
+}
+
+void timeFlight(ScriptCall& call) {
+  namespace At = layout::Flight;
+  const Pair pair = pairAt(call, 0);
+  const std::span<double> values = call.doubles(2, At::size);
+  const Flight flight = solveFlight(pair, pastAt(call, 1), Vec3::read(&values[At::anchor]), values[At::restMetres]);
+  const Vec3 arrival = values[At::restMetres] > 0 ? Vec3::read(&values[At::arrival]) : flight.backwards;
+  arrival.write(&values[At::arrival]);
+  values[At::delaySeconds] = flight.delaySeconds;
+  values[At::delayRate] = flight.delayRate(pair, arrival);
+  flight.emittedAt.write(&values[At::emittedAt]);
+  flight.gain.write(&values[At::gain]);
+}
+
+template <bool kLocates>
+void reflect(ScriptCall& call) {
+  const std::span<double> taps = call.doubles(4);
+  const size_t bouncesSize = kLocates ? kBouncesStride * (taps.size() / layout::Tap::stride) : 0;
+  const std::span<double> folded = call.doubles(6, kEchogramSize + bouncesSize);
+  const std::span<double> bounces = folded.subspan(kEchogramSize, bouncesSize);
+  const int heldCount = std::min(call.integer(5), static_cast<int>(taps.size()) / layout::Tap::stride);
+  call.returnNumber(solveReflections(*call.handle<World>(0), *call.handle<ChainSet>(1), pairAt(call, 2),
+                                     pastAt(call, 3),
+                                     {taps, heldCount, folded.first(kEchogramSize), call.bytes(7), bounces}));
+}
+
+void gather(ScriptCall& call) {
+  const auto carried = call.handle<ChainSet>(2);
+  const Gathering gathering{call.doubles(4, layout::Survey::size), *carried, call.number(5)};
+  call.returnNumber(gatherEchogram(*call.handle<World>(0), *call.handle<RayBatch>(1), pairAt(call, 3), gathering,
+                                   echogramAt(call, 6)));
+}
+
+void sketch(ScriptCall& call) {
+  const std::span<const double> values = call.doubles(2);
+  std::vector<Vec3> bends;
+  for (size_t at = 0; at + 3 <= values.size(); at += 3) bends.push_back(Vec3::read(&values[at]));
+  call.returnNumber(
+      sketchReflections(*call.handle<World>(0), pairAt(call, 1), bends, call.doubles(3), call.doubles(4, 3)));
+}
+
+void bend(ScriptCall& call) {
+  call.returnNumber(findBentPath(*call.handle<World>(0), pairAt(call, 1), call.doubles(2, layout::BendQuery::size),
+                                 call.doubles(3, kBentPathSize)));
+}
+
+void castRay(ScriptCall& call) {
+  const std::span<const double> ends = call.doubles(1, 6);
+  const auto world = call.handle<World>(0);
+  const Hit hit = View{*world, call.integer(2)}.closest(Ray::between(Vec3::read(&ends[0]), Vec3::read(&ends[3])));
+  call.returnNumber(hit ? hit.metres : -1);
+}
+
+void place(ScriptCall& call) {
+  namespace At = layout::Placement;
+  const std::span<double> values = call.doubles(1, At::size);
+  const PlaceQuery query{Vec3::read(&values[At::towards]), values[At::reach], values[At::keepsSide] != 0};
+  const Place found = placePoint({*call.handle<World>(0)}, Vec3::read(&values[At::point]), query);
+  found.point.write(&values[At::point]);
+  values[At::clearance] = found.clearance;
+}
+
+void placeSourceOfPair(ScriptCall& call) {
+  const std::span<double> pair = call.doubles(1, layout::Pair::size), room = pair.subspan(layout::Pair::size);
+  const std::vector<double> ignored = placeSource(*call.handle<World>(0), pair, call.integer(2));
+  std::copy_n(ignored.begin(), std::min(ignored.size(), room.size()), room.begin());
+  call.returnNumber(static_cast<double>(layout::Pair::size + ignored.size()));
+}
+
+void cabin(ScriptCall& call) {
+  call.returnNumber(
+      findCabin({*call.handle<World>(0), 0, false, call.doubles(2)}, call.doubles(1, layout::Cabin::size)));
+}
+
+void steer(ScriptCall& call) {
+  call.returnNumber(steerDelays(call.doubles(0, layout::TapTable::taps), call.doubles(1, layout::DopplerQuery::size),
+                                call.doubles(2), call.doubles(3)));
+}
+
+constexpr ScriptFunction kKernels[] = {
+    {"layoutVersion", [](ScriptCall& call) { call.returnNumber(layout::LAYOUT_VERSION); }},
+    {"makeTriangleShape", [](ScriptCall& call) { call.returnHandle(makeTriangleShape(call.floats(0))); }},
+    {"makeSurfacesShape", joinSurfaces},
+    {"paintShape", paint},
+    {"flawCount", [](ScriptCall& call) { call.returnNumber(call.handle<Shape>(0)->flaws.at(call.integer(1))); }},
+    {"paintCount", [](ScriptCall& call) { call.returnNumber(call.handle<Shape>(0)->paintCount); }},
+    {"makeHullShape", [](ScriptCall& call) { call.returnHandle(makeHullShape(call.floats(0))); }},
+    {"makeHeightShape", [](ScriptCall& call) { call.returnHandle(makeHeightShape(call.floats(0), call.integer(1))); }},
+    {"triangleCount",
+     [](ScriptCall& call) { call.returnNumber(static_cast<double>(call.handle<Shape>(0)->faces.size())); }},
+    {"growBounds", growBounds},
+    {"buildMesh", buildMesh},
+    {"makePiece", makePiece},
+    {"makeWorld", makeWorld},
+    {"moveWorld",
+     [](ScriptCall& call) { call.returnHandle(movedWorld(*call.handle<World>(0), transformAt(call, 1))); }},
+    {"findCabin", cabin},
+    {"castRay", castRay},
+    {"placePoint", place},
+    {"placeSource", placeSourceOfPair},
+    {"traceRays",
+     [](ScriptCall& call) {
+       call.returnHandle(traceRays(call.handle<World>(0), call.doubles(1, layout::TraceQuery::size)));
+     }},
+    {"traceRaysOn",
+     [](ScriptCall& call) {
+       call.returnHandle(traceRays(call.handle<World>(1), call.doubles(2, layout::TraceQuery::size),
+                                   call.handle<RayDevice>(0).get()));
+     }},
+    {"volumeCount",
+     [](ScriptCall& call) { call.returnNumber(static_cast<double>(call.handle<World>(0)->volumes.size())); }},
+    {"noChains", [](ScriptCall& call) { call.returnHandle(std::make_shared<ChainSet>()); }},
+    {"renewChains", renewChains},
+    {"chainCount",
+     [](ScriptCall& call) { call.returnNumber(static_cast<double>(call.handle<ChainSet>(0)->chains().size())); }},
+    {"timeFlight", timeFlight},
+    {"steerDelays", steer},
+    {"measureCover",
+     [](ScriptCall& call) {
+       measureCover(*call.handle<World>(0), pairAt(call, 1), call.doubles(2, layout::Cover::size));
+     }},
+    {"findBentPath", bend},
+    {"solveReflections", reflect<false>},
+    {"solveAndLocateReflections", reflect<true>},
+    {"surveySource",
+     [](ScriptCall& call) {
+       surveySource(*call.handle<World>(0), pairAt(call, 1), call.integer(2), call.doubles(3, layout::Survey::size));
+     }},
+    {"gatherEchogram", gather},
+    {"sketchReflections", sketch},
+    {"integrateDecay",
+     [](ScriptCall& call) {
+       integrateDecay(echogramAt(call, 0), echogramAt(call, 1), call.number(2), call.doubles(3, kDecayCurvesSize));
+     }},
+};
+
+}  // namespace
+
+std::span<const ScriptFunction> kernels() {
+  static const std::vector<ScriptFunction> all = [] {
+    std::vector<ScriptFunction> joined;
+    for (const auto group : {std::span<const ScriptFunction>(kKernels), voxelKernels(), spaceKernels(),
+                             inventoryKernels(), inspectionKernels()})
+      joined.insert(joined.end(), group.begin(), group.end());
+    return joined;
+  }();
+  return all;
+}
+
+}  // namespace earshot::rays

@@ -1,0 +1,10 @@
+// Geometry listed for tools and for drawing.
+#pragma once
+
+#include "core/script_call.h"
+
+namespace earshot::rays {
+
+std::span<const ScriptFunction> inventoryKernels();
+
+}  // namespace earshot::rays

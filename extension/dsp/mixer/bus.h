@@ -1,0 +1,52 @@
+// What voices mix into, and the stages that they share from there to the speakers.
+#pragma once
+
+#include "dsp/mixer/band_filter.h"
+#include "dsp/reverb/reverb.h"
+#include "dsp/spatial/ambisonic_decoder.h"
+
+namespace earshot::dsp {
+
+class Bus {
+ public:
+  struct TapInputs {
+    Field field;
+    // Taps that have been through an HRIR of their own join the front pair.
+    SpeakerPlanes speakers;
+  };
+  struct Inputs : TapInputs {
+    Reverb reverb;
+    // A cut ended with the last block.
+    bool isReverbEmptied = false;
+  };
+
+  Bus(const Hrtf& hrtf, const NetworkDesign& design, int sampleRate);
+
+  // Wakes the bus for this block.
+  Inputs& inputs();
+  // Renders the first `pairs` speaker pairs, and clears the inputs.
+  void apply(const Head& head, int pairs);
+  void cutTail();
+  // At once, for a bus that is not being heard.
+  void empty(const Head& head);
+  // For how long it can sound after its inputs have fallen silent, the reverb aside.
+  int tailBlocks() const { return tailBlocks_; }
+  // A bus that sleeps is silent and costs nothing.
+  bool isAwake() const { return blocksLeft_ > 0; }
+  const Stereo& output(int pair) const { return outputs_[pair]; }
+
+ private:
+  void fadeReverb();
+
+  Inputs inputs_;
+  Decoder decoder_;
+  std::vector<BandFilter> bands_;
+  std::array<Stereo, kSpeakerPairs> outputs_;
+  Field fading_;
+  int cutBlocks_;
+  int cutBlocksLeft_ = 0;
+  int tailBlocks_;
+  int blocksLeft_ = 0;
+};
+
+}  // namespace earshot::dsp

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "dsp/primitives/kernels.h"
+
+namespace earshot::dsp {
+
+// A power-complementary elliptic crossover of order 2·sectionCount + 1. `selectivity` is the edge of its
+// pass band over the edge of its stop band.
+AllpassPair designCrossover(double cycles, int sectionCount, double selectivity);
+
+}  // namespace earshot::dsp

@@ -1,0 +1,163 @@
+#include "dsp/reverb/fdn_balance.h"
+
+#include <algorithm>
+#include <numbers>
+
+#include "dsp/primitives/symmetric_system.h"
+
+namespace earshot::dsp {
+namespace {
+
+struct BalancedBand {
+  double lowHz;
+  double highHz;
+  // Power is evened out in windows that grow from this length. After `seconds`, chance evens out by itself.
+  double firstWindowSeconds;
+  double seconds;
+};
+
+constexpr BalancedBand kBalancedBands[] = {{72, layout::Bands::lowMidHz - 12, 0.025, 4},
+                                           {layout::Bands::lowMidHz + 12, layout::Bands::midHighHz, 0.008, 1.2},
+                                           {layout::Bands::midHighHz, 8000, 0.006, 0.4}};
+constexpr double kWindowGrowth = 1.35;
+constexpr int kMaxWindows = 48;
+constexpr int kIterations = 6;
+constexpr double kStepRidge = 1e-3;
+
+using PerLine = std::array<float, kLines>;
+using PerPulse = std::array<float, kMaxPulses>;
+
+// What the pressure does after a unit pulse into each line: the transposed network gives all of them in one run.
+std::vector<PerLine> lineResponses(const NetworkDesign& design, int frames) {
+  std::vector<PerLine> responses(frames);
+  for (int i = 0; i < kLines; ++i) responses[0][i] = kHadamardGain * kOutputSigns[i];
+  std::vector<Block> lines(kLines), mixed(kLines);
+  float* exits[kLines];
+  for (int i = 0; i < kLines; ++i) exits[i] = mixed[i].samples;
+  for (int first = kBlockFrames; first < frames; first += kBlockFrames) {
+    const int count = std::min(kBlockFrames, frames - first);
+    for (int i = 0; i < kLines; ++i) {
+      const int from = first - design[i].frames;
+      const float gain = kHadamardGain * design[i].sign;
+      for (int n = 0; n < count; ++n) lines[i].samples[n] = from + n < 0 ? 0 : gain * responses[from + n][i];
+    }
+    lateKernels().scatter(lines.data(), exits);
+    for (int n = 0; n < count; ++n) {
+      for (int i = 0; i < kLines; ++i) responses[first + n][i] = mixed[i].samples[n];
+    }
+  }
+  return responses;
+}
+
+// Butterworth edges of order 8, from state-variable sections.
+void bandPass(std::vector<PerLine>& signals, const BalancedBand& band, int sampleRate) {
+  constexpr int kSections = 4;
+  for (int section = 0; section < 2 * kSections; ++section) {
+    const float isHighPass = section < kSections;
+    const float g = std::tan(std::numbers::pi * cyclesPerFrame(isHighPass ? band.lowHz : band.highHz, sampleRate));
+    const float damping = 2 * std::sin(std::numbers::pi * (section % kSections + 0.5) / (2 * kSections));
+    const float scale = 1 / (1 + g * (g + damping));
+    PerLine bandState{}, lowState{};
+    for (PerLine& frame : signals) {
+      for (int i = 0; i < kLines; ++i) {
+        const float high = (frame[i] - (damping + g) * bandState[i] - lowState[i]) * scale;
+        const float middle = g * high + bandState[i];
+        const float low = g * middle + lowState[i];
+        bandState[i] = g * high + middle;
+        lowState[i] = g * middle + low;
+        frame[i] = low + isHighPass * (high - low);
+      }
+    }
+  }
+}
+
+struct Window {
+  // For each instant, what each pulse adds to the band at a gain of 1.
+  std::vector<PerPulse> instants;
+  double wantedEnergy = 0;
+};
+
+void addWindows(const NetworkDesign& design, const BalancedBand& band, int sampleRate, std::vector<Window>& windows) {
+  const int frames = band.seconds * sampleRate;
+  std::vector<PerLine> responses = lineResponses(design, frames);
+  bandPass(responses, band, sampleRate);
+  // The power of white noise that starts at time 0 builds up as the filter's own energy does.
+  std::vector<PerLine> ringing(sampleRate / 8);
+  ringing[0][0] = 1;
+  bandPass(ringing, band, sampleRate);
+
+  const int stride = std::max<int>(1, sampleRate / (2.3 * band.highHz));
+  double windowFrames = band.firstWindowSeconds * sampleRate;
+  double windowEnd = 0;
+  double whitePower = 0;
+  for (int frame = 0; frame < frames; ++frame) {
+    if (frame < std::ssize(ringing)) whitePower += ringing[frame][0] * ringing[frame][0];
+    if (frame % stride != 0) continue;
+    if (frame >= windowEnd) {
+      windowEnd += windowFrames;
+      if (windowEnd > frames) return;
+      windows.emplace_back().instants.reserve(windowFrames / stride + 2);
+      windowFrames *= kWindowGrowth;
+    }
+    windows.back().wantedEnergy += whitePower;
+    float* added = windows.back().instants.emplace_back().data();
+    for (int i = 0; i < kLines; ++i) {
+      for (const Pulse& pulse : design[i].pulses) {
+        *added++ = frame < pulse.delayFrames ? 0 : responses[frame - pulse.delayFrames][i];
+      }
+    }
+  }
+}
+
+float dot(const PerPulse& a, const PerPulse& b) {
+  float sums[4] = {};
+  for (int first = 0; first < kMaxPulses; first += 4) {
+    for (int lane = 0; lane < 4; ++lane) sums[lane] += a[first + lane] * b[first + lane];
+  }
+  return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+}
+
+// A Gauss-Newton step: the smallest change of gains that would give every window its energy.
+void improve(PerPulse& gains, const std::vector<Window>& windows) {
+  SymmetricSystem<kMaxWindows> system{static_cast<int>(windows.size())};
+  std::vector<PerPulse> gradients;
+  for (int w = 0; w < system.size; ++w) {
+    PerPulse gradient{};
+    double energy = 0;
+    for (const PerPulse& instant : windows[w].instants) {
+      const float sample = dot(instant, gains);
+      energy += sample * sample;
+      for (int p = 0; p < kMaxPulses; ++p) gradient[p] += 2 * sample * instant[p];
+    }
+    gradients.push_back(gradient);
+    system.right[w] = windows[w].wantedEnergy - energy;
+    for (int earlier = 0; earlier <= w; ++earlier) system.matrix[earlier][w] = dot(gradients[earlier], gradient);
+  }
+  const auto steps = system.solve(kStepRidge);
+  for (int w = 0; w < system.size; ++w) {
+    for (int p = 0; p < kMaxPulses; ++p) gains[p] += steps[w] * gradients[w][p];
+  }
+}
+
+}  // namespace
+
+void balanceNetwork(NetworkDesign& design, int sampleRate) {
+  std::vector<Window> windows;
+  for (const BalancedBand& band : kBalancedBands) {
+    if (3 * band.lowHz < sampleRate) addWindows(design, band, sampleRate, windows);
+  }
+  if (windows.size() > kMaxWindows) throw std::logic_error("the network's balance has too many windows");
+
+  PerPulse gains{};
+  const auto forEachPulse = [&](auto body) {
+    int p = 0;
+    for (NetworkLine& line : design) {
+      for (Pulse& pulse : line.pulses) body(pulse, gains[p++]);
+    }
+  };
+  forEachPulse([](const Pulse& pulse, float& gain) { gain = pulse.gain; });
+  for (int i = 0; i < kIterations; ++i) improve(gains, windows);
+  forEachPulse([](Pulse& pulse, float gain) { pulse.gain = gain; });
+}
+
+}  // namespace earshot::dsp

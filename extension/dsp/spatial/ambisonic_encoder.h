@@ -1,0 +1,21 @@
+// Gathers taps and adds them to a field in batches, which spares most of the traffic to its 27 channels.
+#pragma once
+
+#include "dsp/primitives/kernels.h"
+
+namespace earshot::dsp {
+
+class FieldMixer {
+ public:
+  // Where to put the next tap's signal.
+  float* nextSignal() { return rows_[rowCount_].signal.samples; }
+  // Takes that signal. All signals between two flushes go to one field.
+  void add(const Spline<kRowGains>& gains, Field& field);
+  void flush(Field& field);
+
+ private:
+  std::array<MixRow, kMaxRows> rows_;
+  int rowCount_ = 0;
+};
+
+}  // namespace earshot::dsp

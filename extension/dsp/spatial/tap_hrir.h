@@ -1,0 +1,25 @@
+// One tap through the measured response nearest to its direction, crossfaded as that changes.
+#pragma once
+
+#include "dsp/primitives/history.h"
+#include "dsp/primitives/smoothing.h"
+#include "dsp/spatial/hrtf.h"
+
+namespace earshot::dsp {
+
+class OwnHrir {
+ public:
+  explicit OwnHrir(const Hrtf& hrtf) : hrtf_(&hrtf), input_(hrtf.tailFrames()) {}
+
+  // Adds to `out`. The direction is in the head's frame.
+  void apply(const float* samples, const Vector& direction, const Spline<kPlanes>& gains, StereoPlanes& out);
+  void reset();
+
+ private:
+  const Hrtf* hrtf_;
+  History input_;
+  // The measured directions of the last three blocks, oldest first. Negative before the first.
+  std::array<int, 3> recent_{-1, -1, -1};
+};
+
+}  // namespace earshot::dsp

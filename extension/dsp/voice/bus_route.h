@@ -1,0 +1,32 @@
+// The bus that a voice plays on. A change is a crossfade, since the two buses may differ in volume or be muted.
+#pragma once
+
+#include "dsp/mixer/bus.h"
+
+namespace earshot::dsp {
+
+class Route {
+ public:
+  struct Branch {
+    Bus* bus = nullptr;
+    Curve share;
+  };
+
+  explicit Route(Bus& bus) : branches_{{{&bus, {1}}, {}}} {}
+
+  // Takes effect once a crossfade that is under way has ended.
+  void aim(Bus& bus) { wanted_ = &bus; }
+  // Returns this block's buses: one, or the new and the old, whose shares add up to 1.
+  std::span<const Branch> step(bool isFirstBlock, int rampBlocks);
+
+ private:
+  std::array<Branch, 2> branches_;
+  Bus* wanted_ = nullptr;
+  Ramp<1> ramp_;
+  Spline<1> newShare_;
+};
+
+// Shares out what was mixed aside during a crossfade, and clears it.
+void handOver(Bus::TapInputs& aside, std::span<const Route::Branch> branches);
+
+}  // namespace earshot::dsp

@@ -1,0 +1,93 @@
+#include "dsp/voice/delay_line.h"
+
+#include <numbers>
+#include <numeric>
+
+#include "dsp/primitives/kaiser.h"
+#include "dsp/primitives/kernels.h"
+
+namespace earshot::dsp {
+namespace {
+
+// The filter and the spline delay by 7 frames. The rest keeps the spline's last point out of the future.
+constexpr int kMarginFrames = DelayLine::kLatencyFrames - 7;
+// Two successive lines share this much, so that any read lies wholly in one: it spans up to two blocks.
+constexpr int kSharedFrames = 3 * kBlockFrames;
+
+// The inverse of the spline's response up to the original Nyquist frequency, `time` oversampled frames from its peak.
+double idealResponse(double time) {
+  constexpr int kSteps = 256;
+  double sum = 0;
+  for (int step = 0; step < kSteps; ++step) {
+    const double radians = (step + 0.5) / kSteps * std::numbers::pi / 2;
+    sum += std::cos(radians * time) * std::pow(radians / 2 / std::sin(radians / 2), 3);
+  }
+  return sum;
+}
+
+}  // namespace
+
+DelayLine::PhaseFilters DelayLine::designFilters() {
+  // Kaiser's window, as strong as leaves 16 kHz flat at 44.1 kHz.
+  constexpr double kBeta = 6.5;
+  PhaseFilters filters;
+  const int taps = filters[0].size();
+  for (int phase = 0; phase < 2; ++phase) {
+    for (int tap = 0; tap < taps; ++tap) {
+      const double time = 2 * tap + phase - (taps - 0.5);
+      filters[phase][tap] = idealResponse(time) * kaiserWindow(kBeta, time / taps);
+    }
+    // The read kernel leaves out the spline's factor of a half.
+    const double scale = 0.5 / std::accumulate(filters[phase].begin(), filters[phase].end(), 0.0);
+    for (float& tap : filters[phase]) tap *= scale;
+  }
+  return filters;
+}
+
+DelayLine::DelayLine(int maxDelayFrames)
+    : maxDelayFrames_(maxDelayFrames),
+      input_(kFilterStep),
+      phases_{Ring(maxDelayFrames + kTailFrames), Ring(maxDelayFrames + kTailFrames)} {
+  static const PhaseFilters designed = designFilters();
+  filters_ = designed;
+}
+
+void DelayLine::continueFrom(const DelayLine& shorter) {
+  shorter_ = &shorter;
+  std::copy_n(shorter.input_.block(), kBlockFrames, input_.advance());
+  for (int phase = 0; phase < 2; ++phase) {
+    const Ring& from = shorter.phases_[phase];
+    for (int age = std::min(kSharedFrames, from.frames()) - kBlockFrames; age >= 0; age -= kBlockFrames) {
+      std::copy_n(from.delayed(age), kBlockFrames, phases_[phase].advance());
+      phases_[phase].commit();
+    }
+  }
+}
+
+void DelayLine::write(const float* samples) {
+  if (shorter_) writtenFrames_ += kBlockFrames;
+  if (writtenFrames_ > maxDelayFrames_) shorter_ = nullptr;
+  std::copy_n(samples, kBlockFrames, input_.advance());
+  for (int phase = 0; phase < 2; ++phase) {
+    float* block = phases_[phase].advance();
+    std::fill_n(block, kBlockFrames, 0.0f);
+    signalKernels().addFiltered(input_.block(), filters_[phase].data(), filters_[phase].size(), block);
+    phases_[phase].commit();
+  }
+}
+
+void DelayLine::read(const DelayCurve& delay, int upcomingFrames, float* out) const {
+  if (shorter_ && delay.frames + kTailFrames > kSharedFrames + writtenFrames_ - kBlockFrames)
+    return shorter_->read({delay.frames - writtenFrames_, delay.rate, delay.bend}, 0, out);
+  // Asked by a longer line, about a time that this one has not kept.
+  if (delay.frames > maxDelayFrames_) return static_cast<void>(std::fill_n(out, kBlockFrames, 0.0f));
+  tapKernels().read({.phases = {phases_[0].data(), phases_[1].data()},
+                     .ringFrames = phases_[0].frames(),
+                     .start = 2 * (phases_[0].head() - kMarginFrames - delay.frames),
+                     .drift = -2 * delay.rate,
+                     .bend = -2 * delay.bend,
+                     .upcomingFrame = static_cast<int>(phases_[0].delayed(upcomingFrames) - phases_[0].data())},
+                    out);
+}
+
+}  // namespace earshot::dsp

@@ -1,0 +1,45 @@
+// A voice's past, readable at any gliding delay. It is oversampled twice on the way in, once for all taps, so that
+// each read needs only a three-point spline; the oversampling filter undoes that spline's loss of treble.
+#pragma once
+
+#include "dsp/primitives/history.h"
+
+namespace earshot::dsp {
+
+// A delay across one block, in frames: frames + rate·n + bend·n² at frame n. The rate stays below 1.
+struct DelayCurve {
+  double frames = 0;
+  double rate = 0;
+  double bend = 0;
+};
+
+class DelayLine {
+ public:
+  // Added to every delay.
+  static constexpr int kLatencyFrames = 11;
+  // How long a sample rings in the filters, that latency included.
+  static constexpr int kTailFrames = 2 * kLatencyFrames;
+
+  explicit DelayLine(int maxDelayFrames);
+
+  // Goes on where a shorter line ends. The past stays in that one, which must live while `readsShorter`.
+  void continueFrom(const DelayLine& shorter);
+  bool readsShorter() const { return shorter_ != nullptr; }
+  void write(const float* samples);
+  // `upcomingFrames` is about the delay that will be read next, a hint for the cache.
+  void read(const DelayCurve& delay, int upcomingFrames, float* out) const;
+
+ private:
+  using PhaseFilters = std::array<std::array<float, 16>, 2>;
+  static PhaseFilters designFilters();
+
+  const int maxDelayFrames_;
+  const DelayLine* shorter_ = nullptr;
+  // Since it took over from `shorter_`.
+  int writtenFrames_ = 0;
+  PhaseFilters filters_;
+  History input_;
+  std::array<Ring, 2> phases_;
+};
+
+}  // namespace earshot::dsp

@@ -1,0 +1,61 @@
+// The part of a voice that is the audio thread's, until the voice is done.
+#pragma once
+
+#include "dsp/mixer/tap_budget.h"
+#include "dsp/primitives/rate_conversion.h"
+#include "dsp/voice/reverb_send.h"
+#include "dsp/voice/taps.h"
+#include "dsp/voice/voice_handle.h"
+
+namespace earshot::dsp {
+
+class Playback {
+ public:
+  Playback(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, int sampleRate, const RateChange& change);
+
+  const std::shared_ptr<VoiceHandle>& handle() const { return handle_; }
+
+  // Audio thread.
+  void moveTo(Bus& bus) { route_.aim(bus); }
+  // Audio thread, with each block of a device that is faster than the renderer.
+  void gather(int step) { decimated_->gather(step, handle_->transport().pitch); }
+  // Audio thread, before each block. Takes the newest table, and tells the budget of it.
+  void prepare(TapBudget& budget);
+  void addWorkTo(Workload& done) const;
+  // Audio thread. Adds one block to the bus, and returns the state that the voice is then in. `aside` is
+  // silent before and after.
+  Voice::State apply(const Head& head, FieldMixer& mixer, Bus::TapInputs& aside, const Allowance& allowance);
+
+ private:
+  bool hasRoomForTable() const { return taps_.hasRoomForTable() && late_.hasRoomForTable(); }
+  float cappedVolume() const { return std::min(handle_->volume(), table_->volumeCeiling); }
+  void followHandle(const Allowance& allowance);
+  // Returns false for silence.
+  bool playFlat(std::span<const Route::Branch> branches, float* mono);
+
+  std::shared_ptr<VoiceHandle> handle_;
+  std::unique_ptr<Sound> sound_;
+  std::unique_ptr<DecimatedSound> decimated_;
+  Route route_;
+  PathContext context_;
+  DrySound dry_;
+  DelayLine* line_;
+  // It stays as it is until the next is taken.
+  const TapTable* table_ = nullptr;
+  bool isTableNew_ = false;
+  double tableAtSeconds_ = 0;
+  int volumeLevel_ = 0;
+  Ration ration_;
+  bool wasAudible_ = true;
+  TableClock clock_;
+  Taps taps_;
+  LateFeed late_;
+  int filterTailFrames_;
+  bool isFlat_;
+  Ramp<1> flatRamp_;
+  Spline<1> flatVolume_;
+  // From the end of the last block that held sound to the start of the next block.
+  int64_t silentFrames_ = INT32_MAX;
+};
+
+}  // namespace earshot::dsp

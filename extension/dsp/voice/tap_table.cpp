@@ -1,0 +1,145 @@
+#include "dsp/voice/tap_table.h"
+
+#include <optional>
+
+#include "dsp/reverb/send_weights.h"
+
+namespace earshot::dsp {
+namespace {
+
+namespace Header = layout::TapTable;
+namespace Tap = layout::Tap;
+
+using BandGains = std::array<float, kBands>;
+
+std::array<float, kPlanes> planeGainsOf(const BandGains& gains) {
+  const auto [low, mid, high] = gains;
+  return {mid, low - mid, high - mid};
+}
+
+BandGains bandGainsOf(const TapEntry& tap) {
+  const auto [mid, toLow, toHigh] = tap.planeGains;
+  return {mid + toLow, mid, mid + toHigh};
+}
+
+double finiteOr(double value, double otherwise) { return std::isfinite(value) ? value : otherwise; }
+
+Vector directionAt(const double* xyz) {
+  const auto narrow = [](double value) { return static_cast<float>(std::clamp(value, -1e15, 1e15)); };
+  if (!std::isfinite(xyz[0] + xyz[1] + xyz[2])) return {};
+  return normalized({narrow(xyz[0]), narrow(xyz[1]), narrow(xyz[2])});
+}
+
+std::optional<Path> pathOf(double key, double delaySeconds, double rate) {
+  // Far past the pitch clamp, and only a guard against overflow.
+  constexpr double kMaxRate = 100;
+  if (!std::isfinite(key) || !std::isfinite(delaySeconds)) return std::nullopt;
+  return Path{key, delaySeconds, std::clamp(finiteOr(rate, 0), -kMaxRate, kMaxRate)};
+}
+
+std::optional<TapEntry> tapAt(const double* packed) {
+  const std::optional<Path> path = pathOf(packed[Tap::key], packed[Tap::delaySeconds], packed[Tap::delayRate]);
+  if (!path) return std::nullopt;
+  BandGains gains;
+  for (int band = 0; band < kBands; ++band) {
+    if (!std::isfinite(packed[Tap::gain + band])) return std::nullopt;
+    gains[band] = static_cast<float>(std::clamp<double>(packed[Tap::gain + band], -kMaxAmplitude, kMaxAmplitude));
+  }
+  const Vector direction = directionAt(packed + Tap::direction);
+  return TapEntry{.path = *path,
+                  .direction = direction,
+                  .planeGains = planeGainsOf(gains),
+                  .ownHrir = packed[Tap::ownHrir] > 0 && direction != Vector{}};
+}
+
+bool parseLate(const double* packed, int sampleRate, LateEntry& late) {
+  const auto path = pathOf(packed[Header::lateKey], packed[Header::lateOnsetSeconds], packed[Header::lateOnsetRate]);
+  if (!path) return false;
+  late.path = *path;
+  late.pull = directionAt(packed + Header::lateDirection);
+  for (float& axis : late.pull) axis *= std::clamp(finiteOr(packed[Header::lateDirectionalShare], 0), 0.0, 1.0);
+
+  bool hasEnergy = false;
+  for (int band = 0; band < kBands; ++band) {
+    Slopes slopes;
+    late.energy[band] = 0;
+    for (int slope = 0; slope < Header::slopeCount; ++slope) {
+      const double energy = finiteOr(packed[Header::lateEnergy + slope * kBands + band], 0);
+      const double decaySeconds = finiteOr(packed[Header::lateDecaySeconds + slope * kBands + band], 0);
+      if (energy <= 0 || decaySeconds <= 0) continue;
+      slopes[slope] = {std::min<double>(energy, kMaxAmplitude * kMaxAmplitude), decaySeconds};
+      late.energy[band] += static_cast<float>(slopes[slope].energy);
+      hasEnergy = true;
+    }
+    fitLateWeights(slopes, sampleRate, std::span(late.weights).subspan(band * kNetworks).first<kNetworks>());
+  }
+  return hasEnergy;
+}
+
+int checkedTapCount(std::span<const double> packed) {
+  if (packed.size() < Header::taps) throw std::invalid_argument("the tap table is shorter than its header");
+  if (packed[Header::version] != layout::LAYOUT_VERSION) {
+    throw std::invalid_argument("the tap table's layout version is not " + std::to_string(layout::LAYOUT_VERSION));
+  }
+  const double count = packed[Header::tapCount];
+  if (!(count >= 0 && count <= Header::maxTaps)) {
+    throw std::invalid_argument("a tap table holds 0 to " + std::to_string(Header::maxTaps) + " taps");
+  }
+  if (packed.size() < Header::taps + count * Tap::stride) {
+    throw std::invalid_argument("the tap table is shorter than its tap count says");
+  }
+  return static_cast<int>(count);
+}
+
+}  // namespace
+
+void TapTable::parse(std::span<const double> packed, int sampleRate) {
+  const int count = checkedTapCount(packed);
+  timeSeconds = finiteOr(packed[Header::timeSeconds], 0);
+  volumeCeiling = safeAmplitude(packed[Header::volumeCeiling]);
+  hasLate = parseLate(packed.data(), sampleRate, late);
+  tapCount = 0;
+  for (int i = 0; i < count; ++i) {
+    if (const auto tap = tapAt(packed.data() + Header::taps + i * Tap::stride)) taps[tapCount++] = *tap;
+  }
+  BandEnergies rest{};
+  for (int i = tapCount - 1, level = kSilentLevel; i >= 0; --i) {
+    float energy = 0;
+    for (int band = 0; const float gain : bandGainsOf(taps[i])) {
+      rest[band++] += gain * gain;
+      energy += gain * gain / kBands;
+    }
+    taps[i].level = level = std::max(level, levelOf(energy));
+    taps[i].energyFromHere = rest;
+  }
+}
+
+double TapTable::longestDelaySeconds() const {
+  double longest = hasLate ? late.path.delaySeconds : 0;
+  for (const TapEntry& tap : std::span(taps).first(tapCount)) longest = std::max(longest, tap.path.delaySeconds);
+  return longest;
+}
+
+int levelOf(float energy) {
+  return energy > 0
+             ? static_cast<int>(std::clamp<float>(std::floor(10 * std::log10(energy)), kSilentLevel, kLoudestLevel))
+             : kSilentLevel;
+}
+
+Folding::Folding(const TapTable& table, int keptTaps) : tapCount(std::min(table.tapCount, keptTaps)) {
+  // Beyond this, a faint tail would turn into a room that is not there.
+  constexpr float kMostPerLateEnergy = 3;
+  if (tapCount == 0) return;
+  lastPlaneGains = table.taps[tapCount - 1].planeGains;
+  if (tapCount == table.tapCount) return;
+  BandGains gains = bandGainsOf(table.taps[tapCount - 1]);
+  for (int band = 0; band < kBands; ++band) {
+    const float folded = table.taps[tapCount].energyFromHere[band], late = table.hasLate ? table.late.energy[band] : 0;
+    const float intoTail = std::min(folded, kMostPerLateEnergy * late);
+    if (late > 0) lateGains[band] = std::sqrt(1 + intoTail / late);
+    gains[band] = std::copysign(std::sqrt(gains[band] * gains[band] + folded - intoTail), gains[band]);
+  }
+  lastPlaneGains = planeGainsOf(gains);
+}
+
+}  // namespace earshot::dsp

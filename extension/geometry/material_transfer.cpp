@@ -1,0 +1,45 @@
+#include "geometry/material_transfer.h"
+
+#include "geometry/ray_cast.h"
+
+namespace earshot::rays {
+namespace {
+
+// A collider is a simpler thing than what is drawn, and may stand this far off it.
+constexpr double kReachMetres = 0.5;
+constexpr size_t kMaxHits = 32;
+
+World worldOf(std::shared_ptr<const Mesh> mesh) {
+  auto piece = std::make_shared<Piece>();
+  piece->mesh = std::move(mesh);
+  piece->parts.resize(piece->mesh->partCount);
+  const Transform pose{.origin = piece->mesh->origin};
+  return World({{piece, piece->mesh.get(), pose, false}}, nullptr);
+}
+
+}  // namespace
+
+std::shared_ptr<Shape> paintLike(const Shape& shape, const Transform& placed, std::shared_ptr<const Mesh> guides) {
+  const int paintCount = static_cast<int>(guides->partCount) + 1;
+  if (paintCount > 256) throw std::invalid_argument("a shape has at most 256 paints");
+  const World world = worldOf(std::move(guides));
+  auto painted = std::make_shared<Shape>(shape);
+  painted->paintCount = paintCount;
+  for (Shape::Face& face : painted->faces) {
+    const auto corner = [&](int index) { return placed.apply(shape.vertices[face.corners[index]]); };
+    const Vec3 middle = (corner(0) + corner(1) + corner(2)) * (1.0 / 3);
+    const Vec3 normal = unit(cross(corner(1) - corner(0), corner(2) - corner(0)));
+    face.paint = static_cast<uint8_t>(painted->paintCount - 1);
+    if (!isFinite(middle + normal) || length(normal) < 0.5) continue;
+    Hit hits[kMaxHits];
+    const size_t count = View{world}.allHits({middle + normal * kReachMetres, -normal, 2 * kReachMetres}, hits);
+    double nearest = kInfinity;
+    for (const Hit& hit : std::span(hits, std::min(count, kMaxHits))) {
+      const double away = std::abs(hit.metres - kReachMetres);
+      if (away < nearest) std::tie(nearest, face.paint) = std::pair(away, static_cast<uint8_t>(hit.triangle->part));
+    }
+  }
+  return painted;
+}
+
+}  // namespace earshot::rays

@@ -1,0 +1,145 @@
+#include "geometry/mesh.h"
+
+#include <future>
+
+namespace earshot::rays {
+namespace {
+
+// Faces that turn by less than 20° are one smooth surface to sound.
+constexpr double kSharpCosine = -0.94;
+constexpr double kShortestEdgeMetres = 0.04;
+constexpr double kSmallestArea = 1e-10;
+constexpr double kFarthestMetres = 1e7;
+constexpr int kEdgesPerCluster = 32;
+constexpr size_t kTrianglesWorthAThread = 100000;
+
+// Rounding grows with the distance from the mesh's origin, and the seal with it.
+double sealOf(const Corners& corners) {
+  const double farthest =
+      std::max({largestCoordinate(corners[0]), largestCoordinate(corners[1]), largestCoordinate(corners[2])});
+  return std::max(kSealMetres, 5e-7 * farthest);
+}
+
+Vec3 meanOfParts(std::span<const std::shared_ptr<Shape>> shapes, std::span<const Transform> transforms) {
+  Vec3 sum;
+  double count = 0;
+  for (size_t part = 0; part < shapes.size(); ++part) {
+    for (const Shape::Face& face : shapes[part]->faces) {
+      const Vec3 point = transforms[part].apply(shapes[part]->vertices[face.corners[0]]);
+      if (!isFinite(point) || largestCoordinate(point) > kFarthestMetres) continue;
+      sum = sum + point;
+      ++count;
+    }
+  }
+  return sum * (1 / std::max(count, 1.0));
+}
+
+SolidBounds boundsOf(const Shape& shape, const Transform& transform, const Vec3& origin) {
+  Box box;
+  for (const Vec3& vertex : shape.vertices) box.grow(vertex, 0);
+  const Vec3 low = Vec3::read(box.low), high = Vec3::read(box.high), half = (high - low) * 0.5;
+  return {transform.apply(low + half) - origin,
+          {unit(transform.x), unit(transform.y), unit(transform.z)},
+          {half.x * length(transform.x), half.y * length(transform.y), half.z * length(transform.z)},
+          shape.paintCount};
+}
+
+void addPart(Mesh& mesh, std::vector<Corners>& allCorners, const Shape& shape, const Transform& transform,
+             int32_t part) {
+  const auto vertex = [&](int32_t index) { return transform.apply(shape.vertices[index]) - mesh.origin; };
+  const auto isUsable = [](const Vec3& point) { return isFinite(point) && largestCoordinate(point) < kFarthestMetres; };
+  const bool isMirrored = transform.determinant() < 0;
+  for (const Shape::Face& face : shape.faces) {
+    Corners corners{vertex(face.corners[0]), vertex(face.corners[1]), vertex(face.corners[2])};
+    if (isMirrored) std::swap(corners[1], corners[2]);
+    const Vec3 spread = cross(corners[1] - corners[0], corners[2] - corners[0]);
+    if (!std::ranges::all_of(corners, isUsable) || length(spread) < kSmallestArea) continue;
+    mesh.triangles.push_back(
+        {{unit(spread), dot(unit(spread), corners[0])}, part + face.paint, 0, face.fill, face.paint});
+    allCorners.push_back(corners);
+  }
+  for (const Shape::Crease& crease : shape.creases) {
+    const Vec3 from = vertex(crease.from), to = vertex(crease.to), axis = unit(to - from);
+    const Edge edge{from, to, unit(across(vertex(crease.cornerA) - from, axis)),
+                    unit(across(vertex(crease.cornerB) - from, axis)), part};
+    const bool isSharp = dot(edge.wingA, edge.wingB) > kSharpCosine;
+    if (isSharp && isUsable(from) && isUsable(to) && distance(from, to) > kShortestEdgeMetres)
+      mesh.edges.push_back(edge);
+  }
+}
+
+TrianglePacket pack(const Mesh& mesh, std::span<const Corners> allCorners, std::span<const int32_t> leaf) {
+  TrianglePacket packet{};
+  const auto store = [&](int slot, int lane, const Plane& plane) {
+    for (int axis = 0; axis < 3; ++axis) packet.planes[slot][axis][lane] = static_cast<float>(plane.normal[axis]);
+    packet.planes[slot][3][lane] = static_cast<float>(plane.offset);
+  };
+  for (int lane = 0; lane < TrianglePacket::kWidth; ++lane) {
+    if (lane >= std::ssize(leaf)) {
+      // No point is inside this side.
+      store(1, lane, {{}, kInfinity});
+      packet.triangles[lane] = -1;
+      continue;
+    }
+    const Plane& plane = mesh.triangles[leaf[lane]].plane;
+    const Corners& corners = allCorners[leaf[lane]];
+    packet.triangles[lane] = leaf[lane];
+    store(0, lane, plane);
+    for (int side = 0; side < 3; ++side) {
+      const Vec3 inwards = unit(cross(plane.normal, corners[(side + 1) % 3] - corners[side]));
+      store(side + 1, lane, {inwards, dot(inwards, corners[side]) - sealOf(corners)});
+    }
+  }
+  return packet;
+}
+
+void clusterEdges(Mesh& mesh) {
+  std::vector<Box> boxes(mesh.edges.size());
+  for (size_t index = 0; index < boxes.size(); ++index) {
+    boxes[index].grow(mesh.edges[index].from, 0);
+    boxes[index].grow(mesh.edges[index].to, 0);
+  }
+  const Bvh tree(boxes, kEdgesPerCluster);
+  std::vector<Edge> sorted;
+  sorted.reserve(mesh.edges.size());
+  for (int leaf = 0; leaf < tree.leafCount(); ++leaf) {
+    Box box;
+    double longest = 0;
+    for (const int32_t index : tree.leaf(leaf)) {
+      sorted.push_back(mesh.edges[index]);
+      box.grow(boxes[index]);
+      longest = std::max(longest, distance(sorted.back().from, sorted.back().to));
+    }
+    const Vec3 low = Vec3::read(box.low), high = Vec3::read(box.high);
+    mesh.edgeClusters.push_back({lerp(low, high, 0.5), distance(low, high) / 2, longest, tree.leafStarts[leaf],
+                                 static_cast<int32_t>(tree.leaf(leaf).size())});
+  }
+  mesh.edges = std::move(sorted);
+}
+
+}  // namespace
+
+Mesh::Mesh(std::span<const std::shared_ptr<Shape>> shapes, std::span<const Transform> transforms)
+    : origin(meanOfParts(shapes, transforms)) {
+  std::vector<Corners> corners;
+  for (size_t solid = 0; solid < shapes.size(); ++solid) {
+    addPart(*this, corners, *shapes[solid], transforms[solid], static_cast<int32_t>(partCount));
+    partCount += shapes[solid]->paintCount;
+    solids.resize(partCount, boundsOf(*shapes[solid], transforms[solid], origin));
+  }
+
+  // It takes as long as the tree, and shares nothing with it that either changes.
+  auto merging = std::async(corners.size() > kTrianglesWorthAThread ? std::launch::async : std::launch::deferred,
+                            [&] { mergeSurfaces(*this, corners); });
+  std::vector<Box> boxes(corners.size());
+  for (size_t index = 0; index < boxes.size(); ++index) {
+    for (const Vec3& corner : corners[index]) boxes[index].grow(corner, 2 * sealOf(corners[index]));
+  }
+  bvh = Bvh(boxes, TrianglePacket::kWidth);
+  packets.reserve(bvh.leafCount());
+  for (int leaf = 0; leaf < bvh.leafCount(); ++leaf) packets.push_back(pack(*this, corners, bvh.leaf(leaf)));
+  clusterEdges(*this);
+  merging.get();
+}
+
+}  // namespace earshot::rays

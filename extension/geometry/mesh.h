@@ -1,0 +1,91 @@
+// Shapes placed together under one BVH, or a voxel grid. It never changes once built.
+#pragma once
+
+#include "geometry/bvh.h"
+#include "geometry/shape.h"
+#include "geometry/voxels/voxel_snapshot.h"
+
+namespace earshot::rays {
+
+// Triangles are this much larger than drawn, which shuts cracks and T-junctions.
+inline constexpr double kSealMetres = 3e-4;
+
+struct Triangle {
+  // Faces out of its solid.
+  Plane plane;
+  int32_t part = 0;
+  int32_t surface = 0;
+  Fill fill = Fill::sheet;
+  uint8_t paint = 0;
+
+  // A solid has one part for each of its paints, in a row.
+  int32_t solid() const { return part - paint; }
+};
+
+// The triangles of one leaf, each as its plane and three planes through its sides that face inwards.
+struct alignas(16) TrianglePacket {
+  static constexpr int kWidth = 4;
+  // Plane, then x, y, z and offset, then triangle.
+  float planes[4][4][kWidth];
+  int32_t triangles[kWidth];
+};
+
+// All the triangles in one plane, however they are cut up.
+struct Surface {
+  Plane plane;
+  Box box;
+  double area = 0;
+};
+
+struct Edge {
+  Vec3 from, to;
+  // Along each face, away from the edge. Equal at a free border.
+  Vec3 wingA, wingB;
+  int32_t part = 0;
+};
+
+struct EdgeCluster {
+  Vec3 centre;
+  double radius = 0;
+  double longestEdge = 0;
+  int32_t first = 0, count = 0;
+};
+
+// The box round one placed shape, along the shape's own axes.
+struct SolidBounds {
+  double reachAlong(const Vec3& direction) const {
+    double metres = 0;
+    for (int axis = 0; axis < 3; ++axis) metres += halves[axis] * std::abs(dot(axes[axis], direction));
+    return metres;
+  }
+
+  Vec3 centre, axes[3];
+  double halves[3] = {};
+  int32_t partCount = 0;
+};
+
+struct Mesh final : Shared {
+  Mesh(std::span<const std::shared_ptr<Shape>> shapes, std::span<const Transform> transforms);
+  // It has a triangle for each way that a cell can face, every plane between cells as a surface, and an empty tree.
+  explicit Mesh(std::shared_ptr<const Volume> cells);
+
+  std::shared_ptr<const Volume> volume;
+  // Everything else is relative to this, so that floats suffice far from the world's origin.
+  Vec3 origin;
+  size_t partCount = 0;
+  // By part. A voxel grid has none.
+  std::vector<SolidBounds> solids;
+  std::vector<Triangle> triangles;
+  Bvh bvh;
+  std::vector<TrianglePacket> packets;
+  std::vector<Surface> surfaces;
+  std::vector<Edge> edges;
+  std::vector<EdgeCluster> edgeClusters;
+};
+
+using Corners = std::array<Vec3, 3>;
+
+// Fills `mesh.surfaces` and each triangle's `surface`.
+void mergeSurfaces(Mesh& mesh, std::span<const Corners> corners);
+
+}  // namespace earshot::rays

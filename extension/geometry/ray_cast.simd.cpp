@@ -1,0 +1,101 @@
+#include "geometry/ray_cast.h"
+
+#include "geometry/float_ray.h"
+
+namespace earshot::rays::EARSHOT_ISA {
+namespace {
+
+// Visits leaves from near to far, until `visit` returns true. It may shorten `reach` meanwhile.
+template <typename Visit>
+[[gnu::always_inline]] inline bool walk(const Bvh& bvh, const FloatRay& ray, const float& reach, const Visit& visit) {
+  constexpr int kRoom = Bvh::kMaxDepth * BvhNode::kWidth;
+  int32_t children[kRoom];
+  float entries[kRoom];
+  size_t top = 0;
+  const BvhNode* nodes = bvh.nodes.data();
+  for (int32_t child = 0;;) {
+    if (child >= 0) {
+      if (const unsigned count = listEntered(nodes[child], ray, reach, children + top, entries + top)) {
+        top += count - 1;
+        child = children[top];
+        continue;
+      }
+    } else if (visit(~child)) {
+      return true;
+    }
+    do {
+      if (top == 0) return false;
+    } while (entries[--top] > reach);
+    child = children[top];
+  }
+}
+
+// Gives `take` every hit within `reach`, until it returns true.
+template <typename Take>
+bool castAt(const View& view, const Instance& instance, const Ray& ray, const float& reach, const Take& take) {
+  if (view.staticOnly && instance.moving) return false;
+  const Mesh& mesh = *instance.mesh;
+  if (mesh.volume) {
+    const Hit hit = firstFaceOfVolume(instance, {ray.origin, ray.direction, std::min<double>(ray.length, reach)});
+    return hit && view.sees(hit.part()) && take(hit);
+  }
+  const Vec3 origin = instance.pose.undo(ray.origin), direction = instance.pose.turnBack(ray.direction);
+  const FloatRay local(origin, direction);
+  return walk(mesh.bvh, local, reach, [&](int leaf) {
+    const TrianglePacket& packet = mesh.packets[leaf];
+    for (unsigned mask = lanesHit(packet, local, reach); mask; mask &= mask - 1) {
+      const Triangle& triangle = mesh.triangles[packet.triangles[std::countr_zero(mask)]];
+      const Hit hit{-triangle.plane.heightOf(origin) / dot(triangle.plane.normal, direction), &instance, &triangle,
+                    triangle.part, triangle.surface};
+      if (hit.metres >= 0 && hit.metres < ray.length && view.sees(hit.part()) && take(hit)) return true;
+    }
+    return false;
+  });
+}
+
+template <typename Take>
+bool cast(const View& view, const Ray& ray, const float& reach, const Take& take) {
+  const World& world = view.world;
+  // A NaN would enter every box, the unused ones too.
+  if (world.instances.empty() || !(dot(ray.origin, ray.origin) + dot(ray.direction, ray.direction) + ray.length < 1e24))
+    return false;
+  if (world.instances.size() == 1) return castAt(view, world.instances[0], ray, reach, take);
+  return walk(world.bvh, FloatRay(ray.origin - world.origin, ray.direction), reach,
+              [&](int leaf) { return castAt(view, world.instances[world.bvh.items[leaf]], ray, reach, take); });
+}
+
+float reachOf(double metres) { return static_cast<float>(metres) * 1.000001f + kSeal; }
+
+Hit closest(const View& view, const Ray& ray) {
+  Hit best{ray.length};
+  float reach = reachOf(ray.length);
+  cast(view, ray, reach, [&](const Hit& hit) {
+    if (hit.metres > best.metres + kSealMetres) return false;
+    const bool isTie = best && hit.metres > best.metres - kSealMetres;
+    const double nearest = std::min(hit.metres, best.metres);
+    if (!isTie || std::pair(hit.instance, hit.triangle) > std::pair(best.instance, best.triangle)) best = hit;
+    best.metres = nearest;
+    reach = reachOf(nearest);
+    return false;
+  });
+  return best;
+}
+
+bool isBlocked(const View& view, const Ray& ray) {
+  return cast(view, ray, reachOf(ray.length), [](const Hit&) { return true; });
+}
+
+size_t allHits(const View& view, const Ray& ray, std::span<Hit> hits) {
+  size_t count = 0;
+  cast(view, ray, reachOf(ray.length), [&](const Hit& hit) {
+    if (count < hits.size()) hits[count] = hit;
+    return ++count > hits.size();
+  });
+  return count;
+}
+
+}  // namespace
+
+const Caster caster{closest, isBlocked, allHits};
+
+}  // namespace earshot::rays::EARSHOT_ISA

@@ -1,0 +1,174 @@
+#include "geometry/shape.h"
+
+#include <numeric>
+#include <unordered_map>
+
+#include "geometry/sampling.h"
+
+namespace earshot::rays {
+namespace {
+
+constexpr double kWeldUnits = 1e-4;
+// Flatter creases stay flat under any sensible scale.
+constexpr double kFlatRadians = 0.02;
+
+struct HalfEdge {
+  uint64_t ends;
+  int32_t face;
+  int32_t thirdCorner;
+  int32_t sense;
+};
+
+std::vector<HalfEdge> sortedHalfEdges(const Shape& shape) {
+  std::vector<HalfEdge> edges;
+  edges.reserve(shape.faces.size() * 3);
+  for (int32_t face = 0; face < std::ssize(shape.faces); ++face) {
+    const auto& corners = shape.faces[face].corners;
+    for (int side = 0; side < 3; ++side) {
+      const uint64_t from = corners[side], to = corners[(side + 1) % 3];
+      edges.push_back(
+          {std::min(from, to) << 32 | std::max(from, to), face, corners[(side + 2) % 3], from < to ? 1 : -1});
+    }
+  }
+  std::ranges::stable_sort(edges, {}, &HalfEdge::ends);
+  return edges;
+}
+
+// The widest opening between the faces round an edge, whichever way they face.
+void addCrease(Shape& shape, std::span<const HalfEdge> fan) {
+  const auto from = static_cast<int32_t>(fan[0].ends >> 32), to = static_cast<int32_t>(fan[0].ends);
+  const Vec3 axis = unit(shape.vertices[to] - shape.vertices[from]);
+  const auto wingOf = [&](const HalfEdge& edge) {
+    return across(shape.vertices[edge.thirdCorner] - shape.vertices[from], axis);
+  };
+  const Vec3 first = wingOf(fan[0]);
+  double least = 0, most = 0;
+  Shape::Crease crease{from, to, fan[0].thirdCorner, fan[0].thirdCorner};
+  for (const HalfEdge& edge : fan.subspan(1)) {
+    const Vec3 wing = wingOf(edge);
+    const double angle = std::atan2(dot(cross(first, wing), axis), dot(first, wing));
+    if (angle < least) std::tie(least, crease.cornerA) = std::pair(angle, edge.thirdCorner);
+    if (angle > most) std::tie(most, crease.cornerB) = std::pair(angle, edge.thirdCorner);
+  }
+  if (most - least < kPi - kFlatRadians) shape.creases.push_back(crease);
+}
+
+class Groups {
+ public:
+  explicit Groups(size_t count) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0); }
+  int32_t find(int32_t item) {
+    while (parents_[item] != item) item = parents_[item] = parents_[parents_[item]];
+    return item;
+  }
+  void join(int32_t a, int32_t b) { parents_[find(a)] = find(b); }
+
+ private:
+  std::vector<int32_t> parents_;
+};
+
+struct CellHash {
+  size_t operator()(const std::array<int64_t, 3>& cell) const {
+    return scramble(cell[0] + scramble(cell[1] + scramble(cell[2])));
+  }
+};
+
+}  // namespace
+
+void joinFaces(Shape& shape, Fill fillIfClosed) {
+  const std::vector<HalfEdge> edges = sortedHalfEdges(shape);
+  Groups groups(shape.faces.size());
+  std::vector<int32_t> facesAtOpenings, facesAtBorders;
+  for (size_t start = 0, end = 0; start < edges.size(); start = end) {
+    int balance = 0;
+    for (; end < edges.size() && edges[end].ends == edges[start].ends; ++end) {
+      balance += edges[end].sense;
+      groups.join(edges[end].face, edges[start].face);
+    }
+    if (balance != 0) facesAtOpenings.push_back(edges[start].face);
+    if (balance % 2 != 0) facesAtBorders.push_back(edges[start].face);
+    addCrease(shape, std::span(edges).subspan(start, end - start));
+  }
+
+  std::vector<bool> isOpen(shape.faces.size());
+  for (const int32_t face : facesAtBorders) isOpen[groups.find(face)] = true;
+  for (const int32_t face : facesAtOpenings) shape.flaws[layout::Flaws::flipped] += !isOpen[groups.find(face)];
+  for (const int32_t face : facesAtOpenings) isOpen[groups.find(face)] = true;
+  // Closed parts count together, since a hollow faces inwards. Alone, it is a room of sheets.
+  double volume = 0, turnover = 0;
+  for (int32_t face = 0; face < std::ssize(shape.faces); ++face) {
+    if (isOpen[groups.find(face)]) continue;
+    const auto corner = [&](int index) { return shape.vertices[shape.faces[face].corners[index]] - shape.vertices[0]; };
+    const double cone = dot(corner(0), cross(corner(1), corner(2)));
+    volume += cone;
+    turnover += std::abs(cone);
+  }
+  if (volume <= 1e-7 * turnover) return;
+  for (int32_t face = 0; face < std::ssize(shape.faces); ++face) {
+    if (!isOpen[groups.find(face)]) shape.faces[face].fill = fillIfClosed;
+  }
+}
+
+std::shared_ptr<Shape> makeSurfacesShape(std::span<const TriangleList> surfaces) {
+  if (surfaces.size() > 256) throw std::invalid_argument("a mesh has at most 256 surfaces");
+  auto shape = std::make_shared<Shape>();
+  shape->paintCount = std::max<int>(1, surfaces.size());
+  size_t expected = 0;
+  for (const TriangleList& surface : surfaces) expected += surface.vertices.size() / 9;
+  std::unordered_map<std::array<int64_t, 3>, int32_t, CellHash> welded(expected);
+  const auto indexOf = [&](const Vec3& point) {
+    const auto cell = [](double value) { return static_cast<int64_t>(std::llround(value / kWeldUnits)); };
+    const auto [entry, isNew] =
+        welded.try_emplace({cell(point.x), cell(point.y), cell(point.z)}, shape->vertices.size());
+    if (isNew) shape->vertices.push_back(point);
+    return entry->second;
+  };
+  for (size_t paint = 0; paint < surfaces.size(); ++paint) {
+    const TriangleList& surface = surfaces[paint];
+    const size_t vertexCount = surface.vertices.size() / 3;
+    const auto corner = [&](size_t at) {
+      const size_t vertex = surface.indices.empty() ? at : static_cast<size_t>(surface.indices[at]);
+      return vertex < vertexCount ? Vec3::read(&surface.vertices[3 * vertex]) : Vec3{NAN, 0, 0};
+    };
+    for (size_t at = 0; at + 3 <= (surface.indices.empty() ? vertexCount : surface.indices.size()); at += 3) {
+      const Vec3 a = corner(at), b = corner(at + 2), c = corner(at + 1);
+      ++shape->flaws[layout::Flaws::given];
+      if (!isFinite(a + b + c)) {
+        ++shape->flaws[layout::Flaws::notFinite];
+        continue;
+      }
+      shape->flaws[layout::Flaws::withoutArea] += length(cross(b - a, c - a)) == 0;
+      const std::array corners{indexOf(a), indexOf(b), indexOf(c)};
+      if (corners[0] != corners[1] && corners[1] != corners[2] && corners[2] != corners[0])
+        shape->faces.push_back({corners, Fill::sheet, static_cast<uint8_t>(paint)});
+    }
+  }
+  joinFaces(*shape, Fill::closed);
+  return shape;
+}
+
+std::shared_ptr<Shape> makeTriangleShape(std::span<const float> triangles) {
+  const TriangleList surface{triangles, {}};
+  return makeSurfacesShape({&surface, 1});
+}
+
+std::shared_ptr<Shape> makeHeightShape(std::span<const float> heights, int width) {
+  if (width < 1) throw std::invalid_argument("a height map needs a width");
+  auto shape = std::make_shared<Shape>();
+  const int depth = static_cast<int>(heights.size()) / width;
+  for (int index = 0; index < width * depth; ++index) {
+    shape->vertices.push_back({index % width - (width - 1) / 2.0, heights[index], index / width - (depth - 1) / 2.0});
+  }
+  // Jolt marks a hole with the largest float.
+  const auto isGround = [&](int32_t index) { return std::abs(heights[index]) < 1e30f; };
+  for (int row = 0; row + 1 < depth; ++row) {
+    for (int32_t at = row * width; at + 1 < (row + 1) * width; ++at) {
+      for (const std::array corners : {std::array{at, at + width, at + 1}, {at + 1, at + width, at + width + 1}}) {
+        if (std::ranges::all_of(corners, isGround)) shape->faces.push_back({corners});
+      }
+    }
+  }
+  joinFaces(*shape, Fill::sheet);
+  return shape;
+}
+
+}  // namespace earshot::rays

@@ -1,0 +1,63 @@
+// A collider's triangles in its own space, with what follows from how they join: solids and creases.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "core/script_call.h"
+#include "geometry/vec.h"
+#include "layouts.h"
+
+namespace earshot::rays {
+
+enum class Fill : uint8_t {
+  sheet,
+  // Closed and facing outwards: a solid, unless someone has built a room this way.
+  closed,
+  // Known to be solid.
+  convex,
+  // A face of a voxel grid, whose cells say what is solid.
+  voxel,
+};
+
+inline bool isKnownSolid(Fill fill) { return fill == Fill::convex || fill == Fill::voxel; }
+
+struct Shape final : Shared {
+  struct Face {
+    // Anticlockwise from outside.
+    std::array<int32_t, 3> corners{};
+    Fill fill = Fill::sheet;
+    // Which of its solid's materials it has.
+    uint8_t paint = 0;
+  };
+  // An edge, and a third corner of each face beside its open side. A free border names one corner twice.
+  struct Crease {
+    int32_t from = 0, to = 0, cornerA = 0, cornerB = 0;
+  };
+
+  std::vector<Vec3> vertices;
+  std::vector<Face> faces;
+  std::vector<Crease> creases;
+  int paintCount = 1;
+  std::array<int32_t, layout::Flaws::size> flaws{};
+};
+
+// Nine floats a triangle, or three a vertex and three indices a triangle.
+struct TriangleList {
+  std::span<const float> vertices;
+  std::span<const int32_t> indices;
+};
+
+// Nine floats a triangle, clockwise from the front as in Godot.
+std::shared_ptr<Shape> makeTriangleShape(std::span<const float> triangles);
+// The surfaces of a visual mesh, joined. Each has a paint of its own.
+std::shared_ptr<Shape> makeSurfacesShape(std::span<const TriangleList> surfaces);
+// The convex hull of xyz points. Points in one plane make a sheet.
+std::shared_ptr<Shape> makeHullShape(std::span<const float> points);
+// Rows of `width` heights, one unit apart and centred. A height that is not finite is a hole.
+std::shared_ptr<Shape> makeHeightShape(std::span<const float> heights, int width);
+
+// Finds the creases, and marks the faces of closed parts with `fillIfClosed`.
+void joinFaces(Shape& shape, Fill fillIfClosed);
+
+}  // namespace earshot::rays

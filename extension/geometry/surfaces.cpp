@@ -1,0 +1,65 @@
+// Merges coplanar triangles into surfaces. Rarely, one plane becomes two surfaces; a bounce then counts for the
+// one that it lands on.
+#include <numeric>
+#include <unordered_map>
+
+#include "geometry/mesh.h"
+#include "geometry/sampling.h"
+
+namespace earshot::rays {
+namespace {
+
+constexpr double kFlatnessMetres = 2e-3;
+constexpr double kNormalCell = 0.01;
+constexpr double kOffsetCellMetres = 0.25;
+// Far from any direction that walls tend to face, so that rounding does not flip a normal.
+constexpr Vec3 kUpwards{0.3713, 0.7867, 0.4931};
+
+uint64_t normalCellOf(const Vec3& normal) {
+  const auto cell = [](double value) { return static_cast<uint64_t>(std::llround(value / kNormalCell)); };
+  return scramble(cell(normal.x) + scramble(cell(normal.y) + scramble(cell(normal.z))));
+}
+
+}  // namespace
+
+void mergeSurfaces(Mesh& mesh, std::span<const Corners> corners) {
+  std::vector<double> areas;
+  areas.reserve(corners.size());
+  for (const Corners& points : corners)
+    areas.push_back(length(cross(points[1] - points[0], points[2] - points[0])) / 2);
+  // The largest triangle knows its plane best.
+  std::vector<int32_t> order(corners.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](int32_t index) { return areas[index]; });
+
+  std::unordered_map<uint64_t, Vec3> cellNormals;
+  std::unordered_multimap<uint64_t, int32_t> surfacesByCell(corners.size());
+  for (const int32_t index : order) {
+    Triangle& triangle = mesh.triangles[index];
+    const Plane plane = dot(triangle.plane.normal, kUpwards) > 0 ? triangle.plane : triangle.plane.flipped();
+    const uint64_t normalCell = normalCellOf(plane.normal);
+    const Vec3 sharedNormal = cellNormals.try_emplace(normalCell, plane.normal).first->second;
+    const uint64_t cell = normalCell + std::llround(dot(sharedNormal, corners[index][0]) / kOffsetCellMetres);
+
+    const auto findIn = [&](uint64_t key) {
+      for (auto [entry, end] = surfacesByCell.equal_range(key); entry != end; ++entry) {
+        const Plane& candidate = mesh.surfaces[entry->second].plane;
+        const auto liesInIt = [&](const Vec3& point) { return std::abs(candidate.heightOf(point)) < kFlatnessMetres; };
+        if (std::ranges::all_of(corners[index], liesInIt)) return entry->second;
+      }
+      return -1;
+    };
+    triangle.surface = findIn(cell);
+    if (triangle.surface < 0) triangle.surface = std::max(findIn(cell - 1), findIn(cell + 1));
+    if (triangle.surface < 0) {
+      triangle.surface = static_cast<int32_t>(mesh.surfaces.size());
+      mesh.surfaces.push_back({plane, {}, 0});
+      surfacesByCell.emplace(cell, triangle.surface);
+    }
+    Surface& surface = mesh.surfaces[triangle.surface];
+    surface.area += areas[index];
+    for (const Vec3& point : corners[index]) surface.box.grow(point, 2 * kFlatnessMetres);
+  }
+}
+
+}  // namespace earshot::rays

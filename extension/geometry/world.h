@@ -1,0 +1,68 @@
+// The geometry at one moment: posed pieces under a small BVH. Any thread may read it.
+#pragma once
+
+#include <mutex>
+#include <unordered_map>
+
+#include "geometry/mesh.h"
+
+namespace earshot::rays {
+
+struct Part {
+  static constexpr double kSerialsPerPiece = 0x1p22;
+
+  // From a layout::Part.
+  static Part read(const double* row);
+
+  // A body of 0 leaves nothing out.
+  bool isSeenWithout(int32_t ignoredBody) const { return enabled && (ignoredBody == 0 || body != ignoredBody); }
+
+  bool enabled = true;
+  int32_t body = 0;
+  Bands reflectance, scattering, massPerMetre;
+  float sheetMetres = 0;
+  // Names it among all the parts of a world. Those of a piece count up.
+  double serial = 0;
+};
+
+// A mesh and what its parts are made of. Changing a material or removing a part makes a new piece of the same mesh.
+struct Piece final : Shared {
+  std::shared_ptr<const Mesh> mesh;
+  std::vector<Part> parts;
+  // Stays the same for as long as the mesh does.
+  int32_t id = 0;
+};
+
+struct Instance {
+  std::shared_ptr<const Piece> piece;
+  const Mesh* mesh = nullptr;
+  // Rigid, from the mesh's own coordinates.
+  Transform pose;
+  bool moving = false;
+};
+
+// The stretches of static edges that stand in open air, found as they are needed.
+struct ExposedEdges {
+  using Stretches = std::vector<std::pair<float, float>>;
+  std::mutex mutex;
+  std::unordered_map<uint64_t, Stretches> byEdge;
+};
+
+struct World final : Shared {
+  // What is known of `previous` is kept where only moving pieces differ.
+  World(std::vector<Instance> posed, const World* previous);
+
+  // Null for a piece that has gone.
+  const Instance* find(int32_t pieceId) const;
+
+  // In order of piece id.
+  std::vector<Instance> instances;
+  // Those that are voxel grids.
+  std::vector<const Instance*> volumes;
+  // Relative to `origin`, with one instance a leaf.
+  Bvh bvh;
+  Vec3 origin;
+  std::shared_ptr<ExposedEdges> exposedEdges;
+};
+
+}  // namespace earshot::rays

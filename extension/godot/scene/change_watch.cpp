@@ -1,0 +1,192 @@
+#include "godot/scene/change_watch.h"
+
+#include <chrono>
+#include <cmath>
+#include <map>
+
+#include "godot/values/marshal.h"
+#include "godot/values/objects.h"
+#include "method_hashes.h"
+
+namespace earshot::bridge {
+namespace {
+
+// FNV-1a's. A small one would cancel against a first answer of true, which then reads as a freed object.
+constexpr uint64_t kHashSeed = 0xcbf29ce484222325;
+
+// A getter and its arguments.
+struct Question {
+  StringName method;
+  std::vector<Variant> arguments;
+};
+
+struct Questions final : Shared {
+  std::vector<Question> list;
+};
+
+// It holds no reference to its object. One that has been freed has changed.
+struct Probe {
+  GDObjectInstanceID id;
+  std::shared_ptr<const Questions> questions;
+
+  uint64_t answers() const {
+    const GDExtensionObjectPtr pointer = godot.object_get_instance_from_id(id);
+    if (!pointer) return 0;
+    Variant object = Variant::ofObject(pointer);
+    uint64_t hash = kHashSeed;
+    for (const Question& question : questions->list) {
+      const Variant answer = object.call(question.method, question.arguments);
+      hash = mixed(hash, godot.variant_hash(&answer));
+    }
+    return hash;
+  }
+
+  static uint64_t mixed(uint64_t hash, uint64_t value) { return (hash ^ value) * 0x100000001b3; }
+};
+
+class Watch final : public Shared {
+ public:
+  void set(int key, std::vector<Probe> probes) {
+    if (probes.empty()) {
+      entries_.erase(key);
+      return;
+    }
+    const uint64_t hash = hashOf(probes);
+    entries_[key] = {std::move(probes), hash};
+  }
+
+  bool differs(int key) const {
+    const auto entry = entries_.find(key);
+    return entry != entries_.end() && hashOf(entry->second.probes) != entry->second.hash;
+  }
+
+  // Asks a share of the entries, going on from where the last sweep ended. Past `limitMs` it asks no more.
+  std::vector<int32_t> sweep(double share, double limitMs) {
+    using Clock = std::chrono::steady_clock;
+    const auto began = Clock::now();
+    std::vector<int32_t> changed;
+    owed_ = std::min(owed_ + share * entries_.size(), static_cast<double>(entries_.size()));
+    for (auto entry = entries_.upper_bound(lastKey_); owed_ >= 1; --owed_, ++entry) {
+      if (entry == entries_.end()) entry = entries_.begin();
+      lastKey_ = entry->first;
+      const uint64_t hash = hashOf(entry->second.probes);
+      if (std::exchange(entry->second.hash, hash) != hash) changed.push_back(lastKey_);
+      if (std::isfinite(limitMs) && std::chrono::duration<double, std::milli>(Clock::now() - began).count() > limitMs)
+        owed_ = 1;
+    }
+    return changed;
+  }
+
+ private:
+  struct Entry {
+    std::vector<Probe> probes;
+    uint64_t hash = 0;
+  };
+
+  static uint64_t hashOf(const std::vector<Probe>& probes) {
+    uint64_t hash = kHashSeed;
+    for (const Probe& probe : probes) hash = Probe::mixed(hash, probe.answers());
+    return hash;
+  }
+
+  std::map<int, Entry> entries_;
+  int lastKey_ = 0;
+  double owed_ = 0;
+};
+
+double numberOf(const Variant& answer) {
+  if (answer.type() == GDEXTENSION_VARIANT_TYPE_BOOL) return answer.as<GDExtensionBool>();
+  if (answer.type() == GDEXTENSION_VARIANT_TYPE_INT) return static_cast<double>(answer.as<int64_t>());
+  return answer.type() == GDEXTENSION_VARIANT_TYPE_FLOAT ? answer.as<double>() : 0;
+}
+
+std::vector<double> askEach(const std::vector<Value>& wrappers, const Questions& questions) {
+  std::vector<double> answers;
+  answers.reserve(wrappers.size() * questions.list.size());
+  for (const Value& wrapper : wrappers) {
+    const GDExtensionObjectPtr pointer = livingObjectOf(wrapper);
+    Variant object = Variant::ofObject(pointer);
+    for (const Question& question : questions.list)
+      answers.push_back(pointer ? numberOf(object.call(question.method, question.arguments)) : 0);
+  }
+  return answers;
+}
+
+// Every stock player is asked this in every physics step, and a call by pointer costs a fifth of one by name.
+void readStepFlags(const std::vector<Value>& nodes, std::span<uint8_t> internal, std::span<uint8_t> scripted) {
+  static const BoundMethod<GDExtensionBool()> isInternal(EARSHOT_METHOD(Node, is_physics_processing_internal));
+  static const BoundMethod<GDExtensionBool()> isScripted(EARSHOT_METHOD(Node, is_physics_processing));
+  if (std::min(internal.size(), scripted.size()) < nodes.size())
+    throw std::invalid_argument("there is no room for the flags");
+  for (size_t index = 0; index < nodes.size(); ++index) {
+    const GDExtensionObjectPtr node = livingObjectOf(nodes[index]);
+    internal[index] = node && isInternal(node);
+    scripted[index] = node && isScripted(node);
+  }
+}
+
+bool inheritedFlag(GDExtensionObjectPtr start, const Variant& name) {
+  const StringName hasMeta("has_meta"), getMeta("get_meta"), getParent("get_parent");
+  for (GDExtensionObjectPtr pointer = start; pointer;) {
+    Variant node = Variant::ofObject(pointer);
+    if (numberOf(node.call(hasMeta, {&name, 1}))) {
+      const Variant value = node.call(getMeta, {&name, 1});
+      return godot.variant_booleanize(&value);
+    }
+    const Variant parent = node.call(getParent, {});
+    pointer = parent.type() == GDEXTENSION_VARIANT_TYPE_OBJECT ? parent.object() : nullptr;
+  }
+  return true;
+}
+
+}  // namespace
+
+void installWatch(ScriptEngine& engine) {
+  engine.define("createWatch", [&engine](auto) { return engine.wrapHandle(std::make_shared<Watch>()); });
+  engine.define("makeQuestions", [&engine](std::span<const Value> arguments) {
+    auto questions = std::make_shared<Questions>();
+    for (const Value& call : arguments[0].items()) {
+      const std::vector<Value> words = call.items();
+      Question& question = questions->list.emplace_back(Question{StringName(words.at(0).text()), {}});
+      for (const Value& word : std::span(words).subspan(1)) question.arguments.push_back(toVariant(word));
+    }
+    return engine.wrapHandle(std::move(questions));
+  });
+  engine.define("setProbes", [&engine](std::span<const Value> arguments) {
+    std::vector<Probe> probes;
+    for (const Value& probe : arguments[2].items()) {
+      const std::vector<Value> pair = probe.items();
+      probes.push_back({toVariant(pair.at(0)).objectId(), engine.handleOf<Questions>(pair.at(1))});
+    }
+    engine.handleOf<Watch>(arguments[0])->set(arguments[1].integer(), std::move(probes));
+    return Value();
+  });
+  engine.define("probesDiffer", [&engine](std::span<const Value> arguments) {
+    const bool differs = engine.handleOf<Watch>(arguments[0])->differs(arguments[1].integer());
+    return Value(engine.context(), JS_NewBool(engine.context(), differs));
+  });
+  engine.define("askEach", [&engine](std::span<const Value> arguments) {
+    const std::vector<double> answers = askEach(arguments[0].items(), *engine.handleOf<Questions>(arguments[1]));
+    return newTypedArray(engine.context(), Element::float64,
+                         {reinterpret_cast<const uint8_t*>(answers.data()), answers.size() * sizeof(double)});
+  });
+  engine.define("readStepFlags", [](std::span<const Value> arguments) {
+    readStepFlags(arguments[0].items(), arguments[1].typedArray().second, arguments[2].typedArray().second);
+    return Value();
+  });
+  engine.define("inheritedFlags", [&engine](std::span<const Value> arguments) {
+    const Variant name = Variant::ofName(StringName(arguments[1].text()).ptr());
+    std::vector<uint8_t> flags;
+    for (const Value& node : arguments[0].items()) flags.push_back(inheritedFlag(livingObjectOf(node), name));
+    return newTypedArray(engine.context(), Element::bytes, flags);
+  });
+  engine.define("sweep", [&engine](std::span<const Value> arguments) {
+    const std::vector<int32_t> keys =
+        engine.handleOf<Watch>(arguments[0])->sweep(arguments[1].number(), arguments[2].number());
+    if (keys.empty()) return Value();
+    return newTypedArray(engine.context(), Element::int32,
+                         {reinterpret_cast<const uint8_t*>(keys.data()), keys.size() * sizeof(int32_t)});
+  });
+}
+
+}  // namespace earshot::bridge

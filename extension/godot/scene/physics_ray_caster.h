@@ -1,0 +1,10 @@
+// Godot's physics as a space for the probe and the sky fan. Main thread only, and only while it can be queried.
+#pragma once
+
+#include "godot/script/script_engine.h"
+
+namespace earshot::bridge {
+
+void installPhysicsSpace(ScriptEngine& engine);
+
+}  // namespace earshot::bridge

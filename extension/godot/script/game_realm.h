@@ -1,0 +1,11 @@
+// The script engine of a game's own TypeScript. It has Godot's API, and none of the addon's native functions.
+#pragma once
+
+#include "godot/script/script_engine.h"
+
+namespace earshot::bridge {
+
+// Defines `native.startGameRealm` and `native.releaseGameCallables` for the addon, which reads the bundle.
+void installGameRealm(ScriptEngine& addon);
+
+}  // namespace earshot::bridge

@@ -1,0 +1,117 @@
+#include "godot/script/sandbox.h"
+
+#include <algorithm>
+
+#include "godot/script/exceptions.h"
+
+namespace earshot::bridge {
+namespace {
+
+// One slow call to Godot, such as a load or a debugger's break, counts for no more than this.
+constexpr std::chrono::duration<double> kLongestStep{0.1};
+// With less than this to spare, QuickJS may have had no room for the error itself, and throws null.
+constexpr size_t kNearlyFullBytes = 64 * 1024;
+constexpr std::chrono::seconds kBetweenFullSearches{30};
+
+}  // namespace
+
+Sandbox::Sandbox(ScriptEngine& engine, size_t memoryBytes, double patienceSeconds,
+                 std::function<void(const Fault&)> report)
+    : engine_(engine),
+      runtime_(JS_GetRuntime(engine.context())),
+      memoryBytes_(memoryBytes),
+      patience_(patienceSeconds),
+      report_(std::move(report)),
+      stopwatch_{{}, Clock::now()} {
+  JS_SetMemoryLimit(runtime_, memoryBytes_);
+  JS_SetInterruptHandler(
+      runtime_, [](JSRuntime*, void* self) { return static_cast<int>(static_cast<Sandbox*>(self)->countTime()); },
+      this);
+  JS_SetHostPromiseRejectionTracker(
+      runtime_,
+      [](JSContext*, JSValueConst promise, JSValueConst reason, bool isHandled, void* self) {
+        static_cast<Sandbox*>(self)->trackRejection(promise, reason, isHandled);
+      },
+      this);
+  engine.reporter = [this](const Value& thrown) { reportThrown(thrown, takeThrowSite(engine_.context())); };
+}
+
+Sandbox::~Sandbox() {
+  JS_SetInterruptHandler(runtime_, nullptr, nullptr);
+  JS_SetHostPromiseRejectionTracker(runtime_, nullptr, nullptr);
+  engine_.reporter = nullptr;
+}
+
+void Sandbox::beginCall() {
+  takeThrowSite(engine_.context());
+  stopwatch_ = {{}, Clock::now()};
+}
+
+void Sandbox::endCall(const std::function<bool()>& mayRunJobs) {
+  while (JS_IsJobPending(runtime_) && !isOverdue() && mayRunJobs()) {
+    takeThrowSite(engine_.context());
+    engine_.runPendingJob();
+  }
+  if (!mayRunJobs()) return;
+  for (const Rejection& rejection : std::exchange(rejections_, {})) reportThrown(rejection.reason, rejection.site);
+  planCollection();
+}
+
+// QuickJS puts its next search for cycles at half as much again as is in use, which may be past the limit.
+void Sandbox::planCollection() {
+  const size_t threshold = JS_GetGCThreshold(runtime_);
+  if (threshold < memoryBytes_) return;
+  const size_t inUse = std::min(threshold / 3 * 2, memoryBytes_);
+  if (memoryBytes_ - inUse > memoryBytes_ / 16) return JS_SetGCThreshold(runtime_, (inUse + memoryBytes_) / 2);
+  // Searching a full heap in every call would all but stop the game.
+  if (!hasRoom(memoryBytes_ / 16) && Clock::now() - lastFullSearch_ < kBetweenFullSearches) return;
+  lastFullSearch_ = Clock::now();
+  JS_SetGCThreshold(runtime_, 0);
+}
+
+bool Sandbox::hasRoom(size_t bytes) {
+  void* spare = js_malloc_rt(runtime_, bytes);
+  js_free_rt(runtime_, spare);
+  return spare != nullptr;
+}
+
+bool Sandbox::countTime() {
+  const Clock::time_point now = Clock::now();
+  stopwatch_.used += std::min<Seconds>(now - std::exchange(stopwatch_.lastCounted, now), kLongestStep);
+  return isOverdue();
+}
+
+void Sandbox::breakOffIfOverdue() {
+  if (!countTime()) return;
+  JSContext* context = engine_.context();
+  JS_ThrowInternalError(context, "interrupted");
+  const JSValue error = JS_GetException(context);
+  JS_SetUncatchableError(context, error);
+  JS_Throw(context, error);
+  throw PendingException{};
+}
+
+void Sandbox::trackRejection(JSValueConst promise, JSValueConst reason, bool isHandled) {
+  JSContext* context = engine_.context();
+  if (!isHandled) {
+    Value site = takeThrowSite(context);
+    // `Promise.reject` throws nothing, but its caller is still on the stack.
+    if (site.isNullish() && !JS_IsError(reason)) site = currentSite(context);
+    return rejections_.push_back({Value::borrow(context, promise), Value::borrow(context, reason), std::move(site)});
+  }
+  std::erase_if(rejections_,
+                [&](const Rejection& it) { return JS_VALUE_GET_PTR(it.promise.raw()) == JS_VALUE_GET_PTR(promise); });
+}
+
+void Sandbox::reportThrown(const Value& thrown, const Value& site) {
+  const bool hadNoRoom = JS_IsNull(thrown.raw()) && !hasRoom(kNearlyFullBytes);
+  // Reading the error takes a little memory.
+  JS_SetMemoryLimit(runtime_, memoryBytes_ + memoryBytes_ / 8);
+  Fault fault{"error", textOfThrown(thrown), stackOfThrown(thrown, site)};
+  JS_SetMemoryLimit(runtime_, memoryBytes_);
+  if (hadNoRoom || fault.message.starts_with("InternalError: out of memory")) fault.kind = "memory";
+  if (isOverdue()) fault.kind = "time";
+  report_(fault);
+}
+
+}  // namespace earshot::bridge

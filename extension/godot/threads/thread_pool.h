@@ -1,0 +1,10 @@
+// Threads that run the kernels which would hold a frame too long.
+#pragma once
+
+#include "godot/script/script_engine.h"
+
+namespace earshot::bridge {
+
+void installWorkshop(ScriptEngine& engine, std::span<const ScriptFunction> kernels);
+
+}  // namespace earshot::bridge

@@ -1,0 +1,14 @@
+// The dominant way round what hides a source.
+#pragma once
+
+#include "layouts.h"
+#include "propagation/source_listener_pair.h"
+
+namespace earshot::rays {
+
+inline constexpr size_t kBentPathSize = layout::BentPath::edges + layout::BentPath::maxEdges * layout::BentEdge::stride;
+
+// Reads a layout::BendQuery, and replaces the layout::BentPath. Returns its mid-band energy against free field.
+double findBentPath(const World& world, const Pair& pair, std::span<const double> query, std::span<double> path);
+
+}  // namespace earshot::rays

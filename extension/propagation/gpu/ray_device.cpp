@@ -1,0 +1,30 @@
+#include "propagation/gpu/ray_device.h"
+
+#include "propagation/direct/transmission.h"
+
+namespace earshot::rays {
+
+static_assert(sizeof(RayStart) == 4 * layout::GpuStart::stride && sizeof(WalkedLeg) == 4 * layout::GpuLeg::stride);
+static_assert(offsetof(WalkedLeg, index) == 4 * layout::GpuLeg::ray);
+
+Hit WalkedLeg::hitIn(const World& world) const {
+  constexpr double kShortMetres = 1e-3;
+  if (!has(layout::GpuLeg::hasHit)) return {kFarMetres};
+  if (instance >= world.instances.size() || triangle >= world.instances[instance].mesh->triangles.size())
+    throw std::runtime_error("the device returned nonsense");
+  const Triangle& met = world.instances[instance].mesh->triangles[triangle];
+  return {metres - std::min<double>(kShortMetres, metres / 2), &world.instances[instance], &met, met.part, met.surface};
+}
+
+void Errand::add(const Vec3& offset, const Vec3& direction, int lastOrder, int slots) {
+  RayStart& start = starts.emplace_back(RayStart{{}, static_cast<uint32_t>(lastOrder), {}, slotCount});
+  offset.write(start.origin);
+  direction.write(start.direction);
+  slotCount += slots;
+}
+
+bool suitsDevice(const World& world, const Vec3& listener) {
+  return !world.instances.empty() && world.volumes.empty() && !isBuried(world, listener);
+}
+
+}  // namespace earshot::rays

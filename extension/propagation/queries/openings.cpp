@@ -1,0 +1,126 @@
+#include "propagation/queries/openings.h"
+
+#include "propagation/direct/transmission.h"
+
+namespace earshot::rays {
+namespace {
+
+constexpr double kBehindFaceMetres = 0.01, kBesideFrameMetres = 0.03;
+// From a point in an opening, how far its frame is looked for. Rays find a wider one unaided.
+constexpr double kWidestFrameMetres = 13, kHighestFrameMetres = 8;
+// How far up a street's mouth is aimed at. Little that flies higher comes down again.
+constexpr double kStreetMetres = 4;
+constexpr double kLeastWideningMetres = 0.3;
+constexpr double kThickestFrameMetres = 0.6, kNarrowestMetres = 0.2;
+
+// A wall with no thickness has no jambs for a ray in its plane to meet. Its edge is found by bisection.
+double metresToSheet(const View& view, const Ray& ray, const Vec3& forwards) {
+  const auto isWallAt = [&](double metres) {
+    return view.isBlocked({ray.at(metres) - forwards * kBesideFrameMetres, forwards, 2 * kBesideFrameMetres});
+  };
+  double clear = 0, wall = ray.length - kBesideFrameMetres;
+  if (wall < 0 || !isWallAt(wall)) return ray.length;
+  while (wall - clear > kBesideFrameMetres) {
+    const double middle = (clear + wall) / 2;
+    (isWallAt(middle) ? wall : clear) = middle;
+  }
+  return wall;
+}
+
+// As far as the air reaches round a point. Empty unless it ends on all sides, or on all but the top.
+std::optional<Rectangle> rectangleAround(const View& view, const Gap& gap) {
+  const Vec3 side = perpendicular(gap.forwards);
+  Rectangle found{gap.centre, gap.forwards, side, cross(side, gap.forwards)};
+  bool hasSides = true;
+  const auto fit = [&](const Vec3& axis) {
+    const auto reach = [&](const Vec3& way) {
+      const bool isUp = way.y > 0.9;
+      const Hit hit = view.closest({found.centre, way, isUp ? kHighestFrameMetres : kWidestFrameMetres});
+      (isUp ? found.isFramed : hasSides) &= static_cast<bool>(hit);
+      return metresToSheet(view, {found.centre, way, hit ? std::max(hit.metres, kSealMetres) : kStreetMetres},
+                           gap.forwards);
+    };
+    const double ahead = reach(axis), behind = reach(-axis);
+    found.centre = found.centre + axis * ((ahead - behind) / 2);
+    return (ahead + behind) / 2;
+  };
+  found.halfWidth = fit(found.side);
+  found.halfHeight = fit(found.up);
+  return hasSides ? std::optional(found) : std::nullopt;
+}
+
+// Moves it from the far face of its wall to the near one.
+Rectangle atNearFace(const View& view, Rectangle frame) {
+  const Vec3 before = frame.centre - frame.forwards * kThickestFrameMetres;
+  for (const double sign : {-1, 1}) {
+    const Ray ray{before + frame.side * (sign * (frame.halfWidth + kBesideFrameMetres)), frame.forwards,
+                  kThickestFrameMetres};
+    const Hit hit = view.closest(ray);
+    if (!hit || !frame.isFacedBy(hit.normalFacing(ray.direction)) || view.isBlocked(Ray::between(before, ray.origin)))
+      continue;
+    frame.centre = before + frame.forwards * (hit.metres + kBehindFaceMetres);
+    break;
+  }
+  return frame;
+}
+
+bool isInWall(const View& view, const Gap& gap) {
+  const Hit hit = view.closest(
+      {gap.centre - gap.forwards * Opening::kLeafMetres, gap.forwards, Opening::kLeafMetres + kBehindFaceMetres});
+  return hit || isBuried(view, gap.centre);
+}
+
+// A mere cross-section of a room does not, though it may pass a door. So both ends of a side are tried.
+bool widensBeside(const View& view, const Rectangle& frame) {
+  const auto widens = [&](const Vec3& centre, const Vec3& way, double half, const Vec3& along) {
+    return !view.isBlocked({centre + along, way, half + kLeastWideningMetres}) &&
+           !view.isBlocked({centre - along, way, half + kLeastWideningMetres});
+  };
+  for (const double depth : {-Opening::kLeafMetres, Opening::kLeafMetres}) {
+    const Vec3 centre = frame.centre + frame.forwards * depth;
+    for (const double sign : {-1, 1}) {
+      if (widens(centre, frame.side * sign, frame.halfWidth, frame.up * (0.8 * frame.halfHeight)) ||
+          (frame.isFramed && widens(centre, frame.up * sign, frame.halfHeight, frame.side * (0.8 * frame.halfWidth))))
+        return true;
+    }
+  }
+  return false;
+}
+
+bool hasLeaf(const View& view, const Opening& opening) {
+  const Hit hit = view.closest(
+      {opening.centre - opening.forwards * Opening::kLeafMetres, opening.forwards, 2 * Opening::kLeafMetres});
+  return hit && opening.isFacedBy(hit.normalFacing(opening.forwards));
+}
+
+}  // namespace
+
+Plane planeBehind(const Hit& hit, const Ray& ray) {
+  const Vec3 forwards = -hit.normalFacing(ray.direction);
+  return {forwards, dot(forwards, ray.at(hit.metres)) + kBehindFaceMetres};
+}
+
+std::optional<Opening> openingAt(const View& view, const Gap& gap) {
+  const View fixed = fixedOf(view);
+  if (isInWall(fixed, gap)) return std::nullopt;
+  const std::optional<Rectangle> found = rectangleAround(fixed, gap);
+  if (!found || 2 * std::min(found->halfWidth, found->halfHeight) < kNarrowestMetres) return std::nullopt;
+  Opening opening{atNearFace(fixed, *found)};
+  // A wall just beyond it is no door's leaf.
+  if (isInWall(fixed, {opening.centre, gap.forwards}) || hasLeaf(fixed, opening) || !widensBeside(fixed, opening))
+    return std::nullopt;
+  opening.isShut = hasLeaf(view, opening);
+  return opening;
+}
+
+std::vector<Chain::Link> jambsOf(const View& view, const Opening& opening) {
+  std::vector<Chain::Link> jambs;
+  for (const Vec3& way : {opening.side, -opening.side, opening.up}) {
+    const Hit hit =
+        view.closest({opening.centre, way, std::max(opening.halfWidth, opening.halfHeight) + kBesideFrameMetres});
+    if (hit) jambs.push_back({hit.instance->piece->id, hit.surface});
+  }
+  return jambs;
+}
+
+}  // namespace earshot::rays

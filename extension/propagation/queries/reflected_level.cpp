@@ -1,0 +1,160 @@
+#include "propagation/queries/reflected_level.h"
+
+#include "propagation/direct/transmission.h"
+#include "propagation/queries/guided_tracer.h"
+#include "propagation/reflections/early_reflections.h"
+#include "propagation/reverb/echogram.h"
+
+namespace earshot::rays {
+namespace {
+
+// Indoors, paths of the third order are many and each is weak. In the open, one may be all that arrives.
+constexpr int kSolvedOrderIndoors = 2;
+// In the open each end sends this share of a route's rays, since those that meet the sky cost little.
+constexpr double kBothWaysShare = 0.6;
+// Rays down from the line between the ends, and the least area of a facet that mirrors, as in the simulation.
+constexpr int kGroundRays = 16;
+constexpr double kSmallestFacetArea = 0.2;
+// Of each end. Their pairs are tried as second-order paths, at about 0.1 µs each.
+constexpr size_t kMostPairedMirrors = 16;
+
+bool isSameLink(const Chain::Link& a, const Chain::Link& b) { return a.piece == b.piece && a.surface == b.surface; }
+
+Chain chainOf(std::span<const Chain::Link> links) {
+  Chain chain;
+  for (const Chain::Link& link : links) chain.extend(link);
+  return chain;
+}
+
+Chain reversed(Chain chain) {
+  const auto links = std::span(chain.links).first(chain.order);
+  std::ranges::reverse(links);
+  return chainOf(links);
+}
+
+// The facet of a terrain that mirrors a sound lies under its line, and is too small for a fan to find. They run from
+// the listener's side.
+std::vector<Chain::Link> facetsUnder(const View& view, const Pair& pair) {
+  std::vector<Chain::Link> facets;
+  for (int index = 0; index < kGroundRays; ++index) {
+    const Hit hit = view.closest({lerp(pair.listener, pair.source, (index + 0.5) / kGroundRays), {0, -1, 0}});
+    if (hit && hit.instance->mesh->surfaces[hit.surface].area >= kSmallestFacetArea)
+      facets.push_back({hit.instance->piece->id, hit.surface});
+  }
+  const auto repeats = std::ranges::unique(facets, isSameLink);
+  facets.erase(repeats.begin(), repeats.end());
+  return facets;
+}
+
+std::vector<Chain::Link> firstMirrorsOf(const GuidedTrace& trace) {
+  std::vector<Chain::Link> mirrors;
+  for (const Chain& chain : trace.chains) {
+    if (chain.order == 1 && mirrors.size() < kMostPairedMirrors) mirrors.push_back(chain.links[0]);
+  }
+  return mirrors;
+}
+
+std::vector<Chain::Link> mirrorsAround(const Endpoint& end, const SolvedPaths& solved) {
+  std::vector<Chain::Link> mirrors;
+  for (int index = 0; index < Endpoint::kRays && mirrors.size() < kMostPairedMirrors; ++index) {
+    const auto link = solved.mirrorAt(end.hits[index], {end.point, Endpoint::direction(index)});
+    if (link && std::ranges::none_of(mirrors, [&](const auto& other) { return isSameLink(other, *link); }))
+      mirrors.push_back(*link);
+  }
+  return mirrors;
+}
+
+void addPairs(std::span<const Chain::Link> firsts, std::span<const Chain::Link> lasts, std::vector<Chain>& chains) {
+  for (const Chain::Link& first : firsts) {
+    for (const Chain::Link& last : lasts) chains.push_back(chainOf(std::array{first, last}));
+  }
+}
+
+// Beside each path in the open runs one that also meets the ground, somewhere on its way.
+void addGroundBounces(const Chain::Link& ground, std::vector<Chain>& chains) {
+  for (size_t index = 0, count = chains.size(); index < count; ++index) {
+    const Chain chain = chains[index];
+    const auto links = std::span(chain.links).first(chain.order);
+    if (chain.order == kMaxOrder ||
+        std::ranges::any_of(links, [&](const auto& link) { return isSameLink(link, ground); }))
+      continue;
+    for (int place = 0; place <= chain.order; ++place) {
+      Chain longer = chainOf(links.first(place));
+      longer.extend(ground);
+      for (const Chain::Link& link : links.subspan(place)) longer.extend(link);
+      chains.push_back(longer);
+    }
+  }
+}
+
+// Either way gives the same energy. But more rays come near a point in a small space than in a large one, and near one
+// in mid-air than in a corner.
+bool isBetterStart(const Endpoint& one, const Endpoint& other) {
+  if (one.isInTheOpen() != other.isInTheOpen()) return one.isInTheOpen();
+  return one.volume * other.detectorVolume > other.volume * one.detectorVolume;
+}
+
+// Its chains run from the listener.
+GuidedTrace traceBetween(const View& view, const Pair& pair, std::span<const Vec3> bends) {
+  const Endpoint source(view, pair.source), listener(view, pair.listener);
+  const bool isOutdoors = source.isInTheOpen() && listener.isInTheOpen();
+  const bool startsAtSource = !isOutdoors && isBetterStart(source, listener);
+  const std::vector<Vec3> back(bends.rbegin(), bends.rend());
+  const Route route =
+      startsAtSource ? findRoute(view, source, back, listener) : findRoute(view, listener, bends, source);
+  // A jamb is too small for a ray to find, yet its echo may be most of what gets through a doorway.
+  std::vector<Chain::Link> jambs;
+  for (const Opening& opening : route.openings) std::ranges::copy(jambsOf(view, opening), std::back_inserter(jambs));
+  const std::vector<Chain::Link> ground = facetsUnder(view, pair);
+  SolvedPaths solved{isOutdoors ? kMaxOrder : kSolvedOrderIndoors, ground};
+  solved.facets.insert(solved.facets.end(), jambs.begin(), jambs.end());
+
+  const bool isBothWays = isOutdoors && route.openings.empty();
+  const auto traceFrom = [&](bool isSource) {
+    GuidedTrace trace = traceGuided(view, {isSource ? source : listener, isSource ? listener : source, route, solved,
+                                           pair.airPerMetre, isBothWays ? kBothWaysShare : 1});
+    if (isSource) std::ranges::transform(trace.chains, trace.chains.begin(), reversed);
+    return trace;
+  };
+  GuidedTrace trace = traceFrom(startsAtSource);
+  std::vector<Chain>& chains = trace.chains;
+  if (isBothWays) {
+    // Each end sees what the other sees too small to meet.
+    const GuidedTrace other = traceFrom(true);
+    const std::vector<Chain::Link> firsts = firstMirrorsOf(trace), lasts = firstMirrorsOf(other);
+    trace.energy = (trace.energy + other.energy) * 0.5;
+    chains.insert(chains.end(), other.chains.begin(), other.chains.end());
+    addPairs(firsts, lasts, chains);
+  }
+  std::vector<Chain::Link> firsts = mirrorsAround(listener, solved), lasts = mirrorsAround(source, solved);
+  for (auto* links : {&firsts, &lasts}) {
+    links->insert(links->end(), jambs.begin(), jambs.end());
+    for (const Chain::Link& link : *links) chains.emplace_back().extend(link);
+  }
+  addPairs(firsts, lasts, chains);
+  if (solved.mostOrder == kMaxOrder && !ground.empty()) addGroundBounces(ground.front(), chains);
+  for (const Chain::Link& facet : ground) chains.emplace_back().extend(facet);
+  return trace;
+}
+
+}  // namespace
+
+int sketchReflections(const World& world, const Pair& pair, std::span<const Vec3> bends, std::span<double> taps,
+                      std::span<double> late) {
+  const View view = pair.viewOf(world);
+  // The inside of a solid is no room.
+  const bool isInSolid = isBuried(view, pair.source) || isBuried(view, pair.listener);
+  const auto [energy, chains] = isInSolid ? GuidedTrace{} : traceBetween(view, pair, bends);
+  energy.write(late.data());
+
+  std::array<double, layout::Waypoint::stride> past{};
+  pair.source.write(&past[layout::Waypoint::position]);
+  std::array<double, kEchogramSize> folded{};
+  const int count =
+      solveReflections(world, ChainSet({}, {}, chains, {0, chains.size()}), pair, past, {taps, 0, folded, {}, {}});
+  for (size_t at = layout::Echogram::bins; at < kEchogramSize; ++at)
+    late[(at - layout::Echogram::bins) % 3] += folded[at];
+  return count;
+}
+
+}  // namespace earshot::rays

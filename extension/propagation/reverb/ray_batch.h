@@ -1,0 +1,57 @@
+// One tick's rays from the listener, kept in world space. By reciprocity they serve every source.
+#pragma once
+
+#include "geometry/ray_cast.h"
+#include "propagation/reflections/surface_chains.h"
+
+namespace earshot::rays {
+
+// Points and directions in columns, padded to whole vectors. Points are relative to the batch's origin.
+struct Columns {
+  static constexpr size_t kPadding = 8;
+  std::vector<float> x, y, z, headingX, headingY, headingZ;
+  // A segment's length; a scatter point's energy, summed over the bands.
+  std::vector<float> extent;
+
+  void add(const Vec3& point, const Vec3& heading, double value);
+  void reserve(size_t count);
+  void pad();
+  Vec3 point(size_t index) const { return {x[index], y[index], z[index]}; }
+  Vec3 heading(size_t index) const { return {headingX[index], headingY[index], headingZ[index]}; }
+};
+
+// What has become of a ray so far.
+struct Passage {
+  // On the scale where direct sound has 1 / distance², and before the air has taken any.
+  Bands energy;
+  float metres = 0;
+  // Into RayBatch::departures.
+  int32_t departure = 0;
+  // The surfaces that it has mirrored off, where a tap could carry the same energy. Else zero.
+  uint64_t chainKey = 0;
+};
+
+struct RayBatch final : Shared {
+  Vec3 origin;
+  std::vector<Vec3> departures;
+
+  // Stretches of ray, which a detector round the source collects.
+  Columns segments;
+  std::vector<Passage> segmentPassages;
+
+  // Early points of diffuse reflection and their normals. These are joined to the source by a ray of their own,
+  // since few segments pass a source in the open.
+  Columns scatterPoints;
+  std::vector<Passage> scatterPassages;
+
+  std::vector<Chain> chains;
+  size_t castCount = 0;
+};
+
+class RayDevice;
+
+// From a layout::TraceQuery. A device walks all but what passes through walls.
+std::shared_ptr<RayBatch> traceRays(const std::shared_ptr<const World>& world, std::span<const double> query,
+                                    RayDevice* device = nullptr);
+
+}  // namespace earshot::rays

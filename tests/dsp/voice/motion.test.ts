@@ -1,0 +1,97 @@
+import { describe, expect, test } from "vitest";
+import { peakAmplitude } from "../../../analysis/signal/audio.ts";
+import { seededRandom } from "../../../analysis/signal/random.ts";
+import { energyToDb } from "../../../analysis/signal/series.ts";
+import { expectWithin } from "../../within.ts";
+import { at, native, packTable, RATES_HZ, Rig, ticking } from "../fixture.ts";
+import { artefactsDb, between, cents, energyDb, pitchTrack } from "../measure.ts";
+import { passing } from "../passing.ts";
+
+describe.each(RATES_HZ)("a 1 kHz tone passing at 30 m/s, at %i Hz, its tables up to 40 ms late", (rateHz) => {
+  const rig = new Rig({ rateHz });
+  const tapAt = passing(30, 5, 3);
+  const tableAt = (seconds: number) => ({ taps: [tapAt(seconds)] });
+  const random = seededRandom(rateHz);
+  const voice = rig.play(rig.tone(1000, 7), tableAt(0));
+  const heard = between(
+    rig.render(
+      6,
+      ticking(voice, tableAt, () => 0.04 * random()),
+    ),
+    0.4,
+    6,
+  );
+  const track = pitchTrack(heard);
+
+  test("has the pitch of theory beyond 30 m", () => {
+    const errors = track.flatMap(({ seconds, hz }) => {
+      const { metres, delayRate } = tapAt(seconds + 0.4 - rig.latencyFrames / rateHz);
+      return metres > 30 ? [Math.abs(cents(hz, 1000 * (1 - delayRate)))] : [];
+    });
+    expect(errors.length).toBeGreaterThan(500);
+    expectWithin(Math.max(...errors), 0, 5, "cents");
+  });
+
+  test("falls with no steps", () => {
+    // At its steepest, theory falls by v²/(c·distance) a second: 4.5 cents in five cycles. A tick's step would be 45.
+    const falls = track.slice(1).map(({ hz }, i) => cents(track[i].hz, hz));
+    expectWithin(Math.max(...falls), 4.5, 4.5, "cents");
+    expect(Math.min(...falls)).toBeGreaterThan(-1);
+    expect(artefactsDb(heard, 1000, 300)).toBeLessThan(-60);
+  });
+});
+
+/** One second of a tone whose delay changes at a steady rate. */
+function hearGliding(hz: number, delayRate: number) {
+  const rig = new Rig();
+  const tableAt = (seconds: number) => ({
+    taps: [seconds < 3 ? { delaySeconds: 3 } : { delaySeconds: 3 + delayRate * (seconds - 3), delayRate }],
+  });
+  const voice = rig.play(rig.tone(hz, 6), tableAt(0), { maxDelaySeconds: 5 });
+  return between(rig.render(4.8, ticking(voice, tableAt)), 3.8, 4.8);
+}
+
+test.each([0.001, -0.016, 0.05, -0.14, 0.3, -0.6])(
+  "a delay gliding at %f keeps a tone clean, and the treble",
+  (rate) => {
+    expect(artefactsDb(hearGliding(1000, rate), 1000 * (1 - rate), 100)).toBeLessThan(-70);
+    const treble = hearGliding(14000, rate);
+    expectWithin(energyDb(...treble.channels), energyToDb(treble.rateHz / 2), 0.2);
+  },
+);
+
+test.each([
+  [0.9, 500],
+  [-1.5, 2000],
+])("pitch is clamped at an octave: a rate of %f gives %i Hz", (rate, hz) => {
+  const pitches = pitchTrack(hearGliding(1000, rate)).map((point) => point.hz);
+  expectWithin(cents(pitches.toSorted((a, b) => a - b)[pitches.length >> 1], hz), 0, 5);
+});
+
+test("a teleport under one key does not chirp", () => {
+  const rig = new Rig();
+  const voice = rig.play(rig.tone(1000, 3), { taps: [{ delaySeconds: 0.01 }] });
+  const heard = rig.render(
+    2,
+    at(1, () => native.publishTable(voice, packTable({ taps: [{ delaySeconds: 0.2 }] }))),
+  );
+  for (const { hz } of pitchTrack(between(heard, 0.5, 2))) expect(Math.abs(cents(hz, 1000))).toBeLessThan(1);
+});
+
+test("a gain that falls as the ceiling rises does not bulge", () => {
+  const rig = new Rig();
+  const voice = rig.play(rig.tone(1000, 2), { volumeCeiling: 0.05, taps: [{ gain: 20 }] });
+  const heard = rig.render(
+    1,
+    at(0.5, () => native.publishTable(voice, packTable({ volumeCeiling: 1, taps: [{}] }))),
+  );
+  expectWithin(peakAmplitude(between(heard, 0.2, 1)), Math.SQRT1_2, 0.005);
+});
+
+test("without news a delay coasts, and then stands still", () => {
+  const rig = new Rig();
+  rig.play(rig.tone(1000, 3), { taps: [{ delaySeconds: 0.01, delayRate: 0.05 }] });
+  const heard = rig.render(2);
+  for (const { hz } of pitchTrack(between(heard, 0.1, 0.35))) expect(Math.abs(cents(hz, 950))).toBeLessThan(1);
+  for (const { hz } of pitchTrack(between(heard, 1, 2))) expect(Math.abs(cents(hz, 1000))).toBeLessThan(1);
+});

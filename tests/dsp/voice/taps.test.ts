@@ -1,0 +1,69 @@
+import { describe, expect, test } from "vitest";
+import { indexOfMax } from "../../../analysis/signal/series.ts";
+import { expectWithin } from "../../within.ts";
+import { BLOCK_FRAMES, RATES_HZ, Rig, type Triple } from "../fixture.ts";
+import { amplitudeToDb, bandLevelsDb, between, energyDb, transformAt } from "../measure.ts";
+
+describe.each(RATES_HZ)("a tap at %i Hz", (rateHz) => {
+  const rig = new Rig({ rateHz });
+
+  test("is flat to 16 kHz and on time at any fraction of a frame", () => {
+    for (let frames = 0; frames < 1; frames += 1 / 16) {
+      const response = rig.shoot({ taps: [{ delaySeconds: frames / rateHz }] });
+      for (const hz of [20, 250, 2500, 8000, 12000, 16000]) {
+        expectWithin(amplitudeToDb(transformAt(response, hz).size / Math.SQRT1_2), 0, 0.2, `dB at ${hz} Hz`);
+      }
+      const radiansPerFrame = (2 * Math.PI * 1000) / rateHz;
+      const error = transformAt(response, 1000).radians + radiansPerFrame * (frames + rig.latencyFrames);
+      expectWithin(Math.atan2(Math.sin(error), Math.cos(error)) / radiansPerFrame, 0, 0.01, "frames");
+    }
+  });
+
+  test("has its gain in each band", () => {
+    const gains: Triple[] = [
+      [1, 0.5, 0.25],
+      [0.5, 0.7, 1],
+      [0.9, 0.8, 0.3],
+    ];
+    for (const gain of gains) {
+      bandLevelsDb(rig.shoot({ taps: [{ gain }] })).forEach((db, band) => {
+        expectWithin(db, amplitudeToDb(gain[band]), band === 0 ? 0.4 : 0.1, `band ${band}`);
+      });
+    }
+  });
+
+  test("keeps a wall's 20 dB from band to band", () => {
+    bandLevelsDb(rig.shoot({ taps: [{ gain: [1, 0.1, 0.01] }] })).forEach((db, band) => {
+      expectWithin(db, -20 * band, 1, `band ${band}`);
+    });
+  });
+
+  test("stays a compact pulse when its gains differ", () => {
+    const response = rig.shoot({ taps: [{ delaySeconds: 0.02, gain: [1, 0.8, 0.5] }] });
+    const arrival = 0.02 + rig.latencyFrames / rateHz;
+    expect(indexOfMax(response.channels[0])).toBe(Math.round(arrival * rateHz));
+    const core = between(response, arrival - 0.001, arrival + 0.001);
+    expectWithin(energyDb(...core.channels), energyDb(...response.channels), 0.02);
+  });
+
+  test("is held at the voice's longest delay", () => {
+    rig.play(Float32Array.of(1), { taps: [{ delaySeconds: 5 }] }, { maxDelaySeconds: 0.2 });
+    expect(indexOfMax(rig.render(0.4).channels[0])).toBe(0.2 * rateHz + rig.latencyFrames);
+  });
+});
+
+test.each([44100, 48000])("a sound starts within a block at %i Hz", (rateHz) => {
+  const response = new Rig({ rateHz }).shoot({ taps: [{ delaySeconds: 0 }] });
+  expect(indexOfMax(response.channels[0])).toBeLessThan(BLOCK_FRAMES);
+});
+
+test("a full table of 64 taps sounds each at its time and level", () => {
+  const rig = new Rig();
+  const taps = Array.from({ length: 64 }, (_, i) => ({ delaySeconds: 0.005 * (i + 1), gain: 1 / (i + 1) }));
+  const response = rig.shoot({ taps }, 0.4);
+  for (const { delaySeconds, gain } of taps) {
+    const arrival = delaySeconds + rig.latencyFrames / rig.rateHz;
+    const pulse = between(response, arrival - 0.002, arrival + 0.002);
+    expectWithin(transformAt(pulse, 1000).size / Math.SQRT1_2 / gain, 1, 0.005);
+  }
+});

@@ -1,0 +1,103 @@
+import { Ray, Vector3 } from "three";
+import { expect, test } from "vitest";
+import { seededRandom } from "../../analysis/signal/random.ts";
+import { IDENTITY } from "../../ts/acoustics/math/vector.ts";
+import { DEAD, kernels, Studio, type Triple, turnedAboutY } from "../acoustics/fixture.ts";
+
+const cast = (studio: Studio, from: Triple, to: Triple) =>
+  kernels.castRay(studio.geometry.stage().world, Float64Array.from([...from, ...to]), 0);
+
+test.for([1, 2, 3])("the BVH finds what brute force finds, seed %i", (seed) => {
+  const random = seededRandom(seed);
+  const point = (size: number, around: Triple = [0, 0, 0]) =>
+    around.map((value) => Math.fround(value + size * (random() - 0.5))) as Triple;
+  const triangles = Array.from({ length: 1500 }, () => point(20)).map((centre) => [
+    point(3, centre),
+    point(3, centre),
+    point(3, centre),
+  ]);
+  const studio = new Studio();
+  // Three pieces, two of them moving, so that both levels of the hierarchy are walked.
+  for (const [index, movingRadiusMetres] of [undefined, 10, 10].entries()) {
+    const shape = kernels.makeTriangleShape(Float32Array.from(triangles.slice(500 * index, 500 * (index + 1)).flat(2)));
+    studio.add({ solids: [{ shape, transform: IDENTITY, material: DEAD }], movingRadiusMetres });
+  }
+  const corners = triangles.map((triangle) => triangle.map((corner) => new Vector3(...corner)));
+  let [hits, grazes] = [0, 0];
+  for (let trial = 0; trial < 1000; trial++) {
+    const [from, to] = [new Vector3(...point(24)), new Vector3(...point(24))];
+    const ray = new Ray(from, to.clone().sub(from).normalize());
+    const nearest = Math.min(
+      ...corners.map(([a, b, c]) => ray.intersectTriangle(a, b, c, false, new Vector3())?.distanceTo(from) ?? Infinity),
+    );
+    const found = cast(studio, from.toArray(), to.toArray());
+    const expected = nearest < from.distanceTo(to) ? nearest : -1;
+    hits += Number(expected >= 0);
+    if (Math.abs(found - expected) < 1e-6) continue;
+    // Triangles are 0.3 mm larger than drawn, so a ray may be stopped sooner but never later.
+    expect(found).toBeGreaterThanOrEqual(0);
+    expect(found).toBeLessThan(nearest);
+    grazes++;
+  }
+  expect(hits).toBeGreaterThan(500);
+  expect(grazes).toBeLessThan(10);
+});
+
+test("a hull holds its points and no more; a flat one is a sheet; too few points are nothing", () => {
+  const random = seededRandom(4);
+  const inside = Array.from({ length: 300 }, () => 0.6 * (random() - 0.5));
+  const octahedron = kernels.makeHullShape(
+    Float32Array.from([...inside, 1, 0, 0, -1, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 1, 0, 0, -1]),
+  );
+  expect(kernels.triangleCount(octahedron)).toBe(8);
+  expect(
+    kernels.triangleCount(kernels.makeHullShape(Float32Array.of(0, 0, 0, 1, 0, 0, 1, 0, 1, 0, 0, 1, 0.5, 0, 0.5))),
+  ).toBe(2);
+  expect(
+    kernels.triangleCount(kernels.makeHullShape(Float32Array.of(0, 0, 0, 1, 0, 0, 2, 0, 0, Number.NaN, 0, 0))),
+  ).toBe(0);
+});
+
+test("a height map is centred, and has a hole where a height is not a number", () => {
+  const studio = new Studio();
+  const shape = kernels.makeHeightShape(Float32Array.of(0, 0, 0, 0, 2, 0, 0, 0, Number.NaN), 3);
+  studio.add({ solids: [{ shape, transform: IDENTITY, material: DEAD }] });
+  expect(cast(studio, [0, 5, 0], [0, -5, 0])).toBeCloseTo(3, 9);
+  expect(cast(studio, [-0.5, 5, 0], [-0.5, -5, 0])).toBeCloseTo(4, 9);
+  expect(cast(studio, [0.9, 5, 0.9], [0.9, -5, 0.9])).toBe(-1);
+});
+
+test("adding, moving and removing a piece leaves the large mesh as it was built", () => {
+  const studio = new Studio();
+  for (let i = 0; i < 400; i++) studio.box([i, -1, 0], [i + 1, 0, 1], DEAD);
+  studio.geometry.stage();
+  const built: number[] = [];
+  const { buildMesh } = kernels;
+  kernels.buildMesh = (shapes, transforms) => {
+    built.push(shapes.length);
+    return buildMesh(shapes, transforms);
+  };
+  try {
+    const crate = studio.box([0, 0, 0], [1, 1, 1], DEAD);
+    const door = studio.box([0, 0, 0], [1, 2, 0.1], DEAD, {
+      movingRadiusMetres: 2,
+      transform: turnedAboutY(0, [5, 0, 0]),
+    });
+    expect(cast(studio, [0.5, 3, 0.5], [0.5, -3, 0.5])).toBeCloseTo(2, 9);
+    studio.geometry.remove(crate);
+    studio.geometry.move(door, turnedAboutY(-90, [5, 0, 0]));
+    expect(cast(studio, [0.5, 3, 0.5], [0.5, -3, 0.5])).toBeCloseTo(3, 9);
+    expect(cast(studio, [4.95, 3, 0.5], [4.95, -3, 0.5])).toBeCloseTo(1, 9);
+    expect(built).toEqual([1, 1]);
+  } finally {
+    kernels.buildMesh = buildMesh;
+  }
+});
+
+test("a wrong argument is refused by name", () => {
+  expect(() => kernels.makeTriangleShape([1, 2, 3] as never)).toThrow(/argument 1/);
+  expect(() => kernels.traceRays(kernels.noChains() as never, new Float64Array(20))).toThrow(
+    /argument 1 is not a handle of the right kind/,
+  );
+  expect(() => kernels.traceRays(new Studio().geometry.stage().world, new Float64Array(2))).toThrow(/fewer than/);
+});

@@ -1,0 +1,100 @@
+// What the geometry is made of, and its packed form.
+
+import { Part, Transform as TransformLayout } from "../../shared/layouts.ts";
+import type { Material } from "../../shared/materials.ts";
+import type { Kernels, Shape } from "../kernels.ts";
+import { joinArrays } from "../math/arrays.ts";
+import { compose, type Transform, writeTransform } from "../math/vector.ts";
+
+export interface Solid {
+  shape: Shape;
+  /** Into the body's space. */
+  transform: Transform;
+  material: Material;
+  /** Takes the place of `material` for the shape's first paints. Null leaves those faces out. */
+  paints?: (Material | null)[];
+}
+
+export interface Body {
+  solids: Solid[];
+  /** Into the world, in metres. */
+  transform: Transform;
+  /** Above 0. The bodies of one group are left out together for a source that they carry. */
+  group: number;
+  /** For a body that is expected to move, how far it reaches from its origin. */
+  movingRadiusMetres?: number;
+}
+
+/** Solids as `buildMesh` and `makePiece` take them. */
+export interface Packed {
+  shapes: Shape[];
+  transforms: Float64Array;
+  parts: Float64Array;
+  triangles: number;
+}
+
+export function solidsInWorld({ solids, transform }: Body): Solid[] {
+  return solids.map((solid) => ({ ...solid, transform: compose(transform, solid.transform) }));
+}
+
+const OPAQUE_DB = 300;
+const rows = new WeakMap<Material, Float64Array>();
+
+function rowOf(material: Material): Float64Array {
+  let row = rows.get(material);
+  if (row) return row;
+  row = new Float64Array(Part.stride);
+  row[Part.enabled] = 1;
+  row[Part.sheetMetres] = material.thicknessMetres;
+  for (let band = 0; band < 3; band++) {
+    const mass = Math.sqrt(10 ** (Math.min(material.transmissionLossDb[band], OPAQUE_DB) / 10) - 1);
+    row[Part.reflectance + band] = 1 - material.absorption[band];
+    row[Part.scattering + band] = material.scattering[band];
+    row[Part.massPerMetre + band] = mass / material.thicknessMetres;
+  }
+  rows.set(material, row);
+  return row;
+}
+
+/** One row of parts. Null is a part that sound does not meet. */
+export function partRow(material: Material | null, group: number): Float64Array {
+  const row = material ? rowOf(material).slice() : new Float64Array(Part.stride);
+  row[Part.body] = group;
+  return row;
+}
+
+export function packParts(kernels: Kernels, { solids, group }: Body): Float64Array {
+  const materials: (Material | null)[] = [];
+  for (const { shape, material, paints = [] } of solids) {
+    for (let paint = 0, count = kernels.paintCount(shape); paint < count; paint++)
+      materials.push(paint < paints.length ? paints[paint] : material);
+  }
+  const parts = new Float64Array(materials.length * Part.stride);
+  for (let index = 0; index < materials.length; index++) {
+    const material = materials[index];
+    if (material) parts.set(rowOf(material), index * Part.stride);
+    parts[index * Part.stride + Part.body] = group;
+  }
+  return parts;
+}
+
+/** `placed` leads from the body's space into its mesh's. */
+export function packBody(kernels: Kernels, body: Body, placed: Transform): Packed {
+  const transforms = new Float64Array(body.solids.length * TransformLayout.stride);
+  let triangles = 0;
+  const shapes = body.solids.map(({ shape, transform }, index) => {
+    writeTransform(transforms, index * TransformLayout.stride, compose(placed, transform));
+    triangles += kernels.triangleCount(shape);
+    return shape;
+  });
+  return { shapes, transforms, parts: packParts(kernels, body), triangles };
+}
+
+export function joinPacked(all: Packed[]): Packed {
+  return {
+    shapes: ([] as Shape[]).concat(...all.map((packed) => packed.shapes)),
+    transforms: joinArrays(all.map((packed) => packed.transforms)),
+    parts: joinArrays(all.map((packed) => packed.parts)),
+    triangles: all.reduce((sum, packed) => sum + packed.triangles, 0),
+  };
+}

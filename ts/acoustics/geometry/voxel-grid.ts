@@ -1,0 +1,221 @@
+// A voxel grid and its materials: what a game edits, and the mesh that the world then gets.
+
+import { Part } from "../../shared/layouts.ts";
+import type { Material } from "../../shared/materials.ts";
+import { MOST_CELLS_ALONG } from "../../shared/voxel-limits.ts";
+import type { Kernels, Mesh, VoxelGrid } from "../kernels.ts";
+import { packTransforms } from "../math/arrays.ts";
+import {
+  add,
+  apply,
+  compose,
+  invert,
+  length,
+  scale,
+  scaling,
+  type Transform,
+  type Vector,
+  vector,
+  ZERO,
+} from "../math/vector.ts";
+import { partRow } from "./body.ts";
+
+const MOST_CELLS = 2 ** 27;
+const MOST_ENTRIES = 4096;
+const AIR = -1;
+const INTS_PER_BOX = 7;
+const USUAL_SKIN_FLOATS = 2 ** 15;
+
+export interface VoxelEntry {
+  /** The cells that it stands for. */
+  values: number[];
+  /** Null for cells that sound does not meet. */
+  material: Material | null;
+}
+
+/** x runs fastest, then y. Floats are four to a cell: red, green, blue and alpha. */
+export type CellData = Uint8Array | Int32Array | Float32Array;
+
+/** Its message names the cause. The grid is as it was. */
+export class VoxelError extends Error {}
+
+const textOf = ({ x, y, z }: Vector) => `${x} × ${y} × ${z}`;
+const countOf = ({ x, y, z }: Vector) => x * y * z;
+const wholeCells = ({ x, y, z }: Vector) => [x, y, z].map((value) => Math.min(Math.max(value, -(2 ** 24)), 2 ** 24));
+const boxOf = (from: Vector, size: Vector) => Int32Array.from([...wholeCells(from), ...wholeCells(add(from, size))]);
+
+function checkSize(size: Vector): void {
+  const sides = [size.x, size.y, size.z];
+  if (!sides.every((side) => Number.isInteger(side) && side >= 1))
+    throw new VoxelError(`the size ${textOf(size)} must be at least 1 along each axis.`);
+  if (Math.max(...sides) > MOST_CELLS_ALONG || countOf(size) > MOST_CELLS)
+    throw new VoxelError(
+      `the size ${textOf(size)} is too large: a grid has at most ${MOST_CELLS_ALONG} cells along an axis, and 512³ in all. Use several.`,
+    );
+}
+
+export class Voxels {
+  size = ZERO;
+  private grid?: VoxelGrid;
+  private entries: VoxelEntry[] = [];
+  private indices = new Map<number, number>();
+  private changedCells = 0;
+
+  constructor(
+    private readonly kernels: Kernels,
+    entries: VoxelEntry[],
+  ) {
+    this.setTable(entries);
+  }
+
+  get isEmpty(): boolean {
+    return !this.grid;
+  }
+
+  get replacedChunks(): number {
+    return this.grid ? this.kernels.replacedChunks(this.grid) : 0;
+  }
+
+  /** There is at least one entry. A value that two name has the earlier. */
+  setTable(entries: VoxelEntry[]): void {
+    if (entries.length > MOST_ENTRIES)
+      throw new VoxelError(`the table has ${entries.length} entries, and can have ${MOST_ENTRIES}.`);
+    this.entries = entries;
+    this.indices = new Map(
+      entries.flatMap(({ values }, index) => values.map((value) => [value | 0, index] as const)).reverse(),
+    );
+    if (this.grid) this.tellTable(this.grid);
+    this.changedCells = Infinity;
+  }
+
+  /** The index of its entry, or -1 for an empty cell. */
+  entryOf(value: number): number {
+    return value === 0 ? AIR : (this.indices.get(value | 0) ?? 0);
+  }
+
+  /** Replaces the grid, by one of these cells or of one value. */
+  upload(size: Vector, cells: CellData | number): void {
+    checkSize(size);
+    const grid = this.kernels.makeVoxelGrid(Int32Array.of(size.x, size.y, size.z));
+    this.tellTable(grid);
+    this.writeTo(grid, ZERO, size, cells);
+    Object.assign(this, { grid, size, changedCells: Infinity });
+  }
+
+  clear(): void {
+    Object.assign(this, { grid: undefined, size: ZERO, changedCells: Infinity });
+  }
+
+  /** Returns how many cells have changed. What lies beyond the grid is left out. */
+  write(from: Vector, size: Vector, cells: CellData | number): number {
+    if (Math.min(size.x, size.y, size.z) < 0) throw new VoxelError(`the size ${textOf(size)} is negative.`);
+    return this.noted(this.writeTo(this.present(), from, size, cells));
+  }
+
+  /** The cells whose centres lie in a ball. `placed` leads from cells to the ball's space. */
+  fillBall(placed: Transform, centre: Vector, radius: number, value: number): number {
+    const grid = this.present();
+    const intoCells = invert(placed);
+    const { x, y, z } = intoCells.basis;
+    const reachAlong = (axis: "x" | "y" | "z") => radius * Math.hypot(x[axis], y[axis], z[axis]) + 1;
+    const reach = vector(reachAlong("x"), reachAlong("y"), reachAlong("z"));
+    const middle = apply(intoCells, centre);
+    if (!(radius >= 0 && Number.isFinite(length(middle) + length(reach))))
+      throw new VoxelError("the centre, the radius and the transform must be finite, and the radius not negative.");
+    if (radius === 0) return 0;
+    const box = boxOf(add(middle, scale(reach, -1)), scale(reach, 2));
+    const intoBall = compose(scaling(scale(vector(1, 1, 1), 1 / radius), scale(centre, -1 / radius)), placed);
+    return this.noted(this.guarded(() => this.kernels.fillVoxelBall(grid, box, packTransforms([intoBall]), value | 0)));
+  }
+
+  valueAt(cell: Vector): number {
+    return this.grid ? this.kernels.voxelAt(this.grid, Int32Array.from(wholeCells(cell))) : 0;
+  }
+
+  /** They fill the cells that sound meets. */
+  boxes(): { from: Vector; size: Vector; material: Material }[] {
+    const grid = this.present();
+    const count = this.kernels.listVoxelBoxes(grid, new Int32Array(0));
+    const rows = new Int32Array(INTS_PER_BOX * count);
+    this.kernels.listVoxelBoxes(grid, rows);
+    return Array.from({ length: count }, (_, box) => {
+      const [x, y, z, endX, endY, endZ, part] = rows.subarray(INTS_PER_BOX * box);
+      const material = this.entries[part].material as Material;
+      return { from: vector(x, y, z), size: vector(endX - x, endY - y, endZ - z), material };
+    });
+  }
+
+  /** The faces of one layer that lie open to the air, as triangles that may face either way. */
+  skinAt(z: number, placed: Transform): { corners: Float32Array; material: Material }[] {
+    const counts = new Int32Array(this.entries.length);
+    const list = (into: Float32Array) =>
+      this.kernels.listVoxelSkin(this.present(), z, packTransforms([placed]), into, counts);
+    let corners = new Float32Array(USUAL_SKIN_FLOATS);
+    const size = list(corners);
+    if (size > corners.length) {
+      corners = new Float32Array(size);
+      list(corners);
+    }
+    let at = 0;
+    return this.entries.flatMap(({ material }, part) => {
+      at += counts[part];
+      return material && counts[part] > 0 ? { corners: corners.slice(at - counts[part], at), material } : [];
+    });
+  }
+
+  /** How many cells have changed since the last call: infinitely many for a new grid or table. */
+  takeChange(): number {
+    const { changedCells } = this;
+    this.changedCells = 0;
+    return changedCells;
+  }
+
+  /** The columns of `stretch` are the sides of a cell, in metres. */
+  snapshot(stretch: Transform, group: number): { mesh: Mesh; parts: Float64Array } {
+    const parts = new Float64Array(this.entries.length * Part.stride);
+    for (const [index, { material }] of this.entries.entries())
+      parts.set(partRow(material, group), index * Part.stride);
+    return { mesh: this.kernels.buildVoxelMesh(this.present(), packTransforms([stretch])), parts };
+  }
+
+  private present(): VoxelGrid {
+    if (!this.grid) throw new VoxelError("there is no grid yet. Call create or upload first.");
+    return this.grid;
+  }
+
+  private noted(changedCells: number): number {
+    this.changedCells += changedCells;
+    return changedCells;
+  }
+
+  private tellTable(grid: VoxelGrid): void {
+    const partOf = (index: number) => (this.entries[index].material ? index : AIR);
+    const pairs = [...this.indices].flatMap(([value, index]) => [value, partOf(index)]);
+    this.kernels.setVoxelTable(grid, Int32Array.from(pairs), partOf(0));
+  }
+
+  private writeTo(grid: VoxelGrid, from: Vector, size: Vector, cells: CellData | number): number {
+    const { kernels } = this;
+    const box = boxOf(from, size);
+    if (typeof cells === "number") return this.guarded(() => kernels.fillVoxels(grid, box, cells | 0));
+    const count = cells instanceof Float32Array ? cells.length / 4 : cells.length;
+    if (count !== countOf(size))
+      throw new VoxelError(
+        `the cells have the wrong length: ${textOf(size)} is ${countOf(size)}, and there are ${count}.`,
+      );
+    return this.guarded(() => {
+      if (cells instanceof Float32Array) return kernels.writeVoxelColours(grid, box, cells);
+      return cells instanceof Int32Array
+        ? kernels.writeVoxelInts(grid, box, cells)
+        : kernels.writeVoxelBytes(grid, box, cells);
+    });
+  }
+
+  private guarded(edit: () => number): number {
+    try {
+      return edit();
+    } catch (error) {
+      throw new VoxelError(`${(error as Error).message.replace(/^\w+: /, "")}.`);
+    }
+  }
+}

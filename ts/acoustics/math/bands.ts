@@ -1,0 +1,20 @@
+import type { BandValues } from "../../shared/materials.ts";
+
+export const NEPERS_IN_60_DB = 6 * Math.LN10;
+
+export function perBand(value: (band: number) => number): BandValues {
+  return [value(0), value(1), value(2)];
+}
+
+export function readBands(values: Float64Array, at: number): BandValues {
+  return [values[at], values[at + 1], values[at + 2]];
+}
+
+export function amplitudeOfDb(decibels: number): number {
+  return 10 ** (decibels / 20);
+}
+
+/** `share` of the way from one to the other. */
+export function mixBands(from: BandValues, to: BandValues, share: number): BandValues {
+  return perBand((band) => from[band] + share * (to[band] - from[band]));
+}

@@ -1,0 +1,108 @@
+// A hollow body that carries the listener takes its air along. So sound aboard is solved in coordinates that move with
+// it, where its walls, the rays that were traced among them and its passengers all stand still.
+import { Cabin, Tap, TapTable, Waypoint } from "../../shared/layouts.ts";
+import type { SourcePose } from "../conditions.ts";
+import type { Kernels, World } from "../kernels.ts";
+import {
+  apply,
+  distance,
+  readTransform,
+  readVector,
+  type Transform,
+  turn,
+  type Vector,
+  writeVector,
+} from "../math/vector.ts";
+
+/** Moving pieces that enclose a point. */
+export interface Enclosure {
+  /** The one that the others are taken to move with, its group and its pose. */
+  piece: number;
+  body: number;
+  pose: Transform;
+  /** The corners of a box round them all, in the coordinates of that piece. */
+  low: Vector;
+  high: Vector;
+}
+
+export interface Vehicle extends Pick<Enclosure, "body" | "low" | "high"> {
+  /** Another for each time that the listener boards. */
+  serial: number;
+  /** Its coordinates are those that the world had then. */
+  toWorld: Transform;
+  fromWorld: Transform;
+  /** From the world into the coordinates of `low` and `high`. */
+  intoBox: Transform;
+}
+
+export interface EnclosureQuery {
+  point: Vector;
+  /** A point that is pressed this far into a wall comes out towards that one. */
+  reachMetres?: number;
+  towards?: Vector;
+  /** The piece that enclosed it last. It is kept while it can be, and then less enclosure will do. */
+  piece?: number;
+  /** As they follow a `Pair`. */
+  ignoredParts?: Float64Array;
+}
+
+/** Of the rays from a point. A flat deck takes half at most. */
+const LEAST_SHARE = { entering: 0.65, staying: 0.55 };
+/** A sound on the outer skin is aboard too. */
+const SKIN_METRES = 0.25;
+/** Godot's positions are floats, so what stands still aboard seems to tremble. */
+const ROUNDING_METRES = 0.005;
+
+export function findEnclosure(kernels: Kernels, world: World, query: EnclosureQuery): Enclosure | undefined {
+  const values = new Float64Array(Cabin.size);
+  writeVector(values, Cabin.point, query.point);
+  writeVector(values, Cabin.towards, query.towards ?? query.point);
+  values[Cabin.reach] = query.reachMetres ?? 0;
+  values[Cabin.piece] = query.piece ?? 0;
+  values[Cabin.leastShare] = query.piece === undefined ? LEAST_SHARE.entering : LEAST_SHARE.staying;
+  if (!kernels.findCabin(world, values, query.ignoredParts ?? new Float64Array(0))) return undefined;
+  return {
+    piece: values[Cabin.piece],
+    body: values[Cabin.body],
+    pose: readTransform(values, Cabin.pose),
+    low: readVector(values, Cabin.low),
+    high: readVector(values, Cabin.high),
+  };
+}
+
+/** The point is in the world. */
+export function isAboard({ intoBox, low, high }: Vehicle, point: Vector): boolean {
+  const { x, y, z } = apply(intoBox, point);
+  return Math.max(low.x - x, low.y - y, low.z - z, x - high.x, y - high.y, z - high.z) < SKIN_METRES;
+}
+
+/** A point of the world in the vehicle's coordinates. `last` is where it was in them. */
+export function pointAboard({ fromWorld }: Vehicle, point: Vector, last?: Vector): Vector {
+  const aboard = apply(fromWorld, point);
+  return last && distance(aboard, last) < ROUNDING_METRES ? last : aboard;
+}
+
+export function pointInWorld(vehicle: Vehicle | undefined, point: Vector): Vector {
+  return vehicle ? apply(vehicle.toWorld, point) : point;
+}
+
+export function poseInWorld({ toWorld }: Vehicle, { position, forwards }: SourcePose): SourcePose {
+  return { position: apply(toWorld, position), forwards: turn(toWorld, forwards) };
+}
+
+/** Waypoints of the world, as the vehicle lies now. Their air still stands in the world. */
+export function pastSeenFrom({ fromWorld }: Vehicle, past: Float64Array): Float64Array {
+  const seen = past.slice();
+  for (let row = 0; row < past.length; row += Waypoint.stride) {
+    writeVector(seen, row + Waypoint.position, apply(fromWorld, readVector(past, row + Waypoint.position)));
+    writeVector(seen, row + Waypoint.velocity, turn(fromWorld, readVector(past, row + Waypoint.velocity)));
+  }
+  return seen;
+}
+
+/** The renderer takes directions in the world. */
+export function turnTableToWorld({ toWorld }: Vehicle, table: Float64Array): void {
+  const turnAt = (at: number) => writeVector(table, at, turn(toWorld, readVector(table, at)));
+  turnAt(TapTable.lateDirection);
+  for (let row = TapTable.taps; row < table.length; row += Tap.stride) turnAt(row + Tap.direction);
+}

@@ -1,0 +1,192 @@
+// The classic engine: image sources in authored boxes (Allen and Berkley, 1979), and portals between them.
+import type { Material } from "../../shared/materials.ts";
+import { type Detour, kurzeAnderson, lengthOf } from "../diffraction/diffraction.ts";
+import { AIR_KEY_LIMIT, type KeyedPath, type Shelter } from "../direct/direct-sound.ts";
+import { perBand } from "../math/bands.ts";
+import {
+  add,
+  apply,
+  distance,
+  invertRigid,
+  scale,
+  subtract,
+  type Transform,
+  turn,
+  unit,
+  type Vector,
+  vector,
+} from "../math/vector.ts";
+import type { Encounter } from "../source-listener-pair.ts";
+
+/** Centred on a rigid pose. A portal lies in its own xy plane. */
+interface Box {
+  id: number;
+  pose: Transform;
+  size: Vector;
+}
+export type Room = Box & { material: Material };
+export interface Layout {
+  rooms: Room[];
+  portals: Box[];
+}
+
+/** Undefined is the outdoors. */
+type Space = Room | undefined;
+type Axis = "x" | "y" | "z";
+
+const MAX_ORDER = 3;
+const MAX_IDS = 2 ** 15;
+const ON_WALL_METRES = 0.05;
+const MAX_PORTALS = 3;
+/** A portal joins the spaces this far to either side of it, and is blended in over the same distance. */
+const THRESHOLD_METRES = 0.5;
+const AXES = ["x", "y", "z"] as const;
+const STEPS = Array.from({ length: 2 * MAX_ORDER + 1 }, (_, index) => index - MAX_ORDER);
+const orderOf = (cell: Vector) => Math.abs(cell.x) + Math.abs(cell.y) + Math.abs(cell.z);
+const CELLS = STEPS.flatMap((x) => STEPS.flatMap((y) => STEPS.map((z) => vector(x, y, z)))).filter(
+  (cell) => orderOf(cell) > 0 && orderOf(cell) <= MAX_ORDER,
+);
+
+const perAxis = (value: (axis: Axis) => number) => vector(value("x"), value("y"), value("z"));
+const within = (box: Box, point: Vector) => apply(invertRigid(box.pose), point);
+const clampTo = (box: Box, local: Vector) =>
+  perAxis((axis) => Math.min(Math.max(local[axis], -box.size[axis] / 2), box.size[axis] / 2));
+const metresFrom = (box: Box, point: Vector) => distance(within(box, point), clampTo(box, within(box, point)));
+
+/** The smallest room that holds the point. */
+function roomAt({ rooms }: Layout, point: Vector): Space {
+  const volume = ({ size }: Room) => size.x * size.y * size.z;
+  return rooms.filter((room) => metresFrom(room, point) < ON_WALL_METRES).sort((a, b) => volume(a) - volume(b))[0];
+}
+
+/** In front of it, then behind. */
+function sidesOf(layout: Layout, portal: Box): Space[] {
+  return [1, -1].map((side) => roomAt(layout, apply(portal.pose, vector(0, 0, side * THRESHOLD_METRES))));
+}
+
+/** Where a point is, with shares of energy, the larger first. Near a portal it is partly on both sides. */
+function spacesAt(layout: Layout, point: Vector): [Space, number][] {
+  const portal = layout.portals.find((candidate) => metresFrom(candidate, point) < THRESHOLD_METRES);
+  const sides = portal ? sidesOf(layout, portal) : [];
+  if (!portal || sides[0] === sides[1]) return [[roomAt(layout, point), 1]];
+  if (within(portal, point).z < 0) sides.reverse();
+  const beyond = (1 - metresFrom(portal, point) / THRESHOLD_METRES) / 2;
+  return [
+    [sides[0], 1 - beyond],
+    [sides[1], beyond],
+  ];
+}
+
+/** The shortest run of portals from one space to another, centre to centre. */
+function routeBetween(layout: Layout, from: Vector, start: Space, to: Vector, goal: Space): Box[] | undefined {
+  let best: { portals: Box[]; metres: number } | undefined;
+  const visit = (room: Space, point: Vector, portals: Box[], metres: number) => {
+    if (room === goal && metres + distance(point, to) < (best?.metres ?? Infinity))
+      best = { portals, metres: metres + distance(point, to) };
+    if (room === goal || portals.length === MAX_PORTALS) return;
+    for (const portal of layout.portals.filter((other) => !portals.includes(other))) {
+      const sides = sidesOf(layout, portal);
+      const { origin } = portal.pose;
+      if (sides.includes(room))
+        visit(sides[1 - sides.indexOf(room)], origin, [...portals, portal], metres + distance(point, origin));
+    }
+  };
+  visit(start, from, [], 0);
+  return best?.portals;
+}
+
+/** The point of the opening nearest to where the line between two points crosses its plane. */
+function crossingOf(portal: Box, from: Vector, to: Vector): Vector {
+  const [a, b] = [within(portal, from), within(portal, to)];
+  const share = Math.abs(a.z) / (Math.abs(a.z) + Math.abs(b.z) || 1);
+  return apply(portal.pose, clampTo(portal, add(a, scale(subtract(b, a), share))));
+}
+
+/** The way through a run of portals, each priced as an edge once the line of sight leaves its opening. */
+function passage(layout: Layout, encounter: Encounter, here: Space, there: Space): Detour | undefined {
+  const { source, scene, traits } = encounter;
+  const listener = scene.listener.position;
+  const portals = routeBetween(layout, listener, here, source, there);
+  if (!portals) return undefined;
+  const points = portals.map((portal) => portal.pose.origin);
+  const around = (index: number): [Vector, Vector] => [points[index - 1] ?? listener, points[index + 1] ?? source];
+  for (const index of [...portals.keys(), ...portals.keys()])
+    points[index] = crossingOf(portals[index], ...around(index));
+  const bends = points.map((point, index) => {
+    const [before, after] = around(index);
+    const detourMetres = Math.max(0, lengthOf([before, point, after]) - distance(before, after));
+    const depth = Math.min(1, 4 * Math.sqrt(detourMetres / traits.radiusMetres));
+    return kurzeAnderson(detourMetres, scene.conditions.speedOfSound).map((gain) => gain ** depth);
+  });
+  const gain = perBand((band) => bends.reduce((product, bend) => product * bend[band], 1));
+  return { points, edges: portals.map((portal) => -portal.id), gain };
+}
+
+/** Where the line from the listener to an image crosses the walls of the mirrored rooms, folded back into the real one. */
+function bouncesTowards(room: Room, listener: Vector, image: Vector): Vector[] {
+  const cellOf = (point: Vector, axis: Axis) => Math.round(point[axis] / room.size[axis]);
+  const shares = AXES.flatMap((axis) => {
+    const cells = cellOf(image, axis);
+    const wallAt = (index: number) => Math.sign(cells) * (index + 0.5) * room.size[axis];
+    return Array.from(
+      { length: Math.abs(cells) },
+      (_, index) => (wallAt(index) - listener[axis]) / (image[axis] - listener[axis]) || 0,
+    );
+  });
+  return shares
+    .sort((a, b) => a - b)
+    .map((share) => {
+      const point = add(listener, scale(subtract(image, listener), share));
+      const folded = (axis: Axis) =>
+        (point[axis] - cellOf(point, axis) * room.size[axis]) * (cellOf(point, axis) % 2 ? -1 : 1);
+      return apply(room.pose, perAxis(folded));
+    });
+}
+
+/** The echoes in `room` of the source, or of a virtual source in the opening by which `way` enters it. */
+function echoesIn(room: Room, encounter: Encounter, share: number, way?: Detour): KeyedPath[] {
+  const { absorption, scattering } = room.material;
+  const listener = clampTo(room, within(room, encounter.scene.listener.position));
+  const emitter = clampTo(room, within(room, way?.points[0] ?? encounter.source));
+  const isOwnWall = (cell: Vector, axis: Axis) =>
+    cell[axis] * emitter[axis] > 0 && Math.abs(emitter[axis]) >= room.size[axis] / 2;
+  return CELLS.flatMap((cell, index) => {
+    // Sound in an opening does not reflect off the wall that it has just come through.
+    if (way && AXES.some((axis) => isOwnWall(cell, axis))) return [];
+    const flip = (point: Vector) => perAxis((axis) => (cell[axis] % 2 ? -point[axis] : point[axis]));
+    const shift = perAxis((axis) => cell[axis] * room.size[axis]);
+    const image = add(shift, flip(emitter));
+    const arrival = unit(turn(room.pose, subtract(image, listener)));
+    // With any rest of the way, however short, the path keeps our direction of arrival.
+    const path = way
+      ? encounter.pathVia(way.points[way.points.length - 1], lengthOf(way.points) + distance(image, listener), arrival)
+      : encounter.pathVia(apply(room.pose, flip(subtract(listener, shift))), Number.MIN_VALUE, arrival);
+    const kept = (band: number) => ((1 - absorption[band]) * (1 - scattering[band])) ** orderOf(cell) * share;
+    const key = AIR_KEY_LIMIT + (room.id * MAX_IDS - (way?.edges.at(-1) ?? 0)) * CELLS.length + index;
+    encounter.notes?.echo(key, bouncesTowards(room, listener, image), way?.points);
+    return [
+      { ...path, key, gain: perBand((band) => path.gain[band] * Math.sqrt(kept(band)) * (way?.gain[band] ?? 1)) },
+    ];
+  });
+}
+
+/** Replaces the traced detour and echoes. `traced` is what the colliders do to the straight path. */
+export function solveImageSources(
+  layout: Layout,
+  encounter: Encounter,
+  traced: Shelter,
+): { shelter: Shelter; echoes: KeyedPath[] } {
+  const [heres, theres] = [encounter.scene.listener.position, encounter.source].map((point) => spacesAt(layout, point));
+  const echoes = heres.flatMap(([here, hereShare]) =>
+    theres.flatMap(([there, thereShare]) => {
+      const way = here === there ? undefined : passage(layout, encounter, here, there);
+      return here && (way || here === there) ? echoesIn(here, encounter, hereShare * thereShare, way) : [];
+    }),
+  );
+  const [here, there] = [heres[0][0], theres[0][0]];
+  const shelter =
+    here === there
+      ? traced
+      : { clearShare: 0, through: traced.through, detour: passage(layout, encounter, here, there) };
+  return { shelter, echoes };
+}

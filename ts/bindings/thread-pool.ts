@@ -1,0 +1,34 @@
+// Runs a kernel on another thread.
+
+import { BUILT_AT_ONCE_TRIANGLES } from "../acoustics/geometry/meshes.ts";
+import type { Kernels, Pending } from "../acoustics/kernels.ts";
+import { native } from "./native.ts";
+
+type SlowKernel =
+  "buildMesh" | "makeSurfacesShape" | "makeTriangleShape" | "makeHeightShape" | "paintShape" | "prepareEdges";
+
+export class Workshop {
+  private threads?: ReturnType<typeof native.openWorkshop>;
+
+  /** In lockstep all work is done at once, so that a capture repeats exactly. */
+  constructor(readonly isLockstep: boolean) {}
+
+  start<Name extends SlowKernel>(
+    triangles: number,
+    name: Name,
+    ...values: Parameters<Kernels[Name]>
+  ): Pending<ReturnType<Kernels[Name]>> {
+    type Result = ReturnType<Kernels[Name]>;
+    if (this.isLockstep || triangles <= BUILT_AT_ONCE_TRIANGLES) {
+      const made = (native[name] as (...given: unknown[]) => Result)(...values);
+      return () => made;
+    }
+    this.threads ??= native.openWorkshop();
+    const job = native.startJob(this.threads, name, values);
+    let result: Result | undefined;
+    return () => {
+      result ??= native.jobResult(job) as Result | undefined;
+      return result;
+    };
+  }
+}

@@ -1,0 +1,126 @@
+// Puts the questions of all instruments that are on to the simulation, and keeps its answers.
+import type { Conditions } from "../../acoustics/conditions.ts";
+import type { Findings, Inquiry } from "../../acoustics/debug/inspector.ts";
+import type { Account } from "../../acoustics/debug/source-report.ts";
+import { ifAlive } from "../common/nodes.ts";
+import type { Emitter } from "../playback/sound.ts";
+import { type Inquirer, type Runtime, runtime } from "../runtime/runtime.ts";
+import { eventOf } from "./sound-selection.ts";
+
+/** A sound that is heard through the level, or just was. */
+export interface Heard {
+  id: number;
+  emitter: Emitter;
+  /** Its event, or else its node. */
+  name: string;
+  volumeDb: number;
+  isSounding: boolean;
+  seenAtSeconds: number;
+  account?: Account;
+}
+
+export interface Questions {
+  about: Heard[];
+  surroundings: Omit<Inquiry, "ids" | "unknownIds">;
+}
+
+export interface Instrument {
+  /** Before each tick. */
+  questions(all: Heard[]): Questions;
+}
+
+/** The paths of a short sound stay for long enough to be seen. */
+const LINGER_SECONDS = 1.5;
+const SURROUNDINGS_SECONDS = 0.24;
+
+export class Observatory implements Inquirer {
+  /** Each part is the last of its kind. */
+  readonly surroundings: Omit<Findings, "accounts"> = {};
+  /** On the simulation thread, in the last tick that had an inquiry. */
+  inspectionMs = 0;
+  private readonly heard = new Map<number, Heard>();
+  private readonly instruments = new Set<Instrument>();
+
+  private surveyed?: { seconds: number; premise: string; conditions: Conditions };
+
+  private constructor(readonly running: Runtime) {}
+
+  /** Undefined in the editor, and once the game is over. */
+  static open(instrument: Instrument): Observatory | undefined {
+    const running = runtime();
+    if (!running) return undefined;
+    const observatory = running.inquirer instanceof Observatory ? running.inquirer : new Observatory(running);
+    running.inquirer = observatory;
+    observatory.instruments.add(instrument);
+    return observatory;
+  }
+
+  get all(): Heard[] {
+    return [...this.heard.values()];
+  }
+
+  get seconds(): number {
+    return this.running.clock.now().seconds;
+  }
+
+  leave(instrument: Instrument): void {
+    this.instruments.delete(instrument);
+    if (this.instruments.size === 0) this.running.inquirer = undefined;
+  }
+
+  inquire(): Inquiry | undefined {
+    const { seconds } = this;
+    this.callRoll(seconds);
+    const { all } = this;
+    const questions = [...this.instruments].map((instrument) => instrument.questions(all));
+    const wanted = new Set(questions.flatMap(({ about }) => about));
+    // An account that is not kept up would be taken for the present one.
+    for (const heard of all) if (!wanted.has(heard)) heard.account = undefined;
+    const asked = [...wanted].filter(({ isSounding }) => isSounding);
+    const ids = asked.map(({ id }) => id);
+    const surroundings = this.surveyOf(questions, seconds);
+    if (asked.length + Object.keys(surroundings).length === 0) return undefined;
+    return { ...surroundings, ids, unknownIds: asked.filter((it) => !it.account).map(({ id }) => id) };
+  }
+
+  take({ findings: { accounts, ...surroundings }, milliseconds }: Parameters<Inquirer["take"]>[0]): void {
+    this.inspectionMs = milliseconds;
+    Object.assign(this.surroundings, surroundings);
+    for (const account of accounts) {
+      const heard = this.heard.get(account.id);
+      if (heard) heard.account = account;
+    }
+  }
+
+  /** Empty where the last survey is recent, or still holds: no rays are traced while all stands still. */
+  private surveyOf(questions: Questions[], seconds: number): Questions["surroundings"] {
+    const { surveyed } = this;
+    if (surveyed && seconds - surveyed.seconds < SURROUNDINGS_SECONDS) return {};
+    const { conditions, tracedBatches } = this.running.acoustics.director;
+    const asked: Questions["surroundings"] = Object.assign({}, ...questions.map((it) => it.surroundings));
+    const premise = JSON.stringify([asked, tracedBatches]);
+    // A source may move without that.
+    if (premise === surveyed?.premise && conditions === surveyed.conditions && !asked.edgesOf) return {};
+    this.surveyed = { seconds, premise, conditions };
+    return asked;
+  }
+
+  private callRoll(seconds: number): void {
+    for (const heard of this.heard.values()) heard.isSounding = false;
+    for (const { id, emitter } of this.running.sources.all) {
+      if (emitter.bed) continue;
+      const name = this.heard.get(id)?.name ?? (eventOf(emitter) || (ifAlive(emitter.node)?.get_name() ?? ""));
+      const news = {
+        id,
+        emitter,
+        name,
+        volumeDb: emitter.character.volume_db,
+        isSounding: true,
+        seenAtSeconds: seconds,
+      };
+      this.heard.set(id, Object.assign(this.heard.get(id) ?? {}, news));
+    }
+    for (const { id, seenAtSeconds } of this.heard.values())
+      if (seconds - seenAtSeconds > LINGER_SECONDS) this.heard.delete(id);
+  }
+}

@@ -1,0 +1,164 @@
+// Draws one source's taps by kind, and its tail.
+
+import {
+  Control,
+  HorizontalAlignment,
+  type Node,
+  RichTextLabel,
+  TextServer,
+} from "../../../bindings/generated/godot.ts";
+import { decibels, float } from "../../common/rounding.ts";
+import { colour, type Point, pointOf, vector2, vector2Array } from "../canvas-values.ts";
+import type { Heard } from "../debug-data.ts";
+import { gainDbOf, MID_BAND, sharesOf, textOfDb, textOfPercent } from "../levels.ts";
+import { INK, PATH_COLOURS } from "../palette.ts";
+import { added, optionButton } from "../widgets.ts";
+import { type Plot, plotOf, RANGE_DB } from "./plot.ts";
+
+const HEIGHT_PIXELS = 136;
+const INSET = { left: 42, top: 6, right: 2, bottom: 30 };
+const TEXT_PIXELS = 11;
+const LINE_EVERY_DB = 20;
+const MARKS_MS = [0, 5, 20, 50, 100, 250, 500, 1000, 2000, 4000, 8000, 16000];
+const LEAST_MARK_PIXELS = 26;
+const SHARE = { left: 0, centre: 0.5, right: 1 };
+const TEXT_BOX_PIXELS = 320;
+
+const EVEN_SECONDS = 0.01;
+
+/** Even at first, and logarithmic from `EVEN_SECONDS` on. */
+const stretch = (seconds: number) => Math.log1p(seconds / EVEN_SECONDS);
+
+type Shown = Required<Pick<Heard, "name" | "account" | "volumeDb" | "isSounding">>;
+
+export class Echogram {
+  private readonly canvas: Control;
+  private readonly key: RichTextLabel;
+  private band = MID_BAND;
+  private shown?: Shown;
+
+  /** The choice of band goes in `row`. */
+  constructor(parent: Node, row: Node) {
+    const chooseBand = (band: number) => {
+      this.band = band;
+      this.update();
+    };
+    added(row, optionButton(["low", "mid", "high"], chooseBand), "Band").select(this.band);
+    this.canvas = added(parent, Control.make(), "Echogram");
+    this.canvas.set_custom_minimum_size(vector2(0, HEIGHT_PIXELS));
+    this.canvas.connect("draw", () => this.draw());
+    this.key = added(parent, RichTextLabel.make(), "Shares");
+    this.key.set_use_bbcode(true);
+    this.key.set_fit_content(true);
+    this.key.set_autowrap_mode(TextServer.AUTOWRAP_WORD);
+    this.key.add_theme_font_size_override("normal_font_size", TEXT_PIXELS);
+    this.update();
+  }
+
+  show(heard: Heard | undefined): void {
+    const account = heard?.account;
+    if ((["account", "volumeDb", "isSounding"] as const).every((key) => heard?.[key] === this.shown?.[key])) return;
+    this.shown = heard && account && { ...heard, account };
+    this.update();
+  }
+
+  describe(): Record<string, unknown> {
+    if (!this.shown) return {};
+    const { name, account, volumeDb } = this.shown;
+    const { taps, firstSeconds } = this.plotOf(this.shown);
+    const tailEnergy = account.tail.slopes.reduce((sum, { energy }) => sum + energy[this.band], 0);
+    return {
+      name,
+      taps: taps.map(({ kind, seconds, levelDb }) => ({
+        kind,
+        delay: float(firstSeconds + seconds),
+        level_db: float(levelDb),
+      })),
+      tail_delay: float(account.tail.onsetSeconds),
+      tail_db: float(decibels(tailEnergy) + gainDbOf(account, volumeDb)),
+    };
+  }
+
+  private plotOf({ account, volumeDb }: Shown): Plot {
+    return plotOf(account, this.band, gainDbOf(account, volumeDb));
+  }
+
+  private update(): void {
+    const percents = this.shown && sharesOf(this.shown.account, this.band).percents;
+    const entries = Object.entries(PATH_COLOURS).map(([kind, ink]) => {
+      const share = percents?.find((it) => it.kind === kind);
+      return `[color=${ink}]${kind}${share ? `\u00a0${textOfPercent(share.percent)}` : ""}[/color]`;
+    });
+    this.key.set_text(`[center]${entries.join("   ")}[/center]`);
+    this.canvas.queue_redraw();
+  }
+
+  private write(text: string, x: number, y: number, side: keyof typeof SHARE, ink = INK.faint): void {
+    const alignments = {
+      left: HorizontalAlignment.HORIZONTAL_ALIGNMENT_LEFT,
+      centre: HorizontalAlignment.HORIZONTAL_ALIGNMENT_CENTER,
+      right: HorizontalAlignment.HORIZONTAL_ALIGNMENT_RIGHT,
+    };
+    const start = vector2(x - SHARE[side] * TEXT_BOX_PIXELS, y);
+    const font = this.canvas.get_theme_default_font();
+    this.canvas.draw_string(font, start, text, alignments[side], TEXT_BOX_PIXELS, TEXT_PIXELS, colour(ink));
+  }
+
+  private stroke(from: Point, to: Point, ink: string, pixels = 1): void {
+    this.canvas.draw_line(vector2(from.x, from.y), vector2(to.x, to.y), colour(ink), pixels);
+  }
+
+  private draw(): void {
+    const size = pointOf(this.canvas.get_size());
+    const [left, right, top, bottom] = [INSET.left, size.x - INSET.right, INSET.top, size.y - INSET.bottom];
+    const middle = { x: (left + right) / 2, y: (top + bottom) / 2 };
+    this.stroke({ x: left, y: middle.y }, { x: right, y: middle.y }, INK.well, bottom - top);
+    if (!this.shown) {
+      this.write("No such sound is playing", middle.x, middle.y + 4, "centre");
+      return;
+    }
+    const { spanSeconds, firstSeconds, topDb, taps, tail } = this.plotOf(this.shown);
+    // By the logarithm of time, so that the first echoes have room beside a long tail.
+    const xOf = (seconds: number) =>
+      left + 4 + (right - left - 4) * Math.min(stretch(seconds) / stretch(spanSeconds), 1);
+    const yOf = (levelDb: number) => top + (bottom - top) * Math.min((topDb - levelDb) / RANGE_DB, 1);
+
+    for (let levelDb = topDb; levelDb >= topDb - RANGE_DB; levelDb -= LINE_EVERY_DB) {
+      this.stroke({ x: left, y: yOf(levelDb) }, { x: right, y: yOf(levelDb) }, INK.grid);
+      this.write(textOfDb(levelDb), left - 4, yOf(levelDb) + 4, "right");
+    }
+    let lastX = -Infinity;
+    for (const ms of MARKS_MS.filter((mark) => mark <= 1000 * spanSeconds)) {
+      const x = xOf(ms / 1000);
+      // One at the edge is written to the left of its line.
+      const isAtEdge = x > right - LEAST_MARK_PIXELS / 2;
+      if (x - lastX < LEAST_MARK_PIXELS * (isAtEdge ? 1.6 : 1)) continue;
+      lastX = x;
+      this.stroke({ x, y: top }, { x, y: bottom }, INK.grid);
+      this.write(`${ms}`, x, bottom + 13, isAtEdge ? "right" : "centre");
+    }
+    this.write(`ms after the first arrival, at ${Math.round(1000 * firstSeconds)} ms`, middle.x, bottom + 27, "centre");
+
+    this.drawTail(
+      tail.map(({ seconds, levelDb }) => ({ x: xOf(seconds), y: yOf(levelDb) })),
+      bottom,
+    );
+    for (const { kind, seconds, levelDb } of taps.toReversed()) {
+      const [x, y] = [xOf(seconds), Math.min(yOf(levelDb), bottom - 2)];
+      this.stroke({ x, y: bottom }, { x, y }, PATH_COLOURS[kind], kind === "reflected" ? 1.5 : 3);
+    }
+    const { name, account, volumeDb, isSounding } = this.shown;
+    const totalDb = decibels(sharesOf(account, this.band).total) + gainDbOf(account, volumeDb);
+    this.write(`${name}${isSounding ? "" : " (ended)"}  ${textOfDb(totalDb)}`, right - 6, top + 15, "right", INK.text);
+  }
+
+  private drawTail(curve: Point[], bottom: number): void {
+    const above = curve.filter(({ y }) => y < bottom - 0.5);
+    if (above.length === 0) return;
+    const end = { x: (curve[above.length] ?? above[above.length - 1]).x, y: bottom };
+    if (end.x - above[0].x < 1) return;
+    const outline = vector2Array([{ x: above[0].x, y: bottom }, ...above, end]);
+    this.canvas.draw_colored_polygon(outline, colour(`${PATH_COLOURS.tail}50`));
+    this.canvas.draw_polyline(outline, colour(PATH_COLOURS.tail), 1, true);
+  }
+}

@@ -1,0 +1,50 @@
+// An account as level against time. It knows nothing of pixels.
+
+import type { PathKind } from "../../../acoustics/debug/path-recorder.ts";
+import type { Account } from "../../../acoustics/debug/source-report.ts";
+import { NEPERS_IN_60_DB } from "../../../acoustics/math/bands.ts";
+import { decibels } from "../../common/rounding.ts";
+
+/** Times count from the first arrival. */
+export interface Plot {
+  firstSeconds: number;
+  spanSeconds: number;
+  topDb: number;
+  taps: { kind: PathKind; seconds: number; levelDb: number }[];
+  tail: { seconds: number; levelDb: number }[];
+}
+
+export const RANGE_DB = 60;
+/** A tail has no level until it is summed over some time. */
+const WINDOW_SECONDS = 0.005;
+const SPANS_SECONDS = [0.1, 0.25, 0.5, 1, 2, 4, 8, 16];
+const TAIL_POINTS = 32;
+
+/** The energy of the window that begins so long after the tail does. */
+function tailEnergyAt({ tail }: Account, band: number, seconds: number): number {
+  return tail.slopes.reduce((sum, { energy, decaySeconds }) => {
+    const rate = NEPERS_IN_60_DB / decaySeconds[band];
+    return energy[band] > 0 ? sum - energy[band] * Math.exp(-rate * seconds) * Math.expm1(-rate * WINDOW_SECONDS) : sum;
+  }, 0);
+}
+
+export function plotOf(account: Account, band: number, gainDb: number): Plot {
+  const { paths, tail } = account;
+  const firstSeconds = Math.min(tail.onsetSeconds, ...paths.map(({ delaySeconds }) => delaySeconds));
+  const taps = paths.map(({ kind, delaySeconds, energy }) => ({
+    kind,
+    seconds: delaySeconds - firstSeconds,
+    levelDb: decibels(energy[band]) + gainDb,
+  }));
+  const onset = tail.onsetSeconds - firstSeconds;
+  const tailDbAt = (seconds: number) => decibels(tailEnergyAt(account, band, seconds - onset)) + gainDb;
+  const topDb = 10 * Math.ceil(Math.max(tailDbAt(onset), ...taps.map(({ levelDb }) => levelDb)) / 10);
+  const last = Math.max(onset, ...taps.map(({ seconds }) => seconds));
+  const holdsAll = (span: number) => span > last && tailDbAt(span) < topDb - RANGE_DB;
+  const spanSeconds = SPANS_SECONDS.find(holdsAll) ?? SPANS_SECONDS[SPANS_SECONDS.length - 1];
+  const curve = Array.from({ length: TAIL_POINTS + 1 }, (_, index) => {
+    const seconds = onset + (spanSeconds - onset) * (index / TAIL_POINTS) ** 3;
+    return { seconds, levelDb: tailDbAt(seconds) };
+  });
+  return { firstSeconds, spanSeconds, topDb, taps, tail: onset < spanSeconds ? curve : [] };
+}

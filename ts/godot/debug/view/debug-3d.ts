@@ -1,0 +1,139 @@
+import { Node3D, type Shader } from "../../../bindings/generated/godot.ts";
+import { native } from "../../../bindings/native.ts";
+import { extend } from "../../../bindings/script-class.ts";
+import { labelOf } from "../../common/nodes.ts";
+import { withinRange } from "../../common/value-checks.ts";
+import { type Heard, type Instrument, Observatory, type Questions } from "../debug-data.ts";
+import { panels, withChoice } from "../sound-selection.ts";
+import { followVisibility } from "../switch.ts";
+import { Captions } from "./captions.ts";
+import { describePaths } from "./description.ts";
+import { Easel } from "./drawing.ts";
+import { GeometryView } from "./geometry-view.ts";
+import { LAYER_NAMES, type Switches } from "./layers.ts";
+import { Legend } from "./legend.ts";
+import { Overlay } from "./overlay.ts";
+import { PathView } from "./path-view.ts";
+import { SurroundingsView } from "./surroundings-view.ts";
+
+export const RANGES = { range_db: "6,120,1,suffix:dB", geometry_opacity: "0,1,0.01" };
+const DEFAULTS = { range_db: 30, geometry_opacity: 0.6 };
+
+/** All that exists only while the node is on. */
+interface Views {
+  observatory: Observatory;
+  geometry: GeometryView;
+  paths: PathView;
+  surroundings: SurroundingsView;
+}
+
+export class EarshotDebug3D extends withChoice(extend(Node3D)) implements Instrument, Switches {
+  follows_panel = true;
+  range_db = DEFAULTS.range_db;
+  geometry_opacity = DEFAULTS.geometry_opacity;
+  show_direct = true;
+  show_bent = true;
+  show_reflected = true;
+  show_reflection_points = true;
+  show_escaping_rays = false;
+  show_edges = false;
+  show_sky_fan = false;
+  show_geometry = true;
+  show_labels = true;
+  show_legend = true;
+  private readonly shaders = new Map<string, Shader>();
+  private views?: Views;
+  private screen?: { overlay: Overlay; legend: Legend; captions: Captions };
+  private subjects: Heard[] = [];
+  private frameMs = 0;
+
+  get_paths(): Record<string, unknown>[] {
+    const { views } = this;
+    return views ? this.subjects.flatMap((heard) => describePaths(heard, this, views.observatory.running)) : [];
+  }
+
+  get_statistics(): Record<string, unknown> {
+    const { views } = this;
+    return {
+      ...Object.fromEntries(LAYER_NAMES.map((layer) => [layer, 0])),
+      ...views?.paths.counts(),
+      ...views?.surroundings.counts(),
+      geometry: views?.geometry.triangles ?? 0,
+      labels: this.screen?.overlay.labelCount ?? 0,
+      materials: views?.geometry.materials ?? [],
+      frame_ms: this.frameMs,
+      inspection_ms: views?.observatory.inspectionMs ?? 0,
+    };
+  }
+
+  followVisibility(): void {
+    if (!followVisibility(this)) this.turnOff();
+  }
+
+  questions(all: Heard[]): Questions {
+    const choice = (this.choice.isEmpty && this.follows_panel && panels.choice) || this.choice;
+    const chosen = all.filter(({ emitter }) => choice.holds(emitter));
+    const { show_direct, show_bent, show_reflected, show_reflection_points, show_labels } = this;
+    this.subjects = show_direct || show_bent || show_reflected || show_reflection_points || show_labels ? chosen : [];
+    const edgesOf = choice.isEmpty ? 0 : (chosen.findLast(({ isSounding }) => isSounding)?.id ?? 0);
+    return {
+      about: this.subjects,
+      surroundings: {
+        ...(this.show_escaping_rays && { escapes: true }),
+        ...(this.show_sky_fan && { sky: true }),
+        ...(this.show_edges && { edgesOf }),
+      },
+    };
+  }
+
+  refresh(): void {
+    const startMs = native.milliseconds();
+    this.views ??= this.turnOn();
+    if (!this.views) return;
+    const { observatory, geometry, paths, surroundings } = this.views;
+    const { running } = observatory;
+    const units = running.settings.units_per_metre;
+    geometry.follow(this.show_geometry, this.checked("geometry_opacity"));
+    paths.follow(this.subjects, this, units, this.checked("range_db"));
+    surroundings.follow(observatory, this);
+
+    this.screen ??= this.makeScreen();
+    const { overlay, legend, captions } = this.screen;
+    legend.follow(this.show_legend, geometry.materials);
+    overlay.follow(captions.of(this.subjects, this, running), this.get_viewport()?.get_camera_3d() ?? null, units);
+    this.frameMs = native.milliseconds() - startMs;
+  }
+
+  turnOff(): void {
+    const { views } = this;
+    this.views = undefined;
+    this.subjects = [];
+    this.frameMs = 0;
+    this.screen?.overlay.hide();
+    if (!views) return;
+    views.observatory.leave(this);
+    for (const view of [views.geometry, views.paths, views.surroundings]) view.close();
+  }
+
+  private checked(name: keyof typeof RANGES): number {
+    return withinRange(this[name], RANGES[name], DEFAULTS[name], () => `${labelOf(this)}: ${name}`);
+  }
+
+  private turnOn(): Views | undefined {
+    const world = this.get_world_3d();
+    const observatory = world && Observatory.open(this);
+    if (!observatory) return undefined;
+    const easel = new Easel(world.get_scenario(), this.shaders);
+    return {
+      observatory,
+      geometry: new GeometryView(easel, observatory.running),
+      paths: new PathView(easel),
+      surroundings: new SurroundingsView(easel),
+    };
+  }
+
+  private makeScreen(): NonNullable<EarshotDebug3D["screen"]> {
+    const overlay = new Overlay(this);
+    return { overlay, legend: new Legend(overlay.layer, this), captions: new Captions() };
+  }
+}

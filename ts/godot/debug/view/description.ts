@@ -1,0 +1,36 @@
+// The paths that are drawn, as a game's script gets them.
+
+import { scale, writeVector } from "../../../acoustics/math/vector.ts";
+import { native } from "../../../bindings/native.ts";
+import { decibels, float } from "../../common/rounding.ts";
+import type { Runtime } from "../../runtime/runtime.ts";
+import type { Heard } from "../debug-data.ts";
+import { gainDbOf, MID_BAND } from "../levels.ts";
+import type { Switches } from "./layers.ts";
+import { nameOfWall } from "./material-names.ts";
+import { isShown, pointsOf } from "./path-view.ts";
+
+export function describePaths({ name, account, volumeDb }: Heard, switches: Switches, { settings, level }: Runtime) {
+  if (!account) return [];
+  const units = settings.units_per_metre;
+  const walls = account.walls.toReversed().map((wall) => ({
+    position: scale(wall.entry, units),
+    material: nameOfWall(wall, level.materials),
+    loss_db: float(-decibels(wall.passedEnergy[MID_BAND])),
+  }));
+  return account.paths
+    .filter(({ kind }) => isShown(kind, switches))
+    .map((path) => {
+      const points = pointsOf(account, path).reverse();
+      const floats = new Float32Array(3 * points.length);
+      for (const [index, point] of points.entries()) writeVector(floats, 3 * index, scale(point, units));
+      return {
+        name,
+        kind: path.kind,
+        points: native.packFloats(floats, "to_vector3_array"),
+        delay: float(path.delaySeconds),
+        level_db: float(decibels(path.energy[MID_BAND]) + gainDbOf(account, volumeDb)),
+        walls: path.kind === "through" ? walls : [],
+      };
+    });
+}

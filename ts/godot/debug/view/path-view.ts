@@ -1,0 +1,132 @@
+// Draws the paths of each account, fading with their energy.
+
+import type { PathKind } from "../../../acoustics/debug/path-recorder.ts";
+import type { Account, HeardPath } from "../../../acoustics/debug/source-report.ts";
+import type { Vector } from "../../../acoustics/math/vector.ts";
+import { decibels } from "../../common/rounding.ts";
+import { budget } from "../../runtime/frame-budget.ts";
+import type { Heard } from "../debug-data.ts";
+import { gainDbOf, MID_BAND } from "../levels.ts";
+import { PATH_COLOURS, SURROUNDING_COLOURS } from "../palette.ts";
+import type { Easel } from "./drawing.ts";
+import type { Switches } from "./layers.ts";
+import { type Pen, StrokeDrawing, StrokeList } from "./strokes.ts";
+
+const PATH_LAYERS = ["reflected", "reflection_points", "bent", "direct"] as const;
+const LAYER_OF = { direct: "direct", through: "direct", bent: "bent", reflected: "reflected" } as const;
+
+/** The first sound to arrive tells why a source is faint, so it is never faded out. */
+const PENS: Record<PathKind, Pen> = {
+  direct: { colour: PATH_COLOURS.direct, pixels: 5, leastStrength: 0.75 },
+  through: { colour: PATH_COLOURS.through, pixels: 5, leastStrength: 0.75, dashPixels: 14 },
+  bent: { colour: PATH_COLOURS.bent, pixels: 5, leastStrength: 0.75 },
+  reflected: { colour: PATH_COLOURS.reflected, pixels: 2.6 },
+};
+const MARKS = {
+  bounce: { colour: SURROUNDING_COLOURS.points, pixels: 9 },
+  bend: { colour: PATH_COLOURS.bent, pixels: 8, leastStrength: 1 },
+  wall: { colour: PATH_COLOURS.through, pixels: 8, leastStrength: 1 },
+  listener: { colour: "#ffffff", pixels: 9, leastStrength: 1 },
+  source: { colour: "#ffffff", pixels: 16, leastStrength: 1 },
+};
+const RIM = { colour: "#10131a", pixels: 3 };
+const HIDDEN_OPACITY = 0.45;
+const MOST_MS_A_FRAME = 1;
+
+export const isShown = (kind: PathKind, switches: Switches) => switches[`show_${LAYER_OF[kind]}`];
+
+/** From the listener to the source. */
+export const pointsOf = ({ listener, source }: Account, { corners }: HeardPath) => [listener, ...corners, source];
+
+interface Sketch {
+  account: Account;
+  premise: string;
+  loudestDb: number;
+  counts: number[];
+  /** By layer, and then the ends. */
+  rows: Float32Array[];
+}
+
+function sketchOf(account: Account, volumeDb: number, switches: Switches): Omit<Sketch, "premise"> {
+  const lists = {
+    reflected: new StrokeList(),
+    reflection_points: new StrokeList(),
+    bent: new StrokeList(),
+    direct: new StrokeList(),
+  };
+  const marks = new StrokeList();
+  const mark = (pen: Pen, at: Vector, isListener = false) => {
+    marks.dot({ ...pen, colour: RIM.colour, pixels: pen.pixels + RIM.pixels }, at, 0, isListener);
+    marks.dot(pen, at, 0, isListener);
+  };
+  mark(MARKS.source, account.source);
+  mark(MARKS.listener, account.listener, true);
+  const gainDb = gainDbOf(account, volumeDb);
+  let loudestDb = -Infinity;
+  for (const path of account.paths) {
+    const { kind, corners, bounces } = path;
+    const levelDb = decibels(path.energy[MID_BAND]) + gainDb;
+    loudestDb = Math.max(loudestDb, levelDb);
+    if (switches.show_reflection_points)
+      for (let index = 0; index < bounces; index++) lists.reflection_points.dot(MARKS.bounce, corners[index], levelDb);
+    if (!isShown(kind, switches)) continue;
+    // By way of its walls, so that their marks are on the line wherever the listener is drawn.
+    const crossings = kind === "through" ? account.walls.map(({ entry }) => entry) : corners;
+    const points = pointsOf(account, { ...path, corners: crossings });
+    for (let leg = 1; leg < points.length; leg++)
+      lists[LAYER_OF[kind]].line(PENS[kind], points[leg - 1], points[leg], levelDb, leg === 1);
+    if (kind !== "reflected") for (const point of crossings) mark(kind === "bent" ? MARKS.bend : MARKS.wall, point);
+  }
+  const layers = PATH_LAYERS.map((layer) => lists[layer]);
+  return {
+    account,
+    loudestDb,
+    counts: layers.map(({ count }) => count),
+    rows: [...layers, marks].map((list) => list.rows()),
+  };
+}
+
+export class PathView {
+  private readonly drawing: StrokeDrawing;
+  /** The longest unchanged first. */
+  private readonly sketches = new Map<Heard, Sketch>();
+  private loudestDb = 0;
+
+  constructor(easel: Easel) {
+    this.drawing = new StrokeDrawing(easel, HIDDEN_OPACITY);
+  }
+
+  follow(subjects: Heard[], switches: Switches, units: number, rangeDb: number): void {
+    const { sketches } = this;
+    const switched = PATH_LAYERS.map((layer) => switches[`show_${layer}`]).join();
+    const hasTime = budget.timer(MOST_MS_A_FRAME);
+    let hasChanged = false;
+    for (const heard of sketches.keys())
+      if (!heard.account || !subjects.includes(heard)) hasChanged = sketches.delete(heard);
+    for (const heard of [...subjects.filter((it) => !sketches.has(it)), ...sketches.keys()]) {
+      const [before, premise] = [sketches.get(heard), switched + heard.volumeDb];
+      if (!heard.account || (before?.account === heard.account && before.premise === premise)) continue;
+      sketches.delete(heard);
+      sketches.set(heard, { ...sketchOf(heard.account, heard.volumeDb, switches), premise });
+      hasChanged = true;
+      if (!hasTime()) break;
+    }
+    if (hasChanged) {
+      const all = [...sketches.values()];
+      this.loudestDb = Math.max(decibels(0), ...all.map(({ loudestDb }) => loudestDb));
+      this.drawing.show(all[0]?.rows.flatMap((_, layer) => all.map(({ rows }) => rows[layer])) ?? []);
+    }
+    this.drawing.setScale({ units, loudest_db: this.loudestDb, range_db: rangeDb });
+  }
+
+  counts(): Record<string, number> {
+    const all = [...this.sketches.values()];
+    return Object.fromEntries(
+      PATH_LAYERS.map((layer, index) => [layer, all.reduce((sum, { counts }) => sum + counts[index], 0)]),
+    );
+  }
+
+  close(): void {
+    this.drawing.close();
+  }
+}

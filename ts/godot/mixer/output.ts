@@ -1,0 +1,151 @@
+// The renderer and its buses, kept in step with the device, the settings and the game's bus layout.
+
+import { ask, Watch } from "../../bindings/change-watch.ts";
+import { AudioServer } from "../../bindings/generated/godot.ts";
+import { warnOnce } from "../../bindings/log.ts";
+import { type Mix, native } from "../../bindings/native.ts";
+import { HRTF_FORMAT_VERSION } from "../../shared/hrtf-resource.ts";
+import { OutputMode } from "../../shared/layouts.ts";
+import { SETTINGS, type Settings } from "../../shared/settings-table.ts";
+import { loadIfThere } from "../common/files.ts";
+import type { Lane } from "../playback/playback-flags.ts";
+import { UnheardFeeds } from "../playback/stream-input.ts";
+import { Buses } from "./buses.ts";
+import { IdleInlets } from "./idle-inlets.ts";
+import { Inlets } from "./inlets.ts";
+import type { Treatment } from "./mix-state.ts";
+import { editBuses, isPrivateBus, removeOtherPrivateBuses, soloedBuses } from "./private-buses.ts";
+
+/** By Godot's speaker mode. */
+const SPEAKER_MODES = [OutputMode.speakers, OutputMode.surround31, OutputMode.surround51, OutputMode.surround71];
+const BUILT_IN = new Uint8Array(0);
+const BUS_GETTERS = ["get_bus_name", "get_bus_send", "is_bus_solo"];
+const PRIVATE_BUS_GETTERS = ["is_bus_bypassing_effects", "get_bus_effect_count", "is_bus_mute", "get_bus_volume_db"];
+
+type Call = [getter: string, ...values: number[]];
+
+function modeOf({ output_mode: mode, speakers }: Settings): number {
+  if (mode === "omni" || mode === "headphones") return OutputMode[mode];
+  const device = AudioServer.get_speaker_mode();
+  if (mode === "auto" && device === AudioServer.SPEAKER_MODE_STEREO) return OutputMode.headphones;
+  const wanted = speakers === "device" ? device : (SETTINGS.speakers.choices?.indexOf(speakers) ?? 1) - 1;
+  return SPEAKER_MODES[Math.min(wanted, device)];
+}
+
+function createMix(rateHz: number, path: string): Mix {
+  const refuse = (why: string) => {
+    warnOnce(`The setting ${SETTINGS.hrtf.path} names ${path}, which ${why} Using the built-in HRTF.`);
+    return native.createMix(rateHz, BUILT_IN);
+  };
+  if (path === "") return native.createMix(rateHz, BUILT_IN);
+  const resource = loadIfThere(path);
+  if (!resource?.is_class("EarshotHrtf")) return refuse('is no EarshotHrtf. Make one with "earshot hrtf FILE.sofa".');
+  if (resource.get("format_version") !== HRTF_FORMAT_VERSION)
+    return refuse("was made by a later Earshot. Update the addon.");
+  try {
+    const data = resource.get("data") as Uint8Array;
+    return data.length > 0 ? native.createMix(rateHz, data) : refuse("is empty.");
+  } catch {
+    return refuse('is damaged. Make it again with "earshot hrtf FILE.sofa".');
+  }
+}
+
+let prepared: { premise: string; mix: Mix } | undefined;
+
+const premiseOf = (settings: Settings) => `${AudioServer.get_mix_rate()} ${settings.hrtf}`;
+
+/** A renderer takes several frames' time to make, so the first is made while the game starts. */
+export function prepareRenderer(settings: Settings): void {
+  prepared = { premise: premiseOf(settings), mix: createMix(AudioServer.get_mix_rate(), settings.hrtf) };
+  native.openBus(prepared.mix, 0);
+}
+
+function takeRenderer(settings: Settings): Mix {
+  const mix = prepared?.premise === premiseOf(settings) ? prepared.mix : undefined;
+  prepared = undefined;
+  return mix ?? createMix(AudioServer.get_mix_rate(), settings.hrtf);
+}
+
+export class Output {
+  mix: Mix;
+  buses: Buses;
+  feeds: UnheardFeeds;
+  readonly inlets = new Inlets(() => this.buses.lastIndex);
+  readonly idleInlets = new IdleInlets(this.inlets);
+  private madeFor: string;
+  private readonly layout = new Watch<string>();
+  private readonly switches = new Watch<string>();
+  private busCount = -1;
+
+  constructor(
+    settings: Settings,
+    private readonly treatmentOf: (lane: Lane) => Treatment,
+  ) {
+    this.madeFor = premiseOf(settings);
+    this.mix = takeRenderer(settings);
+    this.buses = new Buses(this.mix, treatmentOf);
+    this.feeds = new UnheardFeeds(this.mix);
+  }
+
+  /** True where the device's rate or the HRTF has changed: the renderer is then a new one, with no voices. */
+  renew(settings: Settings): boolean {
+    if (premiseOf(settings) === this.madeFor) return false;
+    this.madeFor = premiseOf(settings);
+    const mix = takeRenderer(settings);
+    this.buses.close();
+    this.mix = mix;
+    this.buses = new Buses(mix, this.treatmentOf);
+    this.feeds = new UnheardFeeds(mix);
+    return true;
+  }
+
+  face(axes: Float32Array, settings: Settings): void {
+    native.setListener(this.mix, axes, modeOf(settings), Number(settings.protection));
+  }
+
+  /** The renderer's number for one of the game's buses, which carries sound from the next block on. */
+  openBus(target: string, lane: Lane): number {
+    let number = this.buses.numberOf(target, lane);
+    if (number === undefined) {
+      const before = this.buses.names.join();
+      number = this.buses.open(target, lane);
+      if (this.buses.names.join() !== before) editBuses(() => this.arrange());
+    }
+    return number;
+  }
+
+  /** Puts right what the game has done to the layout. It looks closer only where something has changed. */
+  mend(): void {
+    // Asking about a bus or an effect that is gone would be an error.
+    const isSame = AudioServer.get_bus_count() === this.busCount && this.layout.sweep().length === 0;
+    if (!isSame || this.inlets.isMoveDue || this.switches.sweep().length > 0) this.arrange();
+    this.buses.wake();
+  }
+
+  close(): void {
+    this.inlets.close();
+    this.buses.close();
+  }
+
+  private arrange(): void {
+    const { buses, inlets } = this;
+    const soloed = soloedBuses();
+    buses.mend(soloed);
+    inlets.mend(soloed);
+    removeOtherPrivateBuses(new Set([...buses.names, ...inlets.names]));
+    buses.wake();
+    this.busCount = AudioServer.get_bus_count();
+    const all = Array.from({ length: this.busCount }, (_, bus) => bus);
+    const own = all.filter((bus) => isPrivateBus(AudioServer.get_bus_name(bus)));
+    const callsFor = (indices: number[], getters: string[]) =>
+      indices.flatMap((bus) => getters.map((getter): Call => [getter, bus]));
+    const switchesOf = (bus: number) =>
+      Array.from(
+        { length: AudioServer.get_bus_effect_count(bus) },
+        (_, at): Call => ["is_bus_effect_enabled", bus, at],
+      );
+    const server = native.singleton("AudioServer") as object;
+    this.layout.set("buses", [[server, ask(...callsFor(all, BUS_GETTERS), ...callsFor(own, PRIVATE_BUS_GETTERS))]]);
+    this.switches.set("effects", [[server, ask(...own.flatMap(switchesOf))]]);
+  }
+}

@@ -1,0 +1,108 @@
+// The sounds that have an id and no node of their own.
+import { IDENTITY, type Transform, type Vector } from "../../acoustics/math/vector.ts";
+import type { AudioStream, Node3D } from "../../bindings/generated/godot.ts";
+import { warnOnce } from "../../bindings/log.ts";
+import { suggestion } from "../../shared/suggestion.ts";
+import { isInTree } from "../common/nodes.ts";
+import { IN_THE_WORLD, type Manner } from "./playback-flags.ts";
+import { Sound, type SoundInput } from "./sound.ts";
+import { type Character, DEFAULT_CHARACTER, refusalOf } from "./source-parameters.ts";
+import { startStream } from "./stream-input.ts";
+import { secondsOf } from "./streams.ts";
+
+export interface Shot {
+  input: SoundInput;
+  seconds: number;
+  character: Character;
+  busName: string;
+  manner: Manner;
+  /** In units. Undefined while it is nowhere. */
+  placement(): Transform | undefined;
+  /** A loop ends when this leaves the tree. */
+  node?: Node3D;
+  event?: string;
+}
+
+const DEFAULTS: Record<string, unknown> = { ...DEFAULT_CHARACTER, bus: "Master", from_position: 0 };
+
+function checkedOptions(options: Record<string, unknown>): Character & { bus: string; from_position: number } {
+  const checked = { ...DEFAULTS };
+  for (const [name, value] of Object.entries(options)) {
+    const refusal = !Object.hasOwn(DEFAULTS, name)
+      ? `There is no such option. ${suggestion(name, Object.keys(DEFAULTS))}`
+      : typeof value === typeof DEFAULTS[name]
+        ? refusalOf(name as keyof Character, value)
+        : `It must be a ${typeof DEFAULTS[name]}.`;
+    if (refusal) warnOnce(`Earshot.play: ${name} cannot be ${String(value)}. ${refusal} It is left out.`);
+    else checked[name] = value;
+  }
+  return checked as ReturnType<typeof checkedOptions>;
+}
+
+/** It keeps its place on the node, and stays where it was once that is gone. */
+export function placementOf(position: Vector, node?: Node3D): () => Transform {
+  let placed = { ...IDENTITY, origin: position };
+  const local = node && isInTree(node) ? node.to_local(position) : undefined;
+  return () => {
+    if (node && local && isInTree(node)) placed = { ...IDENTITY, origin: node.to_global(local) };
+    return placed;
+  };
+}
+
+export class Shots {
+  private readonly playing = new Map<number, Sound>();
+  private readonly tethered = new Map<number, Node3D>();
+  private nextId = 1;
+
+  constructor(private readonly start: (sound: Sound) => void) {}
+
+  newId(): number {
+    return this.nextId++;
+  }
+
+  begin(id: number, { input, seconds, manner, ...emitter }: Shot): void {
+    const end = () => this.forget(id);
+    const sound = new Sound(
+      { ...emitter, manner: () => manner, soundEnded: end, soundStolen: end, tellsOfChanges: true },
+      input,
+      seconds,
+    );
+    this.playing.set(id, sound);
+    if (emitter.node && sound.isLoop) this.tethered.set(id, emitter.node);
+    this.start(sound);
+  }
+
+  /** Returns 0 where nothing plays. */
+  play(stream: AudioStream, position: Vector, options: Record<string, unknown>): number {
+    const { bus, from_position: fromSeconds, ...character } = checkedOptions(options);
+    const input = startStream(stream, fromSeconds);
+    if (!input) return 0;
+    const id = this.newId();
+    const placement = placementOf(position);
+    this.begin(id, { input, seconds: secondsOf(stream), character, busName: bus, manner: IN_THE_WORLD, placement });
+    return id;
+  }
+
+  isPlaying(id: number): boolean {
+    return this.playing.has(id);
+  }
+
+  stop(id: number): void {
+    this.playing.get(id)?.stop();
+    this.forget(id);
+  }
+
+  stopAll(): void {
+    for (const [id, sound] of this.playing) if (!sound.manner.isOutsideWorld) this.stop(id);
+  }
+
+  /** Each frame. */
+  follow(): void {
+    for (const [id, node] of this.tethered) if (!isInTree(node)) this.stop(id);
+  }
+
+  private forget(id: number): void {
+    this.playing.delete(id);
+    this.tethered.delete(id);
+  }
+}

@@ -1,0 +1,160 @@
+// Answers what game logic and the voice budget ask about the level. Points are in metres.
+
+import { LIFT_METRES, opennessAt } from "../../acoustics/ambience/openness.ts";
+import { castFan, type Sky, skyOf } from "../../acoustics/ambience/sky-fan.ts";
+import { DEFAULT_TRAITS } from "../../acoustics/conditions.ts";
+import type { Haste, Observation } from "../../acoustics/front-end.ts";
+import { type Faces, listFaces } from "../../acoustics/geometry/triangle-list.ts";
+import type { Space } from "../../acoustics/kernels.ts";
+import { add, compose, scaling, type Vector, vector } from "../../acoustics/math/vector.ts";
+import { Prober } from "../../acoustics/probe/prober.ts";
+import { castProbe, type Room, roomOf } from "../../acoustics/probe/room.ts";
+import { hear, hearPath, type PathHearing, shareHeard } from "../../acoustics/queries/queries.ts";
+import { type Scene, sceneInWorld } from "../../acoustics/scene-snapshot.ts";
+import { TUNING } from "../../acoustics/tuning.ts";
+import { warnOnce } from "../../bindings/log.ts";
+import { native } from "../../bindings/native.ts";
+import { Survey } from "../../events/spatial-cache.ts";
+import type { Settings } from "../../shared/settings-table.ts";
+import type { Ears } from "../listener/listener-pose.ts";
+import type { Acoustics } from "../runtime/acoustic-scene.ts";
+import { budget, LIMITS_MS } from "../runtime/frame-budget.ts";
+import { type AskedSound, pathQueryOf } from "./path-query.ts";
+
+/** A film has all the time, but should hear what a game would. */
+const MOST_SURVEYS_A_FRAME = 48;
+
+export class Queries {
+  /** From the last tick, while an ambience plays. */
+  sky?: Sky;
+  private readonly openness = new Survey((point) => this.survey((_, space) => opennessAt(native, space, point)));
+  private readonly enclosure = new Survey((point) =>
+    this.survey((_, space) => this.skyAt(space, add(point, vector(0, LIFT_METRES, 0))).enclosure),
+  );
+  /** What this frame's surveys are made in, and how many there have been. */
+  private surveyed?: { seen: Observation; scene: Scene; count: number };
+  private mustAnswer = false;
+
+  constructor(
+    private readonly acoustics: Acoustics,
+    private readonly ears: Ears,
+  ) {}
+
+  advance(seconds: number): void {
+    for (const survey of [this.openness, this.enclosure]) survey.advance(seconds, this.ears.position);
+  }
+
+  endFrame(): void {
+    this.surveyed = undefined;
+  }
+
+  /** For a game, which cannot tell a stand-in from an answer. */
+  measuredAt(figure: "openness" | "enclosure", point: Vector): number {
+    this.mustAnswer = true;
+    try {
+      return this.figureAt(figure, point);
+    } finally {
+      this.mustAnswer = false;
+    }
+  }
+
+  figureAt(figure: "openness" | "enclosure", point: Vector): number {
+    this.acoustics.isQueried = true;
+    // Past the frame's share, the listener's place stands in for one that has not been seen.
+    return this[figure].at(point) ?? this[figure].recalled(this.ears.position) ?? 0;
+  }
+
+  /** Undefined where this frame has no time left for it. */
+  shareHeard(point: Vector): number | undefined {
+    return this.survey(({ seen, scene }) =>
+      shareHeard(
+        scene,
+        point,
+        this.acoustics.director.readingOf({ position: point, traits: DEFAULT_TRAITS }, seen, false),
+      ),
+    );
+  }
+
+  hearPath(sound: AskedSound, to: Vector, settings: Settings, withReverb: boolean): PathHearing | undefined {
+    const { acoustics } = this;
+    acoustics.prepareToAnswer();
+    if (!this.canAnswer()) return undefined;
+    const seen = { ...acoustics.observe(), listener: to };
+    const scene = acoustics.director.sceneElsewhere(seen);
+    const query = { ...pathQueryOf(sound, acoustics.level, settings), withReverb };
+    if (!seen.space) return hearPath(scene, query);
+    const { pose, traits } = query;
+    const prober = new Prober(native);
+    const outlook = { space: seen.space, conditions: scene.conditions, listener: to, seconds: 0 };
+    if (withReverb) prober.followListener(outlook);
+    return hearPath(scene, {
+      ...query,
+      reading: prober.read({ position: pose.position, traits }, outlook, withReverb),
+    });
+  }
+
+  /** A sound made at the listener, and the probe's figures of the space. Undefined where there is no listener. */
+  hearRoom(
+    haste: Haste | undefined,
+  ): { heard: Pick<Room, "decaySeconds" | "reverberantEnergy">; room: Room } | undefined {
+    const { director } = this.acoustics;
+    if (!this.ears.node) return undefined;
+    const seen = this.acoustics.observe();
+    const scene = director.sceneAtListener(seen, haste);
+    if (scene.conditions.late === "probe") {
+      const room = director.listenerRoom(seen);
+      return { heard: room, room };
+    }
+    const { position } = sceneInWorld(scene).listener;
+    const site = { origin: position, ignoredBody: 0, seed: 0 };
+    const { sums } = castProbe(native, native.spaceOfWorld(seen.stage.world), scene.conditions, site);
+    return { heard: hear(scene, scene.listener.position), room: roomOf(sums, scene.conditions) };
+  }
+
+  /** At the listener: what an ambience is being played with, or else one thin fan. */
+  hearSky(): Sky | undefined {
+    if (!this.ears.node || this.sky) return this.sky;
+    const space = this.canAnswer() && this.acoustics.space();
+    return space ? this.skyAt(space, this.ears.position) : undefined;
+  }
+
+  /** In units. */
+  listGeometry(unitsPerMetre: number): Faces[] {
+    this.acoustics.isQueried = true;
+    this.acoustics.observe();
+    const intoUnits = scaling(vector(unitsPerMetre, unitsPerMetre, unitsPerMetre));
+    const solids = this.acoustics.level.geometry
+      .solids()
+      .map((solid) => ({ ...solid, transform: compose(intoUnits, solid.transform) }));
+    return listFaces(native, solids);
+  }
+
+  private canAnswer(): boolean {
+    const { canSolve } = this.acoustics;
+    if (!canSolve)
+      warnOnce(
+        "The physics runs on its own thread, so the probe can answer Earshot's queries only in _physics_process.",
+      );
+    return canSolve;
+  }
+
+  private skyAt(space: Space, listener: Vector): Sky {
+    const { airPerMetre } = this.acoustics.director.conditions;
+    return skyOf(castFan(native, space, TUNING.thinSkyFan, { listener, airPerMetre, seed: 0 }), 1);
+  }
+
+  private survey(measure: (frame: { seen: Observation; scene: Scene }, space: Space) => number): number | undefined {
+    const { acoustics } = this;
+    const hasTime = (this.surveyed?.count ?? 0) < MOST_SURVEYS_A_FRAME && budget.isUnder(LIMITS_MS.surveying);
+    // The first of a frame is always made, so that there is something to go by.
+    if ((!hasTime && this.surveyed && !this.mustAnswer) || !acoustics.canSolve) return undefined;
+    if (!this.surveyed) {
+      const seen = acoustics.observe(budget.isLockstep);
+      this.surveyed = { seen, scene: acoustics.director.sceneElsewhere(seen), count: 0 };
+    }
+    const { seen } = this.surveyed;
+    if (seen.space && !acoustics.physics.canBeAsked) return undefined;
+    this.surveyed.count++;
+    return measure(this.surveyed, seen.space ?? native.spaceOfWorld(seen.stage.world));
+  }
+}

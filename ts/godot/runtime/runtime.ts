@@ -1,0 +1,265 @@
+// Ties the scene tree to the simulation and the renderer. It is made when the first source needs it.
+
+import type { Inquiry } from "../../acoustics/debug/inspector.ts";
+import type { Haste } from "../../acoustics/front-end.ts";
+import { scale, type Vector } from "../../acoustics/math/vector.ts";
+import { Engine, type Node, SceneTree } from "../../bindings/generated/godot.ts";
+import { attempt } from "../../bindings/log.ts";
+import type { Settings } from "../../shared/settings-table.ts";
+import { chosen, Ears } from "../listener/listener-pose.ts";
+import { treatmentOf } from "../mixer/mix-state.ts";
+import { isMixerBusy } from "../mixer/mixer-lock.ts";
+import { Output } from "../mixer/output.ts";
+import { Shots } from "../playback/one-shots.ts";
+import { hasteOf, Scheduler } from "../playback/scheduler.ts";
+import { Sources } from "../playback/sources.ts";
+import { Pool } from "../playback/voice-pool.ts";
+import { Voices } from "../playback/voices.ts";
+import { Queries } from "../queries/queries.ts";
+import type { Level } from "../scene/level.ts";
+import { readSettings } from "../settings.ts";
+import { Acoustics } from "./acoustic-scene.ts";
+import { budget, LIMITS_MS } from "./frame-budget.ts";
+import { FrameClock } from "./frame-clock.ts";
+import { addMonitors, NO_TICK, type Statistics } from "./statistics.ts";
+import { isSuspended } from "./step-node.ts";
+import { Ticker, type TimedReply } from "./ticker.ts";
+import { watchTree } from "./tree-watch.ts";
+
+export interface Inquirer {
+  /** Undefined where nothing is wanted of this tick. */
+  inquire(): Inquiry | undefined;
+  take(inspection: NonNullable<TimedReply["inspection"]>): void;
+}
+
+export class Runtime {
+  settings = readSettings();
+  readonly ears = new Ears();
+  readonly acoustics: Acoustics;
+  readonly level: Level;
+  readonly queries: Queries;
+  readonly scheduler = new Scheduler(this);
+  readonly shots = new Shots((sound) => this.scheduler.start(sound));
+  readonly output: Output;
+  readonly voices: Voices;
+  readonly pool: Pool;
+  readonly clock: FrameClock;
+  readonly sources: Sources;
+  /** Only while an instrument is on. */
+  inquirer?: Inquirer;
+  isPaused = false;
+  private isSuspended = false;
+  private speed = 1;
+  private readonly ticker: Ticker;
+  private readonly closers: (() => void)[];
+  private lastTick = NO_TICK;
+
+  constructor(
+    private readonly tree: SceneTree,
+    root: Node,
+  ) {
+    this.clock = new FrameClock(root);
+    this.acoustics = new Acoustics(root, this.settings, this.ears, this.clock);
+    this.level = this.acoustics.level;
+    this.queries = new Queries(this.acoustics, this.ears);
+    this.output = new Output(this.settings, (lane) =>
+      treatmentOf(lane, this.isPaused, this.isSuspended, this.settings.underwater_cutoff_hz),
+    );
+    this.sources = new Sources(this.acoustics.director, this.level, () => ({
+      settings: this.settings,
+      clock: this.clock.now(),
+      listener: this.ears.position,
+    }));
+    this.voices = new Voices(this.sources, this.output);
+    this.pool = new Pool((point) => this.queries.shareHeard(point), this.scheduler);
+    this.ticker = new Ticker(budget.isLockstep, (reply) => {
+      const { acoustics, output, clock } = this;
+      this.lastTick = { ...reply.backend, longest_wait_ticks: reply.longestWait };
+      if (acoustics.levers.observe(output.mix, this.settings, clock.now().seconds, reply.milliseconds))
+        acoustics.setConditions();
+      acoustics.director.takeReply(reply);
+      this.queries.sky = reply.sky;
+      this.sources.takePitches(reply.pitches);
+      if (reply.inspection) this.inquirer?.take(reply.inspection);
+    });
+    this.takeSettings(this.settings);
+    this.level.explore(root);
+    this.closers = [
+      watchTree(tree, root, [this.level, this.acoustics.rooms, this.ears.finder, this.scheduler.areaBuses]),
+      addMonitors(() => this.statistics()),
+    ];
+    this.paceUnheard();
+  }
+
+  get isTickLate(): boolean {
+    return this.ticker.isLate;
+  }
+
+  /** After the nodes' physics steps, so that a new sound's place is that of the present step. */
+  step(): void {
+    this.scheduler.step();
+    if (!this.acoustics.physics.answersInStepsOnly) return;
+    this.follow();
+    this.acoustics.probe();
+  }
+
+  /** The settings and the listener's place, which is all that a query needs. */
+  followListener(): void {
+    const settings = readSettings();
+    if (settings !== this.settings) this.takeSettings(settings);
+    if (this.ears.follow(settings, this.clock.now().seconds)) this.acoustics.director.cutListener();
+  }
+
+  /** The head turns every frame, not every tick. */
+  follow(): void {
+    this.followListener();
+    const { settings } = this;
+    const { seconds } = this.clock.now();
+    this.pool.advance(seconds, this.ears.position, this.tree.is_paused());
+    this.queries.advance(seconds);
+    const speed = Math.min(Math.max(Engine.get_time_scale(), settings.slowest_speed), 1);
+    if (this.tree.is_paused() !== this.isPaused || speed !== this.speed) {
+      Object.assign(this, { isPaused: this.tree.is_paused(), speed });
+      this.output.buses.treatAll();
+      this.paceUnheard();
+    }
+    this.voices.follow(this.ears.node?.get_world_3d()?.get_instance_id(), speed, this.isPaused);
+    this.output.face(this.ears.axes, settings);
+  }
+
+  endFrame(): void {
+    const { acoustics } = this;
+    const ended = budget.spend(() => {
+      const frameSeconds = this.clock.advance();
+      attempt(() => this.follow());
+      if (this.output.renew(this.settings)) this.restart();
+      this.followSuspension();
+      this.shots.follow();
+      acoustics.lookForEdits(frameSeconds);
+      if (this.ears.node && acoustics.awaitsLevel) acoustics.observe();
+      const { seconds } = this.clock.now();
+      const isTickDue = this.ears.node !== undefined && !acoustics.awaitsLevel && this.ticker.isDue(seconds);
+      attempt(() => acoustics.probe(isTickDue));
+      if (isTickDue) {
+        this.ticker.run(seconds, acoustics.director.conditions.quality.tickHz, () => {
+          const seen = acoustics.observe();
+          this.sources.report(budget.timer(LIMITS_MS.retuning));
+          const request = acoustics.director.nextTick(seen);
+          if (this.inquirer) attempt(() => Object.assign(request, { inquiry: this.inquirer?.inquire() }));
+          return request;
+        });
+      }
+      const sounds = [...this.voices.update(frameSeconds), ...this.scheduler.collect(frameSeconds)];
+      attempt(() => this.output.mend());
+      attempt(() => this.tendInlets(seconds));
+      acoustics.endFrame();
+      this.queries.endFrame();
+      return sounds;
+    });
+    // Last, since a game may free nodes and play others when it hears of one.
+    for (const sound of ended) attempt(() => sound.end());
+  }
+
+  /** The point is in units. */
+  opennessAt(point: Vector): number {
+    return this.queries.figureAt("openness", this.inMetres(point));
+  }
+
+  inMetres(point: Vector): Vector {
+    return scale(point, 1 / this.settings.units_per_metre);
+  }
+
+  /** How a question that must be answered now shares the frame. */
+  hasteOfQuery(): Haste | undefined {
+    return budget.isLockstep ? undefined : hasteOf(false);
+  }
+
+  statistics(): Statistics {
+    return {
+      voices: this.voices.count,
+      sounding: this.pool.budget.counts(),
+      waiting: this.scheduler.queue.size + this.scheduler.backlog,
+      resting: this.pool.budget.restingCount,
+      ...this.level.counts(),
+      is_ready: this.acoustics.isReady,
+      late: this.acoustics.director.conditions.late,
+      probes: this.acoustics.director.rota.prober.probes,
+      ...this.ticker.totals,
+      ...this.lastTick,
+      ...this.acoustics.levers.statistics(this.output.mix, this.settings),
+      ray_batches: this.acoustics.director.tracedBatches,
+      tick_ms: this.ticker.lastTickMs,
+      frame_ms: budget.lastFrameMs,
+      emit_ms: budget.lastChargedMs,
+      longest_frame_ms: budget.longestFrameMs,
+    };
+  }
+
+  close(): void {
+    for (const close of this.closers) close();
+    this.ticker.close();
+    this.ears.close();
+    this.scheduler.stopAll(this.voices.abandon());
+    this.output.close();
+    this.level.release();
+  }
+
+  /** In a new renderer. */
+  private restart(): void {
+    this.acoustics.levers.setBudget(this.output.mix, this.settings);
+    this.paceUnheard();
+    this.scheduler.restart(this.voices.abandon());
+  }
+
+  private followSuspension(): void {
+    if (isSuspended() === this.isSuspended) return;
+    this.isSuspended = !this.isSuspended;
+    this.output.buses.treatAll();
+    this.paceUnheard();
+  }
+
+  private paceUnheard(): void {
+    this.output.feeds.pace(this.speed, this.isPaused, this.isSuspended);
+  }
+
+  private tendInlets(seconds: number): void {
+    this.output.inlets.tend(seconds, () => budget.isLockstep || !isMixerBusy(this.output.mix, this.voices.count));
+  }
+
+  private takeSettings(settings: Settings): void {
+    this.settings = settings;
+    this.acoustics.takeSettings(settings);
+    this.acoustics.levers.setBudget(this.output.mix, settings);
+    this.pool.takeSettings(settings);
+    this.output.buses.treatAll();
+  }
+}
+
+let running: Runtime | undefined;
+let isClosed = false;
+
+export function sceneTree(): { tree: SceneTree; root: Node } | undefined {
+  const tree = Engine.get_main_loop();
+  const root = SceneTree.is(tree) && tree.get_root();
+  return root && !isClosed && !Engine.is_editor_hint() ? { tree, root } : undefined;
+}
+
+/** Undefined in the editor, where Earshot is silent and idle, and once the game is over. */
+export function runtime(): Runtime | undefined {
+  const found = running ? undefined : sceneTree();
+  if (found) running = new Runtime(found.tree, found.root);
+  return running;
+}
+
+export function runningRuntime(): Runtime | undefined {
+  return running;
+}
+
+export function closeRuntime(): void {
+  const closing = running;
+  running = undefined;
+  isClosed = true;
+  chosen.listener = null;
+  chosen.traceFrom = null;
+  closing?.close();
+}

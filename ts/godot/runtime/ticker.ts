@@ -1,0 +1,96 @@
+// Hands ticks to the simulation thread, at a steady rate of frame time.
+import type { Findings } from "../../acoustics/debug/inspector.ts";
+import type { TickReply, TickRequest } from "../../acoustics/simulation.ts";
+import { warnOnce } from "../../bindings/log.ts";
+import { type NativeVoice, native } from "../../bindings/native.ts";
+import { Chore } from "./deferred-work.ts";
+import { budget, CHORES } from "./frame-budget.ts";
+
+/** Frame times that add up to a tick's may fall short of it by rounding. */
+const ROUNDING_SECONDS = 1e-4;
+const LATE_MS = 250;
+const STALLED_MS = 1500;
+/** A tick is broken off after this. In lockstep it may be slow, since a film has all the time it needs. */
+const PATIENCE_MS = { realTime: 4000, lockstep: 60_000 };
+
+/** What the simulation thread sends back. */
+export interface TimedReply extends TickReply {
+  milliseconds: number;
+  /** Only for a tick with an inquiry. */
+  inspection?: { findings: Findings; milliseconds: number };
+}
+
+export class Ticker {
+  readonly totals = { ticks: 0, sources_solved: 0, inspected_ticks: 0 };
+  lastTickMs = 0;
+  private readonly thread: ReturnType<typeof native.startSimulation>;
+  /** Undefined while no tick runs. */
+  private busySeconds?: number;
+  private readonly posting = new Chore(budget, CHORES.tick);
+  private postedMs = 0;
+  /** When the first tick since the last reply was posted. One that fails gives no reply. */
+  private unansweredSinceMs?: number;
+  private dueSeconds = 0;
+
+  /** In lockstep each tick is waited for, so that a capture repeats exactly. */
+  constructor(
+    private readonly isLockstep: boolean,
+    private readonly take: (reply: TimedReply) => void,
+  ) {
+    this.thread = native.startSimulation(isLockstep ? PATIENCE_MS.lockstep : PATIENCE_MS.realTime);
+  }
+
+  /** Whether work left to the next tick may wait long. */
+  get isLate(): boolean {
+    const waitedMs = this.unansweredSinceMs === undefined ? 0 : native.milliseconds() - this.unansweredSinceMs;
+    return Math.max(waitedMs, this.lastTickMs) > LATE_MS;
+  }
+
+  /** Call it each frame. It takes in the last tick's reply. */
+  isDue(seconds: number): boolean {
+    this.collect(false);
+    // With a fixed frame rate, frame time can run far ahead of the clock.
+    if (this.busySeconds !== undefined) {
+      const waitedMs = Math.min(1000 * (seconds - this.busySeconds), native.milliseconds() - this.postedMs);
+      if (waitedMs > STALLED_MS) this.warn();
+    }
+    return this.busySeconds === undefined && seconds >= this.dueSeconds - ROUNDING_SECONDS;
+  }
+
+  /** For a tick that is due, unless the frame is full. A late tick is not made up for. */
+  run(seconds: number, tickHz: number, prepare: () => TickRequest<NativeVoice>): void {
+    if (!this.posting.mayRun()) return;
+    this.dueSeconds = Math.max(this.dueSeconds, seconds - 0.5 / tickHz) + 1 / tickHz;
+    native.postTick(this.thread, prepare());
+    this.busySeconds = seconds;
+    this.postedMs = native.milliseconds();
+    this.unansweredSinceMs ??= this.postedMs;
+    if (this.isLockstep) this.collect(true);
+  }
+
+  /** A device must be let go of while Godot still has its renderer. */
+  close(): void {
+    native.stopSimulation(this.thread);
+  }
+
+  private warn(): void {
+    warnOnce(
+      "Earshot's simulation has stalled. Sounds play on, but do not follow movement until it is back. " +
+        "If it keeps happening, play fewer sounds at once.",
+    );
+  }
+
+  private collect(waits: boolean): void {
+    const taken = this.busySeconds === undefined ? undefined : native.takeTick(this.thread, waits);
+    if (!taken) return;
+    this.busySeconds = undefined;
+    const reply = taken.reply as TimedReply | undefined;
+    if (!reply) return;
+    this.unansweredSinceMs = undefined;
+    this.totals.ticks++;
+    this.totals.sources_solved += reply.solvedCount;
+    if (reply.inspection) this.totals.inspected_ticks++;
+    this.lastTickMs = reply.milliseconds;
+    this.take(reply);
+  }
+}

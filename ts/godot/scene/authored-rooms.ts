@@ -1,0 +1,42 @@
+// The rooms and portals of the classic engine, as the simulation takes them.
+
+import { length, rigidPart, type Vector, vector } from "../../acoustics/math/vector.ts";
+import type { Layout } from "../../acoustics/reflections/image-sources.ts";
+import type { Node, Node3D } from "../../bindings/generated/godot.ts";
+import type { Settings } from "../../shared/settings-table.ts";
+import { EarshotPortal3D, EarshotRoom3D, portalDeclaration, roomDeclaration } from "../classes/rooms.ts";
+import { inMetres } from "../common/nodes.ts";
+import { MaterialReader } from "./materials.ts";
+
+export class AuthoredRooms {
+  readonly classNames = [roomDeclaration.name, portalDeclaration.name];
+  private readonly ids = new Map<Node, number>();
+  private nextId = 1;
+
+  nodeAdded(node: Node): void {
+    if (node instanceof EarshotRoom3D || node instanceof EarshotPortal3D) this.ids.set(node, this.nextId++);
+  }
+
+  nodeRemoved(node: Node): void {
+    this.ids.delete(node);
+  }
+
+  read(settings: Settings): Layout {
+    const materials = new MaterialReader(settings);
+    const boxOf = (node: Node3D, id: number, size: Vector) => {
+      const transform = inMetres(node.get_global_transform(), settings.units_per_metre);
+      const along = (axis: "x" | "y" | "z") => Math.abs(size[axis]) * length(transform.basis[axis]);
+      return { id, pose: rigidPart(transform), size: vector(along("x"), along("y"), along("z")) };
+    };
+    const layout: Layout = { rooms: [], portals: [] };
+    for (const [node, id] of this.ids) {
+      const choice = materials.inheritedBy(node);
+      // A resource's id is a BigInt, which cannot go to the simulation thread.
+      const material = choice && { ...choice, resourceId: undefined };
+      if (node instanceof EarshotRoom3D && material) layout.rooms.push({ ...boxOf(node, id, node.size), material });
+      if (node instanceof EarshotPortal3D && node.open)
+        layout.portals.push(boxOf(node, id, vector(node.width, node.height, 0)));
+    }
+    return layout;
+  }
+}

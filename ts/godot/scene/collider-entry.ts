@@ -1,0 +1,138 @@
+// One thing with geometry, and the part that it plays.
+import type { Body, Solid } from "../../acoustics/geometry/body.ts";
+import { extentOf } from "../../acoustics/geometry/extent.ts";
+import type { Shape } from "../../acoustics/kernels.ts";
+import { displacement, distance, dot, subtract, type Transform, type Vector } from "../../acoustics/math/vector.ts";
+import {
+  AnimatableBody3D,
+  CharacterBody3D,
+  type Node3D,
+  PhysicalBone3D,
+  RigidBody3D,
+} from "../../bindings/generated/godot.ts";
+import { native } from "../../bindings/native.ts";
+import type { InstanceId, Opaque } from "../../bindings/values.ts";
+import { DEFAULT_PRESET, PRESETS } from "../../shared/materials.ts";
+import { labelOf } from "../common/nodes.ts";
+import { type Choice, isSameChoice } from "./materials.ts";
+import type { FormUser } from "./shape-cache.ts";
+
+export type Role = "fixed" | "mover" | "character";
+
+export interface Collider {
+  shape: Shape;
+  /** Into the member's space. */
+  transform: Transform;
+  material: Choice;
+  /** Takes the place of `material` for the shape's first paints. */
+  paints?: Choice[];
+  /** True where it or its body has the metadata itself. */
+  isTagged: boolean;
+}
+
+/** A large member is cut into these, so that an edit rebuilds only one. */
+export interface Section {
+  colliders: Collider[];
+  /** Undefined where it has nothing to add to the world. */
+  body?: Body;
+  /** False while the body is kept out, as furniture or as the listener's carrier. */
+  isInWorld: boolean;
+}
+
+/** A body that was made on the physics server. */
+export interface ServerBody {
+  rid: Opaque<"RID">;
+  tag: unknown;
+}
+
+export interface Member extends FormUser {
+  id: InstanceId | string;
+  /** It has one of these two. */
+  node?: Node3D;
+  serverBody?: ServerBody;
+  role: Role;
+  /** Its own group, for when it is joined to nothing. */
+  number: number;
+  /** In metres. Undefined until it has been read. */
+  transform?: Transform;
+  sections: Map<number, Section>;
+  /** What its reader keeps from one reading to the next. */
+  memory?: unknown;
+  /** True where its bodies must be built anew even if its colliders are the same. */
+  isStale?: boolean;
+  /** When a fixed member last moved. It is followed as a mover until it has rested. */
+  movedAtSeconds?: number;
+  isFurniture?: boolean;
+  /** A character that has carried the listener. Its shapes are read though untagged, since it may be a vehicle. */
+  mayBeRoom?: boolean;
+  /** It carries the listener, and is hollow round it. */
+  isRoom?: boolean;
+}
+
+export const SMALLEST_MOVER_METRES = 0.3;
+const LARGEST_PROP_METRES = 2.5;
+
+export function roleOf(node: Node3D): Role {
+  if (CharacterBody3D.is(node) || PhysicalBone3D.is(node)) return "character";
+  return AnimatableBody3D.is(node) || RigidBody3D.is(node) ? "mover" : "fixed";
+}
+
+export function labelOfMember({ node, id }: Member): string {
+  return node ? labelOf(node) : `The registered ${id}`;
+}
+
+export function isFollowed(member: Member): boolean {
+  return member.role !== "fixed" || member.movedAtSeconds !== undefined;
+}
+
+export function solidsOf({ role, mayBeRoom }: Member, colliders: Collider[]): Solid[] {
+  const takesAll = role !== "character" || (mayBeRoom && !colliders.some((collider) => collider.isTagged));
+  return colliders
+    .filter(({ material, paints, isTagged }) => (material || paints?.some(Boolean)) && (takesAll || isTagged))
+    .map(({ shape, transform, material, paints }) => {
+      if (material) return { shape, transform, material, paints };
+      const padded = Array.from({ length: native.paintCount(shape) }, (_, paint) => paints?.[paint] ?? null);
+      return { shape, transform, material: PRESETS[DEFAULT_PRESET], paints: padded };
+    });
+}
+
+export function bodyOf(member: Member, colliders: Collider[], group: number): Body | undefined {
+  const { transform } = member;
+  const solids = solidsOf(member, colliders);
+  if (solids.length === 0 || !transform) return undefined;
+  if (!isFollowed(member)) return { solids, transform, group };
+  const { centre, metres } = extentOf(native, { solids, transform });
+  const isTagged = colliders.some((collider) => collider.isTagged);
+  if (member.role === "mover" && metres < SMALLEST_MOVER_METRES && !isTagged) return undefined;
+  return { solids, transform, group, movingRadiusMetres: distance(centre, transform.origin) + metres / 2 };
+}
+
+/** Whether it is small, and its bounds hold a point in metres. */
+export function isPropAt(member: Member | undefined, point: Vector): boolean {
+  const [section] = member?.sections.size === 1 ? member.sections.values() : [];
+  if (!section?.body) return false;
+  const { centre, reaches, metres } = extentOf(native, section.body);
+  const offset = subtract(point, centre);
+  return metres <= LARGEST_PROP_METRES && reaches.every((reach) => Math.abs(dot(offset, reach)) < dot(reach, reach));
+}
+
+export function choicesOf({ material, paints = [] }: Collider): Choice[] {
+  return [material, ...paints];
+}
+
+/** The most that two lists of colliders differ in. */
+export function differenceOf(a: Collider[], b: Collider[]): "nothing" | "materials" | "shapes" {
+  if (a === b) return "nothing";
+  if (a.length !== b.length) return "shapes";
+  let difference: "nothing" | "materials" = "nothing";
+  for (const [index, one] of a.entries()) {
+    const other = b[index];
+    const [ones, others] = [choicesOf(one), choicesOf(other)];
+    const isSameShape = one.shape === other.shape && !(displacement(one.transform, other.transform, 1) > 0);
+    const isSamePart = one.isTagged === other.isTagged && ones.some(Boolean) === others.some(Boolean);
+    if (!isSameShape || !isSamePart) return "shapes";
+    if (ones.length !== others.length || !ones.every((choice, at) => isSameChoice(choice, others[at])))
+      difference = "materials";
+  }
+  return difference;
+}

@@ -1,0 +1,110 @@
+// Godot's physics as the probe sees it. Nothing is read ahead: a collider is looked at when a ray first meets it.
+import { partRow } from "../../acoustics/geometry/body.ts";
+import type { Space, World } from "../../acoustics/kernels.ts";
+import type { Vector } from "../../acoustics/math/vector.ts";
+import {
+  CollisionShape3D,
+  Engine,
+  Node,
+  type Node3D,
+  PhysicsBody3D,
+  PhysicsRayQueryParameters3D,
+  ProjectSettings,
+  type Viewport,
+} from "../../bindings/generated/godot.ts";
+import { native, setHooks } from "../../bindings/native.ts";
+import type { Settings } from "../../shared/settings-table.ts";
+import { isInTree, nearestAncestor, ownerOfShape } from "../common/nodes.ts";
+import { roleOf, SMALLEST_MOVER_METRES } from "./collider-entry.ts";
+import { type Choice, MATERIAL_TAG, type MaterialReader } from "./materials.ts";
+import { HiddenRayCast } from "./ray-cast.ts";
+
+/** The low bits of an id are its slot, which no other living object has. */
+const OBJECT_SLOTS = 2n ** 24n;
+
+const numberOf = (node: Node) => 1 + Number(BigInt(node.get_instance_id()) % OBJECT_SLOTS);
+
+/** The body that a sound's own rays pass through: one that carries it, and not the level that it is a child of. */
+export function probeBodyOf(node: Node | undefined): number {
+  const body = nearestAncestor(node ?? null, PhysicsBody3D);
+  return body && roleOf(body) !== "fixed" ? numberOf(body) : 0;
+}
+
+/** In units. Infinite for a shape that does not say. */
+function sizeOf(owner: Node | undefined): number {
+  const shape = CollisionShape3D.is(owner) ? owner.get_shape() : null;
+  const [size, height, radius] = ["size", "height", "radius"].map((name) => shape?.get(name)) as [
+    Vector?,
+    number?,
+    number?,
+  ];
+  return size ? Math.max(size.x, size.y, size.z) : radius ? Math.max(2 * radius, height ?? 0) : Infinity;
+}
+
+export class Physics {
+  /** True once a ray has met a collider that counts. */
+  hasMetAnything = false;
+  private readonly colliders = native.makeColliders();
+  private readonly query = PhysicsRayQueryParameters3D.make();
+  private readonly rayCast = new HiddenRayCast();
+  private readonly isThreaded = Boolean(ProjectSettings.get_setting_with_override("physics/3d/run_on_separate_thread"));
+  private listenerBody = 0;
+  private unitsPerMetre = 1;
+
+  constructor(
+    private readonly root: Node,
+    private readonly materials: () => MaterialReader,
+  ) {
+    setHooks({ describeCollider: (collider: unknown, shape: number) => this.describe(collider, shape) });
+  }
+
+  /** Physics on a thread of its own answers only in the physics step. */
+  get canBeAsked(): boolean {
+    return !this.isThreaded || Engine.is_in_physics_frame();
+  }
+
+  get answersInStepsOnly(): boolean {
+    return this.isThreaded;
+  }
+
+  /** Undefined where it cannot be asked now. `others` holds what has no colliders. */
+  space(listener: Node3D | undefined, others: World, settings: Settings, seconds: number): Space | undefined {
+    const viewport = this.viewportOf(listener);
+    const state = this.canBeAsked && viewport?.find_world_3d()?.get_direct_space_state();
+    if (!viewport || !state) return undefined;
+    const rayCast = this.rayCast.within(viewport);
+    const { colliders, query } = this;
+    this.listenerBody = probeBodyOf(listener);
+    this.unitsPerMetre = settings.units_per_metre;
+    query.set_collision_mask(settings.layer_mask);
+    rayCast?.set_collision_mask(settings.layer_mask);
+    const { unitsPerMetre } = this;
+    return native.spaceOfPhysics({ state, query, rayCast, colliders, others, unitsPerMetre, seconds });
+  }
+
+  /** Makes later rays cheaper. Call it where nodes may be added. */
+  prepare(listener: Node3D | undefined): void {
+    const viewport = this.viewportOf(listener);
+    if (viewport) this.rayCast.moveTo(viewport);
+  }
+
+  private viewportOf(listener: Node3D | undefined): Viewport | null {
+    return (listener && isInTree(listener) ? listener : this.root).get_viewport();
+  }
+
+  private describe(collider: unknown, shape: number): Float64Array {
+    const material = Node.is(collider) ? this.materialOf(collider, shape) : this.materials().fallback;
+    this.hasMetAnything ||= material !== null;
+    return partRow(material, Node.is(collider) ? numberOf(collider) : 0);
+  }
+
+  private materialOf(collider: Node, shape: number): Choice {
+    const owner = ownerOfShape(collider, shape);
+    const role = PhysicsBody3D.is(collider) ? roleOf(collider) : "fixed";
+    if (role !== "fixed" && !collider.has_meta(MATERIAL_TAG) && !owner?.has_meta(MATERIAL_TAG)) {
+      const isSmall = sizeOf(owner) < SMALLEST_MOVER_METRES * this.unitsPerMetre;
+      if (role === "character" || isSmall || numberOf(collider) === this.listenerBody) return null;
+    }
+    return this.materials().inheritedBy(owner ?? collider);
+  }
+}

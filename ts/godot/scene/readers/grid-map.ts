@@ -1,0 +1,100 @@
+// The cells of a GridMap, in sections of 4 × 4 × 4.
+import { add, compose, scale, type Transform, vector, ZERO } from "../../../acoustics/math/vector.ts";
+import { ask } from "../../../bindings/change-watch.ts";
+import { type GridMap, type MeshLibrary, Shape3D, VariantType } from "../../../bindings/generated/godot.ts";
+import { native } from "../../../bindings/native.ts";
+import { type Collider, differenceOf } from "../collider-entry.ts";
+import { isSameChoice } from "../materials.ts";
+import type { Task } from "../tasks.ts";
+import { colliderOf, firstSaid, isOnLayers, type Reading } from "./reader-context.ts";
+import { finishOf, isHeardAsDrawn, meshChoices } from "./visual.ts";
+
+const GRID = ask(["get", "data"], "get_mesh_library", "get_collision_layer", "get_cell_size", "get_cell_scale");
+/** In the stored form a cell is three integers: x and y, then z, then item and orientation, 16 bits each. */
+const CELL_STRIDE = 3;
+const SECTION_SHIFT = 2;
+const CELLS_PER_STEP = 512;
+
+interface Memory {
+  layout: string;
+  items: Map<number, Collider[]>;
+  /** Each section's stored cells. */
+  cells: Map<number, string>;
+}
+
+function* collidersOfItem(map: GridMap, library: MeshLibrary, item: number, reading: Reading): Task<Collider[]> {
+  const mesh = library.get_item_mesh(item);
+  const named = reading.heritage.materials.ofName(library.get_item_name(item));
+  const choices = (mesh ? meshChoices(mesh, reading) : [undefined]).map((choice) => firstSaid(choice, named));
+  const finish = finishOf(map, choices, reading);
+  // Shapes alternate with their transforms.
+  const listed = library.get_item_shapes(item);
+  if (listed.length === 0) {
+    const form = mesh && isHeardAsDrawn(map, reading) ? yield* reading.formOf(mesh) : undefined;
+    return form ? [colliderOf(form, library.get_item_mesh_transform(item), finish)] : [];
+  }
+  const { paints = [finish.material], isTagged } = finish;
+  const isPlain = paints.every((paint) => isSameChoice(paint, paints[0]));
+  const material = isPlain ? paints[0] : (firstSaid(named, finish.material) ?? null);
+  const colliders: Collider[] = [];
+  for (const [index, shape] of isOnLayers(map.get_collision_layer(), reading.settings) ? listed.entries() : []) {
+    const form = Shape3D.is(shape) ? yield* reading.formOf(shape) : undefined;
+    if (form) colliders.push(colliderOf(form, listed[index + 1] as Transform, { material, isTagged }));
+  }
+  return colliders;
+}
+
+function* sectionsOf(stored: Int32Array): Task<Map<number, number[]>> {
+  const sections = new Map<number, number[]>();
+  for (let at = 0; at < stored.length; at += CELL_STRIDE) {
+    const x = (stored[at] & 0xffff) >> SECTION_SHIFT;
+    const y = stored[at] >>> (16 + SECTION_SHIFT);
+    const key = ((x << 14) | y) * 2 ** 14 + ((stored[at + 1] & 0xffff) >> SECTION_SHIFT);
+    const cells = sections.get(key);
+    if (cells) cells.push(stored[at], stored[at + 1], stored[at + 2]);
+    else sections.set(key, [stored[at], stored[at + 1], stored[at + 2]]);
+    if (at % (CELL_STRIDE * CELLS_PER_STEP) === 0) yield;
+  }
+  return sections;
+}
+
+export function* readGridMap(map: GridMap, reading: Reading): Task {
+  reading.watch([map, GRID]);
+  const library = map.get_mesh_library();
+  const before = reading.member.memory as Memory | undefined;
+  reading.member.memory = undefined;
+  if (!library) return;
+  const stored = (map.get("data") as { cells: Int32Array }).cells;
+  const [size, cellScale] = [map.get_cell_size(), map.get_cell_scale()];
+  const corner = map.map_to_local(native.typed(ZERO, VariantType.TYPE_VECTOR3I));
+  const memory: Memory = { layout: JSON.stringify([size, cellScale, corner]), items: new Map(), cells: new Map() };
+  let isSameKit = memory.layout === before?.layout;
+  for (const item of library.get_item_list()) {
+    const colliders = yield* collidersOfItem(map, library, item, reading);
+    isSameKit &&= differenceOf(colliders, before?.items.get(item) ?? []) === "nothing";
+    memory.items.set(item, colliders);
+    yield;
+  }
+
+  const bases: Transform["basis"][] = [];
+  const basisOf = (orientation: number) => {
+    const { x, y, z } = map.get_basis_with_orthogonal_index(orientation);
+    return { x: scale(x, cellScale), y: scale(y, cellScale), z: scale(z, cellScale) };
+  };
+  for (const [key, cells] of yield* sectionsOf(stored)) {
+    memory.cells.set(key, cells.join());
+    const colliders: Collider[] | undefined =
+      isSameKit && before?.cells.get(key) === memory.cells.get(key) ? undefined : [];
+    for (let at = 0; colliders && at < cells.length; at += CELL_STRIDE) {
+      const [x, y, z] = [(cells[at] << 16) >> 16, cells[at] >> 16, (cells[at + 1] << 16) >> 16];
+      const orientation = (cells[at + 2] >> 16) & 31;
+      bases[orientation] ??= basisOf(orientation);
+      const placed = { basis: bases[orientation], origin: add(corner, vector(x * size.x, y * size.y, z * size.z)) };
+      for (const collider of memory.items.get(cells[at + 2] & 0xffff) ?? [])
+        colliders.push({ ...collider, transform: compose(placed, collider.transform) });
+    }
+    reading.section(key, colliders);
+    yield;
+  }
+  reading.member.memory = memory;
+}

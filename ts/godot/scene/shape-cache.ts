@@ -1,0 +1,161 @@
+// Turns Godot's collision shapes and meshes into the kernels' shapes.
+
+import { type Form, Primitives } from "../../acoustics/geometry/shapes.ts";
+import type { Buffer, Pending, Shape } from "../../acoustics/kernels.ts";
+import { cross, IDENTITY, scale, unit, vector } from "../../acoustics/math/vector.ts";
+import { ask, type Probe } from "../../bindings/change-watch.ts";
+import {
+  ArrayMesh,
+  BoxShape3D,
+  CapsuleShape3D,
+  ConcavePolygonShape3D,
+  ConvexPolygonShape3D,
+  CylinderShape3D,
+  HeightMapShape3D,
+  Mesh,
+  PrimitiveMesh,
+  type Resource,
+  SphereShape3D,
+  WorldBoundaryShape3D,
+} from "../../bindings/generated/godot.ts";
+import { native } from "../../bindings/native.ts";
+import type { Workshop } from "../../bindings/thread-pool.ts";
+import type { InstanceId, Plane } from "../../bindings/values.ts";
+import { warnOfFlaws } from "./mesh-warnings.ts";
+import { resultOf, type Task } from "./tasks.ts";
+
+/** A boundary plane stands in as a sheet this many units wide. */
+const BOUNDARY_SIZE = 4000;
+const SQUARE = new Float32Array([-0.5, 0, -0.5, 0.5, 0, -0.5, 0.5, 0, 0.5, -0.5, 0, 0.5]);
+const SIZE = ask("get_size");
+const RADIUS = ask("get_radius");
+const RADIUS_AND_HEIGHT = ask("get_radius", "get_height");
+const PLANE = ask("get_plane");
+
+export class TooManyTriangles extends Error {}
+
+/** Whoever holds forms. It is told through `onChange` when one of them is out of date. */
+export interface FormUser {
+  forms: Set<Converted<FormUser>>;
+}
+
+export interface Converted<User> {
+  shape?: Pending<Shape>;
+  users: Set<User>;
+  forget(): void;
+}
+
+export class Forms<User extends FormUser> {
+  readonly primitives = new Primitives(native);
+  maxTriangles = Infinity;
+  private readonly square = native.makeHullShape(SQUARE);
+  private readonly known = new Map<InstanceId, Converted<User>>();
+
+  constructor(
+    readonly workshop: Workshop,
+    private readonly onChange: (user: User) => void,
+    private readonly labelOf: (user: User) => string,
+  ) {}
+
+  /** Undefined for a shape with no surface. Shapes that are cheap to convert are watched through `probes`; others are added to `used`. */
+  *of(resource: Resource, user: User, probes: Probe[], used: Set<unknown>): Task<Form | undefined> {
+    const simple = this.simpleFormOf(resource);
+    if (simple) {
+      probes.push([resource, simple[1]]);
+      return simple[0];
+    }
+    const converted = this.known.get(resource.get_instance_id()) ?? this.remember(resource);
+    converted.users.add(user);
+    user.forms.add(converted);
+    used.add(converted);
+    const shape = converted.shape && (yield* resultOf(converted.shape));
+    // The poles and tips of Godot's own meshes have no area, and nobody can mend them.
+    if (shape && !PrimitiveMesh.is(resource)) warnOfFlaws(shape, () => this.labelOf(user));
+    return shape && { shape, fit: IDENTITY };
+  }
+
+  /** Lets go of the resources that nobody else uses, so that Godot can free them. */
+  release(user: User, forms: Iterable<Converted<FormUser>>): void {
+    for (const converted of forms) {
+      user.forms.delete(converted);
+      if (converted.users.delete(user) && converted.users.size === 0) converted.forget();
+    }
+  }
+
+  boundary({ normal, d }: Plane): Form {
+    const y = unit(normal);
+    const x = unit(cross(y, Math.abs(y.z) < 0.9 ? vector(0, 0, 1) : vector(1, 0, 0)));
+    const basis = { x: scale(x, BOUNDARY_SIZE), y, z: scale(cross(x, y), BOUNDARY_SIZE) };
+    return { shape: this.square, fit: { basis, origin: scale(y, d) } };
+  }
+
+  surfaces(vertices: Buffer[], indices: Buffer[]): Pending<Shape> {
+    const triangles = vertices.reduce(
+      (sum, points, at) =>
+        sum + ((indices[at] && native.bufferLength(indices[at])) || native.bufferLength(points) / 3) / 3,
+      0,
+    );
+    return this.workshop.start(this.allowed(triangles), "makeSurfacesShape", vertices, indices);
+  }
+
+  heights(heights: Float32Array, width: number): Pending<Shape> {
+    return this.workshop.start(this.allowed(2 * heights.length), "makeHeightShape", heights, width);
+  }
+
+  private allowed(triangles: number): number {
+    if (triangles > this.maxTriangles) throw new TooManyTriangles();
+    return triangles;
+  }
+
+  private simpleFormOf(shape: Resource): [Form, Probe[1]] | undefined {
+    const { primitives } = this;
+    if (BoxShape3D.is(shape)) return [primitives.box(shape.get_size()), SIZE];
+    if (SphereShape3D.is(shape)) return [primitives.sphere(shape.get_radius()), RADIUS];
+    if (CylinderShape3D.is(shape))
+      return [primitives.cylinder(shape.get_radius(), shape.get_height()), RADIUS_AND_HEIGHT];
+    if (CapsuleShape3D.is(shape))
+      return [primitives.capsule(shape.get_radius(), shape.get_height()), RADIUS_AND_HEIGHT];
+    return WorldBoundaryShape3D.is(shape) ? [this.boundary(shape.get_plane()), PLANE] : undefined;
+  }
+
+  private remember(resource: Resource): Converted<User> {
+    const id = resource.get_instance_id();
+    const changed = () => {
+      converted.forget();
+      for (const user of converted.users) this.onChange(user);
+    };
+    const converted: Converted<User> = {
+      shape: this.convert(resource),
+      users: new Set(),
+      forget: () => {
+        if (this.known.get(id) !== converted) return;
+        this.known.delete(id);
+        resource.disconnect("changed", changed);
+      },
+    };
+    resource.connect("changed", changed);
+    this.known.set(id, converted);
+    return converted;
+  }
+
+  private convert(resource: Resource): Pending<Shape> | undefined {
+    if (ConvexPolygonShape3D.is(resource)) {
+      const hull = native.makeHullShape(resource.get_points());
+      return () => hull;
+    }
+    if (HeightMapShape3D.is(resource)) return this.heights(resource.get_map_data(), resource.get_map_width());
+    if (ConcavePolygonShape3D.is(resource)) return this.surfaces(native.borrow(resource, "get_faces", [], [null]), []);
+    if (!Mesh.is(resource)) return undefined;
+    const arrays = Array.from({ length: resource.get_surface_count() }, (_, surface) => {
+      const isSolid =
+        !ArrayMesh.is(resource) || resource.surface_get_primitive_type(surface) === Mesh.PRIMITIVE_TRIANGLES;
+      // Lines and points keep their surface's number, with nothing in it.
+      const wanted = isSolid ? [Mesh.ARRAY_VERTEX, Mesh.ARRAY_INDEX] : [Mesh.ARRAY_MAX, Mesh.ARRAY_MAX];
+      return native.borrow(resource, "surface_get_arrays", [surface], wanted);
+    });
+    return this.surfaces(
+      arrays.map(([vertices]) => vertices),
+      arrays.map(([, indices]) => indices),
+    );
+  }
+}

@@ -1,0 +1,82 @@
+// Keeps the voxel grids that are in the tree in the world.
+
+import type { Voxels } from "../../acoustics/geometry/voxel-grid.ts";
+import type { Volumes } from "../../acoustics/geometry/voxel-pieces.ts";
+import { makeWorld } from "../../acoustics/geometry/world.ts";
+import type { Stage } from "../../acoustics/geometry/world-builder.ts";
+import type { Mesh, Pending } from "../../acoustics/kernels.ts";
+import type { Transform } from "../../acoustics/math/vector.ts";
+import type { Node3D } from "../../bindings/generated/godot.ts";
+import { warnOnce } from "../../bindings/log.ts";
+import { native } from "../../bindings/native.ts";
+import type { Workshop } from "../../bindings/thread-pool.ts";
+import type { InstanceId } from "../../bindings/values.ts";
+import { inMetres, labelOf } from "../common/nodes.ts";
+import type { MaterialReader } from "./materials.ts";
+
+export interface Grid extends Node3D {
+  readonly voxels: Voxels;
+  /** From cells to the world, in units. */
+  cellsInWorld(): Transform;
+  /** Follows edits to its materials. False where it is to be left out. */
+  review(materials: MaterialReader): boolean;
+}
+
+const REVIEW_SECONDS = 0.2;
+/** No stage of the level has it. */
+const EDITION_WITHOUT_LEVEL = -1;
+
+/** They may be filled before anything plays. */
+export const gridsInTree = new Set<Grid>();
+
+export class Grids {
+  private readonly placed = new Map<Grid, { isHeard: boolean; reviewedSeconds: number; preparing?: Pending<Mesh> }>();
+  private alone?: { stage: Stage; edition: number };
+
+  constructor(
+    private readonly volumes: Volumes,
+    private readonly workshop: Workshop,
+  ) {}
+
+  get size(): number {
+    return this.volumes.size;
+  }
+
+  /** Takes in their edits and moves. Only the listener's world is heard. */
+  follow(materials: MaterialReader, seconds: number, unitsPerMetre: number, listener: Node3D | undefined): void {
+    for (const grid of this.placed.keys()) {
+      if (!gridsInTree.has(grid) && this.placed.delete(grid)) this.volumes.remove(grid.voxels);
+    }
+    for (const grid of gridsInTree) {
+      const state = this.placed.get(grid) ?? { isHeard: false, reviewedSeconds: -Infinity };
+      this.placed.set(grid, state);
+      if (seconds - state.reviewedSeconds >= REVIEW_SECONDS) {
+        const worldOf = (node: Node3D): InstanceId | undefined => node.get_world_3d()?.get_instance_id();
+        state.isHeard = grid.review(materials) && worldOf(grid) === worldOf(listener ?? grid);
+        state.reviewedSeconds = seconds;
+      }
+      if (!state.isHeard) this.volumes.remove(grid.voxels);
+      const fresh = state.isHeard ? this.place(grid, unitsPerMetre) : undefined;
+      if (fresh && !this.workshop.isLockstep) state.preparing = this.workshop.start(Infinity, "prepareEdges", fresh);
+      if (state.preparing?.()) state.preparing = undefined;
+    }
+  }
+
+  /** A world of the grids and nothing else. */
+  stage(): Stage {
+    const { edition, all } = this.volumes;
+    if (this.alone?.edition !== edition)
+      this.alone = { edition, stage: { world: makeWorld(native, all), edition: EDITION_WITHOUT_LEVEL, stir: 0 } };
+    return this.alone.stage;
+  }
+
+  private place(grid: Grid, unitsPerMetre: number): Mesh | undefined {
+    try {
+      return this.volumes.place(grid.voxels, inMetres(grid.cellsInWorld(), unitsPerMetre));
+    } catch {
+      warnOnce(`${labelOf(grid)} is left out: its transform and cell size leave its cells no usable size.`);
+      this.volumes.remove(grid.voxels);
+      return undefined;
+    }
+  }
+}

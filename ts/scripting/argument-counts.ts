@@ -1,0 +1,17 @@
+// A release build of Godot does not count a call's arguments, and crashes on too few.
+import { neededArguments } from "../bindings/generated/game-tables.ts";
+
+/** By the first of `owners` that has the method. */
+export function leastArguments(owners: string[], method: string): number {
+  const entry = new RegExp(` ${method}:(\\d+)`);
+  return Number(owners.map((owner) => entry.exec(neededArguments[owner] ?? "")).find(Boolean)?.[1] ?? 0);
+}
+
+export function counted(owners: string[], method: string, call: (values: unknown[]) => unknown) {
+  const least = leastArguments(owners, method);
+  return (...values: unknown[]) => {
+    if (least > 0 && values[least - 1] === undefined)
+      throw new TypeError(`${method}() needs ${least} or more arguments`);
+    return call(values);
+  };
+}
