@@ -1,6 +1,6 @@
 // This folder runs in QuickJS, inside the program of extension/self_test.
 import type { Kernels } from "../../ts/acoustics/kernels.ts";
-import type { Convolution, ConvolutionFunctions } from "../../ts/godot/convolution/functions.ts";
+import type { Convolution, ConvolutionFunctions } from "../../ts/bindings/convolution-functions.ts";
 
 interface Native extends Kernels, ConvolutionFunctions {
   print(line: string): void;

@@ -1,5 +1,7 @@
 // What the game asks of the simulation. All of it is plain data, so that it can cross threads.
+
 import type { BandValues } from "../shared/materials.ts";
+import { SETTINGS } from "../shared/settings-table.ts";
 import type { BedCopy } from "./ambience/ambience-bed.ts";
 import { airAbsorption } from "./direct/air-absorption.ts";
 import { type BackendWish, ON_THE_CPU } from "./gpu/backend.ts";
@@ -22,14 +24,14 @@ export interface Conditions {
 }
 
 export const DEFAULT_CONDITIONS: Conditions = {
-  airPerMetre: airAbsorption(20, 50),
-  speedOfSound: 343,
+  airPerMetre: airAbsorption(SETTINGS.temperature_c.default, SETTINGS.humidity_percent.default),
+  speedOfSound: SETTINGS.speed_of_sound.default,
   travelTime: true,
   diffraction: true,
   early: "traced",
   late: "traced",
-  probeRays: 128,
-  probeBounces: 4,
+  probeRays: SETTINGS.probe_rays.default,
+  probeBounces: SETTINGS.probe_bounces.default,
   quality: TIERS.high,
   backend: ON_THE_CPU,
 };

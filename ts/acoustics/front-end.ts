@@ -10,7 +10,7 @@ import { Rota } from "./probe/ray-scheduler.ts";
 import type { Reading } from "./probe/reading.ts";
 import type { Room } from "./probe/room.ts";
 import { emptyField, type Field, isUsable, type Standpoint, thinField, usableField } from "./ray-cache.ts";
-import type { Layout } from "./reflections/image-sources.ts";
+import type { Layout } from "./reflections/room-layout.ts";
 import { type Moment, type Scene, setScene } from "./scene-snapshot.ts";
 import type { TickReply, TickRequest } from "./simulation.ts";
 import { newSource, type Solution, type Source, solveSource } from "./source.ts";
@@ -27,8 +27,6 @@ export interface Haste {
   /** No echo is solved, few edges are tried, and one kept batch gives the tail. The rest comes with the next tick. */
   isBare: boolean;
 }
-
-export { isUsablePoint };
 
 export class Director<Outlet> {
   readonly rota: Rota;

@@ -1,12 +1,12 @@
 // Follows the listener through the world, and aboard a vehicle in that vehicle's coordinates as well.
 import { Transform as TransformLayout } from "../shared/layouts.ts";
-import type { Stage } from "./geometry/world-builder.ts";
+import type { Stage } from "./geometry/world.ts";
 import type { Kernels, World } from "./kernels.ts";
 import { compose, distance, invertRigid, type Transform, type Vector, writeTransform, ZERO } from "./math/vector.ts";
 import { advanceTrack, type Clock, copyOfTrack, positionAt, startTrack, type Track } from "./motion/trajectory.ts";
 import { findEnclosure, pointAboard, pointInWorld, type Vehicle } from "./motion/vehicle.ts";
-import { place } from "./placement/placement.ts";
-import { LISTENER_REACH_METRES, type Listener, type Moment } from "./scene-snapshot.ts";
+import { LISTENER_REACH_METRES, place } from "./placement/placement.ts";
+import type { Listener, Moment } from "./scene-snapshot.ts";
 
 /** The game at the moment of a call. */
 export interface Sighting {

@@ -1,7 +1,7 @@
 // The rays and chains round the listener, traced once for all sources.
 import { TraceQuery } from "../shared/layouts.ts";
 import type { Conditions } from "./conditions.ts";
-import type { Stage } from "./geometry/world-builder.ts";
+import type { Stage } from "./geometry/world.ts";
 import type { Backend } from "./gpu/backend.ts";
 import type { Chains, Kernels, Rays } from "./kernels.ts";
 import { distance, type Vector, writeVector } from "./math/vector.ts";

@@ -13,7 +13,8 @@ import {
   probeEarly,
   solveEarly,
 } from "./reflections/early-reflections.ts";
-import { fitTail, type LateState, newLateState, type Tail, updateEchogram } from "./reverb/late-reverb.ts";
+import { fitTail, type LateState, newLateState, updateEchogram } from "./reverb/late-reverb.ts";
+import type { Tail } from "./reverb/reverb-parameters.ts";
 import { type SteadyTail, steadyTail } from "./reverb/steady-reverb.ts";
 import type { Encounter } from "./source-listener-pair.ts";
 import { grantHrirs, newTable, writeRows, writeTail } from "./tap-table.ts";

@@ -1,13 +1,14 @@
 // Everything that the sources of one tick share.
+
 import type { Conditions } from "./conditions.ts";
-import type { Stage } from "./geometry/world-builder.ts";
+import type { Stage } from "./geometry/world.ts";
 import type { Kernels } from "./kernels.ts";
 import { add, apply, type Vector, vector } from "./math/vector.ts";
 import type { Clock } from "./motion/trajectory.ts";
 import type { Vehicle } from "./motion/vehicle.ts";
-import { place } from "./placement/placement.ts";
+import { LISTENER_REACH_METRES, place } from "./placement/placement.ts";
 import { type Field, type Standpoint, type WeightedBatch, weighBatches } from "./ray-cache.ts";
-import type { Layout } from "./reflections/image-sources.ts";
+import type { Layout } from "./reflections/room-layout.ts";
 
 export interface Listener {
   /** Carried on from `reported`, to between two physics steps. */
@@ -42,9 +43,6 @@ export interface Scene extends Omit<Moment, "listener"> {
   /** Marks the field's chains that carry sound. */
   usedChains: Uint8Array;
 }
-
-/** A camera pressed this far into a wall is heard from just outside it. */
-export const LISTENER_REACH_METRES = 0.5;
 
 /** `fieldFor` does whatever tracing its thread can afford. */
 export function setScene(kernels: Kernels, moment: Moment, fieldFor: (standpoint: Standpoint) => Field): Scene {

@@ -1,21 +1,20 @@
 // One source in one scene: where its sound left from, packed for the kernels.
+
 import { Flight, Pair } from "../shared/layouts.ts";
-import type { BandValues } from "../shared/materials.ts";
 import type { SourceTraits } from "./conditions.ts";
-import type { Notes } from "./debug/path-recorder.ts";
+import type { Kernels } from "./kernels.ts";
 import { readBands } from "./math/bands.ts";
 import { distance, length, readVector, type Vector, vector, writeVector } from "./math/vector.ts";
 import type { Course } from "./motion/relative-motion.ts";
 import { findEnclosure } from "./motion/vehicle.ts";
+import type { Path, Shelter } from "./path.ts";
 import { placeSource } from "./placement/placement.ts";
 import type { Scene } from "./scene-snapshot.ts";
 
-/** One way from the source to the listener. */
-export interface Path {
-  delaySeconds: number;
-  delayRate: number;
-  arrival: Vector;
-  gain: BandValues;
+/** Is told the shape of each path as it is solved. */
+export interface PathObserver extends Pick<Kernels, "solveReflections"> {
+  direct(airKey: number, throughKey: number, shelter: Shelter): void;
+  echo(key: number, bounces: Vector[], bends?: Vector[]): void;
 }
 
 /** The cone fades over this angle to either side of its edge. */
@@ -39,7 +38,7 @@ export class Encounter {
     readonly traits: SourceTraits,
     private readonly course: Course,
     /** Only while an instrument looks at the source. */
-    readonly notes?: Notes,
+    readonly notes?: PathObserver,
   ) {
     const { pair } = this;
     const { listener, conditions } = scene;

@@ -1,9 +1,9 @@
 // Writes what the renderer reads.
 import { LAYOUT_VERSION, Tap, TapTable } from "../shared/layouts.ts";
 import type { BandValues } from "../shared/materials.ts";
-import type { KeyedPath } from "./direct/direct-sound.ts";
 import { length, unit, writeVector } from "./math/vector.ts";
-import type { Tail } from "./reverb/late-reverb.ts";
+import type { KeyedPath } from "./path.ts";
+import type { Tail } from "./reverb/reverb-parameters.ts";
 
 /** Keys of paths stay under this, so that multiples of it can tell one life of a source from the next. */
 export const KEY_RANGE = 2 ** 40;

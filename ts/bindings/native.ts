@@ -1,7 +1,7 @@
 // The functions that extension/godot defines.
 import type { DeviceKernels } from "../acoustics/gpu/backend.ts";
 import type { Buffer, Handle, Kernels, Space, World } from "../acoustics/kernels.ts";
-import type { Convolution, ConvolutionFunctions } from "../godot/convolution/functions.ts";
+import type { Convolution, ConvolutionFunctions } from "./convolution-functions.ts";
 import type {
   AudioEffect,
   AudioStreamPlayback,

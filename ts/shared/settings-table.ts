@@ -1,11 +1,14 @@
 // The one table of settings. Each is a project setting, and a property of the Earshot singleton by its key here.
-import { DEFAULT_CONDITIONS } from "../acoustics/conditions.ts";
-import type { PropertyDeclaration } from "../bindings/declaration.ts";
 import { DEFAULT_PRESET, PRESETS } from "./materials.ts";
 import { DEFAULT_KINDS, DEFAULT_LIMITS } from "./sound-kinds.ts";
 
-export interface Setting<Value> extends PropertyDeclaration {
+export interface Setting<Value> {
   path: string;
+  type: "bool" | "int" | "float" | "String" | "Dictionary" | "PackedStringArray";
+  doc: string;
+  /** "min,max,step" and Godot's further range hints. */
+  range?: string;
+  hint?: { kind: "file" | "physics layers"; text?: string };
   default: Value;
   choices?: readonly string[];
 }
@@ -144,13 +147,13 @@ export const SETTINGS = {
   ),
   probe_rays: integer(
     "simulation/probe_rays",
-    DEFAULT_CONDITIONS.probeRays,
+    128,
     "16,4096,1",
     "Of one probe. More scatter less, and cost the main thread more.",
   ),
   probe_bounces: integer(
     "simulation/probe_bounces",
-    DEFAULT_CONDITIONS.probeBounces,
+    4,
     "2,16,1",
     "Of each of its rays. More reach further round corners.",
   ),

@@ -1,4 +1,4 @@
-// The convolution as scripts see it. ts/godot/convolution/functions.ts declares these.
+// The convolution as scripts see it. ts/bindings/convolution-functions.ts declares these.
 #pragma once
 
 #include "core/script_call.h"

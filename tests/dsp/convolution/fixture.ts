@@ -3,7 +3,7 @@ import type { Audio } from "../../../analysis/signal/audio.ts";
 import { seededRandom } from "../../../analysis/signal/random.ts";
 import { energyToDb } from "../../../analysis/signal/series.ts";
 import { loadNodeModule } from "../../../support/build/cmake.ts";
-import type { Convolution, ConvolutionFunctions } from "../../../ts/godot/convolution/functions.ts";
+import type { Convolution, ConvolutionFunctions } from "../../../ts/bindings/convolution-functions.ts";
 
 export const BLOCK_FRAMES = 512;
 export const RATE_HZ = 48000;

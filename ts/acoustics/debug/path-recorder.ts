@@ -1,9 +1,9 @@
 // What the engines write down, during one solve, of the ways that its taps stand for.
 import { Tap } from "../../shared/layouts.ts";
-import type { Shelter } from "../direct/direct-sound.ts";
 import { Bounces, type Kernels } from "../kernels.ts";
 import { readVector, type Vector } from "../math/vector.ts";
-import type { Encounter } from "../source-listener-pair.ts";
+import type { Shelter } from "../path.ts";
+import type { Encounter, PathObserver } from "../source-listener-pair.ts";
 
 export type PathKind = "direct" | "through" | "bent" | "reflected";
 
@@ -15,7 +15,7 @@ export interface Way {
   bounces: number;
 }
 
-export class Notes {
+export class Notes implements PathObserver {
   /** By the key of the tap. */
   readonly ways: Record<number, Way> = {};
   encounter?: Encounter;

@@ -1,8 +1,10 @@
 // Prices the dominant way round what hides a source.
+
 import { BendQuery, BentEdge, BentPath } from "../../shared/layouts.ts";
 import { BAND_CENTRES_HZ, type BandValues } from "../../shared/materials.ts";
 import { perBand } from "../math/bands.ts";
 import { cross, distance, length, readVector, subtract, unit, type Vector } from "../math/vector.ts";
+import type { Detour } from "../path.ts";
 import type { Encounter } from "../source-listener-pair.ts";
 import { TUNING } from "../tuning.ts";
 
@@ -27,15 +29,6 @@ export interface BendState {
   ticksUntilSearch: number;
   /** The last gain that was found, and the stir of the world then. */
   last?: { gain: BandValues; stir: number };
-}
-
-export interface Detour {
-  /** From the listener's side. */
-  points: Vector[];
-  /** Names each edge. */
-  edges: number[];
-  /** The amplitude that the bends and whatever lies on the legs leave. */
-  gain: BandValues;
 }
 
 export function newBendState(): BendState {

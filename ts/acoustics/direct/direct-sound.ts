@@ -1,21 +1,11 @@
 // The first sound to arrive, as two taps: what comes through the air, straight or bent, and what comes through cover.
+
 import { Cover } from "../../shared/layouts.ts";
-import type { BandValues } from "../../shared/materials.ts";
-import {
-  type BendState,
-  type Detour,
-  findDetour,
-  GRAZING_GAIN,
-  lengthOf,
-  newBendState,
-} from "../diffraction/diffraction.ts";
+import { type BendState, findDetour, GRAZING_GAIN, lengthOf, newBendState } from "../diffraction/diffraction.ts";
 import { perBand, readBands } from "../math/bands.ts";
 import { distance, subtract, unit } from "../math/vector.ts";
-import type { Encounter, Path } from "../source-listener-pair.ts";
-
-export interface KeyedPath extends Path {
-  key: number;
-}
+import type { KeyedPath, Shelter } from "../path.ts";
+import type { Encounter } from "../source-listener-pair.ts";
 
 export interface DirectState {
   bends: BendState;
@@ -23,15 +13,6 @@ export interface DirectState {
   airKey: number;
   detourMetres: number;
   edges: number[];
-}
-
-/** What stands between the source and the listener. */
-export interface Shelter {
-  /** The share of the beam that meets nothing. */
-  clearShare: number;
-  /** The amplitude that the rest of the beam brings. */
-  through: BandValues;
-  detour?: Detour;
 }
 
 const THROUGH_KEY = 1;

@@ -3,7 +3,7 @@
 import type { Kernels, Mesh, Pending, Piece } from "../kernels.ts";
 import { apply, compose, distance, IDENTITY, invertRigid, rigidPart, type Vector } from "../math/vector.ts";
 import { findEnclosure } from "../motion/vehicle.ts";
-import { LISTENER_REACH_METRES } from "../scene-snapshot.ts";
+import { LISTENER_REACH_METRES } from "../placement/placement.ts";
 import { type Body, packBody } from "./body.ts";
 import type { Meshes } from "./meshes.ts";
 import { makeWorld } from "./world.ts";

@@ -1,7 +1,7 @@
 // Bodies in, a world out. Static bodies that come together are one batch, and batches are merged into a few pieces.
 // An edit touches one small piece; a piece that takes long to build joins the world when it is ready.
 
-import type { Kernels, Mesh, Pending, Piece, World } from "../kernels.ts";
+import type { Kernels, Mesh, Pending, Piece } from "../kernels.ts";
 import { joinArrays } from "../math/arrays.ts";
 import {
   compose,
@@ -16,16 +16,7 @@ import { type Body, joinPacked, type Packed, packBody, packParts, type Solid, so
 import { Hollows } from "./hollows.ts";
 import { isInstanced, type LaterBuilder, Meshes, type SharedMesh } from "./meshes.ts";
 import { Volumes } from "./voxel-pieces.ts";
-import { makeWorld } from "./world.ts";
-
-/** The geometry at one moment. */
-export interface Stage {
-  world: World;
-  /** Counts edits to the static level. */
-  edition: number;
-  /** Sums how far moving bodies have gone, in metres that matter to a room. */
-  stir: number;
-}
+import { makeWorld, type Stage } from "./world.ts";
 
 /** A new static piece takes in earlier ones up to this size, so that streaming does not leave hundreds. */
 const MERGED_TRIANGLES = 4000;

@@ -2,6 +2,15 @@ import { Pose } from "../../shared/layouts.ts";
 import type { Kernels, Piece, World } from "../kernels.ts";
 import { type Transform, writeTransform } from "../math/vector.ts";
 
+/** The geometry at one moment. */
+export interface Stage {
+  world: World;
+  /** Counts edits to the static level. */
+  edition: number;
+  /** Sums how far moving bodies have gone, in metres that matter to a room. */
+  stir: number;
+}
+
 export interface Posed {
   piece: Piece;
   /** Rigid. */

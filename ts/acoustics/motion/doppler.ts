@@ -2,7 +2,7 @@
 import { DopplerQuery, HeardDelay, Tap, TapTable } from "../../shared/layouts.ts";
 import { AIR_KEY_LIMIT } from "../direct/direct-sound.ts";
 import type { Kernels } from "../kernels.ts";
-import type { Path } from "../source-listener-pair.ts";
+import type { Path } from "../path.ts";
 
 /** Of the last table. */
 export interface DopplerState {

@@ -18,6 +18,8 @@ export interface PlaceQuery {
   reachMetres: number;
 }
 
+/** A camera pressed this far into a wall is heard from just outside it. */
+export const LISTENER_REACH_METRES = 0.5;
 const USUAL_IGNORED_VALUES = 8;
 
 export function place(kernels: Kernels, world: World, query: PlaceQuery): Place {

@@ -1,11 +1,11 @@
 // Keeps the probe's readings of the listener and of each source up to date, within the time that it is given.
 import { Cover, Mirroring, Pair, Probe, Sighting, Wall } from "../../shared/layouts.ts";
 import type { Conditions, SourceTraits } from "../conditions.ts";
-import type { Shelter } from "../direct/direct-sound.ts";
 import type { Kernels, Space } from "../kernels.ts";
 import { mixBands, readBands } from "../math/bands.ts";
 import { distance, dot, readVector, type Vector, writeVector } from "../math/vector.ts";
-import { LISTENER_REACH_METRES } from "../scene-snapshot.ts";
+import type { Shelter } from "../path.ts";
+import { LISTENER_REACH_METRES } from "../placement/placement.ts";
 import { WIDEST_AT_LISTENER_METRES } from "../source-listener-pair.ts";
 import type { Reading } from "./reading.ts";
 import { castProbe, mixRooms, NO_ROOM, type Room, roomOf } from "./room.ts";

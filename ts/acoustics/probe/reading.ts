@@ -1,10 +1,11 @@
 // What the probe knows of one source, and the taps and tail that it makes of that.
 import { Mirroring, Wall } from "../../shared/layouts.ts";
 import type { BandValues } from "../../shared/materials.ts";
-import { AIR_KEY_LIMIT, type KeyedPath, type Shelter } from "../direct/direct-sound.ts";
+import { AIR_KEY_LIMIT } from "../direct/direct-sound.ts";
 import { perBand } from "../math/bands.ts";
 import { add, dot, readVector, scale, subtract, unit, type Vector } from "../math/vector.ts";
-import type { Tail } from "../reverb/late-reverb.ts";
+import type { KeyedPath, Shelter } from "../path.ts";
+import type { Tail } from "../reverb/reverb-parameters.ts";
 import type { Encounter } from "../source-listener-pair.ts";
 import type { Room } from "./room.ts";
 import type { Reach } from "./source-reverb.ts";

@@ -1,9 +1,10 @@
 // The direct sound and the echoes of one source, from whichever early engine is on.
 import { Tap } from "../../shared/layouts.ts";
 import type { BandValues } from "../../shared/materials.ts";
-import { type DirectState, directPaths, findShelter, type KeyedPath, newDirectState } from "../direct/direct-sound.ts";
+import { type DirectState, directPaths, findShelter, newDirectState } from "../direct/direct-sound.ts";
 import { type Chains, newEchogram } from "../kernels.ts";
 import { perBand } from "../math/bands.ts";
+import type { KeyedPath } from "../path.ts";
 import { mirroredPaths, type Reading } from "../probe/reading.ts";
 import type { Encounter } from "../source-listener-pair.ts";
 import { energyOfRows, tapRows } from "../tap-table.ts";

@@ -1,34 +1,12 @@
 // The classic engine: image sources in authored boxes (Allen and Berkley, 1979), and portals between them.
-import type { Material } from "../../shared/materials.ts";
-import { type Detour, kurzeAnderson, lengthOf } from "../diffraction/diffraction.ts";
-import { AIR_KEY_LIMIT, type KeyedPath, type Shelter } from "../direct/direct-sound.ts";
-import { perBand } from "../math/bands.ts";
-import {
-  add,
-  apply,
-  distance,
-  invertRigid,
-  scale,
-  subtract,
-  type Transform,
-  turn,
-  unit,
-  type Vector,
-  vector,
-} from "../math/vector.ts";
-import type { Encounter } from "../source-listener-pair.ts";
 
-/** Centred on a rigid pose. A portal lies in its own xy plane. */
-interface Box {
-  id: number;
-  pose: Transform;
-  size: Vector;
-}
-export type Room = Box & { material: Material };
-export interface Layout {
-  rooms: Room[];
-  portals: Box[];
-}
+import { kurzeAnderson, lengthOf } from "../diffraction/diffraction.ts";
+import { AIR_KEY_LIMIT } from "../direct/direct-sound.ts";
+import { perBand } from "../math/bands.ts";
+import { add, apply, distance, invertRigid, scale, subtract, turn, unit, type Vector, vector } from "../math/vector.ts";
+import type { Detour, KeyedPath, Shelter } from "../path.ts";
+import type { Encounter } from "../source-listener-pair.ts";
+import type { Box, Layout, Room } from "./room-layout.ts";
 
 /** Undefined is the outdoors. */
 type Space = Room | undefined;

@@ -1,4 +1,5 @@
 // One source's late field: an echogram averaged over batches of the listener's rays, and the slopes that fit it.
+
 import { DecayCurves, Survey } from "../../shared/layouts.ts";
 import type { BandValues } from "../../shared/materials.ts";
 import { type Chains, newEchogram } from "../kernels.ts";
@@ -7,7 +8,8 @@ import { distance, readVector, type Vector } from "../math/vector.ts";
 import { FORGETTING_METRES, SAME_PLACE_METRES, type WeightedBatch } from "../ray-cache.ts";
 import type { Encounter } from "../source-listener-pair.ts";
 import { TUNING } from "../tuning.ts";
-import { type DecayFit, fitDecay } from "./decay-fit.ts";
+import { fitDecay } from "./decay-fit.ts";
+import type { Tail } from "./reverb-parameters.ts";
 
 export interface LateState {
   echogram: Float64Array;
@@ -22,15 +24,6 @@ export interface LateState {
   last?: { source: Vector; listener: Vector; stir: number; premise: string; surveyedAt: Vector };
   /** The reverberant energy of the source's own space, eased. */
   ownEnergy: BandValues;
-}
-
-export interface Tail {
-  energy: BandValues;
-  fits: DecayFit[];
-  /** After sound could arrive in a straight line. */
-  onsetSeconds: number;
-  /** Its length is the directional share. */
-  direction: Vector;
 }
 
 /** A new sound stops gathering at this many rays, which settle its level to about 0.1 dB. */

@@ -6,7 +6,7 @@ import { distance, type Vector } from "../math/vector.ts";
 import { SAME_PLACE_METRES } from "../ray-cache.ts";
 import type { Encounter } from "../source-listener-pair.ts";
 import { jointDecaySeconds } from "./decay-fit.ts";
-import type { Tail } from "./late-reverb.ts";
+import type { Tail } from "./reverb-parameters.ts";
 
 export interface SteadyTail {
   tail: Tail;

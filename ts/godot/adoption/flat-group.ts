@@ -4,7 +4,6 @@ import type { Transform } from "../../acoustics/math/vector.ts";
 import { type NativeVoice, native, type VoiceInput } from "../../bindings/native.ts";
 import { isInTree } from "../common/nodes.ts";
 import type { InletBus } from "../mixer/inlets.ts";
-import type { Output } from "../mixer/output.ts";
 import { IN_THE_WORLD, type Manner } from "../playback/playback-flags.ts";
 import { type Emitter, Sound, type SoundInput } from "../playback/sound.ts";
 import { DEFAULT_CHARACTER, inTheHead } from "../playback/source-parameters.ts";
@@ -27,7 +26,7 @@ class FlatInput implements SoundInput {
     return native.inletSoundedAt(this.bus.inlet);
   }
 
-  connect(_: Output, start: (input: VoiceInput) => NativeVoice): void {
+  connect(start: (input: VoiceInput) => NativeVoice): void {
     const { inlet } = this.bus;
     start({ input: inlet, attack: { inlet, fromBlock: this.fromBlock, gain: 1 } });
   }

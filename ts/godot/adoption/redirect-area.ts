@@ -1,6 +1,6 @@
 // An Area3D that sends one stock player to another bus without touching its `bus`. Between uses it is on no layer.
 
-import { isUsablePoint } from "../../acoustics/front-end.ts";
+import { isUsablePoint } from "../../acoustics/listener.ts";
 import { IDENTITY } from "../../acoustics/math/vector.ts";
 import { Area3D, type Node3D, PhysicsServer3D, SphereShape3D, type World3D } from "../../bindings/generated/godot.ts";
 import { isInTree } from "../common/nodes.ts";

@@ -5,6 +5,7 @@ import {
   AudioStreamGeneratorPlayback,
   type AudioStreamPlayback,
   AudioStreamPlaybackPolyphonic,
+  type AudioStreamPlayer3D,
   AudioStreamPolyphonic,
   AudioStreamWAV,
 } from "../../bindings/generated/godot.ts";
@@ -14,7 +15,7 @@ import type { InletBus } from "../mixer/inlets.ts";
 import type { Output } from "../mixer/output.ts";
 import type { Sound, SoundInput } from "../playback/sound.ts";
 import { isGameFed } from "../playback/streams.ts";
-import type { StockPlayer } from "./stock-player.ts";
+import type { UnheardFeeds } from "../playback/unheard-feeds.ts";
 import { inletGain, stepInto, stepMuted } from "./stock-step.ts";
 
 /** Counting a playback's plays takes one of its streams for a block, which a smaller one could miss. */
@@ -29,6 +30,15 @@ function playNothing(playback: AudioStreamPlaybackPolyphonic): number {
   const id = playback.play_stream(nothing);
   playback.stop_stream(id);
   return Number(id) % PLAY_COUNT_RANGE;
+}
+
+/** What an input needs of the stock player that it belongs to. */
+interface InputOwner {
+  readonly node: AudioStreamPlayer3D;
+  readonly canStep: boolean;
+  readCharacter(): void;
+  noteChange(): void;
+  noteStart(): void;
 }
 
 export class StockInput implements SoundInput, IdlePlayer {
@@ -49,7 +59,7 @@ export class StockInput implements SoundInput, IdlePlayer {
   private emptyFrames = 0;
 
   constructor(
-    private readonly player: StockPlayer,
+    private readonly player: InputOwner,
     private readonly output: Output,
     playback: AudioStreamPlayback | null,
   ) {
@@ -100,11 +110,11 @@ export class StockInput implements SoundInput, IdlePlayer {
     this.idle.wake();
   }
 
-  connect(_: Output, start: (input: VoiceInput) => NativeVoice): void {
+  connect(start: (input: VoiceInput) => NativeVoice): void {
     if (this.own?.attack) {
       const { bus, attack } = this.own;
       this.own = { bus, voice: start({ input: bus.inlet, attack }) };
-      this.player.owner.noteChange(this.player);
+      this.player.noteChange();
       return;
     }
     const attack = this.idle?.attack;
@@ -114,7 +124,7 @@ export class StockInput implements SoundInput, IdlePlayer {
     this.route();
   }
 
-  disconnect(_: Output, sound: Sound, wake?: () => void): void {
+  disconnect(_: UnheardFeeds<Sound>, sound: Sound, wake?: () => void): void {
     // Off an inlet of its own it needs no step, since that gets another name.
     const needsStep = !this.isStarted || this.idle !== undefined || wake !== undefined;
     const parkedAt = sound.isPaused && this.own?.bus.name;
@@ -128,7 +138,7 @@ export class StockInput implements SoundInput, IdlePlayer {
       this.idle = { bus: this.output.idleInlets.join(this, inletGain(), this.isStarted), wake };
     }
     if (needsStep) this.route();
-    else this.player.owner.noteChange(this.player);
+    else this.player.noteChange();
   }
 
   /** Only in a physics step. */
@@ -146,8 +156,8 @@ export class StockInput implements SoundInput, IdlePlayer {
       if (bus) stepInto(player.node, bus.name);
       else stepMuted(player.node);
     }
-    if (isFirst && this.isRouted) player.owner.noteStart(player);
-    else player.owner.noteChange(player);
+    if (isFirst && this.isRouted) player.noteStart();
+    else player.noteChange();
   }
 
   close(): void {

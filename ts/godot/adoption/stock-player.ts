@@ -167,6 +167,14 @@ export class StockPlayer implements Emitter, Play {
     this.owner.noteChange(this);
   }
 
+  noteChange(): void {
+    this.owner.noteChange(this);
+  }
+
+  noteStart(): void {
+    this.owner.noteStart(this);
+  }
+
   readCharacter(): void {
     const { node } = this;
     this.busName = node.get_bus();

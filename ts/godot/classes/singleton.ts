@@ -14,10 +14,10 @@ import { areUsable } from "../common/value-checks.ts";
 import { runningEvents } from "../events/events.ts";
 import { chosen } from "../listener/listener-pose.ts";
 import { layoutWithoutPrivateBuses } from "../mixer/private-buses.ts";
-import { askedSoundOf } from "../queries/path-query.ts";
 import { type Runtime, runningRuntime, runtime } from "../runtime/runtime.ts";
 import { NO_STATISTICS, type Statistics } from "../runtime/statistics.ts";
 import { readSettings, writeSetting } from "../settings.ts";
+import { askedSoundOf } from "./asked-sound.ts";
 import { EventMembers } from "./singleton-events.ts";
 
 const bands = (value: (band: number) => number) => vector(value(0), value(1), value(2));

@@ -1,6 +1,6 @@
 // Turns bad values into one clear warning and a usable value.
 
-import { isUsablePoint } from "../../acoustics/front-end.ts";
+import { isUsablePoint } from "../../acoustics/listener.ts";
 import type { Vector } from "../../acoustics/math/vector.ts";
 import type { Node } from "../../bindings/generated/godot.ts";
 import { warnOnce } from "../../bindings/log.ts";

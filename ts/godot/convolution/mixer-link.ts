@@ -1,8 +1,8 @@
 // What one EarshotConvolution has told the audio thread, kept in step with Godot's device.
 
+import type { Convolution } from "../../bindings/convolution-functions.ts";
 import { AudioServer } from "../../bindings/generated/godot.ts";
 import { native } from "../../bindings/native.ts";
-import type { Convolution } from "./functions.ts";
 import { type ImpulseResponse, NO_RESPONSE } from "./response.ts";
 
 export class MixerLink {

@@ -1,5 +1,6 @@
 // Reads an AudioStream at its own rate. Godot's resampler is a cubic, which dulls the treble and aliases.
 
+import { SampleKind } from "../../bindings/convolution-functions.ts";
 import {
   AudioServer,
   type AudioStream,
@@ -9,7 +10,6 @@ import {
   AudioStreamWAV,
 } from "../../bindings/generated/godot.ts";
 import { native } from "../../bindings/native.ts";
-import { SampleKind } from "./functions.ts";
 import { BadResponse, checkShape, type ImpulseResponse, unpack } from "./response.ts";
 
 /** Godot's resampler is this late, and reads this far ahead as it starts. */

@@ -1,5 +1,5 @@
 // An impulse response as it is given, and what is asked of one. This knows no Godot.
-import type { ConvolutionFunctions } from "./functions.ts";
+import type { ConvolutionFunctions } from "../../bindings/convolution-functions.ts";
 
 export const MOST_SECONDS = 10;
 const LEAST_RATE_HZ = 1000;

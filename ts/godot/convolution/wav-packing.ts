@@ -1,7 +1,8 @@
 // Finds the samples in a WAV file. Godot's own reader cuts them to 16 bits and clips them at ±1.
+
+import { SampleKind } from "../../bindings/convolution-functions.ts";
 import { readRiff, WavFault } from "../../shared/riff.ts";
 import { readWavHeader, WavTag } from "../../shared/wav-header.ts";
-import { SampleKind } from "./functions.ts";
 import { BadResponse, type Packing } from "./response.ts";
 
 function kindOf(tag: number, sampleBytes: number): number {

@@ -1,6 +1,6 @@
 // Gathers what the game reports in a frame, and has the winners played at its end.
 
-import { isUsablePoint } from "../../acoustics/front-end.ts";
+import { isUsablePoint } from "../../acoustics/listener.ts";
 import { scale, type Vector, ZERO } from "../../acoustics/math/vector.ts";
 import { Engine, type GodotObject, type Node, type SceneTree } from "../../bindings/generated/godot.ts";
 import { attempt, warnOnce } from "../../bindings/log.ts";

@@ -9,7 +9,8 @@ import { OutputMode } from "../../shared/layouts.ts";
 import { SETTINGS, type Settings } from "../../shared/settings-table.ts";
 import { loadIfThere } from "../common/files.ts";
 import type { Lane } from "../playback/playback-flags.ts";
-import { UnheardFeeds } from "../playback/stream-input.ts";
+import type { Sound } from "../playback/sound.ts";
+import { UnheardFeeds } from "../playback/unheard-feeds.ts";
 import { Buses } from "./buses.ts";
 import { IdleInlets } from "./idle-inlets.ts";
 import { Inlets } from "./inlets.ts";
@@ -69,7 +70,7 @@ function takeRenderer(settings: Settings): Mix {
 export class Output {
   mix: Mix;
   buses: Buses;
-  feeds: UnheardFeeds;
+  feeds: UnheardFeeds<Sound>;
   readonly inlets = new Inlets(() => this.buses.lastIndex);
   readonly idleInlets = new IdleInlets(this.inlets);
   private madeFor: string;

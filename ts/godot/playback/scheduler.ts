@@ -259,7 +259,7 @@ export class Scheduler implements Starter, SoundObserver {
     this.unvoiced.add(sound);
     // The renderer keeps it in time, and runs only while it has a bus.
     if (output.buses.isEmpty) output.openBus("Master", IN_THE_WORLD);
-    sound.input.disconnect(output, sound, wake);
+    sound.input.disconnect(output.feeds, sound, wake);
   }
 
   /** An adopted player may need a new bus, and adding one waits for the mixer. */

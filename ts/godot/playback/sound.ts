@@ -1,11 +1,12 @@
 // One play of a stream, as its player sees it.
+
 import type { BedCopy } from "../../acoustics/ambience/ambience-bed.ts";
 import type { Transform } from "../../acoustics/math/vector.ts";
 import type { Node } from "../../bindings/generated/godot.ts";
 import { type NativeVoice, native, type VoiceInput } from "../../bindings/native.ts";
-import type { Output } from "../mixer/output.ts";
 import type { Manner } from "./playback-flags.ts";
 import type { Character } from "./source-parameters.ts";
+import type { UnheardFeeds } from "./unheard-feeds.ts";
 
 /** What a sound comes from. */
 export interface Emitter {
@@ -48,9 +49,9 @@ export interface SoundInput {
   /** The last block in which its voice had sound. */
   soundedAt(): number;
   /** Has `start` begin a voice that reads it. */
-  connect(output: Output, start: (input: VoiceInput) => NativeVoice): void;
+  connect(start: (input: VoiceInput) => NativeVoice): void;
   /** It runs on with no voice. With `wake` it is idle, and calls that when it has sound again. */
-  disconnect(output: Output, sound: Sound, wake?: () => void): void;
+  disconnect(feeds: UnheardFeeds<Sound>, sound: Sound, wake?: () => void): void;
   /** Takes the sound's pause and pitch, where it does not apply them itself. */
   follow?(sound: Sound): void;
   close(): void;

@@ -1,7 +1,8 @@
 // Tells the simulation of the sounds that are heard through the level.
 
 import type { SourcePose, SourceTraits } from "../../acoustics/conditions.ts";
-import { type Director, type Haste, isUsablePoint, type Observation } from "../../acoustics/front-end.ts";
+import type { Director, Haste, Observation } from "../../acoustics/front-end.ts";
+import { isUsablePoint } from "../../acoustics/listener.ts";
 import { amplitudeOfDb } from "../../acoustics/math/bands.ts";
 import { distance, isFiniteVector, scale, unit, type Vector, vector } from "../../acoustics/math/vector.ts";
 import type { Clock } from "../../acoustics/motion/trajectory.ts";

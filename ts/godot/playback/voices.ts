@@ -88,7 +88,7 @@ export class Voices {
     const bus = this.output.openBus(sound.areaBus ?? emitter.busName, sound.manner);
     const kept = sound.isResuming ? this.kept.get(sound) : undefined;
     this.kept.delete(sound);
-    sound.input.connect(this.output, (input) => {
+    sound.input.connect((input) => {
       if (kept) {
         this.open(sound, emitter, { ...input, bus }, kept);
         this.sources.join(sound);

@@ -1,7 +1,8 @@
 // Decides which of the members' bodies are in the world, and keeps them there.
 import type { Body } from "../../acoustics/geometry/body.ts";
 import { looksLikeFurniture } from "../../acoustics/geometry/furniture.ts";
-import type { Geometry, Stage } from "../../acoustics/geometry/world-builder.ts";
+import type { Stage } from "../../acoustics/geometry/world.ts";
+import type { Geometry } from "../../acoustics/geometry/world-builder.ts";
 import { RigidBody3D } from "../../bindings/generated/godot.ts";
 import { warnOnce } from "../../bindings/log.ts";
 import { native } from "../../bindings/native.ts";

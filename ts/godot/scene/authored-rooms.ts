@@ -1,7 +1,7 @@
 // The rooms and portals of the classic engine, as the simulation takes them.
 
 import { length, rigidPart, type Vector, vector } from "../../acoustics/math/vector.ts";
-import type { Layout } from "../../acoustics/reflections/image-sources.ts";
+import type { Layout } from "../../acoustics/reflections/room-layout.ts";
 import type { Node, Node3D } from "../../bindings/generated/godot.ts";
 import type { Settings } from "../../shared/settings-table.ts";
 import { EarshotPortal3D, EarshotRoom3D, portalDeclaration, roomDeclaration } from "../classes/rooms.ts";

@@ -1,5 +1,7 @@
 // Keeps the acoustic geometry in step with the scene tree.
-import { Geometry, type Stage } from "../../acoustics/geometry/world-builder.ts";
+
+import type { Stage } from "../../acoustics/geometry/world.ts";
+import { Geometry } from "../../acoustics/geometry/world-builder.ts";
 import type { Vector } from "../../acoustics/math/vector.ts";
 import {
   CollisionPolygon3D,

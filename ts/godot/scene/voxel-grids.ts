@@ -2,8 +2,8 @@
 
 import type { Voxels } from "../../acoustics/geometry/voxel-grid.ts";
 import type { Volumes } from "../../acoustics/geometry/voxel-pieces.ts";
+import type { Stage } from "../../acoustics/geometry/world.ts";
 import { makeWorld } from "../../acoustics/geometry/world.ts";
-import type { Stage } from "../../acoustics/geometry/world-builder.ts";
 import type { Mesh, Pending } from "../../acoustics/kernels.ts";
 import type { Transform } from "../../acoustics/math/vector.ts";
 import type { Node3D } from "../../bindings/generated/godot.ts";

@@ -1,5 +1,5 @@
 // The functions that extension/bindings/dsp/convolution_functions.h defines.
-import type { Handle } from "../../acoustics/kernels.ts";
+import type { Handle } from "../acoustics/kernels.ts";
 
 export type Convolution = Handle<"convolution">;
 

@@ -1,0 +1,45 @@
+// Reads the `from` argument of `query_path`: a point, or a player.
+
+import { isUsablePoint } from "../../acoustics/listener.ts";
+import { IDENTITY, isFiniteVector, type Vector } from "../../acoustics/math/vector.ts";
+import { AudioStreamPlayer3D, ClassDB, type Node3D } from "../../bindings/generated/godot.ts";
+import { warnOnce } from "../../bindings/log.ts";
+import { isInTree, labelOf } from "../common/nodes.ts";
+import { areUsable } from "../common/value-checks.ts";
+import { type Character, DEFAULT_CHARACTER, refusalOf } from "../playback/source-parameters.ts";
+import type { AskedSound } from "../queries/path-query.ts";
+import { EarshotPlayer3D } from "./player.ts";
+
+let stockProperties: (keyof Character)[] | undefined;
+
+function isVector(value: unknown): value is Vector {
+  const { x, y, z, w } = (value ?? {}) as Record<string, unknown>;
+  return typeof x === "number" && typeof y === "number" && typeof z === "number" && w === undefined;
+}
+
+/** Undefined, after a warning, for what is neither a usable point nor a player in the tree. */
+export function askedSoundOf(from: unknown): AskedSound | undefined {
+  if (!(from instanceof EarshotPlayer3D) && !AudioStreamPlayer3D.is(from)) {
+    if (isVector(from)) return areUsable("query_path", from) ? { placed: { ...IDENTITY, origin: from } } : undefined;
+    warnOnce("Earshot.query_path takes a Vector3, an AudioStreamPlayer3D or an EarshotPlayer3D as `from`.");
+    return undefined;
+  }
+  const placed = isInTree(from) ? from.get_global_transform() : undefined;
+  if (placed && isUsablePoint(placed.origin) && isFiniteVector(placed.basis.z))
+    return { placed, player: from, character: characterOf(from) };
+  warnOnce(`Earshot.query_path cannot place ${labelOf(from)}. It must be in the tree, with a finite transform.`);
+  return undefined;
+}
+
+function characterOf(player: Node3D): Character {
+  if (player instanceof EarshotPlayer3D) return player.character;
+  stockProperties ??= (Object.keys(DEFAULT_CHARACTER) as (keyof Character)[]).filter(
+    (name) => ClassDB.class_get_property_getter(AudioStreamPlayer3D.className, name) !== "",
+  );
+  const character: Record<string, unknown> = { ...DEFAULT_CHARACTER };
+  for (const name of stockProperties) {
+    const value = player.get(name);
+    if (!refusalOf(name, value)) character[name] = value;
+  }
+  return character as Character;
+}
