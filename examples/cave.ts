@@ -1,9 +1,9 @@
 // Earshot's core with no Godot and no audio device: it digs a small cave, and prints what is heard in it.
 // Run it with `npm run example`.
 import { loadNodeModule } from "../support/build/cmake.ts";
-import { Director } from "../ts/acoustics/front-end.ts";
-import { Voxels } from "../ts/acoustics/geometry/voxel-grid.ts";
-import { Geometry } from "../ts/acoustics/geometry/world-builder.ts";
+import { SimulationFrontEnd } from "../ts/acoustics/front-end.ts";
+import { VoxelGrid } from "../ts/acoustics/geometry/voxel-grid.ts";
+import { WorldBuilder } from "../ts/acoustics/geometry/world-builder.ts";
 import type { Kernels } from "../ts/acoustics/kernels.ts";
 import { scaling, type Vector, vector } from "../ts/acoustics/math/vector.ts";
 import { hear } from "../ts/acoustics/queries/queries.ts";
@@ -13,9 +13,9 @@ const [AIR, ROCK, GLASS] = [0, 1, 2];
 const HALF_METRE_CELLS = scaling(vector(0.5, 0.5, 0.5));
 
 const kernels = await loadNodeModule<Kernels>("rays");
-const geometry = new Geometry(kernels);
-const director = new Director(kernels);
-const cave = new Voxels(kernels, [
+const geometry = new WorldBuilder(kernels);
+const frontEnd = new SimulationFrontEnd(kernels);
+const cave = new VoxelGrid(kernels, [
   { values: [ROCK], material: PRESETS.rock },
   { values: [GLASS], material: PRESETS.glass },
 ]);
@@ -28,11 +28,11 @@ cave.write(vector(41, 7, 15), vector(10, 8, 10), GLASS);
 cave.write(vector(42, 8, 16), vector(8, 6, 8), AIR);
 
 function listen(source: Vector, listener: Vector) {
-  geometry.volumes.place(cave, HALF_METRE_CELLS);
-  director.cutListener();
-  const scene = director.sceneAtListener({
+  geometry.voxelPieces.place(cave, HALF_METRE_CELLS);
+  frontEnd.cutListener();
+  const scene = frontEnd.sceneAtListener({
     clock: { seconds: 0, sincePhysicsSeconds: 0 },
-    stage: geometry.stage(),
+    geometry: geometry.snapshot(),
     listener,
   });
   const { directEnergy, reverberantEnergy, decaySeconds } = hear(scene, source);

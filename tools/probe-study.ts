@@ -6,7 +6,7 @@ import { loadScenario } from "../analysis/scenario/load.ts";
 import { SPACES, testSceneFile } from "../analysis/scenario/test-scenes.ts";
 import { energyToDb, mean } from "../analysis/signal/series.ts";
 import { measureEchogram } from "../analysis/validation/measure.ts";
-import { Studio } from "../tests/acoustics/fixture.ts";
+import { SimulationFixture } from "../tests/acoustics/fixture.ts";
 import { DEFAULT_CONDITIONS } from "../ts/acoustics/conditions.ts";
 
 const SHOTS = 32;
@@ -34,15 +34,20 @@ for (const [probeRays, probeBounces] of [
 ]) {
   const [decays, levels]: ReturnType<typeof summary>[][] = [[], []];
   for (const { scenario, reference } of spaces) {
-    const studio = new Studio({ late: "probe", airPerMetre: DEFAULT_CONDITIONS.airPerMetre, probeRays, probeBounces });
-    for (const piece of scenario.pieces) if (piece.kind === "box") studio.box(piece.min, piece.max, piece.material);
+    const fixture = new SimulationFixture({
+      late: "probe",
+      airPerMetre: DEFAULT_CONDITIONS.airPerMetre,
+      probeRays,
+      probeBounces,
+    });
+    for (const piece of scenario.pieces) if (piece.kind === "box") fixture.box(piece.min, piece.max, piece.material);
     for (const echogram of reference.echograms) {
       const { lateDecaySeconds, reflectedDb } = measureEchogram(echogram)[MID];
-      studio.listener = echogram.receiver.position;
+      fixture.listener = echogram.receiver.position;
       const shots = Array.from({ length: SHOTS }, () => {
-        studio.director.cutListener();
-        const heard = studio.play(echogram.source.position);
-        studio.director.end(heard.id);
+        fixture.frontEnd.cutListener();
+        const heard = fixture.play(echogram.source.position);
+        fixture.frontEnd.end(heard.id);
         return heard;
       });
       const energies = shots.map((heard) =>

@@ -8,12 +8,12 @@ import {
   DEFAULT_TRAITS,
   type SourceTraits,
 } from "../../ts/acoustics/conditions.ts";
-import type { Findings, Inquiry } from "../../ts/acoustics/debug/inspector.ts";
+import type { DebugRequest, DebugResults } from "../../ts/acoustics/debug/inspector.ts";
 import { AIR_KEY_LIMIT } from "../../ts/acoustics/direct/direct-sound.ts";
-import { Director } from "../../ts/acoustics/front-end.ts";
+import { SimulationFrontEnd } from "../../ts/acoustics/front-end.ts";
 import type { Body, Solid } from "../../ts/acoustics/geometry/body.ts";
 import { Primitives } from "../../ts/acoustics/geometry/shapes.ts";
-import { Geometry } from "../../ts/acoustics/geometry/world-builder.ts";
+import { WorldBuilder } from "../../ts/acoustics/geometry/world-builder.ts";
 import type { Kernels } from "../../ts/acoustics/kernels.ts";
 import { apply, compose, IDENTITY, scaling, type Transform, turn, vector } from "../../ts/acoustics/math/vector.ts";
 import { Simulation } from "../../ts/acoustics/simulation.ts";
@@ -57,14 +57,14 @@ export function turnedAboutY(degrees: number, origin: Triple = [0, 0, 0]): Trans
   return { basis: { x: vector(cosine, 0, -sine), y: vector(0, 1, 0), z: vector(sine, 0, cosine) }, origin: at(origin) };
 }
 
-export function boxSolid(low: Triple, high: Triple, made: Material): Solid {
+export function boxSolid(low: Triple, high: Triple, madeOf: Material): Solid {
   const size = at(high.map((value, axis) => value - low[axis]) as Triple);
   const centre = at(high.map((value, axis) => (value + low[axis]) / 2) as Triple);
-  return { shape: primitives.box(size).shape, transform: scaling(size, centre), material: made };
+  return { shape: primitives.box(size).shape, transform: scaling(size, centre), material: madeOf };
 }
 
 /** Six slabs round the space between two corners, less those named like "x+". */
-export function hollowBox(low: Triple, high: Triple, made: Material, without: string[] = [], wall = 0.2): Solid[] {
+export function hollowBox(low: Triple, high: Triple, madeOf: Material, without: string[] = [], wall = 0.2): Solid[] {
   return [0, 1, 2].flatMap((axis) =>
     ["-", "+"]
       .filter((side) => !without.includes("xyz"[axis] + side))
@@ -72,12 +72,12 @@ export function hollowBox(low: Triple, high: Triple, made: Material, without: st
         const [from, to] = [low.map((value) => value - wall) as Triple, high.map((value) => value + wall) as Triple];
         if (side === "-") to[axis] = low[axis];
         else from[axis] = high[axis];
-        return boxSolid(from, to, made);
+        return boxSolid(from, to, madeOf);
       }),
   );
 }
 
-export interface TapView {
+interface TapView {
   key: number;
   delay: number;
   rate: number;
@@ -86,7 +86,7 @@ export interface TapView {
   ownHrir: boolean;
 }
 
-export class Heard {
+export class HeardSource {
   id = 0;
   table!: Float64Array;
   pitch = 1;
@@ -106,12 +106,12 @@ export class Heard {
     });
   }
 
-  /** The taps that are no echoes. */
+  /** The taps that are not reflections. */
   get direct(): TapView[] {
     return this.taps.filter((tap) => tap.key % KEY_RANGE < AIR_KEY_LIMIT);
   }
 
-  get echoes(): TapView[] {
+  get reflections(): TapView[] {
     return this.taps.filter((tap) => tap.key % KEY_RANGE >= AIR_KEY_LIMIT);
   }
 
@@ -131,14 +131,14 @@ export class Heard {
   }
 
   reflectedEnergy(band: number): number {
-    return this.echoes.reduce((sum, tap) => sum + tap.gain[band] ** 2, this.lateEnergy(band));
+    return this.reflections.reduce((sum, tap) => sum + tap.gain[band] ** 2, this.lateEnergy(band));
   }
 
   totalEnergy(band: number): number {
     return this.taps.reduce((sum, tap) => sum + tap.gain[band] ** 2, this.lateEnergy(band));
   }
 
-  /** Twice the time that the tail takes from −5 to −35 dB. */
+  /** Twice the time that the late reverb takes from −5 to −35 dB. */
   decay(band: number): number {
     const left = (seconds: number) =>
       this.slopes(band).reduce((sum, { energy, decay }) => sum + energy * 10 ** ((-6 * seconds) / decay), 0);
@@ -160,25 +160,25 @@ export class Heard {
 }
 
 /** With these, a direct path has the amplitude 1 / distance. */
-export const MEASURING: SourceTraits = {
+export const UNIT_GAIN_TRAITS: SourceTraits = {
   ...DEFAULT_TRAITS,
   falloff: { exponent: 1, unitMetres: 1, loudest: 1e9, maxMetres: 0 },
 };
 
-export function simulationOn(own: Kernels): Simulation<Heard> {
-  return new Simulation<Heard>(own, (heard, table) => {
+export function simulationOn(own: Kernels): Simulation<HeardSource> {
+  return new Simulation<HeardSource>(own, (heard, table) => {
     heard.table = table;
   });
 }
 
-export class Studio {
-  readonly geometry = new Geometry(kernels);
-  readonly director = new Director<Heard>(kernels);
+export class SimulationFixture {
+  readonly geometry = new WorldBuilder(kernels);
+  readonly frontEnd = new SimulationFrontEnd<HeardSource>(kernels);
   simulation = simulationOn(kernels);
   /** What each tick is asked, and what the last one found. */
-  inquiry?: Inquiry;
-  findings?: Findings;
-  private readonly heard: Heard[] = [];
+  debugRequest?: DebugRequest;
+  debugResults?: DebugResults;
+  private readonly heard: HeardSource[] = [];
   private groups = 0;
   listener: Triple = [0, 0, 0];
   tracksDoppler = false;
@@ -196,7 +196,7 @@ export class Studio {
   }
 
   set(conditions: Partial<Conditions>): void {
-    this.director.setConditions({ ...DEFAULT_CONDITIONS, airPerMetre: [0, 0, 0], ...conditions });
+    this.frontEnd.setConditions({ ...DEFAULT_CONDITIONS, airPerMetre: [0, 0, 0], ...conditions });
   }
 
   add(body: Omit<Body, "group" | "transform"> & Partial<Body>): Body {
@@ -205,42 +205,49 @@ export class Studio {
     return placed;
   }
 
-  box(low: Triple, high: Triple, made: Material, more: Partial<Body> = {}): Body {
-    return this.add({ solids: [boxSolid(low, high, made)], ...more });
+  box(low: Triple, high: Triple, madeOf: Material, more: Partial<Body> = {}): Body {
+    return this.add({ solids: [boxSolid(low, high, madeOf)], ...more });
   }
 
   /** Flat polygons, as one triangle mesh. */
-  sheets(polygons: Triple[][], made: Material): Body {
+  sheets(polygons: Triple[][], madeOf: Material): Body {
     const triangles = polygons.flatMap((corners) =>
       corners.slice(2).flatMap((corner, index) => [corners[0], corners[index + 1], corner].flat()),
     );
     return this.add({
-      solids: [{ shape: kernels.makeTriangleShape(Float32Array.from(triangles)), transform: IDENTITY, material: made }],
+      solids: [
+        { shape: kernels.makeTriangleShape(Float32Array.from(triangles)), transform: IDENTITY, material: madeOf },
+      ],
     });
   }
 
   /** Each slab of a `hollowBox` is a body. */
-  room(low: Triple, high: Triple, made: Material, without: string[] = [], wall = 0.2): void {
-    for (const solid of hollowBox(low, high, made, without, wall)) this.add({ solids: [solid] });
+  room(low: Triple, high: Triple, madeOf: Material, without: string[] = [], wall = 0.2): void {
+    for (const solid of hollowBox(low, high, madeOf, without, wall)) this.add({ solids: [solid] });
   }
 
   /** A wall between two corners, across x, with a doorway from the floor between two values of z. */
-  wallWithDoor(low: Triple, high: Triple, [left, right]: [number, number], doorHeight: number, made: Material): void {
-    this.box(low, [high[0], high[1], left], made);
-    this.box([low[0], low[1], right], high, made);
-    this.box([low[0], doorHeight, left], [high[0], high[1], right], made);
+  wallWithDoor(low: Triple, high: Triple, [left, right]: [number, number], doorHeight: number, madeOf: Material): void {
+    this.box(low, [high[0], high[1], left], madeOf);
+    this.box([low[0], low[1], right], high, madeOf);
+    this.box([low[0], doorHeight, left], [high[0], high[1], right], madeOf);
   }
 
-  play(position: Triple, traits: Partial<SourceTraits> = {}, forwards: Triple = [0, 0, -1]): Heard {
-    const heard = new Heard();
+  play(position: Triple, traits: Partial<SourceTraits> = {}, forwards: Triple = [0, 0, -1]): HeardSource {
+    const heard = new HeardSource();
     const open = (first: { table: Float64Array; pitch: number }) => Object.assign(heard, first);
-    heard.id = this.director.start(this.observe(), { ...MEASURING, ...traits }, this.poseOf(position, forwards), open);
+    heard.id = this.frontEnd.start(
+      this.observe(),
+      { ...UNIT_GAIN_TRAITS, ...traits },
+      this.poseOf(position, forwards),
+      open,
+    );
     this.heard.push(heard);
     return heard;
   }
 
-  move(heard: Heard, position: Triple, forwards: Triple = [0, 0, -1]): void {
-    this.director.move(heard.id, this.poseOf(position, forwards));
+  move(heard: HeardSource, position: Triple, forwards: Triple = [0, 0, -1]): void {
+    this.frontEnd.move(heard.id, this.poseOf(position, forwards));
   }
 
   /** Returns how many sources the last tick solved. */
@@ -248,10 +255,13 @@ export class Studio {
     let solved = 0;
     for (let done = 0; done < count; done++) {
       this.seconds += this.tickSeconds;
-      this.director.probe(this.observe(), () => true);
-      const reply = this.simulation.tick({ ...this.director.nextTick(this.observe()), inquiry: this.inquiry });
-      this.findings = this.simulation.inspect();
-      this.director.takeReply(reply);
+      this.frontEnd.probe(this.observe(), () => true);
+      const reply = this.simulation.tick({
+        ...this.frontEnd.nextTick(this.observe()),
+        debugRequest: this.debugRequest,
+      });
+      this.debugResults = this.simulation.inspect();
+      this.frontEnd.takeReply(reply);
       for (const heard of this.heard) heard.pitch = reply.pitches.find(({ id }) => id === heard.id)?.pitch ?? 1;
       solved = reply.solvedCount;
       this.sky = reply.sky;
@@ -260,7 +270,7 @@ export class Studio {
   }
 
   /** A source after the simulation has come to rest. */
-  settled(position: Triple, traits: Partial<SourceTraits> = {}, forwards?: Triple): Heard {
+  settled(position: Triple, traits: Partial<SourceTraits> = {}, forwards?: Triple): HeardSource {
     const heard = this.play(position, traits, forwards);
     for (let ticks = 0; this.tick() > 0; ticks++)
       if (ticks > 100) throw new Error("the simulation does not come to rest");
@@ -273,12 +283,12 @@ export class Studio {
 
   private observe() {
     const clock = { seconds: this.seconds, sincePhysicsSeconds: this.sincePhysicsSeconds };
-    const stage = this.geometry.stage();
-    const space = this.director.conditions.late === "probe" ? kernels.spaceOfWorld(stage.world) : undefined;
+    const geometry = this.geometry.snapshot();
+    const rayCaster = this.frontEnd.conditions.late === "probe" ? kernels.spaceOfWorld(geometry.world) : undefined;
     return {
       clock,
-      stage,
-      space,
+      geometry,
+      rayCaster,
       listener: apply(this.placement, at(this.listener)),
       tracksDoppler: this.tracksDoppler,
     };

@@ -1,16 +1,16 @@
 import { describe, expect, test } from "vitest";
-import { DEFAULT_TRAITS, type Falloff, PHYSICAL, type SourceTraits } from "../../ts/acoustics/conditions.ts";
+import { DEFAULT_TRAITS, type Falloff, NO_OVERRIDES, type SourceTraits } from "../../ts/acoustics/conditions.ts";
 import { TIERS } from "../../ts/acoustics/scheduler/quality.ts";
 import { TapTable } from "../../ts/shared/layouts.ts";
 import { PRESETS } from "../../ts/shared/materials.ts";
-import { at, db, energyDb, Heard, material, Studio, type Triple } from "./fixture.ts";
+import { at, db, energyDb, HeardSource, material, SimulationFixture, type Triple } from "./fixture.ts";
 
 const { falloff } = DEFAULT_TRAITS;
 const PINK_HZ = Array.from({ length: 1000 }, (_, index) => 250 * 10 ** ((index + 0.5) / 1000));
 const LIMIT = 10 ** (10 / 20);
 
 /** Of pink noise in the mid band, from the taps' transfer function. */
-function playedDb(heard: Heard, volume = 1): number {
+function playedDb(heard: HeardSource, volume = 1): number {
   const { taps } = heard;
   let energy = 0;
   for (const hz of PINK_HZ) {
@@ -27,35 +27,35 @@ function stockDb({ unitMetres, exponent, loudest, maxMetres }: Falloff, a: Tripl
   return db(Math.min(volume * (unitMetres / metres) ** exponent, loudest) * fade);
 }
 
-function groundOf(studio: Studio): void {
-  studio.box([-200, -1, -200], [200, 0, 200], PRESETS.generic);
+function groundOf(fixture: SimulationFixture): void {
+  fixture.box([-200, -1, -200], [200, 0, 200], PRESETS.generic);
 }
 
-function garageOf(studio: Studio): void {
-  groundOf(studio);
-  studio.room([-3, 0, -3], [3, 3, 3], PRESETS.concrete, ["y-", "z+"]);
+function garageOf(fixture: SimulationFixture): void {
+  groundOf(fixture);
+  fixture.room([-3, 0, -3], [3, 3, 3], PRESETS.concrete, ["y-", "z+"]);
 }
 
-function lowWallOf(studio: Studio): void {
-  groundOf(studio);
-  studio.box([-20, 0, -6], [20, 1, -5], PRESETS.generic);
-  studio.box([5, 0, 20], [13, 6, 28], PRESETS.generic);
+function lowWallOf(fixture: SimulationFixture): void {
+  groundOf(fixture);
+  fixture.box([-20, 0, -6], [20, 1, -5], PRESETS.generic);
+  fixture.box([5, 0, 20], [13, 6, 28], PRESETS.generic);
 }
 
 test.for([0, 0.1, 2, 7, 10, 50, 400])("in the open at %f m, a source has the stock player's level", (metres) => {
-  const heard = new Studio().settled([metres, 0, 0], { falloff });
+  const heard = new SimulationFixture().settled([metres, 0, 0], { falloff });
   expect(playedDb(heard)).toBeCloseTo(Math.min(db(10 / metres), 3), 4);
 });
 
 test.for([0, 1, 2])("walking away indoors never gets louder, with the exponent %i", (exponent) => {
-  const studio = new Studio();
-  studio.room([0, 0, 0], [34, 6, 10], PRESETS.concrete);
-  studio.listener = [2, 1.6, 5];
-  const heard = studio.settled([2, 1.6, 5], { falloff: { ...falloff, exponent, unitMetres: 2 } });
+  const fixture = new SimulationFixture();
+  fixture.room([0, 0, 0], [34, 6, 10], PRESETS.concrete);
+  fixture.listener = [2, 1.6, 5];
+  const heard = fixture.settled([2, 1.6, 5], { falloff: { ...falloff, exponent, unitMetres: 2 } });
   let quietest = playedDb(heard);
   for (let metres = 0; metres <= 30; metres += 0.2) {
-    studio.listener = [2 + metres, 1.6, 5];
-    studio.tick();
+    fixture.listener = [2 + metres, 1.6, 5];
+    fixture.tick();
     expect(playedDb(heard)).toBeLessThan(quietest + 1);
     quietest = Math.min(quietest, playedDb(heard));
   }
@@ -63,13 +63,13 @@ test.for([0, 1, 2])("walking away indoors never gets louder, with the exponent %
 
 describe("a wall of 30 dB", () => {
   function levelsOf(traits: Partial<SourceTraits>): [inside: number, outside: number] {
-    const studio = new Studio();
-    studio.room([0, 0, 0], [6, 3, 4], material(0.1, 0.5, 30, 0.2));
-    studio.listener = [1, 1.5, 2];
-    const heard = studio.settled([4, 1.5, 2], traits);
+    const fixture = new SimulationFixture();
+    fixture.room([0, 0, 0], [6, 3, 4], material(0.1, 0.5, 30, 0.2));
+    fixture.listener = [1, 1.5, 2];
+    const heard = fixture.settled([4, 1.5, 2], traits);
     const inside = playedDb(heard);
-    studio.listener = [7, 1.5, 2];
-    studio.tick(25);
+    fixture.listener = [7, 1.5, 2];
+    fixture.tick(25);
     return [inside, playedDb(heard)];
   }
   const lossOf = ([inside, outside]: number[]) => inside - outside;
@@ -87,7 +87,7 @@ describe("a wall of 30 dB", () => {
   });
 });
 
-const PLACES: [name: string, build: (studio: Studio) => void, source: Triple, listener: Triple][] = [
+const PLACES: [name: string, build: (fixture: SimulationFixture) => void, source: Triple, listener: Triple][] = [
   ["by a low wall", lowWallOf, [1.3, 0.01, -4.6], [0.7, 1.6, 0.3]],
   ["in a garage", garageOf, [0, 1.2, 0], [0, 1.6, 15]],
   ["in a stone room", (s) => s.room([0, 0, 0], [10, 4, 14], PRESETS.stone), [6, 1.5, 2], [5, 1.6, 7]],
@@ -105,18 +105,18 @@ const OVERRIDES = [{}, { earlyGain: 0, lateGain: 0 }, { lateGain: 8, decayScale:
 
 describe.for(["traced", "probe"] as const)("with the %s engine", (late) => {
   test.for(PLACES)("a source in sight %s starts between floor and ceiling", ([, build, source, listener]) => {
-    const studio = new Studio({ late });
-    build(studio);
-    studio.listener = listener;
+    const fixture = new SimulationFixture({ late });
+    build(fixture);
+    fixture.listener = listener;
     for (const curve of CURVES) {
       for (const override of OVERRIDES) {
         for (const limitDb of [0, 10]) {
-          const direction = { ...PHYSICAL, ...override };
-          const heard = studio.play(source, { falloff: curve, direction, roomGainLimit: 10 ** (limitDb / 20) });
+          const overrides = { ...NO_OVERRIDES, ...override };
+          const heard = fixture.play(source, { falloff: curve, overrides, roomGainLimit: 10 ** (limitDb / 20) });
           for (const volume of [0.01, 1, 30]) {
             const overDb = playedDb(heard, volume) - stockDb(curve, source, listener, volume);
             const label = JSON.stringify({ curve, override, limitDb, volume });
-            expect(overDb, label).toBeGreaterThan(db(direction.directGain) - 0.5);
+            expect(overDb, label).toBeGreaterThan(db(overrides.directGain) - 0.5);
             expect(overDb, label).toBeLessThan(limitDb + 0.5);
           }
         }
@@ -125,19 +125,19 @@ describe.for(["traced", "probe"] as const)("with the %s engine", (late) => {
   });
 
   /** The reverberant energy that the inverse square curve is read with, whose gain is √(1 / d² + that). */
-  function ownEnergyAt(build: (studio: Studio) => void, source: Triple): number {
-    const studio = new Studio({ late });
-    build(studio);
-    studio.listener = [0, 300, 300];
-    const direction = { ...PHYSICAL, occlusionStrength: 0 };
-    const heard = studio.play(source, { falloff: { ...falloff, exponent: 2, unitMetres: 1 }, direction });
+  function ownEnergyAt(build: (fixture: SimulationFixture) => void, source: Triple): number {
+    const fixture = new SimulationFixture({ late });
+    build(fixture);
+    fixture.listener = [0, 300, 300];
+    const overrides = { ...NO_OVERRIDES, occlusionStrength: 0 };
+    const heard = fixture.play(source, { falloff: { ...falloff, exponent: 2, unitMetres: 1 }, overrides });
     return (heard.direct.reduce((sum, tap) => sum + tap.gain[1], 0) * Math.hypot(300, 300)) ** 2;
   }
 
   test("a corner outdoors is no room", () => {
-    const yard = (studio: Studio) => {
-      lowWallOf(studio);
-      studio.box([-21, 0, -6], [-20, 3, 6], PRESETS.generic);
+    const yard = (fixture: SimulationFixture) => {
+      lowWallOf(fixture);
+      fixture.box([-21, 0, -6], [-20, 3, 6], PRESETS.generic);
     };
     // A hall of 60 × 30 × 12 m has as much.
     for (const x of [-19.98, -19.7, -19, 0, 1.3, 7])
@@ -146,9 +146,9 @@ describe.for(["traced", "probe"] as const)("with the %s engine", (late) => {
   });
 
   test("a room has the level of diffuse theory, in its corners and under its table too", () => {
-    const furnished = (studio: Studio) => {
-      studio.room([0, 0, 0], [7, 3, 5], material(0.2, 0.5));
-      studio.box([3, 0.6, 2], [5, 0.65, 3], material(0.2, 0.5));
+    const furnished = (fixture: SimulationFixture) => {
+      fixture.room([0, 0, 0], [7, 3, 5], material(0.2, 0.5));
+      fixture.box([3, 0.6, 2], [5, 0.65, 3], material(0.2, 0.5));
     };
     const diffuse = (16 * Math.PI * 0.8) / (146 * 0.2);
     const errorDb = (source: Triple) => Math.abs(energyDb(ownEnergyAt(furnished, source) / diffuse));
@@ -160,32 +160,32 @@ describe.for(["traced", "probe"] as const)("with the %s engine", (late) => {
   });
 });
 
-test("a bare first table has the stock player's level", () => {
-  const studio = new Studio();
-  studio.room([0, 0, 0], [6, 3, 4], PRESETS.concrete);
-  const heard = new Heard();
-  const seen = {
+test("a minimal first table has the stock player's level", () => {
+  const fixture = new SimulationFixture();
+  fixture.room([0, 0, 0], [6, 3, 4], PRESETS.concrete);
+  const heard = new HeardSource();
+  const observation = {
     clock: { seconds: 0, sincePhysicsSeconds: 0 },
-    stage: studio.geometry.stage(),
+    geometry: fixture.geometry.snapshot(),
     listener: at([1, 1, 1]),
   };
   const pose = { position: at([4, 1, 1]), forwards: at([0, 0, -1]) };
   const open = (first: { table: Float64Array }) => Object.assign(heard, first);
-  studio.director.start(seen, { ...DEFAULT_TRAITS, roomGainLimit: LIMIT }, pose, open, {
-    isBare: true,
+  fixture.frontEnd.start(observation, { ...DEFAULT_TRAITS, roomGainLimit: LIMIT }, pose, open, {
+    isMinimal: true,
     hasTime: () => false,
   });
   expect(playedDb(heard)).toBeCloseTo(3, 3);
 });
 
 test("the floor is less by what a cone takes", () => {
-  const studio = new Studio();
-  studio.room([0, 0, 0], [10, 4, 14], PRESETS.stone);
-  studio.listener = [5, 1.6, 7];
+  const fixture = new SimulationFixture();
+  fixture.room([0, 0, 0], [10, 4, 14], PRESETS.stone);
+  fixture.listener = [5, 1.6, 7];
   const cone = { halfAngleRadians: Math.PI / 4, gain: [0.7, 0.5, 0.25] } as const;
-  const direction = { ...PHYSICAL, earlyGain: 0, lateGain: 0 };
+  const overrides = { ...NO_OVERRIDES, earlyGain: 0, lateGain: 0 };
   const [facing, away] = [1, -1].map((z) =>
-    playedDb(studio.play([5, 1.6, 2], { falloff, cone, direction }, [0, 0, z])),
+    playedDb(fixture.play([5, 1.6, 2], { falloff, cone, overrides }, [0, 0, z])),
   );
   expect(facing).toBeCloseTo(3, 3);
   expect(away).toBeCloseTo(3 + db(0.5), 3);
@@ -193,67 +193,70 @@ test("the floor is less by what a cone takes", () => {
 
 test.for([10, 1])("a garage round a visible source adds level, with the unit size %i", (unitMetres) => {
   const [open, garage] = [groundOf, garageOf].map((build) => {
-    const studio = new Studio();
-    build(studio);
-    studio.listener = [0, 1.6, 15];
-    return playedDb(studio.settled([0, 1.2, 0], { falloff: { ...falloff, unitMetres }, roomGainLimit: LIMIT }));
+    const fixture = new SimulationFixture();
+    build(fixture);
+    fixture.listener = [0, 1.6, 15];
+    return playedDb(fixture.settled([0, 1.2, 0], { falloff: { ...falloff, unitMetres }, roomGainLimit: LIMIT }));
   });
   expect(garage).toBeGreaterThan(open);
 });
 
 test("a footstep behind a kerb loses what diffraction takes", () => {
-  const studio = new Studio();
-  groundOf(studio);
-  studio.box([-10, 0, -4.9], [10, 0.1, -4.7], PRESETS.generic);
-  studio.listener = [0, 1.6, 0];
+  const fixture = new SimulationFixture();
+  groundOf(fixture);
+  fixture.box([-10, 0, -4.9], [10, 0.1, -4.7], PRESETS.generic);
+  fixture.listener = [0, 1.6, 0];
   // A path difference of 2 cm is 6.3 dB at 800 Hz (Kurze-Anderson).
-  expect(Math.abs(playedDb(studio.play([0, 0.01, -5], { falloff })) - (3 - 6.3))).toBeLessThan(1.5);
+  expect(Math.abs(playedDb(fixture.play([0, 0.01, -5], { falloff })) - (3 - 6.3))).toBeLessThan(1.5);
 });
 
 test.for([
   ["a kerb", [-10, 0, -4.9], [10, 0.1, -4.7]],
-  ["low cover", [-10, 0, -4.7], [10, 1, -4.5]],
+  ["a low wall", [-10, 0, -4.7], [10, 1, -4.5]],
   ["a corner", [-10, 0, -3], [0.5, 4, -2.7]],
-] as [string, Triple, Triple][])("a sound that starts in a full frame still bends round %s", ([, low, high]) => {
-  const studio = new Studio();
-  groundOf(studio);
-  studio.box(low, high, PRESETS.concrete);
-  studio.listener = [0, 1.6, 0];
-  const seen = {
+] as [string, Triple, Triple][])("a sound that starts in a full frame still diffracts round %s", ([, low, high]) => {
+  const fixture = new SimulationFixture();
+  groundOf(fixture);
+  fixture.box(low, high, PRESETS.concrete);
+  fixture.listener = [0, 1.6, 0];
+  const observation = {
     clock: { seconds: 0, sincePhysicsSeconds: 0 },
-    stage: studio.geometry.stage(),
-    listener: at(studio.listener),
+    geometry: fixture.geometry.snapshot(),
+    listener: at(fixture.listener),
   };
-  const hurried = new Heard();
+  const minimal = new HeardSource();
   const pose = { position: at([0, 0.01, -5]), forwards: at([0, 0, -1]) };
-  const open = (first: { table: Float64Array }) => Object.assign(hurried, first);
-  studio.director.start(seen, { ...DEFAULT_TRAITS, falloff }, pose, open, { isBare: true, hasTime: () => false });
-  expect(Math.abs(playedDb(hurried) - playedDb(studio.play([0, 0.01, -5], { falloff })))).toBeLessThan(3);
+  const open = (first: { table: Float64Array }) => Object.assign(minimal, first);
+  fixture.frontEnd.start(observation, { ...DEFAULT_TRAITS, falloff }, pose, open, {
+    isMinimal: true,
+    hasTime: () => false,
+  });
+  expect(Math.abs(playedDb(minimal) - playedDb(fixture.play([0, 0.01, -5], { falloff })))).toBeLessThan(3);
 });
 
 test("the worked example of the manual", () => {
-  const studio = new Studio();
-  studio.room([0, 0, 0], [8, 3, 5], material(0.2, 0.5));
-  studio.listener = [6, 1.6, 2];
+  const fixture = new SimulationFixture();
+  fixture.room([0, 0, 0], [8, 3, 5], material(0.2, 0.5));
+  fixture.listener = [6, 1.6, 2];
   const overDb = (unitMetres: number, more: Partial<SourceTraits> = {}) => {
     const curve = { ...falloff, unitMetres };
     const source: Triple = [2, 1.6, 2];
-    return playedDb(studio.settled(source, { falloff: curve, ...more })) - stockDb(curve, source, studio.listener);
+    return playedDb(fixture.settled(source, { falloff: curve, ...more })) - stockDb(curve, source, fixture.listener);
   };
-  const dry = { ...PHYSICAL, earlyGain: 0, lateGain: 0 };
-  const found = [overDb(10), overDb(10, { direction: dry }), overDb(1), overDb(1, { roomGainLimit: LIMIT })];
+  const dry = { ...NO_OVERRIDES, earlyGain: 0, lateGain: 0 };
+  const found = [overDb(10), overDb(10, { overrides: dry }), overDb(1), overDb(1, { roomGainLimit: LIMIT })];
   for (const [index, expected] of [0, 0, 13, 10].entries()) expect(Math.abs(found[index] - expected)).toBeLessThan(1);
 });
 
 test("a reflection that appears during a walk comes in without a step", () => {
-  const studio = new Studio();
-  // A mirror beside the line, whose reflection is almost in phase with the direct sound.
-  studio.box([-1, -5, 0], [-0.3, 5, 30], PRESETS.marble);
-  studio.listener = [0, 0, -12];
-  const heard = studio.settled([0, 0, 10]);
+  const fixture = new SimulationFixture();
+  // A smooth wall beside the line, whose reflection is almost in phase with the direct sound.
+  fixture.box([-1, -5, 0], [-0.3, 5, 30], PRESETS.marble);
+  fixture.listener = [0, 0, -12];
+  const heard = fixture.settled([0, 0, 10]);
   const levels = Array.from({ length: 60 }, (_, step) => {
-    studio.listener = [0, 0, -12 + 0.07 * step];
-    studio.tick();
+    fixture.listener = [0, 0, -12 + 0.07 * step];
+    fixture.tick();
     return playedDb(heard) + db(22 - 0.07 * step);
   });
   expect(levels[59] - levels[0]).toBeGreaterThan(4.5);
@@ -261,22 +264,22 @@ test("a reflection that appears during a walk comes in without a step", () => {
 });
 
 test("at the lowest tier, shots on the floor of a hall get its reverb in full and on time", () => {
-  const studio = new Studio({ quality: TIERS.low });
-  studio.room([0, 0, 0], [30, 10, 18], PRESETS.metal);
-  studio.listener = [12, 1.6, 7];
-  const inAir = studio.settled([20, 1.6, 9]).reflectedEnergy(1);
+  const fixture = new SimulationFixture({ quality: TIERS.low });
+  fixture.room([0, 0, 0], [30, 10, 18], PRESETS.metal);
+  fixture.listener = [12, 1.6, 7];
+  const inAir = fixture.settled([20, 1.6, 9]).reflectedEnergy(1);
   for (let shot = 0; shot < 12; shot++) {
-    const heard = studio.play([18 + shot / 2, 0.01, shot % 2 ? 9 : 0.02]);
+    const heard = fixture.play([18 + shot / 2, 0.01, shot % 2 ? 9 : 0.02]);
     expect(Math.abs(energyDb(heard.reflectedEnergy(1) / inAir)), `shot ${shot}`).toBeLessThan(2);
     expect(heard.table[TapTable.lateOnsetSeconds] - heard.direct[0].delay, `shot ${shot}`).toBeLessThan(0.15);
   }
 });
 
 test("a source at the listener still excites the room", () => {
-  const studio = new Studio();
-  studio.room([0, 0, 0], [6, 3, 4], PRESETS.generic);
-  studio.listener = [2, 1.5, 2];
-  const [here, near] = [studio.settled([2, 1.5, 2]), studio.settled([2.5, 1.5, 2])];
+  const fixture = new SimulationFixture();
+  fixture.room([0, 0, 0], [6, 3, 4], PRESETS.generic);
+  fixture.listener = [2, 1.5, 2];
+  const [here, near] = [fixture.settled([2, 1.5, 2]), fixture.settled([2.5, 1.5, 2])];
   expect(here.directDb(1)).toBeCloseTo(db(1 / DEFAULT_TRAITS.radiusMetres), 4);
   expect(Math.abs(energyDb(here.reflectedEnergy(1) / near.reflectedEnergy(1)))).toBeLessThan(1);
 });

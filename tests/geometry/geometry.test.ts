@@ -2,10 +2,10 @@ import { Ray, Vector3 } from "three";
 import { expect, test } from "vitest";
 import { seededRandom } from "../../analysis/signal/random.ts";
 import { IDENTITY } from "../../ts/acoustics/math/vector.ts";
-import { DEAD, kernels, Studio, type Triple, turnedAboutY } from "../acoustics/fixture.ts";
+import { DEAD, kernels, SimulationFixture, type Triple, turnedAboutY } from "../acoustics/fixture.ts";
 
-const cast = (studio: Studio, from: Triple, to: Triple) =>
-  kernels.castRay(studio.geometry.stage().world, Float64Array.from([...from, ...to]), 0);
+const cast = (fixture: SimulationFixture, from: Triple, to: Triple) =>
+  kernels.castRay(fixture.geometry.snapshot().world, Float64Array.from([...from, ...to]), 0);
 
 test.for([1, 2, 3])("the BVH finds what brute force finds, seed %i", (seed) => {
   const random = seededRandom(seed);
@@ -16,11 +16,11 @@ test.for([1, 2, 3])("the BVH finds what brute force finds, seed %i", (seed) => {
     point(3, centre),
     point(3, centre),
   ]);
-  const studio = new Studio();
+  const fixture = new SimulationFixture();
   // Three pieces, two of them moving, so that both levels of the hierarchy are walked.
   for (const [index, movingRadiusMetres] of [undefined, 10, 10].entries()) {
     const shape = kernels.makeTriangleShape(Float32Array.from(triangles.slice(500 * index, 500 * (index + 1)).flat(2)));
-    studio.add({ solids: [{ shape, transform: IDENTITY, material: DEAD }], movingRadiusMetres });
+    fixture.add({ solids: [{ shape, transform: IDENTITY, material: DEAD }], movingRadiusMetres });
   }
   const corners = triangles.map((triangle) => triangle.map((corner) => new Vector3(...corner)));
   let [hits, grazes] = [0, 0];
@@ -30,7 +30,7 @@ test.for([1, 2, 3])("the BVH finds what brute force finds, seed %i", (seed) => {
     const nearest = Math.min(
       ...corners.map(([a, b, c]) => ray.intersectTriangle(a, b, c, false, new Vector3())?.distanceTo(from) ?? Infinity),
     );
-    const found = cast(studio, from.toArray(), to.toArray());
+    const found = cast(fixture, from.toArray(), to.toArray());
     const expected = nearest < from.distanceTo(to) ? nearest : -1;
     hits += Number(expected >= 0);
     if (Math.abs(found - expected) < 1e-6) continue;
@@ -59,18 +59,18 @@ test("a hull holds its points and no more; a flat one is a sheet; too few points
 });
 
 test("a height map is centred, and has a hole where a height is not a number", () => {
-  const studio = new Studio();
+  const fixture = new SimulationFixture();
   const shape = kernels.makeHeightShape(Float32Array.of(0, 0, 0, 0, 2, 0, 0, 0, Number.NaN), 3);
-  studio.add({ solids: [{ shape, transform: IDENTITY, material: DEAD }] });
-  expect(cast(studio, [0, 5, 0], [0, -5, 0])).toBeCloseTo(3, 9);
-  expect(cast(studio, [-0.5, 5, 0], [-0.5, -5, 0])).toBeCloseTo(4, 9);
-  expect(cast(studio, [0.9, 5, 0.9], [0.9, -5, 0.9])).toBe(-1);
+  fixture.add({ solids: [{ shape, transform: IDENTITY, material: DEAD }] });
+  expect(cast(fixture, [0, 5, 0], [0, -5, 0])).toBeCloseTo(3, 9);
+  expect(cast(fixture, [-0.5, 5, 0], [-0.5, -5, 0])).toBeCloseTo(4, 9);
+  expect(cast(fixture, [0.9, 5, 0.9], [0.9, -5, 0.9])).toBe(-1);
 });
 
 test("adding, moving and removing a piece leaves the large mesh as it was built", () => {
-  const studio = new Studio();
-  for (let i = 0; i < 400; i++) studio.box([i, -1, 0], [i + 1, 0, 1], DEAD);
-  studio.geometry.stage();
+  const fixture = new SimulationFixture();
+  for (let i = 0; i < 400; i++) fixture.box([i, -1, 0], [i + 1, 0, 1], DEAD);
+  fixture.geometry.snapshot();
   const built: number[] = [];
   const { buildMesh } = kernels;
   kernels.buildMesh = (shapes, transforms) => {
@@ -78,16 +78,16 @@ test("adding, moving and removing a piece leaves the large mesh as it was built"
     return buildMesh(shapes, transforms);
   };
   try {
-    const crate = studio.box([0, 0, 0], [1, 1, 1], DEAD);
-    const door = studio.box([0, 0, 0], [1, 2, 0.1], DEAD, {
+    const crate = fixture.box([0, 0, 0], [1, 1, 1], DEAD);
+    const door = fixture.box([0, 0, 0], [1, 2, 0.1], DEAD, {
       movingRadiusMetres: 2,
       transform: turnedAboutY(0, [5, 0, 0]),
     });
-    expect(cast(studio, [0.5, 3, 0.5], [0.5, -3, 0.5])).toBeCloseTo(2, 9);
-    studio.geometry.remove(crate);
-    studio.geometry.move(door, turnedAboutY(-90, [5, 0, 0]));
-    expect(cast(studio, [0.5, 3, 0.5], [0.5, -3, 0.5])).toBeCloseTo(3, 9);
-    expect(cast(studio, [4.95, 3, 0.5], [4.95, -3, 0.5])).toBeCloseTo(1, 9);
+    expect(cast(fixture, [0.5, 3, 0.5], [0.5, -3, 0.5])).toBeCloseTo(2, 9);
+    fixture.geometry.remove(crate);
+    fixture.geometry.move(door, turnedAboutY(-90, [5, 0, 0]));
+    expect(cast(fixture, [0.5, 3, 0.5], [0.5, -3, 0.5])).toBeCloseTo(3, 9);
+    expect(cast(fixture, [4.95, 3, 0.5], [4.95, -3, 0.5])).toBeCloseTo(1, 9);
     expect(built).toEqual([1, 1]);
   } finally {
     kernels.buildMesh = buildMesh;
@@ -99,5 +99,7 @@ test("a wrong argument is refused by name", () => {
   expect(() => kernels.traceRays(kernels.noChains() as never, new Float64Array(20))).toThrow(
     /argument 1 is not a handle of the right kind/,
   );
-  expect(() => kernels.traceRays(new Studio().geometry.stage().world, new Float64Array(2))).toThrow(/fewer than/);
+  expect(() => kernels.traceRays(new SimulationFixture().geometry.snapshot().world, new Float64Array(2))).toThrow(
+    /fewer than/,
+  );
 });

@@ -5,7 +5,7 @@ import { seededRandom } from "../../analysis/signal/random.ts";
 import type { Body } from "../../ts/acoustics/geometry/body.ts";
 import type { Shape } from "../../ts/acoustics/kernels.ts";
 import { IDENTITY, type Transform, vector } from "../../ts/acoustics/math/vector.ts";
-import { DEAD, kernels, Studio } from "../acoustics/fixture.ts";
+import { DEAD, kernels, SimulationFixture } from "../acoustics/fixture.ts";
 
 const RAYS = 600;
 /** Triangles are 0.3 mm larger than drawn at their sides, and their corners stand out further. */
@@ -22,8 +22,8 @@ function transformOf({ elements }: Matrix4): Transform {
   return { basis: { x, y, z }, origin };
 }
 
-class Scene {
-  readonly studio = new Studio();
+class RandomScene {
+  readonly fixture = new SimulationFixture();
   readonly placed = new Map<Body, Triangle[]>();
   constructor(readonly random: () => number) {}
 
@@ -60,7 +60,7 @@ class Scene {
 
   add(model: Model, matrix = new Matrix4(), movingRadiusMetres?: number): Body {
     const solids = [{ shape: model.shape, transform: IDENTITY, material: DEAD }];
-    const body = this.studio.add({ solids, transform: transformOf(matrix), movingRadiusMetres });
+    const body = this.fixture.add({ solids, transform: transformOf(matrix), movingRadiusMetres });
     this.note(body, model, matrix);
     return body;
   }
@@ -73,7 +73,7 @@ class Scene {
   }
 }
 
-const SCENES: Record<string, (scene: Scene) => void> = {
+const SCENES: Record<string, (scene: RandomScene) => void> = {
   "slivers 10 m long and down to 1 mm wide": (scene) => {
     const sliver = () => {
       const [from, to] = [scene.point(10), scene.point(10)];
@@ -113,14 +113,14 @@ const SCENES: Record<string, (scene: Scene) => void> = {
       const scale = scene.scale();
       return { scale, body: scene.add(model, scene.placement(scale), i % 2 ? 5 : undefined) };
     });
-    scene.studio.geometry.stage();
+    scene.fixture.geometry.snapshot();
     for (const [i, { body, scale }] of bodies.entries()) {
       if (i % 3 === 0) {
-        scene.studio.geometry.remove(body);
+        scene.fixture.geometry.remove(body);
         scene.placed.delete(body);
       } else if (i % 2) {
         const matrix = scene.placement(scale);
-        scene.studio.geometry.move(body, transformOf(matrix));
+        scene.fixture.geometry.move(body, transformOf(matrix));
         scene.note(body, model, matrix);
       }
     }
@@ -133,7 +133,7 @@ const SCENES: Record<string, (scene: Scene) => void> = {
 };
 
 /** Through or near a triangle, so that small ones are hit too. Every fourth runs along an axis. */
-function randomRay(scene: Scene, triangles: Triangle[], index: number): [Ray, number] {
+function randomRay(scene: RandomScene, triangles: Triangle[], index: number): [Ray, number] {
   const { a, b, c } = triangles[Math.floor(scene.random() * triangles.length)];
   const target = a.clone().lerp(b, scene.random()).lerp(c, scene.random());
   if (index % 3 === 0) target.add(scene.point(2));
@@ -145,9 +145,9 @@ function randomRay(scene: Scene, triangles: Triangle[], index: number): [Ray, nu
 
 describe.each(Object.keys(SCENES))("%s", (name) => {
   test.each([1, 2, 3])("the BVH finds what brute force finds, seed %i", (seed) => {
-    const scene = new Scene(seededRandom(seed));
+    const scene = new RandomScene(seededRandom(seed));
     SCENES[name](scene);
-    const { world } = scene.studio.geometry.stage();
+    const { world } = scene.fixture.geometry.snapshot();
     const triangles = [...scene.placed.values()].flat();
     const scratch = new Vector3();
     const counts = { hits: 0, misses: 0 };

@@ -11,7 +11,7 @@ function spin(milliseconds: number): void {
 
 setHooks({
   tick(request: TickRequest<unknown>) {
-    const { speedOfSound } = request.moment.conditions;
+    const { speedOfSound } = request.gameState.conditions;
     if (speedOfSound === 344) spin(2000);
     if (speedOfSound === 345) throw new Error("failed in a tick");
     if (speedOfSound === 346) spin(Infinity);

@@ -32,7 +32,7 @@ export async function compareQueries(): Promise<Figure[]> {
   const figures: Figure[] = [];
   for (const [name, layout] of Object.entries(LAYOUTS)) {
     const misses = Array.from({ length: SEEDS }, (_, index) =>
-      Math.abs(missDb(layout, FIRST_SEED + index, { made: PRESETS[MATERIALS[index % MATERIALS.length]] })),
+      Math.abs(missDb(layout, FIRST_SEED + index, { madeOf: PRESETS[MATERIALS[index % MATERIALS.length]] })),
     );
     collect();
     await setImmediate();

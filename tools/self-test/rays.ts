@@ -1,8 +1,8 @@
 import { seededRandom } from "../../analysis/signal/random.ts";
 import { DEFAULT_CONDITIONS } from "../../ts/acoustics/conditions.ts";
-import { Director } from "../../ts/acoustics/front-end.ts";
+import { SimulationFrontEnd } from "../../ts/acoustics/front-end.ts";
 import { Primitives } from "../../ts/acoustics/geometry/shapes.ts";
-import { Geometry } from "../../ts/acoustics/geometry/world-builder.ts";
+import { WorldBuilder } from "../../ts/acoustics/geometry/world-builder.ts";
 import { IDENTITY, scaling, type Vector, vector } from "../../ts/acoustics/math/vector.ts";
 import { type Hearing, hear } from "../../ts/acoustics/queries/queries.ts";
 import type { Material } from "../../ts/shared/materials.ts";
@@ -29,21 +29,21 @@ const WALLS = [0, 1, 2].flatMap((axis) =>
 
 const vectorOf = ([x, y, z]: number[]) => vector(x, y, z);
 
-function stageOf(boxes: Box[]) {
-  const geometry = new Geometry(native);
+function snapshotOf(boxes: Box[]) {
+  const geometry = new WorldBuilder(native);
   const { shape } = new Primitives(native).box(vector(1, 1, 1));
   for (const [index, { size, centre }] of boxes.entries()) {
     const solid = { shape, transform: scaling(vectorOf(size), vectorOf(centre)), material: MATERIAL };
     geometry.add({ solids: [solid], transform: IDENTITY, group: index + 1 });
   }
-  return geometry.stage();
+  return geometry.snapshot();
 }
 
 function listen(boxes: Box[], source: Vector, listener: Vector): Hearing {
-  const director = new Director(native);
-  director.setConditions({ ...DEFAULT_CONDITIONS, airPerMetre: [0, 0, 0] });
+  const frontEnd = new SimulationFrontEnd(native);
+  frontEnd.setConditions({ ...DEFAULT_CONDITIONS, airPerMetre: [0, 0, 0] });
   const clock = { seconds: 0, sincePhysicsSeconds: 0 };
-  return hear(director.sceneAtListener({ clock, stage: stageOf(boxes), listener }), source);
+  return hear(frontEnd.sceneAtListener({ clock, geometry: snapshotOf(boxes), listener }), source);
 }
 
 /** The slab method, for a ray that starts outside the box. */
@@ -60,7 +60,7 @@ export function checkRays(): void {
       size: [0, 1, 2].map(() => 0.5 + random()),
       centre: [1, 5, 25].map((stride) => 2 * (Math.floor(i / stride) % 5) - 3),
     }));
-    const { world } = stageOf(boxes);
+    const { world } = snapshotOf(boxes);
     let hits = 0;
     for (let ray = 0; ray < 500; ray++) {
       const from = [0, 1, 2].map(() => 2 * Math.floor(5 * random()) - 4);

@@ -4,7 +4,7 @@ import type { BandValues } from "../shared/materials.ts";
 import { SETTINGS } from "../shared/settings-table.ts";
 import type { BedCopy } from "./ambience/ambience-bed.ts";
 import { airAbsorption } from "./direct/air-absorption.ts";
-import { type BackendWish, ON_THE_CPU } from "./gpu/backend.ts";
+import { type BackendChoice, ON_THE_CPU } from "./gpu/backend.ts";
 import type { Vector } from "./math/vector.ts";
 import { type Quality, TIERS } from "./scheduler/quality.ts";
 
@@ -13,14 +13,14 @@ export interface Conditions {
   speedOfSound: number;
   travelTime: boolean;
   diffraction: boolean;
-  /** Only the likeliest edges are tried. */
-  hurriesBends?: boolean;
+  /** The diffraction search tries only the likeliest edges. */
+  usesQuickDiffraction?: boolean;
   early: "traced" | "ism" | "off";
   late: "traced" | "probe";
   probeRays: number;
   probeBounces: number;
   quality: Quality;
-  backend: BackendWish;
+  backend: BackendChoice;
 }
 
 export const DEFAULT_CONDITIONS: Conditions = {
@@ -36,20 +36,20 @@ export const DEFAULT_CONDITIONS: Conditions = {
   backend: ON_THE_CPU,
 };
 
-/** Departures from physics. Gains are amplitudes. */
-export interface Direction {
+/** What a game changes about the physical result. Gains are amplitudes. */
+export interface AcousticOverrides {
   directGain: number;
   earlyGain: number;
   lateGain: number;
   decayScale: number;
-  /** Multiplies the decibels that cover takes from the direct sound. */
+  /** Multiplies the decibels that occlusion takes from the direct sound. */
   occlusionStrength: number;
-  /** The least amplitude that cover leaves it. */
+  /** The least amplitude that occlusion leaves of it. */
   occlusionFloor: number;
   dopplerStrength: number;
 }
 
-export const PHYSICAL: Direction = {
+export const NO_OVERRIDES: AcousticOverrides = {
   directGain: 1,
   earlyGain: 1,
   lateGain: 1,
@@ -81,10 +81,10 @@ export interface SourceTraits {
   radiusMetres: number;
   falloff: Falloff;
   cone?: Cone;
-  direction: Direction;
-  /** How far its own space may lift it over the stock player, as an amplitude. Undefined for no limit. */
+  overrides: AcousticOverrides;
+  /** The most that its room may raise it over the stock player, as an amplitude. Undefined for no limit. */
   roomGainLimit?: number;
-  /** The listener's motion bends its pitch only while the listener's `doppler_tracking` is on. */
+  /** The listener's motion shifts its pitch only while the listener's `doppler_tracking` is on. */
   obeysDopplerTracking?: boolean;
   /** It is under the listener in the scene tree, or one moving body has them both. */
   isAttachedToListener?: boolean;
@@ -94,7 +94,7 @@ export interface SourceTraits {
   housing: number;
   /** The body that the probe's rays pass through, or 0. */
   probeBody: number;
-  /** For a sound that comes from the sky, and has no place. */
+  /** Only for an ambience, which has no position. */
   bed?: BedCopy[];
 }
 
@@ -103,10 +103,11 @@ export interface SourcePose {
   forwards: Vector;
 }
 
+/** The falloff is that of a new `AudioStreamPlayer3D`. */
 export const DEFAULT_TRAITS: SourceTraits = {
   radiusMetres: 0.25,
   falloff: { exponent: 1, unitMetres: 10, loudest: 10 ** (3 / 20), maxMetres: 0 },
-  direction: PHYSICAL,
+  overrides: NO_OVERRIDES,
   carrier: 0,
   housing: 0,
   probeBody: 0,

@@ -1,150 +1,161 @@
-// The main thread's side: it starts sounds without waiting, and gathers what the next tick must know.
+// The main thread's side of the simulation: it starts sounds without waiting, and gathers what the next tick must know.
 import { SourcePoseRow } from "../shared/layouts.ts";
 import { type Conditions, DEFAULT_CONDITIONS, type SourcePose, type SourceTraits } from "./conditions.ts";
-import type { Kernels, Space } from "./kernels.ts";
-import { FARTHEST_METRES, isUsablePoint, ListenerFollower, listenerOn, type Sighting } from "./listener.ts";
+import type { Kernels, RayCaster } from "./kernels.ts";
+import { FARTHEST_METRES, isUsablePoint, ListenerFollower, type ListenerObservation, listenerOn } from "./listener.ts";
 import { isFiniteVector, readVector } from "./math/vector.ts";
-import { type Clock, startTrack } from "./motion/trajectory.ts";
-import type { Outlook, Subject } from "./probe/prober.ts";
-import { Rota } from "./probe/ray-scheduler.ts";
-import type { Reading } from "./probe/reading.ts";
+import { type Clock, startTrajectory } from "./motion/trajectory.ts";
+import type { ProbeContext, ProbedSource } from "./probe/prober.ts";
+import { RayScheduler } from "./probe/ray-scheduler.ts";
+import type { ProbeReading } from "./probe/reading.ts";
 import type { Room } from "./probe/room.ts";
-import { emptyField, type Field, isUsable, type Standpoint, thinField, usableField } from "./ray-cache.ts";
-import type { Layout } from "./reflections/room-layout.ts";
-import { type Moment, type Scene, setScene } from "./scene-snapshot.ts";
+import {
+  emptyRayCache,
+  isUsable,
+  type RayCache,
+  type TraceContext,
+  thinRayCache,
+  usableRayCache,
+} from "./ray-cache.ts";
+import type { RoomLayout } from "./reflections/room-layout.ts";
+import { type GameState, makeSceneSnapshot, type SceneSnapshot } from "./scene-snapshot.ts";
 import type { TickReply, TickRequest } from "./simulation.ts";
 import { newSource, type Solution, type Source, solveSource } from "./source.ts";
 
-export interface Observation extends Sighting {
+export interface Observation extends ListenerObservation {
   /** What the probe casts its rays in, while it is on. */
-  space?: Space;
+  rayCaster?: RayCaster;
 }
 
-/** How much of its frame a sound may take. With none given, it takes what it needs. */
-export interface Haste {
+/** How much of the frame the start of a sound may take. With none given, it takes what it needs. */
+export interface TimeBudget {
   /** Asked before each further piece of tracing. */
   hasTime(): boolean;
-  /** No echo is solved, few edges are tried, and one kept batch gives the tail. The rest comes with the next tick. */
-  isBare: boolean;
+  /**
+   * Solves no reflections, tries few edges, and takes the reverb from one cached batch. The rest comes with the next
+   * tick.
+   */
+  isMinimal: boolean;
 }
 
-export class Director<Outlet> {
-  readonly rota: Rota;
+export class SimulationFrontEnd<Sink> {
+  readonly rayScheduler: RayScheduler;
   conditions = DEFAULT_CONDITIONS;
-  private layout?: Layout;
-  private edition = 0;
-  private delayEdition = 0;
-  private field: Field;
-  private postedField?: Field;
-  private thin: Field;
+  private roomLayout?: RoomLayout;
+  private revision = 0;
+  private delayRevision = 0;
+  private rayCache: RayCache;
+  private postedRayCache?: RayCache;
+  private thinRayCache: RayCache;
   private readonly listener: ListenerFollower;
   private nextId = 1;
-  private news: Pick<TickRequest<Outlet>, "started" | "changed" | "ended" | "poses"> = {
+  private changes: Pick<TickRequest<Sink>, "started" | "changed" | "ended" | "poses"> = {
     started: [],
     changed: [],
     ended: [],
   };
 
   constructor(private readonly kernels: Kernels) {
-    this.field = emptyField(kernels);
-    this.thin = this.field;
-    this.rota = new Rota(kernels);
+    this.rayCache = emptyRayCache(kernels);
+    this.thinRayCache = this.rayCache;
+    this.rayScheduler = new RayScheduler(kernels);
     this.listener = new ListenerFollower(kernels);
   }
 
   get tracedBatches(): number {
-    return this.field.nextSerial - 1;
+    return this.rayCache.nextSerial - 1;
   }
 
   setConditions(conditions: Conditions): void {
     const { speedOfSound, travelTime } = this.conditions;
-    if (conditions.speedOfSound !== speedOfSound || conditions.travelTime !== travelTime) this.delayEdition++;
-    if (conditions.late !== this.conditions.late) this.rota.doubt();
+    if (conditions.speedOfSound !== speedOfSound || conditions.travelTime !== travelTime) this.delayRevision++;
+    if (conditions.late !== this.conditions.late) this.rayScheduler.invalidate();
     this.conditions = conditions;
-    this.edition++;
+    this.revision++;
   }
 
-  setLayout(layout: Layout | undefined): void {
-    this.layout = layout;
-    this.edition++;
+  setRoomLayout(roomLayout: RoomLayout | undefined): void {
+    this.roomLayout = roomLayout;
+    this.revision++;
   }
 
-  /** The next place of the listener is a cut, however near it is. */
+  /** The listener's next position counts as a teleport, however near it is. */
   cutListener(): void {
     this.listener.cut();
   }
 
   /** Solves a new sound's first table, and has `open` start it. Returns its id. */
   start(
-    seen: Observation,
+    observation: Observation,
     traits: SourceTraits,
     pose: SourcePose,
-    open: (first: Solution) => Outlet,
-    haste?: Haste,
+    open: (first: Solution) => Sink,
+    timeBudget?: TimeBudget,
   ): number {
-    const scene = this.sceneAtListener(seen, haste);
+    const scene = this.sceneAtListener(observation, timeBudget);
     const source = newSource(traits, pose, scene);
-    const subject = { position: pose.position, traits };
-    source.reading = this.readingOf(subject, seen, !haste?.isBare);
-    return this.enrol(open(solveSource(source, scene)), source, pose, subject);
+    const probedSource = { position: pose.position, traits };
+    source.reading = this.readingOf(probedSource, observation, !timeBudget?.isMinimal);
+    return this.register(open(solveSource(source, scene)), source, pose, probedSource);
   }
 
   /** For a sound that can do without a table until the next tick. */
-  join(clock: Clock, traits: SourceTraits, pose: SourcePose, outlet: Outlet): number {
-    return this.enrol(outlet, newSource(traits, pose, { clock }), pose, { position: pose.position, traits });
+  join(clock: Clock, traits: SourceTraits, pose: SourcePose, sink: Sink): number {
+    return this.register(sink, newSource(traits, pose, { clock }), pose, { position: pose.position, traits });
   }
 
   /** Undefined while the probe is off. */
-  readingOf(subject: Subject, seen: Observation, probes: boolean): Reading | undefined {
-    const outlook = this.outlookOf(seen);
-    if (outlook && !this.rota.prober.knowsRoomAt(outlook.listener)) this.rota.prober.followListener(outlook);
-    return outlook && this.rota.prober.read(subject, outlook, probes);
+  readingOf(probedSource: ProbedSource, observation: Observation, castsProbe: boolean): ProbeReading | undefined {
+    const context = this.probeContextOf(observation);
+    if (context && !this.rayScheduler.prober.knowsRoomAt(context.listener))
+      this.rayScheduler.prober.followListener(context);
+    return context && this.rayScheduler.prober.read(probedSource, context, castsProbe);
   }
 
-  /** The probe's estimate, eased. */
-  listenerRoom(seen: Observation): Room {
-    const outlook = this.outlookOf(seen);
-    if (outlook) this.rota.prober.followListener(outlook);
-    return this.rota.prober.room;
+  /** The probe's smoothed estimate of the room round the listener. */
+  listenerRoom(observation: Observation): Room {
+    const context = this.probeContextOf(observation);
+    if (context) this.rayScheduler.prober.followListener(context);
+    return this.rayScheduler.prober.room;
   }
 
   /** Call it each frame while the probe is on. */
-  probe(seen: Observation, hasTime: () => boolean, mayProbe = true): void {
-    const outlook = this.outlookOf(seen);
-    if (outlook) this.news.changed.push(...this.rota.work(outlook, hasTime, mayProbe));
+  probe(observation: Observation, hasTime: () => boolean, mayProbe = true): void {
+    const context = this.probeContextOf(observation);
+    if (context) this.changes.changed.push(...this.rayScheduler.work(context, hasTime, mayProbe));
   }
 
   /** The scene as it is now, between two ticks. */
-  sceneAtListener(seen: Observation, haste?: Haste): Scene {
-    const moment = this.momentAtListener(seen, false);
-    if (this.conditions.late === "probe") return setScene(this.kernels, moment, () => this.field);
-    if (haste?.isBare) {
-      moment.conditions = { ...this.conditions, early: "off", hurriesBends: true };
-      return setScene(this.kernels, moment, (standpoint) => {
-        const kept = [this.field, this.thin].find((field) => isUsable(field, standpoint));
-        return kept ? { ...kept, batches: kept.batches.slice(0, 1) } : emptyField(this.kernels);
+  sceneAtListener(observation: Observation, timeBudget?: TimeBudget): SceneSnapshot {
+    const gameState = this.gameStateAtListener(observation, false);
+    if (this.conditions.late === "probe") return makeSceneSnapshot(this.kernels, gameState, () => this.rayCache);
+    if (timeBudget?.isMinimal) {
+      gameState.conditions = { ...this.conditions, early: "off", usesQuickDiffraction: true };
+      return makeSceneSnapshot(this.kernels, gameState, (context) => {
+        const kept = [this.rayCache, this.thinRayCache].find((rayCache) => isUsable(rayCache, context));
+        return kept ? { ...kept, batches: kept.batches.slice(0, 1) } : emptyRayCache(this.kernels);
       });
     }
-    return setScene(this.kernels, moment, (standpoint) => this.fieldAt(standpoint, haste));
+    return makeSceneSnapshot(this.kernels, gameState, (context) => this.rayCacheAt(context, timeBudget));
   }
 
-  /** The scene as one would hear it who stood still at `seen.listener`. It has no rays. */
-  sceneElsewhere(seen: Observation): Scene {
+  /** The scene for a listener who stands still at `observation.listener`. Its ray cache is empty. */
+  sceneElsewhere(observation: Observation): SceneSnapshot {
     const { kernels } = this;
-    const listener = listenerOn(startTrack(seen.listener, seen.clock), seen);
-    const moment = this.momentOf(seen.clock, { stage: seen.stage, listener });
-    moment.conditions = { ...this.conditions, travelTime: true };
-    return setScene(kernels, moment, () => emptyField(kernels));
+    const listener = listenerOn(startTrajectory(observation.listener, observation.clock), observation);
+    const gameState = this.gameStateOf(observation.clock, { geometry: observation.geometry, listener });
+    gameState.conditions = { ...this.conditions, travelTime: true };
+    return makeSceneSnapshot(kernels, gameState, () => emptyRayCache(kernels));
   }
 
   move(id: number, pose: SourcePose): void {
     if (!isUsablePoint(pose.position) || !isFiniteVector(pose.forwards)) return;
-    this.news.changed.push({ id, pose });
-    const subject = this.rota.subjects.get(id);
-    if (subject) subject.position = pose.position;
+    this.changes.changed.push({ id, pose });
+    const probedSource = this.rayScheduler.sources.get(id);
+    if (probedSource) probedSource.position = pose.position;
   }
 
-  /** The same for many at once, as rows of `SourcePoseRow`. Returns the ids of those whose poses are of no use. */
+  /** Moves many at once, given as rows of `SourcePoseRow`. Returns the ids of those whose poses are not usable. */
   moveAll(rows: Float64Array): number[] {
     const { id, isPlaced, position, forwards, stride } = SourcePoseRow;
     const isProbing = this.conditions.late === "probe";
@@ -156,78 +167,79 @@ export class Director<Outlet> {
         rows[row + isPlaced] = 0;
         unusable.push(rows[row + id]);
       }
-      const subject = isProbing && rows[row + isPlaced] ? this.rota.subjects.get(rows[row + id]) : undefined;
-      if (subject) subject.position = readVector(rows, at);
+      const probedSource =
+        isProbing && rows[row + isPlaced] ? this.rayScheduler.sources.get(rows[row + id]) : undefined;
+      if (probedSource) probedSource.position = readVector(rows, at);
     }
-    this.news.poses = rows;
+    this.changes.poses = rows;
     return unusable;
   }
 
-  retune(id: number, traits: SourceTraits): void {
-    this.news.changed.push({ id, traits });
-    const subject = this.rota.subjects.get(id);
-    if (subject) subject.traits = traits;
+  setTraits(id: number, traits: SourceTraits): void {
+    this.changes.changed.push({ id, traits });
+    const probedSource = this.rayScheduler.sources.get(id);
+    if (probedSource) probedSource.traits = traits;
   }
 
   end(id: number): void {
-    this.rota.subjects.delete(id);
-    // While no tick runs, news must not pile up.
-    const index = this.news.started.findIndex((started) => started.id === id);
-    if (index < 0) this.news.ended.push(id);
-    else this.news.started.splice(index, 1);
+    this.rayScheduler.sources.delete(id);
+    // While no tick runs, changes must not pile up.
+    const index = this.changes.started.findIndex((started) => started.id === id);
+    if (index < 0) this.changes.ended.push(id);
+    else this.changes.started.splice(index, 1);
   }
 
-  nextTick(seen: Observation): TickRequest<Outlet> {
+  nextTick(observation: Observation): TickRequest<Sink> {
     const request = {
-      moment: this.momentAtListener(seen, true),
-      edition: this.edition,
-      field: this.field,
-      skyFan: this.rota.takeSkyFan(),
-      ...this.news,
+      gameState: this.gameStateAtListener(observation, true),
+      revision: this.revision,
+      rayCache: this.rayCache,
+      skyFan: this.rayScheduler.takeSkyFan(),
+      ...this.changes,
     };
-    this.news = { started: [], changed: [], ended: [] };
-    this.postedField = this.field;
+    this.changes = { started: [], changed: [], ended: [] };
+    this.postedRayCache = this.rayCache;
     return request;
   }
 
   takeReply(reply: TickReply): void {
-    // A field traced here in the meantime is the newer.
-    if (this.field === this.postedField) this.field = reply.field;
+    // A cache that this thread has traced in the meantime is newer than the reply's.
+    if (this.rayCache === this.postedRayCache) this.rayCache = reply.rayCache;
   }
 
-  private enrol(outlet: Outlet, source: Source, pose: SourcePose, subject: Subject): number {
-    this.news.started.push({ id: this.nextId, outlet, source, pose });
-    this.rota.subjects.set(this.nextId, subject);
+  private register(sink: Sink, source: Source, pose: SourcePose, probedSource: ProbedSource): number {
+    this.changes.started.push({ id: this.nextId, sink, source, pose });
+    this.rayScheduler.sources.set(this.nextId, probedSource);
     return this.nextId++;
   }
 
-  private outlookOf({ space, listener, clock }: Observation): Outlook | undefined {
-    if (!space || !isUsablePoint(listener)) return undefined;
+  private probeContextOf({ rayCaster, listener, clock }: Observation): ProbeContext | undefined {
+    if (!rayCaster || !isUsablePoint(listener)) return undefined;
     return {
-      space,
+      rayCaster,
       conditions: this.conditions,
-      listener: this.rota.prober.standing(space, listener),
+      listener: this.rayScheduler.prober.positionInAir(rayCaster, listener),
       seconds: clock.seconds,
     };
   }
 
-  private fieldAt(standpoint: Standpoint, haste: Haste | undefined): Field {
-    if (!haste) this.field = usableField(this.kernels, this.field, standpoint);
-    if (!haste || isUsable(this.field, standpoint)) return this.field;
-    if (!isUsable(this.thin, standpoint))
-      this.thin = thinField(this.kernels, this.field.chains, standpoint, haste.hasTime);
-    return this.thin;
+  private rayCacheAt(context: TraceContext, timeBudget: TimeBudget | undefined): RayCache {
+    if (!timeBudget) this.rayCache = usableRayCache(this.kernels, this.rayCache, context);
+    if (!timeBudget || isUsable(this.rayCache, context)) return this.rayCache;
+    if (!isUsable(this.thinRayCache, context))
+      this.thinRayCache = thinRayCache(this.kernels, this.rayCache.chains, context, timeBudget.hasTime);
+    return this.thinRayCache;
   }
 
-  private momentAtListener(seen: Observation, isTick: boolean): Moment {
-    const { jumps } = this.listener;
-    const followed = this.listener.follow(seen, isTick);
-    if (this.listener.jumps !== jumps) this.rota.doubt();
-    return this.momentOf(seen.clock, followed);
+  private gameStateAtListener(observation: Observation, isTick: boolean): GameState {
+    const { teleports } = this.listener;
+    const followed = this.listener.follow(observation, isTick);
+    if (this.listener.teleports !== teleports) this.rayScheduler.invalidate();
+    return this.gameStateOf(observation.clock, followed);
   }
 
-  private momentOf(clock: Clock, followed: Pick<Moment, "stage" | "listener" | "vehicle">): Moment {
-    const { conditions, layout, delayEdition } = this;
-    return { ...followed, clock, conditions, layout, delayEdition };
+  private gameStateOf(clock: Clock, followed: Pick<GameState, "geometry" | "listener" | "vehicle">): GameState {
+    const { conditions, roomLayout, delayRevision } = this;
+    return { ...followed, clock, conditions, roomLayout, delayRevision };
   }
 }

@@ -1,4 +1,4 @@
-// The native loops that the simulation drives. ts/shared/kernel-layouts.ts describes the arrays.
+// The native loops that the simulation drives. The layout files of ts/shared describe their arrays.
 import { Echogram, LAYOUT_VERSION } from "../shared/layouts.ts";
 
 /** A native object that never changes, and may be shared between threads. */
@@ -12,9 +12,10 @@ export type World = Handle<"world">;
 export type Rays = Handle<"rays">;
 export type Chains = Handle<"chains">;
 
-export type Space = Handle<"space">;
+/** Whatever answers ray casts: a world, or Godot's physics. */
+export type RayCaster = Handle<"space">;
 /** Unlike the others it changes, and stays on its thread. */
-export type VoxelGrid = Handle<"voxels">;
+export type VoxelGridHandle = Handle<"voxels">;
 
 export type Buffer = Handle<"buffer">;
 
@@ -23,76 +24,93 @@ export type Pending<Result> = () => Result | undefined;
 
 /** A box is its low cell, and the cell just past its high one. Each edit returns how many cells it has changed. */
 interface VoxelKernels {
-  makeVoxelGrid(size: Int32Array): VoxelGrid;
+  makeVoxelGrid(size: Int32Array): VoxelGridHandle;
   /** Pairs of a value and its part, which is -1 for air. */
-  setVoxelTable(grid: VoxelGrid, pairs: Int32Array, fallbackPart: number): void;
-  voxelAt(grid: VoxelGrid, cell: Int32Array): number;
-  fillVoxels(grid: VoxelGrid, box: Int32Array, value: number): number;
+  setVoxelTable(grid: VoxelGridHandle, pairs: Int32Array, fallbackPart: number): void;
+  voxelAt(grid: VoxelGridHandle, cell: Int32Array): number;
+  fillVoxels(grid: VoxelGridHandle, box: Int32Array, value: number): number;
   /** The cells whose centres the transform takes to within 1 of the origin. */
-  fillVoxelBall(grid: VoxelGrid, box: Int32Array, intoBall: Float64Array, value: number): number;
-  writeVoxelBytes(grid: VoxelGrid, box: Int32Array, values: Uint8Array): number;
-  writeVoxelInts(grid: VoxelGrid, box: Int32Array, values: Int32Array): number;
-  writeVoxelColours(grid: VoxelGrid, box: Int32Array, rgba: Float32Array): number;
+  fillVoxelBall(grid: VoxelGridHandle, box: Int32Array, intoBall: Float64Array, value: number): number;
+  writeVoxelBytes(grid: VoxelGridHandle, box: Int32Array, values: Uint8Array): number;
+  writeVoxelInts(grid: VoxelGridHandle, box: Int32Array, values: Int32Array): number;
+  writeVoxelColours(grid: VoxelGridHandle, box: Int32Array, rgba: Float32Array): number;
   /** Since the grid was made. */
-  replacedChunks(grid: VoxelGrid): number;
+  replacedChunks(grid: VoxelGridHandle): number;
   /** The grid as it is now, with the columns of `stretch` as the sides of a cell. It copies no cells. */
-  buildVoxelMesh(grid: VoxelGrid, stretch: Float64Array): Mesh;
-  /** Finds now what would otherwise be found when a sound first needs it. */
+  buildVoxelMesh(grid: VoxelGridHandle, stretch: Float64Array): Mesh;
+  /** Finds the diffracting edges now, and not when a sound first needs them. */
   prepareEdges(mesh: Mesh): Mesh;
   edgeCount(mesh: Mesh): number;
-  /** Boxes that fill the solid cells, each followed by its part. Returns how many there are, even past the room for them. */
-  listVoxelBoxes(grid: VoxelGrid, boxes: Int32Array): number;
+  /**
+   * Boxes that fill the solid cells, each followed by its part. Returns how many there are, even if they do not all
+   * fit.
+   */
+  listVoxelBoxes(grid: VoxelGridHandle, boxes: Int32Array): number;
 }
 
 /** ts/shared/space-layouts.ts describes their arrays. */
-interface SpaceKernels {
-  spaceOfWorld(world: World): Space;
-  isBuried(space: Space, point: Float64Array): number;
+interface RayCasterKernels {
+  spaceOfWorld(world: World): RayCaster;
+  isBuried(rayCaster: RayCaster, point: Float64Array): number;
   /** `ends` gets some points of the last bounce. Returns how many. */
-  probeSpace(space: Space, query: Float64Array, sums: Float64Array, ends: Float64Array): number;
-  probeCover(space: Space, pair: Float64Array, cover: Float64Array): void;
-  checkMirrors(space: Space, pair: Float64Array, walls: Float64Array, energies: Float64Array): void;
+  probeSpace(rayCaster: RayCaster, query: Float64Array, sums: Float64Array, ends: Float64Array): number;
+  probeCover(rayCaster: RayCaster, packedPair: Float64Array, measured: Float64Array): void;
+  checkMirrors(rayCaster: RayCaster, packedPair: Float64Array, walls: Float64Array, energies: Float64Array): void;
   /** Moves the pair's source out of a face that it is on or just behind. */
-  clearSource(space: Space, pair: Float64Array): void;
-  traceSky(space: Space, query: Float64Array, fan: Float64Array): void;
+  clearSource(rayCaster: RayCaster, packedPair: Float64Array): void;
+  traceSky(rayCaster: RayCaster, query: Float64Array, fan: Float64Array): void;
   /** Returns 1 where there is one. */
-  findRainSpot(space: Space, spot: Float64Array): number;
+  findRainSpot(rayCaster: RayCaster, spot: Float64Array): number;
   /** How many of the rays meet nothing. */
-  countClear(space: Space, sighting: Float64Array, points: Float64Array): number;
+  countClear(rayCaster: RayCaster, rays: Float64Array, points: Float64Array): number;
   /** The mean energy, per band, that `count` of them bring through what is in their way. Clear ones count as none. */
-  meanPassed(space: Space, sighting: Float64Array, points: Float64Array, count: number, energy: Float64Array): void;
+  meanPassed(rayCaster: RayCaster, rays: Float64Array, points: Float64Array, count: number, energy: Float64Array): void;
 }
 
-/** Its points run from the listener on. */
-export const Bounces = { count: 0, points: 1, stride: 10 } as const;
+/** Where one reflection bounces, from the listener on. */
+export const BouncesRow = { count: 0, points: 1, stride: 10 } as const;
 /** A wall on the straight line, by its distances from the listener, and what its near face is made of. */
-export const WallMet = { entry: 0, exit: 1, passed: 2, reflectance: 5, sheetMetres: 8, stride: 9 } as const;
+export const CrossedWallRow = { entry: 0, exit: 1, transmitted: 2, reflectance: 5, sheetMetres: 8, stride: 9 } as const;
 /** A line to draw. Its strength is the share of energy that its ray has left. */
-export const Stroke = { from: 0, to: 3, strength: 6, stride: 7 } as const;
+export const DebugLine = { from: 0, to: 3, strength: 6, stride: 7 } as const;
 
-/** For the instruments alone. Each `list` fills as many rows as fit, and returns their number. */
-export interface InspectionKernels {
-  /** As `solveReflections`, but `folded` goes on with a row of `Bounces` for each tap: a call takes only eight values. */
+/** Only for the debug tools. Each `list` fills as many rows as fit, and returns their number. */
+interface DebugKernels {
+  /**
+   * As `solveReflections`, but a `BouncesRow` for each tap follows `overflow`, since a call takes only eight arguments.
+   */
   solveAndLocateReflections: Kernels["solveReflections"];
-  listWalls(world: World, pair: Float64Array, walls: Float64Array): number;
-  /** The first `metres` of each leg that leaves the level. */
-  listEscapes(world: World, rays: Rays, metres: number, strokes: Float64Array): number;
-  /** Those that a search for a bent path between two points would try. */
-  listEdges(world: World, ends: Float64Array, strokes: Float64Array): number;
-  /** The triangles of a layer's open faces, by part, and each part's floats. Returns all floats, even past the room for them. */
-  listVoxelSkin(grid: VoxelGrid, z: number, placed: Float64Array, corners: Float32Array, counts: Int32Array): number;
-  /** The walks of a fan that reach the sky, each with `metres` of its last leg. */
-  listSkyWalks(space: Space, query: Float64Array, metres: number, strokes: Float64Array): number;
+  listWalls(world: World, packedPair: Float64Array, walls: Float64Array): number;
+  /** The first `metres` of each segment that leaves the level. */
+  listEscapes(world: World, rays: Rays, metres: number, lines: Float64Array): number;
+  /** The edges that a diffraction search between two points would try. */
+  listEdges(world: World, ends: Float64Array, lines: Float64Array): number;
+  /**
+   * The triangles of a layer's exposed faces, sorted by part, and each part's count of floats. Returns the count of all
+   * floats, even if they do not fit.
+   */
+  listVoxelSkin(
+    grid: VoxelGridHandle,
+    z: number,
+    placed: Float64Array,
+    corners: Float32Array,
+    counts: Int32Array,
+  ): number;
+  /** The paths of a fan that reach the sky, each with `metres` of its last segment. */
+  listSkyWalks(rayCaster: RayCaster, query: Float64Array, metres: number, lines: Float64Array): number;
 }
 
-export interface Kernels extends VoxelKernels, SpaceKernels, InspectionKernels {
+export interface Kernels extends VoxelKernels, RayCasterKernels, DebugKernels {
   layoutVersion(): number;
 
   /** Nine floats a triangle, clockwise from the front. */
   makeTriangleShape(triangles: Float32Array): Shape;
-  /** Each surface gets a paint of its own. One with no indices has nine floats a triangle. */
+  /** Each surface gets a material index of its own. One with no indices has nine floats a triangle. */
   makeSurfacesShape(vertices: Buffer[], indices: Buffer[]): Shape;
-  /** A copy whose faces have the paints of the nearest faces of `guides`, or the one after those where none is near. */
+  /**
+   * A copy whose faces have the material indices of the nearest faces of `guides`. Where none is near, they get the
+   * next free index.
+   */
   paintShape(shape: Shape, transform: Float64Array, guides: Mesh): Shape;
   paintCount(shape: Shape): number;
   /** `kind` is one of `Flaws`. */
@@ -101,8 +119,8 @@ export interface Kernels extends VoxelKernels, SpaceKernels, InspectionKernels {
   /** Rows of heights, one unit apart and centred. */
   makeHeightShape(heights: Float32Array, width: number): Shape;
   triangleCount(shape: Shape): number;
-  /** Those of one paint and fill, clockwise from outside. Returns how many. */
-  listFaces(shape: Shape, transform: Float64Array, paint: number, fill: number, corners: Float32Array): number;
+  /** The triangles of one material index and fill, clockwise from outside. Returns how many. */
+  listFaces(shape: Shape, transform: Float64Array, materialIndex: number, fill: number, corners: Float32Array): number;
   /** Grows a box, its low corner then its high one, to hold the transformed shape. */
   growBounds(shape: Shape, transform: Float64Array, bounds: Float64Array): void;
   buildMesh(shapes: Shape[], transforms: Float64Array): Mesh;
@@ -119,7 +137,7 @@ export interface Kernels extends VoxelKernels, SpaceKernels, InspectionKernels {
   castRay(world: World, ends: Float64Array, ignoredBody: number): number;
   placePoint(world: World, placement: Float64Array): void;
   /** Moves the pair's source into the open, and adds what its paths leave out. Returns the length that the pair needs. */
-  placeSource(world: World, pair: Float64Array, housing: number): number;
+  placeSource(world: World, packedPair: Float64Array, housing: number): number;
   traceRays(world: World, query: Float64Array): Rays;
 
   noChains(): Chains;
@@ -127,49 +145,54 @@ export interface Kernels extends VoxelKernels, SpaceKernels, InspectionKernels {
   renewChains(previous: Chains, used: Uint8Array, found: Rays[], timeToLive: number, capacity: number): Chains;
   chainCount(chains: Chains): number;
 
-  timeFlight(pair: Float64Array, past: Float64Array, flight: Float64Array): void;
+  timeFlight(packedPair: Float64Array, waypoints: Float64Array, flight: Float64Array): void;
   /** `before` and `after` are rows of `HeardDelay`. Returns 0, and leaves the table, where they have drifted too far. */
   steerDelays(table: Float64Array, query: Float64Array, before: Float64Array, after: Float64Array): number;
-  measureCover(world: World, pair: Float64Array, cover: Float64Array): void;
+  measureCover(world: World, packedPair: Float64Array, measured: Float64Array): void;
   /** Returns the path's mid-band energy against free field. */
-  findBentPath(world: World, pair: Float64Array, query: Float64Array, path: Float64Array): number;
-  /** Fills `taps`, whose first `heldCount` rows it favours, and returns their number. The rest goes to `folded`. */
+  findBentPath(world: World, packedPair: Float64Array, query: Float64Array, path: Float64Array): number;
+  /**
+   * Fills `taps`, and returns their number. The reflections in its first `heldCount` rows are favoured. Those that do
+   * not fit go to the echogram `overflow`.
+   */
   solveReflections(
     world: World,
     chains: Chains,
-    pair: Float64Array,
-    past: Float64Array,
+    packedPair: Float64Array,
+    waypoints: Float64Array,
     taps: Float64Array,
     heldCount: number,
-    folded: Float64Array,
+    overflow: Float64Array,
     used: Uint8Array,
   ): number;
 
-  surveySource(world: World, pair: Float64Array, bounces: number, survey: Float64Array): void;
-  /** Blends `share` of this batch into the echogram, without the `carried` paths. Returns how many rays counted. */
+  surveySource(world: World, packedPair: Float64Array, bounces: number, sourceRoom: Float64Array): void;
+  /**
+   * Blends `share` of this batch into the echogram, without the paths of `tappedChains`. Returns how many rays counted.
+   */
   gatherEchogram(
     world: World,
     rays: Rays,
-    carried: Chains,
-    pair: Float64Array,
-    survey: Float64Array,
+    tappedChains: Chains,
+    packedPair: Float64Array,
+    sourceRoom: Float64Array,
     share: number,
     echogram: Float64Array,
   ): number;
   /**
-   * Fills `taps` with the strongest early echoes and `late` with the energy of the rest, by band. Returns how many taps.
-   * `bends` are the points of the direct sound's way round, from the listener's side.
+   * Fills `taps` with the strongest early reflections, and `late` with the energy of the rest, by band. Returns how
+   * many taps. `corners` are the points of the direct sound's diffraction path, from the listener's side.
    */
   sketchReflections(
     world: World,
-    pair: Float64Array,
-    bends: Float64Array,
+    packedPair: Float64Array,
+    corners: Float64Array,
     taps: Float64Array,
     late: Float64Array,
   ): number;
   integrateDecay(first: Float64Array, second: Float64Array, tracedSeconds: number, curves: Float64Array): void;
   /** What two lists of tap rows come to at the listener, as a `TapSums`. */
-  sumTaps(direct: Float64Array, echoes: Float64Array, sums: Float64Array): void;
+  sumTaps(direct: Float64Array, reflections: Float64Array, sums: Float64Array): void;
 }
 
 export function newEchogram(): Float64Array {

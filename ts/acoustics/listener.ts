@@ -1,23 +1,30 @@
 // Follows the listener through the world, and aboard a vehicle in that vehicle's coordinates as well.
 import { Transform as TransformLayout } from "../shared/layouts.ts";
-import type { Stage } from "./geometry/world.ts";
+import type { GeometrySnapshot } from "./geometry/world.ts";
 import type { Kernels, World } from "./kernels.ts";
 import { compose, distance, invertRigid, type Transform, type Vector, writeTransform, ZERO } from "./math/vector.ts";
-import { advanceTrack, type Clock, copyOfTrack, positionAt, startTrack, type Track } from "./motion/trajectory.ts";
+import {
+  advanceTrajectory,
+  type Clock,
+  copyOfTrajectory,
+  positionAt,
+  startTrajectory,
+  type Trajectory,
+} from "./motion/trajectory.ts";
 import { findEnclosure, pointAboard, pointInWorld, type Vehicle } from "./motion/vehicle.ts";
 import { LISTENER_REACH_METRES, place } from "./placement/placement.ts";
-import type { Listener, Moment } from "./scene-snapshot.ts";
+import type { GameState, Listener } from "./scene-snapshot.ts";
 
 /** The game at the moment of a call. */
-export interface Sighting {
+export interface ListenerObservation {
   clock: Clock;
-  stage: Stage;
+  geometry: GeometrySnapshot;
   listener: Vector;
   /** The listener's `doppler_tracking` is on. */
   tracksDoppler?: boolean;
 }
 
-interface Ride {
+interface Boarding {
   piece: number;
   /** The inverse of that piece's pose when the listener boarded. */
   fromBoarding: Transform;
@@ -25,14 +32,17 @@ interface Ride {
   /** The world that the vehicle was found in, and the same in its coordinates. */
   world: World;
   movedWorld: World;
-  inWorld: Track;
+  inWorld: Trajectory;
   /** Of that world. */
-  stir: number;
+  motionMetres: number;
   seconds: number;
 }
 
-/** Aboard, what moves is mostly the world outside, which changes the sound inside no faster than a walk would. */
-const MOST_STIR_PER_SECOND = 1;
+/**
+ * Caps geometry motion aboard. What moves then is mostly the world outside, which changes the sound inside little.
+ * Chosen by hand, as a slow walk: more makes the reverb noisier, and less follows a tunnel later.
+ */
+const MAX_MOTION_METRES_PER_SECOND = 1;
 /** Beyond this, nothing is heard and sums lose their precision. */
 export const FARTHEST_METRES = 1e8;
 
@@ -40,63 +50,74 @@ export function isUsablePoint(point: Vector): boolean {
   return Math.abs(point.x) + Math.abs(point.y) + Math.abs(point.z) < FARTHEST_METRES;
 }
 
-export function listenerOn(track: Track, { clock, tracksDoppler = false }: Sighting): Listener {
-  const { position: reported, velocity, jumps } = track;
-  return { position: positionAt(track, clock.seconds), reported, velocity, jumps, tracksDoppler };
+export function listenerOn(trajectory: Trajectory, { clock, tracksDoppler = false }: ListenerObservation): Listener {
+  const { position: reported, velocity, teleports } = trajectory;
+  return { position: positionAt(trajectory, clock.seconds), reported, velocity, teleports, tracksDoppler };
 }
 
 export class ListenerFollower {
   /** In the coordinates that the scene is solved in. */
-  private track?: Track;
-  private ride?: Ride;
+  private trajectory?: Trajectory;
+  private boarding?: Boarding;
   /** Counts the changes of those coordinates. */
   private serial = 0;
-  private excessStir = 0;
+  private excessMotionMetres = 0;
   private isCut = false;
 
   constructor(private readonly kernels: Kernels) {}
 
   /** Counts its teleports. */
-  get jumps(): number {
-    return this.track?.jumps ?? 0;
+  get teleports(): number {
+    return this.trajectory?.teleports ?? 0;
   }
 
-  /** Its next place is a cut, however near it is. */
+  /** Its next position counts as a teleport, however near it is. */
   cut(): void {
     this.isCut = true;
   }
 
-  /** Between ticks only a teleport is kept: short steps would make its speed noisy. */
-  follow(seen: Sighting, isTick: boolean): Pick<Moment, "stage" | "listener" | "vehicle"> {
-    // A listener at no usable place is heard from where it last was.
-    const position = isUsablePoint(seen.listener) ? seen.listener : this.lastInWorld();
-    this.followVehicle(seen, position);
-    const { ride, isCut } = this;
+  /** Between ticks, only a teleport is recorded: short steps would make its speed noisy. */
+  follow(observation: ListenerObservation, isTick: boolean): Pick<GameState, "geometry" | "listener" | "vehicle"> {
+    // A listener at an unusable position stays where it last was.
+    const position = isUsablePoint(observation.listener) ? observation.listener : this.lastInWorld();
+    this.followVehicle(observation, position);
+    const { boarding, isCut } = this;
     this.isCut = false;
-    const step = (last: Track | undefined, to: Vector, world?: World) => {
+    const step = (last: Trajectory | undefined, to: Vector, world?: World) => {
       if (!last || isCut)
-        return { ...startTrack(to, seen.clock), state: "still" as const, jumps: last ? last.jumps + 1 : 0 };
-      const track = isTick ? last : copyOfTrack(last);
-      advanceTrack(track, world ? this.keptOnItsSide(world, to, last.position) : to, seen.clock, 0);
-      return track;
+        return {
+          ...startTrajectory(to, observation.clock),
+          state: "still" as const,
+          teleports: last ? last.teleports + 1 : 0,
+        };
+      const trajectory = isTick ? last : copyOfTrajectory(last);
+      advanceTrajectory(trajectory, world ? this.keptOnItsSide(world, to, last.position) : to, observation.clock, 0);
+      return trajectory;
     };
-    const kept = (track: Track, last?: Track) => (isTick || !last || track.jumps !== last.jumps ? track : last);
+    const kept = (trajectory: Trajectory, last?: Trajectory) =>
+      isTick || !last || trajectory.teleports !== last.teleports ? trajectory : last;
 
-    const world = ride?.movedWorld ?? seen.stage.world;
-    const track = step(this.track, ride ? pointAboard(ride.vehicle, position, this.track?.position) : position, world);
-    this.track = kept(track, this.track);
-    const { edition, stir } = seen.stage;
-    const stage =
-      this.serial === 0 ? seen.stage : { world, edition: edition + this.serial, stir: stir - this.excessStir };
-    if (!ride) return { stage, listener: listenerOn(track, seen) };
-    const inWorld = step(ride.inWorld, position);
-    ride.inWorld = kept(inWorld, ride.inWorld);
-    const outside = { stage: seen.stage, listener: listenerOn(inWorld, seen) };
-    return { stage, listener: listenerOn(track, seen), vehicle: { ...ride.vehicle, outside } };
+    const world = boarding?.movedWorld ?? observation.geometry.world;
+    const trajectory = step(
+      this.trajectory,
+      boarding ? pointAboard(boarding.vehicle, position, this.trajectory?.position) : position,
+      world,
+    );
+    this.trajectory = kept(trajectory, this.trajectory);
+    const { revision, motionMetres } = observation.geometry;
+    const geometry =
+      this.serial === 0
+        ? observation.geometry
+        : { world, revision: revision + this.serial, motionMetres: motionMetres - this.excessMotionMetres };
+    if (!boarding) return { geometry, listener: listenerOn(trajectory, observation) };
+    const inWorld = step(boarding.inWorld, position);
+    boarding.inWorld = kept(inWorld, boarding.inWorld);
+    const outside = { geometry: observation.geometry, listener: listenerOn(inWorld, observation) };
+    return { geometry, listener: listenerOn(trajectory, observation), vehicle: { ...boarding.vehicle, outside } };
   }
 
   private lastInWorld(): Vector {
-    return pointInWorld(this.ride?.vehicle, this.track?.position ?? ZERO);
+    return pointInWorld(this.boarding?.vehicle, this.trajectory?.position ?? ZERO);
   }
 
   /** A camera that is pressed into a wall stays on the side that it came from. */
@@ -105,34 +126,41 @@ export class ListenerFollower {
     return place(this.kernels, world, { point, towards, keepsSide: true, reachMetres: LISTENER_REACH_METRES }).point;
   }
 
-  private followVehicle({ stage: { world, stir }, clock }: Sighting, point: Vector): void {
-    const query = { point, towards: this.lastInWorld(), reachMetres: LISTENER_REACH_METRES, piece: this.ride?.piece };
+  private followVehicle({ geometry: { world, motionMetres }, clock }: ListenerObservation, point: Vector): void {
+    const query = {
+      point,
+      towards: this.lastInWorld(),
+      reachMetres: LISTENER_REACH_METRES,
+      piece: this.boarding?.piece,
+    };
     const found = findEnclosure(this.kernels, world, query);
-    if (this.ride && this.ride.piece !== found?.piece) {
-      this.track = { ...this.ride.inWorld, jumps: this.jumps };
-      this.ride = undefined;
+    if (this.boarding && this.boarding.piece !== found?.piece) {
+      this.trajectory = { ...this.boarding.inWorld, teleports: this.teleports };
+      this.boarding = undefined;
       this.serial++;
     }
-    if (!found || this.ride?.world === world) return;
-    const { ride } = this;
+    if (!found || this.boarding?.world === world) return;
+    const { boarding } = this;
     const { piece, pose, body, low, high } = found;
     const intoBox = invertRigid(pose);
-    const fromBoarding = ride?.fromBoarding ?? intoBox;
-    const inWorld = ride?.inWorld ?? { ...(this.track ?? startTrack(point, clock)), jumps: 0 };
-    if (ride) {
-      this.excessStir += Math.max(
+    const fromBoarding = boarding?.fromBoarding ?? intoBox;
+    const inWorld = boarding?.inWorld ?? { ...(this.trajectory ?? startTrajectory(point, clock)), teleports: 0 };
+    if (boarding) {
+      this.excessMotionMetres += Math.max(
         0,
-        stir - ride.stir - MOST_STIR_PER_SECOND * Math.max(clock.seconds - ride.seconds, 0),
+        motionMetres -
+          boarding.motionMetres -
+          MAX_MOTION_METRES_PER_SECOND * Math.max(clock.seconds - boarding.seconds, 0),
       );
     } else {
       this.serial++;
-      this.track &&= { ...startTrack(point, clock), jumps: this.jumps };
+      this.trajectory &&= { ...startTrajectory(point, clock), teleports: this.teleports };
     }
     const toWorld = compose(pose, fromBoarding);
     const vehicle = { serial: this.serial, body, low, high, intoBox, toWorld, fromWorld: invertRigid(toWorld) };
     const by = new Float64Array(TransformLayout.stride);
     writeTransform(by, 0, vehicle.fromWorld);
     const movedWorld = this.kernels.moveWorld(world, by);
-    this.ride = { piece, fromBoarding, vehicle, world, movedWorld, inWorld, stir, seconds: clock.seconds };
+    this.boarding = { piece, fromBoarding, vehicle, world, movedWorld, inWorld, motionMetres, seconds: clock.seconds };
   }
 }

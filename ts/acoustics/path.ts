@@ -14,20 +14,20 @@ export interface KeyedPath extends Path {
   key: number;
 }
 
-export interface Detour {
+export interface DiffractionPath {
   /** From the listener's side. */
   points: Vector[];
-  /** Names each edge. */
+  /** An id for each edge. */
   edges: number[];
-  /** The amplitude that the bends and whatever lies on the legs leave. */
+  /** The amplitude that is left after the corners, and after whatever the segments pass through. */
   gain: BandValues;
 }
 
 /** What stands between the source and the listener. */
-export interface Shelter {
+export interface Occlusion {
   /** The share of the beam that meets nothing. */
   clearShare: number;
-  /** The amplitude that the rest of the beam brings. */
-  through: BandValues;
-  detour?: Detour;
+  /** The amplitude that the rest of the beam transmits. */
+  transmittedGain: BandValues;
+  diffractionPath?: DiffractionPath;
 }

@@ -2,22 +2,22 @@
 import { Tap, TapSums, TapTable } from "../shared/layouts.ts";
 import type { BandValues } from "../shared/materials.ts";
 import type { Cone } from "./conditions.ts";
-import { type Levels, loudnessOf, type Played } from "./loudness.ts";
+import { type Levels, loudnessOf, type PlayedLevel } from "./loudness.ts";
 import { perBand } from "./math/bands.ts";
-import { type Reading, tailOf } from "./probe/reading.ts";
+import { lateReverbOf, type ProbeReading } from "./probe/reading.ts";
 import {
   type EarlySound,
   type EarlyState,
-  type Motion,
+  type MotionSinceSolve,
   newEarlyState,
   probeEarly,
   solveEarly,
 } from "./reflections/early-reflections.ts";
-import { fitTail, type LateState, newLateState, updateEchogram } from "./reverb/late-reverb.ts";
-import type { Tail } from "./reverb/reverb-parameters.ts";
-import { type SteadyTail, steadyTail } from "./reverb/steady-reverb.ts";
-import type { Encounter } from "./source-listener-pair.ts";
-import { grantHrirs, newTable, writeRows, writeTail } from "./tap-table.ts";
+import { fitLateReverb, type LateState, newLateState, updateEchogram } from "./reverb/late-reverb.ts";
+import type { LateReverb } from "./reverb/reverb-parameters.ts";
+import { type SteadyReverb, steadyReverb } from "./reverb/steady-reverb.ts";
+import type { SourceListenerPair } from "./source-listener-pair.ts";
+import { assignHrirs, newTable, writeLateReverb, writeRows } from "./tap-table.ts";
 import { TUNING } from "./tuning.ts";
 
 /** What a source keeps of its last response. */
@@ -25,30 +25,40 @@ export interface ResponseState {
   early: EarlyState;
   late: LateState;
   /** The last that was traced. */
-  tail?: Tail;
+  reverb?: LateReverb;
   /** Only aboard a vehicle. */
-  steady?: SteadyTail;
-  /** The tail keeps its onset while that is near enough, since each change is a crossfade. */
+  steady?: SteadyReverb;
+  /** The late reverb keeps its onset while that is near enough, since each change is a crossfade. */
   onset: { key: number; seconds: number; keptUntilSeconds: number };
   hrirKeys: number[];
-  played?: Played;
+  played?: PlayedLevel;
   slewsUntilSeconds: number;
 }
 
 /** What either engine finds. */
 interface Response {
-  early: Pick<EarlySound, "direct" | "echoes">;
-  tail: Tail;
+  early: Pick<EarlySound, "direct" | "reflections">;
+  reverb: LateReverb;
   /** The reverberant energy of the source's own space. */
   ownEnergy: BandValues;
   isGathering: boolean;
 }
 
+/**
+ * The onset stays until it is off by this much, and by `ONSET_SLACK_SHARE` of itself. Chosen by hand: less crossfades
+ * more often.
+ */
 const ONSET_SLACK_SECONDS = 0.008;
 const ONSET_SLACK_SHARE = 0.25;
-/** What lies between the old onset and the new one misses the reverb, and that may be all of a short sound. */
+/**
+ * A sound keeps its first onset for this long. What lies between an old onset and a new one misses the reverb, and that
+ * may be all of a short sound. Chosen by hand: longer keeps a rough first onset for longer.
+ */
 const ATTACK_SECONDS = 0.4;
-/** Rays go on finding reflections for this long after motion has ended. */
+/**
+ * Rays go on finding reflections after motion has ended, so the level is slewed for this much longer. Chosen by hand:
+ * less lets a late find step the level.
+ */
 const SETTLING_SECONDS = 1;
 
 export function newResponseState(): ResponseState {
@@ -69,7 +79,7 @@ function radiatedShare(cone: Cone | undefined, band: number): number {
   return inside + (1 - inside) * cone.gain[band] ** 2;
 }
 
-function followOnset({ onset }: ResponseState, { scene, straight }: Encounter, seconds: number): void {
+function followOnset({ onset }: ResponseState, { scene, straight }: SourceListenerPair, seconds: number): void {
   const now = scene.clock.seconds;
   const isNear = Math.abs(seconds - onset.seconds) <= ONSET_SLACK_SECONDS + ONSET_SLACK_SHARE * onset.seconds;
   if (isNear || now < onset.keptUntilSeconds) return;
@@ -80,17 +90,17 @@ function followOnset({ onset }: ResponseState, { scene, straight }: Encounter, s
 
 /** What the source's gain is set by. */
 export function levelsOf(
-  { traits, scene, straight }: Encounter,
-  { direct, echoes }: Response["early"],
+  { traits, scene, straight }: SourceListenerPair,
+  { direct, reflections }: Response["early"],
   energies: { late: BandValues; own: BandValues },
 ): Levels {
   const taps = new Float64Array(TapSums.size);
-  scene.kernels.sumTaps(direct, echoes, taps);
+  scene.kernels.sumTaps(direct, reflections, taps);
   const radiated = (energy: BandValues) =>
     traits.cone ? perBand((band) => energy[band] * radiatedShare(traits.cone, band)) : energy;
   return {
     seconds: scene.clock.seconds,
-    // From where the game put the source, as the stock player reckons, though it be heard from outside a solid.
+    // Measured from where the game put the source, as the stock player does, even if it has been moved out of a solid.
     metres: Math.max(straight.delaySeconds * scene.conditions.speedOfSound, traits.radiusMetres),
     taps,
     lateEnergy: radiated(energies.late),
@@ -100,34 +110,37 @@ export function levelsOf(
 
 export function writeTable(
   source: ResponseState,
-  encounter: Encounter,
-  { early, tail, ownEnergy }: Response,
+  pair: SourceListenerPair,
+  { early, reverb, ownEnergy }: Response,
 ): Float64Array {
-  const { traits, scene, straight } = encounter;
-  const { direction } = traits;
+  const { traits, scene, straight } = pair;
+  const { overrides } = traits;
   const directCount = early.direct.length / Tap.stride;
-  const echoes = early.echoes.subarray(0, (TapTable.maxTaps - directCount) * Tap.stride);
-  const levels = levelsOf(encounter, { direct: early.direct, echoes }, { late: tail.energy, own: ownEnergy });
+  const reflections = early.reflections.subarray(0, (TapTable.maxTaps - directCount) * Tap.stride);
+  const levels = levelsOf(pair, { direct: early.direct, reflections }, { late: reverb.energy, own: ownEnergy });
   const { gain, volumeCeiling, played } = loudnessOf(traits, levels, source.played);
   source.played = played;
 
-  const table = newTable(directCount + echoes.length / Tap.stride, scene.clock.seconds);
+  const table = newTable(directCount + reflections.length / Tap.stride, scene.clock.seconds);
   table[TapTable.volumeCeiling] = volumeCeiling;
-  writeRows(table, 0, early.direct, gain * direction.directGain);
-  writeRows(table, directCount, echoes, gain * direction.earlyGain);
-  source.hrirKeys = grantHrirs(table, directCount + TUNING.ownHrirTaps + 1, TUNING.ownHrirTaps, source.hrirKeys);
+  writeRows(table, 0, early.direct, gain * overrides.directGain);
+  writeRows(table, directCount, reflections, gain * overrides.earlyGain);
+  source.hrirKeys = assignHrirs(table, directCount + TUNING.ownHrirTaps + 1, TUNING.ownHrirTaps, source.hrirKeys);
 
-  followOnset(source, encounter, tail.onsetSeconds);
+  followOnset(source, pair, reverb.onsetSeconds);
   table[TapTable.lateKey] = source.onset.key;
   table[TapTable.lateOnsetSeconds] = straight.delaySeconds + source.onset.seconds;
   table[TapTable.lateOnsetRate] = straight.delayRate;
-  const lateScale: BandValues = perBand((band) => radiatedShare(traits.cone, band) * (gain * direction.lateGain) ** 2);
-  writeTail(table, tail, lateScale, direction.decayScale);
+  const lateScale: BandValues = perBand((band) => radiatedShare(traits.cone, band) * (gain * overrides.lateGain) ** 2);
+  writeLateReverb(table, reverb, lateScale, overrides.decayScale);
   return table;
 }
 
-/** Only what motion changes is slewed: not an edit, a jump or a setting. Returns whether the last table was held back. */
-function keepLevel(source: ResponseState, seconds: number, { metres, isThorough }: Motion): boolean {
+/**
+ * Only what motion changes is slewed: not an edit, a teleport or a setting. Returns whether the last table was held
+ * back.
+ */
+function keepLevel(source: ResponseState, seconds: number, { metres, isThorough }: MotionSinceSolve): boolean {
   const isHeld = source.played?.isHeld ?? false;
   if (metres > 0) source.slewsUntilSeconds = isThorough ? 0 : seconds + SETTLING_SECONDS;
   if (seconds >= source.slewsUntilSeconds && (metres > 0 || !isHeld)) source.played = undefined;
@@ -136,36 +149,36 @@ function keepLevel(source: ResponseState, seconds: number, { metres, isThorough 
 
 export function traceResponse(
   source: ResponseState,
-  encounter: Encounter,
-  motion: Motion,
-  renewsTail: boolean,
+  pair: SourceListenerPair,
+  motion: MotionSinceSolve,
+  renewsReverb: boolean,
 ): Response {
-  const early = solveEarly(source.early, encounter, motion);
-  const isHeld = keepLevel(source, encounter.scene.clock.seconds, motion);
-  if (source.tail && !renewsTail)
-    return { early, tail: source.tail, ownEnergy: source.late.ownEnergy, isGathering: true };
-  const isGathering = updateEchogram(source.late, encounter, early.carried) || isHeld;
-  const traced = fitTail(source.late, encounter, early.folded);
-  source.steady = encounter.isAboard ? steadyTail(source.steady, traced, encounter) : undefined;
-  source.tail = source.steady?.tail ?? traced;
-  return { early, tail: source.tail, ownEnergy: source.late.ownEnergy, isGathering };
+  const early = solveEarly(source.early, pair, motion);
+  const isHeld = keepLevel(source, pair.scene.clock.seconds, motion);
+  if (source.reverb && !renewsReverb)
+    return { early, reverb: source.reverb, ownEnergy: source.late.ownEnergy, isGathering: true };
+  const isGathering = updateEchogram(source.late, pair, early.tappedChains) || isHeld;
+  const traced = fitLateReverb(source.late, pair, early.overflow);
+  source.steady = pair.isAboard ? steadyReverb(source.steady, traced, pair) : undefined;
+  source.reverb = source.steady?.reverb ?? traced;
+  return { early, reverb: source.reverb, ownEnergy: source.late.ownEnergy, isGathering };
 }
 
 export function probeResponse(
   source: ResponseState,
-  encounter: Encounter,
-  reading: Reading,
+  pair: SourceListenerPair,
+  reading: ProbeReading,
   movedMetres: number,
 ): Response {
-  const early = probeEarly(source.early, encounter, reading, movedMetres);
+  const early = probeEarly(source.early, pair, reading, movedMetres);
   // Should the tracing come back, it starts afresh.
   source.late.last = undefined;
-  source.tail = undefined;
+  source.reverb = undefined;
   source.steady = undefined;
   source.played = undefined;
   return {
     early,
-    tail: tailOf(reading, encounter, early.untapped),
+    reverb: lateReverbOf(reading, pair, early.untapped),
     ownEnergy: reading.room.reverberantEnergy,
     isGathering: false,
   };

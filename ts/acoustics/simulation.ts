@@ -1,39 +1,39 @@
-// The simulation thread's side: it keeps the sounding sources, and solves those for which something has changed.
+// The simulation thread's side: it keeps the playing sources, and solves those for which something has changed.
 import { SourcePoseRow } from "../shared/layouts.ts";
-import { Weather } from "./ambience/ambiences.ts";
+import { Ambiences } from "./ambience/ambiences.ts";
 import type { Sky } from "./ambience/sky-fan.ts";
 import type { SourcePose, SourceTraits } from "./conditions.ts";
-import { type Findings, type Inquiry, Inspector } from "./debug/inspector.ts";
+import { type DebugRequest, type DebugResults, Inspector } from "./debug/inspector.ts";
 import { Backend, type BackendReport, type DeviceKernels } from "./gpu/backend.ts";
 import type { Kernels } from "./kernels.ts";
 import { distance, length, readVector } from "./math/vector.ts";
 import { poseInWorld } from "./motion/vehicle.ts";
-import type { Reading } from "./probe/reading.ts";
-import { advanceField, type Field } from "./ray-cache.ts";
-import { type Moment, sceneInWorld, setScene } from "./scene-snapshot.ts";
-import { chooseTurns, type Waiting } from "./scheduler/source-scheduler.ts";
+import type { ProbeReading } from "./probe/reading.ts";
+import { advanceRayCache, type RayCache } from "./ray-cache.ts";
+import { type GameState, makeSceneSnapshot, sceneInWorld } from "./scene-snapshot.ts";
+import { scheduleSources, type WaitingSource } from "./scheduler/source-scheduler.ts";
 import { moveSource, restartSource, restSource, type Source, solveSource } from "./source.ts";
 
-/** `Outlet` is where a source's tables go. */
-export interface TickRequest<Outlet> {
-  moment: Moment;
+/** `Sink` is where a source's tables go. */
+export interface TickRequest<Sink> {
+  gameState: GameState;
   /** Counts changes to the conditions and the layout. */
-  edition: number;
-  field: Field;
-  started: { id: number; outlet: Outlet; source: Source; pose: SourcePose }[];
+  revision: number;
+  rayCache: RayCache;
+  started: { id: number; sink: Sink; source: Source; pose: SourcePose }[];
   /** A source that is not named stays as it was. */
-  changed: { id: number; pose?: SourcePose; traits?: SourceTraits; reading?: Reading }[];
+  changed: { id: number; pose?: SourcePose; traits?: SourceTraits; reading?: ProbeReading }[];
   /** Further poses, as rows of `SourcePoseRow`. */
   poses?: Float64Array;
   ended: number[];
   /** While the probe is on, only the main thread can cast rays. */
   skyFan?: Float64Array;
-  /** Only while an instrument is on. */
-  inquiry?: Inquiry;
+  /** Only while a debug tool is on. */
+  debugRequest?: DebugRequest;
 }
 
 export interface TickReply {
-  field: Field;
+  rayCache: RayCache;
   /** The sources whose pitch factor is not 1. */
   pitches: { id: number; pitch: number }[];
   solvedCount: number;
@@ -44,125 +44,147 @@ export interface TickReply {
   sky?: Sky;
 }
 
-interface Sounding<Outlet> extends Waiting {
+interface PlayingSource<Sink> extends WaitingSource {
   id: number;
-  outlet: Outlet;
+  sink: Sink;
   /** In the world. */
   pose: SourcePose;
   /** The game has told where it is since it was last solved. */
   isReported: boolean;
   /** How often in a row its solve has failed, and the ticks until it is tried again. */
   failures: number;
-  benchedTicks: number;
+  suspendedTicks: number;
   pitch: number;
 }
 
-/** Each failure in a row makes the wait this many times as long, so that one source cannot starve the others. */
+/**
+ * Each failure in a row makes the wait `backOff` times as long, up to a minute at 20 Hz. Chosen by hand: shorter waits
+ * let one source spoil more ticks for the others.
+ */
 const RETRY = { firstTicks: 2, backOff: 8, mostTicks: 1200 };
 
-export class Simulation<Outlet> {
+export class Simulation<Sink> {
   /** By id. QuickJS crowds small whole keys of a Map into a few buckets. */
-  private readonly sounding: Record<number, Sounding<Outlet>> = {};
+  private readonly playing: Record<number, PlayingSource<Sink>> = {};
   private readonly backend: Backend;
-  private readonly weather: Weather<Outlet>;
+  private readonly ambiences: Ambiences<Sink>;
   private solving?: number;
   private inspector?: Inspector;
-  private last?: { moment: Moment; edition: number; fieldSerial: number; usedChains: Uint8Array };
+  private last?: { gameState: GameState; revision: number; rayCacheSerial: number; usedChains: Uint8Array };
 
   constructor(
     private readonly kernels: Kernels,
-    private readonly publish: (outlet: Outlet, table: Float64Array) => void,
+    private readonly publish: (sink: Sink, table: Float64Array) => void,
     devices?: DeviceKernels,
   ) {
     this.backend = new Backend(kernels, devices);
-    this.weather = new Weather(kernels, this.backend, publish);
+    this.ambiences = new Ambiences(kernels, this.backend, publish);
   }
 
-  tick(request: TickRequest<Outlet>): TickReply {
+  tick(request: TickRequest<Sink>): TickReply {
     const { kernels, last, backend } = this;
-    const { moment, edition, field } = request;
-    const { conditions, clock } = moment;
-    this.takeNews(request);
-    if (this.solving !== undefined) this.bench(this.solving);
+    const { gameState, revision, rayCache } = request;
+    const { conditions, clock } = gameState;
+    this.takeChanges(request);
+    if (this.solving !== undefined) this.suspend(this.solving);
     const isProbing = conditions.late === "probe";
-    if (!isProbing) backend.follow(conditions.backend, moment.stage.world);
-    const used = last?.fieldSerial === field.nextSerial ? last.usedChains : new Uint8Array(0);
-    const scene = setScene(kernels, moment, (standpoint) =>
-      isProbing ? field : advanceField(kernels, field, standpoint, used, backend),
+    if (!isProbing) backend.follow(conditions.backend, gameState.geometry.world);
+    const used = last?.rayCacheSerial === rayCache.nextSerial ? last.usedChains : new Uint8Array(0);
+    const scene = makeSceneSnapshot(kernels, gameState, (context) =>
+      isProbing ? rayCache : advanceRayCache(kernels, rayCache, context, used, backend),
     );
-    const isUnchanged = this.isUnchanged(request) && last?.fieldSerial === scene.field.nextSerial;
+    const isUnchanged = this.isUnchanged(request) && last?.rayCacheSerial === scene.rayCache.nextSerial;
     if (isUnchanged && used.length === scene.usedChains.length) scene.usedChains = used;
-    const sky = this.weather.follow(sceneInWorld(scene), request.skyFan);
+    const sky = this.ambiences.follow(sceneInWorld(scene), request.skyFan);
 
-    this.inspector = request.inquiry && new Inspector(request.inquiry, scene);
+    this.inspector = request.debugRequest && new Inspector(request.debugRequest, scene);
 
-    const all = Object.values(this.sounding);
-    const waiting: Sounding<Outlet>[] = [];
+    const all = Object.values(this.playing);
+    const waiting: PlayingSource<Sink>[] = [];
     for (const entry of all) {
       const { source } = entry;
       if (!isUnchanged) source.isAtRest = false;
       if (source.isAtRest) restSource(source, clock);
-      if (entry.benchedTicks-- > 0) continue;
+      if (entry.suspendedTicks-- > 0) continue;
       if (source.isAtRest || (isProbing && !source.reading)) continue;
-      entry.waited++;
-      entry.tailWaited++;
+      entry.waitedTicks++;
+      entry.reverbWaitedTicks++;
       waiting.push(entry);
     }
-    const turns = chooseTurns(waiting, conditions.quality.sourcesPerTick);
+    const scheduled = scheduleSources(waiting, conditions.quality.sourcesPerTick);
     let longestWait = 0;
-    for (const { entry, renewsTail } of turns) {
+    for (const { entry, renewsReverb } of scheduled) {
       this.solving = entry.id;
-      this.move(entry, moment);
-      const notes = this.inspector?.notesFor(entry.id);
-      const { table, pitch } = solveSource(entry.source, scene, renewsTail, notes);
-      if (notes) notes.table = table;
+      this.move(entry, gameState);
+      const recorder = this.inspector?.recorderFor(entry.id);
+      const { table, pitch } = solveSource(entry.source, scene, renewsReverb, recorder);
+      if (recorder) recorder.table = table;
       this.solving = undefined;
-      this.publish(entry.outlet, table);
-      longestWait = Math.max(longestWait, entry.waited);
-      Object.assign(entry, { pitch, failures: 0, waited: 0, tailWaited: renewsTail ? 0 : entry.tailWaited });
+      this.publish(entry.sink, table);
+      longestWait = Math.max(longestWait, entry.waitedTicks);
+      Object.assign(entry, {
+        pitch,
+        failures: 0,
+        waitedTicks: 0,
+        reverbWaitedTicks: renewsReverb ? 0 : entry.reverbWaitedTicks,
+      });
     }
     this.last = {
-      moment,
-      edition,
-      fieldSerial: scene.field.nextSerial,
+      gameState,
+      revision,
+      rayCacheSerial: scene.rayCache.nextSerial,
       usedChains: scene.usedChains,
     };
     const pitches = all.filter(({ pitch }) => pitch !== 1).map(({ id, pitch }) => ({ id, pitch }));
-    return { field: scene.field, pitches, solvedCount: turns.length, longestWait, backend: backend.report(), sky };
+    return {
+      rayCache: scene.rayCache,
+      pitches,
+      solvedCount: scheduled.length,
+      longestWait,
+      backend: backend.report(),
+      sky,
+    };
   }
 
-  /** Answers the last tick's inquiry. It stands apart so that the governor is not charged for it. */
-  inspect(): Findings | undefined {
-    return this.inspector?.finish(this.sounding, this.weather.lastSeed);
+  /** Answers the last tick's debug request. It is separate so that the governor does not count its time. */
+  inspect(): DebugResults | undefined {
+    return this.inspector?.finish(this.playing, this.ambiences.lastSeed);
   }
 
-  /** Its solve threw or never came back. Its last table stands meanwhile, and what it had gathered is not trusted. */
-  private bench(id: number): void {
+  /** For a source whose solve threw or was broken off. Its last table stays in use, and its state is discarded. */
+  private suspend(id: number): void {
     this.solving = undefined;
-    const entry = this.sounding[id];
+    const entry = this.playing[id];
     if (!entry) return;
-    entry.benchedTicks = Math.min(RETRY.firstTicks * RETRY.backOff ** entry.failures++, RETRY.mostTicks);
+    entry.suspendedTicks = Math.min(RETRY.firstTicks * RETRY.backOff ** entry.failures++, RETRY.mostTicks);
     restartSource(entry.source);
   }
 
   /** A sound that nothing moves, such as one with no node, stays aboard a vehicle, or stays off it. */
-  private move(entry: Sounding<Outlet>, { clock, vehicle }: Moment): void {
+  private move(entry: PlayingSource<Sink>, { clock, vehicle }: GameState): void {
     const { source, isReported } = entry;
     const rides = vehicle !== undefined && source.aboard === vehicle.serial;
     if (rides && !isReported)
-      entry.pose = poseInWorld(vehicle, { position: source.track.position, forwards: source.forwards });
+      entry.pose = poseInWorld(vehicle, { position: source.trajectory.position, forwards: source.forwards });
     entry.isReported = false;
     moveSource(source, entry.pose, { clock, vehicle: rides || isReported ? vehicle : undefined });
   }
 
-  private takeNews({ started, changed, poses, ended }: TickRequest<Outlet>): void {
-    for (const { id, outlet, source, pose } of started) {
-      const fresh = { isReported: !source.last, failures: 0, benchedTicks: 0, pitch: 1, waited: 0, tailWaited: 0 };
-      if (source.traits.bed) this.weather.beds.set(id, { outlet, copies: source.traits.bed });
-      else this.sounding[id] = { id, outlet, source, pose, ...fresh };
+  private takeChanges({ started, changed, poses, ended }: TickRequest<Sink>): void {
+    for (const { id, sink, source, pose } of started) {
+      const fresh = {
+        isReported: !source.last,
+        failures: 0,
+        suspendedTicks: 0,
+        pitch: 1,
+        waitedTicks: 0,
+        reverbWaitedTicks: 0,
+      };
+      if (source.traits.bed) this.ambiences.beds.set(id, { sink, copies: source.traits.bed });
+      else this.playing[id] = { id, sink, source, pose, ...fresh };
     }
     for (const { id, pose, traits, reading } of changed) {
-      const entry = this.sounding[id];
+      const entry = this.playing[id];
       if (!entry) continue;
       entry.pose = pose ?? entry.pose;
       entry.isReported ||= pose !== undefined;
@@ -170,15 +192,15 @@ export class Simulation<Outlet> {
     }
     if (poses) this.takePoses(poses);
     for (const id of ended) {
-      delete this.sounding[id];
-      this.weather.beds.delete(id);
+      delete this.playing[id];
+      this.ambiences.beds.delete(id);
     }
   }
 
   private takePoses(rows: Float64Array): void {
     const { id, isPlaced, position, forwards, stride } = SourcePoseRow;
     for (let row = 0; row < rows.length; row += stride) {
-      const entry = this.sounding[rows[row + id]];
+      const entry = this.playing[rows[row + id]];
       if (!entry || !rows[row + isPlaced]) continue;
       entry.isReported = true;
       const { x, y, z } = entry.pose.position;
@@ -190,10 +212,11 @@ export class Simulation<Outlet> {
     }
   }
 
-  private isUnchanged({ moment: { stage, listener }, edition }: TickRequest<Outlet>): boolean {
-    if (this.last?.edition !== edition) return false;
-    const before = this.last.moment;
-    const isSameStage = before.stage.edition === stage.edition && before.stage.stir === stage.stir;
-    return isSameStage && distance(before.listener.position, listener.position) + length(listener.velocity) === 0;
+  private isUnchanged({ gameState: { geometry, listener }, revision }: TickRequest<Sink>): boolean {
+    if (this.last?.revision !== revision) return false;
+    const before = this.last.gameState;
+    const isSameGeometry =
+      before.geometry.revision === geometry.revision && before.geometry.motionMetres === geometry.motionMetres;
+    return isSameGeometry && distance(before.listener.position, listener.position) + length(listener.velocity) === 0;
   }
 }

@@ -1,31 +1,31 @@
-// One sounding source, from its pose to its tap table.
+// Solves one playing source, from its pose to its tap table.
 import { Tap, TapTable } from "../shared/layouts.ts";
 import type { SourcePose, SourceTraits } from "./conditions.ts";
-import type { Notes } from "./debug/path-recorder.ts";
+import type { PathRecorder } from "./debug/path-recorder.ts";
 import { distance, length, type Vector } from "./math/vector.ts";
 import { type DopplerState, removeTravelTime, type Steering, steerDelays } from "./motion/doppler.ts";
 import {
-  advanceMover,
+  advanceSourceMotion,
   countsListenerMotion,
-  courseOf,
-  jumpsOf,
   listenerOf,
-  type Mover,
-  newMover,
+  newSourceMotion,
+  relativeMotionOf,
+  type SourceMotion,
+  teleportsOf,
 } from "./motion/relative-motion.ts";
 import type { Clock } from "./motion/trajectory.ts";
 import { turnTableToWorld } from "./motion/vehicle.ts";
-import type { Reading } from "./probe/reading.ts";
+import type { ProbeReading } from "./probe/reading.ts";
 import { newResponseState, probeResponse, type ResponseState, traceResponse, writeTable } from "./response.ts";
-import type { Moment, Scene } from "./scene-snapshot.ts";
-import { Encounter } from "./source-listener-pair.ts";
-import { markLife } from "./tap-table.ts";
+import type { GameState, SceneSnapshot } from "./scene-snapshot.ts";
+import { SourceListenerPair } from "./source-listener-pair.ts";
+import { markGeneration } from "./tap-table.ts";
 
 /** Plain data: the main thread solves a sound's first table, then hands this to the simulation thread. */
-export interface Source extends ResponseState, Mover {
+export interface Source extends ResponseState, SourceMotion {
   traits: SourceTraits;
   /** What it is solved from while the probe is on. */
-  reading?: Reading;
+  reading?: ProbeReading;
   doppler?: DopplerState;
   /** Counts the times that its delays had to be reset. */
   resets: number;
@@ -33,13 +33,13 @@ export interface Source extends ResponseState, Mover {
   last?: {
     source: Vector;
     listener: Vector;
-    stir: number;
-    edition: number;
-    /** Counts the jumps of all that its delays depend on, and the same without the listener's. */
-    life: number;
-    ownLife: number;
-    /** Where the listener was in the coordinates of `track`, and whether the two travelled together. */
-    listenerOnTrack: Vector;
+    motionMetres: number;
+    revision: number;
+    /** Counts the sudden changes of all that its delays depend on, and the same without the listener's teleports. */
+    generation: number;
+    ownGeneration: number;
+    /** Where the listener was in the coordinates of `trajectory`, and whether the two travelled together. */
+    listenerInSourceFrame: Vector;
     wasTogether: boolean;
     longestDelaySeconds: number;
     energy: number;
@@ -55,13 +55,21 @@ export interface Solution {
   pitch: number;
 }
 
+/**
+ * A longer jump of the listener is a teleport, and no swing of the camera. Chosen by hand: more keeps wrong delays
+ * after a real cut.
+ */
 const LONGEST_SWING_METRES = 10;
 
-export function newSource(traits: SourceTraits, pose: SourcePose, moment: Pick<Moment, "clock" | "vehicle">): Source {
+export function newSource(
+  traits: SourceTraits,
+  pose: SourcePose,
+  gameState: Pick<GameState, "clock" | "vehicle">,
+): Source {
   return {
     ...newResponseState(),
     traits,
-    ...newMover(pose, moment),
+    ...newSourceMotion(pose, gameState),
     resets: 0,
     wasStill: false,
     isAtRest: false,
@@ -69,34 +77,34 @@ export function newSource(traits: SourceTraits, pose: SourcePose, moment: Pick<M
 }
 
 /** For a tick in which it is at rest, and is not solved. */
-export function restSource({ track, doppler }: Source, clock: Clock): void {
-  track.clock = clock;
+export function restSource({ trajectory, doppler }: Source, clock: Clock): void {
+  trajectory.clock = clock;
   if (doppler) doppler.seconds = clock.seconds;
 }
 
 /** Its next table owes nothing to earlier solves, and is crossfaded to. */
 export function restartSource(source: Source): void {
   const resets = source.resets + 1;
-  const forgotten = { tail: undefined, last: undefined, doppler: undefined, coMotion: undefined };
+  const forgotten = { reverb: undefined, last: undefined, doppler: undefined, coMotion: undefined };
   Object.assign(source, newResponseState(), forgotten, { resets, wasStill: false, isAtRest: false });
 }
 
 /** The pose is in the world. */
-export function moveSource(source: Source, pose: SourcePose, moment: Pick<Moment, "clock" | "vehicle">): void {
+export function moveSource(source: Source, pose: SourcePose, gameState: Pick<GameState, "clock" | "vehicle">): void {
   const { forwards } = source;
-  advanceMover(source, pose, moment, source.last?.longestDelaySeconds ?? 0);
-  if (source.track.state !== "still" || (source.traits.cone && distance(source.forwards, forwards) > 0))
+  advanceSourceMotion(source, pose, gameState, source.last?.longestDelaySeconds ?? 0);
+  if (source.trajectory.state !== "still" || (source.traits.cone && distance(source.forwards, forwards) > 0))
     source.isAtRest = false;
 }
 
 /** Returns the factor on the voice's pitch. */
-function directDelays(
+function applyDoppler(
   source: Source,
-  { scene, traits, straight }: Encounter,
+  { scene, traits, straight }: SourceListenerPair,
   table: Float64Array,
   followsRate: Steering["followsRate"],
 ): number {
-  const strength = traits.direction.dopplerStrength;
+  const strength = traits.overrides.dopplerStrength;
   const { travelTime } = scene.conditions;
   const pitch = travelTime ? 1 : removeTravelTime(table, straight, strength);
   const steering = { straight: travelTime ? straight : { delaySeconds: 0, delayRate: 0 }, strength, followsRate };
@@ -107,26 +115,26 @@ function directDelays(
 }
 
 /** A fast swing of the camera looks like a teleport, and a crossfade to other delays would be heard. */
-function holdsDelaysAcrossJump(
-  { last, track, traits }: Source,
-  scene: Scene,
+function holdsDelaysAcrossTeleport(
+  { last, trajectory, traits }: Source,
+  scene: SceneSnapshot,
   isTogether: boolean,
-  listenerOnTrack: Vector,
+  listenerInSourceFrame: Vector,
 ): boolean {
-  if (last?.ownLife !== track.jumps + scene.delayEdition) return false;
+  if (last?.ownGeneration !== trajectory.teleports + scene.delayRevision) return false;
   const isUnheard = isTogether || !countsListenerMotion(traits, scene);
-  return isUnheard && distance(last.listenerOnTrack, listenerOnTrack) < LONGEST_SWING_METRES;
+  return isUnheard && distance(last.listenerInSourceFrame, listenerInSourceFrame) < LONGEST_SWING_METRES;
 }
 
 function whatFollowsRate(
   { last, traits }: Source,
-  scene: Scene,
+  scene: SceneSnapshot,
   isTogether: boolean,
-  listenerOnTrack: Vector,
+  listenerInSourceFrame: Vector,
 ): Steering["followsRate"] {
   if (last?.wasTogether !== isTogether) return "all";
   if (countsListenerMotion(traits, scene)) return isTogether ? "direct" : "none";
-  return isTogether || distance(last.listenerOnTrack, listenerOnTrack) > 0 ? "all" : "none";
+  return isTogether || distance(last.listenerInSourceFrame, listenerInSourceFrame) > 0 ? "all" : "none";
 }
 
 function longestDelay(table: Float64Array): number {
@@ -136,60 +144,65 @@ function longestDelay(table: Float64Array): number {
   return seconds;
 }
 
-/** The mid band of its first tap and of its tail. */
-function loudnessOf(table: Float64Array): number {
+/** The mid band of its first tap and of its late reverb. */
+function roughEnergyOf(table: Float64Array): number {
   return (
     (table[TapTable.taps + Tap.gain + 1] ?? 0) ** 2 + table[TapTable.lateEnergy + 1] + table[TapTable.lateEnergy + 4]
   );
 }
 
-export function solveSource(source: Source, scene: Scene, renewsTail = true, notes?: Notes): Solution {
-  const { last, track } = source;
-  const { listener, stage } = scene;
-  const life = jumpsOf(source, scene) + scene.delayEdition;
-  const hasJumped = last?.life !== life;
-  const course = courseOf(source, source.traits, scene, hasJumped);
-  const encounter = new Encounter(scene, source.traits, course, notes);
-  if (notes) notes.encounter = encounter;
+export function solveSource(
+  source: Source,
+  scene: SceneSnapshot,
+  renewsReverb = true,
+  recorder?: PathRecorder,
+): Solution {
+  const { last, trajectory } = source;
+  const { listener, geometry } = scene;
+  const generation = teleportsOf(source, scene) + scene.delayRevision;
+  const hasTeleported = last?.generation !== generation;
+  const relativeMotion = relativeMotionOf(source, source.traits, scene, hasTeleported);
+  const pair = new SourceListenerPair(scene, source.traits, relativeMotion, recorder);
+  if (recorder) recorder.pair = pair;
   const metres = last
-    ? distance(last.source, encounter.source) +
+    ? distance(last.source, pair.source) +
       distance(last.listener, listener.position) +
-      Math.abs(stage.stir - last.stir)
+      Math.abs(geometry.motionMetres - last.motionMetres)
     : 0;
-  const isStill = metres === 0 && track.state === "still" && length(listener.velocity) === 0;
+  const isStill = metres === 0 && trajectory.state === "still" && length(listener.velocity) === 0;
 
   const reading = scene.conditions.late === "probe" && source.reading;
   const response = reading
-    ? probeResponse(source, encounter, reading, metres)
+    ? probeResponse(source, pair, reading, metres)
     : traceResponse(
         source,
-        encounter,
-        { metres, isThorough: hasJumped || last?.edition !== stage.edition || (isStill && !source.wasStill) },
-        renewsTail || hasJumped,
+        pair,
+        { metres, isThorough: hasTeleported || last?.revision !== geometry.revision || (isStill && !source.wasStill) },
+        renewsReverb || hasTeleported,
       );
-  const table = writeTable(source, encounter, response);
+  const table = writeTable(source, pair, response);
   const longestDelaySeconds = longestDelay(table);
-  const isTogether = course.present !== undefined;
-  const { position: listenerOnTrack } = listenerOf(source, scene);
-  if (last && hasJumped && !holdsDelaysAcrossJump(source, scene, isTogether, listenerOnTrack)) {
+  const isTogether = relativeMotion.currentWaypoint !== undefined;
+  const { position: listenerInSourceFrame } = listenerOf(source, scene);
+  if (last && hasTeleported && !holdsDelaysAcrossTeleport(source, scene, isTogether, listenerInSourceFrame)) {
     source.doppler = undefined;
     source.resets++;
   }
-  const pitch = directDelays(source, encounter, table, whatFollowsRate(source, scene, isTogether, listenerOnTrack));
+  const pitch = applyDoppler(source, pair, table, whatFollowsRate(source, scene, isTogether, listenerInSourceFrame));
   if (scene.vehicle) turnTableToWorld(scene.vehicle, table);
-  markLife(table, source.resets);
+  markGeneration(table, source.resets);
 
   source.last = {
-    source: encounter.source,
+    source: pair.source,
     listener: listener.position,
-    stir: stage.stir,
-    edition: stage.edition,
-    life,
-    ownLife: track.jumps + scene.delayEdition,
-    listenerOnTrack,
+    motionMetres: geometry.motionMetres,
+    revision: geometry.revision,
+    generation,
+    ownGeneration: trajectory.teleports + scene.delayRevision,
+    listenerInSourceFrame,
     wasTogether: isTogether,
     longestDelaySeconds,
-    energy: loudnessOf(table),
+    energy: roughEnergyOf(table),
   };
   source.wasStill = isStill;
   source.isAtRest = isStill && !response.isGathering;

@@ -1,16 +1,22 @@
-// Writes what the renderer reads.
+// Writes the tap table, which is all that the renderer is told of a source.
 import { LAYOUT_VERSION, Tap, TapTable } from "../shared/layouts.ts";
 import type { BandValues } from "../shared/materials.ts";
 import { length, unit, writeVector } from "./math/vector.ts";
 import type { KeyedPath } from "./path.ts";
-import type { Tail } from "./reverb/reverb-parameters.ts";
+import type { LateReverb } from "./reverb/reverb-parameters.ts";
 
-/** Keys of paths stay under this, so that multiples of it can tell one life of a source from the next. */
+/** Keys of paths stay under this, so that multiples of it can tell one generation of a source from the next. */
 export const KEY_RANGE = 2 ** 40;
-const LIVES = 4096;
-/** A tap with its own HRIR keeps it until a rival has this many times its energy. */
-const HRIR_LOYALTY = 2;
-/** A tap this far below the strongest is not placed sharply enough to need one. */
+/** Keeps every key under 2⁵², where a double holds it exactly. */
+const GENERATIONS = 4096;
+/**
+ * A tap keeps its own HRIR until another has this many times its energy. Chosen by hand: less swaps them more often.
+ */
+const HRIR_HYSTERESIS = 2;
+/**
+ * A tap under this share of the strongest one's energy gets no HRIR of its own. Chosen by hand: less spends HRIRs on
+ * taps that barely affect localisation.
+ */
 const HRIR_FLOOR = 0.1;
 
 export function newTable(tapCount: number, timeSeconds: number): Float64Array {
@@ -54,20 +60,20 @@ export function writeRows(table: Float64Array, firstTap: number, rows: Float64Ar
   }
 }
 
-/** Gives every path a new name, so that the renderer crossfades to it and does not glide. */
-export function markLife(table: Float64Array, life: number): void {
-  const offset = (life % LIVES) * KEY_RANGE;
+/** Gives every path a new key, so that the renderer crossfades to it and does not glide. */
+export function markGeneration(table: Float64Array, generation: number): void {
+  const offset = (generation % GENERATIONS) * KEY_RANGE;
   if (offset === 0) return;
   table[TapTable.lateKey] += offset;
   for (let at = TapTable.taps + Tap.key; at < table.length; at += Tap.stride) table[at] += offset;
 }
 
 /** Chooses among the first `candidates` taps, and returns the keys of the chosen. */
-export function grantHrirs(table: Float64Array, candidates: number, count: number, holders: number[]): number[] {
+export function assignHrirs(table: Float64Array, candidates: number, count: number, holders: number[]): number[] {
   const ranked = Array.from({ length: Math.min(candidates, table[TapTable.tapCount]) }, (_, index) => {
     const row = TapTable.taps + index * Tap.stride;
     const energy = table[row + Tap.gain + 1] ** 2 + table[row + Tap.gain + 2] ** 2;
-    return { row, rank: holders.includes(table[row + Tap.key]) ? energy * HRIR_LOYALTY : energy };
+    return { row, rank: holders.includes(table[row + Tap.key]) ? energy * HRIR_HYSTERESIS : energy };
   }).sort((a, b) => b.rank - a.rank);
   const chosen = ranked.slice(0, count).filter(({ rank }) => rank >= HRIR_FLOOR * ranked[0].rank);
   for (const { row } of chosen) table[row + Tap.ownHrir] = 1;
@@ -75,14 +81,19 @@ export function grantHrirs(table: Float64Array, candidates: number, count: numbe
 }
 
 /** Stretching a decay keeps the level at which it starts, as a room's does. */
-export function writeTail(table: Float64Array, tail: Tail, energyScale: BandValues, decayScale: number): void {
-  writeVector(table, TapTable.lateDirection, unit(tail.direction));
-  table[TapTable.lateDirectionalShare] = Math.min(length(tail.direction), 1);
+export function writeLateReverb(
+  table: Float64Array,
+  reverb: LateReverb,
+  energyScale: BandValues,
+  decayScale: number,
+): void {
+  writeVector(table, TapTable.lateDirection, unit(reverb.direction));
+  table[TapTable.lateDirectionalShare] = Math.min(length(reverb.direction), 1);
   for (let band = 0; band < 3; band++) {
-    const { slopes } = tail.fits[band];
+    const { slopes } = reverb.fits[band];
     for (let slope = 0; slope < TapTable.slopeCount; slope++) {
       const { share, decaySeconds } = slopes[slope] ?? { ...slopes[0], share: 0 };
-      table[TapTable.lateEnergy + 3 * slope + band] = tail.energy[band] * share * energyScale[band] * decayScale;
+      table[TapTable.lateEnergy + 3 * slope + band] = reverb.energy[band] * share * energyScale[band] * decayScale;
       table[TapTable.lateDecaySeconds + 3 * slope + band] = decaySeconds * decayScale;
     }
   }

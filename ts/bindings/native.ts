@@ -1,6 +1,6 @@
 // The functions that extension/godot defines.
 import type { DeviceKernels } from "../acoustics/gpu/backend.ts";
-import type { Buffer, Handle, Kernels, Space, World } from "../acoustics/kernels.ts";
+import type { Buffer, Handle, Kernels, RayCaster, World } from "../acoustics/kernels.ts";
 import type { Convolution, ConvolutionFunctions } from "./convolution-functions.ts";
 import type {
   AudioEffect,
@@ -175,7 +175,7 @@ interface Native extends Kernels, DeviceKernels, ConvolutionFunctions {
 
   makeColliders(): Handle<"colliders">;
   /** It holds for as long as the physics can be queried. */
-  spaceOfPhysics(view: PhysicsView): Space;
+  spaceOfPhysics(view: PhysicsView): RayCaster;
 
   /** Completes a `SourcePoseRow` for each Node3D, in metres. */
   readPoses(nodes: object[], rows: Float64Array, unitsPerMetre: number): void;

@@ -12,8 +12,11 @@ setHooks({
   tick(request: TickRequest<NativeVoice>) {
     const startMs = native.milliseconds();
     const reply = { ...simulation.tick(request), milliseconds: native.milliseconds() - startMs };
-    if (!request.inquiry) return reply;
-    const findings = simulation.inspect();
-    return { ...reply, inspection: { findings, milliseconds: native.milliseconds() - startMs - reply.milliseconds } };
+    if (!request.debugRequest) return reply;
+    const debugResults = simulation.inspect();
+    return {
+      ...reply,
+      inspection: { debugResults, milliseconds: native.milliseconds() - startMs - reply.milliseconds },
+    };
   },
 });

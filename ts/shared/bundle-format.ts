@@ -1,4 +1,4 @@
-// A game's bundle: a line that names the format, a function in CommonJS's manner, and a line with its source map.
+// A game's bundle: a line that names the format, a CommonJS-style function, and a line with its source map.
 
 const BUNDLE_VERSION = 1;
 /** What a game imports Godot and Earshot from. */

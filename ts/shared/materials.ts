@@ -1,3 +1,5 @@
+// Acoustic materials, and the presets that a game can name.
+
 /** Low (below 250 Hz), mid, high (above 2500 Hz). */
 export type BandValues = readonly [low: number, mid: number, high: number];
 

@@ -13,6 +13,7 @@ export class WavFault extends Error {}
 
 const FILE_HEADER_BYTES = 12;
 const CHUNK_HEADER_BYTES = 8;
+/** Bounds the time spent on a damaged file. Chosen by hand, far above what a real one has. */
 const MAX_CHUNKS = 10_000;
 /** In RF64, a size that is to be looked up in the `ds64` chunk (EBU Tech 3306). */
 const SIZE_ELSEWHERE = 0xffffffff;

@@ -42,10 +42,10 @@ export const FLOOR_RANGE = "-80,0,0.1,suffix:dB";
 /** A gain or a floor this low is silence. */
 export const SILENT_DB = -80;
 
-/** Hands a lever back to its governor. */
+/** Hands a quality setting back to its governor. */
 export const AUTOMATIC = -1;
 
-function lever(path: string, most: number, doc: string): Setting<number> {
+function qualitySetting(path: string, most: number, doc: string): Setting<number> {
   return integer(`quality/${path}`, AUTOMATIC, `${AUTOMATIC},${most},1`, `${doc} -1 is automatic.`);
 }
 
@@ -133,12 +133,16 @@ export const SETTINGS = {
     "30,6000,0.1,suffix:m/s",
     "Sets every delay, and so the Doppler effect and the decay.",
   ),
-  travel_time: flag("air/travel_time", true, "Off, direct sound arrives at once. Echoes keep their delays after it."),
+  travel_time: flag(
+    "air/travel_time",
+    true,
+    "Off, direct sound arrives at once. Reflections keep their delays after it.",
+  ),
   units_per_metre: number("world/units_per_metre", 1, "0.001,1000,0.001", "Godot units in one metre."),
   early: choice(
     "simulation/early",
     ["traced", "ism", "off"],
-    "Where echoes come from: the colliders, authored `EarshotRoom3D` boxes, or nowhere. With `off` their energy joins the tail.",
+    "Where early reflections come from: the colliders, authored `EarshotRoom3D` boxes, or nowhere. With `off` their energy joins the late reverb.",
   ),
   late: choice(
     "simulation/late",
@@ -162,17 +166,25 @@ export const SETTINGS = {
   tier: choice(
     "quality/tier",
     ["auto", "low", "medium", "high"],
-    "Sets the next three levers. `auto` leaves it to the governor.",
+    "Sets the next three settings. `auto` leaves it to the governor.",
   ),
-  ray_percent: lever("ray_percent", 400, "Of the usual rays a tick. Fewer make tails noisier while things move."),
-  tick_hz: lever("tick_hz", 60, "Ticks of the simulation a second. Fewer are staler."),
-  sources_per_tick: lever("sources_per_tick", 1024, "More sources than this take turns, the louder more often."),
-  taps: lever(
+  ray_percent: qualitySetting(
+    "ray_percent",
+    400,
+    "Of the usual rays a tick. Fewer make the late reverb noisier while things move.",
+  ),
+  tick_hz: qualitySetting("tick_hz", 60, "Ticks of the simulation a second. Fewer are staler."),
+  sources_per_tick: qualitySetting(
+    "sources_per_tick",
+    1024,
+    "More sources than this take turns, the louder more often.",
+  ),
+  taps: qualitySetting(
     "taps",
     65536,
-    "Direct paths and echoes in the whole mix. The faintest echoes beyond that join their tails.",
+    "Direct paths and reflections in the whole mix. The faintest reflections beyond that join the late reverb.",
   ),
-  hrirs: lever(
+  hrirs: qualitySetting(
     "hrirs",
     2048,
     "Taps in the whole mix that have an HRIR of their own. The rest are blurred by ambisonics.",
@@ -207,26 +219,26 @@ export const SETTINGS = {
     "0,100,0.1,suffix:dB",
     "The most that a room may lift an adopted player over its level in stock Godot.",
   ),
-  direct_gain_db: number("direction/direct_gain_db", 0, GAIN_RANGE, "Added to the direct and bent sound."),
-  early_gain_db: number("direction/early_gain_db", 0, GAIN_RANGE, "Added to the echoes."),
-  late_gain_db: number("direction/late_gain_db", 0, GAIN_RANGE, "Added to the tail."),
+  direct_gain_db: number("direction/direct_gain_db", 0, GAIN_RANGE, "Added to the direct and diffracted sound."),
+  early_gain_db: number("direction/early_gain_db", 0, GAIN_RANGE, "Added to the early reflections."),
+  late_gain_db: number("direction/late_gain_db", 0, GAIN_RANGE, "Added to the late reverb."),
   decay_scale: number(
     "direction/decay_scale",
     1,
     DECAY_SCALE_RANGE,
-    "Stretches the tail, which starts at the same level.",
+    "Stretches the late reverb, which starts at the same level.",
   ),
   occlusion_strength: number(
     "direction/occlusion_strength",
     1,
     STRENGTH_RANGE,
-    "Multiplies the decibels that cover takes from the direct sound. 0 hears through everything.",
+    "Multiplies the decibels that occlusion takes from the direct sound. 0 hears through everything.",
   ),
   occlusion_floor_db: number(
     "direction/occlusion_floor_db",
     SILENT_DB,
     FLOOR_RANGE,
-    "Cover takes the direct sound no lower than this. −80 sets no floor.",
+    "Occlusion takes the direct sound no lower than this. −80 sets no floor.",
   ),
   banks: {
     path: "earshot/events/banks",

@@ -1,6 +1,9 @@
 // The kinds of sound, and how many of each may play.
 
-/** Ceilings are limits, not reservations. A higher rank takes a voice from a lower one when the pool is full. */
+/**
+ * Ceilings are limits, not reservations. A higher rank takes a voice from a lower one when the pool is full. The
+ * defaults are chosen by hand: higher ceilings drop fewer sounds, and cost the audio thread more.
+ */
 export const DEFAULT_KINDS = {
   voice: { ceiling: 8, rank: 5 },
   explosion: { ceiling: 6, rank: 4 },

@@ -1,3 +1,4 @@
+// The "Did you mean" of an error message.
 import { closest } from "fastest-levenshtein";
 
 /** Case makes no name nearer or further. */

@@ -1,2 +1,4 @@
-/** The most cells that a voxel grid may have along one axis, in a game and in a scenario. */
+// The limit on a voxel grid that the addon and the scenarios share.
+
+/** The most cells along one axis. Chosen by hand: a larger level uses several grids. */
 export const MOST_CELLS_ALONG = 4096;

@@ -4,23 +4,38 @@ import { findDrop } from "../../../ts/acoustics/ambience/rain-drops.ts";
 import { directionOfSky, energyOfSky } from "../../../ts/acoustics/ambience/sky-fan.ts";
 import { seededRandom } from "../../../ts/events/random.ts";
 import { type Material, PRESETS } from "../../../ts/shared/materials.ts";
-import { at, degreesBetween, energyDb, Heard, kernels, MEASURING, material, Studio, type Triple } from "../fixture.ts";
+import {
+  at,
+  degreesBetween,
+  energyDb,
+  HeardSource,
+  kernels,
+  material,
+  SimulationFixture,
+  type Triple,
+  UNIT_GAIN_TRAITS,
+} from "../fixture.ts";
 
-function listen(studio: Studio, listener: Triple, ticks = 60) {
-  const heard = new Heard();
+function listen(fixture: SimulationFixture, listener: Triple, ticks = 60) {
+  const heard = new HeardSource();
   const pose = { position: at([0, 0, 0]), forwards: at([0, 0, -1]) };
-  studio.director.join({ seconds: 0, sincePhysicsSeconds: 0 }, { ...MEASURING, bed: bedsOf(false)[0] }, pose, heard);
-  studio.listener = listener;
-  studio.tick(ticks);
-  const sky = studio.sky as NonNullable<Studio["sky"]>;
+  fixture.frontEnd.join(
+    { seconds: 0, sincePhysicsSeconds: 0 },
+    { ...UNIT_GAIN_TRAITS, bed: bedsOf(false)[0] },
+    pose,
+    heard,
+  );
+  fixture.listener = listener;
+  fixture.tick(ticks);
+  const sky = fixture.sky as NonNullable<SimulationFixture["sky"]>;
   return { heard, sky, levelsDb: energyOfSky(sky).map(energyDb), direction: Object.values(directionOfSky(sky)) };
 }
 
 /** 6 × 3 × 4 m, with a hole of 1 × 1 m in its roof where that is given a filling. */
-function house(made: Material, skylight?: Material | null, conditions = {}): Studio {
-  const studio = new Studio(conditions);
-  studio.room([0, 0, 0], [6, 3, 4], made, skylight === undefined ? [] : ["y+"], 0.1);
-  if (skylight === undefined) return studio;
+function house(madeOf: Material, skylight?: Material | null, conditions = {}): SimulationFixture {
+  const fixture = new SimulationFixture(conditions);
+  fixture.room([0, 0, 0], [6, 3, 4], madeOf, skylight === undefined ? [] : ["y+"], 0.1);
+  if (skylight === undefined) return fixture;
   for (const [low, high] of [
     [
       [0, 0],
@@ -39,15 +54,18 @@ function house(made: Material, skylight?: Material | null, conditions = {}): Stu
       [5, 4],
     ],
   ])
-    studio.box([low[0], 3, low[1]], [high[0], 3.01, high[1]], { ...made, thicknessMetres: made.thicknessMetres / 10 });
-  if (skylight) studio.box([4, 3, 1], [5, 3.006, 2], skylight);
-  return studio;
+    fixture.box([low[0], 3, low[1]], [high[0], 3.01, high[1]], {
+      ...madeOf,
+      thicknessMetres: madeOf.thicknessMetres / 10,
+    });
+  if (skylight) fixture.box([4, 3, 1], [5, 3.006, 2], skylight);
+  return fixture;
 }
 
 test("on open ground it is the sky and what the ground gives back, from eight sides", () => {
-  const studio = new Studio();
-  studio.box([-2000, -1, -2000], [2000, 0, 2000], material([0.1, 0.5, 1], 0.5));
-  const { heard, sky, levelsDb } = listen(studio, [0, 1.7, 0]);
+  const fixture = new SimulationFixture();
+  fixture.box([-2000, -1, -2000], [2000, 0, 2000], material([0.1, 0.5, 1], 0.5));
+  const { heard, sky, levelsDb } = listen(fixture, [0, 1.7, 0]);
   for (const [band, energy] of [1.9, 1.5, 1].entries()) expect(levelsDb[band]).toBeCloseTo(energyDb(energy), 1);
   expect(sky).toMatchObject({ openness: expect.closeTo(1, 2), enclosure: 0, roofExposure: 1 });
   // Twice, since a voice has half of its energy on each channel.
@@ -96,23 +114,23 @@ test("in a closed house it is a bass presence, and under another storey a fainte
 });
 
 test("deep in rock there is none", () => {
-  const studio = new Studio();
-  studio.box([-20, -20, -20], [20, 20, 20], PRESETS.rock);
-  expect(listen(studio, [0, 0, 0], 3).heard.totalEnergy(0)).toBe(0);
+  const fixture = new SimulationFixture();
+  fixture.box([-20, -20, -20], [20, 20, 20], PRESETS.rock);
+  expect(listen(fixture, [0, 0, 0], 3).heard.totalEnergy(0)).toBe(0);
 });
 
 test("once it has settled, no more fans are traced", () => {
-  const studio = house(PRESETS.generic, null);
-  const { heard } = listen(studio, [3, 1.2, 2]);
+  const fixture = house(PRESETS.generic, null);
+  const { heard } = listen(fixture, [3, 1.2, 2]);
   const { table } = heard;
-  studio.tick(5);
+  fixture.tick(5);
   expect(heard.table).toBe(table);
 });
 
 describe("drops", () => {
-  const dropsIn = (studio: Studio) => {
-    const [space, random] = [kernels.spaceOfWorld(studio.geometry.stage().world), seededRandom(1)];
-    return Array.from({ length: 2000 }, () => findDrop(kernels, space, at([3, 1.2, 2]), 8, random)).filter(
+  const dropsIn = (fixture: SimulationFixture) => {
+    const [rayCaster, random] = [kernels.spaceOfWorld(fixture.geometry.snapshot().world), seededRandom(1)];
+    return Array.from({ length: 2000 }, () => findDrop(kernels, rayCaster, at([3, 1.2, 2]), 8, random)).filter(
       (drop) => !!drop,
     );
   };
@@ -133,8 +151,8 @@ describe("drops", () => {
   });
 
   test("do not land where the sky cannot reach", () => {
-    const studio = house(material(0.1), PRESETS.glass);
-    studio.box([-20, 6, -20], [20, 6.3, 20], PRESETS.concrete);
-    expect(dropsIn(studio)).toEqual([]);
+    const fixture = house(material(0.1), PRESETS.glass);
+    fixture.box([-20, 6, -20], [20, 6.3, 20], PRESETS.concrete);
+    expect(dropsIn(fixture)).toEqual([]);
   });
 });

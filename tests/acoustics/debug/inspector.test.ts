@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
 import type { Conditions } from "../../../ts/acoustics/conditions.ts";
-import type { Inquiry } from "../../../ts/acoustics/debug/inspector.ts";
-import type { Account } from "../../../ts/acoustics/debug/source-report.ts";
+import type { DebugRequest } from "../../../ts/acoustics/debug/inspector.ts";
+import type { SourceReport } from "../../../ts/acoustics/debug/source-report.ts";
 import { lengthOf } from "../../../ts/acoustics/diffraction/diffraction.ts";
-import { Voxels } from "../../../ts/acoustics/geometry/voxel-grid.ts";
-import { Stroke } from "../../../ts/acoustics/kernels.ts";
+import { VoxelGrid } from "../../../ts/acoustics/geometry/voxel-grid.ts";
+import { DebugLine } from "../../../ts/acoustics/kernels.ts";
 import {
   add,
   cross,
@@ -20,10 +20,10 @@ import {
 import {
   at,
   energyDb,
-  type Heard,
+  type HeardSource,
   kernels,
   material,
-  Studio,
+  SimulationFixture,
   simulationOn,
   type Triple,
   turnedAboutY,
@@ -37,37 +37,37 @@ const SOURCE: Triple = [2.5, 0.3, -1];
 const LISTENER: Triple = [-2, -0.2, 1.2];
 const SURROUNDINGS = { escapes: true, sky: true, room: true, edgesOf: 0 };
 
-function shoebox(conditions: Partial<Conditions> = {}, without: string[] = []): Studio {
-  const studio = new Studio(conditions);
-  studio.room(LOW, HALF, WALLS, without);
-  studio.listener = LISTENER;
-  return studio;
+function shoebox(conditions: Partial<Conditions> = {}, without: string[] = []): SimulationFixture {
+  const fixture = new SimulationFixture(conditions);
+  fixture.room(LOW, HALF, WALLS, without);
+  fixture.listener = LISTENER;
+  return fixture;
 }
 
-function askAbout(studio: Studio, heard: Heard): Account {
-  studio.inquiry = { ids: [heard.id], unknownIds: [heard.id] };
-  studio.tick();
-  expect(studio.findings?.accounts).toHaveLength(1);
-  return studio.findings?.accounts[0] as Account;
+function askAbout(fixture: SimulationFixture, heard: HeardSource): SourceReport {
+  fixture.debugRequest = { ids: [heard.id], unreportedIds: [heard.id] };
+  fixture.tick();
+  expect(fixture.debugResults?.reports).toHaveLength(1);
+  return fixture.debugResults?.reports[0] as SourceReport;
 }
 
-function survey(studio: Studio, asked: Partial<Inquiry>) {
-  studio.inquiry = { ids: [], unknownIds: [], ...asked };
-  studio.tick(2);
-  return studio.findings;
+function inspect(fixture: SimulationFixture, asked: Partial<DebugRequest>) {
+  fixture.debugRequest = { ids: [], unreportedIds: [], ...asked };
+  fixture.tick(2);
+  return fixture.debugResults;
 }
 
-function strokesOf(rows: Float64Array = new Float64Array(0)): [Vector, Vector][] {
-  return Array.from({ length: rows.length / Stroke.stride }, (_, index) => [
-    readVector(rows, index * Stroke.stride + Stroke.from),
-    readVector(rows, index * Stroke.stride + Stroke.to),
+function linesOf(rows: Float64Array = new Float64Array(0)): [Vector, Vector][] {
+  return Array.from({ length: rows.length / DebugLine.stride }, (_, index) => [
+    readVector(rows, index * DebugLine.stride + DebugLine.from),
+    readVector(rows, index * DebugLine.stride + DebugLine.to),
   ]);
 }
 
 /** 0 on a wall of the room. */
 const beyondWalls = ({ x, y, z }: Vector) => Math.max(...[x, y, z].map((value, axis) => Math.abs(value) - HALF[axis]));
 
-function expectTapsOf(heard: Heard, { listener, source, paths }: Account): void {
+function expectTapsOf(heard: HeardSource, { listener, source, paths }: SourceReport): void {
   expect(paths).toHaveLength(heard.taps.length);
   for (const [index, tap] of heard.taps.entries()) {
     const { corners, energy, delaySeconds } = paths[index];
@@ -84,71 +84,71 @@ describe("a source's paths are its taps", () => {
     ["traced", { early: "traced" }, 24],
     ["classic", { early: "ism" }, 62],
     ["probe", { late: "probe" }, 6],
-  ] as const)("with the %s engine", (_, conditions, echoes) => {
-    const studio = shoebox(conditions);
+  ] as const)("with the %s engine", (_, conditions, reflections) => {
+    const fixture = shoebox(conditions);
     const size = scale(at(HALF), 2);
-    studio.director.setLayout({ rooms: [{ id: 1, pose: IDENTITY, size, material: WALLS }], portals: [] });
-    const heard = studio.settled(SOURCE);
-    const account = askAbout(studio, heard);
-    expect([account.listener, account.source]).toEqual([at(LISTENER), at(SOURCE)]);
-    expect(account.paths.map(({ kind }) => kind)).toEqual(["direct", ...Array(echoes).fill("reflected")]);
-    expectTapsOf(heard, account);
-    for (const corner of account.paths.flatMap(({ corners }) => corners)) expect(beyondWalls(corner)).toBeCloseTo(0, 4);
+    fixture.frontEnd.setRoomLayout({ rooms: [{ id: 1, pose: IDENTITY, size, material: WALLS }], portals: [] });
+    const heard = fixture.settled(SOURCE);
+    const report = askAbout(fixture, heard);
+    expect([report.listener, report.source]).toEqual([at(LISTENER), at(SOURCE)]);
+    expect(report.paths.map(({ kind }) => kind)).toEqual(["direct", ...Array(reflections).fill("reflected")]);
+    expectTapsOf(heard, report);
+    for (const corner of report.paths.flatMap(({ corners }) => corners)) expect(beyondWalls(corner)).toBeCloseTo(0, 4);
   });
 
   test("round a door's jamb, and through the wall beside it", () => {
-    const studio = shoebox();
-    studio.wallWithDoor([0, LOW[1], LOW[2]], [0.1, HALF[1], HALF[2]], [1.5, 2.5], 1, WALLS);
-    const heard = studio.settled(SOURCE);
-    const account = askAbout(studio, heard);
-    expectTapsOf(heard, account);
-    const [bent, through] = account.paths;
-    expect([bent.kind, through.kind]).toEqual(["bent", "through"]);
-    for (const { z } of bent.corners) expect(z).toBeCloseTo(1.5, 3);
+    const fixture = shoebox();
+    fixture.wallWithDoor([0, LOW[1], LOW[2]], [0.1, HALF[1], HALF[2]], [1.5, 2.5], 1, WALLS);
+    const heard = fixture.settled(SOURCE);
+    const report = askAbout(fixture, heard);
+    expectTapsOf(heard, report);
+    const [diffracted, transmitted] = report.paths;
+    expect([diffracted.kind, transmitted.kind]).toEqual(["bent", "through"]);
+    for (const { z } of diffracted.corners) expect(z).toBeCloseTo(1.5, 3);
 
-    const [wall, ...others] = account.walls;
+    const [wall, ...others] = report.walls;
     expect(others).toEqual([]);
     expect(wall.entry.x).toBeCloseTo(0, 3);
     expect(wall.exit.x).toBeCloseTo(0.1, 3);
     // The mass law, along the slanted line.
     const slant = distance(at(SOURCE), at(LISTENER)) / (SOURCE[0] - LISTENER[0]);
-    expect(energyDb(wall.passedEnergy[1])).toBeCloseTo(-energyDb(1 + 999 * slant ** 2), 1);
-    expect(energyDb(through.energy[1] * distance(at(SOURCE), at(LISTENER)) ** 2)).toBeCloseTo(
-      energyDb(wall.passedEnergy[1]),
+    expect(energyDb(wall.transmittedEnergy[1])).toBeCloseTo(-energyDb(1 + 999 * slant ** 2), 1);
+    expect(energyDb(transmitted.energy[1] * distance(at(SOURCE), at(LISTENER)) ** 2)).toBeCloseTo(
+      energyDb(wall.transmittedEnergy[1]),
       1,
     );
   });
 });
 
-test("echoes of the classic engine lead on through its portal", () => {
-  const studio = shoebox({ early: "ism" });
+test("reflections of the classic engine lead on through its portal", () => {
+  const fixture = shoebox({ early: "ism" });
   const portal = { id: 2, pose: turnedAboutY(90, [HALF[0], 0, 0]), size: at([1, 2, 0]) };
   const room = { id: 1, pose: IDENTITY, size: scale(at(HALF), 2), material: WALLS };
-  studio.director.setLayout({ rooms: [room], portals: [portal] });
-  const heard = studio.settled([7, 0, 4]);
-  const account = askAbout(studio, heard);
-  expectTapsOf(heard, account);
-  const echoes = account.paths.filter(({ kind }) => kind === "reflected");
-  expect(echoes.length).toBeGreaterThan(20);
-  for (const { corners, bounces } of echoes)
+  fixture.frontEnd.setRoomLayout({ rooms: [room], portals: [portal] });
+  const heard = fixture.settled([7, 0, 4]);
+  const report = askAbout(fixture, heard);
+  expectTapsOf(heard, report);
+  const reflections = report.paths.filter(({ kind }) => kind === "reflected");
+  expect(reflections.length).toBeGreaterThan(20);
+  for (const { corners, bounces } of reflections)
     expect(corners.slice(bounces)).toMatchObject([{ x: expect.closeTo(HALF[0]), z: expect.closeTo(0.5) }]);
 });
 
 describe("the surroundings", () => {
   test("nothing escapes from a shut room, and with its roof off all that does goes up through the gap", () => {
-    const shut = new Studio();
+    const shut = new SimulationFixture();
     shut.room(LOW, HALF, material(0.2));
-    expect(survey(shut, SURROUNDINGS)).toMatchObject({
+    expect(inspect(shut, SURROUNDINGS)).toMatchObject({
       escapes: { length: 0 },
-      skyWalks: { length: 0 },
+      skyPaths: { length: 0 },
       room: { openness: 0 },
     });
 
-    const open = survey(shoebox({}, ["y+"]), SURROUNDINGS);
-    const endless = strokesOf(open?.skyWalks).filter(([from, to]) => Math.abs(distance(from, to) - 12) < 1e-6);
-    for (const strokes of [strokesOf(open?.escapes), endless]) {
-      expect(strokes.length).toBeGreaterThan(30);
-      for (const [from, to] of strokes) {
+    const open = inspect(shoebox({}, ["y+"]), SURROUNDINGS);
+    const endless = linesOf(open?.skyPaths).filter(([from, to]) => Math.abs(distance(from, to) - 12) < 1e-6);
+    for (const lines of [linesOf(open?.escapes), endless]) {
+      expect(lines.length).toBeGreaterThan(30);
+      for (const [from, to] of lines) {
         const crossing = add(from, scale(subtract(to, from), (HALF[1] + 0.2 - from.y) / (to.y - from.y)));
         expect(to.y).toBeGreaterThan(from.y);
         expect(beyondWalls({ ...crossing, y: 0 })).toBeLessThan(0.001);
@@ -157,29 +157,29 @@ describe("the surroundings", () => {
   });
 
   test("a block on the floor has eight edges in the air, and none while diffraction is off", () => {
-    const studio = new Studio();
-    studio.box([-50, -2, -50], [50, -1, 50], WALLS);
-    studio.box([1, -1, 1], [2, 0, 2], WALLS);
-    const near = () => strokesOf(survey(studio, { edgesOf: 0 })?.edges).filter(([from]) => length(from) < 5);
+    const fixture = new SimulationFixture();
+    fixture.box([-50, -2, -50], [50, -1, 50], WALLS);
+    fixture.box([1, -1, 1], [2, 0, 2], WALLS);
+    const near = () => linesOf(inspect(fixture, { edgesOf: 0 })?.edges).filter(([from]) => length(from) < 5);
     expect(near()).toHaveLength(8);
     for (const [from, to] of near()) expect(distance(from, to)).toBeCloseTo(0.98, 2);
-    studio.set({ diffraction: false });
+    fixture.set({ diffraction: false });
     expect(near()).toEqual([]);
   });
 });
 
-test("a voxel grid's skin is its outside and the walls of its hollows, by material", () => {
+test("a voxel grid's exposed faces are its outside and the walls of its hollows, by material", () => {
   const other = material(0.5);
-  const voxels = new Voxels(kernels, [
+  const voxels = new VoxelGrid(kernels, [
     { values: [1], material: WALLS },
     { values: [2], material: other },
   ]);
   voxels.upload(at([5, 4, 3]), 1);
   voxels.write(at([0, 3, 0]), at([5, 1, 3]), 2);
   voxels.write(at([1, 1, 1]), at([2, 1, 1]), 0);
-  const skins = [0, 1, 2].flatMap((z) => voxels.skinAt(z, scaling(at([2, 2, 2]), at([10, 0, 0]))));
-  const cornersOf = (made: typeof other) =>
-    Float64Array.from(skins.flatMap((skin) => (skin.material === made ? [...skin.corners] : [])));
+  const exposedFaces = [0, 1, 2].flatMap((z) => voxels.exposedFacesAt(z, scaling(at([2, 2, 2]), at([10, 0, 0]))));
+  const cornersOf = (madeOf: typeof other) =>
+    Float64Array.from(exposedFaces.flatMap((skin) => (skin.material === madeOf ? [...skin.corners] : [])));
   const areaOf = (corners: Float64Array) => {
     let area = 0;
     for (let first = 0; first < corners.length; first += 9) {
@@ -198,10 +198,10 @@ test("a voxel grid's skin is its outside and the walls of its hollows, by materi
   ]);
 });
 
-describe("looking changes nothing", () => {
+describe("inspecting changes nothing", () => {
   /** Two sources, of which one rests and then moves. Returns every table, and the kernels that the ticks called. */
   function walk(asksAt: (tick: number) => boolean) {
-    const studio = shoebox({}, ["z+"]);
+    const fixture = shoebox({}, ["z+"]);
     const calls: string[] = [];
     const counting = new Proxy(kernels, {
       get(target, name: keyof typeof kernels) {
@@ -209,15 +209,20 @@ describe("looking changes nothing", () => {
         return target[name];
       },
     });
-    studio.simulation = simulationOn(counting);
-    studio.wallWithDoor([0, LOW[1], LOW[2]], [0.1, HALF[1], HALF[2]], [1.5, 2.5], 1, WALLS);
-    const sources = [studio.play(SOURCE), studio.play([-3, 0, -2])];
+    fixture.simulation = simulationOn(counting);
+    fixture.wallWithDoor([0, LOW[1], LOW[2]], [0.1, HALF[1], HALF[2]], [1.5, 2.5], 1, WALLS);
+    const sources = [fixture.play(SOURCE), fixture.play([-3, 0, -2])];
     const ids = sources.map(({ id }) => id);
     const ticks = Array.from({ length: 36 }, (_, tick) => {
-      studio.inquiry = asksAt(tick) ? { ids, unknownIds: ids, ...SURROUNDINGS } : undefined;
-      if (tick >= 30) studio.move(sources[0], [2.5, 0.3, tick / 10 - 4]);
-      const solved = studio.tick();
-      return { solved, tables: sources.map(({ table }) => table), calls: calls.splice(0), findings: studio.findings };
+      fixture.debugRequest = asksAt(tick) ? { ids, unreportedIds: ids, ...SURROUNDINGS } : undefined;
+      if (tick >= 30) fixture.move(sources[0], [2.5, 0.3, tick / 10 - 4]);
+      const solved = fixture.tick();
+      return {
+        solved,
+        tables: sources.map(({ table }) => table),
+        calls: calls.splice(0),
+        debugResults: fixture.debugResults,
+      };
     });
     expect(ticks[29].solved).toBe(0);
     return ticks;
@@ -226,16 +231,16 @@ describe("looking changes nothing", () => {
 
   test("every table is the same, bit for bit", () => {
     const always = walk(() => true);
-    expect(always.every(({ findings }) => findings?.accounts.length === 2)).toBe(true);
+    expect(always.every(({ debugResults }) => debugResults?.reports.length === 2)).toBe(true);
     expect(always.map(({ tables }) => tables)).toEqual(never.map(({ tables }) => tables));
   });
 
-  test("with no inquiry, no kernel of the instruments runs, and nothing is found", () => {
+  test("with no debug request, no debug kernel runs, and nothing is found", () => {
     expect(never.flatMap(({ calls }) => calls).filter((name) => /^list|Locate/.test(name))).toEqual([]);
-    expect(never.filter(({ findings }) => findings)).toEqual([]);
+    expect(never.filter(({ debugResults }) => debugResults)).toEqual([]);
   });
 
-  test("once the inquiries stop, a tick does just the work that it would have done", () => {
+  test("once the debug requests stop, a tick does just the work that it would have done", () => {
     const once = walk((tick) => tick < 28);
     expect(once[27].calls.length).toBeGreaterThan(never[27].calls.length);
     expect(once.slice(28)).toEqual(never.slice(28));

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { type Direction, PHYSICAL } from "../../../ts/acoustics/conditions.ts";
+import { type AcousticOverrides, NO_OVERRIDES } from "../../../ts/acoustics/conditions.ts";
 import { IDENTITY } from "../../../ts/acoustics/math/vector.ts";
-import { boxFaces, DEAD, energyDb, material, Studio, type Triple, turnedAboutY } from "../fixture.ts";
+import { boxFaces, DEAD, energyDb, material, SimulationFixture, type Triple, turnedAboutY } from "../fixture.ts";
 
 const PLASTER = material(1, 0, [20, 30, 40], 0.1);
 const pane = (x: number): Triple[] => [
@@ -10,13 +10,13 @@ const pane = (x: number): Triple[] => [
   [x, 50, 50],
   [x, -50, 50],
 ];
-const slab = (studio: Studio, from: number, to: number, made = PLASTER) =>
-  studio.box([from, -50, -50], [to, 50, 50], made);
+const slab = (fixture: SimulationFixture, from: number, to: number, madeOf = PLASTER) =>
+  fixture.box([from, -50, -50], [to, 50, 50], madeOf);
 
-function lossesDb(build: (studio: Studio) => unknown, traits = {}): number[] {
-  const studio = new Studio({ diffraction: false });
-  build(studio);
-  const heard = studio.play([10, 0, 0], traits);
+function lossesDb(build: (fixture: SimulationFixture) => unknown, traits = {}): number[] {
+  const fixture = new SimulationFixture({ diffraction: false });
+  build(fixture);
+  const heard = fixture.play([10, 0, 0], traits);
   return [0, 1, 2].map((band) => -20 - heard.directDb(band));
 }
 
@@ -36,22 +36,22 @@ test.for([
     (s) => s.sheets(boxFaces([4, -50, -50], [4.4, 50, 50]).slice(0, 5), PLASTER),
   ],
   ["a room that is one closed mesh", [20, 30, 40], (s) => s.sheets(boxFaces([4, -5, -5], [14, 5, 5]), PLASTER)],
-] as [string, number[], (studio: Studio) => unknown][])("%s takes %j dB", ([, expected, build]) => {
+] as [string, number[], (fixture: SimulationFixture) => unknown][])("%s takes %j dB", ([, expected, build]) => {
   for (const [band, loss] of lossesDb(build).entries()) expect(Math.abs(loss - expected[band])).toBeLessThan(0.1);
 });
 
 test("occlusion strength scales the decibels, and the floor holds", () => {
-  const directed = (direction: Partial<Direction>) =>
-    lossesDb((studio) => slab(studio, 4, 4.1), { direction: { ...PHYSICAL, ...direction } });
-  expect(directed({ occlusionStrength: 0.5 }).map(Math.round)).toEqual([10, 15, 20]);
-  expect(directed({ occlusionStrength: 0 })[1]).toBeCloseTo(0, 6);
-  expect(directed({ occlusionFloor: 10 ** (-25 / 20) }).map(Math.round)).toEqual([20, 25, 25]);
+  const overridden = (overrides: Partial<AcousticOverrides>) =>
+    lossesDb((fixture) => slab(fixture, 4, 4.1), { overrides: { ...NO_OVERRIDES, ...overrides } });
+  expect(overridden({ occlusionStrength: 0.5 }).map(Math.round)).toEqual([10, 15, 20]);
+  expect(overridden({ occlusionStrength: 0 })[1]).toBeCloseTo(0, 6);
+  expect(overridden({ occlusionFloor: 10 ** (-25 / 20) }).map(Math.round)).toEqual([20, 25, 25]);
 });
 
-test("an echo pays for a pane on its leg", () => {
-  const studio = new Studio();
-  studio.box([-20, -2.2, -20], [20, -2, 20], material(0));
-  studio.sheets(
+test("a reflection loses what a pane in its way takes", () => {
+  const fixture = new SimulationFixture();
+  fixture.box([-20, -2.2, -20], [20, -2, 20], material(0));
+  fixture.sheets(
     [
       [
         [1, -2, -9],
@@ -62,8 +62,8 @@ test("an echo pays for a pane on its leg", () => {
     ],
     material(1, 0, 20),
   );
-  const [echo] = studio.settled([3, 0, 0]).echoes;
-  expect(echo.gain[1]).toBeCloseTo(0.1 / 5, 5);
+  const [reflection] = fixture.settled([3, 0, 0]).reflections;
+  expect(reflection.gain[1]).toBeCloseTo(0.1 / 5, 5);
 });
 
 describe("an opaque sealed room lets nothing out", () => {
@@ -92,58 +92,58 @@ describe("an opaque sealed room lets nothing out", () => {
       "sheets that cross in T-junctions",
       (s) => boxFaces([0, 0, 0], [5, 3, 4]).map((face, i) => s.sheets([i > 1 ? oversized(face) : face], opaque)),
     ],
-  ] as [string, (studio: Studio) => unknown][])("%s", ([, build]) => {
+  ] as [string, (fixture: SimulationFixture) => unknown][])("%s", ([, build]) => {
     for (const placement of [IDENTITY, turnedAboutY(31, [1500, 0, 1300])]) {
-      const studio = new Studio({}, placement);
-      build(studio);
-      studio.box([-20, -1, -20], [20, -0.3, 20], opaque);
+      const fixture = new SimulationFixture({}, placement);
+      build(fixture);
+      fixture.box([-20, -1, -20], [20, -0.3, 20], opaque);
       for (const listener of [
         [7.5, 1.5, 2],
         [-1, 4, -1],
         [5.5, 0, 4.5],
       ] as Triple[]) {
-        studio.listener = listener;
-        expect(energyDb(studio.play([2.5, 1.5, 2]).totalEnergy(0))).toBeLessThan(-150);
+        fixture.listener = listener;
+        expect(energyDb(fixture.play([2.5, 1.5, 2]).totalEnergy(0))).toBeLessThan(-150);
       }
     }
   });
 });
 
 test("a closed club thumps outside, at the level of its walls' radiation", () => {
-  const studio = new Studio();
-  studio.sheets(boxFaces([-4, -4, -4], [4, 4, 4]), material(0.1, 1, [20, 35, 50]));
-  studio.listener = [40, 0, 0];
-  const heard = studio.settled([0.5, 1, -0.7]);
+  const fixture = new SimulationFixture();
+  fixture.sheets(boxFaces([-4, -4, -4], [4, 4, 4]), material(0.1, 1, [20, 35, 50]));
+  fixture.listener = [40, 0, 0];
+  const heard = fixture.settled([0.5, 1, -0.7]);
   // Every bounce after the first lets τ out, and a far listener sees a sixth of the walls, by Lambert's law.
-  for (const [band, passed] of [1e-2, 10 ** -3.5].entries()) {
-    const expected = (((4 * Math.PI * passed * 0.9) / 0.1 / 6) * (1 / Math.PI)) / 36 ** 2;
+  for (const [band, transmitted] of [1e-2, 10 ** -3.5].entries()) {
+    const expected = (((4 * Math.PI * transmitted * 0.9) / 0.1 / 6) * (1 / Math.PI)) / 36 ** 2;
     expect(Math.abs(energyDb(heard.reflectedEnergy(band) / expected))).toBeLessThan(1.5);
   }
 });
 
 describe("bodies round a source", () => {
   test("the body that carries it is left out for it alone, and the room is as loud", () => {
-    const studio = new Studio();
-    studio.room([0, 0, 0], [12, 5, 10], material(0.15, 0.5));
-    const car = studio.box([5, 1, 4], [8, 2.2, 5.6], material(0.15, 0.5), { movingRadiusMetres: 2 });
-    studio.listener = [2, 1.5, 4.8];
-    const [engine, behind] = [studio.settled([6.5, 1.5, 4.8], { carrier: car.group }), studio.settled([9, 1.5, 4.8])];
+    const fixture = new SimulationFixture();
+    fixture.room([0, 0, 0], [12, 5, 10], material(0.15, 0.5));
+    const car = fixture.box([5, 1, 4], [8, 2.2, 5.6], material(0.15, 0.5), { movingRadiusMetres: 2 });
+    fixture.listener = [2, 1.5, 4.8];
+    const [engine, behind] = [fixture.settled([6.5, 1.5, 4.8], { carrier: car.group }), fixture.settled([9, 1.5, 4.8])];
     expect(engine.direct[0].gain[1]).toBeCloseTo(1 / 4.5, 6);
     expect(behind.directDb(1)).toBeLessThan(-25);
     expect(Math.abs(energyDb(engine.reflectedEnergy(1) / behind.reflectedEnergy(1)))).toBeLessThan(2);
   });
 
   test("a static body is left out only where it encloses the source", () => {
-    const studio = new Studio({ diffraction: false });
-    const radio = studio.box([4, -1, -1], [6, 1, 1], DEAD);
-    expect(studio.play([5, 0, 0], { housing: radio.group }).directDb(1)).toBeCloseTo(energyDb(1 / 25), 6);
-    expect(studio.play([8, 0, 0], { housing: radio.group }).directDb(1)).toBeLessThan(-200);
+    const fixture = new SimulationFixture({ diffraction: false });
+    const radio = fixture.box([4, -1, -1], [6, 1, 1], DEAD);
+    expect(fixture.play([5, 0, 0], { housing: radio.group }).directDb(1)).toBeCloseTo(energyDb(1 / 25), 6);
+    expect(fixture.play([8, 0, 0], { housing: radio.group }).directDb(1)).toBeLessThan(-200);
   });
 
   test.for([0, -0.05])("an impact at %f m from the floor's face is heard", (height) => {
-    const studio = new Studio();
-    for (const x of [-10, 4]) studio.box([x, -1, -10], [x + 14, 0, 10], DEAD);
-    studio.listener = [0, 3, 0];
-    expect(Math.abs(studio.play([4, height, 0]).directDb(1) - energyDb(1 / 25))).toBeLessThan(0.5);
+    const fixture = new SimulationFixture();
+    for (const x of [-10, 4]) fixture.box([x, -1, -10], [x + 14, 0, 10], DEAD);
+    fixture.listener = [0, 3, 0];
+    expect(Math.abs(fixture.play([4, height, 0]).directDb(1) - energyDb(1 / 25))).toBeLessThan(0.5);
   });
 });

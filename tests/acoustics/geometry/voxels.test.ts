@@ -1,32 +1,41 @@
 import { describe, expect, test } from "vitest";
-import { Voxels } from "../../../ts/acoustics/geometry/voxel-grid.ts";
+import { VoxelGrid } from "../../../ts/acoustics/geometry/voxel-grid.ts";
 import { apply, compose, IDENTITY, scaling, type Transform } from "../../../ts/acoustics/math/vector.ts";
 import { seededRandom } from "../../../ts/events/random.ts";
 import { type Material, PRESETS } from "../../../ts/shared/materials.ts";
-import { at, degreesBetween, energyDb, kernels, material, Studio, type Triple, turnedAboutY } from "../fixture.ts";
+import {
+  at,
+  degreesBetween,
+  energyDb,
+  kernels,
+  material,
+  SimulationFixture,
+  type Triple,
+  turnedAboutY,
+} from "../fixture.ts";
 
 const CELL = 0.25;
 const CELLS = scaling(at([CELL, CELL, CELL]));
 const THIN = { radiusMetres: 0.01 };
 
 /** Cell values count the materials from 1. */
-function gridOf(size: Triple, materials: (Material | null)[], value = 0): Voxels {
-  const voxels = new Voxels(
+function gridOf(size: Triple, materials: (Material | null)[], value = 0): VoxelGrid {
+  const voxels = new VoxelGrid(
     kernels,
-    materials.map((made, index) => ({ values: [index + 1], material: made })),
+    materials.map((madeOf, index) => ({ values: [index + 1], material: madeOf })),
   );
   voxels.upload(at(size), value);
   return voxels;
 }
 
-function studioWith(voxels: Voxels, placed: Transform = CELLS, conditions = {}): Studio {
-  const studio = new Studio(conditions);
-  studio.geometry.volumes.place(voxels, placed);
-  return studio;
+function fixtureWith(voxels: VoxelGrid, placed: Transform = CELLS, conditions = {}): SimulationFixture {
+  const fixture = new SimulationFixture(conditions);
+  fixture.geometry.voxelPieces.place(voxels, placed);
+  return fixture;
 }
 
-const fill = (voxels: Voxels, from: Triple, size: Triple, value: number) => voxels.write(at(from), at(size), value);
-const edgesOf = (voxels: Voxels) => kernels.edgeCount(voxels.snapshot(CELLS, 1).mesh);
+const fill = (voxels: VoxelGrid, from: Triple, size: Triple, value: number) => voxels.write(at(from), at(size), value);
+const edgesOf = (voxels: VoxelGrid) => kernels.edgeCount(voxels.snapshot(CELLS, 1).mesh);
 
 describe("what a line of cells takes", () => {
   // Masses of 100 and 100 / 3 a cell.
@@ -35,11 +44,12 @@ describe("what a line of cells takes", () => {
   const lossDb = (cells: number[], placed = CELLS) => {
     const voxels = gridOf([40, 8, 8], [stone, glass, null]);
     for (const [index, value] of cells.entries()) fill(voxels, [14 + index, 0, 0], [1, 8, 8], value);
-    const studio = studioWith(voxels, placed, { diffraction: false });
+    const fixture = fixtureWith(voxels, placed, { diffraction: false });
     const [near, far] = [2.5, 37.5].map((x) => Object.values(apply(placed, at([x, 4.2, 4.1]))) as Triple);
-    studio.listener = near;
+    fixture.listener = near;
     return (
-      -studio.play(far, THIN).directDb(1) - 20 * Math.log10(Math.hypot(...far.map((value, axis) => value - near[axis])))
+      -fixture.play(far, THIN).directDb(1) -
+      20 * Math.log10(Math.hypot(...far.map((value, axis) => value - near[axis])))
     );
   };
 
@@ -67,7 +77,7 @@ test.for([1, 2, 3])("random rays meet what they meet among the same cells as box
   const random = seededRandom(seed);
   const placed = compose(turnedAboutY(360 * random(), [3, -2, 1]), scaling(at([0.3, 0.5, 0.2])));
   const voxels = gridOf([37, 18, 33], [PRESETS.rock]);
-  const boxes = new Studio({}, placed);
+  const boxes = new SimulationFixture({}, placed);
   const triple = (most: number[], least = 0) => most.map((end) => least + Math.floor(end * random())) as Triple;
   for (const [from, size] of [
     [
@@ -79,7 +89,7 @@ test.for([1, 2, 3])("random rays meet what they meet among the same cells as box
     fill(voxels, from, size, 1);
     boxes.box(from, from.map((value, axis) => value + size[axis]) as Triple, PRESETS.rock);
   }
-  const worlds = [studioWith(voxels, placed), boxes].map(({ geometry }) => geometry.stage().world);
+  const worlds = [fixtureWith(voxels, placed), boxes].map(({ geometry }) => geometry.snapshot().world);
   let [hits, disagreements] = [0, 0];
   for (let ray = 0; ray < 3000; ray++) {
     const [from, to] = [0, 1].map(() => at([50, 30, 45].map((span) => span * random() - 6) as Triple));
@@ -94,30 +104,30 @@ test.for([1, 2, 3])("random rays meet what they meet among the same cells as box
   expect(disagreements).toBeLessThan(0.01 * hits);
 });
 
-function chamber(made: Material): Studio {
-  const voxels = gridOf([32, 20, 28], [made], 1);
+function chamber(madeOf: Material): SimulationFixture {
+  const voxels = gridOf([32, 20, 28], [madeOf], 1);
   fill(voxels, [4, 4, 4], [24, 12, 20], 0);
-  const studio = studioWith(voxels);
-  studio.listener = [2.3, 2.6, 2.1];
-  return studio;
+  const fixture = fixtureWith(voxels);
+  fixture.listener = [2.3, 2.6, 2.1];
+  return fixture;
 }
 
-test("a room across several chunks has the echoes and the tail of the same room of boxes", () => {
-  const boxes = new Studio();
+test("a room across several chunks has the reflections and the late reverb of the same room of boxes", () => {
+  const boxes = new SimulationFixture();
   boxes.room([1, 1, 1], [7, 4, 6], PRESETS.stone, [], 1);
   boxes.listener = [2.3, 2.6, 2.1];
-  const [found, expected] = [chamber(PRESETS.stone), boxes].map((studio) => studio.settled([5.4, 1.9, 4.7]));
-  expect(found.echoes).toHaveLength(24);
-  for (const [index, echo] of found.echoes.entries()) {
-    expect(echo.delay).toBeCloseTo(expected.echoes[index].delay, 7);
-    expect(echo.gain[1]).toBeCloseTo(expected.echoes[index].gain[1], 5);
+  const [found, expected] = [chamber(PRESETS.stone), boxes].map((fixture) => fixture.settled([5.4, 1.9, 4.7]));
+  expect(found.reflections).toHaveLength(24);
+  for (const [index, reflection] of found.reflections.entries()) {
+    expect(reflection.delay).toBeCloseTo(expected.reflections[index].delay, 7);
+    expect(reflection.gain[1]).toBeCloseTo(expected.reflections[index].gain[1], 5);
   }
   expect(Math.abs(energyDb(found.lateEnergy(1) / expected.lateEnergy(1)))).toBeLessThan(0.2);
   expect(Math.abs(found.decay(1) / expected.decay(1) - 1)).toBeLessThan(0.02);
 });
 
 test("a glass chamber rings brighter than a stone one", () => {
-  const [glass, stone] = [PRESETS.glass, PRESETS.stone].map((made) => chamber(made).settled([5.4, 1.9, 4.7]));
+  const [glass, stone] = [PRESETS.glass, PRESETS.stone].map((madeOf) => chamber(madeOf).settled([5.4, 1.9, 4.7]));
   expect(glass.decay(2) / glass.decay(0)).toBeGreaterThan(1.7);
   expect(stone.decay(2) / stone.decay(0)).toBeLessThan(0.8);
 });
@@ -127,43 +137,43 @@ describe("a wall with a doorway off the line", () => {
     const voxels = gridOf([64, 24, 64], [{ ...PRESETS.rock, absorption: [1, 1, 1] }], 1);
     fill(voxels, [1, 1, 1], [62, 22, 62], 0);
     fill(voxels, [32, 0, 0], [1, 24, 64], 1);
-    const studio = studioWith(voxels);
-    studio.listener = [4, 1.5, 4];
-    return { voxels, studio };
+    const fixture = fixtureWith(voxels);
+    fixture.listener = [4, 1.5, 4];
+    return { voxels, fixture };
   };
 
   test("leaks as one of boxes does, as soon as it is dug", () => {
-    const { voxels, studio } = build();
-    const heard = studio.settled([12, 1.5, 4]);
+    const { voxels, fixture } = build();
+    const heard = fixture.settled([12, 1.5, 4]);
     expect(heard.directDb(1)).toBeLessThan(-70);
     fill(voxels, [32, 1, 28], [1, 8, 4], 0);
-    studio.geometry.volumes.place(voxels, CELLS);
-    studio.tick();
+    fixture.geometry.voxelPieces.place(voxels, CELLS);
+    fixture.tick();
 
-    const boxes = new Studio();
+    const boxes = new SimulationFixture();
     boxes.room([0.25, 0.25, 0.25], [15.75, 5.75, 15.75], material(1));
     boxes.wallWithDoor([8, 0, 0], [8.25, 6, 16], [7, 8], 2.25, { ...PRESETS.rock, absorption: [1, 1, 1] });
-    boxes.listener = studio.listener;
+    boxes.listener = fixture.listener;
     expect(heard.directDb(1)).toBeCloseTo(boxes.settled([12, 1.5, 4]).directDb(1), 1);
     expect(heard.directDb(1)).toBeGreaterThan(-50);
     expect(degreesBetween(heard.direct[0].direction, [4, 0, 3])).toBeLessThan(1);
   });
 
   test("a small hole is found too, though it leaves the traced rays in use", () => {
-    const { voxels, studio } = build();
-    const heard = studio.settled([12, 1.5, 4]);
-    const { edition } = studio.geometry.stage();
+    const { voxels, fixture } = build();
+    const heard = fixture.settled([12, 1.5, 4]);
+    const { revision } = fixture.geometry.snapshot();
     expect(voxels.fillBall(CELLS, at([8.1, 1.5, 4]), 0.45, 0)).toBe(12);
-    studio.geometry.volumes.place(voxels, CELLS);
-    studio.tick();
-    expect(studio.geometry.stage().edition).toBe(edition);
+    fixture.geometry.voxelPieces.place(voxels, CELLS);
+    fixture.tick();
+    expect(fixture.geometry.snapshot().revision).toBe(revision);
     expect(heard.directDb(1)).toBeCloseTo(-20 * Math.log10(8), 1);
   });
 });
 
 test("a carve replaces only the chunks that it changes, and leaves an earlier world as it was", () => {
   const voxels = gridOf([256, 256, 256], [PRESETS.rock], 1);
-  const { world } = studioWith(voxels, IDENTITY).geometry.stage();
+  const { world } = fixtureWith(voxels, IDENTITY).geometry.snapshot();
   const before = voxels.replacedChunks;
   fill(voxels, [0, 2, 2], [10, 3, 3], 0);
   expect(voxels.replacedChunks - before).toBe(1);
@@ -186,11 +196,11 @@ describe("a stair-stepped wall", () => {
     expect(edgesOf(stairs(run, 32)) - edgesOf(stairs(run, 16))).toBeLessThan(8);
   });
 
-  test("has no mirrors, and its energy is in the tail", () => {
-    const studio = studioWith(stairs(1, 16));
-    studio.listener = [5, 2, 9];
-    const heard = studio.settled([6, 2, 11]);
-    expect(heard.echoes).toEqual([]);
+  test("gives no specular reflections, and its energy is in the late reverb", () => {
+    const fixture = fixtureWith(stairs(1, 16));
+    fixture.listener = [5, 2, 9];
+    const heard = fixture.settled([6, 2, 11]);
+    expect(heard.reflections).toEqual([]);
     expect(heard.lateEnergy(1)).toBeGreaterThan(0);
   });
 });
@@ -201,21 +211,21 @@ test("a block has its twelve edges, cut at the borders of chunks", () => {
 
 test.for(["traced", "probe"] as const)("a listener buried in rock hears no room (%s)", (late) => {
   const voxels = gridOf([12, 12, 12], [PRESETS.rock], 1);
-  const studio = studioWith(voxels, CELLS, { late });
-  studio.listener = [1.5, 1.5, 1.5];
-  expect(studio.play([1.7, 1.4, 1.6]).reflectedEnergy(1)).toBeLessThan(1e-6);
+  const fixture = fixtureWith(voxels, CELLS, { late });
+  fixture.listener = [1.5, 1.5, 1.5];
+  expect(fixture.play([1.7, 1.4, 1.6]).reflectedEnergy(1)).toBeLessThan(1e-6);
 });
 
 test("nor does one who is buried in a box", () => {
-  const studio = new Studio();
-  studio.box([0, 0, 0], [3, 3, 3], PRESETS.rock);
-  studio.listener = [1.5, 1.5, 1.5];
-  expect(studio.play([1.7, 1.4, 1.6]).reflectedEnergy(1)).toBeLessThan(1e-6);
+  const fixture = new SimulationFixture();
+  fixture.box([0, 0, 0], [3, 3, 3], PRESETS.rock);
+  fixture.listener = [1.5, 1.5, 1.5];
+  expect(fixture.play([1.7, 1.4, 1.6]).reflectedEnergy(1)).toBeLessThan(1e-6);
 });
 
 test("a listener pressed into a voxel wall hears the room", () => {
-  const studio = chamber(PRESETS.stone);
-  const inAir = studio.play([5.4, 1.9, 4.7]).reflectedEnergy(1);
+  const fixture = chamber(PRESETS.stone);
+  const inAir = fixture.play([5.4, 1.9, 4.7]).reflectedEnergy(1);
   const pressed = chamber(PRESETS.stone);
   pressed.listener = [0.9, 2.6, 2.1];
   expect(Math.abs(energyDb(pressed.play([5.4, 1.9, 4.7]).reflectedEnergy(1) / inAir))).toBeLessThan(1);
@@ -241,7 +251,7 @@ test.for([
     /65535 different values/,
   ],
   ["carved at NaN", (voxels) => voxels.fillBall(IDENTITY, at([Number.NaN, 0, 0]), 1, 0), /must be finite/],
-] as [string, (voxels: Voxels) => void, RegExp][])(
+] as [string, (voxels: VoxelGrid) => void, RegExp][])(
   "a grid that is %s is refused, and the old one stays",
   ([, edit, cause]) => {
     const voxels = gridOf([64, 64, 20], [PRESETS.rock], 9);

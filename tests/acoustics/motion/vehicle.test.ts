@@ -11,9 +11,9 @@ import {
   db,
   degreesBetween,
   energyDb,
-  type Heard,
+  type HeardSource,
   hollowBox,
-  Studio,
+  SimulationFixture,
   TICK_SECONDS,
   type Triple,
   turnedAboutY,
@@ -35,46 +35,46 @@ const circling: Route = (seconds) =>
   turnedAboutY((seconds * 180) / Math.PI, [100 * Math.cos(seconds) - 100, 0, -100 * Math.sin(seconds)]);
 
 class Carriage {
-  readonly studio = new Studio({ quality: TIERS.low });
+  readonly fixture = new SimulationFixture({ quality: TIERS.low });
   readonly bodies: Body[];
   pose = IDENTITY;
-  private readonly carried: [Heard, Triple][] = [];
+  private readonly carried: [HeardSource, Triple][] = [];
 
   constructor(parts: Solid[][] = [WALLS]) {
-    this.studio.box([-5000, -2, -5000], [5000, -1, 5000], PRESETS.generic);
-    this.bodies = parts.map((solids) => this.studio.add({ solids, movingRadiusMetres: 7 }));
-    this.studio.listener = SEAT;
+    this.fixture.box([-5000, -2, -5000], [5000, -1, 5000], PRESETS.generic);
+    this.bodies = parts.map((solids) => this.fixture.add({ solids, movingRadiusMetres: 7 }));
+    this.fixture.listener = SEAT;
   }
 
-  carry(point: Triple, traits: Partial<SourceTraits> = {}): Heard {
+  carry(point: Triple, traits: Partial<SourceTraits> = {}): HeardSource {
     const { group } = this.bodies[0];
     const heard = this.playAt(point, { carrier: group, housing: group, ...traits });
     this.carried.push([heard, point]);
     return heard;
   }
 
-  playAt(point: Triple, traits: Partial<SourceTraits> = {}): Heard {
-    return this.studio.play(rounded(apply(this.pose, at(point))), traits);
+  playAt(point: Triple, traits: Partial<SourceTraits> = {}): HeardSource {
+    return this.fixture.play(rounded(apply(this.pose, at(point))), traits);
   }
 
   drive(route: Route, ticks: number, check = () => {}): void {
-    const { studio } = this;
+    const { fixture } = this;
     for (let tick = 0; tick < ticks; tick++) {
-      this.pose = route(studio.seconds + TICK_SECONDS);
-      for (const body of this.bodies) studio.geometry.move(body, this.pose);
-      studio.listener = rounded(apply(this.pose, at(SEAT)));
-      for (const [heard, point] of this.carried) studio.move(heard, rounded(apply(this.pose, at(point))));
-      studio.tick();
+      this.pose = route(fixture.seconds + TICK_SECONDS);
+      for (const body of this.bodies) fixture.geometry.move(body, this.pose);
+      fixture.listener = rounded(apply(this.pose, at(SEAT)));
+      for (const [heard, point] of this.carried) fixture.move(heard, rounded(apply(this.pose, at(point))));
+      fixture.tick();
       check();
     }
   }
 }
 
-const parked = new Studio();
+const parked = new SimulationFixture();
 parked.add({ solids: WALLS });
 parked.listener = SEAT;
 const atRest = parked.settled(SPEAKER);
-const againstRestDb = (heard: Heard) => Math.abs(energyDb(heard.totalEnergy(1) / atRest.totalEnergy(1)));
+const againstRestDb = (heard: HeardSource) => Math.abs(energyDb(heard.totalEnergy(1) / atRest.totalEnergy(1)));
 
 describe.for([
   ["one body", [WALLS]],
@@ -85,7 +85,7 @@ describe.for([
     ["at 300 m/s", straight(300)],
     ["speeding up", (seconds) => straight(100 * seconds)(seconds)],
     ["in a turn", circling],
-  ] as [string, Route][])("a sound and its echoes are as at rest %s", ([, route]) => {
+  ] as [string, Route][])("a sound and its reflections are as at rest %s", ([, route]) => {
     const carriage = new Carriage(parts);
     const heard = carriage.carry(SPEAKER, parts.length > 1 ? { carrier: 0 } : {});
     const [first] = heard.direct;
@@ -99,7 +99,9 @@ describe.for([
   });
 });
 
-const decaysOf = ({ table }: Heard) => [...table.subarray(TapTable.lateDecaySeconds, TapTable.lateDecaySeconds + 6)];
+const decaysOf = ({ table }: HeardSource) => [
+  ...table.subarray(TapTable.lateDecaySeconds, TapTable.lateDecaySeconds + 6),
+];
 
 test("the reverb of a sound aboard stays the very same on a drive, so that a tone in it keeps its phase", () => {
   const carriage = new Carriage();
@@ -114,10 +116,10 @@ test("the reverb of a sound aboard follows a side of the vehicle that slides awa
   const heard = carriage.carry(SPEAKER, { carrier: 0 });
   carriage.drive(straight(40), 20);
   const [side] = carriage.bodies.splice(1);
-  carriage.studio.geometry.move(side, turnedAboutY(0, [0, 0, 30]));
+  carriage.fixture.geometry.move(side, turnedAboutY(0, [0, 0, 30]));
   carriage.drive(straight(40), 20);
 
-  const open = new Studio();
+  const open = new SimulationFixture();
   open.add({ solids: WALLS.slice(1) });
   open.box([-5000, -2, -5000], [5000, -1, 5000], PRESETS.generic);
   open.listener = SEAT;
@@ -155,14 +157,14 @@ test("a listener who steps off hears the world as it is", () => {
   const carriage = new Carriage();
   const outside = carriage.playAt([30, 1, -20]);
   carriage.drive(circling, 10);
-  carriage.studio.listener = [30, 1, -10];
-  carriage.studio.tick(3);
+  carriage.fixture.listener = [30, 1, -10];
+  carriage.fixture.tick(3);
   expect(outside.directDb(1)).toBeCloseTo(-20, 1);
   expect(outside.direct[0].direction[2]).toBeCloseTo(-1, 3);
 });
 
 test("a body is hollow round a point in its cabin, and not round one in a solid or on a deck", () => {
-  const { hollows } = new Studio().geometry;
+  const { hollows } = new SimulationFixture().geometry;
   const encloses = (solids: Solid[], point: Triple) =>
     hollows.enclose([{ solids, transform: IDENTITY, group: 2 }], at(point));
   expect(encloses(WALLS, SEAT)).toBe(true);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import type { Body } from "../../../ts/acoustics/geometry/body.ts";
-import { Voxels } from "../../../ts/acoustics/geometry/voxel-grid.ts";
+import { VoxelGrid } from "../../../ts/acoustics/geometry/voxel-grid.ts";
 import { IDENTITY, scaling, vector } from "../../../ts/acoustics/math/vector.ts";
 import { TIERS } from "../../../ts/acoustics/scheduler/quality.ts";
 import { seededRandom } from "../../../ts/events/random.ts";
@@ -12,7 +12,7 @@ import {
   kernels,
   material,
   primitives,
-  Studio,
+  SimulationFixture,
   type Triple,
   turnedAboutY,
 } from "../fixture.ts";
@@ -20,15 +20,15 @@ import {
 const HEAVY = material(1, 0, 50);
 const MUFFLED_DB = 30;
 const FEW_RAYS = { quality: { ...TIERS.low, rayShare: 1 / 128 } };
-type Build = (studio: Studio) => unknown;
+type Build = (fixture: SimulationFixture) => unknown;
 
 /** What the direct sound loses against free field, in the mid band. */
 function lossDb(build: Build, source: Triple, listener: Triple, traits = {}, placement = IDENTITY): number {
-  const studio = new Studio(FEW_RAYS, placement);
-  build(studio);
-  studio.listener = listener;
+  const fixture = new SimulationFixture(FEW_RAYS, placement);
+  build(fixture);
+  fixture.listener = listener;
   const metres = Math.hypot(...source.map((value, axis) => value - listener[axis]));
-  return -db(metres) - studio.play(source, traits).directDb(1);
+  return -db(metres) - fixture.play(source, traits).directDb(1);
 }
 
 /** It faces up. */
@@ -40,23 +40,23 @@ const level = (y: number, half = 40): Triple[] => [
 ];
 const inwards = (low: Triple, high: Triple) => boxFaces(low, high).map((face) => face.toReversed());
 
-function terrain(studio: Studio, height: (x: number, z: number) => number): void {
+function terrain(fixture: SimulationFixture, height: (x: number, z: number) => number): void {
   const heights = Float32Array.from({ length: 41 * 41 }, (_, at) => height((at % 41) - 20, Math.floor(at / 41) - 20));
-  studio.add({ solids: [{ shape: kernels.makeHeightShape(heights, 41), transform: IDENTITY, material: HEAVY }] });
+  fixture.add({ solids: [{ shape: kernels.makeHeightShape(heights, 41), transform: IDENTITY, material: HEAVY }] });
 }
 
-function tiles(studio: Studio, depth: number): void {
-  for (let x = -8; x < 8; x += 2) for (let z = -8; z < 8; z += 2) studio.box([x, -depth, z], [x + 2, 0, z + 2], HEAVY);
+function tiles(fixture: SimulationFixture, depth: number): void {
+  for (let x = -8; x < 8; x += 2) for (let z = -8; z < 8; z += 2) fixture.box([x, -depth, z], [x + 2, 0, z + 2], HEAVY);
 }
 
 /** Ground of half-metre cells, with a cube on it. */
-function voxelGround(studio: Studio, cubeMetres = 0): void {
-  const voxels = new Voxels(kernels, [{ values: [1], material: HEAVY }]);
+function voxelGround(fixture: SimulationFixture, cubeMetres = 0): void {
+  const voxels = new VoxelGrid(kernels, [{ values: [1], material: HEAVY }]);
   voxels.upload(vector(48, 20, 48), 0);
   voxels.write(vector(0, 0, 0), vector(48, 2, 48), 1);
   const cells = 2 * cubeMetres;
   if (cells > 0) voxels.write(vector(24 - cells / 2, 2, 24 - cells / 2), vector(cells, cells, cells), 1);
-  studio.geometry.volumes.place(voxels, scaling(vector(0.5, 0.5, 0.5), vector(-12, -1, -12)));
+  fixture.geometry.voxelPieces.place(voxels, scaling(vector(0.5, 0.5, 0.5), vector(-12, -1, -12)));
 }
 
 const GROUNDS: [string, Build][] = [
@@ -90,14 +90,14 @@ describe("a source near a surface", () => {
 
   test("is heard from under any point of rough terrain, seed 7", () => {
     const random = seededRandom(7);
-    const studio = new Studio(FEW_RAYS);
-    terrain(studio, () => random());
+    const fixture = new SimulationFixture(FEW_RAYS);
+    terrain(fixture, () => random());
     for (let index = 0; index < 200; index++) {
       const [x, z] = [30 * random() - 15, 30 * random() - 15];
-      studio.listener = [x, 30, z];
-      const y = 30 - kernels.castRay(studio.geometry.stage().world, Float64Array.of(x, 30, z, x, -9, z), 0);
+      fixture.listener = [x, 30, z];
+      const y = 30 - kernels.castRay(fixture.geometry.snapshot().world, Float64Array.of(x, 30, z, x, -9, z), 0);
       const depth = 0.24 * random();
-      expect(-db(30 - y + depth) - studio.play([x, y - depth, z]).directDb(1), `${index}`).toBeLessThan(1);
+      expect(-db(30 - y + depth) - fixture.play([x, y - depth, z]).directDb(1), `${index}`).toBeLessThan(1);
     }
   });
 
@@ -126,7 +126,7 @@ describe("a source near a surface", () => {
     ["boxes", (s, low, high) => s.room(low, high, HEAVY, [], 0.05)],
     ["one mesh", (s, low, high) => s.sheets(inwards(low, high), HEAVY)],
     ["sheets", (s, low, high) => boxFaces(low, high).map((face) => s.sheets([face], HEAVY))],
-  ] as [string, (studio: Studio, low: Triple, high: Triple) => unknown][])(
+  ] as [string, (fixture: SimulationFixture, low: Triple, high: Triple) => unknown][])(
     "is muffled in a real room of %s",
     ([, room]) => {
       const build: Build = (s) => room(s, [0, 0, 0], [4, 2.5, 4]);
@@ -203,16 +203,19 @@ describe("a source inside props", () => {
       "box among a level's shapes",
       (s, size) => s.add({ solids: [boxSolid(...corners(size), HEAVY), boxSolid([20, 0, 0], [21, 3, 9], HEAVY)] }),
     ],
-  ] as [string, (studio: Studio, size: number) => Body][])("is heard all round a %s of up to 5 m", ([, prop]) => {
-    const turned = turnedAboutY(31, [500, 0, 300]);
-    for (const listener of AROUND) {
-      const lossIn = (size: number, x: number) =>
-        lossDb((s) => [ground(s), prop(s, size)], [x, size / 2, 0], listener, {}, turned);
-      for (const size of [0.4, 3, 5])
-        for (const x of [0, size / 2 - 0.05]) expect(lossIn(size, x), `${size} ${x}`).toBeLessThan(1);
-      expect(lossIn(5.5, 0)).toBeGreaterThan(MUFFLED_DB);
-    }
-  });
+  ] as [string, (fixture: SimulationFixture, size: number) => Body][])(
+    "is heard all round a %s of up to 5 m",
+    ([, prop]) => {
+      const turned = turnedAboutY(31, [500, 0, 300]);
+      for (const listener of AROUND) {
+        const lossIn = (size: number, x: number) =>
+          lossDb((s) => [ground(s), prop(s, size)], [x, size / 2, 0], listener, {}, turned);
+        for (const size of [0.4, 3, 5])
+          for (const x of [0, size / 2 - 0.05]) expect(lossIn(size, x), `${size} ${x}`).toBeLessThan(1);
+        expect(lossIn(5.5, 0)).toBeGreaterThan(MUFFLED_DB);
+      }
+    },
+  );
 
   test.for(GROUNDS.filter(([name]) => /^a (thick box|sheet|closed mesh|height map)$/.test(name)))(
     "is heard from the base of a prop that stands on %s",
@@ -245,7 +248,7 @@ describe("a source inside props", () => {
     expect(lossDb(hut, [0, 1, 0], [9, 1, 0])).toBeGreaterThan(MUFFLED_DB);
   });
 
-  test.for([1, 2, 40])("is heard through %i pickups, which still cover a source beyond them", (count) => {
+  test.for([1, 2, 40])("is heard through %i pickups, which still occlude a source beyond them", (count) => {
     const { shape } = primitives.sphere(0.73);
     const pile: Build = (s) => {
       ground(s);

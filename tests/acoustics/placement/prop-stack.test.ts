@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { IDENTITY } from "../../../ts/acoustics/math/vector.ts";
 import { TIERS } from "../../../ts/acoustics/scheduler/quality.ts";
 import { seededRandom } from "../../../ts/events/random.ts";
-import { boxFaces, boxSolid, db, material, Studio, type Triple, turnedAboutY } from "../fixture.ts";
+import { boxFaces, boxSolid, db, material, SimulationFixture, type Triple, turnedAboutY } from "../fixture.ts";
 
 const HEAVY = material(1, 0, 50);
 const MUFFLED_DB = 30;
@@ -39,44 +39,50 @@ const hut = (width: number, hasRoof = true) =>
     ([[x, y, z]]) => y === 2 || Math.max(Math.abs(x + 0.5), Math.abs(z + 0.5)) > width / 2,
   );
 
-const KINDS: Record<string, (studio: Studio, boxes: Box[]) => unknown> = {
-  boxes: (studio, boxes) => boxes.map((box) => studio.box(...box, HEAVY)),
-  "moving boxes": (studio, boxes) => boxes.map((box) => studio.box(...box, HEAVY, { movingRadiusMetres: 9 })),
-  "closed meshes": (studio, boxes) => boxes.map((box) => studio.sheets(boxFaces(...box), HEAVY)),
-  "shapes of one body": (studio, boxes) => studio.add({ solids: boxes.map((box) => boxSolid(...box, HEAVY)) }),
+const KINDS: Record<string, (fixture: SimulationFixture, boxes: Box[]) => unknown> = {
+  boxes: (fixture, boxes) => boxes.map((box) => fixture.box(...box, HEAVY)),
+  "moving boxes": (fixture, boxes) => boxes.map((box) => fixture.box(...box, HEAVY, { movingRadiusMetres: 9 })),
+  "closed meshes": (fixture, boxes) => boxes.map((box) => fixture.sheets(boxFaces(...box), HEAVY)),
+  "shapes of one body": (fixture, boxes) => fixture.add({ solids: boxes.map((box) => boxSolid(...box, HEAVY)) }),
 };
 
-function yard(boxes: Box[], kind = "boxes", placement = IDENTITY): Studio {
-  const studio = new Studio({ quality: { ...TIERS.low, rayShare: 1 / 128 } }, placement);
-  studio.box([-40, -9, -40], [40, 0, 40], HEAVY);
-  KINDS[kind](studio, boxes);
-  return studio;
+function yard(boxes: Box[], kind = "boxes", placement = IDENTITY): SimulationFixture {
+  const fixture = new SimulationFixture({ quality: { ...TIERS.low, rayShare: 1 / 128 } }, placement);
+  fixture.box([-40, -9, -40], [40, 0, 40], HEAVY);
+  KINDS[kind](fixture, boxes);
+  return fixture;
 }
 
 /** What the direct sound loses against free field, in the mid band. */
-function lossDb(studio: Studio, source: Triple, listener: Triple, traits = {}): number {
-  studio.listener = listener;
+function lossDb(fixture: SimulationFixture, source: Triple, listener: Triple, traits = {}): number {
+  fixture.listener = listener;
   const metres = Math.hypot(...source.map((value, axis) => value - listener[axis]));
-  return -db(metres) - studio.play(source, traits).directDb(1);
+  return -db(metres) - fixture.play(source, traits).directDb(1);
 }
 
-function expectHeard(studio: Studio, source: Triple, withinDb = 0.5, listeners = AROUND, traits = {}): void {
+function expectHeard(
+  fixture: SimulationFixture,
+  source: Triple,
+  withinDb = 0.5,
+  listeners = AROUND,
+  traits = {},
+): void {
   for (const listener of listeners)
-    expect.soft(Math.abs(lossDb(studio, source, listener, traits)), `${source} at ${listener}`).toBeLessThan(withinDb);
+    expect.soft(Math.abs(lossDb(fixture, source, listener, traits)), `${source} at ${listener}`).toBeLessThan(withinDb);
 }
 
 describe.for(Object.keys(KINDS))("among %s", (kind) => {
   test.for([0, 0.02, 0.08, 0.2, -0.1])("a source in a stack with gaps of %f m is as in the open", (gap) => {
-    const studio = yard(cubes([3, 3, 3], 1, gap), kind, turnedAboutY(31, [500, 0, 300]));
+    const fixture = yard(cubes([3, 3, 3], 1, gap), kind, turnedAboutY(31, [500, 0, 300]));
     for (const y of [0, 0.5, 1 + gap, 1.5 + gap, 2.5 + 2 * gap])
-      for (const x of [0, 0.4, 1 + gap]) expectHeard(studio, [x, y, 0.1]);
+      for (const x of [0, 0.4, 1 + gap]) expectHeard(fixture, [x, y, 0.1]);
   });
 
   test.for([1, 3, 9])("a crate in a room of cubes %i m wide is heard inside only", (width) => {
     for (const x of new Set([0, (width - 1) / 2])) {
-      const studio = yard([...hut(width), ...moved(cubes([1, 1, 1]), [x, 0, x])], kind);
-      expectHeard(studio, [x, 0.5, x], 0.5, [[0.2, 1.6, 0]]);
-      for (const listener of AROUND) expect(lossDb(studio, [x, 0.5, x], listener)).toBeGreaterThan(MUFFLED_DB);
+      const fixture = yard([...hut(width), ...moved(cubes([1, 1, 1]), [x, 0, x])], kind);
+      expectHeard(fixture, [x, 0.5, x], 0.5, [[0.2, 1.6, 0]]);
+      for (const listener of AROUND) expect(lossDb(fixture, [x, 0.5, x], listener)).toBeGreaterThan(MUFFLED_DB);
     }
   });
 });
@@ -103,9 +109,9 @@ test("a source anywhere in an untidy stack is heard, seed 3", () => {
 test("the inner crate of a stack is heard where it carries the source", () => {
   const boxes = cubes([3, 2, 3]);
   const [inner] = boxes.splice(7, 1);
-  const studio = yard(boxes);
-  const { group } = studio.box(...inner, HEAVY, { movingRadiusMetres: 2 });
-  expectHeard(studio, [0, 0.5, 0], 0.5, AROUND, { carrier: group, housing: group });
+  const fixture = yard(boxes);
+  const { group } = fixture.box(...inner, HEAVY, { movingRadiusMetres: 2 });
+  expectHeard(fixture, [0, 0.5, 0], 0.5, AROUND, { carrier: group, housing: group });
 });
 
 test("a stack is heard through its pallets, and on a floor of tiles or cubes that still parts it from a cellar", () => {
@@ -118,10 +124,10 @@ test("a stack is heard through its pallets, and on a floor of tiles or cubes tha
     const blocks = cubes([width, 1, width], 1, 0, 3);
     const tiles = blocks.map(([[x, , z], high]): Box => [[x, 3.8, z], high]);
     for (const floor of [blocks, tiles]) {
-      const studio = yard([...floor, ...cubes([3, 2, 3], 1, 0, 4)]);
-      studio.room([-1.5, 0, -1.5], [1.5, 3.8, 1.5], HEAVY, ["y+", "y-"]);
-      expectHeard(studio, [0, 4.5, 0], 0.5, [[9, 5.6, 1]]);
-      expect(lossDb(studio, [0, 4.5, 0], [0.2, 1.6, 0])).toBeGreaterThan(MUFFLED_DB);
+      const fixture = yard([...floor, ...cubes([3, 2, 3], 1, 0, 4)]);
+      fixture.room([-1.5, 0, -1.5], [1.5, 3.8, 1.5], HEAVY, ["y+", "y-"]);
+      expectHeard(fixture, [0, 4.5, 0], 0.5, [[9, 5.6, 1]]);
+      expect(lossDb(fixture, [0, 4.5, 0], [0.2, 1.6, 0])).toBeGreaterThan(MUFFLED_DB);
     }
   }
 });
@@ -138,15 +144,15 @@ test.for([
   ["cubes", moved(cubes([1, 3, 5]), [2, 0, 0])],
 ] as [string, Box[]][])("a stack against a wall of %s is heard in its own room only", ([, wall]) => {
   for (const stack of [cubes([3, 2, 3]), moved(cubes([1, 1, 1]), [1, 0, 0])]) {
-    const studio = yard([...wall, ...stack]);
-    studio.room([-12, 0, -2.5], [12, 3, 2.5], HEAVY, ["y-"]);
+    const fixture = yard([...wall, ...stack]);
+    fixture.room([-12, 0, -2.5], [12, 3, 2.5], HEAVY, ["y-"]);
     const source: Triple = [stack.length > 1 ? 0 : 1, 0.5, 0];
-    expectHeard(studio, source, 2, [[-10, 1.6, 0.3]]);
-    expect(lossDb(studio, source, [10, 1.6, 0.3])).toBeGreaterThan(MUFFLED_DB);
+    expectHeard(fixture, source, 2, [[-10, 1.6, 0.3]]);
+    expect(lossDb(fixture, source, [10, 1.6, 0.3])).toBeGreaterThan(MUFFLED_DB);
   }
 });
 
-test("a pen of cubes, and a stack beyond a passage, still cover a crate", () => {
+test("a pen of cubes, and a stack beyond a passage, still occlude a crate", () => {
   const crate = cubes([1, 1, 1]);
   const inPen = yard([...hut(3, false), ...moved(crate, [1, 0, 0])]);
   expect(lossDb(inPen, [1, 0.5, 0], AROUND[0])).toBeGreaterThan(15);
@@ -155,9 +161,9 @@ test("a pen of cubes, and a stack beyond a passage, still cover a crate", () => 
 });
 
 test("a footstep on the roof of a room of cubes is muffled inside it", () => {
-  const studio = yard(hut(3));
+  const fixture = yard(hut(3));
   for (const y of [3, 2.98, 2.8]) {
-    expect(lossDb(studio, [0.2, y, 0.1], [1, 6, 1])).toBeLessThan(1);
-    expect(lossDb(studio, [0.2, y, 0.1], [1, 1.6, 1])).toBeGreaterThan(MUFFLED_DB);
+    expect(lossDb(fixture, [0.2, y, 0.1], [1, 6, 1])).toBeLessThan(1);
+    expect(lossDb(fixture, [0.2, y, 0.1], [1, 1.6, 1])).toBeGreaterThan(MUFFLED_DB);
   }
 });

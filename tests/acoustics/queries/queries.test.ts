@@ -12,7 +12,7 @@ test.for(["in one room", "through a doorway", "through a wall"] as const)(
   "a query is within 3 dB of what is played %s, seeds 1 to 9",
   (name) => {
     for (let seed = 1; seed <= 9; seed++) {
-      const point = { made: MATERIALS[seed % 3], ticks: 2 };
+      const point = { madeOf: MATERIALS[seed % 3], ticks: 2 };
       expect(Math.abs(missDb(LAYOUTS[name], seed, point)), `a point, seed ${seed}`).toBeLessThan(3);
       const player = { ...point, traits: ADOPTED, volume: seed / 6 };
       expect(Math.abs(missDb(LAYOUTS[name], seed, player)), `a player, seed ${seed}`).toBeLessThan(3);
@@ -23,19 +23,19 @@ test.for(["in one room", "through a doorway", "through a wall"] as const)(
 // A query is a sample of few rays, so one may stray. `npm run bench` measures how often.
 test.for(Object.entries(LAYOUTS))(
   "three queries in four, or all, are within 3 dB of the settled sound %s, seeds 1 to 4",
-  ([, layout]) => {
+  ([, build]) => {
     const misses = [1, 2, 3, 4].map((seed) =>
-      missDb(layout, seed, { made: MATERIALS[seed % 3], traits: seed === 4 ? ADOPTED : undefined }),
+      missDb(build, seed, { madeOf: MATERIALS[seed % 3], traits: seed === 4 ? ADOPTED : undefined }),
     );
     expect(misses.filter((miss) => Math.abs(miss) < 3).length, `in dB: ${misses}`).toBeGreaterThanOrEqual(3);
   },
 );
 
 test.for([
-  ["the echoes of jambs are half of the sound", "between indoors and outdoors", 3011, "brick"],
-  ["the direct sound bends on a wall beside its doorway", "through three doorways", 3053, "brick"],
+  ["the reflections of jambs are half of the sound", "between indoors and outdoors", 3011, "brick"],
+  ["the direct sound diffracts on a wall beside its doorway", "through three doorways", 3053, "brick"],
   ["the doorway has no jambs, and is seen edgeways", "through a doorway in a sheet", 3004, "wood"],
-  ["the ground mirrors the sound to the sky", "over hills", 2029, "brick"],
+  ["the ground reflects the sound to the sky", "over hills", 2029, "brick"],
 ] as const)("a query is within 3 dB of the settled sound where %s", ([, name, seed, preset]) => {
-  expect(Math.abs(missDb(LAYOUTS[name], seed, { made: PRESETS[preset] }))).toBeLessThan(3);
+  expect(Math.abs(missDb(LAYOUTS[name], seed, { madeOf: PRESETS[preset] }))).toBeLessThan(3);
 });

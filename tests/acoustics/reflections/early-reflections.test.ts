@@ -4,7 +4,17 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { dataDir } from "../../../support/paths.ts";
 import { TUNING } from "../../../ts/acoustics/tuning.ts";
 import { TapTable } from "../../../ts/shared/layouts.ts";
-import { boxFaces, DEAD, db, energyDb, type Heard, material, Studio, type Triple, turnedAboutY } from "../fixture.ts";
+import {
+  boxFaces,
+  DEAD,
+  db,
+  energyDb,
+  type HeardSource,
+  material,
+  SimulationFixture,
+  type Triple,
+  turnedAboutY,
+} from "../fixture.ts";
 
 const SAMPLE_SECONDS = 1 / 48000;
 const folder = join(dataDir, "image-sources");
@@ -23,17 +33,17 @@ interface StoredCase {
   receivers: { position: Triple; images: { delay_s: number; gain: number }[] }[];
 }
 
-describe("with room for every echo", () => {
+describe("with room for every reflection", () => {
   const usual = TUNING.reflectionTaps;
   beforeAll(() => void Object.assign(TUNING, { reflectionTaps: TapTable.maxTaps - 1 }));
   afterAll(() => void Object.assign(TUNING, { reflectionTaps: usual }));
 
-  function buildRoom(studio: Studio, room: StoredRoom): void {
+  function buildRoom(fixture: SimulationFixture, room: StoredRoom): void {
     const absorption = room.energy_absorption;
     if (room.size_m) {
       const names = ["west", "east", "south", "north", "floor", "ceiling"];
       for (const [i, face] of boxFaces([0, 0, 0], room.size_m).entries())
-        studio.sheets([face], material(absorption[names[i]]));
+        fixture.sheets([face], material(absorption[names[i]]));
       return;
     }
     const outline = room.floor_polygon_xy;
@@ -45,9 +55,9 @@ describe("with room for every echo", () => {
       ceiling[(i + 1) % floor.length],
       ceiling[i],
     ]);
-    studio.sheets([floor], material(absorption.floor));
-    studio.sheets([ceiling], material(absorption.ceiling));
-    studio.sheets(walls, material(absorption.walls));
+    fixture.sheets([floor], material(absorption.floor));
+    fixture.sheets([ceiling], material(absorption.ceiling));
+    fixture.sheets(walls, material(absorption.walls));
   }
 
   const CASES = [
@@ -61,10 +71,10 @@ describe("with room for every echo", () => {
     "%s, receiver %i, has the %i paths of pyroomacoustics",
     ([name, index, count]) => {
       const { room, source, receivers }: StoredCase = JSON.parse(readFileSync(join(folder, `${name}.json`), "utf8"));
-      const studio = new Studio({ diffraction: false });
-      buildRoom(studio, room);
-      studio.listener = receivers[index].position;
-      const taps = studio
+      const fixture = new SimulationFixture({ diffraction: false });
+      buildRoom(fixture, room);
+      fixture.listener = receivers[index].position;
+      const taps = fixture
         .settled(source)
         .taps.toSorted((a, b) => a.delay - b.delay)
         .filter((tap) => tap.gain[1] > 1e-9);
@@ -82,30 +92,30 @@ describe("with room for every echo", () => {
     },
   );
 
-  const delaysOf = (heard: Heard) => heard.echoes.map((tap) => tap.delay).sort((a, b) => a - b);
+  const delaysOf = (heard: HeardSource) => heard.reflections.map((tap) => tap.delay).sort((a, b) => a - b);
 
   test.for([
     ["a source at the listener, whose paths go exactly into the corners", [1, 1, 1], [1, 1, 1]],
     ["a pair on the room's diagonal", [1, 1, 1], [2, 2, 2]],
   ] as [string, Triple, Triple][])("a shoebox gives each of its 62 images once for %s", ([, listener, source]) => {
-    const studio = new Studio();
-    studio.room([0, 0, 0], [5, 3, 4], material(0.2));
-    studio.listener = listener;
-    expect(studio.settled(source).echoes).toHaveLength(62);
+    const fixture = new SimulationFixture();
+    fixture.room([0, 0, 0], [5, 3, 4], material(0.2));
+    fixture.listener = listener;
+    expect(fixture.settled(source).reflections).toHaveLength(62);
   });
 
-  test("slabs, doubled slabs and a shell give the same echoes, turned and 2 km from the origin too", () => {
-    const builds: ((studio: Studio) => void)[] = [
-      (studio) => studio.room([0, 0, 0], [5, 3, 4], material(0.2)),
-      (studio) => [0.2, 0.3].forEach((wall) => void studio.room([0, 0, 0], [5, 3, 4], material(0.2), [], wall)),
-      (studio) => studio.sheets(boxFaces([0, 0, 0], [5, 3, 4]), material(0.2)),
+  test("slabs, doubled slabs and a shell give the same reflections, turned and 2 km from the origin too", () => {
+    const builds: ((fixture: SimulationFixture) => void)[] = [
+      (fixture) => fixture.room([0, 0, 0], [5, 3, 4], material(0.2)),
+      (fixture) => [0.2, 0.3].forEach((wall) => void fixture.room([0, 0, 0], [5, 3, 4], material(0.2), [], wall)),
+      (fixture) => fixture.sheets(boxFaces([0, 0, 0], [5, 3, 4]), material(0.2)),
     ];
     const results = [turnedAboutY(0), turnedAboutY(37, [1500, 20, -1330])].flatMap((placement) =>
       builds.map((build) => {
-        const studio = new Studio({}, placement);
-        build(studio);
-        studio.listener = [3.7, 1.2, 2.8];
-        return delaysOf(studio.settled([1.2, 1.5, 1.6]));
+        const fixture = new SimulationFixture({}, placement);
+        build(fixture);
+        fixture.listener = [3.7, 1.2, 2.8];
+        return delaysOf(fixture.settled([1.2, 1.5, 1.6]));
       }),
     );
     for (const delays of results) {
@@ -115,36 +125,36 @@ describe("with room for every echo", () => {
   });
 });
 
-test("an echo is refused where it lands in a hole, and where a leg is blocked", () => {
-  const studio = new Studio();
-  studio.wallWithDoor([5, -5, -10], [5.2, 5, 10], [-0.5, 0.5], 1, material(0.19));
-  studio.listener = [0, 0, 1];
-  expect(studio.settled([0, 0, -1]).echoes).toHaveLength(0);
-  const beside = studio.settled([0, 0, 5]);
-  expect(beside.echoes).toHaveLength(1);
-  expect(beside.echoes[0].gain[1]).toBeCloseTo(0.9 / Math.hypot(10, 4), 5);
-  studio.box([2, -1, 3.5], [3, 1, 4.5], DEAD);
-  studio.tick(2);
-  expect(beside.echoes).toHaveLength(0);
+test("a reflection is refused where it lands in a hole, and where a segment is blocked", () => {
+  const fixture = new SimulationFixture();
+  fixture.wallWithDoor([5, -5, -10], [5.2, 5, 10], [-0.5, 0.5], 1, material(0.19));
+  fixture.listener = [0, 0, 1];
+  expect(fixture.settled([0, 0, -1]).reflections).toHaveLength(0);
+  const beside = fixture.settled([0, 0, 5]);
+  expect(beside.reflections).toHaveLength(1);
+  expect(beside.reflections[0].gain[1]).toBeCloseTo(0.9 / Math.hypot(10, 4), 5);
+  fixture.box([2, -1, 3.5], [3, 1, 4.5], DEAD);
+  fixture.tick(2);
+  expect(beside.reflections).toHaveLength(0);
 });
 
-test("an echo keeps its key while it slides over seams and through a corner", () => {
-  const studio = new Studio();
-  for (let z = -6; z < 6; z++) studio.box([4, -1, z], [4.2, 6, z + 1], material(0.1));
-  studio.box([-6, -1.2, -6], [4.2, -1, 6], material(0.1));
-  studio.listener = [0, 1, -2];
-  const heard = studio.settled([0, 0.2, -4]);
-  const keys = heard.echoes.map((tap) => tap.key).sort();
+test("a reflection keeps its key while it slides over seams and through a corner", () => {
+  const fixture = new SimulationFixture();
+  for (let z = -6; z < 6; z++) fixture.box([4, -1, z], [4.2, 6, z + 1], material(0.1));
+  fixture.box([-6, -1.2, -6], [4.2, -1, 6], material(0.1));
+  fixture.listener = [0, 1, -2];
+  const heard = fixture.settled([0, 0.2, -4]);
+  const keys = heard.reflections.map((tap) => tap.key).sort();
   expect(keys).toHaveLength(3);
   for (let step = 0; step < 50; step++) {
-    studio.move(heard, [0, 0.2 + step * 0.04, -4 + step * 0.16]);
-    studio.tick();
-    expect(heard.echoes.map((tap) => tap.key).sort()).toEqual(keys);
+    fixture.move(heard, [0, 0.2 + step * 0.04, -4 + step * 0.16]);
+    fixture.tick();
+    expect(heard.reflections.map((tap) => tap.key).sort()).toEqual(keys);
   }
 });
 
 test.for(["off", "traced"] as const)("energy is counted once with early = %s", (early) => {
-  // With mirrors for walls, the images of a box are a lattice whose energy can be summed.
+  // With specular walls, the images of a box are a lattice whose energy can be summed.
   const [size, source, listener, kept] = [[6, 3, 4], [1.5, 1.2, 1.1], [4.1, 1.7, 2.6], 0.7];
   let expected = 0;
   const cells = Array.from({ length: 61 }, (_, i) => i - 30);
@@ -158,17 +168,17 @@ test.for(["off", "traced"] as const)("energy is counted once with early = %s", (
       }
     }
   }
-  const studio = new Studio({ early });
-  studio.room([0, 0, 0], size as Triple, material(1 - kept));
-  studio.listener = listener as Triple;
-  const heard = studio.settled(source as Triple);
-  expect(heard.echoes).toHaveLength(early === "off" ? 0 : TUNING.reflectionTaps);
+  const fixture = new SimulationFixture({ early });
+  fixture.room([0, 0, 0], size as Triple, material(1 - kept));
+  fixture.listener = listener as Triple;
+  const heard = fixture.settled(source as Triple);
+  expect(heard.reflections).toHaveLength(early === "off" ? 0 : TUNING.reflectionTaps);
   expect(Math.abs(energyDb(heard.reflectedEnergy(1) / expected))).toBeLessThan(0.2);
 });
 
 test("the facets of a hollow in the ground reflect no more than flat ground", () => {
-  const studio = new Studio();
-  // An ellipsoid round the listener and the source, so that every facet near its bottom mirrors one onto the other.
+  const fixture = new SimulationFixture();
+  // An ellipsoid round the listener and the source, so that every facet near its bottom reflects one onto the other.
   const [long, short] = [Math.hypot(6, 2.5), 2.5];
   const corner = (x: number, z: number): Triple => [x, -short * Math.sqrt(1 - (x / long) ** 2 - (z / short) ** 2), z];
   const facets = Array.from({ length: 8 }, (_, x) => x - 4).map((x) => [
@@ -177,9 +187,9 @@ test("the facets of a hollow in the ground reflect no more than flat ground", ()
     corner(x + 1, 0.4),
     corner(x, 0.4),
   ]);
-  studio.sheets(facets, material(0));
-  studio.listener = [-6, 0, 0];
-  const heard = studio.settled([6, 0, 0]);
-  expect(heard.echoes.length).toBeGreaterThan(5);
-  expect(heard.echoes.reduce((sum, tap) => sum + tap.gain[1], 0)).toBeLessThan(1.25 / (2 * long));
+  fixture.sheets(facets, material(0));
+  fixture.listener = [-6, 0, 0];
+  const heard = fixture.settled([6, 0, 0]);
+  expect(heard.reflections.length).toBeGreaterThan(5);
+  expect(heard.reflections.reduce((sum, tap) => sum + tap.gain[1], 0)).toBeLessThan(1.25 / (2 * long));
 });

@@ -3,7 +3,7 @@ import { airAbsorption } from "../../../ts/acoustics/direct/air-absorption.ts";
 import { fitDecay, jointDecaySeconds } from "../../../ts/acoustics/reverb/decay-fit.ts";
 import { DecayCurves, TapTable } from "../../../ts/shared/layouts.ts";
 import { PRESETS } from "../../../ts/shared/materials.ts";
-import { degreesBetween, energyDb, kernels, material, Studio, type Triple } from "../fixture.ts";
+import { degreesBetween, energyDb, kernels, material, SimulationFixture, type Triple } from "../fixture.ts";
 
 function eyring([x, y, z]: Triple, absorption: number, airPerMetre = 0): number {
   const [volume, area] = [x * y * z, 2 * (x * y + y * z + z * x)];
@@ -22,10 +22,10 @@ test.for([
   [[24, 16, 20], 0.1],
 ] as [Triple, number][])("a diffuse room of %j rings as Eyring says, at Barron's level", ([size, absorption]) => {
   const airPerMetre = airAbsorption(20, 50);
-  const studio = new Studio({ airPerMetre });
-  studio.room([0, 0, 0], size, material(absorption, 1));
-  studio.listener = size.map((side) => side * 0.3) as Triple;
-  const heard = studio.settled(size.map((side) => side * 0.62) as Triple);
+  const fixture = new SimulationFixture({ airPerMetre });
+  fixture.room([0, 0, 0], size, material(absorption, 1));
+  fixture.listener = size.map((side) => side * 0.3) as Triple;
+  const heard = fixture.settled(size.map((side) => side * 0.62) as Triple);
   for (const band of [0, 1, 2]) {
     const seconds = eyring(size, absorption, airPerMetre[band]);
     const metres = 0.32 * Math.hypot(...size);
@@ -36,22 +36,22 @@ test.for([
 });
 
 test.for([0.02, 0.008])("a hall with absorption %f rings on beyond the end of its echogram", (absorption) => {
-  const studio = new Studio();
-  studio.room([0, 0, 0], [20, 16, 18], material(absorption, 1));
-  studio.listener = [6, 5, 7];
+  const fixture = new SimulationFixture();
+  fixture.room([0, 0, 0], [20, 16, 18], material(absorption, 1));
+  fixture.listener = [6, 5, 7];
   const expected = eyring([20, 16, 18], absorption);
   expect(expected).toBeGreaterThan(20);
-  expect(Math.abs(studio.settled([13, 9, 11]).decay(1) / expected - 1)).toBeLessThan(0.1);
+  expect(Math.abs(fixture.settled([13, 9, 11]).decay(1) / expected - 1)).toBeLessThan(0.1);
 });
 
 test("a first shot, with nothing traced before it, is like a settled one", () => {
-  const studio = new Studio();
-  studio.room([0, 0, 0], [30, 8, 20], PRESETS.concrete);
-  studio.listener = [8, 1.6, 7];
-  const first = studio.play([20, 1.5, 12]);
+  const fixture = new SimulationFixture();
+  fixture.room([0, 0, 0], [30, 8, 20], PRESETS.concrete);
+  fixture.listener = [8, 1.6, 7];
+  const first = fixture.play([20, 1.5, 12]);
   const figures = () => [0, 1, 2].map((band) => [energyDb(first.reflectedEnergy(band)), first.decay(band)]);
   const atOnce = figures();
-  studio.tick(30);
+  fixture.tick(30);
   for (const [band, [level, decay]] of figures().entries()) {
     expect(Math.abs(atOnce[band][0] - level)).toBeLessThan(0.5);
     expect(Math.abs(atOnce[band][1] / decay - 1)).toBeLessThan(0.05);
@@ -59,26 +59,26 @@ test("a first shot, with nothing traced before it, is like a settled one", () =>
 });
 
 test("nothing is traced or solved while nothing changes, and both resume when something does", () => {
-  const studio = new Studio();
-  studio.room([0, 0, 0], [6, 3, 4], PRESETS.generic);
-  studio.listener = [1, 1.5, 1];
-  const heard = studio.settled([4, 1.5, 3]);
-  const batches = studio.director.tracedBatches;
-  expect(studio.tick(20)).toBe(0);
-  studio.move(heard, [4.2, 1.5, 3]);
-  expect(studio.tick()).toBe(1);
-  expect(studio.director.tracedBatches).toBe(batches);
-  studio.listener = [1.2, 1.5, 1];
-  studio.tick();
-  expect(studio.director.tracedBatches).toBe(batches + 1);
+  const fixture = new SimulationFixture();
+  fixture.room([0, 0, 0], [6, 3, 4], PRESETS.generic);
+  fixture.listener = [1, 1.5, 1];
+  const heard = fixture.settled([4, 1.5, 3]);
+  const batches = fixture.frontEnd.tracedBatches;
+  expect(fixture.tick(20)).toBe(0);
+  fixture.move(heard, [4.2, 1.5, 3]);
+  expect(fixture.tick()).toBe(1);
+  expect(fixture.frontEnd.tracedBatches).toBe(batches);
+  fixture.listener = [1.2, 1.5, 1];
+  fixture.tick();
+  expect(fixture.frontEnd.tracedBatches).toBe(batches + 1);
 });
 
 test("open ground scatters what Lambert's law says, even from a source that lies on it", () => {
   for (const height of [1.5, 0]) {
-    const studio = new Studio();
-    studio.box([-300, -1, -300], [300, 0, 300], material(0, 1));
-    studio.listener = [0, 20, 0];
-    const heard = studio.settled([0, height, 0]);
+    const fixture = new SimulationFixture();
+    fixture.box([-300, -1, -300], [300, 0, 300], material(0, 1));
+    fixture.listener = [0, 20, 0];
+    const heard = fixture.settled([0, height, 0]);
     // Half of the source's 4π falls on the ground, which sends cos / π of it upwards.
     let expected = 0;
     for (let share = 0.0005; share < 1; share += 0.001) {
@@ -90,12 +90,12 @@ test("open ground scatters what Lambert's law says, even from a source that lies
 });
 
 test("a hall heard from a dead corridor rings from the door, and longer than the corridor would", () => {
-  const studio = new Studio();
-  studio.room([0, 0, 0], [16, 8, 12], material(0.05, 0.5), ["x+"]);
-  studio.wallWithDoor([16, 0, 0], [16.2, 8, 12], [5.4, 6.6], 2.2, material(0.05, 0.5));
-  studio.room([16.4, 0, 4.8], [28, 2.6, 7.2], material(0.9, 0.5), ["x-"]);
-  studio.listener = [21, 1.6, 6.5];
-  const heard = studio.settled([5, 2, 1.5]);
+  const fixture = new SimulationFixture();
+  fixture.room([0, 0, 0], [16, 8, 12], material(0.05, 0.5), ["x+"]);
+  fixture.wallWithDoor([16, 0, 0], [16.2, 8, 12], [5.4, 6.6], 2.2, material(0.05, 0.5));
+  fixture.room([16.4, 0, 4.8], [28, 2.6, 7.2], material(0.9, 0.5), ["x-"]);
+  fixture.listener = [21, 1.6, 6.5];
+  const heard = fixture.settled([5, 2, 1.5]);
   expect(degreesBetween(heard.lateDirection, [-4.8, -0.5, -0.5])).toBeLessThan(10);
   expect(heard.table[TapTable.lateDirectionalShare]).toBeGreaterThan(0.8);
   expect(heard.decay(1)).toBeGreaterThan(0.8 * eyring([16, 8, 12], 0.055));
@@ -162,13 +162,13 @@ test("a stray ray at the end of a curve makes no endless slope", () => {
 });
 
 test("no place in a room is taken for the inside of a wall, however it lines up with the room's edges", () => {
-  const studio = new Studio();
-  studio.room([0, 0, 0], [6, 2.7, 4.5], material(0.1, 0.3));
-  const space = kernels.spaceOfWorld(studio.geometry.stage().world);
+  const fixture = new SimulationFixture();
+  fixture.room([0, 0, 0], [6, 2.7, 4.5], material(0.1, 0.3));
+  const rayCaster = kernels.spaceOfWorld(fixture.geometry.snapshot().world);
   const steps = (count: number) => Array.from({ length: count }, (_, step) => 0.05 * (step + 1));
   const places = steps(119).flatMap((x) =>
     steps(53).flatMap((y) => [0.9, 3.6, 4].map((z) => Float64Array.of(x, y, z))),
   );
-  expect(places.filter((place) => kernels.isBuried(space, place))).toEqual([]);
-  expect(kernels.isBuried(space, Float64Array.of(3, 2.8, 2))).toBe(1);
+  expect(places.filter((place) => kernels.isBuried(rayCaster, place))).toEqual([]);
+  expect(kernels.isBuried(rayCaster, Float64Array.of(3, 2.8, 2))).toBe(1);
 });

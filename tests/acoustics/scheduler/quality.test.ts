@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { Governor, TIERS, type Tier } from "../../../ts/acoustics/scheduler/quality.ts";
-import { energyDb, material, Studio, TICK_SECONDS, type Triple } from "../fixture.ts";
+import { energyDb, material, SimulationFixture, TICK_SECONDS, type Triple } from "../fixture.ts";
 
 /** Returns the tier after each tick. */
 function govern(seconds: number, tickMsOf: (tier: Tier, now: number) => number, isPressed = (_now: number) => false) {
@@ -53,10 +53,10 @@ describe.for<[string, Triple, Triple]>([
 ])("in %s", ([, size, absorption]) => {
   test("the lowest and highest tiers agree within 1 dB and 7 % of decay", () => {
     const [low, high] = [TIERS.low, TIERS.high].map((quality) => {
-      const studio = new Studio({ quality });
-      studio.room([0, 0, 0], size, material(absorption, 0.3));
-      studio.listener = [0.3 * size[0], 1.6, 0.4 * size[2]];
-      return studio.settled([0.7 * size[0], 1.2, 0.7 * size[2]]);
+      const fixture = new SimulationFixture({ quality });
+      fixture.room([0, 0, 0], size, material(absorption, 0.3));
+      fixture.listener = [0.3 * size[0], 1.6, 0.4 * size[2]];
+      return fixture.settled([0.7 * size[0], 1.2, 0.7 * size[2]]);
     });
     for (const band of [0, 1, 2]) {
       const levelDb = energyDb(low.reflectedEnergy(band) / high.reflectedEnergy(band));
@@ -71,13 +71,13 @@ describe.for<[string, Triple, Triple]>([
 test("a crowd takes turns, and ends up as each would sound with no crowd", () => {
   const places = Array.from({ length: 40 }, (_, index): Triple => [1 + 0.4 * index, 1.5, 1 + (index % 7)]);
   const [crowded, free] = [8, 1000].map((sourcesPerTick) => {
-    const studio = new Studio({ quality: { ...TIERS.high, sourcesPerTick } });
-    studio.room([0, 0, 0], [18, 4, 9], material(0.2, 0.3));
-    studio.listener = [2, 1.7, 4.5];
-    const heard = places.map((place) => studio.play(place));
-    studio.listener = [14, 1.7, 3.5];
+    const fixture = new SimulationFixture({ quality: { ...TIERS.high, sourcesPerTick } });
+    fixture.room([0, 0, 0], [18, 4, 9], material(0.2, 0.3));
+    fixture.listener = [2, 1.7, 4.5];
+    const heard = places.map((place) => fixture.play(place));
+    fixture.listener = [14, 1.7, 3.5];
     for (let ticks = 0, solved = 1; solved > 0; ticks++) {
-      solved = studio.tick();
+      solved = fixture.tick();
       expect(solved).toBeLessThanOrEqual(sourcesPerTick);
       expect(ticks).toBeLessThan(400);
     }

@@ -1,4 +1,4 @@
-// A stream as the sound of the sky: copies of it, each from one octant.
+// An ambience bed: copies of one stream, each heard from one octant of the sky.
 import { SkyFan, TapTable } from "../../shared/layouts.ts";
 import { perBand } from "../math/bands.ts";
 import { unit } from "../math/vector.ts";
@@ -10,13 +10,19 @@ export interface BedCopy {
   delaySeconds: number;
 }
 
-/** No two differences are alike, so that their combs do not line up (a Golomb ruler). */
+/**
+ * Decorrelate the copies. The marks are a Golomb ruler: no two differences are alike, so the comb filters do not line
+ * up. The step is chosen by hand: a longer one colours the bass less, and makes transients flutter.
+ */
 const DELAYS_SECONDS = [0, 22, 9, 34, 15, 1, 32, 4].map((mark) => mark * 0.00213);
 export const LONGEST_BED_DELAY_SECONDS = Math.max(...DELAYS_SECONDS);
-/** A voice has 0.707 a channel, and a flat player 1. */
+/** Matches a non-positional player, which has the gain 1 on each channel where a voice has 0.707. */
 const FLAT_GAIN = Math.SQRT2;
 
-/** For each play of the stream, its copies. A stream that can be played from several places at once needs no delays. */
+/**
+ * The copies for each playback of the stream. A stream that can be played from several positions at once needs no
+ * delays.
+ */
 export function bedsOf(canStagger: boolean): BedCopy[][] {
   const copies = Array.from({ length: SkyFan.octants }, (_, octant) => ({
     octant,
@@ -27,12 +33,12 @@ export function bedsOf(canStagger: boolean): BedCopy[][] {
 
 export function bedTable(copies: BedCopy[], { octants }: Sky, seconds: number): Float64Array {
   const paths = copies.map(({ octant, delaySeconds }) => {
-    const { energy, pull } = octants[octant];
+    const { energy, meanDirection } = octants[octant];
     return {
       key: 1 + octant,
       delaySeconds,
       delayRate: 0,
-      arrival: unit(pull),
+      arrival: unit(meanDirection),
       gain: perBand((band) => Math.sqrt(energy[band])),
     };
   });

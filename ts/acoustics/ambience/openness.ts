@@ -1,15 +1,17 @@
 // How much of the sky a point can see.
 import { Sighting } from "../../shared/layouts.ts";
-import type { Kernels, Space } from "../kernels.ts";
+import type { Kernels, RayCaster } from "../kernels.ts";
 import type { Vector } from "../math/vector.ts";
 
+/** Chosen by hand. More give finer steps, and cost a ray cast each. */
 const RAYS = 48;
+/** A ray that gets this far has reached the sky. Chosen by hand: with less, a very high roof counts as open. */
 const SKY_METRES = 200;
-/** Rays start this high, so that a point on the ground is not under it. */
+/** Rays start this high, so that a point on the ground is not under it. Chosen by hand: more can start above a low roof. */
 export const LIFT_METRES = 0.1;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
-/** Evenly over the upper half of the sphere. */
+/** Spread evenly over the upper hemisphere. */
 const FAN = Float64Array.from(
   Array.from({ length: RAYS }, (_, ray) => {
     const y = (ray + 0.5) / RAYS;
@@ -20,8 +22,8 @@ const FAN = Float64Array.from(
 );
 
 /** 0 indoors, and 1 on open ground. */
-export function opennessAt(kernels: Kernels, space: Space, { x, y, z }: Vector): number {
-  const sighting = new Float64Array(Sighting.size);
-  for (const at of [Sighting.from, Sighting.offset]) sighting.set([x, y + LIFT_METRES, z], at);
-  return kernels.countClear(space, sighting, FAN) / RAYS;
+export function opennessAt(kernels: Kernels, rayCaster: RayCaster, { x, y, z }: Vector): number {
+  const rays = new Float64Array(Sighting.size);
+  for (const at of [Sighting.from, Sighting.offset]) rays.set([x, y + LIFT_METRES, z], at);
+  return kernels.countClear(rayCaster, rays, FAN) / RAYS;
 }

@@ -1,25 +1,26 @@
 // Where rain is heard to land: on the panes and roofs round the listener that it can reach.
 import { RainSpot } from "../../shared/layouts.ts";
 import { PRESETS } from "../../shared/materials.ts";
-import type { Kernels, Space } from "../kernels.ts";
+import type { Kernels, RayCaster } from "../kernels.ts";
 import { readVector, type Vector, vector, writeVector } from "../math/vector.ts";
 
-export interface Drop {
+interface Drop {
   /** Just off the listener's side of the surface. */
   point: Vector;
-  /** Against a drop on a window. What passes less sound drums less. */
+  /** Relative to a drop on a window. A surface that transmits less sound drums less. */
   gainDb: number;
 }
 
-/** Drops are looked for from overhead down to this sine, which is about a window's sill. */
+/** Of the lowest elevation at which drops are looked for. Chosen by hand, to reach about a window's sill. */
 const LOWEST_SINE = -0.3;
+/** Fainter drops are not played. Chosen by hand: a lower limit spends voices on drops that are barely heard. */
 const FAINTEST_DB = -30;
 const WINDOW_LOSS_DB = PRESETS.glass.transmissionLossDb[1];
 
-/** One try, in a random direction. */
+/** Tries one random direction. */
 export function findDrop(
   kernels: Kernels,
-  space: Space,
+  rayCaster: RayCaster,
   listener: Vector,
   reachMetres: number,
   random: () => number,
@@ -30,7 +31,7 @@ export function findDrop(
   writeVector(spot, RainSpot.listener, listener);
   writeVector(spot, RainSpot.direction, vector(across * Math.cos(angle), y, across * Math.sin(angle)));
   spot[RainSpot.reach] = reachMetres;
-  if (!kernels.findRainSpot(space, spot)) return undefined;
+  if (!kernels.findRainSpot(rayCaster, spot)) return undefined;
   const gainDb = Math.min(0, 10 * Math.log10(spot[RainSpot.passed + 1]) + WINDOW_LOSS_DB);
   return gainDb > FAINTEST_DB ? { point: readVector(spot, RainSpot.point), gainDb } : undefined;
 }

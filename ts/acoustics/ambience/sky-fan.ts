@@ -1,24 +1,24 @@
-// One fan of rays that look for the sky, and what the mean of several says.
+// Traces one fan of rays from the listener towards the sky, and interprets the mean of several.
 import { SkyBin, SkyFan, SkyQuery } from "../../shared/layouts.ts";
 import type { BandValues } from "../../shared/materials.ts";
 import type { Backend } from "../gpu/backend.ts";
-import type { Kernels, Space, World } from "../kernels.ts";
+import type { Kernels, RayCaster, World } from "../kernels.ts";
 import { perBand, readBands } from "../math/bands.ts";
 import { add, readVector, scale, unit, type Vector, vector, writeVector } from "../math/vector.ts";
 import { TUNING } from "../tuning.ts";
 
-export interface FanSize {
+interface FanSize {
   rays: number;
   followedOneIn: number;
-  legs: number;
+  segments: number;
   wallRays: number;
 }
 
 /** What comes from an eighth of all directions. The sky alone, with no ground under it, has energy 1. */
-export interface Octant {
+interface Octant {
   energy: BandValues;
-  /** Its length is the energy of all bands, where that comes from one direction. */
-  pull: Vector;
+  /** Weighted by energy: where all comes from one direction, its length is the energy of all bands. */
+  meanDirection: Vector;
 }
 
 export interface Sky {
@@ -31,11 +31,18 @@ export interface Sky {
   roofExposure: number;
 }
 
-/** Sound bends into a doorway over about this distance, and rays do not. */
+/**
+ * Rays start anywhere within this distance of the listener, to stand in for diffraction into a doorway. Chosen by hand:
+ * more is smoother, and less exact.
+ */
 const BLUR_METRES = 0.35;
-const LEAST_LOSS_PER_LEG = 0.005;
-/** Bounced rays give a direction only by as much as they differ from this many times their noise. */
-const DOUBT = 2;
+/** A share of energy. Chosen by hand: it limits the build-up in a lossless room to 200 segments. */
+const MIN_LOSS_PER_SEGMENT = 0.005;
+/**
+ * Bounced rays give a direction only as far as their unevenness exceeds this many times their variance. Chosen by hand:
+ * less lets noise move the sound about, and more makes it diffuse.
+ */
+const NOISE_MARGIN = 2;
 
 const CENTRES = Array.from({ length: SkyFan.octants }, (_, octant) =>
   unit(vector(octant & 1 ? 1 : -1, octant & 2 ? 1 : -1, octant & 4 ? 1 : -1)),
@@ -43,28 +50,28 @@ const CENTRES = Array.from({ length: SkyFan.octants }, (_, octant) =>
 
 export const sumOfBands = ([low, mid, high]: BandValues) => low + mid + high;
 
-export interface FanSite {
+interface FanContext {
   listener: Vector;
   airPerMetre: BandValues;
   seed: number;
 }
 
-export function queryOfFan(size: FanSize, site: FanSite): Float64Array {
+export function queryOfFan(size: FanSize, site: FanContext): Float64Array {
   const query = new Float64Array(SkyQuery.size);
   writeVector(query, SkyQuery.listener, site.listener);
   query[SkyQuery.seed] = site.seed;
   query[SkyQuery.rays] = size.rays;
   query[SkyQuery.followedOneIn] = size.followedOneIn;
-  query[SkyQuery.legs] = size.legs;
+  query[SkyQuery.legs] = size.segments;
   query[SkyQuery.wallRays] = size.wallRays;
   query[SkyQuery.blurMetres] = BLUR_METRES;
   query.set(site.airPerMetre, SkyQuery.airPerMetre);
   return query;
 }
 
-export function castFan(kernels: Kernels, space: Space, size: FanSize, site: FanSite): Float64Array {
+export function castFan(kernels: Kernels, rayCaster: RayCaster, size: FanSize, site: FanContext): Float64Array {
   const fan = new Float64Array(SkyFan.size);
-  kernels.traceSky(space, queryOfFan(size, site), fan);
+  kernels.traceSky(rayCaster, queryOfFan(size, site), fan);
   return fan;
 }
 
@@ -74,30 +81,36 @@ export function sizeOfFan(share: number): FanSize {
   return { ...skyFan, rays: Math.ceil(skyFan.rays * share), wallRays: skyFan.wallRays * share };
 }
 
-export function traceFan(kernels: Kernels, backend: Backend, world: World, share: number, site: FanSite): Float64Array {
-  const walked = backend.attempt((on, device) => {
+export function traceFan(
+  kernels: Kernels,
+  backend: Backend,
+  world: World,
+  share: number,
+  site: FanContext,
+): Float64Array {
+  const onDevice = backend.attempt((on, device) => {
     const fan = new Float64Array(SkyFan.size);
     const { rays } = sizeOfFan(share * TUNING.deviceRayShare);
     on.traceSkyOn(device, world, queryOfFan({ ...sizeOfFan(share), rays }, site), fan);
     return fan;
   });
-  return walked ?? castFan(kernels, kernels.spaceOfWorld(world), sizeOfFan(share), site);
+  return onDevice ?? castFan(kernels, kernels.spaceOfWorld(world), sizeOfFan(share), site);
 }
 
 /**
- * The power balance: what is still on its way finds the sky, through openings and through the shell, at the rate of
- * the last legs, for as long as their losses leave any of it. Returns the factor on what those legs found.
+ * Extrapolates by a power balance. The energy still on its way goes on finding the sky, through openings and walls, at
+ * the rate of the last segments, until their losses have used it up. Returns the factor on what those segments found.
  */
 function buildUp(sum: Float64Array, band: number): number {
   const before = sum[SkyFan.before + band];
   if (!(before > 0)) return 1;
-  return 1 + sum[SkyFan.left + band] / Math.max(before - sum[SkyFan.after + band], LEAST_LOSS_PER_LEG * before);
+  return 1 + sum[SkyFan.left + band] / Math.max(before - sum[SkyFan.after + band], MIN_LOSS_PER_SEGMENT * before);
 }
 
 function binsAt(sum: Float64Array, first: number): Octant[] {
   return CENTRES.map((_, octant) => ({
     energy: readBands(sum, first + octant * SkyBin.stride + SkyBin.energy),
-    pull: readVector(sum, first + octant * SkyBin.stride + SkyBin.direction),
+    meanDirection: readVector(sum, first + octant * SkyBin.stride + SkyBin.direction),
   }));
 }
 
@@ -115,7 +128,7 @@ export function skyOf(sum: Float64Array, count: number): Sky {
   const allBounced = perBand((band) => bounced.reduce((total, { energy }) => total + energy[band], 0));
   const even = sumOfBands(allBounced) / SkyFan.octants;
   const unevenness = bounced.reduce((total, { energy }) => total + (sumOfBands(energy) - even) ** 2, 0);
-  const trust = Math.max(0, 1 - (DOUBT * sum[SkyFan.bouncedVariance]) / unevenness) || 0;
+  const trust = Math.max(0, 1 - (NOISE_MARGIN * sum[SkyFan.bouncedVariance]) / unevenness) || 0;
   const diffuse = perBand(
     (band) => (sum[SkyFan.scattered + band] * buildUp(sum, band) + (1 - trust) * allBounced[band]) / SkyFan.octants,
   );
@@ -125,8 +138,11 @@ export function skyOf(sum: Float64Array, count: number): Sky {
       energy: perBand(
         (band) => (direct[index].energy[band] + trust * bounced[index].energy[band] + diffuse[band]) / count,
       ),
-      pull: scale(
-        add(add(direct[index].pull, scale(bounced[index].pull, trust)), scale(centre, sumOfBands(diffuse))),
+      meanDirection: scale(
+        add(
+          add(direct[index].meanDirection, scale(bounced[index].meanDirection, trust)),
+          scale(centre, sumOfBands(diffuse)),
+        ),
         1 / count,
       ),
     })),
@@ -140,7 +156,10 @@ export function energyOfSky({ octants }: Sky): BandValues {
   return perBand((band) => octants.reduce((total, { energy }) => total + energy[band], 0));
 }
 
-/** Where it comes from. Its length is 0 for a diffuse field, and 1 for a beam. */
+/** The mean direction of arrival. Its length is 0 for a diffuse field, and 1 for a plane wave. */
 export function directionOfSky(sky: Sky): Vector {
-  return scale(sky.octants.map(({ pull }) => pull).reduce(add), 1 / (sumOfBands(energyOfSky(sky)) || 1));
+  return scale(
+    sky.octants.map(({ meanDirection }) => meanDirection).reduce(add),
+    1 / (sumOfBands(energyOfSky(sky)) || 1),
+  );
 }

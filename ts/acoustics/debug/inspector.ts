@@ -1,15 +1,15 @@
-// Answers the instruments on the simulation thread. It exists only while one is on, and changes nothing that is heard.
-import { type Scene, sceneInWorld } from "../scene-snapshot.ts";
+// Answers the debug tools on the simulation thread. It exists only while one is on, and changes nothing that is heard.
+import { type SceneSnapshot, sceneInWorld } from "../scene-snapshot.ts";
 import { type Source, solveSource } from "../source.ts";
-import { Notes } from "./path-recorder.ts";
-import { type Account, accountOf } from "./source-report.ts";
-import { edgesOf, escapesOf, type RoomFigures, roomOf, skyWalksOf, strokesInWorld } from "./surroundings.ts";
+import { PathRecorder } from "./path-recorder.ts";
+import { reportOf, type SourceReport } from "./source-report.ts";
+import { edgesOf, escapesOf, linesInWorld, type RoomFigures, roomOf, skyPathsOf } from "./surroundings.ts";
 
-export interface Inquiry {
-  /** The sources whose every solve is wanted. */
+export interface DebugRequest {
+  /** The sources to report on each time that they are solved. */
   ids: number[];
-  /** Those of them that have no account yet. */
-  unknownIds: number[];
+  /** Those of them that have no report yet. */
+  unreportedIds: number[];
   escapes?: boolean;
   sky?: boolean;
   room?: boolean;
@@ -17,16 +17,20 @@ export interface Inquiry {
   edgesOf?: number;
 }
 
-/** The lists are rows of `Stroke`. Under the probe there are only accounts. */
-export interface Findings {
-  accounts: Account[];
+/** The lists are rows of `DebugLine`. While the probe is on, there are only reports. */
+export interface DebugResults {
+  reports: SourceReport[];
   escapes?: Float64Array;
-  skyWalks?: Float64Array;
+  skyPaths?: Float64Array;
   edges?: Float64Array;
   room?: RoomFigures;
 }
 
-const MOST_RESTING_A_TICK = 8;
+/**
+ * Sources at rest that one tick solves just for a report. Chosen by hand: more fill the view sooner, and delay the
+ * tick.
+ */
+const MAX_RESTING_PER_TICK = 8;
 
 function copyOf<Data>(data: Data): Data {
   if (data instanceof Float64Array) return data.slice() as Data;
@@ -36,39 +40,41 @@ function copyOf<Data>(data: Data): Data {
 }
 
 export class Inspector {
-  private readonly notes = new Map<number, Notes>();
+  private readonly recorders = new Map<number, PathRecorder>();
 
   constructor(
-    private readonly inquiry: Inquiry,
-    private readonly scene: Scene,
+    private readonly debugRequest: DebugRequest,
+    private readonly scene: SceneSnapshot,
   ) {}
 
   /** For a source that is about to be solved. */
-  notesFor(id: number): Notes | undefined {
-    if (!this.inquiry.ids.includes(id)) return undefined;
-    const notes = new Notes(this.scene.kernels);
-    this.notes.set(id, notes);
-    return notes;
+  recorderFor(id: number): PathRecorder | undefined {
+    if (!this.debugRequest.ids.includes(id)) return undefined;
+    const recorder = new PathRecorder(this.scene.kernels);
+    this.recorders.set(id, recorder);
+    return recorder;
   }
 
-  finish(sounding: Record<number, { source: Source } | undefined>, skySeed: number): Findings {
-    const { inquiry } = this;
-    // A chain that is marked as used lives longer.
+  finish(playing: Record<number, { source: Source } | undefined>, skySeed: number): DebugResults {
+    const { debugRequest } = this;
+    // Marking a chain as used would keep it cached for longer, and so change the sound.
     const scene = { ...this.scene, usedChains: new Uint8Array(0) };
-    // A source at rest is not solved again, but would give the same table, and so does a copy of it.
-    const resting = inquiry.unknownIds.filter((id) => sounding[id]?.source.isAtRest && !this.notes.has(id));
-    for (const id of resting.slice(0, MOST_RESTING_A_TICK)) {
-      const notes = this.notesFor(id);
-      const source = sounding[id]?.source;
-      if (notes && source) notes.table = solveSource(copyOf(source), scene, false, notes).table;
+    // A source at rest is not solved again. Solving a copy of it gives the same table.
+    const resting = debugRequest.unreportedIds.filter((id) => playing[id]?.source.isAtRest && !this.recorders.has(id));
+    for (const id of resting.slice(0, MAX_RESTING_PER_TICK)) {
+      const recorder = this.recorderFor(id);
+      const source = playing[id]?.source;
+      if (recorder && source) recorder.table = solveSource(copyOf(source), scene, false, recorder).table;
     }
-    const findings: Findings = { accounts: [...this.notes].flatMap(([id, notes]) => accountOf(id, notes) ?? []) };
-    if (scene.conditions.late === "probe") return findings;
-    if (inquiry.escapes) findings.escapes = strokesInWorld(scene, escapesOf(scene));
-    if (inquiry.sky) findings.skyWalks = skyWalksOf(sceneInWorld(scene), skySeed);
-    if (inquiry.room) findings.room = roomOf(scene);
-    if (inquiry.edgesOf !== undefined)
-      findings.edges = strokesInWorld(scene, edgesOf(scene, sounding[inquiry.edgesOf]?.source.last?.source));
-    return findings;
+    const debugResults: DebugResults = {
+      reports: [...this.recorders].flatMap(([id, recorder]) => reportOf(id, recorder) ?? []),
+    };
+    if (scene.conditions.late === "probe") return debugResults;
+    if (debugRequest.escapes) debugResults.escapes = linesInWorld(scene, escapesOf(scene));
+    if (debugRequest.sky) debugResults.skyPaths = skyPathsOf(sceneInWorld(scene), skySeed);
+    if (debugRequest.room) debugResults.room = roomOf(scene);
+    if (debugRequest.edgesOf !== undefined)
+      debugResults.edges = linesInWorld(scene, edgesOf(scene, playing[debugRequest.edgesOf]?.source.last?.source));
+    return debugResults;
   }
 }

@@ -1,50 +1,59 @@
-// What the engines write down, during one solve, of the ways that its taps stand for.
+// Records the shape of each tap's path during one solve, for the debug tools.
 import { Tap } from "../../shared/layouts.ts";
-import { Bounces, type Kernels } from "../kernels.ts";
+import { BouncesRow, type Kernels } from "../kernels.ts";
 import { readVector, type Vector } from "../math/vector.ts";
-import type { Shelter } from "../path.ts";
-import type { Encounter, PathObserver } from "../source-listener-pair.ts";
+import type { Occlusion } from "../path.ts";
+import type { PathObserver, SourceListenerPair } from "../source-listener-pair.ts";
 
 export type PathKind = "direct" | "through" | "bent" | "reflected";
 
-export interface Way {
+export interface PathShape {
   kind: PathKind;
   /** From the listener's side. */
   corners: Vector[];
-  /** How many of the first corners are on mirrors. The rest are on edges. */
+  /** How many of the first corners are specular bounces. The rest are on diffracting edges. */
   bounces: number;
 }
 
-export class Notes implements PathObserver {
+export class PathRecorder implements PathObserver {
   /** By the key of the tap. */
-  readonly ways: Record<number, Way> = {};
-  encounter?: Encounter;
-  shelter?: Shelter;
+  readonly shapes: Record<number, PathShape> = {};
+  pair?: SourceListenerPair;
+  occlusion?: Occlusion;
   table?: Float64Array;
 
   constructor(private readonly kernels: Kernels) {}
 
-  direct(airKey: number, throughKey: number, shelter: Shelter): void {
-    const corners = shelter.detour?.points ?? [];
-    this.shelter = shelter;
-    this.ways[airKey] = { kind: corners.length > 0 ? "bent" : "direct", corners, bounces: 0 };
-    this.ways[throughKey] = { kind: "through", corners: [], bounces: 0 };
+  direct(airKey: number, transmittedKey: number, occlusion: Occlusion): void {
+    const corners = occlusion.diffractionPath?.points ?? [];
+    this.occlusion = occlusion;
+    this.shapes[airKey] = { kind: corners.length > 0 ? "bent" : "direct", corners, bounces: 0 };
+    this.shapes[transmittedKey] = { kind: "through", corners: [], bounces: 0 };
   }
 
-  echo(key: number, bounces: Vector[], bends: Vector[] = []): void {
-    this.ways[key] = { kind: "reflected", corners: [...bounces, ...bends], bounces: bounces.length };
+  reflection(key: number, bounces: Vector[], corners: Vector[] = []): void {
+    this.shapes[key] = { kind: "reflected", corners: [...bounces, ...corners], bounces: bounces.length };
   }
 
-  /** It takes the kernel's place. */
+  /** Stands in for the kernel of this name, and records where each reflection bounces. */
   solveReflections(...solving: Parameters<Kernels["solveReflections"]>): number {
-    const [world, chains, pair, past, taps, heldCount, folded, used] = solving;
-    const rows = new Float64Array(folded.length + (taps.length / Tap.stride) * Bounces.stride);
-    const count = this.kernels.solveAndLocateReflections(world, chains, pair, past, taps, heldCount, rows, used);
-    folded.set(rows.subarray(0, folded.length));
+    const [world, chains, packedPair, waypoints, taps, heldCount, overflow, used] = solving;
+    const rows = new Float64Array(overflow.length + (taps.length / Tap.stride) * BouncesRow.stride);
+    const count = this.kernels.solveAndLocateReflections(
+      world,
+      chains,
+      packedPair,
+      waypoints,
+      taps,
+      heldCount,
+      rows,
+      used,
+    );
+    overflow.set(rows.subarray(0, overflow.length));
     for (let tap = 0; tap < count; tap++) {
-      const row = folded.length + tap * Bounces.stride;
-      const pointAt = (_: unknown, index: number) => readVector(rows, row + Bounces.points + 3 * index);
-      this.echo(taps[tap * Tap.stride + Tap.key], Array.from({ length: rows[row + Bounces.count] }, pointAt));
+      const row = overflow.length + tap * BouncesRow.stride;
+      const pointAt = (_: unknown, index: number) => readVector(rows, row + BouncesRow.points + 3 * index);
+      this.reflection(taps[tap * Tap.stride + Tap.key], Array.from({ length: rows[row + BouncesRow.count] }, pointAt));
     }
     return count;
   }

@@ -1,37 +1,55 @@
-// Prices the dominant way round what hides a source.
+// Finds the strongest diffraction path round an obstacle, and works out the loss along it.
 
 import { BendQuery, BentEdge, BentPath } from "../../shared/layouts.ts";
 import { BAND_CENTRES_HZ, type BandValues } from "../../shared/materials.ts";
 import { perBand } from "../math/bands.ts";
 import { cross, distance, length, readVector, subtract, unit, type Vector } from "../math/vector.ts";
-import type { Detour } from "../path.ts";
-import type { Encounter } from "../source-listener-pair.ts";
+import type { DiffractionPath } from "../path.ts";
+import type { SourceListenerPair } from "../source-listener-pair.ts";
 import { TUNING } from "../tuning.ts";
 
-const MAX_BENDS = 3;
-const ONE_BEND_METRES = 0.3;
-/** A rival must bring this many times the energy to take over. */
-const LOYALTY = 1.25;
-/** A bent path this far below the sound through the wall, or below free field, is not worth a tap. */
-const WEAKEST_AGAINST_THROUGH = 0.03;
+/** As in the reference tracer. More find longer ways round, and make the search slower. */
+const MAX_CORNERS = 3;
+/**
+ * Edges this near each other, such as the two of a thin wall's end, are one corner. Chosen by hand: with less, a thin
+ * wall diffracts twice.
+ */
+const ONE_CORNER_METRES = 0.3;
+/**
+ * Another path needs this many times the energy to take over. Chosen by hand: less flips between equal paths, and more
+ * holds on to a weaker one.
+ */
+const HYSTERESIS = 1.25;
+/**
+ * Shares of energy. A path this far below the transmitted sound (15 dB), or below free field (120 dB), is not worth a
+ * tap. Chosen by hand: lower limits make the search longer.
+ */
+const WEAKEST_AGAINST_TRANSMITTED = 0.03;
 const WEAKEST_ENERGY = 1e-12;
-/** A further bend's 5 dB come in over this depth of shadow, so that it appears without a step. */
+/**
+ * A further corner's 5 dB come in over this depth of shadow. Chosen by hand: less is a step, and more is too loud in
+ * the shadow.
+ */
 const PENUMBRA_METRES = 0.25;
-/** A followed path that has lost this much in a tick has met something, and a better one is looked for at once. */
+/**
+ * A followed path that falls to this share of its energy in one tick has been blocked, so a search starts at once.
+ * Chosen by hand: more searches more often.
+ */
 const SUDDEN_LOSS = 0.5;
+const EDGE_IDS_PER_PIECE = 2 ** 26;
 
-/** What an edge leaves of the sound at the border of its shadow: 5 dB less. */
+/** The amplitude at the border of an edge's shadow: 5 dB down (Kurze and Anderson). */
 export const GRAZING_GAIN = 10 ** (-5 / 20);
 
-export interface BendState {
+export interface DiffractionState {
   path: Float64Array;
   energy: number;
   ticksUntilSearch: number;
-  /** The last gain that was found, and the stir of the world then. */
-  last?: { gain: BandValues; stir: number };
+  /** The last gain that was found, and the geometry's motion at that time. */
+  last?: { gain: BandValues; motionMetres: number };
 }
 
-export function newBendState(): BendState {
+export function newDiffractionState(): DiffractionState {
   return {
     path: new Float64Array(BentPath.edges + BentPath.maxEdges * BentEdge.stride),
     energy: 0,
@@ -40,9 +58,9 @@ export function newBendState(): BendState {
 }
 
 /** The amplitude behind an edge (Kurze and Anderson, 1971). */
-export function kurzeAnderson(detourMetres: number, speedOfSound: number): BandValues {
+export function kurzeAnderson(pathDifferenceMetres: number, speedOfSound: number): BandValues {
   return perBand((band) => {
-    const fresnelNumber = (2 * Math.max(detourMetres, 0) * BAND_CENTRES_HZ[band]) / speedOfSound;
+    const fresnelNumber = (2 * Math.max(pathDifferenceMetres, 0) * BAND_CENTRES_HZ[band]) / speedOfSound;
     const root = Math.sqrt(2 * Math.PI * fresnelNumber);
     return GRAZING_GAIN * (root > 1e-6 ? Math.tanh(root) / root : 1);
   });
@@ -52,70 +70,80 @@ export function lengthOf(points: Vector[]): number {
   return points.reduce((metres, point, index) => (index ? metres + distance(points[index - 1], point) : 0), 0);
 }
 
-/** Each bend is priced on its own detour, between the points before and after it. */
-function priceBends(points: Vector[], bendOf: number[], speedOfSound: number): BandValues {
-  const bends = Array.from({ length: bendOf[bendOf.length - 1] + 1 }, (_, bend) => {
-    const way = points.slice(bendOf.indexOf(bend), bendOf.lastIndexOf(bend) + 3);
+/** Each corner's loss comes from its own path difference, between the points before and after it. */
+function diffractionGain(points: Vector[], cornerOf: number[], speedOfSound: number): BandValues {
+  const corners = Array.from({ length: cornerOf[cornerOf.length - 1] + 1 }, (_, corner) => {
+    const way = points.slice(cornerOf.indexOf(corner), cornerOf.lastIndexOf(corner) + 3);
     const chord = subtract(way[way.length - 1], way[0]);
     const depthMetres = length(cross(subtract(way[1], way[0]), unit(chord)));
-    return { detourMetres: lengthOf(way) - length(chord), depthMetres };
-  }).sort((a, b) => b.detourMetres - a.detourMetres);
-  const gains = bends.map(({ detourMetres, depthMetres }, rank) => {
-    // The beam of the direct path eases the deepest bend in. One that doubles back is deep at any width.
-    const share = rank === 0 ? 1 : Math.min(1, Math.max(depthMetres, detourMetres) / PENUMBRA_METRES);
-    return kurzeAnderson(detourMetres, speedOfSound).map((gain) => gain ** share);
+    return { pathDifferenceMetres: lengthOf(way) - length(chord), depthMetres };
+  }).sort((a, b) => b.pathDifferenceMetres - a.pathDifferenceMetres);
+  const gains = corners.map(({ pathDifferenceMetres, depthMetres }, rank) => {
+    // The direct sound's beam already fades the deepest corner in. A corner that doubles back is deep at any width.
+    const share = rank === 0 ? 1 : Math.min(1, Math.max(depthMetres, pathDifferenceMetres) / PENUMBRA_METRES);
+    return kurzeAnderson(pathDifferenceMetres, speedOfSound).map((gain) => gain ** share);
   });
   return perBand((band) => gains.reduce((product, gain) => product * gain[band], 1));
 }
 
-function findPath(state: BendState, encounter: Encounter, throughGain: number, mustSearch: boolean): void {
-  const { kernels, stage, conditions } = encounter.scene;
+function findPath(
+  state: DiffractionState,
+  pair: SourceListenerPair,
+  transmittedGain: number,
+  mustSearch: boolean,
+): void {
+  const { kernels, geometry, conditions } = pair.scene;
   const query = new Float64Array(BendQuery.size);
-  query[BendQuery.maxBends] = MAX_BENDS;
-  query[BendQuery.oneBendMetres] = ONE_BEND_METRES;
-  query[BendQuery.candidateEdges] = conditions.hurriesBends ? TUNING.hurriedBendCandidates : TUNING.bendCandidates;
-  query[BendQuery.rayBudget] = conditions.hurriesBends ? TUNING.hurriedBendRays : TUNING.bendRays;
-  query[BendQuery.weakestEnergy] = Math.max(WEAKEST_ENERGY, WEAKEST_AGAINST_THROUGH * throughGain ** 2);
+  query[BendQuery.maxBends] = MAX_CORNERS;
+  query[BendQuery.oneBendMetres] = ONE_CORNER_METRES;
+  query[BendQuery.candidateEdges] = conditions.usesQuickDiffraction
+    ? TUNING.quickDiffractionEdges
+    : TUNING.diffractionEdges;
+  query[BendQuery.rayBudget] = conditions.usesQuickDiffraction ? TUNING.quickDiffractionRays : TUNING.diffractionRays;
+  query[BendQuery.weakestEnergy] = Math.max(WEAKEST_ENERGY, WEAKEST_AGAINST_TRANSMITTED * transmittedGain ** 2);
   query[BendQuery.penumbraMetres] = PENUMBRA_METRES;
-  query[BendQuery.loyalty] = LOYALTY;
+  query[BendQuery.loyalty] = HYSTERESIS;
   query[BendQuery.midWavelengthMetres] = conditions.speedOfSound / BAND_CENTRES_HZ[1];
   if (!mustSearch && --state.ticksUntilSearch > 0) {
     const before = state.energy;
-    state.energy = kernels.findBentPath(stage.world, encounter.pair, query, state.path);
+    state.energy = kernels.findBentPath(geometry.world, pair.packedPair, query, state.path);
     if (state.energy >= before * SUDDEN_LOSS) return;
   }
   query[BendQuery.search] = 1;
-  state.energy = kernels.findBentPath(stage.world, encounter.pair, query, state.path);
-  state.ticksUntilSearch = TUNING.ticksPerBendSearch;
+  state.energy = kernels.findBentPath(geometry.world, pair.packedPair, query, state.path);
+  state.ticksUntilSearch = TUNING.ticksPerDiffractionSearch;
 }
 
-/** A door's corner brushes the path for a moment as it swings by, so a loss to a mover counts once it has lasted. */
-function withoutDips(state: BendState, gain: BandValues, stir: number): BandValues {
+/**
+ * A door's corner brushes the path for a moment as it swings by. So while geometry moves, a loss counts only once it
+ * has lasted two solves.
+ */
+function withoutDips(state: DiffractionState, gain: BandValues, motionMetres: number): BandValues {
   const { last } = state;
-  state.last = { gain, stir };
-  return last && last.stir !== stir ? perBand((band) => Math.max(gain[band], last.gain[band])) : gain;
+  state.last = { gain, motionMetres };
+  return last && last.motionMetres !== motionMetres ? perBand((band) => Math.max(gain[band], last.gain[band])) : gain;
 }
 
-/** For a source whose centre is hidden. `throughGain` is the mid-band amplitude that gets through the cover. */
-export function findDetour(
-  state: BendState,
-  encounter: Encounter,
-  throughGain: number,
+/** For a source whose centre is hidden. `transmittedGain` is the mid-band amplitude that gets through the obstacle. */
+export function findDiffractionPath(
+  state: DiffractionState,
+  pair: SourceListenerPair,
+  transmittedGain: number,
   mustSearch: boolean,
-): Detour | undefined {
-  findPath(state, encounter, throughGain, mustSearch);
+): DiffractionPath | undefined {
+  findPath(state, pair, transmittedGain, mustSearch);
   const { path } = state;
   const rows = Array.from({ length: path[BentPath.edgeCount] }, (_, index) => BentPath.edges + index * BentEdge.stride);
   if (rows.length === 0) return undefined;
-  const { listener, conditions, stage } = encounter.scene;
+  const { listener, conditions, geometry } = pair.scene;
   const points = rows.map((row) => readVector(path, row + BentEdge.point));
-  const bendOf = rows.map((row) => path[row + BentEdge.bend]);
-  const bent = priceBends([listener.position, ...points, encounter.source], bendOf, conditions.speedOfSound);
-  const gain = perBand((band) => bent[band] * path[BentPath.legGain + band]);
+  const cornerOf = rows.map((row) => path[row + BentEdge.bend]);
+  const diffracted = diffractionGain([listener.position, ...points, pair.source], cornerOf, conditions.speedOfSound);
+  const gain = perBand((band) => diffracted[band] * path[BentPath.legGain + band]);
   if (mustSearch) state.last = undefined;
   return {
     points,
-    edges: rows.map((row) => path[row + BentEdge.piece] * 2 ** 26 + path[row + BentEdge.edge]),
-    gain: withoutDips(state, gain, stage.stir),
+    edges: rows.map((row) => path[row + BentEdge.piece] * EDGE_IDS_PER_PIECE + path[row + BentEdge.edge]),
+    gain: withoutDips(state, gain, geometry.motionMetres),
   };
 }

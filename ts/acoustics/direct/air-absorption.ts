@@ -1,3 +1,4 @@
+// The absorption of sound by air.
 import { BAND_CENTRES_HZ, type BandValues } from "../../shared/materials.ts";
 import { perBand } from "../math/bands.ts";
 

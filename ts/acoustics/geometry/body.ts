@@ -1,4 +1,4 @@
-// What the geometry is made of, and its packed form.
+// The bodies and solids that the geometry is made of, and their packed form for the kernels.
 
 import { Part, Transform as TransformLayout } from "../../shared/layouts.ts";
 import type { Material } from "../../shared/materials.ts";
@@ -11,8 +11,8 @@ export interface Solid {
   /** Into the body's space. */
   transform: Transform;
   material: Material;
-  /** Takes the place of `material` for the shape's first paints. Null leaves those faces out. */
-  paints?: (Material | null)[];
+  /** By the shape's material index. Later indices use `material`, and null leaves those faces out. */
+  faceMaterials?: (Material | null)[];
 }
 
 export interface Body {
@@ -26,7 +26,7 @@ export interface Body {
 }
 
 /** Solids as `buildMesh` and `makePiece` take them. */
-export interface Packed {
+export interface PackedSolids {
   shapes: Shape[];
   transforms: Float64Array;
   parts: Float64Array;
@@ -37,6 +37,7 @@ export function solidsInWorld({ solids, transform }: Body): Solid[] {
   return solids.map((solid) => ({ ...solid, transform: compose(transform, solid.transform) }));
 }
 
+/** Caps a transmission loss, so that the mass stays finite. It is far beyond what can be heard. */
 const OPAQUE_DB = 300;
 const rows = new WeakMap<Material, Float64Array>();
 
@@ -65,9 +66,9 @@ export function partRow(material: Material | null, group: number): Float64Array 
 
 export function packParts(kernels: Kernels, { solids, group }: Body): Float64Array {
   const materials: (Material | null)[] = [];
-  for (const { shape, material, paints = [] } of solids) {
-    for (let paint = 0, count = kernels.paintCount(shape); paint < count; paint++)
-      materials.push(paint < paints.length ? paints[paint] : material);
+  for (const { shape, material, faceMaterials = [] } of solids) {
+    for (let materialIndex = 0, count = kernels.paintCount(shape); materialIndex < count; materialIndex++)
+      materials.push(materialIndex < faceMaterials.length ? faceMaterials[materialIndex] : material);
   }
   const parts = new Float64Array(materials.length * Part.stride);
   for (let index = 0; index < materials.length; index++) {
@@ -79,7 +80,7 @@ export function packParts(kernels: Kernels, { solids, group }: Body): Float64Arr
 }
 
 /** `placed` leads from the body's space into its mesh's. */
-export function packBody(kernels: Kernels, body: Body, placed: Transform): Packed {
+export function packBody(kernels: Kernels, body: Body, placed: Transform): PackedSolids {
   const transforms = new Float64Array(body.solids.length * TransformLayout.stride);
   let triangles = 0;
   const shapes = body.solids.map(({ shape, transform }, index) => {
@@ -90,7 +91,7 @@ export function packBody(kernels: Kernels, body: Body, placed: Transform): Packe
   return { shapes, transforms, parts: packParts(kernels, body), triangles };
 }
 
-export function joinPacked(all: Packed[]): Packed {
+export function joinPacked(all: PackedSolids[]): PackedSolids {
   return {
     shapes: ([] as Shape[]).concat(...all.map((packed) => packed.shapes)),
     transforms: joinArrays(all.map((packed) => packed.transforms)),

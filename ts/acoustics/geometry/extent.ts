@@ -31,9 +31,9 @@ function boundsOf(kernels: Kernels, solids: Outline[]): [Vector, Vector] {
 export function extentOf(
   kernels: Kernels,
   { solids, transform }: { solids: Outline[]; transform: Transform },
-): { centre: Vector; reaches: Vector[]; metres: number } {
+): { centre: Vector; halfAxes: Vector[]; metres: number } {
   const [low, high] = boundsOf(kernels, solids);
   const half = scale(subtract(high, low), 0.5);
-  const reaches = (["x", "y", "z"] as const).map((axis) => scale(transform.basis[axis], half[axis]));
-  return { centre: apply(transform, add(low, half)), reaches, metres: 2 * Math.max(...reaches.map(length)) };
+  const halfAxes = (["x", "y", "z"] as const).map((axis) => scale(transform.basis[axis], half[axis]));
+  return { centre: apply(transform, add(low, half)), halfAxes, metres: 2 * Math.max(...halfAxes.map(length)) };
 }

@@ -1,4 +1,4 @@
-// Tells whether bodies are hollow round a point, whether or not they are in the world.
+// Tells whether bodies enclose a point, as a vehicle does its passenger. They need not be in the world.
 
 import type { Kernels, Mesh, Pending, Piece } from "../kernels.ts";
 import { apply, compose, distance, IDENTITY, invertRigid, rigidPart, type Vector } from "../math/vector.ts";
@@ -16,6 +16,7 @@ interface Copy {
   last?: { point: Vector; piece?: number };
 }
 
+/** The last answer is reused within this distance. Chosen by hand: less casts rays more often. */
 const SAME_POINT_METRES = 0.05;
 
 export class Hollows {

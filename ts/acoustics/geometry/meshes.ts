@@ -1,23 +1,27 @@
 // Builds meshes, on another thread where they are large, and once for all the instances of a shape.
 
 import type { Kernels, Mesh, Pending, Shape } from "../kernels.ts";
-import type { Packed } from "./body.ts";
+import type { PackedSolids } from "./body.ts";
 
 /** Starts a build that takes too long to wait for. */
-export type LaterBuilder = (shapes: Shape[], transforms: Float64Array) => Pending<Mesh>;
+export type BackgroundBuilder = (shapes: Shape[], transforms: Float64Array) => Pending<Mesh>;
 
 export interface SharedMesh {
   mesh: Pending<Mesh>;
   users: number;
 }
 
-/** About a millisecond's work. */
+/** About a millisecond's work. More hold the frame for longer, and fewer make small edits wait for a thread. */
 export const BUILT_AT_ONCE_TRIANGLES = 600;
-/** A lone shape this large is an instance. A smaller one is cheaper to trace as a copy among its neighbours. */
+/**
+ * A lone shape this large is an instance. A smaller one is cheaper to trace as a copy among its neighbours, at the cost
+ * of memory. Chosen by hand.
+ */
 const INSTANCED_TRIANGLES = 1000;
+/** Meshes cached per shape. Chosen by hand: more use memory, and fewer rebuild. */
 const SCALES_KEPT = 8;
 
-export function isInstanced({ shapes, triangles }: Pick<Packed, "shapes" | "triangles">): boolean {
+export function isInstanced({ shapes, triangles }: Pick<PackedSolids, "shapes" | "triangles">): boolean {
   return shapes.length === 1 && triangles >= INSTANCED_TRIANGLES;
 }
 
@@ -26,21 +30,21 @@ export class Meshes {
 
   constructor(
     private readonly kernels: Kernels,
-    private readonly later?: LaterBuilder,
+    private readonly buildInBackground?: BackgroundBuilder,
   ) {}
 
   buildsAtOnce(triangles: number): boolean {
-    return !this.later || triangles <= BUILT_AT_ONCE_TRIANGLES;
+    return !this.buildInBackground || triangles <= BUILT_AT_ONCE_TRIANGLES;
   }
 
-  build({ shapes, transforms, triangles }: Packed): Pending<Mesh> {
-    if (this.later && !this.buildsAtOnce(triangles)) return this.later(shapes, transforms);
+  build({ shapes, transforms, triangles }: PackedSolids): Pending<Mesh> {
+    if (this.buildInBackground && !this.buildsAtOnce(triangles)) return this.buildInBackground(shapes, transforms);
     const mesh = this.kernels.buildMesh(shapes, transforms);
     return () => mesh;
   }
 
   /** The same for every instance of a shape at one scale. It is built when it is first asked for. */
-  share(packed: Packed): SharedMesh {
+  share(packed: PackedSolids): SharedMesh {
     const byScale = this.shared.get(packed.shapes[0]) ?? new Map<string, SharedMesh>();
     this.shared.set(packed.shapes[0], byScale);
     const key = packed.transforms.map((value) => Math.round(value * 1e5)).join();

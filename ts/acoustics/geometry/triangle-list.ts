@@ -18,14 +18,14 @@ export interface Faces {
 }
 
 export function listFaces(kernels: Kernels, solids: Solid[]): Faces[] {
-  return solids.flatMap(({ shape, transform, paints = [], ...own }, solid) => {
+  return solids.flatMap(({ shape, transform, faceMaterials = [], ...own }, solid) => {
     const found: Faces[] = [];
     const corners = new Float32Array(9 * kernels.triangleCount(shape));
     const placed = packTransforms([transform]);
-    for (let paint = 0; paint < kernels.paintCount(shape); paint++) {
-      const material = paint < paints.length ? paints[paint] : own.material;
+    for (let materialIndex = 0; materialIndex < kernels.paintCount(shape); materialIndex++) {
+      const material = materialIndex < faceMaterials.length ? faceMaterials[materialIndex] : own.material;
       for (const [index, fill] of FILLS.entries()) {
-        const count = material ? kernels.listFaces(shape, placed, paint, index, corners) : 0;
+        const count = material ? kernels.listFaces(shape, placed, materialIndex, index, corners) : 0;
         if (material && count > 0) found.push({ corners: corners.slice(0, 9 * count), fill, material, solid });
       }
     }

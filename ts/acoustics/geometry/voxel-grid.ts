@@ -3,7 +3,7 @@
 import { Part } from "../../shared/layouts.ts";
 import type { Material } from "../../shared/materials.ts";
 import { MOST_CELLS_ALONG } from "../../shared/voxel-limits.ts";
-import type { Kernels, Mesh, VoxelGrid } from "../kernels.ts";
+import type { Kernels, Mesh, VoxelGridHandle } from "../kernels.ts";
 import { packTransforms } from "../math/arrays.ts";
 import {
   add,
@@ -20,11 +20,13 @@ import {
 } from "../math/vector.ts";
 import { partRow } from "./body.ts";
 
-const MOST_CELLS = 2 ** 27;
-const MOST_ENTRIES = 4096;
+/** 512³. With `MAX_ENTRIES` it bounds a grid's memory. Both are chosen by hand. */
+const MAX_CELLS = 2 ** 27;
+const MAX_ENTRIES = 4096;
 const AIR = -1;
 const INTS_PER_BOX = 7;
-const USUAL_SKIN_FLOATS = 2 ** 15;
+/** A first guess at the size of a layer's faces. A larger layer is listed twice. */
+const USUAL_LAYER_FLOATS = 2 ** 15;
 
 export interface VoxelEntry {
   /** The cells that it stands for. */
@@ -48,15 +50,15 @@ function checkSize(size: Vector): void {
   const sides = [size.x, size.y, size.z];
   if (!sides.every((side) => Number.isInteger(side) && side >= 1))
     throw new VoxelError(`the size ${textOf(size)} must be at least 1 along each axis.`);
-  if (Math.max(...sides) > MOST_CELLS_ALONG || countOf(size) > MOST_CELLS)
+  if (Math.max(...sides) > MOST_CELLS_ALONG || countOf(size) > MAX_CELLS)
     throw new VoxelError(
       `the size ${textOf(size)} is too large: a grid has at most ${MOST_CELLS_ALONG} cells along an axis, and 512³ in all. Use several.`,
     );
 }
 
-export class Voxels {
+export class VoxelGrid {
   size = ZERO;
-  private grid?: VoxelGrid;
+  private grid?: VoxelGridHandle;
   private entries: VoxelEntry[] = [];
   private indices = new Map<number, number>();
   private changedCells = 0;
@@ -76,19 +78,19 @@ export class Voxels {
     return this.grid ? this.kernels.replacedChunks(this.grid) : 0;
   }
 
-  /** There is at least one entry. A value that two name has the earlier. */
+  /** There must be at least one entry. A value that two entries list belongs to the earlier. */
   setTable(entries: VoxelEntry[]): void {
-    if (entries.length > MOST_ENTRIES)
-      throw new VoxelError(`the table has ${entries.length} entries, and can have ${MOST_ENTRIES}.`);
+    if (entries.length > MAX_ENTRIES)
+      throw new VoxelError(`the table has ${entries.length} entries, and can have ${MAX_ENTRIES}.`);
     this.entries = entries;
     this.indices = new Map(
       entries.flatMap(({ values }, index) => values.map((value) => [value | 0, index] as const)).reverse(),
     );
-    if (this.grid) this.tellTable(this.grid);
+    if (this.grid) this.sendTable(this.grid);
     this.changedCells = Infinity;
   }
 
-  /** The index of its entry, or -1 for an empty cell. */
+  /** The index of a value's entry, or -1 for an empty cell. */
   entryOf(value: number): number {
     return value === 0 ? AIR : (this.indices.get(value | 0) ?? 0);
   }
@@ -97,7 +99,7 @@ export class Voxels {
   upload(size: Vector, cells: CellData | number): void {
     checkSize(size);
     const grid = this.kernels.makeVoxelGrid(Int32Array.of(size.x, size.y, size.z));
-    this.tellTable(grid);
+    this.sendTable(grid);
     this.writeTo(grid, ZERO, size, cells);
     Object.assign(this, { grid, size, changedCells: Infinity });
   }
@@ -109,12 +111,12 @@ export class Voxels {
   /** Returns how many cells have changed. What lies beyond the grid is left out. */
   write(from: Vector, size: Vector, cells: CellData | number): number {
     if (Math.min(size.x, size.y, size.z) < 0) throw new VoxelError(`the size ${textOf(size)} is negative.`);
-    return this.noted(this.writeTo(this.present(), from, size, cells));
+    return this.countChanges(this.writeTo(this.requireGrid(), from, size, cells));
   }
 
   /** The cells whose centres lie in a ball. `placed` leads from cells to the ball's space. */
   fillBall(placed: Transform, centre: Vector, radius: number, value: number): number {
-    const grid = this.present();
+    const grid = this.requireGrid();
     const intoCells = invert(placed);
     const { x, y, z } = intoCells.basis;
     const reachAlong = (axis: "x" | "y" | "z") => radius * Math.hypot(x[axis], y[axis], z[axis]) + 1;
@@ -125,16 +127,18 @@ export class Voxels {
     if (radius === 0) return 0;
     const box = boxOf(add(middle, scale(reach, -1)), scale(reach, 2));
     const intoBall = compose(scaling(scale(vector(1, 1, 1), 1 / radius), scale(centre, -1 / radius)), placed);
-    return this.noted(this.guarded(() => this.kernels.fillVoxelBall(grid, box, packTransforms([intoBall]), value | 0)));
+    return this.countChanges(
+      this.withVoxelErrors(() => this.kernels.fillVoxelBall(grid, box, packTransforms([intoBall]), value | 0)),
+    );
   }
 
   valueAt(cell: Vector): number {
     return this.grid ? this.kernels.voxelAt(this.grid, Int32Array.from(wholeCells(cell))) : 0;
   }
 
-  /** They fill the cells that sound meets. */
+  /** Boxes that fill the cells that sound meets. */
   boxes(): { from: Vector; size: Vector; material: Material }[] {
-    const grid = this.present();
+    const grid = this.requireGrid();
     const count = this.kernels.listVoxelBoxes(grid, new Int32Array(0));
     const rows = new Int32Array(INTS_PER_BOX * count);
     this.kernels.listVoxelBoxes(grid, rows);
@@ -146,11 +150,11 @@ export class Voxels {
   }
 
   /** The faces of one layer that lie open to the air, as triangles that may face either way. */
-  skinAt(z: number, placed: Transform): { corners: Float32Array; material: Material }[] {
+  exposedFacesAt(z: number, placed: Transform): { corners: Float32Array; material: Material }[] {
     const counts = new Int32Array(this.entries.length);
     const list = (into: Float32Array) =>
-      this.kernels.listVoxelSkin(this.present(), z, packTransforms([placed]), into, counts);
-    let corners = new Float32Array(USUAL_SKIN_FLOATS);
+      this.kernels.listVoxelSkin(this.requireGrid(), z, packTransforms([placed]), into, counts);
+    let corners = new Float32Array(USUAL_LAYER_FLOATS);
     const size = list(corners);
     if (size > corners.length) {
       corners = new Float32Array(size);
@@ -175,35 +179,35 @@ export class Voxels {
     const parts = new Float64Array(this.entries.length * Part.stride);
     for (const [index, { material }] of this.entries.entries())
       parts.set(partRow(material, group), index * Part.stride);
-    return { mesh: this.kernels.buildVoxelMesh(this.present(), packTransforms([stretch])), parts };
+    return { mesh: this.kernels.buildVoxelMesh(this.requireGrid(), packTransforms([stretch])), parts };
   }
 
-  private present(): VoxelGrid {
+  private requireGrid(): VoxelGridHandle {
     if (!this.grid) throw new VoxelError("there is no grid yet. Call create or upload first.");
     return this.grid;
   }
 
-  private noted(changedCells: number): number {
+  private countChanges(changedCells: number): number {
     this.changedCells += changedCells;
     return changedCells;
   }
 
-  private tellTable(grid: VoxelGrid): void {
+  private sendTable(grid: VoxelGridHandle): void {
     const partOf = (index: number) => (this.entries[index].material ? index : AIR);
     const pairs = [...this.indices].flatMap(([value, index]) => [value, partOf(index)]);
     this.kernels.setVoxelTable(grid, Int32Array.from(pairs), partOf(0));
   }
 
-  private writeTo(grid: VoxelGrid, from: Vector, size: Vector, cells: CellData | number): number {
+  private writeTo(grid: VoxelGridHandle, from: Vector, size: Vector, cells: CellData | number): number {
     const { kernels } = this;
     const box = boxOf(from, size);
-    if (typeof cells === "number") return this.guarded(() => kernels.fillVoxels(grid, box, cells | 0));
+    if (typeof cells === "number") return this.withVoxelErrors(() => kernels.fillVoxels(grid, box, cells | 0));
     const count = cells instanceof Float32Array ? cells.length / 4 : cells.length;
     if (count !== countOf(size))
       throw new VoxelError(
         `the cells have the wrong length: ${textOf(size)} is ${countOf(size)}, and there are ${count}.`,
       );
-    return this.guarded(() => {
+    return this.withVoxelErrors(() => {
       if (cells instanceof Float32Array) return kernels.writeVoxelColours(grid, box, cells);
       return cells instanceof Int32Array
         ? kernels.writeVoxelInts(grid, box, cells)
@@ -211,7 +215,7 @@ export class Voxels {
     });
   }
 
-  private guarded(edit: () => number): number {
+  private withVoxelErrors(edit: () => number): number {
     try {
       return edit();
     } catch (error) {

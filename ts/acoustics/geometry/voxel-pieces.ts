@@ -16,33 +16,37 @@ import {
   ZERO,
 } from "../math/vector.ts";
 import type { Solid } from "./body.ts";
-import type { Voxels } from "./voxel-grid.ts";
-import type { Posed } from "./world.ts";
+import type { VoxelGrid } from "./voxel-grid.ts";
+import type { PosedPiece } from "./world.ts";
 
 /** What has happened since the last world was made. */
-export interface Upheaval {
+interface VoxelChanges {
   isEdited: boolean;
-  stir: number;
+  motionMetres: number;
 }
 
-interface Placed extends Posed {
+interface Placed extends PosedPiece {
   id: number;
   stretch: Transform;
 }
 
-/** A smaller edit stirs the room as a door does. A larger one makes all traced rays useless. */
+/**
+ * A smaller edit counts as geometry motion, like a door's. A larger one discards all cached rays. Chosen by hand: less
+ * retraces more often, and more leaves the reverb stale for longer.
+ */
 const LARGE_EDIT_CUBIC_METRES = 0.5;
+/** A smaller change in a cell's size is rounding, and rebuilds nothing. Chosen by hand. */
 const RESCALED_SHARE = 1e-4;
-/** Clear of the groups of bodies. */
+/** Above the groups of all bodies. */
 const FIRST_GROUP = 2 ** 30 + 1;
 
 const UNIT_CUBE = Float32Array.from({ length: 24 }, (_, i) => (Math.floor(i / 3) >> (i % 3)) & 1);
 
-export class Volumes {
+export class VoxelPieces {
   /** Counts every change. */
-  edition = 0;
-  private readonly placed = new Map<Voxels, Placed>();
-  private upheaval: Upheaval = { isEdited: false, stir: 0 };
+  revision = 0;
+  private readonly placed = new Map<VoxelGrid, Placed>();
+  private changes: VoxelChanges = { isEdited: false, motionMetres: 0 };
 
   constructor(
     private readonly kernels: Kernels,
@@ -53,7 +57,7 @@ export class Volumes {
     return this.placed.size;
   }
 
-  get all(): Posed[] {
+  get all(): PosedPiece[] {
     return [...this.placed.values()];
   }
 
@@ -68,14 +72,14 @@ export class Volumes {
     });
   }
 
-  /** Their open faces in the world, a layer at a time. A grid may be edited between two. */
-  *skins(): Generator<ReturnType<Voxels["skinAt"]>> {
+  /** Their exposed faces in the world, a layer at a time. A grid may be edited between two layers. */
+  *exposedFaces(): Generator<ReturnType<VoxelGrid["exposedFacesAt"]>> {
     for (const [voxels, { pose, stretch }] of this.placed)
-      for (let z = 0; z < voxels.size.z; z++) yield voxels.skinAt(z, compose(pose, stretch));
+      for (let z = 0; z < voxels.size.z; z++) yield voxels.exposedFacesAt(z, compose(pose, stretch));
   }
 
   /** Call it after an edit or a move. `transform` leads from cells to metres. Returns the mesh of a new grid. */
-  place(voxels: Voxels, transform: Transform): Mesh | undefined {
+  place(voxels: VoxelGrid, transform: Transform): Mesh | undefined {
     if (voxels.isEmpty) return void this.remove(voxels);
     const before = this.placed.get(voxels);
     const pose = rigidPart(transform);
@@ -97,19 +101,19 @@ export class Volumes {
     return cubicMetres === Infinity ? mesh : undefined;
   }
 
-  remove(voxels: Voxels): void {
+  remove(voxels: VoxelGrid): void {
     if (this.placed.delete(voxels)) this.note(Infinity, 0);
   }
 
-  takeUpheaval(): Upheaval {
-    const { upheaval } = this;
-    this.upheaval = { isEdited: false, stir: 0 };
-    return upheaval;
+  takeChanges(): VoxelChanges {
+    const { changes } = this;
+    this.changes = { isEdited: false, motionMetres: 0 };
+    return changes;
   }
 
-  private note(cubicMetres: number, stir: number): void {
-    this.edition++;
-    if (cubicMetres >= LARGE_EDIT_CUBIC_METRES) this.upheaval.isEdited = true;
-    else this.upheaval.stir = Math.max(this.upheaval.stir, stir);
+  private note(cubicMetres: number, motionMetres: number): void {
+    this.revision++;
+    if (cubicMetres >= LARGE_EDIT_CUBIC_METRES) this.changes.isEdited = true;
+    else this.changes.motionMetres = Math.max(this.changes.motionMetres, motionMetres);
   }
 }

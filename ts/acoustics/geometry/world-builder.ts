@@ -1,5 +1,5 @@
-// Bodies in, a world out. Static bodies that come together are one batch, and batches are merged into a few pieces.
-// An edit touches one small piece; a piece that takes long to build joins the world when it is ready.
+// Builds worlds from bodies. Static bodies that are added together form a batch, and batches are merged into a few
+// pieces. An edit touches one small piece. A piece that takes long to build joins the world when it is ready.
 
 import type { Kernels, Mesh, Pending, Piece } from "../kernels.ts";
 import { joinArrays } from "../math/arrays.ts";
@@ -12,42 +12,53 @@ import {
   STILL_METRES,
   type Transform,
 } from "../math/vector.ts";
-import { type Body, joinPacked, type Packed, packBody, packParts, type Solid, solidsInWorld } from "./body.ts";
+import { type Body, joinPacked, type PackedSolids, packBody, packParts, type Solid, solidsInWorld } from "./body.ts";
 import { Hollows } from "./hollows.ts";
-import { isInstanced, type LaterBuilder, Meshes, type SharedMesh } from "./meshes.ts";
-import { Volumes } from "./voxel-pieces.ts";
-import { makeWorld, type Stage } from "./world.ts";
+import { type BackgroundBuilder, isInstanced, Meshes, type SharedMesh } from "./meshes.ts";
+import { VoxelPieces } from "./voxel-pieces.ts";
+import { type GeometrySnapshot, makeWorld } from "./world.ts";
 
-/** A new static piece takes in earlier ones up to this size, so that streaming does not leave hundreds. */
+/**
+ * A new static piece takes in earlier ones up to this size, so that streaming does not leave hundreds. This limit and
+ * the next two are chosen by hand: larger pieces trace faster, and take longer to rebuild.
+ */
 const MERGED_TRIANGLES = 4000;
-/** Beyond that it takes in those of at most twice its own size, up to this. */
+/** Beyond that, it takes in pieces of at most twice its own size, up to this. */
 const LARGEST_MERGED_TRIANGLES = 200_000;
-/** Joining more would hold a frame. */
-const MOST_MERGED_SHAPES = 800;
-/** Smaller movers change a room's sound less, in proportion. */
+/** Joining more shapes would hold up a frame. */
+const MAX_MERGED_SHAPES = 800;
+/**
+ * The motion of a body with a smaller radius counts for less, in proportion. Chosen by hand, as about a door: with
+ * less, small props keep the reverb from settling.
+ */
 const LARGE_MOVER_METRES = 1;
-const MOST_STIR_AT_ONCE = 0.6;
+/**
+ * The most motion that one snapshot adds. Chosen by hand: it leaves cached rays a seventh of their weight, so more
+ * follows sooner and is noisier.
+ */
+const MAX_MOTION_METRES = 0.6;
+/** A smaller change of a moving body's scale is rounding, and rebuilds nothing. Chosen by hand. */
 const RESCALED = 1e-3;
 
-interface Batch extends Packed {
+interface BodyBatch extends PackedSolids {
   bodies: number;
-  /** The one that is in the world, and one that is being built to take its place. */
-  holdings: Holding[];
+  /** The piece that holds it in the world, and one that is being built to replace that. */
+  pieceEntries: PieceEntry[];
   /** Bodies that stay until this batch is in the world. */
   replaced: Body[];
 }
 
-interface Entry {
+interface BodyEntry {
   /** Views into its batch, once it has one. */
-  packed: Packed;
-  batch?: Batch;
+  packed: PackedSolids;
+  batch?: BodyBatch;
   shared?: SharedMesh;
   replaces?: Body;
 }
 
-interface Holding {
+interface PieceEntry {
   id: number;
-  batches: Batch[];
+  batches: BodyBatch[];
   mesh: Pending<Mesh>;
   /** Undefined after its parts have changed. */
   piece?: Piece;
@@ -55,39 +66,39 @@ interface Holding {
   kind: "merged" | "instance" | "mover";
 }
 
-const trianglesOf = (batches: Batch[]) => batches.reduce((sum, batch) => sum + batch.triangles, 0);
-const shapesOf = (batches: Batch[]) => batches.reduce((sum, batch) => sum + batch.shapes.length, 0);
+const trianglesOf = (batches: BodyBatch[]) => batches.reduce((sum, batch) => sum + batch.triangles, 0);
+const shapesOf = (batches: BodyBatch[]) => batches.reduce((sum, batch) => sum + batch.shapes.length, 0);
 
-export class Geometry {
+export class WorldBuilder {
   /** Instances count once. */
   maxTriangles = Infinity;
-  readonly volumes: Volumes;
+  readonly voxelPieces: VoxelPieces;
   readonly hollows: Hollows;
   private builtTriangles = 0;
   private placedTriangles = 0;
   private readonly meshes: Meshes;
-  private readonly entries = new Map<Body, Entry>();
-  private readonly waiting = new Set<Entry>();
-  private readonly live = new Set<Holding>();
-  private readonly building = new Set<Holding>();
+  private readonly entries = new Map<Body, BodyEntry>();
+  private readonly waiting = new Set<BodyEntry>();
+  private readonly live = new Set<PieceEntry>();
+  private readonly building = new Set<PieceEntry>();
   private nextPieceId = 1;
-  private current: Stage;
+  private current: GeometrySnapshot;
   private isEdited = false;
-  private stir = 0;
+  private motionMetres = 0;
 
   constructor(
     private readonly kernels: Kernels,
-    later?: LaterBuilder,
+    buildInBackground?: BackgroundBuilder,
   ) {
-    this.meshes = new Meshes(kernels, later);
+    this.meshes = new Meshes(kernels, buildInBackground);
     this.hollows = new Hollows(kernels, this.meshes);
-    this.volumes = new Volumes(kernels, () => this.nextPieceId++);
-    this.current = { world: makeWorld(kernels, []), edition: 0, stir: 0 };
+    this.voxelPieces = new VoxelPieces(kernels, () => this.nextPieceId++);
+    this.current = { world: makeWorld(kernels, []), revision: 0, motionMetres: 0 };
   }
 
   /** True while some body has yet to join the world. */
   get isBehind(): boolean {
-    return this.waiting.size > 0 || [...this.building].some(({ batches }) => batches[0].holdings.length === 1);
+    return this.waiting.size > 0 || [...this.building].some(({ batches }) => batches[0].pieceEntries.length === 1);
   }
 
   /** `replaces` is removed at the moment that the body joins the world. False where there is no room for it. */
@@ -100,7 +111,7 @@ export class Geometry {
       ? rigidPart(body.transform)
       : isInstance && rigidPart(compose(body.transform, first.transform));
     const packed = packBody(this.kernels, body, pose ? compose(invertRigid(pose), body.transform) : body.transform);
-    const entry: Entry = { packed, shared: isInstance ? this.meshes.share(packed) : undefined, replaces };
+    const entry: BodyEntry = { packed, shared: isInstance ? this.meshes.share(packed) : undefined, replaces };
     const added = entry.shared?.users ? 0 : packed.triangles;
     const freed = (replaces && this.entries.get(replaces)?.packed.triangles) ?? 0;
     if (this.builtTriangles + added - freed > this.maxTriangles) {
@@ -111,9 +122,9 @@ export class Geometry {
     this.placedTriangles += packed.triangles;
     if (entry.shared) entry.shared.users++;
     this.entries.set(body, entry);
-    if (pose) this.hold([this.batchOf([entry])], isMoving ? "mover" : "instance", pose, entry.shared);
+    if (pose) this.buildPiece([this.batchOf([entry])], isMoving ? "mover" : "instance", pose, entry.shared);
     else this.waiting.add(entry);
-    if (isMoving) this.noteStir(body, Infinity);
+    if (isMoving) this.noteMotion(body, Infinity);
     return true;
   }
 
@@ -127,17 +138,17 @@ export class Geometry {
     if (replaces) this.remove(replaces);
     if (this.waiting.delete(entry) || !batch) return;
     packed.parts.fill(0);
-    // A later merge leaves out what has no place.
+    // A later merge leaves out shapes whose transform is NaN.
     packed.transforms.fill(Number.NaN);
     batch.triangles -= packed.triangles;
     batch.bodies--;
     this.touch(body, batch);
-    for (const holding of [...batch.holdings])
-      if (holding.batches.every(({ bodies }) => bodies === 0)) this.drop(holding);
+    for (const pieceEntry of [...batch.pieceEntries])
+      if (pieceEntry.batches.every(({ bodies }) => bodies === 0)) this.drop(pieceEntry);
   }
 
   /** For solids that differ from the body's own in their materials alone. Nothing is rebuilt. */
-  repaint(body: Body, solids: Solid[]): void {
+  setMaterials(body: Body, solids: Solid[]): void {
     body.solids = solids;
     const entry = this.entries.get(body);
     entry?.packed.parts.set(packParts(this.kernels, body));
@@ -147,16 +158,16 @@ export class Geometry {
   move(body: Body, transform: Transform): void {
     const metres = displacement(body.transform, transform, body.movingRadiusMetres ?? 1);
     if (metres < STILL_METRES) return;
-    const holding = this.entries.get(body)?.batch?.holdings[0];
+    const pieceEntry = this.entries.get(body)?.batch?.pieceEntries[0];
     const pose = rigidPart(transform);
     const stretch = (rigid: Transform, whole: Transform) => compose(invertRigid(rigid), whole);
     if (
-      holding?.kind === "mover" &&
-      displacement(stretch(holding.pose, body.transform), stretch(pose, transform), 1) < RESCALED
+      pieceEntry?.kind === "mover" &&
+      displacement(stretch(pieceEntry.pose, body.transform), stretch(pose, transform), 1) < RESCALED
     ) {
       body.transform = transform;
-      holding.pose = pose;
-      this.noteStir(body, metres);
+      pieceEntry.pose = pose;
+      this.noteMotion(body, metres);
     } else {
       this.remove(body);
       body.transform = transform;
@@ -165,30 +176,30 @@ export class Geometry {
   }
 
   /** Builds what has changed. While nothing has, it returns the same object. */
-  stage(): Stage {
+  snapshot(): GeometrySnapshot {
     if (this.waiting.size > 0) this.buildWaiting();
-    for (const holding of this.building) if (holding.mesh()) this.admit(holding);
+    for (const pieceEntry of this.building) if (pieceEntry.mesh()) this.admit(pieceEntry);
     if (this.building.size === 0 && this.isEdited) this.mergeWith([]);
-    const upheaval = this.volumes.takeUpheaval();
-    this.isEdited ||= upheaval.isEdited;
-    this.stir = Math.max(this.stir, Math.min(upheaval.stir, MOST_STIR_AT_ONCE));
-    if (!this.isEdited && this.stir === 0) return this.current;
-    const posed = [...this.live].map((holding) => {
-      holding.piece ??= this.kernels.makePiece(
-        holding.mesh() as Mesh,
-        joinArrays(holding.batches.map((batch) => batch.parts)),
-        holding.id,
+    const changes = this.voxelPieces.takeChanges();
+    this.isEdited ||= changes.isEdited;
+    this.motionMetres = Math.max(this.motionMetres, Math.min(changes.motionMetres, MAX_MOTION_METRES));
+    if (!this.isEdited && this.motionMetres === 0) return this.current;
+    const posed = [...this.live].map((pieceEntry) => {
+      pieceEntry.piece ??= this.kernels.makePiece(
+        pieceEntry.mesh() as Mesh,
+        joinArrays(pieceEntry.batches.map((batch) => batch.parts)),
+        pieceEntry.id,
       );
-      return { piece: holding.piece, pose: holding.pose, isMoving: holding.kind === "mover" };
+      return { piece: pieceEntry.piece, pose: pieceEntry.pose, isMoving: pieceEntry.kind === "mover" };
     });
-    const { world, edition, stir } = this.current;
+    const { world, revision, motionMetres } = this.current;
     this.current = {
-      world: makeWorld(this.kernels, [...posed, ...this.volumes.all], [world]),
-      edition: edition + Number(this.isEdited),
-      stir: stir + this.stir,
+      world: makeWorld(this.kernels, [...posed, ...this.voxelPieces.all], [world]),
+      revision: revision + Number(this.isEdited),
+      motionMetres: motionMetres + this.motionMetres,
     };
     this.isEdited = false;
-    this.stir = 0;
+    this.motionMetres = 0;
     return this.current;
   }
 
@@ -196,7 +207,7 @@ export class Geometry {
     return this.entries.has(body);
   }
 
-  /** All that has been added, and has no successor. */
+  /** All bodies that have been added, but for those that are being replaced. */
   bodies(): Body[] {
     const replaced = new Set<Body>();
     for (const { replaces } of this.entries.values()) if (replaces) replaced.add(replaces);
@@ -205,28 +216,28 @@ export class Geometry {
 
   /** The same with the voxels, each placed in the world. */
   solids(): Solid[] {
-    return [...this.bodies().flatMap(solidsInWorld), ...this.volumes.solids()];
+    return [...this.bodies().flatMap(solidsInWorld), ...this.voxelPieces.solids()];
   }
 
   counts(): { pieces: number; triangles: number } {
-    return { pieces: this.live.size + this.volumes.size, triangles: this.placedTriangles };
+    return { pieces: this.live.size + this.voxelPieces.size, triangles: this.placedTriangles };
   }
 
-  private noteStir(body: Body, metres: number): void {
+  private noteMotion(body: Body, metres: number): void {
     const weight = Math.min(1, Math.max(body.movingRadiusMetres ?? 0, STILL_METRES) / LARGE_MOVER_METRES);
-    this.stir = Math.max(this.stir, Math.min(metres || Infinity, MOST_STIR_AT_ONCE) * weight);
+    this.motionMetres = Math.max(this.motionMetres, Math.min(metres || Infinity, MAX_MOTION_METRES) * weight);
   }
 
-  private touch(body: Body, batch: Batch): void {
-    for (const holding of batch.holdings) holding.piece = undefined;
+  private touch(body: Body, batch: BodyBatch): void {
+    for (const pieceEntry of batch.pieceEntries) pieceEntry.piece = undefined;
     if (body.movingRadiusMetres === undefined) this.isEdited = true;
-    else this.noteStir(body, Infinity);
+    else this.noteMotion(body, Infinity);
   }
 
-  private batchOf(entries: Entry[]): Batch {
+  private batchOf(entries: BodyEntry[]): BodyBatch {
     const joined = joinPacked(entries.map((entry) => entry.packed));
     const replaced = entries.flatMap((entry) => entry.replaces ?? []);
-    const batch = { ...joined, bodies: entries.length, holdings: [], replaced };
+    const batch = { ...joined, bodies: entries.length, pieceEntries: [], replaced };
     let [transformsAt, partsAt] = [0, 0];
     for (const entry of entries) {
       const { packed } = entry;
@@ -242,24 +253,24 @@ export class Geometry {
   private buildWaiting(): void {
     const batch = this.batchOf([...this.waiting]);
     this.waiting.clear();
-    if (!this.mergeWith([batch])) this.hold([batch], "merged", IDENTITY);
+    if (!this.mergeWith([batch])) this.buildPiece([batch], "merged", IDENTITY);
   }
 
   /** Merges the newest pieces. A fresh batch joins them only where that does not hold it up. */
-  private mergeWith(fresh: Batch[]): boolean {
+  private mergeWith(fresh: BodyBatch[]): boolean {
     let batches = fresh;
     let count = fresh.length;
-    for (const holding of [...this.live].reverse()) {
-      if (holding.kind !== "merged" || holding.batches.some((batch) => batch.holdings.length > 1)) continue;
-      const [own, others] = [trianglesOf(holding.batches), trianglesOf(batches)];
+    for (const pieceEntry of [...this.live].reverse()) {
+      if (pieceEntry.kind !== "merged" || pieceEntry.batches.some((batch) => batch.pieceEntries.length > 1)) continue;
+      const [own, others] = [trianglesOf(pieceEntry.batches), trianglesOf(batches)];
       const isAlike = own <= 2 * others && own + others <= LARGEST_MERGED_TRIANGLES;
-      const isTooMany = shapesOf(holding.batches) + shapesOf(batches) > MOST_MERGED_SHAPES;
+      const isTooMany = shapesOf(pieceEntry.batches) + shapesOf(batches) > MAX_MERGED_SHAPES;
       if (count > 0 && ((own + others > MERGED_TRIANGLES && !isAlike) || isTooMany)) continue;
-      batches = [...holding.batches, ...batches];
+      batches = [...pieceEntry.batches, ...batches];
       count++;
     }
     if (count < 2 || (fresh.length > 0 && !this.meshes.buildsAtOnce(trianglesOf(batches)))) return false;
-    this.hold(
+    this.buildPiece(
       batches.filter(({ bodies }) => bodies > 0),
       "merged",
       IDENTITY,
@@ -267,28 +278,29 @@ export class Geometry {
     return true;
   }
 
-  private hold(batches: Batch[], kind: Holding["kind"], pose: Transform, shared?: SharedMesh): void {
+  private buildPiece(batches: BodyBatch[], kind: PieceEntry["kind"], pose: Transform, shared?: SharedMesh): void {
     const mesh = shared?.mesh ?? this.meshes.build(joinPacked(batches));
-    const holding = { id: this.nextPieceId++, batches, mesh, pose, kind };
-    for (const batch of batches) batch.holdings.push(holding);
-    if (mesh()) this.admit(holding);
-    else this.building.add(holding);
+    const pieceEntry = { id: this.nextPieceId++, batches, mesh, pose, kind };
+    for (const batch of batches) batch.pieceEntries.push(pieceEntry);
+    if (mesh()) this.admit(pieceEntry);
+    else this.building.add(pieceEntry);
   }
 
-  private admit(holding: Holding): void {
-    const isLate = this.building.delete(holding);
-    this.live.add(holding);
-    if (holding.kind !== "mover") this.isEdited = true;
-    else if (isLate) this.stir = MOST_STIR_AT_ONCE;
-    for (const batch of holding.batches) {
-      if (batch.holdings[0] !== holding) this.drop(batch.holdings[0]);
+  private admit(pieceEntry: PieceEntry): void {
+    const isLate = this.building.delete(pieceEntry);
+    this.live.add(pieceEntry);
+    if (pieceEntry.kind !== "mover") this.isEdited = true;
+    else if (isLate) this.motionMetres = MAX_MOTION_METRES;
+    for (const batch of pieceEntry.batches) {
+      if (batch.pieceEntries[0] !== pieceEntry) this.drop(batch.pieceEntries[0]);
     }
-    for (const batch of holding.batches) for (const body of batch.replaced.splice(0)) this.remove(body);
+    for (const batch of pieceEntry.batches) for (const body of batch.replaced.splice(0)) this.remove(body);
   }
 
-  private drop(holding: Holding): void {
-    this.live.delete(holding);
-    this.building.delete(holding);
-    for (const batch of holding.batches) batch.holdings = batch.holdings.filter((other) => other !== holding);
+  private drop(pieceEntry: PieceEntry): void {
+    this.live.delete(pieceEntry);
+    this.building.delete(pieceEntry);
+    for (const batch of pieceEntry.batches)
+      batch.pieceEntries = batch.pieceEntries.filter((other) => other !== pieceEntry);
   }
 }

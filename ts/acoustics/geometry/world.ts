@@ -1,25 +1,26 @@
+// A world: the pieces that rays are cast against, each at its pose.
 import { Pose } from "../../shared/layouts.ts";
 import type { Kernels, Piece, World } from "../kernels.ts";
 import { type Transform, writeTransform } from "../math/vector.ts";
 
 /** The geometry at one moment. */
-export interface Stage {
+export interface GeometrySnapshot {
   world: World;
   /** Counts edits to the static level. */
-  edition: number;
-  /** Sums how far moving bodies have gone, in metres that matter to a room. */
-  stir: number;
+  revision: number;
+  /** A running sum of how far bodies have moved, weighted by how much each matters to a room's sound. */
+  motionMetres: number;
 }
 
-export interface Posed {
+export interface PosedPiece {
   piece: Piece;
   /** Rigid. */
   pose: Transform;
   isMoving?: boolean;
 }
 
-/** What is known of `previous` is kept, where it still holds. */
-export function makeWorld(kernels: Kernels, posed: Posed[], previous: [World] | [] = []): World {
+/** Reuses what has been worked out for `previous`, where it still holds. */
+export function makeWorld(kernels: Kernels, posed: PosedPiece[], previous: [World] | [] = []): World {
   const poses = new Float64Array(posed.length * Pose.stride);
   const pieces = posed.map(({ piece, pose, isMoving }, index) => {
     writeTransform(poses, index * Pose.stride, pose);

@@ -1,12 +1,13 @@
-// Chooses where a tick's rays are walked. Whatever goes wrong with a device, the same tick is done on the CPU.
+// Chooses whether a tick's rays are traced on the CPU or the GPU. If the device fails, the same tick is done on the
+// CPU.
 import type { Handle, Kernels, Rays, World } from "../kernels.ts";
 
-export type Device = Handle<"device">;
+type Device = Handle<"device">;
 
 /** The simulation thread only. Each throws where the device has failed, and says why. */
 export interface DeviceKernels {
-  /** It starts on a thread of its own. An errand that takes longer than this is a failure. */
-  openDevice(patienceMs: number): Device;
+  /** The device starts on a thread of its own. A job that takes longer than the timeout is a failure. */
+  openDevice(timeoutMs: number): Device;
   isDeviceOpen(device: Device, waits: number): number;
   traceRaysOn(device: Device, world: World, query: Float64Array): Rays;
   traceSkyOn(device: Device, world: World, query: Float64Array, fan: Float64Array): void;
@@ -16,8 +17,8 @@ export interface DeviceKernels {
 }
 
 /** What the main thread has decided. */
-export type BackendWish =
-  { backend: "cpu"; reason: string } | { backend: "gpu"; patienceMs: number; waitsForStart: boolean };
+export type BackendChoice =
+  { backend: "cpu"; reason: string } | { backend: "gpu"; timeoutMs: number; waitsForStart: boolean };
 
 export interface BackendReport {
   backend: "cpu" | "gpu";
@@ -27,11 +28,11 @@ export interface BackendReport {
   gpu_meshes_sent: number;
 }
 
-export const ON_THE_CPU: BackendWish = { backend: "cpu", reason: "" };
+export const ON_THE_CPU: BackendChoice = { backend: "cpu", reason: "" };
 
 export class Backend {
   private device?: Device;
-  /** To let go of one that is starting or has failed would wait for its thread. */
+  /** Devices that are starting or have failed. They are kept, since freeing one would wait for its thread. */
   private readonly busyDevices: Device[] = [];
   private failure?: string;
   private reason = "";
@@ -46,23 +47,23 @@ export class Backend {
   }
 
   /** Call it at the start of each tick. A device that has failed is tried again only after the CPU has been asked for. */
-  follow(wish: BackendWish, world: World): void {
+  follow(choice: BackendChoice, world: World): void {
     const { devices } = this;
-    if (wish.backend === "cpu" || !devices) {
+    if (choice.backend === "cpu" || !devices) {
       if (this.device && !this.isOnDevice) this.busyDevices.push(this.device);
       this.failure = undefined;
       this.device = undefined;
-      this.reason = wish.backend === "cpu" ? wish.reason : "there are no device kernels";
+      this.reason = choice.backend === "cpu" ? choice.reason : "there are no device kernels";
       return;
     }
     this.reason = this.failure ?? (this.kernels.volumeCount(world) > 0 ? "voxel grids are traced on the CPU" : "");
     if (this.reason) return;
-    this.device ??= devices.openDevice(wish.patienceMs);
-    const isOpen = this.attempt((on, device) => on.isDeviceOpen(device, Number(wish.waitsForStart)));
+    this.device ??= devices.openDevice(choice.timeoutMs);
+    const isOpen = this.attempt((on, device) => on.isDeviceOpen(device, Number(choice.waitsForStart)));
     if (isOpen === 0) this.reason = "the device is starting";
   }
 
-  /** Undefined where it is for the CPU to do. */
+  /** Returns undefined where the CPU has to do the work. */
   attempt<Result>(work: (devices: DeviceKernels, device: Device) => Result): Result | undefined {
     if (!this.devices || !this.device || !this.isOnDevice) return undefined;
     try {

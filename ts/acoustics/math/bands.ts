@@ -1,3 +1,4 @@
+// Helpers for values in the three frequency bands, and for decibels.
 import type { BandValues } from "../../shared/materials.ts";
 
 export const NEPERS_IN_60_DB = 6 * Math.LN10;

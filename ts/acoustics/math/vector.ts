@@ -1,3 +1,5 @@
+// Vectors and affine transforms, as immutable plain data.
+
 export interface Vector {
   readonly x: number;
   readonly y: number;
@@ -97,7 +99,7 @@ export function writeTransform(values: Float64Array, at: number, { basis, origin
   writeVector(values, at + 9, origin);
 }
 
-/** A smaller displacement is no move. */
+/** A smaller displacement is no move. Chosen by hand: with less, jitter keeps a scene from coming to rest. */
 export const STILL_METRES = 1e-3;
 
 /** The most that a point within `radius` of the origin moves between two transforms, roughly. */

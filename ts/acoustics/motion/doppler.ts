@@ -4,7 +4,7 @@ import { AIR_KEY_LIMIT } from "../direct/direct-sound.ts";
 import type { Kernels } from "../kernels.ts";
 import type { Path } from "../path.ts";
 
-/** Of the last table. */
+/** The delays of the last table. */
 export interface DopplerState {
   /** Rows of `HeardDelay`. */
   delays: Float64Array;
@@ -15,11 +15,16 @@ export interface Steering {
   straight: Pick<Path, "delaySeconds" | "delayRate">;
   /** Each delay changes this many times as fast. */
   strength: number;
-  /** Which delays move by their rates alone, since the true ones have moved by something that is not to be heard. */
+  /**
+   * Which delays advance by their rates alone, because the true ones have changed by a motion that must not be heard.
+   */
   followsRate: "none" | "direct" | "all";
 }
 
-/** Makes the straight path instant. Its Doppler effect is then the returned factor on the voice's pitch. */
+/**
+ * Makes the straight path instant. Its Doppler effect is then the returned factor on the voice's pitch, which stays
+ * within an octave.
+ */
 export function removeTravelTime(table: Float64Array, straight: Path, strength: number): number {
   const shorten = (delayAt: number, rateAt: number) => {
     table[delayAt] = Math.max(0, table[delayAt] - straight.delaySeconds);

@@ -1,16 +1,16 @@
-// How a source moves against the listener, in the terms that its delays are solved in.
+// How a source moves relative to the listener, in the form that its delays are solved from.
 
 import type { SourcePose, SourceTraits } from "../conditions.ts";
 import { add, apply, subtract, turn, type Vector, ZERO } from "../math/vector.ts";
-import type { Listener, Moment, Scene } from "../scene-snapshot.ts";
+import type { GameState, Listener, SceneSnapshot } from "../scene-snapshot.ts";
 import { type CoMotion, followCoMotion } from "./co-motion.ts";
-import { advanceTrack, standing, startTrack, type Track } from "./trajectory.ts";
-import { isAboard, pastSeenFrom, pointAboard } from "./vehicle.ts";
+import { advanceTrajectory, startTrajectory, stationaryWaypoint, type Trajectory } from "./trajectory.ts";
+import { isAboard, pointAboard, waypointsSeenFrom } from "./vehicle.ts";
 
 /** Plain data. */
-export interface Mover {
+export interface SourceMotion {
   /** Both are in the coordinates of the vehicle that it is aboard, else in the world's. */
-  track: Track;
+  trajectory: Trajectory;
   forwards: Vector;
   /** The serial of that vehicle. */
   aboard?: number;
@@ -18,91 +18,108 @@ export interface Mover {
 }
 
 /** In the scene's coordinates. */
-export interface Course {
+export interface RelativeMotion {
   /** Rows of `Waypoint`. */
-  past: Float64Array;
+  waypoints: Float64Array;
   /** For a source that travels with the listener: where it is now. Its direct sound comes from there, unshifted. */
-  present?: Float64Array;
+  currentWaypoint?: Float64Array;
   forwards: Vector;
   /** Zero where the listener's motion is not to be heard. */
   listenerVelocity: Vector;
   isAboard: boolean;
 }
 
-type Setting = Pick<Moment, "clock" | "vehicle">;
+type Frame = Pick<GameState, "clock" | "vehicle">;
 
 /** The pose is in the world. */
-export function newMover(pose: SourcePose, { clock, vehicle }: Setting): Mover {
+export function newSourceMotion(pose: SourcePose, { clock, vehicle }: Frame): SourceMotion {
   if (!vehicle || !isAboard(vehicle, pose.position))
-    return { track: startTrack(pose.position, clock), forwards: pose.forwards, aboard: undefined };
+    return { trajectory: startTrajectory(pose.position, clock), forwards: pose.forwards, aboard: undefined };
   return {
-    track: startTrack(pointAboard(vehicle, pose.position), clock),
+    trajectory: startTrajectory(pointAboard(vehicle, pose.position), clock),
     forwards: turn(vehicle.fromWorld, pose.forwards),
     aboard: vehicle.serial,
   };
 }
 
 /** `memorySeconds` is the longest delay that will be asked of it. */
-export function advanceMover(mover: Mover, pose: SourcePose, setting: Setting, memorySeconds: number): void {
-  const vehicle = setting.vehicle && isAboard(setting.vehicle, pose.position) ? setting.vehicle : undefined;
-  const { track } = mover;
-  if (vehicle?.serial !== mover.aboard) {
-    Object.assign(mover, newMover(pose, setting), { coMotion: undefined });
-    mover.track.jumps = track.jumps;
+export function advanceSourceMotion(motion: SourceMotion, pose: SourcePose, frame: Frame, memorySeconds: number): void {
+  const vehicle = frame.vehicle && isAboard(frame.vehicle, pose.position) ? frame.vehicle : undefined;
+  const { trajectory } = motion;
+  if (vehicle?.serial !== motion.aboard) {
+    Object.assign(motion, newSourceMotion(pose, frame), { coMotion: undefined });
+    motion.trajectory.teleports = trajectory.teleports;
     return;
   }
-  const position = vehicle ? pointAboard(vehicle, pose.position, track.position) : pose.position;
-  advanceTrack(track, position, setting.clock, memorySeconds);
-  mover.forwards = vehicle ? turn(vehicle.fromWorld, pose.forwards) : pose.forwards;
+  const position = vehicle ? pointAboard(vehicle, pose.position, trajectory.position) : pose.position;
+  advanceTrajectory(trajectory, position, frame.clock, memorySeconds);
+  motion.forwards = vehicle ? turn(vehicle.fromWorld, pose.forwards) : pose.forwards;
 }
 
-export function countsListenerMotion({ obeysDopplerTracking }: SourceTraits, { listener }: Scene): boolean {
+export function countsListenerMotion({ obeysDopplerTracking }: SourceTraits, { listener }: SceneSnapshot): boolean {
   return !obeysDopplerTracking || listener.tracksDoppler;
 }
 
-/** In the coordinates of the mover's track. */
-export function listenerOf({ aboard }: Mover, { listener, vehicle }: Scene): Listener {
+/** In the coordinates of the source's trajectory. */
+export function listenerOf({ aboard }: SourceMotion, { listener, vehicle }: SceneSnapshot): Listener {
   return vehicle && aboard === undefined ? vehicle.outside.listener : listener;
 }
 
 /** Counts the teleports of the source and of the listener. */
-export function jumpsOf({ track, aboard }: Mover, { listener, vehicle }: Scene): number {
-  return track.jumps + listener.jumps + (vehicle && aboard === undefined ? vehicle.outside.listener.jumps : 0);
+export function teleportsOf({ trajectory, aboard }: SourceMotion, { listener, vehicle }: SceneSnapshot): number {
+  return (
+    trajectory.teleports +
+    listener.teleports +
+    (vehicle && aboard === undefined ? vehicle.outside.listener.teleports : 0)
+  );
 }
 
-export function courseOf(mover: Mover, traits: SourceTraits, scene: Scene, hasJumped: boolean): Course {
-  const { track, forwards } = mover;
-  const isAboard = mover.aboard !== undefined;
+export function relativeMotionOf(
+  motion: SourceMotion,
+  traits: SourceTraits,
+  scene: SceneSnapshot,
+  hasTeleported: boolean,
+): RelativeMotion {
+  const { trajectory, forwards } = motion;
+  const isAboard = motion.aboard !== undefined;
   const seenFrom = isAboard ? undefined : scene.vehicle;
-  const listener = listenerOf(mover, scene);
+  const listener = listenerOf(motion, scene);
   const isCounted = countsListenerMotion(traits, scene);
-  mover.coMotion = followCoMotion(mover.coMotion, {
-    track,
+  motion.coMotion = followCoMotion(motion.coMotion, {
+    trajectory,
     listener,
     traits,
     countsListenerMotion: isCounted,
-    hasJumped,
+    hasTeleported,
   });
-  let present: Float64Array | undefined;
-  if (mover.coMotion.isTogether) {
+  let currentWaypoint: Float64Array | undefined;
+  if (motion.coMotion.isTogether) {
     // The listener is heard from a little ahead of its last physics step, and so is what goes with it.
     const lead = subtract(scene.listener.position, scene.listener.reported);
-    present = standing(add(seenFrom ? apply(seenFrom.fromWorld, track.position) : track.position, lead), 0);
+    currentWaypoint = stationaryWaypoint(
+      add(seenFrom ? apply(seenFrom.fromWorld, trajectory.position) : trajectory.position, lead),
+      0,
+    );
   }
   const velocity = isCounted ? listener.velocity : ZERO;
-  const past = present && !isCounted ? present : seenFrom ? pastSeenFrom(seenFrom, track.past) : track.past;
+  const waypoints =
+    currentWaypoint && !isCounted
+      ? currentWaypoint
+      : seenFrom
+        ? waypointsSeenFrom(seenFrom, trajectory.waypoints)
+        : trajectory.waypoints;
   return seenFrom
     ? {
-        past,
-        present,
+        waypoints,
+        currentWaypoint,
         isAboard,
         forwards: turn(seenFrom.fromWorld, forwards),
         listenerVelocity: turn(seenFrom.fromWorld, velocity),
       }
-    : { past, present, isAboard, forwards, listenerVelocity: velocity };
+    : { waypoints, currentWaypoint, isAboard, forwards, listenerVelocity: velocity };
 }
 
 /** For a source and a listener that both stand still. */
-export function courseAtRest({ position, forwards }: SourcePose): Course {
-  return { past: standing(position, 0), forwards, listenerVelocity: ZERO, isAboard: false };
+export function motionAtRest({ position, forwards }: SourcePose): RelativeMotion {
+  return { waypoints: stationaryWaypoint(position, 0), forwards, listenerVelocity: ZERO, isAboard: false };
 }

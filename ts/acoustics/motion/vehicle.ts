@@ -1,5 +1,5 @@
 // A hollow body that carries the listener takes its air along. So sound aboard is solved in coordinates that move with
-// it, where its walls, the rays that were traced among them and its passengers all stand still.
+// the body, in which its walls, its passengers and the cached rays all stand still.
 import { Cabin, Tap, TapTable, Waypoint } from "../../shared/layouts.ts";
 import type { SourcePose } from "../conditions.ts";
 import type { Kernels, World } from "../kernels.ts";
@@ -15,7 +15,7 @@ import {
 } from "../math/vector.ts";
 
 /** Moving pieces that enclose a point. */
-export interface Enclosure {
+interface Enclosure {
   /** The one that the others are taken to move with, its group and its pose. */
   piece: number;
   body: number;
@@ -26,7 +26,7 @@ export interface Enclosure {
 }
 
 export interface Vehicle extends Pick<Enclosure, "body" | "low" | "high"> {
-  /** Another for each time that the listener boards. */
+  /** Changes each time that the listener boards. */
   serial: number;
   /** Its coordinates are those that the world had then. */
   toWorld: Transform;
@@ -35,22 +35,28 @@ export interface Vehicle extends Pick<Enclosure, "body" | "low" | "high"> {
   intoBox: Transform;
 }
 
-export interface EnclosureQuery {
+interface EnclosureQuery {
   point: Vector;
   /** A point that is pressed this far into a wall comes out towards that one. */
   reachMetres?: number;
   towards?: Vector;
   /** The piece that enclosed it last. It is kept while it can be, and then less enclosure will do. */
   piece?: number;
-  /** As they follow a `Pair`. */
+  /** Ranges of parts, in the form in which they follow a `Pair`. */
   ignoredParts?: Float64Array;
 }
 
-/** Of the rays from a point. A flat deck takes half at most. */
-const LEAST_SHARE = { entering: 0.65, staying: 0.55 };
-/** A sound on the outer skin is aboard too. */
-const SKIN_METRES = 0.25;
-/** Godot's positions are floats, so what stands still aboard seems to tremble. */
+/**
+ * Of the rays from a point, the share that must meet the body. A flat deck stops half at most. Chosen by hand above
+ * that, with a gap for hysteresis: higher values leave out open vehicles.
+ */
+const MIN_SHARE = { entering: 0.65, staying: 0.55 };
+/** A sound this far outside the body's box is aboard too. Chosen by hand: more takes in sounds that it passes. */
+const HULL_MARGIN_METRES = 0.25;
+/**
+ * Godot's positions are 32-bit floats, so what stands still aboard seems to tremble. Chosen by hand, to cover their
+ * rounding some kilometres from the origin: more makes slow motion jerky.
+ */
 const ROUNDING_METRES = 0.005;
 
 export function findEnclosure(kernels: Kernels, world: World, query: EnclosureQuery): Enclosure | undefined {
@@ -59,7 +65,7 @@ export function findEnclosure(kernels: Kernels, world: World, query: EnclosureQu
   writeVector(values, Cabin.towards, query.towards ?? query.point);
   values[Cabin.reach] = query.reachMetres ?? 0;
   values[Cabin.piece] = query.piece ?? 0;
-  values[Cabin.leastShare] = query.piece === undefined ? LEAST_SHARE.entering : LEAST_SHARE.staying;
+  values[Cabin.leastShare] = query.piece === undefined ? MIN_SHARE.entering : MIN_SHARE.staying;
   if (!kernels.findCabin(world, values, query.ignoredParts ?? new Float64Array(0))) return undefined;
   return {
     piece: values[Cabin.piece],
@@ -73,7 +79,7 @@ export function findEnclosure(kernels: Kernels, world: World, query: EnclosureQu
 /** The point is in the world. */
 export function isAboard({ intoBox, low, high }: Vehicle, point: Vector): boolean {
   const { x, y, z } = apply(intoBox, point);
-  return Math.max(low.x - x, low.y - y, low.z - z, x - high.x, y - high.y, z - high.z) < SKIN_METRES;
+  return Math.max(low.x - x, low.y - y, low.z - z, x - high.x, y - high.y, z - high.z) < HULL_MARGIN_METRES;
 }
 
 /** A point of the world in the vehicle's coordinates. `last` is where it was in them. */
@@ -91,13 +97,13 @@ export function poseInWorld({ toWorld }: Vehicle, { position, forwards }: Source
 }
 
 /** Waypoints of the world, as the vehicle lies now. Their air still stands in the world. */
-export function pastSeenFrom({ fromWorld }: Vehicle, past: Float64Array): Float64Array {
-  const seen = past.slice();
-  for (let row = 0; row < past.length; row += Waypoint.stride) {
-    writeVector(seen, row + Waypoint.position, apply(fromWorld, readVector(past, row + Waypoint.position)));
-    writeVector(seen, row + Waypoint.velocity, turn(fromWorld, readVector(past, row + Waypoint.velocity)));
+export function waypointsSeenFrom({ fromWorld }: Vehicle, waypoints: Float64Array): Float64Array {
+  const observation = waypoints.slice();
+  for (let row = 0; row < waypoints.length; row += Waypoint.stride) {
+    writeVector(observation, row + Waypoint.position, apply(fromWorld, readVector(waypoints, row + Waypoint.position)));
+    writeVector(observation, row + Waypoint.velocity, turn(fromWorld, readVector(waypoints, row + Waypoint.velocity)));
   }
-  return seen;
+  return observation;
 }
 
 /** The renderer takes directions in the world. */

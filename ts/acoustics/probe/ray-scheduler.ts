@@ -3,15 +3,16 @@
 import { castFan } from "../ambience/sky-fan.ts";
 import type { Kernels } from "../kernels.ts";
 import { TUNING } from "../tuning.ts";
-import { type Outlook, Prober, type Subject } from "./prober.ts";
-import type { Reading } from "./reading.ts";
+import { type ProbeContext, type ProbedSource, Prober } from "./prober.ts";
+import type { ProbeReading } from "./reading.ts";
 
+/** Between two sky fans: about ten a second. Chosen by hand: more are steadier, and leave fewer frames for probes. */
 const SKY_SECONDS = 0.095;
 
-export class Rota {
+export class RayScheduler {
   readonly prober: Prober;
   /** Whichever has waited longest comes first. */
-  readonly subjects = new Map<number, Subject>();
+  readonly sources = new Map<number, ProbedSource>();
   private skyFan?: Float64Array;
   private skyAtSeconds = -Infinity;
 
@@ -19,39 +20,39 @@ export class Rota {
     this.prober = new Prober(kernels);
   }
 
-  /** For a teleport, or a probe that was off: the next probes replace the last ones, and are not eased into them. */
-  doubt(): void {
+  /** For a teleport, or a probe that was off: the next probes replace the last ones, and are not blended with them. */
+  invalidate(): void {
     this.prober.cut();
-    for (const { probed } of this.subjects.values()) if (probed) probed.survey = undefined;
+    for (const { probed } of this.sources.values()) if (probed) probed.lastProbe = undefined;
   }
 
-  /** One frame's work: one probe or fan if it may, and the cover of as many sources as there is time for. */
-  work(outlook: Outlook, hasTime: () => boolean, mayProbe = true): { id: number; reading: Reading }[] {
-    const { prober, subjects } = this;
-    const isSpent = !mayProbe || prober.followListener(outlook) || this.followSky(outlook);
-    const waiting: { id: number; subject: Subject }[] = [];
-    let stalest: Subject | undefined;
+  /** One frame's work: one probe or fan if it may, and the occlusion of as many sources as there is time for. */
+  work(context: ProbeContext, hasTime: () => boolean, mayProbe = true): { id: number; reading: ProbeReading }[] {
+    const { prober, sources } = this;
+    const isSpent = !mayProbe || prober.followListener(context) || this.followSky(context);
+    const waiting: { id: number; probedSource: ProbedSource }[] = [];
+    let stalest: ProbedSource | undefined;
     let stalestSeconds = Infinity;
-    subjects.forEach((subject, id) => {
-      if (subject.traits.bed) return;
-      waiting.push({ id, subject });
-      const probedSeconds = subject.probed?.survey?.seconds ?? -1;
-      if (isSpent || probedSeconds >= stalestSeconds || !prober.needsProbe(subject, outlook)) return;
-      stalest = subject;
+    sources.forEach((probedSource, id) => {
+      if (probedSource.traits.bed) return;
+      waiting.push({ id, probedSource });
+      const probedSeconds = probedSource.probed?.lastProbe?.seconds ?? -1;
+      if (isSpent || probedSeconds >= stalestSeconds || !prober.needsProbe(probedSource, context)) return;
+      stalest = probedSource;
       stalestSeconds = probedSeconds;
     });
-    const news: { id: number; reading: Reading }[] = [];
+    const changes: { id: number; reading: ProbeReading }[] = [];
     let served = 0;
-    for (const { id, subject } of waiting) {
-      const probes = subject === stalest;
-      if (!probes && !(prober.needsCover(subject, outlook) && (served++ === 0 || hasTime()))) continue;
-      const before = subject.probed?.reading;
-      const reading = prober.read(subject, outlook, probes);
-      if (reading !== before) news.push({ id, reading });
-      subjects.delete(id);
-      subjects.set(id, subject);
+    for (const { id, probedSource } of waiting) {
+      const castsProbe = probedSource === stalest;
+      if (!castsProbe && !(prober.needsOcclusion(probedSource, context) && (served++ === 0 || hasTime()))) continue;
+      const before = probedSource.probed?.reading;
+      const reading = prober.read(probedSource, context, castsProbe);
+      if (reading !== before) changes.push({ id, reading });
+      sources.delete(id);
+      sources.set(id, probedSource);
     }
-    return news;
+    return changes;
   }
 
   takeSkyFan(): Float64Array | undefined {
@@ -60,12 +61,12 @@ export class Rota {
     return skyFan;
   }
 
-  private followSky({ space, listener, conditions, seconds }: Outlook): boolean {
-    if (seconds - this.skyAtSeconds < SKY_SECONDS || ![...this.subjects.values()].some(({ traits }) => traits.bed))
+  private followSky({ rayCaster, listener, conditions, seconds }: ProbeContext): boolean {
+    if (seconds - this.skyAtSeconds < SKY_SECONDS || ![...this.sources.values()].some(({ traits }) => traits.bed))
       return false;
     this.skyAtSeconds = seconds;
     const site = { listener, airPerMetre: conditions.airPerMetre, seed: Math.round(1000 * seconds) };
-    this.skyFan = castFan(this.kernels, space, TUNING.thinSkyFan, site);
+    this.skyFan = castFan(this.kernels, rayCaster, TUNING.thinSkyFan, site);
     return true;
   }
 }

@@ -1,14 +1,14 @@
-// What one probe says of the space round its origin.
+// Casts one probe, and estimates the room round its origin from it.
 import { Probe, ProbeLeg, ProbeQuery, Wall } from "../../shared/layouts.ts";
 import type { BandValues } from "../../shared/materials.ts";
 import type { Conditions } from "../conditions.ts";
-import type { Kernels, Space } from "../kernels.ts";
+import type { Kernels, RayCaster } from "../kernels.ts";
 import { mixBands, NEPERS_IN_60_DB, perBand, readBands } from "../math/bands.ts";
 import { type Vector, writeVector } from "../math/vector.ts";
 
 export interface Room {
   freePathMetres: number;
-  /** The share of energy that a leg loses, to what it meets or through an opening. */
+  /** The share of energy that a segment loses, to what it meets or through an opening. */
   absorption: BandValues;
   cubicMetres: number;
   /** 0 in a closed room, and 1 on open ground. */
@@ -18,9 +18,9 @@ export interface Room {
   reverberantEnergy: BandValues;
 }
 
-export interface ProbeSite {
+interface ProbeOrigin {
   origin: Vector;
-  /** Where there is one, the bounces are joined to it. Else the points where the rays end are kept. */
+  /** With a listener, each bounce is connected to it. Without, the points where the rays end are kept. */
   listener?: Vector;
   ignoredBody: number;
   seed: number;
@@ -35,16 +35,21 @@ export const NO_ROOM: Room = {
   reverberantEnergy: [0, 0, 0],
 };
 
-export const FIRST_LEG = Probe.walls + Probe.maxWalls * Wall.stride;
+export const FIRST_SEGMENT = Probe.walls + Probe.maxWalls * Wall.stride;
+/**
+ * Rays that connect bounces to the listener. Chosen by hand, like the share of end points that are kept: more give a
+ * steadier level, and cost ray casts.
+ */
 const SHADOW_RAYS_PER_RAY = 0.5;
 const ENDS_PER_RAY = 0.75;
-const LEAST_ABSORPTION = 0.005;
+/** Keeps the decay of a lossless room finite. Chosen by hand, to lie under that of every preset. */
+const MIN_ABSORPTION = 0.005;
 
 export function castProbe(
   kernels: Kernels,
-  space: Space,
+  rayCaster: RayCaster,
   conditions: Conditions,
-  site: ProbeSite,
+  site: ProbeOrigin,
 ): { sums: Float64Array; ends: Float64Array } {
   const { probeRays, probeBounces } = conditions;
   const query = new Float64Array(ProbeQuery.size);
@@ -56,21 +61,22 @@ export function castProbe(
   query[ProbeQuery.shadowRays] = site.listener ? SHADOW_RAYS_PER_RAY * probeRays : 0;
   query[ProbeQuery.ignoredBody] = site.ignoredBody;
   query.set(conditions.airPerMetre, ProbeQuery.airPerMetre);
-  const sums = new Float64Array(FIRST_LEG + probeBounces * ProbeLeg.stride);
+  const sums = new Float64Array(FIRST_SEGMENT + probeBounces * ProbeLeg.stride);
   const ends = new Float64Array(site.listener ? 0 : 3 * Math.ceil(ENDS_PER_RAY * probeRays));
-  return { sums, ends: ends.subarray(0, 3 * kernels.probeSpace(space, query, sums, ends)) };
+  return { sums, ends: ends.subarray(0, 3 * kernels.probeSpace(rayCaster, query, sums, ends)) };
 }
 
-/** One field of `ProbeLeg`, over the legs from this one on. */
-export function sumOfLegs(sums: Float64Array, field: number, firstLeg: number): number {
+/** Sums one column of `ProbeLeg`, from this segment on. */
+export function sumOfSegments(sums: Float64Array, column: number, firstSegment: number): number {
   const { stride } = ProbeLeg;
   let sum = 0;
-  for (let at = FIRST_LEG + firstLeg * stride + field, end = sums.length; at < end; at += stride) sum += sums[at];
+  for (let at = FIRST_SEGMENT + firstSegment * stride + column, end = sums.length; at < end; at += stride)
+    sum += sums[at];
   return sum;
 }
 
-/** The share of energy that is left after a leg and its bounce. */
-export function keptPerLeg(
+/** The share of energy that is left after a segment and its bounce. */
+export function keptPerSegment(
   room: Pick<Room, "absorption" | "freePathMetres">,
   { airPerMetre }: Conditions,
   band: number,
@@ -80,19 +86,19 @@ export function keptPerLeg(
 
 export function roomOf(sums: Float64Array, conditions: Conditions): Room {
   if (sums[Probe.isBuried]) return NO_ROOM;
-  const rays = sums[FIRST_LEG + ProbeLeg.rays];
+  const rays = sums[FIRST_SEGMENT + ProbeLeg.rays];
   // Open ground stops half of the rays.
-  const openness = Math.min(1, 2 * (1 - sums[FIRST_LEG + ProbeLeg.hits] / rays));
-  // First legs tell where the origin is, and not what the room is like: near a wall they are short.
-  const later = (field: number) => sumOfLegs(sums, field, 1);
+  const openness = Math.min(1, 2 * (1 - sums[FIRST_SEGMENT + ProbeLeg.hits] / rays));
+  // First segments depend on where the origin is more than on the room: near a wall they are short.
+  const later = (column: number) => sumOfSegments(sums, column, 1);
   const hits = later(ProbeLeg.hits);
   if (hits === 0) return { ...NO_ROOM, openness };
 
   const freePathMetres = later(ProbeLeg.metres) / hits;
   const spread = later(ProbeLeg.squareMetres) / hits / freePathMetres ** 2 - 1 || 0;
   // A ray that escapes reflects nothing, which is all that an opening does.
-  const legs = later(ProbeLeg.rays);
-  const absorption = perBand((band) => Math.max(1 - later(ProbeLeg.reflectance + band) / legs, LEAST_ABSORPTION));
+  const segments = later(ProbeLeg.rays);
+  const absorption = perBand((band) => Math.max(1 - later(ProbeLeg.reflectance + band) / segments, MIN_ABSORPTION));
   const cubicMetres = ((4 * Math.PI) / 3) * (sums[Probe.cubicMetres] / rays);
   const decaySeconds = perBand((band) => {
     // Eyring's formula, with Kuttruff's correction for the spread of free paths.

@@ -1,31 +1,31 @@
-// What game logic can ask: the same solve as a sound's, read as figures.
+// Answers what game logic asks about a sound, with the same solvers as for one that plays.
 import { Survey, Tap, TapSums } from "../../shared/layouts.ts";
 import type { BandValues } from "../../shared/materials.ts";
 import { DEFAULT_TRAITS, type SourcePose, type SourceTraits } from "../conditions.ts";
-import { directPaths, findShelter, newDirectState } from "../direct/direct-sound.ts";
+import { directPaths, findOcclusion, newDirectState } from "../direct/direct-sound.ts";
 import { heardEnergy, loudnessOf } from "../loudness.ts";
 import { perBand, readBands } from "../math/bands.ts";
 import { readVector, type Vector, vector, writeVector } from "../math/vector.ts";
-import { courseAtRest } from "../motion/relative-motion.ts";
-import type { Reading } from "../probe/reading.ts";
+import { motionAtRest } from "../motion/relative-motion.ts";
+import type { ProbeReading } from "../probe/reading.ts";
 import type { EarlySound } from "../reflections/early-reflections.ts";
 import { levelsOf, newResponseState, probeResponse, traceResponse } from "../response.ts";
 import { jointDecaySeconds } from "../reverb/decay-fit.ts";
-import type { Scene } from "../scene-snapshot.ts";
-import { Encounter } from "../source-listener-pair.ts";
+import type { SceneSnapshot } from "../scene-snapshot.ts";
+import { SourceListenerPair } from "../source-listener-pair.ts";
 import { energyOfRows, tapRows } from "../tap-table.ts";
 
 /** What is played of a sound. Energies are per unit of its stream's. */
 export interface PathHearing {
-  /** Straight, bent, or through cover. */
+  /** Straight, diffracted or transmitted. */
   directEnergy: BandValues;
-  /** Echoes and tail. */
+  /** Early reflections and late reverb. */
   reverberantEnergy: BandValues;
-  /** Both, where echoes that come with the direct sound interfere with it. */
+  /** Both together. Reflections that arrive with the direct sound interfere with it. */
   wholeEnergy: BandValues;
   /** What the direct sound would have with nothing in the way, but for one factor on all bands. */
   openEnergy: BandValues;
-  /** The share that cover leaves of the direct sound's mid band. */
+  /** The share that occlusion leaves of the direct sound's mid band. */
   unoccludedShare: number;
   /** Of the strongest direct path, or of the straight line where there is none. */
   delaySeconds: number;
@@ -33,7 +33,7 @@ export interface PathHearing {
 }
 
 export interface Hearing extends PathHearing {
-  /** The T30 of the tail. 0 where there is none. */
+  /** The T30 of the late reverb. 0 where there is none. */
   decaySeconds: BandValues;
 }
 
@@ -44,67 +44,83 @@ export interface PathQuery {
   volume: number;
   withReverb: boolean;
   /** While the probe is on. */
-  reading?: Reading;
+  reading?: ProbeReading;
 }
 
 const PHYSICAL_TRAITS = { ...DEFAULT_TRAITS, falloff: { exponent: 1, unitMetres: 1, loudest: Infinity, maxMetres: 0 } };
+/**
+ * Reflections that a query treats as taps, so that they can interfere. Chosen by hand: more cost time, and change the
+ * level little.
+ */
 const SKETCHED_TAPS = 8;
-/** The first of those that a playing sound surveys its space with. The other two would take 4 % of a query's time. */
-const SURVEY_BOUNCES = 3;
+/**
+ * The first three of the five with which a playing sound estimates its room. The other two would take 4 % of a query's
+ * time.
+ */
+const SOURCE_ROOM_BOUNCES = 3;
 
-/** The share of a sound's direct energy that cover leaves, in the low and mid bands. Far cheaper than `hearPath`. */
-export function shareHeard(scene: Scene, position: Vector, reading?: Reading): number {
-  const encounter = new Encounter(scene, DEFAULT_TRAITS, courseAtRest({ position, forwards: vector(0, 0, -1) }));
+/**
+ * The share of a sound's direct energy that occlusion leaves, in the low and mid bands. Far cheaper than `hearPath`.
+ */
+export function shareHeard(scene: SceneSnapshot, position: Vector, reading?: ProbeReading): number {
+  const pair = new SourceListenerPair(scene, DEFAULT_TRAITS, motionAtRest({ position, forwards: vector(0, 0, -1) }));
   const state = newDirectState();
-  const shelter = reading?.shelter ?? findShelter(state, encounter, scene.conditions.diffraction, true);
-  const paths = directPaths(state, encounter, shelter, 0);
+  const occlusion = reading?.occlusion ?? findOcclusion(state, pair, scene.conditions.diffraction, true);
+  const paths = directPaths(state, pair, occlusion, 0);
   const energyOf = ({ gain }: { gain: BandValues }) => gain[0] ** 2 + gain[1] ** 2;
-  return paths.reduce((sum, path) => sum + energyOf(path), 0) / energyOf(encounter.straight) || 0;
+  return paths.reduce((sum, path) => sum + energyOf(path), 0) / energyOf(pair.straight) || 0;
 }
 
 /** Only a gain that differs from the physical one depends on the source's own space. */
-function needsOwnEnergy({ falloff, direction, roomGainLimit }: SourceTraits): boolean {
-  const isMixed = direction.directGain * direction.earlyGain * direction.lateGain * direction.decayScale !== 1;
+function needsOwnEnergy({ falloff, overrides, roomGainLimit }: SourceTraits): boolean {
+  const isMixed = overrides.directGain * overrides.earlyGain * overrides.lateGain * overrides.decayScale !== 1;
   return isMixed || roomGainLimit !== undefined || falloff.exponent !== 1 || falloff.loudest < Infinity;
 }
 
 /** As much of a response as its level depends on. */
-interface Energies {
-  early: Pick<EarlySound, "direct" | "echoes">;
-  tail: { energy: BandValues };
+interface ResponseEnergies {
+  early: Pick<EarlySound, "direct" | "reflections">;
+  reverb: { energy: BandValues };
   ownEnergy: BandValues;
 }
 
-function sketchResponse(encounter: Encounter, withReverb: boolean): Energies {
+function sketchResponse(pair: SourceListenerPair, withReverb: boolean): ResponseEnergies {
   const state = newDirectState();
-  const { scene, pair, traits } = encounter;
-  const { kernels, stage, conditions } = scene;
-  // The way round tells the rays where the doorways are, even while it is not heard.
-  const found = findShelter(state, encounter, conditions.diffraction || withReverb, true);
-  const shelter = conditions.diffraction ? found : { ...found, detour: undefined };
-  const direct = tapRows(directPaths(state, encounter, shelter, 0));
-  const [late, survey] = [new Float64Array(3), new Float64Array(Survey.size)];
-  let echoes = new Float64Array(0);
+  const { scene, packedPair, traits } = pair;
+  const { kernels, geometry, conditions } = scene;
+  // The diffraction path tells the rays where the doorways are, so it is needed even while it is not heard.
+  const found = findOcclusion(state, pair, conditions.diffraction || withReverb, true);
+  const occlusion = conditions.diffraction ? found : { ...found, diffractionPath: undefined };
+  const direct = tapRows(directPaths(state, pair, occlusion, 0));
+  const [late, sourceRoom] = [new Float64Array(3), new Float64Array(Survey.size)];
+  let reflections = new Float64Array(0);
   if (withReverb) {
-    const points = found.detour?.points ?? [];
-    const bends = new Float64Array(3 * points.length);
-    for (const [index, point] of points.entries()) writeVector(bends, 3 * index, point);
+    const points = found.diffractionPath?.points ?? [];
+    const corners = new Float64Array(3 * points.length);
+    for (const [index, point] of points.entries()) writeVector(corners, 3 * index, point);
     const taps = new Float64Array(SKETCHED_TAPS * Tap.stride);
-    echoes = taps.subarray(0, kernels.sketchReflections(stage.world, pair, bends, taps, late) * Tap.stride);
-    if (needsOwnEnergy(traits)) kernels.surveySource(stage.world, pair, SURVEY_BOUNCES, survey);
+    reflections = taps.subarray(
+      0,
+      kernels.sketchReflections(geometry.world, packedPair, corners, taps, late) * Tap.stride,
+    );
+    if (needsOwnEnergy(traits)) kernels.surveySource(geometry.world, packedPair, SOURCE_ROOM_BOUNCES, sourceRoom);
   }
   return {
-    early: { direct, echoes },
-    tail: { energy: readBands(late, 0) },
-    ownEnergy: readBands(survey, Survey.reverberantEnergy),
+    early: { direct, reflections },
+    reverb: { energy: readBands(late, 0) },
+    ownEnergy: readBands(sourceRoom, Survey.reverberantEnergy),
   };
 }
 
-function hearingOf(encounter: Encounter, { early, tail, ownEnergy }: Energies, volume: number): PathHearing {
-  const { traits, straight } = encounter;
+function hearingOf(
+  pair: SourceListenerPair,
+  { early, reverb, ownEnergy }: ResponseEnergies,
+  volume: number,
+): PathHearing {
+  const { traits, straight } = pair;
   const { direct } = early;
-  const { directGain, earlyGain, lateGain, decayScale } = traits.direction;
-  const levels = levelsOf(encounter, early, { late: tail.energy, own: ownEnergy });
+  const { directGain, earlyGain, lateGain, decayScale } = traits.overrides;
+  const levels = levelsOf(pair, early, { late: reverb.energy, own: ownEnergy });
   const { gain, volumeCeiling } = loudnessOf(traits, levels);
   const played = (gain * Math.min(volume, volumeCeiling)) ** 2;
   const directs = energyOfRows(direct);
@@ -114,7 +130,7 @@ function hearingOf(encounter: Encounter, { early, tail, ownEnergy }: Energies, v
       played *
       (earlyGain ** 2 * levels.taps[TapSums.echoEnergy + band] + lateGain ** 2 * decayScale * levels.lateEnergy[band]),
   );
-  const mid = played * heardEnergy(levels, traits.direction);
+  const mid = played * heardEnergy(levels, traits.overrides);
   const strongest = direct[Tap.stride + Tap.gain + 1] > direct[Tap.gain + 1] ? Tap.stride : 0;
   return {
     directEnergy,
@@ -128,22 +144,20 @@ function hearingOf(encounter: Encounter, { early, tail, ownEnergy }: Energies, v
 }
 
 /** Fast enough for game logic. The scene's listener stands still, and needs no rays. */
-export function hearPath(scene: Scene, { pose, traits, volume, withReverb, reading }: PathQuery): PathHearing {
-  const encounter = new Encounter(scene, traits, courseAtRest(pose));
-  const response = reading
-    ? probeResponse(newResponseState(), encounter, reading, 0)
-    : sketchResponse(encounter, withReverb);
-  return hearingOf(encounter, response, volume);
+export function hearPath(scene: SceneSnapshot, { pose, traits, volume, withReverb, reading }: PathQuery): PathHearing {
+  const pair = new SourceListenerPair(scene, traits, motionAtRest(pose));
+  const response = reading ? probeResponse(newResponseState(), pair, reading, 0) : sketchResponse(pair, withReverb);
+  return hearingOf(pair, response, volume);
 }
 
 /** From the scene's own rays, against the source at 1 m in the open. */
-export function hear(scene: Scene, position: Vector): Hearing {
-  const encounter = new Encounter(scene, PHYSICAL_TRAITS, courseAtRest({ position, forwards: vector(0, 0, -1) }));
-  const response = traceResponse(newResponseState(), encounter, { metres: 0, isThorough: true }, true);
+export function hear(scene: SceneSnapshot, position: Vector): Hearing {
+  const pair = new SourceListenerPair(scene, PHYSICAL_TRAITS, motionAtRest({ position, forwards: vector(0, 0, -1) }));
+  const response = traceResponse(newResponseState(), pair, { metres: 0, isThorough: true }, true);
   return {
-    ...hearingOf(encounter, response, 1),
+    ...hearingOf(pair, response, 1),
     decaySeconds: perBand((band) =>
-      response.tail.energy[band] > 0 ? jointDecaySeconds(response.tail.fits[band].slopes) : 0,
+      response.reverb.energy[band] > 0 ? jointDecaySeconds(response.reverb.fits[band].slopes) : 0,
     ),
   };
 }

@@ -1,34 +1,34 @@
-// The direct sound and the echoes of one source, from whichever early engine is on.
+// The direct sound and the early reflections of one source, from whichever early engine is on.
 import { Tap } from "../../shared/layouts.ts";
 import type { BandValues } from "../../shared/materials.ts";
-import { type DirectState, directPaths, findShelter, newDirectState } from "../direct/direct-sound.ts";
+import { type DirectState, directPaths, findOcclusion, newDirectState } from "../direct/direct-sound.ts";
 import { type Chains, newEchogram } from "../kernels.ts";
 import { perBand } from "../math/bands.ts";
 import type { KeyedPath } from "../path.ts";
-import { mirroredPaths, type Reading } from "../probe/reading.ts";
-import type { Encounter } from "../source-listener-pair.ts";
+import { type ProbeReading, specularPaths } from "../probe/reading.ts";
+import type { SourceListenerPair } from "../source-listener-pair.ts";
 import { energyOfRows, tapRows } from "../tap-table.ts";
 import { TUNING } from "../tuning.ts";
 import { solveImageSources } from "./image-sources.ts";
 
 export interface EarlyState {
   direct: DirectState;
-  /** The last traced echoes, which keep their places in a close contest. */
-  echoes: Float64Array;
-  echoCount: number;
+  /** The last traced reflections. They keep their taps against new ones that are only a little stronger. */
+  reflections: Float64Array;
+  reflectionCount: number;
 }
 
 export interface EarlySound {
   /** Tap rows. */
   direct: Float64Array;
-  echoes: Float64Array;
-  /** An echogram of the echoes that found no room among the taps. */
-  folded: Float64Array;
-  /** The paths that the late field must leave out. */
-  carried: Chains;
+  reflections: Float64Array;
+  /** An echogram of the reflections that did not fit among the taps. */
+  overflow: Float64Array;
+  /** The paths that are counted here, and that the late reverb must leave out. */
+  tappedChains: Chains;
 }
 
-export interface Motion {
+export interface MotionSinceSolve {
   /** How far the source, the listener and the bodies have gone since the last solve. */
   metres: number;
   /** True for the first solve, after an edit, and for the last before everything rests. */
@@ -36,57 +36,68 @@ export interface Motion {
 }
 
 export function newEarlyState(): EarlyState {
-  return { direct: newDirectState(), echoes: new Float64Array(TUNING.reflectionTaps * Tap.stride), echoCount: 0 };
+  return {
+    direct: newDirectState(),
+    reflections: new Float64Array(TUNING.reflectionTaps * Tap.stride),
+    reflectionCount: 0,
+  };
 }
 
 function strongest(paths: KeyedPath[]): KeyedPath[] {
   return paths.toSorted((a, b) => b.gain[1] - a.gain[1]);
 }
 
-export function solveEarly(state: EarlyState, encounter: Encounter, motion: Motion): EarlySound {
-  const { kernels, stage, field, conditions, layout, usedChains } = encounter.scene;
-  const folded = newEchogram();
-  const authored = conditions.early === "ism" ? layout : undefined;
-  let shelter = findShelter(state.direct, encounter, conditions.diffraction, motion.isThorough);
-  let echoes: Float64Array = new Float64Array(0);
-  let carried = field.chains;
+export function solveEarly(state: EarlyState, pair: SourceListenerPair, motion: MotionSinceSolve): EarlySound {
+  const { kernels, geometry, rayCache, conditions, roomLayout, usedChains } = pair.scene;
+  const overflow = newEchogram();
+  const authored = conditions.early === "ism" ? roomLayout : undefined;
+  let occlusion = findOcclusion(state.direct, pair, conditions.diffraction, motion.isThorough);
+  let reflections: Float64Array = new Float64Array(0);
+  let tappedChains = rayCache.chains;
 
   if (conditions.early === "traced") {
-    const { pair, past, notes } = encounter;
-    state.echoCount = (notes ?? kernels).solveReflections(
-      stage.world,
-      carried,
-      pair,
-      past,
-      state.echoes,
-      state.echoCount,
-      folded,
+    const { packedPair, waypoints, recorder } = pair;
+    state.reflectionCount = (recorder ?? kernels).solveReflections(
+      geometry.world,
+      tappedChains,
+      packedPair,
+      waypoints,
+      state.reflections,
+      state.reflectionCount,
+      overflow,
       usedChains,
     );
-    echoes = state.echoes.subarray(0, state.echoCount * Tap.stride);
+    reflections = state.reflections.subarray(0, state.reflectionCount * Tap.stride);
   } else {
-    const solved = authored && solveImageSources(authored, encounter, shelter);
-    shelter = solved?.shelter ?? shelter;
-    echoes = tapRows(strongest(solved?.echoes ?? []));
-    // Images stand for the mirror paths of the colliders. Without them, those paths belong to the tail.
-    if (echoes.length === 0) carried = kernels.noChains();
+    const solved = authored && solveImageSources(authored, pair, occlusion);
+    occlusion = solved?.occlusion ?? occlusion;
+    reflections = tapRows(strongest(solved?.reflections ?? []));
+    // Image sources stand for the colliders' specular paths. Without any, those paths belong to the late reverb.
+    if (reflections.length === 0) tappedChains = kernels.noChains();
   }
-  return { direct: tapRows(directPaths(state.direct, encounter, shelter, motion.metres)), echoes, folded, carried };
+  return {
+    direct: tapRows(directPaths(state.direct, pair, occlusion, motion.metres)),
+    reflections,
+    overflow,
+    tappedChains,
+  };
 }
 
-/** The same from a reading of the probe. `untapped` is the energy of the echoes that belongs to the tail. */
+/**
+ * The same from a reading of the probe. `untapped` is the energy of the reflections that belongs to the late reverb.
+ */
 export function probeEarly(
   state: EarlyState,
-  encounter: Encounter,
-  reading: Reading,
+  pair: SourceListenerPair,
+  reading: ProbeReading,
   movedMetres: number,
-): Pick<EarlySound, "direct" | "echoes"> & { untapped: BandValues } {
-  const { conditions, layout } = encounter.scene;
-  const mirrored = tapRows(strongest(mirroredPaths(reading, encounter)));
+): Pick<EarlySound, "direct" | "reflections"> & { untapped: BandValues } {
+  const { conditions, roomLayout } = pair.scene;
+  const specular = tapRows(strongest(specularPaths(reading, pair)));
   const solved =
-    conditions.early === "ism" && layout ? solveImageSources(layout, encounter, reading.shelter) : undefined;
-  const echoes = conditions.early === "traced" ? mirrored : tapRows(strongest(solved?.echoes ?? []));
-  const [found, tapped] = [energyOfRows(mirrored), energyOfRows(echoes)];
-  const direct = tapRows(directPaths(state.direct, encounter, solved?.shelter ?? reading.shelter, movedMetres));
-  return { direct, echoes, untapped: perBand((band) => found[band] - tapped[band]) };
+    conditions.early === "ism" && roomLayout ? solveImageSources(roomLayout, pair, reading.occlusion) : undefined;
+  const reflections = conditions.early === "traced" ? specular : tapRows(strongest(solved?.reflections ?? []));
+  const [found, tapped] = [energyOfRows(specular), energyOfRows(reflections)];
+  const direct = tapRows(directPaths(state.direct, pair, solved?.occlusion ?? reading.occlusion, movedMetres));
+  return { direct, reflections, untapped: perBand((band) => found[band] - tapped[band]) };
 }

@@ -4,20 +4,31 @@ import { kurzeAnderson, lengthOf } from "../diffraction/diffraction.ts";
 import { AIR_KEY_LIMIT } from "../direct/direct-sound.ts";
 import { perBand } from "../math/bands.ts";
 import { add, apply, distance, invertRigid, scale, subtract, turn, unit, type Vector, vector } from "../math/vector.ts";
-import type { Detour, KeyedPath, Shelter } from "../path.ts";
-import type { Encounter } from "../source-listener-pair.ts";
-import type { Box, Layout, Room } from "./room-layout.ts";
+import type { DiffractionPath, KeyedPath, Occlusion } from "../path.ts";
+import type { SourceListenerPair } from "../source-listener-pair.ts";
+import type { AuthoredRoom, Box, RoomLayout } from "./room-layout.ts";
 
 /** Undefined is the outdoors. */
-type Space = Room | undefined;
+type RoomOrOutdoors = AuthoredRoom | undefined;
 type Axis = "x" | "y" | "z";
 
+/** As for traced reflections. It gives 62 images, which just fit in a tap table. */
 const MAX_ORDER = 3;
 const MAX_IDS = 2 ** 15;
+/** A point this far outside a room is still in it. Chosen by hand: more reaches through thin walls. */
 const ON_WALL_METRES = 0.05;
+/** As many as a diffraction path has corners. Each one more multiplies the routes to try. */
 const MAX_PORTALS = 3;
-/** A portal joins the spaces this far to either side of it, and is blended in over the same distance. */
+/**
+ * A portal joins the rooms this far to either side of it, and is blended in over the same distance. Chosen by hand:
+ * less fails in thick walls, and makes the change more abrupt.
+ */
 const THRESHOLD_METRES = 0.5;
+/**
+ * A portal's loss is in full once the path difference is the source's radius over the square of this. Chosen by hand:
+ * more makes a step at the border of the shadow.
+ */
+const SHADOW_STEEPNESS = 4;
 const AXES = ["x", "y", "z"] as const;
 const STEPS = Array.from({ length: 2 * MAX_ORDER + 1 }, (_, index) => index - MAX_ORDER);
 const orderOf = (cell: Vector) => Math.abs(cell.x) + Math.abs(cell.y) + Math.abs(cell.z);
@@ -32,21 +43,21 @@ const clampTo = (box: Box, local: Vector) =>
 const metresFrom = (box: Box, point: Vector) => distance(within(box, point), clampTo(box, within(box, point)));
 
 /** The smallest room that holds the point. */
-function roomAt({ rooms }: Layout, point: Vector): Space {
-  const volume = ({ size }: Room) => size.x * size.y * size.z;
+function roomAt({ rooms }: RoomLayout, point: Vector): RoomOrOutdoors {
+  const volume = ({ size }: AuthoredRoom) => size.x * size.y * size.z;
   return rooms.filter((room) => metresFrom(room, point) < ON_WALL_METRES).sort((a, b) => volume(a) - volume(b))[0];
 }
 
 /** In front of it, then behind. */
-function sidesOf(layout: Layout, portal: Box): Space[] {
-  return [1, -1].map((side) => roomAt(layout, apply(portal.pose, vector(0, 0, side * THRESHOLD_METRES))));
+function sidesOf(roomLayout: RoomLayout, portal: Box): RoomOrOutdoors[] {
+  return [1, -1].map((side) => roomAt(roomLayout, apply(portal.pose, vector(0, 0, side * THRESHOLD_METRES))));
 }
 
 /** Where a point is, with shares of energy, the larger first. Near a portal it is partly on both sides. */
-function spacesAt(layout: Layout, point: Vector): [Space, number][] {
-  const portal = layout.portals.find((candidate) => metresFrom(candidate, point) < THRESHOLD_METRES);
-  const sides = portal ? sidesOf(layout, portal) : [];
-  if (!portal || sides[0] === sides[1]) return [[roomAt(layout, point), 1]];
+function roomsAt(roomLayout: RoomLayout, point: Vector): [RoomOrOutdoors, number][] {
+  const portal = roomLayout.portals.find((candidate) => metresFrom(candidate, point) < THRESHOLD_METRES);
+  const sides = portal ? sidesOf(roomLayout, portal) : [];
+  if (!portal || sides[0] === sides[1]) return [[roomAt(roomLayout, point), 1]];
   if (within(portal, point).z < 0) sides.reverse();
   const beyond = (1 - metresFrom(portal, point) / THRESHOLD_METRES) / 2;
   return [
@@ -56,14 +67,20 @@ function spacesAt(layout: Layout, point: Vector): [Space, number][] {
 }
 
 /** The shortest run of portals from one space to another, centre to centre. */
-function routeBetween(layout: Layout, from: Vector, start: Space, to: Vector, goal: Space): Box[] | undefined {
+function routeBetween(
+  roomLayout: RoomLayout,
+  from: Vector,
+  start: RoomOrOutdoors,
+  to: Vector,
+  goal: RoomOrOutdoors,
+): Box[] | undefined {
   let best: { portals: Box[]; metres: number } | undefined;
-  const visit = (room: Space, point: Vector, portals: Box[], metres: number) => {
+  const visit = (room: RoomOrOutdoors, point: Vector, portals: Box[], metres: number) => {
     if (room === goal && metres + distance(point, to) < (best?.metres ?? Infinity))
       best = { portals, metres: metres + distance(point, to) };
     if (room === goal || portals.length === MAX_PORTALS) return;
-    for (const portal of layout.portals.filter((other) => !portals.includes(other))) {
-      const sides = sidesOf(layout, portal);
+    for (const portal of roomLayout.portals.filter((other) => !portals.includes(other))) {
+      const sides = sidesOf(roomLayout, portal);
       const { origin } = portal.pose;
       if (sides.includes(room))
         visit(sides[1 - sides.indexOf(room)], origin, [...portals, portal], metres + distance(point, origin));
@@ -80,28 +97,33 @@ function crossingOf(portal: Box, from: Vector, to: Vector): Vector {
   return apply(portal.pose, clampTo(portal, add(a, scale(subtract(b, a), share))));
 }
 
-/** The way through a run of portals, each priced as an edge once the line of sight leaves its opening. */
-function passage(layout: Layout, encounter: Encounter, here: Space, there: Space): Detour | undefined {
-  const { source, scene, traits } = encounter;
+/** The path through a run of portals. Each diffracts like an edge once the line of sight leaves its opening. */
+function pathThroughPortals(
+  roomLayout: RoomLayout,
+  pair: SourceListenerPair,
+  here: RoomOrOutdoors,
+  there: RoomOrOutdoors,
+): DiffractionPath | undefined {
+  const { source, scene, traits } = pair;
   const listener = scene.listener.position;
-  const portals = routeBetween(layout, listener, here, source, there);
+  const portals = routeBetween(roomLayout, listener, here, source, there);
   if (!portals) return undefined;
   const points = portals.map((portal) => portal.pose.origin);
   const around = (index: number): [Vector, Vector] => [points[index - 1] ?? listener, points[index + 1] ?? source];
   for (const index of [...portals.keys(), ...portals.keys()])
     points[index] = crossingOf(portals[index], ...around(index));
-  const bends = points.map((point, index) => {
+  const corners = points.map((point, index) => {
     const [before, after] = around(index);
-    const detourMetres = Math.max(0, lengthOf([before, point, after]) - distance(before, after));
-    const depth = Math.min(1, 4 * Math.sqrt(detourMetres / traits.radiusMetres));
-    return kurzeAnderson(detourMetres, scene.conditions.speedOfSound).map((gain) => gain ** depth);
+    const pathDifferenceMetres = Math.max(0, lengthOf([before, point, after]) - distance(before, after));
+    const depth = Math.min(1, SHADOW_STEEPNESS * Math.sqrt(pathDifferenceMetres / traits.radiusMetres));
+    return kurzeAnderson(pathDifferenceMetres, scene.conditions.speedOfSound).map((gain) => gain ** depth);
   });
-  const gain = perBand((band) => bends.reduce((product, bend) => product * bend[band], 1));
+  const gain = perBand((band) => corners.reduce((product, corner) => product * corner[band], 1));
   return { points, edges: portals.map((portal) => -portal.id), gain };
 }
 
 /** Where the line from the listener to an image crosses the walls of the mirrored rooms, folded back into the real one. */
-function bouncesTowards(room: Room, listener: Vector, image: Vector): Vector[] {
+function bouncesTowards(room: AuthoredRoom, listener: Vector, image: Vector): Vector[] {
   const cellOf = (point: Vector, axis: Axis) => Math.round(point[axis] / room.size[axis]);
   const shares = AXES.flatMap((axis) => {
     const cells = cellOf(image, axis);
@@ -115,56 +137,77 @@ function bouncesTowards(room: Room, listener: Vector, image: Vector): Vector[] {
     .sort((a, b) => a - b)
     .map((share) => {
       const point = add(listener, scale(subtract(image, listener), share));
-      const folded = (axis: Axis) =>
+      const foldBack = (axis: Axis) =>
         (point[axis] - cellOf(point, axis) * room.size[axis]) * (cellOf(point, axis) % 2 ? -1 : 1);
-      return apply(room.pose, perAxis(folded));
+      return apply(room.pose, perAxis(foldBack));
     });
 }
 
-/** The echoes in `room` of the source, or of a virtual source in the opening by which `way` enters it. */
-function echoesIn(room: Room, encounter: Encounter, share: number, way?: Detour): KeyedPath[] {
+/** The reflections in `room` of the source, or of a virtual source in the opening by which `portalPath` enters it. */
+function reflectionsIn(
+  room: AuthoredRoom,
+  pair: SourceListenerPair,
+  share: number,
+  portalPath?: DiffractionPath,
+): KeyedPath[] {
   const { absorption, scattering } = room.material;
-  const listener = clampTo(room, within(room, encounter.scene.listener.position));
-  const emitter = clampTo(room, within(room, way?.points[0] ?? encounter.source));
+  const listener = clampTo(room, within(room, pair.scene.listener.position));
+  const emitter = clampTo(room, within(room, portalPath?.points[0] ?? pair.source));
   const isOwnWall = (cell: Vector, axis: Axis) =>
     cell[axis] * emitter[axis] > 0 && Math.abs(emitter[axis]) >= room.size[axis] / 2;
   return CELLS.flatMap((cell, index) => {
     // Sound in an opening does not reflect off the wall that it has just come through.
-    if (way && AXES.some((axis) => isOwnWall(cell, axis))) return [];
+    if (portalPath && AXES.some((axis) => isOwnWall(cell, axis))) return [];
     const flip = (point: Vector) => perAxis((axis) => (cell[axis] % 2 ? -point[axis] : point[axis]));
     const shift = perAxis((axis) => cell[axis] * room.size[axis]);
     const image = add(shift, flip(emitter));
     const arrival = unit(turn(room.pose, subtract(image, listener)));
-    // With any rest of the way, however short, the path keeps our direction of arrival.
-    const path = way
-      ? encounter.pathVia(way.points[way.points.length - 1], lengthOf(way.points) + distance(image, listener), arrival)
-      : encounter.pathVia(apply(room.pose, flip(subtract(listener, shift))), Number.MIN_VALUE, arrival);
+    // Any remaining length above zero makes the path keep this direction of arrival.
+    const path = portalPath
+      ? pair.pathVia(
+          portalPath.points[portalPath.points.length - 1],
+          lengthOf(portalPath.points) + distance(image, listener),
+          arrival,
+        )
+      : pair.pathVia(apply(room.pose, flip(subtract(listener, shift))), Number.MIN_VALUE, arrival);
     const kept = (band: number) => ((1 - absorption[band]) * (1 - scattering[band])) ** orderOf(cell) * share;
-    const key = AIR_KEY_LIMIT + (room.id * MAX_IDS - (way?.edges.at(-1) ?? 0)) * CELLS.length + index;
-    encounter.notes?.echo(key, bouncesTowards(room, listener, image), way?.points);
+    const key = AIR_KEY_LIMIT + (room.id * MAX_IDS - (portalPath?.edges.at(-1) ?? 0)) * CELLS.length + index;
+    pair.recorder?.reflection(key, bouncesTowards(room, listener, image), portalPath?.points);
     return [
-      { ...path, key, gain: perBand((band) => path.gain[band] * Math.sqrt(kept(band)) * (way?.gain[band] ?? 1)) },
+      {
+        ...path,
+        key,
+        gain: perBand((band) => path.gain[band] * Math.sqrt(kept(band)) * (portalPath?.gain[band] ?? 1)),
+      },
     ];
   });
 }
 
-/** Replaces the traced detour and echoes. `traced` is what the colliders do to the straight path. */
+/** Replaces the traced diffraction path and reflections. `traced` is what the colliders do to the straight path. */
 export function solveImageSources(
-  layout: Layout,
-  encounter: Encounter,
-  traced: Shelter,
-): { shelter: Shelter; echoes: KeyedPath[] } {
-  const [heres, theres] = [encounter.scene.listener.position, encounter.source].map((point) => spacesAt(layout, point));
-  const echoes = heres.flatMap(([here, hereShare]) =>
-    theres.flatMap(([there, thereShare]) => {
-      const way = here === there ? undefined : passage(layout, encounter, here, there);
-      return here && (way || here === there) ? echoesIn(here, encounter, hereShare * thereShare, way) : [];
+  roomLayout: RoomLayout,
+  pair: SourceListenerPair,
+  traced: Occlusion,
+): { occlusion: Occlusion; reflections: KeyedPath[] } {
+  const [listenerRooms, sourceRooms] = [pair.scene.listener.position, pair.source].map((point) =>
+    roomsAt(roomLayout, point),
+  );
+  const reflections = listenerRooms.flatMap(([here, hereShare]) =>
+    sourceRooms.flatMap(([there, thereShare]) => {
+      const portalPath = here === there ? undefined : pathThroughPortals(roomLayout, pair, here, there);
+      return here && (portalPath || here === there)
+        ? reflectionsIn(here, pair, hereShare * thereShare, portalPath)
+        : [];
     }),
   );
-  const [here, there] = [heres[0][0], theres[0][0]];
-  const shelter =
+  const [here, there] = [listenerRooms[0][0], sourceRooms[0][0]];
+  const occlusion =
     here === there
       ? traced
-      : { clearShare: 0, through: traced.through, detour: passage(layout, encounter, here, there) };
-  return { shelter, echoes };
+      : {
+          clearShare: 0,
+          transmittedGain: traced.transmittedGain,
+          diffractionPath: pathThroughPortals(roomLayout, pair, here, there),
+        };
+  return { occlusion, reflections };
 }

@@ -8,8 +8,8 @@ export interface Box {
   pose: Transform;
   size: Vector;
 }
-export type Room = Box & { material: Material };
-export interface Layout {
-  rooms: Room[];
+export type AuthoredRoom = Box & { material: Material };
+export interface RoomLayout {
+  rooms: AuthoredRoom[];
   portals: Box[];
 }

@@ -1,4 +1,4 @@
-// One source's late field: an echogram averaged over batches of the listener's rays, and the slopes that fit it.
+// One source's late reverb: an echogram averaged over batches of the listener's rays, and the slopes that fit it.
 
 import { DecayCurves, Survey } from "../../shared/layouts.ts";
 import type { BandValues } from "../../shared/materials.ts";
@@ -6,10 +6,10 @@ import { type Chains, newEchogram } from "../kernels.ts";
 import { perBand, readBands } from "../math/bands.ts";
 import { distance, readVector, type Vector } from "../math/vector.ts";
 import { FORGETTING_METRES, SAME_PLACE_METRES, type WeightedBatch } from "../ray-cache.ts";
-import type { Encounter } from "../source-listener-pair.ts";
+import type { SourceListenerPair } from "../source-listener-pair.ts";
 import { TUNING } from "../tuning.ts";
 import { fitDecay } from "./decay-fit.ts";
-import type { Tail } from "./reverb-parameters.ts";
+import type { LateReverb } from "./reverb-parameters.ts";
 
 export interface LateState {
   echogram: Float64Array;
@@ -18,93 +18,126 @@ export interface LateState {
   /** The serials of the batches in it. */
   gathered: number[];
   /** True while it holds nothing from another place or an earlier world. */
-  isPure: boolean;
-  survey: Float64Array;
-  /** Where things stood at the last change. Undefined before the first gathering. */
-  last?: { source: Vector; listener: Vector; stir: number; premise: string; surveyedAt: Vector };
-  /** The reverberant energy of the source's own space, eased. */
+  isCurrent: boolean;
+  sourceRoom: Float64Array;
+  /** Where things stood at the last change. Undefined until a batch has been gathered. */
+  last?: { source: Vector; listener: Vector; motionMetres: number; cacheKey: string; sourceRoomAt: Vector };
+  /** The reverberant energy of the source's own space, smoothed. */
   ownEnergy: BandValues;
 }
 
-/** A new sound stops gathering at this many rays, which settle its level to about 0.1 dB. */
+/**
+ * A new sound stops gathering at this many rays, which settle its level to about 0.1 dB. More hold up its frame. They
+ * are too few for a decay that rests on rare paths, as from a crawl-space into a cavern and back: that comes out short,
+ * and needs some 30 times the rays.
+ */
 const ENOUGH_RAYS = 6000;
-/** A sounding source gathers this many batches a tick at most, and a moving one until it has this weight. */
+/**
+ * A playing source gathers at most this many batches a tick, and a moving one until it has this weight. Chosen by hand:
+ * more settle sooner, and lengthen the tick.
+ */
 const BATCHES_PER_TICK = 3;
+/**
+ * A batch with less than this share of the best one's weight is skipped. Chosen by hand: it would cost as much as any
+ * other.
+ */
 const FAINTEST_WEIGHT = 0.02;
-const SURVEY_BOUNCES = 5;
-const RESURVEY_METRES = 0.3;
+/** Of the rays that estimate the reverb of the source's own room. Chosen by hand: fewer read too low in a corner. */
+const SOURCE_ROOM_BOUNCES = 5;
+/** That estimate is made again after this much motion. Chosen by hand: less costs rays, and more lags at a doorway. */
+const SOURCE_ROOM_STALE_METRES = 0.3;
+/** The share of the way to a new estimate that each solve goes. Chosen by hand: more lets its noise move the gain. */
 const OWN_ENERGY_EASING = 0.3;
+/** That smoothing stops this near to its target (0.04 dB), so that the source can come to rest. */
+const SETTLED_SHARE = 0.01;
+/** With the mid band under this share of the low (−40 dB), the low band sets the onset. Chosen by hand. */
+const BASS_ONLY_SHARE = 1e-4;
 
 export function newLateState(): LateState {
   return {
     echogram: newEchogram(),
     weight: 0,
     gathered: [],
-    isPure: false,
-    survey: new Float64Array(Survey.size),
+    isCurrent: false,
+    sourceRoom: new Float64Array(Survey.size),
     ownEnergy: [0, 0, 0],
   };
 }
 
-function beyondNoise(metres: number): number {
+function withoutJitter(metres: number): number {
   return metres < SAME_PLACE_METRES ? 0 : metres;
 }
 
 /** Discounts the echogram by how far things have moved. Returns whether the source has. */
-function forget(state: LateState, { scene, source, pair, traits }: Encounter): boolean {
-  const { kernels, stage, listener, field, conditions } = scene;
+function discountForMotion(state: LateState, { scene, source, packedPair, traits }: SourceListenerPair): boolean {
+  const { kernels, geometry, listener, rayCache, conditions } = scene;
   const { last } = state;
-  const premise = `${field.premise} ${field.isThin} ${conditions.early} ${traits.carrier}`;
-  if (last?.premise !== premise) {
-    kernels.surveySource(stage.world, pair, SURVEY_BOUNCES, state.survey);
-    if (!last) state.ownEnergy = readBands(state.survey, Survey.reverberantEnergy);
-    state.last = { source, listener: listener.position, stir: stage.stir, premise, surveyedAt: source };
-    Object.assign(state, { weight: 0, gathered: [], isPure: scene.isSettled });
+  const cacheKey = `${rayCache.cacheKey} ${rayCache.isThin} ${conditions.early} ${traits.carrier}`;
+  if (last?.cacheKey !== cacheKey) {
+    kernels.surveySource(geometry.world, packedPair, SOURCE_ROOM_BOUNCES, state.sourceRoom);
+    if (!last) state.ownEnergy = readBands(state.sourceRoom, Survey.reverberantEnergy);
+    state.last = {
+      source,
+      listener: listener.position,
+      motionMetres: geometry.motionMetres,
+      cacheKey,
+      sourceRoomAt: source,
+    };
+    Object.assign(state, { weight: 0, gathered: [], isCurrent: scene.isSettled });
     return false;
   }
 
-  const sourceMetres = beyondNoise(distance(last.source, source));
-  const otherMetres = beyondNoise(distance(last.listener, listener.position)) + stage.stir - last.stir;
+  const sourceMetres = withoutJitter(distance(last.source, source));
+  const otherMetres =
+    withoutJitter(distance(last.listener, listener.position)) + geometry.motionMetres - last.motionMetres;
   if (sourceMetres + otherMetres === 0) {
-    if (!state.isPure && scene.isSettled) Object.assign(state, { weight: 0, gathered: [], isPure: true });
+    if (!state.isCurrent && scene.isSettled) Object.assign(state, { weight: 0, gathered: [], isCurrent: true });
     return false;
   }
-  if (sourceMetres > 0 || stage.stir !== last.stir) {
-    const isElsewhere = distance(last.surveyedAt, source) + stage.stir - last.stir > RESURVEY_METRES;
-    kernels.surveySource(stage.world, pair, isElsewhere ? SURVEY_BOUNCES : 0, state.survey);
-    if (isElsewhere) last.surveyedAt = source;
+  if (sourceMetres > 0 || geometry.motionMetres !== last.motionMetres) {
+    const isElsewhere =
+      distance(last.sourceRoomAt, source) + geometry.motionMetres - last.motionMetres > SOURCE_ROOM_STALE_METRES;
+    kernels.surveySource(geometry.world, packedPair, isElsewhere ? SOURCE_ROOM_BOUNCES : 0, state.sourceRoom);
+    if (isElsewhere) last.sourceRoomAt = source;
   }
-  Object.assign(last, { source, listener: listener.position, stir: stage.stir });
+  Object.assign(last, { source, listener: listener.position, motionMetres: geometry.motionMetres });
   state.weight *= Math.exp(-Math.max(sourceMetres, otherMetres) / FORGETTING_METRES);
-  state.isPure = false;
+  state.isCurrent = false;
   return sourceMetres > 0;
 }
 
-function gather(state: LateState, { scene, pair }: Encounter, batch: WeightedBatch, carried: Chains): number {
+function gather(
+  state: LateState,
+  { scene, packedPair }: SourceListenerPair,
+  batch: WeightedBatch,
+  tappedChains: Chains,
+): number {
   state.weight = Math.min(state.weight + batch.weight, TUNING.keptBatches);
   state.gathered = [batch.serial, ...state.gathered.slice(0, TUNING.keptBatches - 1)];
   const share = batch.weight / state.weight;
   return scene.kernels.gatherEchogram(
-    scene.stage.world,
+    scene.geometry.world,
     batch.rays,
-    carried,
-    pair,
-    state.survey,
+    tappedChains,
+    packedPair,
+    state.sourceRoom,
     share,
     state.echogram,
   );
 }
 
 /** Brings the echogram up to date, without the paths that taps carry. Returns false once there is nothing left to do. */
-export function updateEchogram(state: LateState, encounter: Encounter, carried: Chains): boolean {
-  const { batches, isSettled } = encounter.scene;
+export function updateEchogram(state: LateState, pair: SourceListenerPair, tappedChains: Chains): boolean {
+  const { batches, isSettled } = pair.scene;
   const isNew = !state.last;
-  const sourceMoved = forget(state, encounter);
-  const surveyed = readBands(state.survey, Survey.reverberantEnergy);
-  const isEasing = surveyed.some((energy, band) => Math.abs(energy - state.ownEnergy[band]) > 0.01 * energy + 1e-9);
+  const sourceMoved = discountForMotion(state, pair);
+  const measuredEnergy = readBands(state.sourceRoom, Survey.reverberantEnergy);
+  const isEasing = measuredEnergy.some(
+    (energy, band) => Math.abs(energy - state.ownEnergy[band]) > SETTLED_SHARE * energy + 1e-9,
+  );
   if (isEasing)
     state.ownEnergy = perBand(
-      (band) => state.ownEnergy[band] + OWN_ENERGY_EASING * (surveyed[band] - state.ownEnergy[band]),
+      (band) => state.ownEnergy[band] + OWN_ENERGY_EASING * (measuredEnergy[band] - state.ownEnergy[band]),
     );
 
   const heaviest = Math.max(...batches.map((batch) => batch.weight));
@@ -123,24 +156,24 @@ export function updateEchogram(state: LateState, encounter: Encounter, carried: 
       ? rays >= ENOUGH_RAYS
       : index === BATCHES_PER_TICK || (sourceMoved && index > 0 && state.weight >= BATCHES_PER_TICK);
     if (isEnough) break;
-    rays += gather(state, encounter, batch, carried);
+    rays += gather(state, pair, batch, tappedChains);
   }
-  return waiting.length > 0 || isEasing || !isSettled || !state.isPure;
+  return waiting.length > 0 || isEasing || !isSettled || !state.isCurrent;
 }
 
-/** `folded` holds the echoes that found no room among the taps. */
-export function fitTail(state: LateState, encounter: Encounter, folded: Float64Array): Tail {
+/** `overflow` holds the reflections that did not fit among the taps. */
+export function fitLateReverb(state: LateState, pair: SourceListenerPair, overflow: Float64Array): LateReverb {
   const { crossings, stepCount } = DecayCurves;
   const curves = new Float64Array(crossings + 3 * stepCount);
-  const tracedSeconds = TUNING.longestDecaySeconds - encounter.straight.delaySeconds;
-  encounter.scene.kernels.integrateDecay(state.echogram, folded, tracedSeconds, curves);
+  const tracedSeconds = TUNING.longestDecaySeconds - pair.straight.delaySeconds;
+  pair.scene.kernels.integrateDecay(state.echogram, overflow, tracedSeconds, curves);
   const energy = readBands(curves, DecayCurves.energy);
   const fits = [0, 1, 2].map((band) => {
     const times = curves.subarray(crossings + band * stepCount, crossings + (band + 1) * stepCount);
     return fitDecay(times, curves[DecayCurves.firstSeconds + band]);
   });
   // Behind a wall there may be nothing but bass.
-  const leading = energy[1] > 1e-4 * energy[0] ? 1 : 0;
+  const leading = energy[1] > BASS_ONLY_SHARE * energy[0] ? 1 : 0;
   return {
     energy,
     fits,

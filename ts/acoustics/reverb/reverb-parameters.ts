@@ -3,7 +3,7 @@ import type { BandValues } from "../../shared/materials.ts";
 import type { Vector } from "../math/vector.ts";
 import type { DecayFit } from "./decay-fit.ts";
 
-export interface Tail {
+export interface LateReverb {
   energy: BandValues;
   fits: DecayFit[];
   /** After sound could arrive in a straight line. */

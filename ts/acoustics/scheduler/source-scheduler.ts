@@ -1,40 +1,49 @@
-// Which sources a tick solves, where there are more than it has time for. The renderer glides on between their tables.
+// Chooses the sources that a tick solves, where there are more than it has time for. The renderer extrapolates the
+// others.
 import type { Source } from "../source.ts";
 
-export interface Waiting {
+export interface WaitingSource {
   source: Source;
-  /** Ticks since it was last solved, and since its tail was. */
-  waited: number;
-  tailWaited: number;
+  /** Since it was last solved, and since its late reverb was. */
+  waitedTicks: number;
+  reverbWaitedTicks: number;
 }
 
-export interface Turn<Entry> {
+interface ScheduledSource<Entry> {
   entry: Entry;
-  /** Else it keeps its tail, which changes slowly and costs most. */
-  renewsTail: boolean;
+  /** Otherwise it keeps its late reverb, which changes slowly and costs most. */
+  renewsReverb: boolean;
 }
 
-/** A source 20 dB louder than another is solved this many times as often, and no more however loud. */
-const MOST_FAVOUR = 3;
-const FAVOURED_RANGE = 100;
-/** In a crowd, one solve in this many renews its tail. */
-const SOLVES_PER_TAIL = 5;
+/**
+ * A source 20 dB louder than another is solved this many times as often, and no more however loud. Chosen by hand: more
+ * leaves quiet sources staler.
+ */
+const MAX_PRIORITY_RATIO = 3;
+const PRIORITY_ENERGY_RANGE = 100;
+/**
+ * In a crowd, one solve in this many renews the late reverb. Chosen by hand: fewer follow a room sooner, and lengthen
+ * the tick.
+ */
+const SOLVES_PER_REVERB = 5;
 
-export function chooseTurns<Entry extends Waiting>(waiting: Entry[], most: number): Turn<Entry>[] {
-  if (waiting.length <= most / 2) return waiting.map((entry) => ({ entry, renewsTail: true }));
+export function scheduleSources<Entry extends WaitingSource>(waiting: Entry[], most: number): ScheduledSource<Entry>[] {
+  if (waiting.length <= most / 2) return waiting.map((entry) => ({ entry, renewsReverb: true }));
   let loudest = 0;
   for (const { source } of waiting) loudest = Math.max(loudest, source.last?.energy ?? 0);
-  const exponent = Math.log(MOST_FAVOUR) / Math.log(FAVOURED_RANGE);
-  // One that has no table yet is silent.
-  const claimOf = ({ source: { last }, waited }: Entry) =>
-    last ? waited * Math.max(last.energy / loudest || 0, 1 / FAVOURED_RANGE) ** exponent : Number.MAX_VALUE;
-  // Where nothing moves, only the tail is left to settle.
-  const needsTail = ({ source }: Entry) => !source.tail || source.wasStill;
-  const ranked = waiting.map((entry) => ({ entry, claim: claimOf(entry), renewsTail: needsTail(entry) }));
-  const turns = ranked.sort((a, b) => b.claim - a.claim).slice(0, most);
-  // Places that no source takes are spent on tails.
-  const tails = Math.ceil(most / SOLVES_PER_TAIL + (most - turns.length) / 2);
-  for (const turn of turns.toSorted((a, b) => b.entry.tailWaited - a.entry.tailWaited).slice(0, tails))
-    turn.renewsTail = true;
-  return turns;
+  const exponent = Math.log(MAX_PRIORITY_RATIO) / Math.log(PRIORITY_ENERGY_RANGE);
+  // One that has no table yet is silent, so it comes first.
+  const priorityOf = ({ source: { last }, waitedTicks }: Entry) =>
+    last ? waitedTicks * Math.max(last.energy / loudest || 0, 1 / PRIORITY_ENERGY_RANGE) ** exponent : Number.MAX_VALUE;
+  // Where nothing moves, only the late reverb is left to settle.
+  const needsReverb = ({ source }: Entry) => !source.reverb || source.wasStill;
+  const ranked = waiting.map((entry) => ({ entry, priority: priorityOf(entry), renewsReverb: needsReverb(entry) }));
+  const scheduled = ranked.sort((a, b) => b.priority - a.priority).slice(0, most);
+  // Time that no source takes is spent on late reverb.
+  const reverbCount = Math.ceil(most / SOLVES_PER_REVERB + (most - scheduled.length) / 2);
+  for (const chosen of scheduled
+    .toSorted((a, b) => b.entry.reverbWaitedTicks - a.entry.reverbWaitedTicks)
+    .slice(0, reverbCount))
+    chosen.renewsReverb = true;
+  return scheduled;
 }

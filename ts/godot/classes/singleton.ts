@@ -92,7 +92,7 @@ export class Earshot extends EventMembers {
   }
 
   notify_teleport(): void {
-    runningRuntime()?.acoustics.director.cutListener();
+    runningRuntime()?.acoustics.frontEnd.cutListener();
   }
 
   register_body(body: Opaque<"RID">, material: unknown): void {
@@ -115,7 +115,7 @@ export class Earshot extends EventMembers {
 
   query_room(): Record<string, unknown> {
     const running = following();
-    const { heard, room } = running?.queries.hearRoom(running.hasteOfQuery()) ?? {};
+    const { heard, room } = running?.queries.hearRoom(running.timeBudgetOfQuery()) ?? {};
     if (!heard || !room) return {};
     return {
       decay: bands((band) => heard.decaySeconds[band]),

@@ -1,4 +1,4 @@
-import { type CellData, type VoxelEntry, VoxelError, Voxels } from "../../acoustics/geometry/voxel-grid.ts";
+import { type CellData, type VoxelEntry, VoxelError, VoxelGrid } from "../../acoustics/geometry/voxel-grid.ts";
 import {
   apply,
   compose,
@@ -39,7 +39,7 @@ function cellsOrRefusal(given: unknown): CellData {
 
 export class EarshotVoxels3D extends extend(Node3D) implements Grid {
   private resolved: VoxelEntry[] = [{ values: [], material: PRESETS[DEFAULT_PRESET] }];
-  readonly voxels = new Voxels(native, this.resolved);
+  readonly voxels = new VoxelGrid(native, this.resolved);
   private cellSize = ONE_CELL;
   private given: { table: Opaque<"Variant"> | []; entries: TableEntry[] } = { table: [], entries: [] };
   private materials?: MaterialReader;

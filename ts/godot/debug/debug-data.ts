@@ -1,7 +1,7 @@
 // Puts the questions of all instruments that are on to the simulation, and keeps its answers.
 import type { Conditions } from "../../acoustics/conditions.ts";
-import type { Findings, Inquiry } from "../../acoustics/debug/inspector.ts";
-import type { Account } from "../../acoustics/debug/source-report.ts";
+import type { DebugRequest, DebugResults } from "../../acoustics/debug/inspector.ts";
+import type { SourceReport } from "../../acoustics/debug/source-report.ts";
 import { ifAlive } from "../common/nodes.ts";
 import type { Emitter } from "../playback/sound.ts";
 import { type Inquirer, type Runtime, runtime } from "../runtime/runtime.ts";
@@ -16,12 +16,12 @@ export interface Heard {
   volumeDb: number;
   isSounding: boolean;
   seenAtSeconds: number;
-  account?: Account;
+  report?: SourceReport;
 }
 
 export interface Questions {
   about: Heard[];
-  surroundings: Omit<Inquiry, "ids" | "unknownIds">;
+  surroundings: Omit<DebugRequest, "ids" | "unreportedIds">;
 }
 
 export interface Instrument {
@@ -35,8 +35,8 @@ const SURROUNDINGS_SECONDS = 0.24;
 
 export class Observatory implements Inquirer {
   /** Each part is the last of its kind. */
-  readonly surroundings: Omit<Findings, "accounts"> = {};
-  /** On the simulation thread, in the last tick that had an inquiry. */
+  readonly surroundings: Omit<DebugResults, "reports"> = {};
+  /** On the simulation thread, in the last tick that had a debug request. */
   inspectionMs = 0;
   private readonly heard = new Map<number, Heard>();
   private readonly instruments = new Set<Instrument>();
@@ -68,27 +68,27 @@ export class Observatory implements Inquirer {
     if (this.instruments.size === 0) this.running.inquirer = undefined;
   }
 
-  inquire(): Inquiry | undefined {
+  inquire(): DebugRequest | undefined {
     const { seconds } = this;
     this.callRoll(seconds);
     const { all } = this;
     const questions = [...this.instruments].map((instrument) => instrument.questions(all));
     const wanted = new Set(questions.flatMap(({ about }) => about));
-    // An account that is not kept up would be taken for the present one.
-    for (const heard of all) if (!wanted.has(heard)) heard.account = undefined;
+    // A report that is not kept up would be taken for the present one.
+    for (const heard of all) if (!wanted.has(heard)) heard.report = undefined;
     const asked = [...wanted].filter(({ isSounding }) => isSounding);
     const ids = asked.map(({ id }) => id);
     const surroundings = this.surveyOf(questions, seconds);
     if (asked.length + Object.keys(surroundings).length === 0) return undefined;
-    return { ...surroundings, ids, unknownIds: asked.filter((it) => !it.account).map(({ id }) => id) };
+    return { ...surroundings, ids, unreportedIds: asked.filter((it) => !it.report).map(({ id }) => id) };
   }
 
-  take({ findings: { accounts, ...surroundings }, milliseconds }: Parameters<Inquirer["take"]>[0]): void {
+  take({ debugResults: { reports, ...surroundings }, milliseconds }: Parameters<Inquirer["take"]>[0]): void {
     this.inspectionMs = milliseconds;
     Object.assign(this.surroundings, surroundings);
-    for (const account of accounts) {
-      const heard = this.heard.get(account.id);
-      if (heard) heard.account = account;
+    for (const report of reports) {
+      const heard = this.heard.get(report.id);
+      if (heard) heard.report = report;
     }
   }
 
@@ -96,7 +96,7 @@ export class Observatory implements Inquirer {
   private surveyOf(questions: Questions[], seconds: number): Questions["surroundings"] {
     const { surveyed } = this;
     if (surveyed && seconds - surveyed.seconds < SURROUNDINGS_SECONDS) return {};
-    const { conditions, tracedBatches } = this.running.acoustics.director;
+    const { conditions, tracedBatches } = this.running.acoustics.frontEnd;
     const asked: Questions["surroundings"] = Object.assign({}, ...questions.map((it) => it.surroundings));
     const premise = JSON.stringify([asked, tracedBatches]);
     // A source may move without that.

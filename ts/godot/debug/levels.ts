@@ -1,7 +1,7 @@
-// An account's energies, as the figures that the instruments show.
+// A report's energies, as the figures that the instruments show.
 
 import type { PathKind } from "../../acoustics/debug/path-recorder.ts";
-import type { Account } from "../../acoustics/debug/source-report.ts";
+import type { SourceReport } from "../../acoustics/debug/source-report.ts";
 import { decibels } from "../common/rounding.ts";
 
 export const MID_BAND = 1;
@@ -10,16 +10,16 @@ export const textOfDb = (value: number) => `${Math.round(value) || 0} dB`.replac
 
 export const textOfPercent = (value: number) => (value > 0 && value < 1 ? "<1%" : `${Math.round(value)}%`);
 
-/** What turns an account's levels into those at the listener, against the stream's own. */
-export function gainDbOf({ volumeCeiling }: Account, volumeDb: number): number {
+/** What turns a report's levels into those at the listener, against the stream's own. */
+export function gainDbOf({ volumeCeiling }: SourceReport, volumeDb: number): number {
   return Math.min(volumeDb, decibels(volumeCeiling ** 2));
 }
 
 /** The energy that comes by each kind of way, and in all. */
-export function sharesOf({ paths, tail }: Account, band: number) {
+export function sharesOf({ paths, reverb }: SourceReport, band: number) {
   const byKind: Record<PathKind | "tail", number> = { direct: 0, through: 0, bent: 0, reflected: 0, tail: 0 };
   for (const { kind, energy } of paths) byKind[kind] += energy[band];
-  for (const { energy } of tail.slopes) byKind.tail += energy[band];
+  for (const { energy } of reverb.slopes) byKind.tail += energy[band];
   const total = Object.values(byKind).reduce((sum, energy) => sum + energy);
   const percents = Object.entries(byKind).map(([kind, energy]) => ({
     kind: kind as keyof typeof byKind,

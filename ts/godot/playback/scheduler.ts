@@ -1,5 +1,5 @@
 // Decides when each sound starts, and whether it has a voice, runs on unheard, or is idle.
-import type { Haste } from "../../acoustics/front-end.ts";
+import type { TimeBudget } from "../../acoustics/front-end.ts";
 import { scale, type Vector } from "../../acoustics/math/vector.ts";
 import { Engine } from "../../bindings/generated/godot.ts";
 import { attempt, warnOnce } from "../../bindings/log.ts";
@@ -25,8 +25,8 @@ const MIXER_PATIENCE_STEPS = 3;
 
 const limitsOf = (isLoop: boolean) => (isLoop ? LIMITS_MS.loops : LIMITS_MS.oneShots);
 
-export function hasteOf(isBare: boolean, tracingMs = LIMITS_MS.oneShots.tracing): Haste {
-  return { isBare, hasTime: () => budget.isUnder(tracingMs) };
+export function timeBudgetOf(isMinimal: boolean, tracingMs = LIMITS_MS.oneShots.tracing): TimeBudget {
+  return { isMinimal, hasTime: () => budget.isUnder(tracingMs) };
 }
 
 export interface SchedulerHost {
@@ -275,15 +275,18 @@ export class Scheduler implements Starter, SoundObserver {
     const { acoustics, ears } = this.host;
     const limits = limitsOf(isLoop);
     // A loop has time to be put right by the next ticks.
-    const seen = acoustics.observe(budget.isLockstep || !isLoop);
+    const observation = acoustics.observe(budget.isLockstep || !isLoop);
     const isRush = !budget.isLockstep && this.queue.contenders + this.backlog > RUSH_SOUNDS;
     // The first sound of a place would cast the listener's probe and then its own.
     const isSecondProbe =
       isLoop &&
       !budget.isLockstep &&
-      seen.space !== undefined &&
-      !acoustics.director.rota.prober.knowsRoomAt(seen.listener);
-    const isBare = !ears.node || emitter?.isSlight || isRush || isSecondProbe || !budget.isUnder(limits.solving);
-    return { seen, haste: isBare || !budget.isLockstep ? hasteOf(Boolean(isBare), limits.tracing) : undefined };
+      observation.rayCaster !== undefined &&
+      !acoustics.frontEnd.rayScheduler.prober.knowsRoomAt(observation.listener);
+    const isMinimal = !ears.node || emitter?.isSlight || isRush || isSecondProbe || !budget.isUnder(limits.solving);
+    return {
+      observation,
+      timeBudget: isMinimal || !budget.isLockstep ? timeBudgetOf(Boolean(isMinimal), limits.tracing) : undefined,
+    };
   }
 }

@@ -100,7 +100,7 @@ export function traitsOf(
       maxMetres: character.max_distance / settings.units_per_metre,
     },
     cone: character.emission_angle_enabled ? cone : undefined,
-    direction: {
+    overrides: {
       directGain: gainOf(character.direct_gain_db) * gainOf(settings.direct_gain_db),
       earlyGain: gainOf(character.early_gain_db) * gainOf(settings.early_gain_db),
       lateGain: gainOf(character.late_gain_db) * gainOf(settings.late_gain_db),

@@ -1,7 +1,7 @@
 // Tells the simulation of the sounds that are heard through the level.
 
 import type { SourcePose, SourceTraits } from "../../acoustics/conditions.ts";
-import type { Director, Haste, Observation } from "../../acoustics/front-end.ts";
+import type { Observation, SimulationFrontEnd, TimeBudget } from "../../acoustics/front-end.ts";
 import { isUsablePoint } from "../../acoustics/listener.ts";
 import { amplitudeOfDb } from "../../acoustics/math/bands.ts";
 import { distance, isFiniteVector, scale, unit, type Vector, vector } from "../../acoustics/math/vector.ts";
@@ -19,8 +19,8 @@ import { type Character, traitsOf } from "./source-parameters.ts";
 
 /** What a sound's first table is solved against. */
 export interface Solver {
-  seen: Observation;
-  haste?: Haste;
+  observation: Observation;
+  timeBudget?: TimeBudget;
 }
 
 export interface Placed {
@@ -87,13 +87,13 @@ export class Sources {
 
   /** The listener is in metres. */
   constructor(
-    private readonly director: Director<NativeVoice>,
+    private readonly frontEnd: SimulationFrontEnd<NativeVoice>,
     private readonly level: Level,
     private readonly now: () => { settings: Settings; clock: Clock; listener: Vector },
   ) {}
 
-  start(sound: Sound, { seen, haste }: Solver, open: (first: Solution) => NativeVoice): void {
-    this.place(sound, (traits, pose) => this.director.start(seen, traits, pose, open, haste));
+  start(sound: Sound, { observation, timeBudget }: Solver, open: (first: Solution) => NativeVoice): void {
+    this.place(sound, (traits, pose) => this.frontEnd.start(observation, traits, pose, open, timeBudget));
     if (sound.emitter?.isSlight) this.end(sound);
   }
 
@@ -101,13 +101,13 @@ export class Sources {
   join(sound: Sound): void {
     const { voice } = sound;
     if (voice && sound.manner.isInRoom)
-      this.place(sound, (traits, pose) => this.director.join(this.now().clock, traits, pose, voice));
+      this.place(sound, (traits, pose) => this.frontEnd.join(this.now().clock, traits, pose, voice));
   }
 
   end(sound: Sound): void {
     const placed = this.placed.get(sound);
     this.doubted.delete(sound);
-    if (placed && this.placed.delete(sound)) this.director.end(placed.id);
+    if (placed && this.placed.delete(sound)) this.frontEnd.end(placed.id);
   }
 
   get all(): Iterable<Readonly<Placed>> {
@@ -162,7 +162,7 @@ export class Sources {
       if (!hasTime()) break;
     }
     native.readPoses(nodes, rows, settings.units_per_metre);
-    const unusable = this.director.moveAll(rows);
+    const unusable = this.frontEnd.moveAll(rows);
     for (const [{ emitter }, { id }] of unusable.length > 0 ? this.placed : [])
       if (emitter && unusable.includes(id)) warnOfPose(emitter);
     this.reportedUpTo = this.newestId;
@@ -205,7 +205,7 @@ export class Sources {
     const traits = this.traitsOf(sound, emitter, settings, this.poseOf(emitter, settings) ?? placed.pose);
     placed.solvedAs = { character, settings, traits };
     if (character !== before.character || settings !== before.settings || !isInSameBodies(traits, before.traits))
-      this.director.retune(placed.id, traits);
+      this.frontEnd.setTraits(placed.id, traits);
   }
 
   private reportPose(placed: Placed, emitter: Emitter, settings: Settings): void {
@@ -213,7 +213,7 @@ export class Sources {
     if (!pose || distance(pose.position, placed.pose.position) + distance(pose.forwards, placed.pose.forwards) === 0)
       return;
     placed.pose = pose;
-    this.director.move(placed.id, pose);
+    this.frontEnd.move(placed.id, pose);
   }
 
   private poseOf(emitter: Emitter, settings = this.now().settings): SourcePose | undefined {

@@ -3,14 +3,14 @@
 import { LIFT_METRES, opennessAt } from "../../acoustics/ambience/openness.ts";
 import { castFan, type Sky, skyOf } from "../../acoustics/ambience/sky-fan.ts";
 import { DEFAULT_TRAITS } from "../../acoustics/conditions.ts";
-import type { Haste, Observation } from "../../acoustics/front-end.ts";
+import type { Observation, TimeBudget } from "../../acoustics/front-end.ts";
 import { type Faces, listFaces } from "../../acoustics/geometry/triangle-list.ts";
-import type { Space } from "../../acoustics/kernels.ts";
+import type { RayCaster } from "../../acoustics/kernels.ts";
 import { add, compose, scaling, type Vector, vector } from "../../acoustics/math/vector.ts";
 import { Prober } from "../../acoustics/probe/prober.ts";
 import { castProbe, type Room, roomOf } from "../../acoustics/probe/room.ts";
 import { hear, hearPath, type PathHearing, shareHeard } from "../../acoustics/queries/queries.ts";
-import { type Scene, sceneInWorld } from "../../acoustics/scene-snapshot.ts";
+import { type SceneSnapshot, sceneInWorld } from "../../acoustics/scene-snapshot.ts";
 import { TUNING } from "../../acoustics/tuning.ts";
 import { warnOnce } from "../../bindings/log.ts";
 import { native } from "../../bindings/native.ts";
@@ -32,7 +32,7 @@ export class Queries {
     this.survey((_, space) => this.skyAt(space, add(point, vector(0, LIFT_METRES, 0))).enclosure),
   );
   /** What this frame's surveys are made in, and how many there have been. */
-  private surveyed?: { seen: Observation; scene: Scene; count: number };
+  private surveyed?: { observation: Observation; scene: SceneSnapshot; count: number };
   private mustAnswer = false;
 
   constructor(
@@ -66,11 +66,11 @@ export class Queries {
 
   /** Undefined where this frame has no time left for it. */
   shareHeard(point: Vector): number | undefined {
-    return this.survey(({ seen, scene }) =>
+    return this.survey(({ observation, scene }) =>
       shareHeard(
         scene,
         point,
-        this.acoustics.director.readingOf({ position: point, traits: DEFAULT_TRAITS }, seen, false),
+        this.acoustics.frontEnd.readingOf({ position: point, traits: DEFAULT_TRAITS }, observation, false),
       ),
     );
   }
@@ -79,35 +79,35 @@ export class Queries {
     const { acoustics } = this;
     acoustics.prepareToAnswer();
     if (!this.canAnswer()) return undefined;
-    const seen = { ...acoustics.observe(), listener: to };
-    const scene = acoustics.director.sceneElsewhere(seen);
+    const observation = { ...acoustics.observe(), listener: to };
+    const scene = acoustics.frontEnd.sceneElsewhere(observation);
     const query = { ...pathQueryOf(sound, acoustics.level, settings), withReverb };
-    if (!seen.space) return hearPath(scene, query);
+    if (!observation.rayCaster) return hearPath(scene, query);
     const { pose, traits } = query;
     const prober = new Prober(native);
-    const outlook = { space: seen.space, conditions: scene.conditions, listener: to, seconds: 0 };
-    if (withReverb) prober.followListener(outlook);
+    const context = { rayCaster: observation.rayCaster, conditions: scene.conditions, listener: to, seconds: 0 };
+    if (withReverb) prober.followListener(context);
     return hearPath(scene, {
       ...query,
-      reading: prober.read({ position: pose.position, traits }, outlook, withReverb),
+      reading: prober.read({ position: pose.position, traits }, context, withReverb),
     });
   }
 
   /** A sound made at the listener, and the probe's figures of the space. Undefined where there is no listener. */
   hearRoom(
-    haste: Haste | undefined,
+    timeBudget: TimeBudget | undefined,
   ): { heard: Pick<Room, "decaySeconds" | "reverberantEnergy">; room: Room } | undefined {
-    const { director } = this.acoustics;
+    const { frontEnd } = this.acoustics;
     if (!this.ears.node) return undefined;
-    const seen = this.acoustics.observe();
-    const scene = director.sceneAtListener(seen, haste);
+    const observation = this.acoustics.observe();
+    const scene = frontEnd.sceneAtListener(observation, timeBudget);
     if (scene.conditions.late === "probe") {
-      const room = director.listenerRoom(seen);
+      const room = frontEnd.listenerRoom(observation);
       return { heard: room, room };
     }
     const { position } = sceneInWorld(scene).listener;
     const site = { origin: position, ignoredBody: 0, seed: 0 };
-    const { sums } = castProbe(native, native.spaceOfWorld(seen.stage.world), scene.conditions, site);
+    const { sums } = castProbe(native, native.spaceOfWorld(observation.geometry.world), scene.conditions, site);
     return { heard: hear(scene, scene.listener.position), room: roomOf(sums, scene.conditions) };
   }
 
@@ -138,23 +138,25 @@ export class Queries {
     return canSolve;
   }
 
-  private skyAt(space: Space, listener: Vector): Sky {
-    const { airPerMetre } = this.acoustics.director.conditions;
+  private skyAt(space: RayCaster, listener: Vector): Sky {
+    const { airPerMetre } = this.acoustics.frontEnd.conditions;
     return skyOf(castFan(native, space, TUNING.thinSkyFan, { listener, airPerMetre, seed: 0 }), 1);
   }
 
-  private survey(measure: (frame: { seen: Observation; scene: Scene }, space: Space) => number): number | undefined {
+  private survey(
+    measure: (frame: { observation: Observation; scene: SceneSnapshot }, space: RayCaster) => number,
+  ): number | undefined {
     const { acoustics } = this;
     const hasTime = (this.surveyed?.count ?? 0) < MOST_SURVEYS_A_FRAME && budget.isUnder(LIMITS_MS.surveying);
     // The first of a frame is always made, so that there is something to go by.
     if ((!hasTime && this.surveyed && !this.mustAnswer) || !acoustics.canSolve) return undefined;
     if (!this.surveyed) {
-      const seen = acoustics.observe(budget.isLockstep);
-      this.surveyed = { seen, scene: acoustics.director.sceneElsewhere(seen), count: 0 };
+      const observation = acoustics.observe(budget.isLockstep);
+      this.surveyed = { observation, scene: acoustics.frontEnd.sceneElsewhere(observation), count: 0 };
     }
-    const { seen } = this.surveyed;
-    if (seen.space && !acoustics.physics.canBeAsked) return undefined;
+    const { observation } = this.surveyed;
+    if (observation.rayCaster && !acoustics.physics.canBeAsked) return undefined;
     this.surveyed.count++;
-    return measure(this.surveyed, seen.space ?? native.spaceOfWorld(seen.stage.world));
+    return measure(this.surveyed, observation.rayCaster ?? native.spaceOfWorld(observation.geometry.world));
   }
 }

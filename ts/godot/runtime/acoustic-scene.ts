@@ -1,7 +1,7 @@
 // What the simulation is shown of the game: the level's copy, or the physics while the probe is on.
 import { airAbsorption } from "../../acoustics/direct/air-absorption.ts";
-import { Director, type Observation } from "../../acoustics/front-end.ts";
-import type { Space } from "../../acoustics/kernels.ts";
+import { type Observation, SimulationFrontEnd } from "../../acoustics/front-end.ts";
+import type { RayCaster } from "../../acoustics/kernels.ts";
 import type { Node } from "../../bindings/generated/godot.ts";
 import { type NativeVoice, native } from "../../bindings/native.ts";
 import { Workshop } from "../../bindings/thread-pool.ts";
@@ -24,7 +24,7 @@ const FRAMES_PER_BUILD = 4;
 const MOST_AWAITED_MS = 100;
 
 export class Acoustics {
-  readonly director = new Director<NativeVoice>(native);
+  readonly frontEnd = new SimulationFrontEnd<NativeVoice>(native);
   readonly level: Level;
   readonly rooms = new AuthoredRooms();
   readonly physics: Physics;
@@ -80,7 +80,7 @@ export class Acoustics {
 
   setConditions(): void {
     const { settings, isProbing } = this;
-    this.director.setConditions({
+    this.frontEnd.setConditions({
       airPerMetre: airAbsorption(settings.temperature_c, settings.humidity_percent),
       speedOfSound: settings.speed_of_sound,
       travelTime: settings.travel_time,
@@ -105,7 +105,7 @@ export class Acoustics {
     // As a stand-in it shares its frames with the reading of the level, and with the sounds that came with that.
     const isStandIn = this.settings.late !== "probe";
     const hasTime = () => isInTime() && (!isStandIn || budget.isUnder(LIMITS_MS.arriving));
-    this.director.probe(this.observe(false), hasTime, !isStandIn || this.probing.mayRun(isTickDue));
+    this.frontEnd.probe(this.observe(false), hasTime, !isStandIn || this.probing.mayRun(isTickDue));
   }
 
   endFrame(): void {
@@ -128,23 +128,23 @@ export class Acoustics {
     const { settings, ears, level } = this;
     const layout = settings.early === "ism" ? this.rooms.read(settings) : undefined;
     const layoutText = layout ? JSON.stringify(layout) : "";
-    if (layoutText !== this.layoutText) this.director.setLayout(layout);
+    if (layoutText !== this.layoutText) this.frontEnd.setRoomLayout(layout);
     this.layoutText = layoutText;
     const clock = this.clock.now();
     if (mayRead && budget.isUnder(LIMITS_MS.reading)) this.readLevel();
     // A small level is in the world as soon as that is asked for.
     const traced = !this.isProbing || (this.wantsLevel && level.isRead) ? level.stage(ears, clock.seconds) : undefined;
     const { isProbing } = this;
-    if (isProbing !== (this.director.conditions.late === "probe")) this.setConditions();
+    if (isProbing !== (this.frontEnd.conditions.late === "probe")) this.setConditions();
     const { position: listener, tracksDoppler } = ears;
-    if (traced && !isProbing) return { clock, stage: traced, listener, tracksDoppler };
-    const stage = level.stageOfGrids(ears.node, clock.seconds);
+    if (traced && !isProbing) return { clock, geometry: traced, listener, tracksDoppler };
+    const geometry = level.stageOfGrids(ears.node, clock.seconds);
     return {
       clock,
-      stage,
+      geometry,
       listener,
       tracksDoppler,
-      space: this.physics.space(ears.node, stage.world, settings, clock.seconds),
+      rayCaster: this.physics.space(ears.node, geometry.world, settings, clock.seconds),
     };
   }
 
@@ -158,9 +158,9 @@ export class Acoustics {
   }
 
   /** What rays can be cast in. Undefined where the probe is on and the physics cannot be asked now. */
-  space(): Space | undefined {
-    const { space, stage } = this.observe(budget.isLockstep);
-    return this.isProbing ? space : native.spaceOfWorld(stage.world);
+  space(): RayCaster | undefined {
+    const { rayCaster, geometry } = this.observe(budget.isLockstep);
+    return this.isProbing ? rayCaster : native.spaceOfWorld(geometry.world);
   }
 
   private get wantsLevel(): boolean {

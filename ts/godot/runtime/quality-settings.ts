@@ -1,5 +1,5 @@
 // Sets each lever of quality: as the game has pinned it, or else as a governor says.
-import type { BackendWish } from "../../acoustics/gpu/backend.ts";
+import type { BackendChoice } from "../../acoustics/gpu/backend.ts";
 import { Governor, type Quality, TIERS, type Tier, USUAL_TAPS } from "../../acoustics/scheduler/quality.ts";
 import { RenderingDevice, RenderingServer } from "../../bindings/generated/godot.ts";
 import { type Mix, native } from "../../bindings/native.ts";
@@ -13,8 +13,8 @@ const DEVICE_PATIENCE_MS = { hardware: 1000, software: 30_000 };
 
 const pinned = (value: number, otherwise: number) => (value === AUTOMATIC ? otherwise : value);
 
-export function backendWishOf({ backend }: Settings): BackendWish {
-  const onCpu = (reason: string): BackendWish => ({ backend: "cpu", reason });
+export function backendWishOf({ backend }: Settings): BackendChoice {
+  const onCpu = (reason: string): BackendChoice => ({ backend: "cpu", reason });
   if (backend === "cpu") return onCpu("the setting asks for the CPU");
   // Godot aborts the game when a device is lost, and the shaders' load on a real one is not known.
   if (backend === "auto") return onCpu("auto is the CPU until the shaders have been measured on a GPU");
@@ -27,8 +27,8 @@ export function backendWishOf({ backend }: Settings): BackendWish {
   const type = RenderingServer.get_video_adapter_type();
   const isHardware =
     type === RenderingDevice.DEVICE_TYPE_DISCRETE_GPU || type === RenderingDevice.DEVICE_TYPE_INTEGRATED_GPU;
-  const patienceMs = isHardware && !budget.isLockstep ? DEVICE_PATIENCE_MS.hardware : DEVICE_PATIENCE_MS.software;
-  return { backend: "gpu", patienceMs, waitsForStart: budget.isLockstep };
+  const timeoutMs = isHardware && !budget.isLockstep ? DEVICE_PATIENCE_MS.hardware : DEVICE_PATIENCE_MS.software;
+  return { backend: "gpu", timeoutMs, waitsForStart: budget.isLockstep };
 }
 
 export class Levers {

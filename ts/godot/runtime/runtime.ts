@@ -1,7 +1,7 @@
 // Ties the scene tree to the simulation and the renderer. It is made when the first source needs it.
 
-import type { Inquiry } from "../../acoustics/debug/inspector.ts";
-import type { Haste } from "../../acoustics/front-end.ts";
+import type { DebugRequest } from "../../acoustics/debug/inspector.ts";
+import type { TimeBudget } from "../../acoustics/front-end.ts";
 import { scale, type Vector } from "../../acoustics/math/vector.ts";
 import { Engine, type Node, SceneTree } from "../../bindings/generated/godot.ts";
 import { attempt } from "../../bindings/log.ts";
@@ -11,7 +11,7 @@ import { treatmentOf } from "../mixer/mix-state.ts";
 import { isMixerBusy } from "../mixer/mixer-lock.ts";
 import { Output } from "../mixer/output.ts";
 import { Shots } from "../playback/one-shots.ts";
-import { hasteOf, Scheduler } from "../playback/scheduler.ts";
+import { Scheduler, timeBudgetOf } from "../playback/scheduler.ts";
 import { Sources } from "../playback/sources.ts";
 import { Pool } from "../playback/voice-pool.ts";
 import { Voices } from "../playback/voices.ts";
@@ -28,7 +28,7 @@ import { watchTree } from "./tree-watch.ts";
 
 export interface Inquirer {
   /** Undefined where nothing is wanted of this tick. */
-  inquire(): Inquiry | undefined;
+  inquire(): DebugRequest | undefined;
   take(inspection: NonNullable<TimedReply["inspection"]>): void;
 }
 
@@ -65,7 +65,7 @@ export class Runtime {
     this.output = new Output(this.settings, (lane) =>
       treatmentOf(lane, this.isPaused, this.isSuspended, this.settings.underwater_cutoff_hz),
     );
-    this.sources = new Sources(this.acoustics.director, this.level, () => ({
+    this.sources = new Sources(this.acoustics.frontEnd, this.level, () => ({
       settings: this.settings,
       clock: this.clock.now(),
       listener: this.ears.position,
@@ -77,7 +77,7 @@ export class Runtime {
       this.lastTick = { ...reply.backend, longest_wait_ticks: reply.longestWait };
       if (acoustics.levers.observe(output.mix, this.settings, clock.now().seconds, reply.milliseconds))
         acoustics.setConditions();
-      acoustics.director.takeReply(reply);
+      acoustics.frontEnd.takeReply(reply);
       this.queries.sky = reply.sky;
       this.sources.takePitches(reply.pitches);
       if (reply.inspection) this.inquirer?.take(reply.inspection);
@@ -107,7 +107,7 @@ export class Runtime {
   followListener(): void {
     const settings = readSettings();
     if (settings !== this.settings) this.takeSettings(settings);
-    if (this.ears.follow(settings, this.clock.now().seconds)) this.acoustics.director.cutListener();
+    if (this.ears.follow(settings, this.clock.now().seconds)) this.acoustics.frontEnd.cutListener();
   }
 
   /** The head turns every frame, not every tick. */
@@ -141,11 +141,11 @@ export class Runtime {
       const isTickDue = this.ears.node !== undefined && !acoustics.awaitsLevel && this.ticker.isDue(seconds);
       attempt(() => acoustics.probe(isTickDue));
       if (isTickDue) {
-        this.ticker.run(seconds, acoustics.director.conditions.quality.tickHz, () => {
-          const seen = acoustics.observe();
+        this.ticker.run(seconds, acoustics.frontEnd.conditions.quality.tickHz, () => {
+          const observation = acoustics.observe();
           this.sources.report(budget.timer(LIMITS_MS.retuning));
-          const request = acoustics.director.nextTick(seen);
-          if (this.inquirer) attempt(() => Object.assign(request, { inquiry: this.inquirer?.inquire() }));
+          const request = acoustics.frontEnd.nextTick(observation);
+          if (this.inquirer) attempt(() => Object.assign(request, { debugRequest: this.inquirer?.inquire() }));
           return request;
         });
       }
@@ -170,8 +170,8 @@ export class Runtime {
   }
 
   /** How a question that must be answered now shares the frame. */
-  hasteOfQuery(): Haste | undefined {
-    return budget.isLockstep ? undefined : hasteOf(false);
+  timeBudgetOfQuery(): TimeBudget | undefined {
+    return budget.isLockstep ? undefined : timeBudgetOf(false);
   }
 
   statistics(): Statistics {
@@ -182,12 +182,12 @@ export class Runtime {
       resting: this.pool.budget.restingCount,
       ...this.level.counts(),
       is_ready: this.acoustics.isReady,
-      late: this.acoustics.director.conditions.late,
-      probes: this.acoustics.director.rota.prober.probes,
+      late: this.acoustics.frontEnd.conditions.late,
+      probes: this.acoustics.frontEnd.rayScheduler.prober.probes,
       ...this.ticker.totals,
       ...this.lastTick,
       ...this.acoustics.levers.statistics(this.output.mix, this.settings),
-      ray_batches: this.acoustics.director.tracedBatches,
+      ray_batches: this.acoustics.frontEnd.tracedBatches,
       tick_ms: this.ticker.lastTickMs,
       frame_ms: budget.lastFrameMs,
       emit_ms: budget.lastChargedMs,

@@ -1,5 +1,5 @@
 // Hands ticks to the simulation thread, at a steady rate of frame time.
-import type { Findings } from "../../acoustics/debug/inspector.ts";
+import type { DebugResults } from "../../acoustics/debug/inspector.ts";
 import type { TickReply, TickRequest } from "../../acoustics/simulation.ts";
 import { warnOnce } from "../../bindings/log.ts";
 import { type NativeVoice, native } from "../../bindings/native.ts";
@@ -16,8 +16,8 @@ const PATIENCE_MS = { realTime: 4000, lockstep: 60_000 };
 /** What the simulation thread sends back. */
 export interface TimedReply extends TickReply {
   milliseconds: number;
-  /** Only for a tick with an inquiry. */
-  inspection?: { findings: Findings; milliseconds: number };
+  /** Only for a tick with a debug request. */
+  inspection?: { debugResults: DebugResults; milliseconds: number };
 }
 
 export class Ticker {

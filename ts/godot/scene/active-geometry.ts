@@ -1,8 +1,8 @@
 // Decides which of the members' bodies are in the world, and keeps them there.
 import type { Body } from "../../acoustics/geometry/body.ts";
 import { looksLikeFurniture } from "../../acoustics/geometry/furniture.ts";
-import type { Stage } from "../../acoustics/geometry/world.ts";
-import type { Geometry } from "../../acoustics/geometry/world-builder.ts";
+import type { GeometrySnapshot } from "../../acoustics/geometry/world.ts";
+import type { WorldBuilder } from "../../acoustics/geometry/world-builder.ts";
 import { RigidBody3D } from "../../bindings/generated/godot.ts";
 import { warnOnce } from "../../bindings/log.ts";
 import { native } from "../../bindings/native.ts";
@@ -45,7 +45,7 @@ export class Cast {
   private readonly unjudged = new Set<Member>();
 
   constructor(
-    private readonly geometry: Geometry,
+    private readonly geometry: WorldBuilder,
     private readonly kinship: Kinship,
   ) {}
 
@@ -66,7 +66,8 @@ export class Cast {
     const difference = member.isStale ? "shapes" : differenceOf(section.colliders, colliders);
     section.colliders = colliders;
     member.sections.set(key, section);
-    if (difference === "materials" && section.body) this.geometry.repaint(section.body, solidsOf(member, colliders));
+    if (difference === "materials" && section.body)
+      this.geometry.setMaterials(section.body, solidsOf(member, colliders));
     if (difference !== "shapes") return;
     const isOwnGroup = member.role === "fixed" || colliders.some((collider) => collider.isTagged);
     const replaced = section.isInWorld ? section.body : undefined;
@@ -107,12 +108,12 @@ export class Cast {
   }
 
   /** `listenerGroup` is left out of the world. */
-  stage(listenerGroup: number): Stage {
+  stage(listenerGroup: number): GeometrySnapshot {
     if (listenerGroup !== this.listenerGroup) {
       this.listenerGroup = listenerGroup;
       for (const member of this.movers) this.admitAll(member);
     }
-    const stage = this.geometry.stage();
+    const stage = this.geometry.snapshot();
     // Furniture is told by what it touches, so it must be in the world first.
     if (this.unjudged.size === 0 || this.geometry.isBehind) return stage;
     for (const member of this.unjudged) {
@@ -120,10 +121,10 @@ export class Cast {
       this.admitAll(member);
     }
     this.unjudged.clear();
-    return this.geometry.stage();
+    return this.geometry.snapshot();
   }
 
-  private isFurniture(member: Member, { world }: Stage): boolean {
+  private isFurniture(member: Member, { world }: GeometrySnapshot): boolean {
     const tagged = nearestTagged(member.node ?? null, FURNITURE_TAG);
     if (tagged) return Boolean(tagged.get_meta(FURNITURE_TAG));
     if (member.role !== "fixed") return RigidBody3D.is(member.node) && !this.kinship.isJointed(member);

@@ -1,7 +1,7 @@
 // The rooms and portals of the classic engine, as the simulation takes them.
 
 import { length, rigidPart, type Vector, vector } from "../../acoustics/math/vector.ts";
-import type { Layout } from "../../acoustics/reflections/room-layout.ts";
+import type { RoomLayout } from "../../acoustics/reflections/room-layout.ts";
 import type { Node, Node3D } from "../../bindings/generated/godot.ts";
 import type { Settings } from "../../shared/settings-table.ts";
 import { EarshotPortal3D, EarshotRoom3D, portalDeclaration, roomDeclaration } from "../classes/rooms.ts";
@@ -21,14 +21,14 @@ export class AuthoredRooms {
     this.ids.delete(node);
   }
 
-  read(settings: Settings): Layout {
+  read(settings: Settings): RoomLayout {
     const materials = new MaterialReader(settings);
     const boxOf = (node: Node3D, id: number, size: Vector) => {
       const transform = inMetres(node.get_global_transform(), settings.units_per_metre);
       const along = (axis: "x" | "y" | "z") => Math.abs(size[axis]) * length(transform.basis[axis]);
       return { id, pose: rigidPart(transform), size: vector(along("x"), along("y"), along("z")) };
     };
-    const layout: Layout = { rooms: [], portals: [] };
+    const layout: RoomLayout = { rooms: [], portals: [] };
     for (const [node, id] of this.ids) {
       const choice = materials.inheritedBy(node);
       // A resource's id is a BigInt, which cannot go to the simulation thread.

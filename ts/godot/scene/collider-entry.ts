@@ -24,8 +24,8 @@ export interface Collider {
   /** Into the member's space. */
   transform: Transform;
   material: Choice;
-  /** Takes the place of `material` for the shape's first paints. */
-  paints?: Choice[];
+  /** Takes the place of `material` for the shape's first material indices. */
+  faceMaterials?: Choice[];
   /** True where it or its body has the metadata itself. */
   isTagged: boolean;
 }
@@ -88,11 +88,13 @@ export function isFollowed(member: Member): boolean {
 export function solidsOf({ role, mayBeRoom }: Member, colliders: Collider[]): Solid[] {
   const takesAll = role !== "character" || (mayBeRoom && !colliders.some((collider) => collider.isTagged));
   return colliders
-    .filter(({ material, paints, isTagged }) => (material || paints?.some(Boolean)) && (takesAll || isTagged))
-    .map(({ shape, transform, material, paints }) => {
-      if (material) return { shape, transform, material, paints };
-      const padded = Array.from({ length: native.paintCount(shape) }, (_, paint) => paints?.[paint] ?? null);
-      return { shape, transform, material: PRESETS[DEFAULT_PRESET], paints: padded };
+    .filter(
+      ({ material, faceMaterials, isTagged }) => (material || faceMaterials?.some(Boolean)) && (takesAll || isTagged),
+    )
+    .map(({ shape, transform, material, faceMaterials }) => {
+      if (material) return { shape, transform, material, faceMaterials };
+      const padded = Array.from({ length: native.paintCount(shape) }, (_, paint) => faceMaterials?.[paint] ?? null);
+      return { shape, transform, material: PRESETS[DEFAULT_PRESET], faceMaterials: padded };
     });
 }
 
@@ -111,13 +113,13 @@ export function bodyOf(member: Member, colliders: Collider[], group: number): Bo
 export function isPropAt(member: Member | undefined, point: Vector): boolean {
   const [section] = member?.sections.size === 1 ? member.sections.values() : [];
   if (!section?.body) return false;
-  const { centre, reaches, metres } = extentOf(native, section.body);
+  const { centre, halfAxes, metres } = extentOf(native, section.body);
   const offset = subtract(point, centre);
-  return metres <= LARGEST_PROP_METRES && reaches.every((reach) => Math.abs(dot(offset, reach)) < dot(reach, reach));
+  return metres <= LARGEST_PROP_METRES && halfAxes.every((reach) => Math.abs(dot(offset, reach)) < dot(reach, reach));
 }
 
-export function choicesOf({ material, paints = [] }: Collider): Choice[] {
-  return [material, ...paints];
+export function choicesOf({ material, faceMaterials = [] }: Collider): Choice[] {
+  return [material, ...faceMaterials];
 }
 
 /** The most that two lists of colliders differ in. */

@@ -1,7 +1,7 @@
 // Keeps the acoustic geometry in step with the scene tree.
 
-import type { Stage } from "../../acoustics/geometry/world.ts";
-import { Geometry } from "../../acoustics/geometry/world-builder.ts";
+import type { GeometrySnapshot } from "../../acoustics/geometry/world.ts";
+import { WorldBuilder } from "../../acoustics/geometry/world-builder.ts";
 import type { Vector } from "../../acoustics/math/vector.ts";
 import {
   CollisionPolygon3D,
@@ -42,10 +42,10 @@ export class Level {
   readonly classNames = [];
   private readonly grids: Grids;
   private kinshipEdition = 0;
-  lastStage?: Stage;
+  lastSnapshot?: GeometrySnapshot;
   private readonly members = new Map<Member["id"], Member>();
   private readonly joints = new Joints();
-  readonly geometry: Geometry;
+  readonly geometry: WorldBuilder;
   readonly carriers: Carriers;
   private readonly cast: Cast;
   private readonly heritage: Heritage;
@@ -57,13 +57,13 @@ export class Level {
   private nextNumber = 1;
 
   constructor(settings: Settings, workshop: Workshop) {
-    this.geometry = new Geometry(
+    this.geometry = new WorldBuilder(
       native,
       workshop.isLockstep
         ? undefined
         : (shapes, transforms) => workshop.start(Infinity, "buildMesh", shapes, transforms),
     );
-    this.grids = new Grids(this.geometry.volumes, workshop);
+    this.grids = new Grids(this.geometry.voxelPieces, workshop);
     this.cast = new Cast(this.geometry, {
       groupOf: (member) => this.groupOf(member),
       isJointed: ({ id }) => typeof id !== "string" && this.joints.leaderOf(id) !== undefined,
@@ -90,7 +90,7 @@ export class Level {
 
   /** Counts the changes that may alter which body carries or houses what. */
   get edition(): number {
-    return this.kinshipEdition + this.carriers.edition + (this.lastStage?.edition ?? 0);
+    return this.kinshipEdition + this.carriers.edition + (this.lastSnapshot?.revision ?? 0);
   }
 
   get materials(): MaterialReader {
@@ -188,20 +188,20 @@ export class Level {
   }
 
   /** The world as it is now, without the body that carries the listener, unless that is its room. */
-  stage({ node: listener, position }: { node?: Node3D; position: Vector }, seconds: number): Stage {
+  stage({ node: listener, position }: { node?: Node3D; position: Vector }, seconds: number): GeometrySnapshot {
     this.grids.follow(this.materials, seconds, this.scout.settings.units_per_metre, listener);
     this.scout.followMovers();
     const carrier = this.carriers.follow(listener, position);
-    this.lastStage = this.cast.stage(carrier ? this.groupOf(carrier) : 0);
-    return this.lastStage;
+    this.lastSnapshot = this.cast.stage(carrier ? this.groupOf(carrier) : 0);
+    return this.lastSnapshot;
   }
 
   /** The voxel grids alone, which is all that the probe needs a copy of. */
-  stageOfGrids(listener: Node3D | undefined, seconds: number): Stage {
+  stageOfGrids(listener: Node3D | undefined, seconds: number): GeometrySnapshot {
     this.carriers.setListener(listener);
     this.takeEditedMaterials();
     this.grids.follow(this.materials, seconds, this.scout.settings.units_per_metre, listener);
-    return this.grids.stage();
+    return this.grids.snapshot();
   }
 
   counts(): { bodies: number; pieces: number; triangles: number } {

@@ -1,6 +1,6 @@
 // Godot's physics as the probe sees it. Nothing is read ahead: a collider is looked at when a ray first meets it.
 import { partRow } from "../../acoustics/geometry/body.ts";
-import type { Space, World } from "../../acoustics/kernels.ts";
+import type { RayCaster, World } from "../../acoustics/kernels.ts";
 import type { Vector } from "../../acoustics/math/vector.ts";
 import {
   CollisionShape3D,
@@ -68,7 +68,7 @@ export class Physics {
   }
 
   /** Undefined where it cannot be asked now. `others` holds what has no colliders. */
-  space(listener: Node3D | undefined, others: World, settings: Settings, seconds: number): Space | undefined {
+  space(listener: Node3D | undefined, others: World, settings: Settings, seconds: number): RayCaster | undefined {
     const viewport = this.viewportOf(listener);
     const state = this.canBeAsked && viewport?.find_world_3d()?.get_direct_space_state();
     if (!viewport || !state) return undefined;

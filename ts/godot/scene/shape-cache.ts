@@ -1,6 +1,6 @@
 // Turns Godot's collision shapes and meshes into the kernels' shapes.
 
-import { type Form, Primitives } from "../../acoustics/geometry/shapes.ts";
+import { type FittedShape, Primitives } from "../../acoustics/geometry/shapes.ts";
 import type { Buffer, Pending, Shape } from "../../acoustics/kernels.ts";
 import { cross, IDENTITY, scale, unit, vector } from "../../acoustics/math/vector.ts";
 import { ask, type Probe } from "../../bindings/change-watch.ts";
@@ -58,7 +58,7 @@ export class Forms<User extends FormUser> {
   ) {}
 
   /** Undefined for a shape with no surface. Shapes that are cheap to convert are watched through `probes`; others are added to `used`. */
-  *of(resource: Resource, user: User, probes: Probe[], used: Set<unknown>): Task<Form | undefined> {
+  *of(resource: Resource, user: User, probes: Probe[], used: Set<unknown>): Task<FittedShape | undefined> {
     const simple = this.simpleFormOf(resource);
     if (simple) {
       probes.push([resource, simple[1]]);
@@ -82,7 +82,7 @@ export class Forms<User extends FormUser> {
     }
   }
 
-  boundary({ normal, d }: Plane): Form {
+  boundary({ normal, d }: Plane): FittedShape {
     const y = unit(normal);
     const x = unit(cross(y, Math.abs(y.z) < 0.9 ? vector(0, 0, 1) : vector(1, 0, 0)));
     const basis = { x: scale(x, BOUNDARY_SIZE), y, z: scale(cross(x, y), BOUNDARY_SIZE) };
@@ -107,7 +107,7 @@ export class Forms<User extends FormUser> {
     return triangles;
   }
 
-  private simpleFormOf(shape: Resource): [Form, Probe[1]] | undefined {
+  private simpleFormOf(shape: Resource): [FittedShape, Probe[1]] | undefined {
     const { primitives } = this;
     if (BoxShape3D.is(shape)) return [primitives.box(shape.get_size()), SIZE];
     if (SphereShape3D.is(shape)) return [primitives.sphere(shape.get_radius()), RADIUS];

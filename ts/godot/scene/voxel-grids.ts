@@ -1,8 +1,8 @@
 // Keeps the voxel grids that are in the tree in the world.
 
-import type { Voxels } from "../../acoustics/geometry/voxel-grid.ts";
-import type { Volumes } from "../../acoustics/geometry/voxel-pieces.ts";
-import type { Stage } from "../../acoustics/geometry/world.ts";
+import type { VoxelGrid } from "../../acoustics/geometry/voxel-grid.ts";
+import type { VoxelPieces } from "../../acoustics/geometry/voxel-pieces.ts";
+import type { GeometrySnapshot } from "../../acoustics/geometry/world.ts";
 import { makeWorld } from "../../acoustics/geometry/world.ts";
 import type { Mesh, Pending } from "../../acoustics/kernels.ts";
 import type { Transform } from "../../acoustics/math/vector.ts";
@@ -15,7 +15,7 @@ import { inMetres, labelOf } from "../common/nodes.ts";
 import type { MaterialReader } from "./materials.ts";
 
 export interface Grid extends Node3D {
-  readonly voxels: Voxels;
+  readonly voxels: VoxelGrid;
   /** From cells to the world, in units. */
   cellsInWorld(): Transform;
   /** Follows edits to its materials. False where it is to be left out. */
@@ -23,7 +23,7 @@ export interface Grid extends Node3D {
 }
 
 const REVIEW_SECONDS = 0.2;
-/** No stage of the level has it. */
+/** No geometry of the level has it. */
 const EDITION_WITHOUT_LEVEL = -1;
 
 /** They may be filled before anything plays. */
@@ -31,10 +31,10 @@ export const gridsInTree = new Set<Grid>();
 
 export class Grids {
   private readonly placed = new Map<Grid, { isHeard: boolean; reviewedSeconds: number; preparing?: Pending<Mesh> }>();
-  private alone?: { stage: Stage; edition: number };
+  private alone?: { snapshot: GeometrySnapshot; revision: number };
 
   constructor(
-    private readonly volumes: Volumes,
+    private readonly volumes: VoxelPieces,
     private readonly workshop: Workshop,
   ) {}
 
@@ -63,11 +63,14 @@ export class Grids {
   }
 
   /** A world of the grids and nothing else. */
-  stage(): Stage {
-    const { edition, all } = this.volumes;
-    if (this.alone?.edition !== edition)
-      this.alone = { edition, stage: { world: makeWorld(native, all), edition: EDITION_WITHOUT_LEVEL, stir: 0 } };
-    return this.alone.stage;
+  snapshot(): GeometrySnapshot {
+    const { revision, all } = this.volumes;
+    if (this.alone?.revision !== revision)
+      this.alone = {
+        revision,
+        snapshot: { world: makeWorld(native, all), revision: EDITION_WITHOUT_LEVEL, motionMetres: 0 },
+      };
+    return this.alone.snapshot;
   }
 
   private place(grid: Grid, unitsPerMetre: number): Mesh | undefined {

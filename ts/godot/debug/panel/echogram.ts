@@ -29,7 +29,7 @@ const EVEN_SECONDS = 0.01;
 /** Even at first, and logarithmic from `EVEN_SECONDS` on. */
 const stretch = (seconds: number) => Math.log1p(seconds / EVEN_SECONDS);
 
-type Shown = Required<Pick<Heard, "name" | "account" | "volumeDb" | "isSounding">>;
+type Shown = Required<Pick<Heard, "name" | "report" | "volumeDb" | "isSounding">>;
 
 export class Echogram {
   private readonly canvas: Control;
@@ -56,17 +56,17 @@ export class Echogram {
   }
 
   show(heard: Heard | undefined): void {
-    const account = heard?.account;
-    if ((["account", "volumeDb", "isSounding"] as const).every((key) => heard?.[key] === this.shown?.[key])) return;
-    this.shown = heard && account && { ...heard, account };
+    const report = heard?.report;
+    if ((["report", "volumeDb", "isSounding"] as const).every((key) => heard?.[key] === this.shown?.[key])) return;
+    this.shown = heard && report && { ...heard, report };
     this.update();
   }
 
   describe(): Record<string, unknown> {
     if (!this.shown) return {};
-    const { name, account, volumeDb } = this.shown;
+    const { name, report, volumeDb } = this.shown;
     const { taps, firstSeconds } = this.plotOf(this.shown);
-    const tailEnergy = account.tail.slopes.reduce((sum, { energy }) => sum + energy[this.band], 0);
+    const tailEnergy = report.reverb.slopes.reduce((sum, { energy }) => sum + energy[this.band], 0);
     return {
       name,
       taps: taps.map(({ kind, seconds, levelDb }) => ({
@@ -74,17 +74,17 @@ export class Echogram {
         delay: float(firstSeconds + seconds),
         level_db: float(levelDb),
       })),
-      tail_delay: float(account.tail.onsetSeconds),
-      tail_db: float(decibels(tailEnergy) + gainDbOf(account, volumeDb)),
+      tail_delay: float(report.reverb.onsetSeconds),
+      tail_db: float(decibels(tailEnergy) + gainDbOf(report, volumeDb)),
     };
   }
 
-  private plotOf({ account, volumeDb }: Shown): Plot {
-    return plotOf(account, this.band, gainDbOf(account, volumeDb));
+  private plotOf({ report, volumeDb }: Shown): Plot {
+    return plotOf(report, this.band, gainDbOf(report, volumeDb));
   }
 
   private update(): void {
-    const percents = this.shown && sharesOf(this.shown.account, this.band).percents;
+    const percents = this.shown && sharesOf(this.shown.report, this.band).percents;
     const entries = Object.entries(PATH_COLOURS).map(([kind, ink]) => {
       const share = percents?.find((it) => it.kind === kind);
       return `[color=${ink}]${kind}${share ? `\u00a0${textOfPercent(share.percent)}` : ""}[/color]`;
@@ -147,8 +147,8 @@ export class Echogram {
       const [x, y] = [xOf(seconds), Math.min(yOf(levelDb), bottom - 2)];
       this.stroke({ x, y: bottom }, { x, y }, PATH_COLOURS[kind], kind === "reflected" ? 1.5 : 3);
     }
-    const { name, account, volumeDb, isSounding } = this.shown;
-    const totalDb = decibels(sharesOf(account, this.band).total) + gainDbOf(account, volumeDb);
+    const { name, report, volumeDb, isSounding } = this.shown;
+    const totalDb = decibels(sharesOf(report, this.band).total) + gainDbOf(report, volumeDb);
     this.write(`${name}${isSounding ? "" : " (ended)"}  ${textOfDb(totalDb)}`, right - 6, top + 15, "right", INK.text);
   }
 

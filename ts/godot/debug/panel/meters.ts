@@ -55,13 +55,13 @@ export class Meters {
   }
 
   refresh({ running, surroundings }: Observatory): void {
-    const { director } = running.acoustics;
+    const { frontEnd } = running.acoustics;
     const now = running.statistics();
-    const tickMs = 1000 / director.conditions.quality.tickHz;
+    const tickMs = 1000 / frontEnd.conditions.quality.tickHz;
     this.gauges.tick(now.tick_ms / tickMs, `${now.tick_ms.toFixed(1)} of ${Math.round(tickMs)} ms`);
     this.gauges.audio(now.audio_load, `${percent(now.audio_load)}${now.is_shedding ? ", shedding" : " of budget"}`);
 
-    const room = running.ears.node && (now.late === "probe" ? director.rota.prober.room : surroundings.room);
+    const room = running.ears.node && (now.late === "probe" ? frontEnd.rayScheduler.prober.room : surroundings.room);
     this.gauges.openness(room?.openness ?? 0, room ? percent(room.openness) : "no listener");
     const decays = room?.decaySeconds.map((seconds, band) => `${BAND_NAMES[band]} ${seconds.toFixed(2)} s`);
     this.decay.set_text(decays?.join("    ") ?? "");

@@ -60,8 +60,8 @@ export class EarshotPanel extends withChoice(extend(MarginContainer)) implements
   questions(all: Heard[]): Questions {
     const isChosen = (heard?: Heard): heard is Heard => heard !== undefined && this.choice.holds(heard.emitter);
     const nearest = this.nearestOf(all.filter((heard) => heard.isSounding && isChosen(heard)));
-    // A short sound may be over by the time that its account comes. It stays until another has one.
-    this.subject = [nearest, this.awaited, this.subject].filter(isChosen).find(({ account }) => account);
+    // A short sound may be over by the time that its report comes. It stays until another has one.
+    this.subject = [nearest, this.awaited, this.subject].filter(isChosen).find(({ report }) => report);
     this.awaited = nearest;
     return { about: [nearest, this.subject].filter(isChosen), surroundings: { room: true } };
   }

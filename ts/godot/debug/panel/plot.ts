@@ -1,7 +1,7 @@
-// An account as level against time. It knows nothing of pixels.
+// A report as level against time. It knows nothing of pixels.
 
 import type { PathKind } from "../../../acoustics/debug/path-recorder.ts";
-import type { Account } from "../../../acoustics/debug/source-report.ts";
+import type { SourceReport } from "../../../acoustics/debug/source-report.ts";
 import { NEPERS_IN_60_DB } from "../../../acoustics/math/bands.ts";
 import { decibels } from "../../common/rounding.ts";
 
@@ -21,23 +21,23 @@ const SPANS_SECONDS = [0.1, 0.25, 0.5, 1, 2, 4, 8, 16];
 const TAIL_POINTS = 32;
 
 /** The energy of the window that begins so long after the tail does. */
-function tailEnergyAt({ tail }: Account, band: number, seconds: number): number {
-  return tail.slopes.reduce((sum, { energy, decaySeconds }) => {
+function tailEnergyAt({ reverb }: SourceReport, band: number, seconds: number): number {
+  return reverb.slopes.reduce((sum, { energy, decaySeconds }) => {
     const rate = NEPERS_IN_60_DB / decaySeconds[band];
     return energy[band] > 0 ? sum - energy[band] * Math.exp(-rate * seconds) * Math.expm1(-rate * WINDOW_SECONDS) : sum;
   }, 0);
 }
 
-export function plotOf(account: Account, band: number, gainDb: number): Plot {
-  const { paths, tail } = account;
-  const firstSeconds = Math.min(tail.onsetSeconds, ...paths.map(({ delaySeconds }) => delaySeconds));
+export function plotOf(report: SourceReport, band: number, gainDb: number): Plot {
+  const { paths, reverb } = report;
+  const firstSeconds = Math.min(reverb.onsetSeconds, ...paths.map(({ delaySeconds }) => delaySeconds));
   const taps = paths.map(({ kind, delaySeconds, energy }) => ({
     kind,
     seconds: delaySeconds - firstSeconds,
     levelDb: decibels(energy[band]) + gainDb,
   }));
-  const onset = tail.onsetSeconds - firstSeconds;
-  const tailDbAt = (seconds: number) => decibels(tailEnergyAt(account, band, seconds - onset)) + gainDb;
+  const onset = reverb.onsetSeconds - firstSeconds;
+  const tailDbAt = (seconds: number) => decibels(tailEnergyAt(report, band, seconds - onset)) + gainDb;
   const topDb = 10 * Math.ceil(Math.max(tailDbAt(onset), ...taps.map(({ levelDb }) => levelDb)) / 10);
   const last = Math.max(onset, ...taps.map(({ seconds }) => seconds));
   const holdsAll = (span: number) => span > last && tailDbAt(span) < topDb - RANGE_DB;

@@ -10,18 +10,18 @@ import type { Switches } from "./layers.ts";
 import { nameOfWall } from "./material-names.ts";
 import { isShown, pointsOf } from "./path-view.ts";
 
-export function describePaths({ name, account, volumeDb }: Heard, switches: Switches, { settings, level }: Runtime) {
-  if (!account) return [];
+export function describePaths({ name, report, volumeDb }: Heard, switches: Switches, { settings, level }: Runtime) {
+  if (!report) return [];
   const units = settings.units_per_metre;
-  const walls = account.walls.toReversed().map((wall) => ({
+  const walls = report.walls.toReversed().map((wall) => ({
     position: scale(wall.entry, units),
     material: nameOfWall(wall, level.materials),
-    loss_db: float(-decibels(wall.passedEnergy[MID_BAND])),
+    loss_db: float(-decibels(wall.transmittedEnergy[MID_BAND])),
   }));
-  return account.paths
+  return report.paths
     .filter(({ kind }) => isShown(kind, switches))
     .map((path) => {
-      const points = pointsOf(account, path).reverse();
+      const points = pointsOf(report, path).reverse();
       const floats = new Float32Array(3 * points.length);
       for (const [index, point] of points.entries()) writeVector(floats, 3 * index, scale(point, units));
       return {
@@ -29,7 +29,7 @@ export function describePaths({ name, account, volumeDb }: Heard, switches: Swit
         kind: path.kind,
         points: native.packFloats(floats, "to_vector3_array"),
         delay: float(path.delaySeconds),
-        level_db: float(decibels(path.energy[MID_BAND]) + gainDbOf(account, volumeDb)),
+        level_db: float(decibels(path.energy[MID_BAND]) + gainDbOf(report, volumeDb)),
         walls: path.kind === "through" ? walls : [],
       };
     });

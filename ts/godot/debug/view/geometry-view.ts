@@ -66,9 +66,15 @@ export class GeometryView {
     const { level, settings } = this.running;
     const before = this.seen;
     // The probe keeps no copy of the level, and one from before it is not kept up.
-    const fixed = settings.late === "probe" ? undefined : level.lastStage?.edition;
+    const fixed = settings.late === "probe" ? undefined : level.lastSnapshot?.revision;
     const { pieces } = level.geometry.counts();
-    this.seen = { fixed, pieces, voxels: level.geometry.volumes.edition, units: settings.units_per_metre, opacity };
+    this.seen = {
+      fixed,
+      pieces,
+      voxels: level.geometry.voxelPieces.revision,
+      units: settings.units_per_metre,
+      opacity,
+    };
     if (fixed !== before.fixed) this.tasks.add("fixed");
     if (this.seen.voxels !== before.voxels) this.tasks.add("voxels");
     if (fixed !== before.fixed || pieces !== before.pieces || this.hasLostMover()) this.findMovers();
@@ -113,7 +119,7 @@ export class GeometryView {
 
   /** In pieces small enough for a step. */
   private *facesOf(subject: Subject): Generator<Pick<Faces, "corners" | "material">[]> {
-    if (subject === "voxels") yield* this.running.level.geometry.volumes.skins();
+    if (subject === "voxels") yield* this.running.level.geometry.voxelPieces.exposedFaces();
     else if (subject !== "fixed") for (const solid of subject.solids) yield listFaces(native, [solid]);
     else
       for (const body of this.bodies().filter(({ movingRadiusMetres }) => movingRadiusMetres === undefined))

@@ -1,7 +1,7 @@
-// Draws the paths of each account, fading with their energy.
+// Draws the paths of each report, fading with their energy.
 
 import type { PathKind } from "../../../acoustics/debug/path-recorder.ts";
-import type { Account, HeardPath } from "../../../acoustics/debug/source-report.ts";
+import type { ReportedPath, SourceReport } from "../../../acoustics/debug/source-report.ts";
 import type { Vector } from "../../../acoustics/math/vector.ts";
 import { decibels } from "../../common/rounding.ts";
 import { budget } from "../../runtime/frame-budget.ts";
@@ -36,10 +36,14 @@ const MOST_MS_A_FRAME = 1;
 export const isShown = (kind: PathKind, switches: Switches) => switches[`show_${LAYER_OF[kind]}`];
 
 /** From the listener to the source. */
-export const pointsOf = ({ listener, source }: Account, { corners }: HeardPath) => [listener, ...corners, source];
+export const pointsOf = ({ listener, source }: SourceReport, { corners }: ReportedPath) => [
+  listener,
+  ...corners,
+  source,
+];
 
 interface Sketch {
-  account: Account;
+  report: SourceReport;
   premise: string;
   loudestDb: number;
   counts: number[];
@@ -47,7 +51,7 @@ interface Sketch {
   rows: Float32Array[];
 }
 
-function sketchOf(account: Account, volumeDb: number, switches: Switches): Omit<Sketch, "premise"> {
+function sketchOf(report: SourceReport, volumeDb: number, switches: Switches): Omit<Sketch, "premise"> {
   const lists = {
     reflected: new StrokeList(),
     reflection_points: new StrokeList(),
@@ -59,11 +63,11 @@ function sketchOf(account: Account, volumeDb: number, switches: Switches): Omit<
     marks.dot({ ...pen, colour: RIM.colour, pixels: pen.pixels + RIM.pixels }, at, 0, isListener);
     marks.dot(pen, at, 0, isListener);
   };
-  mark(MARKS.source, account.source);
-  mark(MARKS.listener, account.listener, true);
-  const gainDb = gainDbOf(account, volumeDb);
+  mark(MARKS.source, report.source);
+  mark(MARKS.listener, report.listener, true);
+  const gainDb = gainDbOf(report, volumeDb);
   let loudestDb = -Infinity;
-  for (const path of account.paths) {
+  for (const path of report.paths) {
     const { kind, corners, bounces } = path;
     const levelDb = decibels(path.energy[MID_BAND]) + gainDb;
     loudestDb = Math.max(loudestDb, levelDb);
@@ -71,15 +75,15 @@ function sketchOf(account: Account, volumeDb: number, switches: Switches): Omit<
       for (let index = 0; index < bounces; index++) lists.reflection_points.dot(MARKS.bounce, corners[index], levelDb);
     if (!isShown(kind, switches)) continue;
     // By way of its walls, so that their marks are on the line wherever the listener is drawn.
-    const crossings = kind === "through" ? account.walls.map(({ entry }) => entry) : corners;
-    const points = pointsOf(account, { ...path, corners: crossings });
+    const crossings = kind === "through" ? report.walls.map(({ entry }) => entry) : corners;
+    const points = pointsOf(report, { ...path, corners: crossings });
     for (let leg = 1; leg < points.length; leg++)
       lists[LAYER_OF[kind]].line(PENS[kind], points[leg - 1], points[leg], levelDb, leg === 1);
     if (kind !== "reflected") for (const point of crossings) mark(kind === "bent" ? MARKS.bend : MARKS.wall, point);
   }
   const layers = PATH_LAYERS.map((layer) => lists[layer]);
   return {
-    account,
+    report,
     loudestDb,
     counts: layers.map(({ count }) => count),
     rows: [...layers, marks].map((list) => list.rows()),
@@ -102,12 +106,12 @@ export class PathView {
     const hasTime = budget.timer(MOST_MS_A_FRAME);
     let hasChanged = false;
     for (const heard of sketches.keys())
-      if (!heard.account || !subjects.includes(heard)) hasChanged = sketches.delete(heard);
+      if (!heard.report || !subjects.includes(heard)) hasChanged = sketches.delete(heard);
     for (const heard of [...subjects.filter((it) => !sketches.has(it)), ...sketches.keys()]) {
       const [before, premise] = [sketches.get(heard), switched + heard.volumeDb];
-      if (!heard.account || (before?.account === heard.account && before.premise === premise)) continue;
+      if (!heard.report || (before?.report === heard.report && before.premise === premise)) continue;
       sketches.delete(heard);
-      sketches.set(heard, { ...sketchOf(heard.account, heard.volumeDb, switches), premise });
+      sketches.set(heard, { ...sketchOf(heard.report, heard.volumeDb, switches), premise });
       hasChanged = true;
       if (!hasTime()) break;
     }

@@ -1,6 +1,6 @@
 // Draws what belongs to the listener's place: escaping rays, edges and the sky fan.
-import { ENDLESS_LEG_METRES } from "../../../acoustics/debug/surroundings.ts";
-import { Stroke } from "../../../acoustics/kernels.ts";
+import { ESCAPE_LINE_METRES } from "../../../acoustics/debug/surroundings.ts";
+import { DebugLine } from "../../../acoustics/kernels.ts";
 import { distance, readVector, type Vector } from "../../../acoustics/math/vector.ts";
 import { decibels } from "../../common/rounding.ts";
 import type { Observatory } from "../debug-data.ts";
@@ -9,7 +9,7 @@ import { LAYERS, type Switches } from "./layers.ts";
 import { StrokeDrawing, StrokeList } from "./strokes.ts";
 
 const PARTS = [
-  { layer: "sky_fan", finding: "skyWalks", pixels: 1.4 },
+  { layer: "sky_fan", finding: "skyPaths", pixels: 1.4 },
   { layer: "escaping_rays", finding: "escapes", pixels: 1.4 },
   { layer: "edges", finding: "edges", pixels: 2.4 },
 ] as const;
@@ -22,12 +22,12 @@ function rowsOf(strokes: Float64Array, { layer, pixels }: (typeof PARTS)[number]
   const list = new StrokeList();
   const pen = { colour: LAYERS[layer].colour, pixels };
   const fading = { ...pen, fadesOut: true };
-  for (let row = 0; row < strokes.length; row += Stroke.stride) {
-    const [from, to] = [readVector(strokes, row + Stroke.from), readVector(strokes, row + Stroke.to)];
+  for (let row = 0; row < strokes.length; row += DebugLine.stride) {
+    const [from, to] = [readVector(strokes, row + DebugLine.from), readVector(strokes, row + DebugLine.to)];
     const isRay = layer !== "edges";
-    const isEndless = isRay && Math.abs(distance(from, to) - ENDLESS_LEG_METRES) < 1e-3;
+    const isEndless = isRay && Math.abs(distance(from, to) - ESCAPE_LINE_METRES) < 1e-3;
     const startsAtListener = isRay && distance(from, listener) < AT_LISTENER_METRES;
-    list.line(isEndless ? fading : pen, from, to, decibels(strokes[row + Stroke.strength]), startsAtListener);
+    list.line(isEndless ? fading : pen, from, to, decibels(strokes[row + DebugLine.strength]), startsAtListener);
   }
   return list.rows();
 }
@@ -39,7 +39,7 @@ export class SurroundingsView {
   constructor(private readonly easel: Easel) {}
 
   follow({ surroundings, running }: Observatory, switches: Switches): void {
-    const isTraced = running.acoustics.director.conditions.late === "traced";
+    const isTraced = running.acoustics.frontEnd.conditions.late === "traced";
     const wanted = PARTS.map(({ layer, finding }) =>
       isTraced && switches[`show_${layer}`] ? surroundings[finding] : undefined,
     );
@@ -56,7 +56,7 @@ export class SurroundingsView {
 
   counts(): Record<string, number> {
     return Object.fromEntries(
-      PARTS.map(({ layer }, index) => [layer, (this.drawn[index].strokes?.length ?? 0) / Stroke.stride]),
+      PARTS.map(({ layer }, index) => [layer, (this.drawn[index].strokes?.length ?? 0) / DebugLine.stride]),
     );
   }
 

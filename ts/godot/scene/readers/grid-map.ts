@@ -33,9 +33,9 @@ function* collidersOfItem(map: GridMap, library: MeshLibrary, item: number, read
     const form = mesh && isHeardAsDrawn(map, reading) ? yield* reading.formOf(mesh) : undefined;
     return form ? [colliderOf(form, library.get_item_mesh_transform(item), finish)] : [];
   }
-  const { paints = [finish.material], isTagged } = finish;
-  const isPlain = paints.every((paint) => isSameChoice(paint, paints[0]));
-  const material = isPlain ? paints[0] : (firstSaid(named, finish.material) ?? null);
+  const { faceMaterials = [finish.material], isTagged } = finish;
+  const isPlain = faceMaterials.every((paint) => isSameChoice(paint, faceMaterials[0]));
+  const material = isPlain ? faceMaterials[0] : (firstSaid(named, finish.material) ?? null);
   const colliders: Collider[] = [];
   for (const [index, shape] of isOnLayers(map.get_collision_layer(), reading.settings) ? listed.entries() : []) {
     const form = Shape3D.is(shape) ? yield* reading.formOf(shape) : undefined;

@@ -1,5 +1,5 @@
 // What a reader is given to turn one member into colliders.
-import type { Form } from "../../../acoustics/geometry/shapes.ts";
+import type { FittedShape } from "../../../acoustics/geometry/shapes.ts";
 import { compose, type Transform } from "../../../acoustics/math/vector.ts";
 import type { Probe } from "../../../bindings/change-watch.ts";
 import type { Node, Resource } from "../../../bindings/generated/godot.ts";
@@ -17,12 +17,16 @@ export interface Reading {
   heritage: Heritage;
   /** The member is read again when the answer to one of these changes. */
   watch(...probes: Probe[]): void;
-  formOf(resource: Resource): Task<Form | undefined>;
+  formOf(resource: Resource): Task<FittedShape | undefined>;
   /** Without colliders, the section stays as it was. One that is not named is dropped. */
   section(key: number, colliders?: Collider[]): void;
 }
 
-export function colliderOf(form: Form, placed: Transform, rest: Omit<Collider, "shape" | "transform">): Collider {
+export function colliderOf(
+  form: FittedShape,
+  placed: Transform,
+  rest: Omit<Collider, "shape" | "transform">,
+): Collider {
   return { shape: form.shape, transform: compose(placed, form.fit), ...rest };
 }
 

@@ -1,6 +1,6 @@
 // The colliders of a body that has no node.
 
-import type { Form } from "../../../acoustics/geometry/shapes.ts";
+import type { FittedShape } from "../../../acoustics/geometry/shapes.ts";
 import { IDENTITY, type Transform, type Vector } from "../../../acoustics/math/vector.ts";
 import { ask, type Probe } from "../../../bindings/change-watch.ts";
 import { methodNamed } from "../../../bindings/class-db.ts";
@@ -33,7 +33,7 @@ export function motionOfServerBody(rid: Rid): Probe {
   return [server(), ask(["body_get_state", rid, PhysicsServer3D.BODY_STATE_TRANSFORM])];
 }
 
-function* formOf(shape: Rid, { forms, member }: Reading): Task<Form | undefined> {
+function* formOf(shape: Rid, { forms, member }: Reading): Task<FittedShape | undefined> {
   const { primitives } = forms;
   const type = PhysicsServer3D.shape_get_type(shape);
   if (type === PhysicsServer3D.SHAPE_CONCAVE_POLYGON) {

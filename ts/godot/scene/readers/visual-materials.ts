@@ -11,7 +11,7 @@ import { type Choice, isSameChoice } from "../materials.ts";
 import { resultOf, type Task } from "../tasks.ts";
 import { firstSaid, type Reading } from "./reader-context.ts";
 
-/** A shape has 256 paints, and one is for the faces that nothing covers. */
+/** A shape has 256 material indices, and one is for the faces that nothing covers. */
 const MOST_SURFACES = 255;
 const LOOK = ask("get_mesh", "get_material_override");
 
@@ -73,14 +73,16 @@ function* guidesOf(looks: Look[], inWorld: Transform, reading: Reading): Task<Ke
 }
 
 export function* dress(collider: Collider, looks: Look[], reading: Reading): Task<Collider> {
-  const paints = looks.flatMap(({ choices }) => choices.map((choice) => firstSaid(choice, collider.material) ?? null));
-  if (paints.length === 0) return collider;
-  if (paints.length > MOST_SURFACES || paints.every((paint) => isSameChoice(paint, paints[0])))
-    return { ...collider, material: paints[0] };
+  const faceMaterials = looks.flatMap(({ choices }) =>
+    choices.map((choice) => firstSaid(choice, collider.material) ?? null),
+  );
+  if (faceMaterials.length === 0) return collider;
+  if (faceMaterials.length > MOST_SURFACES || faceMaterials.every((paint) => isSameChoice(paint, faceMaterials[0])))
+    return { ...collider, material: faceMaterials[0] };
   const inWorld = reading.member.transform ?? IDENTITY;
   const guides = yield* guidesOf(looks, inWorld, reading);
   const placed = packTransforms([compose(inWorld, collider.transform)]);
   const triangles = native.triangleCount(collider.shape);
   const shape = yield* resultOf(reading.forms.workshop.start(triangles, "paintShape", collider.shape, placed, guides));
-  return { ...collider, shape, paints };
+  return { ...collider, shape, faceMaterials };
 }

@@ -47,7 +47,7 @@ export function finishOf(node: Node3D, choices: (Choice | undefined)[], reading:
   return {
     material,
     isTagged,
-    paints: isPainted ? choices.map((choice) => firstSaid(choice, material) ?? null) : undefined,
+    faceMaterials: isPainted ? choices.map((choice) => firstSaid(choice, material) ?? null) : undefined,
   };
 }
 
