@@ -5,6 +5,7 @@ import { SETTINGS } from "../shared/settings-table.ts";
 import type { BedCopy } from "./ambience/ambience-bed.ts";
 import { airAbsorption } from "./direct/air-absorption.ts";
 import { type BackendChoice, ON_THE_CPU } from "./gpu/backend.ts";
+import { amplitudeOfDb } from "./math/bands.ts";
 import type { Vector } from "./math/vector.ts";
 import { type Quality, TIERS } from "./scheduler/quality.ts";
 
@@ -106,7 +107,7 @@ export interface SourcePose {
 /** The falloff is that of a new `AudioStreamPlayer3D`. */
 export const DEFAULT_TRAITS: SourceTraits = {
   radiusMetres: 0.25,
-  falloff: { exponent: 1, unitMetres: 10, loudest: 10 ** (3 / 20), maxMetres: 0 },
+  falloff: { exponent: 1, unitMetres: 10, loudest: amplitudeOfDb(3), maxMetres: 0 },
   overrides: NO_OVERRIDES,
   carrier: 0,
   housing: 0,

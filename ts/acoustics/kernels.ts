@@ -199,6 +199,11 @@ export function newEchogram(): Float64Array {
   return new Float64Array(Echogram.bins + 3 * Echogram.binCount);
 }
 
+/** The message of an error that a kernel has thrown, without the kernel's name. */
+export function reasonOf(error: unknown): string {
+  return (error as Error).message.replace(/^\w+: /, "");
+}
+
 export function checkLayoutVersion(kernels: Kernels): void {
   const version = kernels.layoutVersion();
   if (version !== LAYOUT_VERSION) {

@@ -1,8 +1,9 @@
 // Follows the listener through the world, and aboard a vehicle in that vehicle's coordinates as well.
-import { Transform as TransformLayout } from "../shared/layouts.ts";
+
 import type { GeometrySnapshot } from "./geometry/world.ts";
 import type { Kernels, World } from "./kernels.ts";
-import { compose, distance, invertRigid, type Transform, type Vector, writeTransform, ZERO } from "./math/vector.ts";
+import { packTransforms } from "./math/arrays.ts";
+import { compose, distance, invertRigid, type Transform, type Vector, ZERO } from "./math/vector.ts";
 import {
   advanceTrajectory,
   type Clock,
@@ -158,9 +159,7 @@ export class ListenerFollower {
     }
     const toWorld = compose(pose, fromBoarding);
     const vehicle = { serial: this.serial, body, low, high, intoBox, toWorld, fromWorld: invertRigid(toWorld) };
-    const by = new Float64Array(TransformLayout.stride);
-    writeTransform(by, 0, vehicle.fromWorld);
-    const movedWorld = this.kernels.moveWorld(world, by);
+    const movedWorld = this.kernels.moveWorld(world, packTransforms([vehicle.fromWorld]));
     this.boarding = { piece, fromBoarding, vehicle, world, movedWorld, inWorld, motionMetres, seconds: clock.seconds };
   }
 }

@@ -1,8 +1,9 @@
 // The stock player's distance curve and cap, as one gain on a physical response, between a floor and a ceiling.
+
 import { TapSums } from "../shared/layouts.ts";
 import type { BandValues } from "../shared/materials.ts";
 import type { AcousticOverrides, SourceTraits } from "./conditions.ts";
-import { amplitudeOfDb } from "./math/bands.ts";
+import { amplitudeOfDb, MID } from "./math/bands.ts";
 
 /** A physical response, on the scale where direct sound has the energy 1 / distance². */
 export interface Levels {
@@ -36,7 +37,6 @@ interface Loudness {
 
 type PartGains = Pick<AcousticOverrides, "directGain" | "earlyGain" | "lateGain" | "decayScale">;
 
-const MID = 1;
 const UNIT_GAINS: PartGains = { directGain: 1, earlyGain: 1, lateGain: 1, decayScale: 1 };
 /** What hard ground adds to a source in the open, as an amplitude: it doubles the energy. */
 const GROUND_GAIN = Math.SQRT2;

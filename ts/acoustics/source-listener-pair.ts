@@ -26,9 +26,15 @@ const CONE_FADE_RADIANS = Math.PI / 12;
  * The largest radius, at the listener, of the beam that measures occlusion. Chosen by hand: wider is more gradual, and
  * meets walls that the listener only stands beside.
  */
-export const WIDEST_AT_LISTENER_METRES = 0.25;
+const WIDEST_AT_LISTENER_METRES = 0.25;
 /** For a source exactly at the listener. */
 const OVERHEAD = vector(0, 1, 0);
+
+/** The radii at both ends of the beam that measures occlusion. */
+export function writeRadii(packedPair: Float64Array, { radiusMetres }: SourceTraits): void {
+  packedPair[Pair.sourceRadius] = radiusMetres;
+  packedPair[Pair.listenerRadius] = Math.min(radiusMetres, WIDEST_AT_LISTENER_METRES);
+}
 
 export class SourceListenerPair {
   readonly packedPair: Float64Array = new Float64Array(Pair.size);
@@ -50,8 +56,7 @@ export class SourceListenerPair {
     const { listener, conditions } = scene;
     writeVector(packedPair, Pair.listener, listener.position);
     writeVector(packedPair, Pair.listenerVelocity, relativeMotion.listenerVelocity);
-    packedPair[Pair.sourceRadius] = traits.radiusMetres;
-    packedPair[Pair.listenerRadius] = Math.min(traits.radiusMetres, WIDEST_AT_LISTENER_METRES);
+    writeRadii(packedPair, traits);
     packedPair[Pair.listenerClearance] = listener.clearanceMetres;
     packedPair[Pair.timeSeconds] = scene.clock.seconds;
     packedPair[Pair.speedOfSound] = conditions.speedOfSound;

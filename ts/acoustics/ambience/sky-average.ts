@@ -1,7 +1,8 @@
 // Averages the last sky fans into a steady ambience: as many of them as its level needs, smoothed over time.
+
 import { SkyFan } from "../../shared/layouts.ts";
 import { mixBands, perBand } from "../math/bands.ts";
-import { add, distance, scale, type Vector } from "../math/vector.ts";
+import { distance, mixVectors, scale, type Vector } from "../math/vector.ts";
 import { SAME_PLACE_METRES, type TraceContext } from "../ray-cache.ts";
 import { energyOfSky, noiseOf, type Sky, skyOf, sumOfBands } from "./sky-fan.ts";
 
@@ -108,7 +109,7 @@ function mixSkies(from: Sky, to: Sky, share: number): Sky {
   return {
     octants: from.octants.map(({ energy, meanDirection }, index) => ({
       energy: mixBands(energy, to.octants[index].energy, share),
-      meanDirection: add(scale(meanDirection, 1 - share), scale(to.octants[index].meanDirection, share)),
+      meanDirection: mixVectors(meanDirection, to.octants[index].meanDirection, share),
     })),
     openness: mix("openness"),
     enclosure: mix("enclosure"),

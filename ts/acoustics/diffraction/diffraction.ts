@@ -2,7 +2,7 @@
 
 import { BendQuery, BentEdge, BentPath } from "../../shared/layouts.ts";
 import { BAND_CENTRES_HZ, type BandValues } from "../../shared/materials.ts";
-import { perBand } from "../math/bands.ts";
+import { amplitudeOfDb, perBand } from "../math/bands.ts";
 import { cross, distance, length, readVector, subtract, unit, type Vector } from "../math/vector.ts";
 import type { DiffractionPath } from "../path.ts";
 import type { SourceListenerPair } from "../source-listener-pair.ts";
@@ -39,7 +39,7 @@ const SUDDEN_LOSS = 0.5;
 const EDGE_IDS_PER_PIECE = 2 ** 26;
 
 /** The amplitude at the border of an edge's shadow: 5 dB down (Kurze and Anderson). */
-export const GRAZING_GAIN = 10 ** (-5 / 20);
+export const GRAZING_GAIN = amplitudeOfDb(-5);
 
 export interface DiffractionState {
   path: Float64Array;

@@ -4,6 +4,7 @@ import { Part } from "../../shared/layouts.ts";
 import type { Material } from "../../shared/materials.ts";
 import { MOST_CELLS_ALONG } from "../../shared/voxel-limits.ts";
 import type { Kernels, Mesh, VoxelGridHandle } from "../kernels.ts";
+import { reasonOf } from "../kernels.ts";
 import { packTransforms } from "../math/arrays.ts";
 import {
   add,
@@ -219,7 +220,7 @@ export class VoxelGrid {
     try {
       return edit();
     } catch (error) {
-      throw new VoxelError(`${(error as Error).message.replace(/^\w+: /, "")}.`);
+      throw new VoxelError(`${reasonOf(error)}.`);
     }
   }
 }

@@ -1,6 +1,8 @@
 // Chooses whether a tick's rays are traced on the CPU or the GPU. If the device fails, the same tick is done on the
 // CPU.
+
 import type { Handle, Kernels, Rays, World } from "../kernels.ts";
+import { reasonOf } from "../kernels.ts";
 
 type Device = Handle<"device">;
 
@@ -69,7 +71,7 @@ export class Backend {
     try {
       return work(this.devices, this.device);
     } catch (error) {
-      this.failure = (error as Error).message.replace(/^\w+: /, "");
+      this.failure = reasonOf(error);
       this.reason = this.failure;
       return undefined;
     }

@@ -1,6 +1,8 @@
 // Helpers for values in the three frequency bands, and for decibels.
 import type { BandValues } from "../../shared/materials.ts";
 
+/** The index of the mid band. */
+export const MID = 1;
 export const NEPERS_IN_60_DB = 6 * Math.LN10;
 
 export function perBand(value: (band: number) => number): BandValues {

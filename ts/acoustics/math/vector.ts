@@ -33,6 +33,11 @@ export function unit(a: Vector): Vector {
   return scale(a, 1 / (length(a) || 1));
 }
 
+/** `share` of the way from one to the other. */
+export function mixVectors(from: Vector, to: Vector, share: number): Vector {
+  return add(scale(from, 1 - share), scale(to, share));
+}
+
 export function readVector(values: Float64Array, at: number): Vector {
   return { x: values[at], y: values[at + 1], z: values[at + 2] };
 }

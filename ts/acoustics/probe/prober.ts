@@ -1,4 +1,5 @@
 // Keeps the probe's readings of the listener and of each source up to date, within the time that it is given.
+
 import { Cover, Mirroring, Pair, Probe, Sighting, Wall } from "../../shared/layouts.ts";
 import type { Conditions, SourceTraits } from "../conditions.ts";
 import type { Kernels, RayCaster } from "../kernels.ts";
@@ -6,7 +7,7 @@ import { mixBands, readBands } from "../math/bands.ts";
 import { distance, dot, readVector, type Vector, writeVector } from "../math/vector.ts";
 import type { Occlusion } from "../path.ts";
 import { LISTENER_REACH_METRES } from "../placement/placement.ts";
-import { WIDEST_AT_LISTENER_METRES } from "../source-listener-pair.ts";
+import { writeRadii } from "../source-listener-pair.ts";
 import type { ProbeReading } from "./reading.ts";
 import { castProbe, mixRooms, NO_ROOM, type Room, roomOf } from "./room.ts";
 import { guessSourceReverb, type ListenerSide, mixSourceReverbs, sourceReverbOf } from "./source-reverb.ts";
@@ -185,8 +186,7 @@ export class Prober {
     const packedPair = new Float64Array(Pair.size);
     writeVector(packedPair, Pair.source, position);
     writeVector(packedPair, Pair.listener, listener);
-    packedPair[Pair.sourceRadius] = traits.radiusMetres;
-    packedPair[Pair.listenerRadius] = Math.min(traits.radiusMetres, WIDEST_AT_LISTENER_METRES);
+    writeRadii(packedPair, traits);
     packedPair[Pair.ignoredBody] = traits.probeBody;
     this.kernels.clearSource(rayCaster, packedPair);
     return packedPair;

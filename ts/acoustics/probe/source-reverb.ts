@@ -1,9 +1,10 @@
 // Estimates how much of a source's reverb reaches the listener, from one probe at the source.
+
 import { ProbeLeg } from "../../shared/layouts.ts";
 import type { BandValues } from "../../shared/materials.ts";
 import type { Conditions } from "../conditions.ts";
 import { mixBands, perBand } from "../math/bands.ts";
-import { add, scale, type Vector, vector, ZERO } from "../math/vector.ts";
+import { mixVectors, scale, type Vector, vector, ZERO } from "../math/vector.ts";
 import { FIRST_SEGMENT, keptPerSegment, type Room, sumOfSegments } from "./room.ts";
 
 export interface SourceReverb {
@@ -134,7 +135,7 @@ export function mixSourceReverbs(from: SourceReverb, to: SourceReverb, share: nu
     transmitted:
       from.transmitted && to.transmitted ? mixBands(from.transmitted, to.transmitted, share) : to.transmitted,
     visibleShare: from.visibleShare + share * (to.visibleShare - from.visibleShare),
-    direction: add(scale(from.direction, 1 - share), scale(to.direction, share)),
+    direction: mixVectors(from.direction, to.direction, share),
     onsetSeconds: from.onsetSeconds + share * (to.onsetSeconds - from.onsetSeconds),
   };
 }

@@ -1,7 +1,8 @@
 // Holds a passenger's late reverb steady. Aboard a moving vehicle, rays are traced anew for as long as the world goes
 // by. Each new fit of their noise would shift the phase of a steady tone in the reverb, which is heard as pitch.
+
 import type { BandValues } from "../../shared/materials.ts";
-import { perBand } from "../math/bands.ts";
+import { MID, perBand } from "../math/bands.ts";
 import { distance, type Vector } from "../math/vector.ts";
 import { SAME_PLACE_METRES } from "../ray-cache.ts";
 import type { SourceListenerPair } from "../source-listener-pair.ts";
@@ -25,7 +26,6 @@ export interface SteadyReverb {
 const MAX_DRIFT = { energy: Math.LN10 / 10, decay: Math.log(1.15), byBand: [2, 1, 1] };
 /** The weight of each new fit in the drift. Chosen by hand: more reacts sooner, also to noise. */
 const DRIFT_EASING = 0.2;
-const MID = 1;
 /** Makes two silent bands alike. */
 const TINY = 1e-12;
 
