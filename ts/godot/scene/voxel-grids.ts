@@ -23,7 +23,7 @@ export interface Grid extends Node3D {
 }
 
 const REVIEW_SECONDS = 0.2;
-/** No geometry of the level has it. */
+/** No snapshot of the level has it. */
 const EDITION_WITHOUT_LEVEL = -1;
 
 /** They may be filled before anything plays. */
