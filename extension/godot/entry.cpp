@@ -1,8 +1,8 @@
 // The library's one exported symbol, and its life from load to unload.
 #include "bindings/propagation/functions.h"
 #include "godot/api/editor.h"
-#include "godot/audio/audio_effect.h"
 #include "godot/audio/audio_functions.h"
+#include "godot/audio/bus_effect.h"
 #include "godot/audio/convolution_effect.h"
 #include "godot/embedded.h"
 #include "godot/scene/change_watch.h"

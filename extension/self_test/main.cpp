@@ -8,7 +8,7 @@
 #include "godot/api/godot_api.h"
 #include "godot/embedded.h"
 #include "godot/threads/thread_priority.h"
-#include "self_test/system.h"
+#include "self_test/library_loader.h"
 
 namespace earshot {
 

@@ -1,6 +1,6 @@
 #include "dsp/reverb/reverb.h"
 
-#include "dsp/primitives/elliptic.h"
+#include "dsp/reverb/crossover.h"
 #include "dsp/reverb/send_weights.h"
 
 namespace earshot::dsp {

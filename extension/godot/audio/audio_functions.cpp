@@ -1,8 +1,8 @@
 #include "godot/audio/audio_functions.h"
 
 #include "dsp/voice/layers.h"
-#include "godot/audio/audio_effect.h"
-#include "godot/audio/audio_voice.h"
+#include "godot/audio/bus_effect.h"
+#include "godot/audio/recorded_voice.h"
 #include "godot/audio/stream_sound.h"
 #include "godot/embedded.h"
 #include "godot/values/marshal.h"

@@ -5,7 +5,7 @@
 
 #include "bindings/dsp/convolution_functions.h"
 #include "dsp/convolution/effect.h"
-#include "godot/audio/audio_effect.h"
+#include "godot/audio/bus_effect.h"
 #include "godot/script/script_method.h"
 #include "godot/values/marshal.h"
 

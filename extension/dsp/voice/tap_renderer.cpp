@@ -1,4 +1,4 @@
-#include "dsp/voice/taps.h"
+#include "dsp/voice/tap_renderer.h"
 
 namespace earshot::dsp {
 

@@ -3,8 +3,8 @@
 
 #include "dsp/mixer/tap_budget.h"
 #include "dsp/primitives/rate_conversion.h"
-#include "dsp/voice/reverb_send.h"
-#include "dsp/voice/taps.h"
+#include "dsp/reverb/reverb_send.h"
+#include "dsp/voice/tap_renderer.h"
 #include "dsp/voice/voice_handle.h"
 
 namespace earshot::dsp {

@@ -1,4 +1,4 @@
-#include "godot/audio/audio_effect.h"
+#include "godot/audio/bus_effect.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "self_test/system.h"
+#include "self_test/library_loader.h"
 
 #include <gdextension_interface.h>
 

@@ -1,4 +1,4 @@
-#include "dsp/voice/playback.h"
+#include "dsp/voice/voice_renderer.h"
 
 #include <utility>
 

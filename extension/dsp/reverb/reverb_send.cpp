@@ -1,4 +1,4 @@
-#include "dsp/voice/reverb_send.h"
+#include "dsp/reverb/reverb_send.h"
 
 namespace earshot::dsp {
 

@@ -1,4 +1,4 @@
-#include "dsp/primitives/elliptic.h"
+#include "dsp/reverb/crossover.h"
 
 #include <numbers>
 
