@@ -1,10 +1,11 @@
+// The benchmarks' clock.
 #pragma once
 
 #include <ctime>
 
 namespace earshot::bench {
 
-// Of the processor's time, so that other programs do not count.
+// Pass a CPU-time clock, so that other programs do not count.
 inline double microsecondsOf(clockid_t clock) {
   timespec time{};
   clock_gettime(clock, &time);

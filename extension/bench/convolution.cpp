@@ -32,19 +32,19 @@ int main(int count, char** arguments) {
   const auto frames = static_cast<size_t>(seconds * rateHz);
   const std::vector<float> left = noise(frames, 1), right = noise(frames, 2), input = noise(2 * kBlockFrames, 3);
   const auto effect = std::make_shared<Effect>();
-  effect->tend(1, 0);
+  effect->update(1, 0);
   const double beforeUs = nowUs();
   const auto response = std::make_shared<Response>(resampleResponse(left, rateHz, kMixRateHz),
                                                    resampleResponse(right, rateHz, kMixRateHz));
   effect->setResponse(response);
   std::printf("{\"prepareUs\": %f, \"blocksUs\": [", nowUs() - beforeUs);
 
-  Port port(effect, 0);
+  EffectInstance effectInstance(effect, 0);
   std::vector<float> output(input.size());
   // It does less until it has heard as much as the response is long.
   for (int block = -response->blocks; block < std::stoi(arguments[3]); ++block) {
     const double startUs = nowUs();
-    port.process(input.data(), output.data());
+    effectInstance.process(input.data(), output.data());
     const double tookUs = nowUs() - startUs;
     if (block >= 0) std::printf("%s%.1f", block > 0 ? "," : "", tookUs);
   }

@@ -1,4 +1,4 @@
-// A full source: its direct path through an HRIR, 16 reflections from the hall's mirror images, and a tail.
+// Earshot in the renderer benchmark. Each source has a direct path with an HRIR, 16 early reflections and late reverb.
 #include <algorithm>
 
 #include "bench/scene.h"

@@ -1,4 +1,4 @@
-// Times the engines in turns, and prints every round as JSON. Usage: bench HRTF_FILE SOURCES ROUNDS TAPS
+// Times Earshot's renderer and OpenAL Soft alternately, and prints JSON. Usage: bench HRTF_FILE SOURCES ROUNDS TAPS
 #include <algorithm>
 #include <cstdio>
 #include <fstream>
@@ -12,7 +12,10 @@
 namespace earshot::bench {
 namespace {
 
+// Half a second of sound. Chosen by hand: in short rounds both engines meet the same load on the machine, and long ones
+// are less noisy.
 constexpr int kBlocksInRound = 47;
+// Not counted, while delay lines, reverb and caches fill. Chosen by hand.
 constexpr int kWarmUpRounds = 2;
 constexpr double kTickSeconds = 0.05;
 

@@ -1,4 +1,4 @@
-// What both engines are given: sources that walk in circles in a hall, round a listener who looks about.
+// The renderer benchmark's scene: sources that walk in circles in a hall, round a listener who looks about.
 #pragma once
 
 #include <array>

@@ -1,4 +1,4 @@
-// The library's one exported symbol, and its life from load to unload.
+// The GDExtension's entry point: the library's one exported symbol, and its set-up and shutdown.
 #include "bindings/propagation/functions.h"
 #include "godot/api/editor.h"
 #include "godot/audio/audio_functions.h"
@@ -33,7 +33,7 @@ void callHook(const char* name) {
 void initialize(void*, GDExtensionInitializationLevel level) {
   if (level == GDEXTENSION_INITIALIZATION_EDITOR) callHook("loadEditor");
   if (level != GDEXTENSION_INITIALIZATION_SCENE) return;
-  registerAudioEffect();
+  registerBusEffect();
   registerConvolutionInstance();
   Realm::create(Owner::addon);
   Realm::enter(Owner::addon, [] {
@@ -71,7 +71,7 @@ void deinitialize(void*, GDExtensionInitializationLevel level) {
   Realm::destroy(Owner::addon);
   unregisterScriptClasses();
   unregisterConvolutionInstance();
-  unregisterAudioEffect();
+  unregisterBusEffect();
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
-// Zig links a Linux library without the usual closing code. Its static objects would then be destroyed when the process
-// exits, long after Godot has unloaded their destructors.
+// Destroys the library's static objects when Godot unloads it on Linux.
+//
+// Zig links a library without the usual closing code. They would then be destroyed when the process exits, long after
+// Godot has unloaded their destructors.
 #if defined(__linux__)
 
 extern "C" void __cxa_finalize(void* library);

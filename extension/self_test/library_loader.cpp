@@ -1,3 +1,4 @@
+// Loads a shared library on Windows and POSIX, and calls its entry point.
 #include "self_test/library_loader.h"
 
 #include <gdextension_interface.h>

@@ -1,3 +1,4 @@
+// Loads the built library with no Godot, to check that the system accepts it.
 #pragma once
 
 #include <string>

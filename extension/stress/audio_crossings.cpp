@@ -1,3 +1,4 @@
+// Stress run: a main, a simulation and an audio thread use every call of one renderer, with random and invalid values.
 #include <mutex>
 
 #include "dsp/voice/layers.h"
@@ -11,10 +12,11 @@ namespace {
 
 using Voices = std::vector<std::shared_ptr<dsp::Voice>>;
 
+// The least and the most game frames in a run. Chosen by hand: more try more interleavings, and slow the test.
 constexpr int kFrames = 300;
-constexpr int kMostFrames = 10 * kFrames;
+constexpr int kMaxFrames = 10 * kFrames;
 constexpr int kBuses = 3;
-constexpr size_t kMostVoices = 10;
+constexpr size_t kMaxLiveVoices = 10;
 constexpr int kRatesHz[] = {48000, 8000, 384000, 44100};
 
 // It holds voices for longer than the main thread does, so some end their lives here.
@@ -60,19 +62,19 @@ class Game {
         audio_(*renderer_, *inlet_) {}
 
   Counts play() {
-    for (int frame = 0; frame < kFrames || (frame < kMostFrames && !hasDoneEnough()); ++frame) {
+    for (int frame = 0; frame < kFrames || (frame < kMaxFrames && !hasDoneEnough()); ++frame) {
       audio_.allow(1 + dice_.oneIn(8));
       if (openBuses_ < kBuses && frame % 40 == 0) renderer_->openBus(openBuses_++);
-      if (voices_.size() < kMostVoices && dice_.oneIn(3)) start();
-      if (!voices_.empty()) meddle(*dice_.among(voices_));
+      if (voices_.size() < kMaxLiveVoices && dice_.oneIn(3)) start();
+      if (!voices_.empty()) changeAtRandom(*dice_.among(voices_));
       turnHead();
-      inlet_->tune(dice_.oneIn(10) ? dice_.wild() : 1, dice_.oneIn(2));
+      inlet_->configure(dice_.oneIn(10) ? dice_.wild() : 1, dice_.oneIn(2));
       renderer_->setBus(dice_.below(openBuses_),
                         {static_cast<float>(dice_.oneIn(20) ? dice_.wild() : 1),
                          frame % 60 > 40 && frame + 100 < kFrames, dice_.oneIn(3) ? 500.0f : 0});
       if (const auto layers = layers_.lock()) {
-        layers->aimGain(dice_.below(2), dice_.oneIn(10) ? dice_.wild() : 1, dice_.wild());
-        layers->aimFade(layers->fadeLevel() < 0.5f, 2000);
+        layers->setLayerGain(dice_.below(2), dice_.oneIn(10) ? dice_.wild() : 1, dice_.wild());
+        layers->setFade(layers->fadeLevel() < 0.5f, 2000);
       }
       if (dice_.oneIn(10))
         renderer_->setBudget({dice_.below(60), dice_.below(6), static_cast<float>(dice_.oneIn(4) ? dice_.wild() : 0)});
@@ -82,15 +84,15 @@ class Game {
       }
       retire();
     }
-    fallSilent();
-    fillUp();
+    stopAll();
+    startMaxVoices();
     counts_["tables"] = simulation_.tableCount();
     counts_["soundingBlocks"] = audio_.soundingBlocks();
     return counts_;
   }
 
  private:
-  // The dice follow the threads' timing, so a run goes on until each of these has happened often.
+  // The random choices depend on the threads' timing, so a run goes on until each of these has happened often.
   bool hasDoneEnough() {
     return counts_["streams"] > 30 && counts_["inlets"] > 4 && counts_["busChanges"] > 60 && counts_["cuts"] > 4 &&
            simulation_.tableCount() > 100 && audio_.soundingBlocks() > 200;
@@ -121,7 +123,7 @@ class Game {
     ++counts_[isInlet ? "inlets" : "streams"];
   }
 
-  void meddle(dsp::Voice& voice) {
+  void changeAtRandom(dsp::Voice& voice) {
     voice.setVolume(dice_.oneIn(8) ? dice_.wild() : dice_.between(0, 2));
     voice.setPitch(dice_.oneIn(8) ? dice_.wild() : dice_.between(0.05, 4));
     counts_["badSounds"] += voice.hadBadSamples();
@@ -147,7 +149,7 @@ class Game {
     renderer_->collect();
   }
 
-  void fallSilent() {
+  void stopAll() {
     for (const auto& voice : voices_) voice->stop();
     for (int blocks = 0; !voices_.empty(); ++blocks) {
       require(blocks < 200, "a stopped voice never ends");
@@ -157,15 +159,15 @@ class Game {
     require(aliveSounds_ == 0, "a sound outlives its voice");
   }
 
-  // The audio thread has to take them all in one block, with no room but what it has.
-  void fillUp() {
+  // Starts kMaxVoices at once. The audio thread has to take them all in one block without allocating.
+  void startMaxVoices() {
     std::vector<double> table(layout::TapTable::taps);
     table[layout::TapTable::version] = layout::LAYOUT_VERSION;
     for (int i = 0; i < dsp::kMaxVoices; ++i) {
       voices_.push_back(renderer_->play(
           {.sound = std::make_unique<Noise>(dice_, 0, aliveSounds_), .tapTable = table, .maxDelaySeconds = 0}));
     }
-    fallSilent();
+    stopAll();
   }
 
   Dice dice_;

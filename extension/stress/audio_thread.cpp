@@ -1,3 +1,4 @@
+// Renders the blocks that it is allowed, and ends the program if their output is not finite.
 #include "stress/audio_thread.h"
 
 #include <cmath>
@@ -30,7 +31,7 @@ void AudioThread::allow(int blocks) {
 
 void AudioThread::mix(dsp::Renderer& renderer, bridge::Inlet& inlet) {
   std::array<float, 2 * dsp::kBlockFrames> stock;
-  stock.fill(inlet.letsThrough() ? 0.1f : -0.1f);
+  stock.fill(inlet.passesThrough() ? 0.1f : -0.1f);
   inlet.write(stock.data());
   renderer.renderBlock();
   ++bridge::currentBlock;

@@ -1,4 +1,4 @@
-// A main thread changes a convolution's response and levels while the audio thread mixes it, and edits its buses.
+// Stress run: a main thread changes a convolution's response, gains and buses while the audio thread mixes it.
 #include <mutex>
 
 #include "dsp/convolution/effect.h"
@@ -12,8 +12,9 @@ namespace earshot::stress {
 namespace {
 
 using convolution::Effect;
-using convolution::Port;
+using convolution::EffectInstance;
 
+// Chosen by hand: more try more interleavings, and slow the test.
 constexpr int kRounds = 150;
 constexpr int kPairs = 2;
 constexpr int kSamples = convolution::kChannels * dsp::kBlockFrames;
@@ -21,10 +22,10 @@ constexpr int kSamples = convolution::kChannels * dsp::kBlockFrames;
 // Godot's side. Its lock guards the instances only, as the audio server's does.
 struct Mixer {
   std::mutex lock;
-  std::vector<std::unique_ptr<Port>> ports;
+  std::vector<std::unique_ptr<EffectInstance>> instances;
   std::atomic<int> blocks = 0;
   std::atomic<int> wetBlocks = 0;
-  std::atomic<int> wildBlocks = 0;
+  std::atomic<int> nonFiniteBlocks = 0;
 
   void run(const std::stop_token& stop, uint32_t seed) {
     Dice dice(seed);
@@ -35,10 +36,10 @@ struct Mixer {
       for (float& sample : input) sample = isSilent ? 0 : static_cast<float>(dice.between(-1, 1));
       if (dice.oneIn(20)) dice.spoil(input, 100);
       const std::lock_guard locked(lock);
-      for (const auto& port : ports) {
-        port->process(input.data(), output.data());
+      for (const auto& effectInstance : instances) {
+        effectInstance->process(input.data(), output.data());
         const bool isFinite = std::ranges::all_of(output, [](float sample) { return std::isfinite(sample); });
-        wildBlocks.fetch_add(!isFinite, std::memory_order_relaxed);
+        nonFiniteBlocks.fetch_add(!isFinite, std::memory_order_relaxed);
         wetBlocks.fetch_add(input[0] == 0 && output[0] != 0, std::memory_order_relaxed);
       }
       blocks.fetch_add(1, std::memory_order_relaxed);
@@ -47,8 +48,9 @@ struct Mixer {
 
   void rebuild(const std::shared_ptr<Effect>& effect, int buses) {
     const std::lock_guard locked(lock);
-    ports.resize(buses * kPairs);
-    for (auto& port : ports) port = std::make_unique<Port>(effect, effect->nextPair(kPairs));
+    instances.resize(buses * kPairs);
+    for (auto& effectInstance : instances)
+      effectInstance = std::make_unique<EffectInstance>(effect, effect->nextPair(kPairs));
   }
 };
 
@@ -78,14 +80,14 @@ Counts crossConvolution(const Setup& setup) {
       ++counts["responses"];
     }
     effect->setLevels({static_cast<float>(dice.between(0, 1)), static_cast<float>(dice.between(0, 1))});
-    if (dice.oneIn(2)) effect->tend(kPairs, dice.oneIn(5) ? 1 : 0.01);
+    if (dice.oneIn(2)) effect->update(kPairs, dice.oneIn(5) ? 1 : 0.01);
     if (dice.oneIn(8)) {
       mixer.rebuild(effect, 1 + dice.oneIn(3));
       ++counts["rebuilds"];
     }
   }
   audio = {};
-  require(mixer.wildBlocks == 0, "the output is not finite");
+  require(mixer.nonFiniteBlocks == 0, "the output is not finite");
   counts["wetBlocks"] = mixer.wetBlocks;
   return counts;
 }

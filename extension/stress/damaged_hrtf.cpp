@@ -1,3 +1,4 @@
+// Stress run: a damaged HRTF set must be refused, or play within its buffers.
 #include <cstring>
 
 #include "dsp/spatial/hrtf.h"
@@ -8,8 +9,9 @@
 namespace earshot::stress {
 namespace {
 
+// How many sets are damaged, and how many of those accepted are also played. Chosen by hand: more slow the test.
 constexpr int kTrials = 300;
-constexpr int kMostPlayed = 4;
+constexpr int kMaxPlayed = 4;
 constexpr int kDirections = 2;
 
 // The header's fields, as analysis/hrtf/pack.ts writes them.
@@ -37,7 +39,7 @@ std::vector<uint8_t> damaged(Dice& dice, std::vector<float> numbers) {
   return bytes;
 }
 
-void listenThrough(Dice& dice, std::span<const uint8_t> hrtf, int rateHz) {
+void playThrough(Dice& dice, std::span<const uint8_t> hrtf, int rateHz) {
   int aliveSounds = 0;
   const auto renderer = dsp::Renderer::create(rateHz, hrtf);
   renderer->openBus(0);
@@ -67,7 +69,7 @@ Counts damageHrtf(const Setup& setup) {
       ++counts["refused"];
       continue;
     }
-    if (++counts["accepted"] <= kMostPlayed) listenThrough(dice, bytes, 48000);
+    if (++counts["accepted"] <= kMaxPlayed) playThrough(dice, bytes, 48000);
   }
   return counts;
 }

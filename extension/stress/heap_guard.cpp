@@ -1,3 +1,4 @@
+// Hooks the sanitizers' allocator for HeapGuard.
 #include "stress/heap_guard.h"
 
 #include <sanitizer/common_interface_defs.h>
@@ -14,16 +15,17 @@ namespace {
 
 thread_local bool isGuarded = false;
 
-void refuse(const char* deed) {
+void failIfGuarded(const char* action) {
   if (!isGuarded) return;
   isGuarded = false;
-  std::fprintf(stderr, "HeapGuard: the audio thread %s memory\n", deed);
+  std::fprintf(stderr, "HeapGuard: the audio thread %s memory\n", action);
   __sanitizer_print_stack_trace();
   std::_Exit(1);
 }
 
-[[maybe_unused]] const int kHooks = __sanitizer_install_malloc_and_free_hooks(
-    [](const volatile void*, size_t) { refuse("allocates"); }, [](const volatile void*) { refuse("frees"); });
+[[maybe_unused]] const int kHooks =
+    __sanitizer_install_malloc_and_free_hooks([](const volatile void*, size_t) { failIfGuarded("allocates"); },
+                                              [](const volatile void*) { failIfGuarded("frees"); });
 
 }  // namespace
 

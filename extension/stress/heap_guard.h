@@ -1,8 +1,9 @@
+// Catches any allocation or release of memory on the audio thread.
 #pragma once
 
 namespace earshot::stress {
 
-// While one lives, its thread ends the program by taking from the heap or giving back to it, in any way.
+// While one lives, any use of the heap by its thread ends the program.
 class HeapGuard {
  public:
   HeapGuard();

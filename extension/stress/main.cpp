@@ -1,3 +1,4 @@
+// Starts the stress run that its first argument names, and prints the run's counts.
 #include <fstream>
 #include <iostream>
 #include <iterator>

@@ -1,3 +1,4 @@
+// Makes noise and tap tables from a seed.
 #include "stress/sounds.h"
 
 #include <algorithm>

@@ -8,7 +8,8 @@
 
 namespace earshot::stress {
 
-// Noise, with a wild sample now and then. `alive` is no atomic, so a sound freed off the main thread is a race.
+// Noise, with an extreme or invalid sample now and then. `alive` is no atomic, so a sound freed off the main thread is
+// a race.
 class Noise final : public dsp::Sound {
  public:
   Noise(Dice& dice, int frames, int& alive);
@@ -21,7 +22,7 @@ class Noise final : public dsp::Sound {
   int& alive_;
 };
 
-// Its keys often recur, with delays near enough to glide. Some tables are full, and some hold wild numbers.
+// Its keys often recur, with delays near enough to glide. Some tables are full, and some hold invalid numbers.
 std::vector<double> randomTable(Dice& dice, double timeSeconds);
 
 }  // namespace earshot::stress

@@ -1,3 +1,4 @@
+// Script functions that decode samples and set up a convolution.
 #include "bindings/dsp/convolution_functions.h"
 
 #include <bit>
@@ -8,7 +9,7 @@
 namespace earshot::convolution {
 namespace {
 
-// The order of SampleKind in functions.ts.
+// The order of SampleKind in ts/godot/convolution/functions.ts.
 enum SampleKind { kSigned, kUnsigned, kFloat };
 
 void decodeSamples(ScriptCall& call) {
@@ -35,6 +36,7 @@ void decodeSamples(ScriptCall& call) {
   }
 }
 
+// The index of the first sample that is NaN or over the limit, or −1.
 void findWildSample(ScriptCall& call) {
   const Samples samples = call.floats(0);
   const double limit = call.number(1);
@@ -63,7 +65,7 @@ constexpr ScriptFunction kFunctions[] = {
     {"findWildSample", findWildSample},
     {"setConvolutionResponse", setResponse},
     {"setConvolutionLevels", setLevels},
-    {"tendConvolution", [](ScriptCall& call) { call.handle<Effect>(0)->tend(call.integer(1), call.number(2)); }},
+    {"tendConvolution", [](ScriptCall& call) { call.handle<Effect>(0)->update(call.integer(1), call.number(2)); }},
 };
 
 }  // namespace

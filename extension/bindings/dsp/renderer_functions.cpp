@@ -1,3 +1,4 @@
+// Script functions that control the renderer's listener, buses, budget and voices.
 #include "bindings/dsp/renderer_functions.h"
 
 #include "dsp/voice/layers.h"
@@ -27,7 +28,9 @@ void pollVoices(ScriptCall& call) {
     states[index] = static_cast<int>(voices[index]->state()) + 4 * voices[index]->hadBadSamples();
 }
 
-void fadeLayer(ScriptCall& call) { call.handle<Layers>(0)->aimGain(call.integer(1), call.number(2), call.number(3)); }
+void fadeLayer(ScriptCall& call) {
+  call.handle<Layers>(0)->setLayerGain(call.integer(1), call.number(2), call.number(3));
+}
 
 constexpr ScriptFunction kFunctions[] = {
     {"setListener", setListener},
@@ -42,7 +45,7 @@ constexpr ScriptFunction kFunctions[] = {
     {"reportLoad", [](ScriptCall& call) { rendererOf(call).reportLoad(call.doubles(1, layout::AudioLoad::size)); }},
     {"treatBus", treatBus},
     {"fadeLayer", fadeLayer},
-    {"fadeLayers", [](ScriptCall& call) { call.handle<Layers>(0)->aimFade(call.number(1), call.number(2)); }},
+    {"fadeLayers", [](ScriptCall& call) { call.handle<Layers>(0)->setFade(call.number(1), call.number(2)); }},
     {"fadeLevel", [](ScriptCall& call) { call.returnNumber(call.handle<Layers>(0)->fadeLevel()); }},
     {"stopVoice", [](ScriptCall& call) { call.handle<Voice>(0)->stop(); }},
     {"setVoiceBus", [](ScriptCall& call) { call.handle<Voice>(0)->setBus(call.integer(1)); }},

@@ -11,7 +11,7 @@ struct RendererHandle : Shared {
   const std::shared_ptr<Renderer> renderer;
 };
 
-// That of the first argument.
+// The renderer that the call's first argument holds.
 inline Renderer& rendererOf(ScriptCall& call) { return *call.handle<RendererHandle>(0)->renderer; }
 
 // For the main thread.

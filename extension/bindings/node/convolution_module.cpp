@@ -10,27 +10,28 @@ namespace {
 
 using convolution::Effect;
 
-// A script cannot free a handle when it likes, so this holds the port for it.
-struct Instance final : Shared {
-  std::optional<convolution::Port> port;
+// A script cannot free a handle when it likes, so this holds the effect instance for it.
+struct InstanceHandle final : Shared {
+  std::optional<convolution::EffectInstance> effectInstance;
 };
 
 void openPort(ScriptCall& call) {
   const auto effect = call.handle<Effect>(0);
-  const auto instance = std::make_shared<Instance>();
-  instance->port.emplace(effect, effect->nextPair(call.integer(1)));
+  const auto instance = std::make_shared<InstanceHandle>();
+  instance->effectInstance.emplace(effect, effect->nextPair(call.integer(1)));
   call.returnHandle(instance);
 }
 
 void processBlock(ScriptCall& call) {
   constexpr int kSamples = convolution::kChannels * convolution::kBlockFrames;
-  call.handle<Instance>(0)->port.value().process(call.floats(1, kSamples).data(), call.floats(2, kSamples).data());
+  call.handle<InstanceHandle>(0)->effectInstance.value().process(call.floats(1, kSamples).data(),
+                                                                 call.floats(2, kSamples).data());
 }
 
 constexpr ScriptFunction kFunctions[] = {
     {"createConvolution", [](ScriptCall& call) { call.returnHandle(std::make_shared<Effect>()); }},
     {"openPort", openPort},
-    {"closePort", [](ScriptCall& call) { call.handle<Instance>(0)->port.reset(); }},
+    {"closePort", [](ScriptCall& call) { call.handle<InstanceHandle>(0)->effectInstance.reset(); }},
     {"processBlock", processBlock},
 };
 

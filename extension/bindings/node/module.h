@@ -1,3 +1,4 @@
+// What each Node-API module defines, so that module.cpp can export its script functions.
 #pragma once
 
 #include "core/script_call.h"

@@ -1,4 +1,4 @@
-// One stereo signal through one response. It is made and freed off the audio thread.
+// Convolves one stereo signal with one impulse response. It is made and freed off the audio thread.
 #pragma once
 
 #include "dsp/convolution/partition_stage.h"
@@ -17,7 +17,7 @@ class Convolver {
   void addTo(Stereo& output, const Stereo& input, bool isSilent) {
     if (!isSilent) blocksLeft_ = response_->blocks + 1;
     if (!isRinging()) return;
-    for (Stage& stage : stages_) stage.addTo(output, input);
+    for (PartitionStage& stage : stages_) stage.addTo(output, input);
     if (--blocksLeft_ == 0) reset();
   }
 
@@ -25,12 +25,12 @@ class Convolver {
 
   void reset() {
     blocksLeft_ = 0;
-    for (Stage& stage : stages_) stage.reset();
+    for (PartitionStage& stage : stages_) stage.reset();
   }
 
  private:
   std::shared_ptr<const Response> response_;
-  std::vector<Stage> stages_;
+  std::vector<PartitionStage> stages_;
   int blocksLeft_ = 0;
 };
 

@@ -1,5 +1,7 @@
-// All the state of one EarshotConvolution. Godot remakes an effect's instances whenever its bus is edited, so an
-// instance is only a Port, which borrows a lane and leaves it, tail and all, to its successor.
+// All the state of one EarshotConvolution.
+//
+// Godot recreates an effect's instances whenever its bus is edited. So an EffectInstance only borrows a SpeakerPair,
+// and leaves it to its successor with the tail still ringing.
 #pragma once
 
 #include <optional>
@@ -14,48 +16,48 @@ class Effect final : public Shared {
   void setResponse(std::shared_ptr<const Response> response);
   void setMixRate(double hz) { mixRateHz_ = hz; }
   void setLevels(Levels levels) { levels_.store(levels, std::memory_order_relaxed); }
-  // Makes a lane for each of `pairs`, and for each further port. Call it every frame.
-  void tend(int pairs, double elapsedSeconds);
+  // Makes a SpeakerPair for each of `pairs`, and for each further instance. Call it every frame.
+  void update(int pairs, double elapsedSeconds);
 
   // Any thread. Godot makes one instance for each speaker pair, in order, and does not tell them which they are.
   int nextPair(int pairs);
 
  private:
-  friend class Port;
+  friend class EffectInstance;
 
-  // A list that only grows, so the audio thread can walk it.
-  struct Berth {
-    Lane lane;
+  // A node of a linked list that only grows, so the audio thread can walk it.
+  struct Slot {
+    SpeakerPair speakerPair;
     std::atomic<bool> isTaken = false;
-    std::atomic<Berth*> next = nullptr;
+    std::atomic<Slot*> next = nullptr;
   };
 
   std::shared_ptr<const Response> response_;
   double mixRateHz_ = 48000;
-  std::vector<std::unique_ptr<Berth>> berths_;
-  std::atomic<Berth*> firstBerths_[dsp::kSpeakerPairs] = {};
-  std::atomic<int> ports_[dsp::kSpeakerPairs] = {};
+  std::vector<std::unique_ptr<Slot>> slots_;
+  std::atomic<Slot*> firstSlots_[dsp::kSpeakerPairs] = {};
+  std::atomic<int> instanceCounts_[dsp::kSpeakerPairs] = {};
   std::atomic<int> nextPair_ = 0;
   std::atomic<Levels> levels_ = Levels{};
   static_assert(std::atomic<Levels>::is_always_lock_free);
 };
 
 // Made and freed on any thread, but not during its own `process`.
-class Port final : public Shared {
+class EffectInstance final : public Shared {
  public:
-  Port(std::shared_ptr<Effect> effect, int pair);
-  Port(const Port&) = delete;
-  Port& operator=(const Port&) = delete;
-  ~Port() override;
+  EffectInstance(std::shared_ptr<Effect> effect, int pair);
+  EffectInstance(const EffectInstance&) = delete;
+  EffectInstance& operator=(const EffectInstance&) = delete;
+  ~EffectInstance() override;
 
-  // Audio thread. One block of interleaved stereo. It is dry until there is a lane for it.
+  // Audio thread. One block of interleaved stereo. The output is dry until a SpeakerPair is free.
   void process(const float* input, float* output);
 
  private:
   std::shared_ptr<Effect> effect_;
   int pair_;
-  Effect::Berth* berth_ = nullptr;
-  // The level at which it let sound through while it had no lane.
+  Effect::Slot* slot_ = nullptr;
+  // The gain at which it passed the dry sound while it had no SpeakerPair.
   std::optional<float> passedDry_;
 };
 

@@ -1,3 +1,4 @@
+// Transforms the rows of the FFT with KISS FFT, and applies the twiddle factors.
 #include "dsp/convolution/fft.h"
 
 #include <kissfft/kissfft.hh>
@@ -6,52 +7,52 @@
 namespace earshot::convolution {
 namespace {
 
-Complex turn(double turns) { return Complex(std::polar(1.0, 2 * std::numbers::pi * turns)); }
+Complex phasor(double turns) { return Complex(std::polar(1.0, 2 * std::numbers::pi * turns)); }
 
 }  // namespace
 
 // For a power of two, KISS FFT neither allocates nor changes its plan.
-struct Transform::RowPlans {
+struct Fft::RowPlans {
   kissfft<float> forward{kBlockFrames, false};
   kissfft<float> inverse{kBlockFrames, true};
 };
 
-Transform::Transform(int blocks) : blocks_(blocks), plans_(std::make_unique<RowPlans>()) {
-  for (int i = 0; i < kBlockFrames; ++i) twist_.push_back(turn(0.25 * i / kBlockFrames));
+Fft::Fft(int blocks) : blocks_(blocks), plans_(std::make_unique<RowPlans>()) {
+  for (int i = 0; i < kBlockFrames; ++i) twist_.push_back(phasor(0.25 * i / kBlockFrames));
   for (int row = 0; row < blocks; ++row) {
-    roots_.push_back(turn(-1.0 * row / blocks));
+    roots_.push_back(phasor(-1.0 * row / blocks));
     for (int column = 0; column < kBlockFrames; ++column) {
-      turns_.push_back(turn(row * (0.25 - column) / (blocks * kBlockFrames)));
+      twiddles_.push_back(phasor(row * (0.25 - column) / (blocks * kBlockFrames)));
     }
   }
 }
 
-Transform::~Transform() = default;
+Fft::~Fft() = default;
 
-void Transform::transformRow(int row, const float* older, const float* newer, Bins* pieces) const {
+void Fft::transformRow(int row, const float* older, const float* newer, Bins* pieces) const {
   Complex samples[kBlockFrames], bins[kBlockFrames];
   for (int i = 0; i < kBlockFrames; ++i) {
     samples[i] = Complex(older[row + i * blocks_], newer[row + i * blocks_]) * twist_[i];
   }
   plans_->forward.transform(samples, bins);
-  const Complex* turns = &turns_[row * kBlockFrames];
+  const Complex* twiddles = &twiddles_[row * kBlockFrames];
   const int columns = kBlockFrames / blocks_;
   for (int piece = 0, column = 0; piece < blocks_; ++piece) {
     for (int at = row * columns; at < (row + 1) * columns; ++at, ++column) {
-      const Complex bin = bins[column] * turns[column];
+      const Complex bin = bins[column] * twiddles[column];
       pieces[piece].real[at] = bin.real();
       pieces[piece].imaginary[at] = bin.imag();
     }
   }
 }
 
-void Transform::restoreRow(int row, const Bins* pieces, float* newer) const {
+void Fft::restoreRow(int row, const Bins* pieces, float* newer) const {
   Complex samples[kBlockFrames], bins[kBlockFrames];
-  const Complex* turns = &turns_[row * kBlockFrames];
+  const Complex* twiddles = &twiddles_[row * kBlockFrames];
   const int columns = kBlockFrames / blocks_;
   for (int piece = 0, column = 0; piece < blocks_; ++piece) {
     for (int at = row * columns; at < (row + 1) * columns; ++at, ++column) {
-      bins[column] = Complex(pieces[piece].real[at], pieces[piece].imaginary[at]) * std::conj(turns[column]);
+      bins[column] = Complex(pieces[piece].real[at], pieces[piece].imaginary[at]) * std::conj(twiddles[column]);
     }
   }
   plans_->inverse.transform(bins, samples);

@@ -1,9 +1,10 @@
-// A Fourier transform of two segments of real samples, each `blocks` long, cut into steps of one block's size so that
-// a long one can be spread over many blocks. Its only use is to convolve, so the order of its bins does not matter.
+// An FFT for convolution, cut into steps of one block's size so that a long one can be spread over many blocks.
 //
-// The segments are the real and imaginary parts of one signal, twisted by a quarter turn over its length. A product of
-// such spectra is a convolution that wraps round into the older segment only, and no bin is special.
-// The signal is then read as `blocks` interleaved rows: first each row is transformed, and then the columns.
+// It transforms two segments of real samples, each `blocks` long. They are the real and imaginary parts of one signal,
+// whose phase is rotated by a quarter turn over its length (the twist). A product of such spectra is a convolution that
+// wraps round into the older segment only, and no bin is special. The order of the bins does not matter.
+//
+// The signal is read as `blocks` interleaved rows: first each row is transformed, and then the columns.
 #pragma once
 
 #include <memory>
@@ -17,11 +18,11 @@ namespace earshot::convolution {
 inline constexpr int kMaxSegmentBlocks = 64;
 
 // Immutable: any thread.
-class Transform {
+class Fft {
  public:
   // A power of two.
-  explicit Transform(int blocks);
-  ~Transform();
+  explicit Fft(int blocks);
+  ~Fft();
 
   int blocks() const { return blocks_; }
 
@@ -29,7 +30,7 @@ class Transform {
   void transformRow(int row, const float* older, const float* newer, Bins* pieces) const;
   void finishPiece(Bins& piece) const { kernels().transformColumns(piece, blocks_, roots_.data()); }
 
-  // The way back, to the newer segment times its length.
+  // The inverse transform. It gives the newer segment, times its length.
   void restorePiece(Bins& piece) const { kernels().restoreColumns(piece, blocks_, roots_.data()); }
   void restoreRow(int row, const Bins* pieces, float* newer) const;
 
@@ -40,7 +41,7 @@ class Transform {
   std::unique_ptr<const RowPlans> plans_;
   std::vector<Complex> twist_;
   // For each row and column.
-  std::vector<Complex> turns_;
+  std::vector<Complex> twiddles_;
   std::vector<Complex> roots_;
 };
 

@@ -1,3 +1,4 @@
+// SIMD loops for convolution: products of spectra, the FFT's columns, and the resampling filter.
 #include "dsp/convolution/kernels.h"
 
 #include "dsp/primitives/simd_vector.h"
@@ -10,21 +11,21 @@ using dsp::EARSHOT_ISA::kLanes;
 using dsp::EARSHOT_ISA::load;
 using dsp::EARSHOT_ISA::store;
 
-struct Pairs {
+struct ComplexVector {
   Floats real;
   Floats imaginary;
 
-  Pairs operator+(const Pairs& other) const { return {real + other.real, imaginary + other.imaginary}; }
-  Pairs operator-(const Pairs& other) const { return {real - other.real, imaginary - other.imaginary}; }
-  Pairs operator*(const Pairs& other) const {
+  ComplexVector operator+(const ComplexVector& other) const { return {real + other.real, imaginary + other.imaginary}; }
+  ComplexVector operator-(const ComplexVector& other) const { return {real - other.real, imaginary - other.imaginary}; }
+  ComplexVector operator*(const ComplexVector& other) const {
     return {xsimd::fnma(imaginary, other.imaginary, real * other.real),
             xsimd::fma(imaginary, other.real, real * other.imaginary)};
   }
 };
 
-Pairs read(const Bins& bins, int at) { return {load(bins.real + at), load(bins.imaginary + at)}; }
+ComplexVector read(const Bins& bins, int at) { return {load(bins.real + at), load(bins.imaginary + at)}; }
 
-void write(Bins& bins, int at, const Pairs& value) {
+void write(Bins& bins, int at, const ComplexVector& value) {
   store(bins.real + at, value.real);
   store(bins.imaginary + at, value.imaginary);
 }
@@ -33,7 +34,8 @@ void write(Bins& bins, int at, const Pairs& value) {
   int i = 0;
   for (; i + 1 < count; i += 2) {
     for (int at = 0; at < kBlockFrames; at += kLanes) {
-      const Pairs both = read(first[i], at) * read(second[i], at) + read(first[i + 1], at) * read(second[i + 1], at);
+      const ComplexVector both =
+          read(first[i], at) * read(second[i], at) + read(first[i + 1], at) * read(second[i + 1], at);
       write(sum, at, read(sum, at) + both);
     }
   }
@@ -51,15 +53,15 @@ void pairRows(int rows, int span, const Complex* roots, const Butterfly& butterf
     if (row & span) continue;
     const Complex root = roots[(row & (span - 1)) * (rows / (2 * span))];
     for (int at = row * columns; at < (row + 1) * columns; at += kLanes) {
-      butterfly(at, at + span * columns, Pairs{Floats(root.real()), Floats(root.imag())});
+      butterfly(at, at + span * columns, ComplexVector{Floats(root.real()), Floats(root.imag())});
     }
   }
 }
 
 [[gnu::flatten]] void transformColumns(Bins& bins, int rows, const Complex* roots) {
   for (int span = rows / 2; span > 0; span /= 2) {
-    pairRows(rows, span, roots, [&](int upper, int lower, const Pairs& root) {
-      const Pairs a = read(bins, upper), b = read(bins, lower);
+    pairRows(rows, span, roots, [&](int upper, int lower, const ComplexVector& root) {
+      const ComplexVector a = read(bins, upper), b = read(bins, lower);
       write(bins, upper, a + b);
       write(bins, lower, (a - b) * root);
     });
@@ -68,8 +70,8 @@ void pairRows(int rows, int span, const Complex* roots, const Butterfly& butterf
 
 [[gnu::flatten]] void restoreColumns(Bins& bins, int rows, const Complex* roots) {
   for (int span = 1; span < rows; span *= 2) {
-    pairRows(rows, span, roots, [&](int upper, int lower, const Pairs& root) {
-      const Pairs a = read(bins, upper), b = read(bins, lower) * Pairs{root.real, -root.imaginary};
+    pairRows(rows, span, roots, [&](int upper, int lower, const ComplexVector& root) {
+      const ComplexVector a = read(bins, upper), b = read(bins, lower) * ComplexVector{root.real, -root.imaginary};
       write(bins, upper, a + b);
       write(bins, lower, a - b);
     });

@@ -8,11 +8,11 @@ namespace earshot::convolution {
 
 using dsp::Stereo;
 
-// With partitions of one block it answers at once. With longer ones it answers two segments late, and does an even
+// With partitions of one block it has no latency. With longer ones its output is two segments late, and it does an even
 // share of a segment's work in each block.
-class Stage {
+class PartitionStage {
  public:
-  explicit Stage(const Partitions& partitions);
+  explicit PartitionStage(const Partitions& partitions);
 
   // Audio thread.
   void addTo(Stereo& output, const Stereo& input);
@@ -20,9 +20,9 @@ class Stage {
 
  private:
   struct Channel {
-    // Three segments: two being transformed, and one being gathered.
+    // Three segments: two being transformed, and one being filled.
     std::vector<float> input;
-    // Two: one being heard, and one being made.
+    // Two segments: one being played, and one being computed.
     std::vector<float> output;
     // For each piece, a ring of its past spectra in which later means older.
     std::vector<Bins> history;
@@ -38,14 +38,14 @@ class Stage {
   const Partitions& partitions_;
   const int blocks_;
   Channel channels_[kChannels];
-  // Counts segments, round both rings.
-  int turn_ = 0;
+  // Counts segments, modulo the lengths of both rings.
+  int segmentIndex_ = 0;
   int block_ = 0;
   int newest_ = 0;
-  // Spectra beyond these are from before a reset and are never read, so it need not clear them.
-  int remembered_ = 0;
+  // How many past spectra are valid. Older ones are from before a reset and are never read, so it need not clear them.
+  int historyCount_ = 0;
   int nextStep_ = 0;
-  float spent_ = 0;
+  float spentCost_ = 0;
 };
 
 }  // namespace earshot::convolution

@@ -1,3 +1,4 @@
+// A polyphase windowed-sinc resampler for impulse responses.
 #include "dsp/convolution/resample.h"
 
 #include <algorithm>
@@ -11,9 +12,10 @@ namespace earshot::convolution {
 namespace {
 
 // A sinc under a Kaiser window, in samples of the lower rate: flat to 93 % of its Nyquist frequency, and 100 dB down
-// from 107 %.
+// from 107 %. A longer reach is steeper and slower, and a larger beta rejects more but is less steep.
 constexpr double kReachSamples = 48;
 constexpr double kKaiserBeta = 10;
+// The filter is interpolated between this many phases. Chosen by hand: more are more exact, and slower to design.
 constexpr double kPhasesPerSample = 512;
 
 double windowedSinc(double samples) {

@@ -1,3 +1,4 @@
+// Resamples an impulse response to the mix rate.
 #pragma once
 
 #include <span>

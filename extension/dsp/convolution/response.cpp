@@ -1,3 +1,4 @@
+// Splits an impulse response into a head and a tail, and transforms their partitions.
 #include "dsp/convolution/response.h"
 
 #include <algorithm>
@@ -5,8 +6,9 @@
 namespace earshot::convolution {
 namespace {
 
-// Up to here, a tail's transforms cost more than its fewer partitions save.
-constexpr int kMostHeadOnlyBlocks = 64;
+// Up to this length, a tail's transforms cost more than its fewer partitions save. Chosen by hand: it affects only
+// time.
+constexpr int kMaxHeadOnlyBlocks = 64;
 
 int wholeParts(size_t frames, int partFrames) { return static_cast<int>((frames + partFrames - 1) / partFrames); }
 
@@ -17,8 +19,8 @@ int tailSegmentBlocks(int blocks) {
   return size;
 }
 
-std::vector<Bins> spectraOf(Samples samples, const Transform& transform, int count) {
-  const int blocks = transform.blocks();
+std::vector<Bins> spectraOf(Samples samples, const Fft& fft, int count) {
+  const int blocks = fft.blocks();
   const size_t frames = blocks * kBlockFrames;
   const std::vector<float> silence(frames);
   std::vector<float> segment(frames);
@@ -26,9 +28,9 @@ std::vector<Bins> spectraOf(Samples samples, const Transform& transform, int cou
   for (int partition = 0; partition < count; ++partition) {
     const Samples rest = samples.subspan(partition * frames);
     for (size_t i = 0; i < frames; ++i) segment[i] = i < rest.size() ? rest[i] / frames : 0;
-    for (int row = 0; row < blocks; ++row) transform.transformRow(row, segment.data(), silence.data(), pieces.data());
+    for (int row = 0; row < blocks; ++row) fft.transformRow(row, segment.data(), silence.data(), pieces.data());
     for (int piece = 0; piece < blocks; ++piece) {
-      transform.finishPiece(pieces[piece]);
+      fft.finishPiece(pieces[piece]);
       spectra[piece * count + partition] = pieces[piece];
     }
   }
@@ -38,14 +40,14 @@ std::vector<Bins> spectraOf(Samples samples, const Transform& transform, int cou
 }  // namespace
 
 Partitions::Partitions(Samples left, Samples right, int segmentBlocks)
-    : transform_(segmentBlocks), count_(wholeParts(left.size(), segmentBlocks * kBlockFrames)) {
-  spectra_[0] = spectraOf(left, transform_, count_);
-  if (!right.empty()) spectra_[1] = spectraOf(right, transform_, count_);
+    : fft_(segmentBlocks), count_(wholeParts(left.size(), segmentBlocks * kBlockFrames)) {
+  spectra_[0] = spectraOf(left, fft_, count_);
+  if (!right.empty()) spectra_[1] = spectraOf(right, fft_, count_);
 }
 
 Response::Response(Samples left, Samples right) : blocks(wholeParts(left.size(), kBlockFrames)) {
   if (blocks == 0) return;
-  if (blocks <= kMostHeadOnlyBlocks) {
+  if (blocks <= kMaxHeadOnlyBlocks) {
     head = std::make_unique<Partitions>(left, right, 1);
     return;
   }

@@ -15,7 +15,7 @@ class Partitions {
   // An empty `right` is the same as `left`.
   Partitions(Samples left, Samples right, int segmentBlocks);
 
-  const Transform& transform() const { return transform_; }
+  const Fft& fft() const { return fft_; }
   int count() const { return count_; }
   // That piece of each partition's spectrum, from the earliest.
   const Bins* pieces(int channel, int piece) const {
@@ -23,13 +23,13 @@ class Partitions {
   }
 
  private:
-  Transform transform_;
+  Fft fft_;
   int count_;
   std::vector<Bins> spectra_[kChannels];
 };
 
-// The head is in partitions of one block, so it adds no latency. The tail's are long, and so few. It begins two of its
-// own partitions in: one to gather a segment of input, and one to work on it.
+// The head is in partitions of one block, so it adds no latency. The tail's partitions are long, and so few. The tail
+// begins two of them into the response: the time to collect a segment of input, and the time to work on it.
 struct Response {
   // An empty `right` is the same as `left`, and is otherwise as long. An empty `left` is no response.
   Response(Samples left, Samples right);

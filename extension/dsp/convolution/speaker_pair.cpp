@@ -1,3 +1,4 @@
+// Crossfades between convolvers, and mixes the dry and the wet signal.
 #include "dsp/convolution/speaker_pair.h"
 
 #include "dsp/primitives/denormals.h"
@@ -6,11 +7,12 @@
 namespace earshot::convolution {
 namespace {
 
-// Far above any sound, and low enough that no sum of products overflows.
-constexpr float kMostAmplitude = 1e6f;
-// Of a change of level or of response.
+// Chosen by hand: far above any sound, and low enough that no sum of products overflows.
+constexpr float kMaxAmplitude = 1e6f;
+// Of a change of gain or of response. Chosen by hand: shorter clicks, and longer makes the next change wait.
 constexpr double kFadeSeconds = 0.064;
-// Longer than any driver waits between mixes, at a usual rate and at a low one.
+// A tail is dropped once Godot has not mixed it for both of these. Chosen by hand, to be longer than any driver waits
+// between mixes, at a usual rate and at a low one. Longer would let an old tail resume after a short sleep.
 constexpr double kStaleSeconds = 0.5;
 constexpr double kStaleBlocks = 16;
 
@@ -23,14 +25,14 @@ void scale(const Stereo& from, Stereo& to, const Gain& gainAt) {
 
 }  // namespace
 
-void Lane::offer(std::shared_ptr<const Response> response) {
+void SpeakerPair::queueResponse(std::shared_ptr<const Response> response) {
   auto convolver = std::make_unique<Convolver>(std::move(response));
   while (retired_.pop()) {
   }
-  delete offered_.exchange(convolver.release(), std::memory_order_acq_rel);
+  delete pending_.exchange(convolver.release(), std::memory_order_acq_rel);
 }
 
-void Lane::tend(double elapsedSeconds, double mixRateHz) {
+void SpeakerPair::update(double elapsedSeconds, double mixRateHz) {
   const double blockSeconds = kBlockFrames / mixRateHz;
   wantedFadeBlocks_.store(std::max<int>(2, std::lround(kFadeSeconds / blockSeconds)), std::memory_order_relaxed);
   const double staleSeconds = std::max(kStaleSeconds, kStaleBlocks * blockSeconds);
@@ -41,38 +43,38 @@ void Lane::tend(double elapsedSeconds, double mixRateHz) {
   if (!wasStale && unmixedSeconds_ > staleSeconds) isStale_.store(true, std::memory_order_relaxed);
 }
 
-// Never in the middle of a fade.
-void Lane::followRate() {
-  if (handedBlocks_ == fadeBlocks_ && dismissedBlocks_ == 0)
-    handedBlocks_ = fadeBlocks_ = wantedFadeBlocks_.load(std::memory_order_relaxed);
+// The length of a fade follows the mix rate, but never changes in the middle of one.
+void SpeakerPair::updateFadeLength() {
+  if (crossfadedBlocks_ == fadeBlocks_ && fadedOutBlocks_ == 0)
+    crossfadedBlocks_ = fadeBlocks_ = wantedFadeBlocks_.load(std::memory_order_relaxed);
 }
 
-float Lane::risen(int block, int frame) const {
-  return dsp::eased((block + (frame + 0.5f) / kBlockFrames) / fadeBlocks_);
+float SpeakerPair::fadeInGain(int block, int frame) const {
+  return dsp::smoothstep((block + (frame + 0.5f) / kBlockFrames) / fadeBlocks_);
 }
 
-void Lane::joinSound(float dry) {
+void SpeakerPair::fadeInFromDry(float dry) {
   isStale_.store(false, std::memory_order_relaxed);
-  forget();
-  followRate();
+  clearTails();
+  updateFadeLength();
   wasSilent_ = false;
-  handedBlocks_ = current_ ? 0 : fadeBlocks_;
+  crossfadedBlocks_ = current_ ? 0 : fadeBlocks_;
   ramp_.reset({dry, 0});
   levels_.reset(ramp_.value());
 }
 
-void Lane::process(const float* input, float* output, Levels levels) {
+void SpeakerPair::process(const float* input, float* output, Levels levels) {
   const dsp::FlushDenormals flush;
   wasMixed_.store(true, std::memory_order_relaxed);
-  if (isStale_.exchange(false, std::memory_order_relaxed)) forget();
-  const bool wasQuiet = wasSilent_ && !leaving_ && !(current_ && current_->isRinging());
-  followRate();
-  takeOffer();
+  if (isStale_.exchange(false, std::memory_order_relaxed)) clearTails();
+  const bool wasQuiet = wasSilent_ && !outgoing_ && !(current_ && current_->isRinging());
+  updateFadeLength();
+  takePending();
 
   float peak = 0;
   for (int channel = 0; channel < kChannels; ++channel) {
     for (int i = 0; i < kBlockFrames; ++i) dry_[channel].samples[i] = input[kChannels * i + channel];
-    peak = std::max(peak, dsp::signalKernels().sanitize(dry_[channel].samples, kMostAmplitude));
+    peak = std::max(peak, dsp::signalKernels().sanitize(dry_[channel].samples, kMaxAmplitude));
   }
   wasSilent_ = peak == 0;
   convolve(wasSilent_);
@@ -80,51 +82,51 @@ void Lane::process(const float* input, float* output, Levels levels) {
 }
 
 // A tail that stood still while its bus slept, or its effect was off, must not resume under the next sound.
-void Lane::forget() {
-  if (leaving_) retireLeaving();
+void SpeakerPair::clearTails() {
+  if (outgoing_) retireOutgoing();
   if (current_) current_->reset();
-  handedBlocks_ = fadeBlocks_;
+  crossfadedBlocks_ = fadeBlocks_;
   wasSilent_ = true;
 }
 
-void Lane::retireLeaving() {
-  retired_.try_enqueue(std::move(leaving_));
-  dismissedBlocks_ = 0;
+void SpeakerPair::retireOutgoing() {
+  retired_.try_enqueue(std::move(outgoing_));
+  fadedOutBlocks_ = 0;
 }
 
-void Lane::takeOffer() {
-  if (leaving_ || handedBlocks_ < fadeBlocks_ || !offered_.load(std::memory_order_relaxed)) return;
-  leaving_ = std::move(current_);
-  current_.reset(offered_.exchange(nullptr, std::memory_order_acq_rel));
+void SpeakerPair::takePending() {
+  if (outgoing_ || crossfadedBlocks_ < fadeBlocks_ || !pending_.load(std::memory_order_relaxed)) return;
+  outgoing_ = std::move(current_);
+  current_.reset(pending_.exchange(nullptr, std::memory_order_acq_rel));
   // A sound that starts now has the new response from its first sample.
-  if (!wasSilent_) handedBlocks_ = 0;
+  if (!wasSilent_) crossfadedBlocks_ = 0;
 }
 
-void Lane::convolve(bool isSilent) {
+void SpeakerPair::convolve(bool isSilent) {
   wet_ = {};
-  const bool isHanding = handedBlocks_ < fadeBlocks_;
-  if (leaving_) {
-    scale(dry_, fed_, [&](int i) { return isHanding ? 1 - risen(handedBlocks_, i) : 0; });
-    leaving_->addTo(wet_, fed_, isSilent || !isHanding);
-    if (!isHanding && (dismissedBlocks_ > 0 || offered_.load(std::memory_order_relaxed))) {
-      scale(wet_, wet_, [&](int i) { return 1 - risen(dismissedBlocks_, i); });
-      ++dismissedBlocks_;
+  const bool isCrossfading = crossfadedBlocks_ < fadeBlocks_;
+  if (outgoing_) {
+    scale(dry_, fadedInput_, [&](int i) { return isCrossfading ? 1 - fadeInGain(crossfadedBlocks_, i) : 0; });
+    outgoing_->addTo(wet_, fadedInput_, isSilent || !isCrossfading);
+    if (!isCrossfading && (fadedOutBlocks_ > 0 || pending_.load(std::memory_order_relaxed))) {
+      scale(wet_, wet_, [&](int i) { return 1 - fadeInGain(fadedOutBlocks_, i); });
+      ++fadedOutBlocks_;
     }
-    if (!isHanding && (dismissedBlocks_ == fadeBlocks_ || !leaving_->isRinging())) retireLeaving();
+    if (!isCrossfading && (fadedOutBlocks_ == fadeBlocks_ || !outgoing_->isRinging())) retireOutgoing();
   }
-  if (isHanding) {
-    scale(dry_, fed_, [&](int i) { return risen(handedBlocks_, i); });
-    ++handedBlocks_;
+  if (isCrossfading) {
+    scale(dry_, fadedInput_, [&](int i) { return fadeInGain(crossfadedBlocks_, i); });
+    ++crossfadedBlocks_;
   }
-  if (current_) current_->addTo(wet_, isHanding ? fed_ : dry_, isSilent);
+  if (current_) current_->addTo(wet_, isCrossfading ? fadedInput_ : dry_, isSilent);
 }
 
-void Lane::mix(float* output, Levels levels, bool wasQuiet) {
+void SpeakerPair::mix(float* output, Levels levels, bool wasQuiet) {
   if (wasQuiet) {
     ramp_.reset({levels.dry, levels.wet});
     levels_.reset(ramp_.value());
   }
-  ramp_.aim({levels.dry, levels.wet}, fadeBlocks_);
+  ramp_.setTarget({levels.dry, levels.wet}, fadeBlocks_);
   levels_.push(ramp_.step());
   for (int channel = 0; channel < kChannels; ++channel) {
     dsp::Block sum;

@@ -1,7 +1,8 @@
-// One speaker pair of one bus: its levels, its changes of response, and the crossing of convolvers between threads.
+// The convolution of one speaker pair of one bus: its dry and wet gains, and its changes of impulse response.
 //
-// A change fades the input from the old convolver to the new one, and the old tail rings out. Only two ever run: a
-// further change first fades out the older tail.
+// Convolvers are made and freed on the owner's thread, and handed to the audio thread here. A change crossfades the
+// input from the old convolver to the new one, and the old tail rings out. Only two ever run: a further change first
+// fades out the older tail.
 #pragma once
 
 #include <readerwriterqueue/readerwriterqueue.h>
@@ -18,34 +19,34 @@ struct alignas(8) Levels {
   float wet = 0;
 };
 
-class Lane {
+class SpeakerPair {
  public:
-  Lane() = default;
-  Lane(const Lane&) = delete;
-  Lane& operator=(const Lane&) = delete;
-  ~Lane() { delete offered_.load(); }
+  SpeakerPair() = default;
+  SpeakerPair(const SpeakerPair&) = delete;
+  SpeakerPair& operator=(const SpeakerPair&) = delete;
+  ~SpeakerPair() { delete pending_.load(); }
 
-  // The owner's thread. The newest offer wins.
-  void offer(std::shared_ptr<const Response> response);
-  // Frees what the audio thread is done with, and notices when Godot no longer mixes this lane.
-  void tend(double elapsedSeconds, double mixRateHz);
+  // The owner's thread. The newest response wins.
+  void queueResponse(std::shared_ptr<const Response> response);
+  // Frees what the audio thread is done with, and notices when Godot no longer mixes this pair.
+  void update(double elapsedSeconds, double mixRateHz);
 
   // Audio thread. One block of interleaved stereo.
   void process(const float* input, float* output, Levels levels);
-  // Audio thread. Sound has been passing at this level without it, so it has to fade in.
-  void joinSound(float dry);
+  // Audio thread. Dry sound has been passing at this gain without it, so it has to fade in.
+  void fadeInFromDry(float dry);
 
  private:
-  void followRate();
-  float risen(int block, int frame) const;
-  void forget();
-  void takeOffer();
+  void updateFadeLength();
+  float fadeInGain(int block, int frame) const;
+  void clearTails();
+  void takePending();
   void convolve(bool isSilent);
-  void retireLeaving();
+  void retireOutgoing();
   void mix(float* output, Levels levels, bool wasQuiet);
 
-  std::atomic<Convolver*> offered_ = nullptr;
-  // Each offer empties it first, so it never holds more than the two that ran and the one that waited.
+  std::atomic<Convolver*> pending_ = nullptr;
+  // `queueResponse` empties it first, so it never holds more than the two that ran and the one that waited.
   moodycamel::ReaderWriterQueue<std::unique_ptr<Convolver>> retired_{4};
   std::atomic<bool> wasMixed_ = false;
   std::atomic<bool> isStale_ = false;
@@ -54,15 +55,15 @@ class Lane {
 
   // All below is the audio thread's.
   std::unique_ptr<Convolver> current_;
-  std::unique_ptr<Convolver> leaving_;
+  std::unique_ptr<Convolver> outgoing_;
   int fadeBlocks_ = 1;
-  // Blocks into the fade of the input to `current_`, and into that of the output of `leaving_`.
-  int handedBlocks_ = fadeBlocks_;
-  int dismissedBlocks_ = 0;
+  // How many blocks have passed of the input's crossfade to `current_`, and of the fade-out of `outgoing_`.
+  int crossfadedBlocks_ = fadeBlocks_;
+  int fadedOutBlocks_ = 0;
   bool wasSilent_ = true;
   dsp::Ramp<2> ramp_;
   dsp::Spline<2> levels_;
-  Stereo dry_, wet_, fed_;
+  Stereo dry_, wet_, fadedInput_;
 };
 
 }  // namespace earshot::convolution

@@ -1,3 +1,4 @@
+// Designs and runs the linear-phase FIR filters at the two band edges.
 #include "dsp/mixer/band_filter.h"
 
 #include <numbers>
@@ -8,7 +9,8 @@
 namespace earshot::dsp {
 namespace {
 
-// Longer is steeper, and makes every sound later.
+// Chosen by hand. It is most of the renderer's latency, and leaves the edge between low and mid about 200 Hz wide.
+// Longer is steeper, but delays every sound and costs time.
 constexpr double kHalfLengthSeconds = 1.0 / 150;
 
 // A sinc under a power of the cosine window. A higher power is less steep, and leaks less far away.
@@ -45,9 +47,9 @@ void BandFilter::apply(const StereoPlanes& planes, Stereo& out) {
       std::copy_n(planes[plane][ear].samples, kBlockFrames, inputs_[plane][ear].advance());
     }
     float* sum = out[ear].samples;
-    std::copy_n(inputs_[kWhole][ear].block() - latencyFrames_, kBlockFrames, sum);
-    signalKernels().addFiltered(inputs_[kLowExtra][ear].block(), lowPass_.data(), lowPass_.size(), sum);
-    signalKernels().addFiltered(inputs_[kHighExtra][ear].block(), highPass_.data(), highPass_.size(), sum);
+    std::copy_n(inputs_[kFullBand][ear].block() - latencyFrames_, kBlockFrames, sum);
+    signalKernels().addFiltered(inputs_[kLowDifference][ear].block(), lowPass_.data(), lowPass_.size(), sum);
+    signalKernels().addFiltered(inputs_[kHighDifference][ear].block(), highPass_.data(), highPass_.size(), sum);
   }
 }
 

@@ -1,4 +1,6 @@
-// Filters a bus's three planes and sums them. Linear phase keeps every tap a compact pulse, whatever its gains.
+// The three-band equaliser of a bus: filters its three planes (see block.h) and sums them.
+//
+// The filters have linear phase, which keeps every tap a compact pulse whatever its gains.
 #pragma once
 
 #include "dsp/primitives/history.h"

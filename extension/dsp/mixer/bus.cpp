@@ -1,11 +1,12 @@
+// Runs a bus's stages for one block, and puts it to sleep once it is silent.
 #include "dsp/mixer/bus.h"
 
 #include "dsp/primitives/kernels.h"
 
 namespace earshot::dsp {
 
-// The spare blocks leave every filter, and the protection after them, holding silence.
-Bus::Bus(const Hrtf& hrtf, const NetworkDesign& design, int sampleRate)
+// The four spare blocks of `tailBlocks_` flush every filter, and the protection after them, with silence.
+Bus::Bus(const Hrtf& hrtf, const FdnDesign& design, int sampleRate)
     : inputs_{{}, Reverb(design, sampleRate)},
       decoder_(hrtf),
       bands_(kSpeakerPairs, BandFilter(sampleRate)),
@@ -21,22 +22,23 @@ void Bus::cutTail() {
   if (inputs_.reverb.isRinging() && cutBlocksLeft_ == 0) cutBlocksLeft_ = cutBlocks_;
 }
 
-void Bus::empty(const Head& head) {
+void Bus::clear(const Head& head) {
   inputs().reverb.reset();
   cutBlocksLeft_ = 0;
   while (isAwake()) apply(head, kSpeakerPairs);
 }
 
-// It outlasts the ramp of the voices that are turned down with it, so that they leave nothing behind.
+// The fade outlasts the ramp of voices that are turned down at the same time, so they leave nothing in the reverb.
 void Bus::fadeReverb() {
   fading_.fill({});
   inputs_.reverb.apply(fading_);
   const auto levelAt = [&](int blocksLeft) { return std::clamp((blocksLeft - 1.0f) / (cutBlocks_ - 1), 0.0f, 1.0f); };
-  const Curve gain = Curve::through(levelAt(cutBlocksLeft_ + 1), levelAt(cutBlocksLeft_), levelAt(cutBlocksLeft_ - 1));
+  const Curve gain =
+      Curve::fromPoints(levelAt(cutBlocksLeft_ + 1), levelAt(cutBlocksLeft_), levelAt(cutBlocksLeft_ - 1));
   for (int channel = 0; channel < kFieldChannels; ++channel)
     signalKernels().addScaled(fading_[channel].samples, gain, inputs_.field[channel].samples);
-  inputs_.isReverbEmptied = --cutBlocksLeft_ == 0;
-  if (inputs_.isReverbEmptied) inputs_.reverb.reset();
+  inputs_.isReverbCleared = --cutBlocksLeft_ == 0;
+  if (inputs_.isReverbCleared) inputs_.reverb.reset();
 }
 
 void Bus::apply(const Head& head, int pairs) {
@@ -44,7 +46,7 @@ void Bus::apply(const Head& head, int pairs) {
     fadeReverb();
   } else {
     inputs_.reverb.apply(inputs_.field);
-    inputs_.isReverbEmptied = false;
+    inputs_.isReverbCleared = false;
   }
   decoder_.apply(inputs_.field, head, inputs_.speakers);
   for (int pair = 0; pair < pairs; ++pair) {

@@ -1,4 +1,4 @@
-// What voices mix into, and the stages that they share from there to the speakers.
+// One bus of the renderer: the inputs that voices mix into, then its reverb, ambisonic decoder and band filters.
 #pragma once
 
 #include "dsp/mixer/band_filter.h"
@@ -16,20 +16,21 @@ class Bus {
   };
   struct Inputs : TapInputs {
     Reverb reverb;
-    // A cut ended with the last block.
-    bool isReverbEmptied = false;
+    // True for one block after `cutTail` has finished and cleared the reverb.
+    bool isReverbCleared = false;
   };
 
-  Bus(const Hrtf& hrtf, const NetworkDesign& design, int sampleRate);
+  Bus(const Hrtf& hrtf, const FdnDesign& design, int sampleRate);
 
   // Wakes the bus for this block.
   Inputs& inputs();
   // Renders the first `pairs` speaker pairs, and clears the inputs.
   void apply(const Head& head, int pairs);
+  // Fades the reverb out, and then clears it.
   void cutTail();
-  // At once, for a bus that is not being heard.
-  void empty(const Head& head);
-  // For how long it can sound after its inputs have fallen silent, the reverb aside.
+  // Clears everything at once, with no fade. For a bus that is not being heard.
+  void clear(const Head& head);
+  // How long it can sound after its inputs have fallen silent, not counting the reverb.
   int tailBlocks() const { return tailBlocks_; }
   // A bus that sleeps is silent and costs nothing.
   bool isAwake() const { return blocksLeft_ > 0; }
@@ -39,7 +40,7 @@ class Bus {
   void fadeReverb();
 
   Inputs inputs_;
-  Decoder decoder_;
+  AmbisonicDecoder decoder_;
   std::vector<BandFilter> bands_;
   std::array<Stereo, kSpeakerPairs> outputs_;
   Field fading_;

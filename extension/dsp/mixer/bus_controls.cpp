@@ -1,3 +1,4 @@
+// Ramps a bus's gain, and runs and crossfades its low-pass.
 #include "dsp/mixer/bus_controls.h"
 
 #include <limits>
@@ -8,19 +9,22 @@
 
 namespace earshot::dsp {
 
-void Treatment::aim(const BusSettings& settings) {
+void BusControls::setTarget(const BusSettings& settings) {
   wanted_.draft() = settings;
   wanted_.draft().gain = safeAmplitude(settings.gain);
   wanted_.send();
 }
 
-void Treatment::step(bool isSilent) {
+void BusControls::step(bool isSilent) {
   if (const BusSettings* wanted = wanted_.take()) settings_ = *wanted;
   const Ramp<1>::Point gain{settings_.isPaused ? 0 : settings_.gain};
   if (!isFrozen()) pausedBlocks_ = settings_.isPaused ? pausedBlocks_ + 1 : 0;
   wasFiltered_ = isFiltered_;
   isFiltered_ = settings_.lowPassHz > 0;
-  if (isFiltered_) tangent_ = std::tan(std::numbers::pi_v<float> * std::min(settings_.lowPassHz / sampleRate_, 0.45f));
+  if (isFiltered_) {
+    const float cycles = std::min<float>(settings_.lowPassHz / sampleRate_, kMaxCyclesPerFrame);
+    tangent_ = std::tan(std::numbers::pi_v<float> * cycles);
+  }
   if (isSilent || !wasFiltered_) filters_ = {};
   if (isSilent) {
     ramp_.reset(gain);
@@ -28,12 +32,13 @@ void Treatment::step(bool isSilent) {
     wasFiltered_ = isFiltered_;
     if (settings_.isPaused) pausedBlocks_ = std::numeric_limits<int>::max();
   }
-  ramp_.aim(gain, rampBlocks_);
+  ramp_.setTarget(gain, rampBlocks_);
   gain_.push(ramp_.step());
 }
 
 // A fourth-order Butterworth of two trapezoidal state-variable filters (Simper, 2013).
-void Treatment::lowPass(FilterState& state, float* samples) const {
+void BusControls::lowPass(FilterState& state, float* samples) const {
+  // 2·cos(π/8) and 2·cos(3π/8).
   constexpr float kDampings[kStages] = {1.8477591f, 0.7653669f};
   for (int stage = 0; stage < kStages; ++stage) {
     auto [band, low] = state[stage];
@@ -48,19 +53,19 @@ void Treatment::lowPass(FilterState& state, float* samples) const {
   }
 }
 
-void Treatment::apply(int channel, const float* samples, float* treated) {
+void BusControls::apply(int channel, const float* samples, float* adjusted) {
   Block filtered;
   if (wasFiltered_ || isFiltered_) {
     std::copy_n(samples, kBlockFrames, filtered.samples);
     lowPass(filters_[channel], filtered.samples);
     for (int i = 0; wasFiltered_ != isFiltered_ && i < kBlockFrames; ++i) {
       const float u = static_cast<float>(isFiltered_ ? i : kBlockFrames - i) / kBlockFrames;
-      filtered.samples[i] = samples[i] + eased(u) * (filtered.samples[i] - samples[i]);
+      filtered.samples[i] = samples[i] + smoothstep(u) * (filtered.samples[i] - samples[i]);
     }
     samples = filtered.samples;
   }
-  std::fill_n(treated, kBlockFrames, 0.0f);
-  signalKernels().addScaled(samples, gain_.curve(0), treated);
+  std::fill_n(adjusted, kBlockFrames, 0.0f);
+  signalKernels().addScaled(samples, gain_.curve(0), adjusted);
 }
 
 }  // namespace earshot::dsp

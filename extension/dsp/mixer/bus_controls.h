@@ -1,4 +1,4 @@
-// What is done to the whole of a bus, tails included: its volume, a pause and a low-pass.
+// The controls of a whole bus: its volume, pause and low-pass. They act after the reverb, so they reach tails too.
 #pragma once
 
 #include "dsp/primitives/mailbox.h"
@@ -6,18 +6,18 @@
 
 namespace earshot::dsp {
 
-class Treatment {
+class BusControls {
  public:
-  explicit Treatment(int sampleRate) : sampleRate_(sampleRate), rampBlocks_(rampBlocksAt(sampleRate)) {}
+  explicit BusControls(int sampleRate) : sampleRate_(sampleRate), rampBlocks_(rampBlocksAt(sampleRate)) {}
 
   // Main thread.
-  void aim(const BusSettings& settings);
+  void setTarget(const BusSettings& settings);
 
   // Audio thread, at the start of a block. A bus that is silent takes its settings at once.
   void step(bool isSilent);
-  // Once a pause has faded it out, the bus and its voices stand still.
+  // True once a pause has faded the bus out. It and its voices then stand still.
   bool isFrozen() const { return settings_.isPaused && pausedBlocks_ > rampBlocks_ + 2 * kSettlingBlocks; }
-  void apply(int channel, const float* samples, float* treated);
+  void apply(int channel, const float* samples, float* adjusted);
 
  private:
   static constexpr int kStages = 2;

@@ -1,3 +1,4 @@
+// Works out the gains of the slow gain control and the limiter.
 #include "dsp/mixer/protection.h"
 
 #include <cmath>
@@ -6,32 +7,40 @@
 namespace earshot::dsp {
 namespace {
 
+// The highest amplitude that comes out. Chosen by hand: just under full scale, to leave room for rounding.
 constexpr float kCeiling = 0.999f;
+// Chosen by hand. Longer lets the gain fall more smoothly before a peak, and delays every sound.
 constexpr double kLookAheadSeconds = 0.0008;
-// Longer than half a period of the deepest bass, so that the gain does not ride its waves.
+// Half a period of 20 Hz, so that the gain does not follow the waveform of deep bass. Longer ducks for longer.
 constexpr double kHoldSeconds = 0.025;
+// Chosen by hand. Shorter makes the level pump, and longer ducks what follows a peak.
 constexpr double kLimiterReleaseSeconds = 0.08;
-// One shot hardly moves the slow control; a second of overload does.
+// Chosen by hand, so that one shot hardly moves the slow gain but a second of overload does.
 constexpr double kSlowAttackSeconds = 0.5;
+// Chosen by hand. Shorter swells between bursts, and longer keeps the mix quiet after them.
 constexpr double kSlowReleaseSeconds = 2;
-// A releasing gain aims this far past its goal, and so arrives.
+// A release heads for this factor times its goal, since an exponential would never arrive. Chosen by hand: a larger
+// factor arrives sooner, with more of a corner.
 constexpr float kOvershoot = 1.02f;
 
-double shareOf(double frames, double seconds, int sampleRate) { return -std::expm1(-frames / (seconds * sampleRate)); }
+// The coefficient of a one-pole smoother with a time constant of `seconds`, stepped every `frames`.
+double smoothingCoefficient(double frames, double seconds, int sampleRate) {
+  return -std::expm1(-frames / (seconds * sampleRate));
+}
 
 }  // namespace
 
 Protection::Protection(int sampleRate)
     : lookAheadFrames_(std::lround(kLookAheadSeconds * sampleRate)),
       holdFrames_(std::lround(kHoldSeconds * sampleRate)),
-      slowAttack_(shareOf(kBlockFrames, kSlowAttackSeconds, sampleRate)),
-      slowRelease_(shareOf(kBlockFrames, kSlowReleaseSeconds, sampleRate)),
-      limiterRelease_(shareOf(1, kLimiterReleaseSeconds, sampleRate)),
+      slowAttack_(smoothingCoefficient(kBlockFrames, kSlowAttackSeconds, sampleRate)),
+      slowRelease_(smoothingCoefficient(kBlockFrames, kSlowReleaseSeconds, sampleRate)),
+      limiterRelease_(smoothingCoefficient(1, kLimiterReleaseSeconds, sampleRate)),
       allowed_(lookAheadFrames_) {
   std::fill_n(allowed_.advance(), kBlockFrames, 1.0f);
 }
 
-void Protection::controlSlowly(float peak) {
+void Protection::updateSlowGain(float peak) {
   const float wanted = kCeiling / std::max(peak, kCeiling);
   if (wanted < slowGain_) {
     slowGain_ += slowAttack_ * (wanted - slowGain_);
@@ -70,7 +79,7 @@ const float* Protection::apply(const Stereo& sum, bool isOn) {
   }
   if (!isOn) slowGain_ = 1;
   const float slowStart = slowGain_;
-  if (isOn) controlSlowly(peak);
+  if (isOn) updateSlowGain(peak);
   limit(sum, isOn, slowStart);
   return gains_.samples;
 }

@@ -1,5 +1,7 @@
-// One gain for all buses that keeps their sum within full scale. A slow control takes the lasting part of an
-// overload, and a limiter that looks ahead takes the rest. Below full scale the gain is exactly 1.
+// Output protection: an automatic gain control and a look-ahead limiter, which keep the sum of all buses in range.
+//
+// They give one gain for all buses. The slow gain control takes the lasting part of an overload, and the limiter takes
+// the rest. Below full scale the gain is exactly 1.
 #pragma once
 
 #include "dsp/primitives/history.h"
@@ -15,7 +17,7 @@ class Protection {
   int latencyFrames() const { return lookAheadFrames_; }
 
  private:
-  void controlSlowly(float peak);
+  void updateSlowGain(float peak);
   void limit(const Stereo& sum, bool isOn, float slowStart);
 
   int lookAheadFrames_;

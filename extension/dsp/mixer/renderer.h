@@ -1,4 +1,12 @@
-// The renderer's whole interface: sounds and tap tables in, blocks out. Each member names its thread.
+// The renderer's whole interface: dry sounds and tap tables go in, and blocks of audio come out.
+//
+// per voice                                   per bus                                        all buses
+// sound ─▶ delay line ─┬─ taps ─────────────▶ field ─▶ head rotation ─▶ decoder ─┬▶ band ──▶ protection
+//                      ├─ reverb send ──────▶ reverb ──┘                         │  filters
+//                      └─ taps with an HRIR of their own ────────────────────────┘
+//
+// Each member names its thread. The audio thread takes no lock and allocates nothing. On one instruction set, and with
+// no time budget, the same calls give the same samples.
 #pragma once
 
 #include <algorithm>
@@ -9,8 +17,12 @@
 
 namespace earshot::dsp {
 
+// The size of the blocks in which Godot mixes.
 inline constexpr int kBlockFrames = 512;
+// Chosen by hand. A bus takes memory only once it is opened, but each block looks at every slot.
 inline constexpr int kMaxBuses = 64;
+// The hard limit, which sizes the queues so that the audio thread never allocates. Chosen by hand, above the largest
+// voice budget.
 inline constexpr int kMaxVoices = 1024;
 // In Godot's order: front, centre and LFE, rear, side.
 inline constexpr int kSpeakerPairs = 4;
@@ -28,7 +40,7 @@ class Sound {
   }
 };
 
-// One that defines `readStereo` instead.
+// A Sound that defines `readStereo` instead. Its mono signal is the mean of both channels.
 class StereoSound : public Sound {
  public:
   int read(float* samples, int frames, float pitch) final {
@@ -50,10 +62,11 @@ class Voice : public Shared {
   virtual void setPitch(float pitch) = 0;
   virtual void setPaused(bool paused) = 0;
   virtual void stop() = 0;
-  // Crossfades. What it has already given to a reverb stays on that bus. One that is not open is ignored.
+  // Crossfades. What the voice has already sent to a reverb stays on the old bus. A bus that is not open is ignored.
   virtual void setBus(int bus) = 0;
 
-  enum class State { playing, echoing, done };
+  // `ringingOut`: the dry sound has ended, but delayed taps are still playing it.
+  enum class State { playing, ringingOut, done };
   // Any thread.
   virtual State state() const = 0;
   // Samples that are not finite are played as silence.
@@ -69,12 +82,12 @@ struct VoiceStart {
   float pitch = 1;
   // Sizes the delay line. Longer delays are held at this.
   double maxDelaySeconds = 1;
-  // Where this is more, the line grows up to it as the tables' delays do.
+  // If this is more, the delay line grows up to it as the tables' delays do. A second takes 384 kB at 48 kHz.
   double grownDelaySeconds = 0;
-  // Besides its taps, it goes as it is to the front left and right.
+  // Besides its taps, the dry sound goes straight to the front left and right speakers.
   bool isFlat = false;
   bool isPaused = false;
-  // As after a pause, for a sound that is taken up in its middle.
+  // Fades in as after a pause. For a sound that starts in its middle.
   bool fadesIn = false;
 };
 
@@ -87,9 +100,11 @@ struct BusSettings {
 };
 
 struct MixBudget {
-  // Over all voices. The faintest taps are folded into their tails, and the faintest HRIRs give way to ambisonics.
+  // Over all voices. Beyond these, the faintest taps are culled and their energy goes to the reverb, and the faintest
+  // taps with an HRIR are rendered through ambisonics instead.
   int taps = INT32_MAX, hrirs = INT32_MAX;
-  // The share of a block's length that rendering it may take. With 0 there is no governor, and the output repeats.
+  // The share of a block's length that rendering it may take. With 0 there is no governor, and the output is
+  // deterministic.
   float timeShare = 0;
 };
 

@@ -1,3 +1,4 @@
+// Predicts a block's cost from the last ones, and finds the levels below which taps and HRIRs are dropped.
 #include "dsp/mixer/tap_budget.h"
 
 namespace earshot::dsp {
@@ -5,76 +6,87 @@ namespace {
 
 namespace Load = layout::AudioLoad;
 
-// The direct sound may be two taps, and is never folded.
-constexpr int kFewestTaps = 2;
+// The direct sound may be two taps, and is never culled.
+constexpr int kMinTaps = 2;
+// Taps are dropped once a block is expected to take this share of its time budget. Chosen by hand: higher keeps more
+// taps, and leaves less room for a wrong prediction.
 constexpr double kSheddingLoad = 0.8;
-// What else a block does, in the time of one tap.
+// The cost model: what a voice, an HRIR and the rest of a block cost, in units of one tap's time. Chosen by hand. The
+// time of one tap is measured, so only the ratios matter. Wrong ones misjudge a sudden change in the mix.
 constexpr int kTapsPerVoice = 5, kTapsPerHrir = 4, kTapsPerBlock = 400;
-// Where time is short, HRIRs get at most this share of it.
+// Where time is short, HRIRs get at most this share of it. Chosen by hand: more sharpens directions, less keeps more
+// early reflections.
 constexpr double kHrirShare = 0.3;
-// A cost is believed at once when it rises and slowly when it falls. One block that lost its core says little.
-constexpr double kRising = 0.25, kFalling = 0.02, kMostSurprise = 1.5;
-constexpr double kLoadEasing = 0.05;
+// The share of its error by which the estimated cost of a tap moves in one block. Chosen by hand: it rises fast so that
+// few blocks are late, and falls slowly so that taps do not come and go.
+constexpr double kCostRiseShare = 0.25, kCostFallShare = 0.02;
+// A measured cost counts as at most this factor times the estimate, since a block that lost its core says little.
+// Chosen by hand: a larger factor follows a real rise sooner, and drops taps after every stall.
+constexpr double kMaxCostJump = 1.5;
+// For each block. The reported load is thus a mean over about 20 blocks. Chosen by hand: larger is prompter and
+// noisier.
+constexpr double kLoadSmoothing = 0.05;
 
-int binOf(int level) { return std::clamp(level, kSilentLevel, kLoudestLevel) - kSilentLevel; }
+int binOf(int levelDb) { return std::clamp(levelDb, kSilentLevelDb, kLoudestLevelDb) - kSilentLevelDb; }
 
-// The lowest level at which no more than `most` are left.
+// The lowest level at which no more than `limit` are left.
 template <typename Histogram>
-int levelFor(const Histogram& counts, double most) {
+int levelFor(const Histogram& counts, double limit) {
   int bin = static_cast<int>(counts.size());
-  for (int total = 0; bin > 0 && (total += counts[bin - 1]) <= std::max(most, 0.0);) --bin;
-  return bin + kSilentLevel;
+  for (int total = 0; bin > 0 && (total += counts[bin - 1]) <= std::max(limit, 0.0);) --bin;
+  return bin + kSilentLevelDb;
 }
 
 }  // namespace
 
-void TapBudget::aim(const MixBudget& budget) {
-  mostTaps_.store(budget.taps, std::memory_order_relaxed);
-  mostHrirs_.store(budget.hrirs, std::memory_order_relaxed);
+void TapBudget::setLimits(const MixBudget& budget) {
+  maxTaps_.store(budget.taps, std::memory_order_relaxed);
+  maxHrirs_.store(budget.hrirs, std::memory_order_relaxed);
   timeShare_.store(budget.timeShare > 0 ? budget.timeShare : 0, std::memory_order_relaxed);
 }
 
 void TapBudget::report(std::span<double> load) const {
-  for (int index = 0; index < Load::size; ++index) load[index] = figures_[index].load(std::memory_order_relaxed);
+  for (int index = 0; index < Load::size; ++index) load[index] = stats_[index].load(std::memory_order_relaxed);
 }
 
-void TapBudget::count(const TapTable& table, int volumeLevel) {
+void TapBudget::addVoice(const TapTable& table, int volumeDb) {
   ++wanted_.voices;
   wanted_.taps += table.tapCount;
-  keptTaps_ += std::min(table.tapCount, kFewestTaps);
+  keptTaps_ += std::min(table.tapCount, kMinTaps);
   for (int index = 0; index < table.tapCount; ++index) {
     const TapEntry& tap = table.taps[index];
-    const int bin = binOf(tap.level + volumeLevel);
-    taps_[bin] += index >= kFewestTaps;
+    const int bin = binOf(tap.levelDb + volumeDb);
+    taps_[bin] += index >= kMinTaps;
     hrirs_[bin] += tap.ownHrir;
     wanted_.hrirs += tap.ownHrir;
   }
 }
 
-Allowance TapBudget::settle() {
-  double taps = std::min(mostTaps_.load(std::memory_order_relaxed), wanted_.taps);
-  double hrirs = std::min(mostHrirs_.load(std::memory_order_relaxed), wanted_.hrirs);
+TapThresholds TapBudget::chooseThresholds() {
+  double taps = std::min(maxTaps_.load(std::memory_order_relaxed), wanted_.taps);
+  double hrirs = std::min(maxHrirs_.load(std::memory_order_relaxed), wanted_.hrirs);
   const double seconds = kSheddingLoad * timeShare_.load(std::memory_order_relaxed) * blockSeconds_;
-  // It is reckoned before the block, so a burst of voices is met before it makes one late.
-  const double room = seconds / secondsPerTap_ - kTapsPerBlock - kTapsPerVoice * wanted_.voices;
-  const bool isShedding = seconds > 0 && secondsPerTap_ > 0 && wanted_.voices > 0 && taps + kTapsPerHrir * hrirs > room;
+  // The taps that there is time for. This is predicted before the block, so a burst of voices does not make it late.
+  const double affordableTaps = seconds / secondsPerTap_ - kTapsPerBlock - kTapsPerVoice * wanted_.voices;
+  const bool isShedding =
+      seconds > 0 && secondsPerTap_ > 0 && wanted_.voices > 0 && taps + kTapsPerHrir * hrirs > affordableTaps;
   if (isShedding) {
-    hrirs = std::min(hrirs, std::max(room - taps, kHrirShare * room) / kTapsPerHrir);
-    taps = std::min(taps, room - kTapsPerHrir * hrirs);
+    hrirs = std::min(hrirs, std::max(affordableTaps - taps, kHrirShare * affordableTaps) / kTapsPerHrir);
+    taps = std::min(taps, affordableTaps - kTapsPerHrir * hrirs);
   }
-  const Allowance allowance{levelFor(taps_, taps - keptTaps_), levelFor(hrirs_, hrirs), isShedding};
-  figures_[Load::isShedding].store(isShedding, std::memory_order_relaxed);
+  const TapThresholds thresholds{levelFor(taps_, taps - keptTaps_), levelFor(hrirs_, hrirs), isShedding};
+  stats_[Load::isShedding].store(isShedding, std::memory_order_relaxed);
   taps_ = hrirs_ = {};
   wanted_ = {};
   keptTaps_ = 0;
-  return allowance;
+  return thresholds;
 }
 
-void TapBudget::learn(const Workload& done, double seconds) {
-  const auto set = [&](int figure, double value) { figures_[figure].store(value, std::memory_order_relaxed); };
-  const auto addOne = [&](int figure) { set(figure, figures_[figure].load(std::memory_order_relaxed) + 1); };
+void TapBudget::recordCost(const Workload& done, double seconds) {
+  const auto set = [&](int stat, double value) { stats_[stat].store(value, std::memory_order_relaxed); };
+  const auto addOne = [&](int stat) { set(stat, stats_[stat].load(std::memory_order_relaxed) + 1); };
   const float share = timeShare_.load(std::memory_order_relaxed);
-  load_ += kLoadEasing * (seconds / blockSeconds_ / (share > 0 ? share : 1) - load_);
+  load_ += kLoadSmoothing * (seconds / blockSeconds_ / (share > 0 ? share : 1) - load_);
   set(Load::load, load_);
   set(Load::taps, done.taps);
   set(Load::hrirs, done.hrirs);
@@ -84,28 +96,29 @@ void TapBudget::learn(const Workload& done, double seconds) {
   const double measured =
       seconds / (kTapsPerBlock + kTapsPerVoice * done.voices + done.taps + kTapsPerHrir * done.hrirs);
   if (secondsPerTap_ == 0) secondsPerTap_ = measured;
-  secondsPerTap_ += (measured > secondsPerTap_ ? kRising : kFalling) *
-                    (std::min(measured, kMostSurprise * secondsPerTap_) - secondsPerTap_);
+  secondsPerTap_ += (measured > secondsPerTap_ ? kCostRiseShare : kCostFallShare) *
+                    (std::min(measured, kMaxCostJump * secondsPerTap_) - secondsPerTap_);
 }
 
-bool Ration::follow(const TapTable& table, int volumeLevel, const Allowance& allowance) {
-  const auto isAllowed = [&](const TapEntry& tap, int level) {
-    return binOf(tap.level + volumeLevel) >= binOf(level) && level <= kLoudestLevel;
+bool VoiceTapBudget::update(const TapTable& table, int volumeDb, const TapThresholds& thresholds) {
+  const auto isAllowed = [&](const TapEntry& tap, int levelDb) {
+    return binOf(tap.levelDb + volumeDb) >= binOf(levelDb) && levelDb <= kLoudestLevelDb;
   };
   int wantedTaps = 0, wantedHrirs = 0, allHrirs = 0;
   for (const TapEntry& tap : std::span(table.taps).first(table.tapCount)) {
-    wantedTaps += wantedTaps < kFewestTaps || isAllowed(tap, allowance.tapLevel);
-    wantedHrirs += tap.ownHrir && isAllowed(tap, allowance.hrirLevel);
+    wantedTaps += wantedTaps < kMinTaps || isAllowed(tap, thresholds.tapLevelDb);
+    wantedHrirs += tap.ownHrir && isAllowed(tap, thresholds.hrirLevelDb);
     allHrirs += tap.ownHrir;
   }
   const int tapChange = wantedTaps - std::min(taps, table.tapCount),
             hrirChange = wantedHrirs - std::min(hrirs, allHrirs);
-  const bool isWhole = wantedTaps == table.tapCount;
-  const bool mustShed = tapChange < -1 || (allowance.isUrgent && hrirChange < 0);
-  const bool mayChange = ++blocksSinceChange_ > kPatientBlocks && (tapChange > (isWhole ? 0 : 1) || hrirChange != 0);
-  blocksSinceChange_ = std::min(blocksSinceChange_, kPatientBlocks);
+  const bool keepsAllTaps = wantedTaps == table.tapCount;
+  const bool mustShed = tapChange < -1 || (thresholds.isUrgent && hrirChange < 0);
+  const bool mayChange =
+      ++blocksSinceChange_ > kHysteresisBlocks && (tapChange > (keepsAllTaps ? 0 : 1) || hrirChange != 0);
+  blocksSinceChange_ = std::min(blocksSinceChange_, kHysteresisBlocks);
   if (!mustShed && !mayChange) return false;
-  taps = isWhole ? layout::TapTable::maxTaps : wantedTaps;
+  taps = keepsAllTaps ? layout::TapTable::maxTaps : wantedTaps;
   hrirs = wantedHrirs == allHrirs ? layout::TapTable::maxTaps : wantedHrirs;
   blocksSinceChange_ = 0;
   return true;

@@ -1,4 +1,6 @@
-// Shares the mix's taps and HRIRs out by loudness, and lowers their number where a block would take too long.
+// The tap budget and the audio thread's governor.
+//
+// The mix's taps and HRIRs go to the loudest, and there are fewer of them where a block would take too long.
 #pragma once
 
 #include <atomic>
@@ -8,10 +10,10 @@
 
 namespace earshot::dsp {
 
-// The faintest taps, and the faintest with an HRIR, that the mix has room for. They are levels as in a TapEntry.
-struct Allowance {
-  int tapLevel = kSilentLevel, hrirLevel = kSilentLevel;
-  // Time is short, so what is over it goes at once.
+// The levels, as in a TapEntry, of the faintest tap and the faintest tap with an HRIR that the mix has room for.
+struct TapThresholds {
+  int tapLevelDb = kSilentLevelDb, hrirLevelDb = kSilentLevelDb;
+  // Time is short, so whatever is under these levels is dropped at once.
   bool isUrgent = false;
 };
 
@@ -24,21 +26,22 @@ class TapBudget {
   explicit TapBudget(int sampleRate) : blockSeconds_(1.0 * kBlockFrames / sampleRate) {}
 
   // Any thread.
-  void aim(const MixBudget& budget);
+  void setLimits(const MixBudget& budget);
   void report(std::span<double> load) const;
 
-  // Audio thread, each block: `count` for each voice that sounds, `settle`, and after the rendering `learn`.
-  void count(const TapTable& table, int volumeLevel);
-  Allowance settle();
-  void learn(const Workload& done, double seconds);
+  // Audio thread, each block: `addVoice` for each voice that sounds, then `chooseThresholds`, and after the rendering
+  // `recordCost`.
+  void addVoice(const TapTable& table, int volumeDb);
+  TapThresholds chooseThresholds();
+  void recordCost(const Workload& done, double seconds);
 
  private:
-  using Histogram = std::array<int, kLoudestLevel - kSilentLevel + 1>;
+  using Histogram = std::array<int, kLoudestLevelDb - kSilentLevelDb + 1>;
 
   const double blockSeconds_;
-  std::atomic<int> mostTaps_ = MixBudget{}.taps, mostHrirs_ = MixBudget{}.hrirs;
+  std::atomic<int> maxTaps_ = MixBudget{}.taps, maxHrirs_ = MixBudget{}.hrirs;
   std::atomic<float> timeShare_ = 0;
-  std::array<std::atomic<double>, layout::AudioLoad::size> figures_{};
+  std::array<std::atomic<double>, layout::AudioLoad::size> stats_{};
 
   Histogram taps_{}, hrirs_{};
   Workload wanted_;
@@ -47,17 +50,19 @@ class TapBudget {
   double load_ = 0;
 };
 
-// How much of its table one voice renders. It changes reluctantly, since each change is a crossfade.
-class Ration {
+// How many taps and HRIRs of its table one voice renders. It has hysteresis, since each change is a crossfade.
+class VoiceTapBudget {
  public:
   // Returns whether it has changed.
-  bool follow(const TapTable& table, int volumeLevel, const Allowance& allowance);
+  bool update(const TapTable& table, int volumeDb, const TapThresholds& thresholds);
 
   int taps = layout::TapTable::maxTaps, hrirs = layout::TapTable::maxTaps;
 
  private:
-  static constexpr int kPatientBlocks = 32;
-  int blocksSinceChange_ = kPatientBlocks;
+  // A change that is not forced waits this long after the last: a third of a second at 48 kHz. Chosen by hand: shorter
+  // crossfades more often, and longer gives taps back later.
+  static constexpr int kHysteresisBlocks = 32;
+  int blocksSinceChange_ = kHysteresisBlocks;
 };
 
 }  // namespace earshot::dsp

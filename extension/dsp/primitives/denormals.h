@@ -1,4 +1,4 @@
-// Decaying filters reach denormal numbers, which are a hundred times slower on some processors.
+// Flushes denormal numbers to zero. Decaying filters reach them, and some processors are a hundred times slower there.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,7 @@
 
 namespace earshot::dsp {
 
-// Treats them as zero while it lives. The thread is the host's, so its mode is put back.
+// In force while it lives. The thread belongs to the host, so its former mode is restored.
 class FlushDenormals {
  public:
   FlushDenormals() : saved_(mode()) { setMode(saved_ | kFlushBits); }

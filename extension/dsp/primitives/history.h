@@ -1,4 +1,4 @@
-// Two ways to keep a signal's past.
+// A short history of one signal, for FIR filters and look-ahead.
 #pragma once
 
 #include <algorithm>
@@ -10,7 +10,7 @@
 
 namespace earshot::dsp {
 
-// For a short past: the present block, with the past directly before it.
+// Holds the current block, with the past samples directly before it in memory.
 class History {
  public:
   explicit History(int pastFrames = 0) : pastFrames_(pastFrames), samples_(pastFrames + kBlockFrames) {}
@@ -46,9 +46,9 @@ struct ZeroedAllocator {
 };
 
 // For a long past: a ring of whole blocks. Its first block is repeated after its last, so that no read wraps.
-class Ring {
+class RingBuffer {
  public:
-  explicit Ring(int pastFrames = 0)
+  explicit RingBuffer(int pastFrames = 0)
       : frames_((pastFrames / kBlockFrames + 2) * kBlockFrames), samples_(frames_ + kBlockFrames) {}
 
   // Returns the next block to be filled. `commit` follows the filling.

@@ -1,10 +1,11 @@
+// The Kaiser window, for designing FIR filters.
 #pragma once
 
 #include <cmath>
 
 namespace earshot::dsp {
 
-// Kaiser's window, not scaled to 1. `edge` runs from −1 to 1 across it.
+// Not normalised: its peak is I0(beta). `edge` runs from −1 to 1 across the window.
 inline double kaiserWindow(double beta, double edge) {
   // The series of the Bessel function I0.
   const double x = beta * std::sqrt(1 - edge * edge);

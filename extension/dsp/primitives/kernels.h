@@ -9,11 +9,11 @@
 
 namespace earshot::dsp {
 
-// A filter's length is a multiple of this.
+// An FIR filter's length is a multiple of this.
 inline constexpr int kFilterStep = 16;
 
 struct SignalKernels {
-  // out[n] += Σ taps[k]·in[n − k]. The past of `in` lies before it.
+  // out[n] += Σ taps[k]·in[n − k]. The past samples of `in` must lie directly before it in memory.
   void (*addFiltered)(const float* in, const float* taps, int tapCount, float* out);
   void (*addScaled)(const float* in, Curve gain, float* out);
   float (*energy)(const float* in);
@@ -21,53 +21,58 @@ struct SignalKernels {
   float (*sanitize)(float* samples, float limit);
 };
 
-// A read from a twice oversampled ring, kept as its even and its odd samples. Positions count those samples:
-// frame n is read at start + (2 + drift)·n + bend·n².
+// A read with a changing delay from a ring buffer that is oversampled by two, and kept as its even and its odd samples.
+// Positions count oversampled samples: frame n is read at start + (2 + drift)·n + curvature·n².
 struct GlidingRead {
   const float* phases[2];
   int ringFrames;
   double start;
   double drift;
-  double bend;
-  // Where in the ring the next read begins. Many voices outgrow the cache, so it is fetched during this one.
+  double curvature;
+  // Where in the ring the next read begins. Many voices do not fit in the cache, so this read prefetches for it.
   int upcomingFrame;
 };
 
-// Gains are held for this long, which makes the mix a product of matrices.
-inline constexpr int kSegmentFrames = 64;
-inline constexpr int kSegments = kBlockFrames / kSegmentFrames;
+// Gains are constant over a sub-block, which makes the mix a matrix product. Chosen by hand: a longer one computes
+// fewer gains, but steps further, so more taps need a second row (see ambisonic_encoder.cpp).
+inline constexpr int kSubBlockFrames = 64;
+inline constexpr int kSubBlocks = kBlockFrames / kSubBlockFrames;
 // kFieldChannels, rounded up to whole vectors.
 inline constexpr int kRowGains = 32;
+// Rows mixed in one batch. Chosen by hand: more rows load and store the field less often, but take more of the cache.
 inline constexpr int kMaxRows = 24;
 
-// A signal, and a Curve of gain for each channel of the field.
+// One tap's signal, and a Curve of gain for each channel of the field.
 struct MixRow {
   Block signal;
   float start[kRowGains] = {};
   float slope[kRowGains] = {};
-  float bend[kRowGains] = {};
+  float curvature[kRowGains] = {};
 };
 
 // Sums of squares over a row's channels: of the gains, and of their change in one block.
-struct RowMotion {
-  float size;
-  float change;
+struct RowMagnitudes {
+  float squaredGain;
+  float squaredChange;
 };
 
 struct TapKernels {
   void (*read)(const GlidingRead& read, float* out);
-  RowMotion (*setGains)(const Spline<kRowGains>& gains, MixRow& row);
-  // Multiplies by the time from the middle of each segment, in blocks.
+  RowMagnitudes (*setGains)(const Spline<kRowGains>& gains, MixRow& row);
+  // Multiplies each sample by its time from the middle of its sub-block, in blocks.
   void (*tilt)(const float* in, float* out);
   void (*mix)(const MixRow* rows, int rowCount, Field& field);
 };
 
-inline constexpr int kNetworks = 16;
-inline constexpr int kLines = 16;
-// One for each harmonic, and one more for the directional share.
-inline constexpr int kNetworkOutputs = kHarmonics + 1;
-// Networks are filtered side by side, this many at a time.
-inline constexpr int kNetworkGroup = 8;
+// FDNs in a bus's reverb. Chosen by hand: with kDecayRatio (send_weights.cpp) they cover RT60s from 0.07 to 16.6 s.
+// More would cover a wider range or fit a decay more closely, and each costs memory, and time while it rings.
+inline constexpr int kFdnCount = 16;
+// Delay lines in an FDN. The Hadamard transform in the kernels is written for sixteen.
+inline constexpr int kFdnLines = 16;
+// One for each harmonic, and a spare one from which the directional part is made.
+inline constexpr int kFdnOutputs = kHarmonics + 1;
+// The inputs of this many FDNs are filtered side by side, one in each lane of an AVX2 vector.
+inline constexpr int kFdnGroupSize = 8;
 
 struct ScaledSignal {
   const float* samples;
@@ -85,39 +90,40 @@ struct AllpassPair {
 };
 
 struct alignas(64) AllpassState {
-  float sections[kMaxSections][2][kNetworkGroup] = {};
-  float firstOrder[kNetworkGroup] = {};
+  float sections[kMaxSections][2][kFdnGroupSize] = {};
+  float firstOrder[kFdnGroupSize] = {};
 };
 
 using BandBlocks = std::array<Block, kBands>;
 
-struct LateKernels {
+struct FdnKernels {
   void (*sum)(const ScaledSignal* terms, int termCount, float* out);
-  // The Hadamard transform of kLines signals, times 4.
-  void (*scatter)(const Block* lines, float* const* out);
-  // kNetworkOutputs mutually orthogonal sums of the lines, times 4, with the signs of kOutputSigns.
-  void (*listen)(const Block* lines, Block* out);
-  // For a group of networks: the low part of each first block, the mid of the second and the high of the third.
+  // The Hadamard transform of kFdnLines signals, times 4.
+  void (*mixFeedback)(const Block* lines, float* const* out);
+  // kFdnOutputs mutually orthogonal sums of the lines, times 4, with the signs of kOutputSigns.
+  void (*mixOutputs)(const Block* lines, Block* out);
+  // For each FDN of a group, sums the low band of its first block, the mid of its second and the high of its third.
   void (*mergeBands)(const BandBlocks* in, const AllpassPair* crossovers, AllpassState* states, Block* out);
 };
 
-// A bent sequence, so each output is equally far from all the sums that are fed back and repeats none of them.
-inline constexpr float kOutputSigns[kLines] = {1, 1, 1, -1, 1, 1, 1, -1, 1, 1, 1, -1, -1, -1, -1, 1};
+// The signs of a bent function (as in Boolean algebra): every output then correlates equally little with each sum that
+// is fed back, and repeats none of them.
+inline constexpr float kOutputSigns[kFdnLines] = {1, 1, 1, -1, 1, 1, 1, -1, 1, 1, 1, -1, -1, -1, -1, 1};
 
 namespace baseline {
 extern const SignalKernels kSignalKernels;
 extern const TapKernels kTapKernels;
-extern const LateKernels kLateKernels;
+extern const FdnKernels kFdnKernels;
 }  // namespace baseline
 
 namespace avx2 {
 extern const SignalKernels kSignalKernels;
 extern const TapKernels kTapKernels;
-extern const LateKernels kLateKernels;
+extern const FdnKernels kFdnKernels;
 }  // namespace avx2
 
 inline const SignalKernels& signalKernels() { return EARSHOT_FOR_THIS_CPU(kSignalKernels); }
 inline const TapKernels& tapKernels() { return EARSHOT_FOR_THIS_CPU(kTapKernels); }
-inline const LateKernels& lateKernels() { return EARSHOT_FOR_THIS_CPU(kLateKernels); }
+inline const FdnKernels& fdnKernels() { return EARSHOT_FOR_THIS_CPU(kFdnKernels); }
 
 }  // namespace earshot::dsp

@@ -1,5 +1,7 @@
-// The crossing for anything of which only the newest matters: a triple buffer. The writer and the reader each own
-// one slot and swap it for the third, so neither ever waits, and nothing is allocated or freed.
+// A lock-free mailbox from one thread to another, in which the newest message wins.
+//
+// It is a triple buffer. The writer and the reader each own one slot and swap it for the third, so neither ever waits,
+// and nothing is allocated or freed.
 #pragma once
 
 #include <atomic>

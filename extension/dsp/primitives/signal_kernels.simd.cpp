@@ -1,3 +1,4 @@
+// SIMD loops over one block of one signal: FIR filter, gain, energy and clean-up.
 #include "dsp/primitives/kernels.h"
 #include "dsp/primitives/simd_vector.h"
 
@@ -6,7 +7,7 @@ namespace {
 
 constexpr int kSums = 8;
 
-// Taps that lie a whole vector apart meet the same loads, so kShared of them are applied together.
+// Filter taps that lie a whole vector apart need the same loads, so kShared of them are applied together.
 template <int kShared>
 [[gnu::always_inline]] inline void applyTaps(const float* in, const float* taps, Floats* sums) {
 #pragma GCC unroll 1
@@ -37,20 +38,20 @@ template <int kShared>
 
 void addScaled(const float* in, Curve gain, float* out) {
   const Floats start(gain.start);
-  if (gain.slope == 0 && gain.bend == 0) {
+  if (gain.slope == 0 && gain.curvature == 0) {
     if (gain.start == 0) return;
 #pragma GCC unroll 4
     for (int i = 0; i < kBlockFrames; i += kLanes) store(out + i, xsimd::fma(load(in + i), start, load(out + i)));
     return;
   }
   const Floats slope(gain.slope);
-  const Floats bend(gain.bend);
+  const Floats curvature(gain.curvature);
   Floats first = laneNumbers() / kBlockFrames;
   for (int frame = 0; frame < kBlockFrames; frame += 4 * kLanes, first += 4.0f * kLanes / kBlockFrames) {
     unrolled<4>([&](int vector) {
       const int i = frame + vector * kLanes;
       const Floats u = first + static_cast<float>(vector * kLanes) / kBlockFrames;
-      store(out + i, xsimd::fma(load(in + i), xsimd::fma(xsimd::fma(bend, u, slope), u, start), load(out + i)));
+      store(out + i, xsimd::fma(load(in + i), xsimd::fma(xsimd::fma(curvature, u, slope), u, start), load(out + i)));
     });
   }
 }

@@ -1,5 +1,6 @@
-// How a parameter moves without a click: a Ramp gives one point a block, and a Spline joins the points so that
-// even the slope is continuous.
+// Parameter smoothing, against clicks.
+//
+// A Ramp gives one point for each block, and a Spline joins those points so that even the slope is continuous.
 #pragma once
 
 #include <algorithm>
@@ -10,22 +11,23 @@
 
 namespace earshot::dsp {
 
-// From 0 to 1 with no corner at either end.
-inline float eased(float u) { return u * u * (3 - 2 * u); }
+// From 0 to 1, with zero slope at both ends.
+inline float smoothstep(float u) { return u * u * (3 - 2 * u); }
 
-// A value across one block: start + slope·u + bend·u², for u from 0 to 1.
+// A value across one block: start + slope·u + curvature·u², for u from 0 to 1.
 struct Curve {
   float start = 0;
   float slope = 0;
-  float bend = 0;
+  float curvature = 0;
 
   // The quadratic B-spline on three successive points.
-  static Curve through(float older, float old, float now) {
+  static Curve fromPoints(float older, float old, float now) {
     return {0.5f * (older + old), old - older, 0.5f * ((now - old) - (old - older))};
   }
-  bool isZero() const { return start == 0 && slope == 0 && bend == 0; }
+  bool isZero() const { return start == 0 && slope == 0 && curvature == 0; }
 };
 
+// The last three points of kSize parameters, from which each gets its Curve for the current block.
 template <int kSize>
 struct Spline {
   using Point = std::array<float, kSize>;
@@ -39,7 +41,7 @@ struct Spline {
     old = now;
     now = point;
   }
-  Curve curve(int index) const { return Curve::through(older[index], old[index], now[index]); }
+  Curve curve(int index) const { return Curve::fromPoints(older[index], old[index], now[index]); }
 };
 
 // A straight line to the latest target, with its corners rounded by the mean of two steps.
@@ -52,7 +54,7 @@ class Ramp {
     value_ = target_ = point;
     blocksLeft_ = 0;
   }
-  void aim(const Point& target, int blocks) {
+  void setTarget(const Point& target, int blocks) {
     if (target == target_) return;
     target_ = target;
     blocksLeft_ = blocks;
@@ -79,8 +81,10 @@ class Ramp {
 // A Spline on a Ramp comes to rest this much later than the straight line.
 inline constexpr int kSettlingBlocks = 2;
 
-// A ramp lasts about one tick of the simulation, so that successive ramps join into one motion.
+// How many blocks a change of gain, direction or output mode takes.
 inline int rampBlocksAt(int sampleRate) {
+  // One tick of the simulation at 20 Hz, so that successive ramps join into one motion. A shorter ramp would pause
+  // between ticks, and a longer one would lag.
   constexpr double kRampSeconds = 0.05;
   return std::max(2, static_cast<int>(std::ceil(kRampSeconds * sampleRate / kBlockFrames)));
 }

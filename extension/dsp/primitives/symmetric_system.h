@@ -1,4 +1,4 @@
-// A small positive definite system of equations, of which only the upper triangle is filled.
+// Solves a small positive definite system of linear equations. Only the upper triangle of its matrix is filled.
 #pragma once
 
 #include <array>
@@ -12,7 +12,7 @@ struct SymmetricSystem {
   std::array<Row, kCapacity> matrix{};
   Row right{};
 
-  // By Gaussian elimination, which uses the system up. `ridge` keeps the solution small where it is ill determined.
+  // By Gaussian elimination, in place. `ridge` is the regularisation: it keeps an ill-determined solution small.
   Row solve(double ridge) {
     for (int i = 0; i < size; ++i) matrix[i][i] *= 1 + ridge;
     for (int pivot = 0; pivot < size; ++pivot) {

@@ -1,3 +1,4 @@
+// Works out an elliptic crossover's allpass sections from Jacobi's elliptic functions.
 #include "dsp/reverb/crossover.h"
 
 #include <numbers>
@@ -18,14 +19,14 @@ double arithmeticGeometricMean(double a, double b) {
 
 // Jacobi's θ1 over θ4, which is √k·sn.
 double thetaRatio(double radians, double nome) {
-  double above = 0;
-  double below = 1;
+  double numerator = 0;
+  double denominator = 1;
   for (int m = 0; m < 8; ++m) {
     const double sign = m % 2 ? -1 : 1;
-    above += 2 * sign * std::pow(nome, (m + 0.5) * (m + 0.5)) * std::sin((2 * m + 1) * radians);
-    if (m > 0) below += 2 * sign * std::pow(nome, m * m) * std::cos(2 * m * radians);
+    numerator += 2 * sign * std::pow(nome, (m + 0.5) * (m + 0.5)) * std::sin((2 * m + 1) * radians);
+    if (m > 0) denominator += 2 * sign * std::pow(nome, m * m) * std::cos(2 * m * radians);
   }
-  return above / below;
+  return numerator / denominator;
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+// Designs the steep elliptic crossovers that keep the reverb's three bands apart.
 #pragma once
 
 #include "dsp/primitives/kernels.h"

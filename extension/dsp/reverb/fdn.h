@@ -1,4 +1,4 @@
-// One feedback-delay network, with one decay at all frequencies, and the steering of what it gives out.
+// One feedback delay network (FDN), with the same decay at all frequencies, and the direction of its output.
 #pragma once
 
 #include "dsp/primitives/history.h"
@@ -7,43 +7,45 @@
 
 namespace earshot::dsp {
 
-class Network {
+class Fdn {
  public:
   struct Scratch {
-    std::array<Block, kLines> lines;
-    std::array<Block, kNetworkOutputs> outputs;
+    std::array<Block, kFdnLines> lines;
+    std::array<Block, kFdnOutputs> outputs;
   };
 
-  Network(const NetworkDesign& design, double nepersPerFrame, int rampBlocks);
+  Fdn(const FdnDesign& design, double nepersPerFrame, int rampBlocks);
 
-  // Adds to the field's whole plane. `pull` is the direction of the input's tail, times its directional share.
-  void apply(const Block& input, const Vector& pull, Scratch& scratch, Field& field);
+  // Adds to the field's full-band plane. The length of `meanDirection` is the input's directional share.
+  void apply(const Block& input, const Vector& meanDirection, Scratch& scratch, Field& field);
   void reset();
-  // False once the tail is below any output's last bit.
+  // False once the tail has died away. The FDN then sleeps, and costs almost nothing.
   bool isRinging() const { return power_ > kSilentPower; }
 
  private:
+  // −130 dB. Chosen by hand, to be inaudible in any output: higher cuts tails short, and lower keeps an FDN awake
+  // longer.
   static constexpr float kSilentPower = 1e-13f;
 
-  // Between the first and the last two lie the harmonics of the plane wave.
+  // Indices of gains. Those after kDiffuse and before the last two are the harmonics of the plane wave.
   enum SteeringGain { kDiffuse, kWaveFromPressure = kHarmonics, kWaveFromSpare, kSteeringGains };
 
   struct Line {
-    NetworkLine design;
+    FdnLineDesign design;
     float feedbackGain = 0;
-    Ring ring;
+    RingBuffer ring;
   };
 
-  void circulate(const Block& input, Scratch& scratch);
-  void steer(float inputEnergy, const Vector& pull);
+  void runDelayLines(const Block& input, Scratch& scratch);
+  void steer(float inputEnergy, const Vector& meanDirection);
 
-  Ring input_;
-  std::array<Line, kLines> lines_;
+  RingBuffer input_;
+  std::array<Line, kFdnLines> lines_;
   float powerKeptPerBlock_;
   int rampBlocks_;
-  // The expected power of the output, and the mean pull of what makes it up.
+  // The expected power of the output, and the mean direction of its inputs, weighted by what is left of their energy.
   float power_ = 0;
-  Vector pull_{};
+  Vector meanDirection_{};
   Ramp<kSteeringGains> steeringRamp_;
   Spline<kSteeringGains> steering_;
 };

@@ -1,3 +1,4 @@
+// Measures the lossless FDN's energy by band and time window, and corrects its pulses' gains by Gauss-Newton steps.
 #include "dsp/reverb/fdn_balance.h"
 
 #include <algorithm>
@@ -11,39 +12,47 @@ namespace {
 struct BalancedBand {
   double lowHz;
   double highHz;
-  // Power is evened out in windows that grow from this length. After `seconds`, chance evens out by itself.
+  // Power is evened out in windows that grow from this length. After `seconds`, they are long enough to need no help.
   double firstWindowSeconds;
   double seconds;
 };
 
+// The bands in which reverb is measured, a little narrower at the low crossover. The times were chosen by hand, longer
+// for narrower bands. Shorter or more windows even out finer detail, but each is one more equation for the same pulses.
 constexpr BalancedBand kBalancedBands[] = {{72, layout::Bands::lowMidHz - 12, 0.025, 4},
                                            {layout::Bands::lowMidHz + 12, layout::Bands::midHighHz, 0.008, 1.2},
                                            {layout::Bands::midHighHz, 8000, 0.006, 0.4}};
+// Each window is this factor longer than the last. Chosen by hand: smaller gives more windows.
 constexpr double kWindowGrowth = 1.35;
 constexpr int kMaxWindows = 48;
+// Chosen by hand. More steps fit more closely, and lengthen start-up.
 constexpr int kIterations = 6;
+// The regularisation of a step. Chosen by hand: larger is steadier, and converges more slowly.
 constexpr double kStepRidge = 1e-3;
+// A band's energy is sampled this often for each cycle of its top frequency. Chosen by hand, a little over Nyquist's 2:
+// more lengthens start-up.
+constexpr double kSamplesPerCycle = 2.3;
 
-using PerLine = std::array<float, kLines>;
+using PerLine = std::array<float, kFdnLines>;
 using PerPulse = std::array<float, kMaxPulses>;
 
-// What the pressure does after a unit pulse into each line: the transposed network gives all of them in one run.
-std::vector<PerLine> lineResponses(const NetworkDesign& design, int frames) {
+// The pressure output after a unit pulse into each line. The transposed FDN gives all of them in one run.
+std::vector<PerLine> lineResponses(const FdnDesign& design, int frames) {
   std::vector<PerLine> responses(frames);
-  for (int i = 0; i < kLines; ++i) responses[0][i] = kHadamardGain * kOutputSigns[i];
-  std::vector<Block> lines(kLines), mixed(kLines);
-  float* exits[kLines];
-  for (int i = 0; i < kLines; ++i) exits[i] = mixed[i].samples;
+  for (int i = 0; i < kFdnLines; ++i) responses[0][i] = kHadamardGain * kOutputSigns[i];
+  std::vector<Block> lines(kFdnLines), mixed(kFdnLines);
+  float* mixedLines[kFdnLines];
+  for (int i = 0; i < kFdnLines; ++i) mixedLines[i] = mixed[i].samples;
   for (int first = kBlockFrames; first < frames; first += kBlockFrames) {
     const int count = std::min(kBlockFrames, frames - first);
-    for (int i = 0; i < kLines; ++i) {
+    for (int i = 0; i < kFdnLines; ++i) {
       const int from = first - design[i].frames;
       const float gain = kHadamardGain * design[i].sign;
       for (int n = 0; n < count; ++n) lines[i].samples[n] = from + n < 0 ? 0 : gain * responses[from + n][i];
     }
-    lateKernels().scatter(lines.data(), exits);
+    fdnKernels().mixFeedback(lines.data(), mixedLines);
     for (int n = 0; n < count; ++n) {
-      for (int i = 0; i < kLines; ++i) responses[first + n][i] = mixed[i].samples[n];
+      for (int i = 0; i < kFdnLines; ++i) responses[first + n][i] = mixed[i].samples[n];
     }
   }
   return responses;
@@ -59,7 +68,7 @@ void bandPass(std::vector<PerLine>& signals, const BalancedBand& band, int sampl
     const float scale = 1 / (1 + g * (g + damping));
     PerLine bandState{}, lowState{};
     for (PerLine& frame : signals) {
-      for (int i = 0; i < kLines; ++i) {
+      for (int i = 0; i < kFdnLines; ++i) {
         const float high = (frame[i] - (damping + g) * bandState[i] - lowState[i]) * scale;
         const float middle = g * high + bandState[i];
         const float low = g * middle + lowState[i];
@@ -77,7 +86,7 @@ struct Window {
   double wantedEnergy = 0;
 };
 
-void addWindows(const NetworkDesign& design, const BalancedBand& band, int sampleRate, std::vector<Window>& windows) {
+void addWindows(const FdnDesign& design, const BalancedBand& band, int sampleRate, std::vector<Window>& windows) {
   const int frames = band.seconds * sampleRate;
   std::vector<PerLine> responses = lineResponses(design, frames);
   bandPass(responses, band, sampleRate);
@@ -86,7 +95,7 @@ void addWindows(const NetworkDesign& design, const BalancedBand& band, int sampl
   ringing[0][0] = 1;
   bandPass(ringing, band, sampleRate);
 
-  const int stride = std::max<int>(1, sampleRate / (2.3 * band.highHz));
+  const int stride = std::max<int>(1, sampleRate / (kSamplesPerCycle * band.highHz));
   double windowFrames = band.firstWindowSeconds * sampleRate;
   double windowEnd = 0;
   double whitePower = 0;
@@ -101,7 +110,7 @@ void addWindows(const NetworkDesign& design, const BalancedBand& band, int sampl
     }
     windows.back().wantedEnergy += whitePower;
     float* added = windows.back().instants.emplace_back().data();
-    for (int i = 0; i < kLines; ++i) {
+    for (int i = 0; i < kFdnLines; ++i) {
       for (const Pulse& pulse : design[i].pulses) {
         *added++ = frame < pulse.delayFrames ? 0 : responses[frame - pulse.delayFrames][i];
       }
@@ -112,13 +121,13 @@ void addWindows(const NetworkDesign& design, const BalancedBand& band, int sampl
 float dot(const PerPulse& a, const PerPulse& b) {
   float sums[4] = {};
   for (int first = 0; first < kMaxPulses; first += 4) {
-    for (int lane = 0; lane < 4; ++lane) sums[lane] += a[first + lane] * b[first + lane];
+    for (int part = 0; part < 4; ++part) sums[part] += a[first + part] * b[first + part];
   }
   return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
 // A Gauss-Newton step: the smallest change of gains that would give every window its energy.
-void improve(PerPulse& gains, const std::vector<Window>& windows) {
+void gaussNewtonStep(PerPulse& gains, const std::vector<Window>& windows) {
   SymmetricSystem<kMaxWindows> system{static_cast<int>(windows.size())};
   std::vector<PerPulse> gradients;
   for (int w = 0; w < system.size; ++w) {
@@ -141,7 +150,7 @@ void improve(PerPulse& gains, const std::vector<Window>& windows) {
 
 }  // namespace
 
-void balanceNetwork(NetworkDesign& design, int sampleRate) {
+void balanceFdn(FdnDesign& design, int sampleRate) {
   std::vector<Window> windows;
   for (const BalancedBand& band : kBalancedBands) {
     if (3 * band.lowHz < sampleRate) addWindows(design, band, sampleRate, windows);
@@ -151,12 +160,12 @@ void balanceNetwork(NetworkDesign& design, int sampleRate) {
   PerPulse gains{};
   const auto forEachPulse = [&](auto body) {
     int p = 0;
-    for (NetworkLine& line : design) {
+    for (FdnLineDesign& line : design) {
       for (Pulse& pulse : line.pulses) body(pulse, gains[p++]);
     }
   };
   forEachPulse([](const Pulse& pulse, float& gain) { gain = pulse.gain; });
-  for (int i = 0; i < kIterations; ++i) improve(gains, windows);
+  for (int i = 0; i < kIterations; ++i) gaussNewtonStep(gains, windows);
   forEachPulse([](Pulse& pulse, float gain) { pulse.gain = gain; });
 }
 

@@ -1,3 +1,4 @@
+// SIMD loops for the reverb: the FDN's sums and Hadamard matrix, and the crossovers at its input.
 #include "dsp/primitives/kernels.h"
 #include "dsp/primitives/simd_vector.h"
 
@@ -20,7 +21,7 @@ namespace {
 
 void hadamard(Floats* values) {
   unrolled<4>([&](int stage) {
-    unrolled<kLines>([&](int i) {
+    unrolled<kFdnLines>([&](int i) {
       const int partner = i | (1 << stage);
       if (partner == i) return;
       const Floats difference = values[i] - values[partner];
@@ -30,24 +31,24 @@ void hadamard(Floats* values) {
   });
 }
 
-[[gnu::flatten]] void scatter(const Block* lines, float* const* out) {
+[[gnu::flatten]] void mixFeedback(const Block* lines, float* const* out) {
   for (int frame = 0; frame < kBlockFrames; frame += kLanes) {
-    Floats values[kLines];
-    unrolled<kLines>([&](int i) { values[i] = load(lines[i].samples + frame); });
+    Floats values[kFdnLines];
+    unrolled<kFdnLines>([&](int i) { values[i] = load(lines[i].samples + frame); });
     hadamard(values);
-    unrolled<kLines>([&](int i) { store(out[i] + frame, values[i]); });
+    unrolled<kFdnLines>([&](int i) { store(out[i] + frame, values[i]); });
   }
 }
 
-[[gnu::flatten]] void listen(const Block* lines, Block* out) {
+[[gnu::flatten]] void mixOutputs(const Block* lines, Block* out) {
   for (int frame = 0; frame < kBlockFrames; frame += kLanes) {
-    Floats values[kLines];
-    unrolled<kLines>([&](int i) {
+    Floats values[kFdnLines];
+    unrolled<kFdnLines>([&](int i) {
       const Floats samples = load(lines[i].samples + frame);
       values[i] = kOutputSigns[i] > 0 ? samples : -samples;
     });
     hadamard(values);
-    unrolled<kNetworkOutputs>([&](int i) { store(out[i].samples + frame, values[i]); });
+    unrolled<kFdnOutputs>([&](int i) { store(out[i].samples + frame, values[i]); });
   }
 }
 
@@ -110,10 +111,10 @@ class Crossover {
   Section sections_[kMaxSections];
 };
 
-// A recursion cannot be spread over time, so each lane takes one network.
+// A recursive filter cannot be vectorised over time, so each SIMD lane takes one FDN.
 [[gnu::flatten]] void mergeBands(const BandBlocks* in, const AllpassPair* crossovers, AllpassState* states,
                                  Block* out) {
-  for (int first = 0; first < kNetworkGroup; first += kLanes) {
+  for (int first = 0; first < kFdnGroupSize; first += kLanes) {
     Crossover lower(crossovers[0], states[0], first);
     Crossover upper(crossovers[1], states[1], first);
     for (int frame = 0; frame < kBlockFrames; frame += kLanes) {
@@ -133,6 +134,6 @@ class Crossover {
 
 }  // namespace
 
-const LateKernels kLateKernels = {sum, scatter, listen, mergeBands};
+const FdnKernels kFdnKernels = {sum, mixFeedback, mixOutputs, mergeBands};
 
 }  // namespace earshot::dsp::EARSHOT_ISA

@@ -1,4 +1,6 @@
-// A bus's late field: a bank of networks with fixed decays, which voices feed band by band.
+// A bus's late reverb: a bank of feedback delay networks (FDNs), each with a fixed decay time.
+//
+// Its input comes from each voice's ReverbSend (reverb_send.h), through `addInput`.
 #pragma once
 
 #include "dsp/reverb/fdn.h"
@@ -8,34 +10,34 @@ namespace earshot::dsp {
 
 class Reverb {
  public:
-  Reverb(const NetworkDesign& design, int sampleRate);
+  Reverb(const FdnDesign& design, int sampleRate);
 
-  // Before `apply`, any number of times.
-  void feed(const float* samples, const Spline<kLateWeights>& weights, const Vector& pull);
+  // Adds one block of one voice to the input of each band of each FDN. Call it any number of times before `apply`.
+  void addInput(const float* samples, const Spline<kSendWeights>& weights, const Vector& meanDirection);
   // Adds to the field.
   void apply(Field& field);
   void reset();
   bool isRinging() const;
 
  private:
-  // Per network: the energy fed in this block, and the sum of its pulls by energy.
-  struct Intake {
+  // For one FDN: the energy of this block's inputs, and the sum of their mean directions, weighted by energy.
+  struct InputSummary {
     float energy = 0;
-    Vector weightedPull{};
+    Vector weightedDirection{};
   };
 
   void applyGroup(int group, Field& field);
 
   std::array<AllpassPair, 2> crossovers_;
-  std::array<std::array<AllpassState, 2>, kNetworks / kNetworkGroup> crossoverStates_;
-  std::array<BandBlocks, kNetworks> feeds_;
-  std::array<Intake, kNetworks> intakes_;
-  std::array<bool, kNetworks> isFed_{};
-  // The last known, since the crossovers ring on after the feed.
-  std::array<Vector, kNetworks> pulls_{};
-  std::vector<Network> networks_;
-  std::array<Block, kNetworkGroup> merged_;
-  Network::Scratch scratch_;
+  std::array<std::array<AllpassState, 2>, kFdnCount / kFdnGroupSize> crossoverStates_;
+  std::array<BandBlocks, kFdnCount> inputs_;
+  std::array<InputSummary, kFdnCount> summaries_;
+  std::array<bool, kFdnCount> hasInput_{};
+  // The last known, since the crossovers ring on after the input has ended.
+  std::array<Vector, kFdnCount> meanDirections_{};
+  std::vector<Fdn> fdns_;
+  std::array<Block, kFdnGroupSize> merged_;
+  Fdn::Scratch scratch_;
 };
 
 }  // namespace earshot::dsp

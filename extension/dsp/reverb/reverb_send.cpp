@@ -1,43 +1,45 @@
+// The reverb's input: reads a voice's delay line, and adds the signal to the reverb of each bus that the voice plays
+// on.
 #include "dsp/reverb/reverb_send.h"
 
 namespace earshot::dsp {
 
-void LateFeed::take(const TapTable& table, const Folding& folding, double atSeconds, const PathContext& context) {
+void ReverbSend::take(const TapTable& table, const TapCulling& culling, double atSeconds, const PathContext& context) {
   paths_.beginTable(context);
-  if (table.hasLate) {
-    Feed& feed = paths_.follow(table.late.path, atSeconds, context, [](const Feed&) { return true; });
-    for (int i = 0; i < kLateWeights; ++i)
-      feed.tableGains[i] = table.late.weights[i] * folding.lateGains[i / kNetworks];
-    feed.pull = table.late.pull;
+  if (table.hasReverb) {
+    Send& send = paths_.follow(table.reverb.path, atSeconds, context, [](const Send&) { return true; });
+    for (int i = 0; i < kSendWeights; ++i)
+      send.tableGains[i] = table.reverb.weights[i] * culling.reverbGains[i / kFdnCount];
+    send.meanDirection = table.reverb.meanDirection;
   }
-  paths_.aimGains(context);
+  paths_.retargetGains(context);
 }
 
-void LateFeed::apply(const DelayLine& line, const PathContext& context, std::span<const Route::Branch> branches) {
-  const bool isEmptied = !branches.empty() && branches[0].bus->inputs().isReverbEmptied;
-  for (Feed& feed : paths_) {
-    // To an emptied reverb, a sound that plays on would begin with a step.
-    if (isEmptied && feed.wasSounding) {
-      feed.gains.reset({});
-      feed.weights.reset({});
-      feed.aimGains(context);
+void ReverbSend::apply(const DelayLine& line, const PathContext& context, std::span<const BusRoute::Branch> branches) {
+  const bool isCleared = !branches.empty() && branches[0].bus->inputs().isReverbCleared;
+  for (Send& send : paths_) {
+    // A sound that plays on would enter the cleared reverb with a click, so it fades in again.
+    if (isCleared && send.wasSounding) {
+      send.gains.reset({});
+      send.weights.reset({});
+      send.retargetGains(context);
     }
-    const Spline<kLateWeights>::Point weights = feed.gains.step();
-    if (context.isFirstBlock) feed.weights.reset(weights);
-    feed.weights.push(weights);
-    const DelayCurve delay = feed.glide.step(context.timing);
-    feed.wasSounding = false;
+    const Spline<kSendWeights>::Point weights = send.gains.step();
+    if (context.isFirstBlock) send.weights.reset(weights);
+    send.weights.push(weights);
+    const DelayCurve delay = send.glide.step(context.timing);
+    send.wasSounding = false;
     if (branches.empty()) continue;
     Block signal;
     line.read(delay, 0, signal.samples);
-    feed.wasSounding = signal.samples[kBlockFrames - 1] != 0;
+    send.wasSounding = signal.samples[kBlockFrames - 1] != 0;
     for (const auto& [bus, share] : branches) {
-      Block shared;
-      signalKernels().addScaled(signal.samples, share, shared.samples);
-      bus->inputs().reverb.feed(shared.samples, feed.weights, feed.pull);
+      Block scaled;
+      signalKernels().addScaled(signal.samples, share, scaled.samples);
+      bus->inputs().reverb.addInput(scaled.samples, send.weights, send.meanDirection);
     }
   }
-  paths_.age([](const Feed&) {});
+  paths_.age([](const Send&) {});
 }
 
 }  // namespace earshot::dsp

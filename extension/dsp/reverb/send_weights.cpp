@@ -1,3 +1,4 @@
+// Fits a band's decay with the fixed decays of the FDNs, by least squares.
 #include "dsp/reverb/send_weights.h"
 
 #include <numbers>
@@ -8,32 +9,34 @@ namespace earshot::dsp {
 namespace {
 
 constexpr double kNepersIn60Db = 3 * std::numbers::ln10;
+// The RT60 of the fastest FDN. Chosen by hand: a shorter one also lowers the longest RT60 that the bank reaches.
 constexpr double kShortestDecaySeconds = 0.07;
-// Between neighbours. Smaller fits better, and keeps more networks awake.
+// Between the RT60s of neighbouring FDNs. Chosen by hand: smaller fits better, but keeps more FDNs awake and covers a
+// narrower range.
 constexpr double kDecayRatio = 1.44;
 
-// Each slope is fitted at this many times, down to this level.
+// Each slope is fitted at this many times. Chosen by hand: more cost time for every table that is published.
 constexpr int kFitPoints = 12;
+// The fit reaches down by 44 dB. Chosen by hand, past the 35 dB that T30 spans: deeper fits the start less well.
 constexpr double kFitNepers = kNepersIn60Db * 44 / 60;
-// Keeps the weights small where many networks could share the work.
+// Keeps the weights small where many FDNs could share the work. Chosen by hand: larger fits less closely.
 constexpr double kRidge = 1e-5;
 
-using Weights = std::array<double, kNetworks>;
+using Weights = std::array<double, kFdnCount>;
 
 struct Exponential {
   double power = 0;
   double nepersPerSecond = 0;
 };
 
-// Least squares on the relative error of the envelope, over the networks from `first` to `last`.
+// Least squares on the relative error of the envelope, over the FDNs from `first` to `last`.
 class EnvelopeFit {
  public:
   EnvelopeFit(int first, int last) : first_(first), system_{last - first + 1} {}
 
   void addPoint(double seconds, double amplitude, double importance) {
     Weights basis{};
-    for (int i = 0; i < system_.size; ++i)
-      basis[i] = std::exp(-networkNepersPerSecond(first_ + i) * seconds) / amplitude;
+    for (int i = 0; i < system_.size; ++i) basis[i] = std::exp(-fdnNepersPerSecond(first_ + i) * seconds) / amplitude;
     for (int i = 0; i < system_.size; ++i) {
       system_.right[i] += importance * basis[i];
       for (int j = i; j < system_.size; ++j) system_.matrix[i][j] += importance * basis[i] * basis[j];
@@ -48,7 +51,7 @@ class EnvelopeFit {
 
  private:
   int first_;
-  SymmetricSystem<kNetworks> system_;
+  SymmetricSystem<kFdnCount> system_;
 };
 
 // The integral of the squared envelope over time.
@@ -56,7 +59,7 @@ double integralOf(const Weights& weights, int first, int last) {
   double integral = 0;
   for (int i = first; i <= last; ++i) {
     for (int j = first; j <= last; ++j) {
-      integral += weights[i] * weights[j] / (networkNepersPerSecond(i) + networkNepersPerSecond(j));
+      integral += weights[i] * weights[j] / (fdnNepersPerSecond(i) + fdnNepersPerSecond(j));
     }
   }
   return integral;
@@ -64,16 +67,16 @@ double integralOf(const Weights& weights, int first, int last) {
 
 }  // namespace
 
-double networkNepersPerSecond(int network) {
+double fdnNepersPerSecond(int fdn) {
   static constexpr Weights kRates = [] {
     Weights rates{kNepersIn60Db / kShortestDecaySeconds};
-    for (int i = 1; i < kNetworks; ++i) rates[i] = rates[i - 1] / kDecayRatio;
+    for (int i = 1; i < kFdnCount; ++i) rates[i] = rates[i - 1] / kDecayRatio;
     return rates;
   }();
-  return kRates[network];
+  return kRates[fdn];
 }
 
-void fitLateWeights(const Slopes& slopes, int sampleRate, std::span<float, kNetworks> weights) {
+void fitSendWeights(const Slopes& slopes, int sampleRate, std::span<float, kFdnCount> weights) {
   std::ranges::fill(weights, 0.0f);
   double energy = 0;
   for (const Slope& slope : slopes) energy += slope.energy;
@@ -81,16 +84,16 @@ void fitLateWeights(const Slopes& slopes, int sampleRate, std::span<float, kNetw
 
   std::array<Exponential, layout::TapTable::slopeCount> parts;
   int partCount = 0;
-  int first = kNetworks;
+  int first = kFdnCount;
   int last = 0;
   for (const Slope& slope : slopes) {
     if (slope.energy <= 1e-9 * energy) continue;
-    const double rate = std::clamp(kNepersIn60Db / slope.decaySeconds, networkNepersPerSecond(kNetworks - 1),
-                                   networkNepersPerSecond(0));
+    const double rate =
+        std::clamp(kNepersIn60Db / slope.decaySeconds, fdnNepersPerSecond(kFdnCount - 1), fdnNepersPerSecond(0));
     parts[partCount++] = {2 * rate * slope.energy / energy, rate};
-    // One network slower than the slope, and two faster: a second slower one would outlast it audibly.
+    // One FDN slower than the slope, and two faster: a second slower one would outlast it audibly.
     int slower = 2;
-    while (networkNepersPerSecond(slower) > rate) ++slower;
+    while (fdnNepersPerSecond(slower) > rate) ++slower;
     first = std::min(first, slower - 2);
     last = std::max(last, slower);
   }

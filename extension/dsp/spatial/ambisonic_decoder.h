@@ -1,4 +1,6 @@
-// Turns a bus's field with the head and decodes it to the output channels, plane by plane.
+// Rotates a bus's ambisonic field into the head's frame and decodes it to the output channels, plane by plane.
+//
+// The binaural decoder is one filter for each harmonic, which is what any array of virtual speakers reduces to.
 #pragma once
 
 #include "dsp/primitives/history.h"
@@ -7,24 +9,24 @@
 
 namespace earshot::dsp {
 
-class Decoder {
+class AmbisonicDecoder {
  public:
-  explicit Decoder(const Hrtf& hrtf);
+  explicit AmbisonicDecoder(const Hrtf& hrtf);
 
   // Adds to `out`.
   void apply(const Field& field, const Head& head, SpeakerPlanes& out);
   int tailFrames() const { return hrtf_.tailFrames(); }
 
  private:
-  using Turned = std::array<History, kHarmonics>;
+  using RotatedField = std::array<History, kHarmonics>;
 
-  // Fills `middle_`, and `side_`, which the right channel adds and the left subtracts.
-  void decode(const Turned& turned, int outputMode);
+  // Fills `mid_`, and `side_`, which the right channel adds and the left subtracts.
+  void decode(const RotatedField& rotated, int outputMode);
   void decodeSurround(int plane, int outputMode, const Curve& share, SpeakerPlanes& out) const;
 
   const Hrtf& hrtf_;
-  std::array<Turned, kPlanes> turned_;
-  Block middle_;
+  std::array<RotatedField, kPlanes> rotated_;
+  Block mid_;
   Block side_;
 };
 

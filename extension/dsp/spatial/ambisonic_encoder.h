@@ -1,11 +1,11 @@
-// Gathers taps and adds them to a field in batches, which spares most of the traffic to its 27 channels.
+// Encodes taps into an ambisonic field. It adds them in batches, which saves most of the traffic to its 27 channels.
 #pragma once
 
 #include "dsp/primitives/kernels.h"
 
 namespace earshot::dsp {
 
-class FieldMixer {
+class AmbisonicEncoder {
  public:
   // Where to put the next tap's signal.
   float* nextSignal() { return rows_[rowCount_].signal.samples; }

@@ -1,3 +1,4 @@
+// Turns the head towards the listener's axes, and works out the matrix that rotates an ambisonic field with it.
 #include "dsp/spatial/head.h"
 
 #include <numbers>
@@ -6,7 +7,8 @@
 namespace earshot::dsp {
 namespace {
 
-// Faster than any head or mouse. A camera cut is spread over a few blocks by it, and does not click.
+// Chosen by hand, to be faster than any head or mouse. It spreads a camera cut over a few blocks, so that it does not
+// click. A lower limit would lag behind quick turns.
 constexpr double kMaxRadiansPerSecond = 25;
 
 Vector cross(const Vector& a, const Vector& b) {
@@ -22,7 +24,7 @@ Head::Head(int sampleRate)
   reset();
 }
 
-void Head::aim(const ListenerSettings& listener) {
+void Head::setTarget(const ListenerSettings& listener) {
   if (listener.outputMode >= 0 && listener.outputMode < kOutputModes) outputMode_ = listener.outputMode;
   const float* axes = listener.axes;
   const Vector x = normalized({axes[0], axes[1], axes[2]});
@@ -46,7 +48,7 @@ Ramp<kOutputModes>::Point Head::wantedShares() const {
   return shares;
 }
 
-bool Head::isSurrounded() const {
+bool Head::isSurround() const {
   for (int mode = layout::OutputMode::surround31; mode < kOutputModes; ++mode) {
     if (!modeShare(mode).isZero()) return true;
   }
@@ -54,7 +56,7 @@ bool Head::isSurrounded() const {
 }
 
 void Head::reset() {
-  face(wanted_);
+  setOrientation(wanted_);
   rotation_.reset(matrix_);
   modeRamp_.reset(wantedShares());
   modeShares_.reset(wantedShares());
@@ -70,13 +72,13 @@ void Head::step() {
     const double gained = std::copysign(std::sin(halfStep) / std::sin(halfAngle), cosine);
     for (int i = 0; i < 4; ++i) next[i] = kept * orientation_[i] + gained * wanted_[i];
   }
-  face(next);
+  setOrientation(next);
   rotation_.push(matrix_);
-  modeRamp_.aim(wantedShares(), rampBlocks_);
+  modeRamp_.setTarget(wantedShares(), rampBlocks_);
   modeShares_.push(modeRamp_.step());
 }
 
-void Head::face(const Quaternion& orientation) {
+void Head::setOrientation(const Quaternion& orientation) {
   if (orientation == orientation_) return;
   orientation_ = orientation;
   const float x = orientation[0], y = orientation[1], z = orientation[2], w = orientation[3];

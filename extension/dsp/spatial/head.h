@@ -1,4 +1,4 @@
-// The listener as the audio thread follows it: which way the head faces, and how the output is decoded.
+// The listener's head on the audio thread: its smoothed orientation, and the crossfade between output modes.
 #pragma once
 
 #include "dsp/primitives/smoothing.h"
@@ -13,8 +13,8 @@ class Head {
   explicit Head(int sampleRate);
 
   // Axes that are not finite, or span no plane, leave the head as it was.
-  void aim(const ListenerSettings& listener);
-  // Goes to what it aims at with no transition, for when nothing sounds.
+  void setTarget(const ListenerSettings& listener);
+  // Jumps to its target with no transition. For when nothing sounds.
   void reset();
   // Once a block.
   void step();
@@ -22,16 +22,16 @@ class Head {
   Vector toHead(const Vector& world) const {
     return {dot(axes_[0], world), dot(axes_[1], world), dot(axes_[2], world)};
   }
-  // The gain from a harmonic of the world to one of the head.
+  // The gain from a harmonic in the world's frame to one in the head's.
   Curve rotation(int to, int from) const { return rotation_.curve(to * kHarmonics + from); }
   Curve modeShare(int outputMode) const { return modeShares_.curve(outputMode); }
-  bool isSurrounded() const;
-  bool wearsHeadphones() const { return outputMode_ == layout::OutputMode::headphones; }
+  bool isSurround() const;
+  bool isBinaural() const { return outputMode_ == layout::OutputMode::headphones; }
 
  private:
   using Quaternion = std::array<double, 4>;
 
-  void face(const Quaternion& orientation);
+  void setOrientation(const Quaternion& orientation);
   Ramp<kOutputModes>::Point wantedShares() const;
 
   int rampBlocks_;

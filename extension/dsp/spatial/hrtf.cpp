@@ -1,3 +1,4 @@
+// Unpacks, checks and resamples an HRTF set, and looks up the measured direction nearest to a given one.
 #include "dsp/spatial/hrtf.h"
 
 #include <cstring>
@@ -9,9 +10,11 @@ namespace earshot::dsp {
 namespace {
 
 constexpr float kFormatVersion = 1;
-// Odd, so that straight ahead is the middle of a cell.
+// Of each face of the cube map of directions. Chosen by hand: a cell spans under 3°. More cells pick the nearest HRIR
+// more exactly, and take longer at start-up. It is odd, so that straight ahead is the middle of a cell.
 constexpr int kCellsAcross = 41;
-// No path reaches an ear sooner than this before the middle of the head.
+// No sound reaches an ear sooner than this before the middle of the head: analysis/hrtf/cues.ts sees to that. It adds
+// to the renderer's latency.
 constexpr double kLeadSeconds = 0.0005;
 
 class Unpacker {
@@ -64,7 +67,9 @@ class Resampler {
   }
 
  private:
+  // Of the sinc, to each side. Chosen by hand: more keep more treble, but lengthen every HRIR and add latency.
   static constexpr int kLobes = 6;
+  // Table entries for each lobe. Chosen by hand: more make a delay more exact, and take longer at start-up.
   static constexpr int kSteps = 1024;
   double toRate_;
   double stretch_;
@@ -74,7 +79,7 @@ class Resampler {
 
 }  // namespace
 
-void Hrtf::Filter::addApplied(const float* in, float* out) const {
+void Hrtf::Filter::addFiltered(const float* in, float* out) const {
   signalKernels().addFiltered(in - delayFrames, taps.data(), taps.size(), out);
 }
 

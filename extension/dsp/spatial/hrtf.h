@@ -1,4 +1,6 @@
-// The packed head-related responses, resampled to the mix rate. analysis/hrtf/pack.ts describes the packing.
+// An HRTF set, resampled to the mix rate: an HRIR for each direction and ear, and the binaural decoder's filters.
+//
+// analysis/hrtf/pack.ts describes the packed format.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +17,7 @@ class Hrtf {
     int delayFrames = 0;
     std::vector<float> taps;
 
-    void addApplied(const float* in, float* out) const;
+    void addFiltered(const float* in, float* out) const;
   };
 
   // Throws when the set is malformed.

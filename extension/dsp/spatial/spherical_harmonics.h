@@ -12,9 +12,9 @@ namespace earshot::dsp {
 using Vector = std::array<float, 3>;
 using Harmonics = std::array<float, kHarmonics>;
 
-inline constexpr float kRoot3 = 1.7320508f;
-inline constexpr float kRoot5 = 2.2360680f;
-inline constexpr float kRoot15 = 3.8729833f;
+inline constexpr float kSqrt3 = 1.7320508f;
+inline constexpr float kSqrt5 = 2.2360680f;
+inline constexpr float kSqrt15 = 3.8729833f;
 
 inline constexpr int kPressure = 0;
 inline constexpr int kRightward = 1;
@@ -35,14 +35,14 @@ inline Vector normalized(const Vector& v) {
 inline Harmonics harmonicsOf(const Vector& unit) {
   const auto [x, y, z] = unit;
   return {1,
-          kRoot3 * x,
-          kRoot3 * y,
-          kRoot3 * z,
-          kRoot15 * x * y,
-          kRoot15 * y * z,
-          kRoot15 * x * z,
-          kRoot5 / 2 * (2 * x * x - y * y - z * z),
-          kRoot15 / 2 * (y * y - z * z)};
+          kSqrt3 * x,
+          kSqrt3 * y,
+          kSqrt3 * z,
+          kSqrt15 * x * y,
+          kSqrt15 * y * z,
+          kSqrt15 * x * z,
+          kSqrt5 / 2 * (2 * x * x - y * y - z * z),
+          kSqrt15 / 2 * (y * y - z * z)};
 }
 
 }  // namespace earshot::dsp

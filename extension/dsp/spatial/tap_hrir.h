@@ -1,4 +1,4 @@
-// One tap through the measured response nearest to its direction, crossfaded as that changes.
+// Renders one tap binaurally, through the HRIR nearest to its direction. A change of HRIR is crossfaded.
 #pragma once
 
 #include "dsp/primitives/history.h"
@@ -7,9 +7,9 @@
 
 namespace earshot::dsp {
 
-class OwnHrir {
+class TapHrir {
  public:
-  explicit OwnHrir(const Hrtf& hrtf) : hrtf_(&hrtf), input_(hrtf.tailFrames()) {}
+  explicit TapHrir(const Hrtf& hrtf) : hrtf_(&hrtf), input_(hrtf.tailFrames()) {}
 
   // Adds to `out`. The direction is in the head's frame.
   void apply(const float* samples, const Vector& direction, const Spline<kPlanes>& gains, StereoPlanes& out);

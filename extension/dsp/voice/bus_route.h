@@ -5,17 +5,17 @@
 
 namespace earshot::dsp {
 
-class Route {
+class BusRoute {
  public:
   struct Branch {
     Bus* bus = nullptr;
     Curve share;
   };
 
-  explicit Route(Bus& bus) : branches_{{{&bus, {1}}, {}}} {}
+  explicit BusRoute(Bus& bus) : branches_{{{&bus, {1}}, {}}} {}
 
   // Takes effect once a crossfade that is under way has ended.
-  void aim(Bus& bus) { wanted_ = &bus; }
+  void setTarget(Bus& bus) { wanted_ = &bus; }
   // Returns this block's buses: one, or the new and the old, whose shares add up to 1.
   std::span<const Branch> step(bool isFirstBlock, int rampBlocks);
 
@@ -26,7 +26,7 @@ class Route {
   Spline<1> newShare_;
 };
 
-// Shares out what was mixed aside during a crossfade, and clears it.
-void handOver(Bus::TapInputs& aside, std::span<const Route::Branch> branches);
+// During a crossfade a voice's taps are mixed once, into `crossfadeMix`. This adds that to each bus, and clears it.
+void distributeCrossfade(Bus::TapInputs& crossfadeMix, std::span<const BusRoute::Branch> branches);
 
 }  // namespace earshot::dsp

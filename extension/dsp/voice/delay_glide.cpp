@@ -1,3 +1,4 @@
+// Predicts a delay between tap tables, and follows that prediction with a second-order tracker.
 #include "dsp/voice/delay_glide.h"
 
 #include <cmath>
@@ -5,20 +6,30 @@
 namespace earshot::dsp {
 namespace {
 
-// Pitch is 1 − rate, so these are an octave up and down.
+// Pitch is 1 − rate, so the Doppler shift stops at an octave up and down. Chosen by hand. A wider range would read more
+// of the delay line in a block than kSharedFrames (delay_line.cpp) allows for.
 constexpr double kMinRate = -1;
 constexpr double kMaxRate = 0.5;
-// How fast a miss of rate is made up. Higher tracks a swerve sooner, and lets more of the tick through.
+// How fast an error in the rate is corrected. Chosen by hand: higher tracks a swerve sooner, and lets more of the steps
+// between ticks into the pitch.
 constexpr double kRateFollowPerSecond = 28;
-// How fast a miss of delay is made up. That can only be done by bending the pitch, so it is slow.
+// How fast an error in the delay is corrected. Chosen by hand: that can only be done by shifting the pitch, so it is
+// slow.
 constexpr double kDelayFollowPerSecond = 5;
-// Without news, a delay coasts for this long and then stands still.
+// Limits for the long blocks of a low mix rate: the share of the rate's error that one block corrects, and how many
+// times slower the delay is corrected. Chosen by hand: looser limits make the tracker ring, and tighter ones lag.
+constexpr double kMaxFollowPerBlock = 0.7, kMinFollowRatio = 3;
+// With no new table, a delay keeps its rate for this long and then stands still. Chosen by hand: shorter drops the
+// Doppler shift when ticks are late, and longer drifts further from the truth.
 constexpr double kCoastSeconds = 0.4;
+// An acceleration is extrapolated for this long: two ticks. Chosen by hand: longer overshoots when a table is late.
 constexpr double kAccelerateSeconds = 0.1;
-// A miss beyond this, and beyond what the change of rate explains, is a jump.
+// An error in the delay beyond this, and beyond what the change of rate explains, is a jump and is crossfaded. Chosen
+// by hand: larger lets jumps chirp, and smaller crossfades real motion.
 constexpr double kJumpSeconds = 0.008;
-// A pass nearer than this turns faster than a block can follow.
-constexpr double kNearestPassSeconds = 0.003;
+// A delay of about a metre. Chosen by hand: in a nearer fly-by the pitch turns faster than a block can follow, so it is
+// not predicted as one.
+constexpr double kNearestFlyBySeconds = 0.003;
 
 struct Prediction {
   double delaySeconds;
@@ -26,25 +37,26 @@ struct Prediction {
   double acceleration;
 };
 
-// In straight-line motion the square of a delay is a parabola in time, and `passing` is its leading coefficient.
-Prediction passAfter(const DelayTarget& target, double passing, double seconds) {
-  const double product = target.delaySeconds * target.rate + passing * seconds;
+// In straight-line motion the square of a delay is a parabola in time, and `machSquared` is its leading coefficient.
+Prediction predictFlyBy(const DelayTarget& target, double machSquared, double seconds) {
+  const double product = target.delaySeconds * target.rate + machSquared * seconds;
   const double square =
       target.delaySeconds * target.delaySeconds + (target.delaySeconds * target.rate + product) * seconds;
   const double delay = std::sqrt(std::max(square, 1e-12));
   const double rate = product / delay;
-  return {delay, rate, (passing - rate * rate) / delay};
+  return {delay, rate, (machSquared - rate * rate) / delay};
 }
 
-Prediction accelerateFor(const DelayTarget& target, double acceleration, double seconds) {
+Prediction predictAccelerating(const DelayTarget& target, double acceleration, double seconds) {
   return {target.delaySeconds + (target.rate + acceleration * seconds / 2) * seconds,
           target.rate + acceleration * seconds, acceleration};
 }
 
-Prediction predict(const DelayTarget& target, double acceleration, double passing, const GlideTiming& timing) {
+Prediction predict(const DelayTarget& target, double acceleration, double machSquared, const GlideTiming& timing) {
   const double age = std::min(timing.nowSeconds - target.atSeconds, kCoastSeconds);
   const double curved = std::clamp(age, 0.0, kAccelerateSeconds);
-  const Prediction end = passing > 0 ? passAfter(target, passing, curved) : accelerateFor(target, acceleration, curved);
+  const Prediction end =
+      machSquared > 0 ? predictFlyBy(target, machSquared, curved) : predictAccelerating(target, acceleration, curved);
   const double delay = end.delaySeconds + end.rate * (age - curved);
   const double held = std::clamp(delay, 0.0, timing.maxDelaySeconds);
   if (held != delay || age == kCoastSeconds) return {held, 0, 0};
@@ -54,9 +66,12 @@ Prediction predict(const DelayTarget& target, double acceleration, double passin
 }  // namespace
 
 double TableClock::audioSeconds(double tableSeconds, double nowSeconds) {
+  // A larger error means that a clock has jumped, and the offset is reset. Chosen by hand: smaller takes late ticks for
+  // jumps, and larger leaves a real jump to be corrected slowly.
   constexpr double kResyncSeconds = 0.2;
+  // For each table. Chosen by hand: larger follows drift sooner, and lets more jitter into the pitch.
   constexpr double kShareOfError = 0.05;
-  // Half a percent of a tick: under a cent at 30 m/s.
+  // Half a percent of a tick, which is under a cent of pitch at 30 m/s. Larger corrects sooner, with more wobble.
   constexpr double kMaxStepSeconds = 0.00025;
   const double error = nowSeconds - tableSeconds - offsetSeconds_;
   const bool isRunning = std::abs(error) < kResyncSeconds && tableSeconds != lastTableSeconds_;
@@ -69,25 +84,26 @@ double TableClock::audioSeconds(double tableSeconds, double nowSeconds) {
   return tableSeconds + offsetSeconds_;
 }
 
-void Glide::reset(const DelayTarget& target, const GlideTiming& timing) {
+void DelayGlide::reset(const DelayTarget& target, const GlideTiming& timing) {
   const Prediction wanted = predict(target, 0, 0, timing);
   target_ = target;
-  lastAcceleration_ = acceleration_ = lastPassing_ = passing_ = 0;
+  lastAcceleration_ = acceleration_ = lastMachSquared_ = machSquared_ = 0;
   delaySeconds_ = wanted.delaySeconds;
   rate_ = std::clamp(wanted.rate, kMinRate, kMaxRate);
 }
 
-bool Glide::canReach(const DelayTarget& target, const GlideTiming& timing) const {
+bool DelayGlide::canReach(const DelayTarget& target, const GlideTiming& timing) const {
   const Prediction wanted = predict(target, 0, 0, timing);
   const double explained = std::abs(wanted.rate - rate_) * kAccelerateSeconds;
   return std::abs(wanted.delaySeconds - delaySeconds_) <= kJumpSeconds + explained;
 }
 
-bool Glide::isUnheard(const DelayTarget& target, const GlideTiming& timing) const {
+bool DelayGlide::isUnheard(const DelayTarget& target, const GlideTiming& timing) const {
   return timing.nowSeconds < std::min(delaySeconds_, predict(target, 0, 0, timing).delaySeconds);
 }
 
-void Glide::aim(const DelayTarget& target) {
+void DelayGlide::setTarget(const DelayTarget& target) {
+  // Tables that are closer in time give no acceleration. Chosen by hand: smaller would amplify their noise.
   constexpr double kShortestTickSeconds = 0.005;
   const double elapsed = target.atSeconds - target_.atSeconds;
   const double seen = elapsed > kShortestTickSeconds ? (target.rate - target_.rate) / elapsed : 0;
@@ -95,20 +111,19 @@ void Glide::aim(const DelayTarget& target) {
   acceleration_ = std::clamp(seen, std::min(lastAcceleration_, 0.0), std::max(lastAcceleration_, 0.0)) / 2;
   lastAcceleration_ = seen;
   const double product = target.delaySeconds * target.rate - target_.delaySeconds * target_.rate;
-  const double passing = elapsed > kShortestTickSeconds ? product / elapsed : 0;
-  const double agreed = std::min(passing, lastPassing_);
-  const bool isPassing = agreed > target.rate * target.rate && target.delaySeconds > kNearestPassSeconds;
-  passing_ = isPassing ? agreed : 0;
-  lastPassing_ = passing;
+  const double machSquared = elapsed > kShortestTickSeconds ? product / elapsed : 0;
+  const double agreed = std::min(machSquared, lastMachSquared_);
+  const bool isFlyBy = agreed > target.rate * target.rate && target.delaySeconds > kNearestFlyBySeconds;
+  machSquared_ = isFlyBy ? agreed : 0;
+  lastMachSquared_ = machSquared;
   target_ = target;
 }
 
-DelayCurve Glide::step(const GlideTiming& timing) {
+DelayCurve DelayGlide::step(const GlideTiming& timing) {
   const double blockSeconds = kBlockFrames / timing.sampleRate;
-  // Long blocks, at a low sample rate, would make the follower ring.
-  const double follow = std::min(kRateFollowPerSecond, 0.7 / blockSeconds);
-  const double delayFollow = std::min(kDelayFollowPerSecond, follow / 3);
-  const Prediction wanted = predict(target_, acceleration_, passing_, timing);
+  const double follow = std::min(kRateFollowPerSecond, kMaxFollowPerBlock / blockSeconds);
+  const double delayFollow = std::min(kDelayFollowPerSecond, follow / kMinFollowRatio);
+  const Prediction wanted = predict(target_, acceleration_, machSquared_, timing);
   const double wantedRate = wanted.rate + delayFollow * (wanted.delaySeconds - delaySeconds_);
   const double acceleration = wanted.acceleration + follow * (wantedRate - rate_);
   const double endRate = std::clamp(rate_ + acceleration * blockSeconds, kMinRate, kMaxRate);

@@ -1,4 +1,6 @@
-// Turns the delays of tables, which come late and unevenly, into a delay whose slope is continuous.
+// Makes a path's delay glide smoothly from one tap table to the next, which gives the Doppler effect.
+//
+// Tables arrive late and unevenly, so the delay is extrapolated, and followed with a continuous slope.
 #pragma once
 
 #include <limits>
@@ -7,8 +9,7 @@
 
 namespace earshot::dsp {
 
-// Maps a table's game time to audio time. The offset between them is only seen through the jitter of arrival,
-// so it is followed slowly.
+// The offset between the two clocks is only seen through the jitter of the tables' arrival, so it is followed slowly.
 class TableClock {
  public:
   double audioSeconds(double tableSeconds, double nowSeconds);
@@ -20,6 +21,7 @@ class TableClock {
 
 struct DelayTarget {
   double delaySeconds = 0;
+  // Seconds of delay gained per second.
   double rate = 0;
   // The audio time at which both hold.
   double atSeconds = 0;
@@ -31,13 +33,13 @@ struct GlideTiming {
   double maxDelaySeconds = 0;
 };
 
-class Glide {
+class DelayGlide {
  public:
   void reset(const DelayTarget& target, const GlideTiming& timing);
   // False for a jump, which would chirp as a glide and has to be crossfaded.
   bool canReach(const DelayTarget& target, const GlideTiming& timing) const;
-  void aim(const DelayTarget& target);
-  // True while the voice's first sample is still on its way, along the path as it is and as it is to be.
+  void setTarget(const DelayTarget& target);
+  // True while the voice's first sample has not yet arrived, by either the present delay or the target.
   bool isUnheard(const DelayTarget& target, const GlideTiming& timing) const;
   // The delay across the block that begins now.
   DelayCurve step(const GlideTiming& timing);
@@ -49,9 +51,9 @@ class Glide {
   // Per second: the change of rate between the last two targets, and how much of it is expected to go on.
   double lastAcceleration_ = 0;
   double acceleration_ = 0;
-  // The same for the square of the speed at which the path's ends seem to pass each other, over that of sound.
-  double lastPassing_ = 0;
-  double passing_ = 0;
+  // The same for the square of the speed at which the path's ends pass each other, relative to the speed of sound.
+  double lastMachSquared_ = 0;
+  double machSquared_ = 0;
   double delaySeconds_ = 0;
   double rate_ = 0;
 };

@@ -1,3 +1,4 @@
+// Designs the oversampling filter, and writes and reads the delay line.
 #include "dsp/voice/delay_line.h"
 
 #include <numbers>
@@ -28,7 +29,7 @@ double idealResponse(double time) {
 }  // namespace
 
 DelayLine::PhaseFilters DelayLine::designFilters() {
-  // Kaiser's window, as strong as leaves 16 kHz flat at 44.1 kHz.
+  // Of the Kaiser window: as large as leaves 16 kHz flat at 44.1 kHz. Larger rejects images better, and loses treble.
   constexpr double kBeta = 6.5;
   PhaseFilters filters;
   const int taps = filters[0].size();
@@ -47,7 +48,7 @@ DelayLine::PhaseFilters DelayLine::designFilters() {
 DelayLine::DelayLine(int maxDelayFrames)
     : maxDelayFrames_(maxDelayFrames),
       input_(kFilterStep),
-      phases_{Ring(maxDelayFrames + kTailFrames), Ring(maxDelayFrames + kTailFrames)} {
+      phases_{RingBuffer(maxDelayFrames + kTailFrames), RingBuffer(maxDelayFrames + kTailFrames)} {
   static const PhaseFilters designed = designFilters();
   filters_ = designed;
 }
@@ -56,7 +57,7 @@ void DelayLine::continueFrom(const DelayLine& shorter) {
   shorter_ = &shorter;
   std::copy_n(shorter.input_.block(), kBlockFrames, input_.advance());
   for (int phase = 0; phase < 2; ++phase) {
-    const Ring& from = shorter.phases_[phase];
+    const RingBuffer& from = shorter.phases_[phase];
     for (int age = std::min(kSharedFrames, from.frames()) - kBlockFrames; age >= 0; age -= kBlockFrames) {
       std::copy_n(from.delayed(age), kBlockFrames, phases_[phase].advance());
       phases_[phase].commit();
@@ -78,14 +79,14 @@ void DelayLine::write(const float* samples) {
 
 void DelayLine::read(const DelayCurve& delay, int upcomingFrames, float* out) const {
   if (shorter_ && delay.frames + kTailFrames > kSharedFrames + writtenFrames_ - kBlockFrames)
-    return shorter_->read({delay.frames - writtenFrames_, delay.rate, delay.bend}, 0, out);
-  // Asked by a longer line, about a time that this one has not kept.
+    return shorter_->read({delay.frames - writtenFrames_, delay.rate, delay.curvature}, 0, out);
+  // A longer line has asked for a time that this one has not kept.
   if (delay.frames > maxDelayFrames_) return static_cast<void>(std::fill_n(out, kBlockFrames, 0.0f));
   tapKernels().read({.phases = {phases_[0].data(), phases_[1].data()},
                      .ringFrames = phases_[0].frames(),
                      .start = 2 * (phases_[0].head() - kMarginFrames - delay.frames),
                      .drift = -2 * delay.rate,
-                     .bend = -2 * delay.bend,
+                     .curvature = -2 * delay.curvature,
                      .upcomingFrame = static_cast<int>(phases_[0].delayed(upcomingFrames) - phases_[0].data())},
                     out);
 }

@@ -1,16 +1,18 @@
-// A voice's past, readable at any gliding delay. It is oversampled twice on the way in, once for all taps, so that
-// each read needs only a three-point spline; the oversampling filter undoes that spline's loss of treble.
+// A voice's delay line, which every tap reads at its own fractional, changing delay.
+//
+// The signal is oversampled by two on the way in, once for all taps, so that each read needs only a three-point spline.
+// The oversampling filter undoes that spline's loss of treble.
 #pragma once
 
 #include "dsp/primitives/history.h"
 
 namespace earshot::dsp {
 
-// A delay across one block, in frames: frames + rate·n + bend·n² at frame n. The rate stays below 1.
+// A delay across one block, in frames: frames + rate·n + curvature·n² at frame n. The rate stays below 1.
 struct DelayCurve {
   double frames = 0;
   double rate = 0;
-  double bend = 0;
+  double curvature = 0;
 };
 
 class DelayLine {
@@ -22,7 +24,8 @@ class DelayLine {
 
   explicit DelayLine(int maxDelayFrames);
 
-  // Goes on where a shorter line ends. The past stays in that one, which must live while `readsShorter`.
+  // Takes over from a shorter line. The past stays in that one, which must live while `readsShorter`. Copying it could
+  // take megabytes in one block.
   void continueFrom(const DelayLine& shorter);
   bool readsShorter() const { return shorter_ != nullptr; }
   void write(const float* samples);
@@ -39,7 +42,7 @@ class DelayLine {
   int writtenFrames_ = 0;
   PhaseFilters filters_;
   History input_;
-  std::array<Ring, 2> phases_;
+  std::array<RingBuffer, 2> phases_;
 };
 
 }  // namespace earshot::dsp

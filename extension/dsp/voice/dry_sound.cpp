@@ -1,3 +1,4 @@
+// Reads one block of a Sound, cleans it and fades it.
 #include "dsp/voice/dry_sound.h"
 
 #include "dsp/voice/tap_table.h"
@@ -5,6 +6,7 @@
 namespace earshot::dsp {
 namespace {
 
+// Chosen by hand. Shorter clicks in the bass, and longer makes a pause or a stop late.
 constexpr double kFadeSeconds = 0.03;
 
 }  // namespace
@@ -16,7 +18,7 @@ DrySound::DrySound(Sound& sound, int sampleRate, bool fadesIn)
 
 void DrySound::fade(float* samples, int step) const {
   for (int i = 0; i < kBlockFrames; ++i)
-    samples[i] *= eased((level_ + step * static_cast<float>(i) / kBlockFrames) / fadeBlocks_);
+    samples[i] *= smoothstep((level_ + step * static_cast<float>(i) / kBlockFrames) / fadeBlocks_);
 }
 
 bool DrySound::apply(const Transport& transport, float* samples) { return fill(transport, {&samples, 1}); }

@@ -1,4 +1,4 @@
-// A voice's Sound, made safe to mix, with the fades of pause, stop and mute.
+// A voice's dry signal: its Sound, cleaned of bad samples, with the fades of pause, stop and mute.
 #pragma once
 
 #include <memory>

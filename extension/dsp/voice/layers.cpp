@@ -1,3 +1,4 @@
+// Mixes and fades the layers of a sound.
 #include "dsp/voice/layers.h"
 
 #include <algorithm>
@@ -7,7 +8,7 @@
 
 namespace earshot::dsp {
 
-void Layers::Fader::aim(float target, double frames) {
+void Layers::Fader::setTarget(float target, double frames) {
   if (!std::isfinite(target)) return;
   perFrame_.store(frames > 1 ? static_cast<float>(1 / frames) : 1, std::memory_order_relaxed);
   target_.store(target, std::memory_order_relaxed);
@@ -55,7 +56,7 @@ int Layers::read(float* left, float* right, int frames, float pitch) {
     if (!layer.hasEnded) end = std::max(end, mix(layer, left, right, running, pitch));
   }
   for (int i = 0; i < running; ++i) {
-    const float gain = eased(fade.samples[i]);
+    const float gain = smoothstep(fade.samples[i]);
     left[i] *= gain;
     right[i] *= gain;
   }

@@ -1,4 +1,4 @@
-// Several sounds played as one, each from its own frame on, under one fade.
+// Several sounds played as one, each with its own start time, gain and pitch, under one common fade.
 #pragma once
 
 #include <atomic>
@@ -17,9 +17,9 @@ class Layers final : public Shared {
   void add(std::unique_ptr<Sound> sound, double atFrames, float gain, float pitch);
 
   // Main thread. `frames` is the time for a change of 1.
-  void aimGain(size_t layer, float gain, double frames) { layers_.at(layer).gain.aim(gain, frames); }
+  void setLayerGain(size_t layer, float gain, double frames) { layers_.at(layer).gain.setTarget(gain, frames); }
   // Main thread. While the fade rests at 0, every layer keeps its place.
-  void aimFade(float level, double frames) { fade_.aim(level, frames); }
+  void setFade(float level, double frames) { fade_.setTarget(level, frames); }
   // Any thread.
   float fadeLevel() const { return fade_.value(); }
 
@@ -27,11 +27,11 @@ class Layers final : public Shared {
   static std::unique_ptr<Sound> soundOf(std::shared_ptr<Layers> layers);
 
  private:
-  // The main thread aims it, and the audio thread moves it.
+  // A linear fade. The main thread sets its target, and the audio thread moves it.
   class Fader {
    public:
     explicit Fader(float value) : value_(value), target_(value) {}
-    void aim(float target, double frames);
+    void setTarget(float target, double frames);
     float value() const { return value_.load(std::memory_order_relaxed); }
     // Writes a value for each frame. Returns how many come before it rests at 0.
     int advance(float* values, int frames);

@@ -1,4 +1,4 @@
-// The life of a voice's paths from table to table: a known key glides, a new one fades in, a lost one fades out.
+// Tracks a voice's paths from one tap table to the next: a known key glides, a new one fades in, a lost one fades out.
 #pragma once
 
 #include <vector>
@@ -15,39 +15,40 @@ struct PathContext {
   int rampBlocks = 0;
   // Nothing has sounded yet, so nothing fades.
   bool isFirstBlock = false;
-  // Under the table's ceiling.
+  // The voice's volume, capped by the table's ceiling.
   float volume = 0;
 };
 
 template <int kGains>
 struct LivePath {
   double key = 0;
-  Glide glide;
+  DelayGlide glide;
   bool isInTable = false;
-  // Once out of the table.
+  // Of its fade-out, once it has left the table.
   int blocksLeft = 0;
-  // The volume is inside the ramp: gains and ceiling often move against each other, and two ramps would bulge.
+  // These include the volume. Gains and ceiling often move against each other, and the product of two ramps would
+  // overshoot.
   Ramp<kGains> gains;
   std::array<float, kGains> tableGains{};
 
-  void aimGains(const PathContext& context) {
+  void retargetGains(const PathContext& context) {
     std::array<float, kGains> wanted = tableGains;
     for (float& gain : wanted) gain *= context.volume;
     if (context.isFirstBlock) gains.reset(wanted);
-    gains.aim(wanted, context.rampBlocks);
+    gains.setTarget(wanted, context.rampBlocks);
   }
 };
 
-// `Live` extends LivePath. Its capacity is fixed, so the audio thread never allocates.
+// `Live` extends LivePath. The set's capacity is fixed, so the audio thread never allocates.
 template <typename Live>
 class PathSet {
  public:
   // Room for one table, and for two more that are still fading out.
-  explicit PathSet(int mostInTable) : mostInTable_(mostInTable) { paths_.reserve(3 * mostInTable); }
+  explicit PathSet(int maxInTable) : maxInTable_(maxInTable) { paths_.reserve(3 * maxInTable); }
 
-  bool hasRoomForTable() const { return paths_.size() + mostInTable_ <= paths_.capacity(); }
+  bool hasRoomForTable() const { return paths_.size() + maxInTable_ <= paths_.capacity(); }
 
-  // A table is taken by `beginTable`, a `follow` for each of its paths, and `aimGains`.
+  // A table is taken by `beginTable`, a `follow` for each of its paths, and `retargetGains`.
   void beginTable(const PathContext& context) {
     for (Live& live : paths_) {
       if (live.isInTable) live.blocksLeft = context.rampBlocks + kSettlingBlocks;
@@ -55,7 +56,7 @@ class PathSet {
     }
   }
 
-  // Returns the live path that goes on as `path`. One that `isContinuous` refuses is crossfaded to a new one.
+  // Returns the live path that continues as `path`. If `isContinuous` refuses it, it is crossfaded to a new one.
   template <typename Test>
   Live& follow(const Path& path, double atSeconds, const PathContext& context, Test isContinuous) {
     const DelayTarget target{path.delaySeconds, path.delayRate, atSeconds};
@@ -67,7 +68,7 @@ class PathSet {
       if (isUnheard)
         live.glide.reset(target, context.timing);
       else
-        live.glide.aim(target);
+        live.glide.setTarget(target);
       live.isInTable = true;
       return live;
     }
@@ -79,10 +80,10 @@ class PathSet {
   }
 
   // After a table, and whenever the volume has changed.
-  void aimGains(const PathContext& context) {
+  void retargetGains(const PathContext& context) {
     for (Live& live : paths_) {
       if (!live.isInTable) live.tableGains = {};
-      live.aimGains(context);
+      live.retargetGains(context);
     }
   }
 
@@ -108,7 +109,7 @@ class PathSet {
   auto end() { return paths_.end(); }
 
  private:
-  size_t mostInTable_;
+  size_t maxInTable_;
   std::vector<Live> paths_;
 };
 

@@ -1,3 +1,4 @@
+// SIMD loops for taps: reading a delay line at a gliding delay, and mixing the result into the ambisonic field.
 #include "dsp/primitives/kernels.h"
 #include "dsp/primitives/simd_vector.h"
 
@@ -18,11 +19,11 @@ struct Cursor {
 
   Cursor(const GlidingRead& read, int groupFrames) {
     const double middle = (groupFrames - 1) / 2.0;
-    const double first = read.start + (read.drift + read.bend * middle) * middle;
+    const double first = read.start + (read.drift + read.curvature * middle) * middle;
     ringEnd = static_cast<int64_t>(2 * read.ringFrames) << 32;
     position = static_cast<int64_t>(first * kOne);
-    step = static_cast<int64_t>((2 + read.drift + read.bend * (2 * middle + groupFrames)) * groupFrames * kOne);
-    stepChange = static_cast<int64_t>(2 * read.bend * groupFrames * groupFrames * kOne);
+    step = static_cast<int64_t>((2 + read.drift + read.curvature * (2 * middle + groupFrames)) * groupFrames * kOne);
+    stepChange = static_cast<int64_t>(2 * read.curvature * groupFrames * groupFrames * kOne);
     while (position < 0) position += ringEnd;
     if (position >= ringEnd) position -= ringEnd;
   }
@@ -53,8 +54,8 @@ void readGroups(const GlidingRead& read, float* out) {
   constexpr float kMiddle = (kGroupFrames - 1) / 2.0f;
   Floats offsets[kVectors];
   unrolled<kVectors>([&](int v) { offsets[v] = laneNumbers() + (v * kLanes - kMiddle); });
-  Floats drift(static_cast<float>(read.drift + 2 * read.bend * kMiddle));
-  const Floats driftChange(static_cast<float>(2 * read.bend * kGroupFrames));
+  Floats drift(static_cast<float>(read.drift + 2 * read.curvature * kMiddle));
+  const Floats driftChange(static_cast<float>(2 * read.curvature * kGroupFrames));
   Cursor cursor(read, kGroupFrames);
   for (int frame = 0; frame < kBlockFrames; frame += kGroupFrames, cursor.advance(), drift += driftChange) {
     const float* even = sampleAt(read, cursor.cell());
@@ -91,7 +92,7 @@ void readFrames(const GlidingRead& read, float* out) {
 }
 
 [[gnu::flatten]] void readGliding(const GlidingRead& read, float* out) {
-  const double fastest = std::max(std::abs(read.drift), std::abs(read.drift + 2 * read.bend * kBlockFrames));
+  const double fastest = std::max(std::abs(read.drift), std::abs(read.drift + 2 * read.curvature * kBlockFrames));
   // Half a group may drift by a quarter of a cell, or by one with neighbours: up to 2.8, 5.7 and 49 m/s.
   if (fastest * 15.5 <= 0.25) {
     readGroups<32, false>(read, out);
@@ -104,14 +105,14 @@ void readFrames(const GlidingRead& read, float* out) {
   }
 }
 
-RowMotion setGains(const Spline<kRowGains>& gains, MixRow& row) {
+RowMagnitudes setGains(const Spline<kRowGains>& gains, MixRow& row) {
   Floats size(0.0f), change(0.0f);
   for (int i = 0; i < kRowGains; i += kLanes) {
     const Floats older = load(&gains.older[i]), old = load(&gains.old[i]);
     const Floats firstSlope = old - older, lastSlope = load(&gains.now[i]) - old;
     store(row.start + i, 0.5f * (older + old));
     store(row.slope + i, firstSlope);
-    store(row.bend + i, 0.5f * (lastSlope - firstSlope));
+    store(row.curvature + i, 0.5f * (lastSlope - firstSlope));
     size = xsimd::fma(old, old, size);
     change = xsimd::fma(firstSlope, firstSlope, xsimd::fma(lastSlope, lastSlope, change));
   }
@@ -119,18 +120,19 @@ RowMotion setGains(const Spline<kRowGains>& gains, MixRow& row) {
 }
 
 void tilt(const float* in, float* out) {
-  for (int i = 0; i < kSegmentFrames; i += kLanes) {
-    const Floats time = (laneNumbers() + static_cast<float>(i - kSegmentFrames / 2)) / kBlockFrames;
-    for (int frame = i; frame < kBlockFrames; frame += kSegmentFrames) store(out + frame, load(in + frame) * time);
+  for (int i = 0; i < kSubBlockFrames; i += kLanes) {
+    const Floats time = (laneNumbers() + static_cast<float>(i - kSubBlockFrames / 2)) / kBlockFrames;
+    for (int frame = i; frame < kBlockFrames; frame += kSubBlockFrames) store(out + frame, load(in + frame) * time);
   }
 }
 
 // Twelve sums, three gains and one sample fill the sixteen registers.
 constexpr int kTileChannels = 3;
 constexpr int kTileVectors = 4;
-using SegmentGains = float[kMaxRows][kRowGains];
+using SubBlockGains = float[kMaxRows][kRowGains];
 
-void mixTile(const MixRow* rows, int rowCount, const SegmentGains& gains, int channel, int frame, Field& field) {
+// The mix is bound by multiplications, so more speed has to come from fewer taps.
+void mixTile(const MixRow* rows, int rowCount, const SubBlockGains& gains, int channel, int frame, Field& field) {
   Floats sums[kTileChannels][kTileVectors];
   const auto forEachSum = [&](auto&& body) {
     unrolled<kTileChannels>([&](int c) {
@@ -152,19 +154,19 @@ void mixTile(const MixRow* rows, int rowCount, const SegmentGains& gains, int ch
 
 [[gnu::flatten]] void mix(const MixRow* rows, int rowCount, Field& field) {
   if (rowCount == 0) return;
-  alignas(64) SegmentGains gains;
-  for (int segment = 0; segment < kSegments; ++segment) {
-    const Floats u((segment + 0.5f) / kSegments);
+  alignas(64) SubBlockGains gains;
+  for (int subBlock = 0; subBlock < kSubBlocks; ++subBlock) {
+    const Floats u((subBlock + 0.5f) / kSubBlocks);
     for (int row = 0; row < rowCount; ++row) {
       const MixRow& curves = rows[row];
       for (int i = 0; i < kRowGains; i += kLanes) {
-        const Floats slope = xsimd::fma(load(curves.bend + i), u, load(curves.slope + i));
+        const Floats slope = xsimd::fma(load(curves.curvature + i), u, load(curves.slope + i));
         store(gains[row] + i, xsimd::fma(slope, u, load(curves.start + i)));
       }
     }
     for (int channel = 0; channel < kFieldChannels; channel += kTileChannels) {
-      for (int i = 0; i < kSegmentFrames; i += kTileVectors * kLanes) {
-        mixTile(rows, rowCount, gains, channel, segment * kSegmentFrames + i, field);
+      for (int i = 0; i < kSubBlockFrames; i += kTileVectors * kLanes) {
+        mixTile(rows, rowCount, gains, channel, subBlock * kSubBlockFrames + i, field);
       }
     }
   }

@@ -1,4 +1,4 @@
-// A voice's taps, from its delay line to its bus.
+// Renders a voice's taps (its direct sound and early reflections) from its delay line to its bus.
 #pragma once
 
 #include "dsp/mixer/bus.h"
@@ -8,24 +8,25 @@
 
 namespace earshot::dsp {
 
-class Taps {
+class TapRenderer {
  public:
-  explicit Taps(const Hrtf& hrtf);
+  explicit TapRenderer(const Hrtf& hrtf);
 
   bool hasRoomForTable() const { return paths_.hasRoomForTable(); }
-  void take(const TapTable& table, const Folding& folding, int hrirs, double atSeconds, const PathContext& context);
-  void aimGains(const PathContext& context) { paths_.aimGains(context); }
+  void take(const TapTable& table, const TapCulling& culling, int hrirs, double atSeconds, const PathContext& context);
+  void retargetGains(const PathContext& context) { paths_.retargetGains(context); }
 
-  // With no bus, the taps move on in silence.
-  void apply(const DelayLine& line, const PathContext& context, const Head& head, FieldMixer& mixer,
+  // With no bus, the delays and gains advance but nothing is rendered.
+  void apply(const DelayLine& line, const PathContext& context, const Head& head, AmbisonicEncoder& encoder,
              Bus::TapInputs* bus);
-  // With those that are fading out.
+  // Including those that are fading out.
   int count() const { return paths_.size(); }
   int hrirCount() const { return kMaxOwnHrirs - static_cast<int>(freeHrirs_.size()); }
   double longestDelaySeconds() const { return paths_.longestDelaySeconds(); }
 
  private:
-  // Further taps that ask for one go through the field.
+  // For each voice. Further taps that ask for an HRIR go through ambisonics. Chosen by hand: each takes memory in every
+  // voice, used or not.
   static constexpr int kMaxOwnHrirs = 8;
 
   struct Tap : LivePath<kRowGains> {
@@ -33,19 +34,19 @@ class Taps {
     Vector wantedDirection{};
     Ramp<3> direction;
     bool wantsOwnHrir = false;
-    OwnHrir* ownHrir = nullptr;
-    Ramp<1> ownShare;
+    TapHrir* ownHrir = nullptr;
+    Ramp<1> hrirShare;
     Spline<kRowGains> fieldGains;
     Spline<kPlanes> earGains;
   };
 
   void stepGains(Tap& tap, const PathContext& context, const Head& head);
-  void mix(const DelayLine& line, const Head& head, FieldMixer& mixer, Bus::TapInputs& bus);
+  void mix(const DelayLine& line, const Head& head, AmbisonicEncoder& encoder, Bus::TapInputs& bus);
   void release(Tap& tap);
 
   PathSet<Tap> paths_;
-  std::vector<OwnHrir> hrirs_;
-  std::vector<OwnHrir*> freeHrirs_;
+  std::vector<TapHrir> hrirs_;
+  std::vector<TapHrir*> freeHrirs_;
 };
 
 }  // namespace earshot::dsp

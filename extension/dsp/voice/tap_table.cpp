@@ -1,3 +1,4 @@
+// Checks and unpacks a tap table, and moves the energy of culled taps elsewhere.
 #include "dsp/voice/tap_table.h"
 
 #include <optional>
@@ -31,7 +32,7 @@ Vector directionAt(const double* xyz) {
 }
 
 std::optional<Path> pathOf(double key, double delaySeconds, double rate) {
-  // Far past the pitch clamp, and only a guard against overflow.
+  // Only a guard against overflow: the pitch is clamped far sooner.
   constexpr double kMaxRate = 100;
   if (!std::isfinite(key) || !std::isfinite(delaySeconds)) return std::nullopt;
   return Path{key, delaySeconds, std::clamp(finiteOr(rate, 0), -kMaxRate, kMaxRate)};
@@ -52,26 +53,27 @@ std::optional<TapEntry> tapAt(const double* packed) {
                   .ownHrir = packed[Tap::ownHrir] > 0 && direction != Vector{}};
 }
 
-bool parseLate(const double* packed, int sampleRate, LateEntry& late) {
+bool parseReverb(const double* packed, int sampleRate, ReverbEntry& reverb) {
   const auto path = pathOf(packed[Header::lateKey], packed[Header::lateOnsetSeconds], packed[Header::lateOnsetRate]);
   if (!path) return false;
-  late.path = *path;
-  late.pull = directionAt(packed + Header::lateDirection);
-  for (float& axis : late.pull) axis *= std::clamp(finiteOr(packed[Header::lateDirectionalShare], 0), 0.0, 1.0);
+  reverb.path = *path;
+  reverb.meanDirection = directionAt(packed + Header::lateDirection);
+  for (float& axis : reverb.meanDirection)
+    axis *= std::clamp(finiteOr(packed[Header::lateDirectionalShare], 0), 0.0, 1.0);
 
   bool hasEnergy = false;
   for (int band = 0; band < kBands; ++band) {
     Slopes slopes;
-    late.energy[band] = 0;
+    reverb.energy[band] = 0;
     for (int slope = 0; slope < Header::slopeCount; ++slope) {
       const double energy = finiteOr(packed[Header::lateEnergy + slope * kBands + band], 0);
       const double decaySeconds = finiteOr(packed[Header::lateDecaySeconds + slope * kBands + band], 0);
       if (energy <= 0 || decaySeconds <= 0) continue;
       slopes[slope] = {std::min<double>(energy, kMaxAmplitude * kMaxAmplitude), decaySeconds};
-      late.energy[band] += static_cast<float>(slopes[slope].energy);
+      reverb.energy[band] += static_cast<float>(slopes[slope].energy);
       hasEnergy = true;
     }
-    fitLateWeights(slopes, sampleRate, std::span(late.weights).subspan(band * kNetworks).first<kNetworks>());
+    fitSendWeights(slopes, sampleRate, std::span(reverb.weights).subspan(band * kFdnCount).first<kFdnCount>());
   }
   return hasEnergy;
 }
@@ -97,47 +99,49 @@ void TapTable::parse(std::span<const double> packed, int sampleRate) {
   const int count = checkedTapCount(packed);
   timeSeconds = finiteOr(packed[Header::timeSeconds], 0);
   volumeCeiling = safeAmplitude(packed[Header::volumeCeiling]);
-  hasLate = parseLate(packed.data(), sampleRate, late);
+  hasReverb = parseReverb(packed.data(), sampleRate, reverb);
   tapCount = 0;
   for (int i = 0; i < count; ++i) {
     if (const auto tap = tapAt(packed.data() + Header::taps + i * Tap::stride)) taps[tapCount++] = *tap;
   }
   BandEnergies rest{};
-  for (int i = tapCount - 1, level = kSilentLevel; i >= 0; --i) {
+  for (int i = tapCount - 1, levelDb = kSilentLevelDb; i >= 0; --i) {
     float energy = 0;
     for (int band = 0; const float gain : bandGainsOf(taps[i])) {
       rest[band++] += gain * gain;
       energy += gain * gain / kBands;
     }
-    taps[i].level = level = std::max(level, levelOf(energy));
+    taps[i].levelDb = levelDb = std::max(levelDb, levelDbOf(energy));
     taps[i].energyFromHere = rest;
   }
 }
 
 double TapTable::longestDelaySeconds() const {
-  double longest = hasLate ? late.path.delaySeconds : 0;
+  double longest = hasReverb ? reverb.path.delaySeconds : 0;
   for (const TapEntry& tap : std::span(taps).first(tapCount)) longest = std::max(longest, tap.path.delaySeconds);
   return longest;
 }
 
-int levelOf(float energy) {
+int levelDbOf(float energy) {
   return energy > 0
-             ? static_cast<int>(std::clamp<float>(std::floor(10 * std::log10(energy)), kSilentLevel, kLoudestLevel))
-             : kSilentLevel;
+             ? static_cast<int>(std::clamp<float>(std::floor(10 * std::log10(energy)), kSilentLevelDb, kLoudestLevelDb))
+             : kSilentLevelDb;
 }
 
-Folding::Folding(const TapTable& table, int keptTaps) : tapCount(std::min(table.tapCount, keptTaps)) {
-  // Beyond this, a faint tail would turn into a room that is not there.
-  constexpr float kMostPerLateEnergy = 3;
+TapCulling::TapCulling(const TapTable& table, int keptTaps) : tapCount(std::min(table.tapCount, keptTaps)) {
+  // Culled taps add at most this many times the reverb's own energy to it, which raises it by 6 dB. Chosen by hand:
+  // more would turn a faint reverb into a room that is not there, and less makes the last tap stand out.
+  constexpr float kMaxCulledPerReverbEnergy = 3;
   if (tapCount == 0) return;
   lastPlaneGains = table.taps[tapCount - 1].planeGains;
   if (tapCount == table.tapCount) return;
   BandGains gains = bandGainsOf(table.taps[tapCount - 1]);
   for (int band = 0; band < kBands; ++band) {
-    const float folded = table.taps[tapCount].energyFromHere[band], late = table.hasLate ? table.late.energy[band] : 0;
-    const float intoTail = std::min(folded, kMostPerLateEnergy * late);
-    if (late > 0) lateGains[band] = std::sqrt(1 + intoTail / late);
-    gains[band] = std::copysign(std::sqrt(gains[band] * gains[band] + folded - intoTail), gains[band]);
+    const float culled = table.taps[tapCount].energyFromHere[band],
+                reverb = table.hasReverb ? table.reverb.energy[band] : 0;
+    const float intoReverb = std::min(culled, kMaxCulledPerReverbEnergy * reverb);
+    if (reverb > 0) reverbGains[band] = std::sqrt(1 + intoReverb / reverb);
+    gains[band] = std::copysign(std::sqrt(gains[band] * gains[band] + culled - intoReverb), gains[band]);
   }
   lastPlaneGains = planeGainsOf(gains);
 }

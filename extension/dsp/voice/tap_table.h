@@ -1,4 +1,4 @@
-// A tap table, checked and made ready for the audio thread by the thread that publishes it.
+// The tap table as the audio thread reads it. The thread that publishes a table checks and unpacks it.
 #pragma once
 
 #include <span>
@@ -8,16 +8,18 @@
 
 namespace earshot::dsp {
 
-// No gain, volume or sample exceeds this, so that no product or square of them can overflow.
+// No gain, volume or sample exceeds this, which is +80 dB. Chosen by hand: far above any real sound, and low enough
+// that no product or square of them overflows.
 inline constexpr float kMaxAmplitude = 1e4f;
 // Zero for NaN too.
 inline float safeAmplitude(double amplitude) {
   return amplitude > 0 ? static_cast<float>(std::min<double>(amplitude, kMaxAmplitude)) : 0;
 }
 
-// Levels are whole decibels between these.
-inline constexpr int kSilentLevel = -140, kLoudestLevel = 40;
-int levelOf(float energy);
+// Levels are whole decibels between these. Chosen by hand: the tap budget cannot rank taps outside the range, and has a
+// histogram bin for each decibel in it.
+inline constexpr int kSilentLevelDb = -140, kLoudestLevelDb = 40;
+int levelDbOf(float energy);
 
 using BandEnergies = std::array<float, kBands>;
 
@@ -33,28 +35,29 @@ struct TapEntry {
   Vector direction{};
   std::array<float, kPlanes> planeGains{};
   bool ownHrir = false;
-  // Of the loudest from this one on, so that levels never rise along a table.
-  int level = kSilentLevel;
+  // The level of the loudest tap from this one on, so that levels never rise along a table.
+  int levelDb = kSilentLevelDb;
   // Of this one and all after it.
   BandEnergies energyFromHere{};
 };
 
-// Band after band, one weight for each network.
-inline constexpr int kLateWeights = kBands * kNetworks;
+// The reverb send's weights: for each band, one for each FDN.
+inline constexpr int kSendWeights = kBands * kFdnCount;
 
-struct LateEntry {
+// The voice's late reverb. The delay of `path` is its onset.
+struct ReverbEntry {
   Path path;
-  // The direction, times the directional share.
-  Vector pull{};
-  std::array<float, kLateWeights> weights{};
+  // Where the reverb comes from. Its length is the directional share: 0 for diffuse sound, 1 for a plane wave.
+  Vector meanDirection{};
+  std::array<float, kSendWeights> weights{};
   BandEnergies energy{};
 };
 
 struct TapTable {
   double timeSeconds = 0;
   float volumeCeiling = 0;
-  bool hasLate = false;
-  LateEntry late;
+  bool hasReverb = false;
+  ReverbEntry reverb;
   int tapCount = 0;
   std::array<TapEntry, layout::TapTable::maxTaps> taps;
 
@@ -63,12 +66,13 @@ struct TapTable {
   double longestDelaySeconds() const;
 };
 
-// Where the energy of the taps past the first few goes: into the tail, or, where there is little of one, the last tap.
-struct Folding {
-  Folding(const TapTable& table, int keptTaps);
+// Keeps the first taps of a table, and preserves the energy of the rest. That energy goes to the late reverb, or to the
+// last kept tap if there is little reverb.
+struct TapCulling {
+  TapCulling(const TapTable& table, int keptTaps);
 
   int tapCount;
-  BandEnergies lateGains{1, 1, 1};
+  BandEnergies reverbGains{1, 1, 1};
   std::array<float, kPlanes> lastPlaneGains{};
 };
 

@@ -1,4 +1,4 @@
-// A voice as other threads see it. Any of them may hold it for as long as it likes.
+// A voice as other threads see it: its controls and its mailbox of tap tables. Any thread may hold it indefinitely.
 #pragma once
 
 #include <atomic>
@@ -30,13 +30,13 @@ class VoiceHandle final : public Voice {
   State state() const override { return state_.load(std::memory_order_acquire); }
   bool hadBadSamples() const override { return hadBadSamples_.load(std::memory_order_relaxed); }
 
-  // Audio thread. Once it has said `done` it touches neither this nor its Playback again.
+  // Audio thread. Once it has set `done`, it touches neither this nor its VoiceRenderer again.
   void setState(State state) { state_.store(state, std::memory_order_release); }
   void noteBadSamples() { hadBadSamples_.store(true, std::memory_order_relaxed); }
   const TapTable* takeTable() { return tables_.take(); }
-  // The newest and longest.
+  // The newest delay line, which is the longest.
   Line& line() const { return *line_.load(std::memory_order_acquire); }
-  // It will not read a shorter one again.
+  // The audio thread will not read a shorter line again, so those can be freed.
   void noteMovedTo(const Line& longer) { lineRead_.store(&longer, std::memory_order_release); }
   float volume() const { return volume_.load(std::memory_order_relaxed); }
   int bus() const { return bus_.load(std::memory_order_relaxed); }
@@ -45,7 +45,7 @@ class VoiceHandle final : public Voice {
  private:
   int sampleRate_;
   double grownDelaySeconds_;
-  // The publisher's. An old one is kept until the audio thread has moved on from it.
+  // Owned by the thread that publishes. An old line is kept until the audio thread has moved on from it.
   std::vector<std::unique_ptr<Line>> lines_;
   std::atomic<Line*> line_;
   std::atomic<const Line*> lineRead_ = nullptr;

@@ -1,3 +1,4 @@
+// Takes a voice's newest tap table and controls, and renders one block of it.
 #include "dsp/voice/voice_renderer.h"
 
 #include <utility>
@@ -6,11 +7,13 @@
 
 namespace earshot::dsp {
 
-Playback::Playback(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, int sampleRate, const RateChange& change)
+VoiceRenderer::VoiceRenderer(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, int sampleRate,
+                             const RateConversion& conversion)
     : handle_(std::make_shared<VoiceHandle>(sampleRate, start.maxDelaySeconds, start.grownDelaySeconds)),
       sound_(std::move(start.sound)),
-      decimated_(change.ratio() == 1 ? nullptr
-                                     : std::make_unique<DecimatedSound>(*sound_, change, start.isFlat ? kEars : 1)),
+      decimated_(conversion.ratio() == 1
+                     ? nullptr
+                     : std::make_unique<DecimatedSound>(*sound_, conversion, start.isFlat ? kEars : 1)),
       route_(bus),
       context_{.timing = {0, static_cast<double>(sampleRate), handle_->line().seconds},
                .rampBlocks = rampBlocksAt(sampleRate),
@@ -27,22 +30,22 @@ Playback::Playback(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, int sampleRat
   handle_->publish(start.tapTable);
 }
 
-void Playback::prepare(TapBudget& budget) {
+void VoiceRenderer::prepare(TapBudget& budget) {
   // In a flood of new keys, a table waits until older ones have faded.
   if (const TapTable* table = hasRoomForTable() ? handle_->takeTable() : nullptr) {
     table_ = table;
     isTableNew_ = true;
   }
   const float volume = cappedVolume();
-  if (volume != context_.volume) volumeLevel_ = levelOf(volume * volume);
-  if (wasAudible_) budget.count(*table_, volumeLevel_);
+  if (volume != context_.volume) volumeDb_ = levelDbOf(volume * volume);
+  if (wasAudible_) budget.addVoice(*table_, volumeDb_);
 }
 
-void Playback::addWorkTo(Workload& done) const {
+void VoiceRenderer::addWorkTo(Workload& done) const {
   if (wasAudible_) done = {done.voices + 1, done.taps + taps_.count(), done.hrirs + taps_.hrirCount()};
 }
 
-void Playback::followHandle(const Allowance& allowance) {
+void VoiceRenderer::followHandle(const TapThresholds& thresholds) {
   VoiceHandle::Line& line = handle_->line();
   if (&line.samples != line_) {
     line.samples.continueFrom(*std::exchange(line_, &line.samples));
@@ -50,25 +53,25 @@ void Playback::followHandle(const Allowance& allowance) {
   }
   if (!line_->readsShorter()) handle_->noteMovedTo(line);
   const float oldVolume = std::exchange(context_.volume, cappedVolume());
-  const bool isRationed = hasRoomForTable() && ration_.follow(*table_, volumeLevel_, allowance);
+  const bool hasBudgetChanged = hasRoomForTable() && tapBudget_.update(*table_, volumeDb_, thresholds);
   if (isTableNew_) tableAtSeconds_ = clock_.audioSeconds(table_->timeSeconds, context_.timing.nowSeconds);
-  if (std::exchange(isTableNew_, false) || isRationed) {
-    const Folding folding(*table_, ration_.taps);
-    taps_.take(*table_, folding, ration_.hrirs, tableAtSeconds_, context_);
-    late_.take(*table_, folding, tableAtSeconds_, context_);
+  if (std::exchange(isTableNew_, false) || hasBudgetChanged) {
+    const TapCulling culling(*table_, tapBudget_.taps);
+    taps_.take(*table_, culling, tapBudget_.hrirs, tableAtSeconds_, context_);
+    reverbSend_.take(*table_, culling, tableAtSeconds_, context_);
   } else if (context_.volume != oldVolume) {
-    taps_.aimGains(context_);
-    late_.aimGains(context_);
+    taps_.retargetGains(context_);
+    reverbSend_.retargetGains(context_);
   }
 }
 
-bool Playback::playFlat(std::span<const Route::Branch> branches, float* mono) {
+bool VoiceRenderer::playFlat(std::span<const BusRoute::Branch> branches, float* mono) {
   const Ramp<1>::Point volume{handle_->volume()};
   if (context_.isFirstBlock) {
     flatRamp_.reset(volume);
     flatVolume_.reset(volume);
   }
-  flatRamp_.aim(volume, context_.rampBlocks);
+  flatRamp_.setTarget(volume, context_.rampBlocks);
   flatVolume_.push(flatRamp_.step());
   Stereo ears;
   if (!dry_.apply(handle_->transport(), ears)) return false;
@@ -77,15 +80,16 @@ bool Playback::playFlat(std::span<const Route::Branch> branches, float* mono) {
     Block scaled;
     signalKernels().addScaled(ears[ear].samples, flatVolume_.curve(0), scaled.samples);
     for (const auto& [bus, share] : branches)
-      signalKernels().addScaled(scaled.samples, share, bus->inputs().speakers[0][kWhole][ear].samples);
+      signalKernels().addScaled(scaled.samples, share, bus->inputs().speakers[0][kFullBand][ear].samples);
   }
   return true;
 }
 
-Voice::State Playback::apply(const Head& head, FieldMixer& mixer, Bus::TapInputs& aside, const Allowance& allowance) {
-  followHandle(allowance);
+Voice::State VoiceRenderer::apply(const Head& head, AmbisonicEncoder& encoder, Bus::TapInputs& crossfadeMix,
+                                  const TapThresholds& thresholds) {
+  followHandle(thresholds);
   Block dry;
-  std::span<const Route::Branch> branches = route_.step(context_.isFirstBlock, context_.rampBlocks);
+  std::span<const BusRoute::Branch> branches = route_.step(context_.isFirstBlock, context_.rampBlocks);
   const bool hasSound = isFlat_ ? playFlat(branches, dry.samples) : dry_.apply(handle_->transport(), dry.samples);
   if (dry_.hadBadSamples()) handle_->noteBadSamples();
   const double sampleRate = context_.timing.sampleRate;
@@ -93,23 +97,23 @@ Voice::State Playback::apply(const Head& head, FieldMixer& mixer, Bus::TapInputs
   if (hasSound || silentFrames_ < context_.timing.maxDelaySeconds * sampleRate + 4 * kBlockFrames)
     line_->write(dry.samples);
 
-  const double longestDelay = std::max(taps_.longestDelaySeconds(), late_.longestDelaySeconds());
+  const double longestDelay = std::max(taps_.longestDelaySeconds(), reverbSend_.longestDelaySeconds());
   const bool isAudible = hasSound || silentFrames_ < longestDelay * sampleRate + filterTailFrames_;
   silentFrames_ = hasSound ? 0 : silentFrames_ + kBlockFrames;
   wasAudible_ = isAudible;
   if (!isAudible) branches = {};
   if (branches.size() > 1) {
-    taps_.apply(*line_, context_, head, mixer, &aside);
-    handOver(aside, branches);
+    taps_.apply(*line_, context_, head, encoder, &crossfadeMix);
+    distributeCrossfade(crossfadeMix, branches);
   } else {
-    taps_.apply(*line_, context_, head, mixer, isAudible ? &branches[0].bus->inputs() : nullptr);
+    taps_.apply(*line_, context_, head, encoder, isAudible ? &branches[0].bus->inputs() : nullptr);
   }
-  late_.apply(*line_, context_, branches);
+  reverbSend_.apply(*line_, context_, branches);
 
   context_.timing.nowSeconds += kBlockFrames / sampleRate;
   context_.isFirstBlock = false;
   if (!dry_.hasEnded()) return Voice::State::playing;
-  return isAudible ? Voice::State::echoing : Voice::State::done;
+  return isAudible ? Voice::State::ringingOut : Voice::State::done;
 }
 
 }  // namespace earshot::dsp

@@ -1,4 +1,6 @@
-// The part of a voice that is the audio thread's, until the voice is done.
+// Renders one voice: its dry sound into its delay line, and from there through its taps and its reverb send to its bus.
+//
+// It belongs to the audio thread until the voice is done. Other threads see only the VoiceHandle.
 #pragma once
 
 #include "dsp/mixer/tap_budget.h"
@@ -9,47 +11,48 @@
 
 namespace earshot::dsp {
 
-class Playback {
+class VoiceRenderer {
  public:
-  Playback(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, int sampleRate, const RateChange& change);
+  VoiceRenderer(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, int sampleRate, const RateConversion& conversion);
 
   const std::shared_ptr<VoiceHandle>& handle() const { return handle_; }
 
   // Audio thread.
-  void moveTo(Bus& bus) { route_.aim(bus); }
+  void moveTo(Bus& bus) { route_.setTarget(bus); }
   // Audio thread, with each block of a device that is faster than the renderer.
   void gather(int step) { decimated_->gather(step, handle_->transport().pitch); }
   // Audio thread, before each block. Takes the newest table, and tells the budget of it.
   void prepare(TapBudget& budget);
   void addWorkTo(Workload& done) const;
-  // Audio thread. Adds one block to the bus, and returns the state that the voice is then in. `aside` is
-  // silent before and after.
-  Voice::State apply(const Head& head, FieldMixer& mixer, Bus::TapInputs& aside, const Allowance& allowance);
+  // Audio thread. Adds one block to the bus, and returns the state that the voice is then in. `crossfadeMix` is scratch
+  // space, which is silent before and after.
+  Voice::State apply(const Head& head, AmbisonicEncoder& encoder, Bus::TapInputs& crossfadeMix,
+                     const TapThresholds& thresholds);
 
  private:
-  bool hasRoomForTable() const { return taps_.hasRoomForTable() && late_.hasRoomForTable(); }
+  bool hasRoomForTable() const { return taps_.hasRoomForTable() && reverbSend_.hasRoomForTable(); }
   float cappedVolume() const { return std::min(handle_->volume(), table_->volumeCeiling); }
-  void followHandle(const Allowance& allowance);
+  void followHandle(const TapThresholds& thresholds);
   // Returns false for silence.
-  bool playFlat(std::span<const Route::Branch> branches, float* mono);
+  bool playFlat(std::span<const BusRoute::Branch> branches, float* mono);
 
   std::shared_ptr<VoiceHandle> handle_;
   std::unique_ptr<Sound> sound_;
   std::unique_ptr<DecimatedSound> decimated_;
-  Route route_;
+  BusRoute route_;
   PathContext context_;
   DrySound dry_;
   DelayLine* line_;
-  // It stays as it is until the next is taken.
+  // Valid until the next is taken.
   const TapTable* table_ = nullptr;
   bool isTableNew_ = false;
   double tableAtSeconds_ = 0;
-  int volumeLevel_ = 0;
-  Ration ration_;
+  int volumeDb_ = 0;
+  VoiceTapBudget tapBudget_;
   bool wasAudible_ = true;
   TableClock clock_;
-  Taps taps_;
-  LateFeed late_;
+  TapRenderer taps_;
+  ReverbSend reverbSend_;
   int filterTailFrames_;
   bool isFlat_;
   Ramp<1> flatRamp_;

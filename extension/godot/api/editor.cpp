@@ -1,3 +1,4 @@
+// Script functions that add and remove editor plugins, and load the in-editor help.
 #include "godot/api/editor.h"
 
 #include "godot/api/variant.h"

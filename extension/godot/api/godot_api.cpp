@@ -1,3 +1,4 @@
+// Looks up Godot's C functions when the library loads.
 #include "godot/api/godot_api.h"
 
 namespace earshot::bridge {

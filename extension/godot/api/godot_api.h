@@ -1,4 +1,7 @@
 // The part of GDExtension's C interface that the bridge calls.
+//
+// Scripts call any method by name through it, so the bridge is small and needs no typed copy of Godot such as
+// godot-cpp.
 #pragma once
 
 #include <gdextension_interface.h>

@@ -1,3 +1,4 @@
+// Constructs, converts and calls Variants.
 #include "godot/api/variant.h"
 
 #include <algorithm>

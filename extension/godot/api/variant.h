@@ -103,7 +103,7 @@ class Variant {
   Variant call(std::string_view method, std::initializer_list<Variant> arguments = {});
 
  private:
-  // It owns nothing.
+  // True if it owns nothing, and so needs no destructor.
   bool isPlain() const {
     return type() <= GDEXTENSION_VARIANT_TYPE_FLOAT || type() == GDEXTENSION_VARIANT_TYPE_VECTOR3;
   }

@@ -1,3 +1,4 @@
+// Script functions for the mix, inlets, stream feeds and starting voices.
 #include "godot/audio/audio_functions.h"
 
 #include "dsp/voice/layers.h"
@@ -22,7 +23,7 @@ void createMix(ScriptCall& call) {
 
 std::unique_ptr<dsp::Sound> soundOf(ScriptEngine& engine, const Value& options) {
   const std::shared_ptr<Shared> input = engine.unwrapHandle(options["input"]);
-  if (auto feed = std::dynamic_pointer_cast<Feed>(input)) return Feed::soundOf(std::move(feed));
+  if (auto feed = std::dynamic_pointer_cast<StreamFeed>(input)) return StreamFeed::soundOf(std::move(feed));
   InletAttack attack;
   if (const Value given = options["attack"]; !given.isNullish()) {
     attack = {engine.handleOf<Inlet>(given["inlet"]), static_cast<int64_t>(given["fromBlock"].number()),
@@ -31,15 +32,15 @@ std::unique_ptr<dsp::Sound> soundOf(ScriptEngine& engine, const Value& options) 
   return makeInletSound(engine.handleOf<Inlet>(options["input"]), std::move(attack));
 }
 
-std::shared_ptr<Feed> makeFeed(ScriptEngine& engine, const Value& source) {
+std::shared_ptr<StreamFeed> makeFeed(ScriptEngine& engine, const Value& source) {
   if (auto layers = std::dynamic_pointer_cast<Layers>(engine.unwrapHandle(source)))
-    return std::make_shared<Feed>(Layers::soundOf(std::move(layers)), nullptr);
+    return std::make_shared<StreamFeed>(Layers::soundOf(std::move(layers)), nullptr);
   const Variant playback = toVariant(source);
-  return std::make_shared<Feed>(makeStreamSound(playback), playback.object());
+  return std::make_shared<StreamFeed>(makeStreamSound(playback), playback.object());
 }
 
 void paceFeed(ScriptCall& call) {
-  call.handle<Feed>(0)->setPace({
+  call.handle<StreamFeed>(0)->setPace({
       .pitch = static_cast<float>(call.number(1)),
       .isPaused = call.integer(2) != 0,
       .followsSpeed = call.integer(3) != 0,
@@ -58,7 +59,8 @@ void paceFeeds(ScriptCall& call) {
   });
 }
 
-// The pitch follows each step at once, while that playback is the first that Godot finds.
+// Runs each stock player's internal physics step, in which it tells the mixer its bus and volume. The pitch is set
+// right after each step, while that playback is the first that Godot finds.
 void stepPlayers(const std::vector<Value>& players) {
   constexpr int kInternalPhysicsProcess = 26;
   const StringName isInTree("is_inside_tree"), canProcess("can_process"), notify("notification");
@@ -87,17 +89,17 @@ constexpr ScriptFunction kFunctions[] = {
     {"instancesMade", [](ScriptCall& call) { call.returnNumber(call.handle<Mix>(0)->instancesMade); }},
     {"isMixing", [](ScriptCall& call) { call.returnNumber(call.handle<Mix>(0)->isMixing()); }},
     {"createInlet", [](ScriptCall& call) { call.returnHandle(std::make_shared<Inlet>()); }},
-    {"tuneInlet", [](ScriptCall& call) { call.handle<Inlet>(0)->tune(call.number(1), call.integer(2) != 0); }},
+    {"tuneInlet", [](ScriptCall& call) { call.handle<Inlet>(0)->configure(call.number(1), call.integer(2) != 0); }},
     {"setInletLate", [](ScriptCall& call) { call.handle<Inlet>(0)->setLate(call.integer(1) != 0); }},
     {"setInletsBehind", [](ScriptCall& call) { Inlet::blocksBehind = call.integer(0) != 0; }},
     {"setFirstBus", [](ScriptCall& call) { call.handle<Mix>(0)->firstBus = call.integer(1); }},
     {"currentBlock", [](ScriptCall& call) { call.returnNumber(currentBlock); }},
     {"inletSoundedAt", [](ScriptCall& call) { call.returnNumber(call.handle<Inlet>(0)->soundedAt()); }},
-    {"feedSoundedAt", [](ScriptCall& call) { call.returnNumber(call.handle<Feed>(0)->soundedAt()); }},
-    {"feedSkippedTo", [](ScriptCall& call) { call.returnNumber(call.handle<Feed>(0)->skippedToSeconds()); }},
-    {"addFeed", [](ScriptCall& call) { call.handle<Mix>(0)->feeds.add(call.handle<Feed>(1), call.integer(2)); }},
-    {"setFeedWaiting", [](ScriptCall& call) { call.handle<Feed>(0)->setWaiting(call.integer(1) != 0); }},
-    {"closeFeed", [](ScriptCall& call) { call.handle<Feed>(0)->close(); }},
+    {"feedSoundedAt", [](ScriptCall& call) { call.returnNumber(call.handle<StreamFeed>(0)->soundedAt()); }},
+    {"feedSkippedTo", [](ScriptCall& call) { call.returnNumber(call.handle<StreamFeed>(0)->skippedToSeconds()); }},
+    {"addFeed", [](ScriptCall& call) { call.handle<Mix>(0)->feeds.add(call.handle<StreamFeed>(1), call.integer(2)); }},
+    {"setFeedWaiting", [](ScriptCall& call) { call.handle<StreamFeed>(0)->setWaiting(call.integer(1) != 0); }},
+    {"closeFeed", [](ScriptCall& call) { call.handle<StreamFeed>(0)->close(); }},
     {"paceFeed", paceFeed},
     {"paceFeeds", paceFeeds},
 };
@@ -113,7 +115,7 @@ void installAudioFunctions(ScriptEngine& engine) {
     if (bus < 0 || bus >= dsp::kMaxBuses)
       throw std::out_of_range("at most " + std::to_string(dsp::kMaxBuses) + " buses can carry Earshot's sound");
     mix->renderer->openBus(bus);
-    return toScript(makeAudioEffect(std::move(mix), bus));
+    return toScript(makeBusEffect(std::move(mix), bus));
   });
   engine.define("inletEffect", [&engine](std::span<const Value> arguments) {
     return toScript(makeInletEffect(engine.handleOf<Inlet>(arguments[0])));
@@ -128,10 +130,10 @@ void installAudioFunctions(ScriptEngine& engine) {
   engine.define("collectFeeds", [&engine](std::span<const Value> arguments) {
     const auto [ended, woken] = engine.handleOf<Mix>(arguments[0])->feeds.collect();
     if (ended.empty() && woken.empty()) return Value();
-    Value news(engine.context(), JS_NewObject(engine.context()));
-    news.set("ended", listOf(engine, ended));
-    news.set("woken", listOf(engine, woken));
-    return news;
+    Value changes(engine.context(), JS_NewObject(engine.context()));
+    changes.set("ended", listOf(engine, ended));
+    changes.set("woken", listOf(engine, woken));
+    return changes;
   });
   engine.define("makeLayers", [&engine](std::span<const Value> arguments) {
     const auto layers = std::make_shared<Layers>(static_cast<float>(arguments[1].number()));

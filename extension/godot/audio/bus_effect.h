@@ -1,4 +1,4 @@
-// The AudioEffect through which Godot's mixer pulls one bus of the renderer, or feeds one of its voices.
+// The AudioEffect through which Godot's mixer pulls one bus of the renderer, or writes into an inlet.
 #pragma once
 
 #include <atomic>
@@ -13,50 +13,54 @@
 
 namespace earshot::bridge {
 
-// The renderer as its effects share it. State lives here, because Godot recreates effect instances at will.
+// State lives here and not in the effects, because Godot recreates effect instances at will.
 class Mix final : public dsp::RendererHandle {
  public:
   explicit Mix(std::shared_ptr<dsp::Renderer> shared) : RendererHandle(std::move(shared)) { pulled_.set(); }
 
-  // Audio thread. Godot does not say when a mix begins, so the next block starts with the bus that it mixes
-  // first. While that one is asleep or gone, it starts with a bus that asks twice.
+  // Audio thread. Godot does not say when a mix begins, so the next block is rendered when the bus that it mixes first
+  // asks. While that one is asleep or gone, it is rendered when any bus asks a second time.
   const float* pull(int bus, int pair) {
     if (pair > 0) return renderer->output(bus, pair);
     if (bus == firstBus || pulled_[bus]) {
-      restsFrom_ = Clock::time_point::max();
+      idleFrom_ = Clock::time_point::max();
       renderer->renderBlock();
       feeds.advance();
       ++currentBlock;
-      restsFrom_ = Clock::now() + std::chrono::microseconds(300);
+      idleFrom_ = Clock::now() + kGapBetweenBlocks;
       pulled_.reset();
     }
     pulled_.set(bus);
     return renderer->output(bus);
   }
 
-  // Any thread. A driver may mix several blocks in a row.
-  bool isMixing() const { return Clock::now() < restsFrom_.load(); }
+  // Any thread. True while a block is rendered and shortly after, since a driver may mix several blocks in a row.
+  bool isMixing() const { return Clock::now() < idleFrom_.load(); }
 
-  // Godot makes new ones, on any thread, whenever it rebuilds a bus. A rebuilt bus is asleep.
+  // Counts effect instances. Godot makes new ones, on any thread, whenever it rebuilds a bus. A rebuilt bus is asleep.
   std::atomic<int> instancesMade = 0;
   // The bus that Godot mixes first, which is the last in its layout.
   std::atomic<int> firstBus = -1;
-  Feeds feeds;
+  StreamFeeds feeds;
 
  private:
   using Clock = std::chrono::steady_clock;
 
-  std::atomic<Clock::time_point> restsFrom_{};
+  // Chosen by hand. Shorter takes the gap between two blocks in a row for the end of the mix, and longer keeps whoever
+  // waits for that end waiting.
+  static constexpr std::chrono::microseconds kGapBetweenBlocks{300};
+
+  std::atomic<Clock::time_point> idleFrom_{};
   std::bitset<dsp::kMaxBuses> pulled_;
 };
 
-// Of each bus.
+// How many speaker pairs each of Godot's buses has.
 int speakerPairs();
 
-void registerAudioEffect();
-void unregisterAudioEffect();
+void registerBusEffect();
+void unregisterBusEffect();
 
-Variant makeAudioEffect(std::shared_ptr<Mix> mix, int bus);
+Variant makeBusEffect(std::shared_ptr<Mix> mix, int bus);
 Variant makeInletEffect(std::shared_ptr<Inlet> inlet);
 
 }  // namespace earshot::bridge

@@ -1,3 +1,4 @@
+// Registers the convolution's instance class with Godot, and finds the Effect of each EarshotConvolution.
 #include "godot/audio/convolution_effect.h"
 
 #include <map>
@@ -13,7 +14,7 @@ namespace earshot::bridge {
 namespace {
 
 using convolution::Effect;
-using convolution::Port;
+using convolution::EffectInstance;
 
 constexpr const char* kEffectClass = "EarshotConvolution";
 constexpr const char* kInstanceClass = "EarshotConvolutionInstance";
@@ -36,7 +37,7 @@ std::shared_ptr<Effect> effectOf(GDObjectInstanceID id) {
 
 GDExtensionObjectPtr constructInstance(std::shared_ptr<Effect> effect, int pair) {
   GDExtensionObjectPtr object = constructExtended(StringName("AudioEffectInstance"), StringName(kInstanceClass),
-                                                  new Port(std::move(effect), pair));
+                                                  new EffectInstance(std::move(effect), pair));
   notifyPostInitialize(object);
   return object;
 }
@@ -46,11 +47,11 @@ void instantiate(GDExtensionClassInstancePtr instance, const GDExtensionConstTyp
   godot.ref_set_object(result, constructInstance(effect, effect->nextPair(speakerPairs())));
 }
 
-void process(GDExtensionClassInstancePtr port, const GDExtensionConstTypePtr* arguments, GDExtensionTypePtr) {
+void process(GDExtensionClassInstancePtr effectInstance, const GDExtensionConstTypePtr* arguments, GDExtensionTypePtr) {
   const float* input = *static_cast<const float* const*>(arguments[0]);
   float* output = *static_cast<float* const*>(arguments[1]);
   const int64_t frames = *static_cast<const int64_t*>(arguments[2]);
-  if (frames == dsp::kBlockFrames) return static_cast<Port*>(port)->process(input, output);
+  if (frames == dsp::kBlockFrames) return static_cast<EffectInstance*>(effectInstance)->process(input, output);
   std::copy_n(input, 2 * frames, output);
 }
 
@@ -63,7 +64,9 @@ void registerConvolutionInstance() {
   creation.create_instance_func = [](void*, GDExtensionBool) {
     return constructInstance(std::make_shared<Effect>(), 0);
   };
-  creation.free_instance_func = [](void*, GDExtensionClassInstancePtr port) { delete static_cast<Port*>(port); };
+  creation.free_instance_func = [](void*, GDExtensionClassInstancePtr effectInstance) {
+    delete static_cast<EffectInstance*>(effectInstance);
+  };
   creation.get_virtual_func = [](void*, GDExtensionConstStringNamePtr name, uint32_t) {
     return processName.is(name) ? process : nullptr;
   };

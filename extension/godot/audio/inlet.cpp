@@ -1,3 +1,4 @@
+// Stores an inlet's recent blocks, and reads them back as a voice's Sound.
 #include "godot/audio/inlet.h"
 
 #include <cmath>
@@ -7,9 +8,10 @@
 namespace earshot::bridge {
 namespace {
 
-// A player is sent in very faintly, so anything else that reaches its bus is amplified far past any stream's level.
-// That happens as a player is given back: its fade out shares a filter with its sound at full level.
-constexpr float kLoudestStream = 1000;
+// A block with a larger amplitude is dropped. A player is sent to its inlet at −240 dB and the inlet undoes that, so
+// anything else on the bus is amplified enormously. That happens when a player is given back to Godot: its fade-out
+// shares a filter with its sound at full level. Chosen by hand: lower could drop a loud stream, higher pass a burst.
+constexpr float kMaxStreamAmplitude = 1000;
 
 class InletSound final : public dsp::Sound {
  public:
@@ -47,7 +49,8 @@ class InletSound final : public dsp::Sound {
     return block != nullptr;
   }
 
-  // The inlets have just fallen a block behind. Going back over the last one and forwards again leaves no step.
+  // The inlets have just fallen a block behind. Playing half of the last block backwards and then forwards fills the
+  // gap with no click.
   void bridgeGap(float* samples, int frames) const {
     const float* last = inlet_->at(next_ - 1);
     for (int i = 0; last && i < frames; ++i) samples[i] = last[std::max(i, frames - 1 - i)];
@@ -67,8 +70,8 @@ void Inlet::write(const float* frames) {
   const float gain = 0.5f * gain_.load(std::memory_order_relaxed);
   Slot& slot = slots_[now % kKeptBlocks];
   for (int i = 0; i < dsp::kBlockFrames; ++i) slot.samples[i] = gain * (frames[2 * i] + frames[2 * i + 1]);
-  const auto isForeign = [](float sample) { return std::abs(sample) > kLoudestStream && std::isfinite(sample); };
-  slot.block = std::ranges::any_of(slot.samples, isForeign) ? -1 : now;
+  const auto isTooLoud = [](float sample) { return std::abs(sample) > kMaxStreamAmplitude && std::isfinite(sample); };
+  slot.block = std::ranges::any_of(slot.samples, isTooLoud) ? -1 : now;
   soundedAt_.store(now, std::memory_order_relaxed);
 }
 

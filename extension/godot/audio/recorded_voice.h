@@ -1,4 +1,5 @@
-// A voice that keeps its last tap table, so that a sound which gives it up in a pause can go on without being solved.
+// A voice that records its last tap table. A sound that gives up its voice in a pause resumes from that table, and need
+// not be solved again.
 #pragma once
 
 #include <mutex>

@@ -1,3 +1,4 @@
+// Reads a feed for its newest voice, and skips or decodes it while it has none.
 #include "godot/audio/stream_feed.h"
 
 #include <cmath>
@@ -28,27 +29,27 @@ bool hasSound(const float* left, const float* right, int frames) {
 
 }  // namespace
 
-struct Feed::Reader final : dsp::StereoSound {
-  explicit Reader(std::shared_ptr<Feed> shared) : feed(std::move(shared)), number(++feed->readers_) {}
+struct StreamFeed::Reader final : dsp::StereoSound {
+  explicit Reader(std::shared_ptr<StreamFeed> shared) : feed(std::move(shared)), number(++feed->readers_) {}
   int readStereo(float* left, float* right, int, float pitch) override {
     return feed->read(number, left, right, pitch);
   }
 
-  std::shared_ptr<Feed> feed;
+  std::shared_ptr<StreamFeed> feed;
   int number;
 };
 
-Feed::Feed(std::unique_ptr<dsp::Sound> sound, GDExtensionObjectPtr playback)
+StreamFeed::StreamFeed(std::unique_ptr<dsp::Sound> sound, GDExtensionObjectPtr playback)
     : sound_(std::move(sound)), playback_(playback) {
   // They are looked up here, so that the audio thread need not.
   playbackMethods();
 }
 
-std::unique_ptr<dsp::Sound> Feed::soundOf(std::shared_ptr<Feed> feed) {
+std::unique_ptr<dsp::Sound> StreamFeed::soundOf(std::shared_ptr<StreamFeed> feed) {
   return std::make_unique<Reader>(std::move(feed));
 }
 
-void Feed::setPace(const FeedPace& pace) {
+void StreamFeed::setPace(const FeedPace& pace) {
   pitch_ = pace.pitch;
   isPaused_ = pace.isPaused;
   followsSpeed_ = pace.followsSpeed;
@@ -57,12 +58,12 @@ void Feed::setPace(const FeedPace& pace) {
   loopSeconds_ = pace.loopSeconds;
 }
 
-void Feed::setWaiting(bool waits) {
+void StreamFeed::setWaiting(bool waits) {
   if (waits && !held_) held_ = std::make_unique<dsp::Stereo>();
   waitsAfter_ = waits ? readers_ : -1;
 }
 
-int Feed::read(int reader, float* left, float* right, float pitch) {
+int StreamFeed::read(int reader, float* left, float* right, float pitch) {
   const int64_t now = currentBlock.load(std::memory_order_relaxed);
   newestReader_ = std::max(newestReader_, reader);
   if (hasEnded_) return 0;
@@ -86,7 +87,7 @@ int Feed::read(int reader, float* left, float* right, float pitch) {
   return frames;
 }
 
-void Feed::runUnheard(const MixPace& mix) {
+void StreamFeed::advanceUnheard(const MixPace& mix) {
   const bool waits = newestReader_ <= waitsAfter_;
   if (!waits) isHolding_ = false;
   const bool isStill = isPaused_ || mix.isSuspended || (mix.isTreePaused && followsPause_) || isHolding_;
@@ -100,7 +101,7 @@ void Feed::runUnheard(const MixPace& mix) {
   isHolding_ = waits && !hasEnded_ && hasSound(left, right, kBlockFrames);
 }
 
-void Feed::skip(double seconds) {
+void StreamFeed::skip(double seconds) {
   const double end = endSeconds_, loop = loopSeconds_;
   double at = seconds + (skippedToSeconds() >= 0 ? skippedToSeconds() : playbackMethods().position(playback_));
   if (at >= end && loop >= 0 && loop < end) at = loop + std::fmod(at - loop, end - loop);
@@ -108,39 +109,39 @@ void Feed::skip(double seconds) {
   skippedTo_ = std::min(at, end);
 }
 
-void Feeds::add(std::shared_ptr<Feed> feed, int id) {
-  Feed* added = owned_.emplace_back(std::move(feed), id).first.get();
+void StreamFeeds::add(std::shared_ptr<StreamFeed> feed, int id) {
+  StreamFeed* added = owned_.emplace_back(std::move(feed), id).first.get();
   added->isUnlinked_ = false;
   added->next_ = incoming_.load();
   while (!incoming_.compare_exchange_weak(added->next_, added)) {
   }
 }
 
-void Feeds::setPace(const MixPace& pace) {
+void StreamFeeds::setPace(const MixPace& pace) {
   paces_.draft() = pace;
   paces_.send();
 }
 
-Feeds::News Feeds::collect() {
-  News news;
-  std::erase_if(owned_, [&news](const auto& entry) {
+StreamFeeds::Changes StreamFeeds::collect() {
+  Changes changes;
+  std::erase_if(owned_, [&changes](const auto& entry) {
     const auto& [feed, id] = entry;
     const bool isOver = feed->isUnlinked_;
-    if (isOver || feed->isHolding_) (isOver ? news.ended : news.woken).push_back(id);
+    if (isOver || feed->isHolding_) (isOver ? changes.ended : changes.woken).push_back(id);
     return isOver;
   });
-  return news;
+  return changes;
 }
 
-void Feeds::advance() {
+void StreamFeeds::advance() {
   if (const MixPace* pace = paces_.take()) pace_ = *pace;
-  for (Feed* feed = incoming_.exchange(nullptr); feed;) {
-    Feed* following = std::exchange(feed->next_, first_);
+  for (StreamFeed* feed = incoming_.exchange(nullptr); feed;) {
+    StreamFeed* following = std::exchange(feed->next_, first_);
     first_ = std::exchange(feed, following);
   }
-  for (Feed** link = &first_; *link;) {
-    Feed& feed = **link;
-    if (!feed.isClosed_) feed.runUnheard(pace_);
+  for (StreamFeed** link = &first_; *link;) {
+    StreamFeed& feed = **link;
+    if (!feed.isClosed_) feed.advanceUnheard(pace_);
     if (feed.isClosed_ || feed.hasEnded_) {
       *link = feed.next_;
       // The main thread may free it from here on.

@@ -1,3 +1,4 @@
+// Reads an AudioStreamPlayback through `mix_audio`.
 #include "godot/audio/stream_sound.h"
 
 #include "godot/script/realm.h"

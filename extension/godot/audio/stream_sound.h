@@ -1,3 +1,4 @@
+// A Godot AudioStreamPlayback as a Sound for the renderer.
 #pragma once
 
 #include "dsp/mixer/renderer.h"
@@ -5,7 +6,7 @@
 
 namespace earshot::bridge {
 
-// Reads a started AudioStreamPlayback on the audio thread, mixed down to mono.
+// The playback must have been started. It is read on the audio thread.
 std::unique_ptr<dsp::Sound> makeStreamSound(Variant playback);
 
 }  // namespace earshot::bridge

@@ -1,3 +1,4 @@
+// Gets the text and the stack of a thrown value out of QuickJS.
 #include "godot/script/exceptions.h"
 
 #include <functional>
@@ -5,9 +6,11 @@
 namespace earshot::bridge {
 namespace {
 
-// Of js_std_cmd, as QuickJS's own shell uses it.
+// The command of js_std_cmd that tells where a value was thrown. QuickJS offers that only to its own shell.
 constexpr int kErrorBackTrace = 2;
-constexpr int kMostErrorClasses = 8;
+// How many levels of an error's class hierarchy are looked at. Chosen by hand: a deeper one keeps its constructors in
+// the stack.
+constexpr int kMaxErrorClasses = 8;
 
 // A thrown value's own toString or getter may throw too, and memory may have run out.
 void ignoringFaults(JSContext* context, const std::function<void()>& body) {
@@ -18,13 +21,14 @@ void ignoringFaults(JSContext* context, const std::function<void()>& body) {
   }
 }
 
-// An error of the game's own class takes its stack inside that class's constructors, which all its throws share.
+// The stack of an error of the game's own class begins inside that class's constructors. That is the same for every
+// throw, so those frames are removed.
 std::string withoutConstructors(std::string stack, const Value& error) {
   JSContext* context = error.context();
   std::vector<std::string> frames;
   ignoringFaults(context, [&] {
     for (Value owner = error["constructor"];
-         JS_IsFunction(context, owner.raw()) && std::ssize(frames) < kMostErrorClasses;
+         JS_IsFunction(context, owner.raw()) && std::ssize(frames) < kMaxErrorClasses;
          owner = Value(context, JS_GetPrototype(context, owner.raw())))
       frames.push_back("    at " + owner["name"].text() + " (");
   });

@@ -1,4 +1,4 @@
-// What a script has thrown, and where. None of these throws in turn.
+// Reads what a script has thrown, and where. None of these functions throws in turn.
 #pragma once
 
 #include "godot/script/script_value.h"

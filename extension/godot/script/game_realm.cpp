@@ -1,3 +1,4 @@
+// Starts a game's script engine in its sandbox, and reports its faults through the addon.
 #include "godot/script/game_realm.h"
 
 #include "godot/embedded.h"
@@ -18,7 +19,7 @@ void report(const Sandbox::Fault& fault) {
   });
 }
 
-void start(const std::string& code, size_t memoryBytes, double patienceSeconds) {
+void start(const std::string& code, size_t memoryBytes, double timeLimitSeconds) {
   Realm::create(Owner::game);
   const bool isReady = Realm::enter(Owner::game, [&] {
     Realm& realm = Realm::get();
@@ -27,7 +28,7 @@ void start(const std::string& code, size_t memoryBytes, double patienceSeconds) 
     installScriptClasses(realm.engine);
     realm.engine.evaluate("runtime.js", embedded::gameCode());
     realm.engine.hideGlobals();
-    realm.sandbox = std::make_unique<Sandbox>(realm.engine, memoryBytes, patienceSeconds, report);
+    realm.sandbox = std::make_unique<Sandbox>(realm.engine, memoryBytes, timeLimitSeconds, report);
   });
   if (!isReady) return;
   Realm::enter(Owner::game, [&] {

@@ -1,4 +1,6 @@
 // The script engine of a game's own TypeScript. It has Godot's API, and none of the addon's native functions.
+//
+// The two engines share no values, so the game's memory limit and watchdog never stop the addon's scripts.
 #pragma once
 
 #include "godot/script/script_engine.h"

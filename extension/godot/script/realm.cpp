@@ -1,3 +1,4 @@
+// Enters and leaves the realms under the script lock, with a QuickJS stack for each calling thread.
 #include "godot/script/realm.h"
 
 #include <chrono>
@@ -7,7 +8,8 @@
 namespace earshot::bridge {
 namespace {
 
-// Godot's main thread has 8 MB on every system.
+// The stack of a game's scripts on the main thread. Chosen by hand, as a quarter of the 8 MB that Godot's main thread
+// has on every system: more allows deeper recursion, and leaves less for Godot's own calls.
 constexpr size_t kMainStackBytes = 2 << 20;
 
 std::thread::id mainThread;
@@ -18,9 +20,9 @@ Realm*& realmOf(Owner owner) { return realms[static_cast<int>(owner)]; }
 bool isMainThread() { return std::this_thread::get_id() == mainThread; }
 
 // One thread's calls into both engines. They share the lock, since each calls the other through Godot.
-class Caller final : public ScriptThread {
+class CallingThread final : public ScriptThread {
  public:
-  static inline thread_local Caller* ofThisThread = nullptr;
+  static inline thread_local CallingThread* ofThisThread = nullptr;
 
   int& depthIn(Owner owner) { return calls_[static_cast<int>(owner)].depth; }
 
@@ -49,36 +51,38 @@ class Caller final : public ScriptThread {
   Realm* entered_ = nullptr;
 };
 
-// Has the lock for as long as it lives, whether the thread is new to the scripts, called back by Godot, or running.
-class Locked {
+// Holds the script lock while it lives, whether the thread is entering the scripts, called back by Godot, or in them.
+class ScopedScriptLock {
  public:
-  Locked() {
-    if (Caller::ofThisThread) {
+  ScopedScriptLock() {
+    if (CallingThread::ofThisThread) {
       isCalledBack_ = !ScriptThread::running();
       if (isCalledBack_) caller().endCallOut();
     } else {
-      Caller::ofThisThread = &outermost_.emplace();
+      CallingThread::ofThisThread = &outermost_.emplace();
       caller().lock();
     }
   }
-  // What the caller has released is dropped with it, once the lock is free.
-  ~Locked() {
+  // The Variants given to `releaseLater` are dropped with `outermost_`, once the lock is free.
+  ~ScopedScriptLock() {
     if (isCalledBack_) caller().beginCallOut();
-    if (outermost_) std::exchange(Caller::ofThisThread, nullptr)->unlock();
+    if (outermost_) std::exchange(CallingThread::ofThisThread, nullptr)->unlock();
   }
 
-  Caller& caller() const { return *Caller::ofThisThread; }
+  CallingThread& caller() const { return *CallingThread::ofThisThread; }
 
  private:
-  std::optional<Caller> outermost_;
+  std::optional<CallingThread> outermost_;
   bool isCalledBack_ = false;
 };
 
 }  // namespace
 
-Pinned::Pinned(Value pinned) : owner(current->owner), value(std::move(pinned)) { current->pinned_.insert(this); }
+PinnedValue::PinnedValue(Value pinned) : owner(current->owner), value(std::move(pinned)) {
+  current->pinned_.insert(this);
+}
 
-Pinned::~Pinned() {
+PinnedValue::~PinnedValue() {
   Realm::enter(owner, [this] {
     current->pinned_.erase(this);
     current->stopped_.erase(this);
@@ -86,38 +90,38 @@ Pinned::~Pinned() {
   });
 }
 
-void Pinned::runUnlessStopped(const std::function<void()>& body) const {
-  const Locked locked;
+void PinnedValue::runUnlessStopped(const std::function<void()>& body) const {
+  const ScopedScriptLock locked;
   Realm* const& realm = realmOf(owner);
   if (!realm || realm->stopped_.contains(this)) return;
   body();
   // The call may have freed its own object.
-  if (realm && realm->sandbox && realm->sandbox->isOverdue() && realm->pinned_.contains(const_cast<Pinned*>(this)))
+  if (realm && realm->sandbox && realm->sandbox->isOverdue() && realm->pinned_.contains(const_cast<PinnedValue*>(this)))
     realm->stopped_.insert(this);
 }
 
 Realm::Realm(Owner whose) : owner(whose) { JS_SetRuntimeOpaque(JS_GetRuntime(engine.context()), this); }
 
 void Realm::create(Owner owner) {
-  const Locked locked;
+  const ScopedScriptLock locked;
   mainThread = std::this_thread::get_id();
   realmOf(owner) = new Realm(owner);
 }
 
 void Realm::destroy(Owner owner) {
-  const Locked locked;
+  const ScopedScriptLock locked;
   while (realmOf(owner) && realmOf(owner)->callers_ > 0) {
     const CallOut callOut;
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
   Realm* realm = std::exchange(realmOf(owner), nullptr);
   if (!realm) return;
-  for (Pinned* pinned : realm->pinned_) pinned->value = {};
+  for (PinnedValue* pinned : realm->pinned_) pinned->value = {};
   delete realm;
 }
 
 bool Realm::enter(Owner owner, const std::function<void()>& body) {
-  const Locked locked;
+  const ScopedScriptLock locked;
   Realm* realm = realmOf(owner);
   if (!realm) return false;
   Realm* const outer = std::exchange(current, realm);
@@ -141,7 +145,7 @@ void Realm::beginOutermostCall() {
 }
 
 void Realm::endOutermostCall() {
-  // What the main thread's promises have made ready may touch the scene tree, and is left to that thread.
+  // The main thread's pending promise jobs may touch the scene tree, so they are left to that thread.
   if (sandbox) sandbox->endCall([this] { return isMainThread() || !isMainThreadInside_; });
   if (isMainThread()) isMainThreadInside_ = false;
   --callers_;
@@ -150,7 +154,7 @@ void Realm::endOutermostCall() {
 Realm& Realm::get() { return *current; }
 
 void Realm::releaseLater(Variant value) {
-  if (Caller::ofThisThread) Caller::ofThisThread->released.push_back(std::move(value));
+  if (CallingThread::ofThisThread) CallingThread::ofThisThread->released.push_back(std::move(value));
 }
 
 }  // namespace earshot::bridge

@@ -1,5 +1,6 @@
-// A script engine that Godot calls: the addon's own, or a game's. Godot builds scenes on any thread and QuickJS is
-// single-threaded, so every way in goes through enter().
+// A realm: one script engine that Godot calls, the addon's or a game's, with the objects that Godot holds in it.
+//
+// Godot builds scenes on any thread and QuickJS is single-threaded, so every call goes through enter().
 #pragma once
 
 #include <functional>
@@ -15,17 +16,17 @@ namespace earshot::bridge {
 
 enum class Owner { addon, game };
 
-// A script value that something of Godot's holds. It may outlive the script engine, and is then empty.
-class Pinned {
+// A script value that a Godot object or Callable keeps alive. It may outlive the script engine, and is then empty.
+class PinnedValue {
  public:
   // Inside enter().
-  explicit Pinned(Value pinned);
-  Pinned(const Pinned&) = delete;
-  Pinned& operator=(const Pinned&) = delete;
+  explicit PinnedValue(Value pinned);
+  PinnedValue(const PinnedValue&) = delete;
+  PinnedValue& operator=(const PinnedValue&) = delete;
   // Any thread.
-  ~Pinned();
+  ~PinnedValue();
 
-  // For what Godot calls again and again. Once the watchdog has broken off such a call, the rest are left out.
+  // For what Godot calls again and again. Once the watchdog has interrupted one such call, later ones are skipped.
   void runUnlessStopped(const std::function<void()>& body) const;
 
   const Owner owner;
@@ -60,13 +61,13 @@ class Realm {
   JSClassID objectClass = 0;
   JSClassID variantClass = 0;
   // The script instances of nodes and other objects that are not reference counted.
-  std::unordered_map<GDObjectInstanceID, const Pinned*> instances;
+  std::unordered_map<GDObjectInstanceID, const PinnedValue*> instances;
   std::unordered_map<const void*, std::pair<StringName, Value>> prototypes;
   Value valuePrototypes[GDEXTENSION_VARIANT_TYPE_VARIANT_MAX];
   std::deque<StringName> memberNames;
 
  private:
-  friend class Pinned;
+  friend class PinnedValue;
   explicit Realm(Owner whose);
   void beginOutermostCall();
   void endOutermostCall();
@@ -74,8 +75,8 @@ class Realm {
   // The threads that are in the middle of a call.
   int callers_ = 0;
   bool isMainThreadInside_ = false;
-  std::unordered_set<Pinned*> pinned_;
-  std::unordered_set<const Pinned*> stopped_;
+  std::unordered_set<PinnedValue*> pinned_;
+  std::unordered_set<const PinnedValue*> stopped_;
 };
 
 }  // namespace earshot::bridge

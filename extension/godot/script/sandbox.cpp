@@ -1,3 +1,4 @@
+// Times a game's calls, schedules its garbage collection, and tracks rejected promises.
 #include "godot/script/sandbox.h"
 
 #include <algorithm>
@@ -7,20 +8,30 @@
 namespace earshot::bridge {
 namespace {
 
-// One slow call to Godot, such as a load or a debugger's break, counts for no more than this.
+// In seconds. One slow call to Godot, such as a load or a debugger's break, counts for no more than this. Chosen by
+// hand: larger blames a script for Godot's time, and smaller is slow to stop a loop of slow calls.
 constexpr std::chrono::duration<double> kLongestStep{0.1};
-// With less than this to spare, QuickJS may have had no room for the error itself, and throws null.
+// With less than this to spare, QuickJS may have had no room for the error itself, and throws null. Chosen by hand:
+// larger may report a script's own `throw null` as a lack of memory.
 constexpr size_t kNearlyFullBytes = 64 * 1024;
-constexpr std::chrono::seconds kBetweenFullSearches{30};
+// Between garbage collections of a heap that stays full. Chosen by hand: shorter stalls the game more often, and longer
+// leaves garbage in the way.
+constexpr std::chrono::seconds kFullCollectionInterval{30};
+// The heap counts as full when less than the limit over this is free. Chosen by hand: larger collects more often as the
+// limit nears.
+constexpr size_t kFullHeapDivisor = 16;
+// Reading an error takes memory, so the limit is raised by itself over this meanwhile. Chosen by hand: with too little
+// room, the report is empty.
+constexpr size_t kReportHeadroomDivisor = 8;
 
 }  // namespace
 
-Sandbox::Sandbox(ScriptEngine& engine, size_t memoryBytes, double patienceSeconds,
+Sandbox::Sandbox(ScriptEngine& engine, size_t memoryBytes, double timeLimitSeconds,
                  std::function<void(const Fault&)> report)
     : engine_(engine),
       runtime_(JS_GetRuntime(engine.context())),
       memoryBytes_(memoryBytes),
-      patience_(patienceSeconds),
+      timeLimit_(timeLimitSeconds),
       report_(std::move(report)),
       stopwatch_{{}, Clock::now()} {
   JS_SetMemoryLimit(runtime_, memoryBytes_);
@@ -57,15 +68,16 @@ void Sandbox::endCall(const std::function<bool()>& mayRunJobs) {
   planCollection();
 }
 
-// QuickJS puts its next search for cycles at half as much again as is in use, which may be past the limit.
+// QuickJS schedules its next garbage collection at 1.5 times the memory in use, which may be past the limit.
 void Sandbox::planCollection() {
   const size_t threshold = JS_GetGCThreshold(runtime_);
   if (threshold < memoryBytes_) return;
   const size_t inUse = std::min(threshold / 3 * 2, memoryBytes_);
-  if (memoryBytes_ - inUse > memoryBytes_ / 16) return JS_SetGCThreshold(runtime_, (inUse + memoryBytes_) / 2);
-  // Searching a full heap in every call would all but stop the game.
-  if (!hasRoom(memoryBytes_ / 16) && Clock::now() - lastFullSearch_ < kBetweenFullSearches) return;
-  lastFullSearch_ = Clock::now();
+  if (memoryBytes_ - inUse > memoryBytes_ / kFullHeapDivisor)
+    return JS_SetGCThreshold(runtime_, (inUse + memoryBytes_) / 2);
+  // Collecting a full heap in every call would all but stop the game.
+  if (!hasRoom(memoryBytes_ / kFullHeapDivisor) && Clock::now() - lastFullCollection_ < kFullCollectionInterval) return;
+  lastFullCollection_ = Clock::now();
   JS_SetGCThreshold(runtime_, 0);
 }
 
@@ -81,7 +93,7 @@ bool Sandbox::countTime() {
   return isOverdue();
 }
 
-void Sandbox::breakOffIfOverdue() {
+void Sandbox::interruptIfOverdue() {
   if (!countTime()) return;
   JSContext* context = engine_.context();
   JS_ThrowInternalError(context, "interrupted");
@@ -105,8 +117,7 @@ void Sandbox::trackRejection(JSValueConst promise, JSValueConst reason, bool isH
 
 void Sandbox::reportThrown(const Value& thrown, const Value& site) {
   const bool hadNoRoom = JS_IsNull(thrown.raw()) && !hasRoom(kNearlyFullBytes);
-  // Reading the error takes a little memory.
-  JS_SetMemoryLimit(runtime_, memoryBytes_ + memoryBytes_ / 8);
+  JS_SetMemoryLimit(runtime_, memoryBytes_ + memoryBytes_ / kReportHeadroomDivisor);
   Fault fault{"error", textOfThrown(thrown), stackOfThrown(thrown, site)};
   JS_SetMemoryLimit(runtime_, memoryBytes_);
   if (hadNoRoom || fault.message.starts_with("InternalError: out of memory")) fault.kind = "memory";

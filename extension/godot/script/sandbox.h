@@ -1,4 +1,4 @@
-// The limits on a game's script engine: its memory, and the time that one call into it may take.
+// The memory limit and the watchdog of a game's script engine, and the reports of what it throws.
 #pragma once
 
 #include <chrono>
@@ -28,19 +28,19 @@ class Sandbox {
     std::string stack;
   };
 
-  Sandbox(ScriptEngine& engine, size_t memoryBytes, double patienceSeconds, std::function<void(const Fault&)> report);
+  Sandbox(ScriptEngine& engine, size_t memoryBytes, double timeLimitSeconds, std::function<void(const Fault&)> report);
   Sandbox(const Sandbox&) = delete;
   Sandbox& operator=(const Sandbox&) = delete;
   ~Sandbox();
 
   void beginCall();
-  // Runs what the call's promises have made ready, in what is left of its time and while `mayRunJobs`.
+  // Runs pending promise jobs, in what is left of the call's time and while `mayRunJobs`.
   void endCall(const std::function<bool()>& mayRunJobs);
   void swapStopwatch(Stopwatch& other) { std::swap(stopwatch_, other); }
   // True from when the call has used up its time until the next one begins.
-  bool isOverdue() const { return stopwatch_.used > patience_; }
+  bool isOverdue() const { return stopwatch_.used > timeLimit_; }
   // A loop of slow calls to Godot runs few instructions, so QuickJS alone would notice it late.
-  void breakOffIfOverdue();
+  void interruptIfOverdue();
 
  private:
   struct Rejection {
@@ -58,10 +58,10 @@ class Sandbox {
   ScriptEngine& engine_;
   JSRuntime* const runtime_;
   const size_t memoryBytes_;
-  const Seconds patience_;
+  const Seconds timeLimit_;
   const std::function<void(const Fault&)> report_;
   Stopwatch stopwatch_;
-  Clock::time_point lastFullSearch_;
+  Clock::time_point lastFullCollection_;
   std::vector<Rejection> rejections_;
 };
 

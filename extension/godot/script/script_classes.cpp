@@ -1,3 +1,4 @@
+// Creates the instances of script classes, and forwards Godot's notifications and virtual calls to them.
 #include "godot/script/script_classes.h"
 
 #include <algorithm>
@@ -16,13 +17,13 @@ struct ScriptClass {
         base(classInfo["base"].text()),
         nativeBase(classInfo["nativeBase"].text()),
         info(classInfo),
-        hearsAll(classInfo["notifications"].isNullish()) {}
+        wantsAllNotifications(classInfo["notifications"].isNullish()) {}
 
   StringName name;
   StringName base;
   StringName nativeBase;
-  Pinned info;
-  bool hearsAll;
+  PinnedValue info;
+  bool wantsAllNotifications;
   std::list<ScriptMethod> methods;
   std::list<ScriptMethod> overrides;
   // Sorted. Godot sends dozens that a class has no use for, and these never reach the script.
@@ -56,7 +57,9 @@ void freeInstance(void*, GDExtensionClassInstancePtr pointer) {
 
 void notify(GDExtensionClassInstancePtr pointer, int32_t what, GDExtensionBool) {
   const auto& instance = *static_cast<ScriptInstance*>(pointer);
-  if (!instance.scriptClass.hearsAll && !std::ranges::binary_search(instance.scriptClass.notifications, what)) return;
+  if (!instance.scriptClass.wantsAllNotifications &&
+      !std::ranges::binary_search(instance.scriptClass.notifications, what))
+    return;
   const auto call = [&] {
     const Value self = instance.self.value;
     const Value argument(self.context(), JS_NewInt32(self.context(), what));
@@ -90,7 +93,7 @@ void* findOverride(void* userData, GDExtensionConstStringNamePtr name, uint32_t)
 
 void callOverride(GDExtensionClassInstancePtr instance, GDExtensionConstStringNamePtr, void* method,
                   const GDExtensionConstTypePtr* arguments, GDExtensionTypePtr result) {
-  const Pinned& self = static_cast<ScriptInstance*>(instance)->self;
+  const PinnedValue& self = static_cast<ScriptInstance*>(instance)->self;
   const auto call = [&] { static_cast<ScriptMethod*>(method)->callWithPointers(self, arguments, result); };
   self.runUnlessStopped(std::ref(call));
 }
@@ -131,7 +134,7 @@ void unregisterLastClass() {
 void registerClass(const Value& info) {
   ScriptClass& scriptClass = *classes.emplace_back(new ScriptClass(info));
   for (const Value& method : info["overrides"].items()) scriptClass.overrides.emplace_back(method);
-  if (!scriptClass.hearsAll)
+  if (!scriptClass.wantsAllNotifications)
     for (const Value& what : info["notifications"].items()) scriptClass.notifications.push_back(what.integer());
   std::ranges::sort(scriptClass.notifications);
 

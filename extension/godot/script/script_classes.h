@@ -1,4 +1,4 @@
-// Script classes as real Godot classes.
+// Registers classes that are written in TypeScript as real Godot classes.
 #pragma once
 
 #include "godot/script/realm.h"

@@ -1,3 +1,4 @@
+// Sets up a QuickJS runtime, dispatches its calls to native functions, and reports its exceptions.
 #include "godot/script/script_engine.h"
 
 #include <algorithm>

@@ -11,7 +11,8 @@
 
 namespace earshot::bridge {
 
-// Below the 512 kB that macOS gives a thread.
+// The most stack that scripts may use. It is three quarters of the 512 kB that macOS gives a thread: more allows deeper
+// recursion, and leaves less for native code.
 constexpr size_t kScriptStackBytes = 384 * 1024;
 
 struct Bundle {
@@ -57,7 +58,7 @@ class ScriptEngine {
   void swapStack(ScriptStack& stack);
   void runPendingJob();
   void runPendingJobs();
-  // In the place of the hook `reportError`.
+  // If set, it is called instead of the hook `reportError`.
   std::function<void(const Value& thrown)> reporter;
 
   Value wrapHandle(std::shared_ptr<Shared> handle);

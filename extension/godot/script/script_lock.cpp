@@ -1,3 +1,4 @@
+// Hands the script lock from a thread that is in a long call to Godot to one that waits.
 #include "godot/script/script_lock.h"
 
 #include <chrono>
@@ -9,9 +10,11 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// A call that lasts this long is taken to be waiting.
+// A call that lasts this long is assumed to be waiting for another thread. Chosen by hand: shorter interleaves scripts
+// more often, and longer stalls the waiting thread.
 constexpr std::chrono::milliseconds kLongCall{1};
-// After this any call will do: a loop of short ones may be waiting too.
+// After this, the lock is taken over during any call, since a loop of short calls may be polling. Chosen by hand, with
+// the same trade.
 constexpr std::chrono::milliseconds kLongestWait{50};
 
 // Guards the change of holder.

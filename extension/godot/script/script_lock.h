@@ -1,8 +1,9 @@
-// The lock that lets one thread at a time run the scripts that Godot calls. Any call to Godot may run the game's code,
-// or wait for a thread that needs a script, so the lock is not held against others for the length of such a call.
+// The lock that lets one thread at a time run the scripts that Godot calls.
 //
-// It is only left unattended, and another thread takes it once the call drags on. So a call costs one atomic exchange,
-// and scripts whose calls return promptly never interleave.
+// A call from a script to Godot (a CallOut) may run the game's code, or wait for a thread that needs a script. Holding
+// the lock throughout could deadlock. So the lock is marked as unattended during the call, and a waiting thread takes
+// it over if the call lasts long. A call thus costs one atomic exchange, and scripts whose calls return promptly never
+// interleave.
 #pragma once
 
 #include <atomic>

@@ -1,3 +1,4 @@
+// Registers a script method with Godot, and checks and converts its arguments and result.
 #include "godot/script/script_method.h"
 
 #include "godot/values/marshal.h"
@@ -27,7 +28,7 @@ void writeResult(const Variant& value, VariantType type, GDExtensionTypePtr slot
   }
 }
 
-const Pinned& selfOf(GDExtensionClassInstancePtr instance) { return static_cast<ScriptInstance*>(instance)->self; }
+const PinnedValue& selfOf(GDExtensionClassInstancePtr instance) { return static_cast<ScriptInstance*>(instance)->self; }
 
 }  // namespace
 
@@ -38,7 +39,7 @@ ValueInfo::ValueInfo(const Value& info)
       hint(info["hint"].integer()),
       hintString(info["hintString"].text()),
       usage(info["usage"].integer()),
-      isWhole(info["isWhole"].truth()) {}
+      isOpaque(info["isWhole"].truth()) {}
 
 GDExtensionPropertyInfo ValueInfo::forGodot() const {
   return {type, name.ptr(), className.ptr(), hint, hintString.ptr(), usage};
@@ -101,13 +102,13 @@ void ScriptMethod::registerIn(const StringName& className) {
 }
 
 // After a script error the caller gets the empty value of the type, and goes on.
-Variant ScriptMethod::invoke(const Pinned& self, std::span<const Variant> arguments) const {
+Variant ScriptMethod::invoke(const PinnedValue& self, std::span<const Variant> arguments) const {
   Variant result;
   const auto run = [&] {
     std::vector<Value> values;
     values.reserve(arguments.size());
     for (size_t i = 0; i < arguments.size(); ++i)
-      values.push_back(arguments_[i].isWhole ? wrapOpaque(arguments[i]) : toScript(arguments[i]));
+      values.push_back(arguments_[i].isOpaque ? wrapOpaque(arguments[i]) : toScript(arguments[i]));
     // A copy, since the method may free its own object.
     const Value returned = function_.value.call(Value(self.value), values);
     if (result_) result = resultToVariant(function_.value, returned, result_->type);
@@ -117,7 +118,7 @@ Variant ScriptMethod::invoke(const Pinned& self, std::span<const Variant> argume
   return succeeded || !result_ ? result : Variant::empty(result_->type);
 }
 
-void ScriptMethod::callWithVariants(const Pinned& self, std::span<const Variant* const> arguments, Variant& result,
+void ScriptMethod::callWithVariants(const PinnedValue& self, std::span<const Variant* const> arguments, Variant& result,
                                     GDExtensionCallError& error) const {
   const size_t required = arguments_.size() - defaults_.size();
   if (arguments.size() < required) {
@@ -150,7 +151,7 @@ void ScriptMethod::callWithVariants(const Pinned& self, std::span<const Variant*
   result = invoke(self, values);
 }
 
-void ScriptMethod::callWithPointers(const Pinned& self, const GDExtensionConstTypePtr* arguments,
+void ScriptMethod::callWithPointers(const PinnedValue& self, const GDExtensionConstTypePtr* arguments,
                                     GDExtensionTypePtr result) const {
   std::vector<Variant> values;
   values.reserve(arguments_.size());

@@ -19,8 +19,8 @@ struct ValueInfo {
   uint32_t hint;
   String hintString;
   uint32_t usage;
-  // It reaches the script as Godot holds it, and not as a copy.
-  bool isWhole;
+  // The script gets a wrapper of Godot's own value, and not a converted copy.
+  bool isOpaque;
 };
 
 std::vector<ValueInfo> readValueInfos(const Value& list);
@@ -32,15 +32,16 @@ class ScriptMethod {
 
   const StringName& name() const { return name_; }
   void registerIn(const StringName& className);
-  void callWithPointers(const Pinned& self, const GDExtensionConstTypePtr* arguments, GDExtensionTypePtr result) const;
+  void callWithPointers(const PinnedValue& self, const GDExtensionConstTypePtr* arguments,
+                        GDExtensionTypePtr result) const;
 
  private:
-  void callWithVariants(const Pinned& self, std::span<const Variant* const> arguments, Variant& result,
+  void callWithVariants(const PinnedValue& self, std::span<const Variant* const> arguments, Variant& result,
                         GDExtensionCallError& error) const;
-  Variant invoke(const Pinned& self, std::span<const Variant> arguments) const;
+  Variant invoke(const PinnedValue& self, std::span<const Variant> arguments) const;
 
   StringName name_;
-  Pinned function_;
+  PinnedValue function_;
   std::vector<ValueInfo> arguments_;
   std::vector<Variant> defaults_;
   std::optional<ValueInfo> result_;
@@ -51,7 +52,7 @@ class ScriptMethod {
 struct ScriptInstance {
   const struct ScriptClass& scriptClass;
   GDObjectInstanceID id = 0;
-  Pinned self{{}};
+  PinnedValue self{{}};
 };
 
 }  // namespace earshot::bridge

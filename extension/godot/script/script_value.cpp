@@ -1,3 +1,4 @@
+// Reads and makes QuickJS numbers, strings, arrays and typed arrays.
 #include "godot/script/script_value.h"
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// An owned QuickJS value, and the crossing between C++ exceptions and script ones.
+// An owned QuickJS value, and the conversion between C++ exceptions and script ones.
 #pragma once
 
 #include <quickjs.h>

@@ -1,3 +1,4 @@
+// Wraps the packed arrays that a Godot method returns as Buffers for the kernels.
 #include "godot/values/buffers.h"
 
 #include "godot/values/marshal.h"

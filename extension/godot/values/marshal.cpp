@@ -1,3 +1,4 @@
+// Converts each Variant type to a script value and back.
 #include "godot/values/marshal.h"
 
 #include <array>
@@ -10,7 +11,7 @@ namespace {
 
 constexpr int64_t kMaxSafeInteger = (int64_t{1} << 53) - 1;
 constexpr const char* kAxes[] = {"x", "y", "z"};
-// A value that holds itself would never end.
+// Of nesting. A value that holds itself would never end. Chosen by hand: more allows deeper data, and takes more stack.
 constexpr int kMaxDepth = 64;
 
 JSContext* context() { return Realm::get().engine.context(); }

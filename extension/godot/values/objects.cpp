@@ -1,3 +1,4 @@
+// Wraps Godot's objects and opaque values for scripts, and script functions as Callables for Godot.
 #include "godot/values/objects.h"
 
 #include "godot/values/marshal.h"
@@ -47,7 +48,7 @@ const Value& prototypeOf(GDExtensionObjectPtr object) {
 void callFunction(void* function, const GDExtensionConstVariantPtr* arguments, GDExtensionInt count,
                   GDExtensionVariantPtr result, GDExtensionCallError* error) {
   error->error = GDEXTENSION_CALL_OK;
-  const Pinned& pinned = *static_cast<Pinned*>(function);
+  const PinnedValue& pinned = *static_cast<PinnedValue*>(function);
   const auto call = [&] {
     std::vector<Value> values;
     for (GDExtensionInt i = 0; i < count; ++i) values.push_back(toScript(*static_cast<const Variant*>(arguments[i])));
@@ -88,19 +89,19 @@ Value wrapOpaque(Variant value) {
 
 Variant makeCallable(Value function, GDObjectInstanceID object) {
   GDExtensionCallableCustomInfo2 info{};
-  info.callable_userdata = new Pinned(std::move(function));
+  info.callable_userdata = new PinnedValue(std::move(function));
   info.token = godot.library;
   info.object_id = object;
   info.call_func = callFunction;
-  info.free_func = [](void* pinned) { delete static_cast<Pinned*>(pinned); };
+  info.free_func = [](void* pinned) { delete static_cast<PinnedValue*>(pinned); };
   // The same function makes equal Callables, so that it can be disconnected.
   info.hash_func = [](void* pinned) {
     return static_cast<uint32_t>(
-        reinterpret_cast<uintptr_t>(JS_VALUE_GET_PTR(static_cast<Pinned*>(pinned)->value.raw())));
+        reinterpret_cast<uintptr_t>(JS_VALUE_GET_PTR(static_cast<PinnedValue*>(pinned)->value.raw())));
   };
   info.equal_func = [](void* a, void* b) -> GDExtensionBool {
-    return JS_VALUE_GET_PTR(static_cast<Pinned*>(a)->value.raw()) ==
-           JS_VALUE_GET_PTR(static_cast<Pinned*>(b)->value.raw());
+    return JS_VALUE_GET_PTR(static_cast<PinnedValue*>(a)->value.raw()) ==
+           JS_VALUE_GET_PTR(static_cast<PinnedValue*>(b)->value.raw());
   };
   uint64_t callable[2] = {};
   godot.callable_custom_create2(callable, &info);

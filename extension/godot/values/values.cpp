@@ -1,3 +1,4 @@
+// Script functions that construct Variants, call them, access their members and apply operators.
 #include "godot/values/values.h"
 
 #include "godot/values/marshal.h"
@@ -57,24 +58,24 @@ Value writeMember(const Value& self, const StringName& name, const Value& given)
   return {self.context(), JS_NewBool(self.context(), isValid)};
 }
 
-enum Use { kCall, kRead, kWrite };
+enum MemberAccess { kCall, kRead, kWrite };
 
-JSValue useMember(JSContext* context, JSValueConst rawSelf, int count, JSValueConst* arguments, int use,
-                  JSValueConst* data) {
+JSValue accessMember(JSContext* context, JSValueConst rawSelf, int count, JSValueConst* arguments, int access,
+                     JSValueConst* data) {
   return guarded(context, "Godot", [&] {
     Realm& realm = Realm::get();
     const StringName& name = realm.memberNames[JS_VALUE_GET_INT(data[0])];
     const Value self = Value::borrow(context, rawSelf);
     const auto at = [&](int index) { return Value::borrow(context, index < count ? arguments[index] : JS_UNDEFINED); };
-    if (use == kRead) return readMember(self, name);
-    if (use == kWrite) return writeMember(self, name, at(0));
+    if (access == kRead) return readMember(self, name);
+    if (access == kWrite) return writeMember(self, name, at(0));
     const std::vector<Variant> values = argumentsOf(count, at);
     if (const int least = JS_VALUE_GET_INT(data[1]); std::ssize(values) < least) {
       throw std::invalid_argument(Variant::ofName(name.ptr()).text() + "() needs " + std::to_string(least) +
                                   " or more arguments");
     }
     const Variant result = receiverOf(self).call(name, values);
-    if (realm.sandbox) realm.sandbox->breakOffIfOverdue();
+    if (realm.sandbox) realm.sandbox->interruptIfOverdue();
     return toScript(result);
   });
 }
@@ -122,12 +123,12 @@ Value packFloats(std::span<const Value> arguments) {
 void installValues(Realm& realm) {
   ScriptEngine& engine = realm.engine;
   JSContext* context = engine.context();
-  for (const auto& [name, use] : {std::pair{"method", kCall}, {"getter", kRead}, {"setter", kWrite}}) {
-    engine.define(name, [&realm, context, magic = use](auto arguments) {
+  for (const auto& [name, access] : {std::pair{"method", kCall}, {"getter", kRead}, {"setter", kWrite}}) {
+    engine.define(name, [&realm, context, magic = access](auto arguments) {
       JSValue nameAndLeast[] = {JS_NewInt32(context, static_cast<int>(realm.memberNames.size())),
                                 JS_NewInt32(context, arguments[1].isNullish() ? 0 : arguments[1].integer())};
       realm.memberNames.emplace_back(arguments[0].text());
-      return Value(context, JS_NewCFunctionData(context, useMember, 0, magic, 2, nameAndLeast));
+      return Value(context, JS_NewCFunctionData(context, accessMember, 0, magic, 2, nameAndLeast));
     });
   }
   engine.define("member", [](auto arguments) { return readMember(arguments[0], StringName(arguments[1].text())); });
