@@ -2,7 +2,7 @@
 #include "dsp/convolution/speaker_pair.h"
 
 #include "dsp/primitives/denormals.h"
-#include "dsp/primitives/kernels.h"
+#include "dsp/primitives/signal_kernels.h"
 
 namespace earshot::convolution {
 namespace {

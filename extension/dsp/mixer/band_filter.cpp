@@ -4,7 +4,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "dsp/primitives/kernels.h"
+#include "dsp/primitives/signal_kernels.h"
 
 namespace earshot::dsp {
 namespace {

@@ -1,7 +1,7 @@
 // Runs a bus's stages for one block, and puts it to sleep once it is silent.
 #include "dsp/mixer/bus.h"
 
-#include "dsp/primitives/kernels.h"
+#include "dsp/primitives/signal_kernels.h"
 
 namespace earshot::dsp {
 

@@ -4,7 +4,7 @@
 #include <limits>
 #include <numbers>
 
-#include "dsp/primitives/kernels.h"
+#include "dsp/primitives/signal_kernels.h"
 #include "dsp/voice/tap_table.h"
 
 namespace earshot::dsp {

@@ -9,6 +9,7 @@
 #include "dsp/mixer/bus_controls.h"
 #include "dsp/mixer/protection.h"
 #include "dsp/primitives/denormals.h"
+#include "dsp/primitives/signal_kernels.h"
 #include "dsp/voice/voice_renderer.h"
 
 namespace earshot::dsp {

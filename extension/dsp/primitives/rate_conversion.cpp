@@ -4,7 +4,7 @@
 #include <numbers>
 
 #include "dsp/primitives/kaiser.h"
-#include "dsp/primitives/kernels.h"
+#include "dsp/primitives/signal_kernels.h"
 
 namespace earshot::dsp {
 namespace {

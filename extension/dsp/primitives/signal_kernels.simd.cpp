@@ -1,5 +1,6 @@
 // SIMD loops over one block of one signal: FIR filter, gain, energy and clean-up.
-#include "dsp/primitives/kernels.h"
+#include "dsp/primitives/signal_kernels.h"
+
 #include "dsp/primitives/simd_vector.h"
 
 namespace earshot::dsp::EARSHOT_ISA {

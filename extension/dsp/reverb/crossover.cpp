@@ -1,6 +1,7 @@
 // Works out an elliptic crossover's allpass sections from Jacobi's elliptic functions.
 #include "dsp/reverb/crossover.h"
 
+#include <cmath>
 #include <numbers>
 
 namespace earshot::dsp {

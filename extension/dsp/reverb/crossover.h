@@ -1,7 +1,7 @@
 // Designs the steep elliptic crossovers that keep the reverb's three bands apart.
 #pragma once
 
-#include "dsp/primitives/kernels.h"
+#include "dsp/reverb/fdn_kernels.h"
 
 namespace earshot::dsp {
 

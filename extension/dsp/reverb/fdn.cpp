@@ -1,6 +1,8 @@
 // Runs an FDN's delay lines for one block, and encodes its outputs as a partly directional ambisonic field.
 #include "dsp/reverb/fdn.h"
 
+#include "dsp/primitives/signal_kernels.h"
+
 namespace earshot::dsp {
 
 // Every delay loses in proportion to its length (Jot), so the response is the lossless one times an exponential.

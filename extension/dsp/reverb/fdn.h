@@ -1,8 +1,10 @@
 // One feedback delay network (FDN), with the same decay at all frequencies, and the direction of its output.
 #pragma once
 
-#include "dsp/primitives/history.h"
+#include "dsp/primitives/ring_buffer.h"
+#include "dsp/primitives/smoothing.h"
 #include "dsp/reverb/fdn_design.h"
+#include "dsp/reverb/fdn_kernels.h"
 #include "dsp/spatial/spherical_harmonics.h"
 
 namespace earshot::dsp {

@@ -2,6 +2,7 @@
 #include "dsp/reverb/fdn_balance.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numbers>
 
 #include "dsp/primitives/symmetric_system.h"

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "dsp/primitives/kernels.h"
+#include "dsp/reverb/fdn_kernels.h"
 
 namespace earshot::dsp {
 

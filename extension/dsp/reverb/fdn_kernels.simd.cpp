@@ -1,5 +1,6 @@
 // SIMD loops for the reverb: the FDN's sums and Hadamard matrix, and the crossovers at its input.
-#include "dsp/primitives/kernels.h"
+#include "dsp/reverb/fdn_kernels.h"
+
 #include "dsp/primitives/simd_vector.h"
 
 namespace earshot::dsp::EARSHOT_ISA {

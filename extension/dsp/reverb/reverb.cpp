@@ -1,6 +1,7 @@
 // Sums the voices' sends, filters them into their bands, and runs the FDNs that are awake.
 #include "dsp/reverb/reverb.h"
 
+#include "dsp/primitives/signal_kernels.h"
 #include "dsp/reverb/crossover.h"
 #include "dsp/reverb/send_weights.h"
 

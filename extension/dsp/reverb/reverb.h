@@ -4,6 +4,7 @@
 #pragma once
 
 #include "dsp/reverb/fdn.h"
+#include "dsp/reverb/fdn_kernels.h"
 #include "dsp/voice/tap_table.h"
 
 namespace earshot::dsp {

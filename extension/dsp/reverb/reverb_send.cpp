@@ -2,6 +2,8 @@
 // on.
 #include "dsp/reverb/reverb_send.h"
 
+#include "dsp/primitives/signal_kernels.h"
+
 namespace earshot::dsp {
 
 void ReverbSend::take(const TapTable& table, const TapCulling& culling, double atSeconds, const PathContext& context) {

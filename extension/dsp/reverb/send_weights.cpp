@@ -1,6 +1,7 @@
 // Fits a band's decay with the fixed decays of the FDNs, by least squares.
 #include "dsp/reverb/send_weights.h"
 
+#include <cmath>
 #include <numbers>
 
 #include "dsp/primitives/symmetric_system.h"

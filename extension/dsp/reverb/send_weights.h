@@ -6,7 +6,7 @@
 
 #include <span>
 
-#include "dsp/primitives/kernels.h"
+#include "dsp/reverb/fdn_kernels.h"
 
 namespace earshot::dsp {
 

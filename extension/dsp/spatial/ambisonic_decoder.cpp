@@ -3,7 +3,7 @@
 
 #include <numbers>
 
-#include "dsp/primitives/kernels.h"
+#include "dsp/primitives/signal_kernels.h"
 #include "surround_gains.h"
 
 namespace earshot::dsp {

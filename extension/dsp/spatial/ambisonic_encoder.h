@@ -1,7 +1,7 @@
 // Encodes taps into an ambisonic field. It adds them in batches, which saves most of the traffic to its 27 channels.
 #pragma once
 
-#include "dsp/primitives/kernels.h"
+#include "dsp/voice/tap_kernels.h"
 
 namespace earshot::dsp {
 

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <numbers>
 
-#include "dsp/primitives/kernels.h"
+#include "dsp/primitives/signal_kernels.h"
 
 namespace earshot::dsp {
 namespace {

@@ -1,7 +1,7 @@
 // Filters a tap with the HRIRs of its last three directions, and blends them.
 #include "dsp/spatial/tap_hrir.h"
 
-#include "dsp/primitives/kernels.h"
+#include "dsp/primitives/signal_kernels.h"
 
 namespace earshot::dsp {
 

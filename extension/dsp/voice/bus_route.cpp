@@ -1,7 +1,7 @@
 // Crossfades a voice from one bus to another.
 #include "dsp/voice/bus_route.h"
 
-#include "dsp/primitives/kernels.h"
+#include "dsp/primitives/signal_kernels.h"
 
 namespace earshot::dsp {
 

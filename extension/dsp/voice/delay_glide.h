@@ -3,21 +3,9 @@
 // Tables arrive late and unevenly, so the delay is extrapolated, and followed with a continuous slope.
 #pragma once
 
-#include <limits>
-
 #include "dsp/voice/delay_line.h"
 
 namespace earshot::dsp {
-
-// The offset between the two clocks is only seen through the jitter of the tables' arrival, so it is followed slowly.
-class TableClock {
- public:
-  double audioSeconds(double tableSeconds, double nowSeconds);
-
- private:
-  double offsetSeconds_ = std::numeric_limits<double>::quiet_NaN();
-  double lastTableSeconds_ = 0;
-};
 
 struct DelayTarget {
   double delaySeconds = 0;

@@ -5,7 +5,8 @@
 #include <numeric>
 
 #include "dsp/primitives/kaiser.h"
-#include "dsp/primitives/kernels.h"
+#include "dsp/primitives/signal_kernels.h"
+#include "dsp/voice/tap_kernels.h"
 
 namespace earshot::dsp {
 namespace {

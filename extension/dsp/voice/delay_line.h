@@ -5,6 +5,7 @@
 #pragma once
 
 #include "dsp/primitives/history.h"
+#include "dsp/primitives/ring_buffer.h"
 
 namespace earshot::dsp {
 

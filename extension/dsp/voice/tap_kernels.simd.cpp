@@ -1,5 +1,6 @@
 // SIMD loops for taps: reading a delay line at a gliding delay, and mixing the result into the ambisonic field.
-#include "dsp/primitives/kernels.h"
+#include "dsp/voice/tap_kernels.h"
+
 #include "dsp/primitives/simd_vector.h"
 
 namespace earshot::dsp::EARSHOT_ISA {

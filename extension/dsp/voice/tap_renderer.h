@@ -5,6 +5,7 @@
 #include "dsp/spatial/ambisonic_encoder.h"
 #include "dsp/spatial/tap_hrir.h"
 #include "dsp/voice/path_set.h"
+#include "dsp/voice/tap_kernels.h"
 
 namespace earshot::dsp {
 

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "dsp/primitives/kernels.h"
+#include "dsp/reverb/fdn_kernels.h"
 #include "dsp/spatial/spherical_harmonics.h"
 
 namespace earshot::dsp {

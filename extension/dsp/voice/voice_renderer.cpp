@@ -3,7 +3,7 @@
 
 #include <utility>
 
-#include "dsp/primitives/kernels.h"
+#include "dsp/primitives/signal_kernels.h"
 
 namespace earshot::dsp {
 

@@ -6,6 +6,7 @@
 #include "dsp/mixer/tap_budget.h"
 #include "dsp/primitives/rate_conversion.h"
 #include "dsp/reverb/reverb_send.h"
+#include "dsp/voice/table_clock.h"
 #include "dsp/voice/tap_renderer.h"
 #include "dsp/voice/voice_handle.h"
 
