@@ -10,7 +10,7 @@ namespace earshot::stress {
 namespace {
 
 // How many sets are damaged, and how many of those accepted are also played. Chosen by hand: more slow the test.
-constexpr int kTrials = 300;
+constexpr int kDamagedSets = 300;
 constexpr int kMaxPlayed = 4;
 constexpr int kDirections = 2;
 
@@ -55,7 +55,7 @@ Counts damageHrtf(const Setup& setup) {
   Dice dice(setup.seed);
   const std::vector<float> whole = shortened(setup.hrtf);
   Counts counts;
-  for (int trial = 0; trial < kTrials; ++trial) {
+  for (int set = 0; set < kDamagedSets; ++set) {
     const std::vector<uint8_t> bytes = damaged(dice, whole);
     const int rateHz = dice.oneIn(2) ? 8000 : 96000;
     try {

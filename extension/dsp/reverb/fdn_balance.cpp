@@ -156,7 +156,7 @@ void balanceFdn(FdnDesign& design, int sampleRate) {
   for (const BalancedBand& band : kBalancedBands) {
     if (3 * band.lowHz < sampleRate) addWindows(design, band, sampleRate, windows);
   }
-  if (windows.size() > kMaxWindows) throw std::logic_error("the network's balance has too many windows");
+  if (windows.size() > kMaxWindows) throw std::logic_error("the FDN's balance has too many windows");
 
   PerPulse gains{};
   const auto forEachPulse = [&](auto body) {

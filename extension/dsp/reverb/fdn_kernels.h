@@ -40,7 +40,7 @@ using BandBlocks = std::array<Block, kBands>;
 
 struct FdnKernels {
   void (*sum)(const ScaledSignal* terms, int termCount, float* out);
-  // The Hadamard transform of kFdnLines signals, times 4.
+  // The feedback matrix: the Hadamard transform of kFdnLines signals, times 4.
   void (*mixFeedback)(const Block* lines, float* const* out);
   // kFdnOutputs mutually orthogonal sums of the lines, times 4, with the signs of kOutputSigns.
   void (*mixOutputs)(const Block* lines, Block* out);

@@ -10,8 +10,8 @@ namespace {
 constexpr double kOne = 4294967296.0;
 constexpr int kFramesInCacheLine = 16;
 
-// Steps through a read in groups of frames. `position` is that of the group's middle, less two for each frame
-// that the middle lies past the group's first.
+// Steps through a read in groups of frames. `position` is that of the group's middle, less two for each frame that the
+// middle lies past the group's first. A cell is the interval between two oversampled samples.
 struct Cursor {
   int64_t position;
   int64_t step;

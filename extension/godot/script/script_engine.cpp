@@ -78,6 +78,7 @@ ScriptEngine::ScriptEngine()
     JS_RunGC(runtime_);
     return Value();
   });
+  // Puts off garbage collection while a level grows. It stops the main thread, for 60 ms among 5,000 bodies.
   define("expectHeap", [this](std::span<const Value> arguments) {
     JS_SetGCThreshold(runtime_, std::max(JS_GetGCThreshold(runtime_), static_cast<size_t>(arguments[0].number())));
     return Value();
