@@ -44,8 +44,8 @@ class Mix final : public dsp::RendererHandle {
  private:
   using Clock = std::chrono::steady_clock;
 
-  // Chosen by hand. Shorter takes the gap between two blocks in a row for the end of the mix, and longer keeps whoever
-  // waits for that end waiting.
+  // Chosen by hand. Shorter mistakes the gap between two blocks in a row for the end of the mix, so the main thread
+  // blocks on Godot's audio lock. Longer makes it put off more of the work that needs that lock.
   static constexpr std::chrono::microseconds kGapBetweenBlocks{300};
 
   std::atomic<Clock::time_point> idleFrom_{};
