@@ -11,8 +11,8 @@ layout(set = 0, binding = 1, std430) restrict buffer Work {
 
 vec4 floatsAt(uint quad) { return uintBitsToFloat(scene[quad]); }
 uint wordAt(uint quad, uint word) { return scene[quad + word / 4u][word % 4u]; }
-uint errand(uint field) { return wordAt(0u, field); }
-float errandFloat(uint field) { return uintBitsToFloat(errand(field)); }
-vec3 errandVector(uint field) { return floatsAt(field / 4u).xyz; }
+uint job(uint field) { return wordAt(0u, field); }
+float jobFloat(uint field) { return uintBitsToFloat(job(field)); }
+vec3 jobVector(uint field) { return floatsAt(field / 4u).xyz; }
 
 uvec4 packed(vec3 vector, float scalar) { return floatBitsToUint(vec4(vector, scalar)); }

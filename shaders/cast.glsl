@@ -4,12 +4,14 @@
 const float FAR_METRES = 2e4;
 const float SEAL_METRES = 3e-4;
 
+// Entries of the traversal stacks. Both were chosen by hand. More take registers; a full stack drops nodes, and hits
+// are then missed.
 const int MESH_STACK = 96;
 const int WORLD_STACK = 48;
 
 struct Hit {
   float metres;
-  // Faces the ray. Zero where nothing is met.
+  // Faces the ray. Zero where nothing is hit.
   vec3 normal;
   uint instance, triangle, part;
 };
@@ -51,7 +53,8 @@ vec4 alongPlanes(uint plane, vec4 x, vec4 y, vec4 z) {
 }
 
 // Where faces coincide, the instance and the triangle that come last win.
-void meetPacket(uint packet, uint instance, uvec4 places, mat3 axes, vec3 origin, vec3 direction, inout Hit best) {
+void intersectPacket(uint packet, uint instance, uvec4 offsets, mat3 axes, vec3 origin, vec3 direction,
+                     inout Hit best) {
   vec4 metres = (floatsAt(packet + 3u) - alongPlanes(packet, origin.xxxx, origin.yyyy, origin.zzzz)) /
                 alongPlanes(packet, direction.xxxx, direction.yyyy, direction.zzzz);
   vec4 x = origin.x + direction.x * metres, y = origin.y + direction.y * metres, z = origin.z + direction.z * metres;
@@ -61,7 +64,7 @@ void meetPacket(uint packet, uint instance, uvec4 places, mat3 axes, vec3 origin
   for (int lane = 0; lane < 4; ++lane) {
     uint triangle = scene[packet + 16u][lane];
     if (triangle == ~0u || !(inside[lane] >= 0.0 && metres[lane] <= best.metres + SEAL_METRES)) continue;
-    uint part = places.w + wordAt(places.z, triangle) * (GpuPart_stride / 4u);
+    uint part = offsets.w + wordAt(offsets.z, triangle) * (GpuPart_stride / 4u);
     if (wordAt(part, GpuPart_enabled) == 0u) continue;
     bool isLater = instance > best.instance || (instance == best.instance && triangle > best.triangle);
     if (isLater || metres[lane] <= best.metres - SEAL_METRES) {
@@ -72,10 +75,10 @@ void meetPacket(uint packet, uint instance, uvec4 places, mat3 axes, vec3 origin
   }
 }
 
-void meetInstance(uint instance, vec3 worldOrigin, vec3 worldDirection, inout Hit best) {
-  uint at = errand(GpuErrand_instances) + instance * (GpuInstance_stride / 4u);
+void intersectInstance(uint instance, vec3 worldOrigin, vec3 worldDirection, inout Hit best) {
+  uint at = job(GpuErrand_instances) + instance * (GpuInstance_stride / 4u);
   vec4 first = floatsAt(at), second = floatsAt(at + 1u), third = floatsAt(at + 2u);
-  uvec4 places = scene[at + GpuInstance_nodes / 4u];
+  uvec4 offsets = scene[at + GpuInstance_nodes / 4u];
   mat3 axes = mat3(first.xyz, second.xyz, third.xyz);
   vec3 origin = (worldOrigin - vec3(first.w, second.w, third.w)) * axes, direction = worldDirection * axes;
   vec3 perStep = inverseOf(direction);
@@ -84,26 +87,27 @@ void meetInstance(uint instance, vec3 worldOrigin, vec3 worldDirection, inout Hi
   while (top > 0) {
     int child = stack[--top];
     if (child < 0) {
-      meetPacket(places.y + uint(~child) * (GpuTree_packetStride / 4u), instance, places, axes, origin, direction, best);
+      intersectPacket(offsets.y + uint(~child) * (GpuTree_packetStride / 4u), instance, offsets, axes, origin,
+                      direction, best);
       continue;
     }
-    uint node = places.x + uint(child) * (GpuTree_nodeStride / 4u);
+    uint node = offsets.x + uint(child) * (GpuTree_nodeStride / 4u);
     OPEN_NODE(node, origin, perStep, stack, top, MESH_STACK)
   }
 }
 
 Hit closest(vec3 origin, vec3 direction) {
   Hit best = Hit(FAR_METRES, vec3(0.0), 0u, 0u, 0u);
-  vec3 shifted = origin + errandVector(GpuErrand_treeShift), perStep = inverseOf(direction);
+  vec3 shifted = origin + jobVector(GpuErrand_treeShift), perStep = inverseOf(direction);
   int stack[WORLD_STACK], top = 1;
   stack[0] = 0;
   while (top > 0) {
     int child = stack[--top];
     if (child < 0) {
-      meetInstance(wordAt(errand(GpuErrand_treeItems), uint(~child)), origin, direction, best);
+      intersectInstance(wordAt(job(GpuErrand_treeItems), uint(~child)), origin, direction, best);
       continue;
     }
-    uint node = errand(GpuErrand_treeNodes) + uint(child) * (GpuTree_nodeStride / 4u);
+    uint node = job(GpuErrand_treeNodes) + uint(child) * (GpuTree_nodeStride / 4u);
     OPEN_NODE(node, shifted, perStep, stack, top, WORLD_STACK)
   }
   return best;

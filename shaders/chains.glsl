@@ -1,4 +1,4 @@
-// Chain discovery: every bounce is a mirror's, so each ray names the surfaces of one reflection path.
+// Finds chains: every bounce is specular, so each ray names the surfaces of one reflection path.
 
 bool hasSlot(uint order) { return true; }
 

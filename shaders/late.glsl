@@ -1,27 +1,28 @@
-// The late trace, as Tracer::follow in extension/propagation/reverb/listener_tracer.cpp.
+// The late trace, as ListenerTracer::follow in extension/propagation/reverb/listener_tracer.cpp.
 
+// kMaxOrder and kRouletteLevels of the kernels.
 const uint MAX_ORDER = 3u;
-const float THINNING_LEVELS[2] = float[](0.2, 0.01);
+const float ROULETTE_LEVELS[2] = float[](0.2, 0.01);
 
 bool hasSlot(uint order) { return order <= MAX_ORDER; }
 
-vec3 withoutTraces(vec3 values) { return values * step(1e-10, values); }
+vec3 flushedToZero(vec3 values) { return values * step(1e-10, values); }
 
 bool bounce(inout Ray ray, uint index, Hit hit) {
-  if (ray.travelledMetres > errandFloat(GpuErrand_maxPathMetres)) return false;
-  // Each ray follows one band's odds, and is weighted for all three by the balance heuristic.
+  if (ray.travelledMetres > jobFloat(GpuErrand_maxPathMetres)) return false;
+  // Each ray follows one band's scattering, and is weighted for all three by the balance heuristic.
   vec3 scattering = scatteringOf(hit);
-  ray.wasScattered = roll(ray.dice) < scattering[index % 3u];
-  ray.odds *= ray.wasScattered ? scattering : 1.0 - scattering;
-  ray.odds = withoutTraces(ray.odds * (3.0 / dot(ray.odds, vec3(1.0))));
-  ray.left = withoutTraces(ray.left * reflectanceOf(hit));
-  ray.leftByAir = withoutTraces(ray.leftByAir / (1.0 + errandVector(GpuErrand_airPerMetre) * hit.metres));
-  float audible = audibleOf(ray);
-  if (!(audible >= errandFloat(GpuErrand_energyFloor))) return false;
-  if (ray.order > MAX_ORDER && ray.thinnings < 2u && audible < THINNING_LEVELS[ray.thinnings]) {
-    uint luck = (errand(GpuErrand_seed) + index) * GOLDEN_SHARE;
-    if (luck >> (31u - ray.thinnings++) != 0u) return false;
+  ray.wasScattered = nextRandom(ray.randomState) < scattering[index % 3u];
+  ray.bandWeights *= ray.wasScattered ? scattering : 1.0 - scattering;
+  ray.bandWeights = flushedToZero(ray.bandWeights * (3.0 / dot(ray.bandWeights, vec3(1.0))));
+  ray.reflectance = flushedToZero(ray.reflectance * reflectanceOf(hit));
+  ray.airFactor = flushedToZero(ray.airFactor / (1.0 + jobVector(GpuErrand_airPerMetre) * hit.metres));
+  float remainingEnergy = remainingEnergyOf(ray);
+  if (!(remainingEnergy >= jobFloat(GpuErrand_energyFloor))) return false;
+  if (ray.order > MAX_ORDER && ray.rouletteRounds < 2u && remainingEnergy < ROULETTE_LEVELS[ray.rouletteRounds]) {
+    uint rouletteNumber = (job(GpuErrand_seed) + index) * GOLDEN_FRACTION;
+    if (rouletteNumber >> (31u - ray.rouletteRounds++) != 0u) return false;
   }
-  ray.direction = ray.wasScattered ? scattered(hit.normal, ray.dice) : reflect(ray.direction, hit.normal);
+  ray.direction = ray.wasScattered ? lambertDirection(hit.normal, ray.randomState) : reflect(ray.direction, hit.normal);
   return true;
 }

@@ -1,9 +1,9 @@
-// The sky fan, as SkyTracer::advance in extension/propagation/ambience/sky_fan.cpp, which adds up the legs.
+// The sky fan, as SkyTracer::advance in extension/propagation/ambience/sky_fan.cpp, which adds up the segments.
 
 bool hasSlot(uint order) { return true; }
 
 bool bounce(inout Ray ray, uint index, Hit hit) {
-  bool scatters = roll(ray.dice) < scatteringOf(hit).y;
-  ray.direction = scatters ? scattered(hit.normal, ray.dice) : reflect(ray.direction, hit.normal);
+  bool scatters = nextRandom(ray.randomState) < scatteringOf(hit).y;
+  ray.direction = scatters ? lambertDirection(hit.normal, ray.randomState) : reflect(ray.direction, hit.normal);
   return true;
 }

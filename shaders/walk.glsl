@@ -1,19 +1,20 @@
-// Takes each ray a few legs further. A dispatch is short, so that no driver's watchdog ends it; the ray then waits
-// in the work buffer for the next. Each program says how a ray bounces, and which of its legs have slots.
+// Takes each ray a few segments further. A dispatch is short, so that no driver's watchdog ends it; the ray then waits
+// in the work buffer for the next. Each program says how a ray bounces, and which of its segments have slots.
 
 const uint ENDED = ~0u;
-// Of 2^32.
-const uint GOLDEN_SHARE = 2654435769u;
-// Floats place a hit less exactly than the kernels' doubles do.
+// The golden ratio's fraction, times 2^32.
+const uint GOLDEN_FRACTION = 2654435769u;
+// A ray leaves a face from this far off it, since floats place a hit less exactly than the kernels' doubles do. Chosen
+// by hand. Less lets it hit the same face again; more skips thin gaps.
 const float LIFT_METRES = 2e-4;
 
 struct Ray {
   vec3 origin, direction;
   uint order;
   float travelledMetres;
-  // What its bounces have left of it, the weights of its bands, and what the air has left.
-  vec3 left, odds, leftByAir;
-  uint dice, thinnings;
+  // The product of its bounces' reflectances, the weights of its bands, and what the air has left.
+  vec3 reflectance, bandWeights, airFactor;
+  uint randomState, rouletteRounds;
   bool wasScattered;
 };
 
@@ -22,60 +23,62 @@ bool bounce(inout Ray ray, uint index, Hit hit);
 bool hasSlot(uint order);
 
 // PCG (O'Neill). From 0 up to 1.
-float roll(inout uint dice) {
-  dice = dice * 747796405u + 2891336453u;
-  uint bits = ((dice >> ((dice >> 28u) + 4u)) ^ dice) * 277803737u;
+float nextRandom(inout uint randomState) {
+  randomState = randomState * 747796405u + 2891336453u;
+  uint bits = ((randomState >> ((randomState >> 28u) + 4u)) ^ randomState) * 277803737u;
   return float(((bits >> 22u) ^ bits) >> 8u) / 16777216.0;
 }
 
 // Lambert's cosine law.
-vec3 scattered(vec3 normal, inout uint dice) {
-  float z = 2.0 * roll(dice) - 1.0, angle = 6.2831853 * roll(dice);
+vec3 lambertDirection(vec3 normal, inout uint randomState) {
+  float z = 2.0 * nextRandom(randomState) - 1.0, angle = 6.2831853 * nextRandom(randomState);
   return normalize(normal * 1.0001 + vec3(sqrt(1.0 - z * z) * vec2(cos(angle), sin(angle)), z));
 }
 
 vec3 reflectanceOf(Hit hit) { return floatsAt(hit.part + GpuPart_reflectance / 4u).xyz; }
 vec3 scatteringOf(Hit hit) { return floatsAt(hit.part + GpuPart_scattering / 4u).xyz; }
 
-float audibleOf(Ray ray) {
-  vec3 audible = ray.left * ray.odds * ray.leftByAir;
-  return max(audible.x, max(audible.y, audible.z));
+float remainingEnergyOf(Ray ray) {
+  vec3 remainingEnergy = ray.reflectance * ray.bandWeights * ray.airFactor;
+  return max(remainingEnergy.x, max(remainingEnergy.y, remainingEnergy.z));
 }
 
 Ray load(uint index, uint start) {
   uint at = index * (GpuRay_stride / 4u);
   if (work[at].w == 0u) {
-    uint dice = errand(GpuErrand_seed) + index * GOLDEN_SHARE;
-    dice ^= uint(roll(dice) * 16777216.0) * 2246822519u;
-    return Ray(floatsAt(start).xyz, floatsAt(start + 1u).xyz, 0u, 0.0, vec3(1.0), vec3(1.0), vec3(1.0), dice, 0u, false);
+    uint randomState = job(GpuErrand_seed) + index * GOLDEN_FRACTION;
+    randomState ^= uint(nextRandom(randomState) * 16777216.0) * 2246822519u;
+    return Ray(floatsAt(start).xyz, floatsAt(start + 1u).xyz, 0u, 0.0, vec3(1.0), vec3(1.0), vec3(1.0),
+               randomState, 0u, false);
   }
-  return Ray(uintBitsToFloat(work[at].xyz), uintBitsToFloat(work[at + 1u].xyz), work[at].w, uintBitsToFloat(work[at + 1u].w),
-             uintBitsToFloat(work[at + 2u].xyz), uintBitsToFloat(work[at + 3u].xyz), uintBitsToFloat(work[at + 4u].xyz),
-             work[at + 2u].w, work[at + 3u].w, work[at + 4u].w != 0u);
+  return Ray(uintBitsToFloat(work[at].xyz), uintBitsToFloat(work[at + 1u].xyz), work[at].w,
+             uintBitsToFloat(work[at + 1u].w), uintBitsToFloat(work[at + 2u].xyz), uintBitsToFloat(work[at + 3u].xyz),
+             uintBitsToFloat(work[at + 4u].xyz), work[at + 2u].w, work[at + 3u].w, work[at + 4u].w != 0u);
 }
 
 void store(uint index, Ray ray) {
   uint at = index * (GpuRay_stride / 4u);
   work[at] = uvec4(floatBitsToUint(ray.origin), ray.order);
   work[at + 1u] = packed(ray.direction, ray.travelledMetres);
-  work[at + 2u] = uvec4(floatBitsToUint(ray.left), ray.dice);
-  work[at + 3u] = uvec4(floatBitsToUint(ray.odds), ray.thinnings);
-  work[at + 4u] = uvec4(floatBitsToUint(ray.leftByAir), uint(ray.wasScattered));
+  work[at + 2u] = uvec4(floatBitsToUint(ray.reflectance), ray.randomState);
+  work[at + 3u] = uvec4(floatBitsToUint(ray.bandWeights), ray.rouletteRounds);
+  work[at + 4u] = uvec4(floatBitsToUint(ray.airFactor), uint(ray.wasScattered));
 }
 
 // False where there is no room for it.
-bool writeLeg(uint index, uint firstSlot, Ray ray, Hit hit, bool hasHit) {
+bool writeSegment(uint index, uint firstSlot, Ray ray, Hit hit, bool hasHit) {
   uint slot = firstSlot + ray.order;
   if (!hasSlot(ray.order)) {
     uint spare = atomicAdd(tally[GpuTally_appendedLegs], 1u);
-    if (spare >= errand(GpuErrand_spareLegs)) return false;
-    slot = errand(GpuErrand_slotCount) + spare;
+    if (spare >= job(GpuErrand_spareLegs)) return false;
+    slot = job(GpuErrand_slotCount) + spare;
   }
-  uint at = errand(GpuErrand_rayCount) * (GpuRay_stride / 4u) + slot * (GpuLeg_stride / 4u);
+  uint at = job(GpuErrand_rayCount) * (GpuRay_stride / 4u) + slot * (GpuLeg_stride / 4u);
   uint flags = GpuLeg_isWritten | (hasHit ? GpuLeg_hasHit : 0u) | (ray.wasScattered ? GpuLeg_wasScattered : 0u);
   work[at + GpuLeg_origin / 4u] = packed(ray.origin, hit.metres);
   work[at + GpuLeg_direction / 4u] = packed(ray.direction, ray.travelledMetres);
-  work[at + GpuLeg_energy / 4u] = packed(ray.left * ray.odds * float(1u << ray.thinnings), audibleOf(ray));
+  work[at + GpuLeg_energy / 4u] =
+      packed(ray.reflectance * ray.bandWeights * float(1u << ray.rouletteRounds), remainingEnergyOf(ray));
   work[at + GpuLeg_ray / 4u] = uvec4(index, flags, hit.instance, hit.triangle);
   return true;
 }
@@ -83,14 +86,14 @@ bool writeLeg(uint index, uint firstSlot, Ray ray, Hit hit, bool hasHit) {
 void main() {
   uint index = gl_GlobalInvocationID.x;
   if (index == 0u) tally[GpuTally_version] = LAYOUT_VERSION;
-  if (index >= errand(GpuErrand_rayCount)) return;
-  uint start = errand(GpuErrand_starts) + index * (GpuStart_stride / 4u);
+  if (index >= job(GpuErrand_rayCount)) return;
+  uint start = job(GpuErrand_starts) + index * (GpuStart_stride / 4u);
   Ray ray = load(index, start);
   if (ray.order == ENDED) return;
-  for (uint leg = 0u; leg < GpuProgram_legsPerDispatch; ++leg) {
+  for (uint segment = 0u; segment < GpuProgram_legsPerDispatch; ++segment) {
     Hit hit = closest(ray.origin, ray.direction);
     bool hasHit = hit.normal != vec3(0.0);
-    bool goesOn = writeLeg(index, wordAt(start, GpuStart_firstSlot), ray, hit, hasHit) && hasHit;
+    bool goesOn = writeSegment(index, wordAt(start, GpuStart_firstSlot), ray, hit, hasHit) && hasHit;
     float lift = min(LIFT_METRES, hit.metres / 2.0);
     ray.origin += ray.direction * (hit.metres - lift) + hit.normal * (lift / 2.0);
     ray.travelledMetres += hit.metres;

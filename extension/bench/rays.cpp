@@ -84,10 +84,10 @@ std::vector<Ray> diffuseRays(const World& world) {
   while (all.size() < kPaths * kBounces) {
     Ray ray{kListener, random.direction()};
     for (int bounce = 0; bounce < kBounces; ++bounce) {
-      const Hit hit = View{world}.closest(all.emplace_back(ray));
+      const Hit hit = WorldView{world}.closest(all.emplace_back(ray));
       if (!hit) break;
       const Vec3 normal = hit.normalFacing(ray.direction);
-      ray = {ray.at(hit.metres - std::min(1e-3, hit.metres / 2)), random.scattered(normal)};
+      ray = {ray.at(hit.metres - std::min(1e-3, hit.metres / 2)), random.lambertDirection(normal)};
     }
   }
   all.resize(kPaths * kBounces);
@@ -119,12 +119,12 @@ double timeLateField(const std::shared_ptr<const World>& world, int sources, int
       kListener.write(&values[layout::Pair::listener]);
       values[layout::Pair::speedOfSound] = 343;
       values[layout::Pair::sourceClearance] = 0.3;
-      std::array<double, layout::Survey::size> survey{};
-      std::array<double, kEchogramSize> echogram{}, folded{};
+      std::array<double, layout::Survey::size> sourceRoom{};
+      std::array<double, kEchogramSize> echogram{}, overflowEchogram{};
       std::array<double, kDecayCurvesSize> curves{};
-      surveySource(*world, Pair(values), 0, survey);
-      gatherEchogram(*world, *batch, Pair(values), {survey, ChainSet(), 1}, echogram);
-      integrateDecay(echogram, folded, 16, curves);
+      estimateSourceRoom(*world, SourceListenerPair(values), 0, sourceRoom);
+      gatherEchogram(*world, *batch, SourceListenerPair(values), {sourceRoom, ChainSet(), 1}, echogram);
+      integrateDecay(echogram, overflowEchogram, 16, curves);
     }
   });
 }
@@ -154,8 +154,8 @@ void run(const char* hallFile, int rounds) {
     std::vector<double> theirs, ours;
     timeRays(all, theirs, [&](const Ray& ray) { return embree.closest(ray); });
     const double embreeRaysMs = timeRays(all, theirs, [&](const Ray& ray) { return embree.closest(ray); });
-    timeRays(all, ours, [&](const Ray& ray) { return View{*world}.closest(ray).metres; });
-    const double raysMs = timeRays(all, ours, [&](const Ray& ray) { return View{*world}.closest(ray).metres; });
+    timeRays(all, ours, [&](const Ray& ray) { return WorldView{*world}.closest(ray).metres; });
+    const double raysMs = timeRays(all, ours, [&](const Ray& ray) { return WorldView{*world}.closest(ray).metres; });
     size_t agreed = 0;
     for (size_t index = 0; index < all.size(); ++index) agreed += std::abs(theirs[index] - ours[index]) < 0.01;
     if (agreed < 0.98 * all.size())

@@ -1,3 +1,4 @@
+// Asks the processor whether it has AVX2 and FMA.
 #include "core/isa.h"
 
 #include <cstdlib>

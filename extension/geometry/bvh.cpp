@@ -1,3 +1,4 @@
+// Builds the BVH: a binary tree by the surface area heuristic, collapsed into nodes of eight.
 #include "geometry/bvh.h"
 
 #include <array>
@@ -5,18 +6,19 @@
 namespace earshot::rays {
 namespace {
 
-constexpr int kMostBins = 32;
+// Candidate split planes on each axis. Chosen by hand. More give a slightly better tree and a slower build.
+constexpr int kMaxBins = 32;
 // From this depth on, ranges are halved, which ends any build within Bvh::kMaxDepth.
-constexpr int kDeepestFreeSplit = Bvh::kMaxDepth - 28;
+constexpr int kMaxHeuristicDepth = Bvh::kMaxDepth - 28;
 
 using Floats [[gnu::vector_size(16)]] = float;
 using Ints [[gnu::vector_size(16)]] = int32_t;
 
 // A Box in two vectors.
-struct Extent {
+struct VectorBox {
   Floats low = Floats{} + kInfinity, high = Floats{} - kInfinity;
 
-  void grow(const Extent& other) {
+  void grow(const VectorBox& other) {
     low = low < other.low ? low : other.low;
     high = high > other.high ? high : other.high;
   }
@@ -27,169 +29,171 @@ struct Extent {
 };
 
 struct Bin {
-  Extent extent;
+  VectorBox vectorBox;
   int count = 0;
 
   const Bin& add(const Bin& other) {
-    extent.grow(other.extent);
+    vectorBox.grow(other.vectorBox);
     count += other.count;
     return *this;
   }
 };
 
 // A node of the binary tree.
-struct Fork {
-  Extent extent;
+struct BinaryNode {
+  VectorBox vectorBox;
   int32_t first = 0, count = 0;
   // Its children are this and the next. Zero in a leaf.
-  int32_t front = 0;
-  // By the number of slots that it may fill, less one: the least area of the nodes under them, and how many of them
-  // its front takes. With none, it is a child of its own.
+  int32_t left = 0;
+  // Indexed by the number of slots of a wide node that it may fill, less one: the least total area of the nodes under
+  // those slots, and how many of the slots go to its left child. Where none do, it takes one slot whole.
   std::array<float, BvhNode::kWidth> costs{};
-  std::array<uint8_t, BvhNode::kWidth> frontSlots{};
+  std::array<uint8_t, BvhNode::kWidth> leftSlots{};
 };
 
-// Builds a binary tree, and then joins its forks into nodes.
+// Builds a binary tree, and then collapses it into wide nodes.
 class Builder {
  public:
   Builder(Bvh& bvh, std::span<const Box> boxes, int leafSize) : bvh_(bvh), leafSize_(leafSize) {
-    extents_.reserve(boxes.size());
+    vectorBoxes_.reserve(boxes.size());
     bvh.items.reserve(boxes.size());
     for (const Box& box : boxes) {
-      bvh.items.push_back(static_cast<int32_t>(extents_.size()));
-      extents_.push_back({Floats{box.low[0], box.low[1], box.low[2]}, Floats{box.high[0], box.high[1], box.high[2]}});
+      bvh.items.push_back(static_cast<int32_t>(vectorBoxes_.size()));
+      vectorBoxes_.push_back(
+          {Floats{box.low[0], box.low[1], box.low[2]}, Floats{box.high[0], box.high[1], box.high[2]}});
       bvh.bounds.grow(box);
     }
-    forks_.reserve(3 * boxes.size() / leafSize);
-    addFork(0, static_cast<int32_t>(boxes.size()));
+    binaryNodes_.reserve(3 * boxes.size() / leafSize);
+    addBinaryNode(0, static_cast<int32_t>(boxes.size()));
     divide(0, 0);
-    addNode(forks_[0]);
+    addNode(binaryNodes_[0]);
   }
 
  private:
-  void addFork(int32_t first, int32_t count) {
-    Extent whole;
-    for (const Extent& extent : std::span(extents_).subspan(first, count)) whole.grow(extent);
-    forks_.push_back({whole, first, count});
+  void addBinaryNode(int32_t first, int32_t count) {
+    VectorBox whole;
+    for (const VectorBox& vectorBox : std::span(vectorBoxes_).subspan(first, count)) whole.grow(vectorBox);
+    binaryNodes_.push_back({whole, first, count});
   }
 
   void divide(int32_t index, int depth) {
-    const int32_t first = forks_[index].first, count = forks_[index].count;
+    const int32_t first = binaryNodes_[index].first, count = binaryNodes_[index].count;
     if (count <= leafSize_) return;
-    int32_t inFront = depth < kDeepestFreeSplit ? partition(first, count) : 0;
-    if (inFront == 0) inFront = count / 2;
-    const int32_t front = forks_[index].front = static_cast<int32_t>(forks_.size());
-    addFork(first, inFront);
-    addFork(first + inFront, count - inFront);
-    divide(front, depth + 1);
-    divide(front + 1, depth + 1);
-    price(forks_[index]);
+    int32_t leftCount = depth < kMaxHeuristicDepth ? partition(first, count) : 0;
+    if (leftCount == 0) leftCount = count / 2;
+    const int32_t left = binaryNodes_[index].left = static_cast<int32_t>(binaryNodes_.size());
+    addBinaryNode(first, leftCount);
+    addBinaryNode(first + leftCount, count - leftCount);
+    divide(left, depth + 1);
+    divide(left + 1, depth + 1);
+    planCollapse(binaryNodes_[index]);
   }
 
-  // The binned surface area heuristic (Wald, 2007). Returns how many items went to the front.
+  // The binned surface area heuristic (Wald, 2007). Returns how many items went to the left.
   int32_t partition(int32_t first, int32_t count) {
-    const std::span<Extent> extents = std::span(extents_).subspan(first, count);
-    const int bins = std::min(kMostBins, 4 + count / 4);
-    Extent centres;
-    for (const Extent& extent : extents) centres.grow({extent.low + extent.high, extent.low + extent.high});
+    const std::span<VectorBox> vectorBoxes = std::span(vectorBoxes_).subspan(first, count);
+    const int bins = std::min(kMaxBins, 4 + count / 4);
+    VectorBox centres;
+    for (const VectorBox& vectorBox : vectorBoxes)
+      centres.grow({vectorBox.low + vectorBox.high, vectorBox.low + vectorBox.high});
     const Floats spread = centres.high - centres.low;
     const Floats scale = spread > 1e-9f ? static_cast<float>(bins) * 0.999f / spread : Floats{};
-    const auto binsOf = [&](const Extent& extent) {
-      return __builtin_convertvector((extent.low + extent.high - centres.low) * scale, Ints);
+    const auto binsOf = [&](const VectorBox& vectorBox) {
+      return __builtin_convertvector((vectorBox.low + vectorBox.high - centres.low) * scale, Ints);
     };
 
     for (auto& row : bins_) std::fill_n(row, bins, Bin());
-    for (const Extent& extent : extents) {
-      const Ints at = binsOf(extent);
-      bins_[0][at[0]].add({extent, 1});
-      bins_[1][at[1]].add({extent, 1});
-      bins_[2][at[2]].add({extent, 1});
+    for (const VectorBox& vectorBox : vectorBoxes) {
+      const Ints at = binsOf(vectorBox);
+      bins_[0][at[0]].add({vectorBox, 1});
+      bins_[1][at[1]].add({vectorBox, 1});
+      bins_[2][at[2]].add({vectorBox, 1});
     }
     const auto costOf = [&](const Bin& bin) {
       const int leaves = (bin.count + leafSize_ - 1) / leafSize_;
-      return bin.count ? bin.extent.halfArea() * static_cast<float>(leaves) : kInfinity;
+      return bin.count ? bin.vectorBox.halfArea() * static_cast<float>(leaves) : kInfinity;
     };
     float bestCost = kInfinity;
     int bestAxis = 0, bestBin = 0;
-    float backCosts[kMostBins] = {};
+    float rightCosts[kMaxBins] = {};
     for (int axis = 0; axis < 3; ++axis) {
-      Bin back, front;
-      for (int bin = bins - 1; bin > 0; --bin) backCosts[bin] = costOf(back.add(bins_[axis][bin]));
+      Bin right, left;
+      for (int bin = bins - 1; bin > 0; --bin) rightCosts[bin] = costOf(right.add(bins_[axis][bin]));
       for (int bin = 1; bin < bins; ++bin) {
-        const float cost = costOf(front.add(bins_[axis][bin - 1])) + backCosts[bin];
+        const float cost = costOf(left.add(bins_[axis][bin - 1])) + rightCosts[bin];
         if (cost < bestCost) std::tie(bestCost, bestAxis, bestBin) = std::tuple(cost, axis, bin);
       }
     }
-    int32_t inFront = 0;
+    int32_t leftCount = 0;
     for (int32_t at = 0; at < count; ++at) {
-      const bool isInFront = binsOf(extents[at])[bestAxis] < bestBin;
-      std::swap(extents[at], extents[inFront]);
-      std::swap(bvh_.items[first + at], bvh_.items[first + inFront]);
-      inFront += isInFront;
+      const bool isLeft = binsOf(vectorBoxes[at])[bestAxis] < bestBin;
+      std::swap(vectorBoxes[at], vectorBoxes[leftCount]);
+      std::swap(bvh_.items[first + at], bvh_.items[first + leftCount]);
+      leftCount += isLeft;
     }
-    return inFront;
+    return leftCount;
   }
 
-  // The cheapest way to join forks into wide nodes (Ylitie, Karras and Laine, 2017).
-  void price(Fork& fork) const {
-    const Fork &front = forks_[fork.front], &back = forks_[fork.front + 1];
-    for (int more = 1; more < BvhNode::kWidth; ++more) {
-      float least = front.costs[0] + back.costs[more - 1];
+  // Finds the cheapest way to collapse binary nodes into wide ones (Ylitie, Karras and Laine, 2017).
+  void planCollapse(BinaryNode& binary) const {
+    const BinaryNode &left = binaryNodes_[binary.left], &right = binaryNodes_[binary.left + 1];
+    for (int extraSlots = 1; extraSlots < BvhNode::kWidth; ++extraSlots) {
+      float least = left.costs[0] + right.costs[extraSlots - 1];
       int slots = 1;
-      for (int given = 1; given < more; ++given) {
-        const float cost = front.costs[given] + back.costs[more - 1 - given];
+      for (int given = 1; given < extraSlots; ++given) {
+        const float cost = left.costs[given] + right.costs[extraSlots - 1 - given];
         slots = cost < least ? given + 1 : slots;
         least = std::min(least, cost);
       }
-      fork.costs[more] = least;
-      fork.frontSlots[more] = static_cast<uint8_t>(slots);
+      binary.costs[extraSlots] = least;
+      binary.leftSlots[extraSlots] = static_cast<uint8_t>(slots);
     }
-    fork.costs[0] = fork.costs.back() + fork.extent.halfArea();
-    for (int more = 1; more + 1 < BvhNode::kWidth; ++more) {
-      if (fork.costs[more] <= fork.costs[0]) continue;
-      fork.costs[more] = fork.costs[0];
-      fork.frontSlots[more] = 0;
+    binary.costs[0] = binary.costs.back() + binary.vectorBox.halfArea();
+    for (int extraSlots = 1; extraSlots + 1 < BvhNode::kWidth; ++extraSlots) {
+      if (binary.costs[extraSlots] <= binary.costs[0]) continue;
+      binary.costs[extraSlots] = binary.costs[0];
+      binary.leftSlots[extraSlots] = 0;
     }
   }
 
-  void fill(int32_t node, int& slot, const Fork& fork, int slots) {
-    if (const int inFront = fork.frontSlots[slots - 1]) {
-      fill(node, slot, forks_[fork.front], inFront);
-      fill(node, slot, forks_[fork.front + 1], slots - inFront);
+  void fill(int32_t node, int& slot, const BinaryNode& binary, int slots) {
+    if (const int leftCount = binary.leftSlots[slots - 1]) {
+      fill(node, slot, binaryNodes_[binary.left], leftCount);
+      fill(node, slot, binaryNodes_[binary.left + 1], slots - leftCount);
     } else {
-      setSlot(node, slot++, fork.extent, fork.front ? addNode(fork) : ~addLeaf(fork));
+      setSlot(node, slot++, binary.vectorBox, binary.left ? addNode(binary) : ~addLeaf(binary));
     }
   }
 
-  int32_t addNode(const Fork& fork) {
+  int32_t addNode(const BinaryNode& binary) {
     const auto node = static_cast<int32_t>(bvh_.nodes.size());
     bvh_.nodes.emplace_back();
     int slot = 0;
-    fill(node, slot, fork, BvhNode::kWidth);
+    fill(node, slot, binary, BvhNode::kWidth);
     for (; slot < BvhNode::kWidth; ++slot) setSlot(node, slot, {}, 0);
     return node;
   }
 
-  int32_t addLeaf(const Fork& fork) {
-    bvh_.leafStarts.push_back(fork.first + fork.count);
+  int32_t addLeaf(const BinaryNode& binary) {
+    bvh_.leafStarts.push_back(binary.first + binary.count);
     return bvh_.leafCount() - 1;
   }
 
-  void setSlot(int32_t index, int slot, const Extent& extent, int32_t child) {
+  void setSlot(int32_t index, int slot, const VectorBox& vectorBox, int32_t child) {
     BvhNode& node = bvh_.nodes[index];
     node.children[slot] = child;
     for (int axis = 0; axis < 3; ++axis) {
-      node.bounds[axis][slot] = extent.low[axis];
-      node.bounds[axis + 3][slot] = extent.high[axis];
+      node.bounds[axis][slot] = vectorBox.low[axis];
+      node.bounds[axis + 3][slot] = vectorBox.high[axis];
     }
   }
 
   Bvh& bvh_;
   int leafSize_;
   // In the order of the tree's items.
-  std::vector<Extent> extents_;
-  std::vector<Fork> forks_;
-  Bin bins_[3][kMostBins];
+  std::vector<VectorBox> vectorBoxes_;
+  std::vector<BinaryNode> binaryNodes_;
+  Bin bins_[3][kMaxBins];
 };
 
 }  // namespace

@@ -32,7 +32,7 @@ struct Box {
   Vec3 corner(int index) const {
     return {(index & 1 ? high : low)[0], (index & 2 ? high : low)[1], (index & 4 ? high : low)[2]};
   }
-  bool holds(const Vec3& point) const {
+  bool contains(const Vec3& point) const {
     // With no branch, since most points that are asked about fall outside on one side or another.
     return (point.x >= low[0]) & (point.x <= high[0]) & (point.y >= low[1]) & (point.y <= high[1]) &
            (point.z >= low[2]) & (point.z <= high[2]);
@@ -48,7 +48,8 @@ struct alignas(32) BvhNode {
 };
 
 struct Bvh {
-  // No path from the root is longer, which bounds a traversal's stack.
+  // No path from the root is longer, which bounds a traversal's stack. Chosen by hand. More takes more stack; less
+  // leaves fewer levels to the surface area heuristic.
   static constexpr int kMaxDepth = 80;
 
   Bvh() = default;
@@ -61,7 +62,7 @@ struct Bvh {
 
   // Calls `visit` with each leaf whose box is within `reach` of the point along every axis.
   template <typename Visit>
-  void near(const Vec3& point, double reach, const Visit& visit, int index = 0) const {
+  void forLeavesNear(const Vec3& point, double reach, const Visit& visit, int index = 0) const {
     if (nodes.empty()) return;
     const BvhNode& node = nodes[index];
     for (int slot = 0; slot < BvhNode::kWidth; ++slot) {
@@ -73,7 +74,7 @@ struct Bvh {
       if (node.children[slot] < 0) {
         visit(~node.children[slot]);
       } else {
-        near(point, reach, visit, node.children[slot]);
+        forLeavesNear(point, reach, visit, node.children[slot]);
       }
     }
   }

@@ -1,4 +1,4 @@
-// Convex hulls, grown by the farthest point outside.
+// Builds convex hulls by adding the farthest outside point, one at a time.
 #include <set>
 
 #include "geometry/shape.h"
@@ -13,22 +13,22 @@ int32_t farthest(const std::vector<Vec3>& points, const Measure& measure) {
 
 Plane planeOf(const Shape& shape, const Shape::Face& face) {
   const Vec3& a = shape.vertices[face.corners[0]];
-  const Vec3 normal = unit(cross(shape.vertices[face.corners[1]] - a, shape.vertices[face.corners[2]] - a));
+  const Vec3 normal = normalized(cross(shape.vertices[face.corners[1]] - a, shape.vertices[face.corners[2]] - a));
   return {normal, dot(normal, a)};
 }
 
 // Replaces the faces that see the apex with a cone to it.
 void growTo(Shape& shape, int32_t apex, double tolerance) {
-  std::set<std::pair<int32_t, int32_t>> rim;
+  std::set<std::pair<int32_t, int32_t>> horizon;
   std::erase_if(shape.faces, [&](const Shape::Face& face) {
-    if (planeOf(shape, face).heightOf(shape.vertices[apex]) <= tolerance) return false;
+    if (planeOf(shape, face).signedDistanceTo(shape.vertices[apex]) <= tolerance) return false;
     for (int side = 0; side < 3; ++side) {
       const int32_t from = face.corners[side], to = face.corners[(side + 1) % 3];
-      if (!rim.erase({to, from})) rim.insert({from, to});
+      if (!horizon.erase({to, from})) horizon.insert({from, to});
     }
     return true;
   });
-  for (const auto& [from, to] : rim) shape.faces.push_back({{from, to, apex}});
+  for (const auto& [from, to] : horizon) shape.faces.push_back({{from, to, apex}});
 }
 
 }  // namespace
@@ -43,15 +43,15 @@ std::shared_ptr<Shape> makeHullShape(std::span<const float> coordinates) {
 
   const int32_t a = farthest(points, [&](const Vec3& point) { return distance(point, points[0]); });
   const int32_t b = farthest(points, [&](const Vec3& point) { return distance(point, points[a]); });
-  const Vec3 axis = unit(points[b] - points[a]);
-  const auto offAxis = [&](const Vec3& point) { return length(across(point - points[a], axis)); };
+  const Vec3 axis = normalized(points[b] - points[a]);
+  const auto offAxis = [&](const Vec3& point) { return length(perpendicularPart(point - points[a], axis)); };
   const int32_t c = farthest(points, offAxis);
   const double size = distance(points[a], points[b]), tolerance = size * 1e-6;
   if (offAxis(points[c]) <= tolerance) return shape;
 
   shape->faces = {{{a, b, c}}, {{a, c, b}}};
   const Plane base = planeOf(*shape, shape->faces[0]);
-  const auto offBase = [&](const Vec3& point) { return std::abs(base.heightOf(point)); };
+  const auto offBase = [&](const Vec3& point) { return std::abs(base.signedDistanceTo(point)); };
   const bool isFlat = offBase(points[farthest(points, offBase)]) <= tolerance;
   // A flat outline is the floor of a pyramid whose tip is then taken away.
   if (isFlat) points.push_back((points[a] + points[b] + points[c]) * (1.0 / 3) + base.normal * size);
@@ -59,8 +59,8 @@ std::shared_ptr<Shape> makeHullShape(std::span<const float> coordinates) {
   // Each round adds one point, so rounding cannot keep it going.
   for (size_t round = 0, face = 0; face < shape->faces.size() && round < points.size();) {
     const Plane plane = planeOf(*shape, shape->faces[face]);
-    const int32_t apex = farthest(points, [&](const Vec3& point) { return plane.heightOf(point); });
-    if (plane.heightOf(points[apex]) <= tolerance) {
+    const int32_t apex = farthest(points, [&](const Vec3& point) { return plane.signedDistanceTo(point); });
+    if (plane.signedDistanceTo(points[apex]) <= tolerance) {
       ++face;
       continue;
     }
@@ -72,7 +72,7 @@ std::shared_ptr<Shape> makeHullShape(std::span<const float> coordinates) {
     const auto tip = static_cast<int32_t>(points.size()) - 1;
     std::erase_if(shape->faces, [&](const Shape::Face& face) { return std::ranges::count(face.corners, tip); });
   }
-  joinFaces(*shape, Fill::convex);
+  joinFaces(*shape, Solidity::convex);
   return shape;
 }
 

@@ -25,16 +25,16 @@ struct FloatRay {
     step.store_unaligned(direction);
     perStep.store_unaligned(inverse);
     (from * perStep).store_unaligned(shift);
-    const auto backwards = static_cast<unsigned>((step < -least).mask());
+    const auto negativeAxes = static_cast<unsigned>((step < -least).mask());
     for (unsigned axis = 0; axis < 3; ++axis) {
-      const unsigned flip = 3 * (backwards >> axis & 1);
+      const unsigned flip = 3 * (negativeAxes >> axis & 1);
       entryAt[axis] = (axis + flip) * BvhNode::kWidth;
       exitAt[axis] = (axis + 3 - flip) * BvhNode::kWidth;
     }
   }
 
   alignas(16) float origin[4], direction[4], inverse[4], shift[4];
-  // Into a node's bounds.
+  // Offsets into a node's bounds: the sides by which the ray enters and leaves a box.
   unsigned entryAt[3], exitAt[3];
 };
 
@@ -104,6 +104,7 @@ struct FloatRay {
 #endif
 }
 
+// A bit for each triangle that the ray may hit within `reach`.
 [[gnu::always_inline]] inline unsigned lanesHit(const TrianglePacket& packet, const FloatRay& ray, float reach) {
   const auto row = [&](int plane, int index) { return Four::load_unaligned(packet.planes[plane][index]); };
   const auto along = [&](int plane, const Four& x, const Four& y, const Four& z) {
@@ -113,11 +114,12 @@ struct FloatRay {
   const Four stepX(ray.direction[0]), stepY(ray.direction[1]), stepZ(ray.direction[2]);
   const Four perHeight = Four(1) / along(0, stepX, stepY, stepZ);
   const Four metres = (row(0, 3) - along(0, originX, originY, originZ)) * perHeight;
-  const Four doubt = xsimd::abs(perHeight) * kSeal;
+  const Four toleranceMetres = xsimd::abs(perHeight) * kSeal;
   const Four x = originX + stepX * metres, y = originY + stepY * metres, z = originZ + stepZ * metres;
   const auto isInside =
       (along(1, x, y, z) >= row(1, 3)) & (along(2, x, y, z) >= row(2, 3)) & (along(3, x, y, z) >= row(3, 3));
-  return static_cast<unsigned>((isInside & (metres + doubt >= Four(0)) & (metres - doubt <= Four(reach))).mask());
+  return static_cast<unsigned>(
+      (isInside & (metres + toleranceMetres >= Four(0)) & (metres - toleranceMetres <= Four(reach))).mask());
 }
 
 }  // namespace earshot::rays::EARSHOT_ISA

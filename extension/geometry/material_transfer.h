@@ -1,11 +1,14 @@
+// Gives a collider's faces the materials of the visual meshes beside them.
 #pragma once
 
 #include "geometry/mesh.h"
 
 namespace earshot::rays {
 
-// A copy of `shape` whose faces have the paint of the face of `guides` that lies nearest over or under their middle.
-// The guides' paints are counted in a row, and one more is for faces with nothing near. `placed` is in metres.
-std::shared_ptr<Shape> paintLike(const Shape& shape, const Transform& placed, std::shared_ptr<const Mesh> guides);
+// A copy of `shape` in which each face has the material index of the nearest face of `visualMesh`, straight over or
+// under its middle. Its materials are numbered in one sequence, and one more index is for faces with nothing near.
+// `placed` is in metres.
+std::shared_ptr<Shape> transferMaterials(const Shape& shape, const Transform& placed,
+                                         std::shared_ptr<const Mesh> visualMesh);
 
 }  // namespace earshot::rays

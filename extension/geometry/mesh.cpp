@@ -1,3 +1,4 @@
+// Builds a mesh: its triangles, BVH, diffracting edges and surfaces.
 #include "geometry/mesh.h"
 
 #include <future>
@@ -5,12 +6,18 @@
 namespace earshot::rays {
 namespace {
 
-// Faces that turn by less than 20° are one smooth surface to sound.
+// Faces that turn by less than 20° are one smooth surface to sound. Chosen by hand. A smaller angle gives the
+// diffraction search more edges to try.
 constexpr double kSharpCosine = -0.94;
+// Shorter edges do not diffract. Chosen by hand. Less keeps more edges of fine detail, which the search has to rank.
 constexpr double kShortestEdgeMetres = 0.04;
+// Square metres, of twice a triangle's area. A smaller one has no usable normal.
 constexpr double kSmallestArea = 1e-10;
+// Vertices further out are taken for bad data and dropped. Floats are a metre apart there.
 constexpr double kFarthestMetres = 1e7;
+// Chosen by hand. Larger clusters are fewer to rank in a diffraction search, and each costs more to open.
 constexpr int kEdgesPerCluster = 32;
+// From this size on, surfaces are merged on a second thread. Chosen by hand. Less starts threads that save little time.
 constexpr size_t kTrianglesWorthAThread = 100000;
 
 // Rounding grows with the distance from the mesh's origin, and the seal with it.
@@ -39,9 +46,9 @@ SolidBounds boundsOf(const Shape& shape, const Transform& transform, const Vec3&
   for (const Vec3& vertex : shape.vertices) box.grow(vertex, 0);
   const Vec3 low = Vec3::read(box.low), high = Vec3::read(box.high), half = (high - low) * 0.5;
   return {transform.apply(low + half) - origin,
-          {unit(transform.x), unit(transform.y), unit(transform.z)},
+          {normalized(transform.x), normalized(transform.y), normalized(transform.z)},
           {half.x * length(transform.x), half.y * length(transform.y), half.z * length(transform.z)},
-          shape.paintCount};
+          shape.materialCount};
 }
 
 void addPart(Mesh& mesh, std::vector<Corners>& allCorners, const Shape& shape, const Transform& transform,
@@ -54,14 +61,17 @@ void addPart(Mesh& mesh, std::vector<Corners>& allCorners, const Shape& shape, c
     if (isMirrored) std::swap(corners[1], corners[2]);
     const Vec3 spread = cross(corners[1] - corners[0], corners[2] - corners[0]);
     if (!std::ranges::all_of(corners, isUsable) || length(spread) < kSmallestArea) continue;
-    mesh.triangles.push_back(
-        {{unit(spread), dot(unit(spread), corners[0])}, part + face.paint, 0, face.fill, face.paint});
+    mesh.triangles.push_back({{normalized(spread), dot(normalized(spread), corners[0])},
+                              part + face.materialIndex,
+                              0,
+                              face.solidity,
+                              face.materialIndex});
     allCorners.push_back(corners);
   }
   for (const Shape::Crease& crease : shape.creases) {
-    const Vec3 from = vertex(crease.from), to = vertex(crease.to), axis = unit(to - from);
-    const Edge edge{from, to, unit(across(vertex(crease.cornerA) - from, axis)),
-                    unit(across(vertex(crease.cornerB) - from, axis)), part};
+    const Vec3 from = vertex(crease.from), to = vertex(crease.to), axis = normalized(to - from);
+    const Edge edge{from, to, normalized(perpendicularPart(vertex(crease.cornerA) - from, axis)),
+                    normalized(perpendicularPart(vertex(crease.cornerB) - from, axis)), part};
     const bool isSharp = dot(edge.wingA, edge.wingB) > kSharpCosine;
     if (isSharp && isUsable(from) && isUsable(to) && distance(from, to) > kShortestEdgeMetres)
       mesh.edges.push_back(edge);
@@ -86,7 +96,7 @@ TrianglePacket pack(const Mesh& mesh, std::span<const Corners> allCorners, std::
     packet.triangles[lane] = leaf[lane];
     store(0, lane, plane);
     for (int side = 0; side < 3; ++side) {
-      const Vec3 inwards = unit(cross(plane.normal, corners[(side + 1) % 3] - corners[side]));
+      const Vec3 inwards = normalized(cross(plane.normal, corners[(side + 1) % 3] - corners[side]));
       store(side + 1, lane, {inwards, dot(inwards, corners[side]) - sealOf(corners)});
     }
   }
@@ -124,7 +134,7 @@ Mesh::Mesh(std::span<const std::shared_ptr<Shape>> shapes, std::span<const Trans
   std::vector<Corners> corners;
   for (size_t solid = 0; solid < shapes.size(); ++solid) {
     addPart(*this, corners, *shapes[solid], transforms[solid], static_cast<int32_t>(partCount));
-    partCount += shapes[solid]->paintCount;
+    partCount += shapes[solid]->materialCount;
     solids.resize(partCount, boundsOf(*shapes[solid], transforms[solid], origin));
   }
 

@@ -7,7 +7,8 @@
 
 namespace earshot::rays {
 
-// Triangles are this much larger than drawn, which shuts cracks and T-junctions.
+// The seal: triangles are this much larger than drawn, which shuts cracks and T-junctions. Chosen by hand. More shuts
+// wider cracks, but blocks rays that pass close to an edge.
 inline constexpr double kSealMetres = 3e-4;
 
 struct Triangle {
@@ -15,11 +16,11 @@ struct Triangle {
   Plane plane;
   int32_t part = 0;
   int32_t surface = 0;
-  Fill fill = Fill::sheet;
-  uint8_t paint = 0;
+  Solidity solidity = Solidity::sheet;
+  uint8_t materialIndex = 0;
 
-  // A solid has one part for each of its paints, in a row.
-  int32_t solid() const { return part - paint; }
+  // The first part of its solid. A solid has consecutive parts, one for each of its materials.
+  int32_t solid() const { return part - materialIndex; }
 };
 
 // The triangles of one leaf, each as its plane and three planes through its sides that face inwards.
@@ -39,7 +40,7 @@ struct Surface {
 
 struct Edge {
   Vec3 from, to;
-  // Along each face, away from the edge. Equal at a free border.
+  // Unit vectors along each of its two faces, away from the edge. They are equal at the border of a sheet.
   Vec3 wingA, wingB;
   int32_t part = 0;
 };
@@ -53,23 +54,25 @@ struct EdgeCluster {
 
 // The box round one placed shape, along the shape's own axes.
 struct SolidBounds {
-  double reachAlong(const Vec3& direction) const {
+  // Half of its width in that direction.
+  double halfWidthAlong(const Vec3& direction) const {
     double metres = 0;
-    for (int axis = 0; axis < 3; ++axis) metres += halves[axis] * std::abs(dot(axes[axis], direction));
+    for (int axis = 0; axis < 3; ++axis) metres += halfSizes[axis] * std::abs(dot(axes[axis], direction));
     return metres;
   }
 
   Vec3 centre, axes[3];
-  double halves[3] = {};
+  double halfSizes[3] = {};
   int32_t partCount = 0;
 };
 
 struct Mesh final : Shared {
   Mesh(std::span<const std::shared_ptr<Shape>> shapes, std::span<const Transform> transforms);
-  // It has a triangle for each way that a cell can face, every plane between cells as a surface, and an empty tree.
-  explicit Mesh(std::shared_ptr<const Volume> cells);
+  // A voxel grid as a mesh. It has one triangle for each of the six ways that a cell can face, a surface for every
+  // plane between cells, and an empty BVH.
+  explicit Mesh(std::shared_ptr<const VoxelSnapshot> snapshot);
 
-  std::shared_ptr<const Volume> volume;
+  std::shared_ptr<const VoxelSnapshot> voxels;
   // Everything else is relative to this, so that floats suffice far from the world's origin.
   Vec3 origin;
   size_t partCount = 0;

@@ -1,4 +1,5 @@
-// Rays against the world. Floats find the triangles and doubles place the hits, so no ray needs a gap at its start.
+// Ray casts against the world. Floats find the triangles and doubles place the hits, so a ray needs no offset at its
+// start.
 #pragma once
 
 #include "core/isa.h"
@@ -6,13 +7,14 @@
 
 namespace earshot::rays {
 
+// The length of a ray that has no end. Chosen by hand. It has to exceed the size of any level.
 inline constexpr double kFarMetres = 2e4;
 
 struct Ray {
   Vec3 origin, direction;
   double length = kFarMetres;
 
-  static Ray between(const Vec3& from, const Vec3& to) { return {from, unit(to - from), distance(from, to)}; }
+  static Ray between(const Vec3& from, const Vec3& to) { return {from, normalized(to - from), distance(from, to)}; }
   Vec3 at(double metres) const { return origin + direction * metres; }
 };
 
@@ -24,17 +26,17 @@ struct Hit {
 
   explicit operator bool() const { return triangle; }
   const Part& part() const { return instance->piece->parts[partIndex]; }
-  Vec3 outwards() const { return instance->pose.turn(triangle->plane.normal); }
+  Vec3 outwards() const { return instance->pose.applyBasis(triangle->plane.normal); }
   Vec3 normalFacing(const Vec3& direction) const {
     const Vec3 normal = outwards();
     return dot(normal, direction) > 0 ? -normal : normal;
   }
-  // On the narrow faces of a voxel slope, which mirror nothing.
+  // Whether it is on one of the narrow stair steps of a voxel slope, which give no specular reflection.
   bool isOnStep(const Ray& ray) const;
 };
 
-// The world as one query sees it.
-struct View {
+// The world as one query sees it: without the bodies and parts that the query ignores.
+struct WorldView {
   const World& world;
   int32_t ignoredBody = 0;
   bool staticOnly = false;
@@ -56,30 +58,30 @@ struct View {
 };
 
 // The first face along a ray of an instance that is a voxel grid.
-Hit firstFaceOfVolume(const Instance& instance, const Ray& ray);
+Hit firstVoxelFace(const Instance& instance, const Ray& ray);
 
-struct Caster {
-  Hit (*closest)(const View&, const Ray&);
-  bool (*isBlocked)(const View&, const Ray&);
-  size_t (*allHits)(const View&, const Ray&, std::span<Hit>);
+struct CastFunctions {
+  Hit (*closest)(const WorldView&, const Ray&);
+  bool (*isBlocked)(const WorldView&, const Ray&);
+  size_t (*allHits)(const WorldView&, const Ray&, std::span<Hit>);
 };
 
 namespace baseline {
-extern const Caster caster;
+extern const CastFunctions castFunctions;
 }
 namespace avx2 {
-extern const Caster caster;
+extern const CastFunctions castFunctions;
 }
 
-inline const Caster& casterForThisCpu() {
-  static const Caster& chosen = EARSHOT_FOR_THIS_CPU(caster);
+inline const CastFunctions& castFunctionsForThisCpu() {
+  static const CastFunctions& chosen = EARSHOT_FOR_THIS_CPU(castFunctions);
   return chosen;
 }
 
-inline Hit View::closest(const Ray& ray) const { return casterForThisCpu().closest(*this, ray); }
-inline bool View::isBlocked(const Ray& ray) const { return casterForThisCpu().isBlocked(*this, ray); }
-inline size_t View::allHits(const Ray& ray, std::span<Hit> hits) const {
-  return casterForThisCpu().allHits(*this, ray, hits);
+inline Hit WorldView::closest(const Ray& ray) const { return castFunctionsForThisCpu().closest(*this, ray); }
+inline bool WorldView::isBlocked(const Ray& ray) const { return castFunctionsForThisCpu().isBlocked(*this, ray); }
+inline size_t WorldView::allHits(const Ray& ray, std::span<Hit> hits) const {
+  return castFunctionsForThisCpu().allHits(*this, ray, hits);
 }
 
 // Just short of a hit, on the way that the ray came, so that it is in the air that the ray crossed.

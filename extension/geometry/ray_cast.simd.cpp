@@ -1,3 +1,4 @@
+// BVH traversal, compiled once for each instruction set.
 #include "geometry/ray_cast.h"
 
 #include "geometry/float_ray.h"
@@ -7,10 +8,11 @@ namespace {
 
 // Visits leaves from near to far, until `visit` returns true. It may shorten `reach` meanwhile.
 template <typename Visit>
-[[gnu::always_inline]] inline bool walk(const Bvh& bvh, const FloatRay& ray, const float& reach, const Visit& visit) {
-  constexpr int kRoom = Bvh::kMaxDepth * BvhNode::kWidth;
-  int32_t children[kRoom];
-  float entries[kRoom];
+[[gnu::always_inline]] inline bool traverse(const Bvh& bvh, const FloatRay& ray, const float& reach,
+                                            const Visit& visit) {
+  constexpr int kStackSize = Bvh::kMaxDepth * BvhNode::kWidth;
+  int32_t children[kStackSize];
+  float entries[kStackSize];
   size_t top = 0;
   const BvhNode* nodes = bvh.nodes.data();
   for (int32_t child = 0;;) {
@@ -30,43 +32,46 @@ template <typename Visit>
   }
 }
 
-// Gives `take` every hit within `reach`, until it returns true.
+// Gives `onHit` every hit within `reach`, until it returns true.
 template <typename Take>
-bool castAt(const View& view, const Instance& instance, const Ray& ray, const float& reach, const Take& take) {
+bool castAtInstance(const WorldView& view, const Instance& instance, const Ray& ray, const float& reach,
+                    const Take& onHit) {
   if (view.staticOnly && instance.moving) return false;
   const Mesh& mesh = *instance.mesh;
-  if (mesh.volume) {
-    const Hit hit = firstFaceOfVolume(instance, {ray.origin, ray.direction, std::min<double>(ray.length, reach)});
-    return hit && view.sees(hit.part()) && take(hit);
+  if (mesh.voxels) {
+    const Hit hit = firstVoxelFace(instance, {ray.origin, ray.direction, std::min<double>(ray.length, reach)});
+    return hit && view.sees(hit.part()) && onHit(hit);
   }
-  const Vec3 origin = instance.pose.undo(ray.origin), direction = instance.pose.turnBack(ray.direction);
+  const Vec3 origin = instance.pose.applyInverse(ray.origin),
+             direction = instance.pose.applyInverseBasis(ray.direction);
   const FloatRay local(origin, direction);
-  return walk(mesh.bvh, local, reach, [&](int leaf) {
+  return traverse(mesh.bvh, local, reach, [&](int leaf) {
     const TrianglePacket& packet = mesh.packets[leaf];
     for (unsigned mask = lanesHit(packet, local, reach); mask; mask &= mask - 1) {
       const Triangle& triangle = mesh.triangles[packet.triangles[std::countr_zero(mask)]];
-      const Hit hit{-triangle.plane.heightOf(origin) / dot(triangle.plane.normal, direction), &instance, &triangle,
-                    triangle.part, triangle.surface};
-      if (hit.metres >= 0 && hit.metres < ray.length && view.sees(hit.part()) && take(hit)) return true;
+      const Hit hit{-triangle.plane.signedDistanceTo(origin) / dot(triangle.plane.normal, direction), &instance,
+                    &triangle, triangle.part, triangle.surface};
+      if (hit.metres >= 0 && hit.metres < ray.length && view.sees(hit.part()) && onHit(hit)) return true;
     }
     return false;
   });
 }
 
 template <typename Take>
-bool cast(const View& view, const Ray& ray, const float& reach, const Take& take) {
+bool cast(const WorldView& view, const Ray& ray, const float& reach, const Take& onHit) {
   const World& world = view.world;
   // A NaN would enter every box, the unused ones too.
   if (world.instances.empty() || !(dot(ray.origin, ray.origin) + dot(ray.direction, ray.direction) + ray.length < 1e24))
     return false;
-  if (world.instances.size() == 1) return castAt(view, world.instances[0], ray, reach, take);
-  return walk(world.bvh, FloatRay(ray.origin - world.origin, ray.direction), reach,
-              [&](int leaf) { return castAt(view, world.instances[world.bvh.items[leaf]], ray, reach, take); });
+  if (world.instances.size() == 1) return castAtInstance(view, world.instances[0], ray, reach, onHit);
+  return traverse(world.bvh, FloatRay(ray.origin - world.origin, ray.direction), reach, [&](int leaf) {
+    return castAtInstance(view, world.instances[world.bvh.items[leaf]], ray, reach, onHit);
+  });
 }
 
 float reachOf(double metres) { return static_cast<float>(metres) * 1.000001f + kSeal; }
 
-Hit closest(const View& view, const Ray& ray) {
+Hit closest(const WorldView& view, const Ray& ray) {
   Hit best{ray.length};
   float reach = reachOf(ray.length);
   cast(view, ray, reach, [&](const Hit& hit) {
@@ -81,11 +86,11 @@ Hit closest(const View& view, const Ray& ray) {
   return best;
 }
 
-bool isBlocked(const View& view, const Ray& ray) {
+bool isBlocked(const WorldView& view, const Ray& ray) {
   return cast(view, ray, reachOf(ray.length), [](const Hit&) { return true; });
 }
 
-size_t allHits(const View& view, const Ray& ray, std::span<Hit> hits) {
+size_t allHits(const WorldView& view, const Ray& ray, std::span<Hit> hits) {
   size_t count = 0;
   cast(view, ray, reachOf(ray.length), [&](const Hit& hit) {
     if (count < hits.size()) hits[count] = hit;
@@ -96,6 +101,6 @@ size_t allHits(const View& view, const Ray& ray, std::span<Hit> hits) {
 
 }  // namespace
 
-const Caster caster{closest, isBlocked, allHits};
+const CastFunctions castFunctions{closest, isBlocked, allHits};
 
 }  // namespace earshot::rays::EARSHOT_ISA

@@ -7,10 +7,11 @@
 
 namespace earshot::rays {
 
-inline constexpr double kGoldenShare = std::numbers::phi - 1;
+// Steps of this size, modulo 1, spread evenly however many are taken.
+inline constexpr double kGoldenFraction = std::numbers::phi - 1;
 
 // SplitMix64's finaliser (Steele, Lea and Flood).
-inline uint64_t scramble(uint64_t bits) {
+inline uint64_t mixBits(uint64_t bits) {
   bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
   bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
   return bits ^ (bits >> 31);
@@ -20,10 +21,10 @@ inline double fraction(double value) { return value - std::floor(value); }
 
 class Random {
  public:
-  explicit Random(uint64_t seed) : state_(scramble(seed + 1)) {}
+  explicit Random(uint64_t seed) : state_(mixBits(seed + 1)) {}
 
   // From 0 up to 1.
-  double next() { return static_cast<double>(scramble(state_ += 0x9e3779b97f4a7c15) >> 11) * 0x1p-53; }
+  double next() { return static_cast<double>(mixBits(state_ += 0x9e3779b97f4a7c15) >> 11) * 0x1p-53; }
 
   // Marsaglia's method.
   Vec3 direction() {
@@ -35,11 +36,11 @@ class Random {
     }
   }
 
-  // Lambert's cosine law.
-  Vec3 scattered(const Vec3& normal) { return unit(normal * 1.000001 + direction()); }
+  // A diffuse reflection, by Lambert's cosine law.
+  Vec3 lambertDirection(const Vec3& normal) { return normalized(normal * 1.000001 + direction()); }
 
   Transform rotation() {
-    const Vec3 z = direction(), x = unit(cross(z, direction()));
+    const Vec3 z = direction(), x = normalized(cross(z, direction()));
     return {x, cross(z, x), z, {}};
   }
 
@@ -47,10 +48,10 @@ class Random {
   uint64_t state_;
 };
 
-// The golden spiral on a sphere.
+// One of a fan of `count` evenly spread directions: the Fibonacci spiral on a sphere.
 inline Vec3 fanDirection(int index, int count) {
   const double z = 1 - (2 * index + 1.0) / count, radius = std::sqrt(1 - z * z);
-  const double angle = 2 * kPi * fraction(index * kGoldenShare);
+  const double angle = 2 * kPi * fraction(index * kGoldenFraction);
   return {radius * std::cos(angle), radius * std::sin(angle), z};
 }
 

@@ -1,3 +1,4 @@
+// Makes shapes from triangles and height maps, welds their vertices, and finds their creases and closed parts.
 #include "geometry/shape.h"
 
 #include <numeric>
@@ -8,15 +9,18 @@
 namespace earshot::rays {
 namespace {
 
+// In the shape's own units: vertices in one cell of this size become one. Chosen by hand. More closes sloppier meshes,
+// but collapses small faces.
 constexpr double kWeldUnits = 1e-4;
-// Flatter creases stay flat under any sensible scale.
+// Flatter creases stay flat under any sensible scale, and are dropped. Chosen by hand. Less keeps creases that the mesh
+// will only discard.
 constexpr double kFlatRadians = 0.02;
 
 struct HalfEdge {
   uint64_t ends;
   int32_t face;
   int32_t thirdCorner;
-  int32_t sense;
+  int32_t sign;
 };
 
 std::vector<HalfEdge> sortedHalfEdges(const Shape& shape) {
@@ -34,17 +38,18 @@ std::vector<HalfEdge> sortedHalfEdges(const Shape& shape) {
   return edges;
 }
 
-// The widest opening between the faces round an edge, whichever way they face.
-void addCrease(Shape& shape, std::span<const HalfEdge> fan) {
-  const auto from = static_cast<int32_t>(fan[0].ends >> 32), to = static_cast<int32_t>(fan[0].ends);
-  const Vec3 axis = unit(shape.vertices[to] - shape.vertices[from]);
+// Adds the edge as a crease, unless it is flat. Its open side is the widest gap between the faces round it, whichever
+// way they face.
+void addCrease(Shape& shape, std::span<const HalfEdge> sharing) {
+  const auto from = static_cast<int32_t>(sharing[0].ends >> 32), to = static_cast<int32_t>(sharing[0].ends);
+  const Vec3 axis = normalized(shape.vertices[to] - shape.vertices[from]);
   const auto wingOf = [&](const HalfEdge& edge) {
-    return across(shape.vertices[edge.thirdCorner] - shape.vertices[from], axis);
+    return perpendicularPart(shape.vertices[edge.thirdCorner] - shape.vertices[from], axis);
   };
-  const Vec3 first = wingOf(fan[0]);
+  const Vec3 first = wingOf(sharing[0]);
   double least = 0, most = 0;
-  Shape::Crease crease{from, to, fan[0].thirdCorner, fan[0].thirdCorner};
-  for (const HalfEdge& edge : fan.subspan(1)) {
+  Shape::Crease crease{from, to, sharing[0].thirdCorner, sharing[0].thirdCorner};
+  for (const HalfEdge& edge : sharing.subspan(1)) {
     const Vec3 wing = wingOf(edge);
     const double angle = std::atan2(dot(cross(first, wing), axis), dot(first, wing));
     if (angle < least) std::tie(least, crease.cornerA) = std::pair(angle, edge.thirdCorner);
@@ -53,9 +58,9 @@ void addCrease(Shape& shape, std::span<const HalfEdge> fan) {
   if (most - least < kPi - kFlatRadians) shape.creases.push_back(crease);
 }
 
-class Groups {
+class DisjointSets {
  public:
-  explicit Groups(size_t count) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0); }
+  explicit DisjointSets(size_t count) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0); }
   int32_t find(int32_t item) {
     while (parents_[item] != item) item = parents_[item] = parents_[parents_[item]];
     return item;
@@ -68,20 +73,20 @@ class Groups {
 
 struct CellHash {
   size_t operator()(const std::array<int64_t, 3>& cell) const {
-    return scramble(cell[0] + scramble(cell[1] + scramble(cell[2])));
+    return mixBits(cell[0] + mixBits(cell[1] + mixBits(cell[2])));
   }
 };
 
 }  // namespace
 
-void joinFaces(Shape& shape, Fill fillIfClosed) {
+void joinFaces(Shape& shape, Solidity solidityIfClosed) {
   const std::vector<HalfEdge> edges = sortedHalfEdges(shape);
-  Groups groups(shape.faces.size());
+  DisjointSets groups(shape.faces.size());
   std::vector<int32_t> facesAtOpenings, facesAtBorders;
   for (size_t start = 0, end = 0; start < edges.size(); start = end) {
     int balance = 0;
     for (; end < edges.size() && edges[end].ends == edges[start].ends; ++end) {
-      balance += edges[end].sense;
+      balance += edges[end].sign;
       groups.join(edges[end].face, edges[start].face);
     }
     if (balance != 0) facesAtOpenings.push_back(edges[start].face);
@@ -94,24 +99,24 @@ void joinFaces(Shape& shape, Fill fillIfClosed) {
   for (const int32_t face : facesAtOpenings) shape.flaws[layout::Flaws::flipped] += !isOpen[groups.find(face)];
   for (const int32_t face : facesAtOpenings) isOpen[groups.find(face)] = true;
   // Closed parts count together, since a hollow faces inwards. Alone, it is a room of sheets.
-  double volume = 0, turnover = 0;
+  double volume = 0, unsignedVolume = 0;
   for (int32_t face = 0; face < std::ssize(shape.faces); ++face) {
     if (isOpen[groups.find(face)]) continue;
     const auto corner = [&](int index) { return shape.vertices[shape.faces[face].corners[index]] - shape.vertices[0]; };
     const double cone = dot(corner(0), cross(corner(1), corner(2)));
     volume += cone;
-    turnover += std::abs(cone);
+    unsignedVolume += std::abs(cone);
   }
-  if (volume <= 1e-7 * turnover) return;
+  if (volume <= 1e-7 * unsignedVolume) return;
   for (int32_t face = 0; face < std::ssize(shape.faces); ++face) {
-    if (!isOpen[groups.find(face)]) shape.faces[face].fill = fillIfClosed;
+    if (!isOpen[groups.find(face)]) shape.faces[face].solidity = solidityIfClosed;
   }
 }
 
 std::shared_ptr<Shape> makeSurfacesShape(std::span<const TriangleList> surfaces) {
   if (surfaces.size() > 256) throw std::invalid_argument("a mesh has at most 256 surfaces");
   auto shape = std::make_shared<Shape>();
-  shape->paintCount = std::max<int>(1, surfaces.size());
+  shape->materialCount = std::max<int>(1, surfaces.size());
   size_t expected = 0;
   for (const TriangleList& surface : surfaces) expected += surface.vertices.size() / 9;
   std::unordered_map<std::array<int64_t, 3>, int32_t, CellHash> welded(expected);
@@ -122,8 +127,8 @@ std::shared_ptr<Shape> makeSurfacesShape(std::span<const TriangleList> surfaces)
     if (isNew) shape->vertices.push_back(point);
     return entry->second;
   };
-  for (size_t paint = 0; paint < surfaces.size(); ++paint) {
-    const TriangleList& surface = surfaces[paint];
+  for (size_t materialIndex = 0; materialIndex < surfaces.size(); ++materialIndex) {
+    const TriangleList& surface = surfaces[materialIndex];
     const size_t vertexCount = surface.vertices.size() / 3;
     const auto corner = [&](size_t at) {
       const size_t vertex = surface.indices.empty() ? at : static_cast<size_t>(surface.indices[at]);
@@ -139,10 +144,10 @@ std::shared_ptr<Shape> makeSurfacesShape(std::span<const TriangleList> surfaces)
       shape->flaws[layout::Flaws::withoutArea] += length(cross(b - a, c - a)) == 0;
       const std::array corners{indexOf(a), indexOf(b), indexOf(c)};
       if (corners[0] != corners[1] && corners[1] != corners[2] && corners[2] != corners[0])
-        shape->faces.push_back({corners, Fill::sheet, static_cast<uint8_t>(paint)});
+        shape->faces.push_back({corners, Solidity::sheet, static_cast<uint8_t>(materialIndex)});
     }
   }
-  joinFaces(*shape, Fill::closed);
+  joinFaces(*shape, Solidity::closed);
   return shape;
 }
 
@@ -167,7 +172,7 @@ std::shared_ptr<Shape> makeHeightShape(std::span<const float> heights, int width
       }
     }
   }
-  joinFaces(*shape, Fill::sheet);
+  joinFaces(*shape, Solidity::sheet);
   return shape;
 }
 

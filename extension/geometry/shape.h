@@ -1,4 +1,5 @@
-// A collider's triangles in its own space, with what follows from how they join: solids and creases.
+// A collider's triangles in its own coordinates, and what follows from how they join: which enclose a solid, and where
+// the creases are.
 #pragma once
 
 #include <array>
@@ -10,7 +11,8 @@
 
 namespace earshot::rays {
 
-enum class Fill : uint8_t {
+// What is known of the space behind a face.
+enum class Solidity : uint8_t {
   sheet,
   // Closed and facing outwards: a solid, unless someone has built a room this way.
   closed,
@@ -20,15 +22,15 @@ enum class Fill : uint8_t {
   voxel,
 };
 
-inline bool isKnownSolid(Fill fill) { return fill == Fill::convex || fill == Fill::voxel; }
+inline bool isKnownSolid(Solidity solidity) { return solidity == Solidity::convex || solidity == Solidity::voxel; }
 
 struct Shape final : Shared {
   struct Face {
     // Anticlockwise from outside.
     std::array<int32_t, 3> corners{};
-    Fill fill = Fill::sheet;
+    Solidity solidity = Solidity::sheet;
     // Which of its solid's materials it has.
-    uint8_t paint = 0;
+    uint8_t materialIndex = 0;
   };
   // An edge, and a third corner of each face beside its open side. A free border names one corner twice.
   struct Crease {
@@ -38,7 +40,7 @@ struct Shape final : Shared {
   std::vector<Vec3> vertices;
   std::vector<Face> faces;
   std::vector<Crease> creases;
-  int paintCount = 1;
+  int materialCount = 1;
   std::array<int32_t, layout::Flaws::size> flaws{};
 };
 
@@ -50,14 +52,14 @@ struct TriangleList {
 
 // Nine floats a triangle, clockwise from the front as in Godot.
 std::shared_ptr<Shape> makeTriangleShape(std::span<const float> triangles);
-// The surfaces of a visual mesh, joined. Each has a paint of its own.
+// The surfaces of a visual mesh, joined. Each has a material index of its own.
 std::shared_ptr<Shape> makeSurfacesShape(std::span<const TriangleList> surfaces);
 // The convex hull of xyz points. Points in one plane make a sheet.
 std::shared_ptr<Shape> makeHullShape(std::span<const float> points);
 // Rows of `width` heights, one unit apart and centred. A height that is not finite is a hole.
 std::shared_ptr<Shape> makeHeightShape(std::span<const float> heights, int width);
 
-// Finds the creases, and marks the faces of closed parts with `fillIfClosed`.
-void joinFaces(Shape& shape, Fill fillIfClosed);
+// Finds the creases, and marks the faces of closed parts with `solidityIfClosed`.
+void joinFaces(Shape& shape, Solidity solidityIfClosed);
 
 }  // namespace earshot::rays

@@ -9,7 +9,11 @@
 namespace earshot::rays {
 namespace {
 
+// A triangle belongs to a surface if its corners are this near the plane. Chosen by hand. More merges sloppier walls,
+// but misplaces their reflections by as much.
 constexpr double kFlatnessMetres = 2e-3;
+// Planes are hashed by their normal's components, in cells of this size, and by their offset. Both were chosen by hand.
+// Larger cells mean more planes to compare; smaller ones split a plane in two more often.
 constexpr double kNormalCell = 0.01;
 constexpr double kOffsetCellMetres = 0.25;
 // Far from any direction that walls tend to face, so that rounding does not flip a normal.
@@ -17,7 +21,7 @@ constexpr Vec3 kUpwards{0.3713, 0.7867, 0.4931};
 
 uint64_t normalCellOf(const Vec3& normal) {
   const auto cell = [](double value) { return static_cast<uint64_t>(std::llround(value / kNormalCell)); };
-  return scramble(cell(normal.x) + scramble(cell(normal.y) + scramble(cell(normal.z))));
+  return mixBits(cell(normal.x) + mixBits(cell(normal.y) + mixBits(cell(normal.z))));
 }
 
 }  // namespace
@@ -44,7 +48,9 @@ void mergeSurfaces(Mesh& mesh, std::span<const Corners> corners) {
     const auto findIn = [&](uint64_t key) {
       for (auto [entry, end] = surfacesByCell.equal_range(key); entry != end; ++entry) {
         const Plane& candidate = mesh.surfaces[entry->second].plane;
-        const auto liesInIt = [&](const Vec3& point) { return std::abs(candidate.heightOf(point)) < kFlatnessMetres; };
+        const auto liesInIt = [&](const Vec3& point) {
+          return std::abs(candidate.signedDistanceTo(point)) < kFlatnessMetres;
+        };
         if (std::ranges::all_of(corners[index], liesInIt)) return entry->second;
       }
       return -1;

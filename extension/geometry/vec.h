@@ -44,26 +44,28 @@ inline Vec3 cross(const Vec3& a, const Vec3& b) {
 inline double length(const Vec3& a) { return std::sqrt(dot(a, a)); }
 inline double distance(const Vec3& a, const Vec3& b) { return length(a - b); }
 // Zero stays zero.
-inline Vec3 unit(const Vec3& a) { return a * (1 / std::max(length(a), 1e-300)); }
+inline Vec3 normalized(const Vec3& a) { return a * (1 / std::max(length(a), 1e-300)); }
 inline Vec3 lerp(const Vec3& a, const Vec3& b, double share) { return a + (b - a) * share; }
-inline Vec3 mirrored(const Vec3& direction, const Vec3& normal) {
+inline Vec3 reflect(const Vec3& direction, const Vec3& normal) {
   return direction - normal * (2 * dot(direction, normal));
 }
-inline Vec3 across(const Vec3& a, const Vec3& axis) { return a - axis * dot(a, axis); }
+// The part of `a` at right angles to a unit axis.
+inline Vec3 perpendicularPart(const Vec3& a, const Vec3& axis) { return a - axis * dot(a, axis); }
 inline bool isFinite(const Vec3& a) { return std::isfinite(a.x + a.y + a.z); }
 inline double largestCoordinate(const Vec3& a) { return std::max({std::abs(a.x), std::abs(a.y), std::abs(a.z)}); }
 
 // Turns smoothly with `axis`, except where that is near the vertical.
 inline Vec3 perpendicular(const Vec3& axis) {
-  return unit(cross(axis, std::abs(axis.y) < 0.999 ? Vec3{0, 1, 0} : Vec3{1, 0, 0}));
+  return normalized(cross(axis, std::abs(axis.y) < 0.999 ? Vec3{0, 1, 0} : Vec3{1, 0, 0}));
 }
 
 struct Plane {
   Vec3 normal;
   double offset = 0;
 
-  double heightOf(const Vec3& point) const { return dot(normal, point) - offset; }
-  Vec3 mirror(const Vec3& point) const { return point - normal * (2 * heightOf(point)); }
+  // Positive on the side that the normal faces.
+  double signedDistanceTo(const Vec3& point) const { return dot(normal, point) - offset; }
+  Vec3 mirror(const Vec3& point) const { return point - normal * (2 * signedDistanceTo(point)); }
   Plane flipped() const { return {-normal, -offset}; }
 };
 
@@ -79,16 +81,16 @@ struct Transform {
     z.write(values + 6);
     origin.write(values + 9);
   }
-  Vec3 turn(const Vec3& a) const { return x * a.x + y * a.y + z * a.z; }
-  Vec3 apply(const Vec3& point) const { return turn(point) + origin; }
+  Vec3 applyBasis(const Vec3& a) const { return x * a.x + y * a.y + z * a.z; }
+  Vec3 apply(const Vec3& point) const { return applyBasis(point) + origin; }
   // Negative where it mirrors.
   double determinant() const { return dot(x, cross(y, z)); }
 
-  // These hold for rigid transforms only.
-  Vec3 turnBack(const Vec3& a) const { return {dot(x, a), dot(y, a), dot(z, a)}; }
-  Vec3 undo(const Vec3& point) const { return turnBack(point - origin); }
+  // The inverses, and the transform of a plane, hold for rigid transforms only.
+  Vec3 applyInverseBasis(const Vec3& a) const { return {dot(x, a), dot(y, a), dot(z, a)}; }
+  Vec3 applyInverse(const Vec3& point) const { return applyInverseBasis(point - origin); }
   Plane apply(const Plane& plane) const {
-    const Vec3 normal = turn(plane.normal);
+    const Vec3 normal = applyBasis(plane.normal);
     return {normal, plane.offset + dot(normal, origin)};
   }
 };
@@ -122,16 +124,17 @@ inline Bands operator+(const Bands& a, const Bands& b) { return {a.low + b.low, 
 inline Bands operator-(const Bands& a, const Bands& b) { return {a.low - b.low, a.mid - b.mid, a.high - b.high}; }
 inline Bands operator*(const Bands& a, const Bands& b) { return {a.low * b.low, a.mid * b.mid, a.high * b.high}; }
 inline Bands operator*(const Bands& a, double scale) { return a * Bands::all(static_cast<float>(scale)); }
-inline Bands larger(const Bands& a, const Bands& b) {
+inline Bands maxPerBand(const Bands& a, const Bands& b) {
   return {std::max(a.low, b.low), std::max(a.mid, b.mid), std::max(a.high, b.high)};
 }
-inline Bands smaller(const Bands& a, const Bands& b) {
+inline Bands minPerBand(const Bands& a, const Bands& b) {
   return {std::min(a.low, b.low), std::min(a.mid, b.mid), std::min(a.high, b.high)};
 }
 inline Bands amplitudeOf(const Bands& energy) {
   return energy.map([](float value) { return std::sqrt(value); });
 }
-inline Bands throughAir(const Bands& nepersPerMetre, double metres) {
+// The share of energy that the air leaves over a distance.
+inline Bands airTransmission(const Bands& nepersPerMetre, double metres) {
   return (nepersPerMetre * -metres).map([](float value) { return std::exp(value); });
 }
 

@@ -1,3 +1,4 @@
+// Builds a world from posed pieces.
 #include "geometry/world.h"
 
 namespace earshot::rays {
@@ -47,7 +48,7 @@ World::World(std::vector<Instance> posed, const World* previous) : instances(std
   boxes.reserve(instances.size());
   for (const Instance& instance : instances) {
     boxes.push_back(boundsOf(instance, origin));
-    if (instance.mesh->volume) volumes.push_back(&instance);
+    if (instance.mesh->voxels) voxelInstances.push_back(&instance);
   }
   bvh = Bvh(boxes, 1);
   const bool isSameLevel = previous && staticPiecesOf(*previous) == staticPiecesOf(*this);

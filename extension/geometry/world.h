@@ -8,6 +8,7 @@
 
 namespace earshot::rays {
 
+// One material of one placed shape.
 struct Part {
   static constexpr double kSerialsPerPiece = 0x1p22;
 
@@ -21,7 +22,7 @@ struct Part {
   int32_t body = 0;
   Bands reflectance, scattering, massPerMetre;
   float sheetMetres = 0;
-  // Names it among all the parts of a world. Those of a piece count up.
+  // Identifies it among all the parts of a world. The parts of a piece have consecutive serials.
   double serial = 0;
 };
 
@@ -41,15 +42,15 @@ struct Instance {
   bool moving = false;
 };
 
-// The stretches of static edges that stand in open air, found as they are needed.
+// A cache of the spans of static edges that stand in open air, filled as they are needed.
 struct ExposedEdges {
-  using Stretches = std::vector<std::pair<float, float>>;
+  using Spans = std::vector<std::pair<float, float>>;
   std::mutex mutex;
-  std::unordered_map<uint64_t, Stretches> byEdge;
+  std::unordered_map<uint64_t, Spans> byEdge;
 };
 
 struct World final : Shared {
-  // What is known of `previous` is kept where only moving pieces differ.
+  // The cache of exposed edges is taken over from `previous` if only moving pieces differ.
   World(std::vector<Instance> posed, const World* previous);
 
   // Null for a piece that has gone.
@@ -58,7 +59,7 @@ struct World final : Shared {
   // In order of piece id.
   std::vector<Instance> instances;
   // Those that are voxel grids.
-  std::vector<const Instance*> volumes;
+  std::vector<const Instance*> voxelInstances;
   // Relative to `origin`, with one instance a leaf.
   Bvh bvh;
   Vec3 origin;

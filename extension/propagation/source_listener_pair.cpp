@@ -1,3 +1,4 @@
+// Solves for the time at which the sound that arrives now left a moving source.
 #include "propagation/source_listener_pair.h"
 
 #include "layouts.h"
@@ -8,6 +9,8 @@ namespace {
 namespace At = layout::Pair;
 namespace Waypoint = layout::Waypoint;
 
+// Newton's method stops after this many steps, or once a step is under the time below, which is far less than a sample.
+// Both were chosen by hand. More steps only help a source near the speed of sound.
 constexpr int kNewtonSteps = 6;
 constexpr double kSettledSeconds = 1e-9;
 
@@ -16,19 +19,20 @@ struct Motion {
 };
 
 // A cubic Hermite curve through the waypoints, continued straight at both ends.
-Motion motionAt(std::span<const double> past, double seconds) {
-  size_t row = past.size() - past.size() % Waypoint::stride - Waypoint::stride;
+Motion motionAt(std::span<const double> trajectory, double seconds) {
+  size_t row = trajectory.size() - trajectory.size() % Waypoint::stride - Waypoint::stride;
   const size_t last = row;
-  while (row > 0 && past[row + Waypoint::timeSeconds] > seconds) row -= Waypoint::stride;
+  while (row > 0 && trajectory[row + Waypoint::timeSeconds] > seconds) row -= Waypoint::stride;
   const auto read = [&](size_t at) {
-    return Motion{Vec3::read(&past[at + Waypoint::position]), Vec3::read(&past[at + Waypoint::velocity])};
+    return Motion{Vec3::read(&trajectory[at + Waypoint::position]), Vec3::read(&trajectory[at + Waypoint::velocity])};
   };
   const Motion from = read(row);
-  const double since = seconds - past[row + Waypoint::timeSeconds];
+  const double since = seconds - trajectory[row + Waypoint::timeSeconds];
   if (row == last || since <= 0) return {from.position + from.velocity * since, from.velocity};
 
   const Motion to = read(row + Waypoint::stride);
-  const double span = past[row + Waypoint::stride + Waypoint::timeSeconds] - past[row + Waypoint::timeSeconds];
+  const double span =
+      trajectory[row + Waypoint::stride + Waypoint::timeSeconds] - trajectory[row + Waypoint::timeSeconds];
   const double share = since / span;
   const Vec3 mean = (to.position - from.position) * (1 / span);
   const Vec3 square = mean * 3 - from.velocity * 2 - to.velocity, cube = from.velocity + to.velocity - mean * 2;
@@ -36,7 +40,7 @@ Motion motionAt(std::span<const double> past, double seconds) {
           from.velocity + (square * 2 + cube * (3 * share)) * share};
 }
 
-Bands coneGainTowards(const Pair& pair, const Vec3& departure) {
+Bands coneGainTowards(const SourceListenerPair& pair, const Vec3& departure) {
   const double width = std::max(pair.coneInnerCosine - pair.coneOuterCosine, 1e-9);
   const double outside = std::clamp((pair.coneInnerCosine - dot(pair.coneAxis, departure)) / width, 0.0, 1.0);
   return Bands::all(1) + (pair.coneGain - Bands::all(1)) * (outside * outside * (3 - 2 * outside));
@@ -44,7 +48,7 @@ Bands coneGainTowards(const Pair& pair, const Vec3& departure) {
 
 }  // namespace
 
-Pair::Pair(std::span<const double> values)
+SourceListenerPair::SourceListenerPair(std::span<const double> values)
     : source(Vec3::read(&values[At::source])),
       listener(Vec3::read(&values[At::listener])),
       listenerVelocity(Vec3::read(&values[At::listenerVelocity])),
@@ -62,28 +66,29 @@ Pair::Pair(std::span<const double> values)
       coneGain(Bands::read(&values[At::coneGain])),
       ignoredParts(values.subspan(At::size)) {}
 
-double Flight::delayRate(const Pair& pair, const Vec3& arrival) const {
-  const double receding = dot(backwards, sourceVelocity);
+double TimeOfFlight::delayRate(const SourceListenerPair& pair, const Vec3& arrival) const {
+  const double receding = dot(towardsSource, sourceVelocity);
   const double rate = (receding - dot(arrival, pair.listenerVelocity)) / std::max(pair.speedOfSound + receding, 1e-3);
   return std::clamp(rate, -1.0, 0.5);
 }
 
-Flight solveFlight(const Pair& pair, std::span<const double> past, const Vec3& anchor, double restMetres) {
+TimeOfFlight solveTimeOfFlight(const SourceListenerPair& pair, std::span<const double> trajectory, const Vec3& anchor,
+                               double remainingMetres) {
   const double speed = pair.speedOfSound;
   double delay = 0, metres = 0;
   Motion motion;
   for (int step = 0; step < kNewtonSteps; ++step) {
-    motion = motionAt(past, pair.timeSeconds - delay);
-    metres = distance(motion.position, anchor) + restMetres;
+    motion = motionAt(trajectory, pair.timeSeconds - delay);
+    metres = distance(motion.position, anchor) + remainingMetres;
     // A source near the speed of sound has no single answer; the floor keeps the steps bounded.
-    const double slope = std::max(speed + dot(unit(motion.position - anchor), motion.velocity), speed / 2);
+    const double slope = std::max(speed + dot(normalized(motion.position - anchor), motion.velocity), speed / 2);
     const double correction = (metres - speed * delay) / slope;
     delay = std::max(0.0, delay + correction);
     if (std::abs(correction) < kSettledSeconds) break;
   }
-  const Vec3 backwards = unit(motion.position - anchor);
-  const Bands gain = throughAir(pair.airPerMetre, metres / 2) * coneGainTowards(pair, -backwards);
-  return {delay, motion.position, motion.velocity, backwards, gain * (1 / std::max(metres, pair.sourceRadius))};
+  const Vec3 towardsSource = normalized(motion.position - anchor);
+  const Bands gain = airTransmission(pair.airPerMetre, metres / 2) * coneGainTowards(pair, -towardsSource);
+  return {delay, motion.position, motion.velocity, towardsSource, gain * (1 / std::max(metres, pair.sourceRadius))};
 }
 
 }  // namespace earshot::rays

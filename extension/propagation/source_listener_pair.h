@@ -1,15 +1,15 @@
-// One source and the listener, and the flight of sound between them while both move.
+// One source and the listener, and the time of flight between them while both move.
 #pragma once
 
 #include "geometry/ray_cast.h"
 
 namespace earshot::rays {
 
-struct Pair {
+struct SourceListenerPair {
   // From a layout::Pair.
-  explicit Pair(std::span<const double> values);
+  explicit SourceListenerPair(std::span<const double> values);
 
-  View viewOf(const World& world) const { return {world, ignoredBody, false, ignoredParts}; }
+  WorldView viewOf(const World& world) const { return {world, ignoredBody, false, ignoredParts}; }
 
   Vec3 source, listener, listenerVelocity;
   double sourceRadius, listenerRadius, sourceClearance, listenerClearance;
@@ -23,20 +23,21 @@ struct Pair {
   std::span<const double> ignoredParts;
 };
 
-struct Flight {
+struct TimeOfFlight {
   double delaySeconds = 0;
   Vec3 emittedAt, sourceVelocity;
   // From the anchor back to where the sound left.
-  Vec3 backwards;
+  Vec3 towardsSource;
   // Spreading, air and cone, as amplitudes.
   Bands gain;
 
   // Seconds of delay gained per second, within an octave of pitch either way.
-  double delayRate(const Pair& pair, const Vec3& arrival) const;
+  double delayRate(const SourceListenerPair& pair, const Vec3& arrival) const;
 };
 
-// The sound that arrives now, having gone straight to `anchor` and `restMetres` more. `past` holds layout::Waypoint
-// rows.
-Flight solveFlight(const Pair& pair, std::span<const double> past, const Vec3& anchor, double restMetres);
+// The sound that arrives now, having gone straight from the source to `anchor` and then `remainingMetres` further.
+// `trajectory` holds the source's layout::Waypoint rows.
+TimeOfFlight solveTimeOfFlight(const SourceListenerPair& pair, std::span<const double> trajectory, const Vec3& anchor,
+                               double remainingMetres);
 
 }  // namespace earshot::rays

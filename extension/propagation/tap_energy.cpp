@@ -1,3 +1,4 @@
+// Sums taps, with the interference of those that arrive close together.
 #include "propagation/tap_energy.h"
 
 #include <array>
@@ -11,8 +12,11 @@ namespace {
 namespace Tap = layout::Tap;
 namespace Sums = layout::TapSums;
 
-// Taps that are further apart than this add by their energies.
+// Taps that are further apart than this add by their energies. It is two periods of the mid band's lowest frequency,
+// 250 Hz. Chosen by hand. Less overlooks interference there.
 constexpr double kCoherentSeconds = 0.008;
+// The steps of the table, and the frequencies that are summed for each. Both were chosen by hand: a step is a twentieth
+// of a period at 2500 Hz. More only take longer to tabulate.
 constexpr int kLags = 400;
 constexpr int kFrequencies = 128;
 
@@ -47,15 +51,16 @@ double midProduct(std::span<const double> first, std::span<const double> second)
 
 }  // namespace
 
-void sumTaps(std::span<const double> direct, std::span<const double> echoes, std::span<double> sums) {
+void sumTaps(std::span<const double> direct, std::span<const double> reflections, std::span<double> sums) {
   for (int band = 0; band < layout::Bands::count; ++band) {
     double energy = 0;
-    for (size_t at = Tap::gain + band; at < echoes.size(); at += Tap::stride) energy += echoes[at] * echoes[at];
+    for (size_t at = Tap::gain + band; at < reflections.size(); at += Tap::stride)
+      energy += reflections[at] * reflections[at];
     sums[Sums::echoEnergy + band] = energy;
   }
   sums[Sums::midDirect] = midProduct(direct, direct);
-  sums[Sums::midCross] = 2 * midProduct(direct, echoes);
-  sums[Sums::midEchoes] = midProduct(echoes, echoes);
+  sums[Sums::midCross] = 2 * midProduct(direct, reflections);
+  sums[Sums::midEchoes] = midProduct(reflections, reflections);
 }
 
 }  // namespace earshot::rays

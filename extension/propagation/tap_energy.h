@@ -6,6 +6,6 @@
 namespace earshot::rays {
 
 // From two lists of layout::Tap rows into a layout::TapSums.
-void sumTaps(std::span<const double> direct, std::span<const double> echoes, std::span<double> sums);
+void sumTaps(std::span<const double> direct, std::span<const double> reflections, std::span<double> sums);
 
 }  // namespace earshot::rays

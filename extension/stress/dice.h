@@ -1,4 +1,4 @@
-// Seeded chance, the same with every standard library.
+// Seeded random numbers, the same with every standard library.
 #pragma once
 
 #include <array>
@@ -21,7 +21,7 @@ class Dice {
     return list[below(std::size(list))];
   }
 
-  // What a game's arithmetic gives on a bad day. Each fits a float.
+  // An extreme value, such as a bug in a game may produce. Each fits a float.
   double wild() {
     constexpr double kInfinity = std::numeric_limits<double>::infinity();
     static constexpr double kWild[] = {std::numeric_limits<double>::quiet_NaN(),
@@ -40,6 +40,7 @@ class Dice {
   }
 
   template <typename Numbers>
+  // Replaces some of the values with extreme ones.
   void spoil(Numbers&& values, int oneInSoMany) {
     for (auto& value : values) {
       if (oneIn(oneInSoMany)) value = wild();

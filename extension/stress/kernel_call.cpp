@@ -1,3 +1,4 @@
+// A script call whose arguments come straight from C++.
 #include "stress/kernel_call.h"
 
 #include "bindings/propagation/functions.h"

@@ -1,3 +1,4 @@
+// Builds and edits random levels through the kernels.
 #include "stress/levels.h"
 
 #include <algorithm>
@@ -88,8 +89,8 @@ Handle Level::makeClutter(int id, int shapeCount) {
     Doubles bounds(6);
     callKernel("growBounds", {shapes.back(), std::span(transforms).last(layout::Transform::stride), bounds});
   }
-  const Handle guides = callKernel("buildMesh", {shapes, transforms}).handle;
-  shapes[0] = callKernel("paintShape", {shapes[0], transforms, guides}).handle;
+  const Handle visualMesh = callKernel("buildMesh", {shapes, transforms}).handle;
+  shapes[0] = callKernel("paintShape", {shapes[0], transforms, visualMesh}).handle;
   return makePiece(id, shapes, transforms);
 }
 
@@ -97,7 +98,7 @@ Handle Level::makePiece(int id, const Handles& shapes, Doubles transforms) {
   namespace Part = layout::Part;
   Doubles parts;
   for (size_t body = 0; body < shapes.size(); ++body) {
-    for (double paints = callKernel("paintCount", {shapes[body]}).number; paints > 0; --paints) {
+    for (double materials = callKernel("paintCount", {shapes[body]}).number; materials > 0; --materials) {
       Doubles part(Part::stride);
       for (double& value : part) value = isBroken_ && dice_.oneIn(4) ? dice_.below(2) : dice_.between(0.1, 0.9);
       for (int band = 0; band < 3; ++band) part[Part::massPerMetre + band] *= dice_.oneIn(4) ? 1e15 : 100;

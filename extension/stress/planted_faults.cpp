@@ -1,3 +1,4 @@
+// Deliberate faults, which show that the sanitizers and the heap guard catch what they should.
 #include <cstring>
 
 #include "stress/audio_thread.h"
@@ -8,9 +9,9 @@ namespace earshot::stress {
 namespace {
 
 // Changes the size of its buffer as it is first read.
-class Careless final : public dsp::Sound {
+class ResizingSound final : public dsp::Sound {
  public:
-  Careless(size_t before, size_t after) : buffer_(before), wanted_(after) {}
+  ResizingSound(size_t before, size_t after) : buffer_(before), wanted_(after) {}
   int read(float*, int, float) override {
     if (buffer_.size() != wanted_) buffer_ = std::vector<float>(wanted_);
     return 0;
@@ -21,8 +22,8 @@ class Careless final : public dsp::Sound {
   size_t wanted_;
 };
 
-struct Bench {
-  Bench(const Setup& setup, std::unique_ptr<dsp::Sound> sound = std::make_unique<Careless>(0, 0))
+struct Fixture {
+  Fixture(const Setup& setup, std::unique_ptr<dsp::Sound> sound = std::make_unique<ResizingSound>(0, 0))
       : renderer(dsp::Renderer::create(11025, setup.hrtf)) {
     Dice dice(setup.seed);
     table = randomTable(dice, 0);
@@ -44,14 +45,14 @@ struct Bench {
 }  // namespace
 
 Counts plantOverrun(const Setup& setup) {
-  const Bench bench(setup);
-  const std::vector<double> stump(bench.table.begin(), bench.table.begin() + 4);
-  bench.voice->publish({stump.data(), bench.table.size()});
+  const Fixture bench(setup);
+  const std::vector<double> truncated(bench.table.begin(), bench.table.begin() + 4);
+  bench.voice->publish({truncated.data(), bench.table.size()});
   return bench.render();
 }
 
 Counts plantMisalignment(const Setup& setup) {
-  const Bench bench(setup);
+  const Fixture bench(setup);
   std::vector<char> bytes(1 + std::span(bench.table).size_bytes());
   std::memcpy(&bytes[1], bench.table.data(), bytes.size() - 1);
   const void* misaligned = &bytes[1];
@@ -60,7 +61,7 @@ Counts plantMisalignment(const Setup& setup) {
 }
 
 Counts plantRace(const Setup& setup) {
-  const Bench bench(setup);
+  const Fixture bench(setup);
   const auto turnHead = [&] {
     for (int turn = 0; turn < 200; ++turn) {
       bench.renderer->setListener({});
@@ -72,7 +73,7 @@ Counts plantRace(const Setup& setup) {
   return {};
 }
 
-Counts plantAllocation(const Setup& setup) { return Bench(setup, std::make_unique<Careless>(0, 1)).render(); }
-Counts plantRelease(const Setup& setup) { return Bench(setup, std::make_unique<Careless>(1, 0)).render(); }
+Counts plantAllocation(const Setup& setup) { return Fixture(setup, std::make_unique<ResizingSound>(0, 1)).render(); }
+Counts plantRelease(const Setup& setup) { return Fixture(setup, std::make_unique<ResizingSound>(1, 0)).render(); }
 
 }  // namespace earshot::stress

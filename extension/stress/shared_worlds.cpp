@@ -1,3 +1,4 @@
+// Two threads solve sounds against the newest snapshot, while a third builds new worlds.
 #include <atomic>
 #include <mutex>
 #include <thread>
@@ -11,7 +12,7 @@ namespace {
 constexpr int kWorlds = 40;
 constexpr int kSoundsPerWorld = 8;
 
-class Board {
+class SnapshotMailbox {
  public:
   template <typename Change>
   void post(const Change& change) {
@@ -28,19 +29,19 @@ class Board {
   Snapshot newest_;
 };
 
-void share(uint32_t seed, bool isBroken, Counts& counts) {
+void runThreads(uint32_t seed, bool isBroken, Counts& counts) {
   Dice dice(seed);
   Level level(dice, isBroken);
   Solver solvers[] = {Solver(2 * seed), Solver(2 * seed + 1)};
-  Board board;
-  board.post([&](Snapshot& first) { first = solvers[0].trace({level.edit(), nullptr, nullptr}); });
+  SnapshotMailbox mailbox;
+  mailbox.post([&](Snapshot& first) { first = solvers[0].trace({level.edit(), nullptr, nullptr}); });
 
   std::atomic<int> ticks = 0;
   const auto listen = [&](Solver& solver) {
     while (ticks.fetch_add(1, std::memory_order_relaxed) < kWorlds) {
-      const Snapshot traced = solver.trace(board.read());
-      board.post([&](Snapshot& newest) { newest = {newest.world, traced.rays, traced.chains, traced.listener}; });
-      const Snapshot seen = board.read();
+      const Snapshot traced = solver.trace(mailbox.read());
+      mailbox.post([&](Snapshot& newest) { newest = {newest.world, traced.rays, traced.chains, traced.listener}; });
+      const Snapshot seen = mailbox.read();
       for (int sound = 0; sound < kSoundsPerWorld; ++sound) solver.solve(seen);
     }
   };
@@ -49,7 +50,7 @@ void share(uint32_t seed, bool isBroken, Counts& counts) {
     for (int built = 0; built < kWorlds; ++built) {
       while (ticks.load(std::memory_order_relaxed) <= built) std::this_thread::sleep_for(std::chrono::milliseconds(1));
       const Handle world = level.edit();
-      board.post([&](Snapshot& newest) { newest.world = world; });
+      mailbox.post([&](Snapshot& newest) { newest.world = world; });
     }
   }
   for (const Solver& solver : solvers) {
@@ -61,7 +62,7 @@ void share(uint32_t seed, bool isBroken, Counts& counts) {
 
 Counts shareWorlds(const Setup& setup) {
   Counts counts;
-  for (const bool isBroken : {false, true}) share(setup.seed, isBroken, counts);
+  for (const bool isBroken : {false, true}) runThreads(setup.seed, isBroken, counts);
   return counts;
 }
 

@@ -1,3 +1,4 @@
+// Calls the kernels with random sources and listeners, and checks that all results are finite.
 #include "stress/solver.h"
 
 #include <algorithm>
@@ -11,7 +12,7 @@ namespace {
 
 using namespace layout;
 
-constexpr int kEchoTaps = 12;
+constexpr int kReflectionTaps = 12;
 constexpr int kEchogramSize = Echogram::bins + 3 * Echogram::binCount;
 
 bool isAllFinite(const Doubles& values) {
@@ -21,7 +22,9 @@ bool isAllFinite(const Doubles& values) {
 }  // namespace
 
 Solver::Solver(uint32_t seed)
-    : dice_(seed), path_(BentPath::edges + BentPath::maxEdges * BentEdge::stride), taps_(kEchoTaps * Tap::stride) {}
+    : dice_(seed),
+      path_(BentPath::edges + BentPath::maxEdges * BentEdge::stride),
+      taps_(kReflectionTaps * Tap::stride) {}
 
 Doubles Solver::placeAtRandom(const Handle& world) {
   Doubles placement(Placement::size);
@@ -35,10 +38,10 @@ Doubles Solver::placeAtRandom(const Handle& world) {
   return placement;
 }
 
-Snapshot Solver::trace(Snapshot seen) {
-  std::copy_n(placeAtRandom(seen.world).begin(), 3, seen.listener.begin());
+Snapshot Solver::trace(Snapshot snapshot) {
+  std::copy_n(placeAtRandom(snapshot.world).begin(), 3, snapshot.listener.begin());
   Doubles query(TraceQuery::size);
-  std::ranges::copy(seen.listener, &query[TraceQuery::listener]);
+  std::ranges::copy(snapshot.listener, &query[TraceQuery::listener]);
   query[TraceQuery::seed] = dice_.below(1000);
   query[TraceQuery::fanRays] = 128;
   query[TraceQuery::segments] = 1500;
@@ -47,29 +50,29 @@ Snapshot Solver::trace(Snapshot seen) {
   query[TraceQuery::maxPathMetres] = 5000;
   query[TraceQuery::energyFloor] = 1e-6;
   query[TraceQuery::smallestMirrorArea] = 0.2;
-  seen.rays = callKernel("traceRays", {seen.world, query}).handle;
-  if (!seen.chains) seen.chains = callKernel("noChains", {}).handle;
-  seen.chains = callKernel("renewChains", {seen.chains, used_, Handles{seen.rays}, 3.0, 300.0}).handle;
-  return seen;
+  snapshot.rays = callKernel("traceRays", {snapshot.world, query}).handle;
+  if (!snapshot.chains) snapshot.chains = callKernel("noChains", {}).handle;
+  snapshot.chains = callKernel("renewChains", {snapshot.chains, used_, Handles{snapshot.rays}, 3.0, 300.0}).handle;
+  return snapshot;
 }
 
-Doubles Solver::pairIn(const Snapshot& seen) {
-  const Doubles source = placeAtRandom(seen.world);
+Doubles Solver::pairIn(const Snapshot& snapshot) {
+  const Doubles source = placeAtRandom(snapshot.world);
   Doubles pair(Pair::size);
-  std::copy_n(dice_.oneIn(15) ? seen.listener.data() : source.data(), 3, &pair[Pair::source]);
-  std::ranges::copy(seen.listener, &pair[Pair::listener]);
+  std::copy_n(dice_.oneIn(15) ? snapshot.listener.data() : source.data(), 3, &pair[Pair::source]);
+  std::ranges::copy(snapshot.listener, &pair[Pair::listener]);
   pair[Pair::sourceRadius] = pair[Pair::listenerRadius] = dice_.between(0.01, 1);
   pair[Pair::sourceClearance] = source[Placement::clearance];
   pair[Pair::ignoredBody] = dice_.below(3);
   pair[Pair::speedOfSound] = 343;
   std::fill_n(&pair[Pair::airPerMetre], 3, 0.001);
   std::fill_n(&pair[Pair::coneGain], 3, 1);
-  callKernel("placeSource", {seen.world, pair, static_cast<double>(dice_.below(3))});
+  callKernel("placeSource", {snapshot.world, pair, static_cast<double>(dice_.below(3))});
   require(isAllFinite(pair), "a placed source is not finite");
   return pair;
 }
 
-void Solver::bend(const Snapshot& seen, Doubles& pair) {
+void Solver::diffract(const Snapshot& snapshot, Doubles& pair) {
   Doubles query(BendQuery::size);
   query[BendQuery::maxBends] = 3;
   query[BendQuery::oneBendMetres] = query[BendQuery::midWavelengthMetres] = query[BendQuery::penumbraMetres] = 0.4;
@@ -79,41 +82,43 @@ void Solver::bend(const Snapshot& seen, Doubles& pair) {
   query[BendQuery::loyalty] = 1.2;
   for (const double search : {0, 1}) {
     query[BendQuery::search] = search;
-    const double energy = callKernel("findBentPath", {seen.world, pair, query, path_}).number;
-    require(std::isfinite(energy) && isAllFinite(path_), "a bent path is not finite");
+    const double energy = callKernel("findBentPath", {snapshot.world, pair, query, path_}).number;
+    require(std::isfinite(energy) && isAllFinite(path_), "a diffraction path is not finite");
     counts["bentPaths"] += energy > 0;
   }
 }
 
-void Solver::reflect(const Snapshot& seen, Doubles& pair) {
-  Doubles past(Waypoint::stride), flight(Flight::size), folded(kEchogramSize), echogram(kEchogramSize);
-  std::copy_n(&pair[Pair::source], 3, &past[Waypoint::position]);
-  past[Waypoint::velocity] = dice_.oneIn(4) ? dice_.between(-400, 400) : 0;
-  std::ranges::copy(seen.listener, &flight[Flight::anchor]);
-  callKernel("timeFlight", {pair, past, flight});
+void Solver::reflect(const Snapshot& snapshot, Doubles& pair) {
+  Doubles trajectory(Waypoint::stride), flight(Flight::size), overflowEchogram(kEchogramSize), echogram(kEchogramSize);
+  std::copy_n(&pair[Pair::source], 3, &trajectory[Waypoint::position]);
+  trajectory[Waypoint::velocity] = dice_.oneIn(4) ? dice_.between(-400, 400) : 0;
+  std::ranges::copy(snapshot.listener, &flight[Flight::anchor]);
+  callKernel("timeFlight", {pair, trajectory, flight});
 
-  used_ = std::vector<uint8_t>(static_cast<size_t>(callKernel("chainCount", {seen.chains}).number));
-  tapCount_ =
-      callKernel("solveReflections", {seen.world, seen.chains, pair, past, taps_, tapCount_, folded, used_}).number;
+  used_ = std::vector<uint8_t>(static_cast<size_t>(callKernel("chainCount", {snapshot.chains}).number));
+  tapCount_ = callKernel("solveReflections",
+                         {snapshot.world, snapshot.chains, pair, trajectory, taps_, tapCount_, overflowEchogram, used_})
+                  .number;
   counts["echoes"] += static_cast<int>(tapCount_);
 
-  Doubles survey(Survey::size), curves(DecayCurves::crossings + 3 * DecayCurves::stepCount);
-  callKernel("surveySource", {seen.world, pair, 6.0, survey});
+  Doubles sourceRoom(Survey::size), curves(DecayCurves::crossings + 3 * DecayCurves::stepCount);
+  callKernel("surveySource", {snapshot.world, pair, 6.0, sourceRoom});
   counts["tails"] +=
-      callKernel("gatherEchogram", {seen.world, seen.rays, seen.chains, pair, survey, 1.0, echogram}).number > 0;
-  callKernel("integrateDecay", {echogram, folded, 16.0, curves});
+      callKernel("gatherEchogram", {snapshot.world, snapshot.rays, snapshot.chains, pair, sourceRoom, 1.0, echogram})
+          .number > 0;
+  callKernel("integrateDecay", {echogram, overflowEchogram, 16.0, curves});
   require(isAllFinite(flight) && isAllFinite(taps_), "a tap is not finite");
-  require(isAllFinite(survey) && isAllFinite(curves), "a tail is not finite");
+  require(isAllFinite(sourceRoom) && isAllFinite(curves), "the late reverb is not finite");
 }
 
-void Solver::solve(const Snapshot& seen) {
-  Doubles pair = pairIn(seen), cover(Cover::size), ends(pair.begin(), pair.begin() + 6);
+void Solver::solve(const Snapshot& snapshot) {
+  Doubles pair = pairIn(snapshot), occlusion(Cover::size), ends(pair.begin(), pair.begin() + 6);
   dice_.spoil(ends, 12);
-  counts["hits"] += callKernel("castRay", {seen.world, ends, 0.0}).number >= 0;
-  callKernel("measureCover", {seen.world, pair, cover});
-  require(isAllFinite(cover), "the cover is not finite");
-  bend(seen, pair);
-  reflect(seen, pair);
+  counts["hits"] += callKernel("castRay", {snapshot.world, ends, 0.0}).number >= 0;
+  callKernel("measureCover", {snapshot.world, pair, occlusion});
+  require(isAllFinite(occlusion), "the occlusion is not finite");
+  diffract(snapshot, pair);
+  reflect(snapshot, pair);
 }
 
 }  // namespace earshot::stress

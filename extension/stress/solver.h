@@ -17,17 +17,17 @@ class Solver {
  public:
   explicit Solver(uint32_t seed);
 
-  // Returns `seen` with new rays and chains, from a new place.
-  Snapshot trace(Snapshot seen);
-  void solve(const Snapshot& seen);
+  // Returns `snapshot` with new rays and chains, from a new place.
+  Snapshot trace(Snapshot snapshot);
+  void solve(const Snapshot& snapshot);
 
   Counts counts;
 
  private:
   Doubles placeAtRandom(const Handle& world);
-  Doubles pairIn(const Snapshot& seen);
-  void bend(const Snapshot& seen, Doubles& pair);
-  void reflect(const Snapshot& seen, Doubles& pair);
+  Doubles pairIn(const Snapshot& snapshot);
+  void diffract(const Snapshot& snapshot, Doubles& pair);
+  void reflect(const Snapshot& snapshot, Doubles& pair);
 
   Dice dice_;
   // Kept from sound to sound, so that they name edges and chains which are gone.

@@ -1,3 +1,4 @@
+// Offers the ray kernels to Node.
 #include "bindings/node/module.h"
 #include "bindings/propagation/functions.h"
 

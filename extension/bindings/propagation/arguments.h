@@ -5,7 +5,9 @@
 
 namespace earshot::rays {
 
-inline Pair pairAt(ScriptCall& call, int index) { return Pair(call.doubles(index, layout::Pair::size)); }
+inline SourceListenerPair pairAt(ScriptCall& call, int index) {
+  return SourceListenerPair(call.doubles(index, layout::Pair::size));
+}
 
 inline Transform transformAt(ScriptCall& call, int index) {
   return Transform::read(call.doubles(index, layout::Transform::stride).data());

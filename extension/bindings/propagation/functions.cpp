@@ -1,3 +1,4 @@
+// Unpacks the arguments of the geometry and propagation kernels.
 #include "bindings/propagation/functions.h"
 
 #include "bindings/propagation/arguments.h"
@@ -22,7 +23,9 @@
 namespace earshot::rays {
 namespace {
 
-std::span<const double> pastAt(ScriptCall& call, int index) { return call.doubles(index, layout::Waypoint::stride); }
+std::span<const double> trajectoryAt(ScriptCall& call, int index) {
+  return call.doubles(index, layout::Waypoint::stride);
+}
 std::span<double> echogramAt(ScriptCall& call, int index) { return call.doubles(index, kEchogramSize); }
 
 void buildMesh(ScriptCall& call) {
@@ -44,9 +47,9 @@ void joinSurfaces(ScriptCall& call) {
   call.returnHandle(makeSurfacesShape(surfaces));
 }
 
-void paint(ScriptCall& call) {
+void callTransferMaterials(ScriptCall& call) {
   const Transform placed = transformAt(call, 1);
-  call.returnHandle(paintLike(*call.handle<Shape>(0), placed, call.handle<Mesh>(2)));
+  call.returnHandle(transferMaterials(*call.handle<Shape>(0), placed, call.handle<Mesh>(2)));
 }
 
 void growBounds(ScriptCall& call) {
@@ -97,12 +100,13 @@ void renewChains(ScriptCall& call) {
   call.returnHandle(std::make_shared<ChainSet>(*call.handle<ChainSet>(0), call.bytes(1), found, limits));
 }
 
-void timeFlight(ScriptCall& call) {
+void callSolveTimeOfFlight(ScriptCall& call) {
   namespace At = layout::Flight;
-  const Pair pair = pairAt(call, 0);
+  const SourceListenerPair pair = pairAt(call, 0);
   const std::span<double> values = call.doubles(2, At::size);
-  const Flight flight = solveFlight(pair, pastAt(call, 1), Vec3::read(&values[At::anchor]), values[At::restMetres]);
-  const Vec3 arrival = values[At::restMetres] > 0 ? Vec3::read(&values[At::arrival]) : flight.backwards;
+  const TimeOfFlight flight =
+      solveTimeOfFlight(pair, trajectoryAt(call, 1), Vec3::read(&values[At::anchor]), values[At::restMetres]);
+  const Vec3 arrival = values[At::restMetres] > 0 ? Vec3::read(&values[At::arrival]) : flight.towardsSource;
   arrival.write(&values[At::arrival]);
   values[At::delaySeconds] = flight.delaySeconds;
   values[At::delayRate] = flight.delayRate(pair, arrival);
@@ -111,77 +115,78 @@ void timeFlight(ScriptCall& call) {
 }
 
 template <bool kLocates>
-void reflect(ScriptCall& call) {
+void callSolveReflections(ScriptCall& call) {
   const std::span<double> taps = call.doubles(4);
   const size_t bouncesSize = kLocates ? kBouncesStride * (taps.size() / layout::Tap::stride) : 0;
-  const std::span<double> folded = call.doubles(6, kEchogramSize + bouncesSize);
-  const std::span<double> bounces = folded.subspan(kEchogramSize, bouncesSize);
+  const std::span<double> overflowEchogram = call.doubles(6, kEchogramSize + bouncesSize);
+  const std::span<double> bounces = overflowEchogram.subspan(kEchogramSize, bouncesSize);
   const int heldCount = std::min(call.integer(5), static_cast<int>(taps.size()) / layout::Tap::stride);
   call.returnNumber(solveReflections(*call.handle<World>(0), *call.handle<ChainSet>(1), pairAt(call, 2),
-                                     pastAt(call, 3),
-                                     {taps, heldCount, folded.first(kEchogramSize), call.bytes(7), bounces}));
+                                     trajectoryAt(call, 3),
+                                     {taps, heldCount, overflowEchogram.first(kEchogramSize), call.bytes(7), bounces}));
 }
 
-void gather(ScriptCall& call) {
-  const auto carried = call.handle<ChainSet>(2);
-  const Gathering gathering{call.doubles(4, layout::Survey::size), *carried, call.number(5)};
-  call.returnNumber(gatherEchogram(*call.handle<World>(0), *call.handle<RayBatch>(1), pairAt(call, 3), gathering,
-                                   echogramAt(call, 6)));
-}
-
-void sketch(ScriptCall& call) {
-  const std::span<const double> values = call.doubles(2);
-  std::vector<Vec3> bends;
-  for (size_t at = 0; at + 3 <= values.size(); at += 3) bends.push_back(Vec3::read(&values[at]));
+void callGatherEchogram(ScriptCall& call) {
+  const auto tapChains = call.handle<ChainSet>(2);
+  const GatherOptions options{call.doubles(4, layout::Survey::size), *tapChains, call.number(5)};
   call.returnNumber(
-      sketchReflections(*call.handle<World>(0), pairAt(call, 1), bends, call.doubles(3), call.doubles(4, 3)));
+      gatherEchogram(*call.handle<World>(0), *call.handle<RayBatch>(1), pairAt(call, 3), options, echogramAt(call, 6)));
 }
 
-void bend(ScriptCall& call) {
-  call.returnNumber(findBentPath(*call.handle<World>(0), pairAt(call, 1), call.doubles(2, layout::BendQuery::size),
-                                 call.doubles(3, kBentPathSize)));
+void callEstimateReflectedLevel(ScriptCall& call) {
+  const std::span<const double> values = call.doubles(2);
+  std::vector<Vec3> diffractions;
+  for (size_t at = 0; at + 3 <= values.size(); at += 3) diffractions.push_back(Vec3::read(&values[at]));
+  call.returnNumber(estimateReflectedLevel(*call.handle<World>(0), pairAt(call, 1), diffractions, call.doubles(3),
+                                           call.doubles(4, 3)));
+}
+
+void callFindDiffractionPath(ScriptCall& call) {
+  call.returnNumber(findDiffractionPath(*call.handle<World>(0), pairAt(call, 1),
+                                        call.doubles(2, layout::BendQuery::size),
+                                        call.doubles(3, kDiffractionPathSize)));
 }
 
 void castRay(ScriptCall& call) {
   const std::span<const double> ends = call.doubles(1, 6);
   const auto world = call.handle<World>(0);
-  const Hit hit = View{*world, call.integer(2)}.closest(Ray::between(Vec3::read(&ends[0]), Vec3::read(&ends[3])));
+  const Hit hit = WorldView{*world, call.integer(2)}.closest(Ray::between(Vec3::read(&ends[0]), Vec3::read(&ends[3])));
   call.returnNumber(hit ? hit.metres : -1);
 }
 
-void place(ScriptCall& call) {
+void callPlacePoint(ScriptCall& call) {
   namespace At = layout::Placement;
   const std::span<double> values = call.doubles(1, At::size);
-  const PlaceQuery query{Vec3::read(&values[At::towards]), values[At::reach], values[At::keepsSide] != 0};
-  const Place found = placePoint({*call.handle<World>(0)}, Vec3::read(&values[At::point]), query);
+  const PlacementQuery query{Vec3::read(&values[At::towards]), values[At::reach], values[At::keepsSide] != 0};
+  const PlacedPoint found = placePoint({*call.handle<World>(0)}, Vec3::read(&values[At::point]), query);
   found.point.write(&values[At::point]);
   values[At::clearance] = found.clearance;
 }
 
-void placeSourceOfPair(ScriptCall& call) {
-  const std::span<double> pair = call.doubles(1, layout::Pair::size), room = pair.subspan(layout::Pair::size);
+void callPlaceSource(ScriptCall& call) {
+  const std::span<double> pair = call.doubles(1, layout::Pair::size), spare = pair.subspan(layout::Pair::size);
   const std::vector<double> ignored = placeSource(*call.handle<World>(0), pair, call.integer(2));
-  std::copy_n(ignored.begin(), std::min(ignored.size(), room.size()), room.begin());
+  std::copy_n(ignored.begin(), std::min(ignored.size(), spare.size()), spare.begin());
   call.returnNumber(static_cast<double>(layout::Pair::size + ignored.size()));
 }
 
-void cabin(ScriptCall& call) {
+void callFindCabin(ScriptCall& call) {
   call.returnNumber(
       findCabin({*call.handle<World>(0), 0, false, call.doubles(2)}, call.doubles(1, layout::Cabin::size)));
 }
 
-void steer(ScriptCall& call) {
+void callSteerDelays(ScriptCall& call) {
   call.returnNumber(steerDelays(call.doubles(0, layout::TapTable::taps), call.doubles(1, layout::DopplerQuery::size),
                                 call.doubles(2), call.doubles(3)));
 }
 
-constexpr ScriptFunction kKernels[] = {
+constexpr ScriptFunction kFunctions[] = {
     {"layoutVersion", [](ScriptCall& call) { call.returnNumber(layout::LAYOUT_VERSION); }},
     {"makeTriangleShape", [](ScriptCall& call) { call.returnHandle(makeTriangleShape(call.floats(0))); }},
     {"makeSurfacesShape", joinSurfaces},
-    {"paintShape", paint},
+    {"paintShape", callTransferMaterials},
     {"flawCount", [](ScriptCall& call) { call.returnNumber(call.handle<Shape>(0)->flaws.at(call.integer(1))); }},
-    {"paintCount", [](ScriptCall& call) { call.returnNumber(call.handle<Shape>(0)->paintCount); }},
+    {"paintCount", [](ScriptCall& call) { call.returnNumber(call.handle<Shape>(0)->materialCount); }},
     {"makeHullShape", [](ScriptCall& call) { call.returnHandle(makeHullShape(call.floats(0))); }},
     {"makeHeightShape", [](ScriptCall& call) { call.returnHandle(makeHeightShape(call.floats(0), call.integer(1))); }},
     {"triangleCount",
@@ -192,10 +197,10 @@ constexpr ScriptFunction kKernels[] = {
     {"makeWorld", makeWorld},
     {"moveWorld",
      [](ScriptCall& call) { call.returnHandle(movedWorld(*call.handle<World>(0), transformAt(call, 1))); }},
-    {"findCabin", cabin},
+    {"findCabin", callFindCabin},
     {"castRay", castRay},
-    {"placePoint", place},
-    {"placeSource", placeSourceOfPair},
+    {"placePoint", callPlacePoint},
+    {"placeSource", callPlaceSource},
     {"traceRays",
      [](ScriptCall& call) {
        call.returnHandle(traceRays(call.handle<World>(0), call.doubles(1, layout::TraceQuery::size)));
@@ -206,26 +211,27 @@ constexpr ScriptFunction kKernels[] = {
                                    call.handle<RayDevice>(0).get()));
      }},
     {"volumeCount",
-     [](ScriptCall& call) { call.returnNumber(static_cast<double>(call.handle<World>(0)->volumes.size())); }},
+     [](ScriptCall& call) { call.returnNumber(static_cast<double>(call.handle<World>(0)->voxelInstances.size())); }},
     {"noChains", [](ScriptCall& call) { call.returnHandle(std::make_shared<ChainSet>()); }},
     {"renewChains", renewChains},
     {"chainCount",
      [](ScriptCall& call) { call.returnNumber(static_cast<double>(call.handle<ChainSet>(0)->chains().size())); }},
-    {"timeFlight", timeFlight},
-    {"steerDelays", steer},
+    {"timeFlight", callSolveTimeOfFlight},
+    {"steerDelays", callSteerDelays},
     {"measureCover",
      [](ScriptCall& call) {
-       measureCover(*call.handle<World>(0), pairAt(call, 1), call.doubles(2, layout::Cover::size));
+       measureOcclusion(*call.handle<World>(0), pairAt(call, 1), call.doubles(2, layout::Cover::size));
      }},
-    {"findBentPath", bend},
-    {"solveReflections", reflect<false>},
-    {"solveAndLocateReflections", reflect<true>},
+    {"findBentPath", callFindDiffractionPath},
+    {"solveReflections", callSolveReflections<false>},
+    {"solveAndLocateReflections", callSolveReflections<true>},
     {"surveySource",
      [](ScriptCall& call) {
-       surveySource(*call.handle<World>(0), pairAt(call, 1), call.integer(2), call.doubles(3, layout::Survey::size));
+       estimateSourceRoom(*call.handle<World>(0), pairAt(call, 1), call.integer(2),
+                          call.doubles(3, layout::Survey::size));
      }},
-    {"gatherEchogram", gather},
-    {"sketchReflections", sketch},
+    {"gatherEchogram", callGatherEchogram},
+    {"sketchReflections", callEstimateReflectedLevel},
     {"integrateDecay",
      [](ScriptCall& call) {
        integrateDecay(echogramAt(call, 0), echogramAt(call, 1), call.number(2), call.doubles(3, kDecayCurvesSize));
@@ -237,8 +243,8 @@ constexpr ScriptFunction kKernels[] = {
 std::span<const ScriptFunction> kernels() {
   static const std::vector<ScriptFunction> all = [] {
     std::vector<ScriptFunction> joined;
-    for (const auto group : {std::span<const ScriptFunction>(kKernels), voxelKernels(), spaceKernels(),
-                             inventoryKernels(), inspectionKernels()})
+    for (const auto group : {std::span<const ScriptFunction>(kFunctions), voxelFunctions(), probeFunctions(),
+                             listingFunctions(), debugFunctions()})
       joined.insert(joined.end(), group.begin(), group.end());
     return joined;
   }();

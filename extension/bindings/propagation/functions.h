@@ -1,3 +1,4 @@
+// The table of all the script functions of geometry and propagation.
 #pragma once
 
 #include "core/script_call.h"

@@ -1,3 +1,4 @@
+// Lists a shape's faces, and a voxel grid's boxes and outer faces.
 #include "bindings/propagation/listing_functions.h"
 
 #include <map>
@@ -14,13 +15,13 @@ constexpr size_t kIntsPerBox = 7;
 void listFaces(ScriptCall& call) {
   const auto shape = call.handle<Shape>(0);
   const Transform transform = transformAt(call, 1);
-  const int paint = call.integer(2);
-  const auto fill = static_cast<Fill>(call.integer(3));
+  const int materialIndex = call.integer(2);
+  const auto solidity = static_cast<Solidity>(call.integer(3));
   const std::span<float> corners = call.floats(4, 9 * shape->faces.size());
   const bool isMirrored = transform.determinant() < 0;
   size_t count = 0;
   for (const Shape::Face& face : shape->faces) {
-    if (face.paint != paint || face.fill != fill) continue;
+    if (face.materialIndex != materialIndex || face.solidity != solidity) continue;
     for (int corner = 0; corner < 3; ++corner) {
       const Vec3& vertex = shape->vertices[face.corners[isMirrored ? corner : 2 - corner]];
       transform.apply(vertex).write(&corners[9 * count + 3 * corner]);
@@ -65,7 +66,7 @@ class BoxFinder {
 
   size_t indexOf(const Cell& cell) const { return cell[0] + cells_.size[0] * (cell[1] + cells_.size[1] * cell[2]); }
   int freePartAt(const Cell& cell) const {
-    return cells_.holds(cell) && !isTaken_[indexOf(cell)] ? cells_.partAt(cell) : Cells::kAir;
+    return cells_.contains(cell) && !isTaken_[indexOf(cell)] ? cells_.partAt(cell) : Cells::kAir;
   }
 
   CellBox take(const Cell& first, int part) {
@@ -85,15 +86,15 @@ class BoxFinder {
 };
 
 // The faces of one layer of cells that lie open to the air, joined along rows. Their corners are in cells.
-class Skin {
+class OuterFaces {
  public:
-  Skin(const Cells& cells, int z) : cells_(cells) {
+  OuterFaces(const Cells& cells, int z) : cells_(cells) {
     for (int axis = 0; axis < 3; ++axis) {
-      const int along = axis == 0 ? 1 : 0, across = 1 - along;
-      for (int row = 0; row < cells.size[across]; ++row) {
+      const int along = axis == 0 ? 1 : 0, acrossAxis = 1 - along;
+      for (int row = 0; row < cells.size[acrossAxis]; ++row) {
         Cell first{0, 0, z};
-        first[across] = row;
-        for (const int sense : {-1, 1}) addRow(first, along, axis, sense);
+        first[acrossAxis] = row;
+        for (const int sign : {-1, 1}) addRow(first, along, axis, sign);
       }
     }
   }
@@ -101,22 +102,22 @@ class Skin {
   std::map<int, std::vector<Cell>> cornersByPart;
 
  private:
-  void addRow(Cell cell, int along, int axis, int sense) {
+  void addRow(Cell cell, int along, int axis, int sign) {
     Cell start = cell;
     for (int last = Cells::kAir; cell[along] <= cells_.size[along]; ++cell[along]) {
       Cell beside = cell;
-      beside[axis] += sense;
+      beside[axis] += sign;
       const int open = cells_.partAt(beside) == Cells::kAir ? cells_.partAt(cell) : Cells::kAir;
       if (open == last) continue;
-      if (last != Cells::kAir) addFace(cornersByPart[last], {start, cell}, 3 - axis - along, sense > 0 ? axis : -1);
+      if (last != Cells::kAir) addFace(cornersByPart[last], {start, cell}, 3 - axis - along, sign > 0 ? axis : -1);
       std::tie(start, last) = std::pair(cell, open);
     }
   }
 
-  static void addFace(std::vector<Cell>& corners, const std::array<Cell, 2>& ends, int across, int liftedAlong) {
+  static void addFace(std::vector<Cell>& corners, const std::array<Cell, 2>& ends, int acrossAxis, int liftedAlong) {
     for (const int bits : {0, 1, 2, 2, 1, 3}) {
       Cell& corner = corners.emplace_back(ends[bits & 1]);
-      corner[across] += bits >> 1;
+      corner[acrossAxis] += bits >> 1;
       if (liftedAlong >= 0) ++corner[liftedAlong];
     }
   }
@@ -124,15 +125,15 @@ class Skin {
   const Cells& cells_;
 };
 
-void listVoxelSkin(ScriptCall& call) {
+void listOuterFaces(ScriptCall& call) {
   const auto grid = call.handle<VoxelGrid>(0);
-  const Skin skin(grid->cells(), call.integer(1));
+  const OuterFaces faces(grid->cells(), call.integer(1));
   const Transform placed = transformAt(call, 2);
   const std::span<float> floats = call.floats(3);
   const std::span<int32_t> counts = call.ints(4);
   std::ranges::fill(counts, 0);
   size_t size = 0;
-  for (const auto& [part, corners] : skin.cornersByPart) {
+  for (const auto& [part, corners] : faces.cornersByPart) {
     if (part >= std::ssize(counts)) break;
     counts[part] = static_cast<int32_t>(3 * corners.size());
     for (const Cell& corner : corners) {
@@ -143,9 +144,9 @@ void listVoxelSkin(ScriptCall& call) {
   call.returnNumber(static_cast<double>(size));
 }
 
-constexpr ScriptFunction kKernels[] = {
+constexpr ScriptFunction kFunctions[] = {
     {"listFaces", listFaces},
-    {"listVoxelSkin", listVoxelSkin},
+    {"listVoxelSkin", listOuterFaces},
     {"listVoxelBoxes",
      [](ScriptCall& call) {
        call.returnNumber(static_cast<double>(BoxFinder(call.handle<VoxelGrid>(0)->cells()).list(call.ints(1))));
@@ -154,6 +155,6 @@ constexpr ScriptFunction kKernels[] = {
 
 }  // namespace
 
-std::span<const ScriptFunction> inventoryKernels() { return kKernels; }
+std::span<const ScriptFunction> listingFunctions() { return kFunctions; }
 
 }  // namespace earshot::rays

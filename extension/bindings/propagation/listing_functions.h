@@ -5,6 +5,6 @@
 
 namespace earshot::rays {
 
-std::span<const ScriptFunction> inventoryKernels();
+std::span<const ScriptFunction> listingFunctions();
 
 }  // namespace earshot::rays

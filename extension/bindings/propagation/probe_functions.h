@@ -5,6 +5,6 @@
 
 namespace earshot::rays {
 
-std::span<const ScriptFunction> spaceKernels();
+std::span<const ScriptFunction> probeFunctions();
 
 }  // namespace earshot::rays

@@ -1,3 +1,4 @@
+// Unpacks the arguments of the voxel kernels.
 #include "bindings/propagation/voxel_functions.h"
 
 #include "bindings/propagation/arguments.h"
@@ -41,14 +42,14 @@ void fillBall(ScriptCall& call) {
 }
 
 void buildMesh(ScriptCall& call) {
-  call.returnHandle(
-      std::make_shared<Mesh>(std::make_shared<Volume>(call.handle<VoxelGrid>(0)->cells(), transformAt(call, 1))));
+  call.returnHandle(std::make_shared<Mesh>(
+      std::make_shared<VoxelSnapshot>(call.handle<VoxelGrid>(0)->cells(), transformAt(call, 1))));
 }
 
 size_t findAllEdges(const Mesh& mesh) {
   size_t count = mesh.edges.size();
-  for (size_t site = 0; mesh.volume && site < mesh.volume->cells().sites.size(); ++site)
-    count += edgesOfChunk(*mesh.volume, site).size();
+  for (size_t chunkIndex = 0; mesh.voxels && chunkIndex < mesh.voxels->cells().chunks.size(); ++chunkIndex)
+    count += edgesOfChunk(*mesh.voxels, chunkIndex).size();
   return count;
 }
 
@@ -57,7 +58,7 @@ void prepareEdges(ScriptCall& call) {
   call.returnHandle(call.handle<Mesh>(0));
 }
 
-constexpr ScriptFunction kKernels[] = {
+constexpr ScriptFunction kFunctions[] = {
     {"makeVoxelGrid",
      [](ScriptCall& call) { call.returnHandle(std::make_shared<VoxelGrid>(cellAt(call.ints(0, 3)))); }},
     {"setVoxelTable", [](ScriptCall& call) { call.handle<VoxelGrid>(0)->setTable(call.ints(1), call.integer(2)); }},
@@ -78,6 +79,6 @@ constexpr ScriptFunction kKernels[] = {
 
 }  // namespace
 
-std::span<const ScriptFunction> voxelKernels() { return kKernels; }
+std::span<const ScriptFunction> voxelFunctions() { return kFunctions; }
 
 }  // namespace earshot::rays

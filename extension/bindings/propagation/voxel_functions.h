@@ -5,6 +5,6 @@
 
 namespace earshot::rays {
 
-std::span<const ScriptFunction> voxelKernels();
+std::span<const ScriptFunction> voxelFunctions();
 
 }  // namespace earshot::rays

@@ -1,3 +1,4 @@
+// Edits to a voxel grid.
 #include "geometry/voxels/voxel_grid.h"
 
 #include <limits>
@@ -16,29 +17,30 @@ void forEachChunk(const CellBox& box, const Visit& visit) {
   }
 }
 
-using Slots = std::array<uint16_t, Chunk::kCells>;
+using PaletteIndices = std::array<uint16_t, Chunk::kCells>;
 
-std::shared_ptr<const Chunk> chunkOf(const Slots& slots) {
-  const bool isUniform = std::equal(slots.begin() + 1, slots.end(), slots.begin());
-  return std::make_shared<Chunk>(isUniform ? Chunk{{}, slots[0]} : Chunk{{slots.begin(), slots.end()}, 0});
+std::shared_ptr<const Chunk> chunkOf(const PaletteIndices& paletteIndices) {
+  const bool isUniform = std::equal(paletteIndices.begin() + 1, paletteIndices.end(), paletteIndices.begin());
+  return std::make_shared<Chunk>(isUniform ? Chunk{{}, paletteIndices[0]}
+                                           : Chunk{{paletteIndices.begin(), paletteIndices.end()}, 0});
 }
 
 }  // namespace
 
-Cell Cells::cornerOf(size_t site) const {
-  const int index = static_cast<int>(site);
+Cell Cells::cornerOf(size_t chunkIndex) const {
+  const int index = static_cast<int>(chunkIndex);
   return {index % chunkCounts[0] * Chunk::kSide, index / chunkCounts[0] % chunkCounts[1] * Chunk::kSide,
           index / chunkCounts[0] / chunkCounts[1] * Chunk::kSide};
 }
 
 VoxelGrid::VoxelGrid(const Cell& size) {
-  if (std::ranges::min(size) < 1 || std::ranges::max(size) > kMostCellsAlong ||
-      int64_t{size[0]} * size[1] * size[2] > kMostCells)
+  if (std::ranges::min(size) < 1 || std::ranges::max(size) > kMaxCellsAlong ||
+      int64_t{size[0]} * size[1] * size[2] > kMaxCells)
     throw std::invalid_argument("a grid cannot have that size");
   cells_.size = size;
   for (int axis = 0; axis < 3; ++axis) cells_.chunkCounts[axis] = (size[axis] + Chunk::kMask) >> Chunk::kShift;
   const Cell& counts = cells_.chunkCounts;
-  cells_.sites = Sites(counts[0] * counts[1] * counts[2], {std::make_shared<Chunk>(), nullptr});
+  cells_.chunks = ChunkTable(counts[0] * counts[1] * counts[2], {std::make_shared<Chunk>(), nullptr});
 }
 
 int16_t VoxelGrid::partOf(int32_t value) const {
@@ -51,24 +53,25 @@ void VoxelGrid::setTable(std::span<const int32_t> pairs, int fallback) {
   for (size_t at = 0; at + 1 < pairs.size(); at += 2) table_.try_emplace(pairs[at], pairs[at + 1]);
   fallback_ = static_cast<int16_t>(fallback);
   bool isReshaped = false;
-  for (size_t slot = 0; slot < values_.size(); ++slot) {
-    const int16_t part = partOf(values_[slot]);
-    isReshaped |= (std::exchange(cells_.partOfSlot[slot], part) == Cells::kAir) != (part == Cells::kAir);
+  for (size_t paletteIndex = 0; paletteIndex < palette_.size(); ++paletteIndex) {
+    const int16_t part = partOf(palette_[paletteIndex]);
+    isReshaped |=
+        (std::exchange(cells_.partOfPaletteIndex[paletteIndex], part) == Cells::kAir) != (part == Cells::kAir);
   }
   if (isReshaped) forgetEdges({{}, cells_.size});
 }
 
 int32_t VoxelGrid::valueAt(const Cell& cell) const {
-  return cells_.holds(cell) ? values_[cells_.sites[cells_.siteOf(cell)].chunk->at(cell)] : 0;
+  return cells_.contains(cell) ? palette_[cells_.chunks[cells_.chunkIndexOf(cell)].chunk->at(cell)] : 0;
 }
 
-uint16_t VoxelGrid::slotOf(int32_t value) {
-  if (const auto known = slots_.find(value); known != slots_.end()) return known->second;
-  if (values_.size() > std::numeric_limits<uint16_t>::max())
+uint16_t VoxelGrid::paletteIndexOf(int32_t value) {
+  if (const auto known = paletteIndexOfValue_.find(value); known != paletteIndexOfValue_.end()) return known->second;
+  if (palette_.size() > std::numeric_limits<uint16_t>::max())
     throw std::length_error("a grid holds at most 65535 different values");
-  values_.push_back(value);
-  cells_.partOfSlot.push_back(partOf(value));
-  return slots_[value] = static_cast<uint16_t>(values_.size() - 1);
+  palette_.push_back(value);
+  cells_.partOfPaletteIndex.push_back(partOf(value));
+  return paletteIndexOfValue_[value] = static_cast<uint16_t>(palette_.size() - 1);
 }
 
 CellBox VoxelGrid::clipped(CellBox box) const {
@@ -84,10 +87,10 @@ void VoxelGrid::forgetEdges(const CellBox& box) {
   for (int& low : around.low) low -= kReachCells;
   for (int& high : around.high) high += kReachCells;
   forEachChunk(clipped(around), [&](const Cell& corner) {
-    const size_t site = cells_.siteOf(corner);
-    const std::shared_ptr<const Chunk>& chunk = cells_.sites[site].chunk;
-    const bool isEmpty = chunk->slots.empty() && chunk->uniformSlot == 0;
-    cells_.sites.set(site, {chunk, isEmpty ? nullptr : std::make_shared<ChunkEdges>()});
+    const size_t chunkIndex = cells_.chunkIndexOf(corner);
+    const std::shared_ptr<const Chunk>& chunk = cells_.chunks[chunkIndex].chunk;
+    const bool isEmpty = chunk->paletteIndices.empty() && chunk->uniformIndex == 0;
+    cells_.chunks.set(chunkIndex, {chunk, isEmpty ? nullptr : std::make_shared<ChunkEdges>()});
   });
 }
 
@@ -95,12 +98,12 @@ size_t VoxelGrid::edit(CellBox box, const std::function<void(const Cell&, std::s
   box = clipped(box);
   size_t changed = 0;
   forEachChunk(box, [&](const Cell& corner) {
-    const size_t site = cells_.siteOf(corner);
-    const Chunk* chunk = cells_.sites[site].chunk.get();
-    Slots before;
-    if (chunk->slots.empty()) before.fill(chunk->uniformSlot);
-    std::ranges::copy(chunk->slots, before.begin());
-    Slots after = before;
+    const size_t chunkIndex = cells_.chunkIndexOf(corner);
+    const Chunk* chunk = cells_.chunks[chunkIndex].chunk.get();
+    PaletteIndices before;
+    if (chunk->paletteIndices.empty()) before.fill(chunk->uniformIndex);
+    std::ranges::copy(chunk->paletteIndices, before.begin());
+    PaletteIndices after = before;
     const auto from = [&](int axis) { return std::max(corner[axis], box.low[axis]); };
     const auto until = [&](int axis) { return std::min(corner[axis] + Chunk::kSide, box.high[axis]); };
     for (int z = from(2); z < until(2); ++z) {
@@ -112,7 +115,7 @@ size_t VoxelGrid::edit(CellBox box, const std::function<void(const Cell&, std::s
     unsigned count = 0;
     for (int index = 0; index < Chunk::kCells; ++index) count += before[index] != after[index];
     if (count == 0) return;
-    cells_.sites.set(site, {chunkOf(after), cells_.sites[site].edges});
+    cells_.chunks.set(chunkIndex, {chunkOf(after), cells_.chunks[chunkIndex].edges});
     changed += count;
     ++replacedChunks_;
   });
@@ -121,15 +124,17 @@ size_t VoxelGrid::edit(CellBox box, const std::function<void(const Cell&, std::s
 }
 
 size_t VoxelGrid::fill(const CellBox& box, int32_t value) {
-  return edit(box, [slot = slotOf(value)](const Cell&, std::span<uint16_t> row) { std::ranges::fill(row, slot); });
+  return edit(box, [paletteIndex = paletteIndexOf(value)](const Cell&, std::span<uint16_t> row) {
+    std::ranges::fill(row, paletteIndex);
+  });
 }
 
 size_t VoxelGrid::fillBall(const CellBox& box, const Transform& intoBall, int32_t value) {
-  return edit(box, [&, slot = slotOf(value)](const Cell& first, std::span<uint16_t> row) {
+  return edit(box, [&, paletteIndex = paletteIndexOf(value)](const Cell& first, std::span<uint16_t> row) {
     const Vec3 start = intoBall.apply(Vec3{first[0] + 0.5, first[1] + 0.5, first[2] + 0.5});
     for (size_t index = 0; index < row.size(); ++index) {
       const Vec3 centre = start + intoBall.x * static_cast<double>(index);
-      if (dot(centre, centre) <= 1) row[index] = slot;
+      if (dot(centre, centre) <= 1) row[index] = paletteIndex;
     }
   });
 }
@@ -140,24 +145,25 @@ size_t VoxelGrid::write(const CellBox& box, std::span<const Value> values) {
   if (values.size() != along(0) * along(1) * along(2)) throw std::invalid_argument("the values do not fill the box");
   // Most cells are like the one before.
   Value last = 0;
-  uint16_t lastSlot = 0;
-  const auto slotOfNext = [&](Value value) {
-    if (value != last) lastSlot = slotOf(last = value);
-    return lastSlot;
+  uint16_t lastIndex = 0;
+  const auto paletteIndexOfNext = [&](Value value) {
+    if (value != last) lastIndex = paletteIndexOf(last = value);
+    return lastIndex;
   };
-  const size_t known = values_.size();
+  const size_t known = palette_.size();
   try {
-    for (const Value value : values) slotOfNext(value);
+    for (const Value value : values) paletteIndexOfNext(value);
   } catch (const std::length_error&) {
-    for (size_t slot = known; slot < values_.size(); ++slot) slots_.erase(values_[slot]);
-    values_.resize(known);
-    cells_.partOfSlot.resize(known);
+    for (size_t paletteIndex = known; paletteIndex < palette_.size(); ++paletteIndex)
+      paletteIndexOfValue_.erase(palette_[paletteIndex]);
+    palette_.resize(known);
+    cells_.partOfPaletteIndex.resize(known);
     throw;
   }
   return edit(box, [&](const Cell& first, std::span<uint16_t> row) {
     const auto offset = [&](int axis) { return static_cast<size_t>(first[axis] - box.low[axis]); };
     const Value* given = &values[offset(0) + along(0) * (offset(1) + along(1) * offset(2))];
-    for (uint16_t& slot : row) slot = slotOfNext(*given++);
+    for (uint16_t& paletteIndex : row) paletteIndex = paletteIndexOfNext(*given++);
   });
 }
 

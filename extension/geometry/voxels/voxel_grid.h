@@ -24,16 +24,16 @@ struct Chunk {
   static int indexOf(const Cell& cell) {
     return (cell[0] & kMask) | (cell[1] & kMask) << kShift | (cell[2] & kMask) << 2 * kShift;
   }
-  uint16_t at(const Cell& cell) const { return slots.empty() ? uniformSlot : slots[indexOf(cell)]; }
+  uint16_t at(const Cell& cell) const { return paletteIndices.empty() ? uniformIndex : paletteIndices[indexOf(cell)]; }
 
-  // Each distinct value of the grid has a slot. Empty where all cells have `uniformSlot`.
-  std::vector<uint16_t> slots;
-  uint16_t uniformSlot = 0;
+  // For each cell, an index into the grid's palette of distinct values. Empty where all cells have `uniformIndex`.
+  std::vector<uint16_t> paletteIndices;
+  uint16_t uniformIndex = 0;
 };
 
-// A convex edge of the solid: one corner of a run of cells.
+// A convex edge of the solid, which runs along a row of cells.
 struct VoxelEdge {
-  int32_t name = 0;
+  int32_t id = 0;
   int32_t cells = 0;
 };
 
@@ -44,32 +44,33 @@ struct ChunkEdges {
   std::atomic<bool> hasNone = false;
 };
 
-struct Site {
+struct ChunkEntry {
   std::shared_ptr<const Chunk> chunk;
   std::shared_ptr<ChunkEdges> edges;
 };
 
-// In pages that copies share: counting a reference for each site would be most of a carve's time.
-class Sites {
+// The chunks, in pages that copies share: counting a reference for each chunk would be most of a carve's time.
+class ChunkTable {
  public:
-  Sites() = default;
-  Sites(size_t count, const Site& each) : size_(count) {
+  ChunkTable() = default;
+  ChunkTable(size_t count, const ChunkEntry& each) : size_(count) {
     const auto page = std::make_shared<Page>();
     page->fill(each);
-    pages_.assign((count + kPageSites - 1) / kPageSites, page);
+    pages_.assign((count + kChunksPerPage - 1) / kChunksPerPage, page);
   }
 
   size_t size() const { return size_; }
-  const Site& operator[](size_t index) const { return (*pages_[index / kPageSites])[index % kPageSites]; }
-  void set(size_t index, Site site) {
-    const auto page = std::make_shared<Page>(*pages_[index / kPageSites]);
-    (*page)[index % kPageSites] = std::move(site);
-    pages_[index / kPageSites] = page;
+  const ChunkEntry& operator[](size_t index) const { return (*pages_[index / kChunksPerPage])[index % kChunksPerPage]; }
+  void set(size_t index, ChunkEntry entry) {
+    const auto page = std::make_shared<Page>(*pages_[index / kChunksPerPage]);
+    (*page)[index % kChunksPerPage] = std::move(entry);
+    pages_[index / kChunksPerPage] = page;
   }
 
  private:
-  static constexpr size_t kPageSites = 16;
-  using Page = std::array<Site, kPageSites>;
+  // Chosen by hand. Larger pages make a snapshot cheaper and an edit dearer.
+  static constexpr size_t kChunksPerPage = 16;
+  using Page = std::array<ChunkEntry, kChunksPerPage>;
 
   std::vector<std::shared_ptr<const Page>> pages_;
   size_t size_ = 0;
@@ -79,28 +80,33 @@ class Sites {
 struct Cells {
   static constexpr int kAir = -1;
 
-  bool holds(const Cell& cell) const {
+  bool contains(const Cell& cell) const {
     return cell[0] >= 0 && cell[1] >= 0 && cell[2] >= 0 && cell[0] < size[0] && cell[1] < size[1] && cell[2] < size[2];
   }
-  size_t siteOf(const Cell& cell) const {
+  size_t chunkIndexOf(const Cell& cell) const {
     return (cell[0] >> Chunk::kShift) +
            chunkCounts[0] * ((cell[1] >> Chunk::kShift) + chunkCounts[1] * (cell[2] >> Chunk::kShift));
   }
-  Cell cornerOf(size_t site) const;
-  int partAt(const Cell& cell) const { return holds(cell) ? partOfSlot[sites[siteOf(cell)].chunk->at(cell)] : kAir; }
+  Cell cornerOf(size_t chunkIndex) const;
+  int partAt(const Cell& cell) const {
+    return contains(cell) ? partOfPaletteIndex[chunks[chunkIndexOf(cell)].chunk->at(cell)] : kAir;
+  }
   bool isSolid(const Cell& cell) const { return partAt(cell) != kAir; }
 
   Cell size{}, chunkCounts{};
-  Sites sites;
-  std::vector<int16_t> partOfSlot{kAir};
+  ChunkTable chunks;
+  std::vector<int16_t> partOfPaletteIndex{kAir};
 };
 
 // The one kernel object that changes, so only its own thread may use it. The value 0 is air.
 class VoxelGrid final : public Shared {
  public:
-  static constexpr int kMostCellsAlong = 4096;
-  static constexpr int64_t kMostCells = 1 << 27;
-  // What a cell is like depends on no cell further off than this.
+  // At two bytes a cell, the largest grid takes 256 MB. Both limits were chosen by hand; the ids of its edges must fit
+  // 31 bits.
+  static constexpr int kMaxCellsAlong = 4096;
+  static constexpr int64_t kMaxCells = 1 << 27;
+  // Whether a cell has a diffracting edge depends on no cell further off than this. Chosen by hand. More tells slopes
+  // from corners better, and an edit then discards more cached edges.
   static constexpr int kReachCells = 9;
 
   explicit VoxelGrid(const Cell& size);
@@ -121,16 +127,16 @@ class VoxelGrid final : public Shared {
   size_t replacedChunks() const { return replacedChunks_; }
 
  private:
-  uint16_t slotOf(int32_t value);
+  uint16_t paletteIndexOf(int32_t value);
   int16_t partOf(int32_t value) const;
-  // `editRow` is given the first cell of a stretch along x, and its slots.
+  // `editRow` is given the first cell of a run along x, and the run's palette indices.
   size_t edit(CellBox box, const std::function<void(const Cell&, std::span<uint16_t>)>& editRow);
   CellBox clipped(CellBox box) const;
   void forgetEdges(const CellBox& box);
 
   Cells cells_;
-  std::vector<int32_t> values_{0};
-  std::unordered_map<int32_t, uint16_t> slots_{{0, 0}};
+  std::vector<int32_t> palette_{0};
+  std::unordered_map<int32_t, uint16_t> paletteIndexOfValue_{{0, 0}};
   std::unordered_map<int32_t, int16_t> table_;
   int16_t fallback_ = 0;
   size_t replacedChunks_ = 0;

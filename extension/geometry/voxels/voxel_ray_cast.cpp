@@ -1,32 +1,32 @@
-// Hits on voxel grids.
+// Ray casts against voxel grids.
 #include "geometry/ray_cast.h"
 
 namespace earshot::rays {
 
-Hit firstFaceOfVolume(const Instance& instance, const Ray& ray) {
-  const Volume& volume = *instance.mesh->volume;
+Hit firstVoxelFace(const Instance& instance, const Ray& ray) {
+  const VoxelSnapshot& voxels = *instance.mesh->voxels;
   Hit hit;
-  volume.walk(instance.pose.undo(ray.origin), instance.pose.turnBack(ray.direction), ray.length,
-              [&](const Border& border) {
-                const bool enters = border.before == Cells::kAir;
-                if (border.axis < 0 || (!enters && border.after != Cells::kAir)) return false;
-                const bool facesUp = (border.sense < 0) == enters;
-                hit = {border.metres, &instance, &instance.mesh->triangles[2 * border.axis + facesUp],
-                       enters ? border.after : border.before,
-                       volume.surfaceOf(border.axis, border.cell[border.axis] + (border.sense < 0))};
-                return true;
-              });
+  voxels.traverse(instance.pose.applyInverse(ray.origin), instance.pose.applyInverseBasis(ray.direction), ray.length,
+                  [&](const CellBoundary& boundary) {
+                    const bool enters = boundary.before == Cells::kAir;
+                    if (boundary.axis < 0 || (!enters && boundary.after != Cells::kAir)) return false;
+                    const bool facesUp = (boundary.sign < 0) == enters;
+                    hit = {boundary.metres, &instance, &instance.mesh->triangles[2 * boundary.axis + facesUp],
+                           enters ? boundary.after : boundary.before,
+                           voxels.surfaceOf(boundary.axis, boundary.cell[boundary.axis] + (boundary.sign < 0))};
+                    return true;
+                  });
   return hit;
 }
 
 bool Hit::isOnStep(const Ray& ray) const {
-  const Volume* volume = instance->mesh->volume.get();
-  if (!volume) return false;
+  const VoxelSnapshot* voxels = instance->mesh->voxels.get();
+  if (!voxels) return false;
   const auto face = static_cast<int>(triangle - instance->mesh->triangles.data());
   const int axis = face / 2, facesUp = face % 2;
-  Cell solid = volume->cellAt(instance->pose.undo(ray.at(metres)));
-  solid[axis] = surface - volume->surfaceOf(axis, 0) - facesUp;
-  return !volume->isBroad(solid, axis, facesUp ? 1 : -1);
+  Cell solid = voxels->cellAt(instance->pose.applyInverse(ray.at(metres)));
+  solid[axis] = surface - voxels->surfaceOf(axis, 0) - facesUp;
+  return !voxels->isWideFace(solid, axis, facesUp ? 1 : -1);
 }
 
 }  // namespace earshot::rays

@@ -1,4 +1,5 @@
-// A voxel grid at one moment, as rays see it. They step through its cells, so an edit has nothing to rebuild.
+// A voxel grid at one moment, as rays see it. They step through its cells, so an edit has nothing to rebuild and
+// thickness is exact.
 #pragma once
 
 #include "geometry/voxels/voxel_grid.h"
@@ -6,99 +7,100 @@
 namespace earshot::rays {
 
 // Where a ray passes from one part into another, or between a part and the air.
-struct Border {
+struct CellBoundary {
   double metres = 0;
   int before = Cells::kAir, after = Cells::kAir;
-  // The cell that it enters, along this axis and in this sense. The axis is negative where the ray starts in a solid.
+  // The cell that it enters, and the axis and sign of that step. The axis is negative where the ray starts in a solid.
   Cell cell{};
   int axis = -1;
-  int sense = 0;
+  int sign = 0;
 };
 
-class Volume {
+class VoxelSnapshot {
  public:
-  // `stretch` holds a cell's three sides, in metres.
-  Volume(Cells cells, const Transform& stretch);
+  // `cellBasis` holds a cell's three sides, in metres.
+  VoxelSnapshot(Cells cells, const Transform& cellBasis);
 
   const Cells& cells() const { return cells_; }
-  Vec3 pointAt(const Vec3& inCells) const { return stretch_.turn(inCells); }
-  Vec3 inCells(const Vec3& point) const { return perCell_.turnBack(point); }
+  Vec3 pointAt(const Vec3& inCells) const { return cellBasis_.applyBasis(inCells); }
+  Vec3 inCells(const Vec3& point) const { return inverseBasis_.applyInverseBasis(point); }
   Cell cellAt(const Vec3& point) const;
-  const Vec3& side(int axis) const { return axis == 0 ? stretch_.x : axis == 1 ? stretch_.y : stretch_.z; }
+  const Vec3& side(int axis) const { return axis == 0 ? cellBasis_.x : axis == 1 ? cellBasis_.y : cellBasis_.z; }
   // Of the planes between cells, towards higher indices. Its length is their number in a metre.
-  const Vec3& across(int axis) const { return axis == 0 ? perCell_.x : axis == 1 ? perCell_.y : perCell_.z; }
+  const Vec3& planeNormal(int axis) const {
+    return axis == 0 ? inverseBasis_.x : axis == 1 ? inverseBasis_.y : inverseBasis_.z;
+  }
   // Numbers those planes through the whole grid, so that a wall is one surface however it is dug.
   int32_t surfaceOf(int axis, int plane) const { return firstSurfaces_[axis] + plane; }
 
-  // Whether the face of a solid cell is part of a flat wide enough to mirror sound. A stair step is not.
-  bool isBroad(const Cell& solid, int axis, int outwards) const;
+  // Whether the face of a solid cell is part of a flat area wide enough for a specular reflection. A stair step is not.
+  bool isWideFace(const Cell& solid, int axis, int outwards) const;
 
-  // Calls `visit` with each border, from near to far, until it returns true.
+  // Calls `visit` with each boundary, from near to far, until it returns true.
   template <typename Visit>
-  void walk(const Vec3& origin, const Vec3& direction, double metres, const Visit& visit) const;
+  void traverse(const Vec3& origin, const Vec3& direction, double metres, const Visit& visit) const;
 
  private:
   Cells cells_;
-  Transform stretch_, perCell_;
+  Transform cellBasis_, inverseBasis_;
   std::array<int32_t, 3> firstSurfaces_;
 };
 
 template <typename Visit>
-void Volume::walk(const Vec3& origin, const Vec3& direction, double metres, const Visit& visit) const {
+void VoxelSnapshot::traverse(const Vec3& origin, const Vec3& direction, double metres, const Visit& visit) const {
   double start[3], step[3], perStep[3];
   inCells(origin).write(start);
   inCells(direction).write(step);
-  Border border;
-  Cell senses, ends;
-  double leaves = metres;
+  CellBoundary boundary;
+  Cell signs, ends;
+  double exitMetres = metres;
   for (int axis = 0; axis < 3; ++axis) {
-    senses[axis] = step[axis] < 0 ? -1 : 1;
+    signs[axis] = step[axis] < 0 ? -1 : 1;
     ends[axis] = cells_.chunkCounts[axis] * Chunk::kSide;
-    perStep[axis] = senses[axis] / std::max(std::abs(step[axis]), 1e-100);
+    perStep[axis] = signs[axis] / std::max(std::abs(step[axis]), 1e-100);
     const double toLow = -start[axis] * perStep[axis], toHigh = (ends[axis] - start[axis]) * perStep[axis];
-    if (std::min(toLow, toHigh) > border.metres) {
-      border.metres = std::min(toLow, toHigh);
-      border.axis = axis;
-      border.sense = senses[axis];
+    if (std::min(toLow, toHigh) > boundary.metres) {
+      boundary.metres = std::min(toLow, toHigh);
+      boundary.axis = axis;
+      boundary.sign = signs[axis];
     }
-    leaves = std::min(leaves, std::max(toLow, toHigh));
+    exitMetres = std::min(exitMetres, std::max(toLow, toHigh));
   }
-  if (!(border.metres < leaves)) return;
+  if (!(boundary.metres < exitMetres)) return;
 
-  Cell& cell = border.cell;
+  Cell& cell = boundary.cell;
   const auto locate = [&](int axis, int low, int high) {
-    cell[axis] = static_cast<int>(std::clamp<double>(start[axis] + step[axis] * border.metres, low, high));
+    cell[axis] = static_cast<int>(std::clamp<double>(start[axis] + step[axis] * boundary.metres, low, high));
   };
   for (int axis = 0; axis < 3; ++axis) locate(axis, 0, ends[axis] - 1);
   for (;;) {
-    const Chunk& chunk = *cells_.sites[cells_.siteOf(cell)].chunk;
+    const Chunk& chunk = *cells_.chunks[cells_.chunkIndexOf(cell)].chunk;
     // A chunk of one value is crossed in one step.
-    const int stride = chunk.slots.empty() ? Chunk::kMask : 0;
+    const int stride = chunk.paletteIndices.empty() ? Chunk::kMask : 0;
     double next[3];
-    const auto aim = [&](int axis) {
-      next[axis] =
-          ((senses[axis] > 0 ? (cell[axis] | stride) + 1 : cell[axis] & ~stride) - start[axis]) * perStep[axis];
+    const auto updateNext = [&](int axis) {
+      next[axis] = ((signs[axis] > 0 ? (cell[axis] | stride) + 1 : cell[axis] & ~stride) - start[axis]) * perStep[axis];
     };
-    for (int axis = 0; axis < 3; ++axis) aim(axis);
+    for (int axis = 0; axis < 3; ++axis) updateNext(axis);
     for (bool isInChunk = true; isInChunk;) {
-      border.after = cells_.partOfSlot[chunk.at(cell)];
-      if (border.after != border.before && visit(border)) return;
-      border.before = border.after;
+      boundary.after = cells_.partOfPaletteIndex[chunk.at(cell)];
+      if (boundary.after != boundary.before && visit(boundary)) return;
+      boundary.before = boundary.after;
       const int axis = next[0] <= next[1] ? (next[0] <= next[2] ? 0 : 2) : (next[1] <= next[2] ? 1 : 2);
       if (next[axis] >= metres) return;
-      border.metres = std::max(border.metres, next[axis]);
-      border.axis = axis;
-      border.sense = senses[axis];
-      const int last = senses[axis] > 0 ? cell[axis] | stride : cell[axis] & ~stride;
+      boundary.metres = std::max(boundary.metres, next[axis]);
+      boundary.axis = axis;
+      boundary.sign = signs[axis];
+      const int last = signs[axis] > 0 ? cell[axis] | stride : cell[axis] & ~stride;
       for (int other = 0; stride && other < 3; ++other) locate(other, cell[other] & ~stride, cell[other] | stride);
-      cell[axis] = last + senses[axis];
+      cell[axis] = last + signs[axis];
       isInChunk = (cell[axis] ^ last) >> Chunk::kShift == 0;
-      aim(axis);
+      updateNext(axis);
     }
-    if (cell[border.axis] < 0 || cell[border.axis] >= ends[border.axis]) break;
+    if (cell[boundary.axis] < 0 || cell[boundary.axis] >= ends[boundary.axis]) break;
   }
-  border.after = Cells::kAir;
-  if (border.before != Cells::kAir) visit(border);
+  boundary.after = Cells::kAir;
+  if (boundary.before != Cells::kAir) visit(boundary);
 }
 
 }  // namespace earshot::rays

@@ -1,3 +1,4 @@
+// Calls getters, and compares hashes of their answers with the last ones.
 #include "godot/scene/change_watch.h"
 
 #include <chrono>
@@ -11,31 +12,31 @@
 namespace earshot::bridge {
 namespace {
 
-// FNV-1a's. A small one would cancel against a first answer of true, which then reads as a freed object.
+// FNV-1a's offset basis. A small seed would cancel against a first answer of true, which then reads as a freed object.
 constexpr uint64_t kHashSeed = 0xcbf29ce484222325;
 
 // A getter and its arguments.
-struct Question {
+struct Getter {
   StringName method;
   std::vector<Variant> arguments;
 };
 
-struct Questions final : Shared {
-  std::vector<Question> list;
+struct GetterList final : Shared {
+  std::vector<Getter> list;
 };
 
-// It holds no reference to its object. One that has been freed has changed.
-struct Probe {
+// It holds no reference to its object. An object that has been freed counts as changed.
+struct WatchedObject {
   GDObjectInstanceID id;
-  std::shared_ptr<const Questions> questions;
+  std::shared_ptr<const GetterList> getters;
 
-  uint64_t answers() const {
+  uint64_t hashOfAnswers() const {
     const GDExtensionObjectPtr pointer = godot.object_get_instance_from_id(id);
     if (!pointer) return 0;
     Variant object = Variant::ofObject(pointer);
     uint64_t hash = kHashSeed;
-    for (const Question& question : questions->list) {
-      const Variant answer = object.call(question.method, question.arguments);
+    for (const Getter& getter : getters->list) {
+      const Variant answer = object.call(getter.method, getter.arguments);
       hash = mixed(hash, godot.variant_hash(&answer));
     }
     return hash;
@@ -44,54 +45,54 @@ struct Probe {
   static uint64_t mixed(uint64_t hash, uint64_t value) { return (hash ^ value) * 0x100000001b3; }
 };
 
-class Watch final : public Shared {
+class ChangeWatch final : public Shared {
  public:
-  void set(int key, std::vector<Probe> probes) {
-    if (probes.empty()) {
+  void set(int key, std::vector<WatchedObject> objects) {
+    if (objects.empty()) {
       entries_.erase(key);
       return;
     }
-    const uint64_t hash = hashOf(probes);
-    entries_[key] = {std::move(probes), hash};
+    const uint64_t hash = hashOf(objects);
+    entries_[key] = {std::move(objects), hash};
   }
 
   bool differs(int key) const {
     const auto entry = entries_.find(key);
-    return entry != entries_.end() && hashOf(entry->second.probes) != entry->second.hash;
+    return entry != entries_.end() && hashOf(entry->second.objects) != entry->second.hash;
   }
 
-  // Asks a share of the entries, going on from where the last sweep ended. Past `limitMs` it asks no more.
+  // Polls a share of the entries, going on from where the last sweep ended. Past `limitMs` it polls no more.
   std::vector<int32_t> sweep(double share, double limitMs) {
     using Clock = std::chrono::steady_clock;
     const auto began = Clock::now();
     std::vector<int32_t> changed;
-    owed_ = std::min(owed_ + share * entries_.size(), static_cast<double>(entries_.size()));
-    for (auto entry = entries_.upper_bound(lastKey_); owed_ >= 1; --owed_, ++entry) {
+    entriesDue_ = std::min(entriesDue_ + share * entries_.size(), static_cast<double>(entries_.size()));
+    for (auto entry = entries_.upper_bound(lastKey_); entriesDue_ >= 1; --entriesDue_, ++entry) {
       if (entry == entries_.end()) entry = entries_.begin();
       lastKey_ = entry->first;
-      const uint64_t hash = hashOf(entry->second.probes);
+      const uint64_t hash = hashOf(entry->second.objects);
       if (std::exchange(entry->second.hash, hash) != hash) changed.push_back(lastKey_);
       if (std::isfinite(limitMs) && std::chrono::duration<double, std::milli>(Clock::now() - began).count() > limitMs)
-        owed_ = 1;
+        entriesDue_ = 1;
     }
     return changed;
   }
 
  private:
   struct Entry {
-    std::vector<Probe> probes;
+    std::vector<WatchedObject> objects;
     uint64_t hash = 0;
   };
 
-  static uint64_t hashOf(const std::vector<Probe>& probes) {
+  static uint64_t hashOf(const std::vector<WatchedObject>& objects) {
     uint64_t hash = kHashSeed;
-    for (const Probe& probe : probes) hash = Probe::mixed(hash, probe.answers());
+    for (const WatchedObject& watched : objects) hash = WatchedObject::mixed(hash, watched.hashOfAnswers());
     return hash;
   }
 
   std::map<int, Entry> entries_;
   int lastKey_ = 0;
-  double owed_ = 0;
+  double entriesDue_ = 0;
 };
 
 double numberOf(const Variant& answer) {
@@ -100,16 +101,16 @@ double numberOf(const Variant& answer) {
   return answer.type() == GDEXTENSION_VARIANT_TYPE_FLOAT ? answer.as<double>() : 0;
 }
 
-std::vector<double> askEach(const std::vector<Value>& wrappers, const Questions& questions) {
-  std::vector<double> answers;
-  answers.reserve(wrappers.size() * questions.list.size());
+std::vector<double> callGetters(const std::vector<Value>& wrappers, const GetterList& getters) {
+  std::vector<double> results;
+  results.reserve(wrappers.size() * getters.list.size());
   for (const Value& wrapper : wrappers) {
     const GDExtensionObjectPtr pointer = livingObjectOf(wrapper);
     Variant object = Variant::ofObject(pointer);
-    for (const Question& question : questions.list)
-      answers.push_back(pointer ? numberOf(object.call(question.method, question.arguments)) : 0);
+    for (const Getter& getter : getters.list)
+      results.push_back(pointer ? numberOf(object.call(getter.method, getter.arguments)) : 0);
   }
-  return answers;
+  return results;
 }
 
 // Every stock player is asked this in every physics step, and a call by pointer costs a fifth of one by name.
@@ -142,33 +143,33 @@ bool inheritedFlag(GDExtensionObjectPtr start, const Variant& name) {
 }  // namespace
 
 void installWatch(ScriptEngine& engine) {
-  engine.define("createWatch", [&engine](auto) { return engine.wrapHandle(std::make_shared<Watch>()); });
+  engine.define("createWatch", [&engine](auto) { return engine.wrapHandle(std::make_shared<ChangeWatch>()); });
   engine.define("makeQuestions", [&engine](std::span<const Value> arguments) {
-    auto questions = std::make_shared<Questions>();
+    auto getters = std::make_shared<GetterList>();
     for (const Value& call : arguments[0].items()) {
-      const std::vector<Value> words = call.items();
-      Question& question = questions->list.emplace_back(Question{StringName(words.at(0).text()), {}});
-      for (const Value& word : std::span(words).subspan(1)) question.arguments.push_back(toVariant(word));
+      const std::vector<Value> parts = call.items();
+      Getter& getter = getters->list.emplace_back(Getter{StringName(parts.at(0).text()), {}});
+      for (const Value& part : std::span(parts).subspan(1)) getter.arguments.push_back(toVariant(part));
     }
-    return engine.wrapHandle(std::move(questions));
+    return engine.wrapHandle(std::move(getters));
   });
   engine.define("setProbes", [&engine](std::span<const Value> arguments) {
-    std::vector<Probe> probes;
-    for (const Value& probe : arguments[2].items()) {
-      const std::vector<Value> pair = probe.items();
-      probes.push_back({toVariant(pair.at(0)).objectId(), engine.handleOf<Questions>(pair.at(1))});
+    std::vector<WatchedObject> objects;
+    for (const Value& watched : arguments[2].items()) {
+      const std::vector<Value> pair = watched.items();
+      objects.push_back({toVariant(pair.at(0)).objectId(), engine.handleOf<GetterList>(pair.at(1))});
     }
-    engine.handleOf<Watch>(arguments[0])->set(arguments[1].integer(), std::move(probes));
+    engine.handleOf<ChangeWatch>(arguments[0])->set(arguments[1].integer(), std::move(objects));
     return Value();
   });
   engine.define("probesDiffer", [&engine](std::span<const Value> arguments) {
-    const bool differs = engine.handleOf<Watch>(arguments[0])->differs(arguments[1].integer());
+    const bool differs = engine.handleOf<ChangeWatch>(arguments[0])->differs(arguments[1].integer());
     return Value(engine.context(), JS_NewBool(engine.context(), differs));
   });
   engine.define("askEach", [&engine](std::span<const Value> arguments) {
-    const std::vector<double> answers = askEach(arguments[0].items(), *engine.handleOf<Questions>(arguments[1]));
+    const std::vector<double> results = callGetters(arguments[0].items(), *engine.handleOf<GetterList>(arguments[1]));
     return newTypedArray(engine.context(), Element::float64,
-                         {reinterpret_cast<const uint8_t*>(answers.data()), answers.size() * sizeof(double)});
+                         {reinterpret_cast<const uint8_t*>(results.data()), results.size() * sizeof(double)});
   });
   engine.define("readStepFlags", [](std::span<const Value> arguments) {
     readStepFlags(arguments[0].items(), arguments[1].typedArray().second, arguments[2].typedArray().second);
@@ -182,7 +183,7 @@ void installWatch(ScriptEngine& engine) {
   });
   engine.define("sweep", [&engine](std::span<const Value> arguments) {
     const std::vector<int32_t> keys =
-        engine.handleOf<Watch>(arguments[0])->sweep(arguments[1].number(), arguments[2].number());
+        engine.handleOf<ChangeWatch>(arguments[0])->sweep(arguments[1].number(), arguments[2].number());
     if (keys.empty()) return Value();
     return newTypedArray(engine.context(), Element::int32,
                          {reinterpret_cast<const uint8_t*>(keys.data()), keys.size() * sizeof(int32_t)});

@@ -1,3 +1,4 @@
+// Casts rays in Godot's physics, and caches the material of each collider that they hit.
 #include "godot/scene/physics_ray_caster.h"
 
 #include <unordered_map>
@@ -11,19 +12,24 @@ namespace {
 
 using rays::Part;
 using rays::Ray;
-using rays::Touch;
+using rays::SurfaceHit;
 using rays::Vec3;
 
-// Hits are floats along the ray, so a longer one would place them less exactly.
+// Hits are floats along the ray, so a longer one would place them less exactly. Chosen by hand. Less overlooks far
+// walls.
 constexpr double kLongestRayMetres = 500;
+// Rays further out are taken for bad data, and hit nothing.
 constexpr double kFarthestMetres = 5e8;
-constexpr size_t kMostColliders = 8192;
-// Asking a script what a collider is made of costs as much as thirty rays, so a frame asks again about only a few.
-constexpr int kRenewalsPerSpace = 3;
+// The cache is emptied once it has more entries. Chosen by hand. More takes memory; less asks the script more often.
+constexpr size_t kMaxColliders = 8192;
+// Asking a script what a collider is made of costs as much as thirty rays, so a frame asks again about only this many,
+// and only those whose answer is older than the next constant. Both were chosen by hand. They trade time in the frame
+// against how soon a changed material is heard.
+constexpr int kRenewalsPerFrame = 3;
 constexpr double kFreshSeconds = 0.25;
 
 // What each shape of each collider is made of, as the hook `describeCollider` last said.
-struct Colliders final : Shared {
+struct ColliderCache final : Shared {
   struct Known {
     Part part;
     double seconds = 0;
@@ -36,32 +42,32 @@ struct Colliders final : Shared {
   std::unordered_map<Key, Known, Hash> known;
 };
 
-class PhysicsSpace final : public rays::FaceSpace {
+class PhysicsRayCaster final : public rays::FrontFaceRayCaster {
  public:
-  PhysicsSpace(ScriptEngine& engine, const Value& options)
-      : FaceSpace(engine.handleOf<rays::World>(options["others"])),
+  PhysicsRayCaster(ScriptEngine& engine, const Value& options)
+      : FrontFaceRayCaster(engine.handleOf<rays::World>(options["others"])),
         engine_(engine),
-        colliders_(engine.handleOf<Colliders>(options["colliders"])),
+        colliders_(engine.handleOf<ColliderCache>(options["colliders"])),
         rays_(toVariant(options["state"]), toVariant(options["query"]), toVariant(options["rayCast"])),
         unitsPerMetre_(options["unitsPerMetre"].number()),
         seconds_(options["seconds"].number()) {
-    if (colliders_->known.size() > kMostColliders) colliders_->known.clear();
+    if (colliders_->known.size() > kMaxColliders) colliders_->known.clear();
   }
 
  private:
-  std::optional<PhysicsHit> cast(const Vec3& from, const Vec3& by, bool hitsFromInside) const {
-    if (!(dot(from, from) + dot(by, by) < kFarthestMetres * kFarthestMetres)) return std::nullopt;
+  std::optional<PhysicsHit> cast(const Vec3& from, const Vec3& offset, bool hitsFromInside) const {
+    if (!(dot(from, from) + dot(offset, offset) < kFarthestMetres * kFarthestMetres)) return std::nullopt;
     Point start, reach;
     (from * unitsPerMetre_).write(start.data());
-    (by * unitsPerMetre_).write(reach.data());
+    (offset * unitsPerMetre_).write(reach.data());
     return rays_.cast(start, reach, hitsFromInside);
   }
 
   // For the last hit only.
   const Part* partOf(const PhysicsHit& hit) const {
     const auto [entry, isNew] = colliders_->known.try_emplace({hit.bodyRid, hit.shape});
-    Colliders::Known& known = entry->second;
-    if (isNew || (seconds_ - known.seconds > kFreshSeconds && renewals_++ < kRenewalsPerSpace)) {
+    ColliderCache::Known& known = entry->second;
+    if (isNew || (seconds_ - known.seconds > kFreshSeconds && renewals_++ < kRenewalsPerFrame)) {
       const Value row =
           engine_.callHook("describeCollider", {toScript(rays_.collider()), toScript(Variant::ofInt(hit.shape))});
       const auto [element, bytes] = row.typedArray();
@@ -72,11 +78,11 @@ class PhysicsSpace final : public rays::FaceSpace {
     return &known.part;
   }
 
-  Touch firstFace(const Ray& ray) const override {
+  SurfaceHit firstFace(const Ray& ray) const override {
     if (!(ray.length > 1e-5)) return {};
     const auto hit = cast(ray.origin, ray.direction * std::min(ray.length, kLongestRayMetres), false);
     if (!hit) return {};
-    const Vec3 normal = unit(Vec3::read(hit->normal.data()));
+    const Vec3 normal = normalized(Vec3::read(hit->normal.data()));
     const double metres = dot(Vec3::read(hit->position.data()) * (1 / unitsPerMetre_) - ray.origin, ray.direction);
     return {std::max(metres, 0.0), dot(normal, ray.direction) > 0 ? -normal : normal, partOf(*hit)};
   }
@@ -87,7 +93,7 @@ class PhysicsSpace final : public rays::FaceSpace {
   }
 
   ScriptEngine& engine_;
-  std::shared_ptr<Colliders> colliders_;
+  std::shared_ptr<ColliderCache> colliders_;
   mutable PhysicsRays rays_;
   double unitsPerMetre_, seconds_;
   mutable int renewals_ = 0;
@@ -96,9 +102,9 @@ class PhysicsSpace final : public rays::FaceSpace {
 }  // namespace
 
 void installPhysicsSpace(ScriptEngine& engine) {
-  engine.define("makeColliders", [&engine](auto) { return engine.wrapHandle(std::make_shared<Colliders>()); });
+  engine.define("makeColliders", [&engine](auto) { return engine.wrapHandle(std::make_shared<ColliderCache>()); });
   engine.define("spaceOfPhysics", [&engine](std::span<const Value> arguments) {
-    return engine.wrapHandle(std::make_shared<PhysicsSpace>(engine, arguments[0]));
+    return engine.wrapHandle(std::make_shared<PhysicsRayCaster>(engine, arguments[0]));
   });
 }
 

@@ -1,3 +1,4 @@
+// Casts with a hidden RayCast3D, called by pointer, or else with `intersect_ray`.
 #include "godot/scene/physics_rays.h"
 
 #include "method_hashes.h"
@@ -23,13 +24,13 @@ struct RayCastMethods {
 PhysicsRays::PhysicsRays(Variant state, Variant query, const Variant& node)
     : state_(std::move(state)), query_(std::move(query)), nodeId_(node.objectId()) {}
 
-std::optional<PhysicsHit> PhysicsRays::cast(const Point& from, const Point& by, bool hitsFromInside) {
+std::optional<PhysicsHit> PhysicsRays::cast(const Point& from, const Point& offset, bool hitsFromInside) {
   static const RayCastMethods methods;
   const GDExtensionObjectPtr node = nodeId_ ? godot.object_get_instance_from_id(nodeId_) : nullptr;
-  if (!node || !methods.isInsideTree(node)) return castByQuery(from, by, hitsFromInside);
+  if (!node || !methods.isInsideTree(node)) return castByQuery(from, offset, hitsFromInside);
   answer_ = {};
   methods.setPosition(node, from);
-  methods.setTarget(node, by);
+  methods.setTarget(node, offset);
   if (hitsFromInside) methods.setHitFromInside(node, true);
   methods.update(node);
   if (hitsFromInside) methods.setHitFromInside(node, false);
@@ -37,25 +38,25 @@ std::optional<PhysicsHit> PhysicsRays::cast(const Point& from, const Point& by, 
   return PhysicsHit{methods.point(node), methods.normal(node), methods.rid(node), methods.shape(node)};
 }
 
-std::optional<PhysicsHit> PhysicsRays::castByQuery(const Point& from, const Point& by, bool hitsFromInside) {
-  const Point to{from[0] + by[0], from[1] + by[1], from[2] + by[2]};
-  if (!words_) words_.emplace();
+std::optional<PhysicsHit> PhysicsRays::castByQuery(const Point& from, const Point& offset, bool hitsFromInside) {
+  const Point to{from[0] + offset[0], from[1] + offset[1], from[2] + offset[2]};
+  if (!names_) names_.emplace();
   const auto set = [&](const StringName& setter, VariantType type, const void* value) {
     const Variant argument = Variant::from(type, value);
     query_.call(setter, {&argument, 1});
   };
-  set(words_->setFrom, GDEXTENSION_VARIANT_TYPE_VECTOR3, &from);
-  set(words_->setTo, GDEXTENSION_VARIANT_TYPE_VECTOR3, &to);
-  set(words_->setHitFromInside, GDEXTENSION_VARIANT_TYPE_BOOL, &hitsFromInside);
-  answer_ = state_.call(words_->intersectRay, {&query_, 1});
-  const Variant position = answer_.at(words_->position);
+  set(names_->setFrom, GDEXTENSION_VARIANT_TYPE_VECTOR3, &from);
+  set(names_->setTo, GDEXTENSION_VARIANT_TYPE_VECTOR3, &to);
+  set(names_->setHitFromInside, GDEXTENSION_VARIANT_TYPE_BOOL, &hitsFromInside);
+  answer_ = state_.call(names_->intersectRay, {&query_, 1});
+  const Variant position = answer_.at(names_->position);
   if (position.type() != GDEXTENSION_VARIANT_TYPE_VECTOR3) return std::nullopt;
-  return PhysicsHit{position.as<Point>(), answer_.at(words_->normal).as<Point>(),
-                    answer_.at(words_->rid).as<uint64_t>(), answer_.at(words_->shape).as<int64_t>()};
+  return PhysicsHit{position.as<Point>(), answer_.at(names_->normal).as<Point>(),
+                    answer_.at(names_->rid).as<uint64_t>(), answer_.at(names_->shape).as<int64_t>()};
 }
 
 Variant PhysicsRays::collider() {
-  if (answer_.type() != GDEXTENSION_VARIANT_TYPE_NIL) return answer_.at(words_->collider);
+  if (answer_.type() != GDEXTENSION_VARIANT_TYPE_NIL) return answer_.at(names_->collider);
   return Variant::ofObject(godot.object_get_instance_from_id(nodeId_)).call("get_collider");
 }
 

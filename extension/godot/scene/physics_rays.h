@@ -24,12 +24,12 @@ class PhysicsRays {
   PhysicsRays(Variant state, Variant query, const Variant& node);
 
   // From inside a shape, `hitsFromInside` meets it at once, with no normal.
-  std::optional<PhysicsHit> cast(const Point& from, const Point& by, bool hitsFromInside);
+  std::optional<PhysicsHit> cast(const Point& from, const Point& offset, bool hitsFromInside);
   // Of the last hit.
   Variant collider();
 
  private:
-  struct Words {
+  struct Names {
     StringName intersectRay{"intersect_ray"}, setFrom{"set_from"}, setTo{"set_to"},
         setHitFromInside{"set_hit_from_inside"};
     Variant position = Variant::ofString("position"), normal = Variant::ofString("normal"),
@@ -37,11 +37,11 @@ class PhysicsRays {
             shape = Variant::ofString("shape");
   };
 
-  std::optional<PhysicsHit> castByQuery(const Point& from, const Point& by, bool hitsFromInside);
+  std::optional<PhysicsHit> castByQuery(const Point& from, const Point& offset, bool hitsFromInside);
 
   Variant state_, query_;
   GDObjectInstanceID nodeId_;
-  std::optional<Words> words_;
+  std::optional<Names> names_;
   // Nil where the node made the last cast.
   Variant answer_;
 };

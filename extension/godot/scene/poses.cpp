@@ -1,3 +1,4 @@
+// Reads the poses of nodes into rows.
 #include "godot/scene/poses.h"
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// Compiles the shaders, uploads the scene, and dispatches a job until all its rays have ended.
 #include "godot/threads/gpu_compute.h"
 
 #include <cstring>
@@ -11,9 +12,10 @@ namespace Tally = layout::GpuTally;
 
 // RenderingDevice's own constants.
 constexpr int kComputeStage = 4, kStorageBuffer = 8;
+// Chosen by hand. More wait for the GPU less often, but run on after the last ray has ended.
 constexpr int kDispatchesPerSubmission = 12;
-// No ray has more legs than these allow.
-constexpr int kMostSubmissions = 32;
+// Enough for a ray of the most bounces that the tracer allows. A job that needs more has hung.
+constexpr int kMaxSubmissions = 32;
 constexpr const char* kLost = "the device was lost";
 
 Variant number(size_t value) { return Variant::ofInt(static_cast<int64_t>(value)); }
@@ -31,7 +33,7 @@ bool isSet(const Variant& rid) { return rid.type() == GDEXTENSION_VARIANT_TYPE_R
 
 }  // namespace
 
-Compute::~Compute() {
+GpuCompute::~GpuCompute() {
   if (!device_.object()) return;
   for (Program& program : programs_) {
     for (Variant* rid : {&program.uniforms, &program.pipeline, &program.shader}) release(*rid);
@@ -41,7 +43,7 @@ Compute::~Compute() {
   godot.object_destroy(device_.object());
 }
 
-void Compute::open() {
+void GpuCompute::open() {
   device_ = Variant::singleton("RenderingServer").call("create_local_rendering_device");
   if (!device_.object()) throw std::runtime_error("Godot made no rendering device");
   programs_[layout::GpuProgram::late] = compile(embedded::lateShader());
@@ -49,7 +51,7 @@ void Compute::open() {
   programs_[layout::GpuProgram::sky] = compile(embedded::skyShader());
 }
 
-Compute::Program Compute::compile(std::string_view text) {
+GpuCompute::Program GpuCompute::compile(std::string_view text) {
   Variant source = instantiate("RDShaderSource");
   source.call("set_stage_source", {number(kComputeStage), Variant::ofString(text)});
   Variant spirv = device_.call("shader_compile_spirv_from_source", {source});
@@ -59,17 +61,17 @@ Compute::Program Compute::compile(std::string_view text) {
   return {shader, checked(device_.call("compute_pipeline_create", {shader}), "the device refused a shader"), {}};
 }
 
-void Compute::release(Variant& rid) {
+void GpuCompute::release(Variant& rid) {
   if (isSet(rid)) device_.call("free_rid", {std::exchange(rid, {})});
 }
 
-void Compute::resize(Storage& storage, size_t bytes) {
+void GpuCompute::resize(Storage& storage, size_t bytes) {
   for (Program& program : programs_) release(program.uniforms);
   release(storage.rid);
   storage = {checked(device_.call("storage_buffer_create", {number(bytes)}), "the device is out of memory"), bytes};
 }
 
-void Compute::dispatch(Program& program, size_t rays, int times) {
+void GpuCompute::dispatch(Program& program, size_t rays, int times) {
   if (!isSet(program.uniforms)) {
     Variant list = Variant::empty(GDEXTENSION_VARIANT_TYPE_ARRAY);
     for (const Storage* storage : {&sceneStorage_, &workStorage_}) {
@@ -93,43 +95,44 @@ void Compute::dispatch(Program& program, size_t rays, int times) {
   device_.call("sync");
 }
 
-void Compute::read(size_t offset, std::span<std::byte> into) {
+void GpuCompute::read(size_t offset, std::span<std::byte> into) {
   const PackedBytes data(device_.call("buffer_get_data", {workStorage_.rid, number(offset), number(into.size())}));
   if (data.bytes().size() != into.size()) throw std::runtime_error(kLost);
   std::memcpy(into.data(), data.bytes().data(), into.size());
 }
 
-rays::Walked Compute::walk(const rays::World& world, const rays::Errand& errand) {
-  const std::vector<rays::SceneBuffer::Upload> uploads = scene_.update(world, errand);
+rays::GpuResult GpuCompute::trace(const rays::World& world, const rays::GpuJob& job) {
+  const std::vector<rays::SceneBuffer::Upload> uploads = scene_.update(world, job);
   if (scene_.capacityBytes() != sceneStorage_.bytes) resize(sceneStorage_, scene_.capacityBytes());
   for (const auto& [offset, bytes] : uploads)
     device_.call("buffer_update", {sceneStorage_.rid, number(offset), number(bytes.size()), Variant::ofBytes(bytes)});
 
-  const size_t rayCount = errand.starts.size();
-  const size_t legsOffset = 4 * (Tally::size + rayCount * layout::GpuRay::stride);
-  const size_t clearedBytes = legsOffset + errand.slotCount * sizeof(rays::WalkedLeg);
-  const size_t workBytes = clearedBytes + errand.spareLegs * sizeof(rays::WalkedLeg);
+  const size_t rayCount = job.starts.size();
+  const size_t segmentsOffset = 4 * (Tally::size + rayCount * layout::GpuRay::stride);
+  const size_t clearedBytes = segmentsOffset + job.slotCount * sizeof(rays::GpuSegment);
+  const size_t workBytes = clearedBytes + job.spareSegments * sizeof(rays::GpuSegment);
   if (workBytes > workStorage_.bytes) resize(workStorage_, workBytes + workBytes / 4);
   device_.call("buffer_clear", {workStorage_.rid, number(0), number(clearedBytes)});
 
-  const uint32_t mostLegs = 1 + std::ranges::max(errand.starts, {}, &rays::RayStart::lastOrder).lastOrder;
-  const int times = std::min<int>(kDispatchesPerSubmission, 1 + (mostLegs - 1) / layout::GpuProgram::legsPerDispatch);
+  const uint32_t maxSegments = 1 + std::ranges::max(job.starts, {}, &rays::RayStart::lastOrder).lastOrder;
+  const int times =
+      std::min<int>(kDispatchesPerSubmission, 1 + (maxSegments - 1) / layout::GpuProgram::legsPerDispatch);
   std::array<uint32_t, Tally::size> tally{};
   for (int submission = 0; tally[Tally::endedRays] < rayCount; ++submission) {
-    dispatch(programs_[errand.program], rayCount, times);
+    dispatch(programs_[job.program], rayCount, times);
     read(0, std::as_writable_bytes(std::span(tally)));
     // A lost device leaves the buffer as it was.
-    if (tally[Tally::version] == 0 || submission == kMostSubmissions) throw std::runtime_error(kLost);
+    if (tally[Tally::version] == 0 || submission == kMaxSubmissions) throw std::runtime_error(kLost);
     if (tally[Tally::version] != layout::LAYOUT_VERSION) {
       throw std::runtime_error("the shaders have layout version " + std::to_string(tally[Tally::version]) +
                                " and the kernels " + std::to_string(layout::LAYOUT_VERSION));
     }
   }
-  rays::Walked walked{
-      std::vector<rays::WalkedLeg>(errand.slotCount + std::min(tally[Tally::appendedLegs], errand.spareLegs)),
-      tally[Tally::appendedLegs] > errand.spareLegs};
-  read(legsOffset, std::as_writable_bytes(std::span(walked.legs)));
-  return walked;
+  rays::GpuResult result{
+      std::vector<rays::GpuSegment>(job.slotCount + std::min(tally[Tally::appendedLegs], job.spareSegments)),
+      tally[Tally::appendedLegs] > job.spareSegments};
+  read(segmentsOffset, std::as_writable_bytes(std::span(result.segments)));
+  return result;
 }
 
 }  // namespace earshot::bridge

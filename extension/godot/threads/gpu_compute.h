@@ -6,15 +6,15 @@
 
 namespace earshot::bridge {
 
-class Compute {
+class GpuCompute {
  public:
-  Compute() = default;
-  Compute(const Compute&) = delete;
-  Compute& operator=(const Compute&) = delete;
-  ~Compute();
+  GpuCompute() = default;
+  GpuCompute(const GpuCompute&) = delete;
+  GpuCompute& operator=(const GpuCompute&) = delete;
+  ~GpuCompute();
 
   void open();
-  rays::Walked walk(const rays::World& world, const rays::Errand& errand);
+  rays::GpuResult trace(const rays::World& world, const rays::GpuJob& job);
   size_t sentMeshes() const { return scene_.sentMeshes(); }
 
  private:

@@ -1,3 +1,4 @@
+// Hands GPU jobs to their thread, and waits for each with a timeout.
 #include "godot/threads/gpu_thread.h"
 
 #include <condition_variable>
@@ -11,8 +12,8 @@ namespace {
 
 class GpuThread final : public rays::RayDevice {
  public:
-  // An errand that takes longer than `patience` counts as a failure.
-  explicit GpuThread(std::chrono::milliseconds patience) : patience_(patience), thread_([this] { serve(); }) {}
+  // A job that takes longer than `timeout` counts as a failure.
+  explicit GpuThread(std::chrono::milliseconds timeout) : timeout_(timeout), thread_([this] { serve(); }) {}
 
   ~GpuThread() override {
     post({});
@@ -26,60 +27,61 @@ class GpuThread final : public rays::RayDevice {
     return true;
   }
 
-  rays::Walked walk(std::shared_ptr<const rays::World> world, const rays::Errand& errand) override {
+  rays::GpuResult trace(std::shared_ptr<const rays::World> world, const rays::GpuJob& job) override {
     isOpen(true);
-    Job job([this, world, errand](Compute& compute) {
-      rays::Walked walked = compute.walk(*world, errand);
+    Task task([this, world, job](GpuCompute& compute) {
+      rays::GpuResult result = compute.trace(*world, job);
       sentMeshes = compute.sentMeshes();
-      return walked;
+      return result;
     });
-    std::future<rays::Walked> result = job.get_future();
-    post(std::move(job));
-    if (result.wait_for(patience_) != std::future_status::ready)
+    std::future<rays::GpuResult> future = task.get_future();
+    post(std::move(task));
+    if (future.wait_for(timeout_) != std::future_status::ready)
       throw std::runtime_error("the device did not answer in time");
-    rays::Walked walked = result.get();
-    legCount += std::ranges::count_if(walked.legs, [](const rays::WalkedLeg& leg) { return leg.flags != 0; });
-    return walked;
+    rays::GpuResult result = future.get();
+    segmentCount +=
+        std::ranges::count_if(result.segments, [](const rays::GpuSegment& segment) { return segment.flags != 0; });
+    return result;
   }
 
-  size_t legCount = 0;
+  size_t segmentCount = 0;
   std::atomic<size_t> sentMeshes = 0;
 
  private:
   // An empty one ends the thread.
-  using Job = std::packaged_task<rays::Walked(Compute&)>;
+  using Task = std::packaged_task<rays::GpuResult(GpuCompute&)>;
 
-  void post(Job job) {
+  void post(Task task) {
     const std::lock_guard lock(mutex_);
-    jobs_.push_back(std::move(job));
+    tasks_.push_back(std::move(task));
     changed_.notify_one();
   }
 
-  Job nextJob() {
+  Task nextTask() {
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [this] { return !jobs_.empty(); });
-    Job job = std::move(jobs_.front());
-    jobs_.pop_front();
-    return job;
+    changed_.wait(lock, [this] { return !tasks_.empty(); });
+    Task task = std::move(tasks_.front());
+    tasks_.pop_front();
+    return task;
   }
 
   void serve() {
-    Compute compute;
+    GpuCompute compute;
     try {
       compute.open();
       opening_.set_value();
     } catch (const std::exception&) {
       opening_.set_exception(std::current_exception());
     }
-    for (Job job = nextJob(); job.valid(); job = nextJob()) job(compute);
+    for (Task task = nextTask(); task.valid(); task = nextTask()) task(compute);
   }
 
-  const std::chrono::milliseconds patience_;
+  const std::chrono::milliseconds timeout_;
   std::promise<void> opening_;
   std::shared_future<void> opened_ = opening_.get_future();
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::deque<Job> jobs_;
+  std::deque<Task> tasks_;
   std::thread thread_;
 };
 
@@ -91,7 +93,7 @@ constexpr ScriptFunction kFunctions[] = {
     {"isDeviceOpen",
      [](ScriptCall& call) { call.returnNumber(call.handle<GpuThread>(0)->isOpen(call.integer(1) != 0)); }},
     {"walkedLegs",
-     [](ScriptCall& call) { call.returnNumber(static_cast<double>(call.handle<GpuThread>(0)->legCount)); }},
+     [](ScriptCall& call) { call.returnNumber(static_cast<double>(call.handle<GpuThread>(0)->segmentCount)); }},
     {"sentMeshes",
      [](ScriptCall& call) { call.returnNumber(static_cast<double>(call.handle<GpuThread>(0)->sentMeshes)); }},
 };

@@ -1,3 +1,4 @@
+// Copies script values into messages, and back.
 #include "godot/threads/message.h"
 
 namespace earshot::bridge {

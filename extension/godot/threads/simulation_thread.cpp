@@ -1,3 +1,4 @@
+// Runs the simulation's script on its own thread, a tick at a time.
 #include "godot/threads/simulation_thread.h"
 
 #include <atomic>
@@ -18,14 +19,17 @@
 namespace earshot::bridge {
 namespace {
 
+// How far the thread gives way to the game's, on Linux. Chosen by hand. More makes ticks later on a busy machine.
+constexpr int kNiceness = 8;
+
 constexpr ScriptFunction kVoiceFunctions[] = {
     {"publishTable", [](ScriptCall& call) { call.handle<dsp::Voice>(0)->publish(call.doubles(1)); }},
 };
 
 class SimulationThread final : public Shared {
  public:
-  // A tick that runs for longer than `patience` is broken off.
-  explicit SimulationThread(std::chrono::milliseconds patience) : patience_(patience), thread_([this] { serve(); }) {}
+  // A tick that runs for longer than `timeout` is interrupted.
+  explicit SimulationThread(std::chrono::milliseconds timeout) : timeout_(timeout), thread_([this] { serve(); }) {}
 
   ~SimulationThread() override { stop(); }
 
@@ -61,20 +65,20 @@ class SimulationThread final : public Shared {
     return closing_ ? std::nullopt : std::exchange(request_, std::nullopt);
   }
 
-  bool mustBreakOff() {
-    isBrokenOff_ = closing_ || std::chrono::steady_clock::now() > deadline_;
-    return isBrokenOff_;
+  bool mustInterrupt() {
+    isInterrupted_ = closing_ || std::chrono::steady_clock::now() > deadline_;
+    return isInterrupted_;
   }
 
   Message runTick(ScriptEngine& engine, const Message& request) {
     Message reply;
-    deadline_ = std::chrono::steady_clock::now() + patience_;
+    deadline_ = std::chrono::steady_clock::now() + timeout_;
     engine.attempt([&] {
       try {
         reply = Message::from(engine.callHook("tick", {request.rebuild(engine)}));
       } catch (const PendingException&) {
         deadline_ = std::chrono::steady_clock::time_point::max();
-        if (!std::exchange(isBrokenOff_, false)) throw;
+        if (!std::exchange(isInterrupted_, false)) throw;
         // The main thread has seen the stall, and tells of it.
         JS_FreeValue(engine.context(), JS_GetException(engine.context()));
       }
@@ -83,7 +87,7 @@ class SimulationThread final : public Shared {
   }
 
   void serve() {
-    runInBackground(8);
+    runInBackground(kNiceness);
     ScriptEngine engine;
     engine.define(rays::kernels());
     engine.define(kVoiceFunctions);
@@ -91,7 +95,7 @@ class SimulationThread final : public Shared {
     engine.load(embedded::simulationBundle());
     JS_SetInterruptHandler(
         JS_GetRuntime(engine.context()),
-        [](JSRuntime*, void* self) { return static_cast<int>(static_cast<SimulationThread*>(self)->mustBreakOff()); },
+        [](JSRuntime*, void* self) { return static_cast<int>(static_cast<SimulationThread*>(self)->mustInterrupt()); },
         this);
     while (const std::optional<Message> request = nextRequest()) {
       Message reply = runTick(engine, *request);
@@ -105,9 +109,9 @@ class SimulationThread final : public Shared {
   std::optional<Message> reply_;
   std::atomic<bool> closing_ = false;
   // The simulation thread's own.
-  const std::chrono::milliseconds patience_;
+  const std::chrono::milliseconds timeout_;
   std::chrono::steady_clock::time_point deadline_;
-  bool isBrokenOff_ = false;
+  bool isInterrupted_ = false;
   std::thread thread_;
 };
 

@@ -1,3 +1,4 @@
+// Runs kernel calls as jobs on two worker threads.
 #include "godot/threads/thread_pool.h"
 
 #include <algorithm>
@@ -11,6 +12,10 @@
 
 namespace earshot::bridge {
 namespace {
+
+// How far the workers give way to the game's threads, on Linux. Chosen by hand. More makes a level slower to be heard
+// on a busy machine.
+constexpr int kNiceness = 4;
 
 // One call of a kernel that returns a handle, with its own copy of the arguments.
 class Job final : public Shared, private ScriptCall {
@@ -69,12 +74,12 @@ class Job final : public Shared, private ScriptCall {
   std::atomic<bool> isDone_ = false;
 };
 
-class Workshop final : public Shared {
+class ThreadPool final : public Shared {
  public:
   // Two, so that a small job need not wait behind a huge one.
-  Workshop() : workers_{std::thread([this] { serve(); }), std::thread([this] { serve(); })} {}
+  ThreadPool() : workers_{std::thread([this] { serve(); }), std::thread([this] { serve(); })} {}
 
-  ~Workshop() override {
+  ~ThreadPool() override {
     {
       const std::lock_guard lock(mutex_);
       closing_ = true;
@@ -92,7 +97,7 @@ class Workshop final : public Shared {
 
  private:
   void serve() {
-    runInBackground(4);
+    runInBackground(kNiceness);
     for (;;) {
       std::unique_lock lock(mutex_);
       changed_.wait(lock, [this] { return closing_ || !jobs_.empty(); });
@@ -114,13 +119,13 @@ class Workshop final : public Shared {
 }  // namespace
 
 void installWorkshop(ScriptEngine& engine, std::span<const ScriptFunction> kernels) {
-  engine.define("openWorkshop", [&engine](auto) { return engine.wrapHandle(std::make_shared<Workshop>()); });
+  engine.define("openWorkshop", [&engine](auto) { return engine.wrapHandle(std::make_shared<ThreadPool>()); });
   engine.define("startJob", [&engine, kernels](std::span<const Value> arguments) {
     const std::string name = arguments[1].text();
     const auto kernel = std::ranges::find_if(kernels, [&](const ScriptFunction& each) { return name == each.name; });
     if (kernel == kernels.end()) throw std::invalid_argument("there is no kernel " + name);
     const auto job = std::make_shared<Job>(*kernel, std::get<Message::List>(Message::from(arguments[2]).content));
-    engine.handleOf<Workshop>(arguments[0])->add(job);
+    engine.handleOf<ThreadPool>(arguments[0])->add(job);
     return engine.wrapHandle(job);
   });
   engine.define("jobResult", [&engine](std::span<const Value> arguments) {

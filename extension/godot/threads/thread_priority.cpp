@@ -1,3 +1,4 @@
+// Thread priority on each platform.
 #include "godot/threads/thread_priority.h"
 
 #if defined(__linux__)

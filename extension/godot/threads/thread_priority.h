@@ -1,3 +1,4 @@
+// Lowers the priority of Earshot's own threads.
 #pragma once
 
 namespace earshot::bridge {

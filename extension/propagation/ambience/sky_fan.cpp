@@ -1,3 +1,4 @@
+// Traces the sky fan, by which an ambience is heard through openings and walls.
 #include "propagation/ambience/sky_fan.h"
 
 #include "geometry/sampling.h"
@@ -10,34 +11,50 @@ namespace Query = layout::SkyQuery;
 namespace Fan = layout::SkyFan;
 namespace Bin = layout::SkyBin;
 
+// Points round the listener from which rays start, so that the level changes smoothly past an edge. Chosen by hand.
+// Each costs a ray.
 constexpr int kOrigins = 16;
+// They go at most this share of the way to a surface. Chosen by hand. More starts rays right against a wall.
+constexpr double kOriginReachShare = 0.8;
+// Thicker walls pass nothing. Chosen by hand. More makes each ray through a wall longer and dearer.
 constexpr double kThickestWallMetres = 8;
+// Rain is not heard on a thicker roof. Chosen by hand. More takes an upper storey or rock for a roof.
 constexpr double kThickestRoofMetres = 1.5;
-// Rays this steep look at the roof.
+// Rays at least this steep, about 45°, look at the roof. Chosen by hand. Less counts walls as roof.
 constexpr double kRoofSine = 0.7;
+// Chosen by hand. Each costs a few casts; fewer make the roofed share coarser.
 constexpr int kRoofRays = 12;
-constexpr int kLegsBeyondWall = 3;
-constexpr int kFirstLateLeg = 2;
-// Where walls can pass no more than this share of what openings let in, few rays are spent on them.
+// Segments that a ray is followed for beyond a wall. Chosen by hand. More find the sky beyond a further room, at a cast
+// each.
+constexpr int kSegmentsBeyondWall = 3;
+// From this segment on, what is found counts as diffuse and has no direction, as layout::SkyFan says.
+constexpr int kFirstLateSegment = 2;
+// Where walls can pass no more than this share of what openings let in, under 0.1 dB, they get fewer rays by the
+// divisor. Both were chosen by hand. Larger values save casts, and add noise to what is transmitted.
 constexpr float kSlightShare = 0.02f;
-// Wind carries rain this far sideways for each metre that it falls.
+constexpr double kSlightRayDivisor = 8;
+// A second wall gets fewer rays than the first by this divisor. Chosen by hand. More saves casts, and adds noise.
+constexpr double kSecondWallRayDivisor = 4;
+// Wind carries rain this far sideways for each metre that it falls. Chosen by hand. More wets panes that are further
+// under the eaves.
 constexpr double kRainSlant = 0.35;
+// A rain spot is this far off its face. Chosen by hand. Less risks landing inside the face.
 constexpr double kStandOffMetres = 0.03;
 
-struct Walker {
+struct RayState {
   Ray ray;
   Bands energy;
   Vec3 departure;
   // How many times it bounced before it left the listener's space, or has so far.
   int order = 0;
-  // Its next leg, where a device has walked it.
-  const WalkedLeg* walked = nullptr;
+  // Its next segment, where the GPU has traced it.
+  const GpuSegment* gpuSegment = nullptr;
 };
 
 class SkyTracer {
  public:
-  SkyTracer(const Space& space, std::span<const double> query, std::span<double> fan)
-      : space_(space),
+  SkyTracer(const RayCaster& caster, std::span<const double> query, std::span<double> fan)
+      : caster_(caster),
         query_(query),
         fan_(fan),
         air_(Bands::read(&query[Query::airPerMetre])),
@@ -47,149 +64,151 @@ class SkyTracer {
     world_ = std::move(world);
     const int rays = static_cast<int>(query_[Query::rays]), oneIn = static_cast<int>(query_[Query::followedOneIn]);
     const Vec3 listener = Vec3::read(&query_[Query::listener]);
-    const bool isBuried = space_.isBuried(listener, 0);
+    const bool isBuried = caster_.isBuried(listener, 0);
     const Transform rotation = random_.rotation();
     std::array<Vec3, kOrigins> origins;
     for (int index = 0; index < kOrigins; ++index) {
-      const Ray aside{listener, rotation.turn(fanDirection(index, kOrigins)), isBuried ? 0 : query_[Query::blurMetres]};
-      origins[index] = aside.at(0.8 * space_.closest(aside, 0).metres);
+      const Ray offsetRay{listener, rotation.applyBasis(fanDirection(index, kOrigins)),
+                          isBuried ? 0 : query_[Query::blurMetres]};
+      origins[index] = offsetRay.at(kOriginReachShare * caster_.closest(offsetRay, 0).metres);
     }
-    Errand errand{layout::GpuProgram::sky, listener, static_cast<uint32_t>(random_.next() * 0x1p32)};
+    GpuJob job{layout::GpuProgram::sky, listener, static_cast<uint32_t>(random_.next() * 0x1p32)};
     for (int index = 0; index < rays; ++index) {
-      const int legs = index % oneIn == 0 ? static_cast<int>(query_[Query::legs]) : 1;
+      const int segments = index % oneIn == 0 ? static_cast<int>(query_[Query::legs]) : 1;
       const Vec3& origin = origins[static_cast<int>(random_.next() * kOrigins)];
-      errand.add(origin - listener, rotation.turn(fanDirection(index, rays)), legs - 1, legs);
+      job.add(origin - listener, rotation.applyBasis(fanDirection(index, rays)), segments - 1, segments);
     }
-    const Walked walked = device && suitsDevice(*world_, listener) ? device->walk(world_, errand) : Walked{};
+    const GpuResult result = device && suitsDevice(*world_, listener) ? device->trace(world_, job) : GpuResult{};
     for (int index = 0; index < rays; ++index) {
-      const RayStart& start = errand.starts[index];
-      const Vec3 direction = unit(Vec3::read(start.direction));
+      const RayStart& start = job.starts[index];
+      const Vec3 direction = normalized(Vec3::read(start.direction));
       // Half of all directions are sky.
-      const Walker walker{{listener + Vec3::read(start.origin), direction},
-                          Bands::all(2.f / rays),
-                          direction,
-                          0,
-                          walked.legs.empty() ? nullptr : &walked.legs[start.firstSlot]};
+      const RayState state{{listener + Vec3::read(start.origin), direction},
+                           Bands::all(2.f / rays),
+                           direction,
+                           0,
+                           result.segments.empty() ? nullptr : &result.segments[start.firstSlot]};
       if (isBuried) {
-        arrivals_.push_back({walker, Bands::all(1), walker.energy.sum()});
+        arrivals_.push_back({state, Bands::all(1), state.energy.sum()});
       } else {
-        follow(walker, index % oneIn == 0 ? oneIn : 0, 1.0 / rays);
+        follow(state, index % oneIn == 0 ? oneIn : 0, 1.0 / rays);
       }
     }
     if (isBuried) fan_[Fan::enclosed] = 1;
     lookAtRoof(listener);
   }
 
-  // Picks among the hits by what they are likely to pass.
+  // Sends rays on through walls. Hits are picked in proportion to the energy that they are likely to transmit.
   void traceThroughWalls(double rays) {
     const std::vector<Arrival> arrivals = std::exchange(arrivals_, {});
     double total = 0;
     for (const Arrival& arrival : arrivals) total += arrival.likelyEnergy;
     if (!(total > 1e-20) || rays < 1) return;
-    const double step = total / (total < kSlightShare * found_ ? std::ceil(rays / 8) : rays);
-    double owed = step * random_.next();
+    const double step = total / (total < kSlightShare * found_ ? std::ceil(rays / kSlightRayDivisor) : rays);
+    double accumulated = step * random_.next();
     for (const Arrival& arrival : arrivals) {
-      owed += arrival.likelyEnergy;
-      if (owed < step || arrival.likelyEnergy == 0) continue;
-      const double picks = std::floor(owed / step);
-      owed -= picks * step;
-      Walker walker = arrival.walker;
-      walker.walked = nullptr;
-      const std::optional<Wall> wall = space_.firstWall({walker.ray.origin, walker.ray.direction, kThickestWallMetres});
+      accumulated += arrival.likelyEnergy;
+      if (accumulated < step || arrival.likelyEnergy == 0) continue;
+      const double picks = std::floor(accumulated / step);
+      accumulated -= picks * step;
+      RayState state = arrival.state;
+      state.gpuSegment = nullptr;
+      const std::optional<Wall> wall = caster_.firstWall({state.ray.origin, state.ray.direction, kThickestWallMetres});
       if (!wall) continue;
-      walker.ray.origin = walker.ray.at(wall->exitMetres + kTouchLiftMetres);
-      walker.energy = walker.energy * smaller(wall->energy, arrival.mostPassed) * (picks * step / arrival.likelyEnergy);
-      for (int leg = 0; leg < kLegsBeyondWall && advance(walker); ++leg) {
+      state.ray.origin = state.ray.at(wall->exitMetres + kSurfaceOffsetMetres);
+      state.energy =
+          state.energy * minPerBand(wall->energy, arrival.maxTransmitted) * (picks * step / arrival.likelyEnergy);
+      for (int segment = 0; segment < kSegmentsBeyondWall && advance(state); ++segment) {
       }
     }
   }
 
  private:
   struct Arrival {
-    Walker walker;
-    // What passes a wall is part of what it does not reflect.
-    Bands mostPassed;
+    RayState state;
+    // A wall transmits no more than it does not reflect.
+    Bands maxTransmitted;
     float likelyEnergy;
   };
 
   void add(int at, const Bands& energy) { energy.addTo(&fan_[at]); }
 
-  void reachSky(const Walker& walker) {
-    const double energy = walker.energy.sum();
+  void reachSky(const RayState& state) {
+    const double energy = state.energy.sum();
     found_ += energy;
-    const bool isLate = walker.order >= kFirstLateLeg;
-    if (walker.order > 0) fan_[isLate ? Fan::scatteredVariance : Fan::bouncedVariance] += energy * energy;
-    if (isLate) return add(Fan::scattered, walker.energy);
-    const Vec3& from = walker.departure;
+    const bool isLate = state.order >= kFirstLateSegment;
+    if (state.order > 0) fan_[isLate ? Fan::scatteredVariance : Fan::bouncedVariance] += energy * energy;
+    if (isLate) return add(Fan::scattered, state.energy);
+    const Vec3& from = state.departure;
     const int octant = (from.x > 0) + 2 * (from.y > 0) + 4 * (from.z > 0);
-    const int bin = (walker.order == 0 ? Fan::direct : Fan::bounced) + octant * Bin::stride;
-    add(bin + Bin::energy, walker.energy);
+    const int bin = (state.order == 0 ? Fan::direct : Fan::bounced) + octant * Bin::stride;
+    add(bin + Bin::energy, state.energy);
     (from * energy).addTo(&fan_[bin + Bin::direction]);
   }
 
-  Touch replay(Walker& walker) const {
-    const WalkedLeg& leg = *walker.walked++;
-    // One that the device has not written finds nothing.
-    walker.ray = leg.ray(Vec3::read(&query_[Query::listener]));
-    return Touch::of(leg.hitIn(*world_), walker.ray);
+  SurfaceHit replay(RayState& state) const {
+    const GpuSegment& segment = *state.gpuSegment++;
+    // A segment that the GPU has not written counts as a miss.
+    state.ray = segment.ray(Vec3::read(&query_[Query::listener]));
+    return SurfaceHit::of(segment.hitIn(*world_), state.ray);
   }
 
-  // One leg and its bounce. False where it has left.
-  bool advance(Walker& walker) {
-    const Touch touch = walker.walked ? replay(walker) : space_.closest(walker.ray, 0);
-    if (!touch) {
-      if (walker.ray.direction.y > 0) reachSky(walker);
+  // One segment and its bounce. False where the ray has escaped.
+  bool advance(RayState& state) {
+    const SurfaceHit hit = state.gpuSegment ? replay(state) : caster_.closest(state.ray, 0);
+    if (!hit) {
+      if (state.ray.direction.y > 0) reachSky(state);
       return false;
     }
-    const Part& part = *touch.part;
-    walker.ray.origin = touch.pointAbove(walker.ray);
-    walker.energy = walker.energy * throughAir(air_, touch.metres);
+    const Part& part = *hit.part;
+    state.ray.origin = hit.pointAbove(state.ray);
+    state.energy = state.energy * airTransmission(air_, hit.metres);
     const Bands absorbed = Bands::all(1) - part.reflectance;
-    const Bands passed = smaller(energyThrough(part.massPerMetre * part.sheetMetres), absorbed);
-    arrivals_.push_back({walker, absorbed, (walker.energy * passed).sum()});
-    walker.energy = walker.energy * part.reflectance;
-    walker.ray.direction = random_.next() < part.scattering.mid ? random_.scattered(touch.normal)
-                                                                : mirrored(walker.ray.direction, touch.normal);
+    const Bands transmitted = minPerBand(massLawTransmission(part.massPerMetre * part.sheetMetres), absorbed);
+    arrivals_.push_back({state, absorbed, (state.energy * transmitted).sum()});
+    state.energy = state.energy * part.reflectance;
+    state.ray.direction = random_.next() < part.scattering.mid ? random_.lambertDirection(hit.normal)
+                                                               : reflect(state.ray.direction, hit.normal);
     return true;
   }
 
-  // It stands for `count` rays past its first hit.
-  void follow(Walker walker, int count, double share) {
-    if (!advance(walker)) {
-      fan_[Fan::open] += walker.departure.y > 0 ? share : 0;
+  // Follows one ray of the fan. Past its first hit it stands for `count` rays, and with none it ends there.
+  void follow(RayState state, int count, double share) {
+    if (!advance(state)) {
+      fan_[Fan::open] += state.departure.y > 0 ? share : 0;
       return;
     }
     if (count == 0) return;
-    walker.energy = walker.energy * count;
-    for (walker.order = 1; walker.order < query_[Query::legs]; ++walker.order) {
-      const bool isLate = walker.order >= kFirstLateLeg;
-      if (isLate) add(Fan::before, walker.energy);
-      if (!advance(walker)) return;
-      if (isLate) add(Fan::after, walker.energy);
+    state.energy = state.energy * count;
+    for (state.order = 1; state.order < query_[Query::legs]; ++state.order) {
+      const bool isLate = state.order >= kFirstLateSegment;
+      if (isLate) add(Fan::before, state.energy);
+      if (!advance(state)) return;
+      if (isLate) add(Fan::after, state.energy);
     }
-    add(Fan::left, walker.energy);
+    add(Fan::left, state.energy);
     fan_[Fan::enclosed] += share * count;
   }
 
   void lookAtRoof(const Vec3& listener) {
-    const double twist = random_.next();
+    const double phase = random_.next();
     for (int index = 0; index < kRoofRays; ++index) {
       const double sine = std::lerp(kRoofSine, 1.0, (index + 0.5) / kRoofRays), radius = std::sqrt(1 - sine * sine);
-      const double angle = 2 * kPi * (twist + index * kGoldenShare);
+      const double angle = 2 * kPi * (phase + index * kGoldenFraction);
       const Ray ray{listener, {radius * std::cos(angle), sine, radius * std::sin(angle)}};
-      const Touch touch = space_.closest(ray, 0);
-      if (!touch) continue;
+      const SurfaceHit hit = caster_.closest(ray, 0);
+      if (!hit) continue;
       fan_[Fan::roofed] += 1.0 / kRoofRays;
-      const Ray onwards{touch.pointAbove(ray), ray.direction, kThickestRoofMetres / sine};
-      const std::optional<Wall> roof = space_.firstWall(onwards);
+      const Ray onwards{hit.pointAbove(ray), ray.direction, kThickestRoofMetres / sine};
+      const std::optional<Wall> roof = caster_.firstWall(onwards);
       if (!roof) continue;
-      const Vec3 beyond = onwards.at(roof->exitMetres + kTouchLiftMetres);
-      if (!space_.isBuried(beyond, 0) && !space_.closest({beyond, ray.direction}, 0))
+      const Vec3 beyond = onwards.at(roof->exitMetres + kSurfaceOffsetMetres);
+      if (!caster_.isBuried(beyond, 0) && !caster_.closest({beyond, ray.direction}, 0))
         fan_[Fan::thinlyRoofed] += 1.0 / kRoofRays;
     }
   }
 
-  const Space& space_;
+  const RayCaster& caster_;
   std::shared_ptr<const World> world_;
   std::span<const double> query_;
   std::span<double> fan_;
@@ -199,37 +218,37 @@ class SkyTracer {
   double found_ = 0;
 };
 
-bool isRainedOn(const Space& space, const Vec3& point, const Vec3& outwards) {
-  const Vec3 upwind = unit(Vec3{kRainSlant * outwards.x, 1, kRainSlant * outwards.z});
-  return dot(upwind, outwards) > 0 && !space.isBuried(point, 0) && !space.closest({point, upwind}, 0);
+bool isRainedOn(const RayCaster& caster, const Vec3& point, const Vec3& outwards) {
+  const Vec3 upwind = normalized(Vec3{kRainSlant * outwards.x, 1, kRainSlant * outwards.z});
+  return dot(upwind, outwards) > 0 && !caster.isBuried(point, 0) && !caster.closest({point, upwind}, 0);
 }
 
 }  // namespace
 
-void traceSky(const Space& space, std::span<const double> query, std::span<double> fan, RayDevice* device,
+void traceSky(const RayCaster& caster, std::span<const double> query, std::span<double> fan, RayDevice* device,
               std::shared_ptr<const World> world) {
   if (!(query[Query::rays] >= 1 && query[Query::rays] <= 1e6 && query[Query::followedOneIn] >= 1 &&
         query[Query::legs] >= 1 && query[Query::legs] <= 256))
-    throw std::invalid_argument("a sky fan has 1 to a million rays, of up to 256 legs");
+    throw std::invalid_argument("a sky fan has 1 to a million rays, of up to 256 segments");
   std::ranges::fill(fan, 0);
-  SkyTracer tracer(space, query, fan);
+  SkyTracer tracer(caster, query, fan);
   tracer.traceFan(device, std::move(world));
   tracer.traceThroughWalls(query[Query::wallRays]);
-  tracer.traceThroughWalls(query[Query::wallRays] / 4);
+  tracer.traceThroughWalls(query[Query::wallRays] / kSecondWallRayDivisor);
 }
 
-bool findRainSpot(const Space& space, std::span<double> spot) {
+bool findRainSpot(const RayCaster& caster, std::span<double> spot) {
   namespace At = layout::RainSpot;
   const Ray ray{Vec3::read(&spot[At::listener]), Vec3::read(&spot[At::direction]), spot[At::reach]};
-  const Touch touch = space.closest(ray, 0);
-  if (!touch || touch.normal.y > kRoofSine) return false;
-  const Ray through{ray.at(touch.metres) + touch.normal * kStandOffMetres, -touch.normal, kThickestRoofMetres};
-  const std::optional<Wall> wall = space.firstWall(through);
+  const SurfaceHit hit = caster.closest(ray, 0);
+  if (!hit || hit.normal.y > kRoofSine) return false;
+  const Ray inwards{ray.at(hit.metres) + hit.normal * kStandOffMetres, -hit.normal, kThickestRoofMetres};
+  const std::optional<Wall> wall = caster.firstWall(inwards);
   if (!wall) return false;
-  through.origin.write(&spot[At::point]);
+  inwards.origin.write(&spot[At::point]);
   wall->energy.write(&spot[At::passed]);
-  return isRainedOn(space, through.at(wall->exitMetres + kStandOffMetres), -touch.normal) ||
-         isRainedOn(space, through.origin, touch.normal);
+  return isRainedOn(caster, inwards.at(wall->exitMetres + kStandOffMetres), -hit.normal) ||
+         isRainedOn(caster, inwards.origin, hit.normal);
 }
 
 }  // namespace earshot::rays

@@ -7,10 +7,10 @@
 namespace earshot::rays {
 
 // From a layout::SkyQuery into a layout::SkyFan. A device needs the world that the space stands for.
-void traceSky(const Space& space, std::span<const double> query, std::span<double> fan, RayDevice* device = nullptr,
-              std::shared_ptr<const World> world = nullptr);
+void traceSky(const RayCaster& caster, std::span<const double> query, std::span<double> fan,
+              RayDevice* device = nullptr, std::shared_ptr<const World> world = nullptr);
 
 // Completes a layout::RainSpot. False where the ray meets no pane or roof that rain reaches.
-bool findRainSpot(const Space& space, std::span<double> spot);
+bool findRainSpot(const RayCaster& caster, std::span<double> spot);
 
 }  // namespace earshot::rays

@@ -1,3 +1,4 @@
+// A best-first search over edges for the strongest diffraction path.
 #include "propagation/diffraction/diffraction.h"
 
 #include <queue>
@@ -12,47 +13,54 @@ namespace Query = layout::BendQuery;
 namespace Path = layout::BentPath;
 namespace Row = layout::BentEdge;
 
-// A path can gain this much from being tightened, so the search goes on that far below the best so far.
-constexpr double kHope = 4;
-constexpr int kMaxFinalists = 8;
-// An edge is left from this many points, since the first way to it may not lead on.
-constexpr int kVisitsPerStretch = 2;
+// A path may gain this factor of energy, 6 dB, from being tightened, so the search goes on that far below the best so
+// far. Chosen by hand. More finds better paths, and casts more rays.
+constexpr double kTighteningGain = 4;
+// Whole paths that are tightened and compared. Chosen by hand. Each costs several casts; fewer may miss the best.
+constexpr int kMaxCompletePaths = 8;
+// An edge is left from this many points, since the first way to it may not lead on. Chosen by hand. More use up the ray
+// budget on the same edges.
+constexpr int kVisitsPerSpan = 2;
+// A tightened path that transmits more than this share of energy has run into nothing.
+constexpr float kUnobstructedEnergy = 0.99f;
 
-// Best first (A*) from the listener. A step is ranked as if the source were in plain view from it, and its leg is
+// Best first (A*) from the listener. A step is ranked as if the source were in plain view from it, and its segment is
 // only cast when it comes up.
-class Search {
+class DiffractionSearch {
  public:
-  Search(const View& view, const Pair& pair, const BendRules& rules, std::span<const double> query)
+  DiffractionSearch(const WorldView& view, const SourceListenerPair& pair, const DiffractionRules& rules,
+                    std::span<const double> query)
       : view_(view),
         pair_(pair),
         rules_(rules),
-        stretches_(
-            stretchesBetween(view, pair.listener, pair.source, static_cast<size_t>(query[Query::candidateEdges]))),
-        visits_(stretches_.size()),
-        onward_(stretches_.size()),
-        rays_(static_cast<int>(query[Query::rayBudget])) {
-    for (const Stretch& stretch : stretches_) bearingsOfSource_.push_back(stretch.bearingOf(pair.source));
+        edgeSpans_(
+            edgeSpansBetween(view, pair.listener, pair.source, static_cast<size_t>(query[Query::candidateEdges]))),
+        visits_(edgeSpans_.size()),
+        successors_(edgeSpans_.size()),
+        raysLeft_(static_cast<int>(query[Query::rayBudget])) {
+    for (const EdgeSpan& edgeSpan : edgeSpans_) sourceCoordinates_.push_back(edgeSpan.coordinatesOf(pair.source));
   }
 
   void improve(TautPath& best, double toBeat) {
-    floor_ = toBeat / kHope;
-    steps_.push_back({.point = pair_.listener, .bendFrom = pair_.listener});
-    branch(0);
-    for (int finalists = 0; !queue_.empty() && queue_.top().first > floor_ && rays_ > 0 && finalists < kMaxFinalists;) {
+    minEnergy_ = toBeat / kTighteningGain;
+    steps_.push_back({.point = pair_.listener, .beforeDiffraction = pair_.listener});
+    expand(0);
+    for (int completePaths = 0;
+         !queue_.empty() && queue_.top().first > minEnergy_ && raysLeft_ > 0 && completePaths < kMaxCompletePaths;) {
       const int32_t index = queue_.top().second;
       queue_.pop();
       Step& step = steps_[index];
-      if (step.stretch >= 0 && visits_[step.stretch] >= kVisitsPerStretch) continue;
-      if (!step.isCast && !castLeg(index)) continue;
-      if (step.stretch >= 0) {
-        ++visits_[step.stretch];
-        branch(index);
+      if (step.edgeSpan >= 0 && visits_[step.edgeSpan] >= kVisitsPerSpan) continue;
+      if (!step.isCast && !castSegment(index)) continue;
+      if (step.edgeSpan >= 0) {
+        ++visits_[step.edgeSpan];
+        expand(index);
         continue;
       }
-      ++finalists;
+      ++completePaths;
       if (TautPath path = finish(index); path.energy > toBeat) {
         toBeat = path.energy;
-        floor_ = toBeat / kHope;
+        minEnergy_ = toBeat / kTighteningGain;
         best = std::move(path);
       }
     }
@@ -62,182 +70,189 @@ class Search {
   struct Step {
     int32_t parent = -1;
     // Negative at the listener and at the source.
-    int32_t stretch = -1;
+    int32_t edgeSpan = -1;
     double along = 0;
     Vec3 point;
     double metres = 0;
-    // The bend that this step is part of is not priced until the path leaves it.
-    Vec3 bendFrom;
-    double metresAtBendFrom = 0;
-    double pricedEnergy = 1;
-    double promise = 0;
-    int bends = 0, edges = 0;
+    // The point before the diffraction that this step is part of. Its loss is not known until the path leaves it.
+    Vec3 beforeDiffraction;
+    double metresBeforeDiffraction = 0;
+    // What the earlier diffractions and walls leave.
+    double settledEnergy = 1;
+    // The rank: the energy that would arrive if the source were in plain view from here.
+    double estimatedEnergy = 0;
+    int diffractions = 0, edges = 0;
     bool isCast = false;
   };
 
-  struct Onward {
-    int32_t stretch = 0;
+  struct Successor {
+    int32_t edgeSpan = 0;
     double along = 0;
     Vec3 point;
   };
 
   Vec3 lifted(const Step& step) const {
-    return step.stretch < 0 ? step.point : step.point + stretches_[step.stretch].outwards * kEdgeLiftMetres;
+    return step.edgeSpan < 0 ? step.point : step.point + edgeSpans_[step.edgeSpan].outwards * kEdgeLiftMetres;
   }
 
-  double bendEnergy(const Step& step, const Vec3& next) const {
-    return rules_.energyAfter(step.metres - step.metresAtBendFrom + distance(step.point, next) -
-                              distance(step.bendFrom, next));
+  double diffractionEnergy(const Step& step, const Vec3& next) const {
+    return rules_.energyAfter(step.metres - step.metresBeforeDiffraction + distance(step.point, next) -
+                              distance(step.beforeDiffraction, next));
   }
 
-  void offer(const Step& step) {
-    if (step.promise <= floor_) return;
-    queue_.emplace(step.promise, static_cast<int32_t>(steps_.size()));
+  void enqueue(const Step& step) {
+    if (step.estimatedEnergy <= minEnergy_) return;
+    queue_.emplace(step.estimatedEnergy, static_cast<int32_t>(steps_.size()));
     steps_.push_back(step);
   }
 
-  // True where the leg is clear. One that crosses something waits its turn again.
-  bool castLeg(int32_t index) {
+  // True where the segment is clear. One that crosses a wall is queued again, with the wall's loss.
+  bool castSegment(int32_t index) {
     Step& step = steps_[index];
-    --rays_;
-    const Crossing leg = crossLeg(view_, lifted(steps_[step.parent]), lifted(step), Leg::bent);
+    --raysLeft_;
+    const Transmission segment =
+        transmissionBetween(view_, lifted(steps_[step.parent]), lifted(step), SegmentKind::diffracted);
     step.isCast = true;
-    if (leg.isClear) return true;
-    step.pricedEnergy *= leg.energy.mid;
-    step.promise *= leg.energy.mid;
-    if (!leg.endsBuried() || step.stretch < 0) queue_.emplace(step.promise, index);
+    if (segment.isClear) return true;
+    step.settledEnergy *= segment.energy.mid;
+    step.estimatedEnergy *= segment.energy.mid;
+    if (!segment.endsBuried() || step.edgeSpan < 0) queue_.emplace(step.estimatedEnergy, index);
     return false;
   }
 
-  // The points on other stretches that a path may go on to. Each test fails about as often as not, so each has a pass
+  // The points on other edge spans that a path may go on to. Each test fails about as often as not, so each has a pass
   // of its own that takes no branch.
-  std::span<const Onward> onwardFrom(const Step& from) {
+  std::span<const Successor> successorsOf(const Step& from) {
     size_t count = 0;
-    for (int32_t next = 0; next < std::ssize(stretches_); ++next) {
-      onward_[count].stretch = next;
+    for (int32_t next = 0; next < std::ssize(edgeSpans_); ++next) {
+      successors_[count].edgeSpan = next;
       count +=
-          (next != from.stretch) & (visits_[next] < kVisitsPerStretch) & stretches_[next].isOutlineFrom(from.point);
+          (next != from.edgeSpan) & (visits_[next] < kVisitsPerSpan) & edgeSpans_[next].isSilhouetteFrom(from.point);
     }
-    const std::span<Onward> outlines(onward_.data(), count);
-    for (Onward& onward : outlines) {
-      const Stretch& stretch = stretches_[onward.stretch];
-      onward.along = stretch.crossingBetween(stretch.bearingOf(from.point), bearingsOfSource_[onward.stretch]);
-      onward.point = stretch.at(onward.along);
+    const std::span<Successor> silhouettes(successors_.data(), count);
+    for (Successor& successor : silhouettes) {
+      const EdgeSpan& edgeSpan = edgeSpans_[successor.edgeSpan];
+      successor.along =
+          edgeSpan.diffractionPointBetween(edgeSpan.coordinatesOf(from.point), sourceCoordinates_[successor.edgeSpan]);
+      successor.point = edgeSpan.at(successor.along);
     }
-    if (from.stretch < 0) return outlines;
+    if (from.edgeSpan < 0) return silhouettes;
     count = 0;
-    for (const Onward onward : outlines) {
-      outlines[count] = onward;
-      count += leadsTo(from, onward.point);
+    for (const Successor successor : silhouettes) {
+      silhouettes[count] = successor;
+      count += leadsTo(from, successor.point);
     }
-    return outlines.first(count);
+    return silhouettes.first(count);
   }
 
   [[gnu::always_inline]] bool leadsTo(const Step& from, const Vec3& point) const {
-    const Stretch& current = stretches_[from.stretch];
-    const bool isOutline = current.isOutlineFrom(point), holds = current.holds(steps_[from.parent].point, point);
-    return isOutline & holds;
+    const EdgeSpan& current = edgeSpans_[from.edgeSpan];
+    const bool isSilhouette = current.isSilhouetteFrom(point),
+               diffracts = current.diffracts(steps_[from.parent].point, point);
+    return isSilhouette & diffracts;
   }
 
-  void branch(int32_t index) {
+  void expand(int32_t index) {
     const Step from = steps_[index];
-    const Stretch* current = from.stretch >= 0 ? &stretches_[from.stretch] : nullptr;
+    const EdgeSpan* current = from.edgeSpan >= 0 ? &edgeSpans_[from.edgeSpan] : nullptr;
     if (current && leadsTo(from, pair_.source))
-      offer({.parent = index, .point = pair_.source, .bendFrom = {}, .promise = from.promise});
+      enqueue(
+          {.parent = index, .point = pair_.source, .beforeDiffraction = {}, .estimatedEnergy = from.estimatedEnergy});
     if (from.edges == Path::maxEdges) return;
 
-    for (const auto& [next, along, point] : onwardFrom(from)) {
-      const Stretch& stretch = stretches_[next];
+    for (const auto& [next, along, point] : successorsOf(from)) {
+      const EdgeSpan& edgeSpan = edgeSpans_[next];
       Step step = from;
       step.along = along;
       step.point = point;
-      if (!current || !rules_.isOneBend({*current, from.along}, {stretch, step.along})) {
-        if (++step.bends > rules_.maxBends) continue;
-        if (current) step.pricedEnergy *= bendEnergy(from, step.point);
-        step.bendFrom = from.point;
-        step.metresAtBendFrom = from.metres;
+      if (!current || !rules_.isOneDiffraction({*current, from.along}, {edgeSpan, step.along})) {
+        if (++step.diffractions > rules_.maxDiffractions) continue;
+        if (current) step.settledEnergy *= diffractionEnergy(from, step.point);
+        step.beforeDiffraction = from.point;
+        step.metresBeforeDiffraction = from.metres;
       }
       step.parent = index;
-      step.stretch = next;
+      step.edgeSpan = next;
       step.metres += distance(from.point, step.point);
       step.isCast = false;
       ++step.edges;
       const double spreading =
           distance(pair_.listener, pair_.source) / (step.metres + distance(step.point, pair_.source));
-      step.promise = step.pricedEnergy * bendEnergy(step, pair_.source) * spreading * spreading;
-      offer(step);
+      step.estimatedEnergy = step.settledEnergy * diffractionEnergy(step, pair_.source) * spreading * spreading;
+      enqueue(step);
     }
   }
 
-  // Tightening may pull the string into something, and the slack one is then the better.
+  // Tightening may pull the path into an obstacle, and the slack path is then the better.
   TautPath finish(int32_t index) const {
     TautPath slack;
     for (index = steps_[index].parent; index > 0; index = steps_[index].parent) {
-      slack.contacts.insert(slack.contacts.begin(), {stretches_[steps_[index].stretch], steps_[index].along});
+      slack.contacts.insert(slack.contacts.begin(), {edgeSpans_[steps_[index].edgeSpan], steps_[index].along});
     }
     TautPath taut = slack;
     taut.tighten(pair_);
-    taut.appraise(view_, pair_, rules_);
-    if (taut.legEnergy.mid > 0.99f) return taut;
-    slack.appraise(view_, pair_, rules_);
-    return slack.energy > taut.energy * kHope ? slack : taut;
+    taut.evaluate(view_, pair_, rules_);
+    if (taut.transmittedEnergy.mid > kUnobstructedEnergy) return taut;
+    slack.evaluate(view_, pair_, rules_);
+    return slack.energy > taut.energy * kTighteningGain ? slack : taut;
   }
 
-  const View& view_;
-  const Pair& pair_;
-  const BendRules& rules_;
-  std::vector<Stretch> stretches_;
+  const WorldView& view_;
+  const SourceListenerPair& pair_;
+  const DiffractionRules& rules_;
+  std::vector<EdgeSpan> edgeSpans_;
   std::vector<int> visits_;
-  std::vector<Stretch::Bearing> bearingsOfSource_;
-  std::vector<Onward> onward_;
-  int rays_;
-  double floor_ = 0;
+  std::vector<EdgeSpan::Coordinates> sourceCoordinates_;
+  std::vector<Successor> successors_;
+  int raysLeft_;
+  double minEnergy_ = 0;
   std::vector<Step> steps_;
   std::priority_queue<std::pair<double, int32_t>> queue_;
 };
 
-TautPath readPath(const View& view, std::span<const double> values) {
+TautPath readPath(const WorldView& view, std::span<const double> values) {
   TautPath path;
   for (int index = 0; index < std::min<double>(values[Path::edgeCount], Path::maxEdges); ++index) {
     const double* row = &values[Path::edges + index * Row::stride];
-    const auto stretch = Stretch::find(view, static_cast<int32_t>(row[Row::piece]),
-                                       static_cast<int32_t>(row[Row::edge]), row[Row::from], row[Row::to]);
-    if (!stretch) return {};
+    const auto edgeSpan = EdgeSpan::find(view, static_cast<int32_t>(row[Row::piece]),
+                                         static_cast<int32_t>(row[Row::edge]), row[Row::from], row[Row::to]);
+    if (!edgeSpan) return {};
     const Vec3 point = Vec3::read(row + Row::point);
-    path.contacts.push_back({*stretch, stretch->crossingBetween(point, point)});
+    path.contacts.push_back({*edgeSpan, edgeSpan->diffractionPointBetween(point, point)});
   }
   return path;
 }
 
-void writePath(const TautPath& path, const BendRules& rules, std::span<double> values) {
+void writePath(const TautPath& path, const DiffractionRules& rules, std::span<double> values) {
   values[Path::edgeCount] = static_cast<double>(path.contacts.size());
-  amplitudeOf(path.legEnergy).write(&values[Path::legGain]);
-  int bend = 0;
+  amplitudeOf(path.transmittedEnergy).write(&values[Path::legGain]);
+  int diffraction = 0;
   for (size_t index = 0; index < path.contacts.size(); ++index) {
-    const Contact& contact = path.contacts[index];
-    if (index > 0 && !rules.isOneBend(path.contacts[index - 1], contact)) ++bend;
+    const EdgeContact& contact = path.contacts[index];
+    if (index > 0 && !rules.isOneDiffraction(path.contacts[index - 1], contact)) ++diffraction;
     double* row = &values[Path::edges + index * Row::stride];
-    row[Row::piece] = contact.stretch.piece;
-    row[Row::edge] = contact.stretch.edge;
-    row[Row::from] = contact.stretch.from;
-    row[Row::to] = contact.stretch.to;
-    row[Row::bend] = bend;
+    row[Row::piece] = contact.edgeSpan.piece;
+    row[Row::edge] = contact.edgeSpan.edge;
+    row[Row::from] = contact.edgeSpan.from;
+    row[Row::to] = contact.edgeSpan.to;
+    row[Row::bend] = diffraction;
     contact.point().write(row + Row::point);
   }
 }
 
 }  // namespace
 
-double findBentPath(const World& world, const Pair& pair, std::span<const double> query, std::span<double> path) {
-  const View view = pair.viewOf(world);
-  const BendRules rules{static_cast<int>(query[Query::maxBends]), query[Query::oneBendMetres],
-                        query[Query::midWavelengthMetres], query[Query::penumbraMetres]};
+double findDiffractionPath(const World& world, const SourceListenerPair& pair, std::span<const double> query,
+                           std::span<double> path) {
+  const WorldView view = pair.viewOf(world);
+  const DiffractionRules rules{static_cast<int>(query[Query::maxBends]), query[Query::oneBendMetres],
+                               query[Query::midWavelengthMetres], query[Query::penumbraMetres]};
   TautPath best = readPath(view, path);
   best.tighten(pair);
-  best.appraise(view, pair, rules);
+  best.evaluate(view, pair, rules);
   const double weakest = query[Query::weakestEnergy];
   if (query[Query::search] != 0)
-    Search(view, pair, rules, query).improve(best, std::max(best.energy * query[Query::loyalty], weakest));
+    DiffractionSearch(view, pair, rules, query).improve(best, std::max(best.energy * query[Query::loyalty], weakest));
   if (!(best.energy >= weakest)) best = {};
   writePath(best, rules, path);
   return best.energy;

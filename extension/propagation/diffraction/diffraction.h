@@ -1,4 +1,4 @@
-// The dominant way round what hides a source.
+// Finds the strongest diffraction path round an obstacle that hides a source.
 #pragma once
 
 #include "layouts.h"
@@ -6,9 +6,11 @@
 
 namespace earshot::rays {
 
-inline constexpr size_t kBentPathSize = layout::BentPath::edges + layout::BentPath::maxEdges * layout::BentEdge::stride;
+inline constexpr size_t kDiffractionPathSize =
+    layout::BentPath::edges + layout::BentPath::maxEdges * layout::BentEdge::stride;
 
 // Reads a layout::BendQuery, and replaces the layout::BentPath. Returns its mid-band energy against free field.
-double findBentPath(const World& world, const Pair& pair, std::span<const double> query, std::span<double> path);
+double findDiffractionPath(const World& world, const SourceListenerPair& pair, std::span<const double> query,
+                           std::span<double> path);
 
 }  // namespace earshot::rays

@@ -1,4 +1,4 @@
-// The stretches of edge that sound could bend round.
+// The spans of edge round which sound could diffract.
 #pragma once
 
 #include <optional>
@@ -7,28 +7,33 @@
 
 namespace earshot::rays {
 
-// Paths pass an edge at least this far off, clear of its seal.
+// Paths pass an edge at least this far off, clear of its seal. Chosen by hand. Less lets a path graze the faces; more
+// blocks narrow gaps.
 inline constexpr double kEdgeLiftMetres = 5e-3;
 
-// A stretch of an edge, posed in the world.
-struct Stretch {
-  // Where a point lies from its line, in metres.
-  struct Bearing {
+// A span of an edge, in world coordinates.
+struct EdgeSpan {
+  // How far a point lies along the edge's line and beside it, in metres.
+  struct Coordinates {
     double along, beside;
   };
 
   // Empty where the piece or the edge has gone.
-  static std::optional<Stretch> find(const View& view, int32_t piece, int32_t edge, double from, double to);
+  static std::optional<EdgeSpan> find(const WorldView& view, int32_t piece, int32_t edge, double from, double to);
 
   Vec3 at(double metres) const { return start + axis * metres; }
-  Bearing bearingOf(const Vec3& point) const { return {dot(point - start, axis), length(across(point - start, axis))}; }
-  // The point of the shortest way from `a` to `b` over this stretch, in metres along it.
-  double crossingBetween(const Bearing& a, const Bearing& b) const;
-  double crossingBetween(const Vec3& a, const Vec3& b) const { return crossingBetween(bearingOf(a), bearingOf(b)); }
+  Coordinates coordinatesOf(const Vec3& point) const {
+    return {dot(point - start, axis), length(perpendicularPart(point - start, axis))};
+  }
+  // The point of the shortest way from `a` to `b` over this span, in metres along it.
+  double diffractionPointBetween(const Coordinates& a, const Coordinates& b) const;
+  double diffractionPointBetween(const Vec3& a, const Vec3& b) const {
+    return diffractionPointBetween(coordinatesOf(a), coordinatesOf(b));
+  }
   // True where both faces lie to one side of the line from the point to the edge.
-  bool isOutlineFrom(const Vec3& point) const;
-  // True where a string from `a` over the edge to `b` presses on it.
-  bool holds(const Vec3& a, const Vec3& b) const;
+  bool isSilhouetteFrom(const Vec3& point) const;
+  // True where a string pulled tight from `a` over the edge to `b` presses on it.
+  bool diffracts(const Vec3& a, const Vec3& b) const;
 
   int32_t piece = 0, edge = 0;
   Vec3 start, axis;
@@ -39,18 +44,19 @@ struct Stretch {
 };
 
 // Unfolded about the edge, the way is straight.
-inline double Stretch::crossingBetween(const Bearing& a, const Bearing& b) const {
+inline double EdgeSpan::diffractionPointBetween(const Coordinates& a, const Coordinates& b) const {
   return std::clamp(a.along + (b.along - a.along) * a.beside / std::max(a.beside + b.beside, 1e-12), from, to);
 }
 
-[[gnu::always_inline]] inline bool Stretch::isOutlineFrom(const Vec3& point) const {
+[[gnu::always_inline]] inline bool EdgeSpan::isSilhouetteFrom(const Vec3& point) const {
+  // A point this near the plane of a face counts as in it. Chosen by hand. Less loses paths that run along a wall.
   constexpr double kOnPlaneMetres = 2e-3;
   const Vec3 sideways = cross(axis, point - start);
   const double sideA = dot(sideways, wingA), sideB = dot(sideways, wingB);
   return (sideA * sideB > 0) | (std::min(std::abs(sideA), std::abs(sideB)) < kOnPlaneMetres);
 }
 
-[[gnu::always_inline]] inline bool Stretch::holds(const Vec3& a, const Vec3& b) const {
+[[gnu::always_inline]] inline bool EdgeSpan::diffracts(const Vec3& a, const Vec3& b) const {
   // The seal blocks a line that only grazes the edge, so that counts as pressing on it.
   const Vec3 sealed = start + outwards * (4 * kSealMetres), toA = a - sealed, toB = b - sealed;
   const double turn = dot(cross(toA, toB), axis);
@@ -58,7 +64,8 @@ inline double Stretch::crossingBetween(const Bearing& a, const Bearing& b) const
   return (fromA * untilB > 0) & (fromA * turn >= 0);
 }
 
-// The stretches in open air that promise the shortest ways between two points. Long edges come before short ones.
-std::vector<Stretch> stretchesBetween(const View& view, const Vec3& a, const Vec3& b, size_t count);
+// Up to `count` spans in open air, those with the least path difference between two points first. Long edges are
+// favoured.
+std::vector<EdgeSpan> edgeSpansBetween(const WorldView& view, const Vec3& a, const Vec3& b, size_t count);
 
 }  // namespace earshot::rays

@@ -1,4 +1,4 @@
-// A string from the listener to a source over a list of edges.
+// A diffraction path: a string pulled tight from the listener to a source, over a list of edges.
 #pragma once
 
 #include "propagation/diffraction/edges.h"
@@ -6,37 +6,38 @@
 
 namespace earshot::rays {
 
-struct Contact {
-  Stretch stretch;
+struct EdgeContact {
+  EdgeSpan edgeSpan;
   double metres = 0;
 
-  Vec3 point() const { return stretch.at(metres); }
+  Vec3 point() const { return edgeSpan.at(metres); }
 };
 
-// How paths are compared. Scripts price the winner.
-struct BendRules {
-  int maxBends = 0;
-  double oneBendMetres = 0;
+// How paths are compared in the search. Scripts work out the loss of the one that is chosen.
+struct DiffractionRules {
+  int maxDiffractions = 0;
+  // Edges within this distance of each other count as one diffraction.
+  double oneDiffractionMetres = 0;
   double wavelengthMetres = 0;
-  // Every bend but the deepest comes in over this depth.
+  // The loss of every diffraction but the deepest fades in over this depth into its shadow.
   double penumbraMetres = 0;
 
-  bool isOneBend(const Contact& a, const Contact& b) const;
+  bool isOneDiffraction(const EdgeContact& a, const EdgeContact& b) const;
   // Maekawa's approximation, which is within 1.5 dB of Kurze-Anderson and needs no logarithm.
-  double energyAfter(double detourMetres) const {
-    return 1 / (3 + 40 * std::max(detourMetres, 0.0) / wavelengthMetres);
+  double energyAfter(double pathDifferenceMetres) const {
+    return 1 / (3 + 40 * std::max(pathDifferenceMetres, 0.0) / wavelengthMetres);
   }
 };
 
 struct TautPath {
-  // Slides each contact along its stretch until the string is shortest, and drops those that it no longer presses on.
-  void tighten(const Pair& pair);
-  // Sets `legEnergy` and `energy`.
-  void appraise(const View& view, const Pair& pair, const BendRules& rules);
+  // Slides each contact along its span until the path is shortest, and drops those that it no longer presses on.
+  void tighten(const SourceListenerPair& pair);
+  // Sets `transmittedEnergy` and `energy`.
+  void evaluate(const WorldView& view, const SourceListenerPair& pair, const DiffractionRules& rules);
 
-  std::vector<Contact> contacts;
-  // What is left after the doors, panes and narrow gaps on the way.
-  Bands legEnergy;
+  std::vector<EdgeContact> contacts;
+  // The share of energy that the doors, panes and narrow gaps on the way transmit.
+  Bands transmittedEnergy;
   // In the mid band, against free field.
   double energy = 0;
 };

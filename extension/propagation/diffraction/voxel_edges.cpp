@@ -1,64 +1,70 @@
+// Finds a chunk's diffracting edges by following the outline of the solid.
 #include "propagation/diffraction/voxel_edges.h"
 
 namespace earshot::rays {
 namespace {
 
-// The outline is followed this far to either side of an edge. Where it has turned by under 30°, the edge is a step.
+// The outline is followed this far to either side of an edge. Chosen by hand. More tells gentler slopes from corners,
+// but overlooks small corners.
 constexpr double kOutlineMetres = 1.5;
-constexpr int kMostOutlineCells = VoxelGrid::kReachCells - 1;
+constexpr int kMaxOutlineCells = VoxelGrid::kReachCells - 1;
+// Where the outline has turned by under 30°, the edge is a step of a slope. Chosen by hand. A smaller angle gives the
+// search more edges to try.
 constexpr double kStraightCosine = -0.866;
 constexpr int kEdgesPerCell = 12;
 
 // One of a cell's twelve edges: its axis, and its sides along the next two.
-struct Corner {
-  explicit Corner(int number)
+struct CellEdge {
+  explicit CellEdge(int number)
       : axis(number / 4),
         first((axis + 1) % 3),
         second((axis + 2) % 3),
-        firstSense(number & 1 ? 1 : -1),
-        secondSense(number & 2 ? 1 : -1) {}
-  int axis, first, second, firstSense, secondSense;
+        firstSign(number & 1 ? 1 : -1),
+        secondSign(number & 2 ? 1 : -1) {}
+  int axis, first, second, firstSign, secondSign;
 };
 
-Cell stepped(Cell cell, int axis, int sense) {
-  cell[axis] += sense;
+Cell stepped(Cell cell, int axis, int sign) {
+  cell[axis] += sign;
   return cell;
 }
 
 // Walks along the border of the solid, in the plane of two axes, and returns where that leads.
-Vec3 followOutline(const Volume& volume, Cell solid, int axis, int sense, int outAxis, int outSense) {
-  const double cellMetres = std::max(length(volume.side(axis)), length(volume.side(outAxis)));
+Vec3 followOutline(const VoxelSnapshot& voxels, Cell solid, int axis, int sign, int outAxis, int outSign) {
+  const double cellMetres = std::max(length(voxels.side(axis)), length(voxels.side(outAxis)));
   const int steps =
-      2 * static_cast<int>(std::clamp(std::round(kOutlineMetres / cellMetres / 2), 1.0, kMostOutlineCells / 2.0));
-  Vec3 way;
+      2 * static_cast<int>(std::clamp(std::round(kOutlineMetres / cellMetres / 2), 1.0, kMaxOutlineCells / 2.0));
+  Vec3 offset;
   for (int step = 0; step < steps; ++step) {
-    way = way + volume.side(axis) * sense;
-    const Cell ahead = stepped(solid, axis, sense), aheadOutside = stepped(ahead, outAxis, outSense);
-    if (volume.cells().isSolid(aheadOutside)) {
+    offset = offset + voxels.side(axis) * sign;
+    const Cell ahead = stepped(solid, axis, sign), aheadOutside = stepped(ahead, outAxis, outSign);
+    if (voxels.cells().isSolid(aheadOutside)) {
       solid = aheadOutside;
-      std::tie(axis, sense, outAxis, outSense) = std::tuple(outAxis, +outSense, +axis, -sense);
-    } else if (volume.cells().isSolid(ahead)) {
+      std::tie(axis, sign, outAxis, outSign) = std::tuple(outAxis, +outSign, +axis, -sign);
+    } else if (voxels.cells().isSolid(ahead)) {
       solid = ahead;
     } else {
-      std::tie(axis, sense, outAxis, outSense) = std::tuple(outAxis, -outSense, +axis, +sense);
+      std::tie(axis, sign, outAxis, outSign) = std::tuple(outAxis, -outSign, +axis, +sign);
     }
   }
-  return way;
+  return offset;
 }
 
-bool isEdge(const Volume& volume, const Cell& cell, const Corner& corner) {
-  const Cells& cells = volume.cells();
-  const Cell beside = stepped(cell, corner.first, corner.firstSense);
+bool isEdge(const VoxelSnapshot& voxels, const Cell& cell, const CellEdge& cellEdge) {
+  const Cells& cells = voxels.cells();
+  const Cell beside = stepped(cell, cellEdge.first, cellEdge.firstSign);
   if (!cells.isSolid(cell) || cells.isSolid(beside) ||
-      cells.isSolid(stepped(cell, corner.second, corner.secondSense)) ||
-      cells.isSolid(stepped(beside, corner.second, corner.secondSense)))
+      cells.isSolid(stepped(cell, cellEdge.second, cellEdge.secondSign)) ||
+      cells.isSolid(stepped(beside, cellEdge.second, cellEdge.secondSign)))
     return false;
-  const Vec3 one = followOutline(volume, cell, corner.first, -corner.firstSense, corner.second, corner.secondSense);
-  const Vec3 other = followOutline(volume, cell, corner.second, -corner.secondSense, corner.first, corner.firstSense);
-  const Vec3 firstSide = volume.side(corner.first) * corner.firstSense;
-  const Vec3 secondSide = volume.side(corner.second) * corner.secondSense;
+  const Vec3 one =
+      followOutline(voxels, cell, cellEdge.first, -cellEdge.firstSign, cellEdge.second, cellEdge.secondSign);
+  const Vec3 other =
+      followOutline(voxels, cell, cellEdge.second, -cellEdge.secondSign, cellEdge.first, cellEdge.firstSign);
+  const Vec3 firstSide = voxels.side(cellEdge.first) * cellEdge.firstSign;
+  const Vec3 secondSide = voxels.side(cellEdge.second) * cellEdge.secondSign;
   const bool isConvex = dot(cross(one, other), cross(firstSide, secondSide)) >= 0;
-  return isConvex && dot(unit(one), unit(other)) > kStraightCosine;
+  return isConvex && dot(normalized(one), normalized(other)) > kStraightCosine;
 }
 
 // Bit 2 × axis is the face towards lower indices, and the next bit the other.
@@ -68,18 +74,18 @@ unsigned openFaces(const Cells& cells, const Cell& cell) {
   return faces;
 }
 
-bool isDeepInSolid(const Cells& cells, const Cell& corner) {
+bool isDeepInSolid(const Cells& cells, const Cell& low) {
   const auto isFull = [&](const Cell& cell) {
-    return cells.isSolid(cell) && cells.sites[cells.siteOf(cell)].chunk->slots.empty();
+    return cells.isSolid(cell) && cells.chunks[cells.chunkIndexOf(cell)].chunk->paletteIndices.empty();
   };
   int openAxes = 0;
   for (int axis = 0; axis < 3; ++axis)
-    openAxes += !isFull(stepped(corner, axis, -1)) || !isFull(stepped(corner, axis, Chunk::kSide));
-  return isFull(corner) && openAxes < 2;
+    openAxes += !isFull(stepped(low, axis, -1)) || !isFull(stepped(low, axis, Chunk::kSide));
+  return isFull(low) && openAxes < 2;
 }
 
-std::vector<VoxelEdge> findEdges(const Volume& volume, const Cell& low) {
-  const Cells& cells = volume.cells();
+std::vector<VoxelEdge> findEdges(const VoxelSnapshot& voxels, const Cell& low) {
+  const Cells& cells = voxels.cells();
   std::vector<VoxelEdge> edges;
   if (isDeepInSolid(cells, low)) return edges;
   // Per cell, a bit for each edge that a run from an earlier cell has taken in.
@@ -89,10 +95,10 @@ std::vector<VoxelEdge> findEdges(const Volume& volume, const Cell& low) {
                     low[2] + (index >> 2 * Chunk::kShift)};
     const unsigned faces = cells.isSolid(cell) ? openFaces(cells, cell) : 0;
     for (int number = 0; (faces & (faces - 1)) && number < kEdgesPerCell; ++number) {
-      const Corner corner(number);
+      const CellEdge cellEdge(number);
       int count = 0;
-      for (Cell next = cell; next[corner.axis] < low[corner.axis] + Chunk::kSide; ++next[corner.axis], ++count) {
-        if ((taken[Chunk::indexOf(next)] >> number & 1) || !isEdge(volume, next, corner)) break;
+      for (Cell next = cell; next[cellEdge.axis] < low[cellEdge.axis] + Chunk::kSide; ++next[cellEdge.axis], ++count) {
+        if ((taken[Chunk::indexOf(next)] >> number & 1) || !isEdge(voxels, next, cellEdge)) break;
         taken[Chunk::indexOf(next)] |= 1 << number;
       }
       const int32_t place = cell[0] + cells.size[0] * (cell[1] + cells.size[1] * cell[2]);
@@ -104,29 +110,32 @@ std::vector<VoxelEdge> findEdges(const Volume& volume, const Cell& low) {
 
 }  // namespace
 
-std::optional<Edge> edgeOf(const Volume& volume, const VoxelEdge& named) {
-  const Cells& cells = volume.cells();
-  if (named.name < 0) return std::nullopt;
-  const int32_t place = named.name / kEdgesPerCell;
+std::optional<Edge> edgeOf(const VoxelSnapshot& voxels, const VoxelEdge& voxelEdge) {
+  const Cells& cells = voxels.cells();
+  if (voxelEdge.id < 0) return std::nullopt;
+  const int32_t place = voxelEdge.id / kEdgesPerCell;
   const Cell cell{place % cells.size[0], place / cells.size[0] % cells.size[1], place / cells.size[0] / cells.size[1]};
   if (!cells.isSolid(cell)) return std::nullopt;
-  const Corner corner(named.name % kEdgesPerCell);
-  const Cell end = stepped(stepped(cell, corner.first, corner.firstSense > 0), corner.second, corner.secondSense > 0);
-  const Vec3 from = volume.pointAt(Vec3::read(end.data())), along = volume.side(corner.axis);
-  const auto wing = [&](int axis, int sense) { return unit(across(volume.side(axis) * -sense, unit(along))); };
-  return Edge{from, from + along * named.cells, wing(corner.first, corner.firstSense),
-              wing(corner.second, corner.secondSense), cells.partAt(cell)};
+  const CellEdge cellEdge(voxelEdge.id % kEdgesPerCell);
+  const Cell end =
+      stepped(stepped(cell, cellEdge.first, cellEdge.firstSign > 0), cellEdge.second, cellEdge.secondSign > 0);
+  const Vec3 from = voxels.pointAt(Vec3::read(end.data())), along = voxels.side(cellEdge.axis);
+  const auto wing = [&](int axis, int sign) {
+    return normalized(perpendicularPart(voxels.side(axis) * -sign, normalized(along)));
+  };
+  return Edge{from, from + along * voxelEdge.cells, wing(cellEdge.first, cellEdge.firstSign),
+              wing(cellEdge.second, cellEdge.secondSign), cells.partAt(cell)};
 }
 
-bool mayHaveEdges(const Volume& volume, size_t site) {
-  const ChunkEdges* known = volume.cells().sites[site].edges.get();
+bool mayHaveEdges(const VoxelSnapshot& voxels, size_t chunkIndex) {
+  const ChunkEdges* known = voxels.cells().chunks[chunkIndex].edges.get();
   return known && !known->hasNone.load(std::memory_order_relaxed);
 }
 
-std::span<const VoxelEdge> edgesOfChunk(const Volume& volume, size_t site) {
-  ChunkEdges* known = volume.cells().sites[site].edges.get();
+std::span<const VoxelEdge> edgesOfChunk(const VoxelSnapshot& voxels, size_t chunkIndex) {
+  ChunkEdges* known = voxels.cells().chunks[chunkIndex].edges.get();
   if (!known) return {};
-  std::call_once(known->found, [&] { known->edges = findEdges(volume, volume.cells().cornerOf(site)); });
+  std::call_once(known->found, [&] { known->edges = findEdges(voxels, voxels.cells().cornerOf(chunkIndex)); });
   known->hasNone.store(known->edges.empty(), std::memory_order_relaxed);
   return known->edges;
 }

@@ -1,4 +1,4 @@
-// The edges of a voxel grid that sound bends round: its corners, and not the steps of its slopes.
+// The edges of a voxel grid round which sound diffracts: its corners, and not the steps of its slopes.
 #pragma once
 
 #include <optional>
@@ -8,11 +8,11 @@
 namespace earshot::rays {
 
 // Empty where the cell has been dug away.
-std::optional<Edge> edgeOf(const Volume& volume, const VoxelEdge& named);
+std::optional<Edge> edgeOf(const VoxelSnapshot& voxels, const VoxelEdge& voxelEdge);
 
 // False for a chunk that is known to have none.
-bool mayHaveEdges(const Volume& volume, size_t site);
+bool mayHaveEdges(const VoxelSnapshot& voxels, size_t chunkIndex);
 
-std::span<const VoxelEdge> edgesOfChunk(const Volume& volume, size_t site);
+std::span<const VoxelEdge> edgesOfChunk(const VoxelSnapshot& voxels, size_t chunkIndex);
 
 }  // namespace earshot::rays

@@ -1,3 +1,4 @@
+// Measures occlusion with a beam of rays between the listener and the source.
 #include "propagation/direct/occlusion.h"
 
 #include "geometry/sampling.h"
@@ -7,45 +8,53 @@
 namespace earshot::rays {
 namespace {
 
+// Chosen by hand. More make occlusion change in finer steps, at a cast each.
 constexpr int kBeamRays = 48;
-// The rest of the beam is cast only where these, the outermost, disagree with the centre.
+// The rest of the beam is cast only where these, the outermost, disagree with the centre. Chosen by hand. Fewer may
+// miss an edge that enters the beam.
 constexpr int kRimRays = 8;
+// A ray agrees with the centre if its mid-band energy is within this share, about 1 dB. Chosen by hand. Less casts the
+// whole beam more often.
+constexpr float kAgreementShare = 0.2f;
+// The ends of the beam go at most this share of the way to a surface. Chosen by hand. More starts rays right against
+// it.
+constexpr double kReachShare = 0.8;
 
 // Stops short of what is in the way, so that the beam never starts beyond a wall.
-Vec3 stepAside(const View& view, const Vec3& centre, const Vec3& offset, double clearance) {
+Vec3 offsetInAir(const WorldView& view, const Vec3& centre, const Vec3& offset, double clearance) {
   if (length(offset) <= clearance) return centre + offset;
   const Ray ray = Ray::between(centre, centre + offset);
   const Hit hit = view.closest(ray);
-  return hit ? ray.at(hit.metres * 0.8) : centre + offset;
+  return hit ? ray.at(hit.metres * kReachShare) : centre + offset;
 }
 
 }  // namespace
 
-void measureCover(const World& world, const Pair& pair, std::span<double> cover) {
-  const View view = pair.viewOf(world);
-  const Vec3 axis = unit(pair.source - pair.listener), side = perpendicular(axis), up = cross(side, axis);
-  const Crossing centre = crossLeg(view, pair.listener, pair.source);
+void measureOcclusion(const World& world, const SourceListenerPair& pair, std::span<double> occlusion) {
+  const WorldView view = pair.viewOf(world);
+  const Vec3 axis = normalized(pair.source - pair.listener), side = perpendicular(axis), up = cross(side, axis);
+  const Transmission centre = transmissionBetween(view, pair.listener, pair.source);
 
   int count = 0, clearCount = 0;
-  Bands through;
+  Bands transmitted;
   bool isUniform = true;
   for (; count < kBeamRays && (count != kRimRays || !isUniform); ++count) {
-    const double radius = std::sqrt(1 - (count + 0.5) / kBeamRays), angle = 2 * kPi * count * kGoldenShare;
+    const double radius = std::sqrt(1 - (count + 0.5) / kBeamRays), angle = 2 * kPi * count * kGoldenFraction;
     const Vec3 offset = (side * std::cos(angle) + up * std::sin(angle)) * radius;
-    const Crossing leg =
-        crossLeg(view, stepAside(view, pair.listener, offset * pair.listenerRadius, pair.listenerClearance),
-                 stepAside(view, pair.source, offset * pair.sourceRadius, pair.sourceClearance));
-    isUniform &=
-        leg.isClear == centre.isClear && std::abs(leg.energy.mid - centre.energy.mid) <= 0.2f * centre.energy.mid;
-    if (leg.isClear) {
+    const Transmission segment = transmissionBetween(
+        view, offsetInAir(view, pair.listener, offset * pair.listenerRadius, pair.listenerClearance),
+        offsetInAir(view, pair.source, offset * pair.sourceRadius, pair.sourceClearance));
+    isUniform &= segment.isClear == centre.isClear &&
+                 std::abs(segment.energy.mid - centre.energy.mid) <= kAgreementShare * centre.energy.mid;
+    if (segment.isClear) {
       ++clearCount;
     } else {
-      through = through + amplitudeOf(leg.energy);
+      transmitted = transmitted + amplitudeOf(segment.energy);
     }
   }
-  cover[layout::Cover::centreIsClear] = centre.isClear;
-  cover[layout::Cover::clearShare] = static_cast<double>(clearCount) / count;
-  (through * (1.0 / count)).write(&cover[layout::Cover::throughGain]);
+  occlusion[layout::Cover::centreIsClear] = centre.isClear;
+  occlusion[layout::Cover::clearShare] = static_cast<double>(clearCount) / count;
+  (transmitted * (1.0 / count)).write(&occlusion[layout::Cover::throughGain]);
 }
 
 }  // namespace earshot::rays

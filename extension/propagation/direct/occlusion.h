@@ -1,4 +1,4 @@
-// How much of a source the listener can see, and what gets through the rest.
+// Occlusion: how much of a source the listener can see, and what is transmitted of the rest.
 #pragma once
 
 #include "propagation/source_listener_pair.h"
@@ -6,6 +6,6 @@
 namespace earshot::rays {
 
 // Writes a layout::Cover.
-void measureCover(const World& world, const Pair& pair, std::span<double> cover);
+void measureOcclusion(const World& world, const SourceListenerPair& pair, std::span<double> occlusion);
 
 }  // namespace earshot::rays

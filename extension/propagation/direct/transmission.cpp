@@ -1,18 +1,24 @@
+// Turns the hits along a ray into layers of solid, and tests whether a point is inside a solid.
 #include "propagation/direct/transmission.h"
 
 namespace earshot::rays {
 namespace {
 
-// A leg through more faces than this passes nothing.
+// A segment through more faces than this transmits nothing. Chosen by hand. More takes stack and time on every blocked
+// segment.
 constexpr size_t kMaxHits = 64;
-// A closed mesh that is deeper than this may be a room, so its faces count as sheets.
+// A closed mesh that is deeper than this may be a room, so its faces count as sheets. Chosen by hand. More takes small
+// rooms for solid; less lets too much through thick walls.
 constexpr double kDeepestMeshWallMetres = 1.5;
-// Bent sound that meets a door edgeways goes round its tip, so it pays for no more than this many thicknesses.
-constexpr double kMostMoverThicknesses = 1.5;
-// A ray through the very edge of a solid may meet its way out and not its way in, so two must agree.
-constexpr Vec3 kProbes[] = {{0.2672612419124244, 0.8017837257372732, 0.5345224838248488},
-                            {-0.5773502691896258, 0.7559289460184544, -0.3086066999241838}};
-constexpr double kProbeMetres = 6;
+// Diffracted sound that meets a door edgeways goes round its tip, so it loses no more than this many thicknesses would
+// take. Chosen by hand. More makes a swinging door cut the sound as it lines up with the path.
+constexpr double kMaxDoorThicknesses = 1.5;
+// Directions of the rays that test whether a point is in a solid, askew to most faces. A ray through the very edge of a
+// solid may meet its way out and not its way in, so both must agree.
+constexpr Vec3 kInsideTestDirections[] = {{0.2672612419124244, 0.8017837257372732, 0.5345224838248488},
+                                          {-0.5773502691896258, 0.7559289460184544, -0.3086066999241838}};
+// The length of those rays. Chosen by hand. More finds larger solids, and hits more faces on the way.
+constexpr double kInsideTestMetres = 6;
 
 double thicknessOf(const Instance& instance) {
   const Box& box = instance.mesh->bvh.bounds;
@@ -21,25 +27,25 @@ double thicknessOf(const Instance& instance) {
 
 class Layers : public Walls {
  public:
-  Layers(const View& view, const Ray& ray, Leg leg = Leg::straight) : ray_(ray), leg_(leg) {
+  Layers(const WorldView& view, const Ray& ray, SegmentKind kind = SegmentKind::straight) : ray_(ray), kind_(kind) {
     const size_t count = view.allHits(ray, hits_.list);
     isOverfull = count > kMaxHits;
     if (isOverfull) return;
     const std::span<Hit> hits(hits_.list, count);
     std::ranges::sort(hits, {}, &Hit::metres);
     for (size_t first = 0; first < count; ++first) {
-      if (!hits[first] || hits[first].triangle->fill == Fill::voxel) continue;
-      if (hits[first].triangle->fill == Fill::sheet) {
+      if (!hits[first] || hits[first].triangle->solidity == Solidity::voxel) continue;
+      if (hits[first].triangle->solidity == Solidity::sheet) {
         add(hits[first].metres, hits[first].metres, hits[first].part(), *hits[first].instance);
       } else {
         pairUp(hits.subspan(first));
       }
     }
-    for (const Instance* instance : view.world.volumes) {
+    for (const Instance* instance : view.world.voxelInstances) {
       if (view.staticOnly && instance->moving) continue;
-      const Volume& volume = *instance->mesh->volume;
+      const VoxelSnapshot& voxels = *instance->mesh->voxels;
       const bool isHit = std::ranges::find(hits, instance, &Hit::instance) != hits.end();
-      if (isHit || volume.cells().isSolid(volume.cellAt(instance->pose.undo(ray.origin)))) addCells(*instance);
+      if (isHit || voxels.cells().isSolid(voxels.cellAt(instance->pose.applyInverse(ray.origin)))) addCells(*instance);
     }
     sort();
   }
@@ -51,7 +57,7 @@ class Layers : public Walls {
  private:
   void add(double from, double to, const Part& part, const Instance& instance) {
     const double most =
-        leg_ == Leg::bent && instance.moving ? kMostMoverThicknesses * thicknessOf(instance) : kInfinity;
+        kind_ == SegmentKind::diffracted && instance.moving ? kMaxDoorThicknesses * thicknessOf(instance) : kInfinity;
     Walls::add({from, to, &part, to - from > most ? most / (to - from) : 1});
   }
 
@@ -59,12 +65,13 @@ class Layers : public Walls {
     const Part* inside = nullptr;
     double entry = 0;
     bool hasRoom = true;
-    const Vec3 origin = instance.pose.undo(ray_.origin), direction = instance.pose.turnBack(ray_.direction);
-    instance.mesh->volume->walk(origin, direction, ray_.length, [&](const Border& border) {
-      if (inside && border.metres > entry) hasRoom = Walls::add({entry, border.metres, inside, 1});
-      inside = border.after == Cells::kAir ? nullptr : &instance.piece->parts[border.after];
-      entry = border.metres;
-      if (border.axis < 0) startsIn = inside;
+    const Vec3 origin = instance.pose.applyInverse(ray_.origin),
+               direction = instance.pose.applyInverseBasis(ray_.direction);
+    instance.mesh->voxels->traverse(origin, direction, ray_.length, [&](const CellBoundary& boundary) {
+      if (inside && boundary.metres > entry) hasRoom = Walls::add({entry, boundary.metres, inside, 1});
+      inside = boundary.after == Cells::kAir ? nullptr : &instance.piece->parts[boundary.after];
+      entry = boundary.metres;
+      if (boundary.axis < 0) startsIn = inside;
       return !hasRoom;
     });
     if (!inside || !hasRoom) return;
@@ -77,19 +84,20 @@ class Layers : public Walls {
     const Part& part = hits[0].part();
     const Instance* instance = hits[0].instance;
     const int32_t solid = hits[0].triangle->solid();
-    const bool isConvex = hits[0].triangle->fill == Fill::convex;
+    const bool isConvex = hits[0].triangle->solidity == Solidity::convex;
     int depth = 0;
     double entry = 0, entryCosine = 0, lastMetres = -1;
     bool lastEntered = false;
     for (Hit& hit : hits) {
-      if (!hit || hit.instance != instance || hit.triangle->solid() != solid || hit.triangle->fill == Fill::sheet)
+      if (!hit || hit.instance != instance || hit.triangle->solid() != solid ||
+          hit.triangle->solidity == Solidity::sheet)
         continue;
       const double cosine = -dot(hit.outwards(), ray_.direction), metres = hit.metres;
       const bool enters = cosine > 0;
       hit = {};
       // Neighbouring triangles overlap by the seal.
       const bool isRepeat =
-          lastMetres >= 0 && enters == lastEntered && (isConvex || metres - lastMetres < kTouchMetres);
+          lastMetres >= 0 && enters == lastEntered && (isConvex || metres - lastMetres < kSameWallMetres);
       lastMetres = metres;
       lastEntered = enters;
       if (isRepeat) continue;
@@ -109,49 +117,49 @@ class Layers : public Walls {
     if (isConvex && (!endsIn || endsIn->moving)) endsIn = instance;
   }
 
-  // Left unset: this is on the path of every blocked leg.
+  // Left unset: this is on the path of every blocked segment.
   union Hits {
     Hits() {}
     Hit list[kMaxHits];
   } hits_;
   const Ray& ray_;
-  const Leg leg_;
+  const SegmentKind kind_;
 };
 
 }  // namespace
 
-Crossing crossLeg(const View& view, const Vec3& from, const Vec3& to, Leg leg) {
+Transmission transmissionBetween(const WorldView& view, const Vec3& from, const Vec3& to, SegmentKind kind) {
   const Ray ray = Ray::between(from, to);
-  Layers layers(view, ray, leg);
+  Layers layers(view, ray, kind);
   if (layers.isOverfull) return {{}, false, nullptr};
-  Crossing crossing{Bands::all(1), !layers.hasWall(), layers.endsIn};
-  while (layers.hasWall()) crossing.energy = crossing.energy * layers.takeWall().energy;
-  return crossing;
+  Transmission transmission{Bands::all(1), !layers.hasWall(), layers.endsIn};
+  while (layers.hasWall()) transmission.energy = transmission.energy * layers.takeWall().energy;
+  return transmission;
 }
 
-std::optional<Wall> firstWall(const View& view, const Ray& ray) {
+std::optional<Wall> firstWall(const WorldView& view, const Ray& ray) {
   Layers layers(view, ray);
   if (!layers.hasWall()) return std::nullopt;
   const Wall wall = layers.takeWall();
   return wall.exitMetres < ray.length ? std::optional(wall) : std::nullopt;
 }
 
-const Part* solidAround(const View& view, const Vec3& point) {
+const Part* solidAround(const WorldView& view, const Vec3& point) {
   const auto along = [&](const Vec3& direction) {
-    const Ray ray{point, direction, kProbeMetres};
+    const Ray ray{point, direction, kInsideTestMetres};
     return Layers(view, ray).startsIn;
   };
-  const Part* part = along(kProbes[0]);
-  return part && along(kProbes[1]) ? part : nullptr;
+  const Part* part = along(kInsideTestDirections[0]);
+  return part && along(kInsideTestDirections[1]) ? part : nullptr;
 }
 
-bool isBuried(const View& seen, const Vec3& point) {
-  const View view{seen.world, seen.ignoredBody, true, seen.ignoredParts};
+bool isBuried(const WorldView& seen, const Vec3& point) {
+  const WorldView view{seen.world, seen.ignoredBody, true, seen.ignoredParts};
   const auto leavesSolid = [&](const Vec3& direction) {
     const Hit hit = view.closest({point, direction});
-    return hit && hit.triangle->fill == Fill::convex && dot(hit.outwards(), direction) > 0;
+    return hit && hit.triangle->solidity == Solidity::convex && dot(hit.outwards(), direction) > 0;
   };
-  return std::ranges::all_of(kProbes, leavesSolid) || solidAround(view, point);
+  return std::ranges::all_of(kInsideTestDirections, leavesSolid) || solidAround(view, point);
 }
 
 }  // namespace earshot::rays

@@ -1,4 +1,4 @@
-// What a straight leg pays for the walls in its way.
+// Transmission: what a straight segment loses to the walls in its way.
 #pragma once
 
 #include <optional>
@@ -8,31 +8,32 @@
 
 namespace earshot::rays {
 
-struct Crossing {
-  // The share of energy that gets through.
+struct Transmission {
+  // The share of energy that is transmitted.
   Bands energy = Bands::all(1);
   bool isClear = true;
   // The piece in whose solid it ends, if any.
   const Instance* endsIn = nullptr;
 
-  // A door that sweeps over the end of a leg only adds to what the leg pays.
+  // A door that sweeps over the end of a segment does not bury it, and only adds to its loss.
   bool endsBuried() const { return endsIn && !endsIn->moving; }
 };
 
-enum class Leg { straight, bent };
+enum class SegmentKind { straight, diffracted };
 
-Crossing crossLeg(const View& view, const Vec3& from, const Vec3& to, Leg leg = Leg::straight);
+Transmission transmissionBetween(const WorldView& view, const Vec3& from, const Vec3& to,
+                                 SegmentKind kind = SegmentKind::straight);
 
 // The first wall along a ray. Empty where there is none, or it does not end within the ray.
-std::optional<Wall> firstWall(const View& view, const Ray& ray);
+std::optional<Wall> firstWall(const WorldView& view, const Ray& ray);
 
 // A voxel that holds the point, or a convex solid that does and ends within a few metres. Else null.
-const Part* solidAround(const View& view, const Vec3& point);
+const Part* solidAround(const WorldView& view, const Vec3& point);
 
 // In any solid that stands still, however large.
-bool isBuried(const View& view, const Vec3& point);
+bool isBuried(const WorldView& view, const Vec3& point);
 inline bool isBuried(const World& world, const Vec3& point, int32_t ignoredBody = 0) {
-  return isBuried(View{world, ignoredBody}, point);
+  return isBuried(WorldView{world, ignoredBody}, point);
 }
 
 }  // namespace earshot::rays

@@ -1,3 +1,4 @@
+// Adds up the mass of touching layers.
 #include "propagation/direct/walls.h"
 
 namespace earshot::rays {
@@ -14,12 +15,12 @@ void Walls::sort() {
 Wall Walls::takeWall() {
   const size_t first = next_;
   double end = layers_[first].to;
-  while (next_ < count_ && layers_[next_].from <= end + kTouchMetres) end = std::max(end, layers_[next_++].to);
+  while (next_ < count_ && layers_[next_].from <= end + kSameWallMetres) end = std::max(end, layers_[next_++].to);
   const std::span<const Layer> wall(layers_ + first, next_ - first);
 
   Bands mass, sheetMass;
   for (const Layer& layer : wall) {
-    if (layer.from == layer.to) sheetMass = larger(sheetMass, layer.part->massPerMetre * layer.part->sheetMetres);
+    if (layer.from == layer.to) sheetMass = maxPerBand(sheetMass, layer.part->massPerMetre * layer.part->sheetMetres);
   }
   for (double at = wall.front().from; at < end;) {
     double until = end;
@@ -27,12 +28,12 @@ Wall Walls::takeWall() {
     for (const Layer& layer : wall) {
       if (layer.to <= at) continue;
       until = std::min(until, layer.from > at ? layer.from : layer.to);
-      if (layer.from <= at) density = larger(density, layer.part->massPerMetre * layer.share);
+      if (layer.from <= at) density = maxPerBand(density, layer.part->massPerMetre * layer.share);
     }
     mass = mass + density * (until - at);
     at = until;
   }
-  return {energyThrough(larger(mass, sheetMass)), end};
+  return {massLawTransmission(maxPerBand(mass, sheetMass)), end};
 }
 
 }  // namespace earshot::rays

@@ -1,22 +1,23 @@
-// Layers along a ray, joined into walls and priced by the mass law.
+// Joins the layers along a ray into walls, and works out their transmission by the mass law.
 #pragma once
 
 #include "geometry/world.h"
 
 namespace earshot::rays {
 
-// Layers closer than this are one wall.
-inline constexpr double kTouchMetres = 2e-3;
+// Layers closer than this are one wall. Chosen by hand. More joins panes across a real air gap; less counts a sloppily
+// built wall as two, and adds their losses in dB.
+inline constexpr double kSameWallMetres = 2e-3;
 
-inline Bands energyThrough(const Bands& mass) {
+inline Bands massLawTransmission(const Bands& mass) {
   return mass.map([](float value) { return 1 / (1 + value * value); });
 }
 
-// A stretch of solid along the ray, or a sheet where it has no length.
+// A run of solid along the ray, or a sheet where it has no length.
 struct Layer {
   double from, to;
   const Part* part;
-  // The share of its mass that is paid for.
+  // The share of its mass that counts.
   double share;
 };
 
@@ -38,7 +39,7 @@ class Walls {
   Wall takeWall();
 
  private:
-  // Left unset: this is on the path of every blocked leg.
+  // Left unset: this is on the path of every blocked segment.
   Layer layers_[kMaxLayers];
   size_t count_ = 0, next_ = 0;
 };

@@ -1,22 +1,25 @@
+// Converts between the GPU's rows and the kernels' rays and hits.
 #include "propagation/gpu/ray_device.h"
 
 #include "propagation/direct/transmission.h"
 
 namespace earshot::rays {
 
-static_assert(sizeof(RayStart) == 4 * layout::GpuStart::stride && sizeof(WalkedLeg) == 4 * layout::GpuLeg::stride);
-static_assert(offsetof(WalkedLeg, index) == 4 * layout::GpuLeg::ray);
+static_assert(sizeof(RayStart) == 4 * layout::GpuStart::stride && sizeof(GpuSegment) == 4 * layout::GpuLeg::stride);
+static_assert(offsetof(GpuSegment, index) == 4 * layout::GpuLeg::ray);
 
-Hit WalkedLeg::hitIn(const World& world) const {
+Hit GpuSegment::hitIn(const World& world) const {
+  // Chosen by hand. Less may leave the hit behind its face; more skips thin gaps.
   constexpr double kShortMetres = 1e-3;
   if (!has(layout::GpuLeg::hasHit)) return {kFarMetres};
   if (instance >= world.instances.size() || triangle >= world.instances[instance].mesh->triangles.size())
     throw std::runtime_error("the device returned nonsense");
-  const Triangle& met = world.instances[instance].mesh->triangles[triangle];
-  return {metres - std::min<double>(kShortMetres, metres / 2), &world.instances[instance], &met, met.part, met.surface};
+  const Triangle& hitTriangle = world.instances[instance].mesh->triangles[triangle];
+  return {metres - std::min<double>(kShortMetres, metres / 2), &world.instances[instance], &hitTriangle,
+          hitTriangle.part, hitTriangle.surface};
 }
 
-void Errand::add(const Vec3& offset, const Vec3& direction, int lastOrder, int slots) {
+void GpuJob::add(const Vec3& offset, const Vec3& direction, int lastOrder, int slots) {
   RayStart& start = starts.emplace_back(RayStart{{}, static_cast<uint32_t>(lastOrder), {}, slotCount});
   offset.write(start.origin);
   direction.write(start.direction);
@@ -24,7 +27,7 @@ void Errand::add(const Vec3& offset, const Vec3& direction, int lastOrder, int s
 }
 
 bool suitsDevice(const World& world, const Vec3& listener) {
-  return !world.instances.empty() && world.volumes.empty() && !isBuried(world, listener);
+  return !world.instances.empty() && world.voxelInstances.empty() && !isBuried(world, listener);
 }
 
 }  // namespace earshot::rays

@@ -1,4 +1,5 @@
-// Something that walks many rays at once, such as a GPU. The kernels say where they start, and add up their legs.
+// Something that traces many rays at once, such as a GPU. The kernels say where the rays start, and add up their
+// segments.
 #pragma once
 
 #include "geometry/ray_cast.h"
@@ -14,20 +15,21 @@ struct RayStart {
 };
 
 // A layout::GpuLeg.
-struct WalkedLeg {
+struct GpuSegment {
   bool has(int flag) const { return flags & flag; }
   Ray ray(const Vec3& listener) const { return {listener + Vec3::read(origin), Vec3::read(direction)}; }
-  // A little short, since floats place it less exactly than that. Throws where it names nothing in the world.
+  // The hit is moved a little back along the ray, since floats place it inexactly. Throws where it names nothing in the
+  // world.
   Hit hitIn(const World& world) const;
 
   float origin[3], metres, direction[3], travelledMetres;
   Bands energy;
-  float audible;
+  float remainingEnergy;
   uint32_t index, flags, instance, triangle;
 };
 
-struct Errand {
-  // `slots` legs of it have slots of their own.
+struct GpuJob {
+  // Adds a ray. Its first `slots` segments get fixed places in the result.
   void add(const Vec3& offset, const Vec3& direction, int lastOrder, int slots);
 
   // A layout::GpuProgram.
@@ -35,28 +37,30 @@ struct Errand {
   Vec3 listener;
   uint32_t seed = 0;
   std::vector<RayStart> starts = {};
-  uint32_t slotCount = 0, spareLegs = 0;
+  uint32_t slotCount = 0, spareSegments = 0;
   Bands airPerMetre = {};
   float maxPathMetres = 0, energyFloor = 0;
 };
 
-struct Walked {
-  // The slots, and then the other legs in no order.
-  std::vector<WalkedLeg> legs;
+struct GpuResult {
+  // The segments that have slots, and then the others in no order.
+  std::vector<GpuSegment> segments;
   // There was no room for them all.
-  bool isCutShort = false;
+  bool hasOverflowed = false;
 };
 
 class RayDevice : public Shared {
  public:
   // Throws where the device has failed, and says why.
-  virtual Walked walk(std::shared_ptr<const World> world, const Errand& errand) = 0;
+  virtual GpuResult trace(std::shared_ptr<const World> world, const GpuJob& job) = 0;
 
-  // Of its last late trace, to size the next by.
-  double lateLegsPerRay = 100;
+  // Measured by the last late trace, to size the next. The first guess was chosen by hand: too low a one makes the
+  // first trace overflow and run again.
+  double lateSegmentsPerRay = 100;
 };
 
-// Devices know nothing of voxels, and a buried listener's rays start by passing a wall.
+// False for voxels, which the shaders do not know, and for a listener inside a solid, whose rays start by passing a
+// wall.
 bool suitsDevice(const World& world, const Vec3& listener);
 
 }  // namespace earshot::rays

@@ -1,3 +1,4 @@
+// Packs meshes, parts and jobs into the scene buffer, in quads of four words.
 #include "propagation/gpu/scene_buffer.h"
 
 #include <bit>
@@ -9,7 +10,7 @@ namespace {
 using Bytes = std::vector<uint8_t>;
 constexpr size_t kQuadBytes = SceneBuffer::kQuadBytes;
 // Every Vulkan device has storage buffers of 128 MB, and desktop ones of 1 GB or more.
-constexpr size_t kMostBytes = size_t{1} << 30;
+constexpr size_t kMaxBytes = size_t{1} << 30;
 
 static_assert(sizeof(BvhNode) == 4 * layout::GpuTree::nodeStride);
 static_assert(sizeof(TrianglePacket) == 4 * layout::GpuTree::packetStride);
@@ -67,22 +68,22 @@ Bytes packParts(const Piece& piece) {
 
 using InstanceRow = std::array<uint32_t, layout::GpuInstance::stride>;
 
-Bytes packErrand(const World& world, const Errand& errand, const std::vector<InstanceRow>& instances) {
+Bytes packJob(const World& world, const GpuJob& job, const std::vector<InstanceRow>& instances) {
   namespace At = layout::GpuErrand;
   std::array<uint32_t, At::size> head{};
   Bytes bytes(sizeof head);
-  head[At::rayCount] = static_cast<uint32_t>(errand.starts.size());
-  head[At::seed] = errand.seed;
-  head[At::spareLegs] = errand.spareLegs;
-  head[At::slotCount] = errand.slotCount;
-  head[At::starts] = append(bytes, errand.starts);
+  head[At::rayCount] = static_cast<uint32_t>(job.starts.size());
+  head[At::seed] = job.seed;
+  head[At::spareLegs] = job.spareSegments;
+  head[At::slotCount] = job.slotCount;
+  head[At::starts] = append(bytes, job.starts);
   head[At::instances] = append(bytes, instances);
   head[At::treeNodes] = append(bytes, world.bvh.nodes);
   head[At::treeItems] = append(bytes, world.bvh.items);
-  writeTriple(&head[At::treeShift], errand.listener - world.origin);
-  writeTriple(&head[At::airPerMetre], errand.airPerMetre);
-  head[At::maxPathMetres] = bitsOf(errand.maxPathMetres);
-  head[At::energyFloor] = bitsOf(errand.energyFloor);
+  writeTriple(&head[At::treeShift], job.listener - world.origin);
+  writeTriple(&head[At::airPerMetre], job.airPerMetre);
+  head[At::maxPathMetres] = bitsOf(job.maxPathMetres);
+  head[At::energyFloor] = bitsOf(job.energyFloor);
   std::copy_n(reinterpret_cast<const uint8_t*>(head.data()), sizeof head, bytes.begin());
   return bytes;
 }
@@ -114,18 +115,18 @@ uint32_t SceneBuffer::place(const std::shared_ptr<const void>& owner, std::vecto
   return residents_[owner.get()].quad;
 }
 
-std::vector<SceneBuffer::Upload> SceneBuffer::update(const World& world, const Errand& errand) {
+std::vector<SceneBuffer::Upload> SceneBuffer::update(const World& world, const GpuJob& job) {
   namespace At = layout::GpuInstance;
   std::vector<InstanceRow> rows(world.instances.size());
-  const size_t errandQuads = layout::GpuErrand::size / 4 + quadsOf(errand.starts) + quadsOf(rows) +
-                             quadsOf(world.bvh.nodes) + quadsOf(world.bvh.items);
+  const size_t jobQuads = layout::GpuErrand::size / 4 + quadsOf(job.starts) + quadsOf(rows) + quadsOf(world.bvh.nodes) +
+                          quadsOf(world.bvh.items);
   // What has left the world stays until the buffer is full.
-  if (errandQuads > errandQuads_ || usedQuads_ + missingQuads(world) > capacityQuads_) {
+  if (jobQuads > jobQuads_ || usedQuads_ + missingQuads(world) > capacityQuads_) {
     residents_.clear();
-    usedQuads_ = errandQuads_ = std::max(errandQuads_, 2 * errandQuads);
+    usedQuads_ = jobQuads_ = std::max(jobQuads_, 2 * jobQuads);
     const size_t needed = usedQuads_ + missingQuads(world);
-    if (needed * kQuadBytes > kMostBytes) throw std::length_error("the level is too large for the device");
-    capacityQuads_ = std::max(capacityQuads_, std::min(needed + needed / 2, kMostBytes / kQuadBytes));
+    if (needed * kQuadBytes > kMaxBytes) throw std::length_error("the level is too large for the device");
+    capacityQuads_ = std::max(capacityQuads_, std::min(needed + needed / 2, kMaxBytes / kQuadBytes));
   }
 
   std::vector<Upload> uploads;
@@ -133,7 +134,7 @@ std::vector<SceneBuffer::Upload> SceneBuffer::update(const World& world, const E
     const Instance& instance = world.instances[index];
     const Mesh& mesh = *instance.mesh;
     InstanceRow& row = rows[index];
-    const Vec3 origin = instance.pose.origin - errand.listener,
+    const Vec3 origin = instance.pose.origin - job.listener,
                axes[] = {instance.pose.x, instance.pose.y, instance.pose.z};
     for (int axis = 0; axis < 3; ++axis) {
       writeTriple(&row[At::axes + 4 * axis], axes[axis]);
@@ -145,7 +146,7 @@ std::vector<SceneBuffer::Upload> SceneBuffer::update(const World& world, const E
     row[At::partOfTriangle] = row[At::packets] + quadsOf(mesh.packets);
     row[At::parts] = place(instance.piece, uploads, [&] { return packParts(*instance.piece); });
   }
-  uploads.push_back({0, packErrand(world, errand, rows)});
+  uploads.push_back({0, packJob(world, job, rows)});
   return uploads;
 }
 

@@ -1,4 +1,4 @@
-// Lays a world out for the shaders. A mesh or a table of parts is sent once; poses and the errand go with each
+// Lays a world out for the shaders. A mesh or a table of parts is sent once; the poses and the job go with each
 // dispatch.
 #pragma once
 
@@ -14,8 +14,8 @@ class SceneBuffer {
     std::vector<uint8_t> bytes;
   };
 
-  // What must be written for this errand. Where `capacityBytes` has changed, that is into a new buffer.
-  std::vector<Upload> update(const World& world, const Errand& errand);
+  // What must be written for this job. Where `capacityBytes` has changed, that is into a new buffer.
+  std::vector<Upload> update(const World& world, const GpuJob& job);
 
   size_t capacityBytes() const { return capacityQuads_ * kQuadBytes; }
   // Since the start.
@@ -34,7 +34,7 @@ class SceneBuffer {
   uint32_t place(const std::shared_ptr<const void>& owner, std::vector<Upload>& uploads, const Pack& pack);
 
   std::unordered_map<const void*, Resident> residents_;
-  size_t capacityQuads_ = 0, errandQuads_ = 0, usedQuads_ = 0, sentMeshes_ = 0;
+  size_t capacityQuads_ = 0, jobQuads_ = 0, usedQuads_ = 0, sentMeshes_ = 0;
 };
 
 }  // namespace earshot::rays

@@ -1,3 +1,4 @@
+// Scales the change of each delay from one tap table to the next, and limits how far it drifts from the true delay.
 #include "propagation/motion/doppler.h"
 
 #include <algorithm>
@@ -14,48 +15,54 @@ namespace Heard = layout::HeardDelay;
 namespace Table = layout::TapTable;
 namespace Tap = layout::Tap;
 
-// Later than this, a sound is out of step with what is seen. One that is early is not.
-constexpr double kMostLagSeconds = 0.5;
-// An echo that has drifted further from the direct sound jumps back, which the renderer crossfades.
-constexpr double kMostEchoDriftSeconds = 0.1;
-// A smaller drift is made up at this rate, which is under 2 cents.
-constexpr double kEchoReturnRate = 1e-3;
+// Later than this, a sound is out of step with what is seen. One that is early is not. Chosen by hand. More keeps the
+// pitch steady for longer before the delays jump back.
+constexpr double kMaxLagSeconds = 0.5;
+// A reflection that has drifted further from the direct sound jumps back, which the renderer crossfades. Chosen by
+// hand. More jumps less often, but lets the pattern of reflections go wrong.
+constexpr double kMaxReflectionDriftSeconds = 0.1;
+// A smaller drift is made up at this many seconds a second, which shifts the pitch by under 2 cents. Chosen by hand.
+// More returns sooner, and detunes more.
+constexpr double kReflectionReturnRate = 1e-3;
+// No more elapsed time than this counts towards one such step. Chosen by hand. More lets a late tick make an audible
+// step.
 constexpr double kLongestReturnSeconds = 0.1;
-// Apart from the keys of taps.
+// Keys that no tap has.
 constexpr double kStraightKey = -1, kFirstLateKey = -2;
 
-class Steering {
+class DelaySteering {
  public:
-  Steering(std::span<const double> query, std::span<const double> before, std::span<double> after)
-      : query_(query), before_(before), next_(after.data()) {}
+  DelaySteering(std::span<const double> query, std::span<const double> previous, std::span<double> next)
+      : query_(query), previous_(previous), next_(next.data()) {}
 
   bool startWithStraightPath() {
     const double seconds = query_[Query::straightSeconds], rate = query_[Query::straightRate];
-    const double heard = carriedOn(kStraightKey, seconds, rate, query_[Query::directFollowsRate] != 0);
+    const double heard = continuedDelay(kStraightKey, seconds, rate, query_[Query::directFollowsRate] != 0);
     lag_ = heard - seconds;
-    note(kStraightKey, seconds, rate, heard);
-    return heard >= 0 && lag_ <= kMostLagSeconds;
+    record(kStraightKey, seconds, rate, heard);
+    return heard >= 0 && lag_ <= kMaxLagSeconds;
   }
 
-  void steer(double key, double& seconds, double& rate, bool isEcho) {
-    double heard = carriedOn(key, seconds, rate, query_[isEcho ? Query::echoesFollowRate : Query::directFollowsRate]);
+  void steer(double key, double& seconds, double& rate, bool isReflection) {
+    double heard =
+        continuedDelay(key, seconds, rate, query_[isReflection ? Query::echoesFollowRate : Query::directFollowsRate]);
     const double drift = heard - seconds - lag_;
-    const double step = kEchoReturnRate * std::clamp(query_[Query::elapsedSeconds], 0.0, kLongestReturnSeconds);
-    if (heard < 0 || std::abs(drift) > kMostEchoDriftSeconds) {
+    const double step = kReflectionReturnRate * std::clamp(query_[Query::elapsedSeconds], 0.0, kLongestReturnSeconds);
+    if (heard < 0 || std::abs(drift) > kMaxReflectionDriftSeconds) {
       heard -= drift;
-    } else if (isEcho) {
+    } else if (isReflection) {
       heard -= std::clamp(drift, -step, step);
     }
     heard = std::max(heard, 0.0);
-    note(key, seconds, rate, heard);
+    record(key, seconds, rate, heard);
     seconds = heard;
     rate = std::clamp(rate * query_[Query::strength], -1.0, 0.5);
   }
 
  private:
-  double carriedOn(double key, double seconds, double rate, bool followsRate) const {
-    for (size_t at = 0; at + Heard::stride <= before_.size(); at += Heard::stride) {
-      const double* row = &before_[at];
+  double continuedDelay(double key, double seconds, double rate, bool followsRate) const {
+    for (size_t at = 0; at + Heard::stride <= previous_.size(); at += Heard::stride) {
+      const double* row = &previous_[at];
       if (row[Heard::key] != key) continue;
       const double change = followsRate ? (row[Heard::rate] + rate) / 2 * query_[Query::elapsedSeconds]
                                         : seconds - row[Heard::trueSeconds];
@@ -64,7 +71,7 @@ class Steering {
     return seconds + lag_;
   }
 
-  void note(double key, double seconds, double rate, double heard) {
+  void record(double key, double seconds, double rate, double heard) {
     next_[Heard::key] = key;
     next_[Heard::trueSeconds] = seconds;
     next_[Heard::rate] = rate;
@@ -72,19 +79,19 @@ class Steering {
     next_ += Heard::stride;
   }
 
-  std::span<const double> query_, before_;
+  std::span<const double> query_, previous_;
   double* next_;
   double lag_ = 0;
 };
 
 }  // namespace
 
-bool steerDelays(std::span<double> table, std::span<const double> query, std::span<const double> before,
-                 std::span<double> after) {
+bool steerDelays(std::span<double> table, std::span<const double> query, std::span<const double> previous,
+                 std::span<double> next) {
   const size_t count = (table.size() - Table::taps) / Tap::stride;
-  if (after.size() < (count + Heard::extraRows) * Heard::stride)
+  if (next.size() < (count + Heard::extraRows) * Heard::stride)
     throw std::invalid_argument("there is no row for each delay");
-  Steering steering(query, before, after);
+  DelaySteering steering(query, previous, next);
   if (!steering.startWithStraightPath()) return false;
   steering.steer(kFirstLateKey - table[Table::lateKey], table[Table::lateOnsetSeconds], table[Table::lateOnsetRate],
                  false);

@@ -6,7 +6,7 @@
 namespace earshot::rays {
 
 // Reads and writes a layout::Cabin. False where moving bodies do not enclose the point.
-bool findCabin(const View& view, std::span<double> cabin);
+bool findCabin(const WorldView& view, std::span<double> cabin);
 
 // The same world in other coordinates.
 std::shared_ptr<World> movedWorld(const World& world, const Transform& by);

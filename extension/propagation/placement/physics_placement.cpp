@@ -1,3 +1,4 @@
+// Places a source outside props and surfaces, using only front-face ray casts.
 #include "propagation/placement/physics_placement.h"
 
 #include <ranges>
@@ -8,11 +9,20 @@
 namespace earshot::rays {
 namespace {
 
+// A source is put this far off a face. Chosen by hand. Less risks the physics engine's rounding; more moves the source
+// further.
 constexpr double kStandOffMetres = 0.02;
+// A ray goes on from this far past a face. Chosen by hand. Less may hit the same face again; more skips thin layers.
 constexpr double kPastFaceMetres = 2e-3;
-constexpr size_t kMostFaces = 12;
+// Faces found along one line. Chosen by hand. Each costs a ray.
+constexpr size_t kMaxFaces = 12;
+// Rays that look for anything behind a face. Chosen by hand. More overlook less, at a cast each.
 constexpr int kFanRays = 8;
+// The far side of a wall or a floor is looked for this far off. Chosen by hand. More takes a room of one mesh for a
+// slab.
 constexpr double kDeepestSlabMetres = 1.5;
+// Added to each direction of the fan, along the way out of the face. Over 1, so that every ray leads away from it.
+constexpr double kFanBias = 1.2;
 
 struct Face {
   Vec3 point, normal;
@@ -23,23 +33,23 @@ struct Face {
 
 // A physics engine shows only the fronts of faces, and nothing of a solid that a ray starts in. So all is looked at
 // from outside, with rays that end at the source.
-class Placer {
+class PhysicsPlacer {
  public:
-  Placer(const Space& space, const Pair& pair) : space_(space), pair_(pair) {}
+  PhysicsPlacer(const RayCaster& caster, const SourceListenerPair& pair) : caster_(caster), pair_(pair) {}
 
   Vec3 place() const {
-    const Vec3 toListener = unit(pair_.listener - pair_.source);
+    const Vec3 toListener = normalized(pair_.listener - pair_.source);
     const double metres = std::min(distance(pair_.listener, pair_.source), kAcrossPropMetres);
     const std::vector<Face> faces = facesFrom(pair_.source, toListener, metres);
-    const bool isBuried = space_.isBuried(pair_.source, pair_.ignoredBody);
+    const bool isBuried = caster_.isBuried(pair_.source, pair_.ignoredBody);
     const auto own = std::ranges::find_if(faces, [&](const Face& it) { return isPropRound(pair_.source, it.body); });
     if (own != faces.end()) return leaveStack(*own, toListener, faces);
     if (faces.empty() && metres < kAcrossPropMetres && !isBuried) return pair_.source;
 
-    const double reach = std::max(kSkinMetres, isBuried ? pair_.sourceRadius : 0);
-    for (const Vec3& way : {faces.empty() ? toListener : faces.back().normal, Vec3{0, 1, 0}}) {
-      for (const Face& face : facesFrom(pair_.source, way, reach + kStandOffMetres)) {
-        const bool isOnIt = distance(face.point, pair_.source) < kTouchLiftMetres;
+    const double reach = std::max(kSurfaceDepthMetres, isBuried ? pair_.sourceRadius : 0);
+    for (const Vec3& direction : {faces.empty() ? toListener : faces.back().normal, Vec3{0, 1, 0}}) {
+      for (const Face& face : facesFrom(pair_.source, direction, reach + kStandOffMetres)) {
+        const bool isOnIt = distance(face.point, pair_.source) < kSurfaceOffsetMetres;
         if (isOnIt || isBuried || isVoidBehind(face)) return face.outside();
       }
     }
@@ -50,17 +60,18 @@ class Placer {
   // What a ray meets on its way to the point from that side, the furthest from the point first.
   std::vector<Face> facesFrom(const Vec3& point, const Vec3& side, double metres) const {
     std::vector<Face> faces;
-    while (faces.size() < kMostFaces && metres > 0) {
+    while (faces.size() < kMaxFaces && metres > 0) {
       const Ray ray{point + side * metres, -side, metres + kPastFaceMetres};
-      const Touch touch = space_.closest(ray, pair_.ignoredBody);
-      if (!touch) break;
-      faces.push_back({ray.at(touch.metres), touch.normal, touch.part->body});
-      metres -= touch.metres + kPastFaceMetres;
+      const SurfaceHit hit = caster_.closest(ray, pair_.ignoredBody);
+      if (!hit) break;
+      faces.push_back({ray.at(hit.metres), hit.normal, hit.part->body});
+      metres -= hit.metres + kPastFaceMetres;
     }
     return faces;
   }
 
-  // It is met from all six sides, within the size of a prop, and has no faces that look at the point.
+  // Whether the body is a prop round the point: it is hit from all six sides, within the size of a prop, and has no
+  // faces that look at the point.
   bool isPropRound(const Vec3& point, int32_t body) const {
     double narrowest = kInfinity, widths = 0, widest = 0;
     for (const Vec3& axis : {Vec3{1, 0, 0}, Vec3{0, 0, 1}, Vec3{0, 1, 0}}) {
@@ -77,19 +88,20 @@ class Placer {
       widest = std::max(widest, width);
       widths += width;
     }
-    if (narrowest < 2 * kSkinMetres && narrowest < kSlabShare * (widths - narrowest - widest)) return false;
-    const Touch inner = space_.closest({point, {0, 1, 0}, kLargestPropMetres}, pair_.ignoredBody);
-    return !inner || inner.part->body != body || space_.isBuried(point, pair_.ignoredBody);
+    if (narrowest < 2 * kSurfaceDepthMetres && narrowest < kSlabShare * (widths - narrowest - widest)) return false;
+    const SurfaceHit inner = caster_.closest({point, {0, 1, 0}, kLargestPropMetres}, pair_.ignoredBody);
+    return !inner || inner.part->body != body || caster_.isBuried(point, pair_.ignoredBody);
   }
 
-  // The last face of the props that follow closely on the source's own. `faces` are met from `way`.
-  Face outermost(Face face, const Vec3& way, std::span<const Face> faces) const {
+  // The last face of the props that follow closely on the source's own. `faces` are met from `direction`.
+  Face outermost(Face face, const Vec3& direction, std::span<const Face> faces) const {
     for (const Face& next : faces | std::views::reverse) {
-      const double metres = dot(next.point - face.point, way);
+      const double metres = dot(next.point - face.point, direction);
       if (metres <= 0) continue;
-      const Vec3 beyond = face.point + way * std::min(kSkinMetres, metres / 2);
-      const Touch back = space_.closest({face.point - way * kPastFaceMetres, way, kSkinMetres}, pair_.ignoredBody);
-      const bool isTouching = back || space_.isBuried(beyond, pair_.ignoredBody);
+      const Vec3 beyond = face.point + direction * std::min(kSurfaceDepthMetres, metres / 2);
+      const SurfaceHit back = caster_.closest(
+          {face.point - direction * kPastFaceMetres, direction, kSurfaceDepthMetres}, pair_.ignoredBody);
+      const bool isTouching = back || caster_.isBuried(beyond, pair_.ignoredBody);
       if (!isTouching || !isPropRound(next.point - next.normal * kStandOffMetres, next.body)) break;
       face = next;
     }
@@ -101,12 +113,12 @@ class Placer {
     const Vec3 facing = outermost(own, toListener, faces).outside(), up{0, 1, 0};
     if (distance(facing, own.outside()) == 0) return facing;
     const std::vector<Face> above = facesFrom(pair_.source, up, kLargestPropMetres);
-    const auto lid = std::ranges::find(above, own.body, &Face::body);
-    if (lid == above.end()) return own.outside();
-    const Vec3 top = outermost(*lid, up, above).outside(), corner{facing.x, top.y, facing.z};
+    const auto topFace = std::ranges::find(above, own.body, &Face::body);
+    if (topFace == above.end()) return own.outside();
+    const Vec3 top = outermost(*topFace, up, above).outside(), corner{facing.x, top.y, facing.z};
     const auto isClear = [&](const Vec3& from, const Vec3& to) {
-      return distance(from, to) == 0 || !(space_.closest(Ray::between(from, to), pair_.ignoredBody) ||
-                                          space_.closest(Ray::between(to, from), pair_.ignoredBody));
+      return distance(from, to) == 0 || !(caster_.closest(Ray::between(from, to), pair_.ignoredBody) ||
+                                          caster_.closest(Ray::between(to, from), pair_.ignoredBody));
     };
     return isClear(top, corner) && isClear(corner, facing) ? facing : own.outside();
   }
@@ -115,23 +127,25 @@ class Placer {
     // A closed mesh does not count as a solid, but has a face on the far side that cannot be seen from here.
     const Vec3 away = -face.normal;
     const std::vector<Face> beyond = facesFrom(pair_.source, away, kDeepestSlabMetres);
-    const Touch seen = space_.closest({pair_.source, away, kDeepestSlabMetres}, pair_.ignoredBody);
+    const SurfaceHit seen = caster_.closest({pair_.source, away, kDeepestSlabMetres}, pair_.ignoredBody);
     if (!beyond.empty() && beyond.back().body == face.body && !(seen && seen.part->body == face.body)) return true;
-    int met = 0;
+    int hitCount = 0;
     for (int index = 0; index < kFanRays; ++index) {
-      const Vec3 direction = unit(fanDirection(index, kFanRays) + away * 1.2);
-      met += static_cast<bool>(space_.closest({pair_.source, direction}, pair_.ignoredBody));
+      const Vec3 direction = normalized(fanDirection(index, kFanRays) + away * kFanBias);
+      hitCount += static_cast<bool>(caster_.closest({pair_.source, direction}, pair_.ignoredBody));
     }
-    // Things are sunk into terrain.
-    return met <= (away.y < -0.2 ? kFanRays / 2 : 0);
+    // Things are sunk into terrain, so a few hits under it do not make a space.
+    return hitCount <= (away.y < kUndersideNormalY ? kFanRays / 2 : 0);
   }
 
-  const Space& space_;
-  const Pair& pair_;
+  const RayCaster& caster_;
+  const SourceListenerPair& pair_;
 };
 
 }  // namespace
 
-Vec3 placeSourceInSpace(const Space& space, const Pair& pair) { return Placer(space, pair).place(); }
+Vec3 placeSourceByRays(const RayCaster& caster, const SourceListenerPair& pair) {
+  return PhysicsPlacer(caster, pair).place();
+}
 
 }  // namespace earshot::rays

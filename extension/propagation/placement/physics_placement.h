@@ -7,6 +7,6 @@
 namespace earshot::rays {
 
 // The outside of the props that hold the pair's source, or the open side of a surface that it is just behind.
-Vec3 placeSourceInSpace(const Space& space, const Pair& pair);
+Vec3 placeSourceByRays(const RayCaster& caster, const SourceListenerPair& pair);
 
 }  // namespace earshot::rays

@@ -1,3 +1,4 @@
+// Follows rays out through a stack of props, to find where its sound comes from.
 #include "propagation/placement/prop_stack_exit.h"
 
 #include "propagation/placement/point_placement.h"
@@ -6,43 +7,43 @@
 namespace earshot::rays {
 namespace {
 
-// A way over a stack is tried at heights this far apart.
+// A way over a stack is tried at heights this far apart. Chosen by hand. Less finds lower gaps, with more rays.
 constexpr double kClimbMetres = 0.5;
 
 // A ray from inside a prop, through the props that follow closely on it.
-struct Run {
+struct StackRay {
   // Nothing where it ends against a wall, or goes on for longer than a prop is wide.
   std::optional<Vec3> exit;
-  // It meets only what is left out.
-  bool isBare = false;
+  // It hits only parts that are left out already.
+  bool hitsOnlyIgnored = false;
 };
 
-Run runAlong(const View& view, const Vec3& point, const Vec3& way) {
-  const Ray ray{point, way, kLargestPropMetres + kTouchMetres};
+StackRay castThroughStack(const WorldView& view, const Vec3& point, const Vec3& direction) {
+  const Ray ray{point, direction, kLargestPropMetres + kStackGapMetres};
   double metres = 0;
   int depth = 0;
-  bool isBare = true;
+  bool hitsOnlyIgnored = true;
   for (const Hit& hit : hitsAlong({view.world, view.ignoredBody}, ray)) {
     const bool isExit = leaves(hit, ray);
-    if (!isExit && metres > 0 && depth == 0 && hit.metres > metres + kTouchMetres) break;
+    if (!isExit && metres > 0 && depth == 0 && hit.metres > metres + kStackGapMetres) break;
     if (view.sees(hit.part())) {
-      if (hit.triangle->fill != Fill::convex && hit.triangle->fill != Fill::closed) return {};
-      const Block block(solidOf(hit));
-      if (!block.isSmall() || block.isSlab()) return {};
-      isBare = false;
+      if (hit.triangle->solidity != Solidity::convex && hit.triangle->solidity != Solidity::closed) return {};
+      const SolidBox solidBox(solidOf(hit));
+      if (!solidBox.isSmall() || solidBox.isSlab()) return {};
+      hitsOnlyIgnored = false;
       depth += isExit ? -1 : 1;
     }
     if (isExit) metres = hit.metres;
   }
   if (depth != 0 || metres == 0 || metres > kLargestPropMetres) return {};
-  return {ray.at(metres + kStandOffMetres), isBare};
+  return {ray.at(metres + kStandOffMetres), hitsOnlyIgnored};
 }
 
-bool hasWayOver(const View& view, const Vec3& start, const Vec3& end, double mostClimbMetres) {
+bool hasWayOver(const WorldView& view, const Vec3& start, const Vec3& end, double maxClimbMetres) {
   const auto isClear = [&](const Vec3& from, const Vec3& to) {
     return distance(from, to) == 0 || !view.isBlocked(Ray::between(from, to));
   };
-  for (double climb = 0; climb <= mostClimbMetres; climb += kClimbMetres) {
+  for (double climb = 0; climb <= maxClimbMetres; climb += kClimbMetres) {
     const Vec3 top = start + kUp * climb, corner{end.x, top.y, end.z};
     if (isClear(start, top) && isClear(top, corner) && isClear(corner, end)) return true;
   }
@@ -51,16 +52,18 @@ bool hasWayOver(const View& view, const Vec3& start, const Vec3& end, double mos
 
 }  // namespace
 
-std::optional<Vec3> wayOutOfStack(const View& view, const PartRange& prop, const Vec3& point, const Vec3& listener) {
-  const Run facing = runAlong(view, point, unit(listener - point));
-  if (facing.isBare) return std::nullopt;
-  const Run upwards = runAlong(view, point, kUp);
-  bool isShutIn = !upwards.isBare;
+std::optional<Vec3> wayOutOfStack(const WorldView& view, const PartRange& prop, const Vec3& point,
+                                  const Vec3& listener) {
+  const StackRay facing = castThroughStack(view, point, normalized(listener - point));
+  if (facing.hitsOnlyIgnored) return std::nullopt;
+  const StackRay upwards = castThroughStack(view, point, kUp);
+  bool isShutIn = !upwards.hitsOnlyIgnored;
   std::optional<Vec3> nearest;
-  for (const Vec3& way : Block(prop).sideways()) {
-    const Run run = runAlong(view, point, way);
-    isShutIn &= !run.isBare;
-    if (run.exit && (!nearest || distance(*run.exit, point) < distance(*nearest, point))) nearest = run.exit;
+  for (const Vec3& direction : SolidBox(prop).sideways()) {
+    const StackRay sideRay = castThroughStack(view, point, direction);
+    isShutIn &= !sideRay.hitsOnlyIgnored;
+    if (sideRay.exit && (!nearest || distance(*sideRay.exit, point) < distance(*nearest, point)))
+      nearest = sideRay.exit;
   }
   // With no side, it is ground.
   if (!nearest) return std::nullopt;

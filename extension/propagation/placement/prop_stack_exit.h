@@ -6,6 +6,7 @@
 namespace earshot::rays {
 
 // A point just outside the props between `prop` and the listener, or those that shut it in. `view` leaves `prop` out.
-std::optional<Vec3> wayOutOfStack(const View& view, const PartRange& prop, const Vec3& point, const Vec3& listener);
+std::optional<Vec3> wayOutOfStack(const WorldView& view, const PartRange& prop, const Vec3& point,
+                                  const Vec3& listener);
 
 }  // namespace earshot::rays

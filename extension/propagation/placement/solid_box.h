@@ -8,51 +8,53 @@
 namespace earshot::rays {
 
 inline constexpr Vec3 kUp{0, 1, 0};
-// Props this near each other are stacked. A pallet fits between them, and a passage does not.
-inline constexpr double kTouchMetres = kSkinMetres;
+// Props this near each other are stacked. A pallet fits between them, and a passage does not. Chosen by hand. More
+// joins props that stand apart.
+inline constexpr double kStackGapMetres = kSurfaceDepthMetres;
 
-// In the world. Of several solids, it is the first.
-struct Block {
-  explicit Block(const PartRange& parts) : solid(parts), box(parts.instance->mesh->solids[parts.first]) {
+// In world coordinates. Where the range has several solids, it is the box of the first.
+struct SolidBox {
+  explicit SolidBox(const PartRange& parts) : solid(parts), box(parts.instance->mesh->solids[parts.first]) {
     box.centre = parts.instance->pose.apply(box.centre);
-    for (Vec3& axis : box.axes) axis = parts.instance->pose.turn(axis);
-    radius = length(Vec3::read(box.halves));
+    for (Vec3& axis : box.axes) axis = parts.instance->pose.applyBasis(axis);
+    radius = length(Vec3::read(box.halfSizes));
   }
 
-  double base() const { return box.centre.y - box.reachAlong(kUp); }
-  double top() const { return box.centre.y + box.reachAlong(kUp); }
-  bool isSmall() const { return 2 * std::ranges::max(box.halves) <= kLargestPropMetres; }
+  double base() const { return box.centre.y - box.halfWidthAlong(kUp); }
+  double top() const { return box.centre.y + box.halfWidthAlong(kUp); }
+  bool isSmall() const { return 2 * std::ranges::max(box.halfSizes) <= kLargestPropMetres; }
   bool isSlab() const {
-    std::array halves = std::to_array(box.halves);
-    std::ranges::sort(halves);
-    return halves[0] <= kSlabShare * halves[1];
+    std::array halfSizes = std::to_array(box.halfSizes);
+    std::ranges::sort(halfSizes);
+    return halfSizes[0] <= kSlabShare * halfSizes[1];
   }
-  bool liesFlat() const { return std::abs(box.axes[std::ranges::min_element(box.halves) - box.halves].y) > 0.9; }
+  bool liesFlat() const { return std::abs(box.axes[std::ranges::min_element(box.halfSizes) - box.halfSizes].y) > 0.9; }
 
-  bool holds(const Vec3& point, double margin = 0) const {
+  bool contains(const Vec3& point, double margin = 0) const {
     for (int axis = 0; axis < 3; ++axis) {
-      if (std::abs(dot(point - box.centre, box.axes[axis])) > box.halves[axis] + margin) return false;
+      if (std::abs(dot(point - box.centre, box.axes[axis])) > box.halfSizes[axis] + margin) return false;
     }
     return true;
   }
-  bool touches(const Block& other) const {
+  bool touches(const SolidBox& other) const {
     const Vec3 apart = other.box.centre - box.centre;
-    const double reach = radius + other.radius + kTouchMetres;
+    const double reach = radius + other.radius + kStackGapMetres;
     if (dot(apart, apart) > reach * reach) return false;
     const auto reaches = [&](const SolidBounds& one, const SolidBounds& two) {
       for (int axis = 0; axis < 3; ++axis) {
-        const Vec3& way = one.axes[axis];
-        if (std::abs(dot(apart, way)) - one.halves[axis] - two.reachAlong(way) > kTouchMetres) return false;
+        const Vec3& direction = one.axes[axis];
+        if (std::abs(dot(apart, direction)) - one.halfSizes[axis] - two.halfWidthAlong(direction) > kStackGapMetres)
+          return false;
       }
       return true;
     };
     return reaches(box, other.box) && reaches(other.box, box);
   }
-  // Level, and along its sides if it stands upright.
+  // Four horizontal directions, along its sides if it stands upright.
   std::array<Vec3, 4> sideways() const {
     const Vec3 axis = std::ranges::min(box.axes, {}, [](const Vec3& it) { return std::abs(it.y); });
-    const Vec3 way = unit(Vec3{axis.x, 0, axis.z}), other{-way.z, 0, way.x};
-    return {way, -way, other, -other};
+    const Vec3 direction = normalized(Vec3{axis.x, 0, axis.z}), other{-direction.z, 0, direction.x};
+    return {direction, -direction, other, -other};
   }
 
   PartRange solid;

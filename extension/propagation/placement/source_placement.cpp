@@ -1,3 +1,4 @@
+// Moves a source out of solids, and out of the void behind a level's surfaces.
 #include "propagation/placement/source_placement.h"
 
 #include "geometry/sampling.h"
@@ -10,39 +11,60 @@
 namespace earshot::rays {
 namespace {
 
+// Rays that tell a void from a space. Chosen by hand. More overlook less, at a cast each.
 constexpr int kFanRays = 64;
-// From this far off a roof, the ground round the house is in sight.
-constexpr double kLookoutMetres = 4;
+// From this far off a roof, the ground round the house is in sight. Chosen by hand. Less takes the air over a wide roof
+// for a void.
+constexpr double kViewpointMetres = 4;
+// Hits this near a face's plane are on the same surface. Chosen by hand. More takes things that stand on it for the
+// surface.
 constexpr double kSamePlaneMetres = 0.02;
+// A ray goes on from this far past a face. Chosen by hand. More skips doubled faces.
 constexpr double kPastFaceMetres = 1e-4;
+// A point this near a face is on it. Chosen by hand. It only has to exceed rounding and the seal.
 constexpr double kOnFaceMetres = 1e-3;
-constexpr int kMostCrossedFaces = 256;
+// Bounds the time of a search for a way out. Chosen by hand.
+constexpr int kMaxCrossedFaces = 256;
+// Level rays that look for walls round a point, of which half must hit one. Chosen by hand. Each costs a cast.
 constexpr int kWallRays = 16;
-// Further walls are the bounds of a level.
+// Further walls are the bounds of a level. Chosen by hand. Less takes a large cellar for a void.
 constexpr double kFarthestWallMetres = 40;
-// A floor further down is a sea bed, or there to catch what falls.
+// A floor further down is a sea bed, or there to catch what falls. Chosen by hand. Less takes a high hall under the
+// ground for a void.
 constexpr double kHighestStoreyMetres = 8;
+// A source this little under the ground was meant to be on it. Chosen by hand. More lifts sources off a cellar's
+// ceiling.
 constexpr double kBarelyUnderMetres = 0.03;
-constexpr int kSlantingWays = 32;
-// Of two ways out that are this alike, the one towards the listener is taken.
+// Directions tried where no way out leads straight through a face. Chosen by hand. More find narrower ways out, at
+// several casts each.
+constexpr int kSlantingDirections = 32;
+// Of two ways out that are this alike, the one towards the listener is taken. Chosen by hand. More favours the
+// listener's side over the nearer one.
 constexpr double kTieMetres = 2e-3;
+// A face whose normal points further up than this, about 17°, is a floor. Chosen by hand. Less counts the sides of
+// sunken rocks as floors.
+constexpr double kFloorNormalY = 0.3;
+// Under the ground, this many rays on a floor make a space, and more than this many escapes a void. Away from the
+// ground, a void needs more escapes than the third. All were chosen by hand. More for floors or fewer for escapes move
+// sources out of real spaces; the reverse leaves them muffled outside the level.
+constexpr int kMinFloorRays = kFanRays / 4, kMaxEscapesBeneath = kFanRays / 16, kMaxEscapesBeside = kFanRays / 4;
 
 // One side of a face.
-struct Side {
+struct FaceSide {
   Hit face;
   // Away from the face.
   Vec3 normal;
   Vec3 point;
 
-  bool isUnderside() const { return normal.y < -0.2; }
+  bool isUnderside() const { return normal.y < kUndersideNormalY; }
 };
 
 struct Exit {
-  Side side;
+  FaceSide side;
   double metres = 0;
 };
 
-bool hasWallsRound(const View& view, const Vec3& point) {
+bool hasWallsRound(const WorldView& view, const Vec3& point) {
   int walls = 0;
   for (int index = 0; index < kWallRays; ++index) {
     const double angle = (index + 0.5) * 2 * kPi / kWallRays;
@@ -55,22 +77,23 @@ bool hasWallsRound(const View& view, const Vec3& point) {
 
 // Rocks and foundations are sunk into terrain, so under it only a floor or walls all round make a space.
 // The crack between two layers of ground is none.
-bool isVoidBeneath(const View& view, const Vec3& point) {
+bool isVoidBeneath(const WorldView& view, const Vec3& point) {
   int floors = 0, escapes = 0;
   for (int index = 0; index < kFanRays; ++index) {
-    const Ray ray{point, unit(fanDirection(index, kFanRays) + Vec3{0, -1.01, 0})};
+    const Ray ray{point, normalized(fanDirection(index, kFanRays) + Vec3{0, -1.01, 0})};
     const Hit hit = view.closest(ray);
-    const bool isFloor = hit && hit.normalFacing(ray.direction).y > 0.3;
-    const bool isCrack = isFloor && point.y - ray.at(hit.metres).y < kSkinMetres;
+    const bool isFloor = hit && hit.normalFacing(ray.direction).y > kFloorNormalY;
+    const bool isCrack = isFloor && point.y - ray.at(hit.metres).y < kSurfaceDepthMetres;
     escapes += !hit || isCrack;
     floors += isFloor && !isCrack;
-    if (floors >= kFanRays / 4) return false;
+    if (floors >= kMinFloorRays) return false;
   }
-  return escapes > kFanRays / 16;
+  return escapes > kMaxEscapesBeneath;
 }
 
-// Rays from it meet nothing but its own surface, and the listener is not there.
-bool isVoid(const View& view, const Side& side, const Vec3& listener) {
+// Whether a side faces the void outside the level: rays from it hit nothing but its own surface, and the listener is
+// not there.
+bool isVoid(const WorldView& view, const FaceSide& side, const Vec3& listener) {
   const Ray line = Ray::between(side.point, listener);
   const Hit first = view.closest(line);
   if (!first) return false;
@@ -78,61 +101,61 @@ bool isVoid(const View& view, const Side& side, const Vec3& listener) {
   const Plane plane = side.face.instance->pose.apply(side.face.triangle->plane);
   if (side.isUnderside()) {
     if (isVoidBeneath(view, side.point)) return true;
-    const bool isUnderGround =
-        isBack && side.face.triangle->fill == Fill::sheet && first.normalFacing(line.direction).y < -0.2;
+    const bool isUnderGround = isBack && side.face.triangle->solidity == Solidity::sheet &&
+                               first.normalFacing(line.direction).y < kUndersideNormalY;
     if (!isUnderGround || hasWallsRound(view, side.point)) return false;
     // A floor close below makes a room even without walls, but not for a sound that has barely missed the ground.
-    return std::abs(plane.heightOf(side.point)) < kBarelyUnderMetres ||
+    return std::abs(plane.signedDistanceTo(side.point)) < kBarelyUnderMetres ||
            !view.isBlocked({side.point, {0, -1, 0}, kHighestStoreyMetres});
   }
 
   const auto isOwnSurface = [&](const Hit& hit, const Ray& ray) {
     const Vec3 facing = hit.normalFacing(ray.direction);
-    const bool isNearPlane = std::abs(plane.heightOf(ray.at(hit.metres))) < kSamePlaneMetres;
+    const bool isNearPlane = std::abs(plane.signedDistanceTo(ray.at(hit.metres))) < kSamePlaneMetres;
     if (isNearPlane && dot(facing, side.normal) > 0.9) return true;
     // The outside of a level that is one mesh.
     return isBack && hit.instance == side.face.instance && hit.triangle->solid() == side.face.triangle->solid() &&
-           dot(hit.outwards(), facing) < 0 && (facing.y < 0.5 || hit.metres < kSkinMetres);
+           dot(hit.outwards(), facing) < 0 && (facing.y < 0.5 || hit.metres < kSurfaceDepthMetres);
   };
   if (!isOwnSurface(first, line)) return false;
-  const Ray away{side.point, side.normal, 2 * kLookoutMetres};
-  const Vec3 lookout = away.at(view.closest(away).metres / 2);
+  const Ray away{side.point, side.normal, 2 * kViewpointMetres};
+  const Vec3 viewpoint = away.at(view.closest(away).metres / 2);
   int escapes = 0;
   for (int index = 0; index < kFanRays; ++index) {
-    const Ray ray{lookout, fanDirection(index, kFanRays)};
+    const Ray ray{viewpoint, fanDirection(index, kFanRays)};
     const Hit hit = view.closest(ray);
     if (hit && !isOwnSurface(hit, ray)) return false;
     escapes += !hit;
   }
-  return escapes > kFanRays / 4;
+  return escapes > kMaxEscapesBeside;
 }
 
-bool isOnUnderside(const View& view, const Vec3& point) {
+bool isOnUnderside(const WorldView& view, const Vec3& point) {
   const Hit face = view.closest({point - kUp * kOnFaceMetres, kUp, 2 * kOnFaceMetres});
   return face && face.outwards().y < 0;
 }
 
-bool mayBeStacked(const HeldBy& held) {
-  if (held.fill == Fill::voxel) return false;
-  const Block block(held.solid);
-  return block.isSmall() && !block.isSlab();
+bool mayBeStacked(const EnclosingSolid& enclosing) {
+  if (enclosing.solidity == Solidity::voxel) return false;
+  const SolidBox solidBox(enclosing.solid);
+  return solidBox.isSmall() && !solidBox.isSlab();
 }
 
-class Placer {
+class SourcePlacer {
  public:
-  Placer(const World& world, std::span<const double> pair)
+  SourcePlacer(const World& world, std::span<const double> pair)
       : point(Vec3::read(&pair[layout::Pair::source])),
         ignoredBody(static_cast<int32_t>(pair[layout::Pair::ignoredBody])),
         world_(world),
         listener_(Vec3::read(&pair[layout::Pair::listener])) {}
 
-  View view() const { return {world_, ignoredBody, false, ignoredParts}; }
+  WorldView view() const { return {world_, ignoredBody, false, ignoredParts}; }
 
-  Place place(const PlaceQuery& query, int32_t housing) {
-    leaveSolids(std::max(kSkinMetres, query.reach), housing);
-    Place placed = placePoint(view(), point, query);
+  PlacedPoint place(const PlacementQuery& query, int32_t housing) {
+    leaveSolids(std::max(kSurfaceDepthMetres, query.reach), housing);
+    PlacedPoint placed = placePoint(view(), point, query);
     // The first step may only take it into a prop that is sunk in the ground.
-    for (int step = 0; step < 2 && !placed.isBuried && placed.clearance < kSkinMetres; ++step) {
+    for (int step = 0; step < 2 && !placed.isBuried && placed.clearance < kSurfaceDepthMetres; ++step) {
       point = placed.point;
       leaveVoid();
       if (distance(placed.point, point) == 0) break;
@@ -142,30 +165,31 @@ class Placer {
   }
 
   void leaveSolids(double reach, int32_t housing) {
-    std::vector<HeldBy> holding = ignoreProps();
-    if (holding.empty() || surface(reach)) return;
-    const auto isHousing = [&](const HeldBy& held) {
-      return held.fill == Fill::convex && housing != 0 &&
-             held.solid.instance->piece->parts[held.solid.first].body == housing;
+    std::vector<EnclosingSolid> enclosingSolids = ignoreProps();
+    if (enclosingSolids.empty() || moveToSurface(reach)) return;
+    const auto isHousing = [&](const EnclosingSolid& enclosing) {
+      return enclosing.solidity == Solidity::convex && housing != 0 &&
+             enclosing.solid.instance->piece->parts[enclosing.solid.first].body == housing;
     };
-    if (const auto own = std::ranges::find_if(holding, isHousing); own != holding.end()) {
+    if (const auto own = std::ranges::find_if(enclosingSolids, isHousing); own != enclosingSolids.end()) {
       if (ignoredBody == 0 && !isBodyHollow(world_, own->solid, point)) ignoredBody = housing;
-      for (const HeldBy& held : holding) {
-        if (isHousing(held)) held.solid.appendTo(ignoredParts);
+      for (const EnclosingSolid& enclosing : enclosingSolids) {
+        if (isHousing(enclosing)) enclosing.solid.appendTo(ignoredParts);
       }
-      if (!std::ranges::all_of(holding, isHousing)) surface(reach);
-    } else if (std::ranges::find(holding, Fill::convex, &HeldBy::fill) == holding.end()) {
-      leaveLump();
+      if (!std::ranges::all_of(enclosingSolids, isHousing)) moveToSurface(reach);
+    } else if (std::ranges::find(enclosingSolids, Solidity::convex, &EnclosingSolid::solidity) ==
+               enclosingSolids.end()) {
+      leaveMergedProp();
     }
   }
 
   // For a source that is in no solid.
   void leaveVoid() {
     if (!view().isBlocked(Ray::between(point, listener_))) return;
-    for (const Vec3& way : waysToFaces(view(), point, kSkinMetres)) {
-      const Ray ray{point, way, kSkinMetres + kStandOffMetres};
+    for (const Vec3& direction : directionsToFaces(view(), point, kSurfaceDepthMetres)) {
+      const Ray ray{point, direction, kSurfaceDepthMetres + kStandOffMetres};
       const Hit face = view().closest(ray);
-      const Side own{face, face ? face.normalFacing(way) : Vec3{}, point};
+      const FaceSide own{face, face ? face.normalFacing(direction) : Vec3{}, point};
       if (!face || !isVoid(view(), own, listener_)) continue;
       const auto exit = exitAlong(ray, true);
       if (!exit || (!own.isUnderside() && isVoid(view(), exit->side, listener_))) continue;
@@ -181,41 +205,44 @@ class Placer {
 
  private:
   // Returns the solids that still hold the source.
-  std::vector<HeldBy> ignoreProps() {
-    std::vector<HeldBy> all = solidsHolding({world_, 0, false, ignoredParts}, point, listener_), kept;
+  std::vector<EnclosingSolid> ignoreProps() {
+    std::vector<EnclosingSolid> all = solidsContaining({world_, 0, false, ignoredParts}, point, listener_), kept;
     std::optional<PartRange> ownProp;
     // The body that carries the source is left out already, but it may be one of a stack.
-    std::erase_if(all, [&](const HeldBy& held) {
-      if (held.fill == Fill::voxel || view().sees(held.solid.instance->piece->parts[held.solid.first])) return false;
-      if (mayBeStacked(held)) ownProp = held.solid;
+    std::erase_if(all, [&](const EnclosingSolid& enclosing) {
+      if (enclosing.solidity == Solidity::voxel ||
+          view().sees(enclosing.solid.instance->piece->parts[enclosing.solid.first]))
+        return false;
+      if (mayBeStacked(enclosing)) ownProp = enclosing.solid;
       return true;
     });
     std::vector<double> ignored = ignoredParts;
-    for (const HeldBy& held : all) {
-      if (const auto prop = propOf(view(), held, all, point, listener_)) {
+    for (const EnclosingSolid& enclosing : all) {
+      if (const auto prop = propOf(view(), enclosing, all, point, listener_)) {
         prop->appendTo(ignored);
         ownProp = prop;
       } else {
-        kept.push_back(held);
+        kept.push_back(enclosing);
       }
     }
     ignoredParts = std::move(ignored);
     if (ownProp) {
       ignoreStack(*ownProp);
-    } else if (const auto block = std::ranges::find_if(kept, mayBeStacked); block != kept.end()) {
+    } else if (const auto solidBox = std::ranges::find_if(kept, mayBeStacked); solidBox != kept.end()) {
       // By itself, a crate in the side of a stack looks like a piece of a wall.
-      if (isFilled(world_, Block(block->solid), listener_) && ignoreStack(block->solid))
-        block->solid.appendTo(ignoredParts);
+      if (isFilled(world_, SolidBox(solidBox->solid), listener_) && ignoreStack(solidBox->solid))
+        solidBox->solid.appendTo(ignoredParts);
     }
     // A prop's body may be more than the one solid.
-    std::erase_if(kept, [&](const HeldBy& held) {
-      return held.fill != Fill::voxel && !view().sees(held.solid.instance->piece->parts[held.solid.first]);
+    std::erase_if(kept, [&](const EnclosingSolid& enclosing) {
+      return enclosing.solidity != Solidity::voxel &&
+             !view().sees(enclosing.solid.instance->piece->parts[enclosing.solid.first]);
     });
     if (ownProp && kept.empty()) point = wayOutOfStack(view(), *ownProp, point, listener_).value_or(point);
     return kept;
   }
 
-  // False where the prop is in none.
+  // False where the prop is in no stack.
   bool ignoreStack(const PartRange& prop) {
     const std::vector<PartRange> others = stackRound(view(), prop, point, listener_);
     for (const PartRange& other : others) other.appendTo(ignoredParts);
@@ -223,20 +250,21 @@ class Placer {
   }
 
   bool isFree(const Vec3& at, bool mayBeInProps) const {
-    const std::vector<HeldBy> all = solidsHolding(view(), at, listener_);
-    return std::ranges::all_of(
-        all, [&](const HeldBy& held) { return mayBeInProps && propOf(view(), held, all, at, listener_); });
+    const std::vector<EnclosingSolid> all = solidsContaining(view(), at, listener_);
+    return std::ranges::all_of(all, [&](const EnclosingSolid& enclosing) {
+      return mayBeInProps && propOf(view(), enclosing, all, at, listener_);
+    });
   }
 
   // The first face along a ray that has room beyond it.
   std::optional<Exit> exitAlong(const Ray& ray, bool mayBeInProps) const {
     double metres = 0;
-    for (int crossed = 0; crossed < kMostCrossedFaces && metres < ray.length; ++crossed) {
+    for (int crossed = 0; crossed < kMaxCrossedFaces && metres < ray.length; ++crossed) {
       const Hit face = view().closest({ray.at(metres), ray.direction, ray.length - metres});
       if (!face) break;
       metres += face.metres;
       const Vec3 normal = -face.normalFacing(ray.direction), beyond = ray.at(metres) + normal * kStandOffMetres;
-      const bool enters = isKnownSolid(face.triangle->fill) && dot(face.outwards(), normal) < 0;
+      const bool enters = isKnownSolid(face.triangle->solidity) && dot(face.outwards(), normal) < 0;
       if ((!enters || mayBeInProps) && isFree(beyond, mayBeInProps))
         return Exit{{face, normal, beyond}, metres - (dot(normal, listener_ - beyond) > 0 ? kTieMetres : 0)};
       metres += kPastFaceMetres;
@@ -244,32 +272,34 @@ class Placer {
     return std::nullopt;
   }
 
-  // To the nearest open side. Failing that, to a void one: the highest, since that is where a level would be.
-  bool surface(double reach) {
-    const std::vector<Vec3> straight = waysToFaces(view(), point, reach);
+  // Moves the source to the nearest open side. Failing that, to a void one: the highest, since that is where a level
+  // would be.
+  bool moveToSurface(double reach) {
+    const std::vector<Vec3> straight = directionsToFaces(view(), point, reach);
     if (straight.empty()) return false;
     // Where a wall stands on a floor, the only way out is aslant.
     std::vector<Vec3> slanting;
-    for (int index = 0; index < kSlantingWays; ++index) slanting.push_back(fanDirection(index, kSlantingWays));
+    for (int index = 0; index < kSlantingDirections; ++index)
+      slanting.push_back(fanDirection(index, kSlantingDirections));
     for (size_t first = 0; first < std::min<size_t>(straight.size(), 6); ++first) {
       for (size_t second = 0; second < first; ++second) {
         const Vec3 sum = straight[first] + straight[second];
-        if (length(sum) > 0.5) slanting.push_back(unit(sum));
+        if (length(sum) > 0.5) slanting.push_back(normalized(sum));
       }
     }
     struct Search {
-      std::span<const Vec3> ways;
+      std::span<const Vec3> directions;
       double reach;
       bool mayBeInProps;
     };
     const Search searches[] = {
         {straight, reach, false}, {straight, reach, true}, {slanting, std::numbers::sqrt2 * reach, false}};
-    std::optional<Side> highest;
+    std::optional<FaceSide> highest;
     for (const Search& search : searches) {
       std::vector<Exit> exits;
-      for (const Vec3& way : search.ways) {
+      for (const Vec3& direction : search.directions) {
         // From a little way back, so that a face that the source is on is met.
-        const Ray ray{point - way * kPastFaceMetres, way, search.reach};
+        const Ray ray{point - direction * kPastFaceMetres, direction, search.reach};
         if (const auto exit = exitAlong(ray, search.mayBeInProps)) exits.push_back(*exit);
       }
       std::ranges::stable_sort(exits, {}, &Exit::metres);
@@ -288,21 +318,22 @@ class Placer {
 
   // A prop that is one with the ground, in a mesh or a voxel grid, cannot be left out. It is measured with rays, and
   // its sound comes from where the line to the listener leaves it.
-  void leaveLump() {
-    const auto metresAlong = [&](const Vec3& way) {
-      const auto exit = exitAlong({point, way, kAcrossPropMetres}, false);
+  void leaveMergedProp() {
+    const auto metresAlong = [&](const Vec3& direction) {
+      const auto exit = exitAlong({point, direction, kAcrossPropMetres}, false);
       return exit ? exit->metres : kInfinity;
     };
     if (metresAlong({0, 1, 0}) > kLargestPropMetres) return;
     double narrowest = kInfinity;
     for (int turn = 0; turn < 6; ++turn) {
       const double angle = turn * kPi / 12;
-      const Vec3 way{std::cos(angle), 0, std::sin(angle)}, other{-way.z, 0, way.x};
-      const double width = std::max(metresAlong(way) + metresAlong(-way), metresAlong(other) + metresAlong(-other));
+      const Vec3 direction{std::cos(angle), 0, std::sin(angle)}, other{-direction.z, 0, direction.x};
+      const double width =
+          std::max(metresAlong(direction) + metresAlong(-direction), metresAlong(other) + metresAlong(-other));
       if (width > kAcrossPropMetres) return;
       narrowest = std::min(narrowest, width);
     }
-    const auto exit = exitAlong({point, unit(listener_ - point), kAcrossPropMetres}, false);
+    const auto exit = exitAlong({point, normalized(listener_ - point), kAcrossPropMetres}, false);
     if (exit && narrowest <= kLargestPropMetres + 2 * kTieMetres) point = exit->side.point;
   }
 
@@ -314,17 +345,18 @@ class Placer {
 
 std::vector<double> placeSource(const World& world, std::span<double> pair, int32_t housing) {
   namespace At = layout::Pair;
-  const PlaceQuery query{Vec3::read(&pair[At::listener]), pair[At::sourceRadius]};
-  Placer placer(world, pair);
+  const PlacementQuery query{Vec3::read(&pair[At::listener]), pair[At::sourceRadius]};
+  SourcePlacer placer(world, pair);
   const Vec3 start = placer.point;
-  Place place = placer.place(query, housing);
+  PlacedPoint place = placer.place(query, housing);
   // A model's origin is at its base, where rounding decides between the prop and the ground. The prop is meant.
-  const bool isOnFace = place.clearance < kSkinMetres && !waysToFaces({world}, start, kOnFaceMetres).empty();
+  const bool isOnFace =
+      place.clearance < kSurfaceDepthMetres && !directionsToFaces({world}, start, kOnFaceMetres).empty();
   if (isOnFace &&
       (placer.view().isBlocked(Ray::between(place.point, query.towards)) || isOnUnderside(placer.view(), start))) {
-    Placer above(world, pair);
+    SourcePlacer above(world, pair);
     above.point = start + Vec3{0, kStandOffMetres, 0};
-    const Place higher = above.place(query, housing);
+    const PlacedPoint higher = above.place(query, housing);
     if (above.ignoredParts.size() > placer.ignoredParts.size()) {
       place = higher;
       placer.ignoredBody = above.ignoredBody;

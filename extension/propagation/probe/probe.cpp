@@ -1,3 +1,4 @@
+// Traces the probe's diffuse rays, and connects their bounces to the listener.
 #include "propagation/probe/probe.h"
 
 #include "geometry/sampling.h"
@@ -11,14 +12,15 @@ namespace Query = layout::ProbeQuery;
 namespace Sums = layout::Probe;
 namespace Row = layout::ProbeLeg;
 
-constexpr int kFirstLeg = Sums::walls + Sums::maxWalls * layout::Wall::stride;
-// A bounce stands for a patch of wall, so it never counts as nearer to the listener than this share of its leg.
-constexpr double kNearestShareOfLeg = 0.15;
+constexpr int kFirstSegment = Sums::walls + Sums::maxWalls * layout::Wall::stride;
+// A bounce stands for a patch of wall, so it never counts as nearer to the listener than this share of its segment.
+// Chosen by hand. Less is noisier beside a wall; more understates what a near wall sends.
+constexpr double kNearestShareOfSegment = 0.15;
 
-class Prober {
+class ProbeTracer {
  public:
-  Prober(const Space& space, std::span<const double> query, std::span<double> sums)
-      : space_(space),
+  ProbeTracer(const RayCaster& caster, std::span<const double> query, std::span<double> sums)
+      : caster_(caster),
         sums_(sums),
         origin_(Vec3::read(&query[Query::origin])),
         listener_(Vec3::read(&query[Query::listener])),
@@ -26,13 +28,13 @@ class Prober {
         ignoredBody_(static_cast<int32_t>(query[Query::ignoredBody])),
         random_(static_cast<uint64_t>(query[Query::seed])) {}
 
-  void trace(int rays, int legs) {
+  void trace(int rays, int segments) {
     const Transform rotation = random_.rotation();
-    bounces_.reserve(rays * legs);
-    Reverberation reverberation(rays * legs);
+    bounces_.reserve(rays * segments);
+    RoomEstimate estimate(rays * segments);
     for (int index = 0; index < rays; ++index)
-      follow({origin_, rotation.turn(fanDirection(index, rays))}, legs, 1.0 / rays, reverberation);
-    reverberation.energy().write(&sums_[Sums::reverberantEnergy]);
+      follow({origin_, rotation.applyBasis(fanDirection(index, rays))}, segments, 1.0 / rays, estimate);
+    estimate.energy().write(&sums_[Sums::reverberantEnergy]);
   }
 
   void listWalls() {
@@ -46,40 +48,40 @@ class Prober {
       ranked[index]->plane.normal.write(row + layout::Wall::normal);
       row[layout::Wall::offset] = ranked[index]->plane.offset;
     }
-    // What those walls mirror is carried by their echoes.
+    // The specular part of what those walls reflect is carried by their early reflections.
     for (Bounce& bounce : bounces_) {
       if (bounce.wall >= 0 && std::ranges::find(ranked, &walls_[bounce.wall]) != ranked.end())
         bounce.heard = bounce.heard * bounce.scattering;
     }
   }
 
-  // Casts a few rays, from bounces picked by what they would give.
-  void join(int shadowRays) {
+  // Casts a few shadow rays to the listener, from bounces picked in proportion to the energy that they would bring.
+  void connectToListener(int shadowRays) {
     double total = 0;
     for (const Bounce& bounce : bounces_) {
-      rowOf(bounce.leg)[Row::heardInOpen] += bounce.heard.mid;
+      rowOf(bounce.segment)[Row::heardInOpen] += bounce.heard.mid;
       total += bounce.heard.sum();
     }
     if (!(total > 1e-30) || shadowRays < 1) return;
-    std::vector<const Bounce*> byLeg;
-    byLeg.reserve(bounces_.size());
-    for (int leg = 0; byLeg.size() < bounces_.size(); ++leg) {
+    std::vector<const Bounce*> bySegment;
+    bySegment.reserve(bounces_.size());
+    for (int segment = 0; bySegment.size() < bounces_.size(); ++segment) {
       for (const Bounce& bounce : bounces_) {
-        if (bounce.leg == leg) byLeg.push_back(&bounce);
+        if (bounce.segment == segment) bySegment.push_back(&bounce);
       }
     }
     const double step = total / shadowRays;
-    double owed = step * random_.next();
-    for (const Bounce* next : byLeg) {
+    double accumulated = step * random_.next();
+    for (const Bounce* next : bySegment) {
       const Bounce& bounce = *next;
-      owed += bounce.heard.sum();
-      if (owed < step || bounce.heard.sum() == 0) continue;
-      const double picks = std::floor(owed / step);
-      owed -= picks * step;
+      accumulated += bounce.heard.sum();
+      if (accumulated < step || bounce.heard.sum() == 0) continue;
+      const double picks = std::floor(accumulated / step);
+      accumulated -= picks * step;
       const Ray ray = Ray::between(listener_, bounce.point);
-      if (space_.closest(ray, ignoredBody_)) continue;
+      if (caster_.closest(ray, ignoredBody_)) continue;
       const Bands heard = bounce.heard * (picks * step / bounce.heard.sum());
-      double* row = rowOf(bounce.leg);
+      double* row = rowOf(bounce.segment);
       heard.addTo(row + Row::heard);
       (ray.direction * heard.mid).addTo(row + Row::direction);
       row[Row::heardMetres] += heard.mid * (bounce.metres + ray.length);
@@ -102,58 +104,58 @@ class Prober {
     Vec3 point;
     Bands heard, scattering;
     double metres;
-    int leg;
-    // Of a first leg; else negative.
+    int segment;
+    // The index of its wall, for a first segment. Else negative.
     int wall;
   };
 
-  double* rowOf(int leg) { return &sums_[kFirstLeg + leg * Row::stride]; }
+  double* rowOf(int segment) { return &sums_[kFirstSegment + segment * Row::stride]; }
 
-  int noteWall(const Vec3& normal, const Vec3& point) {
+  int countWallHit(const Vec3& normal, const Vec3& point) {
     auto wall = std::ranges::find_if(walls_, [&](const Wall& it) { return isSamePlane(it.plane, normal, point); });
     if (wall == walls_.end()) wall = walls_.insert(wall, {{normal, dot(normal, point)}});
     ++wall->hits;
     return static_cast<int>(wall - walls_.begin());
   }
 
-  void follow(Ray ray, int legs, double share, Reverberation& reverberation) {
+  void follow(Ray ray, int segments, double share, RoomEstimate& estimate) {
     Bands energy = Bands::all(1);
     double metres = 0;
-    for (int leg = 0; leg < legs; ++leg) {
-      double* row = rowOf(leg);
+    for (int segment = 0; segment < segments; ++segment) {
+      double* row = rowOf(segment);
       ++row[Row::rays];
-      const Touch touch = space_.closest(ray, ignoredBody_);
-      if (!touch) return reverberation.addEscape(leg);
-      if (leg == 1) sums_[Sums::cubicMetres] += metres * metres * metres;
-      const Part& part = *touch.part;
-      metres += touch.metres;
-      const Bands kept = part.reflectance * throughAir(air_, touch.metres);
-      reverberation.addLeg(leg, touch.metres, kept);
+      const SurfaceHit hit = caster_.closest(ray, ignoredBody_);
+      if (!hit) return estimate.addEscape(segment);
+      if (segment == 1) sums_[Sums::cubicMetres] += metres * metres * metres;
+      const Part& part = *hit.part;
+      metres += hit.metres;
+      const Bands kept = part.reflectance * airTransmission(air_, hit.metres);
+      estimate.addSegment(segment, hit.metres, kept);
       energy = energy * kept;
       ++row[Row::hits];
-      row[Row::metres] += touch.metres;
-      row[Row::squareMetres] += touch.metres * touch.metres;
+      row[Row::metres] += hit.metres;
+      row[Row::squareMetres] += hit.metres * hit.metres;
       part.reflectance.addTo(row + Row::reflectance);
       part.scattering.addTo(row + Row::scattering);
       energy.addTo(row + Row::energy);
 
-      const Vec3 point = touch.pointAbove(ray);
-      const double nearest = kNearestShareOfLeg * touch.metres;
+      const Vec3 point = hit.pointAbove(ray);
+      const double nearest = kNearestShareOfSegment * hit.metres;
       const auto spreadTo = [&](const Vec3& place, double away) {
         const double softened = away * away + nearest * nearest + 1e-6;
-        return share * 4 * std::max(0.0, dot(place - point, touch.normal)) / (softened * std::sqrt(softened));
+        return share * 4 * std::max(0.0, dot(place - point, hit.normal)) / (softened * std::sqrt(softened));
       };
       const double back = distance(origin_, point), away = distance(listener_, point);
-      const Bands heard = energy * throughAir(air_, away) * spreadTo(listener_, away);
+      const Bands heard = energy * airTransmission(air_, away) * spreadTo(listener_, away);
       row[Row::heardAtOrigin] += energy.mid * std::exp(static_cast<float>(-air_.mid * back)) * spreadTo(origin_, back);
-      const int wall = leg == 0 ? noteWall(touch.normal, ray.at(touch.metres)) : -1;
-      bounces_.push_back({point, heard, part.scattering, metres, leg, wall});
-      if (leg + 1 == legs) ends_.push_back(point);
-      ray = {point, random_.scattered(touch.normal)};
+      const int wall = segment == 0 ? countWallHit(hit.normal, ray.at(hit.metres)) : -1;
+      bounces_.push_back({point, heard, part.scattering, metres, segment, wall});
+      if (segment + 1 == segments) ends_.push_back(point);
+      ray = {point, random_.lambertDirection(hit.normal)};
     }
   }
 
-  const Space& space_;
+  const RayCaster& caster_;
   std::span<double> sums_;
   Vec3 origin_, listener_;
   Bands air_;
@@ -166,21 +168,21 @@ class Prober {
 
 }  // namespace
 
-int probeSpace(const Space& space, std::span<const double> query, std::span<double> sums, std::span<double> ends) {
-  const double rays = query[Query::rays], legs = query[Query::bounces];
-  if (!(rays >= 1 && rays <= 65536 && legs >= 1 && legs <= kMostProbeBounces))
+int traceProbe(const RayCaster& caster, std::span<const double> query, std::span<double> sums, std::span<double> ends) {
+  const double rays = query[Query::rays], segments = query[Query::bounces];
+  if (!(rays >= 1 && rays <= 65536 && segments >= 1 && segments <= kMaxProbeBounces))
     throw std::invalid_argument("a probe has 1 to 65536 rays and 1 to 16 bounces");
-  if (sums.size() < kFirstLeg + legs * Row::stride)
+  if (sums.size() < kFirstSegment + segments * Row::stride)
     throw std::invalid_argument("there is no room for the probe's sums");
   std::ranges::fill(sums, 0);
   sums[Sums::isBuried] =
-      space.isBuried(Vec3::read(&query[Query::origin]), static_cast<int32_t>(query[Query::ignoredBody]));
+      caster.isBuried(Vec3::read(&query[Query::origin]), static_cast<int32_t>(query[Query::ignoredBody]));
   if (sums[Sums::isBuried] != 0) return 0;
-  Prober prober(space, query, sums);
-  prober.trace(static_cast<int>(rays), static_cast<int>(legs));
-  prober.listWalls();
-  prober.join(static_cast<int>(query[Query::shadowRays]));
-  return prober.listEnds(ends);
+  ProbeTracer tracer(caster, query, sums);
+  tracer.trace(static_cast<int>(rays), static_cast<int>(segments));
+  tracer.listWalls();
+  tracer.connectToListener(static_cast<int>(query[Query::shadowRays]));
+  return tracer.listEnds(ends);
 }
 
 }  // namespace earshot::rays

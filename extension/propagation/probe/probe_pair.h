@@ -1,4 +1,4 @@
-// The cheap tier's rays between one source and the listener.
+// The probe's rays between one source and the listener: occlusion, and first-order reflections.
 #pragma once
 
 #include "propagation/ray_caster.h"
@@ -7,9 +7,10 @@
 namespace earshot::rays {
 
 // Into a layout::Cover.
-void probeCover(const Space& space, const Pair& pair, std::span<double> cover);
+void probeOcclusion(const RayCaster& caster, const SourceListenerPair& pair, std::span<double> occlusion);
 
 // From rows of layout::Wall into rows of layout::Mirroring.
-void checkMirrors(const Space& space, const Pair& pair, std::span<const double> walls, std::span<double> energies);
+void checkSpecularPaths(const RayCaster& caster, const SourceListenerPair& pair, std::span<const double> walls,
+                        std::span<double> energies);
 
 }  // namespace earshot::rays

@@ -1,5 +1,5 @@
-// Joins the bounces of a space to what few rays would find by chance: an opening, the far side of a wall, or a point.
-// This is next-event estimation.
+// Next-event estimation: connects the bounces in a space to what few rays would find by chance, namely an opening, the
+// far side of a wall, or a point.
 #pragma once
 
 #include "propagation/queries/openings.h"
@@ -8,22 +8,23 @@
 namespace earshot::rays {
 
 // Where sound that leaves a space goes.
-struct Onward {
+struct NextSpace {
   // Null where there are only walls.
   const Opening* opening = nullptr;
-  // Of the next space.
+  // The point that rays in the next space are steered towards.
   Vec3 goal;
   // A wall may lead past the spaces between, straight to the last, which holds `end`.
-  Population &next, &last;
+  SpaceParticles &next, &last;
   Vec3 end;
 };
 
 // From a source of unit energy.
-void aimFromPoint(TraceContext& context, const Vec3& point, const Onward& onward);
-void aimFromBounces(TraceContext& context, std::span<const Bounce> bounces, const Onward& onward);
-void passWalls(TraceContext& context, std::span<const Bounce> bounces, double rays, const Onward& onward);
+void aimFromPoint(TraceContext& context, const Vec3& point, const NextSpace& nextSpace);
+void aimFromBounces(TraceContext& context, std::span<const Bounce> bounces, const NextSpace& nextSpace);
+void transmitThroughWalls(TraceContext& context, std::span<const Bounce> bounces, double rays,
+                          const NextSpace& nextSpace);
 
-struct Joining {
+struct Connection {
   Vec3 end;
   // An opening on the way to it, if there is one.
   const Opening* opening = nullptr;
@@ -31,7 +32,7 @@ struct Joining {
   double rays = 0;
 };
 
-// The energy at the end, without that of solved paths.
-Bands join(TraceContext& context, std::span<const Bounce> bounces, const Joining& joining);
+// The energy at the end, without that of the paths which the image method solves.
+Bands connectToEnd(TraceContext& context, std::span<const Bounce> bounces, const Connection& connection);
 
 }  // namespace earshot::rays

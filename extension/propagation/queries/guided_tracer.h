@@ -11,17 +11,17 @@ struct GuidedQuery {
   const Route& route;
   const SolvedPaths& solved;
   Bands airPerMetre;
-  // Of the usual number of rays.
+  // Scales the number of rays.
   double rayShare = 1;
 };
 
 struct GuidedTrace {
   // On the scale where direct sound has 1 / distance².
   Bands energy;
-  // The solved paths that the rays met, in their order.
+  // The solved paths that the rays found, each in the order of its ray.
   std::vector<Chain> chains;
 };
 
-GuidedTrace traceGuided(const View& view, const GuidedQuery& query);
+GuidedTrace traceGuided(const WorldView& view, const GuidedQuery& query);
 
 }  // namespace earshot::rays

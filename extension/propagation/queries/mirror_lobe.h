@@ -1,4 +1,4 @@
-// A mirrored ray never meets a given point, so a connection spreads it over a lobe round its direction. This is path
+// A specular ray never hits a given point, so a connection spreads it over a lobe round its direction. This is path
 // space regularisation (Kaplanyan and Dachsbacher). The lobe is Epanechnikov's kernel in 1 − cosine.
 #pragma once
 
@@ -6,20 +6,20 @@
 
 namespace earshot::rays {
 
-// The lobe ends at this 1 − cosine, 32°, and at least this far to the side of a near point. Wider is steadier, but
-// blurs the beam that runs down a corridor, and hears a mirror that faces the sky.
+// The lobe ends at this 1 − cosine, 32°, and at least this far to the side of a near point. Both were chosen by hand.
+// Wider is steadier, but blurs the beam that runs down a corridor, and picks up reflections that really go to the sky.
 inline constexpr float kNarrowestLobe = 0.15f, kLobeMetres = 2.5f;
 
-// The share of the mirrored energy that goes one way, per steradian and per unit of `cosine`, which is that of
+// The share of the specular energy that goes one way, per steradian and per unit of `cosine`, which is that of
 // `direction` with the normal. `perMetre` is one over the distance.
-[[gnu::always_inline]] inline float mirrorLobe(const Bounce& bounce, const Vec3& direction, float cosine,
-                                               float perMetre) {
+[[gnu::always_inline]] inline float specularLobe(const Bounce& bounce, const Vec3& direction, float cosine,
+                                                 float perMetre) {
   // Without a branch, which would go either way as often.
   const auto positive = [](float value) { return (value + std::abs(value)) / 2; };
   const float width = 1 - positive(1 - kNarrowestLobe - kLobeMetres * kLobeMetres / 2 * perMetre * perMetre);
-  const float above = width - 1 + static_cast<float>(dot(bounce.onwards, direction));
+  const float above = width - 1 + static_cast<float>(dot(bounce.specularDirection, direction));
   // What would go under the surface is folded back.
-  const float below = above - 2 * static_cast<float>(dot(bounce.onwards, bounce.normal)) * cosine;
+  const float below = above - 2 * static_cast<float>(dot(bounce.specularDirection, bounce.normal)) * cosine;
   // Dividing by the kernel's mean cosine leaves a diffuse field as it is. A parabola joins its value along the surface
   // to its value well above.
   const float flat = std::sqrt(0.23f * width * (1 - width / 4)), steep = (1 - width * (1.f / 3)) * cosine;

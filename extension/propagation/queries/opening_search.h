@@ -1,4 +1,4 @@
-// Looks for openings: along the way of the direct sound, and round a point.
+// Looks for openings: along the path of the direct sound, and round a point.
 #pragma once
 
 #include "propagation/queries/endpoint.h"
@@ -6,10 +6,10 @@
 
 namespace earshot::rays {
 
-// `way` holds a start, the bends and an end. The openings are in its order.
-std::vector<Opening> openingsOnWay(const View& view, std::span<const Vec3> way);
+// `path` holds a start, the diffraction points and an end. The openings are in its order.
+std::vector<Opening> openingsOnPath(const WorldView& view, std::span<const Vec3> path);
 
 // The holes in the walls, floor and ceiling round a point.
-std::vector<Opening> exitsAround(const View& view, const Endpoint& end);
+std::vector<Opening> exitsAround(const WorldView& view, const Endpoint& end);
 
 }  // namespace earshot::rays

@@ -1,3 +1,4 @@
+// Fits a rectangle to the frame round a gap, and checks that it separates two spaces.
 #include "propagation/queries/openings.h"
 
 #include "propagation/direct/transmission.h"
@@ -5,16 +6,26 @@
 namespace earshot::rays {
 namespace {
 
+// How far an opening lies behind its wall's face, and how far beside its frame the wall is tested for. Both were chosen
+// by hand. Less is upset by uneven walls; more fits less exactly.
 constexpr double kBehindFaceMetres = 0.01, kBesideFrameMetres = 0.03;
-// From a point in an opening, how far its frame is looked for. Rays find a wider one unaided.
+// From a point in an opening, how far its frame is looked for. Rays find a wider one unaided. Both were chosen by hand.
+// More takes the cross-sections of halls for openings.
 constexpr double kWidestFrameMetres = 13, kHighestFrameMetres = 8;
-// How far up a street's mouth is aimed at. Little that flies higher comes down again.
+// How far up a street's mouth is aimed at. Little that flies higher comes down again. Chosen by hand. More spreads the
+// aimed rays thinner.
 constexpr double kStreetMetres = 4;
-constexpr double kLeastWideningMetres = 0.3;
+// The space must be this much wider just beside an opening. Chosen by hand. Less takes a corridor's trim for a doorway.
+constexpr double kMinWideningMetres = 0.3;
+// The near face of a wall is looked for this far back, and a narrower gap than the second is no opening. Both were
+// chosen by hand. More of the first may start beyond another wall; less of the second spends a space's rays on a crack.
 constexpr double kThickestFrameMetres = 0.6, kNarrowestMetres = 0.2;
+// The widening is tested this share of the way from the centre to each end of a side. Chosen by hand. More grazes the
+// floor and the ceiling.
+constexpr double kWideningTestShare = 0.8;
 
 // A wall with no thickness has no jambs for a ray in its plane to meet. Its edge is found by bisection.
-double metresToSheet(const View& view, const Ray& ray, const Vec3& forwards) {
+double metresToSheet(const WorldView& view, const Ray& ray, const Vec3& forwards) {
   const auto isWallAt = [&](double metres) {
     return view.isBlocked({ray.at(metres) - forwards * kBesideFrameMetres, forwards, 2 * kBesideFrameMetres});
   };
@@ -28,7 +39,7 @@ double metresToSheet(const View& view, const Ray& ray, const Vec3& forwards) {
 }
 
 // As far as the air reaches round a point. Empty unless it ends on all sides, or on all but the top.
-std::optional<Rectangle> rectangleAround(const View& view, const Gap& gap) {
+std::optional<Rectangle> rectangleAround(const WorldView& view, const Gap& gap) {
   const Vec3 side = perpendicular(gap.forwards);
   Rectangle found{gap.centre, gap.forwards, side, cross(side, gap.forwards)};
   bool hasSides = true;
@@ -50,7 +61,7 @@ std::optional<Rectangle> rectangleAround(const View& view, const Gap& gap) {
 }
 
 // Moves it from the far face of its wall to the near one.
-Rectangle atNearFace(const View& view, Rectangle frame) {
+Rectangle atNearFace(const WorldView& view, Rectangle frame) {
   const Vec3 before = frame.centre - frame.forwards * kThickestFrameMetres;
   for (const double sign : {-1, 1}) {
     const Ray ray{before + frame.side * (sign * (frame.halfWidth + kBesideFrameMetres)), frame.forwards,
@@ -64,32 +75,34 @@ Rectangle atNearFace(const View& view, Rectangle frame) {
   return frame;
 }
 
-bool isInWall(const View& view, const Gap& gap) {
+bool isInWall(const WorldView& view, const Gap& gap) {
   const Hit hit = view.closest(
-      {gap.centre - gap.forwards * Opening::kLeafMetres, gap.forwards, Opening::kLeafMetres + kBehindFaceMetres});
+      {gap.centre - gap.forwards * Opening::kDoorMetres, gap.forwards, Opening::kDoorMetres + kBehindFaceMetres});
   return hit || isBuried(view, gap.centre);
 }
 
-// A mere cross-section of a room does not, though it may pass a door. So both ends of a side are tried.
-bool widensBeside(const View& view, const Rectangle& frame) {
+// Whether the space is wider just before or behind the frame. Beside a mere cross-section of a room it is not, though
+// that may pass a door. So both ends of a side are tried.
+bool widensBeside(const WorldView& view, const Rectangle& frame) {
   const auto widens = [&](const Vec3& centre, const Vec3& way, double half, const Vec3& along) {
-    return !view.isBlocked({centre + along, way, half + kLeastWideningMetres}) &&
-           !view.isBlocked({centre - along, way, half + kLeastWideningMetres});
+    return !view.isBlocked({centre + along, way, half + kMinWideningMetres}) &&
+           !view.isBlocked({centre - along, way, half + kMinWideningMetres});
   };
-  for (const double depth : {-Opening::kLeafMetres, Opening::kLeafMetres}) {
+  for (const double depth : {-Opening::kDoorMetres, Opening::kDoorMetres}) {
     const Vec3 centre = frame.centre + frame.forwards * depth;
     for (const double sign : {-1, 1}) {
-      if (widens(centre, frame.side * sign, frame.halfWidth, frame.up * (0.8 * frame.halfHeight)) ||
-          (frame.isFramed && widens(centre, frame.up * sign, frame.halfHeight, frame.side * (0.8 * frame.halfWidth))))
+      if (widens(centre, frame.side * sign, frame.halfWidth, frame.up * (kWideningTestShare * frame.halfHeight)) ||
+          (frame.isFramed &&
+           widens(centre, frame.up * sign, frame.halfHeight, frame.side * (kWideningTestShare * frame.halfWidth))))
         return true;
     }
   }
   return false;
 }
 
-bool hasLeaf(const View& view, const Opening& opening) {
+bool hasDoor(const WorldView& view, const Opening& opening) {
   const Hit hit = view.closest(
-      {opening.centre - opening.forwards * Opening::kLeafMetres, opening.forwards, 2 * Opening::kLeafMetres});
+      {opening.centre - opening.forwards * Opening::kDoorMetres, opening.forwards, 2 * Opening::kDoorMetres});
   return hit && opening.isFacedBy(hit.normalFacing(opening.forwards));
 }
 
@@ -100,20 +113,21 @@ Plane planeBehind(const Hit& hit, const Ray& ray) {
   return {forwards, dot(forwards, ray.at(hit.metres)) + kBehindFaceMetres};
 }
 
-std::optional<Opening> openingAt(const View& view, const Gap& gap) {
-  const View fixed = fixedOf(view);
-  if (isInWall(fixed, gap)) return std::nullopt;
-  const std::optional<Rectangle> found = rectangleAround(fixed, gap);
+std::optional<Opening> openingAt(const WorldView& view, const Gap& gap) {
+  const WorldView staticView = staticViewOf(view);
+  if (isInWall(staticView, gap)) return std::nullopt;
+  const std::optional<Rectangle> found = rectangleAround(staticView, gap);
   if (!found || 2 * std::min(found->halfWidth, found->halfHeight) < kNarrowestMetres) return std::nullopt;
-  Opening opening{atNearFace(fixed, *found)};
-  // A wall just beyond it is no door's leaf.
-  if (isInWall(fixed, {opening.centre, gap.forwards}) || hasLeaf(fixed, opening) || !widensBeside(fixed, opening))
+  Opening opening{atNearFace(staticView, *found)};
+  // A wall just beyond it is no door.
+  if (isInWall(staticView, {opening.centre, gap.forwards}) || hasDoor(staticView, opening) ||
+      !widensBeside(staticView, opening))
     return std::nullopt;
-  opening.isShut = hasLeaf(view, opening);
+  opening.isShut = hasDoor(view, opening);
   return opening;
 }
 
-std::vector<Chain::Link> jambsOf(const View& view, const Opening& opening) {
+std::vector<Chain::Link> jambsOf(const WorldView& view, const Opening& opening) {
   std::vector<Chain::Link> jambs;
   for (const Vec3& way : {opening.side, -opening.side, opening.up}) {
     const Hit hit =

@@ -9,6 +9,9 @@
 namespace earshot::rays {
 
 struct Rectangle {
+  // Within 26° of its plane. Chosen by hand. A wider angle takes a door that is ajar for a shut one.
+  static constexpr double kFacingCosine = 0.9;
+
   double area() const { return 4 * halfWidth * halfHeight; }
   // Both run from −1 to 1.
   Vec3 pointAt(double across, double above) const {
@@ -17,7 +20,8 @@ struct Rectangle {
   bool frames(const Vec3& point) const {
     return std::abs(dot(point - centre, side)) < halfWidth && std::abs(dot(point - centre, up)) < halfHeight;
   }
-  bool isFacedBy(const Vec3& normal) const { return dot(normal, forwards) < -0.9; }
+  // Whether a face with this normal looks back along `forwards`.
+  bool isFacedBy(const Vec3& normal) const { return dot(normal, forwards) < -kFacingCosine; }
   // How far along the ray it goes through, forwards. Few do, so the tests take no branch until the last.
   std::optional<double> metresAlong(const Ray& ray) const {
     const Vec3 offset = ray.origin - centre;
@@ -37,13 +41,14 @@ struct Rectangle {
 
 // It lies in the plane of the wall that it is in.
 struct Opening : Rectangle {
-  // A door's leaf is no further than this from it.
-  static constexpr double kLeafMetres = 0.35;
+  // A shut door is no further than this from the opening's plane. Chosen by hand. More finds doors in thicker walls,
+  // and takes things that stand near the opening for doors.
+  static constexpr double kDoorMetres = 0.35;
 
-  // A ray that ends on the leaf, or on the frame before it, has not gone through.
-  bool stopsAt(const Vec3& point) const { return isShut && dot(point - centre, forwards) < kLeafMetres; }
-  bool isOnLeaf(const Vec3& point, const Vec3& normal) const {
-    return isShut && isFacedBy(normal) && std::abs(dot(point - centre, forwards)) < kLeafMetres && frames(point);
+  // A ray that ends on the door, or on the frame before it, has not gone through.
+  bool stopsAt(const Vec3& point) const { return isShut && dot(point - centre, forwards) < kDoorMetres; }
+  bool isOnDoor(const Vec3& point, const Vec3& normal) const {
+    return isShut && isFacedBy(normal) && std::abs(dot(point - centre, forwards)) < kDoorMetres && frames(point);
   }
   Opening flipped() const { return {{centre, -forwards, -side, up, halfWidth, halfHeight, isFramed}, isShut}; }
 
@@ -55,19 +60,20 @@ struct Gap {
   Vec3 centre, forwards;
 };
 
-// Openings nearer to each other than this are one.
+// Openings nearer to each other than this are one. It is about a door's width. Chosen by hand. Less counts the two
+// faces of a thick wall as two openings; more merges neighbouring doors.
 inline constexpr double kSameOpeningMetres = 0.9;
 
-// Openings are those of the fixed geometry, in which a door's leaf may stand.
-inline View fixedOf(const View& view) { return {view.world, view.ignoredBody, true, view.ignoredParts}; }
+// Openings are those of the static geometry. A door, which moves, may stand in one.
+inline WorldView staticViewOf(const WorldView& view) { return {view.world, view.ignoredBody, true, view.ignoredParts}; }
 
 // The plane just behind the face that a ray has met, so that what meets the wall has not gone through.
 Plane planeBehind(const Hit& hit, const Ray& ray);
 
-// Fitted to its frame. Empty where the gap turns out to lie in a wall, to have no frame, or to part no spaces.
-std::optional<Opening> openingAt(const View& view, const Gap& gap);
+// Fitted to its frame. Empty where the gap turns out to lie in a wall, to have no frame, or to separate no spaces.
+std::optional<Opening> openingAt(const WorldView& view, const Gap& gap);
 
 // The faces of its frame, but for the sill.
-std::vector<Chain::Link> jambsOf(const View& view, const Opening& opening);
+std::vector<Chain::Link> jambsOf(const WorldView& view, const Opening& opening);
 
 }  // namespace earshot::rays

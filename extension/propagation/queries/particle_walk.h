@@ -1,4 +1,5 @@
-// Follows a fixed number of rays through one space, generation by generation, and favours those that near a goal.
+// A random walk: follows a fixed number of rays through one space, generation by generation, and favours those that
+// near a goal.
 #pragma once
 
 #include "propagation/queries/openings.h"
@@ -19,6 +20,6 @@ struct Walk {
 std::vector<Particle> emit(TraceContext& context, const Walk& walk);
 
 // Turns what enters the space into its bounces. Returns what flies straight on through the exit.
-std::vector<Particle> follow(TraceContext& context, const Walk& walk, Population& space);
+std::vector<Particle> follow(TraceContext& context, const Walk& walk, SpaceParticles& space);
 
 }  // namespace earshot::rays

@@ -1,3 +1,4 @@
+// Chooses which way to trace a query, and gathers the specular paths for the image method to solve.
 #include "propagation/queries/reflected_level.h"
 
 #include "propagation/direct/transmission.h"
@@ -8,15 +9,19 @@
 namespace earshot::rays {
 namespace {
 
-// Indoors, paths of the third order are many and each is weak. In the open, one may be all that arrives.
+// Indoors, paths of the third order are many and each is weak. In the open, one may be all that arrives. Chosen by
+// hand. A higher order has more paths that the few rays fail to find, and their energy is lost.
 constexpr int kSolvedOrderIndoors = 2;
-// In the open each end sends this share of a route's rays, since those that meet the sky cost little.
+// In the open each end sends this share of a route's rays, since those that meet the sky cost little. Chosen by hand.
+// More is steadier and slower.
 constexpr double kBothWaysShare = 0.6;
-// Rays down from the line between the ends, and the least area of a facet that mirrors, as in the simulation.
+// Rays cast down from the line between the ends. Chosen by hand. More find smaller facets of terrain, at a cast each.
 constexpr int kGroundRays = 16;
+// Square metres: the smallest facet that reflects specularly. It is the value that the simulation uses.
 constexpr double kSmallestFacetArea = 0.2;
-// Of each end. Their pairs are tried as second-order paths, at about 0.1 µs each.
-constexpr size_t kMostPairedMirrors = 16;
+// Reflectors kept for each end. Their pairs are tried as second-order paths, at about 0.1 µs each. Chosen by hand.
+// Fewer miss some of those paths.
+constexpr size_t kMaxPairedReflectors = 16;
 
 bool isSameLink(const Chain::Link& a, const Chain::Link& b) { return a.piece == b.piece && a.surface == b.surface; }
 
@@ -32,9 +37,9 @@ Chain reversed(Chain chain) {
   return chainOf(links);
 }
 
-// The facet of a terrain that mirrors a sound lies under its line, and is too small for a fan to find. They run from
-// the listener's side.
-std::vector<Chain::Link> facetsUnder(const View& view, const Pair& pair) {
+// The facet of a terrain that reflects a sound lies under its line, and is too small for a fan to find. They are listed
+// from the listener's side.
+std::vector<Chain::Link> facetsUnder(const WorldView& view, const SourceListenerPair& pair) {
   std::vector<Chain::Link> facets;
   for (int index = 0; index < kGroundRays; ++index) {
     const Hit hit = view.closest({lerp(pair.listener, pair.source, (index + 0.5) / kGroundRays), {0, -1, 0}});
@@ -46,22 +51,22 @@ std::vector<Chain::Link> facetsUnder(const View& view, const Pair& pair) {
   return facets;
 }
 
-std::vector<Chain::Link> firstMirrorsOf(const GuidedTrace& trace) {
-  std::vector<Chain::Link> mirrors;
+std::vector<Chain::Link> firstReflectorsOf(const GuidedTrace& trace) {
+  std::vector<Chain::Link> reflectors;
   for (const Chain& chain : trace.chains) {
-    if (chain.order == 1 && mirrors.size() < kMostPairedMirrors) mirrors.push_back(chain.links[0]);
+    if (chain.order == 1 && reflectors.size() < kMaxPairedReflectors) reflectors.push_back(chain.links[0]);
   }
-  return mirrors;
+  return reflectors;
 }
 
-std::vector<Chain::Link> mirrorsAround(const Endpoint& end, const SolvedPaths& solved) {
-  std::vector<Chain::Link> mirrors;
-  for (int index = 0; index < Endpoint::kRays && mirrors.size() < kMostPairedMirrors; ++index) {
-    const auto link = solved.mirrorAt(end.hits[index], {end.point, Endpoint::direction(index)});
-    if (link && std::ranges::none_of(mirrors, [&](const auto& other) { return isSameLink(other, *link); }))
-      mirrors.push_back(*link);
+std::vector<Chain::Link> reflectorsAround(const Endpoint& end, const SolvedPaths& solved) {
+  std::vector<Chain::Link> reflectors;
+  for (int index = 0; index < Endpoint::kRays && reflectors.size() < kMaxPairedReflectors; ++index) {
+    const auto link = solved.reflectorAt(end.hits[index], {end.point, Endpoint::direction(index)});
+    if (link && std::ranges::none_of(reflectors, [&](const auto& other) { return isSameLink(other, *link); }))
+      reflectors.push_back(*link);
   }
-  return mirrors;
+  return reflectors;
 }
 
 void addPairs(std::span<const Chain::Link> firsts, std::span<const Chain::Link> lasts, std::vector<Chain>& chains) {
@@ -95,14 +100,15 @@ bool isBetterStart(const Endpoint& one, const Endpoint& other) {
 }
 
 // Its chains run from the listener.
-GuidedTrace traceBetween(const View& view, const Pair& pair, std::span<const Vec3> bends) {
+GuidedTrace traceBetween(const WorldView& view, const SourceListenerPair& pair,
+                         std::span<const Vec3> diffractionPoints) {
   const Endpoint source(view, pair.source), listener(view, pair.listener);
   const bool isOutdoors = source.isInTheOpen() && listener.isInTheOpen();
   const bool startsAtSource = !isOutdoors && isBetterStart(source, listener);
-  const std::vector<Vec3> back(bends.rbegin(), bends.rend());
+  const std::vector<Vec3> back(diffractionPoints.rbegin(), diffractionPoints.rend());
   const Route route =
-      startsAtSource ? findRoute(view, source, back, listener) : findRoute(view, listener, bends, source);
-  // A jamb is too small for a ray to find, yet its echo may be most of what gets through a doorway.
+      startsAtSource ? findRoute(view, source, back, listener) : findRoute(view, listener, diffractionPoints, source);
+  // A jamb is too small for a ray to find, yet its reflection may be most of what gets through a doorway.
   std::vector<Chain::Link> jambs;
   for (const Opening& opening : route.openings) std::ranges::copy(jambsOf(view, opening), std::back_inserter(jambs));
   const std::vector<Chain::Link> ground = facetsUnder(view, pair);
@@ -119,41 +125,41 @@ GuidedTrace traceBetween(const View& view, const Pair& pair, std::span<const Vec
   GuidedTrace trace = traceFrom(startsAtSource);
   std::vector<Chain>& chains = trace.chains;
   if (isBothWays) {
-    // Each end sees what the other sees too small to meet.
+    // A surface near one end is too small for the other's rays to find.
     const GuidedTrace other = traceFrom(true);
-    const std::vector<Chain::Link> firsts = firstMirrorsOf(trace), lasts = firstMirrorsOf(other);
+    const std::vector<Chain::Link> firsts = firstReflectorsOf(trace), lasts = firstReflectorsOf(other);
     trace.energy = (trace.energy + other.energy) * 0.5;
     chains.insert(chains.end(), other.chains.begin(), other.chains.end());
     addPairs(firsts, lasts, chains);
   }
-  std::vector<Chain::Link> firsts = mirrorsAround(listener, solved), lasts = mirrorsAround(source, solved);
+  std::vector<Chain::Link> firsts = reflectorsAround(listener, solved), lasts = reflectorsAround(source, solved);
   for (auto* links : {&firsts, &lasts}) {
     links->insert(links->end(), jambs.begin(), jambs.end());
     for (const Chain::Link& link : *links) chains.emplace_back().extend(link);
   }
   addPairs(firsts, lasts, chains);
-  if (solved.mostOrder == kMaxOrder && !ground.empty()) addGroundBounces(ground.front(), chains);
+  if (solved.maxOrder == kMaxOrder && !ground.empty()) addGroundBounces(ground.front(), chains);
   for (const Chain::Link& facet : ground) chains.emplace_back().extend(facet);
   return trace;
 }
 
 }  // namespace
 
-int sketchReflections(const World& world, const Pair& pair, std::span<const Vec3> bends, std::span<double> taps,
-                      std::span<double> late) {
-  const View view = pair.viewOf(world);
+int estimateReflectedLevel(const World& world, const SourceListenerPair& pair, std::span<const Vec3> diffractionPoints,
+                           std::span<double> taps, std::span<double> late) {
+  const WorldView view = pair.viewOf(world);
   // The inside of a solid is no room.
   const bool isInSolid = isBuried(view, pair.source) || isBuried(view, pair.listener);
-  const auto [energy, chains] = isInSolid ? GuidedTrace{} : traceBetween(view, pair, bends);
+  const auto [energy, chains] = isInSolid ? GuidedTrace{} : traceBetween(view, pair, diffractionPoints);
   energy.write(late.data());
 
-  std::array<double, layout::Waypoint::stride> past{};
-  pair.source.write(&past[layout::Waypoint::position]);
-  std::array<double, kEchogramSize> folded{};
-  const int count =
-      solveReflections(world, ChainSet({}, {}, chains, {0, chains.size()}), pair, past, {taps, 0, folded, {}, {}});
+  std::array<double, layout::Waypoint::stride> trajectory{};
+  pair.source.write(&trajectory[layout::Waypoint::position]);
+  std::array<double, kEchogramSize> overflowEchogram{};
+  const int count = solveReflections(world, ChainSet({}, {}, chains, {0, chains.size()}), pair, trajectory,
+                                     {taps, 0, overflowEchogram, {}, {}});
   for (size_t at = layout::Echogram::bins; at < kEchogramSize; ++at)
-    late[(at - layout::Echogram::bins) % 3] += folded[at];
+    late[(at - layout::Echogram::bins) % 3] += overflowEchogram[at];
   return count;
 }
 

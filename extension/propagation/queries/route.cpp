@@ -1,3 +1,4 @@
+// Finds the chain of openings between two points.
 #include "propagation/queries/route.h"
 
 #include "propagation/direct/transmission.h"
@@ -6,54 +7,61 @@
 namespace earshot::rays {
 namespace {
 
-// With more, each space would have too few rays. The simulation follows sound through two walls as well.
-constexpr size_t kMostOpenings = 4, kMostWalls = 2;
-// Two points that both see more of the sky than this share are in no street, and have no openings between them.
-constexpr double kMostSkyInStreet = 0.3;
+// With more, each space would have too few rays. The simulation follows sound through two walls as well. Both were
+// chosen by hand.
+constexpr size_t kMaxOpenings = 4, kMaxWalls = 2;
+// Two points that both see more of the sky than this share are in no street, and have no openings between them. Chosen
+// by hand. More searches open ground for openings; less misses the corners of wide streets.
+constexpr double kMaxSkyInStreet = 0.3;
 
-// Points this far along the rays of two fans are joined. This many clear lines of the 40 are a way round, and this
-// many spare the search for exits; a doorway lets one or two through.
-constexpr double kJoinedShare = 0.85, kFurthestJoinedMetres = 10;
-constexpr int kLeastClearLines = 3, kLinesInOneSpace = 6;
-// Each costs about 400 rays, and finds up to three openings.
-constexpr int kMostSearches = 2;
+// Lines are cast between the two fans, from points this share of the way along their rays and no further than this.
+// Both were chosen by hand. More gets round larger obstacles, and more often out through a doorway.
+constexpr double kLineEndShare = 0.85, kMaxLineEndMetres = 10;
+// This many clear lines of the 40 are a way round, and this many spare the search for exits; a doorway lets one or two
+// through. Both were chosen by hand. Fewer take two rooms for one; more split one room at its furniture.
+constexpr int kMinClearLines = 3, kLinesInOneSpace = 6;
+// Searches for exits. Each costs about 400 rays, and finds up to three openings. Chosen by hand. Fewer lose the way
+// through several rooms.
+constexpr int kMaxSearches = 2;
 
-// A space is seen from this far beyond its opening, clear of the frame.
+// A space is seen from this far beyond its opening, clear of the frame. Chosen by hand. More may land beyond a narrow
+// corridor.
 constexpr double kOutsideMetres = 0.6;
-// What counts against a pair of exits, as metres more to go.
+// Penalties for a pair of exits, as extra metres of path: for each open one, each shut one, and for not being in sight
+// of each other. All were chosen by hand. A larger one accepts a longer way round to avoid that case.
 constexpr double kMetresPerExit = 3, kMetresPerShutExit = 15, kMetresOutOfSight = 30;
 
 // Leaving a point's space by one of its exits, or by none.
-struct Leaving {
+struct ExitChoice {
   std::optional<Opening> exit;
   Vec3 outside;
   double metres = 0;
 };
 
-std::vector<Leaving> waysToLeave(const View& view, const Endpoint& end) {
-  std::vector<Leaving> ways{{std::nullopt, end.point}};
+std::vector<ExitChoice> exitChoices(const WorldView& view, const Endpoint& end) {
+  std::vector<ExitChoice> choices{{std::nullopt, end.point}};
   for (const Opening& exit : exitsAround(view, end)) {
-    ways.push_back({exit, exit.centre + exit.forwards * kOutsideMetres,
-                    distance(end.point, exit.centre) + (exit.isShut ? kMetresPerShutExit : kMetresPerExit)});
+    choices.push_back({exit, exit.centre + exit.forwards * kOutsideMetres,
+                       distance(end.point, exit.centre) + (exit.isShut ? kMetresPerShutExit : kMetresPerExit)});
   }
-  return ways;
+  return choices;
 }
 
-struct Meeting {
-  Leaving out, in;
+struct ExitPair {
+  ExitChoice out, in;
   double metres = kFarMetres;
   bool isInSight = false;
 };
 
 // The two with the shortest way between. Those that are in sight of each other come first.
-Meeting nearestOf(const View& fixed, std::span<const Leaving> outs, std::span<const Leaving> ins) {
-  Meeting nearest;
-  for (const Leaving& out : outs) {
-    for (const Leaving& in : ins) {
+ExitPair nearestOf(const WorldView& staticView, std::span<const ExitChoice> outs, std::span<const ExitChoice> ins) {
+  ExitPair nearest;
+  for (const ExitChoice& out : outs) {
+    for (const ExitChoice& in : ins) {
       if (!out.exit && !in.exit) continue;
       const bool areBoth = out.exit && in.exit;
       const bool isInSight = (areBoth && distance(out.exit->centre, in.exit->centre) < kSameOpeningMetres) ||
-                             !fixed.isBlocked(Ray::between(out.outside, in.outside));
+                             !staticView.isBlocked(Ray::between(out.outside, in.outside));
       const double metres = out.metres + in.metres + distance(out.outside, in.outside) +
                             (isInSight ? 0 : (areBoth ? 1 : 2) * kMetresOutOfSight);
       if (metres < nearest.metres) nearest = {out, in, metres, isInSight};
@@ -62,12 +70,12 @@ Meeting nearestOf(const View& fixed, std::span<const Leaving> outs, std::span<co
   return nearest;
 }
 
-std::vector<Ray> clearLinesBetween(const View& view, const Endpoint& from, const Endpoint& to) {
+std::vector<Ray> clearLinesBetween(const WorldView& view, const Endpoint& from, const Endpoint& to) {
   std::vector<Ray> lines;
   for (int index = 0; index < Endpoint::kRays; ++index) {
     const auto pointOf = [&](const Endpoint& end) {
       return end.point +
-             Endpoint::direction(index) * std::min(kJoinedShare * end.hits[index].metres, kFurthestJoinedMetres);
+             Endpoint::direction(index) * std::min(kLineEndShare * end.hits[index].metres, kMaxLineEndMetres);
     };
     const Ray line = Ray::between(pointOf(from), pointOf(to));
     if (!view.isBlocked(line)) lines.push_back(line);
@@ -75,33 +83,31 @@ std::vector<Ray> clearLinesBetween(const View& view, const Endpoint& from, const
   return lines;
 }
 
-// The gap between two crates parts no spaces.
+// Whether enough clear lines go round it. The gap between two crates separates no spaces.
 bool isBypassed(const Opening& opening, const Endpoint& from, std::span<const Ray> lines, const Endpoint& to) {
   const auto goesRound = [&](const Ray& line) {
     // A ray of either fan may have gone through it already.
     return !opening.metresAlong(line) && !opening.metresAlong(Ray::between(from.point, line.origin)) &&
            !opening.metresAlong(Ray::between(line.at(line.length), to.point));
   };
-  return std::ranges::count_if(lines, goesRound) >= kLeastClearLines;
+  return std::ranges::count_if(lines, goesRound) >= kMinClearLines;
 }
 
-Opening reversed(const View& view, const Opening& opening) {
+Opening reversed(const WorldView& view, const Opening& opening) {
   return openingAt(view, {opening.centre, -opening.forwards}).value_or(opening.flipped());
 }
 
-Vec3 beyond(const Opening& opening, double sense) {
-  return opening.centre + opening.forwards * (sense * kOutsideMetres);
-}
+Vec3 beyond(const Opening& opening, double sign) { return opening.centre + opening.forwards * (sign * kOutsideMetres); }
 
 // Fills the holes in a chain of openings: wherever one does not lead to the space of the next, their exits are tried.
-class Linker {
+class OpeningLinker {
  public:
-  explicit Linker(const View& view) : view_(view), fixed_(fixedOf(view)) {}
+  explicit OpeningLinker(const WorldView& view) : view_(view), staticView_(staticViewOf(view)) {}
 
   void link(const Endpoint& from, const Endpoint& to) {
-    if (searches_ == kMostSearches || sharesSpace(from, to)) return;
+    if (searches_ == kMaxSearches || sharesSpace(from, to)) return;
     ++searches_;
-    const auto [out, in, metres, isInSight] = nearestOf(fixed_, waysToLeave(view_, from), waysToLeave(view_, to));
+    const auto [out, in, metres, isInSight] = nearestOf(staticView_, exitChoices(view_, from), exitChoices(view_, to));
     const bool isOneOpening = out.exit && in.exit && distance(out.exit->centre, in.exit->centre) < kSameOpeningMetres;
     if (out.exit) add(*out.exit);
     if (isInSight && !isOneOpening) addPassed(out.outside, in.outside);
@@ -114,7 +120,7 @@ class Linker {
       const bool isFirst = index == 0, isLast = index == known.size();
       const Vec3 start = isFirst ? from.point : beyond(known[index - 1], 1);
       const Vec3 end = isLast ? to.point : beyond(known[index], -1);
-      if (fixed_.isBlocked(Ray::between(start, end))) {
+      if (staticView_.isBlocked(Ray::between(start, end))) {
         link(isFirst ? from : Endpoint(view_, start), isLast ? to : Endpoint(view_, end));
       } else if (!known.empty()) {
         addPassed(start, end);
@@ -132,7 +138,7 @@ class Linker {
 
   // Two spaces may see each other through one more doorway.
   void addPassed(const Vec3& from, const Vec3& to) {
-    for (const Opening& opening : openingsOnWay(view_, std::array{from, to})) add(opening);
+    for (const Opening& opening : openingsOnPath(view_, std::array{from, to})) add(opening);
   }
 
   void add(const Opening& opening) {
@@ -142,14 +148,14 @@ class Linker {
     if (std::ranges::none_of(openings, isSame)) openings.push_back(opening);
   }
 
-  const View &view_, fixed_;
+  const WorldView &view_, staticView_;
   int searches_ = 0;
 };
 
-size_t wallsAlong(const View& view, Ray line) {
+size_t wallsAlong(const WorldView& view, Ray line) {
   size_t count = 0;
-  for (std::optional<Wall> wall; count < kMostWalls && (wall = firstWall(view, line)); ++count) {
-    const double passed = wall->exitMetres + kTouchMetres;
+  for (std::optional<Wall> wall; count < kMaxWalls && (wall = firstWall(view, line)); ++count) {
+    const double passed = wall->exitMetres + kSameWallMetres;
     line = {line.at(passed), line.direction, line.length - passed};
   }
   return count;
@@ -157,25 +163,26 @@ size_t wallsAlong(const View& view, Ray line) {
 
 }  // namespace
 
-Route findRoute(const View& view, const Endpoint& from, std::span<const Vec3> bends, const Endpoint& to) {
+Route findRoute(const WorldView& view, const Endpoint& from, std::span<const Vec3> diffractionPoints,
+                const Endpoint& to) {
   Route route{{}, wallsAlong(view, Ray::between(from.point, to.point)), true};
-  if (std::min(from.escapeShare, to.escapeShare) > kMostSkyInStreet) return route;
+  if (std::min(from.escapeShare, to.escapeShare) > kMaxSkyInStreet) return route;
 
-  std::vector<Vec3> way{from.point};
-  way.insert(way.end(), bends.begin(), bends.end());
-  way.push_back(to.point);
-  route.openings = openingsOnWay(view, way);
-  // Beside a doorway, a gap with no frame is most likely the same bend, badly placed.
+  std::vector<Vec3> path{from.point};
+  path.insert(path.end(), diffractionPoints.begin(), diffractionPoints.end());
+  path.push_back(to.point);
+  route.openings = openingsOnPath(view, path);
+  // Beside a doorway, a gap with no frame is most likely the same corner, badly placed.
   if (std::ranges::any_of(route.openings, &Opening::isFramed))
     std::erase_if(route.openings, [](const Opening& opening) { return !opening.isFramed; });
-  Linker linker(view);
+  OpeningLinker linker(view);
   linker.linkVia(from, route.openings, to);
   route.openings = std::move(linker.openings);
   const std::vector<Ray> lines = clearLinesBetween(view, from, to);
-  const bool areJoined = std::ssize(lines) >= kLeastClearLines;
+  const bool areConnected = std::ssize(lines) >= kMinClearLines;
   std::erase_if(route.openings, [&](const Opening& opening) { return isBypassed(opening, from, lines, to); });
-  route.openings.resize(std::min(route.openings.size(), kMostOpenings));
-  route.isOneSpace = route.openings.empty() && (areJoined || route.wallCount == 0);
+  route.openings.resize(std::min(route.openings.size(), kMaxOpenings));
+  route.isOneSpace = route.openings.empty() && (areConnected || route.wallCount == 0);
   return route;
 }
 

@@ -9,13 +9,14 @@ namespace earshot::rays {
 struct Route {
   // In order.
   std::vector<Opening> openings;
-  // On the straight line.
+  // The walls on the straight line between the points.
   size_t wallCount = 0;
   // Whatever is on that line, much of the sound gets round it.
   bool isOneSpace = false;
 };
 
-// `bends` are those of the direct sound, in order.
-Route findRoute(const View& view, const Endpoint& from, std::span<const Vec3> bends, const Endpoint& to);
+// `diffractionPoints` are the direct sound's, in order.
+Route findRoute(const WorldView& view, const Endpoint& from, std::span<const Vec3> diffractionPoints,
+                const Endpoint& to);
 
 }  // namespace earshot::rays

@@ -1,4 +1,4 @@
-// The mirror paths that the image method solves, and a query's rays therefore only have to find.
+// The specular paths that the image method solves, and that a query's rays therefore only have to find.
 #pragma once
 
 #include <optional>
@@ -10,34 +10,35 @@ namespace earshot::rays {
 
 struct SolvedPaths {
   // Empty for a surface so small that a few rays may miss it, unless it is one of `facets`.
-  std::optional<Chain::Link> mirrorAt(const Hit& hit, const Ray& ray) const;
+  std::optional<Chain::Link> reflectorAt(const Hit& hit, const Ray& ray) const;
 
-  int mostOrder = 0;
+  int maxOrder = 0;
   std::vector<Chain::Link> facets;
 };
 
-// The mirrors that a ray has met, as an index into `MetChains`, for as long as its path is a solved one.
-struct Image {
+// The reflectors that a ray has hit, as an index into `FoundChains`, for as long as its path is a solved one.
+struct ChainIndex {
   int index = 0;
 
-  static constexpr Image none() { return {-1}; }
+  static constexpr ChainIndex none() { return {-1}; }
   bool isSolved() const { return index >= 0; }
 };
 
-class MetChains {
+class FoundChains {
  public:
-  explicit MetChains(const SolvedPaths& solved) : solved_(solved) {}
+  explicit FoundChains(const SolvedPaths& solved) : solved_(solved) {}
 
-  Image after(const Image& image, const Hit& hit, const Ray& ray) {
-    return image.isSolved() && chains_[image.index].order < solved_.mostOrder ? extend(image, hit, ray) : Image::none();
+  ChainIndex after(const ChainIndex& chainIndex, const Hit& hit, const Ray& ray) {
+    return chainIndex.isSolved() && chains_[chainIndex.index].order < solved_.maxOrder ? extend(chainIndex, hit, ray)
+                                                                                       : ChainIndex::none();
   }
   std::vector<Chain> all() const { return {chains_.begin() + 1, chains_.end()}; }
 
  private:
-  Image extend(const Image& image, const Hit& hit, const Ray& ray);
+  ChainIndex extend(const ChainIndex& chainIndex, const Hit& hit, const Ray& ray);
 
   const SolvedPaths& solved_;
-  // The first is empty. A table by key spares most repeats.
+  // The first is empty. `recent_` is a hash table by key, which spares most repeats.
   std::vector<Chain> chains_ = std::vector<Chain>(1);
   std::array<int, 256> recent_{};
 };

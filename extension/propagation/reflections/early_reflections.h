@@ -1,4 +1,4 @@
-// Solves each chain for one source by mirroring, and turns the strongest into taps.
+// Solves each chain for one source by the image method, and turns the strongest early reflections into taps.
 #pragma once
 
 #include "propagation/reflections/surface_chains.h"
@@ -9,11 +9,11 @@ namespace earshot::rays {
 inline constexpr size_t kBouncesStride = 1 + 3 * kMaxOrder;
 
 struct ReflectionOutput {
-  // layout::Tap rows, strongest first. The first `heldCount` are read: those paths are kept in a close contest.
+  // layout::Tap rows, strongest first. The first `heldCount` are the last taps, which are favoured to stay.
   std::span<double> taps;
   int heldCount = 0;
   // An echogram, which gets the paths that do not fit.
-  std::span<double> folded;
+  std::span<double> overflowEchogram;
   // Set to 1, by index, for each chain that carries sound.
   std::span<uint8_t> used;
   // Where it is not empty, each tap gets a row: how many bounces it has, and their points from the listener on.
@@ -21,7 +21,7 @@ struct ReflectionOutput {
 };
 
 // Returns the number of taps.
-int solveReflections(const World& world, const ChainSet& chains, const Pair& pair, std::span<const double> past,
-                     const ReflectionOutput& output);
+int solveReflections(const World& world, const ChainSet& chains, const SourceListenerPair& pair,
+                     std::span<const double> trajectory, const ReflectionOutput& output);
 
 }  // namespace earshot::rays

@@ -1,3 +1,4 @@
+// Renews the cache of chains. It lives in the kernels, since sorting 1,000 entries costs QuickJS a millisecond.
 #include "propagation/reflections/surface_chains.h"
 
 namespace earshot::rays {
@@ -8,7 +9,7 @@ ChainSet::ChainSet(const ChainSet& previous, std::span<const uint8_t> used, std:
     const Chain* chain;
     int age;
   };
-  // A chain in use outranks one just found, so that a full cache does not make echoes flicker.
+  // A chain in use outranks one just found, so that a full cache does not make reflections flicker.
   constexpr int kInUse = -1;
   std::vector<Entry> entries;
   for (const Chain& chain : found) entries.push_back({&chain, 0});

@@ -19,7 +19,7 @@ struct Chain {
   void extend(const Link& link) {
     links[order++] = link;
     // Under 2^40, so that scripts can add to it exactly, and clear of the keys that they make up.
-    key = scramble(key + scramble(static_cast<uint64_t>(link.piece) << 32 | link.surface)) >> 25 | uint64_t{1} << 39;
+    key = mixBits(key + mixBits(static_cast<uint64_t>(link.piece) << 32 | link.surface)) >> 25 | uint64_t{1} << 39;
   }
 
   std::array<Link, kMaxOrder> links{};

@@ -1,3 +1,4 @@
+// The scans of a batch, compiled once for each instruction set.
 #include "propagation/reverb/batch_scan.h"
 
 #include <bit>
@@ -7,11 +8,11 @@ namespace earshot::rays::EARSHOT_ISA {
 namespace {
 
 using Wide = xsimd::batch<float>;
-static_assert(Columns::kPadding % Wide::size == 0 && Shares::kRun % Wide::size == 0);
+static_assert(RayColumns::kPadding % Wide::size == 0 && ScatterEnergies::kRun % Wide::size == 0);
 
 // Where a point lies from a vector of rows: along their headings, and the square of its distance beside them.
 struct Offset {
-  [[gnu::always_inline]] Offset(const Columns& columns, size_t at, const Vec3& point) {
+  [[gnu::always_inline]] Offset(const RayColumns& columns, size_t at, const Vec3& point) {
     const auto load = [at](const std::vector<float>& column) { return Wide::load_unaligned(column.data() + at); };
     const Wide x = static_cast<float>(point.x) - load(columns.x);
     const Wide y = static_cast<float>(point.y) - load(columns.y);
@@ -23,7 +24,7 @@ struct Offset {
   Wide along, besideSquared;
 };
 
-void segmentsInSphere(const Columns& segments, const Vec3& centre, float radius, std::vector<int32_t>& found) {
+void segmentsInSphere(const RayColumns& segments, const Vec3& centre, float radius, std::vector<int32_t>& found) {
   for (size_t at = 0; at < segments.x.size(); at += Wide::size) {
     const Offset offset(segments, at, centre);
     const Wide metres = Wide::load_unaligned(segments.extent.data() + at);
@@ -34,26 +35,26 @@ void segmentsInSphere(const Columns& segments, const Vec3& centre, float radius,
   }
 }
 
-void lambertShares(const Columns& points, const Vec3& source, float leastHeight, Shares& shares) {
-  for (size_t run = 0; run < shares.ofRuns.size(); ++run) {
-    const size_t first = run * Shares::kRun, end = std::min(first + Shares::kRun, points.x.size());
+void lambertEnergies(const RayColumns& points, const Vec3& source, float minHeight, ScatterEnergies& energies) {
+  for (size_t run = 0; run < energies.ofRuns.size(); ++run) {
+    const size_t first = run * ScatterEnergies::kRun, end = std::min(first + ScatterEnergies::kRun, points.x.size());
     Wide sum(0);
     for (size_t at = first; at < end; at += Wide::size) {
       const Offset offset(points, at, source);
-      const Wide height = xsimd::max(offset.along, Wide(leastHeight));
+      const Wide height = xsimd::max(offset.along, Wide(minHeight));
       const Wide squared = offset.besideSquared + height * height;
       const Wide perEnergy = height / (squared * xsimd::sqrt(squared) * static_cast<float>(kPi));
       const Wide share =
           xsimd::select(offset.along > Wide(0), perEnergy * Wide::load_unaligned(points.extent.data() + at), Wide(0));
-      share.store_unaligned(shares.ofPoints.data() + at);
+      share.store_unaligned(energies.ofPoints.data() + at);
       sum += share;
     }
-    shares.ofRuns[run] = xsimd::reduce_add(sum);
+    energies.ofRuns[run] = xsimd::reduce_add(sum);
   }
 }
 
 }  // namespace
 
-const Scanner scanner{segmentsInSphere, lambertShares};
+const ScanFunctions scanFunctions{segmentsInSphere, lambertEnergies};
 
 }  // namespace earshot::rays::EARSHOT_ISA

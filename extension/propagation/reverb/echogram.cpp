@@ -1,3 +1,4 @@
+// Turns echograms into decay curves, by Schroeder's backward integration.
 #include "propagation/reverb/echogram.h"
 
 #include <array>
@@ -8,8 +9,11 @@ namespace {
 namespace In = layout::Echogram;
 namespace Out = layout::DecayCurves;
 
+// The late reverb begins when this share of its energy has come. Chosen by hand. Less lets one stray ray set the onset;
+// more starts it late.
 constexpr double kFirstShare = 0.02;
-// A tail that has not fallen by the end is continued at this rate: 60 dB a minute.
+// Reverb that has not fallen by the end of the trace is continued at this rate: 60 dB a minute. Chosen by hand. Less
+// adds more energy that no ray has shown.
 constexpr double kSlowestNepersPerSecond = 0.23;
 
 // The energy still to come at the start of each bin.
@@ -25,10 +29,10 @@ const Remaining& binStarts() {
   return starts;
 }
 
-// Schroeder's curve for one band, with what the rays did not reach continued from the last two stretches.
-class Curve {
+// Schroeder's curve for one band, with what the rays did not reach continued from the last two intervals.
+class SchroederCurve {
  public:
-  Curve(const Remaining& traced, int end) : remaining_(traced), end_(end) {
+  SchroederCurve(const Remaining& traced, int end) : remaining_(traced), end_(end) {
     const Remaining& starts = binStarts();
     const int middle = end - In::binsPerOctave / 2, start = middle - In::binsPerOctave;
     const double late = (traced[middle] - traced[end]) / (starts[end] - starts[middle]);
@@ -43,7 +47,7 @@ class Curve {
 
   double total() const { return remaining_[0]; }
 
-  // Ask for falling levels.
+  // Each call must ask for a lower level than the last.
   double secondsUntil(double level) {
     const Remaining& starts = binStarts();
     while (bin_ < end_ && remaining_[bin_ + 1] > level) ++bin_;
@@ -76,7 +80,7 @@ void integrateDecay(std::span<const double> first, std::span<const double> secon
       const int at = In::bins + 3 * bin + band;
       traced[bin] = traced[bin + 1] + first[at] + second[at];
     }
-    Curve curve(traced, end);
+    SchroederCurve curve(traced, end);
     if (!(curve.total() > 1e-30)) continue;
     curves[Out::energy + band] = curve.total();
     curves[Out::firstSeconds + band] = curve.secondsUntil(curve.total() * (1 - kFirstShare));

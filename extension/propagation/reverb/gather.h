@@ -1,4 +1,4 @@
-// Collects one source's share of a batch of the listener's rays.
+// Gathers one source's echogram from a batch of the listener's rays.
 #pragma once
 
 #include "propagation/reverb/ray_batch.h"
@@ -6,17 +6,17 @@
 
 namespace earshot::rays {
 
-struct Gathering {
-  // A layout::Survey.
-  std::span<const double> survey;
+struct GatherOptions {
+  // The source room estimate, a layout::Survey.
+  std::span<const double> sourceRoom;
   // The paths that taps carry, whose energy is left out.
-  const ChainSet& carried;
-  // The echogram becomes this share of the new and the rest of what it was.
+  const ChainSet& tapChains;
+  // The weight of this batch. The echogram keeps the rest of what it was.
   double share = 1;
 };
 
 // Returns how many rays gave something.
-int gatherEchogram(const World& world, const RayBatch& batch, const Pair& pair, const Gathering& gathering,
-                   std::span<double> echogram);
+int gatherEchogram(const World& world, const RayBatch& batch, const SourceListenerPair& pair,
+                   const GatherOptions& options, std::span<double> echogram);
 
 }  // namespace earshot::rays

@@ -1,4 +1,4 @@
-// Follows the listener's rays, and notes in a batch what sources will need of them.
+// Traces the listener's rays, and records in a batch what sources will need of them.
 #pragma once
 
 #include "propagation/gpu/ray_device.h"
@@ -7,92 +7,96 @@
 
 namespace earshot::rays {
 
-class Tracer {
+class ListenerTracer {
  public:
-  Tracer(const World& world, std::span<const double> query, RayBatch& batch);
+  ListenerTracer(const World& world, std::span<const double> query, RayBatch& batch);
 
   // Rays are followed to their end until the budget is spent; the rest of the first fan stops at order 3.
   void traceFans();
-  // The same, walked by a device.
+  // The same, traced on the GPU.
   void traceFans(RayDevice& device, const std::shared_ptr<const World>& world);
-  // Picks among the last generation's arrivals by the energy that they would pass, each band alike.
+  // Sends rays on through walls. The last generation's hits are picked by the energy that they would transmit, each
+  // band alike.
   void traceThroughWalls(double segments);
 
  private:
+  // Ends a ray that loses almost nothing. Chosen by hand. Fewer would cut short the reverb of a small, hard room.
   static constexpr int kMaxBounces = 4096;
 
-  struct Walker {
+  struct RayState {
     Ray ray;
-    Passage passage;
+    PathState path;
     Chain chain;
     int order = 0;
-    // False once it has scattered, or met a facet too small to be a mirror.
+    // False once it has scattered, or hit a facet too small for a specular reflection.
     bool isChain = true;
     bool lastScattered = false;
   };
 
   // One of the parts into which a ray has been split.
   struct Branch {
-    Walker walker;
+    RayState state;
     Bands start;
-    // What it has yet to bounce off.
+    // The hit that it has yet to bounce off.
     Hit last;
-    // What its bounces have left of it, the weights of its bands, and what the air has left.
-    Bands left = Bands::all(1), odds = Bands::all(1), leftByAir = Bands::all(1);
+    // The product of its bounces' reflectances, the weights of its bands, and what the air has left.
+    Bands reflectance = Bands::all(1), bandWeights = Bands::all(1), airFactor = Bands::all(1);
     float share = 1;
-    int thinnings = 0, age = 0;
+    int rouletteRounds = 0, age = 0;
   };
 
-  // What all parts of a ray share.
-  struct Fate {
-    int guide;
-    double luck;
+  // What all branches of a ray share.
+  struct RayChoices {
+    // The band whose scattering it follows.
+    int guideBand;
+    // From 0 to 1. It decides each round of Russian roulette.
+    double rouletteNumber;
     int lastOrder;
     WeightWindow* window;
   };
 
   // A ray at a wall, which a later generation may follow through it.
   struct Arrival {
-    Walker walker;
-    // What passes a wall is part of what it does not reflect.
-    Bands mostPassed;
+    RayState state;
+    // A wall transmits no more than it does not reflect.
+    Bands maxTransmitted;
     Bands likelyEnergy;
   };
 
   bool isWithin(double casts) const { return static_cast<double>(batch_.castCount) < casts; }
   size_t fanRays() const;
-  const Vec3& addDeparture();
-  void follow(const Walker& walker, int lastOrder, WeightWindow* window);
+  const Vec3& addStartDirection();
+  void follow(const RayState& state, int lastOrder, WeightWindow* window);
   // Each is false where the branch ends.
-  bool advance(Branch& branch, const Fate& fate);
-  bool balance(Branch& branch, WeightWindow& window);
-  // Notes a leg, and takes the walker to its end.
-  void arrive(Walker& walker, const Hit& hit, float audible);
-  void noteArrival(const Walker& walker, const Part& part, float audible);
-  void noteSegment(const Walker& walker, double metres);
-  void noteEarlyBounce(Walker& walker, const Hit& hit);
-  bool isMirror(const Hit& hit) const;
+  bool advance(Branch& branch, const RayChoices& choices);
+  bool applyWeightWindow(Branch& branch, WeightWindow& window);
+  // Records a segment, and takes the ray to its end.
+  void arrive(RayState& state, const Hit& hit, float remainingEnergy);
+  void recordArrival(const RayState& state, const Part& part, float remainingEnergy);
+  void recordSegment(const RayState& state, double metres);
+  void recordEarlyBounce(RayState& state, const Hit& hit);
+  bool isReflector(const Hit& hit) const;
   // Divides a generation's energy among its rays, now that their number is known.
-  void share(double earlyShare, double lateShare);
+  void normalize(double earlyShare, double lateShare);
 
-  void replay(Walker& walker, const WalkedLeg& leg);
+  void replay(RayState& state, const GpuSegment& segment);
   void findChains(RayDevice& device, const std::shared_ptr<const World>& world);
 
-  View view_;
+  WorldView view_;
   std::span<const double> query_;
   Bands air_;
   Random random_;
   RayBatch& batch_;
   float maxPathMetres_, energyFloor_;
   int maxBounces_;
-  double firstLuck_;
+  double firstRouletteNumber_;
   Transform rotation_;
   std::vector<Branch> branches_;
   std::vector<Arrival> arrivals_;
   std::vector<uint8_t> segmentIsEarly_;
-  size_t sharedScatterCount_ = 0;
+  size_t normalizedScatterCount_ = 0;
   size_t followed_ = 0;
-  bool notesChains_ = false;
+  bool recordsChains_ = false;
 };
 
 }  // namespace earshot::rays

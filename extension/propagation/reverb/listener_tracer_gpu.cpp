@@ -1,77 +1,84 @@
-// The tracer's fans, walked by a device.
+// The listener's rays on the GPU: starts them there, and records the segments that come back.
 #include "propagation/reverb/listener_tracer.h"
 
 namespace earshot::rays {
 namespace {
 
 namespace Query = layout::TraceQuery;
-namespace Leg = layout::GpuLeg;
+namespace Segment = layout::GpuLeg;
 
-constexpr int kEarlyLegs = kMaxOrder + 1;
-constexpr size_t kFewestLongRays = 32;
+constexpr int kEarlySegments = kMaxOrder + 1;
+// Rays that are followed to their end, however long they turn out. Chosen by hand. More overrun the budget in a live
+// room; fewer make its decay noisy.
+constexpr size_t kMinLongRays = 32;
+// The result has room for this many times the budget. After an overflow the room grows by the second factor, and rays
+// are taken to be longer by the third. All were chosen by hand. More takes memory or rays; less repeats more traces.
+constexpr double kFirstCapacityFactor = 2, kCapacityGrowth = 1.5, kOverflowLengthFactor = 3;
 
 }  // namespace
 
-void Tracer::replay(Walker& walker, const WalkedLeg& leg) {
-  walker.ray = leg.ray(batch_.origin);
-  walker.passage.energy = leg.energy;
-  walker.passage.metres = leg.travelledMetres;
-  walker.lastScattered = leg.has(Leg::wasScattered);
-  walker.isChain &= !walker.lastScattered;
+void ListenerTracer::replay(RayState& state, const GpuSegment& segment) {
+  state.ray = segment.ray(batch_.origin);
+  state.path.energy = segment.energy;
+  state.path.metres = segment.travelledMetres;
+  state.lastScattered = segment.has(Segment::wasScattered);
+  state.isChain &= !state.lastScattered;
   ++batch_.castCount;
-  arrive(walker, leg.hitIn(view_.world), leg.audible);
+  arrive(state, segment.hitIn(view_.world), segment.remainingEnergy);
 }
 
-void Tracer::traceFans(RayDevice& device, const std::shared_ptr<const World>& world) {
-  const double segments = query_[Query::segments];
-  Errand errand;
-  Walked walked{{}, true};
+void ListenerTracer::traceFans(RayDevice& device, const std::shared_ptr<const World>& world) {
+  const double segmentBudget = query_[Query::segments];
+  GpuJob job;
+  GpuResult result{{}, true};
   size_t longCount = 0;
   // A ray cannot be told to stop when the budget is spent, so their number is reckoned from the last trace.
-  for (double room = 2 * segments; walked.isCutShort; room *= 1.5) {
-    longCount = std::max(kFewestLongRays, static_cast<size_t>(segments / (kEarlyLegs + device.lateLegsPerRay)));
-    errand = {layout::GpuProgram::late,
-              batch_.origin,
-              static_cast<uint32_t>(random_.next() * 0x1p32),
-              {},
-              0,
-              static_cast<uint32_t>(room),
-              air_,
-              maxPathMetres_,
-              energyFloor_};
-    batch_.departures.clear();
+  for (double capacity = kFirstCapacityFactor * segmentBudget; result.hasOverflowed; capacity *= kCapacityGrowth) {
+    longCount =
+        std::max(kMinLongRays, static_cast<size_t>(segmentBudget / (kEarlySegments + device.lateSegmentsPerRay)));
+    job = {layout::GpuProgram::late,
+           batch_.origin,
+           static_cast<uint32_t>(random_.next() * 0x1p32),
+           {},
+           0,
+           static_cast<uint32_t>(capacity),
+           air_,
+           maxPathMetres_,
+           energyFloor_};
+    batch_.startDirections.clear();
     for (size_t index = 0; index < std::max(longCount, fanRays()); ++index)
-      errand.add({}, addDeparture(), index < longCount ? maxBounces_ : kMaxOrder, kEarlyLegs);
-    walked = device.walk(world, errand);
-    const double lateLegs = static_cast<double>(walked.legs.size() - errand.slotCount);
-    device.lateLegsPerRay = (walked.isCutShort ? 3 : 1) * lateLegs / static_cast<double>(longCount);
+      job.add({}, addStartDirection(), index < longCount ? maxBounces_ : kMaxOrder, kEarlySegments);
+    result = device.trace(world, job);
+    const double lateSegments = static_cast<double>(result.segments.size() - job.slotCount);
+    device.lateSegmentsPerRay =
+        (result.hasOverflowed ? kOverflowLengthFactor : 1) * lateSegments / static_cast<double>(longCount);
   }
 
-  const std::span<const WalkedLeg> legs = walked.legs;
-  for (int32_t index = 0; index < std::ssize(errand.starts); ++index) {
-    Walker walker{{}, {{}, 0, index}, {}};
-    for (const WalkedLeg& leg : legs.subspan(index * kEarlyLegs, kEarlyLegs)) {
-      if (leg.has(Leg::isWritten)) replay(walker, leg);
+  const std::span<const GpuSegment> segments = result.segments;
+  for (int32_t index = 0; index < std::ssize(job.starts); ++index) {
+    RayState state{{}, {{}, 0, index}, {}};
+    for (const GpuSegment& segment : segments.subspan(index * kEarlySegments, kEarlySegments)) {
+      if (segment.has(Segment::isWritten)) replay(state, segment);
     }
   }
-  for (const WalkedLeg& leg : legs.subspan(errand.slotCount)) {
-    Walker walker{{}, {{}, 0, static_cast<int32_t>(leg.index % errand.starts.size())}, {}, kEarlyLegs, false};
-    replay(walker, leg);
+  for (const GpuSegment& segment : segments.subspan(job.slotCount)) {
+    RayState state{{}, {{}, 0, static_cast<int32_t>(segment.index % job.starts.size())}, {}, kEarlySegments, false};
+    replay(state, segment);
   }
-  share(4 * kPi / static_cast<double>(errand.starts.size()), 4 * kPi / static_cast<double>(longCount));
+  normalize(4 * kPi / static_cast<double>(job.starts.size()), 4 * kPi / static_cast<double>(longCount));
   findChains(device, world);
 }
 
-void Tracer::findChains(RayDevice& device, const std::shared_ptr<const World>& world) {
-  Errand errand{layout::GpuProgram::chains, batch_.origin};
-  for (const Vec3& direction : std::span(batch_.departures).first(fanRays()))
-    errand.add({}, direction, kMaxOrder - 1, kMaxOrder);
-  const Walked walked = device.walk(world, errand);
-  for (const RayStart& start : errand.starts) {
+void ListenerTracer::findChains(RayDevice& device, const std::shared_ptr<const World>& world) {
+  GpuJob job{layout::GpuProgram::chains, batch_.origin};
+  for (const Vec3& direction : std::span(batch_.startDirections).first(fanRays()))
+    job.add({}, direction, kMaxOrder - 1, kMaxOrder);
+  const GpuResult result = device.trace(world, job);
+  for (const RayStart& start : job.starts) {
     Chain chain;
-    for (const WalkedLeg& leg : std::span(walked.legs).subspan(start.firstSlot, kMaxOrder)) {
-      const Hit hit = leg.hitIn(view_.world);
-      if (!hit || !isMirror(hit)) break;
+    for (const GpuSegment& segment : std::span(result.segments).subspan(start.firstSlot, kMaxOrder)) {
+      const Hit hit = segment.hitIn(view_.world);
+      if (!hit || !isReflector(hit)) break;
       chain.extend({hit.instance->piece->id, hit.surface});
       batch_.chains.push_back(chain);
     }

@@ -1,3 +1,4 @@
+// Traces one batch: the fans, and then the rays through one wall and through two.
 #include "propagation/reverb/ray_batch.h"
 
 #include "layouts.h"
@@ -5,7 +6,7 @@
 
 namespace earshot::rays {
 
-void Columns::add(const Vec3& point, const Vec3& heading, double value) {
+void RayColumns::add(const Vec3& point, const Vec3& heading, double value) {
   x.push_back(static_cast<float>(point.x));
   y.push_back(static_cast<float>(point.y));
   z.push_back(static_cast<float>(point.z));
@@ -15,11 +16,11 @@ void Columns::add(const Vec3& point, const Vec3& heading, double value) {
   extent.push_back(static_cast<float>(value));
 }
 
-void Columns::reserve(size_t count) {
+void RayColumns::reserve(size_t count) {
   for (std::vector<float>* column : {&x, &y, &z, &headingX, &headingY, &headingZ, &extent}) column->reserve(count);
 }
 
-void Columns::pad() {
+void RayColumns::pad() {
   while (x.size() % kPadding) add({}, {}, 0);
 }
 
@@ -32,8 +33,8 @@ std::shared_ptr<RayBatch> traceRays(const std::shared_ptr<const World>& world, s
   const auto expected =
       static_cast<size_t>(query[Query::segments] + query[Query::segmentsThroughWalls] + query[Query::fanRays]);
   batch->segments.reserve(expected);
-  batch->segmentPassages.reserve(expected);
-  Tracer tracer(*world, query, *batch);
+  batch->segmentPaths.reserve(expected);
+  ListenerTracer tracer(*world, query, *batch);
   if (device && suitsDevice(*world, batch->origin)) {
     tracer.traceFans(*device, world);
   } else {

@@ -7,7 +7,7 @@
 namespace earshot::rays {
 
 // Points and directions in columns, padded to whole vectors. Points are relative to the batch's origin.
-struct Columns {
+struct RayColumns {
   static constexpr size_t kPadding = 8;
   std::vector<float> x, y, z, headingX, headingY, headingZ;
   // A segment's length; a scatter point's energy, summed over the bands.
@@ -20,29 +20,29 @@ struct Columns {
   Vec3 heading(size_t index) const { return {headingX[index], headingY[index], headingZ[index]}; }
 };
 
-// What has become of a ray so far.
-struct Passage {
+// The state of a ray's path so far.
+struct PathState {
   // On the scale where direct sound has 1 / distance², and before the air has taken any.
   Bands energy;
   float metres = 0;
-  // Into RayBatch::departures.
-  int32_t departure = 0;
-  // The surfaces that it has mirrored off, where a tap could carry the same energy. Else zero.
+  // Indexes RayBatch::startDirections.
+  int32_t startDirection = 0;
+  // The key of the surfaces that it has reflected off specularly, where a tap could carry the same energy. Else zero.
   uint64_t chainKey = 0;
 };
 
 struct RayBatch final : Shared {
   Vec3 origin;
-  std::vector<Vec3> departures;
+  std::vector<Vec3> startDirections;
 
-  // Stretches of ray, which a detector round the source collects.
-  Columns segments;
-  std::vector<Passage> segmentPassages;
+  // Segments of rays, which a detector round the source collects.
+  RayColumns segments;
+  std::vector<PathState> segmentPaths;
 
-  // Early points of diffuse reflection and their normals. These are joined to the source by a ray of their own,
+  // Early points of diffuse reflection and their normals. These are connected to the source by a shadow ray,
   // since few segments pass a source in the open.
-  Columns scatterPoints;
-  std::vector<Passage> scatterPassages;
+  RayColumns scatterPoints;
+  std::vector<PathState> scatterPaths;
 
   std::vector<Chain> chains;
   size_t castCount = 0;
@@ -50,7 +50,7 @@ struct RayBatch final : Shared {
 
 class RayDevice;
 
-// From a layout::TraceQuery. A device walks all but what passes through walls.
+// From a layout::TraceQuery. A GPU traces all but what passes through walls.
 std::shared_ptr<RayBatch> traceRays(const std::shared_ptr<const World>& world, std::span<const double> query,
                                     RayDevice* device = nullptr);
 

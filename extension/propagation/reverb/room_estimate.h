@@ -8,13 +8,13 @@
 
 namespace earshot::rays {
 
-class Reverberation {
+class RoomEstimate {
  public:
-  explicit Reverberation(size_t legs) { legs_.reserve(legs); }
+  explicit RoomEstimate(size_t segments) { segments_.reserve(segments); }
 
-  // Give the legs of each ray in order. `kept` is the share of energy that the leg and its bounce leave.
-  void addLeg(int index, double metres, const Bands& kept) { legs_.push_back({index, metres, kept}); }
-  void addEscape(int index) { addLeg(index, kEscaped, {}); }
+  // Give the segments of each ray in order. `kept` is the share of energy that the segment and its bounce leave.
+  void addSegment(int index, double metres, const Bands& kept) { segments_.push_back({index, metres, kept}); }
+  void addEscape(int index) { addSegment(index, kEscaped, {}); }
 
   // Of a source at the rays' origin, on the scale where direct sound has 1 / distance².
   Bands energy() const;
@@ -22,7 +22,7 @@ class Reverberation {
  private:
   static constexpr double kEscaped = std::numeric_limits<double>::infinity();
 
-  struct Leg {
+  struct Segment {
     int index;
     double metres;
     Bands kept;
@@ -30,7 +30,7 @@ class Reverberation {
 
   double longestInside() const;
 
-  std::vector<Leg> legs_;
+  std::vector<Segment> segments_;
 };
 
 }  // namespace earshot::rays

@@ -1,3 +1,4 @@
+// Casts the fan from a source.
 #include "propagation/reverb/source_room.h"
 
 #include "geometry/sampling.h"
@@ -8,19 +9,22 @@
 namespace earshot::rays {
 namespace {
 
+// Chosen by hand. More give a steadier estimate, at a cast each for every bounce.
 constexpr int kRays = 96;
-// A larger detector has less noise, and blurs the field over more of the room.
+// The detector's radius as a share of the fan's median length, and its limits. All were chosen by hand. A larger
+// detector has less noise, and blurs the reverb over more of the room.
 constexpr double kRadiusPerMedianReach = 0.42;
 constexpr double kSmallestRadiusMetres = 0.25;
 constexpr double kLargestRadiusMetres = 2;
-// Half of what the corner of a room leaves. Fewer are a crack in a small space.
-constexpr int kFewestFarRays = kRays / 16;
+// The detector grows only if this many rays go far: half of what the corner of a room leaves. Fewer are a crack in a
+// small space.
+constexpr int kMinFarRays = kRays / 16;
 
 const std::array<Vec3, kRays>& fan() {
   static const auto directions = [] {
-    const Transform askew = Random(1).rotation();
+    const Transform rotation = Random(1).rotation();
     std::array<Vec3, kRays> turned;
-    for (int index = 0; index < kRays; ++index) turned[index] = askew.turn(fanDirection(index, kRays));
+    for (int index = 0; index < kRays; ++index) turned[index] = rotation.applyBasis(fanDirection(index, kRays));
     return turned;
   }();
   return directions;
@@ -32,66 +36,67 @@ double coneVolume(double metres) { return 4 * kPi / 3 / kRays * metres * metres 
 double detectorRadius(std::array<double, kRays> reaches) {
   const auto far = std::ranges::partition(
       reaches, [](double metres) { return kRadiusPerMedianReach * metres < kSmallestRadiusMetres; });
-  if (std::ssize(far) < kFewestFarRays) return kSmallestRadiusMetres;
+  if (std::ssize(far) < kMinFarRays) return kSmallestRadiusMetres;
   const auto median = far.begin() + std::ssize(far) / 2;
   std::ranges::nth_element(far, median);
   return std::min(kRadiusPerMedianReach * *median, kLargestRadiusMetres);
 }
 
-// The listener's rays bounce off the body that carries the source, so the detector begins at its skin.
-double reachOfCarrier(const World& world, const Pair& pair, const Ray& ray) {
+// The listener's rays bounce off the body that carries the source, so the detector begins at that body's surface.
+double reachOfCarrier(const World& world, const SourceListenerPair& pair, const Ray& ray) {
   std::array<Hit, 8> hits;
   double metres = 0;
-  for (const Hit& hit : std::span(hits).first(std::min(View{world}.allHits(ray, hits), hits.size()))) {
+  for (const Hit& hit : std::span(hits).first(std::min(WorldView{world}.allHits(ray, hits), hits.size()))) {
     const bool leavesIt = !pair.viewOf(world).sees(hit.part()) && dot(hit.outwards(), ray.direction) > 0;
-    if (leavesIt && hit.triangle->fill != Fill::sheet) metres = std::max(metres, hit.metres);
+    if (leavesIt && hit.triangle->solidity != Solidity::sheet) metres = std::max(metres, hit.metres);
   }
   return metres;
 }
 
-Bands reverberantEnergy(const View& view, const Pair& pair, std::span<const Hit> firstHits, int bounces) {
-  Reverberation reverberation(kRays * (bounces + 1));
+Bands reverberantEnergy(const WorldView& view, const SourceListenerPair& pair, std::span<const Hit> firstHits,
+                        int bounces) {
+  RoomEstimate estimate(kRays * (bounces + 1));
   for (int index = 0; index < kRays; ++index) {
     // A seed for each ray, so that one which escapes changes no other.
     Random random(index);
     Ray ray{pair.source, fan()[index]};
     Hit hit = firstHits[index];
-    for (int leg = 0;; ++leg) {
+    for (int segment = 0;; ++segment) {
       if (!hit) {
-        reverberation.addEscape(leg);
+        estimate.addEscape(segment);
         break;
       }
-      reverberation.addLeg(leg, hit.metres, hit.part().reflectance * throughAir(pair.airPerMetre, hit.metres));
-      if (leg == bounces) break;
-      ray = {justBefore(ray, hit.metres), random.scattered(hit.normalFacing(ray.direction))};
+      estimate.addSegment(segment, hit.metres, hit.part().reflectance * airTransmission(pair.airPerMetre, hit.metres));
+      if (segment == bounces) break;
+      ray = {justBefore(ray, hit.metres), random.lambertDirection(hit.normalFacing(ray.direction))};
       hit = view.closest(ray);
     }
   }
-  return reverberation.energy();
+  return estimate.energy();
 }
 
 }  // namespace
 
-void surveySource(const World& world, const Pair& pair, int bounces, std::span<double> survey) {
-  const View view = pair.viewOf(world);
+void estimateSourceRoom(const World& world, const SourceListenerPair& pair, int bounces, std::span<double> sourceRoom) {
+  const WorldView view = pair.viewOf(world);
   const bool isCarried = pair.ignoredBody || !pair.ignoredParts.empty();
   std::array<Hit, kRays> hits;
-  std::array<double, kRays> reaches, skins{};
+  std::array<double, kRays> reaches, carrierMetres{};
   for (int index = 0; index < kRays; ++index) {
     hits[index] = view.closest({pair.source, fan()[index]});
     reaches[index] = hits[index].metres;
-    if (isCarried) skins[index] = reachOfCarrier(world, pair, {pair.source, fan()[index], hits[index].metres});
+    if (isCarried) carrierMetres[index] = reachOfCarrier(world, pair, {pair.source, fan()[index], hits[index].metres});
   }
-  const double radius = detectorRadius(reaches) + std::ranges::max(skins) / 2;
+  const double radius = detectorRadius(reaches) + std::ranges::max(carrierMetres) / 2;
   double volume = 0;
   for (int index = 0; index < kRays; ++index) {
-    volume += std::max(0.0, coneVolume(std::min(radius, hits[index].metres)) - coneVolume(skins[index]));
+    volume += std::max(0.0, coneVolume(std::min(radius, hits[index].metres)) - coneVolume(carrierMetres[index]));
   }
-  survey[layout::Survey::detectorRadius] = radius;
-  survey[layout::Survey::detectorVolume] = volume;
+  sourceRoom[layout::Survey::detectorRadius] = radius;
+  sourceRoom[layout::Survey::detectorVolume] = volume;
   if (bounces == 0) return;
   (isBuried(view, pair.source) ? Bands{} : reverberantEnergy(view, pair, hits, bounces))
-      .write(&survey[layout::Survey::reverberantEnergy]);
+      .write(&sourceRoom[layout::Survey::reverberantEnergy]);
 }
 
 }  // namespace earshot::rays

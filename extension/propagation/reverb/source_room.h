@@ -1,4 +1,4 @@
-// A fan from a source, which sizes its detector and says how reverberant its own space is.
+// Estimates a source's own room with a fan of rays: the size of its detector, and how reverberant the room is.
 #pragma once
 
 #include "propagation/source_listener_pair.h"
@@ -6,6 +6,6 @@
 namespace earshot::rays {
 
 // Writes a layout::Survey. With no `bounces` it leaves the reverberant energy as it was.
-void surveySource(const World& world, const Pair& pair, int bounces, std::span<double> survey);
+void estimateSourceRoom(const World& world, const SourceListenerPair& pair, int bounces, std::span<double> sourceRoom);
 
 }  // namespace earshot::rays

@@ -1,5 +1,6 @@
-// Keeps rays of one age about equally strong. A long tail may rest on the few that found a larger room or flew
-// level, so those are split, and faint ones are ended by lot. The mean is the same whatever it decides.
+// A weight window, which keeps rays of one age about equally strong. Long reverb may rest on the few that found a
+// larger room or flew level, so those are split, and faint ones play Russian roulette. The mean is the same whatever it
+// decides.
 #pragma once
 
 #include <array>
@@ -10,28 +11,31 @@ namespace earshot::rays {
 
 class WeightWindow {
  public:
+  // Rays are compared at path lengths, or ages, a quarter of an octave apart, from 4 m to 14 km. All three were chosen
+  // by hand. Closer ages correct weights sooner, and split and end rays more often.
   static constexpr int kAges = 48;
+  static constexpr float kFirstAgeMetres = 4, kAgesPerOctave = 4;
 
-  // The ages at which rays are compared are a quarter of an octave apart.
   static float metresAt(int age) {
     static const std::array<float, kAges> all = [] {
       std::array<float, kAges> metres;
-      for (int index = 0; index < kAges; ++index) metres[index] = 4 * std::exp2(index / 4.f);
+      for (int index = 0; index < kAges; ++index) metres[index] = kFirstAgeMetres * std::exp2(index / kAgesPerOctave);
       return metres;
     }();
     return all[age];
   }
 
   void startRay() { ++rays_; }
-  void note(int age, const Bands& energy) { sums_[age] = sums_[age] + energy; }
+  void record(int age, const Bands& energy) { sums_[age] = sums_[age] + energy; }
 
   // Against the mean so far, in whichever band it stands out most. Bands that have died away have no say.
-  float strengthOf(int age, const Bands& energy, const Bands& leftByAir) const {
+  float strengthOf(int age, const Bands& energy, const Bands& airFactor) const {
+    // −50 dB. Chosen by hand. Less spends rays on a band that is no longer heard.
     constexpr float kFaintest = 1e-5f;
     float strength = -1;
     for (int band = 0; band < 3; ++band) {
       const float mean = sums_[age][band] / rays_;
-      if (mean * leftByAir[band] > kFaintest) strength = std::max(strength, energy[band] / mean);
+      if (mean * airFactor[band] > kFaintest) strength = std::max(strength, energy[band] / mean);
     }
     return strength < 0 ? 1 : strength;
   }
