@@ -2,7 +2,7 @@
 #include "propagation/queries/connections.h"
 
 #include "propagation/direct/transmission.h"
-#include "propagation/queries/mirror_lobe.h"
+#include "propagation/queries/specular_lobe.h"
 
 namespace earshot::rays {
 namespace {
