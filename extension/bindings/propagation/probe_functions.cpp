@@ -2,6 +2,7 @@
 #include "bindings/propagation/probe_functions.h"
 
 #include "bindings/propagation/arguments.h"
+#include "propagation/ambience/rain_spot.h"
 #include "propagation/ambience/sky_fan.h"
 #include "propagation/placement/physics_placement.h"
 #include "propagation/probe/probe.h"

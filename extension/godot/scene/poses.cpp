@@ -1,42 +1,16 @@
 // Reads the poses of nodes into rows.
 #include "godot/scene/poses.h"
 
-#include <algorithm>
 #include <array>
 #include <cmath>
-#include <numeric>
 
+#include "godot/scene/level_order.h"
 #include "godot/values/objects.h"
 #include "layouts.h"
 #include "method_hashes.h"
 
 namespace earshot::bridge {
 namespace {
-
-// Sorts rows of poses by the level that their distance curves give at the listener. Returns how many are in range.
-void orderByLevel(ScriptCall& call) {
-  namespace Pose = layout::SourcePoseRow;
-  namespace Curve = layout::DistanceCurve;
-  const std::span<int32_t> order = call.ints(4);
-  const std::span<const double> poses = call.doubles(0, order.size() * Pose::stride);
-  const std::span<const double> curves = call.doubles(1, order.size() * Curve::stride);
-  const std::span<const double> exponents = call.doubles(2, 1), listener = call.doubles(3, 3);
-  std::vector<double> levels(order.size());
-  for (size_t row = 0; row < order.size(); ++row) {
-    const double *at = &poses[row * Pose::stride + Pose::position], *curve = &curves[row * Curve::stride];
-    const double distance = std::hypot(at[0] - listener[0], at[1] - listener[1], at[2] - listener[2]) + 1e-3;
-    const double fade = curve[Curve::maxDistance] > 0 ? 1 - distance / curve[Curve::maxDistance] : 1;
-    if (poses[row * Pose::stride + Pose::isPlaced] == 0 || !(fade > 0)) continue;
-    const double exponent = exponents[std::min(static_cast<size_t>(curve[Curve::model]), exponents.size() - 1)];
-    const double level =
-        std::pow(10, curve[Curve::volumeDb] / 20) * std::pow(curve[Curve::unitSize] / distance, exponent) * fade;
-    // One that is silent is still in range.
-    levels[row] = level > 0 ? level : std::numeric_limits<double>::min();
-  }
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(), [&levels](int32_t row) { return levels[row]; });
-  call.returnNumber(std::ranges::count_if(levels, [](double level) { return level > 0; }));
-}
 
 constexpr ScriptFunction kFunctions[] = {{"orderByLevel", orderByLevel}};
 

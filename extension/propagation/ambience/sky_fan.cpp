@@ -3,6 +3,7 @@
 
 #include "geometry/sampling.h"
 #include "layouts.h"
+#include "propagation/ambience/rain_spot.h"
 
 namespace earshot::rays {
 namespace {
@@ -18,10 +19,6 @@ constexpr int kOrigins = 16;
 constexpr double kOriginReachShare = 0.8;
 // Thicker walls pass nothing. Chosen by hand. More makes each ray through a wall longer and dearer.
 constexpr double kThickestWallMetres = 8;
-// Rain is not heard on a thicker roof. Chosen by hand. More takes an upper storey or rock for a roof.
-constexpr double kThickestRoofMetres = 1.5;
-// Rays at least this steep, about 45°, look at the roof. Chosen by hand. Less counts walls as roof.
-constexpr double kRoofSine = 0.7;
 // Chosen by hand. Each costs a few casts; fewer make the roofed share coarser.
 constexpr int kRoofRays = 12;
 // Segments that a ray is followed for beyond a wall. Chosen by hand. More find the sky beyond a further room, at a cast
@@ -35,11 +32,6 @@ constexpr float kSlightShare = 0.02f;
 constexpr double kSlightRayDivisor = 8;
 // A second wall gets fewer rays than the first by this divisor. Chosen by hand. More saves casts, and adds noise.
 constexpr double kSecondWallRayDivisor = 4;
-// Wind carries rain this far sideways for each metre that it falls. Chosen by hand. More wets panes that are further
-// under the eaves.
-constexpr double kRainSlant = 0.35;
-// A rain spot is this far off its face. Chosen by hand. Less risks landing inside the face.
-constexpr double kStandOffMetres = 0.03;
 
 struct RayState {
   Ray ray;
@@ -218,11 +210,6 @@ class SkyTracer {
   double found_ = 0;
 };
 
-bool isRainedOn(const RayCaster& caster, const Vec3& point, const Vec3& outwards) {
-  const Vec3 upwind = normalized(Vec3{kRainSlant * outwards.x, 1, kRainSlant * outwards.z});
-  return dot(upwind, outwards) > 0 && !caster.isBuried(point, 0) && !caster.closest({point, upwind}, 0);
-}
-
 }  // namespace
 
 void traceSky(const RayCaster& caster, std::span<const double> query, std::span<double> fan, RayDevice* device,
@@ -235,20 +222,6 @@ void traceSky(const RayCaster& caster, std::span<const double> query, std::span<
   tracer.traceFan(device, std::move(world));
   tracer.traceThroughWalls(query[Query::wallRays]);
   tracer.traceThroughWalls(query[Query::wallRays] / kSecondWallRayDivisor);
-}
-
-bool findRainSpot(const RayCaster& caster, std::span<double> spot) {
-  namespace At = layout::RainSpot;
-  const Ray ray{Vec3::read(&spot[At::listener]), Vec3::read(&spot[At::direction]), spot[At::reach]};
-  const SurfaceHit hit = caster.closest(ray, 0);
-  if (!hit || hit.normal.y > kRoofSine) return false;
-  const Ray inwards{ray.at(hit.metres) + hit.normal * kStandOffMetres, -hit.normal, kThickestRoofMetres};
-  const std::optional<Wall> wall = caster.firstWall(inwards);
-  if (!wall) return false;
-  inwards.origin.write(&spot[At::point]);
-  wall->energy.write(&spot[At::passed]);
-  return isRainedOn(caster, inwards.at(wall->exitMetres + kStandOffMetres), -hit.normal) ||
-         isRainedOn(caster, inwards.origin, hit.normal);
 }
 
 }  // namespace earshot::rays

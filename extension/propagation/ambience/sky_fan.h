@@ -10,7 +10,4 @@ namespace earshot::rays {
 void traceSky(const RayCaster& caster, std::span<const double> query, std::span<double> fan,
               RayDevice* device = nullptr, std::shared_ptr<const World> world = nullptr);
 
-// Completes a layout::RainSpot. False where the ray meets no pane or roof that rain reaches.
-bool findRainSpot(const RayCaster& caster, std::span<double> spot);
-
 }  // namespace earshot::rays
