@@ -23,8 +23,6 @@ constexpr double kSmallestFacetArea = 0.2;
 // Fewer miss some of those paths.
 constexpr size_t kMaxPairedReflectors = 16;
 
-bool isSameLink(const Chain::Link& a, const Chain::Link& b) { return a.piece == b.piece && a.surface == b.surface; }
-
 Chain chainOf(std::span<const Chain::Link> links) {
   Chain chain;
   for (const Chain::Link& link : links) chain.extend(link);
@@ -46,7 +44,7 @@ std::vector<Chain::Link> facetsUnder(const WorldView& view, const SourceListener
     if (hit && hit.instance->mesh->surfaces[hit.surface].area >= kSmallestFacetArea)
       facets.push_back({hit.instance->piece->id, hit.surface});
   }
-  const auto repeats = std::ranges::unique(facets, isSameLink);
+  const auto repeats = std::ranges::unique(facets);
   facets.erase(repeats.begin(), repeats.end());
   return facets;
 }
@@ -63,8 +61,7 @@ std::vector<Chain::Link> reflectorsAround(const Endpoint& end, const SolvedPaths
   std::vector<Chain::Link> reflectors;
   for (int index = 0; index < Endpoint::kRays && reflectors.size() < kMaxPairedReflectors; ++index) {
     const auto link = solved.reflectorAt(end.hits[index], {end.point, Endpoint::direction(index)});
-    if (link && std::ranges::none_of(reflectors, [&](const auto& other) { return isSameLink(other, *link); }))
-      reflectors.push_back(*link);
+    if (link && std::ranges::find(reflectors, *link) == reflectors.end()) reflectors.push_back(*link);
   }
   return reflectors;
 }
@@ -80,9 +77,7 @@ void addGroundBounces(const Chain::Link& ground, std::vector<Chain>& chains) {
   for (size_t index = 0, count = chains.size(); index < count; ++index) {
     const Chain chain = chains[index];
     const auto links = std::span(chain.links).first(chain.order);
-    if (chain.order == kMaxOrder ||
-        std::ranges::any_of(links, [&](const auto& link) { return isSameLink(link, ground); }))
-      continue;
+    if (chain.order == kMaxOrder || std::ranges::find(links, ground) != links.end()) continue;
     for (int place = 0; place <= chain.order; ++place) {
       Chain longer = chainOf(links.first(place));
       longer.extend(ground);

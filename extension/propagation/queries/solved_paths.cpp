@@ -13,11 +13,8 @@ constexpr double kMinReflectorArea = 1.5;
 std::optional<Chain::Link> SolvedPaths::reflectorAt(const Hit& hit, const Ray& ray) const {
   if (!hit || hit.isOnStep(ray)) return std::nullopt;
   const Chain::Link link{hit.instance->piece->id, hit.surface};
-  const auto isIt = [&](const Chain::Link& facet) {
-    return facet.piece == link.piece && facet.surface == link.surface;
-  };
-  const bool isReflector =
-      hit.instance->mesh->surfaces[hit.surface].area >= kMinReflectorArea || std::ranges::any_of(facets, isIt);
+  const bool isReflector = hit.instance->mesh->surfaces[hit.surface].area >= kMinReflectorArea ||
+                           std::ranges::find(facets, link) != facets.end();
   return isReflector ? std::optional(link) : std::nullopt;
 }
 

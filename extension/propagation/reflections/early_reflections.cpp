@@ -137,11 +137,8 @@ Bands energyAlong(const WorldView& view, const SourceListenerPair& pair, std::sp
 }
 
 bool isSamePath(const Path& a, const Path& b) {
-  const auto isSameLink = [](const Chain::Link& x, const Chain::Link& y) {
-    return x.piece == y.piece && x.surface == y.surface;
-  };
   return distance(a.listenerImage, b.listenerImage) < kSameImageMetres &&
-         std::ranges::is_permutation(a.chain->links, b.chain->links, isSameLink) && a.chain->order == b.chain->order;
+         std::ranges::is_permutation(a.chain->links, b.chain->links) && a.chain->order == b.chain->order;
 }
 
 // From 1 for the same reflection down to 0.

@@ -13,6 +13,8 @@ inline constexpr int kMaxOrder = 3;
 
 struct Chain {
   struct Link {
+    bool operator==(const Link&) const = default;
+
     int32_t piece = 0, surface = 0;
   };
 
