@@ -8,6 +8,7 @@ import { run } from "../support/process.ts";
 import { progress } from "../support/progress.ts";
 import { findActionlint } from "../support/setup/actionlint.ts";
 import { ensurePrograms } from "../support/setup/system-packages.ts";
+import { includeFaults, readIncludes } from "./check-includes.ts";
 import { filesToWrite, staleFiles, writeFiles } from "./written-files.ts";
 
 const writes = process.argv.includes("--write");
@@ -23,9 +24,13 @@ for (const file of staleFiles(files)) {
   process.exitCode = 1;
 }
 
-const cxxFiles = readdirSync(join(root, "extension"), { recursive: true, encoding: "utf8" })
-  .filter((file) => /\.(h|cpp)$/.test(file))
-  .map((file) => join("extension", file));
+const includes = readIncludes(join(root, "extension"));
+for (const fault of includeFaults(includes)) {
+  console.error(fault);
+  process.exitCode = 1;
+}
+
+const cxxFiles = [...includes.keys()].map((file) => join("extension", file));
 
 const CPPCHECK_FLAGS = [
   "--quiet",
