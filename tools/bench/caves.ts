@@ -9,7 +9,7 @@ import { quantile } from "./quantile.ts";
 export async function timeCaves(): Promise<Figure[]> {
   await buildAddon();
   progress("Timing carves and probes");
-  const { reports } = await runScript("digging");
+  const { reports } = await runScript("benchmarks/voxel_edits");
   const figuresOf = (name: string, times: number[], atMost?: number) => [
     { name: `${name}, median`, unit: "ms", value: quantile(times, 0.5), atMost },
     { name: "The same, 95th percentile", unit: "ms", value: quantile(times, 0.95) },

@@ -48,7 +48,8 @@ async function timeBlocks(): Promise<Figure[]> {
 
 async function timeInGodot(): Promise<Figure[]> {
   const settings = { "audio/driver/mix_rate": 48000 };
-  const rounds: Record<string, number>[] = (await runScript("convolution_cost", { settings })).reports.rounds;
+  const rounds: Record<string, number>[] = (await runScript("benchmarks/convolution_cost", { settings })).reports
+    .rounds;
   return [
     { name: "In Godot, AudioEffectReverb", unit: "µs a block", value: medianOf(rounds, (it) => it.reverb - it.none) },
     ...["1 s", "10 s"].map((length) => ({

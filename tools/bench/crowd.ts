@@ -15,7 +15,7 @@ const HIGH = { tier: "high" };
 async function play(count: number, more: object = {}, triangles = HALL_TRIANGLES) {
   progress(`Timing ${count} players among ${triangles} triangles`);
   const plan = { hall: writeHall(triangles), count, player: "earshot", settings: HIGH, ...more };
-  return (await runScript("crowd", { userArgs: [JSON.stringify(plan)] })).reports;
+  return (await runScript("benchmarks/crowd", { userArgs: [JSON.stringify(plan)] })).reports;
 }
 
 export async function timeTicks(): Promise<Figure[]> {

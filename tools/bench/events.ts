@@ -9,7 +9,7 @@ import { medianOf } from "./quantile.ts";
 export async function timeEvents(): Promise<Figure[]> {
   await buildAddon();
   progress("Timing 500 events in one frame");
-  const bursts: Record<string, number>[] = (await runScript("many_events")).reports.bursts;
+  const bursts: Record<string, number>[] = (await runScript("benchmarks/many_events")).reports.bursts;
   const median = (key: string) => medianOf(bursts, (burst) => burst[key]);
   return [
     { name: "500 events in one frame", unit: "ms", value: median("frameMs"), atMost: 8 },

@@ -15,8 +15,8 @@ export async function timeLevels(): Promise<Figure[]> {
   ] as const) {
     const name = `800,000 triangles in ${across > 1 ? `${across ** 2} meshes` : "one mesh"}, 45 ${players} players`;
     progress(`Timing ${name}`);
-    const { readySeconds, statistics } = (await runScript("big_level", { userArgs: [players, `${across}`] })).reports
-      .level;
+    const { readySeconds, statistics } = (await runScript("benchmarks/big_level", { userArgs: [players, `${across}`] }))
+      .reports.level;
     figures.push(
       { name: `${name}: ready`, unit: "s", value: readySeconds, atMost: 3 },
       { name: "Its longest frame", unit: "ms", value: statistics.longest_frame_ms, atMost: 8 },
@@ -24,7 +24,7 @@ export async function timeLevels(): Promise<Figure[]> {
   }
   for (const physics of ["Jolt Physics", "GodotPhysics3D"]) {
     progress(`Timing edits among 5,000 bodies, with ${physics}`);
-    const { reports } = await runScript("edits", { settings: { "physics/3d/physics_engine": `"${physics}"` } });
+    const { reports } = await runScript("scene/edits", { settings: { "physics/3d/physics_engine": `"${physics}"` } });
     const seconds = Object.keys(reports).flatMap((name) => (name.endsWith("/seconds") ? [reports[name]] : []));
     figures.push(
       {

@@ -16,7 +16,7 @@ const SEEDS = 30;
 export async function timeQueries(): Promise<Figure[]> {
   await buildAddon();
   progress("Timing queries");
-  const { reports } = await runScript("asking");
+  const { reports } = await runScript("benchmarks/queries");
   return Object.entries<number[]>(reports).flatMap(([name, times]) => [
     { name: `${name}, median`, unit: "ms", value: quantile(times, 0.5), atMost: 1 },
     { name: "The same, 95th percentile", unit: "ms", value: quantile(times, 0.95) },

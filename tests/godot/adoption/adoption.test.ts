@@ -14,7 +14,7 @@ import {
 let movie: Recording;
 beforeAll(async () => {
   await buildAddon();
-  movie = await recordScript("adoption");
+  movie = await recordScript("adoption/adoption");
   expect(movie.complaints, movie.log).toEqual([]);
 });
 

@@ -32,7 +32,7 @@ const namesUnder = (prefix: string) =>
 
 beforeAll(async () => {
   await buildAddon();
-  movie = await recordScript("parity", { prepare: encodeSiren, framesPerSecond: 60 });
+  movie = await recordScript("adoption/parity", { prepare: encodeSiren, framesPerSecond: 60 });
   expect(movie.complaints, movie.log).toEqual([]);
 });
 

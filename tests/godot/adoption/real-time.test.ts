@@ -15,7 +15,7 @@ async function reportsOf(script: string, setup?: Setup): Promise<Outcome["report
 describe("in a slow frame", () => {
   let reports: Outcome["reports"];
   beforeAll(async () => {
-    reports = await reportsOf("slow_frames");
+    reports = await reportsOf("adoption/slow_frames");
   });
 
   test("no play is heard as stock through a sealed room, wherever in the frame it is made", () => {
@@ -45,7 +45,7 @@ describe("in a slow frame", () => {
 describe("in a crowd", () => {
   let reports: Outcome["reports"];
   beforeAll(async () => {
-    reports = await reportsOf("crowds");
+    reports = await reportsOf("adoption/crowds");
   });
 
   test.for(["earshot", "adopted"])("%s one-shots form no queue, and all finish", (kind) => {
@@ -70,7 +70,7 @@ describe("in a crowd", () => {
 });
 
 test.for([1, 2])("thousands of players and their levels do as stock twins do (seed %i)", async (seed) => {
-  const reports = await reportsOf("twins", { userArgs: [`${seed}`, process.env.EARSHOT_TWIN_ROUNDS ?? "30"] });
+  const reports = await reportsOf("adoption/twins", { userArgs: [`${seed}`, process.env.EARSHOT_TWIN_ROUNDS ?? "30"] });
   console.info(JSON.stringify([reports.totals, reports.most_buses]));
   expect(reports.differences).toEqual([]);
   expect(reports.totals.players).toBeGreaterThanOrEqual(3600);
@@ -104,7 +104,7 @@ test("the editor's Suspend holds every sound", async () => {
   await new Promise<void>((resolve) => editor.listen(0, "127.0.0.1", resolve));
   try {
     const { port } = editor.address() as { port: number };
-    const reports = await reportsOf("suspend", { args: ["--remote-debug", `tcp://127.0.0.1:${port}`] });
+    const reports = await reportsOf("adoption/suspend", { args: ["--remote-debug", `tcp://127.0.0.1:${port}`] });
     expect(reports.suspended).toBeLessThan(-100);
     expect(reports.moved).toEqual([0, 0]);
     expect(reports.resumed).toBeGreaterThan(-25);

@@ -45,7 +45,7 @@ const namesOf = (look: string) => distinct(pathsOf(look).map(({ name }) => name)
 
 beforeAll(async () => {
   await buildAddon();
-  const movie = await recordScript("instruments");
+  const movie = await recordScript("debug/debug_tools");
   expect(movie.complaints, movie.log).toEqual([]);
   reports = movie.reports;
 });
@@ -164,8 +164,8 @@ test("while hidden, neither asks the simulation anything, makes a node or is tol
 });
 
 test("turning both on changes not one sample", async () => {
-  const alone = await recordScript("instruments_walk");
-  const watched = await recordScript("instruments_walk", { userArgs: ["watched"] });
+  const alone = await recordScript("debug/debug_tools_walk");
+  const watched = await recordScript("debug/debug_tools_walk", { userArgs: ["watched"] });
   expect(watched.complaints, watched.log).toEqual([]);
   expect(watched.reports.paths).toBeGreaterThan(25);
   expect(powerDb(alone.audio)).toBeGreaterThan(-50);
@@ -184,7 +184,7 @@ test("in an exported game, both show and draw the same", async () => {
   const { log } = await inProject({ settings }, async (source) => {
     const project = join(source, ".game");
     const game = await exportGame(source, project);
-    return recordMovie({ project, game, args: ["--", "instruments"], timeoutSeconds: 200 });
+    return recordMovie({ project, game, args: ["--", "debug/debug_tools"], timeoutSeconds: 200 });
   });
   const exported = outcomeOf(log);
   expect(exported.complaints.filter((line) => !TEMPLATE_FAULT.test(line))).toEqual([]);

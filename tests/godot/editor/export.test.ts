@@ -22,7 +22,7 @@ afterAll(() => rmSync(folder, { recursive: true }));
 
 async function expectCleanQuits(where: Pick<GodotRun, "project" | "game">): Promise<void> {
   for (let quit = 0; quit < QUITS; quit++) {
-    const args = ["--verbose", "--max-fps", "200", "--", "quitting", `${(quit % 10) * 3}`];
+    const args = ["--verbose", "--max-fps", "200", "--", "editor/quitting", `${(quit % 10) * 3}`];
     const { output, status } = await runGodot({ ...where, args, window: false, timeoutSeconds: 60 });
     const { complaints, reports } = outcomeOf(output);
     expect({ status, complaints, voices: reports.voices }, output).toEqual({ status: 0, complaints: [], voices: 3 });
@@ -37,9 +37,14 @@ test.concurrent("50 quits in mid-sound from an export are clean", () => expectCl
 
 test("an export, alone in its folder, makes the same samples", async () => {
   expect(readdirSync(folder).sort()).toEqual(["game", "game.pck", HOST_LIBRARY]);
-  const { audio, log } = await recordMovie({ project: folder, game, args: ["--", "adoption"], timeoutSeconds: 200 });
+  const { audio, log } = await recordMovie({
+    project: folder,
+    game,
+    args: ["--", "adoption/adoption"],
+    timeoutSeconds: 200,
+  });
   expect(outcomeOf(log).complaints, log).toEqual([]);
-  const inEditor = await recordScript("adoption");
+  const inEditor = await recordScript("adoption/adoption");
   expect(levelDb(audio)).toBeGreaterThan(0);
   expect(Buffer.from(audio.channels[0].buffer).equals(Buffer.from(inEditor.audio.channels[0].buffer))).toBe(true);
 });
@@ -47,9 +52,9 @@ test("an export, alone in its folder, makes the same samples", async () => {
 test("where the library is missing, a game that adopts its players sounds as stock", async () => {
   const settings = { "earshot/adopt_players": true };
   const prepare = (project: string) => rmSync(join(project, "addons/earshot/bin"), { recursive: true });
-  const stock = await recordScript("stock_game");
-  expect(levelDb((await recordScript("stock_game", { settings })).audio)).toBeLessThan(levelDb(stock.audio) - 6);
-  expect((await recordScript("stock_game", { settings, prepare })).audio).toEqual(stock.audio);
+  const stock = await recordScript("editor/stock_game");
+  expect(levelDb((await recordScript("editor/stock_game", { settings })).audio)).toBeLessThan(levelDb(stock.audio) - 6);
+  expect((await recordScript("editor/stock_game", { settings, prepare })).audio).toEqual(stock.audio);
 });
 
 test("an export to a platform with no library warns of the files that use Earshot's classes", async () => {
@@ -59,7 +64,7 @@ test("an export to a platform with no library warns of the files that use Earsho
     return { windows: await pack("Windows Desktop"), linux: await pack("Linux") };
   });
   expect(logs.windows).toMatch(
-    /res:\/\/stage\.gd uses Earshot's classes, and Earshot has no library for this platform/,
+    /res:\/\/fixtures\/fixture\.gd uses Earshot's classes, and Earshot has no library for this platform/,
   );
   expect(logs.windows).not.toMatch(/stock_game\.gd uses/);
   expect(logs.linux).not.toMatch(/uses Earshot's classes/);

@@ -20,7 +20,7 @@ beforeAll(buildAddon);
 describe("banks", () => {
   let movie: Recording;
   beforeAll(async () => {
-    movie = await recordScript("banks");
+    movie = await recordScript("events/banks");
   });
   const dbOf = (take: string) => powerDb(movie.take(take));
 
@@ -90,7 +90,7 @@ describe("banks", () => {
 describe("footsteps", () => {
   let movie: Recording;
   beforeAll(async () => {
-    movie = await recordScript("walking", { framesPerSecond: 60 });
+    movie = await recordScript("events/walking", { framesPerSecond: 60 });
     expect(movie.complaints, movie.log).toEqual([]);
   });
 
@@ -117,7 +117,7 @@ describe("footsteps", () => {
 describe("the mix", () => {
   let movie: Recording;
   beforeAll(async () => {
-    movie = await recordScript("mixing", { framesPerSecond: 60, settings: { "earshot/mix/volume_file": '""' } });
+    movie = await recordScript("events/mixing", { framesPerSecond: 60, settings: { "earshot/mix/volume_file": '""' } });
     expect(movie.complaints, movie.log).toEqual([]);
   });
   const dbOf = (take: string) => powerDb(movie.take(take));
@@ -162,7 +162,7 @@ describe("the mix", () => {
 });
 
 test("in a contest", async () => {
-  const movie = await recordScript("contests");
+  const movie = await recordScript("events/voice_contests");
   expect(movie.complaints, movie.log).toEqual([]);
   expect(movie.reports.played).toEqual({
     "three causes of each type": 12,
@@ -178,7 +178,7 @@ test("in a contest", async () => {
 
 describe("the options control", () => {
   const open = (text: string) =>
-    runScript("options", {
+    runScript("events/options", {
       settings: { "earshot/mix/volume_file": '"res://volumes.json"' },
       prepare: (project) => writeFileSync(join(project, "volumes.json"), text),
     });

@@ -5,7 +5,7 @@ import { powerDb, type Recording, recordScript, SILENCE_DB } from "../godot.ts";
 let movie: Recording;
 beforeAll(async () => {
   await buildAddon();
-  movie = await recordScript("buses");
+  movie = await recordScript("mixer/buses");
   expect(movie.complaints, movie.log).toEqual([]);
 });
 

@@ -62,7 +62,7 @@ beforeAll(async () => {
   await runChecked("oggenc", ["--quiet", "-q", "8", `${coded}.wav`]);
   for (const file of [reference, `${coded}.wav`, `${coded}.ogg`, `${coded}.mp3`])
     writeFileSync(`${file}.import`, '[remap]\n\nimporter="keep"\n');
-  movie = await recordScript("convolution", setup);
+  movie = await recordScript("mixer/convolution", setup);
 });
 afterAll(() => rmSync(folder, { recursive: true }));
 
@@ -140,7 +140,7 @@ test("samples and levels are saved in a layout, and one effect serves two buses"
 test("an export makes the same samples, and warns of a file that only its importer left", async () => {
   const project = join(folder, "game");
   const game = await inProject(setup, (source) => exportGame(source, project));
-  const { audio, log } = await recordMovie({ project, game, args: ["--", "convolution"], timeoutSeconds: 200 });
+  const { audio, log } = await recordMovie({ project, game, args: ["--", "mixer/convolution"], timeoutSeconds: 200 });
   const { complaints, reports } = recordingOf(audio, log);
   expect(complaints.slice(5), log).toEqual([expect.stringMatching(/imported\.wav was exported as an imported stream/)]);
   expect(reports["imported seconds"]).toBeCloseTo(0.1, 3);
@@ -149,7 +149,10 @@ test("an export makes the same samples, and warns of a file that only its import
 
 test("on a 7.1 bus, each pair is convolved on its own", async () => {
   const settings = { "editor/movie_writer/speaker_mode": 3 };
-  const { reports, complaints, log } = await recordScript("convolution_surround", { settings, framesPerSecond: 60 });
+  const { reports, complaints, log } = await recordScript("mixer/convolution_surround", {
+    settings,
+    framesPerSecond: 60,
+  });
   expect(complaints, log).toEqual([]);
   const halved = (peakDb: number) => expect.closeTo(peakDb - 6.02, 1);
   expect(Math.min(...reports["dry 1"])).toBeGreaterThan(-30);

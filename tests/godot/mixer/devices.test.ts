@@ -12,7 +12,7 @@ test("players and a convolution keep their level and pitch as the device changes
     await runChecked("gcc", ["-shared", "-fPIC", fileURLToPath(new URL("sound-card.c", import.meta.url)), "-o", card]);
     writeFileSync(config, "pcm.default { type null }\n");
     const env = { LD_PRELOAD: card, ALSA_CONFIG_PATH: config, CARD_RATE: "48000" };
-    const args = ["--audio-driver", "ALSA", "--max-fps", "60", "--", "devices"];
+    const args = ["--audio-driver", "ALSA", "--max-fps", "60", "--", "mixer/devices"];
     return outcomeOf((await runGodot({ project, args, env, window: false, timeoutSeconds: 120 })).output);
   });
   expect(complaints, log).toEqual([]);

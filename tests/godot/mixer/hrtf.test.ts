@@ -20,7 +20,7 @@ beforeAll(async () => {
   expect((await earshot(["hrtf", sofa])).status).toBe(0);
   writeFileSync(join(folder, "damaged.tres"), resourceText((await packSofa(sofa)).bytes.subarray(0, 9000)));
   vi.stubEnv("HRTF_FOLDER", folder);
-  recording = await recordScript("hrtf");
+  recording = await recordScript("mixer/hrtf");
 });
 afterAll(() => rmSync(folder, { recursive: true }));
 

@@ -15,7 +15,7 @@ describe("a 7.1 device", () => {
   beforeAll(async () => {
     // Godot 4.6 sizes this buffer for stereo: it keeps a quarter of each frame, and overruns it with longer frames.
     const settings = { "editor/movie_writer/speaker_mode": 3 };
-    movie = await recordScript("surround", { settings, framesPerSecond: 60 });
+    movie = await recordScript("mixer/surround", { settings, framesPerSecond: 60 });
     const frameLength = movie.audio.rateHz / 60;
     for (const channel of movie.audio.channels)
       for (let at = 0; at < channel.length; at += frameLength) channel.fill(0, at + frameLength / 4, at + frameLength);
@@ -61,7 +61,7 @@ describe("a 7.1 device", () => {
 describe("listeners", () => {
   let movie: Recording;
   beforeAll(async () => {
-    movie = await recordScript("listeners");
+    movie = await recordScript("mixer/listeners");
   });
   const metresAway = (take: string) =>
     10 * 10 ** ((powerDb(movie.take("earshot/camera")) - powerDb(movie.take(take))) / 20);

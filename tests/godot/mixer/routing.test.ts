@@ -17,7 +17,7 @@ import {
 let movie: Recording;
 beforeAll(async () => {
   await buildAddon();
-  movie = await recordScript("routing", { framesPerSecond: 60 });
+  movie = await recordScript("mixer/routing", { framesPerSecond: 60 });
   expect(movie.complaints, movie.log).toEqual([]);
 });
 
@@ -101,7 +101,7 @@ test.for([
   { "physics/3d/physics_engine": '"GodotPhysics3D"' },
   { "physics/3d/run_on_separate_thread": true },
 ] as Setup["settings"][])("areas and late buses work with %o", async (settings) => {
-  const other = await recordScript("routing", { framesPerSecond: 60, settings });
+  const other = await recordScript("mixer/routing", { framesPerSecond: 60, settings });
   expect(other.complaints, other.log).toEqual([]);
   for (const kind of ["earshot", "adopted"]) {
     for (const [name, gainDb] of Object.entries(GAINS_DB))
@@ -111,7 +111,10 @@ test.for([
 
 test("an adopted player keeps the name of a missing bus with no physics engine too", async () => {
   const settings = { "physics/3d/physics_engine": '"Dummy"' };
-  const { take, reports, complaints, log } = await recordScript("late_name", { framesPerSecond: 60, settings });
+  const { take, reports, complaints, log } = await recordScript("mixer/late_bus_name", {
+    framesPerSecond: 60,
+    settings,
+  });
   expect(complaints, log).toEqual([]);
   expect(reports.name).toBe("Late");
   for (const [name, gainDb] of Object.entries({ missing: 0, made: -12, again: 0, reparented: 0, back: 0 })) {

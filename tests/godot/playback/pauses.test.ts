@@ -5,7 +5,7 @@ import { between, expectNearZero, levelDb, onsetOf, powerDb, type Recording, rec
 let movie: Recording;
 beforeAll(async () => {
   await buildAddon();
-  movie = await recordScript("pauses", { framesPerSecond: 60 });
+  movie = await recordScript("playback/pauses", { framesPerSecond: 60 });
   expect(movie.complaints, movie.log).toEqual([]);
 });
 

@@ -10,7 +10,7 @@ test.for([
   ["probe", "Jolt Physics"],
   ["probe", "GodotPhysics3D"],
 ])("a sound is not muffled by what made it: %s, %s", async ([late, engine]) => {
-  const movie = await recordScript("sunken", {
+  const movie = await recordScript("playback/sunken_sources", {
     userArgs: [late],
     settings: { "physics/3d/physics_engine": `"${engine}"` },
   });
@@ -23,7 +23,7 @@ test.for([
 });
 
 test("a vehicle of any class is a room at any speed, and the listener's motion counts where it is tracked", async () => {
-  const movie = await recordScript("vehicles", { framesPerSecond: 60 });
+  const movie = await recordScript("playback/vehicles", { framesPerSecond: 60 });
   expect(movie.complaints, movie.log).toEqual([]);
   const parkedDb = powerDb(movie.take("StaticBody3D at 0"));
   for (const kind of ["StaticBody3D", "AnimatableBody3D", "RigidBody3D", "CharacterBody3D", "tagged"])
@@ -43,7 +43,7 @@ test("a vehicle of any class is a room at any speed, and the listener's motion c
 });
 
 test("a query agrees with what a player then plays, within 3 dB", async () => {
-  const movie = await recordScript("guard");
+  const movie = await recordScript("playback/player_queries");
   expect(movie.complaints, movie.log).toEqual([
     expect.stringMatching(/query_path cannot place .* It must be in the tree/),
     expect.stringMatching(/query_path takes a Vector3, an AudioStreamPlayer3D or an EarshotPlayer3D/),

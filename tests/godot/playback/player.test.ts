@@ -8,7 +8,7 @@ describe("loudness", () => {
   let movie: Recording;
   const dbOf = (take: string) => levelDb(movie.take(take));
   beforeAll(async () => {
-    movie = await recordScript("loudness");
+    movie = await recordScript("playback/loudness");
     expect(movie.complaints, movie.log).toEqual([]);
   });
 
@@ -49,7 +49,7 @@ describe("shots", () => {
     levelDb(between(movie.take(take), fromSeconds, untilSeconds)) -
     levelDb(between(movie.take(other), fromSeconds, untilSeconds));
   beforeAll(async () => {
-    movie = await recordScript("shots");
+    movie = await recordScript("playback/one_shots");
     expect(movie.complaints, movie.log).toEqual([]);
   });
 

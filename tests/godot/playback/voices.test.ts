@@ -18,7 +18,7 @@ async function encodeTone(project: string): Promise<void> {
 let movie: Recording;
 beforeAll(async () => {
   await buildAddon();
-  movie = await recordScript("voices", { prepare: encodeTone, framesPerSecond: 60 });
+  movie = await recordScript("playback/voices", { prepare: encodeTone, framesPerSecond: 60 });
   expect(movie.complaints, movie.log).toEqual([]);
 });
 

@@ -5,7 +5,7 @@ import { powerDb, type Recording, recordScript, SILENCE_DB } from "../godot.ts";
 let movie: Recording;
 beforeAll(async () => {
   await buildAddon();
-  movie = await recordScript("weather");
+  movie = await recordScript("playback/weather");
   expect(movie.complaints, movie.log).toEqual([]);
 });
 

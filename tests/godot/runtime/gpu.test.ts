@@ -27,7 +27,9 @@ describe.for(["shoebox", "mesh"])("in a %s, the device", (room) => {
   let gpu: Recording;
   beforeAll(async () => {
     [cpu, gpu] = await Promise.all(
-      ["cpu", "gpu"].map((backend) => recordScript("backends", { settings: on(backend), userArgs: [room, "measure"] })),
+      ["cpu", "gpu"].map((backend) =>
+        recordScript("runtime/backends", { settings: on(backend), userArgs: [room, "measure"] }),
+      ),
     );
     expect([...cpu.complaints, ...gpu.complaints], gpu.log).toEqual([]);
     expect(gpu.reports.moved).toMatchObject({ backend: "gpu", backend_reason: "" });
@@ -79,7 +81,7 @@ describe.concurrent("the backend", () => {
   const userArgs = ["shoebox", "switch"];
 
   test("switches live with no gap, and is the CPU by itself, whatever the device", async () => {
-    const movie = await recordScript("backends", { userArgs });
+    const movie = await recordScript("runtime/backends", { userArgs });
     expect(movie.complaints, movie.log).toEqual([]);
     expect(movie.reports.gpu.gpu_legs).toBeGreaterThan(0);
     expect(movie.reports).toMatchObject({
@@ -95,20 +97,20 @@ describe.concurrent("the backend", () => {
     ["a device that stops writing", /the device was lost/, "lost-device.so"],
   ] as const)("falls back from %s with no gap, and says why", async ([, reason, target], { expect }) => {
     const library = await buildTarget(target);
-    const movie = await recordScript("backends", { library, userArgs });
+    const movie = await recordScript("runtime/backends", { library, userArgs });
     expect(movie.complaints, movie.log).toEqual([]);
     expect(movie.reports.gpu).toMatchObject({ backend: "cpu", backend_reason: expect.stringMatching(reason) });
     expectNoGap(movie);
   });
 
   test("is the CPU with no device", async () => {
-    const { reports, complaints } = await runScript("backends", { userArgs });
+    const { reports, complaints } = await runScript("runtime/backends", { userArgs });
     expect(complaints).toEqual([]);
     expect(reports.gpu).toMatchObject({ backend: "cpu", backend_reason: "there is no rendering device", voices: 1 });
   });
 
   test("is the CPU with the Compatibility renderer", async () => {
-    const args = ["--rendering-method", "gl_compatibility", "--", "backends", ...userArgs];
+    const args = ["--rendering-method", "gl_compatibility", "--", "runtime/backends", ...userArgs];
     const { output } = await inProject({}, (project) => runGodot({ project, args, window: true, timeoutSeconds: 100 }));
     expect(outcomeOf(output).reports.gpu, output).toMatchObject({
       backend: "cpu",

@@ -22,7 +22,7 @@ function expectSameResponse(movie: Recording, take: string, other: string): void
 }
 
 test("100 scene changes, some loaded on threads, leave the same response, and tails can be cut", async () => {
-  const movie = await recordScript("scenes");
+  const movie = await recordScript("runtime/scene_changes");
   expect(movie.complaints, movie.log).toEqual([]);
   expectSameResponse(movie, "again", "first");
   expect(powerDb(movie.take("tail"))).toBeGreaterThan(powerDb(movie.take("last-level")) - 30);
@@ -31,7 +31,7 @@ test("100 scene changes, some loaded on threads, leave the same response, and ta
 });
 
 test("the last of 10,000 spawned and freed one-shots is like the first, and memory stays flat", async () => {
-  const movie = await recordScript("spawning");
+  const movie = await recordScript("runtime/spawning");
   expect(movie.complaints, movie.log).toEqual([]);
   expectSameResponse(movie, "last", "first");
   const [[, , buses], [bytes, objects], , , last] = movie.reports.marks;
@@ -43,7 +43,7 @@ test("the last of 10,000 spawned and freed one-shots is like the first, and memo
 });
 
 test("ten shots 80 ms apart are the sum of ten single shots", async () => {
-  const movie = await recordScript("burst", { framesPerSecond: 25 });
+  const movie = await recordScript("runtime/burst", { framesPerSecond: 25 });
   const startOf = (take: string, shot: number) => audioFrameOf(movie.reports[take][0] + 2 * shot, 48000, 25);
   const [single, ten] = ["1", "10"].map((take) =>
     sliceAudio(movie.audio, startOf(take, 0), startOf(take, 0) + 130_000),
@@ -60,7 +60,7 @@ test("ten shots 80 ms apart are the sum of ten single shots", async () => {
 });
 
 test("bad samples and triangles poison nothing, and each gets one message that names the node", async () => {
-  const movie = await recordScript("poison");
+  const movie = await recordScript("runtime/bad_data");
   const lossDb = (take: string) => powerDb(movie.take("clean")) - powerDb(movie.take(take));
   for (const take of ["nan-earshot", "nan-adopted", "degenerate", "not-finite", "refused"])
     expectNearZero(`${take}, dB`, lossDb(take), 0.1);
@@ -89,7 +89,7 @@ describe("a simulation that", () => {
     ["throws", 345, /failed in a tick/],
     ["loops for ever", 346, /simulation has stalled/],
   ] as const)("%s stops no sound, says so once, and recovers", async ([, speed, message], { expect }) => {
-    const { reports, complaints, log, status } = await runScript("stalls", { library, userArgs: [`${speed}`] });
+    const { reports, complaints, log, status } = await runScript("runtime/stalls", { library, userArgs: [`${speed}`] });
     expect(complaints, log).toEqual([expect.stringMatching(message)]);
     const [before, during, withNewSound, withCrowd, after] = reports.levels;
     expect(during - before).toBeCloseTo(0, 0);

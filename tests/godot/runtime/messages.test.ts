@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { runScript } from "../godot.ts";
 
 test("NaN, infinity or a fraction in the place of an integer is named, and play goes on", async () => {
-  const { complaints, reports, log } = await runScript("whole_numbers");
+  const { complaints, reports, log } = await runScript("runtime/whole_numbers");
   const expected = [
     /Earshot\.voice_pool must be a whole number, and not NaN.*Nothing is changed\./,
     /Earshot\.menu_pool must be a whole number, and not Infinity\./,
@@ -29,6 +29,9 @@ test.for([
   ["adoption stock", /no geometry.*turn on earshot\/geometry\/visual_meshes/],
   ["adoption stock meshes", /no geometry(?!.*visual_meshes)/],
 ] as const)("an empty game with '%s' gets advice that it has not already followed", async ([has, advice]) => {
-  const { complaints, log } = await runScript("emptiness", { userArgs: has.split(" "), args: ["--fixed-fps", "20"] });
+  const { complaints, log } = await runScript("runtime/empty_game", {
+    userArgs: has.split(" "),
+    args: ["--fixed-fps", "20"],
+  });
   expect(complaints, log).toEqual([expect.stringMatching(advice)]);
 });

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { runScript, withoutLoadLeak } from "../godot.ts";
 
 test("wherever Earshot runs the game's code or loads a file, the game may wait for a thread that needs Earshot", async () => {
-  const { reports, complaints, status, log } = await runScript("threads");
+  const { reports, complaints, status, log } = await runScript("runtime/threads");
   const places = [
     ...["earshot", "adopted"].flatMap((kind) => [`finished, ${kind}, waiting`, `finished, ${kind}, polling`]),
     ...["changed", "stream", "freed", "logged", "mapped"],

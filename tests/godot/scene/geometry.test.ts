@@ -8,7 +8,7 @@ describe.each(["Jolt Physics", "GodotPhysics3D"])("with %s", (engine) => {
   const settings = { "physics/3d/physics_engine": `"${engine}"` };
 
   test("among 5,000 bodies, each edit is heard within 0.5 s", async () => {
-    const movie = await recordScript("edits", { settings });
+    const movie = await recordScript("scene/edits", { settings });
     expect(movie.complaints, movie.log).toEqual([]);
     expect(movie.reports.bodies).toBe(5000);
     const lossDb = (take: string) => Math.round(powerDb(movie.take("open")) - powerDb(movie.take(take))) + 0;
@@ -21,7 +21,7 @@ describe.each(["Jolt Physics", "GodotPhysics3D"])("with %s", (engine) => {
   describe("a wall", () => {
     let movie: Recording;
     beforeAll(async () => {
-      movie = await recordScript("walls", { settings });
+      movie = await recordScript("scene/walls", { settings });
       expect(movie.complaints, movie.log).toEqual([]);
     });
 
@@ -58,7 +58,7 @@ describe.each(["Jolt Physics", "GodotPhysics3D"])("with %s", (engine) => {
 });
 
 test("queries say how loud, how muffled, how late and from where, and what the room is", async () => {
-  const { reports, complaints, log } = await recordScript("queries");
+  const { reports, complaints, log } = await recordScript("scene/queries");
   expect(complaints, log).toEqual([]);
   const { open, screened, room, reverberant } = reports;
   expect(open).toMatchObject({

@@ -6,7 +6,7 @@ import { powerDb, type Recording, recordScript } from "../godot.ts";
 let movie: Recording;
 beforeAll(async () => {
   await buildAddon();
-  movie = await recordScript("level");
+  movie = await recordScript("scene/level");
   expect(movie.complaints, movie.log).toEqual([]);
 });
 

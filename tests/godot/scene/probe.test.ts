@@ -31,7 +31,7 @@ describe.for([
       "physics/3d/physics_engine": `"${engine}"`,
       "physics/3d/run_on_separate_thread": isThreaded,
     };
-    outcome = await runScript("probe", { settings, args: ["--fixed-fps", "60"] });
+    outcome = await runScript("scene/probe", { settings, args: ["--fixed-fps", "60"] });
     expect(outcome.complaints, outcome.log).toEqual([]);
   });
 
@@ -62,7 +62,7 @@ describe.for([
 });
 
 test("while a large level is being read the probe sounds, so that nothing blares through its walls", async () => {
-  const { reports, complaints } = await runScript("loading");
+  const { reports, complaints } = await runScript("scene/loading");
   expect(complaints).toEqual([]);
   expect(reports.late).toBe("traced");
   // A tone of 0.1 at its unit size, 0.707 a channel, less 20 dB.

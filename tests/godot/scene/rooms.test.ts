@@ -11,7 +11,7 @@ const PAIRS = [0, 1, 2, 3, 4, 5, 6, 7];
 let movie: Recording;
 beforeAll(async () => {
   await buildAddon();
-  movie = await recordScript("rooms");
+  movie = await recordScript("scene/rooms");
   expect(movie.complaints, movie.log).toEqual([]);
 });
 

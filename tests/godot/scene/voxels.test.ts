@@ -5,7 +5,7 @@ import { type Outcome, runScript } from "../godot.ts";
 let outcome: Outcome;
 beforeAll(async () => {
   await buildAddon();
-  outcome = await runScript("voxels");
+  outcome = await runScript("scene/voxels");
 });
 
 const LOSSES_DB = {
