@@ -4,7 +4,7 @@ import { textTable } from "../analysis/report/table.ts";
 import { timeCaves } from "./bench/caves.ts";
 import { timeConvolution } from "./bench/convolution.ts";
 import { timeGovernors, timeScaling, timeTicks } from "./bench/crowd.ts";
-import { timeInstruments } from "./bench/debug-tools.ts";
+import { timeDebugTools } from "./bench/debug-tools.ts";
 import { timeEvents } from "./bench/events.ts";
 import { type Figure, isMissed } from "./bench/figure.ts";
 import { timeLevels } from "./bench/level.ts";
@@ -38,7 +38,7 @@ const PARTS: Record<string, () => Promise<Figure[]>> = {
   answers: compareQueries,
   reference: timeReference,
   convolution: timeConvolution,
-  instruments: timeInstruments,
+  "debug-tools": timeDebugTools,
 };
 
 const options = new Command("npm run bench --")

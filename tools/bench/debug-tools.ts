@@ -17,9 +17,9 @@ const CASES = {
   all: "Everything drawn",
 };
 
-export async function timeInstruments(): Promise<Figure[]> {
+export async function timeDebugTools(): Promise<Figure[]> {
   await buildAddon();
-  progress(`Timing the instruments with ${PLAYERS} players among ${HALL_TRIANGLES} triangles`);
+  progress(`Timing the debug tools with ${PLAYERS} players among ${HALL_TRIANGLES} triangles`);
   const plan = { hall: writeHall(HALL_TRIANGLES), count: PLAYERS, player: "earshot", settings: { tier: "high" } };
   const { reports } = await runScript("benchmarks/debug_tools_cost", { userArgs: [JSON.stringify(plan)] });
   return Object.entries(CASES).flatMap(([key, name]): Figure[] => {

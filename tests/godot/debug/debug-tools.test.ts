@@ -136,8 +136,8 @@ describe("EarshotPanel", () => {
     expect(reports.freed.echogram.name).toBe("Kettle");
   });
 
-  test("a lever shows the tier's value, is pinned there, is moved, and is handed back", () => {
-    expect(reports.levers).toEqual({
+  test("a quality setting shows the tier's value, is pinned there, is moved, and is handed back", () => {
+    expect(reports.qualitySettings).toEqual({
       steps: [
         [-1, "20"],
         [20, "20"],
@@ -150,7 +150,7 @@ describe("EarshotPanel", () => {
 
   test("its switches change the simulation, while the game is paused too", () => {
     expect(kindsOf("no diffraction")).toEqual(["reflected", "through"]);
-    expect(kindsOf("no echoes")).toEqual(["bent", "through"]);
+    expect(kindsOf("no reflections")).toEqual(["bent", "through"]);
     expect(reports["no furniture"].drawn.materials).not.toContain("upholstery");
     expect(reports.settings).toEqual(["cpu", "speakers", "On the CPU: the setting asks for the CPU"]);
   });

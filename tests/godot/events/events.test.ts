@@ -132,8 +132,8 @@ describe("the mix", () => {
   );
 
   test.for([
-    ["music-dial", 0, 800],
-    ["sound-dial", -6, 800],
+    ["music-volume", 0, 800],
+    ["sound-volume", -6, 800],
     ["at-the-floor", -6, 200],
     ["ignores-volume", 0, 200],
     ["ignores-both", 0, 800],
@@ -144,7 +144,7 @@ describe("the mix", () => {
     ]);
   });
 
-  test("music has its own dial, and heeds neither the other, nor slow motion, water or a pause", () => {
+  test("music has its own volume group, and heeds neither the other, nor slow motion, water or a pause", () => {
     expect([dbOf("music-full"), dbOf("music")]).toEqual([expect.closeTo(-20, 1), expect.closeTo(-32, 0)]);
     expect(pitchHz(movie.take("music"))).toBeCloseTo(3000, 0);
     expect(dbOf("music-stopped")).toBe(SILENCE_DB);

@@ -50,15 +50,15 @@ describe.for(["shoebox", "mesh"])("in a %s, the device", (room) => {
 
   test("finds the same chains", () => {
     const [expected, found] = [cpu, gpu].map((movie) => {
-      const onset = onsetOf(movie.take("echoes"));
-      return sliceAudio(movie.take("echoes"), onset + 100);
+      const onset = onsetOf(movie.take("reflections"));
+      return sliceAudio(movie.take("reflections"), onset + 100);
     });
-    // One of 24 echoes gone or moved would leave a difference of about -20 dB.
+    // One of 24 reflections gone or moved would leave a difference of about -20 dB.
     expect(levelDb(subtractAudio(found, expected)) - levelDb(expected)).toBeLessThan(-30);
   });
 
   test("finds the same sky", () => {
-    expect(gpu.reports["sky legs"]).toBeGreaterThan(10_000);
+    expect(gpu.reports["sky segments"]).toBeGreaterThan(10_000);
     expectNearZero("storm", powerDb(gpu.take("storm")) - powerDb(cpu.take("storm")), 0.5);
   });
 

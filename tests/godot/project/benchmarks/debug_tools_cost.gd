@@ -1,5 +1,5 @@
 extends "res://benchmarks/crowd.gd"
-## A benchmark: after the crowd's own, the same crowd under each of the instruments.
+## A benchmark: after the crowd's own, the same crowd under each of the debug tools.
 
 var debug := EarshotDebug3D.new()
 var panel := EarshotPanel.new()

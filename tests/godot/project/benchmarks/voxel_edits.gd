@@ -41,7 +41,7 @@ func time_carves() -> void:
 	grid.free()
 
 
-## A shot is its probe, cover, echoes, table and voice. A query is two probes, one round each end, and a table.
+## A shot is its probe, occlusion, reflections, table and voice. A query is two probes, one round each end, and a table.
 func time_probes() -> void:
 	Earshot.late = "probe"
 	room(Vector3(30, 8, 20), "concrete")

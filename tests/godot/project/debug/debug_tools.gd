@@ -77,7 +77,7 @@ func use_levers() -> void:
 	steps.append(shown.call())
 	Earshot.tier = "auto"
 	await wait(0.25)
-	report("levers", {steps = steps, tier = control("tier").text})
+	report("qualitySettings", {steps = steps, tier = control("tier").text})
 
 
 func use_switches() -> void:
@@ -87,7 +87,7 @@ func use_switches() -> void:
 	await click("diffraction")
 	get_tree().paused = false
 	pick("early", "off")
-	await look("no echoes")
+	await look("no reflections")
 	pick("early", "traced")
 	await click("furniture")
 	await look("no furniture")

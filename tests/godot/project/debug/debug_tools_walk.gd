@@ -1,5 +1,5 @@
 extends "res://fixtures/house.gd"
-## A walk past a swinging door. With "watched", both instruments come on in the middle of it.
+## A walk past a swinging door. With "watched", both debug tools come on in the middle of it.
 
 
 func run() -> void:

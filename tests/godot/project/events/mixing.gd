@@ -7,7 +7,7 @@ const AHEAD := Vector3(0, 0, -10)
 func run() -> void:
 	Earshot.adopt_players = true
 	await budget()
-	await dials()
+	await volume_groups()
 	await water_and_pause()
 
 
@@ -33,14 +33,14 @@ func budget() -> void:
 	Earshot.voice_ceilings = {}
 
 
-func dials() -> void:
+func volume_groups() -> void:
 	var node := player(tone(800), AHEAD)
 	node.play()
 	await hear("plain")
 	Earshot.music_volume = 0.25
-	await hear("music-dial")
+	await hear("music-volume")
 	Earshot.sound_volume = 0.5
-	await hear("sound-dial")
+	await hear("sound-volume")
 	Engine.time_scale = 0.1
 	await hear("at-the-floor")
 	node.ignores_volume = true

@@ -42,7 +42,7 @@ func measure(door: Node3D) -> void:
 	Earshot.late_gain_db = -80
 	await wait(0.2)
 	click.play()
-	await take("echoes", 0.3)
+	await take("reflections", 0.3)
 	Earshot.late_gain_db = 0
 	await wait(0.5)
 	state("settled")
@@ -53,7 +53,7 @@ func measure(door: Node3D) -> void:
 	storm.play()
 	await wait(1.5)
 	await take("storm", 1.0)
-	report("sky legs", Earshot.get_statistics().gpu_legs - before)
+	report("sky segments", Earshot.get_statistics().gpu_legs - before)
 	storm.stop()
 	for step in 6:
 		door.position.z += 0.1

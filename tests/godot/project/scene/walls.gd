@@ -1,5 +1,5 @@
 extends "res://fixtures/fixture.gd"
-## Asks what cover takes from the mid band between two points, for each way of describing a wall.
+## Asks what occlusion takes from the mid band between two points, for each way of describing a wall.
 
 const SLAB := Vector3(6, 6, 0.2)
 const BETWEEN := Vector3(0, 0, -2)
