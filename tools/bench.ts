@@ -38,7 +38,7 @@ const PARTS: Record<string, () => Promise<Figure[]>> = {
   answers: compareQueries,
   reference: timeReference,
   convolution: timeConvolution,
-  "debug-tools": timeDebugTools,
+  instruments: timeDebugTools,
 };
 
 const options = new Command("npm run bench --")

@@ -1,4 +1,4 @@
-// Formatters, linters and the type checker. With --write it mends what it can.
+// Formatters, linters and the type checker. With --write it mends what it can, and --quick leaves out the slow ones.
 
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
@@ -12,6 +12,7 @@ import { includeFaults, readIncludes } from "./check-includes.ts";
 import { filesToWrite, staleFiles, writeFiles } from "./written-files.ts";
 
 const writes = process.argv.includes("--write");
+const isQuick = process.argv.includes("--quick");
 const packaged = (program: string) => join(root, "node_modules", ".bin", program);
 
 await ensurePrograms("clang-format-19", "cppcheck");
@@ -47,10 +48,10 @@ const CHECKS: [name: string, program: string, args: string[]][] = [
   ["Biome", packaged("biome"), ["check", "--error-on-warnings", ...(writes ? ["--write"] : [])]],
   ["clang-format", "clang-format-19", [...(writes ? ["-i"] : ["--dry-run", "--Werror"]), ...cxxFiles]],
   ["the type checker", packaged("tsc"), []],
-  ["cppcheck", "cppcheck", [...CPPCHECK_FLAGS, ...cxxFiles.filter((file) => file.endsWith(".cpp"))]],
 ];
 
-if (!writes) {
+if (!writes && !isQuick) {
+  CHECKS.push(["cppcheck", "cppcheck", [...CPPCHECK_FLAGS, ...cxxFiles.filter((file) => file.endsWith(".cpp"))]]);
   const actionlint = await findActionlint();
   const workflows = readdirSync(join(root, ".github/workflows")).map((name) => `.github/workflows/${name}`);
   if (actionlint) CHECKS.push(["actionlint", actionlint, workflows]);

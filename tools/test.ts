@@ -1,4 +1,5 @@
 // Everything that CI checks: lint, types, and the tests under Node and in real Godot. Arguments go to vitest.
+// With --quick it leaves out the slow linters, and runs only QUICK_TESTS.
 
 import { join } from "node:path";
 import { buildPrograms, buildTargets } from "../support/build/cmake.ts";
@@ -8,7 +9,23 @@ import { progress } from "../support/progress.ts";
 import { ensurePrograms } from "../support/setup/system-packages.ts";
 import { checkGdScript } from "./check-gdscript.ts";
 
-const chosenTests = process.argv.slice(2);
+/** Something of every part, in about two minutes on two cores. */
+const QUICK_TESTS = [
+  "tests/acoustics",
+  "tests/geometry",
+  "tests/events",
+  "tests/dsp/voice",
+  "tests/dsp/mixer",
+  "tests/analysis/signal",
+  "tests/analysis/scenario",
+  "tests/godot/bindings",
+  "tests/godot/adoption/adoption",
+  "tests/godot/playback/player",
+  "tests/manual/links",
+];
+
+const isQuick = process.argv.includes("--quick");
+const chosenTests = process.argv.slice(2).filter((arg) => arg !== "--quick");
 
 async function passes(program: string, args: string[]): Promise<boolean> {
   return (await run(program, args, { cwd: root, inherit: true })).status === 0;
@@ -20,8 +37,9 @@ await buildTargets(["addon", "rays.node", "dsp.node", "convolution.node"]);
 
 const results: Record<string, boolean> = {};
 if (chosenTests.length === 0) {
-  results.lint = await passes(process.execPath, ["tools/run.mjs", "tools/lint.ts"]);
-  results.GDScript = await checkGdScript();
+  results.lint = await passes(process.execPath, ["tools/run.mjs", "tools/lint.ts", ...(isQuick ? ["--quick"] : [])]);
+  if (isQuick) chosenTests.push(...QUICK_TESTS);
+  else results.GDScript = await checkGdScript();
 }
 progress("Running the tests");
 results.tests = await passes(join(root, "node_modules/.bin/vitest"), ["run", ...chosenTests]);
