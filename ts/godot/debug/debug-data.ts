@@ -3,13 +3,14 @@ import type { Conditions } from "../../acoustics/conditions.ts";
 import type { DebugRequest, DebugResults } from "../../acoustics/debug/inspector.ts";
 import type { SourceReport } from "../../acoustics/debug/source-report.ts";
 import { ifAlive } from "../common/nodes.ts";
-import type { Emitter } from "../playback/sound.ts";
+import type { Emitter, Sound } from "../playback/sound.ts";
 import { type Inquirer, type Runtime, runtime } from "../runtime/runtime.ts";
 import { eventOf } from "./sound-selection.ts";
 
 /** A sound that is heard through the level, or just was. */
 export interface Heard {
   id: number;
+  sound: Sound;
   emitter: Emitter;
   /** Its event, or else its node. */
   name: string;
@@ -107,11 +108,13 @@ export class Observatory implements Inquirer {
 
   private callRoll(seconds: number): void {
     for (const heard of this.heard.values()) heard.isSounding = false;
-    for (const { id, emitter } of this.running.sources.all) {
+    const { sources, voices } = this.running;
+    for (const [sound, { id, emitter }] of sources.all) {
       if (emitter.bed) continue;
       const name = this.heard.get(id)?.name ?? (eventOf(emitter) || (ifAlive(emitter.node)?.get_name() ?? ""));
       const news = {
         id,
+        sound,
         emitter,
         name,
         volumeDb: emitter.character.volume_db,
@@ -120,7 +123,15 @@ export class Observatory implements Inquirer {
       };
       this.heard.set(id, Object.assign(this.heard.get(id) ?? {}, news));
     }
-    for (const { id, seenAtSeconds } of this.heard.values())
-      if (seconds - seenAtSeconds > LINGER_SECONDS) this.heard.delete(id);
+    for (const heard of this.heard.values()) {
+      const { id, sound, isSounding } = heard;
+      if (isSounding) continue;
+      // A paused sound is shown for as long as its paths hold. One that has a voice again is listed under a new id.
+      const isPaused = sound.isPaused && sound.emitter !== undefined;
+      const isStale = sources.all.has(sound) || (isPaused && !voices.keepsPathsOf(sound));
+      if (isStale) heard.report = undefined;
+      else if (isPaused) heard.seenAtSeconds = seconds;
+      if (isStale || seconds - heard.seenAtSeconds > LINGER_SECONDS) this.heard.delete(id);
+    }
   }
 }

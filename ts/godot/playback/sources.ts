@@ -84,6 +84,9 @@ export class Sources {
   private solvedUpTo = 0;
   private reportedUpTo = 0;
   private newestId = 0;
+  /** The settings of the last tick that was posted, and of the last one that has answered. */
+  private reportedSettings?: Settings;
+  private solvedSettings?: Settings;
 
   /** The listener is in metres. */
   constructor(
@@ -110,8 +113,8 @@ export class Sources {
     if (placed && this.placed.delete(sound)) this.frontEnd.end(placed.id);
   }
 
-  get all(): Iterable<Readonly<Placed>> {
-    return this.placed.values();
+  get all(): ReadonlyMap<Sound, Readonly<Placed>> {
+    return this.placed;
   }
 
   travelSeconds(emitter: Emitter): number {
@@ -128,6 +131,8 @@ export class Sources {
       position: (sound.emitter && this.poseOf(sound.emitter)?.position) ?? NOWHERE.position,
     });
     const then = situation();
+    // A change that no tick has answered yet is not in the sound's table.
+    then.settings = this.solvedSettings ?? then.settings;
     return () => {
       const { settings, edition, character, listener, position } = situation();
       const movedMetres = distance(listener, then.listener) + distance(position, then.position);
@@ -166,6 +171,7 @@ export class Sources {
     for (const [{ emitter }, { id }] of unusable.length > 0 ? this.placed : [])
       if (emitter && unusable.includes(id)) warnOfPose(emitter);
     this.reportedUpTo = this.newestId;
+    this.reportedSettings = settings;
   }
 
   get hasPitches(): boolean {
@@ -175,6 +181,7 @@ export class Sources {
   takePitches(pitches: { id: number; pitch: number }[]): void {
     this.pitches = new Map(pitches.map(({ id, pitch }) => [id, pitch]));
     this.solvedUpTo = this.reportedUpTo;
+    this.solvedSettings = this.reportedSettings;
   }
 
   /** The Doppler effect, while travel time is off. Undefined until a tick has told. */

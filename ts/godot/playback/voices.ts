@@ -77,8 +77,7 @@ export class Voices {
 
   /** Whether it has been paused, and can go on with the paths that it had. */
   keepsPathsOf(sound: Sound): boolean {
-    if (this.kept.get(sound)?.stillHolds() === false) this.kept.delete(sound);
-    return this.kept.has(sound);
+    return this.kept.get(sound)?.stillHolds() ?? false;
   }
 
   /** With no `solver` and none kept, it has no paths until the next tick. */
@@ -86,7 +85,7 @@ export class Voices {
     const { emitter } = sound;
     if (!emitter) return;
     const bus = this.output.openBus(sound.areaBus ?? emitter.busName, sound.manner);
-    const kept = sound.isResuming ? this.kept.get(sound) : undefined;
+    const kept = sound.isResuming && this.keepsPathsOf(sound) ? this.kept.get(sound) : undefined;
     this.kept.delete(sound);
     sound.input.connect((input) => {
       if (kept) {

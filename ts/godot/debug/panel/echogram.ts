@@ -149,7 +149,13 @@ export class Echogram {
     }
     const { name, report, volumeDb, isSounding } = this.shown;
     const totalDb = decibels(sharesOf(report, this.band).total) + gainDbOf(report, volumeDb);
-    this.write(`${name}${isSounding ? "" : " (ended)"}  ${textOfDb(totalDb)}`, right - 6, top + 15, "right", INK.text);
+    this.write(
+      `${name}${isSounding ? "" : " (not playing)"}  ${textOfDb(totalDb)}`,
+      right - 6,
+      top + 15,
+      "right",
+      INK.text,
+    );
   }
 
   private drawTail(curve: Point[], bottom: number): void {
