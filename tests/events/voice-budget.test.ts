@@ -3,7 +3,7 @@ import { vector, ZERO } from "../../ts/acoustics/math/vector.ts";
 import { dispatch, type Hall, type Report, withoutRepeats } from "../../ts/events/dispatch.ts";
 import { seededRandom } from "../../ts/events/random.ts";
 import { Survey } from "../../ts/events/spatial-cache.ts";
-import { Budget } from "../../ts/events/voice-budget.ts";
+import { Budget } from "../../ts/events/voice-allocator.ts";
 import { DEFAULT_KINDS, DEFAULT_LIMITS, KINDS, type Kind, WORLD_KINDS } from "../../ts/shared/sound-kinds.ts";
 import { rowsOf } from "./fixture.ts";
 

@@ -2,9 +2,9 @@
 // extension's and any GDScript's are there.
 import { askClassDb, methodNamed } from "../bindings/class-db.ts";
 import { native } from "../bindings/native.ts";
-import { callStatic } from "../bindings/statics.ts";
+import { callStatic } from "../bindings/static-calls.ts";
 import { counted, leastArguments } from "./argument-counts.ts";
-import { fallback, nearest, remember } from "./lazy.ts";
+import { fallback, nearest, remember } from "./lazy-members.ts";
 import { refuseWhileLoading } from "./loading.ts";
 
 export type Class = (new () => object) & { prototype: object };

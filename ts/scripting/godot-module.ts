@@ -4,7 +4,7 @@ import * as enums from "../bindings/generated/enums.ts";
 import { singletons, utilityFunctions, valueTypes } from "../bindings/generated/game-tables.ts";
 import { native } from "../bindings/native.ts";
 import { classNamed } from "./engine-classes.ts";
-import { fallback, remember } from "./lazy.ts";
+import { fallback, remember } from "./lazy-members.ts";
 import { isLoading } from "./loading.ts";
 import { register } from "./register.ts";
 import { utilityNamed } from "./utilities.ts";

@@ -6,7 +6,7 @@ import { native } from "../bindings/native.ts";
 import { checkDeclaration, type GameDeclaration } from "./check-declaration.ts";
 import { type Class, engineBaseOf, gameInstances, onConstruction } from "./engine-classes.ts";
 import { faultAt, noteMember, stackOf } from "./faults.ts";
-import { nearest, remember } from "./lazy.ts";
+import { nearest, remember } from "./lazy-members.ts";
 import { isLoading } from "./loading.ts";
 import { overridesOf } from "./overrides.ts";
 

@@ -5,7 +5,7 @@ import { valueTypes } from "../bindings/generated/game-tables.ts";
 import { native } from "../bindings/native.ts";
 import { FLOAT_ARRAYS, OPERATORS } from "../shared/game-api.ts";
 import { counted, leastArguments } from "./argument-counts.ts";
-import { remember } from "./lazy.ts";
+import { remember } from "./lazy-members.ts";
 
 type Value = Record<string, (...values: unknown[]) => unknown>;
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { seededRandom } from "../../../analysis/signal/random.ts";
-import { NamePattern } from "../../../ts/godot/scene/name-pattern.ts";
+import { NamePattern } from "../../../ts/godot/scene/materials/name-pattern.ts";
 
 /** By the definition, which takes exponential time. */
 function fits(pattern: string, name: string): boolean {

@@ -8,7 +8,7 @@ import type { InstanceId } from "../../bindings/values.ts";
 import { DenseSet, removeAt } from "../common/dense-set.ts";
 import { isInTree } from "../common/nodes.ts";
 import { editBuses } from "../mixer/private-buses.ts";
-import { type LevelOrder, orderByLevel } from "../playback/level-order.ts";
+import { type LevelOrder, orderByLevel } from "../playback/loudness-order.ts";
 import { IN_THE_WORLD, playsWhilePaused } from "../playback/playback-flags.ts";
 import { budget } from "../runtime/frame-budget.ts";
 import { type Runtime, runningRuntime, runtime } from "../runtime/runtime.ts";

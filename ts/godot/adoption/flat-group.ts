@@ -7,7 +7,7 @@ import type { InletBus } from "../mixer/inlets.ts";
 import { IN_THE_WORLD, type Manner } from "../playback/playback-flags.ts";
 import { type Emitter, Sound, type SoundInput } from "../playback/sound.ts";
 import { DEFAULT_CHARACTER, inTheHead } from "../playback/source-parameters.ts";
-import { isIdleSince } from "../playback/voice-pool.ts";
+import { isIdleSince } from "../playback/voice-budget.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 
 class FlatInput implements SoundInput {

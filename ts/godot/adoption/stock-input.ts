@@ -14,7 +14,7 @@ import type { IdlePlayer } from "../mixer/idle-inlets.ts";
 import type { InletBus } from "../mixer/inlets.ts";
 import type { Output } from "../mixer/output.ts";
 import type { Sound, SoundInput } from "../playback/sound.ts";
-import { isGameFed } from "../playback/streams.ts";
+import { isGameFed } from "../playback/stream-info.ts";
 import type { UnheardFeeds } from "../playback/unheard-feeds.ts";
 import { inletGain, stepInto, stepMuted } from "./stock-step.ts";
 

@@ -7,7 +7,7 @@ import { IN_THE_WORLD, type Manner, playsWhilePaused } from "../playback/playbac
 import { type Emitter, Sound } from "../playback/sound.ts";
 import { type Character, DEFAULT_CHARACTER, refusalOf } from "../playback/source-parameters.ts";
 import type { Play } from "../playback/start-queue.ts";
-import { isGameFed, secondsOf } from "../playback/streams.ts";
+import { isGameFed, secondsOf } from "../playback/stream-info.ts";
 import { runningRuntime } from "../runtime/runtime.ts";
 import { StockInput } from "./stock-input.ts";
 

@@ -8,8 +8,8 @@ import { IN_THE_WORLD, type Manner, playsWhilePaused } from "../playback/playbac
 import { Rain } from "../playback/rain.ts";
 import { type Emitter, Sound } from "../playback/sound.ts";
 import { DEFAULT_CHARACTER, refusalOf } from "../playback/source-parameters.ts";
+import { secondsOf } from "../playback/stream-info.ts";
 import { type StreamInput, startStream } from "../playback/stream-input.ts";
-import { secondsOf } from "../playback/streams.ts";
 import { runningRuntime, runtime } from "../runtime/runtime.ts";
 
 /** Copies from a shorter loop would be too alike. */

@@ -4,11 +4,11 @@ import { refuse } from "../../bindings/log.ts";
 import { native } from "../../bindings/native.ts";
 import { extend } from "../../bindings/script-class.ts";
 import { withinRange } from "../common/value-checks.ts";
+import { liveLinks } from "../convolution/maintenance.ts";
 import { MixerLink } from "../convolution/mixer-link.ts";
 import { pathOf, readFile } from "../convolution/read-file.ts";
 import { readStream } from "../convolution/read-stream.ts";
 import { BadResponse, checked, type ImpulseResponse, MOST_SECONDS, NO_RESPONSE } from "../convolution/response.ts";
-import { liveLinks } from "../convolution/upkeep.ts";
 
 /** Those of AudioEffectReverb. */
 const FIRST_LEVELS = { dry: 1, wet: 0.5 };

@@ -15,7 +15,7 @@ import { extend } from "../../bindings/script-class.ts";
 import { type Ground, rowOfStep } from "../../events/footsteps.ts";
 import { Foot, quickestStepSeconds, Stride } from "../../events/gait.ts";
 import { labelOf, nearestAncestor, ownerOfShape } from "../common/nodes.ts";
-import { type Events, events, runningEvents } from "../events/events.ts";
+import { type Events, events, runningEvents } from "../events/event-system.ts";
 import type { Walker } from "../events/footstep-tracker.ts";
 import { groundOf } from "../events/surface-names.ts";
 

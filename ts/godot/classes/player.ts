@@ -16,8 +16,8 @@ import { mayPlay, warnOfValue } from "../common/value-checks.ts";
 import { IN_THE_WORLD, type Manner, playsWhilePaused } from "../playback/playback-flags.ts";
 import { type Emitter, Sound } from "../playback/sound.ts";
 import { type Character, DEFAULT_CHARACTER, refusalOf } from "../playback/source-parameters.ts";
+import { secondsOf } from "../playback/stream-info.ts";
 import { type StreamInput, startStream } from "../playback/stream-input.ts";
-import { secondsOf } from "../playback/streams.ts";
 import { runningRuntime, runtime } from "../runtime/runtime.ts";
 
 export interface EarshotPlayer3D extends Character {}

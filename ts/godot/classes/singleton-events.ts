@@ -8,7 +8,7 @@ import { extend } from "../../bindings/script-class.ts";
 import type { Circumstances } from "../../events/rows.ts";
 import { suggestion } from "../../shared/suggestion.ts";
 import { areUsable } from "../common/value-checks.ts";
-import { events, runningEvents } from "../events/events.ts";
+import { events, runningEvents } from "../events/event-system.ts";
 import { trackOfStream } from "../events/music-player.ts";
 import { groundOf } from "../events/surface-names.ts";
 import { volumes } from "../events/volume-groups.ts";

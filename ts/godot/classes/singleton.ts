@@ -11,13 +11,13 @@ import { SETTINGS, type SettingName } from "../../shared/settings-table.ts";
 import { ifAlive } from "../common/nodes.ts";
 import { decibels, float } from "../common/rounding.ts";
 import { areUsable } from "../common/value-checks.ts";
-import { runningEvents } from "../events/events.ts";
+import { runningEvents } from "../events/event-system.ts";
 import { chosen } from "../listener/listener-pose.ts";
 import { layoutWithoutPrivateBuses } from "../mixer/private-buses.ts";
 import { type Runtime, runningRuntime, runtime } from "../runtime/runtime.ts";
 import { NO_STATISTICS, type Statistics } from "../runtime/statistics.ts";
 import { readSettings, writeSetting } from "../settings.ts";
-import { askedSoundOf } from "./asked-sound.ts";
+import { askedSoundOf } from "./query-source.ts";
 import { EventMembers } from "./singleton-events.ts";
 
 const bands = (value: (band: number) => number) => vector(value(0), value(1), value(2));

@@ -1,6 +1,6 @@
 import type { ClassDeclaration, ParameterDeclaration } from "../../bindings/declaration.ts";
 import { GodotObject, Node } from "../../bindings/generated/godot.ts";
-import { gridsInTree } from "../scene/voxel-grids.ts";
+import { gridsInTree } from "../scene/voxels/voxel-grids.ts";
 import type { EarshotVoxels3D } from "./voxels.ts";
 
 const size: ParameterDeclaration = { name: "size", type: "Vector3i" };

@@ -16,9 +16,9 @@ import { extend } from "../../bindings/script-class.ts";
 import type { Opaque } from "../../bindings/values.ts";
 import { DEFAULT_PRESET, PRESETS } from "../../shared/materials.ts";
 import { labelOf } from "../common/nodes.ts";
-import { isSameChoice, type MaterialReader } from "../scene/materials.ts";
-import type { Grid } from "../scene/voxel-grids.ts";
-import { cellValueOf, readTable, resolveTable, type TableEntry } from "../scene/voxel-table.ts";
+import { isSameChoice, type MaterialReader } from "../scene/materials/material-reader.ts";
+import type { Grid } from "../scene/voxels/voxel-grids.ts";
+import { cellValueOf, readTable, resolveTable, type TableEntry } from "../scene/voxels/voxel-table.ts";
 
 const ONE_CELL = vector(1, 1, 1);
 const TO_BYTES = native.method("to_byte_array");

@@ -1,7 +1,7 @@
 // Godot's files and resources, by their paths.
 
 import { DirAccess, FileAccess, GodotError, type Resource, ResourceLoader } from "../../bindings/generated/godot.ts";
-import { callStatic } from "../../bindings/statics.ts";
+import { callStatic } from "../../bindings/static-calls.ts";
 
 const askFileAccess = (method: string, ...values: unknown[]) => callStatic(FileAccess.className, method, ...values);
 

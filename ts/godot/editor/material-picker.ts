@@ -16,9 +16,9 @@ import {
 import { extend } from "../../bindings/script-class.ts";
 import { PRESETS } from "../../shared/materials.ts";
 import { materialDeclaration } from "../classes/material.ts";
-import { EarshotRoom3D } from "../classes/rooms.ts";
-import { LEFT_OUT, MATERIAL_TAG } from "../scene/materials.ts";
-import { canBeGeometry } from "../scene/readers/read.ts";
+import { EarshotRoom3D } from "../classes/room-and-portal.ts";
+import { LEFT_OUT, MATERIAL_TAG } from "../scene/materials/material-reader.ts";
+import { canBeGeometry } from "../scene/readers/read-colliders.ts";
 
 const INHERITED = "(inherited)";
 const CUSTOM = "(custom)";

@@ -11,7 +11,7 @@ import { KINDS, type Kind, type Limits } from "../../shared/sound-kinds.ts";
 import { suggestion } from "../../shared/suggestion.ts";
 import { isInTree } from "../common/nodes.ts";
 import { gameBusNames } from "../mixer/private-buses.ts";
-import { placementOf } from "../playback/one-shots.ts";
+import { placementOf } from "../playback/nodeless-sounds.ts";
 import { IN_THE_WORLD, type Manner, OUTSIDE_THE_WORLD } from "../playback/playback-flags.ts";
 import { type Character, DEFAULT_CHARACTER, inTheHead, refusalOf } from "../playback/source-parameters.ts";
 import { StreamInput } from "../playback/stream-input.ts";

@@ -2,10 +2,10 @@
 
 import { AudioServer, AudioStream, AudioStreamWAV, ResourceLoader } from "../../bindings/generated/godot.ts";
 import { type Layers, native } from "../../bindings/native.ts";
-import { callStatic } from "../../bindings/statics.ts";
+import { callStatic } from "../../bindings/static-calls.ts";
 import type { Recording } from "../../events/bank.ts";
 import { fileExists } from "../common/files.ts";
-import { secondsOf } from "../playback/streams.ts";
+import { secondsOf } from "../playback/stream-info.ts";
 
 export interface Stream {
   once: AudioStream;

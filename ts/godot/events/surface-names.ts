@@ -4,7 +4,7 @@ import { type Node, Resource } from "../../bindings/generated/godot.ts";
 import type { Ground } from "../../events/footsteps.ts";
 import { PRESET_NAMES } from "../../shared/materials.ts";
 import { nearestTagged } from "../common/nodes.ts";
-import { MATERIAL_TAG, type MaterialReader } from "../scene/materials.ts";
+import { MATERIAL_TAG, type MaterialReader } from "../scene/materials/material-reader.ts";
 
 const OBJECT_TAG = "earshot_object";
 const SURFACE_TAG = "earshot_surface";

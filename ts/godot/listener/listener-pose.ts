@@ -14,7 +14,7 @@ import { AudioListener3D, Camera3D, type Node3D, OS } from "../../bindings/gener
 import type { InstanceId } from "../../bindings/values.ts";
 import type { Settings } from "../../shared/settings-table.ts";
 import { isInTree } from "../common/nodes.ts";
-import { ListenerFinder } from "./finder.ts";
+import { ListenerFinder } from "./listener-finder.ts";
 import { OpenTrack } from "./opentrack.ts";
 
 /** What the game has set on the singleton, which it may do before anything plays. */

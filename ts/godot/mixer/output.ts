@@ -11,10 +11,10 @@ import { loadIfThere } from "../common/files.ts";
 import type { Lane } from "../playback/playback-flags.ts";
 import type { Sound } from "../playback/sound.ts";
 import { UnheardFeeds } from "../playback/unheard-feeds.ts";
-import { Buses } from "./buses.ts";
 import { IdleInlets } from "./idle-inlets.ts";
 import { Inlets } from "./inlets.ts";
 import type { Treatment } from "./mix-state.ts";
+import { Buses } from "./output-buses.ts";
 import { editBuses, isPrivateBus, removeOtherPrivateBuses, soloedBuses } from "./private-buses.ts";
 
 /** By Godot's speaker mode. */

@@ -6,12 +6,12 @@ import { warnOnce } from "../../bindings/log.ts";
 import { native } from "../../bindings/native.ts";
 import { nudge, type Random } from "../../events/random.ts";
 import type { Runtime } from "../runtime/runtime.ts";
-import { placementOf } from "./one-shots.ts";
+import { placementOf } from "./nodeless-sounds.ts";
 import type { Manner } from "./playback-flags.ts";
 import { Sound } from "./sound.ts";
 import { DEFAULT_CHARACTER } from "./source-parameters.ts";
+import { secondsOf } from "./stream-info.ts";
 import { startStream } from "./stream-input.ts";
-import { secondsOf } from "./streams.ts";
 
 export interface Shower {
   stream: AudioStream;

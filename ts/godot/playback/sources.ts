@@ -13,7 +13,7 @@ import { SourcePoseRow } from "../../shared/layouts.ts";
 import type { Settings } from "../../shared/settings-table.ts";
 import { labelOf } from "../common/nodes.ts";
 import type { Level } from "../scene/level.ts";
-import { probeBodyOf } from "../scene/physics.ts";
+import { probeBodyOf } from "../scene/probe/probe-physics.ts";
 import type { Emitter, Sound } from "./sound.ts";
 import { type Character, traitsOf } from "./source-parameters.ts";
 

@@ -5,7 +5,7 @@ import { attempt } from "../../bindings/log.ts";
 import { native } from "../../bindings/native.ts";
 import type { Kind } from "../../shared/sound-kinds.ts";
 import { budget, LIMITS_MS } from "../runtime/frame-budget.ts";
-import { type LevelOrder, Ranking } from "./level-order.ts";
+import { type LevelOrder, Ranking } from "./loudness-order.ts";
 import type { Sound } from "./sound.ts";
 
 /** From the call of `play`. A one-shot that would be later starts now, however full the frame is. */

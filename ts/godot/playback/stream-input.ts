@@ -3,7 +3,7 @@
 import type { AudioStream, AudioStreamPlayback } from "../../bindings/generated/godot.ts";
 import { type Feed, type Layers, type NativeVoice, native, type VoiceInput } from "../../bindings/native.ts";
 import type { Sound, SoundInput } from "./sound.ts";
-import { isGameFed, type Timeline, timelineOf, timelineOfChoice } from "./streams.ts";
+import { isGameFed, type Timeline, timelineOf, timelineOfChoice } from "./stream-info.ts";
 import type { Unheard, UnheardFeeds } from "./unheard-feeds.ts";
 
 export class StreamInput implements SoundInput {

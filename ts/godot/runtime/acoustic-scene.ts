@@ -10,7 +10,7 @@ import type { Ears } from "../listener/listener-pose.ts";
 import { AuthoredRooms } from "../scene/authored-rooms.ts";
 import { Level } from "../scene/level.ts";
 import { Arrival } from "../scene/level-loading.ts";
-import { Physics } from "../scene/physics.ts";
+import { Physics } from "../scene/probe/probe-physics.ts";
 import { Chore } from "./deferred-work.ts";
 import { budget, CHORES, LIMITS_MS } from "./frame-budget.ts";
 import type { FrameClock } from "./frame-clock.ts";

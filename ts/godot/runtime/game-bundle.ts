@@ -3,7 +3,7 @@
 import { Engine, ProjectSettings, SceneTree } from "../../bindings/generated/godot.ts";
 import { refuse, reportFault } from "../../bindings/log.ts";
 import { native, setHooks } from "../../bindings/native.ts";
-import { callStatic } from "../../bindings/statics.ts";
+import { callStatic } from "../../bindings/static-calls.ts";
 import { splitBundle } from "../../shared/bundle-format.ts";
 import { SETTINGS } from "../../shared/settings-table.ts";
 import { fileExists, textOfFile } from "../common/files.ts";

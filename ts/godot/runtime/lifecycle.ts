@@ -6,7 +6,7 @@ import { attempt } from "../../bindings/log.ts";
 import { Adoption } from "../adoption/adoption.ts";
 import { FlatPlayers } from "../adoption/flat-players.ts";
 import { forgetRedirectArea } from "../adoption/redirect-area.ts";
-import { closeEvents, runningEvents } from "../events/events.ts";
+import { closeEvents, runningEvents } from "../events/event-system.ts";
 import { volumes } from "../events/volume-groups.ts";
 import { prepareRenderer } from "../mixer/output.ts";
 import { listenForSettings, readSettings } from "../settings.ts";

@@ -4,9 +4,9 @@ import { length, rigidPart, type Vector, vector } from "../../acoustics/math/vec
 import type { RoomLayout } from "../../acoustics/reflections/room-layout.ts";
 import type { Node, Node3D } from "../../bindings/generated/godot.ts";
 import type { Settings } from "../../shared/settings-table.ts";
-import { EarshotPortal3D, EarshotRoom3D, portalDeclaration, roomDeclaration } from "../classes/rooms.ts";
+import { EarshotPortal3D, EarshotRoom3D, portalDeclaration, roomDeclaration } from "../classes/room-and-portal.ts";
 import { inMetres } from "../common/nodes.ts";
-import { MaterialReader } from "./materials.ts";
+import { MaterialReader } from "./materials/material-reader.ts";
 
 export class AuthoredRooms {
   readonly classNames = [roomDeclaration.name, portalDeclaration.name];

@@ -9,10 +9,10 @@ import { inMetres } from "../common/nodes.ts";
 import type { Cast } from "./active-geometry.ts";
 import { isFollowed, labelOfMember, type Member } from "./collider-entry.ts";
 import type { Heritage } from "./inherited-metadata.ts";
-import { motionOf, readColliders, transformOf } from "./readers/read.ts";
+import { motionOf, readColliders, transformOf } from "./readers/read-colliders.ts";
 import type { Reading } from "./readers/reader-context.ts";
 import { Forms, TooManyTriangles } from "./shape-cache.ts";
-import { type Task, Tasks } from "./tasks.ts";
+import { type Task, Tasks } from "./task-queue.ts";
 
 /** Every member with geometry is checked once in this time. Those with none, mostly scenery, in the second. */
 const ROUND_SECONDS = 0.2;

@@ -14,7 +14,7 @@ import { native } from "../../bindings/native.ts";
 import type { InstanceId, Opaque } from "../../bindings/values.ts";
 import { DEFAULT_PRESET, PRESETS } from "../../shared/materials.ts";
 import { labelOf } from "../common/nodes.ts";
-import { type Choice, isSameChoice } from "./materials.ts";
+import { type Choice, isSameChoice } from "./materials/material-reader.ts";
 import type { FormUser } from "./shape-cache.ts";
 
 export type Role = "fixed" | "mover" | "character";

@@ -3,7 +3,7 @@
 import { ask, metadata, type Probe, Watch } from "../../bindings/change-watch.ts";
 import { Camera3D, Node, PhysicsBody3D } from "../../bindings/generated/godot.ts";
 import type { InstanceId } from "../../bindings/values.ts";
-import { type Choice, MATERIAL_TAG, type MaterialReader } from "./materials.ts";
+import { type Choice, MATERIAL_TAG, type MaterialReader } from "./materials/material-reader.ts";
 
 export const MESH_TAG = "earshot_mesh";
 

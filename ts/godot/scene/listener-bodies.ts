@@ -7,7 +7,7 @@ import { ifAlive } from "../common/nodes.ts";
 import type { Cast } from "./active-geometry.ts";
 import type { Scout } from "./change-detector.ts";
 import type { Member } from "./collider-entry.ts";
-import { probeBodyOf } from "./physics.ts";
+import { probeBodyOf } from "./probe/probe-physics.ts";
 
 export class Carriers {
   /** Counts the changes of listener, and of the body that it is under. */

@@ -22,7 +22,7 @@ import { native } from "../../bindings/native.ts";
 import type { Workshop } from "../../bindings/thread-pool.ts";
 import type { InstanceId, Plane } from "../../bindings/values.ts";
 import { warnOfFlaws } from "./mesh-warnings.ts";
-import { resultOf, type Task } from "./tasks.ts";
+import { resultOf, type Task } from "./task-queue.ts";
 
 /** A boundary plane stands in as a sheet this many units wide. */
 const BOUNDARY_SIZE = 4000;

@@ -13,7 +13,7 @@ import type { Heard } from "../debug-data.ts";
 import { gainDbOf, MID_BAND, sharesOf, textOfDb, textOfPercent } from "../levels.ts";
 import { INK, PATH_COLOURS } from "../palette.ts";
 import { added, optionButton } from "../widgets.ts";
-import { type Plot, plotOf, RANGE_DB } from "./plot.ts";
+import { type Plot, plotOf, RANGE_DB } from "./echogram-plot.ts";
 
 const HEIGHT_PIXELS = 136;
 const INSET = { left: 42, top: 6, right: 2, bottom: 30 };

@@ -6,12 +6,12 @@ import { vector2 } from "../canvas-values.ts";
 import { type Heard, type Instrument, Observatory, type Questions } from "../debug-data.ts";
 import { INK } from "../palette.ts";
 import { panels, withChoice } from "../sound-selection.ts";
-import { followVisibility } from "../switch.ts";
+import { followVisibility } from "../visibility.ts";
 import { added, card, label } from "../widgets.ts";
 import { Echogram } from "./echogram.ts";
 import { Meters } from "./meters.ts";
-import { SourcePicker } from "./picker.ts";
 import { EngineSwitches, QualityLevers } from "./setting-rows.ts";
+import { SourcePicker } from "./source-picker.ts";
 
 const WIDTH_PIXELS = 380;
 const MARGIN_PIXELS = 8;

@@ -5,14 +5,14 @@ import { labelOf } from "../../common/nodes.ts";
 import { withinRange } from "../../common/value-checks.ts";
 import { type Heard, type Instrument, Observatory, type Questions } from "../debug-data.ts";
 import { panels, withChoice } from "../sound-selection.ts";
-import { followVisibility } from "../switch.ts";
+import { followVisibility } from "../visibility.ts";
 import { Captions } from "./captions.ts";
-import { describePaths } from "./description.ts";
 import { Easel } from "./drawing.ts";
 import { GeometryView } from "./geometry-view.ts";
 import { LAYER_NAMES, type Switches } from "./layers.ts";
 import { Legend } from "./legend.ts";
 import { Overlay } from "./overlay.ts";
+import { describePaths } from "./path-dictionaries.ts";
 import { PathView } from "./path-view.ts";
 import { SurroundingsView } from "./surroundings-view.ts";
 

@@ -8,7 +8,7 @@ import { ArrayMesh, Mesh, type ShaderMaterial } from "../../../bindings/generate
 import { native } from "../../../bindings/native.ts";
 import { budget } from "../../runtime/frame-budget.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
-import { type Task, Tasks } from "../../scene/tasks.ts";
+import { type Task, Tasks } from "../../scene/task-queue.ts";
 import { colourOfMaterial } from "../palette.ts";
 import { Drawing, type Easel } from "./drawing.ts";
 import { nameOfMaterial } from "./material-names.ts";

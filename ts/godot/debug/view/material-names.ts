@@ -1,7 +1,7 @@
 // Names the materials that the simulation knows only by their figures.
 import type { CrossedWall } from "../../../acoustics/debug/source-report.ts";
 import { type Material, PRESET_NAMES } from "../../../shared/materials.ts";
-import type { Choice, MaterialReader } from "../../scene/materials.ts";
+import type { Choice, MaterialReader } from "../../scene/materials/material-reader.ts";
 
 /** The kernels keep floats. */
 const ROUNDING = 1e-5;

@@ -4,10 +4,10 @@ import { ask } from "../../../bindings/change-watch.ts";
 import { type GridMap, type MeshLibrary, Shape3D, VariantType } from "../../../bindings/generated/godot.ts";
 import { native } from "../../../bindings/native.ts";
 import { type Collider, differenceOf } from "../collider-entry.ts";
-import { isSameChoice } from "../materials.ts";
-import type { Task } from "../tasks.ts";
+import { isSameChoice } from "../materials/material-reader.ts";
+import type { Task } from "../task-queue.ts";
 import { colliderOf, firstSaid, isOnLayers, type Reading } from "./reader-context.ts";
-import { finishOf, isHeardAsDrawn, meshChoices } from "./visual.ts";
+import { finishOf, isHeardAsDrawn, meshChoices } from "./visual-geometry.ts";
 
 const GRID = ask(["get", "data"], "get_mesh_library", "get_collision_layer", "get_cell_size", "get_cell_scale");
 /** In the stored form a cell is three integers: x and y, then z, then item and orientation, 16 bits each. */

@@ -6,9 +6,9 @@ import type { Node, Resource } from "../../../bindings/generated/godot.ts";
 import type { Settings } from "../../../shared/settings-table.ts";
 import type { Collider, Member } from "../collider-entry.ts";
 import type { Heritage } from "../inherited-metadata.ts";
-import type { Choice } from "../materials.ts";
+import type { Choice } from "../materials/material-reader.ts";
 import type { Forms } from "../shape-cache.ts";
-import type { Task } from "../tasks.ts";
+import type { Task } from "../task-queue.ts";
 
 export interface Reading {
   member: Member;

@@ -9,7 +9,7 @@ import { native } from "../../../bindings/native.ts";
 import type { Opaque, Plane } from "../../../bindings/values.ts";
 import { type Collider, labelOfMember, type Role, type ServerBody } from "../collider-entry.ts";
 import { warnOfFlaws } from "../mesh-warnings.ts";
-import { resultOf, type Task } from "../tasks.ts";
+import { resultOf, type Task } from "../task-queue.ts";
 import { colliderOf, firstSaid, isOnLayers, type Reading } from "./reader-context.ts";
 
 type Rid = Opaque<"RID">;

@@ -7,8 +7,8 @@ import { ask } from "../../../bindings/change-watch.ts";
 import { type Mesh, MeshInstance3D, type Node3D } from "../../../bindings/generated/godot.ts";
 import { native, type Questions } from "../../../bindings/native.ts";
 import type { Collider } from "../collider-entry.ts";
-import { type Choice, isSameChoice } from "../materials.ts";
-import { resultOf, type Task } from "../tasks.ts";
+import { type Choice, isSameChoice } from "../materials/material-reader.ts";
+import { resultOf, type Task } from "../task-queue.ts";
 import { firstSaid, type Reading } from "./reader-context.ts";
 
 /** A shape has 256 material indices, and one is for the faces that nothing covers. */

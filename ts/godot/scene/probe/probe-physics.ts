@@ -1,7 +1,7 @@
 // Godot's physics as the probe sees it. Nothing is read ahead: a collider is looked at when a ray first meets it.
-import { partRow } from "../../acoustics/geometry/body.ts";
-import type { RayCaster, World } from "../../acoustics/kernels.ts";
-import type { Vector } from "../../acoustics/math/vector.ts";
+import { partRow } from "../../../acoustics/geometry/body.ts";
+import type { RayCaster, World } from "../../../acoustics/kernels.ts";
+import type { Vector } from "../../../acoustics/math/vector.ts";
 import {
   CollisionShape3D,
   Engine,
@@ -11,13 +11,13 @@ import {
   PhysicsRayQueryParameters3D,
   ProjectSettings,
   type Viewport,
-} from "../../bindings/generated/godot.ts";
-import { native, setHooks } from "../../bindings/native.ts";
-import type { Settings } from "../../shared/settings-table.ts";
-import { isInTree, nearestAncestor, ownerOfShape } from "../common/nodes.ts";
-import { roleOf, SMALLEST_MOVER_METRES } from "./collider-entry.ts";
-import { type Choice, MATERIAL_TAG, type MaterialReader } from "./materials.ts";
-import { HiddenRayCast } from "./ray-cast.ts";
+} from "../../../bindings/generated/godot.ts";
+import { native, setHooks } from "../../../bindings/native.ts";
+import type { Settings } from "../../../shared/settings-table.ts";
+import { isInTree, nearestAncestor, ownerOfShape } from "../../common/nodes.ts";
+import { roleOf, SMALLEST_MOVER_METRES } from "../collider-entry.ts";
+import { type Choice, MATERIAL_TAG, type MaterialReader } from "../materials/material-reader.ts";
+import { HiddenRayCast } from "./hidden-ray-cast.ts";
 
 /** The low bits of an id are its slot, which no other living object has. */
 const OBJECT_SLOTS = 2n ** 24n;

@@ -1,18 +1,18 @@
 // Keeps the voxel grids that are in the tree in the world.
 
-import type { VoxelGrid } from "../../acoustics/geometry/voxel-grid.ts";
-import type { VoxelPieces } from "../../acoustics/geometry/voxel-pieces.ts";
-import type { GeometrySnapshot } from "../../acoustics/geometry/world.ts";
-import { makeWorld } from "../../acoustics/geometry/world.ts";
-import type { Mesh, Pending } from "../../acoustics/kernels.ts";
-import type { Transform } from "../../acoustics/math/vector.ts";
-import type { Node3D } from "../../bindings/generated/godot.ts";
-import { warnOnce } from "../../bindings/log.ts";
-import { native } from "../../bindings/native.ts";
-import type { Workshop } from "../../bindings/thread-pool.ts";
-import type { InstanceId } from "../../bindings/values.ts";
-import { inMetres, labelOf } from "../common/nodes.ts";
-import type { MaterialReader } from "./materials.ts";
+import type { VoxelGrid } from "../../../acoustics/geometry/voxel-grid.ts";
+import type { VoxelPieces } from "../../../acoustics/geometry/voxel-pieces.ts";
+import type { GeometrySnapshot } from "../../../acoustics/geometry/world.ts";
+import { makeWorld } from "../../../acoustics/geometry/world.ts";
+import type { Mesh, Pending } from "../../../acoustics/kernels.ts";
+import type { Transform } from "../../../acoustics/math/vector.ts";
+import type { Node3D } from "../../../bindings/generated/godot.ts";
+import { warnOnce } from "../../../bindings/log.ts";
+import { native } from "../../../bindings/native.ts";
+import type { Workshop } from "../../../bindings/thread-pool.ts";
+import type { InstanceId } from "../../../bindings/values.ts";
+import { inMetres, labelOf } from "../../common/nodes.ts";
+import type { MaterialReader } from "../materials/material-reader.ts";
 
 export interface Grid extends Node3D {
   readonly voxels: VoxelGrid;

@@ -1,5 +1,5 @@
 // The setting that gives materials by name or group, so that an imported level needs no tags.
-import type { Node } from "../../bindings/generated/godot.ts";
+import type { Node } from "../../../bindings/generated/godot.ts";
 import { NamePattern } from "./name-pattern.ts";
 
 const GROUP_PREFIX = "group:";

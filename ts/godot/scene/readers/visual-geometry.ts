@@ -15,8 +15,8 @@ import {
 import { native } from "../../../bindings/native.ts";
 import type { Collider } from "../collider-entry.ts";
 import { MESH_TAG } from "../inherited-metadata.ts";
-import { type Choice, MATERIAL_TAG } from "../materials.ts";
-import type { Task } from "../tasks.ts";
+import { type Choice, MATERIAL_TAG } from "../materials/material-reader.ts";
+import type { Task } from "../task-queue.ts";
 import { colliderOf, firstSaid, isOnLayers, materialOf, type Reading } from "./reader-context.ts";
 import { surfaceChoices } from "./visual-materials.ts";
 

@@ -5,11 +5,11 @@ import { AudioServer } from "../../bindings/generated/godot.ts";
 import { warnOnce } from "../../bindings/log.ts";
 import { native } from "../../bindings/native.ts";
 import { Survey } from "../../events/spatial-cache.ts";
-import { Budget } from "../../events/voice-budget.ts";
+import { Budget } from "../../events/voice-allocator.ts";
 import { SETTINGS, type Settings } from "../../shared/settings-table.ts";
 import { DEFAULT_KINDS, DEFAULT_LIMITS, type Kind, type Limits, WORLD_KINDS } from "../../shared/sound-kinds.ts";
 import { suggestion } from "../../shared/suggestion.ts";
-import { Ranking } from "./level-order.ts";
+import { Ranking } from "./loudness-order.ts";
 import type { Sound } from "./sound.ts";
 import { amplitudeInOpen, type Character } from "./source-parameters.ts";
 

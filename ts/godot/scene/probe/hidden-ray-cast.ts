@@ -1,8 +1,8 @@
 // The hidden node that casts the probe's rays, in less than half the time of `intersect_ray`.
 
-import { Node, RayCast3D, type Viewport } from "../../bindings/generated/godot.ts";
-import { native } from "../../bindings/native.ts";
-import { isInTree } from "../common/nodes.ts";
+import { Node, RayCast3D, type Viewport } from "../../../bindings/generated/godot.ts";
+import { native } from "../../../bindings/native.ts";
+import { isInTree } from "../../common/nodes.ts";
 
 export class HiddenRayCast {
   private node?: RayCast3D;

@@ -1,9 +1,9 @@
 // Reads a game's own table of blocks: which cells each entry stands for, and what it is made of.
-import { type VoxelEntry, VoxelError } from "../../acoustics/geometry/voxel-grid.ts";
-import { GodotObject, VariantType } from "../../bindings/generated/godot.ts";
-import { native } from "../../bindings/native.ts";
-import type { Opaque } from "../../bindings/values.ts";
-import { PRESETS } from "../../shared/materials.ts";
+import { type VoxelEntry, VoxelError } from "../../../acoustics/geometry/voxel-grid.ts";
+import { GodotObject, VariantType } from "../../../bindings/generated/godot.ts";
+import { native } from "../../../bindings/native.ts";
+import type { Opaque } from "../../../bindings/values.ts";
+import { PRESETS } from "../../../shared/materials.ts";
 import {
   type Choice,
   faultOfTag,
@@ -11,7 +11,7 @@ import {
   LEFT_OUT,
   MATERIAL_TAG,
   type MaterialReader,
-} from "./materials.ts";
+} from "../materials/material-reader.ts";
 
 export interface TableEntry {
   values: number[];

@@ -13,12 +13,12 @@ import {
 } from "../../../bindings/generated/godot.ts";
 import { native } from "../../../bindings/native.ts";
 import type { Member } from "../collider-entry.ts";
-import type { Task } from "../tasks.ts";
-import { readBody } from "./body.ts";
+import type { Task } from "../task-queue.ts";
 import { readGridMap } from "./grid-map.ts";
+import { readBody } from "./physics-body.ts";
 import type { Reading } from "./reader-context.ts";
 import { motionOfServerBody, readServerBody, transformOfServerBody } from "./server-body.ts";
-import { readCsg, readMesh, readMultiMesh } from "./visual.ts";
+import { readCsg, readMesh, readMultiMesh } from "./visual-geometry.ts";
 
 const PLACE = ask("get_global_transform");
 const KINDS = [PhysicsBody3D, MeshInstance3D, CSGShape3D, GridMap, MultiMeshInstance3D];

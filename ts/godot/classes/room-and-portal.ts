@@ -4,7 +4,7 @@ import type { ClassDeclaration } from "../../bindings/declaration.ts";
 import { Node3D } from "../../bindings/generated/godot.ts";
 import { extend } from "../../bindings/script-class.ts";
 import { SETTINGS } from "../../shared/settings-table.ts";
-import { faultOfTag, MATERIAL_TAG } from "../scene/materials.ts";
+import { faultOfTag, MATERIAL_TAG } from "../scene/materials/material-reader.ts";
 import { readSettings } from "../settings.ts";
 
 const overrides = { _get_configuration_warnings: { result: "PackedStringArray" } } as const;

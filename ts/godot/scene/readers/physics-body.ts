@@ -9,8 +9,8 @@ import {
 } from "../../../bindings/generated/godot.ts";
 import type { Collider } from "../collider-entry.ts";
 import { isDisabled } from "../inherited-metadata.ts";
-import { MATERIAL_TAG } from "../materials.ts";
-import type { Task } from "../tasks.ts";
+import { MATERIAL_TAG } from "../materials/material-reader.ts";
+import type { Task } from "../task-queue.ts";
 import { colliderOf, isOnLayers, materialOf, type Reading } from "./reader-context.ts";
 import { dress, looksOf } from "./visual-materials.ts";
 

@@ -7,8 +7,8 @@ import { isInTree } from "../common/nodes.ts";
 import { IN_THE_WORLD, type Manner } from "./playback-flags.ts";
 import { Sound, type SoundInput } from "./sound.ts";
 import { type Character, DEFAULT_CHARACTER, refusalOf } from "./source-parameters.ts";
+import { secondsOf } from "./stream-info.ts";
 import { startStream } from "./stream-input.ts";
-import { secondsOf } from "./streams.ts";
 
 export interface Shot {
   input: SoundInput;

@@ -1,15 +1,15 @@
 // Says what a node or a visual material is made of, from the metadata `earshot_material` and the material map.
 
-import { perBand } from "../../acoustics/math/bands.ts";
-import { GodotObject, type Node, Resource } from "../../bindings/generated/godot.ts";
-import { warnOnce } from "../../bindings/log.ts";
-import type { InstanceId, Vector3 } from "../../bindings/values.ts";
-import { DEFAULT_PRESET, type Material, PRESETS } from "../../shared/materials.ts";
-import { SETTINGS, type Settings } from "../../shared/settings-table.ts";
-import { suggestion } from "../../shared/suggestion.ts";
-import { loadIfThere } from "../common/files.ts";
-import { labelOf } from "../common/nodes.ts";
-import { withinRange } from "../common/value-checks.ts";
+import { perBand } from "../../../acoustics/math/bands.ts";
+import { GodotObject, type Node, Resource } from "../../../bindings/generated/godot.ts";
+import { warnOnce } from "../../../bindings/log.ts";
+import type { InstanceId, Vector3 } from "../../../bindings/values.ts";
+import { DEFAULT_PRESET, type Material, PRESETS } from "../../../shared/materials.ts";
+import { SETTINGS, type Settings } from "../../../shared/settings-table.ts";
+import { suggestion } from "../../../shared/suggestion.ts";
+import { loadIfThere } from "../../common/files.ts";
+import { labelOf } from "../../common/nodes.ts";
+import { withinRange } from "../../common/value-checks.ts";
 import { MaterialMap, type Rule } from "./material-map.ts";
 
 export const MATERIAL_TAG = "earshot_material";

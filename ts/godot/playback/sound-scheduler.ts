@@ -15,7 +15,7 @@ import { IN_THE_WORLD } from "./playback-flags.ts";
 import type { Sound, SoundObserver } from "./sound.ts";
 import { nameOf, type Solver } from "./sources.ts";
 import { type Starter, StartQueue } from "./start-queue.ts";
-import type { Pool } from "./voice-pool.ts";
+import type { Pool } from "./voice-budget.ts";
 import { MOST_VOICES, type Voices } from "./voices.ts";
 
 /** With more than this waiting, none is solved in full. */
