@@ -1,16 +1,16 @@
 import { expect, test, vi } from "vitest";
 import { vector, ZERO } from "../../ts/acoustics/math/vector.ts";
-import { dispatch, type Hall, type Report, withoutRepeats } from "../../ts/events/dispatch.ts";
+import { dispatch, type EventReport, type EventSink, withoutRepeats } from "../../ts/events/dispatch.ts";
 import { seededRandom } from "../../ts/events/random.ts";
-import { Survey } from "../../ts/events/spatial-cache.ts";
-import { Budget } from "../../ts/events/voice-allocator.ts";
+import { SpatialCache } from "../../ts/events/spatial-cache.ts";
+import { VoiceAllocator } from "../../ts/events/voice-allocator.ts";
 import { DEFAULT_KINDS, DEFAULT_LIMITS, KINDS, type Kind, WORLD_KINDS } from "../../ts/shared/sound-kinds.ts";
 import { rowsOf } from "./fixture.ts";
 
 function poolOf(pool = DEFAULT_LIMITS.pool) {
   type Claim = { kind: Kind; resumes: boolean; audibility: number };
   const heard = new Set<Claim>();
-  const budget = new Budget<Claim>(
+  const allocator = new VoiceAllocator<Claim>(
     { ...DEFAULT_LIMITS, pool },
     {
       audibilityOf: (claim) => claim.audibility,
@@ -20,12 +20,12 @@ function poolOf(pool = DEFAULT_LIMITS.pool) {
   );
   const play = (kind: Kind, audibility: number, resumes = false) => {
     const claim = { kind, resumes, audibility };
-    if (budget.admit(claim)) heard.add(claim);
+    if (allocator.admit(claim)) heard.add(claim);
     return claim;
   };
   const levels = (kind: Kind) =>
     [...heard].flatMap((claim) => (claim.kind === kind ? [claim.audibility] : [])).sort((a, b) => a - b);
-  return { budget, heard, play, levels };
+  return { allocator, heard, play, levels };
 }
 
 test("there are nine kinds in five ranks, and their ceilings add up to more than the pool", () => {
@@ -67,36 +67,36 @@ test("menu sounds have a pool of their own", () => {
 });
 
 test("of many loops the most audible sound, with hysteresis, and the others come back", () => {
-  const { budget, heard, play } = poolOf();
+  const { allocator, heard, play } = poolOf();
   const loops = Array.from({ length: 40 }, (_, index) => play("loop", 3 ** index, true));
   expect([...heard]).toEqual(loops.slice(32));
   loops[0].audibility = 1.5 * loops[32].audibility;
-  budget.review();
+  allocator.review();
   expect(heard.has(loops[0])).toBe(false);
   loops[0].audibility *= 1.5;
-  budget.review();
+  allocator.review();
   expect([heard.has(loops[0]), heard.has(loops[32])]).toEqual([true, false]);
-  budget.release(loops[39]);
-  budget.review();
-  expect([heard.has(loops[32]), budget.restingCount]).toEqual([true, 31]);
+  allocator.release(loops[39]);
+  allocator.review();
+  expect([heard.has(loops[32]), allocator.restingCount]).toEqual([true, 31]);
 });
 
 test.for([1, 2, 3])("no ceiling is ever passed, even as limits are retuned (seed %i)", (seed) => {
   const random = seededRandom(seed);
   const pick = <Item>(items: Item[]) => items[Math.floor(random() * items.length)];
-  const { budget, heard, play } = poolOf(20);
+  const { allocator, heard, play } = poolOf(20);
   for (let turn = 0; turn < 3000; turn++) {
     play(pick(KINDS), random(), random() < 0.1);
     const ending = random() < 0.3 && pick([...heard]);
-    if (ending && heard.delete(ending)) budget.release(ending);
+    if (ending && heard.delete(ending)) allocator.release(ending);
     if (turn % 100 === 0) {
-      const kinds = { ...budget.limits.kinds, [pick(KINDS)]: { ceiling: pick([0, 2, 9]), rank: pick([1, 3, 5]) } };
-      budget.limits = { pool: pick([5, 20, 40]), kinds };
-      budget.review();
+      const kinds = { ...allocator.limits.kinds, [pick(KINDS)]: { ceiling: pick([0, 2, 9]), rank: pick([1, 3, 5]) } };
+      allocator.limits = { pool: pick([5, 20, 40]), kinds };
+      allocator.review();
     }
     const countOf = (kind: Kind) => [...heard].filter((claim) => claim.kind === kind).length;
-    expect(KINDS.filter((kind) => countOf(kind) > budget.limits.kinds[kind].ceiling)).toEqual([]);
-    expect(heard.size - countOf("menu")).toBeLessThanOrEqual(budget.limits.pool);
+    expect(KINDS.filter((kind) => countOf(kind) > allocator.limits.kinds[kind].ceiling)).toEqual([]);
+    expect(heard.size - countOf("menu")).toBeLessThanOrEqual(allocator.limits.pool);
   }
 });
 
@@ -106,7 +106,7 @@ const [anyHit, bodyHit, cry, hum] = rowsOf(
   { event: "damage", kind: "voice" },
   { event: "hum", kind: "loop", loop: true },
 ).rows;
-const reportOf = (row: typeof cry, x: number, cause?: string): Report<string> => ({
+const reportOf = (row: typeof cry, x: number, cause?: string): EventReport<string> => ({
   id: x,
   row,
   position: vector(x, 0, 0),
@@ -120,36 +120,36 @@ test("one hit makes one sound, the most specific, however often it is reported",
   expect(withoutRepeats(reports)).toEqual([reports[1], reports[2], reports[3], reports[4]]);
 });
 
-function hear(reports: Report<string>[], isHidden: (x: number) => boolean) {
-  const { budget, play } = poolOf();
-  const guess = ({ position }: Report<string>) => 1 / position.x ** 2;
-  const judged = new Set<number>();
-  const audibilityOf = (report: Report<string>) => {
-    judged.add(report.id);
-    return guess(report) * (isHidden(report.id) ? 1e-9 : 1);
+function hear(reports: EventReport<string>[], isHidden: (x: number) => boolean) {
+  const { allocator, play } = poolOf();
+  const estimate = ({ position }: EventReport<string>) => 1 / position.x ** 2;
+  const traced = new Set<number>();
+  const audibilityOf = (report: EventReport<string>) => {
+    traced.add(report.id);
+    return estimate(report) * (isHidden(report.id) ? 1e-9 : 1);
   };
   const played: number[] = [];
   dispatch(reports, {
-    limits: budget.limits,
-    guess: (all) => Float64Array.from(all, guess),
+    limits: allocator.limits,
+    estimate: (all) => Float64Array.from(all, estimate),
     audibilityOf,
-    wouldAdmit: (kind, audibility) => budget.wouldAdmit(kind, audibility),
+    wouldAdmit: (kind, audibility) => allocator.wouldAdmit(kind, audibility),
     play(report) {
       played.push(report.id);
-      play(report.row.kind, guess(report), report.row.loop);
+      play(report.row.kind, estimate(report), report.row.loop);
     },
   });
-  return { played, judged };
+  return { played, traced };
 }
 
 test("of 500 events the most audible play, the highest rank first, and few are traced", () => {
   const reports = Array.from({ length: 500 }, (_, index) => reportOf(anyHit, 500 - index));
-  const { played, judged } = hear([...reports, reportOf(cry, 900)], (x) => x <= 3);
+  const { played, traced } = hear([...reports, reportOf(cry, 900)], (x) => x <= 3);
   expect(played).toEqual([900, ...Array.from({ length: 12 }, (_, index) => 4 + index)]);
-  expect(judged.size).toBe(15);
+  expect(traced.size).toBe(15);
 });
 
-test("one happening makes one sound even where its rows are of different kinds", () => {
+test("one cause makes one sound even where its rows are of different kinds", () => {
   const [plain, gory] = rowsOf(
     { event: "hit", kind: "hit" },
     { event: "hit", kind: "gore", when: { body: "man" } },
@@ -163,35 +163,35 @@ test("a loop that wins no voice still begins", () => {
   expect(hear(reports, () => false).played).toHaveLength(40);
 });
 
-test("a survey remembers a place until time has passed or the listener has moved, and keeps it when it cannot measure", () => {
+test("a spatial cache remembers a place until time has passed or the listener has moved, and keeps it when it cannot measure", () => {
   const measure = vi.fn((): number | undefined => 0.5);
-  const survey = new Survey(measure);
-  expect(survey.recalled(ZERO)).toBeUndefined();
-  expect([survey.at(vector(0.2, 0, 0)), survey.at(vector(0.3, 0, 0)), survey.recalled(ZERO)]).toEqual([0.5, 0.5, 0.5]);
+  const cache = new SpatialCache(measure);
+  expect(cache.lastKnownAt(ZERO)).toBeUndefined();
+  expect([cache.at(vector(0.2, 0, 0)), cache.at(vector(0.3, 0, 0)), cache.lastKnownAt(ZERO)]).toEqual([0.5, 0.5, 0.5]);
   expect(measure).toHaveBeenCalledTimes(1);
-  survey.at(vector(0.7, 0, 0));
+  cache.at(vector(0.7, 0, 0));
   expect(measure).toHaveBeenCalledTimes(2);
-  survey.advance(0, vector(2, 0, 0));
+  cache.advance(0, vector(2, 0, 0));
   measure.mockReturnValue(0.25);
-  expect(survey.at(ZERO)).toBe(0.25);
-  survey.advance(1, vector(2, 0, 0));
+  expect(cache.at(ZERO)).toBe(0.25);
+  cache.advance(1, vector(2, 0, 0));
   measure.mockReturnValue(undefined);
-  expect(survey.at(ZERO)).toBe(0.25);
+  expect(cache.at(ZERO)).toBe(0.25);
   expect(measure).toHaveBeenCalledTimes(4);
 });
 
-test("with no time left, the highest kind is judged and the others are handed back", () => {
+test("with no time left, the highest kind is dispatched and the others are handed back", () => {
   const reports = [reportOf(anyHit, 1), reportOf(cry, 2), reportOf(anyHit, 3)];
   const played: number[] = [];
-  const hall: Hall<string> = {
-    limits: poolOf().budget.limits,
-    guess: (all) => Float64Array.from(all, () => 1),
+  const sink: EventSink<string> = {
+    limits: poolOf().allocator.limits,
+    estimate: (all) => Float64Array.from(all, () => 1),
     audibilityOf: () => 1,
     wouldAdmit: () => true,
     play: ({ id }) => played.push(id),
   };
-  const left = dispatch(reports, hall, () => false);
+  const left = dispatch(reports, sink, () => false);
   expect([played, left]).toEqual([[2], [reports[0], reports[2]]]);
-  expect(dispatch(left, hall)).toEqual([]);
+  expect(dispatch(left, sink)).toEqual([]);
   expect(played.toSorted()).toEqual([1, 2, 3]);
 });

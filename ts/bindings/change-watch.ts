@@ -1,11 +1,11 @@
-// Notices changes that Godot does not signal, by asking getters again in native code.
+// Notices changes that Godot does not signal, by polling getters in native code.
 import { VariantType } from "./generated/godot.ts";
-import { native, type Questions } from "./native.ts";
+import { type GetterCalls, native } from "./native.ts";
 
-export type Probe = [object: object, questions: Questions];
+export type WatchedGetters = [object: object, calls: GetterCalls];
 
 /** Each is a getter's name, or its name and arguments. */
-export function ask(...calls: (string | [string, ...unknown[]])[]): Questions {
+export function getterCalls(...calls: (string | [string, ...unknown[]])[]): GetterCalls {
   return native.makeQuestions(calls.map((call) => (typeof call === "string" ? [call] : call)));
 }
 
@@ -13,7 +13,7 @@ export function metadata(name: string): [string, ...unknown[]] {
   return ["get_meta", native.typed(name, VariantType.TYPE_STRING_NAME), 0];
 }
 
-export class Watch<Subject> {
+export class ChangeWatch<Subject> {
   private readonly watch = native.createWatch();
   private readonly keys = new Map<Subject, number>();
   private readonly subjects = new Map<number, Subject>();
@@ -23,12 +23,12 @@ export class Watch<Subject> {
     return this.keys.size;
   }
 
-  /** The answers as they are now count as known. */
-  set(subject: Subject, probes: Probe[]): void {
+  /** The getters' present values become the ones to compare with. */
+  set(subject: Subject, watched: WatchedGetters[]): void {
     const key = this.keys.get(subject) ?? this.nextKey++;
     this.keys.set(subject, key);
     this.subjects.set(key, subject);
-    native.setProbes(this.watch, key, probes);
+    native.setProbes(this.watch, key, watched);
   }
 
   delete(subject: Subject): void {
@@ -43,8 +43,10 @@ export class Watch<Subject> {
     return native.probesDiffer(this.watch, this.keys.get(subject) ?? 0);
   }
 
-  /** Asks this share of the subjects, in turn, for at most so long. Returns those that have changed or been freed. */
-  sweep(share = 1, limitMs = Infinity): Subject[] {
+  /**
+   * Polls this share of the subjects, in turn, for at most `limitMs`. Returns those that have changed or been freed.
+   */
+  poll(share = 1, limitMs = Infinity): Subject[] {
     if (this.keys.size === 0) return [];
     const keys = native.sweep(this.watch, Math.min(share, 1), limitMs);
     return keys ? Array.from(keys, (key) => this.subjects.get(key) as Subject) : [];

@@ -2,13 +2,16 @@
 import { originalPositionFor, TraceMap } from "@jridgewell/trace-mapping";
 import { native, setHooks } from "./native.ts";
 
-/** A game that makes up new faults for ever must not fill memory with them. */
-const MOST_REMEMBERED = 4096;
+/**
+ * Messages that are remembered. A game that makes up new faults for ever must not fill memory. Chosen by hand: later
+ * ones go unreported.
+ */
+const MAX_REMEMBERED = 4096;
 
 const said = new Set<string>();
 
-function isNews(key: string): boolean {
-  if (said.has(key) || said.size >= MOST_REMEMBERED) return false;
+function isFirstTime(key: string): boolean {
+  if (said.has(key) || said.size >= MAX_REMEMBERED) return false;
   said.add(key);
   return true;
 }
@@ -28,7 +31,7 @@ const ADDON: Origin = { fileName: "\\w+", prefix: "", readSourceMap: () => nativ
 /** At the innermost frame of the stack that is in `origin`. */
 export function reportFault(origin: Origin, message: string, stack: string): void {
   const frame = new RegExp(`at (?:(.*?) \\()?${origin.fileName}\\.js:(\\d+):(\\d+)`).exec(stack);
-  if (!isNews(frame?.[0] ?? message)) return;
+  if (!isFirstTime(frame?.[0] ?? message)) return;
   origin.sourceMap ??= new TraceMap(origin.readSourceMap());
   const place =
     frame &&
@@ -47,7 +50,7 @@ function reportError(error: unknown): void {
 
 /** For a fault in the game's own data. Name the node, the value and the cure. Messages of one `kind` count as one. */
 export function warnOnce(message: string, kind = message): void {
-  if (isNews(kind)) native.logWarning(message, "Earshot", "addons/earshot", 0);
+  if (isFirstTime(kind)) native.logWarning(message, "Earshot", "addons/earshot", 0);
 }
 
 /** For something that the game asked for and did not get. */

@@ -18,7 +18,7 @@ export type SimulationThread = Handle<"thread">;
 export type Inlet = Handle<"inlet">;
 export type Feed = Handle<"feed">;
 export type Layers = Handle<"layers">;
-export type Questions = Handle<"questions">;
+export type GetterCalls = Handle<"questions">;
 
 /** `pollVoices` adds the last to one of the others. */
 export const VoiceState = { playing: 0, echoing: 1, done: 2, hadBadSamples: 4 } as const;
@@ -48,7 +48,7 @@ export interface ClassInfo extends ClassMembers {
   base: string;
   /** The nearest ancestor that is no script class. */
   nativeBase: string;
-  /** The editor makes a stand-in that only stores its properties. */
+  /** The editor makes a placeholder that only stores its properties. */
   isIdleInEditor: boolean;
   isInternal: boolean;
   prototype: object;
@@ -123,7 +123,7 @@ interface Native extends Kernels, DeviceKernels, ConvolutionFunctions {
 
   // All the rest is for the main thread only.
   /** A function that calls the method of this name on its `this`. */
-  method(name: string, leastArguments?: number): (this: unknown, ...values: unknown[]) => unknown;
+  method(name: string, minArguments?: number): (this: unknown, ...values: unknown[]) => unknown;
   /** Likewise. It returns undefined where there is no such member. */
   getter(name: string): (this: unknown) => unknown;
   /** Likewise. It returns whether Godot took the value. */
@@ -157,7 +157,7 @@ interface Native extends Kernels, DeviceKernels, ConvolutionFunctions {
   instantiate(className: string): object;
 
   /** Runs a game's bundle in a script engine of its own. Its faults come to the hook `reportGameFault`. */
-  startGameRealm(code: string, memoryBytes: number, patienceSeconds: number): void;
+  startGameRealm(code: string, memoryBytes: number, timeoutSeconds: number): void;
   releaseGameCallables(): void;
 
   unregisterLastClass(): void;
@@ -169,7 +169,7 @@ interface Native extends Kernels, DeviceKernels, ConvolutionFunctions {
   borrow(object: object, method: string, values: unknown[], keys: (string | number | null)[]): Buffer[];
   bufferLength(buffer: Buffer): number;
   openWorkshop(): Handle<"workshop">;
-  startJob(workshop: Handle<"workshop">, kernel: string, values: unknown[]): Handle<"job">;
+  startJob(threadPool: Handle<"workshop">, kernel: string, values: unknown[]): Handle<"job">;
   /** Undefined until it is done. */
   jobResult(job: Handle<"job">): unknown;
 
@@ -188,8 +188,8 @@ interface Native extends Kernels, DeviceKernels, ConvolutionFunctions {
     order: Int32Array,
   ): number;
 
-  /** A row of answers for each object, as numbers. One that has been freed answers 0. */
-  askEach(objects: object[], questions: Questions): Float64Array;
+  /** A row of the getters' values for each object, as numbers. A freed object gives 0. */
+  askEach(objects: object[], calls: GetterCalls): Float64Array;
   /** Whether each node's internal physics step is on, and whether its script's is. */
   readStepFlags(nodes: object[], internal: Uint8Array, scripted: Uint8Array): void;
   /** For each node, 0 where the nearest metadata of that name, from the node up, is false, and 1 otherwise. */
@@ -197,14 +197,14 @@ interface Native extends Kernels, DeviceKernels, ConvolutionFunctions {
   /** Takes the physics step of each AudioStreamPlayer3D that can process, and tells the mixer of its pitch. */
   stepPlayers(players: object[]): void;
   createWatch(): Handle<"watch">;
-  makeQuestions(calls: [string, ...unknown[]][]): Questions;
-  setProbes(watch: Handle<"watch">, key: number, probes: [object, Questions][]): void;
+  makeQuestions(calls: [string, ...unknown[]][]): GetterCalls;
+  setProbes(watch: Handle<"watch">, key: number, watched: [object, GetterCalls][]): void;
   probesDiffer(watch: Handle<"watch">, key: number): boolean;
   /** The keys that have changed. Undefined where none has. */
   sweep(watch: Handle<"watch">, share: number, limitMs: number): Int32Array | undefined;
 
   /** A tick that runs for longer than this is broken off. */
-  startSimulation(patienceMs: number): SimulationThread;
+  startSimulation(timeoutMs: number): SimulationThread;
   stopSimulation(thread: SimulationThread): void;
   postTick(thread: SimulationThread, request: unknown): void;
   /** Undefined while the tick runs. One that failed has no reply. */

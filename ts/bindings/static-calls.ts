@@ -1,3 +1,4 @@
+// Calls a static method of one of Godot's classes.
 import { askClassDb } from "./class-db.ts";
 
 export function callStatic(className: string, method: string, ...values: unknown[]): unknown {

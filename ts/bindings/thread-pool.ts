@@ -7,7 +7,7 @@ import { native } from "./native.ts";
 type SlowKernel =
   "buildMesh" | "makeSurfacesShape" | "makeTriangleShape" | "makeHeightShape" | "paintShape" | "prepareEdges";
 
-export class Workshop {
+export class ThreadPool {
   private threads?: ReturnType<typeof native.openWorkshop>;
 
   /** In lockstep all work is done at once, so that a capture repeats exactly. */

@@ -1,4 +1,4 @@
-// Puts what the schema refuses into words that name the row.
+// Turns the schema's errors into messages that name the row.
 import type { core } from "zod/mini";
 import { suggestion } from "../shared/suggestion.ts";
 import {
@@ -80,7 +80,7 @@ function faultOf(issue: core.$ZodIssue, value: unknown): string {
 }
 
 export function describeIssues(document: unknown, issues: core.$ZodIssue[]): string {
-  // A misspelt key is also a missing one, and the spelling is the news.
+  // A misspelt key is also a missing one, and the spelling is the more useful thing to report.
   const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0];
   const first = issues.find(({ path }) => path.join() === "version" && valueAt(document, path) !== undefined) ?? issue;
   return `${placeOf(document, first.path)}: ${faultOf(first, valueAt(document, first.path))}`;

@@ -1,4 +1,4 @@
-// A bank that has been checked, with its recordings at hand.
+// The types of a bank that has been checked, with its recordings loaded.
 import type { LayerDocument, RowDocument, SoundDocument, TrackDocument } from "./bank-schema.ts";
 
 export interface Recording<Stream> {

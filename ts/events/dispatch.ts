@@ -1,41 +1,44 @@
-// Decides which of a frame's events are heard. Only those near to winning a voice cost any rays.
+// Decides which of a frame's events are heard. Rays are cast only for those that are close to winning a voice.
 import { distance, type Vector } from "../acoustics/math/vector.ts";
 import { KINDS, type Kind, type Limits } from "../shared/sound-kinds.ts";
 import type { Row } from "./bank.ts";
 import { type Circumstances, isMoreSpecific } from "./rows.ts";
 
-export interface Report<Stream> {
+export interface EventReport<Stream> {
   id: number;
   position: Vector;
   circumstances: Circumstances;
   row: Row<Stream>;
-  /** Names the happening. Without it, its point does. */
+  /** Identifies what happened, so that repeated reports of it make one sound. Without it, the position does. */
   cause?: string;
 }
 
-export interface Hall<Stream> {
+export interface EventSink<Stream> {
   limits: Limits;
-  /** From what is known already. Where nothing is, it errs on the loud side. */
-  guess(reports: Report<Stream>[]): Float64Array;
-  /** Through the acoustics. */
-  audibilityOf(report: Report<Stream>): number;
+  /** Estimates each audibility from cached values, with no rays. Where nothing is cached, it errs on the loud side. */
+  estimate(reports: EventReport<Stream>[]): Float64Array;
+  /** Energy at the listener, with occlusion. It may cast rays. */
+  audibilityOf(report: EventReport<Stream>): number;
   wouldAdmit(kind: Kind, audibilityOf: () => number): boolean;
   /** A loop goes on in silence where it wins no voice. */
-  play(report: Report<Stream>): void;
+  play(report: EventReport<Stream>): void;
 }
 
-interface Entrant<Stream> {
-  report: Report<Stream>;
+interface Candidate<Stream> {
+  report: EventReport<Stream>;
   audibility: number;
-  isJudged: boolean;
+  isTraced: boolean;
 }
 
-/** Those that prove hidden are known to be so the next time, and make way for others. */
-const ENTRANTS_A_VOICE = 3;
+/**
+ * Events that are considered for each voice of a kind. Chosen by hand: more cost rays, and with fewer, occluded events
+ * crowd out audible ones until their occlusion is cached.
+ */
+const CANDIDATES_PER_VOICE = 3;
 
-/** One happening makes one sound: of the reports of an event with one cause, or at one point, the most specific stays. */
-export function withoutRepeats<Stream>(reports: Report<Stream>[]): Report<Stream>[] {
-  const kept: Report<Stream>[] = [];
+/** Of the reports of an event that have the same cause, or the same position, keeps only the most specific. */
+export function withoutRepeats<Stream>(reports: EventReport<Stream>[]): EventReport<Stream>[] {
+  const kept: EventReport<Stream>[] = [];
   const seen: Record<string, Map<unknown, number> | undefined> = Object.create(null);
   // Plain loops here and below, since a frame may bring hundreds.
   for (let at = 0, count = reports.length; at < count; at++) {
@@ -56,42 +59,49 @@ export function withoutRepeats<Stream>(reports: Report<Stream>[]): Report<Stream
   return kept;
 }
 
-/** The likeliest, the loudest last, and every loop. */
-function shortlist<Stream>(reports: Report<Stream>[], count: number, hall: Hall<Stream>): Entrant<Stream>[] {
-  const guesses = hall.guess(reports);
-  const least = guesses.toSorted()[reports.length - count] ?? 0;
-  const entrants: Entrant<Stream>[] = [];
+/** The `count` reports with the highest estimates, and every loop. The loudest is last. */
+function shortlist<Stream>(
+  reports: EventReport<Stream>[],
+  count: number,
+  sink: EventSink<Stream>,
+): Candidate<Stream>[] {
+  const estimates = sink.estimate(reports);
+  const threshold = estimates.toSorted()[reports.length - count] ?? 0;
+  const candidates: Candidate<Stream>[] = [];
   for (let at = 0; at < reports.length; at++)
-    if (guesses[at] >= least || reports[at].row.loop)
-      entrants.push({ report: reports[at], audibility: guesses[at], isJudged: false });
-  return entrants.sort((a, b) => a.audibility - b.audibility);
+    if (estimates[at] >= threshold || reports[at].row.loop)
+      candidates.push({ report: reports[at], audibility: estimates[at], isTraced: false });
+  return candidates.sort((a, b) => a.audibility - b.audibility);
 }
 
-function contest<Stream>(reports: Report<Stream>[], kind: Kind, hall: Hall<Stream>): void {
-  const queue = shortlist(reports, ENTRANTS_A_VOICE * hall.limits.kinds[kind].ceiling, hall);
-  for (let room = hall.limits.kinds[kind].ceiling; room > 0 && queue.length > 0; ) {
-    const best = queue.pop() as Entrant<Stream>;
-    if (!best.isJudged && queue.length >= room) {
-      best.audibility = hall.audibilityOf(best.report);
-      best.isJudged = true;
+function playMostAudible<Stream>(reports: EventReport<Stream>[], kind: Kind, sink: EventSink<Stream>): void {
+  const queue = shortlist(reports, CANDIDATES_PER_VOICE * sink.limits.kinds[kind].ceiling, sink);
+  for (let freeVoices = sink.limits.kinds[kind].ceiling; freeVoices > 0 && queue.length > 0; ) {
+    const best = queue.pop() as Candidate<Stream>;
+    if (!best.isTraced && queue.length >= freeVoices) {
+      best.audibility = sink.audibilityOf(best.report);
+      best.isTraced = true;
       let place = queue.length;
       while (place > 0 && queue[place - 1].audibility > best.audibility) place--;
       queue.splice(place, 0, best);
-    } else if (hall.wouldAdmit(kind, () => hall.audibilityOf(best.report))) {
-      hall.play(best.report);
-      room--;
+    } else if (sink.wouldAdmit(kind, () => sink.audibilityOf(best.report))) {
+      sink.play(best.report);
+      freeVoices--;
     } else {
-      if (best.report.row.loop) hall.play(best.report);
-      // Those behind it can only be fainter, once it has been judged.
-      if (best.isJudged) break;
+      if (best.report.row.loop) sink.play(best.report);
+      // Estimates err on the loud side, so once a traced candidate loses, those behind it would too.
+      if (best.isTraced) break;
     }
   }
-  for (const { report } of queue) if (report.row.loop) hall.play(report);
+  for (const { report } of queue) if (report.row.loop) sink.play(report);
 }
 
 /** `isMixed` where one event has rows of several kinds, so that a report may repeat one of another kind. */
-function sortByKind<Stream>(reports: Report<Stream>[]): { byKind: Record<string, Report<Stream>[]>; isMixed: boolean } {
-  const byKind = Object.fromEntries(KINDS.map((kind) => [kind, [] as Report<Stream>[]]));
+function sortByKind<Stream>(reports: EventReport<Stream>[]): {
+  byKind: Record<string, EventReport<Stream>[]>;
+  isMixed: boolean;
+} {
+  const byKind = Object.fromEntries(KINDS.map((kind) => [kind, [] as EventReport<Stream>[]]));
   const kindOfEvent: Record<string, Kind | undefined> = Object.create(null);
   let isMixed = false;
   for (let at = 0, count = reports.length; at < count; at++) {
@@ -107,21 +117,21 @@ function sortByKind<Stream>(reports: Report<Stream>[]): { byKind: Record<string,
 
 /** Returns the reports of the lower kinds, for which there was no time. */
 export function dispatch<Stream>(
-  reports: Report<Stream>[],
-  hall: Hall<Stream>,
+  reports: EventReport<Stream>[],
+  sink: EventSink<Stream>,
   hasTime = () => true,
-): Report<Stream>[] {
+): EventReport<Stream>[] {
   const sorted = sortByKind(reports);
   const { byKind } = sorted.isMixed ? sortByKind(withoutRepeats(reports)) : sorted;
-  const { kinds } = hall.limits;
-  let left: Report<Stream>[] = [];
+  const { kinds } = sink.limits;
+  let left: EventReport<Stream>[] = [];
   let isFirst = true;
   for (const kind of KINDS.toSorted((a, b) => kinds[b].rank - kinds[a].rank)) {
     if (byKind[kind].length === 0) continue;
     if (isFirst || kind === "menu" || hasTime()) {
-      const entrants = withoutRepeats(byKind[kind]).filter(({ row }) => row.sound);
-      if (entrants.length > 0) contest(entrants, kind, hall);
-      isFirst &&= entrants.length === 0;
+      const candidates = withoutRepeats(byKind[kind]).filter(({ row }) => row.sound);
+      if (candidates.length > 0) playMostAudible(candidates, kind, sink);
+      isFirst &&= candidates.length === 0;
     } else left = left.concat(byKind[kind]);
   }
   return left;

@@ -1,4 +1,4 @@
-// Which steps are heard, and what they sound like.
+// Chooses which footsteps are heard, and the bank's row for each.
 import type { Row } from "./bank.ts";
 import type { Circumstances, Rows } from "./rows.ts";
 
@@ -13,7 +13,10 @@ export function nearest<Step>(steps: Step[], count: number, distanceOf: (step: S
   return ranked.slice(0, count).map(({ step }) => step);
 }
 
-/** The first answer of the body, the object underfoot, the kind of floor and a catch-all. `findGround` casts the ray. */
+/**
+ * The first row that matches the body, else the object underfoot, else the surface, else anything. `findGround` casts
+ * the ray.
+ */
 export function rowOfStep<Stream>(
   rows: Rows<Stream>,
   event: string,

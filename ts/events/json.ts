@@ -1,7 +1,8 @@
 // JSON as people write it: with comments, trailing commas or a byte order mark.
 import { type ParseError, printParseErrorCode, visit } from "jsonc-parser";
 
-const DEEPEST = 64;
+/** Levels of nesting. Chosen by hand: far more than a bank needs, and few enough for the parser's recursion. */
+const MAX_DEPTH = 64;
 
 /** Throws a SyntaxError that gives the line. A repeated key is one too, since it would silently hide the first. */
 export function parseJson(text: string): unknown {
@@ -18,7 +19,7 @@ export function parseJson(text: string): unknown {
   };
   const begin = (container: object, line: number) => {
     put(container);
-    if (open.push(container) > DEEPEST) fail("it is nested too deeply", line);
+    if (open.push(container) > MAX_DEPTH) fail("it is nested too deeply", line);
   };
   const words = (code: ParseError["error"]) => printParseErrorCode(code).replace(/\B[A-Z]/g, " $&");
   visit(

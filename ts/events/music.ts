@@ -1,6 +1,6 @@
 // One track at a time: the old one falls silent before the new one rises.
 
-export interface Deck<Track> {
+export interface TrackFader<Track> {
   /** A fade goes on from the level that it has reached. A track keeps its place while it is silent. */
   fade(track: Track, level: 0 | 1): void;
   isSilent(track: Track): boolean;
@@ -12,7 +12,7 @@ export class Music<Track> {
   private heard?: Track;
   private isFalling = false;
 
-  constructor(private readonly deck: Deck<Track>) {}
+  constructor(private readonly fader: TrackFader<Track>) {}
 
   /** Undefined asks for silence. */
   request(track: Track | undefined): void {
@@ -22,16 +22,16 @@ export class Music<Track> {
 
   /** Call it each frame. */
   update(): void {
-    const { deck, heard, wanted } = this;
+    const { fader, heard, wanted } = this;
     if (heard === wanted && !this.isFalling) return;
     if (heard !== undefined && heard !== wanted) {
-      if (!this.isFalling) deck.fade(heard, 0);
+      if (!this.isFalling) fader.fade(heard, 0);
       this.isFalling = true;
-      if (!deck.isSilent(heard)) return;
+      if (!fader.isSilent(heard)) return;
     }
     this.heard = wanted;
     this.isFalling = false;
-    if (wanted !== undefined) deck.fade(wanted, 1);
+    if (wanted !== undefined) fader.fade(wanted, 1);
   }
 
   /** For a track that has run out. */

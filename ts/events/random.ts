@@ -1,3 +1,5 @@
+// Seeded random numbers, so that a capture repeats exactly.
+
 /** From 0 up to 1. */
 export type Random = () => number;
 

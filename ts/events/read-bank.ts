@@ -12,12 +12,14 @@ type Path = PropertyKey[];
 interface Linked<Stream> {
   set: SoundSet<Stream>;
   /** How many recordings a play may have. */
-  mostLayers: number;
+  maxLayers: number;
   depth: number;
 }
 
-const MOST_LAYERS = 64;
-const DEEPEST_NESTING = 16;
+/** Recordings in one play. Chosen by hand: each is decoded on the audio thread, and nesting multiplies them. */
+const MAX_LAYERS = 64;
+/** Sounds within sounds. Chosen by hand, to bound the recursion. */
+const MAX_NESTING = 16;
 const PLAIN_LAYER = layerSchema.parse({});
 
 class Linker<Stream> {
@@ -80,8 +82,8 @@ class Linker<Stream> {
     if (this.ancestors.includes(name))
       this.fail(path, `a sound contains itself: ${[...this.ancestors, name].join(" → ")}.`);
     const here = [...path, "sounds", name];
-    const tooDeep = () => this.fail(here, `sounds are nested over ${DEEPEST_NESTING} deep.`);
-    if (this.ancestors.push(name) > DEEPEST_NESTING) tooDeep();
+    const tooDeep = () => this.fail(here, `sounds are nested over ${MAX_NESTING} deep.`);
+    if (this.ancestors.push(name) > MAX_NESTING) tooDeep();
     const { recordings, versions, ...nudges } = sounds[name];
     const all = [
       ...recordings.map((stream, index) => [this.layer({ ...PLAIN_LAYER, stream }, [...here, "recordings", index])]),
@@ -91,21 +93,21 @@ class Linker<Stream> {
     ];
     this.ancestors.pop();
     if (all.length === 0) this.fail(here, "it has neither recordings nor versions.");
-    const most = (values: number[]) => values.reduce((a, b) => Math.max(a, b));
-    const mostLayers = most(all.map((version) => version.reduce((sum, { count }) => sum + count, 0)));
-    const depth = 1 + most(all.flat().map((part) => part.depth));
-    if (mostLayers > MOST_LAYERS) this.fail(here, `a version has over ${MOST_LAYERS} recordings at once.`);
-    if (depth > DEEPEST_NESTING) tooDeep();
+    const largest = (values: number[]) => values.reduce((a, b) => Math.max(a, b));
+    const maxLayers = largest(all.map((version) => version.reduce((sum, { count }) => sum + count, 0)));
+    const depth = 1 + largest(all.flat().map((part) => part.depth));
+    if (maxLayers > MAX_LAYERS) this.fail(here, `a version has over ${MAX_LAYERS} recordings at once.`);
+    if (depth > MAX_NESTING) tooDeep();
     const set = { ...nudges, versions: all.map((version) => version.map(({ layer }) => layer)), last: -1 };
-    this.linked.set(name, { set, mostLayers, depth });
-    return { set, mostLayers, depth };
+    this.linked.set(name, { set, maxLayers, depth });
+    return { set, maxLayers, depth };
   }
 
   private layer({ stream, sound, ...rest }: LayerDocument, path: Path) {
     if ((stream === undefined) === (sound === undefined)) this.fail(path, "it needs either a stream or a sound.");
     const nested = sound === undefined ? undefined : this.sound(sound, path);
     const layer: Layer<Stream> = { ...rest, content: nested?.set ?? this.recording(stream ?? "", path) };
-    return { layer, count: nested?.mostLayers ?? 1, depth: nested?.depth ?? 0 };
+    return { layer, count: nested?.maxLayers ?? 1, depth: nested?.depth ?? 0 };
   }
 }
 

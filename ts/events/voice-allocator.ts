@@ -1,23 +1,27 @@
-// Shares a fixed pool of voices among the sounds that want one.
+// The rules of the voice budget: shares a fixed pool of voices by each kind's ceiling and rank.
+// ts/godot/playback/voice-budget.ts applies them to a game's sounds.
 import { KINDS, type Kind, type Limits, WORLD_KINDS } from "../shared/sound-kinds.ts";
 
-export interface Claimant {
+export interface VoiceClaim {
   readonly kind: Kind;
-  /** It waits when it loses, and comes back when it can. Any other is over. */
+  /** Whether it waits when it loses its voice, and comes back later. Otherwise it is over. */
   readonly resumes: boolean;
 }
 
-export interface Judge<Claim> {
-  /** Energy at the listener. It is asked only in a contest. */
+export interface AllocatorHost<Claim> {
+  /** Energy at the listener. It is asked only when voices are short. */
   audibilityOf(claim: Claim): number;
   silence(claim: Claim): void;
   revive(claim: Claim): void;
 }
 
-/** A sound that can resume keeps its voice until a rival has this many times its energy. */
+/**
+ * A sound that can resume keeps its voice until a rival has this many times its energy (3 dB). Chosen by hand: less
+ * lets equal loops swap back and forth, and more keeps a louder one waiting.
+ */
 const HYSTERESIS = 2;
 
-export class Budget<Claim extends Claimant> {
+export class VoiceAllocator<Claim extends VoiceClaim> {
   private readonly sounding = Object.fromEntries(KINDS.map((kind) => [kind, new Set<Claim>()])) as Record<
     Kind,
     Set<Claim>
@@ -26,7 +30,7 @@ export class Budget<Claim extends Claimant> {
 
   constructor(
     public limits: Limits,
-    private readonly judge: Judge<Claim>,
+    private readonly host: AllocatorHost<Claim>,
   ) {}
 
   get restingCount(): number {
@@ -43,7 +47,7 @@ export class Budget<Claim extends Claimant> {
 
   /** Takes a voice from another where it must. False where it loses. */
   admit(claim: Claim): boolean {
-    const place = this.placeFor(claim.kind, () => this.judge.audibilityOf(claim));
+    const place = this.placeFor(claim.kind, () => this.host.audibilityOf(claim));
     if (place?.loser) this.evict(place.loser);
     if (place) this.sounding[claim.kind].add(claim);
     else if (claim.resumes) this.resting.add(claim);
@@ -75,12 +79,12 @@ export class Budget<Claim extends Claimant> {
   }
 
   /**
-   * Call it now and then. It meets limits that have been lowered, and brings back those of `contenders` that win.
-   * False where it ran out of time first.
+   * Call it regularly. It enforces limits that have been lowered, and gives voices back to those of `contenders` that
+   * win. False where it ran out of time first.
    */
   review(contenders: Iterable<Claim> = this.resting, hasTime = () => true): boolean {
     const { pool, kinds } = this.limits;
-    const waiting = [...contenders].map((claim) => ({ claim, audibility: this.judge.audibilityOf(claim) }));
+    const waiting = [...contenders].map((claim) => ({ claim, audibility: this.host.audibilityOf(claim) }));
     for (const kind of KINDS)
       while (this.sounding[kind].size > kinds[kind].ceiling) this.evict(this.weakestOf([kind]) as Claim);
     while (this.inPool() > pool) this.evict(this.weakestOf(this.lowestKinds()) as Claim);
@@ -92,7 +96,7 @@ export class Budget<Claim extends Claimant> {
       if (closed.has(claim.kind) || !this.resting.has(claim)) continue;
       if (!hasTime()) return false;
       if (!this.admit(claim)) closed.add(claim.kind);
-      else if (this.resting.delete(claim)) this.judge.revive(claim);
+      else if (this.resting.delete(claim)) this.host.revive(claim);
     }
     return true;
   }
@@ -110,13 +114,13 @@ export class Budget<Claim extends Claimant> {
   /** Of equals, the oldest. */
   private weakestOf(kinds: Kind[]): Claim | undefined {
     let weakest: Claim | undefined;
-    let least = Infinity;
+    let lowest = Infinity;
     for (const kind of kinds) {
       for (const claim of this.sounding[kind]) {
-        const audibility = this.judge.audibilityOf(claim);
-        if (weakest && !(audibility < least)) continue;
+        const audibility = this.host.audibilityOf(claim);
+        if (weakest && !(audibility < lowest)) continue;
         weakest = claim;
-        least = audibility;
+        lowest = audibility;
       }
     }
     return weakest;
@@ -129,7 +133,7 @@ export class Budget<Claim extends Claimant> {
     const loser = this.weakestOf(isAtCeiling ? [kind] : this.lowestKinds());
     const lead = loser ? kinds[kind].rank - kinds[loser.kind].rank : -1;
     if (!loser || lead !== 0) return { loser, toBeat: lead > 0 ? -Infinity : Infinity };
-    return { loser, toBeat: this.judge.audibilityOf(loser) * (loser.resumes ? HYSTERESIS : 1) };
+    return { loser, toBeat: this.host.audibilityOf(loser) * (loser.resumes ? HYSTERESIS : 1) };
   }
 
   private placeFor(kind: Kind, audibilityOf: () => number): { loser?: Claim } | undefined {
@@ -141,6 +145,6 @@ export class Budget<Claim extends Claimant> {
   private evict(claim: Claim): void {
     this.sounding[claim.kind].delete(claim);
     if (claim.resumes) this.resting.add(claim);
-    this.judge.silence(claim);
+    this.host.silence(claim);
   }
 }

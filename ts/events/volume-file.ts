@@ -3,7 +3,7 @@ import { parseJson } from "./json.ts";
 
 const VERSION = 1;
 
-/** Amplitudes from 0 to 1, by the name of a dial or a bus. */
+/** Amplitudes from 0 to 1, by the name of a volume group or a bus. */
 export type Volumes = Map<string, number>;
 
 const isRecord = (value: unknown): value is Record<string, unknown> =>

@@ -8,7 +8,7 @@ import { convolutionDeclaration } from "./classes/convolution.ts";
 import { registerPublicClasses } from "./classes/register.ts";
 import type { Earshot } from "./classes/singleton.ts";
 import { singletonDeclaration } from "./classes/singleton-declaration.ts";
-import { detachConvolutions, tendConvolutions } from "./convolution/maintenance.ts";
+import { detachConvolutions, updateConvolutions } from "./convolution/maintenance.ts";
 import { loadEditor, unloadEditor } from "./editor/plugin.ts";
 import { endGameBundle, startGameBundle } from "./runtime/game-bundle.ts";
 import { endFrame, endGame, startGame } from "./runtime/lifecycle.ts";
@@ -27,7 +27,7 @@ setHooks({
   startup: startGame,
   frame() {
     endFrame();
-    tendConvolutions();
+    updateConvolutions();
   },
   shutdown() {
     endGame();

@@ -1,6 +1,6 @@
 // Earshot's project settings, which are read afresh while the game runs.
 
-import { ask, Watch } from "../bindings/change-watch.ts";
+import { ChangeWatch, getterCalls } from "../bindings/change-watch.ts";
 import { hintOf, variantTypeOf } from "../bindings/class-members.ts";
 import { ProjectSettings, VariantType } from "../bindings/generated/godot.ts";
 import { warnOnce } from "../bindings/log.ts";
@@ -58,38 +58,41 @@ function checked(setting: Setting<unknown>, given: unknown): unknown {
 }
 
 /** Asking for them all takes a tenth of a millisecond, and they are read many times a frame. */
-let watches: Record<"all" | "containers", Watch<string>> | undefined;
+let watches: Record<"all" | "containers", ChangeWatch<string>> | undefined;
 let current: Settings | undefined;
 let isSignalled = false;
 let mayHaveChanged = true;
 
-function watchOf(entries: typeof ENTRIES): Watch<string> {
+function watchOf(entries: typeof ENTRIES): ChangeWatch<string> {
   const paths = entries.map(([, { path }]) => native.typed(path, VariantType.TYPE_STRING_NAME));
-  const watch = new Watch<string>();
+  const watch = new ChangeWatch<string>();
   watch.set("all", [
-    [native.singleton("ProjectSettings") as object, ask(...paths.map((path): [string, unknown] => ["get", path]))],
+    [
+      native.singleton("ProjectSettings") as object,
+      getterCalls(...paths.map((path): [string, unknown] => ["get", path])),
+    ],
   ]);
   return watch;
 }
 
 /** Godot lists a change until it has signalled it. It misses those made inside an array or a dictionary. */
 function haveChanged({ all, containers }: NonNullable<typeof watches>): boolean {
-  const isInDoubt = mayHaveChanged || ProjectSettings.check_changed_settings_in_group(GROUP);
+  const needsCheck = mayHaveChanged || ProjectSettings.check_changed_settings_in_group(GROUP);
   mayHaveChanged = !isSignalled;
-  return (containers.sweep().length > 0 || isInDoubt) && all.sweep().length > 0;
+  return (containers.poll().length > 0 || needsCheck) && all.poll().length > 0;
 }
 
 /** Makes `readSettings` cheap. Returns the function that ends it. */
 export function listenForSettings(): () => void {
-  const doubt = () => {
+  const invalidate = () => {
     mayHaveChanged = true;
   };
-  ProjectSettings.connect("settings_changed", doubt);
+  ProjectSettings.connect("settings_changed", invalidate);
   isSignalled = true;
   return () => {
-    ProjectSettings.disconnect("settings_changed", doubt);
+    ProjectSettings.disconnect("settings_changed", invalidate);
     isSignalled = false;
-    doubt();
+    invalidate();
   };
 }
 

@@ -2,16 +2,15 @@
 import { neededArguments } from "../bindings/generated/game-tables.ts";
 
 /** By the first of `owners` that has the method. */
-export function leastArguments(owners: string[], method: string): number {
+export function minArguments(owners: string[], method: string): number {
   const entry = new RegExp(` ${method}:(\\d+)`);
   return Number(owners.map((owner) => entry.exec(neededArguments[owner] ?? "")).find(Boolean)?.[1] ?? 0);
 }
 
 export function counted(owners: string[], method: string, call: (values: unknown[]) => unknown) {
-  const least = leastArguments(owners, method);
+  const min = minArguments(owners, method);
   return (...values: unknown[]) => {
-    if (least > 0 && values[least - 1] === undefined)
-      throw new TypeError(`${method}() needs ${least} or more arguments`);
+    if (min > 0 && values[min - 1] === undefined) throw new TypeError(`${method}() needs ${min} or more arguments`);
     return call(values);
   };
 }

@@ -3,7 +3,7 @@
 import { askClassDb, methodNamed } from "../bindings/class-db.ts";
 import { native } from "../bindings/native.ts";
 import { callStatic } from "../bindings/static-calls.ts";
-import { counted, leastArguments } from "./argument-counts.ts";
+import { counted, minArguments } from "./argument-counts.ts";
 import { fallback, nearest, remember } from "./lazy-members.ts";
 import { refuseWhileLoading } from "./loading.ts";
 
@@ -56,7 +56,7 @@ function bind(receiver: object, name: string): object | undefined {
   if (askClassDb("class_get_property_getter", className, name) || askClassDb("class_has_signal", className, name))
     defineAccessor(Class.prototype, className, name);
   else if (askClassDb("class_has_method", className, name))
-    remember(Class.prototype, name, native.method(name, leastArguments(lineage, name)));
+    remember(Class.prototype, name, native.method(name, minArguments(lineage, name)));
   else return undefined;
   return Class.prototype;
 }

@@ -1,4 +1,4 @@
-// Faults that come to light when none of the game's code is on the stack. Each is given the stack of a place to blame.
+// Errors that arise when none of the game's code is on the stack. Each is given the stack of the code that caused it.
 
 /** The game's own member, for each function that Godot calls in its place. */
 const members = new WeakMap<object, { name: string; stack: string }>();

@@ -1,3 +1,5 @@
+// Helpers for members that are looked up in Godot at their first use.
+
 /** A prototype that is asked for each name that the objects below it lack. */
 export function fallback(
   get: (name: string, receiver: object) => unknown,

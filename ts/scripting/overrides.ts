@@ -1,3 +1,4 @@
+// Finds which of Godot's virtual methods a game's class overrides.
 import { askClassDb } from "../bindings/class-db.ts";
 import type { MethodDeclaration, TypeName } from "../bindings/declaration.ts";
 import { virtualMethods } from "../bindings/generated/game-tables.ts";

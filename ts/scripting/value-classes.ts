@@ -4,7 +4,7 @@ import { BUILTIN_TYPES, VariantOperator } from "../bindings/generated/enums.ts";
 import { valueTypes } from "../bindings/generated/game-tables.ts";
 import { native } from "../bindings/native.ts";
 import { FLOAT_ARRAYS, OPERATORS } from "../shared/game-api.ts";
-import { counted, leastArguments } from "./argument-counts.ts";
+import { counted, minArguments } from "./argument-counts.ts";
 import { remember } from "./lazy-members.ts";
 
 type Value = Record<string, (...values: unknown[]) => unknown>;
@@ -39,7 +39,7 @@ function makeClass(name: string): { prototype: object } {
         throw new TypeError(`${name}.${member} cannot be changed: make a new ${name}`);
       },
     });
-  for (const method of methods) remember(prototype, method, native.method(method, leastArguments([name], method)));
+  for (const method of methods) remember(prototype, method, native.method(method, minArguments([name], method)));
   for (const { method, constant } of OPERATORS)
     remember(prototype, method, function (this: Value, other?: unknown) {
       return native.evaluate(VariantOperator[constant], this, other);

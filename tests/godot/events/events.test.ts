@@ -182,7 +182,7 @@ describe("the options control", () => {
       settings: { "earshot/mix/volume_file": '"res://volumes.json"' },
       prepare: (project) => writeFileSync(join(project, "volumes.json"), text),
     });
-  const UNKNOWN_SLIDER = expect.stringMatching(/"Voices" is neither a dial nor a bus/);
+  const UNKNOWN_SLIDER = expect.stringMatching(/"Voices" is neither a volume group nor a bus/);
 
   test("shows what was remembered, and remembers what is set", async () => {
     const { reports, complaints, log } = await open(

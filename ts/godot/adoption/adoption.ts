@@ -1,6 +1,6 @@
 // Finds the plays of stock players before Godot starts them, and hands them to the scheduler.
 import type { Vector } from "../../acoustics/math/vector.ts";
-import { ask } from "../../bindings/change-watch.ts";
+import { getterCalls } from "../../bindings/change-watch.ts";
 import { AudioServer, AudioStreamPlayer3D, type Node, Viewport } from "../../bindings/generated/godot.ts";
 import { attempt } from "../../bindings/log.ts";
 import { native } from "../../bindings/native.ts";
@@ -8,9 +8,9 @@ import type { InstanceId } from "../../bindings/values.ts";
 import { DenseSet, removeAt } from "../common/dense-set.ts";
 import { isInTree } from "../common/nodes.ts";
 import { editBuses } from "../mixer/private-buses.ts";
-import { type LevelOrder, orderByLevel } from "../playback/loudness-order.ts";
+import { type LoudnessOrder, orderByLoudness } from "../playback/loudness-order.ts";
 import { IN_THE_WORLD, playsWhilePaused } from "../playback/playback-flags.ts";
-import { budget } from "../runtime/frame-budget.ts";
+import { frameBudget } from "../runtime/frame-budget.ts";
 import { type Runtime, runningRuntime, runtime } from "../runtime/runtime.ts";
 import { readSettings } from "../settings.ts";
 import { MutedStarts } from "./muted-starts.ts";
@@ -19,15 +19,15 @@ import { ResumeHooks } from "./resume-hooks.ts";
 import { StepGuards } from "./step-guards.ts";
 import { StockPlayer, type StockPlayerOwner } from "./stock-player.ts";
 
-const HOLD = ask(["set_physics_process_internal", false]);
+const HOLD = getterCalls(["set_physics_process_internal", false]);
 /** In the order of `DistanceCurve`. */
-const CURVE = ask("get_attenuation_model", "get_volume_db", "get_unit_size", "get_max_distance");
+const CURVE = getterCalls("get_attenuation_model", "get_volume_db", "get_unit_size", "get_max_distance");
 
 const nodesOf = (players: StockPlayer[]) => players.map(({ node }) => node);
 
-function rank(players: StockPlayer[], listener: Vector): LevelOrder {
+function rank(players: StockPlayer[], listener: Vector): LoudnessOrder {
   const nodes = nodesOf(players);
-  return orderByLevel(nodes, native.askEach(nodes, CURVE), listener);
+  return orderByLoudness(nodes, native.askEach(nodes, CURVE), listener);
 }
 
 function listenerKey(listener: Node | undefined): string {
@@ -38,7 +38,7 @@ function listenerKey(listener: Node | undefined): string {
 export class Adoption implements StockPlayerOwner {
   readonly classNames = [AudioStreamPlayer3D.className, Viewport.className];
   private readonly players = new Map<InstanceId, StockPlayer>();
-  /** Those in the tree whose next play is looked for, and their nodes. */
+  /** The players in the tree that are polled for a new play, and their nodes. */
   private readonly polled = new DenseSet<StockPlayer>();
   private readonly polledNodes: Node[] = [];
   private readonly watch = new PlayerWatch();
@@ -48,7 +48,7 @@ export class Adoption implements StockPlayerOwner {
     beforeDrawing: () => this.followResumes(),
   });
   private readonly mutedStarts = new MutedStarts();
-  /** Those to look at in the next physics step, whatever the watch says. */
+  /** The players to update in the next physics step, even if no change has been seen. */
   private readonly due = new Set<StockPlayer>();
   private readonly blocked = new Set<StockPlayer>();
   /** The ids of those that have left the tree. */
@@ -68,7 +68,7 @@ export class Adoption implements StockPlayerOwner {
     const player = this.players.get(id) ?? new StockPlayer(node, this);
     this.players.set(id, player);
     this.removed.delete(player);
-    this.poll(player, true);
+    this.setPolled(player, true);
     // Its new ancestors may not opt out.
     player.isLeftAsStock = false;
     if (player.sound) this.due.add(player);
@@ -79,7 +79,7 @@ export class Adoption implements StockPlayerOwner {
     const id = AudioStreamPlayer3D.is(node) ? node.get_instance_id() : undefined;
     const player = id === undefined ? undefined : this.players.get(id);
     if (id === undefined || !player) return;
-    this.poll(player, false);
+    this.setPolled(player, false);
     this.watch.delete(player);
     player.isLeftAsStock = false;
     // One that plays is only paused, and may come back.
@@ -107,16 +107,16 @@ export class Adoption implements StockPlayerOwner {
   /** First in each physics step. */
   step(): void {
     const isOn = readSettings().adopt_players;
-    if (isOn !== this.isOn) this.turn(isOn);
+    if (isOn !== this.isOn) this.setEnabled(isOn);
     if (!isOn) return;
-    // Waking now lets the level be read and traced before the first sound needs it.
+    // Starting the runtime now lets the level be read and traced before the first sound needs it.
     if (this.hasNewPlayers && !runningRuntime() && this.polled.items.some((player) => !player.isOptedOut)) runtime();
     this.hasNewPlayers = false;
     this.followListener();
     this.followResumes();
     this.followPlayers();
     if (this.watch.parked.size > 0) this.hooks.install();
-    this.guards.sweep();
+    this.guards.poll();
     const { played, scripted } = this.readFlags();
     for (const player of scripted) if (!this.guards.has(player)) this.guards.add(player);
     this.hold([...this.unblock(), ...played]);
@@ -124,22 +124,22 @@ export class Adoption implements StockPlayerOwner {
 
   /** For what has been played since `step`, as by a handler of `finished`. */
   holdPlays(): void {
-    if (this.isOn && this.polledNodes.length > 0) budget.spend(() => this.hold(this.readFlags().played));
+    if (this.isOn && this.polledNodes.length > 0) frameBudget.spend(() => this.hold(this.readFlags().played));
   }
 
-  /** As often as it can be called, since the mixer plays a resumed player to nowhere until then. */
+  /** Call it as often as possible: a resumed player is not heard until this has run. */
   followResumes(): void {
-    if (this.watch.parked.size > 0) this.resume(this.watch.sweepParked(), (node) => node.is_playing());
+    if (this.watch.parked.size > 0) this.resume(this.watch.pollParked(), (node) => node.is_playing());
   }
 
   close(): void {
     this.hooks.close();
     for (const { sound, node } of this.players.values()) if (sound && native.isAlive(node)) node.stop();
-    this.turn(false);
+    this.setEnabled(false);
     this.players.clear();
   }
 
-  private turn(isOn: boolean): void {
+  private setEnabled(isOn: boolean): void {
     this.isOn = isOn;
     this.hasNewPlayers = isOn;
     this.guards.clear();
@@ -147,7 +147,7 @@ export class Adoption implements StockPlayerOwner {
       if (player.sound || player.isHeld) player.leaveAsStock();
       player.isLeftAsStock = false;
       this.watch.delete(player);
-      this.poll(player, !this.removed.has(player));
+      this.setPolled(player, !this.removed.has(player));
     }
     for (const id of this.removed.values()) this.players.delete(id);
     for (const set of [this.removed, this.due, this.blocked]) set.clear();
@@ -158,7 +158,7 @@ export class Adoption implements StockPlayerOwner {
     const running = runningRuntime();
     const resumed = parked.filter((player) => player.canStep && plays(player.node));
     if (!running || resumed.length === 0) return;
-    budget.spend(() => {
+    frameBudget.spend(() => {
       editBuses(() => {
         for (const player of resumed) player.resume();
       });
@@ -170,7 +170,7 @@ export class Adoption implements StockPlayerOwner {
     });
   }
 
-  private poll(player: StockPlayer, isPolled: boolean): void {
+  private setPolled(player: StockPlayer, isPolled: boolean): void {
     const index = isPolled ? this.polled.add(player) : this.polled.delete(player);
     if (isPolled) this.polledNodes[index] = player.node;
     else if (index >= 0) removeAt(this.polledNodes, index);
@@ -203,7 +203,7 @@ export class Adoption implements StockPlayerOwner {
     return free.filter(({ node }) => isInTree(node));
   }
 
-  /** Keeps Godot from starting these, and queues them. */
+  /** Turns off these players' own physics step, so that Godot does not start them, and queues them. */
   private hold(played: StockPlayer[]): Runtime | undefined {
     if (played.length === 0) return undefined;
     const running = played.some((player) => runningRuntime() || !player.isOptedOut) ? runtime() : undefined;
@@ -234,12 +234,12 @@ export class Adoption implements StockPlayerOwner {
     const { node } = player;
     if (player.isLeftAsStock || !native.isAlive(node) || !node.is_physics_processing_internal()) return;
     if (!this.isOn || !node.is_inside_tree()) return;
-    budget.spend(() => this.hold([player])?.scheduler.startQueued());
+    frameBudget.spend(() => this.hold([player])?.scheduler.startQueued());
   }
 
   /** The stock player is silent where it finds no camera, and its gain depends on the speakers. */
   private followListener(): void {
-    const routedFor = `${listenerKey(runningRuntime()?.ears.node)} ${AudioServer.get_speaker_mode()}`;
+    const routedFor = `${listenerKey(runningRuntime()?.listenerPose.node)} ${AudioServer.get_speaker_mode()}`;
     if (routedFor === this.routedFor) return;
     this.routedFor = routedFor;
     for (const player of this.players.values()) {
@@ -250,7 +250,7 @@ export class Adoption implements StockPlayerOwner {
   }
 
   private followPlayers(): void {
-    const changed = new Set([...this.due, ...this.watch.sweep()]);
+    const changed = new Set([...this.due, ...this.watch.poll()]);
     this.due.clear();
     for (const player of changed) attempt(() => this.followPlayer(player));
   }
@@ -274,7 +274,7 @@ export class Adoption implements StockPlayerOwner {
       this.players.delete(removedId);
       this.removed.delete(player);
     }
-    this.poll(player, isInTree(node) && !player.isLeftAsStock);
+    this.setPolled(player, isInTree(node) && !player.isLeftAsStock);
     this.watch.set(player);
     if (!sound || sound.isPaused || !isInTree(node) || (sound.isLoop && !sound.voice)) return;
     // No getter says that one playback of several has ended. And this one may have ended just now.

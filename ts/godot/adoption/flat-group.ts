@@ -1,12 +1,12 @@
-// The flat players that excite the room on one bus. They are heard as they are, and their echoes as if they were at the
-// listener, so one inlet and one voice serve them all.
+// The flat players on one bus that excite the room. They are heard unchanged, with reflections and reverb as if they
+// were at the listener, so one inlet and one voice serve them all.
 import type { Transform } from "../../acoustics/math/vector.ts";
 import { type NativeVoice, native, type VoiceInput } from "../../bindings/native.ts";
 import { isInTree } from "../common/nodes.ts";
 import type { InletBus } from "../mixer/inlets.ts";
-import { IN_THE_WORLD, type Manner } from "../playback/playback-flags.ts";
+import { IN_THE_WORLD, type PlaybackFlags } from "../playback/playback-flags.ts";
 import { type Emitter, Sound, type SoundInput } from "../playback/sound.ts";
-import { DEFAULT_CHARACTER, inTheHead } from "../playback/source-parameters.ts";
+import { asFlatSource, DEFAULT_PARAMETERS } from "../playback/source-parameters.ts";
 import { isIdleSince } from "../playback/voice-budget.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 
@@ -38,13 +38,16 @@ class FlatInput implements SoundInput {
 }
 
 export class FlatGroup implements Emitter {
-  readonly character = inTheHead(DEFAULT_CHARACTER);
+  readonly parameters = asFlatSource(DEFAULT_PARAMETERS);
   /** A flat player starts on its bus at the very call of `play`, so it is sent here all the while. */
   readonly bus: InletBus;
-  members = 0;
+  playerCount = 0;
   /** Undefined while they are idle. */
   private sound?: Sound;
-  /** While they are idle, what came before this block is accounted for. Otherwise it is when they last began. */
+  /**
+   * While the players are idle, the first block that has not been checked for sound. Otherwise, the block in which they
+   * last began.
+   */
   private sinceBlock = native.currentBlock();
 
   constructor(
@@ -53,17 +56,17 @@ export class FlatGroup implements Emitter {
     private readonly running: Runtime,
   ) {
     // The blocks of an inlet are counted only while the renderer has a bus.
-    running.output.openBus(busName, this.manner());
+    running.output.openBus(busName, this.flags());
     this.bus = running.output.inlets.take(1, busName);
   }
 
   /** It takes no place in the pool. */
-  manner(): Manner {
+  flags(): PlaybackFlags {
     return { ...IN_THE_WORLD, kind: undefined, ignoresPause: this.ignoresPause };
   }
 
   placement(): Transform | undefined {
-    const { node } = this.running.ears;
+    const { node } = this.running.listenerPose;
     return node && isInTree(node) ? node.get_global_transform() : undefined;
   }
 
@@ -80,7 +83,7 @@ export class FlatGroup implements Emitter {
     this.running.scheduler.startAtOnce(this.sound);
   }
 
-  /** The voice comes with sound in the inlet, and goes after silence. */
+  /** Starts the voice when the inlet has sound, and ends it after a silence. */
   follow(): void {
     const now = native.currentBlock();
     const soundedAt = native.inletSoundedAt(this.bus.inlet);

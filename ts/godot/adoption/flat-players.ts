@@ -1,6 +1,6 @@
 // Finds the AudioStreamPlayer nodes that ask to excite the room, and sends each to the group of its bus.
 
-import { ask, metadata, Watch } from "../../bindings/change-watch.ts";
+import { ChangeWatch, getterCalls, metadata } from "../../bindings/change-watch.ts";
 import { AudioServer, AudioStreamPlayer, type Node } from "../../bindings/generated/godot.ts";
 import { native } from "../../bindings/native.ts";
 import type { InstanceId } from "../../bindings/values.ts";
@@ -9,8 +9,8 @@ import { type Runtime, runningRuntime, runtime } from "../runtime/runtime.ts";
 import { FlatGroup } from "./flat-group.ts";
 
 const EXCITE_TAG = "earshot_excite_room";
-const UNTAGGED = ask(metadata(EXCITE_TAG));
-const TAGGED = ask(metadata(EXCITE_TAG), "get_bus", "get_process_mode", "has_stream_playback");
+const UNTAGGED = getterCalls(metadata(EXCITE_TAG));
+const TAGGED = getterCalls(metadata(EXCITE_TAG), "get_bus", "get_process_mode", "has_stream_playback");
 
 interface FlatPlayer {
   node: AudioStreamPlayer;
@@ -28,7 +28,7 @@ function isSent({ node, group }: FlatPlayer): boolean {
 export class FlatPlayers {
   readonly classNames = [AudioStreamPlayer.className];
   private readonly players = new Map<InstanceId, FlatPlayer>();
-  private readonly watch = new Watch<InstanceId>();
+  private readonly watch = new ChangeWatch<InstanceId>();
   private readonly added = new Set<InstanceId>();
   private groups: FlatGroup[] = [];
   private wasPaused = false;
@@ -50,7 +50,7 @@ export class FlatPlayers {
 
   /** In each physics step and each frame. */
   follow(): void {
-    const ids = [...this.added, ...this.watch.sweep(), ...this.joinedAtPause()];
+    const ids = [...this.added, ...this.watch.poll(), ...this.joinedAtPause()];
     this.added.clear();
     for (const id of ids) {
       const player = this.players.get(id);
@@ -90,7 +90,7 @@ export class FlatPlayers {
       this.groups.push(group);
     }
     if (group !== before || !wasSent) node.set_bus(group.bus.name);
-    group.members++;
+    group.playerCount++;
     player.group = group;
     if (before) this.leave(before);
     if (node.is_playing()) group.wake();
@@ -105,7 +105,7 @@ export class FlatPlayers {
   }
 
   private leave(group: FlatGroup): void {
-    if (--group.members > 0) return;
+    if (--group.playerCount > 0) return;
     this.groups = this.groups.filter((other) => other !== group);
     group.close();
   }

@@ -1,13 +1,13 @@
 // Starts a burst of stock players in Godot's mixer, unheard, long before Earshot has time to look at each. From then on
 // they keep time and obey `stream_paused`.
 
-import { ask } from "../../bindings/change-watch.ts";
+import { getterCalls } from "../../bindings/change-watch.ts";
 import { AudioStreamPlayer3D, type Node, Viewport } from "../../bindings/generated/godot.ts";
 import { native } from "../../bindings/native.ts";
 import { isInTree } from "../common/nodes.ts";
 import { ADOPT_TAG, type StockPlayer } from "./stock-player.ts";
 
-const MODEL = ask("get_attenuation_model");
+const MODEL = getterCalls("get_attenuation_model");
 
 export class MutedStarts {
   private viewports: Viewport[] = [];

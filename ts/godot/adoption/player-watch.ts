@@ -1,14 +1,15 @@
-// Notices what a game does to the stock players that play. Godot searches all its playbacks to tell whether one plays
-// or is paused, which among thousands takes a tenth of a millisecond. So only one-shots, which it finds first, are asked
-// that in every step. The others are asked in turn, and their playbacks tell at no cost of an end or a resumption.
-import { ask, type Probe, Watch } from "../../bindings/change-watch.ts";
+// Notices what a game does to the stock players that are playing. To tell whether one plays or is paused, Godot
+// searches all its playbacks, which takes a tenth of a millisecond among thousands. So only one-shots, which it finds
+// first, are asked in every step. The others are asked in turn, and their playbacks show an end or a resumption at no
+// cost.
+import { ChangeWatch, getterCalls, type WatchedGetters } from "../../bindings/change-watch.ts";
 import { isInTree } from "../common/nodes.ts";
-import { budget } from "../runtime/frame-budget.ts";
+import { frameBudget } from "../runtime/frame-budget.ts";
 import type { StockPlayer } from "./stock-player.ts";
 
 const PLACELESS = ["get_attenuation_model", "get_max_distance", "get_panning_strength"];
 const RUNNING = ["has_stream_playback", "can_process"];
-const CHARACTER = [
+const PARAMETERS = [
   ...RUNNING,
   ...PLACELESS,
   "get_bus",
@@ -20,49 +21,56 @@ const CHARACTER = [
   "get_emission_angle",
   "get_emission_angle_filter_attenuation_db",
 ];
-const QUESTIONS = {
-  asStock: ask("is_physics_processing_internal", ...PLACELESS),
-  outOfTree: ask("has_stream_playback"),
-  running: ask(...RUNNING),
-  oneShot: ask(...CHARACTER, "is_playing"),
-  loop: ask(...CHARACTER),
-  playing: ask("is_playing"),
-  position: ask("get_playback_position"),
+const GETTERS = {
+  asStock: getterCalls("is_physics_processing_internal", ...PLACELESS),
+  outOfTree: getterCalls("has_stream_playback"),
+  running: getterCalls(...RUNNING),
+  oneShot: getterCalls(...PARAMETERS, "is_playing"),
+  loop: getterCalls(...PARAMETERS),
+  playing: getterCalls("is_playing"),
+  position: getterCalls("get_playback_position"),
 };
 
-/** Each loop that is not heard has its properties read at least once in this many steps, and this many in each. */
-const CHARACTER_STEPS = 6;
-const CHARACTERS_A_STEP = 256;
-/** Of the loops that are not heard. */
-const SEARCHES_A_STEP = 64;
-/** For each kind of search, in a step. */
+/**
+ * Each unheard loop has its properties read at least once in this many physics steps, and each step reads at least
+ * `MIN_READS_PER_STEP` of them. Both are chosen by hand: they trade the time of a step against how late a change is
+ * noticed.
+ */
+const MAX_STEPS_PER_READ = 6;
+const MIN_READS_PER_STEP = 256;
+/**
+ * Unheard loops that are asked in each step whether they still play. Chosen by hand: more notice a pause sooner, and
+ * each makes Godot search all its playbacks.
+ */
+const SEARCHES_PER_STEP = 64;
+/** The time that each group of searches may take in a step. Chosen by hand: it trades likewise. */
 const SEARCHING_MS = 0.5;
 
-const search = (watch: Watch<StockPlayer>, share = 1) =>
-  watch.sweep(share, budget.isLockstep ? Infinity : SEARCHING_MS);
+const search = (watch: ChangeWatch<StockPlayer>, share = 1) =>
+  watch.poll(share, frameBudget.isLockstep ? Infinity : SEARCHING_MS);
 
 export class PlayerWatch {
-  private readonly eachStep = new Watch<StockPlayer>();
-  private readonly characters = new Watch<StockPlayer>();
+  private readonly eachStep = new ChangeWatch<StockPlayer>();
+  private readonly inTurn = new ChangeWatch<StockPlayer>();
   private readonly searches = {
-    heard: new Watch<StockPlayer>(),
-    unheard: new Watch<StockPlayer>(),
-    paused: new Watch<StockPlayer>(),
-    parked: new Watch<StockPlayer>(),
+    heard: new ChangeWatch<StockPlayer>(),
+    unheard: new ChangeWatch<StockPlayer>(),
+    paused: new ChangeWatch<StockPlayer>(),
+    parked: new ChangeWatch<StockPlayer>(),
   };
-  private readonly all = [this.eachStep, this.characters, ...Object.values(this.searches)];
-  /** Those that gave up their inlets while paused. */
+  private readonly all = [this.eachStep, this.inTurn, ...Object.values(this.searches)];
+  /** Parked players: those that gave up their inlets while paused. */
   readonly parked = new Set<StockPlayer>();
 
-  /** Its state as it is now counts as known. */
+  /** Watches the player for changes from its present state. */
   set(player: StockPlayer): void {
     const { node, sound } = player;
-    const { eachStep, characters, searches } = this;
-    const watch = (where: Watch<StockPlayer>, what: keyof typeof QUESTIONS, ofPlayback?: keyof typeof QUESTIONS) => {
-      const probes: Probe[] = [[node, QUESTIONS[what]]];
+    const { eachStep, inTurn, searches } = this;
+    const watch = (where: ChangeWatch<StockPlayer>, what: keyof typeof GETTERS, ofPlayback?: keyof typeof GETTERS) => {
+      const watched: WatchedGetters[] = [[node, GETTERS[what]]];
       const playback = ofPlayback && node.has_stream_playback() && node.get_stream_playback();
-      if (playback) probes.push([playback, QUESTIONS[ofPlayback]]);
-      where.set(player, probes);
+      if (playback) watched.push([playback, GETTERS[ofPlayback]]);
+      where.set(player, watched);
     };
     this.delete(player);
     if (sound?.isPaused && sound.input.isParked) {
@@ -71,7 +79,7 @@ export class PlayerWatch {
     }
     if (player.isLeftAsStock) watch(eachStep, "asStock");
     else if (!sound) return;
-    else if (!isInTree(node)) watch(characters, "outOfTree");
+    else if (!isInTree(node)) watch(inTurn, "outOfTree");
     else if (!node.can_process()) {
       watch(eachStep, "running");
       watch(searches.unheard, "playing");
@@ -80,7 +88,7 @@ export class PlayerWatch {
       watch(searches.paused, "playing");
     } else if (!sound.isLoop) watch(eachStep, "oneShot");
     else {
-      watch(sound.voice ? eachStep : characters, "loop", "playing");
+      watch(sound.voice ? eachStep : inTurn, "loop", "playing");
       watch(sound.voice ? searches.heard : searches.unheard, "playing");
     }
   }
@@ -91,19 +99,19 @@ export class PlayerWatch {
   }
 
   /** At any time. Returns the parked ones that Godot may be playing again. */
-  sweepParked(): StockPlayer[] {
+  pollParked(): StockPlayer[] {
     return search(this.searches.parked);
   }
 
   /** In each physics step. Returns those that have changed. */
-  sweep(): StockPlayer[] {
-    const { eachStep, characters, searches } = this;
+  poll(): StockPlayer[] {
+    const { eachStep, inTurn, searches } = this;
     return [
-      ...eachStep.sweep(),
-      ...characters.sweep(Math.max(1 / CHARACTER_STEPS, CHARACTERS_A_STEP / characters.size)),
+      ...eachStep.poll(),
+      ...inTurn.poll(Math.max(1 / MAX_STEPS_PER_READ, MIN_READS_PER_STEP / inTurn.size)),
       ...search(searches.heard),
       ...search(searches.paused),
-      ...search(searches.unheard, SEARCHES_A_STEP / searches.unheard.size),
+      ...search(searches.unheard, SEARCHES_PER_STEP / searches.unheard.size),
     ];
   }
 }

@@ -51,9 +51,9 @@ export function redirectByArea(node: Node3D, busName: string): { mask: number; e
   const area = world && isUsablePoint(origin) ? areaIn(world) : undefined;
   if (!world || !area) return undefined;
   /** With their bus override and their reverb bus, as the game has set them. */
-  let rivals: [Area3D, boolean, boolean][] = [];
+  let otherAreas: [Area3D, boolean, boolean][] = [];
   const end = () => {
-    for (const [rival, overrides, reverberates] of rivals) setAudio(rival, overrides, reverberates);
+    for (const [otherArea, overrides, reverberates] of otherAreas) setAudio(otherArea, overrides, reverberates);
     setLayer(area, 0);
     area.set_audio_bus_override(false);
   };
@@ -69,8 +69,12 @@ export function redirectByArea(node: Node3D, busName: string): { mask: number; e
     const others = found.filter((other) => other.get_instance_id() !== area.get_instance_id());
     // Godot looks at only so many areas, and on a crowded layer this one may not be among them.
     if (others.length === found.length) continue;
-    rivals = others.map((rival) => [rival, rival.is_overriding_audio_bus(), rival.is_using_reverb_bus()]);
-    for (const rival of others) setAudio(rival, false, false);
+    otherAreas = others.map((otherArea) => [
+      otherArea,
+      otherArea.is_overriding_audio_bus(),
+      otherArea.is_using_reverb_bus(),
+    ]);
+    for (const otherArea of others) setAudio(otherArea, false, false);
     return { mask, end };
   }
   end();

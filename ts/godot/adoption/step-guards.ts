@@ -1,16 +1,16 @@
 // A player whose script has a `_physics_process` is on Godot's list for every step, so a node before it could play it
 // and have it start unadopted in that same step. Such a player gets a hidden node that is stepped just before it.
 
-import { ask, type Probe, Watch } from "../../bindings/change-watch.ts";
+import { ChangeWatch, getterCalls, type WatchedGetters } from "../../bindings/change-watch.ts";
 import { Node } from "../../bindings/generated/godot.ts";
 import { native } from "../../bindings/native.ts";
 import { isInTree } from "../common/nodes.ts";
 import { editChildren, makeStepNode } from "../runtime/step-node.ts";
 import type { StockPlayer } from "./stock-player.ts";
 
-const PLAYER = ask("is_physics_processing", "get_parent", "get_physics_process_priority");
-const PARENT = ask("get_parent");
-const INDEX = ask(["get_index", true]);
+const PLAYER = getterCalls("is_physics_processing", "get_parent", "get_physics_process_priority");
+const PARENT = getterCalls("get_parent");
+const INDEX = getterCalls(["get_index", true]);
 
 interface Guard {
   node: Node;
@@ -38,9 +38,9 @@ function isOnOtherThread(start: Node): boolean {
 
 export class StepGuards {
   private readonly guards = new Map<StockPlayer, Guard | undefined>();
-  /** The same as arrays, until it changes. */
-  private roll?: { players: StockPlayer[]; nodes: Node[]; distances: number[] };
-  private readonly watch = new Watch<StockPlayer>();
+  /** The same data as arrays, for native code. Undefined after a change. */
+  private arrays?: { players: StockPlayer[]; nodes: Node[]; distances: number[] };
+  private readonly watch = new ChangeWatch<StockPlayer>();
 
   /** `catchPlay` is called just before each such player's own step. */
   constructor(private readonly catchPlay: (player: StockPlayer) => void) {}
@@ -54,8 +54,8 @@ export class StepGuards {
     const { node } = player;
     const parent = isInTree(node) && node.is_physics_processing() && node.get_parent();
     if (!parent) return;
-    const probes: Probe[] = [[node, PLAYER]];
-    this.roll = undefined;
+    const watched: WatchedGetters[] = [[node, PLAYER]];
+    this.arrays = undefined;
     this.guards.set(player, undefined);
     if (!isOnOtherThread(parent)) {
       const guard = makeStepNode(() => this.catchPlay(player));
@@ -68,17 +68,17 @@ export class StepGuards {
       });
       const neighbour = sibling ?? guard;
       this.guards.set(player, { node: guard, neighbour, distance: node.get_index(true) - neighbour.get_index(true) });
-      probes.push([guard, PARENT], [neighbour, PARENT]);
+      watched.push([guard, PARENT], [neighbour, PARENT]);
     }
-    this.watch.set(player, probes);
+    this.watch.set(player, watched);
   }
 
   /** Removes those that are no longer in their place, or no longer needed. */
-  sweep(): void {
-    for (const player of this.watch.sweep()) this.delete(player);
+  poll(): void {
+    for (const player of this.watch.poll()) this.delete(player);
     if (this.guards.size === 0) return;
-    this.roll ??= this.callRoll();
-    const { players, nodes, distances } = this.roll;
+    this.arrays ??= this.buildArrays();
+    const { players, nodes, distances } = this.arrays;
     const indices = native.askEach(nodes, INDEX);
     for (let at = 0; at < players.length; at++)
       if (indices[2 * at] - indices[2 * at + 1] !== distances[at]) this.delete(players[at]);
@@ -88,20 +88,20 @@ export class StepGuards {
     for (const player of [...this.guards.keys()]) this.delete(player);
   }
 
-  private callRoll(): NonNullable<StepGuards["roll"]> {
-    const roll = { players: [] as StockPlayer[], nodes: [] as Node[], distances: [] as number[] };
+  private buildArrays(): NonNullable<StepGuards["arrays"]> {
+    const arrays = { players: [] as StockPlayer[], nodes: [] as Node[], distances: [] as number[] };
     this.guards.forEach((guard, player) => {
       if (!guard) return;
-      roll.players.push(player);
-      roll.nodes.push(player.node, guard.neighbour);
-      roll.distances.push(guard.distance);
+      arrays.players.push(player);
+      arrays.nodes.push(player.node, guard.neighbour);
+      arrays.distances.push(guard.distance);
     });
-    return roll;
+    return arrays;
   }
 
   private delete(player: StockPlayer): void {
     const guard = this.guards.get(player)?.node;
-    this.roll = undefined;
+    this.arrays = undefined;
     this.guards.delete(player);
     this.watch.delete(player);
     if (!guard || !native.isAlive(guard)) return;

@@ -19,7 +19,7 @@ import type { UnheardFeeds } from "../playback/unheard-feeds.ts";
 import { inletGain, stepInto, stepMuted } from "./stock-step.ts";
 
 /** Counting a playback's plays takes one of its streams for a block, which a smaller one could miss. */
-const LEAST_COUNTED_POLYPHONY = 3;
+const MIN_COUNTED_POLYPHONY = 3;
 const PLAY_COUNT_RANGE = 2 ** 32;
 
 let nothing: AudioStreamWAV | undefined;
@@ -36,7 +36,7 @@ function playNothing(playback: AudioStreamPlaybackPolyphonic): number {
 interface InputOwner {
   readonly node: AudioStreamPlayer3D;
   readonly canStep: boolean;
-  readCharacter(): void;
+  readParameters(): void;
   noteChange(): void;
   noteStart(): void;
 }
@@ -65,7 +65,7 @@ export class StockInput implements SoundInput, IdlePlayer {
   ) {
     const stream = player.node.get_stream();
     this.isGameFed = isGameFed(stream);
-    const isCounted = AudioStreamPolyphonic.is(stream) && stream.get_polyphony() >= LEAST_COUNTED_POLYPHONY;
+    const isCounted = AudioStreamPolyphonic.is(stream) && stream.get_polyphony() >= MIN_COUNTED_POLYPHONY;
     if (isCounted && AudioStreamPlaybackPolyphonic.is(playback)) this.counted = playback;
     if (AudioStreamGeneratorPlayback.is(playback)) this.generator = playback;
   }
@@ -106,7 +106,7 @@ export class StockInput implements SoundInput, IdlePlayer {
   wake(attack: VoiceInput["attack"]): void {
     if (!this.idle || !this.player.canStep || this.player.node.get_stream_paused()) return;
     this.idle.attack = attack;
-    this.player.readCharacter();
+    this.player.readParameters();
     this.idle.wake();
   }
 
@@ -146,7 +146,7 @@ export class StockInput implements SoundInput, IdlePlayer {
     const { player } = this;
     const bus = (this.own ?? this.idle)?.bus;
     // The game may have replaced the layout in this frame.
-    if (bus && AudioServer.get_bus_index(bus.name) < 0) this.output.mend();
+    if (bus && AudioServer.get_bus_index(bus.name) < 0) this.output.repairLayout();
     const isFirst = !this.isStarted;
     this.isRouted = player.canStep;
     if (this.isRouted) {

@@ -3,16 +3,16 @@ import type { Transform } from "../../acoustics/math/vector.ts";
 import { AudioStreamPlayer3D, Node, ProjectSettings } from "../../bindings/generated/godot.ts";
 import { native } from "../../bindings/native.ts";
 import { isInTree, nearestTagged } from "../common/nodes.ts";
-import { IN_THE_WORLD, type Manner, playsWhilePaused } from "../playback/playback-flags.ts";
+import { IN_THE_WORLD, type PlaybackFlags, playsWhilePaused } from "../playback/playback-flags.ts";
 import { type Emitter, Sound } from "../playback/sound.ts";
-import { type Character, DEFAULT_CHARACTER, refusalOf } from "../playback/source-parameters.ts";
+import { DEFAULT_PARAMETERS, refusalOf, type SourceParameters } from "../playback/source-parameters.ts";
 import type { Play } from "../playback/start-queue.ts";
 import { isGameFed, secondsOf } from "../playback/stream-info.ts";
 import { runningRuntime } from "../runtime/runtime.ts";
 import { StockInput } from "./stock-input.ts";
 
 export const ADOPT_TAG = "earshot_adopt";
-const SHARED: (keyof Character)[] = [
+const SHARED: (keyof SourceParameters)[] = [
   "attenuation_model",
   "volume_db",
   "unit_size",
@@ -33,10 +33,10 @@ export interface StockPlayerOwner {
 }
 
 export class StockPlayer implements Emitter, Play {
-  character = DEFAULT_CHARACTER;
+  parameters = DEFAULT_PARAMETERS;
   busName = "Master";
   areaMask = 0;
-  readonly tellsOfChanges = true;
+  readonly reportsChanges = true;
   readonly isAdopted = true;
   readonly isAtNode = true;
   sound?: Sound<StockInput>;
@@ -61,7 +61,7 @@ export class StockPlayer implements Emitter, Play {
     return tagged !== undefined && !tagged.get_meta(ADOPT_TAG);
   }
 
-  /** With no attenuation and no panning it has no place. */
+  /** With no attenuation and no panning, its position does not matter. */
   get isMusic(): boolean {
     const { node } = this;
     return (
@@ -76,7 +76,7 @@ export class StockPlayer implements Emitter, Play {
     return !this.isHeld && isInTree(this.node) && !this.node.is_physics_processing_internal();
   }
 
-  manner(): Manner {
+  flags(): PlaybackFlags {
     return { ...IN_THE_WORLD, ignoresPause: native.isAlive(this.node) && playsWhilePaused(this.node) };
   }
 
@@ -111,9 +111,9 @@ export class StockPlayer implements Emitter, Play {
     }
     node.set_physics_process_internal(false);
     // Without a camera, a step sends the older playbacks nowhere new.
-    if (this.sound) this.sound.input.isSuperseded = running.ears.node !== undefined;
+    if (this.sound) this.sound.input.isSuperseded = running.listenerPose.node !== undefined;
     this.stop();
-    this.readCharacter();
+    this.readParameters();
     this.sound = new Sound(
       this,
       new StockInput(this, running.output, node.get_stream_playback()),
@@ -140,7 +140,7 @@ export class StockPlayer implements Emitter, Play {
       this.leaveAsStock();
     } else {
       this.resume();
-      if (sound.manner.ignoresPause !== playsWhilePaused(node)) runningRuntime()?.voices.reconsider(sound);
+      if (sound.flags.ignoresPause !== playsWhilePaused(node)) runningRuntime()?.voices.refreshFlags(sound);
       if (!sound.input.isRouted) sound.input.route();
     }
   }
@@ -154,7 +154,7 @@ export class StockPlayer implements Emitter, Play {
       sound.hasRunUnheard = false;
     }
     sound?.setPaused(false);
-    this.readCharacter();
+    this.readParameters();
   }
 
   /** Gives the player its own physics step back. */
@@ -175,18 +175,18 @@ export class StockPlayer implements Emitter, Play {
     this.owner.noteStart(this);
   }
 
-  readCharacter(): void {
+  readParameters(): void {
     const { node } = this;
     this.busName = node.get_bus();
     this.areaMask = node.get_area_mask();
-    let character: Record<string, unknown> | undefined;
+    let parameters: Record<string, unknown> | undefined;
     for (const name of SHARED) {
       const value = node.get(name);
-      if (value === this.character[name] || refusalOf(name, value)) continue;
-      character ??= { ...this.character };
-      character[name] = value;
+      if (value === this.parameters[name] || refusalOf(name, value)) continue;
+      parameters ??= { ...this.parameters };
+      parameters[name] = value;
     }
-    if (character) this.character = character as Character;
+    if (parameters) this.parameters = parameters as SourceParameters;
     this.sound?.noteChange();
   }
 

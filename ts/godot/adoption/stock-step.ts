@@ -12,8 +12,8 @@ import { relayOf } from "./relay-player.ts";
 type Override = [property: string, value: unknown];
 
 /**
- * A player is sent to its inlet this faintly, and the inlet undoes it, which costs floats nothing. So no change to the
- * buses can let it be heard without its attenuation.
+ * A player is sent to its inlet at this level, and the inlet undoes it, which loses no precision in floats. Godot plays
+ * on Master whatever is sent to a bus that is gone, and at this level that cannot be heard.
  */
 const SEND_DB = -240;
 
@@ -34,7 +34,10 @@ const SENT: Override[] = [
 
 /** Godot's speakers in degrees: front left and right, centre, rear, side. */
 const STOCK_SPEAKERS = [-45, 45, 0, -135, 135, -90, 90];
-/** By speaker mode: what a player that does not pan gives each front speaker. It favours the lonelier ones. */
+/**
+ * By speaker mode: the gain that a player with no panning has on each front speaker. Godot gives more to speakers with
+ * fewer neighbours.
+ */
 const FRONT_GAINS = [2, 3, 5, 7].map((count) => {
   const directions = STOCK_SPEAKERS.slice(0, count).map((degrees) =>
     vector(Math.sin((degrees * Math.PI) / 180), 0, Math.cos((degrees * Math.PI) / 180)),
@@ -43,7 +46,7 @@ const FRONT_GAINS = [2, 3, 5, 7].map((count) => {
   return gains[0] / Math.hypot(...gains);
 });
 
-/** What gives back the stream as it is. */
+/** The gain that restores the stream's own level, after `SEND_DB` and Godot's panning. */
 export function inletGain(): number {
   return 1 / (FRONT_GAINS[AudioServer.get_speaker_mode()] * amplitudeOfDb(SEND_DB));
 }

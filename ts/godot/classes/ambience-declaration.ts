@@ -1,3 +1,4 @@
+// The members and help of EarshotAmbience.
 import type { ClassDeclaration } from "../../bindings/declaration.ts";
 import { GodotObject, Node } from "../../bindings/generated/godot.ts";
 import { gameBusNames } from "../mixer/private-buses.ts";
@@ -5,57 +6,60 @@ import type { EarshotAmbience } from "./ambience.ts";
 
 export const ambienceDeclaration: ClassDeclaration<EarshotAmbience> = {
   name: "EarshotAmbience",
-  doc: "Plays a stream, such as rain, wind or a city, as a field that arrives from the sky: through the level's own openings, panes and walls, with no zones. It has no place of its own.",
+  doc: "Plays a stream, such as rain, wind or a city, that arrives from the whole sky. It reaches the listener through the level's own openings, windows and walls, so it needs no zones and has no position.",
   signals: {
-    finished: { doc: "A stream that does not loop has ended." },
-    drop_landed: { parameters: [{ name: "position", type: "Vector3" }], doc: "A drop sounds at this global position." },
+    finished: { doc: "Emitted when a stream that does not loop has ended." },
+    drop_landed: {
+      parameters: [{ name: "position", type: "Vector3" }],
+      doc: "Emitted when a raindrop is played, with its global position.",
+    },
   },
   properties: {
     stream: {
       type: { object: "AudioStream" },
-      doc: "What to play, in mono. A loop is played from eight places in it at once.",
+      doc: "The stream to play. It is mixed down to mono. A loop is played from eight different points in it at once, so that it surrounds the listener.",
     },
     volume_db: {
       type: "float",
       range: "-80,24,suffix:dB",
-      doc: "Under a whole sky, it is as loud as an `AudioStreamPlayer`. The ground adds to that.",
+      doc: "The volume. At 0 dB under an open sky, it is as loud as an `AudioStreamPlayer`. Reflections from the ground add a little to that.",
     },
-    volume_linear: { type: "float", reach: "script", doc: "`volume_db` as an amplitude." },
+    volume_linear: { type: "float", reach: "script", doc: "`volume_db` as a linear factor, where 1 is 0 dB." },
     pitch_scale: { type: "float", range: "0.01,4,0.01,or_greater", doc: "Scales pitch and tempo." },
     playing: { type: "bool", getter: "is_playing", reach: "editor", doc: "True while it plays." },
     autoplay: { type: "bool", getter: "is_autoplay_enabled", doc: "Plays on entering the tree." },
-    stream_paused: { type: "bool", reach: "script", doc: "Holds the stream and the drops." },
-    bus: { type: "StringName", choices: gameBusNames, doc: "The bus that carries it." },
+    stream_paused: { type: "bool", reach: "script", doc: "Pauses the stream and the raindrops." },
+    bus: { type: "StringName", choices: gameBusNames, doc: "The audio bus that it plays on." },
     drop_stream: {
       type: { object: "AudioStream" },
       group: { name: "Rain", prefix: "" },
-      doc: "One drop, or a randomizer of several. It sounds on the panes and roofs near the listener that rain can reach.",
+      doc: "The sound of one raindrop, or an `AudioStreamRandomizer` of several. It is played on the windows and roofs near the listener that rain can reach.",
     },
     drops_per_second: {
       type: "float",
       range: "0,60,0.1",
-      doc: "Where such surfaces are all round. One window gets its share.",
+      doc: "How many drops land each second when such surfaces surround the listener. A single window gets only its share of them.",
     },
     drop_volume_db: {
       type: "float",
       range: "-80,24,suffix:dB",
-      doc: "Added to `volume_db`, for a drop on a window 1 m away. A heavier surface is quieter.",
+      doc: "The volume of a drop on a window 1 m away, added to `volume_db`. A drop on a heavier surface is quieter.",
     },
     drop_distance: {
       type: "float",
       range: "0,50,0.1,or_greater,suffix:m",
-      doc: "No drop lands further from the listener.",
+      doc: "The greatest distance from the listener at which drops land.",
     },
   },
   methods: {
     play: {
       parameters: [{ name: "from_position", type: "float", default: 0 }],
-      doc: "Starts it, from a time in seconds.",
+      doc: "Starts playing, from a time in seconds.",
     },
-    stop: { doc: "Ends it." },
+    stop: { doc: "Stops the stream and the raindrops." },
     get_stream_playback: {
       result: { object: "AudioStreamPlayback" },
-      doc: "For a generator or an interactive stream. Null while it is stopped.",
+      doc: "Returns the playback, for use with a generator or an interactive stream. Null while it is stopped.",
     },
   },
   notifications: {

@@ -1,18 +1,22 @@
+// EarshotAmbience: a stream, such as rain or wind, that arrives from the sky.
 import { type BedCopy, bedsOf } from "../../acoustics/ambience/ambience-bed.ts";
 import { amplitudeOfDb } from "../../acoustics/math/bands.ts";
 import { type AudioStream, Engine, Node } from "../../bindings/generated/godot.ts";
 import { extend } from "../../bindings/script-class.ts";
 import { seededRandom } from "../../events/random.ts";
 import { mayPlay, warnOfValue } from "../common/value-checks.ts";
-import { IN_THE_WORLD, type Manner, playsWhilePaused } from "../playback/playback-flags.ts";
+import { IN_THE_WORLD, type PlaybackFlags, playsWhilePaused } from "../playback/playback-flags.ts";
 import { Rain } from "../playback/rain.ts";
 import { type Emitter, Sound } from "../playback/sound.ts";
-import { DEFAULT_CHARACTER, refusalOf } from "../playback/source-parameters.ts";
+import { DEFAULT_PARAMETERS, refusalOf } from "../playback/source-parameters.ts";
 import { secondsOf } from "../playback/stream-info.ts";
 import { type StreamInput, startStream } from "../playback/stream-input.ts";
 import { runningRuntime, runtime } from "../runtime/runtime.ts";
 
-/** Copies from a shorter loop would be too alike. */
+/**
+ * A shorter loop is played once, and not from several places in it, since the copies would be too alike. Chosen by
+ * hand.
+ */
 const SHORTEST_STAGGERED_SECONDS = 0.5;
 /** Where in the loop each copy starts: spread, and at no simple fractions, in case the loop repeats itself. */
 const GOLDEN_SHARE = (Math.sqrt(5) - 1) / 2;
@@ -36,7 +40,7 @@ export class EarshotAmbience extends extend(Node) {
   drop_stream: AudioStream | null = null;
   numbers = Object.fromEntries(Object.entries(NUMBERS).map(([name, { usual }]) => [name, usual as number]));
   /** Replaced, never edited, so that a sound can tell when it has changed. */
-  character = DEFAULT_CHARACTER;
+  parameters = DEFAULT_PARAMETERS;
   private audioStream: AudioStream | null = null;
   private sounds: Sound<StreamInput>[] = [];
   private rain?: Rain;
@@ -107,15 +111,15 @@ export class EarshotAmbience extends extend(Node) {
     for (const sound of this.sounds) running.scheduler.start(sound);
     const { drop_stream: stream, drops_per_second: perSecond, drop_distance: reach, bus: busName } = this;
     if (stream && !this.isHeld) {
-      const shower = {
+      const rainParameters = {
         stream,
         perSecond,
         reach,
         busName,
         volumeDb: this.volume_db + this.drop_volume_db,
-        manner: this.manner(),
+        flags: this.flags(),
       };
-      for (const position of this.rain?.fall(running, shower, this.get_physics_process_delta_time()) ?? [])
+      for (const position of this.rain?.fall(running, rainParameters, this.get_physics_process_delta_time()) ?? [])
         this.emit_signal("drop_landed", position);
     }
   }
@@ -129,7 +133,7 @@ export class EarshotAmbience extends extend(Node) {
 
   followPause(): void {
     this.stream_paused = !this.can_process();
-    for (const sound of this.sounds) runningRuntime()?.voices.reconsider(sound);
+    for (const sound of this.sounds) runningRuntime()?.voices.refreshFlags(sound);
   }
 
   release(): void {
@@ -139,7 +143,7 @@ export class EarshotAmbience extends extend(Node) {
   }
 
   /** It has no kind, so it takes no voice from the pool. */
-  private manner(): Manner {
+  private flags(): PlaybackFlags {
     return { ...IN_THE_WORLD, kind: undefined, ignoresPause: playsWhilePaused(this) };
   }
 
@@ -148,13 +152,13 @@ export class EarshotAmbience extends extend(Node) {
     return {
       node,
       bed,
-      get character() {
-        return node.character;
+      get parameters() {
+        return node.parameters;
       },
       get busName() {
         return node.bus;
       },
-      manner: () => this.manner(),
+      flags: () => this.flags(),
       placement: () => undefined,
       soundEnded: () => {
         this.stop();
@@ -173,7 +177,7 @@ for (const [name, { like }] of Object.entries(NUMBERS)) {
       const refusal = refusalOf(like, value);
       if (refusal) warnOfValue(this, name, value, refusal);
       else this.numbers[name] = value;
-      this.character = { ...DEFAULT_CHARACTER, volume_db: this.volume_db, pitch_scale: this.pitch_scale };
+      this.parameters = { ...DEFAULT_PARAMETERS, volume_db: this.volume_db, pitch_scale: this.pitch_scale };
     },
   });
 }

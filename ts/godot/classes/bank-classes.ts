@@ -12,8 +12,8 @@ const DOCS: Record<BankClass, string> = {
   EarshotBank:
     "Says what each event sounds like, and holds the music. Name its file in `Earshot.banks`, or give it to `Earshot.load_bank`.",
   EarshotRow:
-    "What one event sounds like in some circumstances. Of the rows of an `EarshotBank` that fit, the one with the most conditions wins.",
-  EarshotSound: "A set of versions, of which one plays at random, and never the last one again.",
+    "A rule that says which sound an event makes in some circumstances. When several rows of an `EarshotBank` match, the one with the most conditions wins.",
+  EarshotSound: "A sound with several versions. One plays at random, and never the same one twice in a row.",
   EarshotVersion: "One version of an `EarshotSound`: recordings or other sounds, layered or chained.",
   EarshotLayer: "A recording or a sound in an `EarshotVersion`.",
   EarshotTrack: "A piece of music for `Earshot.play_music`.",

@@ -66,7 +66,7 @@ export const BANK_FIELDS = {
       initial: 1,
       doc: "The version of the format. Godot stores none for 1.",
     },
-    rows: list("EarshotRow", "Each says what an event sounds like in some circumstances."),
+    rows: list("EarshotRow", "The rules. Each says which sound an event makes in some circumstances."),
     music: list("EarshotTrack", "The tracks."),
   } as Record<string, Field>,
 };

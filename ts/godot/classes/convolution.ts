@@ -1,3 +1,4 @@
+// EarshotConvolution: a bus effect that applies an impulse response. Its members and help are at the end.
 import type { ClassDeclaration } from "../../bindings/declaration.ts";
 import { AudioEffect, type AudioStream, GodotObject } from "../../bindings/generated/godot.ts";
 import { refuse } from "../../bindings/log.ts";
@@ -8,9 +9,9 @@ import { liveLinks } from "../convolution/maintenance.ts";
 import { MixerLink } from "../convolution/mixer-link.ts";
 import { pathOf, readFile } from "../convolution/read-file.ts";
 import { readStream } from "../convolution/read-stream.ts";
-import { BadResponse, checked, type ImpulseResponse, MOST_SECONDS, NO_RESPONSE } from "../convolution/response.ts";
+import { BadResponse, checked, type ImpulseResponse, MAX_SECONDS, NO_RESPONSE } from "../convolution/response.ts";
 
-/** Those of AudioEffectReverb. */
+/** The defaults of AudioEffectReverb. */
 const FIRST_LEVELS = { dry: 1, wet: 0.5 };
 const LEVEL_LIMITS = "0,1000";
 const LEVEL_SLIDER = "0,1,0.001,or_greater";
@@ -128,11 +129,11 @@ export class EarshotConvolution extends extend(AudioEffect) {
 
 export const convolutionDeclaration: ClassDeclaration<EarshotConvolution> = {
   name: "EarshotConvolution",
-  doc: `Convolves a bus with an impulse response, with no added latency. The response is mono or stereo, at any rate, and at most ${MOST_SECONDS} s long. It comes from \`response\`, \`response_file\` or \`set_response_samples\`, whichever was set last. One that cannot be used is refused with an error, and the one before stays. A change makes no click, and the old tail rings out.`,
+  doc: `A bus effect that makes audio sound as if it were played in a recorded room, by convolving it with an impulse response. It adds no latency. The response is mono or stereo, at any rate, and at most ${MAX_SECONDS} s long. It comes from \`response\`, \`response_file\` or \`set_response_samples\`, whichever was set last. One that cannot be used is refused with an error, and the one before stays. A change makes no click, and the old response's tail dies away naturally.`,
   properties: {
     response: {
       type: { object: "AudioStream" },
-      doc: "The impulse response, read once as it is set. Godot compresses a WAV as it imports it, unless Compress Mode is PCM, and always cuts it to 16 bits. `response_file` avoids both.",
+      doc: "The impulse response: a recording of how a room answers one click. It is read once, when you set it. Godot compresses a WAV on import unless Compress Mode is PCM, and always reduces it to 16 bits. `response_file` avoids both.",
     },
     response_file: {
       type: "String",
@@ -144,11 +145,15 @@ export const convolutionDeclaration: ClassDeclaration<EarshotConvolution> = {
       reach: "stored",
       doc: "How the samples of `set_response_samples` are saved.",
     },
-    dry: { type: "float", range: LEVEL_SLIDER, doc: "The amplitude of the original sound in the output." },
+    dry: {
+      type: "float",
+      range: LEVEL_SLIDER,
+      doc: "How much of the original sound is in the output, as a linear factor.",
+    },
     wet: {
       type: "float",
       range: LEVEL_SLIDER,
-      doc: "The amplitude of the convolved sound in the output. The response is not normalised, so a loud one needs little.",
+      doc: "How much of the processed sound is in the output, as a linear factor. The response is not normalised, so a loud one needs a low value.",
     },
   },
   methods: {
@@ -159,13 +164,13 @@ export const convolutionDeclaration: ClassDeclaration<EarshotConvolution> = {
         { name: "right", type: "PackedFloat32Array", default: NO_RESPONSE.right },
       ],
       result: "bool",
-      doc: "Takes the response from samples, `rate` to a second. Without `right` it is mono. They are saved with the effect. False if it is refused.",
+      doc: "Sets the response from samples, with `rate` in Hz. Without `right` it is mono. The samples are saved with the effect. Returns false if they are refused.",
     },
-    clear_response: { doc: "Leaves it with no response, so that only `dry` is heard once the tail has rung out." },
+    clear_response: { doc: "Removes the response. Once the tail has died away, only `dry` is heard." },
     get_response_length: {
       result: "float",
       isConst: true,
-      doc: "The seconds of the response in use, or 0 if there is none.",
+      doc: "Returns the length of the response in seconds, or 0 if there is none.",
     },
   },
   notifications: { [GodotObject.NOTIFICATION_PREDELETE]: (effect) => effect.close() },

@@ -1,3 +1,4 @@
+// EarshotFootsteps3D: reports a walker's steps as events. Its members and help are at the end.
 import { add, scale, subtract, type Vector, vector, ZERO } from "../../acoustics/math/vector.ts";
 import type { ClassDeclaration } from "../../bindings/declaration.ts";
 import {
@@ -15,13 +16,16 @@ import { extend } from "../../bindings/script-class.ts";
 import { type Ground, rowOfStep } from "../../events/footsteps.ts";
 import { Foot, quickestStepSeconds, Stride } from "../../events/gait.ts";
 import { labelOf, nearestAncestor, ownerOfShape } from "../common/nodes.ts";
-import { type Events, events, runningEvents } from "../events/event-system.ts";
+import { type EventSystem, events, runningEvents } from "../events/event-system.ts";
 import type { Walker } from "../events/footstep-tracker.ts";
 import { groundOf } from "../events/surface-names.ts";
 
-/** The ray looks from this share of the body's height above the foot to as far below it. */
+/**
+ * The ground ray runs from this share of the body's height above the foot to as far below it. Chosen by hand: less
+ * misses stairs, and more finds the wrong floor.
+ */
 const REACH_PER_HEIGHT = 0.25;
-const LEAST_HEIGHT_METRES = 0.01;
+const MIN_HEIGHT_METRES = 0.01;
 
 export class EarshotFootsteps3D extends extend(Node3D) implements Walker {
   event = "footstep";
@@ -57,18 +61,18 @@ export class EarshotFootsteps3D extends extend(Node3D) implements Walker {
     if (!this.is_inside_tree() || !this.isGrounded() || seconds < quickestStepSeconds(this.heightMetres()) / 2) return;
     this.steppedAtFrame = frame;
     this.hasFeet = true;
-    runningEvents()?.walkers.note(this, this.get_global_position());
+    runningEvents()?.footsteps.note(this, this.get_global_position());
   }
 
   stride(seconds: number): Vector | undefined {
-    const desk = runningEvents();
-    if (!desk) return undefined;
-    this.gait ??= new Stride(desk.random);
+    const eventSystem = runningEvents();
+    if (!eventSystem) return undefined;
+    this.gait ??= new Stride(eventSystem.random);
     const position = this.get_global_position();
     // A lift or a train that carries it makes no steps.
     if (CharacterBody3D.is(this.carrier))
       this.carried = add(this.carried, scale(this.carrier.get_platform_velocity(), seconds));
-    const metres = scale(subtract(position, this.carried), 1 / desk.running.settings.units_per_metre);
+    const metres = scale(subtract(position, this.carried), 1 / eventSystem.running.settings.units_per_metre);
     return this.gait.advance(metres, this.isGrounded(), seconds, this.heightMetres()) ? position : undefined;
   }
 
@@ -89,25 +93,25 @@ export class EarshotFootsteps3D extends extend(Node3D) implements Walker {
   }
 
   sound(position: Vector): void {
-    const desk = runningEvents();
-    if (!desk?.knows(this.event)) return;
+    const eventSystem = runningEvents();
+    if (!eventSystem?.knows(this.event)) return;
     const given = { ...this.circumstances, body: this.body, own: this.own };
     const world = {
-      findGround: () => this.groundUnder(position, desk),
-      openness: () => desk.opennessOf(position, given),
+      findGround: () => this.groundUnder(position, eventSystem),
+      openness: () => eventSystem.opennessOf(position, given),
     };
-    const row = rowOfStep(desk.banks.rows, this.event, given, world);
-    if (row) desk.report(row, position, given);
+    const row = rowOfStep(eventSystem.banks.rows, this.event, given, world);
+    if (row) eventSystem.report(row, position, given);
   }
 
   join(): void {
     this.carrier = nearestAncestor(this, CollisionObject3D);
     this.gait = undefined;
-    if (this.can_process()) events()?.walkers.all.add(this);
+    if (this.can_process()) events()?.footsteps.all.add(this);
   }
 
   leave(): void {
-    runningEvents()?.walkers.all.delete(this);
+    runningEvents()?.footsteps.all.delete(this);
   }
 
   _get_configuration_warnings(): string[] {
@@ -116,14 +120,14 @@ export class EarshotFootsteps3D extends extend(Node3D) implements Walker {
   }
 
   private heightMetres(): number {
-    return Math.max(this.height || 0, LEAST_HEIGHT_METRES);
+    return Math.max(this.height || 0, MIN_HEIGHT_METRES);
   }
 
   private isGrounded(): boolean {
     return this.grounded && (!CharacterBody3D.is(this.carrier) || this.carrier.is_on_floor());
   }
 
-  private groundUnder(foot: Vector, { running }: Events): Ground | undefined {
+  private groundUnder(foot: Vector, { running }: EventSystem): Ground | undefined {
     const reach = REACH_PER_HEIGHT * this.heightMetres() * running.settings.units_per_metre;
     const query = PhysicsRayQueryParameters3D.make();
     query.set_from(add(foot, vector(0, reach, 0)));
@@ -139,22 +143,29 @@ export class EarshotFootsteps3D extends extend(Node3D) implements Walker {
 
 export const footstepsDeclaration: ClassDeclaration<EarshotFootsteps3D> = {
   name: "EarshotFootsteps3D",
-  doc: "Reports a walker's steps. Put it under the body, at the level of the ground. Steps come from the distance walked, or from `feet`, or from `step`. Their sound is the first row for its `body`, the object underfoot, the surface, or a catch-all.",
+  doc: "Plays a character's footsteps as events. Put it under the body, at ground level. Steps are timed by the distance walked, by the nodes in `feet`, or by calls of `step`. The sound comes from the first row that matches its `body`, else the object underfoot, else the surface, else from a row that names none of these.",
   properties: {
-    event: { type: "StringName", doc: "The event that each step is." },
-    body: { type: "String", doc: "The circumstance `body`. Where a row names it, no ray is cast." },
+    event: { type: "StringName", doc: "The event that is emitted for each step." },
+    body: {
+      type: "String",
+      doc: "What kind of creature walks, passed as the circumstance `body`. If a row matches it alone, no ray is cast to find the ground.",
+    },
     height: {
       type: "float",
       range: "0.05,10,0.01,or_greater,suffix:m",
-      doc: "Sets the length and the pace of its steps.",
+      doc: "The character's height, which sets the length and the pace of its steps.",
     },
-    own: { type: "bool", getter: "is_own", doc: "They are the listener's own, and are heard in the head." },
+    own: {
+      type: "bool",
+      getter: "is_own",
+      doc: "Turn it on for the listener's own footsteps. They are then played flat, with no position.",
+    },
     grounded: {
       type: "bool",
       getter: "is_grounded",
       doc: "Turn it off while it flies, swims or rides. A `CharacterBody3D` must be on the floor as well.",
     },
-    collision_mask: { type: "int", hint: { kind: "physics layers" }, doc: "The layers that it can walk on." },
+    collision_mask: { type: "int", hint: { kind: "physics layers" }, doc: "The physics layers that count as ground." },
     feet: {
       type: { array: "NodePath" },
       doc: "Nodes that move with the animated feet, such as `BoneAttachment3D`. With any, a step is the moment that one comes down, however gaits are blended.",
@@ -162,7 +173,7 @@ export const footstepsDeclaration: ClassDeclaration<EarshotFootsteps3D> = {
     contact_height: {
       type: "float",
       range: "0,1,0.001,or_greater,suffix:m",
-      doc: "A foot is down when it is no higher than this above this node.",
+      doc: "A foot counts as on the ground when it is at most this far above this node.",
     },
     circumstances: {
       type: "Dictionary",
@@ -171,7 +182,7 @@ export const footstepsDeclaration: ClassDeclaration<EarshotFootsteps3D> = {
   },
   methods: {
     step: {
-      doc: "Takes a step now, as from an animation's method track. From then on distance makes none. Calls that come too close together are one step.",
+      doc: "Plays a step now. Call it from an animation's method track, for example. After the first call, the distance walked no longer makes steps. Calls that come very close together count as one.",
     },
   },
   overrides: { _get_configuration_warnings: { result: "PackedStringArray" } },

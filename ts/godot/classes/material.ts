@@ -1,3 +1,4 @@
+// EarshotMaterial: the resource that says what a surface does to sound.
 import { type Vector, vector } from "../../acoustics/math/vector.ts";
 import type { ClassDeclaration } from "../../bindings/declaration.ts";
 import { Resource } from "../../bindings/generated/godot.ts";
@@ -70,34 +71,34 @@ export class EarshotMaterial extends extend(Resource) {
 
 export const materialDeclaration: ClassDeclaration<EarshotMaterial> = {
   name: "EarshotMaterial",
-  doc: "What a surface does to sound. Give it to a node or an ancestor as the metadata `earshot_material`. Each Vector3 is low (below 250 Hz), mid, and high (above 2500 Hz).",
+  doc: "Says how a surface absorbs, scatters and blocks sound. Give it to a node, or to an ancestor, as the metadata `earshot_material`. Each Vector3 holds three bands: low (below 250 Hz), mid, and high (above 2500 Hz).",
   properties: {
     absorption: {
       type: "Vector3",
       range: "0,1,0.001",
-      doc: "The share of energy that is not reflected. It includes what passes through.",
+      doc: "The share of the sound's energy that the surface does not reflect, including what passes through it. More absorption makes reverb shorter and quieter.",
     },
     scattering: {
       type: "Vector3",
       range: "0,1,0.001",
-      doc: "The share of the reflected energy that leaves in all directions, not as from a mirror.",
+      doc: "The share of the reflected energy that leaves in all directions, and not as from a mirror. Rough or cluttered surfaces scatter more.",
     },
     transmission_loss_db: {
       type: "Vector3",
       range: "0,120,0.1,or_greater,suffix:dB",
-      doc: "The loss through `thickness` of it. It grows by 6 dB each time the thickness doubles.",
+      doc: "How many decibels a sound loses when it passes through a wall of this material that is `thickness` thick. The loss grows by 6 dB each time the thickness doubles.",
     },
     thickness: {
       type: "float",
       range: "0.001,2,0.001,or_greater,suffix:m",
-      doc: "The metres at which that loss holds, and the thickness of a bare sheet.",
+      doc: "The thickness in metres for which `transmission_loss_db` is given. Geometry with no inside, such as a single quad, also counts as this thick.",
     },
   },
   methods: {
     load_preset: {
       parameters: [{ name: "name", type: "String" }],
       result: "bool",
-      doc: "Takes all values from a preset. False, with a warning, for an unknown name.",
+      doc: "Copies all values from a preset. For an unknown name, it warns and returns false.",
     },
   },
 };

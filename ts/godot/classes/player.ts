@@ -1,3 +1,4 @@
+// EarshotPlayer3D: the node that plays a stream through the level's acoustics.
 import { amplitudeOfDb } from "../../acoustics/math/bands.ts";
 import type { Transform } from "../../acoustics/math/vector.ts";
 import {
@@ -13,30 +14,30 @@ import { WORLD_KINDS, type WorldKind } from "../../shared/sound-kinds.ts";
 import { suggestion } from "../../shared/suggestion.ts";
 import { labelOf } from "../common/nodes.ts";
 import { mayPlay, warnOfValue } from "../common/value-checks.ts";
-import { IN_THE_WORLD, type Manner, playsWhilePaused } from "../playback/playback-flags.ts";
+import { IN_THE_WORLD, type PlaybackFlags, playsWhilePaused } from "../playback/playback-flags.ts";
 import { type Emitter, Sound } from "../playback/sound.ts";
-import { type Character, DEFAULT_CHARACTER, refusalOf } from "../playback/source-parameters.ts";
+import { DEFAULT_PARAMETERS, refusalOf, type SourceParameters } from "../playback/source-parameters.ts";
 import { secondsOf } from "../playback/stream-info.ts";
 import { type StreamInput, startStream } from "../playback/stream-input.ts";
 import { runningRuntime, runtime } from "../runtime/runtime.ts";
 
-export interface EarshotPlayer3D extends Character {}
+export interface EarshotPlayer3D extends SourceParameters {}
 
-// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: the loop below defines the members of Character.
+// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: the loop below defines the members of SourceParameters.
 export class EarshotPlayer3D extends extend(Node3D) implements Emitter {
   readonly isAtNode = true;
-  readonly tellsOfChanges = true;
+  readonly reportsChanges = true;
   panning_strength = 1;
   area_mask = 1;
   /** Replaced, never edited, so that a sound can tell when it has changed. */
-  character = DEFAULT_CHARACTER;
+  parameters = DEFAULT_PARAMETERS;
   busName = "Master";
   /** Oldest first. */
   private sounds: Sound<StreamInput>[] = [];
   private audioStream: AudioStream | null = null;
   private polyphony = 1;
   private playsOnEntering = false;
-  private standing = { kind: "other" as WorldKind, ignoresTimeScale: false, ignoresVolume: false };
+  private options = { kind: "other" as WorldKind, ignoresTimeScale: false, ignoresVolume: false };
 
   get autoplay(): boolean {
     return this.playsOnEntering;
@@ -93,28 +94,28 @@ export class EarshotPlayer3D extends extend(Node3D) implements Emitter {
   }
 
   get kind(): string {
-    return this.standing.kind;
+    return this.options.kind;
   }
   set kind(name: string) {
     const kind = WORLD_KINDS.find((known) => known === name);
-    if (kind) this.standing.kind = kind;
+    if (kind) this.options.kind = kind;
     else warnOnce(`${labelOf(this)}: there is no kind "${name}". ${suggestion(name, WORLD_KINDS)} It stays as it was.`);
   }
 
   get ignores_time_scale(): boolean {
-    return this.standing.ignoresTimeScale;
+    return this.options.ignoresTimeScale;
   }
   set ignores_time_scale(ignores: boolean) {
-    this.standing.ignoresTimeScale = ignores;
-    this.reconsiderSounds();
+    this.options.ignoresTimeScale = ignores;
+    this.refreshFlags();
   }
 
   get ignores_volume(): boolean {
-    return this.standing.ignoresVolume;
+    return this.options.ignoresVolume;
   }
   set ignores_volume(ignores: boolean) {
-    this.standing.ignoresVolume = ignores;
-    this.reconsiderSounds();
+    this.options.ignoresVolume = ignores;
+    this.refreshFlags();
   }
 
   get areaMask(): number {
@@ -125,14 +126,14 @@ export class EarshotPlayer3D extends extend(Node3D) implements Emitter {
     return this;
   }
 
-  manner(): Manner {
-    const { kind, ignoresTimeScale, ignoresVolume } = this.standing;
-    const dial = ignoresVolume ? undefined : "sound";
-    return { ...IN_THE_WORLD, kind, ignoresTimeScale, dial, ignoresPause: playsWhilePaused(this) };
+  flags(): PlaybackFlags {
+    const { kind, ignoresTimeScale, ignoresVolume } = this.options;
+    const volumeGroup = ignoresVolume ? undefined : "sound";
+    return { ...IN_THE_WORLD, kind, ignoresTimeScale, volumeGroup, ignoresPause: playsWhilePaused(this) };
   }
 
-  reconsiderSounds(): void {
-    for (const sound of this.sounds) runningRuntime()?.voices.reconsider(sound);
+  refreshFlags(): void {
+    for (const sound of this.sounds) runningRuntime()?.voices.refreshFlags(sound);
   }
 
   placement(): Transform | undefined {
@@ -203,12 +204,12 @@ export class EarshotPlayer3D extends extend(Node3D) implements Emitter {
 
   enteredTree(): void {
     if (Engine.is_editor_hint()) return;
-    // Waking now lets the level be read and traced before the first sound needs it.
+    // Starting the runtime now lets the level be read and traced before the first sound needs it.
     runtime();
     if (this.autoplay) this.play(0);
     if (this.can_process()) this.stream_paused = false;
     else this.pauseStarted();
-    this.reconsiderSounds();
+    this.refreshFlags();
   }
 
   release(): void {
@@ -235,15 +236,15 @@ export class EarshotPlayer3D extends extend(Node3D) implements Emitter {
   }
 }
 
-for (const name of Object.keys(DEFAULT_CHARACTER) as (keyof Character)[]) {
+for (const name of Object.keys(DEFAULT_PARAMETERS) as (keyof SourceParameters)[]) {
   Object.defineProperty(EarshotPlayer3D.prototype, name, {
     get(this: EarshotPlayer3D) {
-      return this.character[name];
+      return this.parameters[name];
     },
     set(this: EarshotPlayer3D, value: unknown) {
       const refusal = refusalOf(name, value);
       if (refusal) warnOfValue(this, name, value, refusal);
-      else if (value !== this.character[name]) this.character = { ...this.character, [name]: value };
+      else if (value !== this.parameters[name]) this.parameters = { ...this.parameters, [name]: value };
       this.noteChange();
     },
   });

@@ -6,11 +6,11 @@ import { AudioStreamPlayer3D, ClassDB, type Node3D } from "../../bindings/genera
 import { warnOnce } from "../../bindings/log.ts";
 import { isInTree, labelOf } from "../common/nodes.ts";
 import { areUsable } from "../common/value-checks.ts";
-import { type Character, DEFAULT_CHARACTER, refusalOf } from "../playback/source-parameters.ts";
-import type { AskedSound } from "../queries/path-query.ts";
+import { DEFAULT_PARAMETERS, refusalOf, type SourceParameters } from "../playback/source-parameters.ts";
+import type { QuerySource } from "../queries/path-query.ts";
 import { EarshotPlayer3D } from "./player.ts";
 
-let stockProperties: (keyof Character)[] | undefined;
+let stockProperties: (keyof SourceParameters)[] | undefined;
 
 function isVector(value: unknown): value is Vector {
   const { x, y, z, w } = (value ?? {}) as Record<string, unknown>;
@@ -18,7 +18,7 @@ function isVector(value: unknown): value is Vector {
 }
 
 /** Undefined, after a warning, for what is neither a usable point nor a player in the tree. */
-export function askedSoundOf(from: unknown): AskedSound | undefined {
+export function querySourceOf(from: unknown): QuerySource | undefined {
   if (!(from instanceof EarshotPlayer3D) && !AudioStreamPlayer3D.is(from)) {
     if (isVector(from)) return areUsable("query_path", from) ? { placed: { ...IDENTITY, origin: from } } : undefined;
     warnOnce("Earshot.query_path takes a Vector3, an AudioStreamPlayer3D or an EarshotPlayer3D as `from`.");
@@ -26,20 +26,20 @@ export function askedSoundOf(from: unknown): AskedSound | undefined {
   }
   const placed = isInTree(from) ? from.get_global_transform() : undefined;
   if (placed && isUsablePoint(placed.origin) && isFiniteVector(placed.basis.z))
-    return { placed, player: from, character: characterOf(from) };
+    return { placed, player: from, parameters: parametersOf(from) };
   warnOnce(`Earshot.query_path cannot place ${labelOf(from)}. It must be in the tree, with a finite transform.`);
   return undefined;
 }
 
-function characterOf(player: Node3D): Character {
-  if (player instanceof EarshotPlayer3D) return player.character;
-  stockProperties ??= (Object.keys(DEFAULT_CHARACTER) as (keyof Character)[]).filter(
+function parametersOf(player: Node3D): SourceParameters {
+  if (player instanceof EarshotPlayer3D) return player.parameters;
+  stockProperties ??= (Object.keys(DEFAULT_PARAMETERS) as (keyof SourceParameters)[]).filter(
     (name) => ClassDB.class_get_property_getter(AudioStreamPlayer3D.className, name) !== "",
   );
-  const character: Record<string, unknown> = { ...DEFAULT_CHARACTER };
+  const parameters: Record<string, unknown> = { ...DEFAULT_PARAMETERS };
   for (const name of stockProperties) {
     const value = player.get(name);
-    if (!refusalOf(name, value)) character[name] = value;
+    if (!refusalOf(name, value)) parameters[name] = value;
   }
-  return character as Character;
+  return parameters as SourceParameters;
 }

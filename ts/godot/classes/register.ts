@@ -1,3 +1,4 @@
+// Registers Earshot's public classes with Godot.
 import { registerClass } from "../../bindings/script-class.ts";
 import { panelDeclaration } from "../debug/panel/declaration.ts";
 import { EarshotPanel } from "../debug/panel/panel.ts";

@@ -1,4 +1,4 @@
-// The nodes of the classic engine.
+// EarshotRoom3D and EarshotPortal3D: hand-placed rooms and openings, for the image-source engine.
 import { type Vector, vector } from "../../acoustics/math/vector.ts";
 import type { ClassDeclaration } from "../../bindings/declaration.ts";
 import { Node3D } from "../../bindings/generated/godot.ts";
@@ -35,7 +35,7 @@ export class EarshotPortal3D extends extend(Node3D) {
 export const roomDeclaration: ClassDeclaration<EarshotRoom3D> = {
   name: "EarshotRoom3D",
   overrides,
-  doc: "A box whose walls give echoes while `Earshot.early` is `ism`. Its walls take the metadata `earshot_material`. The tail still comes from the colliders.",
+  doc: "A box-shaped room whose walls give early reflections while `Earshot.early` is `ism`. Its walls take the metadata `earshot_material`. The late reverb still comes from the colliders.",
   properties: { size: { type: "Vector3", doc: "Its inner size, centred on the node." } },
 };
 
@@ -46,6 +46,6 @@ export const portalDeclaration: ClassDeclaration<EarshotPortal3D> = {
   properties: {
     width: { type: "float", range: "0.01,10,0.01,or_greater", doc: "Along x, centred on the node." },
     height: { type: "float", range: "0.01,10,0.01,or_greater", doc: "Along y, centred on the node." },
-    open: { type: "bool", getter: "is_open", doc: "A shut portal carries nothing." },
+    open: { type: "bool", getter: "is_open", doc: "While this is off, no sound passes through the portal." },
   },
 };

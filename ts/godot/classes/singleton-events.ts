@@ -12,7 +12,7 @@ import { events, runningEvents } from "../events/event-system.ts";
 import { trackOfStream } from "../events/music-player.ts";
 import { groundOf } from "../events/surface-names.ts";
 import { volumes } from "../events/volume-groups.ts";
-import { mixing } from "../mixer/mix-state.ts";
+import { mixState } from "../mixer/mix-state.ts";
 import { runningRuntime, runtime } from "../runtime/runtime.ts";
 import { readSettings, writeSetting } from "../settings.ts";
 
@@ -32,17 +32,17 @@ export class EventMembers extends extend(GodotObject) {
   }
 
   get underwater(): boolean {
-    return mixing.isUnderwater;
+    return mixState.isUnderwater;
   }
   set underwater(isUnderwater: boolean) {
-    mixing.isUnderwater = isUnderwater;
-    runningRuntime()?.output.buses.treatAll();
+    mixState.isUnderwater = isUnderwater;
+    runningRuntime()?.output.buses.updateControls();
   }
 
   emit(event: string, position: Vector, circumstances: Circumstances): number {
-    const desk = events();
-    const row = desk?.find(event, position, circumstances);
-    return desk && row ? desk.report(row, position, circumstances) : 0;
+    const eventSystem = events();
+    const row = eventSystem?.find(event, position, circumstances);
+    return eventSystem && row ? eventSystem.report(row, position, circumstances) : 0;
   }
 
   lookup(event: string, position: Vector, circumstances: Circumstances): Record<string, unknown> {
@@ -75,11 +75,11 @@ export class EventMembers extends extend(GodotObject) {
   }
 
   play_music(track: unknown): void {
-    const desk = events();
-    const tracks = desk?.banks.tracks() ?? [];
+    const eventSystem = events();
+    const tracks = eventSystem?.banks.tracks() ?? [];
     const found = AudioStream.is(track) ? trackOfStream(track) : tracks.find(({ name }) => name === track);
-    if (found) desk?.jukebox.play(found);
-    if (found || !desk) return;
+    if (found) eventSystem?.musicPlayer.play(found);
+    if (found || !eventSystem) return;
     const names = tracks.map(({ name }) => name);
     const cure =
       typeof track === "string" && names.length > 0
@@ -89,15 +89,15 @@ export class EventMembers extends extend(GodotObject) {
   }
 
   stop_music(): void {
-    runningEvents()?.jukebox.play(undefined);
+    runningEvents()?.musicPlayer.play(undefined);
   }
 
   get_music(): string {
-    return runningEvents()?.jukebox.name ?? "";
+    return runningEvents()?.musicPlayer.name ?? "";
   }
 
   set_music_layer(layer: string, level: number, seconds: number): void {
-    events()?.jukebox.setLayer(layer, level, seconds);
+    events()?.musicPlayer.setLayer(layer, level, seconds);
   }
 
   set_volume(name: string, volume: number): void {
@@ -128,7 +128,7 @@ export const eventProperties: Declared["properties"] = {
     type: "bool",
     getter: "is_underwater",
     reach: "script",
-    doc: "Puts a low-pass over all the world's sound, tails included. Music and menu sounds stay clear.",
+    doc: "Muffles all the sounds of the world with a low-pass filter, including their reverb. Music and menu sounds stay clear.",
   },
 };
 
@@ -136,12 +136,12 @@ export const eventMethods: Declared["methods"] = {
   emit: {
     parameters: [...REPORT],
     result: "int",
-    doc: "Reports that something has happened. The most specific row for the circumstances plays at the end of the frame, if it wins a voice. Returns an id for `stop`, or 0 where no row answers. Some circumstances mean more: `own` plays it in the head, `follow` is a node that it moves with, `cause` makes reports of one happening one sound, and `volume_db`, `pitch_scale` and `openness` adjust it.",
+    doc: "Reports a game event. The most specific row that matches the circumstances plays at the end of the frame, if it wins a voice. Returns an id for `stop`, or 0 if no row matches. Some circumstances have a special meaning. `own` plays it flat, as the listener's own sound. `follow` is a node that it moves with. Reports with the same `cause` make only one sound. `volume_db`, `pitch_scale` and `openness` adjust it.",
   },
   lookup: {
     parameters: [...REPORT],
     result: "Dictionary",
-    doc: "The `name`, `kind` and `data` of the row that `emit` would choose, so that eye and ear agree. Empty where none answers.",
+    doc: "Returns the `name`, `kind` and `data` of the row that `emit` would choose, so that visual effects can match the sound. Empty if no row matches.",
   },
   circumstances_of: {
     parameters: [{ name: "collider", type: { object: "Node" } }],
@@ -151,14 +151,17 @@ export const eventMethods: Declared["methods"] = {
   get_openness: {
     parameters: [{ name: "position", type: "Vector3" }],
     result: "float",
-    doc: "The share of the sky that a point sees: 0 indoors, and 1 on open ground.",
+    doc: "Returns the share of the sky that is visible from a point: 0 indoors, and 1 on open ground.",
   },
   load_bank: {
     parameters: [{ name: "bank", type: "Variant" }],
     result: "bool",
     doc: "Adds an `EarshotBank`, or the file of one or of a JSON bank. It is read again whenever it changes. A bad one is refused with an error that names the row, and what was loaded stays.",
   },
-  unload_bank: { parameters: [{ name: "bank", type: "Variant" }], doc: "Takes it out. Its sounds play to their end." },
+  unload_bank: {
+    parameters: [{ name: "bank", type: "Variant" }],
+    doc: "Removes a bank. Sounds from it that are playing go on to their end.",
+  },
   tune_kind: {
     parameters: [
       { name: "kind", type: "String" },
@@ -169,32 +172,36 @@ export const eventMethods: Declared["methods"] = {
   },
   play_music: {
     parameters: [{ name: "track", type: "Variant" }],
-    doc: "Fades the music to silence, and then raises a bank's track of this name, or an `AudioStream`. One that has played before resumes where it fell silent.",
+    doc: "Fades the current music out, and then fades in a bank's track of this name, or an `AudioStream`. A track that has played before resumes where it fell silent.",
   },
-  stop_music: { doc: "Fades the music to silence. It keeps its place." },
-  get_music: { result: "String", isConst: true, doc: "The name of the track that was last asked for, or nothing." },
+  stop_music: { doc: "Fades the music out. The track remembers its position." },
+  get_music: {
+    result: "String",
+    isConst: true,
+    doc: "Returns the name of the track that was last asked for, or an empty string.",
+  },
   set_music_layer: {
     parameters: [
       { name: "layer", type: "String" },
       { name: "level", type: "float" },
       { name: "seconds", type: "float", default: 1 },
     ],
-    doc: "Fades one layer of that track to a level from 0 to 1. It stays in step with the others.",
+    doc: "Fades one layer of the current track to a level from 0 to 1. It stays in time with the other layers.",
   },
   set_volume: {
     parameters: [
       { name: "name", type: "String" },
       { name: "volume", type: "float" },
     ],
-    doc: 'Sets the dial "sound" or "music", or scales the bus of this name, from 0 to 1.',
+    doc: 'Sets a volume from 0 to 1. The name is "sound", "music", or the name of one of the game\'s buses.',
   },
   get_volume: {
     parameters: [{ name: "name", type: "String" }],
     result: "float",
     isConst: true,
-    doc: "What `set_volume` set, or 1.",
+    doc: "Returns the volume that `set_volume` set, or 1 if it has set none.",
   },
-  save_volumes: { result: "bool", doc: "Writes them to `volume_file`, which is read when the game starts." },
+  save_volumes: { result: "bool", doc: "Saves the volumes to `volume_file`, which is read when the game starts." },
 };
 
 export const eventSignals: Declared["signals"] = {
@@ -205,6 +212,6 @@ export const eventSignals: Declared["signals"] = {
       { name: "row", type: "String" },
       { name: "position", type: "Vector3" },
     ],
-    doc: "An event has won a voice, or its loop has begun. For captions.",
+    doc: "Emitted when an event has won a voice, or its loop has begun. Use it for captions.",
   },
 };

@@ -1,3 +1,4 @@
+// The Earshot singleton: the listener, sounds without nodes, queries and settings.
 import { directionOfSky, energyOfSky } from "../../acoustics/ambience/sky-fan.ts";
 import { isFiniteVector, type Vector, vector, ZERO } from "../../acoustics/math/vector.ts";
 import type { PathHearing } from "../../acoustics/queries/queries.ts";
@@ -12,12 +13,12 @@ import { ifAlive } from "../common/nodes.ts";
 import { decibels, float } from "../common/rounding.ts";
 import { areUsable } from "../common/value-checks.ts";
 import { runningEvents } from "../events/event-system.ts";
-import { chosen } from "../listener/listener-pose.ts";
+import { listenerOverrides } from "../listener/listener-pose.ts";
 import { layoutWithoutPrivateBuses } from "../mixer/private-buses.ts";
 import { type Runtime, runningRuntime, runtime } from "../runtime/runtime.ts";
 import { NO_STATISTICS, type Statistics } from "../runtime/statistics.ts";
 import { readSettings, writeSetting } from "../settings.ts";
-import { askedSoundOf } from "./query-source.ts";
+import { querySourceOf } from "./query-source.ts";
 import { EventMembers } from "./singleton-events.ts";
 
 const bands = (value: (band: number) => number) => vector(value(0), value(1), value(2));
@@ -47,44 +48,44 @@ function describePath(heard: PathHearing) {
 
 export class Earshot extends EventMembers {
   get listener(): Node3D | null {
-    return ifAlive(chosen.listener);
+    return ifAlive(listenerOverrides.listener);
   }
   set listener(node: Node3D | null) {
-    chosen.listener = node;
+    listenerOverrides.listener = node;
   }
 
   get trace_from(): Node3D | null {
-    return ifAlive(chosen.traceFrom);
+    return ifAlive(listenerOverrides.traceFrom);
   }
   set trace_from(node: Node3D | null) {
-    chosen.traceFrom = node;
+    listenerOverrides.traceFrom = node;
   }
 
   get head_rotation(): Vector {
-    return chosen.headRotation;
+    return listenerOverrides.headRotation;
   }
   set head_rotation(rotation: Vector) {
     if (!isFiniteVector(rotation)) warnOnce("Earshot.head_rotation is not finite. The head faces ahead.");
-    chosen.headRotation = isFiniteVector(rotation) ? rotation : ZERO;
+    listenerOverrides.headRotation = isFiniteVector(rotation) ? rotation : ZERO;
   }
 
   play(stream: AudioStream | null, position: Vector, options: Record<string, unknown>): number {
     if (!stream) warnOnce("Earshot.play was given no stream.");
-    return (stream && runtime()?.shots.play(stream, position, options)) ?? 0;
+    return (stream && runtime()?.nodelessSounds.play(stream, position, options)) ?? 0;
   }
 
   stop(id: number): void {
     runningEvents()?.withdraw(id);
-    runningRuntime()?.shots.stop(id);
+    runningRuntime()?.nodelessSounds.stop(id);
   }
 
   stop_all(): void {
     runningEvents()?.withdrawAll();
-    runningRuntime()?.shots.stopAll();
+    runningRuntime()?.nodelessSounds.stopAll();
   }
 
   is_playing(id: number): boolean {
-    return Boolean(runningRuntime()?.shots.isPlaying(id) || runningEvents()?.isPending(id));
+    return Boolean(runningRuntime()?.nodelessSounds.isPlaying(id) || runningEvents()?.isPending(id));
   }
 
   cut_tails(): void {
@@ -105,7 +106,7 @@ export class Earshot extends EventMembers {
   }
 
   query_path(from: unknown, to: Vector, withReverb: boolean): Record<string, unknown> {
-    const sound = askedSoundOf(from);
+    const sound = querySourceOf(from);
     if (!sound || !areUsable("query_path", to)) return {};
     runtime()?.followListener();
     const running = runningRuntime();

@@ -1,3 +1,4 @@
+// EarshotVolumeOptions: volume sliders for an options menu.
 import type { ClassDeclaration } from "../../bindings/declaration.ts";
 import {
   CanvasItem,
@@ -14,7 +15,8 @@ import { extend } from "../../bindings/script-class.ts";
 import { labelOf } from "../common/nodes.ts";
 import { volumes } from "../events/volume-groups.ts";
 
-const LEAST_SLIDER_PIXELS = 160;
+/** Chosen by hand: wide enough to drag, and narrow enough for a small menu. */
+const MIN_SLIDER_PIXELS = 160;
 
 export class EarshotVolumeOptions extends extend(VBoxContainer) {
   private names = ["sound", "music"];
@@ -74,7 +76,7 @@ export class EarshotVolumeOptions extends extend(VBoxContainer) {
     slider.set_value(volumes.get(name));
     slider.set_h_size_flags(Control.SIZE_EXPAND_FILL);
     slider.set_v_size_flags(Control.SIZE_SHRINK_CENTER);
-    slider.set_indexed("custom_minimum_size:x", LEAST_SLIDER_PIXELS);
+    slider.set_indexed("custom_minimum_size:x", MIN_SLIDER_PIXELS);
     slider.connect("drag_started", () => {
       this.isDragging = true;
     });
@@ -97,7 +99,7 @@ export const volumeOptionsDeclaration: ClassDeclaration<EarshotVolumeOptions> = 
   properties: {
     sliders: {
       type: "PackedStringArray",
-      doc: 'One for each name: the dials "sound" and "music", or any of the game\'s buses.',
+      doc: 'The sliders to show. Each name is "sound", "music", or the name of one of the game\'s buses.',
     },
   },
   methods: {

@@ -1,3 +1,4 @@
+// The members and help of EarshotVoxels3D.
 import type { ClassDeclaration, ParameterDeclaration } from "../../bindings/declaration.ts";
 import { GodotObject, Node } from "../../bindings/generated/godot.ts";
 import { gridsInTree } from "../scene/voxels/voxel-grids.ts";
@@ -16,7 +17,7 @@ const COUNTS = "Returns how many cells have changed.";
 
 export const voxelsDeclaration: ClassDeclaration<EarshotVoxels3D> = {
   name: "EarshotVoxels3D",
-  doc: "A grid of cells that sound meets like the rest of the level. It draws nothing and has no collider. A cell holds an id or a Color, and 0 is air. Cell (0, 0, 0) has its low corner at the node's origin. The cells are not saved with the scene.",
+  doc: "A voxel grid that blocks and reflects sound like the rest of the level. It draws nothing and has no collider. A cell holds an id or a Color, and 0 is air. Cell (0, 0, 0) has its low corner at the node's origin. The cells are not saved with the scene.",
   properties: {
     cell_size: {
       type: "Vector3",
@@ -40,7 +41,7 @@ export const voxelsDeclaration: ClassDeclaration<EarshotVoxels3D> = {
       result: "bool",
       doc: "Replaces the grid by a PackedByteArray, a PackedInt32Array or a PackedColorArray, in which x runs fastest, then y. False, with an error, where it is refused.",
     },
-    clear: { doc: "Drops the grid." },
+    clear: { doc: "Removes all the cells." },
     upload_box: { parameters: [...box, cells], result: "int", doc: `As \`upload\`, into a box of the grid. ${COUNTS}` },
     fill_box: { parameters: [...box, value], result: "int", doc: `What lies beyond the grid is left out. ${COUNTS}` },
     carve_box: { parameters: box, result: "int", doc: `Fills a box with air. ${COUNTS}` },
@@ -50,12 +51,15 @@ export const voxelsDeclaration: ClassDeclaration<EarshotVoxels3D> = {
       doc: `Fills the cells whose centres lie in a sphere, given in global coordinates. ${COUNTS}`,
     },
     carve_sphere: { parameters: sphere, result: "int", doc: `Fills such a sphere with air. ${COUNTS}` },
-    set_cell: { parameters: [cell, value], doc: "For many cells, the calls above are far faster." },
+    set_cell: {
+      parameters: [cell, value],
+      doc: "Sets one cell. For many cells, the box and sphere methods are far faster.",
+    },
     get_cell: {
       parameters: [cell],
       result: "int",
       isConst: true,
-      doc: "Its id, or its `Color.to_rgba32`. 0 beyond the grid.",
+      doc: "Returns the cell's id, or its `Color.to_rgba32`. It is 0 outside the grid.",
     },
     get_cell_at: {
       parameters: [{ name: "position", type: "Vector3" }],
@@ -69,7 +73,11 @@ export const voxelsDeclaration: ClassDeclaration<EarshotVoxels3D> = {
       isConst: true,
       doc: "The index in the table that sound uses for such a cell, or -1 for air. In a Dictionary, the key 0 counts as the first.",
     },
-    get_size: { result: "Vector3i", isConst: true, doc: "In cells. Zero while there is no grid." },
+    get_size: {
+      result: "Vector3i",
+      isConst: true,
+      doc: "Returns the grid's size in cells, or zero while there is no grid.",
+    },
   },
   notifications: {
     [Node.NOTIFICATION_ENTER_TREE]: (grid) => gridsInTree.add(grid),

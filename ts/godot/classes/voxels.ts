@@ -1,3 +1,4 @@
+// EarshotVoxels3D: a voxel grid that blocks and reflects sound.
 import { type CellData, type VoxelEntry, VoxelError, VoxelGrid } from "../../acoustics/geometry/voxel-grid.ts";
 import {
   apply,
@@ -16,8 +17,8 @@ import { extend } from "../../bindings/script-class.ts";
 import type { Opaque } from "../../bindings/values.ts";
 import { DEFAULT_PRESET, PRESETS } from "../../shared/materials.ts";
 import { labelOf } from "../common/nodes.ts";
-import { isSameChoice, type MaterialReader } from "../scene/materials/material-reader.ts";
-import type { Grid } from "../scene/voxels/voxel-grids.ts";
+import { isSameMaterial, type MaterialReader } from "../scene/materials/material-reader.ts";
+import type { VoxelGridNode } from "../scene/voxels/voxel-grids.ts";
 import { cellValueOf, readTable, resolveTable, type TableEntry } from "../scene/voxels/voxel-table.ts";
 
 const ONE_CELL = vector(1, 1, 1);
@@ -37,7 +38,7 @@ function cellsOrRefusal(given: unknown): CellData {
   return new Float32Array((TO_BYTES.call(given) as Uint8Array).buffer);
 }
 
-export class EarshotVoxels3D extends extend(Node3D) implements Grid {
+export class EarshotVoxels3D extends extend(Node3D) implements VoxelGridNode {
   private resolved: VoxelEntry[] = [{ values: [], material: PRESETS[DEFAULT_PRESET] }];
   readonly voxels = new VoxelGrid(native, this.resolved);
   private cellSize = ONE_CELL;
@@ -142,7 +143,7 @@ export class EarshotVoxels3D extends extend(Node3D) implements Grid {
     this.materials = materials;
     const inherited = materials.inheritedBy(this);
     const resolved = resolveTable(this.given.entries, materials, inherited, () => labelOf(this));
-    if (resolved.some(({ material }, index) => !isSameChoice(material, this.resolved[index].material)))
+    if (resolved.some(({ material }, index) => !isSameMaterial(material, this.resolved[index].material)))
       this.voxels.setTable(resolved);
     this.resolved = resolved;
     return inherited !== null;

@@ -3,7 +3,7 @@
 import { VariantType } from "../../bindings/generated/godot.ts";
 import { native } from "../../bindings/native.ts";
 
-/** What is said of silence. */
+/** Silence is reported as −200 dB, so that a game never gets −∞. */
 const FAINTEST_ENERGY = 1e-20;
 
 export const decibels = (energy: number) => 10 * Math.log10(Math.max(energy, FAINTEST_ENERGY));

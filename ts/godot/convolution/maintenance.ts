@@ -3,27 +3,27 @@
 import { AudioServer } from "../../bindings/generated/godot.ts";
 import { attempt } from "../../bindings/log.ts";
 import { native } from "../../bindings/native.ts";
-import { budget } from "../runtime/frame-budget.ts";
+import { frameBudget } from "../runtime/frame-budget.ts";
 import { FrameClock } from "../runtime/frame-clock.ts";
 import { sceneTree } from "../runtime/runtime.ts";
 import type { MixerLink } from "./mixer-link.ts";
 
 export const liveLinks = new Set<MixerLink>();
 
-let tendedAtMs = native.milliseconds();
+let updatedAtMs = native.milliseconds();
 
-/** By the clock that the mixer keeps, which under Movie Maker is the film's. */
+/** By the clock that the mixer keeps, which under Movie Maker is the movie's. */
 function elapsedSeconds(): number {
-  const beforeMs = tendedAtMs;
-  tendedAtMs = native.milliseconds();
-  const root = budget.isLockstep ? sceneTree()?.root : undefined;
-  return root ? new FrameClock(root).advance() : (tendedAtMs - beforeMs) / 1000;
+  const beforeMs = updatedAtMs;
+  updatedAtMs = native.milliseconds();
+  const root = frameBudget.isLockstep ? sceneTree()?.root : undefined;
+  return root ? new FrameClock(root).advance() : (updatedAtMs - beforeMs) / 1000;
 }
 
-export function tendConvolutions(): void {
+export function updateConvolutions(): void {
   if (liveLinks.size === 0) return;
   const seconds = elapsedSeconds();
-  for (const link of liveLinks) attempt(() => link.tend(seconds));
+  for (const link of liveLinks) attempt(() => link.update(seconds));
 }
 
 /** The audio server outlives the addon, and must not be left with its effects. */

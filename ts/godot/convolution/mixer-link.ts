@@ -10,7 +10,7 @@ export class MixerLink {
   private mixRateHz?: number;
 
   constructor(private readonly convolution: Convolution) {
-    this.tend(0);
+    this.update(0);
   }
 
   setResponse(response: ImpulseResponse): void {
@@ -24,7 +24,7 @@ export class MixerLink {
   }
 
   /** A new device may have another rate and other speakers. Movie Maker is one, and begins after the buses load. */
-  tend(elapsedSeconds: number): void {
+  update(elapsedSeconds: number): void {
     if (AudioServer.get_mix_rate() !== this.mixRateHz) this.setResponse(this.response);
     const speakerPairs = AudioServer.get_speaker_mode() + 1;
     native.tendConvolution(this.convolution, speakerPairs, elapsedSeconds);

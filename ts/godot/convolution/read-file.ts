@@ -5,11 +5,11 @@ import { warnOnce } from "../../bindings/log.ts";
 import { native } from "../../bindings/native.ts";
 import { loadIfThere, openFile } from "../common/files.ts";
 import { readStream } from "./read-stream.ts";
-import { BadResponse, type ImpulseResponse, MOST_SECONDS, unpack } from "./response.ts";
+import { BadResponse, type ImpulseResponse, MAX_SECONDS, unpack } from "./response.ts";
 import { wavPacking } from "./wav-packing.ts";
 
 /** More than the longest response takes at the highest rate and depth. */
-const MOST_BYTES = 128e6;
+const MAX_BYTES = 128e6;
 
 /** The inspector names an imported file by its UID, which it loses once it is kept as it is. */
 export function pathOf(file: string): string {
@@ -33,6 +33,6 @@ export function readFile(path: string): ImpulseResponse {
   const file = openFile(path, FileAccess.READ);
   if (!file) return readImported(path);
   const size = file.get_length();
-  if (size > MOST_BYTES) throw new BadResponse(`it has ${Math.round(size / 1e6)} MB. Cut it to ${MOST_SECONDS} s`);
+  if (size > MAX_BYTES) throw new BadResponse(`it has ${Math.round(size / 1e6)} MB. Cut it to ${MAX_SECONDS} s`);
   return unpack(native, wavPacking(file.get_buffer(size)));
 }

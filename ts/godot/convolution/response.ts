@@ -1,10 +1,12 @@
-// An impulse response as it is given, and what is asked of one. This knows no Godot.
+// The type of an impulse response, and the checks that one must pass. It does not use Godot.
 import type { ConvolutionFunctions } from "../../bindings/convolution-functions.ts";
 
-export const MOST_SECONDS = 10;
-const LEAST_RATE_HZ = 1000;
-const MOST_RATE_HZ = 768000;
-const MOST_AMPLITUDE = 1e6;
+/** Chosen by hand. A longer response costs memory and time on the audio thread. */
+export const MAX_SECONDS = 10;
+/** This and the next two are chosen by hand, well outside real recordings, to refuse damaged files. */
+const MIN_RATE_HZ = 1000;
+const MAX_RATE_HZ = 768000;
+const MAX_AMPLITUDE = 1e6;
 
 export type ImpulseResponse = {
   left: Float32Array;
@@ -35,12 +37,12 @@ export interface Packing extends Shape {
 
 export function checkShape({ channels, frames, rateHz }: Shape): void {
   if (channels !== 1 && channels !== 2) throw new BadResponse(`it has ${channels} channels. Make it mono or stereo`);
-  if (!(rateHz >= LEAST_RATE_HZ && rateHz <= MOST_RATE_HZ))
-    throw new BadResponse(`its rate is ${rateHz} Hz, which is not between ${LEAST_RATE_HZ} and ${MOST_RATE_HZ}`);
+  if (!(rateHz >= MIN_RATE_HZ && rateHz <= MAX_RATE_HZ))
+    throw new BadResponse(`its rate is ${rateHz} Hz, which is not between ${MIN_RATE_HZ} and ${MAX_RATE_HZ}`);
   if (!(frames > 0)) throw new BadResponse("it holds no samples");
-  if (frames > MOST_SECONDS * rateHz) {
+  if (frames > MAX_SECONDS * rateHz) {
     const seconds = Math.ceil((1000 * frames) / rateHz) / 1000;
-    throw new BadResponse(`it lasts ${seconds} s. Cut it to ${MOST_SECONDS} s`);
+    throw new BadResponse(`it lasts ${seconds} s. Cut it to ${MAX_SECONDS} s`);
   }
 }
 
@@ -50,7 +52,7 @@ export function checked(functions: ConvolutionFunctions, response: ImpulseRespon
   if (right.length > 0 && right.length !== left.length)
     throw new BadResponse(`it has ${left.length} samples on the left and ${right.length} on the right`);
   for (const samples of [left, right]) {
-    const index = functions.findWildSample(samples, MOST_AMPLITUDE);
+    const index = functions.findWildSample(samples, MAX_AMPLITUDE);
     if (index >= 0) throw new BadResponse(`its sample ${index} is ${samples[index]}`);
   }
   return response;

@@ -1,14 +1,14 @@
-// Puts the questions of all instruments that are on to the simulation, and keeps its answers.
+// Collects what the visible debug tools need, requests it from the simulation, and keeps the results.
 import type { Conditions } from "../../acoustics/conditions.ts";
 import type { DebugRequest, DebugResults } from "../../acoustics/debug/inspector.ts";
 import type { SourceReport } from "../../acoustics/debug/source-report.ts";
 import { ifAlive } from "../common/nodes.ts";
 import type { Emitter, Sound } from "../playback/sound.ts";
-import { type Inquirer, type Runtime, runtime } from "../runtime/runtime.ts";
+import { type DebugClient, type Runtime, runtime } from "../runtime/runtime.ts";
 import { eventOf } from "./sound-selection.ts";
 
 /** A sound that is heard through the level, or just was. */
-export interface Heard {
+export interface TrackedSound {
   id: number;
   sound: Sound;
   emitter: Emitter;
@@ -20,118 +20,124 @@ export interface Heard {
   report?: SourceReport;
 }
 
-export interface Questions {
-  about: Heard[];
+export interface DebugNeeds {
+  sounds: TrackedSound[];
   surroundings: Omit<DebugRequest, "ids" | "unreportedIds">;
 }
 
-export interface Instrument {
+export interface DebugTool {
   /** Before each tick. */
-  questions(all: Heard[]): Questions;
+  needs(all: TrackedSound[]): DebugNeeds;
 }
 
-/** The paths of a short sound stay for long enough to be seen. */
+/** How long the paths of an ended sound stay. Chosen by hand: less hides short sounds, and more clutters the view. */
 const LINGER_SECONDS = 1.5;
+/**
+ * The time between requests for the listener's surroundings. Chosen by hand: less is fresher, and costs rays in more
+ * ticks.
+ */
 const SURROUNDINGS_SECONDS = 0.24;
 
-export class Observatory implements Inquirer {
-  /** Each part is the last of its kind. */
+export class DebugData implements DebugClient {
+  /** The latest result of each kind. */
   readonly surroundings: Omit<DebugResults, "reports"> = {};
   /** On the simulation thread, in the last tick that had a debug request. */
   inspectionMs = 0;
-  private readonly heard = new Map<number, Heard>();
-  private readonly instruments = new Set<Instrument>();
+  private readonly tracked = new Map<number, TrackedSound>();
+  private readonly tools = new Set<DebugTool>();
 
-  private surveyed?: { seconds: number; premise: string; conditions: Conditions };
+  private lastRequest?: { seconds: number; cacheKey: string; conditions: Conditions };
 
   private constructor(readonly running: Runtime) {}
 
   /** Undefined in the editor, and once the game is over. */
-  static open(instrument: Instrument): Observatory | undefined {
+  static open(tool: DebugTool): DebugData | undefined {
     const running = runtime();
     if (!running) return undefined;
-    const observatory = running.inquirer instanceof Observatory ? running.inquirer : new Observatory(running);
-    running.inquirer = observatory;
-    observatory.instruments.add(instrument);
-    return observatory;
+    const debugData = running.debugClient instanceof DebugData ? running.debugClient : new DebugData(running);
+    running.debugClient = debugData;
+    debugData.tools.add(tool);
+    return debugData;
   }
 
-  get all(): Heard[] {
-    return [...this.heard.values()];
+  get all(): TrackedSound[] {
+    return [...this.tracked.values()];
   }
 
   get seconds(): number {
     return this.running.clock.now().seconds;
   }
 
-  leave(instrument: Instrument): void {
-    this.instruments.delete(instrument);
-    if (this.instruments.size === 0) this.running.inquirer = undefined;
+  leave(tool: DebugTool): void {
+    this.tools.delete(tool);
+    if (this.tools.size === 0) this.running.debugClient = undefined;
   }
 
-  inquire(): DebugRequest | undefined {
+  nextRequest(): DebugRequest | undefined {
     const { seconds } = this;
-    this.callRoll(seconds);
+    this.trackSounds(seconds);
     const { all } = this;
-    const questions = [...this.instruments].map((instrument) => instrument.questions(all));
-    const wanted = new Set(questions.flatMap(({ about }) => about));
-    // A report that is not kept up would be taken for the present one.
-    for (const heard of all) if (!wanted.has(heard)) heard.report = undefined;
+    const needs = [...this.tools].map((tool) => tool.needs(all));
+    const wanted = new Set(needs.flatMap(({ sounds }) => sounds));
+    // A report that is no longer updated would be mistaken for a current one.
+    for (const tracked of all) if (!wanted.has(tracked)) tracked.report = undefined;
     const asked = [...wanted].filter(({ isSounding }) => isSounding);
     const ids = asked.map(({ id }) => id);
-    const surroundings = this.surveyOf(questions, seconds);
+    const surroundings = this.surroundingsRequestOf(needs, seconds);
     if (asked.length + Object.keys(surroundings).length === 0) return undefined;
     return { ...surroundings, ids, unreportedIds: asked.filter((it) => !it.report).map(({ id }) => id) };
   }
 
-  take({ debugResults: { reports, ...surroundings }, milliseconds }: Parameters<Inquirer["take"]>[0]): void {
+  take({ debugResults: { reports, ...surroundings }, milliseconds }: Parameters<DebugClient["take"]>[0]): void {
     this.inspectionMs = milliseconds;
     Object.assign(this.surroundings, surroundings);
     for (const report of reports) {
-      const heard = this.heard.get(report.id);
-      if (heard) heard.report = report;
+      const tracked = this.tracked.get(report.id);
+      if (tracked) tracked.report = report;
     }
   }
 
-  /** Empty where the last survey is recent, or still holds: no rays are traced while all stands still. */
-  private surveyOf(questions: Questions[], seconds: number): Questions["surroundings"] {
-    const { surveyed } = this;
-    if (surveyed && seconds - surveyed.seconds < SURROUNDINGS_SECONDS) return {};
+  /**
+   * Empty where the last request is recent, or its results still hold, so that no rays are traced while nothing moves.
+   */
+  private surroundingsRequestOf(needs: DebugNeeds[], seconds: number): DebugNeeds["surroundings"] {
+    const { lastRequest } = this;
+    if (lastRequest && seconds - lastRequest.seconds < SURROUNDINGS_SECONDS) return {};
     const { conditions, tracedBatches } = this.running.acoustics.frontEnd;
-    const asked: Questions["surroundings"] = Object.assign({}, ...questions.map((it) => it.surroundings));
-    const premise = JSON.stringify([asked, tracedBatches]);
-    // A source may move without that.
-    if (premise === surveyed?.premise && conditions === surveyed.conditions && !asked.edgesOf) return {};
-    this.surveyed = { seconds, premise, conditions };
+    const asked: DebugNeeds["surroundings"] = Object.assign({}, ...needs.map((it) => it.surroundings));
+    const cacheKey = JSON.stringify([asked, tracedBatches]);
+    // A source may move without changing the key, so its edges are always requested.
+    if (cacheKey === lastRequest?.cacheKey && conditions === lastRequest.conditions && !asked.edgesOf) return {};
+    this.lastRequest = { seconds, cacheKey, conditions };
     return asked;
   }
 
-  private callRoll(seconds: number): void {
-    for (const heard of this.heard.values()) heard.isSounding = false;
+  private trackSounds(seconds: number): void {
+    for (const tracked of this.tracked.values()) tracked.isSounding = false;
     const { sources, voices } = this.running;
     for (const [sound, { id, emitter }] of sources.all) {
       if (emitter.bed) continue;
-      const name = this.heard.get(id)?.name ?? (eventOf(emitter) || (ifAlive(emitter.node)?.get_name() ?? ""));
-      const news = {
+      const name = this.tracked.get(id)?.name ?? (eventOf(emitter) || (ifAlive(emitter.node)?.get_name() ?? ""));
+      const latest = {
         id,
         sound,
         emitter,
         name,
-        volumeDb: emitter.character.volume_db,
+        volumeDb: emitter.parameters.volume_db,
         isSounding: true,
         seenAtSeconds: seconds,
       };
-      this.heard.set(id, Object.assign(this.heard.get(id) ?? {}, news));
+      this.tracked.set(id, Object.assign(this.tracked.get(id) ?? {}, latest));
     }
-    for (const heard of this.heard.values()) {
-      const { id, sound, isSounding } = heard;
+    for (const tracked of this.tracked.values()) {
+      const { id, sound, isSounding } = tracked;
       if (isSounding) continue;
       // A paused sound is shown for as long as its paths hold. One that has a voice again is listed under a new id.
       const isPaused = sound.isPaused && sound.emitter !== undefined;
       const isStale = sources.all.has(sound) || (isPaused && !voices.keepsPathsOf(sound));
-      if (isStale) heard.report = undefined;
-      else if (isPaused) heard.seenAtSeconds = seconds;
-      if (isStale || seconds - heard.seenAtSeconds > LINGER_SECONDS) this.heard.delete(id);
+      if (isStale) tracked.report = undefined;
+      else if (isPaused) tracked.seenAtSeconds = seconds;
+      if (isStale || seconds - tracked.seenAtSeconds > LINGER_SECONDS) this.tracked.delete(id);
     }
   }
 }

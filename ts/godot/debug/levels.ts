@@ -1,4 +1,4 @@
-// A report's energies, as the figures that the instruments show.
+// Turns a source report's energies into the figures that the debug tools show.
 
 import type { PathKind } from "../../acoustics/debug/path-recorder.ts";
 import type { SourceReport } from "../../acoustics/debug/source-report.ts";
@@ -15,7 +15,7 @@ export function gainDbOf({ volumeCeiling }: SourceReport, volumeDb: number): num
   return Math.min(volumeDb, decibels(volumeCeiling ** 2));
 }
 
-/** The energy that comes by each kind of way, and in all. */
+/** The total energy, and the percentage that arrives by each kind of path and as late reverb. */
 export function sharesOf({ paths, reverb }: SourceReport, band: number) {
   const byKind: Record<PathKind | "tail", number> = { direct: 0, through: 0, bent: 0, reflected: 0, tail: 0 };
   for (const { kind, energy } of paths) byKind[kind] += energy[band];

@@ -1,4 +1,4 @@
-// The colours that the instruments share, so that a path and its tap look alike.
+// The colours that the debug tools share, so that a path and its tap look alike.
 import type { PathKind } from "../../acoustics/debug/path-recorder.ts";
 
 export const PATH_COLOURS: Record<PathKind | "tail", string> = {

@@ -1,4 +1,4 @@
-// Which sounds an instrument looks at.
+// Which sounds a debug tool looks at.
 
 import type { Node } from "../../bindings/generated/godot.ts";
 import { ifAlive } from "../common/nodes.ts";
@@ -9,7 +9,7 @@ const PLAYED_AT_A_POINT = "Earshot.play";
 
 export const eventOf = ({ event, node }: Emitter) => event ?? (node ? "" : PLAYED_AT_A_POINT);
 
-export class Choice {
+export class SoundSelection {
   event = "";
   private chosenNode: Node | null = null;
 
@@ -26,7 +26,7 @@ export class Choice {
   }
 
   /** An empty choice holds every sound. */
-  holds(emitter: Emitter): boolean {
+  includes(emitter: Emitter): boolean {
     const { node } = this;
     if (this.event !== "" && this.event !== eventOf(emitter)) return false;
     const own = node && ifAlive(emitter.node);
@@ -35,31 +35,31 @@ export class Choice {
 }
 
 /** Of the panel that is in the tree, shown or not. */
-export const panels: { choice?: Choice } = {};
+export const panels: { selection?: SoundSelection } = {};
 
 /** Gives a script class the properties below. */
 // biome-ignore lint/suspicious/noExplicitAny: TypeScript asks just this of a mixin's base.
-export function withChoice<Base extends new (...values: any[]) => object>(base: Base) {
+export function withSelection<Base extends new (...values: any[]) => object>(base: Base) {
   return class extends base {
-    readonly choice = new Choice();
+    readonly selection = new SoundSelection();
 
     get source(): Node | null {
-      return this.choice.node;
+      return this.selection.node;
     }
     set source(node: Node | null) {
-      this.choice.node = node;
+      this.selection.node = node;
     }
 
     get event(): string {
-      return this.choice.event;
+      return this.selection.event;
     }
     set event(name: string) {
-      this.choice.event = name;
+      this.selection.event = name;
     }
   };
 }
 
-export const CHOICE_PROPERTIES = {
+export const SELECTION_PROPERTIES = {
   source: {
     type: { object: "Node" },
     doc: "Only the sounds of this node and of those under it: players, adopted players, and events that follow it.",

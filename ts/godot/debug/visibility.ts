@@ -1,4 +1,4 @@
-// An instrument is on while it is visible in a running game, paused or not.
+// A debug tool is on while it is visible in a running game, paused or not.
 import { Engine, Node } from "../../bindings/generated/godot.ts";
 
 /** Returns whether it is on. One that is off is told of no frames. */

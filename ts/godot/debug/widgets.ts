@@ -91,10 +91,10 @@ export function label(text = "", ink?: string): Label {
 }
 
 /** Its text never widens what holds it. */
-export function readout(leastPixels: number): Label {
+export function readout(minPixels: number): Label {
   const made = label();
   made.set_text_overrun_behavior(TextServer.OVERRUN_TRIM_ELLIPSIS);
-  made.set_custom_minimum_size(vector2(leastPixels, 0));
+  made.set_custom_minimum_size(vector2(minPixels, 0));
   return made;
 }
 

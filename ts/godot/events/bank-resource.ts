@@ -1,6 +1,6 @@
 // Writes an EarshotBank out as the document that a JSON bank is, so that one reader checks both.
 
-import { ask, type Probe } from "../../bindings/change-watch.ts";
+import { getterCalls, type WatchedGetters } from "../../bindings/change-watch.ts";
 import { AudioStream, Resource } from "../../bindings/generated/godot.ts";
 import { native } from "../../bindings/native.ts";
 import type { InstanceId } from "../../bindings/values.ts";
@@ -8,17 +8,17 @@ import type { Recording } from "../../events/bank.ts";
 import { BANK_FIELDS, type BankClass } from "../classes/bank-fields.ts";
 import { recordingOf, type Stream } from "./recordings.ts";
 
-const QUESTIONS = Object.fromEntries(
+const GETTERS = Object.fromEntries(
   Object.entries(BANK_FIELDS).map(([name, fields]) => [
     name,
-    ask(...Object.keys(fields).map((key): [string, string] => ["get", key])),
+    getterCalls(...Object.keys(fields).map((key): [string, string] => ["get", key])),
   ]),
 );
 
 export class BankResource {
   readonly document: Record<string, unknown>;
   /** They notice any edit to it. */
-  readonly probes: Probe[] = [];
+  readonly watched: WatchedGetters[] = [];
   private readonly sounds: Record<string, unknown> = {};
   private readonly soundNames = new Map<InstanceId, string>();
   private readonly streams = new Map<string, AudioStream>();
@@ -35,7 +35,7 @@ export class BankResource {
 
   private fieldsOf(resource: unknown, className: BankClass): unknown {
     if (!Resource.is(resource) || !resource.is_class(className)) return undefined;
-    this.probes.push([resource, QUESTIONS[className]]);
+    this.watched.push([resource, GETTERS[className]]);
     const entries = Object.entries(BANK_FIELDS[className]).map(([key, { type }]) => {
       if (key === "data") return [key, native.readWhole(resource, key)];
       const value = resource.get(key);

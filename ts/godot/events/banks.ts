@@ -1,6 +1,6 @@
 // The banks that are loaded. Each is read again when its file or its resource changes.
 
-import { Watch } from "../../bindings/change-watch.ts";
+import { ChangeWatch } from "../../bindings/change-watch.ts";
 import { Resource, ResourceLoader } from "../../bindings/generated/godot.ts";
 import { refuse } from "../../bindings/log.ts";
 import { native } from "../../bindings/native.ts";
@@ -13,7 +13,11 @@ import { bytesOfFile, digestOfFile, fileExists, folderOf, textOfFile } from "../
 import { BankResource } from "./bank-resource.ts";
 import { loadRecording, type Stream } from "./recordings.ts";
 
-const LOOK_SECONDS = 0.5;
+/**
+ * The time between checks for edited banks. Chosen by hand: each check hashes their files, and a longer time delays a
+ * reload.
+ */
+const CHECK_SECONDS = 0.5;
 
 type Key = string | InstanceId;
 
@@ -51,9 +55,9 @@ function readJson({ path, files }: Entry): Bank<Stream> {
 export class Banks {
   rows = new Rows<Stream>([]);
   private readonly entries = new Map<Key, Entry>();
-  private readonly edits = new Watch<Entry>();
+  private readonly edits = new ChangeWatch<Entry>();
   private listed: string[] = [];
-  private lookedSeconds = 0;
+  private checkedAtSeconds = 0;
 
   /** A path or an EarshotBank. A bank that is refused is tried again once it is edited. */
   load(source: unknown): boolean {
@@ -94,9 +98,9 @@ export class Banks {
   }
 
   lookForEdits(seconds: number): void {
-    if (seconds - this.lookedSeconds < LOOK_SECONDS) return;
-    this.lookedSeconds = seconds;
-    for (const entry of this.edits.sweep()) this.read(entry, false);
+    if (seconds - this.checkedAtSeconds < CHECK_SECONDS) return;
+    this.checkedAtSeconds = seconds;
+    for (const entry of this.edits.poll()) this.read(entry, false);
     for (const entry of this.entries.values())
       if ([...entry.files].some(([file, digest]) => digestOfFile(file) !== digest)) this.read(entry, true);
   }
@@ -136,8 +140,8 @@ export class Banks {
       entry.resource = loaded;
     }
     const written = new BankResource(entry.resource);
-    this.edits.set(entry, written.probes);
-    for (const [part] of entry.path ? written.probes : []) {
+    this.edits.set(entry, written.watched);
+    for (const [part] of entry.path ? written.watched : []) {
       const file = (part as Resource).get_path().replace(/::.*/, "");
       entry.files.set(file, digestOfFile(file));
     }

@@ -4,7 +4,7 @@ import { AudioServer, Node3D } from "../../bindings/generated/godot.ts";
 import { attempt, warnOnce } from "../../bindings/log.ts";
 import { type Layers, native } from "../../bindings/native.ts";
 import type { Row } from "../../events/bank.ts";
-import type { Hall, Report } from "../../events/dispatch.ts";
+import type { EventReport, EventSink } from "../../events/dispatch.ts";
 import type { Random } from "../../events/random.ts";
 import { type Cue, gainAtOpenness, planPlay } from "../../events/versions.ts";
 import { KINDS, type Kind, type Limits } from "../../shared/sound-kinds.ts";
@@ -12,13 +12,16 @@ import { suggestion } from "../../shared/suggestion.ts";
 import { isInTree } from "../common/nodes.ts";
 import { gameBusNames } from "../mixer/private-buses.ts";
 import { placementOf } from "../playback/nodeless-sounds.ts";
-import { IN_THE_WORLD, type Manner, OUTSIDE_THE_WORLD } from "../playback/playback-flags.ts";
-import { type Character, DEFAULT_CHARACTER, inTheHead, refusalOf } from "../playback/source-parameters.ts";
+import { IN_THE_WORLD, OUTSIDE_THE_WORLD, type PlaybackFlags } from "../playback/playback-flags.ts";
+import { asFlatSource, DEFAULT_PARAMETERS, refusalOf, type SourceParameters } from "../playback/source-parameters.ts";
 import { StreamInput } from "../playback/stream-input.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { framesOf, layersOf, type Stream } from "./recordings.ts";
 
-/** A fade by openness takes this long from silent to full. */
+/**
+ * A fade by openness takes this long from silent to full. Chosen by hand: less is abrupt in a doorway, and more lags
+ * behind the listener.
+ */
 const FADE_SECONDS = 1;
 
 interface Fading {
@@ -27,7 +30,7 @@ interface Fading {
   where(): Vector | undefined;
 }
 
-export interface PlacedReport extends Report<Stream> {
+export interface PlacedReport extends EventReport<Stream> {
   followed?: { node: Node3D; placement(): Transform };
 }
 
@@ -37,41 +40,41 @@ export function attach(report: PlacedReport, node: unknown): void {
   else warnOnce(`Earshot.emit("${report.row.event}"): follow must be a Node3D. The sound stays where it is.`);
 }
 
-const characters = new WeakMap<Row<Stream>, Character>();
+const parametersByRow = new WeakMap<Row<Stream>, SourceParameters>();
 
-function characterOf({ row, circumstances }: Report<Stream>): Character {
-  let character = characters.get(row);
-  if (!character) {
+function parametersOf({ row, circumstances }: EventReport<Stream>): SourceParameters {
+  let parameters = parametersByRow.get(row);
+  if (!parameters) {
     const { volume_db, unit_size, max_db, max_distance } = row;
-    character = { ...DEFAULT_CHARACTER, volume_db, unit_size, max_db, max_distance };
-    characters.set(row, character);
+    parameters = { ...DEFAULT_PARAMETERS, volume_db, unit_size, max_db, max_distance };
+    parametersByRow.set(row, parameters);
   }
-  if (circumstances.volume_db === undefined && circumstances.pitch_scale === undefined) return character;
+  if (circumstances.volume_db === undefined && circumstances.pitch_scale === undefined) return parameters;
   const given = (name: "volume_db" | "pitch_scale", usual: number) => {
     const value = circumstances[name] ?? usual;
     const refusal = typeof value === "number" ? refusalOf(name, value) : "It must be a number.";
     if (refusal) warnOnce(`Earshot.emit("${row.event}"): ${name} cannot be ${String(value)}. ${refusal}`);
     return refusal ? usual : (value as number);
   };
-  return { ...character, volume_db: row.volume_db + given("volume_db", 0), pitch_scale: given("pitch_scale", 1) };
+  return { ...parameters, volume_db: row.volume_db + given("volume_db", 0), pitch_scale: given("pitch_scale", 1) };
 }
 
-const isInHead = ({ row, circumstances }: Report<Stream>) => row.kind === "menu" || circumstances.own === true;
+const isFlatEvent = ({ row, circumstances }: EventReport<Stream>) => row.kind === "menu" || circumstances.own === true;
 
-function mannerOf(report: Report<Stream>): Manner {
+function flagsOf(report: EventReport<Stream>): PlaybackFlags {
   const { row } = report;
-  const dial = row.ignores_volume ? undefined : "sound";
-  if (row.kind === "menu") return { ...OUTSIDE_THE_WORLD, kind: "menu", dial };
-  const isFlat = isInHead(report);
+  const volumeGroup = row.ignores_volume ? undefined : "sound";
+  if (row.kind === "menu") return { ...OUTSIDE_THE_WORLD, kind: "menu", volumeGroup };
+  const isFlat = isFlatEvent(report);
   const exemptions = { ignoresPause: row.ignores_pause, ignoresTimeScale: row.ignores_time_scale };
-  return { ...IN_THE_WORLD, ...exemptions, kind: row.kind, dial, isFlat, isInRoom: !isFlat || row.excites_room };
+  return { ...IN_THE_WORLD, ...exemptions, kind: row.kind, volumeGroup, isFlat, isInRoom: !isFlat || row.excites_room };
 }
 
-export class Performer implements Hall<Stream> {
+export class EventPlayer implements EventSink<Stream> {
   /** The reports that have begun to play since this was last emptied. */
-  started: Report<Stream>[] = [];
+  started: EventReport<Stream>[] = [];
   /** Those that are yet to begin. */
-  winners: Report<Stream>[] = [];
+  winners: EventReport<Stream>[] = [];
   private readonly fading = new Map<number, Fading>();
 
   constructor(
@@ -80,38 +83,44 @@ export class Performer implements Hall<Stream> {
   ) {}
 
   get limits(): Limits {
-    return this.running.pool.budget.limits;
+    return this.running.voiceBudget.allocator.limits;
   }
 
-  guess(reports: Report<Stream>[]): Float64Array {
-    const { pool } = this.running;
-    const guesses = new Float64Array(reports.length);
+  estimate(reports: EventReport<Stream>[]): Float64Array {
+    const { voiceBudget } = this.running;
+    const estimates = new Float64Array(reports.length);
     for (let index = 0; index < reports.length; index++) {
       const report = reports[index];
       const { circumstances } = report;
       const isPlain = circumstances.own === undefined && circumstances.volume_db === undefined;
-      guesses[index] =
-        isPlain && report.row.kind !== "menu" ? pool.guessAt(report.row, report.position) : this.audibilityOf(report);
+      estimates[index] =
+        isPlain && report.row.kind !== "menu"
+          ? voiceBudget.estimateAt(report.row, report.position)
+          : this.audibilityOf(report);
     }
-    return guesses;
+    return estimates;
   }
 
-  audibilityOf(report: Report<Stream>): number {
-    return this.running.pool.audibilityAt(characterOf(report), isInHead(report) ? undefined : report.position);
+  audibilityOf(report: EventReport<Stream>): number {
+    return this.running.voiceBudget.audibilityAt(
+      parametersOf(report),
+      isFlatEvent(report) ? undefined : report.position,
+    );
   }
 
   wouldAdmit(kind: Kind, audibilityOf: () => number): boolean {
-    return this.running.pool.budget.wouldAdmit(kind, audibilityOf);
+    return this.running.voiceBudget.allocator.wouldAdmit(kind, audibilityOf);
   }
 
-  play(report: Report<Stream>): void {
+  play(report: EventReport<Stream>): void {
     this.winners.push(report);
   }
 
   /** As many as the frame has time for, the highest rank first. */
   beginWinners(): void {
     const { running, winners, limits } = this;
-    // A frame's winners have not met those that still wait, and a flood must not build a queue.
+    // This frame's winners have not competed with those that still wait. Keeping only the newest stops a flood from
+    // building a queue.
     const room = Object.fromEntries(KINDS.map((kind) => [kind, limits.kinds[kind].ceiling]));
     const kept = winners
       .toReversed()
@@ -131,7 +140,7 @@ export class Performer implements Hall<Stream> {
   followOpenness(): void {
     for (const [id, { cues, layers, where }] of this.fading) {
       const point = where();
-      if (!this.running.shots.isPlaying(id)) this.fading.delete(id);
+      if (!this.running.nodelessSounds.isPlaying(id)) this.fading.delete(id);
       else if (point) {
         const openness = this.running.opennessAt(point);
         for (const [index, cue] of cues.entries())
@@ -140,31 +149,35 @@ export class Performer implements Hall<Stream> {
     }
   }
 
-  /** Others may have begun since it won. A one-shot of a world that is paused would be stale by the time it was heard. */
-  private isStillWanted(report: PlacedReport, manner: Manner): boolean {
+  /**
+   * Checks again, since other sounds may have started since it won. A one-shot in a paused world is dropped: it would
+   * be out of date by the time it was heard.
+   */
+  private isStillWanted(report: PlacedReport, flags: PlaybackFlags): boolean {
     if (report.row.loop) return true;
-    if (this.running.isPaused && !manner.ignoresPause) return false;
-    const { ears, settings } = this.running;
+    if (this.running.isPaused && !flags.ignoresPause) return false;
+    const { listenerPose, settings } = this.running;
     const { max_distance: farthest } = report.row;
     const isOutOfReach =
-      farthest > 0 && distance(report.position, scale(ears.position, settings.units_per_metre)) >= farthest;
-    if (isOutOfReach && !manner.isFlat && !report.followed) return false;
+      farthest > 0 && distance(report.position, scale(listenerPose.position, settings.units_per_metre)) >= farthest;
+    if (isOutOfReach && !flags.isFlat && !report.followed) return false;
     return this.wouldAdmit(report.row.kind, () => this.audibilityOf(report));
   }
 
   private begin(report: PlacedReport): void {
     const { id, row, position, circumstances, followed } = report;
-    const manner = mannerOf(report);
-    if (!row.sound || !this.isStillWanted(report, manner)) return;
+    const flags = flagsOf(report);
+    if (!row.sound || !this.isStillWanted(report, flags)) return;
     if (AudioServer.get_bus_index(row.bus) < 0)
       warnOnce(
         `The event "${row.event}" plays on Master, since there is no bus "${row.bus}". ${suggestion(row.bus, gameBusNames())}`,
       );
-    const { ears } = this.running;
+    const { listenerPose } = this.running;
     const { openness: givenOpenness } = circumstances;
     const node = followed?.node;
-    const atEars = () => (ears.node && isInTree(ears.node) ? ears.node.get_global_transform() : undefined);
-    const placement = manner.isFlat ? atEars : (followed?.placement ?? placementOf(position));
+    const listenerTransform = () =>
+      listenerPose.node && isInTree(listenerPose.node) ? listenerPose.node.get_global_transform() : undefined;
+    const placement = flags.isFlat ? listenerTransform : (followed?.placement ?? placementOf(position));
     const where = () => placement()?.origin;
 
     const { cues, seconds } = planPlay(row.sound, this.random);
@@ -178,10 +191,10 @@ export class Performer implements Hall<Stream> {
     const isLoop = row.loop || cues.some(({ recording }) => recording.stream.isEndless);
     if (isMeasured && isLoop) this.fading.set(id, { cues, layers, where });
 
-    const character = manner.isFlat ? inTheHead(characterOf(report)) : characterOf(report);
+    const parameters = flags.isFlat ? asFlatSource(parametersOf(report)) : parametersOf(report);
     const input = new StreamInput(layers);
-    const shot = { input, seconds: isLoop ? Infinity : seconds, character, busName: row.bus, manner, placement, node };
-    this.running.shots.begin(id, { ...shot, event: row.event });
+    const sound = { input, seconds: isLoop ? Infinity : seconds, parameters, busName: row.bus, flags, placement, node };
+    this.running.nodelessSounds.begin(id, { ...sound, event: row.event });
     this.started.push(report);
   }
 }

@@ -1,4 +1,4 @@
-// Gathers what the game reports in a frame, and has the winners played at its end.
+// Collects the events that the game reports in a frame, and plays those that win a voice at its end.
 
 import { isUsablePoint } from "../../acoustics/listener.ts";
 import { scale, type Vector, ZERO } from "../../acoustics/math/vector.ts";
@@ -11,33 +11,37 @@ import { type Random, seededRandom } from "../../events/random.ts";
 import type { Circumstances } from "../../events/rows.ts";
 import { SETTINGS } from "../../shared/settings-table.ts";
 import { suggestion } from "../../shared/suggestion.ts";
-import { budget } from "../runtime/frame-budget.ts";
+import { frameBudget } from "../runtime/frame-budget.ts";
 import { type Runtime, runtime, sceneTree } from "../runtime/runtime.ts";
 import { onPhysicsStep } from "../runtime/tree-watch.ts";
 import { readSettings } from "../settings.ts";
 import { Banks } from "./banks.ts";
-import { attach, Performer, type PlacedReport } from "./event-player.ts";
-import { Walkers } from "./footstep-tracker.ts";
-import { Jukebox } from "./music-player.ts";
+import { attach, EventPlayer, type PlacedReport } from "./event-player.ts";
+import { FootstepTracker } from "./footstep-tracker.ts";
+import { MusicPlayer } from "./music-player.ts";
 import type { Stream } from "./recordings.ts";
 
-/** About what a call of `emit` costs. Timing each would cost a third as much again. */
+/**
+ * About what a call of `emit` costs: the `events` benchmark has measured 3.2 ms for 500. Timing each call would cost a
+ * third as much again.
+ */
 const EMIT_MS = 0.007;
 /** Nearly every point passes this, which is cheaper than the whole check. */
 const SURELY_USABLE_SQUARED = 1e12;
+/** How often loops follow the openness of their place. Chosen by hand: less costs rays, and more lags. */
 const OPENNESS_SECONDS = 0.25;
 
-export class Events {
+export class EventSystem {
   readonly banks = new Banks();
-  readonly walkers = new Walkers();
-  readonly jukebox: Jukebox;
-  /** A film repeats exactly, and a game never does. */
-  readonly random: Random = seededRandom(budget.isLockstep ? 1 : Date.now());
+  readonly footsteps = new FootstepTracker();
+  readonly musicPlayer: MusicPlayer;
+  /** The seed is fixed under Movie Maker, and differs in each run of a game. */
+  readonly random: Random = seededRandom(frameBudget.isLockstep ? 1 : Date.now());
   readonly close: () => void;
-  private readonly performer: Performer;
+  private readonly eventPlayer: EventPlayer;
   private reports: PlacedReport[] = [];
-  /** What the last frame had no time to judge. */
-  private putOff: PlacedReport[] = [];
+  /** The reports that the last frame had no time to dispatch. */
+  private deferred: PlacedReport[] = [];
   private followedSeconds = 0;
   /** What `find` is looking for. A closure for each event would cost a tenth of its time. */
   private readonly sought = { position: ZERO, circumstances: {} as Circumstances };
@@ -48,11 +52,11 @@ export class Events {
     tree: SceneTree,
     root: Node,
   ) {
-    this.jukebox = new Jukebox(running);
-    this.performer = new Performer(running, this.random);
+    this.musicPlayer = new MusicPlayer(running);
+    this.eventPlayer = new EventPlayer(running, this.random);
     this.banks.takeList(readSettings().banks);
     this.close = onPhysicsStep(tree, () => {
-      if (this.walkers.all.size > 0) budget.spend(() => this.stepWalkers(root));
+      if (this.footsteps.all.size > 0) frameBudget.spend(() => this.stepWalkers(root));
     });
   }
 
@@ -84,13 +88,15 @@ export class Events {
 
   opennessOf(position: Vector, circumstances: Circumstances): number {
     const { running } = this;
-    const isAtEars = circumstances.own === true && running.ears.node;
-    return running.opennessAt(isAtEars ? scale(running.ears.position, running.settings.units_per_metre) : position);
+    const isAtListener = circumstances.own === true && running.listenerPose.node;
+    return running.opennessAt(
+      isAtListener ? scale(running.listenerPose.position, running.settings.units_per_metre) : position,
+    );
   }
 
   /** Returns the sound's id. */
   report(row: Row<Stream>, position: Vector, circumstances: Circumstances): number {
-    const id = this.running.shots.newId();
+    const id = this.running.nodelessSounds.newId();
     const report: PlacedReport = { id, row, position, circumstances };
     const { cause, follow } = circumstances;
     if (cause !== undefined && cause !== null) report.cause = native.textOf(cause);
@@ -101,13 +107,13 @@ export class Events {
 
   /** Whether its sound may yet start. */
   isPending(id: number): boolean {
-    return [this.reports, this.putOff, this.performer.winners].some((reports) =>
+    return [this.reports, this.deferred, this.eventPlayer.winners].some((reports) =>
       reports.some((report) => report.id === id),
     );
   }
 
   withdraw(id: number): void {
-    for (const reports of [this.reports, this.putOff, this.performer.winners]) {
+    for (const reports of [this.reports, this.deferred, this.eventPlayer.winners]) {
       const index = reports.findIndex((report) => report.id === id);
       if (index >= 0) reports.splice(index, 1);
     }
@@ -115,61 +121,66 @@ export class Events {
 
   withdrawAll(): void {
     this.reports = this.reports.filter(({ row }) => row.kind === "menu");
-    this.putOff = [];
-    this.performer.winners = this.performer.winners.filter(({ row }) => row.kind === "menu");
+    this.deferred = [];
+    this.eventPlayer.winners = this.eventPlayer.winners.filter(({ row }) => row.kind === "menu");
   }
 
   endFrame(): void {
-    const { running, performer } = this;
-    budget.charge(EMIT_MS * this.reports.length);
-    budget.spend(() => {
+    const { running, eventPlayer } = this;
+    frameBudget.charge(EMIT_MS * this.reports.length);
+    frameBudget.spend(() => {
       const { seconds } = running.clock.now();
       this.banks.takeList(running.settings.banks);
       attempt(() => this.banks.lookForEdits(seconds));
-      this.jukebox.update();
+      this.musicPlayer.update();
       if (seconds - this.followedSeconds >= OPENNESS_SECONDS) {
         this.followedSeconds = seconds;
-        performer.followOpenness();
+        eventPlayer.followOpenness();
       }
-      if (this.reports.length + this.putOff.length + performer.winners.length === 0) return;
+      if (this.reports.length + this.deferred.length + eventPlayer.winners.length === 0) return;
       running.follow();
-      attempt(() => this.judge());
-      performer.beginWinners();
+      attempt(() => this.dispatchReports());
+      eventPlayer.beginWinners();
     });
-    const singleton = performer.started.length > 0 ? (Engine.get_singleton("Earshot") as GodotObject) : undefined;
-    for (const { id, row, position } of performer.started.splice(0))
+    const singleton = eventPlayer.started.length > 0 ? (Engine.get_singleton("Earshot") as GodotObject) : undefined;
+    for (const { id, row, position } of eventPlayer.started.splice(0))
       singleton?.emit_signal("event_played", id, row.event, row.name, position);
   }
 
-  /** Nothing is put off twice. */
-  private judge(): void {
-    const { reports, putOff, performer, running } = this;
+  /** No report is deferred twice. */
+  private dispatchReports(): void {
+    const { reports, deferred, eventPlayer, running } = this;
     this.reports = [];
-    this.putOff = [];
-    if (putOff.length > 0) dispatch(putOff, performer);
-    if (reports.length > 0) this.putOff = dispatch(reports, performer, () => running.scheduler.hasTimeToStart(false));
+    this.deferred = [];
+    if (deferred.length > 0) dispatch(deferred, eventPlayer);
+    if (reports.length > 0)
+      this.deferred = dispatch(reports, eventPlayer, () => running.scheduler.hasTimeToStart(false));
   }
 
   private stepWalkers(root: Node): void {
     const { running } = this;
     running.follow();
-    if (!running.ears.node) return;
-    const { units_per_metre: unitsPerMetre, footsteps_per_tick: mostHeard } = running.settings;
-    this.walkers.step(root.get_physics_process_delta_time(), scale(running.ears.position, unitsPerMetre), mostHeard);
+    if (!running.listenerPose.node) return;
+    const { units_per_metre: unitsPerMetre, footsteps_per_tick: maxHeard } = running.settings;
+    this.footsteps.step(
+      root.get_physics_process_delta_time(),
+      scale(running.listenerPose.position, unitsPerMetre),
+      maxHeard,
+    );
   }
 }
 
-let current: Events | undefined;
+let current: EventSystem | undefined;
 
 /** Undefined where there is no runtime. */
-export function events(): Events | undefined {
+export function events(): EventSystem | undefined {
   if (current) return current;
   const [running, found] = [runtime(), sceneTree()];
-  if (running && found) current = new Events(running, found.tree, found.root);
+  if (running && found) current = new EventSystem(running, found.tree, found.root);
   return current;
 }
 
-export function runningEvents(): Events | undefined {
+export function runningEvents(): EventSystem | undefined {
   return current;
 }
 

@@ -16,9 +16,13 @@ interface Step {
   position: Vector;
 }
 
+/**
+ * How often the distance walked is checked, and the window in which steps compete. Chosen by hand: less costs time for
+ * each walker, and more makes the rhythm uneven.
+ */
 const TICK_SECONDS = 0.05;
 
-export class Walkers {
+export class FootstepTracker {
   readonly all = new Set<Walker>();
   private steps: Step[] = [];
   private sinceTickSeconds = 0;
@@ -30,7 +34,7 @@ export class Walkers {
   }
 
   /** Call it in the physics step, where rays may be cast. The listener is in units. */
-  step(seconds: number, listener: Vector, mostHeard: number): void {
+  step(seconds: number, listener: Vector, maxHeard: number): void {
     this.sinceTickSeconds += seconds;
     const isTick = this.sinceTickSeconds >= TICK_SECONDS - seconds / 2;
     for (const walker of this.all) {
@@ -40,7 +44,7 @@ export class Walkers {
     if (isTick) this.sinceTickSeconds = 0;
     const steps = this.steps.filter(({ walker }) => this.all.has(walker));
     this.steps = [];
-    // A foot lands between ticks and cannot wait for rivals, so it is held against the steps of the last 50 ms.
+    // A foot may land between ticks and must sound at once, so it competes with the steps of the last 50 ms.
     this.seconds += seconds;
     const recent = this.heard.filter((step) => this.seconds - step.seconds < TICK_SECONDS - seconds / 2);
     const fresh = steps.map((step) => ({
@@ -48,7 +52,7 @@ export class Walkers {
       seconds: this.seconds,
       away: step.walker.own ? 0 : distance(step.position, listener),
     }));
-    this.heard = nearest([...recent, ...fresh], mostHeard, ({ away }) => away);
+    this.heard = nearest([...recent, ...fresh], maxHeard, ({ away }) => away);
     for (const { step, seconds: at } of this.heard) if (at === this.seconds) step.walker.sound(step.position);
   }
 }

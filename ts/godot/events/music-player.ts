@@ -8,15 +8,15 @@ import { Music } from "../../events/music.ts";
 import { suggestion } from "../../shared/suggestion.ts";
 import { OUTSIDE_THE_WORLD } from "../playback/playback-flags.ts";
 import { Sound } from "../playback/sound.ts";
-import { DEFAULT_CHARACTER } from "../playback/source-parameters.ts";
+import { DEFAULT_PARAMETERS } from "../playback/source-parameters.ts";
 import { StreamInput } from "../playback/stream-input.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { framesOf, layersOf, recordingOf, type Stream } from "./recordings.ts";
 
-/** The tracks that remember their place. */
-const MOST_HELD = 16;
+/** The tracks that remember their place. Chosen by hand: each holds a voice and its recordings. */
+const MAX_LOADED_TRACKS = 16;
 
-interface Held {
+interface LoadedTrack {
   key: string;
   track: Track<Stream>;
   layers: Layers;
@@ -38,9 +38,9 @@ function keyOf({ layers, ...track }: Track<Stream>): string {
   return JSON.stringify([track, named]);
 }
 
-export class Jukebox {
-  private readonly held = new Map<string, Held>();
-  private readonly music = new Music<Held>({
+export class MusicPlayer {
+  private readonly held = new Map<string, LoadedTrack>();
+  private readonly music = new Music<LoadedTrack>({
     fade: ({ layers, track }, level) => native.fadeLayers(layers, level, framesOf(track.fade_seconds)),
     isSilent: ({ layers }) => native.fadeLevel(layers) === 0,
   });
@@ -76,17 +76,17 @@ export class Jukebox {
     this.music.update();
   }
 
-  private hold(track: Track<Stream>): Held {
+  private hold(track: Track<Stream>): LoadedTrack {
     const key = keyOf(track);
     const held = this.held.get(key) ?? this.open(key, track);
     this.held.delete(key);
     this.held.set(key, held);
     const unused = [...this.held.values()].find((other) => other !== held && native.fadeLevel(other.layers) === 0);
-    if (this.held.size > MOST_HELD && unused) this.drop(unused);
+    if (this.held.size > MAX_LOADED_TRACKS && unused) this.drop(unused);
     return held;
   }
 
-  private open(key: string, track: Track<Stream>): Held {
+  private open(key: string, track: Track<Stream>): LoadedTrack {
     const cues = track.layers.map(({ recording, volume_db: volumeDb, starts_silent: isSilent }) => ({
       recording,
       atSeconds: 0,
@@ -95,9 +95,9 @@ export class Jukebox {
     }));
     const layers = layersOf(cues, track.loop, 0);
     const emitter = {
-      character: DEFAULT_CHARACTER,
+      parameters: DEFAULT_PARAMETERS,
       busName: track.bus,
-      manner: () => ({ ...OUTSIDE_THE_WORLD, dial: "music" as const }),
+      flags: () => ({ ...OUTSIDE_THE_WORLD, volumeGroup: "music" as const }),
       placement: () => undefined,
       soundEnded: () => this.drop(this.held.get(key)),
     };
@@ -106,7 +106,7 @@ export class Jukebox {
     return { key, track, layers, sound };
   }
 
-  private drop(held: Held | undefined): void {
+  private drop(held: LoadedTrack | undefined): void {
     if (!held) return;
     held.sound.stop();
     this.held.delete(held.key);

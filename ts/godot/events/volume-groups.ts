@@ -1,16 +1,17 @@
-// The player's volumes: two dials, and any of the game's buses. They are remembered in a file.
+// The user's volume settings: the groups "sound" and "music", and any of the game's buses. They are saved in a file.
 
 import { AudioServer, Engine, FileAccess } from "../../bindings/generated/godot.ts";
 import { warnOnce } from "../../bindings/log.ts";
 import { isVolume, readVolumes, type Volumes, writeVolumes } from "../../events/volume-file.ts";
 import { suggestion } from "../../shared/suggestion.ts";
 import { bytesOfFile, fileExists, openFile, renameFile, textOfFile } from "../common/files.ts";
-import { mixing } from "../mixer/mix-state.ts";
+import { mixState } from "../mixer/mix-state.ts";
 import { gameBusNames } from "../mixer/private-buses.ts";
 import { runningRuntime } from "../runtime/runtime.ts";
 import { readSettings } from "../settings.ts";
 
-const isDial = (name: string): name is keyof typeof mixing.dials => Object.hasOwn(mixing.dials, name);
+const isVolumeGroup = (name: string): name is keyof typeof mixState.volumeGroups =>
+  Object.hasOwn(mixState.volumeGroups, name);
 
 function faultOrVolumes(path: string): Volumes | string {
   const bytes = bytesOfFile(path);
@@ -43,7 +44,7 @@ class PlayerVolumes {
   /** Each frame. A bus may be added late, or put back as it was designed by a new layout. */
   followBuses(): void {
     for (const [name, value] of this.values ?? []) {
-      const bus = isDial(name) ? -1 : AudioServer.get_bus_index(name);
+      const bus = isVolumeGroup(name) ? -1 : AudioServer.get_bus_index(name);
       if (bus < 0) this.designed.delete(name);
       else if (
         (this.designed.get(name) ?? AudioServer.get_bus_volume_linear(bus)) === AudioServer.get_bus_volume_linear(bus)
@@ -57,11 +58,11 @@ class PlayerVolumes {
   }
 
   isKnown(name: string): boolean {
-    return isDial(name) || gameBusNames().includes(name);
+    return isVolumeGroup(name) || gameBusNames().includes(name);
   }
 
   faultOf(name: string): string {
-    return `"${name}" is neither a dial nor a bus. ${suggestion(name, [...Object.keys(mixing.dials), ...gameBusNames()])}`;
+    return `"${name}" is neither a volume group nor a bus. ${suggestion(name, [...Object.keys(mixState.volumeGroups), ...gameBusNames()])}`;
   }
 
   set(name: string, given: number): void {
@@ -89,9 +90,9 @@ class PlayerVolumes {
 
   private apply(name: string, value: number, values?: Volumes): void {
     values?.set(name, value);
-    if (isDial(name)) {
-      mixing.dials[name] = value;
-      runningRuntime()?.output.buses.treatAll();
+    if (isVolumeGroup(name)) {
+      mixState.volumeGroups[name] = value;
+      runningRuntime()?.output.buses.updateControls();
       return;
     }
     const bus = AudioServer.get_bus_index(name);

@@ -18,16 +18,16 @@ import { ListenerFinder } from "./listener-finder.ts";
 import { OpenTrack } from "./opentrack.ts";
 
 /** What the game has set on the singleton, which it may do before anything plays. */
-export const chosen: { listener: Node3D | null; traceFrom: Node3D | null; headRotation: Vector } = {
+export const listenerOverrides: { listener: Node3D | null; traceFrom: Node3D | null; headRotation: Vector } = {
   listener: null,
   traceFrom: null,
   headRotation: ZERO,
 };
 
 /** In Godot's order: yaw, then pitch, then roll. */
-function turnedBy(pose: Transform, { x: pitch, y: yaw, z: roll }: Vector): Transform {
-  if (pitch === 0 && yaw === 0 && roll === 0) return pose;
-  const [cy, sy, cx, sx, cz, sz] = [yaw, pitch, roll].flatMap((angle) => [Math.cos(angle), Math.sin(angle)]);
+function turnedBy(pose: Transform, { x: pitch, y: yaw, z: arrays }: Vector): Transform {
+  if (pitch === 0 && yaw === 0 && arrays === 0) return pose;
+  const [cy, sy, cx, sx, cz, sz] = [yaw, pitch, arrays].flatMap((angle) => [Math.cos(angle), Math.sin(angle)]);
   const bases = [
     { x: vector(cy, 0, -sy), y: vector(0, 1, 0), z: vector(sy, 0, cy) },
     { x: vector(1, 0, 0), y: vector(0, cx, sx), z: vector(0, -sx, cx) },
@@ -36,7 +36,7 @@ function turnedBy(pose: Transform, { x: pitch, y: yaw, z: roll }: Vector): Trans
   return bases.reduce((turned, basis) => compose(turned, { basis, origin: ZERO }), pose);
 }
 
-export class Ears {
+export class ListenerPose {
   readonly finder = new ListenerFinder();
   /** Right, up and back. */
   readonly axes = new Float32Array([1, 0, 0, 0, 1, 0, 0, 0, 1]);
@@ -52,14 +52,17 @@ export class Ears {
 
   /** Returns whether the listener is another node than before. */
   follow(settings: Settings, seconds: number): boolean {
-    const facing = this.isServer ? undefined : this.finder.find(chosen.listener);
-    this.node = facing && chosen.traceFrom && isInTree(chosen.traceFrom) ? chosen.traceFrom : facing;
+    const facing = this.isServer ? undefined : this.finder.find(listenerOverrides.listener);
+    this.node =
+      facing && listenerOverrides.traceFrom && isInTree(listenerOverrides.traceFrom)
+        ? listenerOverrides.traceFrom
+        : facing;
     if (!facing || !this.node) return false;
     this.tracksDoppler =
       (Camera3D.is(facing) || AudioListener3D.is(facing)) &&
       facing.get_doppler_tracking() !== Camera3D.DOPPLER_TRACKING_DISABLED;
     const pose = rigidPart(facing.get_global_transform());
-    const { basis } = turnedBy(turnedBy(pose, chosen.headRotation), this.trackedRotation(settings, seconds));
+    const { basis } = turnedBy(turnedBy(pose, listenerOverrides.headRotation), this.trackedRotation(settings, seconds));
     if (isFiniteVector(basis.y)) {
       writeVector(this.axes, 0, basis.x);
       writeVector(this.axes, 3, basis.y);

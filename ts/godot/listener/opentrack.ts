@@ -6,7 +6,9 @@ import { SETTINGS } from "../../shared/settings-table.ts";
 
 const LOOPBACK = "127.0.0.1";
 const PACKET_BYTES = 48;
-/** When the tracker stops, the head faces ahead again. */
+/**
+ * After this long with no packet, the head faces ahead again. Chosen by hand: less would make it jump at each dropout.
+ */
 const LOST_AFTER_SECONDS = 1;
 
 export class OpenTrack {
@@ -25,8 +27,8 @@ export class OpenTrack {
     while (this.peer.is_bound() && this.peer.get_available_packet_count() > 0) {
       const packet = this.peer.get_packet();
       if (packet.length !== PACKET_BYTES) continue;
-      const [yaw, pitch, roll] = new Float64Array(packet.buffer).subarray(3);
-      const rotation = scale(vector(pitch, -yaw, -roll), Math.PI / 180);
+      const [yaw, pitch, arrays] = new Float64Array(packet.buffer).subarray(3);
+      const rotation = scale(vector(pitch, -yaw, -arrays), Math.PI / 180);
       if (isFiniteVector(rotation)) this.last = { rotation, seconds };
     }
     return seconds - this.last.seconds < LOST_AFTER_SECONDS ? this.last.rotation : ZERO;

@@ -1,6 +1,6 @@
 // Sends a player's sound to the bus of the Area3D that it is in, as the stock player does.
 import type { Vector } from "../../acoustics/math/vector.ts";
-import { ask, Watch } from "../../bindings/change-watch.ts";
+import { ChangeWatch, getterCalls } from "../../bindings/change-watch.ts";
 import {
   Area3D,
   type Node,
@@ -12,10 +12,14 @@ import type { InstanceId } from "../../bindings/values.ts";
 import { isInTree } from "../common/nodes.ts";
 import type { Sound } from "../playback/sound.ts";
 
-/** Each sound is asked about once in this many physics steps. */
-const STEPS_A_ROUND = 3;
-const AREAS_A_STEP = 256;
-const OVERRIDES = ask("is_overriding_audio_bus");
+/**
+ * Each sound's area is looked up once in this many physics steps. Chosen by hand: fewer cost more point queries, and
+ * more switch its bus later.
+ */
+const STEPS_PER_ROUND = 3;
+/** Areas whose bus override is checked in each step. Chosen by hand: more notice a change sooner, and take longer. */
+const AREAS_PER_STEP = 256;
+const OVERRIDES = getterCalls("is_overriding_audio_bus");
 
 let query: PhysicsPointQueryParameters3D | undefined;
 
@@ -34,9 +38,9 @@ export function areasAt(world: World3D, position: Vector, mask: number): unknown
 export class AreaBuses {
   readonly classNames = [Area3D.className];
   private readonly areas = new Map<InstanceId, Area3D>();
-  private readonly watch = new Watch<InstanceId>();
+  private readonly watch = new ChangeWatch<InstanceId>();
   private readonly added = new Set<InstanceId>();
-  /** While there is none, no sound is asked about. */
+  /** The areas that override the bus. While there is none, no point queries are made. */
   private readonly overriding = new Set<InstanceId>();
   private isAnyRouted = false;
   private steps = 0;
@@ -56,7 +60,7 @@ export class AreaBuses {
   /** In each physics step, before any sound starts. */
   step(voiced: Iterable<Sound>): void {
     if (this.areas.size === 0 && !this.isAnyRouted) return;
-    for (const id of [...this.added, ...this.watch.sweep(AREAS_A_STEP / this.areas.size)]) {
+    for (const id of [...this.added, ...this.watch.poll(AREAS_PER_STEP / this.areas.size)]) {
       const area = this.areas.get(id) as Area3D;
       if (this.added.delete(id)) this.watch.set(id, [[area, OVERRIDES]]);
       if (area.is_overriding_audio_bus()) this.overriding.add(id);
@@ -65,7 +69,7 @@ export class AreaBuses {
     if (this.overriding.size === 0 && !this.isAnyRouted) return;
     this.isAnyRouted = this.overriding.size > 0;
     let turn = this.steps++;
-    for (const sound of voiced) if (turn++ % STEPS_A_ROUND === 0 || !this.isAnyRouted) this.route(sound);
+    for (const sound of voiced) if (turn++ % STEPS_PER_ROUND === 0 || !this.isAnyRouted) this.route(sound);
   }
 
   /** In a physics step. */

@@ -2,8 +2,11 @@
 import { native, type VoiceInput } from "../../bindings/native.ts";
 import type { InletBus, Inlets } from "./inlets.ts";
 
-/** Players that have been heard before are likely to be again, so they are spread over more. */
-const MOST_SHARED = { neverHeard: 4, heard: 24 };
+/**
+ * Shared inlets. Players that have been heard before are likely to be again, so they are spread over more. Chosen by
+ * hand: each is a bus to mix, and with fewer, the starts of different players are more often mixed together.
+ */
+const MAX_SHARED = { neverHeard: 4, heard: 24 };
 /** A player that is moved off a bus fades out there in its next block. */
 const FADE_BLOCKS = 2;
 
@@ -16,7 +19,7 @@ export interface IdlePlayer {
 interface Shared {
   bus: InletBus;
   players: Set<IdlePlayer>;
-  /** What came before this block is accounted for. */
+  /** The first block that has not been checked for sound. */
   fromBlock: number;
   /** Until this block, it may hold the fade of one that has left. */
   fadesUntil: number;
@@ -29,8 +32,8 @@ export class IdleInlets {
 
   /** Returns the bus to send it to. */
   join(player: IdlePlayer, gain: number, wasHeard: boolean): InletBus {
-    const most = wasHeard ? MOST_SHARED.heard : MOST_SHARED.neverHeard;
-    if (this.shared.length < most && this.shared.every(({ players }) => players.size > 0))
+    const max = wasHeard ? MAX_SHARED.heard : MAX_SHARED.neverHeard;
+    if (this.shared.length < max && this.shared.every(({ players }) => players.size > 0))
       this.shared.push({
         bus: this.inlets.take(gain),
         players: new Set(),

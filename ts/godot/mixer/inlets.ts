@@ -1,4 +1,4 @@
-// The private buses that stock players are sent to. There is one for each such player that has a voice.
+// Inlets: the private buses that carry stock players' audio into Earshot. Each such player with a voice has one.
 
 import { type AudioEffect, AudioServer } from "../../bindings/generated/godot.ts";
 import { type Inlet, type NativeVoice, native, VoiceState } from "../../bindings/native.ts";
@@ -12,15 +12,29 @@ import {
   removeBus,
 } from "./private-buses.ts";
 
-/** A bus that nothing has needed for this long is removed. */
+/**
+ * An inlet that has been unused for this long is removed. Chosen by hand: a spare one costs mixing time, and adding one
+ * waits for the mixer.
+ */
 const SPARE_SECONDS = 3;
-/** But this many are kept ready, so that a new sound need not wait for the mixer. */
-const READY = 2;
-/** Adding a bus waits for the mixer, so half as many again are added at once, up to this. */
-const MOST_ADDED_AT_ONCE = 8;
-/** Each inlet that moves past a bus of the game's leaves a gap for good, so buses made in a row share one move. */
+/**
+ * Spare inlets that are kept, so that a new sound need not wait for the mixer. Chosen by hand: each costs mixing time.
+ */
+const READY_INLETS = 2;
+/**
+ * Adding a bus waits for the mixer, so half as many again are added at once, up to this. Chosen by hand: more hold the
+ * mixer's lock for longer.
+ */
+const MAX_ADDED_AT_ONCE = 8;
+/**
+ * The shortest time between moves. An inlet that moves past a bus of the game's leaves a gap for good, so buses made in
+ * a row share one move. Chosen by hand: until the move, inlets are one block late.
+ */
 const MOVE_SECONDS = 2;
-/** Nor do they move past a bus with a higher index. Godot refuses a `bus_count` over 255, and the inlets need room. */
+/**
+ * Inlets do not move past a bus with a higher index. Godot refuses a `bus_count` over 255. Chosen by hand, to leave
+ * room for the inlets.
+ */
 const LAST_PASSED_BUS = 160;
 
 export interface InletBus {
@@ -52,15 +66,15 @@ export class Inlets {
   private movedSeconds = -Infinity;
   private isAnyLate = false;
 
-  /** `lastOutlet` gives the index of the last bus that the renderer plays on. */
-  constructor(private readonly lastOutlet: () => number) {}
+  /** `lastOutputBus` gives the index of the last bus that the renderer plays on. */
+  constructor(private readonly lastOutputBus: () => number) {}
 
   /** False also where there is none yet. */
   get areAllTaken(): boolean {
     return this.buses.size > 0 && !this.returned.some(isFree);
   }
 
-  /** Whether `mend` would now move those that are late. */
+  /** Whether `repairLayout` would now move those that are late. */
   get isMoveDue(): boolean {
     return this.isAnyLate && this.mayMove();
   }
@@ -112,13 +126,13 @@ export class Inlets {
   }
 
   /** Each frame. It takes the mixer's lock only where `mayLock` says so. */
-  tend(seconds: number, mayLock: () => boolean): void {
+  update(seconds: number, mayLock: () => boolean): void {
     this.seconds = seconds;
     const { returned } = this;
     if (returned.length === 0) return;
     const isSpare = (entry: Returned) =>
       seconds - entry.sinceSeconds > SPARE_SECONDS && !isRead(entry) && !hasGameBusAfter(entry.bus.name);
-    const spare = returned.slice(0, -READY).filter(isSpare);
+    const spare = returned.slice(0, -READY_INLETS).filter(isSpare);
     const isStale = returned.some((entry) => entry.isNamed && !isRead(entry));
     if (!(isStale || spare.length > 0) || !mayLock()) return;
     editBuses(() => {
@@ -131,10 +145,10 @@ export class Inlets {
     });
   }
 
-  /** Godot mixes the last bus first, so an inlet after every outlet is heard in the same block. */
-  mend(soloed: Set<number>): void {
-    const lastOutlet = this.lastOutlet();
-    const isHeldBack = (name: string) => hasGameBusAfter(name) && AudioServer.get_bus_index(name) < lastOutlet;
+  /** Godot mixes the last bus first, so an inlet after every output bus is heard in the same block. */
+  repairLayout(soloed: Set<number>): void {
+    const lastOutputBus = this.lastOutputBus();
+    const isHeldBack = (name: string) => hasGameBusAfter(name) && AudioServer.get_bus_index(name) < lastOutputBus;
     if (this.mayMove() && this.names.some(isHeldBack)) {
       this.movedSeconds = this.seconds;
       editBuses(() => this.place(soloed, true));
@@ -152,7 +166,7 @@ export class Inlets {
   }
 
   private place(soloed: Set<number>, passesGameBuses: boolean): void {
-    const anchor = AudioServer.get_bus_name(this.lastOutlet());
+    const anchor = AudioServer.get_bus_name(this.lastOutputBus());
     for (const { name, effect, send } of this.buses) {
       const after = !passesGameBuses && hasGameBusAfter(name) ? 0 : AudioServer.get_bus_index(anchor);
       placeBus(name, send ?? "Master", [effect], Math.max(after, send ? AudioServer.get_bus_index(send) : 0));
@@ -184,24 +198,24 @@ export class Inlets {
    */
   private renameStale(): boolean {
     const stale = this.returned.filter((returned) => returned.isNamed && !isRead(returned));
-    const lastOutlet = this.lastOutlet();
+    const lastOutputBus = this.lastOutputBus();
     for (const returned of stale) {
       const { bus } = returned;
       const index = AudioServer.get_bus_index(bus.name);
       Object.assign(bus, this.newBus());
       returned.isNamed = false;
       if (index > 0) AudioServer.set_bus_name(index, bus.name);
-      placeBus(bus.name, "Master", [bus.effect], index > 0 ? 0 : lastOutlet);
-      native.setInletLate(bus.inlet, Number(index > 0 && index < lastOutlet));
+      placeBus(bus.name, "Master", [bus.effect], index > 0 ? 0 : lastOutputBus);
+      native.setInletLate(bus.inlet, Number(index > 0 && index < lastOutputBus));
     }
     return stale.length > 0;
   }
 
   private grow(): void {
-    for (let count = Math.min(READY + 1 + (this.buses.size >> 1), MOST_ADDED_AT_ONCE); count > 0; count--) {
+    for (let count = Math.min(READY_INLETS + 1 + (this.buses.size >> 1), MAX_ADDED_AT_ONCE); count > 0; count--) {
       const bus = this.newBus();
       this.buses.add(bus);
-      placeBus(bus.name, "Master", [bus.effect], this.lastOutlet());
+      placeBus(bus.name, "Master", [bus.effect], this.lastOutputBus());
       this.give(bus, undefined, false);
     }
   }

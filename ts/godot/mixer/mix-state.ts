@@ -1,18 +1,23 @@
-// What the game has set for the whole mix, which it may do before anything plays.
-import type { Lane } from "../playback/playback-flags.ts";
+// What the game has set for the whole mix, and the bus controls that follow from it. It exists before anything plays.
+import type { Submix } from "../playback/playback-flags.ts";
 
-export const mixing = { dials: { sound: 1, music: 1 }, isUnderwater: false };
+export const mixState = { volumeGroups: { sound: 1, music: 1 }, isUnderwater: false };
 
-export interface Treatment {
+export interface BusControls {
   gain: number;
   isPaused: boolean;
   lowPassHz: number;
 }
 
-export function treatmentOf(lane: Lane, isTreePaused: boolean, isSuspended: boolean, underwaterHz: number): Treatment {
+export function busControlsOf(
+  submix: Submix,
+  isTreePaused: boolean,
+  isSuspended: boolean,
+  underwaterHz: number,
+): BusControls {
   return {
-    gain: lane.dial ? mixing.dials[lane.dial] : 1,
-    isPaused: isSuspended || (isTreePaused && !lane.ignoresPause),
-    lowPassHz: mixing.isUnderwater && !lane.isOutsideWorld ? underwaterHz : 0,
+    gain: submix.volumeGroup ? mixState.volumeGroups[submix.volumeGroup] : 1,
+    isPaused: isSuspended || (isTreePaused && !submix.ignoresPause),
+    lowPassHz: mixState.isUnderwater && !submix.isOutsideWorld ? underwaterHz : 0,
   };
 }

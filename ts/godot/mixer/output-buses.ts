@@ -1,5 +1,5 @@
-// Each bus that carries Earshot's sound gets a private one that sends to it. The game's own effects keep their
-// indices, and its volume, mute and effects act on the reverb too.
+// The buses that carry Earshot's output. Each of the game's buses that it plays on gets a private one that sends to it.
+// The game's own effects keep their indices, and its volume, mute and effects act on the reverb too.
 
 import {
   type AudioEffect,
@@ -11,21 +11,21 @@ import {
 } from "../../bindings/generated/godot.ts";
 import { warnOnce } from "../../bindings/log.ts";
 import { type Mix, native } from "../../bindings/native.ts";
-import { type Lane, nameOfLane } from "../playback/playback-flags.ts";
+import { nameOfSubmix, type Submix } from "../playback/playback-flags.ts";
 import { hiddenParent } from "../runtime/step-node.ts";
-import type { Treatment } from "./mix-state.ts";
+import type { BusControls } from "./mix-state.ts";
 import { followSolo, PRIVATE_PREFIX, placeBus, removeBus } from "./private-buses.ts";
 
 const SILENCE_FRAMES = 64;
-/** The renderer has 64, and 12 are kept for the lanes of Master. */
-const MOST_OTHER_OUTLETS = 52;
+/** The renderer has 64 buses, and 12 are kept for the submixes of Master. */
+const MAX_OTHER_BUSES = 52;
 
-interface Outlet {
+interface OutputBus {
   /** The renderer's number for it. */
   number: number;
   name: string;
   target: string;
-  lane: Lane;
+  submix: Submix;
   effects: AudioEffect[];
 }
 
@@ -53,23 +53,23 @@ function wake(parent: Node, bus: string): void {
   native.destroy(player);
 }
 
-const nameOfOutlet = (target: string, lane: Lane) => `${PRIVATE_PREFIX}to ${target}${nameOfLane(lane)}`;
+const nameOfOutputBus = (target: string, submix: Submix) => `${PRIVATE_PREFIX}to ${target}${nameOfSubmix(submix)}`;
 
-export class Buses {
-  private readonly outlets = new Map<string, Outlet>();
+export class OutputBuses {
+  private readonly outputBuses = new Map<string, OutputBus>();
   private wokenInstances = 0;
 
   constructor(
     private readonly mix: Mix,
-    private readonly treatmentOf: (lane: Lane) => Treatment,
+    private readonly busControlsOf: (submix: Submix) => BusControls,
   ) {}
 
   get isEmpty(): boolean {
-    return this.outlets.size === 0;
+    return this.outputBuses.size === 0;
   }
 
   get names(): string[] {
-    return [...this.outlets.keys()];
+    return [...this.outputBuses.keys()];
   }
 
   /** The index of the last of them in Godot's layout. */
@@ -77,40 +77,40 @@ export class Buses {
     return Math.max(0, ...this.names.map((name) => AudioServer.get_bus_index(name)));
   }
 
-  numberOf(target: string, lane: Lane): number | undefined {
-    return this.outlets.get(nameOfOutlet(target, lane))?.number;
+  numberOf(target: string, submix: Submix): number | undefined {
+    return this.outputBuses.get(nameOfOutputBus(target, submix))?.number;
   }
 
-  /** The renderer's number for one of the game's buses. It is heard after `mend` and `wake`. */
-  open(target: string, lane: Lane): number {
-    const name = nameOfOutlet(target, lane);
-    const known = this.outlets.get(name);
+  /** The renderer's number for one of the game's buses. It is heard after `repairLayout` and `wake`. */
+  open(target: string, submix: Submix): number {
+    const name = nameOfOutputBus(target, submix);
+    const known = this.outputBuses.get(name);
     if (known) return known.number;
     const number = this.freeNumberFor(target);
     if (number === undefined) {
-      warnOnce(
-        `Earshot plays on at most ${MOST_OTHER_OUTLETS} buses besides Master, so "${target}" is heard on Master.`,
-      );
-      return this.open("Master", lane);
+      warnOnce(`Earshot plays on at most ${MAX_OTHER_BUSES} buses besides Master, so "${target}" is heard on Master.`);
+      return this.open("Master", submix);
     }
-    const outlet = { number, name, target, lane, effects: [stayAwake(name), native.openBus(this.mix, number)] };
-    this.outlets.set(name, outlet);
-    this.treat(outlet);
+    const outputBus = { number, name, target, submix, effects: [stayAwake(name), native.openBus(this.mix, number)] };
+    this.outputBuses.set(name, outputBus);
+    this.applyControls(outputBus);
     return number;
   }
 
-  /** Call it when a lane's treatment may have changed. */
-  treatAll(): void {
-    for (const outlet of this.outlets.values()) this.treat(outlet);
+  /** Call it when a submix's gain, pause or low-pass may have changed. */
+  updateControls(): void {
+    for (const outputBus of this.outputBuses.values()) this.applyControls(outputBus);
   }
 
-  /** Follows whatever the game has done to its layout. While there is no bus of its name, an outlet sends to Master. */
-  mend(soloed: Set<number>): void {
+  /**
+   * Follows whatever the game has done to its layout. While there is no bus of its name, an output bus sends to Master.
+   */
+  repairLayout(soloed: Set<number>): void {
     // A bus can only send to one before it.
-    for (const { name, target, effects } of this.outlets.values())
+    for (const { name, target, effects } of this.outputBuses.values())
       placeBus(name, target, effects, AudioServer.get_bus_index(target));
-    for (const { name, target } of this.outlets.values()) followSolo(name, target, soloed);
-    native.setFirstBus(this.mix, this.outlets.get(AudioServer.get_bus_name(this.lastIndex))?.number ?? -1);
+    for (const { name, target } of this.outputBuses.values()) followSolo(name, target, soloed);
+    native.setFirstBus(this.mix, this.outputBuses.get(AudioServer.get_bus_name(this.lastIndex))?.number ?? -1);
   }
 
   /** Godot puts a bus to sleep whenever it rebuilds it. */
@@ -119,26 +119,26 @@ export class Buses {
     const parent = made !== this.wokenInstances && hiddenParent();
     if (!parent) return;
     this.wokenInstances = made;
-    for (const { name } of this.outlets.values()) wake(parent, name);
+    for (const { name } of this.outputBuses.values()) wake(parent, name);
   }
 
   /** The audio server outlives the addon, and must not be left with its effects. */
   close(): void {
-    for (const { name } of this.outlets.values()) removeBus(name);
-    this.outlets.clear();
+    for (const { name } of this.outputBuses.values()) removeBus(name);
+    this.outputBuses.clear();
   }
 
-  private treat({ number, lane }: Outlet): void {
-    const { gain, isPaused, lowPassHz } = this.treatmentOf(lane);
+  private applyControls({ number, submix }: OutputBus): void {
+    const { gain, isPaused, lowPassHz } = this.busControlsOf(submix);
     native.treatBus(this.mix, number, gain, Number(isPaused), lowPassHz);
   }
 
   private freeNumberFor(target: string): number | undefined {
-    const others = [...this.outlets.values()].filter((outlet) => outlet.target !== "Master");
-    if (target === "Master" || others.length < MOST_OTHER_OUTLETS) return this.outlets.size;
-    const gone = others.find((outlet) => AudioServer.get_bus_index(outlet.target) < 0);
+    const others = [...this.outputBuses.values()].filter((outputBus) => outputBus.target !== "Master");
+    if (target === "Master" || others.length < MAX_OTHER_BUSES) return this.outputBuses.size;
+    const gone = others.find((outputBus) => AudioServer.get_bus_index(outputBus.target) < 0);
     if (!gone) return undefined;
-    this.outlets.delete(gone.name);
+    this.outputBuses.delete(gone.name);
     removeBus(gone.name);
     return gone.number;
   }

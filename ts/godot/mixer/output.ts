@@ -1,6 +1,6 @@
 // The renderer and its buses, kept in step with the device, the settings and the game's bus layout.
 
-import { ask, Watch } from "../../bindings/change-watch.ts";
+import { ChangeWatch, getterCalls } from "../../bindings/change-watch.ts";
 import { AudioServer } from "../../bindings/generated/godot.ts";
 import { warnOnce } from "../../bindings/log.ts";
 import { type Mix, native } from "../../bindings/native.ts";
@@ -8,13 +8,13 @@ import { HRTF_FORMAT_VERSION } from "../../shared/hrtf-resource.ts";
 import { OutputMode } from "../../shared/layouts.ts";
 import { SETTINGS, type Settings } from "../../shared/settings-table.ts";
 import { loadIfThere } from "../common/files.ts";
-import type { Lane } from "../playback/playback-flags.ts";
+import type { Submix } from "../playback/playback-flags.ts";
 import type { Sound } from "../playback/sound.ts";
 import { UnheardFeeds } from "../playback/unheard-feeds.ts";
 import { IdleInlets } from "./idle-inlets.ts";
 import { Inlets } from "./inlets.ts";
-import type { Treatment } from "./mix-state.ts";
-import { Buses } from "./output-buses.ts";
+import type { BusControls } from "./mix-state.ts";
+import { OutputBuses } from "./output-buses.ts";
 import { editBuses, isPrivateBus, removeOtherPrivateBuses, soloedBuses } from "./private-buses.ts";
 
 /** By Godot's speaker mode. */
@@ -51,51 +51,51 @@ function createMix(rateHz: number, path: string): Mix {
   }
 }
 
-let prepared: { premise: string; mix: Mix } | undefined;
+let prepared: { cacheKey: string; mix: Mix } | undefined;
 
-const premiseOf = (settings: Settings) => `${AudioServer.get_mix_rate()} ${settings.hrtf}`;
+const rendererKeyOf = (settings: Settings) => `${AudioServer.get_mix_rate()} ${settings.hrtf}`;
 
 /** A renderer takes several frames' time to make, so the first is made while the game starts. */
 export function prepareRenderer(settings: Settings): void {
-  prepared = { premise: premiseOf(settings), mix: createMix(AudioServer.get_mix_rate(), settings.hrtf) };
+  prepared = { cacheKey: rendererKeyOf(settings), mix: createMix(AudioServer.get_mix_rate(), settings.hrtf) };
   native.openBus(prepared.mix, 0);
 }
 
 function takeRenderer(settings: Settings): Mix {
-  const mix = prepared?.premise === premiseOf(settings) ? prepared.mix : undefined;
+  const mix = prepared?.cacheKey === rendererKeyOf(settings) ? prepared.mix : undefined;
   prepared = undefined;
   return mix ?? createMix(AudioServer.get_mix_rate(), settings.hrtf);
 }
 
 export class Output {
   mix: Mix;
-  buses: Buses;
+  buses: OutputBuses;
   feeds: UnheardFeeds<Sound>;
   readonly inlets = new Inlets(() => this.buses.lastIndex);
   readonly idleInlets = new IdleInlets(this.inlets);
   private madeFor: string;
-  private readonly layout = new Watch<string>();
-  private readonly switches = new Watch<string>();
+  private readonly layout = new ChangeWatch<string>();
+  private readonly switches = new ChangeWatch<string>();
   private busCount = -1;
 
   constructor(
     settings: Settings,
-    private readonly treatmentOf: (lane: Lane) => Treatment,
+    private readonly busControlsOf: (submix: Submix) => BusControls,
   ) {
-    this.madeFor = premiseOf(settings);
+    this.madeFor = rendererKeyOf(settings);
     this.mix = takeRenderer(settings);
-    this.buses = new Buses(this.mix, treatmentOf);
+    this.buses = new OutputBuses(this.mix, busControlsOf);
     this.feeds = new UnheardFeeds(this.mix);
   }
 
   /** True where the device's rate or the HRTF has changed: the renderer is then a new one, with no voices. */
   renew(settings: Settings): boolean {
-    if (premiseOf(settings) === this.madeFor) return false;
-    this.madeFor = premiseOf(settings);
+    if (rendererKeyOf(settings) === this.madeFor) return false;
+    this.madeFor = rendererKeyOf(settings);
     const mix = takeRenderer(settings);
     this.buses.close();
     this.mix = mix;
-    this.buses = new Buses(mix, this.treatmentOf);
+    this.buses = new OutputBuses(mix, this.busControlsOf);
     this.feeds = new UnheardFeeds(mix);
     return true;
   }
@@ -105,21 +105,21 @@ export class Output {
   }
 
   /** The renderer's number for one of the game's buses, which carries sound from the next block on. */
-  openBus(target: string, lane: Lane): number {
-    let number = this.buses.numberOf(target, lane);
+  openBus(target: string, submix: Submix): number {
+    let number = this.buses.numberOf(target, submix);
     if (number === undefined) {
       const before = this.buses.names.join();
-      number = this.buses.open(target, lane);
+      number = this.buses.open(target, submix);
       if (this.buses.names.join() !== before) editBuses(() => this.arrange());
     }
     return number;
   }
 
-  /** Puts right what the game has done to the layout. It looks closer only where something has changed. */
-  mend(): void {
+  /** Restores Earshot's buses after the game has changed the layout. It is cheap while nothing has changed. */
+  repairLayout(): void {
     // Asking about a bus or an effect that is gone would be an error.
-    const isSame = AudioServer.get_bus_count() === this.busCount && this.layout.sweep().length === 0;
-    if (!isSame || this.inlets.isMoveDue || this.switches.sweep().length > 0) this.arrange();
+    const isSame = AudioServer.get_bus_count() === this.busCount && this.layout.poll().length === 0;
+    if (!isSame || this.inlets.isMoveDue || this.switches.poll().length > 0) this.arrange();
     this.buses.wake();
   }
 
@@ -131,8 +131,8 @@ export class Output {
   private arrange(): void {
     const { buses, inlets } = this;
     const soloed = soloedBuses();
-    buses.mend(soloed);
-    inlets.mend(soloed);
+    buses.repairLayout(soloed);
+    inlets.repairLayout(soloed);
     removeOtherPrivateBuses(new Set([...buses.names, ...inlets.names]));
     buses.wake();
     this.busCount = AudioServer.get_bus_count();
@@ -146,7 +146,9 @@ export class Output {
         (_, at): Call => ["is_bus_effect_enabled", bus, at],
       );
     const server = native.singleton("AudioServer") as object;
-    this.layout.set("buses", [[server, ask(...callsFor(all, BUS_GETTERS), ...callsFor(own, PRIVATE_BUS_GETTERS))]]);
-    this.switches.set("effects", [[server, ask(...own.flatMap(switchesOf))]]);
+    this.layout.set("buses", [
+      [server, getterCalls(...callsFor(all, BUS_GETTERS), ...callsFor(own, PRIVATE_BUS_GETTERS))],
+    ]);
+    this.switches.set("effects", [[server, getterCalls(...own.flatMap(switchesOf))]]);
   }
 }

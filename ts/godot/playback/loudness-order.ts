@@ -1,14 +1,14 @@
-// Orders sounds by their level in the open. It costs no rays, so it can be asked of thousands.
+// Sorts sounds by how loud they would be with no walls. It casts no rays, so it can sort thousands.
 import type { Vector } from "../../acoustics/math/vector.ts";
 import { native } from "../../bindings/native.ts";
 import { DistanceCurve, SourcePoseRow } from "../../shared/layouts.ts";
 import { DenseSet, removeAt } from "../common/dense-set.ts";
 import type { Sound } from "./sound.ts";
-import { DEFAULT_CHARACTER, FALLOFF_EXPONENTS } from "./source-parameters.ts";
+import { DEFAULT_PARAMETERS, FALLOFF_EXPONENTS } from "./source-parameters.ts";
 
 const EXPONENTS = Float64Array.from(FALLOFF_EXPONENTS);
 
-export interface LevelOrder {
+export interface LoudnessOrder {
   /** Indices, the loudest first. */
   order: Int32Array;
   /** How many of them are within their `max_distance`. */
@@ -16,12 +16,12 @@ export interface LevelOrder {
 }
 
 /** `curves` has a `DistanceCurve` for each node. `elsewhere` places those with a null node. Points are in units. */
-export function orderByLevel(
+export function orderByLoudness(
   nodes: (object | null)[],
   curves: Float64Array,
   listener: Vector,
   elsewhere: [index: number, position: Vector][] = [],
-): LevelOrder {
+): LoudnessOrder {
   const poses = new Float64Array(nodes.length * SourcePoseRow.stride);
   native.readPoses(nodes as object[], poses, 1);
   for (const [index, { x, y, z }] of elsewhere) {
@@ -29,12 +29,12 @@ export function orderByLevel(
     poses.set([x, y, z], index * SourcePoseRow.stride + SourcePoseRow.position);
   }
   const order = new Int32Array(nodes.length);
-  const ears = Float64Array.of(listener.x, listener.y, listener.z);
-  return { order, inRange: native.orderByLevel(poses, curves, EXPONENTS, ears, order) };
+  const listenerPoint = Float64Array.of(listener.x, listener.y, listener.z);
+  return { order, inRange: native.orderByLevel(poses, curves, EXPONENTS, listenerPoint, order) };
 }
 
 /** A set of sounds that can be asked for that order. */
-export class Ranking {
+export class LoudnessRanking {
   private readonly sounds = new DenseSet<Sound>();
   private readonly nodes: (object | null)[] = [];
   private readonly nodeless = new Set<Sound>();
@@ -44,7 +44,7 @@ export class Ranking {
     return this.sounds.items;
   }
 
-  /** Call it again when the sound's character has changed. */
+  /** Call it again when the sound's parameters have changed. */
   set(sound: Sound): void {
     const { emitter } = sound;
     const index = this.sounds.add(sound);
@@ -58,11 +58,11 @@ export class Ranking {
       this.curves = grown;
     }
     const { curves } = this;
-    const character = emitter?.character ?? DEFAULT_CHARACTER;
-    curves[at + DistanceCurve.model] = character.attenuation_model;
-    curves[at + DistanceCurve.volumeDb] = character.volume_db;
-    curves[at + DistanceCurve.unitSize] = character.unit_size;
-    curves[at + DistanceCurve.maxDistance] = character.max_distance;
+    const parameters = emitter?.parameters ?? DEFAULT_PARAMETERS;
+    curves[at + DistanceCurve.model] = parameters.attenuation_model;
+    curves[at + DistanceCurve.volumeDb] = parameters.volume_db;
+    curves[at + DistanceCurve.unitSize] = parameters.unit_size;
+    curves[at + DistanceCurve.maxDistance] = parameters.max_distance;
   }
 
   delete(sound: Sound): void {
@@ -74,12 +74,12 @@ export class Ranking {
     this.curves.copyWithin(index * DistanceCurve.stride, last, last + DistanceCurve.stride);
   }
 
-  /** Its indices are those of `all`. A sound with no place, such as one in the head, is at the listener. */
-  order(listener: Vector): LevelOrder {
+  /** Its indices are those of `all`. A sound with no place, such as a flat one, is at the listener. */
+  order(listener: Vector): LoudnessOrder {
     const elsewhere = Array.from(this.nodeless, (sound): [number, Vector] => [
       this.sounds.add(sound),
-      (!sound.manner.isFlat && sound.emitter?.placement()?.origin) || listener,
+      (!sound.flags.isFlat && sound.emitter?.placement()?.origin) || listener,
     ]);
-    return orderByLevel(this.nodes, this.curves, listener, elsewhere);
+    return orderByLoudness(this.nodes, this.curves, listener, elsewhere);
   }
 }

@@ -1,21 +1,21 @@
-// The sounds that have an id and no node of their own.
+// The sounds of `Earshot.play` and `Earshot.emit`, which have an id and no player node.
 import { IDENTITY, type Transform, type Vector } from "../../acoustics/math/vector.ts";
 import type { AudioStream, Node3D } from "../../bindings/generated/godot.ts";
 import { warnOnce } from "../../bindings/log.ts";
 import { suggestion } from "../../shared/suggestion.ts";
 import { isInTree } from "../common/nodes.ts";
-import { IN_THE_WORLD, type Manner } from "./playback-flags.ts";
+import { IN_THE_WORLD, type PlaybackFlags } from "./playback-flags.ts";
 import { Sound, type SoundInput } from "./sound.ts";
-import { type Character, DEFAULT_CHARACTER, refusalOf } from "./source-parameters.ts";
+import { DEFAULT_PARAMETERS, refusalOf, type SourceParameters } from "./source-parameters.ts";
 import { secondsOf } from "./stream-info.ts";
 import { startStream } from "./stream-input.ts";
 
-export interface Shot {
+export interface NodelessSound {
   input: SoundInput;
   seconds: number;
-  character: Character;
+  parameters: SourceParameters;
   busName: string;
-  manner: Manner;
+  flags: PlaybackFlags;
   /** In units. Undefined while it is nowhere. */
   placement(): Transform | undefined;
   /** A loop ends when this leaves the tree. */
@@ -23,15 +23,15 @@ export interface Shot {
   event?: string;
 }
 
-const DEFAULTS: Record<string, unknown> = { ...DEFAULT_CHARACTER, bus: "Master", from_position: 0 };
+const DEFAULTS: Record<string, unknown> = { ...DEFAULT_PARAMETERS, bus: "Master", from_position: 0 };
 
-function checkedOptions(options: Record<string, unknown>): Character & { bus: string; from_position: number } {
+function checkedOptions(options: Record<string, unknown>): SourceParameters & { bus: string; from_position: number } {
   const checked = { ...DEFAULTS };
   for (const [name, value] of Object.entries(options)) {
     const refusal = !Object.hasOwn(DEFAULTS, name)
       ? `There is no such option. ${suggestion(name, Object.keys(DEFAULTS))}`
       : typeof value === typeof DEFAULTS[name]
-        ? refusalOf(name as keyof Character, value)
+        ? refusalOf(name as keyof SourceParameters, value)
         : `It must be a ${typeof DEFAULTS[name]}.`;
     if (refusal) warnOnce(`Earshot.play: ${name} cannot be ${String(value)}. ${refusal} It is left out.`);
     else checked[name] = value;
@@ -49,9 +49,9 @@ export function placementOf(position: Vector, node?: Node3D): () => Transform {
   };
 }
 
-export class Shots {
+export class NodelessSounds {
   private readonly playing = new Map<number, Sound>();
-  private readonly tethered = new Map<number, Node3D>();
+  private readonly loopNodes = new Map<number, Node3D>();
   private nextId = 1;
 
   constructor(private readonly start: (sound: Sound) => void) {}
@@ -60,26 +60,26 @@ export class Shots {
     return this.nextId++;
   }
 
-  begin(id: number, { input, seconds, manner, ...emitter }: Shot): void {
+  begin(id: number, { input, seconds, flags, ...emitter }: NodelessSound): void {
     const end = () => this.forget(id);
     const sound = new Sound(
-      { ...emitter, manner: () => manner, soundEnded: end, soundStolen: end, tellsOfChanges: true },
+      { ...emitter, flags: () => flags, soundEnded: end, soundStolen: end, reportsChanges: true },
       input,
       seconds,
     );
     this.playing.set(id, sound);
-    if (emitter.node && sound.isLoop) this.tethered.set(id, emitter.node);
+    if (emitter.node && sound.isLoop) this.loopNodes.set(id, emitter.node);
     this.start(sound);
   }
 
   /** Returns 0 where nothing plays. */
   play(stream: AudioStream, position: Vector, options: Record<string, unknown>): number {
-    const { bus, from_position: fromSeconds, ...character } = checkedOptions(options);
+    const { bus, from_position: fromSeconds, ...parameters } = checkedOptions(options);
     const input = startStream(stream, fromSeconds);
     if (!input) return 0;
     const id = this.newId();
     const placement = placementOf(position);
-    this.begin(id, { input, seconds: secondsOf(stream), character, busName: bus, manner: IN_THE_WORLD, placement });
+    this.begin(id, { input, seconds: secondsOf(stream), parameters, busName: bus, flags: IN_THE_WORLD, placement });
     return id;
   }
 
@@ -93,16 +93,16 @@ export class Shots {
   }
 
   stopAll(): void {
-    for (const [id, sound] of this.playing) if (!sound.manner.isOutsideWorld) this.stop(id);
+    for (const [id, sound] of this.playing) if (!sound.flags.isOutsideWorld) this.stop(id);
   }
 
   /** Each frame. */
   follow(): void {
-    for (const [id, node] of this.tethered) if (!isInTree(node)) this.stop(id);
+    for (const [id, node] of this.loopNodes) if (!isInTree(node)) this.stop(id);
   }
 
   private forget(id: number): void {
     this.playing.delete(id);
-    this.tethered.delete(id);
+    this.loopNodes.delete(id);
   }
 }

@@ -1,29 +1,31 @@
-// What a sound belongs to: its kind in the budget, and what pause, slow motion, volume and water do to it.
+// A sound's playback flags: its kind in the voice budget, and whether pause, slow motion, volume and water affect it.
 
 import { Node } from "../../bindings/generated/godot.ts";
 import type { Kind } from "../../shared/sound-kinds.ts";
 
-/** Sounds that share one also share a bus of the renderer, since it must act on their tails too. */
-export interface Lane {
-  dial?: "sound" | "music";
+/**
+ * Sounds in the same submix share a bus of the renderer, since pause, volume and water must act on their reverb too.
+ */
+export interface Submix {
+  volumeGroup?: "sound" | "music";
   ignoresPause: boolean;
-  /** Water does not reach it. */
+  /** The underwater low-pass does not affect it. */
   isOutsideWorld: boolean;
 }
 
-export interface Manner extends Lane {
+export interface PlaybackFlags extends Submix {
   /** Music has none, and is outside the budget. */
   kind?: Kind;
   ignoresTimeScale: boolean;
-  /** It is heard in the head, in stereo. */
+  /** It is played in stereo, with no position. */
   isFlat: boolean;
   /** It has paths through the level. */
   isInRoom: boolean;
 }
 
-export const IN_THE_WORLD: Manner = {
+export const IN_THE_WORLD: PlaybackFlags = {
   kind: "other",
-  dial: "sound",
+  volumeGroup: "sound",
   ignoresPause: false,
   isOutsideWorld: false,
   ignoresTimeScale: false,
@@ -31,7 +33,7 @@ export const IN_THE_WORLD: Manner = {
   isInRoom: true,
 };
 
-export const OUTSIDE_THE_WORLD: Manner = {
+export const OUTSIDE_THE_WORLD: PlaybackFlags = {
   ignoresPause: true,
   isOutsideWorld: true,
   ignoresTimeScale: true,
@@ -39,10 +41,10 @@ export const OUTSIDE_THE_WORLD: Manner = {
   isInRoom: false,
 };
 
-/** Empty for the usual one. */
-export function nameOfLane({ dial, ignoresPause, isOutsideWorld }: Lane): string {
-  if (dial === "sound" && !ignoresPause && !isOutsideWorld) return "";
-  return ` (${dial ?? "no dial"}${ignoresPause ? ", unpaused" : ""}${isOutsideWorld ? ", dry" : ""})`;
+/** The suffix of its bus's name. Empty for the default submix. */
+export function nameOfSubmix({ volumeGroup, ignoresPause, isOutsideWorld }: Submix): string {
+  if (volumeGroup === "sound" && !ignoresPause && !isOutsideWorld) return "";
+  return ` (${volumeGroup ?? "no volume group"}${ignoresPause ? ", unpaused" : ""}${isOutsideWorld ? ", dry" : ""})`;
 }
 
 export function playsWhilePaused(start: Node): boolean {

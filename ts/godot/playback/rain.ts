@@ -7,25 +7,29 @@ import { native } from "../../bindings/native.ts";
 import { nudge, type Random } from "../../events/random.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { placementOf } from "./nodeless-sounds.ts";
-import type { Manner } from "./playback-flags.ts";
+import type { PlaybackFlags } from "./playback-flags.ts";
 import { Sound } from "./sound.ts";
-import { DEFAULT_CHARACTER } from "./source-parameters.ts";
+import { DEFAULT_PARAMETERS } from "./source-parameters.ts";
 import { secondsOf } from "./stream-info.ts";
 import { startStream } from "./stream-input.ts";
 
-export interface Shower {
+export interface RainParameters {
   stream: AudioStream;
   perSecond: number;
   /** In units. */
   reach: number;
   volumeDb: number;
   busName: string;
-  manner: Manner;
+  flags: PlaybackFlags;
 }
 
-const MOST_SOUNDING = 16;
-const MOST_TRIES_A_STEP = 3;
-const NUDGE = { decibels: 3, pitch: 0.08 };
+/** Drops that sound at once. Chosen by hand: each takes a voice outside the budget, and fewer thin out heavy rain. */
+const MAX_SOUNDING = 16;
+/** Chosen by hand: each try casts rays, and fewer lose drops after a long frame. */
+const MAX_TRIES_PER_STEP = 3;
+/** How much drops differ, either way. Chosen by hand: less makes one recording repeat audibly. */
+const DROP_VARIATION = { decibels: 3, pitch: 0.08 };
+/** A drop's source radius. Chosen by hand: small, so that it stays on one side of a pane. */
 const DROP_METRES = 0.02;
 
 export class Rain {
@@ -36,32 +40,32 @@ export class Rain {
   constructor(private readonly random: Random) {}
 
   /** Returns where drops have landed, in units. */
-  fall(running: Runtime, shower: Shower, seconds: number): Vector[] {
-    this.untilNext = Math.max(this.untilNext - shower.perSecond * seconds, -MOST_TRIES_A_STEP);
+  fall(running: Runtime, rainParameters: RainParameters, seconds: number): Vector[] {
+    this.untilNext = Math.max(this.untilNext - rainParameters.perSecond * seconds, -MAX_TRIES_PER_STEP);
     const landed: Vector[] = [];
     for (; this.untilNext < 0; this.untilNext -= Math.log(1 - this.random())) {
       const position =
-        this.sounding < MOST_SOUNDING && running.scheduler.hasTimeToStart(false) && this.drop(running, shower);
+        this.sounding < MAX_SOUNDING && running.scheduler.hasTimeToStart(false) && this.drop(running, rainParameters);
       if (position) landed.push(position);
     }
     return landed;
   }
 
-  private drop(running: Runtime, { stream, reach, volumeDb, busName, manner }: Shower): Vector | undefined {
+  private drop(running: Runtime, { stream, reach, volumeDb, busName, flags }: RainParameters): Vector | undefined {
     const { random } = this;
     const unitsPerMetre = running.settings.units_per_metre;
-    const space = running.ears.node && running.acoustics.space();
-    const drop = space && findDrop(native, space, running.ears.position, reach / unitsPerMetre, random);
+    const rayCaster = running.listenerPose.node && running.acoustics.rayCaster();
+    const drop = rayCaster && findDrop(native, rayCaster, running.listenerPose.position, reach / unitsPerMetre, random);
     if (!drop) return undefined;
     const seconds = secondsOf(stream);
     if (seconds === Infinity)
       warnOnce("The drop_stream of an EarshotAmbience loops or has no end, so it is not played.");
     const input = seconds < Infinity && startStream(stream, 0);
     if (!input) return undefined;
-    const character = {
-      ...DEFAULT_CHARACTER,
-      volume_db: volumeDb + drop.gainDb + nudge(random, NUDGE.decibels),
-      pitch_scale: 1 + nudge(random, NUDGE.pitch),
+    const parameters = {
+      ...DEFAULT_PARAMETERS,
+      volume_db: volumeDb + drop.gainDb + nudge(random, DROP_VARIATION.decibels),
+      pitch_scale: 1 + nudge(random, DROP_VARIATION.pitch),
       unit_size: unitsPerMetre,
       source_radius: DROP_METRES,
     };
@@ -69,10 +73,10 @@ export class Rain {
     const soundEnded = () => this.sounding--;
     this.sounding++;
     const emitter = {
-      character,
+      parameters,
       busName,
-      isSlight: true,
-      manner: () => manner,
+      isMinor: true,
+      flags: () => flags,
       placement: placementOf(position),
       soundEnded,
     };

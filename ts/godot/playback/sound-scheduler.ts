@@ -5,36 +5,42 @@ import { Engine } from "../../bindings/generated/godot.ts";
 import { attempt, warnOnce } from "../../bindings/log.ts";
 import type { Settings } from "../../shared/settings-table.ts";
 import type { Kind } from "../../shared/sound-kinds.ts";
-import type { Ears } from "../listener/listener-pose.ts";
+import type { ListenerPose } from "../listener/listener-pose.ts";
 import { AreaBuses } from "../mixer/area-buses.ts";
 import { isMixerBusy } from "../mixer/mixer-lock.ts";
 import type { Output } from "../mixer/output.ts";
-import type { Acoustics } from "../runtime/acoustic-scene.ts";
-import { budget, LIMITS_MS } from "../runtime/frame-budget.ts";
+import type { AcousticScene } from "../runtime/acoustic-scene.ts";
+import { frameBudget, LIMITS_MS } from "../runtime/frame-budget.ts";
 import { IN_THE_WORLD } from "./playback-flags.ts";
 import type { Sound, SoundObserver } from "./sound.ts";
-import { nameOf, type Solver } from "./sources.ts";
-import { type Starter, StartQueue } from "./start-queue.ts";
-import type { Pool } from "./voice-budget.ts";
-import { MOST_VOICES, type Voices } from "./voices.ts";
+import { nameOf, type SolveContext } from "./sources.ts";
+import { type QueueHost, StartQueue } from "./start-queue.ts";
+import type { VoiceBudget } from "./voice-budget.ts";
+import { MAX_VOICES, type Voices } from "./voices.ts";
 
-/** With more than this waiting, none is solved in full. */
-const RUSH_SOUNDS = 3;
-/** Loops give way to a busy mixer for this many physics steps. */
-const MIXER_PATIENCE_STEPS = 3;
+/**
+ * With more sounds than this waiting, each gets only a minimal first solve. Chosen by hand: more gives better first
+ * tables, and starts the last of a burst later.
+ */
+const BURST_SOUNDS = 3;
+/**
+ * Loops wait for a busy mixer for up to this many physics steps. Chosen by hand: more delays them, and fewer hold more
+ * frames at the mixer's lock.
+ */
+const MAX_MIXER_WAIT_STEPS = 3;
 
 const limitsOf = (isLoop: boolean) => (isLoop ? LIMITS_MS.loops : LIMITS_MS.oneShots);
 
 export function timeBudgetOf(isMinimal: boolean, tracingMs = LIMITS_MS.oneShots.tracing): TimeBudget {
-  return { isMinimal, hasTime: () => budget.isUnder(tracingMs) };
+  return { isMinimal, hasTime: () => frameBudget.isUnder(tracingMs) };
 }
 
 export interface SchedulerHost {
   readonly settings: Settings;
-  readonly acoustics: Acoustics;
-  readonly ears: Ears;
+  readonly acoustics: AcousticScene;
+  readonly listenerPose: ListenerPose;
   readonly output: Output;
-  readonly pool: Pool;
+  readonly voiceBudget: VoiceBudget;
   readonly voices: Voices;
   /** Whether work left to the next tick may wait long. */
   readonly isTickLate: boolean;
@@ -42,7 +48,7 @@ export interface SchedulerHost {
   follow(): void;
 }
 
-export class Scheduler implements Starter, SoundObserver {
+export class SoundScheduler implements QueueHost, SoundObserver {
   readonly queue = new StartQueue(this);
   readonly areaBuses = new AreaBuses();
   /** Further sounds that are about to start. */
@@ -60,22 +66,25 @@ export class Scheduler implements Starter, SoundObserver {
 
   /** In units. */
   get listener(): Vector {
-    return scale(this.host.ears.position, this.host.settings.units_per_metre);
+    return scale(this.host.listenerPose.position, this.host.settings.units_per_metre);
   }
 
   get awaitsLevel(): boolean {
     return this.host.acoustics.awaitsLevel;
   }
 
-  mostContenders(kind: Kind | undefined): number {
-    return this.host.pool.mostContenders(kind);
+  maxContenders(kind: Kind | undefined): number {
+    return this.host.voiceBudget.maxContenders(kind);
   }
 
   hasTimeToStart(isLoop: boolean): boolean {
-    return budget.isUnder(limitsOf(isLoop).starting) && !(isLoop && this.givesWayToMixer());
+    return frameBudget.isUnder(limitsOf(isLoop).starting) && !(isLoop && this.givesWayToMixer());
   }
 
-  /** The loudest never waits for time. But all wait for the walls, or they would blare through them. */
+  /**
+   * The loudest loop never waits for frame time. All loops wait for a loading level, or they would be heard through its
+   * walls.
+   */
   mayVoiceLoop(): boolean {
     return !this.awaitsLevel && (this.loopsThisStep === 0 || this.hasTimeToStart(true));
   }
@@ -95,11 +104,11 @@ export class Scheduler implements Starter, SoundObserver {
   }
 
   startAtOnce(sound: Sound): void {
-    if (!this.host.acoustics.canSolve && sound.manner.isInRoom) {
+    if (!this.host.acoustics.canSolve && sound.flags.isInRoom) {
       this.enqueue(sound);
       return;
     }
-    budget.spend(() => {
+    frameBudget.spend(() => {
       this.host.follow();
       this.contend(sound);
     });
@@ -107,17 +116,17 @@ export class Scheduler implements Starter, SoundObserver {
 
   contend(sound: Sound): void {
     const isNew = this.observe(sound);
-    if (isNew && sound.input.startsIdle() && sound.manner.kind) this.idle(sound);
-    else if (this.host.pool.admit(sound)) this.voice(sound);
+    if (isNew && sound.input.startsIdle() && sound.flags.kind) this.idle(sound);
+    else if (this.host.voiceBudget.admit(sound)) this.voice(sound);
     else this.silence(sound);
   }
 
   startUnheard(sound: Sound): void {
     const isNew = this.observe(sound);
-    if (!sound.manner.kind) this.voice(sound);
+    if (!sound.flags.kind) this.voice(sound);
     else if (isNew && sound.input.startsIdle()) this.idle(sound);
     else {
-      this.host.pool.rest(sound);
+      this.host.voiceBudget.rest(sound);
       this.silence(sound);
     }
   }
@@ -134,14 +143,14 @@ export class Scheduler implements Starter, SoundObserver {
     const { host, queue, woken } = this;
     this.areaBuses.step(host.voices.sounds);
     host.output.idleInlets.wake();
-    if (queue.size + woken.size === 0 && !host.pool.isReviewDue) return;
+    if (queue.size + woken.size === 0 && !host.voiceBudget.isReviewDue) return;
     host.follow();
     this.loopsThisStep = 0;
     this.hasGivenWay = false;
     for (const sound of woken)
       this.wake(sound, !sound.isResuming || host.voices.keepsPathsOf(sound) || this.mayVoiceLoop());
     this.startQueued();
-    host.pool.review(() => this.mayVoiceLoop());
+    host.voiceBudget.review(() => this.mayVoiceLoop());
     this.mixerWaits = this.hasGivenWay ? this.mixerWaits + 1 : 0;
   }
 
@@ -168,7 +177,7 @@ export class Scheduler implements Starter, SoundObserver {
   /** For a new renderer. */
   restart(voiced: Sound[]): void {
     for (const sound of [...voiced, ...this.unvoiced]) {
-      this.host.pool.release(sound);
+      this.host.voiceBudget.release(sound);
       this.queue.add(sound);
     }
   }
@@ -179,12 +188,12 @@ export class Scheduler implements Starter, SoundObserver {
 
   /** For one that has won a place in the pool. */
   voice(sound: Sound): void {
-    const { acoustics, voices, pool, isTickLate } = this.host;
+    const { acoustics, voices, voiceBudget, isTickLate } = this.host;
     const { emitter } = sound;
     if (!emitter) return;
-    if (voices.count >= MOST_VOICES) {
-      warnOnce(`${nameOf(emitter)} is not heard: ${MOST_VOICES} sounds are heard or echo already.`, "voices");
-      pool.rest(sound);
+    if (voices.count >= MAX_VOICES) {
+      warnOnce(`${nameOf(emitter)} is not heard: ${MAX_VOICES} sounds are playing or dying away already.`, "voices");
+      voiceBudget.rest(sound);
       this.silence(sound);
       return;
     }
@@ -193,20 +202,20 @@ export class Scheduler implements Starter, SoundObserver {
       sound.canWait &&
       !isResuming &&
       this.loopsThisStep++ > 0 &&
-      !budget.isUnder(LIMITS_MS.loops.placing) &&
+      !frameBudget.isUnder(LIMITS_MS.loops.placing) &&
       !isTickLate;
     const waits = isLeftToTick || (sound.canWait && acoustics.awaitsLevel);
     sound.gaveUpVoice = false;
     this.unvoiced.delete(sound);
     // One that resumes is still in its area, and may be outside a physics step.
     if (!isResuming) this.areaBuses.route(sound);
-    voices.start(sound, waits || emitter.bed ? undefined : () => this.solverFor(sound));
+    voices.start(sound, waits || emitter.bed ? undefined : () => this.solveContextFor(sound));
   }
 
   /** For one that has no place in the pool. */
   silence(sound: Sound): void {
     const { emitter, voice } = sound;
-    if (!emitter?.soundStolen || this.host.pool.isResting(sound)) {
+    if (!emitter?.soundStolen || this.host.voiceBudget.isResting(sound)) {
       sound.hasRunUnheard = true;
       sound.gaveUpVoice = sound.isPaused && voice !== undefined;
       this.disconnect(sound);
@@ -225,14 +234,14 @@ export class Scheduler implements Starter, SoundObserver {
   }
 
   soundChanged(sound: Sound): void {
-    this.host.voices.unsettle(sound);
-    this.host.pool.follow(sound);
+    this.host.voices.markChanged(sound);
+    this.host.voiceBudget.follow(sound);
     if (sound.isResuming) this.woken.add(sound);
   }
 
   soundIsOver(sound: Sound): void {
-    this.host.voices.unsettle(sound);
-    this.host.pool.release(sound);
+    this.host.voices.markChanged(sound);
+    this.host.voiceBudget.release(sound);
     this.unvoiced.delete(sound);
   }
 
@@ -265,28 +274,29 @@ export class Scheduler implements Starter, SoundObserver {
   /** An adopted player may need a new bus, and adding one waits for the mixer. */
   private givesWayToMixer(): boolean {
     const { output, voices } = this.host;
-    if (budget.isLockstep || this.mixerWaits >= MIXER_PATIENCE_STEPS || !output.inlets.areAllTaken) return false;
+    if (frameBudget.isLockstep || this.mixerWaits >= MAX_MIXER_WAIT_STEPS || !output.inlets.areAllTaken) return false;
     const isBusy = isMixerBusy(output.mix, voices.count);
     this.hasGivenWay ||= isBusy;
     return isBusy;
   }
 
-  private solverFor({ canWait: isLoop, emitter }: Sound): Solver {
-    const { acoustics, ears } = this.host;
+  private solveContextFor({ canWait: isLoop, emitter }: Sound): SolveContext {
+    const { acoustics, listenerPose } = this.host;
     const limits = limitsOf(isLoop);
-    // A loop has time to be put right by the next ticks.
-    const observation = acoustics.observe(budget.isLockstep || !isLoop);
-    const isRush = !budget.isLockstep && this.queue.contenders + this.backlog > RUSH_SOUNDS;
+    // A loop need not wait for the level to be read, since the next ticks correct it.
+    const observation = acoustics.observe(frameBudget.isLockstep || !isLoop);
+    const isBurst = !frameBudget.isLockstep && this.queue.contenders + this.backlog > BURST_SOUNDS;
     // The first sound of a place would cast the listener's probe and then its own.
     const isSecondProbe =
       isLoop &&
-      !budget.isLockstep &&
+      !frameBudget.isLockstep &&
       observation.rayCaster !== undefined &&
       !acoustics.frontEnd.rayScheduler.prober.knowsRoomAt(observation.listener);
-    const isMinimal = !ears.node || emitter?.isSlight || isRush || isSecondProbe || !budget.isUnder(limits.solving);
+    const isMinimal =
+      !listenerPose.node || emitter?.isMinor || isBurst || isSecondProbe || !frameBudget.isUnder(limits.solving);
     return {
       observation,
-      timeBudget: isMinimal || !budget.isLockstep ? timeBudgetOf(Boolean(isMinimal), limits.tracing) : undefined,
+      timeBudget: isMinimal || !frameBudget.isLockstep ? timeBudgetOf(Boolean(isMinimal), limits.tracing) : undefined,
     };
   }
 }

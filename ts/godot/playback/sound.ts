@@ -4,13 +4,13 @@ import type { BedCopy } from "../../acoustics/ambience/ambience-bed.ts";
 import type { Transform } from "../../acoustics/math/vector.ts";
 import type { Node } from "../../bindings/generated/godot.ts";
 import { type NativeVoice, native, type VoiceInput } from "../../bindings/native.ts";
-import type { Manner } from "./playback-flags.ts";
-import type { Character } from "./source-parameters.ts";
+import type { PlaybackFlags } from "./playback-flags.ts";
+import type { SourceParameters } from "./source-parameters.ts";
 import type { UnheardFeeds } from "./unheard-feeds.ts";
 
 /** What a sound comes from. */
 export interface Emitter {
-  readonly character: Character;
+  readonly parameters: SourceParameters;
   /** The bus need not exist. */
   readonly busName: string;
   /** The layers of the areas that may send it to another bus. */
@@ -21,16 +21,18 @@ export interface Emitter {
   readonly event?: string;
   /** Its placement is the global transform of `node`, which can be read along with others. */
   readonly isAtNode?: boolean;
-  /** It calls its sounds' `noteChange` with each new character or bus, which saves comparing them every frame. */
-  readonly tellsOfChanges?: boolean;
+  /**
+   * It calls its sounds' `noteChange` with each change of parameters or bus, which saves comparing them every frame.
+   */
+  readonly reportsChanges?: boolean;
   /** It is a stock player, whose game was mixed without Earshot. */
   readonly isAdopted?: boolean;
   /** For a sound that comes from the sky. */
   readonly bed?: BedCopy[];
-  /** It is solved once, and roughly: there are many of it, and none matters. */
-  readonly isSlight?: boolean;
+  /** It is solved once, and roughly, as a raindrop is: there are many, and no single one matters. */
+  readonly isMinor?: boolean;
   /** It is asked at the start, and when the tree is paused. */
-  manner(): Manner;
+  flags(): PlaybackFlags;
   /** In units. Undefined while it is nowhere. */
   placement(): Transform | undefined;
   /** True where it cannot start now, and will queue the sound again when it can. */
@@ -62,15 +64,18 @@ export interface SoundObserver {
   soundIsOver(sound: Sound): void;
 }
 
-/** A one-shot this long comes back, as a loop does, when there is a voice for it again. */
+/**
+ * A longer one-shot comes back, as a loop does, when there is a voice for it again. Chosen by hand: with less, the ends
+ * of short sounds would appear from nowhere.
+ */
 const RESUMING_SECONDS = 3;
 
 export class Sound<Input extends SoundInput = SoundInput> {
   /** Undefined while it is not heard. */
   voice?: NativeVoice;
-  /** Undefined once the stream is over: its echoes stay where they were, whatever the node does next. */
+  /** Undefined once the stream is over: its reflections stay where they were, whatever the node does next. */
   emitter?: Emitter;
-  manner: Manner;
+  flags: PlaybackFlags;
   isPaused = false;
   /** Undefined until it has been queued or started. */
   observer?: SoundObserver;
@@ -93,14 +98,14 @@ export class Sound<Input extends SoundInput = SoundInput> {
     readonly seconds: number,
   ) {
     this.emitter = emitter;
-    this.manner = emitter.manner();
+    this.flags = emitter.flags();
   }
 
   get isLoop(): boolean {
     return this.seconds === Infinity;
   }
 
-  /** Its first frames can go unheard. What a game feeds to a stream is more likely a one-shot. */
+  /** Whether it may start late, as a loop may. What a game feeds to a stream is more likely a one-shot. */
   get canWait(): boolean {
     return this.isLoop && !this.input.isGameFed;
   }
@@ -123,7 +128,7 @@ export class Sound<Input extends SoundInput = SoundInput> {
     this.noteChange();
   }
 
-  /** Call it when its emitter's character or bus has changed. */
+  /** Call it when its emitter's parameters or bus have changed. */
   noteChange(): void {
     if (!this.emitter) return;
     this.input.follow?.(this);

@@ -13,10 +13,15 @@ export const ATTENUATION_MODELS = {
 
 /** Godot's logarithmic model takes 20 dB for each factor of e. */
 export const FALLOFF_EXPONENTS = [1, 2, Math.LN10, 0];
-/** Bass leaves a source more evenly than treble. */
+/**
+ * The share of the cone's decibels that each band gets. Bass leaves a source more evenly than treble. Chosen by hand.
+ */
 const CONE_SHARES = [0.25, 0.5, 1];
 
-export const DEFAULT_CHARACTER = {
+/** A flat sound's source radius. Chosen by hand: the distance of something held in the hands. */
+const FLAT_RADIUS_METRES = 0.5;
+
+export const DEFAULT_PARAMETERS = {
   attenuation_model: 0,
   volume_db: 0,
   unit_size: 10,
@@ -36,13 +41,13 @@ export const DEFAULT_CHARACTER = {
   occlusion_floor_db: SILENT_DB,
 };
 
-export type Character = typeof DEFAULT_CHARACTER;
+export type SourceParameters = typeof DEFAULT_PARAMETERS;
 
 const POSITIVE: string[] = ["unit_size", "pitch_scale", "source_radius", "decay_scale"];
 const NOT_NEGATIVE: string[] = ["max_distance", "doppler_strength", "occlusion_strength"];
 
 /** Why a property cannot take a value, if it cannot. */
-export function refusalOf(name: keyof Character, value: unknown): string | undefined {
+export function refusalOf(name: keyof SourceParameters, value: unknown): string | undefined {
   if (typeof value !== "number") return undefined;
   const isSilence = name.endsWith("_db") && value === -Infinity;
   if (!Number.isFinite(value) && !isSilence) return "It must be a finite number.";
@@ -58,23 +63,23 @@ function gainOf(decibels: number): number {
 }
 
 /** What the stock player would give at that distance. */
-export function amplitudeInOpen(character: Character, units: number): number {
-  const { unit_size: size, max_distance: farthest } = character;
-  const curve = (size / Math.max(units, character.source_radius)) ** FALLOFF_EXPONENTS[character.attenuation_model];
+export function amplitudeInOpen(parameters: SourceParameters, units: number): number {
+  const { unit_size: size, max_distance: farthest } = parameters;
+  const curve = (size / Math.max(units, parameters.source_radius)) ** FALLOFF_EXPONENTS[parameters.attenuation_model];
   const fade = farthest > 0 ? 1 - units / farthest : 1;
   // The cap is left out, so that the nearer of two capped sounds still wins.
-  return fade > 0 ? amplitudeOfDb(character.volume_db) * curve * fade : 0;
+  return fade > 0 ? amplitudeOfDb(parameters.volume_db) * curve * fade : 0;
 }
 
-/** A sound in the head has no direct path, and excites the room from as far as one's own hands. */
-export function inTheHead(character: Character): Character {
+/** A flat sound has no direct path, and excites the room from about arm's length. */
+export function asFlatSource(parameters: SourceParameters): SourceParameters {
   // It has all of its sound on each channel, where a voice has 0.707.
   const FLAT_GAIN_DB = 3;
   return {
-    ...character,
+    ...parameters,
     attenuation_model: ATTENUATION_MODELS.ATTENUATION_DISABLED,
     max_distance: 0,
-    source_radius: 0.5,
+    source_radius: FLAT_RADIUS_METRES,
     direct_gain_db: SILENT_DB,
     early_gain_db: FLAT_GAIN_DB,
     late_gain_db: FLAT_GAIN_DB,
@@ -83,32 +88,32 @@ export function inTheHead(character: Character): Character {
 }
 
 export function traitsOf(
-  character: Character,
+  parameters: SourceParameters,
   settings: Settings,
   isLoop: boolean,
 ): Omit<SourceTraits, "carrier" | "housing" | "probeBody"> {
   const cone = {
-    halfAngleRadians: (character.emission_angle_degrees * Math.PI) / 180,
-    gain: perBand((band) => amplitudeOfDb(character.emission_angle_filter_attenuation_db * CONE_SHARES[band])),
+    halfAngleRadians: (parameters.emission_angle_degrees * Math.PI) / 180,
+    gain: perBand((band) => amplitudeOfDb(parameters.emission_angle_filter_attenuation_db * CONE_SHARES[band])),
   };
   return {
-    radiusMetres: character.source_radius,
+    radiusMetres: parameters.source_radius,
     falloff: {
-      exponent: FALLOFF_EXPONENTS[character.attenuation_model],
-      unitMetres: character.unit_size / settings.units_per_metre,
-      loudest: amplitudeOfDb(character.max_db),
-      maxMetres: character.max_distance / settings.units_per_metre,
+      exponent: FALLOFF_EXPONENTS[parameters.attenuation_model],
+      unitMetres: parameters.unit_size / settings.units_per_metre,
+      loudest: amplitudeOfDb(parameters.max_db),
+      maxMetres: parameters.max_distance / settings.units_per_metre,
     },
-    cone: character.emission_angle_enabled ? cone : undefined,
+    cone: parameters.emission_angle_enabled ? cone : undefined,
     overrides: {
-      directGain: gainOf(character.direct_gain_db) * gainOf(settings.direct_gain_db),
-      earlyGain: gainOf(character.early_gain_db) * gainOf(settings.early_gain_db),
-      lateGain: gainOf(character.late_gain_db) * gainOf(settings.late_gain_db),
-      decayScale: character.decay_scale * settings.decay_scale,
-      occlusionStrength: character.occlusion_strength * settings.occlusion_strength,
-      occlusionFloor: Math.min(gainOf(Math.max(character.occlusion_floor_db, settings.occlusion_floor_db)), 1),
+      directGain: gainOf(parameters.direct_gain_db) * gainOf(settings.direct_gain_db),
+      earlyGain: gainOf(parameters.early_gain_db) * gainOf(settings.early_gain_db),
+      lateGain: gainOf(parameters.late_gain_db) * gainOf(settings.late_gain_db),
+      decayScale: parameters.decay_scale * settings.decay_scale,
+      occlusionStrength: parameters.occlusion_strength * settings.occlusion_strength,
+      occlusionFloor: Math.min(gainOf(Math.max(parameters.occlusion_floor_db, settings.occlusion_floor_db)), 1),
       dopplerStrength:
-        character.doppler_strength *
+        parameters.doppler_strength *
         settings.doppler_strength *
         (isLoop ? settings.doppler_loops : settings.doppler_one_shots),
     },

@@ -1,4 +1,4 @@
-// Tells the simulation of the sounds that are heard through the level.
+// Keeps the simulation's sources in step with the sounds that are heard through the level.
 
 import type { SourcePose, SourceTraits } from "../../acoustics/conditions.ts";
 import type { Observation, SimulationFrontEnd, TimeBudget } from "../../acoustics/front-end.ts";
@@ -15,26 +15,29 @@ import { labelOf } from "../common/nodes.ts";
 import type { Level } from "../scene/level.ts";
 import { probeBodyOf } from "../scene/probe/probe-physics.ts";
 import type { Emitter, Sound } from "./sound.ts";
-import { type Character, traitsOf } from "./source-parameters.ts";
+import { type SourceParameters, traitsOf } from "./source-parameters.ts";
 
 /** What a sound's first table is solved against. */
-export interface Solver {
+export interface SolveContext {
   observation: Observation;
   timeBudget?: TimeBudget;
 }
 
-export interface Placed {
+export interface PlacedSource {
   id: number;
-  /** Unlike its sound's, it is still known while the echoes ring out. */
+  /** Unlike its sound's, it is still known while the reflections ring out. */
   emitter: Emitter;
   pose: SourcePose;
-  solvedAs: { character: Character; settings: Settings; traits: SourceTraits };
+  solvedAs: { parameters: SourceParameters; settings: Settings; traits: SourceTraits };
 }
 
 /** Where a sound waits, unheard, while its node has no usable position. */
 const NOWHERE = { position: vector(0, 1e7, 0), forwards: vector(0, 0, -1) };
 
-/** Paths hold through a movement this short, as they do from one tick to the next at a run. */
+/**
+ * A paused sound's paths hold through a movement this short, as they do from one tick to the next at a run. Chosen by hand: more saves
+ * solving, and resumes with staler paths.
+ */
 const STILL_METRES = 0.3;
 
 export function nameOf({ node }: Emitter): string {
@@ -59,28 +62,28 @@ function isInSameBodies(a: SourceTraits, b: SourceTraits): boolean {
 /** The position is in metres. */
 export function traitsInLevel(
   level: Level,
-  emitter: Pick<Emitter, "node" | "character" | "isAdopted" | "bed">,
+  emitter: Pick<Emitter, "node" | "parameters" | "isAdopted" | "bed">,
   { settings, position, isLoop }: { settings: Settings; position: Vector; isLoop: boolean },
 ): SourceTraits {
   const node = emitter.node && native.isAlive(emitter.node) ? emitter.node : undefined;
-  const traits = traitsOf(emitter.character, settings, isLoop);
+  const traits = traitsOf(emitter.parameters, settings, isLoop);
   if (emitter.isAdopted) traits.roomGainLimit = amplitudeOfDb(settings.room_gain_limit_db);
   traits.obeysDopplerTracking = emitter.isAdopted;
   if (emitter.bed) return { ...traits, carrier: 0, housing: 0, probeBody: 0, bed: emitter.bed };
   const { carrier: mover, housing } = level.bodiesAround(node);
   const carrier = mover || level.propAbove(node, position);
   const probeBody = probeBodyOf(node);
-  const isAttachedToListener = level.carriers.isAttachedToListener(node, probeBody);
+  const isAttachedToListener = level.listenerBodies.isAttachedToListener(node, probeBody);
   return { ...traits, carrier, housing, probeBody, isAttachedToListener };
 }
 
 export class Sources {
-  private readonly placed = new Map<Sound, Placed>();
+  private readonly placed = new Map<Sound, PlacedSource>();
   /** By id, of the last tick. One that it has not solved yet has none. */
   private pitches = new Map<number, number>();
-  /** Those that the level may have given another carrier or housing, the longest in doubt first. */
-  private readonly doubted = new Set<Sound>();
-  private levelEdition = 0;
+  /** The sounds whose carrier or housing may have changed with the level, the oldest first. */
+  private readonly staleTraits = new Set<Sound>();
+  private levelRevision = 0;
   private solvedUpTo = 0;
   private reportedUpTo = 0;
   private newestId = 0;
@@ -95,25 +98,25 @@ export class Sources {
     private readonly now: () => { settings: Settings; clock: Clock; listener: Vector },
   ) {}
 
-  start(sound: Sound, { observation, timeBudget }: Solver, open: (first: Solution) => NativeVoice): void {
+  start(sound: Sound, { observation, timeBudget }: SolveContext, open: (first: Solution) => NativeVoice): void {
     this.place(sound, (traits, pose) => this.frontEnd.start(observation, traits, pose, open, timeBudget));
-    if (sound.emitter?.isSlight) this.end(sound);
+    if (sound.emitter?.isMinor) this.end(sound);
   }
 
   /** It gets its first table from the next tick. */
   join(sound: Sound): void {
     const { voice } = sound;
-    if (voice && sound.manner.isInRoom)
+    if (voice && sound.flags.isInRoom)
       this.place(sound, (traits, pose) => this.frontEnd.join(this.now().clock, traits, pose, voice));
   }
 
   end(sound: Sound): void {
     const placed = this.placed.get(sound);
-    this.doubted.delete(sound);
+    this.staleTraits.delete(sound);
     if (placed && this.placed.delete(sound)) this.frontEnd.end(placed.id);
   }
 
-  get all(): ReadonlyMap<Sound, Readonly<Placed>> {
+  get all(): ReadonlyMap<Sound, Readonly<PlacedSource>> {
     return this.placed;
   }
 
@@ -126,31 +129,31 @@ export class Sources {
   snapshot(sound: Sound): () => boolean {
     const situation = () => ({
       ...this.now(),
-      edition: this.level.edition,
-      character: sound.emitter?.character,
+      revision: this.level.revision,
+      parameters: sound.emitter?.parameters,
       position: (sound.emitter && this.poseOf(sound.emitter)?.position) ?? NOWHERE.position,
     });
     const then = situation();
     // A change that no tick has answered yet is not in the sound's table.
     then.settings = this.solvedSettings ?? then.settings;
     return () => {
-      const { settings, edition, character, listener, position } = situation();
+      const { settings, revision, parameters, listener, position } = situation();
       const movedMetres = distance(listener, then.listener) + distance(position, then.position);
-      const isSame = settings === then.settings && edition === then.edition && character === then.character;
+      const isSame = settings === then.settings && revision === then.revision && parameters === then.parameters;
       return isSame && movedMetres < STILL_METRES;
     };
   }
 
   /** Of its direct sound. */
-  delaySeconds({ emitter, manner }: Sound): number {
-    return emitter && manner.isInRoom && this.now().settings.travel_time ? this.travelSeconds(emitter) : 0;
+  delaySeconds({ emitter, flags }: Sound): number {
+    return emitter && flags.isInRoom && this.now().settings.travel_time ? this.travelSeconds(emitter) : 0;
   }
 
   /** Each tick: tells the simulation what has changed. Only the search for bodies round sources waits for time. */
   report(hasTime: () => boolean): void {
     const { settings } = this.now();
-    if (this.level.edition !== this.levelEdition) for (const sound of this.placed.keys()) this.doubted.add(sound);
-    this.levelEdition = this.level.edition;
+    if (this.level.revision !== this.levelRevision) for (const sound of this.placed.keys()) this.staleTraits.add(sound);
+    this.levelRevision = this.level.revision;
     const rows = new Float64Array(this.placed.size * SourcePoseRow.stride);
     const nodes: object[] = [];
     this.placed.forEach((placed, sound) => {
@@ -160,10 +163,11 @@ export class Sources {
       if (emitter.isAtNode)
         rows[SourcePoseRow.stride * (nodes.push(emitter.node as object) - 1) + SourcePoseRow.id] = placed.id;
       else this.reportPose(placed, emitter, settings);
-      if (emitter.character !== solvedAs.character || settings !== solvedAs.settings) this.retune(sound, settings);
+      if (emitter.parameters !== solvedAs.parameters || settings !== solvedAs.settings)
+        this.updateTraits(sound, settings);
     });
-    for (const sound of this.doubted) {
-      this.retune(sound, settings);
+    for (const sound of this.staleTraits) {
+      this.updateTraits(sound, settings);
       if (!hasTime()) break;
     }
     native.readPoses(nodes, rows, settings.units_per_metre);
@@ -197,25 +201,25 @@ export class Sources {
     const pose = this.poseOf(emitter, settings) ?? NOWHERE;
     const traits = this.traitsOf(sound, emitter, settings, pose);
     const id = begin(traits, pose);
-    const solvedAs = { character: emitter.character, settings, traits };
+    const solvedAs = { parameters: emitter.parameters, settings, traits };
     this.placed.set(sound, { id, emitter, pose, solvedAs });
     this.newestId = id;
   }
 
-  private retune(sound: Sound, settings: Settings): void {
-    this.doubted.delete(sound);
+  private updateTraits(sound: Sound, settings: Settings): void {
+    this.staleTraits.delete(sound);
     const { emitter } = sound;
     const placed = this.placed.get(sound);
     if (!emitter || !placed) return;
-    const { character } = emitter;
+    const { parameters } = emitter;
     const before = placed.solvedAs;
     const traits = this.traitsOf(sound, emitter, settings, this.poseOf(emitter, settings) ?? placed.pose);
-    placed.solvedAs = { character, settings, traits };
-    if (character !== before.character || settings !== before.settings || !isInSameBodies(traits, before.traits))
+    placed.solvedAs = { parameters, settings, traits };
+    if (parameters !== before.parameters || settings !== before.settings || !isInSameBodies(traits, before.traits))
       this.frontEnd.setTraits(placed.id, traits);
   }
 
-  private reportPose(placed: Placed, emitter: Emitter, settings: Settings): void {
+  private reportPose(placed: PlacedSource, emitter: Emitter, settings: Settings): void {
     const pose = this.poseOf(emitter, settings);
     if (!pose || distance(pose.position, placed.pose.position) + distance(pose.forwards, placed.pose.forwards) === 0)
       return;

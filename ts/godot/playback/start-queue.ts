@@ -4,20 +4,32 @@ import { Engine } from "../../bindings/generated/godot.ts";
 import { attempt } from "../../bindings/log.ts";
 import { native } from "../../bindings/native.ts";
 import type { Kind } from "../../shared/sound-kinds.ts";
-import { budget, LIMITS_MS } from "../runtime/frame-budget.ts";
-import { type LevelOrder, Ranking } from "./loudness-order.ts";
+import { frameBudget, LIMITS_MS } from "../runtime/frame-budget.ts";
+import { type LoudnessOrder, LoudnessRanking } from "./loudness-order.ts";
 import type { Sound } from "./sound.ts";
 
-/** From the call of `play`. A one-shot that would be later starts now, however full the frame is. */
+/**
+ * From the call of `play`. A one-shot that would be later starts now, however full the frame is. Chosen by hand: less
+ * makes long frames, and more lets sound lag behind the picture.
+ */
 const DEADLINE_MS = 45;
-/** Those that start without a voice get this share of the oldest one's wait on top, so that no queue can last. */
+/**
+ * Starting sounds without a voice gets this share of the oldest one's wait as extra time, up to `MAX_CATCH_UP_MS`, so
+ * that the queue always drains. Chosen by hand: more drains it sooner, in longer frames.
+ */
 const CATCH_UP_SHARE = 0.03;
-const MOST_CATCH_UP_MS = 50;
-/** Meanwhile the listener may move, so they are put in order again this often. */
+const MAX_CATCH_UP_MS = 50;
+/**
+ * Waiting sounds are sorted again this often, since the listener may move. Chosen by hand: each sort reads all their
+ * positions.
+ */
 const RERANK_MS = 80;
 /** Godot decodes about this many in real time. More would delay the nearest loops, while those wait for the level. */
 const MIXER_PLAYBACKS = 2000;
-/** By then a loop has its voice and its first tick, and is in the output. */
+/**
+ * Audio blocks after which a loop has its voice and its first tick, and is in the output. Chosen by hand: more delays
+ * the rest of a large crowd.
+ */
 const HEARD_BLOCKS = 16;
 
 /** A play whose sound is made only when its turn comes. */
@@ -28,11 +40,11 @@ export interface Play {
   take(): Sound | undefined;
 }
 
-export interface Starter {
+export interface QueueHost {
   /** No loop gets a voice until the level has been read. */
   readonly awaitsLevel: boolean;
   /** How many of a kind's loudest may yet win a voice, once walls are counted. */
-  mostContenders(kind: Kind | undefined): number;
+  maxContenders(kind: Kind | undefined): number;
   hasTimeToStart(isLoop: boolean): boolean;
   mayVoiceLoop(): boolean;
   contend(sound: Sound): void;
@@ -40,7 +52,7 @@ export interface Starter {
 }
 
 /** The listener is in units. */
-type Rank<Some extends Play> = (plays: Some[], listener: Vector) => LevelOrder;
+type Rank<Some extends Play> = (plays: Some[], listener: Vector) => LoudnessOrder;
 
 interface Batch {
   /** The loudest last. */
@@ -52,8 +64,8 @@ interface Batch {
   startMuted?(plays: Play[]): void;
 }
 
-function rankSounds(sounds: Sound[], listener: Vector): LevelOrder {
-  const ranking = new Ranking();
+function rankSounds(sounds: Sound[], listener: Vector): LoudnessOrder {
+  const ranking = new LoudnessRanking();
   for (const sound of sounds) ranking.set(sound);
   return ranking.order(listener);
 }
@@ -74,7 +86,7 @@ export class StartQueue {
   /** By this block, the loops that waited for the level are heard. */
   private heardAtBlock = 0;
 
-  constructor(private readonly starter: Starter) {}
+  constructor(private readonly host: QueueHost) {}
 
   /** Those that may get a voice, and have not started yet. */
   get contenders(): number {
@@ -86,8 +98,8 @@ export class StartQueue {
   }
 
   add(sound: Sound): void {
-    const sounds = this.arrivals.get(sound.manner.kind) ?? new Set();
-    this.arrivals.set(sound.manner.kind, sounds);
+    const sounds = this.arrivals.get(sound.flags.kind) ?? new Set();
+    this.arrivals.set(sound.flags.kind, sounds);
     if (!sounds.has(sound)) this.size++;
     sounds.add(sound);
   }
@@ -103,7 +115,7 @@ export class StartQueue {
     const sinceMs = native.milliseconds();
     const { order, inRange } = rank(all, listener);
     const plays: Play[] = quietestFirst(all, order);
-    for (let count = kind ? Math.min(inRange, this.starter.mostContenders(kind)) : all.length; count > 0; count--) {
+    for (let count = kind ? Math.min(inRange, this.host.maxContenders(kind)) : all.length; count > 0; count--) {
       const play = plays.pop() as Play;
       if (play.canWait) this.loops.push(play);
       else this.oneShots.push({ play, sinceMs });
@@ -115,18 +127,18 @@ export class StartQueue {
 
   /** In a physics step. The listener is in units, and `gapMs` is the time from one such step to the next. */
   work(listener: Vector, gapMs: number): void {
-    const { starter, oneShots, loops } = this;
+    const { host, oneShots, loops } = this;
     const nowMs = native.milliseconds();
     for (const batch of this.unheard) if (nowMs - batch.rankedMs > RERANK_MS) this.rerank(batch, listener, nowMs);
-    const contend = (sound: Sound) => starter.contend(sound);
+    const contend = (sound: Sound) => host.contend(sound);
     while (oneShots.length > 0) {
       const isLastChance = nowMs - oneShots[0].sinceMs + 2 * gapMs > DEADLINE_MS;
-      if (!isLastChance && !starter.hasTimeToStart(false)) break;
+      if (!isLastChance && !host.hasTimeToStart(false)) break;
       this.start(oneShots.shift()?.play as Play, contend);
     }
-    while (loops.length > 0 && starter.mayVoiceLoop()) this.start(loops.shift() as Play, contend);
+    while (loops.length > 0 && host.mayVoiceLoop()) this.start(loops.shift() as Play, contend);
     // The others start now too, which keeps them in step, and get their voices in the next frames.
-    while (loops.length > 0) this.start(loops.shift() as Play, (sound) => starter.startUnheard(sound));
+    while (loops.length > 0) this.start(loops.shift() as Play, (sound) => host.startUnheard(sound));
     this.startUnheard(nowMs);
     this.startMuted();
   }
@@ -147,25 +159,25 @@ export class StartQueue {
   }
 
   private startUnheard(nowMs: number): void {
-    const { unheard, starter } = this;
+    const { unheard, host } = this;
     if (unheard.length === 0) return;
     // A long frame has several physics steps, which share the time.
     const frame = Engine.get_process_frames();
     if (frame !== this.unheardTime?.frame) {
-      const catchUpMs = Math.min(CATCH_UP_SHARE * (nowMs - unheard[0].sinceMs), MOST_CATCH_UP_MS);
-      this.unheardTime = { frame, isLeft: budget.timer(LIMITS_MS.startingUnheard + catchUpMs) };
+      const catchUpMs = Math.min(CATCH_UP_SHARE * (nowMs - unheard[0].sinceMs), MAX_CATCH_UP_MS);
+      this.unheardTime = { frame, isLeft: frameBudget.timer(LIMITS_MS.startingUnheard + catchUpMs) };
     }
     while (unheard.length > 0 && this.unheardTime.isLeft()) {
       const batch = unheard[0];
       const play = batch.plays.pop() as Play;
       if (batch.plays.length === 0) unheard.shift();
-      this.start(play, (sound) => starter.startUnheard(sound));
+      this.start(play, (sound) => host.startUnheard(sound));
     }
   }
 
   private startMuted(): void {
     const block = native.currentBlock();
-    if (this.starter.awaitsLevel) this.heardAtBlock = Infinity;
+    if (this.host.awaitsLevel) this.heardAtBlock = Infinity;
     else this.heardAtBlock = Math.min(this.heardAtBlock, block + HEARD_BLOCKS);
     for (const batch of this.unheard) {
       const { plays, startMuted } = batch;

@@ -1,4 +1,4 @@
-// What can be told of a stream without playing it.
+// Finds a stream's length and loop points without playing it.
 import {
   type AudioStream,
   AudioStreamGenerator,
@@ -18,8 +18,8 @@ export interface Timeline {
   loopSeconds: number;
 }
 
-/** Containers can be made to hold themselves. */
-const DEEPEST_NESTING = 8;
+/** Container streams can be made to hold themselves. Chosen by hand, to bound the recursion. */
+const MAX_NESTING = 8;
 
 function partsOf(stream: AudioStream): AudioStream[] {
   const list = (count: number, at: (index: number) => AudioStream | null) =>
@@ -32,7 +32,7 @@ function partsOf(stream: AudioStream): AudioStream[] {
 
 /** Infinity for a stream that may loop or has no end. A randomizer lasts as long as its longest choice. */
 export function secondsOf(stream: AudioStream | null, depth = 0): number {
-  if (!stream || depth > DEEPEST_NESTING) return 0;
+  if (!stream || depth > MAX_NESTING) return 0;
   if (stream.get("loop") || stream.get("loop_mode")) return Infinity;
   const longest = Math.max(0, ...partsOf(stream).map((part) => secondsOf(part, depth + 1)));
   return AudioStreamRandomizer.is(stream) ? longest : Math.max(stream.get_length() || Infinity, longest);

@@ -53,16 +53,16 @@ export class StreamInput implements SoundInput {
     if (isNew) feeds.add(this.feed, this.unheard);
   }
 
-  follow({ voice, emitter, manner, isPaused, isResuming }: Sound): void {
+  follow({ voice, emitter, flags, isPaused, isResuming }: Sound): void {
     if (voice) native.setVoicePaused(voice, Number(isPaused));
     if (!this.unheard || !emitter) return;
     const timeline = this.chosenTimeline ?? (this.stream && timelineOf(this.stream));
     native.paceFeed(
       this.feed,
-      emitter.character.pitch_scale,
+      emitter.parameters.pitch_scale,
       Number(isPaused || isResuming),
-      Number(!manner.ignoresTimeScale),
-      Number(!manner.ignoresPause),
+      Number(!flags.ignoresTimeScale),
+      Number(!flags.ignoresPause),
       timeline?.endSeconds ?? 0,
       timeline?.loopSeconds ?? -1,
     );

@@ -3,8 +3,11 @@
 import { AudioServer } from "../../bindings/generated/godot.ts";
 import { type Feed, type Mix, type NativeVoice, native } from "../../bindings/native.ts";
 
-/** A game may turn a stream's loop off, and Godot does not say so. This many are asked again in each frame. */
-const RECHECKS_A_FRAME = 4;
+/**
+ * A game may turn a stream's loop off, and Godot does not signal it, so this many streams are checked in each frame.
+ * Chosen by hand: more notice it sooner, and take longer.
+ */
+const RECHECKS_PER_FRAME = 4;
 
 /** What the feeds need of a sound. */
 interface FedSound<Sound> {
@@ -38,14 +41,14 @@ export class UnheardFeeds<Sound extends FedSound<Sound>> {
   /** Each frame. Returns the sounds whose streams have run out. */
   collect(): Sound[] {
     if (this.byId.size === 0) return [];
-    for (let count = Math.min(RECHECKS_A_FRAME, this.byId.size); count > 0; count--) {
+    for (let count = Math.min(RECHECKS_PER_FRAME, this.byId.size); count > 0; count--) {
       const { value } = this.rechecks.next();
       if (!value) this.rechecks = this.byId.values();
       else if (!value.sound.voice) value.sound.input.follow?.(value.sound);
     }
-    const news = native.collectFeeds(this.mix);
-    for (const id of news?.woken ?? []) this.byId.get(id)?.wake?.();
-    return Array.from(news?.ended ?? [], (id) => {
+    const changes = native.collectFeeds(this.mix);
+    for (const id of changes?.woken ?? []) this.byId.get(id)?.wake?.();
+    return Array.from(changes?.ended ?? [], (id) => {
       const { sound } = this.byId.get(id) as Unheard<Sound>;
       this.byId.delete(id);
       return sound;

@@ -1,34 +1,61 @@
-// Holds every sound to the voice budget, and judges who is audible through the acoustics.
+// The voice budget: decides which sounds have a voice, by how audible each is in the level. The rules of ceilings and
+// ranks are in ts/events/voice-allocator.ts.
 import { amplitudeOfDb } from "../../acoustics/math/bands.ts";
 import { distance, scale, type Vector, ZERO } from "../../acoustics/math/vector.ts";
 import { AudioServer } from "../../bindings/generated/godot.ts";
 import { warnOnce } from "../../bindings/log.ts";
 import { native } from "../../bindings/native.ts";
-import { Survey } from "../../events/spatial-cache.ts";
-import { Budget } from "../../events/voice-allocator.ts";
+import { SpatialCache } from "../../events/spatial-cache.ts";
+import { VoiceAllocator } from "../../events/voice-allocator.ts";
 import { SETTINGS, type Settings } from "../../shared/settings-table.ts";
 import { DEFAULT_KINDS, DEFAULT_LIMITS, type Kind, type Limits, WORLD_KINDS } from "../../shared/sound-kinds.ts";
 import { suggestion } from "../../shared/suggestion.ts";
-import { Ranking } from "./loudness-order.ts";
+import { LoudnessRanking } from "./loudness-order.ts";
 import type { Sound } from "./sound.ts";
-import { amplitudeInOpen, type Character } from "./source-parameters.ts";
+import { amplitudeInOpen, type SourceParameters } from "./source-parameters.ts";
 
+/**
+ * The time between reviews of who has a voice. Chosen by hand: less costs rays, and more gives an approaching loop its
+ * voice later.
+ */
 const REVIEW_SECONDS = 0.1;
-/** Walls may take a voice from the loudest in the open, so this many times a kind's ceiling are judged with rays. */
+/**
+ * Walls may hide the sounds that are loudest in the open, so this many times a kind's ceiling are measured with rays.
+ * Chosen by hand: more find an audible sound sooner, and cost rays.
+ */
 const CONTENDERS_PER_VOICE = 2;
-/** A stream that the game feeds is idle after this much silence. */
+/**
+ * A stream that the game feeds gives up its voice after this much silence. Chosen by hand: less frees voices sooner,
+ * and solves the sound again more often.
+ */
 const IDLE_SECONDS = 1;
-/** A one-shot that still plays this long after its stream's end counts as a loop. */
+/**
+ * A one-shot that still plays this long after its stream's end counts as a loop. Chosen by hand: less would mistake a
+ * late start for one.
+ */
 const OVERRUN_SECONDS = 0.25;
-/** A sound keeps its voice through a shorter pause than this, unless another needs it. */
+/**
+ * A sound keeps its voice through a shorter pause, unless another needs it. Chosen by hand: more holds voices and buses
+ * for longer, and less restarts them more often.
+ */
 const PAUSE_SECONDS = 0.2;
-/** Each review also judges this many of those further down, in turn, since walls may hide all the nearer ones. */
+/**
+ * Each review also measures this many of the quieter sounds, in turn, since walls may hide all the louder ones. Chosen
+ * by hand: more find them sooner, and cost rays.
+ */
 const FURTHER_CONTENDERS = 32;
+/** Godot's mixer works in blocks of this size. */
 const BLOCK_FRAMES = 512;
-/** A one-shot counts for less as it runs out, down to this share. */
-const SPENT_SHARE = 0.1;
+/**
+ * A one-shot counts for less as it runs out, down to this share. Chosen by hand: less lets new sounds cut off old ones
+ * sooner.
+ */
+const MIN_REMAINING_SHARE = 0.1;
 
-/** A sound in the head counts as this near, so that no other of its loudness outranks it. */
+/**
+ * A flat sound counts as this near, so that no other of its loudness outranks it. Chosen by hand: nearer than other
+ * sources usually get.
+ */
 const OWN_METRES = 0.1;
 
 /** For a sound that has been silent since that block. */
@@ -37,7 +64,7 @@ export function isIdleSince(block: number): boolean {
 }
 
 class Claim {
-  judged?: { audibility: number; seconds: number };
+  measured?: { audibility: number; seconds: number };
   /** The block in which it got its voice, or was last paused. */
   sinceBlock = 0;
   pausedSeconds?: number;
@@ -53,7 +80,7 @@ class Claim {
   }
 }
 
-export interface PoolActions {
+export interface VoiceActions {
   voice(sound: Sound): void;
   silence(sound: Sound): void;
   idle(sound: Sound): void;
@@ -80,14 +107,14 @@ function limitsOf(settings: Settings): Limits {
   return { pool: settings.voice_pool, kinds };
 }
 
-export class Pool {
-  readonly budget: Budget<Claim>;
-  private readonly cover: Survey;
+export class VoiceBudget {
+  readonly allocator: VoiceAllocator<Claim>;
+  private readonly occlusion: SpatialCache;
   private readonly claims = new Map<Sound, Claim>();
-  /** Those that rest and are not paused. */
-  private readonly rankings = new Map<Kind, Ranking>();
-  /** How far down each of them the further contenders begin. */
-  private readonly turns = new Map<Kind, number>();
+  /** By kind, the sounds that wait for a voice and are not paused. */
+  private readonly rankings = new Map<Kind, LoudnessRanking>();
+  /** By kind, where in the ranking the next `FURTHER_CONTENDERS` begin. */
+  private readonly scanOffsets = new Map<Kind, number>();
   /** One-shots that have lost, and do not come back. */
   private readonly lost = new Set<Claim>();
   private unitsPerMetre = 1;
@@ -99,11 +126,11 @@ export class Pool {
   /** `shareHeard` takes metres, and gives undefined while there is no time for it. */
   constructor(
     shareHeard: (point: Vector) => number | undefined,
-    private readonly actions: PoolActions,
+    private readonly actions: VoiceActions,
   ) {
-    this.cover = new Survey(shareHeard);
-    this.budget = new Budget(DEFAULT_LIMITS, {
-      audibilityOf: (claim) => this.judge(claim),
+    this.occlusion = new SpatialCache(shareHeard);
+    this.allocator = new VoiceAllocator(DEFAULT_LIMITS, {
+      audibilityOf: (claim) => this.cachedAudibility(claim),
       silence: (claim) => this.silence(claim),
       revive: (claim) => {
         this.noteVoiced(claim);
@@ -114,7 +141,7 @@ export class Pool {
 
   takeSettings(settings: Settings): void {
     this.unitsPerMetre = settings.units_per_metre;
-    this.budget.limits = limitsOf(settings);
+    this.allocator.limits = limitsOf(settings);
   }
 
   /** The listener is in metres. */
@@ -122,15 +149,15 @@ export class Pool {
     this.isTreePaused = isTreePaused;
     this.seconds = seconds;
     this.listener = listener;
-    this.cover.advance(seconds, listener);
+    this.occlusion.advance(seconds, listener);
   }
 
   get isReviewDue(): boolean {
     return this.claims.size > 0 && this.seconds - this.reviewedSeconds >= REVIEW_SECONDS;
   }
 
-  mostContenders(kind: Kind | undefined): number {
-    const { pool, kinds } = this.budget.limits;
+  maxContenders(kind: Kind | undefined): number {
+    const { pool, kinds } = this.allocator.limits;
     return kind ? CONTENDERS_PER_VOICE * Math.min(kinds[kind].ceiling, kind === "menu" ? Infinity : pool) : Infinity;
   }
 
@@ -138,10 +165,10 @@ export class Pool {
   review(hasTime: () => boolean): void {
     if (!this.isReviewDue) return;
     this.reviewedSeconds = this.seconds;
-    for (const claim of this.budget.soundingClaims()) if (this.claims.has(claim.sound)) this.reviewVoiced(claim);
+    for (const claim of this.allocator.soundingClaims()) if (this.claims.has(claim.sound)) this.reviewVoiced(claim);
     for (const claim of this.lost) if (this.noteOverrun(claim)) this.restClaim(claim);
     const mayVoice = hasTime();
-    if (!this.budget.review(mayVoice ? this.contenders() : [], hasTime) || !mayVoice) this.reviewSoon();
+    if (!this.allocator.review(mayVoice ? this.contenders() : [], hasTime) || !mayVoice) this.reviewSoon();
   }
 
   /** Whether it has a voice. */
@@ -149,12 +176,12 @@ export class Pool {
     const claim = this.claim(sound);
     if (!claim) return true;
     if (this.cannotBeHeard(sound)) this.restClaim(claim);
-    else if (this.budget.admit(claim)) return this.noteVoiced(claim);
+    else if (this.allocator.admit(claim)) return this.noteVoiced(claim);
     else this.noteLoss(claim);
     return false;
   }
 
-  /** For one that starts without a contest. */
+  /** For a sound that starts unheard, without competing for a voice. */
   rest(sound: Sound): void {
     const claim = this.claim(sound);
     if (!claim) return;
@@ -166,14 +193,14 @@ export class Pool {
   /** Whether it waits for a voice. */
   isResting(sound: Sound): boolean {
     const claim = this.claims.get(sound);
-    return claim !== undefined && this.budget.isResting(claim);
+    return claim !== undefined && this.allocator.isResting(claim);
   }
 
   /** For a sound that has changed. */
   follow(sound: Sound): void {
     const claim = this.claims.get(sound);
-    if (!claim || !this.budget.isResting(claim)) return;
-    const ranking = this.rankings.get(claim.kind) ?? new Ranking();
+    if (!claim || !this.allocator.isResting(claim)) return;
+    const ranking = this.rankings.get(claim.kind) ?? new LoudnessRanking();
     this.rankings.set(claim.kind, ranking);
     const before = ranking.all.length;
     if (sound.isPaused) ranking.delete(sound);
@@ -187,11 +214,11 @@ export class Pool {
     this.claims.delete(sound);
     this.lost.delete(claim);
     this.rankings.get(claim.kind)?.delete(sound);
-    this.budget.release(claim);
+    this.allocator.release(claim);
   }
 
-  /** No less than `audibilityAt`, by the cover that was last found there. It is asked hundreds of times a frame. */
-  guessAt(sound: Pick<Character, "volume_db" | "unit_size">, position: Vector): number {
+  /** An upper bound of `audibilityAt`, from the cached occlusion. It is called hundreds of times a frame. */
+  estimateAt(sound: Pick<SourceParameters, "volume_db" | "unit_size">, position: Vector): number {
     const point = this.unitsPerMetre === 1 ? position : scale(position, 1 / this.unitsPerMetre);
     const { listener } = this;
     const x = point.x - listener.x;
@@ -199,34 +226,35 @@ export class Pool {
     const z = point.z - listener.z;
     const size = sound.unit_size / this.unitsPerMetre;
     return (
-      (10 ** (sound.volume_db / 10) * size * size * (this.cover.recalled(point) ?? 1)) / (x * x + y * y + z * z + 1e-9)
+      (10 ** (sound.volume_db / 10) * size * size * (this.occlusion.lastKnownAt(point) ?? 1)) /
+      (x * x + y * y + z * z + 1e-9)
     );
   }
 
-  /** Of a sound at a point in units, or in the head. */
-  audibilityAt(character: Character, position: Vector | undefined): number {
+  /** Of a sound at a point in units, or of a flat one. */
+  audibilityAt(parameters: SourceParameters, position: Vector | undefined): number {
     if (!position)
-      return ((amplitudeOfDb(character.volume_db) * character.unit_size) / (OWN_METRES * this.unitsPerMetre)) ** 2;
+      return ((amplitudeOfDb(parameters.volume_db) * parameters.unit_size) / (OWN_METRES * this.unitsPerMetre)) ** 2;
     const point = this.unitsPerMetre === 1 ? position : scale(position, 1 / this.unitsPerMetre);
-    const open = amplitudeInOpen(character, distance(point, this.listener) * this.unitsPerMetre);
+    const open = amplitudeInOpen(parameters, distance(point, this.listener) * this.unitsPerMetre);
     if (!(open > 0)) return 0;
-    const share = this.cover.at(point) ?? 1;
-    return open * open * share ** character.occlusion_strength;
+    const share = this.occlusion.at(point) ?? 1;
+    return open * open * share ** parameters.occlusion_strength;
   }
 
-  private judge(claim: Claim): number {
-    if (claim.judged?.seconds !== this.seconds)
-      claim.judged = { audibility: this.measure(claim), seconds: this.seconds };
-    return claim.judged.audibility;
+  private cachedAudibility(claim: Claim): number {
+    if (claim.measured?.seconds !== this.seconds)
+      claim.measured = { audibility: this.measure(claim), seconds: this.seconds };
+    return claim.measured.audibility;
   }
 
   private measure({ sound, sinceSeconds }: Claim): number {
-    const { emitter, manner } = sound;
-    const position = manner.isFlat ? undefined : emitter?.placement()?.origin;
-    if (!emitter || sound.isPaused || this.isFrozen(sound) || !(position || manner.isFlat)) return 0;
+    const { emitter, flags } = sound;
+    const position = flags.isFlat ? undefined : emitter?.placement()?.origin;
+    if (!emitter || sound.isPaused || this.isFrozen(sound) || !(position || flags.isFlat)) return 0;
     const isEndless = sound.isLoop || sound.hasOverrun;
-    const left = isEndless ? 1 : Math.max(1 - (this.seconds - sinceSeconds) / sound.seconds || 0, SPENT_SHARE);
-    return this.audibilityAt(emitter.character, position) * left;
+    const left = isEndless ? 1 : Math.max(1 - (this.seconds - sinceSeconds) / sound.seconds || 0, MIN_REMAINING_SHARE);
+    return this.audibilityAt(emitter.parameters, position) * left;
   }
 
   private reviewSoon(): void {
@@ -234,21 +262,21 @@ export class Pool {
   }
 
   private claim(sound: Sound): Claim | undefined {
-    const { kind } = sound.manner;
+    const { kind } = sound.flags;
     this.release(sound);
     const claim = kind && new Claim(sound, kind, this.seconds);
     if (claim) this.claims.set(sound, claim);
     return claim;
   }
 
-  private isFrozen({ manner }: Sound): boolean {
-    return this.isTreePaused && !manner.ignoresPause;
+  private isFrozen({ flags }: Sound): boolean {
+    return this.isTreePaused && !flags.ignoresPause;
   }
 
   /** Whether it is paused or out of range. */
-  private cannotBeHeard({ isPaused, emitter, manner }: Sound): boolean {
-    const farthest = emitter?.character.max_distance ?? 0;
-    const position = !isPaused && farthest > 0 && !manner.isFlat && emitter?.placement()?.origin;
+  private cannotBeHeard({ isPaused, emitter, flags }: Sound): boolean {
+    const farthest = emitter?.parameters.max_distance ?? 0;
+    const position = !isPaused && farthest > 0 && !flags.isFlat && emitter?.placement()?.origin;
     return position ? distance(position, scale(this.listener, this.unitsPerMetre)) >= farthest : isPaused;
   }
 
@@ -277,26 +305,26 @@ export class Pool {
     for (const [kind, ranking] of this.rankings) {
       if (ranking.all.length === 0) continue;
       const { order, inRange } = ranking.order(listener);
-      const toBeat = this.budget.audibilityToBeat(kind);
+      const toBeat = this.allocator.audibilityToBeat(kind);
       /** False where it reached those that are too faint to win even in the open. */
       const take = (from: number, until: number): boolean =>
         order.subarray(from, Math.min(inRange, until)).every((index) => {
           const sound = ranking.all[index];
-          if (toBeat > 0 && this.levelInOpen(sound, listener) ** 2 <= toBeat) return false;
+          if (toBeat > 0 && this.amplitudeInOpenOf(sound, listener) ** 2 <= toBeat) return false;
           if (!this.isFrozen(sound)) contenders.push(this.claims.get(sound) as Claim);
           return true;
         });
-      const most = this.mostContenders(kind);
-      const from = most + (this.turns.get(kind) ?? 0);
-      const goesOn = take(0, most) && take(from, from + FURTHER_CONTENDERS) && from + FURTHER_CONTENDERS < inRange;
-      this.turns.set(kind, goesOn ? from + FURTHER_CONTENDERS - most : 0);
+      const max = this.maxContenders(kind);
+      const from = max + (this.scanOffsets.get(kind) ?? 0);
+      const goesOn = take(0, max) && take(from, from + FURTHER_CONTENDERS) && from + FURTHER_CONTENDERS < inRange;
+      this.scanOffsets.set(kind, goesOn ? from + FURTHER_CONTENDERS - max : 0);
     }
     return contenders;
   }
 
-  private levelInOpen({ emitter, manner }: Sound, listener: Vector): number {
-    const position = !manner.isFlat && emitter?.placement()?.origin;
-    return position && emitter ? amplitudeInOpen(emitter.character, distance(position, listener)) : Infinity;
+  private amplitudeInOpenOf({ emitter, flags }: Sound, listener: Vector): number {
+    const position = !flags.isFlat && emitter?.placement()?.origin;
+    return position && emitter ? amplitudeInOpen(emitter.parameters, distance(position, listener)) : Infinity;
   }
 
   private noteOverrun({ sound, sinceSeconds }: Claim): boolean {
@@ -317,7 +345,7 @@ export class Pool {
 
   private restClaim(claim: Claim): void {
     this.lost.delete(claim);
-    this.budget.rest(claim);
+    this.allocator.rest(claim);
     this.follow(claim.sound);
   }
 

@@ -1,4 +1,4 @@
-// Keeps each voice in step with its sound's emitter, until its last echo has played.
+// Keeps each of the renderer's voices in step with its sound, until its last reflection has played.
 
 import { LONGEST_BED_DELAY_SECONDS } from "../../acoustics/ambience/ambience-bed.ts";
 import { amplitudeOfDb } from "../../acoustics/math/bands.ts";
@@ -12,35 +12,40 @@ import { TapTable } from "../../shared/layouts.ts";
 import { isInTree } from "../common/nodes.ts";
 import type { Output } from "../mixer/output.ts";
 import type { Emitter, Sound } from "./sound.ts";
-import type { Character } from "./source-parameters.ts";
-import { nameOf, type Solver, type Sources } from "./sources.ts";
+import type { SourceParameters } from "./source-parameters.ts";
+import { nameOf, type SolveContext, type Sources } from "./sources.ts";
 
-interface Live {
+interface LiveVoice {
   voice: NativeVoice;
-  /** Undefined once that has gone on without it, and it only has echoes left to play. */
+  /** Undefined once the sound has given up this voice, which then only has reflections left to play. */
   sound?: Sound;
-  /** Its place in the roll. */
+  /** Its index in the `VoiceArrays`. */
   index: number;
   /** What the voice was last told. */
-  heardAs?: Character;
+  appliedParameters?: SourceParameters;
   busName?: string;
   /** Stands in for the Doppler effect while travel time is off. */
   pitchFactor: number;
 }
 
-interface Roll {
-  entries: Live[];
+interface VoiceArrays {
+  entries: LiveVoice[];
   voices: NativeVoice[];
   states: Uint8Array;
   /** 1 for a voice that needs nothing for as long as it plays. */
   isSettled: Uint8Array;
 }
 
-/** As the renderer has. */
-export const MOST_VOICES = 1024;
-/** For echoes. A delay line grows as a sound moves away. */
-const DELAY_ROOM_SECONDS = 0.45;
-const LONGEST_DELAY_SECONDS = 20;
+/** The renderer's own limit. */
+export const MAX_VOICES = 1024;
+/**
+ * Room for reflections in a new voice's delay line, which grows as the sound moves away. Chosen by hand: each second
+ * takes 384 kB at 48 kHz, and less makes lines grow more often.
+ */
+const DELAY_HEADROOM_SECONDS = 0.45;
+/** Nearly 7 km at 343 m/s. Chosen by hand, to bound a delay line's memory. */
+const MAX_DELAY_SECONDS = 20;
+/** Smooths the Doppler pitch between ticks: one tick at 20 Hz. Less gives steps, and more lags. */
 const PITCH_EASING_SECONDS = 0.05;
 /** A voice runs on for about this long while a pause fades its bus out, so shorter delays have drained by then. */
 const FREEZING_SECONDS = 0.1;
@@ -51,12 +56,12 @@ function warnOfSamples(emitter: Emitter): void {
 }
 
 export class Voices {
-  private readonly live = new Set<Live>();
-  private readonly bySound = new Map<Sound, Live>();
+  private readonly live = new Set<LiveVoice>();
+  private readonly bySound = new Map<Sound, LiveVoice>();
   /** The paths of those that gave up their voices while paused. Solving them all again would hold the frame. */
   private readonly kept = new WeakMap<Sound, Solution & { stillHolds(): boolean }>();
-  /** The same as arrays, until it changes. */
-  private roll?: Roll;
+  /** The same data as arrays, for native code. Undefined after a change. */
+  private arrays?: VoiceArrays;
   /** Of the listener. */
   private worldId?: InstanceId;
   private isPaused = false;
@@ -80,19 +85,19 @@ export class Voices {
     return this.kept.get(sound)?.stillHolds() ?? false;
   }
 
-  /** With no `solver` and none kept, it has no paths until the next tick. */
-  start(sound: Sound, solver: (() => Solver) | undefined): void {
+  /** With no `solveContext` and none kept, it has no paths until the next tick. */
+  start(sound: Sound, solveContext: (() => SolveContext) | undefined): void {
     const { emitter } = sound;
     if (!emitter) return;
-    const bus = this.output.openBus(sound.areaBus ?? emitter.busName, sound.manner);
+    const bus = this.output.openBus(sound.areaBus ?? emitter.busName, sound.flags);
     const kept = sound.isResuming && this.keepsPathsOf(sound) ? this.kept.get(sound) : undefined;
     this.kept.delete(sound);
     sound.input.connect((input) => {
       if (kept) {
         this.open(sound, emitter, { ...input, bus }, kept);
         this.sources.join(sound);
-      } else if (solver && sound.manner.isInRoom) {
-        this.sources.start(sound, solver(), (first) => this.open(sound, emitter, { ...input, bus }, first));
+      } else if (solveContext && sound.flags.isInRoom) {
+        this.sources.start(sound, solveContext(), (first) => this.open(sound, emitter, { ...input, bus }, first));
       } else {
         const table = newTable(0, 0);
         table[TapTable.lateOnsetSeconds] = this.sources.travelSeconds(emitter);
@@ -112,34 +117,36 @@ export class Voices {
       this.kept.set(sound, { table, pitch: live.pitchFactor, stillHolds: this.sources.snapshot(sound) });
     }
     // In a paused tree it cannot ring out. It is kept only for direct sound that is still on its way.
-    const isFrozen = this.isPaused && !sound.manner.ignoresPause;
+    const isFrozen = this.isPaused && !sound.flags.ignoresPause;
     if (isFrozen && this.sources.delaySeconds(sound) < FREEZING_SECONDS) native.setVoiceVolume(live.voice, 0);
     native.stopVoice(live.voice);
     this.detach(live);
   }
 
   /** For a sound that has changed. */
-  unsettle(sound: Sound): void {
+  markChanged(sound: Sound): void {
     const live = this.bySound.get(sound);
-    if (live && this.roll) this.roll.isSettled[live.index] = 0;
+    if (live && this.arrays) this.arrays.isSettled[live.index] = 0;
   }
 
-  /** Sounds outside the listener's world play on unheard, as all do with no listener. `speed` is that of slow motion. */
+  /**
+   * Sounds outside the listener's world play on unheard, as all do with no listener. `speed` is that of slow motion.
+   */
   follow(worldId: InstanceId | undefined, speed: number, isPaused: boolean): void {
     if (worldId === this.worldId && speed === this.speed && isPaused === this.isPaused) return;
     for (const [sound, live] of this.bySound) {
-      live.heardAs = undefined;
-      if (isPaused !== this.isPaused) this.reconsider(sound);
+      live.appliedParameters = undefined;
+      if (isPaused !== this.isPaused) this.refreshFlags(sound);
     }
-    this.roll?.isSettled.fill(0);
+    this.arrays?.isSettled.fill(0);
     Object.assign(this, { worldId, speed, isPaused });
   }
 
-  /** For a sound whose manner may have changed. Its kind stays. */
-  reconsider(sound: Sound): void {
+  /** For a sound whose playback flags may have changed. */
+  refreshFlags(sound: Sound): void {
     const live = this.bySound.get(sound);
-    if (sound.emitter) sound.manner = sound.emitter.manner();
-    if (live) Object.assign(live, { heardAs: undefined, busName: undefined });
+    if (sound.emitter) sound.flags = sound.emitter.flags();
+    if (live) Object.assign(live, { appliedParameters: undefined, busName: undefined });
     sound.noteChange();
   }
 
@@ -147,8 +154,8 @@ export class Voices {
   update(frameSeconds: number): Sound[] {
     const easing = Math.min(frameSeconds / PITCH_EASING_SECONDS, 1);
     const ended: Sound[] = [];
-    this.roll ??= this.callRoll();
-    const { entries, voices, states, isSettled } = this.roll;
+    this.arrays ??= this.buildArrays();
+    const { entries, voices, states, isSettled } = this.arrays;
     native.pollVoices(voices, states);
     const hasPitches = this.sources.hasPitches;
     if (hasPitches) isSettled.fill(0);
@@ -161,34 +168,34 @@ export class Voices {
       const emitter = sound?.emitter;
       const busName = sound?.areaBus ?? emitter?.busName;
       const isSteady = states[index] === playing && live.pitchFactor === 1 && !hasPitches;
-      if (isSteady && emitter && emitter.character === live.heardAs && busName === live.busName) {
-        if (emitter.tellsOfChanges) isSettled[index] = 1;
+      if (isSteady && emitter && emitter.parameters === live.appliedParameters && busName === live.busName) {
+        if (emitter.reportsChanges) isSettled[index] = 1;
         continue;
       }
       const state = states[index] & ~VoiceState.hadBadSamples;
       if (state === VoiceState.done) {
-        this.roll = undefined;
+        this.arrays = undefined;
         this.live.delete(live);
         this.detach(live);
       }
       if (!sound || !emitter) continue;
       if (state !== VoiceState.playing) ended.push(sound);
       if (states[index] & VoiceState.hadBadSamples) warnOfSamples(emitter);
-      const { character } = emitter;
-      if (busName !== live.busName) native.setVoiceBus(voice, this.output.openBus(busName as string, sound.manner));
+      const { parameters } = emitter;
+      if (busName !== live.busName) native.setVoiceBus(voice, this.output.openBus(busName as string, sound.flags));
       live.busName = busName;
       const wantedPitchFactor = this.sources.pitchFactorOf(sound) ?? live.pitchFactor;
-      if (character === live.heardAs && live.pitchFactor === wantedPitchFactor) continue;
-      live.heardAs = character;
+      if (parameters === live.appliedParameters && live.pitchFactor === wantedPitchFactor) continue;
+      live.appliedParameters = parameters;
       live.pitchFactor += easing * (wantedPitchFactor - live.pitchFactor);
-      native.setVoiceVolume(voice, this.volumeOf(sound, character));
-      native.setVoicePitch(voice, this.pitchOf(sound, character) * live.pitchFactor);
+      native.setVoiceVolume(voice, this.volumeOf(sound, parameters));
+      native.setVoicePitch(voice, this.pitchOf(sound, parameters) * live.pitchFactor);
     }
     native.collectVoices(this.output.mix);
     return ended;
   }
 
-  /** Silences the reverb, and the echoes of sounds that are over. */
+  /** Silences the reverb, and the reflections of sounds that are over. */
   cutTails(): void {
     for (const { sound, voice } of this.live) {
       if (!sound?.emitter || native.voiceState(voice) !== VoiceState.playing) {
@@ -207,21 +214,21 @@ export class Voices {
       this.detach(live);
     }
     this.live.clear();
-    this.roll = undefined;
+    this.arrays = undefined;
     return sounds.filter((sound) => sound.emitter);
   }
 
-  private detach(live: Live): void {
+  private detach(live: LiveVoice): void {
     const { sound } = live;
     if (!sound) return;
     this.bySound.delete(sound);
     this.sources.end(sound);
     sound.voice = undefined;
     live.sound = undefined;
-    if (this.roll) this.roll.isSettled[live.index] = 0;
+    if (this.arrays) this.arrays.isSettled[live.index] = 0;
   }
 
-  private callRoll(): Roll {
+  private buildArrays(): VoiceArrays {
     const entries = [...this.live];
     const voices = entries.map((live, index) => {
       live.index = index;
@@ -231,39 +238,39 @@ export class Voices {
   }
 
   private open(sound: Sound, emitter: Emitter, ends: VoiceInput & { bus: number }, first: Solution): NativeVoice {
-    const { character, bed } = emitter;
-    const { manner, isPaused } = sound;
-    const roomSeconds = bed ? 2 * LONGEST_BED_DELAY_SECONDS : DELAY_ROOM_SECONDS;
-    const delaySeconds = Math.min(first.table[TapTable.lateOnsetSeconds] + roomSeconds, LONGEST_DELAY_SECONDS);
+    const { parameters, bed } = emitter;
+    const { flags, isPaused } = sound;
+    const headroomSeconds = bed ? 2 * LONGEST_BED_DELAY_SECONDS : DELAY_HEADROOM_SECONDS;
+    const delaySeconds = Math.min(first.table[TapTable.lateOnsetSeconds] + headroomSeconds, MAX_DELAY_SECONDS);
     const voice = native.startVoice(this.output.mix, {
       ...ends,
       table: first.table,
-      volume: this.volumeOf(sound, character),
-      pitch: this.pitchOf(sound, character) * first.pitch,
-      maxDelaySeconds: manner.isInRoom ? delaySeconds : 0,
-      grownDelaySeconds: manner.isInRoom && !bed ? LONGEST_DELAY_SECONDS : 0,
-      isFlat: manner.isFlat,
+      volume: this.volumeOf(sound, parameters),
+      pitch: this.pitchOf(sound, parameters) * first.pitch,
+      maxDelaySeconds: flags.isInRoom ? delaySeconds : 0,
+      grownDelaySeconds: flags.isInRoom && !bed ? MAX_DELAY_SECONDS : 0,
+      isFlat: flags.isFlat,
       isPaused,
       fadesIn: sound.hasRunUnheard,
     });
     sound.voice = voice;
-    this.roll = undefined;
+    this.arrays = undefined;
     const busName = sound.areaBus ?? emitter.busName;
-    const live = { voice, sound, index: -1, heardAs: character, busName, pitchFactor: first.pitch };
+    const live = { voice, sound, index: -1, appliedParameters: parameters, busName, pitchFactor: first.pitch };
     this.live.add(live);
     this.bySound.set(sound, live);
     return voice;
   }
 
-  private volumeOf({ manner, emitter }: Sound, character: Character): number {
+  private volumeOf({ flags, emitter }: Sound, parameters: SourceParameters): number {
     const node = emitter?.node;
     const ownWorld = Node3D.is(node) && isInTree(node) ? node.get_world_3d()?.get_instance_id() : this.worldId;
-    return manner.isFlat || (this.worldId !== undefined && ownWorld === this.worldId)
-      ? amplitudeOfDb(character.volume_db)
+    return flags.isFlat || (this.worldId !== undefined && ownWorld === this.worldId)
+      ? amplitudeOfDb(parameters.volume_db)
       : 0;
   }
 
-  private pitchOf({ manner }: Sound, character: Character): number {
-    return character.pitch_scale * (manner.ignoresTimeScale ? 1 : this.speed);
+  private pitchOf({ flags }: Sound, parameters: SourceParameters): number {
+    return parameters.pitch_scale * (flags.ignoresTimeScale ? 1 : this.speed);
   }
 }

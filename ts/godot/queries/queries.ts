@@ -14,41 +14,46 @@ import { type SceneSnapshot, sceneInWorld } from "../../acoustics/scene-snapshot
 import { TUNING } from "../../acoustics/tuning.ts";
 import { warnOnce } from "../../bindings/log.ts";
 import { native } from "../../bindings/native.ts";
-import { Survey } from "../../events/spatial-cache.ts";
+import { SpatialCache } from "../../events/spatial-cache.ts";
 import type { Settings } from "../../shared/settings-table.ts";
-import type { Ears } from "../listener/listener-pose.ts";
-import type { Acoustics } from "../runtime/acoustic-scene.ts";
-import { budget, LIMITS_MS } from "../runtime/frame-budget.ts";
-import { type AskedSound, pathQueryOf } from "./path-query.ts";
+import type { ListenerPose } from "../listener/listener-pose.ts";
+import type { AcousticScene } from "../runtime/acoustic-scene.ts";
+import { frameBudget, LIMITS_MS } from "../runtime/frame-budget.ts";
+import { pathQueryOf, type QuerySource } from "./path-query.ts";
 
-/** A film has all the time, but should hear what a game would. */
-const MOST_SURVEYS_A_FRAME = 48;
+/**
+ * Movie Maker has no time limit, but should hear what a game would, so measurements are counted too. Chosen by hand:
+ * more rank sounds better, and cost rays.
+ */
+const MAX_MEASUREMENTS_PER_FRAME = 48;
 
 export class Queries {
   /** From the last tick, while an ambience plays. */
   sky?: Sky;
-  private readonly openness = new Survey((point) => this.survey((_, space) => opennessAt(native, space, point)));
-  private readonly enclosure = new Survey((point) =>
-    this.survey((_, space) => this.skyAt(space, add(point, vector(0, LIFT_METRES, 0))).enclosure),
+  private readonly openness = new SpatialCache((point) =>
+    this.measureIfTime((_, rayCaster) => opennessAt(native, rayCaster, point)),
   );
-  /** What this frame's surveys are made in, and how many there have been. */
-  private surveyed?: { observation: Observation; scene: SceneSnapshot; count: number };
+  private readonly enclosure = new SpatialCache((point) =>
+    this.measureIfTime((_, rayCaster) => this.skyAt(rayCaster, add(point, vector(0, LIFT_METRES, 0))).enclosure),
+  );
+  /** The scene that this frame's measurements use, and how many there have been. */
+  private frameMeasurements?: { observation: Observation; scene: SceneSnapshot; count: number };
   private mustAnswer = false;
 
   constructor(
-    private readonly acoustics: Acoustics,
-    private readonly ears: Ears,
+    private readonly acoustics: AcousticScene,
+    private readonly listenerPose: ListenerPose,
   ) {}
 
   advance(seconds: number): void {
-    for (const survey of [this.openness, this.enclosure]) survey.advance(seconds, this.ears.position);
+    for (const cache of [this.openness, this.enclosure]) cache.advance(seconds, this.listenerPose.position);
   }
 
   endFrame(): void {
-    this.surveyed = undefined;
+    this.frameMeasurements = undefined;
   }
 
-  /** For a game, which cannot tell a stand-in from an answer. */
+  /** Always measures, whatever the frame's budget, since a game could not tell a substitute from a real answer. */
   measuredAt(figure: "openness" | "enclosure", point: Vector): number {
     this.mustAnswer = true;
     try {
@@ -60,13 +65,13 @@ export class Queries {
 
   figureAt(figure: "openness" | "enclosure", point: Vector): number {
     this.acoustics.isQueried = true;
-    // Past the frame's share, the listener's place stands in for one that has not been seen.
-    return this[figure].at(point) ?? this[figure].recalled(this.ears.position) ?? 0;
+    // Once the frame's time is spent, the value at the listener stands in for a place that has not been measured.
+    return this[figure].at(point) ?? this[figure].lastKnownAt(this.listenerPose.position) ?? 0;
   }
 
   /** Undefined where this frame has no time left for it. */
   shareHeard(point: Vector): number | undefined {
-    return this.survey(({ observation, scene }) =>
+    return this.measureIfTime(({ observation, scene }) =>
       shareHeard(
         scene,
         point,
@@ -75,7 +80,7 @@ export class Queries {
     );
   }
 
-  hearPath(sound: AskedSound, to: Vector, settings: Settings, withReverb: boolean): PathHearing | undefined {
+  hearPath(sound: QuerySource, to: Vector, settings: Settings, withReverb: boolean): PathHearing | undefined {
     const { acoustics } = this;
     acoustics.prepareToAnswer();
     if (!this.canAnswer()) return undefined;
@@ -98,7 +103,7 @@ export class Queries {
     timeBudget: TimeBudget | undefined,
   ): { heard: Pick<Room, "decaySeconds" | "reverberantEnergy">; room: Room } | undefined {
     const { frontEnd } = this.acoustics;
-    if (!this.ears.node) return undefined;
+    if (!this.listenerPose.node) return undefined;
     const observation = this.acoustics.observe();
     const scene = frontEnd.sceneAtListener(observation, timeBudget);
     if (scene.conditions.late === "probe") {
@@ -113,9 +118,9 @@ export class Queries {
 
   /** At the listener: what an ambience is being played with, or else one thin fan. */
   hearSky(): Sky | undefined {
-    if (!this.ears.node || this.sky) return this.sky;
-    const space = this.canAnswer() && this.acoustics.space();
-    return space ? this.skyAt(space, this.ears.position) : undefined;
+    if (!this.listenerPose.node || this.sky) return this.sky;
+    const rayCaster = this.canAnswer() && this.acoustics.rayCaster();
+    return rayCaster ? this.skyAt(rayCaster, this.listenerPose.position) : undefined;
   }
 
   /** In units. */
@@ -138,25 +143,26 @@ export class Queries {
     return canSolve;
   }
 
-  private skyAt(space: RayCaster, listener: Vector): Sky {
+  private skyAt(rayCaster: RayCaster, listener: Vector): Sky {
     const { airPerMetre } = this.acoustics.frontEnd.conditions;
-    return skyOf(castFan(native, space, TUNING.thinSkyFan, { listener, airPerMetre, seed: 0 }), 1);
+    return skyOf(castFan(native, rayCaster, TUNING.thinSkyFan, { listener, airPerMetre, seed: 0 }), 1);
   }
 
-  private survey(
-    measure: (frame: { observation: Observation; scene: SceneSnapshot }, space: RayCaster) => number,
+  private measureIfTime(
+    measure: (frame: { observation: Observation; scene: SceneSnapshot }, rayCaster: RayCaster) => number,
   ): number | undefined {
     const { acoustics } = this;
-    const hasTime = (this.surveyed?.count ?? 0) < MOST_SURVEYS_A_FRAME && budget.isUnder(LIMITS_MS.surveying);
+    const hasTime =
+      (this.frameMeasurements?.count ?? 0) < MAX_MEASUREMENTS_PER_FRAME && frameBudget.isUnder(LIMITS_MS.measuring);
     // The first of a frame is always made, so that there is something to go by.
-    if ((!hasTime && this.surveyed && !this.mustAnswer) || !acoustics.canSolve) return undefined;
-    if (!this.surveyed) {
-      const observation = acoustics.observe(budget.isLockstep);
-      this.surveyed = { observation, scene: acoustics.frontEnd.sceneElsewhere(observation), count: 0 };
+    if ((!hasTime && this.frameMeasurements && !this.mustAnswer) || !acoustics.canSolve) return undefined;
+    if (!this.frameMeasurements) {
+      const observation = acoustics.observe(frameBudget.isLockstep);
+      this.frameMeasurements = { observation, scene: acoustics.frontEnd.sceneElsewhere(observation), count: 0 };
     }
-    const { observation } = this.surveyed;
+    const { observation } = this.frameMeasurements;
     if (observation.rayCaster && !acoustics.physics.canBeAsked) return undefined;
-    this.surveyed.count++;
-    return measure(this.surveyed, observation.rayCaster ?? native.spaceOfWorld(observation.geometry.world));
+    this.frameMeasurements.count++;
+    return measure(this.frameMeasurements, observation.rayCaster ?? native.spaceOfWorld(observation.geometry.world));
   }
 }

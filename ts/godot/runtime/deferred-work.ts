@@ -1,17 +1,17 @@
-// Work that gives way to a full frame, though not for ever.
+// Work that waits for a frame with time to spare, up to a limit.
 
-export class Chore {
+export class DeferredWork {
   private waitedFrames = 0;
 
   constructor(
-    private readonly budget: { isUnder(limitMs: number): boolean },
-    private readonly limit: { ms: number; patienceFrames: number },
+    private readonly frameBudget: { isUnder(limitMs: number): boolean },
+    private readonly limit: { ms: number; maxWaitFrames: number },
   ) {}
 
   /** Ask once a frame, and only while the work is due. `isFrameTaken` where other long work is yet to come. */
   mayRun(isFrameTaken = false): boolean {
     const mayRun =
-      (!isFrameTaken && this.budget.isUnder(this.limit.ms)) || this.waitedFrames >= this.limit.patienceFrames;
+      (!isFrameTaken && this.frameBudget.isUnder(this.limit.ms)) || this.waitedFrames >= this.limit.maxWaitFrames;
     this.waitedFrames = mayRun ? 0 : this.waitedFrames + 1;
     return mayRun;
   }

@@ -1,33 +1,46 @@
-// How long Earshot has held the present frame.
+// Measures how long Earshot has held the present frame, and sets the limit for each kind of work.
 
 import { Engine } from "../../bindings/generated/godot.ts";
 import { native } from "../../bindings/native.ts";
 
-/** Earshot stops each kind of work once it has held a frame for this many milliseconds. */
+/**
+ * Earshot stops each kind of work once it has held a frame for this many milliseconds. They are chosen by hand, for a
+ * target of 8 ms in the longest frame. A larger one gets that work done in fewer, longer frames.
+ */
 export const LIMITS_MS = {
   reading: 3.5,
-  /** While the probe stands in, reading has this much however late it starts: the less in a frame past `arriving`. */
-  leastReading: { usual: 1.5, late: 0.5 },
-  arriving: 4.5,
-  /** Following the cover of sounds with the probe. It counts from its own start. */
+  /**
+   * While the probe stands in for a loading level, reading gets at least this: `late` in a frame that is past
+   * `loading`.
+   */
+  minReading: { usual: 1.5, late: 0.5 },
+  loading: 4.5,
+  /** Updating the sounds' occlusion with the probe. It counts from its own start. */
   probing: 1,
   /** Finding the bodies round sources after an edit. It counts from its own start. */
-  retuning: 0.7,
-  /** Judging who is audible. */
-  surveying: 5,
+  updatingTraits: 0.7,
+  /** Measuring occlusion and openness for the voice budget and events. */
+  measuring: 5,
   /** Starting the sounds that get no voice. It counts from its own start. */
   startingUnheard: 5,
-  /** A sound past `solving` starts with no echoes and a rough tail. One past `starting` may wait one physics step. */
+  /**
+   * A sound past `solving` starts with no reflections and a rough reverb. One past `starting` may wait one physics
+   * step.
+   */
   oneShots: { tracing: 2.5, solving: 2.5, starting: 5 },
   /** A loop past `placing` runs unheard until the next tick, and one past `starting` until a later frame. */
   loops: { tracing: 0, solving: 0.5, placing: 2, starting: 3.5 },
 };
 
-/** Each takes a millisecond or more in one piece, so it waits for a frame that has not been held this long. */
-export const CHORES = {
-  standInProbe: { ms: 2, patienceFrames: 12 },
-  tick: { ms: 5, patienceFrames: 2 },
-  build: { ms: 4, patienceFrames: 15 },
+/**
+ * Each of these takes a millisecond or more and cannot be cut short: a probe takes 3 to 5 ms among 800,000 triangles.
+ * So each waits for a frame that has been held for less than `ms`, but for no more than `maxWaitFrames`. Chosen by
+ * hand: waiting longer evens out frames, and leaves the sound staler.
+ */
+export const DEFERRED_WORK = {
+  standInProbe: { ms: 2, maxWaitFrames: 12 },
+  tick: { ms: 5, maxWaitFrames: 2 },
+  build: { ms: 4, maxWaitFrames: 15 },
 };
 
 class FrameBudget {
@@ -38,12 +51,12 @@ class FrameBudget {
   private chargedMs = 0;
   private spentMs = 0;
   private enteredAtMs?: number;
-  private isFilming?: boolean;
+  private isMovieMaker?: boolean;
 
   /** Under Movie Maker there is always time, so that a capture repeats exactly. */
   get isLockstep(): boolean {
-    this.isFilming ??= Engine.get_write_movie_path() !== "";
-    return this.isFilming;
+    this.isMovieMaker ??= Engine.get_write_movie_path() !== "";
+    return this.isMovieMaker;
   }
 
   spend<Result>(work: () => Result): Result {
@@ -85,4 +98,4 @@ class FrameBudget {
   }
 }
 
-export const budget = new FrameBudget();
+export const frameBudget = new FrameBudget();

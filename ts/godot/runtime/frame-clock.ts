@@ -1,4 +1,4 @@
-// The time that sound keeps: the sum of frame times, unscaled. Under Movie Maker that is the film's own time.
+// The clock of the simulation: the sum of frame times, unscaled. Under Movie Maker that is the movie's own time.
 import type { Clock } from "../../acoustics/motion/trajectory.ts";
 import { Engine, type Node } from "../../bindings/generated/godot.ts";
 

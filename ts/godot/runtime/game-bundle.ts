@@ -35,13 +35,13 @@ export function startGameBundle(): void {
     refuse(bundle.fault);
     return;
   }
-  const { script_memory_mb: memoryMb, script_watchdog_seconds: patienceSeconds } = readSettings();
+  const { script_memory_mb: memoryMb, script_watchdog_seconds: timeoutSeconds } = readSettings();
   const { code, sourceMap } = bundle;
   const origin = { fileName: "game", prefix: "res://", readSourceMap: () => sourceMap };
   const limits = {
     memory: `The game's scripts need more than their ${memoryMb} MB (${SETTINGS.script_memory_mb.path}).`,
     time:
-      `A script ran for over ${patienceSeconds} s (${SETTINGS.script_watchdog_seconds.path}) and was broken off. ` +
+      `A script ran for over ${timeoutSeconds} s (${SETTINGS.script_watchdog_seconds.path}) and was broken off. ` +
       "A node's callbacks or a signal's handler that did so are not called again.",
   };
   setHooks({
@@ -50,7 +50,7 @@ export function startGameBundle(): void {
     },
   });
   isRunning = true;
-  native.startGameRealm(code, memoryMb * BYTES_PER_MB, patienceSeconds);
+  native.startGameRealm(code, memoryMb * BYTES_PER_MB, timeoutSeconds);
 }
 
 /** The game's engine outlives GDScript, and a lambda that is freed after that crashes Godot. */

@@ -10,8 +10,8 @@ import { closeEvents, runningEvents } from "../events/event-system.ts";
 import { volumes } from "../events/volume-groups.ts";
 import { prepareRenderer } from "../mixer/output.ts";
 import { listenForSettings, readSettings } from "../settings.ts";
-import { budget } from "./frame-budget.ts";
-import { Emptiness } from "./nothing-to-do-warning.ts";
+import { frameBudget } from "./frame-budget.ts";
+import { NothingToDoWarning } from "./nothing-to-do-warning.ts";
 import { closeRuntime, runningRuntime, sceneTree } from "./runtime.ts";
 import { keepStepping, type StepWork, stopStepping } from "./step-node.ts";
 import { watchTree } from "./tree-watch.ts";
@@ -34,7 +34,7 @@ const LARGE_CLASSES = [
 interface Game {
   adoption: Adoption;
   flatPlayers: FlatPlayers;
-  emptiness: Emptiness;
+  nothingToDo: NothingToDoWarning;
   root: Node;
   closers: (() => void)[];
 }
@@ -43,14 +43,14 @@ let game: Game | undefined;
 
 const STEP_WORK: StepWork = {
   first: () =>
-    budget.spend(() => {
+    frameBudget.spend(() => {
       attempt(() => game?.flatPlayers.follow());
       attempt(() => game?.adoption.step());
       runningRuntime()?.scheduler.takeArrivals();
     }),
   beforeNodes: () => game?.adoption.holdPlays(),
   afterNodes() {
-    attempt(() => budget.spend(() => runningRuntime()?.step()));
+    attempt(() => frameBudget.spend(() => runningRuntime()?.step()));
     game?.adoption.holdPlays();
   },
 };
@@ -68,7 +68,7 @@ export function startGame(): void {
     stopStepping,
     forgetRedirectArea,
   ];
-  game = { adoption, flatPlayers, emptiness: new Emptiness(), root, closers };
+  game = { adoption, flatPlayers, nothingToDo: new NothingToDoWarning(), root, closers };
   keepStepping(root, STEP_WORK);
   attempt(() => volumes.load());
   if (!runningRuntime()) prepareRenderer(readSettings());
@@ -77,23 +77,25 @@ export function startGame(): void {
 
 export function endFrame(): void {
   if (!game) return;
-  const { adoption, flatPlayers, emptiness, root } = game;
+  const { adoption, flatPlayers, nothingToDo, root } = game;
   attempt(() => keepStepping(root, STEP_WORK));
   attempt(() => adoption.followResumes());
-  attempt(() => budget.spend(() => flatPlayers.follow()));
+  attempt(() => frameBudget.spend(() => flatPlayers.follow()));
   attempt(() => volumes.followBuses());
   attempt(() => runningEvents()?.endFrame());
   attempt(() => runningRuntime()?.endFrame());
-  emptiness.check(root, adoption.stockPlayers);
-  budget.endFrame();
+  nothingToDo.check(root, adoption.stockPlayers);
+  frameBudget.endFrame();
 }
 
 /** Godot reports as leaked every playback that its mixer has not yet seen stopped. */
 function waitForMixer(): void {
+  /** A mix that is under way may have missed the stop, so a second is waited for. */
   const MIXES = 2;
-  const PATIENCE_MS = 400;
+  /** Chosen by hand: it bounds how long quitting waits for a driver that does not mix. */
+  const TIMEOUT_MS = 400;
   let sinceSeconds = AudioServer.get_time_since_last_mix();
-  for (let mixes = 0, waitedMs = 0; mixes < MIXES && waitedMs < PATIENCE_MS; waitedMs++) {
+  for (let mixes = 0, waitedMs = 0; mixes < MIXES && waitedMs < TIMEOUT_MS; waitedMs++) {
     OS.delay_msec(1);
     const before = sinceSeconds;
     sinceSeconds = AudioServer.get_time_since_last_mix();
@@ -108,5 +110,5 @@ export function endGame(): void {
   for (const close of ending?.closers ?? []) attempt(close);
   attempt(closeEvents);
   closeRuntime();
-  if (hasPlayed && !budget.isLockstep) waitForMixer();
+  if (hasPlayed && !frameBudget.isLockstep) waitForMixer();
 }

@@ -6,8 +6,12 @@ import { SETTINGS, type Settings } from "../../shared/settings-table.ts";
 import { readSettings } from "../settings.ts";
 import { runningRuntime } from "./runtime.ts";
 
-const PATIENCE_SECONDS = 3;
-const HUSH = `To hear no more of this, turn off ${SETTINGS.warn_if_empty.path}.`;
+/** Chosen by hand: less would warn a game that is still setting up its level. */
+const WARN_AFTER_SECONDS = 3;
+const HOW_TO_SILENCE = `To hear no more of this, turn off ${SETTINGS.warn_if_empty.path}.`;
+
+/** A longer frame is a level being loaded, and counts as only this long. Chosen by hand. */
+const MAX_FRAME_SECONDS = 0.1;
 
 function cureForSources({ adopt_players: adopts }: Settings, stockPlayers: number): string {
   const adoption = SETTINGS.adopt_players.path;
@@ -25,7 +29,7 @@ function cureForGeometry({ visual_meshes: hearsMeshes }: Settings): string {
     : `Give the level colliders, or turn on ${SETTINGS.visual_meshes.path}.`;
 }
 
-export class Emptiness {
+export class NothingToDoWarning {
   private seconds = { withoutSources: 0, withoutGeometry: 0 };
   private hasSounded = false;
   private isSettled = false;
@@ -33,22 +37,21 @@ export class Emptiness {
   /** Each frame. `stockPlayers` counts the AudioStreamPlayer3D nodes. */
   check(root: Node, stockPlayers: number): void {
     if (this.isSettled || !readSettings().warn_if_empty) return;
-    // A long frame is a level being loaded.
-    const frameSeconds = Math.min(root.get_process_delta_time(), 0.1);
+    const frameSeconds = Math.min(root.get_process_delta_time(), MAX_FRAME_SECONDS);
     const running = runningRuntime();
     if (!running) {
       if (stockPlayers > 0 || root.get_viewport()?.get_camera_3d()) this.seconds.withoutSources += frameSeconds;
-      if (this.seconds.withoutSources < PATIENCE_SECONDS) return;
+      if (this.seconds.withoutSources < WARN_AFTER_SECONDS) return;
       const cure = cureForSources(readSettings(), stockPlayers);
-      warnOnce(`Earshot has no sources, so the game sounds as it does without it. ${cure} ${HUSH}`);
+      warnOnce(`Earshot has no sources, so the game sounds as it does without it. ${cure} ${HOW_TO_SILENCE}`);
     } else {
       const { bodies, voices, is_ready: isReady } = running.statistics();
       this.hasSounded ||= voices > 0;
       this.isSettled = bodies > 0 || running.acoustics.physics.hasMetAnything;
-      if (this.hasSounded && isReady && running.ears.node) this.seconds.withoutGeometry += frameSeconds;
-      if (this.isSettled || this.seconds.withoutGeometry < PATIENCE_SECONDS) return;
+      if (this.hasSounded && isReady && running.listenerPose.node) this.seconds.withoutGeometry += frameSeconds;
+      if (this.isSettled || this.seconds.withoutGeometry < WARN_AFTER_SECONDS) return;
       const cure = cureForGeometry(readSettings());
-      warnOnce(`Earshot has found no geometry, so everything sounds as in the open. ${cure} ${HUSH}`);
+      warnOnce(`Earshot has found no geometry, so everything sounds as in the open. ${cure} ${HOW_TO_SILENCE}`);
     }
     this.isSettled = true;
   }

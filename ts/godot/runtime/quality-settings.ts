@@ -1,19 +1,22 @@
-// Sets each lever of quality: as the game has pinned it, or else as a governor says.
+// Works out each quality setting: the value that the game has pinned, or else the governor's.
 import type { BackendChoice } from "../../acoustics/gpu/backend.ts";
 import { Governor, type Quality, TIERS, type Tier, USUAL_TAPS } from "../../acoustics/scheduler/quality.ts";
 import { RenderingDevice, RenderingServer } from "../../bindings/generated/godot.ts";
 import { type Mix, native } from "../../bindings/native.ts";
 import { AudioLoad } from "../../shared/layouts.ts";
 import { AUTOMATIC, type SettingName, type Settings } from "../../shared/settings-table.ts";
-import { budget } from "./frame-budget.ts";
+import { frameBudget } from "./frame-budget.ts";
 
 const UNLIMITED = 2 ** 30;
-/** For one errand. A software device, and a film, may take their time. */
-const DEVICE_PATIENCE_MS = { hardware: 1000, software: 30_000 };
+/**
+ * For one GPU job. A software device, and Movie Maker, may take their time. Chosen by hand: less gives up on a busy
+ * GPU, and more stalls for longer on a hung one.
+ */
+const DEVICE_TIMEOUT_MS = { hardware: 1000, software: 30_000 };
 
 const pinned = (value: number, otherwise: number) => (value === AUTOMATIC ? otherwise : value);
 
-export function backendWishOf({ backend }: Settings): BackendChoice {
+export function backendChoiceOf({ backend }: Settings): BackendChoice {
   const onCpu = (reason: string): BackendChoice => ({ backend: "cpu", reason });
   if (backend === "cpu") return onCpu("the setting asks for the CPU");
   // Godot aborts the game when a device is lost, and the shaders' load on a real one is not known.
@@ -27,16 +30,16 @@ export function backendWishOf({ backend }: Settings): BackendChoice {
   const type = RenderingServer.get_video_adapter_type();
   const isHardware =
     type === RenderingDevice.DEVICE_TYPE_DISCRETE_GPU || type === RenderingDevice.DEVICE_TYPE_INTEGRATED_GPU;
-  const timeoutMs = isHardware && !budget.isLockstep ? DEVICE_PATIENCE_MS.hardware : DEVICE_PATIENCE_MS.software;
-  return { backend: "gpu", timeoutMs, waitsForStart: budget.isLockstep };
+  const timeoutMs = isHardware && !frameBudget.isLockstep ? DEVICE_TIMEOUT_MS.hardware : DEVICE_TIMEOUT_MS.software;
+  return { backend: "gpu", timeoutMs, waitsForStart: frameBudget.isLockstep };
 }
 
-export class Levers {
+export class QualitySettings {
   private readonly governor = new Governor();
   private readonly load = new Float64Array(AudioLoad.size);
 
   tierOf({ tier }: Settings): Tier {
-    return tier !== "auto" ? tier : budget.isLockstep ? "high" : this.governor.tier;
+    return tier !== "auto" ? tier : frameBudget.isLockstep ? "high" : this.governor.tier;
   }
 
   qualityOf(settings: Settings): Quality {
@@ -48,23 +51,25 @@ export class Levers {
     };
   }
 
-  /** The audio governor runs on the audio thread. It never goes over a pinned lever, and rests while both are. */
+  /**
+   * The audio governor runs on the audio thread. It never goes over a pinned quality setting, and rests while both are.
+   */
   setBudget(mix: Mix, { taps, hrirs, audio_budget_percent: percent }: Settings): void {
-    const isGoverned = !budget.isLockstep && (taps === AUTOMATIC || hrirs === AUTOMATIC);
+    const isGoverned = !frameBudget.isLockstep && (taps === AUTOMATIC || hrirs === AUTOMATIC);
     native.setMixBudget(mix, pinned(taps, USUAL_TAPS), pinned(hrirs, UNLIMITED), isGoverned ? percent / 100 : 0);
   }
 
   /** After each tick. Returns whether the tier has changed. */
   observe(mix: Mix, { tier }: Settings, seconds: number, tickMs: number): boolean {
     // What a pinned tier costs says nothing of the governor's own.
-    if (tier !== "auto" || budget.isLockstep) return false;
+    if (tier !== "auto" || frameBudget.isLockstep) return false;
     const before = this.governor.tier;
     native.reportLoad(mix, this.load);
     this.governor.observe({ seconds, tickMs, hasAudioPressure: this.load[AudioLoad.load] > 1 });
     return this.governor.tier !== before;
   }
 
-  /** By the name of each lever's setting. The audio governor's choices show as what is in use. */
+  /** By the name of each quality setting's setting. The audio governor's choices show as what is in use. */
   inForce(mix: Mix, settings: Settings): Partial<Record<SettingName, number>> {
     const { rayShare, tickHz, sourcesPerTick } = this.qualityOf(settings);
     const { taps, hrirs } = this.statistics(mix, settings);

@@ -6,47 +6,47 @@ import { scale, type Vector } from "../../acoustics/math/vector.ts";
 import { Engine, type Node, SceneTree } from "../../bindings/generated/godot.ts";
 import { attempt } from "../../bindings/log.ts";
 import type { Settings } from "../../shared/settings-table.ts";
-import { chosen, Ears } from "../listener/listener-pose.ts";
-import { treatmentOf } from "../mixer/mix-state.ts";
+import { ListenerPose, listenerOverrides } from "../listener/listener-pose.ts";
+import { busControlsOf } from "../mixer/mix-state.ts";
 import { isMixerBusy } from "../mixer/mixer-lock.ts";
 import { Output } from "../mixer/output.ts";
-import { Shots } from "../playback/nodeless-sounds.ts";
-import { Scheduler, timeBudgetOf } from "../playback/sound-scheduler.ts";
+import { NodelessSounds } from "../playback/nodeless-sounds.ts";
+import { SoundScheduler, timeBudgetOf } from "../playback/sound-scheduler.ts";
 import { Sources } from "../playback/sources.ts";
-import { Pool } from "../playback/voice-budget.ts";
+import { VoiceBudget } from "../playback/voice-budget.ts";
 import { Voices } from "../playback/voices.ts";
 import { Queries } from "../queries/queries.ts";
 import type { Level } from "../scene/level.ts";
 import { readSettings } from "../settings.ts";
-import { Acoustics } from "./acoustic-scene.ts";
-import { budget, LIMITS_MS } from "./frame-budget.ts";
+import { AcousticScene } from "./acoustic-scene.ts";
+import { frameBudget, LIMITS_MS } from "./frame-budget.ts";
 import { FrameClock } from "./frame-clock.ts";
 import { addMonitors, NO_TICK, type Statistics } from "./statistics.ts";
 import { isSuspended } from "./step-node.ts";
 import { Ticker, type TimedReply } from "./ticker.ts";
 import { watchTree } from "./tree-watch.ts";
 
-export interface Inquirer {
+export interface DebugClient {
   /** Undefined where nothing is wanted of this tick. */
-  inquire(): DebugRequest | undefined;
+  nextRequest(): DebugRequest | undefined;
   take(inspection: NonNullable<TimedReply["inspection"]>): void;
 }
 
 export class Runtime {
   settings = readSettings();
-  readonly ears = new Ears();
-  readonly acoustics: Acoustics;
+  readonly listenerPose = new ListenerPose();
+  readonly acoustics: AcousticScene;
   readonly level: Level;
   readonly queries: Queries;
-  readonly scheduler = new Scheduler(this);
-  readonly shots = new Shots((sound) => this.scheduler.start(sound));
+  readonly scheduler = new SoundScheduler(this);
+  readonly nodelessSounds = new NodelessSounds((sound) => this.scheduler.start(sound));
   readonly output: Output;
   readonly voices: Voices;
-  readonly pool: Pool;
+  readonly voiceBudget: VoiceBudget;
   readonly clock: FrameClock;
   readonly sources: Sources;
-  /** Only while an instrument is on. */
-  inquirer?: Inquirer;
+  /** Only while a debug tool is on. */
+  debugClient?: DebugClient;
   isPaused = false;
   private isSuspended = false;
   private speed = 1;
@@ -59,33 +59,33 @@ export class Runtime {
     root: Node,
   ) {
     this.clock = new FrameClock(root);
-    this.acoustics = new Acoustics(root, this.settings, this.ears, this.clock);
+    this.acoustics = new AcousticScene(root, this.settings, this.listenerPose, this.clock);
     this.level = this.acoustics.level;
-    this.queries = new Queries(this.acoustics, this.ears);
-    this.output = new Output(this.settings, (lane) =>
-      treatmentOf(lane, this.isPaused, this.isSuspended, this.settings.underwater_cutoff_hz),
+    this.queries = new Queries(this.acoustics, this.listenerPose);
+    this.output = new Output(this.settings, (submix) =>
+      busControlsOf(submix, this.isPaused, this.isSuspended, this.settings.underwater_cutoff_hz),
     );
     this.sources = new Sources(this.acoustics.frontEnd, this.level, () => ({
       settings: this.settings,
       clock: this.clock.now(),
-      listener: this.ears.position,
+      listener: this.listenerPose.position,
     }));
     this.voices = new Voices(this.sources, this.output);
-    this.pool = new Pool((point) => this.queries.shareHeard(point), this.scheduler);
-    this.ticker = new Ticker(budget.isLockstep, (reply) => {
+    this.voiceBudget = new VoiceBudget((point) => this.queries.shareHeard(point), this.scheduler);
+    this.ticker = new Ticker(frameBudget.isLockstep, (reply) => {
       const { acoustics, output, clock } = this;
       this.lastTick = { ...reply.backend, longest_wait_ticks: reply.longestWait };
-      if (acoustics.levers.observe(output.mix, this.settings, clock.now().seconds, reply.milliseconds))
+      if (acoustics.qualitySettings.observe(output.mix, this.settings, clock.now().seconds, reply.milliseconds))
         acoustics.setConditions();
       acoustics.frontEnd.takeReply(reply);
       this.queries.sky = reply.sky;
       this.sources.takePitches(reply.pitches);
-      if (reply.inspection) this.inquirer?.take(reply.inspection);
+      if (reply.inspection) this.debugClient?.take(reply.inspection);
     });
     this.takeSettings(this.settings);
     this.level.explore(root);
     this.closers = [
-      watchTree(tree, root, [this.level, this.acoustics.rooms, this.ears.finder, this.scheduler.areaBuses]),
+      watchTree(tree, root, [this.level, this.acoustics.rooms, this.listenerPose.finder, this.scheduler.areaBuses]),
       addMonitors(() => this.statistics()),
     ];
     this.paceUnheard();
@@ -107,7 +107,7 @@ export class Runtime {
   followListener(): void {
     const settings = readSettings();
     if (settings !== this.settings) this.takeSettings(settings);
-    if (this.ears.follow(settings, this.clock.now().seconds)) this.acoustics.frontEnd.cutListener();
+    if (this.listenerPose.follow(settings, this.clock.now().seconds)) this.acoustics.frontEnd.cutListener();
   }
 
   /** The head turns every frame, not every tick. */
@@ -115,43 +115,44 @@ export class Runtime {
     this.followListener();
     const { settings } = this;
     const { seconds } = this.clock.now();
-    this.pool.advance(seconds, this.ears.position, this.tree.is_paused());
+    this.voiceBudget.advance(seconds, this.listenerPose.position, this.tree.is_paused());
     this.queries.advance(seconds);
     const speed = Math.min(Math.max(Engine.get_time_scale(), settings.slowest_speed), 1);
     if (this.tree.is_paused() !== this.isPaused || speed !== this.speed) {
       Object.assign(this, { isPaused: this.tree.is_paused(), speed });
-      this.output.buses.treatAll();
+      this.output.buses.updateControls();
       this.paceUnheard();
     }
-    this.voices.follow(this.ears.node?.get_world_3d()?.get_instance_id(), speed, this.isPaused);
-    this.output.face(this.ears.axes, settings);
+    this.voices.follow(this.listenerPose.node?.get_world_3d()?.get_instance_id(), speed, this.isPaused);
+    this.output.face(this.listenerPose.axes, settings);
   }
 
   endFrame(): void {
     const { acoustics } = this;
-    const ended = budget.spend(() => {
+    const ended = frameBudget.spend(() => {
       const frameSeconds = this.clock.advance();
       attempt(() => this.follow());
       if (this.output.renew(this.settings)) this.restart();
       this.followSuspension();
-      this.shots.follow();
+      this.nodelessSounds.follow();
       acoustics.lookForEdits(frameSeconds);
-      if (this.ears.node && acoustics.awaitsLevel) acoustics.observe();
+      if (this.listenerPose.node && acoustics.awaitsLevel) acoustics.observe();
       const { seconds } = this.clock.now();
-      const isTickDue = this.ears.node !== undefined && !acoustics.awaitsLevel && this.ticker.isDue(seconds);
+      const isTickDue = this.listenerPose.node !== undefined && !acoustics.awaitsLevel && this.ticker.isDue(seconds);
       attempt(() => acoustics.probe(isTickDue));
       if (isTickDue) {
         this.ticker.run(seconds, acoustics.frontEnd.conditions.quality.tickHz, () => {
           const observation = acoustics.observe();
-          this.sources.report(budget.timer(LIMITS_MS.retuning));
+          this.sources.report(frameBudget.timer(LIMITS_MS.updatingTraits));
           const request = acoustics.frontEnd.nextTick(observation);
-          if (this.inquirer) attempt(() => Object.assign(request, { debugRequest: this.inquirer?.inquire() }));
+          if (this.debugClient)
+            attempt(() => Object.assign(request, { debugRequest: this.debugClient?.nextRequest() }));
           return request;
         });
       }
       const sounds = [...this.voices.update(frameSeconds), ...this.scheduler.collect(frameSeconds)];
-      attempt(() => this.output.mend());
-      attempt(() => this.tendInlets(seconds));
+      attempt(() => this.output.repairLayout());
+      attempt(() => this.updateInlets(seconds));
       acoustics.endFrame();
       this.queries.endFrame();
       return sounds;
@@ -169,36 +170,36 @@ export class Runtime {
     return scale(point, 1 / this.settings.units_per_metre);
   }
 
-  /** How a question that must be answered now shares the frame. */
+  /** The time budget of a query that must be answered in this frame. */
   timeBudgetOfQuery(): TimeBudget | undefined {
-    return budget.isLockstep ? undefined : timeBudgetOf(false);
+    return frameBudget.isLockstep ? undefined : timeBudgetOf(false);
   }
 
   statistics(): Statistics {
     return {
       voices: this.voices.count,
-      sounding: this.pool.budget.counts(),
+      sounding: this.voiceBudget.allocator.counts(),
       waiting: this.scheduler.queue.size + this.scheduler.backlog,
-      resting: this.pool.budget.restingCount,
+      resting: this.voiceBudget.allocator.restingCount,
       ...this.level.counts(),
       is_ready: this.acoustics.isReady,
       late: this.acoustics.frontEnd.conditions.late,
       probes: this.acoustics.frontEnd.rayScheduler.prober.probes,
       ...this.ticker.totals,
       ...this.lastTick,
-      ...this.acoustics.levers.statistics(this.output.mix, this.settings),
+      ...this.acoustics.qualitySettings.statistics(this.output.mix, this.settings),
       ray_batches: this.acoustics.frontEnd.tracedBatches,
       tick_ms: this.ticker.lastTickMs,
-      frame_ms: budget.lastFrameMs,
-      emit_ms: budget.lastChargedMs,
-      longest_frame_ms: budget.longestFrameMs,
+      frame_ms: frameBudget.lastFrameMs,
+      emit_ms: frameBudget.lastChargedMs,
+      longest_frame_ms: frameBudget.longestFrameMs,
     };
   }
 
   close(): void {
     for (const close of this.closers) close();
     this.ticker.close();
-    this.ears.close();
+    this.listenerPose.close();
     this.scheduler.stopAll(this.voices.abandon());
     this.output.close();
     this.level.release();
@@ -206,7 +207,7 @@ export class Runtime {
 
   /** In a new renderer. */
   private restart(): void {
-    this.acoustics.levers.setBudget(this.output.mix, this.settings);
+    this.acoustics.qualitySettings.setBudget(this.output.mix, this.settings);
     this.paceUnheard();
     this.scheduler.restart(this.voices.abandon());
   }
@@ -214,7 +215,7 @@ export class Runtime {
   private followSuspension(): void {
     if (isSuspended() === this.isSuspended) return;
     this.isSuspended = !this.isSuspended;
-    this.output.buses.treatAll();
+    this.output.buses.updateControls();
     this.paceUnheard();
   }
 
@@ -222,16 +223,19 @@ export class Runtime {
     this.output.feeds.pace(this.speed, this.isPaused, this.isSuspended);
   }
 
-  private tendInlets(seconds: number): void {
-    this.output.inlets.tend(seconds, () => budget.isLockstep || !isMixerBusy(this.output.mix, this.voices.count));
+  private updateInlets(seconds: number): void {
+    this.output.inlets.update(
+      seconds,
+      () => frameBudget.isLockstep || !isMixerBusy(this.output.mix, this.voices.count),
+    );
   }
 
   private takeSettings(settings: Settings): void {
     this.settings = settings;
     this.acoustics.takeSettings(settings);
-    this.acoustics.levers.setBudget(this.output.mix, settings);
-    this.pool.takeSettings(settings);
-    this.output.buses.treatAll();
+    this.acoustics.qualitySettings.setBudget(this.output.mix, settings);
+    this.voiceBudget.takeSettings(settings);
+    this.output.buses.updateControls();
   }
 }
 
@@ -259,7 +263,7 @@ export function closeRuntime(): void {
   const closing = running;
   running = undefined;
   isClosed = true;
-  chosen.listener = null;
-  chosen.traceFrom = null;
+  listenerOverrides.listener = null;
+  listenerOverrides.traceFrom = null;
   closing?.close();
 }

@@ -3,15 +3,23 @@ import type { DebugResults } from "../../acoustics/debug/inspector.ts";
 import type { TickReply, TickRequest } from "../../acoustics/simulation.ts";
 import { warnOnce } from "../../bindings/log.ts";
 import { type NativeVoice, native } from "../../bindings/native.ts";
-import { Chore } from "./deferred-work.ts";
-import { budget, CHORES } from "./frame-budget.ts";
+import { DeferredWork } from "./deferred-work.ts";
+import { DEFERRED_WORK, frameBudget } from "./frame-budget.ts";
 
 /** Frame times that add up to a tick's may fall short of it by rounding. */
 const ROUNDING_SECONDS = 1e-4;
+/**
+ * After a tick this slow, new loops are solved at once, and not left to the next tick. Chosen by hand: less costs frame
+ * time, and more leaves them silent for longer.
+ */
 const LATE_MS = 250;
+/** The game is warned after this. Chosen by hand: less would warn of a machine that is only busy. */
 const STALLED_MS = 1500;
-/** A tick is broken off after this. In lockstep it may be slow, since a film has all the time it needs. */
-const PATIENCE_MS = { realTime: 4000, lockstep: 60_000 };
+/**
+ * A tick is broken off after this. Under Movie Maker it may take its time. Chosen by hand: less could end a tick that
+ * is only slow, and more recovers later from one that hangs.
+ */
+const TIMEOUT_MS = { realTime: 4000, lockstep: 60_000 };
 
 /** What the simulation thread sends back. */
 export interface TimedReply extends TickReply {
@@ -26,7 +34,7 @@ export class Ticker {
   private readonly thread: ReturnType<typeof native.startSimulation>;
   /** Undefined while no tick runs. */
   private busySeconds?: number;
-  private readonly posting = new Chore(budget, CHORES.tick);
+  private readonly posting = new DeferredWork(frameBudget, DEFERRED_WORK.tick);
   private postedMs = 0;
   /** When the first tick since the last reply was posted. One that fails gives no reply. */
   private unansweredSinceMs?: number;
@@ -37,7 +45,7 @@ export class Ticker {
     private readonly isLockstep: boolean,
     private readonly take: (reply: TimedReply) => void,
   ) {
-    this.thread = native.startSimulation(isLockstep ? PATIENCE_MS.lockstep : PATIENCE_MS.realTime);
+    this.thread = native.startSimulation(isLockstep ? TIMEOUT_MS.lockstep : TIMEOUT_MS.realTime);
   }
 
   /** Whether work left to the next tick may wait long. */

@@ -1,4 +1,4 @@
-// The rooms and portals of the classic engine, as the simulation takes them.
+// Reads the EarshotRoom3D and EarshotPortal3D nodes into a layout for the image-source engine.
 
 import { length, rigidPart, type Vector, vector } from "../../acoustics/math/vector.ts";
 import type { RoomLayout } from "../../acoustics/reflections/room-layout.ts";

@@ -1,157 +1,168 @@
-// Reads members into the cast, and watches them for the edits and moves that Godot does not signal.
+// Reads each collider entry's shapes, and watches it for the edits and moves that Godot does not signal.
 import { displacement, STILL_METRES } from "../../acoustics/math/vector.ts";
-import { type Probe, Watch } from "../../bindings/change-watch.ts";
+import { ChangeWatch, type WatchedGetters } from "../../bindings/change-watch.ts";
 import { warnOnce } from "../../bindings/log.ts";
-import type { Workshop } from "../../bindings/thread-pool.ts";
+import type { ThreadPool } from "../../bindings/thread-pool.ts";
 import type { InstanceId } from "../../bindings/values.ts";
 import type { Settings } from "../../shared/settings-table.ts";
 import { inMetres } from "../common/nodes.ts";
-import type { Cast } from "./active-geometry.ts";
-import { isFollowed, labelOfMember, type Member } from "./collider-entry.ts";
-import type { Heritage } from "./inherited-metadata.ts";
+import type { ActiveGeometry } from "./active-geometry.ts";
+import { type ColliderEntry, isFollowed, labelOfEntry } from "./collider-entry.ts";
+import type { InheritedMetadata } from "./inherited-metadata.ts";
 import { motionOf, readColliders, transformOf } from "./readers/read-colliders.ts";
-import type { Reading } from "./readers/reader-context.ts";
-import { Forms, TooManyTriangles } from "./shape-cache.ts";
-import { type Task, Tasks } from "./task-queue.ts";
+import type { ReaderContext } from "./readers/reader-context.ts";
+import { ShapeCache, TooManyTriangles } from "./shape-cache.ts";
+import { type Task, TaskQueue } from "./task-queue.ts";
 
-/** Every member with geometry is checked once in this time. Those with none, mostly scenery, in the second. */
+/**
+ * Each entry with geometry is checked for edits once in this time, and each without in `IDLE_ROUND_SECONDS`. Chosen by
+ * hand, for a target of hearing an edit within 0.5 s. Less costs time in every frame.
+ */
 const ROUND_SECONDS = 0.2;
 const IDLE_ROUND_SECONDS = 2;
+/**
+ * A fixed body that has moved is followed as a mover until it has been still for this long. Chosen by hand: less
+ * rebuilds the static geometry more often.
+ */
 const RESTED_SECONDS = 2;
 
-export class Scout {
+export class ChangeDetector {
   seconds = 0;
   /** Only the listener's world is heard. Undefined for any. */
   worldId?: InstanceId;
-  readonly forms: Forms<Member>;
-  readonly tasks = new Tasks<Member>((member) => this.read(member));
-  private readonly edits = new Watch<Member>();
-  private readonly idleEdits = new Watch<Member>();
-  private readonly motion = new Watch<Member>();
-  /** Fixed members that have moved lately. */
-  private readonly restless = new Set<Member>();
+  readonly shapeCache: ShapeCache<ColliderEntry>;
+  readonly tasks = new TaskQueue<ColliderEntry>((entry) => this.read(entry));
+  private readonly edits = new ChangeWatch<ColliderEntry>();
+  private readonly idleEdits = new ChangeWatch<ColliderEntry>();
+  private readonly motion = new ChangeWatch<ColliderEntry>();
+  /** Fixed entries that have moved lately. */
+  private readonly recentlyMoved = new Set<ColliderEntry>();
 
   constructor(
     public settings: Settings,
-    private readonly parts: { cast: Cast; heritage: Heritage; workshop: Workshop; onGone: (member: Member) => void },
+    private readonly parts: {
+      activeGeometry: ActiveGeometry;
+      inheritedMetadata: InheritedMetadata;
+      threadPool: ThreadPool;
+      onGone: (entry: ColliderEntry) => void;
+    },
   ) {
-    this.forms = new Forms(parts.workshop, (member) => this.tasks.add(member), labelOfMember);
+    this.shapeCache = new ShapeCache(parts.threadPool, (entry) => this.tasks.add(entry), labelOfEntry);
   }
 
   /** With `isRescaled`, its new place in metres is no move. */
-  rebuild(member: Member, isRescaled = false): void {
-    if (isRescaled) member.transform = undefined;
-    this.tasks.cancel(member);
-    member.isStale = true;
-    this.tasks.add(member);
+  rebuild(entry: ColliderEntry, isRescaled = false): void {
+    if (isRescaled) entry.transform = undefined;
+    this.tasks.cancel(entry);
+    entry.isStale = true;
+    this.tasks.add(entry);
   }
 
-  forget(member: Member): void {
-    this.tasks.cancel(member);
-    for (const watch of [this.edits, this.idleEdits, this.motion]) watch.delete(member);
-    this.restless.delete(member);
-    this.forms.release(member, member.forms);
-    this.parts.cast.drop(member);
+  forget(entry: ColliderEntry): void {
+    this.tasks.cancel(entry);
+    for (const watch of [this.edits, this.idleEdits, this.motion]) watch.delete(entry);
+    this.recentlyMoved.delete(entry);
+    this.shapeCache.release(entry, entry.cachedShapes);
+    this.parts.activeGeometry.drop(entry);
   }
 
   /** Returns the share of a round that this frame has checked. */
   lookForEdits(frameSeconds: number): number {
     const share = frameSeconds / ROUND_SECONDS;
-    for (const member of this.edits.sweep(share)) this.tasks.add(member);
-    for (const member of this.idleEdits.sweep(frameSeconds / IDLE_ROUND_SECONDS)) this.tasks.add(member);
+    for (const entry of this.edits.poll(share)) this.tasks.add(entry);
+    for (const entry of this.idleEdits.poll(frameSeconds / IDLE_ROUND_SECONDS)) this.tasks.add(entry);
     return share;
   }
 
   followMovers(): void {
-    for (const member of this.motion.sweep()) if (this.locate(member)) this.parts.cast.move(member);
-    for (const member of this.restless) {
-      if (this.seconds - (member.movedAtSeconds ?? 0) < RESTED_SECONDS) continue;
-      member.movedAtSeconds = undefined;
-      this.restless.delete(member);
-      this.motion.delete(member);
-      this.rebuild(member);
+    for (const entry of this.motion.poll()) if (this.locate(entry)) this.parts.activeGeometry.move(entry);
+    for (const entry of this.recentlyMoved) {
+      if (this.seconds - (entry.movedAtSeconds ?? 0) < RESTED_SECONDS) continue;
+      entry.movedAtSeconds = undefined;
+      this.recentlyMoved.delete(entry);
+      this.motion.delete(entry);
+      this.rebuild(entry);
     }
   }
 
-  /** For a fixed member whose first move cannot wait for the next round. */
-  checkPlace(member: Member): void {
-    if (!isFollowed(member) && member.sections.size > 0 && this.locate(member) && isFollowed(member))
-      this.tasks.add(member);
+  /** For a fixed entry whose first move cannot wait for the next round. */
+  checkPlace(entry: ColliderEntry): void {
+    if (!isFollowed(entry) && entry.sections.size > 0 && this.locate(entry) && isFollowed(entry)) this.tasks.add(entry);
   }
 
-  /** False for a member that is gone. */
-  private locate(member: Member): boolean {
-    const found = transformOf(member);
+  /** False for an entry that is gone. */
+  private locate(entry: ColliderEntry): boolean {
+    const found = transformOf(entry);
     if (!found) {
-      warnOnce(`${labelOfMember(member)} was freed. Call Earshot.unregister_body before freeing a body.`, "freed body");
-      this.parts.onGone(member);
+      warnOnce(`${labelOfEntry(entry)} was freed. Call Earshot.unregister_body before freeing a body.`, "freed body");
+      this.parts.onGone(entry);
       return false;
     }
     const transform = inMetres(found, this.settings.units_per_metre);
-    const isPlaced = member.transform && member.sections.size > 0;
-    if (isPlaced && displacement(member.transform ?? transform, transform, 1) < STILL_METRES) return true;
-    if (isPlaced && member.role === "fixed") {
-      member.isStale ||= !isFollowed(member);
-      member.movedAtSeconds = this.seconds;
-      this.restless.add(member);
+    const isPlaced = entry.transform && entry.sections.size > 0;
+    if (isPlaced && displacement(entry.transform ?? transform, transform, 1) < STILL_METRES) return true;
+    if (isPlaced && entry.role === "fixed") {
+      entry.isStale ||= !isFollowed(entry);
+      entry.movedAtSeconds = this.seconds;
+      this.recentlyMoved.add(entry);
     }
-    member.transform = transform;
+    entry.transform = transform;
     return true;
   }
 
-  private *read(member: Member): Task {
-    const { cast, heritage } = this.parts;
-    if (!this.locate(member)) return;
-    const oldForms = [...member.forms];
+  private *read(entry: ColliderEntry): Task {
+    const { activeGeometry, inheritedMetadata } = this.parts;
+    if (!this.locate(entry)) return;
+    const oldShapes = [...entry.cachedShapes];
     const used = new Set<unknown>();
     const named = new Set<number>();
-    const probes: Probe[] = [];
-    const reading: Reading = {
-      member,
-      heritage,
+    const watched: WatchedGetters[] = [];
+    const context: ReaderContext = {
+      entry,
+      inheritedMetadata,
       settings: this.settings,
-      forms: this.forms,
-      watch: (...more) => probes.push(...more),
-      formOf: (resource) => this.forms.of(resource, member, probes, used),
-      section(key, colliders = member.sections.get(key)?.colliders) {
+      shapeCache: this.shapeCache,
+      watch: (...more) => watched.push(...more),
+      fittedShapeOf: (resource) => this.shapeCache.of(resource, entry, watched, used),
+      section(key, colliders = entry.sections.get(key)?.colliders) {
         named.add(key);
-        if (colliders) cast.setSection(member, key, colliders);
+        if (colliders) activeGeometry.setSection(entry, key, colliders);
       },
     };
     try {
-      const worldId = member.node?.get_world_3d()?.get_instance_id() ?? this.worldId;
-      if (worldId === (this.worldId ?? worldId)) yield* this.watching(reading, probes);
+      const worldId = entry.node?.get_world_3d()?.get_instance_id() ?? this.worldId;
+      if (worldId === (this.worldId ?? worldId)) yield* this.watching(context, watched);
     } catch (error) {
       if (!(error instanceof TooManyTriangles)) throw error;
-      cast.refuse(member);
+      activeGeometry.refuse(entry);
     }
-    for (const key of member.sections.keys()) if (!named.has(key)) cast.dropSection(member, key);
-    if (isFollowed(member) && this.locate(member)) cast.move(member);
-    member.isStale = false;
-    this.forms.release(
-      member,
-      oldForms.filter((converted) => !used.has(converted)),
+    for (const key of entry.sections.keys()) if (!named.has(key)) activeGeometry.dropSection(entry, key);
+    if (isFollowed(entry) && this.locate(entry)) activeGeometry.move(entry);
+    entry.isStale = false;
+    this.shapeCache.release(
+      entry,
+      oldShapes.filter((cached) => !used.has(cached)),
     );
   }
 
-  /** The watch is set before the first pause, so that an edit made during a long reading is noticed. */
-  private *watching(reading: Reading, probes: Probe[]): Task {
-    const { member } = reading;
-    let watched = 0;
-    for (const pause of readColliders(reading)) {
-      if (watched === 0) this.edits.set(member, [...probes, ...motionOf(member)]);
-      watched = probes.length;
+  /** The watch is set before the first yield, so that an edit made during a long read is noticed. */
+  private *watching(context: ReaderContext, watched: WatchedGetters[]): Task {
+    const { entry } = context;
+    let watchedCount = 0;
+    for (const pause of readColliders(context)) {
+      if (watchedCount === 0) this.edits.set(entry, [...watched, ...motionOf(entry)]);
+      watchedCount = watched.length;
       yield pause;
     }
-    const hasPaused = watched > 0;
-    if (hasPaused && this.edits.hasChanged(member)) this.tasks.add(member);
-    const isMover = isFollowed(member) && member.sections.size > 0;
-    // A node with nothing but its tags to watch is scenery.
-    const isIdle = probes.length === 1 && member.node !== undefined;
-    (isIdle ? this.edits : this.idleEdits).delete(member);
-    const hasPlace = member.sections.size > 0 && !isMover;
-    (isIdle ? this.idleEdits : this.edits).set(member, hasPlace ? [...probes, ...motionOf(member)] : probes);
-    if (isMover) this.motion.set(member, motionOf(member));
-    else this.motion.delete(member);
+    const hasPaused = watchedCount > 0;
+    if (hasPaused && this.edits.hasChanged(entry)) this.tasks.add(entry);
+    const isMover = isFollowed(entry) && entry.sections.size > 0;
+    // A node with only its metadata to watch has no geometry, and is checked less often.
+    const isIdle = watched.length === 1 && entry.node !== undefined;
+    (isIdle ? this.edits : this.idleEdits).delete(entry);
+    const hasPlace = entry.sections.size > 0 && !isMover;
+    (isIdle ? this.idleEdits : this.edits).set(entry, hasPlace ? [...watched, ...motionOf(entry)] : watched);
+    if (isMover) this.motion.set(entry, motionOf(entry));
+    else this.motion.delete(entry);
   }
 }

@@ -1,4 +1,4 @@
-// One thing with geometry, and the part that it plays.
+// The record of one node or server body that has geometry: its colliders, its role and its place.
 import type { Body, Solid } from "../../acoustics/geometry/body.ts";
 import { extentOf } from "../../acoustics/geometry/extent.ts";
 import type { Shape } from "../../acoustics/kernels.ts";
@@ -14,23 +14,23 @@ import { native } from "../../bindings/native.ts";
 import type { InstanceId, Opaque } from "../../bindings/values.ts";
 import { DEFAULT_PRESET, PRESETS } from "../../shared/materials.ts";
 import { labelOf } from "../common/nodes.ts";
-import { type Choice, isSameChoice } from "./materials/material-reader.ts";
-import type { FormUser } from "./shape-cache.ts";
+import { isSameMaterial, type MaterialChoice } from "./materials/material-reader.ts";
+import type { ShapeUser } from "./shape-cache.ts";
 
 export type Role = "fixed" | "mover" | "character";
 
 export interface Collider {
   shape: Shape;
-  /** Into the member's space. */
+  /** Into the entry's space. */
   transform: Transform;
-  material: Choice;
+  material: MaterialChoice;
   /** Takes the place of `material` for the shape's first material indices. */
-  faceMaterials?: Choice[];
+  faceMaterials?: MaterialChoice[];
   /** True where it or its body has the metadata itself. */
   isTagged: boolean;
 }
 
-/** A large member is cut into these, so that an edit rebuilds only one. */
+/** A large entry is cut into these, so that an edit rebuilds only one. */
 export interface Section {
   colliders: Collider[];
   /** Undefined where it has nothing to add to the world. */
@@ -45,7 +45,7 @@ export interface ServerBody {
   tag: unknown;
 }
 
-export interface Member extends FormUser {
+export interface ColliderEntry extends ShapeUser {
   id: InstanceId | string;
   /** It has one of these two. */
   node?: Node3D;
@@ -57,10 +57,10 @@ export interface Member extends FormUser {
   transform?: Transform;
   sections: Map<number, Section>;
   /** What its reader keeps from one reading to the next. */
-  memory?: unknown;
+  readerState?: unknown;
   /** True where its bodies must be built anew even if its colliders are the same. */
   isStale?: boolean;
-  /** When a fixed member last moved. It is followed as a mover until it has rested. */
+  /** When a fixed entry last moved. It is followed as a mover until it has rested. */
   movedAtSeconds?: number;
   isFurniture?: boolean;
   /** A character that has carried the listener. Its shapes are read though untagged, since it may be a vehicle. */
@@ -69,7 +69,15 @@ export interface Member extends FormUser {
   isRoom?: boolean;
 }
 
+/**
+ * A smaller moving body is left out, unless it is tagged. Chosen by hand: less spends time on debris that hardly blocks
+ * sound.
+ */
 export const SMALLEST_MOVER_METRES = 0.3;
+/**
+ * A larger body does not count as the casing of a source inside it. Chosen by hand: more would take a small room for
+ * one.
+ */
 const LARGEST_PROP_METRES = 2.5;
 
 export function roleOf(node: Node3D): Role {
@@ -77,15 +85,15 @@ export function roleOf(node: Node3D): Role {
   return AnimatableBody3D.is(node) || RigidBody3D.is(node) ? "mover" : "fixed";
 }
 
-export function labelOfMember({ node, id }: Member): string {
+export function labelOfEntry({ node, id }: ColliderEntry): string {
   return node ? labelOf(node) : `The registered ${id}`;
 }
 
-export function isFollowed(member: Member): boolean {
-  return member.role !== "fixed" || member.movedAtSeconds !== undefined;
+export function isFollowed(entry: ColliderEntry): boolean {
+  return entry.role !== "fixed" || entry.movedAtSeconds !== undefined;
 }
 
-export function solidsOf({ role, mayBeRoom }: Member, colliders: Collider[]): Solid[] {
+export function solidsOf({ role, mayBeRoom }: ColliderEntry, colliders: Collider[]): Solid[] {
   const takesAll = role !== "character" || (mayBeRoom && !colliders.some((collider) => collider.isTagged));
   return colliders
     .filter(
@@ -93,32 +101,38 @@ export function solidsOf({ role, mayBeRoom }: Member, colliders: Collider[]): So
     )
     .map(({ shape, transform, material, faceMaterials }) => {
       if (material) return { shape, transform, material, faceMaterials };
-      const padded = Array.from({ length: native.paintCount(shape) }, (_, paint) => faceMaterials?.[paint] ?? null);
+      const padded = Array.from(
+        { length: native.paintCount(shape) },
+        (_, materialIndex) => faceMaterials?.[materialIndex] ?? null,
+      );
       return { shape, transform, material: PRESETS[DEFAULT_PRESET], faceMaterials: padded };
     });
 }
 
-export function bodyOf(member: Member, colliders: Collider[], group: number): Body | undefined {
-  const { transform } = member;
-  const solids = solidsOf(member, colliders);
+export function bodyOf(entry: ColliderEntry, colliders: Collider[], group: number): Body | undefined {
+  const { transform } = entry;
+  const solids = solidsOf(entry, colliders);
   if (solids.length === 0 || !transform) return undefined;
-  if (!isFollowed(member)) return { solids, transform, group };
+  if (!isFollowed(entry)) return { solids, transform, group };
   const { centre, metres } = extentOf(native, { solids, transform });
   const isTagged = colliders.some((collider) => collider.isTagged);
-  if (member.role === "mover" && metres < SMALLEST_MOVER_METRES && !isTagged) return undefined;
+  if (entry.role === "mover" && metres < SMALLEST_MOVER_METRES && !isTagged) return undefined;
   return { solids, transform, group, movingRadiusMetres: distance(centre, transform.origin) + metres / 2 };
 }
 
 /** Whether it is small, and its bounds hold a point in metres. */
-export function isPropAt(member: Member | undefined, point: Vector): boolean {
-  const [section] = member?.sections.size === 1 ? member.sections.values() : [];
+export function isPropAt(entry: ColliderEntry | undefined, point: Vector): boolean {
+  const [section] = entry?.sections.size === 1 ? entry.sections.values() : [];
   if (!section?.body) return false;
   const { centre, halfAxes, metres } = extentOf(native, section.body);
   const offset = subtract(point, centre);
-  return metres <= LARGEST_PROP_METRES && halfAxes.every((reach) => Math.abs(dot(offset, reach)) < dot(reach, reach));
+  return (
+    metres <= LARGEST_PROP_METRES &&
+    halfAxes.every((halfAxis) => Math.abs(dot(offset, halfAxis)) < dot(halfAxis, halfAxis))
+  );
 }
 
-export function choicesOf({ material, faceMaterials = [] }: Collider): Choice[] {
+export function materialsOf({ material, faceMaterials = [] }: Collider): MaterialChoice[] {
   return [material, ...faceMaterials];
 }
 
@@ -129,11 +143,11 @@ export function differenceOf(a: Collider[], b: Collider[]): "nothing" | "materia
   let difference: "nothing" | "materials" = "nothing";
   for (const [index, one] of a.entries()) {
     const other = b[index];
-    const [ones, others] = [choicesOf(one), choicesOf(other)];
+    const [ones, others] = [materialsOf(one), materialsOf(other)];
     const isSameShape = one.shape === other.shape && !(displacement(one.transform, other.transform, 1) > 0);
     const isSamePart = one.isTagged === other.isTagged && ones.some(Boolean) === others.some(Boolean);
     if (!isSameShape || !isSamePart) return "shapes";
-    if (ones.length !== others.length || !ones.every((choice, at) => isSameChoice(choice, others[at])))
+    if (ones.length !== others.length || !ones.every((choice, at) => isSameMaterial(choice, others[at])))
       difference = "materials";
   }
   return difference;

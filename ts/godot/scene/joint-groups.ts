@@ -1,9 +1,9 @@
-// Which moving bodies are joined into one thing, such as a car and its trailer.
+// Groups the moving bodies that joints connect, such as a car and its trailer.
 
 import { Joint3D, type Node, PhysicsBody3D, StaticBody3D } from "../../bindings/generated/godot.ts";
 import type { InstanceId } from "../../bindings/values.ts";
 
-export class Joints {
+export class JointGroups {
   private readonly joints = new Map<InstanceId, Joint3D>();
   private leaders = new Map<InstanceId, InstanceId>();
   private isStale = false;

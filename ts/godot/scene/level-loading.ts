@@ -1,15 +1,18 @@
-// Tells whether a level is coming in where there was none. A sound solved then would blare through its walls.
+// Tells whether a level is still loading. A sound that was solved then would be heard through its walls.
 
-/** A level that keeps changing is never ready, and is traced as it is after this. */
-const MOST_FRAMES = 3600;
+/**
+ * A level that keeps changing is never ready, and is traced as it is after this many frames: a minute at 60 a second.
+ * Chosen by hand: fewer could trace a large level half read.
+ */
+const MAX_FRAMES = 3600;
 
-export class Arrival {
+export class LevelLoading {
   /** Since it began. Undefined while no level is coming. */
   private frames?: number;
 
   constructor(private readonly level: { isReady: boolean; isBlank: boolean }) {}
 
-  isUnderWay(withinFrames = MOST_FRAMES): boolean {
+  isUnderWay(withinFrames = MAX_FRAMES): boolean {
     if (this.level.isReady) this.frames = undefined;
     else if (this.level.isBlank) this.frames ??= 0;
     return this.frames !== undefined && this.frames < withinFrames;

@@ -4,28 +4,28 @@ import type { Vector } from "../../acoustics/math/vector.ts";
 import { type Node, type Node3D, PhysicsBody3D } from "../../bindings/generated/godot.ts";
 import type { InstanceId } from "../../bindings/values.ts";
 import { ifAlive } from "../common/nodes.ts";
-import type { Cast } from "./active-geometry.ts";
-import type { Scout } from "./change-detector.ts";
-import type { Member } from "./collider-entry.ts";
+import type { ActiveGeometry } from "./active-geometry.ts";
+import type { ChangeDetector } from "./change-detector.ts";
+import type { ColliderEntry } from "./collider-entry.ts";
 import { probeBodyOf } from "./probe/probe-physics.ts";
 
-export class Carriers {
+export class ListenerBodies {
   /** Counts the changes of listener, and of the body that it is under. */
-  edition = 0;
+  revision = 0;
   private listener?: { node: Node3D; id: InstanceId; body: number };
-  private rooms: Member[] = [];
+  private rooms: ColliderEntry[] = [];
 
   constructor(
-    private readonly members: ReadonlyMap<Member["id"], Member>,
+    private readonly entries: ReadonlyMap<ColliderEntry["id"], ColliderEntry>,
     private readonly hollows: Hollows,
-    private readonly cast: Cast,
-    private readonly scout: Scout,
+    private readonly activeGeometry: ActiveGeometry,
+    private readonly changeDetector: ChangeDetector,
   ) {}
 
   setListener(node: Node3D | undefined): void {
     const before = this.listener;
     this.listener = node && { node, id: node.get_instance_id(), body: probeBodyOf(node) };
-    if (this.listener?.id !== before?.id || this.listener?.body !== before?.body) this.edition++;
+    if (this.listener?.id !== before?.id || this.listener?.body !== before?.body) this.revision++;
   }
 
   /** `body` is the node's `probeBodyOf`. */
@@ -35,31 +35,31 @@ export class Carriers {
   }
 
   /** The position is in metres. Returns the one that is to be left out of the world, if any. */
-  follow(listener: Node3D | undefined, position: Vector): Member | undefined {
+  follow(listener: Node3D | undefined, position: Vector): ColliderEntry | undefined {
     this.setListener(listener);
-    const above: Member[] = [];
+    const above: ColliderEntry[] = [];
     for (let node: Node | null | undefined = listener; node; node = node.get_parent()) {
-      const member = PhysicsBody3D.is(node) && this.members.get(node.get_instance_id());
-      if (member) above.push(member);
+      const entry = PhysicsBody3D.is(node) && this.entries.get(node.get_instance_id());
+      if (entry) above.push(entry);
     }
-    const rooms = above.filter((member) => this.encloses(member, position));
-    for (const member of [...this.rooms, ...rooms]) this.cast.setRoom(member, rooms.includes(member));
+    const rooms = above.filter((entry) => this.encloses(entry, position));
+    for (const entry of [...this.rooms, ...rooms]) this.activeGeometry.setRoom(entry, rooms.includes(entry));
     this.rooms = rooms;
     const [nearest] = above;
     return nearest && nearest.role !== "fixed" && !nearest.isRoom ? nearest : undefined;
   }
 
-  private encloses(member: Member, position: Vector): boolean {
-    if (member.role === "fixed") {
-      this.scout.checkPlace(member);
+  private encloses(entry: ColliderEntry, position: Vector): boolean {
+    if (entry.role === "fixed") {
+      this.changeDetector.checkPlace(entry);
       return false;
     }
-    if (member.role === "character" && !member.mayBeRoom) {
-      member.mayBeRoom = true;
-      this.scout.rebuild(member);
+    if (entry.role === "character" && !entry.mayBeRoom) {
+      entry.mayBeRoom = true;
+      this.changeDetector.rebuild(entry);
     }
     return this.hollows.enclose(
-      [...member.sections.values()].flatMap(({ body }) => body ?? []),
+      [...entry.sections.values()].flatMap(({ body }) => body ?? []),
       position,
     );
   }

@@ -4,7 +4,7 @@ import { warnOnce } from "../../bindings/log.ts";
 import { native } from "../../bindings/native.ts";
 import { Flaws } from "../../shared/layouts.ts";
 
-/** Most meshes have a few triangles with no area, which do no harm. */
+/** Most meshes have a few triangles with no area, which do no harm. Chosen by hand: less would warn of good meshes. */
 const USUAL_SHARE_WITHOUT_AREA = 0.05;
 
 export function warnOfFlaws(shape: Shape, owner: () => string): void {

@@ -4,7 +4,7 @@ import type { Node } from "../../bindings/generated/godot.ts";
 import type { InstanceId } from "../../bindings/values.ts";
 import { isInTree } from "../common/nodes.ts";
 
-export class Newcomers {
+export class PendingNodes {
   private readonly signalled = new Map<InstanceId, Node>();
   /** They stand for their descendants too, since listing a large tree would hold a frame. The next is last. */
   private readonly unexplored: Node[] = [];
@@ -25,7 +25,7 @@ export class Newcomers {
     this.signalled.delete(id);
   }
 
-  /** Those that are not asked for stay. */
+  /** Nodes stay pending if the caller stops early. */
   *take(): Generator<[InstanceId, Node]> {
     for (let node = this.unexplored.pop(); node; node = this.unexplored.pop()) {
       // One that has entered since, or has yet to, is signalled, and so are its descendants.

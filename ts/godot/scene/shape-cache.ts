@@ -1,9 +1,9 @@
-// Turns Godot's collision shapes and meshes into the kernels' shapes.
+// Converts Godot's collision shapes and meshes into the kernels' shapes, once for all the nodes that share one.
 
 import { type FittedShape, Primitives } from "../../acoustics/geometry/shapes.ts";
 import type { Buffer, Pending, Shape } from "../../acoustics/kernels.ts";
 import { cross, IDENTITY, scale, unit, vector } from "../../acoustics/math/vector.ts";
-import { ask, type Probe } from "../../bindings/change-watch.ts";
+import { getterCalls, type WatchedGetters } from "../../bindings/change-watch.ts";
 import {
   ArrayMesh,
   BoxShape3D,
@@ -19,66 +19,72 @@ import {
   WorldBoundaryShape3D,
 } from "../../bindings/generated/godot.ts";
 import { native } from "../../bindings/native.ts";
-import type { Workshop } from "../../bindings/thread-pool.ts";
+import type { ThreadPool } from "../../bindings/thread-pool.ts";
 import type { InstanceId, Plane } from "../../bindings/values.ts";
 import { warnOfFlaws } from "./mesh-warnings.ts";
 import { resultOf, type Task } from "./task-queue.ts";
 
-/** A boundary plane stands in as a sheet this many units wide. */
+/**
+ * An infinite boundary plane becomes a sheet this many units wide. Chosen by hand: less ends under a large level, and
+ * more loses float precision.
+ */
 const BOUNDARY_SIZE = 4000;
 const SQUARE = new Float32Array([-0.5, 0, -0.5, 0.5, 0, -0.5, 0.5, 0, 0.5, -0.5, 0, 0.5]);
-const SIZE = ask("get_size");
-const RADIUS = ask("get_radius");
-const RADIUS_AND_HEIGHT = ask("get_radius", "get_height");
-const PLANE = ask("get_plane");
+const SIZE = getterCalls("get_size");
+const RADIUS = getterCalls("get_radius");
+const RADIUS_AND_HEIGHT = getterCalls("get_radius", "get_height");
+const PLANE = getterCalls("get_plane");
 
 export class TooManyTriangles extends Error {}
 
-/** Whoever holds forms. It is told through `onChange` when one of them is out of date. */
-export interface FormUser {
-  forms: Set<Converted<FormUser>>;
+/** Whatever uses cached shapes. It is told through `onChange` when one of them is out of date. */
+export interface ShapeUser {
+  cachedShapes: Set<CachedShape<ShapeUser>>;
 }
 
-export interface Converted<User> {
+export interface CachedShape<User> {
   shape?: Pending<Shape>;
   users: Set<User>;
   forget(): void;
 }
 
-export class Forms<User extends FormUser> {
+export class ShapeCache<User extends ShapeUser> {
   readonly primitives = new Primitives(native);
   maxTriangles = Infinity;
   private readonly square = native.makeHullShape(SQUARE);
-  private readonly known = new Map<InstanceId, Converted<User>>();
+  private readonly known = new Map<InstanceId, CachedShape<User>>();
 
   constructor(
-    readonly workshop: Workshop,
+    readonly threadPool: ThreadPool,
     private readonly onChange: (user: User) => void,
     private readonly labelOf: (user: User) => string,
   ) {}
 
-  /** Undefined for a shape with no surface. Shapes that are cheap to convert are watched through `probes`; others are added to `used`. */
-  *of(resource: Resource, user: User, probes: Probe[], used: Set<unknown>): Task<FittedShape | undefined> {
-    const simple = this.simpleFormOf(resource);
+  /**
+   * Undefined for a shape with no surface. Shapes that are cheap to convert are watched through `watched`; others are
+   * added to `used`.
+   */
+  *of(resource: Resource, user: User, watched: WatchedGetters[], used: Set<unknown>): Task<FittedShape | undefined> {
+    const simple = this.primitiveOf(resource);
     if (simple) {
-      probes.push([resource, simple[1]]);
+      watched.push([resource, simple[1]]);
       return simple[0];
     }
-    const converted = this.known.get(resource.get_instance_id()) ?? this.remember(resource);
-    converted.users.add(user);
-    user.forms.add(converted);
-    used.add(converted);
-    const shape = converted.shape && (yield* resultOf(converted.shape));
+    const cached = this.known.get(resource.get_instance_id()) ?? this.remember(resource);
+    cached.users.add(user);
+    user.cachedShapes.add(cached);
+    used.add(cached);
+    const shape = cached.shape && (yield* resultOf(cached.shape));
     // The poles and tips of Godot's own meshes have no area, and nobody can mend them.
     if (shape && !PrimitiveMesh.is(resource)) warnOfFlaws(shape, () => this.labelOf(user));
     return shape && { shape, fit: IDENTITY };
   }
 
   /** Lets go of the resources that nobody else uses, so that Godot can free them. */
-  release(user: User, forms: Iterable<Converted<FormUser>>): void {
-    for (const converted of forms) {
-      user.forms.delete(converted);
-      if (converted.users.delete(user) && converted.users.size === 0) converted.forget();
+  release(user: User, shapes: Iterable<CachedShape<ShapeUser>>): void {
+    for (const cached of shapes) {
+      user.cachedShapes.delete(cached);
+      if (cached.users.delete(user) && cached.users.size === 0) cached.forget();
     }
   }
 
@@ -95,11 +101,11 @@ export class Forms<User extends FormUser> {
         sum + ((indices[at] && native.bufferLength(indices[at])) || native.bufferLength(points) / 3) / 3,
       0,
     );
-    return this.workshop.start(this.allowed(triangles), "makeSurfacesShape", vertices, indices);
+    return this.threadPool.start(this.allowed(triangles), "makeSurfacesShape", vertices, indices);
   }
 
   heights(heights: Float32Array, width: number): Pending<Shape> {
-    return this.workshop.start(this.allowed(2 * heights.length), "makeHeightShape", heights, width);
+    return this.threadPool.start(this.allowed(2 * heights.length), "makeHeightShape", heights, width);
   }
 
   private allowed(triangles: number): number {
@@ -107,7 +113,7 @@ export class Forms<User extends FormUser> {
     return triangles;
   }
 
-  private simpleFormOf(shape: Resource): [FittedShape, Probe[1]] | undefined {
+  private primitiveOf(shape: Resource): [FittedShape, WatchedGetters[1]] | undefined {
     const { primitives } = this;
     if (BoxShape3D.is(shape)) return [primitives.box(shape.get_size()), SIZE];
     if (SphereShape3D.is(shape)) return [primitives.sphere(shape.get_radius()), RADIUS];
@@ -118,24 +124,24 @@ export class Forms<User extends FormUser> {
     return WorldBoundaryShape3D.is(shape) ? [this.boundary(shape.get_plane()), PLANE] : undefined;
   }
 
-  private remember(resource: Resource): Converted<User> {
+  private remember(resource: Resource): CachedShape<User> {
     const id = resource.get_instance_id();
     const changed = () => {
-      converted.forget();
-      for (const user of converted.users) this.onChange(user);
+      cached.forget();
+      for (const user of cached.users) this.onChange(user);
     };
-    const converted: Converted<User> = {
+    const cached: CachedShape<User> = {
       shape: this.convert(resource),
       users: new Set(),
       forget: () => {
-        if (this.known.get(id) !== converted) return;
+        if (this.known.get(id) !== cached) return;
         this.known.delete(id);
         resource.disconnect("changed", changed);
       },
     };
     resource.connect("changed", changed);
-    this.known.set(id, converted);
-    return converted;
+    this.known.set(id, cached);
+    return cached;
   }
 
   private convert(resource: Resource): Pending<Shape> | undefined {

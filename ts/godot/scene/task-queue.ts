@@ -1,4 +1,4 @@
-// Work that is spread over frames.
+// A queue of tasks that are spread over frames.
 import type { Pending } from "../../acoustics/kernels.ts";
 import { attempt } from "../../bindings/log.ts";
 
@@ -14,7 +14,7 @@ export function* resultOf<Result>(pending: Pending<Result>): Task<Result> {
 }
 
 /** One task for each subject, first come first served. */
-export class Tasks<Subject> {
+export class TaskQueue<Subject> {
   private readonly queued = new Map<Subject, { task?: Task; isAskedAgain: boolean }>();
 
   constructor(private readonly begin: (subject: Subject) => Task) {}

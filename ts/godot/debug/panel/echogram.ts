@@ -1,4 +1,4 @@
-// Draws one source's taps by kind, and its tail.
+// Draws one source's taps by kind, and its late reverb.
 
 import {
   Control,
@@ -9,18 +9,19 @@ import {
 } from "../../../bindings/generated/godot.ts";
 import { decibels, float } from "../../common/rounding.ts";
 import { colour, type Point, pointOf, vector2, vector2Array } from "../canvas-values.ts";
-import type { Heard } from "../debug-data.ts";
+import type { TrackedSound } from "../debug-data.ts";
 import { gainDbOf, MID_BAND, sharesOf, textOfDb, textOfPercent } from "../levels.ts";
 import { INK, PATH_COLOURS } from "../palette.ts";
 import { added, optionButton } from "../widgets.ts";
 import { type Plot, plotOf, RANGE_DB } from "./echogram-plot.ts";
 
+/** The sizes below are chosen by hand, to fit the panel. */
 const HEIGHT_PIXELS = 136;
 const INSET = { left: 42, top: 6, right: 2, bottom: 30 };
 const TEXT_PIXELS = 11;
 const LINE_EVERY_DB = 20;
 const MARKS_MS = [0, 5, 20, 50, 100, 250, 500, 1000, 2000, 4000, 8000, 16000];
-const LEAST_MARK_PIXELS = 26;
+const MIN_MARK_PIXELS = 26;
 const SHARE = { left: 0, centre: 0.5, right: 1 };
 const TEXT_BOX_PIXELS = 320;
 
@@ -29,7 +30,7 @@ const EVEN_SECONDS = 0.01;
 /** Even at first, and logarithmic from `EVEN_SECONDS` on. */
 const stretch = (seconds: number) => Math.log1p(seconds / EVEN_SECONDS);
 
-type Shown = Required<Pick<Heard, "name" | "report" | "volumeDb" | "isSounding">>;
+type Shown = Required<Pick<TrackedSound, "name" | "report" | "volumeDb" | "isSounding">>;
 
 export class Echogram {
   private readonly canvas: Control;
@@ -55,10 +56,10 @@ export class Echogram {
     this.update();
   }
 
-  show(heard: Heard | undefined): void {
-    const report = heard?.report;
-    if ((["report", "volumeDb", "isSounding"] as const).every((key) => heard?.[key] === this.shown?.[key])) return;
-    this.shown = heard && report && { ...heard, report };
+  show(tracked: TrackedSound | undefined): void {
+    const report = tracked?.report;
+    if ((["report", "volumeDb", "isSounding"] as const).every((key) => tracked?.[key] === this.shown?.[key])) return;
+    this.shown = tracked && report && { ...tracked, report };
     this.update();
   }
 
@@ -66,7 +67,7 @@ export class Echogram {
     if (!this.shown) return {};
     const { name, report, volumeDb } = this.shown;
     const { taps, firstSeconds } = this.plotOf(this.shown);
-    const tailEnergy = report.reverb.slopes.reduce((sum, { energy }) => sum + energy[this.band], 0);
+    const reverbEnergy = report.reverb.slopes.reduce((sum, { energy }) => sum + energy[this.band], 0);
     return {
       name,
       taps: taps.map(({ kind, seconds, levelDb }) => ({
@@ -75,7 +76,7 @@ export class Echogram {
         level_db: float(levelDb),
       })),
       tail_delay: float(report.reverb.onsetSeconds),
-      tail_db: float(decibels(tailEnergy) + gainDbOf(report, volumeDb)),
+      tail_db: float(decibels(reverbEnergy) + gainDbOf(report, volumeDb)),
     };
   }
 
@@ -117,8 +118,8 @@ export class Echogram {
       this.write("No such sound is playing", middle.x, middle.y + 4, "centre");
       return;
     }
-    const { spanSeconds, firstSeconds, topDb, taps, tail } = this.plotOf(this.shown);
-    // By the logarithm of time, so that the first echoes have room beside a long tail.
+    const { spanSeconds, firstSeconds, topDb, taps, reverbCurve } = this.plotOf(this.shown);
+    // Time is logarithmic, so that the early reflections have room beside a long reverb.
     const xOf = (seconds: number) =>
       left + 4 + (right - left - 4) * Math.min(stretch(seconds) / stretch(spanSeconds), 1);
     const yOf = (levelDb: number) => top + (bottom - top) * Math.min((topDb - levelDb) / RANGE_DB, 1);
@@ -131,16 +132,16 @@ export class Echogram {
     for (const ms of MARKS_MS.filter((mark) => mark <= 1000 * spanSeconds)) {
       const x = xOf(ms / 1000);
       // One at the edge is written to the left of its line.
-      const isAtEdge = x > right - LEAST_MARK_PIXELS / 2;
-      if (x - lastX < LEAST_MARK_PIXELS * (isAtEdge ? 1.6 : 1)) continue;
+      const isAtEdge = x > right - MIN_MARK_PIXELS / 2;
+      if (x - lastX < MIN_MARK_PIXELS * (isAtEdge ? 1.6 : 1)) continue;
       lastX = x;
       this.stroke({ x, y: top }, { x, y: bottom }, INK.grid);
       this.write(`${ms}`, x, bottom + 13, isAtEdge ? "right" : "centre");
     }
     this.write(`ms after the first arrival, at ${Math.round(1000 * firstSeconds)} ms`, middle.x, bottom + 27, "centre");
 
-    this.drawTail(
-      tail.map(({ seconds, levelDb }) => ({ x: xOf(seconds), y: yOf(levelDb) })),
+    this.drawReverb(
+      reverbCurve.map(({ seconds, levelDb }) => ({ x: xOf(seconds), y: yOf(levelDb) })),
       bottom,
     );
     for (const { kind, seconds, levelDb } of taps.toReversed()) {
@@ -158,7 +159,7 @@ export class Echogram {
     );
   }
 
-  private drawTail(curve: Point[], bottom: number): void {
+  private drawReverb(curve: Point[], bottom: number): void {
     const above = curve.filter(({ y }) => y < bottom - 0.5);
     if (above.length === 0) return;
     const end = { x: (curve[above.length] ?? above[above.length - 1]).x, y: bottom };

@@ -8,7 +8,7 @@ import {
   VBoxContainer,
 } from "../../../bindings/generated/godot.ts";
 import { vector2 } from "../canvas-values.ts";
-import type { Observatory } from "../debug-data.ts";
+import type { DebugData } from "../debug-data.ts";
 import { added, label, readout, stretched } from "../widgets.ts";
 
 const CAPTION_PIXELS = 64;
@@ -54,14 +54,15 @@ export class Meters {
     this.voices.set_autowrap_mode(TextServer.AUTOWRAP_WORD_SMART);
   }
 
-  refresh({ running, surroundings }: Observatory): void {
+  refresh({ running, surroundings }: DebugData): void {
     const { frontEnd } = running.acoustics;
     const now = running.statistics();
     const tickMs = 1000 / frontEnd.conditions.quality.tickHz;
     this.gauges.tick(now.tick_ms / tickMs, `${now.tick_ms.toFixed(1)} of ${Math.round(tickMs)} ms`);
     this.gauges.audio(now.audio_load, `${percent(now.audio_load)}${now.is_shedding ? ", shedding" : " of budget"}`);
 
-    const room = running.ears.node && (now.late === "probe" ? frontEnd.rayScheduler.prober.room : surroundings.room);
+    const room =
+      running.listenerPose.node && (now.late === "probe" ? frontEnd.rayScheduler.prober.room : surroundings.room);
     this.gauges.openness(room?.openness ?? 0, room ? percent(room.openness) : "no listener");
     const decays = room?.decaySeconds.map((seconds, band) => `${BAND_NAMES[band]} ${seconds.toFixed(2)} s`);
     this.decay.set_text(decays?.join("    ") ?? "");

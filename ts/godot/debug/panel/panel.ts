@@ -1,32 +1,34 @@
+// EarshotPanel: the on-screen meters, settings and echogram.
 import { distance } from "../../../acoustics/math/vector.ts";
 import { Control, HSeparator, MarginContainer, Node, VBoxContainer } from "../../../bindings/generated/godot.ts";
 import { extend } from "../../../bindings/script-class.ts";
 import { ifAlive } from "../../common/nodes.ts";
 import { vector2 } from "../canvas-values.ts";
-import { type Heard, type Instrument, Observatory, type Questions } from "../debug-data.ts";
+import { DebugData, type DebugNeeds, type DebugTool, type TrackedSound } from "../debug-data.ts";
 import { INK } from "../palette.ts";
-import { panels, withChoice } from "../sound-selection.ts";
+import { panels, withSelection } from "../sound-selection.ts";
 import { followVisibility } from "../visibility.ts";
 import { added, card, label } from "../widgets.ts";
 import { Echogram } from "./echogram.ts";
 import { Meters } from "./meters.ts";
-import { EngineSwitches, QualityLevers } from "./setting-rows.ts";
+import { EngineSwitches, QualitySliders } from "./setting-rows.ts";
 import { SourcePicker } from "./source-picker.ts";
 
 const WIDTH_PIXELS = 380;
 const MARGIN_PIXELS = 8;
+/** Chosen by hand: figures that changed more often could not be read. */
 const REFRESH_SECONDS = 0.19;
 
 interface Parts {
   echogram: Echogram;
-  all: { refresh(observatory: Observatory): void }[];
+  all: { refresh(debugData: DebugData): void }[];
 }
 
-export class EarshotPanel extends withChoice(extend(MarginContainer)) implements Instrument {
-  private observatory?: Observatory;
+export class EarshotPanel extends withSelection(extend(MarginContainer)) implements DebugTool {
+  private debugData?: DebugData;
   private parts?: Parts;
-  private subject?: Heard;
-  private awaited?: Heard;
+  private subject?: TrackedSound;
+  private awaited?: TrackedSound;
   private refreshedAtSeconds = -Infinity;
 
   get_echogram(): Record<string, unknown> {
@@ -34,12 +36,12 @@ export class EarshotPanel extends withChoice(extend(MarginContainer)) implements
   }
 
   enter(): void {
-    panels.choice = this.choice;
+    panels.selection = this.selection;
     this.followVisibility();
   }
 
   exit(): void {
-    if (panels.choice === this.choice) panels.choice = undefined;
+    if (panels.selection === this.selection) panels.selection = undefined;
     this.turnOff();
   }
 
@@ -48,38 +50,39 @@ export class EarshotPanel extends withChoice(extend(MarginContainer)) implements
   }
 
   refresh(): void {
-    this.observatory ??= Observatory.open(this);
-    const { observatory } = this;
-    if (!observatory || observatory.seconds - this.refreshedAtSeconds < REFRESH_SECONDS) return;
-    this.refreshedAtSeconds = observatory.seconds;
+    this.debugData ??= DebugData.open(this);
+    const { debugData } = this;
+    if (!debugData || debugData.seconds - this.refreshedAtSeconds < REFRESH_SECONDS) return;
+    this.refreshedAtSeconds = debugData.seconds;
     this.parts ??= this.build();
-    for (const part of this.parts.all) part.refresh(observatory);
+    for (const part of this.parts.all) part.refresh(debugData);
     this.parts.echogram.show(this.subject);
   }
 
-  questions(all: Heard[]): Questions {
-    const isChosen = (heard?: Heard): heard is Heard => heard !== undefined && this.choice.holds(heard.emitter);
-    const nearest = this.nearestOf(all.filter((heard) => heard.isSounding && isChosen(heard)));
+  needs(all: TrackedSound[]): DebugNeeds {
+    const isChosen = (tracked?: TrackedSound): tracked is TrackedSound =>
+      tracked !== undefined && this.selection.includes(tracked.emitter);
+    const nearest = this.nearestOf(all.filter((tracked) => tracked.isSounding && isChosen(tracked)));
     // A short sound may be over by the time that its report comes. It stays until another has one.
     this.subject = [nearest, this.awaited, this.subject].filter(isChosen).find(({ report }) => report);
     this.awaited = nearest;
-    return { about: [nearest, this.subject].filter(isChosen), surroundings: { room: true } };
+    return { sounds: [nearest, this.subject].filter(isChosen), surroundings: { room: true } };
   }
 
-  private nearestOf(candidates: Heard[]): Heard | undefined {
-    const running = this.observatory?.running;
+  private nearestOf(candidates: TrackedSound[]): TrackedSound | undefined {
+    const running = this.debugData?.running;
     if (!running || candidates.length < 2) return candidates[0];
     const metres = candidates.map(({ emitter }) => {
-      // Its echoes may outlast its node.
+      // Its reflections may outlast its node.
       const origin = emitter.isAtNode && !ifAlive(emitter.node) ? undefined : emitter.placement()?.origin;
-      return (origin && distance(running.inMetres(origin), running.ears.position)) ?? Infinity;
+      return (origin && distance(running.inMetres(origin), running.listenerPose.position)) ?? Infinity;
     });
     return candidates[metres.lastIndexOf(Math.min(...metres))];
   }
 
   private turnOff(): void {
-    this.observatory?.leave(this);
-    this.observatory = undefined;
+    this.debugData?.leave(this);
+    this.debugData = undefined;
     this.subject = undefined;
     this.awaited = undefined;
     this.parts?.echogram.show(undefined);
@@ -103,10 +106,10 @@ export class EarshotPanel extends withChoice(extend(MarginContainer)) implements
     };
     const meters = new Meters(headed("Earshot"));
     const switches = new EngineSwitches(headed("Engines"));
-    const levers = new QualityLevers(headed("Quality"));
-    const picker = new SourcePicker(headed("Echogram"), this.choice, () => this.emit_signal("source_chosen"));
+    const qualitySettings = new QualitySliders(headed("Quality"));
+    const picker = new SourcePicker(headed("Echogram"), this.selection, () => this.emit_signal("source_chosen"));
     const echogram = new Echogram(column, picker.row);
     this.add_child(margin, false, Node.INTERNAL_MODE_FRONT);
-    return { echogram, all: [meters, switches, levers, picker] };
+    return { echogram, all: [meters, switches, qualitySettings, picker] };
   }
 }

@@ -10,7 +10,7 @@ import {
 } from "../../../bindings/generated/godot.ts";
 import { AUTOMATIC, SETTINGS, type Setting, type SettingName, type Settings } from "../../../shared/settings-table.ts";
 import { writeSetting } from "../../settings.ts";
-import type { Observatory } from "../debug-data.ts";
+import type { DebugData } from "../debug-data.ts";
 import { INK } from "../palette.ts";
 import { added, checkBox, label, optionButton, readout, stretched, unfocusable } from "../widgets.ts";
 
@@ -62,14 +62,14 @@ function addFlag(grid: Node, name: SettingName): Follower {
 }
 
 /** Moving the slider pins it. Taking it off automatic pins it where the governor had it. */
-function addLever(grid: Node, name: SettingName): Follower {
+function addSlider(grid: Node, name: SettingName): Follower {
   const { range = "", default: usual } = SETTINGS[name];
-  const [least, most] = range.split(",").map(Number);
+  const [min, max] = range.split(",").map(Number);
   added(grid, label(captionOf(name)));
   const slider = addedFor(grid, name, stretched(unfocusable(HSlider.make())));
-  slider.set_min(Math.max(least, 0));
-  slider.set_max(most);
-  slider.set_exp_ratio(most > LONGEST_LINEAR);
+  slider.set_min(Math.max(min, 0));
+  slider.set_max(max);
+  slider.set_exp_ratio(max > LONGEST_LINEAR);
   slider.set_scrollable(false);
   slider.connect("value_changed", (value: number) => writeSetting(name, value));
   const figure = added(grid, readout(VALUE_PIXELS), `${name}_value`);
@@ -97,7 +97,7 @@ export class EngineSwitches {
     this.status.set_autowrap_mode(TextServer.AUTOWRAP_WORD_SMART);
   }
 
-  refresh({ running }: Observatory): void {
+  refresh({ running }: DebugData): void {
     for (const follow of this.followers) follow(running.settings, {});
     const { late, backend, backend_reason: reason } = running.statistics();
     const probing =
@@ -108,7 +108,7 @@ export class EngineSwitches {
   }
 }
 
-export class QualityLevers {
+export class QualitySliders {
   private readonly followers: Follower[];
   private readonly tier: Label;
 
@@ -117,15 +117,15 @@ export class QualityLevers {
     const tier = addChoice(grid, "tier");
     this.tier = added(grid, readout(VALUE_PIXELS), "tier_value");
     added(grid, label());
-    const levers = (Object.entries(SETTINGS) as [SettingName, Setting<unknown>][]).filter(
+    const qualitySettings = (Object.entries(SETTINGS) as [SettingName, Setting<unknown>][]).filter(
       ([, { path, range }]) => range && path.startsWith("earshot/quality/"),
     );
-    this.followers = [tier, ...levers.map(([name]) => addLever(grid, name))];
+    this.followers = [tier, ...qualitySettings.map(([name]) => addSlider(grid, name))];
   }
 
-  refresh({ running: { settings, acoustics, output } }: Observatory): void {
-    const inForce = acoustics.levers.inForce(output.mix, settings);
+  refresh({ running: { settings, acoustics, output } }: DebugData): void {
+    const inForce = acoustics.qualitySettings.inForce(output.mix, settings);
     for (const follow of this.followers) follow(settings, inForce);
-    this.tier.set_text(acoustics.levers.tierOf(settings));
+    this.tier.set_text(acoustics.qualitySettings.tierOf(settings));
   }
 }

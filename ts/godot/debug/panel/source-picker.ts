@@ -1,8 +1,8 @@
 // Lists the players and events that sound, or lately did, and sets the panel's choice.
 import { HBoxContainer, type Node, type OptionButton } from "../../../bindings/generated/godot.ts";
 import { ifAlive, labelOf } from "../../common/nodes.ts";
-import type { Observatory } from "../debug-data.ts";
-import { type Choice, eventOf } from "../sound-selection.ts";
+import type { DebugData } from "../debug-data.ts";
+import { eventOf, type SoundSelection } from "../sound-selection.ts";
 import { added, optionButton } from "../widgets.ts";
 
 interface Entry {
@@ -26,26 +26,26 @@ export class SourcePicker {
 
   constructor(
     parent: Node,
-    private readonly choice: Choice,
+    private readonly selection: SoundSelection,
     onChosen: () => void,
   ) {
     this.row = added(parent, HBoxContainer.make());
     const choose = (index: number) => {
       const { node, event } = this.listed[index];
-      Object.assign(choice, { node: ifAlive(node), event });
+      Object.assign(selection, { node: ifAlive(node), event });
       onChosen();
     };
     this.button = added(this.row, optionButton([NEAREST.text], choose), "Source");
     this.button.set_stretch_ratio(4);
   }
 
-  refresh({ all, seconds }: Observatory): void {
-    const { choice, entries, button } = this;
+  refresh({ all, seconds }: DebugData): void {
+    const { selection, entries, button } = this;
     for (const { emitter } of all) {
       const event = eventOf(emitter);
       this.note(event ? null : ifAlive(emitter.node), event, seconds);
     }
-    const chosen = this.note(choice.node, choice.event, seconds);
+    const chosen = this.note(selection.node, selection.event, seconds);
     for (const [key, { node, seenAtSeconds }] of entries)
       if (seconds - seenAtSeconds > REMEMBERED_SECONDS || (node && !ifAlive(node))) entries.delete(key);
     if (button.get_popup()?.is_visible()) return;

@@ -3,7 +3,7 @@ import type { SourceReport } from "../../../acoustics/debug/source-report.ts";
 import { add, distance, scale, type Vector } from "../../../acoustics/math/vector.ts";
 import { decibels } from "../../common/rounding.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
-import type { Heard } from "../debug-data.ts";
+import type { TrackedSound } from "../debug-data.ts";
 import { gainDbOf, MID_BAND, sharesOf, textOfDb, textOfPercent } from "../levels.ts";
 import { INK, PATH_COLOURS } from "../palette.ts";
 import type { Switches } from "./layers.ts";
@@ -18,11 +18,13 @@ export interface Caption {
   isName?: boolean;
 }
 
-const MOST_NAMED = 6;
-/** Of those, this many have their walls and edges priced. */
-const MOST_EXPLAINED = 2;
-const LEAST_PERCENT = 3;
-/** Figures that changed with every tick could not be read. */
+/** The loudest sounds that get a label. This and the next two are chosen by hand: more labels cover the picture. */
+const MAX_NAMED_SOUNDS = 6;
+/** Of those, this many also have the losses at their walls and edges shown. */
+const MAX_EXPLAINED_SOUNDS = 2;
+/** A kind of path with less of the energy is not listed. */
+const MIN_PERCENT = 3;
+/** Chosen by hand: figures that changed with every tick could not be read. */
 const REFRESH_SECONDS = 0.19;
 
 function obstaclesOf(report: SourceReport, switches: Switches, { level }: Runtime): Caption[] {
@@ -37,8 +39,8 @@ function obstaclesOf(report: SourceReport, switches: Switches, { level }: Runtim
       say(wall.entry, what, wall.transmittedEnergy[MID_BAND], PATH_COLOURS.through);
     }
     if (walls.length === 0) {
-      // The loss is that of the covered part alone, and a source that is heard in full may have such a part.
-      const what = Math.round(100 * occludedShare) < 100 ? `${textOfPercent(100 * occludedShare)} covered` : "cover";
+      // The loss is that of the occluded part alone. Even a source that is heard at full level may have such a part.
+      const what = Math.round(100 * occludedShare) < 100 ? `${textOfPercent(100 * occludedShare)} covered` : "obstacle";
       say(scale(add(listener, source), 0.5), what, transmittedEnergy[MID_BAND], PATH_COLOURS.through);
     }
   }
@@ -54,8 +56,8 @@ export class Captions {
   private last: Caption[] = [];
   private madeAtSeconds = -Infinity;
 
-  /** The most telling first. */
-  of(subjects: Heard[], switches: Switches, running: Runtime): Caption[] {
+  /** The loudest sound's captions come first. */
+  of(subjects: TrackedSound[], switches: Switches, running: Runtime): Caption[] {
     if (!switches.show_labels) return [];
     const { seconds } = running.clock.now();
     if (seconds - this.madeAtSeconds < REFRESH_SECONDS) return this.last;
@@ -67,14 +69,14 @@ export class Captions {
         return { name, report, percents, levelDb: decibels(total) + gainDbOf(report, volumeDb) };
       })
       .sort((a, b) => b.levelDb - a.levelDb);
-    this.last = ranked.slice(0, MOST_NAMED).flatMap(({ name, report, percents, levelDb }, rank) => {
-      const ways = percents
-        .filter(({ percent }) => percent >= LEAST_PERCENT)
+    this.last = ranked.slice(0, MAX_NAMED_SOUNDS).flatMap(({ name, report, percents, levelDb }, rank) => {
+      const shares = percents
+        .filter(({ percent }) => percent >= MIN_PERCENT)
         .sort((a, b) => b.percent - a.percent)
         .map(({ kind, percent }) => `${kind} ${textOfPercent(percent)}`);
       const title = { at: report.source, text: `${name}  ${textOfDb(levelDb)}`, colour: INK.text, isName: true };
-      if (rank >= MOST_EXPLAINED) return [title];
-      return [{ ...title, text: `${title.text}\n${ways.join(", ")}` }, ...obstaclesOf(report, switches, running)];
+      if (rank >= MAX_EXPLAINED_SOUNDS) return [title];
+      return [{ ...title, text: `${title.text}\n${shares.join(", ")}` }, ...obstaclesOf(report, switches, running)];
     });
     return this.last;
   }

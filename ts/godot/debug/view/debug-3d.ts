@@ -1,13 +1,14 @@
+// EarshotDebug3D: draws sound paths and acoustic geometry in the game's world.
 import { Node3D, type Shader } from "../../../bindings/generated/godot.ts";
 import { native } from "../../../bindings/native.ts";
 import { extend } from "../../../bindings/script-class.ts";
 import { labelOf } from "../../common/nodes.ts";
 import { withinRange } from "../../common/value-checks.ts";
-import { type Heard, type Instrument, Observatory, type Questions } from "../debug-data.ts";
-import { panels, withChoice } from "../sound-selection.ts";
+import { DebugData, type DebugNeeds, type DebugTool, type TrackedSound } from "../debug-data.ts";
+import { panels, withSelection } from "../sound-selection.ts";
 import { followVisibility } from "../visibility.ts";
 import { Captions } from "./captions.ts";
-import { Easel } from "./drawing.ts";
+import { DrawContext } from "./drawing.ts";
 import { GeometryView } from "./geometry-view.ts";
 import { LAYER_NAMES, type Switches } from "./layers.ts";
 import { Legend } from "./legend.ts";
@@ -21,13 +22,13 @@ const DEFAULTS = { range_db: 30, geometry_opacity: 0.6 };
 
 /** All that exists only while the node is on. */
 interface Views {
-  observatory: Observatory;
+  debugData: DebugData;
   geometry: GeometryView;
   paths: PathView;
   surroundings: SurroundingsView;
 }
 
-export class EarshotDebug3D extends withChoice(extend(Node3D)) implements Instrument, Switches {
+export class EarshotDebug3D extends withSelection(extend(Node3D)) implements DebugTool, Switches {
   follows_panel = true;
   range_db = DEFAULTS.range_db;
   geometry_opacity = DEFAULTS.geometry_opacity;
@@ -44,12 +45,12 @@ export class EarshotDebug3D extends withChoice(extend(Node3D)) implements Instru
   private readonly shaders = new Map<string, Shader>();
   private views?: Views;
   private screen?: { overlay: Overlay; legend: Legend; captions: Captions };
-  private subjects: Heard[] = [];
+  private subjects: TrackedSound[] = [];
   private frameMs = 0;
 
   get_paths(): Record<string, unknown>[] {
     const { views } = this;
-    return views ? this.subjects.flatMap((heard) => describePaths(heard, this, views.observatory.running)) : [];
+    return views ? this.subjects.flatMap((tracked) => describePaths(tracked, this, views.debugData.running)) : [];
   }
 
   get_statistics(): Record<string, unknown> {
@@ -62,7 +63,7 @@ export class EarshotDebug3D extends withChoice(extend(Node3D)) implements Instru
       labels: this.screen?.overlay.labelCount ?? 0,
       materials: views?.geometry.materials ?? [],
       frame_ms: this.frameMs,
-      inspection_ms: views?.observatory.inspectionMs ?? 0,
+      inspection_ms: views?.debugData.inspectionMs ?? 0,
     };
   }
 
@@ -70,14 +71,14 @@ export class EarshotDebug3D extends withChoice(extend(Node3D)) implements Instru
     if (!followVisibility(this)) this.turnOff();
   }
 
-  questions(all: Heard[]): Questions {
-    const choice = (this.choice.isEmpty && this.follows_panel && panels.choice) || this.choice;
-    const chosen = all.filter(({ emitter }) => choice.holds(emitter));
+  needs(all: TrackedSound[]): DebugNeeds {
+    const selection = (this.selection.isEmpty && this.follows_panel && panels.selection) || this.selection;
+    const chosen = all.filter(({ emitter }) => selection.includes(emitter));
     const { show_direct, show_bent, show_reflected, show_reflection_points, show_labels } = this;
     this.subjects = show_direct || show_bent || show_reflected || show_reflection_points || show_labels ? chosen : [];
-    const edgesOf = choice.isEmpty ? 0 : (chosen.findLast(({ isSounding }) => isSounding)?.id ?? 0);
+    const edgesOf = selection.isEmpty ? 0 : (chosen.findLast(({ isSounding }) => isSounding)?.id ?? 0);
     return {
-      about: this.subjects,
+      sounds: this.subjects,
       surroundings: {
         ...(this.show_escaping_rays && { escapes: true }),
         ...(this.show_sky_fan && { sky: true }),
@@ -90,12 +91,12 @@ export class EarshotDebug3D extends withChoice(extend(Node3D)) implements Instru
     const startMs = native.milliseconds();
     this.views ??= this.turnOn();
     if (!this.views) return;
-    const { observatory, geometry, paths, surroundings } = this.views;
-    const { running } = observatory;
+    const { debugData, geometry, paths, surroundings } = this.views;
+    const { running } = debugData;
     const units = running.settings.units_per_metre;
     geometry.follow(this.show_geometry, this.checked("geometry_opacity"));
     paths.follow(this.subjects, this, units, this.checked("range_db"));
-    surroundings.follow(observatory, this);
+    surroundings.follow(debugData, this);
 
     this.screen ??= this.makeScreen();
     const { overlay, legend, captions } = this.screen;
@@ -111,7 +112,7 @@ export class EarshotDebug3D extends withChoice(extend(Node3D)) implements Instru
     this.frameMs = 0;
     this.screen?.overlay.hide();
     if (!views) return;
-    views.observatory.leave(this);
+    views.debugData.leave(this);
     for (const view of [views.geometry, views.paths, views.surroundings]) view.close();
   }
 
@@ -121,14 +122,14 @@ export class EarshotDebug3D extends withChoice(extend(Node3D)) implements Instru
 
   private turnOn(): Views | undefined {
     const world = this.get_world_3d();
-    const observatory = world && Observatory.open(this);
-    if (!observatory) return undefined;
-    const easel = new Easel(world.get_scenario(), this.shaders);
+    const debugData = world && DebugData.open(this);
+    if (!debugData) return undefined;
+    const context = new DrawContext(world.get_scenario(), this.shaders);
     return {
-      observatory,
-      geometry: new GeometryView(easel, observatory.running),
-      paths: new PathView(easel),
-      surroundings: new SurroundingsView(easel),
+      debugData,
+      geometry: new GeometryView(context, debugData.running),
+      paths: new PathView(context),
+      surroundings: new SurroundingsView(context),
     };
   }
 

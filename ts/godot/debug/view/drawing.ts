@@ -1,4 +1,4 @@
-// Something drawn with no node, which the reader of the level therefore never meets.
+// Draws a mesh without a node, so that it is never read as part of the level.
 import type { Transform } from "../../../acoustics/math/vector.ts";
 import {
   type Mesh,
@@ -10,7 +10,7 @@ import {
 import type { Opaque } from "../../../bindings/values.ts";
 
 /** Where things are drawn. `shaders` is by code, and may outlive it: they take a tenth of a second to compile. */
-export class Easel {
+export class DrawContext {
   constructor(
     readonly scenario: Opaque<"RID">,
     private readonly shaders: Map<string, Shader>,
@@ -33,7 +33,7 @@ export class Drawing {
 
   /** It holds `shape`, since an instance does not. */
   constructor(
-    { scenario }: Easel,
+    { scenario }: DrawContext,
     readonly shape: Mesh | MultiMesh,
     material: ShaderMaterial,
   ) {

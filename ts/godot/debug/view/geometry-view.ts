@@ -1,4 +1,5 @@
-// Draws what sound meets, by material. Meshes are made over several frames, and the old ones stay until then.
+// Draws the acoustic geometry, coloured by material. Meshes are made over several frames, and the old ones stay until
+// then.
 
 import { type Body, type Solid, solidsInWorld } from "../../../acoustics/geometry/body.ts";
 import { type Faces, listFaces } from "../../../acoustics/geometry/triangle-list.ts";
@@ -6,11 +7,11 @@ import { joinInto, totalLength } from "../../../acoustics/math/arrays.ts";
 import { compose, IDENTITY, scaling, type Transform, vector } from "../../../acoustics/math/vector.ts";
 import { ArrayMesh, Mesh, type ShaderMaterial } from "../../../bindings/generated/godot.ts";
 import { native } from "../../../bindings/native.ts";
-import { budget } from "../../runtime/frame-budget.ts";
+import { frameBudget } from "../../runtime/frame-budget.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
-import { type Task, Tasks } from "../../scene/task-queue.ts";
+import { type Task, TaskQueue } from "../../scene/task-queue.ts";
 import { colourOfMaterial } from "../palette.ts";
-import { Drawing, type Easel } from "./drawing.ts";
+import { type DrawContext, Drawing } from "./drawing.ts";
 import { nameOfMaterial } from "./material-names.ts";
 import { FACE_PASSES } from "./shaders.ts";
 import { channelsOf } from "./strokes.ts";
@@ -27,7 +28,8 @@ interface Drawn {
   transform?: Transform;
 }
 
-const MOST_MS_A_FRAME = 2;
+/** For building meshes. Chosen by hand: more shows a level sooner, and lengthens frames. */
+const MAX_MS_PER_FRAME = 2;
 const PRIORITY = 100;
 const FLOATS_PER_TRIANGLE = 9;
 
@@ -44,13 +46,13 @@ export class GeometryView {
   /** The names of those that are drawn. */
   materials: string[] = [];
   private readonly drawn = new Map<Subject, Drawn>();
-  private readonly paints = new Map<string, ShaderMaterial>();
+  private readonly tints = new Map<string, ShaderMaterial>();
   private depthPass?: ShaderMaterial;
   private tasks = this.newTasks();
   private seen: { fixed?: number; voxels?: number; pieces?: number; units?: number; opacity?: number } = {};
 
   constructor(
-    private readonly easel: Easel,
+    private readonly context: DrawContext,
     private readonly running: Runtime,
   ) {}
 
@@ -79,8 +81,8 @@ export class GeometryView {
     if (this.seen.voxels !== before.voxels) this.tasks.add("voxels");
     if (fixed !== before.fixed || pieces !== before.pieces || this.hasLostMover()) this.findMovers();
     if (opacity !== before.opacity)
-      for (const paint of this.paints.values()) paint.set_shader_parameter("opacity", opacity);
-    if (this.tasks.size > 0) this.tasks.run(budget.timer(MOST_MS_A_FRAME));
+      for (const tint of this.tints.values()) tint.set_shader_parameter("opacity", opacity);
+    if (this.tasks.size > 0) this.tasks.run(frameBudget.timer(MAX_MS_PER_FRAME));
     for (const [subject, drawn] of this.drawn) {
       const transform = typeof subject === "string" ? IDENTITY : subject.transform;
       if (transform !== drawn.transform || this.seen.units !== before.units) this.place(drawn, transform);
@@ -95,8 +97,8 @@ export class GeometryView {
     this.seen = {};
   }
 
-  private newTasks(): Tasks<Subject> {
-    return new Tasks((subject) => this.draw(subject));
+  private newTasks(): TaskQueue<Subject> {
+    return new TaskQueue((subject) => this.draw(subject));
   }
 
   private bodies(): Body[] {
@@ -143,7 +145,7 @@ export class GeometryView {
     }
     const materials = [...byMaterial.keys()];
     const drawings = meshes.flatMap(({ mesh }, index) =>
-      this.passesOf(materials[index]).map((pass) => new Drawing(this.easel, mesh, pass)),
+      this.passesOf(materials[index]).map((pass) => new Drawing(this.context, mesh, pass)),
     );
     this.replace(subject, {
       drawings,
@@ -154,16 +156,16 @@ export class GeometryView {
   }
 
   private passesOf(name: string): ShaderMaterial[] {
-    this.depthPass ??= this.easel.material(FACE_PASSES[0], PRIORITY);
-    let paint = this.paints.get(name);
-    if (!paint) {
-      paint = this.easel.material(FACE_PASSES[1], PRIORITY + 1);
+    this.depthPass ??= this.context.material(FACE_PASSES[0], PRIORITY);
+    let tint = this.tints.get(name);
+    if (!tint) {
+      tint = this.context.material(FACE_PASSES[1], PRIORITY + 1);
       const [red, green, blue] = channelsOf(colourOfMaterial(name));
-      paint.set_shader_parameter("tint", vector(red, green, blue));
-      paint.set_shader_parameter("opacity", this.seen.opacity);
-      this.paints.set(name, paint);
+      tint.set_shader_parameter("tint", vector(red, green, blue));
+      tint.set_shader_parameter("opacity", this.seen.opacity);
+      this.tints.set(name, tint);
     }
-    return [this.depthPass, paint];
+    return [this.depthPass, tint];
   }
 
   private place(drawn: Drawn, transform: Transform): void {

@@ -14,7 +14,7 @@ import { added, card, checkBox } from "../widgets.ts";
 import { LAYER_NAMES, LAYERS, type Layer, type Switches } from "./layers.ts";
 
 const MARGIN_PIXELS = 8;
-const MOST_MATERIALS = 18;
+const MAX_MATERIALS = 18;
 const TEXT_STATES = ["font_color", "font_hover_color", "font_pressed_color", "font_hover_pressed_color"];
 
 function keyText(parent: Node, name: string): RichTextLabel {
@@ -48,7 +48,7 @@ export class Legend {
       for (const state of TEXT_STATES) button.add_theme_color_override(state, colour(ink));
       added(column, button, `show_${layer}`);
       if (layer === "direct")
-        keyText(column, "Through").set_text(`       [color=${PATH_COLOURS.through}]or through cover[/color]`);
+        keyText(column, "Through").set_text(`       [color=${PATH_COLOURS.through}]or through a wall[/color]`);
       return [layer, button];
     });
     this.materials = keyText(column, "Materials");
@@ -63,11 +63,11 @@ export class Legend {
     this.frame.set_visible(isShown);
     for (const [index, [, button]] of this.boxes.entries()) button.set_pressed_no_signal(states[index]);
     const lines = materials
-      .slice(0, MOST_MATERIALS)
+      .slice(0, MAX_MATERIALS)
       .map(
         (name) => `[bgcolor=${colourOfMaterial(name)}]${"\u00a0".repeat(5)}[/bgcolor]  ${name.replaceAll("[", "[lb]")}`,
       );
-    if (materials.length > MOST_MATERIALS) lines.push(`and ${materials.length - MOST_MATERIALS} more`);
+    if (materials.length > MAX_MATERIALS) lines.push(`and ${materials.length - MAX_MATERIALS} more`);
     this.materials.set_text(lines.join("\n"));
     this.materials.set_visible(lines.length > 0);
     // With no size of its own, it is as large as what it holds.

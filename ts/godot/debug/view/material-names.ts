@@ -1,14 +1,14 @@
 // Names the materials that the simulation knows only by their figures.
 import type { CrossedWall } from "../../../acoustics/debug/source-report.ts";
 import { type Material, PRESET_NAMES } from "../../../shared/materials.ts";
-import type { Choice, MaterialReader } from "../../scene/materials/material-reader.ts";
+import type { MaterialChoice, MaterialReader } from "../../scene/materials/material-reader.ts";
 
 /** The kernels keep floats. */
 const ROUNDING = 1e-5;
 
 export function nameOfMaterial(material: Material): string {
   const mid = Math.round(100 * material.absorption[1]);
-  return PRESET_NAMES.get(material) ?? ((material as Choice)?.name || `unnamed (absorbs ${mid}%)`);
+  return PRESET_NAMES.get(material) ?? ((material as MaterialChoice)?.name || `unnamed (absorbs ${mid}%)`);
 }
 
 export function nameOfWall({ absorption, sheetMetres }: CrossedWall, reader: MaterialReader): string {

@@ -1,16 +1,20 @@
-// The paths that are drawn, as a game's script gets them.
+// Turns the drawn paths into the dictionaries that `get_paths` returns.
 
 import { scale, writeVector } from "../../../acoustics/math/vector.ts";
 import { native } from "../../../bindings/native.ts";
 import { decibels, float } from "../../common/rounding.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
-import type { Heard } from "../debug-data.ts";
+import type { TrackedSound } from "../debug-data.ts";
 import { gainDbOf, MID_BAND } from "../levels.ts";
 import type { Switches } from "./layers.ts";
 import { nameOfWall } from "./material-names.ts";
 import { isShown, pointsOf } from "./path-view.ts";
 
-export function describePaths({ name, report, volumeDb }: Heard, switches: Switches, { settings, level }: Runtime) {
+export function describePaths(
+  { name, report, volumeDb }: TrackedSound,
+  switches: Switches,
+  { settings, level }: Runtime,
+) {
   if (!report) return [];
   const units = settings.units_per_metre;
   const walls = report.walls.toReversed().map((wall) => ({

@@ -4,11 +4,11 @@ import type { PathKind } from "../../../acoustics/debug/path-recorder.ts";
 import type { ReportedPath, SourceReport } from "../../../acoustics/debug/source-report.ts";
 import type { Vector } from "../../../acoustics/math/vector.ts";
 import { decibels } from "../../common/rounding.ts";
-import { budget } from "../../runtime/frame-budget.ts";
-import type { Heard } from "../debug-data.ts";
+import { frameBudget } from "../../runtime/frame-budget.ts";
+import type { TrackedSound } from "../debug-data.ts";
 import { gainDbOf, MID_BAND } from "../levels.ts";
 import { PATH_COLOURS, SURROUNDING_COLOURS } from "../palette.ts";
-import type { Easel } from "./drawing.ts";
+import type { DrawContext } from "./drawing.ts";
 import type { Switches } from "./layers.ts";
 import { type Pen, StrokeDrawing, StrokeList } from "./strokes.ts";
 
@@ -17,21 +17,23 @@ const LAYER_OF = { direct: "direct", through: "direct", bent: "bent", reflected:
 
 /** The first sound to arrive tells why a source is faint, so it is never faded out. */
 const PENS: Record<PathKind, Pen> = {
-  direct: { colour: PATH_COLOURS.direct, pixels: 5, leastStrength: 0.75 },
-  through: { colour: PATH_COLOURS.through, pixels: 5, leastStrength: 0.75, dashPixels: 14 },
-  bent: { colour: PATH_COLOURS.bent, pixels: 5, leastStrength: 0.75 },
+  direct: { colour: PATH_COLOURS.direct, pixels: 5, minStrength: 0.75 },
+  through: { colour: PATH_COLOURS.through, pixels: 5, minStrength: 0.75, dashPixels: 14 },
+  bent: { colour: PATH_COLOURS.bent, pixels: 5, minStrength: 0.75 },
   reflected: { colour: PATH_COLOURS.reflected, pixels: 2.6 },
 };
 const MARKS = {
   bounce: { colour: SURROUNDING_COLOURS.points, pixels: 9 },
-  bend: { colour: PATH_COLOURS.bent, pixels: 8, leastStrength: 1 },
-  wall: { colour: PATH_COLOURS.through, pixels: 8, leastStrength: 1 },
-  listener: { colour: "#ffffff", pixels: 9, leastStrength: 1 },
-  source: { colour: "#ffffff", pixels: 16, leastStrength: 1 },
+  corner: { colour: PATH_COLOURS.bent, pixels: 8, minStrength: 1 },
+  wall: { colour: PATH_COLOURS.through, pixels: 8, minStrength: 1 },
+  listener: { colour: "#ffffff", pixels: 9, minStrength: 1 },
+  source: { colour: "#ffffff", pixels: 16, minStrength: 1 },
 };
 const RIM = { colour: "#10131a", pixels: 3 };
+/** Of a path behind a wall. Chosen by hand: enough to follow it, and to tell that it is hidden. */
 const HIDDEN_OPACITY = 0.45;
-const MOST_MS_A_FRAME = 1;
+/** For rebuilding lines. Chosen by hand: more keeps many sounds' paths fresher, and lengthens frames. */
+const MAX_MS_PER_FRAME = 1;
 
 export const isShown = (kind: PathKind, switches: Switches) => switches[`show_${LAYER_OF[kind]}`];
 
@@ -42,16 +44,16 @@ export const pointsOf = ({ listener, source }: SourceReport, { corners }: Report
   source,
 ];
 
-interface Sketch {
+interface PathStrokes {
   report: SourceReport;
-  premise: string;
+  cacheKey: string;
   loudestDb: number;
   counts: number[];
   /** By layer, and then the ends. */
   rows: Float32Array[];
 }
 
-function sketchOf(report: SourceReport, volumeDb: number, switches: Switches): Omit<Sketch, "premise"> {
+function strokesOf(report: SourceReport, volumeDb: number, switches: Switches): Omit<PathStrokes, "cacheKey"> {
   const lists = {
     reflected: new StrokeList(),
     reflection_points: new StrokeList(),
@@ -77,9 +79,9 @@ function sketchOf(report: SourceReport, volumeDb: number, switches: Switches): O
     // By way of its walls, so that their marks are on the line wherever the listener is drawn.
     const crossings = kind === "through" ? report.walls.map(({ entry }) => entry) : corners;
     const points = pointsOf(report, { ...path, corners: crossings });
-    for (let leg = 1; leg < points.length; leg++)
-      lists[LAYER_OF[kind]].line(PENS[kind], points[leg - 1], points[leg], levelDb, leg === 1);
-    if (kind !== "reflected") for (const point of crossings) mark(kind === "bent" ? MARKS.bend : MARKS.wall, point);
+    for (let segment = 1; segment < points.length; segment++)
+      lists[LAYER_OF[kind]].line(PENS[kind], points[segment - 1], points[segment], levelDb, segment === 1);
+    if (kind !== "reflected") for (const point of crossings) mark(kind === "bent" ? MARKS.corner : MARKS.wall, point);
   }
   const layers = PATH_LAYERS.map((layer) => lists[layer]);
   return {
@@ -93,30 +95,30 @@ function sketchOf(report: SourceReport, volumeDb: number, switches: Switches): O
 export class PathView {
   private readonly drawing: StrokeDrawing;
   /** The longest unchanged first. */
-  private readonly sketches = new Map<Heard, Sketch>();
+  private readonly strokesBySound = new Map<TrackedSound, PathStrokes>();
   private loudestDb = 0;
 
-  constructor(easel: Easel) {
-    this.drawing = new StrokeDrawing(easel, HIDDEN_OPACITY);
+  constructor(context: DrawContext) {
+    this.drawing = new StrokeDrawing(context, HIDDEN_OPACITY);
   }
 
-  follow(subjects: Heard[], switches: Switches, units: number, rangeDb: number): void {
-    const { sketches } = this;
+  follow(subjects: TrackedSound[], switches: Switches, units: number, rangeDb: number): void {
+    const { strokesBySound } = this;
     const switched = PATH_LAYERS.map((layer) => switches[`show_${layer}`]).join();
-    const hasTime = budget.timer(MOST_MS_A_FRAME);
+    const hasTime = frameBudget.timer(MAX_MS_PER_FRAME);
     let hasChanged = false;
-    for (const heard of sketches.keys())
-      if (!heard.report || !subjects.includes(heard)) hasChanged = sketches.delete(heard);
-    for (const heard of [...subjects.filter((it) => !sketches.has(it)), ...sketches.keys()]) {
-      const [before, premise] = [sketches.get(heard), switched + heard.volumeDb];
-      if (!heard.report || (before?.report === heard.report && before.premise === premise)) continue;
-      sketches.delete(heard);
-      sketches.set(heard, { ...sketchOf(heard.report, heard.volumeDb, switches), premise });
+    for (const tracked of strokesBySound.keys())
+      if (!tracked.report || !subjects.includes(tracked)) hasChanged = strokesBySound.delete(tracked);
+    for (const tracked of [...subjects.filter((it) => !strokesBySound.has(it)), ...strokesBySound.keys()]) {
+      const [before, cacheKey] = [strokesBySound.get(tracked), switched + tracked.volumeDb];
+      if (!tracked.report || (before?.report === tracked.report && before.cacheKey === cacheKey)) continue;
+      strokesBySound.delete(tracked);
+      strokesBySound.set(tracked, { ...strokesOf(tracked.report, tracked.volumeDb, switches), cacheKey });
       hasChanged = true;
       if (!hasTime()) break;
     }
     if (hasChanged) {
-      const all = [...sketches.values()];
+      const all = [...strokesBySound.values()];
       this.loudestDb = Math.max(decibels(0), ...all.map(({ loudestDb }) => loudestDb));
       this.drawing.show(all[0]?.rows.flatMap((_, layer) => all.map(({ rows }) => rows[layer])) ?? []);
     }
@@ -124,7 +126,7 @@ export class PathView {
   }
 
   counts(): Record<string, number> {
-    const all = [...this.sketches.values()];
+    const all = [...this.strokesBySound.values()];
     return Object.fromEntries(
       PATH_LAYERS.map((layer, index) => [layer, all.reduce((sum, { counts }) => sum + counts[index], 0)]),
     );

@@ -36,7 +36,10 @@ void fragment() {
 }`,
 ];
 
-/** Each instance is a quad, stretched over one line or dot on the screen. Its matrix holds the row that strokes.ts writes. */
+/**
+ * Each instance is a quad, stretched over one line or dot on the screen. Its matrix holds the row that strokes.ts
+ * writes.
+ */
 const strokePass = (modes: string, opacity: number) => `${header(`depth_draw_never, ${modes}`)}
 uniform float units = 1.0;
 uniform float loudest_db = 0.0;
@@ -77,10 +80,10 @@ void vertex() {
 
 void fragment() {
 	float along = clamp(spot.x, 0.0, shape.x);
-	float cover = clamp(shape.y + 0.5 - length(spot - vec2(along, 0.0)), 0.0, 1.0);
-	if (shape.z > 0.0 && fract((shape.x - along) / shape.z) > 0.62) cover = 0.0;
+	float coverage = clamp(shape.y + 0.5 - length(spot - vec2(along, 0.0)), 0.0, 1.0);
+	if (shape.z > 0.0 && fract((shape.x - along) / shape.z) > 0.62) coverage = 0.0;
 	ALBEDO = albedo_of(COLOR.rgb, OUTPUT_IS_SRGB);
-	ALPHA = COLOR.a * cover * (1.0 - shape.w * along / max(shape.x, 1.0)) * ${opacity.toFixed(2)};
+	ALPHA = COLOR.a * coverage * (1.0 - shape.w * along / max(shape.x, 1.0)) * ${opacity.toFixed(2)};
 }`;
 
 /** What is in plain sight gets both passes, and what is behind something only the first. */

@@ -2,7 +2,7 @@
 import { joinInto, totalLength } from "../../../acoustics/math/arrays.ts";
 import type { Vector } from "../../../acoustics/math/vector.ts";
 import { MultiMesh, QuadMesh, type ShaderMaterial } from "../../../bindings/generated/godot.ts";
-import { Drawing, type Easel } from "./drawing.ts";
+import { type DrawContext, Drawing } from "./drawing.ts";
 import { strokePasses } from "./shaders.ts";
 
 export interface Pen {
@@ -10,7 +10,7 @@ export interface Pen {
   /** At full strength, in a picture 720 high. */
   pixels: number;
   /** It never fades below this. */
-  leastStrength?: number;
+  minStrength?: number;
   dashPixels?: number;
   /** For a ray that goes on for ever. */
   fadesOut?: boolean;
@@ -18,7 +18,7 @@ export interface Pen {
 
 /** A MultiMesh's row: a 3 × 4 matrix and a colour. */
 const STRIDE = 16;
-const LEAST_CAPACITY = 64;
+const MIN_CAPACITY = 64;
 const PRIORITY = 110;
 
 const channels = new Map<string, number[]>();
@@ -40,7 +40,7 @@ export class StrokeList {
     const [red, green, blue] = channelsOf(pen.colour);
     this.values.push(to.x - from.x, pen.pixels, startsAtListener ? 1 : 0, from.x);
     this.values.push(to.y - from.y, levelDb, pen.dashPixels ?? 0, from.y);
-    this.values.push(to.z - from.z, pen.leastStrength ?? 0, pen.fadesOut ? 1 : 0, from.z, red, green, blue, 1);
+    this.values.push(to.z - from.z, pen.minStrength ?? 0, pen.fadesOut ? 1 : 0, from.z, red, green, blue, 1);
   }
 
   dot(pen: Pen, at: Vector, levelDb: number, isListener = false): void {
@@ -59,19 +59,19 @@ export class StrokeDrawing {
   private scale = "";
 
   /** `hiddenOpacity` is what is left of a stroke behind a wall. */
-  constructor(easel: Easel, hiddenOpacity: number) {
+  constructor(context: DrawContext, hiddenOpacity: number) {
     this.multimesh.set_transform_format(MultiMesh.TRANSFORM_3D);
     this.multimesh.set_use_colors(true);
     this.multimesh.set_mesh(QuadMesh.make());
-    this.passes = strokePasses(hiddenOpacity).map((code, index) => easel.material(code, PRIORITY + index));
+    this.passes = strokePasses(hiddenOpacity).map((code, index) => context.material(code, PRIORITY + index));
     this.passes[0].set_next_pass(this.passes[1]);
-    this.drawing = new Drawing(easel, this.multimesh, this.passes[0]).neverCull();
+    this.drawing = new Drawing(context, this.multimesh, this.passes[0]).neverCull();
   }
 
   /** Later ones are drawn over earlier ones. */
   show(lists: Float32Array[]): void {
     const count = totalLength(lists) / STRIDE;
-    const capacity = 2 ** Math.ceil(Math.log2(Math.max(count, LEAST_CAPACITY)));
+    const capacity = 2 ** Math.ceil(Math.log2(Math.max(count, MIN_CAPACITY)));
     const buffer = joinInto(new Float32Array(capacity * STRIDE), lists);
     if (capacity !== this.multimesh.get_instance_count()) {
       this.multimesh.set_visible_instance_count(0);

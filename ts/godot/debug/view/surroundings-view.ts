@@ -3,16 +3,20 @@ import { ESCAPE_LINE_METRES } from "../../../acoustics/debug/surroundings.ts";
 import { DebugLine } from "../../../acoustics/kernels.ts";
 import { distance, readVector, type Vector } from "../../../acoustics/math/vector.ts";
 import { decibels } from "../../common/rounding.ts";
-import type { Observatory } from "../debug-data.ts";
-import type { Easel } from "./drawing.ts";
+import type { DebugData } from "../debug-data.ts";
+import type { DrawContext } from "./drawing.ts";
 import { LAYERS, type Switches } from "./layers.ts";
 import { StrokeDrawing, StrokeList } from "./strokes.ts";
 
 const PARTS = [
-  { layer: "sky_fan", finding: "skyPaths", pixels: 1.4 },
-  { layer: "escaping_rays", finding: "escapes", pixels: 1.4 },
-  { layer: "edges", finding: "edges", pixels: 2.4 },
+  { layer: "sky_fan", result: "skyPaths", pixels: 1.4 },
+  { layer: "escaping_rays", result: "escapes", pixels: 1.4 },
+  { layer: "edges", result: "edges", pixels: 2.4 },
 ] as const;
+/**
+ * A ray this much weaker than full strength is not drawn. This and the opacity behind walls are chosen by hand: more
+ * clutters the view.
+ */
 const RANGE_DB = 15;
 const HIDDEN_OPACITY = 0.12;
 /** The sky's rays set out from within this of the listener. */
@@ -36,19 +40,19 @@ export class SurroundingsView {
   private drawing?: StrokeDrawing;
   private readonly drawn = PARTS.map((): { strokes?: Float64Array; rows?: Float32Array } => ({}));
 
-  constructor(private readonly easel: Easel) {}
+  constructor(private readonly context: DrawContext) {}
 
-  follow({ surroundings, running }: Observatory, switches: Switches): void {
+  follow({ surroundings, running }: DebugData, switches: Switches): void {
     const isTraced = running.acoustics.frontEnd.conditions.late === "traced";
-    const wanted = PARTS.map(({ layer, finding }) =>
-      isTraced && switches[`show_${layer}`] ? surroundings[finding] : undefined,
+    const wanted = PARTS.map(({ layer, result }) =>
+      isTraced && switches[`show_${layer}`] ? surroundings[result] : undefined,
     );
     // One a frame, since they come together.
     const index = wanted.findIndex((strokes, part) => strokes !== this.drawn[part].strokes);
     if (index >= 0) {
       const strokes = wanted[index];
-      this.drawn[index] = { strokes, rows: strokes && rowsOf(strokes, PARTS[index], running.ears.position) };
-      this.drawing ??= new StrokeDrawing(this.easel, HIDDEN_OPACITY);
+      this.drawn[index] = { strokes, rows: strokes && rowsOf(strokes, PARTS[index], running.listenerPose.position) };
+      this.drawing ??= new StrokeDrawing(this.context, HIDDEN_OPACITY);
       this.drawing.show(this.drawn.flatMap(({ rows }) => (rows ? [rows] : [])));
     }
     this.drawing?.setScale({ units: running.settings.units_per_metre, loudest_db: 0, range_db: RANGE_DB });

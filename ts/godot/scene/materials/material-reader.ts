@@ -17,13 +17,13 @@ export const LEFT_OUT = "none";
 const AXES = ["x", "y", "z"] as const;
 
 /** Null leaves the geometry out. */
-export type Choice = (Material & { resourceId?: InstanceId; name?: string }) | null;
+export type MaterialChoice = (Material & { resourceId?: InstanceId; name?: string }) | null;
 
 function nameOfResource(resource: Resource): string {
   return resource.get_name() || /([^/:]+)\.\w+$/.exec(resource.get_path())?.[1] || "";
 }
 
-function readResource(resource: GodotObject, owner: () => string): Choice {
+function readResource(resource: GodotObject, owner: () => string): MaterialChoice {
   const fallback = PRESETS[DEFAULT_PRESET];
   const ownerOf = (property: string) => () => `${owner()}: the ${property} of its EarshotMaterial`;
   const bands = (property: string, range: string, fallbacks: readonly number[]) => {
@@ -57,11 +57,11 @@ export function faultOfTag(tag: unknown): string | undefined {
   return `"${tag}" is no preset. ${suggestion(tag, [...Object.keys(PRESETS), LEFT_OUT])}`;
 }
 
-/** Each answer is undefined where nothing is said of that very thing. */
+/** Each `of…` method returns undefined where that very node, material or name has no material of its own. */
 export class MaterialReader {
   readonly map: MaterialMap;
-  readonly fallback: Choice;
-  private readonly byResource = new Map<InstanceId, Choice>();
+  readonly fallback: MaterialChoice;
+  private readonly byResource = new Map<InstanceId, MaterialChoice>();
   /** Held, since nothing else may hold a resource that the map names. */
   private readonly loaded = new Map<string, unknown>();
 
@@ -71,17 +71,17 @@ export class MaterialReader {
   }
 
   /** The `EarshotMaterial`s that have been met. */
-  get resources(): Iterable<Choice> {
+  get resources(): Iterable<MaterialChoice> {
     return this.byResource.values();
   }
 
-  ofNode(node: Node): Choice | undefined {
+  ofNode(node: Node): MaterialChoice | undefined {
     const tagged = this.ofMetadata(node, () => labelOf(node));
     return tagged === undefined ? this.ofRule(this.map.forNode(node)) : tagged;
   }
 
-  /** From the node or its nearest ancestor that says anything. */
-  inheritedBy(start: Node): Choice {
+  /** From the node, or its nearest ancestor that has a material. */
+  inheritedBy(start: Node): MaterialChoice {
     for (let node: Node | null = start; node; node = node.get_parent()) {
       const choice = this.ofNode(node);
       if (choice !== undefined) return choice;
@@ -89,18 +89,18 @@ export class MaterialReader {
     return this.fallback;
   }
 
-  ofVisual(material: Resource | null): Choice | undefined {
+  ofVisual(material: Resource | null): MaterialChoice | undefined {
     if (!material) return undefined;
     const name = nameOfResource(material);
     const tagged = this.ofMetadata(material, () => `The material "${name}"`);
     return tagged === undefined ? this.ofName(name) : tagged;
   }
 
-  ofName(name: string): Choice | undefined {
+  ofName(name: string): MaterialChoice | undefined {
     return this.ofRule(this.map.forName(name));
   }
 
-  ofTag(tag: unknown, owner: () => string, what = MATERIAL_TAG): Choice | undefined {
+  ofTag(tag: unknown, owner: () => string, what = MATERIAL_TAG): MaterialChoice | undefined {
     const fault = faultOfTag(tag);
     if (fault) warnOnce(`${owner()}: ${what} ${fault} It is taken as untagged.`);
     if (fault) return undefined;
@@ -115,11 +115,11 @@ export class MaterialReader {
     this.byResource.clear();
   }
 
-  private ofMetadata(object: GodotObject, owner: () => string): Choice | undefined {
+  private ofMetadata(object: GodotObject, owner: () => string): MaterialChoice | undefined {
     return object.has_meta(MATERIAL_TAG) ? this.ofTag(object.get_meta(MATERIAL_TAG), owner) : undefined;
   }
 
-  private ofRule(rule: Rule | undefined): Choice | undefined {
+  private ofRule(rule: Rule | undefined): MaterialChoice | undefined {
     if (!rule) return undefined;
     const { key, value } = rule;
     const owner = () => `The setting ${SETTINGS.material_map.path}`;
@@ -129,7 +129,7 @@ export class MaterialReader {
   }
 }
 
-export function isSameChoice(a: Choice, b: Choice): boolean {
+export function isSameMaterial(a: MaterialChoice, b: MaterialChoice): boolean {
   if (a === b || !a || !b) return a === b;
   const isSame = (key: "absorption" | "scattering" | "transmissionLossDb") =>
     a[key].every((value, band) => value === b[key][band]);

@@ -3,7 +3,9 @@
 const sourceOf = (part: string) => part.replace(/[.+^${}()|[\]\\]/g, "\\$&").replaceAll("?", ".");
 
 export class NamePattern {
-  /** What lies between the stars. One expression with a `.*` for each would try every way to share a name among them. */
+  /**
+   * What lies between the stars. One expression with a `.*` for each would try every way to share a name among them.
+   */
   private readonly parts: RegExp[];
 
   constructor(pattern: string) {

@@ -1,4 +1,4 @@
-// Godot's physics as the probe sees it. Nothing is read ahead: a collider is looked at when a ray first meets it.
+// Lets the probe cast rays in Godot's physics. Nothing is read ahead: a collider is looked at when a ray first hits it.
 import { partRow } from "../../../acoustics/geometry/body.ts";
 import type { RayCaster, World } from "../../../acoustics/kernels.ts";
 import type { Vector } from "../../../acoustics/math/vector.ts";
@@ -16,7 +16,7 @@ import { native, setHooks } from "../../../bindings/native.ts";
 import type { Settings } from "../../../shared/settings-table.ts";
 import { isInTree, nearestAncestor, ownerOfShape } from "../../common/nodes.ts";
 import { roleOf, SMALLEST_MOVER_METRES } from "../collider-entry.ts";
-import { type Choice, MATERIAL_TAG, type MaterialReader } from "../materials/material-reader.ts";
+import { MATERIAL_TAG, type MaterialChoice, type MaterialReader } from "../materials/material-reader.ts";
 import { HiddenRayCast } from "./hidden-ray-cast.ts";
 
 /** The low bits of an id are its slot, which no other living object has. */
@@ -41,7 +41,7 @@ function sizeOf(owner: Node | undefined): number {
   return size ? Math.max(size.x, size.y, size.z) : radius ? Math.max(2 * radius, height ?? 0) : Infinity;
 }
 
-export class Physics {
+export class ProbePhysics {
   /** True once a ray has met a collider that counts. */
   hasMetAnything = false;
   private readonly colliders = native.makeColliders();
@@ -68,7 +68,7 @@ export class Physics {
   }
 
   /** Undefined where it cannot be asked now. `others` holds what has no colliders. */
-  space(listener: Node3D | undefined, others: World, settings: Settings, seconds: number): RayCaster | undefined {
+  rayCaster(listener: Node3D | undefined, others: World, settings: Settings, seconds: number): RayCaster | undefined {
     const viewport = this.viewportOf(listener);
     const state = this.canBeAsked && viewport?.find_world_3d()?.get_direct_space_state();
     if (!viewport || !state) return undefined;
@@ -98,7 +98,7 @@ export class Physics {
     return partRow(material, Node.is(collider) ? numberOf(collider) : 0);
   }
 
-  private materialOf(collider: Node, shape: number): Choice {
+  private materialOf(collider: Node, shape: number): MaterialChoice {
     const owner = ownerOfShape(collider, shape);
     const role = PhysicsBody3D.is(collider) ? roleOf(collider) : "fixed";
     if (role !== "fixed" && !collider.has_meta(MATERIAL_TAG) && !owner?.has_meta(MATERIAL_TAG)) {

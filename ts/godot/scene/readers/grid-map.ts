@@ -1,45 +1,50 @@
-// The cells of a GridMap, in sections of 4 × 4 × 4.
+// Reads the cells of a GridMap, in sections of 4 × 4 × 4.
 import { add, compose, scale, type Transform, vector, ZERO } from "../../../acoustics/math/vector.ts";
-import { ask } from "../../../bindings/change-watch.ts";
+import { getterCalls } from "../../../bindings/change-watch.ts";
 import { type GridMap, type MeshLibrary, Shape3D, VariantType } from "../../../bindings/generated/godot.ts";
 import { native } from "../../../bindings/native.ts";
 import { type Collider, differenceOf } from "../collider-entry.ts";
-import { isSameChoice } from "../materials/material-reader.ts";
+import { isSameMaterial } from "../materials/material-reader.ts";
 import type { Task } from "../task-queue.ts";
-import { colliderOf, firstSaid, isOnLayers, type Reading } from "./reader-context.ts";
-import { finishOf, isHeardAsDrawn, meshChoices } from "./visual-geometry.ts";
+import { colliderOf, firstDefined, isOnLayers, type ReaderContext } from "./reader-context.ts";
+import { isHeardAsDrawn, materialFieldsOf, meshMaterials } from "./visual-geometry.ts";
 
-const GRID = ask(["get", "data"], "get_mesh_library", "get_collision_layer", "get_cell_size", "get_cell_scale");
+const GRID = getterCalls(["get", "data"], "get_mesh_library", "get_collision_layer", "get_cell_size", "get_cell_scale");
 /** In the stored form a cell is three integers: x and y, then z, then item and orientation, 16 bits each. */
 const CELL_STRIDE = 3;
+/**
+ * A section is 2² cells along each side. Chosen by hand: larger sections make an edit rebuild more, and smaller ones
+ * are more bodies to keep.
+ */
 const SECTION_SHIFT = 2;
+/** Cells that are sorted between looks at the clock. Chosen by hand: more overshoot the frame's budget further. */
 const CELLS_PER_STEP = 512;
 
-interface Memory {
+interface ReaderState {
   layout: string;
   items: Map<number, Collider[]>;
   /** Each section's stored cells. */
   cells: Map<number, string>;
 }
 
-function* collidersOfItem(map: GridMap, library: MeshLibrary, item: number, reading: Reading): Task<Collider[]> {
+function* collidersOfItem(map: GridMap, library: MeshLibrary, item: number, context: ReaderContext): Task<Collider[]> {
   const mesh = library.get_item_mesh(item);
-  const named = reading.heritage.materials.ofName(library.get_item_name(item));
-  const choices = (mesh ? meshChoices(mesh, reading) : [undefined]).map((choice) => firstSaid(choice, named));
-  const finish = finishOf(map, choices, reading);
+  const named = context.inheritedMetadata.materials.ofName(library.get_item_name(item));
+  const choices = (mesh ? meshMaterials(mesh, context) : [undefined]).map((choice) => firstDefined(choice, named));
+  const materialFields = materialFieldsOf(map, choices, context);
   // Shapes alternate with their transforms.
   const listed = library.get_item_shapes(item);
   if (listed.length === 0) {
-    const form = mesh && isHeardAsDrawn(map, reading) ? yield* reading.formOf(mesh) : undefined;
-    return form ? [colliderOf(form, library.get_item_mesh_transform(item), finish)] : [];
+    const fitted = mesh && isHeardAsDrawn(map, context) ? yield* context.fittedShapeOf(mesh) : undefined;
+    return fitted ? [colliderOf(fitted, library.get_item_mesh_transform(item), materialFields)] : [];
   }
-  const { faceMaterials = [finish.material], isTagged } = finish;
-  const isPlain = faceMaterials.every((paint) => isSameChoice(paint, faceMaterials[0]));
-  const material = isPlain ? faceMaterials[0] : (firstSaid(named, finish.material) ?? null);
+  const { faceMaterials = [materialFields.material], isTagged } = materialFields;
+  const isPlain = faceMaterials.every((faceMaterial) => isSameMaterial(faceMaterial, faceMaterials[0]));
+  const material = isPlain ? faceMaterials[0] : (firstDefined(named, materialFields.material) ?? null);
   const colliders: Collider[] = [];
-  for (const [index, shape] of isOnLayers(map.get_collision_layer(), reading.settings) ? listed.entries() : []) {
-    const form = Shape3D.is(shape) ? yield* reading.formOf(shape) : undefined;
-    if (form) colliders.push(colliderOf(form, listed[index + 1] as Transform, { material, isTagged }));
+  for (const [index, shape] of isOnLayers(map.get_collision_layer(), context.settings) ? listed.entries() : []) {
+    const fitted = Shape3D.is(shape) ? yield* context.fittedShapeOf(shape) : undefined;
+    if (fitted) colliders.push(colliderOf(fitted, listed[index + 1] as Transform, { material, isTagged }));
   }
   return colliders;
 }
@@ -58,21 +63,25 @@ function* sectionsOf(stored: Int32Array): Task<Map<number, number[]>> {
   return sections;
 }
 
-export function* readGridMap(map: GridMap, reading: Reading): Task {
-  reading.watch([map, GRID]);
+export function* readGridMap(map: GridMap, context: ReaderContext): Task {
+  context.watch([map, GRID]);
   const library = map.get_mesh_library();
-  const before = reading.member.memory as Memory | undefined;
-  reading.member.memory = undefined;
+  const before = context.entry.readerState as ReaderState | undefined;
+  context.entry.readerState = undefined;
   if (!library) return;
   const stored = (map.get("data") as { cells: Int32Array }).cells;
   const [size, cellScale] = [map.get_cell_size(), map.get_cell_scale()];
   const corner = map.map_to_local(native.typed(ZERO, VariantType.TYPE_VECTOR3I));
-  const memory: Memory = { layout: JSON.stringify([size, cellScale, corner]), items: new Map(), cells: new Map() };
-  let isSameKit = memory.layout === before?.layout;
+  const readerState: ReaderState = {
+    layout: JSON.stringify([size, cellScale, corner]),
+    items: new Map(),
+    cells: new Map(),
+  };
+  let isSameLibrary = readerState.layout === before?.layout;
   for (const item of library.get_item_list()) {
-    const colliders = yield* collidersOfItem(map, library, item, reading);
-    isSameKit &&= differenceOf(colliders, before?.items.get(item) ?? []) === "nothing";
-    memory.items.set(item, colliders);
+    const colliders = yield* collidersOfItem(map, library, item, context);
+    isSameLibrary &&= differenceOf(colliders, before?.items.get(item) ?? []) === "nothing";
+    readerState.items.set(item, colliders);
     yield;
   }
 
@@ -82,19 +91,19 @@ export function* readGridMap(map: GridMap, reading: Reading): Task {
     return { x: scale(x, cellScale), y: scale(y, cellScale), z: scale(z, cellScale) };
   };
   for (const [key, cells] of yield* sectionsOf(stored)) {
-    memory.cells.set(key, cells.join());
+    readerState.cells.set(key, cells.join());
     const colliders: Collider[] | undefined =
-      isSameKit && before?.cells.get(key) === memory.cells.get(key) ? undefined : [];
+      isSameLibrary && before?.cells.get(key) === readerState.cells.get(key) ? undefined : [];
     for (let at = 0; colliders && at < cells.length; at += CELL_STRIDE) {
       const [x, y, z] = [(cells[at] << 16) >> 16, cells[at] >> 16, (cells[at + 1] << 16) >> 16];
       const orientation = (cells[at + 2] >> 16) & 31;
       bases[orientation] ??= basisOf(orientation);
       const placed = { basis: bases[orientation], origin: add(corner, vector(x * size.x, y * size.y, z * size.z)) };
-      for (const collider of memory.items.get(cells[at + 2] & 0xffff) ?? [])
+      for (const collider of readerState.items.get(cells[at + 2] & 0xffff) ?? [])
         colliders.push({ ...collider, transform: compose(placed, collider.transform) });
     }
-    reading.section(key, colliders);
+    context.section(key, colliders);
     yield;
   }
-  reading.member.memory = memory;
+  context.entry.readerState = readerState;
 }

@@ -1,7 +1,7 @@
-// Chooses the reader for a member.
+// Chooses the reader for a collider entry, by the class of its node.
 
 import type { Transform } from "../../../acoustics/math/vector.ts";
-import { ask, type Probe } from "../../../bindings/change-watch.ts";
+import { getterCalls, type WatchedGetters } from "../../../bindings/change-watch.ts";
 import {
   CSGShape3D,
   GridMap,
@@ -12,38 +12,38 @@ import {
   PhysicsBody3D,
 } from "../../../bindings/generated/godot.ts";
 import { native } from "../../../bindings/native.ts";
-import type { Member } from "../collider-entry.ts";
+import type { ColliderEntry } from "../collider-entry.ts";
 import type { Task } from "../task-queue.ts";
 import { readGridMap } from "./grid-map.ts";
 import { readBody } from "./physics-body.ts";
-import type { Reading } from "./reader-context.ts";
+import type { ReaderContext } from "./reader-context.ts";
 import { motionOfServerBody, readServerBody, transformOfServerBody } from "./server-body.ts";
 import { readCsg, readMesh, readMultiMesh } from "./visual-geometry.ts";
 
-const PLACE = ask("get_global_transform");
+const PLACE = getterCalls("get_global_transform");
 const KINDS = [PhysicsBody3D, MeshInstance3D, CSGShape3D, GridMap, MultiMeshInstance3D];
 
 export function canBeGeometry(node: Node): node is Node3D {
   return KINDS.some((kind) => kind.is(node));
 }
 
-/** In units. Null for a member that is gone. */
-export function transformOf({ node, serverBody }: Member): Transform | null {
+/** In units. Null for an entry that is gone. */
+export function transformOf({ node, serverBody }: ColliderEntry): Transform | null {
   if (node) return native.isAlive(node) ? node.get_global_transform() : null;
   return serverBody ? transformOfServerBody(serverBody.rid) : null;
 }
 
-export function motionOf({ node, serverBody }: Member): Probe[] {
+export function motionOf({ node, serverBody }: ColliderEntry): WatchedGetters[] {
   return node ? [[node, PLACE]] : serverBody ? [motionOfServerBody(serverBody.rid)] : [];
 }
 
-export function* readColliders(reading: Reading): Task {
-  const { node, serverBody } = reading.member;
-  if (node) reading.watch(reading.heritage.tagsOf(node));
-  if (serverBody) yield* readServerBody(serverBody, reading);
-  else if (PhysicsBody3D.is(node)) yield* readBody(node, reading);
-  else if (MeshInstance3D.is(node)) yield* readMesh(node, reading);
-  else if (CSGShape3D.is(node)) yield* readCsg(node, reading);
-  else if (GridMap.is(node)) yield* readGridMap(node, reading);
-  else if (MultiMeshInstance3D.is(node)) yield* readMultiMesh(node, reading);
+export function* readColliders(context: ReaderContext): Task {
+  const { node, serverBody } = context.entry;
+  if (node) context.watch(context.inheritedMetadata.tagsOf(node));
+  if (serverBody) yield* readServerBody(serverBody, context);
+  else if (PhysicsBody3D.is(node)) yield* readBody(node, context);
+  else if (MeshInstance3D.is(node)) yield* readMesh(node, context);
+  else if (CSGShape3D.is(node)) yield* readCsg(node, context);
+  else if (GridMap.is(node)) yield* readGridMap(node, context);
+  else if (MultiMeshInstance3D.is(node)) yield* readMultiMesh(node, context);
 }

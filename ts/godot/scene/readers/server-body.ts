@@ -1,16 +1,16 @@
-// The colliders of a body that has no node.
+// Reads the colliders of a body that has no node.
 
 import type { FittedShape } from "../../../acoustics/geometry/shapes.ts";
 import { IDENTITY, type Transform, type Vector } from "../../../acoustics/math/vector.ts";
-import { ask, type Probe } from "../../../bindings/change-watch.ts";
+import { getterCalls, type WatchedGetters } from "../../../bindings/change-watch.ts";
 import { methodNamed } from "../../../bindings/class-db.ts";
 import { PhysicsServer3D } from "../../../bindings/generated/godot.ts";
 import { native } from "../../../bindings/native.ts";
 import type { Opaque, Plane } from "../../../bindings/values.ts";
-import { type Collider, labelOfMember, type Role, type ServerBody } from "../collider-entry.ts";
+import { type Collider, labelOfEntry, type Role, type ServerBody } from "../collider-entry.ts";
 import { warnOfFlaws } from "../mesh-warnings.ts";
 import { resultOf, type Task } from "../task-queue.ts";
-import { colliderOf, firstSaid, isOnLayers, type Reading } from "./reader-context.ts";
+import { colliderOf, firstDefined, isOnLayers, type ReaderContext } from "./reader-context.ts";
 
 type Rid = Opaque<"RID">;
 
@@ -29,17 +29,17 @@ export function transformOfServerBody(rid: Rid): Transform | null {
   return PhysicsServer3D.body_get_state(rid, PhysicsServer3D.BODY_STATE_TRANSFORM) as Transform | null;
 }
 
-export function motionOfServerBody(rid: Rid): Probe {
-  return [server(), ask(["body_get_state", rid, PhysicsServer3D.BODY_STATE_TRANSFORM])];
+export function motionOfServerBody(rid: Rid): WatchedGetters {
+  return [server(), getterCalls(["body_get_state", rid, PhysicsServer3D.BODY_STATE_TRANSFORM])];
 }
 
-function* formOf(shape: Rid, { forms, member }: Reading): Task<FittedShape | undefined> {
-  const { primitives } = forms;
+function* fittedShapeOf(shape: Rid, { shapeCache, entry }: ReaderContext): Task<FittedShape | undefined> {
+  const { primitives } = shapeCache;
   const type = PhysicsServer3D.shape_get_type(shape);
   if (type === PhysicsServer3D.SHAPE_CONCAVE_POLYGON) {
     const faces = native.borrow(server(), "shape_get_data", [shape], ["faces"]);
-    const surfaces = yield* resultOf(forms.surfaces(faces, []));
-    warnOfFlaws(surfaces, () => labelOfMember(member));
+    const surfaces = yield* resultOf(shapeCache.surfaces(faces, []));
+    warnOfFlaws(surfaces, () => labelOfEntry(entry));
     return { shape: surfaces, fit: IDENTITY };
   }
   const data = PhysicsServer3D.shape_get_data(shape);
@@ -56,31 +56,34 @@ function* formOf(shape: Rid, { forms, member }: Reading): Task<FittedShape | und
     case PhysicsServer3D.SHAPE_CAPSULE:
       return primitives.capsule(sizes.radius, sizes.height);
     case PhysicsServer3D.SHAPE_WORLD_BOUNDARY:
-      return forms.boundary(data as Plane);
+      return shapeCache.boundary(data as Plane);
     case PhysicsServer3D.SHAPE_CONVEX_POLYGON:
       return { shape: native.makeHullShape(data as Float32Array), fit: IDENTITY };
     case PhysicsServer3D.SHAPE_HEIGHTMAP:
-      return { shape: yield* resultOf(forms.heights(Float32Array.from(sizes.heights), sizes.width)), fit: IDENTITY };
+      return {
+        shape: yield* resultOf(shapeCache.heights(Float32Array.from(sizes.heights), sizes.width)),
+        fit: IDENTITY,
+      };
     default:
       return undefined;
   }
 }
 
-export function* readServerBody({ rid, tag }: ServerBody, reading: Reading): Task {
-  const { member, heritage, settings } = reading;
-  reading.watch([server(), ask(["body_get_shape_count", rid], ["body_get_collision_layer", rid])]);
+export function* readServerBody({ rid, tag }: ServerBody, context: ReaderContext): Task {
+  const { entry, inheritedMetadata, settings } = context;
+  context.watch([server(), getterCalls(["body_get_shape_count", rid], ["body_get_collision_layer", rid])]);
   if (!isOnLayers(PhysicsServer3D.body_get_collision_layer(rid), settings)) return;
-  const { materials } = heritage;
-  const own = tag === null ? undefined : materials.ofTag(tag, () => labelOfMember(member), "its material");
-  const finish = { material: firstSaid(own, materials.fallback) ?? null, isTagged: own !== undefined };
+  const { materials } = inheritedMetadata;
+  const own = tag === null ? undefined : materials.ofTag(tag, () => labelOfEntry(entry), "its material");
+  const materialFields = { material: firstDefined(own, materials.fallback) ?? null, isTagged: own !== undefined };
   const shapes = Array.from({ length: PhysicsServer3D.body_get_shape_count(rid) }, (_, index) => ({
     shape: PhysicsServer3D.body_get_shape(rid, index),
     placed: PhysicsServer3D.body_get_shape_transform(rid, index),
   }));
   const colliders: Collider[] = [];
   for (const { shape, placed } of shapes) {
-    const form = yield* formOf(shape, reading);
-    if (form) colliders.push(colliderOf(form, placed, finish));
+    const fitted = yield* fittedShapeOf(shape, context);
+    if (fitted) colliders.push(colliderOf(fitted, placed, materialFields));
   }
-  reading.section(0, colliders);
+  context.section(0, colliders);
 }

@@ -1,4 +1,4 @@
-// Keeps the voxel grids that are in the tree in the world.
+// Keeps the traced world in step with the EarshotVoxels3D nodes in the tree.
 
 import type { VoxelGrid } from "../../../acoustics/geometry/voxel-grid.ts";
 import type { VoxelPieces } from "../../../acoustics/geometry/voxel-pieces.ts";
@@ -9,12 +9,12 @@ import type { Transform } from "../../../acoustics/math/vector.ts";
 import type { Node3D } from "../../../bindings/generated/godot.ts";
 import { warnOnce } from "../../../bindings/log.ts";
 import { native } from "../../../bindings/native.ts";
-import type { Workshop } from "../../../bindings/thread-pool.ts";
+import type { ThreadPool } from "../../../bindings/thread-pool.ts";
 import type { InstanceId } from "../../../bindings/values.ts";
 import { inMetres, labelOf } from "../../common/nodes.ts";
 import type { MaterialReader } from "../materials/material-reader.ts";
 
-export interface Grid extends Node3D {
+export interface VoxelGridNode extends Node3D {
   readonly voxels: VoxelGrid;
   /** From cells to the world, in units. */
   cellsInWorld(): Transform;
@@ -22,30 +22,37 @@ export interface Grid extends Node3D {
   review(materials: MaterialReader): boolean;
 }
 
+/**
+ * How often a grid's materials and world are checked. Chosen by hand: less follows edits sooner, and resolves its table
+ * more often.
+ */
 const REVIEW_SECONDS = 0.2;
 /** No snapshot of the level has it. */
-const EDITION_WITHOUT_LEVEL = -1;
+const REVISION_WITHOUT_LEVEL = -1;
 
 /** They may be filled before anything plays. */
-export const gridsInTree = new Set<Grid>();
+export const gridsInTree = new Set<VoxelGridNode>();
 
-export class Grids {
-  private readonly placed = new Map<Grid, { isHeard: boolean; reviewedSeconds: number; preparing?: Pending<Mesh> }>();
-  private alone?: { snapshot: GeometrySnapshot; revision: number };
+export class VoxelGrids {
+  private readonly placed = new Map<
+    VoxelGridNode,
+    { isHeard: boolean; reviewedSeconds: number; preparing?: Pending<Mesh> }
+  >();
+  private gridsOnly?: { snapshot: GeometrySnapshot; revision: number };
 
   constructor(
-    private readonly volumes: VoxelPieces,
-    private readonly workshop: Workshop,
+    private readonly voxelPieces: VoxelPieces,
+    private readonly threadPool: ThreadPool,
   ) {}
 
   get size(): number {
-    return this.volumes.size;
+    return this.voxelPieces.size;
   }
 
   /** Takes in their edits and moves. Only the listener's world is heard. */
   follow(materials: MaterialReader, seconds: number, unitsPerMetre: number, listener: Node3D | undefined): void {
     for (const grid of this.placed.keys()) {
-      if (!gridsInTree.has(grid) && this.placed.delete(grid)) this.volumes.remove(grid.voxels);
+      if (!gridsInTree.has(grid) && this.placed.delete(grid)) this.voxelPieces.remove(grid.voxels);
     }
     for (const grid of gridsInTree) {
       const state = this.placed.get(grid) ?? { isHeard: false, reviewedSeconds: -Infinity };
@@ -55,30 +62,31 @@ export class Grids {
         state.isHeard = grid.review(materials) && worldOf(grid) === worldOf(listener ?? grid);
         state.reviewedSeconds = seconds;
       }
-      if (!state.isHeard) this.volumes.remove(grid.voxels);
+      if (!state.isHeard) this.voxelPieces.remove(grid.voxels);
       const fresh = state.isHeard ? this.place(grid, unitsPerMetre) : undefined;
-      if (fresh && !this.workshop.isLockstep) state.preparing = this.workshop.start(Infinity, "prepareEdges", fresh);
+      if (fresh && !this.threadPool.isLockstep)
+        state.preparing = this.threadPool.start(Infinity, "prepareEdges", fresh);
       if (state.preparing?.()) state.preparing = undefined;
     }
   }
 
   /** A world of the grids and nothing else. */
   snapshot(): GeometrySnapshot {
-    const { revision, all } = this.volumes;
-    if (this.alone?.revision !== revision)
-      this.alone = {
+    const { revision, all } = this.voxelPieces;
+    if (this.gridsOnly?.revision !== revision)
+      this.gridsOnly = {
         revision,
-        snapshot: { world: makeWorld(native, all), revision: EDITION_WITHOUT_LEVEL, motionMetres: 0 },
+        snapshot: { world: makeWorld(native, all), revision: REVISION_WITHOUT_LEVEL, motionMetres: 0 },
       };
-    return this.alone.snapshot;
+    return this.gridsOnly.snapshot;
   }
 
-  private place(grid: Grid, unitsPerMetre: number): Mesh | undefined {
+  private place(grid: VoxelGridNode, unitsPerMetre: number): Mesh | undefined {
     try {
-      return this.volumes.place(grid.voxels, inMetres(grid.cellsInWorld(), unitsPerMetre));
+      return this.voxelPieces.place(grid.voxels, inMetres(grid.cellsInWorld(), unitsPerMetre));
     } catch {
       warnOnce(`${labelOf(grid)} is left out: its transform and cell size leave its cells no usable size.`);
-      this.volumes.remove(grid.voxels);
+      this.voxelPieces.remove(grid.voxels);
       return undefined;
     }
   }

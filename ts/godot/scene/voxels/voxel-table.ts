@@ -5,11 +5,11 @@ import { native } from "../../../bindings/native.ts";
 import type { Opaque } from "../../../bindings/values.ts";
 import { PRESETS } from "../../../shared/materials.ts";
 import {
-  type Choice,
   faultOfTag,
   isMaterialResource,
   LEFT_OUT,
   MATERIAL_TAG,
+  type MaterialChoice,
   type MaterialReader,
 } from "../materials/material-reader.ts";
 
@@ -76,10 +76,10 @@ export function readTable(table: Opaque<"Variant">): TableEntry[] {
 export function resolveTable(
   table: TableEntry[],
   materials: MaterialReader,
-  inherited: Choice,
+  inherited: MaterialChoice,
   owner: () => string,
 ): VoxelEntry[] {
-  const materialOf = ({ tag, name = "" }: TableEntry): Choice | undefined => {
+  const materialOf = ({ tag, name = "" }: TableEntry): MaterialChoice | undefined => {
     if (tag !== undefined) return materials.ofTag(tag, owner);
     const [mapped, preset] = [materials.ofName(name), name.toLowerCase()];
     if (mapped !== undefined) return mapped;
