@@ -2,15 +2,13 @@
 
 import { ChangeWatch, getterCalls } from "../../bindings/change-watch.ts";
 import { AudioServer } from "../../bindings/generated/godot.ts";
-import { warnOnce } from "../../bindings/log.ts";
 import { type Mix, native } from "../../bindings/native.ts";
-import { HRTF_FORMAT_VERSION } from "../../shared/hrtf-resource.ts";
 import { OutputMode } from "../../shared/layouts.ts";
 import { SETTINGS, type Settings } from "../../shared/settings-table.ts";
-import { loadIfThere } from "../common/files.ts";
 import type { Submix } from "../playback/playback-flags.ts";
 import type { Sound } from "../playback/sound.ts";
 import { UnheardFeeds } from "../playback/unheard-feeds.ts";
+import { rendererKeyOf, takeRenderer } from "./create-renderer.ts";
 import { IdleInlets } from "./idle-inlets.ts";
 import { Inlets } from "./inlets.ts";
 import type { BusControls } from "./mix-state.ts";
@@ -19,7 +17,6 @@ import { editBuses, isPrivateBus, removeOtherPrivateBuses, soloedBuses } from ".
 
 /** By Godot's speaker mode. */
 const SPEAKER_MODES = [OutputMode.speakers, OutputMode.surround31, OutputMode.surround51, OutputMode.surround71];
-const BUILT_IN = new Uint8Array(0);
 const BUS_GETTERS = ["get_bus_name", "get_bus_send", "is_bus_solo"];
 const PRIVATE_BUS_GETTERS = ["is_bus_bypassing_effects", "get_bus_effect_count", "is_bus_mute", "get_bus_volume_db"];
 
@@ -31,40 +28,6 @@ function modeOf({ output_mode: mode, speakers }: Settings): number {
   if (mode === "auto" && device === AudioServer.SPEAKER_MODE_STEREO) return OutputMode.headphones;
   const wanted = speakers === "device" ? device : (SETTINGS.speakers.choices?.indexOf(speakers) ?? 1) - 1;
   return SPEAKER_MODES[Math.min(wanted, device)];
-}
-
-function createMix(rateHz: number, path: string): Mix {
-  const refuse = (why: string) => {
-    warnOnce(`The setting ${SETTINGS.hrtf.path} names ${path}, which ${why} Using the built-in HRTF.`);
-    return native.createMix(rateHz, BUILT_IN);
-  };
-  if (path === "") return native.createMix(rateHz, BUILT_IN);
-  const resource = loadIfThere(path);
-  if (!resource?.is_class("EarshotHrtf")) return refuse('is no EarshotHrtf. Make one with "earshot hrtf FILE.sofa".');
-  if (resource.get("format_version") !== HRTF_FORMAT_VERSION)
-    return refuse("was made by a later Earshot. Update the addon.");
-  try {
-    const data = resource.get("data") as Uint8Array;
-    return data.length > 0 ? native.createMix(rateHz, data) : refuse("is empty.");
-  } catch {
-    return refuse('is damaged. Make it again with "earshot hrtf FILE.sofa".');
-  }
-}
-
-let prepared: { cacheKey: string; mix: Mix } | undefined;
-
-const rendererKeyOf = (settings: Settings) => `${AudioServer.get_mix_rate()} ${settings.hrtf}`;
-
-/** A renderer takes several frames' time to make, so the first is made while the game starts. */
-export function prepareRenderer(settings: Settings): void {
-  prepared = { cacheKey: rendererKeyOf(settings), mix: createMix(AudioServer.get_mix_rate(), settings.hrtf) };
-  native.openBus(prepared.mix, 0);
-}
-
-function takeRenderer(settings: Settings): Mix {
-  const mix = prepared?.cacheKey === rendererKeyOf(settings) ? prepared.mix : undefined;
-  prepared = undefined;
-  return mix ?? createMix(AudioServer.get_mix_rate(), settings.hrtf);
 }
 
 export class Output {

@@ -35,8 +35,8 @@ export interface PlacedSource {
 const NOWHERE = { position: vector(0, 1e7, 0), forwards: vector(0, 0, -1) };
 
 /**
- * A paused sound's paths hold through a movement this short, as they do from one tick to the next at a run. Chosen by hand: more saves
- * solving, and resumes with staler paths.
+ * A paused sound's paths hold through a movement this short, as they do from one tick to the next at a run. Chosen by
+ * hand: more saves solving, and resumes with staler paths.
  */
 const STILL_METRES = 0.3;
 

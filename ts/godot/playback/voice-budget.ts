@@ -3,16 +3,15 @@
 import { amplitudeOfDb } from "../../acoustics/math/bands.ts";
 import { distance, scale, type Vector, ZERO } from "../../acoustics/math/vector.ts";
 import { AudioServer } from "../../bindings/generated/godot.ts";
-import { warnOnce } from "../../bindings/log.ts";
 import { native } from "../../bindings/native.ts";
 import { SpatialCache } from "../../events/spatial-cache.ts";
 import { VoiceAllocator } from "../../events/voice-allocator.ts";
-import { SETTINGS, type Settings } from "../../shared/settings-table.ts";
-import { DEFAULT_KINDS, DEFAULT_LIMITS, type Kind, type Limits, WORLD_KINDS } from "../../shared/sound-kinds.ts";
-import { suggestion } from "../../shared/suggestion.ts";
+import type { Settings } from "../../shared/settings-table.ts";
+import { DEFAULT_LIMITS, type Kind } from "../../shared/sound-kinds.ts";
 import { LoudnessRanking } from "./loudness-order.ts";
 import type { Sound } from "./sound.ts";
 import { amplitudeInOpen, type SourceParameters } from "./source-parameters.ts";
+import { limitsOf } from "./voice-limits.ts";
 
 /**
  * The time between reviews of who has a voice. Chosen by hand: less costs rays, and more gives an approaching loop its
@@ -84,27 +83,6 @@ export interface VoiceActions {
   voice(sound: Sound): void;
   silence(sound: Sound): void;
   idle(sound: Sound): void;
-}
-
-function limitsOf(settings: Settings): Limits {
-  const read = (name: "voice_ceilings" | "voice_ranks", kind: string, usual: number) => {
-    const value = settings[name][kind] ?? usual;
-    if (Number.isInteger(value) && (value as number) >= 0) return value as number;
-    warnOnce(`The setting ${SETTINGS[name].path} needs a whole number from 0 for "${kind}". Using ${usual}.`);
-    return usual;
-  };
-  for (const name of ["voice_ceilings", "voice_ranks"] as const) {
-    for (const kind of Object.keys(settings[name]).filter((key) => !Object.hasOwn(DEFAULT_KINDS, key)))
-      warnOnce(
-        `The setting ${SETTINGS[name].path} names "${kind}", which is no kind. ${suggestion(kind, WORLD_KINDS)}`,
-      );
-  }
-  const kinds = { ...DEFAULT_LIMITS.kinds, menu: { ceiling: settings.menu_pool, rank: 0 } };
-  for (const kind of WORLD_KINDS) {
-    const { ceiling, rank } = DEFAULT_KINDS[kind];
-    kinds[kind] = { ceiling: read("voice_ceilings", kind, ceiling), rank: read("voice_ranks", kind, rank) };
-  }
-  return { pool: settings.voice_pool, kinds };
 }
 
 export class VoiceBudget {

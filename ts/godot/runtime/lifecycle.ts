@@ -8,7 +8,7 @@ import { FlatPlayers } from "../adoption/flat-players.ts";
 import { forgetRedirectArea } from "../adoption/redirect-area.ts";
 import { closeEvents, runningEvents } from "../events/event-system.ts";
 import { volumes } from "../events/volume-groups.ts";
-import { prepareRenderer } from "../mixer/output.ts";
+import { prepareRenderer } from "../mixer/create-renderer.ts";
 import { listenForSettings, readSettings } from "../settings.ts";
 import { frameBudget } from "./frame-budget.ts";
 import { NothingToDoWarning } from "./nothing-to-do-warning.ts";
