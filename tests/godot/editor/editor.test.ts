@@ -70,7 +70,7 @@ test("every class has its help", () => {
   const { help } = editor.reports;
   expect(Object.keys(help)).toEqual(expect.arrayContaining(["Earshot", "EarshotMaterial", "EarshotPlayer3D"]));
   for (const [name, page] of Object.entries(help)) expect(page, name).not.toMatch(/currently no description/);
-  expect(help.EarshotPlayer3D).toContain("The bus that carries the sound and its reverb.");
+  expect(help.EarshotPlayer3D).toContain("The audio bus that the sound and its reverb play on.");
 });
 
 test("it is silent and idle", () => {

@@ -25,6 +25,7 @@ import { groundOf } from "../events/surface-names.ts";
  * misses stairs, and more finds the wrong floor.
  */
 const REACH_PER_HEIGHT = 0.25;
+/** Keeps a height of 0 from dividing by zero. */
 const MIN_HEIGHT_METRES = 0.01;
 
 export class EarshotFootsteps3D extends extend(Node3D) implements Walker {

@@ -1,3 +1,4 @@
+// Makes the native renderer for the device's rate and the game's HRTF.
 import { AudioServer } from "../../bindings/generated/godot.ts";
 import { warnOnce } from "../../bindings/log.ts";
 import { type Mix, native } from "../../bindings/native.ts";

@@ -1,3 +1,4 @@
+// Reads the voice budget's pool, ceilings and ranks from the settings, and warns of bad entries.
 import { warnOnce } from "../../bindings/log.ts";
 import { SETTINGS, type Settings } from "../../shared/settings-table.ts";
 import { DEFAULT_KINDS, DEFAULT_LIMITS, type Limits, WORLD_KINDS } from "../../shared/sound-kinds.ts";
