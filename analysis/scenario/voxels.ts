@@ -1,4 +1,5 @@
 // A scenario's voxel grid as cells for Godot, and as boxes for the reference.
+// The cells are merged by code of its own: a fault that it shared with the engine would not show in a comparison.
 import type { BoxPiece, MeshPiece, Piece, Point, VoxelEdit, VoxelPiece } from "./scenario.ts";
 
 function holds({ shape, min, max }: VoxelEdit, point: number[]): boolean {

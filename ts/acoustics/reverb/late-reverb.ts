@@ -29,7 +29,8 @@ export interface LateState {
 /**
  * A new sound stops gathering at this many rays, which settle its level to about 0.1 dB. More hold up its frame. They
  * are too few for a decay that rests on rare paths, as from a crawl-space into a cavern and back: that comes out short,
- * and needs some 30 times the rays.
+ * and needs some 30 times the rays. Splitting or aiming the returning rays, or also tracing from the source, does not
+ * cut that noise enough for its cost.
  */
 const ENOUGH_RAYS = 6000;
 /**

@@ -1,4 +1,6 @@
 // Chooses the reader for a collider entry, by the class of its node.
+// Shapes are read from their resources, and the physics server is asked only about bodies with no node. The server
+// lists disabled shapes, and knows neither materials nor the parts of a CSG tree.
 
 import type { Transform } from "../../../acoustics/math/vector.ts";
 import { getterCalls, type WatchedGetters } from "../../../bindings/change-watch.ts";
