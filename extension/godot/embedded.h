@@ -12,9 +12,9 @@ std::string_view simulationCode();
 std::string_view simulationSourceMap();
 std::string_view gameCode();
 std::string_view hrtf();
-std::string_view lateShader();
-std::string_view chainsShader();
-std::string_view skyShader();
+std::string_view reverbShader();
+std::string_view reflectionsShader();
+std::string_view ambienceShader();
 
 inline Bundle mainBundle() { return {"main.js", mainCode(), mainSourceMap()}; }
 inline Bundle simulationBundle() { return {"simulation.js", simulationCode(), simulationSourceMap()}; }

@@ -4,8 +4,8 @@
 #include "dsp/convolution/effect.h"
 #include "dsp/convolution/resample.h"
 #include "stress/audio_thread.h"
-#include "stress/dice.h"
 #include "stress/heap_guard.h"
+#include "stress/random.h"
 #include "stress/stress.h"
 
 namespace earshot::stress {

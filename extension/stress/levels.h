@@ -1,8 +1,8 @@
 // Random levels: a room of about 12 m with clutter in it.
 #pragma once
 
-#include "stress/dice.h"
 #include "stress/kernel_call.h"
+#include "stress/random.h"
 
 namespace earshot::stress {
 

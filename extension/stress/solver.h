@@ -1,8 +1,8 @@
 // The kernels in the order in which the simulation calls them for one source.
 #pragma once
 
-#include "stress/dice.h"
 #include "stress/kernel_call.h"
+#include "stress/random.h"
 #include "stress/stress.h"
 
 namespace earshot::stress {

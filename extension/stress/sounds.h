@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "dsp/mixer/renderer.h"
-#include "stress/dice.h"
+#include "stress/random.h"
 
 namespace earshot::stress {
 

@@ -48,7 +48,7 @@ test("a generator runs again for each file that its output is made of", () => {
   expect(inputsOf("library-resources-source")).toEqual(
     expect.arrayContaining([
       ...sources.filter((file: string) => !file.includes("node_modules")),
-      "shaders/late.glsl",
+      "shaders/reverb.glsl",
       "tools/codegen/embed.ts",
     ]),
   );

@@ -5,8 +5,8 @@ import { root } from "../../support/paths.ts";
 import { writeIfChanged } from "../../support/write-if-changed.ts";
 import { layoutsInGlsl } from "./layout-header.ts";
 
-const PROGRAMS = ["late", "chains", "sky"];
-const SHARED = ["buffers", "cast", "walk"];
+const PROGRAMS = ["reverb", "reflections", "ambience"];
+const SHARED = ["buffers", "ray_cast", "trace"];
 
 const sourceOf = (name: string) => join(root, "shaders", `${name}.glsl`);
 

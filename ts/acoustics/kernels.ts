@@ -48,7 +48,7 @@ interface VoxelKernels {
   listVoxelBoxes(grid: VoxelGridHandle, boxes: Int32Array): number;
 }
 
-/** ts/shared/space-layouts.ts describes their arrays. */
+/** ts/shared/ray-caster-layouts.ts describes their arrays. */
 interface RayCasterKernels {
   spaceOfWorld(world: World): RayCaster;
   isBuried(rayCaster: RayCaster, point: Float64Array): number;

@@ -1,6 +1,13 @@
 // What the compute shaders read and write, in words of 32 bits. Each struct is a whole number of quads of four.
 
-export const GpuProgram = { late: 0, chains: 1, sky: 2, count: 3, groupSize: 64, legsPerDispatch: 12 } as const;
+export const GpuProgram = {
+  reverb: 0,
+  reflections: 1,
+  ambience: 2,
+  count: 3,
+  groupSize: 64,
+  legsPerDispatch: 12,
+} as const;
 
 /** It starts the scene buffer. Places in that buffer count quads; points are relative to the listener. */
 export const GpuErrand = {

@@ -4,7 +4,7 @@
 export * from "./gpu-layouts.ts";
 export * from "./kernel-layouts.ts";
 export * from "./path-layouts.ts";
-export * from "./space-layouts.ts";
+export * from "./ray-caster-layouts.ts";
 
 /** Raise it with any change to a layout. Each side checks the other's at start-up. */
 export const LAYOUT_VERSION = 1;

@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "godot/scene/level_order.h"
+#include "godot/scene/loudness_order.h"
 #include "godot/values/objects.h"
 #include "layouts.h"
 #include "method_hashes.h"

@@ -46,9 +46,9 @@ GpuCompute::~GpuCompute() {
 void GpuCompute::open() {
   device_ = Variant::singleton("RenderingServer").call("create_local_rendering_device");
   if (!device_.object()) throw std::runtime_error("Godot made no rendering device");
-  programs_[layout::GpuProgram::late] = compile(embedded::lateShader());
-  programs_[layout::GpuProgram::chains] = compile(embedded::chainsShader());
-  programs_[layout::GpuProgram::sky] = compile(embedded::skyShader());
+  programs_[layout::GpuProgram::reverb] = compile(embedded::reverbShader());
+  programs_[layout::GpuProgram::reflections] = compile(embedded::reflectionsShader());
+  programs_[layout::GpuProgram::ambience] = compile(embedded::ambienceShader());
 }
 
 GpuCompute::Program GpuCompute::compile(std::string_view text) {

@@ -64,7 +64,7 @@ class SkyTracer {
                           isBuried ? 0 : query_[Query::blurMetres]};
       origins[index] = offsetRay.at(kOriginReachShare * caster_.closest(offsetRay, 0).metres);
     }
-    GpuJob job{layout::GpuProgram::sky, listener, static_cast<uint32_t>(random_.next() * 0x1p32)};
+    GpuJob job{layout::GpuProgram::ambience, listener, static_cast<uint32_t>(random_.next() * 0x1p32)};
     for (int index = 0; index < rays; ++index) {
       const int segments = index % oneIn == 0 ? static_cast<int>(query_[Query::legs]) : 1;
       const Vec3& origin = origins[static_cast<int>(random_.next() * kOrigins)];

@@ -36,7 +36,7 @@ void ListenerTracer::traceFans(RayDevice& device, const std::shared_ptr<const Wo
   for (double capacity = kFirstCapacityFactor * segmentBudget; result.hasOverflowed; capacity *= kCapacityGrowth) {
     longCount =
         std::max(kMinLongRays, static_cast<size_t>(segmentBudget / (kEarlySegments + device.lateSegmentsPerRay)));
-    job = {layout::GpuProgram::late,
+    job = {layout::GpuProgram::reverb,
            batch_.origin,
            static_cast<uint32_t>(random_.next() * 0x1p32),
            {},
@@ -70,7 +70,7 @@ void ListenerTracer::traceFans(RayDevice& device, const std::shared_ptr<const Wo
 }
 
 void ListenerTracer::findChains(RayDevice& device, const std::shared_ptr<const World>& world) {
-  GpuJob job{layout::GpuProgram::chains, batch_.origin};
+  GpuJob job{layout::GpuProgram::reflections, batch_.origin};
   for (const Vec3& direction : std::span(batch_.startDirections).first(fanRays()))
     job.add({}, direction, kMaxOrder - 1, kMaxOrder);
   const GpuResult result = device.trace(world, job);

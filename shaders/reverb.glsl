@@ -1,4 +1,4 @@
-// The late trace, as ListenerTracer::follow in extension/propagation/reverb/listener_tracer.cpp.
+// The rays of the late reverb, as ListenerTracer::follow in extension/propagation/reverb/listener_tracer.cpp.
 
 // kMaxOrder and kRouletteLevels of the kernels.
 const uint MAX_ORDER = 3u;

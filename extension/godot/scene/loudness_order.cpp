@@ -1,5 +1,5 @@
 // Reads each player's distance curve, and sorts the players by it.
-#include "godot/scene/level_order.h"
+#include "godot/scene/loudness_order.h"
 
 #include <algorithm>
 #include <cmath>
