@@ -45,11 +45,11 @@ void initialize(void*, GDExtensionInitializationLevel level) {
     installSimulationThread(realm.engine);
     installAudioFunctions(realm.engine);
     installConvolution(realm.engine);
-    installWorkshop(realm.engine, rays::kernels());
+    installThreadPool(realm.engine, rays::kernels());
     installBuffers(realm.engine);
-    installPhysicsSpace(realm.engine);
+    installPhysicsRayCaster(realm.engine);
     installPoses(realm.engine);
-    installWatch(realm.engine);
+    installChangeWatch(realm.engine);
     installEditor(realm.engine);
     realm.engine.define(rays::kernels());
     isLoaded = realm.engine.load(embedded::mainBundle());

@@ -22,7 +22,8 @@ constexpr int kRatesHz[] = {48000, 8000, 384000, 44100};
 // It holds voices for longer than the main thread does, so some end their lives here.
 class SimulationThread {
  public:
-  explicit SimulationThread(uint32_t seed) : dice_(seed), thread_([this](const std::stop_token& stop) { run(stop); }) {}
+  explicit SimulationThread(uint32_t seed)
+      : random_(seed), thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
   void follow(std::shared_ptr<dsp::Voice> voice) {
     const std::lock_guard lock(mutex_);
@@ -38,15 +39,15 @@ class SimulationThread {
         voices.insert(voices.end(), started_.begin(), started_.end());
         started_.clear();
       }
-      for (const auto& voice : voices) voice->publish(randomTable(dice_, seconds));
+      for (const auto& voice : voices) voice->publish(randomTable(random_, seconds));
       tableCount_.fetch_add(voices.size(), std::memory_order_relaxed);
       std::erase_if(voices,
-                    [&](const auto& voice) { return voice->state() == dsp::Voice::State::done && dice_.oneIn(3); });
-      std::this_thread::sleep_for(std::chrono::milliseconds(dice_.below(20)));
+                    [&](const auto& voice) { return voice->state() == dsp::Voice::State::done && random_.oneIn(3); });
+      std::this_thread::sleep_for(std::chrono::milliseconds(random_.below(20)));
     }
   }
 
-  Dice dice_;
+  Random random_;
   std::mutex mutex_;
   Voices started_;
   std::atomic<int> tableCount_ = 0;
@@ -56,29 +57,30 @@ class SimulationThread {
 class Game {
  public:
   explicit Game(const Setup& setup)
-      : dice_(setup.seed),
+      : random_(setup.seed),
         renderer_(dsp::Renderer::create(kRatesHz[setup.seed % std::size(kRatesHz)], setup.hrtf)),
         simulation_(~setup.seed),
         audio_(*renderer_, *inlet_) {}
 
   Counts play() {
     for (int frame = 0; frame < kFrames || (frame < kMaxFrames && !hasDoneEnough()); ++frame) {
-      audio_.allow(1 + dice_.oneIn(8));
+      audio_.allow(1 + random_.oneIn(8));
       if (openBuses_ < kBuses && frame % 40 == 0) renderer_->openBus(openBuses_++);
-      if (voices_.size() < kMaxLiveVoices && dice_.oneIn(3)) start();
-      if (!voices_.empty()) changeAtRandom(*dice_.among(voices_));
+      if (voices_.size() < kMaxLiveVoices && random_.oneIn(3)) start();
+      if (!voices_.empty()) changeAtRandom(*random_.among(voices_));
       turnHead();
-      inlet_->configure(dice_.oneIn(10) ? dice_.wild() : 1, dice_.oneIn(2));
-      renderer_->setBus(dice_.below(openBuses_),
-                        {static_cast<float>(dice_.oneIn(20) ? dice_.wild() : 1),
-                         frame % 60 > 40 && frame + 100 < kFrames, dice_.oneIn(3) ? 500.0f : 0});
+      inlet_->configure(random_.oneIn(10) ? random_.extreme() : 1, random_.oneIn(2));
+      renderer_->setBus(random_.below(openBuses_),
+                        {static_cast<float>(random_.oneIn(20) ? random_.extreme() : 1),
+                         frame % 60 > 40 && frame + 100 < kFrames, random_.oneIn(3) ? 500.0f : 0});
       if (const auto layers = layers_.lock()) {
-        layers->setLayerGain(dice_.below(2), dice_.oneIn(10) ? dice_.wild() : 1, dice_.wild());
+        layers->setLayerGain(random_.below(2), random_.oneIn(10) ? random_.extreme() : 1, random_.extreme());
         layers->setFade(layers->fadeLevel() < 0.5f, 2000);
       }
-      if (dice_.oneIn(10))
-        renderer_->setBudget({dice_.below(60), dice_.below(6), static_cast<float>(dice_.oneIn(4) ? dice_.wild() : 0)});
-      if (dice_.oneIn(30)) {
+      if (random_.oneIn(10))
+        renderer_->setBudget(
+            {random_.below(60), random_.below(6), static_cast<float>(random_.oneIn(4) ? random_.extreme() : 0)});
+      if (random_.oneIn(30)) {
         renderer_->cutTails();
         ++counts_["cuts"];
       }
@@ -99,47 +101,47 @@ class Game {
   }
 
   std::unique_ptr<dsp::Sound> makeNoise() {
-    const auto noise = [&] { return std::make_unique<Noise>(dice_, dice_.below(20000), aliveSounds_); };
-    if (!dice_.oneIn(4)) return noise();
+    const auto noise = [&] { return std::make_unique<Noise>(random_, random_.below(20000), aliveSounds_); };
+    if (!random_.oneIn(4)) return noise();
     const auto layers = std::make_shared<dsp::Layers>(1);
-    for (int layer = 0; layer < 2; ++layer) layers->add(noise(), dice_.between(0, 2000), 1, 1);
+    for (int layer = 0; layer < 2; ++layer) layers->add(noise(), random_.between(0, 2000), 1, 1);
     layers_ = layers;
     return dsp::Layers::soundOf(layers);
   }
 
   void start() {
-    const bool isInlet = dice_.oneIn(6);
+    const bool isInlet = random_.oneIn(6);
     const bridge::InletAttack attack{counts_["inlets"] % 2 ? inlet_ : nullptr, inlet_->soundedAt() - 3, 0.5f};
-    const std::vector<double> table = randomTable(dice_, 0);
+    const std::vector<double> table = randomTable(random_, 0);
     voices_.push_back(renderer_->play({
         .sound = isInlet ? bridge::makeInletSound(inlet_, attack) : makeNoise(),
         .tapTable = table,
-        .bus = dice_.below(openBuses_),
-        .maxDelaySeconds = dice_.oneIn(5) ? 0 : dice_.between(0, 0.06),
-        .grownDelaySeconds = dice_.oneIn(2) ? 0 : 0.5,
-        .isFlat = dice_.oneIn(5),
+        .bus = random_.below(openBuses_),
+        .maxDelaySeconds = random_.oneIn(5) ? 0 : random_.between(0, 0.06),
+        .grownDelaySeconds = random_.oneIn(2) ? 0 : 0.5,
+        .isFlat = random_.oneIn(5),
     }));
     simulation_.follow(voices_.back());
     ++counts_[isInlet ? "inlets" : "streams"];
   }
 
   void changeAtRandom(dsp::Voice& voice) {
-    voice.setVolume(dice_.oneIn(8) ? dice_.wild() : dice_.between(0, 2));
-    voice.setPitch(dice_.oneIn(8) ? dice_.wild() : dice_.between(0.05, 4));
+    voice.setVolume(random_.oneIn(8) ? random_.extreme() : random_.between(0, 2));
+    voice.setPitch(random_.oneIn(8) ? random_.extreme() : random_.between(0.05, 4));
     counts_["badSounds"] += voice.hadBadSamples();
-    voice.setPaused(dice_.oneIn(5));
-    if (dice_.oneIn(5)) voice.stop();
-    if (dice_.oneIn(3)) {
-      voice.setBus(dice_.below(kBuses + 2) - 1);
+    voice.setPaused(random_.oneIn(5));
+    if (random_.oneIn(5)) voice.stop();
+    if (random_.oneIn(3)) {
+      voice.setBus(random_.below(kBuses + 2) - 1);
       ++counts_["busChanges"];
     }
   }
 
   void turnHead() {
-    for (float& value : listener_.axes) value = dice_.between(-1, 1);
-    dice_.spoil(listener_.axes, 50);
-    if (dice_.oneIn(12)) listener_.outputMode = dice_.below(layout::OutputMode::count + 2) - 1;
-    if (dice_.oneIn(20)) listener_.protection = !listener_.protection;
+    for (float& value : listener_.axes) value = random_.between(-1, 1);
+    random_.corrupt(listener_.axes, 50);
+    if (random_.oneIn(12)) listener_.outputMode = random_.below(layout::OutputMode::count + 2) - 1;
+    if (random_.oneIn(20)) listener_.protection = !listener_.protection;
     renderer_->setListener(listener_);
   }
 
@@ -165,12 +167,12 @@ class Game {
     table[layout::TapTable::version] = layout::LAYOUT_VERSION;
     for (int i = 0; i < dsp::kMaxVoices; ++i) {
       voices_.push_back(renderer_->play(
-          {.sound = std::make_unique<Noise>(dice_, 0, aliveSounds_), .tapTable = table, .maxDelaySeconds = 0}));
+          {.sound = std::make_unique<Noise>(random_, 0, aliveSounds_), .tapTable = table, .maxDelaySeconds = 0}));
     }
     stopAll();
   }
 
-  Dice dice_;
+  Random random_;
   Counts counts_;
   int aliveSounds_ = 0;
   int openBuses_ = 0;

@@ -28,13 +28,13 @@ struct Mixer {
   std::atomic<int> nonFiniteBlocks = 0;
 
   void run(const std::stop_token& stop, uint32_t seed) {
-    Dice dice(seed);
+    Random random(seed);
     std::array<float, kSamples> input{}, output{};
     const HeapGuard guard;
     for (; !stop.stop_requested(); nap()) {
-      const bool isSilent = dice.oneIn(4);
-      for (float& sample : input) sample = isSilent ? 0 : static_cast<float>(dice.between(-1, 1));
-      if (dice.oneIn(20)) dice.spoil(input, 100);
+      const bool isSilent = random.oneIn(4);
+      for (float& sample : input) sample = isSilent ? 0 : static_cast<float>(random.between(-1, 1));
+      if (random.oneIn(20)) random.corrupt(input, 100);
       const std::lock_guard locked(lock);
       for (const auto& effectInstance : instances) {
         effectInstance->process(input.data(), output.data());
@@ -54,35 +54,35 @@ struct Mixer {
   }
 };
 
-std::shared_ptr<convolution::Response> anyResponse(Dice& dice) {
+std::shared_ptr<convolution::Response> anyResponse(Random& random) {
   static constexpr int kFrames[] = {0, 1, 700, 5000, 40000};
   static constexpr double kRatesHz[] = {8000, 44100, 48000, 192000};
-  std::vector<float> samples(dice.among(kFrames));
-  for (float& sample : samples) sample = static_cast<float>(dice.between(-1, 1));
-  if (samples.size() < 1000) samples = convolution::resampleResponse(samples, dice.among(kRatesHz), 48000);
-  return std::make_shared<convolution::Response>(samples, dice.oneIn(2) ? samples : convolution::Samples());
+  std::vector<float> samples(random.among(kFrames));
+  for (float& sample : samples) sample = static_cast<float>(random.between(-1, 1));
+  if (samples.size() < 1000) samples = convolution::resampleResponse(samples, random.among(kRatesHz), 48000);
+  return std::make_shared<convolution::Response>(samples, random.oneIn(2) ? samples : convolution::Samples());
 }
 
 }  // namespace
 
 Counts crossConvolution(const Setup& setup) {
-  Dice dice(setup.seed);
+  Random random(setup.seed);
   Counts counts;
   const auto effect = std::make_shared<Effect>();
   Mixer mixer;
   mixer.rebuild(effect, 1);
   std::jthread audio([&](const std::stop_token& stop) { mixer.run(stop, setup.seed); });
   for (int round = 0; round < kRounds; ++round) {
-    const int until = mixer.blocks.load(std::memory_order_relaxed) + dice.below(8);
+    const int until = mixer.blocks.load(std::memory_order_relaxed) + random.below(8);
     while (mixer.blocks.load(std::memory_order_relaxed) < until) nap();
-    if (dice.oneIn(3)) {
-      effect->setResponse(anyResponse(dice));
+    if (random.oneIn(3)) {
+      effect->setResponse(anyResponse(random));
       ++counts["responses"];
     }
-    effect->setLevels({static_cast<float>(dice.between(0, 1)), static_cast<float>(dice.between(0, 1))});
-    if (dice.oneIn(2)) effect->update(kPairs, dice.oneIn(5) ? 1 : 0.01);
-    if (dice.oneIn(8)) {
-      mixer.rebuild(effect, 1 + dice.oneIn(3));
+    effect->setLevels({static_cast<float>(random.between(0, 1)), static_cast<float>(random.between(0, 1))});
+    if (random.oneIn(2)) effect->update(kPairs, random.oneIn(5) ? 1 : 0.01);
+    if (random.oneIn(8)) {
+      mixer.rebuild(effect, 1 + random.oneIn(3));
       ++counts["rebuilds"];
     }
   }

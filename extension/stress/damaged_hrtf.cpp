@@ -28,23 +28,23 @@ std::vector<float> shortened(std::span<const uint8_t> packed) {
   return numbers;
 }
 
-std::vector<uint8_t> damaged(Dice& dice, std::vector<float> numbers) {
+std::vector<uint8_t> damaged(Random& random, std::vector<float> numbers) {
   static constexpr float kLimits[] = {0.005f, -0.0005f, 1, 1.5f, 1000, 1024, 8000, 65536, 384000};
-  const int kind = dice.below(4);
-  if (kind == 0) numbers[dice.below(kHeaderSize + 4)] = dice.among(kLimits);
-  if (kind == 1) dice.spoil(numbers, 300);
-  std::vector<uint8_t> bytes(kind == 2 ? dice.below(numbers.size() * sizeof(float)) : numbers.size() * sizeof(float));
+  const int kind = random.below(4);
+  if (kind == 0) numbers[random.below(kHeaderSize + 4)] = random.among(kLimits);
+  if (kind == 1) random.corrupt(numbers, 300);
+  std::vector<uint8_t> bytes(kind == 2 ? random.below(numbers.size() * sizeof(float)) : numbers.size() * sizeof(float));
   std::copy_n(reinterpret_cast<const uint8_t*>(numbers.data()), bytes.size(), bytes.begin());
-  for (int flips = 0; kind == 3 && flips < 20; ++flips) dice.among(bytes) ^= 1 << dice.below(8);
+  for (int flips = 0; kind == 3 && flips < 20; ++flips) random.among(bytes) ^= 1 << random.below(8);
   return bytes;
 }
 
-void playThrough(Dice& dice, std::span<const uint8_t> hrtf, int rateHz) {
+void playThrough(Random& random, std::span<const uint8_t> hrtf, int rateHz) {
   int aliveSounds = 0;
   const auto renderer = dsp::Renderer::create(rateHz, hrtf);
   renderer->openBus(0);
   for (int i = 0; i < 4; ++i)
-    renderer->play({.sound = std::make_unique<Noise>(dice, 2000, aliveSounds), .tapTable = randomTable(dice, 0)});
+    renderer->play({.sound = std::make_unique<Noise>(random, 2000, aliveSounds), .tapTable = randomTable(random, 0)});
   bridge::Inlet inlet;
   AudioThread(*renderer, inlet).allow(6);
 }
@@ -52,12 +52,12 @@ void playThrough(Dice& dice, std::span<const uint8_t> hrtf, int rateHz) {
 }  // namespace
 
 Counts damageHrtf(const Setup& setup) {
-  Dice dice(setup.seed);
+  Random random(setup.seed);
   const std::vector<float> whole = shortened(setup.hrtf);
   Counts counts;
   for (int set = 0; set < kDamagedSets; ++set) {
-    const std::vector<uint8_t> bytes = damaged(dice, whole);
-    const int rateHz = dice.oneIn(2) ? 8000 : 96000;
+    const std::vector<uint8_t> bytes = damaged(random, whole);
+    const int rateHz = random.oneIn(2) ? 8000 : 96000;
     try {
       const dsp::Hrtf hrtf(bytes, rateHz);
       for (int ear = 0; ear < dsp::kEars; ++ear) {
@@ -69,7 +69,7 @@ Counts damageHrtf(const Setup& setup) {
       ++counts["refused"];
       continue;
     }
-    if (++counts["accepted"] <= kMaxPlayed) playThrough(dice, bytes, 48000);
+    if (++counts["accepted"] <= kMaxPlayed) playThrough(random, bytes, 48000);
   }
   return counts;
 }

@@ -8,10 +8,10 @@ namespace earshot::stress {
 
 inline constexpr double kRoomHalfMetres = 6;
 
-// A broken level has degenerate, flipped and doubled faces, and wild numbers in its vertices and transforms.
+// A broken level has degenerate, flipped and doubled faces, and extreme numbers in its vertices and transforms.
 class Level {
  public:
-  Level(Dice& dice, bool isBroken);
+  Level(Random& random, bool isBroken);
 
   // Moves the moving pieces, now and then rebuilds a static one, and returns the world that results.
   Handle edit();
@@ -23,7 +23,7 @@ class Level {
   std::vector<float> randomPoints(int count);
   void addTransform(Doubles& transforms, bool isRigid);
 
-  Dice& dice_;
+  Random& random_;
   bool isBroken_;
   int nextId_ = 1;
   Handles pieces_;

@@ -25,8 +25,8 @@ class ResizingSound final : public dsp::Sound {
 struct Fixture {
   Fixture(const Setup& setup, std::unique_ptr<dsp::Sound> sound = std::make_unique<ResizingSound>(0, 0))
       : renderer(dsp::Renderer::create(11025, setup.hrtf)) {
-    Dice dice(setup.seed);
-    table = randomTable(dice, 0);
+    Random random(setup.seed);
+    table = randomTable(random, 0);
     renderer->openBus(0);
     voice = renderer->play({.sound = std::move(sound), .tapTable = table});
   }

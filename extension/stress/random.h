@@ -8,9 +8,9 @@
 
 namespace earshot::stress {
 
-class Dice {
+class Random {
  public:
-  explicit Dice(uint32_t seed) : engine_(seed) {}
+  explicit Random(uint32_t seed) : engine_(seed) {}
 
   int below(size_t count) { return static_cast<int>(engine_() % count); }
   bool oneIn(int count) { return below(count) == 0; }
@@ -22,28 +22,28 @@ class Dice {
   }
 
   // An extreme value, such as a bug in a game may produce. Each fits a float.
-  double wild() {
+  double extreme() {
     constexpr double kInfinity = std::numeric_limits<double>::infinity();
-    static constexpr double kWild[] = {std::numeric_limits<double>::quiet_NaN(),
-                                       kInfinity,
-                                       -kInfinity,
-                                       0,
-                                       -1,
-                                       1e-40,
-                                       1e-9,
-                                       9e6,
-                                       -9e6,
-                                       1e12,
-                                       3e38,
-                                       -3e38};
-    return among(kWild);
+    static constexpr double kExtremes[] = {std::numeric_limits<double>::quiet_NaN(),
+                                           kInfinity,
+                                           -kInfinity,
+                                           0,
+                                           -1,
+                                           1e-40,
+                                           1e-9,
+                                           9e6,
+                                           -9e6,
+                                           1e12,
+                                           3e38,
+                                           -3e38};
+    return among(kExtremes);
   }
 
   template <typename Numbers>
   // Replaces some of the values with extreme ones.
-  void spoil(Numbers&& values, int oneInSoMany) {
+  void corrupt(Numbers&& values, int oneInSoMany) {
     for (auto& value : values) {
-      if (oneIn(oneInSoMany)) value = wild();
+      if (oneIn(oneInSoMany)) value = extreme();
     }
   }
 

@@ -30,8 +30,8 @@ class SnapshotMailbox {
 };
 
 void runThreads(uint32_t seed, bool isBroken, Counts& counts) {
-  Dice dice(seed);
-  Level level(dice, isBroken);
+  Random random(seed);
+  Level level(random, isBroken);
   Solver solvers[] = {Solver(2 * seed), Solver(2 * seed + 1)};
   SnapshotMailbox mailbox;
   mailbox.post([&](Snapshot& first) { first = solvers[0].trace({level.edit(), nullptr, nullptr}); });

@@ -22,7 +22,7 @@ bool isAllFinite(const Doubles& values) {
 }  // namespace
 
 Solver::Solver(uint32_t seed)
-    : dice_(seed),
+    : random_(seed),
       path_(BentPath::edges + BentPath::maxEdges * BentEdge::stride),
       taps_(kReflectionTaps * Tap::stride) {}
 
@@ -30,9 +30,9 @@ Doubles Solver::placeAtRandom(const Handle& world) {
   Doubles placement(Placement::size);
   // Now and then exactly in a wall, outside, or as far off as a script lets a point be.
   static constexpr double kAwkward[] = {0, kRoomHalfMetres, kRoomHalfMetres - 0.1, -8, 3e7};
-  for (int i = 0; i < 6; ++i) placement[i] = dice_.oneIn(15) ? dice_.among(kAwkward) : dice_.between(-5, 5);
+  for (int i = 0; i < 6; ++i) placement[i] = random_.oneIn(15) ? random_.among(kAwkward) : random_.between(-5, 5);
   placement[Placement::reach] = 0.5;
-  placement[Placement::keepsSide] = dice_.below(2);
+  placement[Placement::keepsSide] = random_.below(2);
   callKernel("placePoint", {world, placement});
   require(isAllFinite(placement), "a placed point is not finite");
   return placement;
@@ -42,7 +42,7 @@ Snapshot Solver::trace(Snapshot snapshot) {
   std::copy_n(placeAtRandom(snapshot.world).begin(), 3, snapshot.listener.begin());
   Doubles query(TraceQuery::size);
   std::ranges::copy(snapshot.listener, &query[TraceQuery::listener]);
-  query[TraceQuery::seed] = dice_.below(1000);
+  query[TraceQuery::seed] = random_.below(1000);
   query[TraceQuery::fanRays] = 128;
   query[TraceQuery::segments] = 1500;
   query[TraceQuery::segmentsThroughWalls] = 400;
@@ -59,15 +59,15 @@ Snapshot Solver::trace(Snapshot snapshot) {
 Doubles Solver::pairIn(const Snapshot& snapshot) {
   const Doubles source = placeAtRandom(snapshot.world);
   Doubles pair(Pair::size);
-  std::copy_n(dice_.oneIn(15) ? snapshot.listener.data() : source.data(), 3, &pair[Pair::source]);
+  std::copy_n(random_.oneIn(15) ? snapshot.listener.data() : source.data(), 3, &pair[Pair::source]);
   std::ranges::copy(snapshot.listener, &pair[Pair::listener]);
-  pair[Pair::sourceRadius] = pair[Pair::listenerRadius] = dice_.between(0.01, 1);
+  pair[Pair::sourceRadius] = pair[Pair::listenerRadius] = random_.between(0.01, 1);
   pair[Pair::sourceClearance] = source[Placement::clearance];
-  pair[Pair::ignoredBody] = dice_.below(3);
+  pair[Pair::ignoredBody] = random_.below(3);
   pair[Pair::speedOfSound] = 343;
   std::fill_n(&pair[Pair::airPerMetre], 3, 0.001);
   std::fill_n(&pair[Pair::coneGain], 3, 1);
-  callKernel("placeSource", {snapshot.world, pair, static_cast<double>(dice_.below(3))});
+  callKernel("placeSource", {snapshot.world, pair, static_cast<double>(random_.below(3))});
   require(isAllFinite(pair), "a placed source is not finite");
   return pair;
 }
@@ -82,28 +82,28 @@ void Solver::diffract(const Snapshot& snapshot, Doubles& pair) {
   query[BendQuery::loyalty] = 1.2;
   for (const double search : {0, 1}) {
     query[BendQuery::search] = search;
-    const double energy = callKernel("findBentPath", {snapshot.world, pair, query, path_}).number;
+    const double energy = callKernel("findDiffractionPath", {snapshot.world, pair, query, path_}).number;
     require(std::isfinite(energy) && isAllFinite(path_), "a diffraction path is not finite");
-    counts["bentPaths"] += energy > 0;
+    counts["diffractionPaths"] += energy > 0;
   }
 }
 
 void Solver::reflect(const Snapshot& snapshot, Doubles& pair) {
   Doubles trajectory(Waypoint::stride), flight(Flight::size), overflowEchogram(kEchogramSize), echogram(kEchogramSize);
   std::copy_n(&pair[Pair::source], 3, &trajectory[Waypoint::position]);
-  trajectory[Waypoint::velocity] = dice_.oneIn(4) ? dice_.between(-400, 400) : 0;
+  trajectory[Waypoint::velocity] = random_.oneIn(4) ? random_.between(-400, 400) : 0;
   std::ranges::copy(snapshot.listener, &flight[Flight::anchor]);
-  callKernel("timeFlight", {pair, trajectory, flight});
+  callKernel("solveTimeOfFlight", {pair, trajectory, flight});
 
   used_ = std::vector<uint8_t>(static_cast<size_t>(callKernel("chainCount", {snapshot.chains}).number));
   tapCount_ = callKernel("solveReflections",
                          {snapshot.world, snapshot.chains, pair, trajectory, taps_, tapCount_, overflowEchogram, used_})
                   .number;
-  counts["echoes"] += static_cast<int>(tapCount_);
+  counts["reflections"] += static_cast<int>(tapCount_);
 
   Doubles sourceRoom(Survey::size), curves(DecayCurves::crossings + 3 * DecayCurves::stepCount);
-  callKernel("surveySource", {snapshot.world, pair, 6.0, sourceRoom});
-  counts["tails"] +=
+  callKernel("estimateSourceRoom", {snapshot.world, pair, 6.0, sourceRoom});
+  counts["reverbs"] +=
       callKernel("gatherEchogram", {snapshot.world, snapshot.rays, snapshot.chains, pair, sourceRoom, 1.0, echogram})
           .number > 0;
   callKernel("integrateDecay", {echogram, overflowEchogram, 16.0, curves});
@@ -113,9 +113,9 @@ void Solver::reflect(const Snapshot& snapshot, Doubles& pair) {
 
 void Solver::solve(const Snapshot& snapshot) {
   Doubles pair = pairIn(snapshot), occlusion(Cover::size), ends(pair.begin(), pair.begin() + 6);
-  dice_.spoil(ends, 12);
+  random_.corrupt(ends, 12);
   counts["hits"] += callKernel("castRay", {snapshot.world, ends, 0.0}).number >= 0;
-  callKernel("measureCover", {snapshot.world, pair, occlusion});
+  callKernel("measureOcclusion", {snapshot.world, pair, occlusion});
   require(isAllFinite(occlusion), "the occlusion is not finite");
   diffract(snapshot, pair);
   reflect(snapshot, pair);

@@ -29,7 +29,7 @@ class Solver {
   void diffract(const Snapshot& snapshot, Doubles& pair);
   void reflect(const Snapshot& snapshot, Doubles& pair);
 
-  Dice dice_;
+  Random random_;
   // Kept from sound to sound, so that they name edges and chains which are gone.
   Doubles path_, taps_;
   double tapCount_ = 0;

@@ -12,7 +12,7 @@ namespace earshot::stress {
 // a race.
 class Noise final : public dsp::Sound {
  public:
-  Noise(Dice& dice, int frames, int& alive);
+  Noise(Random& random, int frames, int& alive);
   ~Noise() override { --alive_; }
   int read(float* samples, int frames, float pitch) override;
 
@@ -23,6 +23,6 @@ class Noise final : public dsp::Sound {
 };
 
 // Its keys often recur, with delays near enough to glide. Some tables are full, and some hold invalid numbers.
-std::vector<double> randomTable(Dice& dice, double timeSeconds);
+std::vector<double> randomTable(Random& random, double timeSeconds);
 
 }  // namespace earshot::stress

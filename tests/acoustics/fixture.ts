@@ -284,7 +284,7 @@ export class SimulationFixture {
   private observe() {
     const clock = { seconds: this.seconds, sincePhysicsSeconds: this.sincePhysicsSeconds };
     const geometry = this.geometry.snapshot();
-    const rayCaster = this.frontEnd.conditions.late === "probe" ? kernels.spaceOfWorld(geometry.world) : undefined;
+    const rayCaster = this.frontEnd.conditions.late === "probe" ? kernels.rayCasterOfWorld(geometry.world) : undefined;
     return {
       clock,
       geometry,

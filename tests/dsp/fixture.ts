@@ -34,7 +34,7 @@ interface Native {
   setVoiceVolume(voice: Handle, volume: number): void;
   setVoicePitch(voice: Handle, pitch: number): void;
   setVoicePaused(voice: Handle, paused: number): void;
-  treatBus(renderer: Handle, bus: number, gain: number, isPaused: number, lowPassHz: number): void;
+  setBusControls(renderer: Handle, bus: number, gain: number, isPaused: number, lowPassHz: number): void;
   makeLayers(fadeLevel: number): Handle;
   addLayer(layers: Handle, clip: Float32Array, atFrames: number, gain: number): void;
   playFlat(renderer: Handle, layers: Handle, table: Float64Array): Handle;

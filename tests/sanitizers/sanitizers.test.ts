@@ -17,7 +17,7 @@ const AUDIO_COUNTS = {
   tables: 100,
   soundingBlocks: 200,
 };
-const RAY_COUNTS = { hits: 100, bentPaths: 100, echoes: 1000, tails: 300 };
+const RAY_COUNTS = { hits: 100, diffractionPaths: 100, reflections: 1000, reverbs: 300 };
 const HEAP_FAULTS: [string, RegExp][] = [
   ["allocation", /the audio thread allocates memory.*DrySound::apply/s],
   ["release", /the audio thread frees memory.*DrySound::apply/s],

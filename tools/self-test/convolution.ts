@@ -12,14 +12,14 @@ export function checkConvolution(): void {
     const responses = [noise(RESPONSE_FRAMES), noise(RESPONSE_FRAMES)];
     const effect = native.createConvolution();
     native.setConvolutionLevels(effect, 0, 1);
-    native.tendConvolution(effect, 1, 0);
+    native.updateConvolution(effect, 1, 0);
     native.setConvolutionResponse(effect, responses[0], responses[1], RATE_HZ, RATE_HZ);
-    const port = native.openPort(effect, 1);
+    const instance = native.openInstance(effect, 1);
 
     const input = noise(2 * BLOCK_FRAMES * BLOCKS);
     const output = new Float32Array(input.length);
     for (let at = 0; at < input.length; at += 2 * BLOCK_FRAMES)
-      native.processBlock(port, input.subarray(at), output.subarray(at));
+      native.processBlock(instance, input.subarray(at), output.subarray(at));
     for (let at = 0; at < output.length; at += 5003) {
       const response = responses[at % 2];
       let direct = 0;

@@ -21,8 +21,8 @@ interface Native extends Kernels, ConvolutionFunctions {
   liveClips(): number;
 
   createConvolution(): Convolution;
-  openPort(convolution: Convolution, speakerPairs: number): object;
-  processBlock(port: object, input: Float32Array, output: Float32Array): void;
+  openInstance(convolution: Convolution, speakerPairs: number): object;
+  processBlock(instance: object, input: Float32Array, output: Float32Array): void;
 }
 
 export const { native } = globalThis as unknown as { native: Native };

@@ -13,7 +13,7 @@ export type Rays = Handle<"rays">;
 export type Chains = Handle<"chains">;
 
 /** Whatever answers ray casts: a world, or Godot's physics. */
-export type RayCaster = Handle<"space">;
+export type RayCaster = Handle<"rayCaster">;
 /** Unlike the others it changes, and stays on its thread. */
 export type VoxelGridHandle = Handle<"voxels">;
 
@@ -50,21 +50,27 @@ interface VoxelKernels {
 
 /** ts/shared/ray-caster-layouts.ts describes their arrays. */
 interface RayCasterKernels {
-  spaceOfWorld(world: World): RayCaster;
+  rayCasterOfWorld(world: World): RayCaster;
   isBuried(rayCaster: RayCaster, point: Float64Array): number;
   /** `ends` gets some points of the last bounce. Returns how many. */
-  probeSpace(rayCaster: RayCaster, query: Float64Array, sums: Float64Array, ends: Float64Array): number;
-  probeCover(rayCaster: RayCaster, packedPair: Float64Array, measured: Float64Array): void;
-  checkMirrors(rayCaster: RayCaster, packedPair: Float64Array, walls: Float64Array, energies: Float64Array): void;
+  traceProbe(rayCaster: RayCaster, query: Float64Array, sums: Float64Array, ends: Float64Array): number;
+  probeOcclusion(rayCaster: RayCaster, packedPair: Float64Array, measured: Float64Array): void;
+  checkSpecularPaths(rayCaster: RayCaster, packedPair: Float64Array, walls: Float64Array, energies: Float64Array): void;
   /** Moves the pair's source out of a face that it is on or just behind. */
-  clearSource(rayCaster: RayCaster, packedPair: Float64Array): void;
+  placeSourceByRays(rayCaster: RayCaster, packedPair: Float64Array): void;
   traceSky(rayCaster: RayCaster, query: Float64Array, fan: Float64Array): void;
   /** Returns 1 where there is one. */
   findRainSpot(rayCaster: RayCaster, spot: Float64Array): number;
   /** How many of the rays meet nothing. */
   countClear(rayCaster: RayCaster, rays: Float64Array, points: Float64Array): number;
   /** The mean energy, per band, that `count` of them bring through what is in their way. Clear ones count as none. */
-  meanPassed(rayCaster: RayCaster, rays: Float64Array, points: Float64Array, count: number, energy: Float64Array): void;
+  meanTransmitted(
+    rayCaster: RayCaster,
+    rays: Float64Array,
+    points: Float64Array,
+    count: number,
+    energy: Float64Array,
+  ): void;
 }
 
 /** Where one reflection bounces, from the listener on. */
@@ -89,7 +95,7 @@ interface DebugKernels {
    * The triangles of a layer's exposed faces, sorted by part, and each part's count of floats. Returns the count of all
    * floats, even if they do not fit.
    */
-  listVoxelSkin(
+  listOuterFaces(
     grid: VoxelGridHandle,
     z: number,
     placed: Float64Array,
@@ -97,7 +103,7 @@ interface DebugKernels {
     counts: Int32Array,
   ): number;
   /** The paths of a fan that reach the sky, each with `metres` of its last segment. */
-  listSkyWalks(rayCaster: RayCaster, query: Float64Array, metres: number, lines: Float64Array): number;
+  listSkyPaths(rayCaster: RayCaster, query: Float64Array, metres: number, lines: Float64Array): number;
 }
 
 export interface Kernels extends VoxelKernels, RayCasterKernels, DebugKernels {
@@ -111,8 +117,8 @@ export interface Kernels extends VoxelKernels, RayCasterKernels, DebugKernels {
    * A copy whose faces have the material indices of the nearest faces of `guides`. Where none is near, they get the
    * next free index.
    */
-  paintShape(shape: Shape, transform: Float64Array, guides: Mesh): Shape;
-  paintCount(shape: Shape): number;
+  transferMaterials(shape: Shape, transform: Float64Array, guides: Mesh): Shape;
+  materialCount(shape: Shape): number;
   /** `kind` is one of `Flaws`. */
   flawCount(shape: Shape, kind: number): number;
   makeHullShape(points: Float32Array): Shape;
@@ -131,7 +137,7 @@ export interface Kernels extends VoxelKernels, RayCasterKernels, DebugKernels {
   /** Returns 1 where moving pieces enclose the point. */
   findCabin(world: World, cabin: Float64Array, ignoredParts: Float64Array): number;
   /** How many of its pieces are voxel grids. */
-  volumeCount(world: World): number;
+  voxelGridCount(world: World): number;
 
   /** The metres to the first face between two points, or -1. */
   castRay(world: World, ends: Float64Array, ignoredBody: number): number;
@@ -145,12 +151,12 @@ export interface Kernels extends VoxelKernels, RayCasterKernels, DebugKernels {
   renewChains(previous: Chains, used: Uint8Array, found: Rays[], timeToLive: number, capacity: number): Chains;
   chainCount(chains: Chains): number;
 
-  timeFlight(packedPair: Float64Array, waypoints: Float64Array, flight: Float64Array): void;
+  solveTimeOfFlight(packedPair: Float64Array, waypoints: Float64Array, flight: Float64Array): void;
   /** `before` and `after` are rows of `HeardDelay`. Returns 0, and leaves the table, where they have drifted too far. */
   steerDelays(table: Float64Array, query: Float64Array, before: Float64Array, after: Float64Array): number;
-  measureCover(world: World, packedPair: Float64Array, measured: Float64Array): void;
+  measureOcclusion(world: World, packedPair: Float64Array, measured: Float64Array): void;
   /** Returns the path's mid-band energy against free field. */
-  findBentPath(world: World, packedPair: Float64Array, query: Float64Array, path: Float64Array): number;
+  findDiffractionPath(world: World, packedPair: Float64Array, query: Float64Array, path: Float64Array): number;
   /**
    * Fills `taps`, and returns their number. The reflections in its first `heldCount` rows are favoured. Those that do
    * not fit go to the echogram `overflow`.
@@ -166,7 +172,7 @@ export interface Kernels extends VoxelKernels, RayCasterKernels, DebugKernels {
     used: Uint8Array,
   ): number;
 
-  surveySource(world: World, packedPair: Float64Array, bounces: number, sourceRoom: Float64Array): void;
+  estimateSourceRoom(world: World, packedPair: Float64Array, bounces: number, sourceRoom: Float64Array): void;
   /**
    * Blends `share` of this batch into the echogram, without the paths of `tappedChains`. Returns how many rays counted.
    */
@@ -183,7 +189,7 @@ export interface Kernels extends VoxelKernels, RayCasterKernels, DebugKernels {
    * Fills `taps` with the strongest early reflections, and `late` with the energy of the rest, by band. Returns how
    * many taps. `corners` are the points of the direct sound's diffraction path, from the listener's side.
    */
-  sketchReflections(
+  estimateReflectedLevel(
     world: World,
     packedPair: Float64Array,
     corners: Float64Array,

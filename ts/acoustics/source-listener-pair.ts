@@ -88,7 +88,7 @@ export class SourceListenerPair {
     writeVector(flight, Flight.arrival, arrival);
     flight[Flight.restMetres] = restMetres;
     const { currentWaypoint, waypoints } = this.relativeMotion;
-    this.scene.kernels.timeFlight(this.packedPair, currentWaypoint ?? waypoints, flight);
+    this.scene.kernels.solveTimeOfFlight(this.packedPair, currentWaypoint ?? waypoints, flight);
     const solved = readVector(flight, Flight.arrival);
     return {
       delaySeconds: flight[Flight.delaySeconds],

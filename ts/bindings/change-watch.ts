@@ -6,7 +6,7 @@ export type WatchedGetters = [object: object, calls: GetterCalls];
 
 /** Each is a getter's name, or its name and arguments. */
 export function getterCalls(...calls: (string | [string, ...unknown[]])[]): GetterCalls {
-  return native.makeQuestions(calls.map((call) => (typeof call === "string" ? [call] : call)));
+  return native.makeGetterCalls(calls.map((call) => (typeof call === "string" ? [call] : call)));
 }
 
 export function metadata(name: string): [string, ...unknown[]] {
@@ -28,7 +28,7 @@ export class ChangeWatch<Subject> {
     const key = this.keys.get(subject) ?? this.nextKey++;
     this.keys.set(subject, key);
     this.subjects.set(key, subject);
-    native.setProbes(this.watch, key, watched);
+    native.setWatchedGetters(this.watch, key, watched);
   }
 
   delete(subject: Subject): void {
@@ -36,11 +36,11 @@ export class ChangeWatch<Subject> {
     if (key === undefined) return;
     this.keys.delete(subject);
     this.subjects.delete(key);
-    native.setProbes(this.watch, key, []);
+    native.setWatchedGetters(this.watch, key, []);
   }
 
   hasChanged(subject: Subject): boolean {
-    return native.probesDiffer(this.watch, this.keys.get(subject) ?? 0);
+    return native.watchedGettersDiffer(this.watch, this.keys.get(subject) ?? 0);
   }
 
   /**
@@ -48,7 +48,7 @@ export class ChangeWatch<Subject> {
    */
   poll(share = 1, limitMs = Infinity): Subject[] {
     if (this.keys.size === 0) return [];
-    const keys = native.sweep(this.watch, Math.min(share, 1), limitMs);
+    const keys = native.pollWatch(this.watch, Math.min(share, 1), limitMs);
     return keys ? Array.from(keys, (key) => this.subjects.get(key) as Subject) : [];
   }
 }

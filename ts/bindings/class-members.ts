@@ -79,7 +79,7 @@ function methodInfo(
 }
 
 function accessorsOf(className: string, name: string, property: PropertyDeclaration): [MethodInfo, MethodInfo] {
-  const value = { ...valueInfo(name, property.type), isWhole: property.isWhole };
+  const value = { ...valueInfo(name, property.type), isOpaque: property.isOpaque };
   if (property.enumName) {
     value.className = `${className}.${property.enumName}`;
     value.usage |= PropertyUsageFlags.PROPERTY_USAGE_CLASS_IS_ENUM;

@@ -16,7 +16,7 @@ export interface ConvolutionFunctions {
     isBigEndian: number,
   ): void;
   /** The index of the first that is NaN or beyond ±`limit`, or −1. */
-  findWildSample(samples: Float32Array, limit: number): number;
+  findInvalidSample(samples: Float32Array, limit: number): number;
   /** An empty `right` is the same as `left`. An empty `left` is no response. */
   setConvolutionResponse(
     convolution: Convolution,
@@ -27,5 +27,5 @@ export interface ConvolutionFunctions {
   ): void;
   setConvolutionLevels(convolution: Convolution, dry: number, wet: number): void;
   /** Call it every frame. It allocates and frees what the audio thread may not. */
-  tendConvolution(convolution: Convolution, speakerPairs: number, elapsedSeconds: number): void;
+  updateConvolution(convolution: Convolution, speakerPairs: number, elapsedSeconds: number): void;
 }

@@ -26,7 +26,7 @@ export interface PropertyDeclaration {
   /** "editor" is not saved; "script" is not shown either; "stored" is saved and not shown. */
   reach?: "editor" | "script" | "stored";
   /** The member is Godot's own value, and no copy, so that the game can edit it in place. */
-  isWhole?: boolean;
+  isOpaque?: boolean;
   /** Starts an inspector group, for the properties with the prefix. */
   group?: { name: string; prefix: string };
 }

@@ -18,10 +18,10 @@ export type SimulationThread = Handle<"thread">;
 export type Inlet = Handle<"inlet">;
 export type Feed = Handle<"feed">;
 export type Layers = Handle<"layers">;
-export type GetterCalls = Handle<"questions">;
+export type GetterCalls = Handle<"getterCalls">;
 
 /** `pollVoices` adds the last to one of the others. */
-export const VoiceState = { playing: 0, echoing: 1, done: 2, hadBadSamples: 4 } as const;
+export const VoiceState = { playing: 0, ringingOut: 1, done: 2, hadBadSamples: 4 } as const;
 
 export interface ValueInfo {
   type: number;
@@ -30,7 +30,7 @@ export interface ValueInfo {
   hint: number;
   hintString: string;
   usage: number;
-  isWhole?: boolean;
+  isOpaque?: boolean;
 }
 
 export interface MethodInfo {
@@ -100,7 +100,7 @@ export interface PhysicsView {
   /** It casts in their place while it is in the tree. */
   rayCast?: RayCast3D;
   /** Remembers the answers of the hook `describeCollider`. */
-  colliders: Handle<"colliders">;
+  colliders: Handle<"colliderCache">;
   /** What the physics does not know of. */
   others: World;
   unitsPerMetre: number;
@@ -133,7 +133,7 @@ interface Native extends Kernels, DeviceKernels, ConvolutionFunctions {
   /** Any built-in value, by Godot's own constructors. */
   construct<Made = unknown>(variantType: number, ...values: unknown[]): Made;
   /** Likewise, and it stays as Godot holds it. */
-  constructWhole(variantType: number, ...values: unknown[]): Opaque<"Variant">;
+  constructOpaque(variantType: number, ...values: unknown[]): Opaque<"Variant">;
   callStatic(variantType: number, method: string, values: unknown[]): unknown;
   constantOf(variantType: number, name: string): unknown;
   evaluate(variantOperator: number, left: unknown, right?: unknown): unknown;
@@ -147,7 +147,7 @@ interface Native extends Kernels, DeviceKernels, ConvolutionFunctions {
   destroy(object: object): void;
   typed<Type extends string>(value: unknown, variantType: number): Opaque<Type>;
   /** A property as Godot holds it. Converted to a script value and back, 7.0 would be 7 and a typed array untyped. */
-  readWhole(object: object, property: string): Opaque<"Variant">;
+  readOpaque(object: object, property: string): Opaque<"Variant">;
   /** As Godot prints it, which for an object or a RID includes its id. */
   textOf(value: unknown): string;
   /** Its `VariantType`. */
@@ -168,19 +168,19 @@ interface Native extends Kernels, DeviceKernels, ConvolutionFunctions {
   /** Calls a method, and lends the packed arrays under `keys` of its result. A null key is the result itself. */
   borrow(object: object, method: string, values: unknown[], keys: (string | number | null)[]): Buffer[];
   bufferLength(buffer: Buffer): number;
-  openWorkshop(): Handle<"workshop">;
-  startJob(threadPool: Handle<"workshop">, kernel: string, values: unknown[]): Handle<"job">;
+  openThreadPool(): Handle<"threadPool">;
+  startJob(threadPool: Handle<"threadPool">, kernel: string, values: unknown[]): Handle<"job">;
   /** Undefined until it is done. */
   jobResult(job: Handle<"job">): unknown;
 
-  makeColliders(): Handle<"colliders">;
+  makeColliderCache(): Handle<"colliderCache">;
   /** It holds for as long as the physics can be queried. */
-  spaceOfPhysics(view: PhysicsView): RayCaster;
+  rayCasterOfPhysics(view: PhysicsView): RayCaster;
 
   /** Completes a `SourcePoseRow` for each Node3D, in metres. */
   readPoses(nodes: object[], rows: Float64Array, unitsPerMetre: number): void;
   /** Sorts the numbers of the rows into `order`, the loudest in the open first. Returns how many are in range. */
-  orderByLevel(
+  orderByLoudness(
     poses: Float64Array,
     distanceCurves: Float64Array,
     exponentsByModel: Float64Array,
@@ -189,7 +189,7 @@ interface Native extends Kernels, DeviceKernels, ConvolutionFunctions {
   ): number;
 
   /** A row of the getters' values for each object, as numbers. A freed object gives 0. */
-  askEach(objects: object[], calls: GetterCalls): Float64Array;
+  callGetters(objects: object[], calls: GetterCalls): Float64Array;
   /** Whether each node's internal physics step is on, and whether its script's is. */
   readStepFlags(nodes: object[], internal: Uint8Array, scripted: Uint8Array): void;
   /** For each node, 0 where the nearest metadata of that name, from the node up, is false, and 1 otherwise. */
@@ -197,11 +197,11 @@ interface Native extends Kernels, DeviceKernels, ConvolutionFunctions {
   /** Takes the physics step of each AudioStreamPlayer3D that can process, and tells the mixer of its pitch. */
   stepPlayers(players: object[]): void;
   createWatch(): Handle<"watch">;
-  makeQuestions(calls: [string, ...unknown[]][]): GetterCalls;
-  setProbes(watch: Handle<"watch">, key: number, watched: [object, GetterCalls][]): void;
-  probesDiffer(watch: Handle<"watch">, key: number): boolean;
+  makeGetterCalls(calls: [string, ...unknown[]][]): GetterCalls;
+  setWatchedGetters(watch: Handle<"watch">, key: number, watched: [object, GetterCalls][]): void;
+  watchedGettersDiffer(watch: Handle<"watch">, key: number): boolean;
   /** The keys that have changed. Undefined where none has. */
-  sweep(watch: Handle<"watch">, share: number, limitMs: number): Int32Array | undefined;
+  pollWatch(watch: Handle<"watch">, share: number, limitMs: number): Int32Array | undefined;
 
   /** A tick that runs for longer than this is broken off. */
   startSimulation(timeoutMs: number): SimulationThread;
@@ -228,7 +228,7 @@ interface Native extends Kernels, DeviceKernels, ConvolutionFunctions {
   setVoicePitch(voice: NativeVoice, pitch: number): void;
   setVoicePaused(voice: NativeVoice, paused: number): void;
   /** A `lowPassHz` of 0 is none. */
-  treatBus(mix: Mix, bus: number, gain: number, isPaused: number, lowPassHz: number): void;
+  setBusControls(mix: Mix, bus: number, gain: number, isPaused: number, lowPassHz: number): void;
   makeLayers(layers: LayerStart[], fadeLevel: number): Layers;
   /** `frames` is the time for a change of 1. */
   fadeLayer(layers: Layers, index: number, gain: number, frames: number): void;
@@ -274,7 +274,7 @@ interface Native extends Kernels, DeviceKernels, ConvolutionFunctions {
   setInletsBehind(areBehind: number): void;
   /** The last block that was not silent. */
   inletSoundedAt(inlet: Inlet): number;
-  tuneInlet(inlet: Inlet, gain: number, letsThrough: number): void;
+  configureInlet(inlet: Inlet, gain: number, letsThrough: number): void;
   inletEffect(inlet: Inlet): AudioEffect;
   stopVoice(voice: NativeVoice): void;
   /** A copy of the tap table that it was given last. */

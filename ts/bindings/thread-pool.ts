@@ -5,10 +5,10 @@ import type { Kernels, Pending } from "../acoustics/kernels.ts";
 import { native } from "./native.ts";
 
 type SlowKernel =
-  "buildMesh" | "makeSurfacesShape" | "makeTriangleShape" | "makeHeightShape" | "paintShape" | "prepareEdges";
+  "buildMesh" | "makeSurfacesShape" | "makeTriangleShape" | "makeHeightShape" | "transferMaterials" | "prepareEdges";
 
 export class ThreadPool {
-  private threads?: ReturnType<typeof native.openWorkshop>;
+  private threads?: ReturnType<typeof native.openThreadPool>;
 
   /** In lockstep all work is done at once, so that a capture repeats exactly. */
   constructor(readonly isLockstep: boolean) {}
@@ -23,7 +23,7 @@ export class ThreadPool {
       const made = (native[name] as (...given: unknown[]) => Result)(...values);
       return () => made;
     }
-    this.threads ??= native.openWorkshop();
+    this.threads ??= native.openThreadPool();
     const job = native.startJob(this.threads, name, values);
     let result: Result | undefined;
     return () => {

@@ -58,7 +58,7 @@ export const godotModule = Object.create(
       const isBuiltin = builtin > 0 && builtin !== TYPE_OBJECT;
       if (!isBuiltin && !askClassDb("class_exists", type))
         throw new TypeError(`typed_array: Godot has no type ${type}`);
-      return native.constructWhole(TYPE_ARRAY, values, isBuiltin ? builtin : TYPE_OBJECT, isBuiltin ? "" : type, null);
+      return native.constructOpaque(TYPE_ARRAY, values, isBuiltin ? builtin : TYPE_OBJECT, isBuiltin ? "" : type, null);
     },
     is_instance_valid: (value: object) => native.isAlive(value),
   }),

@@ -37,7 +37,7 @@ void decodeSamples(ScriptCall& call) {
 }
 
 // The index of the first sample that is NaN or over the limit, or −1.
-void findWildSample(ScriptCall& call) {
+void findInvalidSample(ScriptCall& call) {
   const Samples samples = call.floats(0);
   const double limit = call.number(1);
   const auto found = std::ranges::find_if(samples, [&](float sample) { return !(std::abs(sample) <= limit); });
@@ -62,10 +62,10 @@ void setLevels(ScriptCall& call) {
 
 constexpr ScriptFunction kFunctions[] = {
     {"decodeSamples", decodeSamples},
-    {"findWildSample", findWildSample},
+    {"findInvalidSample", findInvalidSample},
     {"setConvolutionResponse", setResponse},
     {"setConvolutionLevels", setLevels},
-    {"tendConvolution", [](ScriptCall& call) { call.handle<Effect>(0)->update(call.integer(1), call.number(2)); }},
+    {"updateConvolution", [](ScriptCall& call) { call.handle<Effect>(0)->update(call.integer(1), call.number(2)); }},
 };
 
 }  // namespace

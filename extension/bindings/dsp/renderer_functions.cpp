@@ -14,7 +14,7 @@ void setListener(ScriptCall& call) {
   rendererOf(call).setListener(listener);
 }
 
-void treatBus(ScriptCall& call) {
+void setBusControls(ScriptCall& call) {
   const BusSettings settings{static_cast<float>(call.number(2)), call.integer(3) != 0,
                              static_cast<float>(call.number(4))};
   rendererOf(call).setBus(call.integer(1), settings);
@@ -43,7 +43,7 @@ constexpr ScriptFunction kFunctions[] = {
        rendererOf(call).setBudget({call.integer(1), call.integer(2), static_cast<float>(call.number(3))});
      }},
     {"reportLoad", [](ScriptCall& call) { rendererOf(call).reportLoad(call.doubles(1, layout::AudioLoad::size)); }},
-    {"treatBus", treatBus},
+    {"setBusControls", setBusControls},
     {"fadeLayer", fadeLayer},
     {"fadeLayers", [](ScriptCall& call) { call.handle<Layers>(0)->setFade(call.number(1), call.number(2)); }},
     {"fadeLevel", [](ScriptCall& call) { call.returnNumber(call.handle<Layers>(0)->fadeLevel()); }},

@@ -15,7 +15,7 @@ struct InstanceHandle final : Shared {
   std::optional<convolution::EffectInstance> effectInstance;
 };
 
-void openPort(ScriptCall& call) {
+void openInstance(ScriptCall& call) {
   const auto effect = call.handle<Effect>(0);
   const auto instance = std::make_shared<InstanceHandle>();
   instance->effectInstance.emplace(effect, effect->nextPair(call.integer(1)));
@@ -30,8 +30,8 @@ void processBlock(ScriptCall& call) {
 
 constexpr ScriptFunction kFunctions[] = {
     {"createConvolution", [](ScriptCall& call) { call.returnHandle(std::make_shared<Effect>()); }},
-    {"openPort", openPort},
-    {"closePort", [](ScriptCall& call) { call.handle<InstanceHandle>(0)->effectInstance.reset(); }},
+    {"openInstance", openInstance},
+    {"closeInstance", [](ScriptCall& call) { call.handle<InstanceHandle>(0)->effectInstance.reset(); }},
     {"processBlock", processBlock},
 };
 

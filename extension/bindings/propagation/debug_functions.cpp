@@ -164,7 +164,7 @@ constexpr ScriptFunction kFunctions[] = {
     {"listWalls", listWalls},
     {"listEscapes", listEscapes},
     {"listEdges", listEdges},
-    {"listSkyWalks", listSkyPaths},
+    {"listSkyPaths", listSkyPaths},
 };
 
 }  // namespace

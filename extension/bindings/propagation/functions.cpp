@@ -184,9 +184,9 @@ constexpr ScriptFunction kFunctions[] = {
     {"layoutVersion", [](ScriptCall& call) { call.returnNumber(layout::LAYOUT_VERSION); }},
     {"makeTriangleShape", [](ScriptCall& call) { call.returnHandle(makeTriangleShape(call.floats(0))); }},
     {"makeSurfacesShape", joinSurfaces},
-    {"paintShape", callTransferMaterials},
+    {"transferMaterials", callTransferMaterials},
     {"flawCount", [](ScriptCall& call) { call.returnNumber(call.handle<Shape>(0)->flaws.at(call.integer(1))); }},
-    {"paintCount", [](ScriptCall& call) { call.returnNumber(call.handle<Shape>(0)->materialCount); }},
+    {"materialCount", [](ScriptCall& call) { call.returnNumber(call.handle<Shape>(0)->materialCount); }},
     {"makeHullShape", [](ScriptCall& call) { call.returnHandle(makeHullShape(call.floats(0))); }},
     {"makeHeightShape", [](ScriptCall& call) { call.returnHandle(makeHeightShape(call.floats(0), call.integer(1))); }},
     {"triangleCount",
@@ -210,28 +210,28 @@ constexpr ScriptFunction kFunctions[] = {
        call.returnHandle(traceRays(call.handle<World>(1), call.doubles(2, layout::TraceQuery::size),
                                    call.handle<RayDevice>(0).get()));
      }},
-    {"volumeCount",
+    {"voxelGridCount",
      [](ScriptCall& call) { call.returnNumber(static_cast<double>(call.handle<World>(0)->voxelInstances.size())); }},
     {"noChains", [](ScriptCall& call) { call.returnHandle(std::make_shared<ChainSet>()); }},
     {"renewChains", renewChains},
     {"chainCount",
      [](ScriptCall& call) { call.returnNumber(static_cast<double>(call.handle<ChainSet>(0)->chains().size())); }},
-    {"timeFlight", callSolveTimeOfFlight},
+    {"solveTimeOfFlight", callSolveTimeOfFlight},
     {"steerDelays", callSteerDelays},
-    {"measureCover",
+    {"measureOcclusion",
      [](ScriptCall& call) {
        measureOcclusion(*call.handle<World>(0), pairAt(call, 1), call.doubles(2, layout::Cover::size));
      }},
-    {"findBentPath", callFindDiffractionPath},
+    {"findDiffractionPath", callFindDiffractionPath},
     {"solveReflections", callSolveReflections<false>},
     {"solveAndLocateReflections", callSolveReflections<true>},
-    {"surveySource",
+    {"estimateSourceRoom",
      [](ScriptCall& call) {
        estimateSourceRoom(*call.handle<World>(0), pairAt(call, 1), call.integer(2),
                           call.doubles(3, layout::Survey::size));
      }},
     {"gatherEchogram", callGatherEchogram},
-    {"sketchReflections", callEstimateReflectedLevel},
+    {"estimateReflectedLevel", callEstimateReflectedLevel},
     {"integrateDecay",
      [](ScriptCall& call) {
        integrateDecay(echogramAt(call, 0), echogramAt(call, 1), call.number(2), call.doubles(3, kDecayCurvesSize));

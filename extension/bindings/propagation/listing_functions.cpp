@@ -146,7 +146,7 @@ void listOuterFaces(ScriptCall& call) {
 
 constexpr ScriptFunction kFunctions[] = {
     {"listFaces", listFaces},
-    {"listVoxelSkin", listOuterFaces},
+    {"listOuterFaces", listOuterFaces},
     {"listVoxelBoxes",
      [](ScriptCall& call) {
        call.returnNumber(static_cast<double>(BoxFinder(call.handle<VoxelGrid>(0)->cells()).list(call.ints(1))));

@@ -35,7 +35,7 @@ void callCheckSpecularPaths(ScriptCall& call) {
   checkSpecularPaths(*call.handle<RayCaster>(0), pairAt(call, 1), call.doubles(2), call.doubles(3));
 }
 
-void callPlaceSource(ScriptCall& call) {
+void callPlaceSourceByRays(ScriptCall& call) {
   const Vec3 point = placeSourceByRays(*call.handle<RayCaster>(0), pairAt(call, 1));
   point.write(&call.doubles(1, layout::Pair::size)[layout::Pair::source]);
 }
@@ -79,21 +79,21 @@ void meanTransmitted(ScriptCall& call) {
 }
 
 constexpr ScriptFunction kFunctions[] = {
-    {"spaceOfWorld",
+    {"rayCasterOfWorld",
      [](ScriptCall& call) { call.returnHandle(std::make_shared<WorldRayCaster>(call.handle<World>(0))); }},
     {"isBuried",
      [](ScriptCall& call) {
        call.returnNumber(call.handle<RayCaster>(0)->isBuried(Vec3::read(call.doubles(1, 3).data()), 0));
      }},
-    {"probeSpace", callTraceProbe},
-    {"probeCover", callProbeOcclusion},
-    {"checkMirrors", callCheckSpecularPaths},
-    {"clearSource", callPlaceSource},
+    {"traceProbe", callTraceProbe},
+    {"probeOcclusion", callProbeOcclusion},
+    {"checkSpecularPaths", callCheckSpecularPaths},
+    {"placeSourceByRays", callPlaceSourceByRays},
     {"traceSky", callTraceSky},
     {"traceSkyOn", callTraceSkyOnGpu},
     {"findRainSpot", callFindRainSpot},
     {"countClear", countClear},
-    {"meanPassed", meanTransmitted},
+    {"meanTransmitted", meanTransmitted},
     {"sumTaps",
      [](ScriptCall& call) { sumTaps(call.doubles(0), call.doubles(1), call.doubles(2, layout::TapSums::size)); }},
 };

@@ -61,8 +61,8 @@ class ChangeWatch final : public Shared {
     return entry != entries_.end() && hashOf(entry->second.objects) != entry->second.hash;
   }
 
-  // Polls a share of the entries, going on from where the last sweep ended. Past `limitMs` it polls no more.
-  std::vector<int32_t> sweep(double share, double limitMs) {
+  // Polls a share of the entries, going on from where the last call ended. Past `limitMs` it polls no more.
+  std::vector<int32_t> poll(double share, double limitMs) {
     using Clock = std::chrono::steady_clock;
     const auto began = Clock::now();
     std::vector<int32_t> changed;
@@ -142,9 +142,9 @@ bool inheritedFlag(GDExtensionObjectPtr start, const Variant& name) {
 
 }  // namespace
 
-void installWatch(ScriptEngine& engine) {
+void installChangeWatch(ScriptEngine& engine) {
   engine.define("createWatch", [&engine](auto) { return engine.wrapHandle(std::make_shared<ChangeWatch>()); });
-  engine.define("makeQuestions", [&engine](std::span<const Value> arguments) {
+  engine.define("makeGetterCalls", [&engine](std::span<const Value> arguments) {
     auto getters = std::make_shared<GetterList>();
     for (const Value& call : arguments[0].items()) {
       const std::vector<Value> parts = call.items();
@@ -153,7 +153,7 @@ void installWatch(ScriptEngine& engine) {
     }
     return engine.wrapHandle(std::move(getters));
   });
-  engine.define("setProbes", [&engine](std::span<const Value> arguments) {
+  engine.define("setWatchedGetters", [&engine](std::span<const Value> arguments) {
     std::vector<WatchedObject> objects;
     for (const Value& watched : arguments[2].items()) {
       const std::vector<Value> pair = watched.items();
@@ -162,11 +162,11 @@ void installWatch(ScriptEngine& engine) {
     engine.handleOf<ChangeWatch>(arguments[0])->set(arguments[1].integer(), std::move(objects));
     return Value();
   });
-  engine.define("probesDiffer", [&engine](std::span<const Value> arguments) {
+  engine.define("watchedGettersDiffer", [&engine](std::span<const Value> arguments) {
     const bool differs = engine.handleOf<ChangeWatch>(arguments[0])->differs(arguments[1].integer());
     return Value(engine.context(), JS_NewBool(engine.context(), differs));
   });
-  engine.define("askEach", [&engine](std::span<const Value> arguments) {
+  engine.define("callGetters", [&engine](std::span<const Value> arguments) {
     const std::vector<double> results = callGetters(arguments[0].items(), *engine.handleOf<GetterList>(arguments[1]));
     return newTypedArray(engine.context(), Element::float64,
                          {reinterpret_cast<const uint8_t*>(results.data()), results.size() * sizeof(double)});
@@ -181,9 +181,9 @@ void installWatch(ScriptEngine& engine) {
     for (const Value& node : arguments[0].items()) flags.push_back(inheritedFlag(livingObjectOf(node), name));
     return newTypedArray(engine.context(), Element::bytes, flags);
   });
-  engine.define("sweep", [&engine](std::span<const Value> arguments) {
+  engine.define("pollWatch", [&engine](std::span<const Value> arguments) {
     const std::vector<int32_t> keys =
-        engine.handleOf<ChangeWatch>(arguments[0])->sweep(arguments[1].number(), arguments[2].number());
+        engine.handleOf<ChangeWatch>(arguments[0])->poll(arguments[1].number(), arguments[2].number());
     if (keys.empty()) return Value();
     return newTypedArray(engine.context(), Element::int32,
                          {reinterpret_cast<const uint8_t*>(keys.data()), keys.size() * sizeof(int32_t)});

@@ -6,6 +6,6 @@
 
 namespace earshot::bridge {
 
-void installWatch(ScriptEngine& engine);
+void installChangeWatch(ScriptEngine& engine);
 
 }  // namespace earshot::bridge

@@ -10,7 +10,7 @@
 
 namespace earshot::bridge {
 
-void orderByLevel(ScriptCall& call) {
+void orderByLoudness(ScriptCall& call) {
   namespace Pose = layout::SourcePoseRow;
   namespace Curve = layout::DistanceCurve;
   const std::span<int32_t> order = call.ints(4);

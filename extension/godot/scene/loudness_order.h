@@ -6,6 +6,6 @@
 namespace earshot::bridge {
 
 // Sorts rows of poses by the level that their distance curves give at the listener. Returns how many are in range.
-void orderByLevel(ScriptCall& call);
+void orderByLoudness(ScriptCall& call);
 
 }  // namespace earshot::bridge

@@ -101,9 +101,9 @@ class PhysicsRayCaster final : public rays::FrontFaceRayCaster {
 
 }  // namespace
 
-void installPhysicsSpace(ScriptEngine& engine) {
-  engine.define("makeColliders", [&engine](auto) { return engine.wrapHandle(std::make_shared<ColliderCache>()); });
-  engine.define("spaceOfPhysics", [&engine](std::span<const Value> arguments) {
+void installPhysicsRayCaster(ScriptEngine& engine) {
+  engine.define("makeColliderCache", [&engine](auto) { return engine.wrapHandle(std::make_shared<ColliderCache>()); });
+  engine.define("rayCasterOfPhysics", [&engine](std::span<const Value> arguments) {
     return engine.wrapHandle(std::make_shared<PhysicsRayCaster>(engine, arguments[0]));
   });
 }

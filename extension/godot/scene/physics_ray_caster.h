@@ -5,6 +5,6 @@
 
 namespace earshot::bridge {
 
-void installPhysicsSpace(ScriptEngine& engine);
+void installPhysicsRayCaster(ScriptEngine& engine);
 
 }  // namespace earshot::bridge

@@ -12,7 +12,7 @@
 namespace earshot::bridge {
 namespace {
 
-constexpr ScriptFunction kFunctions[] = {{"orderByLevel", orderByLevel}};
+constexpr ScriptFunction kFunctions[] = {{"orderByLoudness", orderByLoudness}};
 
 }  // namespace
 

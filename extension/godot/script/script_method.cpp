@@ -39,7 +39,7 @@ ValueInfo::ValueInfo(const Value& info)
       hint(info["hint"].integer()),
       hintString(info["hintString"].text()),
       usage(info["usage"].integer()),
-      isOpaque(info["isWhole"].truth()) {}
+      isOpaque(info["isOpaque"].truth()) {}
 
 GDExtensionPropertyInfo ValueInfo::forGodot() const {
   return {type, name.ptr(), className.ptr(), hint, hintString.ptr(), usage};

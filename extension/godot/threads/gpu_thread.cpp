@@ -92,7 +92,7 @@ constexpr ScriptFunction kFunctions[] = {
      }},
     {"isDeviceOpen",
      [](ScriptCall& call) { call.returnNumber(call.handle<GpuThread>(0)->isOpen(call.integer(1) != 0)); }},
-    {"walkedLegs",
+    {"tracedSegments",
      [](ScriptCall& call) { call.returnNumber(static_cast<double>(call.handle<GpuThread>(0)->segmentCount)); }},
     {"sentMeshes",
      [](ScriptCall& call) { call.returnNumber(static_cast<double>(call.handle<GpuThread>(0)->sentMeshes)); }},

@@ -118,8 +118,8 @@ class ThreadPool final : public Shared {
 
 }  // namespace
 
-void installWorkshop(ScriptEngine& engine, std::span<const ScriptFunction> kernels) {
-  engine.define("openWorkshop", [&engine](auto) { return engine.wrapHandle(std::make_shared<ThreadPool>()); });
+void installThreadPool(ScriptEngine& engine, std::span<const ScriptFunction> kernels) {
+  engine.define("openThreadPool", [&engine](auto) { return engine.wrapHandle(std::make_shared<ThreadPool>()); });
   engine.define("startJob", [&engine, kernels](std::span<const Value> arguments) {
     const std::string name = arguments[1].text();
     const auto kernel = std::ranges::find_if(kernels, [&](const ScriptFunction& each) { return name == each.name; });

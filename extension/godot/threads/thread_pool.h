@@ -5,6 +5,6 @@
 
 namespace earshot::bridge {
 
-void installWorkshop(ScriptEngine& engine, std::span<const ScriptFunction> kernels);
+void installThreadPool(ScriptEngine& engine, std::span<const ScriptFunction> kernels);
 
 }  // namespace earshot::bridge

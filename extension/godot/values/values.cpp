@@ -136,7 +136,7 @@ void installValues(Realm& realm) {
     return writeMember(arguments[0], StringName(arguments[1].text()), arguments[2]);
   });
   engine.define("construct", [](auto arguments) { return toScript(construct(arguments)); });
-  engine.define("constructWhole", [](auto arguments) { return wrapOpaque(construct(arguments)); });
+  engine.define("constructOpaque", [](auto arguments) { return wrapOpaque(construct(arguments)); });
   engine.define("callStatic", callStatic);
   engine.define("evaluate", evaluate);
   engine.define("constantOf", [](auto arguments) {
@@ -148,7 +148,7 @@ void installValues(Realm& realm) {
   engine.define("typeOf", [context](auto arguments) {
     return Value(context, JS_NewInt32(context, toVariant(arguments[0]).type()));
   });
-  engine.define("readWhole", [](auto arguments) {
+  engine.define("readOpaque", [](auto arguments) {
     return wrapOpaque(toVariant(arguments[0]).call("get", {toVariant(arguments[1])}));
   });
   engine.define("packFloats", packFloats);

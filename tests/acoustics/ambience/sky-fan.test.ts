@@ -129,7 +129,7 @@ test("once it has settled, no more fans are traced", () => {
 
 describe("drops", () => {
   const dropsIn = (fixture: SimulationFixture) => {
-    const [rayCaster, random] = [kernels.spaceOfWorld(fixture.geometry.snapshot().world), seededRandom(1)];
+    const [rayCaster, random] = [kernels.rayCasterOfWorld(fixture.geometry.snapshot().world), seededRandom(1)];
     return Array.from({ length: 2000 }, () => findDrop(kernels, rayCaster, at([3, 1.2, 2]), 8, random)).filter(
       (drop) => !!drop,
     );

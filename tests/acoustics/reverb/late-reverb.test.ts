@@ -164,7 +164,7 @@ test("a stray ray at the end of a curve makes no endless slope", () => {
 test("no place in a room is taken for the inside of a wall, however it lines up with the room's edges", () => {
   const fixture = new SimulationFixture();
   fixture.room([0, 0, 0], [6, 2.7, 4.5], material(0.1, 0.3));
-  const rayCaster = kernels.spaceOfWorld(fixture.geometry.snapshot().world);
+  const rayCaster = kernels.rayCasterOfWorld(fixture.geometry.snapshot().world);
   const steps = (count: number) => Array.from({ length: count }, (_, step) => 0.05 * (step + 1));
   const places = steps(119).flatMap((x) =>
     steps(53).flatMap((y) => [0.9, 3.6, 4].map((z) => Float64Array.of(x, y, z))),

@@ -153,11 +153,11 @@ describe("no click", () => {
     const bus = new Bus();
     const effect = native.createConvolution();
     const start = () => {
-      native.tendConvolution(effect, 1, 0);
+      native.updateConvolution(effect, 1, 0);
       native.setConvolutionLevels(effect, 0, 1);
       native.setConvolutionResponse(effect, Float32Array.of(-1), NONE, RATE_HZ, RATE_HZ);
     };
-    const output = bus.mix([tone], (block) => block === 150 && start(), native.openPort(effect, 1));
+    const output = bus.mix([tone], (block) => block === 150 && start(), native.openInstance(effect, 1));
     expect(artefactsDb(output, TONE_HZ)).toBeLessThan(-60);
     expectWithin(output.channels[0][100000], -tone[100000], 1e-5);
   });
@@ -207,10 +207,10 @@ describe("Godot's instances", () => {
   test.each(["before", "after"])("are replaced %s the old one goes, and the tail goes on", (order) => {
     const [bus, input] = [new Bus(response), stereoNoise(100, 19)];
     const replace = () => {
-      const old = bus.port;
-      if (order === "after") native.closePort(old);
-      bus.port = native.openPort(bus.effect, 1);
-      native.closePort(old);
+      const old = bus.instance;
+      if (order === "after") native.closeInstance(old);
+      bus.instance = native.openInstance(bus.effect, 1);
+      native.closeInstance(old);
       bus.tend();
     };
     expectDirect(bus.mix(input, (block) => block % 9 === 8 && replace()).channels, input, response, 61);
@@ -221,18 +221,18 @@ describe("Godot's instances", () => {
     ["four buses that share the effect", 1],
   ])("of %s keep their sound apart, through a rebuild", (_, pairs) => {
     const bus = new Bus(response);
-    native.closePort(bus.port);
-    const ports = [0, 1, 2, 3].map(() => native.openPort(bus.effect, pairs));
-    native.tendConvolution(bus.effect, pairs, 0);
-    const inputs = ports.map((_port, i) => stereoNoise(20, 20 + i));
+    native.closeInstance(bus.instance);
+    const instances = [0, 1, 2, 3].map(() => native.openInstance(bus.effect, pairs));
+    native.updateConvolution(bus.effect, pairs, 0);
+    const inputs = instances.map((_port, i) => stereoNoise(20, 20 + i));
     const half = (i: number, part: number) => {
       const own = inputs[i].map((samples) => samples.subarray(5120 * part, 5120 * (part + 1)));
-      return bus.mix(own, undefined, ports[i]).channels[0];
+      return bus.mix(own, undefined, instances[i]).channels[0];
     };
-    const starts = ports.map((_port, i) => half(i, 0));
+    const starts = instances.map((_port, i) => half(i, 0));
     for (const i of pairs === 4 ? [0, 1, 2, 3] : [2]) {
-      native.closePort(ports[i]);
-      ports[i] = native.openPort(bus.effect, pairs);
+      native.closeInstance(instances[i]);
+      instances[i] = native.openInstance(bus.effect, pairs);
     }
     for (const i of [3, 2, 1, 0])
       expectDirect([Float32Array.from([...starts[i], ...half(i, 1)])], inputs[i], response, 7);

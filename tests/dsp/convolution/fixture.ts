@@ -9,13 +9,13 @@ export const BLOCK_FRAMES = 512;
 export const RATE_HZ = 48000;
 export const NONE = new Float32Array(0);
 
-export type Port = object;
+export type EffectInstance = object;
 
 interface Native extends ConvolutionFunctions {
   createConvolution(): Convolution;
-  openPort(convolution: Convolution, speakerPairs: number): Port;
-  closePort(port: Port): void;
-  processBlock(port: Port, input: Float32Array, output: Float32Array): void;
+  openInstance(convolution: Convolution, speakerPairs: number): EffectInstance;
+  closeInstance(instance: EffectInstance): void;
+  processBlock(instance: EffectInstance, input: Float32Array, output: Float32Array): void;
 }
 
 export const native = await loadNodeModule<Native>("convolution");
@@ -37,7 +37,7 @@ export function padded(samples: ArrayLike<number>, blocks: number): Float32Array
 
 export class Bus {
   readonly effect = native.createConvolution();
-  port: Port;
+  instance: EffectInstance;
 
   constructor(
     response?: Float32Array[],
@@ -46,7 +46,7 @@ export class Bus {
     native.setConvolutionLevels(this.effect, 0, 1);
     this.tend();
     if (response) this.load(response);
-    this.port = native.openPort(this.effect, 1);
+    this.instance = native.openInstance(this.effect, 1);
   }
 
   load([left, right = NONE]: Float32Array[], rateHz = this.rateHz): void {
@@ -54,17 +54,17 @@ export class Bus {
   }
 
   tend(elapsedSeconds = 0): void {
-    native.tendConvolution(this.effect, 1, elapsedSeconds);
+    native.updateConvolution(this.effect, 1, elapsedSeconds);
   }
 
   /** One channel feeds both. */
-  mix([left, right = left]: Float32Array[], beforeBlock?: (block: number) => void, port?: Port): Audio {
+  mix([left, right = left]: Float32Array[], beforeBlock?: (block: number) => void, instance?: EffectInstance): Audio {
     const channels = [left, right].map(() => new Float32Array(left.length));
     const [input, output] = [0, 1].map(() => new Float32Array(2 * BLOCK_FRAMES));
     for (let first = 0; first < left.length; first += BLOCK_FRAMES) {
       beforeBlock?.(first / BLOCK_FRAMES);
       for (let i = 0; i < BLOCK_FRAMES; i++) [input[2 * i], input[2 * i + 1]] = [left[first + i], right[first + i]];
-      native.processBlock(port ?? this.port, input, output);
+      native.processBlock(instance ?? this.instance, input, output);
       for (let i = 0; i < 2 * BLOCK_FRAMES; i++) channels[i % 2][first + (i >> 1)] = output[i];
     }
     return { rateHz: this.rateHz, channels };

@@ -12,7 +12,7 @@ test("a pause holds a tail and an echo that is on its way, and they go on afterw
     const rig = new Rig();
     rig.play(Float32Array.of(1), { taps: [{ delaySeconds: 0.8 }], ...TAIL });
     return rig.render(3, (seconds) =>
-      native.treatBus(rig.renderer, 0, 1, Number(seconds > 0.3 && seconds < 0.3 + pauseSeconds), 0),
+      native.setBusControls(rig.renderer, 0, 1, Number(seconds > 0.3 && seconds < 0.3 + pauseSeconds), 0),
     );
   };
   const [paused, plain] = [hear(1), hear(0)];
@@ -23,11 +23,11 @@ test("a pause holds a tail and an echo that is on its way, and they go on afterw
 
 test("a sound that starts on a paused bus waits whole", () => {
   const rig = new Rig();
-  native.treatBus(rig.renderer, 0, 1, 1, 0);
+  native.setBusControls(rig.renderer, 0, 1, 1, 0);
   rig.play(Float32Array.of(1), { taps: [{}] });
   const heard = rig.render(
     1,
-    at(0.5, () => native.treatBus(rig.renderer, 0, 1, 0, 0)),
+    at(0.5, () => native.setBusControls(rig.renderer, 0, 1, 0, 0)),
   );
   expect(peakAmplitude(between(heard, 0, 0.5))).toBe(0);
   expect(peakAmplitude(heard)).toBe(peakAmplitude(new Rig().shoot({ taps: [{}] })));
@@ -38,7 +38,7 @@ test.for([100, 500, 2000])("the low-pass is a fourth-order Butterworth at %i Hz,
   rig.play(rig.tone(hz, 2), { taps: [{}] });
   const heard = rig.render(
     1,
-    at(0.5, () => native.treatBus(rig.renderer, 0, 1, 0, 500)),
+    at(0.5, () => native.setBusControls(rig.renderer, 0, 1, 0, 500)),
   );
   expectWithin(levelDb(heard, 0.523, 0.623) - levelDb(heard, 0.3, 0.4), -10 * Math.log10(1 + (hz / 500) ** 8), 0.5);
 });
@@ -48,7 +48,7 @@ test("a bus's gain ramps without a click", () => {
   rig.play(rig.tone(1000, 2), { taps: [{}] });
   const heard = rig.render(
     1.5,
-    at(0.7, () => native.treatBus(rig.renderer, 0, 0.1, 0, 0)),
+    at(0.7, () => native.setBusControls(rig.renderer, 0, 0.1, 0, 0)),
   );
   expectWithin(levelDb(heard, 1, 1.2) - levelDb(heard, 0.3, 0.5), -20, 0.01);
   expect(artefactsDb(between(heard, 0.2, 1.5), 1000, 200)).toBeLessThan(-60);

@@ -24,7 +24,7 @@ test("a voice outlives its sound until its last tap has played, and its tail out
   expect(native.voiceState(voice)).toBe(VoiceState.playing);
   rig.render(0.4);
   native.collectVoices(rig.renderer);
-  expect([native.voiceState(voice), native.liveClips()]).toEqual([VoiceState.echoing, clipsBefore]);
+  expect([native.voiceState(voice), native.liveClips()]).toEqual([VoiceState.ringingOut, clipsBefore]);
   expect(peakAmplitude(rig.render(0.2))).toBeGreaterThan(0.6);
   expect([native.voiceState(voice), native.liveClips()]).toEqual([VoiceState.done, clipsBefore]);
   native.collectVoices(rig.renderer);

@@ -94,7 +94,7 @@ export function traceFan(
     on.traceSkyOn(device, world, queryOfFan({ ...sizeOfFan(share), rays }, site), fan);
     return fan;
   });
-  return onDevice ?? castFan(kernels, kernels.spaceOfWorld(world), sizeOfFan(share), site);
+  return onDevice ?? castFan(kernels, kernels.rayCasterOfWorld(world), sizeOfFan(share), site);
 }
 
 /**

@@ -48,7 +48,7 @@ export function skyPathsOf({ kernels, geometry, listener, conditions }: SceneSna
   const site = { listener: listener.position, airPerMetre: conditions.airPerMetre, seed };
   const query = queryOfFan({ ...sizeOfFan(conditions.quality.rayShare), wallRays: 0 }, site);
   return linesOf(MAX_RAY_LINES, (rows) =>
-    kernels.listSkyWalks(kernels.spaceOfWorld(geometry.world), query, ESCAPE_LINE_METRES, rows),
+    kernels.listSkyPaths(kernels.rayCasterOfWorld(geometry.world), query, ESCAPE_LINE_METRES, rows),
   );
 }
 
@@ -65,6 +65,6 @@ export function roomOf(scene: SceneSnapshot): RoomFigures {
   const { kernels, geometry, listener } = sceneInWorld(scene);
   return {
     decaySeconds: hear(scene, scene.listener.position).decaySeconds,
-    openness: opennessAt(kernels, kernels.spaceOfWorld(geometry.world), listener.position),
+    openness: opennessAt(kernels, kernels.rayCasterOfWorld(geometry.world), listener.position),
   };
 }

@@ -106,11 +106,11 @@ function findPath(
   query[BendQuery.midWavelengthMetres] = conditions.speedOfSound / BAND_CENTRES_HZ[1];
   if (!mustSearch && --state.ticksUntilSearch > 0) {
     const before = state.energy;
-    state.energy = kernels.findBentPath(geometry.world, pair.packedPair, query, state.path);
+    state.energy = kernels.findDiffractionPath(geometry.world, pair.packedPair, query, state.path);
     if (state.energy >= before * SUDDEN_LOSS) return;
   }
   query[BendQuery.search] = 1;
-  state.energy = kernels.findBentPath(geometry.world, pair.packedPair, query, state.path);
+  state.energy = kernels.findDiffractionPath(geometry.world, pair.packedPair, query, state.path);
   state.ticksUntilSearch = TUNING.ticksPerDiffractionSearch;
 }
 

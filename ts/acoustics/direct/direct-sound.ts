@@ -60,7 +60,7 @@ export function findOcclusion(
 ): Occlusion {
   const { kernels, geometry } = pair.scene;
   const measured = new Float64Array(Cover.size);
-  kernels.measureCover(geometry.world, pair.packedPair, measured);
+  kernels.measureOcclusion(geometry.world, pair.packedPair, measured);
   const clearShare = measured[Cover.clearShare];
   const transmittedGain = readBands(measured, Cover.throughGain);
   if (measured[Cover.centreIsClear] || !findsDiffraction) {

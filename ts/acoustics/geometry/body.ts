@@ -67,7 +67,7 @@ export function partRow(material: Material | null, group: number): Float64Array 
 export function packParts(kernels: Kernels, { solids, group }: Body): Float64Array {
   const materials: (Material | null)[] = [];
   for (const { shape, material, faceMaterials = [] } of solids) {
-    for (let materialIndex = 0, count = kernels.paintCount(shape); materialIndex < count; materialIndex++)
+    for (let materialIndex = 0, count = kernels.materialCount(shape); materialIndex < count; materialIndex++)
       materials.push(materialIndex < faceMaterials.length ? faceMaterials[materialIndex] : material);
   }
   const parts = new Float64Array(materials.length * Part.stride);

@@ -22,7 +22,7 @@ export function listFaces(kernels: Kernels, solids: Solid[]): Faces[] {
     const found: Faces[] = [];
     const corners = new Float32Array(9 * kernels.triangleCount(shape));
     const placed = packTransforms([transform]);
-    for (let materialIndex = 0; materialIndex < kernels.paintCount(shape); materialIndex++) {
+    for (let materialIndex = 0; materialIndex < kernels.materialCount(shape); materialIndex++) {
       const material = materialIndex < faceMaterials.length ? faceMaterials[materialIndex] : own.material;
       for (const [index, fill] of FILLS.entries()) {
         const count = material ? kernels.listFaces(shape, placed, materialIndex, index, corners) : 0;

@@ -154,7 +154,7 @@ export class VoxelGrid {
   exposedFacesAt(z: number, placed: Transform): { corners: Float32Array; material: Material }[] {
     const counts = new Int32Array(this.entries.length);
     const list = (into: Float32Array) =>
-      this.kernels.listVoxelSkin(this.requireGrid(), z, packTransforms([placed]), into, counts);
+      this.kernels.listOuterFaces(this.requireGrid(), z, packTransforms([placed]), into, counts);
     let corners = new Float32Array(USUAL_LAYER_FLOATS);
     const size = list(corners);
     if (size > corners.length) {

@@ -14,7 +14,7 @@ export interface DeviceKernels {
   traceRaysOn(device: Device, world: World, query: Float64Array): Rays;
   traceSkyOn(device: Device, world: World, query: Float64Array, fan: Float64Array): void;
   /** Since it was opened. */
-  walkedLegs(device: Device): number;
+  tracedSegments(device: Device): number;
   sentMeshes(device: Device): number;
 }
 
@@ -58,7 +58,7 @@ export class Backend {
       this.reason = choice.backend === "cpu" ? choice.reason : "there are no device kernels";
       return;
     }
-    this.reason = this.failure ?? (this.kernels.volumeCount(world) > 0 ? "voxel grids are traced on the CPU" : "");
+    this.reason = this.failure ?? (this.kernels.voxelGridCount(world) > 0 ? "voxel grids are traced on the CPU" : "");
     if (this.reason) return;
     this.device ??= devices.openDevice(choice.timeoutMs);
     const isOpen = this.attempt((on, device) => on.isDeviceOpen(device, Number(choice.waitsForStart)));
@@ -82,7 +82,7 @@ export class Backend {
     return {
       backend: this.isOnDevice ? "gpu" : "cpu",
       backend_reason: this.reason,
-      gpu_legs: devices && device ? devices.walkedLegs(device) : 0,
+      gpu_legs: devices && device ? devices.tracedSegments(device) : 0,
       gpu_meshes_sent: devices && device ? devices.sentMeshes(device) : 0,
     };
   }

@@ -141,7 +141,7 @@ export class Prober {
     const before = probedSource.probed;
     const packedPair = this.packPair(probedSource, context);
     const measured = new Float64Array(Cover.size);
-    kernels.probeCover(rayCaster, packedPair, measured);
+    kernels.probeOcclusion(rayCaster, packedPair, measured);
     const found = { clearShare: measured[Cover.clearShare], transmittedGain: readBands(measured, Cover.throughGain) };
     const occlusion = before
       ? easeOcclusion(before.reading.occlusion, found, seconds - before.occlusionAtSeconds)
@@ -164,7 +164,7 @@ export class Prober {
     if (occlusion !== reading.occlusion) reading = { ...reading, occlusion };
     if (castsProbe) reading = this.probe(probedSource, reading, packedPair, context);
     const specularEnergy = new Float64Array(reading.wallKeys.length * Mirroring.stride);
-    if (specularEnergy.length > 0) kernels.checkMirrors(rayCaster, packedPair, reading.walls, specularEnergy);
+    if (specularEnergy.length > 0) kernels.checkSpecularPaths(rayCaster, packedPair, reading.walls, specularEnergy);
     const known = reading.specularEnergy;
     if (castsProbe || specularEnergy.some((energy, at) => energy !== known[at]))
       reading = { ...reading, specularEnergy };
@@ -188,7 +188,7 @@ export class Prober {
     writeVector(packedPair, Pair.listener, listener);
     writeRadii(packedPair, traits);
     packedPair[Pair.ignoredBody] = traits.probeBody;
-    this.kernels.clearSource(rayCaster, packedPair);
+    this.kernels.placeSourceByRays(rayCaster, packedPair);
     return packedPair;
   }
 
@@ -238,7 +238,7 @@ export class Prober {
     writeVector(rays, Sighting.from, source);
     rays[Sighting.ignoredBody] = ignoredBody;
     const transmitted = new Float64Array(3);
-    this.kernels.meanPassed(rayCaster, rays, ends, RAYS_THROUGH_WALLS, transmitted);
+    this.kernels.meanTransmitted(rayCaster, rays, ends, RAYS_THROUGH_WALLS, transmitted);
     return {
       clearShare: this.kernels.countClear(rayCaster, rays, ends) / (ends.length / 3),
       transmitted: readBands(transmitted, 0),

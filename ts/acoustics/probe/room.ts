@@ -63,7 +63,7 @@ export function castProbe(
   query.set(conditions.airPerMetre, ProbeQuery.airPerMetre);
   const sums = new Float64Array(FIRST_SEGMENT + probeBounces * ProbeLeg.stride);
   const ends = new Float64Array(site.listener ? 0 : 3 * Math.ceil(ENDS_PER_RAY * probeRays));
-  return { sums, ends: ends.subarray(0, 3 * kernels.probeSpace(rayCaster, query, sums, ends)) };
+  return { sums, ends: ends.subarray(0, 3 * kernels.traceProbe(rayCaster, query, sums, ends)) };
 }
 
 /** Sums one column of `ProbeLeg`, from this segment on. */

@@ -101,9 +101,9 @@ function sketchResponse(pair: SourceListenerPair, withReverb: boolean): Response
     const taps = new Float64Array(SKETCHED_TAPS * Tap.stride);
     reflections = taps.subarray(
       0,
-      kernels.sketchReflections(geometry.world, packedPair, corners, taps, late) * Tap.stride,
+      kernels.estimateReflectedLevel(geometry.world, packedPair, corners, taps, late) * Tap.stride,
     );
-    if (needsOwnEnergy(traits)) kernels.surveySource(geometry.world, packedPair, SOURCE_ROOM_BOUNCES, sourceRoom);
+    if (needsOwnEnergy(traits)) kernels.estimateSourceRoom(geometry.world, packedPair, SOURCE_ROOM_BOUNCES, sourceRoom);
   }
   return {
     early: { direct, reflections },

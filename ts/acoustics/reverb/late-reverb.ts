@@ -75,7 +75,7 @@ function discountForMotion(state: LateState, { scene, source, packedPair, traits
   const { last } = state;
   const cacheKey = `${rayCache.cacheKey} ${rayCache.isThin} ${conditions.early} ${traits.carrier}`;
   if (last?.cacheKey !== cacheKey) {
-    kernels.surveySource(geometry.world, packedPair, SOURCE_ROOM_BOUNCES, state.sourceRoom);
+    kernels.estimateSourceRoom(geometry.world, packedPair, SOURCE_ROOM_BOUNCES, state.sourceRoom);
     if (!last) state.ownEnergy = readBands(state.sourceRoom, Survey.reverberantEnergy);
     state.last = {
       source,
@@ -98,7 +98,7 @@ function discountForMotion(state: LateState, { scene, source, packedPair, traits
   if (sourceMetres > 0 || geometry.motionMetres !== last.motionMetres) {
     const isElsewhere =
       distance(last.sourceRoomAt, source) + geometry.motionMetres - last.motionMetres > SOURCE_ROOM_STALE_METRES;
-    kernels.surveySource(geometry.world, packedPair, isElsewhere ? SOURCE_ROOM_BOUNCES : 0, state.sourceRoom);
+    kernels.estimateSourceRoom(geometry.world, packedPair, isElsewhere ? SOURCE_ROOM_BOUNCES : 0, state.sourceRoom);
     if (isElsewhere) last.sourceRoomAt = source;
   }
   Object.assign(last, { source, listener: listener.position, motionMetres: geometry.motionMetres });

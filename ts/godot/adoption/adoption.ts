@@ -27,7 +27,7 @@ const nodesOf = (players: StockPlayer[]) => players.map(({ node }) => node);
 
 function rank(players: StockPlayer[], listener: Vector): LoudnessOrder {
   const nodes = nodesOf(players);
-  return orderByLoudness(nodes, native.askEach(nodes, CURVE), listener);
+  return orderByLoudness(nodes, native.callGetters(nodes, CURVE), listener);
 }
 
 function listenerKey(listener: Node | undefined): string {
@@ -211,7 +211,7 @@ export class Adoption implements StockPlayerOwner {
       for (const player of played) player.leaveAsStock();
       return undefined;
     }
-    native.askEach(nodesOf(played), HOLD);
+    native.callGetters(nodesOf(played), HOLD);
     const fresh: StockPlayer[] = [];
     for (const player of played) {
       if ((!player.isHeld || player.runsMuted) && !player.isLeftAsStock) fresh.push(player);

@@ -20,7 +20,7 @@ export class MutedStarts {
   /** In a physics step. Those that are left as stock are given back, since they must not miss their start. */
   start(players: StockPlayer[]): void {
     const nodes = players.map(({ node }) => node);
-    const models = native.askEach(nodes, MODEL);
+    const models = native.callGetters(nodes, MODEL);
     const areAdopted = native.inheritedFlags(nodes, ADOPT_TAG);
     const muted = players.filter((player, index) => {
       if (!player.isHeld) return false;

@@ -79,7 +79,7 @@ export class StepGuards {
     if (this.guards.size === 0) return;
     this.arrays ??= this.buildArrays();
     const { players, nodes, distances } = this.arrays;
-    const indices = native.askEach(nodes, INDEX);
+    const indices = native.callGetters(nodes, INDEX);
     for (let at = 0; at < players.length; at++)
       if (indices[2 * at] - indices[2 * at + 1] !== distances[at]) this.delete(players[at]);
   }

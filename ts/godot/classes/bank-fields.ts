@@ -35,7 +35,7 @@ function fieldOf(
   const doc = given === STREAM ? "The recording." : description;
   if (given) {
     const isOne = typeof given === "object" && "object" in given;
-    return { type: given, doc, isWhole: !isOne, initial: isOne ? null : undefined };
+    return { type: given, doc, isOpaque: !isOne, initial: isOne ? null : undefined };
   }
   // The least step would round offsets to more than a sample.
   const range = minimum === undefined ? undefined : `${minimum},${maximum},0.000001,hide_slider`;
@@ -50,7 +50,7 @@ function fieldsOf(schema: z.ZodMiniType, types: Record<string, TypeName>): Recor
   return fields.name ? { ...fields, name: { ...fields.name, setter: "set_label", getter: "get_label" } } : fields;
 }
 
-const list = (array: string, doc: string): Field => ({ type: { array }, doc, isWhole: true });
+const list = (array: string, doc: string): Field => ({ type: { array }, doc, isOpaque: true });
 
 export const BANK_FIELDS = {
   EarshotLayer: fieldsOf(layerSchema, { stream: STREAM, sound: SOUND }),

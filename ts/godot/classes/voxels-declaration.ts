@@ -26,7 +26,7 @@ export const voxelsDeclaration: ClassDeclaration<EarshotVoxels3D> = {
     },
     table: {
       type: "Variant",
-      isWhole: true,
+      isOpaque: true,
       doc: "The game's own table of blocks: an Array, by id, or a Dictionary, by id or Color. An entry is a preset's name, an `EarshotMaterial`, or a Dictionary or object with any of `earshot_material`, `name`, `id` and `color`. Cells that no entry stands for take entry 0. Assign it again after editing it.",
     },
   },

@@ -27,6 +27,6 @@ export class MixerLink {
   update(elapsedSeconds: number): void {
     if (AudioServer.get_mix_rate() !== this.mixRateHz) this.setResponse(this.response);
     const speakerPairs = AudioServer.get_speaker_mode() + 1;
-    native.tendConvolution(this.convolution, speakerPairs, elapsedSeconds);
+    native.updateConvolution(this.convolution, speakerPairs, elapsedSeconds);
   }
 }

@@ -52,7 +52,7 @@ export function checked(functions: ConvolutionFunctions, response: ImpulseRespon
   if (right.length > 0 && right.length !== left.length)
     throw new BadResponse(`it has ${left.length} samples on the left and ${right.length} on the right`);
   for (const samples of [left, right]) {
-    const index = functions.findWildSample(samples, MAX_AMPLITUDE);
+    const index = functions.findInvalidSample(samples, MAX_AMPLITUDE);
     if (index >= 0) throw new BadResponse(`its sample ${index} is ${samples[index]}`);
   }
   return response;

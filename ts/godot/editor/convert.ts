@@ -86,7 +86,7 @@ export function copyOf(player: AudioStreamPlayer3D): EarshotPlayer3D {
   copy.set_script(player.get_script());
   // Metadata and the script's variables are among them. Godot ignores those that the copy lacks.
   for (const { name } of storedProperties(player))
-    if (name !== "script") copy.set(name as string, native.readWhole(player, name as string));
+    if (name !== "script") copy.set(name as string, native.readOpaque(player, name as string));
   copy.set_unique_name_in_owner(player.is_unique_name_in_owner());
   return copy;
 }

@@ -37,7 +37,7 @@ export class BankResource {
     if (!Resource.is(resource) || !resource.is_class(className)) return undefined;
     this.watched.push([resource, GETTERS[className]]);
     const entries = Object.entries(BANK_FIELDS[className]).map(([key, { type }]) => {
-      if (key === "data") return [key, native.readWhole(resource, key)];
+      if (key === "data") return [key, native.readOpaque(resource, key)];
       const value = resource.get(key);
       if (typeof type === "string") return [key, value];
       if ("object" in type) return [key, value ? this.itemOf(value, type.object) : undefined];

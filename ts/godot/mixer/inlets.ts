@@ -119,7 +119,7 @@ export class Inlets {
   }
 
   tune(bus: InletBus, gain: number, send?: string): void {
-    native.tuneInlet(bus.inlet, gain, Number(send !== undefined));
+    native.configureInlet(bus.inlet, gain, Number(send !== undefined));
     const index = send === bus.send ? -1 : AudioServer.get_bus_index(bus.name);
     if (index > 0) AudioServer.set_bus_send(index, send ?? "Master");
     bus.send = send;

@@ -130,7 +130,7 @@ export class OutputBuses {
 
   private applyControls({ number, submix }: OutputBus): void {
     const { gain, isPaused, lowPassHz } = this.busControlsOf(submix);
-    native.treatBus(this.mix, number, gain, Number(isPaused), lowPassHz);
+    native.setBusControls(this.mix, number, gain, Number(isPaused), lowPassHz);
   }
 
   private freeNumberFor(target: string): number | undefined {

@@ -30,7 +30,7 @@ export function orderByLoudness(
   }
   const order = new Int32Array(nodes.length);
   const listenerPoint = Float64Array.of(listener.x, listener.y, listener.z);
-  return { order, inRange: native.orderByLevel(poses, curves, EXPONENTS, listenerPoint, order) };
+  return { order, inRange: native.orderByLoudness(poses, curves, EXPONENTS, listenerPoint, order) };
 }
 
 /** A set of sounds that can be asked for that order. */

@@ -112,7 +112,7 @@ export class Queries {
     }
     const { position } = sceneInWorld(scene).listener;
     const site = { origin: position, ignoredBody: 0, seed: 0 };
-    const { sums } = castProbe(native, native.spaceOfWorld(observation.geometry.world), scene.conditions, site);
+    const { sums } = castProbe(native, native.rayCasterOfWorld(observation.geometry.world), scene.conditions, site);
     return { heard: hear(scene, scene.listener.position), room: roomOf(sums, scene.conditions) };
   }
 
@@ -163,6 +163,9 @@ export class Queries {
     const { observation } = this.frameMeasurements;
     if (observation.rayCaster && !acoustics.physics.canBeAsked) return undefined;
     this.frameMeasurements.count++;
-    return measure(this.frameMeasurements, observation.rayCaster ?? native.spaceOfWorld(observation.geometry.world));
+    return measure(
+      this.frameMeasurements,
+      observation.rayCaster ?? native.rayCasterOfWorld(observation.geometry.world),
+    );
   }
 }

@@ -170,7 +170,7 @@ export class AcousticScene {
   /** What rays can be cast in. Undefined where the probe is on and the physics cannot be asked now. */
   rayCaster(): RayCaster | undefined {
     const { rayCaster, geometry } = this.observe(frameBudget.isLockstep);
-    return this.isProbing ? rayCaster : native.spaceOfWorld(geometry.world);
+    return this.isProbing ? rayCaster : native.rayCasterOfWorld(geometry.world);
   }
 
   private get wantsLevel(): boolean {

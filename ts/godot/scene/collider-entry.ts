@@ -102,7 +102,7 @@ export function solidsOf({ role, mayBeRoom }: ColliderEntry, colliders: Collider
     .map(({ shape, transform, material, faceMaterials }) => {
       if (material) return { shape, transform, material, faceMaterials };
       const padded = Array.from(
-        { length: native.paintCount(shape) },
+        { length: native.materialCount(shape) },
         (_, materialIndex) => faceMaterials?.[materialIndex] ?? null,
       );
       return { shape, transform, material: PRESETS[DEFAULT_PRESET], faceMaterials: padded };

@@ -44,7 +44,7 @@ function sizeOf(owner: Node | undefined): number {
 export class ProbePhysics {
   /** True once a ray has met a collider that counts. */
   hasMetAnything = false;
-  private readonly colliders = native.makeColliders();
+  private readonly colliders = native.makeColliderCache();
   private readonly query = PhysicsRayQueryParameters3D.make();
   private readonly rayCast = new HiddenRayCast();
   private readonly isThreaded = Boolean(ProjectSettings.get_setting_with_override("physics/3d/run_on_separate_thread"));
@@ -79,7 +79,7 @@ export class ProbePhysics {
     query.set_collision_mask(settings.layer_mask);
     rayCast?.set_collision_mask(settings.layer_mask);
     const { unitsPerMetre } = this;
-    return native.spaceOfPhysics({ state, query, rayCast, colliders, others, unitsPerMetre, seconds });
+    return native.rayCasterOfPhysics({ state, query, rayCast, colliders, others, unitsPerMetre, seconds });
   }
 
   /** Makes later rays cheaper. Call it where nodes may be added. */

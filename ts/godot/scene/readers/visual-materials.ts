@@ -99,7 +99,7 @@ export function* withVisualMaterials(
   const placed = packTransforms([compose(inWorld, collider.transform)]);
   const triangles = native.triangleCount(collider.shape);
   const shape = yield* resultOf(
-    context.shapeCache.threadPool.start(triangles, "paintShape", collider.shape, placed, guides),
+    context.shapeCache.threadPool.start(triangles, "transferMaterials", collider.shape, placed, guides),
   );
   return { ...collider, shape, faceMaterials };
 }
