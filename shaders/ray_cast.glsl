@@ -76,7 +76,7 @@ void intersectPacket(uint packet, uint instance, uvec4 offsets, mat3 axes, vec3 
 }
 
 void intersectInstance(uint instance, vec3 worldOrigin, vec3 worldDirection, inout Hit best) {
-  uint at = job(GpuErrand_instances) + instance * (GpuInstance_stride / 4u);
+  uint at = job(GpuJob_instances) + instance * (GpuInstance_stride / 4u);
   vec4 first = floatsAt(at), second = floatsAt(at + 1u), third = floatsAt(at + 2u);
   uvec4 offsets = scene[at + GpuInstance_nodes / 4u];
   mat3 axes = mat3(first.xyz, second.xyz, third.xyz);
@@ -98,16 +98,16 @@ void intersectInstance(uint instance, vec3 worldOrigin, vec3 worldDirection, ino
 
 Hit closest(vec3 origin, vec3 direction) {
   Hit best = Hit(FAR_METRES, vec3(0.0), 0u, 0u, 0u);
-  vec3 shifted = origin + jobVector(GpuErrand_treeShift), perStep = inverseOf(direction);
+  vec3 shifted = origin + jobVector(GpuJob_treeShift), perStep = inverseOf(direction);
   int stack[WORLD_STACK], top = 1;
   stack[0] = 0;
   while (top > 0) {
     int child = stack[--top];
     if (child < 0) {
-      intersectInstance(wordAt(job(GpuErrand_treeItems), uint(~child)), origin, direction, best);
+      intersectInstance(wordAt(job(GpuJob_treeItems), uint(~child)), origin, direction, best);
       continue;
     }
-    uint node = job(GpuErrand_treeNodes) + uint(child) * (GpuTree_nodeStride / 4u);
+    uint node = job(GpuJob_treeNodes) + uint(child) * (GpuTree_nodeStride / 4u);
     OPEN_NODE(node, shifted, perStep, stack, top, WORLD_STACK)
   }
   return best;

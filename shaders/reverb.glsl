@@ -9,18 +9,18 @@ bool hasSlot(uint order) { return order <= MAX_ORDER; }
 vec3 flushedToZero(vec3 values) { return values * step(1e-10, values); }
 
 bool bounce(inout Ray ray, uint index, Hit hit) {
-  if (ray.travelledMetres > jobFloat(GpuErrand_maxPathMetres)) return false;
+  if (ray.travelledMetres > jobFloat(GpuJob_maxPathMetres)) return false;
   // Each ray follows one band's scattering, and is weighted for all three by the balance heuristic.
   vec3 scattering = scatteringOf(hit);
   ray.wasScattered = nextRandom(ray.randomState) < scattering[index % 3u];
   ray.bandWeights *= ray.wasScattered ? scattering : 1.0 - scattering;
   ray.bandWeights = flushedToZero(ray.bandWeights * (3.0 / dot(ray.bandWeights, vec3(1.0))));
   ray.reflectance = flushedToZero(ray.reflectance * reflectanceOf(hit));
-  ray.airFactor = flushedToZero(ray.airFactor / (1.0 + jobVector(GpuErrand_airPerMetre) * hit.metres));
+  ray.airFactor = flushedToZero(ray.airFactor / (1.0 + jobVector(GpuJob_airPerMetre) * hit.metres));
   float remainingEnergy = remainingEnergyOf(ray);
-  if (!(remainingEnergy >= jobFloat(GpuErrand_energyFloor))) return false;
+  if (!(remainingEnergy >= jobFloat(GpuJob_energyFloor))) return false;
   if (ray.order > MAX_ORDER && ray.rouletteRounds < 2u && remainingEnergy < ROULETTE_LEVELS[ray.rouletteRounds]) {
-    uint rouletteNumber = (job(GpuErrand_seed) + index) * GOLDEN_FRACTION;
+    uint rouletteNumber = (job(GpuJob_seed) + index) * GOLDEN_FRACTION;
     if (rouletteNumber >> (31u - ray.rouletteRounds++) != 0u) return false;
   }
   ray.direction = ray.wasScattered ? lambertDirection(hit.normal, ray.randomState) : reflect(ray.direction, hit.normal);

@@ -46,7 +46,7 @@ float remainingEnergyOf(Ray ray) {
 Ray load(uint index, uint start) {
   uint at = index * (GpuRay_stride / 4u);
   if (work[at].w == 0u) {
-    uint randomState = job(GpuErrand_seed) + index * GOLDEN_FRACTION;
+    uint randomState = job(GpuJob_seed) + index * GOLDEN_FRACTION;
     randomState ^= uint(nextRandom(randomState) * 16777216.0) * 2246822519u;
     return Ray(floatsAt(start).xyz, floatsAt(start + 1u).xyz, 0u, 0.0, vec3(1.0), vec3(1.0), vec3(1.0),
                randomState, 0u, false);
@@ -69,28 +69,28 @@ void store(uint index, Ray ray) {
 bool writeSegment(uint index, uint firstSlot, Ray ray, Hit hit, bool hasHit) {
   uint slot = firstSlot + ray.order;
   if (!hasSlot(ray.order)) {
-    uint spare = atomicAdd(tally[GpuTally_appendedLegs], 1u);
-    if (spare >= job(GpuErrand_spareLegs)) return false;
-    slot = job(GpuErrand_slotCount) + spare;
+    uint spare = atomicAdd(tally[GpuTally_appendedSegments], 1u);
+    if (spare >= job(GpuJob_spareSegments)) return false;
+    slot = job(GpuJob_slotCount) + spare;
   }
-  uint at = job(GpuErrand_rayCount) * (GpuRay_stride / 4u) + slot * (GpuLeg_stride / 4u);
-  uint flags = GpuLeg_isWritten | (hasHit ? GpuLeg_hasHit : 0u) | (ray.wasScattered ? GpuLeg_wasScattered : 0u);
-  work[at + GpuLeg_origin / 4u] = packed(ray.origin, hit.metres);
-  work[at + GpuLeg_direction / 4u] = packed(ray.direction, ray.travelledMetres);
-  work[at + GpuLeg_energy / 4u] =
+  uint at = job(GpuJob_rayCount) * (GpuRay_stride / 4u) + slot * (GpuSegment_stride / 4u);
+  uint flags = GpuSegment_isWritten | (hasHit ? GpuSegment_hasHit : 0u) | (ray.wasScattered ? GpuSegment_wasScattered : 0u);
+  work[at + GpuSegment_origin / 4u] = packed(ray.origin, hit.metres);
+  work[at + GpuSegment_direction / 4u] = packed(ray.direction, ray.travelledMetres);
+  work[at + GpuSegment_energy / 4u] =
       packed(ray.reflectance * ray.bandWeights * float(1u << ray.rouletteRounds), remainingEnergyOf(ray));
-  work[at + GpuLeg_ray / 4u] = uvec4(index, flags, hit.instance, hit.triangle);
+  work[at + GpuSegment_ray / 4u] = uvec4(index, flags, hit.instance, hit.triangle);
   return true;
 }
 
 void main() {
   uint index = gl_GlobalInvocationID.x;
   if (index == 0u) tally[GpuTally_version] = LAYOUT_VERSION;
-  if (index >= job(GpuErrand_rayCount)) return;
-  uint start = job(GpuErrand_starts) + index * (GpuStart_stride / 4u);
+  if (index >= job(GpuJob_rayCount)) return;
+  uint start = job(GpuJob_starts) + index * (GpuStart_stride / 4u);
   Ray ray = load(index, start);
   if (ray.order == ENDED) return;
-  for (uint segment = 0u; segment < GpuProgram_legsPerDispatch; ++segment) {
+  for (uint segment = 0u; segment < GpuProgram_segmentsPerDispatch; ++segment) {
     Hit hit = closest(ray.origin, ray.direction);
     bool hasHit = hit.normal != vec3(0.0);
     bool goesOn = writeSegment(index, wordAt(start, GpuStart_firstSlot), ray, hit, hasHit) && hasHit;

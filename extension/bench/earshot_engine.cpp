@@ -70,15 +70,15 @@ std::vector<double> tableOf(int source, double seconds) {
   for (int i = 0; i < kTapCount; ++i) writeTap(motion, i, &table[Header::taps + i * Tap::stride]);
 
   const double* direct = &table[Header::taps];
-  table[Header::lateOnsetSeconds] = direct[Tap::delaySeconds] + 0.02;
-  table[Header::lateOnsetRate] = direct[Tap::delayRate];
-  table[Header::lateDirectionalShare] = 0.2;
+  table[Header::reverbOnsetSeconds] = direct[Tap::delaySeconds] + 0.02;
+  table[Header::reverbOnsetRate] = direct[Tap::delayRate];
+  table[Header::reverbDirectionalShare] = 0.2;
   // Estimates differ from source to source and from tick to tick, as traced ones do.
   const double scatter = 1 + 0.15 * std::sin(source + seconds);
   for (int i = 0; i < 3; ++i) {
-    table[Header::lateDirection + i] = direct[Tap::direction + i];
-    table[Header::lateEnergy + i] = 0.01 * kDecaySeconds[i] * scatter;
-    table[Header::lateDecaySeconds + i] = kDecaySeconds[i] * scatter;
+    table[Header::reverbDirection + i] = direct[Tap::direction + i];
+    table[Header::reverbEnergy + i] = 0.01 * kDecaySeconds[i] * scatter;
+    table[Header::reverbDecaySeconds + i] = kDecaySeconds[i] * scatter;
   }
   return table;
 }

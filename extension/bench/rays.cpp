@@ -109,17 +109,17 @@ double timeLateField(const std::shared_ptr<const World>& world, int sources, int
   query[layout::TraceQuery::segments] = kPaths * kBounces;
   query[layout::TraceQuery::maxBounces] = kBounces - 1;
   query[layout::TraceQuery::maxPathMetres] = 1e4;
-  query[layout::TraceQuery::smallestMirrorArea] = 0.2;
+  query[layout::TraceQuery::smallestReflectorSquareMetres] = 0.2;
   Random random(2);
   return millisecondsOf([&] {
     const auto batch = traceRays(world, query);
     for (int source = 0; source < sources; ++source) {
-      std::array<double, layout::Pair::size> values{};
-      Vec3{50 * random.next() - 25, 1.8, 30 * random.next() - 15}.write(&values[layout::Pair::source]);
-      kListener.write(&values[layout::Pair::listener]);
-      values[layout::Pair::speedOfSound] = 343;
-      values[layout::Pair::sourceClearance] = 0.3;
-      std::array<double, layout::Survey::size> sourceRoom{};
+      std::array<double, layout::PackedPair::size> values{};
+      Vec3{50 * random.next() - 25, 1.8, 30 * random.next() - 15}.write(&values[layout::PackedPair::source]);
+      kListener.write(&values[layout::PackedPair::listener]);
+      values[layout::PackedPair::speedOfSound] = 343;
+      values[layout::PackedPair::sourceClearance] = 0.3;
+      std::array<double, layout::SourceRoom::size> sourceRoom{};
       std::array<double, kEchogramSize> echogram{}, overflowEchogram{};
       std::array<double, kDecayCurvesSize> curves{};
       estimateSourceRoom(*world, SourceListenerPair(values), 0, sourceRoom);

@@ -6,7 +6,7 @@
 namespace earshot::rays {
 namespace {
 
-namespace At = layout::Pair;
+namespace At = layout::PackedPair;
 namespace Waypoint = layout::Waypoint;
 
 // Newton's method stops after this many steps, or once a step is under the time below, which is far less than a sample.

@@ -6,7 +6,7 @@
 namespace earshot::rays {
 
 struct SourceListenerPair {
-  // From a layout::Pair.
+  // From a layout::PackedPair.
   explicit SourceListenerPair(std::span<const double> values);
 
   WorldView viewOf(const World& world) const { return {world, ignoredBody, false, ignoredParts}; }

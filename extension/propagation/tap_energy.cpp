@@ -56,11 +56,11 @@ void sumTaps(std::span<const double> direct, std::span<const double> reflections
     double energy = 0;
     for (size_t at = Tap::gain + band; at < reflections.size(); at += Tap::stride)
       energy += reflections[at] * reflections[at];
-    sums[Sums::echoEnergy + band] = energy;
+    sums[Sums::reflectionEnergy + band] = energy;
   }
   sums[Sums::midDirect] = midProduct(direct, direct);
   sums[Sums::midCross] = 2 * midProduct(direct, reflections);
-  sums[Sums::midEchoes] = midProduct(reflections, reflections);
+  sums[Sums::midReflections] = midProduct(reflections, reflections);
 }
 
 }  // namespace earshot::rays

@@ -23,7 +23,7 @@ bool isAllFinite(const Doubles& values) {
 
 Solver::Solver(uint32_t seed)
     : random_(seed),
-      path_(BentPath::edges + BentPath::maxEdges * BentEdge::stride),
+      path_(PackedDiffractionPath::edges + PackedDiffractionPath::maxEdges * DiffractionEdge::stride),
       taps_(kReflectionTaps * Tap::stride) {}
 
 Doubles Solver::placeAtRandom(const Handle& world) {
@@ -31,7 +31,7 @@ Doubles Solver::placeAtRandom(const Handle& world) {
   // Now and then exactly in a wall, outside, or as far off as a script lets a point be.
   static constexpr double kAwkward[] = {0, kRoomHalfMetres, kRoomHalfMetres - 0.1, -8, 3e7};
   for (int i = 0; i < 6; ++i) placement[i] = random_.oneIn(15) ? random_.among(kAwkward) : random_.between(-5, 5);
-  placement[Placement::reach] = 0.5;
+  placement[Placement::reachMetres] = 0.5;
   placement[Placement::keepsSide] = random_.below(2);
   callKernel("placePoint", {world, placement});
   require(isAllFinite(placement), "a placed point is not finite");
@@ -49,7 +49,7 @@ Snapshot Solver::trace(Snapshot snapshot) {
   query[TraceQuery::segmentsThroughWalls + 1] = 100;
   query[TraceQuery::maxPathMetres] = 5000;
   query[TraceQuery::energyFloor] = 1e-6;
-  query[TraceQuery::smallestMirrorArea] = 0.2;
+  query[TraceQuery::smallestReflectorSquareMetres] = 0.2;
   snapshot.rays = callKernel("traceRays", {snapshot.world, query}).handle;
   if (!snapshot.chains) snapshot.chains = callKernel("noChains", {}).handle;
   snapshot.chains = callKernel("renewChains", {snapshot.chains, used_, Handles{snapshot.rays}, 3.0, 300.0}).handle;
@@ -58,30 +58,31 @@ Snapshot Solver::trace(Snapshot snapshot) {
 
 Doubles Solver::pairIn(const Snapshot& snapshot) {
   const Doubles source = placeAtRandom(snapshot.world);
-  Doubles pair(Pair::size);
-  std::copy_n(random_.oneIn(15) ? snapshot.listener.data() : source.data(), 3, &pair[Pair::source]);
-  std::ranges::copy(snapshot.listener, &pair[Pair::listener]);
-  pair[Pair::sourceRadius] = pair[Pair::listenerRadius] = random_.between(0.01, 1);
-  pair[Pair::sourceClearance] = source[Placement::clearance];
-  pair[Pair::ignoredBody] = random_.below(3);
-  pair[Pair::speedOfSound] = 343;
-  std::fill_n(&pair[Pair::airPerMetre], 3, 0.001);
-  std::fill_n(&pair[Pair::coneGain], 3, 1);
+  Doubles pair(PackedPair::size);
+  std::copy_n(random_.oneIn(15) ? snapshot.listener.data() : source.data(), 3, &pair[PackedPair::source]);
+  std::ranges::copy(snapshot.listener, &pair[PackedPair::listener]);
+  pair[PackedPair::sourceRadius] = pair[PackedPair::listenerRadius] = random_.between(0.01, 1);
+  pair[PackedPair::sourceClearance] = source[Placement::clearance];
+  pair[PackedPair::ignoredBody] = random_.below(3);
+  pair[PackedPair::speedOfSound] = 343;
+  std::fill_n(&pair[PackedPair::airPerMetre], 3, 0.001);
+  std::fill_n(&pair[PackedPair::coneGain], 3, 1);
   callKernel("placeSource", {snapshot.world, pair, static_cast<double>(random_.below(3))});
   require(isAllFinite(pair), "a placed source is not finite");
   return pair;
 }
 
 void Solver::diffract(const Snapshot& snapshot, Doubles& pair) {
-  Doubles query(BendQuery::size);
-  query[BendQuery::maxBends] = 3;
-  query[BendQuery::oneBendMetres] = query[BendQuery::midWavelengthMetres] = query[BendQuery::penumbraMetres] = 0.4;
-  query[BendQuery::candidateEdges] = 60;
-  query[BendQuery::rayBudget] = 400;
-  query[BendQuery::weakestEnergy] = 1e-7;
-  query[BendQuery::loyalty] = 1.2;
+  Doubles query(DiffractionQuery::size);
+  query[DiffractionQuery::maxDiffractions] = 3;
+  query[DiffractionQuery::oneDiffractionMetres] = query[DiffractionQuery::midWavelengthMetres] =
+      query[DiffractionQuery::penumbraMetres] = 0.4;
+  query[DiffractionQuery::candidateEdges] = 60;
+  query[DiffractionQuery::rayBudget] = 400;
+  query[DiffractionQuery::weakestEnergy] = 1e-7;
+  query[DiffractionQuery::hysteresis] = 1.2;
   for (const double search : {0, 1}) {
-    query[BendQuery::search] = search;
+    query[DiffractionQuery::search] = search;
     const double energy = callKernel("findDiffractionPath", {snapshot.world, pair, query, path_}).number;
     require(std::isfinite(energy) && isAllFinite(path_), "a diffraction path is not finite");
     counts["diffractionPaths"] += energy > 0;
@@ -89,10 +90,11 @@ void Solver::diffract(const Snapshot& snapshot, Doubles& pair) {
 }
 
 void Solver::reflect(const Snapshot& snapshot, Doubles& pair) {
-  Doubles trajectory(Waypoint::stride), flight(Flight::size), overflowEchogram(kEchogramSize), echogram(kEchogramSize);
-  std::copy_n(&pair[Pair::source], 3, &trajectory[Waypoint::position]);
+  Doubles trajectory(Waypoint::stride), flight(TimeOfFlight::size), overflowEchogram(kEchogramSize),
+      echogram(kEchogramSize);
+  std::copy_n(&pair[PackedPair::source], 3, &trajectory[Waypoint::position]);
   trajectory[Waypoint::velocity] = random_.oneIn(4) ? random_.between(-400, 400) : 0;
-  std::ranges::copy(snapshot.listener, &flight[Flight::anchor]);
+  std::ranges::copy(snapshot.listener, &flight[TimeOfFlight::anchor]);
   callKernel("solveTimeOfFlight", {pair, trajectory, flight});
 
   used_ = std::vector<uint8_t>(static_cast<size_t>(callKernel("chainCount", {snapshot.chains}).number));
@@ -101,7 +103,7 @@ void Solver::reflect(const Snapshot& snapshot, Doubles& pair) {
                   .number;
   counts["reflections"] += static_cast<int>(tapCount_);
 
-  Doubles sourceRoom(Survey::size), curves(DecayCurves::crossings + 3 * DecayCurves::stepCount);
+  Doubles sourceRoom(SourceRoom::size), curves(DecayCurves::crossings + 3 * DecayCurves::stepCount);
   callKernel("estimateSourceRoom", {snapshot.world, pair, 6.0, sourceRoom});
   counts["reverbs"] +=
       callKernel("gatherEchogram", {snapshot.world, snapshot.rays, snapshot.chains, pair, sourceRoom, 1.0, echogram})
@@ -112,7 +114,7 @@ void Solver::reflect(const Snapshot& snapshot, Doubles& pair) {
 }
 
 void Solver::solve(const Snapshot& snapshot) {
-  Doubles pair = pairIn(snapshot), occlusion(Cover::size), ends(pair.begin(), pair.begin() + 6);
+  Doubles pair = pairIn(snapshot), occlusion(PackedOcclusion::size), ends(pair.begin(), pair.begin() + 6);
   random_.corrupt(ends, 12);
   counts["hits"] += callKernel("castRay", {snapshot.world, ends, 0.0}).number >= 0;
   callKernel("measureOcclusion", {snapshot.world, pair, occlusion});

@@ -28,9 +28,9 @@ std::vector<double> randomTable(Random& random, double timeSeconds) {
   for (double& value : table) value = random.between(-1, 1);
   table[Table::timeSeconds] = timeSeconds;
   table[Table::volumeCeiling] = random.between(0.5, 2);
-  table[Table::lateKey] = random.below(2);
-  table[Table::lateOnsetSeconds] = random.between(0, 0.02);
-  for (int i = 0; i < 3 * Table::slopeCount; ++i) table[Table::lateDecaySeconds + i] = random.between(0.05, 0.3);
+  table[Table::reverbKey] = random.below(2);
+  table[Table::reverbOnsetSeconds] = random.between(0, 0.02);
+  for (int i = 0; i < 3 * Table::slopeCount; ++i) table[Table::reverbDecaySeconds + i] = random.between(0.05, 0.3);
   const int firstKey = random.oneIn(4) ? random.below(1000) : 0;
   for (int i = 0; i < tapCount; ++i) {
     double* tap = &table[Table::taps + i * Tap::stride];

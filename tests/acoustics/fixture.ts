@@ -121,8 +121,8 @@ export class HeardSource {
 
   slopes(band: number): { energy: number; decay: number }[] {
     return [0, 3].map((slope) => ({
-      energy: this.table[TapTable.lateEnergy + slope + band],
-      decay: this.table[TapTable.lateDecaySeconds + slope + band],
+      energy: this.table[TapTable.reverbEnergy + slope + band],
+      decay: this.table[TapTable.reverbDecaySeconds + slope + band],
     }));
   }
 
@@ -155,7 +155,7 @@ export class HeardSource {
   }
 
   get lateDirection(): number[] {
-    return [...this.table.subarray(TapTable.lateDirection, TapTable.lateDirection + 3)];
+    return [...this.table.subarray(TapTable.reverbDirection, TapTable.reverbDirection + 3)];
   }
 }
 

@@ -81,13 +81,13 @@ export function packTable({ timeSeconds = 0, volumeCeiling = Infinity, taps = []
   table[TapTable.timeSeconds] = timeSeconds;
   table[TapTable.volumeCeiling] = volumeCeiling;
   table[TapTable.tapCount] = taps.length;
-  table[TapTable.lateKey] = late?.key ?? 0;
-  table[TapTable.lateOnsetSeconds] = late?.onsetSeconds ?? 0;
-  table[TapTable.lateDirectionalShare] = late?.directionalShare ?? 0;
-  table.set(late?.direction ?? AHEAD, TapTable.lateDirection);
+  table[TapTable.reverbKey] = late?.key ?? 0;
+  table[TapTable.reverbOnsetSeconds] = late?.onsetSeconds ?? 0;
+  table[TapTable.reverbDirectionalShare] = late?.directionalShare ?? 0;
+  table.set(late?.direction ?? AHEAD, TapTable.reverbDirection);
   late?.slopes.forEach((slope, i) => {
-    table.set(perBand(slope.energy), TapTable.lateEnergy + 3 * i);
-    table.set(perBand(slope.decaySeconds), TapTable.lateDecaySeconds + 3 * i);
+    table.set(perBand(slope.energy), TapTable.reverbEnergy + 3 * i);
+    table.set(perBand(slope.decaySeconds), TapTable.reverbDecaySeconds + 3 * i);
   });
   taps.forEach((tap, i) => {
     const packed = table.subarray(TapTable.taps + i * Tap.stride);

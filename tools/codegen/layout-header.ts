@@ -8,7 +8,7 @@ function constant(name: string, value: number): string {
   return `inline constexpr ${Number.isInteger(value) ? "int" : "float"} ${name} = ${value};`;
 }
 
-/** The same constants for GLSL, as `GpuLeg_origin`. */
+/** The same constants for GLSL, as `GpuSegment_origin`. */
 export function layoutsInGlsl(): string {
   const lines = Object.entries(gpuLayouts)
     .sort(([a], [b]) => (a < b ? -1 : 1))

@@ -61,9 +61,9 @@ export function checkRenderer(): void {
   check("a tail has the table's level and decay", () => {
     const [energy, decaySeconds] = [0.4, 0.8];
     const table = tableOf(0);
-    table.set([0, 0, -1], TapTable.lateDirection);
-    table.fill(energy, TapTable.lateEnergy, TapTable.lateEnergy + 3);
-    table.fill(decaySeconds, TapTable.lateDecaySeconds, TapTable.lateDecaySeconds + 3);
+    table.set([0, 0, -1], TapTable.reverbDirection);
+    table.fill(energy, TapTable.reverbEnergy, TapTable.reverbEnergy + 3);
+    table.fill(decaySeconds, TapTable.reverbDecaySeconds, TapTable.reverbDecaySeconds + 3);
     const [left] = respond(table, OutputMode.omni, 80);
     const leftAfterDb = (seconds: number) => decibels(sum(left.slice(seconds * RATE_HZ)));
     expectWithin(leftAfterDb(0), decibels(energy / 2), 1, "its level");

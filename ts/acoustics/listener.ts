@@ -12,7 +12,7 @@ import {
   startTrajectory,
   type Trajectory,
 } from "./motion/trajectory.ts";
-import { findEnclosure, pointAboard, pointInWorld, type Vehicle } from "./motion/vehicle.ts";
+import { findCabin, pointAboard, pointInWorld, type Vehicle } from "./motion/vehicle.ts";
 import { LISTENER_REACH_METRES, place } from "./placement/placement.ts";
 import type { GameState, Listener } from "./scene-snapshot.ts";
 
@@ -134,7 +134,7 @@ export class ListenerFollower {
       reachMetres: LISTENER_REACH_METRES,
       piece: this.boarding?.piece,
     };
-    const found = findEnclosure(this.kernels, world, query);
+    const found = findCabin(this.kernels, world, query);
     if (this.boarding && this.boarding.piece !== found?.piece) {
       this.trajectory = { ...this.boarding.inWorld, teleports: this.teleports };
       this.boarding = undefined;

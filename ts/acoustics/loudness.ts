@@ -67,7 +67,7 @@ export function heardEnergy(
 ): number {
   return (
     directGain * (directGain * taps[TapSums.midDirect] + earlyGain * taps[TapSums.midCross]) +
-    earlyGain * earlyGain * taps[TapSums.midEchoes] +
+    earlyGain * earlyGain * taps[TapSums.midReflections] +
     lateGain * lateGain * decayScale * lateEnergy[MID]
   );
 }
@@ -79,7 +79,7 @@ function summedEnergy(
 ): number {
   return (
     directGain * directGain * taps[TapSums.midDirect] +
-    earlyGain * earlyGain * taps[TapSums.echoEnergy + MID] +
+    earlyGain * earlyGain * taps[TapSums.reflectionEnergy + MID] +
     lateGain * lateGain * decayScale * lateEnergy[MID]
   );
 }
@@ -89,7 +89,7 @@ function energyBeforeWalls(levels: Levels, { directGain, earlyGain, lateGain, de
   const { metres, taps, lateEnergy, ownEnergy } = levels;
   let reflected = 0;
   for (let band = 0; band < 3; band++) {
-    const early = taps[TapSums.echoEnergy + band];
+    const early = taps[TapSums.reflectionEnergy + band];
     const late = Math.max(lateEnergy[band], ownEnergy[band] - early);
     reflected = Math.max(reflected, earlyGain * earlyGain * early + lateGain * lateGain * decayScale * late);
   }

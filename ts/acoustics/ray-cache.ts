@@ -104,7 +104,7 @@ function queryOf(
   query.set(conditions.airPerMetre, TraceQuery.airPerMetre);
   query[TraceQuery.maxPathMetres] = TUNING.longestDecaySeconds * conditions.speedOfSound;
   query[TraceQuery.energyFloor] = TUNING.energyFloor;
-  query[TraceQuery.smallestMirrorArea] = TUNING.smallestReflectorSquareMetres;
+  query[TraceQuery.smallestReflectorSquareMetres] = TUNING.smallestReflectorSquareMetres;
   return query;
 }
 

@@ -128,9 +128,9 @@ export function writeTable(
   source.hrirKeys = assignHrirs(table, directCount + TUNING.ownHrirTaps + 1, TUNING.ownHrirTaps, source.hrirKeys);
 
   followOnset(source, pair, reverb.onsetSeconds);
-  table[TapTable.lateKey] = source.onset.key;
-  table[TapTable.lateOnsetSeconds] = straight.delaySeconds + source.onset.seconds;
-  table[TapTable.lateOnsetRate] = straight.delayRate;
+  table[TapTable.reverbKey] = source.onset.key;
+  table[TapTable.reverbOnsetSeconds] = straight.delaySeconds + source.onset.seconds;
+  table[TapTable.reverbOnsetRate] = straight.delayRate;
   const lateScale: BandValues = perBand((band) => radiatedShare(traits.cone, band) * (gain * overrides.lateGain) ** 2);
   writeLateReverb(table, reverb, lateScale, overrides.decayScale);
   return table;

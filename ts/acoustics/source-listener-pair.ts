@@ -1,12 +1,12 @@
 // One source and the listener in one scene: where the sound left from, packed for the kernels.
 
-import { Flight, Pair } from "../shared/layouts.ts";
+import { PackedPair, TimeOfFlight } from "../shared/layouts.ts";
 import type { SourceTraits } from "./conditions.ts";
 import type { Kernels } from "./kernels.ts";
 import { readBands } from "./math/bands.ts";
 import { distance, length, readVector, type Vector, vector, writeVector } from "./math/vector.ts";
 import type { RelativeMotion } from "./motion/relative-motion.ts";
-import { findEnclosure } from "./motion/vehicle.ts";
+import { findCabin } from "./motion/vehicle.ts";
 import type { Occlusion, Path } from "./path.ts";
 import { placeSource } from "./placement/placement.ts";
 import type { SceneSnapshot } from "./scene-snapshot.ts";
@@ -32,18 +32,18 @@ const OVERHEAD = vector(0, 1, 0);
 
 /** The radii at both ends of the beam that measures occlusion. */
 export function writeRadii(packedPair: Float64Array, { radiusMetres }: SourceTraits): void {
-  packedPair[Pair.sourceRadius] = radiusMetres;
-  packedPair[Pair.listenerRadius] = Math.min(radiusMetres, WIDEST_AT_LISTENER_METRES);
+  packedPair[PackedPair.sourceRadius] = radiusMetres;
+  packedPair[PackedPair.listenerRadius] = Math.min(radiusMetres, WIDEST_AT_LISTENER_METRES);
 }
 
 export class SourceListenerPair {
-  readonly packedPair: Float64Array = new Float64Array(Pair.size);
+  readonly packedPair: Float64Array = new Float64Array(PackedPair.size);
   /** Where the sound that arrives now left from, moved into the air. */
   readonly source: Vector;
   readonly metres: number;
   /** As if nothing were in the way. */
   readonly straight: Path;
-  private readonly flight = new Float64Array(Flight.size);
+  private readonly flight = new Float64Array(TimeOfFlight.size);
 
   constructor(
     readonly scene: SceneSnapshot,
@@ -54,19 +54,19 @@ export class SourceListenerPair {
   ) {
     const { packedPair } = this;
     const { listener, conditions } = scene;
-    writeVector(packedPair, Pair.listener, listener.position);
-    writeVector(packedPair, Pair.listenerVelocity, relativeMotion.listenerVelocity);
+    writeVector(packedPair, PackedPair.listener, listener.position);
+    writeVector(packedPair, PackedPair.listenerVelocity, relativeMotion.listenerVelocity);
     writeRadii(packedPair, traits);
-    packedPair[Pair.listenerClearance] = listener.clearanceMetres;
-    packedPair[Pair.timeSeconds] = scene.clock.seconds;
-    packedPair[Pair.speedOfSound] = conditions.speedOfSound;
-    packedPair.set(conditions.airPerMetre, Pair.airPerMetre);
+    packedPair[PackedPair.listenerClearance] = listener.clearanceMetres;
+    packedPair[PackedPair.timeSeconds] = scene.clock.seconds;
+    packedPair[PackedPair.speedOfSound] = conditions.speedOfSound;
+    packedPair.set(conditions.airPerMetre, PackedPair.airPerMetre);
     this.writeCone(relativeMotion.forwards);
 
     this.straight = this.pathVia(listener.position, 0, OVERHEAD);
-    writeVector(packedPair, Pair.source, readVector(this.flight, Flight.emittedAt));
+    writeVector(packedPair, PackedPair.source, readVector(this.flight, TimeOfFlight.emittedAt));
     this.packedPair = this.placeSource();
-    this.source = readVector(this.packedPair, Pair.source);
+    this.source = readVector(this.packedPair, PackedPair.source);
     this.metres = distance(this.source, listener.position);
   }
 
@@ -80,21 +80,21 @@ export class SourceListenerPair {
   }
 
   /**
-   * The path that goes straight to `anchor`, then `restMetres` further. If that is above zero, it comes from `arrival`.
+   * The path that goes straight to `anchor`, then `remainingMetres` further. If that is above zero, it comes from `arrival`.
    */
-  pathVia(anchor: Vector, restMetres: number, arrival: Vector): Path {
+  pathVia(anchor: Vector, remainingMetres: number, arrival: Vector): Path {
     const { flight } = this;
-    writeVector(flight, Flight.anchor, anchor);
-    writeVector(flight, Flight.arrival, arrival);
-    flight[Flight.restMetres] = restMetres;
+    writeVector(flight, TimeOfFlight.anchor, anchor);
+    writeVector(flight, TimeOfFlight.arrival, arrival);
+    flight[TimeOfFlight.remainingMetres] = remainingMetres;
     const { currentWaypoint, waypoints } = this.relativeMotion;
     this.scene.kernels.solveTimeOfFlight(this.packedPair, currentWaypoint ?? waypoints, flight);
-    const solved = readVector(flight, Flight.arrival);
+    const solved = readVector(flight, TimeOfFlight.arrival);
     return {
-      delaySeconds: flight[Flight.delaySeconds],
-      delayRate: currentWaypoint ? 0 : flight[Flight.delayRate],
+      delaySeconds: flight[TimeOfFlight.delaySeconds],
+      delayRate: currentWaypoint ? 0 : flight[TimeOfFlight.delayRate],
       arrival: length(solved) > 0.5 ? solved : OVERHEAD,
-      gain: readBands(flight, Flight.gain),
+      gain: readBands(flight, TimeOfFlight.gain),
     };
   }
 
@@ -104,19 +104,25 @@ export class SourceListenerPair {
     // The vehicle that carries it is its room. It is left out only for what is outside the cabin, as an engine is.
     if (this.relativeMotion.isAboard && carrier !== 0 && carrier === vehicle?.body) {
       const placed = placeSource(kernels, geometry.world, this.packedPair, 0);
-      const query = { point: readVector(placed, Pair.source), piece: 0, ignoredParts: placed.subarray(Pair.size) };
-      if (findEnclosure(kernels, geometry.world, query)) return placed;
+      const query = {
+        point: readVector(placed, PackedPair.source),
+        piece: 0,
+        ignoredParts: placed.subarray(PackedPair.size),
+      };
+      if (findCabin(kernels, geometry.world, query)) return placed;
     }
-    this.packedPair[Pair.ignoredBody] = carrier;
+    this.packedPair[PackedPair.ignoredBody] = carrier;
     return placeSource(kernels, geometry.world, this.packedPair, housing);
   }
 
   private writeCone(forwards: Vector): void {
     const { cone } = this.traits;
-    this.packedPair.set(cone?.gain ?? [1, 1, 1], Pair.coneGain);
+    this.packedPair.set(cone?.gain ?? [1, 1, 1], PackedPair.coneGain);
     if (!cone) return;
-    writeVector(this.packedPair, Pair.coneAxis, forwards);
-    this.packedPair[Pair.coneInnerCosine] = Math.cos(Math.max(cone.halfAngleRadians - CONE_FADE_RADIANS, 0));
-    this.packedPair[Pair.coneOuterCosine] = Math.cos(Math.min(cone.halfAngleRadians + CONE_FADE_RADIANS, Math.PI));
+    writeVector(this.packedPair, PackedPair.coneAxis, forwards);
+    this.packedPair[PackedPair.coneInnerCosine] = Math.cos(Math.max(cone.halfAngleRadians - CONE_FADE_RADIANS, 0));
+    this.packedPair[PackedPair.coneOuterCosine] = Math.cos(
+      Math.min(cone.halfAngleRadians + CONE_FADE_RADIANS, Math.PI),
+    );
   }
 }

@@ -138,7 +138,7 @@ function whatFollowsRate(
 }
 
 function longestDelay(table: Float64Array): number {
-  let seconds = table[TapTable.lateOnsetSeconds];
+  let seconds = table[TapTable.reverbOnsetSeconds];
   for (let at = TapTable.taps + Tap.delaySeconds; at < table.length; at += Tap.stride)
     if (table[at] > seconds) seconds = table[at];
   return seconds;
@@ -147,7 +147,9 @@ function longestDelay(table: Float64Array): number {
 /** The mid band of its first tap and of its late reverb. */
 function roughEnergyOf(table: Float64Array): number {
   return (
-    (table[TapTable.taps + Tap.gain + 1] ?? 0) ** 2 + table[TapTable.lateEnergy + 1] + table[TapTable.lateEnergy + 4]
+    (table[TapTable.taps + Tap.gain + 1] ?? 0) ** 2 +
+    table[TapTable.reverbEnergy + 1] +
+    table[TapTable.reverbEnergy + 4]
   );
 }
 

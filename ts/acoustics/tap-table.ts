@@ -64,7 +64,7 @@ export function writeRows(table: Float64Array, firstTap: number, rows: Float64Ar
 export function markGeneration(table: Float64Array, generation: number): void {
   const offset = (generation % GENERATIONS) * KEY_RANGE;
   if (offset === 0) return;
-  table[TapTable.lateKey] += offset;
+  table[TapTable.reverbKey] += offset;
   for (let at = TapTable.taps + Tap.key; at < table.length; at += Tap.stride) table[at] += offset;
 }
 
@@ -87,14 +87,14 @@ export function writeLateReverb(
   energyScale: BandValues,
   decayScale: number,
 ): void {
-  writeVector(table, TapTable.lateDirection, unit(reverb.direction));
-  table[TapTable.lateDirectionalShare] = Math.min(length(reverb.direction), 1);
+  writeVector(table, TapTable.reverbDirection, unit(reverb.direction));
+  table[TapTable.reverbDirectionalShare] = Math.min(length(reverb.direction), 1);
   for (let band = 0; band < 3; band++) {
     const { slopes } = reverb.fits[band];
     for (let slope = 0; slope < TapTable.slopeCount; slope++) {
       const { share, decaySeconds } = slopes[slope] ?? { ...slopes[0], share: 0 };
-      table[TapTable.lateEnergy + 3 * slope + band] = reverb.energy[band] * share * energyScale[band] * decayScale;
-      table[TapTable.lateDecaySeconds + 3 * slope + band] = decaySeconds * decayScale;
+      table[TapTable.reverbEnergy + 3 * slope + band] = reverb.energy[band] * share * energyScale[band] * decayScale;
+      table[TapTable.reverbDecaySeconds + 3 * slope + band] = decaySeconds * decayScale;
     }
   }
 }

@@ -6,15 +6,15 @@ export const GpuProgram = {
   ambience: 2,
   count: 3,
   groupSize: 64,
-  legsPerDispatch: 12,
+  segmentsPerDispatch: 12,
 } as const;
 
 /** It starts the scene buffer. Places in that buffer count quads; points are relative to the listener. */
-export const GpuErrand = {
+export const GpuJob = {
   rayCount: 0,
   seed: 1,
-  /** How many legs may follow the rays' own slots. */
-  spareLegs: 2,
+  /** How many segments may follow the rays' own slots. */
+  spareSegments: 2,
   slotCount: 3,
   starts: 4,
   instances: 5,
@@ -28,26 +28,28 @@ export const GpuErrand = {
   size: 16,
 } as const;
 
-/** Its first legs go to the slots from `firstSlot` on. It ends after `lastOrder` bounces. */
+/** Its first segments go to the slots from `firstSlot` on. It ends after `lastOrder` bounces. */
 export const GpuStart = { origin: 0, lastOrder: 3, direction: 4, firstSlot: 7, stride: 8 } as const;
 
 /** Three rows of an axis and one coordinate of the origin; then where its mesh and its parts are. */
 export const GpuInstance = { axes: 0, nodes: 12, packets: 13, partOfTriangle: 14, parts: 15, stride: 16 } as const;
+/** A material. */
 export const GpuPart = { reflectance: 0, enabled: 3, scattering: 4, stride: 8 } as const;
 /** As extension/geometry/bvh.h and mesh.h hold them. */
 export const GpuTree = { nodeStride: 56, packetStride: 68 } as const;
 
-/** It starts the work buffer. Then come a `GpuRay` for each ray, and the legs. */
-export const GpuTally = { version: 0, endedRays: 1, appendedLegs: 2, size: 4 } as const;
+/** It starts the work buffer. Then come a `GpuRay` for each ray, and the segments. */
+export const GpuTally = { version: 0, endedRays: 1, appendedSegments: 2, size: 4 } as const;
 export const GpuRay = { stride: 20 } as const;
 
-export const GpuLeg = {
+export const GpuSegment = {
   origin: 0,
   metres: 3,
   direction: 4,
   travelledMetres: 7,
   energy: 8,
-  audible: 11,
+  /** The energy that the ray has left, in its strongest band. */
+  remainingEnergy: 11,
   ray: 12,
   /** Bits. */
   flags: 13,

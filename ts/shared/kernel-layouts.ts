@@ -29,10 +29,11 @@ export const Part = {
 /** Where a piece stands: a rigid transform, then 1 if it is expected to move. */
 export const Pose = { moving: 12, stride: 13 } as const;
 
+/** One batch of rays from the listener. */
 export const TraceQuery = {
   listener: 0,
   seed: 3,
-  /** The rays of one golden fan, a power of two. All of them reach order 3. */
+  /** The rays of one golden-angle fan, a power of two. All of them reach order 3. */
   fanRays: 4,
   /** Rays are followed to their end until this many segments are spent. */
   segments: 5,
@@ -42,19 +43,20 @@ export const TraceQuery = {
   maxPathMetres: 11,
   /** A ray ends when this share of its energy is left. */
   energyFloor: 12,
-  smallestMirrorArea: 13,
-  /** 0 for as many as its energy lasts. */
+  smallestReflectorSquareMetres: 13,
+  /** 0 lets a ray bounce until its energy is spent. */
   maxBounces: 14,
   size: 15,
 } as const;
 
+/** Moves a point out of any solid that it is in. */
 export const Placement = {
   /** In and out. */
   point: 0,
   /** A point exactly on a sheet goes to this point's side. */
   towards: 3,
   /** How far a point may be moved out of a solid. */
-  reach: 6,
+  reachMetres: 6,
   /** Out: no surface is nearer than this. */
   clearance: 7,
   /** 1 where a buried point comes out on the side of `towards`, though another be nearer. */
@@ -62,15 +64,15 @@ export const Placement = {
   size: 9,
 } as const;
 
-/** The moving pieces round a point. */
-export const Cabin = {
+/** The moving pieces that enclose a point, as a vehicle's cabin does. */
+export const PackedCabin = {
   point: 0,
   /** A point that is this far into a wall comes out on the side of `towards`. */
-  reach: 3,
+  reachMetres: 3,
   towards: 4,
-  /** Of the rays from it, this share must meet them. */
-  leastShare: 7,
-  /** In and out: the one that the others are taken to move with. */
+  /** This share of the rays from the point must meet the pieces. */
+  minShare: 7,
+  /** In and out: the piece that the others are taken to move with. */
   piece: 8,
   /** Out, from here on: its body and pose, and a box round them all in its coordinates. */
   body: 9,
@@ -84,7 +86,7 @@ export const Cabin = {
  * One source and the listener, as every per-source kernel takes them.
  * After `size` come the ranges of parts that the source is inside, and that its paths leave out.
  */
-export const Pair = {
+export const PackedPair = {
   source: 0,
   listener: 3,
   listenerVelocity: 6,
@@ -108,13 +110,13 @@ export const Pair = {
 /** Where a sound is at a tick. One that is not placed stays where it was. */
 export const SourcePoseRow = { id: 0, isPlaced: 1, position: 2, forwards: 5, stride: 8 } as const;
 
-/** A row of a source's past, oldest first. */
+/** A row of a source's trajectory, oldest first. */
 export const Waypoint = { timeSeconds: 0, position: 1, velocity: 4, stride: 7 } as const;
 
-/** The travel of sound from a moving source to a point, and from there by a fixed way to the listener. */
-export const Flight = {
+/** The travel of sound from a moving source to a point, and from there along a fixed path to the listener. */
+export const TimeOfFlight = {
   anchor: 0,
-  restMetres: 3,
+  remainingMetres: 3,
   /** From the listener. Zero where the anchor is the listener. */
   arrival: 4,
   /** Out, from here on. */
@@ -126,20 +128,21 @@ export const Flight = {
   size: 15,
 } as const;
 
+/** How the delays that are heard follow the true ones. */
 export const DopplerQuery = {
   /** Since the last table. */
   elapsedSeconds: 0,
   straightSeconds: 1,
   straightRate: 2,
   strength: 3,
-  /** 1 where those delays move by their rates, and 0 where they move as the true ones have. */
+  /** 1 where the heard delays move by their rates, and 0 where they move as far as the true ones have. */
   directFollowsRate: 4,
-  echoesFollowRate: 5,
-  firstEchoKey: 6,
+  reflectionsFollowRate: 5,
+  firstReflectionKey: 6,
   size: 7,
 } as const;
 
-/** One for each tap, and one each for the straight path and the tail. */
+/** One for each tap, and one each for the straight path and the late reverb. */
 export const HeardDelay = { key: 0, trueSeconds: 1, rate: 2, heardSeconds: 3, stride: 4, extraRows: 2 } as const;
 
 /** Bin i begins `firstSeconds` × (2^(i / binsPerOctave) − 1) after sound could arrive in a straight line. */

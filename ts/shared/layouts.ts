@@ -32,18 +32,18 @@ export const TapTable = {
   /** The loudness cap: the voice plays at min(its volume, this). */
   volumeCeiling: 2,
   tapCount: 3,
-  /** The tail is fed through a delay that glides like a tap's, and is crossfaded when its key changes. */
-  lateKey: 4,
-  lateOnsetSeconds: 5,
-  lateOnsetRate: 6,
-  /** xyz: the unit vector, in the world, from the listener to where the tail comes from. */
-  lateDirection: 7,
-  /** 0 for a diffuse tail, 1 for a plane wave. */
-  lateDirectionalShare: 10,
+  /** The late reverb is fed through a delay that glides like a tap's, and is crossfaded when its key changes. */
+  reverbKey: 4,
+  reverbOnsetSeconds: 5,
+  reverbOnsetRate: 6,
+  /** xyz: the unit vector, in the world, from the listener to where the reverb comes from. */
+  reverbDirection: 7,
+  /** 0 for a diffuse reverb, 1 for a plane wave. */
+  reverbDirectionalShare: 10,
   /** Per slope, then per band: the energy of the whole slope. A tap of gain 1 has energy 1. */
-  lateEnergy: 11,
+  reverbEnergy: 11,
   /** Per slope, then per band: the time to fall by 60 dB. */
-  lateDecaySeconds: 17,
+  reverbDecaySeconds: 17,
   taps: 23,
   slopeCount: 2,
   maxTaps: 64,
@@ -52,7 +52,7 @@ export const TapTable = {
 /** A player's distance curve, as its properties give it. */
 export const DistanceCurve = { model: 0, volumeDb: 1, unitSize: 2, maxDistance: 3, stride: 4 } as const;
 
-/** What the renderer says of its work. */
+/** The renderer's load. */
 export const AudioLoad = {
   /** The time that a block takes, as a share of its budget, over about a fifth of a second. */
   load: 0,

@@ -13,10 +13,10 @@ export const ProbeQuery = {
   size: 14,
 } as const;
 
-/** Sums over the rays of a probe: this header, `maxWalls` rows of `Wall`, then a row of `ProbeLeg` for each bounce. */
+/** Sums over the rays of a probe: this header, `maxWalls` rows of `Wall`, then a `ProbeSegment` for each bounce. */
 export const Probe = {
   isBuried: 0,
-  /** The cubes of the first legs, but for rays that escape at once or after their first bounce. */
+  /** The sum of the first segments' cubed lengths, without the rays that escape at once or after their first bounce. */
   cubicMetres: 1,
   /** Per band: of a source at the origin, on the scale where direct sound has 1 / distance². */
   reverberantEnergy: 2,
@@ -25,10 +25,11 @@ export const Probe = {
   maxWalls: 8,
 } as const;
 
-/** A plane that first legs have met, most often first. */
+/** A plane that the rays' first segments have met. The most often met comes first. */
 export const Wall = { normal: 0, offset: 3, stride: 4 } as const;
 
-export const ProbeLeg = {
+/** Sums over the segments of one order. */
+export const ProbeSegment = {
   rays: 0,
   hits: 1,
   /** Of the hits alone, as is all that follows. */
@@ -50,18 +51,18 @@ export const ProbeLeg = {
 } as const;
 
 /** Rays from `from`, each to `offset` plus one of some points. */
-export const Sighting = { from: 0, offset: 3, ignoredBody: 6, size: 7 } as const;
+export const SightLines = { from: 0, offset: 3, ignoredBody: 6, size: 7 } as const;
 
-/** The energy that each wall mirrors from the source to the listener: 0 where either leg is blocked. */
-export const Mirroring = { stride: 3 } as const;
+/** The energy that each wall reflects specularly from the source to the listener: 0 where either segment is blocked. */
+export const SpecularEnergy = { stride: 3 } as const;
 
 export const SkyQuery = {
   listener: 0,
   seed: 3,
   rays: 4,
-  /** One ray in this many is followed past its first hit, for up to `legs` legs. */
+  /** One ray in this many is followed past its first hit, for up to `segments` segments. */
   followedOneIn: 5,
-  legs: 6,
+  segments: 6,
   /** Rays that are sent on through what they meet. */
   wallRays: 7,
   /** Rays start within this distance of the listener. */
@@ -80,7 +81,7 @@ export const SkyFan = {
   thinlyRoofed: 3,
   /** Per band: what is found after two bounces or more. */
   scattered: 4,
-  /** Per band, summed over those later legs: the energy that sets out on them, and that is left after them. */
+  /** Per band, summed over those later segments: the energy that sets out on them, and that is left after them. */
   before: 7,
   after: 10,
   /** Per band: the energy that is still on its way at the end. */
@@ -99,4 +100,4 @@ export const SkyFan = {
 export const SkyBin = { energy: 0, direction: 3, stride: 6 } as const;
 
 /** Where a ray from the listener meets something that rain falls on. */
-export const RainSpot = { listener: 0, direction: 3, reach: 6, point: 7, passed: 10, size: 13 } as const;
+export const RainSpot = { listener: 0, direction: 3, reachMetres: 6, point: 7, transmitted: 10, size: 13 } as const;

@@ -6,7 +6,7 @@
 namespace earshot::rays {
 
 inline SourceListenerPair pairAt(ScriptCall& call, int index) {
-  return SourceListenerPair(call.doubles(index, layout::Pair::size));
+  return SourceListenerPair(call.doubles(index, layout::PackedPair::size));
 }
 
 inline Transform transformAt(ScriptCall& call, int index) {

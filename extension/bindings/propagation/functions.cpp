@@ -101,12 +101,12 @@ void renewChains(ScriptCall& call) {
 }
 
 void callSolveTimeOfFlight(ScriptCall& call) {
-  namespace At = layout::Flight;
+  namespace At = layout::TimeOfFlight;
   const SourceListenerPair pair = pairAt(call, 0);
   const std::span<double> values = call.doubles(2, At::size);
   const TimeOfFlight flight =
-      solveTimeOfFlight(pair, trajectoryAt(call, 1), Vec3::read(&values[At::anchor]), values[At::restMetres]);
-  const Vec3 arrival = values[At::restMetres] > 0 ? Vec3::read(&values[At::arrival]) : flight.towardsSource;
+      solveTimeOfFlight(pair, trajectoryAt(call, 1), Vec3::read(&values[At::anchor]), values[At::remainingMetres]);
+  const Vec3 arrival = values[At::remainingMetres] > 0 ? Vec3::read(&values[At::arrival]) : flight.towardsSource;
   arrival.write(&values[At::arrival]);
   values[At::delaySeconds] = flight.delaySeconds;
   values[At::delayRate] = flight.delayRate(pair, arrival);
@@ -128,7 +128,7 @@ void callSolveReflections(ScriptCall& call) {
 
 void callGatherEchogram(ScriptCall& call) {
   const auto tapChains = call.handle<ChainSet>(2);
-  const GatherOptions options{call.doubles(4, layout::Survey::size), *tapChains, call.number(5)};
+  const GatherOptions options{call.doubles(4, layout::SourceRoom::size), *tapChains, call.number(5)};
   call.returnNumber(
       gatherEchogram(*call.handle<World>(0), *call.handle<RayBatch>(1), pairAt(call, 3), options, echogramAt(call, 6)));
 }
@@ -143,7 +143,7 @@ void callEstimateReflectedLevel(ScriptCall& call) {
 
 void callFindDiffractionPath(ScriptCall& call) {
   call.returnNumber(findDiffractionPath(*call.handle<World>(0), pairAt(call, 1),
-                                        call.doubles(2, layout::BendQuery::size),
+                                        call.doubles(2, layout::DiffractionQuery::size),
                                         call.doubles(3, kDiffractionPathSize)));
 }
 
@@ -157,22 +157,23 @@ void castRay(ScriptCall& call) {
 void callPlacePoint(ScriptCall& call) {
   namespace At = layout::Placement;
   const std::span<double> values = call.doubles(1, At::size);
-  const PlacementQuery query{Vec3::read(&values[At::towards]), values[At::reach], values[At::keepsSide] != 0};
+  const PlacementQuery query{Vec3::read(&values[At::towards]), values[At::reachMetres], values[At::keepsSide] != 0};
   const PlacedPoint found = placePoint({*call.handle<World>(0)}, Vec3::read(&values[At::point]), query);
   found.point.write(&values[At::point]);
   values[At::clearance] = found.clearance;
 }
 
 void callPlaceSource(ScriptCall& call) {
-  const std::span<double> pair = call.doubles(1, layout::Pair::size), spare = pair.subspan(layout::Pair::size);
+  const std::span<double> pair = call.doubles(1, layout::PackedPair::size),
+                          spare = pair.subspan(layout::PackedPair::size);
   const std::vector<double> ignored = placeSource(*call.handle<World>(0), pair, call.integer(2));
   std::copy_n(ignored.begin(), std::min(ignored.size(), spare.size()), spare.begin());
-  call.returnNumber(static_cast<double>(layout::Pair::size + ignored.size()));
+  call.returnNumber(static_cast<double>(layout::PackedPair::size + ignored.size()));
 }
 
 void callFindCabin(ScriptCall& call) {
   call.returnNumber(
-      findCabin({*call.handle<World>(0), 0, false, call.doubles(2)}, call.doubles(1, layout::Cabin::size)));
+      findCabin({*call.handle<World>(0), 0, false, call.doubles(2)}, call.doubles(1, layout::PackedCabin::size)));
 }
 
 void callSteerDelays(ScriptCall& call) {
@@ -220,7 +221,7 @@ constexpr ScriptFunction kFunctions[] = {
     {"steerDelays", callSteerDelays},
     {"measureOcclusion",
      [](ScriptCall& call) {
-       measureOcclusion(*call.handle<World>(0), pairAt(call, 1), call.doubles(2, layout::Cover::size));
+       measureOcclusion(*call.handle<World>(0), pairAt(call, 1), call.doubles(2, layout::PackedOcclusion::size));
      }},
     {"findDiffractionPath", callFindDiffractionPath},
     {"solveReflections", callSolveReflections<false>},
@@ -228,7 +229,7 @@ constexpr ScriptFunction kFunctions[] = {
     {"estimateSourceRoom",
      [](ScriptCall& call) {
        estimateSourceRoom(*call.handle<World>(0), pairAt(call, 1), call.integer(2),
-                          call.doubles(3, layout::Survey::size));
+                          call.doubles(3, layout::SourceRoom::size));
      }},
     {"gatherEchogram", callGatherEchogram},
     {"estimateReflectedLevel", callEstimateReflectedLevel},

@@ -14,9 +14,9 @@ namespace {
 
 struct SightLines {
   explicit SightLines(std::span<const double> values)
-      : from(Vec3::read(&values[layout::Sighting::from])),
-        offset(Vec3::read(&values[layout::Sighting::offset])),
-        ignoredBody(static_cast<int32_t>(values[layout::Sighting::ignoredBody])) {}
+      : from(Vec3::read(&values[layout::SightLines::from])),
+        offset(Vec3::read(&values[layout::SightLines::offset])),
+        ignoredBody(static_cast<int32_t>(values[layout::SightLines::ignoredBody])) {}
 
   Vec3 from, offset;
   int32_t ignoredBody;
@@ -28,7 +28,7 @@ void callTraceProbe(ScriptCall& call) {
 }
 
 void callProbeOcclusion(ScriptCall& call) {
-  probeOcclusion(*call.handle<RayCaster>(0), pairAt(call, 1), call.doubles(2, layout::Cover::size));
+  probeOcclusion(*call.handle<RayCaster>(0), pairAt(call, 1), call.doubles(2, layout::PackedOcclusion::size));
 }
 
 void callCheckSpecularPaths(ScriptCall& call) {
@@ -37,7 +37,7 @@ void callCheckSpecularPaths(ScriptCall& call) {
 
 void callPlaceSourceByRays(ScriptCall& call) {
   const Vec3 point = placeSourceByRays(*call.handle<RayCaster>(0), pairAt(call, 1));
-  point.write(&call.doubles(1, layout::Pair::size)[layout::Pair::source]);
+  point.write(&call.doubles(1, layout::PackedPair::size)[layout::PackedPair::source]);
 }
 
 void callTraceSky(ScriptCall& call) {
@@ -56,7 +56,7 @@ void callFindRainSpot(ScriptCall& call) {
 
 void countClear(ScriptCall& call) {
   const auto caster = call.handle<RayCaster>(0);
-  const auto [from, offset, ignoredBody] = SightLines(call.doubles(1, layout::Sighting::size));
+  const auto [from, offset, ignoredBody] = SightLines(call.doubles(1, layout::SightLines::size));
   const std::span<const double> points = call.doubles(2);
   int count = 0;
   for (size_t at = 0; at + 3 <= points.size(); at += 3)
@@ -66,7 +66,7 @@ void countClear(ScriptCall& call) {
 
 void meanTransmitted(ScriptCall& call) {
   const auto caster = call.handle<RayCaster>(0);
-  const auto [from, offset, ignoredBody] = SightLines(call.doubles(1, layout::Sighting::size));
+  const auto [from, offset, ignoredBody] = SightLines(call.doubles(1, layout::SightLines::size));
   const std::span<const double> points = call.doubles(2);
   Bands sum;
   const size_t count = std::min<size_t>(points.size() / 3, std::max(call.integer(3), 1));

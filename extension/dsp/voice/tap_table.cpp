@@ -54,20 +54,21 @@ std::optional<TapEntry> tapAt(const double* packed) {
 }
 
 bool parseReverb(const double* packed, int sampleRate, ReverbEntry& reverb) {
-  const auto path = pathOf(packed[Header::lateKey], packed[Header::lateOnsetSeconds], packed[Header::lateOnsetRate]);
+  const auto path =
+      pathOf(packed[Header::reverbKey], packed[Header::reverbOnsetSeconds], packed[Header::reverbOnsetRate]);
   if (!path) return false;
   reverb.path = *path;
-  reverb.meanDirection = directionAt(packed + Header::lateDirection);
+  reverb.meanDirection = directionAt(packed + Header::reverbDirection);
   for (float& axis : reverb.meanDirection)
-    axis *= std::clamp(finiteOr(packed[Header::lateDirectionalShare], 0), 0.0, 1.0);
+    axis *= std::clamp(finiteOr(packed[Header::reverbDirectionalShare], 0), 0.0, 1.0);
 
   bool hasEnergy = false;
   for (int band = 0; band < kBands; ++band) {
     Slopes slopes;
     reverb.energy[band] = 0;
     for (int slope = 0; slope < Header::slopeCount; ++slope) {
-      const double energy = finiteOr(packed[Header::lateEnergy + slope * kBands + band], 0);
-      const double decaySeconds = finiteOr(packed[Header::lateDecaySeconds + slope * kBands + band], 0);
+      const double energy = finiteOr(packed[Header::reverbEnergy + slope * kBands + band], 0);
+      const double decaySeconds = finiteOr(packed[Header::reverbDecaySeconds + slope * kBands + band], 0);
       if (energy <= 0 || decaySeconds <= 0) continue;
       slopes[slope] = {std::min<double>(energy, kMaxAmplitude * kMaxAmplitude), decaySeconds};
       reverb.energy[band] += static_cast<float>(slopes[slope].energy);

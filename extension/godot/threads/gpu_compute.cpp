@@ -116,7 +116,7 @@ rays::GpuResult GpuCompute::trace(const rays::World& world, const rays::GpuJob& 
 
   const uint32_t maxSegments = 1 + std::ranges::max(job.starts, {}, &rays::RayStart::lastOrder).lastOrder;
   const int times =
-      std::min<int>(kDispatchesPerSubmission, 1 + (maxSegments - 1) / layout::GpuProgram::legsPerDispatch);
+      std::min<int>(kDispatchesPerSubmission, 1 + (maxSegments - 1) / layout::GpuProgram::segmentsPerDispatch);
   std::array<uint32_t, Tally::size> tally{};
   for (int submission = 0; tally[Tally::endedRays] < rayCount; ++submission) {
     dispatch(programs_[job.program], rayCount, times);
@@ -129,8 +129,8 @@ rays::GpuResult GpuCompute::trace(const rays::World& world, const rays::GpuJob& 
     }
   }
   rays::GpuResult result{
-      std::vector<rays::GpuSegment>(job.slotCount + std::min(tally[Tally::appendedLegs], job.spareSegments)),
-      tally[Tally::appendedLegs] > job.spareSegments};
+      std::vector<rays::GpuSegment>(job.slotCount + std::min(tally[Tally::appendedSegments], job.spareSegments)),
+      tally[Tally::appendedSegments] > job.spareSegments};
   read(segmentsOffset, std::as_writable_bytes(std::span(result.segments)));
   return result;
 }

@@ -21,14 +21,14 @@ bool isRainedOn(const RayCaster& caster, const Vec3& point, const Vec3& outwards
 
 bool findRainSpot(const RayCaster& caster, std::span<double> spot) {
   namespace At = layout::RainSpot;
-  const Ray ray{Vec3::read(&spot[At::listener]), Vec3::read(&spot[At::direction]), spot[At::reach]};
+  const Ray ray{Vec3::read(&spot[At::listener]), Vec3::read(&spot[At::direction]), spot[At::reachMetres]};
   const SurfaceHit hit = caster.closest(ray, 0);
   if (!hit || hit.normal.y > kRoofSine) return false;
   const Ray inwards{ray.at(hit.metres) + hit.normal * kStandOffMetres, -hit.normal, kThickestRoofMetres};
   const std::optional<Wall> wall = caster.firstWall(inwards);
   if (!wall) return false;
   inwards.origin.write(&spot[At::point]);
-  wall->energy.write(&spot[At::passed]);
+  wall->energy.write(&spot[At::transmitted]);
   return isRainedOn(caster, inwards.at(wall->exitMetres + kStandOffMetres), -hit.normal) ||
          isRainedOn(caster, inwards.origin, hit.normal);
 }

@@ -66,7 +66,7 @@ class SkyTracer {
     }
     GpuJob job{layout::GpuProgram::ambience, listener, static_cast<uint32_t>(random_.next() * 0x1p32)};
     for (int index = 0; index < rays; ++index) {
-      const int segments = index % oneIn == 0 ? static_cast<int>(query_[Query::legs]) : 1;
+      const int segments = index % oneIn == 0 ? static_cast<int>(query_[Query::segments]) : 1;
       const Vec3& origin = origins[static_cast<int>(random_.next() * kOrigins)];
       job.add(origin - listener, rotation.applyBasis(fanDirection(index, rays)), segments - 1, segments);
     }
@@ -172,7 +172,7 @@ class SkyTracer {
     }
     if (count == 0) return;
     state.energy = state.energy * count;
-    for (state.order = 1; state.order < query_[Query::legs]; ++state.order) {
+    for (state.order = 1; state.order < query_[Query::segments]; ++state.order) {
       const bool isLate = state.order >= kFirstLateSegment;
       if (isLate) add(Fan::before, state.energy);
       if (!advance(state)) return;
@@ -215,7 +215,7 @@ class SkyTracer {
 void traceSky(const RayCaster& caster, std::span<const double> query, std::span<double> fan, RayDevice* device,
               std::shared_ptr<const World> world) {
   if (!(query[Query::rays] >= 1 && query[Query::rays] <= 1e6 && query[Query::followedOneIn] >= 1 &&
-        query[Query::legs] >= 1 && query[Query::legs] <= 256))
+        query[Query::segments] >= 1 && query[Query::segments] <= 256))
     throw std::invalid_argument("a sky fan has 1 to a million rays, of up to 256 segments");
   std::ranges::fill(fan, 0);
   SkyTracer tracer(caster, query, fan);

@@ -9,9 +9,9 @@
 namespace earshot::rays {
 namespace {
 
-namespace Query = layout::BendQuery;
-namespace Path = layout::BentPath;
-namespace Row = layout::BentEdge;
+namespace Query = layout::DiffractionQuery;
+namespace Path = layout::PackedDiffractionPath;
+namespace Row = layout::DiffractionEdge;
 
 // A path may gain this factor of energy, 6 dB, from being tightened, so the search goes on that far below the best so
 // far. Chosen by hand. More finds better paths, and casts more rays.
@@ -225,7 +225,7 @@ TautPath readPath(const WorldView& view, std::span<const double> values) {
 
 void writePath(const TautPath& path, const DiffractionRules& rules, std::span<double> values) {
   values[Path::edgeCount] = static_cast<double>(path.contacts.size());
-  amplitudeOf(path.transmittedEnergy).write(&values[Path::legGain]);
+  amplitudeOf(path.transmittedEnergy).write(&values[Path::transmittedGain]);
   int diffraction = 0;
   for (size_t index = 0; index < path.contacts.size(); ++index) {
     const EdgeContact& contact = path.contacts[index];
@@ -235,7 +235,7 @@ void writePath(const TautPath& path, const DiffractionRules& rules, std::span<do
     row[Row::edge] = contact.edgeSpan.edge;
     row[Row::from] = contact.edgeSpan.from;
     row[Row::to] = contact.edgeSpan.to;
-    row[Row::bend] = diffraction;
+    row[Row::diffraction] = diffraction;
     contact.point().write(row + Row::point);
   }
 }
@@ -245,14 +245,15 @@ void writePath(const TautPath& path, const DiffractionRules& rules, std::span<do
 double findDiffractionPath(const World& world, const SourceListenerPair& pair, std::span<const double> query,
                            std::span<double> path) {
   const WorldView view = pair.viewOf(world);
-  const DiffractionRules rules{static_cast<int>(query[Query::maxBends]), query[Query::oneBendMetres],
+  const DiffractionRules rules{static_cast<int>(query[Query::maxDiffractions]), query[Query::oneDiffractionMetres],
                                query[Query::midWavelengthMetres], query[Query::penumbraMetres]};
   TautPath best = readPath(view, path);
   best.tighten(pair);
   best.evaluate(view, pair, rules);
   const double weakest = query[Query::weakestEnergy];
   if (query[Query::search] != 0)
-    DiffractionSearch(view, pair, rules, query).improve(best, std::max(best.energy * query[Query::loyalty], weakest));
+    DiffractionSearch(view, pair, rules, query)
+        .improve(best, std::max(best.energy * query[Query::hysteresis], weakest));
   if (!(best.energy >= weakest)) best = {};
   writePath(best, rules, path);
   return best.energy;

@@ -7,9 +7,10 @@
 namespace earshot::rays {
 
 inline constexpr size_t kDiffractionPathSize =
-    layout::BentPath::edges + layout::BentPath::maxEdges * layout::BentEdge::stride;
+    layout::PackedDiffractionPath::edges + layout::PackedDiffractionPath::maxEdges * layout::DiffractionEdge::stride;
 
-// Reads a layout::BendQuery, and replaces the layout::BentPath. Returns its mid-band energy against free field.
+// Reads a layout::DiffractionQuery, and replaces the layout::PackedDiffractionPath. Returns its mid-band energy against
+// free field.
 double findDiffractionPath(const World& world, const SourceListenerPair& pair, std::span<const double> query,
                            std::span<double> path);
 

@@ -52,9 +52,9 @@ void measureOcclusion(const World& world, const SourceListenerPair& pair, std::s
       transmitted = transmitted + amplitudeOf(segment.energy);
     }
   }
-  occlusion[layout::Cover::centreIsClear] = centre.isClear;
-  occlusion[layout::Cover::clearShare] = static_cast<double>(clearCount) / count;
-  (transmitted * (1.0 / count)).write(&occlusion[layout::Cover::throughGain]);
+  occlusion[layout::PackedOcclusion::centreIsClear] = centre.isClear;
+  occlusion[layout::PackedOcclusion::clearShare] = static_cast<double>(clearCount) / count;
+  (transmitted * (1.0 / count)).write(&occlusion[layout::PackedOcclusion::transmittedGain]);
 }
 
 }  // namespace earshot::rays

@@ -5,7 +5,7 @@
 
 namespace earshot::rays {
 
-// Writes a layout::Cover.
+// Writes a layout::PackedOcclusion.
 void measureOcclusion(const World& world, const SourceListenerPair& pair, std::span<double> occlusion);
 
 }  // namespace earshot::rays

@@ -5,13 +5,13 @@
 
 namespace earshot::rays {
 
-static_assert(sizeof(RayStart) == 4 * layout::GpuStart::stride && sizeof(GpuSegment) == 4 * layout::GpuLeg::stride);
-static_assert(offsetof(GpuSegment, index) == 4 * layout::GpuLeg::ray);
+static_assert(sizeof(RayStart) == 4 * layout::GpuStart::stride && sizeof(GpuSegment) == 4 * layout::GpuSegment::stride);
+static_assert(offsetof(GpuSegment, index) == 4 * layout::GpuSegment::ray);
 
 Hit GpuSegment::hitIn(const World& world) const {
   // Chosen by hand. Less may leave the hit behind its face; more skips thin gaps.
   constexpr double kShortMetres = 1e-3;
-  if (!has(layout::GpuLeg::hasHit)) return {kFarMetres};
+  if (!has(layout::GpuSegment::hasHit)) return {kFarMetres};
   if (instance >= world.instances.size() || triangle >= world.instances[instance].mesh->triangles.size())
     throw std::runtime_error("the device returned nonsense");
   const Triangle& hitTriangle = world.instances[instance].mesh->triangles[triangle];

@@ -14,7 +14,7 @@ struct RayStart {
   uint32_t firstSlot;
 };
 
-// A layout::GpuLeg.
+// A layout::GpuSegment.
 struct GpuSegment {
   bool has(int flag) const { return flags & flag; }
   Ray ray(const Vec3& listener) const { return {listener + Vec3::read(origin), Vec3::read(direction)}; }

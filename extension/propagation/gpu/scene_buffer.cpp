@@ -69,12 +69,12 @@ Bytes packParts(const Piece& piece) {
 using InstanceRow = std::array<uint32_t, layout::GpuInstance::stride>;
 
 Bytes packJob(const World& world, const GpuJob& job, const std::vector<InstanceRow>& instances) {
-  namespace At = layout::GpuErrand;
+  namespace At = layout::GpuJob;
   std::array<uint32_t, At::size> head{};
   Bytes bytes(sizeof head);
   head[At::rayCount] = static_cast<uint32_t>(job.starts.size());
   head[At::seed] = job.seed;
-  head[At::spareLegs] = job.spareSegments;
+  head[At::spareSegments] = job.spareSegments;
   head[At::slotCount] = job.slotCount;
   head[At::starts] = append(bytes, job.starts);
   head[At::instances] = append(bytes, instances);
@@ -118,7 +118,7 @@ uint32_t SceneBuffer::place(const std::shared_ptr<const void>& owner, std::vecto
 std::vector<SceneBuffer::Upload> SceneBuffer::update(const World& world, const GpuJob& job) {
   namespace At = layout::GpuInstance;
   std::vector<InstanceRow> rows(world.instances.size());
-  const size_t jobQuads = layout::GpuErrand::size / 4 + quadsOf(job.starts) + quadsOf(rows) + quadsOf(world.bvh.nodes) +
+  const size_t jobQuads = layout::GpuJob::size / 4 + quadsOf(job.starts) + quadsOf(rows) + quadsOf(world.bvh.nodes) +
                           quadsOf(world.bvh.items);
   // What has left the world stays until the buffer is full.
   if (jobQuads > jobQuads_ || usedQuads_ + missingQuads(world) > capacityQuads_) {

@@ -44,8 +44,8 @@ class DelaySteering {
   }
 
   void steer(double key, double& seconds, double& rate, bool isReflection) {
-    double heard =
-        continuedDelay(key, seconds, rate, query_[isReflection ? Query::echoesFollowRate : Query::directFollowsRate]);
+    double heard = continuedDelay(key, seconds, rate,
+                                  query_[isReflection ? Query::reflectionsFollowRate : Query::directFollowsRate]);
     const double drift = heard - seconds - lag_;
     const double step = kReflectionReturnRate * std::clamp(query_[Query::elapsedSeconds], 0.0, kLongestReturnSeconds);
     if (heard < 0 || std::abs(drift) > kMaxReflectionDriftSeconds) {
@@ -93,12 +93,12 @@ bool steerDelays(std::span<double> table, std::span<const double> query, std::sp
     throw std::invalid_argument("there is no row for each delay");
   DelaySteering steering(query, previous, next);
   if (!steering.startWithStraightPath()) return false;
-  steering.steer(kFirstLateKey - table[Table::lateKey], table[Table::lateOnsetSeconds], table[Table::lateOnsetRate],
-                 false);
+  steering.steer(kFirstLateKey - table[Table::reverbKey], table[Table::reverbOnsetSeconds],
+                 table[Table::reverbOnsetRate], false);
   for (size_t index = 0; index < count; ++index) {
     double* tap = &table[Table::taps + index * Tap::stride];
     steering.steer(tap[Tap::key], tap[Tap::delaySeconds], tap[Tap::delayRate],
-                   tap[Tap::key] >= query[Query::firstEchoKey]);
+                   tap[Tap::key] >= query[Query::firstReflectionKey]);
   }
   return true;
 }

@@ -8,7 +8,7 @@
 namespace earshot::rays {
 namespace {
 
-namespace At = layout::Cabin;
+namespace At = layout::PackedCabin;
 
 // Chosen by hand. More judge an open cabin more steadily, at a cast each.
 constexpr int kRays = 32;
@@ -45,11 +45,12 @@ CabinWalls wallsRound(const WorldView& view, const Vec3& point, int maxMisses) {
 
 bool findCabin(const WorldView& view, std::span<double> cabin) {
   if (std::ranges::none_of(view.world.instances, &Instance::moving)) return false;
-  const auto minHits = static_cast<int>(std::ceil(std::clamp(cabin[At::leastShare], 0.1, 1.0) * kRays));
+  const auto minHits = static_cast<int>(std::ceil(std::clamp(cabin[At::minShare], 0.1, 1.0) * kRays));
   const Vec3 point = Vec3::read(&cabin[At::point]);
   CabinWalls walls = wallsRound(view, point, kRays - minHits);
   if (walls.isInSolid) {
-    const PlacedPoint outside = placePoint(view, point, {Vec3::read(&cabin[At::towards]), cabin[At::reach], true});
+    const PlacedPoint outside =
+        placePoint(view, point, {Vec3::read(&cabin[At::towards]), cabin[At::reachMetres], true});
     walls = wallsRound(view, outside.point, kRays - minHits);
   }
   if (std::ssize(walls.hits) < minHits || walls.metres < kMinMeanMetres * std::ssize(walls.hits)) return false;

@@ -5,7 +5,7 @@
 
 namespace earshot::rays {
 
-// Reads and writes a layout::Cabin. False where moving bodies do not enclose the point.
+// Reads and writes a layout::PackedCabin. False where moving bodies do not enclose the point.
 bool findCabin(const WorldView& view, std::span<double> cabin);
 
 // The same world in other coordinates.

@@ -144,10 +144,10 @@ bool mayBeStacked(const EnclosingSolid& enclosing) {
 class SourcePlacer {
  public:
   SourcePlacer(const World& world, std::span<const double> pair)
-      : point(Vec3::read(&pair[layout::Pair::source])),
-        ignoredBody(static_cast<int32_t>(pair[layout::Pair::ignoredBody])),
+      : point(Vec3::read(&pair[layout::PackedPair::source])),
+        ignoredBody(static_cast<int32_t>(pair[layout::PackedPair::ignoredBody])),
         world_(world),
-        listener_(Vec3::read(&pair[layout::Pair::listener])) {}
+        listener_(Vec3::read(&pair[layout::PackedPair::listener])) {}
 
   WorldView view() const { return {world_, ignoredBody, false, ignoredParts}; }
 
@@ -344,7 +344,7 @@ class SourcePlacer {
 }  // namespace
 
 std::vector<double> placeSource(const World& world, std::span<double> pair, int32_t housing) {
-  namespace At = layout::Pair;
+  namespace At = layout::PackedPair;
   const PlacementQuery query{Vec3::read(&pair[At::listener]), pair[At::sourceRadius]};
   SourcePlacer placer(world, pair);
   const Vec3 start = placer.point;

@@ -5,8 +5,8 @@
 
 namespace earshot::rays {
 
-// Reads and writes the source, its clearance and the ignored body of a layout::Pair. A source deep inside `housing`
-// is not muffled by it, however large it is. Returns the pair's ignored parts.
+// Reads and writes the source, its clearance and the ignored body of a layout::PackedPair. A source deep inside
+// `housing` is not muffled by it, however large it is. Returns the pair's ignored parts.
 std::vector<double> placeSource(const World& world, std::span<double> pair, int32_t housing);
 
 }  // namespace earshot::rays

@@ -10,7 +10,7 @@ namespace {
 
 namespace Query = layout::ProbeQuery;
 namespace Sums = layout::Probe;
-namespace Row = layout::ProbeLeg;
+namespace Row = layout::ProbeSegment;
 
 constexpr int kFirstSegment = Sums::walls + Sums::maxWalls * layout::Wall::stride;
 // A bounce stands for a patch of wall, so it never counts as nearer to the listener than this share of its segment.

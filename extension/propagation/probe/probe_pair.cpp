@@ -34,18 +34,18 @@ void probeOcclusion(const RayCaster& caster, const SourceListenerPair& pair, std
             ? caster.transmission(pair.listener, pair.source, pair.ignoredBody)
             : caster.transmission(offsetInAir(caster, pair, pair.listener, offset * pair.listenerRadius),
                                   offsetInAir(caster, pair, pair.source, offset * pair.sourceRadius), pair.ignoredBody);
-    if (index == 0) occlusion[layout::Cover::centreIsClear] = segment.isClear;
+    if (index == 0) occlusion[layout::PackedOcclusion::centreIsClear] = segment.isClear;
     clearCount += segment.isClear;
     if (!segment.isClear) transmitted = transmitted + amplitudeOf(segment.energy);
   }
-  occlusion[layout::Cover::clearShare] = clearCount / (kRimRays + 1.0);
-  (transmitted * (1.0 / (kRimRays + 1))).write(&occlusion[layout::Cover::throughGain]);
+  occlusion[layout::PackedOcclusion::clearShare] = clearCount / (kRimRays + 1.0);
+  (transmitted * (1.0 / (kRimRays + 1))).write(&occlusion[layout::PackedOcclusion::transmittedGain]);
 }
 
 void checkSpecularPaths(const RayCaster& caster, const SourceListenerPair& pair, std::span<const double> walls,
                         std::span<double> energies) {
   std::ranges::fill(energies, 0);
-  const size_t count = std::min(walls.size() / layout::Wall::stride, energies.size() / layout::Mirroring::stride);
+  const size_t count = std::min(walls.size() / layout::Wall::stride, energies.size() / layout::SpecularEnergy::stride);
   for (size_t index = 0; index < count; ++index) {
     const double* row = &walls[index * layout::Wall::stride];
     const Plane plane{Vec3::read(row + layout::Wall::normal), row[layout::Wall::offset]};
@@ -59,7 +59,7 @@ void checkSpecularPaths(const RayCaster& caster, const SourceListenerPair& pair,
     };
     const Part* part = partSeenFrom(pair.listener) ? partSeenFrom(pair.source) : nullptr;
     if (part)
-      (part->reflectance * (Bands::all(1) - part->scattering)).write(&energies[index * layout::Mirroring::stride]);
+      (part->reflectance * (Bands::all(1) - part->scattering)).write(&energies[index * layout::SpecularEnergy::stride]);
   }
 }
 

@@ -6,10 +6,10 @@
 
 namespace earshot::rays {
 
-// Into a layout::Cover.
+// Into a layout::PackedOcclusion.
 void probeOcclusion(const RayCaster& caster, const SourceListenerPair& pair, std::span<double> occlusion);
 
-// From rows of layout::Wall into rows of layout::Mirroring.
+// From rows of layout::Wall into rows of layout::SpecularEnergy.
 void checkSpecularPaths(const RayCaster& caster, const SourceListenerPair& pair, std::span<const double> walls,
                         std::span<double> energies);
 

@@ -34,8 +34,8 @@ class Gatherer {
 
   // The track-length estimator, over the part of the sphere that the source can see.
   void detect(const GatherOptions& options) {
-    const double radius = options.sourceRoom[layout::Survey::detectorRadius],
-                 volume = options.sourceRoom[layout::Survey::detectorVolume];
+    const double radius = options.sourceRoom[layout::SourceRoom::detectorRadius],
+                 volume = options.sourceRoom[layout::SourceRoom::detectorVolume];
     if (!(volume > 0)) return;
     std::vector<int32_t> found;
     EARSHOT_FOR_THIS_CPU(scanFunctions).segmentsInSphere(batch_.segments, source_, static_cast<float>(radius), found);

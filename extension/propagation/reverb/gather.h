@@ -7,7 +7,7 @@
 namespace earshot::rays {
 
 struct GatherOptions {
-  // The source room estimate, a layout::Survey.
+  // The source room estimate, a layout::SourceRoom.
   std::span<const double> sourceRoom;
   // The paths that taps carry, whose energy is left out.
   const ChainSet& tapChains;

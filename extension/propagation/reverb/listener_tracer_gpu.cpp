@@ -5,7 +5,7 @@ namespace earshot::rays {
 namespace {
 
 namespace Query = layout::TraceQuery;
-namespace Segment = layout::GpuLeg;
+namespace Segment = layout::GpuSegment;
 
 constexpr int kEarlySegments = kMaxOrder + 1;
 // Rays that are followed to their end, however long they turn out. Chosen by hand. More overrun the budget in a live

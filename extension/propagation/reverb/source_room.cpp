@@ -92,11 +92,11 @@ void estimateSourceRoom(const World& world, const SourceListenerPair& pair, int 
   for (int index = 0; index < kRays; ++index) {
     volume += std::max(0.0, coneVolume(std::min(radius, hits[index].metres)) - coneVolume(carrierMetres[index]));
   }
-  sourceRoom[layout::Survey::detectorRadius] = radius;
-  sourceRoom[layout::Survey::detectorVolume] = volume;
+  sourceRoom[layout::SourceRoom::detectorRadius] = radius;
+  sourceRoom[layout::SourceRoom::detectorVolume] = volume;
   if (bounces == 0) return;
   (isBuried(view, pair.source) ? Bands{} : reverberantEnergy(view, pair, hits, bounces))
-      .write(&sourceRoom[layout::Survey::reverberantEnergy]);
+      .write(&sourceRoom[layout::SourceRoom::reverberantEnergy]);
 }
 
 }  // namespace earshot::rays

@@ -5,7 +5,7 @@
 
 namespace earshot::rays {
 
-// Writes a layout::Survey. With no `bounces` it leaves the reverberant energy as it was.
+// Writes a layout::SourceRoom. With no `bounces` it leaves the reverberant energy as it was.
 void estimateSourceRoom(const World& world, const SourceListenerPair& pair, int bounces, std::span<double> sourceRoom);
 
 }  // namespace earshot::rays

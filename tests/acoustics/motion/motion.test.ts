@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { NO_OVERRIDES } from "../../../ts/acoustics/conditions.ts";
 import { TIERS } from "../../../ts/acoustics/scheduler/quality.ts";
-import { Pair, TapTable } from "../../../ts/shared/layouts.ts";
+import { PackedPair, TapTable } from "../../../ts/shared/layouts.ts";
 import { PRESETS } from "../../../ts/shared/materials.ts";
 import {
   db,
@@ -99,12 +99,12 @@ test.for(["source", "listener", "cut"])("a teleport of the %s gives every path a
   fixture.room([0, 0, 0], [20, 4, 10], PRESETS.generic);
   fixture.listener = [2, 1.5, 5];
   const heard = fixture.settled([5, 1.5, 5]);
-  const keys = [...heard.taps.map((tap) => tap.key), heard.table[TapTable.lateKey]];
+  const keys = [...heard.taps.map((tap) => tap.key), heard.table[TapTable.reverbKey]];
   if (who === "source") fixture.move(heard, [17, 1.5, 3]);
   else fixture.listener = who === "cut" ? [2.3, 1.5, 5] : [17, 1.5, 3];
   if (who === "cut") fixture.frontEnd.cutListener();
   fixture.tick();
-  expect(keys).not.toContain(heard.table[TapTable.lateKey]);
+  expect(keys).not.toContain(heard.table[TapTable.reverbKey]);
   for (const tap of heard.taps) {
     expect(keys).not.toContain(tap.key);
     expect(Math.abs(tap.rate)).toBe(0);
@@ -131,7 +131,7 @@ test("a source whose solve has failed is tried again, and one that keeps failing
   fixture.simulation = simulationOn({
     ...kernels,
     measureOcclusion(world, packedPair, measured) {
-      if (packedPair[Pair.source] < 0 && failuresLeft-- > 0) throw new Error("failed");
+      if (packedPair[PackedPair.source] < 0 && failuresLeft-- > 0) throw new Error("failed");
       kernels.measureOcclusion(world, packedPair, measured);
     },
   });
@@ -229,7 +229,7 @@ test("a sound's way into the reverb stays put while its attack is under way, and
   const fixture = new SimulationFixture();
   fixture.room([-15, -15, -15], [15, 15, 15], PRESETS.generic);
   const heard = fixture.play([1, 0, 0]);
-  const feed = () => ({ key: heard.table[TapTable.lateKey], seconds: heard.table[TapTable.lateOnsetSeconds] });
+  const feed = () => ({ key: heard.table[TapTable.reverbKey], seconds: heard.table[TapTable.reverbOnsetSeconds] });
   const first = feed();
   fixture.room([-2, -2, -2], [2, 2, 2], PRESETS.concrete);
   drive(fixture, heard, 6, () => {});

@@ -100,7 +100,7 @@ describe.for([
 });
 
 const decaysOf = ({ table }: HeardSource) => [
-  ...table.subarray(TapTable.lateDecaySeconds, TapTable.lateDecaySeconds + 6),
+  ...table.subarray(TapTable.reverbDecaySeconds, TapTable.reverbDecaySeconds + 6),
 ];
 
 test("the reverb of a sound aboard stays the very same on a drive, so that a tone in it keeps its phase", () => {

@@ -97,7 +97,7 @@ test("a hall heard from a dead corridor rings from the door, and longer than the
   fixture.listener = [21, 1.6, 6.5];
   const heard = fixture.settled([5, 2, 1.5]);
   expect(degreesBetween(heard.lateDirection, [-4.8, -0.5, -0.5])).toBeLessThan(10);
-  expect(heard.table[TapTable.lateDirectionalShare]).toBeGreaterThan(0.8);
+  expect(heard.table[TapTable.reverbDirectionalShare]).toBeGreaterThan(0.8);
   expect(heard.decay(1)).toBeGreaterThan(0.8 * eyring([16, 8, 12], 0.055));
 });
 

@@ -1,5 +1,5 @@
 // How much of the sky a point can see.
-import { Sighting } from "../../shared/layouts.ts";
+import { SightLines } from "../../shared/layouts.ts";
 import type { Kernels, RayCaster } from "../kernels.ts";
 import type { Vector } from "../math/vector.ts";
 
@@ -23,7 +23,7 @@ const FAN = Float64Array.from(
 
 /** 0 indoors, and 1 on open ground. */
 export function opennessAt(kernels: Kernels, rayCaster: RayCaster, { x, y, z }: Vector): number {
-  const rays = new Float64Array(Sighting.size);
-  for (const at of [Sighting.from, Sighting.offset]) rays.set([x, y + LIFT_METRES, z], at);
+  const rays = new Float64Array(SightLines.size);
+  for (const at of [SightLines.from, SightLines.offset]) rays.set([x, y + LIFT_METRES, z], at);
   return kernels.countClear(rayCaster, rays, FAN) / RAYS;
 }

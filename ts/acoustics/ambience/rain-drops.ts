@@ -30,8 +30,8 @@ export function findDrop(
   const spot = new Float64Array(RainSpot.size);
   writeVector(spot, RainSpot.listener, listener);
   writeVector(spot, RainSpot.direction, vector(across * Math.cos(angle), y, across * Math.sin(angle)));
-  spot[RainSpot.reach] = reachMetres;
+  spot[RainSpot.reachMetres] = reachMetres;
   if (!kernels.findRainSpot(rayCaster, spot)) return undefined;
-  const gainDb = Math.min(0, 10 * Math.log10(spot[RainSpot.passed + 1]) + WINDOW_LOSS_DB);
+  const gainDb = Math.min(0, 10 * Math.log10(spot[RainSpot.transmitted + 1]) + WINDOW_LOSS_DB);
   return gainDb > FAINTEST_DB ? { point: readVector(spot, RainSpot.point), gainDb } : undefined;
 }

@@ -62,7 +62,7 @@ export function queryOfFan(size: FanSize, site: FanContext): Float64Array {
   query[SkyQuery.seed] = site.seed;
   query[SkyQuery.rays] = size.rays;
   query[SkyQuery.followedOneIn] = size.followedOneIn;
-  query[SkyQuery.legs] = size.segments;
+  query[SkyQuery.segments] = size.segments;
   query[SkyQuery.wallRays] = size.wallRays;
   query[SkyQuery.blurMetres] = BLUR_METRES;
   query.set(site.airPerMetre, SkyQuery.airPerMetre);

@@ -78,8 +78,8 @@ export function reportOf(id: number, { pair, occlusion, table, shapes }: PathRec
     paths.push({ kind, corners: corners.map(inWorld), bounces, delaySeconds: table[row + Tap.delaySeconds], energy });
   }
   const slopes = Array.from({ length: TapTable.slopeCount }, (_, slope) => ({
-    energy: readBands(table, TapTable.lateEnergy + 3 * slope),
-    decaySeconds: readBands(table, TapTable.lateDecaySeconds + 3 * slope),
+    energy: readBands(table, TapTable.reverbEnergy + 3 * slope),
+    decaySeconds: readBands(table, TapTable.reverbDecaySeconds + 3 * slope),
   }));
   const { clearShare, diffractionPath } = occlusion;
   return {
@@ -91,7 +91,7 @@ export function reportOf(id: number, { pair, occlusion, table, shapes }: PathRec
     occludedShare: 1 - clearShare,
     transmittedEnergy: squared(perBand((band) => transmittedGainOf(occlusion, band))),
     diffractedEnergy: diffractionPath && squared(diffractionPath.gain),
-    reverb: { onsetSeconds: table[TapTable.lateOnsetSeconds], slopes },
+    reverb: { onsetSeconds: table[TapTable.reverbOnsetSeconds], slopes },
     volumeCeiling: table[TapTable.volumeCeiling],
   };
 }

@@ -1,6 +1,6 @@
 // Finds the strongest diffraction path round an obstacle, and works out the loss along it.
 
-import { BendQuery, BentEdge, BentPath } from "../../shared/layouts.ts";
+import { DiffractionEdge, DiffractionQuery, PackedDiffractionPath } from "../../shared/layouts.ts";
 import { BAND_CENTRES_HZ, type BandValues } from "../../shared/materials.ts";
 import { amplitudeOfDb, perBand } from "../math/bands.ts";
 import { cross, distance, length, readVector, subtract, unit, type Vector } from "../math/vector.ts";
@@ -9,12 +9,12 @@ import type { SourceListenerPair } from "../source-listener-pair.ts";
 import { TUNING } from "../tuning.ts";
 
 /** As in the reference tracer. More find longer ways round, and make the search slower. */
-const MAX_CORNERS = 3;
+const MAX_DIFFRACTIONS = 3;
 /**
- * Edges this near each other, such as the two of a thin wall's end, are one corner. Chosen by hand: with less, a thin
+ * Edges this near each other, such as the two of a thin wall's end, are one diffraction. Chosen by hand: with less, a thin
  * wall diffracts twice.
  */
-const ONE_CORNER_METRES = 0.3;
+const ONE_DIFFRACTION_METRES = 0.3;
 /**
  * Another path needs this many times the energy to take over. Chosen by hand: less flips between equal paths, and more
  * holds on to a weaker one.
@@ -27,7 +27,7 @@ const HYSTERESIS = 1.25;
 const WEAKEST_AGAINST_TRANSMITTED = 0.03;
 const WEAKEST_ENERGY = 1e-12;
 /**
- * A further corner's 5 dB come in over this depth of shadow. Chosen by hand: less is a step, and more is too loud in
+ * A further diffraction's 5 dB come in over this depth of shadow. Chosen by hand: less is a step, and more is too loud in
  * the shadow.
  */
 const PENUMBRA_METRES = 0.25;
@@ -51,7 +51,7 @@ export interface DiffractionState {
 
 export function newDiffractionState(): DiffractionState {
   return {
-    path: new Float64Array(BentPath.edges + BentPath.maxEdges * BentEdge.stride),
+    path: new Float64Array(PackedDiffractionPath.edges + PackedDiffractionPath.maxEdges * DiffractionEdge.stride),
     energy: 0,
     ticksUntilSearch: 0,
   };
@@ -70,16 +70,16 @@ export function lengthOf(points: Vector[]): number {
   return points.reduce((metres, point, index) => (index ? metres + distance(points[index - 1], point) : 0), 0);
 }
 
-/** Each corner's loss comes from its own path difference, between the points before and after it. */
-function diffractionGain(points: Vector[], cornerOf: number[], speedOfSound: number): BandValues {
-  const corners = Array.from({ length: cornerOf[cornerOf.length - 1] + 1 }, (_, corner) => {
-    const way = points.slice(cornerOf.indexOf(corner), cornerOf.lastIndexOf(corner) + 3);
+/** Each diffraction's loss comes from its own path difference, between the points before and after it. */
+function diffractionGain(points: Vector[], diffractionOf: number[], speedOfSound: number): BandValues {
+  const diffractions = Array.from({ length: diffractionOf[diffractionOf.length - 1] + 1 }, (_, index) => {
+    const way = points.slice(diffractionOf.indexOf(index), diffractionOf.lastIndexOf(index) + 3);
     const chord = subtract(way[way.length - 1], way[0]);
     const depthMetres = length(cross(subtract(way[1], way[0]), unit(chord)));
     return { pathDifferenceMetres: lengthOf(way) - length(chord), depthMetres };
   }).sort((a, b) => b.pathDifferenceMetres - a.pathDifferenceMetres);
-  const gains = corners.map(({ pathDifferenceMetres, depthMetres }, rank) => {
-    // The direct sound's beam already fades the deepest corner in. A corner that doubles back is deep at any width.
+  const gains = diffractions.map(({ pathDifferenceMetres, depthMetres }, rank) => {
+    // The direct sound's beam already fades the deepest one in. A path that doubles back is deep at any width.
     const share = rank === 0 ? 1 : Math.min(1, Math.max(depthMetres, pathDifferenceMetres) / PENUMBRA_METRES);
     return kurzeAnderson(pathDifferenceMetres, speedOfSound).map((gain) => gain ** share);
   });
@@ -93,23 +93,25 @@ function findPath(
   mustSearch: boolean,
 ): void {
   const { kernels, geometry, conditions } = pair.scene;
-  const query = new Float64Array(BendQuery.size);
-  query[BendQuery.maxBends] = MAX_CORNERS;
-  query[BendQuery.oneBendMetres] = ONE_CORNER_METRES;
-  query[BendQuery.candidateEdges] = conditions.usesQuickDiffraction
+  const query = new Float64Array(DiffractionQuery.size);
+  query[DiffractionQuery.maxDiffractions] = MAX_DIFFRACTIONS;
+  query[DiffractionQuery.oneDiffractionMetres] = ONE_DIFFRACTION_METRES;
+  query[DiffractionQuery.candidateEdges] = conditions.usesQuickDiffraction
     ? TUNING.quickDiffractionEdges
     : TUNING.diffractionEdges;
-  query[BendQuery.rayBudget] = conditions.usesQuickDiffraction ? TUNING.quickDiffractionRays : TUNING.diffractionRays;
-  query[BendQuery.weakestEnergy] = Math.max(WEAKEST_ENERGY, WEAKEST_AGAINST_TRANSMITTED * transmittedGain ** 2);
-  query[BendQuery.penumbraMetres] = PENUMBRA_METRES;
-  query[BendQuery.loyalty] = HYSTERESIS;
-  query[BendQuery.midWavelengthMetres] = conditions.speedOfSound / BAND_CENTRES_HZ[1];
+  query[DiffractionQuery.rayBudget] = conditions.usesQuickDiffraction
+    ? TUNING.quickDiffractionRays
+    : TUNING.diffractionRays;
+  query[DiffractionQuery.weakestEnergy] = Math.max(WEAKEST_ENERGY, WEAKEST_AGAINST_TRANSMITTED * transmittedGain ** 2);
+  query[DiffractionQuery.penumbraMetres] = PENUMBRA_METRES;
+  query[DiffractionQuery.hysteresis] = HYSTERESIS;
+  query[DiffractionQuery.midWavelengthMetres] = conditions.speedOfSound / BAND_CENTRES_HZ[1];
   if (!mustSearch && --state.ticksUntilSearch > 0) {
     const before = state.energy;
     state.energy = kernels.findDiffractionPath(geometry.world, pair.packedPair, query, state.path);
     if (state.energy >= before * SUDDEN_LOSS) return;
   }
-  query[BendQuery.search] = 1;
+  query[DiffractionQuery.search] = 1;
   state.energy = kernels.findDiffractionPath(geometry.world, pair.packedPair, query, state.path);
   state.ticksUntilSearch = TUNING.ticksPerDiffractionSearch;
 }
@@ -133,17 +135,24 @@ export function findDiffractionPath(
 ): DiffractionPath | undefined {
   findPath(state, pair, transmittedGain, mustSearch);
   const { path } = state;
-  const rows = Array.from({ length: path[BentPath.edgeCount] }, (_, index) => BentPath.edges + index * BentEdge.stride);
+  const rows = Array.from(
+    { length: path[PackedDiffractionPath.edgeCount] },
+    (_, index) => PackedDiffractionPath.edges + index * DiffractionEdge.stride,
+  );
   if (rows.length === 0) return undefined;
   const { listener, conditions, geometry } = pair.scene;
-  const points = rows.map((row) => readVector(path, row + BentEdge.point));
-  const cornerOf = rows.map((row) => path[row + BentEdge.bend]);
-  const diffracted = diffractionGain([listener.position, ...points, pair.source], cornerOf, conditions.speedOfSound);
-  const gain = perBand((band) => diffracted[band] * path[BentPath.legGain + band]);
+  const points = rows.map((row) => readVector(path, row + DiffractionEdge.point));
+  const diffractionOf = rows.map((row) => path[row + DiffractionEdge.diffraction]);
+  const diffracted = diffractionGain(
+    [listener.position, ...points, pair.source],
+    diffractionOf,
+    conditions.speedOfSound,
+  );
+  const gain = perBand((band) => diffracted[band] * path[PackedDiffractionPath.transmittedGain + band]);
   if (mustSearch) state.last = undefined;
   return {
     points,
-    edges: rows.map((row) => path[row + BentEdge.piece] * EDGE_IDS_PER_PIECE + path[row + BentEdge.edge]),
+    edges: rows.map((row) => path[row + DiffractionEdge.piece] * EDGE_IDS_PER_PIECE + path[row + DiffractionEdge.edge]),
     gain: withoutDips(state, gain, geometry.motionMetres),
   };
 }

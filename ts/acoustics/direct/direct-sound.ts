@@ -1,7 +1,7 @@
 // The first sound to arrive, as two taps: one through the air, straight or diffracted, and one transmitted through
 // obstacles.
 
-import { Cover } from "../../shared/layouts.ts";
+import { PackedOcclusion } from "../../shared/layouts.ts";
 import {
   type DiffractionState,
   findDiffractionPath,
@@ -59,11 +59,11 @@ export function findOcclusion(
   mustSearch: boolean,
 ): Occlusion {
   const { kernels, geometry } = pair.scene;
-  const measured = new Float64Array(Cover.size);
+  const measured = new Float64Array(PackedOcclusion.size);
   kernels.measureOcclusion(geometry.world, pair.packedPair, measured);
-  const clearShare = measured[Cover.clearShare];
-  const transmittedGain = readBands(measured, Cover.throughGain);
-  if (measured[Cover.centreIsClear] || !findsDiffraction) {
+  const clearShare = measured[PackedOcclusion.clearShare];
+  const transmittedGain = readBands(measured, PackedOcclusion.transmittedGain);
+  if (measured[PackedOcclusion.centreIsClear] || !findsDiffraction) {
     Object.assign(state.diffraction, { ticksUntilSearch: 0, last: undefined });
     return { clearShare, transmittedGain };
   }
@@ -101,9 +101,9 @@ export function directPaths(
   if (diffractionPath) {
     const { points } = diffractionPath;
     const anchor = points[points.length - 1];
-    const restMetres = lengthOf([scene.listener.position, ...points]);
-    air = pair.pathVia(anchor, restMetres, unit(subtract(points[0], scene.listener.position)));
-    pathDifferenceMetres = restMetres + distance(anchor, pair.source) - pair.metres;
+    const remainingMetres = lengthOf([scene.listener.position, ...points]);
+    air = pair.pathVia(anchor, remainingMetres, unit(subtract(points[0], scene.listener.position)));
+    pathDifferenceMetres = remainingMetres + distance(anchor, pair.source) - pair.metres;
   }
   renewKey(state, pathDifferenceMetres, diffractionPath?.edges ?? [], movedMetres);
   pair.recorder?.direct(state.airKey, TRANSMITTED_KEY, occlusion);

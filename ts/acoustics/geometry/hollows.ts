@@ -2,7 +2,7 @@
 
 import type { Kernels, Mesh, Pending, Piece } from "../kernels.ts";
 import { apply, compose, distance, IDENTITY, invertRigid, rigidPart, type Vector } from "../math/vector.ts";
-import { findEnclosure } from "../motion/vehicle.ts";
+import { findCabin } from "../motion/vehicle.ts";
 import { LISTENER_REACH_METRES } from "../placement/placement.ts";
 import { type Body, packBody } from "./body.ts";
 import type { Meshes } from "./meshes.ts";
@@ -41,7 +41,7 @@ export class Hollows {
       return { piece: copy.piece, pose: IDENTITY, isMoving: true };
     });
     const query = { point, towards: last?.point, reachMetres: LISTENER_REACH_METRES, piece: last?.piece };
-    const answer = { point, piece: findEnclosure(this.kernels, makeWorld(this.kernels, posed), query)?.piece };
+    const answer = { point, piece: findCabin(this.kernels, makeWorld(this.kernels, posed), query)?.piece };
     for (const copy of copies) copy.last = answer;
     return answer.piece !== undefined;
   }

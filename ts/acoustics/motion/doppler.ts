@@ -30,7 +30,7 @@ export function removeTravelTime(table: Float64Array, straight: Path, strength: 
     table[delayAt] = Math.max(0, table[delayAt] - straight.delaySeconds);
     table[rateAt] -= straight.delayRate;
   };
-  shorten(TapTable.lateOnsetSeconds, TapTable.lateOnsetRate);
+  shorten(TapTable.reverbOnsetSeconds, TapTable.reverbOnsetRate);
   for (let row = TapTable.taps; row < table.length; row += Tap.stride)
     shorten(row + Tap.delaySeconds, row + Tap.delayRate);
   return Math.min(Math.max(1 - strength * straight.delayRate, 0.5), 2);
@@ -50,8 +50,8 @@ export function steerDelays(
   query[DopplerQuery.straightRate] = straight.delayRate;
   query[DopplerQuery.strength] = strength;
   query[DopplerQuery.directFollowsRate] = Number(followsRate !== "none");
-  query[DopplerQuery.echoesFollowRate] = Number(followsRate === "all");
-  query[DopplerQuery.firstEchoKey] = AIR_KEY_LIMIT;
+  query[DopplerQuery.reflectionsFollowRate] = Number(followsRate === "all");
+  query[DopplerQuery.firstReflectionKey] = AIR_KEY_LIMIT;
   const delays = new Float64Array((table[TapTable.tapCount] + HeardDelay.extraRows) * HeardDelay.stride);
   return kernels.steerDelays(table, query, last?.delays ?? new Float64Array(0), delays)
     ? { delays, seconds }

@@ -1,6 +1,6 @@
 // A hollow body that carries the listener takes its air along. So sound aboard is solved in coordinates that move with
 // the body, in which its walls, its passengers and the cached rays all stand still.
-import { Cabin, Tap, TapTable, Waypoint } from "../../shared/layouts.ts";
+import { PackedCabin, Tap, TapTable, Waypoint } from "../../shared/layouts.ts";
 import type { SourcePose } from "../conditions.ts";
 import type { Kernels, World } from "../kernels.ts";
 import {
@@ -15,7 +15,7 @@ import {
 } from "../math/vector.ts";
 
 /** Moving pieces that enclose a point. */
-interface Enclosure {
+interface Cabin {
   /** The one that the others are taken to move with, its group and its pose. */
   piece: number;
   body: number;
@@ -25,7 +25,7 @@ interface Enclosure {
   high: Vector;
 }
 
-export interface Vehicle extends Pick<Enclosure, "body" | "low" | "high"> {
+export interface Vehicle extends Pick<Cabin, "body" | "low" | "high"> {
   /** Changes each time that the listener boards. */
   serial: number;
   /** Its coordinates are those that the world had then. */
@@ -35,14 +35,14 @@ export interface Vehicle extends Pick<Enclosure, "body" | "low" | "high"> {
   intoBox: Transform;
 }
 
-interface EnclosureQuery {
+interface CabinQuery {
   point: Vector;
   /** A point that is pressed this far into a wall comes out towards that one. */
   reachMetres?: number;
   towards?: Vector;
   /** The piece that enclosed it last. It is kept while it can be, and then less enclosure will do. */
   piece?: number;
-  /** Ranges of parts, in the form in which they follow a `Pair`. */
+  /** Ranges of parts, in the form in which they follow a `PackedPair`. */
   ignoredParts?: Float64Array;
 }
 
@@ -59,20 +59,20 @@ const HULL_MARGIN_METRES = 0.25;
  */
 const ROUNDING_METRES = 0.005;
 
-export function findEnclosure(kernels: Kernels, world: World, query: EnclosureQuery): Enclosure | undefined {
-  const values = new Float64Array(Cabin.size);
-  writeVector(values, Cabin.point, query.point);
-  writeVector(values, Cabin.towards, query.towards ?? query.point);
-  values[Cabin.reach] = query.reachMetres ?? 0;
-  values[Cabin.piece] = query.piece ?? 0;
-  values[Cabin.leastShare] = query.piece === undefined ? MIN_SHARE.entering : MIN_SHARE.staying;
+export function findCabin(kernels: Kernels, world: World, query: CabinQuery): Cabin | undefined {
+  const values = new Float64Array(PackedCabin.size);
+  writeVector(values, PackedCabin.point, query.point);
+  writeVector(values, PackedCabin.towards, query.towards ?? query.point);
+  values[PackedCabin.reachMetres] = query.reachMetres ?? 0;
+  values[PackedCabin.piece] = query.piece ?? 0;
+  values[PackedCabin.minShare] = query.piece === undefined ? MIN_SHARE.entering : MIN_SHARE.staying;
   if (!kernels.findCabin(world, values, query.ignoredParts ?? new Float64Array(0))) return undefined;
   return {
-    piece: values[Cabin.piece],
-    body: values[Cabin.body],
-    pose: readTransform(values, Cabin.pose),
-    low: readVector(values, Cabin.low),
-    high: readVector(values, Cabin.high),
+    piece: values[PackedCabin.piece],
+    body: values[PackedCabin.body],
+    pose: readTransform(values, PackedCabin.pose),
+    low: readVector(values, PackedCabin.low),
+    high: readVector(values, PackedCabin.high),
   };
 }
 
@@ -109,6 +109,6 @@ export function waypointsSeenFrom({ fromWorld }: Vehicle, waypoints: Float64Arra
 /** The renderer takes directions in the world. */
 export function turnTableToWorld({ toWorld }: Vehicle, table: Float64Array): void {
   const turnAt = (at: number) => writeVector(table, at, turn(toWorld, readVector(table, at)));
-  turnAt(TapTable.lateDirection);
+  turnAt(TapTable.reverbDirection);
   for (let row = TapTable.taps; row < table.length; row += Tap.stride) turnAt(row + Tap.direction);
 }

@@ -1,5 +1,5 @@
 // Moves a listener or a source that is on or just inside a surface into the open air.
-import { Pair, Placement } from "../../shared/layouts.ts";
+import { PackedPair, Placement } from "../../shared/layouts.ts";
 import type { Kernels, World } from "../kernels.ts";
 import { readVector, type Vector, writeVector } from "../math/vector.ts";
 
@@ -31,7 +31,7 @@ export function place(kernels: Kernels, world: World, query: PlaceQuery): Place 
   const values = new Float64Array(Placement.size);
   writeVector(values, Placement.point, query.point);
   writeVector(values, Placement.towards, query.towards);
-  values[Placement.reach] = query.reachMetres;
+  values[Placement.reachMetres] = query.reachMetres;
   values[Placement.keepsSide] = Number(query.keepsSide ?? false);
   kernels.placePoint(world, values);
   return { point: readVector(values, Placement.point), clearanceMetres: values[Placement.clearance] };
@@ -39,7 +39,7 @@ export function place(kernels: Kernels, world: World, query: PlaceQuery): Place 
 
 /** A copy of the pair, whose source is on the open side of a surface near it, and not muffled by props round it. */
 export function placeSource(kernels: Kernels, world: World, packedPair: Float64Array, housing: number): Float64Array {
-  for (let length = Pair.size + USUAL_IGNORED_VALUES; ; ) {
+  for (let length = PackedPair.size + USUAL_IGNORED_VALUES; ; ) {
     const placed = new Float64Array(length);
     placed.set(packedPair);
     length = kernels.placeSource(world, placed, housing);

@@ -1,6 +1,6 @@
 // Keeps the probe's readings of the listener and of each source up to date, within the time that it is given.
 
-import { Cover, Mirroring, Pair, Probe, Sighting, Wall } from "../../shared/layouts.ts";
+import { PackedOcclusion, PackedPair, Probe, SightLines, SpecularEnergy, Wall } from "../../shared/layouts.ts";
 import type { Conditions, SourceTraits } from "../conditions.ts";
 import type { Kernels, RayCaster } from "../kernels.ts";
 import { mixBands, readBands } from "../math/bands.ts";
@@ -140,9 +140,12 @@ export class Prober {
     const { rayCaster, conditions, seconds, listener } = context;
     const before = probedSource.probed;
     const packedPair = this.packPair(probedSource, context);
-    const measured = new Float64Array(Cover.size);
+    const measured = new Float64Array(PackedOcclusion.size);
     kernels.probeOcclusion(rayCaster, packedPair, measured);
-    const found = { clearShare: measured[Cover.clearShare], transmittedGain: readBands(measured, Cover.throughGain) };
+    const found = {
+      clearShare: measured[PackedOcclusion.clearShare],
+      transmittedGain: readBands(measured, PackedOcclusion.transmittedGain),
+    };
     const occlusion = before
       ? easeOcclusion(before.reading.occlusion, found, seconds - before.occlusionAtSeconds)
       : found;
@@ -163,7 +166,7 @@ export class Prober {
     }
     if (occlusion !== reading.occlusion) reading = { ...reading, occlusion };
     if (castsProbe) reading = this.probe(probedSource, reading, packedPair, context);
-    const specularEnergy = new Float64Array(reading.wallKeys.length * Mirroring.stride);
+    const specularEnergy = new Float64Array(reading.wallKeys.length * SpecularEnergy.stride);
     if (specularEnergy.length > 0) kernels.checkSpecularPaths(rayCaster, packedPair, reading.walls, specularEnergy);
     const known = reading.specularEnergy;
     if (castsProbe || specularEnergy.some((energy, at) => energy !== known[at]))
@@ -183,11 +186,11 @@ export class Prober {
   }
 
   private packPair({ position, traits }: ProbedSource, { rayCaster, listener }: ProbeContext): Float64Array {
-    const packedPair = new Float64Array(Pair.size);
-    writeVector(packedPair, Pair.source, position);
-    writeVector(packedPair, Pair.listener, listener);
+    const packedPair = new Float64Array(PackedPair.size);
+    writeVector(packedPair, PackedPair.source, position);
+    writeVector(packedPair, PackedPair.listener, listener);
     writeRadii(packedPair, traits);
-    packedPair[Pair.ignoredBody] = traits.probeBody;
+    packedPair[PackedPair.ignoredBody] = traits.probeBody;
     this.kernels.placeSourceByRays(rayCaster, packedPair);
     return packedPair;
   }
@@ -199,7 +202,7 @@ export class Prober {
     context: ProbeContext,
   ): ProbeReading {
     const { rayCaster, conditions, listener } = context;
-    const origin = readVector(packedPair, Pair.source);
+    const origin = readVector(packedPair, PackedPair.source);
     const { sums } = castProbe(this.kernels, rayCaster, conditions, {
       origin,
       listener,
@@ -234,9 +237,9 @@ export class Prober {
     // In the open or in rock there are no such points, and the straight line has to do.
     const ends = this.latest?.ends;
     if (!ends?.length) return { clearShare: 0 };
-    const rays = new Float64Array(Sighting.size);
-    writeVector(rays, Sighting.from, source);
-    rays[Sighting.ignoredBody] = ignoredBody;
+    const rays = new Float64Array(SightLines.size);
+    writeVector(rays, SightLines.from, source);
+    rays[SightLines.ignoredBody] = ignoredBody;
     const transmitted = new Float64Array(3);
     this.kernels.meanTransmitted(rayCaster, rays, ends, RAYS_THROUGH_WALLS, transmitted);
     return {

@@ -1,5 +1,5 @@
 // What the probe knows of one source, and the taps and late reverb that follow from that.
-import { Mirroring, Wall } from "../../shared/layouts.ts";
+import { SpecularEnergy, Wall } from "../../shared/layouts.ts";
 import type { BandValues } from "../../shared/materials.ts";
 import { AIR_KEY_LIMIT } from "../direct/direct-sound.ts";
 import { perBand } from "../math/bands.ts";
@@ -13,7 +13,7 @@ import type { SourceReverb } from "./source-reverb.ts";
 /** Plain data: the main thread casts the rays, and either thread solves the source from this. */
 export interface ProbeReading {
   occlusion: Occlusion;
-  /** Rows of `Wall`, with a key and a row of `Mirroring` for each. */
+  /** Rows of `Wall`, with a key and a row of `SpecularEnergy` for each. */
   walls: Float64Array;
   wallKeys: number[];
   specularEnergy: Float64Array;
@@ -37,7 +37,7 @@ export function specularPaths(
   const listener = scene.listener.position;
   const paths: KeyedPath[] = [];
   for (let index = 0; index < wallKeys.length; index++) {
-    const at = index * Mirroring.stride;
+    const at = index * SpecularEnergy.stride;
     if (specularEnergy[at] + specularEnergy[at + 1] + specularEnergy[at + 2] === 0) continue;
     const normal = readVector(walls, index * Wall.stride + Wall.normal);
     const offset = walls[index * Wall.stride + Wall.offset];

@@ -1,5 +1,5 @@
 // Casts one probe, and estimates the room round its origin from it.
-import { Probe, ProbeLeg, ProbeQuery, Wall } from "../../shared/layouts.ts";
+import { Probe, ProbeQuery, ProbeSegment, Wall } from "../../shared/layouts.ts";
 import type { BandValues } from "../../shared/materials.ts";
 import type { Conditions } from "../conditions.ts";
 import type { Kernels, RayCaster } from "../kernels.ts";
@@ -61,14 +61,14 @@ export function castProbe(
   query[ProbeQuery.shadowRays] = site.listener ? SHADOW_RAYS_PER_RAY * probeRays : 0;
   query[ProbeQuery.ignoredBody] = site.ignoredBody;
   query.set(conditions.airPerMetre, ProbeQuery.airPerMetre);
-  const sums = new Float64Array(FIRST_SEGMENT + probeBounces * ProbeLeg.stride);
+  const sums = new Float64Array(FIRST_SEGMENT + probeBounces * ProbeSegment.stride);
   const ends = new Float64Array(site.listener ? 0 : 3 * Math.ceil(ENDS_PER_RAY * probeRays));
   return { sums, ends: ends.subarray(0, 3 * kernels.traceProbe(rayCaster, query, sums, ends)) };
 }
 
-/** Sums one column of `ProbeLeg`, from this segment on. */
+/** Sums one column of `ProbeSegment`, from this segment on. */
 export function sumOfSegments(sums: Float64Array, column: number, firstSegment: number): number {
-  const { stride } = ProbeLeg;
+  const { stride } = ProbeSegment;
   let sum = 0;
   for (let at = FIRST_SEGMENT + firstSegment * stride + column, end = sums.length; at < end; at += stride)
     sum += sums[at];
@@ -86,19 +86,19 @@ export function keptPerSegment(
 
 export function roomOf(sums: Float64Array, conditions: Conditions): Room {
   if (sums[Probe.isBuried]) return NO_ROOM;
-  const rays = sums[FIRST_SEGMENT + ProbeLeg.rays];
+  const rays = sums[FIRST_SEGMENT + ProbeSegment.rays];
   // Open ground stops half of the rays.
-  const openness = Math.min(1, 2 * (1 - sums[FIRST_SEGMENT + ProbeLeg.hits] / rays));
+  const openness = Math.min(1, 2 * (1 - sums[FIRST_SEGMENT + ProbeSegment.hits] / rays));
   // First segments depend on where the origin is more than on the room: near a wall they are short.
   const later = (column: number) => sumOfSegments(sums, column, 1);
-  const hits = later(ProbeLeg.hits);
+  const hits = later(ProbeSegment.hits);
   if (hits === 0) return { ...NO_ROOM, openness };
 
-  const freePathMetres = later(ProbeLeg.metres) / hits;
-  const spread = later(ProbeLeg.squareMetres) / hits / freePathMetres ** 2 - 1 || 0;
+  const freePathMetres = later(ProbeSegment.metres) / hits;
+  const spread = later(ProbeSegment.squareMetres) / hits / freePathMetres ** 2 - 1 || 0;
   // A ray that escapes reflects nothing, which is all that an opening does.
-  const segments = later(ProbeLeg.rays);
-  const absorption = perBand((band) => Math.max(1 - later(ProbeLeg.reflectance + band) / segments, MIN_ABSORPTION));
+  const segments = later(ProbeSegment.rays);
+  const absorption = perBand((band) => Math.max(1 - later(ProbeSegment.reflectance + band) / segments, MIN_ABSORPTION));
   const cubicMetres = ((4 * Math.PI) / 3) * (sums[Probe.cubicMetres] / rays);
   const decaySeconds = perBand((band) => {
     // Eyring's formula, with Kuttruff's correction for the spread of free paths.

@@ -1,6 +1,6 @@
 // Estimates how much of a source's reverb reaches the listener, from one probe at the source.
 
-import { ProbeLeg } from "../../shared/layouts.ts";
+import { ProbeSegment } from "../../shared/layouts.ts";
 import type { BandValues } from "../../shared/materials.ts";
 import type { Conditions } from "../conditions.ts";
 import { mixBands, perBand } from "../math/bands.ts";
@@ -45,7 +45,7 @@ const MAX_ONSET_SECONDS = 0.08;
  */
 const ONSET_SHARE = 0.5;
 
-const segmentsOf = (sums: Float64Array) => (sums.length - FIRST_SEGMENT) / ProbeLeg.stride;
+const segmentsOf = (sums: Float64Array) => (sums.length - FIRST_SEGMENT) / ProbeSegment.stride;
 const onsetOf = (laterMetres: number, { speedOfSound }: Conditions) =>
   Math.min(Math.max((ONSET_SHARE * laterMetres) / speedOfSound, MIN_ONSET_SECONDS), MAX_ONSET_SECONDS);
 
@@ -55,10 +55,10 @@ const onsetOf = (laterMetres: number, { speedOfSound }: Conditions) =>
  */
 function diffusedShare(sums: Float64Array, room: Room, kept: number, metres: number, band: number): number {
   const { freePathMetres, cubicMetres } = room;
-  const hits = sumOfSegments(sums, ProbeLeg.hits, 1);
-  const squaredStep = sumOfSegments(sums, ProbeLeg.squareMetres, 1) / hits / 3;
+  const hits = sumOfSegments(sums, ProbeSegment.hits, 1);
+  const squaredStep = sumOfSegments(sums, ProbeSegment.squareMetres, 1) / hits / 3;
   // Specular reflections keep their heading, so they get further than the probe's scattered rays.
-  const specularShare = Math.min(1 - sumOfSegments(sums, ProbeLeg.scattering + band, 1) / hits, kept);
+  const specularShare = Math.min(1 - sumOfSegments(sums, ProbeSegment.scattering + band, 1) / hits, kept);
   const spreadMetres = Math.sqrt((squaredStep * (1 + specularShare)) / (1 - specularShare) / (2 * (1 - kept)));
   const lengthMetres = Math.max(
     metres + 2 * freePathMetres,
@@ -84,12 +84,14 @@ export function sourceReverbOf(
   listenerSide: ListenerSide,
 ): SourceReverb {
   const segments = segmentsOf(sums);
-  const lastSegment = sums.length - ProbeLeg.stride;
-  const [heard, inOpen] = [ProbeLeg.heard + 1, ProbeLeg.heardInOpen].map((column) => sumOfSegments(sums, column, 0));
+  const lastSegment = sums.length - ProbeSegment.stride;
+  const [heard, inOpen] = [ProbeSegment.heard + 1, ProbeSegment.heardInOpen].map((column) =>
+    sumOfSegments(sums, column, 0),
+  );
   // By these segments the rays have spread, so each further bounce is like them, and fainter.
   const perCarried = (column: number) =>
-    sumOfSegments(sums, column, segments >> 1) / sumOfSegments(sums, ProbeLeg.energy + 1, segments >> 1) || 0;
-  const [atListener, atSource] = [perCarried(ProbeLeg.heard + 1), perCarried(ProbeLeg.heardAtOrigin)];
+    sumOfSegments(sums, column, segments >> 1) / sumOfSegments(sums, ProbeSegment.energy + 1, segments >> 1) || 0;
+  const [atListener, atSource] = [perCarried(ProbeSegment.heard + 1), perCarried(ProbeSegment.heardAtOrigin)];
   const across = heard > SAME_SPACE_SHARE * inOpen ? undefined : listenerSide.lookAcross();
   const transmitted = across ? across.transmitted : ([0, 0, 0] as const);
   const energy = perBand((band) => {
@@ -97,8 +99,8 @@ export function sourceReverbOf(
     const coupling = couplingOf(listenerSide.room, across?.clearShare ?? 1, segments, band);
     // A few bounces do not get far down a corridor or into the next room, but the many that follow them do.
     const diffused = atSource * coupling * diffusedShare(sums, room, kept, listenerSide.metres, band);
-    const left = (sums[lastSegment + ProbeLeg.energy + band] * kept) / (1 - kept);
-    return sumOfSegments(sums, ProbeLeg.heard + band, 0) + left * Math.max(atListener, diffused);
+    const left = (sums[lastSegment + ProbeSegment.energy + band] * kept) / (1 - kept);
+    return sumOfSegments(sums, ProbeSegment.heard + band, 0) + left * Math.max(atListener, diffused);
   });
   if (!(heard > 0))
     return {
@@ -108,12 +110,12 @@ export function sourceReverbOf(
       direction: ZERO,
       onsetSeconds: onsetOf(room.freePathMetres, conditions),
     };
-  const [x, y, z] = [0, 1, 2].map((axis) => sumOfSegments(sums, ProbeLeg.direction + axis, 0));
-  const firstHeard = sums[FIRST_SEGMENT + ProbeLeg.heard + 1];
+  const [x, y, z] = [0, 1, 2].map((axis) => sumOfSegments(sums, ProbeSegment.direction + axis, 0));
+  const firstHeard = sums[FIRST_SEGMENT + ProbeSegment.heard + 1];
   const metres =
     firstHeard > 0
-      ? sums[FIRST_SEGMENT + ProbeLeg.heardMetres] / firstHeard
-      : sumOfSegments(sums, ProbeLeg.heardMetres, 0) / heard;
+      ? sums[FIRST_SEGMENT + ProbeSegment.heardMetres] / firstHeard
+      : sumOfSegments(sums, ProbeSegment.heardMetres, 0) / heard;
   return {
     energy,
     transmitted,

@@ -1,5 +1,5 @@
 // Answers what game logic asks about a sound, with the same solvers as for one that plays.
-import { Survey, Tap, TapSums } from "../../shared/layouts.ts";
+import { SourceRoom, Tap, TapSums } from "../../shared/layouts.ts";
 import type { BandValues } from "../../shared/materials.ts";
 import { DEFAULT_TRAITS, type SourcePose, type SourceTraits } from "../conditions.ts";
 import { directPaths, findOcclusion, newDirectState } from "../direct/direct-sound.ts";
@@ -92,7 +92,7 @@ function sketchResponse(pair: SourceListenerPair, withReverb: boolean): Response
   const found = findOcclusion(state, pair, conditions.diffraction || withReverb, true);
   const occlusion = conditions.diffraction ? found : { ...found, diffractionPath: undefined };
   const direct = tapRows(directPaths(state, pair, occlusion, 0));
-  const [late, sourceRoom] = [new Float64Array(3), new Float64Array(Survey.size)];
+  const [late, sourceRoom] = [new Float64Array(3), new Float64Array(SourceRoom.size)];
   let reflections = new Float64Array(0);
   if (withReverb) {
     const points = found.diffractionPath?.points ?? [];
@@ -108,7 +108,7 @@ function sketchResponse(pair: SourceListenerPair, withReverb: boolean): Response
   return {
     early: { direct, reflections },
     reverb: { energy: readBands(late, 0) },
-    ownEnergy: readBands(sourceRoom, Survey.reverberantEnergy),
+    ownEnergy: readBands(sourceRoom, SourceRoom.reverberantEnergy),
   };
 }
 
@@ -128,7 +128,8 @@ function hearingOf(
   const reverberantEnergy = perBand(
     (band) =>
       played *
-      (earlyGain ** 2 * levels.taps[TapSums.echoEnergy + band] + lateGain ** 2 * decayScale * levels.lateEnergy[band]),
+      (earlyGain ** 2 * levels.taps[TapSums.reflectionEnergy + band] +
+        lateGain ** 2 * decayScale * levels.lateEnergy[band]),
   );
   const mid = played * heardEnergy(levels, traits.overrides);
   const strongest = direct[Tap.stride + Tap.gain + 1] > direct[Tap.gain + 1] ? Tap.stride : 0;

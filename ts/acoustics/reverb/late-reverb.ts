@@ -1,6 +1,6 @@
 // One source's late reverb: an echogram averaged over batches of the listener's rays, and the slopes that fit it.
 
-import { DecayCurves, Survey } from "../../shared/layouts.ts";
+import { DecayCurves, SourceRoom } from "../../shared/layouts.ts";
 import type { BandValues } from "../../shared/materials.ts";
 import { type Chains, newEchogram } from "../kernels.ts";
 import { perBand, readBands } from "../math/bands.ts";
@@ -60,7 +60,7 @@ export function newLateState(): LateState {
     weight: 0,
     gathered: [],
     isCurrent: false,
-    sourceRoom: new Float64Array(Survey.size),
+    sourceRoom: new Float64Array(SourceRoom.size),
     ownEnergy: [0, 0, 0],
   };
 }
@@ -76,7 +76,7 @@ function discountForMotion(state: LateState, { scene, source, packedPair, traits
   const cacheKey = `${rayCache.cacheKey} ${rayCache.isThin} ${conditions.early} ${traits.carrier}`;
   if (last?.cacheKey !== cacheKey) {
     kernels.estimateSourceRoom(geometry.world, packedPair, SOURCE_ROOM_BOUNCES, state.sourceRoom);
-    if (!last) state.ownEnergy = readBands(state.sourceRoom, Survey.reverberantEnergy);
+    if (!last) state.ownEnergy = readBands(state.sourceRoom, SourceRoom.reverberantEnergy);
     state.last = {
       source,
       listener: listener.position,
@@ -132,7 +132,7 @@ export function updateEchogram(state: LateState, pair: SourceListenerPair, tappe
   const { batches, isSettled } = pair.scene;
   const isNew = !state.last;
   const sourceMoved = discountForMotion(state, pair);
-  const measuredEnergy = readBands(state.sourceRoom, Survey.reverberantEnergy);
+  const measuredEnergy = readBands(state.sourceRoom, SourceRoom.reverberantEnergy);
   const isEasing = measuredEnergy.some(
     (energy, band) => Math.abs(energy - state.ownEnergy[band]) > SETTLED_SHARE * energy + 1e-9,
   );

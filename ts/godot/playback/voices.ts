@@ -100,7 +100,7 @@ export class Voices {
         this.sources.start(sound, solveContext(), (first) => this.open(sound, emitter, { ...input, bus }, first));
       } else {
         const table = newTable(0, 0);
-        table[TapTable.lateOnsetSeconds] = this.sources.travelSeconds(emitter);
+        table[TapTable.reverbOnsetSeconds] = this.sources.travelSeconds(emitter);
         this.open(sound, emitter, { ...input, bus }, { table, pitch: 1 });
         this.sources.join(sound);
       }
@@ -241,7 +241,7 @@ export class Voices {
     const { parameters, bed } = emitter;
     const { flags, isPaused } = sound;
     const headroomSeconds = bed ? 2 * LONGEST_BED_DELAY_SECONDS : DELAY_HEADROOM_SECONDS;
-    const delaySeconds = Math.min(first.table[TapTable.lateOnsetSeconds] + headroomSeconds, MAX_DELAY_SECONDS);
+    const delaySeconds = Math.min(first.table[TapTable.reverbOnsetSeconds] + headroomSeconds, MAX_DELAY_SECONDS);
     const voice = native.startVoice(this.output.mix, {
       ...ends,
       table: first.table,
