@@ -2,7 +2,7 @@
 
 earshot_generate(layouts
   SCRIPT tools/codegen/layout-header.ts ARGS "${GENERATED}"
-  OUTPUTS "${GENERATED}/layouts.h" "${GENERATED}/surround_gains.h")
+  OUTPUTS "${GENERATED}/constants.h" "${GENERATED}/layouts.h" "${GENERATED}/surround_gains.h")
 
 set(simd_sources ${KERNEL_SOURCES})
 list(FILTER simd_sources INCLUDE REGEX "\\.simd\\.cpp$")

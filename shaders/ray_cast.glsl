@@ -1,8 +1,7 @@
 // The closest hit, as extension/geometry/ray_cast.simd.cpp finds it, in the same trees.
 
-// kFarMetres and kSealMetres of the kernels.
-const float FAR_METRES = 2e4;
-const float SEAL_METRES = 3e-4;
+// A node is six rows of bounds and a row of children, each of this many quads.
+const uint ROW_QUADS = BVH_NODE_WIDTH / 4u;
 
 // Entries of the traversal stacks. Both were chosen by hand. More take registers; a full stack drops nodes, and hits
 // are then missed.
@@ -18,13 +17,13 @@ struct Hit {
 
 vec3 inverseOf(vec3 direction) { return 1.0 / mix(direction, vec3(1e-12), lessThan(abs(direction), vec3(1e-12))); }
 
-// Where a ray enters four of a node's eight boxes. Infinite for those that it misses.
+// Where a ray enters four of a node's boxes. Infinite for those that it misses.
 vec4 entriesOf(uint firstRow, vec3 origin, vec3 perStep, float reach) {
   vec4 entry = vec4(0.0), exit = vec4(reach);
   for (uint axis = 0u; axis < 3u; ++axis) {
     uint near = perStep[axis] > 0.0 ? axis : axis + 3u, far = perStep[axis] > 0.0 ? axis + 3u : axis;
-    entry = max(entry, (floatsAt(firstRow + 2u * near) - origin[axis]) * perStep[axis]);
-    exit = min(exit, (floatsAt(firstRow + 2u * far) - origin[axis]) * perStep[axis]);
+    entry = max(entry, (floatsAt(firstRow + ROW_QUADS * near) - origin[axis]) * perStep[axis]);
+    exit = min(exit, (floatsAt(firstRow + ROW_QUADS * far) - origin[axis]) * perStep[axis]);
   }
   return mix(vec4(2.0 * FAR_METRES), entry, lessThanEqual(entry, exit));
 }
@@ -33,9 +32,9 @@ vec4 entriesOf(uint firstRow, vec3 origin, vec3 perStep, float reach) {
 #define OPEN_NODE(node, origin, perStep, stack, top, size)                                        \
   {                                                                                               \
     float nearest = FAR_METRES;                                                                   \
-    for (uint side = 0u; side < 2u; ++side) {                                                     \
+    for (uint side = 0u; side < ROW_QUADS; ++side) {                                              \
       vec4 entries = entriesOf(node + side, origin, perStep, best.metres + SEAL_METRES);          \
-      ivec4 children = ivec4(scene[node + 12u + side]);                                           \
+      ivec4 children = ivec4(scene[node + 6u * ROW_QUADS + side]);                                \
       for (int slot = 0; slot < 4; ++slot) {                                                      \
         if (entries[slot] > FAR_METRES || top == size) continue;                                  \
         stack[top++] = children[slot];                                                            \
@@ -61,7 +60,7 @@ void intersectPacket(uint packet, uint instance, uvec4 offsets, mat3 axes, vec3 
   vec4 inside = metres;
   for (uint side = 4u; side < 16u; side += 4u)
     inside = min(inside, alongPlanes(packet + side, x, y, z) - floatsAt(packet + side + 3u));
-  for (int lane = 0; lane < 4; ++lane) {
+  for (uint lane = 0u; lane < TRIANGLE_PACKET_WIDTH; ++lane) {
     uint triangle = scene[packet + 16u][lane];
     if (triangle == ~0u || !(inside[lane] >= 0.0 && metres[lane] <= best.metres + SEAL_METRES)) continue;
     uint part = offsets.w + wordAt(offsets.z, triangle) * (GpuPart_stride / 4u);

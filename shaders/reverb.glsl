@@ -1,12 +1,8 @@
 // The rays of the late reverb, as ListenerTracer::follow in extension/propagation/reverb/listener_tracer.cpp.
 
-// kMaxOrder and kRouletteLevels of the kernels.
-const uint MAX_ORDER = 3u;
-const float ROULETTE_LEVELS[2] = float[](0.2, 0.01);
-
 bool hasSlot(uint order) { return order <= MAX_ORDER; }
 
-vec3 flushedToZero(vec3 values) { return values * step(1e-10, values); }
+vec3 flushedToZero(vec3 values) { return values * step(NEGLIGIBLE_SHARE, values); }
 
 bool bounce(inout Ray ray, uint index, Hit hit) {
   if (ray.travelledMetres > jobFloat(GpuJob_maxPathMetres)) return false;
@@ -19,7 +15,8 @@ bool bounce(inout Ray ray, uint index, Hit hit) {
   ray.airFactor = flushedToZero(ray.airFactor / (1.0 + jobVector(GpuJob_airPerMetre) * hit.metres));
   float remainingEnergy = remainingEnergyOf(ray);
   if (!(remainingEnergy >= jobFloat(GpuJob_energyFloor))) return false;
-  if (ray.order > MAX_ORDER && ray.rouletteRounds < 2u && remainingEnergy < ROULETTE_LEVELS[ray.rouletteRounds]) {
+  if (ray.order > MAX_ORDER && ray.rouletteRounds < uint(ROULETTE_LEVELS.length()) &&
+      remainingEnergy < ROULETTE_LEVELS[ray.rouletteRounds]) {
     uint rouletteNumber = (job(GpuJob_seed) + index) * GOLDEN_FRACTION;
     if (rouletteNumber >> (31u - ray.rouletteRounds++) != 0u) return false;
   }

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { inScratchFolder } from "../../support/folders.ts";
 import { type GodotRun, runGodot } from "../../support/godot/run.ts";
 import { failureWith } from "../../support/process.ts";
+import { BLOCK_FRAMES } from "../../ts/shared/constants.ts";
 import type { Audio } from "../signal/audio.ts";
 import { readWav } from "../signal/wav.ts";
 
@@ -12,8 +13,6 @@ export const RATES_HZ = [44100, 48000, 96000] as const;
 export const DEFAULT_RATE_HZ = 48000;
 /** The simulation's tick rate. While nothing moves, more frames would only slow a capture down. */
 export const FRAMES_PER_SECOND = 20;
-/** Godot mixes this many audio frames at a time. */
-export const BLOCK_FRAMES = 512;
 /** Godot clamps its output to full scale. */
 export const CLIPPING_AMPLITUDE = 0.999;
 

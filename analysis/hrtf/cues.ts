@@ -1,4 +1,6 @@
 // Reduces a pair of HRIRs to binaural cues: each ear's magnitude spectrum, and the interaural time difference.
+
+import { HRTF_LEAD_SECONDS } from "../../ts/shared/constants.ts";
 import { indexOfMax } from "../signal/series.ts";
 import type { Direction } from "./directions.ts";
 import type { HrirPair } from "./sofa.ts";
@@ -14,8 +16,8 @@ export interface BinauralCues {
 
 /** The band in which the time difference is fitted: roughly where hearing takes direction from phase. */
 const TIMING_HZ = [200, 1600];
-/** extension/dsp/spatial/hrtf.cpp lets an ear lead the middle of the head by 0.5 ms. */
-const LONGEST_LAG_SECONDS = 0.00098;
+/** Each ear takes half of a lag. This keeps the near one just within the lead that the renderer allows. */
+const LONGEST_LAG_SECONDS = 2 * (HRTF_LEAD_SECONDS - 1e-5);
 /** Of the search for the time difference: a tenth of a sample at 48 kHz. Finer only takes longer. */
 const LAG_STEP_SECONDS = 2e-6;
 /** Chosen by hand, to keep a response's rise. More takes in noise from before it. */

@@ -3,7 +3,7 @@
 //   per direction: x, y, z, the left ear's filter, the right ear's
 //   per harmonic: its filter to the right ear
 // A filter is the time of its first frame, in seconds after the middle of the head, and then its frames.
-import { HRTF_FORMAT_VERSION } from "../../ts/shared/hrtf-resource.ts";
+import { HRTF_FORMAT_VERSION } from "../../ts/shared/constants.ts";
 import { cuesOf, workingRateHz } from "./cues.ts";
 import { designDecoder } from "./decoder.ts";
 import { fillGaps } from "./gaps.ts";

@@ -1,4 +1,4 @@
-import { HRTF_FORMAT_VERSION } from "../../ts/shared/hrtf-resource.ts";
+import { HRTF_FORMAT_VERSION } from "../../ts/shared/constants.ts";
 
 /** An `EarshotHrtf` as Godot would save it. Format 4 is the one that has bytes in base 64. */
 export function resourceText(packed: Uint8Array): string {

@@ -2,9 +2,9 @@
 import type { JSONPath } from "jsonc-parser";
 import { progress } from "../../support/progress.ts";
 import { UserError } from "../../support/user-error.ts";
+import { MAX_CELLS_ALONG } from "../../ts/shared/constants.ts";
 import { DEFAULT_PRESET, type Material } from "../../ts/shared/materials.ts";
 import { suggestion } from "../../ts/shared/suggestion.ts";
-import { MOST_CELLS_ALONG } from "../../ts/shared/voxel-limits.ts";
 import type { JsonDocument } from "./document.ts";
 import { readMaterials } from "./materials.ts";
 import { readObj, woundAsSheets } from "./meshes/mesh-file.ts";
@@ -112,10 +112,10 @@ export class GeometryReader {
   private voxels(entry: VoxelsEntry, path: JSONPath, material: Material): Piece {
     const { min, max } = this.extent(entry);
     const counts = max.map((end, axis) => Math.max(1, Math.round((end - min[axis]) / entry.cell))) as Point;
-    if (counts[0] * counts[1] * counts[2] > MAX_CELLS || Math.max(...counts) > MOST_CELLS_ALONG)
+    if (counts[0] * counts[1] * counts[2] > MAX_CELLS || Math.max(...counts) > MAX_CELLS_ALONG)
       this.document.fail(
         [...path, "cell"],
-        `it makes ${counts.join(" × ")} cells. A scenario's grid has at most ${MAX_CELLS}, and ${MOST_CELLS_ALONG} along an axis.`,
+        `it makes ${counts.join(" × ")} cells. A scenario's grid has at most ${MAX_CELLS}, and ${MAX_CELLS_ALONG} along an axis.`,
       );
     const materials = [material];
     const edits = entry.edits.map((edit, index) => {

@@ -9,6 +9,7 @@
 namespace {
 
 using namespace earshot::convolution;
+using earshot::kBlockFrames;
 
 constexpr double kMixRateHz = 48000;
 

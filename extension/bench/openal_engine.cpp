@@ -74,7 +74,7 @@ class OpenAlEngine final : public Engine {
   }
 
   const float* renderBlock() override {
-    alcRenderSamplesSOFT(device_, block_.data(), dsp::kBlockFrames);
+    alcRenderSamplesSOFT(device_, block_.data(), kBlockFrames);
     return block_.data();
   }
 
@@ -83,7 +83,7 @@ class OpenAlEngine final : public Engine {
   ALCcontext* context_ = nullptr;
   ALuint buffer_ = 0;
   std::vector<ALuint> sources_;
-  std::array<float, 2 * dsp::kBlockFrames> block_{};
+  std::array<float, 2 * kBlockFrames> block_{};
 };
 
 }  // namespace

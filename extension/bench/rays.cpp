@@ -109,7 +109,7 @@ double timeLateField(const std::shared_ptr<const World>& world, int sources, int
   query[layout::TraceQuery::segments] = kPaths * kBounces;
   query[layout::TraceQuery::maxBounces] = kBounces - 1;
   query[layout::TraceQuery::maxPathMetres] = 1e4;
-  query[layout::TraceQuery::smallestReflectorSquareMetres] = 0.2;
+  query[layout::TraceQuery::smallestReflectorSquareMetres] = kSmallestReflectorSquareMetres;
   Random random(2);
   return millisecondsOf([&] {
     const auto batch = traceRays(world, query);

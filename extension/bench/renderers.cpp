@@ -17,7 +17,7 @@ namespace {
 constexpr int kBlocksInRound = 47;
 // Not counted, while delay lines, reverb and caches fill. Chosen by hand.
 constexpr int kWarmUpRounds = 2;
-constexpr double kTickSeconds = 0.05;
+constexpr double kTickSeconds = 1 / kUsualTickHz;
 
 class Runner {
  public:
@@ -28,7 +28,7 @@ class Runner {
     double spent = 0;
     float peak = 0;
     for (int i = 0; i < kBlocksInRound; ++i) {
-      const double seconds = static_cast<double>(blocks_++) * dsp::kBlockFrames / kSampleRate;
+      const double seconds = static_cast<double>(blocks_++) * kBlockFrames / kSampleRate;
       if (isMoving_) {
         if (seconds >= ticks_ * kTickSeconds) engine_->moveSources(ticks_++ * kTickSeconds);
         engine_->turnListener(seconds);
@@ -36,7 +36,7 @@ class Runner {
       const double start = microsecondsOf(CLOCK_THREAD_CPUTIME_ID);
       const float* block = engine_->renderBlock();
       spent += microsecondsOf(CLOCK_THREAD_CPUTIME_ID) - start;
-      peak = std::max(peak, *std::max_element(block, block + 2 * dsp::kBlockFrames));
+      peak = std::max(peak, *std::max_element(block, block + 2 * kBlockFrames));
     }
     if (!(peak > 1e-3f)) throw std::runtime_error("an engine was silent, so its time says nothing");
     return spent / kBlocksInRound;

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "constants.h"
 #include "geometry/vec.h"
 
 namespace earshot::rays {
@@ -40,7 +41,7 @@ struct Box {
 };
 
 struct alignas(32) BvhNode {
-  static constexpr int kWidth = 8;
+  static constexpr int kWidth = kBvhNodeWidth;
   // Low x, y, z, then high x, y, z. An unused slot is inside out.
   float bounds[6][kWidth];
   // A node's index, or the complement of a leaf's.

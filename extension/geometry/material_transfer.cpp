@@ -25,7 +25,8 @@ World worldOf(std::shared_ptr<const Mesh> mesh) {
 std::shared_ptr<Shape> transferMaterials(const Shape& shape, const Transform& placed,
                                          std::shared_ptr<const Mesh> visualMesh) {
   const int materialCount = static_cast<int>(visualMesh->partCount) + 1;
-  if (materialCount > 256) throw std::invalid_argument("a shape has at most 256 materials");
+  if (materialCount > kMaxShapeMaterials)
+    throw std::invalid_argument("a shape has at most " + std::to_string(kMaxShapeMaterials) + " materials");
   const World world = worldOf(std::move(visualMesh));
   auto result = std::make_shared<Shape>(shape);
   result->materialCount = materialCount;

@@ -7,10 +7,6 @@
 
 namespace earshot::rays {
 
-// The seal: triangles are this much larger than drawn, which shuts cracks and T-junctions. Chosen by hand. More shuts
-// wider cracks, but blocks rays that pass close to an edge.
-inline constexpr double kSealMetres = 3e-4;
-
 struct Triangle {
   // Faces out of its solid.
   Plane plane;
@@ -25,7 +21,7 @@ struct Triangle {
 
 // The triangles of one leaf, each as its plane and three planes through its sides that face inwards.
 struct alignas(16) TrianglePacket {
-  static constexpr int kWidth = 4;
+  static constexpr int kWidth = kTrianglePacketWidth;
   // Plane, then x, y, z and offset, then triangle.
   float planes[4][4][kWidth];
   int32_t triangles[kWidth];

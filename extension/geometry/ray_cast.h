@@ -7,9 +7,6 @@
 
 namespace earshot::rays {
 
-// The length of a ray that has no end. Chosen by hand. It has to exceed the size of any level.
-inline constexpr double kFarMetres = 2e4;
-
 struct Ray {
   Vec3 origin, direction;
   double length = kFarMetres;

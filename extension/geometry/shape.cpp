@@ -114,7 +114,8 @@ void joinFaces(Shape& shape, Solidity solidityIfClosed) {
 }
 
 std::shared_ptr<Shape> makeSurfacesShape(std::span<const TriangleList> surfaces) {
-  if (surfaces.size() > 256) throw std::invalid_argument("a mesh has at most 256 surfaces");
+  if (std::ssize(surfaces) > kMaxShapeMaterials)
+    throw std::invalid_argument("a mesh has at most " + std::to_string(kMaxShapeMaterials) + " surfaces");
   auto shape = std::make_shared<Shape>();
   shape->materialCount = std::max<int>(1, surfaces.size());
   size_t expected = 0;

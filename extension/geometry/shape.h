@@ -5,6 +5,7 @@
 #include <array>
 #include <vector>
 
+#include "constants.h"
 #include "core/script_call.h"
 #include "geometry/vec.h"
 #include "layouts.h"

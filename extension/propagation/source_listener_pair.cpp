@@ -69,7 +69,7 @@ SourceListenerPair::SourceListenerPair(std::span<const double> values)
 double TimeOfFlight::delayRate(const SourceListenerPair& pair, const Vec3& arrival) const {
   const double receding = dot(towardsSource, sourceVelocity);
   const double rate = (receding - dot(arrival, pair.listenerVelocity)) / std::max(pair.speedOfSound + receding, 1e-3);
-  return std::clamp(rate, -1.0, 0.5);
+  return std::clamp(rate, kMinDelayRate, kMaxDelayRate);
 }
 
 TimeOfFlight solveTimeOfFlight(const SourceListenerPair& pair, std::span<const double> trajectory, const Vec3& anchor,

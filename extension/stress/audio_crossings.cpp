@@ -165,7 +165,7 @@ class Game {
   void startMaxVoices() {
     std::vector<double> table(layout::TapTable::taps);
     table[layout::TapTable::version] = layout::LAYOUT_VERSION;
-    for (int i = 0; i < dsp::kMaxVoices; ++i) {
+    for (int i = 0; i < kMaxVoices; ++i) {
       voices_.push_back(renderer_->play(
           {.sound = std::make_unique<Noise>(random_, 0, aliveSounds_), .tapTable = table, .maxDelaySeconds = 0}));
     }

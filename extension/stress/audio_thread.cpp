@@ -30,13 +30,13 @@ void AudioThread::allow(int blocks) {
 }
 
 void AudioThread::mix(dsp::Renderer& renderer, bridge::Inlet& inlet) {
-  std::array<float, 2 * dsp::kBlockFrames> stock;
+  std::array<float, 2 * kBlockFrames> stock;
   stock.fill(inlet.passesThrough() ? 0.1f : -0.1f);
   inlet.write(stock.data());
   renderer.renderBlock();
   ++bridge::currentBlock;
   float sum = 0;
-  for (int bus = 0; bus < dsp::kMaxBuses; ++bus) {
+  for (int bus = 0; bus < kMaxBuses; ++bus) {
     for (int pair = 0; pair < dsp::kSpeakerPairs; ++pair) {
       const float* samples = renderer.output(bus, pair);
       if (samples == renderer.output(-1)) continue;

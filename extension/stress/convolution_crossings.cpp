@@ -17,7 +17,7 @@ using convolution::EffectInstance;
 // Chosen by hand: more try more interleavings, and slow the test.
 constexpr int kRounds = 150;
 constexpr int kPairs = 2;
-constexpr int kSamples = convolution::kChannels * dsp::kBlockFrames;
+constexpr int kSamples = convolution::kChannels * kBlockFrames;
 
 // Godot's side. Its lock guards the instances only, as the audio server's does.
 struct Mixer {

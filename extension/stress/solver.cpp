@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "constants.h"
 #include "layouts.h"
 #include "stress/levels.h"
 
@@ -49,7 +50,7 @@ Snapshot Solver::trace(Snapshot snapshot) {
   query[TraceQuery::segmentsThroughWalls + 1] = 100;
   query[TraceQuery::maxPathMetres] = 5000;
   query[TraceQuery::energyFloor] = 1e-6;
-  query[TraceQuery::smallestReflectorSquareMetres] = 0.2;
+  query[TraceQuery::smallestReflectorSquareMetres] = kSmallestReflectorSquareMetres;
   snapshot.rays = callKernel("traceRays", {snapshot.world, query}).handle;
   if (!snapshot.chains) snapshot.chains = callKernel("noChains", {}).handle;
   snapshot.chains = callKernel("renewChains", {snapshot.chains, used_, Handles{snapshot.rays}, 3.0, 300.0}).handle;

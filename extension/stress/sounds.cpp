@@ -7,7 +7,7 @@
 
 namespace earshot::stress {
 
-Noise::Noise(Random& random, int frames, int& alive) : loop_(dsp::kBlockFrames), framesLeft_(frames), alive_(alive) {
+Noise::Noise(Random& random, int frames, int& alive) : loop_(kBlockFrames), framesLeft_(frames), alive_(alive) {
   ++alive_;
   for (float& sample : loop_) sample = random.between(-1, 1);
   random.corrupt(loop_, 2000);

@@ -53,6 +53,7 @@ test("a generator runs again for each file that its output is made of", () => {
     ]),
   );
   expect(inputsOf("layouts")).toContain("ts/shared/layouts.ts");
+  expect(inputsOf("layouts")).toContain("ts/shared/constants.ts");
   expect(inputsOf("hrtf")).toContain("analysis/hrtf/pack.ts");
 });
 

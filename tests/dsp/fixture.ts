@@ -2,9 +2,9 @@
 import { readFileSync } from "node:fs";
 import type { Audio } from "../../analysis/signal/audio.ts";
 import { buildHrtf, loadNodeModule } from "../../support/build/cmake.ts";
+import { BLOCK_FRAMES } from "../../ts/shared/constants.ts";
 import { LAYOUT_VERSION, OutputMode, Tap, TapTable } from "../../ts/shared/layouts.ts";
 
-export const BLOCK_FRAMES = 512;
 const TICK_SECONDS = 0.05;
 export const RATES_HZ = [44100, 48000, 96000];
 

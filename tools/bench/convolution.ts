@@ -5,10 +5,11 @@ import { buildAddon, buildTarget } from "../../support/build/cmake.ts";
 import { runChecked } from "../../support/process.ts";
 import { progress } from "../../support/progress.ts";
 import { runScript } from "../../tests/godot/scripts.ts";
+import { BLOCK_FRAMES } from "../../ts/shared/constants.ts";
 import type { Figure } from "./figure.ts";
 import { medianOf, quantile } from "./quantile.ts";
 
-const BLOCK_US = (512 / 48000) * 1e6;
+const BLOCK_US = (BLOCK_FRAMES / 48000) * 1e6;
 /** Every schedule of work repeats within this many blocks. */
 const CYCLE_BLOCKS = 64;
 const CYCLES = 41;

@@ -1,5 +1,6 @@
 import { seededRandom } from "../../analysis/signal/random.ts";
-import { BLOCK_FRAMES, check, expectWithin, native, RATE_HZ } from "./harness.ts";
+import { BLOCK_FRAMES } from "../../ts/shared/constants.ts";
+import { check, expectWithin, native, RATE_HZ } from "./harness.ts";
 
 /** Long enough for both sizes of partition. */
 const RESPONSE_FRAMES = 60_000;

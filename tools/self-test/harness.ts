@@ -26,7 +26,6 @@ interface Native extends Kernels, ConvolutionFunctions {
 }
 
 export const { native } = globalThis as unknown as { native: Native };
-export const BLOCK_FRAMES = 512;
 export const RATE_HZ = 48000;
 
 const counts = { passed: 0, failed: 0 };

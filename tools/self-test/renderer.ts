@@ -1,5 +1,6 @@
+import { BLOCK_FRAMES } from "../../ts/shared/constants.ts";
 import { LAYOUT_VERSION, OutputMode, Tap, TapTable } from "../../ts/shared/layouts.ts";
-import { BLOCK_FRAMES, check, decibels, expectEqual, expectWithin, native, RATE_HZ } from "./harness.ts";
+import { check, decibels, expectEqual, expectWithin, native, RATE_HZ } from "./harness.ts";
 
 const FACING_AHEAD = Float32Array.of(1, 0, 0, 0, 1, 0, 0, 0, 1);
 

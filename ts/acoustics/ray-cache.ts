@@ -1,4 +1,6 @@
 // The rays and chains of surfaces round the listener, traced once for all sources and kept for many ticks.
+
+import { SMALLEST_REFLECTOR_SQUARE_METRES } from "../shared/constants.ts";
 import { TraceQuery } from "../shared/layouts.ts";
 import type { Conditions } from "./conditions.ts";
 import type { GeometrySnapshot } from "./geometry/world.ts";
@@ -104,7 +106,7 @@ function queryOf(
   query.set(conditions.airPerMetre, TraceQuery.airPerMetre);
   query[TraceQuery.maxPathMetres] = TUNING.longestDecaySeconds * conditions.speedOfSound;
   query[TraceQuery.energyFloor] = TUNING.energyFloor;
-  query[TraceQuery.smallestReflectorSquareMetres] = TUNING.smallestReflectorSquareMetres;
+  query[TraceQuery.smallestReflectorSquareMetres] = SMALLEST_REFLECTOR_SQUARE_METRES;
   return query;
 }
 

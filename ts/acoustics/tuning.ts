@@ -27,11 +27,6 @@ export const TUNING = {
   longestDecaySeconds: 16,
   energyFloor: 1e-6,
   /**
-   * Smaller surfaces give no reflection of their own, and their energy joins the late reverb. A lower limit fills the
-   * cache with chains.
-   */
-  smallestReflectorSquareMetres: 0.2,
-  /**
    * Chains solved per source, and the batches that one outlives unseen and unused. More keep rare reflections, and cost
    * every solve.
    */

@@ -1,4 +1,5 @@
 // What the compute shaders read and write, in words of 32 bits. Each struct is a whole number of quads of four.
+import { BVH_NODE_WIDTH, TRIANGLE_PACKET_WIDTH } from "./constants.ts";
 
 export const GpuProgram = {
   reverb: 0,
@@ -36,7 +37,7 @@ export const GpuInstance = { axes: 0, nodes: 12, packets: 13, partOfTriangle: 14
 /** A material. */
 export const GpuPart = { reflectance: 0, enabled: 3, scattering: 4, stride: 8 } as const;
 /** As extension/geometry/bvh.h and mesh.h hold them. */
-export const GpuTree = { nodeStride: 56, packetStride: 68 } as const;
+export const GpuTree = { nodeStride: 7 * BVH_NODE_WIDTH, packetStride: 17 * TRIANGLE_PACKET_WIDTH } as const;
 
 /** It starts the work buffer. Then come a `GpuRay` for each ray, and the segments. */
 export const GpuTally = { version: 0, endedRays: 1, appendedSegments: 2, size: 4 } as const;

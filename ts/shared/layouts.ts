@@ -1,4 +1,4 @@
-// The one definition of every packed layout and constant that TypeScript and C++ share.
+// The one definition of every packed layout and enumeration that TypeScript and C++ share.
 // tools/codegen/layout-header.ts writes it out as C++; a field's value is its offset in elements.
 
 export * from "./gpu-layouts.ts";

@@ -1,10 +1,11 @@
 // Acoustic materials, and the presets that a game can name.
+import { MID_BAND_HZ } from "./constants.ts";
 
 /** Low (below 250 Hz), mid, high (above 2500 Hz). */
 export type BandValues = readonly [low: number, mid: number, high: number];
 
 /** Where formulas are evaluated for the three bands. */
-export const BAND_CENTRES_HZ: BandValues = [125, 800, 5000];
+export const BAND_CENTRES_HZ: BandValues = [125, MID_BAND_HZ, 5000];
 
 export interface Material {
   absorption: BandValues;

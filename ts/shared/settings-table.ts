@@ -1,4 +1,6 @@
 // The one table of settings. Each is a project setting, and a property of the Earshot singleton by its key here.
+
+import { MAX_PROBE_BOUNCES } from "./constants.ts";
 import { DEFAULT_PRESET, PRESETS } from "./materials.ts";
 import { DEFAULT_KINDS, DEFAULT_LIMITS } from "./sound-kinds.ts";
 
@@ -158,7 +160,7 @@ export const SETTINGS = {
   probe_bounces: integer(
     "simulation/probe_bounces",
     4,
-    "2,16,1",
+    `2,${MAX_PROBE_BOUNCES},1`,
     "Of each of its rays. More reach further round corners.",
   ),
   diffraction: flag("simulation/diffraction", true, "Sound bends round edges."),

@@ -23,7 +23,7 @@ void openInstance(ScriptCall& call) {
 }
 
 void processBlock(ScriptCall& call) {
-  constexpr int kSamples = convolution::kChannels * convolution::kBlockFrames;
+  constexpr int kSamples = convolution::kChannels * kBlockFrames;
   call.handle<InstanceHandle>(0)->effectInstance.value().process(call.floats(1, kSamples).data(),
                                                                  call.floats(2, kSamples).data());
 }

@@ -60,7 +60,7 @@ void playFlat(ScriptCall& call) {
 }
 
 void readOutput(ScriptCall& call) {
-  constexpr int kSamples = 2 * dsp::kBlockFrames;
+  constexpr int kSamples = 2 * kBlockFrames;
   std::copy_n(rendererOf(call).output(call.integer(1), call.integer(3)), kSamples, call.floats(2, kSamples).begin());
 }
 

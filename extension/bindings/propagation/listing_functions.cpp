@@ -41,7 +41,7 @@ class BoxFinder {
     size_t count = 0;
     allOf({{}, cells_.size}, [&](const Cell& cell) {
       const int part = freePartAt(cell);
-      if (part == Cells::kAir) return true;
+      if (part == kAirPart) return true;
       const auto [low, high] = take(cell, part);
       if (kIntsPerBox * ++count <= boxes.size())
         std::ranges::copy(std::array{low[0], low[1], low[2], high[0], high[1], high[2], part},
@@ -66,7 +66,7 @@ class BoxFinder {
 
   size_t indexOf(const Cell& cell) const { return cell[0] + cells_.size[0] * (cell[1] + cells_.size[1] * cell[2]); }
   int freePartAt(const Cell& cell) const {
-    return cells_.contains(cell) && !isTaken_[indexOf(cell)] ? cells_.partAt(cell) : Cells::kAir;
+    return cells_.contains(cell) && !isTaken_[indexOf(cell)] ? cells_.partAt(cell) : kAirPart;
   }
 
   CellBox take(const Cell& first, int part) {
@@ -104,12 +104,12 @@ class OuterFaces {
  private:
   void addRow(Cell cell, int along, int axis, int sign) {
     Cell start = cell;
-    for (int last = Cells::kAir; cell[along] <= cells_.size[along]; ++cell[along]) {
+    for (int last = kAirPart; cell[along] <= cells_.size[along]; ++cell[along]) {
       Cell beside = cell;
       beside[axis] += sign;
-      const int open = cells_.partAt(beside) == Cells::kAir ? cells_.partAt(cell) : Cells::kAir;
+      const int open = cells_.partAt(beside) == kAirPart ? cells_.partAt(cell) : kAirPart;
       if (open == last) continue;
-      if (last != Cells::kAir) addFace(cornersByPart[last], {start, cell}, 3 - axis - along, sign > 0 ? axis : -1);
+      if (last != kAirPart) addFace(cornersByPart[last], {start, cell}, 3 - axis - along, sign > 0 ? axis : -1);
       std::tie(start, last) = std::pair(cell, open);
     }
   }

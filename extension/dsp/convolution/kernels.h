@@ -8,7 +8,6 @@
 
 namespace earshot::convolution {
 
-using dsp::kBlockFrames;
 using Complex = std::complex<float>;
 
 inline constexpr int kChannels = 2;

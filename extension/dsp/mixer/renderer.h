@@ -13,17 +13,11 @@
 #include <memory>
 #include <span>
 
+#include "constants.h"
 #include "core/script_call.h"
 
 namespace earshot::dsp {
 
-// The size of the blocks in which Godot mixes.
-inline constexpr int kBlockFrames = 512;
-// Chosen by hand. A bus takes memory only once it is opened, but each block looks at every slot.
-inline constexpr int kMaxBuses = 64;
-// The hard limit, which sizes the queues so that the audio thread never allocates. Chosen by hand, above the largest
-// voice budget.
-inline constexpr int kMaxVoices = 1024;
 // In Godot's order: front, centre and LFE, rear, side.
 inline constexpr int kSpeakerPairs = 4;
 

@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "constants.h"
 #include "dsp/mixer/renderer.h"
 #include "layouts.h"
 

@@ -7,6 +7,7 @@
 #include <array>
 #include <cmath>
 
+#include "constants.h"
 #include "dsp/primitives/block.h"
 
 namespace earshot::dsp {
@@ -83,9 +84,9 @@ inline constexpr int kSettlingBlocks = 2;
 
 // How many blocks a change of gain, direction or output mode takes.
 inline int rampBlocksAt(int sampleRate) {
-  // One tick of the simulation at 20 Hz, so that successive ramps join into one motion. A shorter ramp would pause
+  // One tick of the simulation, so that successive ramps join into one motion. A shorter ramp would pause
   // between ticks, and a longer one would lag.
-  constexpr double kRampSeconds = 0.05;
+  constexpr double kRampSeconds = 1 / kUsualTickHz;
   return std::max(2, static_cast<int>(std::ceil(kRampSeconds * sampleRate / kBlockFrames)));
 }
 

@@ -10,8 +10,6 @@ namespace earshot::dsp {
 namespace {
 
 constexpr double kNepersIn60Db = 3 * std::numbers::ln10;
-// The RT60 of the fastest FDN. Chosen by hand: a shorter one also lowers the longest RT60 that the bank reaches.
-constexpr double kShortestDecaySeconds = 0.07;
 // Between the RT60s of neighbouring FDNs. Chosen by hand: smaller fits better, but keeps more FDNs awake and covers a
 // narrower range.
 constexpr double kDecayRatio = 1.44;

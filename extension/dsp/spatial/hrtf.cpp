@@ -9,13 +9,9 @@
 namespace earshot::dsp {
 namespace {
 
-constexpr float kFormatVersion = 1;
 // Of each face of the cube map of directions. Chosen by hand: a cell spans under 3°. More cells pick the nearest HRIR
 // more exactly, and take longer at start-up. It is odd, so that straight ahead is the middle of a cell.
 constexpr int kCellsAcross = 41;
-// No sound reaches an ear sooner than this before the middle of the head: analysis/hrtf/cues.ts sees to that. It adds
-// to the renderer's latency.
-constexpr double kLeadSeconds = 0.0005;
 
 class Unpacker {
  public:
@@ -50,7 +46,7 @@ class Resampler {
   double reachFrames() const { return kLobes * lobeFrames_; }
 
   Hrtf::Filter read(Unpacker& packed, int frames, int latencyFrames) const {
-    const double startFrame = latencyFrames + packed.number(-kLeadSeconds, 0.005f) * toRate_;
+    const double startFrame = latencyFrames + packed.number(-kHrtfLeadSeconds, 0.005f) * toRate_;
     Hrtf::Filter filter;
     filter.delayFrames = static_cast<int>(std::ceil(startFrame - reachFrames()));
     const double span = (frames - 1) * stretch_ + 2 * reachFrames();
@@ -85,12 +81,12 @@ void Hrtf::Filter::addFiltered(const float* in, float* out) const {
 
 Hrtf::Hrtf(std::span<const uint8_t> packed, int sampleRate) {
   Unpacker numbers(packed);
-  numbers.number(kFormatVersion, kFormatVersion);
+  numbers.number(kHrtfFormatVersion, kHrtfFormatVersion);
   const Resampler resampler(numbers.number(8000, 384000), sampleRate);
   const int directionCount = numbers.number(1, 65536);
   const int responseFrames = numbers.number(1, 1024);
   const int decoderFrames = numbers.number(1, 1024);
-  latencyFrames_ = static_cast<int>(std::ceil(kLeadSeconds * sampleRate + resampler.reachFrames()));
+  latencyFrames_ = static_cast<int>(std::ceil(kHrtfLeadSeconds * sampleRate + resampler.reachFrames()));
 
   std::vector<Vector> directions;
   for (int i = 0; i < directionCount; ++i) {

@@ -6,10 +6,6 @@
 namespace earshot::dsp {
 namespace {
 
-// Pitch is 1 − rate, so the Doppler shift stops at an octave up and down. Chosen by hand. A wider range would read more
-// of the delay line in a block than kSharedFrames (delay_line.cpp) allows for.
-constexpr double kMinRate = -1;
-constexpr double kMaxRate = 0.5;
 // How fast an error in the rate is corrected. Chosen by hand: higher tracks a swerve sooner, and lets more of the steps
 // between ticks into the pitch.
 constexpr double kRateFollowPerSecond = 28;
@@ -70,7 +66,7 @@ void DelayGlide::reset(const DelayTarget& target, const GlideTiming& timing) {
   target_ = target;
   lastAcceleration_ = acceleration_ = lastMachSquared_ = machSquared_ = 0;
   delaySeconds_ = wanted.delaySeconds;
-  rate_ = std::clamp(wanted.rate, kMinRate, kMaxRate);
+  rate_ = std::clamp(wanted.rate, kMinDelayRate, kMaxDelayRate);
 }
 
 bool DelayGlide::canReach(const DelayTarget& target, const GlideTiming& timing) const {
@@ -107,7 +103,7 @@ DelayCurve DelayGlide::step(const GlideTiming& timing) {
   const Prediction wanted = predict(target_, acceleration_, machSquared_, timing);
   const double wantedRate = wanted.rate + delayFollow * (wanted.delaySeconds - delaySeconds_);
   const double acceleration = wanted.acceleration + follow * (wantedRate - rate_);
-  const double endRate = std::clamp(rate_ + acceleration * blockSeconds, kMinRate, kMaxRate);
+  const double endRate = std::clamp(rate_ + acceleration * blockSeconds, kMinDelayRate, kMaxDelayRate);
   const double endDelay = delaySeconds_ + (rate_ + endRate) / 2 * blockSeconds;
   const double heldDelay = std::clamp(endDelay, 0.0, timing.maxDelaySeconds);
 

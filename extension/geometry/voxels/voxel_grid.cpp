@@ -35,7 +35,7 @@ Cell Cells::cornerOf(size_t chunkIndex) const {
 
 VoxelGrid::VoxelGrid(const Cell& size) {
   if (std::ranges::min(size) < 1 || std::ranges::max(size) > kMaxCellsAlong ||
-      int64_t{size[0]} * size[1] * size[2] > kMaxCells)
+      int64_t{size[0]} * size[1] * size[2] > kMaxGridCells)
     throw std::invalid_argument("a grid cannot have that size");
   cells_.size = size;
   for (int axis = 0; axis < 3; ++axis) cells_.chunkCounts[axis] = (size[axis] + Chunk::kMask) >> Chunk::kShift;
@@ -45,7 +45,7 @@ VoxelGrid::VoxelGrid(const Cell& size) {
 
 int16_t VoxelGrid::partOf(int32_t value) const {
   const auto entry = table_.find(value);
-  return value == 0 ? Cells::kAir : entry == table_.end() ? fallback_ : entry->second;
+  return value == 0 ? kAirPart : entry == table_.end() ? fallback_ : entry->second;
 }
 
 void VoxelGrid::setTable(std::span<const int32_t> pairs, int fallback) {
@@ -55,8 +55,7 @@ void VoxelGrid::setTable(std::span<const int32_t> pairs, int fallback) {
   bool isReshaped = false;
   for (size_t paletteIndex = 0; paletteIndex < palette_.size(); ++paletteIndex) {
     const int16_t part = partOf(palette_[paletteIndex]);
-    isReshaped |=
-        (std::exchange(cells_.partOfPaletteIndex[paletteIndex], part) == Cells::kAir) != (part == Cells::kAir);
+    isReshaped |= (std::exchange(cells_.partOfPaletteIndex[paletteIndex], part) == kAirPart) != (part == kAirPart);
   }
   if (isReshaped) forgetEdges({{}, cells_.size});
 }

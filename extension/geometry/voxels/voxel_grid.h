@@ -7,6 +7,7 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "constants.h"
 #include "core/script_call.h"
 #include "geometry/vec.h"
 
@@ -78,8 +79,6 @@ class ChunkTable {
 
 // A copy is cheap, and shares the chunks.
 struct Cells {
-  static constexpr int kAir = -1;
-
   bool contains(const Cell& cell) const {
     return cell[0] >= 0 && cell[1] >= 0 && cell[2] >= 0 && cell[0] < size[0] && cell[1] < size[1] && cell[2] < size[2];
   }
@@ -89,22 +88,18 @@ struct Cells {
   }
   Cell cornerOf(size_t chunkIndex) const;
   int partAt(const Cell& cell) const {
-    return contains(cell) ? partOfPaletteIndex[chunks[chunkIndexOf(cell)].chunk->at(cell)] : kAir;
+    return contains(cell) ? partOfPaletteIndex[chunks[chunkIndexOf(cell)].chunk->at(cell)] : kAirPart;
   }
-  bool isSolid(const Cell& cell) const { return partAt(cell) != kAir; }
+  bool isSolid(const Cell& cell) const { return partAt(cell) != kAirPart; }
 
   Cell size{}, chunkCounts{};
   ChunkTable chunks;
-  std::vector<int16_t> partOfPaletteIndex{kAir};
+  std::vector<int16_t> partOfPaletteIndex{kAirPart};
 };
 
 // The one kernel object that changes, so only its own thread may use it. The value 0 is air.
 class VoxelGrid final : public Shared {
  public:
-  // At two bytes a cell, the largest grid takes 256 MB. Both limits were chosen by hand; the ids of its edges must fit
-  // 31 bits.
-  static constexpr int kMaxCellsAlong = 4096;
-  static constexpr int64_t kMaxCells = 1 << 27;
   // Whether a cell has a diffracting edge depends on no cell further off than this. Chosen by hand. More tells slopes
   // from corners better, and an edit then discards more cached edges.
   static constexpr int kReachCells = 9;

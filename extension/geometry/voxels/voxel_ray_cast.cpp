@@ -8,8 +8,8 @@ Hit firstVoxelFace(const Instance& instance, const Ray& ray) {
   Hit hit;
   voxels.traverse(instance.pose.applyInverse(ray.origin), instance.pose.applyInverseBasis(ray.direction), ray.length,
                   [&](const CellBoundary& boundary) {
-                    const bool enters = boundary.before == Cells::kAir;
-                    if (boundary.axis < 0 || (!enters && boundary.after != Cells::kAir)) return false;
+                    const bool enters = boundary.before == kAirPart;
+                    if (boundary.axis < 0 || (!enters && boundary.after != kAirPart)) return false;
                     const bool facesUp = (boundary.sign < 0) == enters;
                     hit = {boundary.metres, &instance, &instance.mesh->triangles[2 * boundary.axis + facesUp],
                            enters ? boundary.after : boundary.before,

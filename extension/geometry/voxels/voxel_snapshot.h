@@ -9,7 +9,7 @@ namespace earshot::rays {
 // Where a ray passes from one part into another, or between a part and the air.
 struct CellBoundary {
   double metres = 0;
-  int before = Cells::kAir, after = Cells::kAir;
+  int before = kAirPart, after = kAirPart;
   // The cell that it enters, and the axis and sign of that step. The axis is negative where the ray starts in a solid.
   Cell cell{};
   int axis = -1;
@@ -99,8 +99,8 @@ void VoxelSnapshot::traverse(const Vec3& origin, const Vec3& direction, double m
     }
     if (cell[boundary.axis] < 0 || cell[boundary.axis] >= ends[boundary.axis]) break;
   }
-  boundary.after = Cells::kAir;
-  if (boundary.before != Cells::kAir) visit(boundary);
+  boundary.after = kAirPart;
+  if (boundary.before != kAirPart) visit(boundary);
 }
 
 }  // namespace earshot::rays

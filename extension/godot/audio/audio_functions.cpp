@@ -53,7 +53,7 @@ void paceFeed(ScriptCall& call) {
 void paceFeeds(ScriptCall& call) {
   call.handle<Mix>(0)->feeds.setPace({
       .speed = static_cast<float>(call.number(1)),
-      .blockSeconds = dsp::kBlockFrames / call.number(2),
+      .blockSeconds = kBlockFrames / call.number(2),
       .isTreePaused = call.integer(3) != 0,
       .isSuspended = call.integer(4) != 0,
   });
@@ -113,8 +113,8 @@ void installAudioFunctions(ScriptEngine& engine) {
   engine.define("openBus", [&engine](std::span<const Value> arguments) {
     std::shared_ptr<Mix> mix = engine.handleOf<Mix>(arguments[0]);
     const int bus = arguments[1].integer();
-    if (bus < 0 || bus >= dsp::kMaxBuses)
-      throw std::out_of_range("at most " + std::to_string(dsp::kMaxBuses) + " buses can carry Earshot's sound");
+    if (bus < 0 || bus >= kMaxBuses)
+      throw std::out_of_range("at most " + std::to_string(kMaxBuses) + " buses can carry Earshot's sound");
     mix->renderer->openBus(bus);
     return toScript(makeBusEffect(std::move(mix), bus));
   });

@@ -39,12 +39,12 @@ void process(GDExtensionClassInstancePtr instance, const GDExtensionConstTypePtr
   float* output = *static_cast<float* const*>(arguments[1]);
   const int64_t frames = *static_cast<const int64_t*>(arguments[2]);
   std::copy_n(input, 2 * frames, output);
-  if (frames != dsp::kBlockFrames) return;
+  if (frames != kBlockFrames) return;
   if (effectData.inlet && effectData.pair == 0) effectData.inlet->write(input);
   if (effectData.inlet && !effectData.inlet->passesThrough()) std::fill_n(output, 2 * frames, 0.0f);
   if (!effectData.mix) return;
   const float* block = effectData.mix->pull(effectData.bus, effectData.pair);
-  for (int i = 0; i < 2 * dsp::kBlockFrames; ++i) output[i] += block[i];
+  for (int i = 0; i < 2 * kBlockFrames; ++i) output[i] += block[i];
 }
 
 struct NativeClass {

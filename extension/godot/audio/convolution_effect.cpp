@@ -51,7 +51,7 @@ void process(GDExtensionClassInstancePtr effectInstance, const GDExtensionConstT
   const float* input = *static_cast<const float* const*>(arguments[0]);
   float* output = *static_cast<float* const*>(arguments[1]);
   const int64_t frames = *static_cast<const int64_t*>(arguments[2]);
-  if (frames == dsp::kBlockFrames) return static_cast<EffectInstance*>(effectInstance)->process(input, output);
+  if (frames == kBlockFrames) return static_cast<EffectInstance*>(effectInstance)->process(input, output);
   std::copy_n(input, 2 * frames, output);
 }
 

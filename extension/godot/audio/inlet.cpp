@@ -65,11 +65,11 @@ class InletSound final : public dsp::Sound {
 }  // namespace
 
 void Inlet::write(const float* frames) {
-  if (std::all_of(frames, frames + 2 * dsp::kBlockFrames, [](float sample) { return sample == 0; })) return;
+  if (std::all_of(frames, frames + 2 * kBlockFrames, [](float sample) { return sample == 0; })) return;
   const int64_t now = currentBlock.load(std::memory_order_relaxed) - isLate_;
   const float gain = 0.5f * gain_.load(std::memory_order_relaxed);
   Slot& slot = slots_[now % kKeptBlocks];
-  for (int i = 0; i < dsp::kBlockFrames; ++i) slot.samples[i] = gain * (frames[2 * i] + frames[2 * i + 1]);
+  for (int i = 0; i < kBlockFrames; ++i) slot.samples[i] = gain * (frames[2 * i] + frames[2 * i + 1]);
   const auto isTooLoud = [](float sample) { return std::abs(sample) > kMaxStreamAmplitude && std::isfinite(sample); };
   slot.block = std::ranges::any_of(slot.samples, isTooLoud) ? -1 : now;
   soundedAt_.store(now, std::memory_order_relaxed);

@@ -41,7 +41,7 @@ class Inlet final : public Shared {
  private:
   struct Slot {
     int64_t block = -1;
-    std::array<float, dsp::kBlockFrames> samples;
+    std::array<float, kBlockFrames> samples;
   };
 
   std::array<Slot, kKeptBlocks> slots_;

@@ -49,7 +49,7 @@ class Mix final : public dsp::RendererHandle {
   static constexpr std::chrono::microseconds kGapBetweenBlocks{300};
 
   std::atomic<Clock::time_point> idleFrom_{};
-  std::bitset<dsp::kMaxBuses> pulled_;
+  std::bitset<kMaxBuses> pulled_;
 };
 
 }  // namespace earshot::bridge

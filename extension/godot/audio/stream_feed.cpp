@@ -10,8 +10,6 @@
 namespace earshot::bridge {
 namespace {
 
-using dsp::kBlockFrames;
-
 struct PlaybackMethods {
   BoundMethod<double()> position{EARSHOT_METHOD(AudioStreamPlayback, get_playback_position)};
   BoundMethod<void(double)> seek{EARSHOT_METHOD(AudioStreamPlayback, seek)};

@@ -69,7 +69,7 @@ class Layers : public Walls {
                direction = instance.pose.applyInverseBasis(ray_.direction);
     instance.mesh->voxels->traverse(origin, direction, ray_.length, [&](const CellBoundary& boundary) {
       if (inside && boundary.metres > entry) hasRoom = Walls::add({entry, boundary.metres, inside, 1});
-      inside = boundary.after == Cells::kAir ? nullptr : &instance.piece->parts[boundary.after];
+      inside = boundary.after == kAirPart ? nullptr : &instance.piece->parts[boundary.after];
       entry = boundary.metres;
       if (boundary.axis < 0) startsIn = inside;
       return !hasRoom;

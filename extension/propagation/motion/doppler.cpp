@@ -5,6 +5,7 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "constants.h"
 #include "layouts.h"
 
 namespace earshot::rays {
@@ -56,7 +57,7 @@ class DelaySteering {
     heard = std::max(heard, 0.0);
     record(key, seconds, rate, heard);
     seconds = heard;
-    rate = std::clamp(rate * query_[Query::strength], -1.0, 0.5);
+    rate = std::clamp(rate * query_[Query::strength], kMinDelayRate, kMaxDelayRate);
   }
 
  private:

@@ -5,8 +5,6 @@
 
 namespace earshot::rays {
 
-// Chosen by hand. Each bounce costs a cast for every ray.
-inline constexpr int kMaxProbeBounces = 16;
 // Hits whose normals are within about 1°, and that are this near one plane, are on one wall. Both were chosen by hand.
 // Looser values merge separate walls; tighter ones split a wall by the physics engine's rounding.
 inline constexpr double kSamePlaneCosine = 0.9998;

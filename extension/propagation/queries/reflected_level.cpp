@@ -17,8 +17,6 @@ constexpr int kSolvedOrderIndoors = 2;
 constexpr double kBothWaysShare = 0.6;
 // Rays cast down from the line between the ends. Chosen by hand. More find smaller facets of terrain, at a cast each.
 constexpr int kGroundRays = 16;
-// Square metres: the smallest facet that reflects specularly. It is the value that the simulation uses.
-constexpr double kSmallestFacetArea = 0.2;
 // Reflectors kept for each end. Their pairs are tried as second-order paths, at about 0.1 µs each. Chosen by hand.
 // Fewer miss some of those paths.
 constexpr size_t kMaxPairedReflectors = 16;
@@ -41,7 +39,7 @@ std::vector<Chain::Link> facetsUnder(const WorldView& view, const SourceListener
   std::vector<Chain::Link> facets;
   for (int index = 0; index < kGroundRays; ++index) {
     const Hit hit = view.closest({lerp(pair.listener, pair.source, (index + 0.5) / kGroundRays), {0, -1, 0}});
-    if (hit && hit.instance->mesh->surfaces[hit.surface].area >= kSmallestFacetArea)
+    if (hit && hit.instance->mesh->surfaces[hit.surface].area >= kSmallestReflectorSquareMetres)
       facets.push_back({hit.instance->piece->id, hit.surface});
   }
   const auto repeats = std::ranges::unique(facets);

@@ -23,10 +23,10 @@ constexpr float kWeakestEnergy = 1e-9f;
 // A path that has a tap counts this many times its energy, 1.8 dB, in the ranking. Chosen by hand. Less makes taps come
 // and go; more keeps weaker ones.
 constexpr float kHysteresis = 1.5f;
-// Facets whose normals are within 30°, and whose paths differ by less than half a period of the mid band's 800 Hz,
+// Facets whose normals are within 30°, and whose paths differ by less than half a period in the mid band,
 // share a Fresnel zone. The angle was chosen by hand: a wider one merges the reflections of separate walls.
 constexpr double kSameReflectorCosine = 0.866;
-constexpr double kFresnelSeconds = 0.5 / 800;
+constexpr double kFresnelSeconds = 0.5 / kMidBandHz;
 
 struct Reflector {
   const Instance* instance = nullptr;

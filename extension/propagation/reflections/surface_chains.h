@@ -4,12 +4,11 @@
 #include <array>
 #include <vector>
 
+#include "constants.h"
 #include "core/script_call.h"
 #include "geometry/sampling.h"
 
 namespace earshot::rays {
-
-inline constexpr int kMaxOrder = 3;
 
 struct Chain {
   struct Link {

@@ -23,7 +23,7 @@ const Remaining& binStarts() {
   static const Remaining starts = [] {
     Remaining seconds;
     for (int bin = 0; bin <= In::binCount; ++bin)
-      seconds[bin] = In::firstSeconds * (std::exp2(1.0 * bin / In::binsPerOctave) - 1);
+      seconds[bin] = kFirstBinSeconds * (std::exp2(1.0 * bin / In::binsPerOctave) - 1);
     return seconds;
   }();
   return starts;

@@ -9,11 +9,12 @@
 namespace earshot::rays {
 
 inline constexpr size_t kEchogramSize = layout::Echogram::bins + 3 * layout::Echogram::binCount;
+inline constexpr float kFirstBinSeconds = layout::Echogram::firstSeconds;
 inline constexpr size_t kDecayCurvesSize = layout::DecayCurves::crossings + 3 * layout::DecayCurves::stepCount;
 
 inline void deposit(std::span<double> echogram, double lateSeconds, const Bands& energy, const Vec3& arrival) {
   namespace At = layout::Echogram;
-  const float octaves = std::log2(1 + std::max(0.f, static_cast<float>(lateSeconds)) / At::firstSeconds);
+  const float octaves = std::log2(1 + std::max(0.f, static_cast<float>(lateSeconds)) / kFirstBinSeconds);
   const float bin = octaves * At::binsPerOctave;
   if (!(bin < At::binCount) || !std::isfinite(energy.sum())) return;
   for (int band = 0; band < 3; ++band) echogram[At::bins + 3 * static_cast<int>(bin) + band] += energy[band];

@@ -19,11 +19,6 @@ constexpr size_t kCastsPerWall = 3;
 // sent through. Chosen by hand. Less spends rays on what nobody hears.
 constexpr float kFaintestThroughWalls = 1e-11f;
 
-// Russian roulette. Most of the energy is in the first bounces and most of the cost in the last, so at each of these
-// levels, −7 and −20 dB, half of the rays end and the others count double. Both were chosen by hand. Higher levels give
-// more rays to the start of the reverb, and a noisier end.
-constexpr float kRouletteLevels[] = {0.2f, 0.01f};
-
 // The weight window. Against the mean of its age, a ray under the first plays Russian roulette, and one of twice the
 // second is split. Both were chosen by hand. A narrower window evens the rays out more, and splits and ends more of
 // them.
@@ -35,7 +30,7 @@ constexpr float kMinShare = 1.f / 64;
 
 // Keeps sums out of the denormals.
 Bands flushedToZero(const Bands& values) {
-  return values.map([](float value) { return value > 1e-10f ? value : 0; });
+  return values.map([](float value) { return value > static_cast<float>(kNegligibleShare) ? value : 0; });
 }
 
 }  // namespace
@@ -152,7 +147,7 @@ bool ListenerTracer::advance(Branch& branch, const RayChoices& choices) {
   if (remainingEnergy < energyFloor_) return false;
   int& rouletteRounds = branch.rouletteRounds;
   if (state.order > kMaxOrder && rouletteRounds < std::ssize(kRouletteLevels) &&
-      remainingEnergy < kRouletteLevels[rouletteRounds]) {
+      remainingEnergy < static_cast<float>(kRouletteLevels[rouletteRounds])) {
     if (choices.rouletteNumber * (2 << rouletteRounds++) >= 1) return false;
   }
   state.path.energy = branch.start * branch.reflectance * branch.bandWeights * (branch.share * (1 << rouletteRounds));

@@ -1,9 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { peakAmplitude, sliceAudio, subtractAudio } from "../../../analysis/signal/audio.ts";
 import { indexOfMax } from "../../../analysis/signal/series.ts";
+import { BLOCK_FRAMES } from "../../../ts/shared/constants.ts";
 import { expectWithin } from "../../within.ts";
 import { amplitudeToDb, artefactsDb, transformAt } from "../measure.ts";
-import { BLOCK_FRAMES, Bus, errorDb, NONE, native, noise, padded, RATE_HZ, stereoNoise } from "./fixture.ts";
+import { Bus, errorDb, NONE, native, noise, padded, RATE_HZ, stereoNoise } from "./fixture.ts";
 
 const BOUND_DB = -90;
 const UNIT = Float32Array.of(1);

@@ -4,8 +4,8 @@ import { seededRandom } from "../../../analysis/signal/random.ts";
 import { energyToDb } from "../../../analysis/signal/series.ts";
 import { loadNodeModule } from "../../../support/build/cmake.ts";
 import type { Convolution, ConvolutionFunctions } from "../../../ts/bindings/convolution-functions.ts";
+import { BLOCK_FRAMES } from "../../../ts/shared/constants.ts";
 
-export const BLOCK_FRAMES = 512;
 export const RATE_HZ = 48000;
 export const NONE = new Float32Array(0);
 

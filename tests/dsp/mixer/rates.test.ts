@@ -2,9 +2,10 @@
 import { describe, expect, test } from "vitest";
 import { type Audio, peakAmplitude } from "../../../analysis/signal/audio.ts";
 import { indexOfMax } from "../../../analysis/signal/series.ts";
+import { BLOCK_FRAMES } from "../../../ts/shared/constants.ts";
 import { expectWithin } from "../../within.ts";
 import { Bus, native as convolution, padded } from "../convolution/fixture.ts";
-import { at, BLOCK_FRAMES, native, packTable, RIGHT, Rig, ticking } from "../fixture.ts";
+import { at, native, packTable, RIGHT, Rig, ticking } from "../fixture.ts";
 import { amplitudeToDb, artefactsDb, between, cents, energyDb, pitchTrack, shadowDb, transformAt } from "../measure.ts";
 
 const RATES_HZ = [4000, 8000, 12345, 100001, 384000, 768000];

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { indexOfMax } from "../../../analysis/signal/series.ts";
+import { BLOCK_FRAMES } from "../../../ts/shared/constants.ts";
 import { expectWithin } from "../../within.ts";
-import { BLOCK_FRAMES, RATES_HZ, Rig, type Triple } from "../fixture.ts";
+import { RATES_HZ, Rig, type Triple } from "../fixture.ts";
 import { amplitudeToDb, bandLevelsDb, between, energyDb, transformAt } from "../measure.ts";
 
 describe.each(RATES_HZ)("a tap at %i Hz", (rateHz) => {

@@ -1,8 +1,8 @@
 // A voxel grid and its materials: what a game edits, and the mesh that the world then gets.
 
+import { AIR_PART, MAX_CELLS_ALONG, MAX_GRID_CELLS } from "../../shared/constants.ts";
 import { Part } from "../../shared/layouts.ts";
 import type { Material } from "../../shared/materials.ts";
-import { MOST_CELLS_ALONG } from "../../shared/voxel-limits.ts";
 import type { Kernels, Mesh, VoxelGridHandle } from "../kernels.ts";
 import { reasonOf } from "../kernels.ts";
 import { packTransforms } from "../math/arrays.ts";
@@ -21,10 +21,8 @@ import {
 } from "../math/vector.ts";
 import { partRow } from "./body.ts";
 
-/** 512³. With `MAX_ENTRIES` it bounds a grid's memory. Both are chosen by hand. */
-const MAX_CELLS = 2 ** 27;
+/** With `MAX_GRID_CELLS` it bounds a grid's memory. Chosen by hand. */
 const MAX_ENTRIES = 4096;
-const AIR = -1;
 const INTS_PER_BOX = 7;
 /** A first guess at the size of a layer's faces. A larger layer is listed twice. */
 const USUAL_LAYER_FLOATS = 2 ** 15;
@@ -51,9 +49,9 @@ function checkSize(size: Vector): void {
   const sides = [size.x, size.y, size.z];
   if (!sides.every((side) => Number.isInteger(side) && side >= 1))
     throw new VoxelError(`the size ${textOf(size)} must be at least 1 along each axis.`);
-  if (Math.max(...sides) > MOST_CELLS_ALONG || countOf(size) > MAX_CELLS)
+  if (Math.max(...sides) > MAX_CELLS_ALONG || countOf(size) > MAX_GRID_CELLS)
     throw new VoxelError(
-      `the size ${textOf(size)} is too large: a grid has at most ${MOST_CELLS_ALONG} cells along an axis, and 512³ in all. Use several.`,
+      `the size ${textOf(size)} is too large: a grid has at most ${MAX_CELLS_ALONG} cells along an axis, and 512³ in all. Use several.`,
     );
 }
 
@@ -93,7 +91,7 @@ export class VoxelGrid {
 
   /** The index of a value's entry, or -1 for an empty cell. */
   entryOf(value: number): number {
-    return value === 0 ? AIR : (this.indices.get(value | 0) ?? 0);
+    return value === 0 ? AIR_PART : (this.indices.get(value | 0) ?? 0);
   }
 
   /** Replaces the grid, by one of these cells or of one value. */
@@ -194,7 +192,7 @@ export class VoxelGrid {
   }
 
   private sendTable(grid: VoxelGridHandle): void {
-    const partOf = (index: number) => (this.entries[index].material ? index : AIR);
+    const partOf = (index: number) => (this.entries[index].material ? index : AIR_PART);
     const pairs = [...this.indices].flatMap(([value, index]) => [value, partOf(index)]);
     this.kernels.setVoxelTable(grid, Int32Array.from(pairs), partOf(0));
   }

@@ -1,4 +1,6 @@
 // What the probe knows of one source, and the taps and late reverb that follow from that.
+
+import { SHORTEST_DECAY_SECONDS } from "../../shared/constants.ts";
 import { SpecularEnergy, Wall } from "../../shared/layouts.ts";
 import type { BandValues } from "../../shared/materials.ts";
 import { AIR_KEY_LIMIT } from "../direct/direct-sound.ts";
@@ -22,8 +24,6 @@ export interface ProbeReading {
   listenerRoom: Room;
 }
 
-/** The renderer's reverb has no shorter decay. It stands for the scatter off open ground. */
-const SHORTEST_DECAY_SECONDS = 0.07;
 const SIDES_OF_A_ROOM = 6;
 
 const imageOf = (point: Vector, normal: Vector, offset: number) =>
@@ -78,6 +78,7 @@ export function lateReverbOf(reading: ProbeReading, { metres }: SourceListenerPa
   const { onsetSeconds, direction } = sourceReverb;
   const energy = perBand((band) => Math.max(sourceReverb.energy[band] + untapped[band], 0) + transmitted[band]);
   const fits = [0, 1, 2].map((band): LateReverb["fits"][number] => {
+    // The shortest decay stands for the scatter off open ground.
     const own = Math.max(room.decaySeconds[band], SHORTEST_DECAY_SECONDS);
     const heardIn = listenerRoom.decaySeconds[band];
     // From another room, sound lasts as long as the livelier of the two.

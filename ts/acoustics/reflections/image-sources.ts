@@ -1,5 +1,6 @@
 // The classic engine: image sources in authored boxes (Allen and Berkley, 1979), and portals between them.
 
+import { MAX_ORDER } from "../../shared/constants.ts";
 import { kurzeAnderson, lengthOf } from "../diffraction/diffraction.ts";
 import { AIR_KEY_LIMIT } from "../direct/direct-sound.ts";
 import { perBand } from "../math/bands.ts";
@@ -12,8 +13,6 @@ import type { AuthoredRoom, Box, RoomLayout } from "./room-layout.ts";
 type RoomOrOutdoors = AuthoredRoom | undefined;
 type Axis = "x" | "y" | "z";
 
-/** As for traced reflections. It gives 62 images, which just fit in a tap table. */
-const MAX_ORDER = 3;
 const MAX_IDS = 2 ** 15;
 /** A point this far outside a room is still in it. Chosen by hand: more reaches through thin walls. */
 const ON_WALL_METRES = 0.05;

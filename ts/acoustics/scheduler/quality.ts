@@ -1,5 +1,6 @@
 // The quality settings of the simulation, and the governor that picks them. Lower quality updates less often and less
 // precisely, but the room sounds the same.
+import { USUAL_TICK_HZ } from "../../shared/constants.ts";
 
 export interface Quality {
   /** The share of the rays in `TUNING` that are traced. Fewer make the late reverb noisier while things move. */
@@ -15,8 +16,8 @@ export interface Quality {
  */
 export const TIERS = {
   low: { rayShare: 0.25, tickHz: 10, sourcesPerTick: 8 },
-  medium: { rayShare: 0.5, tickHz: 20, sourcesPerTick: 12 },
-  high: { rayShare: 1, tickHz: 20, sourcesPerTick: 20 },
+  medium: { rayShare: 0.5, tickHz: USUAL_TICK_HZ, sourcesPerTick: 12 },
+  high: { rayShare: 1, tickHz: USUAL_TICK_HZ, sourcesPerTick: 20 },
 } as const satisfies Record<string, Quality>;
 
 /**

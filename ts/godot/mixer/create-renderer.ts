@@ -2,7 +2,7 @@
 import { AudioServer } from "../../bindings/generated/godot.ts";
 import { warnOnce } from "../../bindings/log.ts";
 import { type Mix, native } from "../../bindings/native.ts";
-import { HRTF_FORMAT_VERSION } from "../../shared/hrtf-resource.ts";
+import { HRTF_FORMAT_VERSION } from "../../shared/constants.ts";
 import { SETTINGS, type Settings } from "../../shared/settings-table.ts";
 import { loadIfThere } from "../common/files.ts";
 

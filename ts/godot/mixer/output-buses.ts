@@ -11,14 +11,15 @@ import {
 } from "../../bindings/generated/godot.ts";
 import { warnOnce } from "../../bindings/log.ts";
 import { type Mix, native } from "../../bindings/native.ts";
+import { MAX_BUSES } from "../../shared/constants.ts";
 import { nameOfSubmix, type Submix } from "../playback/playback-flags.ts";
 import { hiddenParent } from "../runtime/step-node.ts";
 import type { BusControls } from "./mix-state.ts";
 import { followSolo, PRIVATE_PREFIX, placeBus, removeBus } from "./private-buses.ts";
 
 const SILENCE_FRAMES = 64;
-/** The renderer has 64 buses, and 12 are kept for the submixes of Master. */
-const MAX_OTHER_BUSES = 52;
+/** Of the renderer's buses, 12 are kept for the submixes of Master. */
+const MAX_OTHER_BUSES = MAX_BUSES - 12;
 
 interface OutputBus {
   /** The renderer's number for it. */

@@ -3,6 +3,7 @@ import type { TimeBudget } from "../../acoustics/front-end.ts";
 import { scale, type Vector } from "../../acoustics/math/vector.ts";
 import { Engine } from "../../bindings/generated/godot.ts";
 import { attempt, warnOnce } from "../../bindings/log.ts";
+import { MAX_VOICES } from "../../shared/constants.ts";
 import type { Settings } from "../../shared/settings-table.ts";
 import type { Kind } from "../../shared/sound-kinds.ts";
 import type { ListenerPose } from "../listener/listener-pose.ts";
@@ -16,7 +17,7 @@ import type { Sound, SoundObserver } from "./sound.ts";
 import { nameOf, type SolveContext } from "./sources.ts";
 import { type QueueHost, StartQueue } from "./start-queue.ts";
 import type { VoiceBudget } from "./voice-budget.ts";
-import { MAX_VOICES, type Voices } from "./voices.ts";
+import type { Voices } from "./voices.ts";
 
 /**
  * With more sounds than this waiting, each gets only a minimal first solve. Chosen by hand: more gives better first

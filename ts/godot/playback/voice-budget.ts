@@ -6,6 +6,7 @@ import { AudioServer } from "../../bindings/generated/godot.ts";
 import { native } from "../../bindings/native.ts";
 import { SpatialCache } from "../../events/spatial-cache.ts";
 import { VoiceAllocator } from "../../events/voice-allocator.ts";
+import { BLOCK_FRAMES } from "../../shared/constants.ts";
 import type { Settings } from "../../shared/settings-table.ts";
 import { DEFAULT_LIMITS, type Kind } from "../../shared/sound-kinds.ts";
 import { LoudnessRanking } from "./loudness-order.ts";
@@ -43,8 +44,6 @@ const PAUSE_SECONDS = 0.2;
  * by hand: more find them sooner, and cost rays.
  */
 const FURTHER_CONTENDERS = 32;
-/** Godot's mixer works in blocks of this size. */
-const BLOCK_FRAMES = 512;
 /**
  * A one-shot counts for less as it runs out, down to this share. Chosen by hand: less lets new sounds cut off old ones
  * sooner.

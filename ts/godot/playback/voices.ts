@@ -36,8 +36,6 @@ interface VoiceArrays {
   isSettled: Uint8Array;
 }
 
-/** The renderer's own limit. */
-export const MAX_VOICES = 1024;
 /**
  * Room for reflections in a new voice's delay line, which grows as the sound moves away. Chosen by hand: each second
  * takes 384 kB at 48 kHz, and less makes lines grow more often.

@@ -1,6 +1,6 @@
 // The check `mix`: slow motion, pause, and where music resumes.
 
-import { BLOCK_FRAMES } from "../../../capture/movie.ts";
+import { BLOCK_FRAMES } from "../../../../ts/shared/constants.ts";
 import { pitchTrackHz } from "../../../metrics/tone.ts";
 import type { CheckOf } from "../../../scenario/check-schema.ts";
 import { pairsOf, type Scenario } from "../../../scenario/scenario.ts";

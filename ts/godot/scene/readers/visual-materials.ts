@@ -6,13 +6,14 @@ import { compose, IDENTITY, invert, type Transform } from "../../../acoustics/ma
 import { getterCalls } from "../../../bindings/change-watch.ts";
 import { type Mesh, MeshInstance3D, type Node3D } from "../../../bindings/generated/godot.ts";
 import { type GetterCalls, native } from "../../../bindings/native.ts";
+import { MAX_SHAPE_MATERIALS } from "../../../shared/constants.ts";
 import type { Collider } from "../collider-entry.ts";
 import { isSameMaterial, type MaterialChoice } from "../materials/material-reader.ts";
 import { resultOf, type Task } from "../task-queue.ts";
 import { firstDefined, type ReaderContext } from "./reader-context.ts";
 
-/** A shape has 256 material indices, and one is for the faces that nothing covers. */
-const MAX_SURFACES = 255;
+/** One of a shape's material indices is for the faces that nothing covers. */
+const MAX_SURFACES = MAX_SHAPE_MATERIALS - 1;
 const MESH_NODE = getterCalls("get_mesh", "get_material_override");
 
 export interface VisualMesh {

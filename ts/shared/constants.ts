@@ -1,0 +1,77 @@
+// The one definition of every constant that TypeScript, C++ and GLSL share. tools/codegen/constants.ts writes them out:
+// `MAX_ORDER` is `kMaxOrder` in C++, and keeps its name in GLSL.
+
+// Geometry
+
+/** The length of a ray that has no end. Chosen by hand. It has to exceed the size of any level. */
+export const FAR_METRES = 2e4;
+/**
+ * The seal: triangles are this much larger than drawn, which shuts cracks and T-junctions. Chosen by hand. More shuts
+ * wider cracks, but blocks rays that pass close to an edge.
+ */
+export const SEAL_METRES = 3e-4;
+/** The children of a BVH node, which fill an AVX2 register. */
+export const BVH_NODE_WIDTH = 8;
+/** The triangles that are tested at once, which fill an SSE register or a shader's `vec4`. */
+export const TRIANGLE_PACKET_WIDTH = 4;
+/** A face's material index is one byte. */
+export const MAX_SHAPE_MATERIALS = 256;
+/**
+ * Of a voxel grid: the cells along one axis, and in all. At two bytes a cell, the largest grid takes 256 MB. Both were
+ * chosen by hand; the ids of its edges must fit 31 bits. A larger level uses several grids.
+ */
+export const MAX_CELLS_ALONG = 4096;
+export const MAX_GRID_CELLS = 512 ** 3;
+/** The part of a voxel that is empty. */
+export const AIR_PART = -1;
+
+// Propagation
+
+/** Where formulas are evaluated for the mid band. */
+export const MID_BAND_HZ = 800;
+/**
+ * The most bounces of an early reflection. Paths with more join the late reverb. In a box it gives 62 image sources,
+ * which just fit in a tap table.
+ */
+export const MAX_ORDER = 3;
+/**
+ * Smaller surfaces give no reflection of their own, and their energy joins the late reverb. Chosen by hand. A lower
+ * limit fills the cache with chains.
+ */
+export const SMALLEST_REFLECTOR_SQUARE_METRES = 0.2;
+/**
+ * Russian roulette. Most of the energy is in the first bounces and most of the cost in the last, so at each of these
+ * levels, −7 and −20 dB, half of the rays end and the others count double. Both were chosen by hand. Higher levels give
+ * more rays to the start of the reverb, and a noisier end.
+ */
+export const ROULETTE_LEVELS = [0.2, 0.01] as const;
+/** A band of a ray with a smaller share of its energy counts as silent, which keeps sums out of the denormals. */
+export const NEGLIGIBLE_SHARE = 1e-10;
+/** Chosen by hand. Each bounce costs a cast for every ray. */
+export const MAX_PROBE_BOUNCES = 16;
+/** The simulation's ticks a second, in all tiers but the lowest. Chosen by hand: more follow sooner, and cost more. */
+export const USUAL_TICK_HZ = 20;
+
+// Rendering
+
+/** The size of the blocks in which Godot mixes. */
+export const BLOCK_FRAMES = 512;
+/** Chosen by hand. A bus takes memory only once it is opened, but each block looks at every slot. */
+export const MAX_BUSES = 64;
+/**
+ * The hard limit, which sizes the queues so that the audio thread never allocates. Chosen by hand, above the largest
+ * voice budget.
+ */
+export const MAX_VOICES = 1024;
+/**
+ * Seconds of delay gained per second. Pitch is 1 − rate, so the Doppler shift stops at an octave up and down. Chosen by
+ * hand. A wider range would read more of the delay line in a block than kSharedFrames (delay_line.cpp) allows for.
+ */
+export const MIN_DELAY_RATE = -1;
+export const MAX_DELAY_RATE = 0.5;
+/** The RT60 of the fastest FDN. Chosen by hand: a shorter one also lowers the longest RT60 that the FDNs reach. */
+export const SHORTEST_DECAY_SECONDS = 0.07;
+/** Of the bytes that analysis/hrtf/pack.ts writes. */
+export const HRTF_FORMAT_VERSION = 1;
+/** No sound reaches an ear sooner than this before the middle of the head. It adds to the renderer's latency. */
+export const HRTF_LEAD_SECONDS = 0.0005;
