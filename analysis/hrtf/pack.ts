@@ -1,9 +1,10 @@
 // Packs a measured set of HRIRs for extension/dsp/spatial/hrtf.cpp, as little-endian 32-bit floats:
-//   version, rate in Hz, directions, frames of a response, frames of a decoder filter
+//   an `HrtfHeader`
 //   per direction: x, y, z, the left ear's filter, the right ear's
 //   per harmonic: its filter to the right ear
 // A filter is the time of its first frame, in seconds after the middle of the head, and then its frames.
 import { HRTF_FORMAT_VERSION } from "../../ts/shared/constants.ts";
+import { HrtfHeader } from "../../ts/shared/layouts.ts";
 import { cuesOf, workingRateHz } from "./cues.ts";
 import { designDecoder } from "./decoder.ts";
 import { fillGaps } from "./gaps.ts";
@@ -46,7 +47,12 @@ function pack(sphere: HeadResponse[], rateHz: number): Uint8Array {
     -leadFrames / rateHz,
     ...cut(samplesOf(filter), -leadFrames, decoderFrames, [leadFrames / 5, decoderFrames / 5]),
   ]);
-  const header = [HRTF_FORMAT_VERSION, rateHz, sphere.length, responseFrames, decoderFrames];
+  const header = new Array<number>(HrtfHeader.size);
+  header[HrtfHeader.version] = HRTF_FORMAT_VERSION;
+  header[HrtfHeader.rateHz] = rateHz;
+  header[HrtfHeader.directionCount] = sphere.length;
+  header[HrtfHeader.responseFrames] = responseFrames;
+  header[HrtfHeader.decoderFrames] = decoderFrames;
   return new Uint8Array(Float32Array.from(header.concat(responses, decoder)).buffer);
 }
 

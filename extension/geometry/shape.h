@@ -14,13 +14,13 @@ namespace earshot::rays {
 
 // What is known of the space behind a face.
 enum class Solidity : uint8_t {
-  sheet,
+  sheet = layout::Solidity::sheet,
   // Closed and facing outwards: a solid, unless someone has built a room this way.
-  closed,
+  closed = layout::Solidity::closed,
   // Known to be solid.
-  convex,
+  convex = layout::Solidity::convex,
   // A face of a voxel grid, whose cells say what is solid.
-  voxel,
+  voxel = layout::Solidity::voxel,
 };
 
 inline bool isKnownSolid(Solidity solidity) { return solidity == Solidity::convex || solidity == Solidity::voxel; }

@@ -14,24 +14,23 @@ constexpr int kDamagedSets = 300;
 constexpr int kMaxPlayed = 4;
 constexpr int kDirections = 2;
 
-// The header's fields, as analysis/hrtf/pack.ts writes them.
-enum Header { kVersion, kRateHz, kDirectionCount, kResponseFrames, kDecoderFrames, kHeaderSize };
+namespace Header = layout::HrtfHeader;
 
 // The set with few directions, so that damage often strikes where it matters.
 std::vector<float> shortened(std::span<const uint8_t> packed) {
   std::vector<float> numbers(packed.size() / sizeof(float));
   std::memcpy(numbers.data(), packed.data(), packed.size());
-  const int stride = 3 + dsp::kEars * (1 + static_cast<int>(numbers[kResponseFrames]));
-  const auto first = numbers.begin() + kHeaderSize;
-  numbers.erase(first + kDirections * stride, first + static_cast<int>(numbers[kDirectionCount]) * stride);
-  numbers[kDirectionCount] = kDirections;
+  const int stride = 3 + dsp::kEars * (1 + static_cast<int>(numbers[Header::responseFrames]));
+  const auto first = numbers.begin() + Header::size;
+  numbers.erase(first + kDirections * stride, first + static_cast<int>(numbers[Header::directionCount]) * stride);
+  numbers[Header::directionCount] = kDirections;
   return numbers;
 }
 
 std::vector<uint8_t> damaged(Random& random, std::vector<float> numbers) {
   static constexpr float kLimits[] = {0.005f, -0.0005f, 1, 1.5f, 1000, 1024, 8000, 65536, 384000};
   const int kind = random.below(4);
-  if (kind == 0) numbers[random.below(kHeaderSize + 4)] = random.among(kLimits);
+  if (kind == 0) numbers[random.below(Header::size + 4)] = random.among(kLimits);
   if (kind == 1) random.corrupt(numbers, 300);
   std::vector<uint8_t> bytes(kind == 2 ? random.below(numbers.size() * sizeof(float)) : numbers.size() * sizeof(float));
   std::copy_n(reinterpret_cast<const uint8_t*>(numbers.data()), bytes.size(), bytes.begin());

@@ -42,7 +42,7 @@ interface VoxelKernels {
   prepareEdges(mesh: Mesh): Mesh;
   edgeCount(mesh: Mesh): number;
   /**
-   * Boxes that fill the solid cells, each followed by its part. Returns how many there are, even if they do not all
+   * Rows of `VoxelBox` that fill the solid cells. Returns how many there are, even if they do not all
    * fit.
    */
   listVoxelBoxes(grid: VoxelGridHandle, boxes: Int32Array): number;
@@ -72,13 +72,6 @@ interface RayCasterKernels {
     energy: Float64Array,
   ): void;
 }
-
-/** Where one reflection bounces, from the listener on. */
-export const BouncesRow = { count: 0, points: 1, stride: 10 } as const;
-/** A wall on the straight line, by its distances from the listener, and what its near face is made of. */
-export const CrossedWallRow = { entry: 0, exit: 1, transmitted: 2, reflectance: 5, sheetMetres: 8, stride: 9 } as const;
-/** A line to draw. Its strength is the share of energy that its ray has left. */
-export const DebugLine = { from: 0, to: 3, strength: 6, stride: 7 } as const;
 
 /** Only for the debug tools. Each `list` fills as many rows as fit, and returns their number. */
 interface DebugKernels {
@@ -125,8 +118,14 @@ export interface Kernels extends VoxelKernels, RayCasterKernels, DebugKernels {
   /** Rows of heights, one unit apart and centred. */
   makeHeightShape(heights: Float32Array, width: number): Shape;
   triangleCount(shape: Shape): number;
-  /** The triangles of one material index and fill, clockwise from outside. Returns how many. */
-  listFaces(shape: Shape, transform: Float64Array, materialIndex: number, fill: number, corners: Float32Array): number;
+  /** The triangles of one material index and `Solidity`, clockwise from outside. Returns how many. */
+  listFaces(
+    shape: Shape,
+    transform: Float64Array,
+    materialIndex: number,
+    solidity: number,
+    corners: Float32Array,
+  ): number;
   /** Grows a box, its low corner then its high one, to hold the transformed shape. */
   growBounds(shape: Shape, transform: Float64Array, bounds: Float64Array): void;
   buildMesh(shapes: Shape[], transforms: Float64Array): Mesh;

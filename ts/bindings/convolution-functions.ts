@@ -3,8 +3,6 @@ import type { Handle } from "../acoustics/kernels.ts";
 
 export type Convolution = Handle<"convolution">;
 
-export const SampleKind = { signed: 0, unsigned: 1, float: 2 } as const;
-
 export interface ConvolutionFunctions {
   /** Fills `samples` from `bytes`, which begin with the first of them. Integers come out between −1 and 1. */
   decodeSamples(

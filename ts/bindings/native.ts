@@ -20,9 +20,6 @@ export type Feed = Handle<"feed">;
 export type Layers = Handle<"layers">;
 export type GetterCalls = Handle<"getterCalls">;
 
-/** `pollVoices` adds the last to one of the others. */
-export const VoiceState = { playing: 0, ringingOut: 1, done: 2, hadBadSamples: 4 } as const;
-
 export interface ValueInfo {
   type: number;
   name: string;

@@ -10,6 +10,12 @@ export const Flaws = {
   size: 4,
 } as const;
 
+/** What is known of the space behind a face. extension/geometry/shape.h describes each. */
+export const Solidity = { sheet: 0, closed: 1, convex: 2, voxel: 3 } as const;
+
+/** In an Int32Array: a box of voxels by its low cell and the cell just past its high one, and then their part. */
+export const VoxelBox = { low: 0, high: 3, part: 6, stride: 7 } as const;
+
 /** Three basis columns, then the origin. */
 export const Transform = { stride: 12 } as const;
 

@@ -1,6 +1,7 @@
 // The one definition of every packed layout and enumeration that TypeScript and C++ share.
 // tools/codegen/layout-header.ts writes it out as C++; a field's value is its offset in elements.
 
+export * from "./debug-layouts.ts";
 export * from "./gpu-layouts.ts";
 export * from "./kernel-layouts.ts";
 export * from "./path-layouts.ts";
@@ -19,6 +20,22 @@ export const OutputMode = {
   surround51: 4,
   surround71: 5,
   count: 6,
+} as const;
+
+/** `pollVoices` adds the last to one of the others. */
+export const VoiceState = { playing: 0, ringingOut: 1, done: 2, hadBadSamples: 4 } as const;
+
+/** How the samples of a sound file are stored. */
+export const SampleKind = { signedInteger: 0, unsignedInteger: 1, floatingPoint: 2 } as const;
+
+/** It starts a packed HRTF set, in 32-bit floats. analysis/hrtf/pack.ts describes the rest. */
+export const HrtfHeader = {
+  version: 0,
+  rateHz: 1,
+  directionCount: 2,
+  responseFrames: 3,
+  decoderFrames: 4,
+  size: 5,
 } as const;
 
 /**

@@ -5,12 +5,12 @@
 
 #include "dsp/convolution/effect.h"
 #include "dsp/convolution/resample.h"
+#include "layouts.h"
 
 namespace earshot::convolution {
 namespace {
 
-// The order of SampleKind in ts/godot/convolution/functions.ts.
-enum SampleKind { kSigned, kUnsigned, kFloat };
+namespace Kind = layout::SampleKind;
 
 void decodeSamples(ScriptCall& call) {
   const std::span<const uint8_t> bytes = call.bytes(0);
@@ -26,8 +26,8 @@ void decodeSamples(ScriptCall& call) {
     for (int byte = 0; byte < width; ++byte) {
       bits |= uint64_t{bytes[i * stride + (isBigEndian ? byte : width - 1 - byte)]} << (56 - 8 * byte);
     }
-    if (kind == kUnsigned) bits ^= uint64_t{1} << 63;
-    if (kind != kFloat) {
+    if (kind == Kind::unsignedInteger) bits ^= uint64_t{1} << 63;
+    if (kind != Kind::floatingPoint) {
       samples[i] = static_cast<float>(static_cast<int64_t>(bits)) * 0x1p-63f;
     } else {
       samples[i] = width == 4 ? std::bit_cast<float>(static_cast<uint32_t>(bits >> 32))

@@ -20,12 +20,13 @@ void setBusControls(ScriptCall& call) {
   rendererOf(call).setBus(call.integer(1), settings);
 }
 
-// For each voice its state, and 4 more where it has had samples that were not finite.
+// A layout::VoiceState for each voice.
 void pollVoices(ScriptCall& call) {
   const auto voices = call.handles<Voice>(0);
   const std::span<uint8_t> states = call.bytes(1);
   for (size_t index = 0; index < std::min(voices.size(), states.size()); ++index)
-    states[index] = static_cast<int>(voices[index]->state()) + 4 * voices[index]->hadBadSamples();
+    states[index] =
+        static_cast<int>(voices[index]->state()) + layout::VoiceState::hadBadSamples * voices[index]->hadBadSamples();
 }
 
 void fadeLayer(ScriptCall& call) {

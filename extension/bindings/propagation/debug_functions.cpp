@@ -10,8 +10,9 @@
 namespace earshot::rays {
 namespace {
 
-constexpr size_t kWallStride = 9;
-constexpr size_t kLineStride = 7;
+namespace WallRow = layout::CrossedWallRow;
+namespace LineRow = layout::DebugLine;
+
 // Escaping rays with less of their first energy, −20 dB, are not drawn. Chosen by hand. Less clutters the view.
 constexpr double kFaintestEscape = 0.01;
 // A ray that starts this near the last one's hit continues its path.
@@ -27,12 +28,12 @@ struct DebugLine {
 // Where they do not all fit, an evenly spaced selection is returned.
 void returnLines(ScriptCall& call, int index, std::span<const DebugLine> lines) {
   const std::span<double> rows = call.doubles(index);
-  const size_t count = std::min(lines.size(), rows.size() / kLineStride);
+  const size_t count = std::min(lines.size(), rows.size() / LineRow::stride);
   for (size_t row = 0; row < count; ++row) {
     const DebugLine& line = lines[row * lines.size() / count];
-    line.from.write(&rows[row * kLineStride]);
-    line.to.write(&rows[row * kLineStride + 3]);
-    rows[row * kLineStride + 6] = line.strength;
+    line.from.write(&rows[row * LineRow::stride + LineRow::from]);
+    line.to.write(&rows[row * LineRow::stride + LineRow::to]);
+    rows[row * LineRow::stride + LineRow::strength] = line.strength;
   }
   call.returnNumber(static_cast<double>(count));
 }
@@ -44,7 +45,7 @@ void listWalls(ScriptCall& call) {
   const std::span<double> rows = call.doubles(2);
   const Ray whole = Ray::between(pair.listener, pair.source);
   size_t count = 0;
-  for (double start = 0; start < whole.length && kWallStride * (count + 1) <= rows.size(); ++count) {
+  for (double start = 0; start < whole.length && WallRow::stride * (count + 1) <= rows.size(); ++count) {
     const Ray rest{whole.at(start), whole.direction, whole.length - start};
     const Hit hit = view.closest(rest);
     if (!hit) break;
@@ -52,12 +53,12 @@ void listWalls(ScriptCall& call) {
     const std::optional<Wall> whollyCrossed = firstWall(view, rest);
     const Wall wall =
         whollyCrossed ? *whollyCrossed : Wall{transmissionBetween(view, rest.origin, pair.source).energy, rest.length};
-    double* row = &rows[kWallStride * count];
-    row[0] = start + std::min(hit.metres, wall.exitMetres);
-    row[1] = start + wall.exitMetres;
-    wall.energy.write(row + 2);
-    hit.part().reflectance.write(row + 5);
-    row[8] = hit.part().sheetMetres;
+    double* row = &rows[WallRow::stride * count];
+    row[WallRow::entry] = start + std::min(hit.metres, wall.exitMetres);
+    row[WallRow::exit] = start + wall.exitMetres;
+    wall.energy.write(row + WallRow::transmitted);
+    hit.part().reflectance.write(row + WallRow::reflectance);
+    row[WallRow::sheetMetres] = hit.part().sheetMetres;
     start += wall.exitMetres + kSameWallMetres;
   }
   call.returnNumber(static_cast<double>(count));
@@ -87,7 +88,7 @@ void listEscapes(ScriptCall& call) {
 void listEdges(ScriptCall& call) {
   const auto world = call.handle<World>(0);
   const std::span<const double> ends = call.doubles(1, 6);
-  const size_t count = call.doubles(2).size() / kLineStride;
+  const size_t count = call.doubles(2).size() / LineRow::stride;
   std::vector<DebugLine> lines;
   for (const EdgeSpan& edge : edgeSpansBetween({*world}, Vec3::read(&ends[0]), Vec3::read(&ends[3]), count))
     lines.push_back({edge.at(edge.from), edge.at(edge.to), 1});
@@ -157,7 +158,7 @@ void listSkyPaths(ScriptCall& call) {
   const SkyPathRecorder recorder(*caster, query, call.number(2));
   std::array<double, layout::SkyFan::size> fan;
   traceSky(recorder, query, fan);
-  returnLines(call, 3, recorder.lines(call.doubles(3).size() / kLineStride));
+  returnLines(call, 3, recorder.lines(call.doubles(3).size() / LineRow::stride));
 }
 
 constexpr ScriptFunction kFunctions[] = {

@@ -117,7 +117,7 @@ void callSolveTimeOfFlight(ScriptCall& call) {
 template <bool kLocates>
 void callSolveReflections(ScriptCall& call) {
   const std::span<double> taps = call.doubles(4);
-  const size_t bouncesSize = kLocates ? kBouncesStride * (taps.size() / layout::Tap::stride) : 0;
+  const size_t bouncesSize = kLocates ? layout::BouncesRow::stride * (taps.size() / layout::Tap::stride) : 0;
   const std::span<double> overflowEchogram = call.doubles(6, kEchogramSize + bouncesSize);
   const std::span<double> bounces = overflowEchogram.subspan(kEchogramSize, bouncesSize);
   const int heldCount = std::min(call.integer(5), static_cast<int>(taps.size()) / layout::Tap::stride);

@@ -10,7 +10,7 @@
 namespace earshot::rays {
 namespace {
 
-constexpr size_t kIntsPerBox = 7;
+namespace BoxRow = layout::VoxelBox;
 
 void listFaces(ScriptCall& call) {
   const auto shape = call.handle<Shape>(0);
@@ -43,9 +43,11 @@ class BoxFinder {
       const int part = freePartAt(cell);
       if (part == kAirPart) return true;
       const auto [low, high] = take(cell, part);
-      if (kIntsPerBox * ++count <= boxes.size())
-        std::ranges::copy(std::array{low[0], low[1], low[2], high[0], high[1], high[2], part},
-                          &boxes[kIntsPerBox * (count - 1)]);
+      if (BoxRow::stride * ++count > boxes.size()) return true;
+      int32_t* row = &boxes[BoxRow::stride * (count - 1)];
+      std::ranges::copy(low, row + BoxRow::low);
+      std::ranges::copy(high, row + BoxRow::high);
+      row[BoxRow::part] = part;
       return true;
     });
     return count;

@@ -15,6 +15,7 @@
 
 #include "constants.h"
 #include "core/script_call.h"
+#include "layouts.h"
 
 namespace earshot::dsp {
 
@@ -60,7 +61,11 @@ class Voice : public Shared {
   virtual void setBus(int bus) = 0;
 
   // `ringingOut`: the dry sound has ended, but delayed taps are still playing it.
-  enum class State { playing, ringingOut, done };
+  enum class State {
+    playing = layout::VoiceState::playing,
+    ringingOut = layout::VoiceState::ringingOut,
+    done = layout::VoiceState::done
+  };
   // Any thread.
   virtual State state() const = 0;
   // Samples that are not finite are played as silence.

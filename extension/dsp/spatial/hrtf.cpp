@@ -80,6 +80,10 @@ void Hrtf::Filter::addFiltered(const float* in, float* out) const {
 }
 
 Hrtf::Hrtf(std::span<const uint8_t> packed, int sampleRate) {
+  namespace At = layout::HrtfHeader;
+  static_assert(std::array{At::version, At::rateHz, At::directionCount, At::responseFrames, At::decoderFrames,
+                           At::size} == std::array{0, 1, 2, 3, 4, 5},
+                "the header is read in this order");
   Unpacker numbers(packed);
   numbers.number(kHrtfFormatVersion, kHrtfFormatVersion);
   const Resampler resampler(numbers.number(8000, 384000), sampleRate);

@@ -202,8 +202,9 @@ uint64_t tapKeyOf(const Chain& chain, Reflectors& reflectors) {
 void writeBounces(const World& world, const Chain& chain, const SourceListenerPair& pair, double* row) {
   Reflectors reflectors;
   findBounces(world, chain, pair, reflectors);
-  row[0] = chain.order;
-  for (int index = 0; index < chain.order; ++index) reflectors[index].point.write(row + 1 + 3 * index);
+  row[layout::BouncesRow::count] = chain.order;
+  for (int index = 0; index < chain.order; ++index)
+    reflectors[index].point.write(row + layout::BouncesRow::points + 3 * index);
 }
 
 }  // namespace
@@ -253,7 +254,8 @@ int solveReflections(const World& world, const ChainSet& chains, const SourceLis
       deposit(output.overflowEchogram, path.flight.delaySeconds - straightSeconds, path.gain * path.gain, path.arrival);
       continue;
     }
-    if (!output.bounces.empty()) writeBounces(world, *path.chain, pair, &output.bounces[kBouncesStride * count]);
+    if (!output.bounces.empty())
+      writeBounces(world, *path.chain, pair, &output.bounces[layout::BouncesRow::stride * count]);
     double* tap = &output.taps[Tap::stride * count++];
     tap[Tap::key] = static_cast<double>(key);
     tap[Tap::delaySeconds] = path.flight.delaySeconds;

@@ -6,8 +6,6 @@
 
 namespace earshot::rays {
 
-inline constexpr size_t kBouncesStride = 1 + 3 * kMaxOrder;
-
 struct ReflectionOutput {
   // layout::Tap rows, strongest first. The first `heldCount` are the last taps, which are favoured to stay.
   std::span<double> taps;
@@ -16,7 +14,7 @@ struct ReflectionOutput {
   std::span<double> overflowEchogram;
   // Set to 1, by index, for each chain that carries sound.
   std::span<uint8_t> used;
-  // Where it is not empty, each tap gets a row: how many bounces it has, and their points from the listener on.
+  // Where it is not empty, each tap gets a layout::BouncesRow.
   std::span<double> bounces;
 };
 

@@ -4,7 +4,6 @@ import type { DebugRequest } from "../../../ts/acoustics/debug/inspector.ts";
 import type { SourceReport } from "../../../ts/acoustics/debug/source-report.ts";
 import { lengthOf } from "../../../ts/acoustics/diffraction/diffraction.ts";
 import { VoxelGrid } from "../../../ts/acoustics/geometry/voxel-grid.ts";
-import { DebugLine } from "../../../ts/acoustics/kernels.ts";
 import {
   add,
   cross,
@@ -17,6 +16,7 @@ import {
   subtract,
   type Vector,
 } from "../../../ts/acoustics/math/vector.ts";
+import { DebugLine } from "../../../ts/shared/layouts.ts";
 import {
   at,
   energyDb,

@@ -1,8 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { type Audio, peakAmplitude, subtractAudio } from "../../../analysis/signal/audio.ts";
 import { seededRandom } from "../../../analysis/signal/random.ts";
-import { VoiceState } from "../../../ts/bindings/native.ts";
-import { TapTable } from "../../../ts/shared/layouts.ts";
+import { TapTable, VoiceState } from "../../../ts/shared/layouts.ts";
 import { expectWithin } from "../../within.ts";
 import { at, native, packedHrtf, packTable, RIGHT, Rig, type TableSpec } from "../fixture.ts";
 import { between, cents, energyDb, pitchTrack, transformAt } from "../measure.ts";

@@ -1,6 +1,6 @@
 // Records the shape of each tap's path during one solve, for the debug tools.
-import { Tap } from "../../shared/layouts.ts";
-import { BouncesRow, type Kernels } from "../kernels.ts";
+import { BouncesRow, Tap } from "../../shared/layouts.ts";
+import type { Kernels } from "../kernels.ts";
 import { readVector, type Vector } from "../math/vector.ts";
 import type { Occlusion } from "../path.ts";
 import type { PathObserver, SourceListenerPair } from "../source-listener-pair.ts";

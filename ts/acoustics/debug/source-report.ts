@@ -1,9 +1,8 @@
 // Explains why one source sounds as it does: each tap of its table, with the path that it stands for.
 
-import { Tap, TapTable } from "../../shared/layouts.ts";
+import { CrossedWallRow, Tap, TapTable } from "../../shared/layouts.ts";
 import type { BandValues } from "../../shared/materials.ts";
 import { transmittedGainOf } from "../direct/direct-sound.ts";
-import { CrossedWallRow } from "../kernels.ts";
 import { perBand, readBands } from "../math/bands.ts";
 import { add, scale, subtract, unit, type Vector } from "../math/vector.ts";
 import { pointInWorld } from "../motion/vehicle.ts";

@@ -1,8 +1,9 @@
 // What the debug tools show of the space round the listener.
+
+import { DebugLine } from "../../shared/layouts.ts";
 import type { BandValues } from "../../shared/materials.ts";
 import { opennessAt } from "../ambience/openness.ts";
 import { queryOfFan, sizeOfFan } from "../ambience/sky-fan.ts";
-import { DebugLine } from "../kernels.ts";
 import { readVector, type Vector, writeVector } from "../math/vector.ts";
 import { pointInWorld } from "../motion/vehicle.ts";
 import { hear } from "../queries/queries.ts";

@@ -1,11 +1,12 @@
 // The world as plain triangles, for tools and for drawing.
 
+import { Solidity } from "../../shared/layouts.ts";
 import type { Material } from "../../shared/materials.ts";
 import type { Kernels } from "../kernels.ts";
 import { packTransforms } from "../math/arrays.ts";
 import type { Solid } from "./body.ts";
 
-/** In the order of the kernels' `Fill`. */
+/** The kinds of `Solidity` that a shape's faces can have. */
 const FILLS = ["sheet", "closed", "convex"] as const;
 
 export interface Faces {
@@ -24,8 +25,8 @@ export function listFaces(kernels: Kernels, solids: Solid[]): Faces[] {
     const placed = packTransforms([transform]);
     for (let materialIndex = 0; materialIndex < kernels.materialCount(shape); materialIndex++) {
       const material = materialIndex < faceMaterials.length ? faceMaterials[materialIndex] : own.material;
-      for (const [index, fill] of FILLS.entries()) {
-        const count = material ? kernels.listFaces(shape, placed, materialIndex, index, corners) : 0;
+      for (const fill of FILLS) {
+        const count = material ? kernels.listFaces(shape, placed, materialIndex, Solidity[fill], corners) : 0;
         if (material && count > 0) found.push({ corners: corners.slice(0, 9 * count), fill, material, solid });
       }
     }

@@ -1,7 +1,7 @@
 // A voxel grid and its materials: what a game edits, and the mesh that the world then gets.
 
 import { AIR_PART, MAX_CELLS_ALONG, MAX_GRID_CELLS } from "../../shared/constants.ts";
-import { Part } from "../../shared/layouts.ts";
+import { Part, VoxelBox } from "../../shared/layouts.ts";
 import type { Material } from "../../shared/materials.ts";
 import type { Kernels, Mesh, VoxelGridHandle } from "../kernels.ts";
 import { reasonOf } from "../kernels.ts";
@@ -23,7 +23,6 @@ import { partRow } from "./body.ts";
 
 /** With `MAX_GRID_CELLS` it bounds a grid's memory. Chosen by hand. */
 const MAX_ENTRIES = 4096;
-const INTS_PER_BOX = 7;
 /** A first guess at the size of a layer's faces. A larger layer is listed twice. */
 const USUAL_LAYER_FLOATS = 2 ** 15;
 
@@ -139,10 +138,10 @@ export class VoxelGrid {
   boxes(): { from: Vector; size: Vector; material: Material }[] {
     const grid = this.requireGrid();
     const count = this.kernels.listVoxelBoxes(grid, new Int32Array(0));
-    const rows = new Int32Array(INTS_PER_BOX * count);
+    const rows = new Int32Array(VoxelBox.stride * count);
     this.kernels.listVoxelBoxes(grid, rows);
     return Array.from({ length: count }, (_, box) => {
-      const [x, y, z, endX, endY, endZ, part] = rows.subarray(INTS_PER_BOX * box);
+      const [x, y, z, endX, endY, endZ, part] = rows.subarray(VoxelBox.stride * box);
       const material = this.entries[part].material as Material;
       return { from: vector(x, y, z), size: vector(endX - x, endY - y, endZ - z), material };
     });

@@ -1,6 +1,5 @@
 // Reads an AudioStream at its own rate. Godot's resampler is a cubic, which dulls the treble and aliases.
 
-import { SampleKind } from "../../bindings/convolution-functions.ts";
 import {
   AudioServer,
   type AudioStream,
@@ -10,6 +9,7 @@ import {
   AudioStreamWAV,
 } from "../../bindings/generated/godot.ts";
 import { native } from "../../bindings/native.ts";
+import { SampleKind } from "../../shared/layouts.ts";
 import { BadResponse, checkShape, type ImpulseResponse, unpack } from "./response.ts";
 
 /** Godot's resampler is this late, and reads this far ahead as it starts. */
@@ -23,7 +23,7 @@ function readPcm(stream: AudioStreamWAV): ImpulseResponse {
   const [bytes, channels] = [stream.get_data(), stream.is_stereo() ? 2 : 1];
   const frames = Math.floor(bytes.length / (sampleBytes * channels));
   const rateHz = stream.get_mix_rate();
-  return unpack(native, { bytes, channels, frames, rateHz, sampleBytes, kind: SampleKind.signed });
+  return unpack(native, { bytes, channels, frames, rateHz, sampleBytes, kind: SampleKind.signedInteger });
 }
 
 function ownRateHz(stream: AudioStream, started: AudioStreamPlayback): number {
@@ -54,7 +54,7 @@ function readByPlaying(stream: AudioStream): ImpulseResponse {
   playback.stop();
   const bytes = new Uint8Array(mixed.buffer, mixed.byteOffset, mixed.byteLength);
   const frames = mixed.length / 2;
-  return unpack(native, { bytes, channels: 2, frames, rateHz, sampleBytes: 4, kind: SampleKind.float });
+  return unpack(native, { bytes, channels: 2, frames, rateHz, sampleBytes: 4, kind: SampleKind.floatingPoint });
 }
 
 export function readStream(stream: AudioStream): ImpulseResponse {

@@ -1,14 +1,14 @@
 // Finds the samples in a WAV file. Godot's own reader cuts them to 16 bits and clips them at ±1.
 
-import { SampleKind } from "../../bindings/convolution-functions.ts";
+import { SampleKind } from "../../shared/layouts.ts";
 import { readRiff, WavFault } from "../../shared/riff.ts";
 import { readWavHeader, WavTag } from "../../shared/wav-header.ts";
 import { BadResponse, type Packing } from "./response.ts";
 
 function kindOf(tag: number, sampleBytes: number): number {
-  if (tag === WavTag.float && [4, 8].includes(sampleBytes)) return SampleKind.float;
-  if (tag === WavTag.pcm && sampleBytes === 1) return SampleKind.unsigned;
-  if (tag === WavTag.pcm && [2, 3, 4].includes(sampleBytes)) return SampleKind.signed;
+  if (tag === WavTag.float && [4, 8].includes(sampleBytes)) return SampleKind.floatingPoint;
+  if (tag === WavTag.pcm && sampleBytes === 1) return SampleKind.unsignedInteger;
+  if (tag === WavTag.pcm && [2, 3, 4].includes(sampleBytes)) return SampleKind.signedInteger;
   throw new WavFault(
     `its samples are of format ${tag}, with ${8 * sampleBytes} bits. Save it as float, or as PCM of up to 32 bits`,
   );

@@ -1,7 +1,8 @@
 // Inlets: the private buses that carry stock players' audio into Earshot. Each such player with a voice has one.
 
 import { type AudioEffect, AudioServer } from "../../bindings/generated/godot.ts";
-import { type Inlet, type NativeVoice, native, VoiceState } from "../../bindings/native.ts";
+import { type Inlet, type NativeVoice, native } from "../../bindings/native.ts";
+import { VoiceState } from "../../shared/layouts.ts";
 import {
   editBuses,
   followSolo,

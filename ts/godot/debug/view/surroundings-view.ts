@@ -1,7 +1,7 @@
 // Draws what belongs to the listener's place: escaping rays, edges and the sky fan.
 import { ESCAPE_LINE_METRES } from "../../../acoustics/debug/surroundings.ts";
-import { DebugLine } from "../../../acoustics/kernels.ts";
 import { distance, readVector, type Vector } from "../../../acoustics/math/vector.ts";
+import { DebugLine } from "../../../shared/layouts.ts";
 import { decibels } from "../../common/rounding.ts";
 import type { DebugData } from "../debug-data.ts";
 import type { DrawContext } from "./drawing.ts";
