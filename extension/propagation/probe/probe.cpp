@@ -171,7 +171,8 @@ class ProbeTracer {
 int traceProbe(const RayCaster& caster, std::span<const double> query, std::span<double> sums, std::span<double> ends) {
   const double rays = query[Query::rays], segments = query[Query::bounces];
   if (!(rays >= 1 && rays <= 65536 && segments >= 1 && segments <= kMaxProbeBounces))
-    throw std::invalid_argument("a probe has 1 to 65536 rays and 1 to 16 bounces");
+    throw std::invalid_argument("a probe has 1 to 65536 rays and 1 to " + std::to_string(kMaxProbeBounces) +
+                                " bounces");
   if (sums.size() < kFirstSegment + segments * Row::stride)
     throw std::invalid_argument("there is no room for the probe's sums");
   std::ranges::fill(sums, 0);
