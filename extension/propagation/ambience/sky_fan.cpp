@@ -4,6 +4,7 @@
 #include "geometry/sampling.h"
 #include "layouts.h"
 #include "propagation/ambience/rain_spot.h"
+#include "propagation/systematic_sampler.h"
 
 namespace earshot::rays {
 namespace {
@@ -96,20 +97,17 @@ class SkyTracer {
     double total = 0;
     for (const Arrival& arrival : arrivals) total += arrival.likelyEnergy;
     if (!(total > 1e-20) || rays < 1) return;
-    const double step = total / (total < kSlightShare * found_ ? std::ceil(rays / kSlightRayDivisor) : rays);
-    double accumulated = step * random_.next();
+    const double count = total < kSlightShare * found_ ? std::ceil(rays / kSlightRayDivisor) : rays;
+    SystematicSampler sampler(total, count, random_.next());
     for (const Arrival& arrival : arrivals) {
-      accumulated += arrival.likelyEnergy;
-      if (accumulated < step || arrival.likelyEnergy == 0) continue;
-      const double picks = std::floor(accumulated / step);
-      accumulated -= picks * step;
+      const double picked = sampler.pick(arrival.likelyEnergy);
+      if (picked == 0) continue;
       RayState state = arrival.state;
       state.gpuSegment = nullptr;
       const std::optional<Wall> wall = caster_.firstWall({state.ray.origin, state.ray.direction, kThickestWallMetres});
       if (!wall) continue;
       state.ray.origin = state.ray.at(wall->exitMetres + kSurfaceOffsetMetres);
-      state.energy =
-          state.energy * minPerBand(wall->energy, arrival.maxTransmitted) * (picks * step / arrival.likelyEnergy);
+      state.energy = state.energy * minPerBand(wall->energy, arrival.maxTransmitted) * (picked / arrival.likelyEnergy);
       for (int segment = 0; segment < kSegmentsBeyondWall && advance(state); ++segment) {
       }
     }

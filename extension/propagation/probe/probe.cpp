@@ -4,6 +4,7 @@
 #include "geometry/sampling.h"
 #include "layouts.h"
 #include "propagation/reverb/room_estimate.h"
+#include "propagation/systematic_sampler.h"
 
 namespace earshot::rays {
 namespace {
@@ -70,17 +71,14 @@ class ProbeTracer {
         if (bounce.segment == segment) bySegment.push_back(&bounce);
       }
     }
-    const double step = total / shadowRays;
-    double accumulated = step * random_.next();
+    SystematicSampler sampler(total, shadowRays, random_.next());
     for (const Bounce* next : bySegment) {
       const Bounce& bounce = *next;
-      accumulated += bounce.heard.sum();
-      if (accumulated < step || bounce.heard.sum() == 0) continue;
-      const double picks = std::floor(accumulated / step);
-      accumulated -= picks * step;
+      const double picked = sampler.pick(bounce.heard.sum());
+      if (picked == 0) continue;
       const Ray ray = Ray::between(listener_, bounce.point);
       if (caster_.closest(ray, ignoredBody_)) continue;
-      const Bands heard = bounce.heard * (picks * step / bounce.heard.sum());
+      const Bands heard = bounce.heard * (picked / bounce.heard.sum());
       double* row = rowOf(bounce.segment);
       heard.addTo(row + Row::heard);
       (ray.direction * heard.mid).addTo(row + Row::direction);

@@ -6,6 +6,7 @@
 #include "propagation/direct/transmission.h"
 #include "propagation/reverb/batch_scan.h"
 #include "propagation/reverb/echogram.h"
+#include "propagation/systematic_sampler.h"
 
 namespace earshot::rays {
 namespace {
@@ -66,20 +67,14 @@ class Gatherer {
     const double total = std::accumulate(energies.ofRuns.begin(), energies.ofRuns.end(), 0.0);
     if (!(total > 1e-30)) return;
 
-    const double step = total / kShadowRays;
-    double accumulated = step * fraction(static_cast<double>(batch_.castCount + points.x.size()) * kGoldenFraction);
+    const double phase = fraction(static_cast<double>(batch_.castCount + points.x.size()) * kGoldenFraction);
+    SystematicSampler sampler(total, kShadowRays, phase);
     for (size_t run = 0; run < energies.ofRuns.size(); ++run) {
-      if (accumulated + energies.ofRuns[run] < step) {
-        accumulated += energies.ofRuns[run];
-        continue;
-      }
+      if (sampler.skip(energies.ofRuns[run])) continue;
       const size_t first = run * ScatterEnergies::kRun, end = std::min(first + ScatterEnergies::kRun, points.x.size());
       for (size_t index = first; index < end; ++index) {
-        accumulated += energies.ofPoints[index];
-        if (accumulated < step || points.extent[index] == 0) continue;
-        const double picks = std::floor(accumulated / step);
-        accumulated -= picks * step;
-        connectPoint(index, picks * step / points.extent[index]);
+        const double picked = sampler.pick(energies.ofPoints[index]);
+        if (picked != 0) connectPoint(index, picked / points.extent[index]);
       }
     }
   }
