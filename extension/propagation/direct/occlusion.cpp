@@ -16,16 +16,10 @@ constexpr int kRimRays = 8;
 // A ray agrees with the centre if its mid-band energy is within this share, about 1 dB. Chosen by hand. Less casts the
 // whole beam more often.
 constexpr float kAgreementShare = 0.2f;
-// The ends of the beam go at most this share of the way to a surface. Chosen by hand. More starts rays right against
-// it.
-constexpr double kReachShare = 0.8;
 
-// Stops short of what is in the way, so that the beam never starts beyond a wall.
-Vec3 offsetInAir(const WorldView& view, const Vec3& centre, const Vec3& offset, double clearance) {
+Vec3 beamEnd(const WorldView& view, const Vec3& centre, const Vec3& offset, double clearance) {
   if (length(offset) <= clearance) return centre + offset;
-  const Ray ray = Ray::between(centre, centre + offset);
-  const Hit hit = view.closest(ray);
-  return hit ? ray.at(hit.metres * kReachShare) : centre + offset;
+  return offsetInAir(centre, offset, [&](const Ray& ray) { return view.closest(ray); });
 }
 
 }  // namespace
@@ -41,9 +35,9 @@ void measureOcclusion(const World& world, const SourceListenerPair& pair, std::s
   for (; count < kBeamRays && (count != kRimRays || !isUniform); ++count) {
     const double radius = std::sqrt(1 - (count + 0.5) / kBeamRays), angle = 2 * kPi * count * kGoldenFraction;
     const Vec3 offset = (side * std::cos(angle) + up * std::sin(angle)) * radius;
-    const Transmission segment = transmissionBetween(
-        view, offsetInAir(view, pair.listener, offset * pair.listenerRadius, pair.listenerClearance),
-        offsetInAir(view, pair.source, offset * pair.sourceRadius, pair.sourceClearance));
+    const Transmission segment =
+        transmissionBetween(view, beamEnd(view, pair.listener, offset * pair.listenerRadius, pair.listenerClearance),
+                            beamEnd(view, pair.source, offset * pair.sourceRadius, pair.sourceClearance));
     isUniform &= segment.isClear == centre.isClear &&
                  std::abs(segment.energy.mid - centre.energy.mid) <= kAgreementShare * centre.energy.mid;
     if (segment.isClear) {

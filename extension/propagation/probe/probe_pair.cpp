@@ -2,6 +2,7 @@
 #include "propagation/probe/probe_pair.h"
 
 #include "layouts.h"
+#include "propagation/direct/occlusion.h"
 #include "propagation/probe/probe.h"
 
 namespace earshot::rays {
@@ -9,20 +10,15 @@ namespace {
 
 // Rays round the centre one. Chosen by hand. More make occlusion change in finer steps, at several casts each.
 constexpr int kRimRays = 4;
-// They lie at this share of the radius, and go at most this share of the way to a surface. Both were chosen by hand.
-// More widens the beam, and starts rays right against the surface.
-constexpr double kRimRadiusShare = 0.8, kReachShare = 0.8;
-
-Vec3 offsetInAir(const RayCaster& caster, const SourceListenerPair& pair, const Vec3& centre, const Vec3& offset) {
-  const Ray ray = Ray::between(centre, centre + offset);
-  const SurfaceHit hit = caster.closest(ray, pair.ignoredBody);
-  return hit ? ray.at(hit.metres * kReachShare) : centre + offset;
-}
+// They lie at this share of the radius. Chosen by hand. More widens the beam.
+constexpr double kRimRadiusShare = 0.8;
 
 }  // namespace
 
+// A coarse measureOcclusion. Casts through Godot's physics are too dear for that one's beam.
 void probeOcclusion(const RayCaster& caster, const SourceListenerPair& pair, std::span<double> occlusion) {
   const Vec3 axis = normalized(pair.source - pair.listener), side = perpendicular(axis), up = cross(side, axis);
+  const auto closest = [&](const Ray& ray) { return caster.closest(ray, pair.ignoredBody); };
   int clearCount = 0;
   Bands transmitted;
   for (int index = 0; index <= kRimRays; ++index) {
@@ -32,8 +28,8 @@ void probeOcclusion(const RayCaster& caster, const SourceListenerPair& pair, std
     const Transmission segment =
         index == 0
             ? caster.transmission(pair.listener, pair.source, pair.ignoredBody)
-            : caster.transmission(offsetInAir(caster, pair, pair.listener, offset * pair.listenerRadius),
-                                  offsetInAir(caster, pair, pair.source, offset * pair.sourceRadius), pair.ignoredBody);
+            : caster.transmission(offsetInAir(pair.listener, offset * pair.listenerRadius, closest),
+                                  offsetInAir(pair.source, offset * pair.sourceRadius, closest), pair.ignoredBody);
     if (index == 0) occlusion[layout::PackedOcclusion::centreIsClear] = segment.isClear;
     clearCount += segment.isClear;
     if (!segment.isClear) transmitted = transmitted + amplitudeOf(segment.energy);
