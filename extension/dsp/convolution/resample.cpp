@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include "dsp/convolution/kernels.h"
 #include "dsp/primitives/kaiser.h"
@@ -18,13 +17,6 @@ constexpr double kKaiserBeta = 10;
 // The filter is interpolated between this many phases. Chosen by hand: more are more exact, and slower to design.
 constexpr double kPhasesPerSample = 512;
 
-double windowedSinc(double samples) {
-  static const double peak = dsp::kaiserWindow(kKaiserBeta, 0);
-  const double edge = samples / kReachSamples, angle = std::numbers::pi * samples;
-  if (std::abs(edge) >= 1) return 0;
-  return (angle == 0 ? 1 : std::sin(angle) / angle) * dsp::kaiserWindow(kKaiserBeta, edge) / peak;
-}
-
 }  // namespace
 
 std::vector<float> resampleResponse(std::span<const float> samples, double fromHz, double toHz) {
@@ -34,6 +26,7 @@ std::vector<float> resampleResponse(std::span<const float> samples, double fromH
   const int reach = kTapStep * static_cast<int>(std::ceil(kReachSamples / cutoff / kTapStep));
   const int tapCount = 2 * reach;
   const int phases = static_cast<int>(std::ceil(kPhasesPerSample * cutoff));
+  const dsp::KaiserSinc windowedSinc(kKaiserBeta, kReachSamples);
   std::vector<float> taps;
   for (int phase = 0; phase <= phases; ++phase) {
     for (int tap = 0; tap < tapCount; ++tap) {

@@ -1,8 +1,6 @@
 // Polyphase decimation and interpolation by a power of two.
 #include "dsp/primitives/rate_conversion.h"
 
-#include <numbers>
-
 #include "dsp/primitives/kaiser.h"
 #include "dsp/primitives/signal_kernels.h"
 
@@ -28,11 +26,11 @@ int ratioFor(int deviceRate) {
 }  // namespace
 
 RateConversion::RateConversion(int deviceRate) : phases_(ratioFor(deviceRate)) {
+  const KaiserSinc windowedSinc(kKaiserBeta, kTaps / 2);
   const int length = kTaps * ratio();
   for (int tap = 0; tap < length; ++tap) {
-    const double frames = static_cast<double>(tap - (length / 2 - 1)) / ratio(), radians = std::numbers::pi * frames;
-    const double window = kaiserWindow(kKaiserBeta, 2 * frames / kTaps) / kaiserWindow(kKaiserBeta, 0);
-    phases_[tap % ratio()][tap / ratio()] = (radians == 0 ? 1 : std::sin(radians) / radians) * window;
+    const double frames = static_cast<double>(tap - (length / 2 - 1)) / ratio();
+    phases_[tap % ratio()][tap / ratio()] = windowedSinc(frames);
   }
 }
 

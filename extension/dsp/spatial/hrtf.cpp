@@ -31,7 +31,8 @@ class Unpacker {
   std::span<const uint8_t> rest_;
 };
 
-// Moves a filter to another rate and delays it by any fraction, with a sinc under Hann's window.
+// Moves a filter to another rate and delays it by any fraction, with a sinc under Hann's window. It is far shorter than
+// that of convolution/resample.cpp, since its reach lengthens every HRIR.
 class Resampler {
  public:
   Resampler(double fromRate, double toRate)
