@@ -1,5 +1,5 @@
 // Magnitude and phase spectra of HRIRs, and the transforms to and from them.
-import { spectrumOf, transformOf } from "../signal/fft.ts";
+import { invertInto, spectrumOf } from "../signal/fft.ts";
 
 /** Bins of 47 Hz at 48 kHz, and many times an HRIR's length, so that the cepstrum does not alias. */
 export const FFT_SIZE = 1024;
@@ -26,16 +26,12 @@ export function polarOf(samples: ArrayLike<number>, size: number): Polar {
 
 /** Circular: what comes before time 0 lies at the end. */
 export function samplesOf({ magnitudes, radians }: Polar): number[] {
-  const bins = new Float64Array(2 * FFT_SIZE);
+  const bins = new Float64Array(2 * BIN_COUNT);
   magnitudes.forEach((magnitude, bin) => {
     bins[2 * bin] = magnitude * Math.cos(radians[bin]);
     bins[2 * bin + 1] = magnitude * Math.sin(radians[bin]);
   });
-  const transform = transformOf(FFT_SIZE);
-  transform.completeSpectrum(bins);
-  const complex = new Float64Array(2 * FFT_SIZE);
-  transform.inverseTransform(complex, bins);
-  return Array.from({ length: FFT_SIZE }, (_, i) => complex[2 * i]);
+  return [...invertInto(new Float64Array(FFT_SIZE), { size: FFT_SIZE, bins })];
 }
 
 /** The phase of the most compact causal filter with these magnitudes, by folding the cepstrum. */

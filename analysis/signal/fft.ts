@@ -10,7 +10,7 @@ export interface Spectrum {
 
 const transforms = new Map<number, FFT>();
 
-export function transformOf(size: number): FFT {
+function transformOf(size: number): FFT {
   const transform = transforms.get(size) ?? new FFT(size);
   transforms.set(size, transform);
   return transform;
@@ -30,16 +30,23 @@ export function spectrumOf(samples: ArrayLike<number>, minimumSize: number): Spe
   return { size, bins: bins.subarray(0, size + 2) };
 }
 
-function samplesOf({ size, bins }: Spectrum): Float32Array {
+/** The inverse of `spectrumOf`. It fills `samples`, whose type sets the precision. */
+export function invertInto<Samples extends Float32Array | Float64Array>(
+  samples: Samples,
+  { size, bins }: Spectrum,
+): Samples {
   const whole = new Float64Array(2 * size);
   whole.set(bins);
   const transform = transformOf(size);
   transform.completeSpectrum(whole);
   const complex = new Float64Array(2 * size);
   transform.inverseTransform(complex, whole);
-  const samples = new Float32Array(size);
   for (let i = 0; i < size; i++) samples[i] = complex[2 * i];
   return samples;
+}
+
+function samplesOf(spectrum: Spectrum): Float32Array {
+  return invertInto(new Float32Array(spectrum.size), spectrum);
 }
 
 /** Zero-phase filtering. The result is circular: what rings before sample 0 lies at its end. */
