@@ -59,7 +59,8 @@ std::vector<PerLine> lineResponses(const FdnDesign& design, int frames) {
   return responses;
 }
 
-// Butterworth edges of order 8, from state-variable sections.
+// Butterworth edges of order 8, from state-variable sections. Unlike those of bus_controls.cpp they have a high-pass
+// output, and filter all lines at once.
 void bandPass(std::vector<PerLine>& signals, const BalancedBand& band, int sampleRate) {
   constexpr int kSections = 4;
   for (int section = 0; section < 2 * kSections; ++section) {

@@ -1,4 +1,4 @@
-// Casts the fan from a source.
+// Casts the fan from a source. The probe feeds the same RoomEstimate, from its own rays.
 #include "propagation/reverb/source_room.h"
 
 #include "geometry/sampling.h"
@@ -33,6 +33,7 @@ const std::array<Vec3, kRays>& fan() {
 double coneVolume(double metres) { return 4 * kPi / 3 / kRays * metres * metres * metres; }
 
 // Rays that end on a surface beside the source are left out, or a footstep in a hall would have a cupboard's detector.
+// This detector gathers the reverb. The one of queries/endpoint.cpp only chooses the end that a query starts from.
 double detectorRadius(std::array<double, kRays> reaches) {
   const auto far = std::ranges::partition(
       reaches, [](double metres) { return kRadiusPerMedianReach * metres < kSmallestRadiusMetres; });

@@ -114,6 +114,7 @@ function pathThroughPortals(
   const corners = points.map((point, index) => {
     const [before, after] = around(index);
     const pathDifferenceMetres = Math.max(0, lengthOf([before, point, after]) - distance(before, after));
+    // No beam fades this loss in, as one does for a traced diffraction path.
     const depth = Math.min(1, SHADOW_STEEPNESS * Math.sqrt(pathDifferenceMetres / traits.radiusMetres));
     return kurzeAnderson(pathDifferenceMetres, scene.conditions.speedOfSound).map((gain) => gain ** depth);
   });
