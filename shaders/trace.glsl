@@ -74,7 +74,8 @@ bool writeSegment(uint index, uint firstSlot, Ray ray, Hit hit, bool hasHit) {
     slot = job(GpuJob_slotCount) + spare;
   }
   uint at = job(GpuJob_rayCount) * (GpuRay_stride / 4u) + slot * (GpuSegment_stride / 4u);
-  uint flags = GpuSegment_isWritten | (hasHit ? GpuSegment_hasHit : 0u) | (ray.wasScattered ? GpuSegment_wasScattered : 0u);
+  uint flags =
+      GpuSegment_isWritten | (hasHit ? GpuSegment_hasHit : 0u) | (ray.wasScattered ? GpuSegment_wasScattered : 0u);
   work[at + GpuSegment_origin / 4u] = packed(ray.origin, hit.metres);
   work[at + GpuSegment_direction / 4u] = packed(ray.direction, ray.travelledMetres);
   work[at + GpuSegment_energy / 4u] =

@@ -80,7 +80,8 @@ export class SourceListenerPair {
   }
 
   /**
-   * The path that goes straight to `anchor`, then `remainingMetres` further. If that is above zero, it comes from `arrival`.
+   * The path that goes straight to `anchor`, then `remainingMetres` further. If that is above zero, it comes from
+   * `arrival`.
    */
   pathVia(anchor: Vector, remainingMetres: number, arrival: Vector): Path {
     const { flight } = this;

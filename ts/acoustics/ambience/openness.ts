@@ -1,5 +1,5 @@
-// How much of the sky a point can see. Its fan is fixed, so one measurement anywhere is steady. The sky fan and the probe
-// get their openness free from their own random rays, but only where those start.
+// How much of the sky a point can see. Its fan is fixed, so one measurement anywhere is steady. The sky fan and the
+// probe get their openness free from their own random rays, but only where those start.
 import { SightLines } from "../../shared/layouts.ts";
 import type { Kernels, RayCaster } from "../kernels.ts";
 import type { Vector } from "../math/vector.ts";

@@ -11,8 +11,8 @@ import { TUNING } from "../tuning.ts";
 /** As in the reference tracer. More find longer ways round, and make the search slower. */
 const MAX_DIFFRACTIONS = 3;
 /**
- * Edges this near each other, such as the two of a thin wall's end, are one diffraction. Chosen by hand: with less, a thin
- * wall diffracts twice.
+ * Edges this near each other, such as the two of a thin wall's end, are one diffraction. Chosen by hand: with less, a
+ * thin wall diffracts twice.
  */
 const ONE_DIFFRACTION_METRES = 0.3;
 /**
@@ -27,8 +27,8 @@ const HYSTERESIS = 1.25;
 const WEAKEST_AGAINST_TRANSMITTED = 0.03;
 const WEAKEST_ENERGY = 1e-12;
 /**
- * A further diffraction's 5 dB come in over this depth of shadow. Chosen by hand: less is a step, and more is too loud in
- * the shadow.
+ * A further diffraction's 5 dB come in over this depth of shadow. Chosen by hand: less is a step, and more is too loud
+ * in the shadow.
  */
 const PENUMBRA_METRES = 0.25;
 /**
