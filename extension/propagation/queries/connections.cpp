@@ -2,6 +2,7 @@
 #include "propagation/queries/connections.h"
 
 #include "propagation/direct/transmission.h"
+#include "propagation/queries/opening_lines.h"
 #include "propagation/queries/specular_lobe.h"
 
 namespace earshot::rays {
@@ -9,17 +10,22 @@ namespace {
 
 // Rays through an opening: from the bounces before it, and from a source. They are the next space's first generation.
 // Both were chosen by hand. More are steadier beyond the opening, and take longer.
-constexpr double kAimedRays = 110;
-constexpr int kAimedFromPoint = 24;
-// Those are picked from this many lines, from bounces to points of the opening, which cast no ray. Chosen by hand. More
-// pick better rays, at some arithmetic each.
-constexpr double kCandidateLines = 520;
-// A ray that heads straight for the next goal is picked about eight times as readily as one across its way. Both were
-// chosen by hand. A stronger bias finds a second doorway better, and leaves the other rays with uneven weights.
-constexpr double kGoalBias = 0.2, kGoalCore = 0.03;
+constexpr double kAimedRays = 64;
+constexpr size_t kAimedFromPoint = 16;
+// The few bounces next to a doorway would decide what goes through it. But reverb falls on the wall round a doorway as
+// it does on the doorway, so the targets are spread this far over that wall. Chosen by hand. More is steadier, and
+// blurs more.
+constexpr double kWidenMetres = 2;
+// That is done only for an opening under this many square metres, since a larger one is steady as it is, and only after
+// this many generations, since the first still differ from place to place. Both were chosen by hand.
+constexpr double kLargestWidenedArea = 4;
+constexpr int kExactGenerations = 3;
 // How readily a bounce is picked whose line to the end misses the opening on the way, against one whose line does not.
 // Chosen by hand. Less fails where the opening is badly fitted; more wastes rays on walls.
 constexpr double kHiddenBounceOdds = 0.1;
+// Most bounces before an opening are of that kind, so one stands for this many. Chosen by hand. More saves arithmetic,
+// and is noisier where the opening is badly fitted.
+constexpr size_t kHiddenPerLine = 4;
 // Where an opening fills this much of a bounce's view, about one lobe, specular rays hit it unaided. A lobe there would
 // average in the opening itself, which sends nothing back. Chosen by hand. Less is noisier.
 constexpr double kNearSteradians = 0.4;
@@ -49,16 +55,16 @@ void transmit(TraceContext& context, const Bounce& arrival, double scale, const 
     space.bounces.push_back({point, -arrival.normal, ray.direction, {}, energy, {}, chainIndex, chainIndex});
 }
 
-// `ray` ends in the opening.
-void sendThroughOpening(TraceContext& context, const Ray& ray, const Bands& sent, const ChainIndex& chainIndex,
-                        const NextSpace& nextSpace) {
+// `ray` ends in the opening or on the wall round it, and goes on from `entry`.
+void sendThroughOpening(TraceContext& context, const Ray& ray, const Vec3& entry, const Bands& sent,
+                        const ChainIndex& chainIndex, const NextSpace& nextSpace) {
   const Opening& opening = *nextSpace.opening;
   const Bands energy = sent * context.airFactor(ray.length);
   if (opening.isShut) {
     const double toDoor = ray.length + Opening::kDoorMetres / dot(ray.direction, opening.forwards);
     if (const Hit hit = context.view.closest({ray.origin, ray.direction, toDoor})) {
       const Vec3 point = justBefore(ray, hit.metres), normal = hit.normalFacing(ray.direction);
-      const Bounce arrival{point, normal,     reflect(ray.direction, normal), energy, {}, {}, chainIndex, chainIndex,
+      const Bounce arrival{point, normal,     reflect(ray.direction, normal), energy, {}, {}, chainIndex, chainIndex, 0,
                            0,     &hit.part()};
       if (opening.isOnDoor(point, normal)) transmit(context, arrival, 1, nextSpace);
       return;
@@ -66,99 +72,76 @@ void sendThroughOpening(TraceContext& context, const Ray& ray, const Bands& sent
   } else if (context.view.isBlocked(ray)) {
     return;
   }
-  nextSpace.next.entering.push_back({{ray.at(ray.length), ray.direction}, energy, chainIndex, false});
+  nextSpace.next.entering.push_back({{entry, ray.direction}, energy, chainIndex, false});
 }
-
-// Points spread evenly over an opening, by the R2 sequence (Roberts).
-class OpeningSampler {
- public:
-  OpeningSampler(const Opening& opening, Random& random)
-      : opening_(opening), across_(random.next()), above_(random.next()) {}
-
-  Vec3 next() {
-    across_ += 0.7548776662466927;
-    above_ += 0.5698402909980532;
-    across_ -= static_cast<int>(across_);
-    above_ -= static_cast<int>(above_);
-    return opening_.pointAt(2 * across_ - 1, 2 * above_ - 1);
-  }
-
- private:
-  const Opening& opening_;
-  double across_, above_;
-};
 
 }  // namespace
 
 void aimFromPoint(TraceContext& context, const Vec3& point, const NextSpace& nextSpace) {
   const Opening& opening = *nextSpace.opening;
-  OpeningSampler targets(opening, context.random);
   const double area = opening.area() / kAimedFromPoint;
-  for (int index = 0; index < kAimedFromPoint; ++index) {
-    const Ray ray = Ray::between(point, targets.next());
+  for (const auto [across, above] : evenPlaces<kAimedFromPoint>(context.random)) {
+    const Ray ray = Ray::between(point, opening.pointAt(across, above));
     const double steradians = area * dot(ray.direction, opening.forwards) / (ray.length * ray.length + area);
-    if (steradians > 0) sendThroughOpening(context, ray, Bands::all(1) * steradians, ChainIndex{}, nextSpace);
+    if (steradians > 0)
+      sendThroughOpening(context, ray, ray.at(ray.length), Bands::all(1) * steradians, ChainIndex{}, nextSpace);
   }
 }
 
 void aimFromBounces(TraceContext& context, std::span<const Bounce> bounces, const NextSpace& nextSpace) {
   struct Candidate {
     const Bounce* bounce;
-    Ray ray;
-    // The shares of its scattered and its specular energy that go through.
-    float scattered, specular;
+    const Targets* targets;
+    Lines lines;
   };
   const Opening& opening = *nextSpace.opening;
   const double area = opening.area();
+  const auto places = evenPlaces<kTargetGroups * kLanes>(context.random);
+  const bool isWidened = !opening.isShut && area < kLargestWidenedArea;
+  const Targets exact(opening, opening, places);
+  const Targets wide(opening, isWidened ? widened(context.view, opening, kWidenMetres) : Rectangle(opening), places);
+  const Vec3 axis = normalized(nextSpace.goal - opening.centre);
   std::vector<Candidate> candidates;
-  candidates.reserve(2 * static_cast<size_t>(kCandidateLines));
-  OpeningSampler targets(opening, context.random);
-  const auto likelyEnergy = [&](size_t index) {
-    const Bounce& it = bounces[index];
-    const Vec3 line = opening.centre - it.point;
-    // A wall in the opening's plane cannot see it.
-    const double depth = dot(line, opening.forwards), squared = dot(line, line) + area;
-    const bool isBefore = (it.part != nullptr) & (depth > kInPlaneMetres);
-    return isBefore * weightOf(it.scattered + it.specular) / squared;
-  };
-  for (const auto& [index, times, expected] : context.resampler.pick(bounces.size(), kCandidateLines, likelyEnergy)) {
-    const Bounce& it = bounces[index];
-    const float share = 1 / (expected < 1 ? expected : static_cast<float>(times));
+  candidates.reserve(bounces.size());
+  // The specular rays that go through unaided, and how far they have to go.
+  std::vector<std::pair<const Bounce*, double>> nearHits;
+  for (const Bounce& it : bounces) {
     const Vec3 toCentre = opening.centre - it.point;
-    const double squared = dot(toCentre, toCentre);
-    const bool isNear = area * dot(toCentre, opening.forwards) > kNearSteradians * squared * std::sqrt(squared);
+    // A wall in the opening's plane cannot see it.
+    const double depth = dot(toCentre, opening.forwards), squared = dot(toCentre, toCentre);
+    if (!it.part || depth <= kInPlaneMetres) continue;
+    const bool isExact = !isWidened || it.generation < kExactGenerations;
+    const bool isNear = isExact && area * depth > kNearSteradians * squared * std::sqrt(squared);
     if (const auto metres = isNear ? opening.metresAlong({it.point, it.specularDirection}) : std::nullopt)
-      candidates.push_back({&it, {it.point, it.specularDirection, *metres}, 0, 1 / std::min(expected, 1.f)});
-    for (int time = 0; time < times; ++time) {
-      const Vec3 line = targets.next() - it.point;
-      if (dot(line, it.normal) <= 0) continue;
-      const double metres = length(line), perMetre = 1 / metres;
-      const Vec3 direction = line * perMetre;
-      const auto cosine = static_cast<float>(dot(direction, it.normal));
-      // At most half of what a bounce scatters goes to one point, however near that is.
-      const auto projected = static_cast<float>(
-          std::min(share * area * cosine * dot(direction, opening.forwards) * perMetre * perMetre, kPi / 2));
-      candidates.push_back(
-          {&it,
-           {it.point, direction, metres},
-           projected * std::numbers::inv_pi_v<float>,
-           isNear ? 0 : projected * specularLobe(it, direction, cosine, static_cast<float>(perMetre))});
-    }
+      nearHits.emplace_back(&it, *metres);
+    const Targets& targets = isExact ? exact : wide;
+    candidates.push_back({&it, &targets, linesFrom(it, targets, candidates.size() % kTargetGroups, !isNear, axis)});
   }
 
-  const Vec3 axis = normalized(nextSpace.goal - opening.centre);
-  const auto energyOf = [](const Candidate& it) {
-    return it.bounce->scattered * it.scattered + it.bounce->specular * it.specular;
+  const size_t lineCount = candidates.size() * kLanes;
+  const auto importanceOf = [&](size_t index) {
+    if (index < lineCount) return candidates[index / kLanes].lines.importance[index % kLanes];
+    const Bounce& it = *nearHits[index - lineCount].first;
+    return weightOf(it.specular) * goalBias(static_cast<float>(dot(it.specularDirection, axis)));
   };
-  const auto importance = [&](const Candidate& it) {
-    return weightOf(energyOf(it)) * (1 + kGoalBias / (1 + kGoalCore - dot(it.ray.direction, axis)));
-  };
-  context.resampler.pickOnce(candidates, kAimedRays, importance, [&](const Candidate& it, double scale) {
-    const Bands energy = energyOf(it);
-    const bool isSpecular = context.random.next() * weightOf(energy) < weightOf(it.bounce->specular) * it.specular;
-    sendThroughOpening(context, it.ray, energy * scale, isSpecular ? it.bounce->chainIndex : ChainIndex::none(),
-                       nextSpace);
-  });
+  for (const auto& [index, times, expected] :
+       context.resampler.pick(lineCount + nearHits.size(), kAimedRays, importanceOf)) {
+    const float scale = 1 / std::min(expected, 1.f);
+    if (index >= lineCount) {
+      const auto [bounce, metres] = nearHits[index - lineCount];
+      const Ray ray{bounce->point, bounce->specularDirection, metres};
+      sendThroughOpening(context, ray, ray.at(metres), bounce->specular * scale, bounce->chainIndex, nextSpace);
+      continue;
+    }
+    const auto& [bounce, targets, lines] = candidates[index / kLanes];
+    const auto [across, above] = places[index % places.size()];
+    const Bands specular = bounce->specular * lines.specular[index % kLanes];
+    const Bands energy = bounce->scattered * lines.scattered[index % kLanes] + specular;
+    const bool isSpecular = context.random.next() * weightOf(energy) < weightOf(specular);
+    sendThroughOpening(context, Ray::between(bounce->point, targets->rectangle.pointAt(across, above)),
+                       opening.pointAt(across, above), energy * scale,
+                       isSpecular ? bounce->chainIndex : ChainIndex::none(), nextSpace);
+  }
 }
 
 void transmitThroughWalls(TraceContext& context, std::span<const Bounce> bounces, double rays,
@@ -187,17 +170,21 @@ Bands connectToEnd(TraceContext& context, std::span<const Bounce> bounces, const
   };
   std::vector<Line> lines;
   lines.reserve(bounces.size());
+  auto hidden = static_cast<size_t>(context.random.next() * kHiddenPerLine);
   for (const Bounce& it : bounces) {
     const Vec3 line = connection.end - it.point;
     const bool isLikelyHidden = connection.opening && !connection.opening->metresAlong({it.point, line, 1});
+    if (isLikelyHidden && ++hidden % kHiddenPerLine != 0) continue;
     const double height = dot(line, it.normal);
     if (height <= 0) continue;
     const double lift = std::max(kMinHeightMetres - height, 0.0);
     const Vec3 lifted = line + it.normal * lift;
     const double perMetre = 1 / length(lifted), cosine = (height + lift) * perMetre;
-    const double lobe = !it.chainIndex.isSolved() *
-                        specularLobe(it, lifted * perMetre, static_cast<float>(cosine), static_cast<float>(perMetre));
-    const double projected = cosine * perMetre * perMetre;
+    const double lobe =
+        !it.chainIndex.isSolved() * specularLobe(static_cast<float>(dot(it.specularDirection, lifted) * perMetre),
+                                                 static_cast<float>(dot(it.specularDirection, it.normal)),
+                                                 static_cast<float>(cosine), static_cast<float>(perMetre));
+    const double projected = cosine * perMetre * perMetre * (isLikelyHidden ? kHiddenPerLine : 1);
     const Bands energy = (it.scattered * (1 / kPi) + it.specular * lobe) * projected;
     const float importance = weightOf(energy) * static_cast<float>(isLikelyHidden ? kHiddenBounceOdds : 1);
     // In the open, the strongest bounces are round the start, and often hidden.

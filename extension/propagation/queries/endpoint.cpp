@@ -8,11 +8,11 @@ namespace {
 
 // Each ray's length is clamped to this range. Both were chosen by hand. A wider range lets a few rays sway the means.
 constexpr double kMinReachMetres = 0.01, kMaxReachMetres = 50;
-// The detector's radius is this share of the reach that a fifth of the fan exceeds. It only serves to choose the end at
-// which tracing starts. Chosen by hand. More looks at a wider neighbourhood.
+// The detector's radius is this share of the reach that a fifth of the fan exceeds. Chosen by hand. More moves
+// its centroid further from walls, which is steadier, and blurs the level more.
 constexpr double kRadiusPerReach = 0.55;
-// The limits of that radius. Both were chosen by hand, and affect only that choice.
-constexpr double kSmallestRadiusMetres = 0.25, kLargestRadiusMetres = 2.5;
+// The limits of that radius. They are those of a playing sound's detector.
+constexpr double kSmallestRadiusMetres = 0.25, kLargestRadiusMetres = 2;
 
 double coneVolume(double metres) { return 4 * kPi / 3 / Endpoint::kRays * metres * metres * metres; }
 
@@ -41,10 +41,17 @@ Endpoint::Endpoint(const WorldView& view, const Vec3& at) : point(at) {
   const auto longer = reaches.begin() + kRays * 4 / 5;
   std::ranges::nth_element(reaches, longer);
   detectorRadius = std::clamp(kRadiusPerReach * *longer, kSmallestRadiusMetres, kLargestRadiusMetres);
-  for (const double reach : reaches) {
+  Vec3 moment;
+  for (int index = 0; index < kRays; ++index) {
+    const double reach = std::clamp(hits[index].metres, kMinReachMetres, kMaxReachMetres);
+    const double inside = std::min(reach, detectorRadius);
     volume += coneVolume(reach);
-    detectorVolume += coneVolume(std::min(reach, detectorRadius));
+    detectorVolume += coneVolume(inside);
+    // A cone's centroid lies three quarters of the way along it.
+    moment = moment + direction(index) * (0.75 * inside * coneVolume(inside));
   }
+  const Vec3 centroid = at + moment * (1 / detectorVolume);
+  detectorCentroid = view.isBlocked(Ray::between(at, centroid)) ? at : centroid;
 }
 
 }  // namespace earshot::rays

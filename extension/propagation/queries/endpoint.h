@@ -28,6 +28,9 @@ struct Endpoint {
   double volume = 0;
   // A sphere round the point, and how much of it the point can see.
   double detectorRadius = 0, detectorVolume = 0;
+  // The middle of that part. Reverb is measured there, as a playing sound's is over a sphere. Next to a wall, a few
+  // bounces would sway the level.
+  Vec3 detectorCentroid;
 };
 
 }  // namespace earshot::rays

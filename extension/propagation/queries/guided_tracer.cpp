@@ -8,11 +8,12 @@
 namespace earshot::rays {
 namespace {
 
-// The rays of a route, at about 0.2 µs each: a base, more for each metre since noise grows with length, and a limit
-// that aims to keep a query under 1 ms. All were chosen by hand. The benchmarks `queries` and `answers` show the time
-// and the error that they trade.
-constexpr double kMinRays = 1050;
-constexpr double kRaysPerMetre = 30;
+// The rays of a route, at about 0.2 µs each: a base, more for each space, more for each metre across one since noise
+// grows with length, and a limit that aims to keep a query under 1 ms. All were chosen by hand. The benchmarks
+// `queries` and `answers` show the time and the error that they trade.
+constexpr double kRaysPerRoute = 300;
+constexpr double kRaysPerSpace = 250;
+constexpr double kRaysPerMetre = 40;
 constexpr double kMaxRays = 1650;
 // With the ends in sight, the direct sound and the solved reflections carry much of the level, so fewer rays do. Chosen
 // by hand. Fewer are faster and noisier.
@@ -36,26 +37,25 @@ bool isFaint(const SpaceParticles& space, const Endpoint& end, const Bands& hear
   return 2 * entering / (end.reachMetres * end.reachMetres) <= kFaintestSpace * weightOf(heard);
 }
 
-double raysPerSpace(const GuidedQuery& query, size_t spaces) {
-  const Route& route = query.route;
-  if (route.wallCount == 0 && route.openings.empty()) return kRaysInSight;
-  double metres = 0;
-  Vec3 point = query.from.point;
-  for (const Opening& opening : route.openings)
-    metres += distance(std::exchange(point, opening.centre), opening.centre);
-  metres += distance(point, query.to.point);
-  return std::min(kMinRays + kRaysPerMetre * metres, kMaxRays) / static_cast<double>(spaces);
-}
-
-Walk walkOf(const GuidedQuery& query, size_t index) {
-  const Route& route = query.route;
-  const std::vector<Opening>& openings = route.openings;
-  const Opening* exit = index < openings.size() ? &openings[index] : nullptr;
-  const size_t onRoute = route.isOneSpace ? 1 : 1 + (openings.empty() ? route.wallCount : openings.size());
-  return {index > 0 && index <= openings.size() ? openings[index - 1].centre : query.from.point,
-          exit ? exit->centre : query.to.point, exit,
-          index == 0 ? query.from.isInTheOpen() : index == openings.size() && query.to.isInTheOpen(),
-          query.rayShare * (index < onRoute ? raysPerSpace(query, onRoute) : kRaysBeyondRoute)};
+// One for each space.
+std::vector<Walk> walksOf(const GuidedQuery& query) {
+  const auto& [openings, wallCount, isOneSpace] = query.route;
+  const size_t onRoute = isOneSpace ? 1 : 1 + (openings.empty() ? wallCount : openings.size());
+  std::vector<Walk> walks(1 + (isOneSpace ? std::min<size_t>(wallCount, 1) : std::max(openings.size(), wallCount)));
+  double wanted = 0;
+  for (size_t index = 0; index < walks.size(); ++index) {
+    Walk& walk = walks[index];
+    walk.entry = index > 0 && index <= openings.size() ? openings[index - 1].centre : query.from.point;
+    walk.exit = index < openings.size() ? &openings[index] : nullptr;
+    walk.goal = walk.exit ? walk.exit->centre : query.to.point;
+    walk.isInTheOpen = index == 0 ? query.from.isInTheOpen() : index == openings.size() && query.to.isInTheOpen();
+    if (index < onRoute) wanted += walk.rays = kRaysPerSpace + kRaysPerMetre * distance(walk.entry, walk.goal);
+  }
+  const double affordable =
+      (wallCount == 0 && openings.empty() ? kRaysInSight : std::min(kRaysPerRoute + wanted, kMaxRays)) / wanted;
+  for (size_t index = 0; index < walks.size(); ++index)
+    walks[index].rays = query.rayShare * (index < onRoute ? affordable * walks[index].rays : kRaysBeyondRoute);
+  return walks;
 }
 
 }  // namespace
@@ -64,20 +64,21 @@ GuidedTrace traceGuided(const WorldView& view, const GuidedQuery& query) {
   const Route& route = query.route;
   const Vec3& end = query.to.point;
   TraceContext context(view, query.solved, query.airPerMetre);
-  std::vector<SpaceParticles> spaces(
-      1 + (route.isOneSpace ? std::min<size_t>(route.wallCount, 1) : std::max(route.openings.size(), route.wallCount)));
+  const std::vector<Walk> walks = walksOf(query);
+  std::vector<SpaceParticles> spaces(walks.size());
   Bands heard;
   for (size_t index = 0; index < spaces.size(); ++index) {
     SpaceParticles& space = spaces[index];
     if (index > 0 && isFaint(space, query.to, heard)) continue;
-    const Walk walk = walkOf(query, index);
+    const Walk& walk = walks[index];
     if (index == 0) space.entering = emit(context, walk);
     const std::vector<Particle> passed = follow(context, walk, space);
     const double shadowRays = walk.exit ? kShadowRaysBeforeOpening : kShadowRayShare * walk.rays;
-    heard = heard + connectToEnd(context, space.bounces, {end, walk.exit, walk.isInTheOpen, shadowRays});
+    heard = heard +
+            connectToEnd(context, space.bounces, {query.to.detectorCentroid, walk.exit, walk.isInTheOpen, shadowRays});
     if (index + 1 == spaces.size()) break;
 
-    const NextSpace nextSpace{walk.exit, walkOf(query, index + 1).goal, spaces[index + 1], spaces.back(), end};
+    const NextSpace nextSpace{walk.exit, walks[index + 1].goal, spaces[index + 1], spaces.back(), end};
     nextSpace.next.entering.insert(nextSpace.next.entering.end(), passed.begin(), passed.end());
     if (walk.exit && index == 0) aimFromPoint(context, walk.entry, nextSpace);
     if (walk.exit) aimFromBounces(context, space.bounces, nextSpace);

@@ -127,6 +127,20 @@ std::optional<Opening> openingAt(const WorldView& view, const Gap& gap) {
   return opening;
 }
 
+Rectangle widened(const WorldView& view, const Opening& opening, double metres) {
+  Rectangle wide = opening;
+  wide.centre = opening.centre - opening.forwards * (2 * kBehindFaceMetres);
+  const auto widen = [&](const Vec3& axis, double half) {
+    double ahead = view.closest({wide.centre, axis, half + metres}).metres,
+           behind = view.closest({wide.centre, -axis, half + metres}).metres;
+    wide.centre = wide.centre + axis * ((ahead - behind) / 2);
+    return (ahead + behind) / 2;
+  };
+  wide.halfWidth = widen(opening.side, opening.halfWidth);
+  if (opening.isFramed) wide.halfHeight = widen(opening.up, opening.halfHeight);
+  return wide;
+}
+
 std::vector<Chain::Link> jambsOf(const WorldView& view, const Opening& opening) {
   std::vector<Chain::Link> jambs;
   for (const Vec3& way : {opening.side, -opening.side, opening.up}) {

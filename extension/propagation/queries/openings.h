@@ -73,6 +73,9 @@ Plane planeBehind(const Hit& hit, const Ray& ray);
 // Fitted to its frame. Empty where the gap turns out to lie in a wall, to have no frame, or to separate no spaces.
 std::optional<Opening> openingAt(const WorldView& view, const Gap& gap);
 
+// With as much as `metres` of its wall on each side, as far as that is in the same space. It lies just before the wall.
+Rectangle widened(const WorldView& view, const Opening& opening, double metres);
+
 // The faces of its frame, but for the sill.
 std::vector<Chain::Link> jambsOf(const WorldView& view, const Opening& opening);
 

@@ -9,7 +9,7 @@ namespace {
 
 // Generations of bounces in a space: a base, more for each mean free path between its entry and its goal, and a limit.
 // All were chosen by hand. More leave less to the series that stands for the rest, and fewer rays for each.
-constexpr double kMinGenerations = 8;
+constexpr double kMinGenerations = 6;
 constexpr double kGenerationsPerFreePath = 2;
 constexpr int kMaxGenerations = 32;
 // This many first generations give the mean free path. Chosen by hand. Fewer are swayed by what is next to the entry.
@@ -27,7 +27,7 @@ constexpr int kMinRays = 8;
 constexpr double kMinRatio = 0.4;
 // The share of directions that the guide draws. More find a far goal better, and the way round by a wall behind worse.
 // Both were chosen by hand.
-constexpr double kGuidedInTheOpen = 0.6, kGuidedIndoors = 0.25;
+constexpr double kGuidedInTheOpen = 0.4, kGuidedIndoors = 0.25;
 // Within this many mean free paths of the goal, all rays matter alike. Chosen by hand. At 1.5, their weights grow too
 // uneven; more steers too few down a long corridor.
 constexpr double kNearFreePaths = 3.5;
@@ -54,7 +54,7 @@ class ParticleWalker {
     Bands keptBySecondHalf = Bands::all(1);
     for (int generation = 0; !particles.empty(); ++generation) {
       const size_t first = bounces_.size();
-      const Bands kept = advance(particles);
+      const Bands kept = advance(particles, generation);
       raysLeft -= static_cast<double>(particles.size());
       if (!(weightOf(kept) > 0)) break;
       const std::span<const Bounce> newest = std::span(bounces_).subspan(first);
@@ -76,17 +76,17 @@ class ParticleWalker {
 
  private:
   // Returns the share of their energy that is reflected.
-  Bands advance(std::span<const Particle> particles) {
+  Bands advance(std::span<const Particle> particles, int generation) {
     Bands sent, reflected;
     for (const Particle& particle : particles) {
       sent = sent + particle.energy;
-      reflected = reflected + traceSegment(particle);
+      reflected = reflected + traceSegment(particle, generation);
     }
     if (!(weightOf(reflected) > 1e-25f)) return {};
     return reflected * sent.map([](float energy) { return energy > 1e-30f ? 1 / energy : 0; });
   }
 
-  Bands traceSegment(const Particle& particle) {
+  Bands traceSegment(const Particle& particle, int generation) {
     const Hit hit = context_.view.closest(particle.ray);
     const Ray segment{particle.ray.origin, particle.ray.direction, hit.metres};
     const Vec3 point = justBefore(segment, hit.metres);
@@ -107,7 +107,7 @@ class ParticleWalker {
     bounces_.push_back({point, normal, reflect(segment.direction, normal), arriving, reflected * part.scattering,
                         reflected * (Bands::all(1) - part.scattering), particle.chainIndex,
                         context_.chains.after(particle.chainIndex, hit, segment), static_cast<float>(hit.metres),
-                        &part});
+                        generation, &part});
     return reflected;
   }
 

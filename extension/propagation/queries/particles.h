@@ -21,6 +21,8 @@ struct Bounce {
   Bands arriving, scattered, specular;
   ChainIndex incomingChainIndex, chainIndex;
   float segmentMetres = 0;
+  // How many bounces came before it in its space.
+  int generation = 0;
   // Null on the far face of a wall, which radiates what has come through.
   const Part* part = nullptr;
 

@@ -93,6 +93,15 @@ bool isBypassed(const Opening& opening, const Endpoint& from, std::span<const Ra
   return std::ranges::count_if(lines, goesRound) >= kMinClearLines;
 }
 
+// Two openings that meet at a corner have too small a space between them to deserve its rays. The second is kept.
+void dropBeforeCorners(std::vector<Opening>& openings) {
+  for (size_t index = openings.size(); index-- > 1;) {
+    const Opening &first = openings[index - 1], &second = openings[index];
+    if (distance(first.centre, second.centre) < first.halfWidth + second.halfWidth)
+      openings.erase(openings.begin() + static_cast<ptrdiff_t>(index) - 1);
+  }
+}
+
 Opening reversed(const WorldView& view, const Opening& opening) {
   return openingAt(view, {opening.centre, -opening.forwards}).value_or(opening.flipped());
 }
@@ -181,6 +190,7 @@ Route findRoute(const WorldView& view, const Endpoint& from, std::span<const Vec
   const std::vector<Ray> lines = clearLinesBetween(view, from, to);
   const bool areConnected = std::ssize(lines) >= kMinClearLines;
   std::erase_if(route.openings, [&](const Opening& opening) { return isBypassed(opening, from, lines, to); });
+  dropBeforeCorners(route.openings);
   route.openings.resize(std::min(route.openings.size(), kMaxOpenings));
   route.isOneSpace = route.openings.empty() && (areConnected || route.wallCount == 0);
   return route;
