@@ -18,8 +18,9 @@ constexpr double kMaxSkyInStreet = 0.3;
 // Both were chosen by hand. More gets round larger obstacles, and more often out through a doorway.
 constexpr double kLineEndShare = 0.85, kMaxLineEndMetres = 10;
 // This many clear lines of the 40 are a way round, and this many spare the search for exits; a doorway lets one or two
-// through. Both were chosen by hand. Fewer take two rooms for one; more split one room at its furniture.
-constexpr int kMinClearLines = 3, kLinesInOneSpace = 6;
+// through, and more where an end is near it. Both were chosen by hand. Fewer take two rooms for one; more split one
+// room at its furniture.
+constexpr int kMinClearLines = 3, kLinesInOneSpace = 10;
 // Searches for exits. Each costs about 400 rays, and finds up to three openings. Chosen by hand. Fewer lose the way
 // through several rooms.
 constexpr int kMaxSearches = 2;
@@ -129,9 +130,10 @@ class OpeningLinker {
       const bool isFirst = index == 0, isLast = index == known.size();
       const Vec3 start = isFirst ? from.point : beyond(known[index - 1], 1);
       const Vec3 end = isLast ? to.point : beyond(known[index], -1);
-      if (staticView_.isBlocked(Ray::between(start, end))) {
+      // Ends that see each other may do so through a doorway that no diffraction points to.
+      if (known.empty() || staticView_.isBlocked(Ray::between(start, end))) {
         link(isFirst ? from : Endpoint(view_, start), isLast ? to : Endpoint(view_, end));
-      } else if (!known.empty()) {
+      } else {
         addPassed(start, end);
       }
       if (!isLast) add(known[index]);
