@@ -8,7 +8,9 @@ export type BandValues = readonly [low: number, mid: number, high: number];
 export const BAND_CENTRES_HZ: BandValues = [125, MID_BAND_HZ, 5000];
 
 export interface Material {
+  /** The share of the energy that is not reflected, from 0 to 1. */
   absorption: BandValues;
+  /** The share of the reflected energy that leaves in all directions, from 0 to 1. */
   scattering: BandValues;
   transmissionLossDb: BandValues;
   /** The thickness at which the loss holds, and the thickness of a bare sheet. */
@@ -28,7 +30,7 @@ function preset(
 
 /**
  * Effective values: a game's colliders leave out the clutter of a real room.
- * docs/reference/material-presets.md has the sources, and `npm run format` lists a new preset there.
+ * docs/reference/material-presets.md has the sources, and CONTRIBUTING.md says how to add one.
  */
 export const PRESETS: Readonly<Record<string, Material>> = {
   generic: preset([0.15, 0.2, 0.25], [0.15, 0.3, 0.45], [22, 38, 46], 0.12),

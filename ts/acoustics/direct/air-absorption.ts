@@ -5,7 +5,7 @@ import { perBand } from "../math/bands.ts";
 const ROOM_KELVIN = 293.15;
 const TRIPLE_POINT_KELVIN = 273.16;
 
-/** The energy that air takes, in nepers a metre, at sea level (ISO 9613-1). */
+/** The coefficient m by which air leaves exp(−m · metres) of the energy, at sea level (ISO 9613-1). */
 export function airAbsorption(temperatureCelsius: number, humidityPercent: number): BandValues {
   const kelvin = temperatureCelsius + 273.15;
   const warmth = kelvin / ROOM_KELVIN;

@@ -1,4 +1,4 @@
-// Finds the plays of stock players before Godot starts them, and hands them to the scheduler.
+// Adopts stock players: notices that one was told to play before Godot starts it, and hands its sound to the scheduler.
 import type { Vector } from "../../acoustics/math/vector.ts";
 import { getterCalls } from "../../bindings/change-watch.ts";
 import { AudioServer, AudioStreamPlayer3D, type Node, Viewport } from "../../bindings/generated/godot.ts";
@@ -19,6 +19,7 @@ import { ResumeHooks } from "./resume-hooks.ts";
 import { StepGuards } from "./step-guards.ts";
 import { StockPlayer, type StockPlayerOwner } from "./stock-player.ts";
 
+/** A setter, which is sent to many nodes in one native call as the getters are. */
 const HOLD = getterCalls(["set_physics_process_internal", false]);
 /** In the order of `DistanceCurve`. */
 const CURVE = getterCalls("get_attenuation_model", "get_volume_db", "get_unit_size", "get_max_distance");

@@ -16,7 +16,7 @@ export interface NodelessSound {
   parameters: SourceParameters;
   busName: string;
   flags: PlaybackFlags;
-  /** In units. Undefined while it is nowhere. */
+  /** In the game's units, not metres. Undefined while it is nowhere. */
   placement(): Transform | undefined;
   /** A loop ends when this leaves the tree. */
   node?: Node3D;

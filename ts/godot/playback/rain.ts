@@ -16,7 +16,7 @@ import { startStream } from "./stream-input.ts";
 export interface RainParameters {
   stream: AudioStream;
   perSecond: number;
-  /** In units. */
+  /** In the game's units, not metres. */
   reach: number;
   volumeDb: number;
   busName: string;

@@ -65,7 +65,7 @@ export class SoundScheduler implements QueueHost, SoundObserver {
 
   constructor(private readonly host: SchedulerHost) {}
 
-  /** In units. */
+  /** In the game's units, not metres. */
   get listener(): Vector {
     return scale(this.host.listenerPose.position, this.host.settings.units_per_metre);
   }

@@ -33,7 +33,7 @@ export interface Emitter {
   readonly isMinor?: boolean;
   /** It is asked at the start, and when the tree is paused. */
   flags(): PlaybackFlags;
-  /** In units. Undefined while it is nowhere. */
+  /** In the game's units, not metres. Undefined while it is nowhere. */
   placement(): Transform | undefined;
   /** True where it cannot start now, and will queue the sound again when it can. */
   defersStart?(): boolean;

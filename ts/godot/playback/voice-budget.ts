@@ -1,5 +1,5 @@
-// The voice budget: decides which sounds have a voice, by how audible each is in the level. The rules of ceilings and
-// ranks are in ts/events/voice-allocator.ts.
+// The voice budget: decides which sounds have a voice, by how audible each is in the level. The rules for how many of
+// each kind may play, and which kind wins, need no Godot and are in ts/events/voice-allocator.ts.
 import { amplitudeOfDb } from "../../acoustics/math/bands.ts";
 import { distance, scale, type Vector, ZERO } from "../../acoustics/math/vector.ts";
 import { AudioServer } from "../../bindings/generated/godot.ts";

@@ -10,7 +10,7 @@ import { traitsInLevel } from "../playback/sources.ts";
 import type { Level } from "../scene/level.ts";
 
 export interface QuerySource {
-  /** In units. */
+  /** In the game's units, not metres. */
   placed: Transform;
   /** Both are undefined for a point. */
   player?: Node3D;

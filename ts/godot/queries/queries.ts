@@ -123,7 +123,7 @@ export class Queries {
     return rayCaster ? this.skyAt(rayCaster, this.listenerPose.position) : undefined;
   }
 
-  /** In units. */
+  /** In the game's units, not metres. */
   listGeometry(unitsPerMetre: number): Faces[] {
     this.acoustics.isQueried = true;
     this.acoustics.observe();

@@ -30,7 +30,7 @@ export function probeBodyOf(node: Node | undefined): number {
   return body && roleOf(body) !== "fixed" ? numberOf(body) : 0;
 }
 
-/** In units. Infinite for a shape that does not say. */
+/** In the game's units, not metres. Infinite for a shape that does not say. */
 function sizeOf(owner: Node | undefined): number {
   const shape = CollisionShape3D.is(owner) ? owner.get_shape() : null;
   const [size, height, radius] = ["size", "height", "radius"].map((name) => shape?.get(name)) as [

@@ -29,7 +29,7 @@ export function canBeGeometry(node: Node): node is Node3D {
   return KINDS.some((kind) => kind.is(node));
 }
 
-/** In units. Null for an entry that is gone. */
+/** In the game's units, not metres. Null for an entry that is gone. */
 export function transformOf({ node, serverBody }: ColliderEntry): Transform | null {
   if (node) return native.isAlive(node) ? node.get_global_transform() : null;
   return serverBody ? transformOfServerBody(serverBody.rid) : null;
