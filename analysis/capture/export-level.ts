@@ -25,7 +25,9 @@ interface Export {
   solids: { faces: string; fill: "sheet" | "closed" | "convex"; solid: number; material: Material }[];
 }
 
+/** Chosen by hand. More only delays the report of a hang, and less gives up on a large level. */
 const TIMEOUT_SECONDS = 600;
+/** Godot's default rate of physics steps. */
 const FRAMES_PER_SECOND = 60;
 
 /** Godot's faces are clockwise. */

@@ -33,6 +33,7 @@ export function schroederCurve(energy: ArrayLike<number>, stepSeconds: number, e
   return { stepSeconds, levelsDb: total > 0 ? remaining.map((left) => energyToDb(left / total)) : new Float64Array() };
 }
 
+/** A line passes through any two points, so they cannot show how well it fits. */
 const MIN_FIT_POINTS = 3;
 
 /** The time to fall by 60 dB at the slope of the least-squares line over a range (ISO 3382-1). */

@@ -4,7 +4,7 @@ import { dbToEnergy, indexOfMax, mean } from "../signal/series.ts";
 
 /** For DRR, the direct sound is what lies within this time of the onset. More would count the floor's reflection. */
 export const DIRECT_SECONDS = 0.0025;
-/** The response starts where it first comes within this of its peak. */
+/** The response starts where it first comes within this of its peak, as in ISO 3382-1. */
 const ONSET_DB = -20;
 /** However loud the background, an arrival this near the peak is the onset. Chosen by hand. */
 const HIGHEST_ONSET_DB = -6;

@@ -2,6 +2,7 @@
 import { distanceMetres, type Pair, type Scenario } from "../scenario/scenario.ts";
 import { positionAt } from "../scenario/timeline.ts";
 
+/** With the next, it ends the iteration. Both are chosen by hand: tighter limits are more exact, and take longer. */
 const MAX_ROUNDS = 200;
 const SETTLED_SECONDS = 1e-12;
 

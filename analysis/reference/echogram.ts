@@ -11,6 +11,7 @@ import type { RoomFigure } from "../metrics/room-figures.ts";
 import type { Point } from "../scenario/scenario.ts";
 import { energyToDb, finiteOrNull, indexOfMax, sum } from "../signal/series.ts";
 
+/** Chosen by hand. Shorter bins place an arrival more exactly, but take more memory and are noisier. */
 export const BIN_SECONDS = 0.001;
 
 /** One path of the direct sound. */

@@ -6,7 +6,7 @@ import type { Hit, Surfaces } from "./surfaces.ts";
 import type { Medium } from "./trace-input.ts";
 import { shareThrough, shareThroughMass, wallsAlong } from "./transmission.ts";
 
-/** No response is followed for longer. */
+/** No response is followed for longer. Chosen by hand: more takes longer in a room that hardly absorbs. */
 const MAX_SECONDS = 30;
 /** A ray ends 80 dB down, far under any fitted range. There is no Russian roulette, which would add noise. */
 const MIN_ENERGY = 1e-8;

@@ -25,6 +25,7 @@ export interface SkyTrace {
   errorDb: number;
 }
 
+/** Chosen by hand. More rays make each batch less noisy, and take longer. */
 const BATCH_RAYS = 128;
 /** Traced before the estimate of the error is believed. Chosen by hand: fewer may miss a small opening. */
 const MIN_BATCHES = 16;

@@ -3,7 +3,7 @@ import { Ray, type Vector3 } from "three";
 import type { Span, Surfaces } from "./surfaces.ts";
 import type { Medium } from "./trace-input.ts";
 
-/** Pieces closer than this are one wall. */
+/** Pieces closer than this are one wall. Chosen by hand: more joins the leaves of a double wall. */
 const TOUCH_METRES = 1e-3;
 
 /** A run of touching or overlapping pieces along a ray. */

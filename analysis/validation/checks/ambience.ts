@@ -25,6 +25,7 @@ import { directionFindings, directionOf, turnedRuns } from "./direction.ts";
 
 type AmbienceCheck = CheckOf<"ambience">;
 
+/** Between two readings along the walk. Chosen by hand: less resolves a doorway better, but each is noisier. */
 const STEP_METRES = 0.25;
 /** The reference is traced at every second step. */
 const STEPS_PER_REFERENCE = 2;

@@ -10,6 +10,7 @@ import { TONE_UNIT_SIZE } from "./tone-run.ts";
 const TONE_HZ = 1000;
 /** Two whole periods of the tone, so that a bin's level does not depend on its phase. */
 const BIN_SECONDS = 0.002;
+/** The tone plays this long before and after the edit. Chosen by hand: less leaves it no time to settle. */
 const AROUND_SECONDS = 0.6;
 /** After the edit. It ends before the tone fades out. */
 const JUDGED_SECONDS = 0.35;

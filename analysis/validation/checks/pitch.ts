@@ -11,6 +11,7 @@ import { restAfter, toneRun } from "./tone-run.ts";
 
 /** A fifth of a tick, so that a pitch that steps with the ticks shows. */
 const STEP_SECONDS = 0.01;
+/** Spare silence between two runs. Chosen by hand: more only lengthens the capture. */
 const REST_SECONDS = 0.2;
 
 const cents = (ratio: number) => 1200 * Math.log2(ratio);

@@ -14,6 +14,7 @@ import { energyToDb, mean, sum } from "../../signal/series.ts";
 import { MIN_PAIRS, shifted, shiftRoomMetres, shiftsWithin } from "../enough-pairs.ts";
 import { atMost, boundScaleOf, type CheckOptions, type CheckOutput, ONLY, shown } from "./check-result.ts";
 
+/** Recorded after the last reverb should have ended. Chosen by hand: more only lengthens the capture. */
 const SPARE_SECONDS = 0.3;
 
 /** Per shot and band: the mean over shifts of all that arrives until the next shot, from this and earlier ones. */

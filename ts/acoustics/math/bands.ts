@@ -3,6 +3,7 @@ import type { BandValues } from "../../shared/materials.ts";
 
 /** The index of the mid band. */
 export const MID = 1;
+/** The natural logarithm of 60 dB as a ratio of energies. That of amplitudes is half of it. */
 export const NEPERS_IN_60_DB = 6 * Math.LN10;
 
 export function perBand(value: (band: number) => number): BandValues {

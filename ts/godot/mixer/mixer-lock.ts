@@ -3,7 +3,7 @@
 import { AudioServer } from "../../bindings/generated/godot.ts";
 import { type Mix, native } from "../../bindings/native.ts";
 
-/** An estimate: a bus costs as much to mix as this many voices. */
+/** An estimate: a bus costs as much to mix as this many voices. More puts off work sooner. */
 const VOICES_PER_BUS = 8;
 /**
  * Voices times the seconds that the driver asks for at once. Such a mix takes about a millisecond. More holds a frame
