@@ -15,7 +15,7 @@ export type TracedFigure = "lateDecaySeconds" | "reflectedDb" | RoomFigure;
 export type Replicates = Partial<Record<TracedFigure, number[]>>;
 
 /** A fifth of the default bounds on a capture (5 % and 1 dB). Halving it takes four times the rays. */
-export const TARGET_UNCERTAINTY: Uncertainty = { decayPercent: 1, levelDb: 0.2 };
+const TARGET_UNCERTAINTY: Uncertainty = { decayPercent: 1, levelDb: 0.2 };
 /** Chosen by hand. More groups estimate the uncertainty better, and take longer to evaluate. */
 export const JACKKNIFE_GROUPS = 16;
 /** Student's t for 95 %, at one degree of freedom fewer than `JACKKNIFE_GROUPS`. */

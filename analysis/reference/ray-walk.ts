@@ -60,7 +60,7 @@ function onSphere(target: Vector3, height: number, angle: number): Vector3 {
 }
 
 /** Marsaglia's method, which needs no sine. */
-export function randomDirection(random: Random, target = new Vector3()): Vector3 {
+function randomDirection(random: Random, target = new Vector3()): Vector3 {
   for (;;) {
     const a = 2 * random() - 1;
     const b = 2 * random() - 1;

@@ -3,7 +3,7 @@ import { energyToDb, sum } from "../../analysis/signal/series.ts";
 import type { SweepSound } from "./play.ts";
 
 /** Against the stock player: `over` is the default room gain limit of 10 dB and 1 dB to spare. `step` is per 0.1 s. */
-export const BOUNDS_DB = { under: -3, over: 11, step: 3 };
+const BOUNDS_DB = { under: -3, over: 11, step: 3 };
 /** Reverb still holds what a source played while it was nearer, so a walk is held to the stock player's last second. */
 const LINGERING_WINDOWS = 10;
 

@@ -4,8 +4,6 @@ import type { PathKind } from "../../acoustics/debug/path-recorder.ts";
 import type { SourceReport } from "../../acoustics/debug/source-report.ts";
 import { decibels } from "../common/rounding.ts";
 
-export const MID_BAND = 1;
-
 export const textOfDb = (value: number) => `${Math.round(value) || 0} dB`.replace("-", "−");
 
 export const textOfPercent = (value: number) => (value > 0 && value < 1 ? "<1%" : `${Math.round(value)}%`);

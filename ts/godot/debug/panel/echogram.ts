@@ -1,5 +1,6 @@
 // Draws one source's taps by kind, and its late reverb.
 
+import { MID } from "../../../acoustics/math/bands.ts";
 import {
   Control,
   HorizontalAlignment,
@@ -10,7 +11,7 @@ import {
 import { decibels, float } from "../../common/rounding.ts";
 import { colour, type Point, pointOf, vector2, vector2Array } from "../canvas-values.ts";
 import type { TrackedSound } from "../debug-data.ts";
-import { gainDbOf, MID_BAND, sharesOf, textOfDb, textOfPercent } from "../levels.ts";
+import { gainDbOf, sharesOf, textOfDb, textOfPercent } from "../levels.ts";
 import { INK, PATH_COLOURS } from "../palette.ts";
 import { added, optionButton } from "../widgets.ts";
 import { type Plot, plotOf, RANGE_DB } from "./echogram-plot.ts";
@@ -35,7 +36,7 @@ type Shown = Required<Pick<TrackedSound, "name" | "report" | "volumeDb" | "isSou
 export class Echogram {
   private readonly canvas: Control;
   private readonly key: RichTextLabel;
-  private band = MID_BAND;
+  private band = MID;
   private shown?: Shown;
 
   /** The choice of band goes in `row`. */

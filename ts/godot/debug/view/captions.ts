@@ -1,10 +1,12 @@
 // Says in words why each of the loudest sounds is heard as it is.
+
 import type { SourceReport } from "../../../acoustics/debug/source-report.ts";
+import { MID } from "../../../acoustics/math/bands.ts";
 import { add, distance, scale, type Vector } from "../../../acoustics/math/vector.ts";
 import { decibels } from "../../common/rounding.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import type { TrackedSound } from "../debug-data.ts";
-import { gainDbOf, MID_BAND, sharesOf, textOfDb, textOfPercent } from "../levels.ts";
+import { gainDbOf, sharesOf, textOfDb, textOfPercent } from "../levels.ts";
 import { INK, PATH_COLOURS } from "../palette.ts";
 import type { Switches } from "./layers.ts";
 import { nameOfWall } from "./material-names.ts";
@@ -36,18 +38,18 @@ function obstaclesOf(report: SourceReport, switches: Switches, { level }: Runtim
     for (const wall of walls) {
       const centimetres = Math.round(100 * distance(wall.entry, wall.exit));
       const what = nameOfWall(wall, level.materials) + (centimetres > 0 ? `, ${centimetres} cm` : "");
-      say(wall.entry, what, wall.transmittedEnergy[MID_BAND], PATH_COLOURS.through);
+      say(wall.entry, what, wall.transmittedEnergy[MID], PATH_COLOURS.through);
     }
     if (walls.length === 0) {
       // The loss is that of the occluded part alone. Even a source that is heard at full level may have such a part.
       const what = Math.round(100 * occludedShare) < 100 ? `${textOfPercent(100 * occludedShare)} covered` : "obstacle";
-      say(scale(add(listener, source), 0.5), what, transmittedEnergy[MID_BAND], PATH_COLOURS.through);
+      say(scale(add(listener, source), 0.5), what, transmittedEnergy[MID], PATH_COLOURS.through);
     }
   }
   const corners = paths.find(({ kind }) => kind === "bent")?.corners;
   if (switches.show_bent && corners && diffractedEnergy) {
     const what = corners.length === 1 ? "round an edge" : `round ${corners.length} edges`;
-    say(corners[0], what, diffractedEnergy[MID_BAND], PATH_COLOURS.bent);
+    say(corners[0], what, diffractedEnergy[MID], PATH_COLOURS.bent);
   }
   return captions;
 }
@@ -65,7 +67,7 @@ export class Captions {
     const ranked = subjects
       .flatMap(({ name, report, volumeDb }) => {
         if (!report) return [];
-        const { total, percents } = sharesOf(report, MID_BAND);
+        const { total, percents } = sharesOf(report, MID);
         return { name, report, percents, levelDb: decibels(total) + gainDbOf(report, volumeDb) };
       })
       .sort((a, b) => b.levelDb - a.levelDb);

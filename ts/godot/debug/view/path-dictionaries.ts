@@ -1,11 +1,12 @@
 // Turns the drawn paths into the dictionaries that `get_paths` returns.
 
+import { MID } from "../../../acoustics/math/bands.ts";
 import { scale, writeVector } from "../../../acoustics/math/vector.ts";
 import { native } from "../../../bindings/native.ts";
 import { decibels, float } from "../../common/rounding.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import type { TrackedSound } from "../debug-data.ts";
-import { gainDbOf, MID_BAND } from "../levels.ts";
+import { gainDbOf } from "../levels.ts";
 import type { Switches } from "./layers.ts";
 import { nameOfWall } from "./material-names.ts";
 import { isShown, pointsOf } from "./path-view.ts";
@@ -20,7 +21,7 @@ export function describePaths(
   const walls = report.walls.toReversed().map((wall) => ({
     position: scale(wall.entry, units),
     material: nameOfWall(wall, level.materials),
-    loss_db: float(-decibels(wall.transmittedEnergy[MID_BAND])),
+    loss_db: float(-decibels(wall.transmittedEnergy[MID])),
   }));
   return report.paths
     .filter(({ kind }) => isShown(kind, switches))
@@ -33,7 +34,7 @@ export function describePaths(
         kind: path.kind,
         points: native.packFloats(floats, "to_vector3_array"),
         delay: float(path.delaySeconds),
-        level_db: float(decibels(path.energy[MID_BAND]) + gainDbOf(report, volumeDb)),
+        level_db: float(decibels(path.energy[MID]) + gainDbOf(report, volumeDb)),
         walls: path.kind === "through" ? walls : [],
       };
     });

@@ -2,11 +2,12 @@
 
 import type { PathKind } from "../../../acoustics/debug/path-recorder.ts";
 import type { ReportedPath, SourceReport } from "../../../acoustics/debug/source-report.ts";
+import { MID } from "../../../acoustics/math/bands.ts";
 import type { Vector } from "../../../acoustics/math/vector.ts";
 import { decibels } from "../../common/rounding.ts";
 import { frameBudget } from "../../runtime/frame-budget.ts";
 import type { TrackedSound } from "../debug-data.ts";
-import { gainDbOf, MID_BAND } from "../levels.ts";
+import { gainDbOf } from "../levels.ts";
 import { PATH_COLOURS, SURROUNDING_COLOURS } from "../palette.ts";
 import type { DrawContext } from "./drawing.ts";
 import type { Switches } from "./layers.ts";
@@ -71,7 +72,7 @@ function strokesOf(report: SourceReport, volumeDb: number, switches: Switches): 
   let loudestDb = -Infinity;
   for (const path of report.paths) {
     const { kind, corners, bounces } = path;
-    const levelDb = decibels(path.energy[MID_BAND]) + gainDb;
+    const levelDb = decibels(path.energy[MID]) + gainDb;
     loudestDb = Math.max(loudestDb, levelDb);
     if (switches.show_reflection_points)
       for (let index = 0; index < bounces; index++) lists.reflection_points.dot(MARKS.bounce, corners[index], levelDb);
