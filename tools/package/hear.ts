@@ -13,7 +13,7 @@ import { UserError } from "../../support/user-error.ts";
 
 /** As tests/release/game has them. */
 const GAME = { rateHz: 48000, sideMetres: 8, absorption: 0.2, click: 0.5, metres: 2 };
-/** The floor's echo comes 18 ms after it. */
+/** The floor's reflection comes 18 ms after it. */
 const DIRECT_FRAMES = 200;
 const BOUNDS = { directDb: 1, decayShare: 0.15 };
 

@@ -9,7 +9,7 @@ export type Loader<Stream> = (path: string) => Recording<Stream> | string;
 
 type Path = PropertyKey[];
 
-interface Linked<Stream> {
+interface LinkedSound<Stream> {
   set: SoundSet<Stream>;
   /** How many recordings a play may have. */
   maxLayers: number;
@@ -23,7 +23,7 @@ const MAX_NESTING = 16;
 const PLAIN_LAYER = layerSchema.parse({});
 
 class Linker<Stream> {
-  private readonly linked = new Map<string, Linked<Stream>>();
+  private readonly linked = new Map<string, LinkedSound<Stream>>();
   private readonly ancestors: string[] = [];
 
   constructor(
@@ -69,7 +69,7 @@ class Linker<Stream> {
   }
 
   /** `path` leads from the row that asked, so that a fault deep in a sound still names it. */
-  private sound(name: string, path: Path): Linked<Stream> {
+  private sound(name: string, path: Path): LinkedSound<Stream> {
     const known = this.linked.get(name);
     if (known) return known;
     const { sounds } = this.document;

@@ -12,7 +12,7 @@ export interface GameDeclaration {
   signals?: Record<string, Pick<MethodDeclaration, "parameters">>;
 }
 
-interface Lineage {
+interface BaseClassInfo {
   base: string;
   nativeBase: string;
   members: Set<string>;
@@ -31,7 +31,7 @@ function faultOfType(type: TypeName | undefined): string | undefined {
   return `has the type ${JSON.stringify(type)}, which is none of Godot's. ${cure}`;
 }
 
-function* faultsOf(declaration: GameDeclaration & { name: string }, { base, nativeBase, members }: Lineage) {
+function* faultsOf(declaration: GameDeclaration & { name: string }, { base, nativeBase, members }: BaseClassInfo) {
   const { name, properties = {}, methods = {}, signals = {} } = declaration;
   if (!/^[A-Za-z_]\w*$/.test(name)) yield `"${name}" cannot name a class. Give it a name of letters and digits.`;
   if (askClassDb("class_exists", name)) yield `Godot has a class ${name} already. Give this one another name.`;
@@ -67,6 +67,6 @@ function* faultsOf(declaration: GameDeclaration & { name: string }, { base, nati
   }
 }
 
-export function checkDeclaration(declaration: GameDeclaration & { name: string }, lineage: Lineage): void {
+export function checkDeclaration(declaration: GameDeclaration & { name: string }, lineage: BaseClassInfo): void {
   for (const fault of faultsOf(declaration, lineage)) throw new TypeError(`register(${declaration.name}): ${fault}`);
 }

@@ -21,7 +21,7 @@ function section(result: SceneResult): string {
     { name: "Reference, in mono", audio: impulseResponse(first, onHeadphones.rateHz) },
   ]);
   const [, middle] = echogramPlots(comparison);
-  const echoes = {
+  const echogram = {
     ...middle,
     title: "Echoes after the shot",
     curves: middle.curves.filter(({ name }) => name !== "stock"),
@@ -31,7 +31,7 @@ function section(result: SceneResult): string {
 <p>${escaped(scene.point)}</p>
 <div class="row glance">
 ${floorPlanSvg(comparison.scenario, first)}
-<figure>${plotSvg(echoes)}<figcaption><b class="omni">━ Earshot</b> &ensp; <b>╌ Reference</b> &ensp; Stock has none</figcaption></figure>
+<figure>${plotSvg(echogram)}<figcaption><b class="omni">━ Earshot</b> &ensp; <b>╌ Reference</b> &ensp; Stock has none</figcaption></figure>
 ${htmlTable(figureRows(result))}
 </div>
 ${players(clips)}

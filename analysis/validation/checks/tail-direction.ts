@@ -15,7 +15,7 @@ import { type CheckOptions, type CheckOutput, shown } from "./check-result.ts";
 import { directionFindings, directionOf, turnedRuns } from "./direction.ts";
 
 /** The share of the decay time that is recorded. By then the reverb is 30 dB down, and no longer moves the mean. */
-const HEARD_SHARE_OF_RING = 0.5;
+const RECORDED_SHARE_OF_DECAY = 0.5;
 
 function lateReverbOf(response: Audio): Audio {
   return sliceAudio(response, (onsetFrame(response) ?? 0) + Math.round(LATE_START_SECONDS * response.rateHz));
@@ -30,7 +30,7 @@ export async function checkTailDirection(
   // Traced as for a comparison of levels, so that one trace serves both.
   const { echograms: all } = await traceReference(withEnoughPairs(scenario), options);
   const echograms = all.filter(({ receiver }) => scenario.receivers.includes(receiver));
-  const ringSeconds = HEARD_SHARE_OF_RING * estimateRingSeconds(scenario);
+  const ringSeconds = RECORDED_SHARE_OF_DECAY * estimateRingSeconds(scenario);
   const runs = echograms.flatMap((echogram) => {
     const run = shotRun(scenario, echogram, { ringSeconds, expectedShare: peakShare(echogram) });
     return turnedRuns(run, echogram.lateDirections[MID]);

@@ -53,7 +53,7 @@ describe("the direct sound through", () => {
 
 describe("the diffracted path", () => {
   const screen = (x: number) => box([x - 0.0005, -200, -200], [0.001, 200, 400]);
-  const mid = (detourMetres: number) => barrierLossDb(detourMetres, 343 / 800);
+  const mid = (pathDifferenceMetres: number) => barrierLossDb(pathDifferenceMetres, 343 / 800);
   const spreadDb = (metres: number, straightMetres: number) =>
     20 * Math.log10(metres / straightMetres) +
     (metres - straightMetres) * airLossDbPerMetre({ temperatureCelsius: 20, humidityPercent: 50 }, 800);

@@ -81,7 +81,7 @@ func note_keys(path: String, value: Variant) -> void:
 			note_keys("%s.%s" % [path, key], value[key])
 
 
-## A closed room with a screen in it, so that a sound has a path through cover, echoes and reverb.
+## A closed room with a screen in it, so that a sound has an occluded path, reflections and reverb.
 func note_results() -> void:
 	for axis: Vector3 in [Vector3.RIGHT, Vector3.UP, Vector3.BACK]:
 		for side: float in [-1.0, 1.0]:

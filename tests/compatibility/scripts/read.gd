@@ -64,8 +64,8 @@ func read_settings() -> void:
 	for setting: Dictionary in settings():
 		note("project.godot %s" % setting.name, ProjectSettings.get_setting(setting.name))
 	note_members("singleton", Earshot)
-	for dial: String in ["sound", "music", "Effects"]:
-		note("volumes.json %s" % dial, Earshot.get_volume(dial))
+	for volume_group: String in ["sound", "music", "Effects"]:
+		note("volumes.json %s" % volume_group, Earshot.get_volume(volume_group))
 	assert(ProjectSettings.save() == OK)
 	assert(DirAccess.remove_absolute(Earshot.volume_file) == OK and Earshot.save_volumes())
 

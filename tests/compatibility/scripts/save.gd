@@ -172,8 +172,8 @@ func save_settings() -> void:
 			unset[setting.name] = true
 	assert(ProjectSettings.save() == OK)
 	var volumes := {sound = 0.75, music = 0.25, Effects = 0.5}
-	for dial: String in volumes:
-		Earshot.set_volume(dial, volumes[dial])
+	for volume_group: String in volumes:
+		Earshot.set_volume(volume_group, volumes[volume_group])
 	assert(Earshot.save_volumes())
 
 

@@ -212,7 +212,7 @@ describe("Godot's instances", () => {
       if (order === "after") native.closeInstance(old);
       bus.instance = native.openInstance(bus.effect, 1);
       native.closeInstance(old);
-      bus.tend();
+      bus.update();
     };
     expectDirect(bus.mix(input, (block) => block % 9 === 8 && replace()).channels, input, response, 61);
   });
@@ -242,8 +242,8 @@ describe("Godot's instances", () => {
   test("keep a tail over a short wait, and drop one that Godot left unmixed", () => {
     const bus = new Bus(response);
     const peakAfter = (seconds: number) => {
-      bus.tend();
-      bus.tend(seconds);
+      bus.update();
+      bus.update(seconds);
       return peakAmplitude(bus.mix([padded(NONE, 1)]));
     };
     bus.mix([padded(UNIT, 30)]);

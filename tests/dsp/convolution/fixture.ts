@@ -44,7 +44,7 @@ export class Bus {
     readonly rateHz = RATE_HZ,
   ) {
     native.setConvolutionLevels(this.effect, 0, 1);
-    this.tend();
+    this.update();
     if (response) this.load(response);
     this.instance = native.openInstance(this.effect, 1);
   }
@@ -53,7 +53,7 @@ export class Bus {
     native.setConvolutionResponse(this.effect, left, right, rateHz, this.rateHz);
   }
 
-  tend(elapsedSeconds = 0): void {
+  update(elapsedSeconds = 0): void {
     native.updateConvolution(this.effect, 1, elapsedSeconds);
   }
 

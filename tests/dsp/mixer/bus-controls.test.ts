@@ -4,13 +4,13 @@ import { expectWithin } from "../../within.ts";
 import { at, native, packTable, Rig } from "../fixture.ts";
 import { artefactsDb, between, energyDb } from "../measure.ts";
 
-const TAIL = { late: { slopes: [{ energy: 1, decaySeconds: 2 }] } };
+const REVERB = { late: { slopes: [{ energy: 1, decaySeconds: 2 }] } };
 const levelDb = (audio: Audio, from: number, until: number) => energyDb(...between(audio, from, until).channels);
 
-test("a pause holds a tail and an echo that is on its way, and they go on afterwards", () => {
+test("a pause holds a tail and a reflection that is on its way, and they go on afterwards", () => {
   const hear = (pauseSeconds: number) => {
     const rig = new Rig();
-    rig.play(Float32Array.of(1), { taps: [{ delaySeconds: 0.8 }], ...TAIL });
+    rig.play(Float32Array.of(1), { taps: [{ delaySeconds: 0.8 }], ...REVERB });
     return rig.render(3, (seconds) =>
       native.setBusControls(rig.renderer, 0, 1, Number(seconds > 0.3 && seconds < 0.3 + pauseSeconds), 0),
     );

@@ -28,7 +28,7 @@ describe.each(RATES_HZ)("at %i Hz", (rateHz) => {
     }
   });
 
-  test("a tail has its energy and its decay", () => {
+  test("the reverb has its energy and its decay", () => {
     const rig = new Rig({ rateHz });
     // A click an octave wide round 800 Hz, so that every rate carries all of it.
     const click = Float32Array.from({ length: 0.008 * rateHz }, (_, i) => {
@@ -82,7 +82,7 @@ describe.each(RATES_HZ)("at %i Hz", (rateHz) => {
     const blocks = Math.ceil(rateHz / BLOCK_FRAMES);
     const tone = padded([], blocks).map((_, i) => Math.sin((2 * Math.PI * 410 * i) / rateHz));
     const heard = bus.mix([tone], (block) => {
-      bus.tend(BLOCK_FRAMES / rateHz);
+      bus.update(BLOCK_FRAMES / rateHz);
       if (block !== Math.round(0.4 * blocks)) return;
       bus.load(echo(-1), 48000);
       convolution.setConvolutionLevels(bus.effect, 0, 0.25);

@@ -10,23 +10,23 @@ import { bandLevelsDb, between, energyDb } from "../measure.ts";
 
 const ONSET_SECONDS = 0.03;
 
-function tail(decay: number | Triple, energy: number | Triple = 1): LateSpec {
+function reverb(decay: number | Triple, energy: number | Triple = 1): LateSpec {
   return { onsetSeconds: ONSET_SECONDS, slopes: [{ energy, decaySeconds: decay }] };
 }
 
-function shootTail(late: LateSpec, options: RigOptions = {}): Audio & { onsetSeconds: number } {
+function shootReverb(late: LateSpec, options: RigOptions = {}): Audio & { onsetSeconds: number } {
   const rig = new Rig(options);
   const longest = Math.max(...late.slopes.flatMap((slope) => perBand(slope.decaySeconds)));
   const response = rig.shoot({ late }, 0.2 + 1.1 * longest);
   return { ...response, onsetSeconds: ONSET_SECONDS + rig.latencyFrames / rig.rateHz };
 }
 
-describe.each(RATES_HZ)("one shot's tail at %i Hz", (rateHz) => {
+describe.each(RATES_HZ)("one shot's reverb at %i Hz", (rateHz) => {
   const decays: (number | Triple)[] = [0.3, 0.5, 0.9, 1.4, 2.5, 4.4, 12, [3, 1, 0.5], [0.6, 1.2, 0.4], [5, 4.4, 1.5]];
 
   test.each(decays.map((decay) => [decay]))("has the table's level, and a T30 of %j s", (decay) => {
     const energy: Triple = [0.5, 0.4, 0.2];
-    const response = shootTail(tail(decay, energy), { rateHz });
+    const response = shootReverb(reverb(decay, energy), { rateHz });
     bandLevelsDb(response).forEach((db, band) => {
       expectWithin(db, energyToDb(energy[band]), band === 0 ? 0.6 : 0.3, `dB in band ${band}`);
     });
@@ -37,8 +37,8 @@ describe.each(RATES_HZ)("one shot's tail at %i Hz", (rateHz) => {
   });
 });
 
-test.each([0.1, 0.9, 6])("a tail of %f s begins at its onset and is exponential from there", (decay) => {
-  const response = shootTail(tail(decay));
+test.each([0.1, 0.9, 6])("a reverb of %f s begins at its onset and is exponential from there", (decay) => {
+  const response = shootReverb(reverb(decay));
   const { onsetSeconds } = response;
   expect(energyDb(...between(response, 0, onsetSeconds - 0.0005).channels)).toBeLessThan(-80);
   const energyLeft = (seconds: number) => 10 ** ((-6 * seconds) / decay);
@@ -48,8 +48,8 @@ test.each([0.1, 0.9, 6])("a tail of %f s begins at its onset and is exponential 
   }
 });
 
-test("a tail is dense at once, and soon as dense as Gaussian noise", () => {
-  const response = shootTail(tail(4));
+test("a reverb is dense at once, and soon as dense as Gaussian noise", () => {
+  const response = shootReverb(reverb(4));
   const density = (seconds: number) => {
     const from = response.onsetSeconds + seconds;
     const [samples] = between(response, from, from + 0.02).channels;
@@ -61,8 +61,8 @@ test("a tail is dense at once, and soon as dense as Gaussian noise", () => {
   expectWithin(density(0.15) / response.rateHz / 0.317, 1, 0.15);
 });
 
-test("a tail is uncoloured, and as rough in frequency as a real room", () => {
-  const { rateHz, channels } = shootTail(tail(2));
+test("a reverb is uncoloured, and as rough in frequency as a real room", () => {
+  const { rateHz, channels } = shootReverb(reverb(2));
   const { size, bins } = spectrumOf(channels[0], 0);
   const powers = (fromHz: number, toHz: number) => {
     const [from, to] = [fromHz, toHz].map((hz) => Math.round((hz * size) / rateHz));
@@ -87,7 +87,7 @@ test.each([
     { energy: 1, decaySeconds: fast },
     { energy: slowEnergy, decaySeconds: slow },
   ];
-  const response = shootTail({ onsetSeconds: ONSET_SECONDS, slopes });
+  const response = shootReverb({ onsetSeconds: ONSET_SECONDS, slopes });
   const energy = frameEnergy(response.channels);
   for (let seconds = 0.01; seconds < slow / 2; seconds *= 1.5) {
     const left = sum(slopes.map((slope) => slope.energy * 10 ** ((-6 * seconds) / slope.decaySeconds)));
@@ -97,13 +97,13 @@ test.each([
 });
 
 test("a decay beyond the bank keeps its energy", () => {
-  expectWithin(energyDb(...new Rig().shoot({ late: tail(0.001) }, 0.3).channels), 0, 0.6);
-  expectWithin(energyDb(...new Rig().shoot({ late: tail(100) }, 10).channels), 0, 0.3);
+  expectWithin(energyDb(...new Rig().shoot({ late: reverb(0.001) }, 0.3).channels), 0, 0.6);
+  expectWithin(energyDb(...new Rig().shoot({ late: reverb(100) }, 10).channels), 0, 0.3);
 });
 
-test("a diffuse tail is as loud on speakers and headphones, and differs between the ears", () => {
+test("a diffuse reverb is as loud on speakers and headphones, and differs between the ears", () => {
   for (const mode of ["speakers", "headphones"] as const) {
-    const response = shootTail(tail(1.5), { mode });
+    const response = shootReverb(reverb(1.5), { mode });
     const [left, right] = response.channels;
     expectWithin(bandLevelsDb(response)[1], 0, 0.6, mode);
     expectWithin(energyDb(left), energyDb(right), 0.5, mode);
@@ -112,9 +112,9 @@ test("a diffuse tail is as loud on speakers and headphones, and differs between 
   }
 });
 
-test("a directional tail rings from its direction, and keeps its level", () => {
+test("a directional reverb rings from its direction, and keeps its level", () => {
   const from = (direction: Triple, directionalShare: number, mode: "speakers" | "omni") =>
-    shootTail({ ...tail(1), direction, directionalShare }, { mode }).channels;
+    shootReverb({ ...reverb(1), direction, directionalShare }, { mode }).channels;
   const [left, right] = from(RIGHT, 1, "speakers");
   expect(energyDb(left) - energyDb(right)).toBeLessThan(-40);
   expectWithin(energyDb(right), 0, 0.3);
@@ -124,18 +124,18 @@ test("a directional tail rings from its direction, and keeps its level", () => {
   expect(from(LEFT, 1, "omni")).toEqual(from(LEFT, 0, "omni"));
 });
 
-test("tails of different decay ring from their own directions at once", () => {
+test("reverbs of different decay ring from their own directions at once", () => {
   const rig = new Rig({ mode: "speakers" });
-  rig.play(Float32Array.of(1), { late: { ...tail(0.3), direction: LEFT, directionalShare: 1 } });
-  const response = rig.shoot({ late: { ...tail(3), direction: RIGHT, directionalShare: 1 } }, 3);
+  rig.play(Float32Array.of(1), { late: { ...reverb(0.3), direction: LEFT, directionalShare: 1 } });
+  const response = rig.shoot({ late: { ...reverb(3), direction: RIGHT, directionalShare: 1 } }, 3);
   const [left, right] = between(response, 0.5, 3).channels;
   expect(energyDb(left) - energyDb(right)).toBeLessThan(-40);
   expectWithin(energyDb(response.channels[0]), 0, 0.5);
 });
 
-test("a tail ends in exact silence, and the next is the same as the first", () => {
+test("a reverb ends in exact silence, and the next is the same as the first", () => {
   const rig = new Rig();
-  const [first, second] = [0, 1].map(() => rig.shoot({ late: tail(0.5) }, 2));
+  const [first, second] = [0, 1].map(() => rig.shoot({ late: reverb(0.5) }, 2));
   expect(peakAmplitude(between(first, 1.8, 2))).toBe(0);
   expect(
     peakAmplitude({ ...first, channels: [first.channels[0].map((x, i) => x - second.channels[0][i])] }),

@@ -6,7 +6,7 @@ import { expectWithin } from "../../within.ts";
 import { AHEAD, LEFT, RATES_HZ, RIGHT, Rig, type Triple, turnedLeft } from "../fixture.ts";
 import { amplitudeToDb, bandLevelsDb, energyDb, transformAt } from "../measure.ts";
 
-const TAIL = { slopes: [{ energy: 1, decaySeconds: 1 }] };
+const REVERB = { slopes: [{ energy: 1, decaySeconds: 1 }] };
 
 function ear({ rateHz, channels }: Audio, index: number): Audio {
   return { rateHz, channels: [channels[index]] };
@@ -74,9 +74,9 @@ describe.each(RATES_HZ)("headphones at %i Hz", (rateHz) => {
   });
 
   test("reflected against direct energy in the mid band is as in omni, ahead and to the side", () => {
-    const tailDb = bandLevelsDb(rig.shoot({ late: TAIL }, 2.5))[1];
+    const reverbDb = bandLevelsDb(rig.shoot({ late: REVERB }, 2.5))[1];
     for (const direction of [AHEAD, RIGHT]) {
-      expectWithin(tailDb - bandLevelsDb(rig.shoot({ taps: [{ direction, ownHrir: true }] }))[1], 0, 2);
+      expectWithin(reverbDb - bandLevelsDb(rig.shoot({ taps: [{ direction, ownHrir: true }] }))[1], 0, 2);
     }
   });
 });

@@ -27,7 +27,7 @@ const LAYOUTS: [Mode, Record<number, number>][] = [
     },
   ],
 ];
-const TAIL = { slopes: [{ energy: 1, decaySeconds: 0.5 }] };
+const REVERB = { slopes: [{ energy: 1, decaySeconds: 0.5 }] };
 
 function toTheRight(degrees: number): Triple {
   return [Math.sin((degrees * Math.PI) / 180), 0, -Math.cos((degrees * Math.PI) / 180)];
@@ -76,12 +76,12 @@ describe.each(LAYOUTS)("%s", (mode, speakers) => {
       expectAsLoudAsStereo({ taps: [{ direction, gain: [1, 0.5, 0.25] }] }, 0.1, [0.5, 0.5, 0.5]);
   });
 
-  test.each([0, 0.7])("so has a tail with a directional share of %f", (directionalShare) => {
-    expectAsLoudAsStereo({ late: { ...TAIL, direction: RIGHT, directionalShare } }, 1.5, [1, 0.5, 0.5]);
+  test.each([0, 0.7])("so has reverb with a directional share of %f", (directionalShare) => {
+    expectAsLoudAsStereo({ late: { ...REVERB, direction: RIGHT, directionalShare } }, 1.5, [1, 0.5, 0.5]);
   });
 
   test("the LFE, and channels that have no speaker, stay silent", () => {
-    const { channels } = rig.shoot({ taps: [{ direction: [1, 1, 1], gain: [1, 0, 0] }], late: TAIL }, 1.5);
+    const { channels } = rig.shoot({ taps: [{ direction: [1, 1, 1], gain: [1, 0, 0] }], late: REVERB }, 1.5);
     expect(channels.map((channel) => channel.some((sample) => sample !== 0))).toEqual(
       channels.map((_, i) => i in speakers),
     );

@@ -39,7 +39,7 @@ describe("no click in a steady tone", () => {
     "a tap loses its HRIR": [{ taps: [{ direction: LEFT, ownHrir: true }] }, { taps: [{ direction: LEFT }] }],
     "the ceiling drops": [{ taps: [{}] }, { volumeCeiling: 0, taps: [{}] }],
     "the room changes": [{ late: late(0.3) }, { late: late(2, 1, 0.1) }],
-    "the tail turns": [
+    "the reverb turns": [
       { late: { ...late(0.3), direction: LEFT, directionalShare: 1 } },
       { late: { ...late(0.3), direction: RIGHT, directionalShare: 1 } },
     ],

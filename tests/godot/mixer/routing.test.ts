@@ -70,7 +70,7 @@ describe.each(["stock", "earshot", "adopted"])("the %s player", (kind) => {
     expect(movie.reports[`${kind}/bus-after-layout`]).toBe("Quiet");
   });
 
-  test("plays on without a break while the game adds buses, and each costs an outlet and an inlet", () => {
+  test("plays on without a break while the game adds buses, and each costs an output bus and an inlet", () => {
     for (let peer = 0; peer < 8; peer++) expectNearZero("dB", powerDb(take(`peer-${peer}`)) - TONE_DB, 0.5);
     expect(movie.reports[`${kind}/buses-gained`]).toBeLessThanOrEqual(3 * 8 + 8);
   });

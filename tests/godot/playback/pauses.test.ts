@@ -23,7 +23,7 @@ describe.each(["earshot", "adopted"])("%s players", (kind) => {
     test("hold no voice and no bus", () => {
       const { voices, buses } = movie.reports[`${kind}/${how}/long/holds`];
       expect(voices).toBe(0);
-      // Master and its outlet, and two inlets kept ready.
+      // Master and its output bus, and two inlets kept ready.
       expect(buses).toBeLessThanOrEqual(4);
     });
 

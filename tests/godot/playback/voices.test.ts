@@ -59,7 +59,7 @@ describe.each(["earshot", "adopted"])("an %s player", (kind) => {
   test.for(["out-of-range", "paused", "disabled", "idle"])("holds nothing while %s, and comes back", (how) => {
     const { voices, buses } = movie.reports[`${kind}/${how}/holds`];
     expect(voices).toBe(0);
-    // Master and its outlet, two inlets kept ready, and four that all idle players share.
+    // Master and its output bus, two inlets kept ready, and four that all idle players share.
     expect(buses).toBeLessThanOrEqual(how === "idle" ? 8 : 4);
     // A tone of amplitude 0.1, at the cap of 3 dB, and 3 dB down on each channel of two.
     expectNearZero("dB", powerDb(ours(`${how}/back`)) - (20 * Math.log10(0.1) - 3 + 3), 0.5);

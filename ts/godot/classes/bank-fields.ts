@@ -15,7 +15,7 @@ export interface Field extends PropertyDeclaration {
   initial?: unknown;
 }
 
-interface Described {
+interface FieldSchema {
   type?: string;
   description?: string;
   default?: unknown;
@@ -29,7 +29,7 @@ const SOUND = { object: "EarshotSound" };
 const SIMPLE_TYPES: Record<string, TypeName> = { string: "String", number: "float", boolean: "bool" };
 
 function fieldOf(
-  { type = "", description = "", enum: choices, minimum, maximum, ...rest }: Described,
+  { type = "", description = "", enum: choices, minimum, maximum, ...rest }: FieldSchema,
   given?: TypeName,
 ): Field {
   const doc = given === STREAM ? "The recording." : description;
@@ -44,7 +44,7 @@ function fieldOf(
 
 function fieldsOf(schema: z.ZodMiniType, types: Record<string, TypeName>): Record<string, Field> {
   const { properties = {} } = z.toJSONSchema(schema, { io: "input" });
-  const entries = Object.entries(properties as Record<string, Described>);
+  const entries = Object.entries(properties as Record<string, FieldSchema>);
   const fields = Object.fromEntries(entries.map(([name, described]) => [name, fieldOf(described, types[name])]));
   // Resource has a set_name of its own.
   return fields.name ? { ...fields, name: { ...fields.name, setter: "set_label", getter: "get_label" } } : fields;

@@ -46,7 +46,7 @@ export interface InletBus {
   send?: string;
 }
 
-interface Returned {
+interface ReturnedInlet {
   bus: InletBus;
   /** It may still be fading. */
   voice?: NativeVoice;
@@ -55,13 +55,13 @@ interface Returned {
   sinceSeconds: number;
 }
 
-const isRead = ({ voice }: Returned) => voice !== undefined && native.voiceState(voice) === VoiceState.playing;
-const isFree = (returned: Returned) => !returned.isNamed && !isRead(returned);
+const isRead = ({ voice }: ReturnedInlet) => voice !== undefined && native.voiceState(voice) === VoiceState.playing;
+const isFree = (returned: ReturnedInlet) => !returned.isNamed && !isRead(returned);
 
 export class Inlets {
   private readonly buses = new Set<InletBus>();
   /** The longest unused first. */
-  private returned: Returned[] = [];
+  private returned: ReturnedInlet[] = [];
   private serial = 0;
   private seconds = 0;
   private movedSeconds = -Infinity;
@@ -131,7 +131,7 @@ export class Inlets {
     this.seconds = seconds;
     const { returned } = this;
     if (returned.length === 0) return;
-    const isSpare = (entry: Returned) =>
+    const isSpare = (entry: ReturnedInlet) =>
       seconds - entry.sinceSeconds > SPARE_SECONDS && !isRead(entry) && !hasGameBusAfter(entry.bus.name);
     const spare = returned.slice(0, -READY_INLETS).filter(isSpare);
     const isStale = returned.some((entry) => entry.isNamed && !isRead(entry));

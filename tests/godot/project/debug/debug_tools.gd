@@ -65,7 +65,7 @@ func green_pixels(picture: SubViewport) -> int:
 	return count
 
 
-func use_levers() -> void:
+func use_quality_settings() -> void:
 	var shown := func() -> Array: return [Earshot.tick_hz, control("tick_hz_value").text]
 	var steps := [shown.call()]
 	await click("tick_hz_auto")
@@ -196,7 +196,7 @@ func run() -> void:
 	green.append(green_pixels(picture))
 	report("green", green)
 
-	await use_levers()
+	await use_quality_settings()
 	await use_switches()
 	await graze_path()
 	await use_layers()

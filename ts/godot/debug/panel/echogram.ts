@@ -31,13 +31,13 @@ const EVEN_SECONDS = 0.01;
 /** Even at first, and logarithmic from `EVEN_SECONDS` on. */
 const stretch = (seconds: number) => Math.log1p(seconds / EVEN_SECONDS);
 
-type Shown = Required<Pick<TrackedSound, "name" | "report" | "volumeDb" | "isSounding">>;
+type ShownSound = Required<Pick<TrackedSound, "name" | "report" | "volumeDb" | "isSounding">>;
 
 export class Echogram {
   private readonly canvas: Control;
   private readonly key: RichTextLabel;
   private band = MID;
-  private shown?: Shown;
+  private shown?: ShownSound;
 
   /** The choice of band goes in `row`. */
   constructor(parent: Node, row: Node) {
@@ -81,7 +81,7 @@ export class Echogram {
     };
   }
 
-  private plotOf({ report, volumeDb }: Shown): Plot {
+  private plotOf({ report, volumeDb }: ShownSound): Plot {
     return plotOf(report, this.band, gainDbOf(report, volumeDb));
   }
 

@@ -15,7 +15,7 @@ import { INK } from "../palette.ts";
 import { added, checkBox, label, optionButton, readout, stretched, unfocusable } from "../widgets.ts";
 
 /** Brings a control in line with the settings, which the game may set too. */
-type Follower = (settings: Settings, inForce: Partial<Record<SettingName, number>>) => void;
+type ControlUpdater = (settings: Settings, inForce: Partial<Record<SettingName, number>>) => void;
 
 const CAPTIONS: Partial<Record<SettingName, string>> = {
   backend: "Rays on",
@@ -46,7 +46,7 @@ function gridIn(parent: Node): GridContainer {
   return grid;
 }
 
-function addChoice(grid: Node, name: SettingName): Follower {
+function addChoice(grid: Node, name: SettingName): ControlUpdater {
   const choices: readonly string[] = SETTINGS[name].choices ?? [];
   added(grid, label(captionOf(name)));
   const button = optionButton(choices, (index) => writeSetting(name, choices[index]));
@@ -54,7 +54,7 @@ function addChoice(grid: Node, name: SettingName): Follower {
   return (settings) => button.select(choices.indexOf(settings[name] as string));
 }
 
-function addFlag(grid: Node, name: SettingName): Follower {
+function addFlag(grid: Node, name: SettingName): ControlUpdater {
   added(grid, label(captionOf(name)));
   const button = checkBox("", (isOn) => writeSetting(name, isOn));
   addedFor(grid, name, button);
@@ -62,7 +62,7 @@ function addFlag(grid: Node, name: SettingName): Follower {
 }
 
 /** Moving the slider pins it. Taking it off automatic pins it where the governor had it. */
-function addSlider(grid: Node, name: SettingName): Follower {
+function addSlider(grid: Node, name: SettingName): ControlUpdater {
   const { range = "", default: usual } = SETTINGS[name];
   const [min, max] = range.split(",").map(Number);
   added(grid, label(captionOf(name)));
@@ -87,7 +87,7 @@ function addSlider(grid: Node, name: SettingName): Follower {
 }
 
 export class EngineSwitches {
-  private readonly followers: Follower[];
+  private readonly followers: ControlUpdater[];
   private readonly status: Label;
 
   constructor(parent: Node) {
@@ -109,7 +109,7 @@ export class EngineSwitches {
 }
 
 export class QualitySliders {
-  private readonly followers: Follower[];
+  private readonly followers: ControlUpdater[];
   private readonly tier: Label;
 
   constructor(parent: Node) {

@@ -19,7 +19,7 @@ import { channelsOf } from "./strokes.ts";
 /** All bodies that stand still, all voxels, or one body that moves. */
 type Subject = "fixed" | "voxels" | Body;
 
-interface Drawn {
+interface DrawnGeometry {
   drawings: Drawing[];
   materials: string[];
   triangles: number;
@@ -45,7 +45,7 @@ function meshOf(pieces: Float32Array[]): { mesh: ArrayMesh; triangles: number } 
 export class GeometryView {
   /** The names of those that are drawn. */
   materials: string[] = [];
-  private readonly drawn = new Map<Subject, Drawn>();
+  private readonly drawn = new Map<Subject, DrawnGeometry>();
   private readonly tints = new Map<string, ShaderMaterial>();
   private depthPass?: ShaderMaterial;
   private tasks = this.newTasks();
@@ -168,14 +168,14 @@ export class GeometryView {
     return [this.depthPass, tint];
   }
 
-  private place(drawn: Drawn, transform: Transform): void {
+  private place(drawn: DrawnGeometry, transform: Transform): void {
     const units = this.running.settings.units_per_metre;
     const inUnits = compose(scaling(vector(units, units, units)), transform);
     for (const drawing of drawn.drawings) drawing.place(inUnits);
     drawn.transform = transform;
   }
 
-  private replace(subject: Subject, drawn: Drawn | undefined): void {
+  private replace(subject: Subject, drawn: DrawnGeometry | undefined): void {
     for (const drawing of this.drawn.get(subject)?.drawings ?? []) drawing.close();
     if (drawn) this.drawn.set(subject, drawn);
     else this.drawn.delete(subject);
