@@ -39,9 +39,12 @@ struct ExitChoice {
   double metres = 0;
 };
 
-std::vector<ExitChoice> exitChoices(const WorldView& view, const Endpoint& end) {
+// The opening by which the point was reached leads back, so it is no choice.
+std::vector<ExitChoice> exitChoices(const WorldView& view, const Endpoint& end,
+                                    const std::optional<Opening>& entrance) {
   std::vector<ExitChoice> choices{{std::nullopt, end.point}};
   for (const Opening& exit : exitsAround(view, end)) {
+    if (entrance && distance(exit.centre, entrance->centre) < kSameOpeningMetres) continue;
     choices.push_back({exit, exit.centre + exit.forwards * kOutsideMetres,
                        distance(end.point, exit.centre) + (exit.isShut ? kMetresPerShutExit : kMetresPerExit)});
   }
@@ -114,14 +117,18 @@ class OpeningLinker {
  public:
   explicit OpeningLinker(const WorldView& view) : view_(view), staticView_(staticViewOf(view)) {}
 
-  void link(const Endpoint& from, const Endpoint& to) {
+  // Each end may lie just beyond an opening that is already part of the chain.
+  void link(const Endpoint& from, const std::optional<Opening>& before, const Endpoint& to,
+            const std::optional<Opening>& after) {
     if (searches_ == kMaxSearches || sharesSpace(from, to)) return;
     ++searches_;
-    const auto [out, in, metres, isInSight] = nearestOf(staticView_, exitChoices(view_, from), exitChoices(view_, to));
+    const auto [out, in, metres, isInSight] =
+        nearestOf(staticView_, exitChoices(view_, from, before), exitChoices(view_, to, after));
     const bool isOneOpening = out.exit && in.exit && distance(out.exit->centre, in.exit->centre) < kSameOpeningMetres;
     if (out.exit) add(*out.exit);
     if (isInSight && !isOneOpening) addPassed(out.outside, in.outside);
-    if (!isInSight && (out.exit || in.exit)) link({view_, out.outside}, {view_, in.outside});
+    if (!isInSight && (out.exit || in.exit))
+      link({view_, out.outside}, out.exit ? out.exit : before, {view_, in.outside}, in.exit ? in.exit : after);
     if (in.exit && !isOneOpening) add(reversed(view_, *in.exit));
   }
 
@@ -132,7 +139,8 @@ class OpeningLinker {
       const Vec3 end = isLast ? to.point : beyond(known[index], -1);
       // Ends that see each other may do so through a doorway that no diffraction points to.
       if (known.empty() || staticView_.isBlocked(Ray::between(start, end))) {
-        link(isFirst ? from : Endpoint(view_, start), isLast ? to : Endpoint(view_, end));
+        link(isFirst ? from : Endpoint(view_, start), isFirst ? std::nullopt : std::optional(known[index - 1]),
+             isLast ? to : Endpoint(view_, end), isLast ? std::nullopt : std::optional(known[index]));
       } else {
         addPassed(start, end);
       }
