@@ -9,9 +9,6 @@ namespace {
 // The wall at a diffraction point is looked for this far in from its edge, and its opening this far out: half a narrow
 // door. All were chosen by hand. Further in may pass a narrow wall; further out may land in the opposite jamb.
 constexpr double kIntoWallMetres[] = {0.03, 0.25}, kIntoOpeningMetres = 0.4;
-// Square metres. A smaller surface is furniture, a jamb or a step. Chosen by hand. Less takes furniture for walls; more
-// overlooks walls that are built of small pieces.
-constexpr double kSmallestWallArea = 6;
 // Rays beside a straight segment, a door's width from it, and how many must hit one plane to make it a wall. All were
 // chosen by hand. Fewer hits take clutter for a frame; a larger distance finds wider openings, but leaves a narrow
 // corridor.

@@ -78,7 +78,10 @@ Rectangle atNearFace(const WorldView& view, Rectangle frame) {
 bool isInWall(const WorldView& view, const Gap& gap) {
   const Hit hit = view.closest(
       {gap.centre - gap.forwards * Opening::kDoorMetres, gap.forwards, Opening::kDoorMetres + kBehindFaceMetres});
-  return hit || isBuried(view, gap.centre);
+  // What is small and stands before the gap, as the top of a staircase does, is not its wall.
+  const bool isWall = hit && (hit.metres > Opening::kDoorMetres - kBesideFrameMetres ||
+                              hit.instance->mesh->surfaces[hit.surface].area >= kSmallestWallArea);
+  return isWall || isBuried(view, gap.centre);
 }
 
 // Whether the space is wider just before or behind the frame. Beside a mere cross-section of a room it is not, though

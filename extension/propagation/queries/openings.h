@@ -64,6 +64,10 @@ struct Gap {
 // faces of a thick wall as two openings; more merges neighbouring doors.
 inline constexpr double kSameOpeningMetres = 0.9;
 
+// Square metres. A smaller surface is furniture, a jamb or a step. Chosen by hand. Less takes furniture for walls; more
+// overlooks walls that are built of small pieces.
+inline constexpr double kSmallestWallArea = 6;
+
 // Openings are those of the static geometry. A door, which moves, may stand in one.
 inline WorldView staticViewOf(const WorldView& view) { return {view.world, view.ignoredBody, true, view.ignoredParts}; }
 

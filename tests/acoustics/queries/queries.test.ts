@@ -36,6 +36,8 @@ test.for([
   ["the direct sound diffracts on a wall beside its doorway", "through three doorways", 3053, "brick"],
   ["the doorway has no jambs, and is seen edgeways", "through a doorway in a sheet", 3004, "wood"],
   ["the ground reflects the sound to the sky", "over hills", 2029, "brick"],
+  ["the ends see each other through a doorway", "through a doorway", 8, "concrete"],
+  ["the top step stands before the hole in the floor", "up or down stairs", 7013, "concrete"],
 ] as const)("a query is within 3 dB of the settled sound where %s", ([, name, seed, preset]) => {
   expect(Math.abs(missDb(LAYOUTS[name], seed, { madeOf: PRESETS[preset] }))).toBeLessThan(3);
 });
