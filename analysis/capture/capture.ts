@@ -1,6 +1,6 @@
 // Captures a scenario's impulse responses: every pair in free field, then every pair in the level. The times and levels
 // below are chosen by hand. A longer time is safer, and lengthens every capture.
-import { estimateRingSeconds } from "../reference/decay-estimate.ts";
+import { estimateDecaySeconds } from "../reference/decay-estimate.ts";
 import { distanceMetres, type Pair, type Point, pairsOf, type Scenario } from "../scenario/scenario.ts";
 import { type Audio, peakAmplitude } from "../signal/audio.ts";
 import type { Run } from "./plan.ts";
@@ -14,13 +14,13 @@ export interface CapturedPair extends Pair {
 }
 
 /** The stock player has no reverb to wait for, and this much of a recording shows that. */
-const STOCK_RING_SECONDS = 0.25;
+const STOCK_DECAY_SECONDS = 0.25;
 /** The wait before a click, in which Earshot notices a new level or a moved listener. */
 const SETTLE_SECONDS = 0.15;
 /** Recorded past a response's expected end, for the renderer's latency. */
 const SPARE_SECONDS = 0.15;
 /** Also recorded past it, as a share of its length, so that a decay that is too long can be measured. */
-const SPARE_RING_SHARE = 0.1;
+const SPARE_DECAY_SHARE = 0.1;
 /**
  * Up to this distance `unit_size` grows with the distance, which keeps the direct sound's peak near 0.18. Further off
  * the reflections no longer fall with the direct sound, and would clip.
@@ -38,7 +38,7 @@ const MAX_GAIN = 1000;
 export interface ClickOptions {
   atSeconds?: number;
   /** How long after the straight line's travel time there is still sound. */
-  ringSeconds: number;
+  decaySeconds: number;
   /** The expected energy of the response's peak, as a share of the free field's. */
   expectedShare?: number;
   properties?: Record<string, number>;
@@ -52,10 +52,10 @@ export function unitSizeFor(pair: Pair, expectedShare = 1): number {
 /** A run with one click, whose source the listener faces. */
 export function shotRun({ air }: Scenario, pair: Pair, shot: ClickOptions): Run {
   const { source, receiver } = pair;
-  const { atSeconds = SETTLE_SECONDS, ringSeconds, expectedShare, properties } = shot;
+  const { atSeconds = SETTLE_SECONDS, decaySeconds, expectedShare, properties } = shot;
   const travelSeconds = distanceMetres(pair) / air.speedMetresPerSecond;
   return {
-    seconds: atSeconds + travelSeconds + ringSeconds * (1 + SPARE_RING_SHARE) + SPARE_SECONDS,
+    seconds: atSeconds + travelSeconds + decaySeconds * (1 + SPARE_DECAY_SHARE) + SPARE_SECONDS,
     hasLevel: true,
     receiver,
     forwards: source.position.map((value, axis) => value - receiver.position[axis]) as Point,
@@ -64,7 +64,7 @@ export function shotRun({ air }: Scenario, pair: Pair, shot: ClickOptions): Run 
 }
 
 export function freeFieldRun(scenario: Scenario, pair: Pair, atSeconds?: number): Run {
-  return { ...shotRun(scenario, pair, { atSeconds, ringSeconds: 0 }), hasLevel: false };
+  return { ...shotRun(scenario, pair, { atSeconds, decaySeconds: 0 }), hasLevel: false };
 }
 
 /** Of a still scenario. Both the result and `expectedShares` are in the order of `pairsOf`. */
@@ -74,11 +74,13 @@ export async function captureScenario(
   expectedShares: number[] = [],
 ): Promise<CapturedPair[]> {
   const isStock = options.player === "stock";
-  const ringSeconds = isStock ? STOCK_RING_SECONDS : estimateRingSeconds(scenario);
+  const decaySeconds = isStock ? STOCK_DECAY_SECONDS : estimateDecaySeconds(scenario);
   const pairs = pairsOf(scenario);
   const runs = [
     ...pairs.map((pair) => freeFieldRun(scenario, pair)),
-    ...pairs.map((pair, i) => shotRun(scenario, pair, { ringSeconds, expectedShare: isStock ? 1 : expectedShares[i] })),
+    ...pairs.map((pair, i) =>
+      shotRun(scenario, pair, { decaySeconds, expectedShare: isStock ? 1 : expectedShares[i] }),
+    ),
   ];
   const { heard } = await recordRuns(scenario, runs, options);
   return pairs.map((pair, i) => ({ ...pair, freeField: heard[i][0], response: heard[pairs.length + i][0] }));

@@ -1,5 +1,5 @@
 // Where a decay meets the noise: the iteration of Lundeby, Vigran, Bietz and Vorländer (1995). The method leaves its
-// windows and ranges open. Longer ones give a steadier fit, and shorter ones follow a bent decay better.
+// windows and ranges open. Longer ones give a steadier fit, and shorter ones follow a curved decay better.
 import { dbToEnergy, energyToDb, fitLine, indexOfMax, type Line, rebin, sum } from "../signal/series.ts";
 
 export interface Truncation {

@@ -31,6 +31,7 @@ interface Transient {
   peakEnergy: number;
 }
 
+/** Bursts nearer than this are one shot. Chosen by hand: less takes a late echo for a shot, and more joins quick shots. */
 export const DEFAULT_GAP_SECONDS = 0.5;
 /** 175 s at 48 kHz. */
 export const MAX_RESPONSE_FRAMES = 2 ** 23;

@@ -1,4 +1,4 @@
-// A quick estimate of how long a scenario rings, which sets the length of its captures.
+// A quick estimate of a scenario's decay time, which sets the length of its captures.
 import type { Scenario } from "../scenario/scenario.ts";
 import { seededRandom } from "../signal/random.ts";
 import { RayTracer } from "./ray-walk.ts";
@@ -12,7 +12,7 @@ const RAYS_PER_ROUND = 64;
 const DECAYED_ENERGY = 1e-6;
 
 /** Roughly how long the sound of any source, in any band, takes to fall by 60 dB or to leave. */
-export function estimateRingSeconds(scenario: Scenario): number {
+export function estimateDecaySeconds(scenario: Scenario): number {
   const surfaces = new Surfaces(traceGeometryOf(scenario));
   let longest = 0;
   for (const medium of mediaOf(scenario)) {

@@ -6,6 +6,7 @@ import { convolve } from "../signal/fft.ts";
 import { seededRandom } from "../signal/random.ts";
 import type { Comparison } from "../validation/compare.ts";
 
+/** A short, dull burst of noise, chosen by hand. A longer one hides the early reflections. */
 const SHOT_SECONDS = 0.06;
 const SHOT_FADE_SECONDS = 0.008;
 const SHOT_CORNER_HZ = 1500;

@@ -41,7 +41,7 @@ export const check = z.discriminatedUnion("type", [
       .array(keys({ receiver: z.string(), of: z.array(z.string()).min(1), plus_db: z.number().default(0) }))
       .default([])
       .describe("A receiver's measured loss must be the sum of these receivers' and plus_db."),
-  }).describe("The loss of the direct sound, straight and bent, at 125, 800 and 5000 Hz, against the reference."),
+  }).describe("The loss of the direct sound, straight and diffracted, at 125, 800 and 5000 Hz, against the reference."),
   keys({
     type: z.literal("steps"),
     from: point,

@@ -18,7 +18,7 @@ async function bundledGame(settings?: string): Promise<string> {
   return project;
 }
 
-const trial = async (name: string, settings?: string) => play(await bundledGame(settings), ["--", name]);
+const runCheck = async (name: string, settings?: string) => play(await bundledGame(settings), ["--", name]);
 
 const ENGINE = {
   values: {
@@ -65,19 +65,19 @@ const NODES = {
 };
 
 test("a game has Godot's values, objects, singletons and GDScript's members, and quits cleanly holding them", async () => {
-  const { reports, complaints, status, log } = await trial("useEngine");
+  const { reports, complaints, status, log } = await runCheck("useEngine");
   expect({ complaints, status }, log).toEqual({ complaints: [], status: 0 });
   expect(reports).toEqual({ ...ENGINE, wrongType: "Node3D.position cannot be set to up" });
 });
 
 test("its classes are nodes: loaded from scenes, packed, inherited, built on threads, and typed in GDScript", async () => {
-  const { reports, complaints, log } = await trial("useNodes");
+  const { reports, complaints, log } = await runCheck("useNodes");
   expect(complaints, log).toEqual([]);
   expect(reports).toEqual(NODES);
 });
 
 test("any call to Godot may wait for a thread that runs the game's TypeScript", async () => {
-  const { reports, complaints, status, log } = await trial("useThreads");
+  const { reports, complaints, status, log } = await runCheck("useThreads");
   expect({ complaints: withoutLoadLeak(complaints), status }, log).toEqual({ complaints: [], status: 0 });
   expect(reports).toEqual({
     inMethod: true,
@@ -97,7 +97,7 @@ function placeOf(module: string, words: string): string {
 }
 
 test("a fault is named once, with its TypeScript file and line, and the game reaches only the language", async () => {
-  const { reports, complaints, log } = await trial("useFaults");
+  const { reports, complaints, log } = await runCheck("useFaults");
   expect(complaints, log).toEqual([
     "ERROR: TypeError: Deaf._input is a field, so Godot will not call it. Make it a method.",
     "ERROR: Error: thrown after an await",
@@ -130,7 +130,7 @@ test("a fault is named once, with its TypeScript file and line, and the game rea
 });
 
 test("so is a thrown value that is no Error, an error of the game's own class, and a result that Godot refuses", async () => {
-  const { complaints, log } = await trial("useLines");
+  const { complaints, log } = await runCheck("useLines");
   const expected = [
     ["a text", '"a text"'],
     ["a later text", '"a later text"'],
@@ -149,7 +149,7 @@ test("so is a thrown value that is no Error, an error of the game's own class, a
 });
 
 test("a call that Godot refuses says why, and leaves the object alive", async () => {
-  const { reports, log } = await trial("useRefusedCalls");
+  const { reports, log } = await runCheck("useRefusedCalls");
   expect(reports.refused, log).toEqual([
     "Godot: call() names a method that does not exist",
     expect.stringContaining("Resource.free(): it is reference counted"),
@@ -160,7 +160,7 @@ test("a call that Godot refuses says why, and leaves the object alive", async ()
 });
 
 async function runaways(name: string, settings: string) {
-  const outcome = await trial(name, settings);
+  const outcome = await runCheck(name, settings);
   return {
     ...outcome,
     said: Object.fromEntries(outcome.log.split("TRYING ").map((part) => [part.split("\n")[0], part])),

@@ -1,7 +1,7 @@
 // The check `artefacts`: clicks in a steady tone while the scene changes.
 import { recordRuns } from "../../capture/record.ts";
 import { ARTEFACT_STEP_SECONDS, artefactLevelsDb } from "../../metrics/tone.ts";
-import { estimateRingSeconds } from "../../reference/decay-estimate.ts";
+import { estimateDecaySeconds } from "../../reference/decay-estimate.ts";
 import type { CheckOf } from "../../scenario/check-schema.ts";
 import { pairName, pairsOf, type Scenario } from "../../scenario/scenario.ts";
 import { frozenAt } from "../../scenario/timeline.ts";
@@ -35,7 +35,7 @@ export async function checkArtefacts(
   check: CheckOf<"artefacts">,
   options: CheckOptions,
 ): Promise<CheckOutput> {
-  const [pairs, restSeconds] = [pairsOf(scenario), estimateRingSeconds(frozenAt(scenario))];
+  const [pairs, restSeconds] = [pairsOf(scenario), estimateDecaySeconds(frozenAt(scenario))];
   const runs = pairs.map((pair) => toneRun(scenario, pair, check)).flatMap((run) => [run, restAfter(run, restSeconds)]);
   const takes: { mode: string; name: string; audio: Audio; levelsDb: Float64Array }[] = [];
   for (const mode of MODES) {

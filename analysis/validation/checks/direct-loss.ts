@@ -40,7 +40,7 @@ export function directRun(scenario: Scenario, pair: Pair, prediction: Prediction
   const { arrivals, lossesDb } = prediction;
   return shotRun(scenario, pair, {
     atSeconds,
-    ringSeconds: arrivals[arrivals.length - 1].seconds - arrivals[0].seconds,
+    decaySeconds: arrivals[arrivals.length - 1].seconds - arrivals[0].seconds,
     expectedShare: dbToEnergy(-Math.min(...lossesDb)),
     properties: ONLY.direct,
   });

@@ -6,7 +6,7 @@ import { type Run, TONE } from "../../capture/plan.ts";
 import { recordRuns } from "../../capture/record.ts";
 import { bandEnergies, ENGINE_BAND_NAMES, ENGINE_BANDS } from "../../metrics/bands.ts";
 import { EDGE_SECONDS, withoutTone } from "../../metrics/tone.ts";
-import { estimateRingSeconds } from "../../reference/decay-estimate.ts";
+import { estimateDecaySeconds } from "../../reference/decay-estimate.ts";
 import type { CheckOf } from "../../scenario/check-schema.ts";
 import { pairsOf, type Scenario } from "../../scenario/scenario.ts";
 import { frozenAt } from "../../scenario/timeline.ts";
@@ -36,8 +36,8 @@ export async function checkIsolation(
   const shotSource = scenario.sources.find(({ name }) => name === check.witness);
   if (!shotSource) throw new UserError(`${scenario.name} needs its source "${check.witness}". Leave out --source.`);
   const still = frozenAt({ ...scenario, sources: [shotSource] });
-  const ringSeconds = estimateRingSeconds(still);
-  const alone = pairsOf(still).map((pair) => shotRun(still, pair, { atSeconds, ringSeconds }));
+  const decaySeconds = estimateDecaySeconds(still);
+  const alone = pairsOf(still).map((pair) => shotRun(still, pair, { atSeconds, decaySeconds }));
   const together = alone.map((run, i): Run => {
     const tone = { hz: TONE_HZ, seconds: run.seconds - TONE.fadeSeconds };
     const others = scenario.sources.filter((source) => source !== shotSource);

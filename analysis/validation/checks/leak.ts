@@ -1,7 +1,7 @@
 // The check `leak`: how much sound gets out of a sealed space.
 import { freeFieldRun, shotRun } from "../../capture/capture.ts";
 import { recordRuns } from "../../capture/record.ts";
-import { estimateRingSeconds } from "../../reference/decay-estimate.ts";
+import { estimateDecaySeconds } from "../../reference/decay-estimate.ts";
 import type { CheckOf } from "../../scenario/check-schema.ts";
 import { pairName, pairsOf, type Scenario } from "../../scenario/scenario.ts";
 import { frozenAt } from "../../scenario/timeline.ts";
@@ -15,7 +15,10 @@ const HEADROOM_DB = 30;
 export async function checkLeak(given: Scenario, check: CheckOf<"leak">, options: CheckOptions): Promise<CheckOutput> {
   const scenario = frozenAt(given);
   const pairs = pairsOf(scenario);
-  const shot = { ringSeconds: estimateRingSeconds(scenario), expectedShare: dbToEnergy(check.under_db + HEADROOM_DB) };
+  const shot = {
+    decaySeconds: estimateDecaySeconds(scenario),
+    expectedShare: dbToEnergy(check.under_db + HEADROOM_DB),
+  };
   const runs = [
     ...pairs.map((pair) => freeFieldRun(scenario, pair)),
     ...pairs.map((pair) => shotRun(scenario, pair, shot)),

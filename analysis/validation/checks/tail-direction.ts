@@ -4,7 +4,7 @@ import { recordRuns } from "../../capture/record.ts";
 import { MID } from "../../metrics/bands.ts";
 import { LATE_START_SECONDS } from "../../metrics/decay.ts";
 import { onsetFrame } from "../../metrics/onset.ts";
-import { estimateRingSeconds } from "../../reference/decay-estimate.ts";
+import { estimateDecaySeconds } from "../../reference/decay-estimate.ts";
 import { peakShare, traceReference } from "../../reference/reference.ts";
 import type { CheckOf } from "../../scenario/check-schema.ts";
 import { type Point, pairName, type Scenario } from "../../scenario/scenario.ts";
@@ -30,9 +30,9 @@ export async function checkTailDirection(
   // Traced as for a comparison of levels, so that one trace serves both.
   const { echograms: all } = await traceReference(withEnoughPairs(scenario), options);
   const echograms = all.filter(({ receiver }) => scenario.receivers.includes(receiver));
-  const ringSeconds = RECORDED_SHARE_OF_DECAY * estimateRingSeconds(scenario);
+  const decaySeconds = RECORDED_SHARE_OF_DECAY * estimateDecaySeconds(scenario);
   const runs = echograms.flatMap((echogram) => {
-    const run = shotRun(scenario, echogram, { ringSeconds, expectedShare: peakShare(echogram) });
+    const run = shotRun(scenario, echogram, { decaySeconds, expectedShare: peakShare(echogram) });
     return turnedRuns(run, echogram.lateDirections[MID]);
   });
   const { heard } = await recordRuns(scenario, runs, { ...options, mode: "speakers" });

@@ -3,7 +3,7 @@ import { unitSizeFor } from "../../capture/capture.ts";
 import type { Run } from "../../capture/plan.ts";
 import { recordRuns } from "../../capture/record.ts";
 import { bandEnergies, ENGINE_BAND_NAMES, ENGINE_BANDS, impulseShare } from "../../metrics/bands.ts";
-import { estimateRingSeconds } from "../../reference/decay-estimate.ts";
+import { estimateDecaySeconds } from "../../reference/decay-estimate.ts";
 import { BIN_SECONDS } from "../../reference/echogram.ts";
 import { type Reference, traceReference } from "../../reference/reference.ts";
 import type { CheckOf } from "../../scenario/check-schema.ts";
@@ -59,7 +59,7 @@ export async function checkWalk(given: Scenario, check: CheckOf<"walk">, options
   const unitSize = Math.min(...places.map((place) => unitSizeFor(place)));
   const last = moments.length - 1;
   const travelSeconds = distanceMetres(places[last]) / scenario.air.speedMetresPerSecond;
-  const seconds = times[last] + travelSeconds + estimateRingSeconds(moments[last]) + SPARE_SECONDS;
+  const seconds = times[last] + travelSeconds + estimateDecaySeconds(moments[last]) + SPARE_SECONDS;
   const sounds = times.map((atSeconds) => ({ source: pair.source, atSeconds, unitSize, properties: ONLY.reflected }));
   const forwards: Point = [0, 0, -1];
   const runs = shifts.map((shift): Run => ({ seconds, hasLevel: true, ...pair, shift, forwards, sounds }));

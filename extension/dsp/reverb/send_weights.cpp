@@ -9,7 +9,7 @@
 namespace earshot::dsp {
 namespace {
 
-constexpr double kNepersIn60Db = 3 * std::numbers::ln10;
+constexpr double kAmplitudeNepersIn60Db = 3 * std::numbers::ln10;
 // Between the RT60s of neighbouring FDNs. Chosen by hand: smaller fits better, but keeps more FDNs awake and covers a
 // narrower range.
 constexpr double kDecayRatio = 1.44;
@@ -17,7 +17,7 @@ constexpr double kDecayRatio = 1.44;
 // Each slope is fitted at this many times. Chosen by hand: more cost time for every table that is published.
 constexpr int kFitPoints = 12;
 // The fit reaches down by 44 dB. Chosen by hand, past the 35 dB that T30 spans: deeper fits the start less well.
-constexpr double kFitNepers = kNepersIn60Db * 44 / 60;
+constexpr double kFitNepers = kAmplitudeNepersIn60Db * 44 / 60;
 // Keeps the weights small where many FDNs could share the work. Chosen by hand: larger fits less closely.
 constexpr double kRidge = 1e-5;
 
@@ -68,7 +68,7 @@ double integralOf(const Weights& weights, int first, int last) {
 
 double fdnNepersPerSecond(int fdn) {
   static constexpr Weights kRates = [] {
-    Weights rates{kNepersIn60Db / kShortestDecaySeconds};
+    Weights rates{kAmplitudeNepersIn60Db / kShortestDecaySeconds};
     for (int i = 1; i < kFdnCount; ++i) rates[i] = rates[i - 1] / kDecayRatio;
     return rates;
   }();
@@ -87,8 +87,8 @@ void fitSendWeights(const Slopes& slopes, int sampleRate, std::span<float, kFdnC
   int last = 0;
   for (const Slope& slope : slopes) {
     if (slope.energy <= 1e-9 * energy) continue;
-    const double rate =
-        std::clamp(kNepersIn60Db / slope.decaySeconds, fdnNepersPerSecond(kFdnCount - 1), fdnNepersPerSecond(0));
+    const double rate = std::clamp(kAmplitudeNepersIn60Db / slope.decaySeconds, fdnNepersPerSecond(kFdnCount - 1),
+                                   fdnNepersPerSecond(0));
     parts[partCount++] = {2 * rate * slope.energy / energy, rate};
     // One FDN slower than the slope, and two faster: a second slower one would outlast it audibly.
     int slower = 2;

@@ -13,10 +13,9 @@ constexpr double kDeepestMeshWallMetres = 1.5;
 // Diffracted sound that meets a door edgeways goes round its tip, so it loses no more than this many thicknesses would
 // take. Chosen by hand. More makes a swinging door cut the sound as it lines up with the path.
 constexpr double kMaxDoorThicknesses = 1.5;
-// Directions of the rays that test whether a point is in a solid, askew to most faces. A ray through the very edge of a
-// solid may meet its way out and not its way in, so both must agree.
-constexpr Vec3 kInsideTestDirections[] = {{0.2672612419124244, 0.8017837257372732, 0.5345224838248488},
-                                          {-0.5773502691896258, 0.7559289460184544, -0.3086066999241838}};
+// Directions of the rays that test whether a point is in a solid. A ray through the very edge of a solid may meet its
+// way out and not its way in, so both must agree.
+constexpr Vec3 kInsideTestDirections[] = {kSkewAxes[0], kSkewAxes[1]};
 // The length of those rays. Chosen by hand. More finds larger solids, and hits more faces on the way.
 constexpr double kInsideTestMetres = 6;
 

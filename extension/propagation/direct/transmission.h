@@ -8,6 +8,11 @@
 
 namespace earshot::rays {
 
+// Directions that are askew to the faces of most levels, for the rays that test whether a point is in a solid.
+inline constexpr Vec3 kSkewAxes[] = {{0.2672612419124244, 0.8017837257372732, 0.5345224838248488},
+                                     {-0.5773502691896258, 0.7559289460184544, -0.3086066999241838},
+                                     {0.7715167498104595, 0.1543033499620919, -0.6172133998483676}};
+
 struct Transmission {
   // The share of energy that is transmitted.
   Bands energy = Bands::all(1);

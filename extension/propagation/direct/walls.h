@@ -28,6 +28,7 @@ struct Wall {
 
 class Walls {
  public:
+  // Further layers are left out. Chosen by hand: so many leave nothing audible, and more costs stack space.
   static constexpr size_t kMaxLayers = 128;
 
   // False once it is full.

@@ -8,6 +8,8 @@
 namespace earshot::rays {
 namespace {
 
+// Whatever a script asks, a cabin covers at least this share of all directions, so that some ray has hit it.
+constexpr double kMinShare = 0.1;
 namespace At = layout::PackedCabin;
 
 // Chosen by hand. More judge an open cabin more steadily, at a cast each.
@@ -45,7 +47,7 @@ CabinWalls wallsRound(const WorldView& view, const Vec3& point, int maxMisses) {
 
 bool findCabin(const WorldView& view, std::span<double> cabin) {
   if (std::ranges::none_of(view.world.instances, &Instance::moving)) return false;
-  const auto minHits = static_cast<int>(std::ceil(std::clamp(cabin[At::minShare], 0.1, 1.0) * kRays));
+  const auto minHits = static_cast<int>(std::ceil(std::clamp(cabin[At::minShare], kMinShare, 1.0) * kRays));
   const Vec3 point = Vec3::read(&cabin[At::point]);
   CabinWalls walls = wallsRound(view, point, kRays - minHits);
   if (walls.isInSolid) {

@@ -2,14 +2,11 @@
 #include "propagation/placement/enclosing_solids.h"
 
 #include "geometry/sampling.h"
+#include "propagation/direct/transmission.h"
 
 namespace earshot::rays {
 namespace {
 
-// Askew to the faces of most levels.
-constexpr Vec3 kAxes[] = {{0.2672612419124244, 0.8017837257372732, 0.5345224838248488},
-                          {-0.5773502691896258, 0.7559289460184544, -0.3086066999241838},
-                          {0.7715167498104595, 0.1543033499620919, -0.6172133998483676}};
 // Of six rays, those that first leave a solid must outnumber those that first enter it by this many. One is too few: a
 // ray through the very edge of a solid may meet its way out and not its way in.
 constexpr int kMinVotes = 2;
@@ -203,7 +200,7 @@ std::vector<EnclosingSolid> solidsContaining(const WorldView& view, const Vec3& 
   };
   std::vector<Vote> votes;
   for (int index = 0; index < 6; ++index) {
-    const Ray ray{point, kAxes[index / 2] * (index % 2 ? -1 : 1), kAcrossPropMetres};
+    const Ray ray{point, kSkewAxes[index / 2] * (index % 2 ? -1 : 1), kAcrossPropMetres};
     for (const Hit& hit : hitsAlong(view, ray)) {
       const Solidity solidity = hit.triangle->solidity;
       if (solidity == Solidity::sheet || solidity == Solidity::voxel) continue;

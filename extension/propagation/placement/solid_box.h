@@ -8,6 +8,8 @@
 namespace earshot::rays {
 
 inline constexpr Vec3 kUp{0, 1, 0};
+// A slab tilted by up to 26° lies flat. Chosen by hand. Less takes a leaning wall for a floor.
+inline constexpr double kFlatCosine = 0.9;
 // Props this near each other are stacked. A pallet fits between them, and a passage does not. Chosen by hand. More
 // joins props that stand apart.
 inline constexpr double kStackGapMetres = kSurfaceDepthMetres;
@@ -28,7 +30,9 @@ struct SolidBox {
     std::ranges::sort(halfSizes);
     return halfSizes[0] <= kSlabShare * halfSizes[1];
   }
-  bool liesFlat() const { return std::abs(box.axes[std::ranges::min_element(box.halfSizes) - box.halfSizes].y) > 0.9; }
+  bool liesFlat() const {
+    return std::abs(box.axes[std::ranges::min_element(box.halfSizes) - box.halfSizes].y) > kFlatCosine;
+  }
 
   bool contains(const Vec3& point, double margin = 0) const {
     for (int axis = 0; axis < 3; ++axis) {

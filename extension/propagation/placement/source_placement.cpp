@@ -11,6 +11,13 @@
 namespace earshot::rays {
 namespace {
 
+// Faces within 26° of each other can be one surface. Chosen by hand. More takes rolling terrain for a room.
+constexpr double kSameFacingCosine = 0.9;
+// A face that slopes by up to 60° is ground, and not a wall. Chosen by hand. Less takes a level's outer walls for
+// ground.
+constexpr double kGroundCosine = 0.5;
+// A later way out must face up by this much more to win. Chosen by hand. Less lets rounding choose between like faces.
+constexpr double kHigherNormalMargin = 0.1;
 // Rays that tell a void from a space. Chosen by hand. More overlook less, at a cast each.
 constexpr int kFanRays = 64;
 // From this far off a roof, the ground round the house is in sight. Chosen by hand. Less takes the air over a wide roof
@@ -112,10 +119,10 @@ bool isVoid(const WorldView& view, const FaceSide& side, const Vec3& listener) {
   const auto isOwnSurface = [&](const Hit& hit, const Ray& ray) {
     const Vec3 facing = hit.normalFacing(ray.direction);
     const bool isNearPlane = std::abs(plane.signedDistanceTo(ray.at(hit.metres))) < kSamePlaneMetres;
-    if (isNearPlane && dot(facing, side.normal) > 0.9) return true;
+    if (isNearPlane && dot(facing, side.normal) > kSameFacingCosine) return true;
     // The outside of a level that is one mesh.
     return isBack && hit.instance == side.face.instance && hit.triangle->solid() == side.face.triangle->solid() &&
-           dot(hit.outwards(), facing) < 0 && (facing.y < 0.5 || hit.metres < kSurfaceDepthMetres);
+           dot(hit.outwards(), facing) < 0 && (facing.y < kGroundCosine || hit.metres < kSurfaceDepthMetres);
   };
   if (!isOwnSurface(first, line)) return false;
   const Ray away{side.point, side.normal, 2 * kViewpointMetres};
@@ -309,7 +316,7 @@ class SourcePlacer {
           if (search.mayBeInProps) ignoreProps();
           return true;
         }
-        if (!highest || exit.side.normal.y > highest->normal.y + 0.1) highest = exit.side;
+        if (!highest || exit.side.normal.y > highest->normal.y + kHigherNormalMargin) highest = exit.side;
       }
     }
     if (highest) point = highest->point;

@@ -39,7 +39,7 @@ const GRAZING_METRES = 0.01;
 
 /**
  * The share of the beam that the corner of an opening leaves clear. A smaller gap passes less than an edge does, in
- * proportion.
+ * proportion. It is a quarter by geometry: two edges at right angles each hide half.
  */
 const KEYHOLE_SHARE = 0.25;
 

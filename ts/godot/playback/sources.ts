@@ -71,7 +71,7 @@ export function traitsInLevel(
   traits.obeysDopplerTracking = emitter.isAdopted;
   if (emitter.bed) return { ...traits, carrier: 0, housing: 0, probeBody: 0, bed: emitter.bed };
   const { carrier: mover, housing } = level.bodiesAround(node);
-  const carrier = mover || level.propAbove(node, position);
+  const carrier = mover || level.casingAbove(node, position);
   const probeBody = probeBodyOf(node);
   const isAttachedToListener = level.listenerBodies.isAttachedToListener(node, probeBody);
   return { ...traits, carrier, housing, probeBody, isAttachedToListener };

@@ -76,9 +76,9 @@ export interface ColliderEntry extends ShapeUser {
 export const SMALLEST_MOVER_METRES = 0.3;
 /**
  * A larger body does not count as the casing of a source inside it. Chosen by hand: more would take a small room for
- * one.
+ * one. Unlike a solid prop, which may be larger, a casing may be hollow.
  */
-const LARGEST_PROP_METRES = 2.5;
+const LARGEST_CASING_METRES = 2.5;
 
 export function roleOf(node: Node3D): Role {
   if (CharacterBody3D.is(node) || PhysicalBone3D.is(node)) return "character";
@@ -121,13 +121,13 @@ export function bodyOf(entry: ColliderEntry, colliders: Collider[], group: numbe
 }
 
 /** Whether it is small, and its bounds hold a point in metres. */
-export function isPropAt(entry: ColliderEntry | undefined, point: Vector): boolean {
+export function isCasingAt(entry: ColliderEntry | undefined, point: Vector): boolean {
   const [section] = entry?.sections.size === 1 ? entry.sections.values() : [];
   if (!section?.body) return false;
   const { centre, halfAxes, metres } = extentOf(native, section.body);
   const offset = subtract(point, centre);
   return (
-    metres <= LARGEST_PROP_METRES &&
+    metres <= LARGEST_CASING_METRES &&
     halfAxes.every((halfAxis) => Math.abs(dot(offset, halfAxis)) < dot(halfAxis, halfAxis))
   );
 }

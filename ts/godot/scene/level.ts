@@ -19,7 +19,7 @@ import type { SettingName, Settings } from "../../shared/settings-table.ts";
 import { isInTree, nearestAncestor } from "../common/nodes.ts";
 import { ActiveGeometry, ownGroupOf } from "./active-geometry.ts";
 import { ChangeDetector } from "./change-detector.ts";
-import { type ColliderEntry, isPropAt, materialsOf, roleOf } from "./collider-entry.ts";
+import { type ColliderEntry, isCasingAt, materialsOf, roleOf } from "./collider-entry.ts";
 import { InheritedMetadata } from "./inherited-metadata.ts";
 import { JointGroups } from "./joint-groups.ts";
 import { ListenerBodies } from "./listener-bodies.ts";
@@ -153,9 +153,9 @@ export class Level {
   }
 
   /** The group of a small prop, such as a radio, that is the node's parent and holds a point in metres. Else 0. */
-  propAbove(node: Node | undefined, point: Vector): number {
+  casingAbove(node: Node | undefined, point: Vector): number {
     const entry = this.entries.get(node?.get_parent()?.get_instance_id() ?? 0);
-    return entry?.role === "fixed" && isPropAt(entry, point) ? ownGroupOf(entry) : 0;
+    return entry?.role === "fixed" && isCasingAt(entry, point) ? ownGroupOf(entry) : 0;
   }
 
   takeSettings(settings: Settings): void {

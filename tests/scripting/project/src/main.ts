@@ -7,7 +7,7 @@ import { useNodes } from "./nodes.ts";
 import { useSound } from "./sound.ts";
 import { useThreads } from "./threads.ts";
 
-const TRIALS: Record<string, (main: Node) => Promise<void>> = {
+const CHECKS: Record<string, (main: Node) => Promise<void>> = {
   useEngine,
   useFaults,
   useLines,
@@ -19,13 +19,13 @@ const TRIALS: Record<string, (main: Node) => Promise<void>> = {
   useThreads,
 };
 
-class Trial extends Node {
+class Runner extends Node {
   override async _ready() {
     try {
-      for (const name of OS.get_cmdline_user_args()) await TRIALS[name](this);
+      for (const name of OS.get_cmdline_user_args()) await CHECKS[name](this);
     } finally {
       this.get_tree().quit();
     }
   }
 }
-register(Trial);
+register(Runner);

@@ -8,7 +8,7 @@ export const LAYERS = {
     doc: "The direct path. It is green through the air, and dashed red through obstacles, with a mark at each wall that it crosses.",
   },
   bent: {
-    caption: "Bent",
+    caption: "Diffracted",
     colour: PATH_COLOURS.bent,
     doc: "The path of sound that diffracts round edges, or passes through portals.",
   },
