@@ -68,8 +68,9 @@ function(earshot_library name)
   elseif(WIN32)
     target_link_options(${name} PRIVATE "${EXPORTS_DEF}")
   else()
+    # Not `LINKER:`, which becomes -Xlinker for Clang. Zig takes no version script after that.
     target_link_options(${name} PRIVATE
-      "$<${IS_GCC}:-static-libstdc++;-static-libgcc>" LINKER:-z,defs "LINKER:--version-script=${EXPORTS_MAP}")
+      "$<${IS_GCC}:-static-libstdc++;-static-libgcc>" -Wl,-z,defs "-Wl,--version-script=${EXPORTS_MAP}")
   endif()
   set_target_properties(${name} PROPERTIES LINK_DEPENDS "${EXPORTS_MAP};${EXPORTS_DEF}")
 endfunction()
