@@ -1,7 +1,7 @@
 // Measures the space round one end of a query.
 #include "propagation/queries/endpoint.h"
 
-#include "geometry/sampling.h"
+#include "geometry/fixed_fan.h"
 
 namespace earshot::rays {
 namespace {
@@ -14,19 +14,11 @@ constexpr double kRadiusPerReach = 0.55;
 // The limits of that radius. They are those of a playing sound's detector.
 constexpr double kSmallestRadiusMetres = 0.25, kLargestRadiusMetres = 2;
 
-double coneVolume(double metres) { return 4 * kPi / 3 / Endpoint::kRays * metres * metres * metres; }
+using Fan = FixedFan<Endpoint::kRays>;
 
 }  // namespace
 
-const Vec3& Endpoint::direction(int index) {
-  static const auto fan = [] {
-    const Transform rotation = Random(1).rotation();
-    std::array<Vec3, kRays> directions;
-    for (int ray = 0; ray < kRays; ++ray) directions[ray] = rotation.applyBasis(fanDirection(ray, kRays));
-    return directions;
-  }();
-  return fan[index];
-}
+const Vec3& Endpoint::direction(int index) { return Fan::direction(index); }
 
 Endpoint::Endpoint(const WorldView& view, const Vec3& at) : point(at) {
   std::array<double, kRays> reaches;
@@ -45,10 +37,10 @@ Endpoint::Endpoint(const WorldView& view, const Vec3& at) : point(at) {
   for (int index = 0; index < kRays; ++index) {
     const double reach = std::clamp(hits[index].metres, kMinReachMetres, kMaxReachMetres);
     const double inside = std::min(reach, detectorRadius);
-    volume += coneVolume(reach);
-    detectorVolume += coneVolume(inside);
+    volume += Fan::coneVolume(reach);
+    detectorVolume += Fan::coneVolume(inside);
     // A cone's centroid lies three quarters of the way along it.
-    moment = moment + direction(index) * (0.75 * inside * coneVolume(inside));
+    moment = moment + direction(index) * (0.75 * inside * Fan::coneVolume(inside));
   }
   const Vec3 centroid = at + moment * (1 / detectorVolume);
   detectorCentroid = view.isBlocked(Ray::between(at, centroid)) ? at : centroid;

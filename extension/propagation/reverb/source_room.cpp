@@ -1,6 +1,7 @@
 // Casts the fan from a source. The probe feeds the same RoomEstimate, from its own rays.
 #include "propagation/reverb/source_room.h"
 
+#include "geometry/fixed_fan.h"
 #include "geometry/sampling.h"
 #include "layouts.h"
 #include "propagation/direct/transmission.h"
@@ -20,17 +21,7 @@ constexpr double kLargestRadiusMetres = 2;
 // small space.
 constexpr int kMinFarRays = kRays / 16;
 
-const std::array<Vec3, kRays>& fan() {
-  static const auto directions = [] {
-    const Transform rotation = Random(1).rotation();
-    std::array<Vec3, kRays> turned;
-    for (int index = 0; index < kRays; ++index) turned[index] = rotation.applyBasis(fanDirection(index, kRays));
-    return turned;
-  }();
-  return directions;
-}
-
-double coneVolume(double metres) { return 4 * kPi / 3 / kRays * metres * metres * metres; }
+using Fan = FixedFan<kRays>;
 
 // Rays that end on a surface beside the source are left out, or a footstep in a hall would have a cupboard's detector.
 // This detector gathers the reverb. The one of queries/endpoint.cpp only chooses the end that a query starts from.
@@ -60,7 +51,7 @@ Bands reverberantEnergy(const WorldView& view, const SourceListenerPair& pair, s
   for (int index = 0; index < kRays; ++index) {
     // A seed for each ray, so that one which escapes changes no other.
     Random random(index);
-    Ray ray{pair.source, fan()[index]};
+    Ray ray{pair.source, Fan::direction(index)};
     Hit hit = firstHits[index];
     for (int segment = 0;; ++segment) {
       if (!hit) {
@@ -84,14 +75,16 @@ void estimateSourceRoom(const World& world, const SourceListenerPair& pair, int 
   std::array<Hit, kRays> hits;
   std::array<double, kRays> reaches, carrierMetres{};
   for (int index = 0; index < kRays; ++index) {
-    hits[index] = view.closest({pair.source, fan()[index]});
+    hits[index] = view.closest({pair.source, Fan::direction(index)});
     reaches[index] = hits[index].metres;
-    if (isCarried) carrierMetres[index] = reachOfCarrier(world, pair, {pair.source, fan()[index], hits[index].metres});
+    if (isCarried)
+      carrierMetres[index] = reachOfCarrier(world, pair, {pair.source, Fan::direction(index), hits[index].metres});
   }
   const double radius = detectorRadius(reaches) + std::ranges::max(carrierMetres) / 2;
   double volume = 0;
   for (int index = 0; index < kRays; ++index) {
-    volume += std::max(0.0, coneVolume(std::min(radius, hits[index].metres)) - coneVolume(carrierMetres[index]));
+    volume +=
+        std::max(0.0, Fan::coneVolume(std::min(radius, hits[index].metres)) - Fan::coneVolume(carrierMetres[index]));
   }
   sourceRoom[layout::SourceRoom::detectorRadius] = radius;
   sourceRoom[layout::SourceRoom::detectorVolume] = volume;
