@@ -6,6 +6,8 @@
 namespace earshot::rays {
 namespace {
 
+// A wall may lean by 30°. Chosen by hand. More searches along ramps and roofs too.
+constexpr double kMaxWallLeanSine = 0.5;
 // The wall at a diffraction point is looked for this far in from its edge, and its opening this far out: half a narrow
 // door. All were chosen by hand. Further in may pass a narrow wall; further out may land in the opposite jamb.
 constexpr double kIntoWallMetres[] = {0.03, 0.25}, kIntoOpeningMetres = 0.4;
@@ -134,7 +136,7 @@ class ExitSearch {
   // Along an upright wall, at the point's height.
   void scan(const Plane& wall) {
     const Ray toWall{end_.point, wall.normal, -wall.signedDistanceTo(end_.point) - kOffWallMetres};
-    if (std::abs(wall.normal.y) > 0.5 || (toWall.length > 0 && staticView_.isBlocked(toWall))) return;
+    if (std::abs(wall.normal.y) > kMaxWallLeanSine || (toWall.length > 0 && staticView_.isBlocked(toWall))) return;
     const Vec3 foot = toWall.at(toWall.length), along = perpendicular(wall.normal);
     for (const double sign : {-1, 1}) {
       const double reach = staticView_.closest({foot, along * sign, kScanMetres}).metres;

@@ -6,6 +6,8 @@
 namespace earshot::rays {
 namespace {
 
+// A direction within 26° of the vertical leads to a lintel. Chosen by hand. Less takes a slanting jamb for one.
+constexpr double kUpCosine = 0.9;
 // How far an opening lies behind its wall's face, and how far beside its frame the wall is tested for. Both were chosen
 // by hand. Less is upset by uneven walls; more fits less exactly.
 constexpr double kBehindFaceMetres = 0.01, kBesideFrameMetres = 0.03;
@@ -45,7 +47,7 @@ std::optional<Rectangle> rectangleAround(const WorldView& view, const Gap& gap) 
   bool hasSides = true;
   const auto fit = [&](const Vec3& axis) {
     const auto reach = [&](const Vec3& way) {
-      const bool isUp = way.y > 0.9;
+      const bool isUp = way.y > kUpCosine;
       const Hit hit = view.closest({found.centre, way, isUp ? kHighestFrameMetres : kWidestFrameMetres});
       (isUp ? found.isFramed : hasSides) &= static_cast<bool>(hit);
       return metresToSheet(view, {found.centre, way, hit ? std::max(hit.metres, kSealMetres) : kStreetMetres},

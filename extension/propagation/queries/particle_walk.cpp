@@ -7,6 +7,11 @@
 namespace earshot::rays {
 namespace {
 
+// A specular ray is judged at least this far along its way. Chosen by hand. Less favours rays that lead away from the
+// goal.
+constexpr double kMinAheadMetres = 1;
+// The share of energy that a generation keeps stays under 1, where the sum of its series would divide by zero.
+constexpr double kMaxRatio = 0.999;
 // Generations of bounces in a space: a base, more for each mean free path between its entry and its goal, and a limit.
 // All were chosen by hand. More leave less to the series that stands for the rest, and fewer rays for each.
 constexpr double kMinGenerations = 6;
@@ -67,7 +72,7 @@ class ParticleWalker {
         break;
       }
       // The rays that are left are shared out as the energy will be.
-      const double ratio = std::clamp<double>(kept.mid, kMinRatio, 0.999);
+      const double ratio = std::clamp<double>(kept.mid, kMinRatio, kMaxRatio);
       resample(newest, std::max<double>(kMinRays, raysLeft * (1 - ratio) / (1 - std::pow(ratio, generationsLeft))),
                particles);
     }
@@ -140,8 +145,8 @@ class ParticleWalker {
   }
 
   double specularWeight(const Bounce& it) const {
-    const double ahead =
-        std::min(kSegmentsAhead * it.segmentMetres, std::max(dot(walk_.goal - it.point, it.specularDirection), 1.0));
+    const double ahead = std::min(kSegmentsAhead * it.segmentMetres,
+                                  std::max(dot(walk_.goal - it.point, it.specularDirection), kMinAheadMetres));
     return weightOf(it.specular) * importanceAt(it.point + it.specularDirection * ahead);
   }
 

@@ -22,7 +22,7 @@ inline float positivePart(float value) { return (value + std::abs(value)) / 2; }
   // What would go under the surface is folded back.
   const float below = above - 2 * specularCosine * cosine;
   // Dividing by the kernel's mean cosine leaves a diffuse field as it is. A parabola joins its value along the surface
-  // to its value well above.
+  // to its value well above. Integrating the kernel along the surface gives 0.23 = 2 (16 / 15π)².
   const float flat = std::sqrt(0.23f * width * (1 - width / 4)), steep = (1 - width * (1.f / 3)) * cosine;
   const float grazing = positivePart(2 * flat - steep);
   return 4 * flat * (positivePart(above) + positivePart(below)) /
