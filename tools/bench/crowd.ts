@@ -11,11 +11,21 @@ import { embreeMsFor, HALL_TRIANGLES } from "./rays.ts";
 
 const TICK_RAYS = 60_000;
 const HIGH = { tier: "high" };
+const TERRAIN_PROPS = 2000;
 
-async function play(count: number, more: object = {}, triangles = HALL_TRIANGLES) {
+async function run(plan: object) {
+  const userArgs = [JSON.stringify({ player: "earshot", settings: HIGH, ...plan })];
+  return (await runScript("benchmarks/crowd", { userArgs })).reports;
+}
+
+function play(count: number, more: object = {}, triangles = HALL_TRIANGLES) {
   progress(`Timing ${count} players among ${triangles} triangles`);
-  const plan = { hall: writeHall(triangles), count, player: "earshot", settings: HIGH, ...more };
-  return (await runScript("benchmarks/crowd", { userArgs: [JSON.stringify(plan)] })).reports;
+  return run({ hall: writeHall(triangles), count, ...more });
+}
+
+function playOutdoors(count: number) {
+  progress(`Timing ${count} players on a terrain with ${TERRAIN_PROPS} trees and rocks`);
+  return run({ props: TERRAIN_PROPS, count });
 }
 
 export async function timeTicks(): Promise<Figure[]> {
@@ -24,6 +34,7 @@ export async function timeTicks(): Promise<Figure[]> {
   const { moving, still } = await play(64, { rests: true });
   const embreeMs = (before + (await embreeMsFor(TICK_RAYS))) / 2;
   const everyTick = (await play(64, { settings: { ...HIGH, sources_per_tick: 1024 } })).moving;
+  const outdoors = (await playOutdoors(64)).moving;
   const stock = await play(64, { player: "stock" });
   const unit = "× that";
   return [
@@ -37,6 +48,12 @@ export async function timeTicks(): Promise<Figure[]> {
       atMost: 0.1,
     },
     { name: "The same if no source waits its turn", unit, value: quantile(everyTick.ticksMs, 0.95) / embreeMs },
+    {
+      name: `A tick on a terrain with ${TERRAIN_PROPS} trees and rocks, 95th percentile`,
+      unit,
+      value: quantile(outdoors.ticksMs, 0.95) / embreeMs,
+    },
+    { name: "The same on that terrain, median", unit, value: quantile(outdoors.ticksMs, 0.5) / embreeMs },
     { name: "The longest that a source waits", unit: "ticks", value: quantile(moving.waits, 0.95) },
     { name: "All of Godot with those 64", unit: "cores", value: moving.cores },
     { name: "The same with stock players", unit: "cores", value: stock.moving.cores },

@@ -1,16 +1,24 @@
 extends "res://fixtures/fixture.gd"
 ## A benchmark, in real time: looping players in the hall of tools/bench/hall.ts, with everything moving.
-## Its argument is JSON: hall, count, player ("earshot" or "stock"), settings, and optionally burst.
+## Its argument is JSON: hall, count, player ("earshot" or "stock"), settings, and optionally burst. With props in the
+## place of hall, the level is a terrain with that many trees and rocks.
 
+const Terrain := preload("res://benchmarks/terrain.gd")
 const CRATES := 8
 
 var random := RandomNumberGenerator.new()
 var homes: Dictionary[Node3D, Vector3] = {}
 var seconds := 0.0
+var terrain: Terrain
 
 
 func somewhere() -> Vector3:
 	return Vector3(random.randf_range(-26, 26), random.randf_range(1.5, 2.5), random.randf_range(-16, 16))
+
+
+## The point's height is taken from the ground.
+func over_ground(point: Vector3) -> Vector3:
+	return point + Vector3.UP * terrain.height_at(point) if terrain else point
 
 
 func status(path: String) -> String:
@@ -29,11 +37,11 @@ func processor_seconds() -> float:
 
 func move(delta: float) -> void:
 	seconds += delta
-	camera.position = Vector3(5 * sin(seconds / 4), 1.7, 5 * cos(seconds / 4))
+	camera.position = over_ground(Vector3(5 * sin(seconds / 4), 1.7, 5 * cos(seconds / 4)))
 	camera.rotation.y = sin(seconds)
 	for node in homes:
 		var angle := seconds + homes[node].x
-		node.position = homes[node] + Vector3(sin(angle), 0, cos(angle)) * 2
+		node.position = over_ground(homes[node] + Vector3(sin(angle), 0, cos(angle)) * 2)
 
 
 func watch(duration: float, is_moving: bool) -> Dictionary:
@@ -60,8 +68,18 @@ func add_players(kind: String, count: int, stream: AudioStream) -> void:
 	for index in count:
 		var node := player_of(kind, stream, somewhere())
 		homes[node] = node.position
+		node.position = over_ground(node.position)
 		add_child(node)
 		node.call("play", random.randf() * 0.2)
+
+
+func add_hall(path: String) -> void:
+	var shape := ConcavePolygonShape3D.new()
+	shape.set_faces(FileAccess.get_file_as_bytes(path).to_vector3_array())
+	var hall := StaticBody3D.new()
+	hall.set_meta(&"earshot_material", "concrete")
+	collider(hall, shape)
+	add_child(hall)
 
 
 func run() -> void:
@@ -74,12 +92,11 @@ func run() -> void:
 	Earshot.voice_ceilings = {"other": 512}
 	for setting: String in plan.settings:
 		Earshot.set(setting, plan.settings[setting])
-	var shape := ConcavePolygonShape3D.new()
-	shape.set_faces(FileAccess.get_file_as_bytes(plan.hall).to_vector3_array())
-	var hall := StaticBody3D.new()
-	hall.set_meta(&"earshot_material", "concrete")
-	collider(hall, shape)
-	add_child(hall)
+	if plan.has("props"):
+		terrain = Terrain.new(int(plan.props))
+		add_child(terrain)
+	else:
+		add_hall(plan.hall)
 	for crate in CRATES:
 		var body := box(AnimatableBody3D.new(), somewhere(), Vector3.ONE * 1.5)
 		homes[body] = body.position
