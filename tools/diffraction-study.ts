@@ -1,9 +1,12 @@
 // `npm run diffraction-study`: diffraction against wave solutions. See docs/internals/diffraction-study.md.
 import { Command, InvalidArgumentError, Option } from "commander";
-import { type Case, FAMILIES, figuresOf, measureFamily, showBands, showCase } from "./diffraction/accuracy.ts";
+import { UserError } from "../support/user-error.ts";
+import { BANDS, type Case, FAMILIES, figuresOf, measureFamily, showBands, showCase } from "./diffraction/accuracy.ts";
 import type { Subject } from "./diffraction/subject.ts";
+import { BODIES, measureTessellation, showSpread } from "./diffraction/tessellation.ts";
 
 const DEFAULT_SEEDS = 6;
+const PARTS = [...Object.keys(FAMILIES), "tessellation", "walks"];
 
 function parseSeeds(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("It must be a whole number above 0.");
@@ -11,29 +14,70 @@ function parseSeeds(text: string): number {
 }
 
 const options = new Command("npm run diffraction-study --")
-  .addOption(new Option("--only <family...>", "run only these").choices(Object.keys(FAMILIES)))
+  .addOption(new Option("--only <part...>", "run only these families or parts").choices(PARTS))
   .addOption(new Option("--subject <name>", "what is measured").choices(["engine", "reference"]).default("engine"))
   .option("--seeds <count>", "scenes per family", parseSeeds, DEFAULT_SEEDS)
   .option("--verbose", "print each case, with its losses in dB")
   .parse()
   .opts<{ only?: string[]; subject: string; seeds: number; verbose?: boolean }>();
+if (options.only?.includes("walks") && options.subject !== "engine")
+  throw new UserError("only the engine can walk: the reference has no ticks.");
+const parts = options.only ?? PARTS;
 
 // Each is loaded only when it is asked for, because the engine needs a build.
 const subject: Subject = (await import(`./diffraction/${options.subject}-subject.ts`))[`${options.subject}Subject`];
 
-function rowOf(name: string, cases: Case[]): string {
-  const { cases: count, shareWithin, worstErrorDb, meanErrorDb } = figuresOf(cases);
-  const cells = [name, count, (100 * shareWithin).toFixed(0), worstErrorDb.toFixed(1), showBands(meanErrorDb)];
-  return `| ${cells.join(" | ")} |`;
+function printTable(heads: string[], rows: string[][]): void {
+  console.log(`${[heads, heads.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n")}\n`);
 }
 
-const rows: string[] = [];
-const all: Case[] = [];
-for (const family of options.only ?? Object.keys(FAMILIES)) {
-  const cases = await measureFamily(subject, family, options.seeds);
-  if (options.verbose) console.log(cases.map(showCase).join("\n"));
-  rows.push(rowOf(family, cases));
-  all.push(...cases);
+function printDetails(name: string, lines: string[]): void {
+  if (options.verbose) console.log([name, ...lines, ""].join("\n"));
 }
-console.log("| Family | Cases | Within 3, 3 and 5 dB, % | Worst error, dB | Too loud on average: low, mid, high, dB |");
-console.log(["|---|---|---|---|---|", ...rows, rowOf("all", all)].join("\n"));
+
+const greatestPerBand = (all: number[][]) => showBands(BANDS.map((band) => Math.max(...all.map((one) => one[band]))));
+
+function rowOf(name: string, cases: Case[]): string[] {
+  const { cases: count, shareWithin, worstErrorDb, meanErrorDb } = figuresOf(cases);
+  return [name, String(count), (100 * shareWithin).toFixed(0), worstErrorDb.toFixed(1), showBands(meanErrorDb)];
+}
+
+async function studyAccuracy(families: string[]): Promise<void> {
+  const rows: string[][] = [];
+  const all: Case[] = [];
+  for (const family of families) {
+    const cases = await measureFamily(subject, family, options.seeds);
+    printDetails(family, cases.map(showCase));
+    rows.push(rowOf(family, cases));
+    all.push(...cases);
+  }
+  printTable(
+    ["Family", "Cases", "Within 3, 3 and 5 dB, %", "Worst error, dB", "Too loud on average: low, mid, high, dB"],
+    [...rows, rowOf("all", all)],
+  );
+}
+
+async function studyTessellation(): Promise<void> {
+  const rows: string[][] = [];
+  for (const body of Object.keys(BODIES)) {
+    const spreads = await measureTessellation(subject, body);
+    printDetails(body, spreads.map(showSpread));
+    rows.push([body, greatestPerBand(spreads.map(({ spreadDb }) => spreadDb))]);
+  }
+  printTable(["Shape", "Greatest spread between its forms: low, mid, high, dB"], rows);
+}
+
+async function studyWalks(): Promise<void> {
+  const { measureWalk, showMoment, WALKS } = await import("./diffraction/walks.ts");
+  const rows = Object.keys(WALKS).map((name) => {
+    const moments = measureWalk(name);
+    printDetails(name, moments.map(showMoment));
+    return [name, greatestPerBand(moments.map(({ excessDb }) => excessDb))];
+  });
+  printTable(["Walk", "Greatest step beyond the true one: low, mid, high, dB"], rows);
+}
+
+const families = parts.filter((part) => part in FAMILIES);
+if (families.length > 0) await studyAccuracy(families);
+if (parts.includes("tessellation")) await studyTessellation();
+if (parts.includes("walks") && options.subject === "engine") await studyWalks();

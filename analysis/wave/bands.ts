@@ -8,7 +8,7 @@ export const BAND_EDGES_HZ = [60, 250, 2500, 8000];
 const FREQUENCIES_PER_BAND = 48;
 
 /** In radians per metre, spread evenly per octave. */
-export function wavenumbersOf(band: number): number[] {
+function wavenumbersOf(band: number): number[] {
   const [lowHz, highHz] = BAND_EDGES_HZ.slice(band);
   return Array.from({ length: FREQUENCIES_PER_BAND }, (_, index) => {
     const hz = lowHz * (highHz / lowHz) ** ((index + 0.5) / FREQUENCIES_PER_BAND);
@@ -18,7 +18,7 @@ export function wavenumbersOf(band: number): number[] {
 
 /** `pressuresAt` gives each receiver's pressure over that of the free field. Returns each receiver's mean energies. */
 export function bandEnergies(pressuresAt: (wavenumber: number, band: number) => Complex[]): BandValues[] {
-  const energies: BandValues[] = [];
+  const energies: [number, number, number][] = [];
   for (let band = 0; band < 3; band++)
     for (const wavenumber of wavenumbersOf(band))
       pressuresAt(wavenumber, band).forEach((pressure, receiver) => {

@@ -4,9 +4,10 @@ import { mean } from "../../analysis/signal/series.ts";
 import type { Point3 } from "../../analysis/wave/points.ts";
 import type { BandValues } from "../../ts/shared/materials.ts";
 import { EXACT_FAMILIES } from "./exact-families.ts";
+import { SOLVER_FAMILIES } from "./solver-families.ts";
 import type { Subject } from "./subject.ts";
 
-export const FAMILIES = { ...EXACT_FAMILIES };
+export const FAMILIES = { ...EXACT_FAMILIES, ...SOLVER_FAMILIES };
 export const BANDS = [0, 1, 2];
 export const TOLERANCES_DB = [3, 3, 5];
 /** A band whose true loss is greater is not judged. */

@@ -85,23 +85,35 @@ const halfPlaneFamily: Family = (random) => {
   return { ...halfPlane(source), sizes: "no thickness", groups };
 };
 
-/** Widths are in metres. The line of sight is turned about the upright, so that it meets no facet squarely. */
+/** About the upright, so that a line of sight meets no facet squarely. */
+export const turned = ([x, y, z]: Point3, radians: number): Point3 => [
+  x * Math.cos(radians) - z * Math.sin(radians),
+  y,
+  x * Math.sin(radians) + z * Math.cos(radians),
+];
+
+/** For a source on the −x axis. `side` is in half-widths of the shadow, from its middle. */
+export function groupAcrossShadow(
+  halfWidth: number,
+  sourceMetres: number,
+  listenerMetres: number,
+  side: number,
+): Point3[] {
+  const shadowMetres = halfWidth * (1 + listenerMetres / sourceMetres);
+  const reach = Math.max(GROUP_REACH_METRES, GROUP_SHARE * shadowMetres);
+  return groupOf((offset) => [listenerMetres, 0, side * shadowMetres + offset * reach]);
+}
+
+/** Widths are in metres. */
 function bodyFamily(fieldOf: (halfWidth: number, source: Point3) => Field, narrowest: number, widest: number): Family {
   return (random) => {
     const halfWidth = logBetween(random, narrowest, widest) / 2;
     const [sourceMetres, turn] = [halfWidth + distance(random), radiansOf(between(random, -25, 25))];
-    const place = (along: number, across: number): Point3 => [
-      along * Math.cos(turn) - across * Math.sin(turn),
-      0,
-      along * Math.sin(turn) + across * Math.cos(turn),
-    ];
-    const groups = strata(random, CASES_PER_SCENE).map((side) => {
-      const listenerMetres = halfWidth + distance(random);
-      const shadowMetres = halfWidth * (1 + listenerMetres / sourceMetres);
-      const reach = Math.max(GROUP_REACH_METRES, GROUP_SHARE * shadowMetres);
-      return groupOf((offset) => place(listenerMetres, side * SHADOW_WIDTHS * shadowMetres + offset * reach));
-    });
-    return { ...fieldOf(halfWidth, place(-sourceMetres, 0)), sizes: `${metres(2 * halfWidth)} wide`, groups };
+    const place = (point: Point3) => turned(point, turn);
+    const groups = strata(random, CASES_PER_SCENE).map((share) =>
+      groupAcrossShadow(halfWidth, sourceMetres, halfWidth + distance(random), share * SHADOW_WIDTHS).map(place),
+    );
+    return { ...fieldOf(halfWidth, place([-sourceMetres, 0, 0])), sizes: `${metres(2 * halfWidth)} wide`, groups };
   };
 }
 
