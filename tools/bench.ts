@@ -7,6 +7,7 @@ import { timeGovernors, timeScaling, timeTicks } from "./bench/crowd.ts";
 import { timeDebugTools } from "./bench/debug-tools.ts";
 import { timeEvents } from "./bench/events.ts";
 import { type Figure, isMissed } from "./bench/figure.ts";
+import { timeInvisibleWalls } from "./bench/invisible-walls.ts";
 import { timeLevels } from "./bench/level.ts";
 import { compareQueries, timeQueries } from "./bench/queries.ts";
 import { timeRays } from "./bench/rays.ts";
@@ -32,6 +33,7 @@ const PARTS: Record<string, () => Promise<Figure[]>> = {
   scaling: timeScaling,
   governors: timeGovernors,
   levels: timeLevels,
+  walls: timeInvisibleWalls,
   events: timeEvents,
   caves: timeCaves,
   queries: timeQueries,

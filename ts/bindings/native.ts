@@ -10,6 +10,7 @@ import type {
   RayCast3D,
 } from "./generated/godot.ts";
 import type { Opaque } from "./values.ts";
+import type { VisualKernels } from "./visual-kernels.ts";
 
 export type Mix = Handle<"mix">;
 export type NativeVoice = Handle<"voice">;
@@ -104,7 +105,7 @@ export interface PhysicsView {
   seconds: number;
 }
 
-interface Native extends Kernels, DeviceKernels, ConvolutionFunctions {
+interface Native extends Kernels, DeviceKernels, VisualKernels, ConvolutionFunctions {
   logError(message: string, functionName: string, file: string, line: number): void;
   logWarning(message: string, functionName: string, file: string, line: number): void;
   sourceMap(): string;
@@ -162,8 +163,11 @@ interface Native extends Kernels, DeviceKernels, ConvolutionFunctions {
   removeEditorPlugin(className: string): void;
   addHelp(xml: string): void;
 
-  /** Calls a method, and lends the packed arrays under `keys` of its result. A null key is the result itself. */
-  borrow(object: object, method: string, values: unknown[], keys: (string | number | null)[]): Buffer[];
+  /**
+   * Calls a method, and lends the packed arrays under `keys` of its result. A null key is the result itself. An integer
+   * or an AABB comes as it is.
+   */
+  borrow<Lent = Buffer[]>(object: object, method: string, values: unknown[], keys: (string | number | null)[]): Lent;
   bufferLength(buffer: Buffer): number;
   openThreadPool(): Handle<"threadPool">;
   startJob(threadPool: Handle<"threadPool">, kernel: string, values: unknown[]): Handle<"job">;

@@ -3,9 +3,20 @@
 import { BUILT_AT_ONCE_TRIANGLES } from "../acoustics/geometry/meshes.ts";
 import type { Kernels, Pending } from "../acoustics/kernels.ts";
 import { native } from "./native.ts";
+import type { VisualKernels } from "./visual-kernels.ts";
 
+type AllKernels = Kernels & VisualKernels;
 type SlowKernel =
-  "buildMesh" | "makeSurfacesShape" | "makeTriangleShape" | "makeHeightShape" | "transferMaterials" | "prepareEdges";
+  | "buildMesh"
+  | "makeSurfacesShape"
+  | "makeTriangleShape"
+  | "makeHeightShape"
+  | "transferMaterials"
+  | "prepareEdges"
+  | "makeVisualSurface"
+  | "makeVisualCopies"
+  | "makeVisualCopiesOfBuffer"
+  | "sampleCollider";
 
 export class ThreadPool {
   private threads?: ReturnType<typeof native.openThreadPool>;
@@ -16,9 +27,9 @@ export class ThreadPool {
   start<Name extends SlowKernel>(
     triangles: number,
     name: Name,
-    ...values: Parameters<Kernels[Name]>
-  ): Pending<ReturnType<Kernels[Name]>> {
-    type Result = ReturnType<Kernels[Name]>;
+    ...values: Parameters<AllKernels[Name]>
+  ): Pending<ReturnType<AllKernels[Name]>> {
+    type Result = ReturnType<AllKernels[Name]>;
     if (this.isLockstep || triangles <= BUILT_AT_ONCE_TRIANGLES) {
       const made = (native[name] as (...given: unknown[]) => Result)(...values);
       return () => made;

@@ -94,6 +94,11 @@ export const SETTINGS = {
     ...integer("geometry/layer_mask", 2 ** 32 - 1, "0,4294967295", "Only colliders on these layers are heard."),
     hint: { kind: "physics layers" },
   } as Setting<number>,
+  skip_invisible_walls: flag(
+    "geometry/skip_invisible_walls",
+    true,
+    "Leaves out level boundaries and clips: static, upright colliders with no material and no mesh near them, in a level where most others have a mesh.",
+  ),
   visual_meshes: flag(
     "geometry/visual_meshes",
     false,

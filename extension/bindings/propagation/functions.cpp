@@ -5,6 +5,7 @@
 #include "bindings/propagation/debug_functions.h"
 #include "bindings/propagation/listing_functions.h"
 #include "bindings/propagation/probe_functions.h"
+#include "bindings/propagation/visual_functions.h"
 #include "bindings/propagation/voxel_functions.h"
 #include "geometry/material_transfer.h"
 #include "propagation/diffraction/diffraction.h"
@@ -245,7 +246,7 @@ std::span<const ScriptFunction> kernels() {
   static const std::vector<ScriptFunction> all = [] {
     std::vector<ScriptFunction> joined;
     for (const auto group : {std::span<const ScriptFunction>(kFunctions), voxelFunctions(), probeFunctions(),
-                             listingFunctions(), debugFunctions()})
+                             listingFunctions(), debugFunctions(), visualFunctions()})
       joined.insert(joined.end(), group.begin(), group.end());
     return joined;
   }();

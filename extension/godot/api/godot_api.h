@@ -52,6 +52,7 @@
   X(packed_byte_array_operator_index, PackedByteArrayOperatorIndex)                  \
   X(packed_byte_array_operator_index_const, PackedByteArrayOperatorIndexConst)       \
   X(packed_int32_array_operator_index_const, PackedInt32ArrayOperatorIndexConst)     \
+  X(packed_float32_array_operator_index_const, PackedFloat32ArrayOperatorIndexConst) \
   X(packed_vector3_array_operator_index_const, PackedVector3ArrayOperatorIndexConst) \
   X(packed_vector2_array_operator_index_const, PackedVector2ArrayOperatorIndexConst) \
   X(string_name_new_with_utf8_chars_and_len, StringNameNewWithUtf8CharsAndLen)       \

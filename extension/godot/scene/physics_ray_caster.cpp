@@ -68,8 +68,9 @@ class PhysicsRayCaster final : public rays::FrontFaceRayCaster {
     const auto [entry, isNew] = colliders_->known.try_emplace({hit.bodyRid, hit.shape});
     ColliderCache::Known& known = entry->second;
     if (isNew || (seconds_ - known.seconds > kFreshSeconds && renewals_++ < kRenewalsPerFrame)) {
-      const Value row =
-          engine_.callHook("describeCollider", {toScript(rays_.collider()), toScript(Variant::ofInt(hit.shape))});
+      const Variant body = Variant::from(GDEXTENSION_VARIANT_TYPE_RID, &hit.bodyRid);
+      const Value row = engine_.callHook(
+          "describeCollider", {toScript(rays_.collider()), toScript(Variant::ofInt(hit.shape)), toScript(body)});
       const auto [element, bytes] = row.typedArray();
       if (element != Element::float64 || bytes.size() < layout::Part::stride * sizeof(double))
         throw std::invalid_argument("a collider is described by one row of parts");

@@ -9,16 +9,23 @@ namespace {
 // Packed arrays are copied on write, so this reference keeps its contents as they are.
 class PackedBuffer final : public Buffer {
  public:
-  // Anything but a PackedVector3Array or a PackedInt32Array is empty.
+  // Anything but a packed array of bytes, 32-bit numbers or Vector3s is empty.
   explicit PackedBuffer(Variant packed) : type_(packed.type()) {
-    const bool isVectors = type_ == GDEXTENSION_VARIANT_TYPE_PACKED_VECTOR3_ARRAY;
-    if (!isVectors && type_ != GDEXTENSION_VARIANT_TYPE_PACKED_INT32_ARRAY) return;
-    count = packed.call("size").as<int64_t>() * (isVectors ? 3 : 1);
-    if (count == 0) return;
-    packed.copyTo(array_);
-    element = isVectors ? Element::float32 : Element::int32;
-    data = isVectors ? godot.packed_vector3_array_operator_index_const(array_, 0)
-                     : godot.packed_int32_array_operator_index_const(array_, 0);
+    const auto lend = [&](Element kind, size_t perItem, auto firstItem) {
+      count = packed.call("size").as<int64_t>() * perItem;
+      if (count == 0) return;
+      packed.copyTo(array_);
+      element = kind;
+      data = firstItem(array_, 0);
+    };
+    if (type_ == GDEXTENSION_VARIANT_TYPE_PACKED_BYTE_ARRAY)
+      lend(Element::bytes, 1, godot.packed_byte_array_operator_index_const);
+    if (type_ == GDEXTENSION_VARIANT_TYPE_PACKED_INT32_ARRAY)
+      lend(Element::int32, 1, godot.packed_int32_array_operator_index_const);
+    if (type_ == GDEXTENSION_VARIANT_TYPE_PACKED_FLOAT32_ARRAY)
+      lend(Element::float32, 1, godot.packed_float32_array_operator_index_const);
+    if (type_ == GDEXTENSION_VARIANT_TYPE_PACKED_VECTOR3_ARRAY)
+      lend(Element::float32, 3, godot.packed_vector3_array_operator_index_const);
   }
   PackedBuffer(const PackedBuffer&) = delete;
   PackedBuffer& operator=(const PackedBuffer&) = delete;
@@ -42,7 +49,8 @@ void installBuffers(ScriptEngine& engine) {
     uint32_t index = 0;
     for (const Value& key : arguments[3].items()) {
       const Variant packed = key.isNullish() ? result : result.at(toVariant(key));
-      buffers.setAt(index++, engine.wrapHandle(std::make_shared<PackedBuffer>(packed)));
+      const bool isPlain = packed.type() == GDEXTENSION_VARIANT_TYPE_INT || packed.type() == GDEXTENSION_VARIANT_TYPE_AABB;
+      buffers.setAt(index++, isPlain ? toScript(packed) : engine.wrapHandle(std::make_shared<PackedBuffer>(packed)));
     }
     return buffers;
   });

@@ -11,6 +11,8 @@ export const PATH_COLOURS: Record<PathKind | "tail", string> = {
 
 export const SURROUNDING_COLOURS = { points: "#dff4ff", escapes: "#ff7ae0", edges: "#ff8a2b", sky: "#fff6b0" };
 
+export const LEFT_OUT_COLOUR = "#4ff0d8";
+
 export const INK = { text: "#e8ebf0", faint: "#98a2b3", grid: "#ffffff1c", well: "#00000059", card: "#161a22f2" };
 
 const MATERIAL_COLOURS: Record<string, string> = {

@@ -54,7 +54,7 @@ export class AcousticScene {
     private readonly clock: FrameClock,
   ) {
     this.level = new Level(settings, new ThreadPool(frameBudget.isLockstep));
-    this.physics = new ProbePhysics(root, () => this.level.materials);
+    this.physics = new ProbePhysics(root, this.level);
     this.loading = new LevelLoading(this.level);
   }
 
@@ -67,7 +67,7 @@ export class AcousticScene {
   }
 
   get isReady(): boolean {
-    return this.settings.late === "probe" || this.level.isReady;
+    return this.settings.late === "probe" ? !this.readsLevel || this.level.isRead : this.level.isReady;
   }
 
   /** While this is true, neither the tracer nor the probe can see the level's walls yet. */
@@ -104,7 +104,7 @@ export class AcousticScene {
   }
 
   lookForEdits(frameSeconds: number): void {
-    if (this.wantsLevel) this.level.lookForEdits(frameSeconds);
+    if (this.readsLevel) this.level.lookForEdits(frameSeconds);
   }
 
   /** Once a frame, or in the physics step where the physics answers only there. */
@@ -174,10 +174,17 @@ export class AcousticScene {
   }
 
   private get wantsLevel(): boolean {
-    return this.settings.late === "traced" && (this.listenerPose.node !== undefined || this.isQueried);
+    return this.settings.late === "traced" && this.readsLevel;
+  }
+
+  /** The probe needs the level only to tell which walls are invisible. */
+  private get readsLevel(): boolean {
+    const { late, skip_invisible_walls: skipsWalls } = this.settings;
+    const isUsed = late === "traced" || skipsWalls || this.level.invisibleWalls.leftOut.size > 0;
+    return isUsed && (this.listenerPose.node !== undefined || this.isQueried);
   }
 
   private readLevel(hasTime = () => frameBudget.isUnder(LIMITS_MS.reading)): void {
-    if (this.wantsLevel) this.level.work(this.clock.now().seconds, this.listenerPose.node, hasTime);
+    if (this.readsLevel) this.level.work(this.clock.now().seconds, this.listenerPose.node, hasTime);
   }
 }

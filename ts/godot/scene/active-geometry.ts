@@ -1,5 +1,5 @@
-// Decides which bodies are in the traced world. It leaves out characters, the listener's own body and, if asked,
-// furniture.
+// Decides which bodies are in the traced world. It leaves out characters, the listener's own body, invisible walls
+// and, if asked, furniture.
 import type { Body } from "../../acoustics/geometry/body.ts";
 import { looksLikeFurniture } from "../../acoustics/geometry/furniture.ts";
 import type { GeometrySnapshot } from "../../acoustics/geometry/world.ts";
@@ -39,6 +39,8 @@ function hasSectionInWorld(entry: ColliderEntry): boolean {
 
 export class ActiveGeometry {
   hasFurniture = true;
+  /** False while the probe is on. It has the level read only to find the invisible walls, and nothing is built. */
+  isTraced = true;
   private listenerGroup = 0;
   private readonly present = new Set<ColliderEntry>();
   /** The entries that can move, and so can carry the listener. */
@@ -48,6 +50,8 @@ export class ActiveGeometry {
   constructor(
     private readonly geometry: WorldBuilder,
     private readonly joints: JointLookup,
+    /** Called when a section's colliders have changed, and with no entry when it is gone. */
+    private readonly onSectionChange: (section: Section, entry?: ColliderEntry) => void,
   ) {}
 
   get size(): number {
@@ -55,6 +59,7 @@ export class ActiveGeometry {
   }
 
   refuse(entry: ColliderEntry): void {
+    if (!this.isTraced) return;
     warnOnce(
       `${labelOfEntry(entry)} is left out: it would take the level past ${this.geometry.maxTriangles} triangles. ` +
         `Give it a simpler collider, or raise ${SETTINGS.max_triangles.path}. Later ones that do not fit are left out too.`,
@@ -67,23 +72,24 @@ export class ActiveGeometry {
     const difference = entry.isStale ? "shapes" : differenceOf(section.colliders, colliders);
     section.colliders = colliders;
     entry.sections.set(key, section);
-    if (difference === "materials" && section.body)
-      this.geometry.setMaterials(section.body, solidsOf(entry, colliders));
-    if (difference !== "shapes") return;
-    const isOwnGroup = entry.role === "fixed" || colliders.some((collider) => collider.isTagged);
-    const replaced = section.isInWorld ? section.body : undefined;
-    section.body = bodyOf(entry, colliders, isOwnGroup ? ownGroupOf(entry) : this.joints.groupOf(entry));
-    section.isInWorld = false;
-    entry.isFurniture = undefined;
-    if (entry.role !== "fixed") this.movers.add(entry);
-    if (!this.hasFurniture) this.unclassified.add(entry);
-    this.admit(entry, section, replaced);
+    if (difference === "nothing") return;
+    const wasWhole = !section.invisible;
+    section.invisible = undefined;
+    this.onSectionChange(section, entry);
+    if (difference === "shapes" || !wasWhole) this.build(entry, section);
+    else if (section.body) this.geometry.setMaterials(section.body, solidsOf(entry, colliders));
+  }
+
+  setInvisible(entry: ColliderEntry, section: Section, indices: number[]): void {
+    section.invisible = indices.length > 0 ? indices : undefined;
+    this.build(entry, section);
   }
 
   dropSection(entry: ColliderEntry, key: number): void {
     const section = entry.sections.get(key);
     if (!section) return;
     entry.sections.delete(key);
+    this.onSectionChange(section);
     this.admit(entry, { ...section, body: undefined }, section.isInWorld ? section.body : undefined);
   }
 
@@ -108,6 +114,10 @@ export class ActiveGeometry {
     this.admitAll(entry);
   }
 
+  admitAll(entry: ColliderEntry): void {
+    for (const section of entry.sections.values()) this.admit(entry, section);
+  }
+
   /** `listenerGroup` is left out of the world. */
   snapshot(listenerGroup: number): GeometrySnapshot {
     if (listenerGroup !== this.listenerGroup) {
@@ -125,6 +135,21 @@ export class ActiveGeometry {
     return this.geometry.snapshot();
   }
 
+  private build(entry: ColliderEntry, section: Section): void {
+    const { invisible } = section;
+    const colliders = invisible
+      ? section.colliders.filter((_, index) => !invisible.includes(index))
+      : section.colliders;
+    const isOwnGroup = entry.role === "fixed" || colliders.some((collider) => collider.isTagged);
+    const replaced = section.isInWorld ? section.body : undefined;
+    section.body = bodyOf(entry, colliders, isOwnGroup ? ownGroupOf(entry) : this.joints.groupOf(entry));
+    section.isInWorld = false;
+    entry.isFurniture = undefined;
+    if (entry.role !== "fixed") this.movers.add(entry);
+    if (!this.hasFurniture) this.unclassified.add(entry);
+    this.admit(entry, section, replaced);
+  }
+
   private isFurniture(entry: ColliderEntry, { world }: GeometrySnapshot): boolean {
     const tagged = nearestTagged(entry.node ?? null, FURNITURE_TAG);
     if (tagged) return Boolean(tagged.get_meta(FURNITURE_TAG));
@@ -138,13 +163,9 @@ export class ActiveGeometry {
     return !entry.isRoom && (group === this.listenerGroup || isBareCharacter || entry.isFurniture === true);
   }
 
-  private admitAll(entry: ColliderEntry): void {
-    for (const section of entry.sections.values()) this.admit(entry, section);
-  }
-
   private admit(entry: ColliderEntry, section: Section, replaced?: Body): void {
     const { body } = section;
-    if (!body || this.isLeftOut(entry, body)) {
+    if (!body || !this.isTraced || this.isLeftOut(entry, body)) {
       if (replaced) this.geometry.remove(replaced);
       if (body && section.isInWorld) this.geometry.remove(body);
       section.isInWorld = false;

@@ -74,8 +74,8 @@ export class ChangeDetector {
     return share;
   }
 
-  followMovers(): void {
-    for (const entry of this.motion.poll()) if (this.locate(entry)) this.parts.activeGeometry.move(entry);
+  followMovers(share = 1): void {
+    for (const entry of this.motion.poll(share)) if (this.locate(entry)) this.parts.activeGeometry.move(entry);
     for (const entry of this.recentlyMoved) {
       if (this.seconds - (entry.movedAtSeconds ?? 0) < RESTED_SECONDS) continue;
       entry.movedAtSeconds = undefined;
@@ -88,6 +88,13 @@ export class ChangeDetector {
   /** For a fixed entry whose first move cannot wait for the next round. */
   checkPlace(entry: ColliderEntry): void {
     if (!isFollowed(entry) && entry.sections.size > 0 && this.locate(entry) && isFollowed(entry)) this.tasks.add(entry);
+  }
+
+  /** Checks it now, ahead of its turn. Returns true if it is to be read again. */
+  rereadIfEdited(entry: ColliderEntry): boolean {
+    const isEdited = this.edits.hasChanged(entry);
+    if (isEdited) this.tasks.add(entry);
+    return isEdited;
   }
 
   /** False for an entry that is gone. */

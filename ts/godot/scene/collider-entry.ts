@@ -19,6 +19,9 @@ import type { ShapeUser } from "./shape-cache.ts";
 
 export type Role = "fixed" | "mover" | "character";
 
+/** A collider's part in the search for invisible walls. All three kinds count among the level's colliders. */
+export type WallCheck = "mayBeInvisible" | "alwaysStays" | "hasOwnMesh";
+
 export interface Collider {
   shape: Shape;
   /** Into the entry's space. */
@@ -28,11 +31,17 @@ export interface Collider {
   faceMaterials?: MaterialChoice[];
   /** True where it or its body has the metadata itself. */
   isTagged: boolean;
+  /** Undefined for what is heard as it is drawn, and is no collider of the physics. */
+  wallCheck?: WallCheck;
+  /** Of a PhysicsBody3D's shape: its owner's id, and its place among that owner's shapes. */
+  owner?: { id: number; index: number };
 }
 
 /** A large entry is cut into these, so that an edit rebuilds only one. */
 export interface Section {
   colliders: Collider[];
+  /** The indices of those that are left out as invisible walls. */
+  invisible?: number[];
   /** Undefined where it has nothing to add to the world. */
   body?: Body;
   /** False while the body is kept out, as furniture or as the listener's carrier. */
@@ -147,7 +156,11 @@ export function differenceOf(a: Collider[], b: Collider[]): "nothing" | "materia
     const isSameShape = one.shape === other.shape && !(displacement(one.transform, other.transform, 1) > 0);
     const isSamePart = one.isTagged === other.isTagged && ones.some(Boolean) === others.some(Boolean);
     if (!isSameShape || !isSamePart) return "shapes";
-    if (ones.length !== others.length || !ones.every((choice, at) => isSameMaterial(choice, others[at])))
+    if (
+      one.wallCheck !== other.wallCheck ||
+      ones.length !== others.length ||
+      !ones.every((choice, at) => isSameMaterial(choice, others[at]))
+    )
       difference = "materials";
   }
   return difference;

@@ -19,6 +19,8 @@ const TAGS_AND_NAMES = getterCalls(
 
 export interface InheritedValues {
   material: MaterialChoice;
+  /** False where `material` is only the default. */
+  hasMaterial: boolean;
   /** Whether visual meshes take part, where the metadata says. */
   meshes?: boolean;
   /** A mesh under a body or a camera only shows that node, and is not level geometry by itself. */
@@ -40,7 +42,7 @@ export class InheritedMetadata {
   /** What the node has from those above it. */
   above(node: Node): InheritedValues {
     const parent = node.get_parent();
-    if (!parent) return { material: this.materials.fallback, isCarried: false, isDisabled: false };
+    if (!parent) return { material: this.materials.fallback, hasMaterial: false, isCarried: false, isDisabled: false };
     const id = parent.get_instance_id();
     const entry = this.known.get(id) ?? { node: parent };
     if (entry.values) return entry.values;
@@ -48,6 +50,7 @@ export class InheritedMetadata {
     const own = this.materials.ofNode(parent);
     entry.values = {
       material: own === undefined ? inherited.material : own,
+      hasMaterial: own !== undefined || inherited.hasMaterial,
       meshes: parent.has_meta(MESH_TAG) ? Boolean(parent.get_meta(MESH_TAG)) : inherited.meshes,
       isCarried: inherited.isCarried || PhysicsBody3D.is(parent) || Camera3D.is(parent),
       isDisabled: isDisabled(parent, inherited),

@@ -19,8 +19,9 @@ import type { SettingName, Settings } from "../../shared/settings-table.ts";
 import { isInTree, nearestAncestor } from "../common/nodes.ts";
 import { ActiveGeometry, ownGroupOf } from "./active-geometry.ts";
 import { ChangeDetector } from "./change-detector.ts";
-import { type ColliderEntry, isCasingAt, materialsOf, roleOf } from "./collider-entry.ts";
+import { type Collider, type ColliderEntry, isCasingAt, materialsOf, roleOf } from "./collider-entry.ts";
 import { InheritedMetadata } from "./inherited-metadata.ts";
+import { InvisibleWalls } from "./invisible-walls/invisible-walls.ts";
 import { JointGroups } from "./joint-groups.ts";
 import { ListenerBodies } from "./listener-bodies.ts";
 import { MaterialReader } from "./materials/material-reader.ts";
@@ -42,6 +43,11 @@ const ENTRIES_PER_STEP = 64;
  * that has grown by half, which takes 60 ms among 5,000 bodies. More puts that off, and keeps garbage for longer.
  */
 const HEAP_BYTES = { base: 10e6, entry: 10e3 };
+/**
+ * With the probe on, edits matter only to the invisible walls, and are looked for this many times less often. Chosen by
+ * hand: less costs a weak machine more of every frame.
+ */
+const PROBE_SLOWDOWN = 5;
 
 export class Level {
   /** It finds the rest by `explore`. */
@@ -53,11 +59,14 @@ export class Level {
   private readonly joints = new JointGroups();
   readonly geometry: WorldBuilder;
   readonly listenerBodies: ListenerBodies;
+  readonly invisibleWalls: InvisibleWalls;
   private readonly activeGeometry: ActiveGeometry;
   private readonly inheritedMetadata: InheritedMetadata;
   private readonly changeDetector: ChangeDetector;
   /** Each looks through all entries for those that a change concerns. */
   private readonly searches = new TaskQueue<(entry: ColliderEntry) => boolean>((concerns) => this.search(concerns));
+  /** Puts into the world what was read while the probe was on. */
+  private readonly admissions = new TaskQueue<"all">(() => this.admitAll());
   private readonly editedMaterials = new Set<InstanceId>();
   private readonly pendingNodes = new PendingNodes();
   private nextNumber = 1;
@@ -70,9 +79,17 @@ export class Level {
         : (shapes, transforms) => threadPool.start(Infinity, "buildMesh", shapes, transforms),
     );
     this.grids = new VoxelGrids(this.geometry.voxelPieces, threadPool);
-    this.activeGeometry = new ActiveGeometry(this.geometry, {
-      groupOf: (entry) => this.groupOf(entry),
-      isJointed: ({ id }) => typeof id !== "string" && this.joints.leaderOf(id) !== undefined,
+    this.activeGeometry = new ActiveGeometry(
+      this.geometry,
+      {
+        groupOf: (entry) => this.groupOf(entry),
+        isJointed: ({ id }) => typeof id !== "string" && this.joints.leaderOf(id) !== undefined,
+      },
+      (section, entry) => this.invisibleWalls.sectionChanged(section, entry),
+    );
+    this.invisibleWalls = new InvisibleWalls(settings, threadPool, {
+      setInvisible: (entry, section, indices) => this.activeGeometry.setInvisible(entry, section, indices),
+      rereadIfEdited: (entry) => this.changeDetector.rereadIfEdited(entry),
     });
     this.inheritedMetadata = new InheritedMetadata(new MaterialReader(settings));
     const onGone = (entry: ColliderEntry) => this.remove(entry.id);
@@ -97,7 +114,7 @@ export class Level {
   }
 
   get isRead(): boolean {
-    return this.pendingNodes.size + this.changeDetector.tasks.size + this.searches.size === 0;
+    return this.areCollidersRead && this.invisibleWalls.isSettled;
   }
 
   get isBlank(): boolean {
@@ -129,6 +146,7 @@ export class Level {
     this.joints.nodeRemoved(node);
     this.rereadOwnerOf(node);
     this.inheritedMetadata.nodeRemoved(id);
+    this.invisibleWalls.nodeRemoved(id);
     this.remove(id);
   }
 
@@ -158,12 +176,21 @@ export class Level {
     return entry?.role === "fixed" && isCasingAt(entry, point) ? ownGroupOf(entry) : 0;
   }
 
+  /** The colliders of a node that are left out as invisible walls. */
+  invisibleWallsOf(node: Node): Collider[] {
+    const sections = this.entries.get(node.get_instance_id())?.sections.values() ?? [];
+    return [...sections].flatMap(({ colliders, invisible = [] }) => invisible.map((index) => colliders[index]));
+  }
+
   takeSettings(settings: Settings): void {
-    const { changeDetector, inheritedMetadata } = this;
+    const { activeGeometry, changeDetector, inheritedMetadata } = this;
     const before = changeDetector.settings;
     const differs = (name: SettingName) => JSON.stringify(settings[name]) !== JSON.stringify(before[name]);
     changeDetector.settings = settings;
-    this.activeGeometry.hasFurniture = settings.furniture;
+    activeGeometry.hasFurniture = settings.furniture;
+    activeGeometry.isTraced = settings.late === "traced";
+    if (activeGeometry.isTraced && differs("late")) this.admissions.add("all");
+    this.invisibleWalls.takeSettings(settings);
     this.geometry.maxTriangles = settings.max_triangles;
     changeDetector.shapeCache.maxTriangles = settings.max_triangles;
     if (MATERIAL_SETTINGS.some(differs)) {
@@ -176,7 +203,12 @@ export class Level {
 
   /** Each frame. */
   lookForEdits(frameSeconds: number): void {
-    const ancestors = this.inheritedMetadata.poll(this.changeDetector.lookForEdits(frameSeconds));
+    const { isTraced } = this.activeGeometry;
+    const share = this.changeDetector.lookForEdits(isTraced ? frameSeconds : frameSeconds / PROBE_SLOWDOWN);
+    // The probe takes no snapshots, and a static body that has moved must still come to rest.
+    if (!isTraced) this.changeDetector.followMovers(share);
+    this.invisibleWalls.lookForEdits(frameSeconds);
+    const ancestors = this.inheritedMetadata.poll(share);
     if (ancestors.length > 0)
       this.searches.add(
         ({ node }) => node !== undefined && ancestors.some((it) => isInTree(it) && it.is_ancestor_of(node)),
@@ -199,7 +231,9 @@ export class Level {
     this.takeEditedMaterials();
     this.searches.run(hasTime);
     const bodies = this.activeGeometry.size;
+    this.admissions.run(hasTime);
     changeDetector.tasks.run(hasTime);
+    this.invisibleWalls.work(this.areCollidersRead, hasTime);
     if (this.activeGeometry.size !== bodies) this.groupRevision++;
   }
 
@@ -227,12 +261,18 @@ export class Level {
   release(): void {
     for (const entry of this.entries.values()) this.changeDetector.shapeCache.release(entry, entry.cachedShapes);
     this.entries.clear();
+    this.invisibleWalls.release();
+  }
+
+  private get areCollidersRead(): boolean {
+    return this.pendingNodes.size + this.changeDetector.tasks.size + this.searches.size + this.admissions.size === 0;
   }
 
   private takePendingNodes(hasTime: () => boolean): void {
     for (const [id, node] of this.pendingNodes.size > 0 ? this.pendingNodes.take() : []) {
       this.joints.nodeAdded(node);
       this.rereadOwnerOf(node);
+      this.invisibleWalls.nodeAdded(id, node);
       if (canBeGeometry(node)) this.add({ id, node, role: roleOf(node) });
       if (!hasTime()) return;
     }
@@ -284,6 +324,13 @@ export class Level {
     for (const entry of this.entries.values()) {
       if (concerns(entry)) this.changeDetector.tasks.add(entry);
       if (++count % ENTRIES_PER_STEP === 0) yield;
+    }
+  }
+
+  private *admitAll(): Task {
+    for (const entry of this.entries.values()) {
+      this.activeGeometry.admitAll(entry);
+      yield;
     }
   }
 

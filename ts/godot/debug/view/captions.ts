@@ -27,7 +27,7 @@ const MAX_EXPLAINED_SOUNDS = 2;
 /** A kind of path with less of the energy is not listed. */
 const MIN_PERCENT = 3;
 /** Chosen by hand: figures that changed with every tick could not be read. */
-const REFRESH_SECONDS = 0.19;
+export const REFRESH_SECONDS = 0.19;
 
 function obstaclesOf(report: SourceReport, switches: Switches, { level }: Runtime): Caption[] {
   const { paths, walls, listener, source, occludedShare, transmittedEnergy, diffractedEnergy } = report;

@@ -11,6 +11,7 @@ import { Captions } from "./captions.ts";
 import { DrawContext } from "./drawing.ts";
 import { GeometryView } from "./geometry-view.ts";
 import { LAYER_NAMES, type Switches } from "./layers.ts";
+import { LeftOutView } from "./left-out-view.ts";
 import { Legend } from "./legend.ts";
 import { Overlay } from "./overlay.ts";
 import { describePaths } from "./path-dictionaries.ts";
@@ -24,6 +25,7 @@ const DEFAULTS = { range_db: 30, geometry_opacity: 0.6 };
 interface Views {
   debugData: DebugData;
   geometry: GeometryView;
+  leftOut: LeftOutView;
   paths: PathView;
   surroundings: SurroundingsView;
 }
@@ -40,6 +42,7 @@ export class EarshotDebug3D extends withSelection(extend(Node3D)) implements Deb
   show_edges = false;
   show_sky_fan = false;
   show_geometry = true;
+  show_left_out = true;
   show_labels = true;
   show_legend = true;
   private readonly shaders = new Map<string, Shader>();
@@ -60,6 +63,7 @@ export class EarshotDebug3D extends withSelection(extend(Node3D)) implements Deb
       ...views?.paths.counts(),
       ...views?.surroundings.counts(),
       geometry: views?.geometry.triangles ?? 0,
+      left_out: views?.leftOut.triangles ?? 0,
       labels: this.screen?.overlay.labelCount ?? 0,
       materials: views?.geometry.materials ?? [],
       frame_ms: this.frameMs,
@@ -91,17 +95,20 @@ export class EarshotDebug3D extends withSelection(extend(Node3D)) implements Deb
     const startMs = native.milliseconds();
     this.views ??= this.turnOn();
     if (!this.views) return;
-    const { debugData, geometry, paths, surroundings } = this.views;
+    const { debugData, geometry, leftOut, paths, surroundings } = this.views;
     const { running } = debugData;
     const units = running.settings.units_per_metre;
     geometry.follow(this.show_geometry, this.checked("geometry_opacity"));
+    leftOut.follow(this.show_left_out);
     paths.follow(this.subjects, this, units, this.checked("range_db"));
     surroundings.follow(debugData, this);
 
     this.screen ??= this.makeScreen();
     const { overlay, legend, captions } = this.screen;
-    legend.follow(this.show_legend, geometry.materials);
-    overlay.follow(captions.of(this.subjects, this, running), this.get_viewport()?.get_camera_3d() ?? null, units);
+    legend.follow(this.show_legend, geometry.materials, this.show_left_out ? leftOut.note() : "");
+    const camera = this.get_viewport()?.get_camera_3d() ?? null;
+    const walls = this.show_labels ? leftOut.captions(camera) : [];
+    overlay.follow([...captions.of(this.subjects, this, running), ...walls], camera, units);
     this.frameMs = native.milliseconds() - startMs;
   }
 
@@ -113,7 +120,7 @@ export class EarshotDebug3D extends withSelection(extend(Node3D)) implements Deb
     this.screen?.overlay.hide();
     if (!views) return;
     views.debugData.leave(this);
-    for (const view of [views.geometry, views.paths, views.surroundings]) view.close();
+    for (const view of [views.geometry, views.leftOut, views.paths, views.surroundings]) view.close();
   }
 
   private checked(name: keyof typeof RANGES): number {
@@ -128,6 +135,7 @@ export class EarshotDebug3D extends withSelection(extend(Node3D)) implements Deb
     return {
       debugData,
       geometry: new GeometryView(context, debugData.running),
+      leftOut: new LeftOutView(context, debugData.running),
       paths: new PathView(context),
       surroundings: new SurroundingsView(context),
     };

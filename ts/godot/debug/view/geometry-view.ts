@@ -33,7 +33,7 @@ const MAX_MS_PER_FRAME = 2;
 const PRIORITY = 100;
 const FLOATS_PER_TRIANGLE = 9;
 
-function meshOf(pieces: Float32Array[]): { mesh: ArrayMesh; triangles: number } {
+export function meshOf(pieces: Float32Array[]): { mesh: ArrayMesh; triangles: number } {
   const corners = joinInto(new Float32Array(totalLength(pieces)), pieces);
   const arrays: unknown[] = Array(Mesh.ARRAY_MAX).fill(null);
   arrays[Mesh.ARRAY_VERTEX] = native.packFloats(corners, "to_vector3_array");

@@ -1,5 +1,5 @@
 // What EarshotDebug3D can draw. Each has a switch: the property of its name after "show_".
-import { PATH_COLOURS, SURROUNDING_COLOURS } from "../palette.ts";
+import { LEFT_OUT_COLOUR, PATH_COLOURS, SURROUNDING_COLOURS } from "../palette.ts";
 
 export const LAYERS = {
   direct: {
@@ -34,6 +34,11 @@ export const LAYERS = {
     doc: "The rays that find the sky, by which an `EarshotAmbience` is heard.",
   },
   geometry: { caption: "Geometry", colour: undefined, doc: "The geometry that Earshot uses, coloured by material." },
+  left_out: {
+    caption: "Left out",
+    colour: LEFT_OUT_COLOUR,
+    doc: "The colliders that are left out as invisible walls, in stripes. The nearest have labels that say why.",
+  },
   labels: {
     caption: "Labels",
     colour: undefined,

@@ -9,7 +9,7 @@ import {
   VBoxContainer,
 } from "../../../bindings/generated/godot.ts";
 import { colour } from "../canvas-values.ts";
-import { colourOfMaterial, INK, PATH_COLOURS } from "../palette.ts";
+import { colourOfMaterial, INK, LEFT_OUT_COLOUR, PATH_COLOURS } from "../palette.ts";
 import { added, card, checkBox } from "../widgets.ts";
 import { LAYER_NAMES, LAYERS, type Layer, type Switches } from "./layers.ts";
 
@@ -32,6 +32,7 @@ export class Legend {
   private readonly frame: PanelContainer;
   private readonly boxes: [Layer, CheckBox][];
   private readonly materials: RichTextLabel;
+  private readonly note: RichTextLabel;
   private shown = "";
 
   constructor(
@@ -52,12 +53,13 @@ export class Legend {
       return [layer, button];
     });
     this.materials = keyText(column, "Materials");
+    this.note = keyText(column, "Note");
     this.frame.set_h_grow_direction(Control.GROW_DIRECTION_BEGIN);
   }
 
-  follow(isShown: boolean, materials: string[]): void {
+  follow(isShown: boolean, materials: string[], note: string): void {
     const states = this.boxes.map(([layer]) => this.switches[`show_${layer}`]);
-    const shown = [isShown, states, materials].join();
+    const shown = [isShown, states, materials, note].join();
     if (shown === this.shown) return;
     this.shown = shown;
     this.frame.set_visible(isShown);
@@ -70,6 +72,8 @@ export class Legend {
     if (materials.length > MAX_MATERIALS) lines.push(`and ${materials.length - MAX_MATERIALS} more`);
     this.materials.set_text(lines.join("\n"));
     this.materials.set_visible(lines.length > 0);
+    this.note.set_text(`[color=${LEFT_OUT_COLOUR}]${note.replaceAll("[", "[lb]")}[/color]`);
+    this.note.set_visible(note !== "");
     // With no size of its own, it is as large as what it holds.
     for (const [side, offset] of [-MARGIN_PIXELS, MARGIN_PIXELS, -MARGIN_PIXELS, MARGIN_PIXELS].entries())
       this.frame.set_anchor_and_offset(side, side % 2 ? 0 : 1, offset, true);

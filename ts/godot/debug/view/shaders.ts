@@ -36,6 +36,16 @@ void fragment() {
 }`,
 ];
 
+/** Stripes on the screen, through which the level is seen. */
+export const LEFT_OUT_PASS = `${header("depth_draw_never")}
+uniform vec3 tint;
+${FACE_VERTEX}
+void fragment() {
+	float pixel = max(VIEWPORT_SIZE.y / 720.0, 1.0);
+	ALBEDO = albedo_of(tint, OUTPUT_IS_SRGB);
+	ALPHA = fract((FRAGCOORD.x + FRAGCOORD.y) / (16.0 * pixel)) < 0.2 ? 0.45 : 0.04;
+}`;
+
 /**
  * Each instance is a quad, stretched over one line or dot on the screen. Its matrix holds the row that strokes.ts
  * writes.

@@ -1,17 +1,22 @@
 // Reads the cells of a GridMap, in sections of 4 × 4 × 4.
-import { add, compose, scale, type Transform, vector, ZERO } from "../../../acoustics/math/vector.ts";
+import { compose, type Transform } from "../../../acoustics/math/vector.ts";
 import { getterCalls } from "../../../bindings/change-watch.ts";
-import { type GridMap, type MeshLibrary, Shape3D, VariantType } from "../../../bindings/generated/godot.ts";
-import { native } from "../../../bindings/native.ts";
+import { type GridMap, type MeshLibrary, Shape3D } from "../../../bindings/generated/godot.ts";
 import { type Collider, differenceOf } from "../collider-entry.ts";
 import { isSameMaterial } from "../materials/material-reader.ts";
 import type { Task } from "../task-queue.ts";
-import { colliderOf, firstDefined, isOnLayers, type ReaderContext } from "./reader-context.ts";
+import { CELL_STRIDE, cellPlacer, firstCentreOf, itemOfCell, storedCellsOf } from "./grid-cells.ts";
+import {
+  colliderOf,
+  firstDefined,
+  hasMaterial,
+  isOnLayers,
+  type ReaderContext,
+  wallCheckOf,
+} from "./reader-context.ts";
 import { isHeardAsDrawn, materialFieldsOf, meshMaterials } from "./visual-geometry.ts";
 
 const GRID = getterCalls(["get", "data"], "get_mesh_library", "get_collision_layer", "get_cell_size", "get_cell_scale");
-/** In the stored form a cell is three integers: x and y, then z, then item and orientation, 16 bits each. */
-const CELL_STRIDE = 3;
 /**
  * A section is 2² cells along each side. Chosen by hand: larger sections make an edit rebuild more, and smaller ones
  * are more bodies to keep.
@@ -43,8 +48,10 @@ function* collidersOfItem(map: GridMap, library: MeshLibrary, item: number, cont
   const material = isPlain ? faceMaterials[0] : (firstDefined(named, materialFields.material) ?? null);
   const colliders: Collider[] = [];
   for (const [index, shape] of isOnLayers(map.get_collision_layer(), context.settings) ? listed.entries() : []) {
-    const fitted = Shape3D.is(shape) ? yield* context.fittedShapeOf(shape) : undefined;
-    if (fitted) colliders.push(colliderOf(fitted, listed[index + 1] as Transform, { material, isTagged }));
+    if (!Shape3D.is(shape)) continue;
+    const fitted = yield* context.fittedShapeOf(shape);
+    const wallCheck = mesh ? "hasOwnMesh" : wallCheckOf(shape, named !== undefined || hasMaterial(map, context));
+    if (fitted) colliders.push(colliderOf(fitted, listed[index + 1] as Transform, { material, isTagged, wallCheck }));
   }
   return colliders;
 }
@@ -69,11 +76,9 @@ export function* readGridMap(map: GridMap, context: ReaderContext): Task {
   const before = context.entry.readerState as ReaderState | undefined;
   context.entry.readerState = undefined;
   if (!library) return;
-  const stored = (map.get("data") as { cells: Int32Array }).cells;
-  const [size, cellScale] = [map.get_cell_size(), map.get_cell_scale()];
-  const corner = map.map_to_local(native.typed(ZERO, VariantType.TYPE_VECTOR3I));
+  const stored = storedCellsOf(map);
   const readerState: ReaderState = {
-    layout: JSON.stringify([size, cellScale, corner]),
+    layout: JSON.stringify([map.get_cell_size(), map.get_cell_scale(), firstCentreOf(map)]),
     items: new Map(),
     cells: new Map(),
   };
@@ -85,21 +90,14 @@ export function* readGridMap(map: GridMap, context: ReaderContext): Task {
     yield;
   }
 
-  const bases: Transform["basis"][] = [];
-  const basisOf = (orientation: number) => {
-    const { x, y, z } = map.get_basis_with_orthogonal_index(orientation);
-    return { x: scale(x, cellScale), y: scale(y, cellScale), z: scale(z, cellScale) };
-  };
+  const placeOf = cellPlacer(map);
   for (const [key, cells] of yield* sectionsOf(stored)) {
     readerState.cells.set(key, cells.join());
     const colliders: Collider[] | undefined =
       isSameLibrary && before?.cells.get(key) === readerState.cells.get(key) ? undefined : [];
     for (let at = 0; colliders && at < cells.length; at += CELL_STRIDE) {
-      const [x, y, z] = [(cells[at] << 16) >> 16, cells[at] >> 16, (cells[at + 1] << 16) >> 16];
-      const orientation = (cells[at + 2] >> 16) & 31;
-      bases[orientation] ??= basisOf(orientation);
-      const placed = { basis: bases[orientation], origin: add(corner, vector(x * size.x, y * size.y, z * size.z)) };
-      for (const collider of readerState.items.get(cells[at + 2] & 0xffff) ?? [])
+      const placed = placeOf(cells, at);
+      for (const collider of readerState.items.get(itemOfCell(cells, at)) ?? [])
         colliders.push({ ...collider, transform: compose(placed, collider.transform) });
     }
     context.section(key, colliders);

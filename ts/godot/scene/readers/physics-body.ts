@@ -11,7 +11,7 @@ import type { Collider } from "../collider-entry.ts";
 import { isDisabled } from "../inherited-metadata.ts";
 import { MATERIAL_TAG } from "../materials/material-reader.ts";
 import type { Task } from "../task-queue.ts";
-import { colliderOf, isOnLayers, materialOf, type ReaderContext } from "./reader-context.ts";
+import { colliderOf, hasMaterial, isOnLayers, materialOf, type ReaderContext, wallCheckOf } from "./reader-context.ts";
 import { visualMeshesOf, withVisualMaterials } from "./visual-materials.ts";
 
 const BODY = getterCalls("get_collision_layer", "get_shape_owners");
@@ -39,6 +39,7 @@ export function* readBody(body: PhysicsBody3D, context: ReaderContext): Task {
     return;
   const isBodyTagged = body.has_meta(MATERIAL_TAG);
   const bodyMaterial = materialOf(body, context);
+  const hasBodyMaterial = hasMaterial(body, context);
   const visualMeshes = isBodyTagged ? [] : visualMeshesOf(body, context);
   let colliders: Collider[] = [];
   let sections = 0;
@@ -54,10 +55,15 @@ export function* readBody(body: PhysicsBody3D, context: ReaderContext): Task {
     const shapes = Array.from({ length: body.shape_owner_get_shape_count(ownerId) }, (_, index) =>
       body.shape_owner_get_shape(ownerId, index),
     );
-    for (const shape of shapes) {
+    for (const [index, shape] of shapes.entries()) {
       const fitted = shape && (yield* context.fittedShapeOf(shape));
-      if (!fitted) continue;
-      const collider = colliderOf(fitted, placed, { material: own === undefined ? bodyMaterial : own, isTagged });
+      if (!shape || !fitted) continue;
+      const collider = colliderOf(fitted, placed, {
+        material: own === undefined ? bodyMaterial : own,
+        isTagged,
+        wallCheck: wallCheckOf(shape, isTagged || hasBodyMaterial || own !== undefined),
+        owner: { id: ownerId, index },
+      });
       colliders.push(own === undefined ? yield* withVisualMaterials(collider, visualMeshes, context) : collider);
     }
     if (colliders.length < SECTION_COLLIDERS) continue;

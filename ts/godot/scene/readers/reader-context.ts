@@ -2,9 +2,9 @@
 import type { FittedShape } from "../../../acoustics/geometry/shapes.ts";
 import { compose, type Transform } from "../../../acoustics/math/vector.ts";
 import type { WatchedGetters } from "../../../bindings/change-watch.ts";
-import type { Node, Resource } from "../../../bindings/generated/godot.ts";
+import { HeightMapShape3D, type Node, type Resource } from "../../../bindings/generated/godot.ts";
 import type { Settings } from "../../../shared/settings-table.ts";
-import type { Collider, ColliderEntry } from "../collider-entry.ts";
+import type { Collider, ColliderEntry, WallCheck } from "../collider-entry.ts";
 import type { InheritedMetadata } from "../inherited-metadata.ts";
 import type { MaterialChoice } from "../materials/material-reader.ts";
 import type { ShapeCache } from "../shape-cache.ts";
@@ -38,6 +38,15 @@ export function firstDefined(...choices: (MaterialChoice | undefined)[]): Materi
 export function materialOf(node: Node, { inheritedMetadata }: ReaderContext): MaterialChoice {
   const own = inheritedMetadata.materials.ofNode(node);
   return own === undefined ? inheritedMetadata.above(node).material : own;
+}
+
+/** Whether the game has given it a material, and it does not just take the default. */
+export function hasMaterial(node: Node, { inheritedMetadata }: ReaderContext): boolean {
+  return inheritedMetadata.materials.ofNode(node) !== undefined || inheritedMetadata.above(node).hasMaterial;
+}
+
+export function wallCheckOf(shape: Resource, isGivenMaterial: boolean): WallCheck {
+  return isGivenMaterial || HeightMapShape3D.is(shape) ? "alwaysStays" : "mayBeInvisible";
 }
 
 export function isOnLayers(layers: number, { layer_mask: mask }: Settings): boolean {

@@ -83,7 +83,7 @@ export function* readServerBody({ rid, tag }: ServerBody, context: ReaderContext
   const colliders: Collider[] = [];
   for (const { shape, placed } of shapes) {
     const fitted = yield* fittedShapeOf(shape, context);
-    if (fitted) colliders.push(colliderOf(fitted, placed, materialFields));
+    if (fitted) colliders.push(colliderOf(fitted, placed, { ...materialFields, wallCheck: "alwaysStays" }));
   }
   context.section(0, colliders);
 }

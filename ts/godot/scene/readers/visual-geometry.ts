@@ -77,7 +77,8 @@ export function* readCsg(root: CSGShape3D, context: ReaderContext): Task {
   if (!Mesh.is(mesh) || !(collides || (!root.is_using_collision() && isHeardAsDrawn(root, context)))) return;
   const materialFields = materialFieldsOf(root, meshMaterials(mesh, context), context);
   const fitted = yield* context.fittedShapeOf(mesh);
-  if (fitted) context.section(0, [colliderOf(fitted, IDENTITY, materialFields)]);
+  const wallCheck = collides ? "hasOwnMesh" : undefined;
+  if (fitted) context.section(0, [colliderOf(fitted, IDENTITY, { ...materialFields, wallCheck })]);
 }
 
 export function* readMesh(node: MeshInstance3D, context: ReaderContext): Task {
