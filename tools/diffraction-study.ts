@@ -5,7 +5,7 @@ import { BANDS, type Case, FAMILIES, figuresOf, measureFamily, showBands, showCa
 import type { Subject } from "./diffraction/subject.ts";
 import { BODIES, measureTessellation, showSpread } from "./diffraction/tessellation.ts";
 
-const DEFAULT_SEEDS = 6;
+const DEFAULT_SEEDS = 4;
 const PARTS = [...Object.keys(FAMILIES), "tessellation", "walks"];
 
 function parseSeeds(text: string): number {

@@ -5,8 +5,12 @@
 import { cutVolumes, type Grid, inCells, openArea, type Polygon, type Volume } from "./cut-cells.ts";
 import type { Point2 } from "./points.ts";
 
+/** Sound crosses x = 0 only between these values of y. It changes no result, and spares the tiles that are hidden. */
+export type Opening = [low: number, high: number];
+
 export interface Run {
   solids: Polygon[];
+  opening?: Opening;
   cellMetres: number;
   /** This and the receivers' positions are at the centres of cells. */
   source: Point2;
@@ -18,15 +22,16 @@ export interface Run {
 /** The cells that sound crosses in a step. It is the most that is stable. */
 export const COURANT = Math.SQRT1_2;
 /** Chosen by hand: smaller tiles follow the pulse more closely, and have shorter loops. */
-const TILE_COLUMNS = 32;
-const TILE_ROWS = 16;
+const TILE_COLUMNS = 64;
+const TILE_ROWS = 8;
 /** The scheme smears a front over about this many cells, ahead of where sound could be. */
-const FRONT_CELLS = 16;
+const FRONT_CELLS = 20;
 
 interface Tile {
   firstCell: number;
   firstStep: number;
   lastStep: number;
+  cut?: CutVolumes;
 }
 
 export const cellCentre = (point: Point2, cellMetres: number) =>
@@ -49,53 +54,72 @@ function gridOf({ cellMetres, source, receivers }: Run): Grid {
 const cellOf = ({ cellMetres, firstColumn, firstRow, columns }: Grid, [x, y]: Point2) =>
   (Math.floor(y / cellMetres) - firstRow) * columns + Math.floor(x / cellMetres) - firstColumn;
 
+/** No way between two points is shorter. */
+function leastMetres([fromX, fromY]: Point2, [toX, toY]: Point2, [low, high]: Opening): number {
+  if (fromX * toX >= 0) return Math.sqrt((toX - fromX) ** 2 + (toY - fromY) ** 2);
+  const y = Math.min(Math.max(fromY + ((toY - fromY) * fromX) / (fromX - toX), low), high);
+  return Math.sqrt(fromX ** 2 + (fromY - y) ** 2) + Math.sqrt(toX ** 2 + (toY - y) ** 2);
+}
+
 /** `solids` are in cells. */
 function tilesOf(run: Run, grid: Grid, solids: Polygon[], volumes: Volume[]): Tile[] {
-  const { columns, rows } = grid;
-  const [[source, ...receivers]] = inCells([[run.source, ...run.receivers.map(({ position }) => position)]], grid);
-  const cutCells = new Set(
-    volumes
-      .flatMap(({ cells }) => cells)
-      .map((cell) => {
-        const [column, row] = [cell % columns, Math.floor(cell / columns)];
-        return (row - ((row - 1) % TILE_ROWS)) * columns + column - ((column - 1) % TILE_COLUMNS);
-      }),
-  );
+  const { columns, rows, firstColumn, firstRow, cellMetres } = grid;
+  const { source, receivers, opening = [-Infinity, Infinity] } = run;
+  const tileOf = (cell: number) =>
+    cell - ((Math.floor(cell / columns) - 1) % TILE_ROWS) * columns - (((cell % columns) - 1) % TILE_COLUMNS);
+  const cutTiles = new Map<number, Volume[]>(volumes.flatMap(({ cells }) => cells.map((cell) => [tileOf(cell), []])));
+  for (const volume of volumes) cutTiles.get(tileOf(volume.cells[0]))?.push(volume);
   const tiles: Tile[] = [];
   for (let row = 1; row < rows - 1; row += TILE_ROWS)
     for (let column = 1; column < columns - 1; column += TILE_COLUMNS) {
-      const stepsTo = ([x, y]: Point2) => {
-        const [dx, dy] = [
-          Math.max(column - x, x - column - TILE_COLUMNS, 0),
-          Math.max(row - y, y - row - TILE_ROWS, 0),
-        ];
-        return (Math.sqrt(dx * dx + dy * dy) - FRONT_CELLS) / COURANT;
-      };
-      const [firstCell, firstStep] = [row * columns + column, Math.floor(stepsTo(source))];
-      const lastStep = Math.ceil(Math.max(...receivers.map((at, index) => run.receivers[index].steps - stepsTo(at))));
-      if (firstStep < lastStep && (cutCells.has(firstCell) || openArea(solids, column, row) > 0.5))
-        tiles.push({ firstCell, firstStep, lastStep });
+      const firstCell = row * columns + column;
+      if (!cutTiles.has(firstCell) && openArea(solids, column, row) < 0.5) continue;
+      // Points round the rim, so close together that FRONT_CELLS covers the gaps.
+      const rim = [0, TILE_COLUMNS / 2, TILE_COLUMNS].flatMap((right) =>
+        [0, TILE_ROWS].map(
+          (up): Point2 => [(firstColumn + column + right) * cellMetres, (firstRow + row + up) * cellMetres],
+        ),
+      );
+      const stepsTo = (point: Point2) =>
+        (rim.reduce((least, onRim) => Math.min(least, leastMetres(point, onRim, opening)), Infinity) / cellMetres -
+          FRONT_CELLS) /
+        COURANT;
+      const firstStep = Math.floor(stepsTo(source));
+      const lastStep = Math.ceil(
+        receivers.reduce((last, { position, steps }) => Math.max(last, steps - stepsTo(position)), 0),
+      );
+      const cut = cutTiles.get(firstCell);
+      if (firstStep < lastStep) tiles.push({ firstCell, firstStep, lastStep, cut: cut && new CutVolumes(cut) });
     }
   return tiles;
 }
 
 /** Writes the next pressures over the previous ones. Cells inside a solid get values that nothing reads. */
 function stepTile(now: Float32Array, next: Float32Array, firstCell: number, columns: number): void {
-  for (let start = firstCell, row = 0; row < TILE_ROWS; row++, start += columns) {
-    let left = now[start - 1];
-    let middle = now[start];
-    for (let cell = start, end = start + TILE_COLUMNS; cell < end; cell += 2) {
-      const right = now[cell + 1];
-      const beyond = now[cell + 2];
-      next[cell] = 0.5 * (left + right + (now[cell - columns] + now[cell + columns])) - next[cell];
-      next[cell + 1] = 0.5 * (middle + beyond + (now[cell + 1 - columns] + now[cell + 1 + columns])) - next[cell + 1];
-      left = right;
-      middle = beyond;
+  // Two rows at once share half of what they read. `| 0` spares the checks for overflow.
+  for (let row = 0; row < TILE_ROWS; row += 2) {
+    let lower = (firstCell + row * columns) | 0;
+    let upper = (lower + columns) | 0;
+    let lowerLeft = now[lower - 1];
+    let upperLeft = now[upper - 1];
+    let lowerMiddle = now[lower];
+    let upperMiddle = now[upper];
+    for (const end = (lower + TILE_COLUMNS) | 0; lower < end; ) {
+      const lowerRight = now[(lower + 1) | 0];
+      const upperRight = now[(upper + 1) | 0];
+      next[lower] = 0.5 * (lowerLeft + lowerRight + upperMiddle + now[(lower - columns) | 0]) - next[lower];
+      next[upper] = 0.5 * (upperLeft + upperRight + lowerMiddle + now[(upper + columns) | 0]) - next[upper];
+      lowerLeft = lowerMiddle;
+      upperLeft = upperMiddle;
+      lowerMiddle = lowerRight;
+      upperMiddle = upperRight;
+      lower = (lower + 1) | 0;
+      upper = (upper + 1) | 0;
     }
   }
 }
 
-/** The cut cells, which are stepped after the tiles and overwrite them. */
+/** A tile's cut cells, which are stepped after all the tiles and overwrite them. */
 class CutVolumes {
   private readonly pressures: Float64Array;
   private readonly changes: Float64Array;
@@ -143,8 +167,7 @@ export function recordPulse(run: Run): Float64Array[] {
   });
   const volumes = cutVolumes(solids, grid);
   const tiles = tilesOf(run, grid, solids, volumes);
-  const cut = new CutVolumes(volumes);
-  const addToCutSource = cut.sourceAt(source);
+  const addToCutSource = tiles.map(({ cut }) => cut?.sourceAt(source)).find((add) => add);
   const records = run.receivers.map(({ steps }) => new Float64Array(steps));
   let [now, next] = [0, 1].map(() => new Float32Array(grid.columns * grid.rows));
   let nearTiles: Tile[] = [];
@@ -153,7 +176,8 @@ export function recordPulse(run: Run): Float64Array[] {
       nearTiles = tiles.filter(({ firstStep, lastStep }) => firstStep < step + TILE_COLUMNS && step <= lastStep);
     for (const { firstCell, firstStep, lastStep } of nearTiles)
       if (firstStep <= step && step <= lastStep) stepTile(now, next, firstCell, grid.columns);
-    cut.step(now, next);
+    for (const { cut, firstStep, lastStep } of nearTiles)
+      if (firstStep <= step && step <= lastStep) cut?.step(now, next);
     if (addToCutSource) addToCutSource(next, run.pulse[step] ?? 0);
     else next[source] += run.pulse[step] ?? 0;
     for (let index = 0; index < records.length; index++)

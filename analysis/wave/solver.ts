@@ -3,12 +3,13 @@ import type { BandValues } from "../../ts/shared/materials.ts";
 import { BAND_EDGES_HZ, bandEnergies, SPEED_OF_SOUND } from "./bands.ts";
 import { type Complex, over, polar, scaled } from "./complex.ts";
 import type { Polygon } from "./cut-cells.ts";
-import { COURANT, cellCentre, recordPulse } from "./finite-differences.ts";
+import { COURANT, cellCentre, type Opening, recordPulse } from "./finite-differences.ts";
 import { metresBetween, type Point2 } from "./points.ts";
 
 export interface Problem {
   /** Each must be at least 5 cm thick, or lie along an axis. */
   solids: Polygon[];
+  opening?: Opening;
   source: Point2;
   /** What arrives by a longer way than `longestPathMetres` is left out. The cost grows with its excess, squared. */
   receivers: { position: Point2; longestPathMetres: number }[];
@@ -65,7 +66,7 @@ function solveBand(problem: Problem, band: number): (wavenumber: number) => Comp
     position: cellCentre(position, cellMetres),
     steps: Math.ceil((pulseMetres + longestPathMetres / slowest + ringMetres) / stepMetres),
   }));
-  const records = recordPulse({ solids: problem.solids, cellMetres, source, pulse, receivers }).map((record, index) => {
+  const records = recordPulse({ ...problem, cellMetres, source, pulse, receivers }).map((record, index) => {
     const straightMetres = metresBetween(source, receivers[index].position);
     return record.map((pressure, step) => {
       const fade = Math.sin((Math.PI / 2) * Math.min(1, ((record.length - step) * stepMetres) / (ringMetres / 2))) ** 2;

@@ -100,6 +100,7 @@ export function terrainField({ shapes, solids, heightAt }: Terrain, source: Poin
     trueEnergies: (listeners) =>
       solveCached({
         solids,
+        opening: [heightAt(0), FAR_METRES],
         source: [source[0], source[1]],
         receivers: listeners.map((listener) => ({
           position: [listener[0], listener[1]],
@@ -131,6 +132,7 @@ export function slit(width: number, thickness: number, source: Point3, leaves: R
     trueEnergies: (listeners) =>
       solveCached({
         solids: outlines.map(polygonOf),
+        opening: [-width / 2, width / 2],
         source: [source[0], source[2]],
         receivers: listeners.map((listener) => ({
           position: [listener[0], listener[2]],
