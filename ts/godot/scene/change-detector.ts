@@ -66,11 +66,11 @@ export class ChangeDetector {
     this.parts.activeGeometry.drop(entry);
   }
 
-  /** Returns the share of a round that this frame has checked. */
-  lookForEdits(frameSeconds: number): number {
+  /** Returns the share of a round that is due in this frame. Past `limitMs`, the round takes longer. */
+  lookForEdits(frameSeconds: number, limitMs: number): number {
     const share = frameSeconds / ROUND_SECONDS;
-    for (const entry of this.edits.poll(share)) this.tasks.add(entry);
-    for (const entry of this.idleEdits.poll(frameSeconds / IDLE_ROUND_SECONDS)) this.tasks.add(entry);
+    for (const entry of this.edits.poll(share, limitMs)) this.tasks.add(entry);
+    for (const entry of this.idleEdits.poll(frameSeconds / IDLE_ROUND_SECONDS, limitMs)) this.tasks.add(entry);
     return share;
   }
 

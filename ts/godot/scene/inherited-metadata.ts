@@ -72,8 +72,8 @@ export class InheritedMetadata {
   }
 
   /** Returns the ancestors whose metadata has changed. */
-  poll(share: number): Node[] {
-    const changed = this.watch.poll(share).flatMap((id) => this.known.get(id)?.node ?? []);
+  poll(share: number, limitMs: number): Node[] {
+    const changed = this.watch.poll(share, limitMs).flatMap((id) => this.known.get(id)?.node ?? []);
     if (changed.length > 0) this.invalidate();
     return changed;
   }

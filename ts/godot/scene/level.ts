@@ -48,6 +48,11 @@ const HEAP_BYTES = { base: 10e6, entry: 10e3 };
  * hand: less costs a weak machine more of every frame.
  */
 const PROBE_SLOWDOWN = 5;
+/**
+ * While more than `backlog` nodes wait to be read, each watch for edits gets only this much of a frame. Chosen by hand:
+ * with more, watching what has been read leaves no time to read the rest, and an edit would wait behind those anyway.
+ */
+const BUSY = { backlog: 100, watchMs: 0.1 };
 
 export class Level {
   /** It finds the rest by `explore`. */
@@ -69,9 +74,11 @@ export class Level {
   private readonly admissions = new TaskQueue<"all">(() => this.admitAll());
   private readonly editedMaterials = new Set<InstanceId>();
   private readonly pendingNodes = new PendingNodes();
+  private readonly isLockstep: boolean;
   private nextNumber = 1;
 
   constructor(settings: Settings, threadPool: ThreadPool) {
+    this.isLockstep = threadPool.isLockstep;
     this.geometry = new WorldBuilder(
       native,
       threadPool.isLockstep
@@ -204,11 +211,13 @@ export class Level {
   /** Each frame. */
   lookForEdits(frameSeconds: number): void {
     const { isTraced } = this.activeGeometry;
-    const share = this.changeDetector.lookForEdits(isTraced ? frameSeconds : frameSeconds / PROBE_SLOWDOWN);
+    const backlog = this.pendingNodes.size + this.changeDetector.tasks.size + this.invisibleWalls.backlog;
+    const limitMs = backlog > BUSY.backlog && !this.isLockstep ? BUSY.watchMs : Infinity;
+    const share = this.changeDetector.lookForEdits(frameSeconds / (isTraced ? 1 : PROBE_SLOWDOWN), limitMs);
     // The probe takes no snapshots, and a static body that has moved must still come to rest.
     if (!isTraced) this.changeDetector.followMovers(share);
-    this.invisibleWalls.lookForEdits(frameSeconds);
-    const ancestors = this.inheritedMetadata.poll(share);
+    this.invisibleWalls.lookForEdits(frameSeconds, limitMs);
+    const ancestors = this.inheritedMetadata.poll(share, limitMs);
     if (ancestors.length > 0)
       this.searches.add(
         ({ node }) => node !== undefined && ancestors.some((it) => isInTree(it) && it.is_ancestor_of(node)),

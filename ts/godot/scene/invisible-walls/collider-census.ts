@@ -51,6 +51,10 @@ export class ColliderCensus {
     private readonly onChange: (collider: CountedCollider) => void,
   ) {}
 
+  get backlog(): number {
+    return this.tasks.size;
+  }
+
   add(entry: ColliderEntry, section: Section): void {
     const { transform: placed } = entry;
     if (isFollowed(entry) || !placed) return;

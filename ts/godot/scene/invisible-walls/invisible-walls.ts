@@ -56,6 +56,11 @@ export class InvisibleWalls {
     return !this.hasNews || (!this.isNeeded && this.leftOut.size === 0);
   }
 
+  /** How many visuals and colliders wait for their turn. */
+  get backlog(): number {
+    return this.isNeeded ? this.visuals.tasks.size + this.census.backlog + this.confirmed.size : 0;
+  }
+
   /** Why the colliders that have no mesh are left out or not. */
   get summary() {
     const { total, withMesh, bare } = this.census;
@@ -89,9 +94,9 @@ export class InvisibleWalls {
   }
 
   /** Each frame. */
-  lookForEdits(frameSeconds: number): void {
+  lookForEdits(frameSeconds: number, limitMs: number): void {
     if (!this.isNeeded) return;
-    this.visuals.lookForEdits(frameSeconds);
+    this.visuals.lookForEdits(frameSeconds, limitMs);
     if (this.isIdle) this.visuals.takeChanges();
   }
 

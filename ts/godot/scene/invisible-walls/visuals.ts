@@ -80,9 +80,9 @@ export class Visuals {
   }
 
   /** Each frame. */
-  lookForEdits(frameSeconds: number): void {
+  lookForEdits(frameSeconds: number, limitMs: number): void {
     this.meshes.advance(frameSeconds);
-    for (const visual of this.watch.poll(frameSeconds / ROUND_SECONDS)) this.changed.add(visual);
+    for (const visual of this.watch.poll(frameSeconds / ROUND_SECONDS, limitMs)) this.changed.add(visual);
   }
 
   /** Queues a frame's share of those that have changed. */
