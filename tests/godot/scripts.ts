@@ -39,6 +39,7 @@ export interface Setup {
   args?: string[];
   /** For the script, after its name. */
   userArgs?: string[];
+  timeoutSeconds?: number;
 }
 
 function argsOf(script: string, { args = [], userArgs = [] }: Setup): string[] {
@@ -64,7 +65,8 @@ export async function inProject<Result>(setup: Setup, work: (project: string) =>
 export function runScript(name: string, setup: Setup = {}): Promise<Outcome & { status: number | null }> {
   return inProject(setup, async (project) => {
     const args = ["--max-fps", "60", ...argsOf(name, setup)];
-    const { output, status } = await runGodot({ project, args, window: false, timeoutSeconds: TIMEOUT_SECONDS });
+    const { timeoutSeconds = TIMEOUT_SECONDS } = setup;
+    const { output, status } = await runGodot({ project, args, window: false, timeoutSeconds });
     return { ...outcomeOf(output), status };
   });
 }
@@ -88,10 +90,10 @@ export function recordingOf(audio: Audio, log: string, framesPerSecond = 20): Re
 }
 
 export function recordScript(name: string, setup: Setup & { framesPerSecond?: number } = {}): Promise<Recording> {
-  const { framesPerSecond } = setup;
+  const { framesPerSecond, timeoutSeconds = TIMEOUT_SECONDS } = setup;
   return inProject(setup, async (project) => {
     const args = argsOf(name, setup);
-    const { audio, log } = await recordMovie({ project, timeoutSeconds: TIMEOUT_SECONDS, framesPerSecond, args });
+    const { audio, log } = await recordMovie({ project, timeoutSeconds, framesPerSecond, args });
     return recordingOf(audio, log, framesPerSecond);
   });
 }

@@ -6,6 +6,8 @@ import { runScript } from "../../tests/godot/scripts.ts";
 import type { Figure } from "./figure.ts";
 
 const MOVING_MESHES = 200;
+/** The larger level is read in a few milliseconds of each frame, which takes minutes. */
+const TIMEOUT_SECONDS = 900;
 
 export async function timeInvisibleWalls(): Promise<Figure[]> {
   await buildAddon();
@@ -19,7 +21,7 @@ export async function timeInvisibleWalls(): Promise<Figure[]> {
         "physics/jolt_physics_3d/limits/max_bodies": 2 * colliders,
       };
       const userArgs = [`${colliders}`, `${MOVING_MESHES}`];
-      const { level } = (await runScript("benchmarks/dressed_level", { settings, userArgs })).reports;
+      const { level } = (await runScript("benchmarks/dressed_level", { settings, userArgs, timeoutSeconds: TIMEOUT_SECONDS })).reports;
       figures.push(
         { name: `${name}: ready`, unit: "s", value: level.readySeconds },
         { name: "  The longest frame until then", unit: "ms", value: level.longestMs },

@@ -61,7 +61,7 @@ const KEPT = [
 /** Every wall here is at least 2.4 m higher than the line of sight, which takes more than this. */
 const WALL_DB = 10;
 
-function testQueries(outcome: () => Outcome): void {
+function testReports(outcome: () => Outcome): void {
   test.for(LEFT_OUT)("a query loses nothing: %s", (label) => {
     expect(outcome().reports[`${label}/query`]).toBeCloseTo(0, 1);
   });
@@ -70,6 +70,14 @@ function testQueries(outcome: () => Outcome): void {
   });
   test("a wall that is edited along with its mesh is never left out", () => {
     expect(outcome().reports["least while edited"]).toBeGreaterThan(WALL_DB);
+  });
+  test("the debug view shows what is left out, and why", () => {
+    const { shown, "switched off": off, "shown in a blockout": blockout } = outcome().reports;
+    expect([shown.triangles, off.triangles, blockout.triangles]).toEqual([12, 0, 0]);
+    expect(shown.text).toContain("Level/Boundary\nleft out: untagged, and no mesh within 0.5 m of most of it");
+    expect(shown.text).toContain("Invisible walls left out: 1\n6 of 7 colliders have a mesh");
+    expect(off.text).not.toContain("left out");
+    expect(blockout.text).toContain("Walls with no mesh kept: 7\nOnly 6 of 13 colliders have a mesh");
   });
 }
 
@@ -83,7 +91,7 @@ describe("with default settings", () => {
 
   test.for(LEFT_OUT)("what is played loses nothing: %s", (label) => expect(Math.abs(lossDb(label))).toBeLessThan(1));
   test.for(KEPT)("what is played meets the wall: %s", (label) => expect(lossDb(label)).toBeGreaterThan(WALL_DB));
-  testQueries(() => movie);
+  testReports(() => movie);
 });
 
 describe.for([
@@ -97,5 +105,5 @@ describe.for([
     outcome = await runScript("scene/invisible_walls", { settings, args: ["--fixed-fps", "60"] });
     expect(outcome.complaints, outcome.log).toEqual([]);
   });
-  testQueries(() => outcome);
+  testReports(() => outcome);
 });

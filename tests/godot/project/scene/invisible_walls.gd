@@ -260,6 +260,30 @@ func never_lapses() -> void:
 	report("least while edited", least)
 
 
+func look(label: String, debug: EarshotDebug3D) -> void:
+	await until_ready()
+	await wait(0.6)
+	var texts: Array[String] = []
+	for node in debug.find_children("*", "Control", true, false):
+		if (node is Label or node is RichTextLabel) and node.is_visible_in_tree():
+			texts.append(node.text)
+	report(label, {triangles = debug.get_statistics().left_out, text = "\n".join(texts)})
+
+
+func debug_view() -> void:
+	var debug := EarshotDebug3D.new()
+	add_child(debug)
+	wall().name = "Boundary"
+	await look("shown", debug)
+	debug.show_left_out = false
+	await look("switched off", debug)
+	debug.show_left_out = true
+	for index in 6:
+		bare(box_shape(Vector3(2, 3, 0.2)), Vector3(3 * index, 0, 20))
+	await look("shown in a blockout", debug)
+	debug.free()
+
+
 func run() -> void:
 	Earshot.adopt_players = true
 	var source := stock_player(noise(0.1, true), SOURCE)
@@ -272,5 +296,6 @@ func run() -> void:
 	await nearness()
 	await changes()
 	await never_lapses()
+	await debug_view()
 	source.free()
 	await wait(0.3)

@@ -14,7 +14,7 @@ import {
   type Vector,
   vector,
 } from "../../../acoustics/math/vector.ts";
-import type { Camera3D } from "../../../bindings/generated/godot.ts";
+import type { Camera3D, ShaderMaterial } from "../../../bindings/generated/godot.ts";
 import { native } from "../../../bindings/native.ts";
 import { DEFAULT_PRESET, PRESETS } from "../../../shared/materials.ts";
 import { inMetres, isInTree, labelOf } from "../../common/nodes.ts";
@@ -53,6 +53,8 @@ function nearestPointOf({ centre, halfAxes }: Wall, point: Vector): Vector {
 export class LeftOutView {
   triangles = 0;
   private drawing?: Drawing;
+  /** Held, since a drawing does not hold it. */
+  private material?: ShaderMaterial;
   private walls: Wall[] = [];
   private labels: Caption[] = [];
   private labelledAtSeconds = -Infinity;
@@ -123,11 +125,11 @@ export class LeftOutView {
     this.triangles = 0;
     if (pieces.length === 0) return;
     const { mesh, triangles } = meshOf(pieces);
-    const material = this.context.material(LEFT_OUT_PASS, PRIORITY);
+    this.material ??= this.context.material(LEFT_OUT_PASS, PRIORITY);
     const [red, green, blue] = channelsOf(LEFT_OUT_COLOUR);
-    material.set_shader_parameter("tint", vector(red, green, blue));
+    this.material.set_shader_parameter("tint", vector(red, green, blue));
     const units = this.running.settings.units_per_metre;
-    this.drawing = new Drawing(this.context, mesh, material);
+    this.drawing = new Drawing(this.context, mesh, this.material);
     this.drawing.place(scaling(vector(units, units, units)));
     this.triangles = triangles;
   }

@@ -52,7 +52,7 @@ export class ColliderCensus {
   ) {}
 
   get backlog(): number {
-    return this.tasks.size;
+    return this.tasks.size + (this.bare.size > 0 ? this.deferred.size : 0);
   }
 
   add(entry: ColliderEntry, section: Section): void {

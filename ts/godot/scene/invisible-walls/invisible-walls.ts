@@ -58,7 +58,8 @@ export class InvisibleWalls {
 
   /** How many visuals and colliders wait for their turn. */
   get backlog(): number {
-    return this.isNeeded ? this.visuals.tasks.size + this.census.backlog + this.confirmed.size : 0;
+    const { visuals, census, checks, confirmed } = this;
+    return this.isNeeded ? visuals.tasks.size + census.backlog + checks.size * visuals.size + confirmed.size : 0;
   }
 
   /** Why the colliders that have no mesh are left out or not. */
