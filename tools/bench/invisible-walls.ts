@@ -21,7 +21,9 @@ export async function timeInvisibleWalls(): Promise<Figure[]> {
         "physics/jolt_physics_3d/limits/max_bodies": 2 * colliders,
       };
       const userArgs = [`${colliders}`, `${MOVING_MESHES}`];
-      const { level } = (await runScript("benchmarks/dressed_level", { settings, userArgs, timeoutSeconds: TIMEOUT_SECONDS })).reports;
+      const { level } = (
+        await runScript("benchmarks/dressed_level", { settings, userArgs, timeoutSeconds: TIMEOUT_SECONDS })
+      ).reports;
       figures.push(
         { name: `${name}: ready`, unit: "s", value: level.readySeconds },
         { name: "  The longest frame until then", unit: "ms", value: level.longestMs },

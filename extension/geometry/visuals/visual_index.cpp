@@ -4,8 +4,8 @@
 namespace earshot::rays {
 namespace {
 
-// If this many samples in a row from the first are near a mesh, the rest are not tried. Chosen by hand. Fewer would keep
-// more colliders that are only partly drawn; more take longer for every collider.
+// If this many samples in a row from the first are near a mesh, the rest are not tried. Chosen by hand. Fewer would
+// keep more colliders that are only partly drawn; more take longer for every collider.
 constexpr size_t kConvincingSamples = 32;
 // A side is broad if it has this share of the largest side's area. Chosen by hand. Less would let a mesh at the end of
 // an invisible wall keep it.

@@ -16,7 +16,8 @@ class VisualIndex final : public Shared {
     int32_t unreadVisual = 0;
   };
 
-  // A collider has a mesh if at least `share` of its area, or of one of its broad sides, is within `reachMetres` of one.
+  // A collider has a mesh if at least `share` of its area, or of one of its broad sides, is within `reachMetres` of
+  // one.
   VisualIndex(double reachMetres, double share) : reachMetres_(reachMetres), share_(share) {}
 
   // `copies` may be null.

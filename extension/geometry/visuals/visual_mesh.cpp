@@ -52,7 +52,9 @@ double distanceToSegment(const Vec3& point, const Vec3& from, const Vec3& to) {
 
 double distanceToTriangle(const Vec3& point, const Vec3& a, const Vec3& b, const Vec3& c) {
   const Vec3 normal = cross(b - a, c - a);
-  const auto isInside = [&](const Vec3& from, const Vec3& to) { return dot(cross(to - from, point - from), normal) > 0; };
+  const auto isInside = [&](const Vec3& from, const Vec3& to) {
+    return dot(cross(to - from, point - from), normal) > 0;
+  };
   if (isInside(a, b) && isInside(b, c) && isInside(c, a)) return std::abs(dot(point - a, normalized(normal)));
   return std::min({distanceToSegment(point, a, b), distanceToSegment(point, b, c), distanceToSegment(point, c, a)});
 }

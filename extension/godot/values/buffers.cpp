@@ -49,7 +49,8 @@ void installBuffers(ScriptEngine& engine) {
     uint32_t index = 0;
     for (const Value& key : arguments[3].items()) {
       const Variant packed = key.isNullish() ? result : result.at(toVariant(key));
-      const bool isPlain = packed.type() == GDEXTENSION_VARIANT_TYPE_INT || packed.type() == GDEXTENSION_VARIANT_TYPE_AABB;
+      const bool isPlain =
+          packed.type() == GDEXTENSION_VARIANT_TYPE_INT || packed.type() == GDEXTENSION_VARIANT_TYPE_AABB;
       buffers.setAt(index++, isPlain ? toScript(packed) : engine.wrapHandle(std::make_shared<PackedBuffer>(packed)));
     }
     return buffers;
