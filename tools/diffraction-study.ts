@@ -69,11 +69,12 @@ async function studyTessellation(): Promise<void> {
 
 async function studyWalks(): Promise<void> {
   const { measureWalk, showMoment, WALKS } = await import("./diffraction/walks.ts");
-  const rows = Object.keys(WALKS).map((name) => {
-    const moments = measureWalk(name);
+  const rows: string[][] = [];
+  for (const name of Object.keys(WALKS)) {
+    const moments = await measureWalk(name);
     printDetails(name, moments.map(showMoment));
-    return [name, greatestPerBand(moments.map(({ excessDb }) => excessDb))];
-  });
+    rows.push([name, greatestPerBand(moments.map(({ excessDb }) => excessDb))]);
+  }
   printTable(["Walk", "Greatest step beyond the true one: low, mid, high, dB"], rows);
 }
 

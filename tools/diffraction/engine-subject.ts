@@ -1,4 +1,5 @@
 // The simulation under Node at its default quality, seen only through its tap table.
+import { setImmediate } from "node:timers/promises";
 import { metresBetween, type Point3 } from "../../analysis/wave/points.ts";
 import {
   boxSolid,
@@ -48,8 +49,14 @@ export function fixtureWith(shapes: Shape[]): SimulationFixture {
   return fixture;
 }
 
-export function settle(fixture: SimulationFixture): void {
-  for (let ticks = 0; ticks < SETTLING_TICKS; ticks++) if (fixture.tick() === 0) return;
+/** Returns how many sources it solved. Node frees a tick's native ray caches only between turns of its event loop. */
+export async function tickOnce(fixture: SimulationFixture): Promise<number> {
+  await setImmediate();
+  return fixture.tick();
+}
+
+export async function settle(fixture: SimulationFixture): Promise<void> {
+  for (let ticks = 0; ticks < SETTLING_TICKS; ticks++) if ((await tickOnce(fixture)) === 0) return;
 }
 
 export function energiesOf({ taps }: HeardSource, source: Point3, listener: Point3) {
@@ -60,14 +67,15 @@ export function energiesOf({ taps }: HeardSource, source: Point3, listener: Poin
 export const engineSubject: Subject = {
   async hear(shapes, source, listeners) {
     const fixture = fixtureWith(shapes);
-    return listeners.map((listener) => {
+    const energies = [];
+    for (const listener of listeners) {
       fixture.listener = listener;
       fixture.frontEnd.cutListener();
       const heard = fixture.play(source);
-      settle(fixture);
-      const energies = energiesOf(heard, source, listener);
+      await settle(fixture);
+      energies.push(energiesOf(heard, source, listener));
       fixture.frontEnd.end(heard.id);
-      return energies;
-    });
+    }
+    return energies;
   },
 };

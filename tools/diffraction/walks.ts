@@ -4,7 +4,7 @@ import { type SimulationFixture, TICK_SECONDS } from "../../tests/acoustics/fixt
 import { IDENTITY, vector } from "../../ts/acoustics/math/vector.ts";
 import type { BandValues } from "../../ts/shared/materials.ts";
 import { BANDS, meanLossDb, showBands, showPoint } from "./accuracy.ts";
-import { energiesOf, fixtureWith, settle, solidOf } from "./engine-subject.ts";
+import { energiesOf, fixtureWith, settle, solidOf, tickOnce } from "./engine-subject.ts";
 import { cylinder, halfPlane, sphere, strip } from "./exact-families.ts";
 import { FAR_METRES, type Field } from "./scene.ts";
 import { cylinderTriangles, sphereTriangles } from "./shapes.ts";
@@ -133,21 +133,21 @@ function stepsOf(losses: number[][], band: number): number[] {
   return levels.map((level, tick) => Math.abs(level - levels[Math.max(tick - 1, 0)]));
 }
 
-export function measureWalk(name: string): Moment[] {
+export async function measureWalk(name: string): Promise<Moment[]> {
   const { shapes, source, listeners, trueEnergies, animate } = WALKS[name]();
   const fixture = fixtureWith(shapes);
   const moveThings = animate?.(fixture);
   fixture.listener = listeners[0];
   const heard = fixture.play(source);
-  settle(fixture);
-  const losses = lossesOf(
-    listeners.map((listener, tick) => {
-      fixture.listener = listener;
-      moveThings?.(tick);
-      fixture.tick();
-      return energiesOf(heard, source, listener);
-    }),
-  );
+  await settle(fixture);
+  const energies: BandValues[] = [];
+  for (const [tick, listener] of listeners.entries()) {
+    fixture.listener = listener;
+    moveThings?.(tick);
+    await tickOnce(fixture);
+    energies.push(energiesOf(heard, source, listener));
+  }
+  const losses = lossesOf(energies);
   const trueLosses = lossesOf(trueEnergies(listeners));
   const [steps, trueSteps] = [losses, trueLosses].map((series) => BANDS.map((band) => stepsOf(series, band)));
   return listeners.map((listener, tick) => ({
