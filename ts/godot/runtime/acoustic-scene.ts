@@ -54,7 +54,7 @@ export class AcousticScene {
     private readonly clock: FrameClock,
   ) {
     this.level = new Level(settings, new ThreadPool(frameBudget.isLockstep));
-    this.physics = new ProbePhysics(root, this.level);
+    this.physics = new ProbePhysics(root, () => this.level.materials, this.level.invisibleWalls.leftOut);
     this.loading = new LevelLoading(this.level);
   }
 

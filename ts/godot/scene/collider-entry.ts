@@ -145,7 +145,7 @@ export function materialsOf({ material, faceMaterials = [] }: Collider): Materia
   return [material, ...faceMaterials];
 }
 
-/** The most that two lists of colliders differ in. */
+/** The most that two lists of colliders differ in. All that needs no new triangles counts as materials. */
 export function differenceOf(a: Collider[], b: Collider[]): "nothing" | "materials" | "shapes" {
   if (a === b) return "nothing";
   if (a.length !== b.length) return "shapes";
@@ -156,11 +156,8 @@ export function differenceOf(a: Collider[], b: Collider[]): "nothing" | "materia
     const isSameShape = one.shape === other.shape && !(displacement(one.transform, other.transform, 1) > 0);
     const isSamePart = one.isTagged === other.isTagged && ones.some(Boolean) === others.some(Boolean);
     if (!isSameShape || !isSamePart) return "shapes";
-    if (
-      one.wallCheck !== other.wallCheck ||
-      ones.length !== others.length ||
-      !ones.every((choice, at) => isSameMaterial(choice, others[at]))
-    )
+    if (one.wallCheck !== other.wallCheck || one.owner?.id !== other.owner?.id) difference = "materials";
+    if (ones.length !== others.length || !ones.every((choice, at) => isSameMaterial(choice, others[at])))
       difference = "materials";
   }
   return difference;

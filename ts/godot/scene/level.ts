@@ -19,7 +19,7 @@ import type { SettingName, Settings } from "../../shared/settings-table.ts";
 import { isInTree, nearestAncestor } from "../common/nodes.ts";
 import { ActiveGeometry, ownGroupOf } from "./active-geometry.ts";
 import { ChangeDetector } from "./change-detector.ts";
-import { type Collider, type ColliderEntry, isCasingAt, materialsOf, roleOf } from "./collider-entry.ts";
+import { type ColliderEntry, isCasingAt, materialsOf, roleOf } from "./collider-entry.ts";
 import { InheritedMetadata } from "./inherited-metadata.ts";
 import { InvisibleWalls } from "./invisible-walls/invisible-walls.ts";
 import { JointGroups } from "./joint-groups.ts";
@@ -181,12 +181,6 @@ export class Level {
   casingAbove(node: Node | undefined, point: Vector): number {
     const entry = this.entries.get(node?.get_parent()?.get_instance_id() ?? 0);
     return entry?.role === "fixed" && isCasingAt(entry, point) ? ownGroupOf(entry) : 0;
-  }
-
-  /** The colliders of a node that are left out as invisible walls. */
-  invisibleWallsOf(node: Node): Collider[] {
-    const sections = this.entries.get(node.get_instance_id())?.sections.values() ?? [];
-    return [...sections].flatMap(({ colliders, invisible = [] }) => invisible.map((index) => colliders[index]));
   }
 
   takeSettings(settings: Settings): void {

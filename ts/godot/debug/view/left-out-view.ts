@@ -71,7 +71,7 @@ export class LeftOutView {
       this.close();
       return;
     }
-    const shown = `${this.running.level.invisibleWalls.revision} ${this.running.settings.units_per_metre}`;
+    const shown = `${this.running.level.invisibleWalls.leftOut.revision} ${this.running.settings.units_per_metre}`;
     if (shown !== this.shown) this.tasks.add("walls");
     this.shown = shown;
     if (this.tasks.size > 0) this.tasks.run(frameBudget.timer(MAX_MS_PER_FRAME));

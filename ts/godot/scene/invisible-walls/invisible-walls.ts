@@ -8,6 +8,7 @@ import type { Settings } from "../../../shared/settings-table.ts";
 import type { ColliderEntry, Section } from "../collider-entry.ts";
 import { type Task, TaskQueue } from "../task-queue.ts";
 import { ColliderCensus, type CountedCollider } from "./collider-census.ts";
+import { LeftOutColliders } from "./left-out-colliders.ts";
 import { isVisual } from "./read-visual.ts";
 import { Visuals } from "./visuals.ts";
 
@@ -25,9 +26,7 @@ interface Geometry {
 }
 
 export class InvisibleWalls {
-  /** Counts the changes to `leftOut`. */
-  revision = 0;
-  readonly leftOut = new Set<CountedCollider>();
+  readonly leftOut = new LeftOutColliders();
   private readonly visuals: Visuals;
   private readonly census: ColliderCensus;
   /** Bare colliders that are not left out. */
@@ -87,7 +86,7 @@ export class InvisibleWalls {
   /** The section has all its colliders again. Without an entry, it is gone. */
   sectionChanged(section: Section, entry?: ColliderEntry): void {
     for (const collider of this.census.remove(section)) {
-      if (this.leftOut.delete(collider)) this.revision++;
+      this.leftOut.delete(collider);
       this.noteChange(collider);
     }
     if (entry) this.census.add(entry, section);
@@ -155,7 +154,7 @@ export class InvisibleWalls {
     if (isBare !== isLeftOut) (isBare ? this.suspects : this.cleared).add(collider);
   }
 
-  private bringBack(colliders: Set<CountedCollider>, hasTime: () => boolean): boolean {
+  private bringBack(colliders: Set<CountedCollider> | LeftOutColliders, hasTime: () => boolean): boolean {
     for (const collider of colliders) {
       this.setLeftOut(collider, false);
       if (!hasTime()) break;
@@ -170,6 +169,5 @@ export class InvisibleWalls {
     this.noteChange(collider);
     const others = (section.invisible ?? []).filter((other) => other !== index);
     this.geometry.setInvisible(entry, section, isLeftOut ? [...others, index] : others);
-    this.revision++;
   }
 }

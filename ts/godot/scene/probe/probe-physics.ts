@@ -1,7 +1,7 @@
 // Lets the probe cast rays in Godot's physics. A collider is looked at when a ray first hits it.
 import { partRow } from "../../../acoustics/geometry/body.ts";
 import type { RayCaster, World } from "../../../acoustics/kernels.ts";
-import { distance, STILL_METRES, type Vector } from "../../../acoustics/math/vector.ts";
+import type { Vector } from "../../../acoustics/math/vector.ts";
 import {
   CollisionShape3D,
   Engine,
@@ -9,7 +9,6 @@ import {
   type Node3D,
   PhysicsBody3D,
   PhysicsRayQueryParameters3D,
-  PhysicsServer3D,
   ProjectSettings,
   type Viewport,
 } from "../../../bindings/generated/godot.ts";
@@ -17,17 +16,12 @@ import { native, setHooks } from "../../../bindings/native.ts";
 import type { Opaque } from "../../../bindings/values.ts";
 import type { Settings } from "../../../shared/settings-table.ts";
 import { isInTree, nearestAncestor, ownerOfShape } from "../../common/nodes.ts";
-import { type Collider, roleOf, SMALLEST_MOVER_METRES } from "../collider-entry.ts";
+import { roleOf, SMALLEST_MOVER_METRES } from "../collider-entry.ts";
+import type { LeftOutColliders } from "../invisible-walls/left-out-colliders.ts";
 import { MATERIAL_TAG, type MaterialChoice, type MaterialReader } from "../materials/material-reader.ts";
 import { HiddenRayCast } from "./hidden-ray-cast.ts";
 
 type Rid = Opaque<"RID">;
-
-interface LevelLookup {
-  readonly materials: MaterialReader;
-  readonly invisibleWalls: { readonly revision: number };
-  invisibleWallsOf(node: Node): Collider[];
-}
 
 /** The low bits of an id are its slot, which no other living object has. */
 const OBJECT_SLOTS = 2n ** 24n;
@@ -51,19 +45,6 @@ function sizeOf(owner: Node | undefined): number {
   return size ? Math.max(size.x, size.y, size.z) : radius ? Math.max(2 * radius, height ?? 0) : Infinity;
 }
 
-/** Whether a shape that a ray has met is one of these colliders of its node. */
-function isAmong(colliders: Collider[], node: Node, shape: number, body: Rid): boolean {
-  if (colliders.length === 0) return false;
-  if (PhysicsBody3D.is(node)) {
-    const id = node.shape_find_owner(shape);
-    const index = shape - node.shape_owner_get_shape_index(id, 0);
-    return colliders.some(({ owner }) => owner?.id === id && owner.index === index);
-  }
-  // A GridMap does not say which cell a shape is of.
-  const { origin } = PhysicsServer3D.body_get_shape_transform(body, shape);
-  return colliders.some(({ transform }) => distance(transform.origin, origin) < STILL_METRES);
-}
-
 export class ProbePhysics {
   /** True once a ray has met a collider that counts. */
   hasMetAnything = false;
@@ -77,7 +58,8 @@ export class ProbePhysics {
 
   constructor(
     private readonly root: Node,
-    private readonly level: LevelLookup,
+    private readonly materials: () => MaterialReader,
+    private readonly invisibleWalls: LeftOutColliders,
   ) {
     setHooks({
       describeCollider: (collider: unknown, shape: number, body: Rid) => this.describe(collider, shape, body),
@@ -99,7 +81,7 @@ export class ProbePhysics {
     const state = this.canBeAsked && viewport?.find_world_3d()?.get_direct_space_state();
     if (!viewport || !state) return undefined;
     const rayCast = this.rayCast.within(viewport);
-    const { revision } = this.level.invisibleWalls;
+    const { revision } = this.invisibleWalls;
     if (revision !== this.wallsRevision) this.colliders = native.makeColliderCache();
     this.wallsRevision = revision;
     const { colliders, query } = this;
@@ -122,19 +104,19 @@ export class ProbePhysics {
   }
 
   private describe(collider: unknown, shape: number, body: Rid): Float64Array {
-    const material = Node.is(collider) ? this.materialOf(collider, shape, body) : this.level.materials.fallback;
+    const material = Node.is(collider) ? this.materialOf(collider, shape, body) : this.materials().fallback;
     this.hasMetAnything ||= material !== null;
     return partRow(material, Node.is(collider) ? numberOf(collider) : 0);
   }
 
   private materialOf(collider: Node, shape: number, body: Rid): MaterialChoice {
-    if (isAmong(this.level.invisibleWallsOf(collider), collider, shape, body)) return null;
+    if (this.invisibleWalls.hasShape(collider, shape, body)) return null;
     const owner = ownerOfShape(collider, shape);
     const role = PhysicsBody3D.is(collider) ? roleOf(collider) : "fixed";
     if (role !== "fixed" && !collider.has_meta(MATERIAL_TAG) && !owner?.has_meta(MATERIAL_TAG)) {
       const isSmall = sizeOf(owner) < SMALLEST_MOVER_METRES * this.unitsPerMetre;
       if (role === "character" || isSmall || numberOf(collider) === this.listenerBody) return null;
     }
-    return this.level.materials.inheritedBy(owner ?? collider);
+    return this.materials().inheritedBy(owner ?? collider);
   }
 }
