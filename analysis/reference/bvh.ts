@@ -100,6 +100,20 @@ export class Bvh {
     for (const [i, given] of this.givenIndex.entries()) writePlanes(corners, 9 * given, this.planes, PLANE_FLOATS * i);
   }
 
+  /** Reports the triangles of every leaf whose box `mayHold` accepts, as it did those of all its ancestors. */
+  search(mayHold: (centre: Vector3, halfSize: Vector3) => boolean, each: (triangle: number) => void): void {
+    const { boxes, links } = this;
+    const [centre, halfSize] = [new Vector3(), new Vector3()];
+    const waiting = [0];
+    for (let node = waiting.pop(); node !== undefined; node = waiting.pop()) {
+      if (!mayHold(centre.fromArray(boxes, 6 * node), halfSize.fromArray(boxes, 6 * node + 3))) continue;
+      const link = links[2 * node];
+      const count = links[2 * node + 1];
+      for (let child = link; child < link - count; child++) waiting.push(child);
+      for (let triangle = link; triangle < link + count; triangle++) each(this.givenIndex[triangle]);
+    }
+  }
+
   /** The nearest triangle within `farMetres`, or −1. With `each`, every one is reported to it instead. */
   nearest(ray: Ray, farMetres: number, each?: (triangle: number, metres: number) => void): number {
     const { boxes, links, stack, stackMetres, planes } = this;

@@ -2,8 +2,9 @@
 import { MathUtils, Ray, Vector3 } from "three";
 import { LATE_START_SECONDS } from "../metrics/decay.ts";
 import { type Random, seededRandom } from "../signal/random.ts";
+import { mirrorShare } from "./diffraction/mirror-size.ts";
 import { BIN_SECONDS } from "./echogram.ts";
-import { edgesOf } from "./edges.ts";
+import { sharpEdgesNear } from "./edges.ts";
 import { type Segment, spreadDirections } from "./ray-walk.ts";
 import type { Surfaces } from "./surfaces.ts";
 import type { Medium } from "./trace-input.ts";
@@ -43,7 +44,7 @@ export interface ReceiverTotals {
 export function sphereAt(surfaces: Surfaces, centre: Vector3): ReceiverSphere {
   const clearanceMetres = surfaces.clearanceMetres(centre);
   const farthestMetres = MAX_RADIUS_METRES / MAX_RADIUS_PER_EDGE_DISTANCE;
-  const fitsMetres = edgesOf(surfaces, (nearestTo) => nearestTo(centre).distanceTo(centre) < farthestMetres)
+  const fitsMetres = sharpEdgesNear(surfaces, centre, farthestMetres)
     .map(({ line }) => line.closestPointToPoint(centre, true, new Vector3()))
     .filter((point) => surfaces.sees(centre, point))
     .reduce((least, point) => Math.min(least, MAX_RADIUS_PER_EDGE_DISTANCE * point.distanceTo(centre)), Infinity);
@@ -64,6 +65,8 @@ export class Detector {
   private readonly centre: Vector3;
   private readonly radiusMetres: number;
   private readonly directSeconds: number;
+  /** The source, if the centre does not see it. */
+  private readonly hiddenSource?: Vector3;
   private readonly fullVolume: number;
   private readonly scratch = new Vector3();
 
@@ -77,6 +80,7 @@ export class Detector {
     this.centre = sphere.centre;
     this.radiusMetres = sphere.radiusMetres;
     this.directSeconds = origin.distanceTo(sphere.centre) / medium.speedMetresPerSecond;
+    this.hiddenSource = surfaces.sees(origin, sphere.centre) ? undefined : origin;
     const through = new Float64Array(medium.mass.length);
     this.totals = { energy: 0, through, lateEnergy: 0, lateVector: new Float64Array(3) };
     this.fullVolume = this.visibleVolume(this.radiusMetres);
@@ -92,7 +96,8 @@ export class Detector {
   }
 
   /** Adds a ray that carries the source's whole power, on the scale where the direct sound is 1/d². */
-  collect({ ray, lengthMetres, travelledMetres, energy, weight, heavyWalls }: Segment): void {
+  collect(segment: Segment): void {
+    const { ray, lengthMetres, travelledMetres, energy, weight, heavyWalls } = segment;
     const toCentre = this.scratch.subVectors(this.centre, ray.origin);
     const along = toCentre.dot(ray.direction);
     const missSquared = Math.max(0, toCentre.lengthSq() - along * along);
@@ -109,7 +114,8 @@ export class Detector {
     const volume = radius === this.radiusMetres ? this.fullVolume : this.visibleVolume(radius);
     const seconds = pathMetres / this.medium.speedMetresPerSecond;
     const bin = Math.floor(seconds / BIN_SECONDS);
-    const heard = (4 * Math.PI * energy * weight * Math.exp(-this.medium.airPerMetre * pathMetres) * chord) / volume;
+    const carried = energy * weight * this.glintShare(segment);
+    const heard = (4 * Math.PI * carried * Math.exp(-this.medium.airPerMetre * pathMetres) * chord) / volume;
     const { echogram, totals } = this;
     while (echogram.length <= bin) echogram.push(0);
     echogram[bin] += heard;
@@ -118,6 +124,17 @@ export class Detector {
     if (seconds < this.directSeconds + LATE_START_SECONDS) return;
     totals.lateEnergy += heard;
     for (let axis = 0; axis < 3; axis++) totals.lateVector[axis] -= heard * ray.direction.getComponent(axis);
+  }
+
+  /**
+   * In a shadow, the first reflection from a small face such as a slit's side would outweigh the diffracted sound in every
+   * band. A real one spreads, by about as much as the face is smaller than its Fresnel zone.
+   */
+  private glintShare({ ray, bounces, mirrorNormal }: Segment): number {
+    if (!this.hiddenSource || bounces > 1 || !mirrorNormal) return 1;
+    const onward = ray.at(ray.origin.distanceTo(this.centre), new Vector3());
+    const wavenumber = (2 * Math.PI * this.medium.hz) / this.medium.speedMetresPerSecond;
+    return mirrorShare(this.surfaces, [this.hiddenSource, ray.origin, onward], mirrorNormal)(wavenumber);
   }
 
   private visibleVolume(radius: number): number {

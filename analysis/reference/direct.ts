@@ -1,82 +1,107 @@
-// The direct sound, solved and not sampled: the straight path through walls, and the strongest diffracted path.
+// The direct sound, solved and not sampled: the straight path, and all that is diffracted.
 
 import type { Vector3 } from "three";
 import { BAND_CENTRES_HZ } from "../../ts/shared/materials.ts";
+import { ENGINE_BANDS } from "../metrics/bands.ts";
 import type { Pair } from "../scenario/scenario.ts";
-import { dbToEnergy, energyToDb, indexOfMax, sum } from "../signal/series.ts";
-import { diffractedPaths, lengthOf } from "./diffraction-paths.ts";
+import { indexOfMax, sum } from "../signal/series.ts";
+import { type FrequencyRange, jointEnergy, rangeRound } from "./diffraction/interference.ts";
+import { directionTo } from "./diffraction/path.ts";
+import { type Wave, WaveFinder } from "./diffraction/waves.ts";
 import type { Arrival } from "./echogram.ts";
-import { edgesOf } from "./edges.ts";
 import type { Surfaces } from "./surfaces.ts";
 import type { Medium } from "./trace-input.ts";
-import { sharesBetween } from "./transmission.ts";
 
-/** Each diffraction takes at least 5 dB, so higher orders add little, and take longer to search. */
-const MAX_DIFFRACTION_ORDER = 3;
-/**
- * Edges closer than this diffract as one, as at the end of a wall. Chosen by hand: with less, such a wall costs 5 dB
- * twice.
- */
-const ONE_EDGE_METRES = 0.3;
-/** A path that is longer by more than this may not be found. A round figure: more searches more edges. */
-const MAX_PATH_DIFFERENCE_METRES = 80;
-/** Diffracted paths are ranked by their energy in the band nearest to this. */
+/** Paths are ranked by their energy in the band nearest to this. */
 const MID_HZ = BAND_CENTRES_HZ[1];
+/** A path that is under this share of the strongest's amplitude in every band is left out: 40 dB down. */
+const FAINT_SHARE = 0.01;
 
-/** Kurze and Anderson (1971), in the shadow, with no upper limit. */
-export function barrierLossDb(pathDifferenceMetres: number, wavelengthMetres: number): number {
-  const x = Math.sqrt((4 * Math.PI * Math.max(0, pathDifferenceMetres)) / wavelengthMetres);
-  return 5 + (x > 0 ? 20 * Math.log10(x / Math.tanh(x)) : 0);
+/** The engine's bands, or else an octave each. */
+function rangesOf(media: Medium[]): readonly FrequencyRange[] {
+  const areEngines =
+    media.length === ENGINE_BANDS.length && media.every(({ hz }, band) => hz === BAND_CENTRES_HZ[band]);
+  return areEngines ? ENGINE_BANDS : media.map(({ hz }) => rangeRound(hz, 1));
 }
 
-/** Per diffraction, how much longer the path is than a straight line between the points before and after it. */
-function pathDifferencesMetres(points: Vector3[]): number[] {
-  const differences: number[] = [];
-  for (let first = 1, last = 1; first < points.length - 1; first = ++last) {
-    while (last < points.length - 2 && points[last].distanceTo(points[last + 1]) < ONE_EDGE_METRES) last++;
-    differences.push(lengthOf(points.slice(first - 1, last + 2)) - points[first - 1].distanceTo(points[last + 1]));
-  }
-  return differences;
+const pulsesOf = (arrivals: Arrival[], band: number) =>
+  arrivals.map(({ seconds, amplitude }) => ({ seconds, amplitude: amplitude[band] }));
+
+export interface SolvedSound {
+  /** The straight path, and then the diffracted ones, strongest first. */
+  arrivals: Arrival[];
+  /** The ground's plain reflection, where the line is clear. It interferes with the arrivals, but rays carry its energy. */
+  ground?: Arrival;
 }
 
 export class DirectSound {
+  private readonly mid: number;
+  private readonly finder: WaveFinder;
+
+  /** `ranges` are the frequencies over which each band's interference is averaged. */
   constructor(
     private readonly surfaces: Surfaces,
     private readonly media: Medium[],
-  ) {}
-
-  /** The straight path, and then the diffracted one where the source is hidden and there is a way round. */
-  arrivals({ source, receiver }: Pair): Arrival[] {
-    const { surfaces, media } = this;
-    const ends = [source, receiver].map(({ position }) => surfaces.local(position));
-    const straight = this.along(ends);
-    if (surfaces.sees(ends[0], ends[1])) return [straight];
-    const mid = indexOfMax(media.map(({ hz }) => -Math.abs(Math.log(hz / MID_HZ))));
-    const middle = ends[0].clone().lerp(ends[1], 0.5);
-    const reachMetres = (ends[0].distanceTo(ends[1]) + MAX_PATH_DIFFERENCE_METRES) / 2;
-    const edges = edgesOf(surfaces, (nearestTo) => nearestTo(middle).distanceTo(middle) < reachMetres);
-    const segmentLossDb = (from: Vector3, to: Vector3) =>
-      -energyToDb(sharesBetween(surfaces, [media[mid]], from, to)[0]);
-    const [diffracted] = diffractedPaths(edges, ends, segmentLossDb)
-      .filter((points) => pathDifferencesMetres(points).length <= MAX_DIFFRACTION_ORDER)
-      .map((points) => this.along(points))
-      .sort((a, b) => b.energy[mid] - a.energy[mid]);
-    if (!diffracted) return [straight];
-    const passed = sharesBetween(surfaces, media, ends[0], ends[1]);
-    return [straight, { ...diffracted, energy: diffracted.energy.map((energy, band) => energy * (1 - passed[band])) }];
+    private readonly ranges = rangesOf(media),
+  ) {
+    this.mid = indexOfMax(media.map(({ hz }) => -Math.abs(Math.log(hz / MID_HZ))));
+    this.finder = new WaveFinder(surfaces, media, this.mid);
   }
 
-  private along(points: Vector3[]): Arrival {
-    const metres = lengthOf(points);
-    const differences = pathDifferencesMetres(points);
-    const segments = points.slice(1).map((point, i) => sharesBetween(this.surfaces, this.media, points[i], point));
-    const energy = this.media.map(({ hz, airPerMetre, speedMetresPerSecond }, band) => {
-      const diffractionDb = sum(differences.map((difference) => barrierLossDb(difference, speedMetresPerSecond / hz)));
-      const passed = segments.reduce((share, segment) => share * segment[band], 1);
-      return (passed * dbToEnergy(-diffractionDb) * Math.exp(-airPerMetre * metres)) / metres ** 2;
+  /** Without `reflections`, it leaves out the diffracted paths that are reflected too. */
+  solve({ source, receiver }: Pair, { reflections = true } = {}): SolvedSound {
+    const { surfaces, media } = this;
+    const [from, to] = [source, receiver].map(({ position }) => surfaces.local(position));
+    const isClear = surfaces.sees(from, to);
+    const {
+      straight,
+      diffracted: waves,
+      ground,
+    } = isClear ? this.finder.inLight(from, to) : this.finder.inShadow(from, to);
+    const [first, ...all] = [
+      { metres: from.distanceTo(to), last: from, amplitude: straight, isReflected: false },
+      ...waves.filter(({ isReflected }) => reflections || !isReflected),
+    ].map((wave) => this.arrivalOf(wave, to));
+    const rivals = isClear ? [first, ...all] : all;
+    const peaks = media.map((_, band) => Math.max(...rivals.map(({ amplitude }) => amplitude[band])));
+    const diffracted = all
+      .filter(({ amplitude }) => amplitude.some((value, band) => value > FAINT_SHARE * peaks[band]))
+      .sort((a, b) => b.energy[this.mid] - a.energy[this.mid]);
+    // What passes through a wall has a phase of its own, so it adds as an energy.
+    const arrivals = isClear ? this.interfering([first, ...diffracted]) : [first, ...this.interfering(diffracted)];
+    return { arrivals, ground: ground && this.arrivalOf(ground, to) };
+  }
+
+  /** Per band: what a solved sound adds to the rays' energy once the free field's pulse is subtracted. It may be negative. */
+  changeFrom(freeFieldEnergy: number[], { arrivals, ground }: SolvedSound): number[] {
+    return this.ranges.map((range, band) => {
+      const free = { seconds: arrivals[0].seconds, amplitude: -Math.sqrt(freeFieldEnergy[band]) };
+      const pulses = pulsesOf(ground ? [...arrivals, ground] : arrivals, band);
+      return jointEnergy([...pulses, free], range) - (ground?.energy[band] ?? 0);
     });
-    const [last, receiver] = points.slice(-2);
-    const direction = last.clone().sub(receiver).normalize().toArray();
-    return { seconds: metres / this.media[0].speedMetresPerSecond, energy, direction };
+  }
+
+  private arrivalOf({ metres, last, amplitude: kept }: Wave, receiver: Vector3): Arrival {
+    const amplitude = this.media.map(
+      ({ airPerMetre }, band) => (kept[band] * Math.exp((-airPerMetre * metres) / 2)) / metres,
+    );
+    return {
+      seconds: metres / this.media[0].speedMetresPerSecond,
+      energy: amplitude.map((value) => value ** 2),
+      amplitude,
+      direction: directionTo(last, receiver).toArray(),
+    };
+  }
+
+  /** Scales the energies alike, so that their sum is that of the paths heard together. */
+  private interfering(arrivals: Arrival[]): Arrival[] {
+    const scales = this.ranges.map(
+      (range, band) =>
+        jointEnergy(pulsesOf(arrivals, band), range) / sum(arrivals.map(({ energy }) => energy[band])) || 0,
+    );
+    return arrivals.map((arrival) => ({
+      ...arrival,
+      energy: arrival.energy.map((energy, band) => energy * scales[band]),
+    }));
   }
 }

@@ -19,6 +19,8 @@ export interface Arrival {
   seconds: number;
   /** Per band, on the scale where the direct sound in free field, without air, is 1/d². */
   energy: number[];
+  /** Per band. Its square is the energy of this path alone, before it interferes with the others. */
+  amplitude: number[];
   /** The unit vector from the receiver towards where it comes from. */
   direction: Point;
 }

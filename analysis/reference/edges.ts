@@ -4,14 +4,17 @@ import type { Facet, Surfaces } from "./surfaces.ts";
 
 /** A path passes this far outside an edge, so that it does not graze the edge's own faces. More lengthens the path. */
 const STAND_OFF_METRES = 2e-3;
-/** Faces that meet within 20° of flat make no edge. Chosen by hand: less gives curved meshes many edges. */
-const FLAT_COSINE = Math.cos((160 * Math.PI) / 180);
+/** Faces that meet within 20° of flat are part of a smooth surface. Chosen by hand: less gives curved meshes many sharp edges. */
+const SHARP_COSINE = Math.cos((160 * Math.PI) / 180);
+/** Within 0.05° of flat, a crease may be only the rounding of its corners. */
+const FLAT_COSINE = Math.cos((179.95 * Math.PI) / 180);
 const SHORTEST_METRES = 0.01;
 
 export interface Edge {
   line: Line3;
   /** Across the edge, into the middle of its wedge. */
   inwards: Vector3;
+  isSharp: boolean;
 }
 
 /** Each side of a piece's triangles, with the directions in which its faces run from it. */
@@ -51,19 +54,29 @@ function exposedParts(surfaces: Surfaces, line: Line3, shifts: Vector3[]): Line3
   return parts;
 }
 
-/** `isNear` picks the faces and lines that matter, given the way to their point nearest to another. */
-export function edgesOf(surfaces: Surfaces, isNear: (nearestTo: (point: Vector3) => Vector3) => boolean): Edge[] {
-  const found = new Vector3();
-  const facets = surfaces.facets.filter(({ triangle }) =>
-    isNear((point) => triangle.closestPointToPoint(point, found)),
-  );
+/** The creases and borders of these facets, whether they are buried or not. */
+export function creasesOf(facets: Facet[]): Edge[] {
   return sidesOf(facets).flatMap(({ line, faces }) => {
-    if (!isNear((point) => line.closestPointToPoint(point, true, found))) return [];
-    if (faces.length > 2 || (faces.length === 2 && faces[0].dot(faces[1]) < FLAT_COSINE)) return [];
+    const cosine = faces.length === 2 ? faces[0].dot(faces[1]) : 1;
+    if (faces.length > 2 || cosine < FLAT_COSINE) return [];
     const inwards = faces.reduce((total, face) => total.add(face), new Vector3()).normalize();
-    const across = line.delta(new Vector3()).cross(inwards).normalize();
-    const shifts = [inwards.clone().negate(), across, across.clone().negate()];
-    for (const shift of shifts) shift.multiplyScalar(STAND_OFF_METRES);
-    return exposedParts(surfaces, line, shifts).map((part) => ({ line: part, inwards }));
+    return [{ line, inwards, isSharp: cosine >= SHARP_COSINE }];
   });
+}
+
+/** The parts of a crease that sound can reach, a little outside it. */
+export function exposedEdges(surfaces: Surfaces, crease: Edge): Edge[] {
+  const across = crease.line.delta(new Vector3()).cross(crease.inwards).normalize();
+  const shifts = [crease.inwards.clone().negate(), across, across.clone().negate()];
+  for (const shift of shifts) shift.multiplyScalar(STAND_OFF_METRES);
+  return exposedParts(surfaces, crease.line, shifts).map((line) => ({ ...crease, line }));
+}
+
+/** Those that come within `metres` of a point. */
+export function sharpEdgesNear(surfaces: Surfaces, point: Vector3, metres: number): Edge[] {
+  const facets = surfaces.facetsIn((centre, halfSize) => centre.distanceTo(point) < metres + halfSize.length());
+  const isNear = ({ line }: Edge) => line.closestPointToPoint(point, true, new Vector3()).distanceTo(point) < metres;
+  return creasesOf(facets)
+    .filter((crease) => crease.isSharp && isNear(crease))
+    .flatMap((crease) => exposedEdges(surfaces, crease));
 }

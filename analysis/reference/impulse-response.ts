@@ -41,7 +41,7 @@ export function impulseResponse(echogram: Echogram, rateHz: number, seed = 0, ba
       const to = Math.max(from + 1, frameAt((bin + 1) * BIN_SECONDS));
       for (let i = from; i < to; i++) white[i] = signs[i] * Math.sqrt(white[i] * white[i] + bins[bin] / (to - from));
     }
-    for (const { seconds, energy } of arrivals) white[frameAt(seconds)] += Math.sqrt(energy[band]);
+    for (const { seconds, amplitude } of arrivals) white[frameAt(seconds)] += amplitude[band];
     return white;
   });
   const gainAt = (band: number, cyclesPerFrame: number) => bandGain(edgesHz, band, cyclesPerFrame * rateHz);

@@ -39,6 +39,8 @@ export class Segment {
   /** Before this segment. */
   travelledMetres = 0;
   bounces = 0;
+  /** The normal of the face that it last left, if that was as from a mirror. */
+  mirrorNormal: Vector3 | undefined = undefined;
   /** What the surfaces have left of the ray; the air's share follows from the distance. */
   energy = 1;
   /** Multiplies the energy: what heavy walls passed. Kept apart, so that faint reverb is followed as far as loud. */
@@ -82,6 +84,7 @@ export function spreadDirections(count: number, random: Random): Vector3[] {
 function advance(segment: Segment, metres: number): void {
   segment.ray.origin.addScaledVector(segment.ray.direction, metres);
   segment.travelledMetres += metres;
+  segment.mirrorNormal = undefined;
 }
 
 export class RayTracer {
@@ -168,10 +171,10 @@ export class RayTracer {
       segment.energy /= parts;
       for (let i = 1; i < parts; i++) {
         const part = segment.copy();
-        this.bounce(part.ray, hit);
+        this.bounce(part, hit);
         waiting.push(part);
       }
-      this.bounce(ray, hit);
+      this.bounce(segment, hit);
     }
   }
 
@@ -208,8 +211,10 @@ export class RayTracer {
     return MathUtils.clamp(Math.floor(energy / mean), 1, MAX_PARTS);
   }
 
-  private bounce(ray: Ray, { normal, piece }: Hit): void {
+  private bounce(segment: Segment, { normal, piece }: Hit): void {
+    const { ray } = segment;
     const scatters = this.random() < this.medium.scattering[piece];
+    segment.mirrorNormal = scatters ? undefined : normal;
     // The normal plus a uniform unit vector has Lambert's cosine distribution.
     if (scatters) randomDirection(this.random, ray.direction).add(normal).normalize();
     else ray.direction.reflect(normal);

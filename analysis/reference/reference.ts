@@ -15,8 +15,10 @@ export interface Echogram extends Pair {
   directIsClear: boolean;
   /** Per band: the direct sound with nothing in its way. */
   freeFieldEnergy: number[];
-  /** The direct sound as it does arrive: straight, and then diffracted where there is such a path. */
+  /** The direct sound as it does arrive: straight, and then each diffracted path. */
   arrivals: Arrival[];
+  /** Per band: what is left of the arrivals when the free field is subtracted. Where the line is clear, it counts as reflected. */
+  changedEnergy: number[];
   /** Per band: the mean direction that the late reverb comes from, weighted by energy. */
   lateDirections: Point[];
   /** Per band: everything else, in bins of `BIN_SECONDS` since the emission. */
@@ -78,13 +80,16 @@ export async function traceReference(scenario: Scenario, options: ReferenceOptio
   const pairs = sources.map((source) =>
     receivers.map((receiver) => {
       const metres = distanceMetres({ source, receiver });
+      const freeFieldEnergy = media.map(({ airPerMetre }) => Math.exp(-airPerMetre * metres) / metres ** 2);
+      const solved = direct.solve({ source, receiver });
       return {
         source,
         receiver,
         directSeconds: metres / air.speedMetresPerSecond,
         directIsClear: surfaces.hasLineOfSight({ source, receiver }),
-        freeFieldEnergy: media.map(({ airPerMetre }) => Math.exp(-airPerMetre * metres) / metres ** 2),
-        arrivals: direct.arrivals({ source, receiver }),
+        freeFieldEnergy,
+        arrivals: solved.arrivals,
+        changedEnergy: direct.changeFrom(freeFieldEnergy, solved),
       };
     }),
   );

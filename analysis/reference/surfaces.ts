@@ -133,6 +133,13 @@ export class Surfaces {
     return spans.sort((a, b) => a.fromMetres - b.fromMetres);
   }
 
+  /** At least the facets that a region touches. `mayHold` says whether a box could touch it. */
+  facetsIn(mayHold: (centre: Vector3, halfSize: Vector3) => boolean): Facet[] {
+    const found: Facet[] = [];
+    this.tree?.search(mayHold, (index) => found.push(this.facets[index]));
+    return found;
+  }
+
   sees(from: Vector3, to: Vector3): boolean {
     this.sightLine.origin.copy(from);
     this.sightLine.lookAt(to);

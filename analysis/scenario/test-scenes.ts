@@ -9,6 +9,9 @@ export const SPACES = ["bathroom", "window-room", "corridor", "hall", "yard"] as
 const OTHER_SCENES = [
   "walls",
   "screen",
+  "pillar",
+  "hill",
+  "low-wall",
   "sealed",
   "tunnel",
   "house-walk",

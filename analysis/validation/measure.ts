@@ -27,11 +27,12 @@ export type ComparedFigure = "lateDecaySeconds" | "reflectedDb" | "directDb";
 export type PairMeasurement = BandMeasurement[];
 
 export function measureEchogram(echogram: Echogram): PairMeasurement {
-  const { reflected, freeFieldEnergy, directSeconds, directIsClear, arrivals } = echogram;
+  const { reflected, freeFieldEnergy, directSeconds, directIsClear, arrivals, changedEnergy } = echogram;
   const bands = directIsClear ? reflected : reflected.map((bins, band) => withArrivals(bins, arrivals, band));
+  const totalOf = (band: number) => sum(bands[band]) + (directIsClear ? changedEnergy[band] : 0);
   return bands.map((bins, band) => ({
     lateDecaySeconds: echogramDecaySeconds(bins, directSeconds),
-    reflectedDb: finiteOrNull(energyToDb(sum(bins) / freeFieldEnergy[band])),
+    reflectedDb: finiteOrNull(energyToDb(totalOf(band) / freeFieldEnergy[band])),
     directDb: finiteOrNull(energyToDb(freeFieldEnergy[band])),
     echogram: bins.subarray(Math.floor(directSeconds / BIN_SECONDS)).map((energy) => energy / freeFieldEnergy[band]),
     late: lateEchogram(bins, directSeconds),

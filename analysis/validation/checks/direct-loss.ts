@@ -4,6 +4,7 @@ import { BAND_CENTRES_HZ } from "../../../ts/shared/materials.ts";
 import { freeFieldRun, shotRun } from "../../capture/capture.ts";
 import type { Run } from "../../capture/plan.ts";
 import { recordRuns } from "../../capture/record.ts";
+import { rangeRound } from "../../reference/diffraction/interference.ts";
 import { DirectSound } from "../../reference/direct.ts";
 import type { Arrival } from "../../reference/echogram.ts";
 import { Surfaces } from "../../reference/surfaces.ts";
@@ -14,7 +15,8 @@ import { spectrumOf } from "../../signal/fft.ts";
 import { dbToEnergy, energyToDb, mean, sum } from "../../signal/series.ts";
 import { type CheckOptions, ONLY } from "./check-result.ts";
 
-const SIXTH_OCTAVE = 2 ** (1 / 6);
+/** A third of an octave round each frequency at which formulas are evaluated. */
+const RANGES = BAND_CENTRES_HZ.map((hz) => rangeRound(hz, 1 / 3));
 
 export interface Prediction {
   arrivals: Arrival[];
@@ -25,9 +27,9 @@ export interface Prediction {
 /** Of a still scenario. */
 export function predictDirect(scenario: Scenario, pairs: Pair[]): Prediction[] {
   const media = mediaOf(scenario);
-  const direct = new DirectSound(new Surfaces(traceGeometryOf(scenario)), media);
+  const direct = new DirectSound(new Surfaces(traceGeometryOf(scenario)), media, RANGES);
   return pairs.map((pair) => {
-    const [arrivals, metres] = [direct.arrivals(pair), distanceMetres(pair)];
+    const [arrivals, metres] = [direct.solve(pair).arrivals, distanceMetres(pair)];
     const lossesDb = media.map(({ airPerMetre }, band) =>
       energyToDb(Math.exp(-airPerMetre * metres) / metres ** 2 / sum(arrivals.map(({ energy }) => energy[band]))),
     );
@@ -40,7 +42,7 @@ export function directRun(scenario: Scenario, pair: Pair, prediction: Prediction
   const { arrivals, lossesDb } = prediction;
   return shotRun(scenario, pair, {
     atSeconds,
-    decaySeconds: arrivals[arrivals.length - 1].seconds - arrivals[0].seconds,
+    decaySeconds: Math.max(...arrivals.map(({ seconds }) => seconds)) - arrivals[0].seconds,
     expectedShare: dbToEnergy(-Math.min(...lossesDb)),
     properties: ONLY.direct,
   });
@@ -49,8 +51,8 @@ export function directRun(scenario: Scenario, pair: Pair, prediction: Prediction
 /** Of an omni response, in the third of an octave round each frequency at which formulas are evaluated. */
 export function centreLevelsDb({ rateHz, channels }: Audio): number[] {
   const { size, bins } = spectrumOf(channels[0], rateHz / 4);
-  return BAND_CENTRES_HZ.map((hz) => {
-    const [from, to] = [hz / SIXTH_OCTAVE, hz * SIXTH_OCTAVE].map((edge) => 2 * Math.round((edge * size) / rateHz));
+  return RANGES.map(({ lowHz, highHz }) => {
+    const [from, to] = [lowHz, highHz].map((edge) => 2 * Math.round((edge * size) / rateHz));
     return energyToDb(2 * mean(bins.subarray(from, to).map((part) => part * part)));
   });
 }

@@ -28,7 +28,7 @@ export async function checkSteps(
   });
   const expected = predictions.map(({ lossesDb }) => lossesDb);
   return {
-    method: `The direct sound of “${source.name}” at ${pairs.length} places, ${check.every_metres} m apart. The reference has no loss where the source is in sight, so it steps by 5 dB.`,
+    method: `The direct sound of “${source.name}” at ${pairs.length} places, ${check.every_metres} m apart.`,
     findings: BAND_CENTRES_HZ.map((hz, band) => {
       const stepDb = Math.max(...losses.slice(1).map((loss, i) => Math.abs(loss[band] - losses[i][band])));
       return atMost(`Largest step, ${hz} Hz`, "dB", stepDb, check.within_db);

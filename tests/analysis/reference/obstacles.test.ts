@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { airLossDbPerMetre } from "../../../analysis/reference/air-absorption.ts";
-import { barrierLossDb } from "../../../analysis/reference/direct.ts";
+import { pathIntegral } from "../../../analysis/reference/diffraction/path-integral.ts";
 import { trace } from "../../../analysis/reference/trace.ts";
 import { defineScenario, loadScenario } from "../../../analysis/scenario/load.ts";
 import { type Point, pairsOf, type Scenario } from "../../../analysis/scenario/scenario.ts";
@@ -52,34 +52,50 @@ describe("the direct sound through", () => {
 });
 
 describe("the diffracted path", () => {
-  const screen = (x: number) => box([x - 0.0005, -200, -200], [0.001, 200, 400]);
-  const mid = (pathDifferenceMetres: number) => barrierLossDb(pathDifferenceMetres, 343 / 800);
-  const spreadDb = (metres: number, straightMetres: number) =>
-    20 * Math.log10(metres / straightMetres) +
-    (metres - straightMetres) * airLossDbPerMetre({ temperatureCelsius: 20, humidityPercent: 50 }, 800);
-
-  test("loses 5 dB at the shadow's border, and 10 log(20 N) dB deep in it", () => {
-    expect(barrierLossDb(0, 1)).toBe(5);
-    for (const fresnel of [1, 10]) expectWithin(barrierLossDb(fresnel / 2, 1), energyToDb(20 * fresnel), 0.15);
-  });
+  const screen = (x: number) => {
+    const file = join(folder, `screen-${x}.obj`);
+    writeFileSync(file, `v ${x} -200 -200\nv ${x} 0 -200\nv ${x} 0 200\nv ${x} -200 200\nusemtl opaque\nf 1 2 3 4\n`);
+    return { type: "mesh" as const, file };
+  };
+  const WAVENUMBER = (2 * Math.PI * 5000) / 343;
+  /** Keller's coefficient for a rigid half-plane, from the angles between the screen and the two segments. */
+  const keller = (first: number, second: number) =>
+    (1 / Math.cos((first + second) / 2) + 1 / Math.cos((first - second) / 2)) / Math.sqrt(8 * Math.PI * WAVENUMBER);
+  const airDb = (metres: number) => metres * airLossDbPerMetre({ temperatureCelsius: 20, humidityPercent: 50 }, 5000);
 
   test("over a screen is the shortest way, and comes from the edge", () => {
     // Unfolded about the edge, the segments of 5 m each and the 7.5 m along it make 12.5 m.
-    const { arrivals, lossesDb } = between([-4, -3, 0], [4, -3, 7.5], [screen(0)]);
-    const straightMetres = Math.hypot(8, 7.5);
+    const { arrivals } = between([-4, -3, 0], [4, -3, 7.5], [screen(0)]);
     expectWithin(343 * arrivals[1].seconds, 12.5, 0.01);
     expectWithin(degreesBetween(arrivals[1].direction, [-4, 3, -3.75]), 0, 0.1);
-    expectWithin(lossesDb[1], mid(12.5 - straightMetres) + spreadDb(12.5, straightMetres), 0.1);
   });
 
-  test("over two screens loses by each edge's own path difference", () => {
+  test("deep behind a screen has Keller's amplitude", () => {
+    const slope = Math.atan2(4, 3);
+    const amplitude = (8 * keller(slope, slope)) / Math.sqrt(5 * 5 * 10);
+    expectWithin(
+      between([-4, -3, 0], [4, -3, 0], [screen(0)]).lossesDb[2],
+      -energyToDb(amplitude ** 2) + airDb(2),
+      0.1,
+    );
+  });
+
+  test("over two screens has the product of their coefficients", () => {
+    const amplitude = (14 * keller(Math.atan2(4, 3), Math.PI / 2) ** 2) / Math.sqrt(5 * 6 * 5 * 16);
     const { lossesDb } = between([-4, -3, 0], [10, -3, 0], [screen(0), screen(6)]);
-    expectWithin(lossesDb[1], 2 * mid(5 + 6 - Math.hypot(10, 3)) + spreadDb(16, 14), 0.1);
+    expectWithin(lossesDb[2], -energyToDb(amplitude ** 2) + airDb(2), 0.1);
   });
 
-  test("over a wall of 0.2 m diffracts once at its two edges", () => {
-    const { lossesDb } = between([-4, -3, 0], [4.2, -3, 0], [box([0, -200, -200], [0.2, 200, 400])]);
-    expectWithin(lossesDb[1], mid(2) + spreadDb(10.2, 8.2), 0.1);
+  // Lee (1978): n knife edges at even steps, all level with both ends, leave 1 / (n + 1).
+  test.for([1, 2, 5])("that grazes %i knife edges keeps one part in one more than that", (count) => {
+    const bends = Array.from({ length: count }, () => ({ turnRadians: 0, faces: [] }));
+    const stretches = Array.from({ length: count + 1 }, () => ({ metres: 3, alignment: 1, mirrored: 0 }));
+    expectWithin(energyToDb(pathIntegral(bends, stretches, WAVENUMBER) ** 2), -energyToDb((count + 1) ** 2), 0.1);
+  });
+
+  test("over a wall of 0.2 m touches both of its edges", () => {
+    const { arrivals } = between([-4, -3, 0], [4.2, -3, 0], [box([0, -200, -200], [0.2, 200, 400])]);
+    expectWithin(343 * arrivals[1].seconds, 10.2, 0.01);
   });
 
   test("loses in a pane that a segment crosses", () => {

@@ -26,8 +26,14 @@ function echogramOf(reflectedEnergy: number, decayScale = 1): Echogram {
     const fall = 10 ** ((-6 * BIN_SECONDS) / (seconds * decayScale));
     return new Float64Array(1700).map((_, bin) => (bin > 10 ? reflectedEnergy * (1 - fall) * fall ** (bin - 11) : 0));
   });
-  const arrivals = [{ seconds: 0.01, energy: [1, 1, 1], direction: [-1, 0, 0] as Point }];
-  const direct = { directSeconds: 0.01, directIsClear: true, freeFieldEnergy: [1, 1, 1], arrivals };
+  const arrivals = [{ seconds: 0.01, energy: [1, 1, 1], amplitude: [1, 1, 1], direction: [-1, 0, 0] as Point }];
+  const direct = {
+    directSeconds: 0.01,
+    directIsClear: true,
+    freeFieldEnergy: [1, 1, 1],
+    changedEnergy: [0, 0, 0],
+    arrivals,
+  };
   return { ...pairsOf(scenario)[0], ...direct, lateDirections: [], replicates: [{}, {}, {}], reflected };
 }
 

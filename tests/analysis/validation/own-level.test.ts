@@ -36,10 +36,10 @@ test("a scene is exported in metres, with its air, its materials and what its sc
   expectWithin(boundsOf(of("wood")).min.y, -1.75, 0.02);
 
   const [source, receiver] = [3, 6].map((x) => ({ name: "", position: [x, 1, 1] as Point }));
-  const [straight] = new DirectSound(new Surfaces(traceGeometryOf(scenario)), mediaOf(scenario)).arrivals({
+  const [straight] = new DirectSound(new Surfaces(traceGeometryOf(scenario)), mediaOf(scenario)).solve({
     source,
     receiver,
-  });
+  }).arrivals;
   const { transmissionLossDb, thicknessMetres } = PRESETS.brick;
   expectWithin(
     -energyToDb(9 * straight.energy[1]),
