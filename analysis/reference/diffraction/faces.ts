@@ -90,6 +90,11 @@ export function grazedCorner(surfaces: Surfaces, leg: Leg, mirrors: Plane[], wav
     : undefined;
 }
 
+/** How long a face must be to mirror the whole wave. */
+export function mirroringMetres({ radians }: Face, wavenumber: number): number {
+  return FACE_RADIANS / (wavenumber * radians ** 2);
+}
+
 /** A face that ends too soon mirrors only its share. `mirrors` are no faces: their reflections are paths of their own. */
 export function faceUnder(surfaces: Surfaces, leg: Leg, mirrors: Plane[], wavenumber: number): Face {
   let face: Face = { radians: Math.PI, share: 0 };

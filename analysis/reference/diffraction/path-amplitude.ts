@@ -1,7 +1,7 @@
 // What a taut path keeps of its amplitude: its bends, the faces beside them and the gaps that it passes.
 import { MathUtils, type Plane, type Vector3 } from "three";
 import type { Surfaces } from "../surfaces.ts";
-import { depthUnderMiddle, faceUnder, grazedCorner, type Leg, legTo } from "./faces.ts";
+import { depthUnderMiddle, faceUnder, grazedCorner, type Leg, legTo, mirroringMetres } from "./faces.ts";
 import { type Gap, gapShare, gapsAlong } from "./gaps.ts";
 import { type Contact, directionTo, type Path, pointsOf, turnAt } from "./path.ts";
 import { type Bend, pathIntegral, type Stretch } from "./path-integral.ts";
@@ -24,10 +24,8 @@ function legsOf(path: Path): Leg[][] {
   return path.contacts.map(({ at, outwards }, i) => [points[i], points[i + 2]].map((to) => legTo(to, at, outwards)));
 }
 
-/** With no regard to gaps. */
-function openAmplitude(surfaces: Surfaces, given: MirroredPath, wavenumber: number): number {
-  const endLegs = [legsOf(given)[0][0], legsOf(given)[given.contacts.length - 1][1]];
-  const grazed = endLegs.map((leg, side) => grazedCorner(surfaces, leg, given.mirrors[side], wavenumber));
+/** `grazed` holds the corner, if any, that the first and the last segment graze. */
+function integralOver(surfaces: Surfaces, given: MirroredPath, grazed: (Contact | undefined)[], wavenumber: number): number {
   const [first, last] = given.isSlack ? [] : grazed;
   const path = { ...given, contacts: [first ?? [], given.contacts, last ?? []].flat() };
   const [points, legs] = [pointsOf(path), legsOf(path)];
@@ -45,6 +43,22 @@ function openAmplitude(surfaces: Surfaces, given: MirroredPath, wavenumber: numb
     return { turnRadians: mayBeSlack ? radians : Math.max(0, radians), faces, isLit: path.isSlack };
   });
   return pathIntegral(bends, stretches, wavenumber);
+}
+
+/** With no regard to gaps. */
+function openAmplitude(surfaces: Surfaces, path: MirroredPath, wavenumber: number): number {
+  const legs = legsOf(path);
+  const endLegs = [legs[0][0], legs[legs.length - 1][1]];
+  const grazed = endLegs.map((leg, side) => grazedCorner(surfaces, leg, path.mirrors[side], wavenumber));
+  const coarse = integralOver(surfaces, path, grazed, wavenumber);
+  if (path.isSlack || grazed.every((corner) => !corner)) return coarse;
+  // A facet that is short against the surface that mirrors the wave is just a part of that surface.
+  const shares = grazed.map((corner, side) => {
+    const face = faceUnder(surfaces, endLegs[side], path.mirrors[side], wavenumber);
+    return corner ? corner.at.distanceTo(endLegs[side].at) / mirroringMetres(face, wavenumber) : 0;
+  });
+  const share = Math.min(1, Math.max(...shares));
+  return coarse ** share * integralOver(surfaces, path, [], wavenumber) ** (1 - share);
 }
 
 function stretchesOf(surfaces: Surfaces, path: Path, wavenumber: number): Stretch[] {
