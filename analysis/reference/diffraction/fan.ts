@@ -5,8 +5,7 @@ import type { Surfaces } from "../surfaces.ts";
 import { scaledErfc } from "./erfc.ts";
 import { type Intruder, intruderIn, opacity } from "./fresnel-zone.ts";
 import { directionTo, type Path, pointsOf } from "./path.ts";
-import type { Vertex } from "./section.ts";
-import { Section } from "./ways-round.ts";
+import { Section, type WayRound } from "./ways-round.ts";
 
 /** An even number. Chosen by hand: an opening that falls between two of them is left to the search. */
 const HALF_PLANES = 72;
@@ -29,11 +28,9 @@ const SMOOTHING_STEPS = HALF_PLANES / 24;
  */
 const MAX_BREADTH = 8;
 
-interface Way {
+interface Way extends WayRound {
   section: Section;
   radians: number;
-  corners: Vertex[];
-  differenceMetres: number;
   /** Where the straight line is clear: what this way passes outside of. */
   intruder?: Intruder;
   /** The same way in the half-planes before and after. */
@@ -77,7 +74,7 @@ function smoothedMetres(way: Way, route: Way[]): number {
 }
 
 /** Evenly spread round the line: how much longer a route's ways are than its `best`, which may lie between two of them. */
-function samplesOf(ways: Way[], best: Way): { extraMetres: number; intruder?: Intruder }[] {
+function samplesOf(ways: Way[], best: Way): { extraMetres: number; way: Way }[] {
   const isMinimum = (way: Way) =>
     way.neighbours.every((other) => !other || other.differenceMetres >= way.differenceMetres);
   const hasRipples = ways.filter(isMinimum).length > 1;
@@ -93,10 +90,16 @@ function samplesOf(ways: Way[], best: Way): { extraMetres: number; intruder?: In
       const [here, there] = [rootOf(way), passesBest ? -rootOf(other) : rootOf(other)];
       return Array.from({ length: SAMPLES_PER_STEP / 2 }, (_, i) => ({
         extraMetres: MathUtils.lerp(here, there, (i + 0.5) / SAMPLES_PER_STEP) ** 2,
-        intruder: way.intruder,
+        way,
       }));
     }),
   );
+}
+
+/** A way outside a thin thing counts for little, because the way inside it is not narrowed by that thing either. */
+function weightOf({ intruder, differenceMetres, nearSideMetres }: Way, wavenumber: number): number {
+  if (intruder) return opacity(intruder, wavenumber);
+  return nearSideMetres === undefined ? 1 : 1 - Math.exp(-wavenumber * Math.max(0, differenceMetres - nearSideMetres));
 }
 
 const unlikeness = (a: Way, b: Way) => Math.abs(Math.sqrt(a.differenceMetres) - Math.sqrt(b.differenceMetres));
@@ -159,14 +162,8 @@ export class Fan {
   private waysIn(section: Section, radians: number): Way[] {
     return section
       .ways()
-      .filter((corners) => corners.length > 0)
-      .map((corners) => ({
-        section,
-        radians,
-        corners,
-        differenceMetres: section.differenceVia(...corners),
-        neighbours: [undefined, undefined],
-      }));
+      .filter(({ corners }) => corners.length > 0)
+      .map((way) => ({ ...way, section, radians, neighbours: [undefined, undefined] }));
   }
 
   private refined(given: Way): Way {
@@ -198,8 +195,8 @@ export class Fan {
     }, 0);
     const breadth = (wavenumber: number) => {
       let total = 0;
-      for (const { extraMetres, intruder } of samples)
-        total += Math.exp(-wavenumber * extraMetres) * (intruder ? opacity(intruder, wavenumber) : 1);
+      for (const { extraMetres, way } of samples)
+        total += Math.exp(-wavenumber * extraMetres) * weightOf(way, wavenumber);
       const straightRadians = Math.PI * scaledErfc(Math.sqrt(wavenumber * growthMetres));
       return Math.min(MAX_BREADTH, (total * STEP_RADIANS) / SAMPLES_PER_STEP / straightRadians);
     };

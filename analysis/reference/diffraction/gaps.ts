@@ -3,7 +3,7 @@ import type { Vector3 } from "three";
 import type { Surfaces } from "../surfaces.ts";
 import { scaledErfc } from "./erfc.ts";
 import { directionTo, lengthOf, type Path, pathDifferenceMetres, pointsOf, turnAt } from "./path.ts";
-import { cutsOf, nearestOn } from "./section.ts";
+import { cutsOf, nearestOn, outlinesOf } from "./section.ts";
 import { effectiveWidthMetres } from "./slit.ts";
 import { SHUT_METRES } from "./ways-round.ts";
 
@@ -27,6 +27,8 @@ export interface Gap {
   /** Those of its contacts, among the path's. */
   indices: number[];
   widthMetres: number;
+  /** To the far side of what stands outside. */
+  farMetres: number;
   depthMetres: number;
   /** Whether the other side is a corner, which diffracts too, or a face. */
   facesCorner: boolean;
@@ -35,14 +37,20 @@ export interface Gap {
 function widthAt(surfaces: Surfaces, [before, at, after]: Vector3[], outwards: Vector3) {
   const along = directionTo(after, before).projectOnPlane(outwards).normalize();
   const origin = at.clone().addScaledVector(outwards, LIFT_METRES);
-  let nearest = { widthMetres: Infinity, facesCorner: false };
-  for (const cut of cutsOf(surfaces, { origin, along, side: outwards }, at, WIDEST_METRES)) {
+  let nearest = { widthMetres: Infinity, farMetres: Infinity, facesCorner: false };
+  const cuts = outlinesOf(cutsOf(surfaces, { origin, along, side: outwards }, at, WIDEST_METRES)).flatMap((outline) => {
+    const farMetres = outline.vertices.reduce((most, { y }) => Math.max(most, y), 0);
+    // A face alone is as near as it is far, yet nothing passes outside it.
+    const isLoop = outline.cuts.length >= outline.vertices.length;
+    return outline.cuts.map((cut) => ({ cut, farMetres: isLoop ? farMetres : Infinity }));
+  });
+  for (const { cut, farMetres } of cuts) {
     const { share, metres } = nearestOn(cut, { x: 0, y: -LIFT_METRES });
     const [x, y] = [cut.a.x + share * (cut.b.x - cut.a.x), cut.a.y + share * (cut.b.y - cut.a.y)];
     // What lies ahead of the path or behind it, and not beside it, is no side of a gap.
     if (metres >= nearest.widthMetres || Math.abs(x) > 4 * y) continue;
     const facesCorner = [cut.a, cut.b].some((end) => end.isCorner && Math.hypot(end.x - x, end.y - y) < DEEPEST_METRES);
-    nearest = { widthMetres: metres, facesCorner };
+    nearest = { widthMetres: metres, farMetres, facesCorner };
   }
   return nearest;
 }
@@ -74,13 +82,13 @@ export function gapShare(gap: Gap, wavenumber: number): number {
   if (gap.widthMetres < SHUT_METRES) return 0;
   const [before, middle, after] = gap.points;
   const widthMetres = Math.max(gap.widthMetres, effectiveWidthMetres(gap.widthMetres, gap.depthMetres, wavenumber));
-  const [inner, outer] = [0, widthMetres].map(
-    (metres) =>
-      wavenumber * pathDifferenceMetres([before, middle.clone().addScaledVector(gap.outwards, metres), after]),
-  );
+  const radiansVia = (metres: number) =>
+    wavenumber * pathDifferenceMetres([before, middle.clone().addScaledVector(gap.outwards, metres), after]);
+  const [inner, outer] = [0, widthMetres].map(radiansVia);
+  const stopped = gap.farMetres === Infinity ? 1 : 1 - Math.exp(Math.min(0, radiansVia(gap.widthMetres) - radiansVia(gap.farMetres)));
   const ratio = scaledErfc(Math.sqrt(outer)) / scaledErfc(Math.sqrt(inner));
   const share = gap.facesCorner
     ? Math.sqrt(1 + ratio ** 2 - 2 * ratio * coherence(outer - inner))
     : 1 - ratio * Math.exp(inner - outer);
-  return share + (1 - share) * (gap.widthMetres / WIDEST_METRES) ** 2;
+  return 1 - (1 - share) * stopped * (1 - (gap.widthMetres / WIDEST_METRES) ** 2);
 }

@@ -53,6 +53,14 @@ function enters({ cuts }: Outline, polygon: Point2[]): boolean {
   });
 }
 
+export interface WayRound {
+  /** There are none where the straight line is clear. */
+  corners: Vertex[];
+  differenceMetres: number;
+  /** The path difference at the near side of the last obstacle that it took in. The first way has none. */
+  nearSideMetres?: number;
+}
+
 export class Section {
   readonly plane: HalfPlane;
   readonly outlines: Outline[];
@@ -79,11 +87,12 @@ export class Section {
     return [...points, end].reduce((total, point, i) => total + between(points[i - 1] ?? start, point), -this.metres);
   }
 
-  /** The corners of each way, innermost first. The first has none where the straight line is clear. */
-  ways(count = MAX_WAYS): Vertex[][] {
+  /** Innermost first. */
+  ways(count = MAX_WAYS): WayRound[] {
     const [start, end] = this.ends;
     const isOnLine = ({ x, y }: Point2) => y === 0 && x > 0 && x < this.metres;
-    const found: Vertex[][] = [];
+    const found: WayRound[] = [];
+    let nearSideMetres: number | undefined;
     const outside = new Set(this.outlines);
     let way: Vertex[] = [];
     let taken = this.outlines.filter(({ vertices }) => vertices.some(isOnLine));
@@ -100,10 +109,16 @@ export class Section {
         taken = way.length === 0 ? [] : [...outside].filter((outline) => enters(outline, polygon));
       }
       const shutting = [...outside].find((outline) => this.shuts(outline, way));
-      if (!shutting) found.push(way);
-      const next = found.length < count ? (shutting ?? this.nearestOutside(outside, way)) : undefined;
+      if (shutting) {
+        taken = [shutting];
+        continue;
+      }
+      const differenceMetres = this.differenceVia(...way);
+      found.push({ corners: way, differenceMetres, nearSideMetres });
+      const next = found.length < count ? this.nearestOutside(outside, way) : undefined;
       if (!next) return found;
-      taken = [next];
+      nearSideMetres = differenceMetres + next.addedMetres;
+      taken = [next.outline];
     }
   }
 
@@ -136,7 +151,7 @@ export class Section {
   }
 
   /** The one that lengthens a way least. */
-  private nearestOutside(outlines: Set<Outline>, way: Vertex[]): Outline | undefined {
+  private nearestOutside(outlines: Set<Outline>, way: Vertex[]): { outline: Outline; addedMetres: number } | undefined {
     const polygon = [this.ends[0], ...way, this.ends[1]];
     let [nearest, least]: [Outline | undefined, number] = [undefined, Infinity];
     for (const outline of outlines) {
@@ -154,7 +169,7 @@ export class Section {
         if (added < least) [nearest, least] = [outline, added];
       }
     }
-    return nearest;
+    return nearest && { outline: nearest, addedMetres: least };
   }
 }
 
@@ -170,5 +185,5 @@ export function wayOver(
   if (side.lengthSq() === 0) return undefined;
   const section = new Section(surfaces, from, to, side, limitMetres);
   const [way] = section.ways(1);
-  return way?.length > 0 ? section.pathOver(way) : undefined;
+  return way?.corners.length > 0 ? section.pathOver(way.corners) : undefined;
 }

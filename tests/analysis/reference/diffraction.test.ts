@@ -108,6 +108,12 @@ test.for([
   }
 });
 
+test("thin poles beside a trunk add nothing to the bass that passes it", () => {
+  const pole = (x: number, z: number) => box([x, -200, z - 0.05], [0.1, 400, 0.1]);
+  const poles = [pole(0, 0), pole(-5, 0.5), pole(4, -0.6), pole(-3, -1.1), pole(6, 1)];
+  expectWithin(levelDb([hearing(sceneOf(poles))([-10, 0, 0], [10, 0, 0])], 0), 0, 1);
+});
+
 test("a floor takes nothing from a clear line, however near", () => {
   const arrivals = hearing(sceneOf([GROUND]))([-20, 0.1, 0], [20, 0.1, 0]);
   expect(arrivals).toHaveLength(1);
