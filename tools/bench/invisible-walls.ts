@@ -26,7 +26,7 @@ export async function timeInvisibleWalls(): Promise<Figure[]> {
       ).reports;
       figures.push(
         { name: `${name}: ready`, unit: "s", value: level.readySeconds },
-        { name: "  The longest frame until then", unit: "ms", value: level.longestMs },
+        { name: "  The longest frame until then, by the CPU clock", unit: "ms", value: level.longestMs },
         { name: "  A frame after that, mean", unit: "ms", value: level.laterMs },
         { name: "  Colliders left out", unit: "", value: colliders - level.bodies },
       );

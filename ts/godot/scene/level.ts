@@ -53,6 +53,11 @@ const PROBE_SLOWDOWN = 5;
  * with more, watching what has been read leaves no time to read the rest, and an edit would wait behind those anyway.
  */
 const BUSY = { backlog: 100, watchMs: 0.1 };
+/**
+ * Otherwise each watch gets at most this share of a frame. A longer frame is due more checks, so with no limit a huge
+ * level makes every frame longer than the last. Chosen by hand, as what 5,000 bodies need: less hears their edits later.
+ */
+const MAX_WATCH_SHARE = 0.2;
 
 export class Level {
   /** It finds the rest by `explore`. */
@@ -206,7 +211,8 @@ export class Level {
   lookForEdits(frameSeconds: number): void {
     const { isTraced } = this.activeGeometry;
     const backlog = this.pendingNodes.size + this.changeDetector.tasks.size + this.invisibleWalls.backlog;
-    const limitMs = backlog > BUSY.backlog && !this.isLockstep ? BUSY.watchMs : Infinity;
+    const allowedMs = backlog > BUSY.backlog ? BUSY.watchMs : 1000 * frameSeconds * MAX_WATCH_SHARE;
+    const limitMs = this.isLockstep ? Infinity : allowedMs;
     const share = this.changeDetector.lookForEdits(frameSeconds / (isTraced ? 1 : PROBE_SLOWDOWN), limitMs);
     // The probe takes no snapshots, and a static body that has moved must still come to rest.
     if (!isTraced) this.changeDetector.followMovers(share);

@@ -7,6 +7,11 @@ const SPACING := 6.0
 const WALL := Vector3(4, 3, 0.4)
 
 
+## Of the main thread, with Godot's own work. Unlike the wall clock, it leaves out time that other programs took.
+func processor_ms() -> float:
+	return int(FileAccess.open("/proc/thread-self/schedstat", FileAccess.READ).get_line().split(" ")[0]) / 1e6
+
+
 func mean_frame_ms(seconds: float, movers: Array[Node3D]) -> float:
 	var began := Time.get_ticks_usec()
 	var frames_ms: Array[float] = []
@@ -52,8 +57,9 @@ func run() -> void:
 	await frames(2)
 	var longest_ms := 0.0
 	while not Earshot.get_statistics().is_ready:
+		var before_ms := processor_ms()
 		await frames(1)
-		longest_ms = maxf(longest_ms, Earshot.get_statistics().frame_ms)
+		longest_ms = maxf(longest_ms, processor_ms() - before_ms)
 	var ready_seconds := (Time.get_ticks_usec() - began) / 1e6
 	await wait(1)
 	report("level", {
