@@ -2,13 +2,22 @@
 #include "geometry/mesh.h"
 
 #include <future>
+#include <unordered_set>
+
+#include "geometry/sampling.h"
 
 namespace earshot::rays {
 namespace {
 
-// Faces that turn by less than 20° are one smooth surface to sound. Chosen by hand. A smaller angle gives the
-// diffraction search more edges to try.
-constexpr double kSharpCosine = -0.94;
+// Faces that turn by less than 25° make no sharp edge. Path profiles follow them all the same. Chosen by hand. A
+// smaller angle gives the search over edges more to try.
+constexpr double kSharpCosine = -0.906;
+// A smooth shape that is this large in two directions, such as a cave, gets one round edge in each cell of this size,
+// so that a long way can wind along its walls. Each has this length, and clears the bulge between it and the next by
+// standing this far off. All were chosen by hand. Smaller cells follow a wall more closely, and crowd out the doorways.
+constexpr double kLargeShapeMetres = 4, kRoundCellMetres = 1.5, kRoundEdgeMetres = 0.8, kRoundLiftMetres = 0.1;
+// Ground gets none, since profiles find the way over it.
+constexpr double kGroundCosine = 0.7;
 // Shorter edges do not diffract. Chosen by hand. Less keeps more edges of fine detail, which the search has to rank.
 constexpr double kShortestEdgeMetres = 0.04;
 // Square metres, of twice a triangle's area. A smaller one has no usable normal.
@@ -19,6 +28,8 @@ constexpr double kFarthestMetres = 1e7;
 constexpr int kEdgesPerCluster = 32;
 // From this size on, surfaces are merged on a second thread. Chosen by hand. Less starts threads that save little time.
 constexpr size_t kTrianglesWorthAThread = 100000;
+
+bool isUsable(const Vec3& point) { return isFinite(point) && largestCoordinate(point) < kFarthestMetres; }
 
 // Rounding grows with the distance from the mesh's origin, and the seal with it.
 double sealOf(const Corners& corners) {
@@ -51,10 +62,9 @@ SolidBounds boundsOf(const Shape& shape, const Transform& transform, const Vec3&
           shape.materialCount};
 }
 
-void addPart(Mesh& mesh, std::vector<Corners>& allCorners, const Shape& shape, const Transform& transform,
-             int32_t part) {
+void addTriangles(Mesh& mesh, std::vector<Corners>& allCorners, const Shape& shape, const Transform& transform,
+                  int32_t part) {
   const auto vertex = [&](int32_t index) { return transform.apply(shape.vertices[index]) - mesh.origin; };
-  const auto isUsable = [](const Vec3& point) { return isFinite(point) && largestCoordinate(point) < kFarthestMetres; };
   const bool isMirrored = transform.determinant() < 0;
   for (const Shape::Face& face : shape.faces) {
     Corners corners{vertex(face.corners[0]), vertex(face.corners[1]), vertex(face.corners[2])};
@@ -68,13 +78,29 @@ void addPart(Mesh& mesh, std::vector<Corners>& allCorners, const Shape& shape, c
                               face.materialIndex});
     allCorners.push_back(corners);
   }
+}
+
+void addEdges(Mesh& mesh, const Shape& shape, const Transform& transform, int32_t part) {
+  const auto vertex = [&](int32_t index) { return transform.apply(shape.vertices[index]) - mesh.origin; };
+  const bool isLarge = std::ranges::count_if(mesh.solids[part].halfSizes,
+                                             [](double half) { return 2 * half >= kLargeShapeMetres; }) >= 2;
+  std::unordered_set<uint64_t> roundCells;
   for (const Shape::Crease& crease : shape.creases) {
     const Vec3 from = vertex(crease.from), to = vertex(crease.to), axis = normalized(to - from);
-    const Edge edge{from, to, normalized(perpendicularPart(vertex(crease.cornerA) - from, axis)),
-                    normalized(perpendicularPart(vertex(crease.cornerB) - from, axis)), part};
-    const bool isSharp = dot(edge.wingA, edge.wingB) > kSharpCosine;
-    if (isSharp && isUsable(from) && isUsable(to) && distance(from, to) > kShortestEdgeMetres)
-      mesh.edges.push_back(edge);
+    if (!isUsable(from) || !isUsable(to)) continue;
+    const Vec3 wingA = normalized(perpendicularPart(vertex(crease.cornerA) - from, axis)),
+               wingB = normalized(perpendicularPart(vertex(crease.cornerB) - from, axis));
+    if (dot(wingA, wingB) > kSharpCosine) {
+      if (distance(from, to) > kShortestEdgeMetres) mesh.edges.push_back({from, to, wingA, wingB, part});
+      continue;
+    }
+    const Vec3 outwards = -normalized(wingA + wingB), middle = lerp(from, to, 0.5) + outwards * kRoundLiftMetres;
+    if (!isLarge || std::abs(outwards.y) > kGroundCosine || dot(outwards, outwards) < 0.5) continue;
+    uint64_t cell = 0;
+    for (int index = 0; index < 3; ++index)
+      cell = mixBits(cell + 1 + static_cast<uint64_t>(std::llround(middle[index] / kRoundCellMetres)));
+    const Vec3 half = axis * (std::max(distance(from, to), kRoundEdgeMetres) / 2);
+    if (roundCells.insert(cell).second) mesh.edges.push_back({middle - half, middle + half, wingA, wingB, part, true});
   }
 }
 
@@ -133,9 +159,11 @@ Mesh::Mesh(std::span<const std::shared_ptr<Shape>> shapes, std::span<const Trans
     : origin(meanOfParts(shapes, transforms)) {
   std::vector<Corners> corners;
   for (size_t solid = 0; solid < shapes.size(); ++solid) {
-    addPart(*this, corners, *shapes[solid], transforms[solid], static_cast<int32_t>(partCount));
+    const auto part = static_cast<int32_t>(partCount);
+    addTriangles(*this, corners, *shapes[solid], transforms[solid], part);
     partCount += shapes[solid]->materialCount;
     solids.resize(partCount, boundsOf(*shapes[solid], transforms[solid], origin));
+    addEdges(*this, *shapes[solid], transforms[solid], part);
   }
 
   // It takes as long as the tree, and shares nothing with it that either changes.

@@ -39,6 +39,8 @@ struct Edge {
   // Unit vectors along each of its two faces, away from the edge. They are equal at the border of a sheet.
   Vec3 wingA, wingB;
   int32_t part = 0;
+  // It stands for a patch of a large, smooth surface, and lies a little way off that.
+  bool isRound = false;
 };
 
 struct EdgeCluster {

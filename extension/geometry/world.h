@@ -42,11 +42,15 @@ struct Instance {
   bool moving = false;
 };
 
+class EdgeGraph;
+
 // A cache of the spans of static edges that stand in open air, filled as they are needed.
 struct ExposedEdges {
   using Spans = std::vector<std::pair<float, float>>;
   std::mutex mutex;
   std::unordered_map<uint64_t, Spans> byEdge;
+  // Which of them see each other. Null until a search needs it.
+  std::shared_ptr<EdgeGraph> graph;
 };
 
 struct World final : Shared {

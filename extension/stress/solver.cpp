@@ -1,6 +1,9 @@
 // Calls the kernels with random sources and listeners, and checks that all results are finite.
 #include "stress/solver.h"
 
+#include "propagation/diffraction/diffraction.h"
+#include "propagation/diffraction/edges/edge_paths.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -22,10 +25,7 @@ bool isAllFinite(const Doubles& values) {
 
 }  // namespace
 
-Solver::Solver(uint32_t seed)
-    : random_(seed),
-      path_(PackedDiffractionPath::edges + PackedDiffractionPath::maxEdges * DiffractionEdge::stride),
-      taps_(kReflectionTaps * Tap::stride) {}
+Solver::Solver(uint32_t seed) : random_(seed), path_(rays::kEdgePathsSize), taps_(kReflectionTaps * Tap::stride) {}
 
 Doubles Solver::placeAtRandom(const Handle& world) {
   Doubles placement(Placement::size);
@@ -74,19 +74,21 @@ Doubles Solver::pairIn(const Snapshot& snapshot) {
 }
 
 void Solver::diffract(const Snapshot& snapshot, Doubles& pair) {
-  Doubles query(DiffractionQuery::size);
-  query[DiffractionQuery::maxDiffractions] = 3;
-  query[DiffractionQuery::oneDiffractionMetres] = query[DiffractionQuery::midWavelengthMetres] =
-      query[DiffractionQuery::penumbraMetres] = 0.4;
+  Doubles query(DiffractionQuery::size), trajectory(Waypoint::stride), result(rays::kDiffractionSize),
+      taps(PackedDiffraction::maxReflected * Tap::stride);
+  std::copy_n(&pair[PackedPair::source], 3, &trajectory[Waypoint::position]);
+  std::ranges::copy(std::array{2.3, 14.7, 91.6}, &query[DiffractionQuery::wavenumbers]);
+  query[DiffractionQuery::reflects] = 1;
   query[DiffractionQuery::candidateEdges] = 60;
   query[DiffractionQuery::rayBudget] = 400;
+  query[DiffractionQuery::graphRayBudget] = 4000;
   query[DiffractionQuery::weakestEnergy] = 1e-7;
-  query[DiffractionQuery::hysteresis] = 1.2;
   for (const double search : {0, 1}) {
     query[DiffractionQuery::search] = search;
-    const double energy = callKernel("findDiffractionPath", {snapshot.world, pair, query, path_}).number;
-    require(std::isfinite(energy) && isAllFinite(path_), "a diffraction path is not finite");
-    counts["diffractionPaths"] += energy > 0;
+    query[DiffractionQuery::isBlocked] = !random_.oneIn(4);
+    callKernel("solveDiffraction", {snapshot.world, pair, query, trajectory, path_, result, taps});
+    require(isAllFinite(result) && isAllFinite(taps) && isAllFinite(path_), "a diffraction path is not finite");
+    counts["diffractionPaths"] += result[PackedDiffraction::pathCount] > 0;
   }
 }
 

@@ -9,7 +9,7 @@ import {
   type SourceTraits,
 } from "../../ts/acoustics/conditions.ts";
 import type { DebugRequest, DebugResults } from "../../ts/acoustics/debug/inspector.ts";
-import { AIR_KEY_LIMIT } from "../../ts/acoustics/direct/direct-sound.ts";
+import { AIR_KEY_LIMIT } from "../../ts/acoustics/direct/arrivals.ts";
 import { SimulationFrontEnd } from "../../ts/acoustics/front-end.ts";
 import type { Body, Solid } from "../../ts/acoustics/geometry/body.ts";
 import { Primitives } from "../../ts/acoustics/geometry/shapes.ts";

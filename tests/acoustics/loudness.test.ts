@@ -206,8 +206,10 @@ test("a footstep behind a kerb loses what diffraction takes", () => {
   groundOf(fixture);
   fixture.box([-10, 0, -4.9], [10, 0.1, -4.7], PRESETS.generic);
   fixture.listener = [0, 1.6, 0];
-  // A path difference of 2 cm is 6.3 dB at 800 Hz (Kurze-Anderson).
-  expect(Math.abs(playedDb(fixture.play([0, 0.01, -5], { falloff })) - (3 - 6.3))).toBeLessThan(1.5);
+  // A path difference of 2 cm is 6.3 dB at 800 Hz (Kurze-Anderson). The ground's reflections give some of it back.
+  const heard = fixture.play([0, 0.01, -5]);
+  expect(Math.abs(heard.directDb(1) + db(Math.hypot(5, 1.59)) + 6.3)).toBeLessThan(1.5);
+  expect(playedDb(heard)).toBeGreaterThan(heard.directDb(1) + 3);
 });
 
 test.for([

@@ -153,9 +153,19 @@ export interface Kernels extends VoxelKernels, RayCasterKernels, DebugKernels {
   solveTimeOfFlight(packedPair: Float64Array, waypoints: Float64Array, flight: Float64Array): void;
   /** `before` and `after` are rows of `HeardDelay`. Returns 0, and leaves the table, where they have drifted too far. */
   steerDelays(table: Float64Array, query: Float64Array, before: Float64Array, after: Float64Array): number;
+  /** Returns 1 where it has held the gains of the tap rows back. The next call reads `played` again. */
+  slewTaps(query: Float64Array, direct: Float64Array, reflections: Float64Array, played: Float64Array): number;
   measureOcclusion(world: World, packedPair: Float64Array, measured: Float64Array): void;
-  /** Returns the path's mid-band energy against free field. */
-  findDiffractionPath(world: World, packedPair: Float64Array, query: Float64Array, path: Float64Array): number;
+  /** `taps` gets a row for each path that also reflects. The next call reads `edgePaths` again. */
+  solveDiffraction(
+    world: World,
+    packedPair: Float64Array,
+    query: Float64Array,
+    waypoints: Float64Array,
+    edgePaths: Float64Array,
+    result: Float64Array,
+    taps: Float64Array,
+  ): void;
   /**
    * Fills `taps`, and returns their number. The reflections in its first `heldCount` rows are favoured. Those that do
    * not fit go to the echogram `overflow`.

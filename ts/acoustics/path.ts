@@ -17,9 +17,9 @@ export interface KeyedPath extends Path {
 export interface DiffractionPath {
   /** From the listener's side. */
   points: Vector[];
-  /** An id for each edge. */
-  edges: number[];
-  /** The amplitude that is left after the corners, and after whatever the segments pass through. */
+  /** From the listener to the last of them. */
+  metres: number;
+  /** The amplitude that is left after the bends, and after whatever the segments pass through. */
   gain: BandValues;
 }
 
@@ -29,5 +29,22 @@ export interface Occlusion {
   clearShare: number;
   /** The amplitude that the rest of the beam transmits. */
   transmittedGain: BandValues;
-  diffractionPath?: DiffractionPath;
+  /** The amplitude that the air brings along the straight line. */
+  openGain: BandValues;
+  /** What a thing beside the line transmits, where the beam does not meet it. */
+  rimGain?: BandValues;
+  /** The ways round a blocked line, the strongest first. */
+  diffractionPaths: DiffractionPath[];
 }
+
+export interface MotionSinceSolve {
+  /** How far the source, the listener and the bodies have gone since the last solve, and the first two alone. */
+  metres: number;
+  endsMetres: number;
+  /** A first solve counts as a teleport. A stop is the first solve after all motion has ended. */
+  change: "teleport" | "edit" | "stop" | "none";
+  /** A voxel grid has been edited, however slightly. */
+  isCarved?: boolean;
+}
+
+export const FIRST_SOLVE: MotionSinceSolve = { metres: 0, endsMetres: 0, change: "teleport" };

@@ -4,11 +4,11 @@ import type { BandValues } from "../shared/materials.ts";
 import type { Cone } from "./conditions.ts";
 import { type Levels, loudnessOf, type PlayedLevel } from "./loudness.ts";
 import { perBand } from "./math/bands.ts";
+import type { MotionSinceSolve } from "./path.ts";
 import { lateReverbOf, type ProbeReading } from "./probe/reading.ts";
 import {
   type EarlySound,
   type EarlyState,
-  type MotionSinceSolve,
   newEarlyState,
   probeEarly,
   solveEarly,
@@ -140,9 +140,9 @@ export function writeTable(
  * Only what motion changes is slewed: not an edit, a teleport or a setting. Returns whether the last table was held
  * back.
  */
-function keepLevel(source: ResponseState, seconds: number, { metres, isThorough }: MotionSinceSolve): boolean {
+function keepLevel(source: ResponseState, seconds: number, { metres, change }: MotionSinceSolve): boolean {
   const isHeld = source.played?.isHeld ?? false;
-  if (metres > 0) source.slewsUntilSeconds = isThorough ? 0 : seconds + SETTLING_SECONDS;
+  if (metres > 0) source.slewsUntilSeconds = change === "none" ? seconds + SETTLING_SECONDS : 0;
   if (seconds >= source.slewsUntilSeconds && (metres > 0 || !isHeld)) source.played = undefined;
   return isHeld;
 }
@@ -157,7 +157,7 @@ export function traceResponse(
   const isHeld = keepLevel(source, pair.scene.clock.seconds, motion);
   if (source.reverb && !renewsReverb)
     return { early, reverb: source.reverb, ownEnergy: source.late.ownEnergy, isGathering: true };
-  const isGathering = updateEchogram(source.late, pair, early.tappedChains) || isHeld;
+  const isGathering = updateEchogram(source.late, pair, early.tappedChains) || isHeld || early.isSettling;
   const traced = fitLateReverb(source.late, pair, early.overflow);
   source.steady = pair.isAboard ? steadyReverb(source.steady, traced, pair) : undefined;
   source.reverb = source.steady?.reverb ?? traced;

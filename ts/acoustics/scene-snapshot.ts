@@ -42,6 +42,8 @@ export interface SceneSnapshot extends Omit<GameState, "listener"> {
   isSettled: boolean;
   /** Marks the cached chains that carry sound. */
   usedChains: Uint8Array;
+  /** Counts the sources that have searched for diffraction paths. */
+  diffractionSearches: number;
 }
 
 /** `rayCacheFor` does whatever tracing its thread can afford. */
@@ -66,6 +68,7 @@ export function makeSceneSnapshot(
     listener: { ...listener, position: point, clearanceMetres },
     rayCache,
     usedChains: new Uint8Array(kernels.chainCount(rayCache.chains)),
+    diffractionSearches: 0,
   };
 }
 

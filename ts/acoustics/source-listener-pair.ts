@@ -13,7 +13,9 @@ import type { SceneSnapshot } from "./scene-snapshot.ts";
 
 /** Is told the shape of each path as it is solved. */
 export interface PathObserver extends Pick<Kernels, "solveReflections"> {
-  direct(airKey: number, transmittedKey: number, occlusion: Occlusion): void;
+  direct(transmittedKey: number, occlusion: Occlusion): void;
+  /** With no corners it is the straight line. */
+  throughAir(key: number, corners: Vector[]): void;
   reflection(key: number, bounces: Vector[], corners?: Vector[]): void;
 }
 

@@ -35,6 +35,7 @@ export interface Source extends ResponseState, SourceMotion {
     listener: Vector;
     motionMetres: number;
     revision: number;
+    voxelEdits?: number;
     /** Counts the sudden changes of all that its delays depend on, and the same without the listener's teleports. */
     generation: number;
     ownGeneration: number;
@@ -166,22 +167,17 @@ export function solveSource(
   const relativeMotion = relativeMotionOf(source, source.traits, scene, hasTeleported);
   const pair = new SourceListenerPair(scene, source.traits, relativeMotion, recorder);
   if (recorder) recorder.pair = pair;
-  const metres = last
-    ? distance(last.source, pair.source) +
-      distance(last.listener, listener.position) +
-      Math.abs(geometry.motionMetres - last.motionMetres)
-    : 0;
+  const endsMetres = last ? distance(last.source, pair.source) + distance(last.listener, listener.position) : 0;
+  const metres = last ? endsMetres + Math.abs(geometry.motionMetres - last.motionMetres) : 0;
   const isStill = metres === 0 && trajectory.state === "still" && length(listener.velocity) === 0;
 
   const reading = scene.conditions.late === "probe" && source.reading;
+  const isEdited = last?.revision !== geometry.revision;
+  const change = hasTeleported ? "teleport" : isEdited ? "edit" : isStill && !source.wasStill ? "stop" : "none";
+  const isCarved = last?.voxelEdits !== geometry.voxelEdits;
   const response = reading
     ? probeResponse(source, pair, reading, metres)
-    : traceResponse(
-        source,
-        pair,
-        { metres, isThorough: hasTeleported || last?.revision !== geometry.revision || (isStill && !source.wasStill) },
-        renewsReverb || hasTeleported,
-      );
+    : traceResponse(source, pair, { metres, endsMetres, change, isCarved }, renewsReverb || hasTeleported);
   const table = writeTable(source, pair, response);
   const longestDelaySeconds = longestDelay(table);
   const isTogether = relativeMotion.currentWaypoint !== undefined;
@@ -199,6 +195,7 @@ export function solveSource(
     listener: listener.position,
     motionMetres: geometry.motionMetres,
     revision: geometry.revision,
+    voxelEdits: geometry.voxelEdits,
     generation,
     ownGeneration: trajectory.teleports + scene.delayRevision,
     listenerInSourceFrame,

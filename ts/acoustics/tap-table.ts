@@ -1,6 +1,7 @@
 // Writes the tap table, which is all that the renderer is told of a source.
 import { LAYOUT_VERSION, Tap, TapTable } from "../shared/layouts.ts";
 import type { BandValues } from "../shared/materials.ts";
+import { coherence } from "./math/bands.ts";
 import { length, unit, writeVector } from "./math/vector.ts";
 import type { KeyedPath } from "./path.ts";
 import type { LateReverb } from "./reverb/reverb-parameters.ts";
@@ -48,6 +49,19 @@ export function energyOfRows(rows: Float64Array): BandValues {
     high += rows[at + 2] * rows[at + 2];
   }
   return [low, mid, high];
+}
+
+/** The same for the few taps of the direct sound, which arrive so close together that they add partly in phase. */
+export function directEnergyOf(rows: Float64Array): BandValues {
+  const energy: [number, number, number] = [...energyOfRows(rows)];
+  for (let one = Tap.stride; one < rows.length; one += Tap.stride) {
+    for (let other = 0; other < one; other += Tap.stride) {
+      const seconds = rows[one + Tap.delaySeconds] - rows[other + Tap.delaySeconds];
+      for (let band = 0; band < 3; band++)
+        energy[band] += 2 * rows[one + Tap.gain + band] * rows[other + Tap.gain + band] * coherence(seconds, band);
+    }
+  }
+  return energy;
 }
 
 export function writeRows(table: Float64Array, firstTap: number, rows: Float64Array, gain: number): void {

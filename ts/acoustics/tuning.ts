@@ -37,19 +37,21 @@ export const TUNING = {
   /** Taps per source with an HRIR of their own. The rest are blurred by ambisonics. */
   ownHrirTaps: 2,
   /**
-   * Edges and rays that one diffraction search may try: fewer miss the way through clutter. Searches that use them all
-   * make the slowest ticks.
+   * Edges and rays that one search near the line may try, and the rays with which it may extend the graph of edges.
+   * Fewer miss the way through clutter, and take more ticks to find a long way.
    */
-  diffractionEdges: 160,
-  diffractionRays: 1500,
-  /** The same for a sound that starts in a full frame: enough for a kerb, a corner or a doorway. */
-  quickDiffractionEdges: 40,
-  quickDiffractionRays: 150,
+  diffractionSearch: { edges: 96, rays: 400, graphRays: 4000 },
+  /** The same for a new sound, a teleport and a query, which have no earlier path to follow. */
+  firstDiffractionSearch: { edges: 160, rays: 1500, graphRays: 60000 },
+  /** The same for a sound that starts in a full frame: enough for a corner or a doorway. */
+  quickDiffractionSearch: { edges: 40, rays: 150, graphRays: 0 },
   /**
-   * A moving source follows its diffraction path, and searches anew every this many ticks. More is cheaper, and finds a
+   * A source follows its paths over edges, and searches anew after this much motion. More is cheaper, and finds a
    * better path later.
    */
-  ticksPerDiffractionSearch: 3,
+  metresPerDiffractionSearch: 0.4,
+  /** Sources that search in one tick. The others wait. More make the slowest ticks slower. */
+  diffractionSearchesPerTick: 3,
   /** The sky fan of each tick: fewer rays make an ambience waver deep indoors. */
   skyFan: { rays: 1536, followedOneIn: 3, segments: 8, wallRays: 192 },
   /** The same through the physics, ten times a second, and for a game's question. */

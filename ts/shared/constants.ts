@@ -28,7 +28,9 @@ export const AIR_PART = -1;
 // Propagation
 
 /** Where formulas are evaluated for the mid band. */
+export const LOW_BAND_HZ = 125;
 export const MID_BAND_HZ = 800;
+export const HIGH_BAND_HZ = 5000;
 /**
  * The most bounces of an early reflection. Paths with more join the late reverb. In a box it gives 62 image sources,
  * which just fit in a tap table.

@@ -1,11 +1,11 @@
 // Acoustic materials, and the presets that a game can name.
-import { MID_BAND_HZ } from "./constants.ts";
+import { HIGH_BAND_HZ, LOW_BAND_HZ, MID_BAND_HZ } from "./constants.ts";
 
 /** Low (below 250 Hz), mid, high (above 2500 Hz). */
 export type BandValues = readonly [low: number, mid: number, high: number];
 
 /** Where formulas are evaluated for the three bands. */
-export const BAND_CENTRES_HZ: BandValues = [125, MID_BAND_HZ, 5000];
+export const BAND_CENTRES_HZ: BandValues = [LOW_BAND_HZ, MID_BAND_HZ, HIGH_BAND_HZ];
 
 export interface Material {
   /** The share of the energy that is not reflected, from 0 to 1. */

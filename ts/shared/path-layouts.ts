@@ -1,28 +1,81 @@
 // The Float64Arrays of the kernels for occlusion, diffraction, a source's room and its loudness.
 
-/** What a beam from the source to the listener meets. */
-export const PackedOcclusion = { centreIsClear: 0, clearShare: 1, transmittedGain: 2, size: 5 } as const;
-
-/** The taut path round edges. Its rows run from the listener. The next call reads them to follow the path. */
-export const PackedDiffractionPath = { edgeCount: 0, transmittedGain: 1, edges: 4, maxEdges: 8 } as const;
-/** Edges that lie close together count as one diffraction, and share its number. */
-export const DiffractionEdge = { piece: 0, edge: 1, from: 2, to: 3, point: 4, diffraction: 7, stride: 8 } as const;
+/** What a beam from the source to the listener meets. Only the probe measures the path difference of a way round. */
+export const PackedOcclusion = {
+  centreIsClear: 0,
+  clearShare: 1,
+  transmittedGain: 2,
+  /** Negative where it has found none. */
+  pathDifference: 5,
+  size: 6,
+} as const;
 
 export const DiffractionQuery = {
-  /** 0 only follows the last path. */
-  search: 0,
-  maxDiffractions: 1,
-  oneDiffractionMetres: 2,
-  candidateEdges: 3,
-  rayBudget: 4,
-  /** Paths that pass less of the mid band's energy, against free field, are not wanted. */
-  weakestEnergy: 5,
-  /** A new path must have this many times the last one's energy to replace it. */
-  hysteresis: 6,
-  midWavelengthMetres: 7,
-  penumbraMetres: 8,
-  size: 9,
+  isBlocked: 0,
+  /** Per band, in radians a metre. */
+  wavenumbers: 1,
+  /** 1 for the paths that also reflect. */
+  reflects: 4,
+  /** 0 follows the last paths over edges, and searches only if they are suddenly blocked. */
+  search: 5,
+  candidateEdges: 6,
+  rayBudget: 7,
+  graphRayBudget: 8,
+  /** Paths over edges that pass less of the mid band's energy, against free field, are not wanted. */
+  weakestEnergy: 9,
+  size: 10,
 } as const;
+
+export const SearchOutcome = { notNeeded: 0, followed: 1, finished: 2, unfinished: 3 } as const;
+/** The taut paths over edges that a source keeps. `outcome` is a `SearchOutcome`. */
+export const PackedEdgePaths = { outcome: 0, energy: 1, paths: 2, count: 2 } as const;
+/** Its rows run from the listener. */
+export const PackedEdgePath = { edgeCount: 0, edges: 1, maxEdges: 32 } as const;
+export const DiffractionEdge = { piece: 0, edge: 1, from: 2, to: 3, along: 4, stride: 5 } as const;
+
+export const PackedDiffraction = {
+  /** For a clear line: the amplitude that the things beside it leave, and that the nearest of them transmits. */
+  openGain: 0,
+  rimGain: 3,
+  /** The ground's specular reflection, where it passes near a silhouette: 0, or how much longer it is than the line. */
+  shadedPathDifference: 6,
+  shadedGain: 7,
+  pathCount: 10,
+  reflectedCount: 11,
+  /** Rows of `DiffractionRow`: room for `maxPaths`, and then those that also reflect. */
+  paths: 12,
+  maxPaths: 4,
+  maxReflected: 6,
+  /** The keys of their taps are below this. */
+  mirrorIds: 2 ** 18,
+} as const;
+export const DiffractionRow = {
+  /** The amplitude against free field over the path's own length. */
+  gain: 0,
+  /** From the listener to the last contact. */
+  metres: 3,
+  /** For a path that also reflects: the index of the one that it is an image of. */
+  imageOf: 4,
+  startsWithBounce: 5,
+  pointCount: 6,
+  /** From the listener's side. */
+  points: 7,
+  maxPoints: 34,
+  stride: 109,
+} as const;
+
+/** The straight line's amplitudes and delay, and the factors by which energy may change. With 0 for those, any may. */
+export const SlewQuery = {
+  freeGain: 0,
+  delaySeconds: 3,
+  delayRate: 4,
+  rise: 5,
+  fall: 6,
+  firstReflectionKey: 7,
+  size: 8,
+} as const;
+/** The same of the last solve, and the tap rows that it played. Those after `wantedCount` are fading out. */
+export const PlayedTaps = { freeGain: 0, delaySeconds: 3, count: 4, wantedCount: 5, taps: 6 } as const;
 
 /** An estimate of the room that a source is in. */
 export const SourceRoom = {

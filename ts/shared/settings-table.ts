@@ -168,7 +168,7 @@ export const SETTINGS = {
     `2,${MAX_PROBE_BOUNCES},1`,
     "Of each of its rays. More reach further round corners.",
   ),
-  diffraction: flag("simulation/diffraction", true, "Sound bends round edges."),
+  diffraction: flag("simulation/diffraction", true, "Sound bends round corners, hills and props."),
   furniture: flag("simulation/furniture", true, "Furniture takes part."),
   tier: choice(
     "quality/tier",

@@ -85,7 +85,8 @@ export function gapShare(gap: Gap, wavenumber: number): number {
   const radiansVia = (metres: number) =>
     wavenumber * pathDifferenceMetres([before, middle.clone().addScaledVector(gap.outwards, metres), after]);
   const [inner, outer] = [0, widthMetres].map(radiansVia);
-  const stopped = gap.farMetres === Infinity ? 1 : 1 - Math.exp(Math.min(0, radiansVia(gap.widthMetres) - radiansVia(gap.farMetres)));
+  const stopped =
+    gap.farMetres === Infinity ? 1 : 1 - Math.exp(Math.min(0, radiansVia(gap.widthMetres) - radiansVia(gap.farMetres)));
   const ratio = scaledErfc(Math.sqrt(outer)) / scaledErfc(Math.sqrt(inner));
   const share = gap.facesCorner
     ? Math.sqrt(1 + ratio ** 2 - 2 * ratio * coherence(outer - inner))

@@ -25,7 +25,12 @@ function legsOf(path: Path): Leg[][] {
 }
 
 /** `grazed` holds the corner, if any, that the first and the last segment graze. */
-function integralOver(surfaces: Surfaces, given: MirroredPath, grazed: (Contact | undefined)[], wavenumber: number): number {
+function integralOver(
+  surfaces: Surfaces,
+  given: MirroredPath,
+  grazed: (Contact | undefined)[],
+  wavenumber: number,
+): number {
   const [first, last] = given.isSlack ? [] : grazed;
   const path = { ...given, contacts: [first ?? [], given.contacts, last ?? []].flat() };
   const [points, legs] = [pointsOf(path), legsOf(path)];

@@ -4,7 +4,7 @@
 #include "bindings/propagation/arguments.h"
 #include "layouts.h"
 #include "propagation/ambience/sky_fan.h"
-#include "propagation/diffraction/edges.h"
+#include "propagation/diffraction/edges/edges.h"
 #include "propagation/reverb/ray_batch.h"
 
 namespace earshot::rays {

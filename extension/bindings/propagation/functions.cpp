@@ -9,9 +9,11 @@
 #include "bindings/propagation/voxel_functions.h"
 #include "geometry/material_transfer.h"
 #include "propagation/diffraction/diffraction.h"
+#include "propagation/diffraction/edges/edge_paths.h"
 #include "propagation/direct/occlusion.h"
 #include "propagation/gpu/ray_device.h"
 #include "propagation/motion/doppler.h"
+#include "propagation/motion/tap_slew.h"
 #include "propagation/motion/vehicle.h"
 #include "propagation/placement/point_placement.h"
 #include "propagation/placement/source_placement.h"
@@ -142,10 +144,11 @@ void callEstimateReflectedLevel(ScriptCall& call) {
                                            call.doubles(4, 3)));
 }
 
-void callFindDiffractionPath(ScriptCall& call) {
-  call.returnNumber(findDiffractionPath(*call.handle<World>(0), pairAt(call, 1),
-                                        call.doubles(2, layout::DiffractionQuery::size),
-                                        call.doubles(3, kDiffractionPathSize)));
+void callSolveDiffraction(ScriptCall& call) {
+  solveDiffraction(*call.handle<World>(0), pairAt(call, 1),
+                   {call.doubles(2, layout::DiffractionQuery::size), trajectoryAt(call, 3),
+                    call.doubles(4, kEdgePathsSize), call.doubles(5, kDiffractionSize),
+                    call.doubles(6, layout::PackedDiffraction::maxReflected * layout::Tap::stride)});
 }
 
 void castRay(ScriptCall& call) {
@@ -180,6 +183,11 @@ void callFindCabin(ScriptCall& call) {
 void callSteerDelays(ScriptCall& call) {
   call.returnNumber(steerDelays(call.doubles(0, layout::TapTable::taps), call.doubles(1, layout::DopplerQuery::size),
                                 call.doubles(2), call.doubles(3)));
+}
+
+void callSlewTaps(ScriptCall& call) {
+  call.returnNumber(slewTaps(call.doubles(0, layout::SlewQuery::size), {call.doubles(1), call.doubles(2)},
+                             call.doubles(3, kPlayedTapsSize)));
 }
 
 constexpr ScriptFunction kFunctions[] = {
@@ -220,11 +228,12 @@ constexpr ScriptFunction kFunctions[] = {
      [](ScriptCall& call) { call.returnNumber(static_cast<double>(call.handle<ChainSet>(0)->chains().size())); }},
     {"solveTimeOfFlight", callSolveTimeOfFlight},
     {"steerDelays", callSteerDelays},
+    {"slewTaps", callSlewTaps},
     {"measureOcclusion",
      [](ScriptCall& call) {
        measureOcclusion(*call.handle<World>(0), pairAt(call, 1), call.doubles(2, layout::PackedOcclusion::size));
      }},
-    {"findDiffractionPath", callFindDiffractionPath},
+    {"solveDiffraction", callSolveDiffraction},
     {"solveReflections", callSolveReflections<false>},
     {"solveAndLocateReflections", callSolveReflections<true>},
     {"estimateSourceRoom",

@@ -2,7 +2,7 @@
 #include "bindings/propagation/voxel_functions.h"
 
 #include "bindings/propagation/arguments.h"
-#include "propagation/diffraction/voxel_edges.h"
+#include "propagation/diffraction/edges/voxel_edges.h"
 
 namespace earshot::rays {
 namespace {

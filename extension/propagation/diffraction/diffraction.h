@@ -1,4 +1,4 @@
-// Finds the strongest diffraction path round an obstacle that hides a source.
+// How the direct sound gets past and round things: all of the model, for one source.
 #pragma once
 
 #include "layouts.h"
@@ -6,12 +6,23 @@
 
 namespace earshot::rays {
 
-inline constexpr size_t kDiffractionPathSize =
-    layout::PackedDiffractionPath::edges + layout::PackedDiffractionPath::maxEdges * layout::DiffractionEdge::stride;
+inline constexpr size_t kDiffractionSize =
+    layout::PackedDiffraction::paths +
+    (layout::PackedDiffraction::maxPaths + layout::PackedDiffraction::maxReflected) * layout::DiffractionRow::stride;
 
-// Reads a layout::DiffractionQuery, and replaces the layout::PackedDiffractionPath. Returns its mid-band energy against
-// free field.
-double findDiffractionPath(const World& world, const SourceListenerPair& pair, std::span<const double> query,
-                           std::span<double> path);
+struct DiffractionBuffers {
+  // A layout::DiffractionQuery.
+  std::span<const double> query;
+  // The source's layout::Waypoint rows.
+  std::span<const double> trajectory;
+  // A layout::PackedEdgePaths, which the next call reads again.
+  std::span<double> edgePaths;
+  // A layout::PackedDiffraction.
+  std::span<double> result;
+  // A layout::Tap row for each path that also reflects. Its key names its mirrors.
+  std::span<double> taps;
+};
+
+void solveDiffraction(const World& world, const SourceListenerPair& pair, const DiffractionBuffers& buffers);
 
 }  // namespace earshot::rays

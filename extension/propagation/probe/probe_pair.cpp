@@ -12,6 +12,46 @@ namespace {
 constexpr int kRimRays = 4;
 // They lie at this share of the radius. Chosen by hand. More widens the beam.
 constexpr double kRimRadiusShare = 0.8;
+// A way round is tried over a point this far from the line, then twice as far, up to the second of these. Chosen by
+// hand. Each doubling costs a cast or two in each direction.
+constexpr double kNearestApexMetres = 0.25, kFarthestApexMetres = 8;
+// Chosen by hand. Each halves the steps in the path difference's root, at two casts.
+constexpr int kApexBisections = 4;
+
+// A cheap form of findWaysRound: two straight segments, by a point above or beside the middle of the obstacle. Negative
+// where there is none.
+double pathDifferenceRound(const RayCaster& caster, const SourceListenerPair& pair) {
+  const Ray line = Ray::between(pair.listener, pair.source);
+  const double first = caster.closest(line, pair.ignoredBody).metres,
+               last =
+                   line.length - caster.closest({pair.source, -line.direction, line.length}, pair.ignoredBody).metres;
+  // A sheet may face only one of the ends.
+  const Vec3 middle = line.at(first >= line.length ? last : last <= 0 ? first : (first + last) / 2);
+  const auto isOpen = [&](const Vec3& apex) {
+    // Both ways, since a physics engine meets faces only from the front.
+    const auto isClear = [&](const Vec3& from, const Vec3& to) {
+      return !caster.closest(Ray::between(from, to), pair.ignoredBody);
+    };
+    return isClear(pair.listener, apex) && isClear(pair.source, apex) && isClear(apex, pair.listener) &&
+           isClear(apex, pair.source);
+  };
+  const Vec3 side = perpendicular(line.direction), up = cross(side, line.direction);
+  for (double reach = kNearestApexMetres; reach <= kFarthestApexMetres; reach *= 2) {
+    double least = kInfinity;
+    for (const Vec3& direction : {up, side, -side}) {
+      if (!isOpen(middle + direction * reach)) continue;
+      double open = reach, shut = reach > kNearestApexMetres ? reach / 2 : 0;
+      for (int step = 0; step < kApexBisections; ++step) {
+        const double offset = (open + shut) / 2;
+        (isOpen(middle + direction * offset) ? open : shut) = offset;
+      }
+      const Vec3 apex = middle + direction * ((open + shut) / 2);
+      least = std::min(least, distance(pair.listener, apex) + distance(apex, pair.source) - line.length);
+    }
+    if (std::isfinite(least)) return least;
+  }
+  return -1;
+}
 
 }  // namespace
 
@@ -31,6 +71,8 @@ void probeOcclusion(const RayCaster& caster, const SourceListenerPair& pair, std
             : caster.transmission(offsetInAir(pair.listener, offset * pair.listenerRadius, closest),
                                   offsetInAir(pair.source, offset * pair.sourceRadius, closest), pair.ignoredBody);
     if (index == 0) occlusion[layout::PackedOcclusion::centreIsClear] = segment.isClear;
+    if (index == 0)
+      occlusion[layout::PackedOcclusion::pathDifference] = segment.isClear ? -1 : pathDifferenceRound(caster, pair);
     clearCount += segment.isClear;
     if (!segment.isClear) transmitted = transmitted + amplitudeOf(segment.energy);
   }

@@ -2,6 +2,7 @@
 #include "propagation/reflections/early_reflections.h"
 
 #include "propagation/direct/transmission.h"
+#include "propagation/reflections/narrow_reflector.h"
 #include "propagation/reverb/echogram.h"
 
 namespace earshot::rays {
@@ -136,6 +137,25 @@ Bands energyAlong(const WorldView& view, const SourceListenerPair& pair, std::sp
   return energy * transmissionBetween(view, from, pair.source).energy;
 }
 
+// The narrowest reflector limits the whole path.
+Bands narrowGainAlong(const WorldView& view, const SourceListenerPair& pair, std::span<const Reflector> reflectors,
+                      double metres) {
+  Bands gain = Bands::all(1);
+  Vec3 from = pair.listener;
+  double beforeMetres = 0;
+  for (const Reflector& reflector : reflectors) {
+    beforeMetres += distance(from, reflector.point);
+    const Bounce bounce{reflector.instance->mesh->surfaces[reflector.surface],
+                        reflector.point,
+                        reflector.plane.normal,
+                        normalized(reflector.point - std::exchange(from, reflector.point)),
+                        beforeMetres,
+                        metres - beforeMetres};
+    gain = minPerBand(gain, narrowReflectorGain(view, bounce, pair.speedOfSound));
+  }
+  return gain;
+}
+
 bool isSamePath(const Path& a, const Path& b) {
   return distance(a.listenerImage, b.listenerImage) < kSameImageMetres &&
          std::ranges::is_permutation(a.chain->links, b.chain->links) && a.chain->order == b.chain->order;
@@ -236,7 +256,8 @@ int solveReflections(const World& world, const ChainSet& chains, const SourceLis
     path.arrival = path.flight.towardsSource;
     for (int link = chain.order - 1; link >= 0; --link)
       path.arrival = reflect(path.arrival, reflectors[link].plane.normal);
-    path.gain = path.flight.gain * amplitudeOf(energy);
+    path.gain = path.flight.gain * amplitudeOf(energy) *
+                narrowGainAlong(view, pair, reflectors, distance(path.listenerImage, pair.source));
     for (int link = 0; link < chain.order; ++link) path.normals[link] = reflectors[link].plane.normal;
     const uint64_t key = tapKeyOf(chain, all);
     path.rank = (path.gain * path.gain).sum() * (wasHeld(key) ? kHysteresis : 1);

@@ -2,7 +2,6 @@ import { describe, expect, test } from "vitest";
 import type { Conditions } from "../../../ts/acoustics/conditions.ts";
 import type { DebugRequest } from "../../../ts/acoustics/debug/inspector.ts";
 import type { SourceReport } from "../../../ts/acoustics/debug/source-report.ts";
-import { lengthOf } from "../../../ts/acoustics/diffraction/diffraction.ts";
 import { VoxelGrid } from "../../../ts/acoustics/geometry/voxel-grid.ts";
 import {
   add,
@@ -66,6 +65,8 @@ function linesOf(rows: Float64Array = new Float64Array(0)): [Vector, Vector][] {
 
 /** 0 on a wall of the room. */
 const beyondWalls = ({ x, y, z }: Vector) => Math.max(...[x, y, z].map((value, axis) => Math.abs(value) - HALF[axis]));
+
+const lengthOf = (points: Vector[]) => points.slice(1).reduce((sum, point, i) => sum + distance(points[i], point), 0);
 
 function expectTapsOf(heard: HeardSource, { listener, source, paths }: SourceReport): void {
   expect(paths).toHaveLength(heard.taps.length);

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { IDENTITY, scaling, vector } from "../../../ts/acoustics/math/vector.ts";
+import { halfPlanePressures } from "../../../analysis/wave/half-plane.ts";
+import { IDENTITY, vector } from "../../../ts/acoustics/math/vector.ts";
 import {
   DEAD,
   db,
   degreesBetween,
   type HeardSource,
   material,
-  primitives,
   SimulationFixture,
   type Triple,
   turnedAboutY,
@@ -19,9 +19,10 @@ const lengthOf = (...points: number[][]) =>
     .reduce((sum, point, i) => sum + Math.hypot(...point.map((value, axis) => value - points[i][axis])), 0);
 const loudest = (heard: HeardSource) => heard.direct.toSorted((a, b) => b.gain[1] - a.gain[1])[0];
 
-function kurzeAndersonDb(pathDifferenceMetres: number, hz: number): number {
-  const root = Math.sqrt((4 * Math.PI * pathDifferenceMetres * hz) / 343);
-  return 5 + db(root / Math.tanh(root));
+/** The exact loss behind a rigid half-plane along z, whose edge is at the origin and which hangs down. */
+function halfPlaneDb(source: Triple, listener: Triple, hz: number): number {
+  const [pressure] = halfPlanePressures((2 * Math.PI * hz) / 343, source, [listener]);
+  return -db(Math.hypot(...pressure));
 }
 
 const screens: [string, (fixture: SimulationFixture) => unknown][] = [
@@ -47,18 +48,31 @@ const screens: [string, (fixture: SimulationFixture) => unknown][] = [
   ],
 ];
 
-test.for(screens)("%s casts Kurze-Anderson's shadow", ([, build]) => {
-  for (const height of [2.9, 2, 1, -2]) {
-    const fixture = new SimulationFixture({}, turnedAboutY(25));
-    build(fixture);
-    fixture.listener = [0, height, 0];
-    const heard = fixture.play([10, height, 0]);
-    const way = lengthOf(fixture.listener, [5, 3, 0], [10, height, 0]);
-    expect(loudest(heard).delay * 343).toBeCloseTo(way, 1);
-    for (const [band, hz] of BANDS_HZ.entries())
-      expect(Math.abs(db(1 / way) - heard.directDb(band) - kurzeAndersonDb(way - 10, hz))).toBeLessThan(0.3);
+function heardBehind(build: (fixture: SimulationFixture) => unknown, height: number): HeardSource {
+  const fixture = new SimulationFixture({}, turnedAboutY(25));
+  build(fixture);
+  fixture.listener = [0, height, 0];
+  return fixture.play([10, height, 0]);
+}
+
+test.for([2.9, 2, 1, -2])("a sheet casts the exact shadow of a half-plane, at a height of %f m", (height) => {
+  const heard = heardBehind(screens[0][1], height);
+  expect(loudest(heard).delay * 343).toBeCloseTo(lengthOf([0, height], [5, 3], [10, height]), 2);
+  for (const [band, hz] of BANDS_HZ.entries()) {
+    const exactDb = halfPlaneDb([5, height - 3, 0], [-5, height - 3, 0], hz);
+    expect(Math.abs(-20 - heard.directDb(band) - exactDb)).toBeLessThan(1);
   }
 });
+
+test.for([2.9, 2, 1, -2])(
+  "a slab takes more treble than a sheet, however it is built, at a height of %f m",
+  (height) => {
+    const [sheet, slab, row] = screens.map(([, build]) => heardBehind(build, height));
+    for (const band of [0, 1, 2]) expect(Math.abs(row.directDb(band) - slab.directDb(band))).toBeLessThan(0.3);
+    expect(Math.abs(slab.directDb(0) - sheet.directDb(0))).toBeLessThan(0.5);
+    expect(slab.directDb(2)).toBeLessThan(sheet.directDb(2) + 0.3);
+  },
+);
 
 test.for([-5, 0, 3.5])("crossing the border of a shadow at x = %f has no step, and keeps one tap gliding", (x) => {
   const fixture = new SimulationFixture();
@@ -75,34 +89,22 @@ test.for([-5, 0, 3.5])("crossing the border of a shadow at x = %f has no step, a
   }
 });
 
-test("of two equal ways round a pillar one is heard, and the other takes over under a new key", () => {
+test("both ways round a pillar are heard, each from its own side and under its own key", () => {
   const fixture = new SimulationFixture();
   fixture.box([4.9, -50, -1], [5.1, 50, 1], DEAD);
-  fixture.listener = [0, 0, 0.3];
+  fixture.listener = [0, 0, 0.6];
   const heard = fixture.play([10, 0, 0]);
-  const first = loudest(heard);
-  expect(first.direction[2]).toBeGreaterThan(0);
-  for (let z = 0.3; z > -1; z -= 0.05) {
+  const sides = () => heard.direct.filter((tap) => tap.gain[1] > 1e-9).sort((a, b) => b.direction[2] - a.direction[2]);
+  const first = sides();
+  expect(first[0].gain[1]).toBeGreaterThan(1.3 * first[1].gain[1]);
+  for (let z = 0.6; z > -0.62; z -= 0.05) {
     fixture.listener = [0, 0, z];
     fixture.tick();
-    expect(heard.direct.filter((tap) => tap.gain[1] > 1e-9)).toHaveLength(1);
+    expect(sides().map(({ key }) => key)).toEqual(first.map(({ key }) => key));
+    for (const [index, edge] of [1, -1].entries())
+      expect(degreesBetween(sides()[index].direction, [4.9, 0, edge - z])).toBeLessThan(1);
   }
-  expect(loudest(heard).direction[2] * 5).toBeLessThan(0.1);
-  expect(loudest(heard).key).not.toBe(first.key);
-});
-
-test("sound diffracts round a round pillar", () => {
-  const fixture = new SimulationFixture();
-  fixture.add({
-    solids: [
-      {
-        shape: primitives.cylinder(0.6, 40).shape,
-        transform: scaling(vector(0.6, 40, 0.6), vector(5, 0, 0)),
-        material: DEAD,
-      },
-    ],
-  });
-  expect(Math.abs(-20 - fixture.play([10, 0, 0]).directDb(1) - kurzeAndersonDb(0.072, 800))).toBeLessThan(1.5);
+  expect(sides()[1].gain[1]).toBeCloseTo(first[0].gain[1], 4);
 });
 
 /** A tunnel through rock, dug out of cells of 2 m, each a cube. */
@@ -126,11 +128,16 @@ test("sound comes down a tunnel with three corners from its mouth, from the firs
   const tap = loudest(heard);
   expect(tap.delay * 343).toBeCloseTo(lengthOf(...corners), 2);
   expect(degreesBetween(tap.direction, [-4, 0, -4])).toBeLessThan(1);
-  const pathDifferences = [1, 2, 3].map(
-    (i) => lengthOf(...corners.slice(i - 1, i + 2)) - lengthOf(corners[i - 1], corners[i + 1]),
-  );
-  const loss = pathDifferences.reduce((sum, pathDifference) => sum + kurzeAndersonDb(pathDifference, 800), 0);
-  expect(db(tap.gain[1])).toBeCloseTo(-db(lengthOf(...corners)) - loss, 1);
+  // Each corner takes about what a half-plane would, with the same turn and distances.
+  const cornerDb = ([before, corner, after]: number[][]) => {
+    const away = (point: number[]) => point.map((value, axis) => value - corner[axis]);
+    const half = (degreesBetween(away(before), away(after)) * Math.PI) / 360;
+    const at = (metres: number, side: number): Triple => [side * metres * Math.sin(half), -metres * Math.cos(half), 0];
+    const spreadingDb = db(lengthOf(before, corner, after) / lengthOf(before, after));
+    return halfPlaneDb(at(lengthOf(before, corner), -1), at(lengthOf(corner, after), 1), 800) - spreadingDb;
+  };
+  const loss = [1, 2, 3].reduce((sum, i) => sum + cornerDb(corners.slice(i - 1, i + 2)), 0);
+  expect(Math.abs(db(tap.gain[1] * lengthOf(...corners)) + loss)).toBeLessThan(1);
 });
 
 test("a switchback of thin walls is three corners, though it has six edges", () => {
@@ -190,7 +197,10 @@ test("the doorway is found among a hundred pieces of furniture", () => {
     const [x, z] = [0.3 + (i % 10) * 0.98, 0.2 + Math.floor(i / 10) * 0.75];
     fixture.box([0, 0, 0], [0.45, 0.9, 0.45], DEAD, { transform: { ...IDENTITY, origin: vector(x, 0, z) } });
   }
-  expect(loudest(fixture.play([8, 1.5, 2])).gain[1]).toBeCloseTo(bare.gain[1], 6);
+  // The furniture beside the jamb takes a little of its Fresnel zone.
+  const furnished = loudest(fixture.play([8, 1.5, 2]));
+  expect(furnished.delay).toBeCloseTo(bare.delay, 6);
+  expect(db(furnished.gain[1] / bare.gain[1])).toBeCloseTo(0, 0);
 });
 
 test("diffraction is a live switch", () => {

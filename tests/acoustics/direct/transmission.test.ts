@@ -62,7 +62,9 @@ test("a reflection loses what a pane in its way takes", () => {
     ],
     material(1, 0, 20),
   );
-  const [reflection] = fixture.settled([3, 0, 0]).reflections;
+  // Others go over the pane.
+  const { reflections } = fixture.settled([3, 0, 0]);
+  const [reflection] = reflections.filter(({ delay }) => Math.abs(delay * 343 - 5) < 1e-3);
   expect(reflection.gain[1]).toBeCloseTo(0.1 / 5, 5);
 });
 

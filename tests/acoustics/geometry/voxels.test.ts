@@ -167,7 +167,9 @@ describe("a wall with a doorway off the line", () => {
     fixture.geometry.voxelPieces.place(voxels, CELLS);
     fixture.tick();
     expect(fixture.geometry.snapshot().revision).toBe(revision);
-    expect(heard.directDb(1)).toBeCloseTo(-20 * Math.log10(8), 1);
+    // The hole is wider than the high band's Fresnel zone, and narrower than the low band's.
+    expect(heard.directDb(2)).toBeCloseTo(-20 * Math.log10(8), 0);
+    expect(heard.directDb(0)).toBeLessThan(-20 * Math.log10(8) - 10);
   });
 });
 

@@ -11,7 +11,7 @@ export interface PathShape {
   kind: PathKind;
   /** From the listener's side. */
   corners: Vector[];
-  /** How many of the first corners are specular bounces. The rest are on diffracting edges. */
+  /** How many of the first corners are specular bounces. The rest are on diffracting edges, or bounces after them. */
   bounces: number;
 }
 
@@ -24,11 +24,13 @@ export class PathRecorder implements PathObserver {
 
   constructor(private readonly kernels: Kernels) {}
 
-  direct(airKey: number, transmittedKey: number, occlusion: Occlusion): void {
-    const corners = occlusion.diffractionPath?.points ?? [];
+  direct(transmittedKey: number, occlusion: Occlusion): void {
     this.occlusion = occlusion;
-    this.shapes[airKey] = { kind: corners.length > 0 ? "bent" : "direct", corners, bounces: 0 };
     this.shapes[transmittedKey] = { kind: "through", corners: [], bounces: 0 };
+  }
+
+  throughAir(key: number, corners: Vector[]): void {
+    this.shapes[key] = { kind: corners.length > 0 ? "bent" : "direct", corners, bounces: 0 };
   }
 
   reflection(key: number, bounces: Vector[], corners: Vector[] = []): void {

@@ -72,7 +72,10 @@ export function reportOf(id: number, { pair, occlusion, table, shapes }: PathRec
   const inWorld = (point: Vector) => pointInWorld(pair.scene.vehicle, point);
   const paths: ReportedPath[] = [];
   for (let row = TapTable.taps; row < table.length; row += Tap.stride) {
-    const { kind, corners, bounces } = shapes[table[row + Tap.key] % KEY_RANGE];
+    const shape = shapes[table[row + Tap.key] % KEY_RANGE];
+    // A tap that is fading out has lost its path.
+    if (!shape) continue;
+    const { kind, corners, bounces } = shape;
     const energy = squared(readBands(table, row + Tap.gain));
     paths.push({ kind, corners: corners.map(inWorld), bounces, delaySeconds: table[row + Tap.delaySeconds], energy });
   }
@@ -80,7 +83,8 @@ export function reportOf(id: number, { pair, occlusion, table, shapes }: PathRec
     energy: readBands(table, TapTable.reverbEnergy + 3 * slope),
     decaySeconds: readBands(table, TapTable.reverbDecaySeconds + 3 * slope),
   }));
-  const { clearShare, diffractionPath } = occlusion;
+  const { clearShare } = occlusion;
+  const [diffractionPath] = occlusion.diffractionPaths;
   return {
     id,
     listener: inWorld(pair.scene.listener.position),

@@ -39,7 +39,7 @@ export function edgesOf({ kernels, geometry, listener, conditions }: SceneSnapsh
   const ends = new Float64Array(6);
   writeVector(ends, 0, listener.position);
   writeVector(ends, 3, source ?? listener.position);
-  return linesOf(source ? TUNING.diffractionEdges : EDGES_ROUND_LISTENER, (rows) =>
+  return linesOf(source ? TUNING.firstDiffractionSearch.edges : EDGES_ROUND_LISTENER, (rows) =>
     conditions.diffraction ? kernels.listEdges(geometry.world, ends, rows) : 0,
   );
 }

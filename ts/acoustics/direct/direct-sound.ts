@@ -1,90 +1,117 @@
-// The first sound to arrive, as two taps: one through the air, straight or diffracted, and one transmitted through
-// obstacles.
+// The first sound to arrive: a tap for each way through the air, straight or diffracted, and one for what obstacles
+// transmit.
 
-import { PackedOcclusion } from "../../shared/layouts.ts";
+import { PackedDiffraction, PackedOcclusion } from "../../shared/layouts.ts";
+import type { BandValues } from "../../shared/materials.ts";
+import { DEFAULT_TRAITS } from "../conditions.ts";
 import {
   type DiffractionState,
-  findDiffractionPath,
-  GRAZING_GAIN,
-  lengthOf,
+  forgetDiffraction,
   newDiffractionState,
+  solveDiffraction,
 } from "../diffraction/diffraction.ts";
-import { perBand, readBands } from "../math/bands.ts";
+import { readBands } from "../math/bands.ts";
 import { distance, subtract, unit } from "../math/vector.ts";
-import type { KeyedPath, Occlusion } from "../path.ts";
+import type { DiffractionPath, KeyedPath, MotionSinceSolve, Occlusion } from "../path.ts";
 import type { SourceListenerPair } from "../source-listener-pair.ts";
+import { type Arrival, assignKeys, FIRST_AIR_KEY, TRANSMITTED_KEY } from "./arrivals.ts";
 
 export interface DirectState {
   diffraction: DiffractionState;
-  /** The path through the air keeps its key for as long as it changes smoothly. */
-  airKey: number;
-  pathDifferenceMetres: number;
-  edges: number[];
+  /** Those of the last solve. The ways through the air come first, in their order. */
+  arrivals: Arrival[];
+  nextKey: number;
 }
 
-const TRANSMITTED_KEY = 1;
-const FIRST_AIR_KEY = 2;
-/** Keys from here on belong to reflections. */
-export const AIR_KEY_LIMIT = 2 ** 20;
-/**
- * A path whose length changes by more than this, beyond what motion explains, gets a new key. Chosen by hand: less
- * crossfades needlessly, and more lets a switch of path glide in pitch.
- */
-const SAME_PATH_METRES = 0.1;
-/**
- * A smaller path difference counts as the straight line, whichever edge it touches. Chosen by hand: less changes the
- * key as the line grazes one edge after another.
- */
-const GRAZING_METRES = 0.01;
-
-/**
- * The share of the beam that the corner of an opening leaves clear. A smaller gap passes less than an edge does, in
- * proportion. It is a quarter by geometry: two edges at right angles each hide half.
- */
-const KEYHOLE_SHARE = 0.25;
+/** A transmitted sound under this share of a clear line's amplitude joins that line's tap. */
+const OWN_TAP_SHARE = 0.02;
 
 export function newDirectState(): DirectState {
-  return { diffraction: newDiffractionState(), airKey: FIRST_AIR_KEY, pathDifferenceMetres: 0, edges: [] };
+  return { diffraction: newDiffractionState(), arrivals: [], nextKey: FIRST_AIR_KEY };
 }
 
 /** The amplitude that is left of the blocked part of the beam. */
-export function transmittedGainOf({ clearShare, transmittedGain }: Occlusion, band: number): number {
-  return clearShare < 1 ? Math.min(transmittedGain[band] / (1 - clearShare), 1) : 1;
+export function transmittedGainOf({ clearShare, transmittedGain, rimGain }: Occlusion, band: number): number {
+  return clearShare < 1 ? Math.min(transmittedGain[band] / (1 - clearShare), 1) : (rimGain?.[band] ?? 1);
+}
+
+/** Only the clear part of the beam comes through the air. */
+export function withoutDiffraction({
+  clearShare,
+  transmittedGain,
+}: Pick<Occlusion, "clearShare" | "transmittedGain">): Occlusion {
+  return { clearShare, transmittedGain, openGain: [clearShare, clearShare, clearShare], diffractionPaths: [] };
 }
 
 export function findOcclusion(
   state: DirectState,
   pair: SourceListenerPair,
-  findsDiffraction: boolean,
-  mustSearch: boolean,
+  motion: MotionSinceSolve,
+  { diffracts, reflects }: { diffracts: boolean; reflects: boolean },
 ): Occlusion {
   const { kernels, geometry } = pair.scene;
   const measured = new Float64Array(PackedOcclusion.size);
   kernels.measureOcclusion(geometry.world, pair.packedPair, measured);
-  const clearShare = measured[PackedOcclusion.clearShare];
   const transmittedGain = readBands(measured, PackedOcclusion.transmittedGain);
-  if (measured[PackedOcclusion.centreIsClear] || !findsDiffraction) {
-    Object.assign(state.diffraction, { ticksUntilSearch: 0, last: undefined });
-    return { clearShare, transmittedGain };
+  const occlusion = withoutDiffraction({ clearShare: measured[PackedOcclusion.clearShare], transmittedGain });
+  if (!diffracts) {
+    forgetDiffraction(state.diffraction);
+    return occlusion;
   }
+  const isBlocked = !measured[PackedOcclusion.centreIsClear];
+  const request = { isBlocked, transmittedGain: transmittedGain[1], reflects };
+  occlusion.diffractionPaths = solveDiffraction(state.diffraction, pair, motion, request);
+  if (isBlocked) return occlusion;
+  occlusion.openGain = readBands(state.diffraction.result, PackedDiffraction.openGain);
+  occlusion.rimGain = readBands(state.diffraction.result, PackedDiffraction.rimGain);
+  return occlusion;
+}
+
+function diffractedArrival({ scene, source, metres }: SourceListenerPair, path: DiffractionPath): Arrival {
+  const wholeMetres = path.metres + distance(path.points[path.points.length - 1], source);
   return {
-    clearShare,
-    transmittedGain,
-    diffractionPath: findDiffractionPath(state.diffraction, pair, transmittedGain[1], mustSearch),
+    key: 0,
+    path,
+    pathDifferenceMetres: wholeMetres - metres,
+    direction: unit(subtract(path.points[0], scene.listener.position)),
+    gain: [path.gain[0], path.gain[1], path.gain[2]],
   };
 }
 
-function renewKey(state: DirectState, pathDifferenceMetres: number, edges: number[], movedMetres: number): void {
-  const hasLeftItsEdges =
-    edges.length > 0 && state.edges.length > 0 && !edges.some((edge) => state.edges.includes(edge));
-  if (
-    (hasLeftItsEdges && pathDifferenceMetres > GRAZING_METRES) ||
-    Math.abs(pathDifferenceMetres - state.pathDifferenceMetres) > SAME_PATH_METRES + 2 * movedMetres
-  ) {
-    state.airKey = state.airKey + 1 < AIR_KEY_LIMIT ? state.airKey + 1 : FIRST_AIR_KEY;
+function straightArrival({ straight }: SourceListenerPair, key: number, gain: BandValues): Arrival {
+  return { key, pathDifferenceMetres: 0, direction: straight.arrival, gain: [gain[0], gain[1], gain[2]] };
+}
+
+/**
+ * Scales the ways through the air, and returns the transmitted sound. A field behind an obstacle is what it transmits,
+ * plus the rest of what would go round an opaque one.
+ */
+function mix(air: Arrival[], pair: SourceListenerPair, occlusion: Occlusion): Arrival {
+  const { overrides, radiusMetres } = pair.traits;
+  const { occlusionStrength, occlusionFloor } = overrides;
+  const { clearShare } = occlusion;
+  // A wide source is heard by the part of it that is in sight, while an edge crosses it.
+  const wideness = Math.max(1 - DEFAULT_TRAITS.radiusMetres / radiusMetres, 0);
+  const beamShare = wideness * Math.min(1, 4 * clearShare, 4 * (1 - clearShare));
+  // An edge takes half at the border of its shadow, and by then the transmitted sound has its own tap.
+  const isDiffracting = pair.scene.conditions.diffraction || air[0].path !== undefined;
+  const transmitted = straightArrival(pair, TRANSMITTED_KEY, [0, 0, 0]);
+  for (let band = 0; band < 3; band++) {
+    let sum = 0;
+    for (const { gain } of air) sum += gain[band];
+    const open = Math.min(sum, 1) + beamShare * (clearShare - Math.min(sum, 1));
+    const through = Math.max(transmittedGainOf(occlusion, band) ** occlusionStrength, occlusionFloor);
+    const round = sum > 0 ? open ** occlusionStrength : 0;
+    transmitted.gain[band] = through * Math.min((isDiffracting ? 2 : 1) * (1 - open), 1);
+    const scale = sum > 0 ? Math.max(round + (1 - round) * through - transmitted.gain[band], 0) / sum : 0;
+    for (const { gain } of air) gain[band] *= scale;
   }
-  state.pathDifferenceMetres = pathDifferenceMetres;
-  state.edges = edges;
+  const [first] = air;
+  if (!first.path && transmitted.gain.every((gain, band) => gain < OWN_TAP_SHARE * first.gain[band])) {
+    for (let band = 0; band < 3; band++) first.gain[band] += transmitted.gain[band];
+    transmitted.gain = [0, 0, 0];
+  }
+  return transmitted;
 }
 
 export function directPaths(
@@ -93,44 +120,29 @@ export function directPaths(
   occlusion: Occlusion,
   movedMetres: number,
 ): KeyedPath[] {
-  const { straight, scene, traits } = pair;
-  const { occlusionStrength, occlusionFloor } = traits.overrides;
-  const { clearShare, diffractionPath } = occlusion;
-  let air = straight;
-  let pathDifferenceMetres = 0;
-  if (diffractionPath) {
-    const { points } = diffractionPath;
-    const anchor = points[points.length - 1];
-    const remainingMetres = lengthOf([scene.listener.position, ...points]);
-    air = pair.pathVia(anchor, remainingMetres, unit(subtract(points[0], scene.listener.position)));
-    pathDifferenceMetres = remainingMetres + distance(anchor, pair.source) - pair.metres;
-  }
-  renewKey(state, pathDifferenceMetres, diffractionPath?.edges ?? [], movedMetres);
-  pair.recorder?.direct(state.airKey, TRANSMITTED_KEY, occlusion);
+  const { straight, recorder } = pair;
+  const { diffractionPaths, openGain } = occlusion;
+  const arrivals = diffractionPaths.length
+    ? diffractionPaths.map((path) => diffractedArrival(pair, path))
+    : [straightArrival(pair, 0, openGain)];
+  state.nextKey = assignKeys(arrivals, state.arrivals, movedMetres, state.nextKey);
+  if (arrivals[0].path || openGain[0] + openGain[1] + openGain[2] < 3) arrivals.push(mix(arrivals, pair, occlusion));
+  state.arrivals = arrivals;
 
-  // Near the border of a shadow, the clear part of the beam shares the diffracted tap. Two taps a few centimetres apart
-  // would cancel each other's treble.
-  const sharesAirTap = pathDifferenceMetres < traits.radiusMetres;
-  // A path through a portal is diffracted even while diffraction is off.
-  const isDiffracting = scene.conditions.diffraction || diffractionPath !== undefined;
-  // An edge across half the beam is the border of its shadow, and from there on Kurze-Anderson takes over.
-  const shadowShare = isDiffracting ? Math.min(1, 2 * (1 - clearShare)) : 1 - clearShare;
-  const airShare = [0, 0, 0];
-  const straightShare = [0, 0, 0];
-  for (let band = 0; band < 3; band++) {
-    const transmitted = Math.max(transmittedGainOf(occlusion, band) ** occlusionStrength, occlusionFloor);
-    const diffracted = diffractionPath ? diffractionPath.gain[band] ** occlusionStrength : 0;
-    const edge =
-      diffractionPath && sharesAirTap
-        ? diffracted
-        : (GRAZING_GAIN * Math.min(1, clearShare / KEYHOLE_SHARE)) ** occlusionStrength;
-    const pastEdge = isDiffracting ? edge ** shadowShare : 1 - shadowShare;
-    const aroundShare = (1 - transmitted) * pastEdge + transmitted * (1 - shadowShare);
-    straightShare[band] = shadowShare * transmitted + (sharesAirTap ? 0 : aroundShare);
-    airShare[band] = sharesAirTap ? aroundShare : (1 - straightShare[band]) * diffracted;
+  recorder?.direct(TRANSMITTED_KEY, occlusion);
+  const paths: KeyedPath[] = [];
+  for (const { key, path, direction, gain } of arrivals) {
+    if (!(gain[0] + gain[1] + gain[2] > 0)) continue;
+    if (key !== TRANSMITTED_KEY) recorder?.throughAir(key, path?.points ?? []);
+    const free = path ? pair.pathVia(path.points[path.points.length - 1], path.metres, direction) : straight;
+    const { delaySeconds, delayRate, arrival } = free;
+    paths.push({
+      key,
+      delaySeconds,
+      delayRate,
+      arrival,
+      gain: [free.gain[0] * gain[0], free.gain[1] * gain[1], free.gain[2] * gain[2]],
+    });
   }
-  return [
-    { ...air, key: state.airKey, gain: perBand((band) => air.gain[band] * airShare[band]) },
-    { ...straight, key: TRANSMITTED_KEY, gain: perBand((band) => straight.gain[band] * straightShare[band]) },
-  ].filter((path) => path.gain[0] + path.gain[1] + path.gain[2] > 0);
+  return paths;
 }

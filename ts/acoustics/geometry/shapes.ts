@@ -2,10 +2,7 @@
 import type { Kernels, Shape } from "../kernels.ts";
 import { scaling, type Transform, type Vector, vector } from "../math/vector.ts";
 
-/**
- * Chosen by hand. With many more, the creases between them are too shallow to diffract, and sound would not get round a
- * pillar.
- */
+/** Chosen by hand. More follow the true outline more closely, and cost memory and rays. */
 const SIDES = 16;
 /** Gives the caps facets of the same angle as the sides. */
 const RINGS_PER_QUARTER = 4;

@@ -45,6 +45,8 @@ const UNIT_CUBE = Float32Array.from({ length: 24 }, (_, i) => (Math.floor(i / 3)
 export class VoxelPieces {
   /** Counts every change. */
   revision = 0;
+  /** Counts the changes that are not moves. */
+  edits = 0;
   private readonly placed = new Map<VoxelGrid, Placed>();
   private changes: VoxelChanges = { isEdited: false, motionMetres: 0 };
 
@@ -97,6 +99,7 @@ export class VoxelPieces {
     const id = before?.id ?? this.newPieceId();
     const { mesh, parts } = voxels.snapshot(stretch, FIRST_GROUP + 2 * id);
     this.placed.set(voxels, { id, piece: this.kernels.makePiece(mesh, parts, id), pose, stretch });
+    this.edits++;
     this.note(cubicMetres, Math.cbrt(cubicMetres));
     return cubicMetres === Infinity ? mesh : undefined;
   }

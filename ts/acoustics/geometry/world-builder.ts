@@ -197,6 +197,7 @@ export class WorldBuilder {
       world: makeWorld(this.kernels, [...posed, ...this.voxelPieces.all], [world]),
       revision: revision + Number(this.isEdited),
       motionMetres: motionMetres + this.motionMetres,
+      voxelEdits: this.voxelPieces.edits,
     };
     this.isEdited = false;
     this.motionMetres = 0;

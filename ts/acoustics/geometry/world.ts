@@ -10,6 +10,8 @@ export interface GeometrySnapshot {
   revision: number;
   /** A running sum of how far bodies have moved, weighted by how much each matters to a room's sound. */
   motionMetres: number;
+  /** Counts edits to voxel grids. The small ones count as motion, and not in `revision`. */
+  voxelEdits?: number;
 }
 
 export interface PosedPiece {

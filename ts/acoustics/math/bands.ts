@@ -1,5 +1,5 @@
 // Helpers for values in the three frequency bands, and for decibels.
-import type { BandValues } from "../../shared/materials.ts";
+import { BAND_CENTRES_HZ, type BandValues } from "../../shared/materials.ts";
 
 /** The index of the mid band. */
 export const MID = 1;
@@ -21,4 +21,9 @@ export function amplitudeOfDb(decibels: number): number {
 /** `share` of the way from one to the other. */
 export function mixBands(from: BandValues, to: BandValues, share: number): BandValues {
   return perBand((band) => from[band] + share * (to[band] - from[band]));
+}
+
+/** How far two copies of a band's noise are in phase, that many seconds apart: 1, then falling with no ripple. */
+export function coherence(seconds: number, band: number): number {
+  return Math.exp(-((2 * Math.PI * BAND_CENTRES_HZ[band] * seconds) ** 2) / 2);
 }

@@ -1,6 +1,6 @@
 // Departures from true delays: a weaker or stronger Doppler effect, and sound without travel time.
 import { DopplerQuery, HeardDelay, Tap, TapTable } from "../../shared/layouts.ts";
-import { AIR_KEY_LIMIT } from "../direct/direct-sound.ts";
+import { AIR_KEY_LIMIT } from "../direct/arrivals.ts";
 import type { Kernels } from "../kernels.ts";
 import type { Path } from "../path.ts";
 

@@ -1,9 +1,11 @@
 // Keeps the probe's readings of the listener and of each source up to date, within the time that it is given.
 
 import { PackedOcclusion, PackedPair, Probe, SightLines, SpecularEnergy, Wall } from "../../shared/layouts.ts";
+import type { BandValues } from "../../shared/materials.ts";
 import type { Conditions, SourceTraits } from "../conditions.ts";
+import { GRAZING_GAIN, kurzeAnderson } from "../diffraction/kurze-anderson.ts";
 import type { Kernels, RayCaster } from "../kernels.ts";
-import { mixBands, readBands } from "../math/bands.ts";
+import { mixBands, perBand, readBands } from "../math/bands.ts";
 import { distance, dot, readVector, type Vector, writeVector } from "../math/vector.ts";
 import type { Occlusion } from "../path.ts";
 import { LISTENER_REACH_METRES } from "../placement/placement.ts";
@@ -61,17 +63,32 @@ const SAME_WALL = { cosine: 0.9998, metres: 0.03 };
 const RAYS_THROUGH_WALLS = 16;
 const WALL_KEYS = 2 ** 30;
 
+/** The sound that goes round an obstacle keeps the direction and the delay of the straight line. */
+function occlusionOf(measured: Float64Array, { diffraction, speedOfSound }: Conditions): Occlusion {
+  const clearShare = measured[PackedOcclusion.clearShare];
+  const pathDifference = measured[PackedOcclusion.pathDifference];
+  let openGain: BandValues = [clearShare, clearShare, clearShare];
+  if (diffraction && measured[PackedOcclusion.centreIsClear])
+    openGain = perBand(() => Math.max(clearShare, GRAZING_GAIN));
+  else if (diffraction && pathDifference >= 0) openGain = kurzeAnderson(pathDifference, speedOfSound);
+  const transmittedGain = readBands(measured, PackedOcclusion.transmittedGain);
+  return { clearShare, transmittedGain, openGain, diffractionPaths: [] };
+}
+
 function easeOcclusion(from: Occlusion, to: Occlusion, seconds: number): Occlusion {
   const isNear = (a: number, b: number) => Math.abs(a - b) <= SETTLED_SHARE * b + 1e-6;
   const hasArrived =
     isNear(from.clearShare, to.clearShare) &&
-    from.transmittedGain.every((gain, band) => isNear(gain, to.transmittedGain[band]));
+    from.transmittedGain.every((gain, band) => isNear(gain, to.transmittedGain[band])) &&
+    from.openGain.every((gain, band) => isNear(gain, to.openGain[band]));
   // Once the obstacle is gone, a last sliver of occlusion would keep its tap for ever.
   if (hasArrived) return to.clearShare === 1 && from.clearShare < 1 ? to : from;
   const share = 1 - Math.exp(-seconds / OCCLUSION_EASING_SECONDS);
   return {
     clearShare: from.clearShare + share * (to.clearShare - from.clearShare),
     transmittedGain: mixBands(from.transmittedGain, to.transmittedGain, share),
+    openGain: mixBands(from.openGain, to.openGain, share),
+    diffractionPaths: [],
   };
 }
 
@@ -142,10 +159,7 @@ export class Prober {
     const packedPair = this.packPair(probedSource, context);
     const measured = new Float64Array(PackedOcclusion.size);
     kernels.probeOcclusion(rayCaster, packedPair, measured);
-    const found = {
-      clearShare: measured[PackedOcclusion.clearShare],
-      transmittedGain: readBands(measured, PackedOcclusion.transmittedGain),
-    };
+    const found = occlusionOf(measured, conditions);
     const occlusion = before
       ? easeOcclusion(before.reading.occlusion, found, seconds - before.occlusionAtSeconds)
       : found;

@@ -3,7 +3,7 @@
 import { SHORTEST_DECAY_SECONDS } from "../../shared/constants.ts";
 import { SpecularEnergy, Wall } from "../../shared/layouts.ts";
 import type { BandValues } from "../../shared/materials.ts";
-import { AIR_KEY_LIMIT } from "../direct/direct-sound.ts";
+import { AIR_KEY_LIMIT } from "../direct/arrivals.ts";
 import { perBand } from "../math/bands.ts";
 import { add, dot, readVector, scale, subtract, unit, type Vector } from "../math/vector.ts";
 import type { KeyedPath, Occlusion } from "../path.ts";

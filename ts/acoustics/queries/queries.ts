@@ -2,18 +2,20 @@
 import { SourceRoom, Tap, TapSums } from "../../shared/layouts.ts";
 import type { BandValues } from "../../shared/materials.ts";
 import { DEFAULT_TRAITS, type SourcePose, type SourceTraits } from "../conditions.ts";
-import { directPaths, findOcclusion, newDirectState } from "../direct/direct-sound.ts";
+import { directPaths, findOcclusion, newDirectState, withoutDiffraction } from "../direct/direct-sound.ts";
 import { heardEnergy, loudnessOf } from "../loudness.ts";
 import { perBand, readBands } from "../math/bands.ts";
 import { readVector, type Vector, vector, writeVector } from "../math/vector.ts";
 import { motionAtRest } from "../motion/relative-motion.ts";
+import { FIRST_SOLVE } from "../path.ts";
 import type { ProbeReading } from "../probe/reading.ts";
+import { withDiffractedReflections } from "../reflections/diffracted-reflections.ts";
 import type { EarlySound } from "../reflections/early-reflections.ts";
 import { levelsOf, newResponseState, probeResponse, traceResponse } from "../response.ts";
 import { jointDecaySeconds } from "../reverb/decay-fit.ts";
 import type { SceneSnapshot } from "../scene-snapshot.ts";
 import { SourceListenerPair } from "../source-listener-pair.ts";
-import { energyOfRows, tapRows } from "../tap-table.ts";
+import { directEnergyOf, tapRows } from "../tap-table.ts";
 
 /** What is played of a sound. Energies are per unit of its stream's. */
 export interface PathHearing {
@@ -65,10 +67,10 @@ const SOURCE_ROOM_BOUNCES = 3;
 export function shareHeard(scene: SceneSnapshot, position: Vector, reading?: ProbeReading): number {
   const pair = new SourceListenerPair(scene, DEFAULT_TRAITS, motionAtRest({ position, forwards: vector(0, 0, -1) }));
   const state = newDirectState();
-  const occlusion = reading?.occlusion ?? findOcclusion(state, pair, scene.conditions.diffraction, true);
-  const paths = directPaths(state, pair, occlusion, 0);
-  const energyOf = ({ gain }: { gain: BandValues }) => gain[0] ** 2 + gain[1] ** 2;
-  return paths.reduce((sum, path) => sum + energyOf(path), 0) / energyOf(pair.straight) || 0;
+  const wanted = { diffracts: scene.conditions.diffraction, reflects: false };
+  const occlusion = reading?.occlusion ?? findOcclusion(state, pair, FIRST_SOLVE, wanted);
+  const [low, mid] = directEnergyOf(tapRows(directPaths(state, pair, occlusion, 0)));
+  return (low + mid) / (pair.straight.gain[0] ** 2 + pair.straight.gain[1] ** 2) || 0;
 }
 
 /** Only a gain that differs from the physical one depends on the source's own space. */
@@ -89,20 +91,19 @@ function sketchResponse(pair: SourceListenerPair, withReverb: boolean): Response
   const { scene, packedPair, traits } = pair;
   const { kernels, geometry, conditions } = scene;
   // The diffraction path tells the rays where the doorways are, so it is needed even while it is not heard.
-  const found = findOcclusion(state, pair, conditions.diffraction || withReverb, true);
-  const occlusion = conditions.diffraction ? found : { ...found, diffractionPath: undefined };
+  const wanted = { diffracts: conditions.diffraction || withReverb, reflects: conditions.diffraction && withReverb };
+  const found = findOcclusion(state, pair, FIRST_SOLVE, wanted);
+  const occlusion = conditions.diffraction ? found : withoutDiffraction(found);
   const direct = tapRows(directPaths(state, pair, occlusion, 0));
   const [late, sourceRoom] = [new Float64Array(3), new Float64Array(SourceRoom.size)];
-  let reflections = new Float64Array(0);
+  let reflections: Float64Array = new Float64Array(0);
   if (withReverb) {
-    const points = found.diffractionPath?.points ?? [];
+    const points = found.diffractionPaths[0]?.points ?? [];
     const corners = new Float64Array(3 * points.length);
     for (const [index, point] of points.entries()) writeVector(corners, 3 * index, point);
     const taps = new Float64Array(SKETCHED_TAPS * Tap.stride);
-    reflections = taps.subarray(
-      0,
-      kernels.estimateReflectedLevel(geometry.world, packedPair, corners, taps, late) * Tap.stride,
-    );
+    const count = kernels.estimateReflectedLevel(geometry.world, packedPair, corners, taps, late);
+    reflections = withDiffractedReflections(state, pair, taps.subarray(0, count * Tap.stride));
     if (needsOwnEnergy(traits)) kernels.estimateSourceRoom(geometry.world, packedPair, SOURCE_ROOM_BOUNCES, sourceRoom);
   }
   return {
@@ -123,7 +124,7 @@ function hearingOf(
   const levels = levelsOf(pair, early, { late: reverb.energy, own: ownEnergy });
   const { gain, volumeCeiling } = loudnessOf(traits, levels);
   const played = (gain * Math.min(volume, volumeCeiling)) ** 2;
-  const directs = energyOfRows(direct);
+  const directs = directEnergyOf(direct);
   const directEnergy = perBand((band) => played * directGain ** 2 * directs[band]);
   const reverberantEnergy = perBand(
     (band) =>
@@ -132,7 +133,9 @@ function hearingOf(
         lateGain ** 2 * decayScale * levels.lateEnergy[band]),
   );
   const mid = played * heardEnergy(levels, traits.overrides);
-  const strongest = direct[Tap.stride + Tap.gain + 1] > direct[Tap.gain + 1] ? Tap.stride : 0;
+  let strongest = 0;
+  for (let row = Tap.stride; row < direct.length; row += Tap.stride)
+    if (direct[row + Tap.gain + 1] > direct[strongest + Tap.gain + 1]) strongest = row;
   return {
     directEnergy,
     reverberantEnergy,
@@ -154,7 +157,7 @@ export function hearPath(scene: SceneSnapshot, { pose, traits, volume, withRever
 /** From the scene's own rays, against the source at 1 m in the open. */
 export function hear(scene: SceneSnapshot, position: Vector): Hearing {
   const pair = new SourceListenerPair(scene, PHYSICAL_TRAITS, motionAtRest({ position, forwards: vector(0, 0, -1) }));
-  const response = traceResponse(newResponseState(), pair, { metres: 0, isThorough: true }, true);
+  const response = traceResponse(newResponseState(), pair, FIRST_SOLVE, true);
   return {
     ...hearingOf(pair, response, 1),
     decaySeconds: perBand((band) =>

@@ -1,18 +1,22 @@
 // The direct sound and the early reflections of one source, from whichever early engine is on.
 import { Tap } from "../../shared/layouts.ts";
 import type { BandValues } from "../../shared/materials.ts";
+import { isWaitingForSearch } from "../diffraction/diffraction.ts";
 import { type DirectState, directPaths, findOcclusion, newDirectState } from "../direct/direct-sound.ts";
 import { type Chains, newEchogram } from "../kernels.ts";
 import { perBand } from "../math/bands.ts";
-import type { KeyedPath } from "../path.ts";
+import { newSlewState, type SlewState, slewTaps } from "../motion/slew.ts";
+import type { KeyedPath, MotionSinceSolve } from "../path.ts";
 import { type ProbeReading, specularPaths } from "../probe/reading.ts";
 import type { SourceListenerPair } from "../source-listener-pair.ts";
 import { energyOfRows, tapRows } from "../tap-table.ts";
 import { TUNING } from "../tuning.ts";
+import { withDiffractedReflections } from "./diffracted-reflections.ts";
 import { solveImageSources } from "./image-sources.ts";
 
 export interface EarlyState {
   direct: DirectState;
+  slew: SlewState;
   /** The last traced reflections. They keep their taps against new ones that are only a little stronger. */
   reflections: Float64Array;
   reflectionCount: number;
@@ -26,18 +30,14 @@ export interface EarlySound {
   overflow: Float64Array;
   /** The paths that are counted here, and that the late reverb must leave out. */
   tappedChains: Chains;
-}
-
-export interface MotionSinceSolve {
-  /** How far the source, the listener and the bodies have gone since the last solve. */
-  metres: number;
-  /** True for the first solve, after an edit, and for the last before everything rests. */
-  isThorough: boolean;
+  /** Another solve would change them, though nothing moves. */
+  isSettling: boolean;
 }
 
 export function newEarlyState(): EarlyState {
   return {
     direct: newDirectState(),
+    slew: newSlewState(),
     reflections: new Float64Array(TUNING.reflectionTaps * Tap.stride),
     reflectionCount: 0,
   };
@@ -51,7 +51,11 @@ export function solveEarly(state: EarlyState, pair: SourceListenerPair, motion: 
   const { kernels, geometry, rayCache, conditions, roomLayout, usedChains } = pair.scene;
   const overflow = newEchogram();
   const authored = conditions.early === "ism" ? roomLayout : undefined;
-  let occlusion = findOcclusion(state.direct, pair, conditions.diffraction, motion.isThorough);
+  let occlusion = findOcclusion(state.direct, pair, motion, {
+    diffracts: conditions.diffraction,
+    // They are most of what is heard behind a barrier, so even the quickest start has them.
+    reflects: conditions.early === "traced" || conditions.usesQuickDiffraction === true,
+  });
   let reflections: Float64Array = new Float64Array(0);
   let tappedChains = rayCache.chains;
 
@@ -75,12 +79,11 @@ export function solveEarly(state: EarlyState, pair: SourceListenerPair, motion: 
     // Image sources stand for the colliders' specular paths. Without any, those paths belong to the late reverb.
     if (reflections.length === 0) tappedChains = kernels.noChains();
   }
-  return {
-    direct: tapRows(directPaths(state.direct, pair, occlusion, motion.metres)),
-    reflections,
-    overflow,
-    tappedChains,
-  };
+  const direct = tapRows(directPaths(state.direct, pair, occlusion, motion.metres));
+  reflections = withDiffractedReflections(state.direct, pair, reflections);
+  const played = slewTaps(state.slew, pair, motion, { direct, reflections });
+  const isSettling = state.slew.heldSolves > 0 || isWaitingForSearch(state.direct.diffraction);
+  return { direct: played.direct, reflections: played.reflections, overflow, tappedChains, isSettling };
 }
 
 /**
@@ -99,5 +102,7 @@ export function probeEarly(
   const reflections = conditions.early === "traced" ? specular : tapRows(strongest(solved?.reflections ?? []));
   const [found, tapped] = [energyOfRows(specular), energyOfRows(reflections)];
   const direct = tapRows(directPaths(state.direct, pair, solved?.occlusion ?? reading.occlusion, movedMetres));
+  // The probe eases its own readings.
+  Object.assign(state.slew, { solvedAtSeconds: undefined, heldSolves: 0 });
   return { direct, reflections, untapped: perBand((band) => found[band] - tapped[band]) };
 }

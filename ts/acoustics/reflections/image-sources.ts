@@ -1,8 +1,8 @@
 // The classic engine: image sources in authored boxes (Allen and Berkley, 1979), and portals between them.
 
 import { MAX_ORDER } from "../../shared/constants.ts";
-import { kurzeAnderson, lengthOf } from "../diffraction/diffraction.ts";
-import { AIR_KEY_LIMIT } from "../direct/direct-sound.ts";
+import { kurzeAnderson } from "../diffraction/kurze-anderson.ts";
+import { AIR_KEY_LIMIT } from "../direct/arrivals.ts";
 import { perBand } from "../math/bands.ts";
 import { add, apply, distance, invertRigid, scale, subtract, turn, unit, type Vector, vector } from "../math/vector.ts";
 import type { DiffractionPath, KeyedPath, Occlusion } from "../path.ts";
@@ -11,12 +11,14 @@ import type { AuthoredRoom, Box, RoomLayout } from "./room-layout.ts";
 
 /** Undefined is the outdoors. */
 type RoomOrOutdoors = AuthoredRoom | undefined;
+/** `portalId` is that of the last portal. */
+type PortalPath = DiffractionPath & { portalId: number };
 type Axis = "x" | "y" | "z";
 
 const MAX_IDS = 2 ** 15;
 /** A point this far outside a room is still in it. Chosen by hand: more reaches through thin walls. */
 const ON_WALL_METRES = 0.05;
-/** As many as a diffraction path has corners. Each one more multiplies the routes to try. */
+/** Chosen by hand. Each one more multiplies the routes to try. */
 const MAX_PORTALS = 3;
 /**
  * A portal joins the rooms this far to either side of it, and is blended in over the same distance. Chosen by hand:
@@ -40,6 +42,10 @@ const within = (box: Box, point: Vector) => apply(invertRigid(box.pose), point);
 const clampTo = (box: Box, local: Vector) =>
   perAxis((axis) => Math.min(Math.max(local[axis], -box.size[axis] / 2), box.size[axis] / 2));
 const metresFrom = (box: Box, point: Vector) => distance(within(box, point), clampTo(box, within(box, point)));
+
+function lengthOf(points: Vector[]): number {
+  return points.reduce((metres, point, index) => (index ? metres + distance(points[index - 1], point) : 0), 0);
+}
 
 /** The smallest room that holds the point. */
 function roomAt({ rooms }: RoomLayout, point: Vector): RoomOrOutdoors {
@@ -102,7 +108,7 @@ function pathThroughPortals(
   pair: SourceListenerPair,
   here: RoomOrOutdoors,
   there: RoomOrOutdoors,
-): DiffractionPath | undefined {
+): PortalPath | undefined {
   const { source, scene, traits } = pair;
   const listener = scene.listener.position;
   const portals = routeBetween(roomLayout, listener, here, source, there);
@@ -114,12 +120,12 @@ function pathThroughPortals(
   const corners = points.map((point, index) => {
     const [before, after] = around(index);
     const pathDifferenceMetres = Math.max(0, lengthOf([before, point, after]) - distance(before, after));
-    // No beam fades this loss in, as one does for a traced diffraction path.
+    // A portal has no lit side to fade this loss in.
     const depth = Math.min(1, SHADOW_STEEPNESS * Math.sqrt(pathDifferenceMetres / traits.radiusMetres));
     return kurzeAnderson(pathDifferenceMetres, scene.conditions.speedOfSound).map((gain) => gain ** depth);
   });
   const gain = perBand((band) => corners.reduce((product, corner) => product * corner[band], 1));
-  return { points, edges: portals.map((portal) => -portal.id), gain };
+  return { points, metres: lengthOf([listener, ...points]), gain, portalId: portals.at(-1)?.id ?? 0 };
 }
 
 /** Where the line from the listener to an image crosses the walls of the mirrored rooms, folded back into the real one. */
@@ -148,7 +154,7 @@ function reflectionsIn(
   room: AuthoredRoom,
   pair: SourceListenerPair,
   share: number,
-  portalPath?: DiffractionPath,
+  portalPath?: PortalPath,
 ): KeyedPath[] {
   const { absorption, scattering } = room.material;
   const listener = clampTo(room, within(room, pair.scene.listener.position));
@@ -171,7 +177,7 @@ function reflectionsIn(
         )
       : pair.pathVia(apply(room.pose, flip(subtract(listener, shift))), Number.MIN_VALUE, arrival);
     const kept = (band: number) => ((1 - absorption[band]) * (1 - scattering[band])) ** orderOf(cell) * share;
-    const key = AIR_KEY_LIMIT + (room.id * MAX_IDS - (portalPath?.edges.at(-1) ?? 0)) * CELLS.length + index;
+    const key = AIR_KEY_LIMIT + (room.id * MAX_IDS + (portalPath?.portalId ?? 0)) * CELLS.length + index;
     pair.recorder?.reflection(key, bouncesTowards(room, listener, image), portalPath?.points);
     return [
       {
@@ -201,13 +207,9 @@ export function solveImageSources(
     }),
   );
   const [here, there] = [listenerRooms[0][0], sourceRooms[0][0]];
-  const occlusion =
-    here === there
-      ? traced
-      : {
-          clearShare: 0,
-          transmittedGain: traced.transmittedGain,
-          diffractionPath: pathThroughPortals(roomLayout, pair, here, there),
-        };
-  return { occlusion, reflections };
+  if (here === there) return { occlusion: traced, reflections };
+  const portalPath = pathThroughPortals(roomLayout, pair, here, there);
+  const diffractionPaths = portalPath ? [portalPath] : [];
+  const { transmittedGain } = traced;
+  return { occlusion: { clearShare: 0, transmittedGain, openGain: [0, 0, 0], diffractionPaths }, reflections };
 }

@@ -93,7 +93,7 @@ export class AcousticScene {
       airPerMetre: airAbsorption(settings.temperature_c, settings.humidity_percent),
       speedOfSound: settings.speed_of_sound,
       travelTime: settings.travel_time,
-      diffraction: settings.diffraction && !isProbing,
+      diffraction: settings.diffraction,
       early: settings.early,
       late: isProbing ? "probe" : "traced",
       probeRays: settings.probe_rays,

@@ -1,5 +1,5 @@
 // Finds a chunk's diffracting edges by following the outline of the solid.
-#include "propagation/diffraction/voxel_edges.h"
+#include "propagation/diffraction/edges/voxel_edges.h"
 
 namespace earshot::rays {
 namespace {

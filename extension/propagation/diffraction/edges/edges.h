@@ -41,6 +41,7 @@ struct EdgeSpan {
   Vec3 wingA, wingB;
   // Into the open air, between the faces.
   Vec3 outwards;
+  bool isRound = false;
 };
 
 // Unfolded about the edge, the way is straight.
@@ -64,8 +65,12 @@ inline double EdgeSpan::diffractionPointBetween(const Coordinates& a, const Coor
   return (fromA * untilB > 0) & (fromA * turn >= 0);
 }
 
+// Sharp edges of any length, or the sharp and round ones that are long enough to border a way through the level.
+enum class EdgeKind { sharp, borderOfWay };
+
 // Up to `count` spans in open air, those with the least path difference between two points first. Long edges are
 // favoured.
-std::vector<EdgeSpan> edgeSpansBetween(const WorldView& view, const Vec3& a, const Vec3& b, size_t count);
+std::vector<EdgeSpan> edgeSpansBetween(const WorldView& view, const Vec3& a, const Vec3& b, size_t count,
+                                       EdgeKind kind = EdgeKind::sharp);
 
 }  // namespace earshot::rays

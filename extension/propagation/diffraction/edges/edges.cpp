@@ -1,9 +1,9 @@
 // Ranks edges between two points, and finds which spans of them stand in open air.
-#include "propagation/diffraction/edges.h"
+#include "propagation/diffraction/edges/edges.h"
 
 #include <queue>
 
-#include "propagation/diffraction/voxel_edges.h"
+#include "propagation/diffraction/edges/voxel_edges.h"
 #include "propagation/direct/transmission.h"
 
 namespace earshot::rays {
@@ -25,6 +25,9 @@ constexpr double kLongEdgeMetres = 2;
 // Edges that are tested for each span that is wanted, since most may be seams between solids. Chosen by hand. More
 // copes with levels of many blocks, and takes longer there.
 constexpr size_t kTestsPerSpan = 24;
+// Shorter edges are those of props and mouldings. Chosen by hand: less fills the graph of edges with clutter, and more
+// misses the sides of a hatch.
+constexpr double kShortestBorderMetres = 0.7;
 
 // `cells` is the length of an edge of a voxel grid.
 std::optional<EdgeSpan> posed(const WorldView& view, const Instance& instance, int32_t index, int32_t cells) {
@@ -44,7 +47,8 @@ std::optional<EdgeSpan> posed(const WorldView& view, const Instance& instance, i
                   distance(edge.from, edge.to),
                   pose.applyBasis(edge.wingA),
                   pose.applyBasis(edge.wingB),
-                  pose.applyBasis(-normalized(edge.wingA + edge.wingB))};
+                  pose.applyBasis(-normalized(edge.wingA + edge.wingB)),
+                  edge.isRound};
 }
 
 // A seam or a buried edge has no way round it from one face to the other.
@@ -110,7 +114,9 @@ std::optional<EdgeSpan> EdgeSpan::find(const WorldView& view, int32_t piece, int
   return edgeSpan;
 }
 
-std::vector<EdgeSpan> edgeSpansBetween(const WorldView& view, const Vec3& a, const Vec3& b, size_t count) {
+std::vector<EdgeSpan> edgeSpansBetween(const WorldView& view, const Vec3& a, const Vec3& b, size_t count,
+                                       EdgeKind kind) {
+  const double shortestMetres = kind == EdgeKind::sharp ? 0 : kShortestBorderMetres;
   struct QueueEntry {
     double rank;
     const Instance* instance;
@@ -127,9 +133,11 @@ std::vector<EdgeSpan> edgeSpansBetween(const WorldView& view, const Vec3& a, con
   };
   std::vector<QueueEntry> clusters;
   for (const Instance& instance : view.world.instances) {
+    if (view.staticOnly && instance.moving) continue;
     const Vec3 localA = instance.pose.applyInverse(a), localB = instance.pose.applyInverse(b);
     for (int32_t index = 0; index < std::ssize(instance.mesh->edgeClusters); ++index) {
       const EdgeCluster& cluster = instance.mesh->edgeClusters[index];
+      if (cluster.longestEdge < shortestMetres) continue;
       const double minPathMetres =
           distance(localA, cluster.centre) + distance(localB, cluster.centre) - 2 * cluster.radius;
       clusters.push_back({rankOf(minPathMetres, cluster.longestEdge), &instance, ~index});
@@ -160,7 +168,8 @@ std::vector<EdgeSpan> edgeSpansBetween(const WorldView& view, const Vec3& a, con
     }
     const auto enqueue = [&](int32_t index, int32_t cells) {
       const std::optional<EdgeSpan> edge = posed(view, instance, index, cells);
-      if (!edge) return;
+      // A voxel cave has no long edges.
+      if (!edge || (cells == 0 && edge->to < shortestMetres) || (edge->isRound && kind == EdgeKind::sharp)) return;
       const Vec3 point = edge->at(edge->diffractionPointBetween(a, b));
       queue.push({rankOf(distance(a, point) + distance(point, b), edge->to), next.instance, index, cells});
     };

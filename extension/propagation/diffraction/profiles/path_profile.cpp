@@ -1,0 +1,264 @@
+// Wraps a hull round what blocks a profile, and describes what stands beside it.
+#include "propagation/diffraction/profiles/path_profile.h"
+
+namespace earshot::rays {
+namespace {
+
+// A point this near a border of the profile is on it.
+constexpr double kOnBorderMetres = 1e-7;
+// A face this near the line touches it. It is wider than the seal, so no seam that stops a ray opens in a profile.
+constexpr double kOnLineMetres = 2 * kSealMetres;
+// A way round may double back this far behind either end. Chosen by hand. More cuts more of the world for ways that the
+// search over edges finds anyway.
+constexpr double kDoublingBackMetres = 3;
+// The first cut reaches this far from the line, and each later one this many times as far. Both were chosen by hand.
+// More cuts faces that no way touches; less cuts more often.
+constexpr double kFirstReachMetres = 3;
+constexpr double kReachGrowth = 3;
+// Prominence comes from the angles at which the two ends see a thing's horizons, against the angles to its nearest
+// point. That ratio is 1 for an edge, and exactly 0.5 for a plane at any tilt. Between these two it is blended. Chosen
+// by hand: lower values take rough ground for an edge.
+constexpr double kFlatRatio = 0.6, kEdgeRatio = 0.9;
+// A stretch between two contacts bridges a hollow that is deeper than this share of its length, and than this many
+// metres. Chosen by hand. Less takes rough ground or a stair for separate screens.
+constexpr double kHollowShare = 0.15, kHollowMetres = 0.3;
+// A slit goes on for as long as it is within this factor of its least width, and for at most this far. Of each side,
+// this many segments are measured. All were chosen by hand: larger values take the room beyond it for part of it.
+constexpr double kSlitWidening = 1.02, kDeepestSlitMetres = 0.5;
+constexpr size_t kSegmentsPerSide = 12;
+
+double lowestOf(const Segment& segment) { return std::min(segment.from.y, segment.to.y); }
+
+// What one segment adds to an obstacle.
+struct Outline {
+  ProfileObstacle obstacle;
+  // The tangents of the least angles from the line at which each end sees it, and the points that it sees there.
+  double listenerSlope = kInfinity, sourceSlope = kInfinity;
+  Vec2 listenerHorizon, sourceHorizon;
+  // The least product of both tangents at any one point.
+  double slopeProduct = kInfinity;
+
+  void join(const Outline& other) {
+    obstacle.lastPathDifference = std::max(obstacle.lastPathDifference, other.obstacle.lastPathDifference);
+    obstacle.farthestMetres = std::max(obstacle.farthestMetres, other.obstacle.farthestMetres);
+    obstacle.gapMetres = std::min(obstacle.gapMetres, other.obstacle.gapMetres);
+    slopeProduct = std::min(slopeProduct, other.slopeProduct);
+    if (other.listenerSlope < listenerSlope)
+      std::tie(listenerSlope, listenerHorizon) = std::pair(other.listenerSlope, other.listenerHorizon);
+    if (other.sourceSlope < sourceSlope)
+      std::tie(sourceSlope, sourceHorizon) = std::pair(other.sourceSlope, other.sourceHorizon);
+  }
+
+  ProfileObstacle finished() const {
+    ProfileObstacle whole = obstacle;
+    const double ratio = std::sqrt(listenerSlope * sourceSlope / std::max(slopeProduct, 1e-300));
+    whole.prominence = slopeProduct > 0 ? std::clamp((ratio - kFlatRatio) / (kEdgeRatio - kFlatRatio), 0.0, 1.0) : 1;
+    whole.horizons = {sourceHorizon, listenerHorizon};
+    return whole;
+  }
+};
+
+// Empty for a segment that lies behind either end.
+std::optional<Outline> outlineOf(const Segment& whole, double metres, double topMetres) {
+  const Vec2 along = whole.to - whole.from;
+  LineRange range{0, 1};
+  range.keep(whole.from.x - kOnBorderMetres, along.x);
+  range.keep(metres - kOnBorderMetres - whole.from.x, -along.x);
+  if (range.isEmpty()) return std::nullopt;
+  // The point of specular reflection is the nearest, where the segment holds it.
+  const Vec2 toListener = Vec2{0, 0} - whole.from, toSource = Vec2{metres, 0} - whole.from;
+  const double listenerHeight = std::abs(cross(along, toListener)), sourceHeight = std::abs(cross(along, toSource));
+  const double specular = (dot(along, toListener) * sourceHeight + dot(along, toSource) * listenerHeight) /
+                          std::max((listenerHeight + sourceHeight) * dot(along, along), 1e-300);
+  Outline outline;
+  outline.obstacle.firstPathDifference = kInfinity;
+  const double middle = std::clamp(specular, range.first, range.last);
+  for (const double share : {range.first, range.last, middle}) {
+    const Vec2 point = whole.from + along * share;
+    const double pathDifference = std::max(length(point) + distance(point, {metres, 0}) - metres, 0.0);
+    if (pathDifference < outline.obstacle.firstPathDifference)
+      std::tie(outline.obstacle.firstPathDifference, outline.obstacle.nearest) = std::pair(pathDifference, point);
+    const bool isAtBorder = point.y > topMetres - kOnBorderMetres;
+    const double height = std::max(point.y, 0.0), listenerSlope = height / point.x,
+                 sourceSlope = height / (metres - point.x);
+    outline.join({{0, isAtBorder ? kInfinity : pathDifference, {}, isAtBorder ? kInfinity : height},
+                  listenerSlope,
+                  sourceSlope,
+                  point,
+                  point,
+                  listenerSlope * sourceSlope});
+    if (share == range.last && (middle == range.first || middle == range.last)) break;
+  }
+  return outline;
+}
+
+}  // namespace
+
+void ProfileHull::add(const Vec2& point) {
+  const auto isOutside = [&](size_t side) {
+    return cross(points_[side + 1] - points_[side], point - points_[side]) > 1e-12;
+  };
+  size_t first = 0;
+  while (first + 1 < points_.size() && !isOutside(first)) ++first;
+  if (first + 1 == points_.size() || point.y <= kOnBorderMetres) return;
+  size_t last = first + 1;
+  while (last + 1 < points_.size() && isOutside(last)) ++last;
+  const auto begin = points_.begin();
+  points_.insert(points_.erase(begin + static_cast<ptrdiff_t>(first) + 1, begin + static_cast<ptrdiff_t>(last)), point);
+  low_.x = std::min(low_.x, point.x - kShutGapMetres);
+  high_ = {std::max(high_.x, point.x + kShutGapMetres), std::max(high_.y, point.y)};
+}
+
+bool ProfileHull::touches(const Segment& segment) const {
+  const Vec2 along = segment.to - segment.from;
+  LineRange range{0, 1};
+  range.keep(segment.from.x - low_.x, along.x);
+  range.keep(high_.x - segment.from.x, -along.x);
+  if (points_.size() == 2) range.keep(kOnLineMetres - segment.from.y, -along.y);
+  for (size_t index = 0; points_.size() > 2 && index + 1 < points_.size() && !range.isEmpty(); ++index) {
+    const Vec2 side = points_[index + 1] - points_[index];
+    // Not at the ends, which may stand right beside a face.
+    const bool isAtEnd = index == 0 || index + 2 == points_.size();
+    const double gap = isAtEnd ? 0 : kShutGapMetres * (std::abs(side.x) + std::abs(side.y));
+    range.keep(gap - cross(side, segment.from - points_[index]), -cross(side, along));
+  }
+  if (!range.isEmpty()) return true;
+  const std::span<const Vec2> inner = contacts();
+  const auto isAgainst = [&](const Vec2& contact) {
+    const Vec2 gap = segment.nearestTo(contact) - contact;
+    return dot(gap, gap) < kShutGapMetres * kShutGapMetres;
+  };
+  return !inner.empty() && (isAgainst(inner.front()) || isAgainst(inner.back()));
+}
+
+double ProfileHull::pathDifference() const {
+  double metres = -points_.back().x;
+  for (size_t index = 1; index < points_.size(); ++index) metres += distance(points_[index - 1], points_[index]);
+  return std::max(metres, 0.0);
+}
+
+void PathProfile::cut(const SectionPlane& plane, const Rectangle& rectangle) {
+  rectangle_ = rectangle;
+  segments_.clear();
+  heldCount_ = 0;
+  addCrossSection(view_, plane, rectangle, segments_);
+}
+
+void PathProfile::cutBeside(const SectionPlane& plane, double reachMetres) {
+  hull_ = ProfileHull(metres_);
+  cut(plane, {{0, 0}, {metres_, reachMetres}});
+}
+
+// False where the hull cannot be passed.
+bool PathProfile::growHull(double mostPathDifference) {
+  const auto closesTheWay = [&](const Vec2& point) {
+    return point.x < rectangle_.low.x + kOnBorderMetres || point.x > rectangle_.high.x - kOnBorderMetres ||
+           (point.y < kOnLineMetres && (point.x < 0 || point.x > metres_));
+  };
+  // From the line outwards, so that one pass climbs most of an outline.
+  std::ranges::sort(segments_, {}, lowestOf);
+  for (bool hasGrown = true; hasGrown;) {
+    hasGrown = false;
+    for (size_t index = heldCount_; index < segments_.size(); ++index) {
+      const Segment segment = segments_[index];
+      if (lowestOf(segment) > hull_.height() + kShutGapMetres) break;
+      if (!hull_.touches(segment)) continue;
+      if (closesTheWay(segment.from) || closesTheWay(segment.to)) return false;
+      hull_.add(segment.from);
+      hull_.add(segment.to);
+      const auto at = segments_.begin() + static_cast<ptrdiff_t>(index);
+      std::rotate(segments_.begin() + static_cast<ptrdiff_t>(heldCount_++), at, at + 1);
+      hasGrown = true;
+    }
+    if (hull_.pathDifference() > mostPathDifference) return false;
+  }
+  return true;
+}
+
+bool PathProfile::cutRound(const SectionPlane& plane, double mostPathDifference, double marginMetres) {
+  hull_ = ProfileHull(metres_);
+  const double mostReach = std::sqrt(mostPathDifference * (2 * metres_ + mostPathDifference)) / 2 + 2 * kShutGapMetres;
+  const double behind = std::min(kDoublingBackMetres, mostPathDifference / 2 + kShutGapMetres);
+  for (double reach = std::min(kFirstReachMetres, mostReach) + marginMetres;; reach *= kReachGrowth) {
+    cut(plane, {{-behind, 0}, {metres_ + behind, reach}});
+    if (!growHull(mostPathDifference)) return false;
+    if (hull_.height() + marginMetres + kShutGapMetres < reach) return true;
+  }
+}
+
+std::span<const ProfileObstacle> PathProfile::obstacles() {
+  obstacles_.clear();
+  if (heldCount_ == segments_.size()) return obstacles_;
+  std::vector<Outline> outlines;
+  outlines.reserve(segments_.size() - heldCount_);
+  for (const Segment& segment : std::span(segments_).subspan(heldCount_)) {
+    std::optional<Outline> outline = outlineOf(segment, metres_, rectangle_.high.y);
+    if (!outline) continue;
+    for (const Vec2& contact : hull_.contacts()) {
+      outline->obstacle.gapMetres =
+          std::min(outline->obstacle.gapMetres, distance(contact, segment.nearestTo(contact)));
+    }
+    outlines.push_back(*outline);
+  }
+  std::ranges::sort(outlines, {}, [](const Outline& outline) { return outline.obstacle.firstPathDifference; });
+  for (size_t index = 0; index < outlines.size();) {
+    Outline joined = outlines[index++];
+    while (index < outlines.size() &&
+           outlines[index].obstacle.firstPathDifference <= joined.obstacle.lastPathDifference + kOnBorderMetres)
+      joined.join(outlines[index++]);
+    obstacles_.push_back(joined.finished());
+  }
+  return obstacles_;
+}
+
+Slit PathProfile::slitWithin(double gapMetres) const {
+  const auto nearContacts = [&](std::span<const Segment> segments) {
+    std::vector<std::pair<double, Segment>> near;
+    for (const Segment& segment : segments) {
+      double metres = kInfinity;
+      for (const Vec2& contact : {hull_.contacts().front(), hull_.contacts().back()})
+        metres = std::min(metres, distance(contact, segment.nearestTo(contact)));
+      if (metres <= gapMetres + kDeepestSlitMetres) near.emplace_back(metres, segment);
+    }
+    std::ranges::sort(near, {}, [](const auto& entry) { return entry.first; });
+    near.resize(std::min(near.size(), kSegmentsPerSide));
+    return near;
+  };
+  const auto held = nearContacts(std::span(segments_).first(heldCount_)),
+             others = nearContacts(std::span(segments_).subspan(heldCount_));
+  // The width across the gap from each end of a segment, and the middle of that crossing.
+  std::vector<std::pair<double, Vec2>> crossings;
+  const auto crossFrom = [&](const auto& side, const auto& across) {
+    for (const auto& [unused, segment] : side) {
+      for (const Vec2& end : {segment.from, segment.to}) {
+        std::pair<double, Vec2> least{kInfinity, {}};
+        for (const auto& other : across) {
+          const Vec2 point = other.second.nearestTo(end);
+          if (distance(point, end) < least.first) least = {distance(point, end), lerp(point, end, 0.5)};
+        }
+        if (end.y > kOnLineMetres) crossings.push_back(least);
+      }
+    }
+  };
+  crossFrom(held, others);
+  crossFrom(others, held);
+  Slit slit{gapMetres, 0};
+  for (const auto& [width, middle] : crossings) slit.widthMetres = std::min(slit.widthMetres, width);
+  std::erase_if(crossings, [&](const auto& crossing) { return crossing.first > kSlitWidening * slit.widthMetres; });
+  for (const auto& one : crossings) {
+    for (const auto& other : crossings)
+      slit.depthMetres = std::max(slit.depthMetres, distance(one.second, other.second));
+  }
+  slit.depthMetres = std::min(slit.depthMetres, kDeepestSlitMetres);
+  return slit;
+}
+
+bool PathProfile::followsSurface(const Vec2& from, const Vec2& to) const {
+  const double depth = std::max(kHollowShare * distance(from, to), kHollowMetres);
+  const Vec2 middle = lerp(from, to, 0.5);
+  return std::ranges::any_of(std::span(segments_).first(heldCount_), [&](const Segment& segment) {
+    return distance(middle, segment.nearestTo(middle)) <= depth;
+  });
+}
+
+}  // namespace earshot::rays

@@ -1,0 +1,80 @@
+// A path profile: the cross-section of the world in one half-plane that the line from the listener to the source
+// borders. The listener is at the origin, the source lies along x, and y leads away from that line.
+#pragma once
+
+#include <optional>
+
+#include "propagation/diffraction/aperture.h"
+
+namespace earshot::rays {
+
+// A string pulled tight from the listener to the source, round all that blocks the line or is joined to such a thing.
+class ProfileHull {
+ public:
+  explicit ProfileHull(double metres) : points_{{0, 0}, {metres, 0}}, low_{0, 0}, high_{metres, 0} {}
+
+  void add(const Vec2& point);
+  // True as well where the gap to it is too narrow to pass sound.
+  bool touches(const Segment& segment) const;
+
+  // With the listener first and the source last.
+  std::span<const Vec2> points() const { return points_; }
+  std::span<const Vec2> contacts() const { return points().subspan(1, points_.size() - 2); }
+  double height() const { return high_.y; }
+  double pathDifference() const;
+
+ private:
+  std::vector<Vec2> points_;
+  Vec2 low_, high_;
+};
+
+// Things that the path passes by, and that hide one range of path differences.
+struct ProfileObstacle {
+  // The last is infinite for a thing that goes on beyond the profile.
+  double firstPathDifference = 0, lastPathDifference = 0;
+  // Its point of least path difference.
+  Vec2 nearest;
+  // From the line. Infinite like the last path difference.
+  double farthestMetres = 0;
+  // 1 for an edge or a crest, down to 0 for a floor or a wall along the path. That reflects, and hides nothing.
+  double prominence = 0;
+  // From where the source sees it nearest to the line, to where the listener does. That is the side of a slit.
+  Segment horizons{};
+  // Its least distance from a contact of the hull.
+  double gapMetres = kInfinity;
+};
+
+// Cuts one profile after another between the same two points.
+class PathProfile {
+ public:
+  PathProfile(const WorldView& view, double metres) : view_(view), metres_(metres), hull_(metres) {}
+
+  // For a clear line: takes in what lies within `reachMetres` of it.
+  void cutBeside(const SectionPlane& plane, double reachMetres);
+  // For a blocked line. False where this half-plane has no way round with less than that path difference. It takes in
+  // what lies within `marginMetres` of the way.
+  bool cutRound(const SectionPlane& plane, double mostPathDifference, double marginMetres);
+
+  const ProfileHull& hull() const { return hull_; }
+  // What the hull does not hold, by path difference. It lasts until the next cut.
+  std::span<const ProfileObstacle> obstacles();
+  // The narrowest place between what the hull holds and the rest, where that comes within `gapMetres` of a contact.
+  Slit slitWithin(double gapMetres) const;
+  // Whether the straight stretch between two contacts follows a surface, and does not bridge a hollow.
+  bool followsSurface(const Vec2& from, const Vec2& to) const;
+
+ private:
+  void cut(const SectionPlane& plane, const Rectangle& rectangle);
+  bool growHull(double mostPathDifference);
+
+  const WorldView& view_;
+  double metres_;
+  Rectangle rectangle_;
+  ProfileHull hull_;
+  // The first `heldCount_` are within the hull.
+  std::vector<Segment> segments_;
+  size_t heldCount_ = 0;
+  std::vector<ProfileObstacle> obstacles_;
+};
+
+}  // namespace earshot::rays

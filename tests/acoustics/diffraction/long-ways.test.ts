@@ -1,0 +1,141 @@
+// Dungeons of rooms in a grid, with one way through: sound must take it, and arrive from the last doorway.
+import { expect, test } from "vitest";
+import { seededRandom } from "../../../analysis/signal/random.ts";
+import { DEAD, degreesBetween, type HeardSource, SimulationFixture, type Triple, turnedAboutY } from "../fixture.ts";
+
+const [ROOM, HEIGHT, WALL, DOOR] = [8, 3, 0.3, 1];
+/** The rooms in the order of the way. It winds, so the source is two walls from the listener. */
+const WAY = [
+  [0, 0],
+  [0, 1],
+  [0, 2],
+  [1, 2],
+  [1, 1],
+  [1, 0],
+  [2, 0],
+  [2, 1],
+  [2, 2],
+];
+const loudest = (heard: HeardSource) => heard.direct.toSorted((a, b) => b.gain[1] - a.gain[1])[0];
+
+/** Returns the middles of the doorways, from the listener on. `shut` is the index of one that is walled up. */
+function buildDungeon(fixture: SimulationFixture, seed: number, { crates = 0, shut = -1 } = {}): Triple[] {
+  const random = seededRandom(seed);
+  const doorways: Triple[] = [];
+  fixture.room([0, 0, 0], [3 * ROOM, HEIGHT, 3 * ROOM], DEAD);
+  for (const across of [0, 1]) {
+    const place = (onAxis: number, y: number, along: number): Triple =>
+      across ? [along, y, onAxis] : [onAxis, y, along];
+    for (const line of [1, 2]) {
+      for (const cell of [0, 1, 2]) {
+        const slab = (from: number, to: number, bottom = 0) =>
+          fixture.box(place(line * ROOM - WALL / 2, bottom, from), place(line * ROOM + WALL / 2, HEIGHT, to), DEAD);
+        const [one, other] = [line - 1, line].map((at) =>
+          WAY.findIndex((room) => room[across] === at && room[1 - across] === cell),
+        );
+        const index = Math.min(one, other);
+        const left = cell * ROOM + 0.6 + random() * (ROOM - DOOR - 1.2);
+        if (Math.abs(one - other) === 1) doorways[index] = place(line * ROOM, 1.3, left + DOOR / 2);
+        if (Math.abs(one - other) > 1 || index === shut) {
+          slab(cell * ROOM, (cell + 1) * ROOM);
+          continue;
+        }
+        slab(cell * ROOM, left);
+        slab(left + DOOR, (cell + 1) * ROOM);
+        slab(left, left + DOOR, 2.1);
+      }
+    }
+  }
+  for (let count = 0; count < crates; count++) {
+    const [x, z] = WAY[count % WAY.length].map((cell) => cell * ROOM + 1 + random() * (ROOM - 3));
+    fixture.box([x, 0, z], [x + 0.8, 0.8, z + 0.8], DEAD);
+  }
+  fixture.listener = [3, 1.6, 3];
+  return doorways;
+}
+
+const SOURCE: Triple = [20, 1.5, 21];
+const lengthOf = (points: Triple[]) =>
+  points
+    .slice(1)
+    .reduce((sum, point, i) => sum + Math.hypot(...point.map((value, axis) => value - points[i][axis])), 0);
+
+function expectFromFirstDoorway(heard: HeardSource, listener: Triple, doorways: Triple[]): void {
+  const tap = loudest(heard);
+  const towards = doorways[0].map((value, axis) => value - listener[axis]);
+  expect(degreesBetween(tap.direction, towards)).toBeLessThan(
+    (Math.atan(1.2 / Math.hypot(...towards)) * 180) / Math.PI,
+  );
+  // Each jamb is half a doorway from the middle.
+  const metres = lengthOf([listener, ...doorways, SOURCE]);
+  expect(tap.delay * 343).toBeGreaterThan(metres - doorways.length * DOOR);
+  expect(tap.delay * 343).toBeLessThan(metres + 1);
+}
+
+test.for([1, 2, 3, 4, 5, 6])("sound finds its way through eight doorways from the first table on, seed %i", (seed) => {
+  const fixture = new SimulationFixture();
+  const doorways = buildDungeon(fixture, seed);
+  expectFromFirstDoorway(fixture.play(SOURCE), fixture.listener, doorways);
+});
+
+test.for([7, 8, 9])("and among crates, however the level is turned, seed %i", (seed) => {
+  const fixture = new SimulationFixture();
+  const doorways = buildDungeon(fixture, seed, { crates: 90 });
+  expectFromFirstDoorway(fixture.settled(SOURCE), fixture.listener, doorways);
+
+  const turned = new SimulationFixture({}, turnedAboutY(31, [500, 20, -300]));
+  buildDungeon(turned, seed, { crates: 90 });
+  turned.listener = fixture.listener;
+  expect(loudest(turned.settled(SOURCE)).delay * 343).toBeCloseTo(loudest(fixture.settled(SOURCE)).delay * 343, 0);
+});
+
+test("a listener who walks through the first doorway hears the second", () => {
+  const fixture = new SimulationFixture();
+  const doorways = buildDungeon(fixture, 10);
+  const [x, , z] = doorways[0];
+  fixture.listener = [x, 1.6, z - 2];
+  const heard = fixture.play(SOURCE);
+  for (let metres = -2; metres < 2; metres += 0.075) {
+    fixture.listener = [x, 1.6, z + metres];
+    fixture.tick();
+    expect(loudest(heard).delay * 343, `at ${metres}`).toBeGreaterThan(40);
+  }
+  expectFromFirstDoorway(heard, fixture.listener, doorways.slice(1));
+});
+
+test.for([0, 4, 7])("nothing gets through where doorway %i is walled up", (shut) => {
+  const fixture = new SimulationFixture();
+  buildDungeon(fixture, 11, { shut });
+  expect(fixture.settled(SOURCE).directDb(0)).toBeLessThan(-280);
+});
+
+test.for([24, 64])("sound winds through a smooth cave of %i sides", (sides) => {
+  const centreAt = (x: number): Triple => [x, 0, 6 * Math.sin(x / 5)];
+  const ringAt = (x: number) => {
+    const heading = Math.atan(1.2 * Math.cos(x / 5));
+    return Array.from({ length: sides }, (_, side): Triple => {
+      const [y, aside] = [Math.sin, Math.cos].map((wave) => 1.6 * wave((2 * Math.PI * side) / sides));
+      return [x - aside * Math.sin(heading), y, centreAt(x)[2] + aside * Math.cos(heading)];
+    });
+  };
+  const rings = Array.from({ length: 161 }, (_, index) => ringAt(index / 4));
+  const walls = rings
+    .slice(1)
+    .flatMap((ring, index) =>
+      ring.map((point, side) => [
+        point,
+        ring[(side + 1) % sides],
+        rings[index][(side + 1) % sides],
+        rings[index][side],
+      ]),
+    );
+  const fixture = new SimulationFixture();
+  fixture.sheets([...walls, rings[0], rings[160]], DEAD);
+  fixture.listener = centreAt(2);
+  const tap = loudest(fixture.settled(centreAt(32)));
+  const middle = lengthOf(Array.from({ length: 61 }, (_, index) => centreAt(2 + index / 2)));
+  expect(tap.delay * 343).toBeLessThan(middle);
+  expect(tap.delay * 343).toBeGreaterThan(0.85 * middle);
+  expect(degreesBetween(tap.direction, [1, 0, 0.6])).toBeLessThan(25);
+  expect(tap.gain[0]).toBeGreaterThan(30 * tap.gain[2]);
+});
