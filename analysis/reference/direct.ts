@@ -72,12 +72,15 @@ export class DirectSound {
     return { arrivals, ground: ground && this.arrivalOf(ground, to) };
   }
 
-  /** Per band: what a solved sound adds to the rays' energy once the free field's pulse is subtracted. It may be negative. */
-  changeFrom(freeFieldEnergy: number[], { arrivals, ground }: SolvedSound): number[] {
+  /**
+   * Per band: what a solved sound adds to the rays' energy once the free field's pulse is subtracted. It is negative
+   * where it cancels some of the ground's reflection.
+   */
+  changeFrom(freeFieldEnergy: number[], { arrivals, ground }: SolvedSound, rayEnergy: number[]): number[] {
     return this.ranges.map((range, band) => {
       const free = { seconds: arrivals[0].seconds, amplitude: -Math.sqrt(freeFieldEnergy[band]) };
       const pulses = pulsesOf(ground ? [...arrivals, ground] : arrivals, band);
-      return jointEnergy([...pulses, free], range) - (ground?.energy[band] ?? 0);
+      return jointEnergy([...pulses, free], range) - Math.min(rayEnergy[band], ground?.energy[band] ?? 0);
     });
   }
 

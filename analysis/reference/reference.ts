@@ -88,8 +88,7 @@ export async function traceReference(scenario: Scenario, options: ReferenceOptio
         directSeconds: metres / air.speedMetresPerSecond,
         directIsClear: surfaces.hasLineOfSight({ source, receiver }),
         freeFieldEnergy,
-        arrivals: solved.arrivals,
-        changedEnergy: direct.changeFrom(freeFieldEnergy, solved),
+        solved,
       };
     }),
   );
@@ -99,10 +98,10 @@ export async function traceReference(scenario: Scenario, options: ReferenceOptio
       medium,
       source: source.position,
       receivers: receivers.map((receiver) => receiver.position),
-      direct: pairs[s].map(({ directSeconds, directIsClear, arrivals }) => ({
+      direct: pairs[s].map(({ directSeconds, directIsClear, solved }) => ({
         seconds: directSeconds,
         isClear: directIsClear,
-        arrivals: inBand(arrivals, band),
+        arrivals: inBand(solved.arrivals, band),
       })),
       needsDecay: tolerances.lateDecayPercent[engineBandOf(medium.hz)] !== null,
       sourceCount: sources.length,
@@ -114,8 +113,10 @@ export async function traceReference(scenario: Scenario, options: ReferenceOptio
   const traces = await traceSources(jobs, { name: scenario.name, cache });
   const echograms = pairs.flatMap((ofSource, s) => {
     const bands = traces.slice(s * media.length, (s + 1) * media.length);
-    return ofSource.map((pair, r) => ({
+    return ofSource.map(({ solved, ...pair }, r) => ({
       ...pair,
+      arrivals: solved.arrivals,
+      changedEnergy: direct.changeFrom(pair.freeFieldEnergy, solved, bands.map((trace) => sum(trace.echograms[r]))),
       lateDirections: bands.map((trace) => trace.lateDirections[r]),
       reflected: bands.map((trace) => trace.echograms[r]),
       replicates: bands.map((trace) => trace.replicates[r]),

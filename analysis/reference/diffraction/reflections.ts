@@ -17,6 +17,8 @@ const GROUND_SAMPLES = 48;
 const WALL_RAYS = 256;
 /** Planes that are nearer than this, in metres and in the sine of their angle, are one mirror. */
 const SAME_PLANE = 0.02;
+/** The ground may stray from its plane by this share of an end's height. Chosen by hand: more takes a drop for ground. */
+const UNEVEN_SHARE = 0.25;
 /** An edge within 25° of the ground's normal is upright. Chosen by hand. */
 const UPRIGHT_COSINE = 0.9;
 /** A reflected segment may have to bend again over a rounded obstacle, but by no more than this. Chosen by hand. */
@@ -80,6 +82,7 @@ export function groundReflection(surfaces: Surfaces, from: Vector3, to: Vector3)
   const point = ground.plane.intersectLine(new Line3(images[0], to), new Vector3());
   if (!point || !isClear(surfaces, [from, point.addScaledVector(ground.plane.normal, SAME_PLANE), to]))
     return undefined;
+  if (!surfaces.cast(new Ray(point, DOWN), SAME_PLANE + UNEVEN_SHARE * ground.plane.distanceToPoint(from))) return undefined;
   const metres = images[0].distanceTo(to);
   /** How much longer the reflection is by way of an edge, on whichever side of it that lies. */
   const differenceVia = (edge: Vector3) =>
@@ -126,7 +129,7 @@ function bounced(surfaces: Surfaces, path: Path, end: Vector3, mirror: Mirror) {
   if (!hit) return undefined;
   const point = ray.at(hit.distanceMetres, new Vector3()).addScaledVector(hit.normal, STAND_OFF_METRES);
   const isOnMirror = mirror.isGround
-    ? hit.normal.dot(mirror.plane.normal) > UPRIGHT_COSINE
+    ? hit.normal.dot(mirror.plane.normal) > UPRIGHT_COSINE && Math.abs(mirror.plane.distanceToPoint(point)) < UNEVEN_SHARE * mirror.plane.distanceToPoint(end)
     : Math.abs(mirror.plane.distanceToPoint(point)) < SAME_PLANE;
   const onward = isOnMirror ? wayOver(surfaces, [point, at], outwards, MAX_EXTRA_METRES) : undefined;
   if (!onward) return undefined;

@@ -24,12 +24,12 @@ export interface Prediction {
   lossesDb: number[];
 }
 
-/** Of a still scenario. */
+/** Of a still scenario. A path that is both reflected and diffracted is an early reflection, and is left out. */
 export function predictDirect(scenario: Scenario, pairs: Pair[]): Prediction[] {
   const media = mediaOf(scenario);
   const direct = new DirectSound(new Surfaces(traceGeometryOf(scenario)), media, RANGES);
   return pairs.map((pair) => {
-    const [arrivals, metres] = [direct.solve(pair).arrivals, distanceMetres(pair)];
+    const [arrivals, metres] = [direct.solve(pair, { reflections: false }).arrivals, distanceMetres(pair)];
     const lossesDb = media.map(({ airPerMetre }, band) =>
       energyToDb(Math.exp(-airPerMetre * metres) / metres ** 2 / sum(arrivals.map(({ energy }) => energy[band]))),
     );

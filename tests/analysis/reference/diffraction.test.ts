@@ -6,7 +6,7 @@ import { traceReference } from "../../../analysis/reference/reference.ts";
 import { Surfaces } from "../../../analysis/reference/surfaces.ts";
 import { mediaOf, traceGeometryOf } from "../../../analysis/reference/trace-input.ts";
 import { defineScenario } from "../../../analysis/scenario/load.ts";
-import type { Point, Scenario } from "../../../analysis/scenario/scenario.ts";
+import { type Point, pairsOf, type Scenario } from "../../../analysis/scenario/scenario.ts";
 import type { ScenarioInput } from "../../../analysis/scenario/schema.ts";
 import { energyToDb, mean, sum } from "../../../analysis/signal/series.ts";
 import { degreesBetween } from "../../../analysis/validation/checks/direction.ts";
@@ -145,6 +145,12 @@ test("a barrier on the ground has four paths, and rays add none", async () => {
   for (const [i, metres] of expected.sort((a, b) => a - b).entries())
     expectWithin(lengthsOf(arrivals)[i], metres, 0.01);
   expect(sum(reflected[1])).toBeLessThan(1e-15);
+});
+
+test("a wall's top is no ground where the reflection would fall beside it", () => {
+  const scenario = sceneOf([GROUND, box([-0.1, 0, -200], [0.2, 1, 400])], [-3, 1.2, 0], [5, 1.4, 0]);
+  const direct = new DirectSound(new Surfaces(traceGeometryOf(scenario)), mediaOf(scenario));
+  expect(direct.solve(pairsOf(scenario)[0]).ground).toBeUndefined();
 });
 
 test("each side of a pillar on the ground has one reflection", () => {
