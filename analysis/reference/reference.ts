@@ -116,7 +116,11 @@ export async function traceReference(scenario: Scenario, options: ReferenceOptio
     return ofSource.map(({ solved, ...pair }, r) => ({
       ...pair,
       arrivals: solved.arrivals,
-      changedEnergy: direct.changeFrom(pair.freeFieldEnergy, solved, bands.map((trace) => sum(trace.echograms[r]))),
+      changedEnergy: direct.changeFrom(
+        pair.freeFieldEnergy,
+        solved,
+        bands.map((trace) => sum(trace.echograms[r])),
+      ),
       lateDirections: bands.map((trace) => trace.lateDirections[r]),
       reflected: bands.map((trace) => trace.echograms[r]),
       replicates: bands.map((trace) => trace.replicates[r]),

@@ -56,7 +56,8 @@ export const referenceSubject: Subject = {
       const pulses = ground ? [...arrivals, ground] : arrivals;
       const paths = pulses.map(({ seconds, amplitude }) => ({ delaySeconds: seconds, gain: amplitude }));
       // The rays carry the energy of the ground's reflection.
-      const rest = (band: number) => Math.max(0, sum(batches[band].heard[i].echogram) / RAYS - (ground?.energy[band] ?? 0));
+      const rest = (band: number) =>
+        Math.max(0, sum(batches[band].heard[i].echogram) / RAYS - (ground?.energy[band] ?? 0));
       const [low, mid, high] = coherentEnergies(paths, metres).map((energy, band) => energy + rest(band) * metres ** 2);
       return [low, mid, high];
     });

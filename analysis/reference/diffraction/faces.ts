@@ -29,11 +29,17 @@ export interface Leg {
   along: Vector3;
   inwards: Vector3;
   metres: number;
+  isHalf?: boolean;
 }
 
 export function legTo(other: Vector3, at: Vector3, outwards: Vector3): Leg {
   const along = directionTo(other, at);
   return { at, along, inwards: outwards.clone().projectOnPlane(along).setLength(-1), metres: at.distanceTo(other) };
+}
+
+/** Two contacts share the surface between them. */
+export function halfOf(leg: Leg): Leg {
+  return { ...leg, metres: leg.metres / 2, isHalf: true };
 }
 
 export function depthUnderMiddle(surfaces: Surfaces, { at, along, inwards, metres }: Leg): number {
@@ -104,7 +110,7 @@ export function faceUnder(surfaces: Surfaces, leg: Leg, mirrors: Plane[], wavenu
     const share = (wavenumber * Math.min(radius, leg.metres) * radians ** 2) / FACE_RADIANS;
     if (share >= 1 && face.share > 0)
       return { radians: MathUtils.mapLinear(1, face.share, share, face.radians, radians), share: 1 };
-    if (share >= 1 || radius >= leg.metres) return { radians, share: 1 };
+    if (share >= 1 || radius >= leg.metres) return { radians, share: leg.isHalf ? Math.min(1, share) : 1 };
     face = { radians, share };
   }
 }

@@ -1,7 +1,7 @@
 // What a taut path keeps of its amplitude: its bends, the faces beside them and the gaps that it passes.
 import { MathUtils, type Plane, type Vector3 } from "three";
 import type { Surfaces } from "../surfaces.ts";
-import { depthUnderMiddle, faceUnder, grazedCorner, type Leg, legTo, mirroringMetres } from "./faces.ts";
+import { depthUnderMiddle, faceUnder, grazedCorner, halfOf, type Leg, legTo, mirroringMetres } from "./faces.ts";
 import { type Gap, gapShare, gapsAlong } from "./gaps.ts";
 import { type Contact, directionTo, type Path, pointsOf, turnAt } from "./path.ts";
 import { type Bend, pathIntegral, type Stretch } from "./path-integral.ts";
@@ -37,8 +37,13 @@ function integralOver(
   const stretches = stretchesOf(surfaces, path, wavenumber);
   const bends = path.contacts.map((contact, i): Bend => {
     const faces = legs[i].map((leg, side) => {
-      const mirrors = i === side * (legs.length - 1) ? path.mirrors[side] : [];
-      const { radians, share } = faceUnder(surfaces, leg, mirrors, wavenumber);
+      const isEnd = i === side * (legs.length - 1);
+      const { radians, share } = faceUnder(
+        surfaces,
+        isEnd ? leg : halfOf(leg),
+        isEnd ? path.mirrors[side] : [],
+        wavenumber,
+      );
       // Beside a clear line, what a grazed corner takes is about what its face's image would add.
       if (path.isSlack && grazed[side]) return { radians, share: 0 };
       return { radians, share: share * (1 - stretches[i + side].mirrored) };

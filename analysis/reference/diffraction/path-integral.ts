@@ -56,6 +56,8 @@ function turnsOf({ turnRadians, faces, isLit }: Bend): { radians: number; share:
     }));
     turns = [...turns, ...images];
   }
+  // An image that no longer turns round the edge is a plain reflection, and is not to grow beyond its border.
+  if (!isLit) turns = turns.map((turn, i) => (i > 0 ? { ...turn, radians: Math.max(0, turn.radians) } : turn));
   const airRadians = faces.length > 0 ? Math.PI + turnRadians + sum(faces.map(({ radians }) => radians)) : Infinity;
   const twiceIndex = 2 * Math.min(2, airRadians / Math.PI);
   return turns

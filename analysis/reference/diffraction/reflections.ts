@@ -30,6 +30,8 @@ export interface Mirror {
   piece: number;
   /** The ground may be uneven, so its plane is a fit. A wall must lie where the path meets its plane. */
   isGround: boolean;
+  /** For the ground: the amplitude that its shape leaves, by wavenumber. */
+  share?(wavenumber: number): number;
 }
 
 export interface Bounce {
@@ -44,6 +46,9 @@ export interface ReflectedPath extends MirroredPath {
   last: Vector3;
 }
 
+/** Samples are closer together near a segment's two ends, where a low source or a low edge has its reflection. */
+const groundSampleAt = (index: number) => Math.sin((Math.PI / 2) * (index / GROUND_SAMPLES)) ** 2;
+
 const imageIn = (plane: Plane, point: Vector3) =>
   point.clone().addScaledVector(plane.normal, -2 * plane.distanceToPoint(point));
 
@@ -51,11 +56,35 @@ const isSamePlane = (a: Plane, b: Plane, near: Vector3) =>
   a.normal.distanceTo(b.normal) < SAME_PLANE &&
   Math.abs(a.distanceToPoint(near) - b.distanceToPoint(near)) < SAME_PLANE;
 
+/** A bump spreads its reflection: the stretch of ground where the way stays near its least is shorter than on a plane. */
+function groundShare(
+  samples: ({ at: Vector3; metres: number } | undefined)[],
+  least: number,
+  plane: Plane,
+  [end, contact]: Vector3[],
+): (wavenumber: number) => number {
+  const lengths = samples.map((sample) => sample?.metres ?? Infinity);
+  let [first, last] = [least, least];
+  while (lengths[first - 1] >= lengths[first]) first--;
+  while (lengths[last + 1] >= lengths[last]) last++;
+  const onPlane = samples.map((_, i) =>
+    lengthOf([end, plane.projectPoint(end.clone().lerp(contact, groundSampleAt(i)), new Vector3()), contact]),
+  );
+  const spread = (row: number[], from: number, to: number, wavenumber: number) => {
+    const leastMetres = Math.min(...row.slice(from, to + 1));
+    let total = 0;
+    for (let i = from; i <= to; i++)
+      total += (groundSampleAt(i + 1) - groundSampleAt(i)) * Math.exp(-wavenumber * (row[i] - leastMetres));
+    return total;
+  };
+  return (wavenumber) =>
+    Math.min(1, spread(lengths, first, last, wavenumber) / spread(onPlane, 0, samples.length - 1, wavenumber));
+}
+
 /** By Fermat's principle: where the way by the ground under a segment is shortest, unless that is at the contact itself. */
 function groundUnder(surfaces: Surfaces, end: Vector3, contact: Vector3): Mirror | undefined {
   const samples = Array.from({ length: GROUND_SAMPLES }, (_, i) => {
-    // They are closer together near the two ends, where a low source or a low edge has its reflection.
-    const ray = new Ray(end.clone().lerp(contact, Math.sin((Math.PI / 2) * (i / GROUND_SAMPLES)) ** 2), DOWN);
+    const ray = new Ray(end.clone().lerp(contact, groundSampleAt(i)), DOWN);
     const hit = surfaces.cast(ray);
     const at = hit && ray.at(hit.distanceMetres, new Vector3());
     return at && { hit, at, metres: lengthOf([end, at, contact]) };
@@ -69,7 +98,7 @@ function groundUnder(surfaces: Surfaces, end: Vector3, contact: Vector3): Mirror
     const plane = new Plane().setFromNormalAndCoplanarPoint(normal, sample.at);
     const isLevel = -plane.normal.dot(DOWN) > Math.SQRT1_2;
     if (isLevel && Math.min(plane.distanceToPoint(end), plane.distanceToPoint(contact)) > SAME_PLANE)
-      return { plane, piece: sample.hit.piece, isGround: true };
+      return { plane, piece: sample.hit.piece, isGround: true, share: groundShare(samples, i, plane, [end, contact]) };
   }
   return undefined;
 }
@@ -82,7 +111,8 @@ export function groundReflection(surfaces: Surfaces, from: Vector3, to: Vector3)
   const point = ground.plane.intersectLine(new Line3(images[0], to), new Vector3());
   if (!point || !isClear(surfaces, [from, point.addScaledVector(ground.plane.normal, SAME_PLANE), to]))
     return undefined;
-  if (!surfaces.cast(new Ray(point, DOWN), SAME_PLANE + UNEVEN_SHARE * ground.plane.distanceToPoint(from))) return undefined;
+  if (!surfaces.cast(new Ray(point, DOWN), SAME_PLANE + UNEVEN_SHARE * ground.plane.distanceToPoint(from)))
+    return undefined;
   const metres = images[0].distanceTo(to);
   /** How much longer the reflection is by way of an edge, on whichever side of it that lies. */
   const differenceVia = (edge: Vector3) =>
@@ -129,11 +159,12 @@ function bounced(surfaces: Surfaces, path: Path, end: Vector3, mirror: Mirror) {
   if (!hit) return undefined;
   const point = ray.at(hit.distanceMetres, new Vector3()).addScaledVector(hit.normal, STAND_OFF_METRES);
   const isOnMirror = mirror.isGround
-    ? hit.normal.dot(mirror.plane.normal) > UPRIGHT_COSINE && Math.abs(mirror.plane.distanceToPoint(point)) < UNEVEN_SHARE * mirror.plane.distanceToPoint(end)
+    ? hit.normal.dot(mirror.plane.normal) > UPRIGHT_COSINE &&
+      Math.abs(mirror.plane.distanceToPoint(point)) < UNEVEN_SHARE * mirror.plane.distanceToPoint(end)
     : Math.abs(mirror.plane.distanceToPoint(point)) < SAME_PLANE;
   const onward = isOnMirror ? wayOver(surfaces, [point, at], outwards, MAX_EXTRA_METRES) : undefined;
   if (!onward) return undefined;
-  const share = mirror.isGround ? () => 1 : mirrorShare(surfaces, [end, point, at], hit.normal);
+  const share = mirror.share ?? mirrorShare(surfaces, [end, point, at], hit.normal);
   return {
     path: { ...path, contacts: [...onward.contacts, ...path.contacts] },
     bounce: { piece: hit.piece, share },
