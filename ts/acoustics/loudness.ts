@@ -45,8 +45,8 @@ const GROUND_GAIN = Math.SQRT2;
  * hand: more risks falling under the floor, and less is louder than needed.
  */
 const TRUSTED_INTERFERENCE = amplitudeOfDb(1.5);
-/** A source is in sight above this direct amplitude. It is just under the 0.56 at the border of a shadow. */
-const IN_SIGHT_SHARE = 0.5;
+/** A source is in sight above this direct amplitude. It is just under the half at the border of a shadow. */
+const IN_SIGHT_SHARE = 0.45;
 /**
  * A traced reflection appears at once at the rim of its surface, where a real one would swell. So while the source is
  * in sight, a change of level beyond `RIPPLE`, which interference alone can cause, is spread out at `MAX_STEP` per
@@ -136,8 +136,9 @@ export function loudnessOf(traits: SourceTraits, levels: Levels, last?: PlayedLe
   const steadyGain = clamp(indoorGain, floor * curve, ceiling * curve);
 
   let gain = steadyGain;
-  const isInSight = directShare > IN_SIGHT_SHARE;
-  const played = isInSight ? { seconds, direct: curve * directShare, whole: gain * heard, isHeld: false } : undefined;
+  // A gain that is on its way goes on to its end, even out of sight.
+  const isFollowed = directShare > (last?.isHeld ? 0 : IN_SIGHT_SHARE);
+  const played = isFollowed ? { seconds, direct: curve * directShare, whole: gain * heard, isHeld: false } : undefined;
   if (played && last) {
     const slew = slewOf(played, last);
     if (slew !== 1) gain = clamp(gain * slew, floor * curve, (roomGainLimit / heard) * curve);

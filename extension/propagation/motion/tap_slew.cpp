@@ -13,8 +13,9 @@ namespace Tap = layout::Tap;
 namespace Query = layout::SlewQuery;
 namespace Played = layout::PlayedTaps;
 
-// 80 dB under free field. A quieter sound is not slewed.
-constexpr double kSilentEnergy = 1e-8;
+// 80 dB under free field. A quieter sound is not slewed, and may rise at once to 35 dB under free field. Both were
+// chosen by hand: lower limits make a door that lets nothing through slow to open.
+constexpr double kSilentEnergy = 1e-8, kOnsetEnergy = 3e-4;
 // Shares of the strongest tap's amplitude. A weaker tap does not count in the sum, and a lost one is dropped. Chosen by
 // hand. Less sums more pairs, and keeps more taps sounding.
 constexpr float kCountedShare = 0.05f;
@@ -77,9 +78,11 @@ class Crossfade {
       }
     }
     const auto energyAt = [&](double share) { return start + share * (2 * slope + share * curve); };
+    const bool wasSilent = last < kSilentEnergy;
     const double wanted = energyAt(1),
-                 limit = std::clamp(wanted, last / query_[Query::fall], last * query_[Query::rise]);
-    if (last < kSilentEnergy || limit == wanted || curve == 0) return 1;
+                 limit = wasSilent ? std::min(wanted, kOnsetEnergy)
+                                   : std::clamp(wanted, last / query_[Query::fall], last * query_[Query::rise]);
+    if (limit == wanted || curve == 0) return 1;
     double within = 0, beyond = 1;
     for (int step = 0; step < kBisections; ++step) {
       const double share = (within + beyond) / 2;

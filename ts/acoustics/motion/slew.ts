@@ -13,11 +13,11 @@ import type { SourceListenerPair } from "../source-listener-pair.ts";
  */
 const SLEW = { db: 1.25, metres: 0.075, seconds: 0.05 };
 /**
- * The step grows by this factor with each solve that is held back, after the first few, where all motion is less than
- * this or a body has shut the way. Chosen by hand: less lets sound linger after a door has slammed, and more lets a
- * door's corner be heard as it swings through the path.
+ * After the first few solves that are held back, the step grows by this factor with each. It does so where all motion is
+ * less than this, where a body has shut the way, and up to `mostForBodies` where a fast one opens it. Chosen by hand:
+ * less lets sound lag behind a door that slams, and more lets a door's corner be heard as it swings through the path.
  */
-const CATCH_UP = { metres: 0.02, growth: 1.6, afterSolves: 2 };
+const CATCH_UP = { metres: 0.02, growth: 1.6, afterSolves: 2, mostForBodies: 3 };
 /** No step needs to be larger, and its factor stays finite. */
 const LARGEST_STEP_DB = 200;
 
@@ -41,6 +41,8 @@ export function newSlewState(): SlewState {
   const played = new Float64Array(PlayedTaps.taps + TapTable.maxTaps * Tap.stride);
   return { played, heldSolves: 0, hasBodyMoved: false };
 }
+
+const energyOfStep = (decibels: number) => 10 ** (Math.min(decibels, LARGEST_STEP_DB) / 10);
 
 function withLostTaps(played: Float64Array, taps: Taps): Taps {
   const [direct, reflections] = [[taps.direct], [taps.reflections]];
@@ -66,10 +68,11 @@ export function slewTaps(state: SlewState, pair: SourceListenerPair, motion: Mot
     state.hasBodyMoved = metres > endsMetres || (heldSolves > 0 && state.hasBodyMoved);
     const stepDb = SLEW.db * Math.max(endsMetres / SLEW.metres, (scene.clock.seconds - solvedAtSeconds) / SLEW.seconds);
     const caughtUpDb = stepDb * CATCH_UP.growth ** Math.max(heldSolves - CATCH_UP.afterSolves, 0);
-    const isStill = metres < CATCH_UP.metres;
-    query[SlewQuery.rise] =
-      10 ** (Math.min(isStill && metres === endsMetres ? caughtUpDb : stepDb, LARGEST_STEP_DB) / 10);
-    query[SlewQuery.fall] = 10 ** (Math.min(isStill || state.hasBodyMoved ? caughtUpDb : stepDb, LARGEST_STEP_DB) / 10);
+    const bodyFactor = Math.min(Math.max((metres - endsMetres) / SLEW.metres, 1), CATCH_UP.mostForBodies);
+    const isStill = metres === endsMetres && metres < CATCH_UP.metres;
+    const riseDb = isStill ? caughtUpDb : Math.min(caughtUpDb, stepDb * bodyFactor);
+    query[SlewQuery.rise] = energyOfStep(riseDb);
+    query[SlewQuery.fall] = energyOfStep(isStill || state.hasBodyMoved ? caughtUpDb : stepDb);
   }
   const isHeld = scene.kernels.slewTaps(query, taps.direct, taps.reflections, played);
   state.heldSolves = isHeld ? heldSolves + 1 : 0;
