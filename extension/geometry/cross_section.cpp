@@ -21,6 +21,9 @@ class Cutter {
     centre.write(centre_);
     // Floats round more far from the mesh's origin.
     const double slack = kSealMetres + 1e-6 * largestCoordinate(centre);
+    slack_ = static_cast<float>(slack + 1e-6 * (half.x + half.y));
+    x.write(steps_[0]);
+    y.write(steps_[1]);
     const Vec3 axes[] = {normal, normalized(cross(y, normal)), normalized(cross(normal, x))};
     for (int axis = 0; axis < 3; ++axis) {
       axes[axis].write(axes_[axis]);
@@ -87,6 +90,42 @@ class Cutter {
     return !range.isEmpty();
   }
 
+  // A bit for each triangle that the plane may cut. It takes all four at once, in floats, and with the seal.
+  [[gnu::always_inline]] unsigned lanesCut(const TrianglePacket& packet) const {
+    constexpr int kWidth = TrianglePacket::kWidth;
+    float slopesX[4][kWidth], slopesY[4][kWidth], heights[4][kWidth];
+    for (int slot = 0; slot < 4; ++slot) {
+      const auto& rows = packet.planes[slot];
+      for (int lane = 0; lane < kWidth; ++lane) {
+        const auto along = [&](const float* a) { return rows[0][lane] * a[0] + rows[1][lane] * a[1] + rows[2][lane] * a[2]; };
+        slopesX[slot][lane] = along(steps_[0]);
+        slopesY[slot][lane] = along(steps_[1]);
+        heights[slot][lane] = along(centre_) - rows[3][lane];
+      }
+    }
+    // The line in which the two planes meet passes a triangle by if it leaves one side before it has entered another.
+    float values[3][kWidth], rates[3][kWidth];
+    for (int side = 0; side < 3; ++side) {
+      for (int lane = 0; lane < kWidth; ++lane) {
+        const float x = slopesX[0][lane], y = slopesY[0][lane];
+        values[side][lane] = (heights[side + 1][lane] + slack_) * (x * x + y * y) -
+                             heights[0][lane] * (slopesX[side + 1][lane] * x + slopesY[side + 1][lane] * y);
+        rates[side][lane] = slopesY[side + 1][lane] * x - slopesX[side + 1][lane] * y;
+      }
+    }
+    int32_t isMissed[kWidth] = {};
+    for (int side = 0; side < 3; ++side) {
+      const int next = (side + 1) % 3;
+      for (int lane = 0; lane < kWidth; ++lane) {
+        isMissed[lane] |= (rates[side][lane] * rates[next][lane] < 0) &
+                          (values[side][lane] * std::abs(rates[next][lane]) + values[next][lane] * std::abs(rates[side][lane]) < 0);
+      }
+    }
+    unsigned mask = 0;
+    for (int lane = 0; lane < kWidth; ++lane) mask |= static_cast<unsigned>(!isMissed[lane] & (packet.triangles[lane] >= 0)) << lane;
+    return mask;
+  }
+
   Vec3 normal() const { return Vec3::read(axes_[0]); }
   const Vec3& origin() const { return origin_; }
   // Of the box round the rectangle.
@@ -96,22 +135,24 @@ class Cutter {
  private:
   Vec3 origin_, x_, y_;
   Rectangle rectangle_;
-  float centre_[3], extent_[3], axes_[3][3], reach_[3];
+  float centre_[3], extent_[3], axes_[3][3], reach_[3], steps_[2][3], slack_;
 };
 
 void cutTriangles(const WorldView& view, const Instance& instance, const Cutter& cutter,
                   std::vector<Segment>& segments) {
   const Mesh& mesh = *instance.mesh;
+  const std::vector<Part>& parts = instance.piece->parts;
   cutter.forLeaves(mesh.bvh, [&](int leaf) {
     const TrianglePacket& packet = mesh.packets[leaf];
-    for (int lane = 0; lane < TrianglePacket::kWidth && packet.triangles[lane] >= 0; ++lane) {
+    for (unsigned mask = cutter.lanesCut(packet); mask; mask &= mask - 1) {
+      const int lane = std::countr_zero(mask);
       const auto planeAt = [&](int slot) {
         const auto& rows = packet.planes[slot];
         return Plane{{rows[0][lane], rows[1][lane], rows[2][lane]}, rows[3][lane] + (slot ? kUnsealMetres : 0)};
       };
       Segment segment;
       if (cutter.cut({planeAt(0), planeAt(1), planeAt(2), planeAt(3)}, segment) &&
-          view.sees(instance.piece->parts[mesh.triangles[packet.triangles[lane]].part]))
+          view.sees(parts[parts.size() == 1 ? 0 : mesh.triangles[packet.triangles[lane]].part]))
         segments.push_back(segment);
     }
   });

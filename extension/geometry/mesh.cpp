@@ -178,6 +178,7 @@ Mesh::Mesh(std::span<const std::shared_ptr<Shape>> shapes, std::span<const Trans
   for (int leaf = 0; leaf < bvh.leafCount(); ++leaf) packets.push_back(pack(*this, corners, bvh.leaf(leaf)));
   clusterEdges(*this);
   merging.get();
+  for (Triangle& triangle : triangles) triangle.surfaceArea = static_cast<float>(surfaces[triangle.surface].area);
 }
 
 }  // namespace earshot::rays

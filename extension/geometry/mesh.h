@@ -14,6 +14,8 @@ struct Triangle {
   int32_t surface = 0;
   Solidity solidity = Solidity::sheet;
   uint8_t materialIndex = 0;
+  // Of its surface. A copy here saves each ray a cache miss. A voxel grid's triangles have none.
+  float surfaceArea = 0;
 
   // The first part of its solid. A solid has consecutive parts, one for each of its materials.
   int32_t solid() const { return part - materialIndex; }

@@ -23,6 +23,9 @@ struct Hit {
 
   explicit operator bool() const { return triangle; }
   const Part& part() const { return instance->piece->parts[partIndex]; }
+  double surfaceArea() const {
+    return triangle->solidity == Solidity::voxel ? instance->mesh->surfaces[surface].area : triangle->surfaceArea;
+  }
   Vec3 outwards() const { return instance->pose.applyBasis(triangle->plane.normal); }
   Vec3 normalFacing(const Vec3& direction) const {
     const Vec3 normal = outwards();

@@ -120,7 +120,7 @@ void Solver::solve(const Snapshot& snapshot) {
   Doubles pair = pairIn(snapshot), occlusion(PackedOcclusion::size), ends(pair.begin(), pair.begin() + 6);
   random_.corrupt(ends, 12);
   counts["hits"] += callKernel("castRay", {snapshot.world, ends, 0.0}).number >= 0;
-  callKernel("measureOcclusion", {snapshot.world, pair, occlusion});
+  callKernel("measureOcclusion", {snapshot.world, pair, occlusion, 1.0});
   require(isAllFinite(occlusion), "the occlusion is not finite");
   diffract(snapshot, pair);
   reflect(snapshot, pair);

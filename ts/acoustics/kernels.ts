@@ -155,7 +155,8 @@ export interface Kernels extends VoxelKernels, RayCasterKernels, DebugKernels {
   steerDelays(table: Float64Array, query: Float64Array, before: Float64Array, after: Float64Array): number;
   /** Returns 1 where it has held the gains of the tap rows back. The next call reads `played` again. */
   slewTaps(query: Float64Array, direct: Float64Array, reflections: Float64Array, played: Float64Array): number;
-  measureOcclusion(world: World, packedPair: Float64Array, measured: Float64Array): void;
+  /** With `isBeamWanted` at 0, a clear centre stands for the whole beam. */
+  measureOcclusion(world: World, packedPair: Float64Array, measured: Float64Array, isBeamWanted: number): void;
   /** `taps` gets a row for each path that also reflects. The next call reads `edgePaths` again. */
   solveDiffraction(
     world: World,

@@ -31,7 +31,7 @@ export interface Occlusion {
   transmittedGain: BandValues;
   /** The amplitude that the air brings along the straight line. */
   openGain: BandValues;
-  /** What a thing beside the line transmits, where the beam does not meet it. */
+  /** For a clear line: what the nearest thing beside it transmits. */
   rimGain?: BandValues;
   /** The ways round a blocked line, the strongest first. */
   diffractionPaths: DiffractionPath[];

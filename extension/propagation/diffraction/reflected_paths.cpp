@@ -56,7 +56,7 @@ std::vector<Mirror> wallsRound(const WorldView& view, const Vec3& end) {
     const double angle = 2 * kPi * (index + 0.25) / kWallRays;
     const Ray ray{end, {std::cos(angle), 0, std::sin(angle)}, kWallReachMetres};
     const Hit hit = view.closest(ray);
-    if (!hit || hit.instance->mesh->surfaces[hit.surface].area < kSmallestWallSquareMetres) continue;
+    if (!hit || hit.surfaceArea() < kSmallestWallSquareMetres) continue;
     const Mirror wall{planeOf(hit, ray), hit.instance, hit.surface};
     if (wall.plane.normal.y < kGroundCosine && std::ranges::find(walls, wall.id(), &Mirror::id) == walls.end())
       walls.push_back(wall);

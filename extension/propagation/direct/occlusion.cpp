@@ -24,12 +24,13 @@ Vec3 beamEnd(const WorldView& view, const Vec3& centre, const Vec3& offset, doub
 
 }  // namespace
 
-void measureOcclusion(const World& world, const SourceListenerPair& pair, std::span<double> occlusion) {
+void measureOcclusion(const World& world, const SourceListenerPair& pair, bool isBeamWanted, std::span<double> occlusion) {
   const WorldView view = pair.viewOf(world);
   const Vec3 axis = normalized(pair.source - pair.listener), side = perpendicular(axis), up = cross(side, axis);
   const Transmission centre = transmissionBetween(view, pair.listener, pair.source);
 
-  int count = 0, clearCount = 0;
+  const bool isCentreEnough = centre.isClear && !isBeamWanted;
+  int count = isCentreEnough ? kBeamRays : 0, clearCount = count;
   Bands transmitted;
   bool isUniform = true;
   for (; count < kBeamRays && (count != kRimRays || !isUniform); ++count) {

@@ -16,7 +16,8 @@ Vec3 offsetInAir(const Vec3& centre, const Vec3& offset, const Closest& closest)
   return hit ? ray.at(hit.metres * kReachShare) : centre + offset;
 }
 
-// Writes a layout::PackedOcclusion.
-void measureOcclusion(const World& world, const SourceListenerPair& pair, std::span<double> occlusion);
+// Writes a layout::PackedOcclusion. Without `isBeamWanted`, a clear centre stands for the whole beam.
+void measureOcclusion(const World& world, const SourceListenerPair& pair, bool isBeamWanted,
+                      std::span<double> occlusion);
 
 }  // namespace earshot::rays

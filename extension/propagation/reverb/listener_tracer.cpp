@@ -190,7 +190,7 @@ void ListenerTracer::arrive(RayState& state, const Hit& hit, float remainingEner
 }
 
 bool ListenerTracer::isReflector(const Hit& hit) const {
-  return hit.instance->mesh->surfaces[hit.surface].area >= query_[Query::smallestReflectorSquareMetres];
+  return hit.surfaceArea() >= query_[Query::smallestReflectorSquareMetres];
 }
 
 // Few arrivals are ever followed, so faint ones play Russian roulette, and the survivors stand for the rest.

@@ -130,9 +130,9 @@ test("a source whose solve has failed is tried again, and one that keeps failing
   let failuresLeft = 1;
   fixture.simulation = simulationOn({
     ...kernels,
-    measureOcclusion(world, packedPair, measured) {
+    measureOcclusion(world, packedPair, measured, isBeamWanted) {
       if (packedPair[PackedPair.source] < 0 && failuresLeft-- > 0) throw new Error("failed");
-      kernels.measureOcclusion(world, packedPair, measured);
+      kernels.measureOcclusion(world, packedPair, measured, isBeamWanted);
     },
   });
   const [failing, other] = [fixture.play([-5, 0, 0]), fixture.play([5, 0, 0])];

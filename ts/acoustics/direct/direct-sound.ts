@@ -30,9 +30,9 @@ export function newDirectState(): DirectState {
   return { diffraction: newDiffractionState(), arrivals: [], nextKey: FIRST_AIR_KEY };
 }
 
-/** The amplitude that is left of the blocked part of the beam. */
+/** The amplitude that the obstacle transmits. */
 export function transmittedGainOf({ clearShare, transmittedGain, rimGain }: Occlusion, band: number): number {
-  return clearShare < 1 ? Math.min(transmittedGain[band] / (1 - clearShare), 1) : (rimGain?.[band] ?? 1);
+  return rimGain?.[band] ?? (clearShare < 1 ? Math.min(transmittedGain[band] / (1 - clearShare), 1) : 1);
 }
 
 /** Only the clear part of the beam comes through the air. */
@@ -51,7 +51,9 @@ export function findOcclusion(
 ): Occlusion {
   const { kernels, geometry } = pair.scene;
   const measured = new Float64Array(PackedOcclusion.size);
-  kernels.measureOcclusion(geometry.world, pair.packedPair, measured);
+  const isWide = pair.traits.radiusMetres > DEFAULT_TRAITS.radiusMetres;
+  const isBeamWanted = isWide || !diffracts || pair.recorder !== undefined;
+  kernels.measureOcclusion(geometry.world, pair.packedPair, measured, +isBeamWanted);
   const transmittedGain = readBands(measured, PackedOcclusion.transmittedGain);
   const occlusion = withoutDiffraction({ clearShare: measured[PackedOcclusion.clearShare], transmittedGain });
   if (!diffracts) {

@@ -10,7 +10,7 @@ namespace {
 constexpr int kCount = ProfileRing::kCount;
 // Things beyond this path difference take nothing. There the exact field beside an edge is back at free field in the
 // low band, and the other bands are long before.
-constexpr double kReachMetres = 0.5;
+constexpr double kReachMetres = 0.4;
 // Between these ratios of a gap's length to its width, it turns from a hole into a slit. A square gives up to 2.8, and
 // an endless slit at least 3.9, since no profile is more than 15° off its length.
 constexpr double kHoleAspect = 2.8, kSlitAspect = 3.8;

@@ -13,7 +13,7 @@ constexpr double kOnLineMetres = 2 * kSealMetres;
 constexpr double kDoublingBackMetres = 3;
 // The first cut reaches this far from the line, and each later one this many times as far. Both were chosen by hand.
 // More cuts faces that no way touches; less cuts more often.
-constexpr double kFirstReachMetres = 3;
+constexpr double kFirstReachMetres = 1.5;
 constexpr double kReachGrowth = 3;
 // Prominence comes from the angles at which the two ends see a thing's horizons, against the angles to its nearest
 // point. That ratio is 1 for an edge, and exactly 0.5 for a plane at any tilt. Between these two it is blended. Chosen

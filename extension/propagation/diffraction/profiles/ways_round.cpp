@@ -9,8 +9,8 @@ namespace {
 
 constexpr int kCount = ProfileRing::kCount;
 // A profile is given up once its path difference is this many times the least so far, and this much more. Chosen by
-// hand: such a way has under a tenth of the amplitude.
-constexpr double kLongestRatio = 40, kLongestMetres = 2;
+// hand: such a way has a fifth of the amplitude, and its fade takes most of that.
+constexpr double kLongestRatio = 25, kLongestMetres = 1;
 // A gap is looked for this far beside a way. Chosen by hand: a wider one limits nothing but the lowest bass.
 constexpr double kWidestGapMetres = 1.5;
 // A gap against a wall that runs along the path counts as a slit from this width down. Chosen by hand. More takes sound
@@ -35,7 +35,7 @@ class Ring {
         ring_(line.listener, line.source),
         profile_(view, metres_) {
     // The top and the sides first, since a way that is found early cuts the others short.
-    for (const int index : {0, 3, 8, 11, 2, 9, 1, 10, 4, 7, 5, 6}) {
+    for (const int index : {2, 9, 0, 11, 3, 8, 1, 10, 4, 7, 5, 6}) {
       const bool isOpen = profile_.cutRound(ring_.at(index), mostPathDifference, 0);
       pathDifferences_[index] = isOpen ? profile_.hull().pathDifference() : kInfinity;
       mostPathDifference = std::min(mostPathDifference, kLongestRatio * pathDifferences_[index] + kLongestMetres);
