@@ -56,8 +56,19 @@ struct Rectangle {
   Vec2 low, high;
 };
 
+using CrossSectionFunction = void(const WorldView&, const SectionPlane&, const Rectangle&, std::vector<Segment>&);
+namespace baseline {
+CrossSectionFunction addCrossSection;
+}
+namespace avx2 {
+CrossSectionFunction addCrossSection;
+}
+
 // Adds a segment for each face that crosses the rectangle. Those of neighbouring faces meet, to within rounding.
-void addCrossSection(const WorldView& view, const SectionPlane& plane, const Rectangle& rectangle,
-                     std::vector<Segment>& segments);
+inline void addCrossSection(const WorldView& view, const SectionPlane& plane, const Rectangle& rectangle,
+                            std::vector<Segment>& segments) {
+  static CrossSectionFunction& chosen = EARSHOT_FOR_THIS_CPU(addCrossSection);
+  chosen(view, plane, rectangle, segments);
+}
 
 }  // namespace earshot::rays

@@ -153,6 +153,18 @@ void clusterEdges(Mesh& mesh) {
   mesh.edges = std::move(sorted);
 }
 
+void sortByLeaf(Mesh& mesh) {
+  std::vector<Triangle> sorted;
+  sorted.reserve(mesh.triangles.size());
+  mesh.triangleOfRank.resize(mesh.triangles.size());
+  for (const int32_t rank : mesh.bvh.items) {
+    mesh.triangleOfRank[rank] = static_cast<int32_t>(sorted.size());
+    Triangle& triangle = sorted.emplace_back(mesh.triangles[rank]);
+    triangle.surfaceArea = static_cast<float>(mesh.surfaces[triangle.surface].area);
+  }
+  mesh.triangles = std::move(sorted);
+}
+
 }  // namespace
 
 Mesh::Mesh(std::span<const std::shared_ptr<Shape>> shapes, std::span<const Transform> transforms)
@@ -178,7 +190,7 @@ Mesh::Mesh(std::span<const std::shared_ptr<Shape>> shapes, std::span<const Trans
   for (int leaf = 0; leaf < bvh.leafCount(); ++leaf) packets.push_back(pack(*this, corners, bvh.leaf(leaf)));
   clusterEdges(*this);
   merging.get();
-  for (Triangle& triangle : triangles) triangle.surfaceArea = static_cast<float>(surfaces[triangle.surface].area);
+  sortByLeaf(*this);
 }
 
 }  // namespace earshot::rays

@@ -26,6 +26,7 @@ struct alignas(16) TrianglePacket {
   static constexpr int kWidth = kTrianglePacketWidth;
   // Plane, then x, y, z and offset, then triangle.
   float planes[4][4][kWidth];
+  // The rank of each: its place in the order in which they were added. It is -1 for an unused lane.
   int32_t triangles[kWidth];
 };
 
@@ -72,13 +73,18 @@ struct Mesh final : Shared {
   // plane between cells, and an empty BVH.
   explicit Mesh(std::shared_ptr<const VoxelSnapshot> snapshot);
 
+  const Triangle* trianglesOf(int leaf) const { return &triangles[bvh.leafStarts[leaf]]; }
+  int32_t rankOf(const Triangle& triangle) const { return voxels ? 0 : bvh.items[&triangle - triangles.data()]; }
+
   std::shared_ptr<const VoxelSnapshot> voxels;
   // Everything else is relative to this, so that floats suffice far from the world's origin.
   Vec3 origin;
   size_t partCount = 0;
   // By part. A voxel grid has none.
   std::vector<SolidBounds> solids;
+  // In the order of the leaves, so that a ray can fetch them together with their packet.
   std::vector<Triangle> triangles;
+  std::vector<int32_t> triangleOfRank;
   Bvh bvh;
   std::vector<TrianglePacket> packets;
   std::vector<Surface> surfaces;

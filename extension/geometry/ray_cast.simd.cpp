@@ -7,7 +7,7 @@ namespace earshot::rays::EARSHOT_ISA {
 namespace {
 
 // Visits leaves from near to far, until `visit` returns true. It may shorten `reach` meanwhile.
-// Two fifths of its time are cache misses, which neither prefetching nor huge pages reduce. Interleaving many rays does
+// Two fifths of its time are cache misses, which neither prefetching nodes nor huge pages reduce. Interleaving many rays does
 // hide them, but the listener's tracer cannot, since it splits or ends each ray by those that went before. A branch
 // that skips the sort for a single child makes a trace a tenth slower.
 template <typename Visit>
@@ -50,8 +50,11 @@ bool castAtInstance(const WorldView& view, const Instance& instance, const Ray& 
   const FloatRay local(origin, direction);
   return traverse(mesh.bvh, local, reach, [&](int leaf) {
     const TrianglePacket& packet = mesh.packets[leaf];
+    const Triangle* triangles = mesh.trianglesOf(leaf);
+    for (size_t offset = 0; offset < TrianglePacket::kWidth * sizeof(Triangle); offset += 64)
+      __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(triangles) + offset));
     for (unsigned mask = lanesHit(packet, local, reach); mask; mask &= mask - 1) {
-      const Triangle& triangle = mesh.triangles[packet.triangles[std::countr_zero(mask)]];
+      const Triangle& triangle = triangles[std::countr_zero(mask)];
       const Hit hit{-triangle.plane.signedDistanceTo(origin) / dot(triangle.plane.normal, direction), &instance,
                     &triangle, triangle.part, triangle.surface};
       if (hit.metres >= 0 && hit.metres < ray.length && view.sees(hit.part()) && onHit(hit)) return true;
@@ -74,6 +77,8 @@ bool cast(const WorldView& view, const Ray& ray, const float& reach, const Take&
 
 float reachOf(double metres) { return static_cast<float>(metres) * 1.000001f + kSeal; }
 
+auto rankOf(const Hit& hit) { return std::pair(hit.instance, hit.instance->mesh->rankOf(*hit.triangle)); }
+
 Hit closest(const WorldView& view, const Ray& ray) {
   Hit best{ray.length};
   float reach = reachOf(ray.length);
@@ -81,7 +86,7 @@ Hit closest(const WorldView& view, const Ray& ray) {
     if (hit.metres > best.metres + kSealMetres) return false;
     const bool isTie = best && hit.metres > best.metres - kSealMetres;
     const double nearest = std::min(hit.metres, best.metres);
-    if (!isTie || std::pair(hit.instance, hit.triangle) > std::pair(best.instance, best.triangle)) best = hit;
+    if (!isTie || rankOf(hit) > rankOf(best)) best = hit;
     best.metres = nearest;
     reach = reachOf(nearest);
     return false;

@@ -38,13 +38,13 @@ void writeTriple(uint32_t* words, const Triple& values) {
 }
 
 size_t quadsOf(const Mesh& mesh) {
-  return quadsOf(mesh.bvh.nodes) + quadsOf(mesh.packets) + quadsOf(mesh.triangles, 4);
+  return quadsOf(mesh.bvh.nodes) + quadsOf(mesh.packets) + quadsOf(mesh.triangleOfRank);
 }
 size_t quadsOf(const Piece& piece) { return quadsOf(piece.parts, 4 * layout::GpuPart::stride); }
 
 Bytes packMesh(const Mesh& mesh) {
   std::vector<int32_t> parts;
-  for (const Triangle& triangle : mesh.triangles) parts.push_back(triangle.part);
+  for (const int32_t index : mesh.triangleOfRank) parts.push_back(mesh.triangles[index].part);
   Bytes bytes;
   append(bytes, mesh.bvh.nodes);
   append(bytes, mesh.packets);

@@ -72,7 +72,7 @@ void forNearFaces(const WorldView& view, const Vec3& point, double reach, const 
     instance.mesh->bvh.forLeavesNear(local, reach, [&](int leaf) {
       const TrianglePacket& packet = instance.mesh->packets[leaf];
       for (int lane = 0; lane < TrianglePacket::kWidth && packet.triangles[lane] >= 0; ++lane) {
-        const Triangle& triangle = instance.mesh->triangles[packet.triangles[lane]];
+        const Triangle& triangle = instance.mesh->trianglesOf(leaf)[lane];
         if (!view.sees(instance.piece->parts[triangle.part])) continue;
         double beside = 0;
         for (int side = 1; side <= 3; ++side)

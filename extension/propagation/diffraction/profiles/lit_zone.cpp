@@ -14,6 +14,9 @@ constexpr double kReachMetres = 0.4;
 // Between these ratios of a gap's length to its width, it turns from a hole into a slit. A square gives up to 2.8, and
 // an endless slit at least 3.9, since no profile is more than 15° off its length.
 constexpr double kHoleAspect = 2.8, kSlitAspect = 3.8;
+// A profile between two that hide less than this share of their zones is taken to be like them, and is not cut. Chosen by
+// hand. More saves cuts, and misses more of a small thing beside the line.
+constexpr float kSlightShare = 0.2f;
 
 using Obstacles = std::vector<ProfileObstacle>;
 
@@ -42,11 +45,21 @@ class Zone {
   Zone(const WorldView& view, const LineOfSight& line) : ring_(line.listener, line.source), line_(line) {
     const double metres = distance(line.listener, line.source);
     PathProfile profile(view, metres);
-    for (int index = 0; index < kCount; ++index) {
+    const auto cut = [&](int index) {
       profile.cutBeside(ring_.at(index), std::sqrt(kReachMetres * (2 * metres + kReachMetres)) / 2);
       for (const ProfileObstacle& obstacle : profile.obstacles()) {
         if (obstacle.prominence > 0 && obstacle.firstPathDifference < kReachMetres)
           obstacles_[index].push_back(obstacle);
+      }
+      return hiddenShare(obstacles_[index], line.wavenumbers, line.wavenumbers).largest();
+    };
+    std::array<float, kCount> hidden{};
+    for (int index = 0; index < kCount; index += 2) hidden[index] = cut(index);
+    for (int index = 1; index < kCount; index += 2) {
+      if (std::max(hidden[index - 1], hidden[ProfileRing::wrapped(index + 1)]) > kSlightShare) {
+        cut(index);
+      } else {
+        obstacles_[index] = obstacles_[index - 1];
       }
     }
   }

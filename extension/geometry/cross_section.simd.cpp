@@ -1,9 +1,9 @@
-// Finds the triangles and the voxel faces that a rectangle cuts.
+// Finds the triangles and the voxel faces that a rectangle cuts. It is compiled once for each instruction set.
 #include "geometry/cross_section.h"
 
 #include <bit>
 
-namespace earshot::rays {
+namespace earshot::rays::EARSHOT_ISA {
 namespace {
 
 // Taken off the seal of a triangle's sides, which would draw the tip of a sliver out by centimetres.
@@ -47,23 +47,31 @@ class Cutter {
            (std::abs(z) <= halfZ + extent_[2]) & overlaps(0) & overlaps(1) & overlaps(2);
   }
 
+  // All the children that it touches are fetched at once, since most of its time is cache misses.
   template <typename Visit>
-  void forLeaves(const Bvh& bvh, const Visit& visit, int index = 0) const {
+  void forLeaves(const Bvh& bvh, const TrianglePacket* packets, const Visit& visit, int index = 0) const {
     if (bvh.nodes.empty()) return;
     const BvhNode& node = bvh.nodes[index];
     int32_t isTouched[BvhNode::kWidth];
+#pragma GCC unroll 1
     for (int slot = 0; slot < BvhNode::kWidth; ++slot) {
       isTouched[slot] = touches(node.bounds[0][slot], node.bounds[1][slot], node.bounds[2][slot], node.bounds[3][slot],
                                 node.bounds[4][slot], node.bounds[5][slot]);
     }
     unsigned mask = 0;
     for (int slot = 0; slot < BvhNode::kWidth; ++slot) mask |= static_cast<unsigned>(isTouched[slot]) << slot;
+    for (unsigned rest = mask; rest; rest &= rest - 1) {
+      const int32_t child = node.children[std::countr_zero(rest)];
+      const void* next = child >= 0 ? static_cast<const void*>(&bvh.nodes[child]) : packets ? packets + ~child : nullptr;
+      for (size_t offset = 0; next && offset < sizeof(BvhNode) + 32; offset += 64)
+        __builtin_prefetch(static_cast<const char*>(next) + offset);
+    }
     for (; mask; mask &= mask - 1) {
       const int32_t child = node.children[std::countr_zero(mask)];
       if (child < 0) {
         visit(~child);
       } else {
-        forLeaves(bvh, visit, child);
+        forLeaves(bvh, packets, visit, child);
       }
     }
   }
@@ -142,7 +150,7 @@ void cutTriangles(const WorldView& view, const Instance& instance, const Cutter&
                   std::vector<Segment>& segments) {
   const Mesh& mesh = *instance.mesh;
   const std::vector<Part>& parts = instance.piece->parts;
-  cutter.forLeaves(mesh.bvh, [&](int leaf) {
+  cutter.forLeaves(mesh.bvh, mesh.packets.data(), [&](int leaf) {
     const TrianglePacket& packet = mesh.packets[leaf];
     for (unsigned mask = cutter.lanesCut(packet); mask; mask &= mask - 1) {
       const int lane = std::countr_zero(mask);
@@ -152,7 +160,7 @@ void cutTriangles(const WorldView& view, const Instance& instance, const Cutter&
       };
       Segment segment;
       if (cutter.cut({planeAt(0), planeAt(1), planeAt(2), planeAt(3)}, segment) &&
-          view.sees(parts[parts.size() == 1 ? 0 : mesh.triangles[packet.triangles[lane]].part]))
+          view.sees(parts[parts.size() == 1 ? 0 : mesh.trianglesOf(leaf)[lane].part]))
         segments.push_back(segment);
     }
   });
@@ -251,7 +259,7 @@ void addCrossSection(const WorldView& view, const SectionPlane& plane, const Rec
                      std::vector<Segment>& segments) {
   const World& world = view.world;
   if (!isFinite(plane.at(rectangle.low) + plane.at(rectangle.high)) || length(cross(plane.x, plane.y)) < 0.5) return;
-  Cutter(plane.origin - world.origin, plane.x, plane.y, rectangle).forLeaves(world.bvh, [&](int leaf) {
+  Cutter(plane.origin - world.origin, plane.x, plane.y, rectangle).forLeaves(world.bvh, nullptr, [&](int leaf) {
     const Instance& instance = world.instances[world.bvh.items[leaf]];
     if (view.staticOnly && instance.moving) return;
     const Transform& pose = instance.pose;
@@ -267,4 +275,4 @@ void addCrossSection(const WorldView& view, const SectionPlane& plane, const Rec
   });
 }
 
-}  // namespace earshot::rays
+}  // namespace earshot::rays::EARSHOT_ISA
