@@ -50,6 +50,8 @@ export const TUNING = {
    * better path later.
    */
   metresPerDiffractionSearch: 0.4,
+  /** The same for a long way. */
+  metresPerGraphSearch: 1.5,
   /** Sources that search in one tick. The others wait. More make the slowest ticks slower. */
   diffractionSearchesPerTick: 3,
   /** The sky fan of each tick: fewer rays make an ambience waver deep indoors. */

@@ -44,6 +44,7 @@ export interface DiffractionState {
   taps: Float64Array;
   /** Infinite while a search is due. */
   metresSinceSearch: number;
+  metresSinceGraphSearch: number;
   waitedSolves: number;
   unfinishedSearches: number;
 }
@@ -62,6 +63,7 @@ export function newDiffractionState(): DiffractionState {
     result: new Float64Array(PackedDiffraction.paths + ROW_COUNT * DiffractionRow.stride),
     taps: new Float64Array(PackedDiffraction.maxReflected * Tap.stride),
     metresSinceSearch: Infinity,
+    metresSinceGraphSearch: Infinity,
     waitedSolves: 0,
     unfinishedSearches: 0,
   };
@@ -83,11 +85,11 @@ export function pointsOfRow(result: Float64Array, index: number): Vector[] {
 /** For a solve that does without. */
 export function forgetDiffraction(state: DiffractionState): void {
   state.result.fill(0, 0, PackedDiffraction.paths);
-  state.metresSinceSearch = Infinity;
+  state.metresSinceSearch = state.metresSinceGraphSearch = Infinity;
   state.waitedSolves = state.unfinishedSearches = 0;
 }
 
-function noteOutcome(state: DiffractionState, { scene }: SourceListenerPair, isDue: boolean): void {
+function noteOutcome(state: DiffractionState, { scene }: SourceListenerPair, isDue: boolean, usedGraph: boolean): void {
   const outcome = state.edgePaths[PackedEdgePaths.outcome];
   if (outcome === SearchOutcome.followed) {
     if (isDue) state.waitedSolves++;
@@ -97,6 +99,7 @@ function noteOutcome(state: DiffractionState, { scene }: SourceListenerPair, isD
   const goesOn = outcome === SearchOutcome.unfinished && state.unfinishedSearches < MAX_UNFINISHED_SEARCHES;
   state.unfinishedSearches = goesOn ? state.unfinishedSearches + 1 : 0;
   state.metresSinceSearch = goesOn || outcome === SearchOutcome.notNeeded ? Infinity : 0;
+  if (state.metresSinceSearch > 0 || usedGraph) state.metresSinceGraphSearch = state.metresSinceSearch;
   state.waitedSolves = 0;
 }
 
@@ -115,7 +118,10 @@ export function solveDiffraction(
   for (let band = 0; band < 3; band++)
     query[DiffractionQuery.wavenumbers + band] = (2 * Math.PI * BAND_CENTRES_HZ[band]) / conditions.speedOfSound;
 
-  state.metresSinceSearch += change === "none" && !isCarved ? metres : Infinity;
+  const movedMetres = change === "none" && !isCarved ? metres : Infinity;
+  state.metresSinceSearch += movedMetres;
+  state.metresSinceGraphSearch += movedMetres;
+  const usesGraph = state.metresSinceGraphSearch >= TUNING.metresPerGraphSearch;
   const isDue = state.metresSinceSearch >= TUNING.metresPerDiffractionSearch;
   if (isBlocked) {
     const isFirst = change === "teleport";
@@ -125,7 +131,7 @@ export function solveDiffraction(
     query[DiffractionQuery.search] = +(isFirst || (isDue && scene.diffractionSearches < allowed));
     query[DiffractionQuery.candidateEdges] = limits.edges;
     query[DiffractionQuery.rayBudget] = limits.rays;
-    query[DiffractionQuery.graphRayBudget] = limits.graphRays;
+    query[DiffractionQuery.graphRayBudget] = usesGraph ? limits.graphRays : 0;
     query[DiffractionQuery.weakestEnergy] = Math.max(
       WEAKEST_ENERGY,
       WEAKEST_AGAINST_TRANSMITTED * transmittedGain ** 2,
@@ -133,7 +139,7 @@ export function solveDiffraction(
   }
   const { edgePaths, result, taps } = state;
   kernels.solveDiffraction(geometry.world, pair.packedPair, query, pair.waypoints, edgePaths, result, taps);
-  noteOutcome(state, pair, isDue);
+  noteOutcome(state, pair, isDue, usesGraph);
 
   const paths: DiffractionPath[] = [];
   for (let index = 0; index < result[PackedDiffraction.pathCount]; index++) {

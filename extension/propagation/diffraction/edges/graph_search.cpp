@@ -83,19 +83,23 @@ class GraphSearch {
     return costs_[index];
   }
 
-  bool isClear(const Vec3& from, const Vec3& to) const {
+  // The point is in the graph's frame.
+  bool sees(const Vec3& point, const EdgeGraph::Node& node) const {
+    if (!node.span.isRound && !node.span.isSilhouetteFrom(point)) return false;
     const WorldView& view = context_.view;
-    return !WorldView{world_, view.ignoredBody, true, view.ignoredParts}.isBlocked(Ray::between(from, to));
+    return !WorldView{world_, view.ignoredBody, true, view.ignoredParts}.isBlocked(Ray::between(frame_.apply(point), frame_.apply(node.point)));
   }
 
   bool start() {
     const Vec3 listener = frame_.applyInverse(context_.line.listener);
     steps_.push_back({.point = listener});
     const EdgeGraph::Nodes near = graph_.nodesNear(world_, listener, raysLeft_);
-    if (!near) return false;
+    const EdgeGraph::Nodes ends = graph_.nodesNear(world_, source_, raysLeft_);
+    if (!near || !ends) return false;
+    // A source that is shut in a bare room or a prop sees no edge, and the whole level need not be tried.
+    if (std::ranges::none_of(*ends, [&](const EdgeGraph::Node* node) { return sees(source_, *node); })) return true;
     for (EdgeGraph::Node* node : *near) {
-      if ((node->span.isRound || node->span.isSilhouetteFrom(listener)) &&
-          isClear(context_.line.listener, frame_.apply(node->point)))
+      if (sees(listener, *node))
         step(0, node, node->point);
     }
     return true;
@@ -140,7 +144,7 @@ class GraphSearch {
   bool expand(int32_t index) {
     const EdgeGraph::Nodes links = graph_.linksOf(world_, *steps_[index].node, raysLeft_);
     if (!links) return false;
-    if (isClear(frame_.apply(steps_[index].point), context_.line.source)) step(index, nullptr, source_);
+    if (sees(source_, *steps_[index].node)) step(index, nullptr, source_);
     for (EdgeGraph::Node* link : *links) step(index, link, link->point);
     return true;
   }
