@@ -22,8 +22,6 @@ export interface PlayedLevel {
   seconds: number;
   direct: number;
   whole: number;
-  /** The factor by which the gain departs from its true value. */
-  slew: number;
   /** True while the whole is still on its way to a new level. */
   isHeld: boolean;
 }
@@ -105,9 +103,7 @@ function slewOf(now: PlayedLevel, last: PlayedLevel): number {
   const byReflections = change / clamp(change, Math.min(byDirect, 1), Math.max(byDirect, 1));
   if (!last.isHeld && byReflections < RIPPLE && byReflections > 1 / RIPPLE) return 1;
   const step = MAX_STEP ** Math.min((now.seconds - last.seconds) / STEP_SECONDS, 1);
-  const slew = clamp(clamp(byReflections, 1 / step, step) / byReflections, 1 / MAX_SLEW, MAX_SLEW);
-  // The factor moves only slowly in the direction that the true level does, or the two would add up to a step.
-  return change * last.slew < 1 ? Math.max(slew, last.slew / Math.sqrt(step)) : Math.min(slew, last.slew * Math.sqrt(step));
+  return clamp(clamp(byReflections, 1 / step, step) / byReflections, 1 / MAX_SLEW, MAX_SLEW);
 }
 
 /**
@@ -142,12 +138,11 @@ export function loudnessOf(traits: SourceTraits, levels: Levels, last?: PlayedLe
   let gain = steadyGain;
   // A gain that is on its way goes on to its end, even out of sight.
   const isFollowed = directShare > (last?.isHeld ? 0 : IN_SIGHT_SHARE);
-  const played = isFollowed ? { seconds, direct: curve * directShare, whole: gain * heard, slew: 1, isHeld: false } : undefined;
+  const played = isFollowed ? { seconds, direct: curve * directShare, whole: gain * heard, isHeld: false } : undefined;
   if (played && last) {
     const slew = slewOf(played, last);
     if (slew !== 1) gain = clamp(gain * slew, floor * curve, (roomGainLimit / heard) * curve);
     played.whole = gain * heard;
-    played.slew = gain / steadyGain || 1;
     played.isHeld = gain !== steadyGain;
   }
 

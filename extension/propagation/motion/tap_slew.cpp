@@ -2,6 +2,7 @@
 // their sum with it. Both sets of gains are summed at the new delays, so interference alone holds nothing back.
 #include "propagation/motion/tap_slew.h"
 
+#include <limits>
 #include <vector>
 
 #include "propagation/band_correlation.h"
@@ -21,6 +22,9 @@ constexpr double kSilentEnergy = 1e-8, kOnsetEnergy = 3e-4;
 constexpr float kCountedShare = 0.05f;
 // The most taps that count in the sum. Chosen by hand: with more than this many alike, no one of them makes a step.
 constexpr size_t kMaxCounted = 12;
+// By themselves, reflections change the sum by only this share of a step. It is the rate at which the loudness of a source
+// in sight may change, so that the two limits do not add up.
+constexpr double kReflectionStepShare = 0.4;
 // They find the share of a crossfade to a millionth, which a fall of 100 dB needs.
 constexpr int kBisections = 20;
 
@@ -56,7 +60,7 @@ class Crossfade {
   }
 
  private:
-  float shareOf(std::span<const Entry* const> counted, bool isDirect, int band) const {
+  float shareOf(std::span<const Entry* const> counted, bool isDirect, int band) {
     // The energy is `start + share × (2 × slope + share × curve)`.
     double last = 0, start = 0, slope = 0, curve = 0;
     const auto from = [&](const Entry& entry) {
@@ -78,10 +82,14 @@ class Crossfade {
       }
     }
     const auto energyAt = [&](double share) { return start + share * (2 * slope + share * curve); };
-    const bool wasSilent = last < kSilentEnergy;
-    const double wanted = energyAt(1),
-                 limit = wasSilent ? std::min(wanted, kOnsetEnergy)
-                                   : std::clamp(wanted, last / query_[Query::fall], last * query_[Query::rise]);
+    double rise = query_[Query::rise], fall = query_[Query::fall];
+    if (!isDirect) {
+      rise = std::min(rise, std::pow(rise, kReflectionStepShare) * std::max(directChanges_[band], 1.0));
+      fall = std::min(fall, std::pow(fall, kReflectionStepShare) / std::min(directChanges_[band], 1.0));
+    }
+    const double wanted = energyAt(1);
+    const double limit = last < kSilentEnergy ? std::min(wanted, kOnsetEnergy) : std::clamp(wanted, last / fall, last * rise);
+    if (isDirect) directChanges_[band] = last < kSilentEnergy ? std::numeric_limits<double>::max() : std::max(limit / last, 1e-30);
     if (limit == wanted || curve == 0) return 1;
     double within = 0, beyond = 1;
     for (int step = 0; step < kBisections; ++step) {
@@ -93,6 +101,8 @@ class Crossfade {
 
   std::span<const double> query_;
   std::span<Entry> entries_;
+  // The factors on the direct sound's energy. The reflections may follow it.
+  double directChanges_[layout::Bands::count] = {1, 1, 1};
 };
 
 }  // namespace
