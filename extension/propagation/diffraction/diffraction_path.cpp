@@ -12,6 +12,13 @@ constexpr double kPenumbraMetres = 0.25;
 
 double angleBetween(const Vec3& a, const Vec3& b) { return std::atan2(length(cross(a, b)), dot(a, b)); }
 
+// Keller's coefficient for a rigid wedge against that of Fresnel's knife edge, with the two ends placed alike.
+double rigidWedgeFactor(double wedge, double turnRadians) {
+  const double turn = std::clamp(turnRadians, 1e-4, (wedge - 1) * kPi), cosine = std::cos(kPi / wedge);
+  return 2 * std::sin(turn / 2) * std::sin(kPi / wedge) / wedge *
+         (1 / (cosine - std::cos((kPi + turn) / wedge)) + 1 / (cosine + 1));
+}
+
 }  // namespace
 
 // The modulus of Fresnel's integral, within 0.3 dB. The form is Ren and MacKenzie's for the scaled complementary error
@@ -61,9 +68,9 @@ Bands bendGain(const Bend& bend, const Bands& wavenumbers, double radiusMetres) 
     moment += angle * arc;
   }
   const double metres = bend.metres(), straight = distance(bend.from, bend.to);
-  // Both factors are those of the exact field behind a rigid half-plane (Macdonald), with the two ends placed alike.
+  // As in the exact field behind a half-plane (Macdonald).
   const double spreading = std::sqrt(2 * metres / std::max(metres + straight, 1e-9)),
-               obliquity = 1 + std::sin(std::min(turn, kPi) / 2);
+               obliquity = rigidWedgeFactor(contacts.size() == 1 ? contacts.front().wedge : 2, turn);
   const Bands edge = edgeShadowGain(wavenumbers, metres - straight) * spreading,
               round = edge + roundSurfaceGain(wavenumbers, radiusMetres, bend.reducedMetres(), turn);
   // It follows a cylinder's creeping wave at first, and then the two corners of a thick barrier (Pierce).

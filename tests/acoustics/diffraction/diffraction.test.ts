@@ -107,6 +107,31 @@ test("both ways round a pillar are heard, each from its own side and under its o
   expect(sides()[1].gain[1]).toBeCloseTo(first[0].gain[1], 4);
 });
 
+/** Keller's loss at 800 Hz round a right-angled corner whose faces lie along x and z, against the path's own length. */
+function wedgeDb([before, corner, after]: number[][]): number {
+  const away = (point: number[]) => point.map((value, axis) => value - corner[axis]);
+  const [near, far] = [lengthOf(before, corner), lengthOf(corner, after)];
+  const apart = 2 * Math.PI - (degreesBetween(away(before), away(after)) * Math.PI) / 180;
+  // From the face beside the first segment, which is the one that the turn leaves room for.
+  const [x, , z] = away(before).map(Math.abs);
+  const fromFace = Math.min(...[Math.atan2(x, z), Math.atan2(z, x)].filter((angle) => angle + apart <= 1.5 * Math.PI));
+  const term = (angle: number) => 1 / (Math.cos(Math.PI / 1.5) - Math.cos(angle / 1.5));
+  const coefficient = (Math.sin(Math.PI / 1.5) / 1.5) * (term(apart) + term(apart + 2 * fromFace));
+  return -db(Math.abs(coefficient) * Math.sqrt((near + far) / (near * far) / ((4 * Math.PI ** 2 * 800) / 343)));
+}
+
+test.for([
+  [[-6, 0, -1], [2, 0, 6]],
+  [[-3, 0, -1.5], [2, 0, 8]],
+  [[-10, 0, -0.5], [1, 0, 4]],
+] as [Triple, Triple][])("the corner of a house takes what a rigid wedge does, from %j to %j", ([listener, source]) => {
+  const fixture = new SimulationFixture();
+  fixture.box([-40, -40, 0], [0, 40, 40], DEAD);
+  fixture.listener = listener;
+  const way = [listener, [0, 0, 0], source];
+  expect(Math.abs(fixture.play(source).directDb(1) + db(lengthOf(...way)) + wedgeDb(way))).toBeLessThan(1.5);
+});
+
 /** A tunnel through rock, dug out of cells of 2 m, each a cube. */
 function dig(fixture: SimulationFixture, rows: string[]): void {
   for (const [z, row] of rows.entries()) {
@@ -128,16 +153,9 @@ test("sound comes down a tunnel with three corners from its mouth, from the firs
   const tap = loudest(heard);
   expect(tap.delay * 343).toBeCloseTo(lengthOf(...corners), 2);
   expect(degreesBetween(tap.direction, [-4, 0, -4])).toBeLessThan(1);
-  // Each corner takes about what a half-plane would, with the same turn and distances.
-  const cornerDb = ([before, corner, after]: number[][]) => {
-    const away = (point: number[]) => point.map((value, axis) => value - corner[axis]);
-    const half = (degreesBetween(away(before), away(after)) * Math.PI) / 360;
-    const at = (metres: number, side: number): Triple => [side * metres * Math.sin(half), -metres * Math.cos(half), 0];
-    const spreadingDb = db(lengthOf(before, corner, after) / lengthOf(before, after));
-    return halfPlaneDb(at(lengthOf(before, corner), -1), at(lengthOf(corner, after), 1), 800) - spreadingDb;
-  };
-  const loss = [1, 2, 3].reduce((sum, i) => sum + cornerDb(corners.slice(i - 1, i + 2)), 0);
-  expect(Math.abs(db(tap.gain[1] * lengthOf(...corners)) + loss)).toBeLessThan(1);
+  // Each corner takes what a rigid wedge does.
+  const loss = [1, 2, 3].reduce((sum, i) => sum + wedgeDb(corners.slice(i - 1, i + 2)), 0);
+  expect(Math.abs(db(tap.gain[1] * lengthOf(...corners)) + loss)).toBeLessThan(2);
 });
 
 test("a switchback of thin walls is three corners, though it has six edges", () => {

@@ -2,6 +2,7 @@
 #include "propagation/diffraction/edges/taut_path.h"
 
 #include "propagation/diffraction/aperture.h"
+#include "propagation/diffraction/silhouette_shape.h"
 #include "propagation/direct/transmission.h"
 
 namespace earshot::rays {
@@ -194,6 +195,7 @@ void TautPath::evaluate(const PathContext& context) {
   transmittedEnergy = transmittedAlong(context, line.listener, contacts, kEdgeLiftMetres, line.source);
   if (transmittedEnergy.sum() == 0) return;
   path.shapeGain = amplitudeOf(transmittedEnergy);
+  measureWedges(context.view, path);
   std::span<const EdgeContact> rest(contacts);
   for (const Bend& bend : path.bends()) {
     path.shapeGain = path.shapeGain * gainThroughGap(context, bend, rest.first(bend.contacts.size()));

@@ -2,7 +2,7 @@
 #include "propagation/diffraction/aperture.h"
 #include "propagation/diffraction/profiles/fresnel_zone.h"
 #include "propagation/diffraction/profiles/path_profile.h"
-#include "propagation/diffraction/profiles/surface_radius.h"
+#include "propagation/diffraction/silhouette_shape.h"
 
 namespace earshot::rays {
 namespace {

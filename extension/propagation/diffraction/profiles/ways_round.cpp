@@ -2,7 +2,7 @@
 #include "propagation/diffraction/aperture.h"
 #include "propagation/diffraction/profiles/fresnel_zone.h"
 #include "propagation/diffraction/profiles/path_profile.h"
-#include "propagation/diffraction/profiles/surface_radius.h"
+#include "propagation/diffraction/silhouette_shape.h"
 
 namespace earshot::rays {
 namespace {
@@ -193,6 +193,7 @@ class Ring {
     const Contact crest =
         std::ranges::min(path.contacts, {}, [&](const Contact& contact) { return distance(contact.point, middle); });
     path.radiusMetres = surfaceRadiusAt(view_, path.listener, crest, path.source);
+    measureWedges(view_, path);
     applyAperture(path, plane);
     return path;
   }
