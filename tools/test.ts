@@ -23,6 +23,8 @@ const QUICK_TESTS = [
   "tests/godot/playback/player",
   "tests/manual/links",
 ];
+/** These need the wave solver, which takes minutes. */
+const SLOW_TESTS = "tests/acoustics/diffraction/{accuracy,tessellation,walks}.test.ts";
 
 const isQuick = process.argv.includes("--quick");
 const chosenTests = process.argv.slice(2).filter((arg) => arg !== "--quick");
@@ -38,7 +40,7 @@ await buildTargets(["addon", "rays.node", "dsp.node", "convolution.node"]);
 const results: Record<string, boolean> = {};
 if (chosenTests.length === 0) {
   results.lint = await passes(process.execPath, ["tools/run.mjs", "tools/lint.ts", ...(isQuick ? ["--quick"] : [])]);
-  if (isQuick) chosenTests.push(...QUICK_TESTS);
+  if (isQuick) chosenTests.push(...QUICK_TESTS, "--exclude", SLOW_TESTS);
   else results.GDScript = await checkGdScript();
 }
 progress("Running the tests");

@@ -36,7 +36,7 @@ Bands Slit::effectiveWidth(const Bands& wavenumbers) const {
 }
 
 Bands slitFactor(const Slit& slit, const Bend& bend, const Bands& gain, const Bands& wavenumbers) {
-  const Bands widths = slit.effectiveWidth(wavenumbers);
+  const Bands through = slit.gain(bend, wavenumbers);
   const double reduced = bend.reducedMetres();
   const double pathDifference = bend.metres() - distance(bend.from, bend.to);
   const Bands near = edgeShadowGain(wavenumbers, pathDifference),
@@ -46,14 +46,13 @@ Bands slitFactor(const Slit& slit, const Bend& bend, const Bands& gain, const Ba
   const double depthShare = std::min(slit.depthMetres / slit.widthMetres, 1.0);
   const auto factor = [&](int band) {
     const double wavenumber = wavenumbers[band];
-    const double through = widths[band] * std::sqrt(wavenumber / (2 * kPi * reduced));
     // Both of its edges send sound into the shadow, and its sides mirror that. They carry it through the wall too, so
     // the loss of a thick bend does not hold where the slit is deep, or under a wavelength wide.
     const double farShare = std::pow(far[band] / near[band], 2);
     const double edges = near[band] * std::sqrt((1 + farShare) * (1 + depthShare * farShare));
     const double guided = std::max(depthShare, 1 - smoothStep(wavenumber * slit.widthMetres, 1, 2 * kPi));
     const double most = std::lerp<double>(gain[band], std::max<double>(gain[band], edges), guided);
-    return static_cast<float>(std::min(through, most) / std::max(gain[band], 1e-20f));
+    return static_cast<float>(std::min<double>(through[band], most) / std::max(gain[band], 1e-20f));
   };
   return {factor(0), factor(1), factor(2)};
 }

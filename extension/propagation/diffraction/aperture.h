@@ -13,6 +13,10 @@ inline constexpr double kShutGapMetres = 2e-3;
 struct Slit {
   // The width of the gap that would pass as much sound if only its area counted. A narrow one acts wider than it is.
   Bands effectiveWidth(const Bands& wavenumbers) const;
+  // The most amplitude that it passes along a bend, against free field.
+  Bands gain(const Bend& bend, const Bands& wavenumbers) const {
+    return effectiveWidth(wavenumbers) * amplitudeOf(wavenumbers * (1 / (2 * kPi * bend.reducedMetres())));
+  }
 
   double widthMetres = 0;
   // Of the wall that it is in.

@@ -135,7 +135,7 @@ class Reflector {
         return {};
       // A level silhouette keeps both of its reflections, however low it is.
       const double slope = std::abs(dot(contact.tangent, mirror.plane.normal));
-      const double share = 0.5 + height / std::max(2 * kHandOverMetres * slope, kLiftMetres);
+      const double share = 0.5 + (height + kLiftMetres * (1 - slope)) / std::max(2 * kHandOverMetres * slope, kLiftMetres);
       return specularGainOf(hit) * std::clamp(share, 0.0, 1.0);
     }
     if (hit.instance != mirror.instance || hit.surface != mirror.surface || hit.isOnStep(ray)) return {};

@@ -59,10 +59,12 @@ describe("EarshotDebug3D", () => {
       expect(between(way[way.length - 1], PLACES.listener)).toBeLessThan(1e-4);
       const metres = way.slice(1).reduce((sum, point, index) => sum + between(point, way[index]), 0);
       expect(metres).toBeCloseTo(343 * delay, 3);
-      for (const point of kind === "reflected" ? way.slice(1, -1) : []) {
-        const gaps = point.flatMap((value, axis) => FACES[axis].map((face) => Math.abs(value - face)));
-        expect(Math.min(...gaps), `${point}`).toBeLessThan(0.002);
-      }
+      if (kind !== "reflected") continue;
+      // The radio's reflections may also bend round the doorway.
+      const isOnFace = (point: number[]) =>
+        point.some((value, axis) => FACES[axis].some((face) => Math.abs(value - face) < 0.002));
+      const corners = way.slice(1, -1);
+      expect(name === "radio" ? corners.some(isOnFace) : corners.every(isOnFace), `${name}: ${corners}`).toBe(true);
     }
   });
 

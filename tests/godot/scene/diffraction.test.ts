@@ -5,7 +5,6 @@ import {
   bandEnergies,
   ENGINE_BAND_NAMES,
   ENGINE_BANDS,
-  OCTAVE_BANDS,
 } from "../../../analysis/metrics/bands.ts";
 import { ARTEFACT_STEP_SECONDS, artefactLevelsDb, EDGE_SECONDS } from "../../../analysis/metrics/tone.ts";
 import type { Audio } from "../../../analysis/signal/audio.ts";
@@ -43,9 +42,9 @@ describe("standing still", () => {
     });
   });
 
-  test("a height map's rise of 2 m between ears 40 m apart takes 5 to 15 dB near 1 kHz", () => {
-    const octave = OCTAVE_BANDS.filter(({ centreHz }) => centreHz === 1000);
-    const [flatDb, risenDb] = ["rise of 0 m", "rise of 2 m"].map((label) => levelsDb(movie.take(label), octave)[0]);
+  test("a height map's rise of 2 m between ears 40 m apart takes 5 to 15 dB from noise", () => {
+    // Over all of the noise, since flat ground's own reflection cancels much of the octave at 1 kHz.
+    const [flatDb, risenDb] = ["rise of 0 m", "rise of 2 m"].map((label) => powerDb(movie.take(label)));
     expect(flatDb - risenDb).toBeGreaterThanOrEqual(5);
     expect(flatDb - risenDb).toBeLessThanOrEqual(15);
   });

@@ -92,7 +92,7 @@ export function reportOf(id: number, { pair, occlusion, table, shapes }: PathRec
     paths,
     walls: clearShare < 1 ? wallsOf(pair) : [],
     occludedShare: 1 - clearShare,
-    transmittedEnergy: squared(perBand((band) => transmittedGainOf(occlusion, band))),
+    transmittedEnergy: squared(perBand((band) => transmittedGainOf({ ...occlusion, rimGain: undefined }, band))),
     diffractedEnergy: diffractionPath && squared(diffractionPath.gain),
     reverb: { onsetSeconds: table[TapTable.reverbOnsetSeconds], slopes },
     volumeCeiling: table[TapTable.volumeCeiling],

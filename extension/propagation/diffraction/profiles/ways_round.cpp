@@ -25,6 +25,9 @@ constexpr double kFullDepthShare = 0.25;
 // A profile's way stands for another path beside it that is nearly as short. The ratio allows for a profile that is a
 // whole step off a straight edge's nearest point. The metres were chosen by hand.
 constexpr double kCoveredRatio = 1.35, kCoveredMetres = 0.05;
+// Between its two horizons, an obstacle is one flat side if a ray meets it this near to their middle. Chosen by hand: a
+// ray that grazes it is that far out.
+constexpr double kOnSideMetres = 0.05;
 
 class Ring {
  public:
@@ -79,9 +82,10 @@ class Ring {
     Bands sum;
     for (const DiffractionPath& path : paths) sum = sum + path.gain;
     const Bands loss = Bands::all(1) - sum, efficiency = scatteringEfficiency(line_.wavenumbers, width);
-    // No more than doubled, since ways that are this weak pass slits, and not the sides of one small thing.
+    // Ways that pass gaps do not flow freely round one small thing, as beside a door.
     const auto factorOf = [&](int band) {
-      return std::min((1 - std::max(loss[band], 0.0f) * efficiency[band]) / std::max(sum[band], 1e-20f), 2.0f);
+      const float free = (1 - std::max(loss[band], 0.0f) * efficiency[band]) / std::max(sum[band], 1e-20f);
+      return free < 1 ? free : std::lerp(1.0f, std::min(free, 2.0f), freedom_[band] * freedom_[band]);
     };
     const Bands factor{factorOf(0), factorOf(1), factorOf(2)};
     for (DiffractionPath& path : paths) {
@@ -194,7 +198,9 @@ class Ring {
         std::ranges::min(path.contacts, {}, [&](const Contact& contact) { return distance(contact.point, middle); });
     path.radiusMetres = surfaceRadiusAt(view_, path.listener, crest, path.source);
     measureWedges(view_, path);
+    const Bands unlimited = path.shapeGain;
     applyAperture(path, plane);
+    freedom_ = minPerBand(freedom_, path.shapeGain * unlimited.map([](float gain) { return 1 / std::max(gain, 1e-20f); }));
     return path;
   }
 
@@ -202,9 +208,10 @@ class Ring {
     const Bands gain = sideLobeGain(side, metres_, line_.wavenumbers);
     if (gain.sum() == 0) return gain;
     const Vec3 middle = plane.at(lerp(side.from, side.to, 0.5));
-    const Hit hit =
-        view_.closest({listener, normalized(middle - listener), distance(listener, middle) + kWidestGapMetres});
-    return hit ? gain * amplitudeOf(hit.part().reflectance * (Bands::all(1) - hit.part().scattering)) : Bands{};
+    const double metres = distance(listener, middle);
+    const Hit hit = view_.closest({listener, normalized(middle - listener), metres + kOnSideMetres});
+    if (!hit || hit.metres < metres - kOnSideMetres) return {};
+    return gain * amplitudeOf(hit.part().reflectance * (Bands::all(1) - hit.part().scattering));
   }
 
   void applyAperture(DiffractionPath& path, const SectionPlane& plane) {
@@ -224,7 +231,7 @@ class Ring {
     const Slit slit = profile_.slitWithin(gap);
     const Bands gain = bendGain(whole, wavenumbers, path.radiusMetres),
                 through = slitFactor(slit, whole, gain, wavenumbers),
-                mirrored = lobeGainOf(across->horizons, plane, path.listener) *
+                mirrored = minPerBand(lobeGainOf(across->horizons, plane, path.listener), slit.gain(whole, wavenumbers)) *
                            gain.map([](float value) { return 1 / std::max(value, 1e-20f); });
     const Bands factor = amplitudeOf(through * through + mirrored * mirrored);
     // A slit's own level already holds for its whole length.
@@ -237,6 +244,8 @@ class Ring {
   double metres_;
   ProfileRing ring_;
   PathProfile profile_;
+  // The least factor that an aperture has put on any way.
+  Bands freedom_ = Bands::all(1);
   // Infinite where a profile has no way.
   std::array<double, kCount> pathDifferences_{}, heights_{};
   // How far along the line each way's highest point is from the nearer end.

@@ -34,7 +34,7 @@ function obstaclesOf(report: SourceReport, switches: Switches, { level }: Runtim
   const captions: Caption[] = [];
   const say = (at: Vector, what: string, energy: number, colour: string) =>
     captions.push({ at, text: `${what}  ${textOfDb(decibels(energy))}`, colour });
-  if (switches.show_direct && paths.some(({ kind }) => kind === "through")) {
+  if (switches.show_direct && (occludedShare > 0 || paths.some(({ kind }) => kind === "through"))) {
     for (const wall of walls) {
       const centimetres = Math.round(100 * distance(wall.entry, wall.exit));
       const what = nameOfWall(wall, level.materials) + (centimetres > 0 ? `, ${centimetres} cm` : "");
