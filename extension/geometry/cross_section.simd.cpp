@@ -62,7 +62,9 @@ class Cutter {
     for (int slot = 0; slot < BvhNode::kWidth; ++slot) mask |= static_cast<unsigned>(isTouched[slot]) << slot;
     for (unsigned rest = mask; rest; rest &= rest - 1) {
       const int32_t child = node.children[std::countr_zero(rest)];
-      const void* next = child >= 0 ? static_cast<const void*>(&bvh.nodes[child]) : packets ? packets + ~child : nullptr;
+      const void* next = child >= 0 ? static_cast<const void*>(&bvh.nodes[child])
+                         : packets  ? packets + ~child
+                                    : nullptr;
       for (size_t offset = 0; next && offset < sizeof(BvhNode) + 32; offset += 64)
         __builtin_prefetch(static_cast<const char*>(next) + offset);
     }
@@ -105,7 +107,9 @@ class Cutter {
     for (int slot = 0; slot < 4; ++slot) {
       const auto& rows = packet.planes[slot];
       for (int lane = 0; lane < kWidth; ++lane) {
-        const auto along = [&](const float* a) { return rows[0][lane] * a[0] + rows[1][lane] * a[1] + rows[2][lane] * a[2]; };
+        const auto along = [&](const float* a) {
+          return rows[0][lane] * a[0] + rows[1][lane] * a[1] + rows[2][lane] * a[2];
+        };
         slopesX[slot][lane] = along(steps_[0]);
         slopesY[slot][lane] = along(steps_[1]);
         heights[slot][lane] = along(centre_) - rows[3][lane];
@@ -125,12 +129,14 @@ class Cutter {
     for (int side = 0; side < 3; ++side) {
       const int next = (side + 1) % 3;
       for (int lane = 0; lane < kWidth; ++lane) {
-        isMissed[lane] |= (rates[side][lane] * rates[next][lane] < 0) &
-                          (values[side][lane] * std::abs(rates[next][lane]) + values[next][lane] * std::abs(rates[side][lane]) < 0);
+        isMissed[lane] |=
+            (rates[side][lane] * rates[next][lane] < 0) &
+            (values[side][lane] * std::abs(rates[next][lane]) + values[next][lane] * std::abs(rates[side][lane]) < 0);
       }
     }
     unsigned mask = 0;
-    for (int lane = 0; lane < kWidth; ++lane) mask |= static_cast<unsigned>(!isMissed[lane] & (packet.triangles[lane] >= 0)) << lane;
+    for (int lane = 0; lane < kWidth; ++lane)
+      mask |= static_cast<unsigned>(!isMissed[lane] & (packet.triangles[lane] >= 0)) << lane;
     return mask;
   }
 

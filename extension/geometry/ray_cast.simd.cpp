@@ -7,9 +7,9 @@ namespace earshot::rays::EARSHOT_ISA {
 namespace {
 
 // Visits leaves from near to far, until `visit` returns true. It may shorten `reach` meanwhile.
-// Two fifths of its time are cache misses, which neither prefetching nodes nor huge pages reduce. Interleaving many rays does
-// hide them, but the listener's tracer cannot, since it splits or ends each ray by those that went before. A branch
-// that skips the sort for a single child makes a trace a tenth slower.
+// Two fifths of its time are cache misses, which neither prefetching nodes nor huge pages reduce. Interleaving many
+// rays does hide them, but the listener's tracer cannot, since it splits or ends each ray by those that went before. A
+// branch that skips the sort for a single child makes a trace a tenth slower.
 template <typename Visit>
 [[gnu::always_inline]] inline bool traverse(const Bvh& bvh, const FloatRay& ray, const float& reach,
                                             const Visit& visit) {

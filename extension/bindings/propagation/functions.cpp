@@ -231,7 +231,8 @@ constexpr ScriptFunction kFunctions[] = {
     {"slewTaps", callSlewTaps},
     {"measureOcclusion",
      [](ScriptCall& call) {
-       measureOcclusion(*call.handle<World>(0), pairAt(call, 1), call.integer(3) != 0, call.doubles(2, layout::PackedOcclusion::size));
+       measureOcclusion(*call.handle<World>(0), pairAt(call, 1), call.integer(3) != 0,
+                        call.doubles(2, layout::PackedOcclusion::size));
      }},
     {"solveDiffraction", callSolveDiffraction},
     {"solveReflections", callSolveReflections<false>},

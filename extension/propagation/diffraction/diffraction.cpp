@@ -107,6 +107,11 @@ void solveLit(const WorldView& view, const SourceListenerPair& pair, const LineO
 void solveShadowed(const WorldView& view, const SourceListenerPair& pair, const LineOfSight& line,
                    const DiffractionBuffers& buffers) {
   WaysRound ways = findWaysRound(view, line, std::max(kLongestWayMetres, distance(line.listener, line.source)));
+  if (ways.isGrazing) {
+    solveLit(view, pair, line, buffers);
+    // A seam that passes nothing leaves the other ways to be found.
+    if (buffers.result[Result::openGain + 1] > 0) return;
+  }
   std::vector<DiffractionPath> paths = withEdgePaths(view, line, std::move(ways), buffers.query, buffers.edgePaths);
   Bands strongest;
   for (const DiffractionPath& path : paths) strongest = maxPerBand(strongest, path.relativeGain());

@@ -15,8 +15,8 @@ struct Contact {
   Vec3 tangent, outwards;
   // A bend is a run of contacts that one surface joins, such as both corners of a wall's end, or the top of a hill.
   bool startsBend = true;
-  // The angle of the open air round it, in half turns: 2 for a sheet, and 1.5 for the corner of a house. It is 2 as well
-  // where its faces are short or curved.
+  // The angle of the open air round it, in half turns: 2 for a sheet, and 1.5 for the corner of a house. It is 2 as
+  // well where its faces are short or curved.
   double wedge = 2;
 };
 

@@ -120,7 +120,9 @@ class Reflector {
     const double endHeight = mirror.plane.signedDistanceTo(end), height = mirror.plane.signedDistanceTo(contact.point);
     if (height <= (!mirror.isGround ? kOwnFaceMetres : -kHandOverMetres)) return {};
     // The ground is a face of the wedge, as at the edge of a cliff.
-    if (contact.wedge < 2 && std::abs(dot(contact.tangent, mirror.plane.normal)) < kGroundCosine && height < kLiftMetres) return {};
+    if (contact.wedge < 2 && std::abs(dot(contact.tangent, mirror.plane.normal)) < kGroundCosine &&
+        height < kLiftMetres)
+      return {};
     const Vec3 bounce = lerp(mirror.plane.mirror(end), contact.point,
                              endHeight / std::max(endHeight + std::max(height, kHandOverMetres), 1e-9));
     const Vec3 onPlane = bounce - mirror.plane.normal * mirror.plane.signedDistanceTo(bounce);
@@ -135,7 +137,8 @@ class Reflector {
         return {};
       // A level silhouette keeps both of its reflections, however low it is.
       const double slope = std::abs(dot(contact.tangent, mirror.plane.normal));
-      const double share = 0.5 + (height + kLiftMetres * (1 - slope)) / std::max(2 * kHandOverMetres * slope, kLiftMetres);
+      const double share =
+          0.5 + (height + kLiftMetres * (1 - slope)) / std::max(2 * kHandOverMetres * slope, kLiftMetres);
       return specularGainOf(hit) * std::clamp(share, 0.0, 1.0);
     }
     if (hit.instance != mirror.instance || hit.surface != mirror.surface || hit.isOnStep(ray)) return {};

@@ -24,7 +24,8 @@ Vec3 beamEnd(const WorldView& view, const Vec3& centre, const Vec3& offset, doub
 
 }  // namespace
 
-void measureOcclusion(const World& world, const SourceListenerPair& pair, bool isBeamWanted, std::span<double> occlusion) {
+void measureOcclusion(const World& world, const SourceListenerPair& pair, bool isBeamWanted,
+                      std::span<double> occlusion) {
   const WorldView view = pair.viewOf(world);
   const Vec3 axis = normalized(pair.source - pair.listener), side = perpendicular(axis), up = cross(side, axis);
   const Transmission centre = transmissionBetween(view, pair.listener, pair.source);

@@ -22,8 +22,8 @@ constexpr double kSilentEnergy = 1e-8, kOnsetEnergy = 3e-4;
 constexpr float kCountedShare = 0.05f;
 // The most taps that count in the sum. Chosen by hand: with more than this many alike, no one of them makes a step.
 constexpr size_t kMaxCounted = 12;
-// By themselves, reflections change the sum by only this share of a step. It is the rate at which the loudness of a source
-// in sight may change, so that the two limits do not add up.
+// By themselves, reflections change the sum by only this share of a step. It is the rate at which the loudness of a
+// source in sight may change, so that the two limits do not add up.
 constexpr double kReflectionStepShare = 0.4;
 // They find the share of a crossfade to a millionth, which a fall of 100 dB needs.
 constexpr int kBisections = 20;
@@ -88,8 +88,10 @@ class Crossfade {
       fall = std::min(fall, std::pow(fall, kReflectionStepShare) / std::min(directChanges_[band], 1.0));
     }
     const double wanted = energyAt(1);
-    const double limit = last < kSilentEnergy ? std::min(wanted, kOnsetEnergy) : std::clamp(wanted, last / fall, last * rise);
-    if (isDirect) directChanges_[band] = last < kSilentEnergy ? std::numeric_limits<double>::max() : std::max(limit / last, 1e-30);
+    const double limit =
+        last < kSilentEnergy ? std::min(wanted, kOnsetEnergy) : std::clamp(wanted, last / fall, last * rise);
+    if (isDirect)
+      directChanges_[band] = last < kSilentEnergy ? std::numeric_limits<double>::max() : std::max(limit / last, 1e-30);
     if (limit == wanted || curve == 0) return 1;
     double within = 0, beyond = 1;
     for (int step = 0; step < kBisections; ++step) {

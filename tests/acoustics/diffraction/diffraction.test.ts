@@ -121,9 +121,18 @@ function wedgeDb([before, corner, after]: number[][]): number {
 }
 
 test.for([
-  [[-6, 0, -1], [2, 0, 6]],
-  [[-3, 0, -1.5], [2, 0, 8]],
-  [[-10, 0, -0.5], [1, 0, 4]],
+  [
+    [-6, 0, -1],
+    [2, 0, 6],
+  ],
+  [
+    [-3, 0, -1.5],
+    [2, 0, 8],
+  ],
+  [
+    [-10, 0, -0.5],
+    [1, 0, 4],
+  ],
 ] as [Triple, Triple][])("the corner of a house takes what a rigid wedge does, from %j to %j", ([listener, source]) => {
   const fixture = new SimulationFixture();
   fixture.box([-40, -40, 0], [0, 40, 40], DEAD);

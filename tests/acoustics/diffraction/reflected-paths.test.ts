@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { DEAD, db, degreesBetween, type HeardSource, material, SimulationFixture } from "../fixture.ts";
 
 const RIGID = material(0);
-const tapOf = (heard: HeardSource, metres: number) => heard.taps.find(({ delay }) => Math.abs(delay * 343 - metres) < 0.01);
+const tapOf = (heard: HeardSource, metres: number) =>
+  heard.taps.find(({ delay }) => Math.abs(delay * 343 - metres) < 0.01);
 
 test("a barrier is heard by the ground before it, after it, and both", () => {
   const build = (madeOf = RIGID) => {
@@ -33,7 +34,12 @@ test("a pillar on the ground has one reflection for each of its sides", () => {
   fixture.box([-0.1, 0, -1], [0.1, 30, 1], DEAD);
   fixture.listener = [6, 1.6, 0];
   const { reflections } = fixture.settled([-4, 1.6, 0]);
-  expect(reflections.filter(({ gain }) => gain[1] > 1e-6).map(({ direction }) => Math.sign(direction[2])).sort()).toEqual([-1, 1]);
+  expect(
+    reflections
+      .filter(({ gain }) => gain[1] > 1e-6)
+      .map(({ direction }) => Math.sign(direction[2]))
+      .sort(),
+  ).toEqual([-1, 1]);
 });
 
 test("a wall's reflection turns a corner, as the source's image would", () => {

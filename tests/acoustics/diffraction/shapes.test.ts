@@ -1,5 +1,6 @@
 // Shapes and engines that the wave solutions do not cover.
 import { expect, test } from "vitest";
+import { seededRandom } from "../../../analysis/signal/random.ts";
 import { VoxelGrid } from "../../../ts/acoustics/geometry/voxel-grid.ts";
 import { IDENTITY, scaling, vector } from "../../../ts/acoustics/math/vector.ts";
 import { at, DEAD, db, kernels, material, SimulationFixture, type Triple, turnedAboutY } from "../fixture.ts";
@@ -10,30 +11,48 @@ const lossDb = (fixture: SimulationFixture, source: Triple) => {
   return [0, 1, 2].map((band) => freeDb - heard.directDb(band));
 };
 
-test.for([0.25, 0.5])("a slope of %f m voxels takes about what its height map does", (cell) => {
-  const heightAt = (x: number) => 1 + 3 * Math.exp(-((x - 20) ** 2) / 60);
-  const [smooth, stepped] = [new SimulationFixture(), new SimulationFixture()];
-  const heights = Float32Array.from({ length: 41 * 41 }, (_, index) => heightAt(index % 41));
-  const transform = { ...IDENTITY, origin: vector(20, 0, 20) };
-  smooth.add({ solids: [{ shape: kernels.makeHeightShape(heights, 41), transform, material: DEAD }] });
-  const voxels = new VoxelGrid(kernels, [{ values: [1], material: DEAD }]);
-  voxels.upload(at([40 / cell, 6 / cell, 40 / cell]), 0);
-  for (let x = 0; x < 40 / cell; x++)
-    voxels.write(at([x, 0, 0]), at([1, Math.floor(heightAt((x + 0.5) * cell) / cell + 0.25), 40 / cell]), 1);
-  stepped.geometry.voxelPieces.place(voxels, scaling(vector(cell, cell, cell)));
-  for (const x of [30, 34, 38]) {
-    for (const fixture of [smooth, stepped]) fixture.listener = [x, heightAt(x) + 1.6, 21];
-    const [expected, found] = [smooth, stepped].map((fixture) => lossDb(fixture, [3, 2, 19]));
-    for (const band of [0, 1]) expect(Math.abs(found[band] - expected[band]), `at ${x}`).toBeLessThan(3);
-  }
-});
+test.for([0.25, 0.5])(
+  "a hill of %f m voxels takes what the same steps do as boxes, and about what a smooth one does",
+  (cell) => {
+    const heightAt = (x: number) => 1 + 3 * Math.exp(-((x - 20) ** 2) / 60);
+    const [smooth, boxes, stepped] = [0, 1, 2].map(() => new SimulationFixture());
+    const heights = Float32Array.from({ length: 41 * 41 }, (_, index) => heightAt(index % 41));
+    const transform = { ...IDENTITY, origin: vector(20, 0, 20) };
+    smooth.add({ solids: [{ shape: kernels.makeHeightShape(heights, 41), transform, material: DEAD }] });
+    const voxels = new VoxelGrid(kernels, [{ values: [1], material: DEAD }]);
+    voxels.upload(at([40 / cell, 6 / cell, 40 / cell]), 0);
+    for (let x = 0; x < 40 / cell; x++) {
+      const cells = Math.round(heightAt((x + 0.5) * cell) / cell);
+      voxels.write(at([x, 0, 0]), at([1, cells, 40 / cell]), 1);
+      boxes.box([x * cell, 0, 0], [(x + 1) * cell, cells * cell, 40], DEAD);
+    }
+    stepped.geometry.voxelPieces.place(voxels, scaling(vector(cell, cell, cell)));
+    for (const x of [30, 34, 38]) {
+      const [ofSmooth, ofBoxes, ofVoxels] = [smooth, boxes, stepped].map((fixture) => {
+        fixture.listener = [x, heightAt(x) + 1.6, 21];
+        return lossDb(fixture, [3, 2, 19]);
+      });
+      for (const band of [0, 1, 2]) expect(Math.abs(ofVoxels[band] - ofBoxes[band]), `at ${x}`).toBeLessThan(1);
+      // The steps' corners stand above the smooth hill.
+      for (const band of [0, 1]) expect(Math.abs(ofVoxels[band] - ofSmooth[band]), `at ${x}`).toBeLessThan(5);
+    }
+  },
+);
 
-test.for([0, 0.5, 1.5])("a room whose walls miss each other by %f mm lets nothing out", (millimetres) => {
+const SEAMS = [0, 0.5, 1, 1.5].flatMap((millimetres) => [0.002, 0.2, 3].map((metres) => [millimetres, metres]));
+
+test.for(SEAMS)("seams of %f mm in a wall of %f m let nothing out", ([millimetres, thickness]) => {
   const gap = millimetres / 1000;
   const fixture = new SimulationFixture({}, turnedAboutY(17, [300, 0, -200]));
   fixture.room([0, 0, 0], [4, 3, 4], DEAD, ["x+"]);
-  for (const z of [0, 1, 2, 3]) fixture.box([4, gap, z + gap], [4.2, 3 - gap, z + 1], DEAD);
-  for (const listener of [[8, 1.5, 2.3], [6, 0.3, 1.4], [5, 4, -2], [9, 1.5, 2 + gap / 2]] as Triple[]) {
+  for (const z of [0, 1, 2, 3]) fixture.box([4, gap, z + gap], [4 + thickness, 3 - gap, z + 1], DEAD);
+  const random = seededRandom(1);
+  const listeners = Array.from(
+    { length: 40 },
+    (): Triple => [4.5 + thickness + 5 * random(), 3 * random(), 4 * random()],
+  );
+  // The last looks straight through a seam.
+  for (const listener of [...listeners, [9, 1.5, 2 + gap / 2] as Triple]) {
     fixture.listener = listener;
     expect(lossDb(fixture, [2, 1.4, 2 + gap / 2])[0], `${listener}`).toBeGreaterThan(100);
   }

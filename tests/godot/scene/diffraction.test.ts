@@ -1,11 +1,6 @@
 // Diffraction round Godot's own shapes, judged by what is played.
 import { beforeAll, describe, expect, test } from "vitest";
-import {
-  type Band,
-  bandEnergies,
-  ENGINE_BAND_NAMES,
-  ENGINE_BANDS,
-} from "../../../analysis/metrics/bands.ts";
+import { type Band, bandEnergies, ENGINE_BAND_NAMES, ENGINE_BANDS } from "../../../analysis/metrics/bands.ts";
 import { ARTEFACT_STEP_SECONDS, artefactLevelsDb, EDGE_SECONDS } from "../../../analysis/metrics/tone.ts";
 import type { Audio } from "../../../analysis/signal/audio.ts";
 import { energyToDb, sum } from "../../../analysis/signal/series.ts";

@@ -25,6 +25,11 @@ export interface DirectState {
 
 /** A transmitted sound under this share of a clear line's amplitude joins that line's tap. */
 const OWN_TAP_SHARE = 0.02;
+/**
+ * Where no way round is found, the clear part of the beam is heard, less this share. Chosen by hand: a seam lets no more
+ * than three of its rays through.
+ */
+const SEAM_SHARE = 3 / 48;
 
 export function newDirectState(): DirectState {
   return { diffraction: newDiffractionState(), arrivals: [], nextKey: FIRST_AIR_KEY };
@@ -63,9 +68,15 @@ export function findOcclusion(
   const isBlocked = !measured[PackedOcclusion.centreIsClear];
   const request = { isBlocked, transmittedGain: transmittedGain[1], reflects };
   occlusion.diffractionPaths = solveDiffraction(state.diffraction, pair, motion, request);
-  if (isBlocked) return occlusion;
-  occlusion.openGain = readBands(state.diffraction.result, PackedDiffraction.openGain);
-  occlusion.rimGain = readBands(state.diffraction.result, PackedDiffraction.rimGain);
+  const { result } = state.diffraction;
+  // A line that only grazes a face counts as clear.
+  const isGrazing = result[PackedDiffraction.openGain] > 0;
+  const throughHoles = Math.max(occlusion.clearShare - SEAM_SHARE, 0);
+  occlusion.openGain =
+    isBlocked && !isGrazing
+      ? [throughHoles, throughHoles, throughHoles]
+      : readBands(result, PackedDiffraction.openGain);
+  if (!isBlocked) occlusion.rimGain = readBands(result, PackedDiffraction.rimGain);
   return occlusion;
 }
 

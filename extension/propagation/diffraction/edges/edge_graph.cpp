@@ -80,7 +80,8 @@ EdgeGraph::Nodes EdgeGraph::nodesNear(const World& world, const Vec3& point, int
     Node*& node = bySpan_[spanKey];
     if (!node) {
       const Vec3 beside = span.at((span.from + span.to) / 2) + span.outwards * kClearanceMetres;
-      nodes_.push_back({static_cast<int32_t>(nodes_.size()), inFrame(frame, span), frame.applyInverse(beside), nullptr});
+      nodes_.push_back(
+          {static_cast<int32_t>(nodes_.size()), inFrame(frame, span), frame.applyInverse(beside), nullptr});
       node = &nodes_.back();
     }
     nodes->push_back(node);

@@ -121,8 +121,8 @@ std::vector<TautPath> renewPaths(const WorldView& view, const LineOfSight& line,
     kept[Kept::outcome] = layout::SearchOutcome::finished;
     const double strongest = std::max(strongestOf(paths), waysEnergy);
     if (strongest < kAmpleForLongWays && (query[Query::graphRayBudget] > 0 || isBlocked)) {
-      auto [path, isFinished] =
-          searchEdgeGraph(thorough, std::max(static_cast<int>(query[Query::graphRayBudget]), 1), std::max(weakest, strongest));
+      auto [path, isFinished] = searchEdgeGraph(thorough, std::max(static_cast<int>(query[Query::graphRayBudget]), 1),
+                                                std::max(weakest, strongest));
       paths.push_back(std::move(path));
       if (!isFinished) kept[Kept::outcome] = layout::SearchOutcome::unfinished;
     }

@@ -87,7 +87,8 @@ class GraphSearch {
   bool sees(const Vec3& point, const EdgeGraph::Node& node) const {
     if (!node.span.isRound && !node.span.isSilhouetteFrom(point)) return false;
     const WorldView& view = context_.view;
-    return !WorldView{world_, view.ignoredBody, true, view.ignoredParts}.isBlocked(Ray::between(frame_.apply(point), frame_.apply(node.point)));
+    return !WorldView{world_, view.ignoredBody, true, view.ignoredParts}.isBlocked(
+        Ray::between(frame_.apply(point), frame_.apply(node.point)));
   }
 
   bool start() {
@@ -99,8 +100,7 @@ class GraphSearch {
     // A source that is shut in a bare room or a prop sees no edge, and the whole level need not be tried.
     if (std::ranges::none_of(*ends, [&](const EdgeGraph::Node* node) { return sees(source_, *node); })) return true;
     for (EdgeGraph::Node* node : *near) {
-      if (sees(listener, *node))
-        step(0, node, node->point);
+      if (sees(listener, *node)) step(0, node, node->point);
     }
     return true;
   }

@@ -41,6 +41,10 @@ constexpr double kThickestWallMetres = 1.5;
 
 Bands energyRoundObstacle(const PathContext& context, const Vec3& from, const Vec3& to) {
   const WaysRound ways = findWaysRound(context.view, {from, to, context.line.wavenumbers}, kSmallObstacleMetres);
+  if (ways.isGrazing) {
+    const Bands gain = measureLitZone(context.view, {from, to, context.line.wavenumbers}).gain;
+    return gain * gain;
+  }
   Bands energy;
   for (const DiffractionPath& way : ways.paths) energy = energy + way.gain * way.gain;
   return minPerBand(energy, Bands::all(1));

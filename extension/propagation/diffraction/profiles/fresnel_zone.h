@@ -47,6 +47,8 @@ struct WaysRound {
   std::vector<DiffractionPath> paths;
   // Of the way in each profile. Infinite where it has none.
   std::array<double, ProfileRing::kCount> pathDifferences{};
+  // Only the seal of a face blocks the line, which counts as clear. There are no paths.
+  bool isGrazing = false;
 };
 
 // For a blocked line: the ways round that lie in one plane with it.

@@ -14,9 +14,12 @@ constexpr double kReachMetres = 0.4;
 // Between these ratios of a gap's length to its width, it turns from a hole into a slit. A square gives up to 2.8, and
 // an endless slit at least 3.9, since no profile is more than 15° off its length.
 constexpr double kHoleAspect = 2.8, kSlitAspect = 3.8;
-// A profile between two that hide less than this share of their zones is taken to be like them, and is not cut. Chosen by
-// hand. More saves cuts, and misses more of a small thing beside the line.
+// A profile between two that hide less than this share of their zones is taken to be like them, and is not cut. Chosen
+// by hand. More saves cuts, and misses more of a small thing beside the line.
 constexpr float kSlightShare = 0.2f;
+// Two sides this close together, and no further apart along the line, hide all but the crack between them, even where
+// they are long enough to count as walls that reflect. Chosen by hand: more takes the floor and a low ceiling for one.
+constexpr double kCrackMetres = 0.03, kCrackDepthMetres = 1;
 
 using Obstacles = std::vector<ProfileObstacle>;
 
@@ -48,19 +51,23 @@ class Zone {
     const auto cut = [&](int index) {
       profile.cutBeside(ring_.at(index), std::sqrt(kReachMetres * (2 * metres + kReachMetres)) / 2);
       for (const ProfileObstacle& obstacle : profile.obstacles()) {
-        if (obstacle.prominence > 0 && obstacle.firstPathDifference < kReachMetres)
-          obstacles_[index].push_back(obstacle);
+        if (obstacle.firstPathDifference < kReachMetres) obstacles_[index].push_back(obstacle);
       }
       return hiddenShare(obstacles_[index], line.wavenumbers, line.wavenumbers).largest();
     };
     std::array<float, kCount> hidden{};
     for (int index = 0; index < kCount; index += 2) hidden[index] = cut(index);
+    const bool isInCrack = std::ranges::any_of(std::array{0, 2, 4}, [&](int index) { return isCrack(index); });
     for (int index = 1; index < kCount; index += 2) {
-      if (std::max(hidden[index - 1], hidden[ProfileRing::wrapped(index + 1)]) > kSlightShare) {
+      if (isInCrack || std::max(hidden[index - 1], hidden[ProfileRing::wrapped(index + 1)]) > kSlightShare) {
         cut(index);
       } else {
         obstacles_[index] = obstacles_[index - 1];
       }
+    }
+    for (Obstacles& obstacles : obstacles_) {
+      if (isInCrack && !obstacles.empty()) obstacles.front().prominence = 1;
+      std::erase_if(obstacles, [](const ProfileObstacle& obstacle) { return obstacle.prominence == 0; });
     }
   }
 
@@ -106,6 +113,12 @@ class Zone {
     return obstacles_[index].empty() ? kInfinity : std::max(obstacles_[index].front().nearest.y, 0.0);
   }
   double widthAcross(int index) const { return distanceTo(index) + distanceTo(opposite(index)); }
+
+  bool isCrack(int index) const {
+    return widthAcross(index) < kCrackMetres &&
+           std::abs(obstacles_[index].front().nearest.x - obstacles_[opposite(index)].front().nearest.x) <
+               kCrackDepthMetres;
+  }
 
   // Profiles cross a slit's sides, and none runs along it, so they cannot tell its area.
   double slitShareAt(int narrowest) const {

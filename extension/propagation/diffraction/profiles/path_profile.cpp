@@ -26,6 +26,10 @@ constexpr double kHollowShare = 0.15, kHollowMetres = 0.3;
 // this many segments are measured. All were chosen by hand: larger values take the room beyond it for part of it.
 constexpr double kSlitWidening = 1.02, kDeepestSlitMetres = 0.5;
 constexpr size_t kSegmentsPerSide = 12;
+// A narrower slit is measured across the profile too. Chosen by hand: the widest that a seam can seem.
+constexpr double kObliqueSlitMetres = 0.05;
+// Things with no more than this between them are one obstacle, like the blocks of a wall. Chosen by hand.
+constexpr double kSeamMetres = 0.02;
 
 double lowestOf(const Segment& segment) { return std::min(segment.from.y, segment.to.y); }
 
@@ -138,6 +142,7 @@ double ProfileHull::pathDifference() const {
 }
 
 void PathProfile::cut(const SectionPlane& plane, const Rectangle& rectangle) {
+  plane_ = plane;
   rectangle_ = rectangle;
   segments_.clear();
   heldCount_ = 0;
@@ -203,9 +208,11 @@ std::span<const ProfileObstacle> PathProfile::obstacles() {
   std::ranges::sort(outlines, {}, [](const Outline& outline) { return outline.obstacle.firstPathDifference; });
   for (size_t index = 0; index < outlines.size();) {
     Outline joined = outlines[index++];
-    while (index < outlines.size() &&
-           outlines[index].obstacle.firstPathDifference <= joined.obstacle.lastPathDifference + kOnBorderMetres)
-      joined.join(outlines[index++]);
+    const auto adjoins = [&](const ProfileObstacle& next) {
+      const double growth = 2 * kSeamMetres / std::max(next.nearest.y, kSeamMetres);
+      return next.firstPathDifference <= joined.obstacle.lastPathDifference * (1 + growth) + kOnBorderMetres;
+    };
+    while (index < outlines.size() && adjoins(outlines[index].obstacle)) joined.join(outlines[index++]);
     obstacles_.push_back(joined.finished());
   }
   return obstacles_;
@@ -242,14 +249,29 @@ Slit PathProfile::slitWithin(double gapMetres) const {
   };
   crossFrom(held, others);
   crossFrom(others, held);
-  Slit slit{gapMetres, 0};
-  for (const auto& [width, middle] : crossings) slit.widthMetres = std::min(slit.widthMetres, width);
+  if (crossings.empty()) return {gapMetres, 0};
+  const auto [leastWidth, throat] =
+      std::ranges::min(crossings, {}, [](const auto& crossing) { return crossing.first; });
+  Slit slit{std::min(gapMetres, leastWidth), 0};
   std::erase_if(crossings, [&](const auto& crossing) { return crossing.first > kSlitWidening * slit.widthMetres; });
   for (const auto& one : crossings) {
     for (const auto& other : crossings)
       slit.depthMetres = std::max(slit.depthMetres, distance(one.second, other.second));
   }
   slit.depthMetres = std::min(slit.depthMetres, kDeepestSlitMetres);
+  if (slit.widthMetres > kObliqueSlitMetres) return slit;
+
+  // The profile may cross it aslant, and a second cut at right angles gives its true width.
+  std::vector<Segment> beside;
+  const double reach = 4 * kObliqueSlitMetres;
+  addCrossSection(view_, {plane_.at(throat), plane_.x, cross(plane_.x, plane_.y)}, {{-reach, -reach}, {reach, reach}},
+                  beside);
+  double sides[] = {kInfinity, kInfinity};
+  for (const Segment& segment : beside) {
+    const Vec2 nearest = segment.nearestTo({});
+    sides[nearest.y > 0] = std::min(sides[nearest.y > 0], length(nearest));
+  }
+  slit.widthMetres /= std::hypot(1.0, slit.widthMetres / std::max(sides[0] + sides[1], 1e-9));
   return slit;
 }
 

@@ -69,6 +69,7 @@ class PathProfile {
 
   const WorldView& view_;
   double metres_;
+  SectionPlane plane_;
   Rectangle rectangle_;
   ProfileHull hull_;
   // The first `heldCount_` are within the hull.

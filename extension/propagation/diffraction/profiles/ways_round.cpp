@@ -42,12 +42,15 @@ class Ring {
       const bool isOpen = profile_.cutRound(ring_.at(index), mostPathDifference, 0);
       pathDifferences_[index] = isOpen ? profile_.hull().pathDifference() : kInfinity;
       mostPathDifference = std::min(mostPathDifference, kLongestRatio * pathDifferences_[index] + kLongestMetres);
+      isGrazing_ = isOpen && profile_.hull().height() < kSealMetres;
+      if (isGrazing_) return;
       heights_[index] = isOpen ? profile_.hull().height() : kInfinity;
       if (isOpen) nearerEnds_[index] = nearerEndOf(profile_.hull());
     }
   }
 
   WaysRound ways() {
+    if (isGrazing_) return {{}, pathDifferences_, true};
     std::vector<int> dips;
     for (int index = 0; index < kCount; ++index) {
       if (isOpen(index) && dipOf(index) == index) dips.push_back(index);
@@ -70,7 +73,7 @@ class Ring {
       paths.push_back(std::move(path));
     }
     flowRound(paths);
-    return {std::move(paths), pathDifferences_};
+    return {std::move(paths), pathDifferences_, false};
   }
 
  private:
@@ -191,8 +194,7 @@ class Ring {
                                normalized(plane.y * heading.x - plane.x * heading.y),
                                index == 1 || !profile_.followsSurface(points[index - 1], points[index])});
     }
-    // The line only grazes the obstacle, within the seal of its faces.
-    if (path.isEmpty()) path.contacts.push_back({plane.at({metres_ / 2, 0}), cross(plane.x, plane.y), plane.y, true});
+    if (path.isEmpty()) return path;
     const Vec3 middle = lerp(path.contacts.front().point, path.contacts.back().point, 0.5);
     const Contact crest =
         std::ranges::min(path.contacts, {}, [&](const Contact& contact) { return distance(contact.point, middle); });
@@ -200,7 +202,8 @@ class Ring {
     measureWedges(view_, path);
     const Bands unlimited = path.shapeGain;
     applyAperture(path, plane);
-    freedom_ = minPerBand(freedom_, path.shapeGain * unlimited.map([](float gain) { return 1 / std::max(gain, 1e-20f); }));
+    freedom_ =
+        minPerBand(freedom_, path.shapeGain * unlimited.map([](float gain) { return 1 / std::max(gain, 1e-20f); }));
     return path;
   }
 
@@ -223,16 +226,18 @@ class Ring {
     const double gap = across == obstacles.end() ? kInfinity : across->gapMetres;
     path.shapeGain = path.shapeGain * lengthFactor(view_, whole, gap, wavenumbers);
     if (gap > kWidestGapMetres) return;
-    const double prominence = std::max(across->prominence, 1 - gap / kMirrorGapMetres);
+    const double prominence = std::max(across->prominence, std::min(2 - 2 * gap / kMirrorGapMetres, 1.0));
     const Bands closure = wavenumbers.map([&](float wavenumber) {
       const double beyond = std::exp(-wavenumber * std::max(across->lastPathDifference - pathDifference, 0.0));
       return static_cast<float>(prominence * (1 - beyond));
     });
     const Slit slit = profile_.slitWithin(gap);
+    if (slit.widthMetres <= kShutGapMetres) return path.contacts.clear();
     const Bands gain = bendGain(whole, wavenumbers, path.radiusMetres),
                 through = slitFactor(slit, whole, gain, wavenumbers),
-                mirrored = minPerBand(lobeGainOf(across->horizons, plane, path.listener), slit.gain(whole, wavenumbers)) *
-                           gain.map([](float value) { return 1 / std::max(value, 1e-20f); });
+                mirrored =
+                    minPerBand(lobeGainOf(across->horizons, plane, path.listener), slit.gain(whole, wavenumbers)) *
+                    gain.map([](float value) { return 1 / std::max(value, 1e-20f); });
     const Bands factor = amplitudeOf(through * through + mirrored * mirrored);
     // A slit's own level already holds for its whole length.
     const Bands inSlit = minPerBand(path.shapeGain, Bands::all(1)) * factor;
@@ -244,6 +249,7 @@ class Ring {
   double metres_;
   ProfileRing ring_;
   PathProfile profile_;
+  bool isGrazing_ = false;
   // The least factor that an aperture has put on any way.
   Bands freedom_ = Bands::all(1);
   // Infinite where a profile has no way.
