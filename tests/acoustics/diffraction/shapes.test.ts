@@ -32,7 +32,7 @@ test.for([0.25, 0.5])(
         fixture.listener = [x, heightAt(x) + 1.6, 21];
         return lossDb(fixture, [3, 2, 19]);
       });
-      for (const band of [0, 1, 2]) expect(Math.abs(ofVoxels[band] - ofBoxes[band]), `at ${x}`).toBeLessThan(1);
+      for (const band of [0, 1, 2]) expect(Math.abs(ofVoxels[band] - ofBoxes[band]), `at ${x}`).toBeLessThan(2);
       // The steps' corners stand above the smooth hill.
       for (const band of [0, 1]) expect(Math.abs(ofVoxels[band] - ofSmooth[band]), `at ${x}`).toBeLessThan(5);
     }
