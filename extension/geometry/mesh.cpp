@@ -80,18 +80,60 @@ void addTriangles(Mesh& mesh, std::vector<Corners>& allCorners, const Shape& sha
   }
 }
 
+struct SharpCrease {
+  Edge edge;
+  std::array<int32_t, 2> vertices;
+  bool isTaken = false;
+};
+
+bool continues(const Edge& a, const Edge& b) {
+  const auto isAlike = [](const Vec3& one, const Vec3& other) { return dot(one, other) > 1 - 1e-6; };
+  return std::abs(dot(normalized(a.to - a.from), normalized(b.to - b.from))) > 1 - 1e-8 &&
+         ((isAlike(a.wingA, b.wingA) && isAlike(a.wingB, b.wingB)) ||
+          (isAlike(a.wingA, b.wingB) && isAlike(a.wingB, b.wingA)));
+}
+
+// Creases in one line become one edge, so that a jamb is the same however finely it is cut.
+void addJoined(Mesh& mesh, std::vector<SharpCrease>& creases) {
+  std::vector<std::pair<int32_t, SharpCrease*>> byVertex;
+  for (SharpCrease& crease : creases) {
+    for (const int32_t vertex : crease.vertices) byVertex.emplace_back(vertex, &crease);
+  }
+  std::ranges::sort(byVertex);
+  for (SharpCrease& crease : creases) {
+    if (std::exchange(crease.isTaken, true)) continue;
+    Edge edge = crease.edge;
+    for (const int end : {0, 1}) {
+      for (int32_t vertex = crease.vertices[end];;) {
+        const auto meeting =
+            std::ranges::equal_range(byVertex, vertex, {}, [](const auto& entry) { return entry.first; });
+        const auto next = std::ranges::find_if(
+            meeting, [&](const auto& entry) { return !entry.second->isTaken && continues(edge, entry.second->edge); });
+        if (next == meeting.end()) break;
+        SharpCrease& other = *next->second;
+        other.isTaken = true;
+        const bool runsOn = other.vertices[0] == vertex;
+        (end ? edge.to : edge.from) = runsOn ? other.edge.to : other.edge.from;
+        vertex = other.vertices[runsOn];
+      }
+    }
+    if (distance(edge.from, edge.to) > kShortestEdgeMetres) mesh.edges.push_back(edge);
+  }
+}
+
 void addEdges(Mesh& mesh, const Shape& shape, const Transform& transform, int32_t part) {
   const auto vertex = [&](int32_t index) { return transform.apply(shape.vertices[index]) - mesh.origin; };
   const bool isLarge = std::ranges::count_if(mesh.solids[part].halfSizes,
                                              [](double half) { return 2 * half >= kLargeShapeMetres; }) >= 2;
   std::unordered_set<uint64_t> roundCells;
+  std::vector<SharpCrease> sharp;
   for (const Shape::Crease& crease : shape.creases) {
     const Vec3 from = vertex(crease.from), to = vertex(crease.to), axis = normalized(to - from);
     if (!isUsable(from) || !isUsable(to)) continue;
     const Vec3 wingA = normalized(perpendicularPart(vertex(crease.cornerA) - from, axis)),
                wingB = normalized(perpendicularPart(vertex(crease.cornerB) - from, axis));
     if (dot(wingA, wingB) > kSharpCosine) {
-      if (distance(from, to) > kShortestEdgeMetres) mesh.edges.push_back({from, to, wingA, wingB, part});
+      sharp.push_back({{from, to, wingA, wingB, part}, {crease.from, crease.to}});
       continue;
     }
     const Vec3 outwards = -normalized(wingA + wingB), middle = lerp(from, to, 0.5) + outwards * kRoundLiftMetres;
@@ -102,6 +144,7 @@ void addEdges(Mesh& mesh, const Shape& shape, const Transform& transform, int32_
     const Vec3 half = axis * (std::max(distance(from, to), kRoundEdgeMetres) / 2);
     if (roundCells.insert(cell).second) mesh.edges.push_back({middle - half, middle + half, wingA, wingB, part, true});
   }
+  addJoined(mesh, sharp);
 }
 
 TrianglePacket pack(const Mesh& mesh, std::span<const Corners> allCorners, std::span<const int32_t> leaf) {

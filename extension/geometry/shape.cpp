@@ -1,9 +1,9 @@
 // Makes shapes from triangles and height maps, welds their vertices, and finds their creases and closed parts.
 #include "geometry/shape.h"
 
-#include <numeric>
 #include <unordered_map>
 
+#include "geometry/disjoint_sets.h"
 #include "geometry/sampling.h"
 
 namespace earshot::rays {
@@ -57,19 +57,6 @@ void addCrease(Shape& shape, std::span<const HalfEdge> sharing) {
   }
   if (most - least < kPi - kFlatRadians) shape.creases.push_back(crease);
 }
-
-class DisjointSets {
- public:
-  explicit DisjointSets(size_t count) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0); }
-  int32_t find(int32_t item) {
-    while (parents_[item] != item) item = parents_[item] = parents_[parents_[item]];
-    return item;
-  }
-  void join(int32_t a, int32_t b) { parents_[find(a)] = find(b); }
-
- private:
-  std::vector<int32_t> parents_;
-};
 
 struct CellHash {
   size_t operator()(const std::array<int64_t, 3>& cell) const {

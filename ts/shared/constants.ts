@@ -27,7 +27,7 @@ export const AIR_PART = -1;
 
 // Propagation
 
-/** Where formulas are evaluated for the mid band. */
+/** Where formulas are evaluated for each band. */
 export const LOW_BAND_HZ = 125;
 export const MID_BAND_HZ = 800;
 export const HIGH_BAND_HZ = 5000;

@@ -64,15 +64,14 @@ export const DiffractionRow = {
   stride: 109,
 } as const;
 
-/** The straight line's amplitudes and delay, and the factors by which energy may change. With 0 for those, any may. */
+/** The straight line's amplitudes and delay, and the factor by which energy may change. With 0 for that, any may. */
 export const SlewQuery = {
   freeGain: 0,
   delaySeconds: 3,
   delayRate: 4,
-  rise: 5,
-  fall: 6,
-  firstReflectionKey: 7,
-  size: 8,
+  step: 5,
+  firstReflectionKey: 6,
+  size: 7,
 } as const;
 /** The same of the last solve, and the tap rows that it played. Those after `wantedCount` are fading out. */
 export const PlayedTaps = { freeGain: 0, delaySeconds: 3, count: 4, wantedCount: 5, taps: 6 } as const;

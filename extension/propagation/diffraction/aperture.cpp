@@ -97,7 +97,8 @@ Bands lengthFactor(const WorldView& view, const Bend& bend, double gapMetres, co
       return hit && std::abs(dot(origin + direction * hit.metres - beside - direction * end.metres, normal)) <
                         kBesideMetres / 2;
     };
-    if (!end || goesOnTowards(bend.from) || goesOnTowards(bend.to)) {
+    // A face that the ray only grazes is a side of the slit.
+    if (!end || std::abs(dot(end.outwards(), direction)) < 0.5 || goesOnTowards(bend.from) || goesOnTowards(bend.to)) {
       factor = factor + Bands::all(0.5);
       continue;
     }

@@ -43,12 +43,12 @@ class Crossfade {
   Crossfade(std::span<const double> query, std::span<Entry> entries) : query_(query), entries_(entries) {}
 
   // Sets the gains of the direct taps, or of the others.
-  bool limit(bool isDirect) {
+  void limit(bool isDirect) {
     std::vector<const Entry*> counted;
     for (const Entry& entry : entries_) {
       if (entry.isDirect || !isDirect) counted.push_back(&entry);
     }
-    if (counted.empty()) return false;
+    if (counted.empty()) return;
     std::ranges::sort(counted, std::greater(), &Entry::strength);
     counted.resize(std::min(counted.size(), kMaxCounted));
     while (counted.back()->strength() < kCountedShare * counted.front()->strength()) counted.pop_back();
@@ -56,8 +56,9 @@ class Crossfade {
     for (Entry& entry : entries_) {
       if (entry.isDirect == isDirect) entry.gain = entry.before * (Bands::all(1) - shares) + entry.wanted * shares;
     }
-    return shares.sum() < 3;
   }
+
+  bool isHeld = false;
 
  private:
   float shareOf(std::span<const Entry* const> counted, bool isDirect, int band) {
@@ -82,7 +83,7 @@ class Crossfade {
       }
     }
     const auto energyAt = [&](double share) { return start + share * (2 * slope + share * curve); };
-    double rise = query_[Query::rise], fall = query_[Query::fall];
+    double rise = query_[Query::step], fall = rise;
     if (!isDirect) {
       rise = std::min(rise, std::pow(rise, kReflectionStepShare) * std::max(directChanges_[band], 1.0));
       fall = std::min(fall, std::pow(fall, kReflectionStepShare) / std::min(directChanges_[band], 1.0));
@@ -93,6 +94,7 @@ class Crossfade {
     if (isDirect)
       directChanges_[band] = last < kSilentEnergy ? std::numeric_limits<double>::max() : std::max(limit / last, 1e-30);
     if (limit == wanted || curve == 0) return 1;
+    isHeld = true;
     double within = 0, beyond = 1;
     for (int step = 0; step < kBisections; ++step) {
       const double share = (within + beyond) / 2;
@@ -126,7 +128,7 @@ bool slewTaps(std::span<const double> query, const WantedTaps& wanted, std::span
   const size_t wantedCount = entries.size();
   std::vector<double> before;
   bool isHeld = false;
-  if (query[Query::rise] >= 1 && query[Query::fall] >= 1) {
+  if (query[Query::step] >= 1) {
     const auto count = static_cast<size_t>(std::clamp<double>(played[Played::count], 0, layout::TapTable::maxTaps));
     before.assign(&played[Played::taps], &played[Played::taps] + count * Tap::stride);
     const Bands lastFree = maxPerBand(Bands::read(&played[Played::freeGain]), Bands::all(1e-30f));
@@ -143,8 +145,9 @@ bool slewTaps(std::span<const double> query, const WantedTaps& wanted, std::span
       same->before = relative(row, lastFree);
     }
     Crossfade crossfade(query, entries);
-    isHeld = crossfade.limit(true);
-    isHeld |= crossfade.limit(false);
+    crossfade.limit(true);
+    crossfade.limit(false);
+    isHeld = crossfade.isHeld;
   }
 
   float strongest = 0;

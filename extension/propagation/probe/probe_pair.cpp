@@ -13,8 +13,8 @@ constexpr int kRimRays = 4;
 // They lie at this share of the radius. Chosen by hand. More widens the beam.
 constexpr double kRimRadiusShare = 0.8;
 // A way round is tried over a point this far from the line, then twice as far, up to the second of these. Chosen by
-// hand. Each doubling costs a cast or two in each direction.
-constexpr double kNearestApexMetres = 0.25, kFarthestApexMetres = 8;
+// hand. Each doubling costs a cast or two in each direction. A way fades out over the last.
+constexpr double kNearestApexMetres = 0.25, kFarthestApexMetres = 32;
 // Chosen by hand. Each halves the steps in the path difference's root, at two casts.
 constexpr int kApexBisections = 4;
 
@@ -46,7 +46,9 @@ double pathDifferenceRound(const RayCaster& caster, const SourceListenerPair& pa
         (isOpen(middle + direction * offset) ? open : shut) = offset;
       }
       const Vec3 apex = middle + direction * ((open + shut) / 2);
-      least = std::min(least, distance(pair.listener, apex) + distance(apex, pair.source) - line.length);
+      const double fade = std::min(2 - (open + shut) / kFarthestApexMetres, 1.0);
+      least =
+          std::min(least, (distance(pair.listener, apex) + distance(apex, pair.source) - line.length) / (fade * fade));
     }
     if (std::isfinite(least)) return least;
   }

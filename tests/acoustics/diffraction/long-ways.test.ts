@@ -139,3 +139,25 @@ test.for([24, 64])("sound winds through a smooth cave of %i sides", (sides) => {
   expect(degreesBetween(tap.direction, [1, 0, 0.6])).toBeLessThan(25);
   expect(tap.gain[0]).toBeGreaterThan(30 * tap.gain[2]);
 });
+
+test.for([1, 8])("three doorways in sheets are found, with each panel cut %i times each way", (cuts) => {
+  const fixture = new SimulationFixture();
+  fixture.room([0, 0, 0], [16, 3, 8], DEAD);
+  const panel = (x: number, [bottom, top]: number[], [near, far]: number[]) =>
+    Array.from({ length: cuts * cuts }, (_, index) =>
+      [
+        [0, 0],
+        [0, 1],
+        [1, 1],
+        [1, 0],
+      ].map(([up, along]): Triple => {
+        const [y, z] = [(index % cuts) + up, Math.floor(index / cuts) + along];
+        return [x, bottom + ((top - bottom) * y) / cuts, near + ((far - near) * z) / cuts];
+      }),
+    );
+  const walls = [4, 8, 12].flatMap((x) => panel(x, [0, 3], x === 8 ? [1, 8] : [0, 7]));
+  fixture.sheets(walls, DEAD);
+  fixture.listener = [1, 1.5, 1];
+  const way: Triple[] = [fixture.listener, [4, 1.5, 7], [8, 1.5, 1], [12, 1.5, 7], [15, 1.5, 1]];
+  expect(loudest(fixture.play(way[4])).delay * 343).toBeCloseTo(lengthOf(way), 2);
+});

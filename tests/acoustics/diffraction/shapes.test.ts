@@ -6,6 +6,7 @@ import { IDENTITY, scaling, vector } from "../../../ts/acoustics/math/vector.ts"
 import { at, DEAD, db, kernels, material, SimulationFixture, type Triple, turnedAboutY } from "../fixture.ts";
 
 const lossDb = (fixture: SimulationFixture, source: Triple) => {
+  fixture.frontEnd.cutListener();
   const heard = fixture.play(source);
   const freeDb = -db(Math.hypot(...source.map((value, axis) => value - fixture.listener[axis])));
   return [0, 1, 2].map((band) => freeDb - heard.directDb(band));
@@ -76,6 +77,7 @@ test("a wide source fades over a longer walk", () => {
     const heights = Array.from({ length: 81 }, (_, index) => (index - 40) / 10);
     return heights.filter((y) => {
       fixture.listener = [4, y, 0];
+      fixture.frontEnd.cutListener();
       const heard = fixture.play([-4, 0, 0], { radiusMetres });
       fixture.frontEnd.end(heard.id);
       const loss = -db(Math.hypot(8, y)) - heard.directDb(2);
@@ -108,4 +110,22 @@ test("with the probe, a sealed room lets nothing out", () => {
   fixture.room([0, 0, 0], [3, 3, 3], DEAD);
   fixture.listener = [6, 1.5, 1];
   expect(lossDb(fixture, [1.5, 1.5, 1.5])[0]).toBeGreaterThan(200);
+});
+
+test("a wider gap under a door passes more, and no less bass than its area says", () => {
+  const losses = [0.006, 0.008, 0.012, 0.02, 0.05].map((gap) => {
+    const fixture = new SimulationFixture();
+    fixture.room([-5, 0, -4], [5, 3, 4], DEAD);
+    fixture.wallWithDoor([-0.1, 0, -4], [0.1, 3, 4], [-0.5, 0.5], 2.1, DEAD);
+    fixture.box([-0.025, gap, -0.5], [0.025, 2.1, 0.5], DEAD);
+    fixture.listener = [3, 1.6, 1];
+    const [low] = lossDb(fixture, [-3, 1, -1]);
+    // Kirchhoff's value for a small opening, 3.4 m from each end.
+    expect(low).toBeLessThan(-db(gap / ((343 / 125) * 1.7)));
+    return low;
+  });
+  for (const [index, loss] of losses.slice(1).entries()) {
+    expect(loss).toBeLessThan(losses[index]);
+    expect(loss).toBeGreaterThan(losses[index] - 5);
+  }
 });

@@ -112,7 +112,9 @@ function mix(air: Arrival[], pair: SourceListenerPair, occlusion: Occlusion): Ar
   for (let band = 0; band < 3; band++) {
     let sum = 0;
     for (const { gain } of air) sum += gain[band];
-    const open = Math.min(sum, 1) + beamShare * (clearShare - Math.min(sum, 1));
+    const towardsBeam = beamShare * (clearShare - Math.min(sum, 1));
+    // What flows round a post from its hidden part still arrives.
+    const open = Math.min(sum, 1) + (air[0].path ? Math.max(towardsBeam, 0) : towardsBeam);
     const through = Math.max(transmittedGainOf(occlusion, band) ** occlusionStrength, occlusionFloor);
     const round = sum > 0 ? open ** occlusionStrength : 0;
     transmitted.gain[band] = through * Math.min((isDiffracting ? 2 : 1) * (1 - open), 1);

@@ -13,11 +13,10 @@ import type { SourceListenerPair } from "../source-listener-pair.ts";
  */
 const SLEW = { db: 1.25, metres: 0.075, seconds: 0.05 };
 /**
- * After the first few solves that are held back, the step grows by this factor with each. It does so where all motion is
- * less than this, where a body has shut the way, and up to `mostForBodies` where a fast one opens it. Chosen by hand:
- * less lets sound lag behind a door that slams, and more lets a door's corner be heard as it swings through the path.
+ * A fast body allows up to this many steps at once. Chosen by hand: less lets sound lag behind a door that slams, and
+ * more lets steps through wherever something moves fast.
  */
-const CATCH_UP = { metres: 0.02, growth: 1.6, afterSolves: 2, mostForBodies: 3 };
+const MOST_STEPS_FOR_BODIES = 4;
 /** No step needs to be larger, and its factor stays finite. */
 const LARGEST_STEP_DB = 200;
 
@@ -26,9 +25,8 @@ export interface SlewState {
   played: Float64Array;
   /** Undefined after a solve that is no fair start for a slew. */
   solvedAtSeconds?: number;
-  /** How many solves in a row have been held back, and whether a body has moved during them. */
-  heldSolves: number;
-  hasBodyMoved: boolean;
+  /** While a change is held back, the most steps that a solve has been allowed. It goes on at that pace. Otherwise 0. */
+  heldSteps: number;
 }
 
 /** Tap rows. */
@@ -39,10 +37,8 @@ interface Taps {
 
 export function newSlewState(): SlewState {
   const played = new Float64Array(PlayedTaps.taps + TapTable.maxTaps * Tap.stride);
-  return { played, heldSolves: 0, hasBodyMoved: false };
+  return { played, heldSteps: 0 };
 }
-
-const energyOfStep = (decibels: number) => 10 ** (Math.min(decibels, LARGEST_STEP_DB) / 10);
 
 function withLostTaps(played: Float64Array, taps: Taps): Taps {
   const [direct, reflections] = [[taps.direct], [taps.reflections]];
@@ -57,25 +53,20 @@ function withLostTaps(played: Float64Array, taps: Taps): Taps {
 export function slewTaps(state: SlewState, pair: SourceListenerPair, motion: MotionSinceSolve, taps: Taps): Taps {
   const { scene, straight } = pair;
   const { metres, endsMetres, change, isCarved } = motion;
-  const { played, solvedAtSeconds, heldSolves } = state;
+  const { played, solvedAtSeconds, heldSteps } = state;
   const query = new Float64Array(SlewQuery.size);
   query.set(straight.gain, SlewQuery.freeGain);
   query[SlewQuery.delaySeconds] = straight.delaySeconds;
   query[SlewQuery.delayRate] = straight.delayRate;
   query[SlewQuery.firstReflectionKey] = AIR_KEY_LIMIT;
-  const isMotion = (change === "none" || change === "stop") && !isCarved && (metres > 0 || heldSolves > 0);
+  const isMotion = (change === "none" || change === "stop") && !isCarved && (metres > 0 || heldSteps > 0);
+  const bodySteps = Math.min((metres - endsMetres) / SLEW.metres, MOST_STEPS_FOR_BODIES);
+  const steps = Math.max(endsMetres / SLEW.metres, bodySteps, heldSteps, Number.MIN_VALUE);
   if (isMotion && solvedAtSeconds !== undefined) {
-    state.hasBodyMoved = metres > endsMetres || (heldSolves > 0 && state.hasBodyMoved);
-    const stepDb = SLEW.db * Math.max(endsMetres / SLEW.metres, (scene.clock.seconds - solvedAtSeconds) / SLEW.seconds);
-    const caughtUpDb = stepDb * CATCH_UP.growth ** Math.max(heldSolves - CATCH_UP.afterSolves, 0);
-    const bodyFactor = Math.min(Math.max((metres - endsMetres) / SLEW.metres, 1), CATCH_UP.mostForBodies);
-    const isStill = metres === endsMetres && metres < CATCH_UP.metres;
-    const riseDb = isStill ? caughtUpDb : Math.min(caughtUpDb, stepDb * bodyFactor);
-    query[SlewQuery.rise] = energyOfStep(riseDb);
-    query[SlewQuery.fall] = energyOfStep(isStill || state.hasBodyMoved ? caughtUpDb : stepDb);
+    const stepDb = SLEW.db * Math.max(steps, (scene.clock.seconds - solvedAtSeconds) / SLEW.seconds);
+    query[SlewQuery.step] = 10 ** (Math.min(stepDb, LARGEST_STEP_DB) / 10);
   }
-  const isHeld = scene.kernels.slewTaps(query, taps.direct, taps.reflections, played);
-  state.heldSolves = isHeld ? heldSolves + 1 : 0;
+  state.heldSteps = scene.kernels.slewTaps(query, taps.direct, taps.reflections, played) ? steps : 0;
   // A quick start lacks its reflections, and they must not be slow to come.
   state.solvedAtSeconds = scene.conditions.usesQuickDiffraction ? undefined : scene.clock.seconds;
   return played[PlayedTaps.count] > played[PlayedTaps.wantedCount] ? withLostTaps(played, taps) : taps;

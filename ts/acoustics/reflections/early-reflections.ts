@@ -82,7 +82,7 @@ export function solveEarly(state: EarlyState, pair: SourceListenerPair, motion: 
   const direct = tapRows(directPaths(state.direct, pair, occlusion, motion.metres));
   reflections = withDiffractedReflections(state.direct, pair, reflections);
   const played = slewTaps(state.slew, pair, motion, { direct, reflections });
-  const isSettling = state.slew.heldSolves > 0 || isWaitingForSearch(state.direct.diffraction);
+  const isSettling = state.slew.heldSteps > 0 || isWaitingForSearch(state.direct.diffraction);
   return { direct: played.direct, reflections: played.reflections, overflow, tappedChains, isSettling };
 }
 
@@ -103,6 +103,6 @@ export function probeEarly(
   const [found, tapped] = [energyOfRows(specular), energyOfRows(reflections)];
   const direct = tapRows(directPaths(state.direct, pair, solved?.occlusion ?? reading.occlusion, movedMetres));
   // The probe eases its own readings.
-  Object.assign(state.slew, { solvedAtSeconds: undefined, heldSolves: 0 });
+  Object.assign(state.slew, { solvedAtSeconds: undefined, heldSteps: 0 });
   return { direct, reflections, untapped: perBand((band) => found[band] - tapped[band]) };
 }

@@ -26,8 +26,8 @@ constexpr double kLongEdgeMetres = 2;
 // copes with levels of many blocks, and takes longer there.
 constexpr size_t kTestsPerSpan = 24;
 // Shorter edges are those of props and mouldings. Chosen by hand: less fills the graph of edges with clutter, and more
-// misses the sides of a hatch.
-constexpr double kShortestBorderMetres = 0.7;
+// misses a jamb that is built of small blocks.
+constexpr double kShortestBorderMetres = 0.2;
 
 // `cells` is the length of an edge of a voxel grid.
 std::optional<EdgeSpan> posed(const WorldView& view, const Instance& instance, int32_t index, int32_t cells) {

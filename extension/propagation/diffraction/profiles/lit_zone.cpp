@@ -37,7 +37,7 @@ Bands hiddenShare(const Obstacles& obstacles, const Bands& wavenumbers, const Ba
     const bool isFirst = &obstacle == &obstacles.front();
     const Bands share = shareBeyond(isFirst ? gapWavenumbers : wavenumbers, obstacle.firstPathDifference) -
                         shareBeyond(wavenumbers, obstacle.lastPathDifference);
-    hidden = hidden + maxPerBand(share, {}) * obstacle.prominence *
+    hidden = hidden + (Bands::all(1) - hidden) * maxPerBand(share, {}) * obstacle.prominence *
                           scatteringEfficiency(wavenumbers, obstacle.farthestMetres - obstacle.nearest.y);
   }
   return hidden;

@@ -1,11 +1,9 @@
-// Wraps a hull round what blocks a profile, and describes what stands beside it.
+// Wraps a hull round what blocks a profile, and measures the gap beside it.
 #include "propagation/diffraction/profiles/path_profile.h"
 
 namespace earshot::rays {
 namespace {
 
-// A point this near a border of the profile is on it.
-constexpr double kOnBorderMetres = 1e-7;
 // A face this near the line touches it. It is wider than the seal, so no seam that stops a ray opens in a profile.
 constexpr double kOnLineMetres = 2 * kSealMetres;
 // A way round may double back this far behind either end. Chosen by hand. More cuts more of the world for ways that the
@@ -15,10 +13,6 @@ constexpr double kDoublingBackMetres = 3;
 // More cuts faces that no way touches; less cuts more often.
 constexpr double kFirstReachMetres = 1.5;
 constexpr double kReachGrowth = 3;
-// Prominence comes from the angles at which the two ends see a thing's horizons, against the angles to its nearest
-// point. That ratio is 1 for an edge, and exactly 0.5 for a plane at any tilt. Between these two it is blended. Chosen
-// by hand: lower values take rough ground for an edge.
-constexpr double kFlatRatio = 0.6, kEdgeRatio = 0.9;
 // A stretch between two contacts bridges a hollow that is deeper than this share of its length, and than this many
 // metres. Chosen by hand. Less takes rough ground or a stair for separate screens.
 constexpr double kHollowShare = 0.15, kHollowMetres = 0.3;
@@ -28,73 +22,8 @@ constexpr double kSlitWidening = 1.02, kDeepestSlitMetres = 0.5;
 constexpr size_t kSegmentsPerSide = 12;
 // A narrower slit is measured across the profile too. Chosen by hand: the widest that a seam can seem.
 constexpr double kObliqueSlitMetres = 0.05;
-// Things with no more than this between them are one obstacle, like the blocks of a wall. Chosen by hand.
-constexpr double kSeamMetres = 0.02;
 
 double lowestOf(const Segment& segment) { return std::min(segment.from.y, segment.to.y); }
-
-// What one segment adds to an obstacle.
-struct Outline {
-  ProfileObstacle obstacle;
-  // The tangents of the least angles from the line at which each end sees it, and the points that it sees there.
-  double listenerSlope = kInfinity, sourceSlope = kInfinity;
-  Vec2 listenerHorizon, sourceHorizon;
-  // The least product of both tangents at any one point.
-  double slopeProduct = kInfinity;
-
-  void join(const Outline& other) {
-    obstacle.lastPathDifference = std::max(obstacle.lastPathDifference, other.obstacle.lastPathDifference);
-    obstacle.farthestMetres = std::max(obstacle.farthestMetres, other.obstacle.farthestMetres);
-    obstacle.gapMetres = std::min(obstacle.gapMetres, other.obstacle.gapMetres);
-    slopeProduct = std::min(slopeProduct, other.slopeProduct);
-    if (other.listenerSlope < listenerSlope)
-      std::tie(listenerSlope, listenerHorizon) = std::pair(other.listenerSlope, other.listenerHorizon);
-    if (other.sourceSlope < sourceSlope)
-      std::tie(sourceSlope, sourceHorizon) = std::pair(other.sourceSlope, other.sourceHorizon);
-  }
-
-  ProfileObstacle finished() const {
-    ProfileObstacle whole = obstacle;
-    const double ratio = std::sqrt(listenerSlope * sourceSlope / std::max(slopeProduct, 1e-300));
-    whole.prominence = slopeProduct > 0 ? std::clamp((ratio - kFlatRatio) / (kEdgeRatio - kFlatRatio), 0.0, 1.0) : 1;
-    whole.horizons = {sourceHorizon, listenerHorizon};
-    return whole;
-  }
-};
-
-// Empty for a segment that lies behind either end.
-std::optional<Outline> outlineOf(const Segment& whole, double metres, double topMetres) {
-  const Vec2 along = whole.to - whole.from;
-  LineRange range{0, 1};
-  range.keep(whole.from.x - kOnBorderMetres, along.x);
-  range.keep(metres - kOnBorderMetres - whole.from.x, -along.x);
-  if (range.isEmpty()) return std::nullopt;
-  // The point of specular reflection is the nearest, where the segment holds it.
-  const Vec2 toListener = Vec2{0, 0} - whole.from, toSource = Vec2{metres, 0} - whole.from;
-  const double listenerHeight = std::abs(cross(along, toListener)), sourceHeight = std::abs(cross(along, toSource));
-  const double specular = (dot(along, toListener) * sourceHeight + dot(along, toSource) * listenerHeight) /
-                          std::max((listenerHeight + sourceHeight) * dot(along, along), 1e-300);
-  Outline outline;
-  outline.obstacle.firstPathDifference = kInfinity;
-  const double middle = std::clamp(specular, range.first, range.last);
-  for (const double share : {range.first, range.last, middle}) {
-    const Vec2 point = whole.from + along * share;
-    const double pathDifference = std::max(length(point) + distance(point, {metres, 0}) - metres, 0.0);
-    if (pathDifference < outline.obstacle.firstPathDifference)
-      std::tie(outline.obstacle.firstPathDifference, outline.obstacle.nearest) = std::pair(pathDifference, point);
-    const bool isAtBorder = point.y > topMetres - kOnBorderMetres;
-    const double height = std::max(point.y, 0.0), listenerSlope = height / point.x,
-                 sourceSlope = height / (metres - point.x);
-    outline.join({{0, isAtBorder ? kInfinity : pathDifference, {}, isAtBorder ? kInfinity : height},
-                  listenerSlope,
-                  sourceSlope,
-                  point,
-                  point,
-                  listenerSlope * sourceSlope});
-    if (share == range.last && (middle == range.first || middle == range.last)) break;
-  }
-  return outline;
-}
 
 }  // namespace
 
@@ -191,31 +120,8 @@ bool PathProfile::cutRound(const SectionPlane& plane, double mostPathDifference,
   }
 }
 
-std::span<const ProfileObstacle> PathProfile::obstacles() {
-  obstacles_.clear();
-  if (heldCount_ == segments_.size()) return obstacles_;
-  std::vector<Outline> outlines;
-  outlines.reserve(segments_.size() - heldCount_);
-  for (const Segment& segment : std::span(segments_).subspan(heldCount_)) {
-    std::optional<Outline> outline = outlineOf(segment, metres_, rectangle_.high.y);
-    if (!outline) continue;
-    for (const Vec2& contact : hull_.contacts()) {
-      outline->obstacle.gapMetres =
-          std::min(outline->obstacle.gapMetres, distance(contact, segment.nearestTo(contact)));
-    }
-    outlines.push_back(*outline);
-  }
-  std::ranges::sort(outlines, {}, [](const Outline& outline) { return outline.obstacle.firstPathDifference; });
-  for (size_t index = 0; index < outlines.size();) {
-    Outline joined = outlines[index++];
-    const auto adjoins = [&](const ProfileObstacle& next) {
-      const double growth = 2 * kSeamMetres / std::max(next.nearest.y, kSeamMetres);
-      return next.firstPathDifference <= joined.obstacle.lastPathDifference * (1 + growth) + kOnBorderMetres;
-    };
-    while (index < outlines.size() && adjoins(outlines[index].obstacle)) joined.join(outlines[index++]);
-    obstacles_.push_back(joined.finished());
-  }
-  return obstacles_;
+std::vector<ProfileObstacle> PathProfile::obstacles() const {
+  return obstaclesOf(std::span(segments_).subspan(heldCount_), {metres_, rectangle_.high.y}, hull_.contacts());
 }
 
 Slit PathProfile::slitWithin(double gapMetres) const {

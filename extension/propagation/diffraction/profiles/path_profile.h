@@ -2,9 +2,8 @@
 // borders. The listener is at the origin, the source lies along x, and y leads away from that line.
 #pragma once
 
-#include <optional>
-
 #include "propagation/diffraction/aperture.h"
+#include "propagation/diffraction/profiles/profile_obstacles.h"
 
 namespace earshot::rays {
 
@@ -28,22 +27,6 @@ class ProfileHull {
   Vec2 low_, high_;
 };
 
-// Things that the path passes by, and that hide one range of path differences.
-struct ProfileObstacle {
-  // The last is infinite for a thing that goes on beyond the profile.
-  double firstPathDifference = 0, lastPathDifference = 0;
-  // Its point of least path difference.
-  Vec2 nearest;
-  // From the line. Infinite like the last path difference.
-  double farthestMetres = 0;
-  // 1 for an edge or a crest, down to 0 for a floor or a wall along the path. That reflects, and hides nothing.
-  double prominence = 0;
-  // From where the source sees it nearest to the line, to where the listener does. That is the side of a slit.
-  Segment horizons{};
-  // Its least distance from a contact of the hull.
-  double gapMetres = kInfinity;
-};
-
 // Cuts one profile after another between the same two points.
 class PathProfile {
  public:
@@ -56,8 +39,8 @@ class PathProfile {
   bool cutRound(const SectionPlane& plane, double mostPathDifference, double marginMetres);
 
   const ProfileHull& hull() const { return hull_; }
-  // What the hull does not hold, by path difference. It lasts until the next cut.
-  std::span<const ProfileObstacle> obstacles();
+  // What the hull does not hold, by path difference.
+  std::vector<ProfileObstacle> obstacles() const;
   // The narrowest place between what the hull holds and the rest, where that comes within `gapMetres` of a contact.
   Slit slitWithin(double gapMetres) const;
   // Whether the straight stretch between two contacts follows a surface, and does not bridge a hollow.
@@ -75,7 +58,6 @@ class PathProfile {
   // The first `heldCount_` are within the hull.
   std::vector<Segment> segments_;
   size_t heldCount_ = 0;
-  std::vector<ProfileObstacle> obstacles_;
 };
 
 }  // namespace earshot::rays

@@ -221,7 +221,7 @@ class Ring {
     const Bands& wavenumbers = line_.wavenumbers;
     const Bend whole{path.listener, path.contacts, path.source};
     const double pathDifference = whole.metres() - metres_;
-    const std::span<const ProfileObstacle> obstacles = profile_.obstacles();
+    const std::vector<ProfileObstacle> obstacles = profile_.obstacles();
     const auto across = std::ranges::min_element(obstacles, {}, &ProfileObstacle::gapMetres);
     const double gap = across == obstacles.end() ? kInfinity : across->gapMetres;
     path.shapeGain = path.shapeGain * lengthFactor(view_, whole, gap, wavenumbers);
