@@ -60,11 +60,12 @@ describe("EarshotDebug3D", () => {
       const metres = way.slice(1).reduce((sum, point, index) => sum + between(point, way[index]), 0);
       expect(metres).toBeCloseTo(343 * delay, 3);
       if (kind !== "reflected") continue;
-      // The radio's reflections may also bend round the doorway.
+      // The corners that are on no face are where a reflection also bends, at most twice.
       const isOnFace = (point: number[]) =>
         point.some((value, axis) => FACES[axis].some((face) => Math.abs(value - face) < 0.002));
       const corners = way.slice(1, -1);
-      expect(name === "radio" ? corners.some(isOnFace) : corners.every(isOnFace), `${name}: ${corners}`).toBe(true);
+      const bounces = corners.filter(isOnFace).length;
+      expect(bounces, `${name}: ${corners}`).toBeGreaterThanOrEqual(Math.max(corners.length - 2, 1));
     }
   });
 

@@ -62,7 +62,7 @@ export function slewTaps(state: SlewState, pair: SourceListenerPair, motion: Mot
   const isMotion = (change === "none" || change === "stop") && !isCarved && (metres > 0 || heldSteps > 0);
   const bodySteps = Math.min((metres - endsMetres) / SLEW.metres, MOST_STEPS_FOR_BODIES);
   const steps = Math.max(endsMetres / SLEW.metres, bodySteps, heldSteps, Number.MIN_VALUE);
-  if (isMotion && solvedAtSeconds !== undefined) {
+  if (isMotion && scene.conditions.diffraction && solvedAtSeconds !== undefined) {
     const stepDb = SLEW.db * Math.max(steps, (scene.clock.seconds - solvedAtSeconds) / SLEW.seconds);
     query[SlewQuery.step] = 10 ** (Math.min(stepDb, LARGEST_STEP_DB) / 10);
   }

@@ -29,6 +29,19 @@ constexpr double kCoveredRatio = 1.35, kCoveredMetres = 0.05;
 // ray that grazes it is that far out.
 constexpr double kOnSideMetres = 0.05;
 
+// Halfway along them, wherever the facets' corners happen to be.
+Contact middleOf(std::span<const Contact> contacts) {
+  double metres = Bend{contacts.front().point, contacts, contacts.back().point}.metres() / 2;
+  for (size_t index = 1; index < contacts.size(); ++index) {
+    const Contact &from = contacts[index - 1], &to = contacts[index];
+    const Vec3 heading = normalized(to.point - from.point);
+    if (metres <= distance(from.point, to.point))
+      return {from.point + heading * metres, from.tangent, normalized(perpendicularPart(from.outwards + to.outwards, heading))};
+    metres -= distance(from.point, to.point);
+  }
+  return contacts.front();
+}
+
 class Ring {
  public:
   Ring(const WorldView& view, const LineOfSight& line, double mostPathDifference)
@@ -195,10 +208,7 @@ class Ring {
                                index == 1 || !profile_.followsSurface(points[index - 1], points[index])});
     }
     if (path.isEmpty()) return path;
-    const Vec3 middle = lerp(path.contacts.front().point, path.contacts.back().point, 0.5);
-    const Contact crest =
-        std::ranges::min(path.contacts, {}, [&](const Contact& contact) { return distance(contact.point, middle); });
-    path.radiusMetres = surfaceRadiusAt(view_, path.listener, crest, path.source);
+    path.radiusMetres = surfaceRadiusAt(view_, path.listener, middleOf(path.contacts), path.source);
     measureWedges(view_, path);
     const Bands unlimited = path.shapeGain;
     applyAperture(path, plane);

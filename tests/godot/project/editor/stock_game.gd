@@ -6,6 +6,7 @@ func run() -> void:
 	add_child(Camera3D.new())
 	var wall := CSGBox3D.new()
 	wall.use_collision = true
+	wall.size = Vector3(8, 8, 1)
 	wall.position.z = -2
 	add_child(wall)
 	var node := AudioStreamPlayer3D.new()
