@@ -74,6 +74,21 @@ test.for([2.9, 2, 1, -2])(
   },
 );
 
+test("on the lit side, the level falls all the way to the edge", () => {
+  const fixture = new SimulationFixture();
+  fixture.box([-60, -60, -0.01], [60, 0, 0.01], DEAD);
+  let before = [0, 0, 0];
+  for (let y = 6; y > 1; y -= 0.05) {
+    fixture.listener = [0, y, 4];
+    fixture.frontEnd.cutListener();
+    const heard = fixture.play([0, -1, -4]);
+    const levels = [0, 1, 2].map((band) => heard.directDb(band) + db(Math.hypot(8, y + 1)));
+    for (const band of [0, 1, 2]) expect(levels[band], `at ${y}`).toBeLessThan(before[band] + 0.3);
+    before = levels;
+  }
+  for (const level of before) expect(Math.abs(level + 6)).toBeLessThan(0.6);
+});
+
 test.for([-5, 0, 3.5])("crossing the border of a shadow at x = %f has no step, and keeps one tap gliding", (x) => {
   const fixture = new SimulationFixture();
   screens[1][1](fixture);

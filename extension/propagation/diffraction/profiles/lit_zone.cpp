@@ -62,7 +62,7 @@ class Zone {
       if (isInCrack || std::max(hidden[index - 1], hidden[ProfileRing::wrapped(index + 1)]) > kSlightShare) {
         cut(index);
       } else {
-        obstacles_[index] = obstacles_[index - 1];
+        isSkipped_[index] = true;
       }
     }
     for (Obstacles& obstacles : obstacles_) {
@@ -130,8 +130,11 @@ class Zone {
 
   Bands openShare(const Bands& gapWavenumbers) const {
     Bands hidden;
-    for (const Obstacles& obstacles : obstacles_)
-      hidden = hidden + hiddenShare(obstacles, line_.wavenumbers, gapWavenumbers);
+    for (int index = 0; index < kCount; ++index) {
+      const double weight =
+          1 + (isSkipped_[ProfileRing::wrapped(index - 1)] + isSkipped_[ProfileRing::wrapped(index + 1)]) / 2.0;
+      hidden = hidden + hiddenShare(obstacles_[index], line_.wavenumbers, gapWavenumbers) * weight;
+    }
     return maxPerBand(Bands::all(1) - hidden * (1.0 / kCount), {});
   }
 
@@ -150,6 +153,7 @@ class Zone {
   ProfileRing ring_;
   const LineOfSight& line_;
   std::array<Obstacles, kCount> obstacles_;
+  std::array<bool, kCount> isSkipped_{};
 };
 
 }  // namespace

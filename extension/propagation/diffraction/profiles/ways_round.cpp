@@ -36,7 +36,8 @@ Contact middleOf(std::span<const Contact> contacts) {
     const Contact &from = contacts[index - 1], &to = contacts[index];
     const Vec3 heading = normalized(to.point - from.point);
     if (metres <= distance(from.point, to.point))
-      return {from.point + heading * metres, from.tangent, normalized(perpendicularPart(from.outwards + to.outwards, heading))};
+      return {from.point + heading * metres, from.tangent,
+              normalized(perpendicularPart(from.outwards + to.outwards, heading))};
     metres -= distance(from.point, to.point);
   }
   return contacts.front();
