@@ -172,28 +172,35 @@ TrianglePacket pack(const Mesh& mesh, std::span<const Corners> allCorners, std::
   return packet;
 }
 
-void clusterEdges(Mesh& mesh) {
-  std::vector<Box> boxes(mesh.edges.size());
+// Adds them to the mesh, sorted into clusters. They are all sharp, or all round.
+void addClusters(Mesh& mesh, std::span<const Edge> edges) {
+  std::vector<Box> boxes(edges.size());
   for (size_t index = 0; index < boxes.size(); ++index) {
-    boxes[index].grow(mesh.edges[index].from, 0);
-    boxes[index].grow(mesh.edges[index].to, 0);
+    boxes[index].grow(edges[index].from, 0);
+    boxes[index].grow(edges[index].to, 0);
   }
   const Bvh tree(boxes, kEdgesPerCluster);
-  std::vector<Edge> sorted;
-  sorted.reserve(mesh.edges.size());
   for (int leaf = 0; leaf < tree.leafCount(); ++leaf) {
+    const auto first = static_cast<int32_t>(mesh.edges.size());
     Box box;
     double longest = 0;
     for (const int32_t index : tree.leaf(leaf)) {
-      sorted.push_back(mesh.edges[index]);
+      mesh.edges.push_back(edges[index]);
       box.grow(boxes[index]);
-      longest = std::max(longest, distance(sorted.back().from, sorted.back().to));
+      longest = std::max(longest, distance(edges[index].from, edges[index].to));
     }
     const Vec3 low = Vec3::read(box.low), high = Vec3::read(box.high);
-    mesh.edgeClusters.push_back({lerp(low, high, 0.5), distance(low, high) / 2, longest, tree.leafStarts[leaf],
-                                 static_cast<int32_t>(tree.leaf(leaf).size())});
+    mesh.edgeClusters.push_back({lerp(low, high, 0.5), distance(low, high) / 2, longest, first,
+                                 static_cast<int32_t>(tree.leaf(leaf).size()), edges.front().isRound});
   }
-  mesh.edges = std::move(sorted);
+}
+
+void clusterEdges(Mesh& mesh) {
+  std::vector<Edge> edges = std::exchange(mesh.edges, {});
+  mesh.edges.reserve(edges.size());
+  const auto sharp = std::ranges::stable_partition(edges, &Edge::isRound);
+  addClusters(mesh, {sharp.begin(), sharp.end()});
+  addClusters(mesh, {edges.begin(), sharp.begin()});
 }
 
 void sortByLeaf(Mesh& mesh) {

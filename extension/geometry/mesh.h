@@ -51,6 +51,7 @@ struct EdgeCluster {
   double radius = 0;
   double longestEdge = 0;
   int32_t first = 0, count = 0;
+  bool isRound = false;
 };
 
 // The box round one placed shape, along the shape's own axes.

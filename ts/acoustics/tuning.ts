@@ -53,7 +53,7 @@ export const TUNING = {
   /** The same for a long way. */
   metresPerGraphSearch: 1.5,
   /** Sources that search in one tick. The others wait. More make the slowest ticks slower. */
-  diffractionSearchesPerTick: 3,
+  diffractionSearchesPerTick: 2,
   /** The sky fan of each tick: fewer rays make an ambience waver deep indoors. */
   skyFan: { rays: 1536, followedOneIn: 3, segments: 8, wallRays: 192 },
   /** The same through the physics, ten times a second, and for a game's question. */

@@ -37,6 +37,7 @@ const EDGE_PATH_SIZE = PackedEdgePath.edges + PackedEdgePath.maxEdges * Diffract
 const ROW_COUNT = PackedDiffraction.maxPaths + PackedDiffraction.maxReflected;
 
 export interface DiffractionState {
+  query: Float64Array;
   /** A `PackedEdgePaths`. */
   edgePaths: Float64Array;
   /** What the last solve found: a `PackedDiffraction`, and the tap rows of the paths that also reflect. */
@@ -59,6 +60,7 @@ export interface DiffractionRequest {
 
 export function newDiffractionState(): DiffractionState {
   return {
+    query: new Float64Array(DiffractionQuery.size),
     edgePaths: new Float64Array(PackedEdgePaths.paths + PackedEdgePaths.count * EDGE_PATH_SIZE),
     result: new Float64Array(PackedDiffraction.paths + ROW_COUNT * DiffractionRow.stride),
     taps: new Float64Array(PackedDiffraction.maxReflected * Tap.stride),
@@ -112,7 +114,7 @@ export function solveDiffraction(
 ): DiffractionPath[] {
   const { scene } = pair;
   const { kernels, geometry, conditions } = scene;
-  const query = new Float64Array(DiffractionQuery.size);
+  const { query } = state;
   query[DiffractionQuery.isBlocked] = +isBlocked;
   query[DiffractionQuery.reflects] = +reflects;
   for (let band = 0; band < 3; band++)

@@ -21,6 +21,7 @@ const MOST_STEPS_FOR_BODIES = 4;
 const LARGEST_STEP_DB = 200;
 
 export interface SlewState {
+  query: Float64Array;
   /** A `PlayedTaps`. */
   played: Float64Array;
   /** Undefined after a solve that is no fair start for a slew. */
@@ -37,7 +38,7 @@ interface Taps {
 
 export function newSlewState(): SlewState {
   const played = new Float64Array(PlayedTaps.taps + TapTable.maxTaps * Tap.stride);
-  return { played, heldSteps: 0 };
+  return { query: new Float64Array(SlewQuery.size), played, heldSteps: 0 };
 }
 
 function withLostTaps(played: Float64Array, taps: Taps): Taps {
@@ -53,9 +54,9 @@ function withLostTaps(played: Float64Array, taps: Taps): Taps {
 export function slewTaps(state: SlewState, pair: SourceListenerPair, motion: MotionSinceSolve, taps: Taps): Taps {
   const { scene, straight } = pair;
   const { metres, endsMetres, change, isCarved } = motion;
-  const { played, solvedAtSeconds, heldSteps } = state;
-  const query = new Float64Array(SlewQuery.size);
-  query.set(straight.gain, SlewQuery.freeGain);
+  const { query, played, solvedAtSeconds, heldSteps } = state;
+  for (let band = 0; band < 3; band++) query[SlewQuery.freeGain + band] = straight.gain[band];
+  query[SlewQuery.step] = 0;
   query[SlewQuery.delaySeconds] = straight.delaySeconds;
   query[SlewQuery.delayRate] = straight.delayRate;
   query[SlewQuery.firstReflectionKey] = AIR_KEY_LIMIT;

@@ -137,7 +137,7 @@ std::vector<EdgeSpan> edgeSpansBetween(const WorldView& view, const Vec3& a, con
     const Vec3 localA = instance.pose.applyInverse(a), localB = instance.pose.applyInverse(b);
     for (int32_t index = 0; index < std::ssize(instance.mesh->edgeClusters); ++index) {
       const EdgeCluster& cluster = instance.mesh->edgeClusters[index];
-      if (cluster.longestEdge < shortestMetres) continue;
+      if (cluster.longestEdge < shortestMetres || (cluster.isRound && kind == EdgeKind::sharp)) continue;
       const double minPathMetres =
           distance(localA, cluster.centre) + distance(localB, cluster.centre) - 2 * cluster.radius;
       clusters.push_back({rankOf(minPathMetres, cluster.longestEdge), &instance, ~index});
@@ -169,7 +169,7 @@ std::vector<EdgeSpan> edgeSpansBetween(const WorldView& view, const Vec3& a, con
     const auto enqueue = [&](int32_t index, int32_t cells) {
       const std::optional<EdgeSpan> edge = posed(view, instance, index, cells);
       // A voxel cave has no long edges.
-      if (!edge || (cells == 0 && edge->to < shortestMetres) || (edge->isRound && kind == EdgeKind::sharp)) return;
+      if (!edge || (cells == 0 && edge->to < shortestMetres)) return;
       const Vec3 point = edge->at(edge->diffractionPointBetween(a, b));
       queue.push({rankOf(distance(a, point) + distance(point, b), edge->to), next.instance, index, cells});
     };
