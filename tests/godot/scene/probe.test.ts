@@ -40,6 +40,11 @@ describe.for([
     expect(outcome.reports).toMatchObject(Object.fromEntries(expected));
   });
 
+  test("brings sound round a corner", () => {
+    expect(outcome.reports["behind a corner"]).toBeGreaterThan(5);
+    expect(outcome.reports["behind a corner"]).toBeLessThan(10);
+  });
+
   test("finds a room's figures, with no copy of it", () => {
     const [decay, volume, freePath, absorption, openness] = outcome.reports.room;
     const eyring = (0.161 * 144) / (180 * -Math.log(0.8));

@@ -37,7 +37,7 @@ func _init(props: int) -> void:
 	for kind in ROCK_KINDS:
 		var mesh := rock()
 		rocks.append([mesh, mesh.create_convex_shape() if kind % 2 else mesh.create_trimesh_shape()])
-	for index in props / 2:
+	for index in floori(props / 2.0):
 		add_prop(trunk, cylinder, "wood", 3.5)
 		add_prop(rocks[index % ROCK_KINDS][0], rocks[index % ROCK_KINDS][1], "rock", 0.2)
 

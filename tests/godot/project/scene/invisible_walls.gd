@@ -22,13 +22,13 @@ func wall(size := WALL) -> StaticBody3D:
 	return bare(box_shape(size), AT)
 
 
-func grid_map(mesh: Mesh, shapes: Array) -> GridMap:
+func grid_map(mesh: Mesh, colliders: Array) -> GridMap:
 	var map := GridMap.new()
 	map.cell_size = Vector3(4, 4, WALL.z)
 	map.mesh_library = MeshLibrary.new()
 	map.mesh_library.create_item(0)
 	map.mesh_library.set_item_mesh(0, mesh)
-	map.mesh_library.set_item_shapes(0, shapes)
+	map.mesh_library.set_item_shapes(0, colliders)
 	for x in range(-5, 5):
 		for y in 3:
 			map.set_cell_item(Vector3i(x, y, 0), 0)

@@ -49,6 +49,9 @@ func run() -> void:
 	holder.set_meta(&"earshot_material", material(1.0, 20.0, 0.2))
 	add_child(holder)
 	await loss("open")
+	box(StaticBody3D.new(), BETWEEN + Vector3.RIGHT * (SLAB.x / 2 - 0.4), SLAB, holder)
+	await loss("behind a corner")
+	Earshot.diffraction = false
 	box(StaticBody3D.new(), BETWEEN, SLAB, holder)
 	await loss("wall")
 	box(StaticBody3D.new(), BETWEEN, SLAB * 2, holder)
