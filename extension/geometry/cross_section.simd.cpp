@@ -274,7 +274,7 @@ void addCrossSection(const WorldView& view, const SectionPlane& plane, const Rec
     const VoxelSnapshot* voxels = instance.mesh->voxels.get();
     if (!voxels) {
       cutTriangles(view, instance, {origin, x, y, rectangle}, segments);
-    } else if (view.sees(instance.piece->parts.front())) {
+    } else if (std::ranges::any_of(instance.piece->parts, [&](const Part& part) { return view.sees(part); })) {
       cutVoxels(voxels->cells(), {voxels->inCells(origin), voxels->inCells(x), voxels->inCells(y), rectangle},
                 segments);
     }

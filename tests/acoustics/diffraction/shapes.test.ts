@@ -129,3 +129,12 @@ test("a wider gap under a door passes more, and no less bass than its area says"
     expect(loss).toBeGreaterThan(losses[index] - 5);
   }
 });
+
+test("a voxel grid that holds only air takes nothing", () => {
+  const fixture = new SimulationFixture();
+  const voxels = new VoxelGrid(kernels, [{ values: [1], material: DEAD }]);
+  voxels.upload(at([8, 8, 8]), 0);
+  fixture.geometry.voxelPieces.place(voxels, IDENTITY);
+  fixture.listener = [1, 4, 4];
+  for (const loss of lossDb(fixture, [7, 4, 4])) expect(loss).toBeCloseTo(0, 3);
+});
