@@ -1,21 +1,25 @@
-// Reads a scenario's materials, and averages values per octave into the engine's three bands.
+// Reads a scenario's materials, and averages their values into the engine's three bands and its octaves.
 import { type BandValues, DEFAULT_PRESET, type Material, PRESETS } from "../../ts/shared/materials.ts";
 import { suggestion } from "../../ts/shared/suggestion.ts";
-import { ENGINE_BANDS } from "../metrics/bands.ts";
+import { type Band, ENGINE_BANDS, OCTAVE_BANDS } from "../metrics/bands.ts";
 import type { JsonDocument } from "./document.ts";
 import type { ScenarioMaterial } from "./scenario.ts";
 import type { MaterialEntry, ScenarioFile } from "./schema.ts";
 
-/** Each of the engine's bands takes the mean over its span, on a logarithmic scale, of the nearest given value. */
-export function toThreeBands(values: readonly number[], centresHz: readonly number[]): BandValues {
+/** Each band takes the mean over its span, on a logarithmic scale, of the nearest given value. */
+function meansOver(bands: readonly Band[], values: readonly number[], centresHz: readonly number[]): number[] {
   const edgeHz = (i: number) =>
     i === 0 ? 0 : i === centresHz.length ? Number.POSITIVE_INFINITY : Math.sqrt(centresHz[i - 1] * centresHz[i]);
-  const [low, mid, high] = ENGINE_BANDS.map(({ lowHz, highHz }) => {
+  return bands.map(({ lowHz, highHz }) => {
     const octaves = values.map((_, i) =>
       Math.max(0, Math.log2(Math.min(highHz, edgeHz(i + 1)) / Math.max(lowHz, edgeHz(i)))),
     );
     return values.reduce((total, value, i) => total + value * octaves[i], 0) / octaves.reduce((a, b) => a + b);
   });
+}
+
+export function toThreeBands(values: readonly number[], centresHz: readonly number[]): BandValues {
+  const [low, mid, high] = meansOver(ENGINE_BANDS, values, centresHz);
   return [low, mid, high];
 }
 
@@ -44,11 +48,18 @@ function readMaterial(
   };
   const base = PRESETS[preset];
   const listed = (values?: number | number[]) => (Array.isArray(values) ? values : undefined);
+  const octaves = (key: "absorption" | "scattering") => {
+    if (entry[key] === undefined) return base[`${key}Octaves`];
+    const values = listed(entry[key]);
+    return centresHz && values && meansOver(OCTAVE_BANDS, values, centresHz);
+  };
   return {
     absorption: bands("absorption") ?? base.absorption,
     scattering: bands("scattering") ?? base.scattering,
     transmissionLossDb: bands("transmission_loss_db") ?? base.transmissionLossDb,
     thicknessMetres: entry.thickness ?? base.thicknessMetres,
+    absorptionOctaves: octaves("absorption"),
+    scatteringOctaves: octaves("scattering"),
     given: centresHz && {
       absorption: listed(entry.absorption),
       scattering: listed(entry.scattering),
