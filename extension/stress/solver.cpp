@@ -17,7 +17,7 @@ namespace {
 using namespace layout;
 
 constexpr int kReflectionTaps = 12;
-constexpr int kEchogramSize = Echogram::bins + 3 * Echogram::binCount;
+constexpr int kEchogramSize = Echogram::binCount * Echogram::stride;
 
 bool isAllFinite(const Doubles& values) {
   return std::ranges::all_of(values, [](double value) { return std::isfinite(value); });

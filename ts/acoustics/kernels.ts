@@ -212,7 +212,7 @@ export interface Kernels extends VoxelKernels, RayCasterKernels, DebugKernels {
 }
 
 export function newEchogram(): Float64Array {
-  return new Float64Array(Echogram.bins + 3 * Echogram.binCount);
+  return new Float64Array(Echogram.binCount * Echogram.stride);
 }
 
 /** The message of an error that a kernel has thrown, without the kernel's name. */

@@ -151,14 +151,23 @@ export const DopplerQuery = {
 /** One for each tap, and one each for the straight path and the late reverb. */
 export const HeardDelay = { key: 0, trueSeconds: 1, rate: 2, heardSeconds: 3, stride: 4, extraRows: 2 } as const;
 
-/** Bin i begins `firstSeconds` × (2^(i / binsPerOctave) − 1) after sound could arrive in a straight line. */
+/**
+ * A row for each bin. Bin i begins `firstSeconds` × (2^(i / binsPerDoubling) − 1) after sound could arrive in a straight
+ * line.
+ */
 export const Echogram = {
-  /** xyz: arrival directions, weighted by mid-band energy. */
-  direction: 0,
-  bins: 3,
-  binCount: 108,
-  binsPerOctave: 10,
-  firstSeconds: 0.01,
+  /** Per octave. */
+  energy: 0,
+  /** How many rays the bin rests on. */
+  rays: 7,
+  /** xyz, twice: arrival directions weighted by the energy of the first `bassOctaves`, and by that of the others. */
+  bassDirection: 8,
+  trebleDirection: 11,
+  stride: 14,
+  bassOctaves: 2,
+  binCount: 192,
+  binsPerDoubling: 24,
+  firstSeconds: 0.08,
 } as const;
 
 /** Schroeder curves, as the times at which each has fallen by 1, 2, 3… steps. */

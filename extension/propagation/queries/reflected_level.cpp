@@ -144,15 +144,13 @@ int estimateReflectedLevel(const World& world, const SourceListenerPair& pair, s
   // The inside of a solid is no room.
   const bool isInSolid = isBuried(view, pair.source) || isBuried(view, pair.listener);
   const auto [energy, chains] = isInSolid ? GuidedTrace{} : traceBetween(view, pair, diffractionPoints);
-  energy.write(late.data());
 
   std::array<double, layout::Waypoint::stride> trajectory{};
   pair.source.write(&trajectory[layout::Waypoint::position]);
   std::array<double, kEchogramSize> overflowEchogram{};
   const int count = solveReflections(world, ChainSet({}, {}, chains, {0, chains.size()}), pair, trajectory,
                                      {taps, 0, overflowEchogram, {}, {}});
-  for (size_t at = layout::Echogram::bins; at < kEchogramSize; ++at)
-    late[(at - layout::Echogram::bins) % 3] += overflowEchogram[at];
+  (energy + totalEnergyOf(overflowEchogram).toBands()).write(late.data());
   return count;
 }
 

@@ -272,7 +272,8 @@ int solveReflections(const World& world, const ChainSet& chains, const SourceLis
   size_t count = 0;
   for (const auto& [key, path] : paths) {
     if (count == output.taps.size() / Tap::stride) {
-      deposit(output.overflowEchogram, path.flight.delaySeconds - straightSeconds, path.gain * path.gain, path.arrival);
+      deposit(output.overflowEchogram, path.flight.delaySeconds - straightSeconds, Octaves::from(path.gain * path.gain),
+              path.arrival);
       continue;
     }
     if (!output.bounces.empty())

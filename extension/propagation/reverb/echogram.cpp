@@ -2,6 +2,7 @@
 #include "propagation/reverb/echogram.h"
 
 #include <array>
+#include <numeric>
 
 namespace earshot::rays {
 namespace {
@@ -23,7 +24,7 @@ const Remaining& binStarts() {
   static const Remaining starts = [] {
     Remaining seconds;
     for (int bin = 0; bin <= In::binCount; ++bin)
-      seconds[bin] = kFirstBinSeconds * (std::exp2(1.0 * bin / In::binsPerOctave) - 1);
+      seconds[bin] = kFirstBinSeconds * (std::exp2(1.0 * bin / In::binsPerDoubling) - 1);
     return seconds;
   }();
   return starts;
@@ -34,7 +35,7 @@ class SchroederCurve {
  public:
   SchroederCurve(const Remaining& traced, int end) : remaining_(traced), end_(end) {
     const Remaining& starts = binStarts();
-    const int middle = end - In::binsPerOctave / 2, start = middle - In::binsPerOctave;
+    const int middle = end - In::binsPerDoubling / 2, start = middle - In::binsPerDoubling;
     const double late = (traced[middle] - traced[end]) / (starts[end] - starts[middle]);
     const double early = (traced[start] - traced[middle]) / (starts[middle] - starts[start]);
     double beyond = 0;
@@ -72,13 +73,13 @@ void integrateDecay(std::span<const double> first, std::span<const double> secon
   std::ranges::fill(curves, 0);
   const Remaining& starts = binStarts();
   const int end =
-      std::max<int>(2 * In::binsPerOctave, std::ranges::upper_bound(starts, tracedSeconds) - starts.begin() - 1);
+      std::max<int>(2 * In::binsPerDoubling, std::ranges::upper_bound(starts, tracedSeconds) - starts.begin() - 1);
   const double stepRatio = std::pow(10, -Out::stepDb / 10.0);
   for (int band = 0; band < 3; ++band) {
     Remaining traced{};
     for (int bin = In::binCount - 1; bin >= 0; --bin) {
-      const int at = In::bins + 3 * bin + band;
-      traced[bin] = traced[bin + 1] + first[at] + second[at];
+      const int at = In::stride * bin + In::energy;
+      traced[bin] = traced[bin + 1] + (Octaves::read(&first[at]) + Octaves::read(&second[at])).inBand(band);
     }
     SchroederCurve curve(traced, end);
     if (!(curve.total() > 1e-30)) continue;
@@ -89,8 +90,18 @@ void integrateDecay(std::span<const double> first, std::span<const double> secon
       curves[Out::crossings + band * Out::stepCount + step] = curve.secondsUntil(level *= stepRatio);
     }
   }
-  const Vec3 direction = Vec3::read(&first[In::direction]) + Vec3::read(&second[In::direction]);
-  if (curves[Out::energy + 1] > 0) (direction * (1 / curves[Out::energy + 1])).write(&curves[Out::direction]);
+  Vec3 direction{};
+  for (size_t at = In::trebleDirection; at < kEchogramSize; at += In::stride)
+    direction = direction + Vec3::read(&first[at]) + Vec3::read(&second[at]);
+  const Octaves total = totalEnergyOf(first) + totalEnergyOf(second);
+  const double treble = std::accumulate(total.values.begin() + In::bassOctaves, total.values.end(), 0.0);
+  if (treble > 0) (direction * (1 / treble)).write(&curves[Out::direction]);
+}
+
+Octaves totalEnergyOf(std::span<const double> echogram) {
+  Octaves total;
+  for (size_t at = In::energy; at < kEchogramSize; at += In::stride) total = total + Octaves::read(&echogram[at]);
+  return total;
 }
 
 }  // namespace earshot::rays

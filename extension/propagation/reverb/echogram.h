@@ -3,23 +3,32 @@
 
 #include <span>
 
-#include "geometry/vec.h"
+#include "geometry/octaves.h"
 #include "layouts.h"
 
 namespace earshot::rays {
 
-inline constexpr size_t kEchogramSize = layout::Echogram::bins + 3 * layout::Echogram::binCount;
+inline constexpr size_t kEchogramSize = layout::Echogram::binCount * layout::Echogram::stride;
 inline constexpr float kFirstBinSeconds = layout::Echogram::firstSeconds;
 inline constexpr size_t kDecayCurvesSize = layout::DecayCurves::crossings + 3 * layout::DecayCurves::stepCount;
 
-inline void deposit(std::span<double> echogram, double lateSeconds, const Bands& energy, const Vec3& arrival) {
+// Adds one ray.
+inline void deposit(std::span<double> echogram, double lateSeconds, const Octaves& energy, const Vec3& arrival) {
   namespace At = layout::Echogram;
-  const float octaves = std::log2(1 + std::max(0.f, static_cast<float>(lateSeconds)) / kFirstBinSeconds);
-  const float bin = octaves * At::binsPerOctave;
+  const float bin = At::binsPerDoubling * std::log2(1 + std::max(0.f, static_cast<float>(lateSeconds)) / kFirstBinSeconds);
   if (!(bin < At::binCount) || !std::isfinite(energy.sum())) return;
-  for (int band = 0; band < 3; ++band) echogram[At::bins + 3 * static_cast<int>(bin) + band] += energy[band];
-  (Vec3::read(&echogram[At::direction]) + arrival * energy.mid).write(&echogram[At::direction]);
+  double* row = &echogram[At::stride * static_cast<int>(bin)];
+  double bass = 0, treble = 0;
+  for (int octave = 0; octave < kOctaveCount; ++octave) {
+    row[At::energy + octave] += energy[octave];
+    (octave < At::bassOctaves ? bass : treble) += energy[octave];
+  }
+  row[At::rays] += 1;
+  (Vec3::read(row + At::bassDirection) + arrival * bass).write(row + At::bassDirection);
+  (Vec3::read(row + At::trebleDirection) + arrival * treble).write(row + At::trebleDirection);
 }
+
+Octaves totalEnergyOf(std::span<const double> echogram);
 
 // Writes the layout::DecayCurves of the sum of two echograms. Rays were not followed beyond `tracedSeconds`.
 void integrateDecay(std::span<const double> first, std::span<const double> second, double tracedSeconds,

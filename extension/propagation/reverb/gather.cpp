@@ -92,7 +92,7 @@ class Gatherer {
   void add(const PathState& path, double moreMetres, const Bands& scale) {
     const Bands energy = path.energy * scale * airTransmission(pair_.airPerMetre, path.metres + moreMetres) * share_;
     const double lateMetres = path.metres + moreMetres - length(source_);
-    deposit(echogram_, lateMetres / pair_.speedOfSound, energy, batch_.startDirections[path.startDirection]);
+    deposit(echogram_, lateMetres / pair_.speedOfSound, Octaves::from(energy), batch_.startDirections[path.startDirection]);
     ++count;
   }
 
