@@ -41,10 +41,7 @@ export function timeoutOption(): Option {
 }
 
 export function raysOption(): Option {
-  return new Option(
-    "--rays <count>",
-    "the reference's rays for each source and band (default: until it converges)",
-  ).argParser(
+  return new Option("--rays <count>", "the reference's rays for each source (default: until it converges)").argParser(
     numberWhere(
       (count) => Number.isInteger(count) && count >= RAYS.least && count <= RAYS.most,
       `Give a whole number from ${RAYS.least} to ${RAYS.most}.`,

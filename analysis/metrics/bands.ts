@@ -76,6 +76,12 @@ function steepGain(band: Band, hz: number): number {
   return risingEdge(hz, band.lowHz, band.lowHz + SKIRT_HZ) * (1 - risingEdge(hz, band.highHz - SKIRT_HZ, band.highHz));
 }
 
+/** In amplitude. A Butterworth filter's is that of its analogue form. */
+export function filterGain(band: Band, hz: number): number {
+  if (band.filter === "steep") return steepGain(band, hz);
+  return 1 / Math.hypot(1, ((hz - (band.lowHz * band.highHz) / hz) / widthHz(band)) ** 3);
+}
+
 /** The energy that a unit impulse has in a steep band. Each raised-cosine skirt passes 3/8 of its width. */
 export function impulseShare(band: Band, rateHz: number): number {
   return (band.highHz - band.lowHz - 2 * (5 / 8) * SKIRT_HZ) / (rateHz / 2);

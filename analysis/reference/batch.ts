@@ -2,21 +2,23 @@
 import type { Vector3 } from "three";
 import { seededRandom } from "../signal/random.ts";
 import { Detector, type ReceiverSphere, type ReceiverTotals, sphereAt } from "./detector.ts";
+import { BIN_SECONDS } from "./echogram.ts";
 import { RayTracer } from "./ray-walk.ts";
 import { Surfaces } from "./surfaces.ts";
-import type { TraceJob } from "./trace-input.ts";
+import type { Medium, TraceJob } from "./trace-input.ts";
+import { type EnergyEstimate, MAX_SECONDS } from "./weight-window.ts";
 
-export interface BatchJob extends Pick<TraceJob, "geometry" | "medium" | "source" | "receivers"> {
+export interface BatchJob extends Pick<TraceJob, "geometry" | "media" | "source" | "receivers" | "isReversed"> {
   seeds: number[];
   rayCount: number;
   /** Importance sampling, estimated from earlier batches. See `RayTracer`. */
   wallProbabilities: Float64Array;
-  meanEnergy: Float64Array;
+  estimate?: EnergyEstimate;
 }
 
 export interface Batch {
-  /** Per receiver. */
-  heard: { echogram: Float64Array; totals: ReceiverTotals }[];
+  /** Per band, then per receiver. */
+  heard: { echogram: Float64Array; totals: ReceiverTotals }[][];
   wallHits: Float64Array;
   carried: Float64Array;
   segmentCount: number;
@@ -24,9 +26,22 @@ export interface Batch {
 
 /** Kept between batches, because a large geometry takes seconds to prepare. */
 let prepared: { surfaces: Surfaces; spheres: Map<string, ReceiverSphere> } | undefined;
+let air: { key: string; shares: Float64Array } | undefined;
+
+/** In the middle of each bin. */
+function airSharesOf(media: Medium[]): Float64Array {
+  const perBin = media.map(({ airPerMetre, speedMetresPerSecond }) => airPerMetre * speedMetresPerSecond * BIN_SECONDS);
+  if (air?.key !== perBin.join()) {
+    const shares = new Float64Array(Math.round(MAX_SECONDS / BIN_SECONDS) * media.length).map((_, i) =>
+      Math.exp(-perBin[i % media.length] * (Math.floor(i / media.length) + 0.5)),
+    );
+    air = { key: perBin.join(), shares };
+  }
+  return air.shares;
+}
 
 export function traceBatch(job: BatchJob): Batch {
-  const { geometry, medium } = job;
+  const { geometry, media, isReversed } = job;
   if (prepared?.surfaces.geometry.digest !== geometry.digest)
     prepared = { surfaces: new Surfaces(geometry), spheres: new Map() };
   const { surfaces, spheres } = prepared;
@@ -37,20 +52,17 @@ export function traceBatch(job: BatchJob): Batch {
     return sphere;
   };
   const random = seededRandom(...job.seeds);
-  const origin = surfaces.local(job.source);
-  const detectors = job.receivers.map(
-    (receiver) => new Detector({ surfaces, medium, origin }, sphereOf(surfaces.local(receiver)), random),
-  );
-  const tracer = new RayTracer(surfaces, medium, random);
+  const emission = { surfaces, media, airShares: airSharesOf(media), origin: surfaces.local(job.source), isReversed };
+  const detectors = job.receivers.map((receiver) => new Detector(emission, sphereOf(surfaces.local(receiver)), random));
+  const tracer = new RayTracer(surfaces, media, random, job.estimate);
   tracer.wallProbabilities = job.wallProbabilities;
-  tracer.meanEnergy = job.meanEnergy;
-  tracer.emit(origin, job.rayCount, (segment) => {
+  tracer.emit(emission.origin, job.rayCount, (segment) => {
     // The direct sound is known exactly.
     if (segment.bounces === 0) return;
     for (const detector of detectors) if (detector.isOnLineOf(segment.ray)) detector.collect(segment);
   });
   return {
-    heard: detectors.map(({ echogram, totals }) => ({ echogram: Float64Array.from(echogram), totals })),
+    heard: media.map((_, band) => detectors.map((it) => ({ echogram: it.echogram(band), totals: it.totals[band] }))),
     wallHits: tracer.wallHits,
     carried: tracer.carried(),
     segmentCount: tracer.segmentCount,

@@ -15,6 +15,7 @@ const TRACER_SOURCES = [
   "batch.ts",
   "sky.ts",
   "ray-walk.ts",
+  "weight-window.ts",
   "surfaces.ts",
   "bvh.ts",
   "transmission.ts",
@@ -27,6 +28,7 @@ const TRACER_SOURCES = [
   "convergence.ts",
   "echogram.ts",
   "../metrics/decay.ts",
+  "../metrics/windows.ts",
   "../signal/random.ts",
   "../signal/series.ts",
 ];

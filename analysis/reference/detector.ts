@@ -1,7 +1,8 @@
 // The receiver sphere. A ray's chord through it, over its volume, estimates the energy density there.
-import { MathUtils, Ray, Vector3 } from "three";
+import { Ray, Vector3 } from "three";
 import { LATE_START_SECONDS } from "../metrics/decay.ts";
 import { type Random, seededRandom } from "../signal/random.ts";
+import { mean } from "../signal/series.ts";
 import { mirrorShare } from "./diffraction/mirror-size.ts";
 import { BIN_SECONDS } from "./echogram.ts";
 import { sharpEdgesNear } from "./edges.ts";
@@ -15,6 +16,12 @@ import type { Medium } from "./trace-input.ts";
  */
 const MIN_RADIUS_METRES = 0.25;
 const MAX_RADIUS_METRES = 2;
+/**
+ * Few rays come back from a far cliff, and their field is even over many metres. So for a long path the sphere grows, up
+ * to a share of the path, and of the mean distance to what surrounds it. That distance counts up to `farthestMetres`.
+ * All are chosen by hand: more blurs an echo's time and place, and less takes more rays outdoors.
+ */
+const GROWTH = { perPath: 0.04, perSurroundings: 0.35, farthestMetres: 40, mostMetres: 6 };
 /** The mean of 1/d² over a sphere is too high by (r/d)²/5, so short paths meet a smaller one: 0.03 dB. */
 const MAX_RADIUS_PER_PATH = 0.2;
 /** Near a doorway the field changes over the distance to its edges, so the sphere shrinks. Chosen by hand. */
@@ -24,10 +31,11 @@ const VOLUME_RAYS = 2048;
 
 export interface ReceiverSphere {
   centre: Vector3;
-  radiusMetres: number;
   clearanceMetres: number;
-  /** Where surfaces cut it: how far the centre sees, in evenly spread directions. */
-  reachesMetres: number[];
+  /** Its own, and then those that it can grow to. */
+  sizes: { radius: number; volume: number }[];
+  /** Of the part that the centre sees. */
+  volumeOf(radius: number): number;
 }
 
 /**
@@ -41,49 +49,85 @@ export interface ReceiverTotals {
   lateVector: Float64Array;
 }
 
-export function sphereAt(surfaces: Surfaces, centre: Vector3): ReceiverSphere {
-  const clearanceMetres = surfaces.clearanceMetres(centre);
-  const farthestMetres = MAX_RADIUS_METRES / MAX_RADIUS_PER_EDGE_DISTANCE;
-  const fitsMetres = sharpEdgesNear(surfaces, centre, farthestMetres)
+/** The largest radius, up to `mostMetres`, that keeps clear of the sharp edges in sight. */
+function clearOfEdgesMetres(surfaces: Surfaces, centre: Vector3, mostMetres: number): number {
+  return sharpEdgesNear(surfaces, centre, mostMetres / MAX_RADIUS_PER_EDGE_DISTANCE)
     .map(({ line }) => line.closestPointToPoint(centre, true, new Vector3()))
     .filter((point) => surfaces.sees(centre, point))
-    .reduce((least, point) => Math.min(least, MAX_RADIUS_PER_EDGE_DISTANCE * point.distanceTo(centre)), Infinity);
-  const radiusMetres = MathUtils.clamp(Math.min(clearanceMetres, fitsMetres), MIN_RADIUS_METRES, MAX_RADIUS_METRES);
-  const directions = radiusMetres > clearanceMetres ? spreadDirections(VOLUME_RAYS, seededRandom(0)) : [];
-  const reachesMetres = directions.map(
-    (direction) => surfaces.cast(new Ray(centre, direction))?.distanceMetres ?? radiusMetres,
+    .reduce((least, point) => Math.min(least, MAX_RADIUS_PER_EDGE_DISTANCE * point.distanceTo(centre)), mostMetres);
+}
+
+export function sphereAt(surfaces: Surfaces, centre: Vector3): ReceiverSphere {
+  const clearanceMetres = surfaces.clearanceMetres(centre);
+  const fitsMetres = clearOfEdgesMetres(surfaces, centre, MAX_RADIUS_METRES);
+  const radiusMetres = Math.max(Math.min(clearanceMetres, fitsMetres), MIN_RADIUS_METRES);
+  const reachesMetres = spreadDirections(VOLUME_RAYS, seededRandom(0)).map(
+    (direction) =>
+      surfaces.cast(new Ray(centre, direction), GROWTH.farthestMetres)?.distanceMetres ?? GROWTH.farthestMetres,
   );
-  return { centre, radiusMetres, clearanceMetres, reachesMetres };
+  const roomMetres = Math.min(GROWTH.mostMetres, GROWTH.perSurroundings * mean(reachesMetres));
+  // The wider search is slow among many triangles, and needless where an edge is near.
+  const grownMetres =
+    Math.min(fitsMetres, roomMetres) < MAX_RADIUS_METRES ? 0 : clearOfEdgesMetres(surfaces, centre, roomMetres);
+  const volumeOf = (radius: number) =>
+    (4 / 3) *
+    Math.PI *
+    (radius > clearanceMetres ? mean(reachesMetres.map((reach) => Math.min(reach, radius) ** 3)) : radius ** 3);
+  const radii = [radiusMetres];
+  while (Math.SQRT2 * radii[radii.length - 1] < grownMetres) radii.push(Math.SQRT2 * radii[radii.length - 1]);
+  if (grownMetres > radiusMetres) radii.push(grownMetres);
+  return { centre, clearanceMetres, sizes: radii.map((radius) => ({ radius, volume: volumeOf(radius) })), volumeOf };
+}
+
+/** What all of a trace's detectors share. */
+export interface Emission {
+  surfaces: Surfaces;
+  media: Medium[];
+  /** Per bin, then per band: the share that the air has left. */
+  airShares: Float64Array;
+  origin: Vector3;
+  /** The rays leave from the receiver, and the sphere stands round the source. */
+  isReversed?: boolean;
 }
 
 export class Detector {
-  /** In bins of `BIN_SECONDS` since the emission. */
-  readonly echogram: number[] = [];
-  readonly totals: ReceiverTotals;
-  private readonly surfaces: Surfaces;
-  private readonly medium: Medium;
+  /** Per band. */
+  readonly totals: ReceiverTotals[];
+  /** Per bin of `BIN_SECONDS` since the emission, then per band. */
+  private bins = new Float64Array(0);
+  private binCount = 0;
   private readonly centre: Vector3;
-  private readonly radiusMetres: number;
-  private readonly directSeconds: number;
+  private readonly leastMetres: number;
+  private readonly mostMetres: number;
+  private readonly lateMetres: number;
   /** The source, if the centre does not see it. */
   private readonly hiddenSource?: Vector3;
-  private readonly fullVolume: number;
   private readonly scratch = new Vector3();
 
   constructor(
-    { surfaces, medium, origin }: { surfaces: Surfaces; medium: Medium; origin: Vector3 },
+    private readonly emission: Emission,
     private readonly sphere: ReceiverSphere,
     private readonly random: Random,
   ) {
-    this.surfaces = surfaces;
-    this.medium = medium;
+    const { surfaces, media, origin } = emission;
     this.centre = sphere.centre;
-    this.radiusMetres = sphere.radiusMetres;
-    this.directSeconds = origin.distanceTo(sphere.centre) / medium.speedMetresPerSecond;
+    this.leastMetres = sphere.sizes[0].radius;
+    this.mostMetres = sphere.sizes[sphere.sizes.length - 1].radius;
+    this.lateMetres = origin.distanceTo(sphere.centre) + LATE_START_SECONDS * media[0].speedMetresPerSecond;
     this.hiddenSource = surfaces.sees(origin, sphere.centre) ? undefined : origin;
-    const through = new Float64Array(medium.mass.length);
-    this.totals = { energy: 0, through, lateEnergy: 0, lateVector: new Float64Array(3) };
-    this.fullVolume = this.visibleVolume(this.radiusMetres);
+    this.totals = media.map(({ mass }) => ({
+      energy: 0,
+      through: new Float64Array(mass.length),
+      lateEnergy: 0,
+      lateVector: new Float64Array(3),
+    }));
+  }
+
+  /** In bins of `BIN_SECONDS` since the emission. */
+  echogram(band: number): Float64Array {
+    const echogram = new Float64Array(this.binCount);
+    for (let bin = 0; bin < echogram.length; bin++) echogram[bin] = this.bins[bin * this.totals.length + band];
+    return echogram;
   }
 
   /** Most rays pass by, so this is kept small enough to be inlined. */
@@ -92,54 +136,75 @@ export class Detector {
     const y = this.centre.y - origin.y;
     const z = this.centre.z - origin.z;
     const along = x * direction.x + y * direction.y + z * direction.z;
-    return x * x + y * y + z * z - along * along < this.radiusMetres * this.radiusMetres;
+    return x * x + y * y + z * z - along * along < this.mostMetres * this.mostMetres;
   }
 
   /** Adds a ray that carries the source's whole power, on the scale where the direct sound is 1/d². */
   collect(segment: Segment): void {
-    const { ray, lengthMetres, travelledMetres, energy, weight, heavyWalls } = segment;
+    const { ray, lengthMetres, travelledMetres, scatteredAtMetres } = segment;
+    const { sizes, clearanceMetres } = this.sphere;
     const toCentre = this.scratch.subVectors(this.centre, ray.origin);
     const along = toCentre.dot(ray.direction);
     const missSquared = Math.max(0, toCentre.lengthSq() - along * along);
     // For a specular path this is the distance from the image source to the centre, wherever the ray passes.
-    const pathMetres = Math.sqrt((travelledMetres + along) ** 2 + missSquared);
-    const radius = Math.min(this.radiusMetres, MAX_RADIUS_PER_PATH * pathMetres);
+    let pathMetres = Math.sqrt((travelledMetres + along) ** 2 + missSquared);
+    let size = 0;
+    while (size + 1 < sizes.length && sizes[size + 1].radius <= GROWTH.perPath * pathMetres) size++;
+    const radius = size > 0 ? sizes[size].radius : Math.min(this.leastMetres, MAX_RADIUS_PER_PATH * pathMetres);
+    if (missSquared >= radius * radius) return;
     const halfChord = Math.sqrt(radius * radius - missSquared);
     const enters = Math.max(0, along - halfChord);
     const chord = Math.min(lengthMetres, along + halfChord) - enters;
     if (!(chord > 0)) return;
     // Only the part that the centre sees counts, or the sphere would listen through a wall.
-    const isCut = radius > this.sphere.clearanceMetres;
-    if (isCut && !this.surfaces.sees(this.centre, ray.at(enters + this.random() * chord, this.scratch))) return;
-    const volume = radius === this.radiusMetres ? this.fullVolume : this.visibleVolume(radius);
-    const seconds = pathMetres / this.medium.speedMetresPerSecond;
-    const bin = Math.floor(seconds / BIN_SECONDS);
-    const carried = energy * weight * this.glintShare(segment);
-    const heard = (4 * Math.PI * carried * Math.exp(-this.medium.airPerMetre * pathMetres) * chord) / volume;
-    const { echogram, totals } = this;
-    while (echogram.length <= bin) echogram.push(0);
-    echogram[bin] += heard;
-    totals.energy += heard;
-    for (const piece of heavyWalls) totals.through[piece] += heard;
-    if (seconds < this.directSeconds + LATE_START_SECONDS) return;
-    totals.lateEnergy += heard;
-    for (let axis = 0; axis < 3; axis++) totals.lateVector[axis] -= heard * ray.direction.getComponent(axis);
+    const isCut = radius > clearanceMetres;
+    if (isCut && !this.emission.surfaces.sees(this.centre, ray.at(enters + this.random() * chord, this.scratch)))
+      return;
+    // A grown sphere holds some of the ground, and what that scatters must not come before the echo that lit it.
+    if (size > 0)
+      pathMetres = scatteredAtMetres + Math.sqrt((travelledMetres - scatteredAtMetres + along) ** 2 + missSquared);
+    const volume = radius === sizes[size].radius ? sizes[size].volume : this.sphere.volumeOf(radius);
+    this.add(segment, pathMetres, (4 * Math.PI * chord) / volume);
+  }
+
+  private add(segment: Segment, pathMetres: number, gain: number): void {
+    const { media, airShares, isReversed } = this.emission;
+    const { energy, weight, heavyWalls } = segment;
+    const bin = Math.floor(pathMetres / media[0].speedMetresPerSecond / BIN_SECONDS);
+    const at = bin * media.length;
+    if (at >= airShares.length) return;
+    if (at >= this.bins.length) {
+      const longer = new Float64Array(2 * (at + media.length));
+      longer.set(this.bins);
+      this.bins = longer;
+    }
+    if (bin >= this.binCount) this.binCount = bin + 1;
+    const glint = this.glintOf(segment);
+    const isLate = pathMetres >= this.lateMetres;
+    const { x, y, z } = isReversed ? segment.firstDirection : segment.ray.direction;
+    for (let band = 0; band < media.length; band++) {
+      let heard = gain * energy[band] * weight[band] * airShares[at + band];
+      if (glint) heard *= glint((2 * Math.PI * media[band].hz) / media[band].speedMetresPerSecond);
+      const totals = this.totals[band];
+      this.bins[at + band] += heard;
+      totals.energy += heard;
+      for (let i = 0; i < heavyWalls.length; i++) totals.through[heavyWalls[i]] += heard;
+      if (!isLate) continue;
+      const towards = isReversed ? heard : -heard;
+      totals.lateEnergy += heard;
+      totals.lateVector[0] += towards * x;
+      totals.lateVector[1] += towards * y;
+      totals.lateVector[2] += towards * z;
+    }
   }
 
   /**
    * In a shadow, the first reflection from a small face such as a slit's side would outweigh the diffracted sound in every
-   * band. A real one spreads, by about as much as the face is smaller than its Fresnel zone.
+   * band. A real one spreads, by about as much as the face is smaller than its Fresnel zone. This gives its share by wavenumber.
    */
-  private glintShare({ ray, bounces, mirrorNormal }: Segment): number {
-    if (!this.hiddenSource || bounces > 1 || !mirrorNormal) return 1;
+  private glintOf({ ray, bounces, mirrorNormal }: Segment): ((wavenumber: number) => number) | undefined {
+    if (!this.hiddenSource || bounces > 1 || !mirrorNormal) return undefined;
     const onward = ray.at(ray.origin.distanceTo(this.centre), new Vector3());
-    const wavenumber = (2 * Math.PI * this.medium.hz) / this.medium.speedMetresPerSecond;
-    return mirrorShare(this.surfaces, [this.hiddenSource, ray.origin, onward], mirrorNormal)(wavenumber);
-  }
-
-  private visibleVolume(radius: number): number {
-    if (radius <= this.sphere.clearanceMetres) return (4 / 3) * Math.PI * radius ** 3;
-    const cubes = this.sphere.reachesMetres.reduce((total, reach) => total + Math.min(reach, radius) ** 3, 0);
-    return ((4 / 3) * Math.PI * cubes) / VOLUME_RAYS;
+    return mirrorShare(this.emission.surfaces, [this.hiddenSource, ray.origin, onward], mirrorNormal);
   }
 }

@@ -54,7 +54,7 @@ export function inBand(arrivals: Arrival[], band: number): BandArrival[] {
   return arrivals.map(({ seconds, energy }) => ({ seconds, energy: energy[band] }));
 }
 
-function joined(reflected: Float64Array, arrivals: BandArrival[]): Float64Array {
+export function joined(reflected: Float64Array, arrivals: BandArrival[]): Float64Array {
   const binOf = ({ seconds }: BandArrival) => Math.floor(seconds / BIN_SECONDS);
   const bins = new Float64Array(Math.max(reflected.length, ...arrivals.map((arrival) => binOf(arrival) + 1)));
   bins.set(reflected);

@@ -1,4 +1,5 @@
 // An impulse response from an echogram: an impulse for each path of the direct sound, and shaped noise for the rest.
+import { OCTAVE_CENTRES_HZ } from "../../ts/shared/constants.ts";
 import { Bands } from "../../ts/shared/layouts.ts";
 import type { Audio } from "../signal/audio.ts";
 import { mixFiltered, risingEdge } from "../signal/fft.ts";
@@ -21,7 +22,7 @@ function bandGain(edgesHz: number[], band: number, hz: number): number {
 }
 
 /** Mono, starting at the emission. The direct sound of a source 1 m away has amplitude 1. */
-export function impulseResponse(echogram: Echogram, rateHz: number, seed = 0, bandsHz?: number[]): Audio {
+export function impulseResponse(echogram: Echogram, rateHz: number, seed = 0, bandsHz?: readonly number[]): Audio {
   const edgesHz = bandsHz?.slice(1).map((hz, i) => Math.sqrt(hz * bandsHz[i])) ?? [Bands.lowMidHz, Bands.midHighHz];
   const { reflected, directSeconds, arrivals } = echogram;
   const frameAt = (seconds: number) => Math.round(seconds * rateHz);
@@ -46,4 +47,10 @@ export function impulseResponse(echogram: Echogram, rateHz: number, seed = 0, ba
   });
   const gainAt = (band: number, cyclesPerFrame: number) => bandGain(edgesHz, band, cyclesPerFrame * rateHz);
   return { rateHz, channels: [mixFiltered(whites, gainAt, frameAt(RING_SECONDS))] };
+}
+
+/** The same from its octaves, where it has them. */
+export function finestResponse(echogram: Echogram, rateHz: number): Audio {
+  const { octaves } = echogram;
+  return octaves ? impulseResponse(octaves, rateHz, 0, OCTAVE_CENTRES_HZ) : impulseResponse(echogram, rateHz);
 }

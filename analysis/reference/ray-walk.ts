@@ -1,25 +1,17 @@
-// Follows rays from bounce to bounce. Each band has its own rays: shared ones would need weights for the bands'
-// different scattering, and over hundreds of bounces those weights drown the late reverb in noise.
+// Follows rays from bounce to bounce. A ray carries all bands, though each scatters by its own share. Each choice of a
+// way on is drawn as the bands that the ray still carries would draw it, and each band is weighted by how likely it was
+// for that band. So the bands share a short path, and a long one ends up with those that it suits.
 import { MathUtils, Ray, Vector3 } from "three";
 import type { Random } from "../signal/random.ts";
 import type { Hit, Surfaces } from "./surfaces.ts";
 import type { Medium } from "./trace-input.ts";
 import { shareThrough, shareThroughMass, wallsAlong } from "./transmission.ts";
+import { NO_ESTIMATE, STEP_METRES, WeightWindow } from "./weight-window.ts";
 
-/** No response is followed for longer. Chosen by hand: more takes longer in a room that hardly absorbs. */
-const MAX_SECONDS = 30;
-/** A ray ends 80 dB down, far under any fitted range. There is no Russian roulette, which would add noise. */
-const MIN_ENERGY = 1e-8;
-/**
- * Rays are split only while the sound is above −60 dB, and into at most `MAX_PARTS` at a time. Chosen by hand: more
- * splitting costs time on sound that no fit reaches.
- */
-const MIN_SPLIT_ENERGY = 1e-6;
-const MAX_PARTS = 16;
 /** A ray leaves a surface from this far off it, so that it does not hit the same face again. */
 const SURFACE_OFFSET_METRES = 1e-5;
 /**
- * A piece that transmits more energy than this where it is thinnest is light: a ray is either reflected or transmitted
+ * A piece that transmits more energy than this where it is thinnest, in any band, is light: a ray is either reflected or transmitted
  * there. A heavy piece reflects every ray, and now and then sends a weighted copy through. This share and the next are
  * chosen by hand, and affect only the noise and the time.
  */
@@ -30,6 +22,9 @@ const POROUS_SHARE = 0.01;
 const MAX_HEAVY_WALLS = 2;
 /** Divides the probability of a copy at a second wall. Chosen by hand: more is faster, and noisier behind two walls. */
 const SECOND_WALL_DIVISOR = 4;
+/** The most rays that are split off at one bounce. Chosen by hand: more costs time where the mean is ill known. */
+const MAX_PARTS = 16;
+const NO_WALLS: readonly number[] = [];
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 /** One straight part of a ray's path. The object is reused. */
@@ -38,21 +33,32 @@ export class Segment {
   lengthMetres = 0;
   /** Before this segment. */
   travelledMetres = 0;
+  /** How far it had travelled when it was last scattered. */
+  scatteredAtMetres = 0;
   bounces = 0;
   /** The normal of the face that it last left, if that was as from a mirror. */
   mirrorNormal: Vector3 | undefined = undefined;
-  /** What the surfaces have left of the ray; the air's share follows from the distance. */
-  energy = 1;
-  /** Multiplies the energy: what heavy walls passed. Kept apart, so that faint reverb is followed as far as loud. */
-  weight = 1;
   /** The heavy pieces that it has passed through. */
-  heavyWalls: readonly number[] = [];
+  heavyWalls: readonly number[] = NO_WALLS;
 
-  constructor(readonly ray: Ray) {}
+  constructor(
+    readonly ray: Ray,
+    /** The direction in which it was emitted. */
+    readonly firstDirection: Vector3,
+    /** Per band: what the surfaces have left of the ray. The air's share follows from the distance. */
+    readonly energy: number[],
+    /** Per band, it multiplies the energy: what heavy walls passed. Kept apart, so that faint reverb is followed as far as loud. */
+    readonly weight: readonly number[],
+  ) {}
 
-  /** Not a spread, whose copies have another hidden class and slow down all that reads them. */
-  copy(): Segment {
-    return Object.assign(new Segment(this.ray), this, { ray: this.ray.clone() });
+  copy(weight = this.weight): Segment {
+    const copy = new Segment(this.ray.clone(), this.firstDirection, this.energy.slice(), weight);
+    copy.travelledMetres = this.travelledMetres;
+    copy.scatteredAtMetres = this.scatteredAtMetres;
+    copy.bounces = this.bounces;
+    copy.mirrorNormal = this.mirrorNormal;
+    copy.heavyWalls = this.heavyWalls;
+    return copy;
   }
 }
 
@@ -73,12 +79,14 @@ function randomDirection(random: Random, target = new Vector3()): Vector3 {
   }
 }
 
+function spreadDirection(index: number, count: number, twist: number, random: Random): Vector3 {
+  return onSphere(new Vector3(), 1 - (2 * (index + random())) / count, twist + index * GOLDEN_ANGLE);
+}
+
 /** Evenly spread, yet each is uniform within its own belt of the sphere, so that the set has no bias. */
 export function spreadDirections(count: number, random: Random): Vector3[] {
   const twist = 2 * Math.PI * random();
-  return Array.from({ length: count }, (_, i) =>
-    onSphere(new Vector3(), 1 - (2 * (i + random())) / count, twist + i * GOLDEN_ANGLE),
-  );
+  return Array.from({ length: count }, (_, i) => spreadDirection(i, count, twist, random));
 }
 
 function advance(segment: Segment, metres: number): void {
@@ -87,134 +95,183 @@ function advance(segment: Segment, metres: number): void {
   segment.mirrorNormal = undefined;
 }
 
+/** Per band: the shares of a ray's energy that take the first of two ways on, and the second. */
+type Ways = readonly [first: Float64Array, second: Float64Array];
+
 export class RayTracer {
   /** How many segments it has traced. */
   segmentCount = 0;
   /** Per heavy piece: the probability that a copy of a ray is sent through it. Any values give the same mean. */
   wallProbabilities: Float64Array;
-  /**
-   * Per metre travelled: the mean energy of earlier rays. A ray with far more is split into equal parts. A corridor's
-   * late reverb rests on the few rays that fly along it; splitting samples those well and, unlike Russian roulette,
-   * drops nothing.
-   */
-  meanEnergy: Float64Array = new Float64Array();
   /** Per heavy piece. */
   readonly wallHits: Float64Array;
+  private readonly window: WeightWindow;
+  /** These four are per piece. */
   private readonly isLight: boolean[];
   private readonly isPorous: boolean[];
-  /** Per metre travelled: the summed energy of the rays that were still on their way to a surface. */
-  private readonly energyByMetre: Float64Array;
-  private farthestMetre = 0;
+  private readonly reflected: Float64Array[];
+  private readonly scatteredOrMirrored: Ways[];
+  /** Per step, then per band: the summed energy of the rays that were still on their way to a surface. */
+  private readonly energyByStep: Float64Array;
+  private farthestStep = 0;
 
   constructor(
     private readonly surfaces: Surfaces,
-    private readonly medium: Medium,
+    private readonly media: Medium[],
     private readonly random: Random,
+    estimate = NO_ESTIMATE,
   ) {
-    this.wallProbabilities = new Float64Array(medium.mass.length);
-    this.wallHits = new Float64Array(medium.mass.length);
-    this.energyByMetre = new Float64Array(Math.ceil(MAX_SECONDS * medium.speedMetresPerSecond));
-    this.isPorous = medium.mass.map((mass) => shareThroughMass(mass) > POROUS_SHARE);
-    this.isLight = surfaces.geometry.depthMetres.map((metres, piece) => {
-      const mass = medium.mass[piece] * (metres > 0 ? metres / medium.thicknessMetres[piece] : 1);
-      return shareThroughMass(mass) > LIGHT_SHARE;
+    const { depthMetres } = surfaces.geometry;
+    const perPiece = <Value>(valueFor: (piece: number) => Value) => depthMetres.map((_, piece) => valueFor(piece));
+    this.wallProbabilities = new Float64Array(depthMetres.length);
+    this.wallHits = new Float64Array(depthMetres.length);
+    this.window = new WeightWindow(media, estimate);
+    this.energyByStep = new Float64Array(this.window.stepCount * media.length);
+    this.isPorous = perPiece((piece) => media.some(({ mass }) => shareThroughMass(mass[piece]) > POROUS_SHARE));
+    this.isLight = perPiece((piece) =>
+      media.some(({ mass, thicknessMetres }) => {
+        const thinnest = mass[piece] * (depthMetres[piece] > 0 ? depthMetres[piece] / thicknessMetres[piece] : 1);
+        return shareThroughMass(thinnest) > LIGHT_SHARE;
+      }),
+    );
+    this.reflected = perPiece((piece) => Float64Array.from(media, ({ absorption }) => 1 - absorption[piece]));
+    this.scatteredOrMirrored = perPiece((piece) => {
+      const scattered = Float64Array.from(media, ({ scattering }) => scattering[piece]);
+      return [scattered, scattered.map((share) => 1 - share)];
     });
   }
 
   emit(source: Vector3, rayCount: number, visit: (segment: Segment) => void = () => {}): void {
-    for (const direction of spreadDirections(rayCount, this.random)) {
-      const ray = new Ray(source.clone(), direction);
-      const waiting = [new Segment(ray)];
+    const twist = 2 * Math.PI * this.random();
+    // From floats, or V8 would store whole numbers, and convert each copy when it is first multiplied.
+    const whole = this.media.map(() => 0.5).fill(1);
+    const waiting: Segment[] = [];
+    for (let i = 0; i < rayCount; i++) {
+      const direction = spreadDirection(i, rayCount, twist, this.random);
+      waiting.push(new Segment(new Ray(source.clone(), direction.clone()), direction, whole.slice(), whole));
       for (let segment = waiting.pop(); segment; segment = waiting.pop()) this.walk(segment, visit, waiting);
     }
   }
 
-  /** Per metre travelled, summed over its rays. */
+  /** Summed over its rays, in the order of an estimate's `meanEnergy`. */
   carried(): Float64Array {
-    return this.energyByMetre.slice(0, this.farthestMetre);
+    return this.energyByStep.slice(0, this.farthestStep * this.media.length);
   }
 
   private walk(segment: Segment, visit: (segment: Segment) => void, waiting: Segment[]): void {
-    const { absorption, airPerMetre, speedMetresPerSecond } = this.medium;
-    const { ray } = segment;
-    const { energyByMetre } = this;
-    let airShare = Math.exp(-airPerMetre * segment.travelledMetres);
-    while (segment.energy * airShare > MIN_ENERGY && segment.travelledMetres < MAX_SECONDS * speedMetresPerSecond) {
+    const { ray, energy } = segment;
+    for (;;) {
       const hit = this.surfaces.cast(ray);
-      segment.lengthMetres = hit?.distanceMetres ?? Number.POSITIVE_INFINITY;
+      segment.lengthMetres = hit ? hit.distanceMetres : Number.POSITIVE_INFINITY;
       this.segmentCount++;
       visit(segment);
       if (!hit) return;
       // The offset counts as distance, so that even a ray pinched between lossless faces comes to an end.
       const endMetres = segment.travelledMetres + hit.distanceMetres + SURFACE_OFFSET_METRES;
-      const lastMetre = Math.min(Math.ceil(endMetres), energyByMetre.length);
-      const carried = segment.energy * segment.weight * airShare;
-      for (let metre = Math.ceil(segment.travelledMetres); metre < lastMetre; metre++) energyByMetre[metre] += carried;
-      if (lastMetre > this.farthestMetre) this.farthestMetre = lastMetre;
+      const step = Math.floor(endMetres / STEP_METRES);
+      if (step >= this.window.stepCount) return;
+      this.noteCarried(segment, step);
       ray.origin.addScaledVector(ray.direction, hit.distanceMetres).addScaledVector(hit.normal, SURFACE_OFFSET_METRES);
       segment.travelledMetres = endMetres;
-      airShare = Math.exp(-airPerMetre * endMetres);
-      const reflected = 1 - absorption[hit.piece];
+      const reflected = this.reflected[hit.piece];
+      let passes = false;
       if (this.isLight[hit.piece]) {
-        const { share, metres } = this.transmission(ray, hit);
-        segment.energy *= reflected + share;
-        if (this.random() * (reflected + share) < share) {
-          advance(segment, metres);
-          continue;
-        }
+        const { shares, metres } = this.transmission(ray, hit);
+        passes = this.takesFirst(energy, step, [shares, reflected]);
+        if (passes) advance(segment, metres);
       } else {
         this.sendThrough(segment, hit, waiting);
-        segment.energy *= reflected;
+        for (let band = 0; band < energy.length; band++) energy[band] *= reflected[band];
       }
+      const parts = this.window.partsFor(energy, step);
+      if (parts < 1) {
+        if (this.random() >= parts) return;
+        for (let band = 0; band < energy.length; band++) energy[band] /= parts;
+      }
+      if (passes) continue;
       segment.bounces++;
-      const parts = segment.heavyWalls.length > 0 ? 1 : this.partsFor(segment.energy * airShare, endMetres);
-      segment.energy /= parts;
-      for (let i = 1; i < parts; i++) {
-        const part = segment.copy();
-        this.bounce(part, hit);
-        waiting.push(part);
-      }
-      this.bounce(segment, hit);
+      const splits = parts > 1 && segment.heavyWalls.length === 0;
+      if (splits) this.splitOffScattered(segment, hit, step, waiting);
+      this.bounce(segment, hit, !splits && this.takesFirst(energy, step, this.scatteredOrMirrored[hit.piece]));
     }
   }
 
-  /** Through the wall just ahead. It transmits no more than its face absorbs. */
-  private transmission(ray: Ray, { piece }: Hit): { share: number; metres: number } {
+  /** Leaves the ray what is mirrored. That is not split, because its parts would all take one path. */
+  private splitOffScattered(segment: Segment, hit: Hit, step: number, waiting: Segment[]): void {
+    const { energy } = segment;
+    const [scattered, mirrored] = this.scatteredOrMirrored[hit.piece];
+    const parts = Math.min(MAX_PARTS, this.window.importanceOf(energy, step, scattered));
+    for (let left = parts - this.random(); left > 0; left--) {
+      const part = segment.copy();
+      for (let band = 0; band < energy.length; band++) part.energy[band] *= scattered[band] / parts;
+      this.bounce(part, hit, true);
+      waiting.push(part);
+    }
+    for (let band = 0; band < energy.length; band++) energy[band] *= mirrored[band];
+  }
+
+  private noteCarried({ energy, weight, travelledMetres }: Segment, lastStep: number): void {
+    const { energyByStep } = this;
+    const bands = energy.length;
+    for (let step = Math.ceil(travelledMetres / STEP_METRES); step <= lastStep; step++)
+      for (let band = 0; band < bands; band++) energyByStep[step * bands + band] += energy[band] * weight[band];
+    if (lastStep >= this.farthestStep) this.farthestStep = lastStep + 1;
+  }
+
+  /** Draws one of two ways on, and weights each band so that it keeps its own mean. */
+  private takesFirst(energy: number[], step: number, ways: Ways): boolean {
+    const { importances } = this.window;
+    const first = ways[0];
+    const second = ways[1];
+    let ofFirst = 0;
+    let ofSecond = 0;
+    for (let band = 0, at = step * energy.length; band < energy.length; band++, at++) {
+      const importance = energy[band] * importances[at];
+      ofFirst += importance * first[band];
+      ofSecond += importance * second[band];
+    }
+    const both = ofFirst + ofSecond;
+    const isFirst = this.random() * both < ofFirst;
+    const shares = isFirst ? first : second;
+    const gain = both > 0 ? both / (isFirst ? ofFirst : ofSecond) : 0;
+    for (let band = 0; band < energy.length; band++) energy[band] *= shares[band] * gain;
+    return isFirst;
+  }
+
+  /** Per band, through the wall just ahead. It transmits no more than its face absorbs. */
+  private transmission(ray: Ray, { piece }: Hit): { shares: Float64Array; metres: number } {
     const [wall] = wallsAlong(this.surfaces, ray);
-    if (!wall) return { share: 0, metres: 0 };
-    const share = Math.min(shareThrough(wall, this.medium), this.medium.absorption[piece]);
-    return { share, metres: wall.toMetres + SURFACE_OFFSET_METRES };
+    const shares = new Float64Array(this.media.length);
+    if (!wall) return { shares, metres: 0 };
+    for (const [band, medium] of this.media.entries())
+      shares[band] = Math.min(shareThrough(wall, medium), medium.absorption[piece]);
+    return { shares, metres: wall.toMetres + SURFACE_OFFSET_METRES };
   }
 
   private sendThrough(segment: Segment, hit: Hit, waiting: Segment[]): void {
     this.wallHits[hit.piece]++;
     if (segment.heavyWalls.length >= MAX_HEAVY_WALLS) return;
     // A second wall matters far less than the first, and costs as much.
-    const baseProbability =
-      this.wallProbabilities[hit.piece] / (segment.heavyWalls.length === 0 ? 1 : SECOND_WALL_DIVISOR);
-    // At the base probability, a rare copy through the corner of a sofa would outweigh hundreds of rays.
+    let probability = this.wallProbabilities[hit.piece] / (segment.heavyWalls.length === 0 ? 1 : SECOND_WALL_DIVISOR);
+    // At that probability, a rare copy through the corner of a sofa would outweigh hundreds of rays.
     const known = this.isPorous[hit.piece] ? this.transmission(segment.ray, hit) : undefined;
-    const probability = MathUtils.clamp(segment.weight * (known?.share ?? 0), baseProbability, 1);
+    for (let band = 0; known && band < known.shares.length; band++)
+      probability = MathUtils.clamp(segment.weight[band] * known.shares[band], probability, 1);
     if (this.random() >= probability) return;
-    const { share, metres } = known ?? this.transmission(segment.ray, hit);
-    if (share === 0) return;
-    const copy = segment.copy();
-    copy.weight *= share / probability;
+    const { shares, metres } = known ?? this.transmission(segment.ray, hit);
+    if (shares.every((share) => share === 0)) return;
+    const weight = segment.weight.slice();
+    for (let band = 0; band < weight.length; band++) weight[band] *= shares[band] / probability;
+    const copy = segment.copy(weight);
     copy.heavyWalls = [...segment.heavyWalls, hit.piece];
     advance(copy, metres);
     waiting.push(copy);
   }
 
-  private partsFor(energy: number, travelledMetres: number): number {
-    const mean = travelledMetres < this.meanEnergy.length ? this.meanEnergy[Math.floor(travelledMetres)] : 0;
-    if (!(mean > MIN_SPLIT_ENERGY)) return 1;
-    return MathUtils.clamp(Math.floor(energy / mean), 1, MAX_PARTS);
-  }
-
-  private bounce(segment: Segment, { normal, piece }: Hit): void {
+  private bounce(segment: Segment, { normal }: Hit, scatters: boolean): void {
     const { ray } = segment;
-    const scatters = this.random() < this.medium.scattering[piece];
     segment.mirrorNormal = scatters ? undefined : normal;
+    if (scatters) segment.scatteredAtMetres = segment.travelledMetres;
     // The normal plus a uniform unit vector has Lambert's cosine distribution.
     if (scatters) randomDirection(this.random, ray.direction).add(normal).normalize();
     else ray.direction.reflect(normal);

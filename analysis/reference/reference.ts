@@ -1,12 +1,30 @@
-// The independent check on the engine: geometric acoustics by brute force, from the source.
-import { distanceMetres, type Pair, type Point, type Scenario } from "../scenario/scenario.ts";
+// The independent check on the engine: geometric acoustics by brute force.
+import { OCTAVE_CENTRES_HZ } from "../../ts/shared/constants.ts";
+import { BAND_CENTRES_HZ } from "../../ts/shared/materials.ts";
+import {
+  distanceMetres,
+  type NamedPoint,
+  type Pair,
+  type Point,
+  pairsOf,
+  type Scenario,
+} from "../scenario/scenario.ts";
 import { indexOfMax, sum } from "../signal/series.ts";
-import { halfInterval, type Replicates, shortfall, type TracedFigure, type Uncertainty } from "./convergence.ts";
+import {
+  halfInterval,
+  type Replicates,
+  shortfall,
+  type TracedFigure,
+  type Uncertainty,
+  worstOf,
+} from "./convergence.ts";
 import { DirectSound } from "./direct.ts";
-import { type Arrival, inBand, withArrivals } from "./echogram.ts";
+import { type Arrival, withArrivals } from "./echogram.ts";
+import { TracedSpectrum } from "./spectrum.ts";
 import { Surfaces } from "./surfaces.ts";
-import { traceSources } from "./trace-all.ts";
-import { engineBandOf, mediaOf, traceGeometryOf } from "./trace-input.ts";
+import { type Medium, mediaOf, traceGeometryOf } from "./trace-input.ts";
+import { tracePairs } from "./trace-plan.ts";
+import { inWideBands } from "./wide-bands.ts";
 
 /** Energies are on the scale where the direct sound, without air, is 1/d². */
 export interface Echogram extends Pair {
@@ -25,6 +43,10 @@ export interface Echogram extends Pair {
   reflected: Float64Array[];
   /** Per band. */
   replicates: Replicates[];
+  /** The end that the rays left from. By default, the source. */
+  emitter?: NamedPoint;
+  /** Where its three bands are summed from octaves: those, as they were traced. */
+  octaves?: Echogram & { spectrum: TracedSpectrum };
 }
 
 export interface Reference {
@@ -42,13 +64,13 @@ export interface ReferenceOptions {
   cache?: boolean;
   /** At 2, it is twice as uncertain and takes a quarter of the rays. */
   uncertaintyScale?: number;
-  /** For each source and band, in place of as many as it takes to converge. */
+  /** For each source, in place of as many as it takes to converge. */
   rayCount?: number;
-  /** The centres of the bands to trace, in place of the engine's three. */
-  bandsHz?: number[];
+  /** The centres of the bands to trace and return. By default it traces octaves, and sums them up as the engine's three bands. */
+  bandsHz?: readonly number[];
 }
 
-/** About four narrow bands span one of the engine's, so their mean is as certain as that is, for as many rays. */
+/** In an octave, the targets hold for the standard error of the pairs' mean, and twice them for that of each pair. */
 const NARROW_BAND_UNCERTAINTY_SCALE = 2;
 
 /** Roughly the highest sample of a millisecond that holds one band of a unit impulse, as a pulse or as noise. */
@@ -65,69 +87,68 @@ export function peakShare({ reflected, arrivals, freeFieldEnergy }: Echogram): n
 
 /** Half of the 95 % confidence interval of a figure's mean over these pairs. It counts the rays' noise alone. */
 export function intervalOf(echograms: Echogram[], band: number, figure: TracedFigure): number | null {
-  const sources = [...new Set(echograms.map(({ source }) => source))];
-  const pairsOf = (source: Pair["source"]) => echograms.filter((pair) => pair.source === source);
-  return halfInterval(sources.map((source) => pairsOf(source).map(({ replicates }) => replicates[band][figure] ?? [])));
+  const emitterOf = ({ emitter, source }: Echogram) => emitter ?? source;
+  const groups = [...new Set(echograms.map(emitterOf))].map((end) => echograms.filter((it) => emitterOf(it) === end));
+  return halfInterval(groups.map((pairs) => pairs.map(({ replicates }) => replicates[band][figure] ?? [])));
+}
+
+/** Each pair's direct sound. `withRays` completes it, given the rays' energy in each band. */
+function solvePairs(scenario: Scenario, surfaces: Surfaces, media: Medium[]) {
+  const direct = new DirectSound(surfaces, media);
+  return pairsOf(scenario).map((pair) => {
+    const metres = distanceMetres(pair);
+    const freeFieldEnergy = media.map(({ airPerMetre }) => Math.exp(-airPerMetre * metres) / metres ** 2);
+    const solved = direct.solve(pair);
+    const sound = {
+      ...pair,
+      directSeconds: metres / scenario.air.speedMetresPerSecond,
+      directIsClear: surfaces.hasLineOfSight(pair),
+      freeFieldEnergy,
+      arrivals: solved.arrivals,
+    };
+    const withRays = (rays: Pick<Echogram, "reflected" | "replicates" | "lateDirections" | "emitter">): Echogram => ({
+      ...sound,
+      ...rays,
+      changedEnergy: direct.changeFrom(
+        freeFieldEnergy,
+        solved,
+        rays.reflected.map((bins) => sum(bins)),
+      ),
+    });
+    return { sound, withRays };
+  });
 }
 
 export async function traceReference(scenario: Scenario, options: ReferenceOptions = {}): Promise<Reference> {
-  const { seed = 0, cache = true } = options;
-  const uncertaintyScale = (options.uncertaintyScale ?? 1) * (options.bandsHz ? NARROW_BAND_UNCERTAINTY_SCALE : 1);
-  const { sources, receivers, air, tolerances } = scenario;
-  const [geometry, media] = [traceGeometryOf(scenario), mediaOf(scenario, options.bandsHz)];
+  const { seed = 0, cache = true, uncertaintyScale = 1, rayCount, bandsHz = OCTAVE_CENTRES_HZ } = options;
+  const bandScale = bandsHz === BAND_CENTRES_HZ ? 1 : NARROW_BAND_UNCERTAINTY_SCALE;
+  const [geometry, media] = [traceGeometryOf(scenario), mediaOf(scenario, bandsHz)];
   const surfaces = new Surfaces(geometry);
-  const direct = new DirectSound(surfaces, media);
-  const pairs = sources.map((source) =>
-    receivers.map((receiver) => {
-      const metres = distanceMetres({ source, receiver });
-      const freeFieldEnergy = media.map(({ airPerMetre }) => Math.exp(-airPerMetre * metres) / metres ** 2);
-      const solved = direct.solve({ source, receiver });
-      return {
-        source,
-        receiver,
-        directSeconds: metres / air.speedMetresPerSecond,
-        directIsClear: surfaces.hasLineOfSight({ source, receiver }),
-        freeFieldEnergy,
-        solved,
-      };
+  const solved = solvePairs(scenario, surfaces, media);
+  const pairs = solved.map(({ sound }) => sound);
+  const effort = { seed, cache, rayCount, uncertaintyScale: uncertaintyScale * bandScale };
+  const traced = await tracePairs({ scenario, geometry, media, pairs, ...effort });
+  const asTraced = traced.map(({ emitter, trace: { bands }, index }, pair) =>
+    solved[pair].withRays({
+      emitter,
+      lateDirections: bands.map((band) => band.lateDirections[index]),
+      reflected: bands.map((band) => band.echograms[index]),
+      replicates: bands.map((band) => band.replicates[index]),
     }),
   );
-  const jobs = sources.flatMap((source, s) =>
-    media.map((medium, band) => ({
-      geometry,
-      medium,
-      source: source.position,
-      receivers: receivers.map((receiver) => receiver.position),
-      direct: pairs[s].map(({ directSeconds, directIsClear, solved }) => ({
-        seconds: directSeconds,
-        isClear: directIsClear,
-        arrivals: inBand(solved.arrivals, band),
-      })),
-      needsDecay: tolerances.lateDecayPercent[engineBandOf(medium.hz)] !== null,
-      sourceCount: sources.length,
-      seed: (seed * sources.length + s) * media.length + band,
-      uncertaintyScale,
-      rayCount: options.rayCount,
-    })),
+  const echograms = options.bandsHz
+    ? asTraced
+    : solvePairs(scenario, surfaces, mediaOf(scenario)).map(({ withRays }, pair) => {
+        const octaves = asTraced[pair];
+        const spectrum = new TracedSpectrum(octaves.reflected, bandsHz, scenario.air);
+        const echogram = withRays({ ...inWideBands(octaves, spectrum), emitter: octaves.emitter });
+        return { ...echogram, octaves: { ...octaves, spectrum } };
+      });
+  const all = [...new Set(traced.map(({ trace }) => trace))];
+  const uncertainty = worstOf(
+    all.map((trace) => trace.uncertainty),
+    bandScale,
   );
-  const traces = await traceSources(jobs, { name: scenario.name, cache });
-  const echograms = pairs.flatMap((ofSource, s) => {
-    const bands = traces.slice(s * media.length, (s + 1) * media.length);
-    return ofSource.map(({ solved, ...pair }, r) => ({
-      ...pair,
-      arrivals: solved.arrivals,
-      changedEnergy: direct.changeFrom(
-        pair.freeFieldEnergy,
-        solved,
-        bands.map((trace) => sum(trace.echograms[r])),
-      ),
-      lateDirections: bands.map((trace) => trace.lateDirections[r]),
-      reflected: bands.map((trace) => trace.echograms[r]),
-      replicates: bands.map((trace) => trace.replicates[r]),
-    }));
-  });
-  const worst = (key: keyof Uncertainty) => Math.max(...traces.map((trace) => trace.uncertainty[key]));
-  const uncertainty = { decayPercent: worst("decayPercent"), levelDb: worst("levelDb") };
-  const rayCount = traces.reduce((total, trace) => total + trace.rayCount, 0);
-  return { echograms, rayCount, uncertainty, converged: shortfall(uncertainty) <= uncertaintyScale };
+  const converged = shortfall(uncertainty) <= uncertaintyScale;
+  return { echograms, rayCount: sum(all.map((trace) => trace.rayCount)), uncertainty, converged };
 }

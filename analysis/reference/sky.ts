@@ -34,7 +34,7 @@ const MAX_SEGMENTS = 10_000_000;
 
 export function traceSky({ geometry, medium, listener, seed, errorDb: wantedDb }: SkyJob): SkyTrace {
   const surfaces = new Surfaces(geometry);
-  const tracer = new RayTracer(surfaces, medium, seededRandom(seed));
+  const tracer = new RayTracer(surfaces, [medium], seededRandom(seed));
   tracer.wallProbabilities.fill(FIRST_WALL_PROBABILITY);
   const totals = { energy: 0, through: new Float64Array(medium.mass.length) };
   const [directionSum, departure] = [new Vector3(), new Vector3()];
@@ -47,7 +47,7 @@ export function traceSky({ geometry, medium, listener, seed, errorDb: wantedDb }
       ({ ray, lengthMetres, travelledMetres, energy, weight, heavyWalls }) => {
         if (travelledMetres === 0) departure.copy(ray.direction);
         if (lengthMetres < Infinity || ray.direction.y <= 0) return;
-        const heard = energy * weight * Math.exp(-medium.airPerMetre * travelledMetres);
+        const heard = energy[0] * weight[0] * Math.exp(-medium.airPerMetre * travelledMetres);
         totals.energy += heard;
         directionSum.addScaledVector(departure, heard);
         for (const piece of heavyWalls) totals.through[piece] += heard;

@@ -3,9 +3,9 @@ import { ProgressBar } from "../../support/progress.ts";
 import { mean } from "../signal/series.ts";
 import { readCachedTrace, writeCachedTrace } from "./cache.ts";
 import type { SkyJob, SkyTrace } from "./sky.ts";
+import { onWorker } from "./threads/workers.ts";
 import { type Trace, trace } from "./trace.ts";
 import type { TraceJob } from "./trace-input.ts";
-import { onWorker } from "./workers.ts";
 
 interface Options {
   name: string;

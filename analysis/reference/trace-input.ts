@@ -1,9 +1,10 @@
 // What the reference traces: plain data, so that it can be hashed and sent to a worker.
 import { createHash } from "node:crypto";
 import { BoxGeometry, Plane, Quaternion, Triangle, Vector3 } from "three";
+import { OCTAVE_CENTRES_HZ } from "../../ts/shared/constants.ts";
 import { Bands } from "../../ts/shared/layouts.ts";
-import { BAND_CENTRES_HZ } from "../../ts/shared/materials.ts";
-import type { BoxPiece, MaterialProperty, MeshPiece, Point, Scenario } from "../scenario/scenario.ts";
+import { BAND_CENTRES_HZ, octavesOf, spreadOverOctaves } from "../../ts/shared/materials.ts";
+import type { BoxPiece, MaterialProperty, MeshPiece, Point, Scenario, ScenarioMaterial } from "../scenario/scenario.ts";
 import { withoutVoxels } from "../scenario/voxels.ts";
 import { dbToEnergy, indexOfMax, sum } from "../signal/series.ts";
 import { airLossDbPerMetre } from "./air-absorption.ts";
@@ -98,13 +99,24 @@ export function engineBandOf(hz: number): number {
   return hz < Bands.lowMidHz ? 0 : hz < Bands.midHighHz ? 1 : 2;
 }
 
-/** One for each of the engine's bands, or else for each of `centresHz`, with the nearest values that the file gave. */
-export function mediaOf({ air, bandsHz = [], ...scenario }: Scenario, centresHz?: number[]): Medium[] {
+const nearestTo = (hz: number, centresHz: readonly number[]) =>
+  indexOfMax(centresHz.map((centreHz) => -Math.abs(Math.log(centreHz / hz))));
+
+/** One for each of `centresHz`: the engine's three bands, its octaves, or others, with the nearest values that are known. */
+export function mediaOf(
+  { air, bandsHz = [], ...scenario }: Scenario,
+  centresHz: readonly number[] = BAND_CENTRES_HZ,
+): Medium[] {
   const materials = withoutVoxels(scenario.pieces).map(({ material }) => material);
-  return (centresHz ?? BAND_CENTRES_HZ).map((hz) => {
-    const nearest = centresHz ? indexOfMax(bandsHz.map((given) => -Math.abs(Math.log(given / hz)))) : -1;
-    const each = (figure: MaterialProperty) =>
-      materials.map((material) => material.given?.[figure]?.[nearest] ?? material[figure][engineBandOf(hz)]);
+  return centresHz.map((hz, band) => {
+    const [octave, given] = [nearestTo(hz, OCTAVE_CENTRES_HZ), nearestTo(hz, bandsHz)];
+    const figureOf = (material: ScenarioMaterial, figure: MaterialProperty) => {
+      if (centresHz === BAND_CENTRES_HZ) return material[figure][band];
+      const asGiven = material.given?.[figure]?.[given];
+      if (figure === "transmissionLossDb") return asGiven ?? spreadOverOctaves(material[figure])[octave];
+      return (centresHz === OCTAVE_CENTRES_HZ ? undefined : asGiven) ?? octavesOf(material)[figure][octave];
+    };
+    const each = (figure: MaterialProperty) => materials.map((material) => figureOf(material, figure));
     return {
       hz,
       absorption: each("absorption"),
@@ -117,16 +129,21 @@ export function mediaOf({ air, bandsHz = [], ...scenario }: Scenario, centresHz?
   });
 }
 
-/** One source in one band. */
+/** One source, in all bands. */
 export interface TraceJob {
   geometry: TraceGeometry;
-  medium: Medium;
+  /** Per band. */
+  media: Medium[];
   source: Point;
   receivers: Point[];
-  /** Per receiver. */
-  direct: BandDirectSound[];
-  /** False where there is too little late reverb to fit, as outdoors. */
-  needsDecay: boolean;
+  /** `source` is the scenario's receiver, and `receivers` are its sources. */
+  isReversed?: boolean;
+  /** Per band, then per receiver. */
+  direct: BandDirectSound[][];
+  /** Per band. False where there is too little late reverb to fit, as outdoors. */
+  needsDecay: boolean[];
+  /** The energy in each window must converge too. */
+  needsWindows?: boolean;
   /** How many such traces, all independent, are averaged. */
   sourceCount: number;
   seed: number;
@@ -134,4 +151,6 @@ export interface TraceJob {
   uncertaintyScale: number;
   /** A fixed number of rays, whatever the uncertainty. */
   rayCount?: number;
+  /** It ends after about this many, converged or not. */
+  maxSegments?: number;
 }

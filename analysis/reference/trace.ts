@@ -1,4 +1,4 @@
-// Traces one source in one band, in rounds of independent batches, until its echograms have converged.
+// Traces one source, in rounds of independent batches, until its echograms have converged.
 import type { Point } from "../scenario/scenario.ts";
 import { addRows } from "../signal/series.ts";
 import { type Batch, type BatchJob, traceBatch } from "./batch.ts";
@@ -9,18 +9,25 @@ import {
   shortfall,
   type Uncertainty,
   uncertaintyOf,
+  worstOf,
 } from "./convergence.ts";
 import type { TraceJob } from "./trace-input.ts";
 import { FIRST_WALL_PROBABILITY, wallProbabilities } from "./transmission-sampling.ts";
 
-export interface Trace {
+export interface BandTrace {
   /** Per receiver: the reflected energy in each bin since the emission. */
   echograms: Float64Array[];
   /** Per receiver: the late reverb's mean direction. Its length is 0 in a diffuse field and 1 for a beam. */
   lateDirections: Point[];
   /** Per receiver. */
   replicates: Replicates[];
+}
+
+export interface Trace {
+  bands: BandTrace[];
   rayCount: number;
+  segmentCount: number;
+  /** The worst over the bands. */
   uncertainty: Uncertainty;
 }
 
@@ -36,14 +43,16 @@ const FIRST_BATCH_RAYS = 64;
 /** Traced before the estimate of the error is believed. Chosen by hand: fewer may miss a small opening. */
 const MIN_SEGMENTS = 200_000;
 /** Past this the trace ends unconverged, and its uncertainty says so. A round figure that bounds the time. */
-const MAX_SEGMENTS = 30_000_000;
+const MAX_SEGMENTS = 60_000_000;
 /** Against a source 1 m away: no capture can hold a fainter sound, so no rays are spent on one. */
 const AUDIBLE_ENERGY = 1e-15;
 /**
  * Each round multiplies the rays so far by what seems to be needed, within these. Chosen by hand: faster growth
  * overshoots, and slower takes more rounds.
  */
-const GROWTH = { least: 1.25, most: 2 };
+const GROWTH = { least: 1.25, most: 3 };
+/** An even decay is uncertain by about 6 % for each dB of its level. The rest are chosen by hand, and bias nothing. */
+const THINNING = { usualPercentPerDb: 6, leastSegments: 10, most: 16, mostOfBand: 4 };
 const MAX_GROWTH_TO_FIXED_COUNT = 4;
 
 /** All that the batches have found. */
@@ -52,14 +61,17 @@ class Accumulator {
   segmentCount = 0;
   carried: Float64Array = new Float64Array();
   wallHits: Float64Array = new Float64Array();
-  readonly receivers;
+  /** Per band, then per receiver. */
+  readonly heard;
 
-  constructor(receiverCount: number) {
+  constructor(private readonly job: TraceJob) {
     const empty = (): Float64Array => new Float64Array();
-    this.receivers = Array.from({ length: receiverCount }, () => ({
-      groups: Array.from({ length: JACKKNIFE_GROUPS }, empty),
-      totals: { energy: 0, through: empty(), lateEnergy: 0, lateVector: empty() },
-    }));
+    this.heard = job.media.map(() =>
+      job.receivers.map(() => ({
+        groups: Array.from({ length: JACKKNIFE_GROUPS }, empty),
+        totals: { energy: 0, through: empty(), lateEnergy: 0, lateVector: empty() },
+      })),
+    );
   }
 
   add(batch: Batch, group: number, rayCount: number): void {
@@ -67,8 +79,9 @@ class Accumulator {
     this.segmentCount += batch.segmentCount;
     this.carried = addRows([this.carried, batch.carried]);
     this.wallHits = addRows([this.wallHits, batch.wallHits]);
-    for (const [i, { groups, totals }] of this.receivers.entries()) {
-      const heard = batch.heard[i];
+    const more = batch.heard.flat();
+    for (const [i, { groups, totals }] of this.heard.flat().entries()) {
+      const heard = more[i];
       groups[group] = addRows([groups[group], heard.echogram]);
       totals.energy += heard.totals.energy;
       totals.lateEnergy += heard.totals.lateEnergy;
@@ -77,23 +90,41 @@ class Accumulator {
     }
   }
 
-  replicates(job: TraceJob, allFigures: boolean): Replicates[] {
-    return this.receivers.map(({ groups }, i) => replicatesOf(groups, this.rayCount, job.direct[i], allFigures));
+  replicates(allFigures: boolean): Replicates[][] {
+    return this.heard.map((receivers, band) =>
+      receivers.map(({ groups }, i) => replicatesOf(groups, this.rayCount, this.job.direct[band][i], allFigures)),
+    );
   }
 
-  uncertainty(job: TraceJob, replicates = this.replicates(job, false)): Uncertainty {
-    const isAudible = (_: unknown, i: number) => this.receivers[i].totals.energy > AUDIBLE_ENERGY * this.rayCount;
-    return uncertaintyOf(replicates.filter(isAudible), job);
+  /** Per band. */
+  uncertainties(replicates = this.replicates(false)): Uncertainty[] {
+    return this.heard.map((receivers, band) => {
+      const isAudible = (_: unknown, i: number) => receivers[i].totals.energy > AUDIBLE_ENERGY * this.rayCount;
+      return uncertaintyOf(replicates[band].filter(isAudible), this.job, band);
+    });
   }
 }
 
+/**
+ * A band that is far surer than the worst needs fewer rays. So does one whose decay is far less sure than its level: that
+ * decay rests on a few lucky starts, so it pays to start many rays and to follow few.
+ */
+function thinningOf(uncertainties: Uncertainty[], segmentsPerRay: number): number[] {
+  const worst = shortfall(worstOf(uncertainties));
+  const luck = Math.max(...uncertainties.map(({ decayPercent, levelDb }) => decayPercent / levelDb || 0));
+  const ofAll = Math.min(luck / THINNING.usualPercentPerDb, segmentsPerRay / THINNING.leastSegments, THINNING.most);
+  return uncertainties.map(
+    (uncertainty) => Math.max(1, ofAll) * Math.min(worst / shortfall(uncertainty) || 1, THINNING.mostOfBand),
+  );
+}
+
 /** How many times the rays so far it will take. */
-function stillNeeded(job: TraceJob, accumulator: Accumulator): number {
+function stillNeeded(job: TraceJob, accumulator: Accumulator, uncertainties: Uncertainty[]): number {
   if (job.rayCount !== undefined) return job.rayCount / accumulator.rayCount;
-  if (accumulator.segmentCount < MIN_SEGMENTS) return MIN_SEGMENTS / accumulator.segmentCount;
+  if (uncertainties.length === 0) return MIN_SEGMENTS / accumulator.segmentCount;
   return Math.min(
-    (shortfall(accumulator.uncertainty(job)) / job.uncertaintyScale) ** 2,
-    MAX_SEGMENTS / accumulator.segmentCount,
+    (shortfall(worstOf(uncertainties)) / job.uncertaintyScale) ** 2,
+    (job.maxSegments ?? MAX_SEGMENTS) / accumulator.segmentCount,
   );
 }
 
@@ -102,24 +133,41 @@ export async function trace(
   job: TraceJob,
   runner: BatchRunner = { run: async (batch) => traceBatch(batch) },
 ): Promise<Trace> {
-  const { geometry, medium, source, receivers, rayCount: given } = job;
-  const accumulator = new Accumulator(receivers.length);
-  let sampling = {
-    wallProbabilities: new Float64Array(medium.mass.length).fill(FIRST_WALL_PROBABILITY) as Float64Array,
-    meanEnergy: new Float64Array(),
+  const { geometry, media, source, receivers, isReversed, rayCount: given } = job;
+  const accumulator = new Accumulator(job);
+  const splits = job.needsWindows === true || job.needsDecay.includes(true);
+  let sampling: Pick<BatchJob, "wallProbabilities" | "estimate"> = {
+    wallProbabilities: new Float64Array(geometry.depthMetres.length).fill(FIRST_WALL_PROBABILITY),
   };
   let rayCount = Math.min(FIRST_BATCH_RAYS, Math.ceil((given ?? Infinity) / JACKKNIFE_GROUPS));
+  let segmentsPerRay = 0;
   for (let round = 0; ; round++) {
     const batches = Array.from({ length: JACKKNIFE_GROUPS }, (_, group) =>
-      runner.run({ geometry, medium, source, receivers, rayCount, ...sampling, seeds: [job.seed, round, group] }),
+      runner.run({
+        geometry,
+        media,
+        source,
+        receivers,
+        isReversed,
+        rayCount,
+        ...sampling,
+        seeds: [job.seed, round, group],
+      }),
     );
     for (const [group, batch] of (await Promise.all(batches)).entries()) accumulator.add(batch, group, rayCount);
-    const needed = stillNeeded(job, accumulator);
+    if (round === 0) segmentsPerRay = accumulator.segmentCount / accumulator.rayCount;
+    const isBelieved = given === undefined && accumulator.segmentCount >= MIN_SEGMENTS;
+    const uncertainties = isBelieved ? accumulator.uncertainties() : [];
+    const needed = stillNeeded(job, accumulator, uncertainties);
     if (!(needed > 1)) break;
     runner.report?.(1 / needed);
     sampling = {
-      wallProbabilities: wallProbabilities(accumulator.receivers, accumulator.wallHits),
-      meanEnergy: accumulator.carried.map((energy) => (job.needsDecay ? energy / accumulator.rayCount : 0)),
+      wallProbabilities: wallProbabilities(accumulator.heard.flat(), accumulator.wallHits),
+      estimate: {
+        meanEnergy: accumulator.carried.map((energy) => energy / accumulator.rayCount),
+        splits,
+        thinning: thinningOf(uncertainties, segmentsPerRay),
+      },
     };
     const growth =
       given === undefined
@@ -127,16 +175,17 @@ export async function trace(
         : Math.min(needed, MAX_GROWTH_TO_FIXED_COUNT);
     rayCount = Math.ceil(((growth - 1) * accumulator.rayCount) / JACKKNIFE_GROUPS - 1e-9);
   }
-  const replicates = accumulator.replicates(job, true);
+  const replicates = accumulator.replicates(true);
   return {
-    echograms: accumulator.receivers.map(({ groups }) =>
-      addRows(groups).map((energy) => energy / accumulator.rayCount),
-    ),
-    lateDirections: accumulator.receivers.map(
-      ({ totals }) => Array.from(totals.lateVector, (value) => value / (totals.lateEnergy || 1)) as Point,
-    ),
-    replicates,
+    bands: accumulator.heard.map((heard, band) => ({
+      echograms: heard.map(({ groups }) => addRows(groups).map((energy) => energy / accumulator.rayCount)),
+      lateDirections: heard.map(
+        ({ totals }) => Array.from(totals.lateVector, (value) => value / (totals.lateEnergy || 1)) as Point,
+      ),
+      replicates: replicates[band],
+    })),
     rayCount: accumulator.rayCount,
-    uncertainty: accumulator.uncertainty(job, replicates),
+    segmentCount: accumulator.segmentCount,
+    uncertainty: worstOf(accumulator.uncertainties(replicates)),
   };
 }

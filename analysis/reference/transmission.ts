@@ -34,6 +34,12 @@ export function shareThroughMass(mass: number): number {
 
 /** The share of energy that passes a wall, or its part up to `farMetres`. Where pieces overlap, the heavier counts. */
 export function shareThrough({ spans }: Wall, medium: Medium, farMetres = Number.POSITIVE_INFINITY): number {
+  if (spans.length === 1 && spans[0].toMetres <= farMetres) {
+    const [{ piece, fromMetres, toMetres, isSheet }] = spans;
+    return shareThroughMass(
+      medium.mass[piece] * (isSheet ? 1 : (toMetres - fromMetres) / medium.thicknessMetres[piece]),
+    );
+  }
   const cuts = spans.flatMap((span) => [span.fromMetres, span.toMetres]).map((metres) => Math.min(metres, farMetres));
   cuts.sort((a, b) => a - b);
   let solidMass = 0;

@@ -1,6 +1,6 @@
 // The report's audio clips: a synthetic shot convolved with each response of a comparison's first pair.
 
-import { impulseResponse } from "../reference/impulse-response.ts";
+import { finestResponse } from "../reference/impulse-response.ts";
 import { type Audio, peakAmplitude, scaleAudio } from "../signal/audio.ts";
 import { convolve } from "../signal/fft.ts";
 import { seededRandom } from "../signal/random.ts";
@@ -43,7 +43,7 @@ export function shotsThrough(responses: Clip[]): Clip[] {
 export function listeningClips({ reference, takes }: Comparison): Clip[] {
   const { rateHz } = takes[0].captures[0].response;
   return shotsThrough([
-    { name: "reference", audio: impulseResponse(reference.echograms[0], rateHz) },
+    { name: "reference", audio: finestResponse(reference.echograms[0], rateHz) },
     ...takes.map(({ name, captures }) => ({ name, audio: captures[0].response })),
   ]);
 }

@@ -3,11 +3,12 @@
 import type { Audio } from "../signal/audio.ts";
 import { encodeWav } from "../signal/wav.ts";
 import type { CheckResult } from "../validation/checks/run-check.ts";
-import type { Comparison } from "../validation/compare.ts";
+import type { Comparison, EnvelopeComparison } from "../validation/compare.ts";
 import type { Plot } from "../validation/plot-data.ts";
 import type { ScenarioResult } from "../validation/validate-scenario.ts";
 import { atOneGain, listeningClips } from "./clips.ts";
 import { decayPlots, echogramPlots } from "./curves.ts";
+import { buildUpPlots, ENVELOPE_LEGEND, envelopeTables, octavePlots, tailRows } from "./envelope.ts";
 import { escaped, htmlPage } from "./page.ts";
 import { plotSvg } from "./plot.ts";
 import { checkRows, comparisonRows, describeReference, overviewRows, sectionId, verdict } from "./summary.ts";
@@ -27,9 +28,32 @@ function figures(plots: Plot[]): string {
   return `<div class="legend">${legend.join(" &ensp; ")}</div>\n<div class="row">${plots.map(plotSvg).join("\n")}</div>`;
 }
 
+function envelopeHtml(envelope: EnvelopeComparison): string {
+  return `<h4>Envelope</h4>
+<p>${escaped(ENVELOPE_LEGEND)}</p>
+<div class="tables">${envelopeTables(envelope)
+    .map((rows) => htmlTable(rows))
+    .join("\n")}</div>
+<h4>Envelope by octave</h4>
+<p>Energy per millisecond against the whole response's, from the first arrival on.</p>
+${figures(octavePlots(envelope))}
+<h4>Build-up</h4>
+<p>The same for the start of the reflected sound, against all of that.</p>
+${figures(buildUpPlots(envelope))}`;
+}
+
+function tailHtml(comparison: Comparison): string {
+  const rows = tailRows(comparison);
+  const legend =
+    "From 80 ms after the first arrival. Single echoes lower the density, and ringing or a comb lowers the flatness.";
+  return rows.length > 0 ? `<h4>Tail</h4>\n<p>${legend}</p>\n${htmlTable(rows)}` : "";
+}
+
 export function measurementsHtml(comparison: Comparison): string {
   return `<p>${escaped(describeReference(comparison.reference))}</p>
 ${htmlTable(comparisonRows(comparison), "bands")}
+${comparison.envelope ? envelopeHtml(comparison.envelope) : ""}
+${tailHtml(comparison)}
 <h4>Decay curves</h4>
 <p>Schroeder integrals from 50 ms after the direct sound. A take with no tail has no curve, and one that levels off
 has met the recording's noise floor, which the fit leaves out.</p>

@@ -42,7 +42,11 @@ export function convergenceJson({ rayCount, converged, uncertainty }: Reference)
   return {
     rays: rayCount,
     converged,
-    uncertainty: { decay_percent: uncertainty.decayPercent, level_dB: uncertainty.levelDb },
+    uncertainty: {
+      decay_percent: uncertainty.decayPercent,
+      level_dB: uncertainty.levelDb,
+      window_dB: uncertainty.windowDb,
+    },
   };
 }
 
@@ -50,7 +54,7 @@ export function checkJson({ scenario, type, passed, findings, table }: CheckResu
   return { scenario: scenario.name, type, passed, findings, table };
 }
 
-export function comparisonJson({ scenario, reference, referenceMeasurements, takes, passed }: Comparison) {
+export function comparisonJson({ scenario, reference, referenceMeasurements, takes, envelope, passed }: Comparison) {
   const pairs = (measurements: PairMeasurement[]) =>
     reference.echograms.map((pair, i) => pairJson(pair, measurements[i]));
   return {
@@ -62,10 +66,12 @@ export function comparisonJson({ scenario, reference, referenceMeasurements, tak
       ...confidenceJson(reference.echograms),
       pairs: pairs(referenceMeasurements).map((pair, i) => ({ ...pair, ...confidenceJson([reference.echograms[i]]) })),
     },
-    takes: takes.map(({ name, checks, measurements }) => ({
+    takes: takes.map(({ name, checks, measurements, tail }) => ({
       name,
       checks: checks.map((check) => ({ ...check, figure: KEYS[check.figure] })),
       pairs: pairs(measurements),
+      tail,
     })),
+    envelope: envelope?.checks,
   };
 }

@@ -4,7 +4,7 @@ import { ENGINE_BAND_NAMES } from "../metrics/bands.ts";
 import { formatNumber, withInterval } from "../metrics/format.ts";
 import type { Reference } from "../reference/reference.ts";
 import type { CheckResult } from "../validation/checks/run-check.ts";
-import type { Comparison } from "../validation/compare.ts";
+import { type Comparison, checksIn } from "../validation/compare.ts";
 import type { FigureCheck } from "../validation/figure-check.ts";
 import { type ComparedFigure, intervalsOf } from "../validation/measure.ts";
 import type { ScenarioResult } from "../validation/validate-scenario.ts";
@@ -47,19 +47,23 @@ export function comparisonRows({ takes, reference: { echograms } }: Comparison):
 }
 
 export function describeReference({ echograms, rayCount, uncertainty, converged }: Reference): string {
-  const { decayPercent, levelDb } = uncertainty;
-  const errors = [decayPercent > 0 && `${decayPercent.toFixed(1)} %`, `${levelDb.toFixed(2)} dB`].filter(Boolean);
+  const { decayPercent, levelDb, windowDb } = uncertainty;
+  const errors = [
+    decayPercent > 0 && `${decayPercent.toFixed(1)} %`,
+    `${levelDb.toFixed(2)} dB`,
+    windowDb > 0 && `${windowDb.toFixed(2)} dB in a window`,
+  ].filter(Boolean);
   const pairs = echograms.length === 1 ? "One pair" : `Mean of ${echograms.length} pairs`;
   const state = converged ? "converged to" : "NOT CONVERGED: uncertain by";
-  const verdict = Number.isFinite(decayPercent + levelDb)
-    ? `${state} ${errors.join(" and ")}`
+  const verdict = Number.isFinite(decayPercent + levelDb + windowDb)
+    ? `${state} ${errors.join(", ")}`
     : "NOT CONVERGED: too few of them arrive to tell how far";
   return `${pairs}. Reference: ${rayCount.toLocaleString("en")} rays in all, ${verdict}.`;
 }
 
 export function countChecks(results: ScenarioResult[]): { bounded: number; missed: number } {
   const checks = results.flatMap(({ comparisons, checkResults }) => [
-    ...comparisons.flatMap(({ takes }) => takes.flatMap((take) => take.checks)),
+    ...comparisons.flatMap(checksIn),
     ...checkResults.flatMap(({ findings }) => findings),
   ]);
   return { bounded: checks.filter(({ bound }) => bound).length, missed: checks.filter(({ missed }) => missed).length };

@@ -1,5 +1,6 @@
 // The results of scenarios as text for the terminal.
 import type { ScenarioResult } from "../validation/validate-scenario.ts";
+import { envelopeTables, tailRows } from "./envelope.ts";
 import { checkRows, comparisonRows, describeReference, overviewRows, verdict } from "./summary.ts";
 import { type Cell, textTable } from "./table.ts";
 
@@ -16,7 +17,11 @@ export function scenarioResultText({ scenario, comparisons, checkResults }: Scen
   const parts = [
     ...comparisons.map((comparison) => {
       const moment = comparisons.length > 1 ? `${comparison.scenario.name}. ` : "";
-      return part(moment + describeReference(comparison.reference), comparisonRows(comparison));
+      const more = [...(comparison.envelope ? envelopeTables(comparison.envelope) : []), tailRows(comparison)];
+      return [
+        part(moment + describeReference(comparison.reference), comparisonRows(comparison)),
+        ...more.flatMap((rows) => (rows.length > 0 ? `${cellTable(rows)}\n` : [])),
+      ].join("\n");
     }),
     ...checkResults.map(
       (result) => part(result.method, checkRows(result)) + (result.table ? `\n${textTable(result.table)}\n` : ""),

@@ -31,6 +31,12 @@ export const measuredCheck = keys({
     .array(z.string())
     .default([])
     .describe('Pairs, such as "stage seat", whose EDT must be under half of their T30.'),
+  each_band: keys({
+    from_hz: bound.default(500).describe("The centre of the lowest band that is held to them."),
+    within: roomBounds.describe("Or else no further off than the reference, where that misses them too."),
+  })
+    .optional()
+    .describe("Further bounds on the capture, in each band by itself, for the mean of all pairs."),
 }).describe("The reference and the capture, against the measurements of the real room.");
 
 export const check = z.discriminatedUnion("type", [

@@ -10,6 +10,7 @@ import { readChecks, readMotion, readSettings, readShots } from "./read-timeline
 import type { ExportedScene } from "./scenario.ts";
 import {
   type Bounds,
+  DEFAULT_ENVELOPE_BOUNDS,
   DEFAULT_TOLERANCES,
   distanceMetres,
   type Piece,
@@ -34,11 +35,18 @@ function placementOf({ turn_degrees, offset, up }: ScenarioFile): Pose {
 
 function tolerancesOf({ tolerances = {} }: ScenarioFile): Tolerances {
   const bounds = (given: Bounds | null | undefined, usual: Bounds) =>
-    given === null ? [null, null, null] : (given ?? usual);
+    given === null ? usual.map(() => null) : (given ?? usual);
+  const { envelope } = tolerances;
   return {
     lateDecayPercent: bounds(tolerances.late_decay_percent, DEFAULT_TOLERANCES.lateDecayPercent),
     reflectedDb: bounds(tolerances.reflected_db, DEFAULT_TOLERANCES.reflectedDb),
     headphonesReflectedDb: bounds(tolerances.headphones_reflected_db, DEFAULT_TOLERANCES.headphonesReflectedDb),
+    envelope: envelope && {
+      windowDb: bounds(envelope.window_db, DEFAULT_ENVELOPE_BOUNDS.windowDb),
+      clarityDb: bounds(envelope.clarity_db, DEFAULT_ENVELOPE_BOUNDS.clarityDb),
+      edtPercent: bounds(envelope.edt_percent, DEFAULT_ENVELOPE_BOUNDS.edtPercent),
+      t30Percent: bounds(envelope.t30_percent, DEFAULT_ENVELOPE_BOUNDS.t30Percent),
+    },
   };
 }
 

@@ -108,10 +108,28 @@ export interface ExportedScene {
 /** Per band; `null` sets no bound. */
 export type Bounds = readonly (number | null)[];
 
+/** On the shape of the response, in omni mode. */
+export interface EnvelopeBounds {
+  windowDb: Bounds;
+  clarityDb: Bounds;
+  edtPercent: Bounds;
+  /** Per octave, from 125 to 8000 Hz. */
+  t30Percent: Bounds;
+}
+
+export const DEFAULT_ENVELOPE_BOUNDS: EnvelopeBounds = {
+  windowDb: [4, 2, 2],
+  clarityDb: [2, 1, 1],
+  edtPercent: [20, 10, 10],
+  t30Percent: [null, 8, 5, 5, 5, 5, 5],
+};
+
 export interface Tolerances {
   lateDecayPercent: Bounds;
   reflectedDb: Bounds;
   headphonesReflectedDb: Bounds;
+  /** Without them, those figures are only shown. */
+  envelope?: EnvelopeBounds;
 }
 
 export const DEFAULT_TOLERANCES: Tolerances = {

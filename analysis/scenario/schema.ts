@@ -1,5 +1,6 @@
 // The scenario file format. scenarios/scenario.schema.json is generated from it.
 import { z } from "zod";
+import { OCTAVE_COUNT } from "../../ts/shared/constants.ts";
 import { check } from "./check-schema.ts";
 import { authored, grouping, motion, seconds, settings, shots } from "./motion-schema.ts";
 import { TAKES } from "./scenario.ts";
@@ -133,6 +134,21 @@ export const scenarioSchema = keys({
     late_decay_percent: bounds("How far the capture's late decay may lie from the reference's."),
     reflected_db: bounds("The same for reflected against direct energy, in omni mode."),
     headphones_reflected_db: bounds("The same for reflected against direct energy, on headphones."),
+    envelope: keys({
+      window_db: bounds("How far the energy in each window of time may lie from the reference's."),
+      clarity_db: bounds("The same for C50 and C80."),
+      edt_percent: bounds("The same for EDT, where the decay is continuous."),
+      t30_percent: z
+        .array(z.number().positive().nullable())
+        .length(OCTAVE_COUNT, `expected ${OCTAVE_COUNT} octaves`)
+        .nullable()
+        .optional()
+        .describe("The same for T30, in each octave from 125 to 8000 Hz; null sets no bound."),
+    })
+      .optional()
+      .describe(
+        "Bounds on the shape of the response, in omni mode. {} sets the usual ones. Without it there are none.",
+      ),
   })
     .optional()
     .describe("Bounds on decay and level at each shot. A file with checks is held to them only if it has this key."),

@@ -28,11 +28,28 @@ const OTHER_SCENES = [
   "voxel-cave",
 ] as const;
 
-export const TEST_SCENES = [...SPACES, ...OTHER_SCENES] as const;
+/** Places that games have, in scenarios/places. Their reverb is seldom one even slope. */
+export const PLACES = [
+  "cliff",
+  "canyon",
+  "street",
+  "courtyard",
+  "forest",
+  "road-tunnel",
+  "stairwell",
+  "car-park",
+  "office",
+  "three-rooms",
+  "beside-hall",
+  "room-off-hall",
+  "two-halls",
+] as const;
+
+export const TEST_SCENES = [...SPACES, ...PLACES, ...OTHER_SCENES] as const;
 
 /** Those that the probe tier is held to. */
 export const PROBE_TIER_SCENES = [...SPACES, "house-walk"] as const;
 
 export function testSceneFile(name: (typeof TEST_SCENES)[number]): string {
-  return join(root, "scenarios", `${name}.json`);
+  return join(root, "scenarios", PLACES.some((place) => place === name) ? "places" : "", `${name}.json`);
 }

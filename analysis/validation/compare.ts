@@ -1,10 +1,14 @@
-// Captures a static scenario, and compares its decay and level with the reference's.
+// Captures a static scenario, and compares its decay, level and envelope with the reference's.
 import { type CapturedPair, captureScenario } from "../capture/capture.ts";
 import type { CaptureOptions } from "../capture/record.ts";
 import { peakShare, type Reference, traceReference } from "../reference/reference.ts";
 import type { Bounds, Scenario, TakeName, Tolerances } from "../scenario/scenario.ts";
-import type { CheckOptions } from "./checks/check-result.ts";
+import { type CheckOptions, tracedBandsOf } from "./checks/check-result.ts";
 import { withEnoughPairs } from "./enough-pairs.ts";
+import { pairsNeeded } from "./envelope/continuous-decay.ts";
+import { checkEnvelope, type EnvelopeCheck } from "./envelope/envelope-checks.ts";
+import { envelopeOfCapture, envelopeOfEchogram, type PairEnvelope } from "./envelope/pair-envelope.ts";
+import { type TailFigure, tailFigures } from "./envelope/tail-figures.ts";
 import { checkFigure, type FigureCheck } from "./figure-check.ts";
 import { measureCapture, measureEchogram, type PairMeasurement } from "./measure.ts";
 
@@ -15,6 +19,15 @@ export interface Take {
   captures: CapturedPair[];
   measurements: PairMeasurement[];
   checks: FigureCheck[];
+  tail?: TailFigure[];
+}
+
+/** Of the omni take. */
+export interface EnvelopeComparison {
+  /** Both are per pair. */
+  reference: PairEnvelope[];
+  capture: PairEnvelope[];
+  checks: EnvelopeCheck[];
 }
 
 export interface Comparison {
@@ -22,6 +35,7 @@ export interface Comparison {
   reference: Reference;
   referenceMeasurements: PairMeasurement[];
   takes: Take[];
+  envelope?: EnvelopeComparison;
   passed: boolean;
 }
 
@@ -53,14 +67,31 @@ function checksOf(
   ];
 }
 
+/** Everything that a comparison judged, bounded or not. */
+export function checksIn({ takes, envelope }: Pick<Comparison, "takes" | "envelope">): (FigureCheck | EnvelopeCheck)[] {
+  return [...takes.flatMap(({ checks }) => checks), ...(envelope?.checks ?? [])];
+}
+
+/** The first trace shows how short the decay is, and a short one takes more pairs. */
+async function tracedWithEnoughPairs(given: Scenario, options: CheckOptions) {
+  const traced = async (scenario: Scenario) => {
+    const reference = await traceReference(scenario, { ...options, ...tracedBandsOf(scenario) });
+    return { scenario, reference, envelopes: reference.echograms.flatMap((pair) => envelopeOfEchogram(pair) ?? []) };
+  };
+  const first = await traced(withEnoughPairs(given));
+  const { envelope } = given.tolerances;
+  const count = envelope ? pairsNeeded(first.envelopes, envelope.t30Percent) : 0;
+  return count > first.envelopes.length ? traced(withEnoughPairs(given, count)) : first;
+}
+
 /** Of a still scenario. The addon must be built, unless the only take is the stock player's. */
 export async function compareScenario(given: Scenario, options: CompareOptions = {}): Promise<Comparison> {
   const { takes: names = given.takes, ...captureOptions } = options;
-  const scenario = withEnoughPairs(given);
-  const reference = await traceReference(scenario, options);
+  const { scenario, reference, envelopes } = await tracedWithEnoughPairs(given, options);
   const referenceMeasurements = reference.echograms.map(measureEchogram);
   const shares = reference.echograms.map(peakShare);
   const takes: Take[] = [];
+  let envelope: EnvelopeComparison | undefined;
   for (const name of names) {
     const captures = await captureScenario(scenario, { ...captureOptions, ...takeOptions(name) }, shares);
     // The stock player ignores walls, so its direct sound is always there.
@@ -68,8 +99,16 @@ export async function compareScenario(given: Scenario, options: CompareOptions =
       measureCapture(pair, name === "stock" || reference.echograms[i].directIsClear),
     );
     const checks = checksOf(name, scenario.tolerances, referenceMeasurements, measurements);
-    takes.push({ name, captures, measurements, checks });
+    const tail = name === "stock" ? undefined : tailFigures(name, captures, reference.echograms);
+    takes.push({ name, captures, measurements, checks, tail });
+    if (name !== "omni" || envelopes.length === 0) continue;
+    const capture = captures.map((pair, i) => envelopeOfCapture(pair, reference.echograms[i]));
+    envelope = {
+      reference: envelopes,
+      capture,
+      checks: checkEnvelope([envelopes, capture], scenario.tolerances.envelope),
+    };
   }
-  const passed = takes.every(({ checks }) => checks.every((check) => !check.missed));
-  return { scenario, reference, referenceMeasurements, takes, passed };
+  const passed = checksIn({ takes, envelope }).every(({ missed }) => !missed);
+  return { scenario, reference, referenceMeasurements, takes, envelope, passed };
 }

@@ -37,8 +37,8 @@ export function shifted(receiver: NamedPoint, shifts: Point[]): NamedPoint[] {
 }
 
 /** Where a still scenario has too few pairs, adds shifted copies of its receivers. */
-export function withEnoughPairs(scenario: Scenario): Scenario {
-  const count = Math.ceil(MIN_PAIRS / (scenario.sources.length * scenario.receivers.length));
+export function withEnoughPairs(scenario: Scenario, pairCount = MIN_PAIRS): Scenario {
+  const count = Math.ceil(pairCount / (scenario.sources.length * scenario.receivers.length));
   if (count === 1) return scenario;
   const receivers = scenario.receivers.flatMap((receiver) =>
     shifted(receiver, shiftsWithin(shiftRoomMetres(scenario, receiver), count)),

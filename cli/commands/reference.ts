@@ -1,7 +1,7 @@
 import { Command, Option } from "commander";
 import { ENGINE_BAND_NAMES } from "../../analysis/metrics/bands.ts";
 import { BIN_SECONDS, withArrivals } from "../../analysis/reference/echogram.ts";
-import { impulseResponse } from "../../analysis/reference/impulse-response.ts";
+import { finestResponse, impulseResponse } from "../../analysis/reference/impulse-response.ts";
 import { type Echogram, traceReference } from "../../analysis/reference/reference.ts";
 import { arrivalsJson, confidenceJson, convergenceJson } from "../../analysis/report/json.ts";
 import { describeReference } from "../../analysis/report/summary.ts";
@@ -12,6 +12,7 @@ import { encodeWav, readWav } from "../../analysis/signal/wav.ts";
 import { measureEchogram } from "../../analysis/validation/measure.ts";
 import { progress } from "../../support/progress.ts";
 import { checkOutputs, DEFAULT_WAVS, writeOutput } from "../../support/write-output.ts";
+import { BAND_CENTRES_HZ } from "../../ts/shared/materials.ts";
 import { loadOnePair, printPair } from "../one-pair.ts";
 import { raysOption, type ScenarioFlags, withScenarioFlags } from "../options.ts";
 
@@ -43,12 +44,16 @@ async function reference(file: string, flags: Flags): Promise<void> {
   const scenario = await loadOnePair(file, flags);
   const dry = flags.dry === undefined ? undefined : readWav(flags.dry);
   checkOutputs({ "--out": flags.out, "--echogram": flags.echogram });
-  const traced = await traceReference(scenario, { rayCount: flags.rays });
+  const traced = await traceReference(scenario, {
+    rayCount: flags.rays,
+    bandsHz: flags.bands === "engine" ? BAND_CENTRES_HZ : undefined,
+  });
   progress(describeReference(traced));
   const [echogram] = traced.echograms;
   const bandsHz = bandsOfResponse(scenario, flags);
-  const [finer] = bandsHz ? (await traceReference(scenario, { rayCount: flags.rays, bandsHz })).echograms : [echogram];
-  let audio = impulseResponse(finer, dry?.rateHz ?? flags.rate, 0, bandsHz);
+  const rateHz = dry?.rateHz ?? flags.rate;
+  const own = bandsHz && (await traceReference(scenario, { rayCount: flags.rays, bandsHz }));
+  let audio = own ? impulseResponse(own.echograms[0], rateHz, 0, bandsHz) : finestResponse(echogram, rateHz);
   if (dry) {
     audio = convolve(dry, audio);
     audio = scaleAudio(audio, 1 / Math.max(1, peakAmplitude(audio)));
@@ -68,7 +73,10 @@ export function referenceCommand(): Command {
     .option("--echogram <file>", "also write the energy per millisecond and band, as CSV")
     .addOption(raysOption())
     .addOption(
-      new Option("--bands <set>", "what the WAV is traced in: the file's bands_hz, or the engine's three")
+      new Option(
+        "--bands <set>",
+        "file: trace octaves, and the WAV in the file's bands_hz if it has any. engine: low, mid and high",
+      )
         .choices(["file", "engine"])
         .default("file"),
     )

@@ -21,15 +21,17 @@ export function scratchFolder(): string {
 export function jobOf(scenario: Scenario, needsDecay = false): TraceJob {
   return {
     geometry: traceGeometryOf(scenario),
-    medium: { ...mediaOf(scenario)[0], airPerMetre: 0 },
+    media: [{ ...mediaOf(scenario)[0], airPerMetre: 0 }],
     source: scenario.sources[0].position,
     receivers: scenario.receivers.map(({ position }) => position),
-    direct: scenario.receivers.map((receiver) => ({
-      seconds: distanceMetres({ source: scenario.sources[0], receiver }) / 343,
-      isClear: true,
-      arrivals: [],
-    })),
-    needsDecay,
+    direct: [
+      scenario.receivers.map((receiver) => ({
+        seconds: distanceMetres({ source: scenario.sources[0], receiver }) / 343,
+        isClear: true,
+        arrivals: [],
+      })),
+    ],
+    needsDecay: [needsDecay],
     sourceCount: 1,
     seed: 1,
     uncertaintyScale: 1,

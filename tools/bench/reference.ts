@@ -22,5 +22,7 @@ export async function timeReference(): Promise<Figure[]> {
   progress("Timing the reference");
   const times: number[] = [];
   for (let run = 0; run < RUNS; run++) times.push(await inScratchFolder("bench", secondsOf));
-  return [{ name: "The hall, 4,096 rays in each band, median", unit: "s", value: quantile(times, 0.5), atMost: 3 }];
+  return [
+    { name: "The hall, 4,096 rays for seven octaves, median", unit: "s", value: quantile(times, 0.5), atMost: 3 },
+  ];
 }

@@ -35,18 +35,15 @@ export const referenceSubject: Subject = {
     const geometry = traceGeometryOf(scenario);
     const media = mediaOf(scenario).map((medium) => ({ ...medium, airPerMetre: 0 }));
     const direct = new DirectSound(new Surfaces(geometry), media);
-    const batches = media.map((medium) =>
-      traceBatch({
-        geometry,
-        medium,
-        source,
-        receivers: listeners,
-        seeds: [0],
-        rayCount: RAYS,
-        wallProbabilities: new Float64Array(shapes.length),
-        meanEnergy: new Float64Array(),
-      }),
-    );
+    const { heard } = traceBatch({
+      geometry,
+      media,
+      source,
+      receivers: listeners,
+      seeds: [0],
+      rayCount: RAYS,
+      wallProbabilities: new Float64Array(shapes.length),
+    });
     return listeners.map((position, i) => {
       const metres = metresBetween(source, position);
       const { arrivals, ground } = direct.solve({
@@ -56,8 +53,7 @@ export const referenceSubject: Subject = {
       const pulses = ground ? [...arrivals, ground] : arrivals;
       const paths = pulses.map(({ seconds, amplitude }) => ({ delaySeconds: seconds, gain: amplitude }));
       // The rays carry the energy of the ground's reflection.
-      const rest = (band: number) =>
-        Math.max(0, sum(batches[band].heard[i].echogram) / RAYS - (ground?.energy[band] ?? 0));
+      const rest = (band: number) => Math.max(0, sum(heard[band][i].echogram) / RAYS - (ground?.energy[band] ?? 0));
       const [low, mid, high] = coherentEnergies(paths, metres).map((energy, band) => energy + rest(band) * metres ** 2);
       return [low, mid, high];
     });

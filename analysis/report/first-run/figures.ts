@@ -2,6 +2,7 @@
 
 import { formatNumber } from "../../metrics/format.ts";
 import { energyToDb, mean } from "../../signal/series.ts";
+import { checksIn } from "../../validation/compare.ts";
 import type { SceneResult } from "../../validation/first-run.ts";
 import type { PairMeasurement } from "../../validation/measure.ts";
 import { type Cell, plain, textTable } from "../table.ts";
@@ -46,7 +47,7 @@ export function figureRows({ comparison }: SceneResult): Cell[][] {
 }
 
 export function verdictOf(results: SceneResult[]): string {
-  const checks = results.flatMap(({ comparison }) => comparison.takes.flatMap((take) => take.checks));
+  const checks = results.flatMap(({ comparison }) => checksIn(comparison));
   const bounded = checks.filter(({ bound }) => bound !== null).length;
   const missed = checks.filter((check) => check.missed).length;
   if (missed === 0) return `Earshot agrees with the reference: all ${bounded} checks are within their bounds.`;

@@ -1,6 +1,6 @@
 // The page of `npm start`: each scene to see and to hear, with the full comparison folded away.
 
-import { impulseResponse } from "../../reference/impulse-response.ts";
+import { finestResponse } from "../../reference/impulse-response.ts";
 import type { SceneResult } from "../../validation/first-run.ts";
 import { shotsThrough } from "../clips.ts";
 import { echogramPlots } from "../curves.ts";
@@ -18,7 +18,7 @@ function section(result: SceneResult): string {
   const clips = shotsThrough([
     { name: "Stock", audio: stock.captures[0].response },
     { name: "Earshot, for headphones", audio: onHeadphones },
-    { name: "Reference, in mono", audio: impulseResponse(first, onHeadphones.rateHz) },
+    { name: "Reference, in mono", audio: finestResponse(first, onHeadphones.rateHz) },
   ]);
   const [, middle] = echogramPlots(comparison);
   const echogram = {

@@ -1,9 +1,10 @@
 // The check `measured`: the reference and a capture, against the measurements of a real room.
 
 import { captureAtAnyLevel } from "../../capture/capture.ts";
-import { analyze } from "../../metrics/analyze.ts";
+import { type Analysis, analyze } from "../../metrics/analyze.ts";
 import type { Band } from "../../metrics/bands.ts";
 import { formatNumber, withInterval } from "../../metrics/format.ts";
+import { recordOf } from "../../metrics/reading.ts";
 import { ROOM_FIGURES, type RoomFigure } from "../../metrics/room-figures.ts";
 import { inBand, roomFigures } from "../../reference/echogram.ts";
 import { type Echogram, intervalOf, traceReference } from "../../reference/reference.ts";
@@ -11,6 +12,7 @@ import type { CheckOf } from "../../scenario/check-schema.ts";
 import { type MeasuredPair, pairName, type Scenario } from "../../scenario/scenario.ts";
 import { frozenAt } from "../../scenario/timeline.ts";
 import { finiteOrNull, mean } from "../../signal/series.ts";
+import { withEnoughPairs } from "../enough-pairs.ts";
 import { atMost, type CheckOptions, type CheckOutput, type Finding, shown, within } from "./check-result.ts";
 
 const SIDES = ["measured", "reference", "capture"] as const;
@@ -19,6 +21,8 @@ type Row = Record<Side, MeasuredPair["figures"]> & { echogram: Echogram };
 
 /** Of EDT to T30. A single slope gives 1, and coupled rooms far less. */
 const DOUBLE_SLOPE_RATIO = 0.5;
+/** Where each pair has its own bound, it is captured at this many places. Chosen by hand: more are steadier, and take longer. */
+const EACH_PAIR_SHIFTS = 4;
 const isTime = (figure: RoomFigure) => figure.endsWith("_s");
 const labelOf = (figure: RoomFigure) => figure.split("_")[0];
 
@@ -56,6 +60,28 @@ function findingsOf(
   );
 }
 
+/** A capture cannot be blamed for what geometric acoustics itself gets wrong. */
+function bandFindings(rows: Row[], { each_band }: CheckOf<"measured">, bandsHz: number[]): Finding[] {
+  return ROOM_FIGURES.flatMap((figure) =>
+    bandsHz.flatMap((hz, band) => {
+      const bound = each_band && hz >= each_band.from_hz && each_band.within[figure];
+      const [real, traced, found] = SIDES.map((side) => meanOf(rows, side, figure, [band]));
+      if (!bound || Number.isNaN(real)) return [];
+      const off = (value: number) => (isTime(figure) ? 100 * (value / real - 1) : value - real);
+      const allowed = Math.max(bound, Math.floor(100 * Math.abs(off(traced))) / 100 || 0);
+      const label = `${hz} Hz: ${labelOf(figure)} of the capture, beside the reference's`;
+      return { ...within(label, isTime(figure) ? "%" : "dB", off(found), 0, allowed), expected: off(traced) };
+    }),
+  );
+}
+
+/** The mean of each figure over some captures. It is `null` where one of them has lost it. */
+function meanFigures(analyses: Analysis[]): MeasuredPair["figures"] {
+  return recordOf(ROOM_FIGURES, (figure) =>
+    analyses[0][figure].map((_, band) => finiteOrNull(mean(analyses.map((it) => it[figure][band] ?? Number.NaN)))),
+  );
+}
+
 function slopeFindings(row: Row, bands: number[]): Finding[] {
   return SIDES.map((side) => {
     const ratio = meanOf([row], side, "EDT_s", bands) / meanOf([row], side, "T30_s", bands);
@@ -88,7 +114,9 @@ export async function checkMeasured(
   const scenario = frozenAt(given);
   const { bandsHz = [] } = scenario;
   const { echograms, converged } = await traceReference(scenario, { ...options, bandsHz });
-  const captures = await captureAtAnyLevel(scenario, options);
+  const pairCount = check.each_pair ? EACH_PAIR_SHIFTS * echograms.length : undefined;
+  const captures = await captureAtAnyLevel(withEnoughPairs(scenario, pairCount), options);
+  const shifts = captures.length / echograms.length;
   const rows = echograms.flatMap((echogram, pair): Row | [] => {
     const { source, receiver, reflected, arrivals } = echogram;
     const real = scenario.measured.find((it) => it.source === source.name && it.receiver === receiver.name);
@@ -99,7 +127,9 @@ export async function checkMeasured(
       echogram,
       measured: real.figures,
       reference,
-      capture: analyze(captures[pair].response, filtersAt(bandsHz)),
+      capture: meanFigures(
+        captures.slice(pair * shifts, (pair + 1) * shifts).map(({ response }) => analyze(response, filtersAt(bandsHz))),
+      ),
     };
   });
   const [fromHz, toHz] = check.between_hz;
@@ -109,11 +139,12 @@ export async function checkMeasured(
   return {
     method:
       `Against the real room, by ISO 3382-1. Differences are of the mean from ${fromHz} to ${toHz} Hz. The reference is ` +
-      `traced in each band${converged ? "" : ", and has not converged in all"}; the capture is one omni shot a pair.`,
+      `traced in each band${converged ? "" : ", and has not converged in all"}; the capture is the mean of ${captures.length} omni shots.`,
     table: bandTable(rows, bandsHz),
     findings: [
       ...findingsOf(rows, check, bands, "Mean", !check.each_pair),
       ...(check.each_pair ? rows : []).flatMap((row) => findingsOf([row], check, bands, pairName(row.echogram), true)),
+      ...bandFindings(rows, check, bandsHz),
       ...rows.filter(hasTwoSlopes).flatMap((row) => slopeFindings(row, bands)),
     ],
   };

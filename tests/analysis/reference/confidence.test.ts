@@ -33,8 +33,8 @@ test("the interval of a short trace holds the limit about 19 times in 20", async
   }
 });
 
-test("it traces the rays that are asked for, in each band", async () => {
-  expect((await traceReference(room, { rayCount: 4096, cache: false })).rayCount).toBe(3 * 4096);
+test("it traces the rays that are asked for", async () => {
+  expect((await traceReference(room, { rayCount: 4096, cache: false })).rayCount).toBe(4096);
 });
 
 test("in the file's own bands, materials are as given", () => {

@@ -140,7 +140,7 @@ describe("reverberant sound", () => {
     { name: "a heavy partition", transmission_loss_db: 30, passes: 0.001 },
     { name: "a light one, but no more than it absorbs", transmission_loss_db: 3, passes: 0.15 },
   ])("passes $name", async ({ transmission_loss_db, passes }) => {
-    const [here, there] = (await trace(jobOf(twoRooms({ transmission_loss_db, absorption: 0.15 })))).echograms;
+    const [here, there] = (await trace(jobOf(twoRooms({ transmission_loss_db, absorption: 0.15 })))).bands[0].echograms;
     const coupling = passes / (6 * 0.15);
     expectWithin(energyToDb(sum(there) / sum(here)), energyToDb(coupling / 0.85), 0.6);
   });
@@ -161,7 +161,7 @@ describe("reverberant sound", () => {
       sources: { source: [1, 1, 1] },
       receivers: { outside: [7, 1.5, 4.5] },
     });
-    const [direction] = (await trace(jobOf(scenario))).lateDirections;
+    const [direction] = (await trace(jobOf(scenario))).bands[0].lateDirections;
     expectWithin(degreesBetween(direction, [-4, 0, -3]), 0, 3);
     expect(Math.hypot(...direction)).toBeGreaterThan(0.95);
   });

@@ -16,6 +16,8 @@ import type { MaterialEntry } from "../../../analysis/scenario/schema.ts";
 import { seededRandom } from "../../../analysis/signal/random.ts";
 import { energyToDb, mean, sum } from "../../../analysis/signal/series.ts";
 import { measureEchogram } from "../../../analysis/validation/measure.ts";
+import { OCTAVE_CENTRES_HZ } from "../../../ts/shared/constants.ts";
+import { BAND_CENTRES_HZ } from "../../../ts/shared/materials.ts";
 import { expectWithin, expectWithinPercent } from "../../within.ts";
 import { jobOf } from "../support.ts";
 
@@ -28,7 +30,7 @@ function shoebox(size: Point, walls: MaterialEntry, receiver = size.map((side) =
   });
 }
 
-const reflectedDb = async (job: TraceJob) => energyToDb(sum((await trace(job)).echograms[0]));
+const reflectedDb = async (job: TraceJob) => energyToDb(sum((await trace(job)).bands[0].echograms[0]));
 const volumeOf = ([x, y, z]: Point) => x * y * z;
 const areaOf = ([x, y, z]: Point) => 2 * (x * y + y * z + z * x);
 const eyringSeconds = (size: Point, absorption: number, airPerMetre = 0) =>
@@ -42,14 +44,14 @@ describe.for<{ size: Point; absorption: number }>([
   const job = jobOf(shoebox(size, { absorption, scattering: 1 }), true);
 
   test("decays within 6 % of Eyring's time", async () => {
-    const seconds = echogramDecaySeconds((await trace(job)).echograms[0], 0);
+    const seconds = echogramDecaySeconds((await trace(job)).bands[0].echograms[0], 0);
     expectWithinPercent(seconds, eyringSeconds(size, absorption), 6);
   });
 
   test("has a mean free path within 1 % of 4V/S", () => {
     const surfaces = new Surfaces(job.geometry);
     const lengths: number[] = [];
-    new RayTracer(surfaces, job.medium, seededRandom(1)).emit(surfaces.local(job.source), 500, (segment) => {
+    new RayTracer(surfaces, job.media, seededRandom(1)).emit(surfaces.local(job.source), 500, (segment) => {
       if (segment.bounces > 0) lengths.push(segment.lengthMetres);
     });
     expectWithinPercent(mean(lengths), (4 * volumeOf(size)) / areaOf(size), 1);
@@ -90,14 +92,14 @@ describe("level", () => {
     });
 
   test("a mirror just behind a receiver next to the source sends one reflection, at its time and level", async () => {
-    const [echogram] = (await trace(jobOf(ground(0, 1)))).echograms;
+    const [echogram] = (await trace(jobOf(ground(0, 1)))).bands[0].echograms;
     expect(echogram.findIndex((energy) => energy > 0)).toBe(Math.floor(2 / 343 / BIN_SECONDS));
     expectWithin(energyToDb(echogram[echogram.length - 1]), energyToDb(0.8 / 4), 0.2);
   });
 
   test("each band has its own scattering: a Lambert plane returns twice a mirror's energy", async () => {
     // With both ends at height h, the mirror returns 1/4h², and the plane's radiance integrates to 1/2h².
-    const { echograms } = await traceReference(ground([0, 0.5, 1], 0.5), { cache: false });
+    const { echograms } = await traceReference(ground([0, 0.5, 1], 0.5), { cache: false, bandsHz: BAND_CENTRES_HZ });
     for (const [band, share] of [1, 1.5, 2].entries()) {
       expectWithin(energyToDb(sum(echograms[0].reflected[band])), energyToDb(0.8 * share), 0.3, `band ${band}`);
     }
@@ -127,7 +129,7 @@ describe("level", () => {
     const [corners, pieceOf] = [Float64Array.from(vertices.reverse().flat()), job.geometry.pieceOf.toReversed()];
     const geometry = { ...job.geometry, corners, pieceOf, digest: "moved" };
     const far = { ...job, geometry, source: move(job.source), receivers: job.receivers.map(move) };
-    const [[here], [there]] = [(await trace(job)).echograms, (await trace(far)).echograms];
+    const [[here], [there]] = [(await trace(job)).bands[0].echograms, (await trace(far)).bands[0].echograms];
     expectWithin(energyToDb(sum(there) / sum(here)), 0, 0.2);
     expectWithinPercent(echogramDecaySeconds(there, 0), echogramDecaySeconds(here, 0) ?? 0, 1.5);
   });
@@ -150,11 +152,12 @@ describe("a whole reference", () => {
   const size: Point = [6, 3, 4];
   const scenario = shoebox(size, { absorption: [0.08, 0.12, 0.1], scattering: 1 });
 
-  test("converges, with each band's absorption and air in its decay", async () => {
+  test("converges, with each octave's absorption and air in its decay", async () => {
     const reference = await traceReference(scenario);
     expect(reference.converged).toBe(true);
-    for (const [band, { lateDecaySeconds }] of measureEchogram(reference.echograms[0]).entries()) {
-      const { absorption, airPerMetre } = mediaOf(scenario)[band];
+    const [{ octaves, directSeconds }] = reference.echograms;
+    for (const [octave, { absorption, airPerMetre }] of mediaOf(scenario, OCTAVE_CENTRES_HZ).entries()) {
+      const lateDecaySeconds = echogramDecaySeconds(octaves?.reflected[octave] ?? new Float64Array(), directSeconds);
       expectWithinPercent(lateDecaySeconds, eyringSeconds(size, absorption[0], airPerMetre), 6);
     }
   });

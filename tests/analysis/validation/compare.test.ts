@@ -97,7 +97,12 @@ test("the report plots each band twice, plays each response, marks misses and ke
   const checks = checkFigure("reflectedDb", eightOf(echogram), measurements, DEFAULT_TOLERANCES.reflectedDb);
   const comparison: Comparison = {
     scenario,
-    reference: { echograms: [echogram], rayCount: 1, converged: false, uncertainty: { decayPercent: 3, levelDb: 0.1 } },
+    reference: {
+      echograms: [echogram],
+      rayCount: 1,
+      converged: false,
+      uncertainty: { decayPercent: 3, levelDb: 0.1, windowDb: 0 },
+    },
     referenceMeasurements: eightOf(echogram),
     takes: [{ name: "omni", captures, measurements, checks }],
     passed: false,

@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
-import { bundled } from "../../support/launch/bundled.mjs";
+import { bundled } from "../../../support/launch/bundled.mjs";
 import type { JobOf, ResultOf, TaskName } from "./jobs.ts";
 
 const idle: Worker[] = [];
@@ -15,7 +15,7 @@ async function acquireWorker(): Promise<Worker> {
   if (worker) return worker;
   if (started === availableParallelism()) return new Promise((resolve) => waiting.push(resolve));
   started++;
-  script ??= bundled("analysis/reference/worker.ts");
+  script ??= bundled("analysis/reference/threads/worker.ts");
   return new Worker(await script, { execArgv: [] });
 }
 

@@ -1,6 +1,6 @@
 // What a worker can be asked to do.
-import { traceBatch } from "./batch.ts";
-import { traceSky } from "./sky.ts";
+import { traceBatch } from "../batch.ts";
+import { traceSky } from "../sky.ts";
 
 export const TASKS = { batch: traceBatch, sky: traceSky };
 
