@@ -1,6 +1,6 @@
 // Every key, once: the input map and the menu's list both come from here.
 import { InputEventKey, InputEventMouseButton, InputMap, MouseButton, OS } from "godot";
-import { AREAS } from "./areas/all.ts";
+import { AREAS, keyOfArea } from "./areas/all.ts";
 
 export const CONTROLS = {
   forward: { keys: ["W", "Up"], does: "Forward" },
@@ -12,6 +12,7 @@ export const CONTROLS = {
   jump: { keys: ["Space"], does: "Jump, swim up" },
   shoot: { keys: ["Left click"], does: "Shoot, dig" },
   throw: { keys: ["Right click", "Q"], does: "Throw a ball" },
+  shout: { keys: ["F"], does: "Shout" },
   use: { keys: ["E"], does: "Doors, windows, the bell" },
   flip: { keys: ["Tab"], does: "Earshot or stock audio" },
   slow: { keys: ["T"], does: "Slow time" },
@@ -41,5 +42,5 @@ function define(action: string, keys: string[]): void {
 
 export function defineControls(): void {
   for (const [action, { keys }] of Object.entries(CONTROLS)) define(action, keys);
-  for (const [index, { name }] of AREAS.entries()) define(`visit_${name}`, [String(index + 1)]);
+  for (const [index, { name }] of AREAS.entries()) define(`visit_${name}`, [keyOfArea(index)]);
 }

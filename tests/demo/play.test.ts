@@ -12,7 +12,7 @@ import { scratchFolder } from "../analysis/support.ts";
 import { type Outcome, outcomeOf } from "../godot/scripts.ts";
 import { expectWithin } from "../within.ts";
 
-const AREAS = ["plaza", "house", "club", "cathedral", "street", "cave", "pool", "greenhouse", "range"];
+const AREAS = ["plaza", "house", "club", "cathedral", "street", "cave", "pool", "greenhouse", "range", "cliff"];
 
 const folder = scratchFolder();
 

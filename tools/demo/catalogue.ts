@@ -17,6 +17,7 @@ import { clock, engine } from "./sounds/machines.ts";
 import { organ } from "./sounds/organ.ts";
 import { radio } from "./sounds/radio.ts";
 import { GROUNDS, jump, land, step } from "./sounds/steps.ts";
+import { shout } from "./sounds/voice.ts";
 import { fountain, splash, underwater } from "./sounds/water.ts";
 import { rain, raindrop, wind } from "./sounds/weather.ts";
 import type { Samples } from "./synth/samples.ts";
@@ -62,6 +63,7 @@ export const SOUNDS: DemoSound[] = [
   loop("clock", clock, -29),
   single("raindrop", raindrop, -36),
   ...versions("shot", 4, shot, -18),
+  ...versions("shout", 1, shout, -18),
   ...versions("impact", 4, impact, -28),
   ...versions("impact_metal", 3, impactOnMetal, -27, ["impact"]),
   ...versions("impact_wood", 3, impactOnWood, -27, ["impact"]),

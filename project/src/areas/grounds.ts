@@ -46,6 +46,8 @@ function hills(site: Site): void {
   for (const piece of without(spanning(grown(CAMPUS, [220, 0, 220]), 1, -0.5, 0), [grown(CAMPUS, [0, 1, 0])]))
     site.decorate(piece, far);
   for (const turn of spaced(0, 2 * Math.PI * (17 / 18), 18)) {
+    // The cliff stands due east.
+    if (Math.cos(turn) > 0.9) continue;
     const height = 24 + 40 * hashNoise(turn, 1);
     site.decorate(
       standing([26 + 190 * Math.cos(turn), -height / 2, -13 + 160 * Math.sin(turn)], [110, height, 110]),

@@ -61,6 +61,16 @@ class Sound {
     });
   }
 
+  /** For a sound that needs more of a player than a row of the bank can set. It returns what plays it. */
+  oneShot(name: string, parent: Node3D, properties: Loudness): () => void {
+    const shared = { stream: recording(name), ...properties };
+    const players = {
+      earshot: add(parent, new EarshotPlayer3D(), shared),
+      stock: add(parent, new AudioStreamPlayer3D(), shared),
+    };
+    return () => this.activePlayerOf(players).play();
+  }
+
   play(players: PlayerPair): void {
     if (this.playing.has(players)) return;
     this.playing.add(players);

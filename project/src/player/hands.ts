@@ -1,4 +1,4 @@
-// Shooting, throwing and using what is in reach.
+// Shooting, shouting, throwing and using what is in reach.
 import { type Camera3D, Earshot, GeometryInstance3D, type InputEvent, Node3D, Vector3 } from "godot";
 import { sound } from "../audio/sound.ts";
 import type { Box } from "../building/boxes.ts";
@@ -12,6 +12,7 @@ import { VoxelRock } from "../objects/voxel-rock.ts";
 import { castRay, type Hit } from "./ray.ts";
 import { scatterSparks } from "./sparks.ts";
 
+const MOUTH_METRES = 0.15;
 const REACH_METRES = 2.6;
 const RANGE_METRES = 200;
 const DIG_RADIUS = 1.05;
@@ -45,6 +46,8 @@ export class Hands {
 
   handle(event: InputEvent): void {
     if (event.is_action_pressed("shoot")) this.pending.push(() => this.shoot());
+    if (event.is_action_pressed("shout"))
+      sound.emit("shout", this.eyes.global_position.add(this.ahead.mul(MOUTH_METRES)), { own: true });
     if (event.is_action_pressed("throw")) this.pending.push(() => this.throwBall());
     if (event.is_action_pressed("use")) this.pending.push(() => this.usable?.use(this.eyes.global_position));
   }

@@ -136,4 +136,11 @@ export const STOPS: Record<string, (autopilot: Autopilot) => Promise<void>> = {
     await autopilot.wait(2);
     await autopilot.press("panel");
   },
+
+  async cliff(autopilot) {
+    for (let shout = 0; shout < 2; shout++) {
+      await autopilot.cause("shout", "shout");
+      await autopilot.wait(1.3);
+    }
+  },
 };

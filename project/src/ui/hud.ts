@@ -8,7 +8,6 @@ import {
   VBoxContainer,
   Vector2,
 } from "godot";
-import { AREAS } from "../areas/all.ts";
 import type { Place } from "../areas/area.ts";
 import { CONTROLS } from "../controls.ts";
 import { add, color } from "../nodes.ts";
@@ -44,7 +43,7 @@ export class Hud {
     });
     this.title = addLabel(lines, "", 20, TEXT_COLORS.stock);
     this.hint = addLabel(lines, "", 16);
-    const keys = `1–${AREAS.length} areas   ·   ${keyOf("paths")} paths   ·   ${keyOf("panel")} meters   ·   ${keyOf("pause")} menu and keys`;
+    const keys = `0–9 areas   ·   ${keyOf("paths")} paths   ·   ${keyOf("panel")} meters   ·   ${keyOf("pause")} menu and keys`;
     for (const label of [this.title, this.hint, addLabel(lines, keys, 13, TEXT_COLORS.faint)])
       label.horizontal_alignment = HorizontalAlignment.HORIZONTAL_ALIGNMENT_CENTER;
 

@@ -11,7 +11,7 @@ import {
   VBoxContainer,
   Vector2,
 } from "godot";
-import { AREAS } from "../areas/all.ts";
+import { AREAS, keyOfArea } from "../areas/all.ts";
 import type { Area } from "../areas/area.ts";
 import { sound } from "../audio/sound.ts";
 import { CONTROLS } from "../controls.ts";
@@ -62,7 +62,8 @@ export class PauseMenu {
     columns.add_theme_constant_override("separation", 40);
 
     const places = addColumn(columns, "Go to", 190);
-    for (const [index, area] of AREAS.entries()) addButton(places, `${index + 1}   ${area.title}`, () => visit(area));
+    for (const [index, area] of AREAS.entries())
+      addButton(places, `${keyOfArea(index)}   ${area.title}`, () => visit(area));
 
     const options = addColumn(columns, "Volume", 300);
     // Buses, so that they hold for stock audio too.
