@@ -67,6 +67,12 @@ void writeTap(const SourceListenerPair& pair, std::span<const double> trajectory
   tap[Tap::ownHrir] = 0;
 }
 
+Bands strongestOf(std::span<const DiffractionPath> paths) {
+  Bands strongest;
+  for (const DiffractionPath& path : paths) strongest = maxPerBand(strongest, path.relativeGain());
+  return strongest;
+}
+
 bool isMasked(const Bands& gain, const Bands& strongest) { return (gain - strongest * kWeakestShare).largest() <= 0; }
 
 void writeReflected(const SourceListenerPair& pair, ReflectedPaths reflected, const Bands& strongest,
@@ -113,14 +119,15 @@ void solveShadowed(const WorldView& view, const SourceListenerPair& pair, const 
     if (buffers.result[Result::openGain + 1] > 0) return;
   }
   std::vector<DiffractionPath> paths = withEdgePaths(view, line, std::move(ways), buffers.query, buffers.edgePaths);
-  Bands strongest;
-  for (const DiffractionPath& path : paths) strongest = maxPerBand(strongest, path.relativeGain());
+  const Bands strongest = strongestOf(paths);
   std::erase_if(paths, [&](const DiffractionPath& path) { return isMasked(path.relativeGain(), strongest); });
   if (std::ssize(paths) > Result::maxPaths) paths.resize(Result::maxPaths);
+  passNearThings(view, line.wavenumbers, paths);
   buffers.result[Result::pathCount] = static_cast<double>(paths.size());
   for (size_t index = 0; index < paths.size(); ++index)
     writeRow(paths[index], {}, {}, &buffers.result[Result::paths + index * Row::stride]);
-  if (buffers.query[Query::reflects] != 0) writeReflected(pair, reflectPaths(view, line, paths), strongest, buffers);
+  if (buffers.query[Query::reflects] != 0)
+    writeReflected(pair, reflectPaths(view, line, paths), strongestOf(paths), buffers);
 }
 
 }  // namespace

@@ -54,4 +54,7 @@ struct WaysRound {
 // For a blocked line: the ways round that lie in one plane with it.
 WaysRound findWaysRound(const WorldView& view, const LineOfSight& line, double mostPathDifference);
 
+// Takes from each path what the things that it only passes near hide of its Fresnel zone. The strongest comes first.
+void passNearThings(const WorldView& view, const Bands& wavenumbers, std::span<DiffractionPath> paths);
+
 }  // namespace earshot::rays

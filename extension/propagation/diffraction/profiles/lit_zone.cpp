@@ -1,16 +1,13 @@
 // The share of a clear line's Fresnel zone that the things beside it leave open.
 #include "propagation/diffraction/aperture.h"
 #include "propagation/diffraction/profiles/fresnel_zone.h"
-#include "propagation/diffraction/profiles/path_profile.h"
+#include "propagation/diffraction/profiles/zone_obstacles.h"
 #include "propagation/diffraction/silhouette_shape.h"
 
 namespace earshot::rays {
 namespace {
 
 constexpr int kCount = ProfileRing::kCount;
-// Things beyond this path difference take nothing. There the exact field beside an edge is back at free field in the
-// low band, and the other bands are long before.
-constexpr double kReachMetres = 0.4;
 // Between these ratios of a gap's length to its width, it turns from a hole into a slit. A square gives up to 2.8, and
 // an endless slit at least 3.9, since no profile is more than 15° off its length.
 constexpr double kHoleAspect = 2.8, kSlitAspect = 3.8;
@@ -21,24 +18,14 @@ constexpr float kSlightShare = 0.2f;
 // they are long enough to count as walls that reflect. Chosen by hand: more takes the floor and a low ceiling for one.
 constexpr double kCrackMetres = 0.03, kCrackDepthMetres = 1;
 
-using Obstacles = std::vector<ProfileObstacle>;
-
-// The share of the zone that lies beyond a path difference.
-Bands shareBeyond(const Bands& wavenumbers, double pathDifference) {
-  if (!(pathDifference < kReachMetres)) return {};
-  const double taper = 1 - pathDifference * pathDifference / (kReachMetres * kReachMetres);
-  return (wavenumbers * -pathDifference).map([](float exponent) { return std::exp(exponent); }) * taper;
-}
-
-// `wavenumbers` for the first obstacle's near side, which a narrow gap moves outwards.
-Bands hiddenShare(const Obstacles& obstacles, const Bands& wavenumbers, const Bands& gapWavenumbers) {
+// `gapWavenumbers` are for the first obstacle.
+Bands hiddenShare(const ZoneObstacles& obstacles, const Bands& wavenumbers, const Bands& gapWavenumbers) {
   Bands hidden;
   for (const ProfileObstacle& obstacle : obstacles) {
     const bool isFirst = &obstacle == &obstacles.front();
-    const Bands share = shareBeyond(isFirst ? gapWavenumbers : wavenumbers, obstacle.firstPathDifference) -
-                        shareBeyond(wavenumbers, obstacle.lastPathDifference);
-    hidden = hidden + (Bands::all(1) - hidden) * maxPerBand(share, {}) * obstacle.prominence *
-                          scatteringEfficiency(wavenumbers, obstacle.farthestMetres - obstacle.nearest.y);
+    hidden = hidden + (Bands::all(1) - hidden) *
+                          shareCoveredBy(obstacle, isFirst ? gapWavenumbers : wavenumbers, wavenumbers) *
+                          efficiencyOf(obstacle, wavenumbers);
   }
   return hidden;
 }
@@ -47,25 +34,23 @@ class Zone {
  public:
   Zone(const WorldView& view, const LineOfSight& line) : ring_(line.listener, line.source), line_(line) {
     const double metres = distance(line.listener, line.source);
-    PathProfile profile(view, metres);
-    const auto cut = [&](int index) {
-      profile.cutBeside(ring_.at(index), std::sqrt(kReachMetres * (2 * metres + kReachMetres)) / 2);
-      for (const ProfileObstacle& obstacle : profile.obstacles()) {
-        if (obstacle.firstPathDifference < kReachMetres) obstacles_[index].push_back(obstacle);
-      }
-      return hiddenShare(obstacles_[index], line.wavenumbers, line.wavenumbers).largest();
-    };
+    for (int index = 0; index < kCount / 2; index += 2) {
+      auto [one, other] = obstaclesOnBothSides(view, ring_.at(index), metres);
+      obstacles_[index] = std::move(one);
+      obstacles_[opposite(index)] = std::move(other);
+    }
     std::array<float, kCount> hidden{};
-    for (int index = 0; index < kCount; index += 2) hidden[index] = cut(index);
+    for (int index = 0; index < kCount; index += 2)
+      hidden[index] = hiddenShare(obstacles_[index], line.wavenumbers, line.wavenumbers).largest();
     const bool isInCrack = std::ranges::any_of(std::array{0, 2, 4}, [&](int index) { return isCrack(index); });
     for (int index = 1; index < kCount; index += 2) {
       if (isInCrack || std::max(hidden[index - 1], hidden[ProfileRing::wrapped(index + 1)]) > kSlightShare) {
-        cut(index);
+        obstacles_[index] = obstaclesBeside(view, ring_.at(index), metres);
       } else {
         isSkipped_[index] = true;
       }
     }
-    for (Obstacles& obstacles : obstacles_) {
+    for (ZoneObstacles& obstacles : obstacles_) {
       if (isInCrack && !obstacles.empty()) obstacles.front().prominence = 1;
       std::erase_if(obstacles, [](const ProfileObstacle& obstacle) { return obstacle.prominence == 0; });
     }
@@ -152,7 +137,7 @@ class Zone {
 
   ProfileRing ring_;
   const LineOfSight& line_;
-  std::array<Obstacles, kCount> obstacles_;
+  std::array<ZoneObstacles, kCount> obstacles_;
   std::array<bool, kCount> isSkipped_{};
 };
 

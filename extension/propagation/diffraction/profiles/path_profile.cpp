@@ -23,7 +23,7 @@ constexpr size_t kSegmentsPerSide = 12;
 // A narrower slit is measured across the profile too. Chosen by hand: the widest that a seam can seem.
 constexpr double kObliqueSlitMetres = 0.05;
 
-double lowestOf(const Segment& segment) { return std::min(segment.from.y, segment.to.y); }
+constexpr auto lowestOf = [](const Segment& segment) { return std::min(segment.from.y, segment.to.y); };
 
 }  // namespace
 
@@ -76,11 +76,6 @@ void PathProfile::cut(const SectionPlane& plane, const Rectangle& rectangle) {
   segments_.clear();
   heldCount_ = 0;
   addCrossSection(view_, plane, rectangle, segments_);
-}
-
-void PathProfile::cutBeside(const SectionPlane& plane, double reachMetres) {
-  hull_ = ProfileHull(metres_);
-  cut(plane, {{0, 0}, {metres_, reachMetres}});
 }
 
 // False where the hull cannot be passed.

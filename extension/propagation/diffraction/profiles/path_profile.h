@@ -27,15 +27,13 @@ class ProfileHull {
   Vec2 low_, high_;
 };
 
-// Cuts one profile after another between the same two points.
+// Cuts one profile after another between the two ends of a blocked line.
 class PathProfile {
  public:
   PathProfile(const WorldView& view, double metres) : view_(view), metres_(metres), hull_(metres) {}
 
-  // For a clear line: takes in what lies within `reachMetres` of it.
-  void cutBeside(const SectionPlane& plane, double reachMetres);
-  // For a blocked line. False where this half-plane has no way round with less than that path difference. It takes in
-  // what lies within `marginMetres` of the way.
+  // False where this half-plane has no way round with less than that path difference. It takes in what lies within
+  // `marginMetres` of the way.
   bool cutRound(const SectionPlane& plane, double mostPathDifference, double marginMetres);
 
   const ProfileHull& hull() const { return hull_; }
