@@ -59,9 +59,9 @@ export async function settle(fixture: SimulationFixture): Promise<void> {
   for (let ticks = 0; ticks < SETTLING_TICKS; ticks++) if ((await tickOnce(fixture)) === 0) return;
 }
 
-export function energiesOf({ taps }: HeardSource, source: Point3, listener: Point3) {
+export function energiesOf({ taps }: HeardSource, source: Point3, listener: Point3, frequenciesPerBand?: number) {
   const paths = taps.map(({ delay, gain }) => ({ delaySeconds: delay, gain }));
-  return coherentEnergies(paths, metresBetween(source, listener));
+  return coherentEnergies(paths, metresBetween(source, listener), frequenciesPerBand);
 }
 
 export const engineSubject: Subject = {

@@ -20,12 +20,15 @@ export interface HeardPath {
 }
 
 /** Sums paths with their delays, as the renderer does. Returns energies as `Subject.hear` does. */
-export function coherentEnergies(paths: HeardPath[], straightMetres: number): BandValues {
-  return bandEnergies((wavenumber, band) => [
-    paths.reduce<Complex>(
-      (sum, { delaySeconds, gain }) =>
-        plus(sum, polar(gain[band] * straightMetres, wavenumber * SPEED_OF_SOUND * delaySeconds)),
-      [0, 0],
-    ),
-  ])[0];
+export function coherentEnergies(paths: HeardPath[], straightMetres: number, frequenciesPerBand?: number): BandValues {
+  return bandEnergies(
+    (wavenumber, band) => [
+      paths.reduce<Complex>(
+        (sum, { delaySeconds, gain }) =>
+          plus(sum, polar(gain[band] * straightMetres, wavenumber * SPEED_OF_SOUND * delaySeconds)),
+        [0, 0],
+      ),
+    ],
+    frequenciesPerBand,
+  )[0];
 }

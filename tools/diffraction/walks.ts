@@ -42,7 +42,7 @@ const DEEPEST_LOSS_DB = 40;
 const NEARBY_TICKS = 2;
 
 /** Each tick's position, from one value of a coordinate to another. */
-const along = (from: number, to: number, place: (value: number) => Point3) =>
+export const along = (from: number, to: number, place: (value: number) => Point3) =>
   Array.from({ length: Math.round(Math.abs(to - from) / METRES_PER_TICK) + 1 }, (_, tick) =>
     place(from + Math.sign(to - from) * tick * METRES_PER_TICK),
   );
@@ -126,9 +126,9 @@ export const WALKS: Record<string, () => Walk> = {
   "past an opening door": doorWalk,
 };
 
-const lossesOf = (energies: BandValues[]) => energies.map((energy) => meanLossDb([energy]));
+export const lossesOf = (energies: BandValues[]) => energies.map((energy) => meanLossDb([energy]));
 
-function stepsOf(losses: number[][], band: number): number[] {
+export function stepsOf(losses: number[][], band: number): number[] {
   const levels = losses.map((lossDb) => Math.min(lossDb[band], DEEPEST_LOSS_DB));
   return levels.map((level, tick) => Math.abs(level - levels[Math.max(tick - 1, 0)]));
 }

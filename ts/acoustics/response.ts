@@ -144,6 +144,8 @@ function keepLevel(source: ResponseState, seconds: number, { metres, change }: M
   const isHeld = source.played?.isHeld ?? false;
   if (metres > 0) source.slewsUntilSeconds = change === "none" ? seconds + SETTLING_SECONDS : 0;
   if (seconds >= source.slewsUntilSeconds && (metres > 0 || !isHeld)) source.played = undefined;
+  // The sum of diffracted taps is slewed in full, and a second slew would add its steps to theirs.
+  if (source.early.slew.isDiffracted && !isHeld) source.played = undefined;
   return isHeld;
 }
 

@@ -8,7 +8,7 @@ export * from "./path-layouts.ts";
 export * from "./ray-caster-layouts.ts";
 
 /** Raise it with any change to a layout. Each side checks the other's at start-up. */
-export const LAYOUT_VERSION = 2;
+export const LAYOUT_VERSION = 3;
 
 export const Bands = { count: 3, lowMidHz: 250, midHighHz: 2500 } as const;
 

@@ -70,8 +70,12 @@ export const SlewQuery = {
   delaySeconds: 3,
   delayRate: 4,
   step: 5,
-  firstReflectionKey: 6,
-  size: 7,
+  /** The same for what the reflections do by themselves. */
+  reflectionStep: 6,
+  /** 1 where the step also holds for what a change of the delays does to the sum. */
+  limitsInterference: 7,
+  firstReflectionKey: 8,
+  size: 9,
 } as const;
 /** The same of the last solve, and the tap rows that it played. Those after `wantedCount` are fading out. */
 export const PlayedTaps = { freeGain: 0, delaySeconds: 3, count: 4, wantedCount: 5, taps: 6 } as const;

@@ -1,5 +1,6 @@
 // Crossfades from the last gains towards the wanted ones: first the direct sound by itself, and then the reflections by
-// their sum with it. Both sets of gains are summed at the new delays, so interference alone holds nothing back.
+// their sum with it. Both sets of gains are summed at the new delays, so interference holds no crossfade back. Where
+// that is limited too, one factor on all the taps does it.
 #include "propagation/motion/tap_slew.h"
 
 #include <limits>
@@ -14,114 +15,161 @@ namespace Tap = layout::Tap;
 namespace Query = layout::SlewQuery;
 namespace Played = layout::PlayedTaps;
 
-// 80 dB under free field. A quieter sound is not slewed, and may rise at once to 35 dB under free field. Both were
+constexpr int kBands = layout::Bands::count;
+// 80 dB under free field. A quieter sound is not slewed, and may rise at once to 40 dB under free field. Both were
 // chosen by hand: lower limits make a door that lets nothing through slow to open.
-constexpr double kSilentEnergy = 1e-8, kOnsetEnergy = 3e-4;
-// Shares of the strongest tap's amplitude. A weaker tap does not count in the sum, and a lost one is dropped. Chosen by
-// hand. Less sums more pairs, and keeps more taps sounding.
-constexpr float kCountedShare = 0.05f;
+constexpr double kSilentEnergy = 1e-8, kOnsetEnergy = 1e-4;
+// Shares of the strongest tap's amplitude in a band. A weaker tap does not count in that band's sum, and a lost one
+// that is weaker in every band is dropped. Chosen by hand. Less sums more pairs, and keeps more taps sounding.
+constexpr double kCountedShare = 0.03, kDroppedShare = 0.03;
 // The most taps that count in the sum. Chosen by hand: with more than this many alike, no one of them makes a step.
 constexpr size_t kMaxCounted = 12;
-// By themselves, reflections change the sum by only this share of a step. It is the rate at which the loudness of a
-// source in sight may change, so that the two limits do not add up.
-constexpr double kReflectionStepShare = 0.4;
 // They find the share of a crossfade to a millionth, which a fall of 100 dB needs.
 constexpr int kBisections = 20;
 
+using Gains = std::array<double, kBands>;
+
 struct Entry {
+  double strength(int band) const { return std::max(before[band], wanted[band]); }
+
   // The wanted row, or the played one of a lost tap.
   double* row = nullptr;
   bool isLost = false, isDirect = false;
   // Against free field.
-  Bands before, wanted, gain;
-
-  float strength() const { return maxPerBand(before, wanted).largest(); }
+  Gains before{}, wanted{}, gain{};
+  double lastDelaySeconds = 0;
 };
 
-class Crossfade {
+class BandSlew {
  public:
-  Crossfade(std::span<const double> query, std::span<Entry> entries) : query_(query), entries_(entries) {}
+  BandSlew(std::span<const double> query, std::span<Entry> entries, int band)
+      : query_(query), entries_(entries), band_(band) {}
+
+  // Sets the band's gains. Returns whether they differ from the wanted ones.
+  bool run() {
+    crossfade(true);
+    crossfade(false);
+    if (query_[Query::limitsInterference] != 0) limitInterference();
+    return isHeld_;
+  }
+
+ private:
+  void countStrongest(bool isDirect) {
+    counted_.clear();
+    double strongest = 0;
+    for (const Entry& entry : entries_) {
+      if (!entry.isDirect && isDirect) continue;
+      counted_.push_back(&entry);
+      strongest = std::max(strongest, entry.strength(band_));
+    }
+    const auto strengthOf = [&](const Entry* entry) { return entry->strength(band_); };
+    std::erase_if(counted_, [&](const Entry* entry) { return strengthOf(entry) < kCountedShare * strongest; });
+    if (counted_.size() <= kMaxCounted) return;
+    std::ranges::nth_element(counted_, counted_.begin() + kMaxCounted, std::greater(), strengthOf);
+    counted_.resize(kMaxCounted);
+  }
+
+  // Calls `add` with each pair of counted taps that interfere, and with the weight of their product in the energy.
+  template <typename Delay, typename Add>
+  void forPairs(const Delay& delayOf, const Add& add) const {
+    for (size_t first = 0; first < counted_.size(); ++first) {
+      const Entry& a = *counted_[first];
+      add(a, a, 1.0);
+      for (size_t second = 0; second < first; ++second) {
+        const Entry& b = *counted_[second];
+        if (const double correlation = bandCorrelation(band_, delayOf(a) - delayOf(b))) add(a, b, 2 * correlation);
+      }
+    }
+  }
+  static double newDelayOf(const Entry& entry) { return entry.row[Tap::delaySeconds]; }
 
   // Sets the gains of the direct taps, or of the others.
-  void limit(bool isDirect) {
-    std::vector<const Entry*> counted;
-    for (const Entry& entry : entries_) {
-      if (entry.isDirect || !isDirect) counted.push_back(&entry);
-    }
-    if (counted.empty()) return;
-    std::ranges::sort(counted, std::greater(), &Entry::strength);
-    counted.resize(std::min(counted.size(), kMaxCounted));
-    while (counted.back()->strength() < kCountedShare * counted.front()->strength()) counted.pop_back();
-    const Bands shares{shareOf(counted, isDirect, 0), shareOf(counted, isDirect, 1), shareOf(counted, isDirect, 2)};
+  void crossfade(bool isDirect) {
+    countStrongest(isDirect);
+    const double share = shareOf(isDirect);
     for (Entry& entry : entries_) {
-      if (entry.isDirect == isDirect) entry.gain = entry.before * (Bands::all(1) - shares) + entry.wanted * shares;
+      if (entry.isDirect == isDirect) entry.gain[band_] = std::lerp(entry.before[band_], entry.wanted[band_], share);
     }
   }
 
-  bool isHeld = false;
-
- private:
-  float shareOf(std::span<const Entry* const> counted, bool isDirect, int band) {
+  double shareOf(bool isDirect) {
     // The energy is `start + share × (2 × slope + share × curve)`.
     double last = 0, start = 0, slope = 0, curve = 0;
     const auto from = [&](const Entry& entry) {
-      return (entry.isDirect == isDirect ? entry.before : entry.gain)[band];
+      return (entry.isDirect == isDirect ? entry.before : entry.gain)[band_];
     };
-    const auto change = [&](const Entry& entry) -> double {
-      return entry.isDirect == isDirect ? static_cast<double>(entry.wanted[band]) - entry.before[band] : 0;
+    const auto change = [&](const Entry& entry) {
+      return entry.isDirect == isDirect ? entry.wanted[band_] - entry.before[band_] : 0;
     };
-    for (size_t first = 0; first < counted.size(); ++first) {
-      for (size_t second = 0; second <= first; ++second) {
-        const Entry &a = *counted[first], &b = *counted[second];
-        const double weight =
-            first == second ? 1 : 2 * bandCorrelation(band, a.row[Tap::delaySeconds] - b.row[Tap::delaySeconds]);
-        if (weight == 0) continue;
-        last += weight * a.before[band] * b.before[band];
-        start += weight * from(a) * from(b);
-        slope += weight * (from(a) * change(b) + change(a) * from(b)) / 2;
-        curve += weight * change(a) * change(b);
-      }
-    }
+    forPairs(newDelayOf, [&](const Entry& a, const Entry& b, double weight) {
+      last += weight * a.before[band_] * b.before[band_];
+      start += weight * from(a) * from(b);
+      slope += weight * (from(a) * change(b) + change(a) * from(b)) / 2;
+      curve += weight * change(a) * change(b);
+    });
     const auto energyAt = [&](double share) { return start + share * (2 * slope + share * curve); };
     double rise = query_[Query::step], fall = rise;
     if (!isDirect) {
-      rise = std::min(rise, std::pow(rise, kReflectionStepShare) * std::max(directChanges_[band], 1.0));
-      fall = std::min(fall, std::pow(fall, kReflectionStepShare) / std::min(directChanges_[band], 1.0));
+      rise = std::min(rise, query_[Query::reflectionStep] * std::max(directChange_, 1.0));
+      fall = std::min(fall, query_[Query::reflectionStep] / std::min(directChange_, 1.0));
     }
     const double wanted = energyAt(1);
     const double limit =
         last < kSilentEnergy ? std::min(wanted, kOnsetEnergy) : std::clamp(wanted, last / fall, last * rise);
     if (isDirect)
-      directChanges_[band] = last < kSilentEnergy ? std::numeric_limits<double>::max() : std::max(limit / last, 1e-30);
+      directChange_ = last < kSilentEnergy ? std::numeric_limits<double>::max() : std::max(limit / last, 1e-30);
     if (limit == wanted || curve == 0) return 1;
-    isHeld = true;
+    isHeld_ = true;
     double within = 0, beyond = 1;
     for (int step = 0; step < kBisections; ++step) {
       const double share = (within + beyond) / 2;
       ((energyAt(share) > limit) == (wanted > limit) ? beyond : within) = share;
     }
-    return static_cast<float>(beyond);
+    return beyond;
+  }
+
+  // Keeps the sum within a step of what was last played, at the delays that it was played with.
+  void limitInterference() {
+    double last = 0, now = 0;
+    forPairs(
+        [](const Entry& entry) { return entry.lastDelaySeconds; },
+        [&](const Entry& a, const Entry& b, double weight) { last += weight * a.before[band_] * b.before[band_]; });
+    forPairs(newDelayOf,
+             [&](const Entry& a, const Entry& b, double weight) { now += weight * a.gain[band_] * b.gain[band_]; });
+    if (last < kSilentEnergy || !(now > 0)) return;
+    const double limit = std::clamp(now, last / query_[Query::step], last * query_[Query::step]);
+    if (limit == now) return;
+    isHeld_ = true;
+    for (Entry& entry : entries_) entry.gain[band_] *= std::sqrt(limit / now);
   }
 
   std::span<const double> query_;
   std::span<Entry> entries_;
-  // The factors on the direct sound's energy. The reflections may follow it.
-  double directChanges_[layout::Bands::count] = {1, 1, 1};
+  int band_;
+  std::vector<const Entry*> counted_;
+  // The factor on the direct sound's energy. The reflections may follow it.
+  double directChange_ = 1;
+  bool isHeld_ = false;
 };
+
+Gains freeGainOf(const double* values) {
+  return {std::max(values[0], 1e-30), std::max(values[1], 1e-30), std::max(values[2], 1e-30)};
+}
+
+Gains relativeGainOf(const double* row, const Gains& free) {
+  return {row[Tap::gain] / free[0], row[Tap::gain + 1] / free[1], row[Tap::gain + 2] / free[2]};
+}
 
 }  // namespace
 
 bool slewTaps(std::span<const double> query, const WantedTaps& wanted, std::span<double> played) {
-  const Bands free = maxPerBand(Bands::read(&query[Query::freeGain]), Bands::all(1e-30f));
-  const auto relative = [](const double* row, const Bands& against) {
-    return Bands::read(row + Tap::gain) * against.map([](float gain) { return 1 / gain; });
-  };
+  const Gains free = freeGainOf(&query[Query::freeGain]);
   std::vector<Entry> entries;
   entries.reserve(layout::TapTable::maxTaps);
   for (const bool isDirect : {true, false}) {
     const std::span<double> rows = isDirect ? wanted.direct : wanted.reflections;
     for (size_t at = 0; at + Tap::stride <= rows.size(); at += Tap::stride) {
-      const Bands gain = relative(&rows[at], free);
+      const Gains gain = relativeGainOf(&rows[at], free);
       entries.push_back({&rows[at], false, isDirect, {}, gain, gain});
     }
   }
@@ -131,8 +179,9 @@ bool slewTaps(std::span<const double> query, const WantedTaps& wanted, std::span
   if (query[Query::step] >= 1) {
     const auto count = static_cast<size_t>(std::clamp<double>(played[Played::count], 0, layout::TapTable::maxTaps));
     before.assign(&played[Played::taps], &played[Played::taps] + count * Tap::stride);
-    const Bands lastFree = maxPerBand(Bands::read(&played[Played::freeGain]), Bands::all(1e-30f));
+    const Gains lastFree = freeGainOf(&played[Played::freeGain]);
     for (double* row = before.data(); row < before.data() + before.size(); row += Tap::stride) {
+      const double lastDelaySeconds = row[Tap::delaySeconds];
       const auto isSame = [&](const Entry& entry) { return entry.row[Tap::key] == row[Tap::key]; };
       auto same = std::ranges::find_if(entries, isSame);
       if (same == entries.end()) {
@@ -140,29 +189,35 @@ bool slewTaps(std::span<const double> query, const WantedTaps& wanted, std::span
         row[Tap::delaySeconds] =
             std::max(row[Tap::delaySeconds] + query[Query::delaySeconds] - played[Played::delaySeconds], 0.0);
         row[Tap::delayRate] = query[Query::delayRate];
-        same = entries.insert(same, {row, true, row[Tap::key] < query[Query::firstReflectionKey], {}, {}, {}});
+        same = entries.insert(same, {row, true, row[Tap::key] < query[Query::firstReflectionKey]});
       }
-      same->before = relative(row, lastFree);
+      same->before = relativeGainOf(row, lastFree);
+      same->lastDelaySeconds = lastDelaySeconds;
     }
-    Crossfade crossfade(query, entries);
-    crossfade.limit(true);
-    crossfade.limit(false);
-    isHeld = crossfade.isHeld;
+    for (int band = 0; band < kBands; ++band) isHeld |= BandSlew(query, entries, band).run();
   }
 
-  float strongest = 0;
-  for (const Entry& entry : entries) strongest = std::max(strongest, entry.gain.largest());
+  Gains strongest{}, strongestDirect{};
+  for (const Entry& entry : entries) {
+    for (int band = 0; band < kBands; ++band) {
+      strongest[band] = std::max(strongest[band], entry.gain[band]);
+      if (entry.isDirect) strongestDirect[band] = std::max(strongestDirect[band], entry.gain[band]);
+    }
+  }
   size_t count = 0;
   for (const Entry& entry : entries) {
-    if (entry.isLost && !(entry.gain.largest() > (entry.isDirect ? 0 : kCountedShare * strongest))) continue;
-    if (isHeld) (entry.gain * free).write(entry.row + Tap::gain);
-    if (count < layout::TapTable::maxTaps)
+    bool isKept = !entry.isLost;
+    for (int band = 0; band < kBands; ++band) {
+      isKept |= entry.gain[band] > kDroppedShare * (entry.isDirect ? strongestDirect : strongest)[band];
+      if (isHeld) entry.row[Tap::gain + band] = entry.gain[band] * free[band];
+    }
+    if (isKept && count < layout::TapTable::maxTaps)
       std::copy_n(entry.row, Tap::stride, &played[Played::taps + Tap::stride * count++]);
   }
   played[Played::count] = static_cast<double>(count);
   played[Played::wantedCount] = static_cast<double>(std::min(wantedCount, count));
   played[Played::delaySeconds] = query[Query::delaySeconds];
-  free.write(&played[Played::freeGain]);
+  std::ranges::copy(free, &played[Played::freeGain]);
   return isHeld;
 }
 

@@ -75,6 +75,10 @@ export function isWaitingForSearch({ waitedSolves, unfinishedSearches }: Diffrac
   return waitedSolves > 0 || unfinishedSearches > 0;
 }
 
+export function hasDiffractedPaths({ result }: DiffractionState): boolean {
+  return result[PackedDiffraction.pathCount] + result[PackedDiffraction.reflectedCount] > 0;
+}
+
 /** `index` counts the rows of the result. */
 export function pointsOfRow(result: Float64Array, index: number): Vector[] {
   const row = PackedDiffraction.paths + index * DiffractionRow.stride;

@@ -9,6 +9,8 @@ export interface Arrival {
   /** Undefined for the straight line. */
   path?: DiffractionPath;
   pathDifferenceMetres: number;
+  /** The most that a metre of motion changes the path difference by. It is small for a path near the straight line. */
+  sensitivity: number;
   direction: Vector;
   /** The amplitude against free field over its own length. */
   gain: [number, number, number];
@@ -22,17 +24,17 @@ export const AIR_KEY_LIMIT = 2 ** 20;
  * A path whose length changes by more than this, beyond what motion explains, gets a new key. Chosen by hand: less
  * crossfades needlessly, and more lets a switch of path glide in pitch.
  */
-const SAME_PATH_METRES = 0.1;
+const SAME_PATH_METRES = 0.03;
 
 /** Gives each of `arrivals` the key of the earlier one that it continues, or else a new one. Returns the next new key. */
 export function assignKeys(arrivals: Arrival[], before: Arrival[], movedMetres: number, nextKey: number): number {
-  const toleranceMetres = SAME_PATH_METRES + 2 * movedMetres;
   let taken = 0;
   for (const arrival of arrivals) {
     let [best, bestCost] = [-1, Infinity];
     for (let index = 0; index < before.length; index++) {
       const other = before[index];
       const offMetres = Math.abs(other.pathDifferenceMetres - arrival.pathDifferenceMetres);
+      const toleranceMetres = SAME_PATH_METRES + movedMetres * Math.max(other.sensitivity, arrival.sensitivity);
       if (other.key === TRANSMITTED_KEY || taken & (1 << index) || offMetres > toleranceMetres) continue;
       const cost = offMetres + Math.sqrt(Math.max(2 - 2 * dot(other.direction, arrival.direction), 0));
       if (cost < bestCost) [best, bestCost] = [index, cost];

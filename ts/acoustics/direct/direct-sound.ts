@@ -81,18 +81,28 @@ export function findOcclusion(
 }
 
 function diffractedArrival({ scene, source, metres }: SourceListenerPair, path: DiffractionPath): Arrival {
-  const wholeMetres = path.metres + distance(path.points[path.points.length - 1], source);
+  const { position } = scene.listener;
+  const last = path.points[path.points.length - 1];
+  const direction = unit(subtract(path.points[0], position));
+  const line = unit(subtract(source, position));
   return {
     key: 0,
     path,
-    pathDifferenceMetres: wholeMetres - metres,
-    direction: unit(subtract(path.points[0], scene.listener.position)),
+    pathDifferenceMetres: path.metres + distance(last, source) - metres,
+    sensitivity: distance(direction, line) + distance(unit(subtract(source, last)), line),
+    direction,
     gain: [path.gain[0], path.gain[1], path.gain[2]],
   };
 }
 
 function straightArrival({ straight }: SourceListenerPair, key: number, gain: BandValues): Arrival {
-  return { key, pathDifferenceMetres: 0, direction: straight.arrival, gain: [gain[0], gain[1], gain[2]] };
+  return {
+    key,
+    pathDifferenceMetres: 0,
+    sensitivity: 0,
+    direction: straight.arrival,
+    gain: [gain[0], gain[1], gain[2]],
+  };
 }
 
 /**

@@ -13,6 +13,11 @@ import type { SourceListenerPair } from "../source-listener-pair.ts";
  */
 const SLEW = { db: 1.25, metres: 0.075, seconds: 0.05 };
 /**
+ * By themselves, reflections change the sum by only this share of a step. It is the rate at which the loudness of a
+ * source in sight may change, so that the two limits do not add up.
+ */
+const REFLECTION_STEP_SHARE = 0.4;
+/**
  * A fast body allows up to this many steps at once. Chosen by hand: less lets sound lag behind a door that slams, and
  * more lets steps through wherever something moves fast.
  */
@@ -26,8 +31,12 @@ export interface SlewState {
   played: Float64Array;
   /** Undefined after a solve that is no fair start for a slew. */
   solvedAtSeconds?: number;
+  /** Whether anything moved, or was held back, in that solve. */
+  wasMoving: boolean;
   /** While a change is held back, the most steps that a solve has been allowed. It goes on at that pace. Otherwise 0. */
   heldSteps: number;
+  /** Whether a diffracted path sounds, if only while it fades out. */
+  isDiffracted: boolean;
 }
 
 /** Tap rows. */
@@ -38,7 +47,7 @@ interface Taps {
 
 export function newSlewState(): SlewState {
   const played = new Float64Array(PlayedTaps.taps + TapTable.maxTaps * Tap.stride);
-  return { query: new Float64Array(SlewQuery.size), played, heldSteps: 0 };
+  return { query: new Float64Array(SlewQuery.size), played, wasMoving: false, heldSteps: 0, isDiffracted: false };
 }
 
 function withLostTaps(played: Float64Array, taps: Taps): Taps {
@@ -51,7 +60,12 @@ function withLostTaps(played: Float64Array, taps: Taps): Taps {
 }
 
 /** It changes the gains of `taps`. Only what motion changes is slewed: not an edit, a teleport or a setting. */
-export function slewTaps(state: SlewState, pair: SourceListenerPair, motion: MotionSinceSolve, taps: Taps): Taps {
+export function slewTaps(
+  state: SlewState,
+  pair: SourceListenerPair,
+  motion: MotionSinceSolve,
+  taps: Taps & { isDiffracted: boolean },
+): Taps {
   const { scene, straight } = pair;
   const { metres, endsMetres, change, isCarved } = motion;
   const { query, played, solvedAtSeconds, heldSteps } = state;
@@ -64,10 +78,17 @@ export function slewTaps(state: SlewState, pair: SourceListenerPair, motion: Mot
   const bodySteps = Math.min((metres - endsMetres) / SLEW.metres, MOST_STEPS_FOR_BODIES);
   const steps = Math.max(endsMetres / SLEW.metres, bodySteps, heldSteps, Number.MIN_VALUE);
   if (isMotion && scene.conditions.diffraction && solvedAtSeconds !== undefined) {
-    const stepDb = SLEW.db * Math.max(steps, (scene.clock.seconds - solvedAtSeconds) / SLEW.seconds);
+    // A source at rest is not solved, and that time must not all go to its first step.
+    const seconds = Math.min(scene.clock.seconds - solvedAtSeconds, state.wasMoving ? Infinity : SLEW.seconds);
+    const stepDb = SLEW.db * Math.max(steps, seconds / SLEW.seconds);
     query[SlewQuery.step] = 10 ** (Math.min(stepDb, LARGEST_STEP_DB) / 10);
+    query[SlewQuery.reflectionStep] = query[SlewQuery.step] ** REFLECTION_STEP_SHARE;
   }
+  // A specular path's delay is exact. That of a diffracted one is only good to centimetres, which is a period of treble.
+  state.isDiffracted = taps.isDiffracted || (state.isDiffracted && heldSteps > 0);
+  query[SlewQuery.limitsInterference] = +state.isDiffracted;
   state.heldSteps = scene.kernels.slewTaps(query, taps.direct, taps.reflections, played) ? steps : 0;
+  state.wasMoving = metres > 0 || state.heldSteps > 0;
   // A quick start lacks its reflections, and they must not be slow to come.
   state.solvedAtSeconds = scene.conditions.usesQuickDiffraction ? undefined : scene.clock.seconds;
   return played[PlayedTaps.count] > played[PlayedTaps.wantedCount] ? withLostTaps(played, taps) : taps;

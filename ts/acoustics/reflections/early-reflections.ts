@@ -1,7 +1,7 @@
 // The direct sound and the early reflections of one source, from whichever early engine is on.
 import { Tap } from "../../shared/layouts.ts";
 import type { BandValues } from "../../shared/materials.ts";
-import { isWaitingForSearch } from "../diffraction/diffraction.ts";
+import { hasDiffractedPaths, isWaitingForSearch } from "../diffraction/diffraction.ts";
 import { type DirectState, directPaths, findOcclusion, newDirectState } from "../direct/direct-sound.ts";
 import { type Chains, newEchogram } from "../kernels.ts";
 import { perBand } from "../math/bands.ts";
@@ -81,7 +81,8 @@ export function solveEarly(state: EarlyState, pair: SourceListenerPair, motion: 
   }
   const direct = tapRows(directPaths(state.direct, pair, occlusion, motion.metres));
   reflections = withDiffractedReflections(state.direct, pair, reflections);
-  const played = slewTaps(state.slew, pair, motion, { direct, reflections });
+  const isDiffracted = hasDiffractedPaths(state.direct.diffraction);
+  const played = slewTaps(state.slew, pair, motion, { direct, reflections, isDiffracted });
   const isSettling = state.slew.heldSteps > 0 || isWaitingForSearch(state.direct.diffraction);
   return { direct: played.direct, reflections: played.reflections, overflow, tappedChains, isSettling };
 }
