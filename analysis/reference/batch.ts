@@ -24,6 +24,9 @@ export interface Batch {
   segmentCount: number;
 }
 
+/** In a sphere, the mean chord is this many times the distance from the centre to the wall. */
+const SEGMENT_PER_SURROUNDINGS = 4 / 3;
+
 /** Kept between batches, because a large geometry takes seconds to prepare. */
 let prepared: { surfaces: Surfaces; spheres: Map<string, ReceiverSphere> } | undefined;
 let air: { key: string; shares: Float64Array } | undefined;
@@ -54,7 +57,8 @@ export function traceBatch(job: BatchJob): Batch {
   const random = seededRandom(...job.seeds);
   const emission = { surfaces, media, airShares: airSharesOf(media), origin: surfaces.local(job.source), isReversed };
   const detectors = job.receivers.map((receiver) => new Detector(emission, sphereOf(surfaces.local(receiver)), random));
-  const tracer = new RayTracer(surfaces, media, random, job.estimate);
+  const usualSegmentMetres = SEGMENT_PER_SURROUNDINGS * sphereOf(emission.origin).surroundingsMetres;
+  const tracer = new RayTracer(surfaces, media, random, job.estimate && { ...job.estimate, usualSegmentMetres });
   tracer.wallProbabilities = job.wallProbabilities;
   tracer.emit(emission.origin, job.rayCount, (segment) => {
     // The direct sound is known exactly.

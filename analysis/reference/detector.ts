@@ -32,6 +32,8 @@ const VOLUME_RAYS = 2048;
 export interface ReceiverSphere {
   centre: Vector3;
   clearanceMetres: number;
+  /** The mean distance to what surrounds it. */
+  surroundingsMetres: number;
   /** Its own, and then those that it can grow to. */
   sizes: { radius: number; volume: number }[];
   /** Of the part that the centre sees. */
@@ -65,7 +67,8 @@ export function sphereAt(surfaces: Surfaces, centre: Vector3): ReceiverSphere {
     (direction) =>
       surfaces.cast(new Ray(centre, direction), GROWTH.farthestMetres)?.distanceMetres ?? GROWTH.farthestMetres,
   );
-  const roomMetres = Math.min(GROWTH.mostMetres, GROWTH.perSurroundings * mean(reachesMetres));
+  const surroundingsMetres = mean(reachesMetres);
+  const roomMetres = Math.min(GROWTH.mostMetres, GROWTH.perSurroundings * surroundingsMetres);
   // The wider search is slow among many triangles, and needless where an edge is near.
   const grownMetres =
     Math.min(fitsMetres, roomMetres) < MAX_RADIUS_METRES ? 0 : clearOfEdgesMetres(surfaces, centre, roomMetres);
@@ -76,7 +79,13 @@ export function sphereAt(surfaces: Surfaces, centre: Vector3): ReceiverSphere {
   const radii = [radiusMetres];
   while (Math.SQRT2 * radii[radii.length - 1] < grownMetres) radii.push(Math.SQRT2 * radii[radii.length - 1]);
   if (grownMetres > radiusMetres) radii.push(grownMetres);
-  return { centre, clearanceMetres, sizes: radii.map((radius) => ({ radius, volume: volumeOf(radius) })), volumeOf };
+  return {
+    centre,
+    clearanceMetres,
+    surroundingsMetres,
+    sizes: radii.map((radius) => ({ radius, volume: volumeOf(radius) })),
+    volumeOf,
+  };
 }
 
 /** What all of a trace's detectors share. */

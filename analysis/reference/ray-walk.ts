@@ -24,6 +24,8 @@ const MAX_HEAVY_WALLS = 2;
 const SECOND_WALL_DIVISOR = 4;
 /** The most rays that are split off at one bounce. Chosen by hand: more costs time where the mean is ill known. */
 const MAX_PARTS = 16;
+/** Of a running mean. Chosen by hand: more takes one long segment for a larger room, and less notices one too late. */
+const LAST_SEGMENT_SHARE = 0.25;
 const NO_WALLS: readonly number[] = [];
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
@@ -35,6 +37,9 @@ export class Segment {
   travelledMetres = 0;
   /** How far it had travelled when it was last scattered. */
   scatteredAtMetres = 0;
+  /** A running mean of the lengths of its last few segments, and the most that it has been. */
+  recentMetres = 0;
+  longestMetres = 0;
   bounces = 0;
   /** The normal of the face that it last left, if that was as from a mirror. */
   mirrorNormal: Vector3 | undefined = undefined;
@@ -55,6 +60,8 @@ export class Segment {
     const copy = new Segment(this.ray.clone(), this.firstDirection, this.energy.slice(), weight);
     copy.travelledMetres = this.travelledMetres;
     copy.scatteredAtMetres = this.scatteredAtMetres;
+    copy.recentMetres = this.recentMetres;
+    copy.longestMetres = this.longestMetres;
     copy.bounces = this.bounces;
     copy.mirrorNormal = this.mirrorNormal;
     copy.heavyWalls = this.heavyWalls;
@@ -183,7 +190,9 @@ export class RayTracer {
         this.sendThrough(segment, hit, waiting);
         for (let band = 0; band < energy.length; band++) energy[band] *= reflected[band];
       }
-      const parts = this.window.partsFor(energy, step);
+      segment.recentMetres += LAST_SEGMENT_SHARE * (hit.distanceMetres - segment.recentMetres);
+      segment.longestMetres = Math.max(segment.longestMetres, segment.recentMetres);
+      const parts = this.window.partsFor(energy, step, this.window.sparing(segment, step));
       if (parts < 1) {
         if (this.random() >= parts) return;
         for (let band = 0; band < energy.length; band++) energy[band] /= parts;
@@ -200,7 +209,8 @@ export class RayTracer {
   private splitOffScattered(segment: Segment, hit: Hit, step: number, waiting: Segment[]): void {
     const { energy } = segment;
     const [scattered, mirrored] = this.scatteredOrMirrored[hit.piece];
-    const parts = Math.min(MAX_PARTS, this.window.importanceOf(energy, step, scattered));
+    const sparing = this.window.sparing(segment, step);
+    const parts = Math.min(MAX_PARTS, sparing * this.window.importanceOf(energy, step, scattered));
     for (let left = parts - this.random(); left > 0; left--) {
       const part = segment.copy();
       for (let band = 0; band < energy.length; band++) part.energy[band] *= scattered[band] / parts;

@@ -1,4 +1,5 @@
 // Traces one source, in rounds of independent batches, until its echograms have converged.
+import { DecayRanges, LATE_START_SECONDS, schroederCurve } from "../metrics/decay.ts";
 import type { Point } from "../scenario/scenario.ts";
 import { addRows } from "../signal/series.ts";
 import { type Batch, type BatchJob, traceBatch } from "./batch.ts";
@@ -11,6 +12,7 @@ import {
   uncertaintyOf,
   worstOf,
 } from "./convergence.ts";
+import { BIN_SECONDS, lateEchogram } from "./echogram.ts";
 import type { TraceJob } from "./trace-input.ts";
 import { FIRST_WALL_PROBABILITY, wallProbabilities } from "./transmission-sampling.ts";
 
@@ -43,7 +45,7 @@ const FIRST_BATCH_RAYS = 64;
 /** Traced before the estimate of the error is believed. Chosen by hand: fewer may miss a small opening. */
 const MIN_SEGMENTS = 200_000;
 /** Past this the trace ends unconverged, and its uncertainty says so. A round figure that bounds the time. */
-const MAX_SEGMENTS = 60_000_000;
+const MAX_SEGMENTS = 100_000_000;
 /** Against a source 1 m away: no capture can hold a fainter sound, so no rays are spent on one. */
 const AUDIBLE_ENERGY = 1e-15;
 /**
@@ -52,7 +54,9 @@ const AUDIBLE_ENERGY = 1e-15;
  */
 const GROWTH = { least: 1.25, most: 3 };
 /** An even decay is uncertain by about 6 % for each dB of its level. The rest are chosen by hand, and bias nothing. */
-const THINNING = { usualPercentPerDb: 6, leastSegments: 10, most: 16, mostOfBand: 4 };
+const THINNING = { usualPercentPerDb: 6, leastSegments: 10, most: 16, mostOfBand: 8 };
+/** The end of the range that the late decay is fitted over. */
+const NEEDED_DB = DecayRanges.t30[1];
 const MAX_GROWTH_TO_FIXED_COUNT = 4;
 
 /** All that the batches have found. */
@@ -96,6 +100,19 @@ class Accumulator {
     );
   }
 
+  /** Per band: the path after which every receiver's late reverb has all but ended. */
+  neededMetres(): number[] {
+    return this.heard.map((receivers, band) => {
+      const seconds = receivers.map(({ groups }, i) => {
+        const direct = this.job.direct[band][i].seconds;
+        const { levelsDb } = schroederCurve(lateEchogram(addRows(groups), direct), BIN_SECONDS);
+        const bin = levelsDb.findIndex((level) => level < NEEDED_DB);
+        return bin < 0 ? Number.POSITIVE_INFINITY : direct + LATE_START_SECONDS + bin * BIN_SECONDS;
+      });
+      return Math.max(...seconds) * this.job.media[band].speedMetresPerSecond;
+    });
+  }
+
   /** Per band. */
   uncertainties(replicates = this.replicates(false)): Uncertainty[] {
     return this.heard.map((receivers, band) => {
@@ -106,7 +123,8 @@ class Accumulator {
 }
 
 /**
- * A band that is far surer than the worst needs fewer rays. So does one whose decay is far less sure than its level: that
+ * A band that is far surer than the worst needs fewer rays: by a little less than the square, since its error is only
+ * estimated. So does one whose decay is far less sure than its level: that
  * decay rests on a few lucky starts, so it pays to start many rays and to follow few.
  */
 function thinningOf(uncertainties: Uncertainty[], segmentsPerRay: number): number[] {
@@ -114,7 +132,7 @@ function thinningOf(uncertainties: Uncertainty[], segmentsPerRay: number): numbe
   const luck = Math.max(...uncertainties.map(({ decayPercent, levelDb }) => decayPercent / levelDb || 0));
   const ofAll = Math.min(luck / THINNING.usualPercentPerDb, segmentsPerRay / THINNING.leastSegments, THINNING.most);
   return uncertainties.map(
-    (uncertainty) => Math.max(1, ofAll) * Math.min(worst / shortfall(uncertainty) || 1, THINNING.mostOfBand),
+    (uncertainty) => Math.max(1, ofAll) * Math.min((worst / shortfall(uncertainty)) ** 1.5 || 1, THINNING.mostOfBand),
   );
 }
 
@@ -166,6 +184,7 @@ export async function trace(
       estimate: {
         meanEnergy: accumulator.carried.map((energy) => energy / accumulator.rayCount),
         splits,
+        neededMetres: isBelieved ? accumulator.neededMetres() : undefined,
         thinning: thinningOf(uncertainties, segmentsPerRay),
       },
     };
