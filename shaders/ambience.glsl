@@ -3,7 +3,7 @@
 bool hasSlot(uint order) { return true; }
 
 bool bounce(inout Ray ray, uint index, Hit hit) {
-  bool scatters = nextRandom(ray.randomState) < scatteringOf(hit).y;
+  bool scatters = nextRandom(ray.randomState) < uintBitsToFloat(wordAt(hit.part, GpuPart_midScattering));
   ray.direction = scatters ? lambertDirection(hit.normal, ray.randomState) : reflect(ray.direction, hit.normal);
   return true;
 }

@@ -4,5 +4,5 @@ bool hasSlot(uint order) { return true; }
 
 bool bounce(inout Ray ray, uint index, Hit hit) {
   ray.direction = reflect(ray.direction, hit.normal);
-  return any(lessThan(scatteringOf(hit), vec3(1.0)));
+  return largest(ALL_OCTAVES - scatteringOf(hit)) > 0.0;
 }

@@ -1,18 +1,24 @@
 // The rays of the late reverb, as ListenerTracer::follow in extension/propagation/reverb/listener_tracer.cpp.
 
+const uint MORE_BASS_RAYS = OCTAVE_COUNT / 2u;
+
 bool hasSlot(uint order) { return order <= MAX_ORDER; }
 
-vec3 flushedToZero(vec3 values) { return values * step(NEGLIGIBLE_SHARE, values); }
+Octaves flushedToZero(Octaves values) {
+  return Octaves(values[0] * step(NEGLIGIBLE_SHARE, values[0]), values[1] * step(NEGLIGIBLE_SHARE, values[1]));
+}
 
 bool bounce(inout Ray ray, uint index, Hit hit) {
   if (ray.travelledMetres > jobFloat(GpuJob_maxPathMetres)) return false;
-  // Each ray follows one band's scattering, and is weighted for all three by the balance heuristic.
-  vec3 scattering = scatteringOf(hit);
-  ray.wasScattered = nextRandom(ray.randomState) < scattering[index % 3u];
-  ray.bandWeights *= ray.wasScattered ? scattering : 1.0 - scattering;
-  ray.bandWeights = flushedToZero(ray.bandWeights * (3.0 / dot(ray.bandWeights, vec3(1.0))));
-  ray.reflectance = flushedToZero(ray.reflectance * reflectanceOf(hit));
-  ray.airFactor = flushedToZero(ray.airFactor / (1.0 + jobVector(GpuJob_airPerMetre) * hit.metres));
+  // Each ray follows one octave's scattering, and is weighted for them all by the balance heuristic.
+  Octaves scattering = scatteringOf(hit);
+  uint guideOctave = max(index % (OCTAVE_COUNT + MORE_BASS_RAYS), MORE_BASS_RAYS) - MORE_BASS_RAYS;
+  ray.wasScattered = nextRandom(ray.randomState) < scattering[guideOctave / 4u][guideOctave % 4u];
+  Octaves weights = matrixCompMult(ray.octaveWeights, ray.wasScattered ? scattering : ALL_OCTAVES - scattering);
+  float allGuides = dot(weights[0] + weights[1], vec4(1.0)) + float(MORE_BASS_RAYS) * weights[0].x;
+  ray.octaveWeights = flushedToZero(weights * (float(OCTAVE_COUNT + MORE_BASS_RAYS) / allGuides));
+  ray.reflectance = flushedToZero(matrixCompMult(ray.reflectance, reflectanceOf(hit)));
+  ray.airFactor = flushedToZero(ray.airFactor / (1.0 + octavesAt(GpuJob_airPerMetre / 4u) * hit.metres));
   float remainingEnergy = remainingEnergyOf(ray);
   if (!(remainingEnergy >= jobFloat(GpuJob_energyFloor))) return false;
   if (ray.order > MAX_ORDER && ray.rouletteRounds < uint(ROULETTE_LEVELS.length()) &&

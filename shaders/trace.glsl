@@ -12,8 +12,8 @@ struct Ray {
   vec3 origin, direction;
   uint order;
   float travelledMetres;
-  // The product of its bounces' reflectances, the weights of its bands, and what the air has left.
-  vec3 reflectance, bandWeights, airFactor;
+  // The product of its bounces' reflectances, the weights of its octaves, and what the air has left.
+  Octaves reflectance, octaveWeights, airFactor;
   uint randomState, rouletteRounds;
   bool wasScattered;
 };
@@ -35,12 +35,18 @@ vec3 lambertDirection(vec3 normal, inout uint randomState) {
   return normalize(normal * 1.0001 + vec3(sqrt(1.0 - z * z) * vec2(cos(angle), sin(angle)), z));
 }
 
-vec3 reflectanceOf(Hit hit) { return floatsAt(hit.part + GpuPart_reflectance / 4u).xyz; }
-vec3 scatteringOf(Hit hit) { return floatsAt(hit.part + GpuPart_scattering / 4u).xyz; }
+Octaves reflectanceOf(Hit hit) { return octavesAt(hit.part + GpuPart_reflectance / 4u); }
+Octaves scatteringOf(Hit hit) { return octavesAt(hit.part + GpuPart_scattering / 4u); }
 
 float remainingEnergyOf(Ray ray) {
-  vec3 remainingEnergy = ray.reflectance * ray.bandWeights * ray.airFactor;
-  return max(remainingEnergy.x, max(remainingEnergy.y, remainingEnergy.z));
+  return largest(matrixCompMult(matrixCompMult(ray.reflectance, ray.octaveWeights), ray.airFactor));
+}
+
+Octaves loadOctaves(uint at) { return Octaves(uintBitsToFloat(work[at]), uintBitsToFloat(work[at + 1u])); }
+
+void storeOctaves(uint at, Octaves values, float lastLane) {
+  work[at] = floatBitsToUint(values[0]);
+  work[at + 1u] = packed(values[1].xyz, lastLane);
 }
 
 Ray load(uint index, uint start) {
@@ -48,21 +54,23 @@ Ray load(uint index, uint start) {
   if (work[at].w == 0u) {
     uint randomState = job(GpuJob_seed) + index * GOLDEN_FRACTION;
     randomState ^= uint(nextRandom(randomState) * 16777216.0) * 2246822519u;
-    return Ray(floatsAt(start).xyz, floatsAt(start + 1u).xyz, 0u, 0.0, vec3(1.0), vec3(1.0), vec3(1.0),
+    return Ray(floatsAt(start).xyz, floatsAt(start + 1u).xyz, 0u, 0.0, ALL_OCTAVES, ALL_OCTAVES, ALL_OCTAVES,
                randomState, 0u, false);
   }
+  uvec4 state = work[at + 2u];
   return Ray(uintBitsToFloat(work[at].xyz), uintBitsToFloat(work[at + 1u].xyz), work[at].w,
-             uintBitsToFloat(work[at + 1u].w), uintBitsToFloat(work[at + 2u].xyz), uintBitsToFloat(work[at + 3u].xyz),
-             uintBitsToFloat(work[at + 4u].xyz), work[at + 2u].w, work[at + 3u].w, work[at + 4u].w != 0u);
+             uintBitsToFloat(work[at + 1u].w), loadOctaves(at + 3u), loadOctaves(at + 5u), loadOctaves(at + 7u),
+             state.x, state.y, state.z != 0u);
 }
 
 void store(uint index, Ray ray) {
   uint at = index * (GpuRay_stride / 4u);
   work[at] = uvec4(floatBitsToUint(ray.origin), ray.order);
   work[at + 1u] = packed(ray.direction, ray.travelledMetres);
-  work[at + 2u] = uvec4(floatBitsToUint(ray.reflectance), ray.randomState);
-  work[at + 3u] = uvec4(floatBitsToUint(ray.bandWeights), ray.rouletteRounds);
-  work[at + 4u] = uvec4(floatBitsToUint(ray.airFactor), uint(ray.wasScattered));
+  work[at + 2u] = uvec4(ray.randomState, ray.rouletteRounds, uint(ray.wasScattered), 0u);
+  storeOctaves(at + 3u, ray.reflectance, 0.0);
+  storeOctaves(at + 5u, ray.octaveWeights, 0.0);
+  storeOctaves(at + 7u, ray.airFactor, 0.0);
 }
 
 // False where there is no room for it.
@@ -78,8 +86,9 @@ bool writeSegment(uint index, uint firstSlot, Ray ray, Hit hit, bool hasHit) {
       GpuSegment_isWritten | (hasHit ? GpuSegment_hasHit : 0u) | (ray.wasScattered ? GpuSegment_wasScattered : 0u);
   work[at + GpuSegment_origin / 4u] = packed(ray.origin, hit.metres);
   work[at + GpuSegment_direction / 4u] = packed(ray.direction, ray.travelledMetres);
-  work[at + GpuSegment_energy / 4u] =
-      packed(ray.reflectance * ray.bandWeights * float(1u << ray.rouletteRounds), remainingEnergyOf(ray));
+  storeOctaves(at + GpuSegment_energy / 4u,
+               matrixCompMult(ray.reflectance, ray.octaveWeights) * float(1u << ray.rouletteRounds),
+               remainingEnergyOf(ray));
   work[at + GpuSegment_ray / 4u] = uvec4(index, flags, hit.instance, hit.triangle);
   return true;
 }

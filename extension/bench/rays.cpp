@@ -16,6 +16,8 @@ namespace {
 using namespace rays;
 
 constexpr int kPaths = 4096, kBounces = 16, kSources = 32;
+// As at the high tier.
+constexpr double kPassagesPerSpan = 64;
 constexpr Vec3 kListener{1.3, 1.7, 0.9};
 
 template <typename Work>
@@ -73,7 +75,15 @@ class Embree {
 std::shared_ptr<const World> worldOf(std::shared_ptr<const Mesh> mesh) {
   auto piece = std::make_shared<Piece>();
   piece->mesh = std::move(mesh);
-  piece->parts = {{true, 1, {0.93f, 0.92f, 0.88f}, {0.15f, 0.3f, 0.45f}, {500, 2500, 10000}, 0.2f}};
+  const Bands reflectance{0.93f, 0.92f, 0.88f}, scattering{0.15f, 0.3f, 0.45f};
+  piece->parts = {{true,
+                   1,
+                   reflectance,
+                   scattering,
+                   {500, 2500, 10000},
+                   0.2f,
+                   Octaves::from(reflectance),
+                   Octaves::from(scattering)}};
   const Transform pose{.origin = piece->mesh->origin};
   return std::make_shared<World>(std::vector<Instance>{{piece, piece->mesh.get(), pose, false}}, nullptr);
 }
@@ -118,12 +128,17 @@ double timeLateField(const std::shared_ptr<const World>& world, int sources, int
       Vec3{50 * random.next() - 25, 1.8, 30 * random.next() - 15}.write(&values[layout::PackedPair::source]);
       kListener.write(&values[layout::PackedPair::listener]);
       values[layout::PackedPair::speedOfSound] = 343;
+      Bands::all(1).write(&values[layout::PackedPair::coneGain]);
       values[layout::PackedPair::sourceClearance] = 0.3;
       std::array<double, layout::SourceRoom::size> sourceRoom{};
       std::array<double, kEchogramSize> echogram{}, overflowEchogram{};
       std::array<double, kDecayCurvesSize> curves{};
       estimateSourceRoom(*world, SourceListenerPair(values), 0, sourceRoom);
-      gatherEchogram(*world, *batch, SourceListenerPair(values), {sourceRoom, ChainSet(), 1}, echogram);
+      std::array<double, kEchogramSpansSize> spans{};
+      for (size_t at = layout::EchogramSpan::share; at < spans.size(); at += layout::EchogramSpan::stride)
+        spans[at] = 1;
+      EchogramAverage average(echogram, spans);
+      gatherEchogram(*world, *batch, SourceListenerPair(values), {sourceRoom, ChainSet(), kPassagesPerSpan}, average);
       integrateDecay(echogram, overflowEchogram, 16, curves);
     }
   });

@@ -20,9 +20,11 @@ struct Octaves {
     return octaves;
   }
   static Octaves all(float value) {
-    return of([=](int) { return value; });
+    static_assert(kOctaveCount == 7);
+    return {{value, value, value, value, value, value, value, 0}};
   }
-  static Octaves read(const double* numbers) {
+  template <typename Number>
+  static Octaves read(const Number* numbers) {
     return of([=](int octave) { return numbers[octave]; });
   }
   // Straight lines between the bands' centres, over the logarithm of frequency.
@@ -41,11 +43,23 @@ struct Octaves {
     });
   }
 
+  // The same for values that span orders of magnitude, as transmission does: the lines are straight in decibels.
+  static Octaves fromLevels(const Bands& bands) {
+    static constexpr float kSilent = 1e-30f;
+    return from(bands.map([](float value) { return std::log(std::max(value, kSilent)); })).map([](float level) {
+      const float value = std::exp(level);
+      return value > 2 * kSilent ? value : 0;
+    });
+  }
+
   float operator[](int octave) const { return values[octave]; }
   float sum() const {
     return ((values[0] + values[4]) + (values[1] + values[5])) + ((values[2] + values[6]) + (values[3] + values[7]));
   }
-  float largest() const { return std::ranges::max(values); }
+  float largest() const {
+    const auto pair = [this](int lane) { return std::max(values[lane], values[lane + 4]); };
+    return std::max(std::max(pair(0), pair(2)), std::max(pair(1), pair(3)));
+  }
   template <typename Function>
   Octaves map(const Function& function) const {
     return of([&](int octave) { return function(values[octave]); });
@@ -77,6 +91,22 @@ inline Octaves operator*(const Octaves& a, const Octaves& b) {
 }
 inline Octaves operator*(const Octaves& a, double scale) {
   return perOctave(a, a, [factor = static_cast<float>(scale)](float x, float) { return x * factor; });
+}
+inline Octaves minPerOctave(const Octaves& a, const Octaves& b) {
+  return perOctave(a, b, [](float x, float y) { return x < y ? x : y; });
+}
+
+// What the air leaves of an energy over a distance. The exponential is the 64th power of a short series, which is
+// within 0.03 dB down to −60 dB, and takes a few vector instructions.
+inline Octaves afterAir(const Octaves& energy, const Octaves& nepersPerMetre, double metres) {
+  // More would end in the denormals.
+  constexpr float kMostNepers = 40;
+  const Octaves steps = minPerOctave(nepersPerMetre * (metres / 64), Octaves::all(kMostNepers / 64));
+  return perOctave(energy, steps, [](float value, float x) {
+    const float left = 1 / (1 + x * (1 + x * (0.5f + x * (1.f / 6))));
+    const float fourth = (left * left) * (left * left), sixteenth = (fourth * fourth) * (fourth * fourth);
+    return value * ((sixteenth * sixteenth) * (sixteenth * sixteenth));
+  });
 }
 
 }  // namespace earshot::rays

@@ -33,7 +33,9 @@ Part Part::read(const double* row) {
           Bands::read(row + At::reflectance),
           Bands::read(row + At::scattering),
           Bands::read(row + At::massPerMetre),
-          static_cast<float>(row[At::sheetMetres])};
+          static_cast<float>(row[At::sheetMetres]),
+          Octaves::read(row + At::reflectanceOctaves),
+          Octaves::read(row + At::scatteringOctaves)};
 }
 
 World::World(std::vector<Instance> posed, const World* previous) : instances(std::move(posed)) {

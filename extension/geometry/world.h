@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "geometry/mesh.h"
+#include "geometry/octaves.h"
 
 namespace earshot::rays {
 
@@ -22,6 +23,7 @@ struct Part {
   int32_t body = 0;
   Bands reflectance, scattering, massPerMetre;
   float sheetMetres = 0;
+  Octaves reflectanceOctaves, scatteringOctaves;
   // Identifies it among all the parts of a world. The parts of a piece have consecutive serials.
   double serial = 0;
 };

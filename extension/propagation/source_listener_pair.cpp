@@ -40,12 +40,6 @@ Motion motionAt(std::span<const double> trajectory, double seconds) {
           from.velocity + (square * 2 + cube * (3 * share)) * share};
 }
 
-Bands coneGainTowards(const SourceListenerPair& pair, const Vec3& departure) {
-  const double width = std::max(pair.coneInnerCosine - pair.coneOuterCosine, 1e-9);
-  const double outside = std::clamp((pair.coneInnerCosine - dot(pair.coneAxis, departure)) / width, 0.0, 1.0);
-  return Bands::all(1) + (pair.coneGain - Bands::all(1)) * (outside * outside * (3 - 2 * outside));
-}
-
 }  // namespace
 
 SourceListenerPair::SourceListenerPair(std::span<const double> values)
@@ -65,6 +59,12 @@ SourceListenerPair::SourceListenerPair(std::span<const double> values)
       coneOuterCosine(values[At::coneOuterCosine]),
       coneGain(Bands::read(&values[At::coneGain])),
       ignoredParts(values.subspan(At::size)) {}
+
+Bands SourceListenerPair::coneGainTowards(const Vec3& departure) const {
+  const double width = std::max(coneInnerCosine - coneOuterCosine, 1e-9);
+  const double outside = std::clamp((coneInnerCosine - dot(coneAxis, departure)) / width, 0.0, 1.0);
+  return Bands::all(1) + (coneGain - Bands::all(1)) * (outside * outside * (3 - 2 * outside));
+}
 
 double TimeOfFlight::delayRate(const SourceListenerPair& pair, const Vec3& arrival) const {
   const double receding = dot(towardsSource, sourceVelocity);
@@ -87,7 +87,7 @@ TimeOfFlight solveTimeOfFlight(const SourceListenerPair& pair, std::span<const d
     if (std::abs(correction) < kSettledSeconds) break;
   }
   const Vec3 towardsSource = normalized(motion.position - anchor);
-  const Bands gain = airTransmission(pair.airPerMetre, metres / 2) * coneGainTowards(pair, -towardsSource);
+  const Bands gain = airTransmission(pair.airPerMetre, metres / 2) * pair.coneGainTowards(-towardsSource);
   return {delay, motion.position, motion.velocity, towardsSource, gain * (1 / std::max(metres, pair.sourceRadius))};
 }
 

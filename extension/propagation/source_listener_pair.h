@@ -10,6 +10,8 @@ struct SourceListenerPair {
   explicit SourceListenerPair(std::span<const double> values);
 
   WorldView viewOf(const World& world) const { return {world, ignoredBody, false, ignoredParts}; }
+  // Amplitudes, for sound that leaves the source in this direction.
+  Bands coneGainTowards(const Vec3& departure) const;
 
   Vec3 source, listener, listenerVelocity;
   double sourceRadius, listenerRadius, sourceClearance, listenerClearance;

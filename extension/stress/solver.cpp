@@ -52,6 +52,9 @@ Snapshot Solver::trace(Snapshot snapshot) {
   query[TraceQuery::energyFloor] = 1e-6;
   query[TraceQuery::smallestReflectorSquareMetres] = kSmallestReflectorSquareMetres;
   snapshot.rays = callKernel("traceRays", {snapshot.world, query}).handle;
+  Doubles ends = placeAtRandom(snapshot.world);
+  std::ranges::copy(snapshot.listener, &ends[3]);
+  require(callKernel("hiddenShareBetween", {snapshot.world, ends, 1.0}).number <= 1, "a hidden share is no share");
   if (!snapshot.chains) snapshot.chains = callKernel("noChains", {}).handle;
   snapshot.chains = callKernel("renewChains", {snapshot.chains, used_, Handles{snapshot.rays}, 3.0, 300.0}).handle;
   return snapshot;
@@ -108,9 +111,11 @@ void Solver::reflect(const Snapshot& snapshot, Doubles& pair) {
 
   Doubles sourceRoom(SourceRoom::size), curves(DecayCurves::crossings + 3 * DecayCurves::stepCount);
   callKernel("estimateSourceRoom", {snapshot.world, pair, 6.0, sourceRoom});
-  counts["reverbs"] +=
-      callKernel("gatherEchogram", {snapshot.world, snapshot.rays, snapshot.chains, pair, sourceRoom, 1.0, echogram})
-          .number > 0;
+  Doubles spans(EchogramSpan::count * EchogramSpan::stride);
+  for (size_t at = EchogramSpan::share; at < spans.size(); at += EchogramSpan::stride) spans[at] = !random_.oneIn(8);
+  counts["reverbs"] += callKernel("gatherEchogram", {snapshot.world, snapshot.rays, snapshot.chains, pair, sourceRoom,
+                                                     spans, echogram, 8.0})
+                           .number > 0;
   callKernel("integrateDecay", {echogram, overflowEchogram, 16.0, curves});
   require(isAllFinite(flight) && isAllFinite(taps_), "a tap is not finite");
   require(isAllFinite(sourceRoom) && isAllFinite(curves), "the late reverb is not finite");

@@ -28,6 +28,8 @@ func _resource_of(material: Dictionary) -> EarshotMaterial:
 	resource.scattering = Json.vector(material.scattering)
 	resource.transmission_loss_db = Json.vector(material.transmissionLossDb)
 	resource.thickness = material.thicknessMetres
+	resource.absorption_octaves = PackedFloat32Array(material.get("absorptionOctaves", []))
+	resource.scattering_octaves = PackedFloat32Array(material.get("scatteringOctaves", []))
 	return resource
 
 

@@ -54,15 +54,19 @@ func _read(request: Dictionary) -> Dictionary:
 
 
 func _described(solid: Dictionary) -> Dictionary:
+	var material := {
+		"absorption": Json.list(solid.absorption),
+		"scattering": Json.list(solid.scattering),
+		"transmissionLossDb": Json.list(solid.transmission_loss_db),
+		"thicknessMetres": solid.thickness,
+	}
+	if solid.absorption_octaves:
+		material.absorptionOctaves = Array(solid.absorption_octaves)
+	if solid.scattering_octaves:
+		material.scatteringOctaves = Array(solid.scattering_octaves)
 	return {
 		"faces": Marshalls.raw_to_base64(solid.faces.to_byte_array()),
 		"fill": solid.fill,
 		"solid": solid.solid,
-		"material":
-		{
-			"absorption": Json.list(solid.absorption),
-			"scattering": Json.list(solid.scattering),
-			"transmissionLossDb": Json.list(solid.transmission_loss_db),
-			"thicknessMetres": solid.thickness,
-		},
+		"material": material,
 	}

@@ -9,6 +9,7 @@ import {
   type SourceTraits,
 } from "../../ts/acoustics/conditions.ts";
 import type { DebugRequest, DebugResults } from "../../ts/acoustics/debug/inspector.ts";
+import { NO_AIR } from "../../ts/acoustics/direct/air-absorption.ts";
 import { AIR_KEY_LIMIT } from "../../ts/acoustics/direct/arrivals.ts";
 import { SimulationFrontEnd } from "../../ts/acoustics/front-end.ts";
 import type { Body, Solid } from "../../ts/acoustics/geometry/body.ts";
@@ -196,7 +197,7 @@ export class SimulationFixture {
   }
 
   set(conditions: Partial<Conditions>): void {
-    this.frontEnd.setConditions({ ...DEFAULT_CONDITIONS, airPerMetre: [0, 0, 0], ...conditions });
+    this.frontEnd.setConditions({ ...DEFAULT_CONDITIONS, ...NO_AIR, ...conditions });
   }
 
   add(body: Omit<Body, "group" | "transform"> & Partial<Body>): Body {

@@ -7,6 +7,10 @@ export function presetValues(): string[] {
     code(name),
     ...[it.absorption, it.scattering, it.transmissionLossDb].map((bands) => bands.join(", ")),
     String(it.thicknessMetres),
+    it.absorptionOctaves?.join(", ") ?? "",
   ]);
-  return table(["Preset", "Absorption", "Scattering", "Transmission loss, dB", "Thickness, m"], rows);
+  return table(
+    ["Preset", "Absorption", "Scattering", "Transmission loss, dB", "Thickness, m", "Absorption by octave"],
+    rows,
+  );
 }

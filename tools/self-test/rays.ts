@@ -1,5 +1,6 @@
 import { seededRandom } from "../../analysis/signal/random.ts";
 import { DEFAULT_CONDITIONS } from "../../ts/acoustics/conditions.ts";
+import { NO_AIR } from "../../ts/acoustics/direct/air-absorption.ts";
 import { SimulationFrontEnd } from "../../ts/acoustics/front-end.ts";
 import { Primitives } from "../../ts/acoustics/geometry/shapes.ts";
 import { WorldBuilder } from "../../ts/acoustics/geometry/world-builder.ts";
@@ -41,7 +42,7 @@ function snapshotOf(boxes: Box[]) {
 
 function listen(boxes: Box[], source: Vector, listener: Vector): Hearing {
   const frontEnd = new SimulationFrontEnd(native);
-  frontEnd.setConditions({ ...DEFAULT_CONDITIONS, airPerMetre: [0, 0, 0] });
+  frontEnd.setConditions({ ...DEFAULT_CONDITIONS, ...NO_AIR });
   const clock = { seconds: 0, sincePhysicsSeconds: 0 };
   return hear(frontEnd.sceneAtListener({ clock, geometry: snapshotOf(boxes), listener }), source);
 }

@@ -3,14 +3,13 @@
 import type { BandValues } from "../shared/materials.ts";
 import { SETTINGS } from "../shared/settings-table.ts";
 import type { BedCopy } from "./ambience/ambience-bed.ts";
-import { airAbsorption } from "./direct/air-absorption.ts";
+import { type Air, airAbsorption } from "./direct/air-absorption.ts";
 import { type BackendChoice, ON_THE_CPU } from "./gpu/backend.ts";
 import { amplitudeOfDb } from "./math/bands.ts";
 import type { Vector } from "./math/vector.ts";
 import { type Quality, TIERS } from "./scheduler/quality.ts";
 
-export interface Conditions {
-  airPerMetre: BandValues;
+export interface Conditions extends Air {
   speedOfSound: number;
   travelTime: boolean;
   diffraction: boolean;
@@ -25,7 +24,7 @@ export interface Conditions {
 }
 
 export const DEFAULT_CONDITIONS: Conditions = {
-  airPerMetre: airAbsorption(SETTINGS.temperature_c.default, SETTINGS.humidity_percent.default),
+  ...airAbsorption(SETTINGS.temperature_c.default, SETTINGS.humidity_percent.default),
   speedOfSound: SETTINGS.speed_of_sound.default,
   travelTime: true,
   diffraction: true,

@@ -144,6 +144,10 @@ export interface Kernels extends VoxelKernels, RayCasterKernels, DebugKernels {
   /** Moves the pair's source into the open, and adds what its paths leave out. Returns the length that the pair needs. */
   placeSource(world: World, packedPair: Float64Array, housing: number): number;
   traceRays(world: World, query: Float64Array): Rays;
+  /** The share of what is seen from one of two points that is hidden from the other. */
+  hiddenShareBetween(world: World, ends: Float64Array, seed: number): number;
+  /** The farthest that a body in an opening has moved, near these rays. It is infinite where one fills its opening. */
+  doorMotionBetween(before: World, after: World, rays: Rays[]): number;
 
   noChains(): Chains;
   /** `used` marks, by index, the chains of `previous` that carried sound. */
@@ -184,7 +188,8 @@ export interface Kernels extends VoxelKernels, RayCasterKernels, DebugKernels {
 
   estimateSourceRoom(world: World, packedPair: Float64Array, bounces: number, sourceRoom: Float64Array): void;
   /**
-   * Blends `share` of this batch into the echogram, without the paths of `tappedChains`. Returns how many rays counted.
+   * Blends this batch into the echogram, without the paths of `tappedChains`. `spans` are rows of `EchogramSpan`. Returns
+   * how many rays counted.
    */
   gatherEchogram(
     world: World,
@@ -192,8 +197,9 @@ export interface Kernels extends VoxelKernels, RayCasterKernels, DebugKernels {
     tappedChains: Chains,
     packedPair: Float64Array,
     sourceRoom: Float64Array,
-    share: number,
+    spans: Float64Array,
     echogram: Float64Array,
+    passagesPerSpan: number,
   ): number;
   /**
    * Fills `taps` with the strongest early reflections, and `late` with the energy of the rest, by band. Returns how

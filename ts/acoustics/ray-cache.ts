@@ -7,6 +7,7 @@ import type { GeometrySnapshot } from "./geometry/world.ts";
 import type { Backend } from "./gpu/backend.ts";
 import type { Chains, Kernels, Rays } from "./kernels.ts";
 import { distance, type Vector, writeVector } from "./math/vector.ts";
+import { changeBetween, FORGOTTEN_NEPERS } from "./reverb/scene-change.ts";
 import { TUNING } from "./tuning.ts";
 
 interface RayBatch {
@@ -14,6 +15,8 @@ interface RayBatch {
   serial: number;
   origin: Vector;
   motionMetres: number;
+  /** The cache's, when it was traced. */
+  changeNepers: number;
 }
 
 /** It never changes, so the main thread can solve a new sound against it. */
@@ -24,6 +27,10 @@ export interface RayCache {
   nextSerial: number;
   /** What must stay the same for its batches to hold. */
   cacheKey: string;
+  /** A running sum of the changes that outdate all earlier rays, by so many nepers: see `changeBetween`. */
+  changeNepers: number;
+  /** What its newest batch was traced in. */
+  geometry?: GeometrySnapshot;
   isThin?: boolean;
   /** How its batches from the serial `since` on were traced. Earlier ones are used until they are replaced. */
   tracedAs?: { rayShare: number; isOnDevice: boolean; since: number };
@@ -39,6 +46,9 @@ export interface TraceContext {
 
 export interface WeightedBatch extends RayBatch {
   weight: number;
+  /** For the spans of an echogram that are short of rays: its weight before motion, and how far things have moved. */
+  lastingWeight: number;
+  staleMetres: number;
 }
 
 /**
@@ -48,8 +58,17 @@ export interface WeightedBatch extends RayBatch {
 export const SAME_PLACE_METRES = 0.02;
 /** A batch counts 1/e as much for each such step. Chosen by hand: longer is steadier, and lags more at a doorway. */
 export const FORGETTING_METRES = 0.3;
-/** Ten such steps. A staler batch is dropped, so with less, new sounds more often have to trace first. */
+/** Ten such steps. With no fresher batch the cache is of no use, so with less, new sounds more often have to trace first. */
 const USELESS_METRES = 3;
+/**
+ * The same step for late reverb that rests on few rays. It hardly changes within one space. Chosen by hand: longer is
+ * steadier, and lags more along a corridor.
+ */
+export const LATE_FORGETTING_METRES = 4;
+/** There, the motion of bodies and sources counts this many times the listener's, whose view is watched. Chosen by hand. */
+export const UNWATCHED_MOTION_FACTOR = 2;
+/** A batch with less weight than this is not worth its time. Chosen by hand. */
+export const FAINTEST_WEIGHT = 0.02;
 /**
  * With this many batches from the present place, the older ones are not used. Chosen by hand: fewer settle sooner, and
  * with more noise.
@@ -57,7 +76,7 @@ const USELESS_METRES = 3;
 const ENOUGH_CURRENT_BATCHES = 3;
 
 export function emptyRayCache(kernels: Kernels): RayCache {
-  return { batches: [], chains: kernels.noChains(), nextSerial: 1, cacheKey: "" };
+  return { batches: [], chains: kernels.noChains(), nextSerial: 1, cacheKey: "", changeNepers: 0 };
 }
 
 function cacheKeyOf({ geometry, teleports, conditions }: TraceContext): string {
@@ -69,23 +88,34 @@ function stalenessMetres(batch: RayBatch, { geometry, listener }: TraceContext):
   return (away < SAME_PLACE_METRES ? 0 : away) + geometry.motionMetres - batch.motionMetres;
 }
 
-function usefulBatches(rayCache: RayCache, context: TraceContext): RayBatch[] {
-  if (rayCache.cacheKey !== cacheKeyOf(context)) return [];
-  return rayCache.batches.filter((batch) => stalenessMetres(batch, context) < USELESS_METRES);
+function weighed(batch: RayBatch, { changeNepers }: RayCache, context: TraceContext): WeightedBatch {
+  const metres = stalenessMetres(batch, context);
+  const lastingWeight = Math.exp(batch.changeNepers - changeNepers);
+  return {
+    rays: batch.rays,
+    serial: batch.serial,
+    origin: batch.origin,
+    motionMetres: batch.motionMetres,
+    changeNepers: batch.changeNepers,
+    weight: lastingWeight * Math.exp(-metres / FORGETTING_METRES),
+    lastingWeight,
+    staleMetres: metres + (UNWATCHED_MOTION_FACTOR - 1) * (context.geometry.motionMetres - batch.motionMetres),
+  };
 }
 
-/** The batches to gather from, newest first. They are settled when all are from the present place and world. */
+/**
+ * The batches to gather from, newest first. They are settled when enough are from the present place and world. Then the
+ * others only fill in for missing rays, and only if they are from this world.
+ */
 export function weighBatches(
   rayCache: RayCache,
   context: TraceContext,
 ): { batches: WeightedBatch[]; isSettled: boolean } {
-  const all = rayCache.batches.map((batch) => ({
-    ...batch,
-    weight: Math.exp(-stalenessMetres(batch, context) / FORGETTING_METRES),
-  }));
-  const current = all.filter((batch) => batch.weight === 1);
-  const isSettled = current.length >= ENOUGH_CURRENT_BATCHES;
-  return { batches: isSettled ? current : all, isSettled };
+  const all = rayCache.batches.map((batch) => weighed(batch, rayCache, context));
+  if (all.filter((batch) => batch.weight === 1).length < ENOUGH_CURRENT_BATCHES)
+    return { batches: all, isSettled: false };
+  for (const batch of all) batch.weight = Math.floor(batch.weight);
+  return { batches: all.filter((batch) => batch.motionMetres === context.geometry.motionMetres), isSettled: true };
 }
 
 function queryOf(
@@ -103,14 +133,14 @@ function queryOf(
     TUNING.segmentsThroughWalls.map((segments) => segments * wallShare),
     TraceQuery.segmentsThroughWalls,
   );
-  query.set(conditions.airPerMetre, TraceQuery.airPerMetre);
+  query.set(conditions.airOctavesPerMetre, TraceQuery.airPerMetre);
   query[TraceQuery.maxPathMetres] = TUNING.longestDecaySeconds * conditions.speedOfSound;
   query[TraceQuery.energyFloor] = TUNING.energyFloor;
   query[TraceQuery.smallestReflectorSquareMetres] = SMALLEST_REFLECTOR_SQUARE_METRES;
   return query;
 }
 
-function trace(kernels: Kernels, context: TraceContext, serial: number, share: number, backend?: Backend): RayBatch {
+function trace(kernels: Kernels, context: TraceContext, serial: number, share: number, backend?: Backend) {
   const { world, motionMetres } = context.geometry;
   const rays =
     backend?.attempt((on, device) =>
@@ -119,7 +149,17 @@ function trace(kernels: Kernels, context: TraceContext, serial: number, share: n
   return { rays, serial, origin: context.listener, motionMetres };
 }
 
-const mostBatches = (backend?: Backend) => (backend?.isOnDevice ? TUNING.keptDeviceBatches : TUNING.keptBatches);
+/** A lower tier keeps more of its smaller batches. */
+export function mostBatches({ quality }: Conditions, backend?: Backend): number {
+  if (backend?.isOnDevice) return TUNING.keptDeviceBatches;
+  return Math.min(Math.ceil(TUNING.keptBatches / Math.min(quality.rayShare, 1)), TUNING.mostKeptBatches);
+}
+
+function changeSince(kernels: Kernels, { batches, geometry }: RayCache, context: TraceContext): number {
+  const [{ origin, serial }] = batches;
+  const listener = distance(origin, context.listener) < SAME_PLACE_METRES ? context.listener : origin;
+  return changeBetween(kernels, { geometry: geometry ?? context.geometry, listener }, context, batches, serial);
+}
 
 function extend(
   kernels: Kernels,
@@ -128,18 +168,27 @@ function extend(
   used: Uint8Array,
   backend?: Backend,
 ): RayCache {
-  const kept = usefulBatches(rayCache, context);
-  const count = kept.length > 0 || backend?.isOnDevice ? 1 : TUNING.coldBatches;
-  const { rayShare } = context.conditions.quality;
-  const fresh = Array.from({ length: count }, (_, index) =>
-    trace(kernels, context, rayCache.nextSerial + index, rayShare, backend),
+  const isWarm = isUsable(rayCache, context);
+  const changeNepers = rayCache.changeNepers + (isWarm ? changeSince(kernels, rayCache, context) : FORGOTTEN_NEPERS);
+  const kept = rayCache.batches.filter(
+    (batch) =>
+      changeNepers - batch.changeNepers + stalenessMetres(batch, context) / LATE_FORGETTING_METRES <
+      -Math.log(FAINTEST_WEIGHT),
   );
+  const count = isWarm || backend?.isOnDevice ? 1 : TUNING.coldBatches;
+  const { rayShare } = context.conditions.quality;
+  const fresh = Array.from({ length: count }, (_, index) => ({
+    ...trace(kernels, context, rayCache.nextSerial + index, rayShare, backend),
+    changeNepers,
+  }));
   const found = fresh.map((batch) => batch.rays);
   return {
-    batches: [...fresh.reverse(), ...kept].slice(0, mostBatches(backend)),
+    batches: [...fresh.reverse(), ...kept].slice(0, mostBatches(context.conditions, backend)),
     chains: kernels.renewChains(rayCache.chains, used, found, TUNING.chainLifetime, TUNING.chainCapacity),
     nextSerial: rayCache.nextSerial + count,
     cacheKey: cacheKeyOf(context),
+    changeNepers,
+    geometry: context.geometry,
     tracedAs: { rayShare, isOnDevice: backend?.isOnDevice ?? false, since: sinceSerial(rayCache, rayShare, backend) },
   };
 }
@@ -159,10 +208,15 @@ export function advanceRayCache(
   backend?: Backend,
 ): RayCache {
   const since = sinceSerial(rayCache, context.conditions.quality.rayShare, backend);
-  const current = usefulBatches(rayCache, context).filter(
-    (batch) => batch.serial >= since && stalenessMetres(batch, context) === 0,
-  );
-  return current.length >= mostBatches(backend) ? rayCache : extend(kernels, rayCache, context, used, backend);
+  const most = mostBatches(context.conditions, backend);
+  const isFull =
+    rayCache.cacheKey === cacheKeyOf(context) &&
+    rayCache.batches.length >= most &&
+    rayCache.batches.every(
+      (batch) =>
+        batch.serial >= since && batch.changeNepers === rayCache.changeNepers && stalenessMetres(batch, context) === 0,
+    );
+  return isFull ? rayCache : extend(kernels, rayCache, context, used, backend);
 }
 
 /** For a sound that cannot wait: traces only where the cache is of no use. */
@@ -171,7 +225,8 @@ export function usableRayCache(kernels: Kernels, rayCache: RayCache, context: Tr
 }
 
 export function isUsable(rayCache: RayCache, context: TraceContext): boolean {
-  return usefulBatches(rayCache, context).length > 0;
+  const { cacheKey, batches } = rayCache;
+  return cacheKey === cacheKeyOf(context) && batches.some((batch) => stalenessMetres(batch, context) < USELESS_METRES);
 }
 
 /** Stands in until the simulation thread has traced. It starts from `chains`, and has at least one thin batch. */
@@ -182,7 +237,7 @@ export function thinRayCache(
   hasTime: () => boolean,
 ): RayCache {
   const batches: RayBatch[] = [];
-  do batches.push(trace(kernels, context, 1 + batches.length, TUNING.thinBatchShare));
+  do batches.push({ ...trace(kernels, context, 1 + batches.length, TUNING.thinBatchShare), changeNepers: 0 });
   while (batches.length < TUNING.keptBatches && hasTime());
   const found = batches.map((batch) => batch.rays);
   return {
@@ -190,6 +245,7 @@ export function thinRayCache(
     chains: kernels.renewChains(chains, new Uint8Array(0), found, TUNING.chainLifetime, TUNING.chainCapacity),
     nextSerial: 1 + batches.length,
     cacheKey: cacheKeyOf(context),
+    changeNepers: 0,
     isThin: true,
   };
 }

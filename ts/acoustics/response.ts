@@ -1,7 +1,6 @@
 // One source's response, from whichever engine is on, and the tap table that plays it.
 import { Tap, TapSums, TapTable } from "../shared/layouts.ts";
 import type { BandValues } from "../shared/materials.ts";
-import type { Cone } from "./conditions.ts";
 import { type Levels, loudnessOf, type PlayedLevel } from "./loudness.ts";
 import { perBand } from "./math/bands.ts";
 import type { MotionSinceSolve } from "./path.ts";
@@ -13,7 +12,8 @@ import {
   probeEarly,
   solveEarly,
 } from "./reflections/early-reflections.ts";
-import { fitLateReverb, type LateState, newLateState, updateEchogram } from "./reverb/late-reverb.ts";
+import { afterMeanCone } from "./reverb/cone-share.ts";
+import { fitLateReverb, isVoid, type LateState, newLateState, updateEchogram } from "./reverb/late-reverb.ts";
 import type { LateReverb } from "./reverb/reverb-parameters.ts";
 import { type SteadyReverb, steadyReverb } from "./reverb/steady-reverb.ts";
 import type { SourceListenerPair } from "./source-listener-pair.ts";
@@ -72,13 +72,6 @@ export function newResponseState(): ResponseState {
   };
 }
 
-/** The share of its energy that a source with a cone gives to the room. */
-function radiatedShare(cone: Cone | undefined, band: number): number {
-  if (!cone) return 1;
-  const inside = (1 - Math.cos(cone.halfAngleRadians)) / 2;
-  return inside + (1 - inside) * cone.gain[band] ** 2;
-}
-
 function followOnset({ onset }: ResponseState, { scene, straight }: SourceListenerPair, seconds: number): void {
   const now = scene.clock.seconds;
   const isNear = Math.abs(seconds - onset.seconds) <= ONSET_SLACK_SECONDS + ONSET_SLACK_SHARE * onset.seconds;
@@ -96,15 +89,13 @@ export function levelsOf(
 ): Levels {
   const taps = new Float64Array(TapSums.size);
   scene.kernels.sumTaps(direct, reflections, taps);
-  const radiated = (energy: BandValues) =>
-    traits.cone ? perBand((band) => energy[band] * radiatedShare(traits.cone, band)) : energy;
   return {
     seconds: scene.clock.seconds,
     // Measured from where the game put the source, as the stock player does, even if it has been moved out of a solid.
     metres: Math.max(straight.delaySeconds * scene.conditions.speedOfSound, traits.radiusMetres),
     taps,
-    lateEnergy: radiated(energies.late),
-    ownEnergy: radiated(energies.own),
+    lateEnergy: energies.late,
+    ownEnergy: afterMeanCone(energies.own, traits.cone),
   };
 }
 
@@ -131,7 +122,7 @@ export function writeTable(
   table[TapTable.reverbKey] = source.onset.key;
   table[TapTable.reverbOnsetSeconds] = straight.delaySeconds + source.onset.seconds;
   table[TapTable.reverbOnsetRate] = straight.delayRate;
-  const lateScale: BandValues = perBand((band) => radiatedShare(traits.cone, band) * (gain * overrides.lateGain) ** 2);
+  const lateScale: BandValues = perBand(() => (gain * overrides.lateGain) ** 2);
   writeLateReverb(table, reverb, lateScale, overrides.decayScale);
   return table;
 }
@@ -157,7 +148,7 @@ export function traceResponse(
 ): Response {
   const early = solveEarly(source.early, pair, motion);
   const isHeld = keepLevel(source, pair.scene.clock.seconds, motion);
-  if (source.reverb && !renewsReverb)
+  if (source.reverb && !renewsReverb && !isVoid(source.late, pair))
     return { early, reverb: source.reverb, ownEnergy: source.late.ownEnergy, isGathering: true };
   const isGathering = updateEchogram(source.late, pair, early.tappedChains) || isHeld || early.isSettling;
   const traced = fitLateReverb(source.late, pair, early.overflow);

@@ -11,8 +11,12 @@ export const TUNING = {
   segments: 24000,
   /** The same for rays beyond one wall and beyond two. */
   segmentsThroughWalls: [6000, 1500],
-  /** Batches of rays kept: fewer use less memory and leave a still scene noisier. */
+  /**
+   * Full batches of rays kept, and the most of a lower tier's smaller ones: fewer use less memory and leave the late
+   * reverb noisier.
+   */
   keptBatches: 16,
+  mostKeptBatches: 48,
   /** A GPU traces this many times the rays, and this many of its larger batches are kept. */
   deviceRayShare: 8,
   keptDeviceBatches: 4,

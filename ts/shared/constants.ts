@@ -34,11 +34,14 @@ export const HIGH_BAND_HZ = 5000;
 /** The octaves of the ray tracer and the late reverb. The first reaches down to 0 Hz, and the last to the top. */
 export const OCTAVE_CENTRES_HZ = [125, 250, 500, 1000, 2000, 4000, 8000] as const;
 export const OCTAVE_COUNT = OCTAVE_CENTRES_HZ.length;
-/** Per band, then per octave: how much the octave counts when octaves are summed up as low, mid and high. */
+/**
+ * Per band, then per octave: how much the octave counts when octaves are summed up as low, mid and high. Each band is
+ * read at its centre, as taps and queries evaluate it. The mid band's shares are right for a wall's 6 dB per octave.
+ */
 export const OCTAVE_SHARES_OF_BANDS = [
-  [0.7, 0.3, 0, 0, 0, 0, 0],
-  [0, 0.1, 0.3, 0.35, 0.25, 0, 0],
-  [0, 0, 0, 0, 0.1, 0.6, 0.3],
+  [1, 0, 0, 0, 0, 0, 0],
+  [0, 0, 0.2, 0.8, 0, 0, 0],
+  [0, 0, 0, 0, 0, 0.68, 0.32],
 ].flat();
 /**
  * The most bounces of an early reflection. Paths with more join the late reverb. In a box it gives 62 image sources,

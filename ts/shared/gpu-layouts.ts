@@ -24,9 +24,10 @@ export const GpuJob = {
   treeItems: 7,
   treeShift: 8,
   maxPathMetres: 11,
+  /** By octave. */
   airPerMetre: 12,
-  energyFloor: 15,
-  size: 16,
+  energyFloor: 19,
+  size: 20,
 } as const;
 
 /** Its first segments go to the slots from `firstSlot` on. It ends after `lastOrder` bounces. */
@@ -34,29 +35,30 @@ export const GpuStart = { origin: 0, lastOrder: 3, direction: 4, firstSlot: 7, s
 
 /** Three rows of an axis and one coordinate of the origin; then where its mesh and its parts are. */
 export const GpuInstance = { axes: 0, nodes: 12, packets: 13, partOfTriangle: 14, parts: 15, stride: 16 } as const;
-/** A material. */
-export const GpuPart = { reflectance: 0, enabled: 3, scattering: 4, stride: 8 } as const;
+/** A material, by octave. The sky fan follows the mid band's scattering. */
+export const GpuPart = { reflectance: 0, enabled: 7, scattering: 8, midScattering: 15, stride: 16 } as const;
 /** As extension/geometry/bvh.h and mesh.h hold them. */
 export const GpuTree = { nodeStride: 7 * BVH_NODE_WIDTH, packetStride: 17 * TRIANGLE_PACKET_WIDTH } as const;
 
 /** It starts the work buffer. Then come a `GpuRay` for each ray, and the segments. */
 export const GpuTally = { version: 0, endedRays: 1, appendedSegments: 2, size: 4 } as const;
-export const GpuRay = { stride: 20 } as const;
+export const GpuRay = { stride: 36 } as const;
 
 export const GpuSegment = {
   origin: 0,
   metres: 3,
   direction: 4,
   travelledMetres: 7,
+  /** By octave. */
   energy: 8,
-  /** The energy that the ray has left, in its strongest band. */
-  remainingEnergy: 11,
-  ray: 12,
+  /** The energy that the ray has left, in its strongest octave. */
+  remainingEnergy: 15,
+  ray: 16,
   /** Bits. */
-  flags: 13,
-  instance: 14,
-  triangle: 15,
-  stride: 16,
+  flags: 17,
+  instance: 18,
+  triangle: 19,
+  stride: 20,
   isWritten: 1,
   hasHit: 2,
   wasScattered: 4,

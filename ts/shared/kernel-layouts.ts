@@ -29,7 +29,10 @@ export const Part = {
   /** A run of solid of mass m passes 1 / (1 + m²) of the energy. */
   massPerMetre: 8,
   sheetMetres: 11,
-  stride: 12,
+  /** For the late reverb. */
+  reflectanceOctaves: 12,
+  scatteringOctaves: 19,
+  stride: 26,
 } as const;
 
 /** Where a piece stands: a rigid transform, then 1 if it is expected to move. */
@@ -45,14 +48,15 @@ export const TraceQuery = {
   segments: 5,
   /** The same, for rays that have passed through one wall and through two. */
   segmentsThroughWalls: 6,
+  /** By octave. */
   airPerMetre: 8,
-  maxPathMetres: 11,
+  maxPathMetres: 15,
   /** A ray ends when this share of its energy is left. */
-  energyFloor: 12,
-  smallestReflectorSquareMetres: 13,
+  energyFloor: 16,
+  smallestReflectorSquareMetres: 17,
   /** 0 lets a ray bounce until its energy is spent. */
-  maxBounces: 14,
-  size: 15,
+  maxBounces: 18,
+  size: 19,
 } as const;
 
 /** Moves a point out of any solid that it is in. */

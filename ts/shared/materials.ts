@@ -32,6 +32,11 @@ export function spreadOverOctaves([low, mid, high]: BandValues): number[] {
   });
 }
 
+/** The octaves at the bands' centres, as the presets take them: 125 Hz, the mean of 500 and 1000 Hz, and 4000 Hz. */
+export function bandsOfOctaves(octaves: ArrayLike<number>): BandValues {
+  return [octaves[0], (octaves[2] + octaves[3]) / 2, octaves[5]];
+}
+
 /** A material's own octave values, or else its three bands spread over the octaves. */
 export function octavesOf(material: Material): { absorption: OctaveValues; scattering: OctaveValues } {
   return {

@@ -83,11 +83,28 @@ export const PlayedTaps = { freeGain: 0, delaySeconds: 3, count: 4, wantedCount:
 /** An estimate of the room that a source is in. */
 export const SourceRoom = {
   detectorRadius: 0,
-  /** The part of the detector that the source can see. */
-  detectorVolume: 1,
+  /** For later sound the detector doubles its radius, up to this. */
+  widestDetectorRadius: 1,
   /** Per band, on the scale where direct sound has 1 / distance². */
   reverberantEnergy: 2,
-  size: 5,
+  /** For each of those radii: the part of the detector that the source can see. */
+  detectorVolumes: 5,
+  detectorCount: 8,
+  size: 13,
+} as const;
+
+/** A row for each span of an echogram: so many of its bins, which are averaged over the same batches. */
+export const EchogramSpan = {
+  /** In: the weight of the batch. The span keeps the rest of what it was. */
+  share: 0,
+  /** Out: how many equally strong rays would make it as steady as it is. */
+  samples: 1,
+  /** Per octave: its energy, and the variance of that. */
+  energy: 2,
+  variance: 9,
+  stride: 16,
+  bins: 12,
+  count: 16,
 } as const;
 
 /** What a source's taps bring to the listener. */

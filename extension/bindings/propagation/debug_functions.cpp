@@ -77,7 +77,7 @@ void listEscapes(ScriptCall& call) {
   for (size_t index = 0; index < batch->segmentPaths.size(); ++index) {
     // The fans' segments are in the order of their start directions. Those that follow have been sent on through walls.
     if (index > 0 && batch->segmentPaths[index].startDirection < batch->segmentPaths[index - 1].startDirection) break;
-    const double strength = batch->segmentPaths[index].energy.mid * perRay;
+    const double strength = batch->segmentPaths[index].energy.inBand(1) * perRay;
     if (batch->segments.extent[index] < kEndlessMetres || strength < kFaintestEscape) continue;
     const Ray ray{batch->origin + batch->segments.point(index), batch->segments.heading(index)};
     lines.push_back({ray.origin, ray.at(metres), std::min(strength, 1.0)});

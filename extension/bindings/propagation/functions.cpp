@@ -21,6 +21,7 @@
 #include "propagation/reflections/early_reflections.h"
 #include "propagation/reverb/echogram.h"
 #include "propagation/reverb/gather.h"
+#include "propagation/reverb/scene_change.h"
 #include "propagation/reverb/source_room.h"
 
 namespace earshot::rays {
@@ -131,9 +132,20 @@ void callSolveReflections(ScriptCall& call) {
 
 void callGatherEchogram(ScriptCall& call) {
   const auto tapChains = call.handle<ChainSet>(2);
-  const GatherOptions options{call.doubles(4, layout::SourceRoom::size), *tapChains, call.number(5)};
+  const GatherOptions options{call.doubles(4, layout::SourceRoom::size), *tapChains, call.number(7)};
+  EchogramAverage average(echogramAt(call, 6), call.doubles(5, kEchogramSpansSize));
   call.returnNumber(
-      gatherEchogram(*call.handle<World>(0), *call.handle<RayBatch>(1), pairAt(call, 3), options, echogramAt(call, 6)));
+      gatherEchogram(*call.handle<World>(0), *call.handle<RayBatch>(1), pairAt(call, 3), options, average));
+}
+
+void callHiddenShareBetween(ScriptCall& call) {
+  const std::span<const double> ends = call.doubles(1, 6);
+  call.returnNumber(
+      hiddenShareBetween(*call.handle<World>(0), Vec3::read(&ends[0]), Vec3::read(&ends[3]), call.integer(2)));
+}
+
+void callDoorMotionBetween(ScriptCall& call) {
+  call.returnNumber(doorMotionBetween(*call.handle<World>(0), *call.handle<World>(1), call.handles<RayBatch>(2)));
 }
 
 void callEstimateReflectedLevel(ScriptCall& call) {
@@ -243,6 +255,8 @@ constexpr ScriptFunction kFunctions[] = {
                           call.doubles(3, layout::SourceRoom::size));
      }},
     {"gatherEchogram", callGatherEchogram},
+    {"hiddenShareBetween", callHiddenShareBetween},
+    {"doorMotionBetween", callDoorMotionBetween},
     {"estimateReflectedLevel", callEstimateReflectedLevel},
     {"integrateDecay",
      [](ScriptCall& call) {

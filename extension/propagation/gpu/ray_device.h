@@ -23,8 +23,7 @@ struct GpuSegment {
   Hit hitIn(const World& world) const;
 
   float origin[3], metres, direction[3], travelledMetres;
-  Bands energy;
-  float remainingEnergy;
+  float energy[kOctaveCount], remainingEnergy;
   uint32_t index, flags, instance, triangle;
 };
 
@@ -38,7 +37,7 @@ struct GpuJob {
   uint32_t seed = 0;
   std::vector<RayStart> starts = {};
   uint32_t slotCount = 0, spareSegments = 0;
-  Bands airPerMetre = {};
+  Octaves airPerMetre = {};
   float maxPathMetres = 0, energyFloor = 0;
 };
 

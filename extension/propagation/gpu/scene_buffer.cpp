@@ -32,9 +32,12 @@ uint32_t append(Bytes& bytes, const std::vector<T>& items) {
 
 uint32_t bitsOf(double value) { return std::bit_cast<uint32_t>(static_cast<float>(value)); }
 
-template <typename Triple>
-void writeTriple(uint32_t* words, const Triple& values) {
+void writeTriple(uint32_t* words, const Vec3& values) {
   for (int index = 0; index < 3; ++index) words[index] = bitsOf(values[index]);
+}
+
+void writeOctaves(uint32_t* words, const Octaves& values) {
+  for (int octave = 0; octave < kOctaveCount; ++octave) words[octave] = bitsOf(values[octave]);
 }
 
 size_t quadsOf(const Mesh& mesh) {
@@ -57,8 +60,9 @@ Bytes packParts(const Piece& piece) {
   std::vector<std::array<uint32_t, At::stride>> rows;
   for (const Part& part : piece.parts) {
     auto& row = rows.emplace_back();
-    writeTriple(&row[At::reflectance], part.reflectance);
-    writeTriple(&row[At::scattering], part.scattering);
+    writeOctaves(&row[At::reflectance], part.reflectanceOctaves);
+    writeOctaves(&row[At::scattering], part.scatteringOctaves);
+    row[At::midScattering] = bitsOf(part.scattering.mid);
     row[At::enabled] = part.enabled;
   }
   Bytes bytes;
@@ -81,7 +85,7 @@ Bytes packJob(const World& world, const GpuJob& job, const std::vector<InstanceR
   head[At::treeNodes] = append(bytes, world.bvh.nodes);
   head[At::treeItems] = append(bytes, world.bvh.items);
   writeTriple(&head[At::treeShift], job.listener - world.origin);
-  writeTriple(&head[At::airPerMetre], job.airPerMetre);
+  writeOctaves(&head[At::airPerMetre], job.airPerMetre);
   head[At::maxPathMetres] = bitsOf(job.maxPathMetres);
   head[At::energyFloor] = bitsOf(job.energyFloor);
   std::copy_n(reinterpret_cast<const uint8_t*>(head.data()), sizeof head, bytes.begin());

@@ -7,23 +7,36 @@ namespace earshot::rays {
 
 // The energy that each scatter point would send to a source.
 struct ScatterEnergies {
-  // Chosen by hand. Longer runs are fewer to step over, and slower to search within.
-  static constexpr size_t kRun = 32;
-
-  explicit ScatterEnergies(size_t count) : ofPoints(count), ofRuns((count + kRun - 1) / kRun) {}
+  explicit ScatterEnergies(size_t count) : ofPoints(count), ofRuns(count / RayBatch::kRun) {}
 
   std::vector<float> ofPoints;
   // Summed over each run of points, so that a search can step over most of them.
   std::vector<float> ofRuns;
 };
 
+// A sphere that is wider for sound that arrives later. Lateness is the path length beyond `straightMetres`.
+struct GrowingSphere {
+  Vec3 centre;
+  float straightMetres = 0, radiusPerLateMetre = 0;
+  float smallestRadius = 0, largestRadius = 0;
+  // Earlier sound is left out.
+  float leastLateMetres = -kInfinity;
+};
+
+// A segment, and how late it is where it comes nearest to the centre.
+struct Passage {
+  int32_t segment;
+  float lateMetres;
+};
+
 struct ScanFunctions {
-  // Appends the segments that pass through a sphere.
-  void (*segmentsInSphere)(const RayColumns& segments, const Vec3& centre, float radius, std::vector<int32_t>& found);
-  // What each scatter point would send to the source if nothing were in the way.
-  // A source nearer than `minHeight` to a point's plane counts as that high: a plane catches half of its
-  // sound at any height, and this way the half is not all in one spot.
-  void (*lambertEnergies)(const RayColumns& points, const Vec3& source, float minHeight, ScatterEnergies& energies);
+  // Appends the segments that pass through the sphere.
+  void (*segmentsInSphere)(const RayColumns& segments, const GrowingSphere& sphere, std::vector<Passage>& found);
+  // What each scatter point would send to the source if nothing were in the way. A plane catches half of a source's
+  // sound at any height, and that half must not be all in one spot, which few rays hit. So a source counts as at least
+  // `minHeight` above the plane, and the points within `blurPerMetre` × their path length of its foot share alike.
+  void (*lambertEnergies)(const RayColumns& points, const Vec3& source, float minHeight, float blurPerMetre,
+                          ScatterEnergies& energies);
 };
 
 namespace baseline {

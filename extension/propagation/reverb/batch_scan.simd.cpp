@@ -8,7 +8,7 @@ namespace earshot::rays::EARSHOT_ISA {
 namespace {
 
 using Wide = xsimd::batch<float>;
-static_assert(RayColumns::kPadding % Wide::size == 0 && ScatterEnergies::kRun % Wide::size == 0);
+static_assert(RayColumns::kPadding % Wide::size == 0 && RayBatch::kRun % Wide::size == 0);
 
 // Where a point lies from a vector of rows: along their headings, and the square of its distance beside them.
 struct Offset {
@@ -24,26 +24,41 @@ struct Offset {
   Wide along, besideSquared;
 };
 
-void segmentsInSphere(const RayColumns& segments, const Vec3& centre, float radius, std::vector<int32_t>& found) {
+void segmentsInSphere(const RayColumns& segments, const GrowingSphere& sphere, std::vector<Passage>& found) {
   for (size_t at = 0; at < segments.x.size(); at += Wide::size) {
-    const Offset offset(segments, at, centre);
+    const Offset offset(segments, at, sphere.centre);
     const Wide metres = Wide::load_unaligned(segments.extent.data() + at);
-    const Wide beyond = offset.along - xsimd::min(xsimd::max(offset.along, Wide(0)), metres);
-    const auto touches = (offset.besideSquared + beyond * beyond < Wide(radius * radius)) & (metres > Wide(0));
-    for (auto mask = touches.mask(); mask; mask &= mask - 1)
-      found.push_back(static_cast<int32_t>(at) + std::countr_zero(mask));
+    const Wide ahead = xsimd::max(offset.along, Wide(0)), beyond = offset.along - xsimd::min(ahead, metres);
+    const Wide late = Wide::load_unaligned(segments.pathMetres.data() + at) + ahead - sphere.straightMetres;
+    const Wide radius = xsimd::min(xsimd::max(late * sphere.radiusPerLateMetre, Wide(sphere.smallestRadius)),
+                                   Wide(sphere.largestRadius));
+    const auto touches = (offset.besideSquared + beyond * beyond < radius * radius) & (metres > Wide(0)) &
+                         (late >= Wide(sphere.leastLateMetres));
+    auto mask = touches.mask();
+    if (!mask) continue;
+    float lateMetres[Wide::size];
+    late.store_unaligned(lateMetres);
+    for (; mask; mask &= mask - 1) {
+      const int lane = std::countr_zero(mask);
+      found.push_back({static_cast<int32_t>(at) + lane, lateMetres[lane]});
+    }
   }
 }
 
-void lambertEnergies(const RayColumns& points, const Vec3& source, float minHeight, ScatterEnergies& energies) {
+void lambertEnergies(const RayColumns& points, const Vec3& source, float minHeight, float blurPerMetre,
+                     ScatterEnergies& energies) {
   for (size_t run = 0; run < energies.ofRuns.size(); ++run) {
-    const size_t first = run * ScatterEnergies::kRun, end = std::min(first + ScatterEnergies::kRun, points.x.size());
     Wide sum(0);
-    for (size_t at = first; at < end; at += Wide::size) {
+    for (size_t at = run * RayBatch::kRun; at < (run + 1) * RayBatch::kRun; at += Wide::size) {
       const Offset offset(points, at, source);
       const Wide height = xsimd::max(offset.along, Wide(minHeight));
-      const Wide squared = offset.besideSquared + height * height;
-      const Wide perEnergy = height / (squared * xsimd::sqrt(squared) * static_cast<float>(kPi));
+      const Wide blur = Wide::load_unaligned(points.pathMetres.data() + at) * blurPerMetre;
+      const auto isNear = offset.besideSquared < blur * blur;
+      const Wide squared = xsimd::max(offset.besideSquared, blur * blur) + height * height,
+                 metres = xsimd::sqrt(squared);
+      // Lambert's law, or its mean over the disc.
+      const Wide perEnergy = xsimd::select(isNear, Wide(2), height) /
+                             (xsimd::select(isNear, metres + height, squared) * metres * static_cast<float>(kPi));
       const Wide share =
           xsimd::select(offset.along > Wide(0), perEnergy * Wide::load_unaligned(points.extent.data() + at), Wide(0));
       share.store_unaligned(energies.ofPoints.data() + at);

@@ -15,7 +15,8 @@ inline constexpr size_t kDecayCurvesSize = layout::DecayCurves::crossings + 3 * 
 // Adds one ray.
 inline void deposit(std::span<double> echogram, double lateSeconds, const Octaves& energy, const Vec3& arrival) {
   namespace At = layout::Echogram;
-  const float bin = At::binsPerDoubling * std::log2(1 + std::max(0.f, static_cast<float>(lateSeconds)) / kFirstBinSeconds);
+  const float bin =
+      At::binsPerDoubling * std::log2(1 + std::max(0.f, static_cast<float>(lateSeconds)) / kFirstBinSeconds);
   if (!(bin < At::binCount) || !std::isfinite(energy.sum())) return;
   double* row = &echogram[At::stride * static_cast<int>(bin)];
   double bass = 0, treble = 0;

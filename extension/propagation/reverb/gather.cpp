@@ -1,80 +1,106 @@
 // Collects the segments that pass a source's detector, and connects early scatter points to the source.
 #include "propagation/reverb/gather.h"
 
+#include <bit>
 #include <numeric>
 
 #include "propagation/direct/transmission.h"
 #include "propagation/reverb/batch_scan.h"
-#include "propagation/reverb/echogram.h"
+#include "propagation/reverb/source_room.h"
 #include "propagation/systematic_sampler.h"
 
 namespace earshot::rays {
 namespace {
 
-// For each source and batch. Chosen by hand. More steady the early scattered sound, at a cast each.
-constexpr int kShadowRays = 48;
-// A source counts as at least this far above a scatter point's plane. Chosen by hand. Less is noisier for a source on
-// the ground; more blurs what is near it.
-constexpr double kMinHeightMetres = 0.2;
-// Far from the listener its rays are sparse, so that height grows by this for each metre of distance. Chosen by hand.
-// It trades the same.
-constexpr double kMinHeightPerMetre = 0.02;
+// For each source and batch, these go to scatter points by their energy, and each stratum gets the second number more,
+// so that a faint echo is as steady as a near one. Chosen by hand. More steady the scattered sound, at a cast each.
+constexpr double kShadowRays = 32, kShadowRaysPerStratum = 2;
+// A stratum with less of the scattered energy than this (−80 dB) is left out. Chosen by hand: a cliff at 2 km has more.
+constexpr double kFaintestStratum = 1e-8;
+// A source counts as at least this far above a scatter point's plane, and the points under it are blurred by this share
+// of their path length, since rays thin out as they go. Both were chosen by hand. Less is noisier for a source on the
+// ground; more blurs what is near it.
+constexpr float kMinHeightMetres = 0.2f, kBlurPerMetre = 0.05f;
+// The detector's radius is at most this share of the path length by which a sound is late. Chosen by hand. More finds
+// far reflections with fewer rays, and blurs their shadows.
+constexpr float kRadiusPerLateMetre = 0.2f;
 // Scatter points are stored as floats, so their rays start above that rounding.
 constexpr double kLiftMetres = 1e-3;
 
 class Gatherer {
  public:
-  Gatherer(const World& world, const RayBatch& batch, const SourceListenerPair& pair, double share,
-           std::span<double> echogram)
+  Gatherer(const World& world, const RayBatch& batch, const SourceListenerPair& pair, EchogramAverage& average)
       : view_(pair.viewOf(world)),
         batch_(batch),
         pair_(pair),
         source_(pair.source - batch.origin),
-        share_(share),
-        echogram_(echogram) {}
+        straightMetres_(length(source_)),
+        hasCone_(pair.coneGain.low != 1 || pair.coneGain.mid != 1 || pair.coneGain.high != 1),
+        phase_(fraction(static_cast<double>(batch.castCount + batch.scatterPaths.size()) * kGoldenFraction)),
+        average_(average) {}
 
-  // The track-length estimator, over the part of the sphere that the source can see.
   void detect(const GatherOptions& options) {
-    const double radius = options.sourceRoom[layout::SourceRoom::detectorRadius],
-                 volume = options.sourceRoom[layout::SourceRoom::detectorVolume];
-    if (!(volume > 0)) return;
-    std::vector<int32_t> found;
-    EARSHOT_FOR_THIS_CPU(scanFunctions).segmentsInSphere(batch_.segments, source_, static_cast<float>(radius), found);
-    for (const int32_t index : found) {
-      const PathState& path = batch_.segmentPaths[index];
-      if (path.chainKey && options.tapChains.contains(path.chainKey)) continue;
-      const Vec3 offset = source_ - batch_.segments.point(index), heading = batch_.segments.heading(index);
-      const double along = dot(offset, heading);
-      const double half = std::sqrt(std::max(0.0, radius * radius - dot(offset, offset) + along * along));
-      const double from = std::max(along - half, 0.0),
-                   to = std::min<double>(along + half, batch_.segments.extent[index]);
-      if (to - from < 2 * kLiftMetres) continue;
-      const double sampled = from + kLiftMetres + (to - from - 2 * kLiftMetres) * fraction(index * kGoldenFraction);
-      const Vec3 toSample = heading * sampled - offset;
-      if (length(toSample) > pair_.sourceClearance &&
-          view_.isBlocked(Ray::between(pair_.source, pair_.source + toSample)))
-        continue;
-      add(path, std::max(along, 0.0), Bands::all(static_cast<float>((to - from) / volume)));
+    const GrowingSphere sphere{source_,
+                               static_cast<float>(straightMetres_),
+                               kRadiusPerLateMetre,
+                               static_cast<float>(options.sourceRoom[layout::SourceRoom::detectorRadius]),
+                               static_cast<float>(options.sourceRoom[layout::SourceRoom::widestDetectorRadius]),
+                               static_cast<float>(average_.firstSecondsTaken() * pair_.speedOfSound)};
+    if (!(sphere.smallestRadius > 0)) return;
+    std::vector<Passage> found;
+    EARSHOT_FOR_THIS_CPU(scanFunctions).segmentsInSphere(batch_.segments, sphere, found);
+
+    // Where a span has more passages than it takes, they are picked by their share of its energy, each octave alike.
+    std::vector<uint8_t> spans;
+    spans.reserve(found.size());
+    std::array<Octaves, EchogramAverage::kSpans + 1> chancePerEnergy;
+    std::array<double, EchogramAverage::kSpans + 1> counts{}, sinceTaken;
+    for (const Passage& passage : found) {
+      const int span = spans.emplace_back(spanOf(passage.lateMetres));
+      ++counts[span];
+      if (average_.takes(span))
+        chancePerEnergy[span] = chancePerEnergy[span] + batch_.segmentPaths[passage.segment].energy;
+    }
+    const auto perOctave = static_cast<float>(options.passagesPerSpan / kOctaveCount);
+    for (Octaves& sums : chancePerEnergy)
+      sums = sums.map([=](float sum) { return sum > 1e-30f ? perOctave / sum : 0; });
+    sinceTaken.fill(phase_);
+    for (size_t index = 0; index < found.size(); ++index) {
+      const int span = spans[index];
+      if (!average_.takes(span)) continue;
+      const Octaves& energy = batch_.segmentPaths[found[index].segment].energy;
+      const double chance =
+          counts[span] > options.passagesPerSpan ? std::min(1.f, (energy * chancePerEnergy[span]).sum()) : 1;
+      if (!((sinceTaken[span] += chance) >= 1)) continue;
+      sinceTaken[span] -= 1;
+      const float growth = std::clamp(kRadiusPerLateMetre * found[index].lateMetres / sphere.smallestRadius, 1.f, 1e6f);
+      const int doublings = static_cast<int>(std::bit_width(static_cast<unsigned>(growth))) - 1;
+      detectPassage(options, found[index], span, std::min(doublings, layout::SourceRoom::detectorCount - 1),
+                    1 / chance);
     }
   }
 
-  // Casts a few shadow rays, to scatter points picked in proportion to the energy that they would bring.
+  // Casts a few shadow rays to each stratum, to points picked in proportion to the energy that they would bring.
   void connectScatterPoints() {
     const RayColumns& points = batch_.scatterPoints;
     ScatterEnergies energies(points.x.size());
-    const double minHeight = std::max(kMinHeightMetres, kMinHeightPerMetre * length(source_));
-    EARSHOT_FOR_THIS_CPU(scanFunctions).lambertEnergies(points, source_, static_cast<float>(minHeight), energies);
-    const double total = std::accumulate(energies.ofRuns.begin(), energies.ofRuns.end(), 0.0);
+    EARSHOT_FOR_THIS_CPU(scanFunctions).lambertEnergies(points, source_, kMinHeightMetres, kBlurPerMetre, energies);
+    const auto runs = energies.ofRuns.begin();
+    const double total = std::accumulate(runs, energies.ofRuns.end(), 0.0);
     if (!(total > 1e-30)) return;
 
-    const double phase = fraction(static_cast<double>(batch_.castCount + points.x.size()) * kGoldenFraction);
-    SystematicSampler sampler(total, kShadowRays, phase);
-    for (size_t run = 0; run < energies.ofRuns.size(); ++run) {
-      if (sampler.skip(energies.ofRuns[run])) continue;
-      const size_t first = run * ScatterEnergies::kRun, end = std::min(first + ScatterEnergies::kRun, points.x.size());
-      for (size_t index = first; index < end; ++index) {
-        const double picked = sampler.pick(energies.ofPoints[index]);
-        if (picked != 0) connectPoint(index, picked / points.extent[index]);
+    size_t firstRun = 0;
+    for (const size_t endRun : batch_.stratumEndRuns) {
+      size_t run = std::exchange(firstRun, endRun);
+      const double energy = std::accumulate(runs + run, runs + endRun, 0.0);
+      if (energy < kFaintestStratum * total) continue;
+      SystematicSampler sampler(energy, std::round(kShadowRaysPerStratum + kShadowRays * energy / total), phase_);
+      for (; run < endRun; ++run) {
+        if (sampler.skip(runs[run])) continue;
+        for (size_t index = run * RayBatch::kRun; index < (run + 1) * RayBatch::kRun; ++index) {
+          const double picked = sampler.pick(energies.ofPoints[index]);
+          if (picked != 0) connectPoint(index, picked / points.extent[index]);
+        }
       }
     }
   }
@@ -82,17 +108,50 @@ class Gatherer {
   int count = 0;
 
  private:
+  int spanOf(double lateMetres) const { return EchogramAverage::spanAt(lateMetres / pair_.speedOfSound); }
+
+  // The track-length estimator, over the part of the sphere that the source can see.
+  void detectPassage(const GatherOptions& options, const Passage& passage, int span, int detector, double scale) {
+    const int32_t index = passage.segment;
+    const double radius = detectorRadius(options.sourceRoom, detector),
+                 volume = options.sourceRoom[layout::SourceRoom::detectorVolumes + detector];
+    const Vec3 offset = source_ - batch_.segments.point(index), heading = batch_.segments.heading(index);
+    const double along = dot(offset, heading);
+    const double half = std::sqrt(std::max(0.0, radius * radius - dot(offset, offset) + along * along));
+    const double from = std::max(along - half, 0.0), to = std::min<double>(along + half, batch_.segments.extent[index]);
+    if (to - from < 2 * kLiftMetres || !(volume > 0)) return;
+    const PathState& path = batch_.segmentPaths[index];
+    if (path.chainKey && options.tapChains.contains(path.chainKey)) return;
+    const double sampled = from + kLiftMetres + (to - from - 2 * kLiftMetres) * fraction(index * kGoldenFraction);
+    const Vec3 toSample = heading * sampled - offset;
+    if (length(toSample) > pair_.sourceClearance &&
+        view_.isBlocked(Ray::between(pair_.source, pair_.source + toSample)))
+      return;
+    add(path, span, passage.lateMetres, -heading, path.energy * (scale * (to - from) / volume));
+  }
+
   void connectPoint(size_t index, double scale) {
     const RayColumns& points = batch_.scatterPoints;
     const Vec3 point = batch_.origin + points.point(index) + points.heading(index) * kLiftMetres;
-    add(batch_.scatterPaths[index], distance(point, pair_.source),
-        transmissionBetween(view_, point, pair_.source).energy * scale);
+    const double lateMetres = points.pathMetres[index] + distance(point, pair_.source) - straightMetres_;
+    const int span = spanOf(lateMetres);
+    if (!average_.takes(span)) return;
+    const Transmission transmission = transmissionBetween(view_, point, pair_.source);
+    const PathState& path = batch_.scatterPaths[index];
+    const Octaves energy = path.energy * scale;
+    add(path, span, lateMetres, normalized(point - pair_.source),
+        transmission.isClear ? energy : energy * Octaves::fromLevels(transmission.energy));
   }
 
-  void add(const PathState& path, double moreMetres, const Bands& scale) {
-    const Bands energy = path.energy * scale * airTransmission(pair_.airPerMetre, path.metres + moreMetres) * share_;
-    const double lateMetres = path.metres + moreMetres - length(source_);
-    deposit(echogram_, lateMetres / pair_.speedOfSound, Octaves::from(energy), batch_.startDirections[path.startDirection]);
+  // `departure` is the direction in which the sound leaves the source.
+  void add(const PathState& path, int span, double lateMetres, const Vec3& departure, Octaves energy) {
+    if (hasCone_) {
+      const Octaves gain = Octaves::from(pair_.coneGainTowards(departure));
+      energy = energy * gain * gain;
+    }
+    average_.add(span, path.startDirection, lateMetres / pair_.speedOfSound,
+                 afterAir(energy, batch_.airPerMetre, straightMetres_ + lateMetres),
+                 batch_.startDirections[path.startDirection]);
     ++count;
   }
 
@@ -100,18 +159,21 @@ class Gatherer {
   const RayBatch& batch_;
   const SourceListenerPair& pair_;
   Vec3 source_;
-  double share_;
-  std::span<double> echogram_;
+  double straightMetres_;
+  bool hasCone_;
+  // From 0 up to 1, and different for each batch.
+  double phase_;
+  EchogramAverage& average_;
 };
 
 }  // namespace
 
 int gatherEchogram(const World& world, const RayBatch& batch, const SourceListenerPair& pair,
-                   const GatherOptions& options, std::span<double> echogram) {
-  for (double& value : echogram) value = std::abs(value) > 1e-40 ? value * (1 - options.share) : 0;
-  Gatherer gatherer(world, batch, pair, options.share, echogram);
+                   const GatherOptions& options, EchogramAverage& average) {
+  Gatherer gatherer(world, batch, pair, average);
   gatherer.detect(options);
   gatherer.connectScatterPoints();
+  average.finish();
   return gatherer.count;
 }
 

@@ -1,6 +1,7 @@
 // Gathers one source's echogram from a batch of the listener's rays.
 #pragma once
 
+#include "propagation/reverb/echogram_average.h"
 #include "propagation/reverb/ray_batch.h"
 #include "propagation/source_listener_pair.h"
 
@@ -11,12 +12,12 @@ struct GatherOptions {
   std::span<const double> sourceRoom;
   // The paths that taps carry, whose energy is left out.
   const ChainSet& tapChains;
-  // The weight of this batch. The echogram keeps the rest of what it was.
-  double share = 1;
+  // Of the segments that pass the detector in one span of the echogram, at most so many are taken, at a cast each.
+  double passagesPerSpan = 0;
 };
 
-// Returns how many rays gave something.
+// Blends the batch into an average. Returns how many rays gave something.
 int gatherEchogram(const World& world, const RayBatch& batch, const SourceListenerPair& pair,
-                   const GatherOptions& options, std::span<double> echogram);
+                   const GatherOptions& options, EchogramAverage& average);
 
 }  // namespace earshot::rays

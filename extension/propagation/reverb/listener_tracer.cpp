@@ -22,23 +22,30 @@ constexpr float kFaintestThroughWalls = 1e-11f;
 // The weight window. Against the mean of its age, a ray under the first plays Russian roulette, and one of twice the
 // second is split. Both were chosen by hand. A narrower window evens the rays out more, and splits and ends more of
 // them.
-constexpr float kWeakStrength = 0.25f, kBranchStrength = 1.25f;
+constexpr float kWeakStrength = 0.5f, kBranchStrength = 1.25f;
 // A ray is split into at most this many branches at once, and not again once it is down to this share. Both were chosen
 // by hand. They keep one ray from using up the budget.
 constexpr int kMaxBranches = 4;
 constexpr float kMinShare = 1.f / 64;
 
+// The lowest octave rings longest and scatters least, so its end rests on long runs of specular bounces. So many more
+// rays follow it, for each that follows another octave. More make the treble noisier.
+constexpr int kMoreBassRays = kOctaveCount / 2;
+
 // Keeps sums out of the denormals.
-Bands flushedToZero(const Bands& values) {
-  return values.map([](float value) { return value > static_cast<float>(kNegligibleShare) ? value : 0; });
+Octaves flushedToZero(const Octaves& values) {
+  return perOctave(values, values,
+                   [](float value, float) { return value > static_cast<float>(kNegligibleShare) ? value : 0; });
 }
+
+// The octaves nearest to the bands' centres.
+Bands atBandCentres(const Octaves& values) { return {values[0], values[3], values[5]}; }
 
 }  // namespace
 
 ListenerTracer::ListenerTracer(const World& world, std::span<const double> query, RayBatch& batch)
     : view_{world},
       query_(query),
-      air_(Bands::read(&query[Query::airPerMetre])),
       random_(static_cast<uint64_t>(query[Query::seed])),
       batch_(batch),
       maxPathMetres_(static_cast<float>(query[Query::maxPathMetres])),
@@ -73,9 +80,9 @@ void ListenerTracer::traceFans() {
     longCount += isLong;
     recordsChains_ = count < fanRays();
     const RayState state{
-        {batch_.origin, addStartDirection()}, {Bands::all(1), 0, static_cast<int32_t>(count)}, {}, 0, !isInSolid};
+        {batch_.origin, addStartDirection()}, {Octaves::all(1), 0, static_cast<int32_t>(count)}, {}, 0, !isInSolid};
     if (isInSolid) {
-      arrivals_.push_back({state, Bands::all(1), Bands::all(1)});
+      arrivals_.push_back({state, nullptr, Bands::all(1)});
     } else {
       follow(state, isLong ? maxBounces_ : kMaxOrder, isLong ? &window : nullptr);
     }
@@ -105,7 +112,9 @@ void ListenerTracer::traceThroughWalls(double segments) {
     if (!wall) continue;
     state.ray.origin = state.ray.at(wall->exitMetres + kSealMetres);
     state.path.metres += static_cast<float>(wall->exitMetres);
-    state.path.energy = state.path.energy * minPerBand(wall->energy, arrival.maxTransmitted) *
+    // A wall transmits no more than it does not reflect.
+    const Octaves absorbed = Octaves::all(1) - (arrival.part ? arrival.part->reflectanceOctaves : Octaves{});
+    state.path.energy = state.path.energy * minPerOctave(Octaves::fromLevels(wall->energy), absorbed) *
                         (sum / (arrival.likelyEnergy * perBand).sum());
     follow(state, maxBounces_, nullptr);
   }
@@ -113,7 +122,7 @@ void ListenerTracer::traceThroughWalls(double segments) {
 }
 
 void ListenerTracer::follow(const RayState& state, int lastOrder, WeightWindow* window) {
-  const RayChoices choices{static_cast<int>(followed_ % 3),
+  const RayChoices choices{std::max(0, static_cast<int>(followed_ % (kOctaveCount + kMoreBassRays)) - kMoreBassRays),
                            fraction(firstRouletteNumber_ + kGoldenFraction * static_cast<double>(followed_)), lastOrder,
                            window};
   ++followed_;
@@ -126,31 +135,33 @@ void ListenerTracer::follow(const RayState& state, int lastOrder, WeightWindow* 
   }
 }
 
-// Bands scatter differently, so each ray follows one band's scattering and is weighted for all three by the
-// balance heuristic (Veach), which keeps every weight under 3.
+// Octaves scatter differently, so each ray follows one octave's scattering and is weighted for them all by the
+// balance heuristic (Veach), which bounds every weight.
 bool ListenerTracer::advance(Branch& branch, const RayChoices& choices) {
   RayState& state = branch.state;
   if (const Hit& last = branch.last) {
     const Part& part = last.part();
-    state.lastScattered = random_.next() < part.scattering[choices.guideBand];
+    state.lastScattered = random_.next() < part.scatteringOctaves[choices.guideOctave];
     state.isChain &= !state.lastScattered && state.order <= kMaxOrder;
-    branch.bandWeights = branch.bandWeights * (state.lastScattered ? part.scattering : Bands::all(1) - part.scattering);
-    branch.bandWeights = flushedToZero(branch.bandWeights * (3 / branch.bandWeights.sum()));
-    branch.reflectance = flushedToZero(branch.reflectance * part.reflectance);
+    branch.octaveWeights = branch.octaveWeights *
+                           (state.lastScattered ? part.scatteringOctaves : Octaves::all(1) - part.scatteringOctaves);
+    const float allGuides = branch.octaveWeights.sum() + kMoreBassRays * branch.octaveWeights[0];
+    branch.octaveWeights = flushedToZero(branch.octaveWeights * ((kOctaveCount + kMoreBassRays) / allGuides));
+    branch.reflectance = flushedToZero(branch.reflectance * part.reflectanceOctaves);
     // Air absorption is applied when a ray is gathered. This only has to tell when to stop, and errs on the long side.
-    branch.airFactor =
-        flushedToZero(branch.airFactor * (air_ * last.metres).map([](float nepers) { return 1 / (1 + nepers); }));
+    branch.airFactor = flushedToZero(perOctave(branch.airFactor, batch_.airPerMetre * last.metres,
+                                               [](float left, float nepers) { return left / (1 + nepers); }));
     const Vec3 normal = last.normalFacing(state.ray.direction);
     state.ray.direction = state.lastScattered ? random_.lambertDirection(normal) : reflect(state.ray.direction, normal);
   }
-  const float remainingEnergy = (branch.reflectance * branch.bandWeights * branch.airFactor).largest();
+  const float remainingEnergy = (branch.reflectance * branch.octaveWeights * branch.airFactor).largest();
   if (remainingEnergy < energyFloor_) return false;
   int& rouletteRounds = branch.rouletteRounds;
   if (state.order > kMaxOrder && rouletteRounds < std::ssize(kRouletteLevels) &&
       remainingEnergy < static_cast<float>(kRouletteLevels[rouletteRounds])) {
     if (choices.rouletteNumber * (2 << rouletteRounds++) >= 1) return false;
   }
-  state.path.energy = branch.start * branch.reflectance * branch.bandWeights * (branch.share * (1 << rouletteRounds));
+  state.path.energy = branch.start * branch.reflectance * branch.octaveWeights * (branch.share * (1 << rouletteRounds));
 
   branch.last = view_.closest(state.ray);
   ++batch_.castCount;
@@ -166,7 +177,7 @@ bool ListenerTracer::applyWeightWindow(Branch& branch, WeightWindow& window) {
     window.record(branch.age, branch.reflectance * (branch.share * (1 << branch.rouletteRounds)));
   if (branch.age == firstAge || branch.state.order <= kMaxOrder) return true;
   const float strength = window.strengthOf(
-      branch.age - 1, branch.reflectance * minPerBand(branch.bandWeights, Bands::all(1)) * branch.share,
+      branch.age - 1, branch.reflectance * minPerOctave(branch.octaveWeights, Octaves::all(1)) * branch.share,
       branch.airFactor);
   if (strength < kWeakStrength) {
     branch.share *= 2;
@@ -197,16 +208,17 @@ bool ListenerTracer::isReflector(const Hit& hit) const {
 void ListenerTracer::recordArrival(const RayState& state, const Part& part, float remainingEnergy) {
   const float chance = std::min(1.f, state.order <= kMaxOrder ? 1 : remainingEnergy / 2);
   if (chance < 1 && random_.next() >= chance) return;
-  const Bands energy = state.path.energy * (1 / chance), absorbed = Bands::all(1) - part.reflectance;
+  const Octaves energy = state.path.energy * (1 / chance);
+  const Bands absorbed = Bands::all(1) - part.reflectance;
   const Bands transmitted = minPerBand(massLawTransmission(part.massPerMetre * part.sheetMetres), absorbed);
-  arrivals_.push_back({state, absorbed, energy * transmitted});
+  arrivals_.push_back({state, &part, atBandCentres(energy) * transmitted});
   arrivals_.back().state.path.energy = energy;
 }
 
 void ListenerTracer::recordSegment(const RayState& state, double metres) {
   const bool isConnectedDirectly = state.order == 0 || (state.lastScattered && state.order <= kMaxOrder);
   if (isConnectedDirectly) return;
-  batch_.segments.add(state.ray.origin - batch_.origin, state.ray.direction, metres);
+  batch_.segments.add(state.ray.origin - batch_.origin, state.ray.direction, metres, state.path.metres);
   batch_.segmentPaths.push_back(state.path);
   batch_.segmentPaths.back().chainKey = state.isChain ? state.chain.key : 0;
   segmentIsEarly_.push_back(state.order <= kMaxOrder);
@@ -214,9 +226,10 @@ void ListenerTracer::recordSegment(const RayState& state, double metres) {
 
 void ListenerTracer::recordEarlyBounce(RayState& state, const Hit& hit) {
   PathState scattered = state.path;
-  scattered.energy = scattered.energy * hit.part().reflectance * hit.part().scattering;
+  scattered.energy = scattered.energy * hit.part().reflectanceOctaves * hit.part().scatteringOctaves;
   if (scattered.energy.sum() > 0) {
-    batch_.scatterPoints.add(state.ray.origin - batch_.origin, hit.normalFacing(state.ray.direction), 0);
+    batch_.scatterPoints.add(state.ray.origin - batch_.origin, hit.normalFacing(state.ray.direction), 0,
+                             state.path.metres);
     batch_.scatterPaths.push_back(scattered);
   }
   state.isChain &= isReflector(hit);
@@ -228,12 +241,12 @@ void ListenerTracer::recordEarlyBounce(RayState& state, const Hit& hit) {
 void ListenerTracer::normalize(double earlyShare, double lateShare) {
   const size_t firstSegment = batch_.segmentPaths.size() - segmentIsEarly_.size();
   for (size_t index = 0; index < segmentIsEarly_.size(); ++index) {
-    Bands& energy = batch_.segmentPaths[firstSegment + index].energy;
+    Octaves& energy = batch_.segmentPaths[firstSegment + index].energy;
     energy = energy * (segmentIsEarly_[index] ? earlyShare : lateShare);
   }
   segmentIsEarly_.clear();
   for (; normalizedScatterCount_ < batch_.scatterPaths.size(); ++normalizedScatterCount_) {
-    Bands& energy = batch_.scatterPaths[normalizedScatterCount_].energy;
+    Octaves& energy = batch_.scatterPaths[normalizedScatterCount_].energy;
     energy = energy * earlyShare;
     batch_.scatterPoints.extent[normalizedScatterCount_] = energy.sum();
   }

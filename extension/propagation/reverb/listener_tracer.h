@@ -36,19 +36,19 @@ class ListenerTracer {
   // One of the parts into which a ray has been split.
   struct Branch {
     RayState state;
-    Bands start;
+    Octaves start;
     // The hit that it has yet to bounce off.
     Hit last;
-    // The product of its bounces' reflectances, the weights of its bands, and what the air has left.
-    Bands reflectance = Bands::all(1), bandWeights = Bands::all(1), airFactor = Bands::all(1);
+    // The product of its bounces' reflectances, the weights of its octaves, and what the air has left.
+    Octaves reflectance = Octaves::all(1), octaveWeights = Octaves::all(1), airFactor = Octaves::all(1);
     float share = 1;
     int rouletteRounds = 0, age = 0;
   };
 
   // What all branches of a ray share.
   struct RayChoices {
-    // The band whose scattering it follows.
-    int guideBand;
+    // The octave whose scattering it follows.
+    int guideOctave;
     // From 0 to 1. It decides each round of Russian roulette.
     double rouletteNumber;
     int lastOrder;
@@ -58,8 +58,8 @@ class ListenerTracer {
   // A ray at a wall, which a later generation may follow through it.
   struct Arrival {
     RayState state;
-    // A wall transmits no more than it does not reflect.
-    Bands maxTransmitted;
+    // Null for a ray that starts inside a solid.
+    const Part* part;
     Bands likelyEnergy;
   };
 
@@ -84,7 +84,6 @@ class ListenerTracer {
 
   WorldView view_;
   std::span<const double> query_;
-  Bands air_;
   Random random_;
   RayBatch& batch_;
   float maxPathMetres_, energyFloor_;

@@ -19,7 +19,7 @@ constexpr double kFirstCapacityFactor = 2, kCapacityGrowth = 1.5, kOverflowLengt
 
 void ListenerTracer::replay(RayState& state, const GpuSegment& segment) {
   state.ray = segment.ray(batch_.origin);
-  state.path.energy = segment.energy;
+  state.path.energy = Octaves::read(segment.energy);
   state.path.metres = segment.travelledMetres;
   state.lastScattered = segment.has(Segment::wasScattered);
   state.isChain &= !state.lastScattered;
@@ -42,7 +42,7 @@ void ListenerTracer::traceFans(RayDevice& device, const std::shared_ptr<const Wo
            {},
            0,
            static_cast<uint32_t>(capacity),
-           air_,
+           batch_.airPerMetre,
            maxPathMetres_,
            energyFloor_};
     batch_.startDirections.clear();

@@ -5,8 +5,47 @@
 #include "propagation/reverb/listener_tracer.h"
 
 namespace earshot::rays {
+namespace {
 
-void RayColumns::add(const Vec3& point, const Vec3& heading, double value) {
+constexpr std::vector<float> RayColumns::* kColumns[] = {
+    &RayColumns::x,        &RayColumns::y,        &RayColumns::z,      &RayColumns::headingX,
+    &RayColumns::headingY, &RayColumns::headingZ, &RayColumns::extent, &RayColumns::pathMetres};
+
+// Path lengths are sorted in steps, which are even up to about this length and grow in proportion beyond it. All three
+// were chosen by hand. More strata steady an echo in time, at shadow rays for each.
+constexpr float kEvenMetres = 16, kStepsPerDoubling = 24;
+constexpr int kStepsPerStratum = 8;
+
+// A counting sort.
+void stratifyScatterPoints(RayBatch& batch) {
+  const RayColumns points = std::exchange(batch.scatterPoints, {});
+  const std::vector<PathState> paths = std::exchange(batch.scatterPaths, {});
+  if (paths.empty()) return;
+  std::vector<int> steps;
+  steps.reserve(paths.size());
+  for (const float metres : points.pathMetres)
+    steps.push_back(static_cast<int>(kStepsPerDoubling * std::log2(1 + metres / kEvenMetres)));
+  std::vector<size_t> places((std::ranges::max(steps) / kStepsPerStratum + 1) * kStepsPerStratum);
+  for (const int step : steps) ++places[step];
+  size_t size = 0;
+  for (size_t step = 0; step < places.size(); ++step) {
+    size += std::exchange(places[step], size);
+    if ((step + 1) % kStepsPerStratum != 0) continue;
+    batch.stratumEndRuns.push_back((size + RayBatch::kRun - 1) / RayBatch::kRun);
+    size = batch.stratumEndRuns.back() * RayBatch::kRun;
+  }
+  batch.scatterPaths.resize(size);
+  for (const auto column : kColumns) (batch.scatterPoints.*column).resize(size);
+  for (size_t index = 0; index < paths.size(); ++index) {
+    const size_t place = places[steps[index]]++;
+    batch.scatterPaths[place] = paths[index];
+    for (const auto column : kColumns) (batch.scatterPoints.*column)[place] = (points.*column)[index];
+  }
+}
+
+}  // namespace
+
+void RayColumns::add(const Vec3& point, const Vec3& heading, double value, float metres) {
   x.push_back(static_cast<float>(point.x));
   y.push_back(static_cast<float>(point.y));
   z.push_back(static_cast<float>(point.z));
@@ -14,14 +53,15 @@ void RayColumns::add(const Vec3& point, const Vec3& heading, double value) {
   headingY.push_back(static_cast<float>(heading.y));
   headingZ.push_back(static_cast<float>(heading.z));
   extent.push_back(static_cast<float>(value));
+  pathMetres.push_back(metres);
 }
 
 void RayColumns::reserve(size_t count) {
-  for (std::vector<float>* column : {&x, &y, &z, &headingX, &headingY, &headingZ, &extent}) column->reserve(count);
+  for (const auto column : kColumns) (this->*column).reserve(count);
 }
 
 void RayColumns::pad() {
-  while (x.size() % kPadding) add({}, {}, 0);
+  while (x.size() % kPadding) add({}, {}, 0, 0);
 }
 
 std::shared_ptr<RayBatch> traceRays(const std::shared_ptr<const World>& world, std::span<const double> query,
@@ -29,6 +69,7 @@ std::shared_ptr<RayBatch> traceRays(const std::shared_ptr<const World>& world, s
   namespace Query = layout::TraceQuery;
   auto batch = std::make_shared<RayBatch>();
   batch->origin = Vec3::read(&query[Query::listener]);
+  batch->airPerMetre = Octaves::read(&query[Query::airPerMetre]);
   if (world->instances.empty()) return batch;
   const auto expected =
       static_cast<size_t>(query[Query::segments] + query[Query::segmentsThroughWalls] + query[Query::fanRays]);
@@ -40,10 +81,11 @@ std::shared_ptr<RayBatch> traceRays(const std::shared_ptr<const World>& world, s
   } else {
     tracer.traceFans();
   }
+  batch->airborneCount = batch->segmentPaths.size();
   tracer.traceThroughWalls(query[Query::segmentsThroughWalls]);
   tracer.traceThroughWalls(query[Query::segmentsThroughWalls + 1]);
   batch->segments.pad();
-  batch->scatterPoints.pad();
+  stratifyScatterPoints(*batch);
 
   std::ranges::sort(batch->chains, {}, &Chain::key);
   const auto repeats = std::ranges::unique(batch->chains, {}, &Chain::key);

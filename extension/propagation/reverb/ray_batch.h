@@ -10,10 +10,12 @@ namespace earshot::rays {
 struct RayColumns {
   static constexpr size_t kPadding = 8;
   std::vector<float> x, y, z, headingX, headingY, headingZ;
-  // A segment's length; a scatter point's energy, summed over the bands.
+  // A segment's length; a scatter point's energy, summed over the octaves.
   std::vector<float> extent;
+  // The length of the path from the listener to the point.
+  std::vector<float> pathMetres;
 
-  void add(const Vec3& point, const Vec3& heading, double value);
+  void add(const Vec3& point, const Vec3& heading, double value, float metres);
   void reserve(size_t count);
   void pad();
   Vec3 point(size_t index) const { return {x[index], y[index], z[index]}; }
@@ -23,7 +25,7 @@ struct RayColumns {
 // The state of a ray's path so far.
 struct PathState {
   // On the scale where direct sound has 1 / distance², and before the air has taken any.
-  Bands energy;
+  Octaves energy;
   float metres = 0;
   // Indexes RayBatch::startDirections.
   int32_t startDirection = 0;
@@ -33,16 +35,24 @@ struct PathState {
 
 struct RayBatch final : Shared {
   Vec3 origin;
+  // In nepers.
+  Octaves airPerMetre;
   std::vector<Vec3> startDirections;
 
   // Segments of rays, which a detector round the source collects.
   RayColumns segments;
   std::vector<PathState> segmentPaths;
+  // So many of the first have passed through no wall.
+  size_t airborneCount = 0;
 
   // Early points of diffuse reflection and their normals. These are connected to the source by a shadow ray,
   // since few segments pass a source in the open.
   RayColumns scatterPoints;
   std::vector<PathState> scatterPaths;
+  // They are in order of path length, and in strata of about the same length, each a whole number of runs. Runs are as
+  // long as this, which was chosen by hand: longer ones are fewer to step over, and slower to search within.
+  static constexpr size_t kRun = 32;
+  std::vector<size_t> stratumEndRuns;
 
   std::vector<Chain> chains;
   size_t castCount = 0;

@@ -3,12 +3,13 @@
 
 #include "geometry/fixed_fan.h"
 #include "geometry/sampling.h"
-#include "layouts.h"
 #include "propagation/direct/transmission.h"
 #include "propagation/reverb/room_estimate.h"
 
 namespace earshot::rays {
 namespace {
+
+namespace At = layout::SourceRoom;
 
 // Chosen by hand. More give a steadier estimate, at a cast each for every bounce.
 constexpr int kRays = 96;
@@ -17,6 +18,8 @@ constexpr int kRays = 96;
 constexpr double kRadiusPerMedianReach = 0.42;
 constexpr double kSmallestRadiusMetres = 0.25;
 constexpr double kLargestRadiusMetres = 2;
+// The same share for late sound, which is more even, and has no limit in the open.
+constexpr double kWidestRadiusPerMedianReach = 0.7;
 // The detector grows only if this many rays go far: half of what the corner of a room leaves. Fewer are a crack in a
 // small space.
 constexpr int kMinFarRays = kRays / 16;
@@ -25,13 +28,13 @@ using Fan = FixedFan<kRays>;
 
 // Rays that end on a surface beside the source are left out, or a footstep in a hall would have a cupboard's detector.
 // This detector gathers the reverb. The one of queries/endpoint.cpp only chooses the end that a query starts from.
-double detectorRadius(std::array<double, kRays> reaches) {
+double medianReach(std::array<double, kRays> reaches) {
   const auto far = std::ranges::partition(
       reaches, [](double metres) { return kRadiusPerMedianReach * metres < kSmallestRadiusMetres; });
-  if (std::ssize(far) < kMinFarRays) return kSmallestRadiusMetres;
+  if (std::ssize(far) < kMinFarRays) return 0;
   const auto median = far.begin() + std::ssize(far) / 2;
   std::ranges::nth_element(far, median);
-  return std::min(kRadiusPerMedianReach * *median, kLargestRadiusMetres);
+  return *median;
 }
 
 // The listener's rays bounce off the body that carries the source, so the detector begins at that body's surface.
@@ -80,17 +83,24 @@ void estimateSourceRoom(const World& world, const SourceListenerPair& pair, int 
     if (isCarried)
       carrierMetres[index] = reachOfCarrier(world, pair, {pair.source, Fan::direction(index), hits[index].metres});
   }
-  const double radius = detectorRadius(reaches) + std::ranges::max(carrierMetres) / 2;
-  double volume = 0;
-  for (int index = 0; index < kRays; ++index) {
-    volume +=
-        std::max(0.0, Fan::coneVolume(std::min(radius, hits[index].metres)) - Fan::coneVolume(carrierMetres[index]));
+  const double median = medianReach(reaches), carrier = std::ranges::max(carrierMetres) / 2;
+  const double smallest =
+      std::clamp(kRadiusPerMedianReach * median, kSmallestRadiusMetres, kLargestRadiusMetres) + carrier;
+  const double widest =
+      std::clamp(kWidestRadiusPerMedianReach * median + carrier, smallest, smallest * (1 << (At::detectorCount - 1)));
+  sourceRoom[At::detectorRadius] = smallest;
+  sourceRoom[At::widestDetectorRadius] = widest;
+  for (int detector = 0; detector < At::detectorCount; ++detector) {
+    const double radius = detectorRadius(sourceRoom, detector);
+    double volume = 0;
+    for (int index = 0; index < kRays; ++index)
+      volume +=
+          std::max(0.0, Fan::coneVolume(std::min(radius, reaches[index])) - Fan::coneVolume(carrierMetres[index]));
+    sourceRoom[At::detectorVolumes + detector] = volume;
   }
-  sourceRoom[layout::SourceRoom::detectorRadius] = radius;
-  sourceRoom[layout::SourceRoom::detectorVolume] = volume;
   if (bounces == 0) return;
   (isBuried(view, pair.source) ? Bands{} : reverberantEnergy(view, pair, hits, bounces))
-      .write(&sourceRoom[layout::SourceRoom::reverberantEnergy]);
+      .write(&sourceRoom[At::reverberantEnergy]);
 }
 
 }  // namespace earshot::rays

@@ -5,7 +5,7 @@
 
 #include <array>
 
-#include "geometry/vec.h"
+#include "geometry/octaves.h"
 
 namespace earshot::rays {
 
@@ -26,22 +26,22 @@ class WeightWindow {
   }
 
   void startRay() { ++rays_; }
-  void record(int age, const Bands& energy) { sums_[age] = sums_[age] + energy; }
+  void record(int age, const Octaves& energy) { sums_[age] = sums_[age] + energy; }
 
-  // Against the mean so far, in whichever band it stands out most. Bands that have died away have no say.
-  float strengthOf(int age, const Bands& energy, const Bands& airFactor) const {
-    // −50 dB. Chosen by hand. Less spends rays on a band that is no longer heard.
+  // Against the mean so far, in whichever octave it stands out most. Octaves that have died away have no say.
+  float strengthOf(int age, const Octaves& energy, const Octaves& airFactor) const {
+    // −50 dB. Chosen by hand. Less spends rays on an octave that is no longer heard.
     constexpr float kFaintest = 1e-5f;
     float strength = -1;
-    for (int band = 0; band < 3; ++band) {
-      const float mean = sums_[age][band] / rays_;
-      if (mean * airFactor[band] > kFaintest) strength = std::max(strength, energy[band] / mean);
+    const Octaves means = sums_[age] * (1 / rays_);
+    for (int octave = 0; octave < kOctaveCount; ++octave) {
+      if (means[octave] * airFactor[octave] > kFaintest) strength = std::max(strength, energy[octave] / means[octave]);
     }
     return strength < 0 ? 1 : strength;
   }
 
  private:
-  std::array<Bands, kAges> sums_{};
+  std::array<Octaves, kAges> sums_{};
   float rays_ = 0;
 };
 

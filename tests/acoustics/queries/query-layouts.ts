@@ -186,7 +186,7 @@ interface QueryCase {
 
 function placed(build: LevelBuilder, seed: number, madeOf: Material, placement = IDENTITY) {
   const random = seededRandom(seed);
-  const fixture = new SimulationFixture({ airPerMetre: airAbsorption(20, 50) }, placement);
+  const fixture = new SimulationFixture(airAbsorption(20, 50), placement);
   const [source, listener] = build(fixture, madeOf, (least, most) => least + (most - least) * random());
   fixture.listener = listener;
   return { fixture, source, listener };

@@ -11,7 +11,7 @@ function eyring([x, y, z]: Triple, absorption: number, airPerMetre = 0): number 
 }
 
 test("air takes what ISO 9613-1 tabulates", () => {
-  const dbPerKilometre = airAbsorption(20, 50).map((nepers) => (nepers * 10000) / Math.LN10);
+  const dbPerKilometre = airAbsorption(20, 50).airPerMetre.map((nepers) => (nepers * 10000) / Math.LN10);
   for (const [band, tabled] of [0.445, 3.91, 44.2].entries())
     expect(Math.abs(dbPerKilometre[band] / tabled - 1)).toBeLessThan(0.02);
 });
@@ -21,13 +21,14 @@ test.for([
   [[7, 5, 6], 0.15],
   [[24, 16, 20], 0.1],
 ] as [Triple, number][])("a diffuse room of %j rings as Eyring says, at Barron's level", ([size, absorption]) => {
-  const airPerMetre = airAbsorption(20, 50);
-  const fixture = new SimulationFixture({ airPerMetre });
-  fixture.room([0, 0, 0], size, material(absorption, 1));
-  fixture.listener = size.map((side) => side * 0.3) as Triple;
-  const heard = fixture.settled(size.map((side) => side * 0.62) as Triple);
-  for (const band of [0, 1, 2]) {
-    const seconds = eyring(size, absorption, airPerMetre[band]);
+  const air = airAbsorption(20, 50);
+  for (const [band, nepers] of air.airPerMetre.entries()) {
+    // Every octave gets this band's air, so that the band has one decay.
+    const fixture = new SimulationFixture({ ...air, airOctavesPerMetre: air.airOctavesPerMetre.map(() => nepers) });
+    fixture.room([0, 0, 0], size, material(absorption, 1));
+    fixture.listener = size.map((side) => side * 0.3) as Triple;
+    const heard = fixture.settled(size.map((side) => side * 0.62) as Triple);
+    const seconds = eyring(size, absorption, nepers);
     const metres = 0.32 * Math.hypot(...size);
     const level = ((312 * seconds) / (size[0] * size[1] * size[2])) * Math.exp((-0.04 * metres) / seconds);
     expect(Math.abs(heard.decay(band) / seconds - 1)).toBeLessThan(0.05);

@@ -47,6 +47,10 @@ describe("the classes", () => {
       model: 2,
       stream: "AudioStreamWAV",
       absorption: 0.5,
+      // The preset's octaves went when its bands were changed, and the bands of scattering follow its octaves.
+      absorption_octaves: [],
+      scattering: 0.375,
+      scattering_octaves: [0.125, 0.25, 0.25, 0.5, 0.5, 0.75, 1],
       thickness: 0.04,
     });
   });

@@ -1,7 +1,7 @@
 // The bodies and solids that the geometry is made of, and their packed form for the kernels.
 
 import { Part, Transform as TransformLayout } from "../../shared/layouts.ts";
-import type { Material } from "../../shared/materials.ts";
+import { type Material, octavesOf } from "../../shared/materials.ts";
 import type { Kernels, Shape } from "../kernels.ts";
 import { joinArrays } from "../math/arrays.ts";
 import { compose, type Transform, writeTransform } from "../math/vector.ts";
@@ -53,6 +53,12 @@ function rowOf(material: Material): Float64Array {
     row[Part.scattering + band] = material.scattering[band];
     row[Part.massPerMetre + band] = mass / material.thicknessMetres;
   }
+  const { absorption, scattering } = octavesOf(material);
+  row.set(
+    absorption.map((share) => 1 - share),
+    Part.reflectanceOctaves,
+  );
+  row.set(scattering, Part.scatteringOctaves);
   rows.set(material, row);
   return row;
 }

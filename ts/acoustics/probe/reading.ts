@@ -7,6 +7,7 @@ import { AIR_KEY_LIMIT } from "../direct/arrivals.ts";
 import { perBand } from "../math/bands.ts";
 import { add, dot, readVector, scale, subtract, unit, type Vector } from "../math/vector.ts";
 import type { KeyedPath, Occlusion } from "../path.ts";
+import { afterMeanCone } from "../reverb/cone-share.ts";
 import type { LateReverb } from "../reverb/reverb-parameters.ts";
 import type { SourceListenerPair } from "../source-listener-pair.ts";
 import type { Room } from "./room.ts";
@@ -72,7 +73,11 @@ function transmittedReverb({ occlusion, room, sourceReverb, listenerRoom }: Prob
 }
 
 /** `untapped` is the energy of first-order reflections that no tap carries. It is negative where taps carry more. */
-export function lateReverbOf(reading: ProbeReading, { metres }: SourceListenerPair, untapped: BandValues): LateReverb {
+export function lateReverbOf(
+  reading: ProbeReading,
+  { metres, traits }: SourceListenerPair,
+  untapped: BandValues,
+): LateReverb {
   const { room, sourceReverb, listenerRoom } = reading;
   const transmitted = transmittedReverb(reading, metres);
   const { onsetSeconds, direction } = sourceReverb;
@@ -85,5 +90,5 @@ export function lateReverbOf(reading: ProbeReading, { metres }: SourceListenerPa
     const decaySeconds = own + Math.max(heardIn - own, 0) * (1 - sourceReverb.visibleShare);
     return { onsetSeconds, slopes: [{ share: 1, decaySeconds }] };
   });
-  return { energy, fits, onsetSeconds, direction };
+  return { energy: afterMeanCone(energy, traits.cone), fits, onsetSeconds, direction };
 }

@@ -12,6 +12,7 @@ import type { ProbeReading } from "../probe/reading.ts";
 import { withDiffractedReflections } from "../reflections/diffracted-reflections.ts";
 import type { EarlySound } from "../reflections/early-reflections.ts";
 import { levelsOf, newResponseState, probeResponse, traceResponse } from "../response.ts";
+import { afterMeanCone } from "../reverb/cone-share.ts";
 import { jointDecaySeconds } from "../reverb/decay-fit.ts";
 import type { SceneSnapshot } from "../scene-snapshot.ts";
 import { SourceListenerPair } from "../source-listener-pair.ts";
@@ -108,7 +109,7 @@ function sketchResponse(pair: SourceListenerPair, withReverb: boolean): Response
   }
   return {
     early: { direct, reflections },
-    reverb: { energy: readBands(late, 0) },
+    reverb: { energy: afterMeanCone(readBands(late, 0), traits.cone) },
     ownEnergy: readBands(sourceRoom, SourceRoom.reverberantEnergy),
   };
 }

@@ -1,19 +1,35 @@
 // One source's late reverb: an echogram averaged over batches of the listener's rays, and the slopes that fit it.
 
-import { DecayCurves, SourceRoom } from "../../shared/layouts.ts";
+import { DecayCurves, EchogramSpan, PackedPair, SourceRoom } from "../../shared/layouts.ts";
 import type { BandValues } from "../../shared/materials.ts";
 import { type Chains, newEchogram } from "../kernels.ts";
 import { perBand, readBands } from "../math/bands.ts";
 import { distance, readVector, type Vector } from "../math/vector.ts";
-import { FORGETTING_METRES, SAME_PLACE_METRES, type WeightedBatch } from "../ray-cache.ts";
+import {
+  FAINTEST_WEIGHT,
+  FORGETTING_METRES,
+  mostBatches,
+  SAME_PLACE_METRES,
+  UNWATCHED_MOTION_FACTOR,
+  type WeightedBatch,
+} from "../ray-cache.ts";
 import type { SourceListenerPair } from "../source-listener-pair.ts";
 import { TUNING } from "../tuning.ts";
 import { fitDecay } from "./decay-fit.ts";
 import type { LateReverb } from "./reverb-parameters.ts";
+import { FORGOTTEN_NEPERS } from "./scene-change.ts";
+import {
+  admitBatch,
+  discountSpans,
+  isShortOfRays,
+  newSpanWeights,
+  restartSteadySpans,
+  type SpanWeights,
+} from "./span-weights.ts";
 
-export interface LateState {
+export interface LateState extends SpanWeights {
   echogram: Float64Array;
-  /** How many batches it is worth. */
+  /** How many batches it is worth where rays are plenty. */
   weight: number;
   /** The serials of the batches in it. */
   gathered: number[];
@@ -21,28 +37,37 @@ export interface LateState {
   isCurrent: boolean;
   sourceRoom: Float64Array;
   /** Where things stood at the last change. Undefined until a batch has been gathered. */
-  last?: { source: Vector; listener: Vector; motionMetres: number; cacheKey: string; sourceRoomAt: Vector };
+  last?: {
+    source: Vector;
+    coneAxis: Vector;
+    listener: Vector;
+    motionMetres: number;
+    changeNepers: number;
+    cacheKey: string;
+    sourceRoomAt: Vector;
+    /** The geometry's motion when all spans last started anew. */
+    firstMotionMetres: number;
+  };
   /** The reverberant energy of the source's own space, smoothed. */
   ownEnergy: BandValues;
 }
 
 /**
- * A new sound stops gathering at this many rays, which settle its level to about 0.1 dB. More hold up its frame. They
- * are too few for a decay that rests on rare paths, as from a crawl-space into a cavern and back: that comes out short,
- * and needs some 30 times the rays. Splitting or aiming the returning rays, or also tracing from the source, does not
- * cut that noise enough for its cost.
+ * The rays that a span takes from the detector: from all batches together, and the limits for one. Chosen by hand: more
+ * steady a span that is steady already, at a cast each.
  */
-const ENOUGH_RAYS = 6000;
+const PASSAGES = { inAll: 1024, fewest: 32, most: 200 };
+/** A new sound may stop gathering at this many rays, which settle its level to about 0.1 dB. More hold up its frame. */
+const ENOUGH_RAYS = 3000;
+/** It stops here even if a span is short of rays. Chosen by hand: more hold up its frame. */
+const MOST_RAYS = 6000;
 /**
  * A playing source gathers at most this many batches a tick, and a moving one until it has this weight. Chosen by hand:
  * more settle sooner, and lengthen the tick.
  */
 const BATCHES_PER_TICK = 3;
-/**
- * A batch with less than this share of the best one's weight is skipped. Chosen by hand: it would cost as much as any
- * other.
- */
-const FAINTEST_WEIGHT = 0.02;
+/** A source with a cone has moved this far when it has turned by a radian. Chosen by hand: less lags behind a turn. */
+const METRES_PER_RADIAN = 2;
 /** Of the rays that estimate the reverb of the source's own room. Chosen by hand: fewer read too low in a corner. */
 const SOURCE_ROOM_BOUNCES = 5;
 /** That estimate is made again after this much motion. Chosen by hand: less costs rays, and more lags at a doorway. */
@@ -57,6 +82,7 @@ const BASS_ONLY_SHARE = 1e-4;
 export function newLateState(): LateState {
   return {
     echogram: newEchogram(),
+    ...newSpanWeights(),
     weight: 0,
     gathered: [],
     isCurrent: false,
@@ -69,62 +95,90 @@ function withoutJitter(metres: number): number {
   return metres < SAME_PLACE_METRES ? 0 : metres;
 }
 
-/** Discounts the echogram by how far things have moved. Returns whether the source has. */
+/** Discounts the echogram by how far things have moved. Returns whether the source has moved or turned. */
 function discountForMotion(state: LateState, { scene, source, packedPair, traits }: SourceListenerPair): boolean {
   const { kernels, geometry, listener, rayCache, conditions } = scene;
   const { last } = state;
-  const cacheKey = `${rayCache.cacheKey} ${rayCache.isThin} ${conditions.early} ${traits.carrier}`;
+  const { cone } = traits;
+  const cacheKey = `${rayCache.cacheKey} ${rayCache.isThin} ${conditions.early} ${traits.carrier} ${cone?.halfAngleRadians} ${cone?.gain}`;
+  const now = {
+    source,
+    coneAxis: readVector(packedPair, PackedPair.coneAxis),
+    listener: listener.position,
+    motionMetres: geometry.motionMetres,
+    changeNepers: rayCache.changeNepers,
+  };
   if (last?.cacheKey !== cacheKey) {
     kernels.estimateSourceRoom(geometry.world, packedPair, SOURCE_ROOM_BOUNCES, state.sourceRoom);
     if (!last) state.ownEnergy = readBands(state.sourceRoom, SourceRoom.reverberantEnergy);
-    state.last = {
-      source,
-      listener: listener.position,
-      motionMetres: geometry.motionMetres,
-      cacheKey,
-      sourceRoomAt: source,
-    };
+    state.last = { ...now, cacheKey, sourceRoomAt: source, firstMotionMetres: geometry.motionMetres };
+    state.weights.fill(0);
     Object.assign(state, { weight: 0, gathered: [], isCurrent: scene.isSettled });
     return false;
   }
 
-  const sourceMetres = withoutJitter(distance(last.source, source));
-  const otherMetres =
-    withoutJitter(distance(last.listener, listener.position)) + geometry.motionMetres - last.motionMetres;
-  if (sourceMetres + otherMetres === 0) {
-    if (!state.isCurrent && scene.isSettled) Object.assign(state, { weight: 0, gathered: [], isCurrent: true });
+  const movedMetres = withoutJitter(distance(last.source, source));
+  const sourceMetres = movedMetres + withoutJitter(METRES_PER_RADIAN * distance(last.coneAxis, now.coneAxis));
+  const listenerMetres = withoutJitter(distance(last.listener, listener.position));
+  const geometryMetres = geometry.motionMetres - last.motionMetres;
+  const nepers = Math.abs(rayCache.changeNepers - last.changeNepers);
+  if (sourceMetres + listenerMetres + geometryMetres + nepers === 0) {
+    if (state.isCurrent || !scene.isSettled) return false;
+    if (last.firstMotionMetres === geometry.motionMetres) restartSteadySpans(state, BATCHES_PER_TICK);
+    else state.weights.fill(0);
+    last.firstMotionMetres = geometry.motionMetres;
+    Object.assign(state, { weight: 0, gathered: [], isCurrent: true });
     return false;
   }
-  if (sourceMetres > 0 || geometry.motionMetres !== last.motionMetres) {
-    const isElsewhere =
-      distance(last.sourceRoomAt, source) + geometry.motionMetres - last.motionMetres > SOURCE_ROOM_STALE_METRES;
+  if (movedMetres > 0 || geometryMetres !== 0) {
+    const isElsewhere = distance(last.sourceRoomAt, source) + geometryMetres > SOURCE_ROOM_STALE_METRES;
     kernels.estimateSourceRoom(geometry.world, packedPair, isElsewhere ? SOURCE_ROOM_BOUNCES : 0, state.sourceRoom);
     if (isElsewhere) last.sourceRoomAt = source;
   }
-  Object.assign(last, { source, listener: listener.position, motionMetres: geometry.motionMetres });
-  state.weight *= Math.exp(-Math.max(sourceMetres, otherMetres) / FORGETTING_METRES);
+  Object.assign(last, now);
+  const metres = Math.max(sourceMetres, listenerMetres + geometryMetres);
+  const lateMetres = listenerMetres + UNWATCHED_MOTION_FACTOR * Math.max(sourceMetres, geometryMetres);
+  discountSpans(state, metres, lateMetres, nepers);
+  state.weight *= Math.exp(-metres / FORGETTING_METRES - nepers);
   state.isCurrent = false;
   return sourceMetres > 0;
 }
 
+/** `faintest` is for a new sound: see `admitBatch`. Returns how many rays counted. */
 function gather(
   state: LateState,
   { scene, packedPair }: SourceListenerPair,
   batch: WeightedBatch,
   tappedChains: Chains,
+  faintest?: number,
 ): number {
-  state.weight = Math.min(state.weight + batch.weight, TUNING.keptBatches);
-  state.gathered = [batch.serial, ...state.gathered.slice(0, TUNING.keptBatches - 1)];
-  const share = batch.weight / state.weight;
-  return scene.kernels.gatherEchogram(
+  const most = mostBatches(scene.conditions);
+  const takers = admitBatch(state, batch, most, faintest);
+  if (takers === 0 && faintest !== undefined) return 0;
+  const { sourceRoom, spans, echogram } = state;
+  const passages = Math.min(Math.max(PASSAGES.inAll / scene.batches.length, PASSAGES.fewest), PASSAGES.most);
+  const rays = scene.kernels.gatherEchogram(
     scene.geometry.world,
     batch.rays,
     tappedChains,
     packedPair,
-    state.sourceRoom,
-    share,
-    state.echogram,
+    sourceRoom,
+    spans,
+    echogram,
+    passages,
   );
+  // Later ticks come back to a batch that some spans have left out.
+  if (takers < EchogramSpan.count && faintest !== undefined) return rays;
+  state.weight = Math.min(state.weight + batch.weight, most);
+  const oldest = scene.batches[scene.batches.length - 1].serial;
+  state.gathered = state.gathered.filter((serial) => serial >= oldest && serial !== batch.serial);
+  state.gathered.push(batch.serial);
+  return rays;
+}
+
+/** True where a door has moved or the listener has left since the last update, so that the echogram must not wait. */
+export function isVoid({ last }: LateState, { scene }: SourceListenerPair): boolean {
+  return last !== undefined && scene.rayCache.changeNepers - last.changeNepers >= FORGOTTEN_NEPERS / 2;
 }
 
 /** Brings the echogram up to date, without the paths that taps carry. Returns false once there is nothing left to do. */
@@ -143,6 +197,14 @@ export function updateEchogram(state: LateState, pair: SourceListenerPair, tappe
 
   const heaviest = Math.max(...batches.map((batch) => batch.weight));
   const useful = batches.filter((batch) => batch.weight >= FAINTEST_WEIGHT * heaviest);
+  if (isNew) {
+    let rays = 0;
+    for (const batch of batches) {
+      rays += gather(state, pair, batch, tappedChains, FAINTEST_WEIGHT * heaviest);
+      if (rays >= MOST_RAYS || (rays >= ENOUGH_RAYS && !isShortOfRays(state))) break;
+    }
+    return true;
+  }
   let waiting = useful.filter((batch) => !state.gathered.includes(batch.serial));
   // The same rays tell something new of a source that has moved.
   if (sourceMoved && waiting.length < BATCHES_PER_TICK && state.weight < BATCHES_PER_TICK) {
@@ -151,13 +213,9 @@ export function updateEchogram(state: LateState, pair: SourceListenerPair, tappe
     state.gathered = [];
     waiting = useful;
   }
-  let rays = 0;
-  for (const [index, batch] of waiting.entries()) {
-    const isEnough = isNew
-      ? rays >= ENOUGH_RAYS
-      : index === BATCHES_PER_TICK || (sourceMoved && index > 0 && state.weight >= BATCHES_PER_TICK);
-    if (isEnough) break;
-    rays += gather(state, pair, batch, tappedChains);
+  for (const [index, batch] of waiting.slice(0, BATCHES_PER_TICK).entries()) {
+    if (sourceMoved && index > 0 && state.weight >= BATCHES_PER_TICK) break;
+    gather(state, pair, batch, tappedChains);
   }
   return waiting.length > 0 || isEasing || !isSettled || !state.isCurrent;
 }

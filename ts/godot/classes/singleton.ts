@@ -156,6 +156,8 @@ export class Earshot extends EventMembers {
       scattering: bands((band) => material.scattering[band]),
       transmission_loss_db: bands((band) => material.transmissionLossDb[band]),
       thickness: float(material.thicknessMetres),
+      absorption_octaves: Float32Array.from(material.absorptionOctaves ?? []),
+      scattering_octaves: Float32Array.from(material.scatteringOctaves ?? []),
     }));
   }
 

@@ -90,7 +90,7 @@ export class AcousticScene {
   setConditions(): void {
     const { settings, isProbing } = this;
     this.frontEnd.setConditions({
-      airPerMetre: airAbsorption(settings.temperature_c, settings.humidity_percent),
+      ...airAbsorption(settings.temperature_c, settings.humidity_percent),
       speedOfSound: settings.speed_of_sound,
       travelTime: settings.travel_time,
       diffraction: settings.diffraction,

@@ -56,6 +56,7 @@ func saved_and_loaded() -> Dictionary:
 	var made := EarshotMaterial.new()
 	made.load_preset("wood")
 	made.absorption = Vector3(0.125, 0.25, 0.5)
+	made.scattering_octaves = [0.125, 0.25, 0.25, 0.5, 0.5, 0.75, 1.0]
 	root.set_meta(&"earshot_material", made)
 	var scene := PackedScene.new()
 	scene.pack(root)
@@ -71,6 +72,9 @@ func saved_and_loaded() -> Dictionary:
 		"model": node.attenuation_model,
 		"stream": node.stream.get_class(),
 		"absorption": made.absorption.z,
+		"absorption_octaves": Array(made.absorption_octaves),
+		"scattering": made.scattering.y,
+		"scattering_octaves": Array(made.scattering_octaves),
 		"thickness": made.thickness,
 	}
 	loaded.free()

@@ -4,7 +4,8 @@ import { perBand } from "../../../acoustics/math/bands.ts";
 import { GodotObject, type Node, Resource } from "../../../bindings/generated/godot.ts";
 import { warnOnce } from "../../../bindings/log.ts";
 import type { InstanceId, Vector3 } from "../../../bindings/values.ts";
-import { DEFAULT_PRESET, type Material, PRESETS } from "../../../shared/materials.ts";
+import { OCTAVE_COUNT } from "../../../shared/constants.ts";
+import { DEFAULT_PRESET, type Material, octavesOf, PRESETS } from "../../../shared/materials.ts";
 import { SETTINGS, type Settings } from "../../../shared/settings-table.ts";
 import { suggestion } from "../../../shared/suggestion.ts";
 import { loadIfThere } from "../../common/files.ts";
@@ -30,11 +31,23 @@ function readResource(resource: GodotObject, owner: () => string): MaterialChoic
     const values = resource.get(property) as Vector3;
     return perBand((band) => withinRange(values[AXES[band]], range, fallbacks[band], ownerOf(property)));
   };
+  const octaves = (property: string, fallbacks: readonly number[]) => {
+    const values = [...(resource.get(property) as Float32Array)];
+    if (values.length === OCTAVE_COUNT)
+      return values.map((value, octave) => withinRange(value, "0,1", fallbacks[octave], ownerOf(property)));
+    if (values.length > 0)
+      warnOnce(
+        `${ownerOf(property)()} has ${values.length} values, and needs ${OCTAVE_COUNT}, for 125 to 8000 Hz. Using its three bands.`,
+      );
+    return undefined;
+  };
   return {
     resourceId: resource.get_instance_id(),
     name: Resource.is(resource) ? nameOfResource(resource) : "",
     absorption: bands("absorption", "0,1", fallback.absorption),
     scattering: bands("scattering", "0,1", fallback.scattering),
+    absorptionOctaves: octaves("absorption_octaves", octavesOf(fallback).absorption),
+    scatteringOctaves: octaves("scattering_octaves", octavesOf(fallback).scattering),
     transmissionLossDb: bands("transmission_loss_db", "0,Infinity", fallback.transmissionLossDb),
     thicknessMetres: withinRange(
       resource.get("thickness") as number,
@@ -131,13 +144,15 @@ export class MaterialReader {
 
 export function isSameMaterial(a: MaterialChoice, b: MaterialChoice): boolean {
   if (a === b || !a || !b) return a === b;
-  const isSame = (key: "absorption" | "scattering" | "transmissionLossDb") =>
-    a[key].every((value, band) => value === b[key][band]);
+  const isSame = (key: Exclude<keyof Material, "thicknessMetres">) =>
+    a[key]?.length === b[key]?.length && (a[key] ?? []).every((value, index) => value === b[key]?.[index]);
   return (
     a.resourceId === b.resourceId &&
     a.thicknessMetres === b.thicknessMetres &&
     isSame("absorption") &&
     isSame("scattering") &&
+    isSame("absorptionOctaves") &&
+    isSame("scatteringOctaves") &&
     isSame("transmissionLossDb")
   );
 }

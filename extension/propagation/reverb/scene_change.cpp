@@ -1,0 +1,137 @@
+// Compares two views with a few rays, and finds doors by the ways round them that are blocked.
+#include "propagation/reverb/scene_change.h"
+
+#include "propagation/reverb/batch_scan.h"
+
+namespace earshot::rays {
+namespace {
+
+// From each point, at two casts each. Chosen by hand. Fewer miss a step past a door.
+constexpr int kViewRays = 24;
+// What is farther counts as seen at this distance, and a surface from this far in front. Both were chosen by hand.
+constexpr double kViewMetres = 100, kBeforeSurfaceMetres = 0.05;
+// A body fills an opening if it leaves no wider gap. Chosen by hand. More takes a person in a doorway for a door; less
+// misses a door that fits badly.
+constexpr double kWidestGapMetres = 0.1;
+// The ways round a body start this far in front of it and end as far behind. Chosen by hand, to clear a door's frame.
+constexpr double kStandOffMetres = 0.3;
+// A body is tried as a door along each axis that is at most this many times its shortest. Chosen by hand.
+constexpr double kThickestPerThinnest = 1.5;
+// Smaller bodies and smaller moves are ignored, and so are all but the nearest few. All three were chosen by hand, to
+// keep a heap of props from costing rays.
+constexpr double kSmallestDoorRadiusMetres = 0.25, kSmallestMoveMetres = 1e-3;
+constexpr size_t kMostBodies = 16;
+// Rays that pass within this distance of a body may depend on it. Chosen by hand. Less misses a far door.
+constexpr double kNearRaysMetres = 1;
+constexpr int kSides = 4;
+
+// The box round a posed piece.
+struct Bounds {
+  explicit Bounds(const Instance& posed) : instance(&posed), axes{posed.pose.x, posed.pose.y, posed.pose.z} {
+    const Vec3 low = Vec3::read(posed.mesh->bvh.bounds.low), high = Vec3::read(posed.mesh->bvh.bounds.high);
+    centre = posed.pose.apply(lerp(low, high, 0.5));
+    halfSizes = (high - low) * 0.5;
+  }
+
+  const Instance* instance;
+  Vec3 axes[3], centre, halfSizes;
+};
+
+struct Move {
+  Bounds bounds;
+  double metres;
+};
+
+// No less than any corner has moved.
+double metresBetween(const Bounds& a, const Bounds& b) {
+  double metres = distance(a.centre, b.centre);
+  for (int axis = 0; axis < 3; ++axis)
+    metres += distance(a.axes[axis] * a.halfSizes[axis], b.axes[axis] * b.halfSizes[axis]);
+  return metres;
+}
+
+// Where the moving bodies of one world stand, of those that the other has elsewhere or not at all.
+void addMoves(const World& world, const World& other, std::vector<Move>& moves) {
+  for (const Instance& instance : world.instances) {
+    if (!instance.moving || instance.mesh->voxels) continue;
+    const Bounds bounds(instance);
+    const Instance* same = other.find(instance.piece->id);
+    const double metres = same && same->piece == instance.piece ? metresBetween(bounds, Bounds(*same)) : kFarMetres;
+    if (metres > kSmallestMoveMetres && length(bounds.halfSizes) > kSmallestDoorRadiusMetres)
+      moves.push_back({bounds, metres});
+  }
+}
+
+// Of the four ways round the body along one axis. With no air before and behind it, it stands in no opening.
+int blockedSides(const WorldView& view, const Bounds& body, int axis) {
+  const Vec3 offset = body.axes[axis] * (body.halfSizes[axis] + kStandOffMetres);
+  const Vec3 front = body.centre + offset, back = body.centre - offset;
+  if (view.isBlocked(Ray::between(front, back))) return 0;
+  int blocked = 0;
+  for (int side = 0; side < kSides; ++side) {
+    const int across = (axis + 1 + side / 2) % 3;
+    const Vec3 rim =
+        body.centre + body.axes[across] * ((side % 2 ? 1 : -1) * (body.halfSizes[across] + kWidestGapMetres));
+    blocked += view.isBlocked(Ray::between(front, rim)) || view.isBlocked(Ray::between(back, rim));
+  }
+  return blocked;
+}
+
+int blockedSides(const World& world, const Bounds& body) {
+  const WorldView view{world, body.instance->piece->parts.front().body};
+  const double thinnest = std::min({body.halfSizes.x, body.halfSizes.y, body.halfSizes.z});
+  int most = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (body.halfSizes[axis] <= kThickestPerThinnest * thinnest) most = std::max(most, blockedSides(view, body, axis));
+  }
+  return most;
+}
+
+bool comesNear(const RayBatch& batch, const Bounds& body) {
+  const auto radius = static_cast<float>(length(body.halfSizes) + kNearRaysMetres);
+  std::vector<Passage> found;
+  EARSHOT_FOR_THIS_CPU(scanFunctions)
+      .segmentsInSphere(batch.segments, {body.centre - batch.origin, 0, 0, radius, radius}, found);
+  return !found.empty() && static_cast<size_t>(found.front().segment) < batch.airborneCount;
+}
+
+double doorMotionIn(const World& world, const World& other, std::span<const std::shared_ptr<RayBatch>> batches) {
+  std::vector<Move> moves;
+  addMoves(world, other, moves);
+  const auto end = moves.begin() + std::min(moves.size(), kMostBodies);
+  std::ranges::partial_sort(moves, end, {},
+                            [&](const Move& move) { return distance(move.bounds.centre, batches[0]->origin); });
+  double metres = 0;
+  for (const Move& move : std::span(moves.begin(), end)) {
+    const int blocked = blockedSides(world, move.bounds);
+    if (blocked < kSides - 1) continue;
+    if (std::ranges::none_of(batches, [&](const auto& batch) { return comesNear(*batch, move.bounds); })) continue;
+    if (blocked == kSides) return kInfinity;
+    metres = std::max(metres, move.metres);
+  }
+  return metres;
+}
+
+}  // namespace
+
+double hiddenShareBetween(const World& world, const Vec3& first, const Vec3& second, uint64_t seed) {
+  const WorldView view{world};
+  const Transform rotation = Random(seed).rotation();
+  const auto hiddenShare = [&](const Vec3& from, const Vec3& other) {
+    int hidden = 0;
+    for (int index = 0; index < kViewRays; ++index) {
+      const Ray ray{from, rotation.applyBasis(fanDirection(index, kViewRays)), kViewMetres};
+      const double metres = view.closest(ray).metres;
+      hidden += view.isBlocked(Ray::between(other, ray.at(metres - std::min(kBeforeSurfaceMetres, metres / 2))));
+    }
+    return static_cast<double>(hidden) / kViewRays;
+  };
+  return std::max(hiddenShare(first, second), hiddenShare(second, first));
+}
+
+double doorMotionBetween(const World& before, const World& after, std::span<const std::shared_ptr<RayBatch>> batches) {
+  if (batches.empty()) return 0;
+  return std::max(doorMotionIn(before, after, batches), doorMotionIn(after, before, batches));
+}
+
+}  // namespace earshot::rays

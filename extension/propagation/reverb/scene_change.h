@@ -1,0 +1,15 @@
+// Measures the changes that make cached rays wrong at once: the listener leaves a space, or a door moves.
+#pragma once
+
+#include "propagation/reverb/ray_batch.h"
+
+namespace earshot::rays {
+
+// The share of what is seen from one point that is hidden from the other, whichever way round is larger.
+double hiddenShareBetween(const World& world, const Vec3& first, const Vec3& second, uint64_t seed);
+
+// The farthest that a body has moved which stands in an opening, before or after, and which the batches' rays come
+// near. It is infinite where such a body fills its opening.
+double doorMotionBetween(const World& before, const World& after, std::span<const std::shared_ptr<RayBatch>> batches);
+
+}  // namespace earshot::rays
