@@ -12,6 +12,9 @@ const MAGNITUDE_ONLY_HZ = 1400;
 /** Of the fit. A round figure, far more than nine harmonics need. More only takes longer. */
 const GRID_DIRECTIONS = 600;
 
+/** Whether each harmonic changes sign between left and right. */
+const IS_LATERAL = harmonicsOf([1, 2, 3]).map((value, h) => value !== harmonicsOf([-1, 2, 3])[h]);
+
 interface Sample {
   harmonics: number[];
   response: EarResponse;
@@ -28,7 +31,23 @@ function samplesOfSphere(sphere: HeadResponse[]): Sample[] {
   });
 }
 
-/** Magnitude least squares (Schörkhuber, Zaunschirm and Höldrich), scaled to keep a diffuse field flat. */
+/** Of the two ears in a diffuse field. The samples come in pairs of a right ear and its left. */
+function diffuseCoherence(samples: Sample[], bin: number, hz: number): number {
+  let [cross, power] = [0, 0];
+  for (let index = 0; index < samples.length; index += 2) {
+    const [right, left] = [samples[index].response, samples[index + 1].response];
+    const lag = 2 * Math.PI * hz * (right.delaySeconds - left.delaySeconds);
+    cross += 2 * right.magnitudes[bin] * left.magnitudes[bin] * Math.cos(right.radians[bin] - left.radians[bin] - lag);
+    power += right.magnitudes[bin] ** 2 + left.magnitudes[bin] ** 2;
+  }
+  return cross / power;
+}
+
+/**
+ * Magnitude least squares (Schörkhuber, Zaunschirm and Höldrich). The left ear takes the lateral harmonics with the other
+ * sign, so their share of the power sets the ears' coherence. They and the rest are scaled to give a diffuse field a flat
+ * level and the head's own coherence, which order 2 alone leaves too high.
+ */
 export function designDecoder(sphere: HeadResponse[], rateHz: number): Polar[] {
   const samples = samplesOfSphere(sphere);
   const filters: Polar[] = samples[0].harmonics.map(() => ({ magnitudes: [], radians: [] }));
@@ -47,9 +66,12 @@ export function designDecoder(sphere: HeadResponse[], rateHz: number): Polar[] {
       return filters.map((_, h) => samples.reduce((sum, { harmonics }, i) => sum + harmonics[h] * wanted[i], 0));
     };
     [real, imaginary] = [project(Math.cos), project(Math.sin)];
-    const scale = EAR_GAIN / Math.hypot(...real, ...imaginary);
+    const coherence = diffuseCoherence(samples, bin, hz);
+    const magnitudes = real.map((part, h) => Math.hypot(part, imaginary[h]));
     filters.forEach((filter, h) => {
-      filter.magnitudes.push(scale * Math.hypot(real[h], imaginary[h]));
+      const fitted = Math.hypot(...magnitudes.filter((_, other) => IS_LATERAL[other] === IS_LATERAL[h]));
+      const wanted = EAR_GAIN * Math.sqrt(Math.max(1 + (IS_LATERAL[h] ? -coherence : coherence), 0) / 2);
+      filter.magnitudes.push(fitted > 0 ? (magnitudes[h] * wanted) / fitted : 0);
       filter.radians.push(Math.atan2(imaginary[h], real[h]));
     });
   }

@@ -3,7 +3,10 @@
 
 #include "bench/scene.h"
 #include "dsp/mixer/renderer.h"
+#include "dsp/reverb/octave_bands.h"
 #include "layouts.h"
+#include "propagation/envelope/envelope.h"
+#include "propagation/reverb/echogram.h"
 
 namespace earshot::bench {
 namespace {
@@ -60,6 +63,27 @@ void writeTap(const Motion& motion, int image, double* tap) {
   }
 }
 
+// As in a traced hall, the first reflections lean towards the source, and the rest is diffuse.
+std::vector<double> envelopeOf(int source, double seconds, const double* towardsSource) {
+  namespace Decay = layout::ExponentialDecay;
+  // Estimates differ from source to source and from tick to tick, as traced ones do.
+  const double scatter = 1 + 0.15 * std::sin(source + seconds);
+  std::vector<double> echogram(rays::kEchogramSize), none(rays::kEchogramSize), nodes(rays::kMaxEnvelopeSize);
+  for (const bool isEarly : {true, false}) {
+    std::array<double, Decay::size> decay{0.02};
+    for (int axis = 0; isEarly && axis < 3; ++axis) decay[Decay::direction + axis] = towardsSource[axis];
+    for (int octave = 0; octave < kOctaveCount; ++octave) {
+      const double decaySeconds = kDecaySeconds[dsp::bandOf(octave)] * scatter * (isEarly ? 0.2 : 1);
+      decay[Decay::decaySeconds + octave] = decaySeconds;
+      decay[Decay::energy + octave] = 0.01 * decaySeconds;
+    }
+    rays::depositDecay(echogram, decay);
+  }
+  std::array<double, layout::ReverbSummary::size> summary;
+  nodes.resize(layout::EnvelopeNode::stride * rays::shapeEnvelope(echogram, none, {16}, nodes, summary));
+  return nodes;
+}
+
 std::vector<double> tableOf(int source, double seconds) {
   std::vector<double> table(Header::taps + kTapCount * Tap::stride);
   table[Header::version] = layout::LAYOUT_VERSION;
@@ -70,16 +94,13 @@ std::vector<double> tableOf(int source, double seconds) {
   for (int i = 0; i < kTapCount; ++i) writeTap(motion, i, &table[Header::taps + i * Tap::stride]);
 
   const double* direct = &table[Header::taps];
-  table[Header::reverbOnsetSeconds] = direct[Tap::delaySeconds] + 0.02;
-  table[Header::reverbOnsetRate] = direct[Tap::delayRate];
-  table[Header::reverbDirectionalShare] = 0.2;
-  // Estimates differ from source to source and from tick to tick, as traced ones do.
-  const double scatter = 1 + 0.15 * std::sin(source + seconds);
-  for (int i = 0; i < 3; ++i) {
-    table[Header::reverbDirection + i] = direct[Tap::direction + i];
-    table[Header::reverbEnergy + i] = 0.01 * kDecaySeconds[i] * scatter;
-    table[Header::reverbDecaySeconds + i] = kDecaySeconds[i] * scatter;
-  }
+  table[Header::reverbDelaySeconds] = direct[Tap::delaySeconds];
+  table[Header::reverbDelayRate] = direct[Tap::delayRate];
+  table[Header::reverbGain] = 1;
+  table[Header::reverbSeed] = source;
+  for (int axis = 0; axis < 3; ++axis) table[Header::reverbAxes + 4 * axis] = 1;
+  const std::vector<double> nodes = envelopeOf(source, seconds, direct + Tap::direction);
+  table.insert(table.end(), nodes.begin(), nodes.end());
   return table;
 }
 

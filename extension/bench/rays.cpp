@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "bench/clock.h"
+#include "propagation/envelope/envelope.h"
 #include "propagation/reverb/echogram.h"
 #include "propagation/reverb/gather.h"
 #include "propagation/reverb/source_room.h"
@@ -110,7 +111,7 @@ double timeRays(std::span<const Ray> all, std::vector<double>& metres, const Cas
   return millisecondsOf([&] { std::ranges::transform(all, metres.begin(), cast); });
 }
 
-// Rays, and each source's detector, echogram and decay curves.
+// Rays, and each source's detector, echogram and envelope.
 double timeLateField(const std::shared_ptr<const World>& world, int sources, int seed) {
   std::array<double, layout::TraceQuery::size> query{};
   kListener.write(&query[layout::TraceQuery::listener]);
@@ -132,14 +133,15 @@ double timeLateField(const std::shared_ptr<const World>& world, int sources, int
       values[layout::PackedPair::sourceClearance] = 0.3;
       std::array<double, layout::SourceRoom::size> sourceRoom{};
       std::array<double, kEchogramSize> echogram{}, overflowEchogram{};
-      std::array<double, kDecayCurvesSize> curves{};
+      std::array<double, kMaxEnvelopeSize> nodes;
+      std::array<double, layout::ReverbSummary::size> summary;
       estimateSourceRoom(*world, SourceListenerPair(values), 0, sourceRoom);
       std::array<double, kEchogramSpansSize> spans{};
       for (size_t at = layout::EchogramSpan::share; at < spans.size(); at += layout::EchogramSpan::stride)
         spans[at] = 1;
       EchogramAverage average(echogram, spans);
       gatherEchogram(*world, *batch, SourceListenerPair(values), {sourceRoom, ChainSet(), kPassagesPerSpan}, average);
-      integrateDecay(echogram, overflowEchogram, 16, curves);
+      shapeEnvelope(echogram, overflowEchogram, {16}, nodes, summary);
     }
   });
 }

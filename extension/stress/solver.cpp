@@ -109,16 +109,17 @@ void Solver::reflect(const Snapshot& snapshot, Doubles& pair) {
                   .number;
   counts["reflections"] += static_cast<int>(tapCount_);
 
-  Doubles sourceRoom(SourceRoom::size), curves(DecayCurves::crossings + 3 * DecayCurves::stepCount);
+  Doubles sourceRoom(SourceRoom::size), summary(ReverbSummary::size),
+      nodes(kOctaveCount * EnvelopeNode::maxPerOctave * EnvelopeNode::stride);
   callKernel("estimateSourceRoom", {snapshot.world, pair, 6.0, sourceRoom});
   Doubles spans(EchogramSpan::count * EchogramSpan::stride);
   for (size_t at = EchogramSpan::share; at < spans.size(); at += EchogramSpan::stride) spans[at] = !random_.oneIn(8);
   counts["reverbs"] += callKernel("gatherEchogram", {snapshot.world, snapshot.rays, snapshot.chains, pair, sourceRoom,
                                                      spans, echogram, 8.0})
                            .number > 0;
-  callKernel("integrateDecay", {echogram, overflowEchogram, 16.0, curves});
+  callKernel("shapeEnvelope", {echogram, overflowEchogram, 16.0, random_.between(0.1, 4), nodes, summary});
   require(isAllFinite(flight) && isAllFinite(taps_), "a tap is not finite");
-  require(isAllFinite(sourceRoom) && isAllFinite(curves), "the late reverb is not finite");
+  require(isAllFinite(sourceRoom) && isAllFinite(nodes) && isAllFinite(summary), "the late reverb is not finite");
 }
 
 void Solver::solve(const Snapshot& snapshot) {

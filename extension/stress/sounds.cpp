@@ -23,14 +23,20 @@ int Noise::read(float* samples, int frames, float) {
 std::vector<double> randomTable(Random& random, double timeSeconds) {
   namespace Table = layout::TapTable;
   namespace Tap = layout::Tap;
+  namespace Node = layout::EnvelopeNode;
   const int tapCount = random.oneIn(12) ? Table::maxTaps : random.below(5);
-  std::vector<double> table(Table::taps + tapCount * Tap::stride);
+  const size_t firstNode = Table::taps + tapCount * Tap::stride;
+  std::vector<double> table(firstNode + random.below(12) * Node::stride);
   for (double& value : table) value = random.between(-1, 1);
   table[Table::timeSeconds] = timeSeconds;
   table[Table::volumeCeiling] = random.between(0.5, 2);
   table[Table::reverbKey] = random.below(2);
-  table[Table::reverbOnsetSeconds] = random.between(0, 0.02);
-  for (int i = 0; i < 3 * Table::slopeCount; ++i) table[Table::reverbDecaySeconds + i] = random.between(0.05, 0.3);
+  table[Table::reverbDelaySeconds] = random.between(0, 0.02);
+  for (size_t at = firstNode; at < table.size(); at += Node::stride) {
+    table[at + Node::octave] = random.below(kOctaveCount);
+    table[at + Node::scale] = random.below(random.oneIn(50) ? Node::scaleCount : 3);
+    table[at + Node::step] = random.below(random.oneIn(20) ? 20 : 4);
+  }
   const int firstKey = random.oneIn(4) ? random.below(1000) : 0;
   for (int i = 0; i < tapCount; ++i) {
     double* tap = &table[Table::taps + i * Tap::stride];

@@ -8,6 +8,13 @@ import {
   DEFAULT_TRAITS,
   type SourceTraits,
 } from "../../ts/acoustics/conditions.ts";
+import {
+  energyAfter,
+  onsetSecondsOf,
+  secondsUntil,
+  trianglesInBand,
+  trianglesOf,
+} from "../../ts/acoustics/debug/envelope-reading.ts";
 import type { DebugRequest, DebugResults } from "../../ts/acoustics/debug/inspector.ts";
 import { NO_AIR } from "../../ts/acoustics/direct/air-absorption.ts";
 import { AIR_KEY_LIMIT } from "../../ts/acoustics/direct/arrivals.ts";
@@ -18,8 +25,9 @@ import { WorldBuilder } from "../../ts/acoustics/geometry/world-builder.ts";
 import type { Kernels } from "../../ts/acoustics/kernels.ts";
 import { apply, compose, IDENTITY, scaling, type Transform, turn, vector } from "../../ts/acoustics/math/vector.ts";
 import { Simulation } from "../../ts/acoustics/simulation.ts";
-import { KEY_RANGE } from "../../ts/acoustics/tap-table.ts";
-import { Tap, TapTable } from "../../ts/shared/layouts.ts";
+import { KEY_RANGE, tapsEndOf } from "../../ts/acoustics/tap-table.ts";
+import { OCTAVE_COUNT, OCTAVE_SHARES_OF_BANDS } from "../../ts/shared/constants.ts";
+import { EnvelopeNode, Tap, TapTable } from "../../ts/shared/layouts.ts";
 import type { Material } from "../../ts/shared/materials.ts";
 
 export const kernels = await loadNodeModule<Kernels>("rays");
@@ -120,15 +128,18 @@ export class HeardSource {
     return db(this.direct.reduce((sum, tap) => sum + tap.gain[band], 0));
   }
 
-  slopes(band: number): { energy: number; decay: number }[] {
-    return [0, 3].map((slope) => ({
-      energy: this.table[TapTable.reverbEnergy + slope + band],
-      decay: this.table[TapTable.reverbDecaySeconds + slope + band],
-    }));
+  get envelope(): Float64Array {
+    return this.table.subarray(tapsEndOf(this.table));
   }
 
-  lateEnergy(band: number): number {
-    return this.slopes(band).reduce((sum, slope) => sum + slope.energy, 0);
+  /** After the straight path. */
+  get lateOnset(): number {
+    return onsetSecondsOf(trianglesInBand(this.envelope, 1));
+  }
+
+  /** The late reverb that comes later than this after the straight path. */
+  lateEnergy(band: number, afterSeconds = -Infinity): number {
+    return this.table[TapTable.reverbGain] ** 2 * energyAfter(trianglesInBand(this.envelope, band), afterSeconds);
   }
 
   reflectedEnergy(band: number): number {
@@ -140,23 +151,31 @@ export class HeardSource {
   }
 
   /** Twice the time that the late reverb takes from −5 to −35 dB. */
-  decay(band: number): number {
-    const left = (seconds: number) =>
-      this.slopes(band).reduce((sum, { energy, decay }) => sum + energy * 10 ** ((-6 * seconds) / decay), 0);
-    const timeTo = (fallDb: number) => {
-      let [early, late] = [0, 100];
-      while (late - early > 1e-6) {
-        const middle = (early + late) / 2;
-        if (energyDb(left(middle) / left(0)) > -fallDb) early = middle;
-        else late = middle;
-      }
-      return early;
-    };
-    return 2 * (timeTo(35) - timeTo(5));
+  octaveDecay(octave: number): number {
+    const triangles = trianglesOf(this.envelope, (other) => Number(other === octave));
+    return 2 * (secondsUntil(triangles, 10 ** -3.5) - secondsUntil(triangles, 10 ** -0.5));
   }
 
-  get lateDirection(): number[] {
-    return [...this.table.subarray(TapTable.reverbDirection, TapTable.reverbDirection + 3)];
+  /** The mean of the band's octaves. */
+  decay(band: number): number {
+    const shares = OCTAVE_SHARES_OF_BANDS.slice(band * OCTAVE_COUNT, (band + 1) * OCTAVE_COUNT);
+    return shares.reduce((sum, share, octave) => sum + (share && share * this.octaveDecay(octave)), 0);
+  }
+
+  /** The mean of the mid band's, from so long after the straight path. Its length is the directional share. */
+  lateDirection(afterSeconds = 0): number[] {
+    const { envelope } = this;
+    const along = (axis: number) => {
+      // Shifted, since a triangle with no energy above zero is left out.
+      const weighted = envelope.map((value, at) =>
+        at % EnvelopeNode.stride === EnvelopeNode.energy
+          ? value * (2 + envelope[at - EnvelopeNode.energy + EnvelopeNode.direction + axis])
+          : value,
+      );
+      const [part, whole] = [weighted, envelope].map((nodes) => energyAfter(trianglesInBand(nodes, 1), afterSeconds));
+      return part / whole - 2;
+    };
+    return [0, 1, 2].map(along);
   }
 }
 

@@ -273,7 +273,7 @@ test("at the lowest tier, shots on the floor of a hall get its reverb in full an
   for (let shot = 0; shot < 12; shot++) {
     const heard = fixture.play([18 + shot / 2, 0.01, shot % 2 ? 9 : 0.02]);
     expect(Math.abs(energyDb(heard.reflectedEnergy(1) / inAir)), `shot ${shot}`).toBeLessThan(2);
-    expect(heard.table[TapTable.reverbOnsetSeconds] - heard.direct[0].delay, `shot ${shot}`).toBeLessThan(0.15);
+    expect(heard.lateOnset, `shot ${shot}`).toBeLessThan(0.15);
   }
 });
 

@@ -2,8 +2,12 @@
 import { readFileSync } from "node:fs";
 import type { Audio } from "../../analysis/signal/audio.ts";
 import { buildHrtf, loadNodeModule } from "../../support/build/cmake.ts";
+import type { Kernels } from "../../ts/acoustics/kernels.ts";
+import { scale, unit, vector } from "../../ts/acoustics/math/vector.ts";
+import { envelopeOfDecays } from "../../ts/acoustics/reverb/envelope.ts";
+import { newTable } from "../../ts/acoustics/tap-table.ts";
 import { BLOCK_FRAMES } from "../../ts/shared/constants.ts";
-import { LAYOUT_VERSION, OutputMode, Tap, TapTable } from "../../ts/shared/layouts.ts";
+import { OutputMode, Tap, TapTable } from "../../ts/shared/layouts.ts";
 
 const TICK_SECONDS = 0.05;
 export const RATES_HZ = [44100, 48000, 96000];
@@ -45,6 +49,7 @@ interface Native {
 }
 
 export const native = await loadNodeModule<Native>("dsp");
+const kernels = await loadNodeModule<Kernels>("rays");
 export const packedHrtf = new Uint8Array(readFileSync(await buildHrtf()));
 
 export interface TapSpec {
@@ -58,10 +63,13 @@ export interface TapSpec {
 
 export interface LateSpec {
   key?: number;
+  seed?: number;
+  delaySeconds?: number;
+  /** After that delay. */
   onsetSeconds?: number;
   direction?: Triple;
   directionalShare?: number;
-  slopes: { energy: number | Triple; decaySeconds: number | Triple }[];
+  slopes: { energy: number | Triple; decaySeconds: number | Triple; onsetSeconds?: number; direction?: Triple }[];
 }
 
 export interface TableSpec {
@@ -75,20 +83,23 @@ export function perBand(value: number | Triple): Triple {
   return typeof value === "number" ? [value, value, value] : value;
 }
 
+function nodesOf(late: LateSpec): Float64Array {
+  const decays = late.slopes.map(({ energy, decaySeconds, onsetSeconds, direction }) => ({
+    energy: perBand(energy),
+    decaySeconds: perBand(decaySeconds),
+    onsetSeconds: onsetSeconds ?? late.onsetSeconds ?? 0,
+    direction: scale(unit(vector(...(direction ?? late.direction ?? AHEAD))), late.directionalShare ?? 0),
+  }));
+  return envelopeOfDecays(kernels, decays, 1).nodes;
+}
+
 export function packTable({ timeSeconds = 0, volumeCeiling = Infinity, taps = [], late }: TableSpec): Float64Array {
-  const table = new Float64Array(TapTable.taps + taps.length * Tap.stride);
-  table[TapTable.version] = LAYOUT_VERSION;
-  table[TapTable.timeSeconds] = timeSeconds;
+  const table = newTable(taps.length, timeSeconds, late && nodesOf(late));
   table[TapTable.volumeCeiling] = volumeCeiling;
-  table[TapTable.tapCount] = taps.length;
   table[TapTable.reverbKey] = late?.key ?? 0;
-  table[TapTable.reverbOnsetSeconds] = late?.onsetSeconds ?? 0;
-  table[TapTable.reverbDirectionalShare] = late?.directionalShare ?? 0;
-  table.set(late?.direction ?? AHEAD, TapTable.reverbDirection);
-  late?.slopes.forEach((slope, i) => {
-    table.set(perBand(slope.energy), TapTable.reverbEnergy + 3 * i);
-    table.set(perBand(slope.decaySeconds), TapTable.reverbDecaySeconds + 3 * i);
-  });
+  table[TapTable.reverbSeed] = late?.seed ?? 0;
+  table[TapTable.reverbDelaySeconds] = late?.delaySeconds ?? 0;
+  table[TapTable.reverbGain] = late ? 1 : 0;
   taps.forEach((tap, i) => {
     const packed = table.subarray(TapTable.taps + i * Tap.stride);
     packed[Tap.key] = tap.key ?? i;

@@ -1,14 +1,13 @@
-import { BLOCK_FRAMES } from "../../ts/shared/constants.ts";
-import { LAYOUT_VERSION, OutputMode, Tap, TapTable } from "../../ts/shared/layouts.ts";
+import { newTable } from "../../ts/acoustics/tap-table.ts";
+import { BLOCK_FRAMES, OCTAVE_COUNT } from "../../ts/shared/constants.ts";
+import { EnvelopeNode, OutputMode, Tap, TapTable } from "../../ts/shared/layouts.ts";
 import { check, decibels, expectEqual, expectWithin, native, RATE_HZ } from "./harness.ts";
 
 const FACING_AHEAD = Float32Array.of(1, 0, 0, 0, 1, 0, 0, 0, 1);
 
-function tableOf(tapCount: number): Float64Array {
-  const table = new Float64Array(TapTable.taps + tapCount * Tap.stride);
-  table[TapTable.version] = LAYOUT_VERSION;
+function tableOf(tapCount: number, envelope: number[] = []): Float64Array {
+  const table = newTable(tapCount, 0, envelope);
   table[TapTable.volumeCeiling] = Infinity;
-  table[TapTable.tapCount] = tapCount;
   return table;
 }
 
@@ -61,10 +60,22 @@ export function checkRenderer(): void {
 
   check("a tail has the table's level and decay", () => {
     const [energy, decaySeconds] = [0.4, 0.8];
-    const table = tableOf(0);
-    table.set([0, 0, -1], TapTable.reverbDirection);
-    table.fill(energy, TapTable.reverbEnergy, TapTable.reverbEnergy + 3);
-    table.fill(decaySeconds, TapTable.reverbDecaySeconds, TapTable.reverbDecaySeconds + 3);
+    const [scale, firstStep, steps] = [2, 2, 36];
+    const kept = 10 ** ((-6 * EnvelopeNode.finestSeconds * 2 ** scale) / decaySeconds);
+    const nodeAt = (octave: number, step: number) => [
+      octave,
+      scale,
+      firstStep + step,
+      energy * (1 - kept) * kept ** step,
+      0,
+      0,
+      0,
+    ];
+    const nodes = Array.from({ length: OCTAVE_COUNT * steps }, (_, i) =>
+      nodeAt(i % OCTAVE_COUNT, Math.floor(i / OCTAVE_COUNT)),
+    );
+    const table = tableOf(0, nodes.flat());
+    table[TapTable.reverbGain] = 1;
     const [left] = respond(table, OutputMode.omni, 80);
     const leftAfterDb = (seconds: number) => decibels(sum(left.slice(seconds * RATE_HZ)));
     expectWithin(leftAfterDb(0), decibels(energy / 2), 1, "its level");

@@ -49,9 +49,10 @@ export class SimulationFrontEnd<Sink> {
   private thinRayCache: RayCache;
   private readonly listener: ListenerFollower;
   private nextId = 1;
-  private changes: Pick<TickRequest<Sink>, "started" | "changed" | "ended" | "poses"> = {
+  private changes: Pick<TickRequest<Sink>, "started" | "changed" | "reverberating" | "ended" | "poses"> = {
     started: [],
     changed: [],
+    reverberating: [],
     ended: [],
   };
 
@@ -181,9 +182,17 @@ export class SimulationFrontEnd<Sink> {
     if (probedSource) probedSource.traits = traits;
   }
 
+  /** Its sound has only its tail left, which goes on following the level and the listener until `end`. */
+  keepTail(id: number): void {
+    this.rayScheduler.sources.delete(id);
+    this.changes.reverberating.push(id);
+  }
+
   end(id: number): void {
     this.rayScheduler.sources.delete(id);
     // While no tick runs, changes must not pile up.
+    if (this.changes.reverberating.includes(id))
+      this.changes.reverberating = this.changes.reverberating.filter((other) => other !== id);
     const index = this.changes.started.findIndex((started) => started.id === id);
     if (index < 0) this.changes.ended.push(id);
     else this.changes.started.splice(index, 1);
@@ -197,7 +206,7 @@ export class SimulationFrontEnd<Sink> {
       skyFan: this.rayScheduler.takeSkyFan(),
       ...this.changes,
     };
-    this.changes = { started: [], changed: [], ended: [] };
+    this.changes = { started: [], changed: [], reverberating: [], ended: [] };
     this.postedRayCache = this.rayCache;
     return request;
   }

@@ -212,7 +212,17 @@ export interface Kernels extends VoxelKernels, RayCasterKernels, DebugKernels {
     taps: Float64Array,
     late: Float64Array,
   ): number;
-  integrateDecay(first: Float64Array, second: Float64Array, tracedSeconds: number, curves: Float64Array): void;
+  /** Adds an `ExponentialDecay`. */
+  depositDecay(echogram: Float64Array, decay: Float64Array): void;
+  /** For the sum of two echograms, fills rows of `EnvelopeNode` and a `ReverbSummary`. Returns how many rows. */
+  shapeEnvelope(
+    first: Float64Array,
+    second: Float64Array,
+    tracedSeconds: number,
+    decayScale: number,
+    nodes: Float64Array,
+    summary: Float64Array,
+  ): number;
   /** What two lists of tap rows come to at the listener, as a `TapSums`. */
   sumTaps(direct: Float64Array, reflections: Float64Array, sums: Float64Array): void;
 }

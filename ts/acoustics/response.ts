@@ -1,8 +1,8 @@
 // One source's response, from whichever engine is on, and the tap table that plays it.
 import { Tap, TapSums, TapTable } from "../shared/layouts.ts";
 import type { BandValues } from "../shared/materials.ts";
+import type { Chains } from "./kernels.ts";
 import { type Levels, loudnessOf, type PlayedLevel } from "./loudness.ts";
-import { perBand } from "./math/bands.ts";
 import type { MotionSinceSolve } from "./path.ts";
 import { lateReverbOf, type ProbeReading } from "./probe/reading.ts";
 import {
@@ -13,11 +13,11 @@ import {
   solveEarly,
 } from "./reflections/early-reflections.ts";
 import { afterMeanCone } from "./reverb/cone-share.ts";
-import { fitLateReverb, isVoid, type LateState, newLateState, updateEchogram } from "./reverb/late-reverb.ts";
-import type { LateReverb } from "./reverb/reverb-parameters.ts";
+import { EMPTY_ECHOGRAM, type LateReverb } from "./reverb/envelope.ts";
+import { isVoid, type LateState, newLateState, tracedReverbOf, updateEchogram } from "./reverb/late-reverb.ts";
 import { type SteadyReverb, steadyReverb } from "./reverb/steady-reverb.ts";
 import type { SourceListenerPair } from "./source-listener-pair.ts";
-import { assignHrirs, newTable, writeLateReverb, writeRows } from "./tap-table.ts";
+import { assignHrirs, newTable, writeRows } from "./tap-table.ts";
 import { TUNING } from "./tuning.ts";
 
 /** What a source keeps of its last response. */
@@ -28,8 +28,10 @@ export interface ResponseState {
   reverb?: LateReverb;
   /** Only aboard a vehicle. */
   steady?: SteadyReverb;
-  /** The late reverb keeps its onset while that is near enough, since each change is a crossfade. */
-  onset: { key: number; seconds: number; keptUntilSeconds: number };
+  /** The paths that its last taps carried. */
+  tappedChains?: Chains;
+  /** Picks the fine structure of its late reverb. */
+  reverbSeed?: number;
   hrirKeys: number[];
   played?: PlayedLevel;
   slewsUntilSeconds: number;
@@ -45,17 +47,6 @@ interface Response {
 }
 
 /**
- * The onset stays until it is off by this much, and by `ONSET_SLACK_SHARE` of itself. Chosen by hand: less crossfades
- * more often.
- */
-const ONSET_SLACK_SECONDS = 0.008;
-const ONSET_SLACK_SHARE = 0.25;
-/**
- * A sound keeps its first onset for this long. What lies between an old onset and a new one misses the reverb, and that
- * may be all of a short sound. Chosen by hand: longer keeps a rough first onset for longer.
- */
-const ATTACK_SECONDS = 0.4;
-/**
  * Rays go on finding reflections after motion has ended, so the level is slewed for this much longer. Chosen by hand:
  * less lets a late find step the level.
  */
@@ -66,19 +57,27 @@ export function newResponseState(): ResponseState {
     early: newEarlyState(),
     late: newLateState(),
     steady: undefined,
-    onset: { key: 0, seconds: -1, keptUntilSeconds: 0 },
     hrirKeys: [],
     slewsUntilSeconds: 0,
   };
 }
 
-function followOnset({ onset }: ResponseState, { scene, straight }: SourceListenerPair, seconds: number): void {
-  const now = scene.clock.seconds;
-  const isNear = Math.abs(seconds - onset.seconds) <= ONSET_SLACK_SECONDS + ONSET_SLACK_SHARE * onset.seconds;
-  if (isNear || now < onset.keptUntilSeconds) return;
-  if (onset.key === 0) onset.keptUntilSeconds = now + straight.delaySeconds + seconds + ATTACK_SECONDS;
-  onset.key++;
-  onset.seconds = seconds;
+/** As in a real room, the same two places give the same tail, and any others a tail of their own. */
+function seedOf({ source, scene }: SourceListenerPair): number {
+  const { position } = scene.listener;
+  let seed = 0;
+  for (const metres of [source.x, source.y, source.z, position.x, position.y, position.z])
+    seed = Math.imul(seed, 1000003) ^ Math.round(100 * metres);
+  return seed >>> 0;
+}
+
+function tableWithReverb(source: ResponseState, pair: SourceListenerPair, tapCount: number, reverb: LateReverb) {
+  const table = newTable(tapCount, pair.scene.clock.seconds, reverb.nodes);
+  source.reverbSeed ??= seedOf(pair);
+  table[TapTable.reverbSeed] = source.reverbSeed;
+  table[TapTable.reverbDelaySeconds] = pair.straight.delaySeconds;
+  table[TapTable.reverbDelayRate] = pair.straight.delayRate;
+  return table;
 }
 
 /** What the source's gain is set by. */
@@ -104,7 +103,7 @@ export function writeTable(
   pair: SourceListenerPair,
   { early, reverb, ownEnergy }: Response,
 ): Float64Array {
-  const { traits, scene, straight } = pair;
+  const { traits } = pair;
   const { overrides } = traits;
   const directCount = early.direct.length / Tap.stride;
   const reflections = early.reflections.subarray(0, (TapTable.maxTaps - directCount) * Tap.stride);
@@ -112,18 +111,12 @@ export function writeTable(
   const { gain, volumeCeiling, played } = loudnessOf(traits, levels, source.played);
   source.played = played;
 
-  const table = newTable(directCount + reflections.length / Tap.stride, scene.clock.seconds);
+  const table = tableWithReverb(source, pair, directCount + reflections.length / Tap.stride, reverb);
   table[TapTable.volumeCeiling] = volumeCeiling;
   writeRows(table, 0, early.direct, gain * overrides.directGain);
   writeRows(table, directCount, reflections, gain * overrides.earlyGain);
   source.hrirKeys = assignHrirs(table, directCount + TUNING.ownHrirTaps + 1, TUNING.ownHrirTaps, source.hrirKeys);
-
-  followOnset(source, pair, reverb.onsetSeconds);
-  table[TapTable.reverbKey] = source.onset.key;
-  table[TapTable.reverbOnsetSeconds] = straight.delaySeconds + source.onset.seconds;
-  table[TapTable.reverbOnsetRate] = straight.delayRate;
-  const lateScale: BandValues = perBand(() => (gain * overrides.lateGain) ** 2);
-  writeLateReverb(table, reverb, lateScale, overrides.decayScale);
+  table[TapTable.reverbGain] = gain * overrides.lateGain;
   return table;
 }
 
@@ -140,6 +133,13 @@ function keepLevel(source: ResponseState, seconds: number, { metres, change }: M
   return isHeld;
 }
 
+function renewReverb(source: ResponseState, pair: SourceListenerPair, overflow: Float64Array): LateReverb {
+  const traced = tracedReverbOf(source.late, pair, overflow);
+  source.steady = pair.isAboard ? steadyReverb(source.steady, traced, pair) : undefined;
+  source.reverb = source.steady?.reverb ?? traced;
+  return source.reverb;
+}
+
 export function traceResponse(
   source: ResponseState,
   pair: SourceListenerPair,
@@ -150,11 +150,19 @@ export function traceResponse(
   const isHeld = keepLevel(source, pair.scene.clock.seconds, motion);
   if (source.reverb && !renewsReverb && !isVoid(source.late, pair))
     return { early, reverb: source.reverb, ownEnergy: source.late.ownEnergy, isGathering: true };
+  source.tappedChains = early.tappedChains;
   const isGathering = updateEchogram(source.late, pair, early.tappedChains) || isHeld || early.isSettling;
-  const traced = fitLateReverb(source.late, pair, early.overflow);
-  source.steady = pair.isAboard ? steadyReverb(source.steady, traced, pair) : undefined;
-  source.reverb = source.steady?.reverb ?? traced;
-  return { early, reverb: source.reverb, ownEnergy: source.late.ownEnergy, isGathering };
+  return { early, reverb: renewReverb(source, pair, early.overflow), ownEnergy: source.late.ownEnergy, isGathering };
+}
+
+/** For a sound that has only its tail left. Undefined where no rays were ever gathered for it. */
+export function traceTail(
+  source: ResponseState,
+  pair: SourceListenerPair,
+): { table: Float64Array; isGathering: boolean } | undefined {
+  if (!source.tappedChains) return undefined;
+  const isGathering = updateEchogram(source.late, pair, source.tappedChains);
+  return { table: tableWithReverb(source, pair, 0, renewReverb(source, pair, EMPTY_ECHOGRAM)), isGathering };
 }
 
 export function probeResponse(

@@ -10,9 +10,9 @@ import { distance, length, readVector } from "./math/vector.ts";
 import { poseInWorld } from "./motion/vehicle.ts";
 import type { ProbeReading } from "./probe/reading.ts";
 import { advanceRayCache, type RayCache } from "./ray-cache.ts";
-import { type GameState, makeSceneSnapshot, sceneInWorld } from "./scene-snapshot.ts";
-import { scheduleSources, type WaitingSource } from "./scheduler/source-scheduler.ts";
-import { moveSource, restartSource, restSource, type Source, solveSource } from "./source.ts";
+import { type GameState, makeSceneSnapshot, type SceneSnapshot, sceneInWorld } from "./scene-snapshot.ts";
+import { scheduleSources, scheduleTails, type WaitingSource } from "./scheduler/source-scheduler.ts";
+import { moveSource, restartSource, restSource, type Source, solveSource, solveTail } from "./source.ts";
 
 /** `Sink` is where a source's tables go. */
 export interface TickRequest<Sink> {
@@ -25,6 +25,8 @@ export interface TickRequest<Sink> {
   changed: { id: number; pose?: SourcePose; traits?: SourceTraits; reading?: ProbeReading }[];
   /** Further poses, as rows of `SourcePoseRow`. */
   poses?: Float64Array;
+  /** Sounds that have only their tails left. */
+  reverberating: number[];
   ended: number[];
   /** While the probe is on, only the main thread can cast rays. */
   skyFan?: Float64Array;
@@ -101,6 +103,7 @@ export class Simulation<Sink> {
 
     const all = Object.values(this.playing);
     const waiting: PlayingSource<Sink>[] = [];
+    const tails: PlayingSource<Sink>[] = [];
     for (const entry of all) {
       const { source } = entry;
       if (!isUnchanged) source.isAtRest = false;
@@ -109,7 +112,7 @@ export class Simulation<Sink> {
       if (source.isAtRest || (isProbing && !source.reading)) continue;
       entry.waitedTicks++;
       entry.reverbWaitedTicks++;
-      waiting.push(entry);
+      (entry.tailSinceSeconds === undefined ? waiting : tails).push(entry);
     }
     const scheduled = scheduleSources(waiting, conditions.quality.sourcesPerTick);
     let longestWait = 0;
@@ -129,6 +132,7 @@ export class Simulation<Sink> {
         reverbWaitedTicks: renewsReverb ? 0 : entry.reverbWaitedTicks,
       });
     }
+    if (!isProbing) this.followTails(tails, scene, gameState);
     this.last = {
       gameState,
       revision,
@@ -151,6 +155,17 @@ export class Simulation<Sink> {
     return this.inspector?.finish(this.playing, this.ambiences.lastSeed);
   }
 
+  private followTails(tails: PlayingSource<Sink>[], scene: SceneSnapshot, gameState: GameState): void {
+    for (const entry of scheduleTails(tails, gameState.conditions.quality.sourcesPerTick, gameState.clock.seconds)) {
+      this.solving = entry.id;
+      this.move(entry, gameState);
+      const table = solveTail(entry.source, scene);
+      this.solving = undefined;
+      if (table) this.publish(entry.sink, table);
+      entry.waitedTicks = 0;
+    }
+  }
+
   /** For a source whose solve threw or was broken off. Its last table stays in use, and its state is discarded. */
   private suspend(id: number): void {
     this.solving = undefined;
@@ -170,7 +185,7 @@ export class Simulation<Sink> {
     moveSource(source, entry.pose, { clock, vehicle: rides || isReported ? vehicle : undefined });
   }
 
-  private takeChanges({ started, changed, poses, ended }: TickRequest<Sink>): void {
+  private takeChanges({ started, changed, poses, reverberating, ended, gameState }: TickRequest<Sink>): void {
     for (const { id, sink, source, pose } of started) {
       const fresh = {
         isReported: !source.last,
@@ -191,6 +206,10 @@ export class Simulation<Sink> {
       Object.assign(entry.source, traits && { traits }, reading && { reading }, { isAtRest: false });
     }
     if (poses) this.takePoses(poses);
+    for (const id of reverberating) {
+      const entry = this.playing[id];
+      if (entry) Object.assign(entry, { tailSinceSeconds: gameState.clock.seconds, pitch: 1 });
+    }
     for (const id of ended) {
       delete this.playing[id];
       this.ambiences.beds.delete(id);

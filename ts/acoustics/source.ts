@@ -2,6 +2,7 @@
 import { Tap, TapTable } from "../shared/layouts.ts";
 import type { SourcePose, SourceTraits } from "./conditions.ts";
 import type { PathRecorder } from "./debug/path-recorder.ts";
+import { MID } from "./math/bands.ts";
 import { distance, length, type Vector } from "./math/vector.ts";
 import { type DopplerState, removeTravelTime, type Steering, steerDelays } from "./motion/doppler.ts";
 import {
@@ -16,10 +17,18 @@ import {
 import type { Clock } from "./motion/trajectory.ts";
 import { turnTableToWorld } from "./motion/vehicle.ts";
 import type { ProbeReading } from "./probe/reading.ts";
-import { newResponseState, probeResponse, type ResponseState, traceResponse, writeTable } from "./response.ts";
+import {
+  newResponseState,
+  probeResponse,
+  type ResponseState,
+  traceResponse,
+  traceTail,
+  writeTable,
+} from "./response.ts";
+import type { LateReverb } from "./reverb/envelope.ts";
 import type { GameState, SceneSnapshot } from "./scene-snapshot.ts";
 import { SourceListenerPair } from "./source-listener-pair.ts";
-import { markGeneration } from "./tap-table.ts";
+import { markGeneration, tapsEndOf } from "./tap-table.ts";
 
 /** Plain data: the main thread solves a sound's first table, then hands this to the simulation thread. */
 export interface Source extends ResponseState, SourceMotion {
@@ -139,19 +148,25 @@ function whatFollowsRate(
 }
 
 function longestDelay(table: Float64Array): number {
-  let seconds = table[TapTable.reverbOnsetSeconds];
-  for (let at = TapTable.taps + Tap.delaySeconds; at < table.length; at += Tap.stride)
+  let seconds = table[TapTable.reverbDelaySeconds];
+  for (let at = TapTable.taps + Tap.delaySeconds, end = tapsEndOf(table); at < end; at += Tap.stride)
     if (table[at] > seconds) seconds = table[at];
   return seconds;
 }
 
 /** The mid band of its first tap and of its late reverb. */
-function roughEnergyOf(table: Float64Array): number {
-  return (
-    (table[TapTable.taps + Tap.gain + 1] ?? 0) ** 2 +
-    table[TapTable.reverbEnergy + 1] +
-    table[TapTable.reverbEnergy + 4]
-  );
+function roughEnergyOf(table: Float64Array, reverb: LateReverb): number {
+  const tapGain = table[TapTable.tapCount] > 0 ? table[TapTable.taps + Tap.gain + MID] : 0;
+  return tapGain ** 2 + table[TapTable.reverbGain] ** 2 * reverb.energy[MID];
+}
+
+/** For a sound that has only its tail left: a table with the envelope alone, or undefined to keep the last. */
+export function solveTail(source: Source, scene: SceneSnapshot): Float64Array | undefined {
+  const pair = new SourceListenerPair(scene, source.traits, relativeMotionOf(source, source.traits, scene, false));
+  const tail = traceTail(source, pair);
+  if (tail && scene.vehicle) turnTableToWorld(scene.vehicle, tail.table);
+  source.isAtRest = !tail?.isGathering;
+  return tail?.table;
 }
 
 export function solveSource(
@@ -201,7 +216,7 @@ export function solveSource(
     listenerInSourceFrame,
     wasTogether: isTogether,
     longestDelaySeconds,
-    energy: roughEnergyOf(table),
+    energy: roughEnergyOf(table, response.reverb),
   };
   source.wasStill = isStill;
   source.isAtRest = isStill && !response.isGathering;

@@ -2,9 +2,8 @@
 import { LAYOUT_VERSION, Tap, TapTable } from "../shared/layouts.ts";
 import type { BandValues } from "../shared/materials.ts";
 import { coherence } from "./math/bands.ts";
-import { length, unit, writeVector } from "./math/vector.ts";
+import { writeVector } from "./math/vector.ts";
 import type { KeyedPath } from "./path.ts";
-import type { LateReverb } from "./reverb/reverb-parameters.ts";
 
 /** Keys of paths stay under this, so that multiples of it can tell one generation of a source from the next. */
 export const KEY_RANGE = 2 ** 40;
@@ -20,12 +19,23 @@ const HRIR_HYSTERESIS = 2;
  */
 const HRIR_FLOOR = 0.1;
 
-export function newTable(tapCount: number, timeSeconds: number): Float64Array {
-  const table = new Float64Array(TapTable.taps + tapCount * Tap.stride);
+const WORLD_AXES = [1, 0, 0, 0, 1, 0, 0, 0, 1];
+
+/** `envelope` is rows of `EnvelopeNode`. */
+export function newTable(tapCount: number, timeSeconds: number, envelope: ArrayLike<number> = []): Float64Array {
+  const tapsEnd = TapTable.taps + tapCount * Tap.stride;
+  const table = new Float64Array(tapsEnd + envelope.length);
   table[TapTable.version] = LAYOUT_VERSION;
   table[TapTable.timeSeconds] = timeSeconds;
   table[TapTable.tapCount] = tapCount;
+  table.set(WORLD_AXES, TapTable.reverbAxes);
+  table.set(envelope, tapsEnd);
   return table;
+}
+
+/** Where its taps end, and its envelope begins. */
+export function tapsEndOf(table: Float64Array): number {
+  return TapTable.taps + table[TapTable.tapCount] * Tap.stride;
 }
 
 export function tapRows(paths: KeyedPath[]): Float64Array {
@@ -79,7 +89,7 @@ export function markGeneration(table: Float64Array, generation: number): void {
   const offset = (generation % GENERATIONS) * KEY_RANGE;
   if (offset === 0) return;
   table[TapTable.reverbKey] += offset;
-  for (let at = TapTable.taps + Tap.key; at < table.length; at += Tap.stride) table[at] += offset;
+  for (let at = TapTable.taps + Tap.key, end = tapsEndOf(table); at < end; at += Tap.stride) table[at] += offset;
 }
 
 /** Chooses among the first `candidates` taps, and returns the keys of the chosen. */
@@ -92,23 +102,4 @@ export function assignHrirs(table: Float64Array, candidates: number, count: numb
   const chosen = ranked.slice(0, count).filter(({ rank }) => rank >= HRIR_FLOOR * ranked[0].rank);
   for (const { row } of chosen) table[row + Tap.ownHrir] = 1;
   return chosen.map(({ row }) => table[row + Tap.key]);
-}
-
-/** Stretching a decay keeps the level at which it starts, as a room's does. */
-export function writeLateReverb(
-  table: Float64Array,
-  reverb: LateReverb,
-  energyScale: BandValues,
-  decayScale: number,
-): void {
-  writeVector(table, TapTable.reverbDirection, unit(reverb.direction));
-  table[TapTable.reverbDirectionalShare] = Math.min(length(reverb.direction), 1);
-  for (let band = 0; band < 3; band++) {
-    const { slopes } = reverb.fits[band];
-    for (let slope = 0; slope < TapTable.slopeCount; slope++) {
-      const { share, decaySeconds } = slopes[slope] ?? { ...slopes[0], share: 0 };
-      table[TapTable.reverbEnergy + 3 * slope + band] = reverb.energy[band] * share * energyScale[band] * decayScale;
-      table[TapTable.reverbDecaySeconds + 3 * slope + band] = decaySeconds * decayScale;
-    }
-  }
 }

@@ -78,13 +78,16 @@ export const MAX_BUSES = 64;
  */
 export const MAX_VOICES = 1024;
 /**
+ * Besides those, so many may have only their late reverb left to play. Past that the oldest fade out. Chosen by hand:
+ * each costs the audio thread about a twentieth of a playing voice.
+ */
+export const MAX_TAILS = 256;
+/**
  * Seconds of delay gained per second. Pitch is 1 − rate, so the Doppler shift stops at an octave up and down. Chosen by
  * hand. A wider range would read more of the delay line in a block than kSharedFrames (delay_line.cpp) allows for.
  */
 export const MIN_DELAY_RATE = -1;
 export const MAX_DELAY_RATE = 0.5;
-/** The RT60 of the fastest FDN. Chosen by hand: a shorter one also lowers the longest RT60 that the FDNs reach. */
-export const SHORTEST_DECAY_SECONDS = 0.07;
 /** Of the bytes that analysis/hrtf/pack.ts writes. */
 export const HRTF_FORMAT_VERSION = 1;
 /** No sound reaches an ear sooner than this before the middle of the head. It adds to the renderer's latency. */

@@ -174,14 +174,21 @@ export const Echogram = {
   firstSeconds: 0.08,
 } as const;
 
-/** Schroeder curves, as the times at which each has fallen by 1, 2, 3… steps. */
-export const DecayCurves = {
+/** An exponential decay, to be added to an echogram. */
+export const ExponentialDecay = {
+  onsetSeconds: 0,
+  /** xyz. Its length is 0 for diffuse sound, and 1 for a plane wave. */
+  direction: 1,
+  /** Both per octave. */
+  energy: 4,
+  decaySeconds: 11,
+  size: 18,
+} as const;
+
+/** An echogram in a few figures, for loudness, queries and displays. */
+export const ReverbSummary = {
+  /** Both per band. The decay is the T30. */
   energy: 0,
-  direction: 3,
-  /** Per band: when a fiftieth of the energy has come. */
-  firstSeconds: 6,
-  /** Per band, then per step. */
-  crossings: 9,
-  stepCount: 17,
-  stepDb: 3,
+  decaySeconds: 3,
+  size: 6,
 } as const;

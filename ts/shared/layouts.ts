@@ -22,8 +22,8 @@ export const OutputMode = {
   count: 6,
 } as const;
 
-/** `pollVoices` adds the last to one of the others. */
-export const VoiceState = { playing: 0, ringingOut: 1, done: 2, hadBadSamples: 4 } as const;
+/** A voice goes through them in this order. `pollVoices` adds the last to one of the others. */
+export const VoiceState = { playing: 0, ringingOut: 1, reverberating: 2, done: 3, hadBadSamples: 4 } as const;
 
 /** How the samples of a sound file are stored. */
 export const SampleKind = { signedInteger: 0, unsignedInteger: 1, floatingPoint: 2 } as const;
@@ -39,8 +39,8 @@ export const HrtfHeader = {
 } as const;
 
 /**
- * A tap table is one Float64Array: this header, then `tapCount` taps.
- * Gains are amplitudes and energies their squares, both per unit of the voice's volume.
+ * A tap table is one Float64Array: this header, then `tapCount` taps, and then the nodes of the late reverb's envelope.
+ * Gains are amplitudes, per unit of the voice's volume.
  */
 export const TapTable = {
   version: 0,
@@ -51,19 +51,36 @@ export const TapTable = {
   tapCount: 3,
   /** The late reverb is fed through a delay that glides like a tap's, and is crossfaded when its key changes. */
   reverbKey: 4,
-  reverbOnsetSeconds: 5,
-  reverbOnsetRate: 6,
-  /** xyz: the unit vector, in the world, from the listener to where the reverb comes from. */
-  reverbDirection: 7,
-  /** 0 for a diffuse reverb, 1 for a plane wave. */
-  reverbDirectionalShare: 10,
-  /** Per slope, then per band: the energy of the whole slope. A tap of gain 1 has energy 1. */
-  reverbEnergy: 11,
-  /** Per slope, then per band: the time to fall by 60 dB. */
-  reverbDecaySeconds: 17,
-  taps: 23,
-  slopeCount: 2,
+  reverbDelaySeconds: 5,
+  reverbDelayRate: 6,
+  /** It acts on what goes into the reverb, and the envelope on what comes out. */
+  reverbGain: 7,
+  /** A whole number that picks the reverb's fine structure. */
+  reverbSeed: 8,
+  /** Three vectors in the world: the axes along which the envelope's directions are given. */
+  reverbAxes: 9,
+  taps: 18,
   maxTaps: 64,
+} as const;
+
+/**
+ * An envelope is a sum of triangles of energy. A node's peaks `step` spacings after the reverb's delay, and reaches one
+ * spacing either way. The spacing is `finestSeconds` × 2^`scale`.
+ */
+export const EnvelopeNode = {
+  octave: 0,
+  scale: 1,
+  step: 2,
+  /** A tap of gain 1 has the energy 1 in every octave. */
+  energy: 3,
+  /** xyz: from the listener to where it comes from. Its length is 0 for diffuse sound, and 1 for a plane wave. */
+  direction: 4,
+  stride: 7,
+  finestSeconds: 0.016 / 3,
+  scaleCount: 7,
+  /** No node peaks later. */
+  longestSeconds: 21,
+  maxPerOctave: 96,
 } as const;
 
 /** A player's distance curve, as its properties give it. */

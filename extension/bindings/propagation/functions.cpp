@@ -11,6 +11,7 @@
 #include "propagation/diffraction/diffraction.h"
 #include "propagation/diffraction/edges/edge_paths.h"
 #include "propagation/direct/occlusion.h"
+#include "propagation/envelope/envelope.h"
 #include "propagation/gpu/ray_device.h"
 #include "propagation/motion/doppler.h"
 #include "propagation/motion/tap_slew.h"
@@ -258,9 +259,13 @@ constexpr ScriptFunction kFunctions[] = {
     {"hiddenShareBetween", callHiddenShareBetween},
     {"doorMotionBetween", callDoorMotionBetween},
     {"estimateReflectedLevel", callEstimateReflectedLevel},
-    {"integrateDecay",
+    {"depositDecay",
+     [](ScriptCall& call) { depositDecay(echogramAt(call, 0), call.doubles(1, layout::ExponentialDecay::size)); }},
+    {"shapeEnvelope",
      [](ScriptCall& call) {
-       integrateDecay(echogramAt(call, 0), echogramAt(call, 1), call.number(2), call.doubles(3, kDecayCurvesSize));
+       call.returnNumber(shapeEnvelope(echogramAt(call, 0), echogramAt(call, 1), {call.number(2), call.number(3)},
+                                       call.doubles(4, kMaxEnvelopeSize).first(kMaxEnvelopeSize),
+                                       call.doubles(5, layout::ReverbSummary::size)));
      }},
 };
 

@@ -6,11 +6,11 @@
 namespace earshot::dsp {
 
 // The four spare blocks of `tailBlocks_` flush every filter, and the protection after them, with silence.
-Bus::Bus(const Hrtf& hrtf, const FdnDesign& design, int sampleRate)
-    : inputs_{{}, Reverb(design, sampleRate)},
+Bus::Bus(const Hrtf& hrtf, const ReverbDesign& design)
+    : inputs_{{}, Reverb(design)},
       decoder_(hrtf),
-      bands_(kSpeakerPairs, BandFilter(sampleRate)),
-      cutBlocks_(rampBlocksAt(sampleRate) + 2 * kSettlingBlocks),
+      bands_(kSpeakerPairs, BandFilter(design.sampleRate)),
+      cutBlocks_(rampBlocksAt(design.sampleRate) + 2 * kSettlingBlocks),
       tailBlocks_((decoder_.tailFrames() + bands_[0].tailFrames()) / kBlockFrames + 4) {}
 
 Bus::Inputs& Bus::inputs() {
@@ -18,13 +18,22 @@ Bus::Inputs& Bus::inputs() {
   return inputs_;
 }
 
+void Bus::clearReverb() {
+  inputs_.reverb.reset();
+  cutBlocksLeft_ = 0;
+  ++cutCount_;
+}
+
 void Bus::cutTail() {
-  if (inputs_.reverb.isRinging() && cutBlocksLeft_ == 0) cutBlocksLeft_ = cutBlocks_;
+  if (cutBlocksLeft_ > 0) return;
+  if (inputs_.reverb.isRinging())
+    cutBlocksLeft_ = cutBlocks_;
+  else
+    clearReverb();
 }
 
 void Bus::clear(const Head& head) {
-  inputs().reverb.reset();
-  cutBlocksLeft_ = 0;
+  clearReverb();
   while (isAwake()) apply(head, kSpeakerPairs);
 }
 
@@ -37,8 +46,7 @@ void Bus::fadeReverb() {
       Curve::fromPoints(levelAt(cutBlocksLeft_ + 1), levelAt(cutBlocksLeft_), levelAt(cutBlocksLeft_ - 1));
   for (int channel = 0; channel < kFieldChannels; ++channel)
     signalKernels().addScaled(fading_[channel].samples, gain, inputs_.field[channel].samples);
-  inputs_.isReverbCleared = --cutBlocksLeft_ == 0;
-  if (inputs_.isReverbCleared) inputs_.reverb.reset();
+  if (--cutBlocksLeft_ == 0) clearReverb();
 }
 
 void Bus::apply(const Head& head, int pairs) {
@@ -46,7 +54,6 @@ void Bus::apply(const Head& head, int pairs) {
     fadeReverb();
   } else {
     inputs_.reverb.apply(inputs_.field);
-    inputs_.isReverbCleared = false;
   }
   decoder_.apply(inputs_.field, head, inputs_.speakers);
   for (int pair = 0; pair < pairs; ++pair) {

@@ -16,11 +16,9 @@ class Bus {
   };
   struct Inputs : TapInputs {
     Reverb reverb;
-    // True for one block after `cutTail` has finished and cleared the reverb.
-    bool isReverbCleared = false;
   };
 
-  Bus(const Hrtf& hrtf, const FdnDesign& design, int sampleRate);
+  Bus(const Hrtf& hrtf, const ReverbDesign& design);
 
   // Wakes the bus for this block.
   Inputs& inputs();
@@ -28,6 +26,8 @@ class Bus {
   void apply(const Head& head, int pairs);
   // Fades the reverb out, and then clears it.
   void cutTail();
+  // How often it has been cleared. Its voices then forget what they have sent to it.
+  int cutCount() const { return cutCount_; }
   // Clears everything at once, with no fade. For a bus that is not being heard.
   void clear(const Head& head);
   // How long it can sound after its inputs have fallen silent, not counting the reverb.
@@ -38,6 +38,7 @@ class Bus {
 
  private:
   void fadeReverb();
+  void clearReverb();
 
   Inputs inputs_;
   AmbisonicDecoder decoder_;
@@ -46,6 +47,7 @@ class Bus {
   Field fading_;
   int cutBlocks_;
   int cutBlocksLeft_ = 0;
+  int cutCount_ = 0;
   int tailBlocks_;
   int blocksLeft_ = 0;
 };

@@ -15,14 +15,16 @@
 namespace earshot::dsp {
 namespace {
 
+// All voices may end at once, and be replaced while the surplus of tails fades out.
+constexpr size_t kVoiceCapacity = 2 * kMaxVoices + kMaxTails;
+
 using Interleaved = std::array<float, kEars * kBlockFrames>;
 
 // A bus, and all that follows it: its controls, the limiter's delay, and the conversion to the device's rate.
 struct BusChain {
-  BusChain(const Hrtf& hrtf, const FdnDesign& design, int sampleRate, int lookAheadFrames,
-           const RateConversion& conversion)
-      : bus(hrtf, design, sampleRate),
-        controls(sampleRate),
+  BusChain(const Hrtf& hrtf, const ReverbDesign& design, int lookAheadFrames, const RateConversion& conversion)
+      : bus(hrtf, design),
+        controls(design.sampleRate),
         delayed(kEars * kSpeakerPairs, History(lookAheadFrames)),
         interpolators(conversion.ratio() > 1 ? kSpeakerPairs : 0, Interpolator(conversion)) {}
 
@@ -44,18 +46,17 @@ class BlockRenderer final : public Renderer {
       : conversion_(deviceRate),
         sampleRate_(std::lround(1.0 * deviceRate / conversion_.ratio())),
         hrtf_(hrtf, sampleRate_),
-        design_(designFdn(sampleRate_)),
+        design_(sampleRate_),
         head_(sampleRate_),
         budget_(sampleRate_),
         protection_(sampleRate_) {
-    soundingVoices_.reserve(kMaxVoices);
+    soundingVoices_.reserve(kVoiceCapacity);
   }
 
   void openBus(int bus) override {
     if (bus < 0 || bus >= kMaxBuses) throw std::out_of_range("there are " + std::to_string(kMaxBuses) + " buses");
     if (ownedChains_[bus]) return;
-    ownedChains_[bus] =
-        std::make_unique<BusChain>(hrtf_, design_, sampleRate_, protection_.latencyFrames(), conversion_);
+    ownedChains_[bus] = std::make_unique<BusChain>(hrtf_, design_, protection_.latencyFrames(), conversion_);
     chains_[bus].store(ownedChains_[bus].get(), std::memory_order_release);
   }
 
@@ -65,9 +66,9 @@ class BlockRenderer final : public Renderer {
     Bus& bus = openChainOf(start.bus).bus;
     if (!start.sound) throw std::invalid_argument("a voice needs a sound");
     if (ownedVoices_.size() >= kMaxVoices) collect();
-    if (ownedVoices_.size() >= kMaxVoices)
+    if (ownedVoices_.size() >= kMaxVoices && isFull())
       throw std::length_error(std::to_string(kMaxVoices) + " voices are sounding already");
-    ownedVoices_.push_back(std::make_unique<VoiceRenderer>(std::move(start), bus, hrtf_, sampleRate_, conversion_));
+    ownedVoices_.push_back(std::make_unique<VoiceRenderer>(std::move(start), bus, hrtf_, design_, conversion_));
     startingVoices_.enqueue(ownedVoices_.back().get());
     return ownedVoices_.back()->handle();
   }
@@ -123,10 +124,22 @@ class BlockRenderer final : public Renderer {
     throw std::invalid_argument("bus " + std::to_string(bus) + " is not open");
   }
 
+  bool isFull() const {
+    const auto isSounding = [](const auto& voice) { return voice->handle()->state() < Voice::State::reverberating; };
+    return ownedVoices_.size() >= kVoiceCapacity || std::ranges::count_if(ownedVoices_, isSounding) >= kMaxVoices;
+  }
+
   Workload renderInternalBlock() {
     followListener();
+    const bool isCut = isCutWanted_.exchange(false, std::memory_order_relaxed);
     for (int bus = 0; bus < kMaxBuses; ++bus) {
-      if (BusChain* chain = chainOf(bus)) chain->controls.step(!chain->bus.isAwake());
+      BusChain* chain = chainOf(bus);
+      if (!chain) continue;
+      chain->controls.step(!chain->bus.isAwake());
+      if (isCut && chain->controls.isFrozen())
+        chain->bus.clear(head_);
+      else if (isCut)
+        chain->bus.cutTail();
     }
     const Workload done = renderVoices();
     renderBuses();
@@ -143,24 +156,26 @@ class BlockRenderer final : public Renderer {
   }
 
   Workload renderVoices() {
+    int tails = 0;
+    for (auto voice = soundingVoices_.rbegin(); voice != soundingVoices_.rend(); ++voice) {
+      if ((*voice)->isReverberating() && ++tails > kMaxTails) (*voice)->dropTail();
+    }
     for (VoiceRenderer* voice : soundingVoices_) voice->prepare(budget_);
     const TapThresholds thresholds = budget_.chooseThresholds();
     Workload done;
     size_t kept = 0;
     for (VoiceRenderer* voice : soundingVoices_) {
       BusChain* chain = chainOf(voice->handle()->bus());
-      if (chain && chain->controls.isFrozen()) {
+      Voice::State state = voice->handle()->state();
+      if (!chain || !chain->controls.isFrozen()) {
+        if (chain) voice->moveTo(chain->bus);
+        state = voice->apply(head_, encoder_, crossfadeMix_, thresholds);
+        voice->addWorkTo(done);
+      } else if (voice->isReverberating() ||
+                 (voice->handle()->transport().isStopped && voice->handle()->volume() == 0)) {
         // A voice that was cut off during a pause must not be heard fading out when the pause ends.
-        VoiceHandle& handle = *voice->handle();
-        if (handle.transport().isStopped && handle.volume() == 0)
-          handle.setState(Voice::State::done);
-        else
-          soundingVoices_[kept++] = voice;
-        continue;
+        state = voice->endWhilePaused(chain->bus);
       }
-      if (chain) voice->moveTo(chain->bus);
-      const Voice::State state = voice->apply(head_, encoder_, crossfadeMix_, thresholds);
-      voice->addWorkTo(done);
       if (state != Voice::State::done) soundingVoices_[kept++] = voice;
       voice->handle()->setState(state);
     }
@@ -192,19 +207,13 @@ class BlockRenderer final : public Renderer {
   }
 
   void renderBuses() {
-    const bool isCut = isCutWanted_.exchange(false, std::memory_order_relaxed);
     BusChain* awake[kMaxBuses];
     int awakeCount = 0, pairs = 1;
     for (int bus = 0; bus < kMaxBuses; ++bus) {
       BusChain* chain = chainOf(bus);
       if (!chain) continue;
       chain->pairs = 0;
-      if (!chain->bus.isAwake()) continue;
-      if (chain->controls.isFrozen()) {
-        if (isCut) chain->bus.clear(head_);
-        continue;
-      }
-      if (isCut) chain->bus.cutTail();
+      if (!chain->bus.isAwake() || chain->controls.isFrozen()) continue;
       awake[awakeCount++] = chain;
       renderBus(*chain);
       pairs = std::max(pairs, chain->pairs);
@@ -227,15 +236,15 @@ class BlockRenderer final : public Renderer {
   // The internal rate, which may be a fraction of the device's.
   const int sampleRate_;
   const Hrtf hrtf_;
+  const ReverbDesign design_;
 
   // The main thread's.
-  const FdnDesign design_;
   std::array<std::unique_ptr<BusChain>, kMaxBuses> ownedChains_;
   std::vector<std::unique_ptr<VoiceRenderer>> ownedVoices_;
 
   // From the main thread to the audio thread. A voice is handed back by setting its state to `done`.
   std::array<std::atomic<BusChain*>, kMaxBuses> chains_{};
-  moodycamel::ReaderWriterQueue<VoiceRenderer*> startingVoices_{kMaxVoices};
+  moodycamel::ReaderWriterQueue<VoiceRenderer*> startingVoices_{kVoiceCapacity};
   Mailbox<ListenerSettings> listeners_;
   std::atomic<bool> isCutWanted_ = false;
 

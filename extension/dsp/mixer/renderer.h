@@ -2,7 +2,7 @@
 //
 // per voice                                   per bus                                        all buses
 // sound ─▶ delay line ─┬─ taps ─────────────▶ field ─▶ head rotation ─▶ decoder ─┬▶ band ──▶ protection
-//                      ├─ reverb send ──────▶ reverb ──┘                         │  filters
+//                      ├─ history ─▶ feeds ─▶ reverb ──┘                         │  filters
 //                      └─ taps with an HRIR of their own ────────────────────────┘
 //
 // Each member names its thread. The audio thread takes no lock and allocates nothing. On one instruction set, and with
@@ -46,7 +46,7 @@ class StereoSound : public Sound {
   }
 };
 
-// One sound on its way to the listener. It lives on after the sound ends, until its last tap has played.
+// One sound on its way to the listener. It lives on after the sound ends, until its last tap and its tail have played.
 class Voice : public Shared {
  public:
   // One thread at a time. The newest table wins. Throws on a wrong layout version or length.
@@ -57,13 +57,15 @@ class Voice : public Shared {
   virtual void setPitch(float pitch) = 0;
   virtual void setPaused(bool paused) = 0;
   virtual void stop() = 0;
-  // Crossfades. What the voice has already sent to a reverb stays on the old bus. A bus that is not open is ignored.
+  // Crossfades, tail and all. A bus that is not open is ignored.
   virtual void setBus(int bus) = 0;
 
-  // `ringingOut`: the dry sound has ended, but delayed taps are still playing it.
+  // `ringingOut`: the dry sound has ended, but delayed taps are still playing it. `reverberating`: only its
+  // tail is left, and only the envelope of a table counts.
   enum class State {
     playing = layout::VoiceState::playing,
     ringingOut = layout::VoiceState::ringingOut,
+    reverberating = layout::VoiceState::reverberating,
     done = layout::VoiceState::done
   };
   // Any thread.
@@ -126,7 +128,7 @@ class Renderer {
   virtual void openBus(int bus) = 0;
   // Main thread. For a bus that is open.
   virtual void setBus(int bus, const BusSettings& settings) = 0;
-  // Main thread. Throws when kMaxVoices are sounding.
+  // Main thread. Throws when kMaxVoices are sounding, not counting those that only reverberate.
   virtual std::shared_ptr<Voice> play(VoiceStart start) = 0;
   // Main thread.
   virtual void setListener(const ListenerSettings& listener) = 0;

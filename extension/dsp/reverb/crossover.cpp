@@ -44,4 +44,13 @@ AllpassPair designCrossover(double cycles, int sectionCount, double selectivity)
   return pair;
 }
 
+// The mean of the two chains' delays.
+double delayFramesOf(const AllpassPair& pair, double cycles) {
+  const double warped = std::tan(pi * cycles), square = std::pow(warped / pair.warpedFrequency, 2);
+  double delay = 1 / (1 + square);
+  for (const double damping : std::span(pair.damping).first(pair.sectionCount))
+    delay += damping * (1 + square) / (std::pow(1 - square, 2) + damping * damping * square);
+  return delay * (1 + warped * warped) / (2 * pair.warpedFrequency);
+}
+
 }  // namespace earshot::dsp

@@ -1,77 +1,72 @@
-// Sums the voices' sends, filters them into their bands, and runs the FDNs that are awake.
+// Runs the diffusers that are awake, merges their octaves from the lowest up, and encodes the waves.
 #include "dsp/reverb/reverb.h"
 
-#include "dsp/primitives/signal_kernels.h"
-#include "dsp/reverb/crossover.h"
-#include "dsp/reverb/send_weights.h"
+#include "dsp/reverb/waves.h"
 
 namespace earshot::dsp {
 namespace {
 
-// With these, both crossovers fall by 55 dB within about 30 Hz. With less, a band that rings longer soon drowns its
-// neighbour. With more, the filters cost more and ring longer themselves, which spoils short decays in the low band.
-constexpr int kLowMidSections = 5, kMidHighSections = 8;
-constexpr double kLowMidSelectivity = 0.84, kMidHighSelectivity = 0.975;
+constexpr int kScales = layout::EnvelopeNode::scaleCount;
+// By then the lowest crossover, which rings longest, has fallen by over 80 dB.
+constexpr double kFilterTailSeconds = 0.1;
 
 }  // namespace
 
-Reverb::Reverb(const FdnDesign& design, int sampleRate)
-    : crossovers_{
-          designCrossover(cyclesPerFrame(layout::Bands::lowMidHz, sampleRate), kLowMidSections, kLowMidSelectivity),
-          designCrossover(cyclesPerFrame(layout::Bands::midHighHz, sampleRate), kMidHighSections,
-                          kMidHighSelectivity)} {
-  fdns_.reserve(kFdnCount);
-  for (int i = 0; i < kFdnCount; ++i) {
-    fdns_.emplace_back(design, fdnNepersPerSecond(i) / sampleRate, rampBlocksAt(sampleRate));
+ReverbDesign::ReverbDesign(int rateHz) : sampleRate(rateHz), bands(octaveBandsAt(rateHz)) {
+  for (int index = 0; index < kOctaveCount * kScales; ++index)
+    bursts.push_back(designBursts(bands[index / kScales], index % kScales, scrambled(index + 1)));
+}
+
+Reverb::Reverb(const ReverbDesign& design)
+    : bands_(design.bands),
+      tailBlocks_(static_cast<int>(std::ceil(kFilterTailSeconds * design.sampleRate / kBlockFrames))) {
+  diffusers_.reserve(design.bursts.size());
+  for (const Bursts& bursts : design.bursts)
+    diffusers_.emplace_back(bursts, bands_[diffusers_.size() / kScales].blockFrames());
+  for (const double seconds : kAllpassSeconds)
+    allpasses_.push_back({std::vector<WaveFrame>(static_cast<size_t>(std::ceil(seconds * design.sampleRate)))});
+  for (int wave = 0; wave < kWaves; ++wave) {
+    const Harmonics harmonics = harmonicsOf(waveDirections()[wave]);
+    for (int harmonic = 0; harmonic < kHarmonics; ++harmonic) encoding_[harmonic][wave] = harmonics[harmonic];
   }
 }
 
 void Reverb::reset() {
-  crossoverStates_ = {};
-  for (Fdn& fdn : fdns_) fdn.reset();
+  for (Diffuser& each : diffusers_) each.reset();
+  crossovers_ = {};
+  for (Allpass& allpass : allpasses_) std::ranges::fill(allpass.delay, WaveFrame{});
+  blocksLeft_ = 0;
 }
 
-bool Reverb::isRinging() const { return std::ranges::any_of(fdns_, &Fdn::isRinging); }
-
-void Reverb::addInput(const float* samples, const Spline<kSendWeights>& weights, const Vector& meanDirection) {
-  const SignalKernels& kernels = signalKernels();
-  const float energy = kernels.energy(samples);
-  if (energy == 0) return;
-  for (int i = 0; i < kSendWeights; ++i) {
-    const Curve weight = weights.curve(i);
-    if (weight.isZero()) continue;
-    const int fdn = i % kFdnCount;
-    kernels.addScaled(samples, weight, inputs_[fdn][i / kFdnCount].samples);
-    hasInput_[fdn] = true;
-    InputSummary& summary = summaries_[fdn];
-    const float inputEnergy = energy * weights.now[i] * weights.now[i];
-    summary.energy += inputEnergy;
-    for (int axis = 0; axis < 3; ++axis) summary.weightedDirection[axis] += inputEnergy * meanDirection[axis];
+void Reverb::diffuse(int octave, WaveFrame* frames) {
+  const int count = bands_[octave].blockFrames();
+  for (Block& wave : std::span(waves_).first(kWaves)) std::fill_n(wave.samples, count, 0.0f);
+  for (int scale = 0; scale < kScales; ++scale) {
+    if (!diffuser(octave, scale).isAwake()) continue;
+    diffuser(octave, scale).apply(waves_);
+    blocksLeft_ = tailBlocks_ + 1;
   }
-}
-
-void Reverb::applyGroup(int group, Field& field) {
-  const int first = group * kFdnGroupSize;
-  const auto isAwake = [&](int fdn) { return hasInput_[fdn] || fdns_[fdn].isRinging(); };
-  bool isAnyAwake = false;
-  for (int i = first; i < first + kFdnGroupSize; ++i) isAnyAwake |= isAwake(i);
-  if (!isAnyAwake) return;
-
-  fdnKernels().mergeBands(&inputs_[first], crossovers_.data(), crossoverStates_[group].data(), merged_.data());
-  for (int i = first; i < first + kFdnGroupSize; ++i) {
-    if (!isAwake(i)) continue;
-    if (const InputSummary& summary = summaries_[i]; summary.energy > 0) {
-      for (int axis = 0; axis < 3; ++axis) meanDirections_[i][axis] = summary.weightedDirection[axis] / summary.energy;
-    }
-    fdns_[i].apply(merged_[i - first], meanDirections_[i], scratch_, field);
-    if (hasInput_[i]) inputs_[i] = {};
-    summaries_[i] = {};
-    hasInput_[i] = false;
-  }
+  reverbKernels().interleave(waves_, count, frames);
 }
 
 void Reverb::apply(Field& field) {
-  for (int group = 0; group < kFdnCount / kFdnGroupSize; ++group) applyGroup(group, field);
+  if (!isRinging()) return;
+  const ReverbKernels& kernels = reverbKernels();
+  WaveFrame *below = merged_[0].data(), *above = merged_[1].data();
+  diffuse(0, below);
+  for (int octave = 1; octave < kOctaveCount; ++octave) {
+    const OctaveBand& band = bands_[octave];
+    diffuse(octave, above);
+    kernels.mergeBands(below, band.blockFrames() / bands_[octave - 1].blockFrames(), band.crossover,
+                       crossovers_[octave], std::span(above, band.blockFrames()));
+    std::swap(below, above);
+  }
+  for (Allpass& allpass : allpasses_)
+    allpass.position = kernels.allpass(allpass.delay, allpass.position, kAllpassGain, below);
+  kernels.deinterleave(below, waves_);
+  for (int harmonic = 0; harmonic < kHarmonics; ++harmonic)
+    kernels.addWaves(waves_, encoding_[harmonic].data(), field[harmonic].samples);
+  if (--blocksLeft_ == 0) reset();
 }
 
 }  // namespace earshot::dsp

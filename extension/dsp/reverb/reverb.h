@@ -1,44 +1,52 @@
-// A bus's late reverb: a bank of feedback delay networks (FDNs), each with a fixed decay time.
+// A bus's late reverb. It has no feedback: each voice feeds its own past to shared diffusers, with the gains of its
+// envelope (reverb_feeds.h). Since those gains act as the sound arrives, a ringing tail follows the world.
 //
-// Its input comes from each voice's ReverbSend (reverb_send.h), through `addInput`.
+// feeds ─▶ a diffuser for each octave and scale ─▶ crossovers ─▶ allpasses ─▶ twelve plane waves in the field
 #pragma once
 
-#include "dsp/reverb/fdn.h"
-#include "dsp/reverb/fdn_kernels.h"
-#include "dsp/voice/tap_table.h"
+#include "dsp/reverb/diffuser.h"
 
 namespace earshot::dsp {
 
+// What all buses share.
+struct ReverbDesign {
+  explicit ReverbDesign(int rateHz);
+
+  int sampleRate;
+  OctaveBands bands;
+  // By octave, then by scale.
+  std::vector<Bursts> bursts;
+};
+
 class Reverb {
  public:
-  Reverb(const FdnDesign& design, int sampleRate);
+  explicit Reverb(const ReverbDesign& design);
 
-  // Adds one block of one voice to the input of each band of each FDN. Call it any number of times before `apply`.
-  void addInput(const float* samples, const Spline<kSendWeights>& weights, const Vector& meanDirection);
-  // Adds to the field.
+  Diffuser& diffuser(int octave, int scale) { return diffusers_[octave * layout::EnvelopeNode::scaleCount + scale]; }
+  // Adds to the field's full-band plane.
   void apply(Field& field);
   void reset();
-  bool isRinging() const;
+  bool isRinging() const { return blocksLeft_ > 0 || std::ranges::any_of(diffusers_, &Diffuser::isAwake); }
 
  private:
-  // For one FDN: the energy of this block's inputs, and the sum of their mean directions, weighted by energy.
-  struct InputSummary {
-    float energy = 0;
-    Vector weightedDirection{};
+  struct Allpass {
+    std::vector<WaveFrame> delay;
+    int position = 0;
   };
 
-  void applyGroup(int group, Field& field);
+  void diffuse(int octave, WaveFrame* frames);
 
-  std::array<AllpassPair, 2> crossovers_;
-  std::array<std::array<AllpassState, 2>, kFdnCount / kFdnGroupSize> crossoverStates_;
-  std::array<BandBlocks, kFdnCount> inputs_;
-  std::array<InputSummary, kFdnCount> summaries_;
-  std::array<bool, kFdnCount> hasInput_{};
-  // The last known, since the crossovers ring on after the input has ended.
-  std::array<Vector, kFdnCount> meanDirections_{};
-  std::vector<Fdn> fdns_;
-  std::array<Block, kFdnGroupSize> merged_;
-  Fdn::Scratch scratch_;
+  const OctaveBands& bands_;
+  std::vector<Diffuser> diffusers_;
+  std::array<CrossoverState, kOctaveCount> crossovers_;
+  std::vector<Allpass> allpasses_;
+  std::array<std::array<float, kWaves>, kHarmonics> encoding_;
+  // How long the filters ring after the last diffuser has gone to sleep.
+  int tailBlocks_;
+  int blocksLeft_ = 0;
+  WaveBlocks waves_;
+  // Each octave is merged with all below it, from one of these into the other.
+  std::array<std::array<WaveFrame, kBlockFrames>, 2> merged_;
 };
 
 }  // namespace earshot::dsp

@@ -1,10 +1,10 @@
-// The reverb's input: the send that takes a voice's delayed sound into the late reverb of its bus.
+// The reverb's input: reads a voice's delay line at the gliding delay of the straight path, into its history.
 //
-// It reads the voice's delay line at one gliding delay (the pre-delay), and passes that to `Reverb::addInput` with a
-// weight for each band of each FDN. send_weights.h works out the weights.
+// Volume acts here, so a sound that is turned down or stopped leaves its tail ringing.
 #pragma once
 
-#include "dsp/voice/bus_route.h"
+#include "dsp/reverb/octave_history.h"
+#include "dsp/voice/delay_line.h"
 #include "dsp/voice/path_set.h"
 
 namespace earshot::dsp {
@@ -14,19 +14,23 @@ class ReverbSend {
   bool hasRoomForTable() const { return paths_.hasRoomForTable(); }
   void take(const TapTable& table, const TapCulling& culling, double atSeconds, const PathContext& context);
   void retargetGains(const PathContext& context) { paths_.retargetGains(context); }
+  // After the history was cleared. A sound that plays on would enter it with a click, so it fades in again.
+  void restart(const PathContext& context);
 
-  // With no branch, the delays and gains advance but nothing is sent.
-  void apply(const DelayLine& line, const PathContext& context, std::span<const BusRoute::Branch> branches);
+  // With no line, the delays and gains advance, and silence is written.
+  void apply(const DelayLine* line, const PathContext& context, OctaveHistory& history);
   double longestDelaySeconds() const { return paths_.longestDelaySeconds(); }
 
  private:
-  struct Send : LivePath<kSendWeights> {
-    Vector meanDirection{};
-    Spline<kSendWeights> weights;
+  struct Send : LivePath<1> {
+    Spline<1> gain;
     bool wasSounding = false;
   };
 
   PathSet<Send> paths_{1};
+  // These add the energy of culled taps.
+  Ramp<kBands> bandRamp_;
+  Spline<kBands> bandGains_;
 };
 
 }  // namespace earshot::dsp

@@ -1,8 +1,8 @@
 // Reads one block of a Sound, cleans it and fades it.
 #include "dsp/voice/dry_sound.h"
 
+#include "dsp/primitives/amplitude.h"
 #include "dsp/primitives/signal_kernels.h"
-#include "dsp/voice/tap_table.h"
 
 namespace earshot::dsp {
 namespace {

@@ -3,12 +3,11 @@
 
 #include <optional>
 
-#include "dsp/reverb/send_weights.h"
-
 namespace earshot::dsp {
 namespace {
 
 namespace Header = layout::TapTable;
+namespace Node = layout::EnvelopeNode;
 namespace Tap = layout::Tap;
 
 using BandGains = std::array<float, kBands>;
@@ -53,30 +52,18 @@ std::optional<TapEntry> tapAt(const double* packed) {
                   .ownHrir = packed[Tap::ownHrir] > 0 && direction != Vector{}};
 }
 
-bool parseReverb(const double* packed, int sampleRate, ReverbEntry& reverb) {
+ReverbEntry reverbOf(const double* packed, std::span<const double> nodes, EnvelopeStore& envelopes) {
+  if (nodes.size() % Node::stride != 0 || nodes.size() > kOctaveCount * Node::maxPerOctave * Node::stride)
+    throw std::invalid_argument("the tap table's envelope is cut short, or has too many nodes");
   const auto path =
-      pathOf(packed[Header::reverbKey], packed[Header::reverbOnsetSeconds], packed[Header::reverbOnsetRate]);
-  if (!path) return false;
-  reverb.path = *path;
-  reverb.meanDirection = directionAt(packed + Header::reverbDirection);
-  for (float& axis : reverb.meanDirection)
-    axis *= std::clamp(finiteOr(packed[Header::reverbDirectionalShare], 0), 0.0, 1.0);
-
-  bool hasEnergy = false;
-  for (int band = 0; band < kBands; ++band) {
-    Slopes slopes;
-    reverb.energy[band] = 0;
-    for (int slope = 0; slope < Header::slopeCount; ++slope) {
-      const double energy = finiteOr(packed[Header::reverbEnergy + slope * kBands + band], 0);
-      const double decaySeconds = finiteOr(packed[Header::reverbDecaySeconds + slope * kBands + band], 0);
-      if (energy <= 0 || decaySeconds <= 0) continue;
-      slopes[slope] = {std::min<double>(energy, kMaxAmplitude * kMaxAmplitude), decaySeconds};
-      reverb.energy[band] += static_cast<float>(slopes[slope].energy);
-      hasEnergy = true;
-    }
-    fitSendWeights(slopes, sampleRate, std::span(reverb.weights).subspan(band * kFdnCount).first<kFdnCount>());
-  }
-  return hasEnergy;
+      pathOf(packed[Header::reverbKey], packed[Header::reverbDelaySeconds], packed[Header::reverbDelayRate]);
+  const float gain = path ? safeAmplitude(packed[Header::reverbGain]) : 0;
+  if (gain == 0 && nodes.empty()) return {};
+  EnvelopeFrame frame;
+  for (int axis = 0; axis < 3; ++axis) frame.axes[axis] = directionAt(packed + Header::reverbAxes + 3 * axis);
+  const double seed = packed[Header::reverbSeed];
+  frame.seed = seed >= 0 && seed <= UINT32_MAX ? static_cast<uint32_t>(seed) : 0;
+  return {path.value_or(Path{}), gain, envelopes.take(nodes, frame)};
 }
 
 int checkedTapCount(std::span<const double> packed) {
@@ -96,11 +83,11 @@ int checkedTapCount(std::span<const double> packed) {
 
 }  // namespace
 
-void TapTable::parse(std::span<const double> packed, int sampleRate) {
+void TapTable::parse(std::span<const double> packed, EnvelopeStore& envelopes) {
   const int count = checkedTapCount(packed);
   timeSeconds = finiteOr(packed[Header::timeSeconds], 0);
   volumeCeiling = safeAmplitude(packed[Header::volumeCeiling]);
-  hasReverb = parseReverb(packed.data(), sampleRate, reverb);
+  reverb = reverbOf(packed.data(), packed.subspan(Header::taps + count * Tap::stride), envelopes);
   tapCount = 0;
   for (int i = 0; i < count; ++i) {
     if (const auto tap = tapAt(packed.data() + Header::taps + i * Tap::stride)) taps[tapCount++] = *tap;
@@ -118,7 +105,7 @@ void TapTable::parse(std::span<const double> packed, int sampleRate) {
 }
 
 double TapTable::longestDelaySeconds() const {
-  double longest = hasReverb ? reverb.path.delaySeconds : 0;
+  double longest = reverb.path.delaySeconds;
   for (const TapEntry& tap : std::span(taps).first(tapCount)) longest = std::max(longest, tap.path.delaySeconds);
   return longest;
 }
@@ -138,8 +125,7 @@ TapCulling::TapCulling(const TapTable& table, int keptTaps) : tapCount(std::min(
   if (tapCount == table.tapCount) return;
   BandGains gains = bandGainsOf(table.taps[tapCount - 1]);
   for (int band = 0; band < kBands; ++band) {
-    const float culled = table.taps[tapCount].energyFromHere[band],
-                reverb = table.hasReverb ? table.reverb.energy[band] : 0;
+    const float culled = table.taps[tapCount].energyFromHere[band], reverb = table.reverb.energyIn(band);
     const float intoReverb = std::min(culled, kMaxCulledPerReverbEnergy * reverb);
     if (reverb > 0) reverbGains[band] = std::sqrt(1 + intoReverb / reverb);
     gains[band] = std::copysign(std::sqrt(gains[band] * gains[band] + culled - intoReverb), gains[band]);

@@ -3,25 +3,15 @@
 
 #include <span>
 
-#include "dsp/reverb/fdn_kernels.h"
-#include "dsp/spatial/spherical_harmonics.h"
+#include "dsp/primitives/amplitude.h"
+#include "dsp/reverb/envelope_store.h"
 
 namespace earshot::dsp {
-
-// No gain, volume or sample exceeds this, which is +80 dB. Chosen by hand: far above any real sound, and low enough
-// that no product or square of them overflows.
-inline constexpr float kMaxAmplitude = 1e4f;
-// Zero for NaN too.
-inline float safeAmplitude(double amplitude) {
-  return amplitude > 0 ? static_cast<float>(std::min<double>(amplitude, kMaxAmplitude)) : 0;
-}
 
 // Levels are whole decibels between these. Chosen by hand: the tap budget cannot rank taps outside the range, and has a
 // histogram bin for each decibel in it.
 inline constexpr int kSilentLevelDb = -140, kLoudestLevelDb = 40;
 int levelDbOf(float energy);
-
-using BandEnergies = std::array<float, kBands>;
 
 struct Path {
   double key = 0;
@@ -41,28 +31,25 @@ struct TapEntry {
   BandEnergies energyFromHere{};
 };
 
-// The reverb send's weights: for each band, one for each FDN.
-inline constexpr int kSendWeights = kBands * kFdnCount;
-
-// The voice's late reverb. The delay of `path` is its onset.
+// The voice's late reverb.
 struct ReverbEntry {
+  float energyIn(int band) const { return envelope ? gain * gain * envelope->energy[band] : 0; }
+
   Path path;
-  // Where the reverb comes from. Its length is the directional share: 0 for diffuse sound, 1 for a plane wave.
-  Vector meanDirection{};
-  std::array<float, kSendWeights> weights{};
-  BandEnergies energy{};
+  float gain = 0;
+  // Null for a voice that has none.
+  std::shared_ptr<const Envelope> envelope;
 };
 
 struct TapTable {
   double timeSeconds = 0;
   float volumeCeiling = 0;
-  bool hasReverb = false;
   ReverbEntry reverb;
   int tapCount = 0;
   std::array<TapEntry, layout::TapTable::maxTaps> taps;
 
-  // Throws on a wrong version or length. A tap or slope with a number that is not finite is left out.
-  void parse(std::span<const double> packed, int sampleRate);
+  // Throws on a wrong version or length. A tap or node with a number that is not finite is left out.
+  void parse(std::span<const double> packed, EnvelopeStore& envelopes);
   double longestDelaySeconds() const;
 };
 

@@ -22,13 +22,13 @@ double checkedMaxDelay(double seconds) {
 
 }  // namespace
 
-VoiceHandle::VoiceHandle(int sampleRate, double maxDelaySeconds, double grownDelaySeconds)
-    : sampleRate_(sampleRate), grownDelaySeconds_(checkedMaxDelay(grownDelaySeconds)) {
+VoiceHandle::VoiceHandle(int sampleRate, const OctaveBands& bands, double maxDelaySeconds, double grownDelaySeconds)
+    : sampleRate_(sampleRate), grownDelaySeconds_(checkedMaxDelay(grownDelaySeconds)), envelopes_(bands) {
   line_ = lines_.emplace_back(std::make_unique<Line>(checkedMaxDelay(maxDelaySeconds), sampleRate)).get();
 }
 
 void VoiceHandle::publish(std::span<const double> tapTable) {
-  tables_.draft().parse(tapTable, sampleRate_);
+  tables_.draft().parse(tapTable, envelopes_);
   const auto read = std::ranges::find(lines_, lineRead_.load(std::memory_order_acquire), &std::unique_ptr<Line>::get);
   if (read != lines_.end()) lines_.erase(lines_.begin(), read);
   const double lengthSeconds = lines_.back()->seconds,

@@ -7,20 +7,22 @@
 
 namespace earshot::dsp {
 
-VoiceRenderer::VoiceRenderer(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, int sampleRate,
+VoiceRenderer::VoiceRenderer(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, const ReverbDesign& design,
                              const RateConversion& conversion)
-    : handle_(std::make_shared<VoiceHandle>(sampleRate, start.maxDelaySeconds, start.grownDelaySeconds)),
+    : handle_(std::make_shared<VoiceHandle>(design.sampleRate, design.bands, start.maxDelaySeconds,
+                                            start.grownDelaySeconds)),
       sound_(std::move(start.sound)),
       decimated_(conversion.ratio() == 1
                      ? nullptr
                      : std::make_unique<DecimatedSound>(*sound_, conversion, start.isFlat ? kEars : 1)),
       route_(bus),
-      context_{.timing = {0, static_cast<double>(sampleRate), handle_->line().seconds},
-               .rampBlocks = rampBlocksAt(sampleRate),
+      context_{.timing = {0, static_cast<double>(design.sampleRate), handle_->line().seconds},
+               .rampBlocks = rampBlocksAt(design.sampleRate),
                .isFirstBlock = true},
-      dry_(decimated_ ? *decimated_ : *sound_, sampleRate, start.fadesIn),
+      dry_(decimated_ ? *decimated_ : *sound_, design.sampleRate, start.fadesIn),
       line_(&handle_->line().samples),
       taps_(hrtf),
+      reverb_(design.bands, context_.rampBlocks),
       filterTailFrames_(DelayLine::kTailFrames + hrtf.tailFrames()),
       isFlat_(start.isFlat) {
   handle_->setBus(start.bus);
@@ -32,7 +34,7 @@ VoiceRenderer::VoiceRenderer(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, int
 
 void VoiceRenderer::prepare(TapBudget& budget) {
   // In a flood of new keys, a table waits until older ones have faded.
-  if (const TapTable* table = hasRoomForTable() ? handle_->takeTable() : nullptr) {
+  if (const TapTable* table = isReverberating_ || hasRoomForTable() ? handle_->takeTable() : nullptr) {
     table_ = table;
     isTableNew_ = true;
   }
@@ -58,10 +60,10 @@ void VoiceRenderer::followHandle(const TapThresholds& thresholds) {
   if (std::exchange(isTableNew_, false) || hasBudgetChanged) {
     const TapCulling culling(*table_, tapBudget_.taps);
     taps_.take(*table_, culling, tapBudget_.hrirs, tableAtSeconds_, context_);
-    reverbSend_.take(*table_, culling, tableAtSeconds_, context_);
+    reverb_.send().take(*table_, culling, tableAtSeconds_, context_);
   } else if (context_.volume != oldVolume) {
     taps_.retargetGains(context_);
-    reverbSend_.retargetGains(context_);
+    reverb_.send().retargetGains(context_);
   }
 }
 
@@ -85,11 +87,9 @@ bool VoiceRenderer::playFlat(std::span<const BusRoute::Branch> branches, float* 
   return true;
 }
 
-Voice::State VoiceRenderer::apply(const Head& head, AmbisonicEncoder& encoder, Bus::TapInputs& crossfadeMix,
-                                  const TapThresholds& thresholds) {
-  followHandle(thresholds);
+bool VoiceRenderer::playTaps(const Head& head, AmbisonicEncoder& encoder, Bus::TapInputs& crossfadeMix,
+                             std::span<const BusRoute::Branch> branches) {
   Block dry;
-  std::span<const BusRoute::Branch> branches = route_.step(context_.isFirstBlock, context_.rampBlocks);
   const bool hasSound = isFlat_ ? playFlat(branches, dry.samples) : dry_.apply(handle_->transport(), dry.samples);
   if (dry_.hadBadSamples()) handle_->noteBadSamples();
   const double sampleRate = context_.timing.sampleRate;
@@ -97,23 +97,41 @@ Voice::State VoiceRenderer::apply(const Head& head, AmbisonicEncoder& encoder, B
   if (hasSound || silentFrames_ < context_.timing.maxDelaySeconds * sampleRate + 4 * kBlockFrames)
     line_->write(dry.samples);
 
-  const double longestDelay = std::max(taps_.longestDelaySeconds(), reverbSend_.longestDelaySeconds());
+  const double longestDelay = std::max(taps_.longestDelaySeconds(), reverb_.send().longestDelaySeconds());
   const bool isAudible = hasSound || silentFrames_ < longestDelay * sampleRate + filterTailFrames_;
   silentFrames_ = hasSound ? 0 : silentFrames_ + kBlockFrames;
-  wasAudible_ = isAudible;
-  if (!isAudible) branches = {};
-  if (branches.size() > 1) {
+  if (isAudible && branches.size() > 1) {
     taps_.apply(*line_, context_, head, encoder, &crossfadeMix);
     distributeCrossfade(crossfadeMix, branches);
   } else {
     taps_.apply(*line_, context_, head, encoder, isAudible ? &branches[0].bus->inputs() : nullptr);
   }
-  reverbSend_.apply(*line_, context_, branches);
+  return isAudible;
+}
 
-  context_.timing.nowSeconds += kBlockFrames / sampleRate;
+Voice::State VoiceRenderer::apply(const Head& head, AmbisonicEncoder& encoder, Bus::TapInputs& crossfadeMix,
+                                  const TapThresholds& thresholds) {
+  const std::span<const BusRoute::Branch> branches = route_.step(context_.isFirstBlock, context_.rampBlocks);
+  if (!isReverberating_) {
+    followHandle(thresholds);
+    wasAudible_ = playTaps(head, encoder, crossfadeMix, branches);
+  }
+  reverb_.follow(isTailDropped_ ? nullptr : table_->reverb.envelope.get(), handle_->envelopes());
+  reverb_.apply(wasAudible_ ? line_ : nullptr, context_, branches);
+
+  context_.timing.nowSeconds += kBlockFrames / context_.timing.sampleRate;
   context_.isFirstBlock = false;
-  if (!dry_.hasEnded()) return Voice::State::playing;
-  return isAudible ? Voice::State::ringingOut : Voice::State::done;
+  if (!isReverberating_ && !dry_.hasEnded()) return Voice::State::playing;
+  if (wasAudible_) return Voice::State::ringingOut;
+  isReverberating_ = true;
+  return reverb_.isRinging() ? Voice::State::reverberating : Voice::State::done;
+}
+
+Voice::State VoiceRenderer::endWhilePaused(const Bus& bus) {
+  isReverberating_ = true;
+  wasAudible_ = false;
+  reverb_.followCuts(bus, context_);
+  return reverb_.isRinging() && !isTailDropped_ ? Voice::State::reverberating : Voice::State::done;
 }
 
 }  // namespace earshot::dsp

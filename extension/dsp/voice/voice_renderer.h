@@ -1,27 +1,30 @@
-// Renders one voice: its dry sound into its delay line, and from there through its taps and its reverb send to its bus.
+// Renders one voice: its dry sound into its delay line, and from there through its taps and its late reverb to its bus.
 //
 // It belongs to the audio thread until the voice is done. Other threads see only the VoiceHandle.
 #pragma once
 
 #include "dsp/mixer/tap_budget.h"
 #include "dsp/primitives/rate_conversion.h"
-#include "dsp/reverb/reverb_send.h"
 #include "dsp/voice/table_clock.h"
 #include "dsp/voice/tap_renderer.h"
 #include "dsp/voice/voice_handle.h"
+#include "dsp/voice/voice_reverb.h"
 
 namespace earshot::dsp {
 
 class VoiceRenderer {
  public:
-  VoiceRenderer(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, int sampleRate, const RateConversion& conversion);
+  VoiceRenderer(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, const ReverbDesign& design,
+                const RateConversion& conversion);
 
   const std::shared_ptr<VoiceHandle>& handle() const { return handle_; }
 
   // Audio thread.
   void moveTo(Bus& bus) { route_.setTarget(bus); }
   // Audio thread, with each block of a device that is faster than the renderer.
-  void gather(int step) { decimated_->gather(step, handle_->transport().pitch); }
+  void gather(int step) {
+    if (!isReverberating_) decimated_->gather(step, handle_->transport().pitch);
+  }
   // Audio thread, before each block. Takes the newest table, and tells the budget of it.
   void prepare(TapBudget& budget);
   void addWorkTo(Workload& done) const;
@@ -29,11 +32,19 @@ class VoiceRenderer {
   // space, which is silent before and after.
   Voice::State apply(const Head& head, AmbisonicEncoder& encoder, Bus::TapInputs& crossfadeMix,
                      const TapThresholds& thresholds);
+  // Audio thread, instead of `apply`, while its bus is paused. Ends all but its tail, and returns its state.
+  Voice::State endWhilePaused(const Bus& bus);
+  bool isReverberating() const { return isReverberating_; }
+  // Audio thread. Fades its tail out.
+  void dropTail() { isTailDropped_ = true; }
 
  private:
-  bool hasRoomForTable() const { return taps_.hasRoomForTable() && reverbSend_.hasRoomForTable(); }
+  bool hasRoomForTable() const { return taps_.hasRoomForTable() && reverb_.send().hasRoomForTable(); }
   float cappedVolume() const { return std::min(handle_->volume(), table_->volumeCeiling); }
   void followHandle(const TapThresholds& thresholds);
+  // Returns whether any of it is still to be heard.
+  bool playTaps(const Head& head, AmbisonicEncoder& encoder, Bus::TapInputs& crossfadeMix,
+                std::span<const BusRoute::Branch> branches);
   // Returns false for silence.
   bool playFlat(std::span<const BusRoute::Branch> branches, float* mono);
 
@@ -53,7 +64,10 @@ class VoiceRenderer {
   bool wasAudible_ = true;
   TableClock clock_;
   TapRenderer taps_;
-  ReverbSend reverbSend_;
+  VoiceReverb reverb_;
+  // Only its tail is left.
+  bool isReverberating_ = false;
+  bool isTailDropped_ = false;
   int filterTailFrames_;
   bool isFlat_;
   Ramp<1> flatRamp_;

@@ -89,13 +89,16 @@ class DelaySteering {
 
 bool steerDelays(std::span<double> table, std::span<const double> query, std::span<const double> previous,
                  std::span<double> next) {
-  const size_t count = (table.size() - Table::taps) / Tap::stride;
+  const size_t room = (table.size() - Table::taps) / Tap::stride;
+  if (!(table[Table::tapCount] >= 0 && table[Table::tapCount] <= static_cast<double>(room)))
+    throw std::invalid_argument("the tap table is shorter than its tap count says");
+  const auto count = static_cast<size_t>(table[Table::tapCount]);
   if (next.size() < (count + Heard::extraRows) * Heard::stride)
     throw std::invalid_argument("there is no row for each delay");
   DelaySteering steering(query, previous, next);
   if (!steering.startWithStraightPath()) return false;
-  steering.steer(kFirstLateKey - table[Table::reverbKey], table[Table::reverbOnsetSeconds],
-                 table[Table::reverbOnsetRate], false);
+  steering.steer(kFirstLateKey - table[Table::reverbKey], table[Table::reverbDelaySeconds],
+                 table[Table::reverbDelayRate], false);
   for (size_t index = 0; index < count; ++index) {
     double* tap = &table[Table::taps + index * Tap::stride];
     steering.steer(tap[Tap::key], tap[Tap::delaySeconds], tap[Tap::delayRate],

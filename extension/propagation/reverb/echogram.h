@@ -10,7 +10,10 @@ namespace earshot::rays {
 
 inline constexpr size_t kEchogramSize = layout::Echogram::binCount * layout::Echogram::stride;
 inline constexpr float kFirstBinSeconds = layout::Echogram::firstSeconds;
-inline constexpr size_t kDecayCurvesSize = layout::DecayCurves::crossings + 3 * layout::DecayCurves::stepCount;
+
+// When each bin begins, and the last one ends.
+using BinEdges = std::array<double, layout::Echogram::binCount + 1>;
+const BinEdges& binEdges();
 
 // Adds one ray.
 inline void deposit(std::span<double> echogram, double lateSeconds, const Octaves& energy, const Vec3& arrival) {
@@ -31,8 +34,7 @@ inline void deposit(std::span<double> echogram, double lateSeconds, const Octave
 
 Octaves totalEnergyOf(std::span<const double> echogram);
 
-// Writes the layout::DecayCurves of the sum of two echograms. Rays were not followed beyond `tracedSeconds`.
-void integrateDecay(std::span<const double> first, std::span<const double> second, double tracedSeconds,
-                    std::span<double> curves);
+// Adds a layout::ExponentialDecay.
+void depositDecay(std::span<double> echogram, std::span<const double> decay);
 
 }  // namespace earshot::rays

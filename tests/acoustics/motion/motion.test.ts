@@ -225,15 +225,14 @@ test("points in a wall, on a face, together or at NaN give finite tables, and le
   }
 });
 
-test("a sound's way into the reverb stays put while its attack is under way, and then follows the room", () => {
+test("a sound's way into the reverb stays put when the room changes, and the envelope follows the room", () => {
   const fixture = new SimulationFixture();
   fixture.room([-15, -15, -15], [15, 15, 15], PRESETS.generic);
   const heard = fixture.play([1, 0, 0]);
-  const feed = () => ({ key: heard.table[TapTable.reverbKey], seconds: heard.table[TapTable.reverbOnsetSeconds] });
-  const first = feed();
+  const send = () => [heard.table[TapTable.reverbKey], heard.table[TapTable.reverbDelaySeconds]];
+  const [firstSend, firstOnset] = [send(), heard.lateOnset];
   fixture.room([-2, -2, -2], [2, 2, 2], PRESETS.concrete);
   drive(fixture, heard, 6, () => {});
-  expect(feed()).toEqual(first);
-  drive(fixture, heard, 30, () => {});
-  expect(feed().seconds).toBeLessThan(first.seconds / 2);
+  expect(send()).toEqual(firstSend);
+  expect(heard.lateOnset).toBeLessThan(firstOnset / 2);
 });

@@ -3,7 +3,6 @@ import type { SourceTraits } from "../../../ts/acoustics/conditions.ts";
 import type { Body, Solid } from "../../../ts/acoustics/geometry/body.ts";
 import { apply, IDENTITY, type Transform, turn, type Vector } from "../../../ts/acoustics/math/vector.ts";
 import { TIERS } from "../../../ts/acoustics/scheduler/quality.ts";
-import { TapTable } from "../../../ts/shared/layouts.ts";
 import { PRESETS } from "../../../ts/shared/materials.ts";
 import {
   at,
@@ -99,16 +98,12 @@ describe.for([
   });
 });
 
-const decaysOf = ({ table }: HeardSource) => [
-  ...table.subarray(TapTable.reverbDecaySeconds, TapTable.reverbDecaySeconds + 6),
-];
-
 test("the reverb of a sound aboard stays the very same on a drive, so that a tone in it keeps its phase", () => {
   const carriage = new Carriage();
   const heard = carriage.carry(SPEAKER);
   carriage.drive(circling, 20);
-  const first = decaysOf(heard);
-  carriage.drive(circling, 100, () => expect(decaysOf(heard)).toEqual(first));
+  const first = heard.envelope;
+  carriage.drive(circling, 100, () => expect(heard.envelope).toEqual(first));
 });
 
 test("the reverb of a sound aboard follows a side of the vehicle that slides away", () => {

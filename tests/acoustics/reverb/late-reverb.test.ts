@@ -1,7 +1,5 @@
 import { expect, test } from "vitest";
 import { airAbsorption } from "../../../ts/acoustics/direct/air-absorption.ts";
-import { fitDecay, jointDecaySeconds } from "../../../ts/acoustics/reverb/decay-fit.ts";
-import { DecayCurves, TapTable } from "../../../ts/shared/layouts.ts";
 import { PRESETS } from "../../../ts/shared/materials.ts";
 import { degreesBetween, energyDb, kernels, material, SimulationFixture, type Triple } from "../fixture.ts";
 
@@ -97,69 +95,9 @@ test("a hall heard from a dead corridor rings from the door, and longer than the
   fixture.room([16.4, 0, 4.8], [28, 2.6, 7.2], material(0.9, 0.5), ["x-"]);
   fixture.listener = [21, 1.6, 6.5];
   const heard = fixture.settled([5, 2, 1.5]);
-  expect(degreesBetween(heard.lateDirection, [-4.8, -0.5, -0.5])).toBeLessThan(10);
-  expect(heard.table[TapTable.reverbDirectionalShare]).toBeGreaterThan(0.8);
+  expect(degreesBetween(heard.lateDirection(), [-4.8, -0.5, -0.5])).toBeLessThan(10);
+  expect(Math.hypot(...heard.lateDirection())).toBeGreaterThan(0.8);
   expect(heard.decay(1)).toBeGreaterThan(0.8 * eyring([16, 8, 12], 0.055));
-});
-
-function crossingsOf(slopes: [number, number][]): Float64Array {
-  const left = (seconds: number) =>
-    slopes.reduce((sum, [share, decay]) => sum + share * 10 ** ((-6 * seconds) / decay), 0);
-  let seconds = 0;
-  return Float64Array.from({ length: DecayCurves.stepCount }, (_, step) => {
-    while (energyDb(left(seconds)) > -(step + 1) * DecayCurves.stepDb) seconds += 1e-4;
-    return seconds + 0.02;
-  });
-}
-
-test.for([
-  [[[1, 1.2]]],
-  [
-    [
-      [0.05, 4],
-      [0.95, 0.5],
-    ],
-  ],
-  [
-    [
-      [0.5, 2],
-      [0.5, 0.4],
-    ],
-  ],
-  [
-    [
-      [0.002, 3],
-      [0.998, 0.8],
-    ],
-  ],
-] as [[number, number][]][])("the fit finds the slopes %j", ([slopes]) => {
-  const fit = fitDecay(crossingsOf(slopes), 0.02);
-  expect(fit.slopes).toHaveLength(slopes.length);
-  expect(fit.onsetSeconds).toBeCloseTo(0.02, 2);
-  for (const [i, [share, decay]] of slopes.entries()) {
-    expect(Math.abs(fit.slopes[i].decaySeconds / decay - 1)).toBeLessThan(0.03);
-    expect(Math.abs(energyDb(fit.slopes[i].share / share))).toBeLessThan(0.3);
-  }
-});
-
-test.for([0, 1e-6, 0.002, 0.49, 0.51, 1])("with a slow share of %f, the joint decay is the curve's T30", (share) => {
-  const slopes = [
-    { share: 7 * share, decaySeconds: 3 },
-    { share: 7 * (1 - share), decaySeconds: 0.1 },
-  ];
-  const secondsTo = (fallDb: number) => {
-    let seconds = 0;
-    while (energyDb(share * 10 ** (-2 * seconds) + (1 - share) * 10 ** (-60 * seconds)) > -fallDb) seconds += 1e-5;
-    return seconds;
-  };
-  expect(jointDecaySeconds(slopes)).toBeCloseTo(2 * (secondsTo(35) - secondsTo(5)), 3);
-});
-
-test("a stray ray at the end of a curve makes no endless slope", () => {
-  const times = crossingsOf([[1, 0.17]]);
-  times[times.length - 1] = 0.45;
-  const [slow] = fitDecay(times, 0.02).slopes;
-  expect(slow.decaySeconds).toBeLessThan(2);
 });
 
 test("no place in a room is taken for the inside of a wall, however it lines up with the room's edges", () => {

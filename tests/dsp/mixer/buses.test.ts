@@ -57,11 +57,12 @@ describe("a voice that changes its bus", () => {
     }
   });
 
-  test("leaves its tail on the old one", () => {
-    const take = { table: roomOf(3), toneSeconds: 0.2 };
-    const moved = hear({ ...take, table: { ...take.table, taps: [{ delaySeconds: 0.8 }] }, actions: { 0.5: to(1) } });
-    expect(peakAmplitude(between(moved, 0.8, 1))).toBeGreaterThan(0.001);
-    expect(differenceOf(moved, hear({ ...take, table: { ...take.table, taps: [] } }))).toBeLessThan(1e-6);
+  test("takes its tail along", () => {
+    const take = { table: roomOf(3), toneSeconds: 0.2, actions: { 0.5: to(1) } };
+    const stayed = between(hear({ ...take, actions: {} }), 1, 2);
+    expect(peakAmplitude(stayed)).toBeGreaterThan(0.001);
+    expect(peakAmplitude(between(hear(take), 1, 2))).toBe(0);
+    expect(differenceOf(between(hear({ ...take, buses: [1] }), 1, 2), stayed)).toBeLessThan(1e-6);
   });
 
   test("before its first block is on the new one from its first sample", () => {
@@ -77,8 +78,8 @@ describe("cutting the tails", () => {
   const cut = (_: object, rig: Rig) => native.cutTails(rig.renderer);
 
   test.each(RATES_HZ)("silences every bus within 0.15 s at %i Hz, without a click", (rateHz) => {
-    const actions = { 0.2: (voice: object) => native.setVoiceBus(voice, 1), 0.5: native.stopVoice, 1.2: cut };
     for (const bus of [0, 1]) {
+      const actions = { 0.2: (voice: object) => native.setVoiceBus(voice, bus), 0.5: native.stopVoice, 1.2: cut };
       const heard = hear({ rateHz, table: roomOf(12), actions, buses: [bus] });
       expect(peakAmplitude(between(heard, 1.1, 1.2))).toBeGreaterThan(0.01);
       expect(peakAmplitude(between(heard, 1.35, 2))).toBe(0);
@@ -98,6 +99,12 @@ describe("cutting the tails", () => {
     const heard = hear({ rateHz, actions: { 1.1: cut } });
     expect(artefactsDb(between(heard, 0.8, 2), 1000)).toBeLessThan(-60);
     expect(differenceOf(between(heard, 1.7, 2), between(hear({ rateHz }), 1.7, 2))).toBeLessThan(1e-3);
+  });
+
+  test("drops an echo that is still on its way", () => {
+    const table = { late: { onsetSeconds: 1.2, slopes: [{ energy: 1, decaySeconds: 0.2 }] } };
+    expect(peakAmplitude(hear({ table, toneSeconds: 0.2 }))).toBeGreaterThan(0.1);
+    expect(peakAmplitude(hear({ table, toneSeconds: 0.2, actions: { 0.6: cut } }))).toBe(0);
   });
 
   test("does not touch taps", () => {

@@ -3,13 +3,13 @@ import { describe, expect, test } from "vitest";
 import { type Audio, peakAmplitude } from "../../../analysis/signal/audio.ts";
 import { indexOfMax } from "../../../analysis/signal/series.ts";
 import { BLOCK_FRAMES } from "../../../ts/shared/constants.ts";
+import { VoiceState } from "../../../ts/shared/layouts.ts";
 import { expectWithin } from "../../within.ts";
 import { Bus, native as convolution, padded } from "../convolution/fixture.ts";
 import { at, native, packTable, RIGHT, Rig, ticking } from "../fixture.ts";
 import { amplitudeToDb, artefactsDb, between, cents, energyDb, pitchTrack, shadowDb, transformAt } from "../measure.ts";
 
 const RATES_HZ = [4000, 8000, 12345, 100001, 384000, 768000];
-const DONE = 2;
 
 const gainDbAt = (response: Audio, hz: number) => amplitudeToDb(transformAt(response, hz).size / Math.SQRT1_2);
 
@@ -24,7 +24,7 @@ describe.each(RATES_HZ)("at %i Hz", (rateHz) => {
       expectWithin(gainDbAt(heard, 60), 0, 0.3);
       expectWithin(gainDbAt(heard, 800), -6.02, 0.2);
       for (const hz of [2900, 15000].filter((it) => it < 0.37 * rateHz)) expectWithin(gainDbAt(heard, hz), -12.04, 0.5);
-      expect(native.voiceState(voice)).toBe(DONE);
+      expect(native.voiceState(voice)).toBe(VoiceState.done);
     }
   });
 

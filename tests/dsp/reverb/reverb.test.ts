@@ -1,65 +1,104 @@
 import { describe, expect, test } from "vitest";
-import { bandEnergies, ENGINE_BANDS } from "../../../analysis/metrics/bands.ts";
+import { type Band, bandEnergies, impulseShare, OCTAVE_BANDS } from "../../../analysis/metrics/bands.ts";
 import { DecayRanges, decaySeconds, schroederCurve } from "../../../analysis/metrics/decay.ts";
-import { type Audio, frameEnergy, peakAmplitude } from "../../../analysis/signal/audio.ts";
+import { diffuseCoherence, earCoherence, tailTexture } from "../../../analysis/metrics/tail.ts";
+import { type Audio, frameEnergy, peakAmplitude, subtractAudio } from "../../../analysis/signal/audio.ts";
 import { spectrumOf } from "../../../analysis/signal/fft.ts";
+import { seededRandom } from "../../../analysis/signal/random.ts";
 import { energyToDb, mean, sum } from "../../../analysis/signal/series.ts";
+import { spreadOverOctaves } from "../../../ts/shared/materials.ts";
 import { expectWithin } from "../../within.ts";
-import { type LateSpec, LEFT, perBand, RATES_HZ, RIGHT, Rig, type RigOptions, type Triple } from "../fixture.ts";
+import {
+  at,
+  type LateSpec,
+  LEFT,
+  native,
+  packTable,
+  perBand,
+  RATES_HZ,
+  RIGHT,
+  Rig,
+  type RigOptions,
+  type Triple,
+  ticking,
+  turnedLeft,
+} from "../fixture.ts";
 import { bandLevelsDb, between, energyDb } from "../measure.ts";
 
 const ONSET_SECONDS = 0.03;
+/** The middle of each octave, clear of its neighbours. */
+const OCTAVES: Band[] = OCTAVE_BANDS.map(({ centreHz }) => ({
+  centreHz,
+  lowHz: centreHz / 1.25 - 10,
+  highHz: centreHz * 1.25 + 10,
+  filter: "steep",
+}));
 
 function reverb(decay: number | Triple, energy: number | Triple = 1): LateSpec {
   return { onsetSeconds: ONSET_SECONDS, slopes: [{ energy, decaySeconds: decay }] };
 }
 
-function shootReverb(late: LateSpec, options: RigOptions = {}): Audio & { onsetSeconds: number } {
+/** Times count from the shot. */
+function shootReverb(late: LateSpec, options: RigOptions = {}): Audio {
   const rig = new Rig(options);
-  const longest = Math.max(...late.slopes.flatMap((slope) => perBand(slope.decaySeconds)));
-  const response = rig.shoot({ late }, 0.2 + 1.1 * longest);
-  return { ...response, onsetSeconds: ONSET_SECONDS + rig.latencyFrames / rig.rateHz };
+  const ends = late.slopes.map((slope) => (slope.onsetSeconds ?? 0) + 1.1 * Math.max(...perBand(slope.decaySeconds)));
+  const response = rig.shoot({ late }, 0.2 + Math.max(...ends));
+  return between(response, rig.latencyFrames / rig.rateHz, Infinity);
 }
 
-describe.each(RATES_HZ)("one shot's reverb at %i Hz", (rateHz) => {
-  const decays: (number | Triple)[] = [0.3, 0.5, 0.9, 1.4, 2.5, 4.4, 12, [3, 1, 0.5], [0.6, 1.2, 0.4], [5, 4.4, 1.5]];
+/** A tail is noise, so its figures are those of several, side by side as channels. */
+function shootSeveral(late: LateSpec, count: number, options: RigOptions = {}): Audio {
+  const shots = Array.from({ length: count }, (_, seed) => shootReverb({ ...late, seed }, options));
+  const scale = Math.sqrt(2 / count);
+  return {
+    rateHz: shots[0].rateHz,
+    channels: shots.map(({ channels }) => channels[0].map((sample) => scale * sample)),
+  };
+}
 
-  test.each(decays.map((decay) => [decay]))("has the table's level, and a T30 of %j s", (decay) => {
+const perOctave = (values: number | Triple) => spreadOverOctaves(perBand(values).map(Math.log) as Triple).map(Math.exp);
+
+describe.each(RATES_HZ)("a reverb at %i Hz", (rateHz) => {
+  const decays: (number | Triple)[] = [0.5, 0.9, 2.5, [3, 1, 0.5], [0.6, 1.2, 0.4], ...(rateHz === 48000 ? [9] : [])];
+
+  // The bounds are three times what chance leaves in so much noise, or else 0.3 dB and 1.5 %.
+  test.each(decays.map((decay) => [decay]))("has the table's level in each octave, and a T30 of %j s", (decay) => {
     const energy: Triple = [0.5, 0.4, 0.2];
-    const response = shootReverb(reverb(decay, energy), { rateHz });
-    bandLevelsDb(response).forEach((db, band) => {
-      expectWithin(db, energyToDb(energy[band]), band === 0 ? 0.6 : 0.3, `dB in band ${band}`);
-    });
-    bandEnergies(response, ENGINE_BANDS).forEach((energies, band) => {
+    const count = decay === 9 ? 1 : 4;
+    const response = shootSeveral(reverb(decay, energy), count, { rateHz });
+    bandEnergies(response, OCTAVES).forEach((energies, octave) => {
+      const share = impulseShare(OCTAVES[octave], rateHz);
+      const seconds = perOctave(decay)[octave];
+      const chance = 3 / Math.sqrt((count * share * (rateHz / 2) * seconds) / 6.9);
+      const wantedDb = energyToDb(perOctave(energy)[octave]);
+      expectWithin(energyToDb(sum(energies) / share), wantedDb, Math.max(4.34 * chance, 0.3), `dB in octave ${octave}`);
       const t30 = decaySeconds(schroederCurve(energies, 1 / rateHz), DecayRanges.t30) ?? 0;
-      expectWithin((100 * t30) / perBand(decay)[band], 100, band === 0 ? 4 : 1.5, `% in band ${band}`);
+      expectWithin((100 * t30) / seconds, 100, Math.max(20 * chance, 1.5), `% in octave ${octave}`);
     });
   });
 });
 
 test.each([0.1, 0.9, 6])("a reverb of %f s begins at its onset and is exponential from there", (decay) => {
   const response = shootReverb(reverb(decay));
-  const { onsetSeconds } = response;
-  expect(energyDb(...between(response, 0, onsetSeconds - 0.0005).channels)).toBeLessThan(-80);
-  const energyLeft = (seconds: number) => 10 ** ((-6 * seconds) / decay);
-  for (let from = 0, to = 0.01; to < decay / 2; from = to, to *= 2) {
-    const heard = energyDb(...between(response, onsetSeconds + from, onsetSeconds + to).channels);
+  expect(energyDb(...between(response, 0, ONSET_SECONDS - 0.02).channels)).toBeLessThan(-80);
+  const energyLeft = (seconds: number) => 10 ** ((-6 * Math.max(seconds, 0)) / decay);
+  for (let from = -0.01, to = 0.015; to < decay / 2; from = to, to *= 2) {
+    const heard = energyDb(...between(response, ONSET_SECONDS + from, ONSET_SECONDS + to).channels);
     expectWithin(heard, energyToDb(energyLeft(from) - energyLeft(to)), 1, `until ${to} s`);
   }
 });
 
-test("a reverb is dense at once, and soon as dense as Gaussian noise", () => {
-  const response = shootReverb(reverb(4));
-  const density = (seconds: number) => {
-    const from = response.onsetSeconds + seconds;
-    const [samples] = between(response, from, from + 0.02).channels;
-    const deviation = Math.sqrt(mean(frameEnergy([samples])));
-    return samples.filter((sample) => Math.abs(sample) > deviation).length / 0.02;
-  };
-  expect(density(0)).toBeGreaterThan(3000);
-  // 31.7 % of Gaussian noise lies beyond one standard deviation.
-  expectWithin(density(0.15) / response.rateHz / 0.317, 1, 0.15);
-});
+test.each([0, 1])(
+  "a tail with a directional share of %i is as dense and as flat as Gaussian noise",
+  (directionalShare) => {
+    for (const decay of [0.5, 4]) {
+      const response = shootReverb({ ...reverb(decay), direction: [3, 2, 9], directionalShare });
+      const { tail, noise } = tailTexture(between(response, ONSET_SECONDS, 0.7 * decay).channels[0], response.rateHz);
+      expectWithin(tail.echoDensity / noise.echoDensity, 1, 0.1, `density at ${decay} s`);
+      expectWithin(tail.flatness / noise.flatness, 1, 0.12, `flatness at ${decay} s`);
+    }
+  },
+);
 
 test("a reverb is uncoloured, and as rough in frequency as a real room", () => {
   const { rateHz, channels } = shootReverb(reverb(2));
@@ -91,14 +130,81 @@ test.each([
   const energy = frameEnergy(response.channels);
   for (let seconds = 0.01; seconds < slow / 2; seconds *= 1.5) {
     const left = sum(slopes.map((slope) => slope.energy * 10 ** ((-6 * seconds) / slope.decaySeconds)));
-    const heard = sum(energy, Math.round((response.onsetSeconds + seconds) * response.rateHz));
+    const heard = sum(energy, Math.round((ONSET_SECONDS + seconds) * response.rateHz));
     expectWithin(energyToDb(heard), energyToDb(left), 0.6, `after ${seconds} s`);
   }
 });
 
-test("a decay beyond the bank keeps its energy", () => {
+test("echoes come after silence, each at its time and from its own side, for over 6 s", () => {
+  const echoes = [0.4, 1.7, 6.5].map((onsetSeconds, index) => ({
+    onsetSeconds,
+    energy: 0.1 ** index,
+    decaySeconds: 0.4,
+    direction: index === 1 ? LEFT : RIGHT,
+  }));
+  const response = shootReverb({ slopes: echoes, directionalShare: 1 }, { mode: "speakers" });
+  for (const { onsetSeconds, energy, direction } of echoes) {
+    const [left, right] = between(response, 0.9 * onsetSeconds, 1.1 * onsetSeconds + 0.2).channels;
+    expectWithin(energyDb(left, right), energyToDb(energy), 0.6, `at ${onsetSeconds} s`);
+    expect(direction[0] * (energyDb(right) - energyDb(left))).toBeGreaterThan(30);
+    const before = between(response, 0.6 * onsetSeconds, 0.88 * onsetSeconds);
+    expect(energyDb(...before.channels) - energyToDb(energy)).toBeLessThan(-40);
+  }
+});
+
+test("a flutter echo keeps its beat", () => {
+  const period = 0.06;
+  const slopes = Array.from({ length: 8 }, (_, index) => ({
+    onsetSeconds: period * (index + 1),
+    energy: 0.6 ** index,
+    decaySeconds: 0.03,
+  }));
+  const response = shootReverb({ slopes });
+  for (const { onsetSeconds } of slopes.slice(0, 6)) {
+    const levelAt = (seconds: number) => energyDb(...between(response, seconds - 0.01, seconds + 0.01).channels);
+    expect(levelAt(onsetSeconds) - levelAt(onsetSeconds + period / 2)).toBeGreaterThan(10);
+  }
+});
+
+test("a decay of any length keeps its energy", () => {
   expectWithin(energyDb(...new Rig().shoot({ late: reverb(0.001) }, 0.3).channels), 0, 0.6);
-  expectWithin(energyDb(...new Rig().shoot({ late: reverb(100) }, 10).channels), 0, 0.3);
+  expectWithin(energyDb(...new Rig().shoot({ late: reverb(50) }, 22).channels), 0, 0.3);
+});
+
+describe("a tail that is ringing", () => {
+  const ringThen = (before: LateSpec, after: LateSpec, atSeconds: number, seconds = 2) => {
+    const rig = new Rig();
+    const voice = rig.play(Float32Array.of(1), { late: before });
+    return rig.render(
+      seconds,
+      at(atSeconds, () => native.publishTable(voice, packTable({ late: after }))),
+    );
+  };
+
+  test.each([1.5, 4])("of %f s falls by 43 dB within 0.25 s of a door shutting", (decay) => {
+    const shut = reverb(decay, 10 ** -4.3);
+    const [heard, shutBefore] = [reverb(decay), shut].map((before) => between(ringThen(before, shut, 0.4), 0.65, 1));
+    expectWithin(energyDb(...heard.channels), energyDb(...shutBefore.channels), 0.5);
+  });
+
+  test("is heard when a door opens on it, and for as long as its new room rings", () => {
+    const [heard, openBefore] = [reverb(0.5, 1e-4), reverb(3)].map((before) => ringThen(before, reverb(3), 0.3, 3));
+    expect(peakAmplitude(subtractAudio(between(heard, 0.7, 3), between(openBefore, 0.7, 3)))).toBeLessThan(1e-7);
+  });
+
+  test("loses and doubles nothing of a steady sound when its start moves", () => {
+    const random = seededRandom(1);
+    const rig = new Rig();
+    const noise = Float32Array.from({ length: 3 * rig.rateHz }, () => random() - 0.5);
+    const voice = rig.play(noise, { late: reverb(0.4) });
+    const tableAt = (seconds: number) => ({ late: { ...reverb(0.4), onsetSeconds: 0.11 + 0.09 * Math.sin(seconds) } });
+    native.publishTable(voice, packTable(tableAt(0)));
+    const heard = rig.render(3, ticking(voice, tableAt));
+    for (let from = 0.6; from < 2.8; from += 0.1) {
+      const dryDb = energyDb(noise.subarray(0, 0.1 * rig.rateHz));
+      expectWithin(energyDb(...between(heard, from, from + 0.1).channels), dryDb, 0.7, `at ${from} s`);
+    }
+  });
 });
 
 test("a diffuse reverb is as loud on speakers and headphones, and differs between the ears", () => {
@@ -112,32 +218,62 @@ test("a diffuse reverb is as loud on speakers and headphones, and differs betwee
   }
 });
 
+test.each([0, 1])("a diffuse reverb has a diffuse field's coherence at ears that are turned by %i rad", (radians) => {
+  const shots = [0, 1, 2, 3].map((seed) =>
+    earCoherence(shootReverb({ ...reverb(3), seed }, { mode: "headphones", axes: turnedLeft(radians) })),
+  );
+  for (const [octave, band] of OCTAVE_BANDS.entries())
+    expectWithin(mean(shots.map((shot) => shot[octave])), diffuseCoherence(band), 0.2, `at ${band.centreHz} Hz`);
+});
+
 test("a directional reverb rings from its direction, and keeps its level", () => {
-  const from = (direction: Triple, directionalShare: number, mode: "speakers" | "omni") =>
-    shootReverb({ ...reverb(1), direction, directionalShare }, { mode }).channels;
-  const [left, right] = from(RIGHT, 1, "speakers");
+  const from = (direction: Triple, directionalShare: number, options: RigOptions) =>
+    shootReverb({ ...reverb(1), direction, directionalShare }, options).channels;
+  const [left, right] = from(RIGHT, 1, { mode: "speakers" });
   expect(energyDb(left) - energyDb(right)).toBeLessThan(-40);
   expectWithin(energyDb(right), 0, 0.3);
   // The difference of the speakers' energies is the intensity, which is in proportion to the share.
-  const [near, far] = from(LEFT, 0.5, "speakers").map((channel) => sum(frameEnergy([channel])));
-  expectWithin((near - far) / (near + far), 0.5, 0.1);
-  expect(from(LEFT, 1, "omni")).toEqual(from(LEFT, 0, "omni"));
+  const intensityOf = (direction: Triple, share: number, radians = 0) => {
+    const channels = from(direction, share, { mode: "speakers", axes: turnedLeft(radians) });
+    const [one, other] = channels.map((channel) => sum(frameEnergy([channel])));
+    return (other - one) / (one + other);
+  };
+  expectWithin(intensityOf(LEFT, 0.5), -0.5, 0.1);
+  for (const degrees of [20, 55, 100, 160, -70]) {
+    const direction: Triple = [Math.cos((degrees * Math.PI) / 180), 0, -Math.sin((degrees * Math.PI) / 180)];
+    const heard = Math.atan2(intensityOf(direction, 1, Math.PI / 2), intensityOf(direction, 1));
+    expectWithin((180 * heard) / Math.PI, degrees, 6);
+    expectWithin(energyDb(...from(direction, 1, { mode: "omni" })), 0, 0.3);
+  }
 });
 
-test("reverbs of different decay ring from their own directions at once", () => {
-  const rig = new Rig({ mode: "speakers" });
-  rig.play(Float32Array.of(1), { late: { ...reverb(0.3), direction: LEFT, directionalShare: 1 } });
-  const response = rig.shoot({ late: { ...reverb(3), direction: RIGHT, directionalShare: 1 } }, 3);
-  const [left, right] = between(response, 0.5, 3).channels;
-  expect(energyDb(left) - energyDb(right)).toBeLessThan(-40);
-  expectWithin(energyDb(response.channels[0]), 0, 0.5);
+test("reverbs of the same decay ring from their own directions at once", () => {
+  const shoot = (...sides: Triple[]) => {
+    const rig = new Rig({ mode: "speakers" });
+    for (const direction of sides)
+      rig.play(Float32Array.of(1), { late: { ...reverb(2), direction, directionalShare: 1 } });
+    return rig.render(2).channels;
+  };
+  const [both, alone] = [shoot(LEFT, RIGHT), shoot(RIGHT)];
+  expect(energyDb(both[1].map((sample, i) => sample - alone[1][i]))).toBeLessThan(-40);
+  expectWithin(energyDb(both[0]), 0, 0.5);
 });
 
 test("a reverb ends in exact silence, and the next is the same as the first", () => {
   const rig = new Rig();
   const [first, second] = [0, 1].map(() => rig.shoot({ late: reverb(0.5) }, 2));
   expect(peakAmplitude(between(first, 1.8, 2))).toBe(0);
-  expect(
-    peakAmplitude({ ...first, channels: [first.channels[0].map((x, i) => x - second.channels[0][i])] }),
-  ).toBeLessThan(1e-6);
+  expect(peakAmplitude(subtractAudio(first, second))).toBeLessThan(1e-6);
+});
+
+test("a sound with silences of any length rings as its parts do", () => {
+  const rig = new Rig();
+  const starts = [0, 0.04, 0.15, 0.7, 2.4].map((seconds) => 16 * Math.round((seconds * rig.rateHz) / 16));
+  const clip = new Float32Array(3 * rig.rateHz);
+  for (const start of starts) clip[start] = 1;
+  rig.play(clip, { late: reverb(0.6) });
+  const [heard] = rig.render(3.5).channels;
+  const [one] = new Rig().shoot({ late: reverb(0.6) }, 3.5).channels;
+  const error = heard.map((sample, i) => sample - sum(starts.map((start) => one[i - start] ?? 0)));
+  expect(energyDb(error)).toBeLessThan(-90);
 });

@@ -15,7 +15,7 @@ function isAllFinite({ channels }: Audio): boolean {
   return channels.every((channel) => channel.every(Number.isFinite));
 }
 
-test("a voice outlives its sound until its last tap has played, and its tail outlives it", () => {
+test("a voice outlives its sound until its last tap has played, and then its tail", () => {
   const rig = new Rig();
   const late = { onsetSeconds: 0.1, slopes: [{ energy: 1, decaySeconds: 3 }] };
   const voice = rig.play(rig.tone(1000, 0.02), { taps: [{ delaySeconds: 0.5 }], late });
@@ -25,13 +25,28 @@ test("a voice outlives its sound until its last tap has played, and its tail out
   native.collectVoices(rig.renderer);
   expect([native.voiceState(voice), native.liveClips()]).toEqual([VoiceState.ringingOut, clipsBefore]);
   expect(peakAmplitude(rig.render(0.2))).toBeGreaterThan(0.6);
+  expect(native.voiceState(voice)).toBe(VoiceState.reverberating);
+  const [now, later] = [0, 1].map(() => energyDb(...rig.render(1).channels));
+  expectWithin(now - later, 20, 3);
+  rig.render(1.2);
   expect([native.voiceState(voice), native.liveClips()]).toEqual([VoiceState.done, clipsBefore]);
   native.collectVoices(rig.renderer);
   expect(native.liveClips()).toBe(clipsBefore - 1);
-
   native.publishTable(voice, packTable(ROOM));
-  const [now, later] = [0, 1].map(() => energyDb(...rig.render(1).channels));
-  expectWithin(now - later, 20, 3);
+});
+
+test("tails take no voice's place, and past 256 the oldest fade out", () => {
+  const rig = new Rig();
+  const table = packTable({ late: { slopes: [{ energy: 1, decaySeconds: 2 }] } });
+  const shootAll = () =>
+    Array.from({ length: 1024 }, () => native.play(rig.renderer, Float32Array.of(1), table, 0, 1, 0));
+  shootAll();
+  rig.render(0.03);
+  const voices = shootAll();
+  rig.render(0.15);
+  const states = voices.map(native.voiceState);
+  expect(states.lastIndexOf(VoiceState.done)).toBe(1023 - 256);
+  expect(states.indexOf(VoiceState.reverberating)).toBe(1024 - 256);
 });
 
 test("volume scales the whole response, up to the ceiling", () => {
@@ -107,7 +122,8 @@ describe("bad input", () => {
     const table = packTable(ROOM);
     expect(() => native.publishTable(voice, table.with(TapTable.version, 99))).toThrow("layout version");
     expect(() => native.publishTable(voice, table.with(TapTable.tapCount, 65))).toThrow("0 to 64 taps");
-    expect(() => native.publishTable(voice, table.subarray(0, -1))).toThrow("shorter");
+    expect(() => native.publishTable(voice, table.subarray(0, -1))).toThrow("cut short");
+    expect(() => native.publishTable(voice, table.subarray(0, TapTable.taps + 1))).toThrow("shorter");
     expect(() => native.publishTable(voice, table.subarray(0, 3))).toThrow("shorter");
     expect(() => rig.play(Float32Array.of(1), ROOM, { bus: 3 })).toThrow("bus 3 is not open");
     expect(() => rig.play(Float32Array.of(1), ROOM, { maxDelaySeconds: NaN })).toThrow("longest delay");

@@ -7,7 +7,7 @@ import { perBand, readBands } from "../math/bands.ts";
 import { add, scale, subtract, unit, type Vector } from "../math/vector.ts";
 import { pointInWorld } from "../motion/vehicle.ts";
 import type { SourceListenerPair } from "../source-listener-pair.ts";
-import { KEY_RANGE } from "../tap-table.ts";
+import { KEY_RANGE, tapsEndOf } from "../tap-table.ts";
 import type { PathRecorder, PathShape } from "./path-recorder.ts";
 
 export interface ReportedPath extends PathShape {
@@ -39,7 +39,8 @@ export interface SourceReport {
   /** The shares of energy that are left after transmission through the obstacles, and after diffraction round them. */
   transmittedEnergy: BandValues;
   diffractedEnergy?: BandValues;
-  reverb: { onsetSeconds: number; slopes: { energy: BandValues; decaySeconds: BandValues }[] };
+  /** Rows of `EnvelopeNode`, whose times count from `delaySeconds`. `gain` is per unit of the voice's volume. */
+  reverb: { delaySeconds: number; gain: number; nodes: Float64Array };
   volumeCeiling: number;
 }
 
@@ -71,7 +72,7 @@ export function reportOf(id: number, { pair, occlusion, table, shapes }: PathRec
   if (!pair || !occlusion || !table) return undefined;
   const inWorld = (point: Vector) => pointInWorld(pair.scene.vehicle, point);
   const paths: ReportedPath[] = [];
-  for (let row = TapTable.taps; row < table.length; row += Tap.stride) {
+  for (let row = TapTable.taps; row < tapsEndOf(table); row += Tap.stride) {
     const shape = shapes[table[row + Tap.key] % KEY_RANGE];
     // A tap that is fading out has lost its path.
     if (!shape) continue;
@@ -79,10 +80,6 @@ export function reportOf(id: number, { pair, occlusion, table, shapes }: PathRec
     const energy = squared(readBands(table, row + Tap.gain));
     paths.push({ kind, corners: corners.map(inWorld), bounces, delaySeconds: table[row + Tap.delaySeconds], energy });
   }
-  const slopes = Array.from({ length: TapTable.slopeCount }, (_, slope) => ({
-    energy: readBands(table, TapTable.reverbEnergy + 3 * slope),
-    decaySeconds: readBands(table, TapTable.reverbDecaySeconds + 3 * slope),
-  }));
   const { clearShare } = occlusion;
   const [diffractionPath] = occlusion.diffractionPaths;
   return {
@@ -94,7 +91,11 @@ export function reportOf(id: number, { pair, occlusion, table, shapes }: PathRec
     occludedShare: 1 - clearShare,
     transmittedEnergy: squared(perBand((band) => transmittedGainOf({ ...occlusion, rimGain: undefined }, band))),
     diffractedEnergy: diffractionPath && squared(diffractionPath.gain),
-    reverb: { onsetSeconds: table[TapTable.reverbOnsetSeconds], slopes },
+    reverb: {
+      delaySeconds: table[TapTable.reverbDelaySeconds],
+      gain: table[TapTable.reverbGain],
+      nodes: table.slice(tapsEndOf(table)),
+    },
     volumeCeiling: table[TapTable.volumeCeiling],
   };
 }

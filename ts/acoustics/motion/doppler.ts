@@ -3,6 +3,7 @@ import { DopplerQuery, HeardDelay, Tap, TapTable } from "../../shared/layouts.ts
 import { AIR_KEY_LIMIT } from "../direct/arrivals.ts";
 import type { Kernels } from "../kernels.ts";
 import type { Path } from "../path.ts";
+import { tapsEndOf } from "../tap-table.ts";
 
 /** The delays of the last table. */
 export interface DopplerState {
@@ -30,8 +31,8 @@ export function removeTravelTime(table: Float64Array, straight: Path, strength: 
     table[delayAt] = Math.max(0, table[delayAt] - straight.delaySeconds);
     table[rateAt] -= straight.delayRate;
   };
-  shorten(TapTable.reverbOnsetSeconds, TapTable.reverbOnsetRate);
-  for (let row = TapTable.taps; row < table.length; row += Tap.stride)
+  shorten(TapTable.reverbDelaySeconds, TapTable.reverbDelayRate);
+  for (let row = TapTable.taps, end = tapsEndOf(table); row < end; row += Tap.stride)
     shorten(row + Tap.delaySeconds, row + Tap.delayRate);
   return Math.min(Math.max(1 - strength * straight.delayRate, 0.5), 2);
 }

@@ -13,6 +13,7 @@ import {
   type Vector,
   writeVector,
 } from "../math/vector.ts";
+import { tapsEndOf } from "../tap-table.ts";
 
 /** Moving pieces that enclose a point. */
 interface Cabin {
@@ -109,6 +110,6 @@ export function waypointsSeenFrom({ fromWorld }: Vehicle, waypoints: Float64Arra
 /** The renderer takes directions in the world. */
 export function turnTableToWorld({ toWorld }: Vehicle, table: Float64Array): void {
   const turnAt = (at: number) => writeVector(table, at, turn(toWorld, readVector(table, at)));
-  turnAt(TapTable.reverbDirection);
-  for (let row = TapTable.taps; row < table.length; row += Tap.stride) turnAt(row + Tap.direction);
+  for (let axis = 0; axis < 3; axis++) turnAt(TapTable.reverbAxes + 3 * axis);
+  for (let row = TapTable.taps, end = tapsEndOf(table); row < end; row += Tap.stride) turnAt(row + Tap.direction);
 }

@@ -1,6 +1,5 @@
 // What the probe knows of one source, and the taps and late reverb that follow from that.
 
-import { SHORTEST_DECAY_SECONDS } from "../../shared/constants.ts";
 import { SpecularEnergy, Wall } from "../../shared/layouts.ts";
 import type { BandValues } from "../../shared/materials.ts";
 import { AIR_KEY_LIMIT } from "../direct/arrivals.ts";
@@ -8,7 +7,7 @@ import { perBand } from "../math/bands.ts";
 import { add, dot, readVector, scale, subtract, unit, type Vector } from "../math/vector.ts";
 import type { KeyedPath, Occlusion } from "../path.ts";
 import { afterMeanCone } from "../reverb/cone-share.ts";
-import type { LateReverb } from "../reverb/reverb-parameters.ts";
+import { envelopeOfDecays, type LateReverb } from "../reverb/envelope.ts";
 import type { SourceListenerPair } from "../source-listener-pair.ts";
 import type { Room } from "./room.ts";
 import type { SourceReverb } from "./source-reverb.ts";
@@ -26,6 +25,8 @@ export interface ProbeReading {
 }
 
 const SIDES_OF_A_ROOM = 6;
+/** It stands for the scatter off open ground. Chosen by hand: longer makes the outdoors sound like a room. */
+const SHORTEST_DECAY_SECONDS = 0.07;
 
 const imageOf = (point: Vector, normal: Vector, offset: number) =>
   add(point, scale(normal, 2 * (offset - dot(normal, point))));
@@ -75,20 +76,21 @@ function transmittedReverb({ occlusion, room, sourceReverb, listenerRoom }: Prob
 /** `untapped` is the energy of first-order reflections that no tap carries. It is negative where taps carry more. */
 export function lateReverbOf(
   reading: ProbeReading,
-  { metres, traits }: SourceListenerPair,
+  { metres, scene, traits }: SourceListenerPair,
   untapped: BandValues,
 ): LateReverb {
   const { room, sourceReverb, listenerRoom } = reading;
   const transmitted = transmittedReverb(reading, metres);
   const { onsetSeconds, direction } = sourceReverb;
-  const energy = perBand((band) => Math.max(sourceReverb.energy[band] + untapped[band], 0) + transmitted[band]);
-  const fits = [0, 1, 2].map((band): LateReverb["fits"][number] => {
-    // The shortest decay stands for the scatter off open ground.
+  const energy = afterMeanCone(
+    perBand((band) => Math.max(sourceReverb.energy[band] + untapped[band], 0) + transmitted[band]),
+    traits.cone,
+  );
+  const decaySeconds = perBand((band) => {
     const own = Math.max(room.decaySeconds[band], SHORTEST_DECAY_SECONDS);
-    const heardIn = listenerRoom.decaySeconds[band];
     // From another room, sound lasts as long as the livelier of the two.
-    const decaySeconds = own + Math.max(heardIn - own, 0) * (1 - sourceReverb.visibleShare);
-    return { onsetSeconds, slopes: [{ share: 1, decaySeconds }] };
+    return own + Math.max(listenerRoom.decaySeconds[band] - own, 0) * (1 - sourceReverb.visibleShare);
   });
-  return { energy: afterMeanCone(energy, traits.cone), fits, onsetSeconds, direction };
+  const decay = { energy, decaySeconds, onsetSeconds, direction };
+  return { ...envelopeOfDecays(scene.kernels, [decay], traits.overrides.decayScale), energy, decaySeconds };
 }

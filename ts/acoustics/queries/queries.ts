@@ -13,7 +13,6 @@ import { withDiffractedReflections } from "../reflections/diffracted-reflections
 import type { EarlySound } from "../reflections/early-reflections.ts";
 import { levelsOf, newResponseState, probeResponse, traceResponse } from "../response.ts";
 import { afterMeanCone } from "../reverb/cone-share.ts";
-import { jointDecaySeconds } from "../reverb/decay-fit.ts";
 import type { SceneSnapshot } from "../scene-snapshot.ts";
 import { SourceListenerPair } from "../source-listener-pair.ts";
 import { directEnergyOf, tapRows } from "../tap-table.ts";
@@ -159,10 +158,5 @@ export function hearPath(scene: SceneSnapshot, { pose, traits, volume, withRever
 export function hear(scene: SceneSnapshot, position: Vector): Hearing {
   const pair = new SourceListenerPair(scene, PHYSICAL_TRAITS, motionAtRest({ position, forwards: vector(0, 0, -1) }));
   const response = traceResponse(newResponseState(), pair, FIRST_SOLVE, true);
-  return {
-    ...hearingOf(pair, response, 1),
-    decaySeconds: perBand((band) =>
-      response.reverb.energy[band] > 0 ? jointDecaySeconds(response.reverb.fits[band].slopes) : 0,
-    ),
-  };
+  return { ...hearingOf(pair, response, 1), decaySeconds: response.reverb.decaySeconds };
 }

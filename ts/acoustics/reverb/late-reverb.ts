@@ -1,6 +1,6 @@
-// One source's late reverb: an echogram averaged over batches of the listener's rays, and the slopes that fit it.
+// One source's late reverb: an echogram averaged over batches of the listener's rays, and its envelope.
 
-import { DecayCurves, EchogramSpan, PackedPair, SourceRoom } from "../../shared/layouts.ts";
+import { EchogramSpan, PackedPair, SourceRoom } from "../../shared/layouts.ts";
 import type { BandValues } from "../../shared/materials.ts";
 import { type Chains, newEchogram } from "../kernels.ts";
 import { perBand, readBands } from "../math/bands.ts";
@@ -15,8 +15,7 @@ import {
 } from "../ray-cache.ts";
 import type { SourceListenerPair } from "../source-listener-pair.ts";
 import { TUNING } from "../tuning.ts";
-import { fitDecay } from "./decay-fit.ts";
-import type { LateReverb } from "./reverb-parameters.ts";
+import { envelopeOf, type LateReverb } from "./envelope.ts";
 import { FORGOTTEN_NEPERS } from "./scene-change.ts";
 import {
   admitBatch,
@@ -76,8 +75,6 @@ const SOURCE_ROOM_STALE_METRES = 0.3;
 const OWN_ENERGY_EASING = 0.3;
 /** That smoothing stops this near to its target (0.04 dB), so that the source can come to rest. */
 const SETTLED_SHARE = 0.01;
-/** With the mid band under this share of the low (−40 dB), the low band sets the onset. Chosen by hand. */
-const BASS_ONLY_SHARE = 1e-4;
 
 export function newLateState(): LateState {
   return {
@@ -221,22 +218,11 @@ export function updateEchogram(state: LateState, pair: SourceListenerPair, tappe
 }
 
 /** `overflow` holds the reflections that did not fit among the taps. */
-export function fitLateReverb(state: LateState, pair: SourceListenerPair, overflow: Float64Array): LateReverb {
-  const { crossings, stepCount } = DecayCurves;
-  const curves = new Float64Array(crossings + 3 * stepCount);
-  const tracedSeconds = TUNING.longestDecaySeconds - pair.straight.delaySeconds;
-  pair.scene.kernels.integrateDecay(state.echogram, overflow, tracedSeconds, curves);
-  const energy = readBands(curves, DecayCurves.energy);
-  const fits = [0, 1, 2].map((band) => {
-    const times = curves.subarray(crossings + band * stepCount, crossings + (band + 1) * stepCount);
-    return fitDecay(times, curves[DecayCurves.firstSeconds + band]);
-  });
-  // Behind a wall there may be nothing but bass.
-  const leading = energy[1] > BASS_ONLY_SHARE * energy[0] ? 1 : 0;
-  return {
-    energy,
-    fits,
-    onsetSeconds: fits[leading].onsetSeconds,
-    direction: readVector(curves, DecayCurves.direction),
-  };
+export function tracedReverbOf(
+  { echogram }: LateState,
+  { scene, straight, traits }: SourceListenerPair,
+  overflow: Float64Array,
+): LateReverb {
+  const tracedSeconds = TUNING.longestDecaySeconds - straight.delaySeconds;
+  return envelopeOf(scene.kernels, [echogram, overflow], tracedSeconds, traits.overrides.decayScale);
 }

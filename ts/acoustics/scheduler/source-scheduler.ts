@@ -1,5 +1,6 @@
 // Chooses the sources that a tick solves, where there are more than it has time for. The renderer extrapolates the
 // others.
+import { MID, NEPERS_IN_60_DB } from "../math/bands.ts";
 import type { Source } from "../source.ts";
 
 export interface WaitingSource {
@@ -7,6 +8,8 @@ export interface WaitingSource {
   /** Since it was last solved, and since its late reverb was. */
   waitedTicks: number;
   reverbWaitedTicks: number;
+  /** Since when, in game time, it has had only its tail left. */
+  tailSinceSeconds?: number;
 }
 
 interface ScheduledSource<Entry> {
@@ -26,15 +29,34 @@ const PRIORITY_ENERGY_RANGE = 100;
  * the tick.
  */
 const SOLVES_PER_REVERB = 5;
+/** A tick follows one tail for this many sources that it may solve. Chosen by hand: more leaves tails staler. */
+const SOURCES_PER_TAIL = 8;
+const PRIORITY_EXPONENT = Math.log(MAX_PRIORITY_RATIO) / Math.log(PRIORITY_ENERGY_RANGE);
+
+/** Of the sounds that have only their tails left, those that are loudest now and have waited longest. */
+export function scheduleTails<Entry extends WaitingSource>(waiting: Entry[], most: number, seconds: number): Entry[] {
+  const count = Math.ceil(most / SOURCES_PER_TAIL);
+  if (waiting.length <= count) return waiting;
+  const priorityOf = ({ source: { last, reverb }, waitedTicks, tailSinceSeconds = seconds }: Entry) => {
+    const fallen = (NEPERS_IN_60_DB * (seconds - tailSinceSeconds)) / (reverb?.decaySeconds[MID] || 1);
+    return waitedTicks * ((last?.energy ?? 0) * Math.exp(-fallen)) ** PRIORITY_EXPONENT;
+  };
+  const ranked = waiting.map((entry) => ({ entry, priority: priorityOf(entry) }));
+  return ranked
+    .sort((a, b) => b.priority - a.priority)
+    .slice(0, count)
+    .map(({ entry }) => entry);
+}
 
 export function scheduleSources<Entry extends WaitingSource>(waiting: Entry[], most: number): ScheduledSource<Entry>[] {
   if (waiting.length <= most / 2) return waiting.map((entry) => ({ entry, renewsReverb: true }));
   let loudest = 0;
   for (const { source } of waiting) loudest = Math.max(loudest, source.last?.energy ?? 0);
-  const exponent = Math.log(MAX_PRIORITY_RATIO) / Math.log(PRIORITY_ENERGY_RANGE);
   // One that has no table yet is silent, so it comes first.
   const priorityOf = ({ source: { last }, waitedTicks }: Entry) =>
-    last ? waitedTicks * Math.max(last.energy / loudest || 0, 1 / PRIORITY_ENERGY_RANGE) ** exponent : Number.MAX_VALUE;
+    last
+      ? waitedTicks * Math.max(last.energy / loudest || 0, 1 / PRIORITY_ENERGY_RANGE) ** PRIORITY_EXPONENT
+      : Number.MAX_VALUE;
   // Where nothing moves, only the late reverb is left to settle.
   const needsReverb = ({ source }: Entry) => !source.reverb || source.wasStill;
   const ranked = waiting.map((entry) => ({ entry, priority: priorityOf(entry), renewsReverb: needsReverb(entry) }));

@@ -1,5 +1,6 @@
 // Turns a source report's energies into the figures that the debug tools show.
 
+import { energyAfter, type Triangle, trianglesInBand } from "../../acoustics/debug/envelope-reading.ts";
 import type { PathKind } from "../../acoustics/debug/path-recorder.ts";
 import type { SourceReport } from "../../acoustics/debug/source-report.ts";
 import { decibels } from "../common/rounding.ts";
@@ -13,11 +14,20 @@ export function gainDbOf({ volumeCeiling }: SourceReport, volumeDb: number): num
   return Math.min(volumeDb, decibels(volumeCeiling ** 2));
 }
 
+/** The late reverb, on the scale of the report's paths. Its times count from the sound's start. */
+export function tailOf({ reverb }: SourceReport, band: number): Triangle[] {
+  return trianglesInBand(reverb.nodes, band).map(({ peakSeconds, spacingSeconds, energy }) => ({
+    peakSeconds: reverb.delaySeconds + peakSeconds,
+    spacingSeconds,
+    energy: reverb.gain ** 2 * energy,
+  }));
+}
+
 /** The total energy, and the percentage that arrives by each kind of path and as late reverb. */
-export function sharesOf({ paths, reverb }: SourceReport, band: number) {
+export function sharesOf(report: SourceReport, band: number) {
   const byKind: Record<PathKind | "tail", number> = { direct: 0, through: 0, bent: 0, reflected: 0, tail: 0 };
-  for (const { kind, energy } of paths) byKind[kind] += energy[band];
-  for (const { energy } of reverb.slopes) byKind.tail += energy[band];
+  for (const { kind, energy } of report.paths) byKind[kind] += energy[band];
+  byKind.tail = energyAfter(tailOf(report, band), -Infinity);
   const total = Object.values(byKind).reduce((sum, energy) => sum + energy);
   const percents = Object.entries(byKind).map(([kind, energy]) => ({
     kind: kind as keyof typeof byKind,

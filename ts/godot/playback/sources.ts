@@ -100,7 +100,7 @@ export class Sources {
 
   start(sound: Sound, { observation, timeBudget }: SolveContext, open: (first: Solution) => NativeVoice): void {
     this.place(sound, (traits, pose) => this.frontEnd.start(observation, traits, pose, open, timeBudget));
-    if (sound.emitter?.isMinor) this.end(sound);
+    if (sound.emitter?.isMinor) this.end(this.release(sound));
   }
 
   /** It gets its first table from the next tick. */
@@ -110,10 +110,20 @@ export class Sources {
       this.place(sound, (traits, pose) => this.frontEnd.join(this.now().clock, traits, pose, voice));
   }
 
-  end(sound: Sound): void {
+  /** Its source stays where it is, until `end`. Returns the source's id, if it has one. */
+  release(sound: Sound): number | undefined {
     const placed = this.placed.get(sound);
     this.staleTraits.delete(sound);
-    if (placed && this.placed.delete(sound)) this.frontEnd.end(placed.id);
+    this.placed.delete(sound);
+    return placed?.id;
+  }
+
+  keepTail(id: number): void {
+    this.frontEnd.keepTail(id);
+  }
+
+  end(id: number | undefined): void {
+    if (id !== undefined) this.frontEnd.end(id);
   }
 
   get all(): ReadonlyMap<Sound, Readonly<PlacedSource>> {

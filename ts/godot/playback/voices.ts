@@ -1,4 +1,4 @@
-// Keeps each of the renderer's voices in step with its sound, until its last reflection has played.
+// Keeps each of the renderer's voices in step with its sound, until its reflections and its tail have played.
 
 import { LONGEST_BED_DELAY_SECONDS } from "../../acoustics/ambience/ambience-bed.ts";
 import { amplitudeOfDb } from "../../acoustics/math/bands.ts";
@@ -14,11 +14,14 @@ import type { Output } from "../mixer/output.ts";
 import type { Emitter, Sound } from "./sound.ts";
 import type { SourceParameters } from "./source-parameters.ts";
 import { nameOf, type SolveContext, type Sources } from "./sources.ts";
+import { Tails } from "./tails.ts";
 
 interface LiveVoice {
   voice: NativeVoice;
   /** Undefined once the sound has given up this voice, which then only has reflections left to play. */
   sound?: Sound;
+  /** From then on: the source that those go on following. */
+  sourceId?: number;
   /** Its index in the `VoiceArrays`. */
   index: number;
   /** What the voice was last told. */
@@ -55,6 +58,7 @@ function warnOfSamples(emitter: Emitter): void {
 
 export class Voices {
   private readonly live = new Set<LiveVoice>();
+  private readonly tails: Tails;
   private readonly bySound = new Map<Sound, LiveVoice>();
   /** The paths of those that gave up their voices while paused. Solving them all again would hold the frame. */
   private readonly kept = new WeakMap<Sound, Solution & { stillHolds(): boolean }>();
@@ -68,8 +72,11 @@ export class Voices {
   constructor(
     private readonly sources: Sources,
     private readonly output: Output,
-  ) {}
+  ) {
+    this.tails = new Tails(sources);
+  }
 
+  /** Not counting those that have only their tails left. */
   get count(): number {
     return this.live.size;
   }
@@ -98,7 +105,7 @@ export class Voices {
         this.sources.start(sound, solveContext(), (first) => this.open(sound, emitter, { ...input, bus }, first));
       } else {
         const table = newTable(0, 0);
-        table[TapTable.reverbOnsetSeconds] = this.sources.travelSeconds(emitter);
+        table[TapTable.reverbDelaySeconds] = this.sources.travelSeconds(emitter);
         this.open(sound, emitter, { ...input, bus }, { table, pitch: 1 });
         this.sources.join(sound);
       }
@@ -171,10 +178,11 @@ export class Voices {
         continue;
       }
       const state = states[index] & ~VoiceState.hadBadSamples;
-      if (state === VoiceState.done) {
+      if (state >= VoiceState.reverberating) {
         this.arrays = undefined;
         this.live.delete(live);
         this.detach(live);
+        this.tails.add(live);
       }
       if (!sound || !emitter) continue;
       if (state !== VoiceState.playing) ended.push(sound);
@@ -189,6 +197,7 @@ export class Voices {
       native.setVoiceVolume(voice, this.volumeOf(sound, parameters));
       native.setVoicePitch(voice, this.pitchOf(sound, parameters) * live.pitchFactor);
     }
+    this.tails.collect();
     native.collectVoices(this.output.mix);
     return ended;
   }
@@ -210,7 +219,9 @@ export class Voices {
     for (const live of this.live) {
       native.stopVoice(live.voice);
       this.detach(live);
+      this.sources.end(live.sourceId);
     }
+    this.tails.abandon();
     this.live.clear();
     this.arrays = undefined;
     return sounds.filter((sound) => sound.emitter);
@@ -220,7 +231,7 @@ export class Voices {
     const { sound } = live;
     if (!sound) return;
     this.bySound.delete(sound);
-    this.sources.end(sound);
+    live.sourceId = this.sources.release(sound);
     sound.voice = undefined;
     live.sound = undefined;
     if (this.arrays) this.arrays.isSettled[live.index] = 0;
@@ -239,7 +250,7 @@ export class Voices {
     const { parameters, bed } = emitter;
     const { flags, isPaused } = sound;
     const headroomSeconds = bed ? 2 * LONGEST_BED_DELAY_SECONDS : DELAY_HEADROOM_SECONDS;
-    const delaySeconds = Math.min(first.table[TapTable.reverbOnsetSeconds] + headroomSeconds, MAX_DELAY_SECONDS);
+    const delaySeconds = Math.min(first.table[TapTable.reverbDelaySeconds] + headroomSeconds, MAX_DELAY_SECONDS);
     const voice = native.startVoice(this.output.mix, {
       ...ends,
       table: first.table,

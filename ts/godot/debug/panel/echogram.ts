@@ -1,5 +1,6 @@
 // Draws one source's taps by kind, and its late reverb.
 
+import { energyAfter, onsetSecondsOf } from "../../../acoustics/debug/envelope-reading.ts";
 import { MID } from "../../../acoustics/math/bands.ts";
 import {
   Control,
@@ -11,10 +12,10 @@ import {
 import { decibels, float } from "../../common/rounding.ts";
 import { colour, type Point, pointOf, vector2, vector2Array } from "../canvas-values.ts";
 import type { TrackedSound } from "../debug-data.ts";
-import { gainDbOf, sharesOf, textOfDb, textOfPercent } from "../levels.ts";
+import { gainDbOf, sharesOf, tailOf, textOfDb, textOfPercent } from "../levels.ts";
 import { INK, PATH_COLOURS } from "../palette.ts";
 import { added, optionButton } from "../widgets.ts";
-import { type Plot, plotOf, RANGE_DB } from "./echogram-plot.ts";
+import { type Plot, plotOf, RANGE_DB, stretch } from "./echogram-plot.ts";
 
 /** The sizes below are chosen by hand, to fit the panel. */
 const HEIGHT_PIXELS = 136;
@@ -25,11 +26,6 @@ const MARKS_MS = [0, 5, 20, 50, 100, 250, 500, 1000, 2000, 4000, 8000, 16000];
 const MIN_MARK_PIXELS = 26;
 const SHARE = { left: 0, centre: 0.5, right: 1 };
 const TEXT_BOX_PIXELS = 320;
-
-const EVEN_SECONDS = 0.01;
-
-/** Even at first, and logarithmic from `EVEN_SECONDS` on. */
-const stretch = (seconds: number) => Math.log1p(seconds / EVEN_SECONDS);
 
 type ShownSound = Required<Pick<TrackedSound, "name" | "report" | "volumeDb" | "isSounding">>;
 
@@ -68,7 +64,7 @@ export class Echogram {
     if (!this.shown) return {};
     const { name, report, volumeDb } = this.shown;
     const { taps, firstSeconds } = this.plotOf(this.shown);
-    const reverbEnergy = report.reverb.slopes.reduce((sum, { energy }) => sum + energy[this.band], 0);
+    const tail = tailOf(report, this.band);
     return {
       name,
       taps: taps.map(({ kind, seconds, levelDb }) => ({
@@ -76,8 +72,8 @@ export class Echogram {
         delay: float(firstSeconds + seconds),
         level_db: float(levelDb),
       })),
-      tail_delay: float(report.reverb.onsetSeconds),
-      tail_db: float(decibels(reverbEnergy) + gainDbOf(report, volumeDb)),
+      tail_delay: float(Math.max(onsetSecondsOf(tail), report.reverb.delaySeconds)),
+      tail_db: float(decibels(energyAfter(tail, -Infinity)) + gainDbOf(report, volumeDb)),
     };
   }
 
@@ -160,13 +156,20 @@ export class Echogram {
     );
   }
 
+  /** Each stretch that is above the floor is a shape of its own, so that silence before an echo shows as a gap. */
   private drawReverb(curve: Point[], bottom: number): void {
-    const above = curve.filter(({ y }) => y < bottom - 0.5);
-    if (above.length === 0) return;
-    const end = { x: (curve[above.length] ?? above[above.length - 1]).x, y: bottom };
-    if (end.x - above[0].x < 1) return;
-    const outline = vector2Array([{ x: above[0].x, y: bottom }, ...above, end]);
-    this.canvas.draw_colored_polygon(outline, colour(`${PATH_COLOURS.tail}50`));
-    this.canvas.draw_polyline(outline, colour(PATH_COLOURS.tail), 1, true);
+    let above: Point[] = [];
+    for (const [index, point] of curve.entries()) {
+      const isAbove = point.y < bottom - 0.5;
+      if (isAbove && above.length === 0) above.push({ x: (curve[index - 1] ?? point).x, y: bottom });
+      if (isAbove) above.push(point);
+      if (above.length === 0 || (isAbove && index < curve.length - 1)) continue;
+      const outline = vector2Array([...above, { x: point.x, y: bottom }]);
+      if (point.x - above[0].x >= 1) {
+        this.canvas.draw_colored_polygon(outline, colour(`${PATH_COLOURS.tail}50`));
+        this.canvas.draw_polyline(outline, colour(PATH_COLOURS.tail), 1, true);
+      }
+      above = [];
+    }
   }
 }

@@ -1,0 +1,81 @@
+// Turns each node of an envelope into a diffuse feed, and up to three from its direction.
+#include "dsp/reverb/envelope.h"
+
+#include "dsp/primitives/amplitude.h"
+#include "dsp/reverb/velvet.h"
+#include "dsp/reverb/waves.h"
+
+namespace earshot::dsp {
+namespace {
+
+namespace Node = layout::EnvelopeNode;
+
+// Each feed is moved at random by up to this share of the spacing, and by no more than this time, so that a node's
+// feeds are uncorrelated and evenly spaced ones make no comb. Chosen by hand: more roughens the envelope.
+constexpr double kJitterShare = 0.125, kMaxJitterSeconds = 0.004;
+
+bool isIndex(double value, double count) { return value >= 0 && value < count; }
+
+bool isValid(const double* node) {
+  return isIndex(node[Node::octave], kOctaveCount) && isIndex(node[Node::scale], Node::scaleCount) &&
+         isIndex(node[Node::step] * spacingSecondsOf(static_cast<int>(node[Node::scale])), Node::longestSeconds) &&
+         node[Node::energy] > 0 && std::isfinite(node[Node::energy]);
+}
+
+Vector directionOf(const double* node, const std::array<Vector, 3>& axes) {
+  Vector direction{};
+  for (int axis = 0; axis < 3; ++axis) {
+    const double along = node[Node::direction + axis];
+    if (!(std::abs(along) <= 2)) return {};
+    for (int i = 0; i < 3; ++i) direction[i] += static_cast<float>(along) * axes[axis][i];
+  }
+  return direction;
+}
+
+void addFeeds(const double* node, const WaveShares& panned, uint32_t seed, const OctaveBands& bands,
+              std::vector<Feed>& feeds) {
+  const auto octave = static_cast<unsigned>(node[Node::octave]), scale = static_cast<unsigned>(node[Node::scale]),
+             step = static_cast<unsigned>(node[Node::step]);
+  const OctaveBand& band = bands[octave];
+  const double spacing = spacingSecondsOf(scale) * band.rateHz,
+               jitter = std::min(kJitterShare * spacing, kMaxJitterSeconds * band.rateHz);
+  const double earliest = std::max((step - 1.0) * spacing - band.latencyFrames - jitter, 0.0);
+  const uint32_t diffuserKey = (octave << 3 | scale) << 20;
+  const float amplitude = safeAmplitude(std::sqrt(node[Node::energy]));
+  const auto add = [&](unsigned input, float share) {
+    if (share == 0) return;
+    const uint32_t key = diffuserKey | step << 4 | input, bits = scrambled(key + seed);
+    Feed& feed =
+        feeds.emplace_back(Feed{uint64_t{key} << 32 | bits, (bits & 1 ? -amplitude : amplitude) * std::sqrt(share)});
+    feed.delayFrames = static_cast<int>(std::lround(earliest + 2 * jitter * fractionOf(bits)));
+    feed.octave = octave;
+    feed.scale = scale;
+    feed.input = input;
+  };
+  for (int i = 0; i < 3; ++i) add(panned.waves[i], panned.shares[i]);
+  // Each run of four nodes takes all patterns, in an order of its own.
+  add(kWaves + (step ^ scrambled((diffuserKey | step / kDiffusePatterns) - seed)) % kDiffusePatterns, panned.diffuse);
+}
+
+}  // namespace
+
+Envelope::Envelope(std::span<const double> nodes, const EnvelopeFrame& frame, const OctaveBands& bands) {
+  feeds.reserve(2 * nodes.size() / Node::stride);
+  for (size_t at = 0; at < nodes.size(); at += Node::stride) {
+    const double* node = &nodes[at];
+    if (isValid(node))
+      addFeeds(node, panAmongWaves(directionOf(node, frame.axes)), scrambled(frame.seed), bands, feeds);
+  }
+  if (feeds.size() > kMaxFeeds) {
+    std::ranges::stable_sort(feeds, std::greater(), [](const Feed& feed) { return std::abs(feed.gain); });
+    feeds.resize(kMaxFeeds);
+  }
+  std::ranges::stable_sort(feeds, {}, &Feed::id);
+  for (const Feed& feed : feeds) {
+    for (int band = 0; band < kBands; ++band)
+      energy[band] += feed.gain * feed.gain * kOctaveSharesOfBands[band * kOctaveCount + feed.octave];
+    blocks[feed.octave] = std::max(blocks[feed.octave], feed.delayFrames / bands[feed.octave].blockFrames() + 2);
+  }
+}
+
+}  // namespace earshot::dsp

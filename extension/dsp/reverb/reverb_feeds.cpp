@@ -1,0 +1,114 @@
+// Pairs the feeds of two envelopes by id, and hands those that have sound to the kernel in batches.
+#include "dsp/reverb/reverb_feeds.h"
+
+#include <numbers>
+#include <utility>
+
+namespace earshot::dsp {
+namespace {
+
+// The Curve through a function's values at the start, the middle and the end of a block.
+template <typename Function>
+Curve curveThrough(const Function& valueAt) {
+  const float start = valueAt(0.0f), middle = valueAt(0.5f), end = valueAt(1.0f);
+  return {start, 4 * middle - 3 * start - end, 2 * (start + end) - 4 * middle};
+}
+
+Curve scaled(const Curve& curve, float gain) {
+  return {curve.start * gain, curve.slope * gain, curve.curvature * gain};
+}
+
+// One block of a crossfade into one bus. A feed that stays moves in amplitude. Those that come and go are uncorrelated,
+// so they cross in power.
+struct Fade {
+  Curve whole, staying, coming, going;
+
+  Fade(const Curve& share, float from, float step) {
+    const auto curveOf = [&](const auto& shape) {
+      return curveThrough([&](float u) {
+        return (share.start + u * (share.slope + u * share.curvature)) * shape(smoothstep(from + u * step));
+      });
+    };
+    constexpr float kRightAngle = std::numbers::pi_v<float> / 2;
+    whole = share;
+    staying = curveOf([](float progress) { return progress; });
+    coming = curveOf([](float progress) { return std::sin(kRightAngle * progress); });
+    going = curveOf([](float progress) { return std::cos(kRightAngle * progress); });
+  }
+
+  Curve between(float from, float to) const {
+    const Curve base = scaled(whole, from), change = scaled(staying, to - from);
+    return {base.start + change.start, base.slope + change.slope, base.curvature + change.curvature};
+  }
+};
+
+class FeedBatch {
+ public:
+  FeedBatch(const OctaveBands& bands, const OctaveHistory& history, Bus& bus)
+      : bands_(bands), history_(history), bus_(bus) {}
+
+  void add(const Feed& feed, const Curve& gain) {
+    const float* samples = history_.read(feed.octave, feed.delayFrames);
+    if (!samples) return;
+    if (!reverb_) reverb_ = &bus_.inputs().reverb;
+    float* input = reverb_->diffuser(feed.octave, feed.scale).input(feed.input);
+    blocks_[count_++] = {samples, input, bands_[feed.octave].blockFrames(), gain};
+    if (count_ == blocks_.size()) flush();
+  }
+  void flush() { reverbKernels().addFeeds({blocks_.data(), std::exchange(count_, 0)}); }
+
+ private:
+  const OctaveBands& bands_;
+  const OctaveHistory& history_;
+  Bus& bus_;
+  // Asking for it wakes the bus.
+  Reverb* reverb_ = nullptr;
+  std::array<FeedBlock, 64> blocks_;
+  size_t count_ = 0;
+};
+
+void addCrossfade(std::span<const Feed> from, std::span<const Feed> to, const Fade& fade, FeedBatch& batch) {
+  auto old = from.begin();
+  for (const Feed& feed : to) {
+    for (; old != from.end() && old->id < feed.id; ++old) batch.add(*old, scaled(fade.going, old->gain));
+    const bool stays = old != from.end() && old->id == feed.id;
+    batch.add(feed, stays ? fade.between(old++->gain, feed.gain) : scaled(fade.coming, feed.gain));
+  }
+  for (; old != from.end(); ++old) batch.add(*old, scaled(fade.going, old->gain));
+}
+
+}  // namespace
+
+// A crossfade is a block shorter than a ramp, so that it has ended when the next tick's envelope comes.
+ReverbFeeds::ReverbFeeds(const OctaveBands& bands, int rampBlocks) : bands_(bands), fadeBlocks_(rampBlocks - 1) {
+  feeds_.reserve(kMaxFeeds);
+  oldFeeds_.reserve(kMaxFeeds);
+}
+
+void ReverbFeeds::follow(const Envelope* envelope, const OctaveHistory& history) {
+  const int serial = envelope ? envelope->serial : 0;
+  if (serial == serial_ || fadeBlocksLeft_ > 0) return;
+  serial_ = serial;
+  std::swap(feeds_, oldFeeds_);
+  feeds_.clear();
+  if (envelope) feeds_.insert(feeds_.end(), envelope->feeds.begin(), envelope->feeds.end());
+  oldBlocks_ = std::exchange(blocks_, envelope ? std::ranges::max(envelope->blocks) : 0);
+  fadeBlocksLeft_ = isRinging(history) ? fadeBlocks_ : 0;
+}
+
+void ReverbFeeds::apply(const OctaveHistory& history, std::span<const BusRoute::Branch> branches) {
+  for (const auto& [bus, share] : branches.first(isRinging(history) ? branches.size() : 0)) {
+    FeedBatch batch(bands_, history, *bus);
+    if (fadeBlocksLeft_ > 0) {
+      const float step = 1.0f / fadeBlocks_;
+      addCrossfade(oldFeeds_, feeds_, Fade(share, 1 - step * fadeBlocksLeft_, step), batch);
+    } else {
+      for (const Feed& feed : feeds_) batch.add(feed, scaled(share, feed.gain));
+    }
+    batch.flush();
+  }
+  fadeBlocksLeft_ = std::max(fadeBlocksLeft_ - 1, 0);
+  if (fadeBlocksLeft_ == 0) oldBlocks_ = 0;
+}
+
+}  // namespace earshot::dsp

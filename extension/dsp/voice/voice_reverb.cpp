@@ -1,0 +1,29 @@
+// Keeps a voice's history in the newest rings, and runs its send and its feeds for one block.
+#include "dsp/voice/voice_reverb.h"
+
+namespace earshot::dsp {
+
+void VoiceReverb::follow(const Envelope* envelope, EnvelopeStore& store) {
+  if (OctaveRings* rings = store.newestRings(); rings != history_.rings()) {
+    history_.moveTo(*rings);
+    store.noteMovedTo(*rings);
+  }
+  feeds_.follow(envelope, history_);
+}
+
+void VoiceReverb::followCuts(const Bus& bus, const PathContext& context) {
+  if (bus_ == &bus && cutCount_ != bus.cutCount()) {
+    history_.clear();
+    send_.restart(context);
+  }
+  bus_ = &bus;
+  cutCount_ = bus.cutCount();
+}
+
+void VoiceReverb::apply(const DelayLine* line, const PathContext& context, std::span<const BusRoute::Branch> branches) {
+  followCuts(*branches[0].bus, context);
+  send_.apply(line, context, history_);
+  feeds_.apply(history_, branches);
+}
+
+}  // namespace earshot::dsp
