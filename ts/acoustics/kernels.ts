@@ -173,7 +173,8 @@ export interface Kernels extends VoxelKernels, RayCasterKernels, DebugKernels {
   ): void;
   /**
    * Fills `taps`, and returns their number. The reflections in its first `heldCount` rows are favoured. Those that do
-   * not fit go to the echogram `overflow`.
+   * not fit go to the echogram `overflow`. If that is empty the solve is quick: it leaves those out, and finds no new
+   * reflection of the highest order.
    */
   solveReflections(
     world: World,

@@ -146,7 +146,7 @@ export function traceResponse(
   motion: MotionSinceSolve,
   renewsReverb: boolean,
 ): Response {
-  const early = solveEarly(source.early, pair, motion);
+  const early = solveEarly(source.early, pair, motion, renewsReverb || !source.reverb);
   const isHeld = keepLevel(source, pair.scene.clock.seconds, motion);
   if (source.reverb && !renewsReverb && !isVoid(source.late, pair))
     return { early, reverb: source.reverb, ownEnergy: source.late.ownEnergy, isGathering: true };

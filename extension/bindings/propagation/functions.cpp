@@ -123,12 +123,13 @@ template <bool kLocates>
 void callSolveReflections(ScriptCall& call) {
   const std::span<double> taps = call.doubles(4);
   const size_t bouncesSize = kLocates ? layout::BouncesRow::stride * (taps.size() / layout::Tap::stride) : 0;
-  const std::span<double> overflowEchogram = call.doubles(6, kEchogramSize + bouncesSize);
-  const std::span<double> bounces = overflowEchogram.subspan(kEchogramSize, bouncesSize);
+  const size_t echogramSize = call.doubles(6).size() > bouncesSize ? kEchogramSize : 0;
+  const std::span<double> overflowEchogram = call.doubles(6, echogramSize + bouncesSize);
+  const std::span<double> bounces = overflowEchogram.subspan(echogramSize, bouncesSize);
   const int heldCount = std::min(call.integer(5), static_cast<int>(taps.size()) / layout::Tap::stride);
   call.returnNumber(solveReflections(*call.handle<World>(0), *call.handle<ChainSet>(1), pairAt(call, 2),
                                      trajectoryAt(call, 3),
-                                     {taps, heldCount, overflowEchogram.first(kEchogramSize), call.bytes(7), bounces}));
+                                     {taps, heldCount, overflowEchogram.first(echogramSize), call.bytes(7), bounces}));
 }
 
 void callGatherEchogram(ScriptCall& call) {

@@ -13,6 +13,9 @@ constexpr double kDeepestMeshWallMetres = 1.5;
 // Diffracted sound that meets a door edgeways goes round its tip, so it loses no more than this many thicknesses would
 // take. Chosen by hand. More makes a swinging door cut the sound as it lines up with the path.
 constexpr double kMaxDoorThicknesses = 1.5;
+// Faces that are more than 60° from opposite form a corner, and not the two sides of a wall. Chosen by hand. Less takes
+// a tapering pane for a corner.
+constexpr double kCornerCosine = -0.5;
 // Directions of the rays that test whether a point is in a solid. A ray through the very edge of a solid may meet its
 // way out and not its way in, so both must agree.
 constexpr Vec3 kInsideTestDirections[] = {kSkewAxes[0], kSkewAxes[1]};
@@ -63,13 +66,17 @@ class Layers : public Walls {
   void addCells(const Instance& instance) {
     const Part* inside = nullptr;
     double entry = 0;
+    int entryAxis = -1;
     bool hasRoom = true;
     const Vec3 origin = instance.pose.applyInverse(ray_.origin),
                direction = instance.pose.applyInverseBasis(ray_.direction);
     instance.mesh->voxels->traverse(origin, direction, ray_.length, [&](const CellBoundary& boundary) {
+      if (inside && kind_ == SegmentKind::reflected && entryAxis >= 0 && boundary.axis != entryAxis)
+        hasRoom = Walls::add({entry, entry, inside, 1});
       if (inside && boundary.metres > entry) hasRoom = Walls::add({entry, boundary.metres, inside, 1});
       inside = boundary.after == kAirPart ? nullptr : &instance.piece->parts[boundary.after];
       entry = boundary.metres;
+      entryAxis = boundary.axis;
       if (boundary.axis < 0) startsIn = inside;
       return !hasRoom;
     });
@@ -86,18 +93,25 @@ class Layers : public Walls {
     const bool isConvex = hits[0].triangle->solidity == Solidity::convex;
     int depth = 0;
     double entry = 0, entryCosine = 0, lastMetres = -1;
+    Vec3 lastOutwards;
     bool lastEntered = false;
     for (Hit& hit : hits) {
       if (!hit || hit.instance != instance || hit.triangle->solid() != solid ||
           hit.triangle->solidity == Solidity::sheet)
         continue;
-      const double cosine = -dot(hit.outwards(), ray_.direction), metres = hit.metres;
+      const Vec3 outwards = hit.outwards();
+      const double cosine = -dot(outwards, ray_.direction), metres = hit.metres;
       const bool enters = cosine > 0;
       hit = {};
       // Neighbouring triangles overlap by the seal.
       const bool isRepeat =
           lastMetres >= 0 && enters == lastEntered && (isConvex || metres - lastMetres < kSameWallMetres);
+      // The seal may put the two faces of a corner in either order.
+      if (kind_ == SegmentKind::reflected && lastMetres >= 0 && enters != lastEntered &&
+          (!enters ? dot(outwards, lastOutwards) > kCornerCosine : metres - lastMetres < kSameWallMetres))
+        add(metres, metres, part, *instance);
       lastMetres = metres;
+      lastOutwards = outwards;
       lastEntered = enters;
       if (isRepeat) continue;
       if (enters) {

@@ -24,7 +24,9 @@ struct Transmission {
   bool endsBuried() const { return endsIn && !endsIn->moving; }
 };
 
-enum class SegmentKind { straight, diffracted };
+// A reflected segment that cuts the corner of a solid loses at least what a sheet of it takes. It has no beam round it,
+// and would otherwise slip between walls that touch only along an edge.
+enum class SegmentKind { straight, diffracted, reflected };
 
 Transmission transmissionBetween(const WorldView& view, const Vec3& from, const Vec3& to,
                                  SegmentKind kind = SegmentKind::straight);

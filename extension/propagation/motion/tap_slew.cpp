@@ -43,7 +43,9 @@ struct Entry {
 class BandSlew {
  public:
   BandSlew(std::span<const double> query, std::span<Entry> entries, int band)
-      : query_(query), entries_(entries), band_(band) {}
+      : query_(query), entries_(entries), band_(band) {
+    counted_.reserve(entries.size());
+  }
 
   // Sets the band's gains. Returns whether they differ from the wanted ones.
   bool run() {
@@ -194,6 +196,8 @@ bool slewTaps(std::span<const double> query, const WantedTaps& wanted, std::span
       same->before = relativeGainOf(row, lastFree);
       same->lastDelaySeconds = lastDelaySeconds;
     }
+    std::stable_partition(entries.begin() + static_cast<ptrdiff_t>(wantedCount), entries.end(),
+                          [](const Entry& entry) { return entry.isDirect; });
     for (int band = 0; band < kBands; ++band) isHeld |= BandSlew(query, entries, band).run();
   }
 

@@ -16,7 +16,7 @@ struct WantedTaps {
 
 // Reads a layout::SlewQuery. Where the wanted taps are more than a step from the layout::PlayedTaps, it turns their
 // gains into a crossfade that is one step on. It then leaves in `played` the wanted taps, followed by the lost ones
-// that still sound.
+// that still sound, the direct ones first.
 // Returns whether it has held anything back.
 bool slewTaps(std::span<const double> query, const WantedTaps& wanted, std::span<double> played);
 

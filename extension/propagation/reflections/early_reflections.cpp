@@ -1,7 +1,10 @@
 // The image method: finds each chain's bounce points, checks its segments, and ranks the paths.
 #include "propagation/reflections/early_reflections.h"
 
+#include <queue>
+
 #include "propagation/direct/transmission.h"
+#include "propagation/reflections/chain_beams.h"
 #include "propagation/reflections/narrow_reflector.h"
 #include "propagation/reverb/echogram.h"
 
@@ -21,6 +24,12 @@ constexpr double kSameImageMetres = 0.01;
 constexpr double kLiftMetres = 3e-3;
 // A path that keeps less of its energy, −90 dB, is dropped. Chosen by hand. Less solves paths that nobody hears.
 constexpr float kWeakestEnergy = 1e-9f;
+// So is one that is 60 dB under a path that has been solved. Chosen by hand. Less follows paths on through thick
+// pillars.
+constexpr float kMaskedShare = 1e-6f;
+// A surface that fills less than this share of its box is more often missed than not. Chosen by hand: it only orders
+// the casts.
+constexpr double kSparseShare = 0.6;
 // A path that has a tap counts this many times its energy, 1.8 dB, in the ranking. Chosen by hand. Less makes taps come
 // and go; more keeps weaker ones.
 constexpr float kHysteresis = 1.5f;
@@ -40,101 +49,68 @@ using Reflectors = std::array<Reflector, kMaxOrder>;
 
 struct Path {
   const Chain* chain = nullptr;
+  const Reflectors* reflectors = nullptr;
   Vec3 listenerImage, arrival;
   TimeOfFlight flight;
   Bands gain;
   float rank = 0;
-  std::array<Vec3, kMaxOrder> normals{};
 };
 using KeyedPath = std::pair<uint64_t, Path>;
 
 // The image method (Allen and Berkley; Borish). False where the planes or their bounds allow no such path.
-bool findBounces(const World& world, const Chain& chain, const SourceListenerPair& pair, Reflectors& reflectors) {
-  std::array<Vec3, kMaxOrder> images;
-  Vec3 image = pair.source;
+bool findBounces(const World& world, const PosedChain& chain, const Vec3& source, Reflectors& reflectors) {
+  Vec3 from = source;
   for (int index = chain.order - 1; index >= 0; --index) {
-    Reflector& reflector = reflectors[index];
-    reflector.instance = world.find(chain.links[index].piece);
-    reflector.surface = chain.links[index].surface;
-    if (!reflector.instance || reflector.surface >= std::ssize(reflector.instance->mesh->surfaces)) return false;
-    reflector.plane = reflector.instance->pose.apply(reflector.instance->mesh->surfaces[reflector.surface].plane);
-    if (reflector.plane.signedDistanceTo(image) < 0) reflector.plane = reflector.plane.flipped();
-    images[index] = image = reflector.plane.mirror(image);
-  }
-  Vec3 from = pair.listener;
-  for (int index = 0; index < chain.order; ++index) {
-    Reflector& reflector = reflectors[index];
-    const double height = reflector.plane.signedDistanceTo(from),
-                 depth = -reflector.plane.signedDistanceTo(images[index]);
-    if (height < -kCornerMetres || !(depth > kCornerMetres)) return false;
-    reflector.point = from = lerp(from, images[index], height / (height + depth));
-    if (!reflector.instance->mesh->surfaces[reflector.surface].box.contains(
-            reflector.instance->pose.applyInverse(from)))
-      return false;
+    const PosedLink& link = chain.links[index];
+    const double height = link.plane.signedDistanceTo(from), depth = -link.plane.signedDistanceTo(link.image);
+    const Instance& instance = world.instances[link.instance];
+    from = lerp(from, link.image, height / (height + depth));
+    const bool isPossible = (height >= -kCornerMetres) & (height + depth > kCornerMetres);
+    if (!(isPossible & link.box.contains(instance.pose.applyInverse(from)))) return false;
+    reflectors[index] = {&instance, 0, link.plane, from};
   }
   return true;
 }
 
-// Rules out most chains for a fraction of what findBounces costs: within one piece no plane has to be posed.
-class ChainPrefilter {
- public:
-  ChainPrefilter(const World& world, const SourceListenerPair& pair) : world_(world), pair_(pair) {}
+// The share of energy that a reflector leaves. Zero where the bounce lands in a hole.
+Bands energyKeptBy(const WorldView& view, const Reflector& reflector) {
+  const Ray down{reflector.point + reflector.plane.normal * kLiftMetres, -reflector.plane.normal, 2 * kLiftMetres};
+  const Hit hit = view.closest(down);
+  if (hit.instance != reflector.instance || hit.surface != reflector.surface || hit.isOnStep(down)) return {};
+  if (isKnownSolid(hit.triangle->solidity) && dot(hit.outwards(), reflector.plane.normal) < 0) return {};
+  return hit.part().reflectance * (Bands::all(1) - hit.part().scattering);
+}
 
-  bool passes(const Chain& chain) {
-    const std::span<const Chain::Link> links(chain.links.data(), chain.order);
-    if (!instance_ || instance_->piece->id != links[0].piece) {
-      instance_ = world_.find(links[0].piece);
-      if (!instance_) return false;
-      source_ = instance_->pose.applyInverse(pair_.source);
-      listener_ = instance_->pose.applyInverse(pair_.listener);
-    }
-    const std::vector<Surface>& surfaces = instance_->mesh->surfaces;
-    Vec3 image = source_, images[kMaxOrder];
-    for (size_t index = links.size(); index-- > 0;) {
-      if (links[index].piece != links[0].piece || links[index].surface >= std::ssize(surfaces)) return true;
-      images[index] = image = surfaces[links[index].surface].plane.mirror(image);
-    }
-    Vec3 from = listener_;
-    for (size_t index = 0; index < links.size(); ++index) {
-      const Surface& surface = surfaces[links[index].surface];
-      const double height = surface.plane.signedDistanceTo(from),
-                   depth = -surface.plane.signedDistanceTo(images[index]);
-      from = lerp(from, images[index], height / (height + depth));
-      const bool isBehind = height * depth < -kCornerMetres * std::abs(depth);
-      if (isBehind | !surface.box.contains(from)) return false;
-    }
-    return true;
-  }
+// Like the tops of scattered crates, which are one surface.
+bool isMostlyHoles(const Reflector& reflector) {
+  const Surface& surface = reflector.instance->mesh->surfaces[reflector.surface];
+  const Vec3 size = Vec3::read(surface.box.high) - Vec3::read(surface.box.low), normal = surface.plane.normal;
+  return surface.area < kSparseShare * (std::abs(normal.x) * size.y * size.z + std::abs(normal.y) * size.z * size.x +
+                                        std::abs(normal.z) * size.x * size.y);
+}
 
- private:
-  const World& world_;
-  const SourceListenerPair& pair_;
-  const Instance* instance_ = nullptr;
-  // In its coordinates.
-  Vec3 source_, listener_;
-};
-
-// The share of energy that the reflectors and the walls in the way leave. Zero where a bounce lands in a hole.
-Bands energyAlong(const WorldView& view, const SourceListenerPair& pair, std::span<const Reflector> reflectors) {
+// The share of energy that the reflectors and the walls in the way leave. Zero where the bands' sum falls under
+// `least`. What is most likely to end the path is cast first.
+Bands energyAlong(const WorldView& view, const SourceListenerPair& pair, std::span<const Reflector> reflectors,
+                  float least) {
   Bands energy = Bands::all(1);
+  const auto keeps = [&](const Bands& share) { return (energy = energy * share).sum() >= least; };
   for (const Reflector& reflector : reflectors) {
-    const Ray down{reflector.point + reflector.plane.normal * kLiftMetres, -reflector.plane.normal, 2 * kLiftMetres};
-    const Hit hit = view.closest(down);
-    if (hit.instance != reflector.instance || hit.surface != reflector.surface || hit.isOnStep(down)) return {};
-    if (isKnownSolid(hit.triangle->solidity) && dot(hit.outwards(), reflector.plane.normal) < 0) return {};
-    energy = energy * hit.part().reflectance * (Bands::all(1) - hit.part().scattering);
+    if (isMostlyHoles(reflector) && !keeps(energyKeptBy(view, reflector))) return {};
   }
   // The segments join end to end, so no wall can slip between two of them.
   Vec3 from = pair.listener;
   for (const Reflector& reflector : reflectors) {
     const Vec3 to =
         lerp(reflector.point, from, kLiftMetres / std::max(reflector.plane.signedDistanceTo(from), kLiftMetres));
-    const Transmission segment = transmissionBetween(view, from, to);
-    energy = energy * segment.energy;
-    if (segment.endsIn || energy.largest() < kWeakestEnergy) return {};
-    from = to;
+    const Transmission segment = transmissionBetween(view, std::exchange(from, to), to, SegmentKind::reflected);
+    if (segment.endsIn || !keeps(segment.energy)) return {};
   }
-  return energy * transmissionBetween(view, from, pair.source).energy;
+  if (!keeps(transmissionBetween(view, from, pair.source, SegmentKind::reflected).energy)) return {};
+  for (const Reflector& reflector : reflectors) {
+    if (!isMostlyHoles(reflector) && !keeps(energyKeptBy(view, reflector))) return {};
+  }
+  return energy;
 }
 
 // The narrowest reflector limits the whole path.
@@ -157,7 +133,8 @@ Bands narrowGainAlong(const WorldView& view, const SourceListenerPair& pair, std
 }
 
 bool isSamePath(const Path& a, const Path& b) {
-  return distance(a.listenerImage, b.listenerImage) < kSameImageMetres &&
+  const Vec3 apart = a.listenerImage - b.listenerImage;
+  return dot(apart, apart) < kSameImageMetres * kSameImageMetres &&
          std::ranges::is_permutation(a.chain->links, b.chain->links) && a.chain->order == b.chain->order;
 }
 
@@ -166,7 +143,7 @@ double overlapOf(const Path& a, const Path& b) {
   const double nearness = 1 - std::abs(a.flight.delaySeconds - b.flight.delaySeconds) / kFresnelSeconds;
   if (nearness <= 0 || a.chain->order != b.chain->order) return 0;
   for (int index = 0; index < a.chain->order; ++index) {
-    if (dot(a.normals[index], b.normals[index]) < kSameReflectorCosine) return 0;
+    if (dot((*a.reflectors)[index].plane.normal, (*b.reflectors)[index].plane.normal) < kSameReflectorCosine) return 0;
   }
   return nearness;
 }
@@ -192,78 +169,102 @@ void shareFresnelZones(std::span<KeyedPath> paths) {
   }
 }
 
-// Walls at right angles give one image in either order, and the path slides from one order to the other.
-// A key that ignores that order keeps its tap gliding.
-uint64_t tapKeyOf(const Chain& chain, Reflectors& reflectors) {
-  Chain sorted = chain;
-  const auto rank = [](const Chain::Link& link) { return std::pair(link.piece, link.surface); };
-  const auto commute = [&](int a, int b) {
-    return std::abs(dot(reflectors[a].plane.normal, reflectors[b].plane.normal)) < 1e-4;
-  };
-  const auto move = [&](int from, int to) {
-    for (; from > to; --from) {
-      std::swap(sorted.links[from], sorted.links[from - 1]);
-      std::swap(reflectors[from], reflectors[from - 1]);
-    }
-  };
-  Chain canonical;
-  for (int place = 0; place < chain.order; ++place) {
-    int least = place;
-    for (int index = place + 1; index < chain.order; ++index) {
-      const bool canLead = commute(index, place) && (index == place + 1 || commute(index, index - 1));
-      if (canLead && rank(sorted.links[index]) < rank(sorted.links[least])) least = index;
-    }
-    move(least, place);
-    canonical.extend(sorted.links[place]);
+// A path that the planes allow. No ray has been cast along it yet.
+struct Candidate {
+  // Of its chain.
+  size_t index = 0;
+  uint64_t key = 0;
+  bool isHeld = false;
+  // What distance alone leaves.
+  float energy = 0;
+  Vec3 listenerImage;
+  Reflectors reflectors;
+};
+
+std::vector<Candidate> candidatesOf(const World& world, const ChainSet& chains, const SourceListenerPair& pair,
+                                    const ReflectionOutput& output) {
+  const std::shared_ptr<const ChainBeams> beams = chains.beamsTo(world, pair.listener);
+  const std::vector<const PosedChain*> possible = beams->chainsTo(pair.source);
+  std::vector<Candidate> candidates;
+  std::vector<double> heldKeys;
+  for (int row = 0; row < output.heldCount; ++row) heldKeys.push_back(output.taps[row * Tap::stride + Tap::key]);
+  Reflectors reflectors;
+  for (const PosedChain* posed : possible) {
+    const uint64_t key = posed->tapKey;
+    const bool isHeld = std::ranges::find(heldKeys, static_cast<double>(key)) != heldKeys.end();
+    if (!isHeld && posed->order == kMaxOrder && output.isQuick()) continue;
+    if (!findBounces(world, *posed, pair.source, reflectors)) continue;
+    const Chain& chain = chains.chains()[posed->index];
+    for (int link = 0; link < chain.order; ++link) reflectors[link].surface = chain.links[link].surface;
+    const Vec3 &image = posed->links[chain.order - 1].image, unfolded = pair.source - image;
+    candidates.push_back(
+        {posed->index, key, isHeld, static_cast<float>(1 / dot(unfolded, unfolded)), image, reflectors});
   }
-  return canonical.key;
+  return candidates;
 }
 
-void writeBounces(const World& world, const Chain& chain, const SourceListenerPair& pair, double* row) {
-  Reflectors reflectors;
-  findBounces(world, chain, pair, reflectors);
-  row[layout::BouncesRow::count] = chain.order;
-  for (int index = 0; index < chain.order; ++index)
-    reflectors[index].point.write(row + layout::BouncesRow::points + 3 * index);
+// Those that have a tap come first, and then the shortest.
+std::vector<const Candidate*> inSolvingOrder(std::span<const Candidate> candidates) {
+  std::vector<const Candidate*> ordered(candidates.size());
+  std::ranges::transform(candidates, ordered.begin(), [](const Candidate& candidate) { return &candidate; });
+  std::ranges::sort(ordered, [](const Candidate* a, const Candidate* b) {
+    return std::tie(b->isHeld, b->energy, a) < std::tie(a->isHeld, a->energy, b);
+  });
+  return ordered;
+}
+
+// The paths that carry sound. A quick solve leaves out those that cannot win a tap.
+std::vector<KeyedPath> findPaths(const WorldView& view, const ChainSet& chains, std::span<const Candidate> candidates,
+                                 const SourceListenerPair& pair, std::span<const double> trajectory,
+                                 const ReflectionOutput& output) {
+  std::vector<KeyedPath> paths;
+  paths.reserve(candidates.size());
+  // The ranks of the paths that would get the taps so far, the weakest on top.
+  std::priority_queue<float, std::vector<float>, std::greater<>> tapped;
+  const size_t capacity = output.taps.size() / Tap::stride;
+  float strongest = 0;
+  for (const Candidate* candidate : inSolvingOrder(candidates)) {
+    const bool mustWin = output.isQuick() && !candidate->isHeld && capacity && tapped.size() == capacity;
+    const float leastRank = std::max(mustWin ? tapped.top() : 0, kMaskedShare * strongest);
+    if (Bands::all(candidate->energy).sum() < leastRank) continue;
+    const Chain& chain = chains.chains()[candidate->index];
+    const std::span<const Reflector> reflectors(candidate->reflectors.data(), chain.order);
+    const Bands energy = energyAlong(view, pair, reflectors, std::max(leastRank / candidate->energy, kWeakestEnergy));
+    if (energy.sum() == 0) continue;
+    if (candidate->index < output.used.size()) output.used[candidate->index] = 1;
+
+    const Vec3& image = candidate->listenerImage;
+    Path path{&chain, &candidate->reflectors, image, {}, solveTimeOfFlight(pair, trajectory, image, 0), {}};
+    const auto repeats = [&](const KeyedPath& other) {
+      return other.first == candidate->key || isSamePath(other.second, path);
+    };
+    if (std::ranges::any_of(paths, repeats)) continue;
+    path.arrival = path.flight.towardsSource;
+    for (int link = chain.order - 1; link >= 0; --link)
+      path.arrival = reflect(path.arrival, reflectors[link].plane.normal);
+    path.gain = path.flight.gain * amplitudeOf(energy) *
+                narrowGainAlong(view, pair, reflectors, distance(path.listenerImage, pair.source));
+    path.rank = (path.gain * path.gain).sum() * (candidate->isHeld ? kHysteresis : 1);
+    paths.emplace_back(candidate->key, path);
+    strongest = std::max(strongest, path.rank);
+    tapped.push(path.rank);
+    if (tapped.size() > capacity) tapped.pop();
+  }
+  return paths;
+}
+
+void writeBounces(const Path& path, double* row) {
+  row[layout::BouncesRow::count] = path.chain->order;
+  for (int index = 0; index < path.chain->order; ++index)
+    (*path.reflectors)[index].point.write(row + layout::BouncesRow::points + 3 * index);
 }
 
 }  // namespace
 
 int solveReflections(const World& world, const ChainSet& chains, const SourceListenerPair& pair,
                      std::span<const double> trajectory, const ReflectionOutput& output) {
-  const WorldView view = pair.viewOf(world);
-  const auto wasHeld = [&](uint64_t key) {
-    for (int row = 0; row < output.heldCount; ++row) {
-      if (output.taps[row * Tap::stride + Tap::key] == static_cast<double>(key)) return true;
-    }
-    return false;
-  };
-
-  std::vector<KeyedPath> paths;
-  Reflectors all;
-  ChainPrefilter prefilter(world, pair);
-  for (size_t index = 0; index < chains.chains().size(); ++index) {
-    const Chain& chain = chains.chains()[index];
-    if (!prefilter.passes(chain) || !findBounces(world, chain, pair, all)) continue;
-    const std::span<const Reflector> reflectors(all.data(), chain.order);
-    const Bands energy = energyAlong(view, pair, reflectors);
-    if (energy.largest() < kWeakestEnergy) continue;
-    if (index < output.used.size()) output.used[index] = 1;
-
-    Path path{&chain, pair.listener, {}, {}, {}};
-    for (const Reflector& reflector : reflectors) path.listenerImage = reflector.plane.mirror(path.listenerImage);
-    path.flight = solveTimeOfFlight(pair, trajectory, path.listenerImage, 0);
-    path.arrival = path.flight.towardsSource;
-    for (int link = chain.order - 1; link >= 0; --link)
-      path.arrival = reflect(path.arrival, reflectors[link].plane.normal);
-    path.gain = path.flight.gain * amplitudeOf(energy) *
-                narrowGainAlong(view, pair, reflectors, distance(path.listenerImage, pair.source));
-    for (int link = 0; link < chain.order; ++link) path.normals[link] = reflectors[link].plane.normal;
-    const uint64_t key = tapKeyOf(chain, all);
-    path.rank = (path.gain * path.gain).sum() * (wasHeld(key) ? kHysteresis : 1);
-    const auto repeats = [&](const auto& other) { return other.first == key || isSamePath(other.second, path); };
-    if (std::ranges::none_of(paths, repeats)) paths.emplace_back(key, path);
-  }
+  const std::vector<Candidate> candidates = candidatesOf(world, chains, pair, output);
+  std::vector<KeyedPath> paths = findPaths(pair.viewOf(world), chains, candidates, pair, trajectory, output);
   shareFresnelZones(paths);
   std::ranges::stable_sort(paths, std::greater(), [](const auto& entry) { return entry.second.rank; });
 
@@ -272,12 +273,12 @@ int solveReflections(const World& world, const ChainSet& chains, const SourceLis
   size_t count = 0;
   for (const auto& [key, path] : paths) {
     if (count == output.taps.size() / Tap::stride) {
+      if (output.isQuick()) break;
       deposit(output.overflowEchogram, path.flight.delaySeconds - straightSeconds, Octaves::from(path.gain * path.gain),
               path.arrival);
       continue;
     }
-    if (!output.bounces.empty())
-      writeBounces(world, *path.chain, pair, &output.bounces[layout::BouncesRow::stride * count]);
+    if (!output.bounces.empty()) writeBounces(path, &output.bounces[layout::BouncesRow::stride * count]);
     double* tap = &output.taps[Tap::stride * count++];
     tap[Tap::key] = static_cast<double>(key);
     tap[Tap::delaySeconds] = path.flight.delaySeconds;

@@ -7,6 +7,10 @@
 namespace earshot::rays {
 
 struct ReflectionOutput {
+  // A quick solve casts no rays for a path that cannot win a tap, or for a new one of the highest order. Those are most
+  // of the paths to try, and the weakest.
+  bool isQuick() const { return overflowEchogram.empty(); }
+
   // layout::Tap rows, strongest first. The first `heldCount` are the last taps, which are favoured to stay.
   std::span<double> taps;
   int heldCount = 0;

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <array>
+#include <memory>
+#include <mutex>
 #include <vector>
 
 #include "constants.h"
@@ -9,6 +11,9 @@
 #include "geometry/sampling.h"
 
 namespace earshot::rays {
+
+class ChainBeams;
+struct World;
 
 struct Chain {
   struct Link {
@@ -45,10 +50,14 @@ class ChainSet final : public Shared {
   bool contains(uint64_t key) const;
   // In order of key.
   const std::vector<Chain>& chains() const { return chains_; }
+  // The last that were asked for are kept.
+  std::shared_ptr<const ChainBeams> beamsTo(const World& world, const Vec3& listener) const;
 
  private:
   std::vector<Chain> chains_;
   std::vector<int> ages_;
+  mutable std::mutex beamsMutex_;
+  mutable std::shared_ptr<const ChainBeams> beams_;
 };
 
 }  // namespace earshot::rays

@@ -30,14 +30,17 @@ const SAME_PATH_METRES = 0.03;
 export function assignKeys(arrivals: Arrival[], before: Arrival[], movedMetres: number, nextKey: number): number {
   let taken = 0;
   for (const arrival of arrivals) {
-    let [best, bestCost] = [-1, Infinity];
+    let best = -1;
+    let bestCost = Infinity;
     for (let index = 0; index < before.length; index++) {
       const other = before[index];
       const offMetres = Math.abs(other.pathDifferenceMetres - arrival.pathDifferenceMetres);
       const toleranceMetres = SAME_PATH_METRES + movedMetres * Math.max(other.sensitivity, arrival.sensitivity);
       if (other.key === TRANSMITTED_KEY || taken & (1 << index) || offMetres > toleranceMetres) continue;
       const cost = offMetres + Math.sqrt(Math.max(2 - 2 * dot(other.direction, arrival.direction), 0));
-      if (cost < bestCost) [best, bestCost] = [index, cost];
+      if (cost >= bestCost) continue;
+      best = index;
+      bestCost = cost;
     }
     if (best >= 0) taken |= 1 << best;
     arrival.key = best >= 0 ? before[best].key : nextKey;

@@ -18,6 +18,8 @@ import { type Arrival, assignKeys, FIRST_AIR_KEY, TRANSMITTED_KEY } from "./arri
 
 export interface DirectState {
   diffraction: DiffractionState;
+  /** A `PackedOcclusion`. */
+  measured: Float64Array;
   /** Those of the last solve. The ways through the air come first, in their order. */
   arrivals: Arrival[];
   nextKey: number;
@@ -32,7 +34,12 @@ const OWN_TAP_SHARE = 0.02;
 const SEAM_SHARE = 3 / 48;
 
 export function newDirectState(): DirectState {
-  return { diffraction: newDiffractionState(), arrivals: [], nextKey: FIRST_AIR_KEY };
+  return {
+    diffraction: newDiffractionState(),
+    measured: new Float64Array(PackedOcclusion.size),
+    arrivals: [],
+    nextKey: FIRST_AIR_KEY,
+  };
 }
 
 /** The amplitude that the obstacle transmits. */
@@ -55,7 +62,7 @@ export function findOcclusion(
   { diffracts, reflects }: { diffracts: boolean; reflects: boolean },
 ): Occlusion {
   const { kernels, geometry } = pair.scene;
-  const measured = new Float64Array(PackedOcclusion.size);
+  const { measured } = state;
   const isWide = pair.traits.radiusMetres > DEFAULT_TRAITS.radiusMetres;
   const isBeamWanted = isWide || !diffracts || pair.recorder !== undefined;
   kernels.measureOcclusion(geometry.world, pair.packedPair, measured, +isBeamWanted);
@@ -121,7 +128,7 @@ function mix(air: Arrival[], pair: SourceListenerPair, occlusion: Occlusion): Ar
   const transmitted = straightArrival(pair, TRANSMITTED_KEY, [0, 0, 0]);
   for (let band = 0; band < 3; band++) {
     let sum = 0;
-    for (const { gain } of air) sum += gain[band];
+    for (let index = 0; index < air.length; index++) sum += air[index].gain[band];
     const towardsBeam = beamShare * (clearShare - Math.min(sum, 1));
     // What flows round a post from its hidden part still arrives.
     const open = Math.min(sum, 1) + (air[0].path ? Math.max(towardsBeam, 0) : towardsBeam);
@@ -129,9 +136,9 @@ function mix(air: Arrival[], pair: SourceListenerPair, occlusion: Occlusion): Ar
     const round = sum > 0 ? open ** occlusionStrength : 0;
     transmitted.gain[band] = through * Math.min((isDiffracting ? 2 : 1) * (1 - open), 1);
     const scale = sum > 0 ? Math.max(round + (1 - round) * through - transmitted.gain[band], 0) / sum : 0;
-    for (const { gain } of air) gain[band] *= scale;
+    for (let index = 0; index < air.length; index++) air[index].gain[band] *= scale;
   }
-  const [first] = air;
+  const first = air[0];
   if (!first.path && transmitted.gain.every((gain, band) => gain < OWN_TAP_SHARE * first.gain[band])) {
     for (let band = 0; band < 3; band++) first.gain[band] += transmitted.gain[band];
     transmitted.gain = [0, 0, 0];

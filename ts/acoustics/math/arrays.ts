@@ -23,6 +23,14 @@ export function joinArrays(arrays: Float64Array[]): Float64Array {
   return arrays.length === 1 ? arrays[0] : joinInto(new Float64Array(totalLength(arrays)), arrays);
 }
 
+/** For what each solve joins: it takes QuickJS no iterator. */
+export function joinPair(first: Float64Array, second: Float64Array): Float64Array {
+  const joined = new Float64Array(first.length + second.length);
+  joined.set(first);
+  joined.set(second, first.length);
+  return joined;
+}
+
 export function packTransforms(transforms: Transform[]): Float64Array {
   const packed = new Float64Array(transforms.length * TransformLayout.stride);
   for (let index = 0; index < transforms.length; index++)

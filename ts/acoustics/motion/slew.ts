@@ -3,7 +3,7 @@
 
 import { PlayedTaps, SlewQuery, Tap, TapTable } from "../../shared/layouts.ts";
 import { AIR_KEY_LIMIT } from "../direct/arrivals.ts";
-import { joinArrays } from "../math/arrays.ts";
+import { joinPair } from "../math/arrays.ts";
 import type { MotionSinceSolve } from "../path.ts";
 import type { SourceListenerPair } from "../source-listener-pair.ts";
 
@@ -51,12 +51,14 @@ export function newSlewState(): SlewState {
 }
 
 function withLostTaps(played: Float64Array, taps: Taps): Taps {
-  const [direct, reflections] = [[taps.direct], [taps.reflections]];
-  for (let index = played[PlayedTaps.wantedCount]; index < played[PlayedTaps.count]; index++) {
-    const row = played.subarray(PlayedTaps.taps + index * Tap.stride, PlayedTaps.taps + (index + 1) * Tap.stride);
-    (row[Tap.key] < AIR_KEY_LIMIT ? direct : reflections).push(row);
-  }
-  return { direct: joinArrays(direct), reflections: joinArrays(reflections) };
+  const first = PlayedTaps.taps + played[PlayedTaps.wantedCount] * Tap.stride;
+  const end = PlayedTaps.taps + played[PlayedTaps.count] * Tap.stride;
+  let border = first;
+  while (border < end && played[border + Tap.key] < AIR_KEY_LIMIT) border += Tap.stride;
+  return {
+    direct: border > first ? joinPair(taps.direct, played.subarray(first, border)) : taps.direct,
+    reflections: border < end ? joinPair(taps.reflections, played.subarray(border, end)) : taps.reflections,
+  };
 }
 
 /** It changes the gains of `taps`. Only what motion changes is slewed: not an edit, a teleport or a setting. */

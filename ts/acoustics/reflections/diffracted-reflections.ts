@@ -4,6 +4,7 @@ import { DiffractionRow, PackedDiffraction, Tap } from "../../shared/layouts.ts"
 import { pointsOfRow } from "../diffraction/diffraction.ts";
 import { AIR_KEY_LIMIT } from "../direct/arrivals.ts";
 import type { DirectState } from "../direct/direct-sound.ts";
+import { joinPair } from "../math/arrays.ts";
 import type { SourceListenerPair } from "../source-listener-pair.ts";
 
 /** Their keys lie between those of authored rooms and those of chains of surfaces. */
@@ -17,12 +18,15 @@ const SAME_REFLECTION = { metres: 0.02, share: 0.1 };
 /** The ground's reflection loses as much beside an edge as the direct sound would, so it too joins the shadow. */
 function shade(result: Float64Array, { straight, scene }: SourceListenerPair, specular: Float64Array): void {
   const pathDifference = result[PackedDiffraction.shadedPathDifference];
-  let [best, bestMetres] = [-1, SAME_REFLECTION.metres + SAME_REFLECTION.share * pathDifference];
+  let best = -1;
+  let bestMetres = SAME_REFLECTION.metres + SAME_REFLECTION.share * pathDifference;
   for (let row = 0; row < specular.length; row += Tap.stride) {
     const longerMetres = (specular[row + Tap.delaySeconds] - straight.delaySeconds) * scene.conditions.speedOfSound;
     const offMetres = Math.abs(longerMetres - pathDifference);
-    if (offMetres < bestMetres && specular[row + Tap.direction + 1] < straight.arrival.y)
-      [best, bestMetres] = [row, offMetres];
+    if (offMetres < bestMetres && specular[row + Tap.direction + 1] < straight.arrival.y) {
+      best = row;
+      bestMetres = offMetres;
+    }
   }
   for (let band = 0; best >= 0 && band < 3; band++)
     specular[best + Tap.gain + band] *= result[PackedDiffraction.shadedGain + band];
@@ -51,9 +55,5 @@ export function withDiffractedReflections(
   }
   // The first reflections are the candidates for an HRIR.
   const diffracted = taps.subarray(0, count * Tap.stride);
-  const [first, second] = specular[Tap.gain + 1] > taps[Tap.gain + 1] ? [specular, diffracted] : [diffracted, specular];
-  const all = new Float64Array(first.length + second.length);
-  all.set(first);
-  all.set(second, first.length);
-  return all;
+  return specular[Tap.gain + 1] > taps[Tap.gain + 1] ? joinPair(specular, diffracted) : joinPair(diffracted, specular);
 }

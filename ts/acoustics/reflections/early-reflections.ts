@@ -34,6 +34,8 @@ export interface EarlySound {
   isSettling: boolean;
 }
 
+const NOTHING = new Float64Array(0);
+
 export function newEarlyState(): EarlyState {
   return {
     direct: newDirectState(),
@@ -47,16 +49,22 @@ function strongest(paths: KeyedPath[]): KeyedPath[] {
   return paths.toSorted((a, b) => b.gain[1] - a.gain[1]);
 }
 
-export function solveEarly(state: EarlyState, pair: SourceListenerPair, motion: MotionSinceSolve): EarlySound {
+/** Without `isFull`, the weakest new reflections wait for a later solve, and `overflow` is empty. */
+export function solveEarly(
+  state: EarlyState,
+  pair: SourceListenerPair,
+  motion: MotionSinceSolve,
+  isFull: boolean,
+): EarlySound {
   const { kernels, geometry, rayCache, conditions, roomLayout, usedChains } = pair.scene;
-  const overflow = newEchogram();
+  const overflow = isFull ? newEchogram() : NOTHING;
   const authored = conditions.early === "ism" ? roomLayout : undefined;
   let occlusion = findOcclusion(state.direct, pair, motion, {
     diffracts: conditions.diffraction,
     // They are most of what is heard behind a barrier, so even the quickest start has them.
     reflects: conditions.early === "traced" || conditions.usesQuickDiffraction === true,
   });
-  let reflections: Float64Array = new Float64Array(0);
+  let reflections: Float64Array = NOTHING;
   let tappedChains = rayCache.chains;
 
   if (conditions.early === "traced") {

@@ -43,21 +43,32 @@ void ProfileHull::add(const Vec2& point) {
 }
 
 bool ProfileHull::touches(const Segment& segment) const {
+  const auto [left, right] = std::minmax(segment.from.x, segment.to.x);
+  if (right < low_.x || left > high_.x) return false;
   const Vec2 along = segment.to - segment.from;
   LineRange range{0, 1};
-  range.keep(segment.from.x - low_.x, along.x);
-  range.keep(high_.x - segment.from.x, -along.x);
-  if (points_.size() == 2) range.keep(kOnLineMetres - segment.from.y, -along.y);
+  // Most segments lie wholly on one side of each border, which takes no division to tell.
+  const auto keep = [&](double value, double slope) {
+    if (value < 0 && value + slope < 0) {
+      range.last = -kInfinity;
+    } else if (value < 0 || value + slope < 0) {
+      range.keep(value, slope);
+    }
+  };
+  keep(segment.from.x - low_.x, along.x);
+  keep(high_.x - segment.from.x, -along.x);
+  if (points_.size() == 2) keep(kOnLineMetres - segment.from.y, -along.y);
   for (size_t index = 0; points_.size() > 2 && index + 1 < points_.size() && !range.isEmpty(); ++index) {
     const Vec2 side = points_[index + 1] - points_[index];
     // Not at the ends, which may stand right beside a face.
     const bool isAtEnd = index == 0 || index + 2 == points_.size();
     const double gap = isAtEnd ? 0 : kShutGapMetres * (std::abs(side.x) + std::abs(side.y));
-    range.keep(gap - cross(side, segment.from - points_[index]), -cross(side, along));
+    keep(gap - cross(side, segment.from - points_[index]), -cross(side, along));
   }
   if (!range.isEmpty()) return true;
   const std::span<const Vec2> inner = contacts();
   const auto isAgainst = [&](const Vec2& contact) {
+    if (contact.x < left - kShutGapMetres || contact.x > right + kShutGapMetres) return false;
     const Vec2 gap = segment.nearestTo(contact) - contact;
     return dot(gap, gap) < kShutGapMetres * kShutGapMetres;
   };
@@ -70,14 +81,6 @@ double ProfileHull::pathDifference() const {
   return std::max(metres, 0.0);
 }
 
-void PathProfile::cut(const SectionPlane& plane, const Rectangle& rectangle) {
-  plane_ = plane;
-  rectangle_ = rectangle;
-  segments_.clear();
-  heldCount_ = 0;
-  addCrossSection(view_, plane, rectangle, segments_);
-}
-
 // False where the hull cannot be passed.
 bool PathProfile::growHull(double mostPathDifference) {
   const auto closesTheWay = [&](const Vec2& point) {
@@ -85,7 +88,7 @@ bool PathProfile::growHull(double mostPathDifference) {
            (point.y < kOnLineMetres && (point.x < 0 || point.x > metres_));
   };
   // From the line outwards, so that one pass climbs most of an outline.
-  std::ranges::sort(segments_, {}, lowestOf);
+  std::ranges::sort(std::span(segments_).subspan(heldCount_), {}, lowestOf);
   for (bool hasGrown = true; hasGrown;) {
     hasGrown = false;
     for (size_t index = heldCount_; index < segments_.size(); ++index) {
@@ -106,10 +109,16 @@ bool PathProfile::growHull(double mostPathDifference) {
 
 bool PathProfile::cutRound(const SectionPlane& plane, double mostPathDifference, double marginMetres) {
   hull_ = ProfileHull(metres_);
+  plane_ = plane;
+  rectangle_ = {};
+  segments_.clear();
+  heldCount_ = 0;
   const double mostReach = std::sqrt(mostPathDifference * (2 * metres_ + mostPathDifference)) / 2 + 2 * kShutGapMetres;
   const double behind = std::min(kDoublingBackMetres, mostPathDifference / 2 + kShutGapMetres);
   for (double reach = std::min(kFirstReachMetres, mostReach) + marginMetres;; reach *= kReachGrowth) {
-    cut(plane, {{-behind, 0}, {metres_ + behind, reach}});
+    // Only the strip beyond the last cut.
+    addCrossSection(view_, plane, {{-behind, rectangle_.high.y}, {metres_ + behind, reach}}, segments_);
+    rectangle_ = {{-behind, 0}, {metres_ + behind, reach}};
     if (!growHull(mostPathDifference)) return false;
     if (hull_.height() + marginMetres + kShutGapMetres < reach) return true;
   }

@@ -45,7 +45,6 @@ class PathProfile {
   bool followsSurface(const Vec2& from, const Vec2& to) const;
 
  private:
-  void cut(const SectionPlane& plane, const Rectangle& rectangle);
   bool growHull(double mostPathDifference);
 
   const WorldView& view_;

@@ -84,10 +84,12 @@ bool adjoin(const Segment& a, const Segment& b) {
   if (std::max(a.from.y, a.to.y) + kSeamMetres < std::min(b.from.y, b.to.y) ||
       std::max(b.from.y, b.to.y) + kSeamMetres < std::min(a.from.y, a.to.y))
     return false;
-  const auto isNear = [](const Vec2& point, const Segment& other) {
-    const Vec2 gap = other.nearestTo(point) - point;
-    return dot(gap, gap) < kSeamMetres * kSeamMetres;
+  // Most that adjoin are neighbouring faces, which share an end.
+  const auto areNear = [](const Vec2& one, const Vec2& other) {
+    return dot(one - other, one - other) < kSeamMetres * kSeamMetres;
   };
+  if (areNear(a.to, b.from) || areNear(a.from, b.from) || areNear(a.to, b.to)) return true;
+  const auto isNear = [&](const Vec2& point, const Segment& other) { return areNear(other.nearestTo(point), point); };
   const auto straddles = [](const Segment& one, const Segment& other) {
     return cross(other.to - other.from, one.from - other.from) * cross(other.to - other.from, one.to - other.from) < 0;
   };
@@ -131,6 +133,7 @@ std::vector<ProfileObstacle> obstaclesOf(std::span<const Segment> segments, cons
     }
   }
   std::vector<ProfileObstacle> obstacles;
+  obstacles.reserve(outlines.size());
   for (const Outline& outline : outlines) obstacles.push_back(outline.finished());
   std::ranges::sort(obstacles, {}, &ProfileObstacle::firstPathDifference);
   return obstacles;

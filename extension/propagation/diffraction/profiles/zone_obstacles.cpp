@@ -9,6 +9,8 @@ namespace {
 // Things beyond this path difference take nothing. There the exact field beside an edge is back at free field in the
 // low band, and the other bands are long before.
 constexpr double kReachMetres = 0.4;
+// A first guess at the room that a profile needs.
+constexpr size_t kUsualSegments = 128;
 
 double zoneRadiusOf(double metres) { return std::sqrt(kReachMetres * (2 * metres + kReachMetres)) / 2; }
 
@@ -22,12 +24,14 @@ ZoneObstacles obstaclesInZone(std::span<const Segment> segments, double metres) 
 
 ZoneObstacles obstaclesBeside(const WorldView& view, const SectionPlane& plane, double metres) {
   std::vector<Segment> segments;
+  segments.reserve(kUsualSegments);
   addCrossSection(view, plane, {{0, 0}, {metres, zoneRadiusOf(metres)}}, segments);
   return obstaclesInZone(segments, metres);
 }
 
 std::array<ZoneObstacles, 2> obstaclesOnBothSides(const WorldView& view, const SectionPlane& plane, double metres) {
   std::vector<Segment> segments, side;
+  segments.reserve(2 * kUsualSegments);
   addCrossSection(view, plane, {{0, -zoneRadiusOf(metres)}, {metres, zoneRadiusOf(metres)}}, segments);
   side.reserve(segments.size());
   const auto obstaclesTowards = [&](double sign) {
