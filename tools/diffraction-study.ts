@@ -6,7 +6,7 @@ import type { Subject } from "./diffraction/subject.ts";
 import { BODIES, measureTessellation, showSpread } from "./diffraction/tessellation.ts";
 
 const DEFAULT_SEEDS = 4;
-const PARTS = [...Object.keys(FAMILIES), "tessellation", "walks"];
+const PARTS = [...Object.keys(FAMILIES), "tessellation", "walks", "unsolved"];
 
 function parseSeeds(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("It must be a whole number above 0.");
@@ -20,7 +20,7 @@ const options = new Command("npm run diffraction-study --")
   .option("--verbose", "print each case, with its losses in dB")
   .parse()
   .opts<{ only?: string[]; subject: string; seeds: number; verbose?: boolean }>();
-if (options.only?.includes("walks") && options.subject !== "engine")
+if (options.only?.some((part) => part === "walks" || part === "unsolved") && options.subject !== "engine")
   throw new UserError("only the engine can walk: the reference has no ticks.");
 const parts = options.only ?? PARTS;
 
@@ -78,7 +78,27 @@ async function studyWalks(): Promise<void> {
   printTable(["Walk", "Greatest step beyond the true one: low, mid, high, dB"], rows);
 }
 
+async function studyUnsolvedWalks(): Promise<void> {
+  const { DOORS, doorWalk, greatestStepsDb, woodWalk } = await import("./diffraction/unsolved-walks.ts");
+  const [woods, doors]: number[][][] = [[], []];
+  for (let seed = 1; seed <= options.seeds; seed++) woods.push(await greatestStepsDb(woodWalk(seed)));
+  for (const [, door] of DOORS) doors.push(await greatestStepsDb(doorWalk(door)));
+  printDetails("woods", woods.map(showBands));
+  printDetails(
+    "doors",
+    doors.map((steps, index) => `${showBands(steps)}  ${DOORS[index][0]}`),
+  );
+  printTable(
+    ["Walks with no true field", "Greatest step: low, mid, high, dB"],
+    [
+      ["over rolling ground in a wood", greatestPerBand(woods)],
+      ["by a hinged door", greatestPerBand(doors)],
+    ],
+  );
+}
+
 const families = parts.filter((part) => part in FAMILIES);
 if (families.length > 0) await studyAccuracy(families);
 if (parts.includes("tessellation")) await studyTessellation();
 if (parts.includes("walks") && options.subject === "engine") await studyWalks();
+if (parts.includes("unsolved") && options.subject === "engine") await studyUnsolvedWalks();
