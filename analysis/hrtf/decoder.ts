@@ -12,6 +12,11 @@ const MAGNITUDE_ONLY_HZ = 1400;
 /** Of the fit. A round figure, far more than nine harmonics need. More only takes longer. */
 const GRID_DIRECTIONS = 600;
 
+/**
+ * How far the ears' coherence is moved from the fit's to the head's. Chosen by hand: all the way overshoots the far ear's
+ * shadow, which makes a sound at the side less distinct.
+ */
+const COHERENCE_CORRECTION = 0.75;
 /** Whether each harmonic changes sign between left and right. */
 const IS_LATERAL = harmonicsOf([1, 2, 3]).map((value, h) => value !== harmonicsOf([-1, 2, 3])[h]);
 
@@ -46,7 +51,7 @@ function diffuseCoherence(samples: Sample[], bin: number, hz: number): number {
 /**
  * Magnitude least squares (Schörkhuber, Zaunschirm and Höldrich). The left ear takes the lateral harmonics with the other
  * sign, so their share of the power sets the ears' coherence. They and the rest are scaled to give a diffuse field a flat
- * level and the head's own coherence, which order 2 alone leaves too high.
+ * level and nearly the head's own coherence, which order 2 alone leaves too high.
  */
 export function designDecoder(sphere: HeadResponse[], rateHz: number): Polar[] {
   const samples = samplesOfSphere(sphere);
@@ -66,8 +71,10 @@ export function designDecoder(sphere: HeadResponse[], rateHz: number): Polar[] {
       return filters.map((_, h) => samples.reduce((sum, { harmonics }, i) => sum + harmonics[h] * wanted[i], 0));
     };
     [real, imaginary] = [project(Math.cos), project(Math.sin)];
-    const coherence = diffuseCoherence(samples, bin, hz);
     const magnitudes = real.map((part, h) => Math.hypot(part, imaginary[h]));
+    const signed = magnitudes.map((magnitude, h) => (IS_LATERAL[h] ? -magnitude : magnitude));
+    const ofFit = dot(signed, magnitudes) / dot(magnitudes, magnitudes);
+    const coherence = ofFit + COHERENCE_CORRECTION * (diffuseCoherence(samples, bin, hz) - ofFit);
     filters.forEach((filter, h) => {
       const fitted = Math.hypot(...magnitudes.filter((_, other) => IS_LATERAL[other] === IS_LATERAL[h]));
       const wanted = EAR_GAIN * Math.sqrt(Math.max(1 + (IS_LATERAL[h] ? -coherence : coherence), 0) / 2);

@@ -28,9 +28,8 @@ constexpr std::array kPromptShares = {3e-3, 1e-4};
 // follow the echogram more closely, and cost more feeds.
 constexpr double kMaxStepDb = 4, kStepEasing = 0.1;
 constexpr double kMaxUnevenness = 1.5, kUnevennessEasing = 0.03;
-// A fainter node (−55 dB) is never refined, nor is a step that rests on fewer rays. Chosen by hand: both would be
-// noise.
-constexpr double kFaintestRefined = 3e-6, kFewestRays = 6;
+// A fainter node (−55 dB) is never refined. Chosen by hand: its shape is noise, and is not heard.
+constexpr double kFaintestRefined = 3e-6;
 // With so many nodes, an octave is no longer refined for promptness, or for its shape. The rest of `maxPerOctave` is
 // for the start, which is always refined.
 constexpr int kMaxForPromptness = 40, kMaxForShape = 72;
@@ -132,13 +131,14 @@ class Refiner {
     const double fallenDb = -10 * std::log10(energy);
     if (spacing * around.own.squared[octave] > (kMaxUnevenness + kUnevennessEasing * fallenDb) * energy * energy)
       return true;
-    const bool isRising = around.after.energy[octave] > around.before.energy[octave];
-    const Projection &louder = isRising ? around.after : around.before,
-                     &fainter = isRising ? around.before : around.after;
-    // Where few rays come, one or two more would have changed the fainter side.
-    const double chance = louder.energy[octave] / std::max(louder.rays, 1.0);
-    return louder.rays >= kFewestRays && 10 * std::log10(louder.energy[octave] / (fainter.energy[octave] + chance)) >
-                                             2 * (kMaxStepDb + kStepEasing * fallenDb);
+    const double maxRatio = std::pow(10, (kMaxStepDb + kStepEasing * fallenDb) / 10);
+    const auto isStep = [&](const Projection& louder, const Projection& fainter) {
+      // Where few rays come, two more would have changed the fainter side.
+      const double chance = 2 * louder.energy[octave] / std::max(louder.rays, 1.0);
+      return louder.energy[octave] > maxRatio * (fainter.energy[octave] + chance);
+    };
+    return isStep(around.before, around.own) || isStep(around.own, around.after) || isStep(around.own, around.before) ||
+           isStep(around.after, around.own);
   }
 
   // Wider triangles reach under the first and last narrow ones, which then only add what is missing.

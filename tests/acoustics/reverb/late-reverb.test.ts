@@ -34,14 +34,20 @@ test.for([
   }
 });
 
-test.for([0.02, 0.008])("a hall with absorption %f rings on beyond the end of its echogram", (absorption) => {
-  const fixture = new SimulationFixture();
-  fixture.room([0, 0, 0], [20, 16, 18], material(absorption, 1));
-  fixture.listener = [6, 5, 7];
-  const expected = eyring([20, 16, 18], absorption);
-  expect(expected).toBeGreaterThan(20);
-  expect(Math.abs(fixture.settled([13, 9, 11]).decay(1) / expected - 1)).toBeLessThan(0.1);
-});
+test.for([0.02, 0.008])(
+  "a hall with absorption %f keeps its slope, and the energy beyond the end of its echogram",
+  (absorption) => {
+    const fixture = new SimulationFixture();
+    fixture.room([0, 0, 0], [20, 16, 18], material(absorption, 1));
+    fixture.listener = [6, 5, 7];
+    const expected = eyring([20, 16, 18], absorption);
+    expect(expected).toBeGreaterThan(20);
+    const heard = fixture.settled([13, 9, 11]);
+    const [early, late] = [1, 8].map((from) => heard.lateEnergy(1, from) - heard.lateEnergy(1, from + 3));
+    expect(Math.abs((60 * 7) / energyDb(early / late) / expected - 1)).toBeLessThan(0.1);
+    expect(Math.abs(energyDb(heard.reflectedEnergy(1) / ((312 * expected) / (20 * 16 * 18))))).toBeLessThan(0.3);
+  },
+);
 
 test("a first shot, with nothing traced before it, is like a settled one", () => {
   const fixture = new SimulationFixture();

@@ -92,5 +92,5 @@ export function lateReverbOf(
     return own + Math.max(listenerRoom.decaySeconds[band] - own, 0) * (1 - sourceReverb.visibleShare);
   });
   const decay = { energy, decaySeconds, onsetSeconds, direction };
-  return { ...envelopeOfDecays(scene.kernels, [decay], traits.overrides.decayScale), energy, decaySeconds };
+  return { ...envelopeOfDecays(scene.kernels, [decay], traits.overrides.decayScale), decaySeconds };
 }
