@@ -146,10 +146,10 @@ export function traceResponse(
   motion: MotionSinceSolve,
   renewsReverb: boolean,
 ): Response {
-  const early = solveEarly(source.early, pair, motion, renewsReverb || !source.reverb);
+  const kept = renewsReverb || isVoid(source.late, pair) ? undefined : source.reverb;
+  const early = solveEarly(source.early, pair, motion, !kept);
   const isHeld = keepLevel(source, pair.scene.clock.seconds, motion);
-  if (source.reverb && !renewsReverb && !isVoid(source.late, pair))
-    return { early, reverb: source.reverb, ownEnergy: source.late.ownEnergy, isGathering: true };
+  if (kept) return { early, reverb: kept, ownEnergy: source.late.ownEnergy, isGathering: true };
   source.tappedChains = early.tappedChains;
   const isGathering = updateEchogram(source.late, pair, early.tappedChains) || isHeld || early.isSettling;
   return { early, reverb: renewReverb(source, pair, early.overflow), ownEnergy: source.late.ownEnergy, isGathering };

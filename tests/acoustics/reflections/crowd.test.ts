@@ -34,3 +34,21 @@ test("a walking source's reflections are as loud in a crowd of 64 as alone", () 
   expect(Math.abs(inCrowd[0] - alone[0])).toBeLessThan(0.5);
   expect(Math.abs(inCrowd[1] - alone[1])).toBeLessThan(0.5);
 });
+
+test("a change that voids the late reverb renews it for every source that has its turn", () => {
+  const fixture = new SimulationFixture();
+  fixture.room([-10, 0, -7], [10, 5, 7], LIVE);
+  fixture.listener = [-6, 1.6, 0];
+  const heard = Array.from({ length: 16 }, () => fixture.play([5, 1.2, 0]));
+  const walk = (from: number, to: number) => {
+    for (let tick = from; tick < to; tick++) {
+      fixture.listener = [-6, 1.6, 0.05 * tick];
+      fixture.tick();
+    }
+  };
+  walk(0, 10);
+  const beforeDb = energyDb(heard[0].reflectedEnergy(1));
+  fixture.box([-4, 0, -7], [-3.8, 5, 7], LIVE);
+  walk(10, 12);
+  for (const source of heard) expect(energyDb(source.reflectedEnergy(1))).toBeLessThan(beforeDb - 20);
+});
