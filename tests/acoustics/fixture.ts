@@ -137,9 +137,13 @@ export class HeardSource {
     return onsetSecondsOf(trianglesInBand(this.envelope, 1));
   }
 
-  /** The late reverb that comes later than this after the straight path. */
+  /** Of what comes later than this after the straight path, without the sound's gain. */
+  envelopeEnergy(band: number, afterSeconds = -Infinity): number {
+    return energyAfter(trianglesInBand(this.envelope, band), afterSeconds);
+  }
+
   lateEnergy(band: number, afterSeconds = -Infinity): number {
-    return this.table[TapTable.reverbGain] ** 2 * energyAfter(trianglesInBand(this.envelope, band), afterSeconds);
+    return this.table[TapTable.reverbGain] ** 2 * this.envelopeEnergy(band, afterSeconds);
   }
 
   reflectedEnergy(band: number): number {

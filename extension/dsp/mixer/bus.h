@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dsp/mixer/band_filter.h"
+#include "dsp/reverb/masking.h"
 #include "dsp/reverb/reverb.h"
 #include "dsp/spatial/ambisonic_decoder.h"
 
@@ -22,6 +23,8 @@ class Bus {
 
   // Wakes the bus for this block.
   Inputs& inputs();
+  // It does not wake the bus.
+  Masking& masking() { return masking_; }
   // Renders the first `pairs` speaker pairs, and clears the inputs.
   void apply(const Head& head, int pairs);
   // Fades the reverb out, and then clears it.
@@ -41,6 +44,7 @@ class Bus {
   void clearReverb();
 
   Inputs inputs_;
+  Masking masking_;
   AmbisonicDecoder decoder_;
   std::vector<BandFilter> bands_;
   std::array<Stereo, kSpeakerPairs> outputs_;

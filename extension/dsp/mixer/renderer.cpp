@@ -136,6 +136,7 @@ class BlockRenderer final : public Renderer {
       BusChain* chain = chainOf(bus);
       if (!chain) continue;
       chain->controls.step(!chain->bus.isAwake());
+      chain->bus.masking().step();
       if (isCut && chain->controls.isFrozen())
         chain->bus.clear(head_);
       else if (isCut)

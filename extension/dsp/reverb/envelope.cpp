@@ -40,11 +40,11 @@ void addFeeds(const double* node, const WaveShares& panned, uint32_t seed, const
   const double spacing = spacingSecondsOf(scale) * band.rateHz,
                jitter = std::min(kJitterShare * spacing, kMaxJitterSeconds * band.rateHz);
   const double earliest = std::max((step - 1.0) * spacing - band.latencyFrames - jitter, 0.0);
-  const uint32_t diffuserKey = (octave << 3 | scale) << 20;
+  const uint32_t nodeKey = (Node::scaleCount - scale) << 24 | step << 8 | octave << 4;
   const float amplitude = safeAmplitude(std::sqrt(node[Node::energy]));
   const auto add = [&](unsigned input, float share) {
     if (share == 0) return;
-    const uint32_t key = diffuserKey | step << 4 | input, bits = scrambled(key + seed);
+    const uint32_t key = nodeKey | input, bits = scrambled(key + seed);
     Feed& feed =
         feeds.emplace_back(Feed{uint64_t{key} << 32 | bits, (bits & 1 ? -amplitude : amplitude) * std::sqrt(share)});
     feed.delayFrames = static_cast<int>(std::lround(earliest + 2 * jitter * fractionOf(bits)));
@@ -54,23 +54,27 @@ void addFeeds(const double* node, const WaveShares& panned, uint32_t seed, const
   };
   for (int i = 0; i < 3; ++i) add(panned.waves[i], panned.shares[i]);
   // Each run of four nodes takes all patterns, in an order of its own.
-  add(kWaves + (step ^ scrambled((diffuserKey | step / kDiffusePatterns) - seed)) % kDiffusePatterns, panned.diffuse);
+  add(kWaves + (step ^ scrambled(nodeKey - (step % kDiffusePatterns << 8) - seed)) % kDiffusePatterns, panned.diffuse);
 }
 
 }  // namespace
 
 Envelope::Envelope(std::span<const double> nodes, const EnvelopeFrame& frame, const OctaveBands& bands) {
   feeds.reserve(2 * nodes.size() / Node::stride);
+  Vector direction{};
+  WaveShares panned;
   for (size_t at = 0; at < nodes.size(); at += Node::stride) {
     const double* node = &nodes[at];
-    if (isValid(node))
-      addFeeds(node, panAmongWaves(directionOf(node, frame.axes)), scrambled(frame.seed), bands, feeds);
+    if (!isValid(node)) continue;
+    // The octaves of one moment follow each other, and mostly share a direction.
+    if (const Vector next = directionOf(node, frame.axes); next != direction) panned = panAmongWaves(direction = next);
+    addFeeds(node, panned, scrambled(frame.seed), bands, feeds);
   }
   if (feeds.size() > kMaxFeeds) {
     std::ranges::stable_sort(feeds, std::greater(), [](const Feed& feed) { return std::abs(feed.gain); });
     feeds.resize(kMaxFeeds);
   }
-  std::ranges::stable_sort(feeds, {}, &Feed::id);
+  if (!std::ranges::is_sorted(feeds, {}, &Feed::id)) std::ranges::stable_sort(feeds, {}, &Feed::id);
   for (const Feed& feed : feeds) {
     for (int band = 0; band < kBands; ++band)
       energy[band] += feed.gain * feed.gain * kOctaveSharesOfBands[band * kOctaveCount + feed.octave];

@@ -15,7 +15,7 @@ using BandEnergies = std::array<float, kBands>;
 inline constexpr size_t kMaxFeeds = 1024;
 
 struct Feed {
-  // Feeds with the same id differ only in gain. Ids rise along an envelope, and with the octave.
+  // Feeds with the same id differ only in gain. Ids rise along an envelope.
   uint64_t id = 0;
   float gain = 0;
   // In the octave's own frames.

@@ -29,8 +29,10 @@ const HalfBandTaps& halfBandTaps() {
 
 OctaveRings::OctaveRings(const OctaveBands& bands, const std::array<int, kOctaveCount>& blockCounts)
     : blocks(blockCounts) {
-  for (int octave = 0; octave < kOctaveCount; ++octave)
+  for (int octave = 0; octave < kOctaveCount; ++octave) {
     samples[octave].reset(new float[(blocks[octave] + 1) * bands[octave].blockFrames()]);
+    powerSums[octave].reset(new double[blocks[octave]]);
+  }
 }
 
 float* OctaveHistory::Track::advance() {
@@ -38,6 +40,7 @@ float* OctaveHistory::Track::advance() {
   heldFrames = std::min(heldFrames + blockFrames, ringFrames);
   std::fill_n(samples + head, blockFrames, 0.0f);
   commit();
+  powerSumAt(0) = powerSum;
   return samples + head;
 }
 
@@ -59,14 +62,26 @@ void OctaveHistory::moveTo(OctaveRings& longer) {
     const Track old = track;
     const int frames = track.blockFrames;
     track.samples = longer.samples[octave].get();
+    track.powerSums = longer.powerSums[octave].get();
     track.ringFrames = longer.blocks[octave] * frames;
     track.heldFrames = 0;
-    for (int back = old.heldFrames - frames; back >= 0; back -= frames)
+    for (int back = old.heldFrames - frames; back >= 0; back -= frames) {
       std::copy_n(old.samples + old.head - back + (back > old.head ? old.ringFrames : 0), frames, track.advance());
+      track.powerSumAt(0) = old.powerSumAt(back / frames);
+    }
     // A full ring begins in the middle of a sound, which a longer feed would meet with a click.
     if (old.heldFrames == 0 || old.heldFrames < old.ringFrames) continue;
     for (int i = 0; i < 3 * frames; ++i) track.samples[i] *= smoothstep(std::max(i - frames, 0) / (2.0f * frames));
   }
+}
+
+float OctaveHistory::powerBetween(int octave, int olderBlocks, int newerBlocks) const {
+  const Track& track = tracks_[octave];
+  const int oldest = (track.heldFrames >> (kBlockBits - track.halvings)) - 1;
+  const int from = std::min(olderBlocks + 1 - unwrittenBlocks_, oldest),
+            to = std::max(newerBlocks - unwrittenBlocks_, 0);
+  return from > to ? static_cast<float>(track.powerSumAt(to) - track.powerSumAt(from)) / (olderBlocks + 1 - newerBlocks)
+                   : 0;
 }
 
 void OctaveHistory::clear() {
@@ -111,6 +126,7 @@ void OctaveHistory::write(const float* samples, const Spline<kBands>& gains) {
     const FeedBlock block{signal, track.advance(), track.blockFrames, gains.curve(bandOf(octave))};
     kernels.addFeeds({&block, 1});
     track.commit();
+    track.powerSumAt(0) = track.powerSum += kernels.topPower(block.out, block.frames);
   }
 }
 

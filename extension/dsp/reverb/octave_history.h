@@ -3,6 +3,7 @@
 // The octaves are not split here, only low-passed and decimated. The bus splits them once for all voices.
 #pragma once
 
+#include <bit>
 #include <memory>
 
 #include "dsp/reverb/octave_bands.h"
@@ -17,6 +18,8 @@ struct OctaveRings {
   std::array<int, kOctaveCount> blocks;
   // Each has its first block repeated after its last.
   std::array<std::unique_ptr<float[]>, kOctaveCount> samples;
+  // For each block, the sum of the powers of all blocks up to it.
+  std::array<std::unique_ptr<double[]>, kOctaveCount> powerSums;
 };
 
 class OctaveHistory {
@@ -37,21 +40,30 @@ class OctaveHistory {
     if (back < 0 || back > track.heldFrames - track.blockFrames) return nullptr;
     return track.samples + track.head - back + (back > track.head ? track.ringFrames : 0);
   }
+  // The octave's mean power from so many blocks ago to so many. Blocks that are yet to come count as silent.
+  float powerBetween(int octave, int olderBlocks, int newerBlocks) const;
   // Whether there is sound within so many blocks of the newest.
   bool hasSoundWithin(int blocks) const { return unwrittenBlocks_ < std::min(blocks, kNever); }
 
  private:
   // More blocks than any feed reaches back.
   static constexpr int kNever = 1 << 16;
+  static constexpr int kBlockBits = std::countr_zero(unsigned{kBlockFrames});
   static constexpr int kPastFrames = 2 * kHalfBandLatencyFrames;
 
   struct Track {
     // Returns the next block, filled with zeros. `commit` follows any change to it.
     float* advance();
     void commit();
+    double& powerSumAt(int backBlocks) const {
+      const int back = backBlocks * blockFrames;
+      return powerSums[(head - back + (back > head ? ringFrames : 0)) >> (kBlockBits - halvings)];
+    }
 
     int halvings = 0, blockFrames = 0;
     float* samples = nullptr;
+    double* powerSums = nullptr;
+    double powerSum = 0;
     int ringFrames = 0, head = 0, heldFrames = 0;
   };
 

@@ -7,6 +7,9 @@
 namespace earshot::dsp {
 namespace {
 
+// A kept feed is raised by at most this factor for those that were masked. Chosen by hand: more bends the envelope.
+constexpr float kMaxMadeUpPower = 2;
+
 // The Curve through a function's values at the start, the middle and the end of a block.
 template <typename Function>
 Curve curveThrough(const Function& valueAt) {
@@ -85,19 +88,57 @@ ReverbFeeds::ReverbFeeds(const OctaveBands& bands, int rampBlocks) : bands_(band
   oldFeeds_.reserve(kMaxFeeds);
 }
 
-void ReverbFeeds::follow(const Envelope* envelope, const OctaveHistory& history) {
-  const int serial = envelope ? envelope->serial : 0;
-  if (serial == serial_ || fadeBlocksLeft_ > 0) return;
-  serial_ = serial;
-  std::swap(feeds_, oldFeeds_);
-  feeds_.clear();
-  if (envelope) feeds_.insert(feeds_.end(), envelope->feeds.begin(), envelope->feeds.end());
-  oldBlocks_ = std::exchange(blocks_, envelope ? std::ranges::max(envelope->blocks) : 0);
-  fadeBlocksLeft_ = isRinging(history) ? fadeBlocks_ : 0;
+// The choice holds until the next has been crossfaded to, so it goes by what each feed will read until then. A feed
+// whose delay is shorter than that may yet meet any sound.
+void ReverbFeeds::keepAudible(std::span<const Feed> all, const OctaveHistory& history, const Masking& masking) {
+  OctavePowers thresholds;
+  for (int octave = 0; octave < kOctaveCount; ++octave) thresholds[octave] = masking.threshold(octave);
+  powers_ = {};
+  OctavePowers kept{}, dropped{};
+  const auto olderBlocksOf = [&](const Feed& feed) {
+    return (feed.delayFrames << bands_[feed.octave].halvings) / kBlockFrames + 1;
+  };
+  const int heldBlocks = 2 * fadeBlocks_;
+  for (const Feed& feed : all) {
+    const int older = olderBlocksOf(feed);
+    const float power =
+        feed.gain * feed.gain * history.powerBetween(feed.octave, older, std::max(older - heldBlocks, 0));
+    const bool isEarly = older < heldBlocks, isKept = isEarly || power > thresholds[feed.octave];
+    powers_[feed.octave] += power;
+    if (!isEarly) (isKept ? kept : dropped)[feed.octave] += power;
+    if (isKept) feeds_.push_back(feed);
+  }
+  // Together the dropped ones would be missed, so the later feeds that are kept make up for them.
+  OctavePowers gains;
+  for (int octave = 0; octave < kOctaveCount; ++octave)
+    gains[octave] = kept[octave] > 0 ? std::sqrt(std::min(1 + dropped[octave] / kept[octave], kMaxMadeUpPower)) : 1;
+  for (Feed& feed : feeds_) feed.gain *= olderBlocksOf(feed) < heldBlocks ? 1 : gains[feed.octave];
 }
 
-void ReverbFeeds::apply(const OctaveHistory& history, std::span<const BusRoute::Branch> branches) {
-  for (const auto& [bus, share] : branches.first(isRinging(history) ? branches.size() : 0)) {
+void ReverbFeeds::follow(const Envelope* envelope, const OctaveHistory& history, const Masking& masking) {
+  const int serial = envelope ? envelope->serial : 0;
+  const bool masks = masking.isCrowded() && wasRinging_;
+  if (fadeBlocksLeft_ > 0 || (serial == serial_ && !masks && !isMasked_)) return;
+  serial_ = serial;
+  isMasked_ = masks;
+  std::swap(feeds_, oldFeeds_);
+  feeds_.clear();
+  const std::span<const Feed> all = envelope ? std::span(envelope->feeds) : std::span<const Feed>();
+  if (masks)
+    keepAudible(all, history, masking);
+  else
+    feeds_.insert(feeds_.end(), all.begin(), all.end());
+  oldBlocks_ = std::exchange(blocks_, envelope ? std::ranges::max(envelope->blocks) : 0);
+  fadeBlocksLeft_ = wasRinging_ ? fadeBlocks_ : 0;
+}
+
+void ReverbFeeds::apply(const Envelope* envelope, const OctaveHistory& history,
+                        std::span<const BusRoute::Branch> branches) {
+  Masking& masking = branches[0].bus->masking();
+  follow(envelope, history, masking);
+  wasRinging_ = isRinging(history);
+  if (wasRinging_) masking.add(isMasked_ ? powers_ : OctavePowers{});
+  for (const auto& [bus, share] : branches.first(wasRinging_ ? branches.size() : 0)) {
     FeedBatch batch(bands_, history, *bus);
     if (fadeBlocksLeft_ > 0) {
       const float step = 1.0f / fadeBlocks_;

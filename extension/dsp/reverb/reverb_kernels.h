@@ -59,6 +59,8 @@ struct CrossoverState {
 struct ReverbKernels {
   // Halves the rate of `frames` samples. The 2 × kHalfBandLatencyFrames before `in` must be its past.
   void (*decimate)(const float* in, int frames, const HalfBandTaps& taps, float* out);
+  // The mean square of the second difference, which mostly hears the highest octave that a signal's rate is for.
+  float (*topPower)(const float* in, int frames);
   void (*addFeeds)(std::span<const FeedBlock> feeds);
   // Writes each wave's own input plus its part of the diffuse ones, which follow those in `inputs`. Clears all inputs.
   void (*mixInputs)(float* inputs, int frames, float* out, int outStride);

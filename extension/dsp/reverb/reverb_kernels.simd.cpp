@@ -25,6 +25,15 @@ constexpr int kRunVectors = 4, kRunFrames = kRunVectors * kLanes;
   }
 }
 
+[[gnu::flatten]] float topPower(const float* in, int frames) {
+  Floats sum(0.0f);
+  for (int frame = 0; frame < frames - kLanes; frame += kLanes) {
+    const Floats bend = xsimd::fnma(Floats(2.0f), load(in + frame + 1), load(in + frame) + load(in + frame + 2));
+    sum = xsimd::fma(bend, bend, sum);
+  }
+  return xsimd::reduce_add(sum) / (frames - kLanes);
+}
+
 // A voice's history does not fit in the cache, so each feed prefetches for a later one.
 [[gnu::flatten]] void addFeeds(std::span<const FeedBlock> feeds) {
   constexpr size_t kFeedsAhead = 2;
@@ -209,7 +218,7 @@ class Crossover {
 
 }  // namespace
 
-const ReverbKernels kReverbKernels = {decimate,     addFeeds,   mixInputs, addPulses, interleave,
-                                      deinterleave, mergeBands, allpass,   addWaves};
+const ReverbKernels kReverbKernels = {decimate,   topPower,     addFeeds,   mixInputs, addPulses,
+                                      interleave, deinterleave, mergeBands, allpass,   addWaves};
 
 }  // namespace earshot::dsp::EARSHOT_ISA

@@ -3,7 +3,6 @@
 
 #include <numbers>
 #include <numeric>
-#include <utility>
 
 namespace earshot::dsp {
 namespace {
@@ -33,12 +32,15 @@ WaveShares panAmongWaves(const Vector& meanDirection) {
   WaveShares panned;
   if (dot(meanDirection, meanDirection) < kSmallestShare * kSmallestShare) return panned;
   std::array<float, kWaves> cosines;
-  for (int wave = 0; wave < kWaves; ++wave) cosines[wave] = dot(waveDirections()[wave], meanDirection);
+  const std::array<Vector, kWaves>& corners = waveDirections();
+  for (int wave = 0; wave < kWaves; ++wave) cosines[wave] = dot(corners[wave], meanDirection);
   for (int i = 0; i < 3; ++i) {
     const auto nearest = std::ranges::max_element(cosines);
     panned.waves[i] = static_cast<int>(nearest - cosines.begin());
-    panned.shares[i] = std::exchange(*nearest, -2);
+    *nearest = -2;
   }
+  std::ranges::sort(panned.waves);
+  for (int i = 0; i < 3; ++i) panned.shares[i] = dot(corners[panned.waves[i]], meanDirection);
   const auto sumOfShares = [&] { return std::accumulate(panned.shares.begin(), panned.shares.end(), 0.0f); };
   // The inverse of the three corners' Gram matrix.
   const float common = kCosine / (1 + 2 * kCosine) * sumOfShares();

@@ -11,6 +11,7 @@ const std::array<Vector, kWaves>& waveDirections();
 
 // Shares of the energy, which add up to 1.
 struct WaveShares {
+  // In rising order.
   std::array<int, 3> waves{};
   std::array<float, 3> shares{};
   float diffuse = 1;

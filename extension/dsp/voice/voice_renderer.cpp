@@ -116,8 +116,9 @@ Voice::State VoiceRenderer::apply(const Head& head, AmbisonicEncoder& encoder, B
     followHandle(thresholds);
     wasAudible_ = playTaps(head, encoder, crossfadeMix, branches);
   }
-  reverb_.follow(isTailDropped_ ? nullptr : table_->reverb.envelope.get(), handle_->envelopes());
-  reverb_.apply(wasAudible_ ? line_ : nullptr, context_, branches);
+  reverb_.followRings(handle_->envelopes());
+  reverb_.apply(wasAudible_ ? line_ : nullptr, isTailDropped_ ? nullptr : table_->reverb.envelope.get(), context_,
+                branches);
 
   context_.timing.nowSeconds += kBlockFrames / context_.timing.sampleRate;
   context_.isFirstBlock = false;

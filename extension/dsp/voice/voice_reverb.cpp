@@ -3,12 +3,11 @@
 
 namespace earshot::dsp {
 
-void VoiceReverb::follow(const Envelope* envelope, EnvelopeStore& store) {
+void VoiceReverb::followRings(EnvelopeStore& store) {
   if (OctaveRings* rings = store.newestRings(); rings != history_.rings()) {
     history_.moveTo(*rings);
     store.noteMovedTo(*rings);
   }
-  feeds_.follow(envelope, history_);
 }
 
 void VoiceReverb::followCuts(const Bus& bus, const PathContext& context) {
@@ -20,10 +19,11 @@ void VoiceReverb::followCuts(const Bus& bus, const PathContext& context) {
   cutCount_ = bus.cutCount();
 }
 
-void VoiceReverb::apply(const DelayLine* line, const PathContext& context, std::span<const BusRoute::Branch> branches) {
+void VoiceReverb::apply(const DelayLine* line, const Envelope* envelope, const PathContext& context,
+                        std::span<const BusRoute::Branch> branches) {
   followCuts(*branches[0].bus, context);
   send_.apply(line, context, history_);
-  feeds_.apply(history_, branches);
+  feeds_.apply(envelope, history_, branches);
 }
 
 }  // namespace earshot::dsp

@@ -12,12 +12,13 @@ class VoiceReverb {
 
   ReverbSend& send() { return send_; }
   const ReverbSend& send() const { return send_; }
-  // Before each block. Null fades the tail out.
-  void follow(const Envelope* envelope, EnvelopeStore& store);
+  // Before each block, and after its table has been taken.
+  void followRings(EnvelopeStore& store);
   // Forgets the past if the bus's tails have been cut since the last call.
   void followCuts(const Bus& bus, const PathContext& context);
-  // With no line, only what is in the history plays.
-  void apply(const DelayLine* line, const PathContext& context, std::span<const BusRoute::Branch> branches);
+  // With no line, only what is in the history plays. With no envelope, the tail fades out.
+  void apply(const DelayLine* line, const Envelope* envelope, const PathContext& context,
+             std::span<const BusRoute::Branch> branches);
   bool isRinging() const { return feeds_.isRinging(history_); }
 
  private:

@@ -123,6 +123,8 @@ class Refiner {
     if (step < 2) return true;
     const OctavePlan& plan = plans_[octave];
     const double spacing = spacingOf(scale), energy = around.own.energy[octave];
+    // Most of it would lie after the end, and the widest diffusers cost most.
+    if (step * spacing > plan.endSeconds && 4 * spacing > plan.endSeconds) return true;
     if (scale > kPromptScale && plan.nodeCount < kMaxForPromptness &&
         (step - 1) * spacing < plan.promptSeconds[scale - kPromptScale - 1])
       return true;

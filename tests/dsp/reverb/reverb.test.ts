@@ -106,15 +106,14 @@ test.each([0, 1])(
 );
 
 test("a reverb is uncoloured, and as rough in frequency as a real room", () => {
-  const { rateHz, channels } = shootReverb(reverb(2));
-  const { size, bins } = spectrumOf(channels[0], 0);
-  const powers = (fromHz: number, toHz: number) => {
-    const [from, to] = [fromHz, toHz].map((hz) => Math.round((hz * size) / rateHz));
-    return Array.from(
-      { length: to - from },
-      (_, i) => 2 * Math.hypot(bins[2 * (from + i)], bins[2 * (from + i) + 1]) ** 2,
-    );
-  };
+  const { rateHz, channels } = shootSeveral(reverb(2), 4);
+  const spectra = channels.map((channel) => spectrumOf(channel, 0));
+  const powers = (fromHz: number, toHz: number) =>
+    spectra.flatMap(({ size, bins }) => {
+      const [from, to] = [fromHz, toHz].map((hz) => Math.round((hz * size) / rateHz));
+      const powerAt = (bin: number) => spectra.length * Math.hypot(bins[2 * bin], bins[2 * bin + 1]) ** 2;
+      return Array.from({ length: to - from }, (_, i) => powerAt(from + i));
+    });
   for (let hz = 63; hz < 10000; hz *= 2) expectWithin(energyToDb(mean(powers(hz, 2 * hz))), 0, 1.5, `from ${hz} Hz`);
   // Schroeder: where modes overlap, the level of any room's response has a standard deviation of 5.57 dB.
   const levels = powers(60, 16000).map(energyToDb);
