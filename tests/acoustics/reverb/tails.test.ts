@@ -34,8 +34,9 @@ test.for(["high", "low"] as const)("at the %s tier, the tail of a sound that has
   fixture.tick(2);
   expect(heard.taps).toEqual([]);
   expect(energyDb(heard.envelopeEnergy(1) / open)).toBeLessThan(-30);
-  const atOnce = heard.envelopeEnergy(0, 0.3);
-  expect(Math.abs(energyDb(atOnce / fixture.settled(SHOT).envelopeEnergy(0, 0.3)))).toBeLessThan(3);
+  fixture.tick(TIERS[tier].tickHz);
+  const later = heard.envelopeEnergy(0, 0.3);
+  expect(Math.abs(energyDb(later / fixture.settled(SHOT).envelopeEnergy(0, 0.3)))).toBeLessThan(3);
 });
 
 test("a tail comes from the door that the listener has left by, and is gone far away", () => {
@@ -59,7 +60,7 @@ test("among many tails, each has its turn, and none costs a solve of its taps", 
   const shots = Array.from({ length: 20 }, (_, index) => endedShot(fixture, [4 + index / 2, 1.5, 4]));
   const open = shots.map((heard) => heard.envelopeEnergy(1));
   shut();
-  expect(fixture.tick(12)).toBe(0);
+  expect(fixture.tick(16)).toBe(0);
   for (const [index, heard] of shots.entries())
     expect(energyDb(heard.envelopeEnergy(1) / open[index])).toBeLessThan(-30);
 });

@@ -33,15 +33,23 @@ const SOLVES_PER_REVERB = 5;
 const SOURCES_PER_TAIL = 8;
 const PRIORITY_EXPONENT = Math.log(MAX_PRIORITY_RATIO) / Math.log(PRIORITY_ENERGY_RANGE);
 
+function urgencyOf(energy: number, loudest: number): number {
+  return Math.max(energy / loudest || 0, 1 / PRIORITY_ENERGY_RANGE) ** PRIORITY_EXPONENT;
+}
+
 /** Of the sounds that have only their tails left, those that are loudest now and have waited longest. */
 export function scheduleTails<Entry extends WaitingSource>(waiting: Entry[], most: number, seconds: number): Entry[] {
   const count = Math.ceil(most / SOURCES_PER_TAIL);
   if (waiting.length <= count) return waiting;
-  const priorityOf = ({ source: { last, reverb }, waitedTicks, tailSinceSeconds = seconds }: Entry) => {
+  const energies = waiting.map(({ source: { last, reverb }, tailSinceSeconds = seconds }) => {
     const fallen = (NEPERS_IN_60_DB * (seconds - tailSinceSeconds)) / (reverb?.decaySeconds[MID] || 1);
-    return waitedTicks * ((last?.energy ?? 0) * Math.exp(-fallen)) ** PRIORITY_EXPONENT;
-  };
-  const ranked = waiting.map((entry) => ({ entry, priority: priorityOf(entry) }));
+    return (last?.energy ?? 0) * Math.exp(-fallen);
+  });
+  const loudest = Math.max(...energies);
+  const ranked = waiting.map((entry, index) => ({
+    entry,
+    priority: entry.waitedTicks * urgencyOf(energies[index], loudest),
+  }));
   return ranked
     .sort((a, b) => b.priority - a.priority)
     .slice(0, count)
@@ -54,9 +62,7 @@ export function scheduleSources<Entry extends WaitingSource>(waiting: Entry[], m
   for (const { source } of waiting) loudest = Math.max(loudest, source.last?.energy ?? 0);
   // One that has no table yet is silent, so it comes first.
   const priorityOf = ({ source: { last }, waitedTicks }: Entry) =>
-    last
-      ? waitedTicks * Math.max(last.energy / loudest || 0, 1 / PRIORITY_ENERGY_RANGE) ** PRIORITY_EXPONENT
-      : Number.MAX_VALUE;
+    last ? waitedTicks * urgencyOf(last.energy, loudest) : Number.MAX_VALUE;
   // Where nothing moves, only the late reverb is left to settle.
   const needsReverb = ({ source }: Entry) => !source.reverb || source.wasStill;
   const ranked = waiting.map((entry) => ({ entry, priority: priorityOf(entry), renewsReverb: needsReverb(entry) }));
