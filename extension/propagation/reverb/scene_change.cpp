@@ -126,7 +126,7 @@ double hiddenShareBetween(const World& world, const Vec3& first, const Vec3& sec
     }
     return static_cast<double>(hidden) / kViewRays;
   };
-  return std::max(hiddenShare(first, second), hiddenShare(second, first));
+  return (hiddenShare(first, second) + hiddenShare(second, first)) / 2;
 }
 
 double doorMotionBetween(const World& before, const World& after, std::span<const std::shared_ptr<RayBatch>> batches) {

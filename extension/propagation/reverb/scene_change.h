@@ -5,7 +5,7 @@
 
 namespace earshot::rays {
 
-// The share of what is seen from one point that is hidden from the other, whichever way round is larger.
+// The share of what is seen from one point that is hidden from the other, as a mean of both ways round.
 double hiddenShareBetween(const World& world, const Vec3& first, const Vec3& second, uint64_t seed);
 
 // The farthest that a body has moved which stands in an opening, before or after, and which the batches' rays come

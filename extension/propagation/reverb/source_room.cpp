@@ -20,6 +20,10 @@ constexpr double kSmallestRadiusMetres = 0.25;
 constexpr double kLargestRadiusMetres = 2;
 // The same share for late sound, which is more even, and has no limit in the open.
 constexpr double kWidestRadiusPerMedianReach = 0.7;
+// On open ground half of the rays end nearby, so that the median says nothing. There the late detector follows the
+// length that this many rays exceed, which is more than the sky of a street lets out. Chosen by hand. Fewer blur a
+// street with the air above it.
+constexpr int kOpenRays = kRays * 3 / 8;
 // The detector grows only if this many rays go far: half of what the corner of a room leaves. Fewer are a crack in a
 // small space.
 constexpr int kMinFarRays = kRays / 16;
@@ -35,6 +39,11 @@ double medianReach(std::array<double, kRays> reaches) {
   const auto median = far.begin() + std::ssize(far) / 2;
   std::ranges::nth_element(far, median);
   return *median;
+}
+
+double openReach(std::array<double, kRays> reaches) {
+  std::ranges::nth_element(reaches, reaches.end() - kOpenRays);
+  return reaches[kRays - kOpenRays];
 }
 
 // The listener's rays bounce off the body that carries the source, so the detector begins at that body's surface.
@@ -86,8 +95,8 @@ void estimateSourceRoom(const World& world, const SourceListenerPair& pair, int 
   const double median = medianReach(reaches), carrier = std::ranges::max(carrierMetres) / 2;
   const double smallest =
       std::clamp(kRadiusPerMedianReach * median, kSmallestRadiusMetres, kLargestRadiusMetres) + carrier;
-  const double widest =
-      std::clamp(kWidestRadiusPerMedianReach * median + carrier, smallest, smallest * (1 << (At::detectorCount - 1)));
+  const double wide = std::max(kWidestRadiusPerMedianReach * median, kRadiusPerMedianReach * openReach(reaches));
+  const double widest = std::clamp(wide + carrier, smallest, smallest * (1 << (At::detectorCount - 1)));
   sourceRoom[At::detectorRadius] = smallest;
   sourceRoom[At::widestDetectorRadius] = widest;
   for (int detector = 0; detector < At::detectorCount; ++detector) {
