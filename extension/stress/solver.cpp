@@ -9,6 +9,7 @@
 
 #include "constants.h"
 #include "layouts.h"
+#include "propagation/reverb/tail_pooling.h"
 #include "stress/levels.h"
 
 namespace earshot::stress {
@@ -17,7 +18,6 @@ namespace {
 using namespace layout;
 
 constexpr int kReflectionTaps = 12;
-constexpr int kEchogramSize = Echogram::binCount * Echogram::stride;
 
 bool isAllFinite(const Doubles& values) {
   return std::ranges::all_of(values, [](double value) { return std::isfinite(value); });
@@ -96,8 +96,8 @@ void Solver::diffract(const Snapshot& snapshot, Doubles& pair) {
 }
 
 void Solver::reflect(const Snapshot& snapshot, Doubles& pair) {
-  Doubles trajectory(Waypoint::stride), flight(TimeOfFlight::size), overflowEchogram(kEchogramSize),
-      echogram(kEchogramSize);
+  Doubles trajectory(Waypoint::stride), flight(TimeOfFlight::size), overflowEchogram(rays::kEchogramSize),
+      echogram(rays::kEchogramSize);
   std::copy_n(&pair[PackedPair::source], 3, &trajectory[Waypoint::position]);
   trajectory[Waypoint::velocity] = random_.oneIn(4) ? random_.between(-400, 400) : 0;
   std::ranges::copy(snapshot.listener, &flight[TimeOfFlight::anchor]);
@@ -112,11 +112,13 @@ void Solver::reflect(const Snapshot& snapshot, Doubles& pair) {
   Doubles sourceRoom(SourceRoom::size), summary(ReverbSummary::size),
       nodes(kOctaveCount * EnvelopeNode::maxPerOctave * EnvelopeNode::stride);
   callKernel("estimateSourceRoom", {snapshot.world, pair, 6.0, sourceRoom});
-  Doubles spans(EchogramSpan::count * EchogramSpan::stride);
+  Doubles spans(EchogramSpan::count * EchogramSpan::stride), average(rays::kEchogramSize + rays::kCarriedSize);
   for (size_t at = EchogramSpan::share; at < spans.size(); at += EchogramSpan::stride) spans[at] = !random_.oneIn(8);
   counts["reverbs"] += callKernel("gatherEchogram", {snapshot.world, snapshot.rays, snapshot.chains, pair, sourceRoom,
-                                                     spans, echogram, 8.0})
+                                                     spans, average, 8.0})
                            .number > 0;
+  callKernel("poolTail", {average, spans, echogram});
+  require(isAllFinite(echogram), "a pooled tail is not finite");
   callKernel("shapeEnvelope", {echogram, overflowEchogram, 16.0, random_.between(0.1, 4), nodes, summary});
   require(isAllFinite(flight) && isAllFinite(taps_), "a tap is not finite");
   require(isAllFinite(sourceRoom) && isAllFinite(nodes) && isAllFinite(summary), "the late reverb is not finite");

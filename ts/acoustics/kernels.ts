@@ -189,8 +189,8 @@ export interface Kernels extends VoxelKernels, RayCasterKernels, DebugKernels {
 
   estimateSourceRoom(world: World, packedPair: Float64Array, bounces: number, sourceRoom: Float64Array): void;
   /**
-   * Blends this batch into the echogram, without the paths of `tappedChains`. `spans` are rows of `EchogramSpan`. Returns
-   * how many rays counted.
+   * Blends this batch into `average`, without the paths of `tappedChains`. That is an echogram, and then for each bin two
+   * values by octave of what all rays carry. `spans` are rows of `EchogramSpan`. Returns how many rays counted.
    */
   gatherEchogram(
     world: World,
@@ -199,9 +199,11 @@ export interface Kernels extends VoxelKernels, RayCasterKernels, DebugKernels {
     packedPair: Float64Array,
     sourceRoom: Float64Array,
     spans: Float64Array,
-    echogram: Float64Array,
+    average: Float64Array,
     passagesPerSpan: number,
   ): number;
+  /** Copies the echogram of such an average, with its noisy spans steadied. */
+  poolTail(average: Float64Array, spans: Float64Array, pooled: Float64Array): void;
   /**
    * Fills `taps` with the strongest early reflections, and `late` with the energy of the rest, by band. Returns how
    * many taps. `corners` are the points of the direct sound's diffraction path, from the listener's side.

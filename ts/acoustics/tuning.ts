@@ -8,9 +8,9 @@ export const TUNING = {
    * Ray segments a tick: fewer make the late reverb noisier while things move. Tracing them is about two thirds of a
    * moving tick, however many sources there are.
    */
-  segments: 24000,
+  segments: 22000,
   /** The same for rays beyond one wall and beyond two. */
-  segmentsThroughWalls: [6000, 1500],
+  segmentsThroughWalls: [4000, 1000],
   /**
    * Full batches of rays kept, and the most of a lower tier's smaller ones: fewer use less memory and leave the late
    * reverb noisier.

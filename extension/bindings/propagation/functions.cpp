@@ -24,6 +24,7 @@
 #include "propagation/reverb/gather.h"
 #include "propagation/reverb/scene_change.h"
 #include "propagation/reverb/source_room.h"
+#include "propagation/reverb/tail_pooling.h"
 
 namespace earshot::rays {
 namespace {
@@ -32,6 +33,10 @@ std::span<const double> trajectoryAt(ScriptCall& call, int index) {
   return call.doubles(index, layout::Waypoint::stride);
 }
 std::span<double> echogramAt(ScriptCall& call, int index) { return call.doubles(index, kEchogramSize); }
+// It follows the echogram of an average.
+std::span<double> carriedAt(ScriptCall& call, int index) {
+  return call.doubles(index, kEchogramSize + kCarriedSize).subspan(kEchogramSize);
+}
 
 void buildMesh(ScriptCall& call) {
   const auto shapes = call.handles<Shape>(0);
@@ -136,8 +141,13 @@ void callGatherEchogram(ScriptCall& call) {
   const auto tapChains = call.handle<ChainSet>(2);
   const GatherOptions options{call.doubles(4, layout::SourceRoom::size), *tapChains, call.number(7)};
   EchogramAverage average(echogramAt(call, 6), call.doubles(5, kEchogramSpansSize));
+  blendCarriedEnergy(*call.handle<RayBatch>(1), pairAt(call, 3), average, carriedAt(call, 6));
   call.returnNumber(
       gatherEchogram(*call.handle<World>(0), *call.handle<RayBatch>(1), pairAt(call, 3), options, average));
+}
+
+void callPoolTail(ScriptCall& call) {
+  poolTail(echogramAt(call, 0), call.doubles(1, kEchogramSpansSize), carriedAt(call, 0), echogramAt(call, 2));
 }
 
 void callHiddenShareBetween(ScriptCall& call) {
@@ -257,6 +267,7 @@ constexpr ScriptFunction kFunctions[] = {
                           call.doubles(3, layout::SourceRoom::size));
      }},
     {"gatherEchogram", callGatherEchogram},
+    {"poolTail", callPoolTail},
     {"hiddenShareBetween", callHiddenShareBetween},
     {"doorMotionBetween", callDoorMotionBetween},
     {"estimateReflectedLevel", callEstimateReflectedLevel},

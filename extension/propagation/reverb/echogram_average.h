@@ -16,6 +16,7 @@ class EchogramAverage {
 
   // It is `kSpans` beyond the end of the echogram.
   static int spanAt(double lateSeconds);
+  double shareOf(int span) const { return spans_[span * layout::EchogramSpan::stride + layout::EchogramSpan::share]; }
   bool takes(int span) const { return span < kSpans && shareOf(span) > 0; }
   // Nothing that comes sooner is taken.
   double firstSecondsTaken() const;
@@ -30,7 +31,6 @@ class EchogramAverage {
     Octaves energy;
   };
 
-  double shareOf(int span) const { return spans_[span * layout::EchogramSpan::stride + layout::EchogramSpan::share]; }
   double* rowOf(int span) { return &spans_[span * layout::EchogramSpan::stride]; }
   void closeSample(int span);
 

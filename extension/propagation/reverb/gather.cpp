@@ -24,8 +24,18 @@ constexpr float kMinHeightMetres = 0.2f, kBlurPerMetre = 0.05f;
 // The detector's radius is at most this share of the path length by which a sound is late. Chosen by hand. More finds
 // far reflections with fewer rays, and blurs their shadows.
 constexpr float kRadiusPerLateMetre = 0.2f;
+// A span's passages are picked by their share of its energy, each octave alike, from this many times as many. Chosen by
+// hand. Fewer miss the rare strong ray, and count it many times when they do not.
+constexpr double kWeighedPerTaken = 5;
 // Scatter points are stored as floats, so their rays start above that rounding.
 constexpr double kLiftMetres = 1e-3;
+
+// A passage that stands for `scale` of its kind.
+struct Pick {
+  Passage passage;
+  int span;
+  float scale = 1, importance = 0;
+};
 
 class Gatherer {
  public:
@@ -50,33 +60,26 @@ class Gatherer {
     std::vector<Passage> found;
     EARSHOT_FOR_THIS_CPU(scanFunctions).segmentsInSphere(batch_.segments, sphere, found);
 
-    // Where a span has more passages than it takes, they are picked by their share of its energy, each octave alike.
-    std::vector<uint8_t> spans;
-    spans.reserve(found.size());
-    std::array<Octaves, EchogramAverage::kSpans + 1> chancePerEnergy;
-    std::array<double, EchogramAverage::kSpans + 1> counts{}, sinceTaken;
+    std::vector<Pick> picks;
+    picks.reserve(found.size());
     for (const Passage& passage : found) {
-      const int span = spans.emplace_back(spanOf(passage.lateMetres));
-      ++counts[span];
-      if (average_.takes(span))
-        chancePerEnergy[span] = chancePerEnergy[span] + batch_.segmentPaths[passage.segment].energy;
+      if (const int span = spanOf(passage.lateMetres); average_.takes(span)) picks.push_back({passage, span});
     }
-    const auto perOctave = static_cast<float>(options.passagesPerSpan / kOctaveCount);
-    for (Octaves& sums : chancePerEnergy)
-      sums = sums.map([=](float sum) { return sum > 1e-30f ? perOctave / sum : 0; });
-    sinceTaken.fill(phase_);
-    for (size_t index = 0; index < found.size(); ++index) {
-      const int span = spans[index];
-      if (!average_.takes(span)) continue;
-      const Octaves& energy = batch_.segmentPaths[found[index].segment].energy;
-      const double chance =
-          counts[span] > options.passagesPerSpan ? std::min(1.f, (energy * chancePerEnergy[span]).sum()) : 1;
-      if (!((sinceTaken[span] += chance) >= 1)) continue;
-      sinceTaken[span] -= 1;
-      const float growth = std::clamp(kRadiusPerLateMetre * found[index].lateMetres / sphere.smallestRadius, 1.f, 1e6f);
+    // Reading a path's energy is a cache miss, so a crowd of passages is first thinned blindly.
+    thin(picks, kWeighedPerTaken * options.passagesPerSpan, [](const Pick&) { return 1.f; });
+    std::array<Octaves, EchogramAverage::kSpans> perEnergy;
+    const auto energyOf = [&](const Pick& pick) -> const Octaves& {
+      return batch_.segmentPaths[pick.passage.segment].energy;
+    };
+    for (const Pick& pick : picks) perEnergy[pick.span] = perEnergy[pick.span] + energyOf(pick);
+    for (Octaves& sums : perEnergy) sums = sums.map([](float sum) { return sum > 1e-30f ? 1 / sum : 0; });
+    thin(picks, options.passagesPerSpan,
+         [&](const Pick& pick) { return (energyOf(pick) * perEnergy[pick.span]).sum(); });
+
+    for (const Pick& pick : picks) {
+      const float growth = std::clamp(kRadiusPerLateMetre * pick.passage.lateMetres / sphere.smallestRadius, 1.f, 1e6f);
       const int doublings = static_cast<int>(std::bit_width(static_cast<unsigned>(growth))) - 1;
-      detectPassage(options, found[index], span, std::min(doublings, layout::SourceRoom::detectorCount - 1),
-                    1 / chance);
+      detectPassage(options, pick, std::min(doublings, layout::SourceRoom::detectorCount - 1));
     }
   }
 
@@ -108,11 +111,32 @@ class Gatherer {
   int count = 0;
 
  private:
+  // Leaves at most `most` of each span, by systematic sampling in proportion to their importance.
+  template <typename Importance>
+  void thin(std::vector<Pick>& picks, double most, const Importance& importanceOf) const {
+    std::array<double, EchogramAverage::kSpans> counts{}, totals{}, sinceTaken;
+    for (Pick& pick : picks) {
+      ++counts[pick.span];
+      totals[pick.span] += pick.importance = importanceOf(pick);
+    }
+    for (double& total : totals) total = total > 0 ? most / total : 0;
+    sinceTaken.fill(fraction(phase_ + most * kGoldenFraction));
+    auto kept = picks.begin();
+    for (Pick& pick : picks) {
+      const double chance = counts[pick.span] > most ? std::min(1.0, pick.importance * totals[pick.span]) : 1;
+      if (!((sinceTaken[pick.span] += chance) >= 1)) continue;
+      sinceTaken[pick.span] -= 1;
+      pick.scale /= static_cast<float>(chance);
+      *kept++ = pick;
+    }
+    picks.erase(kept, picks.end());
+  }
+
   int spanOf(double lateMetres) const { return EchogramAverage::spanAt(lateMetres / pair_.speedOfSound); }
 
   // The track-length estimator, over the part of the sphere that the source can see.
-  void detectPassage(const GatherOptions& options, const Passage& passage, int span, int detector, double scale) {
-    const int32_t index = passage.segment;
+  void detectPassage(const GatherOptions& options, const Pick& pick, int detector) {
+    const int32_t index = pick.passage.segment;
     const double radius = detectorRadius(options.sourceRoom, detector),
                  volume = options.sourceRoom[layout::SourceRoom::detectorVolumes + detector];
     const Vec3 offset = source_ - batch_.segments.point(index), heading = batch_.segments.heading(index);
@@ -127,7 +151,7 @@ class Gatherer {
     if (length(toSample) > pair_.sourceClearance &&
         view_.isBlocked(Ray::between(pair_.source, pair_.source + toSample)))
       return;
-    add(path, span, passage.lateMetres, -heading, path.energy * (scale * (to - from) / volume));
+    add(path, pick.span, pick.passage.lateMetres, -heading, path.energy * (pick.scale * (to - from) / volume));
   }
 
   void connectPoint(size_t index, double scale) {

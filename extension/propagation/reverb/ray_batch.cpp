@@ -82,6 +82,9 @@ std::shared_ptr<RayBatch> traceRays(const std::shared_ptr<const World>& world, s
     tracer.traceFans();
   }
   batch->airborneCount = batch->segmentPaths.size();
+  for (size_t index = 0; index < batch->airborneCount; ++index)
+    batch->carried.addSegment(batch->segments.pathMetres[index], batch->segments.extent[index],
+                              batch->segmentPaths[index].energy);
   tracer.traceThroughWalls(query[Query::segmentsThroughWalls]);
   tracer.traceThroughWalls(query[Query::segmentsThroughWalls + 1]);
   batch->segments.pad();

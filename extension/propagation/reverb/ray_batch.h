@@ -3,6 +3,7 @@
 
 #include "geometry/ray_cast.h"
 #include "propagation/reflections/surface_chains.h"
+#include "propagation/reverb/carried_energy.h"
 
 namespace earshot::rays {
 
@@ -44,6 +45,8 @@ struct RayBatch final : Shared {
   std::vector<PathState> segmentPaths;
   // So many of the first have passed through no wall.
   size_t airborneCount = 0;
+  // Of those.
+  CarriedEnergy carried;
 
   // Early points of diffuse reflection and their normals. These are connected to the source by a shadow ray,
   // since few segments pass a source in the open.

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { airAbsorption } from "../../../ts/acoustics/direct/air-absorption.ts";
 import { TIERS } from "../../../ts/acoustics/scheduler/quality.ts";
+import { PRESETS } from "../../../ts/shared/materials.ts";
 import { degreesBetween, energyDb, material, SimulationFixture, type Triple } from "../fixture.ts";
 import { Traced } from "./traced.ts";
 
@@ -122,4 +123,31 @@ test("a source with a cone excites the place that it points at, and follows a tu
   fixture.move(heard, source, [-1, 0, 0]);
   fixture.tick(3);
   expectEchoes([-20, 0]);
+});
+
+test("a hall's tail from a source in a small room off it decays as the hall does in every first shot", () => {
+  const fixture = new SimulationFixture(airAbsorption(20, 50));
+  fixture.room([0, 0, 0], [30, 10, 20], PRESETS.stone, ["x+"]);
+  fixture.wallWithDoor([30, 0, 0], [30.2, 10, 20], [9.5, 10.5], 2, PRESETS.stone);
+  fixture.room([30.4, 0, 8], [34.4, 2.7, 11.5], PRESETS.generic, ["x-"]);
+  fixture.listener = [20, 1.6, 6];
+  const hall = new Traced(fixture, fixture.settled([8, 2, 12])).decay();
+  const errors = Array.from({ length: 8 }, () => {
+    fixture.frontEnd.cutListener();
+    return new Traced(fixture, fixture.play([33.5, 1.3, 8.8])).decay() / hall - 1;
+  });
+  expect(Math.hypot(...errors) / Math.sqrt(errors.length)).toBeLessThan(0.05);
+});
+
+test("a live closet off a dry hall keeps its own decay, though few rays find it and most die sooner", () => {
+  const decayAt = (listener: Triple, source: Triple) => {
+    const fixture = new SimulationFixture();
+    fixture.room([0, 0, 0], [20, 6, 14], material(0.5, 0.5), ["x+"]);
+    fixture.wallWithDoor([20, 0, 0], [20.2, 6, 14], [6.5, 7.3], 2, material(0.02, 0.5));
+    fixture.room([20.4, 0, 4], [26, 4, 10], material(0.02, 0.5), ["x-"]);
+    fixture.listener = listener;
+    return new Traced(fixture, fixture.settled(source)).decay();
+  };
+  // Sound takes the same paths both ways, and from the closet's side rays are plenty.
+  expect(Math.abs(decayAt([12, 1.6, 5], [24, 1.5, 5]) / decayAt([24, 1.5, 5], [12, 1.6, 5]) - 1)).toBeLessThan(0.08);
 });

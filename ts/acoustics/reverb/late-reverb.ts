@@ -1,6 +1,7 @@
 // One source's late reverb: an echogram averaged over batches of the listener's rays, and its envelope.
 
-import { EchogramSpan, PackedPair, SourceRoom } from "../../shared/layouts.ts";
+import { OCTAVE_COUNT } from "../../shared/constants.ts";
+import { Echogram, EchogramSpan, PackedPair, SourceRoom } from "../../shared/layouts.ts";
 import type { BandValues } from "../../shared/materials.ts";
 import { type Chains, newEchogram } from "../kernels.ts";
 import { perBand, readBands } from "../math/bands.ts";
@@ -27,6 +28,9 @@ import {
 } from "./span-weights.ts";
 
 export interface LateState extends SpanWeights {
+  /** The average as it was gathered. Only the kernels read it. */
+  average: Float64Array;
+  /** That average, with its noisy spans pooled. */
   echogram: Float64Array;
   /** How many batches it is worth where rays are plenty. */
   weight: number;
@@ -56,8 +60,8 @@ export interface LateState extends SpanWeights {
  * steady a span that is steady already, at a cast each.
  */
 const PASSAGES = { inAll: 1024, fewest: 32, most: 200 };
-/** A new sound may stop gathering at this many rays, which settle its level to about 0.1 dB. More hold up its frame. */
-const ENOUGH_RAYS = 3000;
+/** A new sound may stop gathering at this many rays, which settle its level to about 0.2 dB. More hold up its frame. */
+const ENOUGH_RAYS = 2000;
 /** It stops here even if a span is short of rays. Chosen by hand: more hold up its frame. */
 const MOST_RAYS = 6000;
 /**
@@ -78,6 +82,7 @@ const SETTLED_SHARE = 0.01;
 
 export function newLateState(): LateState {
   return {
+    average: new Float64Array(Echogram.binCount * (Echogram.stride + 2 * OCTAVE_COUNT)),
     echogram: newEchogram(),
     ...newSpanWeights(),
     weight: 0,
@@ -152,7 +157,7 @@ function gather(
   const most = mostBatches(scene.conditions);
   const takers = admitBatch(state, batch, most, faintest);
   if (takers === 0 && faintest !== undefined) return 0;
-  const { sourceRoom, spans, echogram } = state;
+  const { sourceRoom, spans, average } = state;
   const passages = Math.min(Math.max(PASSAGES.inAll / scene.batches.length, PASSAGES.fewest), PASSAGES.most);
   const rays = scene.kernels.gatherEchogram(
     scene.geometry.world,
@@ -161,7 +166,7 @@ function gather(
     packedPair,
     sourceRoom,
     spans,
-    echogram,
+    average,
     passages,
   );
   // Later ticks come back to a batch that some spans have left out.
@@ -194,12 +199,14 @@ export function updateEchogram(state: LateState, pair: SourceListenerPair, tappe
 
   const heaviest = Math.max(...batches.map((batch) => batch.weight));
   const useful = batches.filter((batch) => batch.weight >= FAINTEST_WEIGHT * heaviest);
+  const pool = () => pair.scene.kernels.poolTail(state.average, state.spans, state.echogram);
   if (isNew) {
     let rays = 0;
     for (const batch of batches) {
       rays += gather(state, pair, batch, tappedChains, FAINTEST_WEIGHT * heaviest);
       if (rays >= MOST_RAYS || (rays >= ENOUGH_RAYS && !isShortOfRays(state))) break;
     }
+    pool();
     return true;
   }
   let waiting = useful.filter((batch) => !state.gathered.includes(batch.serial));
@@ -214,6 +221,7 @@ export function updateEchogram(state: LateState, pair: SourceListenerPair, tappe
     if (sourceMoved && index > 0 && state.weight >= BATCHES_PER_TICK) break;
     gather(state, pair, batch, tappedChains);
   }
+  if (waiting.length > 0) pool();
   return waiting.length > 0 || isEasing || !isSettled || !state.isCurrent;
 }
 

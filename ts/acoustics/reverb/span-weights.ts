@@ -19,6 +19,8 @@ const ENOUGH_SAMPLES = 250;
 const SECONDS_PER_FORGETTING_METRE = 0.06;
 /** A span matters with this share of the energy (−40 dB) at 125 or 1000 Hz. Chosen by hand: T30 ends just above it. */
 const MATTERING_SHARE = 1e-4;
+/** It keeps a new sound gathering until it has this many, which pooling makes steady. Chosen by hand. */
+const FEWEST_SAMPLES = 30;
 const WATCHED_OCTAVES = [0, 3];
 
 const { count: SPAN_COUNT, stride: STRIDE, share: SHARE, samples: SAMPLES } = EchogramSpan;
@@ -54,7 +56,7 @@ export function isShortOfRays({ spans }: SpanWeights): boolean {
     for (let row = 0; row < spans.length; row += STRIDE) {
       const energy = spans[row + EchogramSpan.energy + octave];
       total += energy;
-      if (energy > loudestShort && spans[row + SAMPLES] < STEADY_SAMPLES) loudestShort = energy;
+      if (energy > loudestShort && spans[row + SAMPLES] < FEWEST_SAMPLES) loudestShort = energy;
     }
     return loudestShort > MATTERING_SHARE * total;
   });

@@ -1,0 +1,182 @@
+// Joins neighbouring spans for as long as a test cannot tell their shares of the carried energy apart.
+#include "propagation/reverb/tail_pooling.h"
+
+#include <numeric>
+
+namespace earshot::rays {
+namespace {
+
+namespace Bin = layout::Echogram;
+namespace Span = layout::EchogramSpan;
+
+// Shares differ if they are this many standard deviations apart. Chosen by hand. More flattens real changes of slope;
+// less leaves more noise.
+constexpr double kDifferentDeviations = 3;
+// A span with this many samples is left as it was traced. Chosen by hand. More smooths away flutter.
+constexpr double kTrustedSamples = 50;
+// So is one in which fewer rays than this carry the energy, on average. Chosen by hand. Fewer are no steadier than what
+// they would replace.
+constexpr double kFewestCarryingRays = 8;
+// Rays that are too few may hide any difference, so a pool never has more than this many times the energy that they
+// brought. Chosen by hand. Less leaves more tails noisy.
+constexpr double kLargestGain = 2;
+constexpr int kCarriedStride = 2 * kOctaveCount;
+// A span's direction counts this much in that of the next. Chosen by hand. More is steadier, and blurs a tail that
+// moves.
+constexpr double kDirectionPerSpan = 0.4;
+
+double startOf(int bin) {
+  static const auto starts = [] {
+    std::array<double, Bin::binCount + 1> seconds;
+    for (int index = 0; index <= Bin::binCount; ++index)
+      seconds[index] = Bin::firstSeconds * (std::exp2(1.0 * index / Bin::binsPerDoubling) - 1);
+    return seconds;
+  }();
+  return starts[bin];
+}
+double widthOf(int bin) { return startOf(bin + 1) - startOf(bin); }
+
+// One octave of one or more spans. Its exposure is the seconds for which equally strong rays could have met the source,
+// and the other two are sums of shares and of their variances, weighted by that.
+struct Pool {
+  Pool operator+(const Pool& other) const {
+    return {exposure + other.exposure, shares + other.shares, variances + other.variances, carried + other.carried,
+            traced + other.traced};
+  }
+  double share() const { return shares / exposure; }
+  double samples() const { return variances > 0 ? shares * shares / variances : 0; }
+
+  double exposure = 0, shares = 0, variances = 0;
+  // The energy that all rays carried, over time, and that the source got.
+  double carried = 0, traced = 0;
+};
+
+// It has no exposure where the span is to be left alone.
+Pool poolOf(std::span<const double> spans, std::span<const double> carried, int span, int octave) {
+  double energy = 0, variance = 0;
+  for (int bin = span * Span::bins; bin < (span + 1) * Span::bins; ++bin) {
+    energy += carried[bin * kCarriedStride + octave] * widthOf(bin);
+    variance += carried[bin * kCarriedStride + kOctaveCount + octave] * widthOf(bin);
+  }
+  if (!(variance > 0)) return {};
+  const double weight = energy / variance, *row = &spans[span * Span::stride + octave];
+  const Pool pool{energy * weight, row[Span::energy] * weight, row[Span::variance] * weight * weight, energy,
+                  row[Span::energy]};
+  const bool isCarried = pool.exposure > kFewestCarryingRays * widthOf(span * Span::bins) * Span::bins;
+  return isCarried && pool.samples() < kTrustedSamples ? pool : Pool{};
+}
+
+// If their shares are the same, each has samples in proportion to its exposure. `a` is the earlier.
+bool agree(const Pool& a, const Pool& b) {
+  const Pool both = a + b;
+  if (a.traced > 0 && b.share() > a.share() * kLargestGain * (1 + kDifferentDeviations / std::sqrt(a.samples())))
+    return false;
+  const double difference = a.share() - b.share();
+  return difference * difference * a.exposure * b.exposure <=
+         kDifferentDeviations * kDifferentDeviations * both.variances;
+}
+
+// Marks the spans that it replaces.
+void poolOctave(std::span<const double> spans, std::span<const double> carried, int octave, std::span<double> pooled,
+                std::span<bool> isReplaced) {
+  Pool pool;
+  int end = Span::count;
+  for (int span = Span::count - 1; span >= -1; --span) {
+    const Pool next = span < 0 ? Pool{} : poolOf(spans, carried, span, octave);
+    if (next.exposure > 0 && pool.exposure > 0 && agree(next, pool)) {
+      pool = pool + next;
+      continue;
+    }
+    if (end - span > 2 && pool.share() * pool.carried < kLargestGain * pool.traced) {
+      for (int bin = (span + 1) * Span::bins; bin < end * Span::bins; ++bin)
+        pooled[bin * Bin::stride + Bin::energy + octave] =
+            pool.share() * carried[bin * kCarriedStride + octave] * widthOf(bin);
+      std::fill(isReplaced.begin() + span + 1, isReplaced.begin() + end, true);
+    }
+    pool = next;
+    end = span + 1;
+  }
+}
+
+// The octaves that share a direction.
+struct Group {
+  double energyIn(const double* row) const {
+    return std::accumulate(row + Bin::energy + first, row + Bin::energy + end, 0.0);
+  }
+
+  int first, end, direction;
+};
+
+// Gives each replaced span the mean direction of its rays and of those round it.
+void poolDirections(std::span<const double> echogram, const Group& group, std::span<const bool> isReplaced,
+                    std::span<double> pooled) {
+  std::array<Vec3, Span::count> directions;
+  std::array<double, Span::count> rays{};
+  for (int span = 0; span < Span::count; ++span) {
+    if (!isReplaced[span]) continue;
+    double energy = 0;
+    for (int bin = span * Span::bins; bin < (span + 1) * Span::bins; ++bin) {
+      const double* row = &echogram[bin * Bin::stride];
+      energy += group.energyIn(row);
+      rays[span] += row[Bin::rays];
+      directions[span] = directions[span] + Vec3::read(row + group.direction);
+    }
+    directions[span] = energy > 0 ? directions[span] * (rays[span] / energy) : Vec3{};
+  }
+  for (int span = 0; span < Span::count; ++span) {
+    if (!isReplaced[span]) continue;
+    Vec3 direction = directions[span];
+    double count = rays[span], weight = 1;
+    for (int away = 1; away < Span::count; ++away) {
+      weight *= kDirectionPerSpan;
+      for (const int other : {span - away, span + away}) {
+        if (other < 0 || other >= Span::count) continue;
+        direction = direction + directions[other] * weight;
+        count += rays[other] * weight;
+      }
+    }
+    for (int bin = span * Span::bins; bin < (span + 1) * Span::bins; ++bin) {
+      double* row = &pooled[bin * Bin::stride];
+      (direction * (count > 0 ? group.energyIn(row) / count : 0)).write(row + group.direction);
+      row[Bin::rays] = count / Span::bins;
+    }
+  }
+}
+
+}  // namespace
+
+void blendCarriedEnergy(const RayBatch& batch, const SourceListenerPair& pair, const EchogramAverage& average,
+                        std::span<double> carried) {
+  const double straightMetres = distance(pair.source, batch.origin);
+  for (int bin = 0; bin < Bin::binCount; ++bin) {
+    const double share = average.shareOf(bin / Span::bins), kept = 1 - share;
+    if (!(share > 0)) continue;
+    const double metres = straightMetres + pair.speedOfSound * (startOf(bin) + widthOf(bin) / 2);
+    const CarriedEnergy::Sums* sums = batch.carried.at(static_cast<float>(metres));
+    double* row = &carried[bin * kCarriedStride];
+    for (int octave = 0; octave < kOctaveCount; ++octave) {
+      // The floor keeps the values out of the denormals.
+      const double factor = row[octave] > 1e-100 ? kept : 0;
+      row[octave] *= factor;
+      row[kOctaveCount + octave] *= factor * factor;
+    }
+    if (!sums) continue;
+    const Octaves air = afterAir(Octaves::all(1), batch.airPerMetre, metres);
+    for (int octave = 0; octave < kOctaveCount; ++octave) {
+      const double weight = share * air[octave];
+      row[octave] += weight * sums->energy[octave];
+      row[kOctaveCount + octave] += weight * weight * sums->squares[octave];
+    }
+  }
+}
+
+void poolTail(std::span<const double> echogram, std::span<const double> spans, std::span<const double> carried,
+              std::span<double> pooled) {
+  std::copy_n(echogram.begin(), kEchogramSize, pooled.begin());
+  std::array<bool, Span::count> isReplaced{};
+  for (int octave = 0; octave < kOctaveCount; ++octave) poolOctave(spans, carried, octave, pooled, isReplaced);
+  poolDirections(echogram, {0, Bin::bassOctaves, Bin::bassDirection}, isReplaced, pooled);
+  poolDirections(echogram, {Bin::bassOctaves, kOctaveCount, Bin::trebleDirection}, isReplaced, pooled);
+}
+
+}  // namespace earshot::rays
