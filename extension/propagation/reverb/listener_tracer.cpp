@@ -22,7 +22,10 @@ constexpr float kFaintestThroughWalls = 1e-11f;
 // The weight window. Against the mean of its age, a ray under the first plays Russian roulette, and one of twice the
 // second is split. Both were chosen by hand. A narrower window evens the rays out more, and splits and ends more of
 // them.
-constexpr float kWeakStrength = 0.5f, kBranchStrength = 1.25f;
+constexpr float kWeakStrength = 0.8f, kBranchStrength = 1.25f;
+// A weak ray survives with the chance of its strength, or at least this. Chosen by hand. Less makes a survivor count
+// more.
+constexpr float kLeastSurvival = 0.25f;
 // A ray is split into at most this many branches at once, and not again once it is down to this share. Both were chosen
 // by hand. They keep one ray from using up the budget.
 constexpr int kMaxBranches = 4;
@@ -159,7 +162,13 @@ bool ListenerTracer::advance(Branch& branch, const RayChoices& choices) {
   int& rouletteRounds = branch.rouletteRounds;
   if (state.order > kMaxOrder && rouletteRounds < std::ssize(kRouletteLevels) &&
       remainingEnergy < static_cast<float>(kRouletteLevels[rouletteRounds])) {
-    if (choices.rouletteNumber * (2 << rouletteRounds++) >= 1) return false;
+    ++rouletteRounds;
+    // A weight window ends the weaker half instead, and so spares the rare ray that the end of the reverb rests on.
+    if (choices.window && choices.window->mayEndRays()) {
+      branch.share /= 2;
+    } else if (choices.rouletteNumber * (1 << rouletteRounds) >= 1) {
+      return false;
+    }
   }
   state.path.energy = branch.start * branch.reflectance * branch.octaveWeights * (branch.share * (1 << rouletteRounds));
 
@@ -179,12 +188,14 @@ bool ListenerTracer::applyWeightWindow(Branch& branch, WeightWindow& window) {
   const float strength = window.strengthOf(
       branch.age - 1, branch.reflectance * minPerOctave(branch.octaveWeights, Octaves::all(1)) * branch.share,
       branch.airFactor);
-  if (strength < kWeakStrength) {
-    branch.share *= 2;
-    return random_.next() < 0.5;
+  if (strength < kWeakStrength && window.mayEndRays()) {
+    const float chance = std::max(kLeastSurvival, strength);
+    branch.share /= chance;
+    return random_.next() < chance;
   }
-  const int branchCount =
-      branch.share > kMinShare ? std::clamp(static_cast<int>(strength / kBranchStrength), 1, kMaxBranches) : 1;
+  const int branchCount = branch.share * (1 << branch.rouletteRounds) > kMinShare
+                              ? std::clamp(static_cast<int>(strength / kBranchStrength), 1, kMaxBranches)
+                              : 1;
   branch.share /= static_cast<float>(branchCount);
   branches_.insert(branches_.end(), branchCount - 1, branch);
   return true;

@@ -26,6 +26,9 @@ class WeightWindow {
   }
 
   void startRay() { ++rays_; }
+  // Until then a ray is most of its own mean. It would seem weak at every age, and a survivor's weight would grow
+  // without bound. The count is twice what the rounds of roulette multiply a weight by.
+  bool mayEndRays() const { return rays_ > 2 << std::size(kRouletteLevels); }
   void record(int age, const Octaves& energy) { sums_[age] = sums_[age] + energy; }
 
   // Against the mean so far, in whichever octave it stands out most. Octaves that have died away have no say.

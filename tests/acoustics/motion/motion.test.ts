@@ -193,6 +193,7 @@ test("overrides scale each part, and stretch the late reverb from the same start
   const overridden = fixture.play([4, 1.5, 3], {
     overrides: { ...NO_OVERRIDES, directGain: 0.5, earlyGain: 2, lateGain: 0.1, decayScale: 2 },
   });
+  fixture.tick(25);
   expect(overridden.direct[0].gain[1] / plain.direct[0].gain[1]).toBeCloseTo(0.5, 6);
   expect(overridden.reflections[0].gain[1] / plain.reflections[0].gain[1]).toBeCloseTo(2, 6);
   expect(overridden.decay(1) / plain.decay(1)).toBeCloseTo(2, 3);
