@@ -29,7 +29,7 @@ class Masking {
 
  private:
   // So few are played whole. Chosen by hand: more cost time, and fewer leave less to mask what is dropped.
-  static constexpr int kFewVoices = 8;
+  static constexpr int kFewVoices = 16;
   // A dropped feed is 25 dB under its octave's reverb, and 10 dB under an average voice's. Chosen by hand: lower shares
   // keep more feeds.
   static constexpr float kMaxShare = 3e-3f, kSharePerVoice = 0.1f;

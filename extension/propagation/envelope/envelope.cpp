@@ -19,10 +19,11 @@ namespace Summary = layout::ReverbSummary;
 constexpr double kFirstShare = 0.02;
 // An octave ends where this share of its energy is left (−60 dB), or this share of the strongest octave's (−90 dB).
 constexpr double kLastShare = 1e-6, kLastShareOfStrongest = 1e-9;
-// What a diffuser has been fed still comes out after a door has shut. So until an octave has fallen by 25 dB its
-// spacing is at most 85 ms, and until 40 dB twice that. Chosen by hand: finer follows sooner, and costs more feeds.
+// What a diffuser has been fed still comes out after a door has shut. So the spacing is at most 85 ms until an octave
+// has fallen by 25 dB or lasted 1.5 s, and twice that until 40 dB or 3 s. Chosen by hand: finer follows sooner, and
+// costs more feeds.
 constexpr int kPromptScale = 4;
-constexpr std::array kPromptShares = {3e-3, 1e-4};
+constexpr std::array kPromptShares = {3e-3, 1e-4}, kPromptSeconds = {1.5, 3.0};
 // A node is refined where the level changes by more than 4 dB in a spacing, or the energy fills under two thirds of it.
 // Each limit is eased by so much for each decibel that the node is under the whole. Chosen by hand: tighter limits
 // follow the echogram more closely, and cost more feeds.
@@ -30,9 +31,9 @@ constexpr double kMaxStepDb = 4, kStepEasing = 0.1;
 constexpr double kMaxUnevenness = 1.5, kUnevennessEasing = 0.03;
 // A fainter node (−55 dB) is never refined. Chosen by hand: its shape is noise, and is not heard.
 constexpr double kFaintestRefined = 3e-6;
-// With so many nodes, an octave is no longer refined for promptness, or for its shape. The rest of `maxPerOctave` is
-// for the start, which is always refined.
-constexpr int kMaxForPromptness = 40, kMaxForShape = 72;
+// With so many nodes, an octave is no longer refined for its shape. The rest of `maxPerOctave` is for its start, which
+// is always refined.
+constexpr int kMaxForShape = 72;
 // An envelope that is cut off fades over this last share of its time. Chosen by hand: less is heard as a stop.
 constexpr double kFadeShare = 0.25;
 
@@ -125,9 +126,7 @@ class Refiner {
     const double spacing = spacingOf(scale), energy = around.own.energy[octave];
     // Most of it would lie after the end, and the widest diffusers cost most.
     if (step * spacing > plan.endSeconds && 4 * spacing > plan.endSeconds) return true;
-    if (scale > kPromptScale && plan.nodeCount < kMaxForPromptness &&
-        (step - 1) * spacing < plan.promptSeconds[scale - kPromptScale - 1])
-      return true;
+    if (scale > kPromptScale && (step - 1) * spacing < plan.promptSeconds[scale - kPromptScale - 1]) return true;
     if (plan.nodeCount >= kMaxForShape || energy < kFaintestRefined || spacing < around.own.binSeconds) return false;
 
     const double fallenDb = -10 * std::log10(energy);
@@ -201,7 +200,7 @@ OctavePlan planOf(const DecayCurve& curve, double strongest, const TimeStretch& 
   plan.isCutOff = endSeconds > lastSeconds;
   plan.endSeconds = std::min(endSeconds, lastSeconds);
   for (size_t i = 0; i < kPromptShares.size(); ++i)
-    plan.promptSeconds[i] = stretch.of(curve.secondsUntil(kPromptShares[i]));
+    plan.promptSeconds[i] = std::min(stretch.of(curve.secondsUntil(kPromptShares[i])), kPromptSeconds[i]);
   return plan;
 }
 

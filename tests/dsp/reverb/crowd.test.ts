@@ -15,7 +15,7 @@ function noiseOf(rig: Rig, seconds: number, seed: number): Float32Array {
   return Float32Array.from({ length: seconds * rig.rateHz }, () => random() - 0.5);
 }
 
-test.each([12, 100])("the reverb of %i sounds keeps its level, and its whole decay when they end", (count) => {
+test.each([20, 100])("the reverb of %i sounds keeps its level, and its whole decay when they end", (count) => {
   const rig = new Rig();
   const clips = Array.from({ length: count }, (_, seed) => noiseOf(rig, 1.5, seed));
   for (const [seed, clip] of clips.entries()) rig.play(clip, hall(seed));
@@ -35,18 +35,18 @@ test("a crowd of low tones hides nothing of a high sound's tail, and does not cl
     if (withHigh) rig.play(swell(rig.tone(4000, 0.1, 0.3)), hall(0));
     return rig.render(2);
   };
-  const [alone, inCrowd] = [0, 12].map((count) => {
+  const [alone, inCrowd] = [0, 20].map((count) => {
     const { rateHz, channels } = between(hear(count, true), 0.5, 1);
     const windowed = channels[0].map((sample, i) => sample * Math.sin((Math.PI * i) / channels[0].length) ** 2);
     return transformAt({ rateHz, channels: [windowed] }, 4000).size;
   });
   expectWithin(inCrowd / alone, 1, 0.1);
-  expect(artefactsDb(between(hear(12, false), 0.5, 2), 200)).toBeLessThan(-60);
+  expect(artefactsDb(between(hear(20, false), 0.5, 2), 200)).toBeLessThan(-60);
 });
 
 test("a crowd on another bus, which may be muted, hides nothing", () => {
   const rig = new Rig();
   native.openBus(rig.renderer, 1);
-  for (let seed = 1; seed <= 12; seed++) rig.play(noiseOf(rig, 1, seed), hall(seed), { bus: 1 });
+  for (let seed = 1; seed <= 20; seed++) rig.play(noiseOf(rig, 1, seed), hall(seed), { bus: 1 });
   expect(rig.shoot(hall(0), 1)).toEqual(new Rig().shoot(hall(0), 1));
 });
