@@ -63,7 +63,7 @@ export const SOUNDS: DemoSound[] = [
   loop("clock", clock, -29),
   single("raindrop", raindrop, -36),
   ...versions("shot", 4, shot, -18),
-  ...versions("shout", 1, shout, -18),
+  ...versions("shout", 1, shout, -12),
   ...versions("impact", 4, impact, -28),
   ...versions("impact_metal", 3, impactOnMetal, -27, ["impact"]),
   ...versions("impact_wood", 3, impactOnWood, -27, ["impact"]),

@@ -12,7 +12,7 @@ const HORN = {
   max_db: 6,
   max_distance: 0,
   emission_angle_enabled: true,
-  emission_angle_filter_attenuation_db: -36,
+  emission_angle_filter_attenuation_db: -48,
 };
 
 /** It stands at the horn, which points along its −z. */
