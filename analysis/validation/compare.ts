@@ -3,7 +3,7 @@ import { type CapturedPair, captureScenario } from "../capture/capture.ts";
 import type { CaptureOptions } from "../capture/record.ts";
 import { peakShare, type Reference, traceReference } from "../reference/reference.ts";
 import type { Bounds, Scenario, TakeName, Tolerances } from "../scenario/scenario.ts";
-import { type CheckOptions, tracedBandsOf } from "./checks/check-result.ts";
+import type { CheckOptions } from "./checks/check-result.ts";
 import { withEnoughPairs } from "./enough-pairs.ts";
 import { pairsNeeded } from "./envelope/continuous-decay.ts";
 import { checkEnvelope, type EnvelopeCheck } from "./envelope/envelope-checks.ts";
@@ -75,7 +75,7 @@ export function checksIn({ takes, envelope }: Pick<Comparison, "takes" | "envelo
 /** The first trace shows how short the decay is, and a short one takes more pairs. */
 async function tracedWithEnoughPairs(given: Scenario, options: CheckOptions) {
   const traced = async (scenario: Scenario) => {
-    const reference = await traceReference(scenario, { ...options, ...tracedBandsOf(scenario) });
+    const reference = await traceReference(scenario, options);
     return { scenario, reference, envelopes: reference.echograms.flatMap((pair) => envelopeOfEchogram(pair) ?? []) };
   };
   const first = await traced(withEnoughPairs(given));
@@ -101,7 +101,7 @@ export async function compareScenario(given: Scenario, options: CompareOptions =
     const checks = checksOf(name, scenario.tolerances, referenceMeasurements, measurements);
     const tail = name === "stock" ? undefined : tailFigures(name, captures, reference.echograms);
     takes.push({ name, captures, measurements, checks, tail });
-    if (name !== "omni" || envelopes.length === 0) continue;
+    if (name !== "omni") continue;
     const capture = captures.map((pair, i) => envelopeOfCapture(pair, reference.echograms[i]));
     envelope = {
       reference: envelopes,

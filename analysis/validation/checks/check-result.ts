@@ -1,19 +1,14 @@
 // What one of a scenario's checks yields.
 
-import { BAND_CENTRES_HZ } from "../../../ts/shared/materials.ts";
 import type { CaptureOptions } from "../../capture/record.ts";
 import { LOW } from "../../metrics/bands.ts";
 import type { ReferenceOptions } from "../../reference/reference.ts";
-import type { Scenario } from "../../scenario/scenario.ts";
 import type { Audio } from "../../signal/audio.ts";
 import { finiteOrNull } from "../../signal/series.ts";
 import type { Plot } from "../plot-data.ts";
 
 export type CheckOptions = Pick<CaptureOptions, "rateHz" | "timeoutSeconds"> &
   Pick<ReferenceOptions, "uncertaintyScale" | "rayCount">;
-
-/** Only a scenario with bounds on its envelope is traced in octaves. The others are traced in the renderer's three bands. */
-export const tracedBandsOf = ({ tolerances }: Scenario) => (tolerances.envelope ? {} : { bandsHz: BAND_CENTRES_HZ });
 
 /** One measured value, with its bound. */
 export interface Finding {

@@ -11,7 +11,7 @@ import { type Point, pairName, type Scenario } from "../../scenario/scenario.ts"
 import { frozenAt } from "../../scenario/timeline.ts";
 import { type Audio, sliceAudio } from "../../signal/audio.ts";
 import { withEnoughPairs } from "../enough-pairs.ts";
-import { type CheckOptions, type CheckOutput, shown, tracedBandsOf } from "./check-result.ts";
+import { type CheckOptions, type CheckOutput, shown } from "./check-result.ts";
 import { directionFindings, directionOf, turnedRuns } from "./direction.ts";
 
 /** The share of the decay time that is recorded. By then the reverb is 30 dB down, and no longer moves the mean. */
@@ -28,10 +28,7 @@ export async function checkTailDirection(
 ): Promise<CheckOutput> {
   const scenario = frozenAt(given);
   // Traced as for a comparison of levels, so that one trace serves both.
-  const { echograms: all } = await traceReference(withEnoughPairs(scenario), {
-    ...options,
-    ...tracedBandsOf(scenario),
-  });
+  const { echograms: all } = await traceReference(withEnoughPairs(scenario), options);
   const echograms = all.filter(({ receiver }) => scenario.receivers.includes(receiver));
   const decaySeconds = RECORDED_SHARE_OF_DECAY * estimateDecaySeconds(scenario);
   const runs = echograms.flatMap((echogram) => {

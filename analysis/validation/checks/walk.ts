@@ -12,15 +12,7 @@ import { frozenAt, momentsOf } from "../../scenario/timeline.ts";
 import { type Audio, frameCount, sliceAudio } from "../../signal/audio.ts";
 import { energyToDb, mean, sum } from "../../signal/series.ts";
 import { MIN_PAIRS, shifted, shiftRoomMetres, shiftsWithin } from "../enough-pairs.ts";
-import {
-  atMost,
-  boundScaleOf,
-  type CheckOptions,
-  type CheckOutput,
-  ONLY,
-  shown,
-  tracedBandsOf,
-} from "./check-result.ts";
+import { atMost, boundScaleOf, type CheckOptions, type CheckOutput, ONLY, shown } from "./check-result.ts";
 
 /** Recorded after the last reverb should have ended. Chosen by hand: more only lengthens the capture. */
 const SPARE_SECONDS = 0.3;
@@ -89,7 +81,7 @@ export async function checkWalk(given: Scenario, check: CheckOf<"walk">, options
     const echograms = new Map<number, Echogram[]>();
     for (const [shot, { sources }] of moments.slice(0, i + 1).entries()) {
       if (times[shot] + decaySeconds[shot] < times[i - 1]) continue;
-      const reference = await traceReference({ ...still, sources, receivers }, { ...options, ...tracedBandsOf(still) });
+      const reference = await traceReference({ ...still, sources, receivers }, options);
       echograms.set(shot, reference.echograms);
       uncertainDb = Math.max(uncertainDb, reference.uncertainty.levelDb);
     }

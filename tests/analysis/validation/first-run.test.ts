@@ -15,7 +15,7 @@ test("a scene of `npm start` shows Earshot with the reference, the stock player 
   expectWithin(seconds / referenceSeconds, 1, 0.05);
   expectWithin(db, referenceDb, 1);
   expect([times[2], middle[2]]).toEqual(["none", "0.0 dB"]);
-  expect(verdictOf([result])).toContain("all 6 checks are within");
+  expect(verdictOf([result])).toContain("all 36 checks are within");
   const page = firstRunHtml([result]);
   expect(page.match(/<audio /g)).toHaveLength(3);
   expect(page.match(/class="wall"/g)).toHaveLength(4);
