@@ -1,6 +1,7 @@
 // Holds a passenger's late reverb steady. Aboard a moving vehicle, rays are traced anew for as long as the world goes
 // by. Each new envelope of their noise would shift the phase of a steady tone in the reverb, which is heard as pitch.
 
+import { EnvelopeNode } from "../../shared/layouts.ts";
 import type { BandValues } from "../../shared/materials.ts";
 import { perBand } from "../math/bands.ts";
 import { distance, type Vector } from "../math/vector.ts";
@@ -25,11 +26,23 @@ export interface SteadyReverb {
 const MAX_DRIFT = { energy: Math.LN10 / 10, decay: Math.log(1.15), byBand: [2, 1, 1] };
 /** The weight of each new envelope in the drift. Chosen by hand: more reacts sooner, also to noise. */
 const DRIFT_EASING = 0.2;
+/**
+ * A direction that turns with the vehicle shifts a tone's phase too, so one with less than this share is dropped. Chosen
+ * by hand: more loses the side that an open window is on.
+ */
+const MIN_DIRECTIONAL_SHARE = 0.5;
 /** Makes two silent bands alike. */
 const TINY = 1e-12;
 
 const logRatio = (now: number, kept: number) => Math.log((now + TINY) / (kept + TINY));
 const eased = (last: number, now: number) => last + DRIFT_EASING * (now - last);
+
+function withoutWeakDirections(reverb: LateReverb): LateReverb {
+  const nodes = reverb.nodes.slice();
+  for (let at = EnvelopeNode.direction; at < nodes.length; at += EnvelopeNode.stride)
+    if (Math.hypot(nodes[at], nodes[at + 1], nodes[at + 2]) < MIN_DIRECTIONAL_SHARE) nodes.fill(0, at, at + 3);
+  return { ...reverb, nodes };
+}
 
 /** Takes `traced` once the reverb has changed, as by a door or a tunnel, or once either end has moved aboard. */
 export function steadyReverb(
@@ -38,9 +51,15 @@ export function steadyReverb(
   { source, scene }: SourceListenerPair,
 ): SteadyReverb {
   const { position: listener } = scene.listener;
-  const fresh: SteadyReverb = { reverb: traced, source, listener, energyDrift: [0, 0, 0], decayDrift: [0, 0, 0] };
-  if (kept?.reverb.decayScale !== traced.decayScale) return fresh;
-  if (distance(kept.source, source) + distance(kept.listener, listener) >= SAME_PLACE_METRES) return fresh;
+  const fresh = (): SteadyReverb => ({
+    reverb: withoutWeakDirections(traced),
+    source,
+    listener,
+    energyDrift: [0, 0, 0],
+    decayDrift: [0, 0, 0],
+  });
+  if (kept?.reverb.decayScale !== traced.decayScale) return fresh();
+  if (distance(kept.source, source) + distance(kept.listener, listener) >= SAME_PLACE_METRES) return fresh();
   const energyDrift = perBand((band) =>
     eased(kept.energyDrift[band], logRatio(traced.energy[band], kept.reverb.energy[band])),
   );
@@ -51,5 +70,5 @@ export function steadyReverb(
     (times, band) =>
       Math.abs(energyDrift[band]) < times * MAX_DRIFT.energy && Math.abs(decayDrift[band]) < times * MAX_DRIFT.decay,
   );
-  return holds ? { ...kept, energyDrift, decayDrift } : fresh;
+  return holds ? { ...kept, energyDrift, decayDrift } : fresh();
 }
