@@ -78,6 +78,8 @@ export interface Cone {
 
 /** What is true of a source until the game changes it. */
 export interface SourceTraits {
+  /** It does not loop, so it keeps a first echogram that is good enough. */
+  isOneShot?: boolean;
   radiusMetres: number;
   falloff: Falloff;
   cone?: Cone;

@@ -207,6 +207,9 @@ export function updateEchogram(state: LateState, pair: SourceListenerPair, tappe
       if (rays >= MOST_RAYS || (rays >= ENOUGH_RAYS && !isShortOfRays(state))) break;
     }
     pool();
+    // More rays would only change the fine structure of its tail as it rings.
+    if (pair.traits.isOneShot && state.isCurrent && !isShortOfRays(state))
+      state.gathered = batches.map((batch) => batch.serial);
     return true;
   }
   let waiting = useful.filter((batch) => !state.gathered.includes(batch.serial));

@@ -4,7 +4,7 @@
 import { EnvelopeNode } from "../../shared/layouts.ts";
 import type { BandValues } from "../../shared/materials.ts";
 import { perBand } from "../math/bands.ts";
-import { distance, type Vector } from "../math/vector.ts";
+import { add, distance, length, readVector, scale, type Vector, ZERO } from "../math/vector.ts";
 import { SAME_PLACE_METRES } from "../ray-cache.ts";
 import type { SourceListenerPair } from "../source-listener-pair.ts";
 import type { LateReverb } from "./envelope.ts";
@@ -27,8 +27,8 @@ const MAX_DRIFT = { energy: Math.LN10 / 10, decay: Math.log(1.15), byBand: [2, 1
 /** The weight of each new envelope in the drift. Chosen by hand: more reacts sooner, also to noise. */
 const DRIFT_EASING = 0.2;
 /**
- * A direction that turns with the vehicle shifts a tone's phase too, so one with less than this share is dropped. Chosen
- * by hand: more loses the side that an open window is on.
+ * A direction that turns with the vehicle shifts a tone's phase too, so a reverb with less than this share from one side
+ * is played as diffuse. Chosen by hand: more loses the side that an open window is on.
  */
 const MIN_DIRECTIONAL_SHARE = 0.5;
 /** Makes two silent bands alike. */
@@ -38,10 +38,15 @@ const logRatio = (now: number, kept: number) => Math.log((now + TINY) / (kept + 
 const eased = (last: number, now: number) => last + DRIFT_EASING * (now - last);
 
 function withoutWeakDirections(reverb: LateReverb): LateReverb {
+  const { energy, direction, stride } = EnvelopeNode;
   const nodes = reverb.nodes.slice();
-  for (let at = EnvelopeNode.direction; at < nodes.length; at += EnvelopeNode.stride)
-    if (Math.hypot(nodes[at], nodes[at + 1], nodes[at + 2]) < MIN_DIRECTIONAL_SHARE) nodes.fill(0, at, at + 3);
-  return { ...reverb, nodes };
+  let [total, directed] = [0, ZERO];
+  for (let at = 0; at < nodes.length; at += stride) {
+    total += nodes[at + energy];
+    directed = add(directed, scale(readVector(nodes, at + direction), nodes[at + energy]));
+    nodes.fill(0, at + direction, at + direction + 3);
+  }
+  return length(directed) < MIN_DIRECTIONAL_SHARE * total ? { ...reverb, nodes } : reverb;
 }
 
 /** Takes `traced` once the reverb has changed, as by a door or a tunnel, or once either end has moved aboard. */

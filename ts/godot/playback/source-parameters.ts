@@ -97,6 +97,7 @@ export function traitsOf(
     gain: perBand((band) => amplitudeOfDb(parameters.emission_angle_filter_attenuation_db * CONE_SHARES[band])),
   };
   return {
+    isOneShot: !isLoop,
     radiusMetres: parameters.source_radius,
     falloff: {
       exponent: FALLOFF_EXPONENTS[parameters.attenuation_model],
