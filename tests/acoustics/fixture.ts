@@ -1,5 +1,6 @@
 // The one fixture of the simulation's tests: a world of boxes and sheets, stepped by hand, and its tables as objects.
 
+import { DecayRanges, decaySeconds } from "../../analysis/metrics/decay.ts";
 import { loadNodeModule } from "../../support/build/cmake.ts";
 import type { Sky } from "../../ts/acoustics/ambience/sky-fan.ts";
 import {
@@ -154,10 +155,19 @@ export class HeardSource {
     return this.taps.reduce((sum, tap) => sum + tap.gain[band] ** 2, this.lateEnergy(band));
   }
 
-  /** Twice the time that the late reverb takes from −5 to −35 dB. */
+  /** T30, by ISO 3382. */
   octaveDecay(octave: number): number {
     const triangles = trianglesOf(this.envelope, (other) => Number(other === octave));
-    return 2 * (secondsUntil(triangles, 10 ** -3.5) - secondsUntil(triangles, 10 ** -0.5));
+    const stepSeconds = secondsUntil(triangles, 1e-4) / 100;
+    const left = Array.from({ length: 101 }, (_, step) =>
+      energyAfter(triangles, step ? step * stepSeconds : -Infinity),
+    );
+    return (
+      decaySeconds(
+        { levelsDb: Float64Array.from(left, (energy) => energyDb(energy / left[0])), stepSeconds },
+        DecayRanges.t30,
+      ) ?? 0
+    );
   }
 
   /** The mean of the band's octaves. */

@@ -33,6 +33,12 @@ export const MID_BAND_HZ = 800;
 export const HIGH_BAND_HZ = 5000;
 /** The octaves of the ray tracer and the late reverb. The first reaches down to 0 Hz, and the last to the top. */
 export const OCTAVE_CENTRES_HZ = [125, 250, 500, 1000, 2000, 4000, 8000] as const;
+/**
+ * Where the late reverb's octaves meet. Air makes the top ones differ most, and the slower of two neighbours then sets
+ * what is heard between them, so the last two edges are low. Chosen by hand against the reference in four large rooms:
+ * 2500 Hz leaves the high band's decay 8 % short, and the usual 2828 Hz up to 17 % long.
+ */
+export const OCTAVE_EDGES_HZ = [177, 354, 707, 1414, 2600, 5200] as const;
 export const OCTAVE_COUNT = OCTAVE_CENTRES_HZ.length;
 /**
  * Per band, then per octave: how much the octave counts when octaves are summed up as low, mid and high. Each band is

@@ -1,8 +1,6 @@
 // Gives each octave the lowest rate that carries it, and adds up its filters' delays.
 #include "dsp/reverb/octave_bands.h"
 
-#include <numbers>
-
 #include "dsp/reverb/crossover.h"
 
 namespace earshot::dsp {
@@ -20,7 +18,7 @@ struct Steepness {
 constexpr std::array<Steepness, kOctaveCount - 1> kEdges = {
     {{3, 0.5}, {4, 0.68}, {4, 0.68}, {5, 0.82}, {6, 0.9}, {6, 0.9}}};
 
-double lowEdgeHz(int octave) { return kOctaveCentresHz[octave] / std::numbers::sqrt2; }
+double lowEdgeHz(int octave) { return octave > 0 ? kOctaveEdgesHz[octave - 1] : kOctaveEdgesHz[0] / 2; }
 
 double latencySecondsOf(const OctaveBands& bands, int octave, int sampleRate) {
   constexpr int kPoints = 16;

@@ -28,6 +28,11 @@ DecayCurve::DecayCurve(std::span<const double> echogram, int octave, int endBin)
   for (int bin = 0; bin <= endBin; ++bin) remaining_[bin] += beyond;
 }
 
+double DecayCurve::shareAfter(double seconds) const {
+  const auto ends = std::span(binEdges()).subspan(1, endBin_);
+  return remaining_[std::ranges::upper_bound(ends, seconds) - ends.begin()] / total();
+}
+
 double DecayCurve::secondsUntil(double share) const {
   const BinEdges& edges = binEdges();
   const double level = share * total();

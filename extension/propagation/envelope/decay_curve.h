@@ -11,6 +11,8 @@ class DecayCurve {
   DecayCurve(std::span<const double> echogram, int octave, int endBin);
 
   double total() const { return remaining_[0]; }
+  // From the start of the bin that the time is in.
+  double shareAfter(double seconds) const;
   // When only this share of the total is left.
   double secondsUntil(double share) const;
   // T30: the time to fall by 60 dB, along the line that fits the curve from −5 to −35 dB.

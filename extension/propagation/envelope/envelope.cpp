@@ -17,8 +17,10 @@ namespace Summary = layout::ReverbSummary;
 
 // The reverb begins when this share of its energy has come. Chosen by hand. Less lets one stray ray set the onset.
 constexpr double kFirstShare = 0.02;
-// An octave ends where this share of its energy is left (−60 dB), or this share of the strongest octave's (−90 dB).
+// An octave ends 60 dB under its late part, or 90 dB under the strongest octave. The late part begins 50 ms after the
+// onset, since outdoors the ground's scatter is most of the energy. It counts as at least −20 dB.
 constexpr double kLastShare = 1e-6, kLastShareOfStrongest = 1e-9;
+constexpr double kLateSeconds = 0.05, kMinLateShare = 0.01;
 // What a diffuser has been fed still comes out after a door has shut. So the spacing is at most 85 ms until an octave
 // has fallen by 25 dB or lasted 1.5 s, and twice that until 40 dB or 3 s. Chosen by hand: finer follows sooner, and
 // costs more feeds.
@@ -43,6 +45,7 @@ double spacingOf(int scale) { return Node::finestSeconds * (1 << scale); }
 struct OctavePlan {
   double endSeconds = 0;
   bool isCutOff = false;
+  double lateShare = 1;
   std::array<double, kPromptShares.size()> promptSeconds{};
   int nodeCount = 0;
   double keptShare = 0;
@@ -97,7 +100,7 @@ class Refiner {
       OctavePlan& plan = plans_[octave];
       const float weight = candidate.weights[octave];
       if (weight == 0 || (candidate.step - 1) * spacingOf(scale) >= plan.endSeconds) continue;
-      if (!(weight * around.own.energy[octave] > kLastShare / 100)) {
+      if (!(weight * around.own.energy[octave] > kLastShare * plan.lateShare / 100)) {
         --plan.nodeCount;
       } else if (scale > 0 && needsRefining(scale, candidate.step, octave, around)) {
         refined.values[octave] = weight;
@@ -127,9 +130,10 @@ class Refiner {
     // Most of it would lie after the end, and the widest diffusers cost most.
     if (step * spacing > plan.endSeconds && 4 * spacing > plan.endSeconds) return true;
     if (scale > kPromptScale && (step - 1) * spacing < plan.promptSeconds[scale - kPromptScale - 1]) return true;
-    if (plan.nodeCount >= kMaxForShape || energy < kFaintestRefined || spacing < around.own.binSeconds) return false;
+    if (plan.nodeCount >= kMaxForShape || energy < kFaintestRefined * plan.lateShare || spacing < around.own.binSeconds)
+      return false;
 
-    const double fallenDb = -10 * std::log10(energy);
+    const double fallenDb = std::max(-10 * std::log10(energy / plan.lateShare), 0.0);
     if (spacing * around.own.squared[octave] > (kMaxUnevenness + kUnevennessEasing * fallenDb) * energy * energy)
       return true;
     const double maxRatio = std::pow(10, (kMaxStepDb + kStepEasing * fallenDb) / 10);
@@ -194,7 +198,8 @@ void summarise(std::span<const DecayCurve> curves, const Octaves& totals, std::s
 
 OctavePlan planOf(const DecayCurve& curve, double strongest, const TimeStretch& stretch, double lastSeconds) {
   OctavePlan plan;
-  const double lastShare = std::max(kLastShare, kLastShareOfStrongest * strongest / curve.total());
+  plan.lateShare = std::max(curve.shareAfter(stretch.onsetSeconds + kLateSeconds), kMinLateShare);
+  const double lastShare = std::max(kLastShare * plan.lateShare, kLastShareOfStrongest * strongest / curve.total());
   if (lastShare >= 1) return plan;
   const double endSeconds = stretch.of(curve.secondsUntil(lastShare));
   plan.isCutOff = endSeconds > lastSeconds;

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { sum } from "../../../analysis/signal/series.ts";
 import { Governor, TIERS, type Tier } from "../../../ts/acoustics/scheduler/quality.ts";
-import { energyDb, material, SimulationFixture, TICK_SECONDS, type Triple } from "../fixture.ts";
+import { energyDb, type HeardSource, material, SimulationFixture, TICK_SECONDS, type Triple } from "../fixture.ts";
 
 /** Returns the tier after each tick. */
 function govern(seconds: number, tickMsOf: (tier: Tier, now: number) => number, isPressed = (_now: number) => false) {
@@ -52,15 +53,19 @@ describe.for<[string, Triple, Triple]>([
   ["a hall", [30, 8, 20], [0.08, 0.09, 0.12]],
 ])("in %s", ([, size, absorption]) => {
   test("the lowest and highest tiers agree within 1 dB and 7 % of decay", () => {
-    const [low, high] = [TIERS.low, TIERS.high].map((quality) => {
-      const fixture = new SimulationFixture({ quality });
-      fixture.room([0, 0, 0], size, material(absorption, 0.3));
-      fixture.listener = [0.3 * size[0], 1.6, 0.4 * size[2]];
-      return fixture.settled([0.7 * size[0], 1.2, 0.7 * size[2]]);
-    });
+    // The mean of eight pairs, as in every bound on decay.
+    const [low, high] = [TIERS.low, TIERS.high].map((quality) =>
+      [0.2, 0.25, 0.3, 0.35].flatMap((place) => {
+        const fixture = new SimulationFixture({ quality });
+        fixture.room([0, 0, 0], size, material(absorption, 0.3));
+        fixture.listener = [place * size[0], 1.6, 0.4 * size[2]];
+        return [0.7, 0.8].map((other) => fixture.settled([other * size[0], 1.2, 0.7 * size[2]]));
+      }),
+    );
+    const ratioOf = (figure: (heard: HeardSource) => number) => sum(low.map(figure)) / sum(high.map(figure));
     for (const band of [0, 1, 2]) {
-      const levelDb = energyDb(low.reflectedEnergy(band) / high.reflectedEnergy(band));
-      const decayPercent = 100 * (low.decay(band) / high.decay(band) - 1);
+      const levelDb = energyDb(ratioOf((heard) => heard.reflectedEnergy(band)));
+      const decayPercent = 100 * (ratioOf((heard) => heard.decay(band)) - 1);
       console.info(`band ${band}: ${levelDb.toFixed(2)} dB, ${decayPercent.toFixed(1)} %`);
       expect(Math.abs(levelDb)).toBeLessThan(1);
       expect(Math.abs(decayPercent)).toBeLessThan(7);

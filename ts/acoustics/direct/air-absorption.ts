@@ -1,5 +1,5 @@
 // The absorption of sound by air.
-import { OCTAVE_CENTRES_HZ } from "../../shared/constants.ts";
+import { OCTAVE_CENTRES_HZ, OCTAVE_EDGES_HZ } from "../../shared/constants.ts";
 import { BAND_CENTRES_HZ, type BandValues, type OctaveValues } from "../../shared/materials.ts";
 import { perBand } from "../math/bands.ts";
 
@@ -14,6 +14,12 @@ export interface Air {
 
 export const NO_AIR: Air = { airPerMetre: [0, 0, 0], airOctavesPerMetre: OCTAVE_CENTRES_HZ.map(() => 0) };
 
+/** The middle of each octave, as the late reverb has its edges. The outer two count as an octave wide. */
+const OCTAVE_MIDDLES_HZ = OCTAVE_CENTRES_HZ.map((_, octave) => {
+  const [low, high] = [OCTAVE_EDGES_HZ[octave - 1], OCTAVE_EDGES_HZ[octave]];
+  return Math.sqrt((low ?? high / 2) * (high ?? 2 * low));
+});
+
 /** At sea level (ISO 9613-1). */
 export function airAbsorption(temperatureCelsius: number, humidityPercent: number): Air {
   const kelvin = temperatureCelsius + 273.15;
@@ -27,5 +33,5 @@ export function airAbsorption(temperatureCelsius: number, humidityPercent: numbe
     const nitrogen = (0.1068 * Math.exp(-3352 / kelvin)) / (nitrogenHz + squared / nitrogenHz);
     return 2 * squared * (1.84e-11 * Math.sqrt(warmth) + warmth ** -2.5 * (oxygen + nitrogen));
   };
-  return { airPerMetre: perBand((band) => at(BAND_CENTRES_HZ[band])), airOctavesPerMetre: OCTAVE_CENTRES_HZ.map(at) };
+  return { airPerMetre: perBand((band) => at(BAND_CENTRES_HZ[band])), airOctavesPerMetre: OCTAVE_MIDDLES_HZ.map(at) };
 }
