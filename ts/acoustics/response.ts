@@ -3,6 +3,7 @@ import { Tap, TapSums, TapTable } from "../shared/layouts.ts";
 import type { BandValues } from "../shared/materials.ts";
 import type { Chains } from "./kernels.ts";
 import { type Levels, loudnessOf, type PlayedLevel } from "./loudness.ts";
+import { MID } from "./math/bands.ts";
 import type { MotionSinceSolve } from "./path.ts";
 import { lateReverbOf, type ProbeReading } from "./probe/reading.ts";
 import {
@@ -16,6 +17,7 @@ import { afterMeanCone } from "./reverb/cone-share.ts";
 import { EMPTY_ECHOGRAM, type LateReverb } from "./reverb/envelope.ts";
 import { isVoid, type LateState, newLateState, tracedReverbOf, updateEchogram } from "./reverb/late-reverb.ts";
 import { type SteadyReverb, steadyReverb } from "./reverb/steady-reverb.ts";
+import { limitTail, type PastGain, pastGainOf, sentGainOf } from "./reverb/tail-limit.ts";
 import type { SourceListenerPair } from "./source-listener-pair.ts";
 import { assignHrirs, newTable, writeRows } from "./tap-table.ts";
 import { TUNING } from "./tuning.ts";
@@ -32,6 +34,11 @@ export interface ResponseState {
   tappedChains?: Chains;
   /** Picks the fine structure of its late reverb. */
   reverbSeed?: number;
+  pastGain?: PastGain;
+  /** True while its envelope is turned down for that. */
+  isTailLimited?: boolean;
+  /** The mid band's energy in its own space, for which its last gain was set. */
+  energyOfGain?: number;
   hrirKeys: number[];
   played?: PlayedLevel;
   slewsUntilSeconds: number;
@@ -117,6 +124,10 @@ export function writeTable(
   writeRows(table, directCount, reflections, gain * overrides.earlyGain);
   source.hrirKeys = assignHrirs(table, directCount + TUNING.ownHrirTaps + 1, TUNING.ownHrirTaps, source.hrirKeys);
   table[TapTable.reverbGain] = gain * overrides.lateGain;
+  source.pastGain = pastGainOf(source.pastGain, table, reverb);
+  const sentGain = sentGainOf(table);
+  source.isTailLimited = sentGain > 0 && limitTail(table, source.pastGain.squared / sentGain ** 2);
+  source.energyOfGain = 1 / levels.metres ** 2 + Math.max(ownEnergy[MID], reverb.energy[MID]);
   return table;
 }
 
@@ -162,7 +173,12 @@ export function traceTail(
 ): { table: Float64Array; isGathering: boolean } | undefined {
   if (!source.tappedChains) return undefined;
   const isGathering = updateEchogram(source.late, pair, source.tappedChains);
-  return { table: tableWithReverb(source, pair, 0, renewReverb(source, pair, EMPTY_ECHOGRAM)), isGathering };
+  const reverb = renewReverb(source, pair, EMPTY_ECHOGRAM);
+  const table = tableWithReverb(source, pair, 0, reverb);
+  // Nothing is sent any more, but with no gain and no nodes the table would have no reverb, and end the tail.
+  table[TapTable.reverbGain] = 1;
+  limitTail(table, Math.max(source.late.ownEnergy[MID], reverb.energy[MID]) / (source.energyOfGain ?? Infinity));
+  return { table, isGathering };
 }
 
 export function probeResponse(

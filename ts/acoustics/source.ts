@@ -219,6 +219,6 @@ export function solveSource(
     energy: roughEnergyOf(table, response.reverb),
   };
   source.wasStill = isStill;
-  source.isAtRest = isStill && !response.isGathering;
+  source.isAtRest = isStill && !response.isGathering && !source.isTailLimited;
   return { table, pitch };
 }

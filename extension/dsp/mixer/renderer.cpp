@@ -18,6 +18,10 @@ namespace {
 // All voices may end at once, and be replaced while the surplus of tails fades out.
 constexpr size_t kVoiceCapacity = 2 * kMaxVoices + kMaxTails;
 
+// Once histories of this size have been copied to longer rings, others wait for the next block. Chosen by hand: more
+// risks a late block, and less lets a lengthened tail start later.
+constexpr int kSamplesMovedPerBlock = 200'000;
+
 using Interleaved = std::array<float, kEars * kBlockFrames>;
 
 // A bus, and all that follows it: its controls, the limiter's delay, and the conversion to the device's rate.
@@ -51,6 +55,7 @@ class BlockRenderer final : public Renderer {
         budget_(sampleRate_),
         protection_(sampleRate_) {
     soundingVoices_.reserve(kVoiceCapacity);
+    tails_.reserve(kVoiceCapacity);
   }
 
   void openBus(int bus) override {
@@ -156,12 +161,22 @@ class BlockRenderer final : public Renderer {
     head_.step();
   }
 
-  Workload renderVoices() {
-    int tails = 0;
-    for (auto voice = soundingVoices_.rbegin(); voice != soundingVoices_.rend(); ++voice) {
-      if ((*voice)->isReverberating() && ++tails > kMaxTails) (*voice)->dropTail();
+  // Of two that ended together, the one that began first is the older.
+  void dropOldestTails() {
+    tails_.clear();
+    for (int index = 0; index < std::ssize(soundingVoices_); ++index) {
+      if (soundingVoices_[index]->isReverberating()) tails_.emplace_back(soundingVoices_[index]->tailAge(), -index);
     }
-    for (VoiceRenderer* voice : soundingVoices_) voice->prepare(budget_);
+    if (tails_.size() <= kMaxTails) return;
+    std::ranges::nth_element(tails_, tails_.begin() + kMaxTails);
+    for (const auto& [age, negatedIndex] : std::span(tails_).subspan(kMaxTails))
+      soundingVoices_[-negatedIndex]->dropTail();
+  }
+
+  Workload renderVoices() {
+    dropOldestTails();
+    int samplesToMove = kSamplesMovedPerBlock;
+    for (VoiceRenderer* voice : soundingVoices_) voice->prepare(budget_, samplesToMove);
     const TapThresholds thresholds = budget_.chooseThresholds();
     Workload done;
     size_t kept = 0;
@@ -251,6 +266,7 @@ class BlockRenderer final : public Renderer {
 
   // The audio thread's.
   std::vector<VoiceRenderer*> soundingVoices_;
+  std::vector<std::pair<int, int>> tails_;
   // The device's blocks since the renderer's last, and the time that they have taken.
   int step_ = 0;
   double spentSeconds_ = 0;

@@ -1,6 +1,7 @@
 // Halves a voice's rate again and again, and keeps each octave's past in a ring.
 #include "dsp/reverb/octave_history.h"
 
+#include <functional>
 #include <numeric>
 
 #include "dsp/primitives/kaiser.h"
@@ -82,6 +83,10 @@ float OctaveHistory::powerBetween(int octave, int olderBlocks, int newerBlocks) 
             to = std::max(newerBlocks - unwrittenBlocks_, 0);
   return from > to ? static_cast<float>(track.powerSumAt(to) - track.powerSumAt(from)) / (olderBlocks + 1 - newerBlocks)
                    : 0;
+}
+
+int OctaveHistory::heldSamples() const {
+  return std::transform_reduce(tracks_.begin(), tracks_.end(), 0, std::plus(), std::mem_fn(&Track::heldFrames));
 }
 
 void OctaveHistory::clear() {

@@ -29,6 +29,7 @@ class OctaveHistory {
   // Copies what it holds into longer rings, and is then done with the old ones.
   void moveTo(OctaveRings& longer);
   const OctaveRings* rings() const { return rings_; }
+  int heldSamples() const;
   // Adds a block, with a gain for each of low, mid and high. Null stands for silence, which costs nothing.
   void write(const float* samples, const Spline<kBands>& gains);
   void clear();

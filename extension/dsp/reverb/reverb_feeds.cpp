@@ -128,7 +128,8 @@ void ReverbFeeds::follow(const Envelope* envelope, const OctaveHistory& history,
     keepAudible(all, history, masking);
   else
     feeds_.insert(feeds_.end(), all.begin(), all.end());
-  oldBlocks_ = std::exchange(blocks_, envelope ? std::ranges::max(envelope->blocks) : 0);
+  // It lasts as long as its longest envelope, since the listener may come back to where that was heard.
+  oldBlocks_ = std::exchange(blocks_, envelope ? std::max(blocks_, std::ranges::max(envelope->blocks)) : 0);
   fadeBlocksLeft_ = wasRinging_ ? fadeBlocks_ : 0;
 }
 

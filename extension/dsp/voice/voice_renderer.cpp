@@ -32,12 +32,13 @@ VoiceRenderer::VoiceRenderer(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, con
   handle_->publish(start.tapTable);
 }
 
-void VoiceRenderer::prepare(TapBudget& budget) {
+void VoiceRenderer::prepare(TapBudget& budget, int& samplesToMove) {
   // In a flood of new keys, a table waits until older ones have faded.
   if (const TapTable* table = isReverberating_ || hasRoomForTable() ? handle_->takeTable() : nullptr) {
     table_ = table;
     isTableNew_ = true;
   }
+  reverb_.followRings(handle_->envelopes(), samplesToMove);
   const float volume = cappedVolume();
   if (volume != context_.volume) volumeDb_ = levelDbOf(volume * volume);
   if (wasAudible_) budget.addVoice(*table_, volumeDb_);
@@ -116,7 +117,6 @@ Voice::State VoiceRenderer::apply(const Head& head, AmbisonicEncoder& encoder, B
     followHandle(thresholds);
     wasAudible_ = playTaps(head, encoder, crossfadeMix, branches);
   }
-  reverb_.followRings(handle_->envelopes());
   reverb_.apply(wasAudible_ ? line_ : nullptr, isTailDropped_ ? nullptr : table_->reverb.envelope.get(), context_,
                 branches);
 
@@ -125,6 +125,7 @@ Voice::State VoiceRenderer::apply(const Head& head, AmbisonicEncoder& encoder, B
   if (!isReverberating_ && !dry_.hasEnded()) return Voice::State::playing;
   if (wasAudible_) return Voice::State::ringingOut;
   isReverberating_ = true;
+  ++tailAge_;
   return reverb_.isRinging() ? Voice::State::reverberating : Voice::State::done;
 }
 

@@ -26,7 +26,8 @@ class VoiceRenderer {
     if (!isReverberating_) decimated_->gather(step, handle_->transport().pitch);
   }
   // Audio thread, before each block. Takes the newest table, and tells the budget of it.
-  void prepare(TapBudget& budget);
+  // A history that moves to longer rings takes from `samplesToMove`, and waits while none are left.
+  void prepare(TapBudget& budget, int& samplesToMove);
   void addWorkTo(Workload& done) const;
   // Audio thread. Adds one block to the bus, and returns the state that the voice is then in. `crossfadeMix` is scratch
   // space, which is silent before and after.
@@ -35,6 +36,8 @@ class VoiceRenderer {
   // Audio thread, instead of `apply`, while its bus is paused. Ends all but its tail, and returns its state.
   Voice::State endWhilePaused(const Bus& bus);
   bool isReverberating() const { return isReverberating_; }
+  // For how many blocks it has been.
+  int tailAge() const { return tailAge_; }
   // Audio thread. Fades its tail out.
   void dropTail() { isTailDropped_ = true; }
 
@@ -68,6 +71,7 @@ class VoiceRenderer {
   // Only its tail is left.
   bool isReverberating_ = false;
   bool isTailDropped_ = false;
+  int tailAge_ = 0;
   int filterTailFrames_;
   bool isFlat_;
   Ramp<1> flatRamp_;

@@ -3,11 +3,12 @@
 
 namespace earshot::dsp {
 
-void VoiceReverb::followRings(EnvelopeStore& store) {
-  if (OctaveRings* rings = store.newestRings(); rings != history_.rings()) {
-    history_.moveTo(*rings);
-    store.noteMovedTo(*rings);
-  }
+void VoiceReverb::followRings(EnvelopeStore& store, int& samplesToMove) {
+  OctaveRings* rings = store.newestRings();
+  if (rings == history_.rings() || (samplesToMove <= 0 && history_.heldSamples() > 0)) return;
+  samplesToMove -= history_.heldSamples();
+  history_.moveTo(*rings);
+  store.noteMovedTo(*rings);
 }
 
 void VoiceReverb::followCuts(const Bus& bus, const PathContext& context) {

@@ -13,7 +13,7 @@ class VoiceReverb {
   ReverbSend& send() { return send_; }
   const ReverbSend& send() const { return send_; }
   // Before each block, and after its table has been taken.
-  void followRings(EnvelopeStore& store);
+  void followRings(EnvelopeStore& store, int& samplesToMove);
   // Forgets the past if the bus's tails have been cut since the last call.
   void followCuts(const Bus& bus, const PathContext& context);
   // With no line, only what is in the history plays. With no envelope, the tail fades out.

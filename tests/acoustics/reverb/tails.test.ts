@@ -1,8 +1,16 @@
 import { expect, test } from "vitest";
 import { DEFAULT_TRAITS } from "../../../ts/acoustics/conditions.ts";
+import { sentGainOf } from "../../../ts/acoustics/reverb/tail-limit.ts";
 import { TIERS } from "../../../ts/acoustics/scheduler/quality.ts";
 import { PRESETS } from "../../../ts/shared/materials.ts";
-import { degreesBetween, energyDb, SimulationFixture, type Triple, turnedAboutY } from "../fixture.ts";
+import {
+  degreesBetween,
+  energyDb,
+  type HeardSource,
+  SimulationFixture,
+  type Triple,
+  turnedAboutY,
+} from "../fixture.ts";
 
 const SHOT: Triple = [8, 1.5, 4];
 
@@ -79,4 +87,23 @@ test("decay_scale stretches the envelope, and keeps the level at which it starts
     expect(Math.abs(heard.decay(1) / plain.decay(1) / scale - 1)).toBeLessThan(0.05);
     expect(heard.envelopeEnergy(1) / plain.envelopeEnergy(1)).toBeCloseTo(scale, 1);
   }
+});
+
+test.for(["plays", "has ended"])("a hard room that appears round a sound that %s does not blast its past", (state) => {
+  const fixture = new SimulationFixture();
+  fixture.box([-50, -1, -50], [50, 0, 50], PRESETS.concrete);
+  fixture.listener = [0, 1.5, 0];
+  const traits = { falloff: DEFAULT_TRAITS.falloff };
+  const heard = fixture.settled([4, 1.5, 0], traits);
+  const pastGain = sentGainOf(heard.table);
+  if (state !== "plays") fixture.frontEnd.keepTail(heard.id);
+  fixture.room([-1, 0, -2], [5, 3, 2], PRESETS.concrete, ["y-"]);
+  const overCapDb = (source: HeardSource) =>
+    energyDb((pastGain / traits.falloff.loudest) ** 2 * source.envelopeEnergy(1));
+  fixture.tick();
+  expect(overCapDb(heard)).toBeLessThan(2);
+  const indoors = fixture.settled([4, 1.5, 0], traits);
+  expect(overCapDb(indoors)).toBeGreaterThan(10);
+  if (state === "plays") expect(Math.abs(energyDb(heard.lateEnergy(1) / indoors.lateEnergy(1)))).toBeLessThan(0.5);
+  else expect(overCapDb(heard)).toBeLessThan(2);
 });

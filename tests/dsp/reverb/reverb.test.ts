@@ -196,6 +196,19 @@ describe("a tail that is ringing", () => {
     expect(peakAmplitude(subtractAudio(between(heard, 0.7, 3), between(openBefore, 0.7, 3)))).toBeLessThan(1e-7);
   });
 
+  test("is heard again after a moment in a place that it does not reach", () => {
+    const rig = new Rig();
+    const voice = rig.play(Float32Array.of(1), { late: reverb(3) });
+    const heard = rig.render(
+      2,
+      ticking(voice, (seconds) => ({ late: seconds > 0.3 && seconds < 0.6 ? { slopes: [] } : reverb(3) })),
+    );
+    const [gone, back] = [between(heard, 0.55, 0.6), between(heard, 1, 2)];
+    const stayed = new Rig().shoot({ late: reverb(3) }, 2);
+    expect(energyDb(...gone.channels)).toBeLessThan(-60);
+    expect(peakAmplitude(subtractAudio(back, between(stayed, 1, 2)))).toBeLessThan(1e-7);
+  });
+
   test("loses and doubles nothing of a steady sound when its start moves", () => {
     const random = seededRandom(1);
     const rig = new Rig();

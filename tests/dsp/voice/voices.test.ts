@@ -49,6 +49,16 @@ test("tails take no voice's place, and past 256 the oldest fade out", () => {
   expect(states.indexOf(VoiceState.reverberating)).toBe(1024 - 256);
 });
 
+test("a long sound that has just ended has the newest tail", () => {
+  const rig = new Rig();
+  const late = { slopes: [{ energy: 1, decaySeconds: 2 }] };
+  const long = rig.play(rig.tone(1000, 0.1), { late });
+  const table = packTable({ late });
+  for (let i = 0; i < 256; i++) native.play(rig.renderer, Float32Array.of(1), table, 0, 1, 0);
+  rig.render(0.4);
+  expect(native.voiceState(long)).toBe(VoiceState.reverberating);
+});
+
 test("volume scales the whole response, up to the ceiling", () => {
   const rig = new Rig();
   const gainOf = (volume: number, volumeCeiling: number) => {
