@@ -50,7 +50,14 @@ test("reference delays and weakens a dry sound by the distance to the chosen rec
   const { status, stdout } = await earshot(args);
   expect(status).toBe(0);
   expectWithin(JSON.parse(stdout).direct_dB[0], energyToDb(3.43 ** -2), 0.01);
-  expectWithinPercent(readWav(out).channels[0][221], 0.5 / 3.43, 2);
+  // The air takes some treble, which spreads the click.
+  const [heard] = readWav(out).channels;
+  expect(heard.indexOf(Math.max(...heard))).toBe(221);
+  expectWithinPercent(
+    heard.subarray(211, 232).reduce((sum, sample) => sum + sample),
+    0.5 / 3.43,
+    2,
+  );
   expect(readFileSync(csv, "utf8")).toMatch(/^time_s,low,mid,high\n.*\n0\.010,8\.49\d+e-2,/s);
 });
 

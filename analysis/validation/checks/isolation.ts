@@ -37,11 +37,17 @@ export async function checkIsolation(
   if (!shotSource) throw new UserError(`${scenario.name} needs its source "${check.witness}". Leave out --source.`);
   const still = frozenAt({ ...scenario, sources: [shotSource] });
   const decaySeconds = estimateDecaySeconds(still);
-  const alone = pairsOf(still).map((pair) => shotRun(still, pair, { atSeconds, decaySeconds }));
-  const together = alone.map((run, i): Run => {
+  const toneOf = (run: Run, source: typeof shotSource) => {
     const tone = { hz: TONE_HZ, seconds: run.seconds - TONE.fadeSeconds };
-    const others = scenario.sources.filter((source) => source !== shotSource);
-    const tones = others.map((source) => ({ source, atSeconds: 0, tone, unitSize: TONE_UNIT_SIZE }));
+    return { source, atSeconds: 0, tone, unitSize: TONE_UNIT_SIZE };
+  };
+  // Rays are only traced while something plays, so the witness hums in the run alone, to have as many behind its shot.
+  const alone = pairsOf(still).map((pair): Run => {
+    const run = shotRun(still, pair, { atSeconds, decaySeconds });
+    return { ...run, sounds: [...run.sounds, toneOf(run, pair.source)] };
+  });
+  const together = alone.map((run, i): Run => {
+    const tones = scenario.sources.filter((source) => source !== shotSource).map((source) => toneOf(run, source));
     return { ...run, receiver: scenario.receivers[i], sounds: [{ ...run.sounds[0], source: shotSource }, ...tones] };
   });
   const atRest = await recordRuns(still, alone, options);

@@ -17,6 +17,8 @@ Curve curveThrough(const Function& valueAt) {
   return {start, 4 * middle - 3 * start - end, 2 * (start + end) - 4 * middle};
 }
 
+float valueOf(const Curve& curve, float u) { return curve.start + u * (curve.slope + u * curve.curvature); }
+
 Curve scaled(const Curve& curve, float gain) {
   return {curve.start * gain, curve.slope * gain, curve.curvature * gain};
 }
@@ -26,11 +28,12 @@ Curve scaled(const Curve& curve, float gain) {
 struct Fade {
   Curve whole, staying, coming, going;
 
-  Fade(const Curve& share, float from, float step) {
+  // A spline keeps even the slope continuous. It comes to rest a block after its points do.
+  Fade(const Curve& share, int block, int blockCount) {
     const auto curveOf = [&](const auto& shape) {
-      return curveThrough([&](float u) {
-        return (share.start + u * (share.slope + u * share.curvature)) * shape(smoothstep(from + u * step));
-      });
+      const auto pointAt = [&](int index) { return shape(std::clamp(index / (blockCount - 1.0f), 0.0f, 1.0f)); };
+      const Curve fade = Curve::fromPoints(pointAt(block - 1), pointAt(block), pointAt(block + 1));
+      return curveThrough([&](float u) { return valueOf(share, u) * valueOf(fade, u); });
     };
     constexpr float kRightAngle = std::numbers::pi_v<float> / 2;
     whole = share;
@@ -83,7 +86,8 @@ void addCrossfade(std::span<const Feed> from, std::span<const Feed> to, const Fa
 }  // namespace
 
 // A crossfade is a block shorter than a ramp, so that it has ended when the next tick's envelope comes.
-ReverbFeeds::ReverbFeeds(const OctaveBands& bands, int rampBlocks) : bands_(bands), fadeBlocks_(rampBlocks - 1) {
+ReverbFeeds::ReverbFeeds(const OctaveBands& bands, int rampBlocks)
+    : bands_(bands), fadeBlocks_(std::max(rampBlocks - 1, 2)) {
   feeds_.reserve(kMaxFeeds);
   oldFeeds_.reserve(kMaxFeeds);
 }
@@ -142,8 +146,7 @@ void ReverbFeeds::apply(const Envelope* envelope, const OctaveHistory& history,
   for (const auto& [bus, share] : branches.first(wasRinging_ ? branches.size() : 0)) {
     FeedBatch batch(bands_, history, *bus);
     if (fadeBlocksLeft_ > 0) {
-      const float step = 1.0f / fadeBlocks_;
-      addCrossfade(oldFeeds_, feeds_, Fade(share, 1 - step * fadeBlocksLeft_, step), batch);
+      addCrossfade(oldFeeds_, feeds_, Fade(share, fadeBlocks_ - fadeBlocksLeft_, fadeBlocks_), batch);
     } else {
       for (const Feed& feed : feeds_) batch.add(feed, scaled(share, feed.gain));
     }

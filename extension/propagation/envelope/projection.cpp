@@ -10,6 +10,10 @@ namespace At = layout::Echogram;
 // noise as echoes, and more blurs an echo that few rays have found.
 constexpr double kRaysPerSample = 2;
 
+// A directional share fades in between these. Chosen by hand: a fainter one tilts the ears by under 2 dB, is mostly
+// chance, and would cost three more feeds.
+constexpr std::array kFaintShares = {0.2, 0.35};
+
 // The area of the unit triangle to the left of `u`.
 double areaUpTo(double u) {
   u = std::clamp(u, -1.0, 1.0);
@@ -20,7 +24,9 @@ double areaUpTo(double u) {
 Vec3 withoutChance(const Vec3& mean, double rays) {
   const double samples = std::max(rays / kRaysPerSample, 1.5), squared = dot(mean, mean);
   const double unbiased = (samples * squared - 1) / (samples - 1);
-  return unbiased > 0 ? mean * std::sqrt(std::min(unbiased, 1.0) / squared) : Vec3{};
+  const double share = std::sqrt(std::clamp(unbiased, 0.0, 1.0));
+  const double kept = std::min((share - kFaintShares[0]) / (kFaintShares[1] - kFaintShares[0]), 1.0);
+  return kept > 0 ? mean * (kept * share / std::sqrt(squared)) : Vec3{};
 }
 
 }  // namespace

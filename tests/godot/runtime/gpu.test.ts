@@ -39,12 +39,15 @@ describe.for(["shoebox", "mesh"])("in a %s, the device", (room) => {
 
   test("gives the CPU's decay and level", () => {
     const [expected, found] = [cpu, gpu].map((movie) =>
-      lateEnergies(movie.take("shot"), onsetOf(movie.take("shot")), ENGINE_BANDS),
+      Array.from({ length: 8 }, (_, shot) => movie.take(`shot ${shot}`)).map((take) =>
+        lateEnergies(take, onsetOf(take), ENGINE_BANDS),
+      ),
     );
+    const ratioOf = (figure: (tails: Float64Array[]) => number) => sum(found.map(figure)) / sum(expected.map(figure));
     for (const [index, band] of ENGINE_BANDS.entries()) {
       const decayOf = (tails: Float64Array[]) => lateDecaySeconds(tails[index], band, cpu.audio.rateHz) ?? Number.NaN;
-      expectNearZero(`decay in band ${index}, %`, 100 * (decayOf(found) / decayOf(expected) - 1), 3);
-      expectNearZero(`level in band ${index}, dB`, energyToDb(sum(found[index]) / sum(expected[index])), 0.5);
+      expectNearZero(`decay in band ${index}, %`, 100 * (ratioOf(decayOf) - 1), 3);
+      expectNearZero(`level in band ${index}, dB`, energyToDb(ratioOf((tails) => sum(tails[index]))), 0.5);
     }
   });
 

@@ -37,8 +37,11 @@ func measure(door: Node3D) -> void:
 	hum.volume_db = -200
 	hum.play()
 	await wait(1.5)
-	click.play()
-	await take("shot", 2.0)
+	for shot in 8:
+		click.position = SOURCE + 0.5 * Vector3(shot & 1, shot >> 1 & 1, shot >> 2)
+		click.play()
+		await take("shot %d" % shot, 2.0)
+	click.position = SOURCE
 	Earshot.late_gain_db = -80
 	await wait(0.2)
 	click.play()

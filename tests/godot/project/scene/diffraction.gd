@@ -161,7 +161,7 @@ func walk_past_door() -> void:
 func walks() -> void:
 	flat_ground("grass")
 	add_pillar("trimesh")
-	await walk("behind a pillar", Vector3(0, EARS, -4), 6, func(metres: float) -> Vector3: return Vector3(metres - 3, EARS, 4))
+	await walk("behind a pillar", Vector3(0, EARS, -4.1), 6, func(metres: float) -> Vector3: return Vector3(metres - 3, EARS, 4))
 
 	var hill := func(z: float) -> float: return 3 * exp(-z * z / 64)
 	terrain(hill)
