@@ -12,7 +12,8 @@ test.for(["in one room", "through a doorway", "through a wall"] as const)(
   "a query is within 3 dB of what is played %s, seeds 1 to 9",
   (name) => {
     for (let seed = 1; seed <= 9; seed++) {
-      const point = { madeOf: MATERIALS[seed % 3], ticks: 2 };
+      // Few rays get through a wall, and what is played there takes half a second to settle by about 1 dB.
+      const point = { madeOf: MATERIALS[seed % 3], ticks: name === "through a wall" ? undefined : 2 };
       expect(Math.abs(missDb(LAYOUTS[name], seed, point)), `a point, seed ${seed}`).toBeLessThan(3);
       const player = { ...point, traits: ADOPTED, volume: seed / 6 };
       expect(Math.abs(missDb(LAYOUTS[name], seed, player)), `a player, seed ${seed}`).toBeLessThan(3);

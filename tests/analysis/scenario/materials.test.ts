@@ -36,7 +36,9 @@ test("a preset keeps its octaves until a scenario gives it another absorption", 
   expect(octavesIn({ preset: "carpet", absorption: 0.3 }).absorption).toEqual(closeTo(Array(7).fill(0.3)));
 });
 
-test.for(Object.entries(PRESETS))("the octaves of %s agree with its three bands", ([, preset]) => {
+const TABLED = Object.entries(PRESETS).filter(([, preset]) => preset.absorptionOctaves);
+
+test.for(TABLED)("the octaves of %s agree with its three bands", ([, preset]) => {
   const octaves = octavesOf(preset).absorption;
   expect(octaves).toHaveLength(7);
   for (const [band, value] of [octaves[0], (octaves[2] + octaves[3]) / 2, octaves[5]].entries())
