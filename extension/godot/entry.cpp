@@ -6,6 +6,7 @@
 #include "godot/audio/convolution_effect.h"
 #include "godot/embedded.h"
 #include "godot/scene/change_watch.h"
+#include "godot/scene/node_places.h"
 #include "godot/scene/physics_ray_caster.h"
 #include "godot/scene/poses.h"
 #include "godot/script/game_realm.h"
@@ -48,6 +49,7 @@ void initialize(void*, GDExtensionInitializationLevel level) {
     installThreadPool(realm.engine, rays::kernels());
     installBuffers(realm.engine);
     installPhysicsRayCaster(realm.engine);
+    installNodePlaces(realm.engine);
     installPoses(realm.engine);
     installChangeWatch(realm.engine);
     installEditor(realm.engine);

@@ -1,5 +1,5 @@
 // Notices changes that Godot does not signal, by polling getters in native code.
-import { VariantType } from "./generated/godot.ts";
+import { type Node3D, VariantType } from "./generated/godot.ts";
 import { type GetterCalls, native } from "./native.ts";
 
 export type WatchedGetters = [object: object, calls: GetterCalls];
@@ -23,12 +23,15 @@ export class ChangeWatch<Subject> {
     return this.keys.size;
   }
 
-  /** The getters' present values become the ones to compare with. */
-  set(subject: Subject, watched: WatchedGetters[]): void {
+  /**
+   * The getters' present values become the ones to compare with, and so does the place in the level of `placed`, which
+   * a shift of the origin does not change.
+   */
+  set(subject: Subject, watched: WatchedGetters[], placed?: Node3D): void {
     const key = this.keys.get(subject) ?? this.nextKey++;
     this.keys.set(subject, key);
     this.subjects.set(key, subject);
-    native.setWatchedGetters(this.watch, key, watched);
+    native.setWatchedGetters(this.watch, key, watched, placed);
   }
 
   delete(subject: Subject): void {

@@ -9,7 +9,7 @@ import type {
   PhysicsRayQueryParameters3D,
   RayCast3D,
 } from "./generated/godot.ts";
-import type { Opaque } from "./values.ts";
+import type { Opaque, Vector3 } from "./values.ts";
 import type { VisualKernels } from "./visual-kernels.ts";
 
 export type Mix = Handle<"mix">;
@@ -178,8 +178,10 @@ interface Native extends Kernels, DeviceKernels, VisualKernels, ConvolutionFunct
   /** It holds for as long as the physics can be queried. */
   rayCasterOfPhysics(view: PhysicsView): RayCaster;
 
-  /** Completes a `SourcePoseRow` for each Node3D, in metres. */
-  readPoses(nodes: object[], rows: Float64Array, unitsPerMetre: number): void;
+  /** Where the game's origin is in the level, and how far a place may be rounded: in units, and as a share. */
+  setLevelOffset(offset: Vector3, fixedRounding: number, relativeRounding: number): void;
+  /** Completes a `SourcePoseRow` for each Node3D, in metres. `offset` is added first. */
+  readPoses(nodes: object[], rows: Float64Array, unitsPerMetre: number, offset?: Vector3): void;
   /** Sorts the numbers of the rows into `order`, the loudest in the open first. Returns how many are in range. */
   orderByLoudness(
     poses: Float64Array,
@@ -199,7 +201,7 @@ interface Native extends Kernels, DeviceKernels, VisualKernels, ConvolutionFunct
   stepPlayers(players: object[]): void;
   createWatch(): Handle<"watch">;
   makeGetterCalls(calls: [string, ...unknown[]][]): GetterCalls;
-  setWatchedGetters(watch: Handle<"watch">, key: number, watched: [object, GetterCalls][]): void;
+  setWatchedGetters(watch: Handle<"watch">, key: number, watched: [object, GetterCalls][], placed?: object): void;
   watchedGettersDiffer(watch: Handle<"watch">, key: number): boolean;
   /** The keys that have changed. Undefined where none has. */
   pollWatch(watch: Handle<"watch">, share: number, limitMs: number): Int32Array | undefined;

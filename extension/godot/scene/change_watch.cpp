@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 
+#include "godot/scene/node_places.h"
 #include "godot/values/marshal.h"
 #include "godot/values/objects.h"
 #include "method_hashes.h"
@@ -47,18 +48,20 @@ struct WatchedObject {
 
 class ChangeWatch final : public Shared {
  public:
-  void set(int key, std::vector<WatchedObject> objects) {
-    if (objects.empty()) {
+  void set(int key, std::vector<WatchedObject> objects, GDObjectInstanceID placed) {
+    if (objects.empty() && !placed) {
       entries_.erase(key);
       return;
     }
     const uint64_t hash = hashOf(objects);
-    entries_[key] = {std::move(objects), hash};
+    entries_[key] = {std::move(objects), hash, placed};
+    takeMove(entries_[key]);
   }
 
   bool differs(int key) const {
     const auto entry = entries_.find(key);
-    return entry != entries_.end() && hashOf(entry->second.objects) != entry->second.hash;
+    return entry != entries_.end() &&
+           (hashOf(entry->second.objects) != entry->second.hash || newPlaceOf(entry->second));
   }
 
   // Polls a share of the entries, going on from where the last call ended. Past `limitMs` it polls no more.
@@ -71,7 +74,8 @@ class ChangeWatch final : public Shared {
       if (entry == entries_.end()) entry = entries_.begin();
       lastKey_ = entry->first;
       const uint64_t hash = hashOf(entry->second.objects);
-      if (std::exchange(entry->second.hash, hash) != hash) changed.push_back(lastKey_);
+      const bool hasMoved = takeMove(entry->second);
+      if (std::exchange(entry->second.hash, hash) != hash || hasMoved) changed.push_back(lastKey_);
       if (std::isfinite(limitMs) && std::chrono::duration<double, std::milli>(Clock::now() - began).count() > limitMs)
         entriesDue_ = 1;
     }
@@ -82,7 +86,21 @@ class ChangeWatch final : public Shared {
   struct Entry {
     std::vector<WatchedObject> objects;
     uint64_t hash = 0;
+    // A Node3D whose place in the level is watched too, or zero.
+    GDObjectInstanceID placed = 0;
+    rays::Transform place{};
   };
+
+  static std::optional<rays::Transform> newPlaceOf(const Entry& entry) {
+    const auto place = entry.placed ? placeOf(godot.object_get_instance_from_id(entry.placed)) : std::nullopt;
+    return place && !isSamePlace(*place, entry.place) ? place : std::nullopt;
+  }
+
+  static bool takeMove(Entry& entry) {
+    const auto place = newPlaceOf(entry);
+    if (place) entry.place = *place;
+    return place.has_value();
+  }
 
   static uint64_t hashOf(const std::vector<WatchedObject>& objects) {
     uint64_t hash = kHashSeed;
@@ -159,7 +177,9 @@ void installChangeWatch(ScriptEngine& engine) {
       const std::vector<Value> pair = watched.items();
       objects.push_back({toVariant(pair.at(0)).objectId(), engine.handleOf<GetterList>(pair.at(1))});
     }
-    engine.handleOf<ChangeWatch>(arguments[0])->set(arguments[1].integer(), std::move(objects));
+    const GDExtensionObjectPtr placed = livingObjectOf(arguments[3]);
+    engine.handleOf<ChangeWatch>(arguments[0])
+        ->set(arguments[1].integer(), std::move(objects), placed ? godot.object_get_instance_id(placed) : 0);
     return Value();
   });
   engine.define("watchedGettersDiffer", [&engine](std::span<const Value> arguments) {

@@ -3,6 +3,7 @@
 
 #include <unordered_map>
 
+#include "godot/scene/node_places.h"
 #include "godot/scene/physics_rays.h"
 #include "godot/values/marshal.h"
 #include "propagation/ray_caster.h"
@@ -58,7 +59,7 @@ class PhysicsRayCaster final : public rays::FrontFaceRayCaster {
   std::optional<PhysicsHit> cast(const Vec3& from, const Vec3& offset, bool hitsFromInside) const {
     if (!(dot(from, from) + dot(offset, offset) < kFarthestMetres * kFarthestMetres)) return std::nullopt;
     Point start, reach;
-    (from * unitsPerMetre_).write(start.data());
+    (from * unitsPerMetre_ - levelOffset()).write(start.data());
     (offset * unitsPerMetre_).write(reach.data());
     return rays_.cast(start, reach, hitsFromInside);
   }
@@ -84,7 +85,8 @@ class PhysicsRayCaster final : public rays::FrontFaceRayCaster {
     const auto hit = cast(ray.origin, ray.direction * std::min(ray.length, kLongestRayMetres), false);
     if (!hit) return {};
     const Vec3 normal = normalized(Vec3::read(hit->normal.data()));
-    const double metres = dot(Vec3::read(hit->position.data()) * (1 / unitsPerMetre_) - ray.origin, ray.direction);
+    const Vec3 point = (Vec3::read(hit->position.data()) + levelOffset()) * (1 / unitsPerMetre_);
+    const double metres = dot(point - ray.origin, ray.direction);
     return {std::max(metres, 0.0), dot(normal, ray.direction) > 0 ? -normal : normal, partOf(*hit)};
   }
 

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "godot/scene/loudness_order.h"
+#include "godot/scene/node_places.h"
 #include "godot/values/objects.h"
 #include "layouts.h"
 #include "method_hashes.h"
@@ -22,6 +23,7 @@ void installPoses(ScriptEngine& engine) {
     namespace At = layout::SourcePoseRow;
     const std::vector<Value> nodes = arguments[0].items();
     const double perUnit = 1 / arguments[2].number();
+    const rays::Vec3 offset = arguments[3].isNullish() ? rays::Vec3() : vectorOf(arguments[3]);
     const auto [element, bytes] = arguments[1].typedArray();
     if (element != Element::float64 || bytes.size() < nodes.size() * At::stride * sizeof(double))
       throw std::invalid_argument("there is no room for the poses");
@@ -36,7 +38,7 @@ void installPoses(ScriptEngine& engine) {
         const auto floats = globalTransform(node);
         const double length = std::hypot(floats[2], floats[5], floats[8]);
         for (int axis = 0; axis < 3; ++axis) {
-          row[At::position + axis] = floats[9 + axis] * perUnit;
+          row[At::position + axis] = (floats[9 + axis] + offset[axis]) * perUnit;
           row[At::forwards + axis] = -floats[3 * axis + 2] / (length == 0 ? 1 : length);
         }
       }

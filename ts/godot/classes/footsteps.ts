@@ -1,4 +1,5 @@
 // EarshotFootsteps3D: reports a walker's steps as events. Its members and help are at the end.
+
 import { add, scale, subtract, type Vector, vector, ZERO } from "../../acoustics/math/vector.ts";
 import type { ClassDeclaration } from "../../bindings/declaration.ts";
 import {
@@ -15,6 +16,7 @@ import { native } from "../../bindings/native.ts";
 import { extend } from "../../bindings/script-class.ts";
 import { type Ground, rowOfStep } from "../../events/footsteps.ts";
 import { Foot, quickestStepSeconds, Stride } from "../../events/gait.ts";
+import { levelSpace } from "../common/level-space.ts";
 import { labelOf, nearestAncestor, ownerOfShape } from "../common/nodes.ts";
 import { type EventSystem, events, runningEvents } from "../events/event-system.ts";
 import type { Walker } from "../events/footstep-tracker.ts";
@@ -73,7 +75,7 @@ export class EarshotFootsteps3D extends extend(Node3D) implements Walker {
     // A lift or a train that carries it makes no steps.
     if (CharacterBody3D.is(this.carrier))
       this.carried = add(this.carried, scale(this.carrier.get_platform_velocity(), seconds));
-    const metres = scale(subtract(position, this.carried), 1 / eventSystem.running.settings.units_per_metre);
+    const metres = levelSpace.pointOf(subtract(position, this.carried), eventSystem.running.settings.units_per_metre);
     return this.gait.advance(metres, this.isGrounded(), seconds, this.heightMetres()) ? position : undefined;
   }
 

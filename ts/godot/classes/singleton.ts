@@ -71,6 +71,7 @@ export class Earshot extends EventMembers {
 
   play(stream: AudioStream | null, position: Vector, options: Record<string, unknown>): number {
     if (!stream) warnOnce("Earshot.play was given no stream.");
+    runningRuntime()?.level.originShifts.follow();
     return (stream && runtime()?.nodelessSounds.play(stream, position, options)) ?? 0;
   }
 

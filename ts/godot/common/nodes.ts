@@ -1,5 +1,4 @@
 // Small questions about nodes.
-import { scale, type Transform } from "../../acoustics/math/vector.ts";
 import type { EngineClass } from "../../bindings/engine-classes.ts";
 import { CollisionObject3D, Node } from "../../bindings/generated/godot.ts";
 import { native } from "../../bindings/native.ts";
@@ -33,11 +32,4 @@ export function nearestTagged(start: Node | null, tag: string): Node | undefined
 export function ownerOfShape(collider: unknown, shape: number): Node | undefined {
   const owner = CollisionObject3D.is(collider) && collider.shape_owner_get_owner(collider.shape_find_owner(shape));
   return Node.is(owner) ? owner : undefined;
-}
-
-export function inMetres(transform: Transform, unitsPerMetre: number): Transform {
-  if (unitsPerMetre === 1) return transform;
-  const { basis, origin } = transform;
-  const by = 1 / unitsPerMetre;
-  return { basis: { x: scale(basis.x, by), y: scale(basis.y, by), z: scale(basis.z, by) }, origin: scale(origin, by) };
 }

@@ -1,5 +1,6 @@
 // Turns the reports that win a voice into sounds.
-import { distance, scale, type Transform, type Vector } from "../../acoustics/math/vector.ts";
+
+import { distance, type Transform, type Vector } from "../../acoustics/math/vector.ts";
 import { AudioServer, Node3D } from "../../bindings/generated/godot.ts";
 import { attempt, warnOnce } from "../../bindings/log.ts";
 import { type Layers, native } from "../../bindings/native.ts";
@@ -9,6 +10,7 @@ import type { Random } from "../../events/random.ts";
 import { type Cue, gainAtOpenness, planPlay } from "../../events/versions.ts";
 import { KINDS, type Kind, type Limits } from "../../shared/sound-kinds.ts";
 import { suggestion } from "../../shared/suggestion.ts";
+import { levelSpace } from "../common/level-space.ts";
 import { isInTree } from "../common/nodes.ts";
 import { gameBusNames } from "../mixer/private-buses.ts";
 import { placementOf } from "../playback/nodeless-sounds.ts";
@@ -159,7 +161,8 @@ export class EventPlayer implements EventSink<Stream> {
     const { listenerPose, settings } = this.running;
     const { max_distance: farthest } = report.row;
     const isOutOfReach =
-      farthest > 0 && distance(report.position, scale(listenerPose.position, settings.units_per_metre)) >= farthest;
+      farthest > 0 &&
+      distance(report.position, levelSpace.pointInGame(listenerPose.position, settings.units_per_metre)) >= farthest;
     if (isOutOfReach && !flags.isFlat && !report.followed) return false;
     return this.wouldAdmit(report.row.kind, () => this.audibilityOf(report));
   }

@@ -1,7 +1,7 @@
 // Collects the events that the game reports in a frame, and plays those that win a voice at its end.
 
 import { isUsablePoint } from "../../acoustics/listener.ts";
-import { scale, type Vector, ZERO } from "../../acoustics/math/vector.ts";
+import { type Vector, ZERO } from "../../acoustics/math/vector.ts";
 import { Engine, type GodotObject, type Node, type SceneTree } from "../../bindings/generated/godot.ts";
 import { attempt, warnOnce } from "../../bindings/log.ts";
 import { native } from "../../bindings/native.ts";
@@ -11,6 +11,7 @@ import { type Random, seededRandom } from "../../events/random.ts";
 import type { Circumstances } from "../../events/rows.ts";
 import { SETTINGS } from "../../shared/settings-table.ts";
 import { suggestion } from "../../shared/suggestion.ts";
+import { levelSpace } from "../common/level-space.ts";
 import { frameBudget } from "../runtime/frame-budget.ts";
 import { type Runtime, runtime, sceneTree } from "../runtime/runtime.ts";
 import { onPhysicsStep } from "../runtime/tree-watch.ts";
@@ -43,6 +44,7 @@ export class EventSystem {
   /** The reports that the last frame had no time to dispatch. */
   private deferred: PlacedReport[] = [];
   private followedSeconds = 0;
+  private offset = levelSpace.offset;
   /** What `find` is looking for. A closure for each event would cost a tenth of its time. */
   private readonly sought = { position: ZERO, circumstances: {} as Circumstances };
   private readonly opennessOfSought = () => this.opennessOf(this.sought.position, this.sought.circumstances);
@@ -90,12 +92,13 @@ export class EventSystem {
     const { running } = this;
     const isAtListener = circumstances.own === true && running.listenerPose.node;
     return running.opennessAt(
-      isAtListener ? scale(running.listenerPose.position, running.settings.units_per_metre) : position,
+      isAtListener ? levelSpace.pointInGame(running.listenerPose.position, running.settings.units_per_metre) : position,
     );
   }
 
   /** Returns the sound's id. */
   report(row: Row<Stream>, position: Vector, circumstances: Circumstances): number {
+    this.followOrigin();
     const id = this.running.nodelessSounds.newId();
     const report: PlacedReport = { id, row, position, circumstances };
     const { cause, follow } = circumstances;
@@ -139,12 +142,22 @@ export class EventSystem {
       }
       if (this.reports.length + this.deferred.length + eventPlayer.winners.length === 0) return;
       running.follow();
+      this.followOrigin();
       attempt(() => this.dispatchReports());
       eventPlayer.beginWinners();
     });
     const singleton = eventPlayer.started.length > 0 ? (Engine.get_singleton("Earshot") as GodotObject) : undefined;
     for (const { id, row, position } of eventPlayer.started.splice(0))
       singleton?.emit_signal("event_played", id, row.event, row.name, position);
+  }
+
+  /** The reports that wait go along with a shift of the origin. */
+  private followOrigin(): void {
+    this.running.level.originShifts.follow();
+    if (this.offset === levelSpace.offset) return;
+    for (const report of [...this.reports, ...this.deferred, ...this.eventPlayer.winners])
+      report.position = levelSpace.carried(report.position, this.offset);
+    this.offset = levelSpace.offset;
   }
 
   /** No report is deferred twice. */
@@ -164,7 +177,7 @@ export class EventSystem {
     const { units_per_metre: unitsPerMetre, footsteps_per_tick: maxHeard } = running.settings;
     this.footsteps.step(
       root.get_physics_process_delta_time(),
-      scale(running.listenerPose.position, unitsPerMetre),
+      levelSpace.pointInGame(running.listenerPose.position, unitsPerMetre),
       maxHeard,
     );
   }

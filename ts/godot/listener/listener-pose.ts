@@ -1,9 +1,9 @@
 // Where the game is heard from, and which way the ears face.
+
 import {
   compose,
   isFiniteVector,
   rigidPart,
-  scale,
   type Transform,
   type Vector,
   vector,
@@ -13,6 +13,7 @@ import {
 import { AudioListener3D, Camera3D, type Node3D, OS } from "../../bindings/generated/godot.ts";
 import type { InstanceId } from "../../bindings/values.ts";
 import type { Settings } from "../../shared/settings-table.ts";
+import { levelSpace } from "../common/level-space.ts";
 import { isInTree } from "../common/nodes.ts";
 import { ListenerFinder } from "./listener-finder.ts";
 import { OpenTrack } from "./opentrack.ts";
@@ -42,7 +43,7 @@ export class ListenerPose {
   readonly axes = new Float32Array([1, 0, 0, 0, 1, 0, 0, 0, 1]);
   /** What paths are traced from. Undefined while nothing listens. */
   node?: Node3D;
-  /** In metres. */
+  /** In the level's metres. */
   position = ZERO;
   /** Whether `doppler_tracking` is on, on the camera or `AudioListener3D`. */
   tracksDoppler = false;
@@ -69,7 +70,7 @@ export class ListenerPose {
       writeVector(this.axes, 6, basis.z);
     }
     const origin = this.node === facing ? pose.origin : this.node.get_global_position();
-    this.position = scale(origin, 1 / settings.units_per_metre);
+    this.position = levelSpace.pointOf(origin, settings.units_per_metre);
     const before = this.id;
     this.id = this.node.get_instance_id();
     return before !== undefined && before !== this.id;

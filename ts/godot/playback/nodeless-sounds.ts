@@ -1,8 +1,10 @@
 // The sounds of `Earshot.play` and `Earshot.emit`, which have an id and no player node.
+
 import { IDENTITY, type Transform, type Vector } from "../../acoustics/math/vector.ts";
 import type { AudioStream, Node3D } from "../../bindings/generated/godot.ts";
 import { warnOnce } from "../../bindings/log.ts";
 import { suggestion } from "../../shared/suggestion.ts";
+import { levelSpace } from "../common/level-space.ts";
 import { isInTree } from "../common/nodes.ts";
 import { IN_THE_WORLD, type PlaybackFlags } from "./playback-flags.ts";
 import { Sound, type SoundInput } from "./sound.ts";
@@ -39,12 +41,15 @@ function checkedOptions(options: Record<string, unknown>): SourceParameters & { 
   return checked as ReturnType<typeof checkedOptions>;
 }
 
-/** It keeps its place on the node, and stays where it was once that is gone. */
+/** It keeps its place on the node, and stays where it was in the level once that is gone. */
 export function placementOf(position: Vector, node?: Node3D): () => Transform {
   let placed = { ...IDENTITY, origin: position };
+  let { offset } = levelSpace;
   const local = node && isInTree(node) ? node.to_local(position) : undefined;
   return () => {
     if (node && local && isInTree(node)) placed = { ...IDENTITY, origin: node.to_global(local) };
+    else if (offset !== levelSpace.offset) placed = { ...IDENTITY, origin: levelSpace.carried(placed.origin, offset) };
+    offset = levelSpace.offset;
     return placed;
   };
 }

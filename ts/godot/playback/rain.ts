@@ -1,10 +1,12 @@
 // Lets an ambience's drops fall, each as a short sound in the level.
+
 import { findDrop } from "../../acoustics/ambience/rain-drops.ts";
-import { scale, type Vector } from "../../acoustics/math/vector.ts";
+import type { Vector } from "../../acoustics/math/vector.ts";
 import type { AudioStream } from "../../bindings/generated/godot.ts";
 import { warnOnce } from "../../bindings/log.ts";
 import { native } from "../../bindings/native.ts";
 import { nudge, type Random } from "../../events/random.ts";
+import { levelSpace } from "../common/level-space.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { placementOf } from "./nodeless-sounds.ts";
 import type { PlaybackFlags } from "./playback-flags.ts";
@@ -69,7 +71,7 @@ export class Rain {
       unit_size: unitsPerMetre,
       source_radius: DROP_METRES,
     };
-    const position = scale(drop.point, unitsPerMetre);
+    const position = levelSpace.pointInGame(drop.point, unitsPerMetre);
     const soundEnded = () => this.sounding--;
     this.sounding++;
     const emitter = {

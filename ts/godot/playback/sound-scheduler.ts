@@ -1,11 +1,13 @@
 // Decides when each sound starts, and whether it has a voice, runs on unheard, or is idle.
+
 import type { TimeBudget } from "../../acoustics/front-end.ts";
-import { scale, type Vector } from "../../acoustics/math/vector.ts";
+import type { Vector } from "../../acoustics/math/vector.ts";
 import { Engine } from "../../bindings/generated/godot.ts";
 import { attempt, warnOnce } from "../../bindings/log.ts";
 import { MAX_VOICES } from "../../shared/constants.ts";
 import type { Settings } from "../../shared/settings-table.ts";
 import type { Kind } from "../../shared/sound-kinds.ts";
+import { levelSpace } from "../common/level-space.ts";
 import type { ListenerPose } from "../listener/listener-pose.ts";
 import { AreaBuses } from "../mixer/area-buses.ts";
 import { isMixerBusy } from "../mixer/mixer-lock.ts";
@@ -67,7 +69,7 @@ export class SoundScheduler implements QueueHost, SoundObserver {
 
   /** In the game's units, not metres. */
   get listener(): Vector {
-    return scale(this.host.listenerPose.position, this.host.settings.units_per_metre);
+    return levelSpace.pointInGame(this.host.listenerPose.position, this.host.settings.units_per_metre);
   }
 
   get awaitsLevel(): boolean {

@@ -7,11 +7,13 @@ import { amplitudeOfDb } from "../../acoustics/math/bands.ts";
 import { distance, isFiniteVector, scale, unit, type Vector, vector } from "../../acoustics/math/vector.ts";
 import type { Clock } from "../../acoustics/motion/trajectory.ts";
 import type { Solution } from "../../acoustics/source.ts";
+import type { Node3D } from "../../bindings/generated/godot.ts";
 import { warnOnce } from "../../bindings/log.ts";
 import { type NativeVoice, native } from "../../bindings/native.ts";
 import { SourcePoseRow } from "../../shared/layouts.ts";
 import type { Settings } from "../../shared/settings-table.ts";
-import { labelOf } from "../common/nodes.ts";
+import { levelSpace } from "../common/level-space.ts";
+import { isInTree, labelOf } from "../common/nodes.ts";
 import type { Level } from "../scene/level.ts";
 import { probeBodyOf } from "../scene/probe/probe-physics.ts";
 import type { Emitter, Sound } from "./sound.ts";
@@ -130,6 +132,13 @@ export class Sources {
     return this.placed;
   }
 
+  /** The players that move by themselves, and not with the listener. */
+  *freeNodes(): Generator<Node3D> {
+    for (const [{ emitter }, { solvedAs }] of this.placed)
+      if (emitter?.isAtNode && !solvedAs.traits.isAttachedToListener && isInTree(emitter.node as Node3D))
+        yield emitter.node as Node3D;
+  }
+
   travelSeconds(emitter: Emitter): number {
     const { settings, listener } = this.now();
     return distance(this.poseOf(emitter)?.position ?? listener, listener) / settings.speed_of_sound || 0;
@@ -180,7 +189,7 @@ export class Sources {
       this.updateTraits(sound, settings);
       if (!hasTime()) break;
     }
-    native.readPoses(nodes, rows, settings.units_per_metre);
+    native.readPoses(nodes, rows, settings.units_per_metre, levelSpace.offset);
     const unusable = this.frontEnd.moveAll(rows);
     for (const [{ emitter }, { id }] of unusable.length > 0 ? this.placed : [])
       if (emitter && unusable.includes(id)) warnOfPose(emitter);
@@ -240,7 +249,7 @@ export class Sources {
   private poseOf(emitter: Emitter, settings = this.now().settings): SourcePose | undefined {
     const placed = emitter.placement();
     if (!placed) return undefined;
-    const position = scale(placed.origin, 1 / settings.units_per_metre);
+    const position = levelSpace.pointOf(placed.origin, settings.units_per_metre);
     const { z } = placed.basis;
     if (isUsablePoint(position) && isFiniteVector(z)) return { position, forwards: scale(unit(z), -1) };
     warnOfPose(emitter);

@@ -1,7 +1,8 @@
 // The voice budget: decides which sounds have a voice, by how audible each is in the level. The rules for how many of
 // each kind may play, and which kind wins, need no Godot and are in ts/events/voice-allocator.ts.
+
 import { amplitudeOfDb } from "../../acoustics/math/bands.ts";
-import { distance, scale, type Vector, ZERO } from "../../acoustics/math/vector.ts";
+import { distance, type Vector, ZERO } from "../../acoustics/math/vector.ts";
 import { AudioServer } from "../../bindings/generated/godot.ts";
 import { native } from "../../bindings/native.ts";
 import { SpatialCache } from "../../events/spatial-cache.ts";
@@ -9,6 +10,7 @@ import { VoiceAllocator } from "../../events/voice-allocator.ts";
 import { BLOCK_FRAMES } from "../../shared/constants.ts";
 import type { Settings } from "../../shared/settings-table.ts";
 import { DEFAULT_LIMITS, type Kind } from "../../shared/sound-kinds.ts";
+import { levelSpace } from "../common/level-space.ts";
 import { LoudnessRanking } from "./loudness-order.ts";
 import type { Sound } from "./sound.ts";
 import { amplitudeInOpen, type SourceParameters } from "./source-parameters.ts";
@@ -196,7 +198,7 @@ export class VoiceBudget {
 
   /** An upper bound of `audibilityAt`, from the cached occlusion. It is called hundreds of times a frame. */
   estimateAt(sound: Pick<SourceParameters, "volume_db" | "unit_size">, position: Vector): number {
-    const point = this.unitsPerMetre === 1 ? position : scale(position, 1 / this.unitsPerMetre);
+    const point = levelSpace.pointOf(position, this.unitsPerMetre);
     const { listener } = this;
     const x = point.x - listener.x;
     const y = point.y - listener.y;
@@ -212,7 +214,7 @@ export class VoiceBudget {
   audibilityAt(parameters: SourceParameters, position: Vector | undefined): number {
     if (!position)
       return ((amplitudeOfDb(parameters.volume_db) * parameters.unit_size) / (OWN_METRES * this.unitsPerMetre)) ** 2;
-    const point = this.unitsPerMetre === 1 ? position : scale(position, 1 / this.unitsPerMetre);
+    const point = levelSpace.pointOf(position, this.unitsPerMetre);
     const open = amplitudeInOpen(parameters, distance(point, this.listener) * this.unitsPerMetre);
     if (!(open > 0)) return 0;
     const share = this.occlusion.at(point) ?? 1;
@@ -254,7 +256,9 @@ export class VoiceBudget {
   private cannotBeHeard({ isPaused, emitter, flags }: Sound): boolean {
     const farthest = emitter?.parameters.max_distance ?? 0;
     const position = !isPaused && farthest > 0 && !flags.isFlat && emitter?.placement()?.origin;
-    return position ? distance(position, scale(this.listener, this.unitsPerMetre)) >= farthest : isPaused;
+    return position
+      ? distance(position, levelSpace.pointInGame(this.listener, this.unitsPerMetre)) >= farthest
+      : isPaused;
   }
 
   private reviewVoiced(claim: Claim): void {
@@ -277,7 +281,7 @@ export class VoiceBudget {
 
   /** Of each kind, the resting sounds that are loudest in the open. */
   private contenders(): Claim[] {
-    const listener = scale(this.listener, this.unitsPerMetre);
+    const listener = levelSpace.pointInGame(this.listener, this.unitsPerMetre);
     const contenders: Claim[] = [];
     for (const [kind, ranking] of this.rankings) {
       if (ranking.all.length === 0) continue;

@@ -5,6 +5,7 @@ import { scale, type Transform, unit } from "../../acoustics/math/vector.ts";
 import type { PathQuery } from "../../acoustics/queries/queries.ts";
 import { AudioStreamPlayer3D, type Node3D } from "../../bindings/generated/godot.ts";
 import type { Settings } from "../../shared/settings-table.ts";
+import { levelSpace } from "../common/level-space.ts";
 import { DEFAULT_PARAMETERS, type SourceParameters } from "../playback/source-parameters.ts";
 import { traitsInLevel } from "../playback/sources.ts";
 import type { Level } from "../scene/level.ts";
@@ -23,7 +24,7 @@ export function pathQueryOf(
   level: Level,
   settings: Settings,
 ): Omit<PathQuery, "withReverb"> {
-  const position = scale(placed.origin, 1 / settings.units_per_metre);
+  const position = levelSpace.pointOf(placed.origin, settings.units_per_metre);
   const parameters = own ?? { ...DEFAULT_PARAMETERS, unit_size: settings.units_per_metre, max_db: Infinity };
   const isAdopted = AudioStreamPlayer3D.is(player);
   return {

@@ -6,7 +6,7 @@ import { DEFAULT_TRAITS } from "../../acoustics/conditions.ts";
 import type { Observation, TimeBudget } from "../../acoustics/front-end.ts";
 import { type Faces, listFaces } from "../../acoustics/geometry/triangle-list.ts";
 import type { RayCaster } from "../../acoustics/kernels.ts";
-import { add, compose, scaling, type Vector, vector } from "../../acoustics/math/vector.ts";
+import { add, compose, type Vector, vector } from "../../acoustics/math/vector.ts";
 import { Prober } from "../../acoustics/probe/prober.ts";
 import { castProbe, type Room, roomOf } from "../../acoustics/probe/room.ts";
 import { hear, hearPath, type PathHearing, shareHeard } from "../../acoustics/queries/queries.ts";
@@ -16,6 +16,7 @@ import { warnOnce } from "../../bindings/log.ts";
 import { native } from "../../bindings/native.ts";
 import { SpatialCache } from "../../events/spatial-cache.ts";
 import type { Settings } from "../../shared/settings-table.ts";
+import { levelSpace } from "../common/level-space.ts";
 import type { ListenerPose } from "../listener/listener-pose.ts";
 import type { AcousticScene } from "../runtime/acoustic-scene.ts";
 import { frameBudget, LIMITS_MS } from "../runtime/frame-budget.ts";
@@ -127,7 +128,7 @@ export class Queries {
   listGeometry(unitsPerMetre: number): Faces[] {
     this.acoustics.isQueried = true;
     this.acoustics.observe();
-    const intoUnits = scaling(vector(unitsPerMetre, unitsPerMetre, unitsPerMetre));
+    const intoUnits = levelSpace.intoGame(unitsPerMetre);
     const solids = this.acoustics.level.geometry
       .solids()
       .map((solid) => ({ ...solid, transform: compose(intoUnits, solid.transform) }));

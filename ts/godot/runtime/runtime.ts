@@ -2,10 +2,11 @@
 
 import type { DebugRequest } from "../../acoustics/debug/inspector.ts";
 import type { TimeBudget } from "../../acoustics/front-end.ts";
-import { scale, type Vector } from "../../acoustics/math/vector.ts";
+import type { Vector } from "../../acoustics/math/vector.ts";
 import { Engine, type Node, SceneTree } from "../../bindings/generated/godot.ts";
 import { attempt } from "../../bindings/log.ts";
 import type { Settings } from "../../shared/settings-table.ts";
+import { levelSpace } from "../common/level-space.ts";
 import { ListenerPose, listenerOverrides } from "../listener/listener-pose.ts";
 import { busControlsOf } from "../mixer/mix-state.ts";
 import { isMixerBusy } from "../mixer/mixer-lock.ts";
@@ -107,6 +108,7 @@ export class Runtime {
   followListener(): void {
     const settings = readSettings();
     if (settings !== this.settings) this.takeSettings(settings);
+    this.level.originShifts.follow();
     if (this.listenerPose.follow(settings, this.clock.now().seconds)) this.acoustics.frontEnd.cutListener();
   }
 
@@ -138,7 +140,11 @@ export class Runtime {
       acoustics.lookForEdits(frameSeconds);
       if (this.listenerPose.node && acoustics.awaitsLevel) acoustics.observe();
       const { seconds } = this.clock.now();
-      const isTickDue = this.listenerPose.node !== undefined && !acoustics.awaitsLevel && this.ticker.isDue(seconds);
+      const mayTick = this.listenerPose.node !== undefined && !acoustics.awaitsLevel;
+      const isTickDue =
+        mayTick &&
+        this.ticker.isDue(seconds) &&
+        !this.level.awaitsShift(this.listenerPose.node, this.sources.freeNodes());
       attempt(() => acoustics.probe(isTickDue));
       if (isTickDue) {
         this.ticker.run(seconds, acoustics.frontEnd.conditions.quality.tickHz, () => {
@@ -155,6 +161,7 @@ export class Runtime {
       attempt(() => this.updateInlets(seconds));
       acoustics.endFrame();
       this.queries.endFrame();
+      attempt(() => this.level.endFrame(this.listenerPose.node, this.sources.freeNodes()));
       return sounds;
     });
     // Last, since a game may free nodes and play others when it hears of one.
@@ -166,8 +173,10 @@ export class Runtime {
     return this.queries.figureAt("openness", this.inMetres(point));
   }
 
+  /** From the game's coordinates into the level's. */
   inMetres(point: Vector): Vector {
-    return scale(point, 1 / this.settings.units_per_metre);
+    this.level.originShifts.follow();
+    return levelSpace.pointOf(point, this.settings.units_per_metre);
   }
 
   /** The time budget of a query that must be answered in this frame. */

@@ -5,7 +5,7 @@ import type { RoomLayout } from "../../acoustics/reflections/room-layout.ts";
 import type { Node, Node3D } from "../../bindings/generated/godot.ts";
 import type { Settings } from "../../shared/settings-table.ts";
 import { EarshotPortal3D, EarshotRoom3D, portalDeclaration, roomDeclaration } from "../classes/room-and-portal.ts";
-import { inMetres } from "../common/nodes.ts";
+import { levelSpace } from "../common/level-space.ts";
 import { MaterialReader } from "./materials/material-reader.ts";
 
 export class AuthoredRooms {
@@ -24,7 +24,7 @@ export class AuthoredRooms {
   read(settings: Settings): RoomLayout {
     const materials = new MaterialReader(settings);
     const boxOf = (node: Node3D, id: number, size: Vector) => {
-      const transform = inMetres(node.get_global_transform(), settings.units_per_metre);
+      const transform = levelSpace.transformOf(node.get_global_transform(), settings.units_per_metre);
       const along = (axis: "x" | "y" | "z") => Math.abs(size[axis]) * length(transform.basis[axis]);
       return { id, pose: rigidPart(transform), size: vector(along("x"), along("y"), along("z")) };
     };

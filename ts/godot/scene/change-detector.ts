@@ -1,14 +1,16 @@
 // Reads each collider entry's shapes, and watches it for the edits and moves that Godot does not signal.
+
 import { displacement, STILL_METRES } from "../../acoustics/math/vector.ts";
 import { ChangeWatch, type WatchedGetters } from "../../bindings/change-watch.ts";
 import { warnOnce } from "../../bindings/log.ts";
 import type { ThreadPool } from "../../bindings/thread-pool.ts";
 import type { InstanceId } from "../../bindings/values.ts";
 import type { Settings } from "../../shared/settings-table.ts";
-import { inMetres } from "../common/nodes.ts";
+import { levelSpace } from "../common/level-space.ts";
 import type { ActiveGeometry } from "./active-geometry.ts";
 import { type ColliderEntry, isFollowed, labelOfEntry } from "./collider-entry.ts";
 import type { InheritedMetadata } from "./inherited-metadata.ts";
+import type { OriginShifts } from "./origin-shifts.ts";
 import { motionOf, readColliders, transformOf } from "./readers/read-colliders.ts";
 import type { ReaderContext } from "./readers/reader-context.ts";
 import { ShapeCache, TooManyTriangles } from "./shape-cache.ts";
@@ -37,12 +39,15 @@ export class ChangeDetector {
   private readonly motion = new ChangeWatch<ColliderEntry>();
   /** Fixed entries that have moved lately. */
   private readonly recentlyMoved = new Set<ColliderEntry>();
+  /** Those that have yet to follow a shift of the origin. */
+  readonly lagging = new Set<ColliderEntry>();
 
   constructor(
     public settings: Settings,
     private readonly parts: {
       activeGeometry: ActiveGeometry;
       inheritedMetadata: InheritedMetadata;
+      originShifts: OriginShifts;
       threadPool: ThreadPool;
       onGone: (entry: ColliderEntry) => void;
     },
@@ -62,6 +67,8 @@ export class ChangeDetector {
     this.tasks.cancel(entry);
     for (const watch of [this.edits, this.idleEdits, this.motion]) watch.delete(entry);
     this.recentlyMoved.delete(entry);
+    this.lagging.delete(entry);
+    this.parts.originShifts.setAnchor(entry, false);
     this.shapeCache.release(entry, entry.cachedShapes);
     this.parts.activeGeometry.drop(entry);
   }
@@ -75,6 +82,11 @@ export class ChangeDetector {
   }
 
   followMovers(share = 1): void {
+    for (const entry of this.lagging.size > 0 ? [...this.lagging] : []) {
+      this.lagging.delete(entry);
+      if (!isFollowed(entry)) this.checkPlace(entry);
+      else if (this.locate(entry)) this.parts.activeGeometry.move(entry);
+    }
     for (const entry of this.motion.poll(share)) if (this.locate(entry)) this.parts.activeGeometry.move(entry);
     for (const entry of this.recentlyMoved) {
       if (this.seconds - (entry.movedAtSeconds ?? 0) < RESTED_SECONDS) continue;
@@ -105,10 +117,19 @@ export class ChangeDetector {
       this.parts.onGone(entry);
       return false;
     }
-    const transform = inMetres(found, this.settings.units_per_metre);
-    const isPlaced = entry.transform && entry.sections.size > 0;
-    if (isPlaced && displacement(entry.transform ?? transform, transform, 1) < STILL_METRES) return true;
-    if (isPlaced && entry.role === "fixed") {
+    const { units_per_metre: unitsPerMetre } = this.settings;
+    const transform = levelSpace.transformOf(found, unitsPerMetre);
+    const before = entry.sections.size > 0 ? entry.transform : undefined;
+    if (before) {
+      const rounding = isFollowed(entry) ? 0 : levelSpace.roundingAt(transform.origin, unitsPerMetre);
+      if (displacement(before, transform, 1) < STILL_METRES + rounding) return true;
+      if (this.parts.originShifts.isLagging(before.origin, transform.origin)) {
+        this.lagging.add(entry);
+        return true;
+      }
+    }
+    if (before && entry.role === "fixed") {
+      this.parts.originShifts.setAnchor(entry, false);
       entry.isStale ||= !isFollowed(entry);
       entry.movedAtSeconds = this.seconds;
       this.recentlyMoved.add(entry);
@@ -146,6 +167,7 @@ export class ChangeDetector {
     for (const key of entry.sections.keys()) if (!named.has(key)) activeGeometry.dropSection(entry, key);
     if (isFollowed(entry) && this.locate(entry)) activeGeometry.move(entry);
     entry.isStale = false;
+    this.parts.originShifts.setAnchor(entry, !isFollowed(entry) && entry.sections.size > 0);
     this.shapeCache.release(
       entry,
       oldShapes.filter((cached) => !used.has(cached)),
@@ -157,7 +179,7 @@ export class ChangeDetector {
     const { entry } = context;
     let watchedCount = 0;
     for (const pause of readColliders(context)) {
-      if (watchedCount === 0) this.edits.set(entry, [...watched, ...motionOf(entry)]);
+      if (watchedCount === 0) this.edits.set(entry, [...watched, ...motionOf(entry)], entry.node);
       watchedCount = watched.length;
       yield pause;
     }
@@ -168,8 +190,9 @@ export class ChangeDetector {
     const isIdle = watched.length === 1 && entry.node !== undefined;
     (isIdle ? this.edits : this.idleEdits).delete(entry);
     const hasPlace = entry.sections.size > 0 && !isMover;
-    (isIdle ? this.idleEdits : this.edits).set(entry, hasPlace ? [...watched, ...motionOf(entry)] : watched);
-    if (isMover) this.motion.set(entry, motionOf(entry));
+    if (hasPlace) this.edits.set(entry, [...watched, ...motionOf(entry)], entry.node);
+    else (isIdle ? this.idleEdits : this.edits).set(entry, watched);
+    if (isMover) this.motion.set(entry, motionOf(entry), entry.node);
     else this.motion.delete(entry);
   }
 }

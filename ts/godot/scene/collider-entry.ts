@@ -62,7 +62,9 @@ export interface ColliderEntry extends ShapeUser {
   role: Role;
   /** Its own group, for when it is joined to nothing. */
   number: number;
-  /** In metres. Undefined until it has been read. */
+  /** Its place among those that show a shift of the origin, or -1. */
+  anchorIndex: number;
+  /** In the level's metres. Undefined until it has been read. */
   transform?: Transform;
   sections: Map<number, Section>;
   /** What its reader keeps from one reading to the next. */

@@ -25,11 +25,12 @@ import { InvisibleWalls } from "./invisible-walls/invisible-walls.ts";
 import { JointGroups } from "./joint-groups.ts";
 import { ListenerBodies } from "./listener-bodies.ts";
 import { MaterialReader } from "./materials/material-reader.ts";
+import { OriginShifts } from "./origin-shifts.ts";
 import { PendingNodes } from "./pending-nodes.ts";
 import { canBeGeometry } from "./readers/read-colliders.ts";
 import { idOfRid, roleOfServerBody } from "./readers/server-body.ts";
 import { type Task, TaskQueue } from "./task-queue.ts";
-import { VoxelGrids } from "./voxels/voxel-grids.ts";
+import { gridsInTree, VoxelGrids } from "./voxels/voxel-grids.ts";
 
 const MATERIAL_SETTINGS: SettingName[] = ["default_material", "material_map"];
 const READING_SETTINGS: SettingName[] = [...MATERIAL_SETTINGS, "layer_mask", "visual_meshes", "smallest_mesh_m"];
@@ -68,6 +69,7 @@ export class Level {
   private readonly entries = new Map<ColliderEntry["id"], ColliderEntry>();
   private readonly joints = new JointGroups();
   readonly geometry: WorldBuilder;
+  readonly originShifts = new OriginShifts();
   readonly listenerBodies: ListenerBodies;
   readonly invisibleWalls: InvisibleWalls;
   private readonly activeGeometry: ActiveGeometry;
@@ -108,6 +110,7 @@ export class Level {
     this.changeDetector = new ChangeDetector(settings, {
       activeGeometry: this.activeGeometry,
       inheritedMetadata: this.inheritedMetadata,
+      originShifts: this.originShifts,
       threadPool,
       onGone,
     });
@@ -193,6 +196,7 @@ export class Level {
     const before = changeDetector.settings;
     const differs = (name: SettingName) => JSON.stringify(settings[name]) !== JSON.stringify(before[name]);
     changeDetector.settings = settings;
+    this.originShifts.unitsPerMetre = settings.units_per_metre;
     activeGeometry.hasFurniture = settings.furniture;
     activeGeometry.isTraced = settings.late === "traced";
     if (activeGeometry.isTraced && differs("late")) this.admissions.add("all");
@@ -246,6 +250,22 @@ export class Level {
     if (this.activeGeometry.size !== bodies) this.groupRevision++;
   }
 
+  /**
+   * True for a step or two after a shift of the origin, while the listener or a player is on a body that the physics
+   * moves, and that has yet to follow.
+   */
+  awaitsShift(listener: Node3D | undefined, players: Iterable<Node3D>): boolean {
+    if (!this.originShifts.isRecent) return false;
+    this.changeDetector.followMovers();
+    const carried = listener ? [listener, ...players] : [];
+    return [...this.changeDetector.lagging].some(({ node }) => carried.some((it) => node?.is_ancestor_of(it)));
+  }
+
+  /** `players` are those that sound, and do not move with the listener. */
+  endFrame(listener: Node3D | undefined, players: Iterable<Node3D>): void {
+    this.originShifts.endFrame(listener, gridsInTree.size > 0 ? gridsInTree : players);
+  }
+
   /** The world as it is now, without the body that carries the listener, unless that is its room. */
   snapshot({ node: listener, position }: { node?: Node3D; position: Vector }, seconds: number): GeometrySnapshot {
     this.grids.follow(this.materials, seconds, this.changeDetector.settings.units_per_metre, listener);
@@ -289,7 +309,13 @@ export class Level {
 
   private add(known: Pick<ColliderEntry, "id" | "node" | "serverBody" | "role">): void {
     if (this.entries.has(known.id)) return;
-    const entry = { ...known, number: this.nextNumber++, sections: new Map(), cachedShapes: new Set<never>() };
+    const entry = {
+      ...known,
+      number: this.nextNumber++,
+      anchorIndex: -1,
+      sections: new Map(),
+      cachedShapes: new Set<never>(),
+    };
     this.entries.set(entry.id, entry);
     native.expectHeap(HEAP_BYTES.base + HEAP_BYTES.entry * this.entries.size);
     this.changeDetector.tasks.add(entry);

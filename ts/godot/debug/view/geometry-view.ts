@@ -4,9 +4,10 @@
 import { type Body, type Solid, solidsInWorld } from "../../../acoustics/geometry/body.ts";
 import { type Faces, listFaces } from "../../../acoustics/geometry/triangle-list.ts";
 import { joinInto, totalLength } from "../../../acoustics/math/arrays.ts";
-import { compose, IDENTITY, scaling, type Transform, vector } from "../../../acoustics/math/vector.ts";
+import { compose, IDENTITY, type Transform, type Vector, vector } from "../../../acoustics/math/vector.ts";
 import { ArrayMesh, Mesh, type ShaderMaterial } from "../../../bindings/generated/godot.ts";
 import { native } from "../../../bindings/native.ts";
+import { levelSpace } from "../../common/level-space.ts";
 import { frameBudget } from "../../runtime/frame-budget.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import { type Task, TaskQueue } from "../../scene/task-queue.ts";
@@ -49,7 +50,14 @@ export class GeometryView {
   private readonly tints = new Map<string, ShaderMaterial>();
   private depthPass?: ShaderMaterial;
   private tasks = this.newTasks();
-  private seen: { fixed?: number; voxels?: number; pieces?: number; units?: number; opacity?: number } = {};
+  private seen: {
+    fixed?: number;
+    voxels?: number;
+    pieces?: number;
+    units?: number;
+    offset?: Vector;
+    opacity?: number;
+  } = {};
 
   constructor(
     private readonly context: DrawContext,
@@ -75,6 +83,7 @@ export class GeometryView {
       pieces,
       voxels: level.geometry.voxelPieces.revision,
       units: settings.units_per_metre,
+      offset: levelSpace.offset,
       opacity,
     };
     if (fixed !== before.fixed) this.tasks.add("fixed");
@@ -83,9 +92,10 @@ export class GeometryView {
     if (opacity !== before.opacity)
       for (const tint of this.tints.values()) tint.set_shader_parameter("opacity", opacity);
     if (this.tasks.size > 0) this.tasks.run(frameBudget.timer(MAX_MS_PER_FRAME));
+    const isElsewhere = this.seen.units !== before.units || this.seen.offset !== before.offset;
     for (const [subject, drawn] of this.drawn) {
       const transform = typeof subject === "string" ? IDENTITY : subject.transform;
-      if (transform !== drawn.transform || this.seen.units !== before.units) this.place(drawn, transform);
+      if (transform !== drawn.transform || isElsewhere) this.place(drawn, transform);
       if (typeof subject !== "string" && subject.solids !== drawn.solids) this.tasks.add(subject);
     }
   }
@@ -170,7 +180,7 @@ export class GeometryView {
 
   private place(drawn: DrawnGeometry, transform: Transform): void {
     const units = this.running.settings.units_per_metre;
-    const inUnits = compose(scaling(vector(units, units, units)), transform);
+    const inUnits = compose(levelSpace.intoGame(units), transform);
     for (const drawing of drawn.drawings) drawing.place(inUnits);
     drawn.transform = transform;
   }

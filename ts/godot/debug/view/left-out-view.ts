@@ -1,4 +1,5 @@
 // Draws the colliders that are left out as invisible walls, and says why.
+
 import { extentOf } from "../../../acoustics/geometry/extent.ts";
 import { listFaces } from "../../../acoustics/geometry/triangle-list.ts";
 import {
@@ -8,7 +9,6 @@ import {
   dot,
   IDENTITY,
   scale,
-  scaling,
   subtract,
   unit,
   type Vector,
@@ -17,7 +17,8 @@ import {
 import type { Camera3D, ShaderMaterial } from "../../../bindings/generated/godot.ts";
 import { native } from "../../../bindings/native.ts";
 import { DEFAULT_PRESET, PRESETS } from "../../../shared/materials.ts";
-import { inMetres, isInTree, labelOf } from "../../common/nodes.ts";
+import { levelSpace } from "../../common/level-space.ts";
+import { isInTree, labelOf } from "../../common/nodes.ts";
 import { frameBudget } from "../../runtime/frame-budget.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import { labelOfEntry } from "../../scene/collider-entry.ts";
@@ -75,6 +76,7 @@ export class LeftOutView {
     if (shown !== this.shown) this.tasks.add("walls");
     this.shown = shown;
     if (this.tasks.size > 0) this.tasks.run(frameBudget.timer(MAX_MS_PER_FRAME));
+    this.drawing?.place(levelSpace.intoGame(this.running.settings.units_per_metre));
   }
 
   /** For the nearest that are in view. */
@@ -128,9 +130,7 @@ export class LeftOutView {
     this.material ??= this.context.material(LEFT_OUT_PASS, PRIORITY);
     const [red, green, blue] = channelsOf(LEFT_OUT_COLOUR);
     this.material.set_shader_parameter("tint", vector(red, green, blue));
-    const units = this.running.settings.units_per_metre;
     this.drawing = new Drawing(this.context, mesh, this.material);
-    this.drawing.place(scaling(vector(units, units, units)));
     this.triangles = triangles;
   }
 
@@ -139,11 +139,11 @@ export class LeftOutView {
     const found: (Caption & { metres: number })[] = [];
     for (const wall of this.walls) {
       if (!isInTree(camera)) return;
-      const { origin, basis } = inMetres(camera.get_global_transform(), units);
+      const { origin, basis } = levelSpace.transformOf(camera.get_global_transform(), units);
       // The point that is nearest to the line of sight, since a long wall's own middle may be far out of view.
       const metres = distance(origin, nearestPointOf(wall, origin));
       const at = nearestPointOf(wall, add(origin, scale(unit(basis.z), -2 * metres)));
-      if (camera.is_position_in_frustum(scale(at, units)))
+      if (camera.is_position_in_frustum(levelSpace.pointInGame(at, units)))
         found.push({ at, metres, text: `${wall.name}\n${REASON}`, colour: LEFT_OUT_COLOUR });
       yield;
     }

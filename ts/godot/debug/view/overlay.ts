@@ -1,6 +1,7 @@
 // Sets captions beside their points on the screen, clear of each other.
-import { scale } from "../../../acoustics/math/vector.ts";
+
 import { type Camera3D, CanvasLayer, type Label, Node } from "../../../bindings/generated/godot.ts";
+import { levelSpace } from "../../common/level-space.ts";
 import { colour, type Point, pointOf, vector2 } from "../canvas-values.ts";
 import { added, box, FONT_PIXELS, label } from "../widgets.ts";
 import type { Caption } from "./captions.ts";
@@ -36,7 +37,7 @@ export class Overlay {
     const taken: { at: Point; size: Point }[] = [];
     for (const [index, caption] of captions.entries()) {
       const tag = this.tagFor(index, caption);
-      const point = scale(caption.at, units);
+      const point = levelSpace.pointInGame(caption.at, units);
       const isInView = camera?.is_position_in_frustum(point) ?? false;
       tag.label.set_visible(isInView);
       if (!camera || !isInView) continue;

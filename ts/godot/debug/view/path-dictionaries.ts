@@ -1,8 +1,9 @@
 // Turns the drawn paths into the dictionaries that `get_paths` returns.
 
 import { MID } from "../../../acoustics/math/bands.ts";
-import { scale, writeVector } from "../../../acoustics/math/vector.ts";
+import { writeVector } from "../../../acoustics/math/vector.ts";
 import { native } from "../../../bindings/native.ts";
+import { levelSpace } from "../../common/level-space.ts";
 import { decibels, float } from "../../common/rounding.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import type { TrackedSound } from "../debug-data.ts";
@@ -19,7 +20,7 @@ export function describePaths(
   if (!report) return [];
   const units = settings.units_per_metre;
   const walls = report.walls.toReversed().map((wall) => ({
-    position: scale(wall.entry, units),
+    position: levelSpace.pointInGame(wall.entry, units),
     material: nameOfWall(wall, level.materials),
     loss_db: float(-decibels(wall.transmittedEnergy[MID])),
   }));
@@ -28,7 +29,8 @@ export function describePaths(
     .map((path) => {
       const points = pointsOf(report, path).reverse();
       const floats = new Float32Array(3 * points.length);
-      for (const [index, point] of points.entries()) writeVector(floats, 3 * index, scale(point, units));
+      for (const [index, point] of points.entries())
+        writeVector(floats, 3 * index, levelSpace.pointInGame(point, units));
       return {
         name,
         kind: path.kind,

@@ -52,6 +52,7 @@ void fragment() {
  */
 const strokePass = (modes: string, opacity: number) => `${header(`depth_draw_never, ${modes}`)}
 uniform float units = 1.0;
+uniform vec3 level_offset;
 uniform float loudest_db = 0.0;
 uniform float range_db = 30.0;
 varying vec2 spot;
@@ -59,7 +60,7 @@ varying flat vec4 shape;
 
 void vertex() {
 	vec3 style = MODEL_MATRIX[1].xyz, flags = MODEL_MATRIX[2].xyz;
-	vec3 from = (VIEW_MATRIX * vec4(MODEL_MATRIX[3].xyz * units, 1.0)).xyz;
+	vec3 from = (VIEW_MATRIX * vec4(MODEL_MATRIX[3].xyz * units - level_offset, 1.0)).xyz;
 	vec3 to = from + mat3(VIEW_MATRIX) * MODEL_MATRIX[0].xyz * units;
 	// A line that ends in the camera is seen as a dot, so there the listener is drawn at the foot of the picture.
 	if (flags.x > 0.5 && length(from) < 0.9 * units) {

@@ -1,7 +1,9 @@
 // Lines and dots of a steady width on the screen. Points are in metres.
+
 import { joinInto, totalLength } from "../../../acoustics/math/arrays.ts";
 import type { Vector } from "../../../acoustics/math/vector.ts";
 import { MultiMesh, QuadMesh, type ShaderMaterial } from "../../../bindings/generated/godot.ts";
+import { levelSpace } from "../../common/level-space.ts";
 import { type DrawContext, Drawing } from "./drawing.ts";
 import { strokePasses } from "./shaders.ts";
 
@@ -82,11 +84,12 @@ export class StrokeDrawing {
   }
 
   setScale(scale: { units: number; loudest_db: number; range_db: number }): void {
-    const text = Object.values(scale).join();
+    const parameters = { ...scale, level_offset: levelSpace.offset };
+    const text = JSON.stringify(parameters);
     if (text === this.scale) return;
     this.scale = text;
     for (const pass of this.passes)
-      for (const [name, value] of Object.entries(scale)) pass.set_shader_parameter(name, value);
+      for (const [name, value] of Object.entries(parameters)) pass.set_shader_parameter(name, value);
   }
 
   close(): void {

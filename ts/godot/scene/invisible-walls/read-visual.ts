@@ -23,19 +23,13 @@ import { CELL_STRIDE, cellPlacer, itemOfCell, storedCellsOf } from "../readers/g
 import { resultOf, type Task } from "../task-queue.ts";
 import { boundsOf } from "./visual-meshes.ts";
 
-const MESH_NODE = getterCalls("get_global_transform", "get_mesh");
-const MULTIMESH_NODE = getterCalls("get_global_transform", "get_multimesh");
+const MESH_NODE = getterCalls("get_mesh");
+const MULTIMESH_NODE = getterCalls("get_multimesh");
 /** Not its buffer, which a renderer may have to get back from the graphics card. */
 const MULTIMESH = getterCalls("get_mesh", "get_instance_count", "get_aabb");
-const CSG = getterCalls("get_global_transform", "is_root_shape", "get_meshes");
-const GRID = getterCalls(
-  "get_global_transform",
-  ["get", "data"],
-  "get_mesh_library",
-  "get_cell_size",
-  "get_cell_scale",
-);
-const BOUNDED_NODE = getterCalls("get_global_transform", "get_aabb");
+const CSG = getterCalls("is_root_shape", "get_meshes");
+const GRID = getterCalls(["get", "data"], "get_mesh_library", "get_cell_size", "get_cell_scale");
+const BOUNDED_NODE = getterCalls("get_aabb");
 const MATRIX_FLOATS = 12;
 /** Cells that are placed between looks at the clock. Chosen by hand: more overshoot the frame's budget further. */
 const CELLS_PER_STEP = 64;
@@ -53,7 +47,7 @@ type Parts = VisualPart[] | undefined;
 
 export interface VisualContext {
   threadPool: ThreadPool;
-  /** The node is read again when the answer to one of these changes. Call it before the first yield. */
+  /** The node is read again when it moves, or the answer to one of these changes. Call it before the first yield. */
   watch(...watched: WatchedGetters[]): void;
   meshOf(resource: Mesh): { handle: VisualMesh; bounds: Float64Array };
 }

@@ -1,11 +1,12 @@
 // Keeps an index of all that the level draws in step with the scene tree.
+
 import { packTransforms } from "../../../acoustics/math/arrays.ts";
 import { ChangeWatch } from "../../../bindings/change-watch.ts";
 import { native } from "../../../bindings/native.ts";
 import type { ThreadPool } from "../../../bindings/thread-pool.ts";
 import type { InstanceId } from "../../../bindings/values.ts";
 import type { VisualIndex } from "../../../bindings/visual-kernels.ts";
-import { inMetres } from "../../common/nodes.ts";
+import { levelSpace } from "../../common/level-space.ts";
 import { type Task, TaskQueue } from "../task-queue.ts";
 import { readVisual, type VisualNode } from "./read-visual.ts";
 import { type SharedMesh, VisualMeshes } from "./visual-meshes.ts";
@@ -125,7 +126,7 @@ export class Visuals {
     const used = new Map<unknown, SharedMesh<Visual>>();
     const parts = yield* readVisual(visual.node, {
       threadPool: this.threadPool,
-      watch: (...watched) => this.watch.set(visual, watched),
+      watch: (...watched) => this.watch.set(visual, watched, visual.node),
       meshOf: (resource) => {
         const mesh = this.meshes.of(resource, visual);
         visual.meshes.add(mesh);
@@ -136,7 +137,7 @@ export class Visuals {
     this.unindex(visual);
     if (parts) this.unplaced.delete(visual);
     else this.unplaced.add(visual);
-    const transform = packTransforms([inMetres(visual.node.get_global_transform(), this.unitsPerMetre)]);
+    const transform = packTransforms([levelSpace.transformOf(visual.node.get_global_transform(), this.unitsPerMetre)]);
     for (const { handle, copies } of parts ?? []) {
       const key = this.nextKey++;
       const mesh = used.get(handle);

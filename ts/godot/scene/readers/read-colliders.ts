@@ -3,7 +3,7 @@
 // lists disabled shapes, and knows neither materials nor the parts of a CSG tree.
 
 import type { Transform } from "../../../acoustics/math/vector.ts";
-import { getterCalls, type WatchedGetters } from "../../../bindings/change-watch.ts";
+import type { WatchedGetters } from "../../../bindings/change-watch.ts";
 import {
   CSGShape3D,
   GridMap,
@@ -13,7 +13,7 @@ import {
   type Node3D,
   PhysicsBody3D,
 } from "../../../bindings/generated/godot.ts";
-import { native } from "../../../bindings/native.ts";
+import { isInTree } from "../../common/nodes.ts";
 import type { ColliderEntry } from "../collider-entry.ts";
 import type { Task } from "../task-queue.ts";
 import { readGridMap } from "./grid-map.ts";
@@ -22,7 +22,6 @@ import type { ReaderContext } from "./reader-context.ts";
 import { motionOfServerBody, readServerBody, transformOfServerBody } from "./server-body.ts";
 import { readCsg, readMesh, readMultiMesh } from "./visual-geometry.ts";
 
-const PLACE = getterCalls("get_global_transform");
 const KINDS = [PhysicsBody3D, MeshInstance3D, CSGShape3D, GridMap, MultiMeshInstance3D];
 
 export function canBeGeometry(node: Node): node is Node3D {
@@ -31,12 +30,13 @@ export function canBeGeometry(node: Node): node is Node3D {
 
 /** In the game's units, not metres. Null for an entry that is gone. */
 export function transformOf({ node, serverBody }: ColliderEntry): Transform | null {
-  if (node) return native.isAlive(node) ? node.get_global_transform() : null;
+  if (node) return isInTree(node) ? node.get_global_transform() : null;
   return serverBody ? transformOfServerBody(serverBody.rid) : null;
 }
 
-export function motionOf({ node, serverBody }: ColliderEntry): WatchedGetters[] {
-  return node ? [[node, PLACE]] : serverBody ? [motionOfServerBody(serverBody.rid)] : [];
+/** What shows the moves of an entry that has no node. */
+export function motionOf({ serverBody }: ColliderEntry): WatchedGetters[] {
+  return serverBody ? [motionOfServerBody(serverBody.rid)] : [];
 }
 
 export function* readColliders(context: ReaderContext): Task {

@@ -11,7 +11,8 @@ import { warnOnce } from "../../../bindings/log.ts";
 import { native } from "../../../bindings/native.ts";
 import type { ThreadPool } from "../../../bindings/thread-pool.ts";
 import type { InstanceId } from "../../../bindings/values.ts";
-import { inMetres, labelOf } from "../../common/nodes.ts";
+import { levelSpace } from "../../common/level-space.ts";
+import { labelOf } from "../../common/nodes.ts";
 import type { MaterialReader } from "../materials/material-reader.ts";
 
 export interface VoxelGridNode extends Node3D {
@@ -83,7 +84,7 @@ export class VoxelGrids {
 
   private place(grid: VoxelGridNode, unitsPerMetre: number): Mesh | undefined {
     try {
-      return this.voxelPieces.place(grid.voxels, inMetres(grid.cellsInWorld(), unitsPerMetre));
+      return this.voxelPieces.place(grid.voxels, levelSpace.transformOf(grid.cellsInWorld(), unitsPerMetre));
     } catch {
       warnOnce(`${labelOf(grid)} is left out: its transform and cell size leave its cells no usable size.`);
       this.voxelPieces.remove(grid.voxels);
