@@ -140,7 +140,8 @@ double timeLateField(const std::shared_ptr<const World>& world, int sources, int
       for (size_t at = layout::EchogramSpan::share; at < spans.size(); at += layout::EchogramSpan::stride)
         spans[at] = 1;
       EchogramAverage average(echogram, spans);
-      gatherEchogram(*world, *batch, SourceListenerPair(values), {sourceRoom, ChainSet(), kPassagesPerSpan}, average);
+      gatherEchogram(*world, {&batch, 1}, SourceListenerPair(values), {sourceRoom, ChainSet(), kPassagesPerSpan},
+                     average);
       shapeEnvelope(echogram, overflowEchogram, {16}, nodes, summary);
     }
   });

@@ -51,7 +51,8 @@ Snapshot Solver::trace(Snapshot snapshot) {
   query[TraceQuery::maxPathMetres] = 5000;
   query[TraceQuery::energyFloor] = 1e-6;
   query[TraceQuery::smallestReflectorSquareMetres] = kSmallestReflectorSquareMetres;
-  snapshot.rays = callKernel("traceRays", {snapshot.world, query}).handle;
+  snapshot.rays =
+      callKernel("traceRays", {snapshot.world, query, snapshot.rays ? Handles{snapshot.rays} : Handles{}}).handle;
   Doubles ends = placeAtRandom(snapshot.world);
   std::ranges::copy(snapshot.listener, &ends[3]);
   require(callKernel("hiddenShareBetween", {snapshot.world, ends, 1.0}).number <= 1, "a hidden share is no share");
@@ -114,8 +115,8 @@ void Solver::reflect(const Snapshot& snapshot, Doubles& pair) {
   callKernel("estimateSourceRoom", {snapshot.world, pair, 6.0, sourceRoom});
   Doubles spans(EchogramSpan::count * EchogramSpan::stride), average(rays::kEchogramSize + rays::kCarriedSize);
   for (size_t at = EchogramSpan::share; at < spans.size(); at += EchogramSpan::stride) spans[at] = !random_.oneIn(8);
-  counts["reverbs"] += callKernel("gatherEchogram", {snapshot.world, snapshot.rays, snapshot.chains, pair, sourceRoom,
-                                                     spans, average, 8.0})
+  counts["reverbs"] += callKernel("gatherEchogram", {snapshot.world, Handles{snapshot.rays}, snapshot.chains, pair,
+                                                     sourceRoom, spans, average, 8.0})
                            .number > 0;
   callKernel("poolTail", {average, spans, echogram});
   require(isAllFinite(echogram), "a pooled tail is not finite");

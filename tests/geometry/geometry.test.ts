@@ -96,10 +96,10 @@ test("adding, moving and removing a piece leaves the large mesh as it was built"
 
 test("a wrong argument is refused by name", () => {
   expect(() => kernels.makeTriangleShape([1, 2, 3] as never)).toThrow(/argument 1/);
-  expect(() => kernels.traceRays(kernels.noChains() as never, new Float64Array(20))).toThrow(
+  expect(() => kernels.traceRays(kernels.noChains() as never, new Float64Array(20), [])).toThrow(
     /argument 1 is not a handle of the right kind/,
   );
-  expect(() => kernels.traceRays(new SimulationFixture().geometry.snapshot().world, new Float64Array(2))).toThrow(
+  expect(() => kernels.traceRays(new SimulationFixture().geometry.snapshot().world, new Float64Array(2), [])).toThrow(
     /fewer than/,
   );
 });

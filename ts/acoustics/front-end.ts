@@ -11,6 +11,7 @@ import type { ProbeReading } from "./probe/reading.ts";
 import type { Room } from "./probe/room.ts";
 import {
   emptyRayCache,
+  firstWorth,
   isUsable,
   type RayCache,
   type TraceContext,
@@ -134,7 +135,7 @@ export class SimulationFrontEnd<Sink> {
       gameState.conditions = { ...this.conditions, early: "off", usesQuickDiffraction: true };
       return makeSceneSnapshot(this.kernels, gameState, (context) => {
         const kept = [this.rayCache, this.thinRayCache].find((rayCache) => isUsable(rayCache, context));
-        return kept ? { ...kept, batches: kept.batches.slice(0, 1) } : emptyRayCache(this.kernels);
+        return kept ? { ...kept, batches: firstWorth(kept.batches, 1) } : emptyRayCache(this.kernels);
       });
     }
     return makeSceneSnapshot(this.kernels, gameState, (context) => this.rayCacheAt(context, timeBudget));

@@ -143,7 +143,8 @@ export interface Kernels extends VoxelKernels, RayCasterKernels, DebugKernels {
   placePoint(world: World, placement: Float64Array): void;
   /** Moves the pair's source into the open, and adds what its paths leave out. Returns the length that the pair needs. */
   placeSource(world: World, packedPair: Float64Array, housing: number): number;
-  traceRays(world: World, query: Float64Array): Rays;
+  /** `previous` is from nearby, and tells it what rays are like there. */
+  traceRays(world: World, query: Float64Array, previous: [Rays] | []): Rays;
   /** The share of what is seen from one of two points that is hidden from the other. */
   hiddenShareBetween(world: World, ends: Float64Array, seed: number): number;
   /** The farthest that a body in an opening has moved, near these rays. It is infinite where one fills its opening. */
@@ -189,12 +190,12 @@ export interface Kernels extends VoxelKernels, RayCasterKernels, DebugKernels {
 
   estimateSourceRoom(world: World, packedPair: Float64Array, bounces: number, sourceRoom: Float64Array): void;
   /**
-   * Blends this batch into `average`, without the paths of `tappedChains`. That is an echogram, and then for each bin two
-   * values by octave of what all rays carry. `spans` are rows of `EchogramSpan`. Returns how many rays counted.
+   * Blends the mean of these into `average`, without the paths of `tappedChains`. That is an echogram, and then for each
+   * bin two values by octave of what all rays carry. `spans` are rows of `EchogramSpan`. Returns how many rays counted.
    */
   gatherEchogram(
     world: World,
-    rays: Rays,
+    rays: Rays[],
     tappedChains: Chains,
     packedPair: Float64Array,
     sourceRoom: Float64Array,

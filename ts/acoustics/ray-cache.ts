@@ -8,10 +8,17 @@ import type { Backend } from "./gpu/backend.ts";
 import type { Chains, Kernels, Rays } from "./kernels.ts";
 import { distance, type Vector, writeVector } from "./math/vector.ts";
 import { changeBetween, FORGOTTEN_NEPERS } from "./reverb/scene-change.ts";
+import { type RayDemand, shareToTrace } from "./scheduler/ray-budget.ts";
 import { TUNING } from "./tuning.ts";
 
 interface RayBatch {
-  rays: Rays;
+  /** While things move, a batch is traced in slices, one a tick. They are joined once they make a whole. Newest first. */
+  rays: Rays[];
+  /** Of a whole batch. */
+  share: number;
+  /** Only for a slice that has yet to be joined: whether things had moved since the one before. */
+  sliceOf?: "motion" | "rest";
+  /** Of its newest slice. */
   serial: number;
   origin: Vector;
   motionMetres: number;
@@ -74,9 +81,24 @@ export const FAINTEST_WEIGHT = 0.02;
  * with more noise.
  */
 const ENOUGH_CURRENT_BATCHES = 3;
+/** A door counts if the rays of so many batches come near it. Chosen by hand: each costs a scan. */
+const SCANNED_BATCHES = 4;
 
 export function emptyRayCache(kernels: Kernels): RayCache {
   return { batches: [], chains: kernels.noChains(), nextSerial: 1, cacheKey: "", changeNepers: 0 };
+}
+
+export function totalShareOf(batches: { share: number }[]): number {
+  let total = 0;
+  for (let index = 0; index < batches.length; index++) total += batches[index].share;
+  return total;
+}
+
+/** The first of them that are together worth so many whole batches, or all. */
+export function firstWorth<Batch extends { share: number }>(batches: Batch[], wholeCount: number): Batch[] {
+  let count = 0;
+  for (let total = 0; count < batches.length && total < wholeCount; count++) total += batches[count].share;
+  return batches.slice(0, count);
 }
 
 function cacheKeyOf({ geometry, teleports, conditions }: TraceContext): string {
@@ -93,6 +115,7 @@ function weighed(batch: RayBatch, { changeNepers }: RayCache, context: TraceCont
   const lastingWeight = Math.exp(batch.changeNepers - changeNepers);
   return {
     rays: batch.rays,
+    share: batch.share,
     serial: batch.serial,
     origin: batch.origin,
     motionMetres: batch.motionMetres,
@@ -112,7 +135,7 @@ export function weighBatches(
   context: TraceContext,
 ): { batches: WeightedBatch[]; isSettled: boolean } {
   const all = rayCache.batches.map((batch) => weighed(batch, rayCache, context));
-  if (all.filter((batch) => batch.weight === 1).length < ENOUGH_CURRENT_BATCHES)
+  if (totalShareOf(all.filter((batch) => batch.weight === 1)) < ENOUGH_CURRENT_BATCHES)
     return { batches: all, isSettled: false };
   for (const batch of all) batch.weight = Math.floor(batch.weight);
   return { batches: all.filter((batch) => batch.motionMetres === context.geometry.motionMetres), isSettled: true };
@@ -140,13 +163,20 @@ function queryOf(
   return query;
 }
 
-function trace(kernels: Kernels, context: TraceContext, serial: number, share: number, backend?: Backend) {
+interface TraceOrder {
+  serial: number;
+  /** Of the rays in `TUNING`. */
+  rayShare: number;
+  previous?: Rays;
+}
+
+function trace(kernels: Kernels, context: TraceContext, { serial, rayShare, previous }: TraceOrder, backend?: Backend) {
   const { world, motionMetres } = context.geometry;
   const rays =
     backend?.attempt((on, device) =>
-      on.traceRaysOn(device, world, queryOf(context, serial, share * TUNING.deviceRayShare, share)),
-    ) ?? kernels.traceRays(world, queryOf(context, serial, share, share));
-  return { rays, serial, origin: context.listener, motionMetres };
+      on.traceRaysOn(device, world, queryOf(context, serial, rayShare * TUNING.deviceRayShare, rayShare)),
+    ) ?? kernels.traceRays(world, queryOf(context, serial, rayShare, rayShare), previous ? [previous] : []);
+  return { rays: [rays], serial, origin: context.listener, motionMetres };
 }
 
 /** A lower tier keeps more of its smaller batches. */
@@ -158,33 +188,64 @@ export function mostBatches({ quality }: Conditions, backend?: Backend): number 
 function changeSince(kernels: Kernels, { batches, geometry }: RayCache, context: TraceContext): number {
   const [{ origin, serial }] = batches;
   const listener = distance(origin, context.listener) < SAME_PLACE_METRES ? context.listener : origin;
-  return changeBetween(kernels, { geometry: geometry ?? context.geometry, listener }, context, batches, serial);
+  const scanned = firstWorth(batches, SCANNED_BATCHES).flatMap((batch) => batch.rays);
+  return changeBetween(kernels, { geometry: geometry ?? context.geometry, listener }, context, scanned, serial);
+}
+
+/** Joins the newest slices once they make a whole, or the next is of another kind. They count as from the middle one's place. */
+function withSlicesJoined(batches: RayBatch[], next: RayBatch["sliceOf"]): RayBatch[] {
+  const slices = batches.filter((batch) => batch.sliceOf);
+  const share = totalShareOf(slices);
+  if (slices.length === 0 || (share < 1 && slices[0].sliceOf === next)) return batches;
+  const { origin, motionMetres, changeNepers } = slices[slices.length >> 1];
+  const rays = slices.map((slice) => slice.rays[0]);
+  const joined = { rays, share, serial: slices[0].serial, origin, motionMetres, changeNepers };
+  return [joined, ...batches.slice(slices.length)];
+}
+
+/** What a tick asks of the cache. */
+export interface TraceRequest {
+  /** Marks the chains that carried sound in the last tick. */
+  usedChains: Uint8Array;
+  demand: RayDemand;
+  backend?: Backend;
 }
 
 function extend(
   kernels: Kernels,
   rayCache: RayCache,
   context: TraceContext,
-  used: Uint8Array,
-  backend?: Backend,
+  { usedChains, demand, backend }: TraceRequest,
 ): RayCache {
   const isWarm = isUsable(rayCache, context);
   const changeNepers = rayCache.changeNepers + (isWarm ? changeSince(kernels, rayCache, context) : FORGOTTEN_NEPERS);
-  const kept = rayCache.batches.filter(
-    (batch) =>
-      changeNepers - batch.changeNepers + stalenessMetres(batch, context) / LATE_FORGETTING_METRES <
-      -Math.log(FAINTEST_WEIGHT),
-  );
+  const kept: RayBatch[] = [];
+  let [lastingBatches, isAllCurrent] = [0, true];
+  for (const batch of rayCache.batches) {
+    const nepers = changeNepers - batch.changeNepers + stalenessMetres(batch, context) / LATE_FORGETTING_METRES;
+    const weight = Math.exp(-nepers);
+    if (weight <= FAINTEST_WEIGHT) continue;
+    kept.push(batch);
+    lastingBatches += weight * batch.share;
+    isAllCurrent &&= nepers === 0;
+  }
+  const { quality } = context.conditions;
+  const { rayShare } = quality;
+  const isMoving = kept.length > 0 && stalenessMetres(kept[0], context) > 0;
+  const share = backend?.isOnDevice ? 1 : shareToTrace(quality, demand, { lastingBatches, isMoving });
+  const sliceOf = share === 1 ? undefined : isMoving ? "motion" : "rest";
+  // Whole batches of a still scene need no help from the last, and are independent without it.
+  const previous = isAllCurrent && share === 1 ? undefined : kept[0]?.rays[0];
   const count = isWarm || backend?.isOnDevice ? 1 : TUNING.coldBatches;
-  const { rayShare } = context.conditions.quality;
-  const fresh = Array.from({ length: count }, (_, index) => ({
-    ...trace(kernels, context, rayCache.nextSerial + index, rayShare, backend),
-    changeNepers,
-  }));
-  const found = fresh.map((batch) => batch.rays);
+  const fresh = Array.from({ length: count }, (_, index): RayBatch => {
+    const order = { serial: rayCache.nextSerial + index, rayShare: rayShare * share, previous };
+    return { ...trace(kernels, context, order, backend), share, sliceOf, changeNepers };
+  });
+  const found = fresh.map((batch) => batch.rays[0]);
+  const batches = [...fresh.reverse(), ...withSlicesJoined(kept, sliceOf)];
   return {
-    batches: [...fresh.reverse(), ...kept].slice(0, mostBatches(context.conditions, backend)),
-    chains: kernels.renewChains(rayCache.chains, used, found, TUNING.chainLifetime, TUNING.chainCapacity),
+    batches: firstWorth(batches, mostBatches(context.conditions, backend)),
+    chains: kernels.renewChains(rayCache.chains, usedChains, found, TUNING.chainLifetime / share, TUNING.chainCapacity),
     nextSerial: rayCache.nextSerial + count,
     cacheKey: cacheKeyOf(context),
     changeNepers,
@@ -204,24 +265,26 @@ export function advanceRayCache(
   kernels: Kernels,
   rayCache: RayCache,
   context: TraceContext,
-  used: Uint8Array,
-  backend?: Backend,
+  request: TraceRequest,
 ): RayCache {
+  const { backend } = request;
   const since = sinceSerial(rayCache, context.conditions.quality.rayShare, backend);
   const most = mostBatches(context.conditions, backend);
   const isFull =
     rayCache.cacheKey === cacheKeyOf(context) &&
-    rayCache.batches.length >= most &&
+    totalShareOf(rayCache.batches) >= most &&
     rayCache.batches.every(
       (batch) =>
         batch.serial >= since && batch.changeNepers === rayCache.changeNepers && stalenessMetres(batch, context) === 0,
     );
-  return isFull ? rayCache : extend(kernels, rayCache, context, used, backend);
+  return isFull ? rayCache : extend(kernels, rayCache, context, request);
 }
 
 /** For a sound that cannot wait: traces only where the cache is of no use. */
 export function usableRayCache(kernels: Kernels, rayCache: RayCache, context: TraceContext): RayCache {
-  return isUsable(rayCache, context) ? rayCache : extend(kernels, rayCache, context, new Uint8Array(0));
+  if (isUsable(rayCache, context)) return rayCache;
+  const demand = { sourceCount: 1, wantedShare: 1 };
+  return extend(kernels, rayCache, context, { usedChains: new Uint8Array(0), demand });
 }
 
 export function isUsable(rayCache: RayCache, context: TraceContext): boolean {
@@ -237,9 +300,11 @@ export function thinRayCache(
   hasTime: () => boolean,
 ): RayCache {
   const batches: RayBatch[] = [];
-  do batches.push({ ...trace(kernels, context, 1 + batches.length, TUNING.thinBatchShare), changeNepers: 0 });
-  while (batches.length < TUNING.keptBatches && hasTime());
-  const found = batches.map((batch) => batch.rays);
+  do {
+    const order = { serial: 1 + batches.length, rayShare: TUNING.thinBatchShare };
+    batches.push({ ...trace(kernels, context, order), share: 1, changeNepers: 0 });
+  } while (batches.length < TUNING.keptBatches && hasTime());
+  const found = batches.map((batch) => batch.rays[0]);
   return {
     batches,
     chains: kernels.renewChains(chains, new Uint8Array(0), found, TUNING.chainLifetime, TUNING.chainCapacity),

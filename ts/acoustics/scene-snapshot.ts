@@ -44,6 +44,8 @@ export interface SceneSnapshot extends Omit<GameState, "listener"> {
   usedChains: Uint8Array;
   /** Counts the sources that have searched for diffraction paths. */
   diffractionSearches: number;
+  /** Falls from 1 as a crowd takes up the tick: see `spareShareOf`. */
+  spareShare: number;
 }
 
 /** `rayCacheFor` does whatever tracing its thread can afford. */
@@ -69,6 +71,7 @@ export function makeSceneSnapshot(
     rayCache,
     usedChains: new Uint8Array(kernels.chainCount(rayCache.chains)),
     diffractionSearches: 0,
+    spareShare: 1,
   };
 }
 

@@ -11,7 +11,8 @@ import { poseInWorld } from "./motion/vehicle.ts";
 import type { ProbeReading } from "./probe/reading.ts";
 import { advanceRayCache, type RayCache } from "./ray-cache.ts";
 import { type GameState, makeSceneSnapshot, type SceneSnapshot, sceneInWorld } from "./scene-snapshot.ts";
-import { scheduleSources, scheduleTails, type WaitingSource } from "./scheduler/source-scheduler.ts";
+import { type RayDemand, spareShareOf } from "./scheduler/ray-budget.ts";
+import { isTickFull, scheduleSources, scheduleTails, type WaitingSource } from "./scheduler/source-scheduler.ts";
 import { moveSource, restartSource, restSource, type Source, solveSource, solveTail } from "./source.ts";
 
 /** `Sink` is where a source's tables go. */
@@ -71,6 +72,7 @@ export class Simulation<Sink> {
   private readonly backend: Backend;
   private readonly ambiences: Ambiences<Sink>;
   private solving?: number;
+  private demand: RayDemand = { sourceCount: 0, wantedShare: 0 };
   private inspector?: Inspector;
   private last?: { gameState: GameState; revision: number; rayCacheSerial: number; usedChains: Uint8Array };
 
@@ -92,8 +94,9 @@ export class Simulation<Sink> {
     const isProbing = conditions.late === "probe";
     if (!isProbing) backend.follow(conditions.backend, gameState.geometry.world);
     const used = last?.rayCacheSerial === rayCache.nextSerial ? last.usedChains : new Uint8Array(0);
+    const { demand } = this;
     const scene = makeSceneSnapshot(kernels, gameState, (context) =>
-      isProbing ? rayCache : advanceRayCache(kernels, rayCache, context, used, backend),
+      isProbing ? rayCache : advanceRayCache(kernels, rayCache, context, { usedChains: used, demand, backend }),
     );
     const isUnchanged = this.isUnchanged(request) && last?.rayCacheSerial === scene.rayCache.nextSerial;
     if (isUnchanged && used.length === scene.usedChains.length) scene.usedChains = used;
@@ -114,25 +117,15 @@ export class Simulation<Sink> {
       entry.reverbWaitedTicks++;
       (entry.tailSinceSeconds === undefined ? waiting : tails).push(entry);
     }
-    const scheduled = scheduleSources(waiting, conditions.quality.sourcesPerTick);
-    let longestWait = 0;
-    for (const { entry, renewsReverb } of scheduled) {
-      this.solving = entry.id;
-      this.move(entry, gameState);
-      const recorder = this.inspector?.recorderFor(entry.id);
-      const { table, pitch } = solveSource(entry.source, scene, renewsReverb, recorder);
-      if (recorder) recorder.table = table;
-      this.solving = undefined;
-      this.publish(entry.sink, table);
-      longestWait = Math.max(longestWait, entry.waitedTicks);
-      Object.assign(entry, {
-        pitch,
-        failures: 0,
-        waitedTicks: 0,
-        reverbWaitedTicks: renewsReverb ? 0 : entry.reverbWaitedTicks,
-      });
-    }
+    scene.spareShare = spareShareOf(waiting.length);
+    const isTraced = scene.rayCache !== rayCache;
+    const traced = isTraced ? scene.rayCache.batches[0].share * conditions.quality.rayShare : 0;
+    const { solvedCount, longestWait } = this.solveSources(waiting, scene, gameState, traced);
     if (!isProbing) this.followTails(tails, scene, gameState);
+    let wantedShare = 0;
+    for (let index = 0; index < all.length; index++)
+      wantedShare = Math.max(wantedShare, all[index].source.late.wantedShare);
+    this.demand = { sourceCount: waiting.length, wantedShare };
     this.last = {
       gameState,
       revision,
@@ -143,7 +136,7 @@ export class Simulation<Sink> {
     return {
       rayCache: scene.rayCache,
       pitches,
-      solvedCount: scheduled.length,
+      solvedCount,
       longestWait,
       backend: backend.report(),
       sky,
@@ -153,6 +146,40 @@ export class Simulation<Sink> {
   /** Answers the last tick's debug request. It is separate so that the governor does not count its time. */
   inspect(): DebugResults | undefined {
     return this.inspector?.finish(this.playing, this.ambiences.lastSeed);
+  }
+
+  /** `tracedShare` is of the `high` tier's batch. */
+  private solveSources(
+    waiting: PlayingSource<Sink>[],
+    scene: SceneSnapshot,
+    gameState: GameState,
+    tracedShare: number,
+  ): Pick<TickReply, "solvedCount" | "longestWait"> {
+    const most = scene.conditions.quality.sourcesPerTick;
+    const work = { solves: 0, renewals: 0, searches: 0, extraBatches: Math.max(tracedShare - scene.spareShare, 0) };
+    let longestWait = 0;
+    for (const { entry, renewsReverb } of scheduleSources(waiting, most)) {
+      const { source } = entry;
+      if (waiting.length > most && source.last && isTickFull(work, most)) break;
+      this.solving = entry.id;
+      this.move(entry, gameState);
+      const recorder = this.inspector?.recorderFor(entry.id);
+      const { reverb } = source;
+      const { table, pitch } = solveSource(source, scene, renewsReverb, recorder);
+      if (recorder) recorder.table = table;
+      this.solving = undefined;
+      this.publish(entry.sink, table);
+      longestWait = Math.max(longestWait, entry.waitedTicks);
+      entry.pitch = pitch;
+      entry.failures = entry.waitedTicks = 0;
+      if (renewsReverb || source.reverb !== reverb) {
+        entry.reverbWaitedTicks = 0;
+        work.renewals++;
+      }
+      work.solves++;
+      work.searches = scene.diffractionSearches;
+    }
+    return { solvedCount: work.solves, longestWait };
   }
 
   private followTails(tails: PlayingSource<Sink>[], scene: SceneSnapshot, gameState: GameState): void {

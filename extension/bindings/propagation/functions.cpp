@@ -102,6 +102,13 @@ void makeWorld(ScriptCall& call) {
   call.returnHandle(std::make_shared<World>(std::move(instances), previous.empty() ? nullptr : previous[0].get()));
 }
 
+void callTraceRays(ScriptCall& call) {
+  const auto world = call.handle<World>(0);
+  const std::span<const double> query = call.doubles(1, layout::TraceQuery::size);
+  const auto previous = call.handles<RayBatch>(2);
+  call.returnHandle(traceRays(world, query, previous.empty() ? nullptr : previous[0].get()));
+}
+
 void renewChains(ScriptCall& call) {
   std::vector<Chain> found;
   for (const auto& batch : call.handles<RayBatch>(2))
@@ -140,10 +147,11 @@ void callSolveReflections(ScriptCall& call) {
 void callGatherEchogram(ScriptCall& call) {
   const auto tapChains = call.handle<ChainSet>(2);
   const GatherOptions options{call.doubles(4, layout::SourceRoom::size), *tapChains, call.number(7)};
+  const auto batches = call.handles<RayBatch>(1);
+  if (batches.empty()) throw std::invalid_argument("there are no rays to gather");
   EchogramAverage average(echogramAt(call, 6), call.doubles(5, kEchogramSpansSize));
-  blendCarriedEnergy(*call.handle<RayBatch>(1), pairAt(call, 3), average, carriedAt(call, 6));
-  call.returnNumber(
-      gatherEchogram(*call.handle<World>(0), *call.handle<RayBatch>(1), pairAt(call, 3), options, average));
+  blendCarriedEnergy(batches, pairAt(call, 3), average, carriedAt(call, 6));
+  call.returnNumber(gatherEchogram(*call.handle<World>(0), batches, pairAt(call, 3), options, average));
 }
 
 void callPoolTail(ScriptCall& call) {
@@ -235,13 +243,10 @@ constexpr ScriptFunction kFunctions[] = {
     {"castRay", castRay},
     {"placePoint", callPlacePoint},
     {"placeSource", callPlaceSource},
-    {"traceRays",
-     [](ScriptCall& call) {
-       call.returnHandle(traceRays(call.handle<World>(0), call.doubles(1, layout::TraceQuery::size)));
-     }},
+    {"traceRays", callTraceRays},
     {"traceRaysOn",
      [](ScriptCall& call) {
-       call.returnHandle(traceRays(call.handle<World>(1), call.doubles(2, layout::TraceQuery::size),
+       call.returnHandle(traceRays(call.handle<World>(1), call.doubles(2, layout::TraceQuery::size), nullptr,
                                    call.handle<RayDevice>(0).get()));
      }},
     {"voxelGridCount",

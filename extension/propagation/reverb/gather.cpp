@@ -12,7 +12,7 @@
 namespace earshot::rays {
 namespace {
 
-// For each source and batch, these go to scatter points by their energy, and each stratum gets the second number more,
+// In each gathering, these go to scatter points by their energy, and each stratum gets the second number more,
 // so that a faint echo is as steady as a near one. Chosen by hand. More steady the scattered sound, at a cast each.
 constexpr double kShadowRays = 32, kShadowRaysPerStratum = 2;
 // A stratum with less of the scattered energy than this (−80 dB) is left out. Chosen by hand: a cliff at 2 km has more.
@@ -30,52 +30,77 @@ constexpr double kWeighedPerTaken = 5;
 // Scatter points are stored as floats, so their rays start above that rounding.
 constexpr double kLiftMetres = 1e-3;
 
+// One batch as the source sees it.
+struct BatchView {
+  const RayBatch& batch;
+  // Of the mean.
+  double share;
+  // From the batch's origin.
+  Vec3 source;
+  double straightMetres;
+  // Numbers its rays among those of all the batches.
+  int32_t firstRay;
+};
+
 // A passage that stands for `scale` of its kind.
 struct Pick {
+  const PathState& path() const { return from->batch.segmentPaths[passage.segment]; }
+
+  const BatchView* from;
   Passage passage;
   int span;
-  float scale = 1, importance = 0;
+  float scale, importance = 0;
 };
 
 class Gatherer {
  public:
-  Gatherer(const World& world, const RayBatch& batch, const SourceListenerPair& pair, EchogramAverage& average)
+  Gatherer(const World& world, RayBatches batches, const SourceListenerPair& pair, EchogramAverage& average)
       : view_(pair.viewOf(world)),
-        batch_(batch),
         pair_(pair),
-        source_(pair.source - batch.origin),
-        straightMetres_(length(source_)),
         hasCone_(pair.coneGain.low != 1 || pair.coneGain.mid != 1 || pair.coneGain.high != 1),
-        phase_(fraction(static_cast<double>(batch.castCount + batch.scatterPaths.size()) * kGoldenFraction)),
-        average_(average) {}
+        phase_(
+            fraction(static_cast<double>(batches[0]->castCount + batches[0]->scatterPaths.size()) * kGoldenFraction)),
+        average_(average) {
+    const std::vector<double> shares = sharesOf(batches);
+    int32_t firstRay = 0;
+    for (const auto& batch : batches) {
+      const Vec3 source = pair.source - batch->origin;
+      batches_.push_back({*batch, shares[batches_.size()], source, length(source), firstRay});
+      firstRay += static_cast<int32_t>(batch->startDirections.size());
+    }
+  }
 
   void detect(const GatherOptions& options) {
-    const GrowingSphere sphere{source_,
-                               static_cast<float>(straightMetres_),
-                               kRadiusPerLateMetre,
-                               static_cast<float>(options.sourceRoom[layout::SourceRoom::detectorRadius]),
-                               static_cast<float>(options.sourceRoom[layout::SourceRoom::widestDetectorRadius]),
-                               static_cast<float>(average_.firstSecondsTaken() * pair_.speedOfSound)};
+    GrowingSphere sphere{{},
+                         0,
+                         kRadiusPerLateMetre,
+                         static_cast<float>(options.sourceRoom[layout::SourceRoom::detectorRadius]),
+                         static_cast<float>(options.sourceRoom[layout::SourceRoom::widestDetectorRadius]),
+                         static_cast<float>(average_.firstSecondsTaken() * pair_.speedOfSound)};
     if (!(sphere.smallestRadius > 0)) return;
     std::vector<Passage> found;
-    EARSHOT_FOR_THIS_CPU(scanFunctions).segmentsInSphere(batch_.segments, sphere, found);
-
     std::vector<Pick> picks;
-    picks.reserve(found.size());
-    for (const Passage& passage : found) {
-      if (const int span = spanOf(passage.lateMetres); average_.takes(span)) picks.push_back({passage, span});
+    for (const BatchView& from : batches_) {
+      sphere.centre = from.source;
+      sphere.straightMetres = static_cast<float>(from.straightMetres);
+      found.clear();
+      EARSHOT_FOR_THIS_CPU(scanFunctions).segmentsInSphere(from.batch.segments, sphere, found);
+      for (const Passage& passage : found) {
+        const int span = spanOf(passage.lateMetres);
+        if (average_.takes(span)) picks.push_back({&from, passage, span, static_cast<float>(from.share)});
+      }
     }
     // Reading a path's energy is a cache miss, so a crowd of passages is first thinned blindly.
     thin(picks, kWeighedPerTaken * options.passagesPerSpan, [](const Pick&) { return 1.f; });
     std::array<Octaves, EchogramAverage::kSpans> perEnergy;
-    const auto energyOf = [&](const Pick& pick) -> const Octaves& {
-      return batch_.segmentPaths[pick.passage.segment].energy;
-    };
+    for (const Pick& pick : picks) __builtin_prefetch(&pick.path());
+    const auto energyOf = [](const Pick& pick) { return pick.path().energy * pick.scale; };
     for (const Pick& pick : picks) perEnergy[pick.span] = perEnergy[pick.span] + energyOf(pick);
     for (Octaves& sums : perEnergy) sums = sums.map([](float sum) { return sum > 1e-30f ? 1 / sum : 0; });
     thin(picks, options.passagesPerSpan,
          [&](const Pick& pick) { return (energyOf(pick) * perEnergy[pick.span]).sum(); });
 
+    for (const Pick& pick : picks) pick.from->batch.segments.prefetch(pick.passage.segment);
     for (const Pick& pick : picks) {
       const float growth = std::clamp(kRadiusPerLateMetre * pick.passage.lateMetres / sphere.smallestRadius, 1.f, 1e6f);
       const int doublings = static_cast<int>(std::bit_width(static_cast<unsigned>(growth))) - 1;
@@ -85,26 +110,27 @@ class Gatherer {
 
   // Casts a few shadow rays to each stratum, to points picked in proportion to the energy that they would bring.
   void connectScatterPoints() {
-    const RayColumns& points = batch_.scatterPoints;
-    ScatterEnergies energies(points.x.size());
-    EARSHOT_FOR_THIS_CPU(scanFunctions).lambertEnergies(points, source_, kMinHeightMetres, kBlurPerMetre, energies);
-    const auto runs = energies.ofRuns.begin();
-    const double total = std::accumulate(runs, energies.ofRuns.end(), 0.0);
+    std::vector<ScatterEnergies> energies;
+    std::vector<double> ofStrata;
+    for (const BatchView& from : batches_) {
+      const RayBatch& batch = from.batch;
+      ScatterEnergies& own = energies.emplace_back(batch.scatterPoints.x.size());
+      EARSHOT_FOR_THIS_CPU(scanFunctions)
+          .lambertEnergies(batch.scatterPoints, from.source, kMinHeightMetres, kBlurPerMetre, own);
+      ofStrata.resize(std::max(ofStrata.size(), batch.stratumEndRuns.size()));
+      for (size_t stratum = 0, run = 0; stratum < batch.stratumEndRuns.size(); ++stratum) {
+        for (; run < batch.stratumEndRuns[stratum]; ++run) ofStrata[stratum] += from.share * own.ofRuns[run];
+      }
+    }
+    const double total = std::accumulate(ofStrata.begin(), ofStrata.end(), 0.0);
     if (!(total > 1e-30)) return;
 
-    size_t firstRun = 0;
-    for (const size_t endRun : batch_.stratumEndRuns) {
-      size_t run = std::exchange(firstRun, endRun);
-      const double energy = std::accumulate(runs + run, runs + endRun, 0.0);
+    for (size_t stratum = 0; stratum < ofStrata.size(); ++stratum) {
+      const double energy = ofStrata[stratum];
       if (energy < kFaintestStratum * total) continue;
       SystematicSampler sampler(energy, std::round(kShadowRaysPerStratum + kShadowRays * energy / total), phase_);
-      for (; run < endRun; ++run) {
-        if (sampler.skip(runs[run])) continue;
-        for (size_t index = run * RayBatch::kRun; index < (run + 1) * RayBatch::kRun; ++index) {
-          const double picked = sampler.pick(energies.ofPoints[index]);
-          if (picked != 0) connectPoint(index, picked / points.extent[index]);
-        }
-      }
+      for (size_t index = 0; index < batches_.size(); ++index)
+        connectStratum(batches_[index], stratum, energies[index], sampler);
     }
   }
 
@@ -137,53 +163,67 @@ class Gatherer {
   // The track-length estimator, over the part of the sphere that the source can see.
   void detectPassage(const GatherOptions& options, const Pick& pick, int detector) {
     const int32_t index = pick.passage.segment;
+    const RayColumns& segments = pick.from->batch.segments;
     const double radius = detectorRadius(options.sourceRoom, detector),
                  volume = options.sourceRoom[layout::SourceRoom::detectorVolumes + detector];
-    const Vec3 offset = source_ - batch_.segments.point(index), heading = batch_.segments.heading(index);
+    const Vec3 offset = pick.from->source - segments.point(index), heading = segments.heading(index);
     const double along = dot(offset, heading);
     const double half = std::sqrt(std::max(0.0, radius * radius - dot(offset, offset) + along * along));
-    const double from = std::max(along - half, 0.0), to = std::min<double>(along + half, batch_.segments.extent[index]);
+    const double from = std::max(along - half, 0.0), to = std::min<double>(along + half, segments.extent[index]);
     if (to - from < 2 * kLiftMetres || !(volume > 0)) return;
-    const PathState& path = batch_.segmentPaths[index];
+    const PathState& path = pick.path();
     if (path.chainKey && options.tapChains.contains(path.chainKey)) return;
     const double sampled = from + kLiftMetres + (to - from - 2 * kLiftMetres) * fraction(index * kGoldenFraction);
     const Vec3 toSample = heading * sampled - offset;
     if (length(toSample) > pair_.sourceClearance &&
         view_.isBlocked(Ray::between(pair_.source, pair_.source + toSample)))
       return;
-    add(path, pick.span, pick.passage.lateMetres, -heading, path.energy * (pick.scale * (to - from) / volume));
+    add(*pick.from, path, pick.span, pick.passage.lateMetres, -heading,
+        path.energy * (pick.scale * (to - from) / volume));
   }
 
-  void connectPoint(size_t index, double scale) {
-    const RayColumns& points = batch_.scatterPoints;
-    const Vec3 point = batch_.origin + points.point(index) + points.heading(index) * kLiftMetres;
-    const double lateMetres = points.pathMetres[index] + distance(point, pair_.source) - straightMetres_;
+  void connectStratum(const BatchView& from, size_t stratum, const ScatterEnergies& energies,
+                      SystematicSampler& sampler) {
+    const std::vector<size_t>& endRuns = from.batch.stratumEndRuns;
+    if (stratum >= endRuns.size()) return;
+    for (size_t run = stratum ? endRuns[stratum - 1] : 0; run < endRuns[stratum]; ++run) {
+      if (sampler.skip(from.share * energies.ofRuns[run])) continue;
+      for (size_t index = run * RayBatch::kRun; index < (run + 1) * RayBatch::kRun; ++index) {
+        const double picked = sampler.pick(from.share * energies.ofPoints[index]);
+        if (picked != 0) connectPoint(from, index, picked / from.batch.scatterPoints.extent[index]);
+      }
+    }
+  }
+
+  void connectPoint(const BatchView& from, size_t index, double scale) {
+    const RayColumns& points = from.batch.scatterPoints;
+    const Vec3 point = from.batch.origin + points.point(index) + points.heading(index) * kLiftMetres;
+    const double lateMetres = points.pathMetres[index] + distance(point, pair_.source) - from.straightMetres;
     const int span = spanOf(lateMetres);
     if (!average_.takes(span)) return;
     const Transmission transmission = transmissionBetween(view_, point, pair_.source);
-    const PathState& path = batch_.scatterPaths[index];
+    const PathState& path = from.batch.scatterPaths[index];
     const Octaves energy = path.energy * scale;
-    add(path, span, lateMetres, normalized(point - pair_.source),
+    add(from, path, span, lateMetres, normalized(point - pair_.source),
         transmission.isClear ? energy : energy * Octaves::fromLevels(transmission.energy));
   }
 
   // `departure` is the direction in which the sound leaves the source.
-  void add(const PathState& path, int span, double lateMetres, const Vec3& departure, Octaves energy) {
+  void add(const BatchView& from, const PathState& path, int span, double lateMetres, const Vec3& departure,
+           Octaves energy) {
     if (hasCone_) {
       const Octaves gain = Octaves::from(pair_.coneGainTowards(departure));
       energy = energy * gain * gain;
     }
-    average_.add(span, path.startDirection, lateMetres / pair_.speedOfSound,
-                 afterAir(energy, batch_.airPerMetre, straightMetres_ + lateMetres),
-                 batch_.startDirections[path.startDirection]);
+    average_.add(span, from.firstRay + path.startDirection, lateMetres / pair_.speedOfSound,
+                 afterAir(energy, from.batch.airPerMetre, from.straightMetres + lateMetres),
+                 from.batch.startDirections[path.startDirection]);
     ++count;
   }
 
   WorldView view_;
-  const RayBatch& batch_;
+  std::vector<BatchView> batches_;
   const SourceListenerPair& pair_;
-  Vec3 source_;
-  double straightMetres_;
   bool hasCone_;
   // From 0 up to 1, and different for each batch.
   double phase_;
@@ -192,9 +232,9 @@ class Gatherer {
 
 }  // namespace
 
-int gatherEchogram(const World& world, const RayBatch& batch, const SourceListenerPair& pair,
-                   const GatherOptions& options, EchogramAverage& average) {
-  Gatherer gatherer(world, batch, pair, average);
+int gatherEchogram(const World& world, RayBatches batches, const SourceListenerPair& pair, const GatherOptions& options,
+                   EchogramAverage& average) {
+  Gatherer gatherer(world, batches, pair, average);
   gatherer.detect(options);
   gatherer.connectScatterPoints();
   average.finish();

@@ -1,4 +1,4 @@
-// Gathers one source's echogram from a batch of the listener's rays.
+// Gathers one source's echogram from batches of the listener's rays.
 #pragma once
 
 #include "propagation/reverb/echogram_average.h"
@@ -16,8 +16,8 @@ struct GatherOptions {
   double passagesPerSpan = 0;
 };
 
-// Blends the batch into an average. Returns how many rays gave something.
-int gatherEchogram(const World& world, const RayBatch& batch, const SourceListenerPair& pair,
-                   const GatherOptions& options, EchogramAverage& average);
+// Blends the mean of the batches into an average. Returns how many rays gave something.
+int gatherEchogram(const World& world, RayBatches batches, const SourceListenerPair& pair, const GatherOptions& options,
+                   EchogramAverage& average);
 
 }  // namespace earshot::rays

@@ -74,12 +74,12 @@ const Vec3& ListenerTracer::addStartDirection() {
 }
 
 void ListenerTracer::traceFans() {
-  WeightWindow window;
+  RayQuota& quota = batch_.history.quotas[0];
+  quota.begin(query_[Query::segments], batch_.castCount);
   size_t count = 0, longCount = 0;
   // The inside of a solid is no room: whoever is buried hears only what passes through it.
   const bool isInSolid = isBuried(view_.world, batch_.origin);
-  for (; count < fanRays() || (!isInSolid && isWithin(query_[Query::segments])); ++count) {
-    const bool isLong = count == 0 || isWithin(query_[Query::segments]);
+  for (bool isLong = true; count < fanRays() || (!isInSolid && isLong); ++count) {
     longCount += isLong;
     recordsChains_ = count < fanRays();
     const RayState state{
@@ -87,14 +87,18 @@ void ListenerTracer::traceFans() {
     if (isInSolid) {
       arrivals_.push_back({state, nullptr, Bands::all(1)});
     } else {
-      follow(state, isLong ? maxBounces_ : kMaxOrder, isLong ? &window : nullptr);
+      follow(state, isLong ? maxBounces_ : kMaxOrder, isLong ? &batch_.history.window : nullptr);
     }
+    if (!isLong || quota.allows(longCount, batch_.castCount)) continue;
+    quota.end(longCount, batch_.castCount);
+    isLong = false;
   }
   recordsChains_ = false;
   normalize(4 * kPi / static_cast<double>(count), 4 * kPi / static_cast<double>(longCount));
 }
 
-void ListenerTracer::traceThroughWalls(double segments) {
+void ListenerTracer::traceThroughWalls(int wallCount) {
+  const double segments = query_[Query::segmentsThroughWalls + wallCount - 1];
   const std::vector<Arrival> arrivals = std::exchange(arrivals_, {});
   Bands total;
   for (const Arrival& arrival : arrivals) total = total + arrival.likelyEnergy;
@@ -105,9 +109,11 @@ void ListenerTracer::traceThroughWalls(double segments) {
   double sum = 0;
   for (const Arrival& arrival : arrivals) cumulative.push_back(sum += (arrival.likelyEnergy * perBand).sum());
 
-  const double budget = static_cast<double>(batch_.castCount) + segments;
+  RayQuota& quota = batch_.history.quotas[wallCount];
+  quota.begin(segments, batch_.castCount);
   size_t count = 0;
-  for (double pick = random_.next(); isWithin(budget); pick = fraction(pick + kGoldenFraction), ++count) {
+  for (double pick = random_.next(); quota.allows(count, batch_.castCount);
+       pick = fraction(pick + kGoldenFraction), ++count) {
     const Arrival& arrival = arrivals[std::ranges::upper_bound(cumulative, pick * sum) - cumulative.begin()];
     RayState state = arrival.state;
     batch_.castCount += kCastsPerWall;
@@ -121,14 +127,15 @@ void ListenerTracer::traceThroughWalls(double segments) {
                         (sum / (arrival.likelyEnergy * perBand).sum());
     follow(state, maxBounces_, nullptr);
   }
+  quota.end(count, batch_.castCount);
   normalize(1.0 / static_cast<double>(count), 1.0 / static_cast<double>(count));
 }
 
 void ListenerTracer::follow(const RayState& state, int lastOrder, WeightWindow* window) {
-  const RayChoices choices{std::max(0, static_cast<int>(followed_ % (kOctaveCount + kMoreBassRays)) - kMoreBassRays),
-                           fraction(firstRouletteNumber_ + kGoldenFraction * static_cast<double>(followed_)), lastOrder,
+  const size_t followed = batch_.history.followedCount++;
+  const RayChoices choices{std::max(0, static_cast<int>(followed % (kOctaveCount + kMoreBassRays)) - kMoreBassRays),
+                           fraction(firstRouletteNumber_ + kGoldenFraction * static_cast<double>(followed)), lastOrder,
                            window};
-  ++followed_;
   if (window) window->startRay();
   for (branches_.push_back({state, state.path.energy, {}}); !branches_.empty();) {
     Branch branch = branches_.back();

@@ -3,7 +3,6 @@
 
 #include "propagation/gpu/ray_device.h"
 #include "propagation/reverb/ray_batch.h"
-#include "propagation/reverb/weight_window.h"
 
 namespace earshot::rays {
 
@@ -17,7 +16,7 @@ class ListenerTracer {
   void traceFans(RayDevice& device, const std::shared_ptr<const World>& world);
   // Sends rays on through walls. The last generation's hits are picked by the energy that they would transmit, each
   // band alike.
-  void traceThroughWalls(double segments);
+  void traceThroughWalls(int wallCount);
 
  private:
   // Ends a ray that loses almost nothing. Chosen by hand. Fewer would cut short the reverb of a small, hard room.
@@ -63,7 +62,6 @@ class ListenerTracer {
     Bands likelyEnergy;
   };
 
-  bool isWithin(double casts) const { return static_cast<double>(batch_.castCount) < casts; }
   size_t fanRays() const;
   const Vec3& addStartDirection();
   void follow(const RayState& state, int lastOrder, WeightWindow* window);
@@ -94,7 +92,6 @@ class ListenerTracer {
   std::vector<Arrival> arrivals_;
   std::vector<uint8_t> segmentIsEarly_;
   size_t normalizedScatterCount_ = 0;
-  size_t followed_ = 0;
   bool recordsChains_ = false;
 };
 

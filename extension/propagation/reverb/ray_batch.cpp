@@ -64,12 +64,22 @@ void RayColumns::pad() {
   while (x.size() % kPadding) add({}, {}, 0, 0);
 }
 
+std::vector<double> sharesOf(RayBatches batches) {
+  double total = 0;
+  for (const auto& batch : batches) total += batch->size;
+  std::vector<double> shares;
+  for (const auto& batch : batches) shares.push_back(batch->size / total);
+  return shares;
+}
+
 std::shared_ptr<RayBatch> traceRays(const std::shared_ptr<const World>& world, std::span<const double> query,
-                                    RayDevice* device) {
+                                    const RayBatch* previous, RayDevice* device) {
   namespace Query = layout::TraceQuery;
   auto batch = std::make_shared<RayBatch>();
   batch->origin = Vec3::read(&query[Query::listener]);
   batch->airPerMetre = Octaves::read(&query[Query::airPerMetre]);
+  batch->size = std::max(1.0, query[Query::segments]);
+  if (previous) batch->history = previous->history.faded(batch->size);
   if (world->instances.empty()) return batch;
   const auto expected =
       static_cast<size_t>(query[Query::segments] + query[Query::segmentsThroughWalls] + query[Query::fanRays]);
@@ -85,8 +95,8 @@ std::shared_ptr<RayBatch> traceRays(const std::shared_ptr<const World>& world, s
   for (size_t index = 0; index < batch->airborneCount; ++index)
     batch->carried.addSegment(batch->segments.pathMetres[index], batch->segments.extent[index],
                               batch->segmentPaths[index].energy);
-  tracer.traceThroughWalls(query[Query::segmentsThroughWalls]);
-  tracer.traceThroughWalls(query[Query::segmentsThroughWalls + 1]);
+  tracer.traceThroughWalls(1);
+  tracer.traceThroughWalls(2);
   batch->segments.pad();
   stratifyScatterPoints(*batch);
 

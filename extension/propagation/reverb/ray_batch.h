@@ -4,6 +4,7 @@
 #include "geometry/ray_cast.h"
 #include "propagation/reflections/surface_chains.h"
 #include "propagation/reverb/carried_energy.h"
+#include "propagation/reverb/trace_history.h"
 
 namespace earshot::rays {
 
@@ -19,6 +20,10 @@ struct RayColumns {
   void add(const Vec3& point, const Vec3& heading, double value, float metres);
   void reserve(size_t count);
   void pad();
+  void prefetch(size_t index) const {
+    for (const auto* column : {&x, &y, &z, &headingX, &headingY, &headingZ, &extent})
+      __builtin_prefetch(&(*column)[index]);
+  }
   Vec3 point(size_t index) const { return {x[index], y[index], z[index]}; }
   Vec3 heading(size_t index) const { return {headingX[index], headingY[index], headingZ[index]}; }
 };
@@ -59,12 +64,20 @@ struct RayBatch final : Shared {
 
   std::vector<Chain> chains;
   size_t castCount = 0;
+  // The segments that it was asked for. Batches that are gathered together count in proportion to them.
+  double size = 0;
+  TraceHistory history;
 };
+
+using RayBatches = std::span<const std::shared_ptr<RayBatch>>;
+
+// The share of each in their mean.
+std::vector<double> sharesOf(RayBatches batches);
 
 class RayDevice;
 
-// From a layout::TraceQuery. A GPU traces all but what passes through walls.
+// From a layout::TraceQuery. `previous` may be a batch from nearby. A GPU traces all but what passes through walls.
 std::shared_ptr<RayBatch> traceRays(const std::shared_ptr<const World>& world, std::span<const double> query,
-                                    RayDevice* device = nullptr);
+                                    const RayBatch* previous = nullptr, RayDevice* device = nullptr);
 
 }  // namespace earshot::rays

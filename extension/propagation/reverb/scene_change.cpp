@@ -23,6 +23,9 @@ constexpr double kSmallestDoorRadiusMetres = 0.25, kSmallestMoveMetres = 1e-3;
 constexpr size_t kMostBodies = 16;
 // Rays that pass within this distance of a body may depend on it. Chosen by hand. Less misses a far door.
 constexpr double kNearRaysMetres = 1;
+// An opening that none of so many rays near it can see into is no way for sound: the body is passing through a hollow
+// pillar, or is behind a wall. Chosen by hand. Fewer overlook a door round a corner; more cost two casts each.
+constexpr size_t kWitnessRays = 24;
 constexpr int kSides = 4;
 
 // The box round a posed piece.
@@ -62,40 +65,64 @@ void addMoves(const World& world, const World& other, std::vector<Move>& moves) 
   }
 }
 
-// Of the four ways round the body along one axis. With no air before and behind it, it stands in no opening.
-int blockedSides(const WorldView& view, const Bounds& body, int axis) {
+// The points before and behind a body, and how many of the four ways round it are blocked.
+struct Opening {
+  Vec3 front, back;
+  int blockedSides = 0;
+};
+
+// With no air before and behind it, a body stands in no opening.
+Opening openingAlong(const WorldView& view, const Bounds& body, int axis) {
   const Vec3 offset = body.axes[axis] * (body.halfSizes[axis] + kStandOffMetres);
-  const Vec3 front = body.centre + offset, back = body.centre - offset;
-  if (view.isBlocked(Ray::between(front, back))) return 0;
-  int blocked = 0;
+  Opening opening{body.centre + offset, body.centre - offset};
+  if (view.isBlocked(Ray::between(opening.front, opening.back))) return opening;
   for (int side = 0; side < kSides; ++side) {
     const int across = (axis + 1 + side / 2) % 3;
     const Vec3 rim =
         body.centre + body.axes[across] * ((side % 2 ? 1 : -1) * (body.halfSizes[across] + kWidestGapMetres));
-    blocked += view.isBlocked(Ray::between(front, rim)) || view.isBlocked(Ray::between(back, rim));
+    opening.blockedSides +=
+        view.isBlocked(Ray::between(opening.front, rim)) || view.isBlocked(Ray::between(opening.back, rim));
   }
-  return blocked;
+  return opening;
 }
 
-int blockedSides(const World& world, const Bounds& body) {
+bool isReached(const WorldView& view, const Bounds& body, const Opening& opening, RayBatches batches) {
+  const auto radius = static_cast<float>(length(body.halfSizes) + kNearRaysMetres);
+  size_t count = 0;
+  for (const auto& batch : batches) {
+    std::vector<Passage> found;
+    const Vec3 centre = body.centre - batch->origin;
+    EARSHOT_FOR_THIS_CPU(scanFunctions).segmentsInSphere(batch->segments, {centre, 0, 0, radius, radius}, found);
+    std::erase_if(found, [&](const Passage& one) { return static_cast<size_t>(one.segment) >= batch->airborneCount; });
+    for (size_t at = 0; at < found.size(); at += 1 + found.size() / kWitnessRays) {
+      const int32_t index = found[at].segment;
+      const Ray ray{batch->segments.point(index), batch->segments.heading(index), batch->segments.extent[index]};
+      const double margin = std::min(kBeforeSurfaceMetres, ray.length / 2);
+      const double nearest = std::clamp(dot(centre - ray.origin, ray.direction), margin, ray.length - margin);
+      const Vec3 point = batch->origin + ray.at(nearest);
+      if (!view.isBlocked(Ray::between(point, opening.front)) || !view.isBlocked(Ray::between(point, opening.back)))
+        return true;
+      if (++count == kWitnessRays) return false;
+    }
+  }
+  return count > 0;
+}
+
+// Of an opening that the rays reach, where all or all but one are blocked. Otherwise 0.
+int blockedSides(const World& world, const Bounds& body, RayBatches batches) {
   const WorldView view{world, body.instance->piece->parts.front().body};
   const double thinnest = std::min({body.halfSizes.x, body.halfSizes.y, body.halfSizes.z});
   int most = 0;
   for (int axis = 0; axis < 3; ++axis) {
-    if (body.halfSizes[axis] <= kThickestPerThinnest * thinnest) most = std::max(most, blockedSides(view, body, axis));
+    if (body.halfSizes[axis] > kThickestPerThinnest * thinnest) continue;
+    const Opening opening = openingAlong(view, body, axis);
+    if (opening.blockedSides >= std::max(kSides - 1, most + 1) && isReached(view, body, opening, batches))
+      most = opening.blockedSides;
   }
   return most;
 }
 
-bool comesNear(const RayBatch& batch, const Bounds& body) {
-  const auto radius = static_cast<float>(length(body.halfSizes) + kNearRaysMetres);
-  std::vector<Passage> found;
-  EARSHOT_FOR_THIS_CPU(scanFunctions)
-      .segmentsInSphere(batch.segments, {body.centre - batch.origin, 0, 0, radius, radius}, found);
-  return !found.empty() && static_cast<size_t>(found.front().segment) < batch.airborneCount;
-}
-
-double doorMotionIn(const World& world, const World& other, std::span<const std::shared_ptr<RayBatch>> batches) {
+double doorMotionIn(const World& world, const World& other, RayBatches batches) {
   std::vector<Move> moves;
   addMoves(world, other, moves);
   const auto end = moves.begin() + std::min(moves.size(), kMostBodies);
@@ -103,9 +130,8 @@ double doorMotionIn(const World& world, const World& other, std::span<const std:
                             [&](const Move& move) { return distance(move.bounds.centre, batches[0]->origin); });
   double metres = 0;
   for (const Move& move : std::span(moves.begin(), end)) {
-    const int blocked = blockedSides(world, move.bounds);
-    if (blocked < kSides - 1) continue;
-    if (std::ranges::none_of(batches, [&](const auto& batch) { return comesNear(*batch, move.bounds); })) continue;
+    const int blocked = blockedSides(world, move.bounds, batches);
+    if (blocked == 0) continue;
     if (blocked == kSides) return kInfinity;
     metres = std::max(metres, move.metres);
   }
@@ -129,7 +155,7 @@ double hiddenShareBetween(const World& world, const Vec3& first, const Vec3& sec
   return (hiddenShare(first, second) + hiddenShare(second, first)) / 2;
 }
 
-double doorMotionBetween(const World& before, const World& after, std::span<const std::shared_ptr<RayBatch>> batches) {
+double doorMotionBetween(const World& before, const World& after, RayBatches batches) {
   if (batches.empty()) return 0;
   return std::max(doorMotionIn(before, after, batches), doorMotionIn(after, before, batches));
 }

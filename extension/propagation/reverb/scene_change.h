@@ -10,6 +10,6 @@ double hiddenShareBetween(const World& world, const Vec3& first, const Vec3& sec
 
 // The farthest that a body has moved which stands in an opening, before or after, and which the batches' rays come
 // near. It is infinite where such a body fills its opening.
-double doorMotionBetween(const World& before, const World& after, std::span<const std::shared_ptr<RayBatch>> batches);
+double doorMotionBetween(const World& before, const World& after, RayBatches batches);
 
 }  // namespace earshot::rays

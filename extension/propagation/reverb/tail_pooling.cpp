@@ -145,14 +145,14 @@ void poolDirections(std::span<const double> echogram, const Group& group, std::s
 
 }  // namespace
 
-void blendCarriedEnergy(const RayBatch& batch, const SourceListenerPair& pair, const EchogramAverage& average,
+void blendCarriedEnergy(RayBatches batches, const SourceListenerPair& pair, const EchogramAverage& average,
                         std::span<double> carried) {
-  const double straightMetres = distance(pair.source, batch.origin);
+  const std::vector<double> shares = sharesOf(batches);
+  const double straightMetres = distance(pair.source, batches[0]->origin);
   for (int bin = 0; bin < Bin::binCount; ++bin) {
     const double share = average.shareOf(bin / Span::bins), kept = 1 - share;
     if (!(share > 0)) continue;
     const double metres = straightMetres + pair.speedOfSound * (startOf(bin) + widthOf(bin) / 2);
-    const CarriedEnergy::Sums* sums = batch.carried.at(static_cast<float>(metres));
     double* row = &carried[bin * kCarriedStride];
     for (int octave = 0; octave < kOctaveCount; ++octave) {
       // The floor keeps the values out of the denormals.
@@ -160,12 +160,18 @@ void blendCarriedEnergy(const RayBatch& batch, const SourceListenerPair& pair, c
       row[octave] *= factor;
       row[kOctaveCount + octave] *= factor * factor;
     }
-    if (!sums) continue;
-    const Octaves air = afterAir(Octaves::all(1), batch.airPerMetre, metres);
+    CarriedEnergy::Sums mean;
+    for (size_t index = 0; index < batches.size(); ++index) {
+      const CarriedEnergy::Sums* sums = batches[index]->carried.at(static_cast<float>(metres));
+      if (!sums) continue;
+      mean.energy = mean.energy + sums->energy * shares[index];
+      mean.squares = mean.squares + sums->squares * (shares[index] * shares[index]);
+    }
+    const Octaves air = afterAir(Octaves::all(1), batches[0]->airPerMetre, metres);
     for (int octave = 0; octave < kOctaveCount; ++octave) {
       const double weight = share * air[octave];
-      row[octave] += weight * sums->energy[octave];
-      row[kOctaveCount + octave] += weight * weight * sums->squares[octave];
+      row[octave] += weight * mean.energy[octave];
+      row[kOctaveCount + octave] += weight * weight * mean.squares[octave];
     }
   }
 }

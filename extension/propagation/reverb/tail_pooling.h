@@ -12,8 +12,8 @@ namespace earshot::rays {
 // For each bin of an echogram: the carried energy by octave, and then its variance.
 inline constexpr size_t kCarriedSize = 2 * kOctaveCount * layout::Echogram::binCount;
 
-// With the same weights as `average` gives the batch.
-void blendCarriedEnergy(const RayBatch& batch, const SourceListenerPair& pair, const EchogramAverage& average,
+// With the same weights as `average` gives the batches.
+void blendCarriedEnergy(RayBatches batches, const SourceListenerPair& pair, const EchogramAverage& average,
                         std::span<double> carried);
 
 // Writes `pooled`: the echogram, with its noisy spans replaced. `spans` are its rows of layout::EchogramSpan.

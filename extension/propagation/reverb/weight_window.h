@@ -26,6 +26,11 @@ class WeightWindow {
   }
 
   void startRay() { ++rays_; }
+  // The floor keeps the sums out of the denormals.
+  void fade(float kept) {
+    rays_ *= kept;
+    for (Octaves& sum : sums_) sum = perOctave(sum, sum, [=](float x, float) { return x > 1e-20f ? x * kept : 0; });
+  }
   // Until then a ray is most of its own mean. It would seem weak at every age, and a survivor's weight would grow
   // without bound. The count is twice what the rounds of roulette multiply a weight by.
   bool mayEndRays() const { return rays_ > 2 << std::size(kRouletteLevels); }

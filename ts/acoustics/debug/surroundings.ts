@@ -30,7 +30,7 @@ function linesOf(most: number, list: (rows: Float64Array) => number): Float64Arr
 /** The rays of the newest batch that leave the level. */
 export function escapesOf({ kernels, geometry, batches }: SceneSnapshot): Float64Array {
   return linesOf(MAX_RAY_LINES, (rows) =>
-    batches.length > 0 ? kernels.listEscapes(geometry.world, batches[0].rays, ESCAPE_LINE_METRES, rows) : 0,
+    batches.length > 0 ? kernels.listEscapes(geometry.world, batches[0].rays[0], ESCAPE_LINE_METRES, rows) : 0,
   );
 }
 

@@ -3,14 +3,16 @@
 import { OCTAVE_COUNT } from "../../shared/constants.ts";
 import { Echogram, EchogramSpan, PackedPair, SourceRoom } from "../../shared/layouts.ts";
 import type { BandValues } from "../../shared/materials.ts";
-import { type Chains, newEchogram } from "../kernels.ts";
+import { type Chains, newEchogram, type Rays } from "../kernels.ts";
 import { perBand, readBands } from "../math/bands.ts";
 import { distance, readVector, type Vector } from "../math/vector.ts";
 import {
   FAINTEST_WEIGHT,
   FORGETTING_METRES,
+  firstWorth,
   mostBatches,
   SAME_PLACE_METRES,
+  totalShareOf,
   UNWATCHED_MOTION_FACTOR,
   type WeightedBatch,
 } from "../ray-cache.ts";
@@ -25,6 +27,7 @@ import {
   newSpanWeights,
   restartSteadySpans,
   type SpanWeights,
+  wantedShareOf,
 } from "./span-weights.ts";
 
 export interface LateState extends SpanWeights {
@@ -34,6 +37,8 @@ export interface LateState extends SpanWeights {
   echogram: Float64Array;
   /** How many batches it is worth where rays are plenty. */
   weight: number;
+  /** See `wantedShareOf`. */
+  wantedShare: number;
   /** The serials of the batches in it. */
   gathered: number[];
   /** True while it holds nothing from another place or an earlier world. */
@@ -47,7 +52,9 @@ export interface LateState extends SpanWeights {
     motionMetres: number;
     changeNepers: number;
     cacheKey: string;
+    /** Where the reverb of its own room was last estimated, and its widest detector there. */
     sourceRoomAt: Vector;
+    sourceRoomRadius: number;
     /** The geometry's motion when all spans last started anew. */
     firstMotionMetres: number;
   };
@@ -69,12 +76,20 @@ const MOST_RAYS = 6000;
  * more settle sooner, and lengthen the tick.
  */
 const BATCHES_PER_TICK = 3;
+/** Slices are gathered together until they make this share of a batch. Chosen by hand: less takes more calls for as many rays. */
+const FEWEST_GATHERED_BATCHES = 0.75;
+/** A moving source gathers more than once only from batches of this weight. Chosen by hand: less spends time on stale rays. */
+const FRESH_WEIGHT = 0.5;
 /** A source with a cone has moved this far when it has turned by a radian. Chosen by hand: less lags behind a turn. */
 const METRES_PER_RADIAN = 2;
 /** Of the rays that estimate the reverb of the source's own room. Chosen by hand: fewer read too low in a corner. */
 const SOURCE_ROOM_BOUNCES = 5;
-/** That estimate is made again after this much motion. Chosen by hand: less costs rays, and more lags at a doorway. */
+/**
+ * That estimate is made again after this much motion, once the source has gone as far as its detector reaches or the
+ * space round it has changed in size by this ratio. Both are chosen by hand: less costs rays, and more lags at a doorway.
+ */
 const SOURCE_ROOM_STALE_METRES = 0.3;
+const OTHER_ROOM_RATIO = 1.3;
 /** The share of the way to a new estimate that each solve goes. Chosen by hand: more lets its noise move the gain. */
 const OWN_ENERGY_EASING = 0.3;
 /** That smoothing stops this near to its target (0.04 dB), so that the source can come to rest. */
@@ -86,6 +101,7 @@ export function newLateState(): LateState {
     echogram: newEchogram(),
     ...newSpanWeights(),
     weight: 0,
+    wantedShare: 0,
     gathered: [],
     isCurrent: false,
     sourceRoom: new Float64Array(SourceRoom.size),
@@ -113,7 +129,8 @@ function discountForMotion(state: LateState, { scene, source, packedPair, traits
   if (last?.cacheKey !== cacheKey) {
     kernels.estimateSourceRoom(geometry.world, packedPair, SOURCE_ROOM_BOUNCES, state.sourceRoom);
     if (!last) state.ownEnergy = readBands(state.sourceRoom, SourceRoom.reverberantEnergy);
-    state.last = { ...now, cacheKey, sourceRoomAt: source, firstMotionMetres: geometry.motionMetres };
+    const sourceRoomRadius = state.sourceRoom[SourceRoom.widestDetectorRadius];
+    state.last = { ...now, cacheKey, sourceRoomAt: source, sourceRoomRadius, firstMotionMetres: geometry.motionMetres };
     state.weights.fill(0);
     Object.assign(state, { weight: 0, gathered: [], isCurrent: scene.isSettled });
     return false;
@@ -133,9 +150,20 @@ function discountForMotion(state: LateState, { scene, source, packedPair, traits
     return false;
   }
   if (movedMetres > 0 || geometryMetres !== 0) {
-    const isElsewhere = distance(last.sourceRoomAt, source) + geometryMetres > SOURCE_ROOM_STALE_METRES;
-    kernels.estimateSourceRoom(geometry.world, packedPair, isElsewhere ? SOURCE_ROOM_BOUNCES : 0, state.sourceRoom);
-    if (isElsewhere) last.sourceRoomAt = source;
+    const { sourceRoom } = state;
+    const metres = distance(last.sourceRoomAt, source) + geometryMetres;
+    const isStale = () => {
+      const radius = sourceRoom[SourceRoom.widestDetectorRadius];
+      const ratio = radius / last.sourceRoomRadius;
+      const isOtherSize = Math.max(ratio, 1 / ratio) > OTHER_ROOM_RATIO;
+      return metres > Math.max(SOURCE_ROOM_STALE_METRES, isOtherSize ? 0 : radius);
+    };
+    if (!isStale()) kernels.estimateSourceRoom(geometry.world, packedPair, 0, sourceRoom);
+    if (isStale()) {
+      kernels.estimateSourceRoom(geometry.world, packedPair, SOURCE_ROOM_BOUNCES, sourceRoom);
+      last.sourceRoomAt = source;
+      last.sourceRoomRadius = sourceRoom[SourceRoom.widestDetectorRadius];
+    }
   }
   Object.assign(last, now);
   const metres = Math.max(sourceMetres, listenerMetres + geometryMetres);
@@ -146,19 +174,40 @@ function discountForMotion(state: LateState, { scene, source, packedPair, traits
   return sourceMetres > 0;
 }
 
+/** Slices as one batch, at their mean weight. */
+function together(batches: WeightedBatch[]): WeightedBatch {
+  if (batches.length === 1) return batches[0];
+  const all = {
+    ...batches[0],
+    rays: [] as Rays[],
+    share: totalShareOf(batches),
+    weight: 0,
+    lastingWeight: 0,
+    staleMetres: 0,
+  };
+  for (const { rays, share, weight, lastingWeight, staleMetres } of batches) {
+    all.rays.push(...rays);
+    all.weight += (weight * share) / all.share;
+    all.lastingWeight += (lastingWeight * share) / all.share;
+    all.staleMetres += (staleMetres * share) / all.share;
+  }
+  return all;
+}
+
 /** `faintest` is for a new sound: see `admitBatch`. Returns how many rays counted. */
 function gather(
   state: LateState,
   { scene, packedPair }: SourceListenerPair,
-  batch: WeightedBatch,
+  batches: WeightedBatch[],
   tappedChains: Chains,
   faintest?: number,
 ): number {
+  const batch = together(batches);
   const most = mostBatches(scene.conditions);
   const takers = admitBatch(state, batch, most, faintest);
   if (takers === 0 && faintest !== undefined) return 0;
   const { sourceRoom, spans, average } = state;
-  const passages = Math.min(Math.max(PASSAGES.inAll / scene.batches.length, PASSAGES.fewest), PASSAGES.most);
+  const passages = Math.min(Math.max(PASSAGES.inAll / totalShareOf(scene.batches), PASSAGES.fewest), PASSAGES.most);
   const rays = scene.kernels.gatherEchogram(
     scene.geometry.world,
     batch.rays,
@@ -171,10 +220,10 @@ function gather(
   );
   // Later ticks come back to a batch that some spans have left out.
   if (takers < EchogramSpan.count && faintest !== undefined) return rays;
-  state.weight = Math.min(state.weight + batch.weight, most);
+  state.weight = Math.min(state.weight + batch.weight * batch.share, most);
   const oldest = scene.batches[scene.batches.length - 1].serial;
-  state.gathered = state.gathered.filter((serial) => serial >= oldest && serial !== batch.serial);
-  state.gathered.push(batch.serial);
+  const serials = batches.map(({ serial }) => serial);
+  state.gathered = [...state.gathered.filter((serial) => serial >= oldest && !serials.includes(serial)), ...serials];
   return rays;
 }
 
@@ -202,8 +251,10 @@ export function updateEchogram(state: LateState, pair: SourceListenerPair, tappe
   const pool = () => pair.scene.kernels.poolTail(state.average, state.spans, state.echogram);
   if (isNew) {
     let rays = 0;
-    for (const batch of batches) {
-      rays += gather(state, pair, batch, tappedChains, FAINTEST_WEIGHT * heaviest);
+    for (let left = batches; left.length > 0; ) {
+      const next = firstWorth(left, FEWEST_GATHERED_BATCHES);
+      left = left.slice(next.length);
+      rays += gather(state, pair, next, tappedChains, FAINTEST_WEIGHT * heaviest);
       if (rays >= MOST_RAYS || (rays >= ENOUGH_RAYS && !isShortOfRays(state))) break;
     }
     pool();
@@ -214,17 +265,19 @@ export function updateEchogram(state: LateState, pair: SourceListenerPair, tappe
   }
   let waiting = useful.filter((batch) => !state.gathered.includes(batch.serial));
   // The same rays tell something new of a source that has moved.
-  if (sourceMoved && waiting.length < BATCHES_PER_TICK && state.weight < BATCHES_PER_TICK) {
-    waiting = [...waiting, ...useful.filter((batch) => !waiting.includes(batch))];
-  } else if (sourceMoved && waiting.length === 0) {
-    state.gathered = [];
-    waiting = useful;
+  if (sourceMoved && waiting.length === 0) state.gathered = [];
+  if (sourceMoved) waiting = [...waiting, ...useful.filter((batch) => !waiting.includes(batch))];
+  const most = sourceMoved || !isSettled ? Math.ceil(BATCHES_PER_TICK * pair.scene.spareShare) : BATCHES_PER_TICK;
+  for (let [left, count] = [waiting, 0]; left.length > 0 && count < most; count++) {
+    const next = firstWorth(left, FEWEST_GATHERED_BATCHES);
+    left = left.slice(next.length);
+    if (sourceMoved && count > 0 && (state.weight >= BATCHES_PER_TICK || next[0].weight < FRESH_WEIGHT)) break;
+    gather(state, pair, next, tappedChains);
   }
-  for (const [index, batch] of waiting.slice(0, BATCHES_PER_TICK).entries()) {
-    if (sourceMoved && index > 0 && state.weight >= BATCHES_PER_TICK) break;
-    gather(state, pair, batch, tappedChains);
+  if (waiting.length > 0) {
+    pool();
+    state.wantedShare = wantedShareOf(state);
   }
-  if (waiting.length > 0) pool();
   return waiting.length > 0 || isEasing || !isSettled || !state.isCurrent;
 }
 

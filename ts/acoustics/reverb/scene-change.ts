@@ -23,8 +23,6 @@ const OTHER_SPACE_SHARE = 0.75;
  * longer is steadier, and lags more.
  */
 const DOOR_METRES = 0.3;
-/** A door counts if the rays of so many batches come near it. Chosen by hand: each costs a scan. */
-const SCANNED_BATCHES = 4;
 
 function listenerChange(kernels: Kernels, before: View, now: View, seed: number): number {
   if (distance(before.listener, now.listener) === 0) return 0;
@@ -35,22 +33,15 @@ function listenerChange(kernels: Kernels, before: View, now: View, seed: number)
   return hidden < OTHER_SPACE_SHARE ? NEPERS_PER_VIEW * hidden : Infinity;
 }
 
-function geometryChange(kernels: Kernels, before: GeometrySnapshot, now: GeometrySnapshot, batches: { rays: Rays }[]) {
+function geometryChange(kernels: Kernels, before: GeometrySnapshot, now: GeometrySnapshot, rays: Rays[]) {
   if (before.motionMetres === now.motionMetres) return 0;
-  const rays = batches.slice(0, SCANNED_BATCHES).map((batch) => batch.rays);
   const carvedMetres = before.voxelEdits === now.voxelEdits ? 0 : now.motionMetres - before.motionMetres;
   return Math.max(kernels.doorMotionBetween(before.world, now.world, rays), carvedMetres) / DOOR_METRES;
 }
 
-/** In nepers of weight. `batches` were traced before, and are newest first. */
-export function changeBetween(
-  kernels: Kernels,
-  before: View,
-  now: View,
-  batches: { rays: Rays }[],
-  seed: number,
-): number {
+/** In nepers of weight. `rays` were traced before, and are newest first. */
+export function changeBetween(kernels: Kernels, before: View, now: View, rays: Rays[], seed: number): number {
   const nepers =
-    listenerChange(kernels, before, now, seed) + geometryChange(kernels, before.geometry, now.geometry, batches);
+    listenerChange(kernels, before, now, seed) + geometryChange(kernels, before.geometry, now.geometry, rays);
   return Math.min(nepers, FORGOTTEN_NEPERS);
 }

@@ -22,6 +22,8 @@ const MATTERING_SHARE = 1e-4;
 /** It keeps a new sound gathering until it has this many, which pooling makes steady. Chosen by hand. */
 const FEWEST_SAMPLES = 30;
 const WATCHED_OCTAVES = [0, 3];
+/** The ticks in which a walker goes `FORGETTING_METRES`. */
+const REMEMBERED_TICKS = 4;
 
 const { count: SPAN_COUNT, stride: STRIDE, share: SHARE, samples: SAMPLES } = EchogramSpan;
 
@@ -62,6 +64,19 @@ export function isShortOfRays({ spans }: SpanWeights): boolean {
   });
 }
 
+/** The share of a batch in each tick that would keep the spans steady with no longer memory, as a mean by their energy. */
+export function wantedShareOf({ spans, weights }: SpanWeights): number {
+  let [total, wanted] = [0, 0];
+  for (let span = 0; span < SPAN_COUNT; span++) {
+    const energy = spans[span * STRIDE + EchogramSpan.energy + WATCHED_OCTAVES[1]];
+    if (!(energy > 0)) continue;
+    total += energy;
+    wanted +=
+      energy * Math.min((STEADY_SAMPLES * weights[span]) / (REMEMBERED_TICKS * spans[span * STRIDE + SAMPLES]), 1);
+  }
+  return wanted / total || 0;
+}
+
 /** Starts anew those spans that so many batches will make steady. */
 export function restartSteadySpans({ spans, weights }: SpanWeights, batches: number): void {
   for (let span = 0; span < SPAN_COUNT; span++)
@@ -86,6 +101,7 @@ export function admitBatch(
         ? batch.lastingWeight * Math.exp(-batch.staleMetres / LONGEST_MEMORY_METRES[span])
         : batch.weight;
     if (faintest !== undefined && (samples >= ENOUGH_SAMPLES || weight < faintest)) weight = 0;
+    weight *= batch.share;
     weights[span] = Math.min(weights[span] + weight, mostWeight);
     spans[span * STRIDE + SHARE] = weight > 0 ? weight / weights[span] : 0;
     if (weight > 0) takers++;

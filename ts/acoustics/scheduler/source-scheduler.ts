@@ -31,6 +31,11 @@ const PRIORITY_ENERGY_RANGE = 100;
 const SOLVES_PER_REVERB = 5;
 /** A tick follows one tail for this many sources that it may solve. Chosen by hand: more leaves tails staler. */
 const SOURCES_PER_TAIL = 8;
+/**
+ * What these cost, in solves that keep their late reverb, as timed in the benchmark's hall: a renewal of late reverb, a
+ * search for diffraction paths, and a batch of rays at the `high` tier.
+ */
+const SOLVES_PER = { renewal: 2, search: 3, batch: 48 };
 const PRIORITY_EXPONENT = Math.log(MAX_PRIORITY_RATIO) / Math.log(PRIORITY_ENERGY_RANGE);
 
 function urgencyOf(energy: number, loudest: number): number {
@@ -74,4 +79,26 @@ export function scheduleSources<Entry extends WaitingSource>(waiting: Entry[], m
     .slice(0, reverbCount))
     chosen.renewsReverb = true;
   return scheduled;
+}
+
+/** What a tick has done so far. */
+export interface TickWork {
+  solves: number;
+  renewals: number;
+  searches: number;
+  /** Beyond what it would have traced in steady motion. */
+  extraBatches: number;
+}
+
+/**
+ * In a crowd, unusual work takes the place of up to half of the solves, so that a door or a corner makes no long tick.
+ * The sources that it leaves out come first in the next.
+ */
+export function isTickFull({ solves, renewals, searches, extraBatches }: TickWork, most: number): boolean {
+  const extraRenewals = Math.max(renewals - Math.ceil(most / SOLVES_PER_REVERB), 0);
+  const extraSolves =
+    SOLVES_PER.renewal * extraRenewals +
+    SOLVES_PER.search * Math.max(searches - 1, 0) +
+    SOLVES_PER.batch * extraBatches;
+  return solves >= most / 2 && solves + extraSolves >= most;
 }
