@@ -8,7 +8,7 @@ import type { Backend } from "./gpu/backend.ts";
 import type { Chains, Kernels, Rays } from "./kernels.ts";
 import { distance, type Vector, writeVector } from "./math/vector.ts";
 import { changeBetween, FORGOTTEN_NEPERS } from "./reverb/scene-change.ts";
-import { type RayDemand, shareToTrace } from "./scheduler/ray-budget.ts";
+import { type RayDemand, shareToTrace, wallShareToRefill } from "./scheduler/ray-budget.ts";
 import { TUNING } from "./tuning.ts";
 
 interface RayBatch {
@@ -167,15 +167,17 @@ interface TraceOrder {
   serial: number;
   /** Of the rays in `TUNING`. */
   rayShare: number;
+  /** The same for the rays through walls. */
+  wallShare?: number;
   previous?: Rays;
 }
 
-function trace(kernels: Kernels, context: TraceContext, { serial, rayShare, previous }: TraceOrder, backend?: Backend) {
+function trace(kernels: Kernels, context: TraceContext, { serial, rayShare, wallShare = rayShare, previous }: TraceOrder, backend?: Backend) {
   const { world, motionMetres } = context.geometry;
   const rays =
     backend?.attempt((on, device) =>
-      on.traceRaysOn(device, world, queryOf(context, serial, rayShare * TUNING.deviceRayShare, rayShare)),
-    ) ?? kernels.traceRays(world, queryOf(context, serial, rayShare, rayShare), previous ? [previous] : []);
+      on.traceRaysOn(device, world, queryOf(context, serial, rayShare * TUNING.deviceRayShare, wallShare)),
+    ) ?? kernels.traceRays(world, queryOf(context, serial, rayShare, wallShare), previous ? [previous] : []);
   return { rays: [rays], serial, origin: context.listener, motionMetres };
 }
 
@@ -236,9 +238,10 @@ function extend(
   const sliceOf = share === 1 ? undefined : isMoving ? "motion" : "rest";
   // Whole batches of a still scene need no help from the last, and are independent without it.
   const previous = isAllCurrent && share === 1 ? undefined : kept[0]?.rays[0];
+  const wallShare = Math.max(rayShare * share, isWarm ? wallShareToRefill(demand, lastingBatches) : 0);
   const count = isWarm || backend?.isOnDevice ? 1 : TUNING.coldBatches;
   const fresh = Array.from({ length: count }, (_, index): RayBatch => {
-    const order = { serial: rayCache.nextSerial + index, rayShare: rayShare * share, previous };
+    const order = { serial: rayCache.nextSerial + index, rayShare: rayShare * share, wallShare, previous };
     return { ...trace(kernels, context, order, backend), share, sliceOf, changeNepers };
   });
   const found = fresh.map((batch) => batch.rays[0]);

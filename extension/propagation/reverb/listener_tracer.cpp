@@ -18,6 +18,9 @@ constexpr size_t kCastsPerWall = 3;
 // Where walls would transmit less energy than this, about 120 dB under what the listener's rays set out with, none are
 // sent through. Chosen by hand. Less spends rays on what nobody hears.
 constexpr float kFaintestThroughWalls = 1e-11f;
+// A heavy door among thin walls transmits little, but may be the only way to a sound. So the energy that meets a wall
+// counts as this many bands of what it transmits. Chosen by hand. More takes rays from a thin door in a heavy wall.
+constexpr double kIncidentImportance = 1.5;
 
 // The weight window. Against the mean of its age, a ray under the first plays Russian roulette, and one of twice the
 // second is split. Both were chosen by hand. A narrower window evens the rays out more, and splits and ends more of
@@ -101,13 +104,23 @@ void ListenerTracer::traceThroughWalls(int wallCount) {
   const double segments = query_[Query::segmentsThroughWalls + wallCount - 1];
   const std::vector<Arrival> arrivals = std::exchange(arrivals_, {});
   Bands total;
-  for (const Arrival& arrival : arrivals) total = total + arrival.likelyEnergy;
+  double incident = 0;
+  const auto incidentOf = [](const Arrival& arrival) {
+    return arrival.likelyEnergy.largest() > 0 ? arrival.state.path.energy.sum() : 0;
+  };
+  for (const Arrival& arrival : arrivals) {
+    total = total + arrival.likelyEnergy;
+    incident += incidentOf(arrival);
+  }
   if (segments <= 0 || total.largest() < kFaintestThroughWalls) return;
   const Bands perBand = total.map([](float energy) { return energy > 1e-25f ? 1 / energy : 0; });
+  const auto importanceOf = [&](const Arrival& arrival) {
+    return (arrival.likelyEnergy * perBand).sum() + kIncidentImportance * incidentOf(arrival) / incident;
+  };
   std::vector<double> cumulative;
   cumulative.reserve(arrivals.size());
   double sum = 0;
-  for (const Arrival& arrival : arrivals) cumulative.push_back(sum += (arrival.likelyEnergy * perBand).sum());
+  for (const Arrival& arrival : arrivals) cumulative.push_back(sum += importanceOf(arrival));
 
   RayQuota& quota = batch_.history.quotas[wallCount];
   quota.begin(segments, batch_.castCount);
@@ -124,7 +137,7 @@ void ListenerTracer::traceThroughWalls(int wallCount) {
     // A wall transmits no more than it does not reflect.
     const Octaves absorbed = Octaves::all(1) - (arrival.part ? arrival.part->reflectanceOctaves : Octaves{});
     state.path.energy = state.path.energy * minPerOctave(Octaves::fromLevels(wall->energy), absorbed) *
-                        (sum / (arrival.likelyEnergy * perBand).sum());
+                        (sum / importanceOf(arrival));
     follow(state, maxBounces_, nullptr);
   }
   quota.end(count, batch_.castCount);

@@ -15,7 +15,7 @@ class ListenerTracer {
   // The same, traced on the GPU.
   void traceFans(RayDevice& device, const std::shared_ptr<const World>& world);
   // Sends rays on through walls. The last generation's hits are picked by the energy that they would transmit, each
-  // band alike.
+  // band alike, and by the energy that meets them.
   void traceThroughWalls(int wallCount);
 
  private:

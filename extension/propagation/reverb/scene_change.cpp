@@ -13,6 +13,9 @@ constexpr double kViewMetres = 100, kBeforeSurfaceMetres = 0.05;
 // A body fills an opening if it leaves no wider gap. Chosen by hand. More takes a person in a doorway for a door; less
 // misses a door that fits badly.
 constexpr double kWidestGapMetres = 0.1;
+// With gaps of up to this on every side, it still narrows an opening. Chosen by hand. More takes a person in a corridor
+// for a door.
+constexpr double kLooseGapMetres = 0.3;
 // The ways round a body start this far in front of it and end as far behind. Chosen by hand, to clear a door's frame.
 constexpr double kStandOffMetres = 0.3;
 // A body is tried as a door along each axis that is at most this many times its shortest. Chosen by hand.
@@ -65,25 +68,34 @@ void addMoves(const World& world, const World& other, std::vector<Move>& moves) 
   }
 }
 
-// The points before and behind a body, and how many of the four ways round it are blocked.
+// How well a body fits an opening. It narrows one where a single side is open, or every gap is loose.
+enum class Fit { none, narrows, fills };
+
 struct Opening {
+  // Before and behind the body.
   Vec3 front, back;
-  int blockedSides = 0;
+  Fit fit = Fit::none;
 };
 
 // With no air before and behind it, a body stands in no opening.
 Opening openingAlong(const WorldView& view, const Bounds& body, int axis) {
   const Vec3 offset = body.axes[axis] * (body.halfSizes[axis] + kStandOffMetres);
-  Opening opening{body.centre + offset, body.centre - offset};
-  if (view.isBlocked(Ray::between(opening.front, opening.back))) return opening;
-  for (int side = 0; side < kSides; ++side) {
+  const Vec3 front = body.centre + offset, back = body.centre - offset;
+  if (view.isBlocked(Ray::between(front, back))) return {};
+  const auto isBlocked = [&](int side, double gapMetres) {
     const int across = (axis + 1 + side / 2) % 3;
-    const Vec3 rim =
-        body.centre + body.axes[across] * ((side % 2 ? 1 : -1) * (body.halfSizes[across] + kWidestGapMetres));
-    opening.blockedSides +=
-        view.isBlocked(Ray::between(opening.front, rim)) || view.isBlocked(Ray::between(opening.back, rim));
+    const Vec3 rim = body.centre + body.axes[across] * ((side % 2 ? 1 : -1) * (body.halfSizes[across] + gapMetres));
+    return view.isBlocked(Ray::between(front, rim)) || view.isBlocked(Ray::between(back, rim));
+  };
+  int tightCount = 0;
+  bool hasOpenSide = false;
+  for (int side = 0; side < kSides; ++side) {
+    const bool isTight = isBlocked(side, kWidestGapMetres);
+    tightCount += isTight;
+    hasOpenSide = hasOpenSide || !(isTight || isBlocked(side, kLooseGapMetres));
   }
-  return opening;
+  if (tightCount == kSides) return {front, back, Fit::fills};
+  return {front, back, tightCount == kSides - 1 || !hasOpenSide ? Fit::narrows : Fit::none};
 }
 
 bool isReached(const WorldView& view, const Bounds& body, const Opening& opening, RayBatches batches) {
@@ -108,18 +120,17 @@ bool isReached(const WorldView& view, const Bounds& body, const Opening& opening
   return count > 0;
 }
 
-// Of an opening that the rays reach, where all or all but one are blocked. Otherwise 0.
-int blockedSides(const World& world, const Bounds& body, RayBatches batches) {
+// Its best in any opening that the rays reach.
+Fit fitOf(const World& world, const Bounds& body, RayBatches batches) {
   const WorldView view{world, body.instance->piece->parts.front().body};
   const double thinnest = std::min({body.halfSizes.x, body.halfSizes.y, body.halfSizes.z});
-  int most = 0;
+  Fit best = Fit::none;
   for (int axis = 0; axis < 3; ++axis) {
     if (body.halfSizes[axis] > kThickestPerThinnest * thinnest) continue;
     const Opening opening = openingAlong(view, body, axis);
-    if (opening.blockedSides >= std::max(kSides - 1, most + 1) && isReached(view, body, opening, batches))
-      most = opening.blockedSides;
+    if (opening.fit > best && isReached(view, body, opening, batches)) best = opening.fit;
   }
-  return most;
+  return best;
 }
 
 double doorMotionIn(const World& world, const World& other, RayBatches batches) {
@@ -130,10 +141,9 @@ double doorMotionIn(const World& world, const World& other, RayBatches batches) 
                             [&](const Move& move) { return distance(move.bounds.centre, batches[0]->origin); });
   double metres = 0;
   for (const Move& move : std::span(moves.begin(), end)) {
-    const int blocked = blockedSides(world, move.bounds, batches);
-    if (blocked == 0) continue;
-    if (blocked == kSides) return kInfinity;
-    metres = std::max(metres, move.metres);
+    const Fit fit = fitOf(world, move.bounds, batches);
+    if (fit == Fit::fills) return kInfinity;
+    if (fit == Fit::narrows) metres = std::max(metres, move.metres);
   }
   return metres;
 }

@@ -45,3 +45,11 @@ export function shareToTrace({ rayShare }: Quality, demand: RayDemand, supply: R
       : Math.min(Math.max(USUAL_SHARE, demand.wantedShare * size), spare);
   return 2 ** Math.min(Math.round(Math.log2(share / size)), 0);
 }
+
+/**
+ * Of the `high` tier's rays through walls, the least that any tier traces. Once a door has shut, all that is heard from
+ * beyond it rests on them.
+ */
+export function wallShareToRefill({ sourceCount }: RayDemand, lastingBatches: number): number {
+  return lastingBatches < FEWEST_LASTING_BATCHES ? spareShareOf(sourceCount) : 0;
+}
