@@ -1,6 +1,7 @@
 // The main thread's side of the simulation: it starts sounds without waiting, and gathers what the next tick must know.
 import { SourcePoseRow } from "../shared/layouts.ts";
 import { type Conditions, DEFAULT_CONDITIONS, type SourcePose, type SourceTraits } from "./conditions.ts";
+import { type HeardCounts, withHeardCounts } from "./heard-geometry.ts";
 import type { Kernels, RayCaster } from "./kernels.ts";
 import { FARTHEST_METRES, isUsablePoint, ListenerFollower, type ListenerObservation, listenerOn } from "./listener.ts";
 import { isFiniteVector, readVector } from "./math/vector.ts";
@@ -48,6 +49,7 @@ export class SimulationFrontEnd<Sink> {
   private rayCache: RayCache;
   private postedRayCache?: RayCache;
   private thinRayCache: RayCache;
+  private heardCounts?: HeardCounts;
   private readonly listener: ListenerFollower;
   private nextId = 1;
   private changes: Pick<TickRequest<Sink>, "started" | "changed" | "reverberating" | "ended" | "poses"> = {
@@ -130,6 +132,7 @@ export class SimulationFrontEnd<Sink> {
   /** The scene as it is now, between two ticks. */
   sceneAtListener(observation: Observation, timeBudget?: TimeBudget): SceneSnapshot {
     const gameState = this.gameStateAtListener(observation, false);
+    gameState.geometry = withHeardCounts(gameState.geometry, this.heardCounts);
     if (this.conditions.late === "probe") return makeSceneSnapshot(this.kernels, gameState, () => this.rayCache);
     if (timeBudget?.isMinimal) {
       gameState.conditions = { ...this.conditions, early: "off", usesQuickDiffraction: true };
@@ -213,6 +216,7 @@ export class SimulationFrontEnd<Sink> {
   }
 
   takeReply(reply: TickReply): void {
+    this.heardCounts = reply.heardCounts;
     // A cache that this thread has traced in the meantime is newer than the reply's.
     if (this.rayCache === this.postedRayCache) this.rayCache = reply.rayCache;
   }

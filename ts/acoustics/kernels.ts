@@ -149,6 +149,11 @@ export interface Kernels extends VoxelKernels, RayCasterKernels, DebugKernels {
   hiddenShareBetween(world: World, ends: Float64Array, seed: number): number;
   /** The farthest that a body in an opening has moved, near these rays. It is infinite where one fills its opening. */
   doorMotionBetween(before: World, after: World, rays: Rays[]): number;
+  /**
+   * What can be heard of the difference: 0 for nothing, 1 for moving bodies, 2 for the static level. `ends` are the
+   * listener and then the sources.
+   */
+  heardChangeBetween(before: World, after: World, ends: Float64Array, rays: Rays[]): number;
 
   noChains(): Chains;
   /** `used` marks, by index, the chains of `previous` that carried sound. */

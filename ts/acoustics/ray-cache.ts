@@ -8,7 +8,7 @@ import type { Backend } from "./gpu/backend.ts";
 import type { Chains, Kernels, Rays } from "./kernels.ts";
 import { distance, type Vector, writeVector } from "./math/vector.ts";
 import { changeBetween, FORGOTTEN_NEPERS } from "./reverb/scene-change.ts";
-import { type RayDemand, shareToTrace, wallShareToRefill } from "./scheduler/ray-budget.ts";
+import { FIRST_DEMAND, type RayDemand, shareToTrace, wallShareToRefill } from "./scheduler/ray-budget.ts";
 import { TUNING } from "./tuning.ts";
 
 interface RayBatch {
@@ -81,7 +81,7 @@ export const FAINTEST_WEIGHT = 0.02;
  * with more noise.
  */
 const ENOUGH_CURRENT_BATCHES = 3;
-/** A door counts if the rays of so many batches come near it. Chosen by hand: each costs a scan. */
+/** A door or a far body counts if the rays of so many batches come near it. Chosen by hand: each costs a scan. */
 const SCANNED_BATCHES = 4;
 
 export function emptyRayCache(kernels: Kernels): RayCache {
@@ -107,7 +107,7 @@ function cacheKeyOf({ geometry, teleports, conditions }: TraceContext): string {
 
 function stalenessMetres(batch: RayBatch, { geometry, listener }: TraceContext): number {
   const away = distance(batch.origin, listener);
-  return (away < SAME_PLACE_METRES ? 0 : away) + geometry.motionMetres - batch.motionMetres;
+  return (away < SAME_PLACE_METRES ? 0 : away) + Math.abs(geometry.motionMetres - batch.motionMetres);
 }
 
 function weighed(batch: RayBatch, { changeNepers }: RayCache, context: TraceContext): WeightedBatch {
@@ -172,7 +172,12 @@ interface TraceOrder {
   previous?: Rays;
 }
 
-function trace(kernels: Kernels, context: TraceContext, { serial, rayShare, wallShare = rayShare, previous }: TraceOrder, backend?: Backend) {
+function trace(
+  kernels: Kernels,
+  context: TraceContext,
+  { serial, rayShare, wallShare = rayShare, previous }: TraceOrder,
+  backend?: Backend,
+) {
   const { world, motionMetres } = context.geometry;
   const rays =
     backend?.attempt((on, device) =>
@@ -187,11 +192,22 @@ export function mostBatches({ quality }: Conditions, backend?: Backend): number 
   return Math.min(Math.ceil(TUNING.keptBatches / Math.min(quality.rayShare, 1)), TUNING.mostKeptBatches);
 }
 
-function changeSince(kernels: Kernels, { batches, geometry }: RayCache, context: TraceContext): number {
+/** Enough of them to tell which things they come near. */
+export function recentRays({ batches }: RayCache): Rays[] {
+  return firstWorth(batches, SCANNED_BATCHES).flatMap((batch) => batch.rays);
+}
+
+function changeSince(kernels: Kernels, rayCache: RayCache, context: TraceContext): number {
+  const { batches, geometry } = rayCache;
   const [{ origin, serial }] = batches;
   const listener = distance(origin, context.listener) < SAME_PLACE_METRES ? context.listener : origin;
-  const scanned = firstWorth(batches, SCANNED_BATCHES).flatMap((batch) => batch.rays);
-  return changeBetween(kernels, { geometry: geometry ?? context.geometry, listener }, context, scanned, serial);
+  return changeBetween(
+    kernels,
+    { geometry: geometry ?? context.geometry, listener },
+    context,
+    recentRays(rayCache),
+    serial,
+  );
 }
 
 /** Joins the newest slices once they make a whole, or the next is of another kind. They count as from the middle one's place. */
@@ -286,8 +302,7 @@ export function advanceRayCache(
 /** For a sound that cannot wait: traces only where the cache is of no use. */
 export function usableRayCache(kernels: Kernels, rayCache: RayCache, context: TraceContext): RayCache {
   if (isUsable(rayCache, context)) return rayCache;
-  const demand = { sourceCount: 1, wantedShare: 1 };
-  return extend(kernels, rayCache, context, { usedChains: new Uint8Array(0), demand });
+  return extend(kernels, rayCache, context, { usedChains: new Uint8Array(0), demand: FIRST_DEMAND });
 }
 
 export function isUsable(rayCache: RayCache, context: TraceContext): boolean {

@@ -5,13 +5,14 @@ import type { Sky } from "./ambience/sky-fan.ts";
 import type { SourcePose, SourceTraits } from "./conditions.ts";
 import { type DebugRequest, type DebugResults, Inspector } from "./debug/inspector.ts";
 import { Backend, type BackendReport, type DeviceKernels } from "./gpu/backend.ts";
+import { type HeardCounts, HeardGeometry } from "./heard-geometry.ts";
 import type { Kernels } from "./kernels.ts";
 import { distance, length, readVector } from "./math/vector.ts";
 import { poseInWorld } from "./motion/vehicle.ts";
 import type { ProbeReading } from "./probe/reading.ts";
 import { advanceRayCache, type RayCache } from "./ray-cache.ts";
 import { type GameState, makeSceneSnapshot, type SceneSnapshot, sceneInWorld } from "./scene-snapshot.ts";
-import { type RayDemand, spareShareOf } from "./scheduler/ray-budget.ts";
+import { demandAfter, FIRST_DEMAND, spareShareOf } from "./scheduler/ray-budget.ts";
 import { isTickFull, scheduleSources, scheduleTails, type WaitingSource } from "./scheduler/source-scheduler.ts";
 import { moveSource, restartSource, restSource, type Source, solveSource, solveTail } from "./source.ts";
 
@@ -37,6 +38,7 @@ export interface TickRequest<Sink> {
 
 export interface TickReply {
   rayCache: RayCache;
+  heardCounts?: HeardCounts;
   /** The sources whose pitch factor is not 1. */
   pitches: { id: number; pitch: number }[];
   solvedCount: number;
@@ -71,8 +73,9 @@ export class Simulation<Sink> {
   private readonly playing: Record<number, PlayingSource<Sink>> = {};
   private readonly backend: Backend;
   private readonly ambiences: Ambiences<Sink>;
+  private readonly heardGeometry: HeardGeometry;
   private solving?: number;
-  private demand: RayDemand = { sourceCount: 0, wantedShare: 0 };
+  private demand = FIRST_DEMAND;
   private inspector?: Inspector;
   private last?: { gameState: GameState; revision: number; rayCacheSerial: number; usedChains: Uint8Array };
 
@@ -82,14 +85,16 @@ export class Simulation<Sink> {
     devices?: DeviceKernels,
   ) {
     this.backend = new Backend(kernels, devices);
+    this.heardGeometry = new HeardGeometry(kernels);
     this.ambiences = new Ambiences(kernels, this.backend, publish);
   }
 
   tick(request: TickRequest<Sink>): TickReply {
     const { kernels, last, backend } = this;
-    const { gameState, revision, rayCache } = request;
-    const { conditions, clock } = gameState;
+    const { revision, rayCache } = request;
     this.takeChanges(request);
+    const gameState = this.withHeardGeometry(request);
+    const { conditions, clock } = gameState;
     if (this.solving !== undefined) this.suspend(this.solving);
     const isProbing = conditions.late === "probe";
     if (!isProbing) backend.follow(conditions.backend, gameState.geometry.world);
@@ -98,7 +103,7 @@ export class Simulation<Sink> {
     const scene = makeSceneSnapshot(kernels, gameState, (context) =>
       isProbing ? rayCache : advanceRayCache(kernels, rayCache, context, { usedChains: used, demand, backend }),
     );
-    const isUnchanged = this.isUnchanged(request) && last?.rayCacheSerial === scene.rayCache.nextSerial;
+    const isUnchanged = this.isUnchanged(gameState, revision) && last?.rayCacheSerial === scene.rayCache.nextSerial;
     if (isUnchanged && used.length === scene.usedChains.length) scene.usedChains = used;
     const sky = this.ambiences.follow(sceneInWorld(scene), request.skyFan);
 
@@ -125,7 +130,7 @@ export class Simulation<Sink> {
     let wantedShare = 0;
     for (let index = 0; index < all.length; index++)
       wantedShare = Math.max(wantedShare, all[index].source.late.wantedShare);
-    this.demand = { sourceCount: waiting.length, wantedShare };
+    this.demand = demandAfter(demand, { sourceCount: waiting.length, wantedShare }, 1 / conditions.quality.tickHz);
     this.last = {
       gameState,
       revision,
@@ -135,6 +140,7 @@ export class Simulation<Sink> {
     const pitches = all.filter(({ pitch }) => pitch !== 1).map(({ id, pitch }) => ({ id, pitch }));
     return {
       rayCache: scene.rayCache,
+      heardCounts: this.heardGeometry.counts,
       pitches,
       solvedCount,
       longestWait,
@@ -146,6 +152,14 @@ export class Simulation<Sink> {
   /** Answers the last tick's debug request. It is separate so that the governor does not count its time. */
   inspect(): DebugResults | undefined {
     return this.inspector?.finish(this.playing, this.ambiences.lastSeed);
+  }
+
+  private withHeardGeometry({ gameState, rayCache }: TickRequest<Sink>): GameState {
+    // Aboard a vehicle the whole world moves, and the sources' poses are in other coordinates.
+    const isTraced = !gameState.vehicle && !this.last?.gameState.vehicle && gameState.conditions.late !== "probe";
+    const sources = () => Object.values(this.playing).map(({ pose }) => pose.position);
+    const hearers = isTraced ? { listener: gameState.listener.position, sources, rayCache } : undefined;
+    return { ...gameState, geometry: this.heardGeometry.follow(gameState.geometry, hearers) };
   }
 
   /** `tracedShare` is of the `high` tier's batch. */
@@ -258,7 +272,7 @@ export class Simulation<Sink> {
     }
   }
 
-  private isUnchanged({ gameState: { geometry, listener }, revision }: TickRequest<Sink>): boolean {
+  private isUnchanged({ geometry, listener }: GameState, revision: number): boolean {
     if (this.last?.revision !== revision) return false;
     const before = this.last.gameState;
     const isSameGeometry =

@@ -94,12 +94,22 @@ export function markGeneration(table: Float64Array, generation: number): void {
 
 /** Chooses among the first `candidates` taps, and returns the keys of the chosen. */
 export function assignHrirs(table: Float64Array, candidates: number, count: number, holders: number[]): number[] {
-  const ranked = Array.from({ length: Math.min(candidates, table[TapTable.tapCount]) }, (_, index) => {
-    const row = TapTable.taps + index * Tap.stride;
-    const energy = table[row + Tap.gain + 1] ** 2 + table[row + Tap.gain + 2] ** 2;
-    return { row, rank: holders.includes(table[row + Tap.key]) ? energy * HRIR_HYSTERESIS : energy };
-  }).sort((a, b) => b.rank - a.rank);
-  const chosen = ranked.slice(0, count).filter(({ rank }) => rank >= HRIR_FLOOR * ranked[0].rank);
-  for (const { row } of chosen) table[row + Tap.ownHrir] = 1;
-  return chosen.map(({ row }) => table[row + Tap.key]);
+  const ranks: number[] = [];
+  const end = TapTable.taps + Math.min(candidates, table[TapTable.tapCount]) * Tap.stride;
+  for (let row = TapTable.taps; row < end; row += Tap.stride) {
+    const mid = table[row + Tap.gain + 1];
+    const high = table[row + Tap.gain + 2];
+    ranks.push((mid * mid + high * high) * (holders.includes(table[row + Tap.key]) ? HRIR_HYSTERESIS : 1));
+  }
+  const keys: number[] = [];
+  const least = HRIR_FLOOR * Math.max(...ranks);
+  while (keys.length < count) {
+    let best = 0;
+    for (let index = 1; index < ranks.length; index++) if (ranks[index] > ranks[best]) best = index;
+    if (!(ranks[best] >= least)) break;
+    ranks[best] = -1;
+    table[TapTable.taps + best * Tap.stride + Tap.ownHrir] = 1;
+    keys.push(table[TapTable.taps + best * Tap.stride + Tap.key]);
+  }
+  return keys;
 }

@@ -8,6 +8,8 @@
 #include "bindings/propagation/visual_functions.h"
 #include "bindings/propagation/voxel_functions.h"
 #include "geometry/material_transfer.h"
+#include "propagation/change/heard_change.h"
+#include "propagation/change/scene_change.h"
 #include "propagation/diffraction/diffraction.h"
 #include "propagation/diffraction/edges/edge_paths.h"
 #include "propagation/direct/occlusion.h"
@@ -22,7 +24,6 @@
 #include "propagation/reflections/early_reflections.h"
 #include "propagation/reverb/echogram.h"
 #include "propagation/reverb/gather.h"
-#include "propagation/reverb/scene_change.h"
 #include "propagation/reverb/source_room.h"
 #include "propagation/reverb/tail_pooling.h"
 
@@ -168,10 +169,19 @@ void callDoorMotionBetween(ScriptCall& call) {
   call.returnNumber(doorMotionBetween(*call.handle<World>(0), *call.handle<World>(1), call.handles<RayBatch>(2)));
 }
 
+std::vector<Vec3> pointsOf(std::span<const double> values) {
+  std::vector<Vec3> points;
+  for (size_t at = 0; at + 3 <= values.size(); at += 3) points.push_back(Vec3::read(&values[at]));
+  return points;
+}
+
+void callHeardChangeBetween(ScriptCall& call) {
+  call.returnNumber(static_cast<int>(heardChangeBetween(*call.handle<World>(0), *call.handle<World>(1),
+                                                        pointsOf(call.doubles(2, 3)), call.handles<RayBatch>(3))));
+}
+
 void callEstimateReflectedLevel(ScriptCall& call) {
-  const std::span<const double> values = call.doubles(2);
-  std::vector<Vec3> diffractions;
-  for (size_t at = 0; at + 3 <= values.size(); at += 3) diffractions.push_back(Vec3::read(&values[at]));
+  const std::vector<Vec3> diffractions = pointsOf(call.doubles(2));
   call.returnNumber(estimateReflectedLevel(*call.handle<World>(0), pairAt(call, 1), diffractions, call.doubles(3),
                                            call.doubles(4, 3)));
 }
@@ -274,6 +284,7 @@ constexpr ScriptFunction kFunctions[] = {
     {"gatherEchogram", callGatherEchogram},
     {"poolTail", callPoolTail},
     {"hiddenShareBetween", callHiddenShareBetween},
+    {"heardChangeBetween", callHeardChangeBetween},
     {"doorMotionBetween", callDoorMotionBetween},
     {"estimateReflectedLevel", callEstimateReflectedLevel},
     {"depositDecay",

@@ -1,6 +1,7 @@
 // The image method: finds each chain's bounce points, checks its segments, and ranks the paths.
 #include "propagation/reflections/early_reflections.h"
 
+#include <bitset>
 #include <queue>
 
 #include "propagation/direct/transmission.h"
@@ -37,6 +38,8 @@ constexpr float kHysteresis = 1.5f;
 // share a Fresnel zone. The angle was chosen by hand: a wider one merges the reflections of separate walls.
 constexpr double kSameReflectorCosine = 0.866;
 constexpr double kFresnelSeconds = 0.5 / kMidBandHz;
+// A first guess at the room that they need.
+constexpr size_t kUsualCandidates = 128;
 
 struct Reflector {
   const Instance* instance = nullptr;
@@ -187,11 +190,19 @@ std::vector<Candidate> candidatesOf(const World& world, const ChainSet& chains, 
   const std::vector<const PosedChain*> possible = beams->chainsTo(pair.source);
   std::vector<Candidate> candidates;
   std::vector<double> heldKeys;
-  for (int row = 0; row < output.heldCount; ++row) heldKeys.push_back(output.taps[row * Tap::stride + Tap::key]);
+  // Most keys are not held, which their last byte is enough to tell.
+  std::bitset<256> mayBeHeld;
+  for (int row = 0; row < output.heldCount; ++row) {
+    const double key = heldKeys.emplace_back(output.taps[row * Tap::stride + Tap::key]);
+    if (key >= 0 && key < 0x1p63) mayBeHeld.set(static_cast<uint8_t>(static_cast<uint64_t>(key)));
+  }
+  candidates.reserve(std::min(possible.size(), kUsualCandidates));
+  for (const PosedChain* posed : possible) __builtin_prefetch(posed);
   Reflectors reflectors;
   for (const PosedChain* posed : possible) {
     const uint64_t key = posed->tapKey;
-    const bool isHeld = std::ranges::find(heldKeys, static_cast<double>(key)) != heldKeys.end();
+    const bool isHeld =
+        mayBeHeld[static_cast<uint8_t>(key)] && std::ranges::find(heldKeys, static_cast<double>(key)) != heldKeys.end();
     if (!isHeld && posed->order == kMaxOrder && output.isQuick()) continue;
     if (!findBounces(world, *posed, pair.source, reflectors)) continue;
     const Chain& chain = chains.chains()[posed->index];

@@ -122,6 +122,7 @@ void ListenerTracer::traceThroughWalls(int wallCount) {
   double sum = 0;
   for (const Arrival& arrival : arrivals) cumulative.push_back(sum += importanceOf(arrival));
 
+  isThroughWalls_ = true;
   RayQuota& quota = batch_.history.quotas[wallCount];
   quota.begin(segments, batch_.castCount);
   size_t count = 0;
@@ -136,8 +137,8 @@ void ListenerTracer::traceThroughWalls(int wallCount) {
     state.path.metres += static_cast<float>(wall->exitMetres);
     // A wall transmits no more than it does not reflect.
     const Octaves absorbed = Octaves::all(1) - (arrival.part ? arrival.part->reflectanceOctaves : Octaves{});
-    state.path.energy = state.path.energy * minPerOctave(Octaves::fromLevels(wall->energy), absorbed) *
-                        (sum / importanceOf(arrival));
+    state.path.energy =
+        state.path.energy * minPerOctave(Octaves::fromLevels(wall->energy), absorbed) * (sum / importanceOf(arrival));
     follow(state, maxBounces_, nullptr);
   }
   quota.end(count, batch_.castCount);
@@ -223,7 +224,9 @@ bool ListenerTracer::applyWeightWindow(Branch& branch, WeightWindow& window) {
 
 void ListenerTracer::arrive(RayState& state, const Hit& hit, float remainingEnergy) {
   recordSegment(state, hit.metres);
+  if (!hit && !isThroughWalls_) batch_.reachMetres = kInfinity;
   if (!hit) return;
+  batch_.reachMetres = std::max(batch_.reachMetres, distance(state.ray.at(hit.metres), batch_.origin));
   state.isChain = state.isChain && !hit.isOnStep(state.ray);
   state.ray.origin = justBefore(state.ray, hit.metres);
   state.path.metres += static_cast<float>(hit.metres);

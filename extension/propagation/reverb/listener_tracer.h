@@ -92,7 +92,7 @@ class ListenerTracer {
   std::vector<Arrival> arrivals_;
   std::vector<uint8_t> segmentIsEarly_;
   size_t normalizedScatterCount_ = 0;
-  bool recordsChains_ = false;
+  bool recordsChains_ = false, isThroughWalls_ = false;
 };
 
 }  // namespace earshot::rays

@@ -80,7 +80,10 @@ std::shared_ptr<RayBatch> traceRays(const std::shared_ptr<const World>& world, s
   batch->airPerMetre = Octaves::read(&query[Query::airPerMetre]);
   batch->size = std::max(1.0, query[Query::segments]);
   if (previous) batch->history = previous->history.faded(batch->size);
-  if (world->instances.empty()) return batch;
+  if (world->instances.empty()) {
+    batch->reachMetres = kInfinity;
+    return batch;
+  }
   const auto expected =
       static_cast<size_t>(query[Query::segments] + query[Query::segmentsThroughWalls] + query[Query::fanRays]);
   batch->segments.reserve(expected);

@@ -64,6 +64,8 @@ struct RayBatch final : Shared {
 
   std::vector<Chain> chains;
   size_t castCount = 0;
+  // No hit is farther from the origin. It is infinite if a ray has left the level without passing through a wall.
+  double reachMetres = 0;
   // The segments that it was asked for. Batches that are gathered together count in proportion to them.
   double size = 0;
   TraceHistory history;

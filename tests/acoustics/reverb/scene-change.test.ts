@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import type { Body } from "../../../ts/acoustics/geometry/body.ts";
 import { TIERS } from "../../../ts/acoustics/scheduler/quality.ts";
 import { PRESETS } from "../../../ts/shared/materials.ts";
-import { energyDb, SimulationFixture, type Triple, turnedAboutY } from "../fixture.ts";
+import { boxFaces, energyDb, SimulationFixture, type Triple, turnedAboutY } from "../fixture.ts";
 import { Traced } from "./traced.ts";
 
 const HALL: Triple = [8, 1.5, 4];
@@ -98,4 +98,39 @@ test("a tail through a doorway is steady while the listener paces, a crate slide
   });
   const mean = levels.reduce((sum, level) => sum + level) / levels.length;
   expect(Math.hypot(...levels.map((level) => level - mean)) / Math.sqrt(levels.length)).toBeLessThan(1);
+});
+
+test("a door that leaves gaps on every side is followed at once at the low tier", () => {
+  const fixture = new SimulationFixture({ quality: TIERS.low });
+  fixture.room([0, 0, 0], [20, 8, 16], PRESETS.stone, ["x+"]);
+  fixture.wallWithDoor([20, 0, 0], [20.2, 8, 16], [9, 11], 2.2, PRESETS.stone);
+  fixture.room([20.4, 0, 8.5], [23.4, 2.6, 11.5], PRESETS.concrete, ["x-"]);
+  const transform = turnedAboutY(0, [0, 0, -2.2]);
+  const door = fixture.box([20, 0.12, 9.12], [20.2, 2.08, 10.88], PRESETS.concrete, {
+    movingRadiusMetres: 2,
+    transform,
+  });
+  fixture.listener = [22, 1.5, 10];
+  const heard = fixture.settled(HALL);
+  const open = new Traced(fixture, heard).energy(0.5);
+  fixture.geometry.move(door, turnedAboutY(0));
+  fixture.tick(2);
+  const soon = new Traced(fixture, heard).energy(0.5);
+  const shut = new Traced(fixture, fixture.settled(HALL)).energy(0.5);
+  expect(energyDb(shut / open)).toBeLessThan(-4);
+  expect(Math.abs(energyDb(soon / shut))).toBeLessThan(3);
+});
+
+test("a crate that passes through a hollow pillar is no door", () => {
+  const fixture = new SimulationFixture();
+  fixture.room([0, 0, 0], [20, 8, 16], PRESETS.stone);
+  fixture.sheets(boxFaces([9.5, 0, 7.5], [10.5, 8, 8.5]), PRESETS.stone);
+  const crate = fixture.box([9.25, 2, 7.25], [10.75, 3.5, 8.75], PRESETS.wood, { movingRadiusMetres: 1 });
+  fixture.listener = [4, 1.5, 4];
+  fixture.tick(4);
+  const changeNepers = () => Reflect.get(fixture.frontEnd, "rayCache").changeNepers;
+  const before = changeNepers();
+  fixture.geometry.move(crate, turnedAboutY(0, [0.1, 0, 0]));
+  fixture.tick();
+  expect(changeNepers()).toBe(before);
 });

@@ -47,6 +47,20 @@ test.for(["high", "low"] as const)("at the %s tier, the tail of a sound that has
   expect(Math.abs(energyDb(later / fixture.settled(SHOT).envelopeEnergy(0, 0.3)))).toBeLessThan(3);
 });
 
+test("at the low tier, a tail is within 3 dB of its level behind a heavy door 0.2 s after that shuts", () => {
+  const errorsDb = [0, 1, 2, 3, 4, 5].flatMap((waitedTicks) => {
+    const { fixture, shut } = closet("low");
+    fixture.tick(1 + waitedTicks);
+    const heard = endedShot(fixture);
+    shut();
+    fixture.tick(2);
+    const soon = [0, 1].map((band) => heard.envelopeEnergy(band, 0.5));
+    const settled = fixture.settled(SHOT);
+    return soon.map((energy, band) => energyDb(energy / settled.envelopeEnergy(band, 0.5)));
+  });
+  expect(Math.max(...errorsDb.map(Math.abs))).toBeLessThan(3);
+});
+
 test("a tail comes from the door that the listener has left by, and is gone far away", () => {
   const { fixture } = closet("high");
   fixture.listener = [17, 1.5, 10];

@@ -15,6 +15,7 @@ import {
 import { type Body, joinPacked, type PackedSolids, packBody, packParts, type Solid, solidsInWorld } from "./body.ts";
 import { Hollows } from "./hollows.ts";
 import { type BackgroundBuilder, isInstanced, Meshes, type SharedMesh } from "./meshes.ts";
+import { areNear, type Spread, spreadOf } from "./spread.ts";
 import { VoxelPieces } from "./voxel-pieces.ts";
 import { type GeometrySnapshot, makeWorld } from "./world.ts";
 
@@ -40,7 +41,7 @@ const MAX_MOTION_METRES = 0.6;
 /** A smaller change of a moving body's scale is rounding, and rebuilds nothing. Chosen by hand. */
 const RESCALED = 1e-3;
 
-interface BodyBatch extends PackedSolids {
+interface BodyBatch extends PackedSolids, Spread {
   bodies: number;
   /** The piece that holds it in the world, and one that is being built to replace that. */
   pieceEntries: PieceEntry[];
@@ -238,7 +239,7 @@ export class WorldBuilder {
   private batchOf(entries: BodyEntry[]): BodyBatch {
     const joined = joinPacked(entries.map((entry) => entry.packed));
     const replaced = entries.flatMap((entry) => entry.replaces ?? []);
-    const batch = { ...joined, bodies: entries.length, pieceEntries: [], replaced };
+    const batch = { ...joined, ...spreadOf(joined.transforms), bodies: entries.length, pieceEntries: [], replaced };
     let [transformsAt, partsAt] = [0, 0];
     for (const entry of entries) {
       const { packed } = entry;
@@ -267,6 +268,7 @@ export class WorldBuilder {
       const isAlike = own <= 2 * others && own + others <= LARGEST_MERGED_TRIANGLES;
       const isTooMany = shapesOf(pieceEntry.batches) + shapesOf(batches) > MAX_MERGED_SHAPES;
       if (count > 0 && ((own + others > MERGED_TRIANGLES && !isAlike) || isTooMany)) continue;
+      if (count > 0 && !areNear(pieceEntry.batches, batches)) continue;
       batches = [...pieceEntry.batches, ...batches];
       count++;
     }

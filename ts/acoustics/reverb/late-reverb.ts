@@ -139,7 +139,7 @@ function discountForMotion(state: LateState, { scene, source, packedPair, traits
   const movedMetres = withoutJitter(distance(last.source, source));
   const sourceMetres = movedMetres + withoutJitter(METRES_PER_RADIAN * distance(last.coneAxis, now.coneAxis));
   const listenerMetres = withoutJitter(distance(last.listener, listener.position));
-  const geometryMetres = geometry.motionMetres - last.motionMetres;
+  const geometryMetres = Math.abs(geometry.motionMetres - last.motionMetres);
   const nepers = Math.abs(rayCache.changeNepers - last.changeNepers);
   if (sourceMetres + listenerMetres + geometryMetres + nepers === 0) {
     if (state.isCurrent || !scene.isSettled) return false;
@@ -248,7 +248,10 @@ export function updateEchogram(state: LateState, pair: SourceListenerPair, tappe
 
   const heaviest = Math.max(...batches.map((batch) => batch.weight));
   const useful = batches.filter((batch) => batch.weight >= FAINTEST_WEIGHT * heaviest);
-  const pool = () => pair.scene.kernels.poolTail(state.average, state.spans, state.echogram);
+  const pool = () => {
+    pair.scene.kernels.poolTail(state.average, state.spans, state.echogram);
+    state.wantedShare = wantedShareOf(state);
+  };
   if (isNew) {
     let rays = 0;
     for (let left = batches; left.length > 0; ) {
@@ -274,10 +277,7 @@ export function updateEchogram(state: LateState, pair: SourceListenerPair, tappe
     if (sourceMoved && count > 0 && (state.weight >= BATCHES_PER_TICK || next[0].weight < FRESH_WEIGHT)) break;
     gather(state, pair, next, tappedChains);
   }
-  if (waiting.length > 0) {
-    pool();
-    state.wantedShare = wantedShareOf(state);
-  }
+  if (waiting.length > 0) pool();
   return waiting.length > 0 || isEasing || !isSettled || !state.isCurrent;
 }
 

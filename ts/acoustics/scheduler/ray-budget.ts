@@ -30,6 +30,20 @@ const SOURCES_PER_BATCH = 2.5;
 const FEWEST_LASTING_BATCHES = 1.5;
 const REFILL_FACTOR = 2;
 
+/**
+ * A need is remembered with this time constant, since the next shot is likely to come from where the last did. Chosen by
+ * hand: longer spends rays on a place that has fallen silent.
+ */
+const NEED_SECONDS = 10;
+
+/** Before any sound has played, the next may need all rays. */
+export const FIRST_DEMAND: RayDemand = { sourceCount: 0, wantedShare: 1 };
+
+export function demandAfter(last: RayDemand, now: RayDemand, seconds: number): RayDemand {
+  const remembered = last.wantedShare * Math.exp(-seconds / NEED_SECONDS);
+  return { sourceCount: now.sourceCount, wantedShare: Math.max(now.wantedShare, remembered) };
+}
+
 /** From `CROWDED_SHARE` to 1. */
 export function spareShareOf(sourceCount: number): number {
   return Math.min(Math.max(SOURCES_PER_BATCH / sourceCount, CROWDED_SHARE), 1);

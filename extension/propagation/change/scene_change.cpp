@@ -1,5 +1,5 @@
 // Compares two views with a few rays, and finds doors by the ways round them that are blocked.
-#include "propagation/reverb/scene_change.h"
+#include "propagation/change/scene_change.h"
 
 #include "propagation/reverb/batch_scan.h"
 
