@@ -26,7 +26,7 @@ describe.for([
     const batches = fixture.frontEnd.tracedBatches;
     for (let tick = 1; tick <= 10; tick++) {
       fixture.geometry.move(lift, turnedAboutY(0, [0, tick / 7, 0]));
-      if (tick % 3 === 0) fixture.box([1000, 0, 10 * tick], [1003, 3, 10 * tick + 3], concrete);
+      if (tick % 3 === 0) fixture.box([1000, 0, tick], [1003, 3, tick + 3], concrete);
       expect(fixture.tick()).toBe(0);
     }
     const next = fixture.play(SOURCE);

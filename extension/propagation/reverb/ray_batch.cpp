@@ -16,15 +16,16 @@ constexpr std::vector<float> RayColumns::* kColumns[] = {
 constexpr float kEvenMetres = 16, kStepsPerDoubling = 24;
 constexpr int kStepsPerStratum = 8;
 
-// A counting sort.
-void stratifyScatterPoints(RayBatch& batch) {
+// A counting sort. The points from `airborneCount` on are beyond walls.
+void stratifyScatterPoints(RayBatch& batch, size_t airborneCount) {
   const RayColumns points = std::exchange(batch.scatterPoints, {});
   const std::vector<PathState> paths = std::exchange(batch.scatterPaths, {});
   if (paths.empty()) return;
   std::vector<int> steps;
   steps.reserve(paths.size());
-  for (const float metres : points.pathMetres)
-    steps.push_back(static_cast<int>(kStepsPerDoubling * std::log2(1 + metres / kEvenMetres)));
+  for (const float metres : std::span(points.pathMetres).first(airborneCount))
+    steps.push_back(kStepsPerStratum + static_cast<int>(kStepsPerDoubling * std::log2(1 + metres / kEvenMetres)));
+  steps.resize(paths.size(), 0);
   std::vector<size_t> places((std::ranges::max(steps) / kStepsPerStratum + 1) * kStepsPerStratum);
   for (const int step : steps) ++places[step];
   size_t size = 0;
@@ -98,10 +99,11 @@ std::shared_ptr<RayBatch> traceRays(const std::shared_ptr<const World>& world, s
   for (size_t index = 0; index < batch->airborneCount; ++index)
     batch->carried.addSegment(batch->segments.pathMetres[index], batch->segments.extent[index],
                               batch->segmentPaths[index].energy);
+  const size_t airbornePointCount = batch->scatterPaths.size();
   tracer.traceThroughWalls(1);
   tracer.traceThroughWalls(2);
   batch->segments.pad();
-  stratifyScatterPoints(*batch);
+  stratifyScatterPoints(*batch, airbornePointCount);
 
   std::ranges::sort(batch->chains, {}, &Chain::key);
   const auto repeats = std::ranges::unique(batch->chains, {}, &Chain::key);

@@ -59,6 +59,8 @@ struct RayBatch final : Shared {
   std::vector<PathState> scatterPaths;
   // They are in order of path length, and in strata of about the same length, each a whole number of runs. Runs are as
   // long as this, which was chosen by hand: longer ones are fewer to step over, and slower to search within.
+  // The first stratum holds all the points beyond walls. They are too faint to be picked among the others, yet a source
+  // beyond that wall may see no other.
   static constexpr size_t kRun = 32;
   std::vector<size_t> stratumEndRuns;
 

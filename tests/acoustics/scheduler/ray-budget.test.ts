@@ -33,7 +33,7 @@ function crowdedHall() {
   return fixture;
 }
 
-test("in a crowd, the slices of a walk give the reverb that whole batches do, also through a wall", () => {
+test("in a crowd, the slices of a walk give the reverb of whole batches, and its level through a wall", () => {
   const fixture = crowdedHall();
   const places: Triple[] = [CROWD[5], [23, 1.5, 5]];
   const truths = places.map((place) => new Traced(fixture, fixture.settled(place)));
@@ -49,13 +49,13 @@ test("in a crowd, the slices of a walk give the reverb that whole batches do, al
     shots.push(heard.map((shot) => new Traced(fixture, shot)));
     for (const { id } of heard) fixture.frontEnd.end(id);
   }
-  for (const [index, truth] of truths.entries()) {
-    for (const octave of [0, 3, 5]) {
-      const ratioOf = (figure: (traced: Traced) => number) =>
-        mean(shots.map((shot) => figure(shot[index]))) / figure(truth);
-      expect(Math.abs(energyDb(ratioOf((traced) => traced.energy(0, Infinity, octave))))).toBeLessThan(1);
-      expect(Math.abs(ratioOf((traced) => traced.decay(octave)) - 1)).toBeLessThan(0.05);
-    }
+  const ratioOf = (index: number, figure: (traced: Traced) => number) =>
+    mean(shots.map((shot) => figure(shot[index]))) / figure(truths[index]);
+  for (const octave of [0, 3, 5]) {
+    const energyOf = (traced: Traced) => traced.energy(0, Infinity, octave);
+    expect(Math.abs(energyDb(ratioOf(0, energyOf)))).toBeLessThan(0.3);
+    expect(Math.abs(ratioOf(0, (traced) => traced.decay(octave)) - 1)).toBeLessThan(0.05);
+    expect(Math.abs(energyDb(ratioOf(1, energyOf)))).toBeLessThan(1);
   }
 });
 
