@@ -29,17 +29,28 @@ elseif(EARSHOT_SANITIZER STREQUAL "address")
   set_source_files_properties(${simd_sources} ${SAMPLE_LOOP_SOURCES} PROPERTIES
     COMPILE_OPTIONS -fno-sanitize-address-use-after-scope)
 endif()
+set(loop_options -O3 -ffp-contract=fast)
 foreach(isa IN LISTS instruction_sets)
-  set(options ${${isa}_options} -O3 -ffp-contract=fast -DEARSHOT_ISA=${isa})
+  set(options ${${isa}_options} ${loop_options} -DEARSHOT_ISA=${isa})
   earshot_objects(ray-loops-${isa} ${simd_sources} OPTIONS ${options})
   earshot_objects(sample-loops-${isa} ${SAMPLE_LOOP_SOURCES} ${sample_loop_mode} OPTIONS ${options})
   list(APPEND SIMD_OBJECTS ray-loops-${isa} sample-loops-${isa})
 endforeach()
+if("avx2" IN_LIST instruction_sets)
+  # Only the renderer's loops are long enough to gain from it.
+  set(renderer_loop_sources ${SAMPLE_LOOP_SOURCES})
+  list(FILTER renderer_loop_sources EXCLUDE REGEX "/dsp/convolution/")
+  # GCC 12 takes the undefined vectors in its own intrinsics for mistakes. The same code is checked for AVX2.
+  set(quiet "$<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized>" "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>")
+  earshot_objects(sample-loops-avx512 ${renderer_loop_sources} ${sample_loop_mode}
+    OPTIONS ${avx2_options} -mavx512f -mavx512vl ${loop_options} ${quiet} -DEARSHOT_ISA=avx512)
+  list(APPEND SIMD_OBJECTS sample-loops-avx512)
+endif()
 
 # Links the object libraries that follow, and the kernels, into a program or, as a MODULE, a library that is loaded.
 function(earshot_binary name)
   cmake_parse_arguments(PARSE_ARGV 1 "" "MODULE" "" "")
-  # The linker keeps the first copy of an inline function, and that copy must run on every processor. So AVX2 is last.
+  # The linker keeps the first copy of an inline function, and that copy must run on every processor. So AVX is last.
   set(objects kernels ${_UNPARSED_ARGUMENTS} ${SIMD_OBJECTS})
   list(TRANSFORM objects REPLACE ".+" "$<TARGET_OBJECTS:\\0>")
   if(_MODULE)

@@ -56,7 +56,8 @@ void run(const char* hrtfFile, int sourceCount, int rounds, int tapBudget) {
   // A voice that stands still neither resamples nor crossfades, so it is the cheapest that OpenAL Soft has.
   Runner still(makeOpenAl(sourceCount), false);
   Runner moving(makeOpenAl(sourceCount), true);
-  std::printf(R"({"avx2":%s,"openAlVersion":"%s","rounds":[)", useAvx2() ? "true" : "false", openAlVersion());
+  std::printf(R"({"instructions":"%s","openAlVersion":"%s","rounds":[)",
+              kInstructionSetNames[static_cast<int>(instructionSet())], openAlVersion());
   for (int round = -kWarmUpRounds; round < rounds; ++round) {
     const double times[] = {ours.runRound(), still.runRound(), moving.runRound(), whole.runRound()};
     if (round < 0) continue;

@@ -1,6 +1,7 @@
-// Asks the processor whether it has AVX2 and FMA.
+// Asks the processor and the system which vector instructions can be used.
 #include "core/isa.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <string_view>
 
@@ -9,35 +10,35 @@
 #endif
 
 namespace earshot {
-
-#if defined(__x86_64__)
 namespace {
 
+#if defined(__x86_64__)
 // Asked directly, since not every compiler's runtime has what __builtin_cpu_supports calls.
-bool hasAvx2AndFma() {
-  constexpr unsigned kWanted = bit_AVX | bit_FMA | bit_OSXSAVE;
-  constexpr unsigned kSavesWideRegisters = 0b110;
-  unsigned a = 0, b = 0, c = 0, d = 0;
-  if (!__get_cpuid(1, &a, &b, &c, &d) || (c & kWanted) != kWanted) return false;
-  asm volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
-  if ((a & kSavesWideRegisters) != kSavesWideRegisters) return false;
-  return __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & bit_AVX2);
+InstructionSet widestSupported() {
+  const auto has = [](unsigned bits, unsigned wanted) { return (bits & wanted) == wanted; };
+  constexpr unsigned kSaves256Bits = 0b110, kSaves512Bits = 0b11100110;
+  unsigned a = 0, b = 0, c = 0, d = 0, saved = 0;
+  if (!__get_cpuid(1, &a, &b, &c, &d) || !has(c, bit_AVX | bit_FMA | bit_OSXSAVE)) return InstructionSet::baseline;
+  asm volatile("xgetbv" : "=a"(saved), "=d"(d) : "c"(0));
+  if (!has(saved, kSaves256Bits) || !__get_cpuid_count(7, 0, &a, &b, &c, &d) || !has(b, bit_AVX2))
+    return InstructionSet::baseline;
+  // VBMI2 is not used. It tells newer processors from the first with AVX-512, which lower their clock for it.
+  const bool hasAvx512 = has(saved, kSaves512Bits) && has(b, bit_AVX512F | bit_AVX512VL) && has(c, bit_AVX512VBMI2);
+  return hasAvx512 ? InstructionSet::avx512 : InstructionSet::avx2;
 }
+#else
+InstructionSet widestSupported() { return InstructionSet::baseline; }
+#endif
 
 }  // namespace
-#endif
 
-bool useAvx2() {
-#if defined(__x86_64__)
-  static const bool chosen = [] {
+InstructionSet instructionSet() {
+  static const InstructionSet chosen = [] {
     const char* wanted = std::getenv("EARSHOT_SIMD");
-    if (wanted && std::string_view(wanted) == "baseline") return false;
-    return hasAvx2AndFma();
+    const auto named = std::ranges::find(kInstructionSetNames, std::string_view(wanted ? wanted : ""));
+    return std::min(widestSupported(), static_cast<InstructionSet>(named - kInstructionSetNames));
   }();
   return chosen;
-#else
-  return false;
-#endif
 }
 
 }  // namespace earshot

@@ -17,6 +17,9 @@ constexpr int kFrames = 300;
 constexpr int kMaxFrames = 10 * kFrames;
 constexpr int kBuses = 3;
 constexpr size_t kMaxLiveVoices = 10;
+constexpr double kGrownDelaySeconds = 0.5;
+// Besides its longest delay, a stopped voice needs its fade, its filters and a few blocks, which last 64 ms at 8 kHz.
+constexpr double kStoppingSeconds = 1;
 constexpr int kRatesHz[] = {48000, 8000, 384000, 44100};
 
 // It holds voices for longer than the main thread does, so some end their lives here.
@@ -58,7 +61,8 @@ class Game {
  public:
   explicit Game(const Setup& setup)
       : random_(setup.seed),
-        renderer_(dsp::Renderer::create(kRatesHz[setup.seed % std::size(kRatesHz)], setup.hrtf)),
+        rateHz_(kRatesHz[setup.seed % std::size(kRatesHz)]),
+        renderer_(dsp::Renderer::create(rateHz_, setup.hrtf)),
         simulation_(~setup.seed),
         audio_(*renderer_, *inlet_) {}
 
@@ -118,7 +122,7 @@ class Game {
         .tapTable = table,
         .bus = random_.below(openBuses_),
         .maxDelaySeconds = random_.oneIn(5) ? 0 : random_.between(0, 0.06),
-        .grownDelaySeconds = random_.oneIn(2) ? 0 : 0.5,
+        .grownDelaySeconds = random_.oneIn(2) ? 0 : kGrownDelaySeconds,
         .isFlat = random_.oneIn(5),
     }));
     simulation_.follow(voices_.back());
@@ -154,7 +158,10 @@ class Game {
   void stopAll() {
     for (const auto& voice : voices_) voice->stop();
     for (int blocks = 0; !voices_.empty(); ++blocks) {
-      require(blocks < 200, "a stopped voice never ends");
+      const double seconds = 1.0 * blocks * kBlockFrames / rateHz_ - kGrownDelaySeconds - kStoppingSeconds;
+      const auto hasOnlyTail = [](const auto& voice) { return voice->state() >= dsp::Voice::State::reverberating; };
+      require(seconds < 0 || std::ranges::all_of(voices_, hasOnlyTail), "a stopped voice never ends");
+      require(seconds < layout::EnvelopeNode::longestSeconds, "a tail never ends");
       audio_.allow(1);
       retire();
     }
@@ -173,6 +180,7 @@ class Game {
   }
 
   Random random_;
+  int rateHz_;
   Counts counts_;
   int aliveSounds_ = 0;
   int openBuses_ = 0;

@@ -22,7 +22,7 @@ test("builds that are asked for at once, with nothing changed, do nothing", asyn
   expect(statSync(ADDON_LIBRARY)).toMatchObject({ ino: before.ino, mtimeMs: before.mtimeMs });
 });
 
-test.for(["library", "rays.node", "self-test"])("%s links its AVX2 objects last", async (target) => {
+test.for(["library", "rays.node", "self-test"])("%s links its widest objects last", async (target) => {
   const link = await runChecked("ninja", ["-f", join(scratch, "build.ninja"), "-t", "commands", target], {
     cwd: presetFolder(),
   });
@@ -32,10 +32,10 @@ test.for(["library", "rays.node", "self-test"])("%s links its AVX2 objects last"
       .split("\n")
       .at(-1)
       ?.match(/\S+\.o\b/g) ?? [];
-  const usesAvx2 = objects.map((object) => object.includes("avx2"));
-  expect(usesAvx2[0]).toBe(false);
-  expect(usesAvx2.at(-1)).toBe(process.arch === "x64");
-  expect(usesAvx2).toEqual(usesAvx2.toSorted());
+  const widths = objects.map((object) => ["avx2", "avx512"].findIndex((name) => object.includes(name)) + 1);
+  expect(widths[0]).toBe(0);
+  expect(widths.at(-1)).toBe(process.arch === "x64" ? 2 : 0);
+  expect(widths).toEqual(widths.toSorted());
 });
 
 test("a generator runs again for each file that its output is made of", () => {

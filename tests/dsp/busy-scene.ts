@@ -20,5 +20,5 @@ export function renderBusyScene(): Float32Array {
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  console.log(JSON.stringify({ usesAvx2: native.usesAvx2(), samples: Array.from(renderBusyScene()) }));
+  console.log(JSON.stringify({ instructionSet: native.instructionSet(), samples: Array.from(renderBusyScene()) }));
 }

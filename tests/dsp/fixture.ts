@@ -45,7 +45,7 @@ interface Native {
   stopVoice(voice: Handle): void;
   voiceState(voice: Handle): number;
   liveClips(): number;
-  usesAvx2(): number;
+  instructionSet(): number;
 }
 
 export const native = await loadNodeModule<Native>("dsp");

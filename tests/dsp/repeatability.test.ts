@@ -10,11 +10,11 @@ test("the same scene gives the same samples", () => {
   expect(renderBusyScene()).toEqual(renderBusyScene());
 });
 
-test.runIf(native.usesAvx2())("both instruction sets agree to 70 dB", async () => {
+test.each(["baseline", "avx2"])("the widest instruction set and %s agree to 70 dB", async (name) => {
   const args = ["--import", "tsx", join(root, "tests/dsp/busy-scene.ts")];
-  const printed = await runChecked(process.execPath, args, { cwd: root, env: { EARSHOT_SIMD: "baseline" } });
-  const baseline: { usesAvx2: number; samples: number[] } = JSON.parse(printed);
-  const avx2 = renderBusyScene();
-  expect(baseline.usesAvx2).toBe(0);
-  expect(energyDb(avx2.map((sample, i) => sample - baseline.samples[i])) - energyDb(avx2)).toBeLessThan(-70);
+  const printed = await runChecked(process.execPath, args, { cwd: root, env: { EARSHOT_SIMD: name } });
+  const narrow: { instructionSet: number; samples: number[] } = JSON.parse(printed);
+  const widest = renderBusyScene();
+  expect(narrow.instructionSet).toBe(Math.min(Number(name === "avx2"), native.instructionSet()));
+  expect(energyDb(widest.map((sample, i) => sample - narrow.samples[i])) - energyDb(widest)).toBeLessThan(-70);
 });

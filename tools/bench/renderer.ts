@@ -12,7 +12,7 @@ import { medianOf } from "./quantile.ts";
 type Round = Record<"earshotUs" | "allTapsUs" | "openAlStillUs" | "openAlMovingUs", number>;
 
 interface Timings {
-  avx2: boolean;
+  instructions: string;
   openAlVersion: string;
   rounds: Round[];
 }
@@ -25,7 +25,7 @@ export async function timeRenderer(sourceCounts: number[], roundCount: number): 
   for (const sources of sourceCounts) {
     progress(`Timing ${sources} sources`);
     const printed = await runChecked(program, [hrtfFile, `${sources}`, `${roundCount}`, `${USUAL_TAPS}`]);
-    const { avx2, openAlVersion, rounds }: Timings = JSON.parse(printed);
+    const { instructions, openAlVersion, rounds }: Timings = JSON.parse(printed);
     const [each, unit] = ["µs a source and block", "× a still voice"];
     figures.push(
       {
@@ -39,7 +39,7 @@ export async function timeRenderer(sourceCounts: number[], roundCount: number): 
         value: medianOf(rounds, (it) => it.openAlMovingUs / it.openAlStillUs),
       },
       {
-        name: `${sources} full sources, ${avx2 ? "AVX2" : "baseline"}`,
+        name: `${sources} full sources, ${instructions}`,
         unit,
         value: medianOf(rounds, (it) => it.earshotUs / it.openAlStillUs),
         atMost: 2,

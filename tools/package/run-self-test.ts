@@ -29,9 +29,11 @@ export async function onOldestGlibc(program: string): Promise<Command | undefine
   return { program: join(libraries, `ld-${OLDEST_GLIBC}.so`), args: ["--library-path", libraries, program], env: {} };
 }
 
-/** With the best instruction set that the processor has, and with the baseline if that is another. */
+/** With each instruction set that the processor has, from the widest down. */
 export async function runSelfTest(where: string, { program, args, env }: Command, library: string): Promise<void> {
-  for (const simd of ["", "baseline"]) {
+  let lastSummary = "";
+  for (const simd of ["avx512", "avx2", "baseline"]) {
+    if (lastSummary.endsWith(simd)) continue;
     const output = await runChecked(program, [...args, library], {
       env: { ...env, EARSHOT_SIMD: simd },
       timeoutSeconds: 600,
@@ -40,5 +42,6 @@ export async function runSelfTest(where: string, { program, args, env }: Command
     if (!summary) throw new UserError(`the self-test did not finish ${where}:\n${output}`);
     progress(`Self-test ${where}: ${summary}`);
     if (summary.endsWith("baseline")) return;
+    lastSummary = summary;
   }
 }

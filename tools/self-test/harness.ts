@@ -5,7 +5,7 @@ import type { Convolution, ConvolutionFunctions } from "../../ts/bindings/convol
 interface Native extends Kernels, ConvolutionFunctions {
   print(line: string): void;
   hrtf(): Uint8Array;
-  usesAvx2(): number;
+  instructionSet(): number;
   halveUnderFlush(value: number): number;
   parseEmbeddedScripts(): void;
   startLibrary?(): string;
@@ -42,7 +42,9 @@ export function check(name: string, body: () => void): void {
 }
 
 export function finish(): void {
-  native.print(`${counts.passed} passed, ${counts.failed} failed, with ${native.usesAvx2() ? "avx2" : "baseline"}`);
+  native.print(
+    `${counts.passed} passed, ${counts.failed} failed, with ${["baseline", "avx2", "avx512"][native.instructionSet()]}`,
+  );
   if (counts.failed > 0) throw new Error("the self-test failed");
 }
 

@@ -84,8 +84,8 @@ export const MAX_BUSES = 64;
  */
 export const MAX_VOICES = 1024;
 /**
- * Besides those, so many may have only their late reverb left to play. Past that the oldest fade out. Chosen by hand:
- * each costs the audio thread about a twentieth of a playing voice.
+ * Besides those, so many may have only their late reverb left to play. Past that the oldest end. Chosen by hand:
+ * each is followed by the simulation, and costs the audio thread a little.
  */
 export const MAX_TAILS = 256;
 /**

@@ -80,7 +80,7 @@ constexpr ScriptFunction kFunctions[] = {
     {"addLayer", addLayer},
     {"playFlat", playFlat},
     {"liveClips", [](ScriptCall& call) { call.returnNumber(liveClips); }},
-    {"usesAvx2", [](ScriptCall& call) { call.returnNumber(useAvx2()); }},
+    {"instructionSet", [](ScriptCall& call) { call.returnNumber(static_cast<int>(instructionSet())); }},
 };
 
 }  // namespace

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "dsp/mixer/band_filter.h"
-#include "dsp/reverb/masking.h"
 #include "dsp/reverb/reverb.h"
 #include "dsp/spatial/ambisonic_decoder.h"
 
@@ -23,13 +22,14 @@ class Bus {
 
   // Wakes the bus for this block.
   Inputs& inputs();
-  // It does not wake the bus.
-  Masking& masking() { return masking_; }
+  // While its game is paused, it is not rendered and all that feeds it stands still.
+  void setFrozen(bool isFrozen) { isFrozen_ = isFrozen; }
+  bool isFrozen() const { return isFrozen_; }
   // Renders the first `pairs` speaker pairs, and clears the inputs.
   void apply(const Head& head, int pairs);
   // Fades the reverb out, and then clears it.
   void cutTail();
-  // How often it has been cleared. Its voices then forget what they have sent to it.
+  // How often it has been cleared. Its clusters then forget what has been sent to them.
   int cutCount() const { return cutCount_; }
   // Clears everything at once, with no fade. For a bus that is not being heard.
   void clear(const Head& head);
@@ -44,7 +44,6 @@ class Bus {
   void clearReverb();
 
   Inputs inputs_;
-  Masking masking_;
   AmbisonicDecoder decoder_;
   std::vector<BandFilter> bands_;
   std::array<Stereo, kSpeakerPairs> outputs_;
@@ -54,6 +53,7 @@ class Bus {
   int cutCount_ = 0;
   int tailBlocks_;
   int blocksLeft_ = 0;
+  bool isFrozen_ = false;
 };
 
 }  // namespace earshot::dsp

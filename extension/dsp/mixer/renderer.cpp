@@ -15,12 +15,8 @@
 namespace earshot::dsp {
 namespace {
 
-// All voices may end at once, and be replaced while the surplus of tails fades out.
+// All voices may end at once, and be replaced before the surplus of tails has been abandoned.
 constexpr size_t kVoiceCapacity = 2 * kMaxVoices + kMaxTails;
-
-// Once histories of this size have been copied to longer rings, others wait for the next block. Chosen by hand: more
-// risks a late block, and less lets a lengthened tail start later.
-constexpr int kSamplesMovedPerBlock = 200'000;
 
 using Interleaved = std::array<float, kEars * kBlockFrames>;
 
@@ -51,7 +47,9 @@ class BlockRenderer final : public Renderer {
         sampleRate_(std::lround(1.0 * deviceRate / conversion_.ratio())),
         hrtf_(hrtf, sampleRate_),
         design_(sampleRate_),
+        clusters_(design_),
         head_(sampleRate_),
+        scratch_(hrtf_),
         budget_(sampleRate_),
         protection_(sampleRate_) {
     soundingVoices_.reserve(kVoiceCapacity);
@@ -61,6 +59,7 @@ class BlockRenderer final : public Renderer {
   void openBus(int bus) override {
     if (bus < 0 || bus >= kMaxBuses) throw std::out_of_range("there are " + std::to_string(kMaxBuses) + " buses");
     if (ownedChains_[bus]) return;
+    clusters_.addCluster();
     ownedChains_[bus] = std::make_unique<BusChain>(hrtf_, design_, protection_.latencyFrames(), conversion_);
     chains_[bus].store(ownedChains_[bus].get(), std::memory_order_release);
   }
@@ -73,7 +72,8 @@ class BlockRenderer final : public Renderer {
     if (ownedVoices_.size() >= kMaxVoices) collect();
     if (ownedVoices_.size() >= kMaxVoices && isFull())
       throw std::length_error(std::to_string(kMaxVoices) + " voices are sounding already");
-    ownedVoices_.push_back(std::make_unique<VoiceRenderer>(std::move(start), bus, hrtf_, design_, conversion_));
+    ownedVoices_.push_back(
+        std::make_unique<VoiceRenderer>(std::move(start), bus, hrtf_, sampleRate_, clusters_, conversion_));
     startingVoices_.enqueue(ownedVoices_.back().get());
     return ownedVoices_.back()->handle();
   }
@@ -141,13 +141,14 @@ class BlockRenderer final : public Renderer {
       BusChain* chain = chainOf(bus);
       if (!chain) continue;
       chain->controls.step(!chain->bus.isAwake());
-      chain->bus.masking().step();
+      chain->bus.setFrozen(chain->controls.isFrozen());
       if (isCut && chain->controls.isFrozen())
         chain->bus.clear(head_);
       else if (isCut)
         chain->bus.cutTail();
     }
     const Workload done = renderVoices();
+    clusters_.apply();
     renderBuses();
     return done;
   }
@@ -162,7 +163,7 @@ class BlockRenderer final : public Renderer {
   }
 
   // Of two that ended together, the one that began first is the older.
-  void dropOldestTails() {
+  void abandonOldestTails() {
     tails_.clear();
     for (int index = 0; index < std::ssize(soundingVoices_); ++index) {
       if (soundingVoices_[index]->isReverberating()) tails_.emplace_back(soundingVoices_[index]->tailAge(), -index);
@@ -170,27 +171,30 @@ class BlockRenderer final : public Renderer {
     if (tails_.size() <= kMaxTails) return;
     std::ranges::nth_element(tails_, tails_.begin() + kMaxTails);
     for (const auto& [age, negatedIndex] : std::span(tails_).subspan(kMaxTails))
-      soundingVoices_[-negatedIndex]->dropTail();
+      soundingVoices_[-negatedIndex]->abandonTail();
   }
 
   Workload renderVoices() {
-    dropOldestTails();
-    int samplesToMove = kSamplesMovedPerBlock;
-    for (VoiceRenderer* voice : soundingVoices_) voice->prepare(budget_, samplesToMove);
+    abandonOldestTails();
+    for (VoiceRenderer* voice : soundingVoices_) voice->prepare(budget_);
+    // After the tables have been taken, so that the histories are long enough for them.
+    clusters_.prepare();
     const TapThresholds thresholds = budget_.chooseThresholds();
     Workload done;
     size_t kept = 0;
-    for (VoiceRenderer* voice : soundingVoices_) {
+    for (size_t index = 0; index < soundingVoices_.size(); ++index) {
+      VoiceRenderer* voice = soundingVoices_[index];
+      if (index + 1 < soundingVoices_.size()) soundingVoices_[index + 1]->prefetch();
       BusChain* chain = chainOf(voice->handle()->bus());
       Voice::State state = voice->handle()->state();
       if (!chain || !chain->controls.isFrozen()) {
         if (chain) voice->moveTo(chain->bus);
-        state = voice->apply(head_, encoder_, crossfadeMix_, thresholds);
+        state = voice->apply(head_, scratch_, thresholds);
         voice->addWorkTo(done);
       } else if (voice->isReverberating() ||
                  (voice->handle()->transport().isStopped && voice->handle()->volume() == 0)) {
         // A voice that was cut off during a pause must not be heard fading out when the pause ends.
-        state = voice->endWhilePaused(chain->bus);
+        state = voice->endWhilePaused();
       }
       if (state != Voice::State::done) soundingVoices_[kept++] = voice;
       voice->handle()->setState(state);
@@ -253,6 +257,7 @@ class BlockRenderer final : public Renderer {
   const int sampleRate_;
   const Hrtf hrtf_;
   const ReverbDesign design_;
+  ClusterPool clusters_;
 
   // The main thread's.
   std::array<std::unique_ptr<BusChain>, kMaxBuses> ownedChains_;
@@ -271,8 +276,7 @@ class BlockRenderer final : public Renderer {
   int step_ = 0;
   double spentSeconds_ = 0;
   Head head_;
-  AmbisonicEncoder encoder_;
-  Bus::TapInputs crossfadeMix_;
+  TapScratch scratch_;
   std::array<Stereo, kSpeakerPairs> sums_;
   TapBudget budget_;
   Protection protection_;

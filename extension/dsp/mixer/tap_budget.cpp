@@ -54,7 +54,7 @@ void TapBudget::addVoice(const TapTable& table, int volumeDb) {
   wanted_.taps += table.tapCount;
   keptTaps_ += std::min(table.tapCount, kMinTaps);
   for (int index = 0; index < table.tapCount; ++index) {
-    const TapEntry& tap = table.taps[index];
+    const TapRank& tap = table.ranks[index];
     const int bin = binOf(tap.levelDb + volumeDb);
     taps_[bin] += index >= kMinTaps;
     hrirs_[bin] += tap.ownHrir;
@@ -101,11 +101,11 @@ void TapBudget::recordCost(const Workload& done, double seconds) {
 }
 
 bool VoiceTapBudget::update(const TapTable& table, int volumeDb, const TapThresholds& thresholds) {
-  const auto isAllowed = [&](const TapEntry& tap, int levelDb) {
+  const auto isAllowed = [&](const TapRank& tap, int levelDb) {
     return binOf(tap.levelDb + volumeDb) >= binOf(levelDb) && levelDb <= kLoudestLevelDb;
   };
   int wantedTaps = 0, wantedHrirs = 0, allHrirs = 0;
-  for (const TapEntry& tap : std::span(table.taps).first(table.tapCount)) {
+  for (const TapRank& tap : std::span(table.ranks).first(table.tapCount)) {
     wantedTaps += wantedTaps < kMinTaps || isAllowed(tap, thresholds.tapLevelDb);
     wantedHrirs += tap.ownHrir && isAllowed(tap, thresholds.hrirLevelDb);
     allHrirs += tap.ownHrir;

@@ -10,7 +10,7 @@
 
 namespace earshot::dsp {
 
-// The levels, as in a TapEntry, of the faintest tap and the faintest tap with an HRIR that the mix has room for.
+// The levels, as in a TapRank, of the faintest tap and the faintest tap with an HRIR that the mix has room for.
 struct TapThresholds {
   int tapLevelDb = kSilentLevelDb, hrirLevelDb = kSilentLevelDb;
   // Time is short, so whatever is under these levels is dropped at once.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <span>
 #include <vector>
 
 #include "dsp/primitives/block.h"
@@ -25,5 +26,13 @@ class History {
   int pastFrames_;
   std::vector<float> samples_;
 };
+
+// The same for a signal of each voice, which keeps only its past. `scratch` has room for that and a block, and is
+// shared, so that it stays in the cache. Returns where the block is in it.
+inline const float* continuePast(std::span<float> past, const float* block, float* scratch) {
+  std::copy_n(block, kBlockFrames, std::ranges::copy(past, scratch).out);
+  std::copy_n(scratch + kBlockFrames, past.size(), past.begin());
+  return scratch + past.size();
+}
 
 }  // namespace earshot::dsp

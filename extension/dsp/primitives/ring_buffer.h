@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "dsp/primitives/block.h"
+#include "dsp/primitives/prefetch.h"
 
 namespace earshot::dsp {
 
@@ -37,6 +38,9 @@ class RingBuffer {
   float* advance() {
     head_ = (head_ + kBlockFrames) % frames_;
     return samples_.data() + head_;
+  }
+  void prefetchNext() const {
+    prefetch(samples_.data() + head_ + (head_ + kBlockFrames < frames_ ? kBlockFrames : -head_), kBlockFrames);
   }
   void commit() {
     if (head_ == 0) std::copy_n(samples_.begin(), kBlockFrames, samples_.begin() + frames_);

@@ -26,13 +26,15 @@ template <int kShared>
   }
 }
 
-[[gnu::flatten]] void addFiltered(const float* in, const float* taps, int tapCount, float* out) {
+template <bool kAdds>
+[[gnu::flatten]] void filter(const float* in, const float* taps, int tapCount, float* out) {
   for (int frame = 0; frame < kBlockFrames; frame += kSums * kLanes) {
     Floats sums[kSums];
-    unrolled<kSums>([&](int i) { sums[i] = load(out + frame + i * kLanes); });
+    unrolled<kSums>([&](int i) { sums[i] = kAdds ? load(out + frame + i * kLanes) : Floats(0.0f); });
     int tap = 0;
     for (; tap + 4 * kLanes <= tapCount; tap += 4 * kLanes) applyTaps<4>(in + frame - tap, taps + tap, sums);
-    if (tap < tapCount) applyTaps<2>(in + frame - tap, taps + tap, sums);
+    for (; tap + 2 * kLanes <= tapCount; tap += 2 * kLanes) applyTaps<2>(in + frame - tap, taps + tap, sums);
+    if (kLanes == kFilterStep && tap < tapCount) applyTaps<1>(in + frame - tap, taps + tap, sums);
     unrolled<kSums>([&](int i) { store(out + frame + i * kLanes, sums[i]); });
   }
 }
@@ -82,6 +84,6 @@ float sanitize(float* samples, float limit) {
 
 }  // namespace
 
-const SignalKernels kSignalKernels = {addFiltered, addScaled, energy, sanitize};
+const SignalKernels kSignalKernels = {filter<true>, filter<false>, addScaled, energy, sanitize};
 
 }  // namespace earshot::dsp::EARSHOT_ISA

@@ -12,9 +12,10 @@ inline constexpr int kLanes = Floats::size;
 inline Floats load(const float* from) { return Floats::load_unaligned(from); }
 inline void store(float* to, Floats value) { value.store_unaligned(to); }
 
-inline Floats laneNumbers() {
-  static constexpr float kNumbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
-  return load(kNumbers);
+template <typename Vector = Floats>
+Vector laneNumbers() {
+  static constexpr float kNumbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  return Vector::load_unaligned(kNumbers);
 }
 
 // A loop that is certain to be unrolled, so that the arrays it indexes stay in registers.

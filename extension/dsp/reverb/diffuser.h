@@ -1,39 +1,33 @@
 // Spreads what is fed to it over one of an envelope's triangles, in one octave. All the voices of a bus share it.
 #pragma once
 
-#include "dsp/primitives/ring_buffer.h"
+#include "dsp/reverb/pulse_ring.h"
 #include "dsp/reverb/velvet.h"
 
 namespace earshot::dsp {
 
 class Diffuser {
  public:
-  // One for each wave, and then one for each diffuse pattern.
-  static constexpr int kInputs = kWaves + kDiffusePatterns;
+  Diffuser(const Velvet& velvet, int blockFrames);
 
-  Diffuser(const Bursts& bursts, int blockFrames);
-
-  // A block to add to. It wakes the diffuser.
+  // A block to add to, which wakes the diffuser. There is one for each wave, and then one for each diffuse pattern.
   float* input(int index) {
-    blocksLeft_ = ringFrames_ / blockFrames_ + 1;
-    return &samples_[index * blockFrames_];
+    isAwake_ = true;
+    return rings_[index].input();
   }
-  // Once it has slept, it holds only zeros and costs nothing.
-  bool isAwake() const { return blocksLeft_ > 0; }
-  // Adds to `waves`, and clears the inputs.
-  void apply(WaveBlocks& waves);
+  bool isAwake() const { return isAwake_; }
+  // Spreads its diffuse inputs to the waves of `finishing`, which is itself or one that has yet to run in this block.
+  // Then it adds its own waves to `waves`.
+  void apply(Diffuser& finishing, WaveBlocks& waves);
   void reset();
 
  private:
-  float* ring(int wave) { return &samples_[kInputs * blockFrames_ + wave * (ringFrames_ + blockFrames_)]; }
+  void spread(Diffuser& finishing);
 
-  const Bursts* bursts_;
+  const Velvet* velvet_;
   int blockFrames_;
-  int ringFrames_;
-  int head_ = 0;
-  int blocksLeft_ = 0;
-  // The inputs, and then a ring for each wave, with its first block repeated after its last.
-  std::vector<float, ZeroedAllocator<float>> samples_;
+  std::vector<PulseRing> rings_;
+  bool isAwake_ = false;
 };
 
 }  // namespace earshot::dsp

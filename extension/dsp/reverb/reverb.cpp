@@ -13,16 +13,17 @@ constexpr double kFilterTailSeconds = 0.1;
 }  // namespace
 
 ReverbDesign::ReverbDesign(int rateHz) : sampleRate(rateHz), bands(octaveBandsAt(rateHz)) {
-  for (int index = 0; index < kOctaveCount * kScales; ++index)
-    bursts.push_back(designBursts(bands[index / kScales], index % kScales, scrambled(index + 1)));
+  for (int octave = 0; octave < kOctaveCount; ++octave)
+    velvet[octave] = designVelvet(bands[octave], octave * kScales + 1);
 }
 
 Reverb::Reverb(const ReverbDesign& design)
     : bands_(design.bands),
       tailBlocks_(static_cast<int>(std::ceil(kFilterTailSeconds * design.sampleRate / kBlockFrames))) {
-  diffusers_.reserve(design.bursts.size());
-  for (const Bursts& bursts : design.bursts)
-    diffusers_.emplace_back(bursts, bands_[diffusers_.size() / kScales].blockFrames());
+  diffusers_.reserve(kOctaveCount * kScales);
+  for (int octave = 0; octave < kOctaveCount; ++octave) {
+    for (const Velvet& velvet : design.velvet[octave]) diffusers_.emplace_back(velvet, bands_[octave].blockFrames());
+  }
   for (const double seconds : kAllpassSeconds)
     allpasses_.push_back({std::vector<WaveFrame>(static_cast<size_t>(std::ceil(seconds * design.sampleRate)))});
   for (int wave = 0; wave < kWaves; ++wave) {
@@ -41,9 +42,9 @@ void Reverb::reset() {
 void Reverb::diffuse(int octave, WaveFrame* frames) {
   const int count = bands_[octave].blockFrames();
   for (Block& wave : std::span(waves_).first(kWaves)) std::fill_n(wave.samples, count, 0.0f);
-  for (int scale = 0; scale < kScales; ++scale) {
+  for (int scale = kScales - 1; scale >= 0; --scale) {
     if (!diffuser(octave, scale).isAwake()) continue;
-    diffuser(octave, scale).apply(waves_);
+    diffuser(octave, scale).apply(diffuser(octave, finishingScaleOf(scale)), waves_);
     blocksLeft_ = tailBlocks_ + 1;
   }
   reverbKernels().interleave(waves_, count, frames);

@@ -1,5 +1,5 @@
-// A bus's late reverb. It has no feedback: each voice feeds its own past to shared diffusers, with the gains of its
-// envelope (reverb_feeds.h). Since those gains act as the sound arrives, a ringing tail follows the world.
+// A bus's late reverb. It has no feedback: the voices' past is fed to shared diffusers, with the gains of
+// their envelopes (feeds/cluster.h). Since those gains act as the sound arrives, a ringing tail follows the world.
 //
 // feeds ─▶ a diffuser for each octave and scale ─▶ crossovers ─▶ allpasses ─▶ twelve plane waves in the field
 #pragma once
@@ -15,7 +15,7 @@ struct ReverbDesign {
   int sampleRate;
   OctaveBands bands;
   // By octave, then by scale.
-  std::vector<Bursts> bursts;
+  std::array<std::vector<Velvet>, kOctaveCount> velvet;
 };
 
 class Reverb {

@@ -17,7 +17,7 @@ inline constexpr int kWaveLanes = 16;
 // patterns, so the tail does not repeat one burst.
 inline constexpr int kDiffusePatterns = 4;
 
-// One block of one of a voice's octaves, on its way to a diffuser.
+// One block of a history, on its way to a diffuser.
 struct FeedBlock {
   const float* in;
   float* out;
@@ -59,11 +59,9 @@ struct CrossoverState {
 struct ReverbKernels {
   // Halves the rate of `frames` samples. The 2 × kHalfBandLatencyFrames before `in` must be its past.
   void (*decimate)(const float* in, int frames, const HalfBandTaps& taps, float* out);
-  // The mean square of the second difference, which mostly hears the highest octave that a signal's rate is for.
-  float (*topPower)(const float* in, int frames);
   void (*addFeeds)(std::span<const FeedBlock> feeds);
-  // Writes each wave's own input plus its part of the diffuse ones, which follow those in `inputs`. Clears all inputs.
-  void (*mixInputs)(float* inputs, int frames, float* out, int outStride);
+  // Turns what each diffuse pattern was fed into what every fourth wave gets, in place.
+  void (*mixPatterns)(const std::array<float*, kDiffusePatterns>& blocks, int frames);
   // Adds a sparse FIR filter of a ring of `ringFrames`, whose present block begins at `head`.
   void (*addPulses)(const float* ring, int ringFrames, int head, std::span<const Pulse> pulses, int frames, float* out);
   void (*interleave)(const WaveBlocks& in, int frames, WaveFrame* out);
@@ -85,6 +83,10 @@ namespace avx2 {
 extern const ReverbKernels kReverbKernels;
 }
 
-inline const ReverbKernels& reverbKernels() { return EARSHOT_FOR_THIS_CPU(kReverbKernels); }
+namespace avx512 {
+extern const ReverbKernels kReverbKernels;
+}
+
+inline const ReverbKernels& reverbKernels() { return EARSHOT_WIDEST_FOR_THIS_CPU(kReverbKernels); }
 
 }  // namespace earshot::dsp

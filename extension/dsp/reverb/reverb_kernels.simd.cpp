@@ -7,7 +7,7 @@ namespace earshot::dsp::EARSHOT_ISA {
 namespace {
 
 // The shortest block, that of the lowest octaves, is a multiple of this.
-constexpr int kRunVectors = 4, kRunFrames = kRunVectors * kLanes;
+constexpr int kRunVectors = std::min(4, 32 / kLanes), kRunFrames = kRunVectors * kLanes;
 
 [[gnu::flatten]] void decimate(const float* in, int frames, const HalfBandTaps& taps, float* out) {
   constexpr int kPast = kHalfBandLatencyFrames;
@@ -25,16 +25,7 @@ constexpr int kRunVectors = 4, kRunFrames = kRunVectors * kLanes;
   }
 }
 
-[[gnu::flatten]] float topPower(const float* in, int frames) {
-  Floats sum(0.0f);
-  for (int frame = 0; frame < frames - kLanes; frame += kLanes) {
-    const Floats bend = xsimd::fnma(Floats(2.0f), load(in + frame + 1), load(in + frame) + load(in + frame + 2));
-    sum = xsimd::fma(bend, bend, sum);
-  }
-  return xsimd::reduce_add(sum) / (frames - kLanes);
-}
-
-// A voice's history does not fit in the cache, so each feed prefetches for a later one.
+// The histories do not fit in the cache, so each feed prefetches for a later one.
 [[gnu::flatten]] void addFeeds(std::span<const FeedBlock> feeds) {
   constexpr size_t kFeedsAhead = 2;
   constexpr int kLineFrames = 16;
@@ -64,20 +55,14 @@ constexpr int kRunVectors = 4, kRunFrames = kRunVectors * kLanes;
 }
 
 // The patterns are the rows of a Hadamard matrix, repeated over the waves.
-[[gnu::flatten]] void mixInputs(float* inputs, int frames, float* out, int outStride) {
-  static_assert(kDiffusePatterns == 4);
-  const Floats share(std::sqrt(1.0f / kWaves));
+[[gnu::flatten]] void mixPatterns(const std::array<float*, kDiffusePatterns>& blocks, int frames) {
+  const auto [first, second, third, fourth] = blocks;
   for (int frame = 0; frame < frames; frame += kLanes) {
-    const auto take = [&](int input) {
-      const Floats samples = load(inputs + input * frames + frame);
-      store(inputs + input * frames + frame, Floats(0.0f));
-      return samples;
-    };
-    const Floats a = take(kWaves), b = take(kWaves + 1), c = take(kWaves + 2), d = take(kWaves + 3);
-    const Floats diffuse[] = {(a + b) + (c + d), (a - b) + (c - d), (a + b) - (c + d), (a - b) - (c - d)};
-    unrolled<kWaves>([&](int wave) {
-      store(out + wave * outStride + frame, xsimd::fma(diffuse[wave % kDiffusePatterns], share, take(wave)));
-    });
+    const Floats a = load(first + frame), b = load(second + frame), c = load(third + frame), d = load(fourth + frame);
+    store(first + frame, (a + b) + (c + d));
+    store(second + frame, (a - b) + (c - d));
+    store(third + frame, (a + b) - (c + d));
+    store(fourth + frame, (a - b) - (c - d));
   }
 }
 
@@ -96,7 +81,7 @@ void addPulseRuns(const float* ring, int ringFrames, int head, std::span<const P
 
 [[gnu::flatten]] void addPulses(const float* ring, int ringFrames, int head, std::span<const Pulse> pulses, int frames,
                                 float* out) {
-  if (frames >= 2 * kRunFrames) return addPulseRuns<2 * kRunVectors>(ring, ringFrames, head, pulses, frames, out);
+  if (frames >= 8 * kLanes) return addPulseRuns<8>(ring, ringFrames, head, pulses, frames, out);
   addPulseRuns<kRunVectors>(ring, ringFrames, head, pulses, frames, out);
 }
 
@@ -218,7 +203,7 @@ class Crossover {
 
 }  // namespace
 
-const ReverbKernels kReverbKernels = {decimate,   topPower,     addFeeds,   mixInputs, addPulses,
-                                      interleave, deinterleave, mergeBands, allpass,   addWaves};
+const ReverbKernels kReverbKernels = {decimate,     addFeeds,   mixPatterns, addPulses, interleave,
+                                      deinterleave, mergeBands, allpass,     addWaves};
 
 }  // namespace earshot::dsp::EARSHOT_ISA

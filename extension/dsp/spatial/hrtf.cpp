@@ -76,6 +76,10 @@ class Resampler {
 
 }  // namespace
 
+void Hrtf::Filter::filter(const float* in, float* out) const {
+  signalKernels().filter(in - delayFrames, taps.data(), taps.size(), out);
+}
+
 void Hrtf::Filter::addFiltered(const float* in, float* out) const {
   signalKernels().addFiltered(in - delayFrames, taps.data(), taps.size(), out);
 }

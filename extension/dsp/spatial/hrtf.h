@@ -17,6 +17,7 @@ class Hrtf {
     int delayFrames = 0;
     std::vector<float> taps;
 
+    void filter(const float* in, float* out) const;
     void addFiltered(const float* in, float* out) const;
   };
 

@@ -9,15 +9,24 @@ namespace earshot::dsp {
 
 class TapHrir {
  public:
-  explicit TapHrir(const Hrtf& hrtf) : hrtf_(&hrtf), input_(hrtf.tailFrames()) {}
+  // Shared by all taps.
+  struct Scratch {
+    explicit Scratch(const Hrtf& hrtf) : input(hrtf.tailFrames() + kBlockFrames) {}
+    std::vector<float> input;
+    Block filtered, other;
+  };
+
+  explicit TapHrir(const Hrtf& hrtf) : hrtf_(&hrtf), past_(hrtf.tailFrames()) {}
 
   // Adds to `out`. The direction is in the head's frame.
-  void apply(const float* samples, const Vector& direction, const Spline<kPlanes>& gains, StereoPlanes& out);
+  void apply(const float* samples, const Vector& direction, const Spline<kPlanes>& gains, Scratch& scratch,
+             StereoPlanes& out);
+  void prefetch() const;
   void reset();
 
  private:
   const Hrtf* hrtf_;
-  History input_;
+  std::vector<float> past_;
   // The measured directions of the last three blocks, oldest first. Negative before the first.
   std::array<int, 3> recent_{-1, -1, -1};
 };

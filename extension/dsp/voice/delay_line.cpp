@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "dsp/primitives/kaiser.h"
-#include "dsp/primitives/signal_kernels.h"
 #include "dsp/voice/tap_kernels.h"
 
 namespace earshot::dsp {
@@ -48,15 +47,14 @@ DelayLine::PhaseFilters DelayLine::designFilters() {
 
 DelayLine::DelayLine(int maxDelayFrames)
     : maxDelayFrames_(maxDelayFrames),
-      input_(kFilterStep),
       phases_{RingBuffer(maxDelayFrames + kTailFrames), RingBuffer(maxDelayFrames + kTailFrames)} {
   static const PhaseFilters designed = designFilters();
-  filters_ = designed;
+  filters_ = &designed;
 }
 
 void DelayLine::continueFrom(const DelayLine& shorter) {
   shorter_ = &shorter;
-  std::copy_n(shorter.input_.block(), kBlockFrames, input_.advance());
+  past_ = shorter.past_;
   for (int phase = 0; phase < 2; ++phase) {
     const RingBuffer& from = shorter.phases_[phase];
     for (int age = std::min(kSharedFrames, from.frames()) - kBlockFrames; age >= 0; age -= kBlockFrames) {
@@ -66,14 +64,20 @@ void DelayLine::continueFrom(const DelayLine& shorter) {
   }
 }
 
+void DelayLine::prefetch(int delayFrames) const {
+  for (const RingBuffer& phase : phases_) {
+    phase.prefetchNext();
+    dsp::prefetch(phase.delayed(std::clamp(delayFrames - kBlockFrames, 0, maxDelayFrames_)), kBlockFrames);
+  }
+}
+
 void DelayLine::write(const float* samples) {
   if (shorter_) writtenFrames_ += kBlockFrames;
   if (writtenFrames_ > maxDelayFrames_) shorter_ = nullptr;
-  std::copy_n(samples, kBlockFrames, input_.advance());
+  float scratch[kFilterStep + kBlockFrames];
+  const float* input = continuePast(past_, samples, scratch);
   for (int phase = 0; phase < 2; ++phase) {
-    float* block = phases_[phase].advance();
-    std::fill_n(block, kBlockFrames, 0.0f);
-    signalKernels().addFiltered(input_.block(), filters_[phase].data(), filters_[phase].size(), block);
+    signalKernels().filter(input, (*filters_)[phase].data(), kFilterStep, phases_[phase].advance());
     phases_[phase].commit();
   }
 }

@@ -6,6 +6,7 @@
 
 #include "dsp/primitives/history.h"
 #include "dsp/primitives/ring_buffer.h"
+#include "dsp/primitives/signal_kernels.h"
 
 namespace earshot::dsp {
 
@@ -29,20 +30,22 @@ class DelayLine {
   // take megabytes in one block.
   void continueFrom(const DelayLine& shorter);
   bool readsShorter() const { return shorter_ != nullptr; }
+  // For the next `write`, and a read at about this delay.
+  void prefetch(int delayFrames) const;
   void write(const float* samples);
   // `upcomingFrames` is about the delay that will be read next, a hint for the cache.
   void read(const DelayCurve& delay, int upcomingFrames, float* out) const;
 
  private:
-  using PhaseFilters = std::array<std::array<float, 16>, 2>;
+  using PhaseFilters = std::array<std::array<float, kFilterStep>, 2>;
   static PhaseFilters designFilters();
 
   const int maxDelayFrames_;
   const DelayLine* shorter_ = nullptr;
   // Since it took over from `shorter_`.
   int writtenFrames_ = 0;
-  PhaseFilters filters_;
-  History input_;
+  const PhaseFilters* filters_;
+  std::array<float, kFilterStep> past_{};
   std::array<RingBuffer, 2> phases_;
 };
 

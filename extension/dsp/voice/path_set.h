@@ -105,6 +105,7 @@ class PathSet {
   }
 
   int size() const { return static_cast<int>(paths_.size()); }
+  std::span<const Live> all() const { return paths_; }
   auto begin() { return paths_.begin(); }
   auto end() { return paths_.end(); }
 

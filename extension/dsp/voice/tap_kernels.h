@@ -57,6 +57,10 @@ namespace avx2 {
 extern const TapKernels kTapKernels;
 }
 
-inline const TapKernels& tapKernels() { return EARSHOT_FOR_THIS_CPU(kTapKernels); }
+namespace avx512 {
+extern const TapKernels kTapKernels;
+}
+
+inline const TapKernels& tapKernels() { return EARSHOT_WIDEST_FOR_THIS_CPU(kTapKernels); }
 
 }  // namespace earshot::dsp

@@ -51,32 +51,35 @@ template <typename T>
 // correct that exactly for one cell to either side.
 template <int kGroupFrames, bool kNeighbours>
 void readGroups(const GlidingRead& read, float* out) {
-  constexpr int kVectors = kGroupFrames / kLanes;
+  constexpr int kWidth = std::min(kLanes, kGroupFrames);
+  using Group = std::conditional_t<kWidth == kLanes, Floats, xsimd::make_sized_batch_t<float, kWidth>>;
+  const auto at = [](const float* from) { return Group::load_unaligned(from); };
+  constexpr int kVectors = kGroupFrames / kWidth;
   constexpr float kMiddle = (kGroupFrames - 1) / 2.0f;
-  Floats offsets[kVectors];
-  unrolled<kVectors>([&](int v) { offsets[v] = laneNumbers() + (v * kLanes - kMiddle); });
-  Floats drift(static_cast<float>(read.drift + 2 * read.curvature * kMiddle));
-  const Floats driftChange(static_cast<float>(2 * read.curvature * kGroupFrames));
+  Group offsets[kVectors];
+  unrolled<kVectors>([&](int v) { offsets[v] = laneNumbers<Group>() + (v * kWidth - kMiddle); });
+  Group drift(static_cast<float>(read.drift + 2 * read.curvature * kMiddle));
+  const Group driftChange(static_cast<float>(2 * read.curvature * kGroupFrames));
   Cursor cursor(read, kGroupFrames);
   for (int frame = 0; frame < kBlockFrames; frame += kGroupFrames, cursor.advance(), drift += driftChange) {
     const float* even = sampleAt(read, cursor.cell());
     const float* odd = sampleAt(read, cursor.cell() + 1);
-    const Floats middle(cursor.fraction());
+    const Group middle(cursor.fraction());
     for (int i = 0; i < kGroupFrames; i += kFramesInCacheLine) {
       for (const float* phase : read.phases) __builtin_prefetch(phase + read.upcomingFrame + frame + i);
     }
     unrolled<kVectors>([&](int v) {
-      const int i = v * kLanes;
-      const Floats fraction = xsimd::fma(offsets[v], drift, middle);
-      const Floats first = load(odd + i), second = load(even + i + 1), third = load(odd + i + 1);
-      Floats value = spline(first, second, third, fraction);
+      const int i = v * kWidth;
+      const Group fraction = xsimd::fma(offsets[v], drift, middle);
+      const Group first = at(odd + i), second = at(even + i + 1), third = at(odd + i + 1);
+      Group value = spline(first, second, third, fraction);
       if constexpr (kNeighbours) {
-        const Floats under = xsimd::min(fraction, Floats(0.0f));
-        const Floats over = xsimd::max(fraction - 1.0f, Floats(0.0f));
-        value = xsimd::fma(xsimd::fma(Floats(3.0f), second - first, load(even + i) - third), under * under, value);
-        value = xsimd::fma(xsimd::fma(Floats(3.0f), second - third, load(even + i + 2) - first), over * over, value);
+        const Group under = xsimd::min(fraction, Group(0.0f));
+        const Group over = xsimd::max(fraction - 1.0f, Group(0.0f));
+        value = xsimd::fma(xsimd::fma(Group(3.0f), second - first, at(even + i) - third), under * under, value);
+        value = xsimd::fma(xsimd::fma(Group(3.0f), second - third, at(even + i + 2) - first), over * over, value);
       }
-      store(out + frame + i, value);
+      value.store_unaligned(out + frame + i);
     });
   }
 }

@@ -31,7 +31,7 @@ void TapRenderer::take(const TapTable& table, const TapCulling& culling, int hri
     if (!tap.ownHrir) tap.direction.reset(entry.direction);
     tap.direction.setTarget(entry.direction, context.rampBlocks);
     tap.wantedDirection = entry.direction;
-    tap.wantsOwnHrir = entry.ownHrir && hrirs-- > 0;
+    tap.wantsOwnHrir = table.ranks[&entry - table.taps.data()].ownHrir && hrirs-- > 0;
   }
   paths_.retargetGains(context);
 }
@@ -65,24 +65,33 @@ void TapRenderer::stepGains(Tap& tap, const PathContext& context, const Head& he
   tap.fieldGains.push(field);
 }
 
-void TapRenderer::mix(const DelayLine& line, const Head& head, AmbisonicEncoder& encoder, Bus::TapInputs& bus) {
+void TapRenderer::mix(const DelayLine& line, const Head& head, TapScratch& scratch, Bus::TapInputs& bus) {
   for (auto tap = paths_.begin(); tap != paths_.end(); ++tap) {
-    float* signal = encoder.nextSignal();
+    float* signal = scratch.encoder.nextSignal();
     line.read(tap->delay, tap + 1 == paths_.end() ? 0 : static_cast<int>(tap[1].delay.frames), signal);
-    if (tap->ownHrir) tap->ownHrir->apply(signal, head.toHead(tap->direction.value()), tap->earGains, bus.speakers[0]);
-    encoder.add(tap->fieldGains, bus.field);
+    if (tap->ownHrir)
+      tap->ownHrir->apply(signal, head.toHead(tap->direction.value()), tap->earGains, scratch.hrir, bus.speakers[0]);
+    scratch.encoder.add(tap->fieldGains, bus.field);
   }
-  encoder.flush(bus.field);
+  scratch.encoder.flush(bus.field);
 }
 
-void TapRenderer::apply(const DelayLine& line, const PathContext& context, const Head& head, AmbisonicEncoder& encoder,
+void TapRenderer::prefetch(const DelayLine& line) const {
+  const std::span<const Tap> taps = paths_.all();
+  if (taps.empty()) return;
+  dsp::prefetch(taps.data(), taps.size());
+  line.prefetch(static_cast<int>(taps[0].delay.frames));
+  if (taps[0].ownHrir) taps[0].ownHrir->prefetch();
+}
+
+void TapRenderer::apply(const DelayLine& line, const PathContext& context, const Head& head, TapScratch& scratch,
                         Bus::TapInputs* bus) {
   for (Tap& tap : paths_) {
     stepGains(tap, context, head);
     tap.delay = tap.glide.step(context.timing);
     tap.direction.step();
   }
-  if (bus) mix(line, head, encoder, *bus);
+  if (bus) mix(line, head, scratch, *bus);
   paths_.age([this](Tap& tap) { release(tap); });
 }
 

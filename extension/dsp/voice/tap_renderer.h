@@ -9,6 +9,16 @@
 
 namespace earshot::dsp {
 
+// What the voices take turns with, so that it stays in the cache.
+struct TapScratch {
+  explicit TapScratch(const Hrtf& hrtf) : hrir(hrtf) {}
+
+  AmbisonicEncoder encoder;
+  TapHrir::Scratch hrir;
+  // Of a voice that is changing its bus. It is silent before and after.
+  Bus::TapInputs crossfadeMix;
+};
+
 class TapRenderer {
  public:
   explicit TapRenderer(const Hrtf& hrtf);
@@ -17,8 +27,9 @@ class TapRenderer {
   void take(const TapTable& table, const TapCulling& culling, int hrirs, double atSeconds, const PathContext& context);
   void retargetGains(const PathContext& context) { paths_.retargetGains(context); }
 
+  void prefetch(const DelayLine& line) const;
   // With no bus, the delays and gains advance but nothing is rendered.
-  void apply(const DelayLine& line, const PathContext& context, const Head& head, AmbisonicEncoder& encoder,
+  void apply(const DelayLine& line, const PathContext& context, const Head& head, TapScratch& scratch,
              Bus::TapInputs* bus);
   // Including those that are fading out.
   int count() const { return paths_.size(); }
@@ -42,7 +53,7 @@ class TapRenderer {
   };
 
   void stepGains(Tap& tap, const PathContext& context, const Head& head);
-  void mix(const DelayLine& line, const Head& head, AmbisonicEncoder& encoder, Bus::TapInputs& bus);
+  void mix(const DelayLine& line, const Head& head, TapScratch& scratch, Bus::TapInputs& bus);
   void release(Tap& tap);
 
   PathSet<Tap> paths_;

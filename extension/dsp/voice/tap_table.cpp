@@ -45,11 +45,7 @@ std::optional<TapEntry> tapAt(const double* packed) {
     if (!std::isfinite(packed[Tap::gain + band])) return std::nullopt;
     gains[band] = static_cast<float>(std::clamp<double>(packed[Tap::gain + band], -kMaxAmplitude, kMaxAmplitude));
   }
-  const Vector direction = directionAt(packed + Tap::direction);
-  return TapEntry{.path = *path,
-                  .direction = direction,
-                  .planeGains = planeGainsOf(gains),
-                  .ownHrir = packed[Tap::ownHrir] > 0 && direction != Vector{}};
+  return TapEntry{.path = *path, .direction = directionAt(packed + Tap::direction), .planeGains = planeGainsOf(gains)};
 }
 
 ReverbEntry reverbOf(const double* packed, std::span<const double> nodes, EnvelopeStore& envelopes) {
@@ -90,7 +86,11 @@ void TapTable::parse(std::span<const double> packed, EnvelopeStore& envelopes) {
   reverb = reverbOf(packed.data(), packed.subspan(Header::taps + count * Tap::stride), envelopes);
   tapCount = 0;
   for (int i = 0; i < count; ++i) {
-    if (const auto tap = tapAt(packed.data() + Header::taps + i * Tap::stride)) taps[tapCount++] = *tap;
+    const double* row = packed.data() + Header::taps + i * Tap::stride;
+    const std::optional<TapEntry> tap = tapAt(row);
+    if (!tap) continue;
+    ranks[tapCount].ownHrir = row[Tap::ownHrir] > 0 && tap->direction != Vector{};
+    taps[tapCount++] = *tap;
   }
   BandEnergies rest{};
   for (int i = tapCount - 1, levelDb = kSilentLevelDb; i >= 0; --i) {
@@ -99,7 +99,8 @@ void TapTable::parse(std::span<const double> packed, EnvelopeStore& envelopes) {
       rest[band++] += gain * gain;
       energy += gain * gain / kBands;
     }
-    taps[i].levelDb = levelDb = std::max(levelDb, levelDbOf(energy));
+    levelDb = std::max(levelDb, levelDbOf(energy));
+    ranks[i].levelDb = static_cast<int16_t>(levelDb);
     taps[i].energyFromHere = rest;
   }
 }

@@ -3,8 +3,8 @@
 
 #include <span>
 
+#include "dsp/feeds/envelope_store.h"
 #include "dsp/primitives/amplitude.h"
-#include "dsp/reverb/envelope_store.h"
 
 namespace earshot::dsp {
 
@@ -24,11 +24,15 @@ struct TapEntry {
   // A unit vector, or zero for a sound from no direction.
   Vector direction{};
   std::array<float, kPlanes> planeGains{};
-  bool ownHrir = false;
-  // The level of the loudest tap from this one on, so that levels never rise along a table.
-  int levelDb = kSilentLevelDb;
   // Of this one and all after it.
   BandEnergies energyFromHere{};
+};
+
+// What the tap budget reads of a tap in every block.
+struct TapRank {
+  // The level of the loudest tap from this one on, so that levels never rise along a table.
+  int16_t levelDb = kSilentLevelDb;
+  bool ownHrir = false;
 };
 
 // The voice's late reverb.
@@ -46,6 +50,7 @@ struct TapTable {
   float volumeCeiling = 0;
   ReverbEntry reverb;
   int tapCount = 0;
+  std::array<TapRank, layout::TapTable::maxTaps> ranks;
   std::array<TapEntry, layout::TapTable::maxTaps> taps;
 
   // Throws on a wrong version or length. A tap or node with a number that is not finite is left out.

@@ -22,8 +22,9 @@ double checkedMaxDelay(double seconds) {
 
 }  // namespace
 
-VoiceHandle::VoiceHandle(int sampleRate, const OctaveBands& bands, double maxDelaySeconds, double grownDelaySeconds)
-    : sampleRate_(sampleRate), grownDelaySeconds_(checkedMaxDelay(grownDelaySeconds)), envelopes_(bands) {
+VoiceHandle::VoiceHandle(int sampleRate, std::shared_ptr<RingStore> rings, double maxDelaySeconds,
+                         double grownDelaySeconds)
+    : sampleRate_(sampleRate), grownDelaySeconds_(checkedMaxDelay(grownDelaySeconds)), envelopes_(std::move(rings)) {
   line_ = lines_.emplace_back(std::make_unique<Line>(checkedMaxDelay(maxDelaySeconds), sampleRate)).get();
 }
 

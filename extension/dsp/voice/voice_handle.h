@@ -19,7 +19,7 @@ class VoiceHandle final : public Voice {
     DelayLine samples;
   };
 
-  VoiceHandle(int sampleRate, const OctaveBands& bands, double maxDelaySeconds, double grownDelaySeconds);
+  VoiceHandle(int sampleRate, std::shared_ptr<RingStore> rings, double maxDelaySeconds, double grownDelaySeconds);
 
   void publish(std::span<const double> tapTable) override;
   void setVolume(float volume) override;
@@ -38,7 +38,6 @@ class VoiceHandle final : public Voice {
   Line& line() const { return *line_.load(std::memory_order_acquire); }
   // The audio thread will not read a shorter line again, so those can be freed.
   void noteMovedTo(const Line& longer) { lineRead_.store(&longer, std::memory_order_release); }
-  EnvelopeStore& envelopes() { return envelopes_; }
   float volume() const { return volume_.load(std::memory_order_relaxed); }
   int bus() const { return bus_.load(std::memory_order_relaxed); }
   Transport transport() const;

@@ -7,22 +7,22 @@
 
 namespace earshot::dsp {
 
-VoiceRenderer::VoiceRenderer(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, const ReverbDesign& design,
+VoiceRenderer::VoiceRenderer(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, int sampleRate, ClusterPool& clusters,
                              const RateConversion& conversion)
-    : handle_(std::make_shared<VoiceHandle>(design.sampleRate, design.bands, start.maxDelaySeconds,
-                                            start.grownDelaySeconds)),
+    : handle_(
+          std::make_shared<VoiceHandle>(sampleRate, clusters.rings(), start.maxDelaySeconds, start.grownDelaySeconds)),
       sound_(std::move(start.sound)),
       decimated_(conversion.ratio() == 1
                      ? nullptr
                      : std::make_unique<DecimatedSound>(*sound_, conversion, start.isFlat ? kEars : 1)),
       route_(bus),
-      context_{.timing = {0, static_cast<double>(design.sampleRate), handle_->line().seconds},
-               .rampBlocks = rampBlocksAt(design.sampleRate),
+      context_{.timing = {0, static_cast<double>(sampleRate), handle_->line().seconds},
+               .rampBlocks = rampBlocksAt(sampleRate),
                .isFirstBlock = true},
-      dry_(decimated_ ? *decimated_ : *sound_, design.sampleRate, start.fadesIn),
+      dry_(decimated_ ? *decimated_ : *sound_, sampleRate, start.fadesIn),
       line_(&handle_->line().samples),
       taps_(hrtf),
-      reverb_(design.bands, context_.rampBlocks),
+      reverb_(clusters),
       filterTailFrames_(DelayLine::kTailFrames + hrtf.tailFrames()),
       isFlat_(start.isFlat) {
   handle_->setBus(start.bus);
@@ -32,16 +32,20 @@ VoiceRenderer::VoiceRenderer(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, con
   handle_->publish(start.tapTable);
 }
 
-void VoiceRenderer::prepare(TapBudget& budget, int& samplesToMove) {
+void VoiceRenderer::prepare(TapBudget& budget) {
   // In a flood of new keys, a table waits until older ones have faded.
   if (const TapTable* table = isReverberating_ || hasRoomForTable() ? handle_->takeTable() : nullptr) {
     table_ = table;
     isTableNew_ = true;
   }
-  reverb_.followRings(handle_->envelopes(), samplesToMove);
   const float volume = cappedVolume();
   if (volume != context_.volume) volumeDb_ = levelDbOf(volume * volume);
   if (wasAudible_) budget.addVoice(*table_, volumeDb_);
+}
+
+void VoiceRenderer::prefetch() const {
+  if (wasAudible_) taps_.prefetch(*line_);
+  reverb_.prefetch();
 }
 
 void VoiceRenderer::addWorkTo(Workload& done) const {
@@ -88,8 +92,7 @@ bool VoiceRenderer::playFlat(std::span<const BusRoute::Branch> branches, float* 
   return true;
 }
 
-bool VoiceRenderer::playTaps(const Head& head, AmbisonicEncoder& encoder, Bus::TapInputs& crossfadeMix,
-                             std::span<const BusRoute::Branch> branches) {
+bool VoiceRenderer::playTaps(const Head& head, TapScratch& scratch, std::span<const BusRoute::Branch> branches) {
   Block dry;
   const bool hasSound = isFlat_ ? playFlat(branches, dry.samples) : dry_.apply(handle_->transport(), dry.samples);
   if (dry_.hadBadSamples()) handle_->noteBadSamples();
@@ -102,23 +105,21 @@ bool VoiceRenderer::playTaps(const Head& head, AmbisonicEncoder& encoder, Bus::T
   const bool isAudible = hasSound || silentFrames_ < longestDelay * sampleRate + filterTailFrames_;
   silentFrames_ = hasSound ? 0 : silentFrames_ + kBlockFrames;
   if (isAudible && branches.size() > 1) {
-    taps_.apply(*line_, context_, head, encoder, &crossfadeMix);
-    distributeCrossfade(crossfadeMix, branches);
+    taps_.apply(*line_, context_, head, scratch, &scratch.crossfadeMix);
+    distributeCrossfade(scratch.crossfadeMix, branches);
   } else {
-    taps_.apply(*line_, context_, head, encoder, isAudible ? &branches[0].bus->inputs() : nullptr);
+    taps_.apply(*line_, context_, head, scratch, isAudible ? &branches[0].bus->inputs() : nullptr);
   }
   return isAudible;
 }
 
-Voice::State VoiceRenderer::apply(const Head& head, AmbisonicEncoder& encoder, Bus::TapInputs& crossfadeMix,
-                                  const TapThresholds& thresholds) {
+Voice::State VoiceRenderer::apply(const Head& head, TapScratch& scratch, const TapThresholds& thresholds) {
   const std::span<const BusRoute::Branch> branches = route_.step(context_.isFirstBlock, context_.rampBlocks);
   if (!isReverberating_) {
     followHandle(thresholds);
-    wasAudible_ = playTaps(head, encoder, crossfadeMix, branches);
+    wasAudible_ = playTaps(head, scratch, branches);
   }
-  reverb_.apply(wasAudible_ ? line_ : nullptr, isTailDropped_ ? nullptr : table_->reverb.envelope.get(), context_,
-                branches);
+  reverb_.apply(wasAudible_ ? line_ : nullptr, table_->reverb.envelope.get(), context_, *branches[0].bus);
 
   context_.timing.nowSeconds += kBlockFrames / context_.timing.sampleRate;
   context_.isFirstBlock = false;
@@ -129,11 +130,10 @@ Voice::State VoiceRenderer::apply(const Head& head, AmbisonicEncoder& encoder, B
   return reverb_.isRinging() ? Voice::State::reverberating : Voice::State::done;
 }
 
-Voice::State VoiceRenderer::endWhilePaused(const Bus& bus) {
+Voice::State VoiceRenderer::endWhilePaused() {
   isReverberating_ = true;
   wasAudible_ = false;
-  reverb_.followCuts(bus, context_);
-  return reverb_.isRinging() && !isTailDropped_ ? Voice::State::reverberating : Voice::State::done;
+  return reverb_.isRinging() ? Voice::State::reverberating : Voice::State::done;
 }
 
 }  // namespace earshot::dsp

@@ -5,6 +5,7 @@
 
 #include "dsp/mixer/tap_budget.h"
 #include "dsp/primitives/rate_conversion.h"
+#include "dsp/voice/bus_route.h"
 #include "dsp/voice/table_clock.h"
 #include "dsp/voice/tap_renderer.h"
 #include "dsp/voice/voice_handle.h"
@@ -14,7 +15,7 @@ namespace earshot::dsp {
 
 class VoiceRenderer {
  public:
-  VoiceRenderer(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, const ReverbDesign& design,
+  VoiceRenderer(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, int sampleRate, ClusterPool& clusters,
                 const RateConversion& conversion);
 
   const std::shared_ptr<VoiceHandle>& handle() const { return handle_; }
@@ -26,28 +27,26 @@ class VoiceRenderer {
     if (!isReverberating_) decimated_->gather(step, handle_->transport().pitch);
   }
   // Audio thread, before each block. Takes the newest table, and tells the budget of it.
-  // A history that moves to longer rings takes from `samplesToMove`, and waits while none are left.
-  void prepare(TapBudget& budget, int& samplesToMove);
+  void prepare(TapBudget& budget);
   void addWorkTo(Workload& done) const;
-  // Audio thread. Adds one block to the bus, and returns the state that the voice is then in. `crossfadeMix` is scratch
-  // space, which is silent before and after.
-  Voice::State apply(const Head& head, AmbisonicEncoder& encoder, Bus::TapInputs& crossfadeMix,
-                     const TapThresholds& thresholds);
+  // Audio thread, while the voice before it is rendered.
+  void prefetch() const;
+  // Audio thread. Adds one block to the bus, and returns the state that the voice is then in.
+  Voice::State apply(const Head& head, TapScratch& scratch, const TapThresholds& thresholds);
   // Audio thread, instead of `apply`, while its bus is paused. Ends all but its tail, and returns its state.
-  Voice::State endWhilePaused(const Bus& bus);
+  Voice::State endWhilePaused();
   bool isReverberating() const { return isReverberating_; }
   // For how many blocks it has been.
   int tailAge() const { return tailAge_; }
-  // Audio thread. Fades its tail out.
-  void dropTail() { isTailDropped_ = true; }
+  // Audio thread. Ends it. Its tail rings out as it is.
+  void abandonTail() { reverb_.abandon(); }
 
  private:
   bool hasRoomForTable() const { return taps_.hasRoomForTable() && reverb_.send().hasRoomForTable(); }
   float cappedVolume() const { return std::min(handle_->volume(), table_->volumeCeiling); }
   void followHandle(const TapThresholds& thresholds);
   // Returns whether any of it is still to be heard.
-  bool playTaps(const Head& head, AmbisonicEncoder& encoder, Bus::TapInputs& crossfadeMix,
-                std::span<const BusRoute::Branch> branches);
+  bool playTaps(const Head& head, TapScratch& scratch, std::span<const BusRoute::Branch> branches);
   // Returns false for silence.
   bool playFlat(std::span<const BusRoute::Branch> branches, float* mono);
 
@@ -70,7 +69,6 @@ class VoiceRenderer {
   VoiceReverb reverb_;
   // Only its tail is left.
   bool isReverberating_ = false;
-  bool isTailDropped_ = false;
   int tailAge_ = 0;
   int filterTailFrames_;
   bool isFlat_;

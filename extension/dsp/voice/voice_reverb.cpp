@@ -1,30 +1,70 @@
-// Keeps a voice's history in the newest rings, and runs its send and its feeds for one block.
+// Runs a voice's send for one block, and moves it to another cluster when its bus or its envelope has changed.
 #include "dsp/voice/voice_reverb.h"
 
-namespace earshot::dsp {
+#include <utility>
 
-void VoiceReverb::followRings(EnvelopeStore& store, int& samplesToMove) {
-  OctaveRings* rings = store.newestRings();
-  if (rings == history_.rings() || (samplesToMove <= 0 && history_.heldSamples() > 0)) return;
-  samplesToMove -= history_.heldSamples();
-  history_.moveTo(*rings);
-  store.noteMovedTo(*rings);
+namespace earshot::dsp {
+namespace {
+
+// A voice whose envelope stays the same looks for a better cluster this often. Chosen by hand: sooner costs time, and
+// later leaves a new crowd apart for longer.
+constexpr int kReviewBlocks = 32;
+
+// Stands in where a voice's reverb is switched off, so that its tail fades.
+const Envelope kNoEnvelope;
+
+}  // namespace
+
+void VoiceReverb::abandon() {
+  for (Membership& membership : memberships_) membership.end();
 }
 
-void VoiceReverb::followCuts(const Bus& bus, const PathContext& context) {
+void VoiceReverb::review(const Envelope& envelope, bool hasSound, int rampBlocks, Bus& bus) {
+  const auto sending = std::ranges::find_if(memberships_, &Membership::isSending);
+  const ClusterPool::Place present = sending == memberships_.end() ? ClusterPool::Place{} : sending->place();
+  const bool isPlaced = present.cluster ? present.cluster->bus() == &bus : !hasSound || hadSound_;
+  const bool isDue = --blocksToReview_ <= 0 || envelope.serial != reviewedSerial_ || !isPlaced;
+  if (!isDue || bus.isFrozen() || (hadSound_ && std::ranges::any_of(memberships_, &Membership::isFading))) return;
+  reviewedSerial_ = envelope.serial;
+  blocksToReview_ = kReviewBlocks;
+
+  // A sound that begins needs no fade, and one that has ended needs no new cluster.
+  const int fadeBlocks = hadSound_ ? rampBlocks : 0;
+  if (!hasSound) {
+    if (present.cluster && (!isPlaced || ClusterPool::hasOutgrown(present, envelope.outline)))
+      sending->leave(fadeBlocks);
+    return;
+  }
+  const ClusterPool::Place chosen = pool_.choose(bus, envelope.outline, present);
+  if (chosen.cluster == present.cluster && chosen.sendWeight == present.sendWeight) return;
+  const auto spare = std::ranges::max_element(memberships_, {}, [](const Membership& membership) {
+    return !membership.cluster() ? INT32_MAX : membership.isSending() ? -1 : membership.silentBlocks();
+  });
+  if (present.cluster) sending->leave(fadeBlocks);
+  if (chosen.cluster) spare->join(chosen, pool_.newMemberId(), fadeBlocks);
+}
+
+void VoiceReverb::apply(const DelayLine* line, const Envelope* envelope, const PathContext& context, Bus& bus) {
   if (bus_ == &bus && cutCount_ != bus.cutCount()) {
-    history_.clear();
     send_.restart(context);
+    hadSound_ = false;
   }
   bus_ = &bus;
   cutCount_ = bus.cutCount();
-}
 
-void VoiceReverb::apply(const DelayLine* line, const Envelope* envelope, const PathContext& context,
-                        std::span<const BusRoute::Branch> branches) {
-  followCuts(*branches[0].bus, context);
-  send_.apply(line, context, history_);
-  feeds_.apply(envelope, history_, branches);
+  Block samples;
+  const float energy = send_.apply(line, context, samples.samples);
+  if (energy > 0 || isRinging()) {
+    pool_.countVoice();
+    review(envelope ? *envelope : kNoEnvelope, energy > 0, context.rampBlocks, bus);
+  }
+  hadSound_ = energy > 0;
+  for (Membership& membership : memberships_) {
+    // A paused bus holds its clusters still, so this voice's record would run ahead of them.
+    if (membership.cluster() && membership.cluster()->bus()->isFrozen()) membership.end();
+    if (membership.cluster())
+      membership.apply(samples.samples, energy, envelope ? *envelope : kNoEnvelope, send_.bandWeights());
+  }
 }
 
 }  // namespace earshot::dsp

@@ -1,32 +1,36 @@
-// One voice's part of the late reverb: its send, the history that the send writes, and the feeds that read it.
+// One voice's part of the late reverb: its send, and the clusters that the send goes to or has gone to.
 #pragma once
 
-#include "dsp/reverb/reverb_feeds.h"
-#include "dsp/reverb/reverb_send.h"
+#include "dsp/feeds/membership.h"
+#include "dsp/feeds/reverb_send.h"
 
 namespace earshot::dsp {
 
 class VoiceReverb {
  public:
-  VoiceReverb(const OctaveBands& bands, int rampBlocks) : history_(bands), feeds_(bands, rampBlocks) {}
+  explicit VoiceReverb(ClusterPool& pool) : pool_(pool) {}
 
   ReverbSend& send() { return send_; }
   const ReverbSend& send() const { return send_; }
-  // Before each block, and after its table has been taken.
-  void followRings(EnvelopeStore& store, int& samplesToMove);
-  // Forgets the past if the bus's tails have been cut since the last call.
-  void followCuts(const Bus& bus, const PathContext& context);
-  // With no line, only what is in the history plays. With no envelope, the tail fades out.
-  void apply(const DelayLine* line, const Envelope* envelope, const PathContext& context,
-             std::span<const BusRoute::Branch> branches);
-  bool isRinging() const { return feeds_.isRinging(history_); }
+  void prefetch() const { dsp::prefetch(this); }
+  // With no line, only what it has sent plays. `envelope` must stay valid until the end of the block.
+  void apply(const DelayLine* line, const Envelope* envelope, const PathContext& context, Bus& bus);
+  // Its tail rings out as it is, and no longer follows its envelope.
+  void abandon();
+  bool isRinging() const { return std::ranges::any_of(memberships_, &Membership::cluster); }
 
  private:
+  void review(const Envelope& envelope, bool hasSound, int rampBlocks, Bus& bus);
+
+  ClusterPool& pool_;
   ReverbSend send_;
-  OctaveHistory history_;
-  ReverbFeeds feeds_;
+  // The present one, and two that still ring. A voice that moves on more often abandons the oldest.
+  std::array<Membership, 3> memberships_;
   const Bus* bus_ = nullptr;
   int cutCount_ = 0;
+  bool hadSound_ = false;
+  int reviewedSerial_ = 0;
+  int blocksToReview_ = 0;
 };
 
 }  // namespace earshot::dsp

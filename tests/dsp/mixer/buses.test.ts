@@ -57,12 +57,12 @@ describe("a voice that changes its bus", () => {
     }
   });
 
-  test("takes its tail along", () => {
+  test("leaves its tail on the old one", () => {
     const take = { table: roomOf(3), toneSeconds: 0.2, actions: { 0.5: to(1) } };
     const stayed = between(hear({ ...take, actions: {} }), 1, 2);
     expect(peakAmplitude(stayed)).toBeGreaterThan(0.001);
-    expect(peakAmplitude(between(hear(take), 1, 2))).toBe(0);
-    expect(differenceOf(between(hear({ ...take, buses: [1] }), 1, 2), stayed)).toBeLessThan(1e-6);
+    expect(peakAmplitude(between(hear({ ...take, buses: [1] }), 1, 2))).toBe(0);
+    expect(differenceOf(between(hear(take), 1, 2), stayed)).toBeLessThan(1e-6);
   });
 
   test("before its first block is on the new one from its first sample", () => {

@@ -35,7 +35,7 @@ test("a voice outlives its sound until its last tap has played, and then its tai
   native.publishTable(voice, packTable(ROOM));
 });
 
-test("tails take no voice's place, and past 256 the oldest fade out", () => {
+test("tails take no voice's place, and past 256 the oldest end", () => {
   const rig = new Rig();
   const table = packTable({ late: { slopes: [{ energy: 1, decaySeconds: 2 }] } });
   const shootAll = () =>

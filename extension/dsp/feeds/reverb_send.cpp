@@ -1,21 +1,18 @@
-// Follows the send's delay and gain from table to table, and writes one block of the history.
-#include "dsp/reverb/reverb_send.h"
+// Follows the send's delay and gain from table to table, and reads one block.
+#include "dsp/feeds/reverb_send.h"
 
 #include "dsp/primitives/signal_kernels.h"
 
 namespace earshot::dsp {
 
 void ReverbSend::take(const TapTable& table, const TapCulling& culling, double atSeconds, const PathContext& context) {
+  const float midGain = culling.reverbGains[1];
   paths_.beginTable(context);
   if (table.reverb.gain > 0)
     paths_.follow(table.reverb.path, atSeconds, context, [](const Send&) { return true; }).tableGains = {
-        table.reverb.gain};
+        table.reverb.gain * midGain};
   paths_.retargetGains(context);
-  if (context.isFirstBlock) {
-    bandRamp_.reset(culling.reverbGains);
-    bandGains_.reset(culling.reverbGains);
-  }
-  bandRamp_.setTarget(culling.reverbGains, context.rampBlocks);
+  for (int band = 0; band < kBands; ++band) bandWeights_[band] = std::pow(culling.reverbGains[band] / midGain, 2.0f);
 }
 
 void ReverbSend::restart(const PathContext& context) {
@@ -27,9 +24,8 @@ void ReverbSend::restart(const PathContext& context) {
   }
 }
 
-void ReverbSend::apply(const DelayLine* line, const PathContext& context, OctaveHistory& history) {
+float ReverbSend::apply(const DelayLine* line, const PathContext& context, float* out) {
   const SignalKernels& kernels = signalKernels();
-  Block sum;
   for (Send& send : paths_) {
     const Spline<1>::Point gain = send.gains.step();
     if (context.isFirstBlock) send.gain.reset(gain);
@@ -40,11 +36,10 @@ void ReverbSend::apply(const DelayLine* line, const PathContext& context, Octave
     Block signal;
     line->read(delay, 0, signal.samples);
     send.wasSounding = signal.samples[kBlockFrames - 1] != 0;
-    kernels.addScaled(signal.samples, send.gain.curve(0), sum.samples);
+    kernels.addScaled(signal.samples, send.gain.curve(0), out);
   }
   paths_.age([](const Send&) {});
-  bandGains_.push(bandRamp_.step());
-  history.write(line && kernels.energy(sum.samples) > 0 ? sum.samples : nullptr, bandGains_);
+  return line ? kernels.energy(out) : 0;
 }
 
 }  // namespace earshot::dsp

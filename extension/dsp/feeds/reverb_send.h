@@ -1,9 +1,8 @@
-// The reverb's input: reads a voice's delay line at the gliding delay of the straight path, into its history.
+// The reverb's input: reads a voice's delay line at the gliding delay of the straight path.
 //
 // Volume acts here, so a sound that is turned down or stopped leaves its tail ringing.
 #pragma once
 
-#include "dsp/reverb/octave_history.h"
 #include "dsp/voice/delay_line.h"
 #include "dsp/voice/path_set.h"
 
@@ -14,11 +13,13 @@ class ReverbSend {
   bool hasRoomForTable() const { return paths_.hasRoomForTable(); }
   void take(const TapTable& table, const TapCulling& culling, double atSeconds, const PathContext& context);
   void retargetGains(const PathContext& context) { paths_.retargetGains(context); }
-  // After the history was cleared. A sound that plays on would enter it with a click, so it fades in again.
+  // After the tails were cut. A sound that plays on would enter the reverb with a click, so it fades in again.
   void restart(const PathContext& context);
 
-  // With no line, the delays and gains advance, and silence is written.
-  void apply(const DelayLine* line, const PathContext& context, OctaveHistory& history);
+  // Adds a block to `out`, which is silent, and returns its energy. With no line, only the delays and gains advance.
+  float apply(const DelayLine* line, const PathContext& context, float* out);
+  // Factors on the envelope's energy. With the send's own gain, they add the energy of culled taps.
+  const BandEnergies& bandWeights() const { return bandWeights_; }
   double longestDelaySeconds() const { return paths_.longestDelaySeconds(); }
 
  private:
@@ -28,9 +29,7 @@ class ReverbSend {
   };
 
   PathSet<Send> paths_{1};
-  // These add the energy of culled taps.
-  Ramp<kBands> bandRamp_;
-  Spline<kBands> bandGains_;
+  BandEnergies bandWeights_{1, 1, 1};
 };
 
 }  // namespace earshot::dsp

@@ -1,5 +1,5 @@
 // Turns each node of an envelope into a diffuse feed, and up to three from its direction.
-#include "dsp/reverb/envelope.h"
+#include "dsp/feeds/envelope.h"
 
 #include "dsp/primitives/amplitude.h"
 #include "dsp/reverb/velvet.h"
@@ -75,10 +75,20 @@ Envelope::Envelope(std::span<const double> nodes, const EnvelopeFrame& frame, co
     feeds.resize(kMaxFeeds);
   }
   if (!std::ranges::is_sorted(feeds, {}, &Feed::id)) std::ranges::stable_sort(feeds, {}, &Feed::id);
+  WindowedValues energies{};
+  Vector flow{};
+  const std::array<Vector, kWaves>& waves = waveDirections();
   for (const Feed& feed : feeds) {
-    for (int band = 0; band < kBands; ++band)
-      energy[band] += feed.gain * feed.gain * kOctaveSharesOfBands[band * kOctaveCount + feed.octave];
-    blocks[feed.octave] = std::max(blocks[feed.octave], feed.delayFrames / bands[feed.octave].blockFrames() + 2);
+    const int halvings = bands[feed.octave].halvings;
+    energies[feed.window(bands)][feed.octave] += feed.gain * feed.gain;
+    for (int axis = 0; feed.input < kWaves && axis < 3; ++axis)
+      flow[axis] += feed.gain * feed.gain * waves[feed.input][axis];
+    blocks[halvings] = std::max(blocks[halvings], (feed.delayFrames << halvings) / kBlockFrames + 2);
+  }
+  outline = {energies, flow};
+  for (const OctaveValues& window : energies) {
+    for (int at = 0; at < kBands * kOctaveCount; ++at)
+      energy[at / kOctaveCount] += window[at % kOctaveCount] * kOctaveSharesOfBands[at];
   }
 }
 

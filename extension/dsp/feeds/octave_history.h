@@ -1,76 +1,70 @@
-// What a voice has sent to the late reverb, kept for each octave at that octave's rate.
+// What has been sent to the late reverb, kept at the rate of each octave. A track holds one rate.
 //
 // The octaves are not split here, only low-passed and decimated. The bus splits them once for all voices.
 #pragma once
 
-#include <bit>
 #include <memory>
 
 #include "dsp/reverb/octave_bands.h"
 
 namespace earshot::dsp {
 
-// The memory of a history, which the audio thread cannot allocate. It is not cleared, so a short sound touches only a
-// few of its pages.
-struct OctaveRings {
-  OctaveRings(const OctaveBands& bands, const std::array<int, kOctaveCount>& blockCounts);
+// A track's index is how often its rate has been halved.
+inline constexpr int kTracks = kMaxHalvings + 1;
+using TrackBlocks = std::array<int, kTracks>;
 
-  std::array<int, kOctaveCount> blocks;
+// The memory of a history, which the audio thread cannot allocate. It is not cleared, so a history that is never
+// written touches none of its pages.
+struct OctaveRings {
+  explicit OctaveRings(const TrackBlocks& blockCounts);
+
+  TrackBlocks blocks;
   // Each has its first block repeated after its last.
-  std::array<std::unique_ptr<float[]>, kOctaveCount> samples;
-  // For each block, the sum of the powers of all blocks up to it.
-  std::array<std::unique_ptr<double[]>, kOctaveCount> powerSums;
+  std::array<std::unique_ptr<float[]>, kTracks> samples;
 };
 
 class OctaveHistory {
  public:
-  explicit OctaveHistory(const OctaveBands& bands);
+  OctaveHistory();
 
   // Copies what it holds into longer rings, and is then done with the old ones.
   void moveTo(OctaveRings& longer);
   const OctaveRings* rings() const { return rings_; }
   int heldSamples() const;
-  // Adds a block, with a gain for each of low, mid and high. Null stands for silence, which costs nothing.
-  void write(const float* samples, const Spline<kBands>& gains);
+  // Adds a block. Null stands for silence, which costs nothing.
+  void write(const float* samples);
   void clear();
 
   // The block that ends so long before the end of the newest. Null where that is silent.
-  const float* read(int octave, int delayFrames) const {
-    const Track& track = tracks_[octave];
+  const float* read(int halvings, int delayFrames) const {
+    const Track& track = tracks_[halvings];
     const int back = delayFrames - unwrittenBlocks_ * track.blockFrames;
     if (back < 0 || back > track.heldFrames - track.blockFrames) return nullptr;
     return track.samples + track.head - back + (back > track.head ? track.ringFrames : 0);
   }
-  // The octave's mean power from so many blocks ago to so many. Blocks that are yet to come count as silent.
-  float powerBetween(int octave, int olderBlocks, int newerBlocks) const;
   // Whether there is sound within so many blocks of the newest.
   bool hasSoundWithin(int blocks) const { return unwrittenBlocks_ < std::min(blocks, kNever); }
+
+  // Written after a sound: one block empties the filters, and one more lets a read end in zeros.
+  static constexpr int kTrailingBlocks = 2;
 
  private:
   // More blocks than any feed reaches back.
   static constexpr int kNever = 1 << 16;
-  static constexpr int kBlockBits = std::countr_zero(unsigned{kBlockFrames});
   static constexpr int kPastFrames = 2 * kHalfBandLatencyFrames;
 
   struct Track {
-    // Returns the next block, filled with zeros. `commit` follows any change to it.
-    float* advance();
-    void commit();
-    double& powerSumAt(int backBlocks) const {
-      const int back = backBlocks * blockFrames;
-      return powerSums[(head - back + (back > head ? ringFrames : 0)) >> (kBlockBits - halvings)];
-    }
+    // Null stands for silence.
+    void append(const float* block);
 
-    int halvings = 0, blockFrames = 0;
+    int blockFrames = 0;
     float* samples = nullptr;
-    double* powerSums = nullptr;
-    double powerSum = 0;
     int ringFrames = 0, head = 0, heldFrames = 0;
   };
 
   void fillGap();
 
-  std::array<Track, kOctaveCount> tracks_;
+  std::array<Track, kTracks> tracks_;
   OctaveRings* rings_ = nullptr;
   // The input of each half-band filter, from the block before.
   std::array<std::array<float, kPastFrames>, kMaxHalvings> pasts_{};

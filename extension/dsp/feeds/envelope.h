@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "dsp/reverb/octave_bands.h"
-#include "dsp/spatial/spherical_harmonics.h"
+#include "dsp/feeds/octave_history.h"
+#include "dsp/feeds/outline.h"
 
 namespace earshot::dsp {
 
@@ -15,6 +15,10 @@ using BandEnergies = std::array<float, kBands>;
 inline constexpr size_t kMaxFeeds = 1024;
 
 struct Feed {
+  int window(const OctaveBands& bands) const {
+    return windowOf((delayFrames << bands[octave].halvings) / kBlockFrames);
+  }
+
   // Feeds with the same id differ only in gain. Ids rise along an envelope.
   uint64_t id = 0;
   float gain = 0;
@@ -34,13 +38,15 @@ struct EnvelopeFrame {
 };
 
 struct Envelope {
+  Envelope() = default;
   // `nodes` are rows of layout::EnvelopeNode. One that is out of range is left out.
   Envelope(std::span<const double> nodes, const EnvelopeFrame& frame, const OctaveBands& bands);
 
   std::vector<Feed> feeds;
   BandEnergies energy{};
-  // For each octave, how many blocks of the past its feeds read.
-  std::array<int, kOctaveCount> blocks{};
+  Outline outline;
+  // How far into the past its feeds read.
+  TrackBlocks blocks{};
   // Tells a voice's envelopes apart.
   int serial = 0;
 };

@@ -1,0 +1,31 @@
+// A voice's last envelope. It belongs to the thread that publishes the voice's tables.
+#pragma once
+
+#include "dsp/feeds/ring_store.h"
+
+namespace earshot::dsp {
+
+class EnvelopeStore {
+ public:
+  explicit EnvelopeStore(std::shared_ptr<RingStore> rings) : rings_(std::move(rings)) {}
+
+  // Unpacks an envelope, unless it is the last one again, and makes the histories long enough for it.
+  std::shared_ptr<const Envelope> take(std::span<const double> nodes, const EnvelopeFrame& frame) {
+    if (last_ && frame == lastFrame_ && std::ranges::equal(nodes, lastNodes_)) return last_;
+    const auto envelope = std::make_shared<Envelope>(nodes, frame, rings_->bands());
+    envelope->serial = last_ ? last_->serial + 1 : 1;
+    rings_->reserve(envelope->blocks);
+    lastNodes_.assign(nodes.begin(), nodes.end());
+    lastFrame_ = frame;
+    return last_ = envelope;
+  }
+
+ private:
+  // Shared, since a voice's handle may outlive its renderer.
+  std::shared_ptr<RingStore> rings_;
+  std::shared_ptr<const Envelope> last_;
+  std::vector<double> lastNodes_;
+  EnvelopeFrame lastFrame_;
+};
+
+}  // namespace earshot::dsp
