@@ -11,8 +11,8 @@ namespace {
 // In seconds. One slow call to Godot, such as a load or a debugger's break, counts for no more than this. Chosen by
 // hand: larger blames a script for Godot's time, and smaller is slow to stop a loop of slow calls.
 constexpr std::chrono::duration<double> kLongestStep{0.1};
-// With less than this to spare, QuickJS may have had no room for the error itself, and throws null. Chosen by hand:
-// larger may report a script's own `throw null` as a lack of memory.
+// With less than this to spare, QuickJS may have had no room for the error or its message, and throws null or a bare
+// InternalError. Chosen by hand: larger may report a script's own `throw null` as a lack of memory.
 constexpr size_t kNearlyFullBytes = 64 * 1024;
 // Between garbage collections of a heap that stays full. Chosen by hand: shorter stalls the game more often, and longer
 // leaves garbage in the way.
@@ -116,10 +116,11 @@ void Sandbox::trackRejection(JSValueConst promise, JSValueConst reason, bool isH
 }
 
 void Sandbox::reportThrown(const Value& thrown, const Value& site) {
-  const bool hadNoRoom = JS_IsNull(thrown.raw()) && !hasRoom(kNearlyFullBytes);
+  const bool isNearlyFull = !hasRoom(kNearlyFullBytes);
   JS_SetMemoryLimit(runtime_, memoryBytes_ + memoryBytes_ / kReportHeadroomDivisor);
   Fault fault{"error", textOfThrown(thrown), stackOfThrown(thrown, site)};
   JS_SetMemoryLimit(runtime_, memoryBytes_);
+  const bool hadNoRoom = isNearlyFull && (JS_IsNull(thrown.raw()) || fault.message.starts_with("InternalError"));
   if (hadNoRoom || fault.message.starts_with("InternalError: out of memory")) fault.kind = "memory";
   if (isOverdue()) fault.kind = "time";
   report_(fault);
