@@ -10,6 +10,7 @@ import { UserError } from "../../support/user-error.ts";
 import type { GameLevel, Scenario } from "../scenario/scenario.ts";
 import { type Audio, frameCount, peakAmplitude, scaleAudio, sliceAudio } from "../signal/audio.ts";
 import { RIG_IN_GAME, writePlan, writeRigProject } from "./capture-project.ts";
+import { nonFiniteFramesOf, readMasterBus, unrounded } from "./master-bus.ts";
 import {
   audioFrameOf,
   CLIPPING_AMPLITUDE,
@@ -36,7 +37,7 @@ export interface RecordedRuns {
   heard: Audio[][];
   /** Per run: all of it, as it was recorded. */
   whole: Audio[];
-  /** Counted on the Master bus, where asked for, because Movie Maker writes a NaN as silence. */
+  /** Counted on the Master bus, because Movie Maker writes a NaN as silence. `undefined` unless all of it was watched. */
   nonFiniteFrames?: number;
   /** All that Godot printed. */
   log: string;
@@ -45,6 +46,7 @@ export interface RecordedRuns {
 /** Contents to add to the project, by file name. */
 type Files = Record<string, string | Uint8Array>;
 
+const BUS_FILE = "earshot_master.raw";
 /** Motion is tested at a game's frame rate. */
 const MOVING_FRAMES_PER_SECOND = 60;
 /** Per channel: 21 minutes at 48 kHz. A round figure that bounds memory, since the recording is read whole. */
@@ -62,11 +64,13 @@ function play(
   files: Files,
   options: Omit<MovieOptions, "project">,
   level?: GameLevel,
-): Promise<Movie> {
-  const playIn = (project: string, rigFolder: string) => {
-    writePlan(project, plan);
+): Promise<Movie & { bus: Float32Array }> {
+  const playIn = async (project: string, rigFolder: string) => {
+    writePlan(project, { ...plan, busFile: BUS_FILE });
     for (const [name, content] of Object.entries(files)) writeFileSync(join(project, name), content);
-    return recordMovie({ project, ...options, args: [`res://${rigFolder}/capture.tscn`] });
+    const movie = await recordMovie({ project, ...options, args: [`res://${rigFolder}/capture.tscn`] });
+    const bus = readMasterBus(join(project, BUS_FILE));
+    return { ...movie, audio: unrounded(movie.audio, bus), bus };
   };
   if (level) return playIn(level.project, RIG_IN_GAME);
   return inScratchFolder("capture", (project) => {
@@ -85,19 +89,13 @@ function checkMovie({ audio, log }: Movie, seconds: number, { name, level }: Sce
   if (frameCount(audio) < seconds * audio.rateHz) throw failureWith(`Godot quit before the last shot of ${name}`, log);
 }
 
-function nonFiniteFramesIn({ log }: Movie): number {
-  const count = /^Non-finite frames: (\d+) of [1-9]/m.exec(log);
-  if (!count) throw failureWith("Godot did not watch the Master bus", log);
-  return Number(count[1]);
-}
-
 /** The addon must be built, unless the player is the stock one. */
 export async function recordRuns(
   scenario: Scenario,
   runs: Run[],
-  options: CaptureOptions & { watchesMaster?: boolean; files?: Files } = {},
+  options: CaptureOptions & { files?: Files } = {},
 ): Promise<RecordedRuns> {
-  const { player = "earshot", mode = "omni", rateHz = DEFAULT_RATE_HZ, watchesMaster = false } = options;
+  const { player = "earshot", mode = "omni", rateHz = DEFAULT_RATE_HZ } = options;
   const seconds = Math.ceil(runs.reduce((total, run) => total + run.seconds, 0));
   if (seconds * rateHz > MAX_RECORDING_SAMPLES) {
     const limit = `the limit is ${Math.floor(MAX_RECORDING_SAMPLES / rateHz)} s. Choose a --source or a --receiver`;
@@ -124,7 +122,6 @@ export async function recordRuns(
     unitsPerMetre,
     click: CLICK,
     tone: TONE,
-    watchesMaster,
     lastFrame: frame + 1,
     cues,
   };
@@ -144,5 +141,6 @@ export async function recordRuns(
   );
   if (whole.some((audio) => peakAmplitude(audio) >= CLIPPING_AMPLITUDE))
     throw new UserError(`the capture of ${scenario.name} clipped.`);
-  return { heard, whole, log: movie.log, nonFiniteFrames: watchesMaster ? nonFiniteFramesIn(movie) : undefined };
+  const isWatched = movie.bus.length / 2 >= (frame * rateHz) / framesPerSecond;
+  return { heard, whole, log: movie.log, nonFiniteFrames: isWatched ? nonFiniteFramesOf(movie.bus) : undefined };
 }

@@ -11,7 +11,6 @@ const Rig := preload("rig.gd")
 var _plan: Dictionary
 var _rig: Rig
 var _clips: Clips
-var _watch: MasterWatch
 var _game: Node3D
 var _scene: Node
 var _ambience: Node
@@ -33,9 +32,7 @@ func _ready() -> void:
 	var rig_script: GDScript = _load_sibling("%s_rig.gd" % _plan.player)
 	_rig = rig_script.new()
 	_clips = Clips.new(_plan.click, _plan.tone)
-	if _plan.watchesMaster:
-		_watch = MasterWatch.new()
-		add_child(_watch)
+	add_child(MasterWatch.new("res://" + _plan.busFile))
 	get_viewport().disable_3d = true
 	transform = Json.transform(_plan.placement)
 	# The stock player is silent in a world without a camera.

@@ -1,9 +1,14 @@
 extends Node
-## Counts the frames on the Master bus that are not finite. Movie Maker would write them as silence.
+## Writes the Master bus to a file as pairs of floats. Movie Maker keeps only 21 bits, and writes a NaN as silence.
 
 var _capture := AudioEffectCapture.new()
-var _frames := 0
-var _non_finite_frames := 0
+var _file: FileAccess
+
+
+func _init(path: String) -> void:
+	_file = FileAccess.open(path, FileAccess.WRITE)
+	# A game's scene may pause the tree.
+	process_mode = Node.PROCESS_MODE_ALWAYS
 
 
 func _ready() -> void:
@@ -12,11 +17,9 @@ func _ready() -> void:
 
 
 func _process(_delta: float) -> void:
-	for frame: Vector2 in _capture.get_buffer(_capture.get_frames_available()):
-		_frames += 1
-		if not frame.is_finite():
-			_non_finite_frames += 1
+	_file.store_buffer(_capture.get_buffer(_capture.get_frames_available()).to_byte_array())
 
 
 func _exit_tree() -> void:
-	print("Non-finite frames: %d of %d" % [_non_finite_frames, _frames])
+	_process(0)
+	_file.close()

@@ -51,7 +51,7 @@ export async function checkIsolation(
     return { ...run, receiver: scenario.receivers[i], sounds: [{ ...run.sounds[0], source: shotSource }, ...tones] };
   });
   const atRest = await recordRuns(still, alone, options);
-  const { heard, whole, nonFiniteFrames } = await recordRuns(scenario, together, { ...options, watchesMaster: true });
+  const { heard, whole, nonFiniteFrames } = await recordRuns(scenario, together, options);
   const findings = scenario.receivers.flatMap(({ name }, i) => {
     const found = shotLevelsDb(whole[i], frameCount(heard[i][0]));
     const expected = shotLevelsDb(atRest.whole[i], frameCount(atRest.heard[i][0]));
