@@ -1,7 +1,7 @@
 // One batch of a source's rays: the unit of work that a thread is given.
 import type { Vector3 } from "three";
 import { seededRandom } from "../signal/random.ts";
-import { Detector, type ReceiverSphere, type ReceiverTotals, sphereAt } from "./detector.ts";
+import { Detector, RAIN_BOUNCES, type ReceiverSphere, type ReceiverTotals, sphereAt } from "./detector.ts";
 import { BIN_SECONDS } from "./echogram.ts";
 import { RayTracer } from "./ray-walk.ts";
 import { Surfaces } from "./surfaces.ts";
@@ -9,6 +9,8 @@ import type { Medium, TraceJob } from "./trace-input.ts";
 import { type EnergyEstimate, MAX_SECONDS } from "./weight-window.ts";
 
 export interface BatchJob extends Pick<TraceJob, "geometry" | "media" | "source" | "receivers" | "isReversed"> {
+  /** Per receiver: when the paths arrive that are solved, and not sampled. */
+  solvedSeconds: number[][];
   seeds: number[];
   rayCount: number;
   /** Importance sampling, estimated from earlier batches. See `RayTracer`. */
@@ -56,10 +58,16 @@ export function traceBatch(job: BatchJob): Batch {
   };
   const random = seededRandom(...job.seeds);
   const emission = { surfaces, media, airShares: airSharesOf(media), origin: surfaces.local(job.source), isReversed };
-  const detectors = job.receivers.map((receiver) => new Detector(emission, sphereOf(surfaces.local(receiver)), random));
+  const detectors = job.receivers.map(
+    (receiver, i) => new Detector(emission, sphereOf(surfaces.local(receiver)), random, job.solvedSeconds[i]),
+  );
   const usualSegmentMetres = SEGMENT_PER_SURROUNDINGS * sphereOf(emission.origin).surroundingsMetres;
   const tracer = new RayTracer(surfaces, media, random, job.estimate && { ...job.estimate, usualSegmentMetres });
   tracer.wallProbabilities = job.wallProbabilities;
+  tracer.onBounce = (segment, normal, scattered) => {
+    if (segment.bounces > RAIN_BOUNCES) return;
+    for (const detector of detectors) detector.collectRain(segment, normal, scattered);
+  };
   tracer.emit(emission.origin, job.rayCount, (segment) => {
     // The direct sound is known exactly.
     if (segment.bounces === 0) return;

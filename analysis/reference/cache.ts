@@ -22,6 +22,7 @@ const TRACER_SOURCES = [
   "transmission-sampling.ts",
   "edges.ts",
   "detector.ts",
+  "specular/mirror-walk.ts",
   "diffraction/mirror-size.ts",
   "diffraction/erfc.ts",
   "diffraction/path.ts",

@@ -3,10 +3,10 @@ import { Ray, Vector3 } from "three";
 import { LATE_START_SECONDS } from "../metrics/decay.ts";
 import { type Random, seededRandom } from "../signal/random.ts";
 import { mean } from "../signal/series.ts";
-import { mirrorShare } from "./diffraction/mirror-size.ts";
 import { BIN_SECONDS } from "./echogram.ts";
 import { sharpEdgesNear } from "./edges.ts";
 import { type Segment, spreadDirections } from "./ray-walk.ts";
+import { mirrorsAlong, sizeShareOf } from "./specular/mirror-walk.ts";
 import type { Surfaces } from "./surfaces.ts";
 import type { Medium } from "./trace-input.ts";
 
@@ -28,6 +28,19 @@ const MAX_RADIUS_PER_PATH = 0.2;
 const MAX_RADIUS_PER_EDGE_DISTANCE = 0.4;
 /** Cast once, to measure the volume of a sphere that surfaces cut. A round figure: fewer bias the level. */
 const VOLUME_RAYS = 2048;
+/**
+ * What a ray scatters at its first bounces is sent straight to the centre, which is called diffuse rain. Hardly any ray
+ * that far ground scatters would meet the sphere. Chosen by hand: each bounce more costs a cast for every receiver.
+ */
+export const RAIN_BOUNCES = 3;
+/** Nearer than this, 1/r² would make single rays count too much, so the sphere collects them. Chosen by hand. */
+const NEAREST_RAIN_METRES = 4;
+/** The share of those bounces that rain on a receiver. Chosen by hand: more costs casts, and steadies little. */
+const RAIN_CHANCE = 0.125;
+/** A solved path reflects at most this often: once at each end. */
+const SOLVED_BOUNCES = 2;
+/** A reflection is a solved path if their lengths agree to this. Chosen by hand: less misses it deeper in the shadow. */
+const SAME_PATH_METRES = 0.1;
 
 export interface ReceiverSphere {
   centre: Vector3;
@@ -109,21 +122,23 @@ export class Detector {
   private readonly leastMetres: number;
   private readonly mostMetres: number;
   private readonly lateMetres: number;
-  /** The source, if the centre does not see it. */
-  private readonly hiddenSource?: Vector3;
+  /** The centre does not see where the rays leave from. */
+  private readonly isHidden: boolean;
   private readonly scratch = new Vector3();
 
   constructor(
     private readonly emission: Emission,
     private readonly sphere: ReceiverSphere,
     private readonly random: Random,
+    /** When the paths arrive that are solved, and not sampled. */
+    private readonly solvedSeconds: number[],
   ) {
     const { surfaces, media, origin } = emission;
     this.centre = sphere.centre;
     this.leastMetres = sphere.sizes[0].radius;
     this.mostMetres = sphere.sizes[sphere.sizes.length - 1].radius;
     this.lateMetres = origin.distanceTo(sphere.centre) + LATE_START_SECONDS * media[0].speedMetresPerSecond;
-    this.hiddenSource = surfaces.sees(origin, sphere.centre) ? undefined : origin;
+    this.isHidden = !surfaces.sees(origin, sphere.centre);
     this.totals = media.map(({ mass }) => ({
       energy: 0,
       through: new Float64Array(mass.length),
@@ -153,6 +168,8 @@ export class Detector {
     const { ray, lengthMetres, travelledMetres, scatteredAtMetres } = segment;
     const { sizes, clearanceMetres } = this.sphere;
     const toCentre = this.scratch.subVectors(this.centre, ray.origin);
+    const isJustScattered = scatteredAtMetres === travelledMetres;
+    if (isJustScattered && segment.bounces <= RAIN_BOUNCES && toCentre.length() > NEAREST_RAIN_METRES) return;
     const along = toCentre.dot(ray.direction);
     const missSquared = Math.max(0, toCentre.lengthSq() - along * along);
     // For a specular path this is the distance from the image source to the centre, wherever the ray passes.
@@ -164,7 +181,7 @@ export class Detector {
     const halfChord = Math.sqrt(radius * radius - missSquared);
     const enters = Math.max(0, along - halfChord);
     const chord = Math.min(lengthMetres, along + halfChord) - enters;
-    if (!(chord > 0)) return;
+    if (!(chord > 0) || this.isSolved(segment, pathMetres)) return;
     // Only the part that the centre sees counts, or the sphere would listen through a wall.
     const isCut = radius > clearanceMetres;
     if (isCut && !this.emission.surfaces.sees(this.centre, ray.at(enters + this.random() * chord, this.scratch)))
@@ -173,10 +190,21 @@ export class Detector {
     if (size > 0)
       pathMetres = scatteredAtMetres + Math.sqrt((travelledMetres - scatteredAtMetres + along) ** 2 + missSquared);
     const volume = radius === sizes[size].radius ? sizes[size].volume : this.sphere.volumeOf(radius);
-    this.add(segment, pathMetres, (4 * Math.PI * chord) / volume);
+    this.add(segment, pathMetres, (4 * Math.PI * chord) / volume, ray.direction);
   }
 
-  private add(segment: Segment, pathMetres: number, gain: number): void {
+  /** Adds what a ray scatters towards the centre from where it stands, by Lambert's law. */
+  collectRain(segment: Segment, normal: Vector3, scattered: Float64Array): void {
+    if (this.random() >= RAIN_CHANCE) return;
+    const { origin } = segment.ray;
+    const metres = origin.distanceTo(this.centre);
+    const heading = this.scratch.subVectors(this.centre, origin).divideScalar(metres);
+    const cosine = heading.dot(normal);
+    if (metres <= NEAREST_RAIN_METRES || cosine <= 0 || !this.emission.surfaces.sees(origin, this.centre)) return;
+    this.add(segment, segment.travelledMetres + metres, (4 * cosine) / metres ** 2 / RAIN_CHANCE, heading, scattered);
+  }
+
+  private add(segment: Segment, pathMetres: number, gain: number, heading: Vector3, scattered?: Float64Array): void {
     const { media, airShares, isReversed } = this.emission;
     const { energy, weight, heavyWalls } = segment;
     const bin = Math.floor(pathMetres / media[0].speedMetresPerSecond / BIN_SECONDS);
@@ -188,11 +216,12 @@ export class Detector {
       this.bins = longer;
     }
     if (bin >= this.binCount) this.binCount = bin + 1;
-    const glint = this.glintOf(segment);
+    const glint = scattered ? undefined : this.glintOf(segment);
     const isLate = pathMetres >= this.lateMetres;
-    const { x, y, z } = isReversed ? segment.firstDirection : segment.ray.direction;
+    const { x, y, z } = isReversed ? segment.firstDirection : heading;
     for (let band = 0; band < media.length; band++) {
       let heard = gain * energy[band] * weight[band] * airShares[at + band];
+      if (scattered) heard *= scattered[band];
       if (glint) heard *= glint((2 * Math.PI * media[band].hz) / media[band].speedMetresPerSecond);
       const totals = this.totals[band];
       this.bins[at + band] += heard;
@@ -207,13 +236,35 @@ export class Detector {
     }
   }
 
+  /** Whether the ray may be a reflection of a hidden source that the solved paths have a form of. */
+  private isSolvable({ bounces, isFromImage }: Segment): boolean {
+    return this.isHidden && isFromImage && bounces <= SOLVED_BOUNCES;
+  }
+
+  private mirrorsTo(point: Vector3, { ray, travelledMetres, bounces }: Segment) {
+    const { surfaces, origin } = this.emission;
+    return mirrorsAlong(surfaces, [origin, ray.at(-travelledMetres, new Vector3()), point], bounces);
+  }
+
+  /** A reflection may light a part of the sphere while the centre is in its shadow. The diffracted path then stands for it. */
+  private isSolved(segment: Segment, pathMetres: number): boolean {
+    const speed = this.emission.media[0].speedMetresPerSecond;
+    return (
+      this.isSolvable(segment) &&
+      this.solvedSeconds.some((seconds) => Math.abs(seconds * speed - pathMetres) < SAME_PATH_METRES) &&
+      !this.mirrorsTo(this.centre, segment)
+    );
+  }
+
   /**
-   * In a shadow, the first reflection from a small face such as a slit's side would outweigh the diffracted sound in every
+   * In a shadow, an early reflection from a small face such as a slit's side would outweigh the diffracted sound in every
    * band. A real one spreads, by about as much as the face is smaller than its Fresnel zone. This gives its share by wavenumber.
    */
-  private glintOf({ ray, bounces, mirrorNormal }: Segment): ((wavenumber: number) => number) | undefined {
-    if (!this.hiddenSource || bounces > 1 || !mirrorNormal) return undefined;
-    const onward = ray.at(ray.origin.distanceTo(this.centre), new Vector3());
-    return mirrorShare(this.emission.surfaces, [this.hiddenSource, ray.origin, onward], mirrorNormal);
+  private glintOf(segment: Segment): ((wavenumber: number) => number) | undefined {
+    if (!this.isSolvable(segment)) return undefined;
+    const { ray, lengthMetres } = segment;
+    const onward = ray.at(Math.min(ray.origin.distanceTo(this.centre), 0.99 * lengthMetres), new Vector3());
+    const mirrors = this.mirrorsTo(onward, segment);
+    return mirrors && sizeShareOf(this.emission.surfaces, mirrors);
   }
 }

@@ -41,8 +41,8 @@ export class Segment {
   recentMetres = 0;
   longestMetres = 0;
   bounces = 0;
-  /** The normal of the face that it last left, if that was as from a mirror. */
-  mirrorNormal: Vector3 | undefined = undefined;
+  /** It has been neither scattered nor transmitted, so it comes from an image of its origin. */
+  isFromImage = true;
   /** The heavy pieces that it has passed through. */
   heavyWalls: readonly number[] = NO_WALLS;
 
@@ -63,7 +63,7 @@ export class Segment {
     copy.recentMetres = this.recentMetres;
     copy.longestMetres = this.longestMetres;
     copy.bounces = this.bounces;
-    copy.mirrorNormal = this.mirrorNormal;
+    copy.isFromImage = this.isFromImage;
     copy.heavyWalls = this.heavyWalls;
     return copy;
   }
@@ -99,7 +99,7 @@ export function spreadDirections(count: number, random: Random): Vector3[] {
 function advance(segment: Segment, metres: number): void {
   segment.ray.origin.addScaledVector(segment.ray.direction, metres);
   segment.travelledMetres += metres;
-  segment.mirrorNormal = undefined;
+  segment.isFromImage = false;
 }
 
 /** Per band: the shares of a ray's energy that take the first of two ways on, and the second. */
@@ -112,6 +112,8 @@ export class RayTracer {
   wallProbabilities: Float64Array;
   /** Per heavy piece. */
   readonly wallHits: Float64Array;
+  /** Called where a ray is reflected, before it takes a way on, with each band's scattered share. */
+  onBounce: (segment: Segment, normal: Vector3, scattered: Float64Array) => void = () => {};
   private readonly window: WeightWindow;
   /** These four are per piece. */
   private readonly isLight: boolean[];
@@ -199,6 +201,7 @@ export class RayTracer {
       }
       if (passes) continue;
       segment.bounces++;
+      this.onBounce(segment, hit.normal, this.scatteredOrMirrored[hit.piece][0]);
       const splits = parts > 1 && segment.heavyWalls.length === 0;
       if (splits) this.splitOffScattered(segment, hit, step, waiting);
       this.bounce(segment, hit, !splits && this.takesFirst(energy, step, this.scatteredOrMirrored[hit.piece]));
@@ -280,7 +283,7 @@ export class RayTracer {
 
   private bounce(segment: Segment, { normal }: Hit, scatters: boolean): void {
     const { ray } = segment;
-    segment.mirrorNormal = scatters ? undefined : normal;
+    segment.isFromImage &&= !scatters;
     if (scatters) segment.scatteredAtMetres = segment.travelledMetres;
     // The normal plus a uniform unit vector has Lambert's cosine distribution.
     if (scatters) randomDirection(this.random, ray.direction).add(normal).normalize();

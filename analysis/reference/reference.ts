@@ -21,6 +21,7 @@ import {
 import { DirectSound } from "./direct.ts";
 import { type Arrival, withArrivals } from "./echogram.ts";
 import { TracedSpectrum } from "./spectrum.ts";
+import { type MirrorPath, MirrorPaths } from "./specular/mirror-paths.ts";
 import { Surfaces } from "./surfaces.ts";
 import { type Medium, mediaOf, traceGeometryOf } from "./trace-input.ts";
 import { tracePairs } from "./trace-plan.ts";
@@ -41,6 +42,8 @@ export interface Echogram extends Pair {
   lateDirections: Point[];
   /** Per band: everything else, in bins of `BIN_SECONDS` since the emission. */
   reflected: Float64Array[];
+  /** Where its three bands are summed from octaves: the early reflections among that, which interfere. */
+  mirrorPaths?: MirrorPath[];
   /** Per band. */
   replicates: Replicates[];
   /** The end that the rays left from. By default, the source. */
@@ -136,13 +139,15 @@ export async function traceReference(scenario: Scenario, options: ReferenceOptio
       replicates: bands.map((band) => band.replicates[index]),
     }),
   );
+  const wideMedia = mediaOf(scenario);
+  const mirrors = new MirrorPaths(surfaces, wideMedia);
   const echograms = options.bandsHz
     ? asTraced
-    : solvePairs(scenario, surfaces, mediaOf(scenario)).map(({ withRays }, pair) => {
+    : solvePairs(scenario, surfaces, wideMedia).map(({ withRays }, pair) => {
         const octaves = asTraced[pair];
         const spectrum = new TracedSpectrum(octaves.reflected, bandsHz, scenario.air);
         const echogram = withRays({ ...inWideBands(octaves, spectrum), emitter: octaves.emitter });
-        return { ...echogram, octaves: { ...octaves, spectrum } };
+        return { ...echogram, mirrorPaths: mirrors.solve(echogram), octaves: { ...octaves, spectrum } };
       });
   const all = [...new Set(traced.map(({ trace }) => trace))];
   const uncertainty = worstOf(

@@ -153,6 +153,7 @@ export async function trace(
 ): Promise<Trace> {
   const { geometry, media, source, receivers, isReversed, rayCount: given } = job;
   const accumulator = new Accumulator(job);
+  const solvedSeconds = job.direct[0].map(({ arrivals }) => arrivals.map(({ seconds }) => seconds));
   const splits = job.needsWindows === true || job.needsDecay.includes(true);
   let sampling: Pick<BatchJob, "wallProbabilities" | "estimate"> = {
     wallProbabilities: new Float64Array(geometry.depthMetres.length).fill(FIRST_WALL_PROBABILITY),
@@ -167,6 +168,7 @@ export async function trace(
         source,
         receivers,
         isReversed,
+        solvedSeconds,
         rayCount,
         ...sampling,
         seeds: [job.seed, round, group],

@@ -35,21 +35,22 @@ export const referenceSubject: Subject = {
     const geometry = traceGeometryOf(scenario);
     const media = mediaOf(scenario).map((medium) => ({ ...medium, airPerMetre: 0 }));
     const direct = new DirectSound(new Surfaces(geometry), media);
+    const solved = listeners.map((position) =>
+      direct.solve({ source: { name: "", position: source }, receiver: { name: "", position } }),
+    );
     const { heard } = traceBatch({
       geometry,
       media,
       source,
       receivers: listeners,
+      solvedSeconds: solved.map(({ arrivals }) => arrivals.map(({ seconds }) => seconds)),
       seeds: [0],
       rayCount: RAYS,
       wallProbabilities: new Float64Array(shapes.length),
     });
     return listeners.map((position, i) => {
       const metres = metresBetween(source, position);
-      const { arrivals, ground } = direct.solve({
-        source: { name: "", position: source },
-        receiver: { name: "", position },
-      });
+      const { arrivals, ground } = solved[i];
       const pulses = ground ? [...arrivals, ground] : arrivals;
       const paths = pulses.map(({ seconds, amplitude }) => ({ delaySeconds: seconds, gain: amplitude }));
       // The rays carry the energy of the ground's reflection.

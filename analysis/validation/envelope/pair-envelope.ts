@@ -2,8 +2,10 @@
 import type { CapturedPair } from "../../capture/capture.ts";
 import { type Band, bandEnergies, ENGINE_BANDS, filterGain, MID, OCTAVE_BANDS } from "../../metrics/bands.ts";
 import { firstArrivalStep } from "../../metrics/windows.ts";
+import { jointEnergy } from "../../reference/diffraction/interference.ts";
 import { BIN_SECONDS, withArrivals } from "../../reference/echogram.ts";
 import type { Echogram } from "../../reference/reference.ts";
+import type { MirrorPath } from "../../reference/specular/mirror-paths.ts";
 import { type Audio, frameEnergy, subtractAudio } from "../../signal/audio.ts";
 import { filteredEnergies, risingEdge } from "../../signal/fft.ts";
 import { addRows, indexOfMax, sum } from "../../signal/series.ts";
@@ -70,6 +72,35 @@ function spreadFrom(bins: Float64Array, firstBin: number, spread: ArrayLike<numb
   return result;
 }
 
+/**
+ * What interference adds to a band's energy, or takes from it, in bins since the emission. In the bass, a wall's reflection
+ * and the same by way of the ground are together 3 dB more than the sum of their energies.
+ */
+function interferenceOf(paths: MirrorPath[], band: number): Float64Array {
+  const { lowHz, highHz } = ENGINE_BANDS[band];
+  const range = { lowHz: lowHz + SKIRT_HZ / 2, highHz: highHz - SKIRT_HZ / 2 };
+  const pulses = paths.map(({ seconds, amplitude }) => ({ seconds, amplitude: amplitude[band] }));
+  const binOf = (seconds: number) => Math.floor(seconds / BIN_SECONDS);
+  const bins = new Float64Array(1 + Math.max(0, ...paths.map(({ seconds }) => binOf(seconds))));
+  for (const [i, a] of pulses.entries()) {
+    for (const b of pulses
+      .slice(0, i)
+      .filter(({ seconds }) => Math.abs(seconds - a.seconds) < SPREAD_BINS * BIN_SECONDS))
+      bins[binOf((a.seconds + b.seconds) / 2)] += jointEnergy([a, b], range) - a.amplitude ** 2 - b.amplitude ** 2;
+  }
+  return bins;
+}
+
+/** What a bin lacks is taken from the next ones. */
+function withoutNegatives(bins: Float64Array): Float64Array {
+  let owed = 0;
+  return bins.map((energy) => {
+    const left = energy + owed;
+    owed = Math.min(left, 0);
+    return left - owed;
+  });
+}
+
 /** Since the emission. Both sides' windows count from the reference's. */
 function firstArrivalBin({ directIsClear, directSeconds, reflected, arrivals }: Echogram): number {
   if (directIsClear) return Math.floor(directSeconds / BIN_SECONDS);
@@ -78,7 +109,7 @@ function firstArrivalBin({ directIsClear, directSeconds, reflected, arrivals }: 
 
 /** `undefined` unless it was traced in octaves. */
 export function envelopeOfEchogram(echogram: Echogram): PairEnvelope | undefined {
-  const { octaves, arrivals, directIsClear, freeFieldEnergy, changedEnergy } = echogram;
+  const { octaves, arrivals, directIsClear, freeFieldEnergy, changedEnergy, mirrorPaths = [] } = echogram;
   if (!octaves) return undefined;
   const firstBin = firstArrivalBin(echogram);
   const indirect = arrivals.slice(Number(directIsClear));
@@ -89,7 +120,8 @@ export function envelopeOfEchogram(echogram: Echogram): PairEnvelope | undefined
       indirect,
       i,
     );
-    return scaled(spreadFrom(bins, firstBin, spreads[i]), 1 / freeFieldEnergy[i]);
+    const spread = spreadFrom(addRows([bins, interferenceOf(mirrorPaths, i)]), firstBin, spreads[i]);
+    return scaled(withoutNegatives(spread), 1 / freeFieldEnergy[i]);
   });
   const whole = reflected.map((bins, i) => {
     if (!directIsClear) return bins;

@@ -94,7 +94,7 @@ describe("level", () => {
   test("a mirror just behind a receiver next to the source sends one reflection, at its time and level", async () => {
     const [echogram] = (await trace(jobOf(ground(0, 1)))).bands[0].echograms;
     expect(echogram.findIndex((energy) => energy > 0)).toBe(Math.floor(2 / 343 / BIN_SECONDS));
-    expectWithin(energyToDb(echogram[echogram.length - 1]), energyToDb(0.8 / 4), 0.2);
+    expectWithin(energyToDb(echogram.findLast((energy) => energy > 0) ?? 0), energyToDb(0.8 / 4), 0.2);
   });
 
   test("each band has its own scattering: a Lambert plane returns twice a mirror's energy", async () => {

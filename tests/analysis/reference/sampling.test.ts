@@ -74,3 +74,20 @@ test("a far, rough wall returns Lambert's echo, and none of it early", async () 
   expect(bins.findIndex((energy) => energy > 0)).toBe(Math.floor(120 / 343 / BIN_SECONDS));
   expectWithin(energyToDb(windowEnergies(bins, BIN_SECONDS)[4] / (after(0.32) - after(0.64))), 0, 0.3);
 });
+
+test("far ground scatters what Lambert's law says at a grazing angle, though hardly a ray would meet the sphere", async () => {
+  const [sourceMetres, receiverMetres] = [0.4, 1.5];
+  const scenario = defineScenario({
+    geometry: [{ type: "box", min: [-500, -1, -500], size: [1000, 1, 1000], material: "ground" }],
+    materials: { ground: { absorption: 0, scattering: 1 } },
+    sources: { source: [0, sourceMetres, 0] },
+    receivers: { receiver: [0, receiverMetres, 0] },
+  });
+  const [bins] = (await trace({ ...jobOf(scenario), rayCount: 200_000 })).bands[0].echograms;
+  let expected = 0;
+  for (let radius = 0.005; radius < 500; radius += 0.01) {
+    const [there, back] = [sourceMetres, receiverMetres].map((height) => Math.hypot(radius, height));
+    if (there + back >= 343 * 0.06) expected += (0.02 * radius * sourceMetres * receiverMetres) / (there * back) ** 3;
+  }
+  expectWithin(energyToDb(sum(bins, 0.06 / BIN_SECONDS) / expected), 0, 0.5);
+});
