@@ -17,9 +17,15 @@ constexpr double kTrustedSamples = 50;
 // So is one in which fewer rays than this carry the energy, on average. Chosen by hand. Fewer are no steadier than what
 // they would replace.
 constexpr double kFewestCarryingRays = 8;
+// They must also be this many times the span's own samples. In the open most of those that are left meet the source,
+// and its share falls as they spread. Chosen by hand.
+constexpr double kCarryingRaysPerSample = 6;
 // Rays that are too few may hide any difference, so a pool never has more than this many times the energy that they
 // brought. Chosen by hand. Less leaves more tails noisy.
 constexpr double kLargestGain = 2;
+// The early sound comes by a few paths, and is no even share of what all rays carry. So spans are pooled from this long
+// after this share of an octave's energy has come. The time is that of C80, and the share is chosen by hand.
+constexpr double kEarlySeconds = 0.08, kOnsetShare = 0.02;
 constexpr int kCarriedStride = 2 * kOctaveCount;
 // A span's direction counts this much in that of the next. Chosen by hand. More is steadier, and blurs a tail that
 // moves.
@@ -62,7 +68,8 @@ Pool poolOf(std::span<const double> spans, std::span<const double> carried, int 
   const double weight = energy / variance, *row = &spans[span * Span::stride + octave];
   const Pool pool{energy * weight, row[Span::energy] * weight, row[Span::variance] * weight * weight, energy,
                   row[Span::energy]};
-  const bool isCarried = pool.exposure > kFewestCarryingRays * widthOf(span * Span::bins) * Span::bins;
+  const double fewest = std::max(kFewestCarryingRays, kCarryingRaysPerSample * pool.samples());
+  const bool isCarried = pool.exposure > fewest * widthOf(span * Span::bins) * Span::bins;
   return isCarried && pool.samples() < kTrustedSamples ? pool : Pool{};
 }
 
@@ -76,13 +83,24 @@ bool agree(const Pool& a, const Pool& b) {
          kDifferentDeviations * kDifferentDeviations * both.variances;
 }
 
+int firstLateSpan(std::span<const double> echogram, int octave) {
+  const auto energyIn = [&](int bin) { return echogram[bin * Bin::stride + Bin::energy + octave]; };
+  double left = 0;
+  for (int bin = 0; bin < Bin::binCount; ++bin) left += kOnsetShare * energyIn(bin);
+  int onset = 0, span = 0;
+  while (onset + 1 < Bin::binCount && (left -= energyIn(onset)) > 0) ++onset;
+  while (span < Span::count && startOf(span * Span::bins + Span::bins / 2) < startOf(onset) + kEarlySeconds) ++span;
+  return span;
+}
+
 // Marks the spans that it replaces.
 void poolOctave(std::span<const double> spans, std::span<const double> carried, int octave, std::span<double> pooled,
                 std::span<bool> isReplaced) {
+  const int first = firstLateSpan(pooled, octave);
   Pool pool;
   int end = Span::count;
-  for (int span = Span::count - 1; span >= -1; --span) {
-    const Pool next = span < 0 ? Pool{} : poolOf(spans, carried, span, octave);
+  for (int span = Span::count - 1; span >= first - 1; --span) {
+    const Pool next = span < first ? Pool{} : poolOf(spans, carried, span, octave);
     if (next.exposure > 0 && pool.exposure > 0 && agree(next, pool)) {
       pool = pool + next;
       continue;
