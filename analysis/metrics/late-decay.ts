@@ -4,7 +4,7 @@ import { sum } from "../signal/series.ts";
 import { BandDecay } from "./band-decay.ts";
 import { type Band, bandEnergies } from "./bands.ts";
 import { DecayRanges, LATE_START_SECONDS } from "./decay.ts";
-import { findTruncation } from "./noise-floor.ts";
+import { findTruncation, withPlausibleTail } from "./noise-floor.ts";
 import { valueOrNull } from "./reading.ts";
 import { fadeOutFrame, withoutTrailingSilence } from "./trim.ts";
 
@@ -35,8 +35,9 @@ export function lateEnergies(audio: Audio, directFrame: number, bands: readonly 
 
 /** T30 of one of `lateEnergies`, without its noise. */
 export function lateDecaySeconds(lateEnergy: Float64Array, band: Band, rateHz: number): number | null {
-  const truncation = lateEnergy.length > 0 ? findTruncation(lateEnergy, rateHz) : undefined;
-  if (!truncation) return null;
+  const found = lateEnergy.length > 0 ? findTruncation(lateEnergy, rateHz) : undefined;
+  if (!found) return null;
+  const truncation = withPlausibleTail(found, lateEnergy);
   const decay = new BandDecay(band, lateEnergy.subarray(0, truncation.endFrame), truncation, rateHz);
   return valueOrNull(decay.seconds(DecayRanges.t30));
 }
