@@ -32,7 +32,10 @@ export interface TracedPair {
 
 /** A trial from each end is this many segments long. Chosen by hand: a shorter one chooses by chance. */
 const TRIAL_SEGMENTS = 500_000;
-/** The trial is noisy, so the receivers' end must look this much cheaper. Chosen by hand. */
+/**
+ * The trial is noisy, so the receivers' end must look this much cheaper, over the share of the pairs that are hidden.
+ * Chosen by hand.
+ */
 const REVERSAL_GAIN = 2;
 
 const endsOf = ({ source, receiver }: Pair, isReversed: boolean) =>
@@ -71,7 +74,8 @@ function jobOf(request: TraceRequest, emitter: NamedPoint, isReversed: boolean):
  */
 async function isCheaperReversed(request: TraceRequest): Promise<boolean> {
   const { scenario, pairs, cache, rayCount, uncertaintyScale } = request;
-  const hidden = pairs.find(({ directIsClear }) => !directIsClear);
+  const allHidden = pairs.filter(({ directIsClear }) => !directIsClear);
+  const [hidden] = allHidden;
   if (!hidden || rayCount !== undefined) return false;
   const jobs = [false, true].map((isReversed) => ({
     ...jobOf(request, endsOf(hidden, isReversed)[0], isReversed),
@@ -85,7 +89,7 @@ async function isCheaperReversed(request: TraceRequest): Promise<boolean> {
     const median = shortfalls.sort((a, b) => a - b || 0)[shortfalls.length >> 1];
     return jobs[i].sourceCount * segmentCount * Math.max(1, (median / uncertaintyScale) ** 2);
   });
-  return REVERSAL_GAIN * backwards < forwards;
+  return REVERSAL_GAIN * pairs.length * backwards < allHidden.length * forwards;
 }
 
 /** In the order of the request's pairs. */

@@ -10,9 +10,6 @@ import { toneRun } from "../../../analysis/validation/checks/tone-run.ts";
 import { buildAddon } from "../../../support/build/cmake.ts";
 import { expectWithinBounds } from "./bounds.ts";
 
-/** These bounds are wide, so a reference good to 3 % and 0.6 dB will do here. `npm run validate` traces it in full. */
-const UNCERTAINTY_SCALE = 3;
-
 beforeAll(buildAddon);
 
 // Godot runs in processes of its own, so these share the cores.
@@ -32,7 +29,7 @@ describe.concurrent("within its bounds:", () => {
     ["bad-places", "sources and listeners in walls, at one point and at NaN"],
     ["firefight", "a crowd, layers and versions, slow motion, pause and music"],
   ] as const)("%s: %s", async ([name]) => {
-    await expectWithinBounds(loadScenario(testSceneFile(name)), { uncertaintyScale: UNCERTAINTY_SCALE });
+    await expectWithinBounds(loadScenario(testSceneFile(name)));
   });
 });
 
