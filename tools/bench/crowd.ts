@@ -4,6 +4,7 @@ import { mean } from "../../analysis/signal/series.ts";
 import { buildAddon } from "../../support/build/cmake.ts";
 import { progress } from "../../support/progress.ts";
 import { runScript } from "../../tests/godot/scripts.ts";
+import { TIERS } from "../../ts/acoustics/scheduler/quality.ts";
 import type { Figure } from "./figure.ts";
 import { writeHall } from "./hall.ts";
 import { quantile } from "./quantile.ts";
@@ -12,6 +13,7 @@ import { embreeMsFor, HALL_TRIANGLES } from "./rays.ts";
 const TICK_RAYS = 60_000;
 const HIGH = { tier: "high" };
 const TERRAIN_PROPS = 2000;
+const GOVERNED_SECONDS = 20;
 
 async function run(plan: object) {
   const userArgs = [JSON.stringify({ player: "earshot", settings: HIGH, ...plan })];
@@ -35,11 +37,17 @@ export async function timeTicks(): Promise<Figure[]> {
   const embreeMs = (before + (await embreeMsFor(TICK_RAYS))) / 2;
   const everyTick = (await play(64, { settings: { ...HIGH, sources_per_tick: 1024 } })).moving;
   const outdoors = (await playOutdoors(64)).moving;
+  const governed = (await play(64, { settings: {}, seconds: GOVERNED_SECONDS })).moving.after;
   const stock = await play(64, { player: "stock" });
   const unit = "× that";
   return [
     { name: `Embree's time for ${TICK_RAYS} rays`, unit: "ms", value: embreeMs },
-    { name: "A tick, 64 sources, 95th percentile", unit, value: quantile(moving.ticksMs, 0.95) / embreeMs, atMost: 1 },
+    {
+      name: "A tick, 64 sources, 95th percentile",
+      unit,
+      value: quantile(moving.ticksMs, 0.95) / embreeMs,
+      atMost: 0.7,
+    },
     { name: "The same, median", unit, value: quantile(moving.ticksMs, 0.5) / embreeMs },
     {
       name: "The same in a still scene, 95th percentile",
@@ -55,6 +63,12 @@ export async function timeTicks(): Promise<Figure[]> {
     },
     { name: "The same on that terrain, median", unit, value: quantile(outdoors.ticksMs, 0.5) / embreeMs },
     { name: "The longest that a source waits", unit: "ticks", value: quantile(moving.waits, 0.95) },
+    {
+      name: `The tier that the governor has after ${GOVERNED_SECONDS} s, from 0 for low`,
+      unit: `, after ${governed.tier_changes} changes`,
+      value: Object.keys(TIERS).indexOf(governed.tier),
+      atLeast: Object.keys(TIERS).indexOf("high"),
+    },
     { name: "All of Godot with those 64", unit: "cores", value: moving.cores },
     { name: "The same with stock players", unit: "cores", value: stock.moving.cores },
   ];

@@ -2,12 +2,9 @@
 
 /** Each is chosen by hand. */
 export const TUNING = {
-  /** Rays that look for reflections each tick: fewer find small ones later. */
+  /** Rays that look for reflections in each batch: fewer find small ones later. */
   fanRays: 1024,
-  /**
-   * Ray segments a tick: fewer make the late reverb noisier while things move. Tracing them is about two thirds of a
-   * moving tick, however many sources there are.
-   */
+  /** Ray segments in a batch: fewer make the late reverb noisier. scheduler/ray-budget.ts says how many a tick traces. */
   segments: 22000,
   /** The same for rays beyond one wall and beyond two. */
   segmentsThroughWalls: [4000, 1000],

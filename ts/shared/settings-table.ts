@@ -178,7 +178,7 @@ export const SETTINGS = {
   ray_percent: qualitySetting(
     "ray_percent",
     400,
-    "Of the usual rays a tick. Fewer make the late reverb noisier while things move.",
+    "Of the usual rays in a batch, which is the most that a tick traces. Fewer make the late reverb noisier while things move.",
   ),
   tick_hz: qualitySetting("tick_hz", 60, "Ticks of the simulation a second. Fewer are staler."),
   sources_per_tick: qualitySetting(

@@ -3,7 +3,7 @@
 import { USUAL_TICK_HZ } from "../../shared/constants.ts";
 
 export interface Quality {
-  /** The share of the rays in `TUNING` that are traced. Fewer make the late reverb noisier while things move. */
+  /** The share of the rays in `TUNING` that a batch has. Fewer make the late reverb noisier while things move. */
   rayShare: number;
   tickHz: number;
   /** How many sources a tick solves. More than that take turns, the louder more often. */
@@ -41,8 +41,8 @@ interface TickCost {
  * hand: bolder ones reach a high tier sooner, and change it more often.
  */
 const SHEDDING_TICK_MS = 40;
-/** A shorter tick is calm. The next tier costs up to twice as much, and must stay well under the limit above. */
-const CALM_TICK_MS = 15;
+/** A shorter tick is calm. The next tier costs at most twice as much, and in a crowd about half as much again. */
+const CALM_TICK_MS = SHEDDING_TICK_MS / 2;
 /** The tier rises once this share of ticks have been calm for `CALM_SECONDS`. Any one tick may lose its core. */
 const CALM_SHARE = 0.9;
 const CALM_SECONDS = 2;
