@@ -32,14 +32,16 @@ Vector directionOf(const double* node, const std::array<Vector, 3>& axes) {
   return direction;
 }
 
-void addFeeds(const double* node, const WaveShares& panned, uint32_t seed, const OctaveBands& bands,
+void addFeeds(const double* node, const WaveShares& panned, uint32_t seed, int leadSteps, const OctaveBands& bands,
               std::vector<Feed>& feeds) {
   const auto octave = static_cast<unsigned>(node[Node::octave]), scale = static_cast<unsigned>(node[Node::scale]),
              step = static_cast<unsigned>(node[Node::step]);
   const OctaveBand& band = bands[octave];
   const double spacing = spacingSecondsOf(scale) * band.rateHz,
                jitter = std::min(kJitterShare * spacing, kMaxJitterSeconds * band.rateHz);
-  const double earliest = std::max((step - 1.0) * spacing - band.latencyFrames - jitter, 0.0);
+  // No burst begins before the direct sound.
+  const double start = std::max(step - 1.0, 0.0) * spacing + leadSteps * kLeadStepSeconds * band.rateHz;
+  const double earliest = std::max(start - band.latencyFrames - jitter, 0.0);
   const uint32_t nodeKey = (Node::scaleCount - scale) << 24 | step << 8 | octave << 4;
   const float amplitude = safeAmplitude(std::sqrt(node[Node::energy]));
   const auto add = [&](unsigned input, float share) {
@@ -68,7 +70,7 @@ Envelope::Envelope(std::span<const double> nodes, const EnvelopeFrame& frame, co
     if (!isValid(node)) continue;
     // The octaves of one moment follow each other, and mostly share a direction.
     if (const Vector next = directionOf(node, frame.axes); next != direction) panned = panAmongWaves(direction = next);
-    addFeeds(node, panned, scrambled(frame.seed), bands, feeds);
+    addFeeds(node, panned, scrambled(frame.seed + frame.leadSteps), frame.leadSteps, bands, feeds);
   }
   if (feeds.size() > kMaxFeeds) {
     std::ranges::stable_sort(feeds, std::greater(), [](const Feed& feed) { return std::abs(feed.gain); });
@@ -85,7 +87,7 @@ Envelope::Envelope(std::span<const double> nodes, const EnvelopeFrame& frame, co
       flow[axis] += feed.gain * feed.gain * waves[feed.input][axis];
     blocks[halvings] = std::max(blocks[halvings], (feed.delayFrames << halvings) / kBlockFrames + 2);
   }
-  outline = {energies, flow};
+  outline = {energies, flow, frame.leadSteps};
   for (const OctaveValues& window : energies) {
     for (int at = 0; at < kBands * kOctaveCount; ++at)
       energy[at / kOctaveCount] += window[at % kOctaveCount] * kOctaveSharesOfBands[at];

@@ -29,12 +29,19 @@ struct Feed {
   unsigned input : 4 = 0;
 };
 
+// The reverb's filters delay it by 3 to 15 ms, so it would come late where it follows the direct sound closely. Where
+// the straight path is long enough, the send is therefore read early, by up to two steps of this time. Chosen by hand:
+// finer steps change more often as a source moves, and each change is a crossfade.
+inline constexpr double kLeadStepSeconds = 0.008;
+inline constexpr int kMaxLeadSteps = 2;
+
 // What a tap table says of all its nodes.
 struct EnvelopeFrame {
   bool operator==(const EnvelopeFrame&) const = default;
 
   std::array<Vector, 3> axes{};
   uint32_t seed = 0;
+  int leadSteps = 0;
 };
 
 struct Envelope {

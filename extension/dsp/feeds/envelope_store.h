@@ -9,6 +9,12 @@ class EnvelopeStore {
  public:
   explicit EnvelopeStore(std::shared_ptr<RingStore> rings) : rings_(std::move(rings)) {}
 
+  // A lead falls as soon as it must, and rises only with a quarter of a step to spare.
+  int leadStepsFor(double delaySeconds) const {
+    const auto stepsIn = [](double steps) { return static_cast<int>(std::clamp<double>(steps, 0, kMaxLeadSteps)); };
+    const double steps = delaySeconds / kLeadStepSeconds;
+    return last_ ? std::clamp(lastFrame_.leadSteps, stepsIn(steps - 0.25), stepsIn(steps)) : stepsIn(steps);
+  }
   // Unpacks an envelope, unless it is the last one again, and makes the histories long enough for it.
   std::shared_ptr<const Envelope> take(std::span<const double> nodes, const EnvelopeFrame& frame) {
     if (last_ && frame == lastFrame_ && std::ranges::equal(nodes, lastNodes_)) return last_;

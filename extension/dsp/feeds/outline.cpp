@@ -9,12 +9,14 @@ constexpr float kFloorDb = -35;
 // A plane wave is this far from diffuse sound. Chosen by hand: more parts the sounds of one room by their first
 // reflections, and less joins those behind different doors.
 constexpr float kDirectionDb = 6;
+// One step of lead is this far. It keeps a voice from feeds that would play its reverb before its direct sound.
+constexpr float kLeadStepDb = 6;
 // An envelope with less energy (−200 dB) counts as empty, which keeps ratios of energies finite.
 constexpr float kLeastEnergy = 1e-20f;
 
 }  // namespace
 
-Outline::Outline(const WindowedValues& windowedEnergies, const Vector& flow) : energies(windowedEnergies) {
+Outline::Outline(const WindowedValues& windowedEnergies, const Vector& flow, int lead) : energies(windowedEnergies), leadSteps(lead) {
   for (int window = 0; window < kWindows; ++window) {
     for (int octave = 0; octave < kOctaveCount; ++octave) {
       windowEnergies[window] += energies[window][octave];
@@ -24,6 +26,7 @@ Outline::Outline(const WindowedValues& windowedEnergies, const Vector& flow) : e
   }
   if (energy < kLeastEnergy) {
     *this = {};
+    leadSteps = lead;
     return;
   }
   for (float& level : levelsDb_) level = level > 0 ? std::max(10 * std::log10(level / energy), kFloorDb) : kFloorDb;
@@ -40,7 +43,7 @@ float Outline::distanceDb(const Outline& other) const {
   }
   for (int axis = 0; axis < 3; ++axis)
     turn += std::pow(kDirectionDb * (direction_[axis] - other.direction_[axis]), 2.0f);
-  return std::sqrt(squares / count + turn);
+  return std::sqrt(squares / count + turn + std::pow(kLeadStepDb * (leadSteps - other.leadSteps), 2.0f));
 }
 
 }  // namespace earshot::dsp

@@ -23,7 +23,7 @@ using WindowedValues = std::array<OctaveValues, kWindows>;
 struct Outline {
   Outline() = default;
   // `flow` is the sum of the nodes' directions, each times its energy.
-  Outline(const WindowedValues& windowedEnergies, const Vector& flow);
+  Outline(const WindowedValues& windowedEnergies, const Vector& flow, int lead);
 
   // How unlike two envelopes would sound once they were equally loud. Infinite if either is empty.
   float distanceDb(const Outline& other) const;
@@ -31,6 +31,7 @@ struct Outline {
   WindowedValues energies{};
   std::array<float, kWindows> windowEnergies{};
   float energy = 0;
+  int leadSteps = 0;
 
  private:
   // By window and band, against the whole.

@@ -59,7 +59,11 @@ ReverbEntry reverbOf(const double* packed, std::span<const double> nodes, Envelo
   for (int axis = 0; axis < 3; ++axis) frame.axes[axis] = directionAt(packed + Header::reverbAxes + 3 * axis);
   const double seed = packed[Header::reverbSeed];
   frame.seed = seed >= 0 && seed <= UINT32_MAX ? static_cast<uint32_t>(seed) : 0;
-  return {path.value_or(Path{}), gain, envelopes.take(nodes, frame)};
+  Path send = path.value_or(Path{});
+  frame.leadSteps = envelopes.leadStepsFor(send.delaySeconds);
+  send.delaySeconds -= frame.leadSteps * kLeadStepSeconds;
+  send.key = send.key * (kMaxLeadSteps + 1) + frame.leadSteps;
+  return {send, gain, envelopes.take(nodes, frame)};
 }
 
 int checkedTapCount(std::span<const double> packed) {

@@ -93,6 +93,30 @@ test.each([0.1, 0.9, 6])("a reverb of %f s begins at its onset and is exponentia
   }
 });
 
+test.each([0.017, 0.2])("scatter that follows a direct sound of %f s at once is over within 15 ms", (delaySeconds) => {
+  const slopes = [{ energy: 1, decaySeconds: 0.02 }];
+  const shots = [0, 1, 2, 3].map((seed) => shootReverb({ seed, delaySeconds, slopes }));
+  const energies = bandEnergies({ rateHz: 48000, channels: shots.map((shot) => shot.channels[0]) }, [
+    { centreHz: 800, lowHz: 250, highHz: 2500, filter: "steep" },
+  ])[0];
+  const after = (seconds: number) => sum(energies, Math.round((delaySeconds + seconds) * 48000)) / sum(energies);
+  expect(energyToDb(after(0.015))).toBeLessThan(-12);
+  expect(energyToDb(1 - after(-0.002))).toBeLessThan(-15);
+});
+
+test("a steady sound keeps its reverb as it comes near and leaves, where the send's lead changes", () => {
+  const random = seededRandom(1);
+  const rig = new Rig();
+  const noise = Float32Array.from({ length: 4 * rig.rateHz }, () => random() - 0.5);
+  const tableAt = (seconds: number) => ({
+    late: { ...reverb(0.4), delaySeconds: 0.002 + 0.012 * Math.abs(seconds - 2) },
+  });
+  const heard = rig.render(4, ticking(rig.play(noise, tableAt(0)), tableAt));
+  const dryDb = energyDb(noise.subarray(0, 0.2 * rig.rateHz));
+  for (let from = 0.5; from < 3.7; from += 0.1)
+    expectWithin(energyDb(...between(heard, from, from + 0.2).channels), dryDb, 1, `at ${from} s`);
+});
+
 test.each([0, 1])(
   "a tail with a directional share of %i is about as dense and as flat as Gaussian noise",
   (directionalShare) => {
