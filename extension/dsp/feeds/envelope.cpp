@@ -49,7 +49,7 @@ void addFeeds(const double* node, const WaveShares& panned, uint32_t seed, int l
     const uint32_t key = nodeKey | input, bits = scrambled(key + seed);
     Feed& feed =
         feeds.emplace_back(Feed{uint64_t{key} << 32 | bits, (bits & 1 ? -amplitude : amplitude) * std::sqrt(share)});
-    feed.delayFrames = static_cast<int>(std::lround(earliest + 2 * jitter * fractionOf(bits)));
+    feed.delayFrames = static_cast<int>(earliest + 2 * jitter * fractionOf(bits) + 0.5);
     feed.octave = octave;
     feed.scale = scale;
     feed.input = input;

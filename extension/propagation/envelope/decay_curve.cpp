@@ -49,7 +49,12 @@ double DecayCurve::secondsUntil(double share) const {
 double DecayCurve::decaySeconds() const {
   constexpr double kFirstDb = -5, kStepDb = -3;
   constexpr int kSteps = 10;
-  const auto secondsAt = [&](int step) { return secondsUntil(std::pow(10, (kFirstDb + step * kStepDb) / 10)); };
+  static const auto kShares = [] {
+    std::array<double, kSteps + 1> shares;
+    for (int step = 0; step <= kSteps; ++step) shares[step] = std::pow(10, (kFirstDb + step * kStepDb) / 10);
+    return shares;
+  }();
+  const auto secondsAt = [&](int step) { return secondsUntil(kShares[step]); };
   const double first = secondsAt(0), middle = (first + secondsAt(kSteps)) / 2, half = middle - first;
   if (!(half > 0)) return 0;
   double moment = 0, from = -half;

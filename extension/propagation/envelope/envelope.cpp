@@ -65,7 +65,10 @@ struct Neighbourhood {
 class Refiner {
  public:
   Refiner(const Projector& projector, std::array<OctavePlan, kOctaveCount>& plans, std::span<double> nodes)
-      : projector_(projector), plans_(plans), nodes_(nodes) {}
+      : projector_(projector), plans_(plans), nodes_(nodes) {
+    lastKept_.fill(-1);
+    keptBefore_.reserve(nodes.size() / Node::stride);
+  }
 
   // Returns the number of nodes. Their energies are shares of their octaves' totals.
   int run() {
@@ -133,25 +136,27 @@ class Refiner {
     if (plan.nodeCount >= kMaxForShape || energy < kFaintestRefined * plan.lateShare || spacing < around.own.binSeconds)
       return false;
 
-    const double fallenDb = std::max(-10 * std::log10(energy / plan.lateShare), 0.0);
-    if (spacing * around.own.squared[octave] > (kMaxUnevenness + kUnevennessEasing * fallenDb) * energy * energy)
-      return true;
-    const double maxRatio = std::pow(10, (kMaxStepDb + kStepEasing * fallenDb) / 10);
-    const auto isStep = [&](const Projection& louder, const Projection& fainter) {
+    const double unevenness = spacing * around.own.squared[octave] / (energy * energy);
+    const auto stepOf = [&](const Projection& louder, const Projection& fainter) {
       // Where few rays come, two more would have changed the fainter side.
       const double chance = 2 * louder.energy[octave] / std::max(louder.rays, 1.0);
-      return louder.energy[octave] > maxRatio * (fainter.energy[octave] + chance);
+      return chance > 0 ? louder.energy[octave] / (fainter.energy[octave] + chance) : 0;
     };
-    return isStep(around.before, around.own) || isStep(around.own, around.after) || isStep(around.own, around.before) ||
-           isStep(around.after, around.own);
+    const double largestStep = std::max({stepOf(around.before, around.own), stepOf(around.own, around.after),
+                                         stepOf(around.own, around.before), stepOf(around.after, around.own)});
+    // Most nodes are within the limits before those are eased, and need no logarithm.
+    static const double kMaxStep = std::pow(10, kMaxStepDb / 10);
+    if (unevenness <= kMaxUnevenness && largestStep <= kMaxStep) return false;
+    const double fallenDb = std::max(-10 * std::log10(energy / plan.lateShare), 0.0);
+    return unevenness > kMaxUnevenness + kUnevennessEasing * fallenDb ||
+           10 * std::log10(largestStep) > kMaxStepDb + kStepEasing * fallenDb;
   }
 
   // Wider triangles reach under the first and last narrow ones, which then only add what is missing.
   double keptPowerAt(double seconds, int octave) const {
     double power = 0;
-    for (int index = 0; index < count_; ++index) {
+    for (int index = lastKept_[octave]; index >= 0; index = keptBefore_[index]) {
       const double* node = &nodes_[index * Node::stride];
-      if (node[Node::octave] != octave) continue;
       const double spacing = spacingOf(static_cast<int>(node[Node::scale]));
       power += node[Node::energy] / spacing * std::max(1 - std::abs(seconds / spacing - node[Node::step]), 0.0);
     }
@@ -170,6 +175,7 @@ class Refiner {
     if (candidate.weights[octave] < 1) share -= spacingOf(scale) * keptPowerAt(seconds, octave);
     if (share <= 0) return;
     plan.keptShare += share;
+    keptBefore_.push_back(std::exchange(lastKept_[octave], count_));
     double* node = &nodes_[count_++ * Node::stride];
     node[Node::octave] = octave;
     node[Node::scale] = scale;
@@ -182,6 +188,9 @@ class Refiner {
   std::array<OctavePlan, kOctaveCount>& plans_;
   std::span<double> nodes_;
   std::vector<Candidate> finer_;
+  // The indices of each octave's nodes, as a list from the last to the first.
+  std::array<int, kOctaveCount> lastKept_;
+  std::vector<int> keptBefore_;
   int count_ = 0;
 };
 
