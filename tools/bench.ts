@@ -8,6 +8,7 @@ import { timeDebugTools } from "./bench/debug-tools.ts";
 import { timeEvents } from "./bench/events.ts";
 import { type Figure, isMissed } from "./bench/figure.ts";
 import { timeInvisibleWalls } from "./bench/invisible-walls.ts";
+import { timeLargeWorlds } from "./bench/large-worlds.ts";
 import { timeLevels } from "./bench/level.ts";
 import { compareQueries, timeQueries } from "./bench/queries.ts";
 import { timeRays } from "./bench/rays.ts";
@@ -33,6 +34,7 @@ const PARTS: Record<string, () => Promise<Figure[]>> = {
   scaling: timeScaling,
   governors: timeGovernors,
   levels: timeLevels,
+  worlds: timeLargeWorlds,
   walls: timeInvisibleWalls,
   events: timeEvents,
   caves: timeCaves,

@@ -2,14 +2,13 @@
 #include "geometry/bvh.h"
 
 #include <array>
+#include <bit>
 
 namespace earshot::rays {
 namespace {
 
 // Candidate split planes on each axis. Chosen by hand. More give a slightly better tree and a slower build.
 constexpr int kMaxBins = 32;
-// From this depth on, ranges are halved, which ends any build within Bvh::kMaxDepth.
-constexpr int kMaxHeuristicDepth = Bvh::kMaxDepth - 28;
 
 using Floats [[gnu::vector_size(16)]] = float;
 using Ints [[gnu::vector_size(16)]] = int32_t;
@@ -54,7 +53,8 @@ struct BinaryNode {
 // Builds a binary tree, and then collapses it into wide nodes.
 class Builder {
  public:
-  Builder(Bvh& bvh, std::span<const Box> boxes, int leafSize) : bvh_(bvh), leafSize_(leafSize) {
+  Builder(Bvh& bvh, std::span<const Box> boxes, int leafSize, int maxDepth)
+      : bvh_(bvh), leafSize_(leafSize), heuristicDepth_(maxDepth - static_cast<int>(std::bit_width(boxes.size()))) {
     vectorBoxes_.reserve(boxes.size());
     bvh.items.reserve(boxes.size());
     for (const Box& box : boxes) {
@@ -79,7 +79,7 @@ class Builder {
   void divide(int32_t index, int depth) {
     const int32_t first = binaryNodes_[index].first, count = binaryNodes_[index].count;
     if (count <= leafSize_) return;
-    int32_t leftCount = depth < kMaxHeuristicDepth ? partition(first, count) : 0;
+    int32_t leftCount = depth < heuristicDepth_ ? partition(first, count) : 0;
     if (leftCount == 0) leftCount = count / 2;
     const int32_t left = binaryNodes_[index].left = static_cast<int32_t>(binaryNodes_.size());
     addBinaryNode(first, leftCount);
@@ -190,6 +190,8 @@ class Builder {
 
   Bvh& bvh_;
   int leafSize_;
+  // From this depth on, ranges are halved, which ends the build within the depth that was asked for.
+  int heuristicDepth_;
   // In the order of the tree's items.
   std::vector<VectorBox> vectorBoxes_;
   std::vector<BinaryNode> binaryNodes_;
@@ -198,8 +200,32 @@ class Builder {
 
 }  // namespace
 
-Bvh::Bvh(std::span<const Box> boxes, int leafSize) {
-  if (!boxes.empty()) Builder(*this, boxes, leafSize);
+Bvh::Bvh(std::span<const Box> boxes, int leafSize, int maxDepth) {
+  if (!boxes.empty()) Builder(*this, boxes, leafSize, maxDepth);
+}
+
+Bvh::Bvh(std::span<const Branch> branches) {
+  std::vector<Box> boxes;
+  for (const Branch& branch : branches) boxes.push_back(branch.tree->bounds);
+  const Bvh top(boxes, 1, kMaxDepth / 2);
+  nodes = top.nodes;
+  bounds = top.bounds;
+  std::vector<int32_t> roots;
+  for (const auto& [tree, names] : branches) {
+    const auto firstNode = static_cast<int32_t>(nodes.size()), firstItem = static_cast<int32_t>(items.size());
+    const int32_t firstLeaf = leafCount();
+    roots.push_back(firstNode);
+    for (BvhNode node : tree->nodes) {
+      // A child of zero is an unused slot.
+      for (int32_t& child : node.children) child += child > 0 ? firstNode : child < 0 ? -firstLeaf : 0;
+      nodes.push_back(node);
+    }
+    for (const int32_t item : tree->items) items.push_back(names[item]);
+    for (const int32_t end : std::span(tree->leafStarts).subspan(1)) leafStarts.push_back(firstItem + end);
+  }
+  for (BvhNode& node : std::span(nodes).first(top.nodes.size())) {
+    for (int32_t& child : node.children) child = child < 0 ? roots[top.items[~child]] : child;
+  }
 }
 
 }  // namespace earshot::rays

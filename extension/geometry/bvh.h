@@ -54,7 +54,15 @@ struct Bvh {
   static constexpr int kMaxDepth = 80;
 
   Bvh() = default;
-  Bvh(std::span<const Box> boxes, int leafSize);
+  Bvh(std::span<const Box> boxes, int leafSize, int maxDepth = kMaxDepth);
+
+  // A tree of its own, and what its items are called in a larger one.
+  struct Branch {
+    const Bvh* tree;
+    std::span<const int32_t> items;
+  };
+  // One tree over several. None may be empty, or more than half of `kMaxDepth` deep.
+  explicit Bvh(std::span<const Branch> branches);
 
   int leafCount() const { return static_cast<int>(leafStarts.size()) - 1; }
   std::span<const int32_t> leaf(int index) const {

@@ -67,6 +67,9 @@ struct CellHash {
 }  // namespace
 
 void joinFaces(Shape& shape, Solidity solidityIfClosed) {
+  for (const Shape::Face& face : shape.faces) {
+    for (const int32_t corner : face.corners) shape.bounds.grow(shape.vertices[corner], 0);
+  }
   const std::vector<HalfEdge> edges = sortedHalfEdges(shape);
   DisjointSets groups(shape.faces.size());
   std::vector<int32_t> facesAtOpenings, facesAtBorders;

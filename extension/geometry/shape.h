@@ -7,7 +7,7 @@
 
 #include "constants.h"
 #include "core/script_call.h"
-#include "geometry/vec.h"
+#include "geometry/bvh.h"
 #include "layouts.h"
 
 namespace earshot::rays {
@@ -41,6 +41,8 @@ struct Shape final : Shared {
   std::vector<Vec3> vertices;
   std::vector<Face> faces;
   std::vector<Crease> creases;
+  // Of its faces.
+  Box bounds;
   int materialCount = 1;
   std::array<int32_t, layout::Flaws::size> flaws{};
 };
@@ -60,7 +62,7 @@ std::shared_ptr<Shape> makeHullShape(std::span<const float> points);
 // Rows of `width` heights, one unit apart and centred. A height that is not finite is a hole.
 std::shared_ptr<Shape> makeHeightShape(std::span<const float> heights, int width);
 
-// Finds the creases, and marks the faces of closed parts with `solidityIfClosed`.
+// Finds the bounds and the creases, and marks the faces of closed parts with `solidityIfClosed`.
 void joinFaces(Shape& shape, Solidity solidityIfClosed);
 
 }  // namespace earshot::rays

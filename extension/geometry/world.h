@@ -1,6 +1,7 @@
 // The geometry at one moment: posed pieces under a small BVH. Any thread may read it.
 #pragma once
 
+#include <map>
 #include <mutex>
 #include <unordered_map>
 
@@ -59,6 +60,9 @@ struct World final : Shared {
   // The cache of exposed edges is taken over from `previous` if only moving pieces differ.
   World(std::vector<Instance> posed, const World* previous);
 
+  // The same with `posed` put in, in the place of any with their ids. It drops `droppedIds`, and all other voxel grids.
+  std::shared_ptr<World> edited(std::vector<Instance> posed, std::vector<int32_t> droppedIds) const;
+
   // Null for a piece that has gone.
   const Instance* find(int32_t pieceId) const;
 
@@ -70,6 +74,18 @@ struct World final : Shared {
   Bvh bvh;
   Vec3 origin;
   std::shared_ptr<ExposedEdges> exposedEdges;
+
+ private:
+  // Instances with a tree of their own, which the next world takes over if they are the same.
+  struct Group {
+    std::vector<int32_t> members;
+    std::shared_ptr<const Bvh> tree;
+  };
+
+  void buildInGroups(const World* previous);
+
+  // Empty in a small world.
+  std::map<int32_t, Group> groups_;
 };
 
 }  // namespace earshot::rays

@@ -5,10 +5,12 @@
 #include "godot/audio/bus_effect.h"
 #include "godot/audio/convolution_effect.h"
 #include "godot/embedded.h"
+#include "godot/scene/body_reader.h"
 #include "godot/scene/change_watch.h"
 #include "godot/scene/node_places.h"
 #include "godot/scene/physics_ray_caster.h"
 #include "godot/scene/poses.h"
+#include "godot/scene/tree_functions.h"
 #include "godot/script/game_realm.h"
 #include "godot/script/script_classes.h"
 #include "godot/threads/simulation_thread.h"
@@ -50,6 +52,8 @@ void initialize(void*, GDExtensionInitializationLevel level) {
     installBuffers(realm.engine);
     installPhysicsRayCaster(realm.engine);
     installNodePlaces(realm.engine);
+    installBodyReader(realm.engine);
+    installTreeFunctions(realm.engine);
     installPoses(realm.engine);
     installChangeWatch(realm.engine);
     installEditor(realm.engine);

@@ -1,5 +1,5 @@
 import { Ray, Vector3 } from "three";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { seededRandom } from "../../analysis/signal/random.ts";
 import { IDENTITY } from "../../ts/acoustics/math/vector.ts";
 import { DEAD, kernels, SimulationFixture, type Triple, turnedAboutY } from "../acoustics/fixture.ts";
@@ -102,4 +102,43 @@ test("a wrong argument is refused by name", () => {
   expect(() => kernels.traceRays(new SimulationFixture().geometry.snapshot().world, new Float64Array(2), [])).toThrow(
     /fewer than/,
   );
+});
+
+test("among many pieces, rays find what they would among few, as pieces come, move and go", () => {
+  const fixture = new SimulationFixture();
+  const mesh = Array.from({ length: 1000 }, (_, index) => [0, index, 0, 1, index, 0, 0, index, 1]);
+  const shape = kernels.makeTriangleShape(Float32Array.from(mesh.flat()));
+  const put = (x: number, movingRadiusMetres?: number) =>
+    fixture.add({
+      solids: [{ shape, transform: IDENTITY, material: DEAD }],
+      transform: turnedAboutY(0, [x, x / 1000, 0]),
+      movingRadiusMetres,
+    });
+  const bodies = Array.from({ length: 700 }, (_, index) => put(2 * index, index % 100 === 7 ? 1 : undefined));
+  const expectAt = (isThere: (index: number) => boolean) => {
+    for (let index = 0; index < 710; index++) {
+      const metres = cast(fixture, [2 * index + 0.2, -1, 0.2], [2 * index + 0.2, 5, 0.2]);
+      expect(metres, `piece ${index}`).toBeCloseTo(isThere(index) ? 1 + index / 500 : -1, 6);
+    }
+  };
+  expectAt((index) => index < 700);
+  fixture.geometry.remove(bodies[0]);
+  fixture.geometry.remove(bodies[300]);
+  fixture.geometry.move(bodies[107], turnedAboutY(0, [1404, 1.404, 0]));
+  put(1410);
+  expectAt((index) => (index < 700 ? ![0, 107, 300].includes(index) : index === 702 || index === 705));
+});
+
+test("an edit 1 km away builds nothing of the level again, however far its ground reaches", () => {
+  const fixture = new SimulationFixture();
+  fixture.room([-5, -2, -5], [5, 2, 5], DEAD);
+  fixture.box([-2000, -4, -2000], [2000, -3, 2000], DEAD);
+  fixture.geometry.snapshot();
+  const buildMesh = vi.spyOn(kernels, "buildMesh");
+  onTestFinished(() => buildMesh.mockRestore());
+  for (const z of [0, 10]) {
+    fixture.box([1000, 0, z], [1003, 3, z + 3], DEAD);
+    expect(cast(fixture, [1001, 5, z + 1], [1001, -5, z + 1])).toBeCloseTo(2, 9);
+  }
+  expect(buildMesh.mock.calls.map(([shapes]) => shapes.length)).toEqual([1, 2]);
 });

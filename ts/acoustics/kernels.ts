@@ -128,9 +128,12 @@ export interface Kernels extends VoxelKernels, RayCasterKernels, DebugKernels {
   ): number;
   /** Grows a box, its low corner then its high one, to hold the transformed shape. */
   growBounds(shape: Shape, transform: Float64Array, bounds: Float64Array): void;
+  /** Writes such a box round the centres of many shapes. Those whose transform is not finite are left out. */
+  boundCentres(shapes: Shape[], transforms: Float64Array, bounds: Float64Array): void;
   buildMesh(shapes: Shape[], transforms: Float64Array): Mesh;
   makePiece(mesh: Mesh, parts: Float64Array, id: number): Piece;
   makeWorld(pieces: Piece[], poses: Float64Array, previous: [World] | []): World;
+  editWorld(pieces: Piece[], poses: Float64Array, world: World, droppedIds: Float64Array): World;
   /** The same in other coordinates. The transform is rigid. */
   moveWorld(world: World, transform: Float64Array): World;
   /** Returns 1 where moving pieces enclose the point. */

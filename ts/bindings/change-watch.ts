@@ -1,6 +1,8 @@
 // Notices changes that Godot does not signal, by polling getters in native code.
+
 import { type Node3D, VariantType } from "./generated/godot.ts";
 import { type GetterCalls, native } from "./native.ts";
+import type { BodyReader, Focus } from "./scene-functions.ts";
 
 export type WatchedGetters = [object: object, calls: GetterCalls];
 
@@ -13,45 +15,87 @@ export function metadata(name: string): [string, ...unknown[]] {
   return ["get_meta", native.typed(name, VariantType.TYPE_STRING_NAME), 0];
 }
 
-export class ChangeWatch<Subject> {
-  private readonly watch = native.createWatch();
-  private readonly keys = new Map<Subject, number>();
-  private readonly subjects = new Map<number, Subject>();
-  private nextKey = 1;
+/** The small whole numbers that stand for subjects in native code. */
+export interface WatchKeys<Subject> {
+  /** Undefined for one that has none, unless it `isNeeded`. */
+  keyOf(subject: Subject, isNeeded: boolean): number | undefined;
+  subjectOf(key: number): Subject;
+  release?(subject: Subject): void;
+}
 
-  get size(): number {
-    return this.keys.size;
+class MappedKeys<Subject> implements WatchKeys<Subject> {
+  private readonly keys = new Map<Subject, number>();
+  private readonly subjects: (Subject | undefined)[] = [];
+  private readonly unused: number[] = [];
+
+  keyOf(subject: Subject, isNeeded: boolean): number | undefined {
+    let key = this.keys.get(subject);
+    if (key !== undefined || !isNeeded) return key;
+    key = this.unused.pop() ?? this.subjects.length;
+    this.keys.set(subject, key);
+    this.subjects[key] = subject;
+    return key;
   }
 
-  /**
-   * The getters' present values become the ones to compare with, and so does the place in the level of `placed`, which
-   * a shift of the origin does not change.
-   */
-  set(subject: Subject, watched: WatchedGetters[], placed?: Node3D): void {
-    const key = this.keys.get(subject) ?? this.nextKey++;
-    this.keys.set(subject, key);
-    this.subjects.set(key, subject);
-    native.setWatchedGetters(this.watch, key, watched, placed);
+  subjectOf(key: number): Subject {
+    return this.subjects[key] as Subject;
+  }
+
+  release(subject: Subject): void {
+    const key = this.keys.get(subject) as number;
+    this.keys.delete(subject);
+    this.subjects[key] = undefined;
+    this.unused.push(key);
+  }
+}
+
+/** What is watched of a subject's node, beside its getters. */
+export interface WatchedNode {
+  node: Node3D;
+  /** How far it extends from its origin, in units. It decides whether it is among the nearest. */
+  reach: number;
+  /** A move counts as a change. A shift of the origin is no move. */
+  isPlaceWatched: boolean;
+  /** For a PhysicsBody3D: all that this tells of it is watched. */
+  bodyReader?: BodyReader;
+}
+
+export class ChangeWatch<Subject> {
+  size = 0;
+  private readonly watch = native.createWatch();
+
+  constructor(private readonly keys: WatchKeys<Subject> = new MappedKeys()) {}
+
+  /** The present values become the ones to compare with. With no node, a subject is always among the nearest. */
+  set(subject: Subject, watched: WatchedGetters[], of?: WatchedNode): void {
+    const key = this.keys.keyOf(subject, true) as number;
+    this.size = native.setWatched(this.watch, key, watched, of?.node, of?.reach, of?.isPlaceWatched, of?.bodyReader);
   }
 
   delete(subject: Subject): void {
-    const key = this.keys.get(subject);
+    const key = this.size > 0 ? this.keys.keyOf(subject, false) : undefined;
     if (key === undefined) return;
-    this.keys.delete(subject);
-    this.subjects.delete(key);
-    native.setWatchedGetters(this.watch, key, []);
+    this.keys.release?.(subject);
+    this.size = native.endWatched(this.watch, key);
   }
 
   hasChanged(subject: Subject): boolean {
-    return native.watchedGettersDiffer(this.watch, this.keys.get(subject) ?? 0);
+    return native.watchedGettersDiffer(this.watch, this.keys.keyOf(subject, false) ?? -1);
   }
 
   /**
    * Polls this share of the subjects, in turn, for at most `limitMs`. Returns those that have changed or been freed.
    */
   poll(share = 1, limitMs = Infinity): Subject[] {
-    if (this.keys.size === 0) return [];
-    const keys = native.pollWatch(this.watch, Math.min(share, 1), limitMs);
-    return keys ? Array.from(keys, (key) => this.subjects.get(key) as Subject) : [];
+    return this.size === 0 ? [] : this.subjectsOf(native.pollWatch(this.watch, Math.min(share, 1), limitMs));
+  }
+
+  /** The same among the `count` that are nearest to the focus. */
+  pollNearest(focus: Focus, count: number, share: number, limitMs: number): Subject[] {
+    return this.subjectsOf(native.pollNearestWatched(this.watch, focus, count, Math.min(share, 1), limitMs));
+  }
+
+  private subjectsOf(keys: Int32Array | undefined): Subject[] {
+    return keys ? Array.from(keys, (key) => this.keys.subjectOf(key)) : [];
   }
 }

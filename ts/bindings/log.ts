@@ -44,7 +44,7 @@ export function reportFault(origin: Origin, message: string, stack: string): voi
   );
 }
 
-function reportError(error: unknown): void {
+export function reportError(error: unknown): void {
   reportFault(ADDON, `Earshot script error: ${String(error)}`, error instanceof Error ? (error.stack ?? "") : "");
 }
 

@@ -1,4 +1,5 @@
 // The functions that extension/godot defines.
+
 import type { DeviceKernels } from "../acoustics/gpu/backend.ts";
 import type { Buffer, Handle, Kernels, RayCaster, World } from "../acoustics/kernels.ts";
 import type { Convolution, ConvolutionFunctions } from "./convolution-functions.ts";
@@ -9,6 +10,7 @@ import type {
   PhysicsRayQueryParameters3D,
   RayCast3D,
 } from "./generated/godot.ts";
+import type { BodyReader, Focus, SceneFunctions } from "./scene-functions.ts";
 import type { Opaque, Vector3 } from "./values.ts";
 import type { VisualKernels } from "./visual-kernels.ts";
 
@@ -105,7 +107,7 @@ export interface PhysicsView {
   seconds: number;
 }
 
-interface Native extends Kernels, DeviceKernels, VisualKernels, ConvolutionFunctions {
+interface Native extends Kernels, DeviceKernels, VisualKernels, ConvolutionFunctions, SceneFunctions {
   logError(message: string, functionName: string, file: string, line: number): void;
   logWarning(message: string, functionName: string, file: string, line: number): void;
   sourceMap(): string;
@@ -201,10 +203,27 @@ interface Native extends Kernels, DeviceKernels, VisualKernels, ConvolutionFunct
   stepPlayers(players: object[]): void;
   createWatch(): Handle<"watch">;
   makeGetterCalls(calls: [string, ...unknown[]][]): GetterCalls;
-  setWatchedGetters(watch: Handle<"watch">, key: number, watched: [object, GetterCalls][], placed?: object): void;
+  /** Both return how many keys are watched. */
+  setWatched(
+    watch: Handle<"watch">,
+    key: number,
+    watched: [object, GetterCalls][],
+    node?: object,
+    reach?: number,
+    isPlaceWatched?: boolean,
+    bodyReader?: BodyReader,
+  ): number;
+  endWatched(watch: Handle<"watch">, key: number): number;
   watchedGettersDiffer(watch: Handle<"watch">, key: number): boolean;
   /** The keys that have changed. Undefined where none has. */
   pollWatch(watch: Handle<"watch">, share: number, limitMs: number): Int32Array | undefined;
+  pollNearestWatched(
+    watch: Handle<"watch">,
+    focus: Focus,
+    count: number,
+    share: number,
+    limitMs: number,
+  ): Int32Array | undefined;
 
   /** A tick that runs for longer than this is broken off. */
   startSimulation(timeoutMs: number): SimulationThread;

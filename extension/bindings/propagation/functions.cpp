@@ -81,6 +81,7 @@ void makePiece(ScriptCall& call) {
   auto piece = std::make_shared<Piece>();
   piece->mesh = call.handle<Mesh>(0);
   piece->id = call.integer(2);
+  piece->parts.reserve(piece->mesh->partCount);
   const std::span<const double> values = call.doubles(1, piece->mesh->partCount * At::stride);
   for (size_t part = 0; part < piece->mesh->partCount; ++part) {
     piece->parts.push_back(Part::read(&values[part * At::stride]));
@@ -89,7 +90,7 @@ void makePiece(ScriptCall& call) {
   call.returnHandle(std::move(piece));
 }
 
-void makeWorld(ScriptCall& call) {
+std::vector<Instance> instancesAt(ScriptCall& call) {
   const auto pieces = call.handles<Piece>(0);
   const std::span<const double> poses = call.doubles(1, pieces.size() * layout::Pose::stride);
   std::vector<Instance> instances;
@@ -99,8 +100,31 @@ void makeWorld(ScriptCall& call) {
     pose.origin = pose.apply(piece->mesh->origin);
     instances.push_back({piece, piece->mesh.get(), pose, row[layout::Pose::moving] != 0});
   }
+  return instances;
+}
+
+void makeWorld(ScriptCall& call) {
   const auto previous = call.handles<World>(2);
-  call.returnHandle(std::make_shared<World>(std::move(instances), previous.empty() ? nullptr : previous[0].get()));
+  call.returnHandle(std::make_shared<World>(instancesAt(call), previous.empty() ? nullptr : previous[0].get()));
+}
+
+void editWorld(ScriptCall& call) {
+  const std::span<const double> dropped = call.doubles(3);
+  call.returnHandle(call.handle<World>(2)->edited(instancesAt(call), {dropped.begin(), dropped.end()}));
+}
+
+void boundCentres(ScriptCall& call) {
+  const auto shapes = call.handles<Shape>(0);
+  const std::span<const double> values = call.doubles(1, shapes.size() * layout::Transform::stride);
+  Box box;
+  for (size_t index = 0; index < shapes.size(); ++index) {
+    const Transform transform = Transform::read(&values[index * layout::Transform::stride]);
+    const Box& own = shapes[index]->bounds;
+    const Vec3 centre = transform.apply(lerp(Vec3::read(own.low), Vec3::read(own.high), 0.5));
+    if (isFinite(centre)) box.grow(centre, 0);
+  }
+  const std::span<double> bounds = call.doubles(2, 6);
+  std::ranges::copy(box.high, std::ranges::copy(box.low, bounds.begin()).out);
 }
 
 void callTraceRays(ScriptCall& call) {
@@ -247,6 +271,8 @@ constexpr ScriptFunction kFunctions[] = {
     {"buildMesh", buildMesh},
     {"makePiece", makePiece},
     {"makeWorld", makeWorld},
+    {"editWorld", editWorld},
+    {"boundCentres", boundCentres},
     {"moveWorld",
      [](ScriptCall& call) { call.returnHandle(movedWorld(*call.handle<World>(0), transformAt(call, 1))); }},
     {"findCabin", callFindCabin},

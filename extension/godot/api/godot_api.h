@@ -23,6 +23,7 @@
   X(editor_add_plugin, EditorAddPlugin)                                                              \
   X(editor_remove_plugin, EditorRemovePlugin)                                                        \
   X(object_destroy, ObjectDestroy)                                                                   \
+  X(object_method_bind_call, ObjectMethodBindCall)                                                   \
   X(object_method_bind_ptrcall, ObjectMethodBindPtrcall)                                             \
   X(object_set_instance, ObjectSetInstance)                                                          \
   X(print_error, PrintError)                                                                         \

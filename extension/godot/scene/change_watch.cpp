@@ -3,18 +3,17 @@
 
 #include <chrono>
 #include <cmath>
-#include <map>
+#include <deque>
 
-#include "godot/scene/node_places.h"
+#include "godot/scene/body_reader.h"
+#include "godot/scene/fingerprint.h"
+#include "godot/scene/focus.h"
 #include "godot/values/marshal.h"
 #include "godot/values/objects.h"
 #include "method_hashes.h"
 
 namespace earshot::bridge {
 namespace {
-
-// FNV-1a's offset basis. A small seed would cancel against a first answer of true, which then reads as a freed object.
-constexpr uint64_t kHashSeed = 0xcbf29ce484222325;
 
 // A getter and its arguments.
 struct Getter {
@@ -35,83 +34,179 @@ struct WatchedObject {
     const GDExtensionObjectPtr pointer = godot.object_get_instance_from_id(id);
     if (!pointer) return 0;
     Variant object = Variant::ofObject(pointer);
-    uint64_t hash = kHashSeed;
+    Fingerprint hash;
     for (const Getter& getter : getters->list) {
       const Variant answer = object.call(getter.method, getter.arguments);
-      hash = mixed(hash, godot.variant_hash(&answer));
+      hash.add(godot.variant_hash(&answer));
     }
-    return hash;
+    return hash.value;
+  }
+};
+
+// All that is watched of one subject.
+struct Entry {
+  int key = 0;
+  std::vector<WatchedObject> objects;
+  // A Node3D, or zero.
+  GDObjectInstanceID node = 0;
+  bool isPlaceWatched = false;
+  std::shared_ptr<BodyReader> bodyReader;
+  uint64_t hash = 0;
+  rays::Transform place{};
+
+  struct State {
+    uint64_t hash;
+    // Empty unless it has moved.
+    std::optional<rays::Transform> place;
+  };
+
+  State state() const {
+    Fingerprint answers;
+    for (const WatchedObject& watched : objects) answers.add(watched.hashOfAnswers());
+    const GDExtensionObjectPtr pointer = node ? godot.object_get_instance_from_id(node) : nullptr;
+    if (bodyReader) answers.add(pointer ? bodyReader->fingerprintOf(pointer) : 0);
+    const auto now = placeOf(pointer);
+    return {answers.value, now && !isSamePlace(*now, place) ? now : std::nullopt};
   }
 
-  static uint64_t mixed(uint64_t hash, uint64_t value) { return (hash ^ value) * 0x100000001b3; }
+  bool differsFrom(const State& now) const { return now.hash != hash || (now.place && isPlaceWatched); }
+};
+
+// Gives each of some things its turn, going on from where the last call ended.
+class Round {
+ public:
+  // Past `limitMs` it visits no more.
+  template <typename Visit>
+  void advance(size_t count, double share, double limitMs, const Visit& visit) {
+    using Clock = std::chrono::steady_clock;
+    const auto began = Clock::now();
+    for (due_ = std::min(due_ + share * count, static_cast<double>(count)); due_ >= 1; --due_) {
+      if (next_ >= count) next_ = 0;
+      visit(next_++);
+      if (std::isfinite(limitMs) && std::chrono::duration<double, std::milli>(Clock::now() - began).count() > limitMs)
+        due_ = 1;
+    }
+  }
+
+ private:
+  size_t next_ = 0;
+  double due_ = 0;
 };
 
 class ChangeWatch final : public Shared {
  public:
-  void set(int key, std::vector<WatchedObject> objects, GDObjectInstanceID placed) {
-    if (objects.empty() && !placed) {
-      entries_.erase(key);
-      return;
+  size_t size() const { return entries_.size(); }
+
+  void set(Entry entry, float reach) {
+    if (entry.key < 0) throw std::invalid_argument("a key is not negative");
+    if (entry.key >= std::ssize(indexOfKey_)) indexOfKey_.resize(entry.key + 1, -1);
+    int32_t& index = indexOfKey_[entry.key];
+    if (index < 0) {
+      index = static_cast<int32_t>(entries_.size());
+      entries_.emplace_back();
+      extents_.emplace_back();
     }
-    const uint64_t hash = hashOf(objects);
-    entries_[key] = {std::move(objects), hash, placed};
-    takeMove(entries_[key]);
+    entries_[index] = std::move(entry);
+    extents_[index] = {{}, reach};
+    update(index);
+  }
+
+  void end(int key) {
+    const int32_t index = indexOf(key);
+    if (index < 0) return;
+    std::swap(entries_[index], entries_.back());
+    extents_[index] = extents_.back();
+    indexOfKey_[entries_[index].key] = index;
+    indexOfKey_[key] = -1;
+    entries_.pop_back();
+    extents_.pop_back();
   }
 
   bool differs(int key) const {
-    const auto entry = entries_.find(key);
-    return entry != entries_.end() &&
-           (hashOf(entry->second.objects) != entry->second.hash || newPlaceOf(entry->second));
+    const int32_t index = indexOf(key);
+    return index >= 0 && entries_[index].differsFrom(entries_[index].state());
   }
 
-  // Polls a share of the entries, going on from where the last call ended. Past `limitMs` it polls no more.
   std::vector<int32_t> poll(double share, double limitMs) {
-    using Clock = std::chrono::steady_clock;
-    const auto began = Clock::now();
     std::vector<int32_t> changed;
-    entriesDue_ = std::min(entriesDue_ + share * entries_.size(), static_cast<double>(entries_.size()));
-    for (auto entry = entries_.upper_bound(lastKey_); entriesDue_ >= 1; --entriesDue_, ++entry) {
-      if (entry == entries_.end()) entry = entries_.begin();
-      lastKey_ = entry->first;
-      const uint64_t hash = hashOf(entry->second.objects);
-      const bool hasMoved = takeMove(entry->second);
-      if (std::exchange(entry->second.hash, hash) != hash || hasMoved) changed.push_back(lastKey_);
-      if (std::isfinite(limitMs) && std::chrono::duration<double, std::milli>(Clock::now() - began).count() > limitMs)
-        entriesDue_ = 1;
-    }
+    all_.advance(entries_.size(), share, limitMs, [&](size_t index) {
+      if (update(index)) changed.push_back(entries_[index].key);
+    });
+    return changed;
+  }
+
+  std::vector<int32_t> pollNearest(const Focus& focus, size_t count, double share, double limitMs) {
+    rank(focus, count, share);
+    std::vector<int32_t> changed;
+    ofNearest_.advance(nearestKeys_.size(), share, limitMs, [&](size_t rank) {
+      const int32_t index = indexOf(nearestKeys_[rank]);
+      if (index >= 0 && update(index)) changed.push_back(nearestKeys_[rank]);
+    });
     return changed;
   }
 
  private:
-  struct Entry {
-    std::vector<WatchedObject> objects;
-    uint64_t hash = 0;
-    // A Node3D whose place in the level is watched too, or zero.
-    GDObjectInstanceID placed = 0;
-    rays::Transform place{};
+  // Apart from the entries and in floats, so that ranking reads little memory.
+  struct Extent {
+    float origin[3];
+    float reach;
   };
 
-  static std::optional<rays::Transform> newPlaceOf(const Entry& entry) {
-    const auto place = entry.placed ? placeOf(godot.object_get_instance_from_id(entry.placed)) : std::nullopt;
-    return place && !isSamePlace(*place, entry.place) ? place : std::nullopt;
+  // Each call ranks at most this many, which takes about 0.01 ms. Chosen by hand. With fewer, what the listener comes
+  // near in a huge level waits longer for its turn.
+  static constexpr size_t kRankedPerCall = 600;
+
+  int32_t indexOf(int key) const { return key >= 0 && key < std::ssize(indexOfKey_) ? indexOfKey_[key] : -1; }
+
+  // Returns whether it has changed.
+  bool update(size_t index) {
+    Entry& entry = entries_[index];
+    const Entry::State now = entry.state();
+    const bool hasChanged = entry.differsFrom(now);
+    entry.hash = now.hash;
+    entry.place = now.place.value_or(entry.place);
+    entry.place.origin.write(extents_[index].origin);
+    return hasChanged;
   }
 
-  static bool takeMove(Entry& entry) {
-    const auto place = newPlaceOf(entry);
-    if (place) entry.place = *place;
-    return place.has_value();
+  // Goes through a share of the entries, and takes the nearest once it has seen all.
+  void rank(const Focus& focus, size_t count, double share) {
+    const size_t step = std::min(kRankedPerCall, 1 + static_cast<size_t>(share * extents_.size()));
+    for (const size_t end = std::min(ranked_ + step, extents_.size()); ranked_ < end; ++ranked_) {
+      const double limit = ranking_.size() < count ? std::numeric_limits<double>::max() : ranking_.front().first;
+      const Extent& extent = extents_[ranked_];
+      const double away = focus.distanceTo({rays::Vec3::read(extent.origin), extent.reach}, limit);
+      if (!(away < limit)) continue;
+      ranking_.emplace_back(away, entries_[ranked_].key);
+      std::ranges::push_heap(ranking_);
+      if (ranking_.size() <= count) continue;
+      std::ranges::pop_heap(ranking_);
+      ranking_.pop_back();
+    }
+    if (ranked_ < extents_.size()) return;
+    nearestKeys_.clear();
+    for (const auto& ranked : ranking_) nearestKeys_.push_back(ranked.second);
+    // In one order from ranking to ranking, so that none misses its turn.
+    std::ranges::sort(nearestKeys_);
+    ranking_.clear();
+    ranked_ = 0;
   }
 
-  static uint64_t hashOf(const std::vector<WatchedObject>& objects) {
-    uint64_t hash = kHashSeed;
-    for (const WatchedObject& watched : objects) hash = WatchedObject::mixed(hash, watched.hashOfAnswers());
-    return hash;
-  }
-
-  std::map<int, Entry> entries_;
-  int lastKey_ = 0;
-  double entriesDue_ = 0;
+  // Deques, since a vector that doubles holds up a frame.
+  std::deque<Entry> entries_;
+  std::deque<Extent> extents_;
+  std::vector<int32_t> indexOfKey_, nearestKeys_;
+  // A heap, with the farthest in front.
+  std::vector<std::pair<double, int32_t>> ranking_;
+  size_t ranked_ = 0;
+  Round all_, ofNearest_;
 };
+
+Value keysToScript(JSContext* context, const std::vector<int32_t>& keys) {
+  if (keys.empty()) return Value();
+  return newTypedArray(context, Element::int32,
+                       {reinterpret_cast<const uint8_t*>(keys.data()), keys.size() * sizeof(int32_t)});
+}
 
 double numberOf(const Variant& answer) {
   if (answer.type() == GDEXTENSION_VARIANT_TYPE_BOOL) return answer.as<GDExtensionBool>();
@@ -171,16 +266,25 @@ void installChangeWatch(ScriptEngine& engine) {
     }
     return engine.wrapHandle(std::move(getters));
   });
-  engine.define("setWatchedGetters", [&engine](std::span<const Value> arguments) {
-    std::vector<WatchedObject> objects;
+  engine.define("setWatched", [&engine](std::span<const Value> arguments) {
+    Entry entry;
+    entry.key = arguments[1].integer();
     for (const Value& watched : arguments[2].items()) {
       const std::vector<Value> pair = watched.items();
-      objects.push_back({toVariant(pair.at(0)).objectId(), engine.handleOf<GetterList>(pair.at(1))});
+      entry.objects.push_back({idOf(livingObjectOf(pair.at(0))), engine.handleOf<GetterList>(pair.at(1))});
     }
-    const GDExtensionObjectPtr placed = livingObjectOf(arguments[3]);
-    engine.handleOf<ChangeWatch>(arguments[0])
-        ->set(arguments[1].integer(), std::move(objects), placed ? godot.object_get_instance_id(placed) : 0);
-    return Value();
+    entry.node = idOf(livingObjectOf(arguments[3]));
+    entry.isPlaceWatched = entry.node && arguments[5].truth();
+    if (!arguments[6].isNullish()) entry.bodyReader = engine.handleOf<BodyReader>(arguments[6]);
+    const float reach = entry.node ? static_cast<float>(arguments[4].number()) : rays::kInfinity;
+    const auto watch = engine.handleOf<ChangeWatch>(arguments[0]);
+    watch->set(std::move(entry), reach);
+    return Value(engine.context(), JS_NewInt64(engine.context(), watch->size()));
+  });
+  engine.define("endWatched", [&engine](std::span<const Value> arguments) {
+    const auto watch = engine.handleOf<ChangeWatch>(arguments[0]);
+    watch->end(arguments[1].integer());
+    return Value(engine.context(), JS_NewInt64(engine.context(), watch->size()));
   });
   engine.define("watchedGettersDiffer", [&engine](std::span<const Value> arguments) {
     const bool differs = engine.handleOf<ChangeWatch>(arguments[0])->differs(arguments[1].integer());
@@ -202,11 +306,14 @@ void installChangeWatch(ScriptEngine& engine) {
     return newTypedArray(engine.context(), Element::bytes, flags);
   });
   engine.define("pollWatch", [&engine](std::span<const Value> arguments) {
-    const std::vector<int32_t> keys =
-        engine.handleOf<ChangeWatch>(arguments[0])->poll(arguments[1].number(), arguments[2].number());
-    if (keys.empty()) return Value();
-    return newTypedArray(engine.context(), Element::int32,
-                         {reinterpret_cast<const uint8_t*>(keys.data()), keys.size() * sizeof(int32_t)});
+    const auto watch = engine.handleOf<ChangeWatch>(arguments[0]);
+    return keysToScript(engine.context(), watch->poll(arguments[1].number(), arguments[2].number()));
+  });
+  engine.define("pollNearestWatched", [&engine](std::span<const Value> arguments) {
+    const auto watch = engine.handleOf<ChangeWatch>(arguments[0]);
+    return keysToScript(engine.context(),
+                        watch->pollNearest(*engine.handleOf<Focus>(arguments[1]), arguments[2].integer(),
+                                           arguments[3].number(), arguments[4].number()));
   });
 }
 

@@ -15,6 +15,7 @@ namespace earshot::bridge {
 using GodotTransform = std::array<float, 12>;
 
 rays::Transform transformOf(const GodotTransform& floats);
+Value toScript(const rays::Transform& transform);
 rays::Vec3 vectorOf(const Value& vector);
 
 // Where the game's origin is in the level.

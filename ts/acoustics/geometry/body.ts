@@ -1,10 +1,10 @@
 // The bodies and solids that the geometry is made of, and their packed form for the kernels.
 
-import { Part, Transform as TransformLayout } from "../../shared/layouts.ts";
+import { Part } from "../../shared/layouts.ts";
 import { type Material, octavesOf } from "../../shared/materials.ts";
-import type { Kernels, Shape } from "../kernels.ts";
+import type { Shape } from "../kernels.ts";
 import { joinArrays } from "../math/arrays.ts";
-import { compose, type Transform, writeTransform } from "../math/vector.ts";
+import { compose, type Transform } from "../math/vector.ts";
 
 export interface Solid {
   shape: Shape;
@@ -23,6 +23,8 @@ export interface Body {
   group: number;
   /** For a body that is expected to move, how far it reaches from its origin. */
   movingRadiusMetres?: number;
+  /** The `WorldBuilder`'s. It is kept here, since a map of 100,000 bodies holds up a frame as it grows. */
+  builderEntry?: unknown;
 }
 
 /** Solids as `buildMesh` and `makePiece` take them. */
@@ -70,38 +72,20 @@ export function partRow(material: Material | null, group: number): Float64Array 
   return row;
 }
 
-export function packParts(kernels: Kernels, { solids, group }: Body): Float64Array {
-  const materials: (Material | null)[] = [];
-  for (const { shape, material, faceMaterials = [] } of solids) {
-    for (let materialIndex = 0, count = kernels.materialCount(shape); materialIndex < count; materialIndex++)
-      materials.push(materialIndex < faceMaterials.length ? faceMaterials[materialIndex] : material);
+/** Writes a solid's rows, one for each of its shape's materials, over rows of zeros. */
+export function writeParts(parts: Float64Array, first: number, count: number, solid: Solid, group: number): void {
+  const { faceMaterials } = solid;
+  for (let index = 0; index < count; index++) {
+    const material = faceMaterials && index < faceMaterials.length ? faceMaterials[index] : solid.material;
+    if (material) parts.set(rowOf(material), (first + index) * Part.stride);
+    parts[(first + index) * Part.stride + Part.body] = group;
   }
-  const parts = new Float64Array(materials.length * Part.stride);
-  for (let index = 0; index < materials.length; index++) {
-    const material = materials[index];
-    if (material) parts.set(rowOf(material), index * Part.stride);
-    parts[index * Part.stride + Part.body] = group;
-  }
-  return parts;
 }
 
-/** `placed` leads from the body's space into its mesh's. */
-export function packBody(kernels: Kernels, body: Body, placed: Transform): PackedSolids {
-  const transforms = new Float64Array(body.solids.length * TransformLayout.stride);
-  let triangles = 0;
-  const shapes = body.solids.map(({ shape, transform }, index) => {
-    writeTransform(transforms, index * TransformLayout.stride, compose(placed, transform));
-    triangles += kernels.triangleCount(shape);
-    return shape;
-  });
-  return { shapes, transforms, parts: packParts(kernels, body), triangles };
-}
-
-export function joinPacked(all: PackedSolids[]): PackedSolids {
+export function joinPacked(all: PackedSolids[]): Omit<PackedSolids, "parts"> {
   return {
     shapes: ([] as Shape[]).concat(...all.map((packed) => packed.shapes)),
     transforms: joinArrays(all.map((packed) => packed.transforms)),
-    parts: joinArrays(all.map((packed) => packed.parts)),
     triangles: all.reduce((sum, packed) => sum + packed.triangles, 0),
   };
 }

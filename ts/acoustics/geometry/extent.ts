@@ -1,9 +1,11 @@
 // How large some solids are, and where.
+
 import { Transform as TransformLayout } from "../../shared/layouts.ts";
-import type { Kernels } from "../kernels.ts";
+import type { Kernels, Shape } from "../kernels.ts";
 import {
   add,
   apply,
+  IDENTITY,
   length,
   readVector,
   scale,
@@ -16,6 +18,18 @@ import type { Solid } from "./body.ts";
 
 type Outline = Pick<Solid, "shape" | "transform">;
 
+/** A box's low corner, and then its high one. */
+export type Bounds = Float64Array;
+
+export function unionOf(a: Bounds, b: Bounds): Bounds {
+  return a.map((value, index) => (index < 3 ? Math.min : Math.max)(value, b[index]));
+}
+
+/** Along the axis where it is widest. */
+export function gapBetween(a: Bounds, b: Bounds): number {
+  return Math.max(a[0] - b[3], a[1] - b[4], a[2] - b[5], b[0] - a[3], b[1] - a[4], b[2] - a[5]);
+}
+
 /** The low and high corners of a box round the solids, in their body's space. */
 function boundsOf(kernels: Kernels, solids: Outline[]): [Vector, Vector] {
   const bounds = new Float64Array([Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity]);
@@ -25,6 +39,19 @@ function boundsOf(kernels: Kernels, solids: Outline[]): [Vector, Vector] {
     kernels.growBounds(solid.shape, transform, bounds);
   }
   return [readVector(bounds, 0), readVector(bounds, 3)];
+}
+
+const sizes = new WeakMap<Shape, Vector>();
+
+/** The longest side of a placed shape's own box. It is quick for a shape that has been asked about before. */
+export function lengthOf(kernels: Kernels, shape: Shape, { basis: { x, y, z } }: Transform): number {
+  let size = sizes.get(shape);
+  if (!size) {
+    const [low, high] = boundsOf(kernels, [{ shape, transform: IDENTITY }]);
+    size = subtract(high, low);
+    sizes.set(shape, size);
+  }
+  return Math.max(size.x * length(x), size.y * length(y), size.z * length(z));
 }
 
 /** The centre of that box in the world, and the vectors from there to three of its sides. */

@@ -4,7 +4,8 @@ import type { Kernels, Mesh, Pending, Piece } from "../kernels.ts";
 import { apply, compose, distance, IDENTITY, invertRigid, rigidPart, type Vector } from "../math/vector.ts";
 import { findCabin } from "../motion/vehicle.ts";
 import { LISTENER_REACH_METRES } from "../placement/placement.ts";
-import { type Body, packBody } from "./body.ts";
+import type { Body } from "./body.ts";
+import { BodyBatch } from "./body-batch.ts";
 import type { Meshes } from "./meshes.ts";
 import { makeWorld } from "./world.ts";
 
@@ -49,7 +50,10 @@ export class Hollows {
   private copyOf(body: Body): Copy {
     let copy = this.copies.get(body);
     if (copy) return copy;
-    const packed = packBody(this.kernels, body, compose(invertRigid(rigidPart(body.transform)), body.transform));
+    const packed = new BodyBatch(this.kernels);
+    const triangles = body.solids.reduce((sum, { shape }) => sum + this.kernels.triangleCount(shape), 0);
+    packed.add(body, compose(invertRigid(rigidPart(body.transform)), body.transform), triangles);
+    packed.close();
     copy = { mesh: this.meshes.build(packed), parts: packed.parts };
     this.copies.set(body, copy);
     return copy;

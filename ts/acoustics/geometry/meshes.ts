@@ -1,6 +1,8 @@
 // Builds meshes, on another thread where they are large, and once for all the instances of a shape.
 
 import type { Kernels, Mesh, Pending, Shape } from "../kernels.ts";
+import { packTransforms } from "../math/arrays.ts";
+import { IDENTITY, type Transform, type Vector } from "../math/vector.ts";
 import type { PackedSolids } from "./body.ts";
 
 /** Starts a build that takes too long to wait for. */
@@ -21,8 +23,13 @@ const INSTANCED_TRIANGLES = 1000;
 /** Meshes cached per shape. Chosen by hand: more use memory, and fewer rebuild. */
 const SCALES_KEPT = 8;
 
-export function isInstanced({ shapes, triangles }: Pick<PackedSolids, "shapes" | "triangles">): boolean {
-  return shapes.length === 1 && triangles >= INSTANCED_TRIANGLES;
+const textOf = ({ x, y, z }: Vector) => `${Math.round(x * 1e5)} ${Math.round(y * 1e5)} ${Math.round(z * 1e5)}`;
+
+const keyOf = ({ basis, origin }: Transform) => [basis.x, basis.y, basis.z, origin].map(textOf).join();
+const UNSTRETCHED = keyOf(IDENTITY);
+
+export function isInstanced(shapeCount: number, triangles: number): boolean {
+  return shapeCount === 1 && triangles >= INSTANCED_TRIANGLES;
 }
 
 export class Meshes {
@@ -37,20 +44,27 @@ export class Meshes {
     return !this.buildInBackground || triangles <= BUILT_AT_ONCE_TRIANGLES;
   }
 
-  build({ shapes, transforms, triangles }: PackedSolids): Pending<Mesh> {
+  build({ shapes, transforms, triangles }: Omit<PackedSolids, "parts">): Pending<Mesh> {
     if (this.buildInBackground && !this.buildsAtOnce(triangles)) return this.buildInBackground(shapes, transforms);
     const mesh = this.kernels.buildMesh(shapes, transforms);
     return () => mesh;
   }
 
   /** The same for every instance of a shape at one scale. It is built when it is first asked for. */
-  share(packed: PackedSolids): SharedMesh {
-    const byScale = this.shared.get(packed.shapes[0]) ?? new Map<string, SharedMesh>();
-    this.shared.set(packed.shapes[0], byScale);
-    const key = packed.transforms.map((value) => Math.round(value * 1e5)).join();
+  share(shape: Shape, stretch: Transform): SharedMesh {
+    let byScale = this.shared.get(shape);
+    if (!byScale) {
+      byScale = new Map();
+      this.shared.set(shape, byScale);
+    }
+    const key = stretch === IDENTITY ? UNSTRETCHED : keyOf(stretch);
     let entry = byScale.get(key);
     if (!entry) {
-      const copy = { ...packed, transforms: packed.transforms.slice() };
+      const copy = {
+        shapes: [shape],
+        transforms: packTransforms([stretch]),
+        triangles: this.kernels.triangleCount(shape),
+      };
       let pending: Pending<Mesh> | undefined;
       const mesh = () => {
         pending ??= this.build(copy);

@@ -34,7 +34,8 @@ function capsuleRings(radius: number, halfShaft: number): [number, number][] {
 }
 
 export class Primitives {
-  private readonly cube: Shape;
+  /** One unit each way, and centred. */
+  readonly cube: Shape;
   private readonly unitCylinder: Shape;
   /** By the ratio of shaft to radius. */
   private readonly capsules = new Map<number, Shape>();

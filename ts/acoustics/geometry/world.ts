@@ -21,13 +21,22 @@ export interface PosedPiece {
   isMoving?: boolean;
 }
 
-/** Reuses what has been worked out for `previous`, where it still holds. */
-export function makeWorld(kernels: Kernels, posed: PosedPiece[], previous: [World] | [] = []): World {
+function posesOf(posed: PosedPiece[]): Float64Array {
   const poses = new Float64Array(posed.length * Pose.stride);
-  const pieces = posed.map(({ piece, pose, isMoving }, index) => {
-    writeTransform(poses, index * Pose.stride, pose);
-    poses[index * Pose.stride + Pose.moving] = isMoving ? 1 : 0;
-    return piece;
-  });
-  return kernels.makeWorld(pieces, poses, previous);
+  for (let index = 0; index < posed.length; index++) {
+    writeTransform(poses, index * Pose.stride, posed[index].pose);
+    poses[index * Pose.stride + Pose.moving] = posed[index].isMoving ? 1 : 0;
+  }
+  return poses;
+}
+
+const piecesOf = (posed: PosedPiece[]) => posed.map(({ piece }) => piece);
+
+export function makeWorld(kernels: Kernels, posed: PosedPiece[]): World {
+  return kernels.makeWorld(piecesOf(posed), posesOf(posed), []);
+}
+
+/** The same with these pieces put in or replaced, without those of `droppedIds`, and with no other voxel grids. */
+export function editWorld(kernels: Kernels, world: World, posed: PosedPiece[], droppedIds: number[]): World {
+  return kernels.editWorld(piecesOf(posed), posesOf(posed), world, Float64Array.from(droppedIds));
 }

@@ -66,6 +66,7 @@ export function apply(transform: Transform, point: Vector): Vector {
 
 /** `inner`, then `outer`. */
 export function compose(outer: Transform, inner: Transform): Transform {
+  if (inner === IDENTITY || outer === IDENTITY) return inner === IDENTITY ? outer : inner;
   const { x, y, z } = inner.basis;
   return { basis: { x: turn(outer, x), y: turn(outer, y), z: turn(outer, z) }, origin: apply(outer, inner.origin) };
 }
@@ -75,6 +76,12 @@ export function rigidPart({ basis, origin }: Transform): Transform {
   const x = unit(basis.x);
   const z = unit(cross(x, basis.y));
   return { basis: { x, y: cross(z, x), z }, origin };
+}
+
+/** Whether it only turns and moves, but for the rounding of floats. */
+export function isRigid({ basis: { x, y, z } }: Transform): boolean {
+  const [a, b, c] = [dot(x, x) - 1, dot(y, y) - 1, dot(x, y)];
+  return a * a + b * b + c * c < 1e-12 && distance(cross(x, y), z) < 1e-6;
 }
 
 export function invertRigid({ basis: { x, y, z }, origin }: Transform): Transform {
@@ -102,6 +109,19 @@ export function writeTransform(values: Float64Array, at: number, { basis, origin
   writeVector(values, at + 3, basis.y);
   writeVector(values, at + 6, basis.z);
   writeVector(values, at + 9, origin);
+}
+
+/** Writes `compose(outer, inner)`. It is done for every solid of a level, and makes no objects. */
+export function writeComposed(values: Float64Array, at: number, outer: Transform, inner: Transform): void {
+  const { x, y, z } = outer.basis;
+  const { basis } = inner;
+  for (let index = 0; index < 4; index++) {
+    const a = index === 0 ? basis.x : index === 1 ? basis.y : index === 2 ? basis.z : inner.origin;
+    const from = index === 3 ? outer.origin : ZERO;
+    values[at + 3 * index] = x.x * a.x + y.x * a.y + z.x * a.z + from.x;
+    values[at + 3 * index + 1] = x.y * a.x + y.y * a.y + z.y * a.z + from.y;
+    values[at + 3 * index + 2] = x.z * a.x + y.z * a.y + z.z * a.z + from.z;
+  }
 }
 
 /** A smaller displacement is no move. Chosen by hand: with less, jitter keeps a scene from coming to rest. */

@@ -67,11 +67,11 @@ export const singletonDeclaration: ClassDeclaration<Earshot> = {
         { name: "body", type: "RID" },
         { name: "material", type: "Variant", default: null },
       ],
-      doc: "Adds a body that was made on `PhysicsServer3D`, with a preset's name or an `EarshotMaterial`. Its moves are followed. Call it again after editing its shapes.",
+      doc: "Gives a body that was made on `PhysicsServer3D` a preset's name or an `EarshotMaterial`, and has it heard at once, wherever it is. Without this, such a body is found when it is near the listener or a sound.",
     },
     unregister_body: {
       parameters: [{ name: "body", type: "RID" }],
-      doc: "Removes a body that `register_body` added. Call it before freeing the body.",
+      doc: "Leaves out a body that was made on `PhysicsServer3D`, registered or not, for as long as it stays in its space.",
     },
     query_path: {
       parameters: [

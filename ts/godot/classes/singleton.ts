@@ -98,12 +98,16 @@ export class Earshot extends EventMembers {
   }
 
   register_body(body: Opaque<"RID">, material: unknown): void {
-    if (methodNamed("is_valid").call(body)) runtime()?.level.registerBody(body, material);
-    else warnOnce("Earshot.register_body was given an empty RID. Pass what PhysicsServer3D.body_create returns.");
+    const isValid = methodNamed("is_valid").call(body);
+    if (!isValid)
+      warnOnce("Earshot.register_body was given an empty RID. Pass what PhysicsServer3D.body_create returns.");
+    const running = isValid ? runtime() : undefined;
+    running?.level.originShifts.follow();
+    running?.level.serverBodies.register(body, material ?? null, running.acoustics.physics.canBeAsked);
   }
 
   unregister_body(body: Opaque<"RID">): void {
-    runningRuntime()?.level.unregisterBody(body);
+    runtime()?.level.serverBodies.unregister(body);
   }
 
   query_path(from: unknown, to: Vector, withReverb: boolean): Record<string, unknown> {

@@ -13,6 +13,7 @@ export function isInTree(node: Node): boolean {
 
 /** How a message names a node. */
 export function labelOf(node: Node): string {
+  if (!native.isAlive(node)) return "A freed node";
   return node.is_inside_tree() ? node.get_path().replace(/^\/root\//, "") : node.get_name() || node.get_class();
 }
 

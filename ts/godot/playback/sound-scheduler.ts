@@ -16,7 +16,7 @@ import type { AcousticScene } from "../runtime/acoustic-scene.ts";
 import { frameBudget, LIMITS_MS } from "../runtime/frame-budget.ts";
 import { IN_THE_WORLD } from "./playback-flags.ts";
 import type { Sound, SoundObserver } from "./sound.ts";
-import { nameOf, type SolveContext } from "./sources.ts";
+import { nameOf, type SolveContext, type Sources } from "./sources.ts";
 import { type QueueHost, StartQueue } from "./start-queue.ts";
 import type { VoiceBudget } from "./voice-budget.ts";
 import type { Voices } from "./voices.ts";
@@ -45,6 +45,7 @@ export interface SchedulerHost {
   readonly output: Output;
   readonly voiceBudget: VoiceBudget;
   readonly voices: Voices;
+  readonly sources: Sources;
   /** Whether work left to the next tick may wait long. */
   readonly isTickLate: boolean;
   /** Brings the listener and the settings up to date. */
@@ -207,12 +208,17 @@ export class SoundScheduler implements QueueHost, SoundObserver {
       this.loopsThisStep++ > 0 &&
       !frameBudget.isUnder(LIMITS_MS.loops.placing) &&
       !isTickLate;
-    const waits = isLeftToTick || (sound.canWait && acoustics.awaitsLevel);
+    const isHeld =
+      sound.flags.isInRoom &&
+      !emitter.bed &&
+      !emitter.isMinor &&
+      acoustics.mustHold(() => this.host.sources.positionOf(emitter), sound.canWait);
+    const waits = isHeld || isLeftToTick || (sound.canWait && acoustics.awaitsLevel);
     sound.gaveUpVoice = false;
     this.unvoiced.delete(sound);
     // One that resumes is still in its area, and may be outside a physics step.
     if (!isResuming) this.areaBuses.route(sound);
-    voices.start(sound, waits || emitter.bed ? undefined : () => this.solveContextFor(sound));
+    voices.start(sound, waits || emitter.bed ? undefined : () => this.solveContextFor(sound), isHeld);
   }
 
   /** For one that has no place in the pool. */

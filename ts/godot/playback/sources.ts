@@ -42,6 +42,12 @@ const NOWHERE = { position: vector(0, 1e7, 0), forwards: vector(0, 0, -1) };
  */
 const STILL_METRES = 0.3;
 
+/**
+ * A sound waits no longer than this for the level round it. Chosen by hand: less lets it through the walls of a large
+ * mesh that is still being built, and more keeps it silent while a game streams near it without a pause.
+ */
+const MAX_HELD_SECONDS = 3;
+
 export function nameOf({ node }: Emitter): string {
   return node && native.isAlive(node) ? labelOf(node) : "A sound with no node";
 }
@@ -85,6 +91,8 @@ export class Sources {
   private pitches = new Map<number, number>();
   /** The sounds whose carrier or housing may have changed with the level, the oldest first. */
   private readonly staleTraits = new Set<Sound>();
+  /** The sounds that stay silent until the level round them is whole, and since when. */
+  private readonly held = new Map<Sound, number>();
   private levelRevision = 0;
   private solvedUpTo = 0;
   private reportedUpTo = 0;
@@ -112,9 +120,27 @@ export class Sources {
       this.place(sound, (traits, pose) => this.frontEnd.join(this.now().clock, traits, pose, voice));
   }
 
+  /** It joins once the level round it is whole. */
+  hold(sound: Sound): void {
+    this.held.set(sound, this.now().clock.seconds);
+  }
+
+  /** Each frame. */
+  joinHeld(): void {
+    if (this.held.size === 0) return;
+    const sinceSeconds = this.level.isWholeNearFocus ? Infinity : this.now().clock.seconds - MAX_HELD_SECONDS;
+    for (const [sound, seconds] of this.held) if (seconds < sinceSeconds && this.held.delete(sound)) this.join(sound);
+  }
+
+  /** In the level's metres. */
+  positionOf(emitter: Emitter): Vector | undefined {
+    return this.poseOf(emitter)?.position;
+  }
+
   /** Its source stays where it is, until `end`. Returns the source's id, if it has one. */
   release(sound: Sound): number | undefined {
     const placed = this.placed.get(sound);
+    this.held.delete(sound);
     this.staleTraits.delete(sound);
     this.placed.delete(sound);
     return placed?.id;
@@ -170,17 +196,19 @@ export class Sources {
 
   /** Each tick: tells the simulation what has changed. Only the search for bodies round sources waits for time. */
   report(hasTime: () => boolean): void {
-    const { settings } = this.now();
+    const { settings, listener } = this.now();
     if (this.level.revision !== this.levelRevision) for (const sound of this.placed.keys()) this.staleTraits.add(sound);
     this.levelRevision = this.level.revision;
     const rows = new Float64Array(this.placed.size * SourcePoseRow.stride);
     const nodes: object[] = [];
+    const elsewhere = [...this.held.keys()].flatMap(({ emitter }) => (emitter && this.positionOf(emitter)) ?? []);
     this.placed.forEach((placed, sound) => {
       const { emitter } = sound;
       const { solvedAs } = placed;
       if (!emitter) return;
       if (emitter.isAtNode)
         rows[SourcePoseRow.stride * (nodes.push(emitter.node as object) - 1) + SourcePoseRow.id] = placed.id;
+      else if (!emitter.bed) elsewhere.push(this.reportPose(placed, emitter, settings));
       else this.reportPose(placed, emitter, settings);
       if (emitter.parameters !== solvedAs.parameters || settings !== solvedAs.settings)
         this.updateTraits(sound, settings);
@@ -191,6 +219,7 @@ export class Sources {
     }
     native.readPoses(nodes, rows, settings.units_per_metre, levelSpace.offset);
     const unusable = this.frontEnd.moveAll(rows);
+    this.level.focus.set(listener, rows, elsewhere);
     for (const [{ emitter }, { id }] of unusable.length > 0 ? this.placed : [])
       if (emitter && unusable.includes(id)) warnOfPose(emitter);
     this.reportedUpTo = this.newestId;
@@ -238,12 +267,14 @@ export class Sources {
       this.frontEnd.setTraits(placed.id, traits);
   }
 
-  private reportPose(placed: PlacedSource, emitter: Emitter, settings: Settings): void {
+  /** Returns where it is. */
+  private reportPose(placed: PlacedSource, emitter: Emitter, settings: Settings): Vector {
     const pose = this.poseOf(emitter, settings);
-    if (!pose || distance(pose.position, placed.pose.position) + distance(pose.forwards, placed.pose.forwards) === 0)
-      return;
-    placed.pose = pose;
-    this.frontEnd.move(placed.id, pose);
+    if (pose && distance(pose.position, placed.pose.position) + distance(pose.forwards, placed.pose.forwards) > 0) {
+      placed.pose = pose;
+      this.frontEnd.move(placed.id, pose);
+    }
+    return placed.pose.position;
   }
 
   private poseOf(emitter: Emitter, settings = this.now().settings): SourcePose | undefined {

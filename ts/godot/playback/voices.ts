@@ -91,7 +91,7 @@ export class Voices {
   }
 
   /** With no `solveContext` and none kept, it has no paths until the next tick. */
-  start(sound: Sound, solveContext: (() => SolveContext) | undefined): void {
+  start(sound: Sound, solveContext: (() => SolveContext) | undefined, isHeld = false): void {
     const { emitter } = sound;
     if (!emitter) return;
     const bus = this.output.openBus(sound.areaBus ?? emitter.busName, sound.flags);
@@ -107,7 +107,8 @@ export class Voices {
         const table = newTable(0, 0);
         table[TapTable.reverbDelaySeconds] = this.sources.travelSeconds(emitter);
         this.open(sound, emitter, { ...input, bus }, { table, pitch: 1 });
-        this.sources.join(sound);
+        if (isHeld) this.sources.hold(sound);
+        else this.sources.join(sound);
       }
       return sound.voice as NativeVoice;
     });

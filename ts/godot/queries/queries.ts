@@ -83,6 +83,7 @@ export class Queries {
 
   hearPath(sound: QuerySource, to: Vector, settings: Settings, withReverb: boolean): PathHearing | undefined {
     const { acoustics } = this;
+    acoustics.level.focus.ask(to, levelSpace.pointOf(sound.placed.origin, settings.units_per_metre));
     acoustics.prepareToAnswer();
     if (!this.canAnswer()) return undefined;
     const observation = { ...acoustics.observe(), listener: to };

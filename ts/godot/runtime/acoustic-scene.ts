@@ -1,11 +1,14 @@
 // Gives the simulation its geometry: Earshot's copy of the level, or Godot's physics while the probe is on.
+
 import { airAbsorption } from "../../acoustics/direct/air-absorption.ts";
 import { type Observation, SimulationFrontEnd } from "../../acoustics/front-end.ts";
 import type { RayCaster } from "../../acoustics/kernels.ts";
-import type { Node } from "../../bindings/generated/godot.ts";
+import type { Vector } from "../../acoustics/math/vector.ts";
+import type { Node, World3D } from "../../bindings/generated/godot.ts";
 import { type NativeVoice, native } from "../../bindings/native.ts";
 import { ThreadPool } from "../../bindings/thread-pool.ts";
 import type { Settings } from "../../shared/settings-table.ts";
+import { isInTree } from "../common/nodes.ts";
 import type { ListenerPose } from "../listener/listener-pose.ts";
 import { AuthoredRooms } from "../scene/authored-rooms.ts";
 import { Level } from "../scene/level.ts";
@@ -22,11 +25,6 @@ import { backendChoiceOf, QualitySettings } from "./quality-settings.ts";
  */
 const UNSEEN_FRAMES = { colliders: 2, visualMeshes: 15 };
 /**
- * While a level loads, what has been read starts to be built this often. Chosen by hand: fewer repeat more building,
- * and more finish later.
- */
-const FRAMES_PER_BUILD = 4;
-/**
  * The first query waits this long for a loading level, and then the probe answers. Chosen by hand: it trades one long
  * frame against a rougher answer.
  */
@@ -42,18 +40,18 @@ export class AcousticScene {
   isQueried = false;
   private readonly loading: LevelLoading;
   private readonly probing = new DeferredWork(frameBudget, DEFERRED_WORK.standInProbe);
-  private readonly building = new DeferredWork(frameBudget, DEFERRED_WORK.build);
-  private unbuiltFrames = 0;
   private layoutText = "";
   private hasAwaitedLevel = false;
+  /** For server bodies, in this frame. */
+  private hasSearched = false;
 
   constructor(
-    root: Node,
+    private readonly root: Node,
     private settings: Settings,
     private readonly listenerPose: ListenerPose,
     private readonly clock: FrameClock,
   ) {
-    this.level = new Level(settings, new ThreadPool(frameBudget.isLockstep));
+    this.level = new Level(settings, new ThreadPool(frameBudget.isLockstep), () => this.physics.canBeAsked);
     this.physics = new ProbePhysics(root, () => this.level.materials, this.level.invisibleWalls.leftOut);
     this.loading = new LevelLoading(this.level);
   }
@@ -107,6 +105,13 @@ export class AcousticScene {
     if (this.readsLevel) this.level.lookForEdits(frameSeconds);
   }
 
+  /** In each physics step. The probe hears them without this. */
+  followServerBodies(): void {
+    if (!this.wantsLevel) return;
+    this.level.originShifts.follow();
+    this.level.serverBodies.step(this.clock.now().seconds, () => this.world, this.level.focus);
+  }
+
   /** Once a frame, or in the physics step where the physics answers only there. */
   probe(isTickDue = false): void {
     if (!this.listenerPose.node || !this.isProbing || !this.physics.canBeAsked || this.awaitsLevel) return;
@@ -121,15 +126,11 @@ export class AcousticScene {
     const { isProbing } = this;
     const isLoading = this.wantsLevel && isProbing;
     if (isProbing) this.physics.prepare(this.listenerPose.node);
-    if (isLoading && ++this.unbuiltFrames >= FRAMES_PER_BUILD && this.building.mayRun()) {
-      this.unbuiltFrames = 0;
-      this.level.snapshot(this.listenerPose, this.clock.now().seconds);
-    }
     // Reading the level must make progress, however much of the frame the probe has taken.
-    const { usual, late } = LIMITS_MS.minReading;
-    const isOwedTime = frameBudget.timer(isLoading ? (frameBudget.isUnder(LIMITS_MS.loading) ? usual : late) : 0);
-    this.readLevel(() => frameBudget.isUnder(LIMITS_MS.reading) || isOwedTime());
+    const owedMs = isLoading || this.level.isArriving ? LIMITS_MS.minReading : 0;
+    this.readLevel(frameBudget.timer(Math.max(frameBudget.leftUntil(LIMITS_MS.reading), owedMs)));
     this.loading.endFrame();
+    this.hasSearched = false;
     this.hasAwaitedLevel &&= !this.level.isReady;
   }
 
@@ -158,6 +159,24 @@ export class AcousticScene {
     };
   }
 
+  /**
+   * Whether a new sound must stay silent for now, since it could be heard through walls that have come and are not in
+   * the world yet. A one-shot must not lose its start for nothing, so it waits only if the physics has a wall in its way.
+   */
+  mustHold(positionOf: () => Vector | undefined, canWait: boolean): boolean {
+    const { level, listenerPose, settings } = this;
+    const { node, position: listener } = listenerPose;
+    if (!node || !this.wantsLevel) return false;
+    if (canWait && this.physics.canBeAsked && !this.hasSearched) level.serverBodies.searchNow(this.world, listener);
+    this.hasSearched ||= canWait;
+    const source = level.isArriving && !frameBudget.isLockstep && positionOf();
+    if (!source || !level.bringForward(listener, source)) return false;
+    const limitMs = canWait ? LIMITS_MS.reading : LIMITS_MS.oneShots.starting;
+    if (frameBudget.isUnder(limitMs)) this.readLevel(() => !level.isWholeNearFocus && frameBudget.isUnder(limitMs));
+    if (this.isProbing || level.isWholeNearFocus) return false;
+    return canWait || this.physics.hasWallBetween(node, source, listener, settings);
+  }
+
   /** For a game's question about a path. The first that meets an arriving level waits a while for it to be built. */
   prepareToAnswer(): void {
     this.isQueried = true;
@@ -171,6 +190,11 @@ export class AcousticScene {
   rayCaster(): RayCaster | undefined {
     const { rayCaster, geometry } = this.observe(frameBudget.isLockstep);
     return this.isProbing ? rayCaster : native.rayCasterOfWorld(geometry.world);
+  }
+
+  private get world(): World3D | null {
+    const { node } = this.listenerPose;
+    return (node && isInTree(node) ? node : this.root).get_viewport()?.find_world_3d() ?? null;
   }
 
   private get wantsLevel(): boolean {

@@ -8,13 +8,12 @@ import { native } from "../../bindings/native.ts";
  * target of 8 ms in the longest frame. A larger one gets that work done in fewer, longer frames.
  */
 export const LIMITS_MS = {
-  reading: 3.5,
-  /**
-   * While the probe stands in for a loading level, reading gets at least this: `late` in a frame that is past
-   * `loading`.
-   */
-  minReading: { usual: 1.5, late: 0.5 },
-  loading: 4.5,
+  /** This one is for a target of 4 ms in a frame that starts no sound. */
+  reading: 3.3,
+  /** While nodes wait to be read, reading gets at least this, however full the frame is. */
+  minReading: 0.4,
+  /** The probe, while it stands in for a loading level. */
+  loading: 3,
   /** Updating the sounds' occlusion with the probe. It counts from its own start. */
   probing: 1,
   /** Finding the bodies round sources after an edit. It counts from its own start. */
@@ -40,7 +39,6 @@ export const LIMITS_MS = {
 export const DEFERRED_WORK = {
   standInProbe: { ms: 2, maxWaitFrames: 12 },
   tick: { ms: 5, maxWaitFrames: 2 },
-  build: { ms: 4, maxWaitFrames: 15 },
 };
 
 class FrameBudget {
@@ -79,14 +77,17 @@ class FrameBudget {
   }
 
   isUnder(limitMs: number): boolean {
-    if (this.isLockstep) return true;
-    return this.spentMs + (this.enteredAtMs === undefined ? 0 : native.milliseconds() - this.enteredAtMs) < limitMs;
+    return this.isLockstep || this.leftUntil(limitMs) > 0;
+  }
+
+  leftUntil(limitMs: number): number {
+    return limitMs - this.spentMs - (this.enteredAtMs === undefined ? 0 : native.milliseconds() - this.enteredAtMs);
   }
 
   /** Returns whether there is time left, of this much from now. */
   timer(milliseconds: number): () => boolean {
     const untilMs = native.milliseconds() + milliseconds;
-    return () => this.isLockstep || native.milliseconds() < untilMs;
+    return this.isLockstep ? () => true : () => native.milliseconds() < untilMs;
   }
 
   endFrame(): void {

@@ -84,9 +84,9 @@ export class Runtime {
       if (reply.inspection) this.debugClient?.take(reply.inspection);
     });
     this.takeSettings(this.settings);
-    this.level.explore(root);
     this.closers = [
-      watchTree(tree, root, [this.level, this.acoustics.rooms, this.listenerPose.finder, this.scheduler.areaBuses]),
+      this.level.watch(tree, root),
+      watchTree(tree, root, [this.acoustics.rooms, this.listenerPose.finder, this.scheduler.areaBuses]),
       addMonitors(() => this.statistics()),
     ];
     this.paceUnheard();
@@ -98,6 +98,7 @@ export class Runtime {
 
   /** After the nodes' physics steps, so that a new sound's place is that of the present step. */
   step(): void {
+    attempt(() => this.acoustics.followServerBodies());
     this.scheduler.step();
     if (!this.acoustics.physics.answersInStepsOnly) return;
     this.follow();
@@ -148,7 +149,8 @@ export class Runtime {
       attempt(() => acoustics.probe(isTickDue));
       if (isTickDue) {
         this.ticker.run(seconds, acoustics.frontEnd.conditions.quality.tickHz, () => {
-          const observation = acoustics.observe();
+          // What arrives is read at the frame's end, in the time that the tick leaves.
+          const observation = acoustics.observe(frameBudget.isLockstep || !this.level.isArriving);
           this.sources.report(frameBudget.timer(LIMITS_MS.updatingTraits));
           const request = acoustics.frontEnd.nextTick(observation);
           if (this.debugClient)
@@ -160,6 +162,7 @@ export class Runtime {
       attempt(() => this.output.repairLayout());
       attempt(() => this.updateInlets(seconds));
       acoustics.endFrame();
+      attempt(() => this.sources.joinHeld());
       this.queries.endFrame();
       attempt(() => this.level.endFrame(this.listenerPose.node, this.sources.freeNodes()));
       return sounds;

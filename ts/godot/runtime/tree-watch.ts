@@ -4,7 +4,7 @@ import type { Node, SceneTree } from "../../bindings/generated/godot.ts";
 import { native } from "../../bindings/native.ts";
 
 export interface TreeWatcher {
-  /** Of the nodes that are in the tree already, it is told only of these kinds, and of the root. */
+  /** The kinds of node that it must be told of. It is told of those that the others want too. */
   readonly classNames: string[];
   /** The node may not have its children or its place yet. */
   nodeAdded(node: Node): void;
@@ -13,17 +13,16 @@ export interface TreeWatcher {
 
 /** Tells the watchers once of each node that comes into the tree. Returns the function that ends it. */
 export function watchTree(tree: SceneTree, root: Node, watchers: TreeWatcher[]): () => void {
-  const added = (node: Node) => {
+  const classNames = watchers.flatMap((watcher) => watcher.classNames);
+  const tell = (node: Node) => {
     for (const watcher of watchers) watcher.nodeAdded(node);
   };
-  const removed = (node: Node) => {
+  const added = native.filterNodes(classNames, tell);
+  const removed = native.filterNodes(classNames, (node) => {
     for (const watcher of watchers) watcher.nodeRemoved(node);
-  };
-  for (const watcher of watchers) {
-    const found = watcher.classNames.flatMap((name) => root.find_children("*", name, true, false));
-    // One that is still on its way in will be signalled.
-    for (const node of [root, ...found]) if (node.is_inside_tree()) watcher.nodeAdded(node);
-  }
+  });
+  // One that is still on its way in will be signalled.
+  for (const node of native.findNodes(root, classNames)) tell(node);
   tree.connect("node_added", added);
   tree.connect("node_removed", removed);
   return () => {

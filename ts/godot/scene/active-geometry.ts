@@ -8,7 +8,7 @@ import { RigidBody3D } from "../../bindings/generated/godot.ts";
 import { warnOnce } from "../../bindings/log.ts";
 import { native } from "../../bindings/native.ts";
 import { SETTINGS } from "../../shared/settings-table.ts";
-import { nearestTagged } from "../common/nodes.ts";
+import { ifAlive, nearestTagged } from "../common/nodes.ts";
 import {
   bodyOf,
   type Collider,
@@ -32,17 +32,13 @@ export function ownGroupOf(entry: ColliderEntry): number {
   return 2 * entry.number + 1;
 }
 
-function hasSectionInWorld(entry: ColliderEntry): boolean {
-  for (const section of entry.sections.values()) if (section.isInWorld) return true;
-  return false;
-}
-
 export class ActiveGeometry {
+  /** The entries that have something in the world. */
+  size = 0;
   hasFurniture = true;
   /** False while the probe is on. It has the level read only to find the invisible walls, and nothing is built. */
   isTraced = true;
   private listenerGroup = 0;
-  private readonly present = new Set<ColliderEntry>();
   /** The entries that can move, and so can carry the listener. */
   private readonly movers = new Set<ColliderEntry>();
   private readonly unclassified = new Set<ColliderEntry>();
@@ -54,10 +50,6 @@ export class ActiveGeometry {
     private readonly onSectionChange: (section: Section, entry?: ColliderEntry) => void,
   ) {}
 
-  get size(): number {
-    return this.present.size;
-  }
-
   refuse(entry: ColliderEntry): void {
     if (!this.isTraced) return;
     warnOnce(
@@ -68,10 +60,16 @@ export class ActiveGeometry {
   }
 
   setSection(entry: ColliderEntry, key: number, colliders: Collider[]): void {
-    const section = entry.sections.get(key) ?? { colliders: [], isInWorld: false };
+    const section = entry.sections.get(key);
+    if (!section) {
+      const made = { colliders, body: undefined, isInWorld: false };
+      entry.sections.set(key, made);
+      this.onSectionChange(made, entry);
+      this.build(entry, made);
+      return;
+    }
     const difference = entry.isStale ? "shapes" : differenceOf(section.colliders, colliders);
     section.colliders = colliders;
-    entry.sections.set(key, section);
     if (difference === "nothing") return;
     const wasWhole = !section.invisible;
     section.invisible = undefined;
@@ -90,11 +88,12 @@ export class ActiveGeometry {
     if (!section) return;
     entry.sections.delete(key);
     this.onSectionChange(section);
-    this.admit(entry, { ...section, body: undefined }, section.isInWorld ? section.body : undefined);
+    if (section.body && section.isInWorld) this.geometry.remove(section.body);
+    this.setInWorld(entry, section, false);
   }
 
   drop(entry: ColliderEntry): void {
-    for (const key of [...entry.sections.keys()]) this.dropSection(entry, key);
+    for (const key of entry.sections.keys()) this.dropSection(entry, key);
     this.movers.delete(entry);
     this.unclassified.delete(entry);
   }
@@ -143,15 +142,15 @@ export class ActiveGeometry {
     const isOwnGroup = entry.role === "fixed" || colliders.some((collider) => collider.isTagged);
     const replaced = section.isInWorld ? section.body : undefined;
     section.body = bodyOf(entry, colliders, isOwnGroup ? ownGroupOf(entry) : this.joints.groupOf(entry));
-    section.isInWorld = false;
-    entry.isFurniture = undefined;
+    this.setInWorld(entry, section, false);
+    if (entry.isFurniture) entry.isFurniture = undefined;
     if (entry.role !== "fixed") this.movers.add(entry);
     if (!this.hasFurniture) this.unclassified.add(entry);
     this.admit(entry, section, replaced);
   }
 
   private isFurniture(entry: ColliderEntry, { world }: GeometrySnapshot): boolean {
-    const tagged = nearestTagged(entry.node ?? null, FURNITURE_TAG);
+    const tagged = nearestTagged(ifAlive(entry.node), FURNITURE_TAG);
     if (tagged) return Boolean(tagged.get_meta(FURNITURE_TAG));
     if (entry.role !== "fixed") return RigidBody3D.is(entry.node) && !this.joints.isJointed(entry);
     const [section] = entry.sections.values();
@@ -168,12 +167,17 @@ export class ActiveGeometry {
     if (!body || !this.isTraced || this.isLeftOut(entry, body)) {
       if (replaced) this.geometry.remove(replaced);
       if (body && section.isInWorld) this.geometry.remove(body);
-      section.isInWorld = false;
+      this.setInWorld(entry, section, false);
     } else if (!section.isInWorld) {
-      section.isInWorld = this.geometry.add(body, replaced);
-      if (!section.isInWorld) this.refuse(entry);
+      if (this.geometry.add(body, replaced)) this.setInWorld(entry, section, true);
+      else this.refuse(entry);
     }
-    if (section.isInWorld) this.present.add(entry);
-    else if (!hasSectionInWorld(entry)) this.present.delete(entry);
+  }
+
+  private setInWorld(entry: ColliderEntry, section: Section, isInWorld: boolean): void {
+    if (section.isInWorld === isInWorld) return;
+    section.isInWorld = isInWorld;
+    entry.sectionsInWorld += isInWorld ? 1 : -1;
+    if (entry.sectionsInWorld === Number(isInWorld)) this.size += isInWorld ? 1 : -1;
   }
 }

@@ -1,4 +1,5 @@
 // The record of one node or server body that has geometry: its colliders, its role and its place.
+
 import type { Body, Solid } from "../../acoustics/geometry/body.ts";
 import { extentOf } from "../../acoustics/geometry/extent.ts";
 import type { Shape } from "../../acoustics/kernels.ts";
@@ -11,10 +12,11 @@ import {
   RigidBody3D,
 } from "../../bindings/generated/godot.ts";
 import { native } from "../../bindings/native.ts";
-import type { InstanceId, Opaque } from "../../bindings/values.ts";
+import type { InstanceId } from "../../bindings/values.ts";
 import { DEFAULT_PRESET, PRESETS } from "../../shared/materials.ts";
 import { labelOf } from "../common/nodes.ts";
 import { isSameMaterial, type MaterialChoice } from "./materials/material-reader.ts";
+import type { ServerBody } from "./server-bodies/server-body.ts";
 import type { ShapeUser } from "./shape-cache.ts";
 
 export type Role = "fixed" | "mover" | "character";
@@ -34,7 +36,8 @@ export interface Collider {
   /** Undefined for what is heard as it is drawn, and is no collider of the physics. */
   wallCheck?: WallCheck;
   /** Of a PhysicsBody3D's shape: its owner's id, and its place among that owner's shapes. */
-  owner?: { id: number; index: number };
+  ownerId?: number;
+  indexInOwner?: number;
 }
 
 /** A large entry is cut into these, so that an edit rebuilds only one. */
@@ -48,18 +51,19 @@ export interface Section {
   isInWorld: boolean;
 }
 
-/** A body that was made on the physics server. */
-export interface ServerBody {
-  rid: Opaque<"RID">;
-  tag: unknown;
-}
-
 export interface ColliderEntry extends ShapeUser {
   id: InstanceId | string;
   /** It has one of these two. */
   node?: Node3D;
   serverBody?: ServerBody;
   role: Role;
+  /** How far it extends from its origin, in units. Infinite where that is not known. */
+  reach: number;
+  /** Its place in the table of entries. */
+  index: number;
+  /** From when its node has come until that has been read: the serial that the next body got then. */
+  firstSerial?: number;
+  sectionsInWorld: number;
   /** Its own group, for when it is joined to nothing. */
   number: number;
   /** Its place among those that show a shift of the origin, or -1. */
@@ -97,18 +101,23 @@ export function roleOf(node: Node3D): Role {
 }
 
 export function labelOfEntry({ node, id }: ColliderEntry): string {
-  return node ? labelOf(node) : `The registered ${id}`;
+  return node ? labelOf(node) : `The server's ${id}`;
 }
 
 export function isFollowed(entry: ColliderEntry): boolean {
   return entry.role !== "fixed" || entry.movedAtSeconds !== undefined;
 }
 
+const isTagged = (collider: Collider) => collider.isTagged;
+const hasMaterial = (collider: Collider): collider is Collider & Solid => collider.material !== null;
+
 export function solidsOf({ role, mayBeRoom }: ColliderEntry, colliders: Collider[]): Solid[] {
-  const takesAll = role !== "character" || (mayBeRoom && !colliders.some((collider) => collider.isTagged));
+  if (role !== "character" && colliders.every(hasMaterial)) return colliders;
+  const takesAll = role !== "character" || (mayBeRoom && !colliders.some(isTagged));
   return colliders
     .filter(
-      ({ material, faceMaterials, isTagged }) => (material || faceMaterials?.some(Boolean)) && (takesAll || isTagged),
+      ({ material, faceMaterials, isTagged: isOwn }) =>
+        (material || faceMaterials?.some(Boolean)) && (takesAll || isOwn),
     )
     .map(({ shape, transform, material, faceMaterials }) => {
       if (material) return { shape, transform, material, faceMaterials };
@@ -124,10 +133,9 @@ export function bodyOf(entry: ColliderEntry, colliders: Collider[], group: numbe
   const { transform } = entry;
   const solids = solidsOf(entry, colliders);
   if (solids.length === 0 || !transform) return undefined;
-  if (!isFollowed(entry)) return { solids, transform, group };
+  if (!isFollowed(entry)) return { solids, transform, group, builderEntry: undefined };
   const { centre, metres } = extentOf(native, { solids, transform });
-  const isTagged = colliders.some((collider) => collider.isTagged);
-  if (entry.role === "mover" && metres < SMALLEST_MOVER_METRES && !isTagged) return undefined;
+  if (entry.role === "mover" && metres < SMALLEST_MOVER_METRES && !colliders.some(isTagged)) return undefined;
   return { solids, transform, group, movingRadiusMetres: distance(centre, transform.origin) + metres / 2 };
 }
 
@@ -158,7 +166,7 @@ export function differenceOf(a: Collider[], b: Collider[]): "nothing" | "materia
     const isSameShape = one.shape === other.shape && !(displacement(one.transform, other.transform, 1) > 0);
     const isSamePart = one.isTagged === other.isTagged && ones.some(Boolean) === others.some(Boolean);
     if (!isSameShape || !isSamePart) return "shapes";
-    if (one.wallCheck !== other.wallCheck || one.owner?.id !== other.owner?.id) difference = "materials";
+    if (one.wallCheck !== other.wallCheck || one.ownerId !== other.ownerId) difference = "materials";
     if (ones.length !== others.length || !ones.every((choice, at) => isSameMaterial(choice, others[at])))
       difference = "materials";
   }

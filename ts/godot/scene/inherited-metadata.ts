@@ -2,8 +2,11 @@
 // watched.
 
 import { ChangeWatch, getterCalls, metadata, type WatchedGetters } from "../../bindings/change-watch.ts";
-import { Camera3D, Node, PhysicsBody3D } from "../../bindings/generated/godot.ts";
+import { Camera3D, Node, Node3D, PhysicsBody3D } from "../../bindings/generated/godot.ts";
 import type { InstanceId } from "../../bindings/values.ts";
+import { IdMap } from "../common/id-map.ts";
+import { isInTree } from "../common/nodes.ts";
+import type { EditSearch } from "./edit-search.ts";
 import { MATERIAL_TAG, type MaterialChoice, type MaterialReader } from "./materials/material-reader.ts";
 
 export const MESH_TAG = "earshot_mesh";
@@ -28,38 +31,37 @@ export interface InheritedValues {
   isDisabled: boolean;
 }
 
-export function isDisabled(node: Node, above: InheritedValues): boolean {
-  const mode = node.get_process_mode();
+export function isDisabled(mode: number, above: InheritedValues): boolean {
   return mode === Node.PROCESS_MODE_INHERIT ? above.isDisabled : mode === Node.PROCESS_MODE_DISABLED;
 }
 
+/**
+ * An ancestor of this many children is checked for edits as often as the nodes near the listener, wherever it is. So
+ * are those above it. Chosen by hand, as more than a prop has.
+ */
+const MANY_CHILDREN = 16;
+
+interface Ancestor {
+  node: Node;
+  parent?: Ancestor;
+  values: InheritedValues;
+  /** The `generation` that its values are of. */
+  generation: number;
+  isAboveMany: boolean;
+}
+
 export class InheritedMetadata {
-  private readonly known = new Map<InstanceId, { node: Node; values?: InheritedValues }>();
-  private readonly watch = new ChangeWatch<InstanceId>();
+  private known = new IdMap<Ancestor>();
+  private watch = new ChangeWatch<Ancestor>();
+  private generation = 0;
 
   constructor(public materials: MaterialReader) {}
 
-  /** What the node has from those above it. */
-  above(node: Node): InheritedValues {
-    const parent = node.get_parent();
-    if (!parent) return { material: this.materials.fallback, hasMaterial: false, isCarried: false, isDisabled: false };
-    const id = parent.get_instance_id();
-    const entry = this.known.get(id) ?? { node: parent };
-    if (entry.values) return entry.values;
-    const inherited = this.above(parent);
-    const own = this.materials.ofNode(parent);
-    entry.values = {
-      material: own === undefined ? inherited.material : own,
-      hasMaterial: own !== undefined || inherited.hasMaterial,
-      meshes: parent.has_meta(MESH_TAG) ? Boolean(parent.get_meta(MESH_TAG)) : inherited.meshes,
-      isCarried: inherited.isCarried || PhysicsBody3D.is(parent) || Camera3D.is(parent),
-      isDisabled: isDisabled(parent, inherited),
-    };
-    // An ancestor that is already watched keeps its last values, or a change that has not been polled yet would be
-    // lost.
-    if (!this.known.has(id)) this.watch.set(id, [this.tagsOf(parent)]);
-    this.known.set(id, entry);
-    return entry.values;
+  /** What the node has from those above it. It is quicker with its parent's id. */
+  above(node: Node, parentId?: InstanceId): InheritedValues {
+    const known = parentId === undefined ? undefined : this.known.get(parentId);
+    if (known?.generation === this.generation) return known.values;
+    return this.parentOf(node)?.values ?? this.aboveRoot();
   }
 
   /** The getters that show a change in the node's own metadata. */
@@ -68,21 +70,58 @@ export class InheritedMetadata {
   }
 
   nodeRemoved(id: InstanceId): void {
-    if (this.known.delete(id)) this.watch.delete(id);
+    const ancestor = this.known.take(id);
+    if (ancestor) this.watch.delete(ancestor);
   }
 
   /** Returns the ancestors whose metadata has changed. */
-  poll(share: number, limitMs: number): Node[] {
-    const changed = this.watch.poll(share, limitMs).flatMap((id) => this.known.get(id)?.node ?? []);
+  poll(search: EditSearch, roundSeconds: number): Node[] {
+    const changed = search.poll(this.watch, roundSeconds).flatMap(({ node }) => (isInTree(node) ? node : []));
     if (changed.length > 0) this.invalidate();
     return changed;
   }
 
   invalidate(): void {
-    for (const entry of this.known.values()) entry.values = undefined;
+    this.generation++;
   }
 
   clear(): void {
-    for (const id of [...this.known.keys()]) this.nodeRemoved(id);
+    this.known = new IdMap();
+    this.watch = new ChangeWatch();
+  }
+
+  private aboveRoot(): InheritedValues {
+    return { material: this.materials.fallback, hasMaterial: false, isCarried: false, isDisabled: false };
+  }
+
+  private parentOf(child: Node): Ancestor | undefined {
+    const node = child.get_parent();
+    if (!node) return undefined;
+    const id = node.get_instance_id();
+    const known = this.known.get(id);
+    if (known?.generation === this.generation) return known;
+    const parent = this.parentOf(node);
+    const inherited = parent?.values ?? this.aboveRoot();
+    const own = this.materials.ofNode(node);
+    const values = {
+      material: own === undefined ? inherited.material : own,
+      hasMaterial: own !== undefined || inherited.hasMaterial,
+      meshes: node.has_meta(MESH_TAG) ? Boolean(node.get_meta(MESH_TAG)) : inherited.meshes,
+      isCarried: inherited.isCarried || PhysicsBody3D.is(node) || Camera3D.is(node),
+      isDisabled: isDisabled(node.get_process_mode(), inherited),
+    };
+    const { generation } = this;
+    // One that is already watched keeps its last values, or a change that has not been polled yet would be lost.
+    if (known) return Object.assign(known, { parent, values, generation });
+    const ancestor = { node, parent, values, generation, isAboveMany: false };
+    this.known.add(id, ancestor);
+    const isSmall = Node3D.is(node) && node.get_child_count() < MANY_CHILDREN;
+    this.watch.set(ancestor, [this.tagsOf(node)], isSmall ? { node, reach: 0, isPlaceWatched: false } : undefined);
+    for (let above = isSmall ? undefined : parent; above && !above.isAboveMany; above = above.parent) {
+      if (this.watch.hasChanged(above)) break;
+      above.isAboveMany = true;
+      this.watch.set(above, [this.tagsOf(above.node)]);
+    }
+    return ancestor;
   }
 }

@@ -2,11 +2,12 @@
 
 import { Joint3D, type Node, PhysicsBody3D, StaticBody3D } from "../../bindings/generated/godot.ts";
 import type { InstanceId } from "../../bindings/values.ts";
+import { isInTree } from "../common/nodes.ts";
 
 export class JointGroups {
   private readonly joints = new Map<InstanceId, Joint3D>();
   private leaders = new Map<InstanceId, InstanceId>();
-  private isStale = false;
+  isStale = false;
 
   nodeAdded(node: Node): void {
     if (!Joint3D.is(node)) return;
@@ -14,8 +15,8 @@ export class JointGroups {
     this.isStale = true;
   }
 
-  nodeRemoved(node: Node): void {
-    if (Joint3D.is(node) && this.joints.delete(node.get_instance_id())) this.isStale = true;
+  nodeRemoved(id: InstanceId): void {
+    if (this.joints.delete(id)) this.isStale = true;
   }
 
   /** The same for all the bodies that are joined. Undefined for a body with no joint. */
@@ -31,6 +32,7 @@ export class JointGroups {
     const before = [...this.leaders.keys()];
     this.leaders = new Map();
     for (const joint of this.joints.values()) {
+      if (!isInTree(joint)) continue;
       const ends = [joint.get_node_a(), joint.get_node_b()].map((path) => (path ? joint.get_node_or_null(path) : null));
       // Two doors hinged to one wall are not one thing.
       const movers = ends.filter((end) => PhysicsBody3D.is(end) && end.get_class() !== StaticBody3D.className);

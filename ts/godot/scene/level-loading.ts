@@ -13,6 +13,8 @@ export class LevelLoading {
   constructor(private readonly level: { isReady: boolean; isBlank: boolean }) {}
 
   isUnderWay(withinFrames = MAX_FRAMES): boolean {
+    // It is asked several times in every frame, and seldom has anything to find out.
+    if (this.frames === undefined && !this.level.isBlank) return false;
     if (this.level.isReady) this.frames = undefined;
     else if (this.level.isBlank) this.frames ??= 0;
     return this.frames !== undefined && this.frames < withinFrames;

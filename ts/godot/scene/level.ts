@@ -3,32 +3,30 @@
 import type { GeometrySnapshot } from "../../acoustics/geometry/world.ts";
 import { WorldBuilder } from "../../acoustics/geometry/world-builder.ts";
 import type { Vector } from "../../acoustics/math/vector.ts";
-import {
-  CollisionPolygon3D,
-  CollisionShape3D,
-  CSGShape3D,
-  MeshInstance3D,
-  type Node,
-  type Node3D,
-  PhysicsBody3D,
-} from "../../bindings/generated/godot.ts";
+import type { SceneTree } from "../../bindings/generated/godot.ts";
+import { type Node, type Node3D, PhysicsBody3D } from "../../bindings/generated/godot.ts";
 import { native } from "../../bindings/native.ts";
+import type { TakenNode } from "../../bindings/scene-functions.ts";
 import type { ThreadPool } from "../../bindings/thread-pool.ts";
-import type { InstanceId, Opaque } from "../../bindings/values.ts";
+import type { InstanceId } from "../../bindings/values.ts";
 import type { SettingName, Settings } from "../../shared/settings-table.ts";
 import { isInTree, nearestAncestor } from "../common/nodes.ts";
 import { ActiveGeometry, ownGroupOf } from "./active-geometry.ts";
-import { ChangeDetector } from "./change-detector.ts";
-import { type ColliderEntry, isCasingAt, materialsOf, roleOf } from "./collider-entry.ts";
+import { ChangeDetector, ROUND_SECONDS } from "./change-detector.ts";
+import { type ColliderEntry, isCasingAt, materialsOf, type Role, roleOf } from "./collider-entry.ts";
+import { EditSearch } from "./edit-search.ts";
+import { EntryTable } from "./entry-table.ts";
 import { InheritedMetadata } from "./inherited-metadata.ts";
 import { InvisibleWalls } from "./invisible-walls/invisible-walls.ts";
 import { JointGroups } from "./joint-groups.ts";
+import { LevelFocus } from "./level-focus.ts";
 import { ListenerBodies } from "./listener-bodies.ts";
-import { MaterialReader } from "./materials/material-reader.ts";
+import { MATERIAL_TAG, MaterialReader } from "./materials/material-reader.ts";
 import { OriginShifts } from "./origin-shifts.ts";
 import { PendingNodes } from "./pending-nodes.ts";
 import { canBeGeometry } from "./readers/read-colliders.ts";
-import { idOfRid, roleOfServerBody } from "./readers/server-body.ts";
+import { ServerBodies } from "./server-bodies/server-bodies.ts";
+import type { ServerBody } from "./server-bodies/server-body.ts";
 import { type Task, TaskQueue } from "./task-queue.ts";
 import { gridsInTree, VoxelGrids } from "./voxels/voxel-grids.ts";
 
@@ -50,26 +48,31 @@ const HEAP_BYTES = { base: 10e6, entry: 10e3 };
  */
 const PROBE_SLOWDOWN = 5;
 /**
- * While more than `backlog` nodes wait to be read, each watch for edits gets only this much of a frame. Chosen by hand:
- * with more, watching what has been read leaves no time to read the rest, and an edit would wait behind those anyway.
+ * While this many nodes wait to be read, edits are looked for so many times less often. Chosen by hand: less leaves
+ * less of each frame for reading.
  */
-const BUSY = { backlog: 100, watchMs: 0.1 };
+const BUSY = { backlog: 1000, slowdown: 3 };
 /**
- * Otherwise each watch gets at most this share of a frame. A longer frame is due more checks, so with no limit a huge
- * level makes every frame longer than the last. Chosen by hand, as what 5,000 bodies need: less hears their edits later.
+ * What has gone stays in the world until what has come near the focus is in it, so that a chunk that takes another's
+ * place leaves no gap. It stays for no longer than this. Chosen by hand: less leaves a gap where a large mesh is slow to
+ * build, and more keeps freed walls while a game streams without a pause.
  */
-const MAX_WATCH_SHARE = 0.2;
+const MAX_REPLACING_SECONDS = 2;
+/** When more nodes than this have gone, and no fewer than the level had, it counts as gone. Fewer go within a frame or two. */
+const MANY_REMOVED = 500;
+/** No more nodes are taken while this many wait for a thread. Chosen by hand: each is asked in every frame. */
+const MAX_WAITING_READINGS = 64;
 
 export class Level {
-  /** It finds the rest by `explore`. */
-  readonly classNames = [];
   private readonly grids: VoxelGrids;
   private groupRevision = 0;
   lastSnapshot?: GeometrySnapshot;
-  private readonly entries = new Map<ColliderEntry["id"], ColliderEntry>();
+  private readonly entries = new EntryTable();
+  readonly focus = new LevelFocus();
   private readonly joints = new JointGroups();
   readonly geometry: WorldBuilder;
-  readonly originShifts = new OriginShifts();
+  readonly originShifts: OriginShifts;
+  readonly serverBodies: ServerBodies;
   readonly listenerBodies: ListenerBodies;
   readonly invisibleWalls: InvisibleWalls;
   private readonly activeGeometry: ActiveGeometry;
@@ -80,11 +83,13 @@ export class Level {
   /** Puts into the world what was read while the probe was on. */
   private readonly admissions = new TaskQueue<"all">(() => this.admitAll());
   private readonly editedMaterials = new Set<InstanceId>();
-  private readonly pendingNodes = new PendingNodes();
+  private readonly pendingNodes: PendingNodes;
   private readonly isLockstep: boolean;
-  private nextNumber = 1;
+  /** Since when removals have waited for arrivals. */
+  private replacingSinceSeconds?: number;
 
-  constructor(settings: Settings, threadPool: ThreadPool) {
+  constructor(settings: Settings, threadPool: ThreadPool, canAskPhysics: () => boolean) {
+    this.originShifts = new OriginShifts(canAskPhysics);
     this.isLockstep = threadPool.isLockstep;
     this.geometry = new WorldBuilder(
       native,
@@ -92,6 +97,8 @@ export class Level {
         ? undefined
         : (shapes, transforms) => threadPool.start(Infinity, "buildMesh", shapes, transforms),
     );
+    const bodyReader = native.makeBodyReader(MATERIAL_TAG);
+    this.pendingNodes = new PendingNodes(bodyReader, this.geometry, this.isLockstep);
     this.grids = new VoxelGrids(this.geometry.voxelPieces, threadPool);
     this.activeGeometry = new ActiveGeometry(
       this.geometry,
@@ -106,13 +113,24 @@ export class Level {
       rereadIfEdited: (entry) => this.changeDetector.rereadIfEdited(entry),
     });
     this.inheritedMetadata = new InheritedMetadata(new MaterialReader(settings));
-    const onGone = (entry: ColliderEntry) => this.remove(entry.id);
     this.changeDetector = new ChangeDetector(settings, {
+      entries: this.entries,
+      bodyReader,
+      onRead: (entry) => this.noteRead(entry),
       activeGeometry: this.activeGeometry,
       inheritedMetadata: this.inheritedMetadata,
       originShifts: this.originShifts,
       threadPool,
-      onGone,
+    });
+    this.serverBodies = new ServerBodies(settings, this.changeDetector.shapeCache, this.isLockstep, {
+      add: (serverBody, role) => this.addServerBody(serverBody, role),
+      remove: (id) => this.remove(id),
+      reread: (entry) => this.changeDetector.tasks.add(entry),
+      relocate: (entry) => this.changeDetector.unlocated.add(entry),
+      nodeSeen: (node) => {
+        const entry = this.entries.get(node.get_instance_id());
+        if (entry) this.changeDetector.checkPlace(entry);
+      },
     });
     this.listenerBodies = new ListenerBodies(
       this.entries,
@@ -133,7 +151,17 @@ export class Level {
   }
 
   get isBlank(): boolean {
-    return this.activeGeometry.size === 0;
+    const { size } = this.activeGeometry;
+    return size === 0 || this.pendingNodes.removedCount >= Math.max(this.entries.size, MANY_REMOVED);
+  }
+
+  get isArriving(): boolean {
+    return this.pendingNodes.hasArrivals;
+  }
+
+  /** False while something that has come near the listener or a sound is not in the world yet. */
+  get isWholeNearFocus(): boolean {
+    return !this.pendingNodes.hasNearArrivals;
   }
 
   /** Counts the changes that may alter which body carries or houses what. */
@@ -145,33 +173,16 @@ export class Level {
     return this.inheritedMetadata.materials;
   }
 
-  /** A level comes all in one frame, so nodes are only noted here. */
-  nodeAdded(node: Node): void {
-    this.pendingNodes.add(node);
+  /** Returns the function that ends it. */
+  watch(tree: SceneTree, root: Node): () => void {
+    return this.pendingNodes.watch(tree, root);
   }
 
-  /** For the nodes that were in the tree before it was watched. */
-  explore(root: Node): void {
-    this.pendingNodes.explore(root);
-  }
-
-  nodeRemoved(node: Node): void {
-    const id = node.get_instance_id();
-    this.pendingNodes.delete(id);
-    this.joints.nodeRemoved(node);
-    this.rereadOwnerOf(node);
-    this.inheritedMetadata.nodeRemoved(id);
-    this.invisibleWalls.nodeRemoved(id);
-    this.remove(id);
-  }
-
-  registerBody(rid: Opaque<"RID">, tag: unknown): void {
-    this.unregisterBody(rid);
-    this.add({ id: idOfRid(rid), serverBody: { rid, tag }, role: roleOfServerBody(rid) });
-  }
-
-  unregisterBody(rid: Opaque<"RID">): void {
-    this.remove(idOfRid(rid));
+  /** Has what is near a line in metres read first. Returns false if none of that is missing from the world. */
+  bringForward(from: Vector, to: Vector): boolean {
+    if (!this.pendingNodes.hasArrivals) return false;
+    this.focus.addLine(from, to);
+    return this.pendingNodes.bringForward(from, to, this.focus.unitsPerMetre);
   }
 
   materialEdited(id: InstanceId): void {
@@ -197,10 +208,14 @@ export class Level {
     const differs = (name: SettingName) => JSON.stringify(settings[name]) !== JSON.stringify(before[name]);
     changeDetector.settings = settings;
     this.originShifts.unitsPerMetre = settings.units_per_metre;
+    this.serverBodies.settings = settings;
+    this.focus.unitsPerMetre = settings.units_per_metre;
+    this.pendingNodes.setUnits(settings.units_per_metre);
     activeGeometry.hasFurniture = settings.furniture;
     activeGeometry.isTraced = settings.late === "traced";
     if (activeGeometry.isTraced && differs("late")) this.admissions.add("all");
     this.invisibleWalls.takeSettings(settings);
+    this.countSections();
     this.geometry.maxTriangles = settings.max_triangles;
     changeDetector.shapeCache.maxTriangles = settings.max_triangles;
     if (MATERIAL_SETTINGS.some(differs)) {
@@ -214,17 +229,21 @@ export class Level {
   /** Each frame. */
   lookForEdits(frameSeconds: number): void {
     const { isTraced } = this.activeGeometry;
-    const backlog = this.pendingNodes.size + this.changeDetector.tasks.size + this.invisibleWalls.backlog;
-    const allowedMs = backlog > BUSY.backlog ? BUSY.watchMs : 1000 * frameSeconds * MAX_WATCH_SHARE;
-    const limitMs = this.isLockstep ? Infinity : allowedMs;
-    const share = this.changeDetector.lookForEdits(frameSeconds / (isTraced ? 1 : PROBE_SLOWDOWN), limitMs);
+    const focus = this.focus.isEmpty ? undefined : this.focus.lines;
+    const slowdown = this.isLockstep || this.pendingNodes.size < BUSY.backlog ? 1 : BUSY.slowdown;
+    const search = new EditSearch(frameSeconds / slowdown, focus, !this.isLockstep);
+    const ofColliders = isTraced
+      ? search
+      : new EditSearch(search.frameSeconds / PROBE_SLOWDOWN, focus, !this.isLockstep);
+    this.changeDetector.lookForEdits(ofColliders);
     // The probe takes no snapshots, and a static body that has moved must still come to rest.
-    if (!isTraced) this.changeDetector.followMovers(share);
-    this.invisibleWalls.lookForEdits(frameSeconds, limitMs);
-    const ancestors = this.inheritedMetadata.poll(share, limitMs);
+    if (!isTraced) this.changeDetector.followMovers(ofColliders.frameSeconds / ROUND_SECONDS);
+    this.invisibleWalls.lookForEdits(search);
+    const ancestors = this.inheritedMetadata.poll(ofColliders, ROUND_SECONDS);
     if (ancestors.length > 0)
       this.searches.add(
-        ({ node }) => node !== undefined && ancestors.some((it) => isInTree(it) && it.is_ancestor_of(node)),
+        ({ node }) =>
+          node !== undefined && isInTree(node) && ancestors.some((it) => isInTree(it) && it.is_ancestor_of(node)),
       );
   }
 
@@ -235,17 +254,17 @@ export class Level {
     const worldId = listener?.get_world_3d()?.get_instance_id() ?? changeDetector.worldId;
     if (worldId !== changeDetector.worldId) this.searches.add(() => true);
     changeDetector.worldId = worldId;
-    this.takePendingNodes(hasTime);
-    for (const id of this.joints.refresh()) {
-      const entry = this.entries.get(id);
-      if (entry) changeDetector.rebuild(entry);
-      this.groupRevision++;
-    }
+    changeDetector.heardViewports.clear();
+    const bodies = this.activeGeometry.size;
+    const hasNews = this.pendingNodes.size > 0;
+    const isFirstRead = !hasNews || this.takeFirstNodes(hasTime);
+    this.regroup();
     this.takeEditedMaterials();
     this.searches.run(hasTime);
-    const bodies = this.activeGeometry.size;
     this.admissions.run(hasTime);
     changeDetector.tasks.run(hasTime);
+    this.settleArrivals(isFirstRead);
+    if (hasNews) this.takeOtherNodes(seconds, hasTime);
     this.invisibleWalls.work(this.areCollidersRead, hasTime);
     if (this.activeGeometry.size !== bodies) this.groupRevision++;
   }
@@ -258,7 +277,7 @@ export class Level {
     if (!this.originShifts.isRecent) return false;
     this.changeDetector.followMovers();
     const carried = listener ? [listener, ...players] : [];
-    return [...this.changeDetector.lagging].some(({ node }) => carried.some((it) => node?.is_ancestor_of(it)));
+    return [...this.changeDetector.unlocated].some(({ node }) => carried.some((it) => node?.is_ancestor_of(it)));
   }
 
   /** `players` are those that sound, and do not move with the listener. */
@@ -272,6 +291,7 @@ export class Level {
     this.changeDetector.followMovers();
     const carrier = this.listenerBodies.follow(listener, position);
     this.lastSnapshot = this.activeGeometry.snapshot(carrier ? this.groupOf(carrier) : 0);
+    this.pendingNodes.settle();
     return this.lastSnapshot;
   }
 
@@ -288,57 +308,137 @@ export class Level {
   }
 
   release(): void {
-    for (const entry of this.entries.values()) this.changeDetector.shapeCache.release(entry, entry.cachedShapes);
-    this.entries.clear();
+    for (const entry of this.entries.values()) this.changeDetector.shapeCache.release(entry);
     this.invisibleWalls.release();
   }
 
   private get areCollidersRead(): boolean {
-    return this.pendingNodes.size + this.changeDetector.tasks.size + this.searches.size + this.admissions.size === 0;
+    const { changeDetector, searches, admissions } = this;
+    return (
+      this.pendingNodes.size === 0 &&
+      !this.joints.isStale &&
+      changeDetector.tasks.size + searches.size + admissions.size === 0
+    );
   }
 
-  private takePendingNodes(hasTime: () => boolean): void {
-    for (const [id, node] of this.pendingNodes.size > 0 ? this.pendingNodes.take() : []) {
+  /** The edits, and the nodes that are near or few. Returns true once it has taken them all. */
+  private takeFirstNodes(hasTime: () => boolean): boolean {
+    const { pendingNodes, changeDetector } = this;
+    if (pendingNodes.takeReturns()) this.inheritedMetadata.invalidate();
+    for (let id = pendingNodes.takeEditedParent(); id; id = pendingNodes.takeEditedParent()) {
+      const entry = this.entries.get(id);
+      // A reading that is under way may hold a shape that has gone.
+      if (entry?.node && PhysicsBody3D.is(entry.node)) changeDetector.tasks.cancel(entry);
+      if (entry) changeDetector.tasks.add(entry);
+    }
+    if (this.isLockstep || this.isBlank) this.takeRemovedNodes(hasTime);
+    return pendingNodes.survey(this.focus.lines, hasTime) && this.takeNodes(true, hasTime);
+  }
+
+  private takeOtherNodes(seconds: number, hasTime: () => boolean): void {
+    const isReplacing = this.pendingNodes.removedCount > 0 && !this.isWholeNearFocus;
+    this.replacingSinceSeconds = isReplacing ? (this.replacingSinceSeconds ?? seconds) : undefined;
+    if (seconds - (this.replacingSinceSeconds ?? -Infinity) >= MAX_REPLACING_SECONDS) this.takeRemovedNodes(hasTime);
+    if (hasTime()) this.takeNodes(false, hasTime);
+    native.expectHeap(HEAP_BYTES.base + HEAP_BYTES.entry * this.entries.size);
+  }
+
+  /** Returns true where none is left. */
+  private takeNodes(firstOnly: boolean, hasTime: () => boolean): boolean {
+    const { pendingNodes, changeDetector } = this;
+    while (firstOnly || changeDetector.tasks.size < MAX_WAITING_READINGS) {
+      const taken = pendingNodes.take(firstOnly);
+      if (!taken) return true;
+      this.nodeAdded(taken, hasTime);
+      if (!hasTime()) break;
+    }
+    return false;
+  }
+
+  private nodeAdded(taken: TakenNode, hasTime: () => boolean): void {
+    const { id, node, reach } = taken;
+    const { changeDetector, invisibleWalls } = this;
+    const firstSerial = this.geometry.nextSerial;
+    const isBody = PhysicsBody3D.is(node);
+    if (!isBody) {
       this.joints.nodeAdded(node);
-      this.rereadOwnerOf(node);
-      this.invisibleWalls.nodeAdded(id, node);
-      if (canBeGeometry(node)) this.add({ id, node, role: roleOf(node) });
-      if (!hasTime()) return;
+      invisibleWalls.nodeAdded(taken);
+      this.countSections();
+    }
+    if (!isBody && !canBeGeometry(node)) {
+      this.pendingNodes.noteRead(id, firstSerial);
+      return;
+    }
+    const known = taken.isKnown ? this.entries.get(id) : undefined;
+    const entry = known ?? this.add({ id, node, serverBody: undefined, role: roleOf(node), reach });
+    entry.firstSerial = firstSerial;
+    if (known) entry.reach = reach;
+    // One that has left and come back keeps its old bodies until it has new ones.
+    if (known) changeDetector.rebuild(entry, true);
+    else changeDetector.tasks.start(entry, hasTime);
+  }
+
+  private takeRemovedNodes(hasTime: () => boolean): void {
+    for (let id = this.pendingNodes.takeRemoved(); id; id = hasTime() ? this.pendingNodes.takeRemoved() : 0) {
+      this.joints.nodeRemoved(id);
+      this.inheritedMetadata.nodeRemoved(id);
+      this.invisibleWalls.nodeRemoved(id);
+      this.remove(id);
     }
   }
 
-  private add(known: Pick<ColliderEntry, "id" | "node" | "serverBody" | "role">): void {
-    if (this.entries.has(known.id)) return;
-    const entry = {
-      ...known,
-      number: this.nextNumber++,
-      anchorIndex: -1,
-      sections: new Map(),
-      cachedShapes: new Set<never>(),
-    };
-    this.entries.set(entry.id, entry);
-    native.expectHeap(HEAP_BYTES.base + HEAP_BYTES.entry * this.entries.size);
+  private noteRead(entry: ColliderEntry): void {
+    if (entry.firstSerial === undefined) return;
+    this.pendingNodes.noteRead(entry.id, entry.firstSerial);
+    entry.firstSerial = undefined;
+  }
+
+  /** What is near is built at once. The rest waits to fill a piece, or for the next snapshot. */
+  private settleArrivals(isFirstRead: boolean): void {
+    const { pendingNodes } = this;
+    if (!pendingNodes.hasArrivals) return;
+    // In lockstep all is read before any snapshot, and is built as one piece.
+    if (!this.isLockstep) this.geometry.build(this.isWholeNearFocus ? pendingNodes.size > 0 : !isFirstRead);
+    pendingNodes.settle();
+  }
+
+  private regroup(): void {
+    for (const id of this.joints.refresh()) {
+      const entry = this.entries.get(id);
+      if (entry) this.changeDetector.rebuild(entry);
+      this.groupRevision++;
+    }
+  }
+
+  /** A level that draws nothing has no invisible walls, and its colliders are not counted. */
+  private countSections(): void {
+    if (!this.invisibleWalls.beginsCounting()) return;
+    this.searches.add((entry) => {
+      for (const section of entry.sections.values()) this.invisibleWalls.count(section, entry);
+      return false;
+    });
+  }
+
+  private addServerBody(serverBody: ServerBody, role: Role): ColliderEntry {
+    const entry = this.add({ id: serverBody.id, serverBody, role, reach: Infinity });
+    entry.firstSerial = this.geometry.nextSerial;
+    this.pendingNodes.serverArrivals.add(serverBody.id);
     this.changeDetector.tasks.add(entry);
-    if (entry.role !== "fixed") this.groupRevision++;
+    return entry;
+  }
+
+  private add(known: Parameters<EntryTable["add"]>[0]): ColliderEntry {
+    if (known.role !== "fixed") this.groupRevision++;
+    return this.entries.add(known);
   }
 
   private remove(id: ColliderEntry["id"]): void {
     const entry = this.entries.get(id);
     if (!entry) return;
-    this.entries.delete(id);
     this.changeDetector.forget(entry);
+    this.entries.delete(entry);
+    if (typeof id === "string") this.pendingNodes.serverArrivals.delete(id);
     if (this.entries.size === 0) this.inheritedMetadata.materials.forgetResources();
-  }
-
-  private rereadOwnerOf(node: Node): void {
-    const isShape = CollisionShape3D.is(node) || CollisionPolygon3D.is(node);
-    if (!isShape && !CSGShape3D.is(node) && !MeshInstance3D.is(node) && !PhysicsBody3D.is(node)) return;
-    for (let above = node.get_parent(); above; above = CSGShape3D.is(above) ? above.get_parent() : null) {
-      const entry = this.entries.get(above.get_instance_id());
-      // A reading that is under way may hold the shape that is going.
-      if (entry && isShape) this.changeDetector.tasks.cancel(entry);
-      if (entry) this.changeDetector.tasks.add(entry);
-    }
   }
 
   private takeEditedMaterials(): void {

@@ -1,4 +1,5 @@
 // The bodies that carry the listener. A solid one must not muffle all that it hears, and a hollow one is its room.
+
 import type { Hollows } from "../../acoustics/geometry/hollows.ts";
 import type { Vector } from "../../acoustics/math/vector.ts";
 import { type Node, type Node3D, PhysicsBody3D } from "../../bindings/generated/godot.ts";
@@ -7,6 +8,7 @@ import { ifAlive } from "../common/nodes.ts";
 import type { ActiveGeometry } from "./active-geometry.ts";
 import type { ChangeDetector } from "./change-detector.ts";
 import type { ColliderEntry } from "./collider-entry.ts";
+import type { EntryTable } from "./entry-table.ts";
 import { probeBodyOf } from "./probe/probe-physics.ts";
 
 export class ListenerBodies {
@@ -16,7 +18,7 @@ export class ListenerBodies {
   private rooms: ColliderEntry[] = [];
 
   constructor(
-    private readonly entries: ReadonlyMap<ColliderEntry["id"], ColliderEntry>,
+    private readonly entries: EntryTable,
     private readonly hollows: Hollows,
     private readonly activeGeometry: ActiveGeometry,
     private readonly changeDetector: ChangeDetector,

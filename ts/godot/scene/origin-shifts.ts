@@ -8,6 +8,7 @@ import {
   STILL_METRES,
   scale,
   subtract,
+  type Transform,
   type Vector,
   ZERO,
 } from "../../acoustics/math/vector.ts";
@@ -18,6 +19,7 @@ import { levelSpace } from "../common/level-space.ts";
 import { isInTree } from "../common/nodes.ts";
 import type { ColliderEntry } from "./collider-entry.ts";
 import { transformOf } from "./readers/read-colliders.ts";
+import { isInSpace, placeOnServer, transformOfPlace } from "./server-bodies/server-body.ts";
 import { type Move, SMALLEST_JUMP_METRES, shiftOf } from "./shift-vote.ts";
 
 /** Static bodies that are asked. Chosen by hand: each costs microseconds, in each frame of a level that keeps moving. */
@@ -39,6 +41,8 @@ interface Track {
   step: Vector;
 }
 
+const placeOf = (node?: Node3D) => node && { node, reach: 0, isPlaceWatched: true };
+
 export class OriginShifts {
   unitsPerMetre = 1;
   /** The static entries that are at rest. */
@@ -50,6 +54,8 @@ export class OriginShifts {
   private listener?: Track;
   private witnesses: Track[] = [];
   private last?: { by: Vector; physicsFrame: number };
+
+  constructor(private readonly canAskPhysics: () => boolean) {}
 
   /** Whether something may still lag behind a jump. */
   get isRecent(): boolean {
@@ -94,9 +100,9 @@ export class OriginShifts {
   /** With nothing static, the `witnesses` stand for the level. They must not move with the listener. */
   endFrame(listener: Node3D | undefined, witnesses: Iterable<Node3D>): void {
     const anchor = this.anchors[0]?.node;
-    if (anchor !== this.watchedAnchor) this.signs.set("anchor", [], anchor);
+    if (anchor !== this.watchedAnchor) this.signs.set("anchor", [], placeOf(anchor));
     this.watchedAnchor = anchor;
-    if (listener?.get_instance_id() !== this.listenerId) this.signs.set("listener", [], listener);
+    if (listener?.get_instance_id() !== this.listenerId) this.signs.set("listener", [], placeOf(listener));
     this.listenerId = listener?.get_instance_id();
     this.listener = listener && this.trackOf(listener, undefined);
     const before = this.witnesses;
@@ -116,18 +122,25 @@ export class OriginShifts {
     return subtract(levelSpace.pointOf(node.get_global_position(), this.unitsPerMetre), position);
   }
 
+  private presentTransformOf(entry: ColliderEntry): Transform | undefined {
+    const rid = entry.serverBody?.rid;
+    if (!rid) return transformOf(entry, this.unitsPerMetre);
+    const place = this.canAskPhysics() && isInSpace(rid) ? placeOnServer(rid) : undefined;
+    return place && transformOfPlace(place, this.unitsPerMetre);
+  }
+
   private movesOfAnchors(): Move[] {
     const { anchors, unitsPerMetre } = this;
     const count = Math.min(anchors.length, SAMPLE_SIZE);
     const moves: Move[] = [];
     for (let index = 0; index < count; index++) {
       const entry = anchors[Math.floor((index * anchors.length) / count)];
-      const [before, found] = [entry.transform, transformOf(entry)];
-      if (!before || !found) continue;
-      const now = levelSpace.transformOf(found, unitsPerMetre);
+      const [before, now] = [entry.transform, this.presentTransformOf(entry)];
+      if (!before || !now) continue;
       const by = subtract(now.origin, before.origin);
       const isTurned = displacement({ ...now, origin: before.origin }, before, 1) >= STILL_METRES;
-      const rounding = ROUNDING * (length(by) + length(found.origin) / unitsPerMetre);
+      const rounding =
+        ROUNDING * (length(by) + length(levelSpace.pointInGame(now.origin, unitsPerMetre)) / unitsPerMetre);
       const toleranceMetres = STILL_METRES + rounding + levelSpace.roundingAt(now.origin, unitsPerMetre);
       moves.push({ by: isTurned ? ZERO : by, toleranceMetres });
     }

@@ -39,12 +39,14 @@ export class TooManyTriangles extends Error {}
 
 /** Whatever uses cached shapes. It is told through `onChange` when one of them is out of date. */
 export interface ShapeUser {
-  cachedShapes: Set<CachedShape<ShapeUser>>;
+  cachedShapes?: Set<CachedShape<ShapeUser>>;
 }
 
 export interface CachedShape<User> {
   shape?: Pending<Shape>;
   users: Set<User>;
+  /** For flaws. */
+  isChecked?: boolean;
   forget(): void;
 }
 
@@ -65,25 +67,27 @@ export class ShapeCache<User extends ShapeUser> {
    * added to `used`.
    */
   *of(resource: Resource, user: User, watched: WatchedGetters[], used: Set<unknown>): Task<FittedShape | undefined> {
-    const simple = this.primitiveOf(resource);
+    const simple = Mesh.is(resource) ? undefined : this.primitiveOf(resource);
     if (simple) {
       watched.push([resource, simple[1]]);
       return simple[0];
     }
     const cached = this.known.get(resource.get_instance_id()) ?? this.remember(resource);
     cached.users.add(user);
+    user.cachedShapes ??= new Set();
     user.cachedShapes.add(cached);
     used.add(cached);
-    const shape = cached.shape && (yield* resultOf(cached.shape));
+    const shape = cached.shape && (cached.shape() ?? (yield* resultOf(cached.shape)));
     // The poles and tips of Godot's own meshes have no area, and nobody can mend them.
-    if (shape && !PrimitiveMesh.is(resource)) warnOfFlaws(shape, () => this.labelOf(user));
+    if (shape && !cached.isChecked && !PrimitiveMesh.is(resource)) warnOfFlaws(shape, () => this.labelOf(user));
+    cached.isChecked = true;
     return shape && { shape, fit: IDENTITY };
   }
 
   /** Lets go of the resources that nobody else uses, so that Godot can free them. */
-  release(user: User, shapes: Iterable<CachedShape<ShapeUser>>): void {
+  release(user: User, shapes: Iterable<CachedShape<ShapeUser>> = user.cachedShapes ?? []): void {
     for (const cached of shapes) {
-      user.cachedShapes.delete(cached);
+      user.cachedShapes?.delete(cached);
       if (cached.users.delete(user) && cached.users.size === 0) cached.forget();
     }
   }
@@ -102,6 +106,10 @@ export class ShapeCache<User extends ShapeUser> {
       0,
     );
     return this.threadPool.start(this.allowed(triangles), "makeSurfacesShape", vertices, indices);
+  }
+
+  triangles(corners: Float32Array): Pending<Shape> {
+    return this.threadPool.start(this.allowed(corners.length / 9), "makeTriangleShape", corners);
   }
 
   heights(heights: Float32Array, width: number): Pending<Shape> {

@@ -58,6 +58,7 @@ func bodies() -> void:
 	PhysicsServer3D.body_add_shape(rid, shape.get_rid())
 	PhysicsServer3D.body_set_space(rid, get_world_3d().space)
 	PhysicsServer3D.body_set_state(rid, PhysicsServer3D.BODY_STATE_TRANSFORM, Transform3D(Basis.IDENTITY, BETWEEN))
+	Earshot.unregister_body(rid)
 	await ask("unregistered")
 	Earshot.register_body(rid, material(1.0, 30.0, 0.2))
 	await ask("registered")

@@ -51,8 +51,8 @@ export class ColliderCensus {
     private readonly onChange: (collider: CountedCollider) => void,
   ) {}
 
-  get backlog(): number {
-    return this.tasks.size + (this.bare.size > 0 ? this.deferred.size : 0);
+  has(section: Section): boolean {
+    return this.bySection.has(section);
   }
 
   add(entry: ColliderEntry, section: Section): void {

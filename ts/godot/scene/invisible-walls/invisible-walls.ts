@@ -1,11 +1,13 @@
 // Decides which colliders are invisible walls: static, untagged and upright, with no mesh, in a level where most others
 // have one. A collider stays for as long as any of that is in doubt.
-import type { Node } from "../../../bindings/generated/godot.ts";
+
 import { native } from "../../../bindings/native.ts";
+import type { TakenNode } from "../../../bindings/scene-functions.ts";
 import type { ThreadPool } from "../../../bindings/thread-pool.ts";
 import type { InstanceId } from "../../../bindings/values.ts";
 import type { Settings } from "../../../shared/settings-table.ts";
 import type { ColliderEntry, Section } from "../collider-entry.ts";
+import type { EditSearch } from "../edit-search.ts";
 import { type Task, TaskQueue } from "../task-queue.ts";
 import { ColliderCensus, type CountedCollider } from "./collider-census.ts";
 import { LeftOutColliders } from "./left-out-colliders.ts";
@@ -37,6 +39,8 @@ export class InvisibleWalls {
   /** Left out, and to be brought back. */
   private readonly cleared = new Set<CountedCollider>();
   private isOn = false;
+  /** False until the level draws something. */
+  private isCounting = false;
   /** True from when a node comes or goes until that has been judged. Meshes that only move do not set it. */
   private hasNews = false;
   private isIdle = true;
@@ -55,12 +59,6 @@ export class InvisibleWalls {
     return !this.hasNews || (!this.isNeeded && this.leftOut.size === 0);
   }
 
-  /** How many visuals and colliders wait for their turn. */
-  get backlog(): number {
-    const { visuals, census, checks, confirmed } = this;
-    return this.isNeeded ? visuals.tasks.size + census.backlog + checks.size * visuals.size + confirmed.size : 0;
-  }
-
   /** Why the colliders that have no mesh are left out or not. */
   get summary() {
     const { total, withMesh, bare } = this.census;
@@ -73,9 +71,9 @@ export class InvisibleWalls {
     this.visuals.setUnits(settings.units_per_metre);
   }
 
-  nodeAdded(id: InstanceId, node: Node): void {
+  nodeAdded({ id, node, reach }: TakenNode): void {
     if (!isVisual(node)) return;
-    this.visuals.add(id, node);
+    this.visuals.add(id, node, reach);
     this.hasNews = true;
   }
 
@@ -83,8 +81,21 @@ export class InvisibleWalls {
     if (this.visuals.remove(id)) this.hasNews = true;
   }
 
+  /** Returns true once, when `count` must be told of the sections that have come so far. */
+  beginsCounting(): boolean {
+    if (this.isCounting || !this.isOn || this.visuals.size === 0) return false;
+    this.isCounting = true;
+    return true;
+  }
+
+  /** For a section from before it began to count. */
+  count(section: Section, entry: ColliderEntry): void {
+    if (!this.census.has(section)) this.sectionChanged(section, entry);
+  }
+
   /** The section has all its colliders again. Without an entry, it is gone. */
   sectionChanged(section: Section, entry?: ColliderEntry): void {
+    if (!this.isCounting) return;
     for (const collider of this.census.remove(section)) {
       this.leftOut.delete(collider);
       this.noteChange(collider);
@@ -94,9 +105,9 @@ export class InvisibleWalls {
   }
 
   /** Each frame. */
-  lookForEdits(frameSeconds: number, limitMs: number): void {
+  lookForEdits(search: EditSearch): void {
     if (!this.isNeeded) return;
-    this.visuals.lookForEdits(frameSeconds, limitMs);
+    this.visuals.lookForEdits(search);
     if (this.isIdle) this.visuals.takeChanges();
   }
 

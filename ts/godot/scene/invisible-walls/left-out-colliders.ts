@@ -29,8 +29,8 @@ export class LeftOutColliders {
   }
 
   add(collider: CountedCollider): void {
-    const { owner, transform } = colliderOf(collider);
-    const key = `${collider.entry.id} ${owner ? owner.id : bucketOfCell(transform.origin)}`;
+    const { ownerId, transform } = colliderOf(collider);
+    const key = `${collider.entry.id} ${ownerId ?? bucketOfCell(transform.origin)}`;
     this.keys.set(collider, key);
     this.buckets.set(key, (this.buckets.get(key) ?? new Set()).add(collider));
     this.revision++;
@@ -53,7 +53,7 @@ export class LeftOutColliders {
     if (PhysicsBody3D.is(node)) {
       const ownerId = node.shape_find_owner(shape);
       return inBucket(ownerId).some(
-        ({ owner }) => owner?.index === shape - node.shape_owner_get_shape_index(ownerId, 0),
+        ({ indexInOwner }) => indexInOwner === shape - node.shape_owner_get_shape_index(ownerId, 0),
       );
     }
     if (!GridMap.is(node)) return false;

@@ -6,7 +6,10 @@ import { native } from "../../../bindings/native.ts";
 import type { ThreadPool } from "../../../bindings/thread-pool.ts";
 import type { InstanceId } from "../../../bindings/values.ts";
 import type { VisualIndex } from "../../../bindings/visual-kernels.ts";
+import { IdMap } from "../../common/id-map.ts";
 import { levelSpace } from "../../common/level-space.ts";
+import { isInTree } from "../../common/nodes.ts";
+import type { EditSearch } from "../edit-search.ts";
 import { type Task, TaskQueue } from "../task-queue.ts";
 import { readVisual, type VisualNode } from "./read-visual.ts";
 import { type SharedMesh, VisualMeshes } from "./visual-meshes.ts";
@@ -22,15 +25,21 @@ const CHANGES_PER_FRAME = 4;
 const CHECKS_PER_STEP = 128;
 
 interface Visual {
+  id: InstanceId;
   node: VisualNode;
+  /** From its origin, in units. */
+  reach: number;
   /** Of its parts in the index. */
   keys: number[];
   meshes: Set<SharedMesh<Visual>>;
 }
 
 export class Visuals {
-  readonly tasks = new TaskQueue<Visual>((visual) => this.read(visual));
-  private readonly all = new Map<InstanceId, Visual>();
+  readonly tasks = new TaskQueue<Visual>(
+    (visual) => this.read(visual),
+    ({ node }) => isInTree(node),
+  );
+  private readonly all = new IdMap<Visual>();
   private readonly meshes: VisualMeshes<Visual>;
   private readonly meshesByKey = new Map<number, SharedMesh<Visual>>();
   private readonly watch = new ChangeWatch<Visual>();
@@ -56,18 +65,20 @@ export class Visuals {
     return first?.node;
   }
 
-  add(id: InstanceId, node: VisualNode): void {
-    if (this.all.has(id)) return;
-    const visual = { node, keys: [], meshes: new Set<never>() };
-    this.all.set(id, visual);
+  /** One that it has is read again. */
+  add(id: InstanceId, node: VisualNode, reach: number): void {
+    let visual = this.all.get(id);
+    if (!visual) {
+      visual = { id, node, reach, keys: [], meshes: new Set() };
+      this.all.add(id, visual);
+    }
     this.tasks.add(visual);
   }
 
   /** False if it was no visual. */
   remove(id: InstanceId): boolean {
-    const visual = this.all.get(id);
+    const visual = this.all.take(id);
     if (!visual) return false;
-    this.all.delete(id);
     this.tasks.cancel(visual);
     for (const set of [this.watch, this.changed, this.unplaced]) set.delete(visual);
     this.unindex(visual);
@@ -81,9 +92,9 @@ export class Visuals {
   }
 
   /** Each frame. */
-  lookForEdits(frameSeconds: number, limitMs: number): void {
-    this.meshes.advance(frameSeconds);
-    for (const visual of this.watch.poll(frameSeconds / ROUND_SECONDS, limitMs)) this.changed.add(visual);
+  lookForEdits(search: EditSearch): void {
+    this.meshes.advance(search.frameSeconds);
+    for (const visual of search.poll(this.watch, ROUND_SECONDS)) this.changed.add(visual);
   }
 
   /** Queues a frame's share of those that have changed. */
@@ -112,7 +123,7 @@ export class Visuals {
   }
 
   release(): void {
-    for (const id of [...this.all.keys()]) this.remove(id);
+    for (const { id } of [...this.all.values()]) this.remove(id);
   }
 
   private unindex(visual: Visual): void {
@@ -126,7 +137,8 @@ export class Visuals {
     const used = new Map<unknown, SharedMesh<Visual>>();
     const parts = yield* readVisual(visual.node, {
       threadPool: this.threadPool,
-      watch: (...watched) => this.watch.set(visual, watched, visual.node),
+      watch: (...watched) =>
+        this.watch.set(visual, watched, { node: visual.node, reach: visual.reach, isPlaceWatched: true }),
       meshOf: (resource) => {
         const mesh = this.meshes.of(resource, visual);
         visual.meshes.add(mesh);

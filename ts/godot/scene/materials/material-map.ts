@@ -10,6 +10,7 @@ export interface Rule {
 }
 
 export class MaterialMap {
+  readonly isEmpty: boolean;
   private readonly groups: Rule[];
   private readonly names: (Rule & { pattern: NamePattern })[];
 
@@ -19,14 +20,11 @@ export class MaterialMap {
     const rules = Object.entries(table)
       .map(([key, value]) => ({ key, value }))
       .sort((a, b) => exactness(b.key) - exactness(a.key) || (a.key < b.key ? -1 : 1));
+    this.isEmpty = rules.length === 0;
     this.groups = rules.filter(({ key }) => key.startsWith(GROUP_PREFIX));
     this.names = rules
       .filter(({ key }) => !key.startsWith(GROUP_PREFIX))
       .map((rule) => ({ ...rule, pattern: new NamePattern(rule.key) }));
-  }
-
-  get isEmpty(): boolean {
-    return this.groups.length + this.names.length === 0;
   }
 
   forName(name: string): Rule | undefined {

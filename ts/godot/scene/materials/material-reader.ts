@@ -89,8 +89,10 @@ export class MaterialReader {
   }
 
   ofNode(node: Node): MaterialChoice | undefined {
-    const tagged = this.ofMetadata(node, () => labelOf(node));
-    return tagged === undefined ? this.ofRule(this.map.forNode(node)) : tagged;
+    const tagged = node.has_meta(MATERIAL_TAG)
+      ? this.ofTag(node.get_meta(MATERIAL_TAG), () => labelOf(node))
+      : undefined;
+    return tagged !== undefined || this.map.isEmpty ? tagged : this.ofRule(this.map.forNode(node));
   }
 
   /** From the node, or its nearest ancestor that has a material. */
@@ -104,9 +106,8 @@ export class MaterialReader {
 
   ofVisual(material: Resource | null): MaterialChoice | undefined {
     if (!material) return undefined;
-    const name = nameOfResource(material);
-    const tagged = this.ofMetadata(material, () => `The material "${name}"`);
-    return tagged === undefined ? this.ofName(name) : tagged;
+    const tagged = this.ofMetadata(material, () => `The material "${nameOfResource(material)}"`);
+    return tagged !== undefined || this.map.isEmpty ? tagged : this.ofName(nameOfResource(material));
   }
 
   ofName(name: string): MaterialChoice | undefined {

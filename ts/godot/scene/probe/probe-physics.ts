@@ -1,4 +1,5 @@
 // Lets the probe cast rays in Godot's physics. A collider is looked at when a ray first hits it.
+
 import { partRow } from "../../../acoustics/geometry/body.ts";
 import type { RayCaster, World } from "../../../acoustics/kernels.ts";
 import type { Vector } from "../../../acoustics/math/vector.ts";
@@ -15,6 +16,7 @@ import {
 import { native, setHooks } from "../../../bindings/native.ts";
 import type { Opaque } from "../../../bindings/values.ts";
 import type { Settings } from "../../../shared/settings-table.ts";
+import { levelSpace } from "../../common/level-space.ts";
 import { isInTree, nearestAncestor, ownerOfShape } from "../../common/nodes.ts";
 import { roleOf, SMALLEST_MOVER_METRES } from "../collider-entry.ts";
 import type { LeftOutColliders } from "../invisible-walls/left-out-colliders.ts";
@@ -91,6 +93,18 @@ export class ProbePhysics {
     rayCast?.set_collision_mask(settings.layer_mask);
     const { unitsPerMetre } = this;
     return native.rayCasterOfPhysics({ state, query, rayCast, colliders, others, unitsPerMetre, seconds });
+  }
+
+  /** Whether the first collider on a line in metres is no character. True where the physics cannot be asked now. */
+  hasWallBetween(listener: Node3D, from: Vector, to: Vector, settings: Settings): boolean {
+    const state = this.canBeAsked && listener.get_world_3d()?.get_direct_space_state();
+    if (!state) return true;
+    const query = PhysicsRayQueryParameters3D.make();
+    query.set_from(levelSpace.pointInGame(from, settings.units_per_metre));
+    query.set_to(levelSpace.pointInGame(to, settings.units_per_metre));
+    query.set_collision_mask(settings.layer_mask);
+    const { collider, position } = state.intersect_ray(query);
+    return position !== undefined && !(PhysicsBody3D.is(collider) && roleOf(collider) === "character");
   }
 
   /** Makes later rays cheaper. Call it where nodes may be added. */

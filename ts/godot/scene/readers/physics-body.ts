@@ -1,72 +1,76 @@
 // Reads the colliders of a PhysicsBody3D.
-import { getterCalls, type WatchedGetters } from "../../../bindings/change-watch.ts";
-import {
-  CollisionObject3D,
-  CollisionPolygon3D,
-  CollisionShape3D,
-  Node,
-  type PhysicsBody3D,
-} from "../../../bindings/generated/godot.ts";
+import { CollisionObject3D, Node, type PhysicsBody3D } from "../../../bindings/generated/godot.ts";
+import { native } from "../../../bindings/native.ts";
+import type { ShapeFacts } from "../../../bindings/scene-functions.ts";
 import type { Collider } from "../collider-entry.ts";
 import { isDisabled } from "../inherited-metadata.ts";
-import { MATERIAL_TAG } from "../materials/material-reader.ts";
+import type { MaterialChoice } from "../materials/material-reader.ts";
 import type { Task } from "../task-queue.ts";
-import { colliderOf, hasMaterial, isOnLayers, materialOf, type ReaderContext, wallCheckOf } from "./reader-context.ts";
-import { visualMeshesOf, withVisualMaterials } from "./visual-materials.ts";
+import { colliderOf, isOnLayers, type ReaderContext, wallCheckOf } from "./reader-context.ts";
+import { type VisualMesh, visualMeshesOf, withVisualMaterials } from "./visual-materials.ts";
 
-const BODY = getterCalls("get_collision_layer", "get_shape_owners");
-const SHAPE_NODE = getterCalls("get_shape", "get_transform", "is_disabled");
-const POLYGON_NODE = getterCalls("get_polygon", "get_depth", "get_transform", "is_disabled");
 /**
  * A body with more shapes is cut into sections. Chosen by hand: larger sections make an edit rebuild more, and smaller
  * ones are more bodies to keep.
  */
 const SECTION_COLLIDERS = 32;
+const NO_MESHES: VisualMesh[] = [];
 
-function gettersOfOwner(owner: Node | undefined): WatchedGetters[] {
-  if (CollisionShape3D.is(owner)) return [[owner, SHAPE_NODE]];
-  return CollisionPolygon3D.is(owner) ? [[owner, POLYGON_NODE]] : [];
+/** From the node's metadata, or from the material map. The node is then watched for a change of that. */
+function ownMaterialOf(node: Node, context: ReaderContext): MaterialChoice | undefined {
+  context.watch(context.inheritedMetadata.tagsOf(node));
+  return context.inheritedMetadata.materials.ofNode(node);
 }
 
+function materialOfOwner(body: PhysicsBody3D, { ownerId }: ShapeFacts, context: ReaderContext) {
+  const owner = body.shape_owner_get_owner(ownerId);
+  return Node.is(owner) && owner.get_instance_id() !== context.entry.id ? ownMaterialOf(owner, context) : undefined;
+}
+
+/** Most of a large level's time goes here, so Godot is asked only about what the body's facts leave open. */
 export function* readBody(body: PhysicsBody3D, context: ReaderContext): Task {
-  const { inheritedMetadata, settings, entry } = context;
-  context.watch([body, BODY]);
-  if (!isOnLayers(body.get_collision_layer(), settings)) return;
-  if (
-    body.get_disable_mode() === CollisionObject3D.DISABLE_MODE_REMOVE &&
-    isDisabled(body, inheritedMetadata.above(body))
-  )
-    return;
-  const isBodyTagged = body.has_meta(MATERIAL_TAG);
-  const bodyMaterial = materialOf(body, context);
-  const hasBodyMaterial = hasMaterial(body, context);
-  const visualMeshes = isBodyTagged ? [] : visualMeshesOf(body, context);
+  const { inheritedMetadata, entry } = context;
+  const facts = native.describeBody(context.bodyReader, body);
+  if (!isOnLayers(facts.layers, context.settings)) return;
+  const above = inheritedMetadata.above(body, facts.parentId);
+  const { disableMode = CollisionObject3D.DISABLE_MODE_REMOVE, processMode = Node.PROCESS_MODE_INHERIT } = facts;
+  if (disableMode === CollisionObject3D.DISABLE_MODE_REMOVE && isDisabled(processMode, above)) return;
+  const isMapped = !inheritedMetadata.materials.map.isEmpty;
+  const ofBody = facts.isTagged || isMapped ? ownMaterialOf(body, context) : undefined;
+  const bodyMaterial = ofBody === undefined ? above.material : ofBody;
+  const hasBodyMaterial = ofBody !== undefined || above.hasMaterial;
+  const visualMeshes = facts.isBesideMesh && !facts.isTagged ? visualMeshesOf(body, context) : NO_MESHES;
+  const { shapes } = facts;
   let colliders: Collider[] = [];
   let sections = 0;
-  for (const ownerId of body.get_shape_owners()) {
-    const owner = body.shape_owner_get_owner(ownerId);
-    const node = Node.is(owner) && owner.get_instance_id() !== entry.id ? owner : undefined;
-    context.watch(...gettersOfOwner(node), ...(node ? [inheritedMetadata.tagsOf(node)] : []));
-    if (body.is_shape_owner_disabled(ownerId)) continue;
-    const own = node && inheritedMetadata.materials.ofNode(node);
-    const isTagged = isBodyTagged || (node?.has_meta(MATERIAL_TAG) ?? false);
+  for (let at = 0; at < shapes.length; at++) {
+    const shape = shapes[at];
+    const { resource, transform } = shape;
+    const own = shape.isTagged || isMapped ? materialOfOwner(body, shape, context) : undefined;
+    const isTagged = facts.isTagged || shape.isTagged === true;
     if (entry.role === "character" && !isTagged && !entry.mayBeRoom) continue;
-    const placed = body.shape_owner_get_transform(ownerId);
-    const shapes = Array.from({ length: body.shape_owner_get_shape_count(ownerId) }, (_, index) =>
-      body.shape_owner_get_shape(ownerId, index),
-    );
-    for (const [index, shape] of shapes.entries()) {
-      const fitted = shape && (yield* context.fittedShapeOf(shape));
-      if (!shape || !fitted) continue;
-      const collider = colliderOf(fitted, placed, {
-        material: own === undefined ? bodyMaterial : own,
+    const material = own === undefined ? bodyMaterial : own;
+    const wallCheck = wallCheckOf(resource, isTagged || hasBodyMaterial || own !== undefined);
+    const { ownerId, index: indexInOwner } = shape;
+    let collider: Collider;
+    if (resource) {
+      const fitted = yield* context.fittedShapeOf(resource);
+      if (!fitted) continue;
+      collider = colliderOf(fitted, transform, { material, isTagged, wallCheck, ownerId, indexInOwner });
+    } else {
+      collider = {
+        shape: context.shapeCache.primitives.cube,
+        transform,
+        material,
         isTagged,
-        wallCheck: wallCheckOf(shape, isTagged || hasBodyMaterial || own !== undefined),
-        owner: { id: ownerId, index },
-      });
-      colliders.push(own === undefined ? yield* withVisualMaterials(collider, visualMeshes, context) : collider);
+        wallCheck,
+        ownerId,
+        indexInOwner,
+      };
     }
-    if (colliders.length < SECTION_COLLIDERS) continue;
+    if (own === undefined && visualMeshes.length > 0)
+      collider = yield* withVisualMaterials(collider, visualMeshes, context);
+    if (colliders.push(collider) < SECTION_COLLIDERS || shapes[at + 1]?.ownerId === ownerId) continue;
     context.section(sections++, colliders);
     colliders = [];
     yield;

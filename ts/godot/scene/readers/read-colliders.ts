@@ -3,7 +3,6 @@
 // lists disabled shapes, and knows neither materials nor the parts of a CSG tree.
 
 import type { Transform } from "../../../acoustics/math/vector.ts";
-import type { WatchedGetters } from "../../../bindings/change-watch.ts";
 import {
   CSGShape3D,
   GridMap,
@@ -13,39 +12,34 @@ import {
   type Node3D,
   PhysicsBody3D,
 } from "../../../bindings/generated/godot.ts";
-import { isInTree } from "../../common/nodes.ts";
+import { native } from "../../../bindings/native.ts";
 import type { ColliderEntry } from "../collider-entry.ts";
+import { type ServerBody, transformOfPlace } from "../server-bodies/server-body.ts";
 import type { Task } from "../task-queue.ts";
 import { readGridMap } from "./grid-map.ts";
 import { readBody } from "./physics-body.ts";
 import type { ReaderContext } from "./reader-context.ts";
-import { motionOfServerBody, readServerBody, transformOfServerBody } from "./server-body.ts";
+import { readServerBody } from "./server-body.ts";
 import { readCsg, readMesh, readMultiMesh } from "./visual-geometry.ts";
 
-const KINDS = [PhysicsBody3D, MeshInstance3D, CSGShape3D, GridMap, MultiMeshInstance3D];
+const OTHER_KINDS = [MeshInstance3D, CSGShape3D, GridMap, MultiMeshInstance3D];
 
 export function canBeGeometry(node: Node): node is Node3D {
-  return KINDS.some((kind) => kind.is(node));
+  return PhysicsBody3D.is(node) || OTHER_KINDS.some((kind) => kind.is(node));
 }
 
-/** In the game's units, not metres. Null for an entry that is gone. */
-export function transformOf({ node, serverBody }: ColliderEntry): Transform | null {
-  if (node) return isInTree(node) ? node.get_global_transform() : null;
-  return serverBody ? transformOfServerBody(serverBody.rid) : null;
+/** In the level's metres. Undefined for an entry that is gone. */
+export function transformOf({ node, serverBody }: ColliderEntry, unitsPerMetre: number): Transform | undefined {
+  if (node) return native.placeOfNode(node, unitsPerMetre);
+  return serverBody && transformOfPlace(serverBody.place, unitsPerMetre);
 }
 
-/** What shows the moves of an entry that has no node. */
-export function motionOf({ serverBody }: ColliderEntry): WatchedGetters[] {
-  return serverBody ? [motionOfServerBody(serverBody.rid)] : [];
-}
-
-export function* readColliders(context: ReaderContext): Task {
+export function readColliders(context: ReaderContext): Task {
   const { node, serverBody } = context.entry;
-  if (node) context.watch(context.inheritedMetadata.tagsOf(node));
-  if (serverBody) yield* readServerBody(serverBody, context);
-  else if (PhysicsBody3D.is(node)) yield* readBody(node, context);
-  else if (MeshInstance3D.is(node)) yield* readMesh(node, context);
-  else if (CSGShape3D.is(node)) yield* readCsg(node, context);
-  else if (GridMap.is(node)) yield* readGridMap(node, context);
-  else if (MultiMeshInstance3D.is(node)) yield* readMultiMesh(node, context);
+  if (!node) return readServerBody(serverBody as ServerBody, context);
+  if (PhysicsBody3D.is(node)) return readBody(node, context);
+  context.watch(context.inheritedMetadata.tagsOf(node));
+  if (MeshInstance3D.is(node)) return readMesh(node, context);
+  if (CSGShape3D.is(node)) return readCsg(node, context);
+  return GridMap.is(node) ? readGridMap(node, context) : readMultiMesh(node as MultiMeshInstance3D, context);
 }

@@ -1,8 +1,10 @@
 // What a reader is given to turn one node or server body into colliders.
+
 import type { FittedShape } from "../../../acoustics/geometry/shapes.ts";
 import { compose, type Transform } from "../../../acoustics/math/vector.ts";
 import type { WatchedGetters } from "../../../bindings/change-watch.ts";
 import { HeightMapShape3D, type Node, type Resource } from "../../../bindings/generated/godot.ts";
+import type { BodyReader } from "../../../bindings/scene-functions.ts";
 import type { Settings } from "../../../shared/settings-table.ts";
 import type { Collider, ColliderEntry, WallCheck } from "../collider-entry.ts";
 import type { InheritedMetadata } from "../inherited-metadata.ts";
@@ -15,6 +17,8 @@ export interface ReaderContext {
   settings: Settings;
   shapeCache: ShapeCache<ColliderEntry>;
   inheritedMetadata: InheritedMetadata;
+  /** What it tells of a body is watched without being asked for. */
+  bodyReader: BodyReader;
   /** The entry is read again when the answer to one of these changes. */
   watch(...watched: WatchedGetters[]): void;
   fittedShapeOf(resource: Resource): Task<FittedShape | undefined>;
@@ -45,8 +49,8 @@ export function hasMaterial(node: Node, { inheritedMetadata }: ReaderContext): b
   return inheritedMetadata.materials.ofNode(node) !== undefined || inheritedMetadata.above(node).hasMaterial;
 }
 
-export function wallCheckOf(shape: Resource, isGivenMaterial: boolean): WallCheck {
-  return isGivenMaterial || HeightMapShape3D.is(shape) ? "alwaysStays" : "mayBeInvisible";
+export function wallCheckOf(shape: Resource | undefined, isGivenMaterial: boolean): WallCheck {
+  return isGivenMaterial || (shape && HeightMapShape3D.is(shape)) ? "alwaysStays" : "mayBeInvisible";
 }
 
 export function isOnLayers(layers: number, { layer_mask: mask }: Settings): boolean {

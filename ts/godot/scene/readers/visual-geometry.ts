@@ -1,7 +1,7 @@
 // Reads geometry from what is drawn: CSG trees, meshes and MultiMeshes.
-import { extentOf } from "../../../acoustics/geometry/extent.ts";
+import { lengthOf } from "../../../acoustics/geometry/extent.ts";
 import { isInstanced } from "../../../acoustics/geometry/meshes.ts";
-import { IDENTITY, type Transform, vector } from "../../../acoustics/math/vector.ts";
+import { compose, IDENTITY, type Transform, vector } from "../../../acoustics/math/vector.ts";
 import { getterCalls } from "../../../bindings/change-watch.ts";
 import {
   type CSGShape3D,
@@ -38,7 +38,7 @@ export function isHeardAsDrawn(node: Node3D, context: ReaderContext): boolean {
   isWanted ??=
     (context.settings.visual_meshes || node.has_meta(MATERIAL_TAG)) &&
     !above.isCarried &&
-    !node.get_children().some(PhysicsBody3D.is);
+    (node.get_child_count() === 0 || !node.get_children().some(PhysicsBody3D.is));
   if (isWanted) context.watch([node, VISIBILITY]);
   return isWanted && node.is_visible_in_tree();
 }
@@ -63,7 +63,7 @@ export function meshMaterials(mesh: Mesh, { inheritedMetadata }: ReaderContext):
 
 function isLargeEnough(collider: Collider, { entry, settings }: ReaderContext): boolean {
   if (collider.isTagged || !entry.transform) return true;
-  return extentOf(native, { solids: [collider], transform: entry.transform }).metres >= settings.smallest_mesh_m;
+  return lengthOf(native, collider.shape, compose(entry.transform, collider.transform)) >= settings.smallest_mesh_m;
 }
 
 /** A whole CSG tree is the one mesh of its root. */
@@ -115,7 +115,7 @@ export function* readMultiMesh(node: MultiMeshInstance3D, context: ReaderContext
   const count = buffer.length === 0 ? 0 : visible < 0 ? all : Math.min(visible, all);
   const fitted = yield* context.fittedShapeOf(mesh);
   if (!fitted) return;
-  const isLarge = isInstanced({ shapes: [fitted.shape], triangles: native.triangleCount(fitted.shape) });
+  const isLarge = isInstanced(1, native.triangleCount(fitted.shape));
   const step = isLarge ? 1 : SECTION_INSTANCES;
   for (let first = 0; first < count; first += step) {
     const colliders = Array.from({ length: Math.min(step, count - first) }, (_, index) =>

@@ -37,10 +37,12 @@ export function surfaceMaterials(
   mesh: Mesh,
   context: ReaderContext,
 ): (MaterialChoice | undefined)[] {
-  return Array.from({ length: mesh.get_surface_count() }, (_, surface) => {
+  const choices: (MaterialChoice | undefined)[] = [];
+  for (let surface = 0, count = mesh.get_surface_count(); surface < count; surface++) {
     context.watch([node, overrideOf(surface)]);
-    return context.inheritedMetadata.materials.ofVisual(node.get_active_material(surface));
-  });
+    choices.push(context.inheritedMetadata.materials.ofVisual(node.get_active_material(surface)));
+  }
+  return choices;
 }
 
 /** The meshes among a body's parent and children, if any of them has an acoustic material. */

@@ -1,0 +1,105 @@
+// Lists the bodies in a cube of the physics' space, a few at a time. The server has no list of its bodies, and one query
+// of a whole level gives a hit for each triangle. So each body that has been seen is left out of the next query.
+import { distance, IDENTITY, type Vector, vector } from "../../../acoustics/math/vector.ts";
+import { methodNamed } from "../../../bindings/class-db.ts";
+import {
+  BoxShape3D,
+  type PhysicsDirectSpaceState3D,
+  PhysicsShapeQueryParameters3D,
+} from "../../../bindings/generated/godot.ts";
+import { native } from "../../../bindings/native.ts";
+import { levelSpace } from "../../common/level-space.ts";
+import { idOfRid, type Rid } from "./server-body.ts";
+
+/** Half of the cube's side, at first. Chosen by hand, as a room and its neighbours. */
+export const LEAST_REACH_METRES = 16;
+/**
+ * The cube doubles for as long as it holds fewer bodies than this. Chosen by hand: each makes every query a little
+ * slower, and with fewer a far body is found only when the listener has come nearer.
+ */
+const MAX_BODIES = 400;
+/** Chosen by hand: each hit takes up to 0.02 ms, and fewer take more queries. */
+const HITS_PER_QUERY = 8;
+
+export interface SeenBody {
+  id: string;
+  rid: Rid;
+  /** The object that it reports as its own. */
+  collider: unknown;
+}
+
+export class BodySearch {
+  /** In metres. */
+  reach = LEAST_REACH_METRES;
+  private readonly cube = BoxShape3D.make();
+  private readonly query = PhysicsShapeQueryParameters3D.make();
+  /** As Godot holds it, so that it is not converted for each query. */
+  private readonly excluded = native.readOpaque(this.query, "exclude");
+  private readonly seen = new Set<string>();
+  private side = 0;
+  /** Where it began with an empty list, and the most that it may reach until it has moved on from there. */
+  private start?: { centre: Vector; mostReach: number };
+  private isNewReach = false;
+
+  constructor(private readonly mostReach: number) {
+    this.query.set_shape(this.cube);
+  }
+
+  restart(): void {
+    methodNamed("clear").call(this.excluded);
+    this.query.set("exclude", this.excluded);
+    this.seen.clear();
+    this.start = undefined;
+    this.reach = LEAST_REACH_METRES;
+  }
+
+  /** So that it is seen again. */
+  forget({ id, rid }: Pick<SeenBody, "id" | "rid">): void {
+    if (!this.seen.delete(id)) return;
+    methodNamed("erase").call(this.excluded, rid);
+    this.query.set("exclude", this.excluded);
+  }
+
+  /** It reaches half as far, until it has moved on. */
+  drawBack(): void {
+    this.isNewReach = false;
+    this.reach = Math.max(this.reach / 2, LEAST_REACH_METRES);
+    if (this.start) this.start.mostReach = this.reach;
+  }
+
+  /** One query, round a point in the level's metres. Undefined once all within its greatest reach have been seen. */
+  next(
+    space: PhysicsDirectSpaceState3D,
+    centre: Vector,
+    unitsPerMetre: number,
+    layers: number,
+  ): SeenBody[] | undefined {
+    const { query, seen } = this;
+    if (this.start && distance(centre, this.start.centre) > this.reach / 2) {
+      if (seen.size >= MAX_BODIES) this.restart();
+      this.start = undefined;
+    }
+    this.start ??= { centre, mostReach: this.mostReach };
+    const side = 2 * this.reach * unitsPerMetre;
+    if (side !== this.side) this.cube.set_size(vector(side, side, side));
+    this.side = side;
+    query.set_transform({ basis: IDENTITY.basis, origin: levelSpace.pointInGame(centre, unitsPerMetre) });
+    query.set_collision_mask(layers);
+    const found: SeenBody[] = [];
+    for (const { rid, collider } of space.intersect_shape(query, HITS_PER_QUERY)) {
+      const id = idOfRid(rid as Rid);
+      if (seen.has(id)) continue;
+      seen.add(id);
+      methodNamed("push_back").call(this.excluded, rid);
+      found.push({ id, rid: rid as Rid, collider });
+    }
+    if (found.length > 0) {
+      query.set("exclude", this.excluded);
+      if (this.isNewReach && seen.size >= MAX_BODIES) this.drawBack();
+      return found;
+    }
+    this.isNewReach = seen.size < MAX_BODIES && this.reach < this.start.mostReach;
+    if (this.isNewReach) this.reach *= 2;
+    return this.isNewReach ? found : undefined;
+  }
+}
