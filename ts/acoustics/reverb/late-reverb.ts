@@ -253,12 +253,14 @@ export function updateEchogram(state: LateState, pair: SourceListenerPair, tappe
     state.wantedShare = wantedShareOf(state);
   };
   if (isNew) {
+    // In a crowd a loop leaves the rest to its later turns.
+    const mostRays = MOST_RAYS * (pair.traits.isOneShot ? 1 : pair.scene.spareShare);
     let rays = 0;
     for (let left = batches; left.length > 0; ) {
       const next = firstWorth(left, FEWEST_GATHERED_BATCHES);
       left = left.slice(next.length);
       rays += gather(state, pair, next, tappedChains, FAINTEST_WEIGHT * heaviest);
-      if (rays >= MOST_RAYS || (rays >= ENOUGH_RAYS && !isShortOfRays(state))) break;
+      if (rays >= mostRays || (rays >= ENOUGH_RAYS && !isShortOfRays(state))) break;
     }
     pool();
     // More rays would only change the fine structure of its tail as it rings.
