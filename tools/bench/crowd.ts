@@ -12,6 +12,7 @@ import { embreeMsFor, HALL_TRIANGLES } from "./rays.ts";
 
 const TICK_RAYS = 60_000;
 const HIGH = { tier: "high" };
+const [IN_RANGE, ALL_PLAYERS] = [32, 1000];
 const TERRAIN_PROPS = 2000;
 const GOVERNED_SECONDS = 20;
 
@@ -74,14 +75,37 @@ export async function timeTicks(): Promise<Figure[]> {
   ];
 }
 
+async function costBeyondStock(count: number, far: number) {
+  const [ours, stock] = [await play(count, { far }), await play(count, { far, player: "stock" })];
+  return { cores: ours.moving.cores - stock.moving.cores, megabytes: ours.megabytes - stock.megabytes };
+}
+
 export async function timeScaling(): Promise<Figure[]> {
   await buildAddon();
   const [some, many, most] = [await play(26), await play(128), await play(256)];
   const finer = await play(26, {}, 10 * HALL_TRIANGLES);
+  const [near, withFar] = [await costBeyondStock(IN_RANGE, 0), await costBeyondStock(IN_RANGE, ALL_PLAYERS - IN_RANGE)];
   const unit = "×";
   return [
-    { name: "Main thread, 128 moving players, mean", unit: "ms a frame", value: mean(many.moving.framesMs), atMost: 1 },
-    { name: "The same, 95th percentile", unit: "ms a frame", value: quantile(many.moving.framesMs, 0.95) },
+    {
+      name: "Main thread, 128 moving players, mean",
+      unit: "ms a frame",
+      value: mean(many.moving.framesMs),
+      atMost: 0.5,
+    },
+    { name: "The same, 99th percentile", unit: "ms a frame", value: quantile(many.moving.framesMs, 0.99), atMost: 2 },
+    {
+      name: `${ALL_PLAYERS} players, ${IN_RANGE} in range: time beyond stock players'`,
+      unit: "× that of those alone",
+      value: withFar.cores / near.cores,
+      atMost: 1.5,
+    },
+    {
+      name: "The same in memory",
+      unit: "× that of those alone",
+      value: withFar.megabytes / near.megabytes,
+      atMost: 1.5,
+    },
     { name: "256 voices", unit: "MB", value: most.megabytes, atMost: 150 },
     {
       name: "Processor time for ten times the sources",
@@ -113,6 +137,7 @@ export async function timeGovernors(): Promise<Figure[]> {
       name: "Late blocks in a burst of 300 sounds",
       unit: `of ${grown("blocks", burst)}`,
       value: grown("late_blocks", burst),
+      atMost: 0,
     },
     { name: "Voices at its end", unit: "", value: burst.after.voices },
     {

@@ -245,6 +245,8 @@ interface Native extends Kernels, DeviceKernels, VisualKernels, ConvolutionFunct
   /** Writes an `AudioLoad`. */
   reportLoad(mix: Mix, load: Float64Array): void;
   startVoice(mix: Mix, start: VoiceStart): NativeVoice;
+  /** It changes whenever a voice's state has. */
+  stateChangeCount(mix: Mix): number;
   collectVoices(mix: Mix): void;
   setVoiceVolume(voice: NativeVoice, amplitude: number): void;
   setVoicePitch(voice: NativeVoice, pitch: number): void;

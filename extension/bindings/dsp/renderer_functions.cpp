@@ -35,6 +35,7 @@ void fadeLayer(ScriptCall& call) {
 
 constexpr ScriptFunction kFunctions[] = {
     {"setListener", setListener},
+    {"stateChangeCount", [](ScriptCall& call) { call.returnNumber(rendererOf(call).stateChangeCount()); }},
     {"collectVoices", [](ScriptCall& call) { rendererOf(call).collect(); }},
     {"setVoiceVolume", [](ScriptCall& call) { call.handle<Voice>(0)->setVolume(call.number(1)); }},
     {"setVoicePitch", [](ScriptCall& call) { call.handle<Voice>(0)->setPitch(call.number(1)); }},

@@ -16,7 +16,8 @@ constexpr float kLeastEnergy = 1e-20f;
 
 }  // namespace
 
-Outline::Outline(const WindowedValues& windowedEnergies, const Vector& flow, int lead) : energies(windowedEnergies), leadSteps(lead) {
+Outline::Outline(const WindowedValues& windowedEnergies, const Vector& flow, int lead)
+    : energies(windowedEnergies), leadSteps(lead) {
   for (int window = 0; window < kWindows; ++window) {
     for (int octave = 0; octave < kOctaveCount; ++octave) {
       windowEnergies[window] += energies[window][octave];

@@ -92,6 +92,8 @@ class BlockRenderer final : public Renderer {
     std::erase_if(ownedVoices_, [](const auto& voice) { return voice->handle()->state() == Voice::State::done; });
   }
 
+  int stateChangeCount() const override { return stateChangeCount_.load(std::memory_order_acquire); }
+
   int latencyFrames() const override {
     const int internal = DelayLine::kLatencyFrames + hrtf_.latencyFrames() + BandFilter::latencyFramesAt(sampleRate_) +
                          protection_.latencyFrames();
@@ -182,11 +184,13 @@ class BlockRenderer final : public Renderer {
     const TapThresholds thresholds = budget_.chooseThresholds();
     Workload done;
     size_t kept = 0;
+    bool hasChanged = false;
     for (size_t index = 0; index < soundingVoices_.size(); ++index) {
       VoiceRenderer* voice = soundingVoices_[index];
       if (index + 1 < soundingVoices_.size()) soundingVoices_[index + 1]->prefetch();
       BusChain* chain = chainOf(voice->handle()->bus());
-      Voice::State state = voice->handle()->state();
+      const auto before = std::pair(voice->handle()->state(), voice->handle()->hadBadSamples());
+      Voice::State state = before.first;
       if (!chain || !chain->controls.isFrozen()) {
         if (chain) voice->moveTo(chain->bus);
         state = voice->apply(head_, scratch_, thresholds);
@@ -197,8 +201,10 @@ class BlockRenderer final : public Renderer {
         state = voice->endWhilePaused();
       }
       if (state != Voice::State::done) soundingVoices_[kept++] = voice;
+      hasChanged |= before != std::pair(state, voice->handle()->hadBadSamples());
       voice->handle()->setState(state);
     }
+    if (hasChanged) stateChangeCount_.fetch_add(1, std::memory_order_release);
     soundingVoices_.resize(kept);
     return done;
   }
@@ -268,6 +274,7 @@ class BlockRenderer final : public Renderer {
   moodycamel::ReaderWriterQueue<VoiceRenderer*> startingVoices_{kVoiceCapacity};
   Mailbox<ListenerSettings> listeners_;
   std::atomic<bool> isCutWanted_ = false;
+  std::atomic<int> stateChangeCount_ = 0;
 
   // The audio thread's.
   std::vector<VoiceRenderer*> soundingVoices_;

@@ -140,6 +140,8 @@ class Renderer {
   virtual void cutTails() = 0;
   // Main thread. Frees what the audio thread has finished with, each voice's Sound included.
   virtual void collect() = 0;
+  // Any thread. It changes after a voice's state has, or its `hadBadSamples`, so the voices need no polling until then.
+  virtual int stateChangeCount() const = 0;
 
   // Any thread. What the filters add to every delay, in every output mode.
   virtual int latencyFrames() const = 0;

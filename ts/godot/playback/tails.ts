@@ -20,7 +20,7 @@ export class Tails {
     this.sourceIds.push(sourceId);
   }
 
-  /** Each frame: ends the sources of the tails that have died away. */
+  /** Ends the sources of the tails that have died away. */
   collect(): void {
     if (this.voices.length === 0) return;
     const states = new Uint8Array(this.voices.length);

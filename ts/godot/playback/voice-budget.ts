@@ -263,7 +263,12 @@ export class VoiceBudget {
 
   private reviewVoiced(claim: Claim): void {
     const { sound } = claim;
-    this.noteOverrun(claim);
+    if (!sound.hasOverrun) this.noteOverrun(claim);
+    // Most sounds, in most reviews.
+    if (!(sound.isPaused || this.isTreePaused || sound.input.isGameFed || sound.emitter?.parameters.max_distance)) {
+      claim.pausedSeconds = undefined;
+      return;
+    }
     claim.pausedSeconds = sound.isPaused ? (claim.pausedSeconds ?? this.seconds) : undefined;
     const isBrieflyPaused = this.seconds - (claim.pausedSeconds ?? -Infinity) < PAUSE_SECONDS;
     // A sound with no player is not paused with the tree, but stands still with its bus.

@@ -66,6 +66,8 @@ export class Voices {
   private arrays?: VoiceArrays;
   /** Of the listener. */
   private worldId?: InstanceId;
+  /** The renderer's, when the voices were last polled. */
+  private changeCount = -1;
   private isPaused = false;
   private speed = 1;
 
@@ -162,13 +164,17 @@ export class Voices {
     const ended: Sound[] = [];
     this.arrays ??= this.buildArrays();
     const { entries, voices, states, isSettled } = this.arrays;
-    native.pollVoices(voices, states);
+    const changeCount = native.stateChangeCount(this.output.mix);
+    const haveStatesChanged = changeCount !== this.changeCount;
     const hasPitches = this.sources.hasPitches;
     if (hasPitches) isSettled.fill(0);
     const { playing } = VoiceState;
-    for (let index = 0, count = entries.length; index < count; index++) {
+    if (haveStatesChanged || isSettled.includes(0)) native.pollVoices(voices, states);
+    const first = haveStatesChanged ? 0 : isSettled.indexOf(0);
+    for (let index = first, count = first < 0 ? first : entries.length; index < count; index++) {
       // Most voices, in most frames.
       if (isSettled[index] === 1 && states[index] === playing) continue;
+      isSettled[index] = 0;
       const live = entries[index];
       const { sound, voice } = live;
       const emitter = sound?.emitter;
@@ -198,8 +204,11 @@ export class Voices {
       native.setVoiceVolume(voice, this.volumeOf(sound, parameters));
       native.setVoicePitch(voice, this.pitchOf(sound, parameters) * live.pitchFactor);
     }
-    this.tails.collect();
-    native.collectVoices(this.output.mix);
+    if (haveStatesChanged) {
+      this.tails.collect();
+      native.collectVoices(this.output.mix);
+      this.changeCount = changeCount;
+    }
     return ended;
   }
 
@@ -223,6 +232,7 @@ export class Voices {
       this.sources.end(live.sourceId);
     }
     this.tails.abandon();
+    this.changeCount = -1;
     this.live.clear();
     this.arrays = undefined;
     return sounds.filter((sound) => sound.emitter);

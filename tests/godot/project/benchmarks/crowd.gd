@@ -1,7 +1,8 @@
 extends "res://fixtures/fixture.gd"
 ## A benchmark, in real time: looping players in the hall of tools/bench/hall.ts, with everything moving.
-## Its argument is JSON: hall, count, player ("earshot" or "stock"), settings, and optionally burst. With props in the
-## place of hall, the level is a terrain with that many trees and rocks.
+## Its argument is JSON: hall, count, player ("earshot" or "stock"), settings, and optionally burst, or far for
+## further players that are out of range. With props in the place of hall, the level is a terrain with that
+## many trees and rocks.
 
 const Terrain := preload("res://benchmarks/terrain.gd")
 const CRATES := 8
@@ -73,6 +74,14 @@ func add_players(kind: String, count: int, stream: AudioStream) -> void:
 		node.call("play", random.randf() * 0.2)
 
 
+func add_players_out_of_range(kind: String, count: int, stream: AudioStream) -> void:
+	for index in count:
+		var node := player_of(kind, stream, somewhere() * 10 + Vector3(1000, 0, 0))
+		node.set("max_distance", 50.0)
+		add_child(node)
+		node.call("play", random.randf() * 0.2)
+
+
 func add_hall(path: String) -> void:
 	var shape := ConcavePolygonShape3D.new()
 	shape.set_faces(FileAccess.get_file_as_bytes(path).to_vector3_array())
@@ -106,6 +115,7 @@ func run() -> void:
 	report("empty", await watch(1.5, true))
 	var before := megabytes()
 	add_players(plan.player, int(plan.count), sound)
+	add_players_out_of_range(plan.player, int(plan.get("far", 0)), sound)
 	await watch(2.0 + plan.count / 100.0, true)
 	report("moving", await watch(plan.get("seconds", 5.0), true))
 	report("megabytes", megabytes() - before)
