@@ -14,9 +14,7 @@ namespace {
 
 // In each gathering, these go to scatter points by their energy, and each stratum gets the second number more,
 // so that a faint echo is as steady as a near one. Chosen by hand. More steady the scattered sound, at a cast each.
-constexpr double kShadowRays = 32, kShadowRaysPerStratum = 2;
-// The same for the points beyond walls, which lie in many rooms.
-constexpr double kShadowRaysBeyondWalls = 6;
+constexpr double kShadowRays = 32, kShadowRaysPerStratum = 6;
 // A stratum with less of the scattered energy than this (−80 dB) is left out. Chosen by hand: a cliff at 2 km has more.
 constexpr double kFaintestStratum = 1e-8;
 // A source counts as at least this far above a scatter point's plane, and the points under it are blurred by this share
@@ -131,8 +129,7 @@ class Gatherer {
       const double energy = ofStrata[stratum];
       const bool isBeyondWalls = stratum == 0;
       if (!(energy > 1e-30) || (energy < kFaintestStratum * total && !isBeyondWalls)) continue;
-      const double least = isBeyondWalls ? kShadowRaysBeyondWalls : kShadowRaysPerStratum;
-      SystematicSampler sampler(energy, std::round(least + kShadowRays * energy / total), phase_);
+      SystematicSampler sampler(energy, std::round(kShadowRaysPerStratum + kShadowRays * energy / total), phase_);
       for (size_t index = 0; index < batches_.size(); ++index)
         connectStratum(batches_[index], stratum, energies[index], sampler);
     }
