@@ -127,7 +127,8 @@ void addEdges(Mesh& mesh, const Shape& shape, const Transform& transform, int32_
                                              [](double half) { return 2 * half >= kLargeShapeMetres; }) >= 2;
   std::unordered_set<uint64_t> roundCells;
   std::vector<SharpCrease> sharp;
-  for (const Shape::Crease& crease : shape.creases) {
+  const auto creases = takeCreases(shape);
+  for (const Shape::Crease& crease : *creases) {
     const Vec3 from = vertex(crease.from), to = vertex(crease.to), axis = normalized(to - from);
     if (!isUsable(from) || !isUsable(to)) continue;
     const Vec3 wingA = normalized(perpendicularPart(vertex(crease.cornerA) - from, axis)),
@@ -203,16 +204,18 @@ void clusterEdges(Mesh& mesh) {
   addClusters(mesh, {edges.begin(), sharp.begin()});
 }
 
-void sortByLeaf(Mesh& mesh) {
+void sortByLeaf(Mesh& mesh, MergedSurfaces merged) {
   std::vector<Triangle> sorted;
   sorted.reserve(mesh.triangles.size());
   mesh.triangleOfRank.resize(mesh.triangles.size());
   for (const int32_t rank : mesh.bvh.items) {
     mesh.triangleOfRank[rank] = static_cast<int32_t>(sorted.size());
     Triangle& triangle = sorted.emplace_back(mesh.triangles[rank]);
-    triangle.surfaceArea = static_cast<float>(mesh.surfaces[triangle.surface].area);
+    triangle.surfaceArea = static_cast<float>(merged.surfaces[triangle.surface].area);
   }
   mesh.triangles = std::move(sorted);
+  for (int32_t& first : merged.firstTriangles) first = mesh.triangleOfRank[first];
+  mesh.surfaces.assign(merged.surfaces, merged.firstTriangles, mesh.triangles);
 }
 
 }  // namespace
@@ -230,17 +233,20 @@ Mesh::Mesh(std::span<const std::shared_ptr<Shape>> shapes, std::span<const Trans
 
   // It takes as long as the tree, and shares nothing with it that either changes.
   auto merging = std::async(corners.size() > kTrianglesWorthAThread ? std::launch::async : std::launch::deferred,
-                            [&] { mergeSurfaces(*this, corners); });
+                            [&] { return mergeSurfaces(triangles, corners); });
   std::vector<Box> boxes(corners.size());
   for (size_t index = 0; index < boxes.size(); ++index) {
     for (const Vec3& corner : corners[index]) boxes[index].grow(corner, 2 * sealOf(corners[index]));
   }
   bvh = Bvh(boxes, TrianglePacket::kWidth);
+  boxes = std::vector<Box>();
+  bvh.nodes.shrink_to_fit();
   packets.reserve(bvh.leafCount());
   for (int leaf = 0; leaf < bvh.leafCount(); ++leaf) packets.push_back(pack(*this, corners, bvh.leaf(leaf)));
   clusterEdges(*this);
-  merging.get();
-  sortByLeaf(*this);
+  MergedSurfaces merged = merging.get();
+  corners = std::vector<Corners>();
+  sortByLeaf(*this, std::move(merged));
 }
 
 }  // namespace earshot::rays

@@ -37,6 +37,38 @@ struct Surface {
   double area = 0;
 };
 
+// In a mesh of many triangles most surfaces are one facet, so those past the largest are kept in under half the room.
+class SurfaceList {
+ public:
+  Surface operator[](size_t index) const {
+    if (index < whole_.size()) return whole_[index];
+    const Facet& facet = facets_[index - whole_.size()];
+    const Triangle& first = triangles_[facet.triangle];
+    return {facingUp(first.plane), facet.box, first.surfaceArea};
+  }
+  size_t size() const { return whole_.size() + facets_.size(); }
+  void push_back(const Surface& surface) { whole_.push_back(surface); }
+
+  // `firstTriangles` names the triangle that gave each surface its plane. `triangles` must stay where they are.
+  void assign(const std::vector<Surface>& all, std::span<const int32_t> firstTriangles,
+              std::span<const Triangle> triangles);
+  // The same for a triangle and its back.
+  static Plane facingUp(const Plane& plane) {
+    // Far from any direction that walls tend to face, so that rounding does not flip a normal.
+    constexpr Vec3 kUpwards{0.3713, 0.7867, 0.4931};
+    return dot(plane.normal, kUpwards) > 0 ? plane : plane.flipped();
+  }
+
+ private:
+  struct Facet {
+    Box box;
+    int32_t triangle;
+  };
+  std::vector<Surface> whole_;
+  std::vector<Facet> facets_;
+  const Triangle* triangles_ = nullptr;
+};
+
 struct Edge {
   Vec3 from, to;
   // Unit vectors along each of its two faces, away from the edge. They are equal at the border of a sheet.
@@ -70,6 +102,8 @@ struct SolidBounds {
 
 struct Mesh final : Shared {
   Mesh(std::span<const std::shared_ptr<Shape>> shapes, std::span<const Transform> transforms);
+  Mesh(const Mesh&) = delete;
+  Mesh& operator=(const Mesh&) = delete;
   // A voxel grid as a mesh. It has one triangle for each of the six ways that a cell can face, a surface for every
   // plane between cells, and an empty BVH.
   explicit Mesh(std::shared_ptr<const VoxelSnapshot> snapshot);
@@ -88,14 +122,20 @@ struct Mesh final : Shared {
   std::vector<int32_t> triangleOfRank;
   Bvh bvh;
   std::vector<TrianglePacket> packets;
-  std::vector<Surface> surfaces;
+  SurfaceList surfaces;
   std::vector<Edge> edges;
   std::vector<EdgeCluster> edgeClusters;
 };
 
 using Corners = std::array<Vec3, 3>;
 
-// Fills `mesh.surfaces` and each triangle's `surface`.
-void mergeSurfaces(Mesh& mesh, std::span<const Corners> corners);
+struct MergedSurfaces {
+  std::vector<Surface> surfaces;
+  // The triangle that gave each its plane.
+  std::vector<int32_t> firstTriangles;
+};
+
+// Fills each triangle's `surface`. The surfaces of the largest triangles come first.
+MergedSurfaces mergeSurfaces(std::span<Triangle> triangles, std::span<const Corners> corners);
 
 }  // namespace earshot::rays

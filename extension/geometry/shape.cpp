@@ -16,6 +16,10 @@ constexpr double kWeldUnits = 1e-4;
 // will only discard.
 constexpr double kFlatRadians = 0.02;
 
+// A shape with more faces does not keep its creases. Chosen by hand. They take 24 bytes a face, and 0.3 µs to find
+// again.
+constexpr size_t kFacesKeepingCreases = 20000;
+
 struct HalfEdge {
   uint64_t ends;
   int32_t face;
@@ -40,7 +44,7 @@ std::vector<HalfEdge> sortedHalfEdges(const Shape& shape) {
 
 // Adds the edge as a crease, unless it is flat. Its open side is the widest gap between the faces round it, whichever
 // way they face.
-void addCrease(Shape& shape, std::span<const HalfEdge> sharing) {
+void addCrease(std::vector<Shape::Crease>& creases, const Shape& shape, std::span<const HalfEdge> sharing) {
   const auto from = static_cast<int32_t>(sharing[0].ends >> 32), to = static_cast<int32_t>(sharing[0].ends);
   const Vec3 axis = normalized(shape.vertices[to] - shape.vertices[from]);
   const auto wingOf = [&](const HalfEdge& edge) {
@@ -55,7 +59,16 @@ void addCrease(Shape& shape, std::span<const HalfEdge> sharing) {
     if (angle < least) std::tie(least, crease.cornerA) = std::pair(angle, edge.thirdCorner);
     if (angle > most) std::tie(most, crease.cornerB) = std::pair(angle, edge.thirdCorner);
   }
-  if (most - least < kPi - kFlatRadians) shape.creases.push_back(crease);
+  if (most - least < kPi - kFlatRadians) creases.push_back(crease);
+}
+
+std::shared_ptr<const std::vector<Shape::Crease>> creasesOf(const Shape& shape, std::span<const HalfEdge> edges) {
+  auto creases = std::make_shared<std::vector<Shape::Crease>>();
+  for (size_t start = 0, end = 0; start < edges.size(); start = end) {
+    while (end < edges.size() && edges[end].ends == edges[start].ends) ++end;
+    addCrease(*creases, shape, edges.subspan(start, end - start));
+  }
+  return creases;
 }
 
 struct CellHash {
@@ -65,6 +78,14 @@ struct CellHash {
 };
 
 }  // namespace
+
+std::shared_ptr<const std::vector<Shape::Crease>> takeCreases(const Shape& shape) {
+  std::unique_lock lock(shape.creases->mutex);
+  auto list = shape.creases->list;
+  if (shape.faces.size() > kFacesKeepingCreases) shape.creases->list = nullptr;
+  lock.unlock();
+  return list ? list : creasesOf(shape, sortedHalfEdges(shape));
+}
 
 void joinFaces(Shape& shape, Solidity solidityIfClosed) {
   for (const Shape::Face& face : shape.faces) {
@@ -81,8 +102,8 @@ void joinFaces(Shape& shape, Solidity solidityIfClosed) {
     }
     if (balance != 0) facesAtOpenings.push_back(edges[start].face);
     if (balance % 2 != 0) facesAtBorders.push_back(edges[start].face);
-    addCrease(shape, std::span(edges).subspan(start, end - start));
   }
+  shape.creases->list = creasesOf(shape, edges);
 
   std::vector<bool> isOpen(shape.faces.size());
   for (const int32_t face : facesAtBorders) isOpen[groups.find(face)] = true;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <mutex>
 #include <vector>
 
 #include "constants.h"
@@ -40,7 +41,12 @@ struct Shape final : Shared {
 
   std::vector<Vec3> vertices;
   std::vector<Face> faces;
-  std::vector<Crease> creases;
+  // For `takeCreases` alone. A copy of the shape shares them.
+  struct Creases {
+    std::mutex mutex;
+    std::shared_ptr<const std::vector<Crease>> list;
+  };
+  std::shared_ptr<Creases> creases = std::make_shared<Creases>();
   // Of its faces.
   Box bounds;
   int materialCount = 1;
@@ -64,5 +70,8 @@ std::shared_ptr<Shape> makeHeightShape(std::span<const float> heights, int width
 
 // Finds the bounds and the creases, and marks the faces of closed parts with `solidityIfClosed`.
 void joinFaces(Shape& shape, Solidity solidityIfClosed);
+// A large shape is seldom built twice, so it gives up its creases, and finds them again if it is. Any thread may call
+// it.
+std::shared_ptr<const std::vector<Shape::Crease>> takeCreases(const Shape& shape);
 
 }  // namespace earshot::rays

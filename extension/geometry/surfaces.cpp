@@ -16,8 +16,8 @@ constexpr double kFlatnessMetres = 2e-3;
 // Larger cells mean more planes to compare; smaller ones split a plane in two more often.
 constexpr double kNormalCell = 0.01;
 constexpr double kOffsetCellMetres = 0.25;
-// Far from any direction that walls tend to face, so that rounding does not flip a normal.
-constexpr Vec3 kUpwards{0.3713, 0.7867, 0.4931};
+// A mesh keeps this many surfaces whole. Chosen by hand. With fewer, more of them cost a second cache miss to look up.
+constexpr size_t kWholeSurfaces = 16384;
 
 uint64_t normalCellOf(const Vec3& normal) {
   const auto cell = [](double value) { return static_cast<uint64_t>(std::llround(value / kNormalCell)); };
@@ -26,7 +26,19 @@ uint64_t normalCellOf(const Vec3& normal) {
 
 }  // namespace
 
-void mergeSurfaces(Mesh& mesh, std::span<const Corners> corners) {
+void SurfaceList::assign(const std::vector<Surface>& all, std::span<const int32_t> firstTriangles,
+                         std::span<const Triangle> triangles) {
+  const size_t wholeCount = std::min(all.size(), kWholeSurfaces);
+  whole_.assign(all.begin(), all.begin() + static_cast<std::ptrdiff_t>(wholeCount));
+  facets_.reserve(all.size() - wholeCount);
+  for (size_t index = wholeCount; index < all.size(); ++index)
+    facets_.push_back({all[index].box, firstTriangles[index]});
+  triangles_ = triangles.data();
+}
+
+MergedSurfaces mergeSurfaces(std::span<Triangle> triangles, std::span<const Corners> corners) {
+  MergedSurfaces merged;
+  std::vector<Surface>& surfaces = merged.surfaces;
   std::vector<double> areas;
   areas.reserve(corners.size());
   for (const Corners& points : corners)
@@ -39,15 +51,15 @@ void mergeSurfaces(Mesh& mesh, std::span<const Corners> corners) {
   std::unordered_map<uint64_t, Vec3> cellNormals;
   std::unordered_multimap<uint64_t, int32_t> surfacesByCell(corners.size());
   for (const int32_t index : order) {
-    Triangle& triangle = mesh.triangles[index];
-    const Plane plane = dot(triangle.plane.normal, kUpwards) > 0 ? triangle.plane : triangle.plane.flipped();
+    Triangle& triangle = triangles[index];
+    const Plane plane = SurfaceList::facingUp(triangle.plane);
     const uint64_t normalCell = normalCellOf(plane.normal);
     const Vec3 sharedNormal = cellNormals.try_emplace(normalCell, plane.normal).first->second;
     const uint64_t cell = normalCell + std::llround(dot(sharedNormal, corners[index][0]) / kOffsetCellMetres);
 
     const auto findIn = [&](uint64_t key) {
       for (auto [entry, end] = surfacesByCell.equal_range(key); entry != end; ++entry) {
-        const Plane& candidate = mesh.surfaces[entry->second].plane;
+        const Plane& candidate = surfaces[entry->second].plane;
         const auto liesInIt = [&](const Vec3& point) {
           return std::abs(candidate.signedDistanceTo(point)) < kFlatnessMetres;
         };
@@ -58,14 +70,16 @@ void mergeSurfaces(Mesh& mesh, std::span<const Corners> corners) {
     triangle.surface = findIn(cell);
     if (triangle.surface < 0) triangle.surface = std::max(findIn(cell - 1), findIn(cell + 1));
     if (triangle.surface < 0) {
-      triangle.surface = static_cast<int32_t>(mesh.surfaces.size());
-      mesh.surfaces.push_back({plane, {}, 0});
+      triangle.surface = static_cast<int32_t>(surfaces.size());
+      surfaces.push_back({plane, {}, 0});
+      merged.firstTriangles.push_back(index);
       surfacesByCell.emplace(cell, triangle.surface);
     }
-    Surface& surface = mesh.surfaces[triangle.surface];
+    Surface& surface = surfaces[triangle.surface];
     surface.area += areas[index];
     for (const Vec3& point : corners[index]) surface.box.grow(point, 2 * kFlatnessMetres);
   }
+  return merged;
 }
 
 }  // namespace earshot::rays

@@ -1,8 +1,9 @@
 import { Ray, Vector3 } from "three";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { seededRandom } from "../../analysis/signal/random.ts";
+import { packTransforms } from "../../ts/acoustics/math/arrays.ts";
 import { IDENTITY } from "../../ts/acoustics/math/vector.ts";
-import { DEAD, kernels, SimulationFixture, type Triple, turnedAboutY } from "../acoustics/fixture.ts";
+import { DEAD, kernels, material, SimulationFixture, type Triple, turnedAboutY } from "../acoustics/fixture.ts";
 
 const cast = (fixture: SimulationFixture, from: Triple, to: Triple) =>
   kernels.castRay(fixture.geometry.snapshot().world, Float64Array.from([...from, ...to]), 0);
@@ -141,4 +142,38 @@ test("an edit 1 km away builds nothing of the level again, however far its groun
     expect(cast(fixture, [1001, 5, z + 1], [1001, -5, z + 1])).toBeCloseTo(2, 9);
   }
   expect(buildMesh.mock.calls.map(([shapes]) => shapes.length)).toEqual([1, 2]);
+});
+
+test("a large shape that has given up its creases is built again with the same edges", () => {
+  const random = seededRandom(5);
+  const shape = kernels.makeHeightShape(Float32Array.from({ length: 120 * 120 }, random), 120);
+  const [first, second] = [0, 1].map(() => kernels.edgeCount(kernels.buildMesh([shape], packTransforms([IDENTITY]))));
+  expect(first).toBeGreaterThan(10_000);
+  expect(second).toBe(first);
+});
+
+test("a floor reflects the same among 30,000 larger facets, which take its place among the whole surfaces", () => {
+  const random = seededRandom(6);
+  const tile = (x: number, z: number): Triple[] => [
+    [x, -1, z],
+    [x, -1, z + 1],
+    [x + 1, -1, z + 1],
+    [x + 1, -1, z],
+  ];
+  const floor = Array.from({ length: 400 }, (_, index) => tile((index % 20) - 10, Math.floor(index / 20) - 10));
+  const facet = (index: number) =>
+    [
+      [0, 0],
+      [3, 0],
+      [0, 3],
+    ].map(([x, z]): Triple => [(index % 200) * 0.1 + x, -500 - 3 * random(), z]);
+  const [alone, among] = [0, 30_000].map((count) => {
+    const fixture = new SimulationFixture();
+    fixture.sheets([...floor, ...Array.from({ length: count }, (_, index) => facet(index))], material(0, 0));
+    const heard = fixture.play([3, 0, 0]);
+    fixture.tick(3);
+    return heard.taps.map(({ delay }) => delay).sort();
+  });
+  expect(alone).toHaveLength(2);
+  expect(among).toEqual(alone.map((seconds) => expect.closeTo(seconds, 6)));
 });

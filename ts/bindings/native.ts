@@ -113,8 +113,8 @@ interface Native extends Kernels, DeviceKernels, VisualKernels, ConvolutionFunct
   sourceMap(): string;
   /** Frees what only cycles hold. It takes milliseconds. */
   collectGarbage(): void;
-  /** Puts off the next search for cycles until the heap has this many bytes. */
-  expectHeap(bytes: number): void;
+  /** Puts off the next search for cycles until the heap has this many bytes. Unless `isSooner`, no sooner than it was due. */
+  expectHeap(bytes: number, isSooner: boolean): void;
   /** Of a steady clock. */
   milliseconds(): number;
 
@@ -173,6 +173,8 @@ interface Native extends Kernels, DeviceKernels, VisualKernels, ConvolutionFunct
   bufferLength(buffer: Buffer): number;
   openThreadPool(): Handle<"threadPool">;
   startJob(threadPool: Handle<"threadPool">, kernel: string, values: unknown[]): Handle<"job">;
+  /** Has the allocator give its free pages back to the system. */
+  returnMemory(threadPool: Handle<"threadPool">): void;
   /** Undefined until it is done. */
   jobResult(job: Handle<"job">): unknown;
 

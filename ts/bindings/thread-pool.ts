@@ -24,6 +24,11 @@ export class ThreadPool {
   /** In lockstep all work is done at once, so that a capture repeats exactly. */
   constructor(readonly isLockstep: boolean) {}
 
+  returnMemory(): void {
+    this.threads ??= native.openThreadPool();
+    native.returnMemory(this.threads);
+  }
+
   start<Name extends SlowKernel>(
     triangles: number,
     name: Name,

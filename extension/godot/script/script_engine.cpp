@@ -80,7 +80,8 @@ ScriptEngine::ScriptEngine()
   });
   // Puts off garbage collection while a level grows. It stops the main thread, for 60 ms among 5,000 bodies.
   define("expectHeap", [this](std::span<const Value> arguments) {
-    JS_SetGCThreshold(runtime_, std::max(JS_GetGCThreshold(runtime_), static_cast<size_t>(arguments[0].number())));
+    const size_t least = arguments[1].truth() ? 0 : JS_GetGCThreshold(runtime_);
+    JS_SetGCThreshold(runtime_, std::max(least, static_cast<size_t>(arguments[0].number())));
     return Value();
   });
   define("milliseconds", [this](auto) {

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <thread>
 
+#include "godot/threads/free_pages.h"
 #include "godot/threads/message.h"
 #include "godot/threads/thread_priority.h"
 
@@ -88,6 +89,13 @@ class ThreadPool final : public Shared {
     for (std::thread& worker : workers_) worker.join();
   }
 
+  // Each worker has the allocator give its free pages back to the system.
+  void returnMemory() {
+    const std::lock_guard lock(mutex_);
+    ++memoryRequests_;
+    changed_.notify_all();
+  }
+
   // A job that nobody holds when its turn comes is not run.
   void add(const std::shared_ptr<Job>& job) {
     const std::lock_guard lock(mutex_);
@@ -98,10 +106,17 @@ class ThreadPool final : public Shared {
  private:
   void serve() {
     runInBackground(kNiceness);
-    for (;;) {
+    for (int answered = 0;;) {
       std::unique_lock lock(mutex_);
-      changed_.wait(lock, [this] { return closing_ || !jobs_.empty(); });
+      changed_.wait(lock, [&] { return closing_ || answered != memoryRequests_ || !jobs_.empty(); });
       if (closing_) return;
+      if (std::exchange(answered, memoryRequests_) != memoryRequests_) {
+        lock.unlock();
+        // A large mesh is built with the help of one more thread, whose arena the next new thread takes over.
+        std::thread(returnFreePages).join();
+        returnFreePages();
+        continue;
+      }
       const std::shared_ptr<Job> job = jobs_.front().lock();
       jobs_.pop_front();
       lock.unlock();
@@ -113,6 +128,7 @@ class ThreadPool final : public Shared {
   std::condition_variable changed_;
   std::deque<std::weak_ptr<Job>> jobs_;
   bool closing_ = false;
+  int memoryRequests_ = 0;
   std::thread workers_[2];
 };
 
@@ -127,6 +143,10 @@ void installThreadPool(ScriptEngine& engine, std::span<const ScriptFunction> ker
     const auto job = std::make_shared<Job>(*kernel, std::get<Message::List>(Message::from(arguments[2]).content));
     engine.handleOf<ThreadPool>(arguments[0])->add(job);
     return engine.wrapHandle(job);
+  });
+  engine.define("returnMemory", [&engine](std::span<const Value> arguments) {
+    engine.handleOf<ThreadPool>(arguments[0])->returnMemory();
+    return Value();
   });
   engine.define("jobResult", [&engine](std::span<const Value> arguments) {
     std::shared_ptr<Shared> result = engine.handleOf<Job>(arguments[0])->result();

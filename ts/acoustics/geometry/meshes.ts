@@ -11,6 +11,7 @@ export type BackgroundBuilder = (shapes: Shape[], transforms: Float64Array) => P
 export interface SharedMesh {
   mesh: Pending<Mesh>;
   users: number;
+  forget(): void;
 }
 
 /** About a millisecond's work. More hold the frame for longer, and fewer make small edits wait for a thread. */
@@ -34,6 +35,8 @@ export function isInstanced(shapeCount: number, triangles: number): boolean {
 
 export class Meshes {
   private readonly shared = new WeakMap<Shape, Map<string, SharedMesh>>();
+  /** Those that may have no user. Each holds its shape, which QuickJS would therefore never let go of. */
+  private unused: SharedMesh[] = [];
 
   constructor(
     private readonly kernels: Kernels,
@@ -48,6 +51,17 @@ export class Meshes {
     if (this.buildInBackground && !this.buildsAtOnce(triangles)) return this.buildInBackground(shapes, transforms);
     const mesh = this.kernels.buildMesh(shapes, transforms);
     return () => mesh;
+  }
+
+  /** It is kept until `forgetUnused`, for a body that is about to be added again. */
+  release(shared: SharedMesh): void {
+    if (--shared.users === 0) this.unused.push(shared);
+  }
+
+  forgetUnused(): void {
+    if (this.unused.length === 0) return;
+    for (const shared of this.unused) if (shared.users === 0) shared.forget();
+    this.unused = [];
   }
 
   /** The same for every instance of a shape at one scale. It is built when it is first asked for. */
@@ -70,7 +84,9 @@ export class Meshes {
         pending ??= this.build(copy);
         return pending();
       };
-      entry = { mesh, users: 0 };
+      const scales = byScale;
+      entry = { mesh, users: 0, forget: () => scales.delete(key) };
+      this.unused.push(entry);
       if (byScale.size >= SCALES_KEPT) byScale.delete([...byScale.keys()][0]);
       byScale.set(key, entry);
     }

@@ -90,13 +90,13 @@ function entryOf(body: Body): BodyEntry | undefined {
 }
 
 export class WorldBuilder {
-  /** Instances count once. */
+  /** In both, instances count once. */
   maxTriangles = Infinity;
+  builtTriangles = 0;
   /** Each body that is added gets the next. */
   nextSerial = 1;
   readonly voxelPieces: VoxelPieces;
   readonly hollows: Hollows;
-  private builtTriangles = 0;
   private placedTriangles = 0;
   private readonly meshes: Meshes;
   /** Takes the static bodies that come, until it is built. */
@@ -129,6 +129,11 @@ export class WorldBuilder {
   /** True while some body has yet to join the world. */
   get isBehind(): boolean {
     for (const { batches } of this.building) if (batches[0].pieceEntries.length === 1) return true;
+    return this.open !== undefined;
+  }
+
+  /** True while a batch waits for more bodies. */
+  get isFilling(): boolean {
     return this.open !== undefined;
   }
 
@@ -181,7 +186,8 @@ export class WorldBuilder {
     batch.bodies[entry.index] = undefined;
     batch.remove(body, range);
     this.placedTriangles -= range.triangles;
-    if (!shared || --shared.users === 0) this.builtTriangles -= range.triangles;
+    if (shared) this.meshes.release(shared);
+    if (!shared?.users) this.builtTriangles -= range.triangles;
     if (replaces) this.remove(replaces);
     if (batch.bodyCount > 0) return;
     if (batch === this.open) this.open = undefined;
@@ -221,6 +227,7 @@ export class WorldBuilder {
 
   /** Takes in the pieces that have been built. Unless `awaitsMore`, it begins to build all that has been added. */
   build(awaitsMore = false): void {
+    this.meshes.forgetUnused();
     if (!awaitsMore) this.buildOpen();
     for (const pieceEntry of this.building) if (pieceEntry.mesh()) this.admit(pieceEntry);
     if (this.mayMerge && this.building.size === 0 && !awaitsMore) this.mayMerge = this.mergeLive();

@@ -42,8 +42,9 @@ export class AcousticScene {
   private readonly probing = new DeferredWork(frameBudget, DEFERRED_WORK.standInProbe);
   private layoutText = "";
   private hasAwaitedLevel = false;
-  /** For server bodies, in this frame. */
+  /** In this frame. The search is for server bodies. */
   private hasSearched = false;
+  private hasReadForSound = false;
 
   constructor(
     private readonly root: Node,
@@ -131,6 +132,7 @@ export class AcousticScene {
     this.readLevel(frameBudget.timer(Math.max(frameBudget.leftUntil(LIMITS_MS.reading), owedMs)));
     this.loading.endFrame();
     this.hasSearched = false;
+    this.hasReadForSound = false;
     this.hasAwaitedLevel &&= !this.level.isReady;
   }
 
@@ -171,8 +173,12 @@ export class AcousticScene {
     this.hasSearched ||= canWait;
     const source = level.isArriving && !frameBudget.isLockstep && positionOf();
     if (!source || !level.bringForward(listener, source)) return false;
-    const limitMs = canWait ? LIMITS_MS.reading : LIMITS_MS.oneShots.starting;
-    if (frameBudget.isUnder(limitMs)) this.readLevel(() => !level.isWholeNearFocus && frameBudget.isUnder(limitMs));
+    const leftMs = frameBudget.leftUntil(canWait ? LIMITS_MS.reading : LIMITS_MS.oneShots.starting);
+    // Even a full frame has time for the bullet that came with a shot.
+    const ms = this.hasReadForSound ? leftMs : Math.max(leftMs, LIMITS_MS.minReading);
+    const hasTime = frameBudget.timer(ms);
+    this.hasReadForSound = true;
+    if (ms > 0) this.readLevel(() => !level.isWholeNearFocus && hasTime());
     if (this.isProbing || level.isWholeNearFocus) return false;
     return canWait || this.physics.hasWallBetween(node, source, listener, settings);
   }

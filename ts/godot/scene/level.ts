@@ -20,6 +20,7 @@ import { InheritedMetadata } from "./inherited-metadata.ts";
 import { InvisibleWalls } from "./invisible-walls/invisible-walls.ts";
 import { JointGroups } from "./joint-groups.ts";
 import { LevelFocus } from "./level-focus.ts";
+import { LevelMemory } from "./level-memory.ts";
 import { ListenerBodies } from "./listener-bodies.ts";
 import { MATERIAL_TAG, MaterialReader } from "./materials/material-reader.ts";
 import { OriginShifts } from "./origin-shifts.ts";
@@ -37,11 +38,6 @@ const BUILDING_SETTINGS: SettingName[] = ["units_per_metre", "furniture", "max_t
  * Entries that a search visits between looks at the clock. Chosen by hand: more overshoot the frame's budget further.
  */
 const ENTRIES_PER_STEP = 64;
-/**
- * The heap that a level is expected to need, as a rough estimate. QuickJS searches its whole heap for cycles whenever
- * that has grown by half, which takes 60 ms among 5,000 bodies. More puts that off, and keeps garbage for longer.
- */
-const HEAP_BYTES = { base: 10e6, entry: 10e3 };
 /**
  * With the probe on, edits matter only to the invisible walls, and are looked for this many times less often. Chosen by
  * hand: less costs a weak machine more of every frame.
@@ -84,6 +80,7 @@ export class Level {
   private readonly admissions = new TaskQueue<"all">(() => this.admitAll());
   private readonly editedMaterials = new Set<InstanceId>();
   private readonly pendingNodes: PendingNodes;
+  private readonly memory: LevelMemory;
   private readonly isLockstep: boolean;
   /** Since when removals have waited for arrivals. */
   private replacingSinceSeconds?: number;
@@ -91,6 +88,7 @@ export class Level {
   constructor(settings: Settings, threadPool: ThreadPool, canAskPhysics: () => boolean) {
     this.originShifts = new OriginShifts(canAskPhysics);
     this.isLockstep = threadPool.isLockstep;
+    this.memory = new LevelMemory(threadPool);
     this.geometry = new WorldBuilder(
       native,
       threadPool.isLockstep
@@ -267,6 +265,7 @@ export class Level {
     if (hasNews) this.takeOtherNodes(seconds, hasTime);
     this.invisibleWalls.work(this.areCollidersRead, hasTime);
     if (this.activeGeometry.size !== bodies) this.groupRevision++;
+    this.memory.follow(seconds, this.entries.size, this.geometry.builtTriangles, () => !this.isReady);
   }
 
   /**
@@ -340,7 +339,6 @@ export class Level {
     this.replacingSinceSeconds = isReplacing ? (this.replacingSinceSeconds ?? seconds) : undefined;
     if (seconds - (this.replacingSinceSeconds ?? -Infinity) >= MAX_REPLACING_SECONDS) this.takeRemovedNodes(hasTime);
     if (hasTime()) this.takeNodes(false, hasTime);
-    native.expectHeap(HEAP_BYTES.base + HEAP_BYTES.entry * this.entries.size);
   }
 
   /** Returns true where none is left. */

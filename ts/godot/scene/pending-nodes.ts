@@ -137,6 +137,8 @@ export class PendingNodes {
     this.open = undefined;
     if (this.read.length === 0) return;
     const unbuilt = this.geometry.unbuiltSerials();
+    // In most frames of a large level, all wait for the one batch that is being filled.
+    if (unbuilt.length === 1 && unbuilt[0][0] < this.read[0].endSerial && this.geometry.isFilling) return;
     this.read = this.read.filter(({ ids, serverIds, firstSerial, endSerial }) => {
       if (unbuilt.some(([first, end]) => first < endSerial && firstSerial < end)) return true;
       native.finishNodes(this.queue, ids);
