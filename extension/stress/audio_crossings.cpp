@@ -124,6 +124,7 @@ class Game {
         .maxDelaySeconds = random_.oneIn(5) ? 0 : random_.between(0, 0.06),
         .grownDelaySeconds = random_.oneIn(2) ? 0 : kGrownDelaySeconds,
         .isFlat = random_.oneIn(5),
+        .isProminent = counts_["streams"] % 4 == 0,
     }));
     simulation_.follow(voices_.back());
     ++counts_[isInlet ? "inlets" : "streams"];

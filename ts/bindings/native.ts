@@ -85,6 +85,8 @@ export interface VoiceStart extends VoiceInput {
   isFlat: boolean;
   isPaused: boolean;
   fadesIn: boolean;
+  /** It keeps a late reverb of its own in a crowd. */
+  isProminent: boolean;
 }
 
 export interface LayerStart {

@@ -21,8 +21,9 @@ constexpr float kMaxRise = 10;
 Cluster::Cluster(const OctaveBands& bands, int rampBlocks, RingStore::Supply& rings)
     : rings_(rings), fadeBlocks_(std::max(rampBlocks - 1, 2)), feeds_(bands, fadeBlocks_) {}
 
-void Cluster::open(Bus& bus, const Outline& outline) {
+void Cluster::open(Bus& bus, const Outline& outline, bool isReserved) {
   bus_ = &bus;
+  isReserved_ = isReserved;
   cutCount_ = bus.cutCount();
   reference_ = {outline, outline.energy};
 }
@@ -100,11 +101,13 @@ void Cluster::follow(const Tally& tally) {
   const WindowedValues gains = gainsOf(tally);
   const Report& model = tally.sender.report.envelope ? tally.sender.report : leader;
   reference_ = {model.envelope->outline, model.envelope->outline.energy / model.sendWeight};
+  // A new seed would change the level of every member's steady tones, so a new leader does not bring its own.
+  if (leaderId_ == 0 || (memberCount() == 1 && leader.memberId == leaderId_)) seed_ = leader.envelope->seed;
   if (leader.memberId == leaderId_ && leader.envelope->serial == serial_ && gains == gains_) return;
   leaderId_ = leader.memberId;
   serial_ = leader.envelope->serial;
   gains_ = gains;
-  feeds_.follow(*leader.envelope, gains);
+  feeds_.follow(*leader.envelope, seed_, gains);
 }
 
 // With no member left, what it holds rings out through the last feeds.

@@ -43,12 +43,14 @@ class Cluster {
   Bus* bus() const { return bus_; }
   // Changes whenever it goes out of use, so that its members know.
   uint32_t generation() const { return generation_; }
+  // No other voice joins the one that opened it.
+  bool isReserved() const { return isReserved_; }
   const Reference& reference() const { return reference_; }
   int memberCount() const { return std::max(memberCount_, attendingCount_); }
   // For how many slots a choice of feeds is heard.
   int heldSlots() const { return (2 * fadeBlocks_ + kSlotBlocks - 1) / kSlotBlocks; }
 
-  void open(Bus& bus, const Outline& outline);
+  void open(Bus& bus, const Outline& outline, bool isReserved);
   // Before each block. A history that moves to longer rings takes from `samplesToMove`, and waits while none are left.
   void prepare(int& samplesToMove);
   void noteJoined() { ++memberCount_; }
@@ -83,6 +85,7 @@ class Cluster {
   OctaveHistory history_;
   ReverbFeeds feeds_;
   Bus* bus_ = nullptr;
+  bool isReserved_ = false;
   int cutCount_ = 0;
   uint32_t generation_ = 0;
   Block input_;
@@ -91,7 +94,7 @@ class Cluster {
   Tally tally_;
   Reference reference_;
   // What the feeds were last made from.
-  uint32_t leaderId_ = 0;
+  uint32_t leaderId_ = 0, seed_ = 0;
   int serial_ = 0;
   WindowedValues gains_{};
 };

@@ -6,7 +6,8 @@
 namespace earshot::dsp {
 namespace {
 
-// So few voices never share. Chosen by hand: more cost time, and fewer leave less to mask the errors of sharing.
+// So few voices never share, nor so many prominent ones. Chosen by hand: more cost time, and fewer leave less to mask
+// the errors of sharing.
 constexpr int kFewVoices = 8;
 // A voice joins a cluster that is this near. Chosen by hand, a little over the noise between the traced envelopes of
 // one room: more mixes rooms, and less makes more clusters.
@@ -73,29 +74,30 @@ bool ClusterPool::hasOutgrown(const Place& present, const Outline& outline) {
          isLevelWrong(present, outline);
 }
 
-ClusterPool::Place ClusterPool::open(Bus& bus, const Outline& outline) {
+ClusterPool::Place ClusterPool::open(Bus& bus, const Outline& outline, bool isReserved) {
   const auto unused = std::ranges::find(clusters(), nullptr, &Cluster::bus);
   if (unused == clusters().end()) return {};
-  (*unused)->open(bus, outline);
+  (*unused)->open(bus, outline, isReserved);
   return {unused->get()};
 }
 
-ClusterPool::Place ClusterPool::choose(Bus& bus, const Outline& outline, const Place& present) {
+ClusterPool::Place ClusterPool::choose(Bus& bus, const Outline& outline, const Place& present, bool isProminent) {
   const int voices = std::max(voices_, countedVoices_);
   const bool isCrowded = voices > kFewVoices;
   // Voices part again only when half as many are left, so that one shot does not move them to and fro.
   const bool mayStay = present.cluster && present.cluster->bus() == &bus && !hasOutgrown(present, outline) &&
                        (2 * voices > kFewVoices || present.cluster->memberCount() <= 1);
-  if (mayStay && !isCrowded) return present;
+  if (mayStay && (!isCrowded || present.cluster->isReserved())) return present;
 
   Cluster* nearest = nullptr;
   float nearestDb = INFINITY;
-  int inUse = 0;
+  int inUse = 0, reserved = 0;
   bool isEarlier = true;
   for (const auto& cluster : clusters()) {
     inUse += cluster->bus() != nullptr;
     isEarlier &= cluster.get() != present.cluster;
-    if (cluster->bus() != &bus) continue;
+    reserved += cluster->bus() && cluster->isReserved();
+    if (cluster->bus() != &bus || cluster->isReserved()) continue;
     // By choice a voice moves only to a larger cluster, or an earlier one as large, so that like clusters merge.
     if (mayStay && cluster->memberCount() + isEarlier <= present.cluster->memberCount()) continue;
     const float db = distanceDb(outline, *cluster);
@@ -103,6 +105,7 @@ ClusterPool::Place ClusterPool::choose(Bus& bus, const Outline& outline, const P
     nearest = cluster.get();
     nearestDb = db;
   }
+  if (isProminent && !mayStay && reserved < kFewVoices && inUse < kMaxInUse) return open(bus, outline, true);
   if (isCrowded && nearestDb <= kJoinDistanceDb) return placeIn(*nearest, outline);
   if (mayStay) return present;
   // An empty envelope has nothing to play. A cluster only keeps its past, in case a door opens.

@@ -26,7 +26,7 @@ class ClusterPool {
   // Each voice that has a reverb calls it.
   void countVoice() { ++countedVoices_; }
   // Returns `present` if the voice had best stay there.
-  Place choose(Bus& bus, const Outline& outline, const Place& present);
+  Place choose(Bus& bus, const Outline& outline, const Place& present, bool isProminent);
   // Whether a voice's reverb is no longer like that of the others in its cluster.
   static bool hasOutgrown(const Place& present, const Outline& outline);
   uint32_t newMemberId() { return ++lastMemberId_; }
@@ -38,7 +38,7 @@ class ClusterPool {
   static constexpr int kMaxInUse = 24;
 
   std::span<const std::unique_ptr<Cluster>> clusters() const { return std::span(clusters_).first(usableCount_); }
-  Place open(Bus& bus, const Outline& outline);
+  Place open(Bus& bus, const Outline& outline, bool isReserved = false);
 
   const OctaveBands& bands_;
   int rampBlocks_;

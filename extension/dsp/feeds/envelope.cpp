@@ -32,8 +32,8 @@ Vector directionOf(const double* node, const std::array<Vector, 3>& axes) {
   return direction;
 }
 
-void addFeeds(const double* node, const WaveShares& panned, uint32_t seed, int leadSteps, const OctaveBands& bands,
-              std::vector<Feed>& feeds) {
+void addFeeds(const double* node, const WaveShares& panned, int leadSteps, const OctaveBands& bands,
+              std::vector<FeedPlan>& feeds) {
   const auto octave = static_cast<unsigned>(node[Node::octave]), scale = static_cast<unsigned>(node[Node::scale]),
              step = static_cast<unsigned>(node[Node::step]);
   const OctaveBand& band = bands[octave];
@@ -42,26 +42,34 @@ void addFeeds(const double* node, const WaveShares& panned, uint32_t seed, int l
   // No burst begins before the direct sound.
   const double start = std::max(step - 1.0, 0.0) * spacing + leadSteps * kLeadStepSeconds * band.rateHz;
   const double earliest = std::max(start - band.latencyFrames - jitter, 0.0);
-  const uint32_t nodeKey = (Node::scaleCount - scale) << 24 | step << 8 | octave << 4;
   const float amplitude = safeAmplitude(std::sqrt(node[Node::energy]));
+  const unsigned window = windowOf((static_cast<int>(earliest + jitter) << band.halvings) / kBlockFrames);
   const auto add = [&](unsigned input, float share) {
     if (share == 0) return;
-    const uint32_t key = nodeKey | input, bits = scrambled(key + seed);
-    Feed& feed =
-        feeds.emplace_back(Feed{uint64_t{key} << 32 | bits, (bits & 1 ? -amplitude : amplitude) * std::sqrt(share)});
-    feed.delayFrames = static_cast<int>(earliest + 2 * jitter * fractionOf(bits) + 0.5);
-    feed.octave = octave;
-    feed.scale = scale;
-    feed.input = input;
+    feeds.push_back({amplitude * std::sqrt(share), static_cast<float>(earliest), static_cast<float>(2 * jitter), step,
+                     octave, scale, input, window});
   };
   for (int i = 0; i < 3; ++i) add(panned.waves[i], panned.shares[i]);
-  // Each run of four nodes takes all patterns, in an order of its own.
-  add(kWaves + (step ^ scrambled(nodeKey - (step % kDiffusePatterns << 8) - seed)) % kDiffusePatterns, panned.diffuse);
+  add(kWaves, panned.diffuse);
 }
 
 }  // namespace
 
-Envelope::Envelope(std::span<const double> nodes, const EnvelopeFrame& frame, const OctaveBands& bands) {
+Feed FeedPlan::drawn(uint32_t seed) const {
+  // Each run of four nodes takes all patterns, in an order of its own.
+  const uint32_t runKey = key() - input - (step % kDiffusePatterns << 8);
+  const unsigned pattern = input == kWaves ? (step ^ scrambled(runKey - seed)) % kDiffusePatterns : 0;
+  const uint32_t bits = scrambled(key() + pattern + seed);
+  Feed feed{uint64_t{key()} << 32 | bits, bits & 1 ? -amplitude : amplitude};
+  feed.delayFrames = static_cast<int>(earliestFrames + rangeFrames * fractionOf(bits) + 0.5);
+  feed.octave = octave;
+  feed.scale = scale;
+  feed.input = input + pattern;
+  return feed;
+}
+
+Envelope::Envelope(std::span<const double> nodes, const EnvelopeFrame& frame, const OctaveBands& bands)
+    : seed(frame.seed) {
   feeds.reserve(2 * nodes.size() / Node::stride);
   Vector direction{};
   WaveShares panned;
@@ -70,22 +78,23 @@ Envelope::Envelope(std::span<const double> nodes, const EnvelopeFrame& frame, co
     if (!isValid(node)) continue;
     // The octaves of one moment follow each other, and mostly share a direction.
     if (const Vector next = directionOf(node, frame.axes); next != direction) panned = panAmongWaves(direction = next);
-    addFeeds(node, panned, scrambled(frame.seed + frame.leadSteps), frame.leadSteps, bands, feeds);
+    addFeeds(node, panned, frame.leadSteps, bands, feeds);
   }
   if (feeds.size() > kMaxFeeds) {
-    std::ranges::stable_sort(feeds, std::greater(), [](const Feed& feed) { return std::abs(feed.gain); });
+    std::ranges::stable_sort(feeds, std::greater(), &FeedPlan::amplitude);
     feeds.resize(kMaxFeeds);
   }
-  if (!std::ranges::is_sorted(feeds, {}, &Feed::id)) std::ranges::stable_sort(feeds, {}, &Feed::id);
+  if (!std::ranges::is_sorted(feeds, {}, &FeedPlan::key)) std::ranges::stable_sort(feeds, {}, &FeedPlan::key);
   WindowedValues energies{};
   Vector flow{};
   const std::array<Vector, kWaves>& waves = waveDirections();
-  for (const Feed& feed : feeds) {
+  for (const FeedPlan& feed : feeds) {
     const int halvings = bands[feed.octave].halvings;
-    energies[feed.window(bands)][feed.octave] += feed.gain * feed.gain;
+    energies[feed.window][feed.octave] += feed.amplitude * feed.amplitude;
     for (int axis = 0; feed.input < kWaves && axis < 3; ++axis)
-      flow[axis] += feed.gain * feed.gain * waves[feed.input][axis];
-    blocks[halvings] = std::max(blocks[halvings], (feed.delayFrames << halvings) / kBlockFrames + 2);
+      flow[axis] += feed.amplitude * feed.amplitude * waves[feed.input][axis];
+    const int latestFrames = static_cast<int>(feed.earliestFrames + feed.rangeFrames) + 1;
+    blocks[halvings] = std::max(blocks[halvings], (latestFrames << halvings) / kBlockFrames + 2);
   }
   outline = {energies, flow, frame.leadSteps};
   for (const OctaveValues& window : energies) {

@@ -15,10 +15,6 @@ using BandEnergies = std::array<float, kBands>;
 inline constexpr size_t kMaxFeeds = 1024;
 
 struct Feed {
-  int window(const OctaveBands& bands) const {
-    return windowOf((delayFrames << bands[octave].halvings) / kBlockFrames);
-  }
-
   // Feeds with the same id differ only in gain. Ids rise along an envelope.
   uint64_t id = 0;
   float gain = 0;
@@ -27,6 +23,23 @@ struct Feed {
   unsigned octave : 3 = 0;
   unsigned scale : 3 = 0;
   unsigned input : 4 = 0;
+};
+
+// A feed before chance has given it a sign, a delay and, if it is diffuse, a pattern.
+struct FeedPlan {
+  Feed drawn(uint32_t seed) const;
+  // Rises along an envelope.
+  uint32_t key() const { return (layout::EnvelopeNode::scaleCount - scale) << 24 | step << 8 | octave << 4 | input; }
+
+  float amplitude = 0;
+  // The range of its delay.
+  float earliestFrames = 0, rangeFrames = 0;
+  unsigned step : 16 = 0;
+  unsigned octave : 3 = 0;
+  unsigned scale : 3 = 0;
+  // A wave, or kWaves for diffuse sound.
+  unsigned input : 4 = 0;
+  unsigned window : 3 = 0;
 };
 
 // The reverb's filters delay it by 3 to 15 ms, so it would come late where it follows the direct sound closely. Where
@@ -49,7 +62,8 @@ struct Envelope {
   // `nodes` are rows of layout::EnvelopeNode. One that is out of range is left out.
   Envelope(std::span<const double> nodes, const EnvelopeFrame& frame, const OctaveBands& bands);
 
-  std::vector<Feed> feeds;
+  std::vector<FeedPlan> feeds;
+  uint32_t seed = 0;
   BandEnergies energy{};
   Outline outline;
   // How far into the past its feeds read.

@@ -76,10 +76,13 @@ ReverbFeeds::ReverbFeeds(const OctaveBands& bands, int fadeBlocks) : bands_(band
   oldFeeds_.reserve(kMaxFeeds);
 }
 
-void ReverbFeeds::follow(const Envelope& envelope, const WindowedValues& gains) {
+void ReverbFeeds::follow(const Envelope& envelope, uint32_t seed, const WindowedValues& gains) {
   std::swap(feeds_, oldFeeds_);
-  feeds_.assign(envelope.feeds.begin(), envelope.feeds.end());
-  for (Feed& feed : feeds_) feed.gain *= gains[feed.window(bands_)][feed.octave];
+  feeds_.clear();
+  // With another lead, a feed has another delay, and so needs another id.
+  const uint32_t bits = scrambled(seed + envelope.outline.leadSteps);
+  for (const FeedPlan& plan : envelope.feeds)
+    feeds_.emplace_back(plan.drawn(bits)).gain *= gains[plan.window][plan.octave];
   blocks_ = std::max(blocks_, std::ranges::max(envelope.blocks));
   fadeBlocksLeft_ = wasRinging_ ? fadeBlocks_ : 0;
 }

@@ -12,8 +12,8 @@ class ReverbFeeds {
 
   // Whether the last crossfade has ended.
   bool canFollow() const { return fadeBlocksLeft_ == 0; }
-  // Crossfades to an envelope, whose feeds are scaled by `gains`.
-  void follow(const Envelope& envelope, const WindowedValues& gains);
+  // Crossfades to an envelope, whose feeds are drawn from `seed` and scaled by `gains`.
+  void follow(const Envelope& envelope, uint32_t seed, const WindowedValues& gains);
   // Adds one block.
   void apply(const OctaveHistory& history, Bus& bus);
   // Whether any feed has yet to read what the history holds.

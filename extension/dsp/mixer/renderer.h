@@ -90,6 +90,8 @@ struct VoiceStart {
   bool isPaused = false;
   // Fades in as after a pause. For a sound that starts in its middle.
   bool fadesIn = false;
+  // It keeps a late reverb of its own in a crowd, while only a few do.
+  bool isProminent = false;
 };
 
 struct BusSettings {

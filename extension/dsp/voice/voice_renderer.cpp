@@ -22,7 +22,7 @@ VoiceRenderer::VoiceRenderer(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, int
       dry_(decimated_ ? *decimated_ : *sound_, sampleRate, start.fadesIn),
       line_(&handle_->line().samples),
       taps_(hrtf),
-      reverb_(clusters),
+      reverb_(clusters, start.isProminent),
       filterTailFrames_(DelayLine::kTailFrames + hrtf.tailFrames()),
       isFlat_(start.isFlat) {
   handle_->setBus(start.bus);

@@ -35,7 +35,7 @@ void VoiceReverb::review(const Envelope& envelope, bool hasSound, int rampBlocks
       sending->leave(fadeBlocks);
     return;
   }
-  const ClusterPool::Place chosen = pool_.choose(bus, envelope.outline, present);
+  const ClusterPool::Place chosen = pool_.choose(bus, envelope.outline, present, isProminent_);
   if (chosen.cluster == present.cluster && chosen.sendWeight == present.sendWeight) return;
   const auto spare = std::ranges::max_element(memberships_, {}, [](const Membership& membership) {
     return !membership.cluster() ? INT32_MAX : membership.isSending() ? -1 : membership.silentBlocks();

@@ -8,7 +8,7 @@ namespace earshot::dsp {
 
 class VoiceReverb {
  public:
-  explicit VoiceReverb(ClusterPool& pool) : pool_(pool) {}
+  VoiceReverb(ClusterPool& pool, bool isProminent) : pool_(pool), isProminent_(isProminent) {}
 
   ReverbSend& send() { return send_; }
   const ReverbSend& send() const { return send_; }
@@ -23,6 +23,7 @@ class VoiceReverb {
   void review(const Envelope& envelope, bool hasSound, int rampBlocks, Bus& bus);
 
   ClusterPool& pool_;
+  bool isProminent_;
   ReverbSend send_;
   // The present one, and two that still ring. A voice that moves on more often abandons the oldest.
   std::array<Membership, 3> memberships_;

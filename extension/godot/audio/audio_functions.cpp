@@ -162,6 +162,7 @@ void installAudioFunctions(ScriptEngine& engine) {
                                                 .isFlat = options["isFlat"].truth(),
                                                 .isPaused = options["isPaused"].truth(),
                                                 .fadesIn = options["fadesIn"].truth(),
+                                                .isProminent = options["isProminent"].truth(),
                                             });
     return engine.wrapHandle(std::make_shared<RecordedVoice>(std::move(voice), tapTable));
   });

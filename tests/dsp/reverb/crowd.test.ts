@@ -249,6 +249,21 @@ test("voices that move from cluster to cluster do not click", () => {
   expect(artefactsDb(between(heard, 0.5, 2.5), 200)).toBeLessThan(-60);
 });
 
+test("a steady tone keeps its level while louder sounds come and go in its cluster", () => {
+  const rig = new Rig();
+  const swell = rig.tone(200, 4, 0.01).map((sample, i) => sample * Math.min(i / 4800, 1));
+  const room = (seed: number) => hall(seed, { decaySeconds: 0.4 });
+  for (let seed = 0; seed < 10; seed++) rig.play(swell, room(seed));
+  const shots = [1, 1.5, 2, 2.5].map((seconds) =>
+    at(seconds, () => rig.play(narrowNoise(HIGH_HZ, 0.2, 0), room(100 * seconds))),
+  );
+  const heard = rig.render(3.5, (nowSeconds) => {
+    for (const shot of shots) shot(nowSeconds);
+  });
+  for (const from of [1.2, 1.7, 2.2, 2.7])
+    expectWithin(levelDb(heard, 200, from, from + 0.2), levelDb(heard, 200, 0.7, 0.9), 0.2, `from ${from} s`);
+});
+
 test("a crowd on another bus, which may be muted, hides nothing", () => {
   const rig = new Rig();
   native.openBus(rig.renderer, 1);

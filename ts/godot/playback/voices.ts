@@ -9,6 +9,7 @@ import { warnOnce } from "../../bindings/log.ts";
 import { type NativeVoice, native, type VoiceInput } from "../../bindings/native.ts";
 import type { InstanceId } from "../../bindings/values.ts";
 import { TapTable, VoiceState } from "../../shared/layouts.ts";
+import type { Kind } from "../../shared/sound-kinds.ts";
 import { isInTree } from "../common/nodes.ts";
 import type { Output } from "../mixer/output.ts";
 import type { Emitter, Sound } from "./sound.ts";
@@ -50,6 +51,9 @@ const MAX_DELAY_SECONDS = 20;
 const PITCH_EASING_SECONDS = 0.05;
 /** A voice runs on for about this long while a pause fades its bus out, so shorter delays have drained by then. */
 const FREEZING_SECONDS = 0.1;
+
+/** The kinds of the highest ranks, which are few and are listened to. Each reverb of its own costs about three voices. */
+const PROMINENT_KINDS: (Kind | undefined)[] = ["voice", "explosion"];
 
 function warnOfSamples(emitter: Emitter): void {
   const cure = "Look for a division by zero where they are made.";
@@ -272,6 +276,7 @@ export class Voices {
       isFlat: flags.isFlat,
       isPaused,
       fadesIn: sound.hasRunUnheard,
+      isProminent: PROMINENT_KINDS.includes(flags.kind),
     });
     sound.voice = voice;
     this.arrays = undefined;
