@@ -6,7 +6,7 @@
 namespace earshot::dsp {
 namespace {
 
-// So few voices never share, nor so many prominent ones. Chosen by hand: more cost time, and fewer leave less to mask
+// So few voices never share. Chosen by hand: more cost time, and fewer leave less to mask
 // the errors of sharing.
 constexpr int kFewVoices = 8;
 // A voice joins a cluster that is this near. Chosen by hand, a little over the noise between the traced envelopes of
@@ -46,7 +46,7 @@ ClusterPool::ClusterPool(const ReverbDesign& design)
     : bands_(design.bands),
       rampBlocks_(rampBlocksAt(design.sampleRate)),
       rings_(std::make_shared<RingStore>(design.bands)) {
-  for (int i = 0; i < kMaxInUse; ++i) addCluster();
+  for (int i = 0; i < kMaxInUse + kMaxReserved; ++i) addCluster();
 }
 
 void ClusterPool::addCluster() {
@@ -94,7 +94,7 @@ ClusterPool::Place ClusterPool::choose(Bus& bus, const Outline& outline, const P
   int inUse = 0, reserved = 0;
   bool isEarlier = true;
   for (const auto& cluster : clusters()) {
-    inUse += cluster->bus() != nullptr;
+    inUse += cluster->bus() && !cluster->isReserved();
     isEarlier &= cluster.get() != present.cluster;
     reserved += cluster->bus() && cluster->isReserved();
     if (cluster->bus() != &bus || cluster->isReserved()) continue;
@@ -105,7 +105,7 @@ ClusterPool::Place ClusterPool::choose(Bus& bus, const Outline& outline, const P
     nearest = cluster.get();
     nearestDb = db;
   }
-  if (isProminent && !mayStay && reserved < kFewVoices && inUse < kMaxInUse) return open(bus, outline, true);
+  if (isProminent && !mayStay && reserved < kMaxReserved) return open(bus, outline, true);
   if (isCrowded && nearestDb <= kJoinDistanceDb) return placeIn(*nearest, outline);
   if (mayStay) return present;
   // An empty envelope has nothing to play. A cluster only keeps its past, in case a door opens.

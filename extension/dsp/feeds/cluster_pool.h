@@ -36,6 +36,8 @@ class ClusterPool {
   // Past this many, a voice joins the nearest cluster on its bus, however unlike. Chosen by hand: each costs about as
   // much as forty taps, and fewer mix the sounds of more rooms.
   static constexpr int kMaxInUse = 24;
+  // Besides those, for prominent voices. Chosen by hand, as the usual ceiling of the kind `voice`.
+  static constexpr int kMaxReserved = 8;
 
   std::span<const std::unique_ptr<Cluster>> clusters() const { return std::span(clusters_).first(usableCount_); }
   Place open(Bus& bus, const Outline& outline, bool isReserved = false);
@@ -43,7 +45,7 @@ class ClusterPool {
   const OctaveBands& bands_;
   int rampBlocks_;
   std::shared_ptr<RingStore> rings_;
-  std::array<std::unique_ptr<Cluster>, kMaxInUse + kMaxBuses> clusters_;
+  std::array<std::unique_ptr<Cluster>, kMaxInUse + kMaxReserved + kMaxBuses> clusters_;
   std::atomic<int> count_ = 0;
 
   // The audio thread's.
