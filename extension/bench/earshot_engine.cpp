@@ -63,15 +63,16 @@ void writeTap(const Motion& motion, int image, double* tap) {
   }
 }
 
-// As in a traced hall, the first reflections lean towards the source, and the rest is diffuse.
-std::vector<double> envelopeOf(int source, double seconds, const double* towardsSource) {
+// As in a traced hall, the first reflections lean towards the source, and the rest is diffuse. Where reverbs are
+// unlike, each has a decay of its own and comes wholly from its source's side, so none would share by choice.
+std::vector<double> envelopeOf(int source, double seconds, const double* towardsSource, bool isUnlike) {
   namespace Decay = layout::ExponentialDecay;
   // Estimates differ from source to source and from tick to tick, as traced ones do.
-  const double scatter = 1 + 0.15 * std::sin(source + seconds);
+  const double scatter = (1 + 0.15 * std::sin(source + seconds)) * (isUnlike ? std::pow(0.6, source % 4) : 1);
   std::vector<double> echogram(rays::kEchogramSize), none(rays::kEchogramSize), nodes(rays::kMaxEnvelopeSize);
   for (const bool isEarly : {true, false}) {
     std::array<double, Decay::size> decay{0.02};
-    for (int axis = 0; isEarly && axis < 3; ++axis) decay[Decay::direction + axis] = towardsSource[axis];
+    for (int axis = 0; (isEarly || isUnlike) && axis < 3; ++axis) decay[Decay::direction + axis] = towardsSource[axis];
     for (int octave = 0; octave < kOctaveCount; ++octave) {
       const double decaySeconds = kDecaySeconds[dsp::bandOf(octave)] * scatter * (isEarly ? 0.2 : 1);
       decay[Decay::decaySeconds + octave] = decaySeconds;
@@ -84,7 +85,7 @@ std::vector<double> envelopeOf(int source, double seconds, const double* towards
   return nodes;
 }
 
-std::vector<double> tableOf(int source, double seconds) {
+std::vector<double> tableOf(int source, double seconds, bool isUnlike) {
   std::vector<double> table(Header::taps + kTapCount * Tap::stride);
   table[Header::version] = layout::LAYOUT_VERSION;
   table[Header::timeSeconds] = seconds;
@@ -99,25 +100,25 @@ std::vector<double> tableOf(int source, double seconds) {
   table[Header::reverbGain] = 1;
   table[Header::reverbSeed] = source;
   for (int axis = 0; axis < 3; ++axis) table[Header::reverbAxes + 4 * axis] = 1;
-  const std::vector<double> nodes = envelopeOf(source, seconds, direct + Tap::direction);
+  const std::vector<double> nodes = envelopeOf(source, seconds, direct + Tap::direction, isUnlike);
   table.insert(table.end(), nodes.begin(), nodes.end());
   return table;
 }
 
 class EarshotEngine final : public Engine {
  public:
-  EarshotEngine(int sourceCount, std::span<const uint8_t> hrtf, int tapBudget)
-      : renderer_(dsp::Renderer::create(kSampleRate, hrtf)) {
+  EarshotEngine(int sourceCount, std::span<const uint8_t> hrtf, int tapBudget, bool areUnlike)
+      : areUnlike_(areUnlike), renderer_(dsp::Renderer::create(kSampleRate, hrtf)) {
     renderer_->openBus(0);
     renderer_->setBudget({.taps = tapBudget});
     for (int i = 0; i < sourceCount; ++i) {
-      const std::vector<double> table = tableOf(i, 0);
+      const std::vector<double> table = tableOf(i, 0, areUnlike);
       voices_.push_back(renderer_->play({.sound = std::make_unique<Loop>(noise_, startFrameOf(i)), .tapTable = table}));
     }
   }
 
   void moveSources(double seconds) override {
-    for (size_t i = 0; i < voices_.size(); ++i) voices_[i]->publish(tableOf(i, seconds));
+    for (size_t i = 0; i < voices_.size(); ++i) voices_[i]->publish(tableOf(i, seconds, areUnlike_));
   }
 
   void turnListener(double seconds) override {
@@ -133,6 +134,7 @@ class EarshotEngine final : public Engine {
   }
 
  private:
+  bool areUnlike_;
   std::vector<float> noise_ = makeNoise();
   std::shared_ptr<dsp::Renderer> renderer_;
   std::vector<std::shared_ptr<dsp::Voice>> voices_;
@@ -140,8 +142,8 @@ class EarshotEngine final : public Engine {
 
 }  // namespace
 
-std::unique_ptr<Engine> makeEarshot(int sourceCount, std::span<const uint8_t> hrtf, int tapBudget) {
-  return std::make_unique<EarshotEngine>(sourceCount, hrtf, tapBudget);
+std::unique_ptr<Engine> makeEarshot(int sourceCount, std::span<const uint8_t> hrtf, int tapBudget, bool areUnlike) {
+  return std::make_unique<EarshotEngine>(sourceCount, hrtf, tapBudget, areUnlike);
 }
 
 }  // namespace earshot::bench

@@ -53,16 +53,17 @@ void run(const char* hrtfFile, int sourceCount, int rounds, int tapBudget) {
   std::ifstream file(hrtfFile, std::ios::binary);
   const std::vector<uint8_t> hrtf(std::istreambuf_iterator<char>(file), {});
   Runner ours(makeEarshot(sourceCount, hrtf, tapBudget), true), whole(makeEarshot(sourceCount, hrtf, INT32_MAX), true);
+  Runner unlike(makeEarshot(sourceCount, hrtf, tapBudget, true), true);
   // A voice that stands still neither resamples nor crossfades, so it is the cheapest that OpenAL Soft has.
   Runner still(makeOpenAl(sourceCount), false);
   Runner moving(makeOpenAl(sourceCount), true);
   std::printf(R"({"instructions":"%s","openAlVersion":"%s","rounds":[)",
               kInstructionSetNames[static_cast<int>(instructionSet())], openAlVersion());
   for (int round = -kWarmUpRounds; round < rounds; ++round) {
-    const double times[] = {ours.runRound(), still.runRound(), moving.runRound(), whole.runRound()};
+    const double times[] = {ours.runRound(), still.runRound(), moving.runRound(), whole.runRound(), unlike.runRound()};
     if (round < 0) continue;
-    std::printf(R"(%s{"earshotUs":%.2f,"openAlStillUs":%.2f,"openAlMovingUs":%.2f,"allTapsUs":%.2f})", round ? "," : "",
-                times[0], times[1], times[2], times[3]);
+    std::printf(R"(%s{"earshotUs":%.2f,"openAlStillUs":%.2f,"openAlMovingUs":%.2f,"allTapsUs":%.2f,"unlikeUs":%.2f})",
+                round ? "," : "", times[0], times[1], times[2], times[3], times[4]);
   }
   std::puts("]}");
 }

@@ -56,7 +56,8 @@ class Engine {
   virtual const float* renderBlock() = 0;
 };
 
-std::unique_ptr<Engine> makeEarshot(int sourceCount, std::span<const uint8_t> hrtf, int tapBudget);
+std::unique_ptr<Engine> makeEarshot(int sourceCount, std::span<const uint8_t> hrtf, int tapBudget,
+                                    bool areUnlike = false);
 std::unique_ptr<Engine> makeOpenAl(int sourceCount);
 // Of the library that the last `makeOpenAl` opened.
 const char* openAlVersion();

@@ -10,7 +10,7 @@ import { ensureOpenAl } from "./openal.ts";
 import { medianOf } from "./quantile.ts";
 
 /** Microseconds of the audio thread for one block, shared costs included. */
-type Round = Record<"earshotUs" | "allTapsUs" | "openAlStillUs" | "openAlMovingUs", number>;
+type Round = Record<"earshotUs" | "allTapsUs" | "unlikeUs" | "openAlStillUs" | "openAlMovingUs", number>;
 
 interface Timings {
   instructions: string;
@@ -65,6 +65,11 @@ export async function timeRenderer(sourceCounts: number[], roundCount: number): 
         name: `${sources} full sources with no tap budget`,
         unit,
         value: medianOf(rounds, (it) => it.allTapsUs / it.openAlStillUs),
+      },
+      {
+        name: `${sources} full sources whose reverbs are all unlike`,
+        unit,
+        value: medianOf(rounds, (it) => it.unlikeUs / it.openAlStillUs),
       },
     );
     for (const narrower of INSTRUCTION_SETS.slice(0, INSTRUCTION_SETS.indexOf(instructions)).reverse())
