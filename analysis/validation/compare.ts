@@ -8,6 +8,7 @@ import { withEnoughPairs } from "./enough-pairs.ts";
 import { pairsNeeded } from "./envelope/continuous-decay.ts";
 import { checkEnvelope, type EnvelopeCheck } from "./envelope/envelope-checks.ts";
 import { envelopeOfCapture, envelopeOfEchogram, type PairEnvelope } from "./envelope/pair-envelope.ts";
+import { forRepeat, meanEnvelope, repeatsNeeded } from "./envelope/repeats.ts";
 import { type TailFigure, tailFigures } from "./envelope/tail-figures.ts";
 import { checkFigure, type FigureCheck } from "./figure-check.ts";
 import { measureCapture, measureEchogram, type PairMeasurement } from "./measure.ts";
@@ -102,7 +103,15 @@ export async function compareScenario(given: Scenario, options: CompareOptions =
     const tail = name === "stock" ? undefined : tailFigures(name, captures, reference.echograms);
     takes.push({ name, captures, measurements, checks, tail });
     if (name !== "omni") continue;
-    const capture = captures.map((pair, i) => envelopeOfCapture(pair, reference.echograms[i]));
+    const envelopesOf = (pairs: CapturedPair[]) =>
+      pairs.map((pair, i) => envelopeOfCapture(pair, reference.echograms[i]));
+    const shots = [envelopesOf(captures)];
+    const repeats = repeatsNeeded(envelopes, scenario.tolerances.envelope?.t30Percent ?? []);
+    while (shots.length < repeats) {
+      const again = forRepeat(scenario, shots.length);
+      shots.push(envelopesOf(await captureScenario(again, { ...captureOptions, ...takeOptions(name) }, shares)));
+    }
+    const capture = captures.map((_, pair) => meanEnvelope(shots.map((shot) => shot[pair])));
     envelope = {
       reference: envelopes,
       capture,

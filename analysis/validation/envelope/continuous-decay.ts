@@ -16,7 +16,7 @@ const STEP = { db: 5, leastSeconds: 0.005, mostOverNext: 3 };
 /** The T30 of one response of noise scatters by this, over the square root of its bandwidth times its decay time. */
 const T30_SCATTER_PERCENT = 59;
 /** A bound must be this many standard errors of the mean wide: chance then misses it three times in a thousand. */
-const STANDARD_ERRORS_IN_BOUND = 3;
+export const STANDARD_ERRORS_IN_BOUND = 3;
 /** Chosen by hand, to bound the time of a capture. */
 const MAX_PAIRS = 32;
 

@@ -15,6 +15,7 @@ import { expectedLevelsDb } from "../../../analysis/validation/checks/walk.ts";
 import { isContinuous, pairsNeeded } from "../../../analysis/validation/envelope/continuous-decay.ts";
 import { checkEnvelope } from "../../../analysis/validation/envelope/envelope-checks.ts";
 import { envelopeOfCapture, envelopeOfEchogram } from "../../../analysis/validation/envelope/pair-envelope.ts";
+import { repeatsNeeded } from "../../../analysis/validation/envelope/repeats.ts";
 import { OCTAVE_CENTRES_HZ } from "../../../ts/shared/constants.ts";
 import { BAND_CENTRES_HZ } from "../../../ts/shared/materials.ts";
 import { expectWithin } from "../../within.ts";
@@ -180,4 +181,9 @@ test("in a walk, a tail is heard where the listener is by then", () => {
   const [[first], [second]] = expectedLevelsDb(stations, [0, 1]);
   expectWithin(first, 10 * Math.log10(500), 0.01);
   expectWithin(second, 10 * Math.log10(20), 0.01);
+});
+
+test("shots are repeated only where T30 hangs on a faint tail", () => {
+  const repeatsFor = (shape: Shape) => repeatsNeeded(eightOf(shape), DEFAULT_ENVELOPE_BOUNDS.t30Percent);
+  expect([ROOM, plus(slope(0.2, 10), slope(1.5, 0.007))].map(repeatsFor)).toEqual([1, 8]);
 });
