@@ -6,7 +6,11 @@ import { loadScenario } from "./load.ts";
 import type { Scenario } from "./scenario.ts";
 
 const BOUNDS = {
-  seminar: { within: { T30_s: 10, EDT_s: 10, C80_dB: 1 }, capture_within: { T30_s: 12, EDT_s: 12 } },
+  seminar: {
+    within: { T30_s: 10, EDT_s: 10, C80_dB: 1 },
+    capture_within: { T30_s: 12, EDT_s: 12 },
+    each_band: { within: { T30_s: 10, EDT_s: 15, C80_dB: 1.5 } },
+  },
   coupled: { within: { T30_s: 15 }, each_pair: true, double_slope: ["LS2 MP3"] },
 };
 

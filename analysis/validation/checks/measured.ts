@@ -2,12 +2,13 @@
 
 import { captureAtAnyLevel } from "../../capture/capture.ts";
 import { type Analysis, analyze } from "../../metrics/analyze.ts";
-import type { Band } from "../../metrics/bands.ts";
+import { type Band, filterGain } from "../../metrics/bands.ts";
 import { formatNumber, withInterval } from "../../metrics/format.ts";
 import { recordOf } from "../../metrics/reading.ts";
 import { ROOM_FIGURES, type RoomFigure } from "../../metrics/room-figures.ts";
 import { inBand, roomFigures } from "../../reference/echogram.ts";
 import { type Echogram, intervalOf, traceReference } from "../../reference/reference.ts";
+import { TracedSpectrum } from "../../reference/spectrum.ts";
 import type { CheckOf } from "../../scenario/check-schema.ts";
 import { type MeasuredPair, pairName, type Scenario } from "../../scenario/scenario.ts";
 import { frozenAt } from "../../scenario/timeline.ts";
@@ -117,18 +118,26 @@ export async function checkMeasured(
   const pairCount = check.each_pair ? EACH_PAIR_SHIFTS * echograms.length : undefined;
   const captures = await captureAtAnyLevel(withEnoughPairs(scenario, pairCount), options);
   const shifts = captures.length / echograms.length;
+  const filters = filtersAt(bandsHz);
   const rows = echograms.flatMap((echogram, pair): Row | [] => {
     const { source, receiver, reflected, arrivals } = echogram;
     const real = scenario.measured.find((it) => it.source === source.name && it.receiver === receiver.name);
     if (!real) return [];
-    const traced = reflected.map((bins, band) => roomFigures(bins, inBand(arrivals, band)));
+    // A measurement is filtered too, and a filter hears most of its slowest end.
+    const spectrum = new TracedSpectrum(reflected, bandsHz, scenario.air);
+    const traced = filters.map((filter, band) =>
+      roomFigures(
+        spectrum.through((hz) => filterGain(filter, hz)),
+        inBand(arrivals, band),
+      ),
+    );
     const reference = Object.fromEntries(ROOM_FIGURES.map((figure) => [figure, traced.map((band) => band[figure])]));
     return {
       echogram,
       measured: real.figures,
       reference,
       capture: meanFigures(
-        captures.slice(pair * shifts, (pair + 1) * shifts).map(({ response }) => analyze(response, filtersAt(bandsHz))),
+        captures.slice(pair * shifts, (pair + 1) * shifts).map(({ response }) => analyze(response, filters)),
       ),
     };
   });
