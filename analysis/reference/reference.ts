@@ -42,7 +42,7 @@ export interface Echogram extends Pair {
   lateDirections: Point[];
   /** Per band: everything else, in bins of `BIN_SECONDS` since the emission. */
   reflected: Float64Array[];
-  /** Where its three bands are summed from octaves: the early reflections among that, which interfere. */
+  /** Where its three bands are summed from octaves: the strongest specular reflections among that, which interfere. */
   mirrorPaths?: MirrorPath[];
   /** Per band. */
   replicates: Replicates[];

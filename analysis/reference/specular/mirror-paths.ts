@@ -1,4 +1,4 @@
-// The early specular reflections, solved exactly so that they can interfere. The rays carry their energy.
+// The strongest specular reflections, solved exactly so that they can interfere. The rays carry their energy.
 import { Ray, type Vector3 } from "three";
 import type { Pair } from "../../scenario/scenario.ts";
 import { seededRandom } from "../../signal/random.ts";
@@ -13,8 +13,12 @@ export interface MirrorPath {
   amplitude: number[];
 }
 
-/** Reflections interfere for this long after the direct sound: the early sound, as C80 has it. Later ones add as energies. */
+/**
+ * The early sound, as C80 has it, lasts this long. After it only an echo interferes, with the ground at either end. The
+ * rest is too dense to be solved in full, and a part of it would tilt the decay.
+ */
 const EARLY_SECONDS = 0.08;
+const ECHO_BOUNCES = 3;
 /** They look for the source's images. Chosen by hand: fewer miss a small or far wall, whose reflection is faint. */
 const SEARCH_RAYS = 2048;
 /** Only the strongest are kept. Chosen by hand: more are so dense that their interference averages out. */
@@ -44,9 +48,9 @@ export class MirrorPaths {
     const [from, to] = [source, receiver].map(({ position }) => this.surfaces.local(position));
     const images = this.imagesBySource.get(source.name) ?? this.imagesOf(from);
     this.imagesBySource.set(source.name, images);
-    const mostMetres = from.distanceTo(to) + EARLY_SECONDS * this.media[0].speedMetresPerSecond;
+    const earlyMetres = from.distanceTo(to) + EARLY_SECONDS * this.media[0].speedMetresPerSecond;
     return images
-      .filter(({ position }) => position.distanceTo(to) < mostMetres)
+      .filter(({ position, bounces }) => bounces <= ECHO_BOUNCES || position.distanceTo(to) < earlyMetres)
       .flatMap((image) => this.pathOf(image, from, to) ?? [])
       .sort((a, b) => Math.hypot(...b.amplitude) - Math.hypot(...a.amplitude))
       .slice(0, MOST_PATHS);
