@@ -106,7 +106,7 @@ export async function compareScenario(given: Scenario, options: CompareOptions =
     const envelopesOf = (pairs: CapturedPair[]) =>
       pairs.map((pair, i) => envelopeOfCapture(pair, reference.echograms[i]));
     const shots = [envelopesOf(captures)];
-    const repeats = repeatsNeeded(envelopes, scenario.tolerances.envelope?.t30Percent ?? []);
+    const repeats = repeatsNeeded(envelopes, scenario.tolerances.envelope);
     while (shots.length < repeats) {
       const again = forRepeat(scenario, shots.length);
       shots.push(envelopesOf(await captureScenario(again, { ...captureOptions, ...takeOptions(name) }, shares)));

@@ -184,6 +184,6 @@ test("in a walk, a tail is heard where the listener is by then", () => {
 });
 
 test("shots are repeated only where T30 hangs on a faint tail", () => {
-  const repeatsFor = (shape: Shape) => repeatsNeeded(eightOf(shape), DEFAULT_ENVELOPE_BOUNDS.t30Percent);
+  const repeatsFor = (shape: Shape) => repeatsNeeded(eightOf(shape), DEFAULT_ENVELOPE_BOUNDS);
   expect([ROOM, plus(slope(0.2, 10), slope(1.5, 0.007))].map(repeatsFor)).toEqual([1, 8]);
 });
