@@ -46,6 +46,7 @@ function tolerancesOf({ tolerances = {} }: ScenarioFile): Tolerances {
       clarityDb: bounds(envelope.clarity_db, DEFAULT_ENVELOPE_BOUNDS.clarityDb),
       edtPercent: bounds(envelope.edt_percent, DEFAULT_ENVELOPE_BOUNDS.edtPercent),
       t30Percent: bounds(envelope.t30_percent, DEFAULT_ENVELOPE_BOUNDS.t30Percent),
+      repeats: envelope.repeats,
     },
   };
 }

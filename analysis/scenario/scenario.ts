@@ -110,6 +110,8 @@ export type Bounds = readonly (number | null)[];
 
 /** On the shape of the response, in omni mode. */
 export interface EnvelopeBounds {
+  /** Each pair is captured at least this often. */
+  repeats?: number;
   windowDb: Bounds;
   clarityDb: Bounds;
   edtPercent: Bounds;

@@ -144,6 +144,12 @@ export const scenarioSchema = keys({
         .nullable()
         .optional()
         .describe("The same for T30, in each octave from 125 to 8000 Hz; null sets no bound."),
+      repeats: z
+        .int()
+        .min(1)
+        .max(16)
+        .optional()
+        .describe("Each pair is captured at least this often, where chance alone would miss a bound."),
     })
       .optional()
       .describe(

@@ -43,7 +43,7 @@ export function repeatsNeeded(reference: PairEnvelope[], bounds?: EnvelopeBounds
       repeatsFor(rowsOf("whole", band), DecayRanges.edt, bound, boundScaleOf(band) * SCATTER_DB),
     ),
   ];
-  return Math.min(MAX_REPEATS, Math.max(1, Math.round(Math.max(...counts))));
+  return Math.max(bounds.repeats ?? 1, Math.min(MAX_REPEATS, Math.round(Math.max(...counts))));
 }
 
 /** From the first repeat on, its receivers move a step along x, y and z in turn. */
