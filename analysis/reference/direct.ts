@@ -27,9 +27,14 @@ function rangesOf(media: Medium[]): readonly FrequencyRange[] {
 const pulsesOf = (arrivals: Arrival[], band: number) =>
   arrivals.map(({ seconds, amplitude }) => ({ seconds, amplitude: amplitude[band] }));
 
+export interface SolvedArrival extends Arrival {
+  /** It reflects as well as diffracts. */
+  isReflected?: boolean;
+}
+
 export interface SolvedSound {
   /** The straight path, and then the diffracted ones, strongest first. */
-  arrivals: Arrival[];
+  arrivals: SolvedArrival[];
   /** The ground's plain reflection, where the line is clear. It interferes with the arrivals, but rays carry its energy. */
   ground?: Arrival;
 }
@@ -84,7 +89,7 @@ export class DirectSound {
     });
   }
 
-  private arrivalOf({ metres, last, amplitude: kept }: Wave, receiver: Vector3): Arrival {
+  private arrivalOf({ metres, last, amplitude: kept, isReflected }: Wave, receiver: Vector3): SolvedArrival {
     const amplitude = this.media.map(
       ({ airPerMetre }, band) => (kept[band] * Math.exp((-airPerMetre * metres) / 2)) / metres,
     );
@@ -93,6 +98,7 @@ export class DirectSound {
       energy: amplitude.map((value) => value ** 2),
       amplitude,
       direction: directionTo(last, receiver).toArray(),
+      isReflected,
     };
   }
 

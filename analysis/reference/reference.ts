@@ -18,8 +18,8 @@ import {
   type Uncertainty,
   worstOf,
 } from "./convergence.ts";
-import { DirectSound } from "./direct.ts";
-import { type Arrival, withArrivals } from "./echogram.ts";
+import { DirectSound, type SolvedArrival } from "./direct.ts";
+import { withArrivals } from "./echogram.ts";
 import { TracedSpectrum } from "./spectrum.ts";
 import { type MirrorPath, MirrorPaths } from "./specular/mirror-paths.ts";
 import { Surfaces } from "./surfaces.ts";
@@ -35,7 +35,7 @@ export interface Echogram extends Pair {
   /** Per band: the direct sound with nothing in its way. */
   freeFieldEnergy: number[];
   /** The direct sound as it does arrive: straight, and then each diffracted path. */
-  arrivals: Arrival[];
+  arrivals: SolvedArrival[];
   /** Per band: what is left of the arrivals when the free field is subtracted. Where the line is clear, it counts as reflected. */
   changedEnergy: number[];
   /** Per band: the mean direction that the late reverb comes from, weighted by energy. */

@@ -87,6 +87,8 @@ export class MirrorPaths {
       const sizeShare = sizeShareAt((2 * Math.PI * hz) / speedMetresPerSecond);
       return (sizeShare * Math.sqrt(mirrored * Math.exp(-airPerMetre * metres))) / metres;
     });
+    // A path that runs along a face or through an edge has no Fresnel zone.
+    if (!amplitude.every(Number.isFinite)) return undefined;
     return { seconds: metres / media[0].speedMetresPerSecond, amplitude };
   }
 }

@@ -4,7 +4,7 @@ import type { Run } from "../../capture/plan.ts";
 import { recordRuns } from "../../capture/record.ts";
 import { bandEnergies, ENGINE_BAND_NAMES, ENGINE_BANDS, impulseShare } from "../../metrics/bands.ts";
 import { estimateDecaySeconds } from "../../reference/decay-estimate.ts";
-import { BIN_SECONDS } from "../../reference/echogram.ts";
+import { BIN_SECONDS, withArrivals } from "../../reference/echogram.ts";
 import { type Echogram, traceReference } from "../../reference/reference.ts";
 import type { CheckOf } from "../../scenario/check-schema.ts";
 import { distanceMetres, type Point, pairName, pairsOf, type Scenario } from "../../scenario/scenario.ts";
@@ -37,7 +37,9 @@ export function expectedLevelsDb(stations: Station[], times: number[]): number[]
     let energy = 0;
     for (const station of [here, next]) {
       for (const [fired, echograms] of station.echograms) {
-        for (const [bin, value] of echograms[shift].reflected[band].entries()) {
+        const { reflected, arrivals } = echograms[shift];
+        const bent = arrivals.filter(({ isReflected }) => isReflected);
+        for (const [bin, value] of withArrivals(reflected[band], bent, band).entries()) {
           const seconds = times[fired] + (bin + 0.5) * BIN_SECONDS;
           if (seconds < here.atSeconds || seconds >= untilSeconds) continue;
           const onward = Math.min(1, (seconds - here.atSeconds) / (next.atSeconds - here.atSeconds));
