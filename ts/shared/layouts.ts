@@ -81,6 +81,8 @@ export const EnvelopeNode = {
   /** No node peaks later. */
   longestSeconds: 21,
   maxPerOctave: 96,
+  /** The reverb begins when this share of its energy has come. Chosen by hand: less lets one stray ray set it. */
+  onsetShare: 0.02,
 } as const;
 
 /** A player's distance curve, as its properties give it. */

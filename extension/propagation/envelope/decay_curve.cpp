@@ -51,7 +51,7 @@ double DecayCurve::decaySeconds() const {
   constexpr int kSteps = 10;
   static const auto kShares = [] {
     std::array<double, kSteps + 1> shares;
-    for (int step = 0; step <= kSteps; ++step) shares[step] = std::pow(10, (kFirstDb + step * kStepDb) / 10);
+    for (int step = 0; double& share : shares) share = std::pow(10, (kFirstDb + step++ * kStepDb) / 10);
     return shares;
   }();
   const auto secondsAt = [&](int step) { return secondsUntil(kShares[step]); };

@@ -15,8 +15,6 @@ namespace At = layout::Echogram;
 namespace Node = layout::EnvelopeNode;
 namespace Summary = layout::ReverbSummary;
 
-// The reverb begins when this share of its energy has come. Chosen by hand. Less lets one stray ray set the onset.
-constexpr double kFirstShare = 0.02;
 // An octave ends 60 dB under its late part, or 90 dB under the strongest octave. The late part begins 50 ms after the
 // onset, since outdoors the ground's scatter is most of the energy. It counts as at least −20 dB.
 constexpr double kLastShare = 1e-6, kLastShareOfStrongest = 1e-9;
@@ -240,7 +238,7 @@ int shapeEnvelope(std::span<const double> first, std::span<const double> second,
   if (totals.largest() == 0) return 0;
 
   const auto strongest = std::ranges::max_element(totals.values) - totals.values.begin();
-  const TimeStretch stretch{curves[strongest].secondsUntil(1 - kFirstShare), options.decayScale};
+  const TimeStretch stretch{curves[strongest].secondsUntil(1 - Node::onsetShare), options.decayScale};
   const double lastSeconds = std::min<double>(stretch.of(edges[endBin]), Node::longestSeconds);
   std::array<OctavePlan, kOctaveCount> plans;
   for (int octave = 0; octave < kOctaveCount; ++octave) {

@@ -24,8 +24,8 @@ constexpr double kCarryingRaysPerSample = 6;
 // brought. Chosen by hand. Less leaves more tails noisy.
 constexpr double kLargestGain = 2;
 // The early sound comes by a few paths, and is no even share of what all rays carry. So spans are pooled from this long
-// after this share of an octave's energy has come. The time is that of C80, and the share is chosen by hand.
-constexpr double kEarlySeconds = 0.08, kOnsetShare = 0.02;
+// after an octave's onset. The time is that of C80.
+constexpr double kEarlySeconds = 0.08;
 constexpr int kCarriedStride = 2 * kOctaveCount;
 // A span's direction counts this much in that of the next. Chosen by hand. More is steadier, and blurs a tail that
 // moves.
@@ -86,7 +86,7 @@ bool agree(const Pool& a, const Pool& b) {
 int firstLateSpan(std::span<const double> echogram, int octave) {
   const auto energyIn = [&](int bin) { return echogram[bin * Bin::stride + Bin::energy + octave]; };
   double left = 0;
-  for (int bin = 0; bin < Bin::binCount; ++bin) left += kOnsetShare * energyIn(bin);
+  for (int bin = 0; bin < Bin::binCount; ++bin) left += layout::EnvelopeNode::onsetShare * energyIn(bin);
   int onset = 0, span = 0;
   while (onset + 1 < Bin::binCount && (left -= energyIn(onset)) > 0) ++onset;
   while (span < Span::count && startOf(span * Span::bins + Span::bins / 2) < startOf(onset) + kEarlySeconds) ++span;

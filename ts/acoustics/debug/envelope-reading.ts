@@ -8,8 +8,6 @@ export interface Triangle {
   energy: number;
 }
 
-/** The late reverb begins when this share of its energy has come. Chosen by hand: less lets one stray ray set it. */
-const FIRST_SHARE = 0.02;
 /** Enough halvings to find a time to under a millisecond. */
 const HALVINGS = 16;
 
@@ -53,5 +51,5 @@ export function secondsUntil(triangles: Triangle[], share: number): number {
 }
 
 export function onsetSecondsOf(triangles: Triangle[]): number {
-  return secondsUntil(triangles, 1 - FIRST_SHARE);
+  return secondsUntil(triangles, 1 - EnvelopeNode.onsetShare);
 }
