@@ -20,8 +20,10 @@ export const Probe = {
   cubicMetres: 1,
   /** Per band: of a source at the origin, on the scale where direct sound has 1 / distance². */
   reverberantEnergy: 2,
-  wallCount: 5,
-  walls: 6,
+  /** How much the rate of meeting walls differs among directions: its variance over its squared mean. */
+  directionSpread: 5,
+  wallCount: 6,
+  walls: 7,
   maxWalls: 8,
 } as const;
 

@@ -38,6 +38,21 @@ class ProbeTracer {
     estimate.energy().write(&sums_[Sums::reverberantEnergy]);
   }
 
+  // Later bounces sample the walls by area, and a direction meets each as often as the cosine between them says.
+  double directionSpread() const {
+    // Chosen by hand: more take longer, and fewer miss a corridor's axis.
+    constexpr int kDirections = 48;
+    double sum = 0, squares = 0;
+    for (int index = 0; index < kDirections; ++index) {
+      const Vec3 direction = fanDirection(index, 2 * kDirections);
+      double rate = 0;
+      for (const Vec3& normal : laterNormals_) rate += std::abs(dot(normal, direction));
+      sum += rate;
+      squares += rate * rate;
+    }
+    return sum > 0 ? kDirections * squares / (sum * sum) - 1 : 0;
+  }
+
   void listWalls() {
     std::vector<const Wall*> ranked;
     for (const Wall& wall : walls_) ranked.push_back(&wall);
@@ -148,6 +163,7 @@ class ProbeTracer {
       row[Row::heardAtOrigin] += energy.mid * std::exp(static_cast<float>(-air_.mid * back)) * spreadTo(origin_, back);
       const int wall = segment == 0 ? countWallHit(hit.normal, ray.at(hit.metres)) : -1;
       bounces_.push_back({point, heard, part.scattering, metres, segment, wall});
+      if (segment > 0) laterNormals_.push_back(hit.normal);
       if (segment + 1 == segments) ends_.push_back(point);
       ray = {point, random_.lambertDirection(hit.normal)};
     }
@@ -161,7 +177,7 @@ class ProbeTracer {
   Random random_;
   std::vector<Wall> walls_;
   std::vector<Bounce> bounces_;
-  std::vector<Vec3> ends_;
+  std::vector<Vec3> ends_, laterNormals_;
 };
 
 }  // namespace
@@ -179,6 +195,7 @@ int traceProbe(const RayCaster& caster, std::span<const double> query, std::span
   if (sums[Sums::isBuried] != 0) return 0;
   ProbeTracer tracer(caster, query, sums);
   tracer.trace(static_cast<int>(rays), static_cast<int>(segments));
+  sums[Sums::directionSpread] = tracer.directionSpread();
   tracer.listWalls();
   tracer.connectToListener(static_cast<int>(query[Query::shadowRays]));
   return tracer.listEnds(ends);

@@ -103,7 +103,11 @@ export function roomOf(sums: Float64Array, conditions: Conditions): Room {
   const decaySeconds = perBand((band) => {
     // Eyring's formula, with Kuttruff's correction for the spread of free paths.
     const nepers = -Math.log(Math.max(1 - absorption[band], 1e-6));
-    const nepersPerMetre = nepers / (1 + (spread / 2) * Math.min(nepers, 1)) / freePathMetres;
+    // Between smooth walls a ray keeps its direction until it is scattered or absorbed, and the directions that meet few
+    // walls outlast the rest. That adds to the spread. Outdoors the bounces are no sample of the walls.
+    const specular = (1 - later(ProbeSegment.scattering + band) / hits) * (1 - absorption[band]);
+    const lasting = (2 * sums[Probe.directionSpread] * (1 - openness) * specular) / (1 - specular);
+    const nepersPerMetre = nepers / (1 + ((spread + lasting) / 2) * Math.min(nepers, 1)) / freePathMetres;
     return NEPERS_IN_60_DB / ((nepersPerMetre + conditions.airPerMetre[band]) * conditions.speedOfSound);
   });
   const reverberantEnergy = readBands(sums, Probe.reverberantEnergy);
