@@ -75,6 +75,7 @@ export interface LateSpec {
 export interface TableSpec {
   timeSeconds?: number;
   volumeCeiling?: number;
+  rampSeconds?: number;
   taps?: TapSpec[];
   late?: LateSpec;
 }
@@ -93,9 +94,16 @@ function nodesOf(late: LateSpec): Float64Array {
   return envelopeOfDecays(kernels, decays, 1).nodes;
 }
 
-export function packTable({ timeSeconds = 0, volumeCeiling = Infinity, taps = [], late }: TableSpec): Float64Array {
+export function packTable({
+  timeSeconds = 0,
+  volumeCeiling = Infinity,
+  rampSeconds = 0,
+  taps = [],
+  late,
+}: TableSpec): Float64Array {
   const table = newTable(taps.length, timeSeconds, late && nodesOf(late));
   table[TapTable.volumeCeiling] = volumeCeiling;
+  table[TapTable.rampSeconds] = rampSeconds;
   table[TapTable.reverbKey] = late?.key ?? 0;
   table[TapTable.reverbSeed] = late?.seed ?? 0;
   table[TapTable.reverbDelaySeconds] = late?.delaySeconds ?? 0;

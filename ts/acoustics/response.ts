@@ -120,6 +120,8 @@ export function writeTable(
 
   const table = tableWithReverb(source, pair, directCount + reflections.length / Tap.stride, reverb);
   table[TapTable.volumeCeiling] = volumeCeiling;
+  table[TapTable.rampSeconds] = source.early.slew.rampSeconds;
+  source.early.slew.rampSeconds = 0;
   writeRows(table, 0, early.direct, gain * overrides.directGain);
   writeRows(table, directCount, reflections, gain * overrides.earlyGain);
   source.hrirKeys = assignHrirs(table, directCount + TUNING.ownHrirTaps + 1, TUNING.ownHrirTaps, source.hrirKeys);

@@ -59,7 +59,9 @@ export const TapTable = {
   reverbSeed: 8,
   /** Three vectors in the world: the axes along which the envelope's directions are given. */
   reverbAxes: 9,
-  taps: 18,
+  /** The gains take this long to reach the table's, if that is more than the usual ramp. */
+  rampSeconds: 18,
+  taps: 19,
   maxTaps: 64,
 } as const;
 

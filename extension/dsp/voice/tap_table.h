@@ -48,6 +48,7 @@ struct ReverbEntry {
 struct TapTable {
   double timeSeconds = 0;
   float volumeCeiling = 0;
+  float rampSeconds = 0;
   ReverbEntry reverb;
   int tapCount = 0;
   std::array<TapRank, layout::TapTable::maxTaps> ranks;

@@ -59,13 +59,21 @@ void VoiceRenderer::followHandle(const TapThresholds& thresholds) {
     context_.timing.maxDelaySeconds = line.seconds;
   }
   if (!line_->readsShorter()) handle_->noteMovedTo(line);
-  const float oldVolume = std::exchange(context_.volume, cappedVolume());
+  const float volume = handle_->volume();
+  const bool isVolumeSteady = std::exchange(uncappedVolume_, volume) == volume;
+  const float oldVolume = std::exchange(context_.volume, std::min(volume, table_->volumeCeiling));
   const bool hasBudgetChanged = hasRoomForTable() && tapBudget_.update(*table_, volumeDb_, thresholds);
   if (isTableNew_) tableAtSeconds_ = clock_.audioSeconds(table_->timeSeconds, context_.timing.nowSeconds);
-  if (std::exchange(isTableNew_, false) || hasBudgetChanged) {
+  if (isTableNew_ || hasBudgetChanged) {
+    PathContext context = context_;
+    // A change of volume or of the budget must not wait for a slow ramp.
+    if (std::exchange(isTableNew_, false) && !hasBudgetChanged && isVolumeSteady) {
+      const double blocks = table_->rampSeconds * context.timing.sampleRate / kBlockFrames;
+      context.rampBlocks = std::max(context.rampBlocks, static_cast<int>(blocks + 0.5));
+    }
     const TapCulling culling(*table_, tapBudget_.taps);
-    taps_.take(*table_, culling, tapBudget_.hrirs, tableAtSeconds_, context_);
-    reverb_.send().take(*table_, culling, tableAtSeconds_, context_);
+    taps_.take(*table_, culling, tapBudget_.hrirs, tableAtSeconds_, context);
+    reverb_.send().take(*table_, culling, tableAtSeconds_, context);
   } else if (context_.volume != oldVolume) {
     taps_.retargetGains(context_);
     reverb_.send().retargetGains(context_);

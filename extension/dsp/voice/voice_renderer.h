@@ -61,6 +61,7 @@ class VoiceRenderer {
   const TapTable* table_ = nullptr;
   bool isTableNew_ = false;
   double tableAtSeconds_ = 0;
+  float uncappedVolume_ = 0;
   int volumeDb_ = 0;
   VoiceTapBudget tapBudget_;
   bool wasAudible_ = true;

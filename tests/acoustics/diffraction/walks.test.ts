@@ -1,6 +1,10 @@
 import { expect, test } from "vitest";
+import { seededRandom } from "../../../analysis/signal/random.ts";
+import { energiesOf, fixtureWith, settle, tickOnce } from "../../../tools/diffraction/engine-subject.ts";
 import { DOORS, doorWalk, greatestStepsDb, woodWalk } from "../../../tools/diffraction/unsolved-walks.ts";
-import { measureWalk, showMoment, WALKS } from "../../../tools/diffraction/walks.ts";
+import { lossesOf, measureWalk, showMoment, stepsOf, WALKS } from "../../../tools/diffraction/walks.ts";
+import { TIERS } from "../../../ts/acoustics/scheduler/quality.ts";
+import { TapTable } from "../../../ts/shared/layouts.ts";
 
 test.each(Object.keys(WALKS))("walking %s, no step is 2 dB more than the true one", async (name) => {
   for (const moment of await measureWalk(name))
@@ -14,3 +18,45 @@ test.each([1, 2, 3, 4, 7])("walking over rolling ground in wood %i, no step is o
 test.each(DOORS)("by %s, no step is over 2 dB", async (_, door) => {
   expect(Math.max(...(await greatestStepsDb(doorWalk(door))))).toBeLessThanOrEqual(2);
 });
+
+const TICK_SECONDS = 0.05;
+
+test.each([
+  ["behind a mesh pillar", "high", 63],
+  ["round a half-plane", "high", 63],
+  ["round a half-plane", "medium", 31],
+] as const)(
+  "the same holds walking %s at the %s tier, where it takes turns with %i others",
+  async (name, tier, others) => {
+    const walk = WALKS[name]();
+    const fixture = fixtureWith(walk.shapes);
+    fixture.set({ quality: TIERS[tier] });
+    fixture.listener = walk.listeners[0];
+    const random = seededRandom(5);
+    for (let i = 0; i < others; i++) fixture.play([-4 - 8 * random(), 2 * random(), 16 * random() - 8]);
+    const heard = fixture.play(walk.source);
+    await settle(fixture);
+    // The amplitudes move as the renderer moves a tap's: in a straight line, over the table's ramp.
+    let [table, ticksLeft] = [heard.table, 0];
+    let amplitudes = energiesOf(heard, walk.source, fixture.listener).map(Math.sqrt);
+    const played = [];
+    let longestRampSeconds = 0;
+    for (const listener of walk.listeners) {
+      fixture.listener = listener;
+      await tickOnce(fixture);
+      if (heard.table !== table) ticksLeft = heard.table[TapTable.rampSeconds] / TICK_SECONDS;
+      table = heard.table;
+      longestRampSeconds = Math.max(longestRampSeconds, table[TapTable.rampSeconds]);
+      const [wanted, share] = [energiesOf(heard, walk.source, listener).map(Math.sqrt), 1 / Math.max(ticksLeft--, 1)];
+      amplitudes = amplitudes.map((amplitude, band) => amplitude + share * (wanted[band] - amplitude));
+      played.push(amplitudes.map((amplitude) => amplitude ** 2));
+    }
+    expect(longestRampSeconds).toBeGreaterThan(1.5 * TICK_SECONDS);
+    for (const band of [0, 1, 2]) {
+      const [steps, trueSteps] = [played, walk.trueEnergies(walk.listeners)].map((it) => stepsOf(lossesOf(it), band));
+      const excessDb = steps.map((step, i) => step - Math.max(...trueSteps.slice(Math.max(i - 2, 0), i + 3)));
+      console.log(`${name}, ${tier}, band ${band}: ${Math.max(...excessDb).toFixed(2)} dB over the true step`);
+      expect(Math.max(...excessDb)).toBeLessThanOrEqual(2);
+    }
+  },
+);

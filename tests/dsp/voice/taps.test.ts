@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { indexOfMax } from "../../../analysis/signal/series.ts";
 import { BLOCK_FRAMES } from "../../../ts/shared/constants.ts";
 import { expectWithin } from "../../within.ts";
-import { RATES_HZ, Rig, type Triple } from "../fixture.ts";
+import { native, packTable, RATES_HZ, Rig, type Triple } from "../fixture.ts";
 import { amplitudeToDb, bandLevelsDb, between, energyDb, transformAt } from "../measure.ts";
 
 describe.each(RATES_HZ)("a tap at %i Hz", (rateHz) => {
@@ -67,4 +67,15 @@ test("a full table of 64 taps sounds each at its time and level", () => {
     const pulse = between(response, arrival - 0.002, arrival + 0.002);
     expectWithin(transformAt(pulse, 1000).size / Math.SQRT1_2 / gain, 1, 0.005);
   }
+});
+
+test.each([0, 0.2])("a table's gains come over its ramp of %f s, or the usual one", (rampSeconds) => {
+  const rig = new Rig();
+  const voice = rig.play(new Float32Array(rig.rateHz).fill(Math.SQRT2), { taps: [{ gain: 0 }] });
+  rig.render(0.1);
+  native.publishTable(voice, packTable({ rampSeconds, taps: [{ gain: 1 }] }));
+  const [samples] = rig.render(0.4).channels;
+  const secondsTo = (gain: number) => samples.findIndex((sample) => sample > gain) / rig.rateHz;
+  expectWithin(2 * (secondsTo(0.75) - secondsTo(0.25)), Math.max(rampSeconds, 0.05), 0.01);
+  expectWithin(samples.at(-1) as number, 1, 1e-3);
 });

@@ -37,6 +37,8 @@ export interface SlewState {
   heldSteps: number;
   /** Whether a diffracted path sounds, if only while it fades out. */
   isDiffracted: boolean;
+  /** Where the last solve's step stands for more than a usual tick of motion, that time. Otherwise 0. */
+  rampSeconds: number;
 }
 
 /** Tap rows. */
@@ -47,7 +49,14 @@ interface Taps {
 
 export function newSlewState(): SlewState {
   const played = new Float64Array(PlayedTaps.taps + TapTable.maxTaps * Tap.stride);
-  return { query: new Float64Array(SlewQuery.size), played, wasMoving: false, heldSteps: 0, isDiffracted: false };
+  return {
+    query: new Float64Array(SlewQuery.size),
+    played,
+    wasMoving: false,
+    heldSteps: 0,
+    isDiffracted: false,
+    rampSeconds: 0,
+  };
 }
 
 function withLostTaps(played: Float64Array, taps: Taps): Taps {
@@ -73,6 +82,7 @@ export function slewTaps(
   const { query, played, solvedAtSeconds, heldSteps } = state;
   for (let band = 0; band < 3; band++) query[SlewQuery.freeGain + band] = straight.gain[band];
   query[SlewQuery.step] = 0;
+  state.rampSeconds = 0;
   query[SlewQuery.delaySeconds] = straight.delaySeconds;
   query[SlewQuery.delayRate] = straight.delayRate;
   query[SlewQuery.firstReflectionKey] = AIR_KEY_LIMIT;
@@ -82,6 +92,8 @@ export function slewTaps(
   if (isMotion && scene.conditions.diffraction && solvedAtSeconds !== undefined) {
     // A source at rest is not solved, and that time must not all go to its first step.
     const seconds = Math.min(scene.clock.seconds - solvedAtSeconds, state.wasMoving ? Infinity : SLEW.seconds);
+    // Ticks fall on frames, so a usual one may be half as long again.
+    if (seconds > 1.5 * SLEW.seconds) state.rampSeconds = seconds;
     const stepDb = SLEW.db * Math.max(steps, seconds / SLEW.seconds);
     query[SlewQuery.step] = 10 ** (Math.min(stepDb, LARGEST_STEP_DB) / 10);
     query[SlewQuery.reflectionStep] = query[SlewQuery.step] ** REFLECTION_STEP_SHARE;
