@@ -45,6 +45,11 @@ const GROUND_GAIN = Math.SQRT2;
  * hand: more risks falling under the floor, and less is louder than needed.
  */
 const TRUSTED_INTERFERENCE = amplitudeOfDb(1.5);
+/**
+ * Scatter that comes with the direct sound may be this correlated with it by chance, and the ceiling allows for that. It
+ * is one and a half standard deviations for 10 ms of the mid band. More makes a sound at its ceiling quieter.
+ */
+const CHANCE_CORRELATION = 0.25;
 /** A source is in sight above this direct amplitude. It is just under the half at the border of a shadow. */
 const IN_SIGHT_SHARE = 0.45;
 /**
@@ -129,8 +134,11 @@ export function loudnessOf(traits: SourceTraits, levels: Levels, last?: PlayedLe
   const surelyHeard = Math.min(heard, TRUSTED_INTERFERENCE * Math.sqrt(summedEnergy(levels, overrides)));
   const floor = surelyHeard > 0 ? Math.min(directShare / surelyHeard, metres) : 0;
   const ownCeiling = roomGainLimit / Math.sqrt(energyBeforeWalls(levels, overrides));
+  const late = heardEnergy(levels, { ...overrides, directGain: 0, earlyGain: 0 });
+  const byChance = 2 * CHANCE_CORRELATION * overrides.directGain * Math.sqrt(taps[TapSums.midDirect] * late);
+  const heardCeiling = clamp(floor, roomGainLimit / Math.sqrt(heard * heard + byChance), roomGainLimit / heard);
   // A listener in sight of the source, but outside its space, is left what open ground would give.
-  const ceiling = Math.min(Math.max(ownCeiling, floor * GROUND_GAIN ** unoccluded), roomGainLimit / heard);
+  const ceiling = Math.min(Math.max(ownCeiling, floor * GROUND_GAIN ** unoccluded), heardCeiling);
   const curve = (unitMetres / metres) ** exponent;
   const gainPerCap = clamp(indoorGainPerCap, floor, ceiling);
   const steadyGain = clamp(indoorGain, floor * curve, ceiling * curve);
@@ -141,7 +149,7 @@ export function loudnessOf(traits: SourceTraits, levels: Levels, last?: PlayedLe
   const played = isFollowed ? { seconds, direct: curve * directShare, whole: gain * heard, isHeld: false } : undefined;
   if (played && last) {
     const slew = slewOf(played, last);
-    if (slew !== 1) gain = clamp(gain * slew, floor * curve, (roomGainLimit / heard) * curve);
+    if (slew !== 1) gain = clamp(gain * slew, floor * curve, heardCeiling * curve);
     played.whole = gain * heard;
     played.isHeld = gain !== steadyGain;
   }

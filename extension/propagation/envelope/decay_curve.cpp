@@ -50,7 +50,7 @@ double DecayCurve::decaySeconds() const {
   constexpr double kFirstDb = -5, kStepDb = -3;
   constexpr int kSteps = 10;
   static const auto kShares = [] {
-    std::array<double, kSteps + 1> shares;
+    std::array<double, kSteps + 1> shares{};
     for (int step = 0; double& share : shares) share = std::pow(10, (kFirstDb + step++ * kStepDb) / 10);
     return shares;
   }();

@@ -81,7 +81,7 @@ func run() -> void:
 	Earshot.diffraction = false
 	player(tone(800), Vector3(0, 0, -10)).play()
 	for index in 100:
-		box(StaticBody3D.new(), Vector3(index % 10 * 2 - 10, -12, index / 10 * 2 - 10), Vector3.ONE)
+		box(StaticBody3D.new(), Vector3(index % 10 * 2 - 10, -12, floori(index / 10.0) * 2 - 10), Vector3.ONE)
 	await edit_a_box()
 	await disable_each_kind()
 
