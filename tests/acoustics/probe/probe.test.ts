@@ -20,13 +20,27 @@ describe("the estimate of a room", () => {
     ["5 cm from a wall", [0.05, 1.5, 3]],
   ] as [string, Triple][])("%s", ([, listener]) => {
     const fixture = new SimulationFixture(MANY);
-    fixture.room([0, 0, 0], SIZE, material(0.1));
+    // Eyring's formula is for walls that scatter.
+    fixture.room([0, 0, 0], SIZE, material(0.1, 1));
     const room = roomAt(fixture, listener);
     expect(Math.abs(room.freePathMetres / ((4 * VOLUME) / AREA) - 1)).toBeLessThan(0.07);
     expect(room.cubicMetres / VOLUME).toBeCloseTo(1, 1);
     expect(room.absorption[1]).toBeCloseTo(0.1, 3);
     expect(room.openness).toBe(0);
     expect(Math.abs(room.decaySeconds[1] / eyring(0.1) - 1)).toBeLessThan(0.07);
+  });
+
+  test("smooth walls lengthen the decay, and more in a corridor than in a cube", () => {
+    const lengthening = (size: Triple) => {
+      const [smooth, rough] = [0.05, 1].map((scattering) => {
+        const fixture = new SimulationFixture(MANY);
+        fixture.room([0, 0, 0], size, material(0.1, scattering));
+        return roomAt(fixture, [1, 1, 1]).decaySeconds[1];
+      });
+      return smooth / rough - 1;
+    };
+    expect(lengthening([5, 5, 5])).toBeGreaterThan(0);
+    expect(lengthening([30, 2.8, 2.4])).toBeGreaterThan(2 * lengthening([5, 5, 5]));
   });
 
   test("an opening is absorption once, and adds no volume, though there is ground beyond it", () => {
