@@ -3,7 +3,7 @@ import { Tap, TapSums, TapTable } from "../shared/layouts.ts";
 import type { BandValues } from "../shared/materials.ts";
 import type { Chains } from "./kernels.ts";
 import { type Levels, loudnessOf, type PlayedLevel } from "./loudness.ts";
-import { MID } from "./math/bands.ts";
+import { amplitudeOfDb, MID } from "./math/bands.ts";
 import type { MotionSinceSolve } from "./path.ts";
 import { lateReverbOf, type ProbeReading } from "./probe/reading.ts";
 import {
@@ -105,6 +105,17 @@ export function levelsOf(
   };
 }
 
+/**
+ * A quick start lacks its reflections, and the next tick adds them to a direct sound that has already been heard. So it
+ * keeps this far under its ceiling. Chosen by hand: more makes the start of a sound at its ceiling quieter.
+ */
+const QUICK_START_HEADROOM = amplitudeOfDb(2);
+
+function traitsForLoudness({ traits, scene }: SourceListenerPair): SourceListenerPair["traits"] {
+  if (!scene.conditions.usesQuickDiffraction || traits.roomGainLimit === undefined) return traits;
+  return { ...traits, roomGainLimit: Math.max(traits.roomGainLimit / QUICK_START_HEADROOM, 1) };
+}
+
 export function writeTable(
   source: ResponseState,
   pair: SourceListenerPair,
@@ -115,7 +126,7 @@ export function writeTable(
   const directCount = early.direct.length / Tap.stride;
   const reflections = early.reflections.subarray(0, (TapTable.maxTaps - directCount) * Tap.stride);
   const levels = levelsOf(pair, { direct: early.direct, reflections }, { late: reverb.energy, own: ownEnergy });
-  const { gain, volumeCeiling, played } = loudnessOf(traits, levels, source.played);
+  const { gain, volumeCeiling, played } = loudnessOf(traitsForLoudness(pair), levels, source.played);
   source.played = played;
 
   const table = tableWithReverb(source, pair, directCount + reflections.length / Tap.stride, reverb);
