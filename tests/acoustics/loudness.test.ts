@@ -160,23 +160,42 @@ describe.for(["traced", "probe"] as const)("with the %s engine", (late) => {
   });
 });
 
-test("a minimal first table has the stock player's level", () => {
-  const fixture = new SimulationFixture();
-  fixture.room([0, 0, 0], [6, 3, 4], PRESETS.concrete);
+function startMinimal(fixture: SimulationFixture, position: Triple, traits: SourceTraits): HeardSource {
   const heard = new HeardSource();
   const observation = {
     clock: { seconds: 0, sincePhysicsSeconds: 0 },
     geometry: fixture.geometry.snapshot(),
-    listener: at([1, 1, 1]),
+    listener: at(fixture.listener),
   };
-  const pose = { position: at([4, 1, 1]), forwards: at([0, 0, -1]) };
+  const pose = { position: at(position), forwards: at([0, 0, -1]) };
   const open = (first: { table: Float64Array }) => Object.assign(heard, first);
-  fixture.frontEnd.start(observation, { ...DEFAULT_TRAITS, roomGainLimit: LIMIT }, pose, open, {
-    isMinimal: true,
-    hasTime: () => false,
-  });
-  expect(playedDb(heard)).toBeCloseTo(3, 3);
+  fixture.frontEnd.start(observation, traits, pose, open, { isMinimal: true, hasTime: () => false });
+  return heard;
+}
+
+test("a minimal first table has the stock player's level", () => {
+  const fixture = new SimulationFixture();
+  fixture.room([0, 0, 0], [6, 3, 4], PRESETS.concrete);
+  fixture.listener = [1, 1, 1];
+  expect(playedDb(startMinimal(fixture, [4, 1, 1], { ...DEFAULT_TRAITS, roomGainLimit: LIMIT }))).toBeCloseTo(3, 1);
 });
+
+test.for(["wood", "concrete", "generic", "carpet"])(
+  "a minimal start where no rays were traced keeps its gain and its tail in a room of %s",
+  (preset) => {
+    const fixture = new SimulationFixture({ quality: TIERS.low });
+    fixture.room([0, 0, 0], [12, 3, 7], PRESETS[preset]);
+    fixture.listener = [2, 1.6, 3];
+    const heard = startMinimal(fixture, [9, 1, 5], { ...DEFAULT_TRAITS, roomGainLimit: LIMIT });
+    const gainDb = () => db(heard.table[TapTable.reverbGain] * Math.min(heard.table[TapTable.volumeCeiling], 1));
+    const firstGainDb = gainDb();
+    fixture.tick();
+    const firstTailDb = energyDb(heard.envelopeEnergy(1));
+    fixture.tick(20);
+    expect(Math.abs(firstGainDb - gainDb())).toBeLessThan(2);
+    expect(Math.abs(firstTailDb - energyDb(heard.envelopeEnergy(1)))).toBeLessThan(1);
+  },
+);
 
 test("the floor is less by what a cone takes", () => {
   const fixture = new SimulationFixture();
@@ -221,18 +240,7 @@ test.for([
   groundOf(fixture);
   fixture.box(low, high, PRESETS.concrete);
   fixture.listener = [0, 1.6, 0];
-  const observation = {
-    clock: { seconds: 0, sincePhysicsSeconds: 0 },
-    geometry: fixture.geometry.snapshot(),
-    listener: at(fixture.listener),
-  };
-  const minimal = new HeardSource();
-  const pose = { position: at([0, 0.01, -5]), forwards: at([0, 0, -1]) };
-  const open = (first: { table: Float64Array }) => Object.assign(minimal, first);
-  fixture.frontEnd.start(observation, { ...DEFAULT_TRAITS, falloff }, pose, open, {
-    isMinimal: true,
-    hasTime: () => false,
-  });
+  const minimal = startMinimal(fixture, [0, 0.01, -5], { ...DEFAULT_TRAITS, falloff });
   expect(Math.abs(playedDb(minimal) - playedDb(fixture.play([0, 0.01, -5], { falloff })))).toBeLessThan(3);
 });
 

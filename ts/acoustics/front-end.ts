@@ -34,7 +34,7 @@ export interface TimeBudget {
   /** Asked before each further piece of tracing. */
   hasTime(): boolean;
   /**
-   * Solves no reflections, tries few edges, and takes the reverb from one cached batch. The rest comes with the next
+   * Solves no reflections, tries few edges, and takes the reverb from one batch of rays. The rest comes with the next
    * tick.
    */
   isMinimal: boolean;
@@ -134,14 +134,14 @@ export class SimulationFrontEnd<Sink> {
     const gameState = this.gameStateAtListener(observation, false);
     gameState.geometry = withHeardCounts(gameState.geometry, this.heardCounts);
     if (this.conditions.late === "probe") return makeSceneSnapshot(this.kernels, gameState, () => this.rayCache);
-    if (timeBudget?.isMinimal) {
-      gameState.conditions = { ...this.conditions, early: "off", usesQuickDiffraction: true };
-      return makeSceneSnapshot(this.kernels, gameState, (context) => {
-        const kept = [this.rayCache, this.thinRayCache].find((rayCache) => isUsable(rayCache, context));
-        return kept ? { ...kept, batches: firstWorth(kept.batches, 1) } : emptyRayCache(this.kernels);
-      });
-    }
-    return makeSceneSnapshot(this.kernels, gameState, (context) => this.rayCacheAt(context, timeBudget));
+    if (!timeBudget?.isMinimal)
+      return makeSceneSnapshot(this.kernels, gameState, (context) => this.rayCacheAt(context, timeBudget));
+    gameState.conditions = { ...this.conditions, early: "off", usesQuickDiffraction: true };
+    // The gain depends on the reverb, so even this start needs some rays. The sounds after it use the same ones.
+    return makeSceneSnapshot(this.kernels, gameState, (context) => {
+      const rayCache = this.rayCacheAt(context, { isMinimal: true, hasTime: () => false });
+      return { ...rayCache, batches: firstWorth(rayCache.batches, 1) };
+    });
   }
 
   /** The scene for a listener who stands still at `observation.listener`. Its ray cache is empty. */
