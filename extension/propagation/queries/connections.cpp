@@ -43,7 +43,9 @@ void transmit(TraceContext& context, const Bounce& arrival, double scale, const 
   const Ray ray{arrival.point, arrival.incoming(), kThickestWallMetres};
   const auto wall = firstWall(context.view, ray);
   if (!wall) return;
-  const Bands energy = arrival.arriving * minPerBand(wall->energy, Bands::all(1) - arrival.part->reflectance) * scale;
+  const Octaves energy =
+      arrival.arriving *
+      minPerOctave(Octaves::fromLevels(wall->energy), Octaves::all(1) - arrival.part->reflectanceOctaves) * scale;
   const Vec3 point = ray.at(wall->exitMetres + kSealMetres);
   const ChainIndex& chainIndex = arrival.incomingChainIndex;
   const bool isInNext =
@@ -56,10 +58,10 @@ void transmit(TraceContext& context, const Bounce& arrival, double scale, const 
 }
 
 // `ray` ends in the opening or on the wall round it, and goes on from `entry`.
-void sendThroughOpening(TraceContext& context, const Ray& ray, const Vec3& entry, const Bands& sent,
+void sendThroughOpening(TraceContext& context, const Ray& ray, const Vec3& entry, const Octaves& sent,
                         const ChainIndex& chainIndex, const NextSpace& nextSpace) {
   const Opening& opening = *nextSpace.opening;
-  const Bands energy = sent * context.airFactor(ray.length);
+  const Octaves energy = sent * context.airFactor(ray.length);
   if (opening.isShut) {
     const double toDoor = ray.length + Opening::kDoorMetres / dot(ray.direction, opening.forwards);
     if (const Hit hit = context.view.closest({ray.origin, ray.direction, toDoor})) {
@@ -84,7 +86,7 @@ void aimFromPoint(TraceContext& context, const Vec3& point, const NextSpace& nex
     const Ray ray = Ray::between(point, opening.pointAt(across, above));
     const double steradians = area * dot(ray.direction, opening.forwards) / (ray.length * ray.length + area);
     if (steradians > 0)
-      sendThroughOpening(context, ray, ray.at(ray.length), Bands::all(1) * steradians, ChainIndex{}, nextSpace);
+      sendThroughOpening(context, ray, ray.at(ray.length), Octaves::all(1) * steradians, ChainIndex{}, nextSpace);
   }
 }
 
@@ -135,8 +137,8 @@ void aimFromBounces(TraceContext& context, std::span<const Bounce> bounces, cons
     }
     const auto& [bounce, targets, lines] = candidates[index / kLanes];
     const auto [across, above] = places[index % places.size()];
-    const Bands specular = bounce->specular * lines.specular[index % kLanes];
-    const Bands energy = bounce->scattered * lines.scattered[index % kLanes] + specular;
+    const Octaves specular = bounce->specular * lines.specular[index % kLanes];
+    const Octaves energy = bounce->scattered * lines.scattered[index % kLanes] + specular;
     const bool isSpecular = context.random.next() * weightOf(energy) < weightOf(specular);
     sendThroughOpening(context, Ray::between(bounce->point, targets->rectangle.pointAt(across, above)),
                        opening.pointAt(across, above), energy * scale,
@@ -147,25 +149,25 @@ void aimFromBounces(TraceContext& context, std::span<const Bounce> bounces, cons
 void transmitThroughWalls(TraceContext& context, std::span<const Bounce> bounces, double rays,
                           const NextSpace& nextSpace) {
   const Part* last = nullptr;
-  Bands transmitted;
+  Octaves transmitted;
   const auto likelyEnergy = [&](const Bounce& it) {
     const Vec3 line = nextSpace.end - it.point;
     if (!it.part || dot(line, it.normal) >= 0 ||
         (nextSpace.opening && nextSpace.opening->isOnDoor(it.point, it.normal)))
       return 0.0;
     if (std::exchange(last, it.part) != it.part)
-      transmitted = massLawTransmission(it.part->massPerMetre * it.part->sheetMetres);
+      transmitted = Octaves::from(massLawTransmission(it.part->massPerMetre * it.part->sheetMetres));
     return weightOf(it.arriving * transmitted) / (length(line) + kNearWallMetres);
   };
   context.resampler.pickOnce(bounces, rays, likelyEnergy,
                              [&](const Bounce& it, double scale) { transmit(context, it, scale, nextSpace); });
 }
 
-Bands connectToEnd(TraceContext& context, std::span<const Bounce> bounces, const Connection& connection) {
+Octaves connectToEnd(TraceContext& context, std::span<const Bounce> bounces, const Connection& connection) {
   struct Line {
     const Vec3* from;
     // Per square metre at the end, were nothing in the way.
-    Bands energy;
+    Octaves energy;
     float importance;
   };
   std::vector<Line> lines;
@@ -185,12 +187,12 @@ Bands connectToEnd(TraceContext& context, std::span<const Bounce> bounces, const
                                                  static_cast<float>(dot(it.specularDirection, it.normal)),
                                                  static_cast<float>(cosine), static_cast<float>(perMetre));
     const double projected = cosine * perMetre * perMetre * (isLikelyHidden ? kHiddenPerLine : 1);
-    const Bands energy = (it.scattered * (1 / kPi) + it.specular * lobe) * projected;
+    const Octaves energy = (it.scattered * (1 / kPi) + it.specular * lobe) * projected;
     const float importance = weightOf(energy) * static_cast<float>(isLikelyHidden ? kHiddenBounceOdds : 1);
     // In the open, the strongest bounces are round the start, and often hidden.
     lines.push_back({&it.point, energy, connection.isInTheOpen ? std::sqrt(importance) : importance});
   }
-  Bands sum;
+  Octaves sum;
   const auto importanceOf = [](const Line& it) { return it.importance; };
   context.resampler.pickOnce(lines, connection.rays, importanceOf, [&](const Line& it, double scale) {
     const Ray ray = Ray::between(*it.from, connection.end);

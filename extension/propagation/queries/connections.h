@@ -33,6 +33,6 @@ struct Connection {
 };
 
 // The energy at the end, without that of the paths which the image method solves.
-Bands connectToEnd(TraceContext& context, std::span<const Bounce> bounces, const Connection& connection);
+Octaves connectToEnd(TraceContext& context, std::span<const Bounce> bounces, const Connection& connection);
 
 }  // namespace earshot::rays

@@ -31,7 +31,7 @@ constexpr double kShadowRayShare = 0.14, kShadowRaysBeforeOpening = 24;
 // much too low.
 constexpr double kFaintestSpace = 0.03;
 
-bool isFaint(const SpaceParticles& space, const Endpoint& end, const Bands& heard) {
+bool isFaint(const SpaceParticles& space, const Endpoint& end, const Octaves& heard) {
   double entering = 0;
   for (const Particle& particle : space.entering) entering += weightOf(particle.energy);
   return 2 * entering / (end.reachMetres * end.reachMetres) <= kFaintestSpace * weightOf(heard);
@@ -66,7 +66,7 @@ GuidedTrace traceGuided(const WorldView& view, const GuidedQuery& query) {
   TraceContext context(view, query.solved, query.airPerMetre);
   const std::vector<Walk> walks = walksOf(query);
   std::vector<SpaceParticles> spaces(walks.size());
-  Bands heard;
+  Octaves heard;
   for (size_t index = 0; index < spaces.size(); ++index) {
     SpaceParticles& space = spaces[index];
     if (index > 0 && isFaint(space, query.to, heard)) continue;

@@ -10,14 +10,14 @@ struct GuidedQuery {
   const Endpoint &from, &to;
   const Route& route;
   const SolvedPaths& solved;
-  Bands airPerMetre;
+  Octaves airPerMetre;
   // Scales the number of rays.
   double rayShare = 1;
 };
 
 struct GuidedTrace {
   // On the scale where direct sound has 1 / distance².
-  Bands energy;
+  Octaves energy;
   // The solved paths that the rays found, each in the order of its ray.
   std::vector<Chain> chains;
 };

@@ -56,12 +56,17 @@ class ParticleWalker {
     particles.reserve(static_cast<size_t>(walk_.rays));
     double raysLeft = walk_.rays;
     size_t firstHalf = 0;
-    Bands keptBySecondHalf = Bands::all(1);
+    Octaves keptBySecondHalf = Octaves::all(1);
     for (int generation = 0; !particles.empty(); ++generation) {
       const size_t first = bounces_.size();
-      const Bands kept = advance(particles, generation);
+      Octaves sent, reflected;
+      for (const Particle& particle : particles) {
+        sent = sent + particle.energy;
+        reflected = reflected + traceSegment(particle, generation);
+      }
       raysLeft -= static_cast<double>(particles.size());
-      if (!(weightOf(kept) > 0)) break;
+      if (!(weightOf(reflected) > 1e-25f)) break;
+      const Octaves kept = reflected * sent.map([](float energy) { return energy > 1e-30f ? 1 / energy : 0; });
       const std::span<const Bounce> newest = std::span(bounces_).subspan(first);
       if (generation < kMeasuredGenerations) measure(newest);
       if (generation == generations_ / 2) firstHalf = first;
@@ -72,7 +77,7 @@ class ParticleWalker {
         break;
       }
       // The rays that are left are shared out as the energy will be.
-      const double ratio = std::clamp<double>(kept.mid, kMinRatio, kMaxRatio);
+      const double ratio = std::clamp<double>(weightOf(reflected) / weightOf(sent), kMinRatio, kMaxRatio);
       resample(newest, std::max<double>(kMinRays, raysLeft * (1 - ratio) / (1 - std::pow(ratio, generationsLeft))),
                particles);
     }
@@ -80,18 +85,8 @@ class ParticleWalker {
   }
 
  private:
-  // Returns the share of their energy that is reflected.
-  Bands advance(std::span<const Particle> particles, int generation) {
-    Bands sent, reflected;
-    for (const Particle& particle : particles) {
-      sent = sent + particle.energy;
-      reflected = reflected + traceSegment(particle, generation);
-    }
-    if (!(weightOf(reflected) > 1e-25f)) return {};
-    return reflected * sent.map([](float energy) { return energy > 1e-30f ? 1 / energy : 0; });
-  }
-
-  Bands traceSegment(const Particle& particle, int generation) {
+  // Returns the energy that is reflected.
+  Octaves traceSegment(const Particle& particle, int generation) {
     const Hit hit = context_.view.closest(particle.ray);
     const Ray segment{particle.ray.origin, particle.ray.direction, hit.metres};
     const Vec3 point = justBefore(segment, hit.metres);
@@ -108,9 +103,10 @@ class ParticleWalker {
     if (!hit) return {};
     const Part& part = hit.part();
     const Vec3 normal = hit.normalFacing(segment.direction);
-    const Bands arriving = particle.energy * context_.airFactor(hit.metres), reflected = arriving * part.reflectance;
-    bounces_.push_back({point, normal, reflect(segment.direction, normal), arriving, reflected * part.scattering,
-                        reflected * (Bands::all(1) - part.scattering), particle.chainIndex,
+    const Octaves arriving = particle.energy * context_.airFactor(hit.metres),
+                  reflected = arriving * part.reflectanceOctaves;
+    bounces_.push_back({point, normal, reflect(segment.direction, normal), arriving, reflected * part.scatteringOctaves,
+                        reflected * (Octaves::all(1) - part.scatteringOctaves), particle.chainIndex,
                         context_.chains.after(particle.chainIndex, hit, segment), static_cast<float>(hit.metres),
                         generation, &part});
     return reflected;
@@ -129,10 +125,10 @@ class ParticleWalker {
   }
 
   // A geometric series, in which the second half of the generations repeats for ever.
-  static void addLaterGenerations(std::span<Bounce> secondHalf, const Bands& kept) {
-    const Bands series = kept.map([](float part) { return 1 / (1 - std::min(part, kMaxKeptBySeries)); });
+  static void addLaterGenerations(std::span<Bounce> secondHalf, const Octaves& kept) {
+    const Octaves series = kept.map([](float part) { return 1 / (1 - std::min(part, kMaxKeptBySeries)); });
     for (Bounce& bounce : secondHalf) {
-      for (Bands* energy : {&bounce.arriving, &bounce.scattered, &bounce.specular}) *energy = *energy * series;
+      for (Octaves* energy : {&bounce.arriving, &bounce.scattered, &bounce.specular}) *energy = *energy * series;
     }
   }
 
@@ -210,7 +206,7 @@ std::vector<Particle> emit(TraceContext& context, const Walk& walk) {
         index < even ? rotation.applyBasis(fanDirection(index, even))
                      : guide.direction((index - even + 0.5) / guided, fraction(turn + index * kGoldenFraction));
     const double density = even / (4 * kPi) + guided * guide.density(direction);
-    particles.push_back({{walk.entry, direction}, Bands::all(static_cast<float>(1 / density)), ChainIndex{}});
+    particles.push_back({{walk.entry, direction}, Octaves::all(static_cast<float>(1 / density)), ChainIndex{}});
   }
   return particles;
 }

@@ -6,9 +6,10 @@
 
 namespace earshot::rays {
 
+// Energy is by octave, as for a sound that plays: after many bounces the least absorbed octave makes a band's level.
 struct Particle {
   Ray ray;
-  Bands energy;
+  Octaves energy;
   ChainIndex chainIndex = ChainIndex::none();
   // True where a connection from its origin already carries what it would take through the next opening.
   bool isAimed = true;
@@ -18,7 +19,7 @@ struct Bounce {
   Vec3 point, normal;
   // The direction of its specular reflection.
   Vec3 specularDirection;
-  Bands arriving, scattered, specular;
+  Octaves arriving, scattered, specular;
   ChainIndex incomingChainIndex, chainIndex;
   float segmentMetres = 0;
   // How many bounces came before it in its space.
@@ -40,20 +41,31 @@ inline constexpr float kLowBandWeight = 0.1f;
 
 // The weight by which rays are shared out. The level is the mid band's, but behind a wall there may be nothing but
 // bass.
-inline float weightOf(const Bands& energy) { return energy.mid + kLowBandWeight * energy.low; }
+inline float weightOf(const Octaves& energy) {
+  static constexpr Octaves kWeights = [] {
+    Octaves weights;
+    for (int octave = 0; octave < kOctaveCount; ++octave) {
+      weights.values[octave] = static_cast<float>(kOctaveSharesOfBands[kOctaveCount + octave] +
+                                                  kLowBandWeight * kOctaveSharesOfBands[octave]);
+    }
+    return weights;
+  }();
+  return (energy * kWeights).sum();
+}
 
 struct TraceContext {
-  TraceContext(const WorldView& seen, const SolvedPaths& solved, const Bands& nepersPerMetre)
+  TraceContext(const WorldView& seen, const SolvedPaths& solved, const Octaves& nepersPerMetre)
       : view(seen), airPerMetre(nepersPerMetre), chains(solved) {}
 
   // The share of energy that the air leaves. It is one over the series of exp to its second order, which is far cheaper
   // than exp.
-  Bands airFactor(double metres) const {
-    return (airPerMetre * metres).map([](float nepers) { return 1 / (1 + nepers * (1 + nepers / 2)); });
+  Octaves airFactor(double metres) const {
+    return perOctave(Octaves::all(1), airPerMetre * metres,
+                     [](float one, float nepers) { return one / (1 + nepers * (1 + nepers / 2)); });
   }
 
   const WorldView& view;
-  Bands airPerMetre;
+  Octaves airPerMetre;
   FoundChains chains;
   Random random{1};
   Resampler resampler{random};

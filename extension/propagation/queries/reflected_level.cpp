@@ -111,7 +111,7 @@ GuidedTrace traceBetween(const WorldView& view, const SourceListenerPair& pair,
   const bool isBothWays = isOutdoors && route.openings.empty();
   const auto traceFrom = [&](bool isSource) {
     GuidedTrace trace = traceGuided(view, {isSource ? source : listener, isSource ? listener : source, route, solved,
-                                           pair.airPerMetre, isBothWays ? kBothWaysShare : 1});
+                                           Octaves::fromLevels(pair.airPerMetre), isBothWays ? kBothWaysShare : 1});
     if (isSource) std::ranges::transform(trace.chains, trace.chains.begin(), reversed);
     return trace;
   };
@@ -150,7 +150,7 @@ int estimateReflectedLevel(const World& world, const SourceListenerPair& pair, s
   std::array<double, kEchogramSize> overflowEchogram{};
   const int count = solveReflections(world, ChainSet({}, {}, chains, {0, chains.size()}), pair, trajectory,
                                      {taps, 0, overflowEchogram, {}, {}});
-  (energy + totalEnergyOf(overflowEchogram).toBands()).write(late.data());
+  (energy + totalEnergyOf(overflowEchogram)).toBands().write(late.data());
   return count;
 }
 

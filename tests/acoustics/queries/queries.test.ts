@@ -38,6 +38,7 @@ test.for([
   ["the doorway has no jambs, and is seen edgeways", "through a doorway in a sheet", 3004, "wood"],
   ["the ground reflects the sound to the sky", "over hills", 2029, "brick"],
   ["the ends see each other through a doorway", "through a doorway", 8, "concrete"],
+  ["carpet absorbs one octave of the band far more than another", "round a corridor's corner", 2054, "carpet"],
   ["the top step stands before the hole in the floor", "up or down stairs", 7013, "concrete"],
 ] as const)("a query is within 3 dB of the settled sound where %s", ([, name, seed, preset]) => {
   expect(Math.abs(missDb(LAYOUTS[name], seed, { madeOf: PRESETS[preset] }))).toBeLessThan(3);
