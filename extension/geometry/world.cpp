@@ -69,8 +69,13 @@ World::World(std::vector<Instance> posed, const World* previous) : instances(std
     for (const Instance& instance : instances) boxes.push_back(boundsOf(instance, origin));
     bvh = Bvh(boxes, 1);
   }
-  const bool isSameLevel = previous && staticPiecesOf(*previous) == staticPiecesOf(*this);
-  exposedEdges = isSameLevel ? previous->exposedEdges : std::make_shared<ExposedEdges>();
+  if (!previous) {
+    exposedEdges = std::make_shared<ExposedEdges>();
+  } else if (staticPiecesOf(*previous) == staticPiecesOf(*this)) {
+    exposedEdges = previous->exposedEdges;
+  } else {
+    exposedEdges = std::make_shared<ExposedEdges>(*previous, *this);
+  }
 }
 
 void World::buildInGroups(const World* previous) {
@@ -109,6 +114,11 @@ std::shared_ptr<World> World::edited(std::vector<Instance> posed, std::vector<in
   }
   std::move(next, posed.end(), std::back_inserter(all));
   return std::make_shared<World>(std::move(all), this);
+}
+
+const Instance* World::firstStatic() const {
+  const auto found = std::ranges::find(instances, false, &Instance::moving);
+  return found == instances.end() ? nullptr : &*found;
 }
 
 const Instance* World::find(int32_t pieceId) const {

@@ -2,9 +2,8 @@
 #pragma once
 
 #include <map>
-#include <mutex>
-#include <unordered_map>
 
+#include "geometry/exposed_edges.h"
 #include "geometry/mesh.h"
 #include "geometry/octaves.h"
 
@@ -45,19 +44,8 @@ struct Instance {
   bool moving = false;
 };
 
-class EdgeGraph;
-
-// A cache of the spans of static edges that stand in open air, filled as they are needed.
-struct ExposedEdges {
-  using Spans = std::vector<std::pair<float, float>>;
-  std::mutex mutex;
-  std::unordered_map<uint64_t, Spans> byEdge;
-  // Which of them see each other. Null until a search needs it.
-  std::shared_ptr<EdgeGraph> graph;
-};
-
 struct World final : Shared {
-  // The cache of exposed edges is taken over from `previous` if only moving pieces differ.
+  // The cache of exposed edges is shared with `previous` if only moving pieces differ.
   World(std::vector<Instance> posed, const World* previous);
 
   // The same with `posed` put in, in the place of any with their ids. It drops `droppedIds`, and all other voxel grids.
@@ -65,6 +53,8 @@ struct World final : Shared {
 
   // Null for a piece that has gone.
   const Instance* find(int32_t pieceId) const;
+  // Null with nothing static.
+  const Instance* firstStatic() const;
 
   // In order of piece id.
   std::vector<Instance> instances;

@@ -1,6 +1,7 @@
 // Dungeons of rooms in a grid, with one way through: sound must take it, and arrive from the last doorway.
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { seededRandom } from "../../../analysis/signal/random.ts";
+import { TUNING } from "../../../ts/acoustics/tuning.ts";
 import { DEAD, degreesBetween, type HeardSource, SimulationFixture, type Triple, turnedAboutY } from "../fixture.ts";
 
 const [ROOM, HEIGHT, WALL, DOOR] = [8, 3, 0.3, 1];
@@ -160,4 +161,47 @@ test.for([1, 8])("three doorways in sheets are found, with each panel cut %i tim
   fixture.listener = [1, 1.5, 1];
   const way: Triple[] = [fixture.listener, [4, 1.5, 7], [8, 1.5, 1], [12, 1.5, 7], [15, 1.5, 1]];
   expect(loudest(fixture.play(way[4])).delay * 343).toBeCloseTo(lengthOf(way), 2);
+});
+
+describe("after an edit, the graph of edges", () => {
+  /** Too few rays to fill the graph, so the way is found only if it is known. */
+  function isWayKnown(fixture: SimulationFixture): boolean {
+    const { firstDiffractionSearch: limits } = TUNING;
+    const before = { ...limits };
+    Object.assign(limits, { graphRays: 1000 });
+    try {
+      return fixture.play(SOURCE).directDb(0) > -200;
+    } finally {
+      Object.assign(limits, before);
+    }
+  }
+  const farBox = (fixture: SimulationFixture, x = 2000) => fixture.box([x, 0, 0], [x + 5, 5, 5], DEAD);
+
+  test("is kept where that is far away, even if the level's oldest piece goes", () => {
+    const fixture = new SimulationFixture();
+    const oldest = farBox(fixture, -2000);
+    fixture.tick();
+    buildDungeon(fixture, 1, { crates: 45 });
+    expect(isWayKnown(fixture)).toBe(false);
+    fixture.settled(SOURCE);
+    const added = farBox(fixture);
+    expect(isWayKnown(fixture)).toBe(true);
+    for (const body of [added, oldest]) {
+      fixture.geometry.remove(body);
+      fixture.geometry.snapshot();
+    }
+    expect(isWayKnown(fixture)).toBe(true);
+  });
+
+  test("follows a doorway that is opened, though a far edit comes before the next search", () => {
+    const fixture = new SimulationFixture();
+    const doorways = buildDungeon(fixture, 2, { crates: 45 });
+    const [x, , z] = doorways[4];
+    const plug = fixture.box([x - 0.7, 0, z - 0.7], [x + 0.7, HEIGHT, z + 0.7], DEAD);
+    expect(fixture.settled(SOURCE).directDb(0)).toBeLessThan(-280);
+    fixture.geometry.remove(plug);
+    fixture.geometry.snapshot();
+    farBox(fixture);
+    expectFromFirstDoorway(fixture.settled(SOURCE), fixture.listener, doorways);
+  });
 });

@@ -1,5 +1,5 @@
-// Which of the level's long edges a taut path can run between. It is filled in as searches need it, lasts until the
-// static geometry changes, and serves all sources, ticks and threads.
+// Which of the level's long edges a taut path can run between. It is filled in as searches need it, and serves all
+// sources, ticks and threads. An edit of the static geometry empties the part round it.
 #pragma once
 
 #include <deque>
@@ -23,7 +23,7 @@ class EdgeGraph {
   // Null for a world with nothing static.
   static std::shared_ptr<EdgeGraph> of(const World& world);
   // From the graph's frame into the world. It holds while a vehicle's coordinates move the whole level.
-  static const Transform& frameOf(const World& world);
+  static Transform frameOf(const World& world);
 
   // Both take the rays that they cast off `raysLeft`, and return null where they need some and none are left.
   // The nodes round a point in the graph's frame, seen or not.
@@ -31,12 +31,29 @@ class EdgeGraph {
   Nodes linksOf(const World& world, Node& node, int& raysLeft);
 
  private:
-  // A point of each static piece, in its frame.
-  std::vector<Vec3> places_;
+  struct Cell {
+    Nodes nodes;
+    Vec3 centre;
+    // A change further from the centre alters neither its nodes, nor the links of those that lie in it.
+    double reachMetres = 0;
+  };
+  // A point of a static piece, in the graph's frame.
+  struct Place {
+    int32_t piece = 0;
+    Vec3 point;
+  };
+
+  // Whether one of the pieces that both have is elsewhere. Both are in order of piece.
+  static bool hasAnyMoved(std::span<const Place> before, std::span<const Place> after);
+  // Copies the cells that no change reaches.
+  void takeOver(EdgeGraph& earlier, std::span<const Box> changes);
+  Node& nodeOf(const EdgeSpan& span, const Vec3& point);
+
+  std::vector<Place> places_;
   std::mutex mutex_;
   std::deque<Node> nodes_;
   std::unordered_map<uint64_t, Node*> bySpan_;
-  std::unordered_map<uint64_t, Nodes> byCell_;
+  std::unordered_map<uint64_t, Cell> byCell_;
 };
 
 }  // namespace earshot::rays

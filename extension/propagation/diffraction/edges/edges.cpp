@@ -95,7 +95,7 @@ void addExposed(const World& world, const Instance& instance, EdgeSpan edge, std
     return;
   }
   ExposedEdges& known = *world.exposedEdges;
-  const std::lock_guard lock(known.mutex);
+  const auto lock = known.lock(world);
   const auto [entry, isNew] = known.byEdge.try_emplace(static_cast<uint64_t>(edge.piece) << 32 | edge.edge);
   if (isNew) entry->second = findExposed({world, 0, true}, edge);
   for (const auto& [from, to] : entry->second) {
@@ -112,6 +112,13 @@ std::optional<EdgeSpan> EdgeSpan::find(const WorldView& view, int32_t piece, int
   std::optional<EdgeSpan> edgeSpan = instance && from <= to ? posed(view, *instance, edge, 1) : std::nullopt;
   if (edgeSpan) std::tie(edgeSpan->from, edgeSpan->to) = std::pair(from, to);
   return edgeSpan;
+}
+
+double farthestRivalMetres(const EdgeSpan& span, const Vec3& point) {
+  // Its whole edge has the rank, and is no shorter and no further off. Only a voxel cave has shorter ones.
+  const double pathMetres = 2 * distance(point, span.at(span.diffractionPointBetween(point, point)));
+  const double edgeMetres = std::clamp(span.to - span.from, kShortestBorderMetres, kLongEdgeMetres);
+  return (pathMetres + kPathDifferenceBiasMetres) / edgeMetres * kLongEdgeMetres / 2;
 }
 
 std::vector<EdgeSpan> edgeSpansBetween(const WorldView& view, const Vec3& a, const Vec3& b, size_t count,

@@ -72,5 +72,7 @@ enum class EdgeKind { sharp, borderOfWay };
 // favoured.
 std::vector<EdgeSpan> edgeSpansBetween(const WorldView& view, const Vec3& a, const Vec3& b, size_t count,
                                        EdgeKind kind = EdgeKind::sharp);
+// Among the spans round one point, no edge that is further off than this comes before `span`.
+double farthestRivalMetres(const EdgeSpan& span, const Vec3& point);
 
 }  // namespace earshot::rays

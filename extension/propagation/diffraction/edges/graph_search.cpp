@@ -180,7 +180,7 @@ class GraphSearch {
   const PathContext& context_;
   const World& world_;
   EdgeGraph& graph_;
-  const Transform& frame_;
+  const Transform frame_;
   Vec3 source_;
   bool hasMovingPieces_;
   double mostLossDb_;
