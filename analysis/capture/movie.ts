@@ -24,6 +24,8 @@ export interface MovieOptions {
   framesPerSecond?: number;
   /** Further arguments for Godot, such as a scene to run. */
   args?: string[];
+  /** Plays Earshot's real-time path under a simulated clock, as on a machine this many times slower than the usual. */
+  simulatedSlowness?: number;
   game?: GodotRun["game"];
   onOutput?: GodotRun["onOutput"];
   /** What a game recorded before it quit with a failing status is returned, and not refused. */
@@ -68,7 +70,8 @@ async function recordInto(folder: string, options: MovieOptions): Promise<Movie>
   // Where only the sound is wanted, Movie Maker still needs a real renderer, from which it reads a blank picture.
   const args = ["--write-movie", join(folder, "movie.png"), ...(picture ? [] : ["--disable-render-loop"])];
   args.push("--fixed-fps", `${framesPerSecond}`, ...(options.args ?? []));
-  const { status, output } = await runGodot({ project, args, window: true, timeoutSeconds, game, onOutput });
+  const env = { EARSHOT_SIMULATED_CLOCK: `${options.simulatedSlowness ?? 0}` };
+  const { status, output } = await runGodot({ project, args, window: true, timeoutSeconds, env, game, onOutput });
   const wav = join(folder, "movie.wav");
   if ((status !== 0 && !options.keepsFailure) || !existsSync(wav))
     throw failureWith(`Godot ${status === 0 ? "recorded no sound" : `ended with exit status ${status}`}`, output);

@@ -28,6 +28,7 @@ export interface CaptureOptions {
   rateHz?: number;
   /** After this, Godot counts as hung. By default it grows with the length of the recording. */
   timeoutSeconds?: number;
+  simulatedSlowness?: MovieOptions["simulatedSlowness"];
 }
 
 export interface RecordedRuns {
@@ -95,7 +96,7 @@ export async function recordRuns(
   runs: Run[],
   options: CaptureOptions & { files?: Files } = {},
 ): Promise<RecordedRuns> {
-  const { player = "earshot", mode = "omni", rateHz = DEFAULT_RATE_HZ } = options;
+  const { player = "earshot", mode = "omni", rateHz = DEFAULT_RATE_HZ, simulatedSlowness } = options;
   const seconds = Math.ceil(runs.reduce((total, run) => total + run.seconds, 0));
   if (seconds * rateHz > MAX_RECORDING_SAMPLES) {
     const limit = `the limit is ${Math.floor(MAX_RECORDING_SAMPLES / rateHz)} s. Choose a --source or a --receiver`;
@@ -126,7 +127,12 @@ export async function recordRuns(
     cues,
   };
   const timeoutSeconds = options.timeoutSeconds ?? START_UP_SECONDS + SLOWEST_SECONDS_PER_SECOND * seconds;
-  const movie = await play(plan, options.files ?? {}, { rateHz, framesPerSecond, timeoutSeconds }, level);
+  const movie = await play(
+    plan,
+    options.files ?? {},
+    { rateHz, framesPerSecond, timeoutSeconds, simulatedSlowness },
+    level,
+  );
   checkMovie(movie, frame / framesPerSecond, scenario);
   const heard = runs.map(({ sounds }, i) =>
     sounds.map(({ atSeconds, tone, unitSize }) => {

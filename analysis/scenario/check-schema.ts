@@ -69,6 +69,12 @@ export const check = z.discriminatedUnion("type", [
     "The reflected level of each shot, fired in motion, against the reference at its place. Doubled for the low band.",
   ),
   keys({
+    type: z.literal("real_time"),
+    tiers: z.array(z.enum(["low", "medium", "high", "auto"])).min(1),
+    rms_db: bound,
+    worst_db: bound,
+  }).describe("As `walk`, at each of these tiers, with the time limits of a running game under a simulated clock."),
+  keys({
     type: z.literal("pitch"),
     ...tone,
     within_cents: bound,

@@ -16,6 +16,7 @@ const OTHER_SCENES = [
   "tunnel",
   "house-walk",
   "house-leave",
+  "real-time/each-tier",
   "hall-door",
   "door",
   "furniture",

@@ -3,9 +3,9 @@ import { appendFileSync, cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { recordMovie } from "../../analysis/capture/movie.ts";
+import { type MovieOptions, recordMovie } from "../../analysis/capture/movie.ts";
 import { type Audio, sliceAudio } from "../../analysis/signal/audio.ts";
-import { complaintsIn, prepareProject, runGodot } from "../../support/godot/run.ts";
+import { complaintsIn, type GodotRun, prepareProject, runGodot } from "../../support/godot/run.ts";
 import { HOST_LIBRARY } from "../../support/platforms.ts";
 
 const TIMEOUT_SECONDS = 200;
@@ -62,11 +62,14 @@ export async function inProject<Result>(setup: Setup, work: (project: string) =>
 }
 
 /** Without a window, and in real time. */
-export function runScript(name: string, setup: Setup = {}): Promise<Outcome & { status: number | null }> {
+export function runScript(
+  name: string,
+  setup: Setup & Pick<GodotRun, "env" | "onOutput"> = {},
+): Promise<Outcome & { status: number | null }> {
   return inProject(setup, async (project) => {
     const args = ["--max-fps", "60", ...argsOf(name, setup)];
-    const { timeoutSeconds = TIMEOUT_SECONDS } = setup;
-    const { output, status } = await runGodot({ project, args, window: false, timeoutSeconds });
+    const { timeoutSeconds = TIMEOUT_SECONDS, env, onOutput } = setup;
+    const { output, status } = await runGodot({ project, args, window: false, timeoutSeconds, env, onOutput });
     return { ...outcomeOf(output), status };
   });
 }
@@ -89,11 +92,14 @@ export function recordingOf(audio: Audio, log: string, framesPerSecond = 20): Re
   return { ...outcome, audio, take };
 }
 
-export function recordScript(name: string, setup: Setup & { framesPerSecond?: number } = {}): Promise<Recording> {
-  const { framesPerSecond, timeoutSeconds = TIMEOUT_SECONDS } = setup;
+export function recordScript(
+  name: string,
+  setup: Setup & Pick<MovieOptions, "framesPerSecond" | "simulatedSlowness"> = {},
+): Promise<Recording> {
+  const { framesPerSecond, simulatedSlowness, timeoutSeconds = TIMEOUT_SECONDS } = setup;
   return inProject(setup, async (project) => {
     const args = argsOf(name, setup);
-    const { audio, log } = await recordMovie({ project, timeoutSeconds, framesPerSecond, args });
+    const { audio, log } = await recordMovie({ project, timeoutSeconds, framesPerSecond, simulatedSlowness, args });
     return recordingOf(audio, log, framesPerSecond);
   });
 }

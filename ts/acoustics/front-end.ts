@@ -103,6 +103,16 @@ export class SimulationFrontEnd<Sink> {
     return this.register(open(solveSource(source, scene)), source, pose, probedSource);
   }
 
+  /** A table from the probe although it is off, for a sound that no tick knows of. The observation has a ray caster. */
+  solveByProbe(observation: Observation, traits: SourceTraits, pose: SourcePose, timeBudget?: TimeBudget): Solution {
+    const scene = this.sceneElsewhere(observation);
+    scene.conditions = { ...this.conditions, late: "probe" };
+    const source = newSource(traits, pose, scene);
+    this.listenerRoom(observation);
+    source.reading = this.readingOf({ position: pose.position, traits }, observation, !timeBudget?.isMinimal);
+    return solveSource(source, scene);
+  }
+
   /** For a sound that can do without a table until the next tick. */
   join(clock: Clock, traits: SourceTraits, pose: SourcePose, sink: Sink): number {
     return this.register(sink, newSource(traits, pose, { clock }), pose, { position: pose.position, traits });

@@ -90,9 +90,14 @@ export class ChangeWatch<Subject> {
     return this.size === 0 ? [] : this.subjectsOf(native.pollWatch(this.watch, Math.min(share, 1), limitMs));
   }
 
-  /** The same among the `count` that are nearest to the focus. */
-  pollNearest(focus: Focus, count: number, share: number, limitMs: number): Subject[] {
-    return this.subjectsOf(native.pollNearestWatched(this.watch, focus, count, Math.min(share, 1), limitMs));
+  /** Goes on sorting those nearest to the focus into tiers, which end at these ranks. It measures about `effort` distances. */
+  rank(focus: Focus, ends: number[], effort: number): void {
+    native.rankWatched(this.watch, focus, ends, effort);
+  }
+
+  /** As `poll`, within one of those tiers. */
+  pollTier(tier: number, share: number, limitMs: number): Subject[] {
+    return this.subjectsOf(native.pollWatchedTier(this.watch, tier, Math.min(share, 1), limitMs));
   }
 
   private subjectsOf(keys: Int32Array | undefined): Subject[] {

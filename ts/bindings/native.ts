@@ -120,7 +120,7 @@ interface Native extends Kernels, DeviceKernels, VisualKernels, ConvolutionFunct
   /** Of a steady clock. */
   milliseconds(): number;
 
-  /** The simulation thread only. */
+  /** From the simulation thread, or from the main one for a voice that the simulation does not have yet. */
   publishTable(voice: NativeVoice, table: Float64Array): void;
 
   // All the rest is for the main thread only.
@@ -221,13 +221,9 @@ interface Native extends Kernels, DeviceKernels, VisualKernels, ConvolutionFunct
   watchedGettersDiffer(watch: Handle<"watch">, key: number): boolean;
   /** The keys that have changed. Undefined where none has. */
   pollWatch(watch: Handle<"watch">, share: number, limitMs: number): Int32Array | undefined;
-  pollNearestWatched(
-    watch: Handle<"watch">,
-    focus: Focus,
-    count: number,
-    share: number,
-    limitMs: number,
-  ): Int32Array | undefined;
+  /** Measures about `effort` more distances, to part the nearest into tiers that end at these ranks. */
+  rankWatched(watch: Handle<"watch">, focus: Focus, ends: number[], effort: number): void;
+  pollWatchedTier(watch: Handle<"watch">, tier: number, share: number, limitMs: number): Int32Array | undefined;
 
   /** A tick that runs for longer than this is broken off. */
   startSimulation(timeoutMs: number): SimulationThread;

@@ -18,11 +18,20 @@ type SlowKernel =
   | "makeVisualCopiesOfBuffer"
   | "sampleCollider";
 
+/** The last two are for Movie Maker. In lockstep no work has a time limit, and under the simulated clock all has. */
+export type Timing = "realTime" | "lockstep" | "simulated";
+
 export class ThreadPool {
+  readonly isLockstep: boolean;
   private threads?: ReturnType<typeof native.openThreadPool>;
 
-  /** In lockstep all work is done at once, so that a capture repeats exactly. */
-  constructor(readonly isLockstep: boolean) {}
+  /** Under Movie Maker all work is done at once. A simulated clock then says when it counts as done. */
+  constructor(
+    readonly timing: Timing,
+    private readonly simulatedClock?: { startJob(triangles: number): () => boolean },
+  ) {
+    this.isLockstep = timing === "lockstep";
+  }
 
   returnMemory(): void {
     this.threads ??= native.openThreadPool();
@@ -35,9 +44,11 @@ export class ThreadPool {
     ...values: Parameters<AllKernels[Name]>
   ): Pending<ReturnType<AllKernels[Name]>> {
     type Result = ReturnType<AllKernels[Name]>;
-    if (this.isLockstep || triangles <= BUILT_AT_ONCE_TRIANGLES) {
+    const isSmall = triangles <= BUILT_AT_ONCE_TRIANGLES;
+    if (isSmall || this.timing !== "realTime") {
       const made = (native[name] as (...given: unknown[]) => Result)(...values);
-      return () => made;
+      const isDone = isSmall ? undefined : this.simulatedClock?.startJob(triangles);
+      return isDone ? () => (isDone() ? made : undefined) : () => made;
     }
     this.threads ??= native.openThreadPool();
     const job = native.startJob(this.threads, name, values);

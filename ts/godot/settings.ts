@@ -62,6 +62,9 @@ let watches: Record<"all" | "containers", ChangeWatch<string>> | undefined;
 let current: Settings | undefined;
 let isSignalled = false;
 let mayHaveChanged = true;
+let polls = 0;
+/** A frame polls two or three times. Chosen by hand: the check takes a twentieth of a frame at rest. */
+const POLLS_PER_CONTAINER_CHECK = 8;
 
 function watchOf(entries: typeof ENTRIES): ChangeWatch<string> {
   const paths = entries.map(([, { path }]) => native.typed(path, VariantType.TYPE_STRING_NAME));
@@ -76,10 +79,10 @@ function watchOf(entries: typeof ENTRIES): ChangeWatch<string> {
 }
 
 /** Godot lists a change until it has signalled it. It misses those made inside an array or a dictionary. */
-function haveChanged({ all, containers }: NonNullable<typeof watches>): boolean {
+function haveChanged({ all, containers }: NonNullable<typeof watches>, checksContainers: boolean): boolean {
   const needsCheck = mayHaveChanged || ProjectSettings.check_changed_settings_in_group(GROUP);
   mayHaveChanged = !isSignalled;
-  return (containers.poll().length > 0 || needsCheck) && all.poll().length > 0;
+  return (((checksContainers || needsCheck) && containers.poll().length > 0) || needsCheck) && all.poll().length > 0;
 }
 
 /** Makes `readSettings` cheap. Returns the function that ends it. */
@@ -98,7 +101,16 @@ export function listenForSettings(): () => void {
 
 /** The same object for as long as no setting changes. */
 export function readSettings(): Settings {
-  if (current && watches && !haveChanged(watches)) return current;
+  return settingsOf(true);
+}
+
+/** For the work of every frame. It finds an edit inside an array or a dictionary a few frames late. */
+export function pollSettings(): Settings {
+  return settingsOf(++polls % POLLS_PER_CONTAINER_CHECK === 0);
+}
+
+function settingsOf(checksContainers: boolean): Settings {
+  if (current && watches && !haveChanged(watches, checksContainers)) return current;
   // A setting that a game has erased is declared again, or asking for it would be an error.
   if (ENTRIES.some(([, { path }]) => !ProjectSettings.has_setting(path))) declareSettings();
   watches ??= {

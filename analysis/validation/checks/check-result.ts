@@ -7,7 +7,7 @@ import type { Audio } from "../../signal/audio.ts";
 import { finiteOrNull } from "../../signal/series.ts";
 import type { Plot } from "../plot-data.ts";
 
-export type CheckOptions = Pick<CaptureOptions, "rateHz" | "timeoutSeconds"> &
+export type CheckOptions = Pick<CaptureOptions, "rateHz" | "timeoutSeconds" | "simulatedSlowness"> &
   Pick<ReferenceOptions, "uncertaintyScale" | "rayCount">;
 
 /** One measured value, with its bound. */

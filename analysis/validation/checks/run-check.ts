@@ -15,6 +15,7 @@ import { checkIsolation } from "./isolation.ts";
 import { checkLeak } from "./leak.ts";
 import { checkMeasured } from "./measured.ts";
 import { checkPitch } from "./pitch.ts";
+import { checkRealTime } from "./real-time.ts";
 import { checkSteps } from "./steps.ts";
 import { checkTailDirection } from "./tail-direction.ts";
 import { checkWalk } from "./walk.ts";
@@ -40,6 +41,8 @@ function outputOf(scenario: Scenario, check: CheckEntry, options: CheckOptions):
       return checkTailDirection(scenario, check, options);
     case "walk":
       return checkWalk(scenario, check, options);
+    case "real_time":
+      return checkRealTime(scenario, check, options);
     case "pitch":
       return checkPitch(scenario, check, options);
     case "artefacts":

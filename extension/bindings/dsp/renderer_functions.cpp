@@ -37,6 +37,7 @@ constexpr ScriptFunction kFunctions[] = {
     {"setListener", setListener},
     {"stateChangeCount", [](ScriptCall& call) { call.returnNumber(rendererOf(call).stateChangeCount()); }},
     {"collectVoices", [](ScriptCall& call) { rendererOf(call).collect(); }},
+    {"publishTable", [](ScriptCall& call) { call.handle<Voice>(0)->publish(call.doubles(1)); }},
     {"setVoiceVolume", [](ScriptCall& call) { call.handle<Voice>(0)->setVolume(call.number(1)); }},
     {"setVoicePitch", [](ScriptCall& call) { call.handle<Voice>(0)->setPitch(call.number(1)); }},
     {"setVoicePaused", [](ScriptCall& call) { call.handle<Voice>(0)->setPaused(call.integer(1) != 0); }},

@@ -75,7 +75,6 @@ constexpr ScriptFunction kFunctions[] = {
     {"playGrowing", playGrowing},
     {"renderBlock", [](ScriptCall& call) { rendererOf(call).renderBlock(); }},
     {"readOutput", readOutput},
-    {"publishTable", [](ScriptCall& call) { call.handle<Voice>(0)->publish(call.doubles(1)); }},
     {"makeLayers", [](ScriptCall& call) { call.returnHandle(std::make_shared<Layers>(call.number(0))); }},
     {"addLayer", addLayer},
     {"playFlat", playFlat},

@@ -6,8 +6,8 @@
 #include <deque>
 
 #include "godot/scene/body_reader.h"
+#include "godot/scene/distance_ranking.h"
 #include "godot/scene/fingerprint.h"
-#include "godot/scene/focus.h"
 #include "godot/values/marshal.h"
 #include "godot/values/objects.h"
 #include "method_hashes.h"
@@ -104,22 +104,21 @@ class ChangeWatch final : public Shared {
     if (index < 0) {
       index = static_cast<int32_t>(entries_.size());
       entries_.emplace_back();
-      extents_.emplace_back();
     }
     entries_[index] = std::move(entry);
-    extents_[index] = {{}, reach};
-    update(index);
+    const Entry::State now = entries_[index].state();
+    entries_[index].hash = now.hash;
+    place(index, now.place.value_or(rays::Transform()), reach);
   }
 
   void end(int key) {
     const int32_t index = indexOf(key);
     if (index < 0) return;
     std::swap(entries_[index], entries_.back());
-    extents_[index] = extents_.back();
+    ranking_.erase(index);
     indexOfKey_[entries_[index].key] = index;
     indexOfKey_[key] = -1;
     entries_.pop_back();
-    extents_.pop_back();
   }
 
   bool differs(int key) const {
@@ -135,26 +134,34 @@ class ChangeWatch final : public Shared {
     return changed;
   }
 
-  std::vector<int32_t> pollNearest(const Focus& focus, size_t count, double share, double limitMs) {
-    rank(focus, count, share);
+  // `ends` part the nearest into tiers, by rank.
+  void rank(const Focus& focus, std::span<const size_t> ends, size_t effort) {
+    tiers_.resize(ends.size());
+    if (ends.empty() || !ranking_.advance(focus, ends.back(), effort)) return;
+    const std::vector<int32_t>& nearest = ranking_.nearest();
+    const auto at = [&](size_t rank) { return nearest.begin() + std::min(rank, nearest.size()); };
+    for (size_t tier = 0; tier < ends.size(); ++tier) {
+      tiers_[tier].keys.assign(at(tier > 0 ? ends[tier - 1] : 0), at(ends[tier]));
+      // In one order from ranking to ranking, so that none misses its turn.
+      std::ranges::sort(tiers_[tier].keys);
+    }
+  }
+
+  std::vector<int32_t> pollTier(size_t number, double share, double limitMs) {
+    Tier& tier = tiers_.at(number);
     std::vector<int32_t> changed;
-    ofNearest_.advance(nearestKeys_.size(), share, limitMs, [&](size_t rank) {
-      const int32_t index = indexOf(nearestKeys_[rank]);
-      if (index >= 0 && update(index)) changed.push_back(nearestKeys_[rank]);
+    tier.round.advance(tier.keys.size(), share, limitMs, [&](size_t rank) {
+      const int32_t index = indexOf(tier.keys[rank]);
+      if (index >= 0 && update(index)) changed.push_back(tier.keys[rank]);
     });
     return changed;
   }
 
  private:
-  // Apart from the entries and in floats, so that ranking reads little memory.
-  struct Extent {
-    float origin[3];
-    float reach;
+  struct Tier {
+    std::vector<int32_t> keys;
+    Round round;
   };
-
-  // Each call ranks at most this many, which takes about 0.01 ms. Chosen by hand. With fewer, what the listener comes
-  // near in a huge level waits longer for its turn.
-  static constexpr size_t kRankedPerCall = 600;
 
   int32_t indexOf(int key) const { return key >= 0 && key < std::ssize(indexOfKey_) ? indexOfKey_[key] : -1; }
 
@@ -164,42 +171,24 @@ class ChangeWatch final : public Shared {
     const Entry::State now = entry.state();
     const bool hasChanged = entry.differsFrom(now);
     entry.hash = now.hash;
-    entry.place = now.place.value_or(entry.place);
-    entry.place.origin.write(extents_[index].origin);
+    if (now.place) place(index, *now.place, ranking_[index].reach);
     return hasChanged;
   }
 
-  // Goes through a share of the entries, and takes the nearest once it has seen all.
-  void rank(const Focus& focus, size_t count, double share) {
-    const size_t step = std::min(kRankedPerCall, 1 + static_cast<size_t>(share * extents_.size()));
-    for (const size_t end = std::min(ranked_ + step, extents_.size()); ranked_ < end; ++ranked_) {
-      const double limit = ranking_.size() < count ? std::numeric_limits<double>::max() : ranking_.front().first;
-      const Extent& extent = extents_[ranked_];
-      const double away = focus.distanceTo({rays::Vec3::read(extent.origin), extent.reach}, limit);
-      if (!(away < limit)) continue;
-      ranking_.emplace_back(away, entries_[ranked_].key);
-      std::ranges::push_heap(ranking_);
-      if (ranking_.size() <= count) continue;
-      std::ranges::pop_heap(ranking_);
-      ranking_.pop_back();
-    }
-    if (ranked_ < extents_.size()) return;
-    nearestKeys_.clear();
-    for (const auto& ranked : ranking_) nearestKeys_.push_back(ranked.second);
-    // In one order from ranking to ranking, so that none misses its turn.
-    std::ranges::sort(nearestKeys_);
-    ranking_.clear();
-    ranked_ = 0;
+  void place(size_t index, const rays::Transform& transform, float reach) {
+    entries_[index].place = transform;
+    DistanceRanking::Extent extent{{}, reach, entries_[index].key};
+    transform.origin.write(extent.origin);
+    ranking_.set(index, extent);
   }
 
-  // Deques, since a vector that doubles holds up a frame.
+  // A deque, since a vector that doubles holds up a frame.
   std::deque<Entry> entries_;
-  std::deque<Extent> extents_;
-  std::vector<int32_t> indexOfKey_, nearestKeys_;
-  // A heap, with the farthest in front.
-  std::vector<std::pair<double, int32_t>> ranking_;
-  size_t ranked_ = 0;
-  Round all_, ofNearest_;
+  std::vector<int32_t> indexOfKey_;
+  // By the same index as the entries.
+  DistanceRanking ranking_;
+  std::vector<Tier> tiers_;
+  Round all_;
 };
 
 Value keysToScript(JSContext* context, const std::vector<int32_t>& keys) {
@@ -309,11 +298,18 @@ void installChangeWatch(ScriptEngine& engine) {
     const auto watch = engine.handleOf<ChangeWatch>(arguments[0]);
     return keysToScript(engine.context(), watch->poll(arguments[1].number(), arguments[2].number()));
   });
-  engine.define("pollNearestWatched", [&engine](std::span<const Value> arguments) {
+  engine.define("rankWatched", [&engine](std::span<const Value> arguments) {
+    std::vector<size_t> ends;
+    for (const Value& end : arguments[2].items()) ends.push_back(std::max(end.integer(), 1));
+    if (!std::ranges::is_sorted(ends)) throw std::invalid_argument("each tier ends after the one before");
+    engine.handleOf<ChangeWatch>(arguments[0])
+        ->rank(*engine.handleOf<Focus>(arguments[1]), ends, std::max(arguments[3].integer(), 1));
+    return Value();
+  });
+  engine.define("pollWatchedTier", [&engine](std::span<const Value> arguments) {
     const auto watch = engine.handleOf<ChangeWatch>(arguments[0]);
     return keysToScript(engine.context(),
-                        watch->pollNearest(*engine.handleOf<Focus>(arguments[1]), arguments[2].integer(),
-                                           arguments[3].number(), arguments[4].number()));
+                        watch->pollTier(arguments[1].integer(), arguments[2].number(), arguments[3].number()));
   });
 }
 

@@ -6,7 +6,7 @@ import { IDENTITY, type Transform, type Vector } from "../math/vector.ts";
 import type { PackedSolids } from "./body.ts";
 
 /** Starts a build that takes too long to wait for. */
-export type BackgroundBuilder = (shapes: Shape[], transforms: Float64Array) => Pending<Mesh>;
+export type BackgroundBuilder = (shapes: Shape[], transforms: Float64Array, triangles: number) => Pending<Mesh>;
 
 export interface SharedMesh {
   mesh: Pending<Mesh>;
@@ -48,7 +48,8 @@ export class Meshes {
   }
 
   build({ shapes, transforms, triangles }: Omit<PackedSolids, "parts">): Pending<Mesh> {
-    if (this.buildInBackground && !this.buildsAtOnce(triangles)) return this.buildInBackground(shapes, transforms);
+    if (this.buildInBackground && !this.buildsAtOnce(triangles))
+      return this.buildInBackground(shapes, transforms, triangles);
     const mesh = this.kernels.buildMesh(shapes, transforms);
     return () => mesh;
   }

@@ -20,6 +20,11 @@ export class RayScheduler {
     this.prober = new Prober(kernels);
   }
 
+  get hasUnprobedSources(): boolean {
+    for (const { probed, traits } of this.sources.values()) if (!probed?.lastProbe && !traits.bed) return true;
+    return false;
+  }
+
   /** For a teleport, or a probe that was off: the next probes replace the last ones, and are not blended with them. */
   invalidate(): void {
     this.prober.cut();

@@ -12,7 +12,7 @@ import { type LoudnessOrder, orderByLoudness } from "../playback/loudness-order.
 import { IN_THE_WORLD, playsWhilePaused } from "../playback/playback-flags.ts";
 import { frameBudget } from "../runtime/frame-budget.ts";
 import { type Runtime, runningRuntime, runtime } from "../runtime/runtime.ts";
-import { readSettings } from "../settings.ts";
+import { pollSettings } from "../settings.ts";
 import { MutedStarts } from "./muted-starts.ts";
 import { PlayerWatch } from "./player-watch.ts";
 import { ResumeHooks } from "./resume-hooks.ts";
@@ -107,7 +107,7 @@ export class Adoption implements StockPlayerOwner {
 
   /** First in each physics step. */
   step(): void {
-    const isOn = readSettings().adopt_players;
+    const isOn = pollSettings().adopt_players;
     if (isOn !== this.isOn) this.setEnabled(isOn);
     if (!isOn) return;
     // Starting the runtime now lets the level be read and traced before the first sound needs it.

@@ -47,7 +47,7 @@ const SEARCHES_PER_STEP = 64;
 const SEARCHING_MS = 0.5;
 
 const search = (watch: ChangeWatch<StockPlayer>, share = 1) =>
-  watch.poll(share, frameBudget.isLockstep ? Infinity : SEARCHING_MS);
+  watch.poll(share, frameBudget.isRepeatable ? Infinity : SEARCHING_MS);
 
 export class PlayerWatch {
   private readonly eachStep = new ChangeWatch<StockPlayer>();

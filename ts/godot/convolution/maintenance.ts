@@ -16,7 +16,7 @@ let updatedAtMs = native.milliseconds();
 function elapsedSeconds(): number {
   const beforeMs = updatedAtMs;
   updatedAtMs = native.milliseconds();
-  const root = frameBudget.isLockstep ? sceneTree()?.root : undefined;
+  const root = frameBudget.isRepeatable ? sceneTree()?.root : undefined;
   return root ? new FrameClock(root).advance() : (updatedAtMs - beforeMs) / 1000;
 }
 

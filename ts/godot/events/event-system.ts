@@ -37,7 +37,7 @@ export class EventSystem {
   readonly footsteps = new FootstepTracker();
   readonly musicPlayer: MusicPlayer;
   /** The seed is fixed under Movie Maker, and differs in each run of a game. */
-  readonly random: Random = seededRandom(frameBudget.isLockstep ? 1 : Date.now());
+  readonly random: Random = seededRandom(frameBudget.isRepeatable ? 1 : Date.now());
   readonly close: () => void;
   private readonly eventPlayer: EventPlayer;
   private reports: PlacedReport[] = [];

@@ -35,7 +35,11 @@ const MAX_MIXER_WAIT_STEPS = 3;
 const limitsOf = (isLoop: boolean) => (isLoop ? LIMITS_MS.loops : LIMITS_MS.oneShots);
 
 export function timeBudgetOf(isMinimal: boolean, tracingMs = LIMITS_MS.oneShots.tracing): TimeBudget {
-  return { isMinimal, hasTime: () => frameBudget.isUnder(tracingMs) };
+  const hasTime = () => {
+    frameBudget.simulatedClock?.charge("tracing");
+    return frameBudget.isUnder(tracingMs);
+  };
+  return { isMinimal, hasTime };
 }
 
 export interface SchedulerHost {
@@ -208,17 +212,17 @@ export class SoundScheduler implements QueueHost, SoundObserver {
       this.loopsThisStep++ > 0 &&
       !frameBudget.isUnder(LIMITS_MS.loops.placing) &&
       !isTickLate;
-    const isHeld =
-      sound.flags.isInRoom &&
-      !emitter.bed &&
-      !emitter.isMinor &&
-      acoustics.mustHold(() => this.host.sources.positionOf(emitter), sound.canWait);
-    const waits = isHeld || isLeftToTick || (sound.canWait && acoustics.awaitsLevel);
+    const hold =
+      sound.flags.isInRoom && !emitter.bed && !emitter.isMinor
+        ? acoustics.holdFor(() => this.host.sources.positionOf(emitter), sound.canWait)
+        : undefined;
+    const waits = hold !== undefined || isLeftToTick || (sound.canWait && acoustics.awaitsLevel);
     sound.gaveUpVoice = false;
     this.unvoiced.delete(sound);
     // One that resumes is still in its area, and may be outside a physics step.
     if (!isResuming) this.areaBuses.route(sound);
-    voices.start(sound, waits || emitter.bed ? undefined : () => this.solveContextFor(sound), isHeld);
+    voices.start(sound, waits || emitter.bed ? undefined : () => this.solveContextFor(sound), hold);
+    frameBudget.simulatedClock?.charge(waits ? "step" : "start");
   }
 
   /** For one that has no place in the pool. */
@@ -283,7 +287,7 @@ export class SoundScheduler implements QueueHost, SoundObserver {
   /** An adopted player may need a new bus, and adding one waits for the mixer. */
   private givesWayToMixer(): boolean {
     const { output, voices } = this.host;
-    if (frameBudget.isLockstep || this.mixerWaits >= MAX_MIXER_WAIT_STEPS || !output.inlets.areAllTaken) return false;
+    if (frameBudget.isRepeatable || this.mixerWaits >= MAX_MIXER_WAIT_STEPS || !output.inlets.areAllTaken) return false;
     const isBusy = isMixerBusy(output.mix, voices.count);
     this.hasGivenWay ||= isBusy;
     return isBusy;

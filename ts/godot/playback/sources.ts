@@ -16,6 +16,7 @@ import { levelSpace } from "../common/level-space.ts";
 import { isInTree, labelOf } from "../common/nodes.ts";
 import type { Level } from "../scene/level.ts";
 import { probeBodyOf } from "../scene/probe/probe-physics.ts";
+import { HeldSounds } from "./held-sounds.ts";
 import type { Emitter, Sound } from "./sound.ts";
 import { type SourceParameters, traitsOf } from "./source-parameters.ts";
 
@@ -41,12 +42,6 @@ const NOWHERE = { position: vector(0, 1e7, 0), forwards: vector(0, 0, -1) };
  * hand: more saves solving, and resumes with staler paths.
  */
 const STILL_METRES = 0.3;
-
-/**
- * A sound waits no longer than this for the level round it. Chosen by hand: less lets it through the walls of a large
- * mesh that is still being built, and more keeps it silent while a game streams near it without a pause.
- */
-const MAX_HELD_SECONDS = 3;
 
 export function nameOf({ node }: Emitter): string {
   return node && native.isAlive(node) ? labelOf(node) : "A sound with no node";
@@ -78,8 +73,8 @@ export function traitsInLevel(
   if (emitter.isAdopted) traits.roomGainLimit = amplitudeOfDb(settings.room_gain_limit_db);
   traits.obeysDopplerTracking = emitter.isAdopted;
   if (emitter.bed) return { ...traits, carrier: 0, housing: 0, probeBody: 0, bed: emitter.bed };
-  const { carrier: mover, housing } = level.bodiesAround(node);
-  const carrier = mover || level.casingAbove(node, position);
+  const { carrier: mover, housing } = level.groups.bodiesAround(node);
+  const carrier = mover || level.groups.casingAbove(node, position);
   const probeBody = probeBodyOf(node);
   const isAttachedToListener = level.listenerBodies.isAttachedToListener(node, probeBody);
   return { ...traits, carrier, housing, probeBody, isAttachedToListener };
@@ -91,8 +86,7 @@ export class Sources {
   private pitches = new Map<number, number>();
   /** The sounds whose carrier or housing may have changed with the level, the oldest first. */
   private readonly staleTraits = new Set<Sound>();
-  /** The sounds that stay silent until the level round them is whole, and since when. */
-  private readonly held = new Map<Sound, number>();
+  private readonly held = new HeldSounds();
   private levelRevision = 0;
   private solvedUpTo = 0;
   private reportedUpTo = 0;
@@ -120,16 +114,32 @@ export class Sources {
       this.place(sound, (traits, pose) => this.frontEnd.join(this.now().clock, traits, pose, voice));
   }
 
-  /** It joins once the level round it is whole. */
-  hold(sound: Sound): void {
-    this.held.set(sound, this.now().clock.seconds);
+  /** It joins once the level round it is whole. `isProbed` where its voice has a table from `probe`. */
+  hold(sound: Sound, isProbed: boolean): void {
+    this.held.add(sound, this.now().clock.seconds, isProbed);
+  }
+
+  /** A table for a sound that is held, from Godot's physics. */
+  probe(sound: Sound, { observation, timeBudget }: SolveContext): Solution | undefined {
+    const { emitter } = sound;
+    const pose = emitter && this.poseOf(emitter);
+    if (!emitter || !pose) return undefined;
+    const traits = this.traitsOf(sound, emitter, this.now().settings, pose);
+    return this.frontEnd.solveByProbe(observation, traits, pose, timeBudget);
   }
 
   /** Each frame. */
-  joinHeld(): void {
+  followHeld(observeByProbe: () => Observation | undefined): void {
     if (this.held.size === 0) return;
-    const sinceSeconds = this.level.isWholeNearFocus ? Infinity : this.now().clock.seconds - MAX_HELD_SECONDS;
-    for (const [sound, seconds] of this.held) if (seconds < sinceSeconds && this.held.delete(sound)) this.join(sound);
+    this.held.follow(this.now().clock.seconds, this.level.isWholeNearFocus, {
+      join: (sound) => this.join(sound),
+      probe: (sound) => {
+        const observation = observeByProbe();
+        const solution = observation && this.probe(sound, { observation });
+        if (solution && sound.voice) native.publishTable(sound.voice, solution.table);
+        return observation !== undefined;
+      },
+    });
   }
 
   /** In the level's metres. */
@@ -201,7 +211,7 @@ export class Sources {
     this.levelRevision = this.level.revision;
     const rows = new Float64Array(this.placed.size * SourcePoseRow.stride);
     const nodes: object[] = [];
-    const elsewhere = [...this.held.keys()].flatMap(({ emitter }) => (emitter && this.positionOf(emitter)) ?? []);
+    const elsewhere = [...this.held.sounds].flatMap(({ emitter }) => (emitter && this.positionOf(emitter)) ?? []);
     this.placed.forEach((placed, sound) => {
       const { emitter } = sound;
       const { solvedAs } = placed;

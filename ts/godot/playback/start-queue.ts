@@ -112,7 +112,7 @@ export class StartQueue {
     listener: Vector,
     startMuted?: (plays: Some[]) => void,
   ): void {
-    const sinceMs = native.milliseconds();
+    const sinceMs = frameBudget.nowMs();
     const { order, inRange } = rank(all, listener);
     const plays: Play[] = quietestFirst(all, order);
     for (let count = kind ? Math.min(inRange, this.host.maxContenders(kind)) : all.length; count > 0; count--) {
@@ -128,7 +128,7 @@ export class StartQueue {
   /** In a physics step. The listener is in units, and `gapMs` is the time from one such step to the next. */
   work(listener: Vector, gapMs: number): void {
     const { host, oneShots, loops } = this;
-    const nowMs = native.milliseconds();
+    const nowMs = frameBudget.nowMs();
     for (const batch of this.unheard) if (nowMs - batch.rankedMs > RERANK_MS) this.rerank(batch, listener, nowMs);
     const contend = (sound: Sound) => host.contend(sound);
     while (oneShots.length > 0) {

@@ -96,8 +96,8 @@ export class Voices {
     return this.kept.get(sound)?.stillHolds() ?? false;
   }
 
-  /** With no `solveContext` and none kept, it has no paths until the next tick. */
-  start(sound: Sound, solveContext: (() => SolveContext) | undefined, isHeld = false): void {
+  /** With no `solveContext` and none kept, it has no paths until the next tick. One that is held may have the probe's. */
+  start(sound: Sound, solveContext: (() => SolveContext) | undefined, hold?: { byProbe?: SolveContext }): void {
     const { emitter } = sound;
     if (!emitter) return;
     const bus = this.output.openBus(sound.areaBus ?? emitter.busName, sound.flags);
@@ -112,8 +112,9 @@ export class Voices {
       } else {
         const table = newTable(0, 0);
         table[TapTable.reverbDelaySeconds] = this.sources.travelSeconds(emitter);
-        this.open(sound, emitter, { ...input, bus }, { table, pitch: 1 });
-        if (isHeld) this.sources.hold(sound);
+        const probed = hold?.byProbe && this.sources.probe(sound, hold.byProbe);
+        this.open(sound, emitter, { ...input, bus }, probed ?? { table, pitch: 1 });
+        if (hold) this.sources.hold(sound, probed !== undefined);
         else this.sources.join(sound);
       }
       return sound.voice as NativeVoice;

@@ -1,7 +1,7 @@
 // Gives the simulation its geometry: Earshot's copy of the level, or Godot's physics while the probe is on.
 
 import { airAbsorption } from "../../acoustics/direct/air-absorption.ts";
-import { type Observation, SimulationFrontEnd } from "../../acoustics/front-end.ts";
+import { type Observation, SimulationFrontEnd, type TimeBudget } from "../../acoustics/front-end.ts";
 import type { RayCaster } from "../../acoustics/kernels.ts";
 import type { Vector } from "../../acoustics/math/vector.ts";
 import type { Node, World3D } from "../../bindings/generated/godot.ts";
@@ -30,6 +30,11 @@ const UNSEEN_FRAMES = { colliders: 2, visualMeshes: 15 };
  */
 const MAX_AWAITED_MS = 100;
 
+/** Of a sound that the tracer must not have yet. Without `byProbe` it begins silent. */
+interface Hold {
+  byProbe?: { observation: Observation; timeBudget: TimeBudget };
+}
+
 export class AcousticScene {
   readonly frontEnd = new SimulationFrontEnd<NativeVoice>(native);
   readonly level: Level;
@@ -42,8 +47,8 @@ export class AcousticScene {
   private readonly probing = new DeferredWork(frameBudget, DEFERRED_WORK.standInProbe);
   private layoutText = "";
   private hasAwaitedLevel = false;
-  /** In this frame. The search is for server bodies. */
-  private hasSearched = false;
+  private hasProbedArrivals = false;
+  /** In this frame. */
   private hasReadForSound = false;
 
   constructor(
@@ -52,7 +57,11 @@ export class AcousticScene {
     private readonly listenerPose: ListenerPose,
     private readonly clock: FrameClock,
   ) {
-    this.level = new Level(settings, new ThreadPool(frameBudget.isLockstep), () => this.physics.canBeAsked);
+    this.level = new Level(
+      settings,
+      new ThreadPool(frameBudget.timing, frameBudget.simulatedClock),
+      () => this.physics.canBeAsked,
+    );
     this.physics = new ProbePhysics(root, () => this.level.materials, this.level.invisibleWalls.leftOut);
     this.loading = new LevelLoading(this.level);
   }
@@ -102,8 +111,9 @@ export class AcousticScene {
     });
   }
 
-  lookForEdits(frameSeconds: number): void {
-    if (this.readsLevel) this.level.lookForEdits(frameSeconds);
+  /** `seconds` have passed since the last call. */
+  lookForEdits(seconds: number): void {
+    if (this.readsLevel) this.level.lookForEdits(seconds);
   }
 
   /** In each physics step. The probe hears them without this. */
@@ -114,25 +124,27 @@ export class AcousticScene {
   }
 
   /** Once a frame, or in the physics step where the physics answers only there. */
-  probe(isTickDue = false): void {
+  probe(isTickDue = false, isUpkeepDue = true): void {
     if (!this.listenerPose.node || !this.isProbing || !this.physics.canBeAsked || this.awaitsLevel) return;
-    const isInTime = frameBudget.timer(LIMITS_MS.probing);
     // As a stand-in it shares its frames with the reading of the level, and with the sounds that came with that.
     const isStandIn = this.settings.late !== "probe";
+    if (isStandIn && !isUpkeepDue && !this.frontEnd.rayScheduler.hasUnprobedSources) return;
+    const isInTime = frameBudget.timer(LIMITS_MS.probing);
     const hasTime = () => isInTime() && (!isStandIn || frameBudget.isUnder(LIMITS_MS.loading));
     this.frontEnd.probe(this.observe(false), hasTime, !isStandIn || this.probing.mayRun(isTickDue));
   }
 
-  endFrame(): void {
+  endFrame(isUpkeepDue: boolean): void {
+    this.hasReadForSound = false;
+    if (!isUpkeepDue && !this.level.hasWork && !this.isProbing) return;
     const { isProbing } = this;
     const isLoading = this.wantsLevel && isProbing;
-    if (isProbing) this.physics.prepare(this.listenerPose.node);
+    if (isProbing && isUpkeepDue) this.physics.prepare(this.listenerPose.node);
     // Reading the level must make progress, however much of the frame the probe has taken.
     const owedMs = isLoading || this.level.isArriving ? LIMITS_MS.minReading : 0;
     this.readLevel(frameBudget.timer(Math.max(frameBudget.leftUntil(LIMITS_MS.reading), owedMs)));
     this.loading.endFrame();
-    this.hasSearched = false;
-    this.hasReadForSound = false;
+    this.hasProbedArrivals &&= !this.level.isWholeNearFocus;
     this.hasAwaitedLevel &&= !this.level.isReady;
   }
 
@@ -151,36 +163,41 @@ export class AcousticScene {
     if (isProbing !== (this.frontEnd.conditions.late === "probe")) this.setConditions();
     const { position: listener, tracksDoppler } = listenerPose;
     if (traced && !isProbing) return { clock, geometry: traced, listener, tracksDoppler };
-    const geometry = level.snapshotOfGrids(listenerPose.node, clock.seconds);
-    return {
-      clock,
-      geometry,
-      listener,
-      tracksDoppler,
-      rayCaster: this.physics.rayCaster(listenerPose.node, geometry.world, settings, clock.seconds),
-    };
+    return this.observeInPhysics();
+  }
+
+  /** For the sounds that are held. Undefined where the physics cannot be asked now, or lacks some of the walls. */
+  observeByProbe(): Observation | undefined {
+    if (this.settings.visual_meshes || !this.physics.canBeAsked) return undefined;
+    // What it last found round the listener may be from before the level came.
+    if (!this.isProbing && !this.hasProbedArrivals) this.frontEnd.rayScheduler.prober.cut();
+    this.hasProbedArrivals = true;
+    return this.observeInPhysics();
   }
 
   /**
-   * Whether a new sound must stay silent for now, since it could be heard through walls that have come and are not in
-   * the world yet. A one-shot must not lose its start for nothing, so it waits only if the physics has a wall in its way.
+   * Undefined unless a new sound could be heard through walls that have come and are not in the world yet. A loop can wait
+   * for those that join the physics a frame late. A one-shot cannot, and is held only if the physics has one in its way.
    */
-  mustHold(positionOf: () => Vector | undefined, canWait: boolean): boolean {
+  holdFor(positionOf: () => Vector | undefined, canWait: boolean): Hold | undefined {
     const { level, listenerPose, settings } = this;
     const { node, position: listener } = listenerPose;
-    if (!node || !this.wantsLevel) return false;
-    if (canWait && this.physics.canBeAsked && !this.hasSearched) level.serverBodies.searchNow(this.world, listener);
-    this.hasSearched ||= canWait;
+    if (!node || !this.wantsLevel) return undefined;
+    if (this.physics.canBeAsked) level.serverBodies.searchBetween(() => this.world, listener, positionOf);
     const source = level.isArriving && !frameBudget.isLockstep && positionOf();
-    if (!source || !level.bringForward(listener, source)) return false;
+    if (!source || !level.bringForward(listener, source)) return undefined;
     const leftMs = frameBudget.leftUntil(canWait ? LIMITS_MS.reading : LIMITS_MS.oneShots.starting);
     // Even a full frame has time for the bullet that came with a shot.
     const ms = this.hasReadForSound ? leftMs : Math.max(leftMs, LIMITS_MS.minReading);
     const hasTime = frameBudget.timer(ms);
     this.hasReadForSound = true;
     if (ms > 0) this.readLevel(() => !level.isWholeNearFocus && hasTime());
-    if (this.isProbing || level.isWholeNearFocus) return false;
-    return canWait || this.physics.hasWallBetween(node, source, listener, settings);
+    if (this.isProbing || level.isWholeNearFocus) return undefined;
+    if (canWait) return {};
+    if (!this.physics.hasWallBetween(node, source, listener, settings)) return undefined;
+    const observation = this.observeByProbe();
+    const isMinimal = !frameBudget.isUnder(LIMITS_MS.oneShots.starting);
+    return { byProbe: observation && { observation, timeBudget: { isMinimal, hasTime } } };
   }
 
   /** For a game's question about a path. The first that meets an arriving level waits a while for it to be built. */
@@ -196,6 +213,14 @@ export class AcousticScene {
   rayCaster(): RayCaster | undefined {
     const { rayCaster, geometry } = this.observe(frameBudget.isLockstep);
     return this.isProbing ? rayCaster : native.rayCasterOfWorld(geometry.world);
+  }
+
+  private observeInPhysics(): Observation {
+    const { node, position: listener, tracksDoppler } = this.listenerPose;
+    const clock = this.clock.now();
+    const geometry = this.level.snapshotOfGrids(node, clock.seconds);
+    const rayCaster = this.physics.rayCaster(node, geometry.world, this.settings, clock.seconds);
+    return { clock, geometry, listener, tracksDoppler, rayCaster };
   }
 
   private get world(): World3D | null {

@@ -2,6 +2,8 @@
 
 import { Engine } from "../../bindings/generated/godot.ts";
 import { native } from "../../bindings/native.ts";
+import type { Timing } from "../../bindings/thread-pool.ts";
+import { SimulatedClock } from "./simulated-clock.ts";
 
 /**
  * Earshot stops each kind of work once it has held a frame for this many milliseconds. They are chosen by hand, for a
@@ -49,29 +51,50 @@ class FrameBudget {
   private chargedMs = 0;
   private spentMs = 0;
   private enteredAtMs?: number;
-  private isMovieMaker?: boolean;
+  private knownTiming?: Timing;
+  private clock?: SimulatedClock;
 
-  /** Under Movie Maker there is always time, so that a capture repeats exactly. */
+  get timing(): Timing {
+    if (this.knownTiming) return this.knownTiming;
+    this.clock = SimulatedClock.ofThisRun();
+    this.knownTiming = this.clock ? "simulated" : Engine.get_write_movie_path() === "" ? "realTime" : "lockstep";
+    return this.knownTiming;
+  }
+
+  get simulatedClock(): SimulatedClock | undefined {
+    return this.timing === "simulated" ? this.clock : undefined;
+  }
+
+  /** Under Movie Maker there is always time, unless the clock is simulated. */
   get isLockstep(): boolean {
-    this.isMovieMaker ??= Engine.get_write_movie_path() !== "";
-    return this.isMovieMaker;
+    return this.timing === "lockstep";
+  }
+
+  /** Under Movie Maker nothing may depend on the wall clock, so that a capture repeats exactly. */
+  get isRepeatable(): boolean {
+    return this.timing !== "realTime";
+  }
+
+  /** For waits that last over frames. */
+  nowMs(): number {
+    return this.simulatedClock ? 1000 * this.simulatedClock.seconds : native.milliseconds();
   }
 
   spend<Result>(work: () => Result): Result {
     if (this.enteredAtMs !== undefined) return work();
-    const enteredAtMs = native.milliseconds();
+    const enteredAtMs = this.workMs();
     this.enteredAtMs = enteredAtMs;
     try {
       return work();
     } finally {
-      this.spentMs += native.milliseconds() - enteredAtMs;
+      this.spentMs += this.workMs() - enteredAtMs;
       this.enteredAtMs = undefined;
     }
   }
 
   /** For work outside `spend`. */
   charge(milliseconds: number): void {
-    if (this.enteredAtMs !== undefined) return;
+    if (this.enteredAtMs !== undefined || this.simulatedClock) return;
     this.spentMs += milliseconds;
     this.chargedMs += milliseconds;
   }
@@ -81,13 +104,20 @@ class FrameBudget {
   }
 
   leftUntil(limitMs: number): number {
-    return limitMs - this.spentMs - (this.enteredAtMs === undefined ? 0 : native.milliseconds() - this.enteredAtMs);
+    this.clock?.charge("step");
+    return limitMs - this.spentMs - (this.enteredAtMs === undefined ? 0 : this.workMs() - this.enteredAtMs);
   }
 
   /** Returns whether there is time left, of this much from now. */
   timer(milliseconds: number): () => boolean {
-    const untilMs = native.milliseconds() + milliseconds;
-    return this.isLockstep ? () => true : () => native.milliseconds() < untilMs;
+    if (this.isLockstep) return () => true;
+    const { clock } = this;
+    const untilMs = this.workMs() + milliseconds;
+    if (!clock) return () => native.milliseconds() < untilMs;
+    return () => {
+      clock.charge("step");
+      return clock.workMs < untilMs;
+    };
   }
 
   endFrame(): void {
@@ -96,6 +126,10 @@ class FrameBudget {
     this.lastChargedMs = this.chargedMs;
     this.spentMs = 0;
     this.chargedMs = 0;
+  }
+
+  private workMs(): number {
+    return this.simulatedClock?.workMs ?? native.milliseconds();
   }
 }
 

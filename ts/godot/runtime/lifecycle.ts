@@ -110,5 +110,5 @@ export function endGame(): void {
   for (const close of ending?.closers ?? []) attempt(close);
   attempt(closeEvents);
   closeRuntime();
-  if (hasPlayed && !frameBudget.isLockstep) waitForMixer();
+  if (hasPlayed && !frameBudget.isRepeatable) waitForMixer();
 }

@@ -3,7 +3,7 @@
 import type { Node } from "../../bindings/generated/godot.ts";
 import { warnOnce } from "../../bindings/log.ts";
 import { SETTINGS, type Settings } from "../../shared/settings-table.ts";
-import { readSettings } from "../settings.ts";
+import { pollSettings, readSettings } from "../settings.ts";
 import { runningRuntime } from "./runtime.ts";
 
 /** Chosen by hand: less would warn a game that is still setting up its level. */
@@ -36,7 +36,7 @@ export class NothingToDoWarning {
 
   /** Each frame. `stockPlayers` counts the AudioStreamPlayer3D nodes. */
   check(root: Node, stockPlayers: number): void {
-    if (this.isSettled || !readSettings().warn_if_empty) return;
+    if (this.isSettled || !pollSettings().warn_if_empty) return;
     const frameSeconds = Math.min(root.get_process_delta_time(), MAX_FRAME_SECONDS);
     const running = runningRuntime();
     if (!running) {

@@ -30,8 +30,8 @@ export function backendChoiceOf({ backend }: Settings): BackendChoice {
   const type = RenderingServer.get_video_adapter_type();
   const isHardware =
     type === RenderingDevice.DEVICE_TYPE_DISCRETE_GPU || type === RenderingDevice.DEVICE_TYPE_INTEGRATED_GPU;
-  const timeoutMs = isHardware && !frameBudget.isLockstep ? DEVICE_TIMEOUT_MS.hardware : DEVICE_TIMEOUT_MS.software;
-  return { backend: "gpu", timeoutMs, waitsForStart: frameBudget.isLockstep };
+  const timeoutMs = isHardware && !frameBudget.isRepeatable ? DEVICE_TIMEOUT_MS.hardware : DEVICE_TIMEOUT_MS.software;
+  return { backend: "gpu", timeoutMs, waitsForStart: frameBudget.isRepeatable };
 }
 
 export class QualitySettings {
@@ -55,7 +55,7 @@ export class QualitySettings {
    * The audio governor runs on the audio thread. It never goes over a pinned quality setting, and rests while both are.
    */
   setBudget(mix: Mix, { taps, hrirs, audio_budget_percent: percent }: Settings): void {
-    const isGoverned = !frameBudget.isLockstep && (taps === AUTOMATIC || hrirs === AUTOMATIC);
+    const isGoverned = !frameBudget.isRepeatable && (taps === AUTOMATIC || hrirs === AUTOMATIC);
     native.setMixBudget(mix, pinned(taps, USUAL_TAPS), pinned(hrirs, UNLIMITED), isGoverned ? percent / 100 : 0);
   }
 
@@ -65,7 +65,8 @@ export class QualitySettings {
     if (tier !== "auto" || frameBudget.isLockstep) return false;
     const before = this.governor.tier;
     native.reportLoad(mix, this.load);
-    this.governor.observe({ seconds, tickMs, hasAudioPressure: this.load[AudioLoad.load] > 1 });
+    const hasAudioPressure = !frameBudget.isRepeatable && this.load[AudioLoad.load] > 1;
+    this.governor.observe({ seconds, tickMs, hasAudioPressure });
     return this.governor.tier !== before;
   }
 

@@ -18,7 +18,7 @@ import { VoiceBudget } from "../playback/voice-budget.ts";
 import { Voices } from "../playback/voices.ts";
 import { Queries } from "../queries/queries.ts";
 import type { Level } from "../scene/level.ts";
-import { readSettings } from "../settings.ts";
+import { pollSettings, readSettings } from "../settings.ts";
 import { AcousticScene } from "./acoustic-scene.ts";
 import { frameBudget, LIMITS_MS } from "./frame-budget.ts";
 import { FrameClock } from "./frame-clock.ts";
@@ -26,6 +26,7 @@ import { addMonitors, NO_TICK, type Statistics } from "./statistics.ts";
 import { isSuspended } from "./step-node.ts";
 import { Ticker, type TimedReply } from "./ticker.ts";
 import { watchTree } from "./tree-watch.ts";
+import { Upkeep } from "./upkeep.ts";
 
 export interface DebugClient {
   /** Undefined where nothing is wanted of this tick. */
@@ -53,6 +54,7 @@ export class Runtime {
   private speed = 1;
   private readonly ticker: Ticker;
   private readonly closers: (() => void)[];
+  private readonly upkeep = new Upkeep();
   private lastTick = NO_TICK;
 
   constructor(
@@ -73,7 +75,7 @@ export class Runtime {
     }));
     this.voices = new Voices(this.sources, this.output);
     this.voiceBudget = new VoiceBudget((point) => this.queries.shareHeard(point), this.scheduler);
-    this.ticker = new Ticker(frameBudget.isLockstep, (reply) => {
+    this.ticker = new Ticker((reply) => {
       const { acoustics, output, clock } = this;
       this.lastTick = { ...reply.backend, longest_wait_ticks: reply.longestWait };
       if (acoustics.qualitySettings.observe(output.mix, this.settings, clock.now().seconds, reply.milliseconds))
@@ -106,17 +108,15 @@ export class Runtime {
   }
 
   /** The settings and the listener's place, which is all that a query needs. */
-  followListener(): void {
-    const settings = readSettings();
+  followListener(settings = readSettings()): void {
     if (settings !== this.settings) this.takeSettings(settings);
     this.level.originShifts.follow();
     if (this.listenerPose.follow(settings, this.clock.now().seconds)) this.acoustics.frontEnd.cutListener();
   }
 
   /** The head turns every frame, not every tick. */
-  follow(): void {
-    this.followListener();
-    const { settings } = this;
+  follow(settings = readSettings()): void {
+    this.followListener(settings);
     const { seconds } = this.clock.now();
     this.voiceBudget.advance(seconds, this.listenerPose.position, this.tree.is_paused());
     this.queries.advance(seconds);
@@ -134,11 +134,12 @@ export class Runtime {
     const { acoustics } = this;
     const ended = frameBudget.spend(() => {
       const frameSeconds = this.clock.advance();
-      attempt(() => this.follow());
+      frameBudget.simulatedClock?.endFrame(frameSeconds);
+      attempt(() => this.follow(pollSettings()));
       if (this.output.renew(this.settings)) this.restart();
       this.followSuspension();
       this.nodelessSounds.follow();
-      acoustics.lookForEdits(frameSeconds);
+      if (frameBudget.isLockstep) acoustics.lookForEdits(frameSeconds);
       if (this.listenerPose.node && acoustics.awaitsLevel) acoustics.observe();
       const { seconds } = this.clock.now();
       const mayTick = this.listenerPose.node !== undefined && !acoustics.awaitsLevel;
@@ -146,9 +147,12 @@ export class Runtime {
         mayTick &&
         this.ticker.isDue(seconds) &&
         !this.level.awaitsShift(this.listenerPose.node, this.sources.freeNodes());
-      attempt(() => acoustics.probe(isTickDue));
+      const upkeepSeconds = this.upkeep.take(frameSeconds, isTickDue);
+      const isUpkeepDue = frameBudget.isLockstep || upkeepSeconds > 0;
+      if (isUpkeepDue && !frameBudget.isLockstep) acoustics.lookForEdits(upkeepSeconds);
+      attempt(() => acoustics.probe(isTickDue, isUpkeepDue));
       if (isTickDue) {
-        this.ticker.run(seconds, acoustics.frontEnd.conditions.quality.tickHz, () => {
+        this.ticker.run(seconds, acoustics.frontEnd.conditions.quality, () => {
           // What arrives is read at the frame's end, in the time that the tick leaves.
           const observation = acoustics.observe(frameBudget.isLockstep || !this.level.isArriving);
           this.sources.report(frameBudget.timer(LIMITS_MS.updatingTraits));
@@ -161,8 +165,8 @@ export class Runtime {
       const sounds = [...this.voices.update(frameSeconds), ...this.scheduler.collect(frameSeconds)];
       attempt(() => this.output.repairLayout());
       attempt(() => this.updateInlets(seconds));
-      acoustics.endFrame();
-      attempt(() => this.sources.joinHeld());
+      acoustics.endFrame(isUpkeepDue);
+      attempt(() => this.sources.followHeld(() => acoustics.observeByProbe()));
       this.queries.endFrame();
       attempt(() => this.level.endFrame(this.listenerPose.node, this.sources.freeNodes()));
       return sounds;
@@ -238,7 +242,7 @@ export class Runtime {
   private updateInlets(seconds: number): void {
     this.output.inlets.update(
       seconds,
-      () => frameBudget.isLockstep || !isMixerBusy(this.output.mix, this.voices.count),
+      () => frameBudget.isRepeatable || !isMixerBusy(this.output.mix, this.voices.count),
     );
   }
 

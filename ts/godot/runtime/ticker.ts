@@ -1,5 +1,6 @@
 // Hands ticks to the simulation thread, at a steady rate of frame time.
 import type { DebugResults } from "../../acoustics/debug/inspector.ts";
+import type { Quality } from "../../acoustics/scheduler/quality.ts";
 import type { TickReply, TickRequest } from "../../acoustics/simulation.ts";
 import { warnOnce } from "../../bindings/log.ts";
 import { type NativeVoice, native } from "../../bindings/native.ts";
@@ -19,7 +20,7 @@ const STALLED_MS = 1500;
  * A tick is broken off after this. Under Movie Maker it may take its time. Chosen by hand: less could end a tick that
  * is only slow, and more recovers later from one that hangs.
  */
-const TIMEOUT_MS = { realTime: 4000, lockstep: 60_000 };
+const TIMEOUT_MS = { realTime: 4000, movieMaker: 60_000 };
 
 /** What the simulation thread sends back. */
 export interface TimedReply extends TickReply {
@@ -39,41 +40,49 @@ export class Ticker {
   /** When the first tick since the last reply was posted. One that fails gives no reply. */
   private unansweredSinceMs?: number;
   private dueSeconds = 0;
+  /** Under a simulated clock: a tick is run only once its time is over, since it publishes its tables as it runs. */
+  private delayed?: { request: TickRequest<NativeVoice>; milliseconds: number };
+  private lastSolved = 0;
 
-  /** In lockstep each tick is waited for, so that a capture repeats exactly. */
-  constructor(
-    private readonly isLockstep: boolean,
-    private readonly take: (reply: TimedReply) => void,
-  ) {
-    this.thread = native.startSimulation(isLockstep ? TIMEOUT_MS.lockstep : TIMEOUT_MS.realTime);
+  /** Under Movie Maker each tick is waited for, so that a capture repeats exactly. */
+  constructor(private readonly take: (reply: TimedReply) => void) {
+    this.thread = native.startSimulation(frameBudget.isRepeatable ? TIMEOUT_MS.movieMaker : TIMEOUT_MS.realTime);
   }
 
   /** Whether work left to the next tick may wait long. */
   get isLate(): boolean {
-    const waitedMs = this.unansweredSinceMs === undefined ? 0 : native.milliseconds() - this.unansweredSinceMs;
+    const waitedMs = this.unansweredSinceMs === undefined ? 0 : frameBudget.nowMs() - this.unansweredSinceMs;
     return Math.max(waitedMs, this.lastTickMs) > LATE_MS;
   }
 
   /** Call it each frame. It takes in the last tick's reply. */
   isDue(seconds: number): boolean {
-    this.collect(false);
+    const { delayed } = this;
+    if (!delayed) this.collect(false);
+    else if (frameBudget.nowMs() - this.postedMs >= delayed.milliseconds) {
+      this.delayed = undefined;
+      native.postTick(this.thread, delayed.request);
+      this.collect(true, delayed.milliseconds);
+    }
     // With a fixed frame rate, frame time can run far ahead of the clock.
     if (this.busySeconds !== undefined) {
-      const waitedMs = Math.min(1000 * (seconds - this.busySeconds), native.milliseconds() - this.postedMs);
+      const waitedMs = Math.min(1000 * (seconds - this.busySeconds), frameBudget.nowMs() - this.postedMs);
       if (waitedMs > STALLED_MS) this.warn();
     }
     return this.busySeconds === undefined && seconds >= this.dueSeconds - ROUNDING_SECONDS;
   }
 
   /** For a tick that is due, unless the frame is full. A late tick is not made up for. */
-  run(seconds: number, tickHz: number, prepare: () => TickRequest<NativeVoice>): void {
+  run(seconds: number, { tickHz, rayShare }: Quality, prepare: () => TickRequest<NativeVoice>): void {
     if (!this.posting.mayRun()) return;
     this.dueSeconds = Math.max(this.dueSeconds, seconds - 0.5 / tickHz) + 1 / tickHz;
-    native.postTick(this.thread, prepare());
+    const milliseconds = frameBudget.simulatedClock?.tickMs(rayShare, this.lastSolved);
+    if (milliseconds === undefined) native.postTick(this.thread, prepare());
+    else this.delayed = { request: prepare(), milliseconds };
     this.busySeconds = seconds;
-    this.postedMs = native.milliseconds();
+    this.postedMs = frameBudget.nowMs();
     this.unansweredSinceMs ??= this.postedMs;
-    if (this.isLockstep) this.collect(true);
+    if (frameBudget.isLockstep) this.collect(true);
   }
 
   /** A device must be let go of while Godot still has its renderer. */
@@ -88,12 +97,14 @@ export class Ticker {
     );
   }
 
-  private collect(waits: boolean): void {
+  private collect(waits: boolean, simulatedMs?: number): void {
     const taken = this.busySeconds === undefined ? undefined : native.takeTick(this.thread, waits);
     if (!taken) return;
     this.busySeconds = undefined;
     const reply = taken.reply as TimedReply | undefined;
     if (!reply) return;
+    reply.milliseconds = simulatedMs ?? reply.milliseconds;
+    this.lastSolved = reply.solvedCount;
     this.unansweredSinceMs = undefined;
     this.totals.ticks++;
     this.totals.sources_solved += reply.solvedCount;

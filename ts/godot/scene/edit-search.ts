@@ -1,35 +1,46 @@
-// Shares out a frame's search for edits, so that it costs a level of any size about the same.
+// Shares out a search for edits, so that what is nearer to the listener and the sounds is checked more often.
 import type { ChangeWatch } from "../../bindings/change-watch.ts";
 import type { Focus } from "../../bindings/scene-functions.ts";
+import type { Timing } from "../../bindings/thread-pool.ts";
 
 /**
- * Of each watch, this many that are nearest to the listener and the sounds keep their pace in a level of any size.
- * Chosen by hand: each costs a few microseconds a check, and with fewer an edit in the next room is heard later.
+ * Of each watch, the nearest 128 keep their pace in a level of any size, and those up to the 1,024th are checked a tenth
+ * as often. Chosen by hand: each check costs a few microseconds, and with fewer an edit in the next room is heard later.
  */
-const NEAREST_COUNT = 128;
-/** They stop at this share of the frame. A longer frame is due more checks, and must not make the next one longer. */
-const MAX_NEAREST_SHARE = 0.1;
+const TIER_ENDS = [128, 1024];
+const TIER_ROUNDS = [1, 10];
 /**
- * The rest are checked in turn, for this share of the frame in each watch: 0.03 ms at 60 frames a second. Chosen by
- * hand, for a target of 0.3 ms for all that Earshot does in a frame at rest. Less hears far edits later.
+ * All take turns at this pace, or faster if a round would last longer. Chosen by hand: the pace takes about 0.03 ms of
+ * a frame, and the round ten times that among 100,000 bodies.
  */
-const OTHERS_SHARE = 0.002;
+const ALL = { perSecond: 600, longestRoundSeconds: 20 };
+/**
+ * Each tier stops at the first share of the time, and the round of all at the second. A longer frame is due more checks,
+ * and must not make the next one longer.
+ */
+const MAX_TIME_SHARES = { tier: 0.1, all: 0.03 };
+/** Distances that are measured in a second, to find the nearest. Chosen by hand: enough to rank 100,000 bodies in 0.2 s. */
+const RANKED_PER_SECOND = 36_000;
 
 export class EditSearch {
-  /** With no focus, all are as near. With no time limit, as under Movie Maker, all keep their pace. */
+  /** `seconds` have passed since the last. With no focus, all are as near. In lockstep, all keep their pace. */
   constructor(
-    readonly frameSeconds: number,
+    readonly seconds: number,
     private readonly focus: Focus | undefined,
-    private readonly hasTimeLimit: boolean,
+    private readonly timing: Timing,
   ) {}
 
-  /** Returns those that have changed. Each is due a check in `roundSeconds`. */
+  /** Returns those that have changed. The nearest are due a check in `roundSeconds`. */
   poll<Subject>(watch: ChangeWatch<Subject>, roundSeconds: number): Subject[] {
-    const { frameSeconds, focus } = this;
-    const share = frameSeconds / roundSeconds;
-    const nearestMs = this.hasTimeLimit ? 1000 * frameSeconds * MAX_NEAREST_SHARE : Infinity;
-    if (!focus || !this.hasTimeLimit || watch.size <= NEAREST_COUNT) return watch.poll(share, nearestMs);
-    const changed = watch.pollNearest(focus, NEAREST_COUNT, share, nearestMs);
-    return changed.concat(watch.poll(share, 1000 * frameSeconds * OTHERS_SHARE));
+    const { seconds, focus, timing } = this;
+    const wholeMs = timing === "realTime" ? 1000 * seconds : Infinity;
+    const tierMs = wholeMs * MAX_TIME_SHARES.tier;
+    if (!focus || timing === "lockstep" || watch.size <= TIER_ENDS[0])
+      return watch.poll(seconds / roundSeconds, tierMs);
+    watch.rank(focus, TIER_ENDS, Math.min(RANKED_PER_SECOND, watch.size / roundSeconds) * seconds);
+    const allSeconds = Math.max(Math.min(watch.size / ALL.perSecond, ALL.longestRoundSeconds), roundSeconds);
+    return watch
+      .poll(seconds / allSeconds, wholeMs * MAX_TIME_SHARES.all)
+      .concat(...TIER_ROUNDS.map((rounds, tier) => watch.pollTier(tier, seconds / (rounds * roundSeconds), tierMs)));
   }
 }

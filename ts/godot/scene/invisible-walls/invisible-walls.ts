@@ -43,7 +43,7 @@ export class InvisibleWalls {
   private isCounting = false;
   /** True from when a node comes or goes until that has been judged. Meshes that only move do not set it. */
   private hasNews = false;
-  private isIdle = true;
+  isIdle = true;
 
   constructor(
     settings: Settings,
@@ -104,7 +104,6 @@ export class InvisibleWalls {
     this.hasNews = true;
   }
 
-  /** Each frame. */
   lookForEdits(search: EditSearch): void {
     if (!this.isNeeded) return;
     this.visuals.lookForEdits(search);

@@ -91,9 +91,8 @@ export class Visuals {
     this.unitsPerMetre = unitsPerMetre;
   }
 
-  /** Each frame. */
   lookForEdits(search: EditSearch): void {
-    this.meshes.advance(search.frameSeconds);
+    this.meshes.advance(search.seconds);
     for (const visual of search.poll(this.watch, ROUND_SECONDS)) this.changed.add(visual);
   }
 

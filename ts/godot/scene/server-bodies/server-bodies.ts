@@ -12,11 +12,13 @@ import {
 } from "../../../bindings/generated/godot.ts";
 import { warnOnce } from "../../../bindings/log.ts";
 import { native } from "../../../bindings/native.ts";
+import type { Timing } from "../../../bindings/thread-pool.ts";
 import type { Settings } from "../../../shared/settings-table.ts";
 import { type ColliderEntry, isFollowed, labelOfEntry, type Role } from "../collider-entry.ts";
 import type { LevelFocus } from "../level-focus.ts";
 import type { ShapeCache } from "../shape-cache.ts";
 import { BodySearch, LEAST_REACH_METRES, type SeenBody } from "./body-search.ts";
+import { NewRids } from "./new-rids.ts";
 import { idOfRid, isInSpace, placeOnServer, type Rid, type ServerBody } from "./server-body.ts";
 import { ServerWatch } from "./server-watch.ts";
 
@@ -25,6 +27,11 @@ const ROUND_SECONDS = 0.2;
 /** A body's turn comes a round later for each such distance, up to `MAX_ROUNDS`. Chosen by hand: more costs time at rest. */
 const METRES_PER_ROUND = 40;
 const MAX_ROUNDS = 10;
+/**
+ * While nothing has been made on a server, the search of the whole reach is made only in one of so many rounds. Chosen by
+ * hand: it takes up to a millisecond, and with more a body that is moved in from far off is found later.
+ */
+const QUIET_ROUNDS = 5;
 /** Chosen by hand: further out, a sound is seldom heard. */
 const MOST_REACH_METRES = 2048;
 /**
@@ -37,6 +44,8 @@ const MAX_SAVED_MS = 1;
 const SLOW_QUERY_MS = 2;
 /** Bodies that are asked in one step whether their turn has come. Chosen by hand: more cost time in every step. */
 const MAX_ASKED = 32;
+/** For the new sounds of one step. Chosen by hand: each may take `MAX_SAVED_MS` of a burst's frame. */
+const MAX_SEARCHED_PLACES = 3;
 /** Far sounds are searched round at these shares of the way to them, in turn. */
 const SHARES_OF_THE_WAY = [1, 0.5, 1, 0.75, 1, 0.25];
 
@@ -74,11 +83,20 @@ export class ServerBodies {
   /** Those that the game has unregistered, and that are not to be found again. */
   private readonly refused = new Map<string, Rid>();
   private readonly watch: ServerWatch;
-  private readonly nearListener = new BodySearch(MOST_REACH_METRES);
+  private readonly atListener = new BodySearch(LEAST_REACH_METRES);
+  private readonly wide = new BodySearch(MOST_REACH_METRES);
   private readonly elsewhere = new BodySearch(LEAST_REACH_METRES);
   private searchedSeconds = -Infinity;
   private searchTurn = 0;
+  private quietRounds = 0;
   private wasSlow = false;
+  private readonly newRids = new NewRids();
+  /** Whether a body may have been made since the last round began, and since the last step. */
+  private readonly mayBeNew = { inRound: true, inStep: true };
+  /** A game that has such bodies may recycle them, which makes nothing new. */
+  private hasHadAny = false;
+  /** The places that have been searched round for new sounds, since the last step. */
+  private searchedPlaces: Vector[] = [];
   /** The searches that have more to find, and round where. */
   private unfinished: [BodySearch, Vector][] = [];
   private spaceId?: string;
@@ -87,7 +105,7 @@ export class ServerBodies {
   constructor(
     public settings: Settings,
     shapeCache: ShapeCache<ColliderEntry>,
-    private readonly isLockstep: boolean,
+    private readonly timing: Timing,
     private readonly host: ServerBodyHost,
   ) {
     this.watch = new ServerWatch(shapeCache);
@@ -111,18 +129,26 @@ export class ServerBodies {
   /** In each physics step. */
   step(seconds: number, worldOf: () => World3D | null, focus: LevelFocus): void {
     const { listener } = focus;
-    if (seconds - this.searchedSeconds >= ROUND_SECONDS && this.unfinished.length === 0) {
+    const isRoundDue = seconds - this.searchedSeconds >= ROUND_SECONDS;
+    const isUrgent = this.noteNewRids();
+    this.mayBeNew.inStep = false;
+    this.searchedPlaces.length = 0;
+    if (listener && (isUrgent || isRoundDue)) this.searchFirst(this.atListener, listener);
+    if (isRoundDue && this.unfinished.every(([search]) => search === this.atListener)) {
       this.searchedSeconds = seconds;
-      this.beginSearches(listener, focus);
+      this.beginRound(listener, focus);
       this.forgetRefused();
-      this.savedMs.searching = Math.max(this.savedMs.searching, MAX_SAVED_MS / 2);
+    } else if (isUrgent && !this.unfinished.some(([search]) => search === this.elsewhere)) {
+      this.searchNextLine(listener, focus, this.atListener.reach);
     }
+    if (isUrgent || this.searchedSeconds === seconds)
+      this.savedMs.searching = Math.max(this.savedMs.searching, MAX_SAVED_MS / 2);
     const world = this.unfinished.length > 0 ? worldOf() : undefined;
     if (world !== undefined) this.spend("searching", () => this.search(world));
     if (this.byId.size === 0) return;
     for (const followed of this.moving) this.followMove(followed);
     let asked = 0;
-    const mostAsked = this.isLockstep ? this.turns.length : Math.min(this.turns.length, MAX_ASKED);
+    const mostAsked = this.timing === "lockstep" ? this.turns.length : Math.min(this.turns.length, MAX_ASKED);
     this.spend("checking", () => {
       while (asked++ < mostAsked) {
         if (this.nextTurn >= this.turns.length) this.beginTurns();
@@ -137,10 +163,37 @@ export class ServerBodies {
   }
 
   /** For a sound that is about to start, and may have come with bodies of its own. */
-  searchNow(world: World3D | null, listener: Vector): void {
-    if (this.unfinished[0]?.[0] !== this.nearListener) this.unfinished.unshift([this.nearListener, listener]);
-    this.savedMs.searching = MAX_SAVED_MS;
-    this.spend("searching", () => this.search(world));
+  searchBetween(worldOf: () => World3D | null, listener: Vector, sourceOf: () => Vector | undefined): void {
+    const source = this.noteNewRids() && this.searchedPlaces.length < MAX_SEARCHED_PLACES && sourceOf();
+    if (!source) return;
+    const world = worldOf();
+    const searches: [BodySearch, Vector][] = [
+      [this.atListener, listener],
+      [this.elsewhere, source],
+    ];
+    if (distance(listener, source) > 2 * LEAST_REACH_METRES)
+      searches.push([this.elsewhere, mixVectors(listener, source, 0.5)]);
+    for (const [search, centre] of searches) {
+      if (this.searchedPlaces.some((place) => distance(place, centre) < LEAST_REACH_METRES / 2)) continue;
+      this.searchedPlaces.push(centre);
+      this.searchFirst(search, centre);
+      this.savedMs.searching = MAX_SAVED_MS;
+      this.spend("searching", () => this.search(world) && this.unfinished[0][0] === search);
+    }
+  }
+
+  /** Returns whether a body may have come since the last step. */
+  private noteNewRids(): boolean {
+    // Other threads make objects too, at moments that do not repeat.
+    if (this.timing === "lockstep" || this.newRids.haveBeenMade()) {
+      this.mayBeNew.inRound = true;
+      this.mayBeNew.inStep = true;
+    }
+    return this.mayBeNew.inStep || this.hasHadAny;
+  }
+
+  private searchFirst(search: BodySearch, centre: Vector): void {
+    this.unfinished = [[search, centre], ...this.unfinished.filter(([other]) => other !== search)];
   }
 
   /** Calls `work` until it returns false, or the time that it has earned is spent. */
@@ -148,19 +201,26 @@ export class ServerBodies {
     const beganMs = native.milliseconds();
     const untilMs = beganMs + Math.min(this.savedMs[account] + EARNED_MS, MAX_SAVED_MS);
     let nowMs = beganMs;
-    for (let goesOn = true; goesOn && (this.isLockstep || nowMs < untilMs); nowMs = native.milliseconds())
+    for (let goesOn = true; goesOn && (this.timing !== "realTime" || nowMs < untilMs); nowMs = native.milliseconds())
       goesOn = work();
     // The thread may only have lost its core, so a debt is soon forgiven.
     this.savedMs[account] = Math.max(untilMs - nowMs, -MAX_SAVED_MS);
   }
 
-  private beginSearches(listener: Vector | undefined, focus: LevelFocus): void {
-    if (listener) this.unfinished.push([this.nearListener, listener]);
+  private beginRound(listener: Vector | undefined, focus: LevelFocus): void {
+    const isWide = this.mayBeNew.inRound || this.hasHadAny || ++this.quietRounds % QUIET_ROUNDS === 0;
+    this.mayBeNew.inRound = false;
+    if (listener && isWide) this.unfinished.push([this.wide, listener]);
+    this.searchNextLine(listener, focus, (isWide ? this.wide : this.atListener).reach);
+  }
+
+  /** Unless that lies within `searchedMetres` of the listener. */
+  private searchNextLine(listener: Vector | undefined, focus: LevelFocus, searchedMetres: number): void {
     const turn = this.searchTurn++;
     const line = focus.lineAt(turn);
     const share = SHARES_OF_THE_WAY[Math.floor(turn / focus.lineCount) % SHARES_OF_THE_WAY.length];
     const centre = line && mixVectors(line[0], line[1], share);
-    if (centre && !(listener && distance(listener, centre) + LEAST_REACH_METRES <= this.nearListener.reach))
+    if (centre && !(listener && distance(listener, centre) + LEAST_REACH_METRES / 2 <= searchedMetres))
       this.unfinished.push([this.elsewhere, centre]);
   }
 
@@ -174,7 +234,7 @@ export class ServerBodies {
     const [search, centre] = this.unfinished[0];
     const beganMs = native.milliseconds();
     const seen = search.next(space, centre, this.settings.units_per_metre, this.settings.layer_mask);
-    const isSlow = !this.isLockstep && native.milliseconds() - beganMs > SLOW_QUERY_MS;
+    const isSlow = this.timing === "realTime" && native.milliseconds() - beganMs > SLOW_QUERY_MS;
     if (isSlow && this.wasSlow) search.drawBack();
     this.wasSlow = isSlow;
     if (!seen) this.unfinished.shift();
@@ -185,15 +245,16 @@ export class ServerBodies {
   private spaceOf(world: World3D | null): PhysicsDirectSpaceState3D | null {
     if (!world) return null;
     const spaceId = idOfRid(world.get_space());
-    if (spaceId !== this.spaceId) for (const search of [this.nearListener, this.elsewhere]) search.restart();
+    if (spaceId !== this.spaceId) for (const search of [this.atListener, this.wide, this.elsewhere]) search.restart();
     this.spaceId = spaceId;
     return world.get_direct_space_state();
   }
 
   private take(seen: SeenBody): void {
     if (isOfNode(seen)) this.host.nodeSeen(seen.collider as Node);
-    else if (!this.byId.has(seen.id) && !this.refused.has(seen.id) && isInSpace(seen.rid)) {
-      const followed = this.follow(seen, undefined);
+    else if (!this.refused.has(seen.id) && isInSpace(seen.rid)) {
+      // One that is known may have been moved here, long before its next turn.
+      const followed = this.byId.get(seen.id) ?? this.follow(seen, undefined);
       if (followed) this.check(followed);
     }
   }
@@ -204,6 +265,7 @@ export class ServerBodies {
     const owner = Node.is(collider) ? collider : undefined;
     const body = { id, rid, tag, owner, hasBeenInSpace: false, layers: 0, shapes: [], place };
     const followed = { body, dueSeconds: -Infinity };
+    this.hasHadAny = true;
     this.byId.set(id, followed);
     this.turns.push(followed);
     return followed;
@@ -224,7 +286,7 @@ export class ServerBodies {
 
   private waitOf({ body, entry }: Followed, listener: Vector | undefined): number {
     if (body.shapes.some(({ missedInStep }) => missedInStep !== undefined)) return 0;
-    if (!listener || !entry?.transform || this.isLockstep) return ROUND_SECONDS;
+    if (!listener || !entry?.transform || this.timing === "lockstep") return ROUND_SECONDS;
     const { transform } = entry;
     let metres = Infinity;
     for (const { placed, converted } of body.shapes.slice(0, MAX_ASKED)) {
@@ -287,6 +349,6 @@ export class ServerBodies {
     this.takeOut(followed);
     this.byId.delete(id);
     // It may be put back.
-    for (const search of [this.nearListener, this.elsewhere]) search.forget(followed.body);
+    for (const search of [this.atListener, this.wide, this.elsewhere]) search.forget(followed.body);
   }
 }

@@ -65,7 +65,7 @@ export class VoxelGrids {
       }
       if (!state.isHeard) this.voxelPieces.remove(grid.voxels);
       const fresh = state.isHeard ? this.place(grid, unitsPerMetre) : undefined;
-      if (fresh && !this.threadPool.isLockstep)
+      if (fresh && this.threadPool.timing === "realTime")
         state.preparing = this.threadPool.start(Infinity, "prepareEdges", fresh);
       if (state.preparing?.()) state.preparing = undefined;
     }
