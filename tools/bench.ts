@@ -6,7 +6,7 @@ import { timeConvolution } from "./bench/convolution.ts";
 import { timeGovernors, timeScaling, timeTicks } from "./bench/crowd.ts";
 import { timeDebugTools } from "./bench/debug-tools.ts";
 import { timeEvents } from "./bench/events.ts";
-import { type Figure, isMissed } from "./bench/figure.ts";
+import { type Figure, isMissed, rowOf } from "./bench/figure.ts";
 import { timeInvisibleWalls } from "./bench/invisible-walls.ts";
 import { timeLargeWorlds } from "./bench/large-worlds.ts";
 import { timeLevels } from "./bench/level.ts";
@@ -19,12 +19,6 @@ function count(text: string): number {
   const value = Number(text);
   if (!Number.isInteger(value) || value < 1 || value > 1024) throw new InvalidArgumentError("Give 1 to 1024.");
   return value;
-}
-
-function rowOf(figure: Figure): string[] {
-  const { name, value, unit, atMost, atLeast } = figure;
-  const target = atMost === undefined ? (atLeast === undefined ? "" : `at least ${atLeast}`) : `at most ${atMost}`;
-  return [name, `${Number(value.toPrecision(3))} ${unit}`.replace(" ,", ","), target, isMissed(figure) ? "MISS" : ""];
 }
 
 const PARTS: Record<string, () => Promise<Figure[]>> = {

@@ -12,12 +12,12 @@ export function sysrootLibraryDir(sysroot: string): string {
 }
 
 /** Starts `executable` by the loader of unpacked packages, whose C library may be newer than the system's. */
-export function sysrootCommand(sysroot: string, executable: string): Command {
+export function sysrootCommand(sysroot: string, executable: string, moreLibraries: string[] = []): Command {
   const libraries = sysrootLibraryDir(sysroot);
   const loader = readdirSync(libraries).find((name) => name.startsWith("ld-linux")) ?? "ld.so";
   return {
     program: join(libraries, loader),
-    args: ["--library-path", `${libraries}:${join(libraries, "pulseaudio")}`, executable],
+    args: ["--library-path", [libraries, join(libraries, "pulseaudio"), ...moreLibraries].join(":"), executable],
     env: {},
   };
 }
