@@ -1,55 +1,90 @@
-// Designs and runs the linear-phase FIR filters at the two band edges.
+// Designs and runs the FIR filter at the edge between the mid and the high band.
 #include "dsp/mixer/band_filter.h"
 
 #include <numbers>
-#include <numeric>
+#include <utility>
 
 #include "dsp/primitives/signal_kernels.h"
 
 namespace earshot::dsp {
 namespace {
 
-// Chosen by hand. It is most of the renderer's latency, and leaves the edge between low and mid about 200 Hz wide.
-// Longer is steeper, but delays every sound and costs time.
-constexpr double kHalfLengthSeconds = 1.0 / 150;
+// What the rest of the renderer leaves of 3 ms. At a low rate a block is far longer anyway, so the filter may be too.
+constexpr double kLatencySeconds = 0.0013;
+constexpr int kMinLatencyFrames = 48;
+// The filter rings on for longer than its latency, which makes its edge steeper. Chosen by hand: more gains little.
+constexpr int kLengthInLatencies = 5;
+// An error counts by the square of its distance from the edge in this unit, up to a limit, and more in the high band,
+// which is nearly always the weaker. Chosen by hand: a smaller unit is more exact far from the edge, and less near it.
+constexpr double kErrorUnitHz = 300, kFarthestHz = 2000, kHighBandWeight = 1.5;
+// The frequencies at which the error is taken, for each tap.
+constexpr int kPointsPerTap = 8;
 
-// A sinc under a power of the cosine window. A higher power is less steep, and leaks less far away.
-std::vector<float> designLowPass(double cycles, int latencyFrames, double windowPower) {
-  std::vector<float> taps(2 * (latencyFrames + 1));
-  for (int n = -latencyFrames; n <= latencyFrames; ++n) {
-    const double radians = 2 * std::numbers::pi * cycles * n;
-    const double window = std::pow(std::cos(std::numbers::pi * n / taps.size()), windowPower);
-    taps[latencyFrames + n] = window * (n == 0 ? 1 : std::sin(radians) / radians);
+// Levinson's recursion, for the symmetric Toeplitz matrix with this first row.
+std::vector<double> solveToeplitz(std::span<const double> row, std::span<const double> right) {
+  std::vector<double> forward(row.size()), solution(row.size());
+  forward[0] = 1 / row[0];
+  solution[0] = right[0] / row[0];
+  for (size_t size = 1; size < row.size(); ++size) {
+    double reflection = 0, missing = right[size];
+    for (size_t i = 0; i < size; ++i) {
+      reflection += row[size - i] * forward[i];
+      missing -= row[size - i] * solution[i];
+    }
+    const double scale = 1 / (1 - reflection * reflection);
+    for (size_t i = 0; 2 * i <= size; ++i) {
+      const double first = forward[i], last = forward[size - i];
+      forward[i] = scale * (first - reflection * last);
+      forward[size - i] = scale * (last - reflection * first);
+    }
+    for (size_t i = 0; i <= size; ++i) solution[i] += missing * forward[size - i];
   }
-  const double sum = std::accumulate(taps.begin(), taps.end(), 0.0);
-  for (float& tap : taps) tap /= sum;
-  return taps;
+  return solution;
 }
 
 }  // namespace
 
 int BandFilter::latencyFramesAt(int sampleRate) {
-  return std::lround(2 * kHalfLengthSeconds * sampleRate / kFilterStep) * kFilterStep / 2 - 1;
+  return std::max(static_cast<int>(kLatencySeconds * sampleRate), kMinLatencyFrames);
 }
 
-BandFilter::BandFilter(int sampleRate)
-    : latencyFrames_(latencyFramesAt(sampleRate)),
-      lowPass_(designLowPass(cyclesPerFrame(layout::Bands::lowMidHz, sampleRate), latencyFrames_, 1)),
-      highPass_(designLowPass(cyclesPerFrame(layout::Bands::midHighHz, sampleRate), latencyFrames_, 2)) {
-  for (float& tap : highPass_) tap = -tap;
-  highPass_[latencyFrames_] += 1;
-  for (auto& plane : inputs_) plane.fill(History(lowPass_.size()));
+// The weighted least-squares fit to an ideal high-pass of that latency.
+std::vector<float> BandFilter::design(int sampleRate) {
+  const int latency = latencyFramesAt(sampleRate);
+  const int length = (kLengthInLatencies * latency + kFilterStep - 1) / kFilterStep * kFilterStep;
+  const double edgeHz = cyclesPerFrame(layout::Bands::midHighHz, sampleRate) * sampleRate;
+  // The cosine transforms of the weights, over all frequencies and over the high band.
+  std::vector<double> all(length), high(length);
+  for (const auto& [fromHz, toHz] : {std::pair(0.0, edgeHz), std::pair(edgeHz, sampleRate / 2.0)}) {
+    const int points = 1 + static_cast<int>(kPointsPerTap * length * (toHz - fromHz) / sampleRate);
+    const double stepHz = (toHz - fromHz) / points;
+    const bool isHigh = fromHz > 0;
+    for (int point = 0; point < points; ++point) {
+      const double hz = fromHz + (point + 0.5) * stepHz;
+      const double units = std::min(std::abs(hz - edgeHz), kFarthestHz) / kErrorUnitHz;
+      const double twiceCosine = 2 * std::cos(2 * std::numbers::pi * hz / sampleRate);
+      double term = stepHz * (isHigh ? kHighBandWeight : 1) * (1 + units * units), before = term * twiceCosine / 2;
+      for (int lag = 0; lag < length; ++lag, before = std::exchange(term, twiceCosine * term - before)) {
+        all[lag] += term;
+        if (isHigh) high[lag] += term;
+      }
+    }
+  }
+  std::vector<double> wanted(length);
+  for (int tap = 0; tap < length; ++tap) wanted[tap] = high[std::abs(tap - latency)];
+  const std::vector<double> taps = solveToeplitz(all, wanted);
+  return {taps.begin(), taps.end()};
+}
+
+BandFilter::BandFilter(std::span<const float> highPass) : highPass_(highPass) {
+  inputs_.fill(History(highPass_.size()));
 }
 
 void BandFilter::apply(const StereoPlanes& planes, Stereo& out) {
+  out = planes[kFullBand];
   for (int ear = 0; ear < kEars; ++ear) {
-    for (int plane = 0; plane < kPlanes; ++plane) {
-      std::copy_n(planes[plane][ear].samples, kBlockFrames, inputs_[plane][ear].advance());
-    }
-    float* sum = out[ear].samples;
-    std::copy_n(inputs_[kFullBand][ear].block() - latencyFrames_, kBlockFrames, sum);
-    signalKernels().addFiltered(inputs_[kLowDifference][ear].block(), lowPass_.data(), lowPass_.size(), sum);
-    signalKernels().addFiltered(inputs_[kHighDifference][ear].block(), highPass_.data(), highPass_.size(), sum);
+    std::copy_n(planes[kHighDifference][ear].samples, kBlockFrames, inputs_[ear].advance());
+    signalKernels().addFiltered(inputs_[ear].block(), highPass_.data(), highPass_.size(), out[ear].samples);
   }
 }
 

@@ -1,6 +1,6 @@
-// The three-band equaliser of a bus: filters its three planes (see block.h) and sums them.
+// The filter of a bus's high band, for one pair of speakers (see the planes in block.h).
 //
-// The filters have linear phase, which keeps every tap a compact pulse whatever its gains.
+// Its phase is linear but for the last 200 Hz at its edge, which keeps every tap a compact pulse whatever its gains.
 #pragma once
 
 #include "dsp/primitives/history.h"
@@ -9,18 +9,19 @@ namespace earshot::dsp {
 
 class BandFilter {
  public:
-  explicit BandFilter(int sampleRate);
+  // `highPass` is from `design`, and must outlive it.
+  explicit BandFilter(std::span<const float> highPass);
 
+  static std::vector<float> design(int sampleRate);
   static int latencyFramesAt(int sampleRate);
 
+  // The full band must have been delayed by that latency already.
   void apply(const StereoPlanes& planes, Stereo& out);
-  int tailFrames() const { return 2 * latencyFrames_; }
+  int tailFrames() const { return static_cast<int>(highPass_.size()); }
 
  private:
-  int latencyFrames_;
-  std::vector<float> lowPass_;
-  std::vector<float> highPass_;
-  std::array<std::array<History, kEars>, kPlanes> inputs_;
+  std::span<const float> highPass_;
+  std::array<History, kEars> inputs_;
 };
 
 }  // namespace earshot::dsp

@@ -6,10 +6,11 @@
 namespace earshot::dsp {
 
 // The four spare blocks of `tailBlocks_` flush every filter, and the protection after them, with silence.
-Bus::Bus(const Hrtf& hrtf, const ReverbDesign& design)
-    : inputs_{{}, Reverb(design)},
+Bus::Bus(const Hrtf& hrtf, const ReverbDesign& design, std::span<const float> highPass)
+    : inputs_{TapInputs(design.sampleRate), Reverb(design)},
+      fullBandDelays_(kHarmonics + kEars, History(BandFilter::latencyFramesAt(design.sampleRate))),
       decoder_(hrtf),
-      bands_(kSpeakerPairs, BandFilter(design.sampleRate)),
+      bands_(kSpeakerPairs, BandFilter(highPass)),
       cutBlocks_(rampBlocksAt(design.sampleRate) + 2 * kSettlingBlocks),
       tailBlocks_((decoder_.tailFrames() + bands_[0].tailFrames()) / kBlockFrames + 4) {}
 
@@ -49,12 +50,21 @@ void Bus::fadeReverb() {
   if (--cutBlocksLeft_ == 0) clearReverb();
 }
 
+// By as much as the high band's filter will. The low band joins after that, and so has more time for its own filter.
+void Bus::delayFullBand() {
+  for (int harmonic = 0; harmonic < kHarmonics; ++harmonic)
+    fullBandDelays_[harmonic].delay(inputs_.field[kFullBand * kHarmonics + harmonic]);
+  for (int ear = 0; ear < kEars; ++ear) fullBandDelays_[kHarmonics + ear].delay(inputs_.speakers[0][kFullBand][ear]);
+}
+
 void Bus::apply(const Head& head, int pairs) {
   if (cutBlocksLeft_ > 0) {
     fadeReverb();
   } else {
     inputs_.reverb.apply(inputs_.field);
   }
+  delayFullBand();
+  inputs_.lowBand.moveInto(inputs_.field);
   decoder_.apply(inputs_.field, head, inputs_.speakers);
   for (int pair = 0; pair < pairs; ++pair) {
     bands_[pair].apply(inputs_.speakers[pair], outputs_[pair]);

@@ -1,6 +1,7 @@
 // One bus of the renderer: the inputs that voices mix into, then its reverb, ambisonic decoder and band filters.
 #pragma once
 
+#include "dsp/low_band/low_band_field.h"
 #include "dsp/mixer/band_filter.h"
 #include "dsp/reverb/reverb.h"
 #include "dsp/spatial/ambisonic_decoder.h"
@@ -10,7 +11,10 @@ namespace earshot::dsp {
 class Bus {
  public:
   struct TapInputs {
+    explicit TapInputs(int sampleRate) : lowBand(sampleRate) {}
+
     Field field;
+    LowBandField lowBand;
     // Taps that have been through an HRIR of their own join the front pair.
     SpeakerPlanes speakers;
   };
@@ -18,7 +22,7 @@ class Bus {
     Reverb reverb;
   };
 
-  Bus(const Hrtf& hrtf, const ReverbDesign& design);
+  Bus(const Hrtf& hrtf, const ReverbDesign& design, std::span<const float> highPass);
 
   // Wakes the bus for this block.
   Inputs& inputs();
@@ -42,8 +46,11 @@ class Bus {
  private:
   void fadeReverb();
   void clearReverb();
+  void delayFullBand();
 
   Inputs inputs_;
+  // For the harmonics of the field, and then the front pair.
+  std::vector<History> fullBandDelays_;
   AmbisonicDecoder decoder_;
   std::vector<BandFilter> bands_;
   std::array<Stereo, kSpeakerPairs> outputs_;

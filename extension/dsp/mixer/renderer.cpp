@@ -22,8 +22,9 @@ using Interleaved = std::array<float, kEars * kBlockFrames>;
 
 // A bus, and all that follows it: its controls, the limiter's delay, and the conversion to the device's rate.
 struct BusChain {
-  BusChain(const Hrtf& hrtf, const ReverbDesign& design, int lookAheadFrames, const RateConversion& conversion)
-      : bus(hrtf, design),
+  BusChain(const Hrtf& hrtf, const ReverbDesign& design, std::span<const float> highPass, int lookAheadFrames,
+           const RateConversion& conversion)
+      : bus(hrtf, design, highPass),
         controls(design.sampleRate),
         delayed(kEars * kSpeakerPairs, History(lookAheadFrames)),
         interpolators(conversion.ratio() > 1 ? kSpeakerPairs : 0, Interpolator(conversion)) {}
@@ -47,9 +48,10 @@ class BlockRenderer final : public Renderer {
         sampleRate_(std::lround(1.0 * deviceRate / conversion_.ratio())),
         hrtf_(hrtf, sampleRate_),
         design_(sampleRate_),
+        highPass_(BandFilter::design(sampleRate_)),
         clusters_(design_),
         head_(sampleRate_),
-        scratch_(hrtf_),
+        scratch_(hrtf_, sampleRate_),
         budget_(sampleRate_),
         protection_(sampleRate_) {
     soundingVoices_.reserve(kVoiceCapacity);
@@ -60,7 +62,7 @@ class BlockRenderer final : public Renderer {
     if (bus < 0 || bus >= kMaxBuses) throw std::out_of_range("there are " + std::to_string(kMaxBuses) + " buses");
     if (ownedChains_[bus]) return;
     clusters_.addCluster();
-    ownedChains_[bus] = std::make_unique<BusChain>(hrtf_, design_, protection_.latencyFrames(), conversion_);
+    ownedChains_[bus] = std::make_unique<BusChain>(hrtf_, design_, highPass_, protection_.latencyFrames(), conversion_);
     chains_[bus].store(ownedChains_[bus].get(), std::memory_order_release);
   }
 
@@ -263,6 +265,7 @@ class BlockRenderer final : public Renderer {
   const int sampleRate_;
   const Hrtf hrtf_;
   const ReverbDesign design_;
+  const std::vector<float> highPass_;
   ClusterPool clusters_;
 
   // The main thread's.

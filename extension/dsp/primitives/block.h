@@ -19,10 +19,13 @@ inline constexpr double kMaxCyclesPerFrame = 0.45;
 
 inline double cyclesPerFrame(double hz, int sampleRate) { return std::min(hz / sampleRate, kMaxCyclesPerFrame); }
 
-// Taps are mixed first and filtered afterwards, so the band filters run once a bus. For that each tap is mixed into
-// three sets of channels, called planes. The first is not filtered and gets the mid gain. The other two get the low and
-// the high gain minus the mid gain. A tap with three equal gains thus passes unfiltered.
-enum Plane { kFullBand, kLowDifference, kHighDifference, kPlanes };
+// A tap is mixed into three sets of channels, called planes, so that it needs no filter of its own. The first gets the
+// mid gain and the whole sound. The others get the high and the low gain minus the mid gain, and only that band. A tap
+// with three equal gains thus passes unfiltered. The high plane is filtered once a bus, and the low one is in
+// low_band/.
+enum Plane { kFullBand, kHighDifference, kLowDifference, kTapPlanes };
+// Those at the full rate.
+inline constexpr int kPlanes = 2;
 inline constexpr int kFieldChannels = kPlanes * kHarmonics;
 
 // One channel of one block. The padding keeps neighbours out of each other's cache sets.

@@ -20,6 +20,11 @@ class History {
     return samples_.data() + pastFrames_;
   }
   const float* block() const { return samples_.data() + pastFrames_; }
+  // Takes the next block, and puts the one from as far back as the history reaches in its place.
+  void delay(Block& signal) {
+    std::copy_n(signal.samples, kBlockFrames, advance());
+    std::copy_n(samples_.begin(), kBlockFrames, signal.samples);
+  }
   void reset() { std::fill(samples_.begin(), samples_.end(), 0.0f); }
 
  private:
@@ -29,9 +34,9 @@ class History {
 
 // The same for a signal of each voice, which keeps only its past. `scratch` has room for that and a block, and is
 // shared, so that it stays in the cache. Returns where the block is in it.
-inline const float* continuePast(std::span<float> past, const float* block, float* scratch) {
-  std::copy_n(block, kBlockFrames, std::ranges::copy(past, scratch).out);
-  std::copy_n(scratch + kBlockFrames, past.size(), past.begin());
+inline const float* continuePast(std::span<float> past, std::span<const float> block, float* scratch) {
+  std::ranges::copy(block, std::ranges::copy(past, scratch).out);
+  std::copy_n(scratch + block.size(), past.size(), past.begin());
   return scratch + past.size();
 }
 

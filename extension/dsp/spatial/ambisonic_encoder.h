@@ -1,4 +1,4 @@
-// Encodes taps into an ambisonic field. It adds them in batches, which saves most of the traffic to its 27 channels.
+// Encodes taps into an ambisonic field. It adds them in batches, which saves most of the traffic to its 18 channels.
 #pragma once
 
 #include "dsp/voice/tap_kernels.h"

@@ -22,7 +22,7 @@ void TapHrir::prefetch() const {
 void TapHrir::apply(const float* samples, const Vector& direction, const Spline<kPlanes>& gains, Scratch& scratch,
                     StereoPlanes& out) {
   const SignalKernels& kernels = signalKernels();
-  const float* input = continuePast(past_, samples, scratch.input.data());
+  const float* input = continuePast(past_, {samples, kBlockFrames}, scratch.input.data());
   const int nearest = hrtf_->nearest(direction);
   if (recent_[0] < 0) recent_.fill(nearest);
   recent_ = {recent_[1], recent_[2], nearest};

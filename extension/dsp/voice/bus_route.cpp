@@ -29,12 +29,14 @@ void distributeCrossfade(Bus::TapInputs& crossfadeMix, std::span<const BusRoute:
     Bus::TapInputs& inputs = bus->inputs();
     for (int channel = 0; channel < kFieldChannels; ++channel)
       kernels.addScaled(crossfadeMix.field[channel].samples, share, inputs.field[channel].samples);
+    inputs.lowBand.add(crossfadeMix.lowBand, share);
     for (int plane = 0; plane < kPlanes; ++plane) {
       for (int ear = 0; ear < kEars; ++ear)
         kernels.addScaled(crossfadeMix.speakers[0][plane][ear].samples, share, inputs.speakers[0][plane][ear].samples);
     }
   }
   crossfadeMix.field.fill({});
+  crossfadeMix.lowBand.clear();
   crossfadeMix.speakers[0].fill({});
 }
 

@@ -4,6 +4,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "dsp/mixer/band_filter.h"
 #include "dsp/primitives/kaiser.h"
 #include "dsp/voice/tap_kernels.h"
 
@@ -45,9 +46,10 @@ DelayLine::PhaseFilters DelayLine::designFilters() {
   return filters;
 }
 
-DelayLine::DelayLine(int maxDelayFrames)
+DelayLine::DelayLine(int maxDelayFrames, int sampleRate)
     : maxDelayFrames_(maxDelayFrames),
-      phases_{RingBuffer(maxDelayFrames + kTailFrames), RingBuffer(maxDelayFrames + kTailFrames)} {
+      phases_{RingBuffer(maxDelayFrames + kTailFrames), RingBuffer(maxDelayFrames + kTailFrames)},
+      lowBand_(maxDelayFrames, kLatencyFrames + BandFilter::latencyFramesAt(sampleRate), sampleRate) {
   static const PhaseFilters designed = designFilters();
   filters_ = &designed;
 }
@@ -55,16 +57,12 @@ DelayLine::DelayLine(int maxDelayFrames)
 void DelayLine::continueFrom(const DelayLine& shorter) {
   shorter_ = &shorter;
   past_ = shorter.past_;
-  for (int phase = 0; phase < 2; ++phase) {
-    const RingBuffer& from = shorter.phases_[phase];
-    for (int age = std::min(kSharedFrames, from.frames()) - kBlockFrames; age >= 0; age -= kBlockFrames) {
-      std::copy_n(from.delayed(age), kBlockFrames, phases_[phase].advance());
-      phases_[phase].commit();
-    }
-  }
+  for (int phase = 0; phase < 2; ++phase) phases_[phase].copyNewest(shorter.phases_[phase], kSharedFrames);
+  lowBand_.continueFrom(shorter.lowBand_, kSharedFrames);
 }
 
 void DelayLine::prefetch(int delayFrames) const {
+  lowBand_.prefetchNext();
   for (const RingBuffer& phase : phases_) {
     phase.prefetchNext();
     dsp::prefetch(phase.delayed(std::clamp(delayFrames - kBlockFrames, 0, maxDelayFrames_)), kBlockFrames);
@@ -75,16 +73,29 @@ void DelayLine::write(const float* samples) {
   if (shorter_) writtenFrames_ += kBlockFrames;
   if (writtenFrames_ > maxDelayFrames_) shorter_ = nullptr;
   float scratch[kFilterStep + kBlockFrames];
-  const float* input = continuePast(past_, samples, scratch);
+  const float* input = continuePast(past_, {samples, kBlockFrames}, scratch);
   for (int phase = 0; phase < 2; ++phase) {
     signalKernels().filter(input, (*filters_)[phase].data(), kFilterStep, phases_[phase].advance());
     phases_[phase].commit();
   }
+  lowBand_.write(samples);
+}
+
+bool DelayLine::isInShorter(const DelayCurve& delay) const {
+  // As far as either band's spline reaches.
+  const int reachFrames = std::max(kTailFrames, 2 * lowBand_.rate().factor());
+  return shorter_ && delay.frames + reachFrames > kSharedFrames + writtenFrames_ - kBlockFrames;
+}
+
+void DelayLine::readLowBandAt(const DelayCurve& age, float* out) const {
+  if (isInShorter(age)) return shorter_->readLowBandAt({age.frames - writtenFrames_, age.rate, age.curvature}, out);
+  if (age.frames > lowBand_.ageOf({static_cast<double>(maxDelayFrames_)}).frames)
+    return static_cast<void>(std::fill_n(out, lowBand_.rate().blockFrames(), 0.0f));
+  lowBand_.read(age, out);
 }
 
 void DelayLine::read(const DelayCurve& delay, int upcomingFrames, float* out) const {
-  if (shorter_ && delay.frames + kTailFrames > kSharedFrames + writtenFrames_ - kBlockFrames)
-    return shorter_->read({delay.frames - writtenFrames_, delay.rate, delay.curvature}, 0, out);
+  if (isInShorter(delay)) return shorter_->read({delay.frames - writtenFrames_, delay.rate, delay.curvature}, 0, out);
   // A longer line has asked for a time that this one has not kept.
   if (delay.frames > maxDelayFrames_) return static_cast<void>(std::fill_n(out, kBlockFrames, 0.0f));
   tapKernels().read({.phases = {phases_[0].data(), phases_[1].data()},

@@ -4,27 +4,19 @@
 // The oversampling filter undoes that spline's loss of treble.
 #pragma once
 
+#include "dsp/low_band/low_band_line.h"
 #include "dsp/primitives/history.h"
 #include "dsp/primitives/ring_buffer.h"
 #include "dsp/primitives/signal_kernels.h"
 
 namespace earshot::dsp {
 
-// A delay across one block, in frames: frames + rate·n + curvature·n² at frame n. The rate stays below 1.
-struct DelayCurve {
-  double frames = 0;
-  double rate = 0;
-  double curvature = 0;
-};
-
 class DelayLine {
  public:
   // Added to every delay.
   static constexpr int kLatencyFrames = 11;
-  // How long a sample rings in the filters, that latency included.
-  static constexpr int kTailFrames = 2 * kLatencyFrames;
 
-  explicit DelayLine(int maxDelayFrames);
+  DelayLine(int maxDelayFrames, int sampleRate);
 
   // Takes over from a shorter line. The past stays in that one, which must live while `readsShorter`. Copying it could
   // take megabytes in one block.
@@ -35,10 +27,20 @@ class DelayLine {
   void write(const float* samples);
   // `upcomingFrames` is about the delay that will be read next, a hint for the cache.
   void read(const DelayCurve& delay, int upcomingFrames, float* out) const;
+  // The same tap's low band, at its reduced rate.
+  void readLowBand(const DelayCurve& delay, float* out) const { readLowBandAt(lowBand_.ageOf(delay), out); }
+  void prefetchLowBand(const DelayCurve& delay) const { lowBand_.prefetch(lowBand_.ageOf(delay)); }
+  // How long a sample rings in the filters, their latency included.
+  int tailFrames() const { return lowBand_.tailFrames(); }
 
  private:
+  // The same for the full band alone.
+  static constexpr int kTailFrames = 2 * kLatencyFrames;
+
   using PhaseFilters = std::array<std::array<float, kFilterStep>, 2>;
   static PhaseFilters designFilters();
+  bool isInShorter(const DelayCurve& delay) const;
+  void readLowBandAt(const DelayCurve& age, float* out) const;
 
   const int maxDelayFrames_;
   const DelayLine* shorter_ = nullptr;
@@ -47,6 +49,7 @@ class DelayLine {
   const PhaseFilters* filters_;
   std::array<float, kFilterStep> past_{};
   std::array<RingBuffer, 2> phases_;
+  LowBandLine lowBand_;
 };
 
 }  // namespace earshot::dsp

@@ -22,7 +22,7 @@ struct GlidingRead {
 // fewer gains, but steps further, so more taps need a second row (see ambisonic_encoder.cpp).
 inline constexpr int kSubBlockFrames = 64;
 inline constexpr int kSubBlocks = kBlockFrames / kSubBlockFrames;
-// kFieldChannels, rounded up to whole vectors.
+// The harmonics of all three planes, rounded up to whole vectors.
 inline constexpr int kRowGains = 32;
 // Rows mixed in one batch. Chosen by hand: more rows load and store the field less often, but take more of the cache.
 inline constexpr int kMaxRows = 24;
@@ -35,7 +35,7 @@ struct MixRow {
   float curvature[kRowGains] = {};
 };
 
-// Sums of squares over a row's channels: of the gains, and of their change in one block.
+// Sums of squares over a row's channels at the full rate: of the gains, and of their change in one block.
 struct RowMagnitudes {
   float squaredGain;
   float squaredChange;

@@ -117,8 +117,10 @@ RowMagnitudes setGains(const Spline<kRowGains>& gains, MixRow& row) {
     store(row.start + i, 0.5f * (older + old));
     store(row.slope + i, firstSlope);
     store(row.curvature + i, 0.5f * (lastSlope - firstSlope));
-    size = xsimd::fma(old, old, size);
-    change = xsimd::fma(firstSlope, firstSlope, xsimd::fma(lastSlope, lastSlope, change));
+    const auto isMixed = laneNumbers() < Floats(static_cast<float>(kFieldChannels - i));
+    size = xsimd::select(isMixed, xsimd::fma(old, old, size), size);
+    change =
+        xsimd::select(isMixed, xsimd::fma(firstSlope, firstSlope, xsimd::fma(lastSlope, lastSlope, change)), change);
   }
   return {xsimd::reduce_add(size), xsimd::reduce_add(change) / 2};
 }
@@ -163,7 +165,7 @@ void mixTile(const MixRow* rows, int rowCount, const SubBlockGains& gains, int c
     const Floats u((subBlock + 0.5f) / kSubBlocks);
     for (int row = 0; row < rowCount; ++row) {
       const MixRow& curves = rows[row];
-      for (int i = 0; i < kRowGains; i += kLanes) {
+      for (int i = 0; i < kFieldChannels; i += kLanes) {
         const Floats slope = xsimd::fma(load(curves.curvature + i), u, load(curves.slope + i));
         store(gains[row] + i, xsimd::fma(slope, u, load(curves.start + i)));
       }

@@ -8,6 +8,16 @@ namespace {
 // through the HRIRs between. Chosen by hand: a smaller angle also crossfades sources that pass close by.
 constexpr float kMinTurnCosine = 0.25f;
 
+void mixLowBand(const DelayLine& line, const DelayCurve& delay, const Spline<kRowGains>& gains, LowBandField& field) {
+  constexpr int kFirst = kLowDifference * kHarmonics;
+  if (gains.curve(kFirst + kPressure).isZero()) return;
+  std::array<Curve, kHarmonics> curves;
+  for (int harmonic = 0; harmonic < kHarmonics; ++harmonic) curves[harmonic] = gains.curve(kFirst + harmonic);
+  float signal[kBlockFrames];
+  line.readLowBand(delay, signal);
+  field.add(signal, curves);
+}
+
 }  // namespace
 
 TapRenderer::TapRenderer(const Hrtf& hrtf) : paths_(layout::TapTable::maxTaps), hrirs_(kMaxOwnHrirs, TapHrir(hrtf)) {
@@ -23,9 +33,12 @@ void TapRenderer::take(const TapTable& table, const TapCulling& culling, int hri
     };
     Tap& tap = paths_.follow(entry.path, atSeconds, context, isSmallTurn);
 
-    const auto& planeGains = &entry == &table.taps[culling.tapCount - 1] ? culling.lastPlaneGains : entry.planeGains;
+    auto planeGains = &entry == &table.taps[culling.tapCount - 1] ? culling.lastPlaneGains : entry.planeGains;
+    planeGains[kLowDifference] =
+        lateLowDifference(planeGains[kFullBand], planeGains[kLowDifference],
+                          LowBandLine::kLookAheadSeconds - std::max(entry.path.delaySeconds, 0.0));
     const Harmonics harmonics = harmonicsOf(entry.direction);
-    for (int plane = 0; plane < kPlanes; ++plane) {
+    for (int plane = 0; plane < kTapPlanes; ++plane) {
       for (int i = 0; i < kHarmonics; ++i) tap.tableGains[plane * kHarmonics + i] = planeGains[plane] * harmonics[i];
     }
     if (!tap.ownHrir) tap.direction.reset(entry.direction);
@@ -56,7 +69,8 @@ void TapRenderer::stepGains(Tap& tap, const PathContext& context, const Head& he
     const float hrirShare = tap.hrirShare.step()[0];
     Spline<kPlanes>::Point ears;
     for (int plane = 0; plane < kPlanes; ++plane) ears[plane] = field[plane * kHarmonics] * hrirShare;
-    for (float& gain : field) gain *= 1 - hrirShare;
+    // In the low band the ambisonic decoder is as exact as an HRIR.
+    for (float& gain : std::span(field).first(kFieldChannels)) gain *= 1 - hrirShare;
     if (context.isFirstBlock) tap.earGains.reset(ears);
     tap.earGains.push(ears);
     if (!wantsHrir && hrirShare == 0 && tap.earGains.older == ears && tap.earGains.old == ears) release(tap);
@@ -72,6 +86,7 @@ void TapRenderer::mix(const DelayLine& line, const Head& head, TapScratch& scrat
     if (tap->ownHrir)
       tap->ownHrir->apply(signal, head.toHead(tap->direction.value()), tap->earGains, scratch.hrir, bus.speakers[0]);
     scratch.encoder.add(tap->fieldGains, bus.field);
+    mixLowBand(line, tap->delay, tap->fieldGains, bus.lowBand);
   }
   scratch.encoder.flush(bus.field);
 }
@@ -89,6 +104,7 @@ void TapRenderer::apply(const DelayLine& line, const PathContext& context, const
   for (Tap& tap : paths_) {
     stepGains(tap, context, head);
     tap.delay = tap.glide.step(context.timing);
+    if (bus) line.prefetchLowBand(tap.delay);
     tap.direction.step();
   }
   if (bus) mix(line, head, scratch, *bus);

@@ -11,7 +11,7 @@ namespace earshot::dsp {
 
 // What the voices take turns with, so that it stays in the cache.
 struct TapScratch {
-  explicit TapScratch(const Hrtf& hrtf) : hrir(hrtf) {}
+  TapScratch(const Hrtf& hrtf, int sampleRate) : hrir(hrtf), crossfadeMix(sampleRate) {}
 
   AmbisonicEncoder encoder;
   TapHrir::Scratch hrir;

@@ -12,13 +12,13 @@ namespace Tap = layout::Tap;
 
 using BandGains = std::array<float, kBands>;
 
-std::array<float, kPlanes> planeGainsOf(const BandGains& gains) {
+std::array<float, kTapPlanes> planeGainsOf(const BandGains& gains) {
   const auto [low, mid, high] = gains;
-  return {mid, low - mid, high - mid};
+  return {mid, high - mid, low - mid};
 }
 
 BandGains bandGainsOf(const TapEntry& tap) {
-  const auto [mid, toLow, toHigh] = tap.planeGains;
+  const auto [mid, toHigh, toLow] = tap.planeGains;
   return {mid + toLow, mid, mid + toHigh};
 }
 

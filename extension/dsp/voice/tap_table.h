@@ -23,7 +23,7 @@ struct TapEntry {
   Path path;
   // A unit vector, or zero for a sound from no direction.
   Vector direction{};
-  std::array<float, kPlanes> planeGains{};
+  std::array<float, kTapPlanes> planeGains{};
   // Of this one and all after it.
   BandEnergies energyFromHere{};
 };
@@ -66,7 +66,7 @@ struct TapCulling {
 
   int tapCount;
   BandEnergies reverbGains{1, 1, 1};
-  std::array<float, kPlanes> lastPlaneGains{};
+  std::array<float, kTapPlanes> lastPlaneGains{};
 };
 
 }  // namespace earshot::dsp

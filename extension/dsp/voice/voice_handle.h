@@ -14,7 +14,7 @@ class VoiceHandle final : public Voice {
  public:
   struct Line {
     Line(double longestSeconds, int sampleRate)
-        : seconds(longestSeconds), samples(static_cast<int>(std::ceil(seconds * sampleRate))) {}
+        : seconds(longestSeconds), samples(static_cast<int>(std::ceil(seconds * sampleRate)), sampleRate) {}
     double seconds;
     DelayLine samples;
   };

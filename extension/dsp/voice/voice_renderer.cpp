@@ -23,7 +23,7 @@ VoiceRenderer::VoiceRenderer(VoiceStart&& start, Bus& bus, const Hrtf& hrtf, int
       line_(&handle_->line().samples),
       taps_(hrtf),
       reverb_(clusters, start.isProminent),
-      filterTailFrames_(DelayLine::kTailFrames + hrtf.tailFrames()),
+      filterTailFrames_(std::max(line_->tailFrames(), 2 * DelayLine::kLatencyFrames + hrtf.tailFrames())),
       isFlat_(start.isFlat) {
   handle_->setBus(start.bus);
   handle_->setVolume(start.volume);

@@ -10,9 +10,9 @@ test.each([0.05, 0.3, 0.5])(
   (rate) => {
     const tableAt = (seconds: number): TableSpec => ({
       taps: [
-        { delaySeconds: 0.01 + rate * seconds, delayRate: rate },
+        { delaySeconds: 0.01 + rate * seconds, delayRate: rate, gain: [0.5, 1, 1] },
         // Sweeps across the seams between the lines, in both directions.
-        { delaySeconds: (rate * seconds * (1 + Math.sin(seconds))) / 2 },
+        { delaySeconds: (rate * seconds * (1 + Math.sin(seconds))) / 2, gain: [1, 0.5, 0.5] },
       ],
     });
     const [grown, long] = [0.05, 5].map((firstSeconds) => {

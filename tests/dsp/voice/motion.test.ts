@@ -3,7 +3,7 @@ import { peakAmplitude } from "../../../analysis/signal/audio.ts";
 import { seededRandom } from "../../../analysis/signal/random.ts";
 import { energyToDb } from "../../../analysis/signal/series.ts";
 import { expectWithin } from "../../within.ts";
-import { at, native, packTable, RATES_HZ, Rig, ticking } from "../fixture.ts";
+import { at, native, packTable, RATES_HZ, Rig, type Triple, ticking } from "../fixture.ts";
 import { artefactsDb, between, cents, energyDb, pitchTrack } from "../measure.ts";
 import { passing } from "../passing.ts";
 
@@ -42,10 +42,10 @@ describe.each(RATES_HZ)("a 1 kHz tone passing at 30 m/s, at %i Hz, its tables up
 });
 
 /** One second of a tone whose delay changes at a steady rate. */
-function hearGliding(hz: number, delayRate: number) {
+function hearGliding(hz: number, delayRate: number, gain: Triple = [1, 1, 1]) {
   const rig = new Rig();
   const tableAt = (seconds: number) => ({
-    taps: [seconds < 3 ? { delaySeconds: 3 } : { delaySeconds: 3 + delayRate * (seconds - 3), delayRate }],
+    taps: [seconds < 3 ? { delaySeconds: 3, gain } : { delaySeconds: 3 + delayRate * (seconds - 3), delayRate, gain }],
   });
   const voice = rig.play(rig.tone(hz, 6), tableAt(0), { maxDelaySeconds: 5 });
   return between(rig.render(4.8, ticking(voice, tableAt)), 3.8, 4.8);
@@ -59,6 +59,13 @@ test.each([0.001, -0.016, 0.05, -0.14, 0.3, -0.6])(
     expectWithin(energyDb(...treble.channels), energyToDb(treble.rateHz / 2), 0.2);
   },
 );
+
+test.each([0.001, -0.03, 0.05, 0.3, -0.6])("a delay gliding at %f keeps the bass behind a wall clean", (rate) => {
+  const bass = hearGliding(100, rate, [1, 0.1, 0.01]);
+  expect(artefactsDb(bass, 100 * (1 - rate), 100)).toBeLessThan(-70);
+  expectWithin(energyDb(...bass.channels), energyToDb(bass.rateHz / 2), 0.3);
+  expect(artefactsDb(hearGliding(6100, rate, [1, 0.1, 0.1]), 6100 * (1 - rate), 100)).toBeLessThan(-50);
+});
 
 test.each([
   [0.9, 500],

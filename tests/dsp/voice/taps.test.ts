@@ -47,6 +47,31 @@ describe.each(RATES_HZ)("a tap at %i Hz", (rateHz) => {
     expectWithin(energyDb(...core.channels), energyDb(...response.channels), 0.02);
   });
 
+  test("comes within 3 ms", () => {
+    const response = rig.shoot({ taps: [{ delaySeconds: 0, gain: [0.9, 0.8, 0.6] }] });
+    expect(indexOfMax(response.channels[0])).toBeLessThanOrEqual(0.003 * rateHz);
+  });
+
+  test("has its low band in phase from 6 ms of delay on, so that it can be the weakest", () => {
+    for (const delaySeconds of [0.006, 0.00731, 0.02]) {
+      const response = rig.shoot({ taps: [{ delaySeconds, gain: [0.2, 1, 1] }] });
+      for (const hz of [60, 125]) expectWithin(transformAt(response, hz).size / Math.SQRT1_2, 0.2, 0.04, `at ${hz} Hz`);
+    }
+  });
+
+  test("keeps its low band's energy at less delay", () => {
+    for (let delaySeconds = 0; delaySeconds < 0.006; delaySeconds += 0.0005) {
+      for (const gain of [
+        [0.8, 0.5, 0.2],
+        [1, 0.1, 0.01],
+        [0.98, 0.85, 0.6],
+      ] as Triple[]) {
+        const [lowDb] = bandLevelsDb(rig.shoot({ taps: [{ delaySeconds, gain }] }));
+        expectWithin(lowDb, amplitudeToDb(gain[0]), 1.2, `${gain} after ${delaySeconds} s`);
+      }
+    }
+  });
+
   test("is held at the voice's longest delay", () => {
     rig.play(Float32Array.of(1), { taps: [{ delaySeconds: 5 }] }, { maxDelaySeconds: 0.2 });
     expect(indexOfMax(rig.render(0.4).channels[0])).toBe(0.2 * rateHz + rig.latencyFrames);

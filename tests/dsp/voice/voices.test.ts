@@ -41,7 +41,7 @@ test("tails take no voice's place, and past 256 the oldest end", () => {
   const shootAll = () =>
     Array.from({ length: 1024 }, () => native.play(rig.renderer, Float32Array.of(1), table, 0, 1, 0));
   shootAll();
-  rig.render(0.03);
+  rig.render(0.05);
   const voices = shootAll();
   rig.render(0.15);
   const states = voices.map(native.voiceState);
