@@ -45,6 +45,9 @@ class OctaveHistory {
   // Whether there is sound within so many blocks of the newest.
   bool hasSoundWithin(int blocks) const { return unwrittenBlocks_ < std::min(blocks, kNever); }
 
+  // Since the newest that holds sound.
+  int silentBlocks() const { return unwrittenBlocks_; }
+
   // Written after a sound: one block empties the filters, and one more lets a read end in zeros.
   static constexpr int kTrailingBlocks = 2;
 

@@ -84,15 +84,17 @@ void ReverbFeeds::follow(const Envelope& envelope, uint32_t seed, const Windowed
   for (const FeedPlan& plan : envelope.feeds)
     feeds_.emplace_back(plan.drawn(bits)).gain *= gains[plan.window][plan.octave];
   blocks_ = std::max(blocks_, std::ranges::max(envelope.blocks));
-  fadeBlocksLeft_ = wasRinging_ ? fadeBlocks_ : 0;
+  // The new feeds may reach a sound that the old ones did not.
+  fadeBlocksLeft_ = silentBlocks_ < blocks_ ? fadeBlocks_ : 0;
 }
 
 void ReverbFeeds::apply(const OctaveHistory& history, Bus& bus) {
-  wasRinging_ = isRinging(history);
+  silentBlocks_ = history.silentBlocks();
+  const bool hasSound = isRinging(history);
   FeedBatch batch(bands_, history, bus);
-  if (wasRinging_ && fadeBlocksLeft_ > 0) {
+  if (hasSound && fadeBlocksLeft_ > 0) {
     addCrossfade(oldFeeds_, feeds_, Fade(fadeBlocks_ - fadeBlocksLeft_, fadeBlocks_), batch);
-  } else if (wasRinging_) {
+  } else if (hasSound) {
     for (const Feed& feed : feeds_) batch.add(feed, {feed.gain});
   }
   batch.flush();
@@ -102,7 +104,7 @@ void ReverbFeeds::apply(const OctaveHistory& history, Bus& bus) {
 void ReverbFeeds::clear() {
   feeds_.clear();
   blocks_ = fadeBlocksLeft_ = 0;
-  wasRinging_ = false;
+  silentBlocks_ = INT32_MAX;
 }
 
 }  // namespace earshot::dsp

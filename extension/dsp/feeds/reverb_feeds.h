@@ -25,7 +25,8 @@ class ReverbFeeds {
   std::vector<Feed> feeds_, oldFeeds_;
   // Of the longest envelope so far, since the listener may come back to where that was heard.
   int blocks_ = 0;
-  bool wasRinging_ = false;
+  // The history's, as of the last block.
+  int silentBlocks_ = INT32_MAX;
   int fadeBlocks_;
   int fadeBlocksLeft_ = 0;
 };

@@ -39,6 +39,10 @@ describe("no click in a steady tone", () => {
     "a tap loses its HRIR": [{ taps: [{ direction: LEFT, ownHrir: true }] }, { taps: [{ direction: LEFT }] }],
     "the ceiling drops": [{ taps: [{}] }, { volumeCeiling: 0, taps: [{}] }],
     "the room changes": [{ late: late(0.3) }, { late: late(2, 1, 0.1) }],
+    "rays first find a reverb": [
+      { taps: [{}], late: { slopes: [] } },
+      { taps: [{}], late: late(1) },
+    ],
     "a door shuts on the reverb": [{ late: late(1) }, { late: { slopes: [{ energy: 1e-5, decaySeconds: 1 }] } }],
     "the reverb's delay jumps": [{ late: late(0.3) }, { late: { ...late(0.3, 1), delaySeconds: 0.2 } }],
     "the reverb turns": [
