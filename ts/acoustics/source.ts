@@ -14,6 +14,7 @@ import {
   type SourceMotion,
   teleportsOf,
 } from "./motion/relative-motion.ts";
+import { restSlew } from "./motion/slew.ts";
 import type { Clock } from "./motion/trajectory.ts";
 import { turnTableToWorld } from "./motion/vehicle.ts";
 import type { ProbeReading } from "./probe/reading.ts";
@@ -87,7 +88,8 @@ export function newSource(
 }
 
 /** For a tick in which it is at rest, and is not solved. */
-export function restSource({ trajectory, doppler }: Source, clock: Clock): void {
+export function restSource({ trajectory, doppler, early }: Source, clock: Clock): void {
+  restSlew(early.slew, clock.seconds);
   trajectory.clock = clock;
   if (doppler) doppler.seconds = clock.seconds;
 }

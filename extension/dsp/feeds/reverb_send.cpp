@@ -20,6 +20,7 @@ void ReverbSend::restart(const PathContext& context) {
     if (!send.wasSounding) continue;
     send.gains.reset({});
     send.gain.reset({});
+    send.beginRamp(context.rampBlocks, 0);
     send.retargetGains(context);
   }
 }
@@ -27,6 +28,7 @@ void ReverbSend::restart(const PathContext& context) {
 float ReverbSend::apply(const DelayLine* line, const PathContext& context, float* out) {
   const SignalKernels& kernels = signalKernels();
   for (Send& send : paths_) {
+    send.continueRamp(context);
     const Spline<1>::Point gain = send.gains.step();
     if (context.isFirstBlock) send.gain.reset(gain);
     send.gain.push(gain);

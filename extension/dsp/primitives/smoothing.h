@@ -72,6 +72,8 @@ class Ramp {
     return mean;
   }
   const Point& value() const { return value_; }
+  const Point& target() const { return target_; }
+  int blocksLeft() const { return blocksLeft_; }
 
  private:
   int blocksLeft_ = 0;

@@ -18,6 +18,9 @@ constexpr double kMaxFollowPerBlock = 0.7, kMinFollowRatio = 3;
 // With no new table, a delay keeps its rate for this long and then stands still. Chosen by hand: shorter drops the
 // Doppler shift when ticks are late, and longer drifts further from the truth.
 constexpr double kCoastSeconds = 0.4;
+// A source that takes turns in a crowd keeps it for this many times its last wait, or its delays would stall before
+// each table. Chosen by hand, to cover a wait that is longer than the last.
+constexpr double kCoastWaits = 2;
 // An acceleration is extrapolated for this long: two ticks. Chosen by hand: longer overshoots when a table is late.
 constexpr double kAccelerateSeconds = 0.1;
 // An error in the delay beyond this, and beyond what the change of rate explains, is a jump and is crossfaded. Chosen
@@ -49,13 +52,14 @@ Prediction predictAccelerating(const DelayTarget& target, double acceleration, d
 }
 
 Prediction predict(const DelayTarget& target, double acceleration, double machSquared, const GlideTiming& timing) {
-  const double age = std::min(timing.nowSeconds - target.atSeconds, kCoastSeconds);
+  const double coastSeconds = std::max(kCoastSeconds, kCoastWaits * target.waitedSeconds);
+  const double age = std::min(timing.nowSeconds - target.atSeconds, coastSeconds);
   const double curved = std::clamp(age, 0.0, kAccelerateSeconds);
   const Prediction end =
       machSquared > 0 ? predictFlyBy(target, machSquared, curved) : predictAccelerating(target, acceleration, curved);
   const double delay = end.delaySeconds + end.rate * (age - curved);
   const double held = std::clamp(delay, 0.0, timing.maxDelaySeconds);
-  if (held != delay || age == kCoastSeconds) return {held, 0, 0};
+  if (held != delay || age == coastSeconds) return {held, 0, 0};
   return {delay, end.rate, age < kAccelerateSeconds ? end.acceleration : 0};
 }
 

@@ -13,6 +13,8 @@ struct DelayTarget {
   double rate = 0;
   // The audio time at which both hold.
   double atSeconds = 0;
+  // How long the source had waited for this table, if that was longer than usual.
+  double waitedSeconds = 0;
 };
 
 struct GlideTiming {

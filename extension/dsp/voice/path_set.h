@@ -1,6 +1,7 @@
 // Tracks a voice's paths from one tap table to the next: a known key glides, a new one fades in, a lost one fades out.
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "dsp/primitives/smoothing.h"
@@ -17,6 +18,14 @@ struct PathContext {
   bool isFirstBlock = false;
   // The voice's volume, capped by the table's ceiling.
   float volume = 0;
+  // The factor by which the volume changes in this block. It is infinite for a rise from silence.
+  float volumeChange = 1;
+  // How long a table's gains take to come, and a lost path to go. Neither is under `rampBlocks`.
+  int tableBlocks = 0, fadeOutBlocks = 0;
+  // The shape of those ramps: that of a gain which grows by this many nepers in each block. At 0 they are straight.
+  float growth = 0;
+  // The table's own.
+  float rampSeconds = 0;
 };
 
 template <int kGains>
@@ -24,18 +33,40 @@ struct LivePath {
   double key = 0;
   DelayGlide glide;
   bool isInTable = false;
-  // Of its fade-out, once it has left the table.
+  // Of the last ramp of its fade-out, once it has left the table.
   int blocksLeft = 0;
   // These include the volume. Gains and ceiling often move against each other, and the product of two ramps would
   // overshoot.
   Ramp<kGains> gains;
   std::array<float, kGains> tableGains{};
+  // A long ramp is made of usual ones, so that the volume need not wait for it. This much of it lies beyond the target
+  // of `gains`.
+  int laterBlocks = 0;
+
+  float growth = 0;
+
+  void beginRamp(int blocks, float growthPerBlock) {
+    laterBlocks = blocks - gains.blocksLeft();
+    growth = growthPerBlock;
+  }
+  // Of the whole change, up to a factor.
+  float changeAfter(int blocks) const { return growth == 0 ? blocks : std::expm1(growth * blocks); }
 
   void retargetGains(const PathContext& context) {
-    std::array<float, kGains> wanted = tableGains;
-    for (float& gain : wanted) gain *= context.volume;
+    const int blocks = context.rampBlocks - gains.blocksLeft();
+    const bool isLast = laterBlocks <= blocks || context.isFirstBlock || std::isinf(context.volumeChange);
+    const float share = isLast ? 1 : changeAfter(blocks) / changeAfter(laterBlocks);
+    const float kept = isLast ? 0 : (1 - share) * context.volumeChange;
+    laterBlocks = isLast ? 0 : laterBlocks - blocks;
+    std::array<float, kGains> wanted;
+    for (int i = 0; i < kGains; ++i) wanted[i] = share * context.volume * tableGains[i] + kept * gains.target()[i];
     if (context.isFirstBlock) gains.reset(wanted);
     gains.setTarget(wanted, context.rampBlocks);
+  }
+
+  // In each block, before `gains` is stepped.
+  void continueRamp(const PathContext& context) {
+    if (laterBlocks > 0 && gains.blocksLeft() == 0) retargetGains(context);
   }
 };
 
@@ -51,15 +82,16 @@ class PathSet {
   // A table is taken by `beginTable`, a `follow` for each of its paths, and `retargetGains`.
   void beginTable(const PathContext& context) {
     for (Live& live : paths_) {
-      if (live.isInTable) live.blocksLeft = context.rampBlocks + kSettlingBlocks;
-      live.isInTable = false;
+      if (!std::exchange(live.isInTable, false)) continue;
+      live.blocksLeft = context.rampBlocks + kSettlingBlocks;
+      live.beginRamp(context.fadeOutBlocks, context.growth);
     }
   }
 
   // Returns the live path that continues as `path`. If `isContinuous` refuses it, it is crossfaded to a new one.
   template <typename Test>
   Live& follow(const Path& path, double atSeconds, const PathContext& context, Test isContinuous) {
-    const DelayTarget target{path.delaySeconds, path.delayRate, atSeconds};
+    const DelayTarget target{path.delaySeconds, path.delayRate, atSeconds, context.rampSeconds};
     for (Live& live : paths_) {
       if (live.key != path.key || live.isInTable) continue;
       const bool isUnheard = live.glide.isUnheard(target, context.timing);
@@ -70,12 +102,14 @@ class PathSet {
       else
         live.glide.setTarget(target);
       live.isInTable = true;
+      live.beginRamp(context.tableBlocks, context.growth);
       return live;
     }
     Live& live = paths_.emplace_back();
     live.key = path.key;
     live.glide.reset(target, context.timing);
     live.isInTable = true;
+    live.beginRamp(context.tableBlocks, context.growth);
     return live;
   }
 
@@ -91,7 +125,7 @@ class PathSet {
   template <typename Callback>
   void age(Callback onRemoved) {
     for (size_t i = paths_.size(); i-- > 0;) {
-      if (paths_[i].isInTable || --paths_[i].blocksLeft > 0) continue;
+      if (paths_[i].isInTable || paths_[i].laterBlocks > 0 || --paths_[i].blocksLeft > 0) continue;
       onRemoved(paths_[i]);
       paths_[i] = paths_.back();
       paths_.pop_back();

@@ -42,11 +42,31 @@ void TapRenderer::take(const TapTable& table, const TapCulling& culling, int hri
       for (int i = 0; i < kHarmonics; ++i) tap.tableGains[plane * kHarmonics + i] = planeGains[plane] * harmonics[i];
     }
     if (!tap.ownHrir) tap.direction.reset(entry.direction);
-    tap.direction.setTarget(entry.direction, context.rampBlocks);
+    tap.direction.setTarget(entry.direction, context.tableBlocks);
     tap.wantedDirection = entry.direction;
     tap.wantsOwnHrir = table.ranks[&entry - table.taps.data()].ownHrir && hrirs-- > 0;
   }
   paths_.retargetGains(context);
+}
+
+float TapRenderer::growthTo(const TapTable& table, const PathContext& context) const {
+  // In nepers a second, 30 dB: a little over the simulation's own pace. It bounds the curve from or to silence. Chosen
+  // by hand: more puts all of such a change at one end of the ramp.
+  constexpr float kMostGrowth = 3.5f;
+  BandEnergies now{};
+  for (const Tap& tap : paths_.all()) {
+    const auto& gains = tap.gains.target();
+    const float mid = gains[0], low = mid + gains[kHarmonics], high = mid + gains[2 * kHarmonics];
+    for (int band = 0; const float gain : {low, mid, high}) now[band++] += gain * gain;
+  }
+  const float most = kMostGrowth * kBlockFrames / static_cast<float>(context.timing.sampleRate);
+  BandEnergies growths{};
+  for (int band = 0; band < kBands; ++band) {
+    const float wanted = table.tapCount > 0 ? table.taps[0].energyFromHere[band] * context.volume * context.volume : 0;
+    const float growth = std::log(wanted / (now[band] * context.volumeChange * context.volumeChange)) / 2;
+    if (!std::isnan(growth)) growths[band] = std::clamp(growth / context.tableBlocks, -most, most);
+  }
+  return (std::ranges::min(growths) + std::ranges::max(growths)) / 2;
 }
 
 void TapRenderer::release(Tap& tap) {
@@ -63,6 +83,7 @@ void TapRenderer::stepGains(Tap& tap, const PathContext& context, const Head& he
     const bool isSilent = tap.gains.value() == Ramp<kRowGains>::Point{};
     if (context.isFirstBlock || isSilent) tap.hrirShare.reset({1});
   }
+  tap.continueRamp(context);
   Spline<kRowGains>::Point field = tap.gains.step();
   if (tap.ownHrir) {
     tap.hrirShare.setTarget({wantsHrir ? 1.0f : 0.0f}, context.rampBlocks);

@@ -24,6 +24,8 @@ class TapRenderer {
   explicit TapRenderer(const Hrtf& hrtf);
 
   bool hasRoomForTable() const { return paths_.hasRoomForTable(); }
+  // The `PathContext::growth` with which the taps' level goes to the table's evenly in decibels.
+  float growthTo(const TapTable& table, const PathContext& context) const;
   void take(const TapTable& table, const TapCulling& culling, int hrirs, double atSeconds, const PathContext& context);
   void retargetGains(const PathContext& context) { paths_.retargetGains(context); }
 

@@ -87,8 +87,8 @@ void TapTable::parse(std::span<const double> packed, EnvelopeStore& envelopes) {
   const int count = checkedTapCount(packed);
   timeSeconds = finiteOr(packed[Header::timeSeconds], 0);
   volumeCeiling = safeAmplitude(packed[Header::volumeCeiling]);
-  // As long as delays go on changing with no new table. After a longer stall, the gains had better catch up.
-  constexpr double kLongestRampSeconds = 0.4;
+  // Only a guard: the simulation asks for less.
+  constexpr double kLongestRampSeconds = 4;
   rampSeconds = std::clamp(finiteOr(packed[Header::rampSeconds], 0), 0.0, kLongestRampSeconds);
   reverb = reverbOf(packed.data(), packed.subspan(Header::taps + count * Tap::stride), envelopes);
   tapCount = 0;

@@ -59,24 +59,33 @@ void VoiceRenderer::followHandle(const TapThresholds& thresholds) {
     context_.timing.maxDelaySeconds = line.seconds;
   }
   if (!line_->readsShorter()) handle_->noteMovedTo(line);
+  const GlideTiming& timing = context_.timing;
+  if (isTableNew_) {
+    tableAtSeconds_ = clock_.audioSeconds(table_->timeSeconds, timing.nowSeconds);
+    rampEndsAtSeconds_ = timing.nowSeconds + table_->rampSeconds;
+    rampCeiling_ = std::min(std::exchange(ceiling_, table_->volumeCeiling), table_->volumeCeiling);
+  }
   const float volume = handle_->volume();
-  const bool isVolumeSteady = std::exchange(uncappedVolume_, volume) == volume;
-  const float oldVolume = std::exchange(context_.volume, std::min(volume, table_->volumeCeiling));
+  const float before = std::min(std::exchange(uncappedVolume_, volume), rampCeiling_);
+  const float after = std::min(volume, rampCeiling_);
+  const float oldVolume = std::exchange(context_.volume, std::min(volume, ceiling_));
+  PathContext context = context_;
+  if (after != before) context.volumeChange = after / before;
+
   const bool hasBudgetChanged = hasRoomForTable() && tapBudget_.update(*table_, volumeDb_, thresholds);
-  if (isTableNew_) tableAtSeconds_ = clock_.audioSeconds(table_->timeSeconds, context_.timing.nowSeconds);
-  if (isTableNew_ || hasBudgetChanged) {
-    PathContext context = context_;
-    // A change of volume or of the budget must not wait for a slow ramp.
-    if (std::exchange(isTableNew_, false) && !hasBudgetChanged && isVolumeSteady) {
-      const double blocks = table_->rampSeconds * context.timing.sampleRate / kBlockFrames;
-      context.rampBlocks = std::max(context.rampBlocks, static_cast<int>(blocks + 0.5));
-    }
+  if (std::exchange(isTableNew_, false) || hasBudgetChanged) {
+    const double blocks = std::max(rampEndsAtSeconds_ - timing.nowSeconds, 0.0) * timing.sampleRate / kBlockFrames;
+    context.tableBlocks = std::max(context.rampBlocks, static_cast<int>(blocks + 0.5));
+    context.rampSeconds = table_->rampSeconds;
+    if (context.tableBlocks > context.rampBlocks) context.growth = taps_.growthTo(*table_, context);
+    // A tap that is shed for lack of time must not go on taking it.
+    context.fadeOutBlocks = hasBudgetChanged && thresholds.isUrgent ? context.rampBlocks : context.tableBlocks;
     const TapCulling culling(*table_, tapBudget_.taps);
     taps_.take(*table_, culling, tapBudget_.hrirs, tableAtSeconds_, context);
     reverb_.send().take(*table_, culling, tableAtSeconds_, context);
-  } else if (context_.volume != oldVolume) {
-    taps_.retargetGains(context_);
-    reverb_.send().retargetGains(context_);
+  } else if (context.volume != oldVolume) {
+    taps_.retargetGains(context);
+    reverb_.send().retargetGains(context);
   }
 }
 

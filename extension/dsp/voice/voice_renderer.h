@@ -61,7 +61,10 @@ class VoiceRenderer {
   const TapTable* table_ = nullptr;
   bool isTableNew_ = false;
   double tableAtSeconds_ = 0;
+  double rampEndsAtSeconds_ = 0;
   float uncappedVolume_ = 0;
+  // The table's ceiling, and the lower of that and the last table's, which holds for gains that are between the two.
+  float ceiling_ = 0, rampCeiling_ = 0;
   int volumeDb_ = 0;
   VoiceTapBudget tapBudget_;
   bool wasAudible_ = true;

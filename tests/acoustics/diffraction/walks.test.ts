@@ -21,6 +21,33 @@ test.each(DOORS)("by %s, no step is over 2 dB", async (_, door) => {
 
 const TICK_SECONDS = 0.05;
 
+test("a crowd that was at rest makes up each wait over a ramp as long, which a later table does not cut short", async () => {
+  const walk = WALKS["behind a pillar"]();
+  const fixture = fixtureWith(walk.shapes);
+  fixture.set({ quality: { ...TIERS.low, tickHz: 1 / TICK_SECONDS } });
+  fixture.listener = walk.listeners[0];
+  const crowd = Array.from({ length: 32 }, () => fixture.play(walk.source));
+  for (let tick = 0; (await tickOnce(fixture)) > 0; tick++) expect(tick).toBeLessThan(1000);
+  await tickOnce(fixture);
+  const last = crowd.map(({ table }) => ({ table, seconds: fixture.seconds, leftSeconds: 0 }));
+  let longestSeconds = 0;
+  for (const listener of walk.listeners.slice(1, 20)) {
+    fixture.listener = listener;
+    await tickOnce(fixture);
+    for (const [index, { table }] of crowd.entries()) {
+      if (table === last[index].table) continue;
+      const waitedSeconds = fixture.seconds - last[index].seconds;
+      const rampSeconds = Math.max(table[TapTable.rampSeconds], 1.5 * TICK_SECONDS);
+      const cutSeconds = Math.max(last[index].leftSeconds - waitedSeconds, 0);
+      expect(rampSeconds).toBeGreaterThan(waitedSeconds + cutSeconds / 2 - 1e-6);
+      expect(rampSeconds).toBeLessThan(waitedSeconds + cutSeconds + TICK_SECONDS);
+      last[index] = { table, seconds: fixture.seconds, leftSeconds: table[TapTable.rampSeconds] };
+      longestSeconds = Math.max(longestSeconds, waitedSeconds);
+    }
+  }
+  expect(longestSeconds).toBeGreaterThan(3 * TICK_SECONDS);
+});
+
 test.each([
   ["behind a mesh pillar", "high", 63],
   ["round a half-plane", "high", 63],
@@ -36,7 +63,7 @@ test.each([
     for (let i = 0; i < others; i++) fixture.play([-4 - 8 * random(), 2 * random(), 16 * random() - 8]);
     const heard = fixture.play(walk.source);
     await settle(fixture);
-    // The amplitudes move as the renderer moves a tap's: in a straight line, over the table's ramp.
+    // The amplitudes move in a straight line over the table's ramp, which steps no less than the renderer's curve.
     let [table, ticksLeft] = [heard.table, 0];
     let amplitudes = energiesOf(heard, walk.source, fixture.listener).map(Math.sqrt);
     const played = [];

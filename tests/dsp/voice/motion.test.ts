@@ -95,6 +95,14 @@ test("a gain that falls as the ceiling rises does not bulge", () => {
   expectWithin(peakAmplitude(between(heard, 0.2, 1)), Math.SQRT1_2, 0.005);
 });
 
+test("a source that waits long for its turns keeps its pitch between them", () => {
+  const rig = new Rig();
+  rig.play(rig.tone(1000, 3), { rampSeconds: 0.8, taps: [{ delaySeconds: 0.01, delayRate: 0.05 }] });
+  const heard = rig.render(3);
+  for (const { hz } of pitchTrack(between(heard, 0.1, 1.5))) expect(Math.abs(cents(hz, 950))).toBeLessThan(1);
+  for (const { hz } of pitchTrack(between(heard, 2.4, 3))) expect(Math.abs(cents(hz, 1000))).toBeLessThan(1);
+});
+
 test("without news a delay coasts, and then stands still", () => {
   const rig = new Rig();
   rig.play(rig.tone(1000, 3), { taps: [{ delaySeconds: 0.01, delayRate: 0.05 }] });

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { indexOfMax } from "../../../analysis/signal/series.ts";
 import { BLOCK_FRAMES } from "../../../ts/shared/constants.ts";
 import { expectWithin } from "../../within.ts";
-import { native, packTable, RATES_HZ, Rig, type Triple } from "../fixture.ts";
+import { native, packTable, RATES_HZ, Rig, type TableSpec, type Triple } from "../fixture.ts";
 import { amplitudeToDb, bandLevelsDb, between, energyDb, transformAt } from "../measure.ts";
 
 describe.each(RATES_HZ)("a tap at %i Hz", (rateHz) => {
@@ -103,4 +103,87 @@ test.each([0, 0.2])("a table's gains come over its ramp of %f s, or the usual on
   const secondsTo = (gain: number) => samples.findIndex((sample) => sample > gain) / rig.rateHz;
   expectWithin(2 * (secondsTo(0.75) - secondsTo(0.25)), Math.max(rampSeconds, 0.05), 0.01);
   expectWithin(samples.at(-1) as number, 1, 1e-3);
+});
+
+describe("over a ramp of 0.4 s", () => {
+  const RAMP_SECONDS = 0.4;
+  const faint = [2, 3, 4, 5].map((key) => ({ key, gain: 1e-4, delaySeconds: 0.001 * key }));
+  const STEP_SECONDS = 0.02;
+
+  /** The gain at every `STEP_SECONDS` from the second table on. `act` is called before each, and with that table. */
+  function gainsOver(from: TableSpec, to: TableSpec, act: (rig: Rig, voice: object, seconds: number) => void) {
+    const rig = new Rig();
+    const voice = rig.play(new Float32Array(2 * rig.rateHz).fill(Math.SQRT2), from);
+    rig.render(0.5);
+    native.publishTable(voice, packTable({ ...to, rampSeconds: RAMP_SECONDS }));
+    return Array.from({ length: 30 }, (_, step) => {
+      act(rig, voice, step * STEP_SECONDS);
+      return rig.render(STEP_SECONDS).channels[0].at(-1) as number;
+    });
+  }
+  const RISE: [TableSpec, TableSpec] = [
+    { taps: [{ key: 1, gain: 0.2 }, ...faint] },
+    { taps: [{ key: 1, gain: 1 }, ...faint] },
+  ];
+  const CHANGES: [string, TableSpec, TableSpec][] = [
+    ["a rise", ...RISE],
+    ["a tap that is lost", { taps: [{ key: 1, gain: 1 }] }, { taps: [] }],
+    ["a tap that is found", { taps: [] }, { taps: [{ key: 1, gain: 1 }] }],
+  ];
+
+  describe.each(CHANGES)("%s", (_, from, to) => {
+    const steady = () => gainsOver(from, to, () => {});
+
+    test("keeps its pace while the volume fades", () => {
+      const fade: Parameters<typeof gainsOver>[2] = (_, voice, seconds) =>
+        native.setVoiceVolume(voice, 0.99 - 0.5 * seconds);
+      const unit = { taps: [{ gain: 1 }] };
+      const [wanted, volumes] = [steady(), gainsOver(unit, unit, fade)];
+      for (const [step, gain] of gainsOver(from, to, fade).entries())
+        expectWithin(gain, wanted[step] * volumes[step], 0.03);
+    });
+
+    test("does not delay a mute, or the end of one", () => {
+      const gains = gainsOver(from, to, (_, voice, seconds) =>
+        native.setVoiceVolume(voice, +(seconds < 0.05 || seconds > 0.19)),
+      );
+      expectWithin(gains[8], 0, 1e-3);
+      expectWithin(gains[15], steady().at(-1) as number, 1e-3);
+    });
+  });
+
+  test.each([0, 5])("a rise keeps its pace where the budget takes taps after %i steps", (step) => {
+    const wanted = gainsOver(...RISE, () => {});
+    const gains = gainsOver(
+      ...RISE,
+      (rig, _, seconds) => seconds >= step * STEP_SECONDS && native.setMixBudget(rig.renderer, 2, 0, 0),
+    );
+    for (const [index, gain] of gains.entries()) expectWithin(gain, wanted[index], 0.03);
+  });
+
+  test.each([
+    [0.3, 1],
+    [1, 0.3],
+  ])("a level goes from %f to %f evenly in decibels", (from, to) => {
+    const levelsDb = gainsOver({ taps: [{ key: 1, gain: from }] }, { taps: [{ key: 2, gain: to }] }, () => {}).map(
+      amplitudeToDb,
+    );
+    const evenDb = (Math.abs(amplitudeToDb(to / from)) * 3 * STEP_SECONDS) / RAMP_SECONDS;
+    for (let step = 3; step < levelsDb.length; step++)
+      expect(Math.abs(levelsDb[step] - levelsDb[step - 3])).toBeLessThan(1.2 * evenDb);
+  });
+
+  test("a volume that leaps stays under both tables' ceilings", () => {
+    const [from, to] = [1, 0.1].map((gain) => ({ taps: [{ gain }], volumeCeiling: 1 / gain }));
+    for (const tables of [
+      [from, to],
+      [to, from],
+    ] as const) {
+      const gains = gainsOver(tables[0], tables[1], (_, voice, seconds) =>
+        native.setVoiceVolume(voice, seconds < 0.1 ? 1 : 100),
+      );
+      expect(Math.max(...gains)).toBeLessThan(1.01);
+      expectWithin(gains.at(-1) as number, 1, 1e-3);
+    }
+  });
 });

@@ -22,6 +22,13 @@ const REFLECTION_STEP_SHARE = 0.4;
  * more lets steps through wherever something moves fast.
  */
 const MOST_STEPS_FOR_BODIES = 4;
+/**
+ * A source's turn may come before its last ramp has ended. The next ramp is then longer by this share of what is left.
+ * Chosen by hand: less makes up the rest in a step, and more keeps a source late for longer after one long wait.
+ */
+const CARRIED_RAMP_SHARE = 0.75;
+/** The longest wait of one among 64 sources at the `low` tier is about this. After a longer stall, gains catch up. */
+const LONGEST_RAMP_SECONDS = 1;
 /** No step needs to be larger, and its factor stays finite. */
 const LARGEST_STEP_DB = 200;
 
@@ -31,14 +38,14 @@ export interface SlewState {
   played: Float64Array;
   /** Undefined after a solve that is no fair start for a slew. */
   solvedAtSeconds?: number;
-  /** Whether anything moved, or was held back, in that solve. */
-  wasMoving: boolean;
   /** While a change is held back, the most steps that a solve has been allowed. It goes on at that pace. Otherwise 0. */
   heldSteps: number;
   /** Whether a diffracted path sounds, if only while it fades out. */
   isDiffracted: boolean;
   /** Where the last solve's step stands for more than a usual tick of motion, that time. Otherwise 0. */
   rampSeconds: number;
+  /** When the renderer will have reached the last solve's gains, if it takes longer than usual. */
+  rampEndsAtSeconds: number;
 }
 
 /** Tap rows. */
@@ -52,11 +59,16 @@ export function newSlewState(): SlewState {
   return {
     query: new Float64Array(SlewQuery.size),
     played,
-    wasMoving: false,
     heldSteps: 0,
     isDiffracted: false,
     rampSeconds: 0,
+    rampEndsAtSeconds: 0,
   };
+}
+
+/** A source at rest is not solved, and that time must not go to its first step. */
+export function restSlew(state: SlewState, seconds: number): void {
+  if (state.solvedAtSeconds !== undefined) state.solvedAtSeconds = seconds;
 }
 
 function withLostTaps(played: Float64Array, taps: Taps): Taps {
@@ -82,27 +94,29 @@ export function slewTaps(
   const { query, played, solvedAtSeconds, heldSteps } = state;
   for (let band = 0; band < 3; band++) query[SlewQuery.freeGain + band] = straight.gain[band];
   query[SlewQuery.step] = 0;
-  state.rampSeconds = 0;
+  const leftSeconds = state.rampEndsAtSeconds - scene.clock.seconds;
+  const isContinuous = (change === "none" || change === "stop") && !isCarved;
+  let rampSeconds = isContinuous ? CARRIED_RAMP_SHARE * Math.max(leftSeconds, 0) : 0;
   query[SlewQuery.delaySeconds] = straight.delaySeconds;
   query[SlewQuery.delayRate] = straight.delayRate;
   query[SlewQuery.firstReflectionKey] = AIR_KEY_LIMIT;
-  const isMotion = (change === "none" || change === "stop") && !isCarved && (metres > 0 || heldSteps > 0);
+  const isMotion = isContinuous && (metres > 0 || heldSteps > 0);
   const bodySteps = Math.min((metres - endsMetres) / SLEW.metres, MOST_STEPS_FOR_BODIES);
   const steps = Math.max(endsMetres / SLEW.metres, bodySteps, heldSteps, Number.MIN_VALUE);
   if (isMotion && scene.conditions.diffraction && solvedAtSeconds !== undefined) {
-    // A source at rest is not solved, and that time must not all go to its first step.
-    const seconds = Math.min(scene.clock.seconds - solvedAtSeconds, state.wasMoving ? Infinity : SLEW.seconds);
-    // Ticks fall on frames, so a usual one may be half as long again.
-    if (seconds > 1.5 * SLEW.seconds) state.rampSeconds = seconds;
+    const seconds = scene.clock.seconds - solvedAtSeconds;
+    rampSeconds += seconds;
     const stepDb = SLEW.db * Math.max(steps, seconds / SLEW.seconds);
     query[SlewQuery.step] = 10 ** (Math.min(stepDb, LARGEST_STEP_DB) / 10);
     query[SlewQuery.reflectionStep] = query[SlewQuery.step] ** REFLECTION_STEP_SHARE;
   }
+  // Ticks fall on frames, so a usual one may be half as long again.
+  state.rampSeconds = rampSeconds > 1.5 * SLEW.seconds ? Math.min(rampSeconds, LONGEST_RAMP_SECONDS) : 0;
+  state.rampEndsAtSeconds = scene.clock.seconds + state.rampSeconds;
   // A specular path's delay is exact. That of a diffracted one is only good to centimetres, which is a period of treble.
   state.isDiffracted = taps.isDiffracted || (state.isDiffracted && heldSteps > 0);
   query[SlewQuery.limitsInterference] = +state.isDiffracted;
   state.heldSteps = scene.kernels.slewTaps(query, taps.direct, taps.reflections, played) ? steps : 0;
-  state.wasMoving = metres > 0 || state.heldSteps > 0;
   // A quick start lacks its reflections, and they must not be slow to come.
   state.solvedAtSeconds = scene.conditions.usesQuickDiffraction ? undefined : scene.clock.seconds;
   return played[PlayedTaps.count] > played[PlayedTaps.wantedCount] ? withLostTaps(played, taps) : taps;

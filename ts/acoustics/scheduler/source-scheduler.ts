@@ -65,9 +65,9 @@ export function scheduleSources<Entry extends WaitingSource>(waiting: Entry[], m
   if (waiting.length <= most / 2) return waiting.map((entry) => ({ entry, renewsReverb: true }));
   let loudest = 0;
   for (const { source } of waiting) loudest = Math.max(loudest, source.last?.energy ?? 0);
-  // One that has no table yet is silent, so it comes first.
-  const priorityOf = ({ source: { last }, waitedTicks }: Entry) =>
-    last ? waitedTicks * urgencyOf(last.energy, loudest) : Number.MAX_VALUE;
+  // One that has no table yet is silent, so it comes first. One whose change is held back may be about to be loud.
+  const priorityOf = ({ source: { last, early }, waitedTicks }: Entry) =>
+    last ? waitedTicks * (early.slew.heldSteps > 0 ? 1 : urgencyOf(last.energy, loudest)) : Number.MAX_VALUE;
   // Where nothing moves, only the late reverb is left to settle.
   const needsReverb = ({ source }: Entry) => !source.reverb || source.wasStill;
   const ranked = waiting.map((entry) => ({ entry, priority: priorityOf(entry), renewsReverb: needsReverb(entry) }));
