@@ -2,11 +2,20 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { UserError } from "../support/user-error.ts";
 import { BANDS, type Case, FAMILIES, figuresOf, measureFamily, showBands, showCase } from "./diffraction/accuracy.ts";
+import type { Setting } from "./diffraction/played-walks.ts";
 import type { Subject } from "./diffraction/subject.ts";
 import { BODIES, measureTessellation, showSpread } from "./diffraction/tessellation.ts";
 
 const DEFAULT_SEEDS = 4;
 const PARTS = [...Object.keys(FAMILIES), "tessellation", "walks", "unsolved"];
+/** These take minutes of real time, and an idle machine. So they run only when they are named. */
+const PLAYED = {
+  "played-crowd": { tier: "auto", sources: 64 },
+  "played-high-crowd": { tier: "high", sources: 64 },
+  "played-low": { tier: "low", sources: 2 },
+  "played-low-crowd": { tier: "low", sources: 64 },
+};
+const WALKING_PARTS = ["walks", "unsolved", ...Object.keys(PLAYED)];
 
 function parseSeeds(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("It must be a whole number above 0.");
@@ -14,13 +23,15 @@ function parseSeeds(text: string): number {
 }
 
 const options = new Command("npm run diffraction-study --")
-  .addOption(new Option("--only <part...>", "run only these families or parts").choices(PARTS))
+  .addOption(
+    new Option("--only <part...>", "run only these families or parts").choices([...PARTS, ...Object.keys(PLAYED)]),
+  )
   .addOption(new Option("--subject <name>", "what is measured").choices(["engine", "reference"]).default("engine"))
   .option("--seeds <count>", "scenes per family", parseSeeds, DEFAULT_SEEDS)
   .option("--verbose", "print each case, with its losses in dB")
   .parse()
   .opts<{ only?: string[]; subject: string; seeds: number; verbose?: boolean }>();
-if (options.only?.some((part) => part === "walks" || part === "unsolved") && options.subject !== "engine")
+if (options.only?.some((part) => WALKING_PARTS.includes(part)) && options.subject !== "engine")
   throw new UserError("only the engine can walk: the reference has no ticks.");
 const parts = options.only ?? PARTS;
 
@@ -97,8 +108,38 @@ async function studyUnsolvedWalks(): Promise<void> {
   );
 }
 
+async function studyPlayedWalks(part: string, setting: Setting): Promise<void> {
+  const { playWalks } = await import("./diffraction/played-walks.ts");
+  const walks = await playWalks(setting);
+  for (const { name, lossesDb, trueLossesDb } of walks)
+    printDetails(
+      name,
+      lossesDb.map((lossDb, tick) => `true ${showBands(trueLossesDb[tick])}  measured ${showBands(lossDb)}`),
+    );
+  printTable(
+    [
+      part,
+      "Greatest step beyond the true one: low, mid, high, dB",
+      "Worst artefact, dB",
+      "Late by, s",
+      "Voices",
+      "Tiers",
+      "Longest wait, ticks",
+      "Late blocks",
+    ],
+    walks.map((walk) => [
+      walk.name,
+      showBands(walk.excessDb),
+      `${walk.clickDb.toFixed(0)}, after ${walk.clickAtSeconds.toFixed(2)} s`,
+      walk.lateSeconds.toFixed(2),
+      ...[walk.voices, walk.tiers.join(", "), walk.longestWaitTicks, walk.lateBlocks].map(String),
+    ]),
+  );
+}
+
 const families = parts.filter((part) => part in FAMILIES);
 if (families.length > 0) await studyAccuracy(families);
 if (parts.includes("tessellation")) await studyTessellation();
 if (parts.includes("walks") && options.subject === "engine") await studyWalks();
 if (parts.includes("unsolved") && options.subject === "engine") await studyUnsolvedWalks();
+for (const [part, setting] of Object.entries(PLAYED)) if (parts.includes(part)) await studyPlayedWalks(part, setting);

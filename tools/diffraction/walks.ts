@@ -1,13 +1,13 @@
 // A listener walks through a shadow at the simulation's own tick rate. Each step of level is held against the true one.
 import type { Point3 } from "../../analysis/wave/points.ts";
-import { type SimulationFixture, TICK_SECONDS } from "../../tests/acoustics/fixture.ts";
+import { TICK_SECONDS } from "../../tests/acoustics/fixture.ts";
 import { IDENTITY, vector } from "../../ts/acoustics/math/vector.ts";
 import type { BandValues } from "../../ts/shared/materials.ts";
 import { BANDS, meanLossDb, showBands, showPoint } from "./accuracy.ts";
 import { energiesOf, fixtureWith, settle, solidOf, tickOnce } from "./engine-subject.ts";
 import { cylinder, halfPlane, sphere, strip } from "./exact-families.ts";
 import { FAR_METRES, type Field } from "./scene.ts";
-import { cylinderTriangles, sphereTriangles } from "./shapes.ts";
+import { cylinderTriangles, type Shape, sphereTriangles } from "./shapes.ts";
 import {
   barrier,
   EAR_METRES,
@@ -20,11 +20,11 @@ import {
   uprightBox,
 } from "./solver-families.ts";
 
-interface Walk extends Field {
+export interface Walk extends Field {
   /** One for each tick. */
   listeners: Point3[];
-  /** Adds what moves, and returns what moves it before each tick. */
-  animate?(fixture: SimulationFixture): (tick: number) => void;
+  /** It slides, and has a place for each tick. */
+  door?: { shape: Shape; places: Point3[] };
 }
 
 export interface Moment {
@@ -37,7 +37,7 @@ export interface Moment {
 
 const METRES_PER_TICK = 1.5 * TICK_SECONDS;
 /** A greater loss counts as this one, or the first sound through a closed door would be an endless step. */
-const DEEPEST_LOSS_DB = 40;
+export const DEEPEST_LOSS_DB = 40;
 /** The true step is the greatest within this many ticks either way, since a fringe need not be in its exact place. */
 const NEARBY_TICKS = 2;
 
@@ -82,11 +82,9 @@ function doorWalk(): Walk {
       return [low, mid, high];
     });
   };
-  const animate = (fixture: SimulationFixture) => {
-    const door = fixture.add({ solids: [solidOf(uprightBox(leafFrom(0)))], movingRadiusMetres: FAR_METRES });
-    return (tick: number) => fixture.geometry.move(door, { ...IDENTITY, origin: vector(0, 0, gapOf(openTicks(tick))) });
-  };
-  return { ...slit(width, wall, source), trueEnergies, animate, listeners: along(-1.5, 2.1, (z) => [1.5, 0, z]) };
+  const listeners = along(-1.5, 2.1, (z) => [1.5, 0, z]);
+  const places = listeners.map((_, tick): Point3 => [0, 0, gapOf(openTicks(tick))]);
+  return { ...slit(width, wall, source), trueEnergies, listeners, door: { shape: uprightBox(leafFrom(0)), places } };
 }
 
 const SOURCE: Point3 = [-5, 0, 0.2];
@@ -133,32 +131,36 @@ export function stepsOf(losses: number[][], band: number): number[] {
   return levels.map((level, tick) => Math.abs(level - levels[Math.max(tick - 1, 0)]));
 }
 
+/** By how much each tick's step is greater than the true one. */
+export function excessStepsDb(losses: number[][], trueLosses: number[][], band: number): number[] {
+  const trueSteps = stepsOf(trueLosses, band);
+  return stepsOf(losses, band).map(
+    (step, tick) => step - Math.max(...trueSteps.slice(Math.max(tick - NEARBY_TICKS, 0), tick + NEARBY_TICKS + 1)),
+  );
+}
+
 export async function measureWalk(name: string): Promise<Moment[]> {
-  const { shapes, source, listeners, trueEnergies, animate } = WALKS[name]();
+  const { shapes, source, listeners, trueEnergies, door } = WALKS[name]();
   const fixture = fixtureWith(shapes);
-  const moveThings = animate?.(fixture);
+  const leaf = door && fixture.add({ solids: [solidOf(door.shape)], movingRadiusMetres: FAR_METRES });
   fixture.listener = listeners[0];
   const heard = fixture.play(source);
   await settle(fixture);
   const energies: BandValues[] = [];
   for (const [tick, listener] of listeners.entries()) {
     fixture.listener = listener;
-    moveThings?.(tick);
+    if (door && leaf !== undefined) fixture.geometry.move(leaf, { ...IDENTITY, origin: vector(...door.places[tick]) });
     await tickOnce(fixture);
     energies.push(energiesOf(heard, source, listener));
   }
   const losses = lossesOf(energies);
   const trueLosses = lossesOf(trueEnergies(listeners));
-  const [steps, trueSteps] = [losses, trueLosses].map((series) => BANDS.map((band) => stepsOf(series, band)));
+  const excess = BANDS.map((band) => excessStepsDb(losses, trueLosses, band));
   return listeners.map((listener, tick) => ({
     listener,
     trueLossDb: trueLosses[tick],
     lossDb: losses[tick],
-    excessDb: BANDS.map(
-      (band) =>
-        steps[band][tick] -
-        Math.max(...trueSteps[band].slice(Math.max(tick - NEARBY_TICKS, 0), tick + NEARBY_TICKS + 1)),
-    ),
+    excessDb: BANDS.map((band) => excess[band][tick]),
   }));
 }
 
