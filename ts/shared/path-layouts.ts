@@ -20,6 +20,7 @@ export const DiffractionQuery = {
   search: 5,
   candidateEdges: 6,
   rayBudget: 7,
+  /** Under 0, a search that needs the graph of edges is left unfinished, unless an audible way has just been lost. */
   graphRayBudget: 8,
   /** Paths over edges that pass less of the mid band's energy, against free field, are not wanted. */
   weakestEnergy: 9,

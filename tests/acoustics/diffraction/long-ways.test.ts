@@ -104,6 +104,22 @@ test("a listener who walks through the first doorway hears the second", () => {
   expectFromFirstDoorway(heard, fixture.listener, doorways.slice(1));
 });
 
+test("a crowd takes turns to find the long way that an edit opens, and each of them does", () => {
+  const fixture = new SimulationFixture();
+  const doorways = buildDungeon(fixture, 12);
+  const [x, , z] = doorways[4];
+  const plug = fixture.box([x - 0.7, 0, z - 0.7], [x + 0.7, HEIGHT, z + 0.7], DEAD);
+  const crowd = Array.from({ length: 12 }, () => fixture.play(SOURCE));
+  const heardCount = () => crowd.filter((heard) => heard.directDb(0) > -280).length;
+  fixture.tick(2);
+  expect(heardCount()).toBe(0);
+  fixture.geometry.remove(plug);
+  fixture.tick();
+  expect(heardCount()).toBeLessThanOrEqual(1);
+  fixture.tick(40);
+  for (const heard of crowd) expectFromFirstDoorway(heard, fixture.listener, doorways);
+});
+
 test.for([0, 4, 7])("nothing gets through where doorway %i is walled up", (shut) => {
   const fixture = new SimulationFixture();
   buildDungeon(fixture, 11, { shut });

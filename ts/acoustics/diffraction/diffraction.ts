@@ -33,6 +33,11 @@ const SOLVES_PER_EXTRA_SEARCH = 4;
  * larger level, and keeps a source awake for longer where there is none.
  */
 const MAX_UNFINISHED_SEARCHES = 40;
+/**
+ * A search for a long way costs up to five near ones, so only a tick's first search may go on to one. A source moves up
+ * by one place for each so many that it has left unfinished. Chosen by hand, like `SOLVES_PER_EXTRA_SEARCH`.
+ */
+const UNFINISHED_PER_EXTRA_GRAPH_SEARCH = 4;
 const EDGE_PATH_SIZE = PackedEdgePath.edges + PackedEdgePath.maxEdges * DiffractionEdge.stride;
 const ROW_COUNT = PackedDiffraction.maxPaths + PackedDiffraction.maxReflected;
 
@@ -137,7 +142,9 @@ export function solveDiffraction(
     query[DiffractionQuery.search] = +(isFirst || (isDue && scene.diffractionSearches < allowed));
     query[DiffractionQuery.candidateEdges] = limits.edges;
     query[DiffractionQuery.rayBudget] = limits.rays;
-    query[DiffractionQuery.graphRayBudget] = usesGraph ? limits.graphRays : 0;
+    const isGraphFree =
+      isFirst || scene.diffractionSearches <= state.unfinishedSearches / UNFINISHED_PER_EXTRA_GRAPH_SEARCH;
+    query[DiffractionQuery.graphRayBudget] = isGraphFree ? (usesGraph ? limits.graphRays : 0) : -1;
     query[DiffractionQuery.weakestEnergy] = Math.max(
       WEAKEST_ENERGY,
       WEAKEST_AGAINST_TRANSMITTED * transmittedGain ** 2,

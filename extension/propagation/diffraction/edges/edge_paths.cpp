@@ -21,6 +21,9 @@ constexpr double kHysteresis = 1.25;
 // A followed path that falls to this share of its energy in one tick has been blocked, so a search starts at once.
 // Chosen by hand. More searches more often.
 constexpr double kSuddenLoss = 0.25;
+// If it had this share of free field's energy (−70 dB), even a long way is searched for out of turn. Chosen by hand.
+// More lets an audible way drop out in a crowd, and less makes the slowest ticks slower.
+constexpr double kUrgentEnergy = 1e-7;
 // Two paths are the same way round if they leave both ends within 25° of each other. Chosen by hand. Less counts the
 // jamb and the lintel of one doorway as two ways.
 constexpr double kSameWayCosine = 0.9;
@@ -120,7 +123,10 @@ std::vector<TautPath> renewPaths(const WorldView& view, const LineOfSight& line,
     std::ranges::move(searchNearEdges(plain, limits), std::back_inserter(paths));
     kept[Kept::outcome] = layout::SearchOutcome::finished;
     const double strongest = std::max(strongestOf(paths), waysEnergy);
-    if (strongest < kAmpleForLongWays && (query[Query::graphRayBudget] > 0 || isBlocked)) {
+    const bool isUrgent = isBlocked && kept[Kept::energy] > kUrgentEnergy;
+    if (strongest < kAmpleForLongWays && query[Query::graphRayBudget] < 0 && !isUrgent) {
+      kept[Kept::outcome] = layout::SearchOutcome::unfinished;
+    } else if (strongest < kAmpleForLongWays && (query[Query::graphRayBudget] > 0 || isBlocked)) {
       auto [path, isFinished] = searchEdgeGraph(thorough, std::max(static_cast<int>(query[Query::graphRayBudget]), 1),
                                                 std::max(weakest, strongest));
       paths.push_back(std::move(path));
