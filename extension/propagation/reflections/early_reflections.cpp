@@ -56,6 +56,8 @@ struct Path {
   Vec3 listenerImage, arrival;
   TimeOfFlight flight;
   Bands gain;
+  // The amplitude that it would have if no reflector were narrow.
+  Bands wideGain;
   float rank = 0;
 };
 using KeyedPath = std::pair<uint64_t, Path>;
@@ -168,6 +170,7 @@ void shareFresnelZones(std::span<KeyedPath> paths) {
   for (size_t index = 0; index < paths.size(); ++index) {
     Path& path = paths[index].second;
     path.gain = path.gain * (1 / counts[index]);
+    path.wideGain = path.wideGain * (1 / counts[index]);
     path.rank /= static_cast<float>(counts[index] * counts[index]);
   }
 }
@@ -245,7 +248,7 @@ std::vector<KeyedPath> findPaths(const WorldView& view, const ChainSet& chains, 
     if (candidate->index < output.used.size()) output.used[candidate->index] = 1;
 
     const Vec3& image = candidate->listenerImage;
-    Path path{&chain, &candidate->reflectors, image, {}, solveTimeOfFlight(pair, trajectory, image, 0), {}};
+    Path path{&chain, &candidate->reflectors, image, {}, solveTimeOfFlight(pair, trajectory, image, 0), {}, {}};
     const auto repeats = [&](const KeyedPath& other) {
       return other.first == candidate->key || isSamePath(other.second, path);
     };
@@ -253,8 +256,8 @@ std::vector<KeyedPath> findPaths(const WorldView& view, const ChainSet& chains, 
     path.arrival = path.flight.towardsSource;
     for (int link = chain.order - 1; link >= 0; --link)
       path.arrival = reflect(path.arrival, reflectors[link].plane.normal);
-    path.gain = path.flight.gain * amplitudeOf(energy) *
-                narrowGainAlong(view, pair, reflectors, distance(path.listenerImage, pair.source));
+    path.wideGain = path.flight.gain * amplitudeOf(energy);
+    path.gain = path.wideGain * narrowGainAlong(view, pair, reflectors, distance(path.listenerImage, pair.source));
     path.rank = (path.gain * path.gain).sum() * (candidate->isHeld ? kHysteresis : 1);
     paths.emplace_back(candidate->key, path);
     strongest = std::max(strongest, path.rank);
@@ -262,6 +265,22 @@ std::vector<KeyedPath> findPaths(const WorldView& view, const ChainSet& chains, 
     if (tapped.size() > capacity) tapped.pop();
   }
   return paths;
+}
+
+// What a narrow reflector does not mirror, it spreads. The rays leave out the whole path, so in a room that energy has
+// to join the late reverb. In the open it is gone, so it adds no more than wide surfaces pass to each other.
+void depositSpreadEnergy(std::span<const KeyedPath> paths, double straightSeconds, std::span<double> echogram) {
+  const auto spreadOf = [](const Path& path) { return path.wideGain * path.wideGain - path.gain * path.gain; };
+  Bands spread, enclosed;
+  for (const auto& [key, path] : paths) {
+    spread = spread + spreadOf(path);
+    if (path.chain->order > 1 && path.gain.low == path.wideGain.low) enclosed = enclosed + path.gain * path.gain;
+  }
+  const Bands share = minPerBand(spread, enclosed) * spread.map([](float all) { return all > 1e-30f ? 1 / all : 0; });
+  for (const auto& [key, path] : paths) {
+    const Bands energy = spreadOf(path) * share;
+    if (energy.sum() > 0) deposit(echogram, path.flight.delaySeconds - straightSeconds, Octaves::from(energy), {});
+  }
 }
 
 void writeBounces(const Path& path, double* row) {
@@ -281,6 +300,7 @@ int solveReflections(const World& world, const ChainSet& chains, const SourceLis
 
   std::ranges::fill(output.overflowEchogram, 0);
   const double straightSeconds = distance(pair.source, pair.listener) / pair.speedOfSound;
+  if (!output.isQuick()) depositSpreadEnergy(paths, straightSeconds, output.overflowEchogram);
   size_t count = 0;
   for (const auto& [key, path] : paths) {
     if (count == output.taps.size() / Tap::stride) {

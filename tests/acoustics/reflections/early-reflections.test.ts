@@ -193,3 +193,28 @@ test("the facets of a hollow in the ground reflect no more than flat ground", ()
   expect(heard.reflections.length).toBeGreaterThan(5);
   expect(heard.reflections.reduce((sum, tap) => sum + tap.gain[1], 0)).toBeLessThan(1.25 / (2 * long));
 });
+
+describe("a post of 0.2 m, which mirrors little bass,", () => {
+  function heardBeside(surround: (fixture: SimulationFixture) => void): HeardSource {
+    const fixture = new SimulationFixture();
+    surround(fixture);
+    fixture.box([2.9, 0, 1], [3.1, 3, 1.2], material(0));
+    fixture.listener = [2.5, 1.5, 3];
+    return fixture.settled([3.5, 1.5, 3]);
+  }
+  const MIRRORED_METRES = Math.hypot(1, 2 * 1.8);
+  const offPost = (heard: HeardSource) =>
+    heard.reflections.find(({ delay }) => Math.abs(delay * 343 - MIRRORED_METRES) < 0.02)?.gain[0] ?? Number.NaN;
+
+  test("leaves the rest in a room", () => {
+    const heard = heardBeside((fixture) => fixture.room([0, 0, 0], [6, 3, 6], material(0.5)));
+    expect(db(offPost(heard) * MIRRORED_METRES)).toBeLessThan(-15);
+    // Every surface treats the bands alike, and the post mirrors all of the treble.
+    expect(Math.abs(energyDb(heard.reflectedEnergy(0) / heard.reflectedEnergy(2)))).toBeLessThan(0.3);
+  });
+
+  test("makes no reverb in the open", () => {
+    const heard = heardBeside((fixture) => fixture.box([-50, -1, -50], [50, 0, 50], material(0)));
+    expect(heard.lateEnergy(0)).toBeLessThan(offPost(heard) ** 2);
+  });
+});
