@@ -20,8 +20,8 @@ struct LowBandKernels {
   // `frames` counts those at the lower rate. Halving delays by one frame of the higher rate, and doubling by two.
   void (*halveRate)(const float* in, int frames, float* out);
   void (*doubleRate)(const float* in, int frames, float* out);
-  // As in SignalKernels.
-  void (*filter)(const float* in, const float* taps, int tapCount, int frames, float* out);
+  // A symmetric FIR filter, given from its middle tap on. Twice `halfLength` samples before `in` must be its past.
+  void (*filter)(const float* in, const float* taps, int halfLength, int frames, float* out);
   void (*read)(const LowRead& read, int frames, float* out);
   // Adds the signal to `count` channels, each with its own gain.
   void (*mix)(const float* in, const Curve* gains, int count, int frames, Block* out);

@@ -27,18 +27,18 @@ void doubleRate(const float* in, int frames, float* out) {
   }
 }
 
-void filter(const float* in, const float* taps, int tapCount, int frames, float* out) {
-  constexpr int kVectors = kRunFrames / kLanes, kPhases = 8 / kVectors;
+void filter(const float* in, const float* taps, int halfLength, int frames, float* out) {
+  constexpr int kVectors = kRunFrames / kLanes;
   for (int frame = 0; frame < frames; frame += kRunFrames) {
-    Floats sums[kPhases * kVectors];
-    unrolled<kPhases * kVectors>([&](int i) { sums[i] = 0.0f; });
-    for (int tap = 0; tap < tapCount; tap += kPhases) {
-      unrolled<kPhases * kVectors>([&](int i) {
-        const int k = tap + i / kVectors;
-        sums[i] = xsimd::fma(load(in + frame + i % kVectors * kLanes - k), Floats(taps[k]), sums[i]);
+    const float* middle = in + frame - halfLength;
+    Floats sums[kVectors];
+    unrolled<kVectors>([&](int i) { sums[i] = load(middle + i * kLanes) * taps[0]; });
+    for (int tap = 1; tap <= halfLength; ++tap) {
+      unrolled<kVectors>([&](int i) {
+        sums[i] =
+            xsimd::fma(load(middle + i * kLanes - tap) + load(middle + i * kLanes + tap), Floats(taps[tap]), sums[i]);
       });
     }
-    unrolled<(kPhases - 1) * kVectors>([&](int i) { sums[i % kVectors] += sums[kVectors + i]; });
     unrolled<kVectors>([&](int i) { store(out + frame + i * kLanes, sums[i]); });
   }
 }

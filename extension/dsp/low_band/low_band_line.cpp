@@ -4,27 +4,26 @@
 #include <numbers>
 #include <numeric>
 #include <stdexcept>
-
-#include "dsp/primitives/signal_kernels.h"
+#include <utility>
 
 namespace earshot::dsp {
 namespace {
 
-// The longest filter, at just under twice the lowest reduced rate, has 160 taps.
+// The longest filter, at just under twice the lowest reduced rate, has about 150 taps.
 constexpr int kMaxTaps = 256;
 
 // Of halving the rate and doubling it again.
 int conversionFrames(const LowRate& rate) { return 3 * (rate.factor() - 1); }
 
-// A sinc under a cosine window, which delays by `halfLength`. Zeros pad it to a multiple of `kFilterStep`.
+// A sinc under a cosine window, from its middle on.
 std::vector<float> designLowPass(double cycles, int halfLength) {
-  std::vector<float> taps((2 * halfLength + kFilterStep) / kFilterStep * kFilterStep);
+  std::vector<float> taps(halfLength + 1);
   for (int n = 0; n <= halfLength; ++n) {
     const double radians = 2 * std::numbers::pi * cycles * n;
     const double window = std::cos(std::numbers::pi * n / (2 * (halfLength + 1)));
-    taps[halfLength - n] = taps[halfLength + n] = window * (n == 0 ? 1 : std::sin(radians) / radians);
+    taps[n] = window * (n == 0 ? 1 : std::sin(radians) / radians);
   }
-  const double sum = std::accumulate(taps.begin(), taps.end(), 0.0);
+  const double sum = 2 * std::accumulate(taps.begin(), taps.end(), 0.0) - taps[0];
   for (float& tap : taps) tap /= sum;
   return taps;
 }
@@ -38,9 +37,9 @@ LowBandLine::LowBandLine(int maxDelayFrames, int alignedFrames, int sampleRate)
                   kMarginFrames),
       offsetFrames_(alignedFrames - conversionFrames(rate_) - halfLength_ * rate_.factor()),
       taps_(designLowPass(cyclesPerFrame(layout::Bands::lowMidHz * rate_.factor(), sampleRate), halfLength_)),
-      filterPast_(taps_.size()),
+      filterPast_(2 * halfLength_),
       ring_(maxDelayFrames / rate_.factor() + 2 * kMarginFrames + 2, rate_.blockFrames()) {
-  if (taps_.size() > kMaxTaps) throw std::logic_error("the low band's filter is too long");
+  if (filterPast_.size() > kMaxTaps) throw std::logic_error("the low band's filter is too long");
 }
 
 void LowBandLine::continueFrom(const LowBandLine& shorter, int frames) {
@@ -51,12 +50,20 @@ void LowBandLine::continueFrom(const LowBandLine& shorter, int frames) {
 
 void LowBandLine::write(const float* samples) {
   const LowBandKernels& kernels = lowBandKernels();
-  float scratch[kMaxTaps + kBlockFrames], halved[kBlockFrames / 2];
-  int frames = kBlockFrames;
-  for (int stage = 0; stage < rate_.halvings; ++stage, frames /= 2, samples = halved)
-    kernels.halveRate(continuePast(pasts_[stage], {samples, static_cast<size_t>(frames)}, scratch), frames / 2, halved);
-  kernels.filter(continuePast(filterPast_, {samples, static_cast<size_t>(frames)}, scratch), taps_.data(),
-                 static_cast<int>(taps_.size()), frames, ring_.advance());
+  // Each stage writes straight after the past of the next.
+  float halved[2][kBinomialPastFrames + kBlockFrames / 2], unfiltered[kMaxTaps + kBlockFrames];
+  float* last = std::ranges::copy(filterPast_, unfiltered).out;
+  if (rate_.halvings == 0) std::copy_n(samples, kBlockFrames, last);
+  for (int stage = 1; stage <= rate_.halvings; ++stage) {
+    const int frames = kBlockFrames >> stage;
+    float* out = stage == rate_.halvings ? last : halved[stage % 2] + kBinomialPastFrames;
+    kernels.halveRate(std::exchange(samples, out), frames, out);
+    if (out == last) break;
+    for (int i = 0; i < kBinomialPastFrames; ++i)
+      out[i - kBinomialPastFrames] = std::exchange(pasts_[stage - 1][i], out[frames - kBinomialPastFrames + i]);
+  }
+  std::copy_n(unfiltered + rate_.blockFrames(), filterPast_.size(), filterPast_.begin());
+  kernels.filter(last, taps_.data(), halfLength_, rate_.blockFrames(), ring_.advance());
   ring_.commit();
 }
 

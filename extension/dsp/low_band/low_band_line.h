@@ -5,7 +5,6 @@
 
 #include "dsp/low_band/low_band_kernels.h"
 #include "dsp/low_band/low_rate.h"
-#include "dsp/primitives/history.h"
 #include "dsp/primitives/ring_buffer.h"
 
 namespace earshot::dsp {
@@ -21,6 +20,7 @@ class LowBandLine {
 
   // Copies so many of the newest frames, counted at the full rate.
   void continueFrom(const LowBandLine& shorter, int frames);
+  // The `kBinomialPastFrames` before the block must be its past.
   void write(const float* samples);
   // The same tap's place in this line. Both are in frames of the full rate.
   DelayCurve ageOf(const DelayCurve& delay) const;
@@ -42,7 +42,7 @@ class LowBandLine {
   // A tap's age less its delay.
   int offsetFrames_;
   std::vector<float> taps_;
-  std::array<std::array<float, kBinomialPastFrames>, LowRate::kMaxHalvings> pasts_{};
+  std::array<std::array<float, kBinomialPastFrames>, LowRate::kMaxHalvings - 1> pasts_{};
   std::vector<float> filterPast_;
   RingBuffer ring_;
 };

@@ -78,7 +78,7 @@ void DelayLine::write(const float* samples) {
     signalKernels().filter(input, (*filters_)[phase].data(), kFilterStep, phases_[phase].advance());
     phases_[phase].commit();
   }
-  lowBand_.write(samples);
+  lowBand_.write(input);
 }
 
 bool DelayLine::isInShorter(const DelayCurve& delay) const {
