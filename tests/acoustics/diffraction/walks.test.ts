@@ -3,8 +3,10 @@ import { seededRandom } from "../../../analysis/signal/random.ts";
 import { energiesOf, fixtureWith, settle, tickOnce } from "../../../tools/diffraction/engine-subject.ts";
 import { DOORS, doorWalk, greatestStepsDb, woodWalk } from "../../../tools/diffraction/unsolved-walks.ts";
 import { lossesOf, measureWalk, showMoment, stepsOf, WALKS } from "../../../tools/diffraction/walks.ts";
+import { IDENTITY, vector } from "../../../ts/acoustics/math/vector.ts";
 import { TIERS } from "../../../ts/acoustics/scheduler/quality.ts";
 import { TapTable } from "../../../ts/shared/layouts.ts";
+import { DEAD } from "../fixture.ts";
 
 test.each(Object.keys(WALKS))("walking %s, no step is 2 dB more than the true one", async (name) => {
   for (const moment of await measureWalk(name))
@@ -87,3 +89,23 @@ test.each([
     }
   },
 );
+
+test("after a long wait, a level that is held back goes on at the usual pace", async () => {
+  const walk = WALKS["round a half-plane"]();
+  const fixture = fixtureWith(walk.shapes);
+  const leaf = fixture.box([1, -50, -50], [1.1, 2, 50], DEAD, { movingRadiusMetres: 100 });
+  fixture.listener = [3, 0.3, 0];
+  const heard = fixture.play(walk.source);
+  await settle(fixture);
+  const trebleDbAt = async (y: number, seconds: number) => {
+    fixture.listener = [3, y, 0];
+    fixture.tickSeconds = seconds;
+    await tickOnce(fixture);
+    return lossesOf([energiesOf(heard, walk.source, fixture.listener)])[0][2];
+  };
+  fixture.geometry.move(leaf, { ...IDENTITY, origin: vector(0, -2, 0) });
+  const before = await trebleDbAt(1.03, 0.5);
+  const stepDb = before - (await trebleDbAt(1.1, TICK_SECONDS));
+  expect(stepDb).toBeGreaterThan(1);
+  expect(stepDb).toBeLessThan(2);
+});

@@ -38,7 +38,7 @@ export interface SlewState {
   played: Float64Array;
   /** Undefined after a solve that is no fair start for a slew. */
   solvedAtSeconds?: number;
-  /** While a change is held back, the most steps that a solve has been allowed. It goes on at that pace. Otherwise 0. */
+  /** While a change is held back, the most steps that a usual tick has been allowed. It goes on at that pace. Otherwise 0. */
   heldSteps: number;
   /** Whether a diffracted path sounds, if only while it fades out. */
   isDiffracted: boolean;
@@ -102,11 +102,13 @@ export function slewTaps(
   query[SlewQuery.firstReflectionKey] = AIR_KEY_LIMIT;
   const isMotion = isContinuous && (metres > 0 || heldSteps > 0);
   const bodySteps = Math.min((metres - endsMetres) / SLEW.metres, MOST_STEPS_FOR_BODIES);
-  const steps = Math.max(endsMetres / SLEW.metres, bodySteps, heldSteps, Number.MIN_VALUE);
+  const seconds = scene.clock.seconds - (solvedAtSeconds ?? scene.clock.seconds);
+  // What a long wait has earned must not go to a short one.
+  const ticks = Math.max(seconds / SLEW.seconds, 1);
+  const pace = Math.max(endsMetres / SLEW.metres / ticks, bodySteps / ticks, heldSteps, Number.MIN_VALUE);
   if (isMotion && scene.conditions.diffraction && solvedAtSeconds !== undefined) {
-    const seconds = scene.clock.seconds - solvedAtSeconds;
     rampSeconds += seconds;
-    const stepDb = SLEW.db * Math.max(steps, seconds / SLEW.seconds);
+    const stepDb = SLEW.db * Math.max(pace * ticks, seconds / SLEW.seconds);
     query[SlewQuery.step] = 10 ** (Math.min(stepDb, LARGEST_STEP_DB) / 10);
     query[SlewQuery.reflectionStep] = query[SlewQuery.step] ** REFLECTION_STEP_SHARE;
   }
@@ -116,7 +118,7 @@ export function slewTaps(
   // A specular path's delay is exact. That of a diffracted one is only good to centimetres, which is a period of treble.
   state.isDiffracted = taps.isDiffracted || (state.isDiffracted && heldSteps > 0);
   query[SlewQuery.limitsInterference] = +state.isDiffracted;
-  state.heldSteps = scene.kernels.slewTaps(query, taps.direct, taps.reflections, played) ? steps : 0;
+  state.heldSteps = scene.kernels.slewTaps(query, taps.direct, taps.reflections, played) ? pace : 0;
   // A quick start lacks its reflections, and they must not be slow to come.
   state.solvedAtSeconds = scene.conditions.usesQuickDiffraction ? undefined : scene.clock.seconds;
   return played[PlayedTaps.count] > played[PlayedTaps.wantedCount] ? withLostTaps(played, taps) : taps;
