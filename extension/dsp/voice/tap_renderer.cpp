@@ -56,7 +56,8 @@ float TapRenderer::growthTo(const TapTable& table, const PathContext& context) c
   BandEnergies now{};
   for (const Tap& tap : paths_.all()) {
     const auto& gains = tap.gains.target();
-    const float mid = gains[0], low = mid + gains[kHarmonics], high = mid + gains[2 * kHarmonics];
+    const float mid = gains[0], low = mid + gains[kLowDifference * kHarmonics],
+                high = mid + gains[kHighDifference * kHarmonics];
     for (int band = 0; const float gain : {low, mid, high}) now[band++] += gain * gain;
   }
   const float most = kMostGrowth * kBlockFrames / static_cast<float>(context.timing.sampleRate);
