@@ -204,18 +204,23 @@ void clusterEdges(Mesh& mesh) {
   addClusters(mesh, {edges.begin(), sharp.begin()});
 }
 
+std::vector<int32_t> inverseOf(std::span<const int32_t> permutation) {
+  std::vector<int32_t> inverse(permutation.size());
+  for (int32_t index = 0; index < std::ssize(permutation); ++index) inverse[permutation[index]] = index;
+  return inverse;
+}
+
 void sortByLeaf(Mesh& mesh, MergedSurfaces merged) {
   std::vector<Triangle> sorted;
   sorted.reserve(mesh.triangles.size());
-  mesh.triangleOfRank.resize(mesh.triangles.size());
   for (const int32_t rank : mesh.bvh.items) {
-    mesh.triangleOfRank[rank] = static_cast<int32_t>(sorted.size());
     Triangle& triangle = sorted.emplace_back(mesh.triangles[rank]);
     triangle.surfaceArea = static_cast<float>(merged.surfaces[triangle.surface].area);
   }
   mesh.triangles = std::move(sorted);
-  for (int32_t& first : merged.firstTriangles) first = mesh.triangleOfRank[first];
-  mesh.surfaces.assign(merged.surfaces, merged.firstTriangles, mesh.triangles);
+  const std::vector<int32_t> byRank = inverseOf(mesh.bvh.items);
+  for (int32_t& first : merged.firstTriangles) first = byRank[first];
+  mesh.surfaces.assign(merged.surfaces, merged.firstTriangles, mesh);
 }
 
 }  // namespace
@@ -247,6 +252,11 @@ Mesh::Mesh(std::span<const std::shared_ptr<Shape>> shapes, std::span<const Trans
   MergedSurfaces merged = merging.get();
   corners = std::vector<Corners>();
   sortByLeaf(*this, std::move(merged));
+}
+
+const std::vector<int32_t>& Mesh::trianglesByRank() const {
+  std::call_once(isRanked_, [this] { trianglesByRank_ = inverseOf(bvh.items); });
+  return trianglesByRank_;
 }
 
 }  // namespace earshot::rays

@@ -37,21 +37,18 @@ struct Surface {
   double area = 0;
 };
 
-// In a mesh of many triangles most surfaces are one facet, so those past the largest are kept in under half the room.
+struct Mesh;
+
+// In a mesh of many triangles most surfaces are one facet, so those past the largest are worked out from their
+// triangle.
 class SurfaceList {
  public:
-  Surface operator[](size_t index) const {
-    if (index < whole_.size()) return whole_[index];
-    const Facet& facet = facets_[index - whole_.size()];
-    const Triangle& first = triangles_[facet.triangle];
-    return {facingUp(first.plane), facet.box, first.surfaceArea};
-  }
+  Surface operator[](size_t index) const;
   size_t size() const { return whole_.size() + facets_.size(); }
   void push_back(const Surface& surface) { whole_.push_back(surface); }
 
-  // `firstTriangles` names the triangle that gave each surface its plane. `triangles` must stay where they are.
-  void assign(const std::vector<Surface>& all, std::span<const int32_t> firstTriangles,
-              std::span<const Triangle> triangles);
+  // `firstTriangles` names the triangle that gave each surface its plane. The mesh has all else, and owns this list.
+  void assign(const std::vector<Surface>& all, std::span<const int32_t> firstTriangles, const Mesh& mesh);
   // The same for a triangle and its back.
   static Plane facingUp(const Plane& plane) {
     // Far from any direction that walls tend to face, so that rounding does not flip a normal.
@@ -60,13 +57,18 @@ class SurfaceList {
   }
 
  private:
-  struct Facet {
+  // One of several triangles, or a sliver whose corners its planes do not give exactly.
+  struct BoxedFacet {
     Box box;
     int32_t triangle;
   };
+  [[gnu::pure]] static Box boxOf(const TrianglePacket& packet, int lane);
+
   std::vector<Surface> whole_;
-  std::vector<Facet> facets_;
-  const Triangle* triangles_ = nullptr;
+  // Each is a lane, counted through all packets, or the complement of an index into `boxedFacets_`.
+  std::vector<int32_t> facets_;
+  std::vector<BoxedFacet> boxedFacets_;
+  const Mesh* mesh_ = nullptr;
 };
 
 struct Edge {
@@ -110,6 +112,8 @@ struct Mesh final : Shared {
 
   const Triangle* trianglesOf(int leaf) const { return &triangles[bvh.leafStarts[leaf]]; }
   int32_t rankOf(const Triangle& triangle) const { return voxels ? 0 : bvh.items[&triangle - triangles.data()]; }
+  // Only the GPU needs it, so it is made at the first call.
+  const std::vector<int32_t>& trianglesByRank() const;
 
   std::shared_ptr<const VoxelSnapshot> voxels;
   // Everything else is relative to this, so that floats suffice far from the world's origin.
@@ -119,13 +123,25 @@ struct Mesh final : Shared {
   std::vector<SolidBounds> solids;
   // In the order of the leaves, so that a ray can fetch them together with their packet.
   std::vector<Triangle> triangles;
-  std::vector<int32_t> triangleOfRank;
   Bvh bvh;
   std::vector<TrianglePacket> packets;
   SurfaceList surfaces;
   std::vector<Edge> edges;
   std::vector<EdgeCluster> edgeClusters;
+
+ private:
+  mutable std::once_flag isRanked_;
+  mutable std::vector<int32_t> trianglesByRank_;
 };
+
+inline Surface SurfaceList::operator[](size_t index) const {
+  if (index < whole_.size()) return whole_[index];
+  const int32_t facet = facets_[index - whole_.size()];
+  const int leaf = facet / TrianglePacket::kWidth, lane = facet % TrianglePacket::kWidth;
+  const Triangle& first = facet < 0 ? mesh_->triangles[boxedFacets_[~facet].triangle] : mesh_->trianglesOf(leaf)[lane];
+  return {facingUp(first.plane), facet < 0 ? boxedFacets_[~facet].box : boxOf(mesh_->packets[leaf], lane),
+          first.surfaceArea};
+}
 
 using Corners = std::array<Vec3, 3>;
 

@@ -26,14 +26,42 @@ uint64_t normalCellOf(const Vec3& normal) {
 
 }  // namespace
 
-void SurfaceList::assign(const std::vector<Surface>& all, std::span<const int32_t> firstTriangles,
-                         std::span<const Triangle> triangles) {
+// Each corner is where the triangle's plane meets two of its sides.
+Box SurfaceList::boxOf(const TrianglePacket& packet, int lane) {
+  const auto planeAt = [&](int slot) {
+    const auto& rows = packet.planes[slot];
+    return Plane{{rows[0][lane], rows[1][lane], rows[2][lane]}, rows[3][lane]};
+  };
+  const Plane face = planeAt(0);
+  Box box;
+  for (int side = 0; side < 3; ++side) {
+    const Plane a = planeAt(1 + side), b = planeAt(1 + (side + 1) % 3);
+    const Vec3 across = cross(a.normal, b.normal);
+    const Vec3 sum =
+        across * face.offset + cross(b.normal, face.normal) * a.offset + cross(face.normal, a.normal) * b.offset;
+    box.grow(sum * (1 / dot(face.normal, across)), 2 * kFlatnessMetres);
+  }
+  return box;
+}
+
+void SurfaceList::assign(const std::vector<Surface>& all, std::span<const int32_t> firstTriangles, const Mesh& mesh) {
   const size_t wholeCount = std::min(all.size(), kWholeSurfaces);
   whole_.assign(all.begin(), all.begin() + static_cast<std::ptrdiff_t>(wholeCount));
   facets_.reserve(all.size() - wholeCount);
-  for (size_t index = wholeCount; index < all.size(); ++index)
-    facets_.push_back({all[index].box, firstTriangles[index]});
-  triangles_ = triangles.data();
+  const std::vector<int32_t>& starts = mesh.bvh.leafStarts;
+  for (size_t index = wholeCount; index < all.size(); ++index) {
+    const int32_t triangle = firstTriangles[index];
+    const auto leaf = static_cast<int32_t>(std::ranges::upper_bound(starts, triangle) - starts.begin() - 1);
+    const int32_t lane = triangle - starts[leaf];
+    const Box &box = all[index].box, found = boxOf(mesh.packets[leaf], lane);
+    const double error =
+        distance(Vec3::read(box.low), Vec3::read(found.low)) + distance(Vec3::read(box.high), Vec3::read(found.high));
+    const bool isExact = error < kFlatnessMetres;
+    facets_.push_back(isExact ? leaf * TrianglePacket::kWidth + lane : ~static_cast<int32_t>(boxedFacets_.size()));
+    if (!isExact) boxedFacets_.push_back({box, triangle});
+  }
+  boxedFacets_.shrink_to_fit();
+  mesh_ = &mesh;
 }
 
 MergedSurfaces mergeSurfaces(std::span<Triangle> triangles, std::span<const Corners> corners) {

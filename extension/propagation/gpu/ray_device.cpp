@@ -12,10 +12,10 @@ Hit GpuSegment::hitIn(const World& world) const {
   // Chosen by hand. Less may leave the hit behind its face; more skips thin gaps.
   constexpr double kShortMetres = 1e-3;
   if (!has(layout::GpuSegment::hasHit)) return {kFarMetres};
-  if (instance >= world.instances.size() || triangle >= world.instances[instance].mesh->triangleOfRank.size())
+  if (instance >= world.instances.size() || triangle >= world.instances[instance].mesh->trianglesByRank().size())
     throw std::runtime_error("the device returned nonsense");
   const Mesh& mesh = *world.instances[instance].mesh;
-  const Triangle& hitTriangle = mesh.triangles[mesh.triangleOfRank[triangle]];
+  const Triangle& hitTriangle = mesh.triangles[mesh.trianglesByRank()[triangle]];
   return {metres - std::min<double>(kShortMetres, metres / 2), &world.instances[instance], &hitTriangle,
           hitTriangle.part, hitTriangle.surface};
 }

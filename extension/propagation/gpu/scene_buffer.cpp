@@ -41,13 +41,13 @@ void writeOctaves(uint32_t* words, const Octaves& values) {
 }
 
 size_t quadsOf(const Mesh& mesh) {
-  return quadsOf(mesh.bvh.nodes) + quadsOf(mesh.packets) + quadsOf(mesh.triangleOfRank);
+  return quadsOf(mesh.bvh.nodes) + quadsOf(mesh.packets) + quadsOf(mesh.trianglesByRank());
 }
 size_t quadsOf(const Piece& piece) { return quadsOf(piece.parts, 4 * layout::GpuPart::stride); }
 
 Bytes packMesh(const Mesh& mesh) {
   std::vector<int32_t> parts;
-  for (const int32_t index : mesh.triangleOfRank) parts.push_back(mesh.triangles[index].part);
+  for (const int32_t index : mesh.trianglesByRank()) parts.push_back(mesh.triangles[index].part);
   Bytes bytes;
   append(bytes, mesh.bvh.nodes);
   append(bytes, mesh.packets);
