@@ -101,6 +101,8 @@ export class ChangeWatch<Subject> {
   }
 
   private subjectsOf(keys: Int32Array | undefined): Subject[] {
-    return keys ? Array.from(keys, (key) => this.keys.subjectOf(key)) : [];
+    const subjects: Subject[] = [];
+    if (keys) for (let index = 0; index < keys.length; index++) subjects.push(this.keys.subjectOf(keys[index]));
+    return subjects;
   }
 }

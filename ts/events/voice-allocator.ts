@@ -70,7 +70,9 @@ export class VoiceAllocator<Claim extends VoiceClaim> {
   }
 
   soundingClaims(): Claim[] {
-    return KINDS.flatMap((kind) => [...this.sounding[kind]]);
+    const claims: Claim[] = [];
+    for (const kind of KINDS) if (this.sounding[kind].size > 0) claims.push(...this.sounding[kind]);
+    return claims;
   }
 
   /** A sound of this kind wins a voice where it is more audible than this. */

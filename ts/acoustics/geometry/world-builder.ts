@@ -212,7 +212,8 @@ export class WorldBuilder {
     const stretch = (rigid: Transform, whole: Transform) => compose(invertRigid(rigid), whole);
     if (
       pieceEntry?.kind === "mover" &&
-      displacement(stretch(pieceEntry.pose, body.transform), stretch(pose, transform), 1) < RESCALED
+      ((isRigid(transform) && isRigid(body.transform)) ||
+        displacement(stretch(pieceEntry.pose, body.transform), stretch(pose, transform), 1) < RESCALED)
     ) {
       body.transform = transform;
       this.noteMotion(body, metres);

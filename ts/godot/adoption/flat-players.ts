@@ -50,6 +50,7 @@ export class FlatPlayers {
 
   /** In each physics step and each frame. */
   follow(): void {
+    if (this.players.size === 0) return;
     const ids = [...this.added, ...this.watch.poll(), ...this.joinedAtPause()];
     this.added.clear();
     for (const id of ids) {

@@ -64,7 +64,7 @@ export class SoundScheduler implements QueueHost, SoundObserver {
   private readonly unvoiced = new Set<Sound>();
   private readonly woken = new Set<Sound>();
   /** Sounds that are over before they began. Their players hear of it with the others'. */
-  private refused: Sound[] = [];
+  private readonly refused: Sound[] = [];
   private loopsThisStep = 0;
   private mixerWaits = 0;
   private hasGivenWay = false;
@@ -176,10 +176,9 @@ export class SoundScheduler implements QueueHost, SoundObserver {
 
   /** Each frame. Returns the sounds that have ended without a voice. */
   collect(frameSeconds: number): Sound[] {
-    const { refused } = this;
     this.frameSeconds = frameSeconds;
-    this.refused = [];
-    return [...refused, ...this.host.output.feeds.collect()];
+    const ended = this.host.output.feeds.collect();
+    return this.refused.length === 0 ? ended : this.refused.splice(0).concat(ended);
   }
 
   /** For a new renderer. */

@@ -47,8 +47,9 @@ export class UnheardFeeds<Sound extends FedSound<Sound>> {
       else if (!value.sound.voice) value.sound.input.follow?.(value.sound);
     }
     const changes = native.collectFeeds(this.mix);
-    for (const id of changes?.woken ?? []) this.byId.get(id)?.wake?.();
-    return Array.from(changes?.ended ?? [], (id) => {
+    if (!changes) return [];
+    for (const id of changes.woken) this.byId.get(id)?.wake?.();
+    return Array.from(changes.ended, (id) => {
       const { sound } = this.byId.get(id) as Unheard<Sound>;
       this.byId.delete(id);
       return sound;

@@ -144,7 +144,17 @@ export class VoiceBudget {
   review(hasTime: () => boolean): void {
     if (!this.isReviewDue) return;
     this.reviewedSeconds = this.seconds;
-    for (const claim of this.allocator.soundingClaims()) if (this.claims.has(claim.sound)) this.reviewVoiced(claim);
+    const claims = this.allocator.soundingClaims();
+    const { seconds, isTreePaused } = this;
+    for (let index = 0; index < claims.length; index++) {
+      const claim = claims[index];
+      const { sound } = claim;
+      sound.hasOverrun ||= seconds - claim.sinceSeconds > sound.seconds + OVERRUN_SECONDS;
+      // Most sounds, in most reviews, need no more than this.
+      if (!(sound.isPaused || isTreePaused || sound.input.isGameFed || sound.emitter?.parameters.max_distance))
+        claim.pausedSeconds = undefined;
+      else if (this.claims.has(sound)) this.reviewVoiced(claim);
+    }
     for (const claim of this.lost) if (this.noteOverrun(claim)) this.restClaim(claim);
     const mayVoice = hasTime();
     if (!this.allocator.review(mayVoice ? this.contenders() : [], hasTime) || !mayVoice) this.reviewSoon();
@@ -263,12 +273,6 @@ export class VoiceBudget {
 
   private reviewVoiced(claim: Claim): void {
     const { sound } = claim;
-    if (!sound.hasOverrun) this.noteOverrun(claim);
-    // Most sounds, in most reviews.
-    if (!(sound.isPaused || this.isTreePaused || sound.input.isGameFed || sound.emitter?.parameters.max_distance)) {
-      claim.pausedSeconds = undefined;
-      return;
-    }
     claim.pausedSeconds = sound.isPaused ? (claim.pausedSeconds ?? this.seconds) : undefined;
     const isBrieflyPaused = this.seconds - (claim.pausedSeconds ?? -Infinity) < PAUSE_SECONDS;
     // A sound with no player is not paused with the tree, but stands still with its bus.

@@ -118,7 +118,7 @@ export class AcousticScene {
 
   /** In each physics step. The probe hears them without this. */
   followServerBodies(): void {
-    if (!this.wantsLevel) return;
+    if (!this.level.serverBodies.needsStep(this.clock.frameEndSeconds) || !this.wantsLevel) return;
     this.level.originShifts.follow();
     this.level.serverBodies.step(this.clock.now().seconds, () => this.world, this.level.focus);
   }

@@ -21,6 +21,11 @@ export class FrameClock {
     return this.frameSeconds;
   }
 
+  /** Of the last frame. It asks Godot nothing. */
+  get frameEndSeconds(): number {
+    return this.atFrameEnd.seconds;
+  }
+
   now(): Clock {
     const steps = Engine.get_physics_frames() - this.physicsFrames;
     if (steps === 0) return this.atFrameEnd;

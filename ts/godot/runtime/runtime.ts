@@ -162,7 +162,7 @@ export class Runtime {
           return request;
         });
       }
-      const sounds = [...this.voices.update(frameSeconds), ...this.scheduler.collect(frameSeconds)];
+      const sounds = this.voices.update(frameSeconds).concat(this.scheduler.collect(frameSeconds));
       attempt(() => this.output.repairLayout());
       attempt(() => this.updateInlets(seconds));
       acoustics.endFrame(isUpkeepDue);

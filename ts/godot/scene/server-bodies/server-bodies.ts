@@ -126,11 +126,16 @@ export class ServerBodies {
     this.refused.set(id, rid);
   }
 
-  /** In each physics step. */
+  /** False in most physics steps of a game that has no such bodies. */
+  needsStep(seconds: number): boolean {
+    return this.noteNewRids() || this.unfinished.length > 0 || seconds - this.searchedSeconds >= ROUND_SECONDS;
+  }
+
+  /** In each physics step that needs it. */
   step(seconds: number, worldOf: () => World3D | null, focus: LevelFocus): void {
     const { listener } = focus;
     const isRoundDue = seconds - this.searchedSeconds >= ROUND_SECONDS;
-    const isUrgent = this.noteNewRids();
+    const isUrgent = this.mayBeNew.inStep || this.hasHadAny;
     this.mayBeNew.inStep = false;
     this.searchedPlaces.length = 0;
     if (listener && (isUrgent || isRoundDue)) this.searchFirst(this.atListener, listener);
