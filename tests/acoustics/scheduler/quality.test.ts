@@ -21,9 +21,14 @@ describe("the governor", () => {
     expect(govern(60, () => 20).changes).toBe(0);
   });
 
-  test("sheds at once on one tick over 40 ms", () => {
-    const { at } = govern(11, (_, now) => (Math.abs(now - 10) < 0.01 ? 41 : 5));
-    expect([at(9.95), at(10)]).toEqual(["high", "medium"]);
+  test("sheds one tier at the second tick over 40 ms", () => {
+    const { at } = govern(11, (tier, now) => (now > 9.99 && tier === "high" ? 41 : 5));
+    expect([at(10), at(10.05), at(10.9)]).toEqual(["high", "medium", "medium"]);
+  });
+
+  test("keeps the highest tier through a slow tick every few seconds", () => {
+    const { at, changes } = govern(300, (_, now) => (Math.round(now / TICK_SECONDS) % 70 === 69 ? 200 : 5));
+    expect([at(10), at(299), changes]).toEqual(["high", "high", 2]);
   });
 
   test("sheds on audio pressure that lasts, and not on a moment's", () => {

@@ -37,10 +37,12 @@ interface TickCost {
 }
 
 /**
- * One longer tick lowers the tier. It is four fifths of a tick's period at 20 Hz. The governor's limits are chosen by
+ * A longer tick is slow. It is four fifths of a tick's period at 20 Hz. The governor's limits are chosen by
  * hand: bolder ones reach a high tier sooner, and change it more often.
  */
 const SHEDDING_TICK_MS = 40;
+/** Two slow ticks within so many lower the tier. One alone has most likely lost its core, or met a new level. */
+const SHEDDING_TICKS = 20;
 /** A shorter tick is calm. The next tier costs at most twice as much, and in a crowd about half as much again. */
 const CALM_TICK_MS = SHEDDING_TICK_MS / 2;
 /** The tier rises once this share of ticks have been calm for `CALM_SECONDS`. Any one tick may lose its core. */
@@ -63,6 +65,7 @@ export class Governor {
   private calm?: { sinceSeconds: number; ticks: number; calmTicks: number };
   private pressureSinceSeconds?: number;
   private stableSinceSeconds = 0;
+  private ticksSinceSlow = Infinity;
 
   get tier(): Tier {
     return TIER_NAMES[this.level];
@@ -71,7 +74,9 @@ export class Governor {
   /** Call it after each tick. */
   observe({ seconds, tickMs, hasAudioPressure }: TickCost): void {
     this.pressureSinceSeconds = hasAudioPressure ? (this.pressureSinceSeconds ?? seconds) : undefined;
-    if (tickMs > SHEDDING_TICK_MS || seconds - (this.pressureSinceSeconds ?? seconds) >= LASTING_PRESSURE_SECONDS) {
+    const isOverloaded = ++this.ticksSinceSlow <= SHEDDING_TICKS && tickMs > SHEDDING_TICK_MS;
+    if (tickMs > SHEDDING_TICK_MS) this.ticksSinceSlow = isOverloaded ? Infinity : 0;
+    if (isOverloaded || seconds - (this.pressureSinceSeconds ?? seconds) >= LASTING_PRESSURE_SECONDS) {
       if (this.level > 0) this.waitSeconds = Math.min(this.waitSeconds * BACK_OFF, LONGEST_WAIT_SECONDS);
       this.pressureSinceSeconds = undefined;
       this.stableSinceSeconds = seconds;
