@@ -126,7 +126,10 @@ EdgeGraph::Node& EdgeGraph::nodeOf(const EdgeSpan& span, const Vec3& point) {
   const uint64_t key = mixBits(static_cast<uint64_t>(span.piece) << 32 | static_cast<uint32_t>(span.edge)) +
                        static_cast<uint64_t>(span.from * 1000);
   Node*& node = bySpan_[key];
-  if (!node) node = &nodes_.emplace_back(Node{static_cast<int32_t>(nodes_.size()), span, point, nullptr});
+  if (!node) {
+    nodes_.push_back({static_cast<int32_t>(nodes_.size()), span, point, nullptr});
+    node = &nodes_.back();
+  }
   return *node;
 }
 
