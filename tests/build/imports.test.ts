@@ -52,9 +52,9 @@ test("in C++, a wrong include and a circle are each named", () => {
   const includes = readIncludes(join(root, "extension"));
   expect(includeFaults(includes)).toEqual([]);
   includes.get("geometry/bvh.cpp")?.push("dsp/mixer/renderer.h");
-  includes.get("geometry/bvh.h")?.push("geometry/mesh.h");
+  includes.get("geometry/vec.h")?.push("geometry/bvh.h");
   expect(includeFaults(includes)).toEqual([
     "extension/geometry/bvh.cpp includes dsp/mixer/renderer.h, but geometry may include only geometry, core.",
-    expect.stringMatching(/^Includes close a circle: .*geometry\/bvh\.h → geometry\/mesh\.h/),
+    expect.stringMatching(/^Includes close a circle: .*geometry\/vec\.h → geometry\/bvh\.h/),
   ]);
 });
