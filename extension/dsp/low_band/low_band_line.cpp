@@ -51,12 +51,14 @@ void LowBandLine::continueFrom(const LowBandLine& shorter, int frames) {
 void LowBandLine::write(const float* samples) {
   const LowBandKernels& kernels = lowBandKernels();
   // Each stage writes straight after the past of the next.
-  float halved[2][kBinomialPastFrames + kBlockFrames / 2], unfiltered[kMaxTaps + kBlockFrames];
+  constexpr int kHalvedFrames = kBinomialPastFrames + kBlockFrames / 2;
+  std::array<float, 2 * kHalvedFrames> halved;
+  float unfiltered[kMaxTaps + kBlockFrames];
   float* last = std::ranges::copy(filterPast_, unfiltered).out;
   if (rate_.halvings == 0) std::copy_n(samples, kBlockFrames, last);
   for (int stage = 1; stage <= rate_.halvings; ++stage) {
     const int frames = kBlockFrames >> stage;
-    float* out = stage == rate_.halvings ? last : halved[stage % 2] + kBinomialPastFrames;
+    float* out = stage == rate_.halvings ? last : halved.data() + stage % 2 * kHalvedFrames + kBinomialPastFrames;
     kernels.halveRate(std::exchange(samples, out), frames, out);
     if (out == last) break;
     for (int i = 0; i < kBinomialPastFrames; ++i)
