@@ -2,7 +2,9 @@
 
 bool hasSlot(uint order) { return true; }
 
-bool bounce(inout Ray ray, uint index, Hit hit) {
+uint branchCount(inout Ray ray) { return 1u; }
+
+bool bounce(inout Ray ray, Hit hit) {
   bool scatters = nextRandom(ray.randomState) < uintBitsToFloat(wordAt(hit.part, GpuPart_midScattering));
   ray.direction = scatters ? lambertDirection(hit.normal, ray.randomState) : reflect(ray.direction, hit.normal);
   return true;

@@ -2,7 +2,9 @@
 
 bool hasSlot(uint order) { return true; }
 
-bool bounce(inout Ray ray, uint index, Hit hit) {
+uint branchCount(inout Ray ray) { return 1u; }
+
+bool bounce(inout Ray ray, Hit hit) {
   ray.direction = reflect(ray.direction, hit.normal);
   return largest(ALL_OCTAVES - scatteringOf(hit)) > 0.0;
 }

@@ -11,11 +11,13 @@ const SHOTS = 24;
 /** Between two shots the listener walks round this circle so many times, at 1.4 m/s. That renews all cached rays. */
 const WALK = { radiusMetres: 0.45, lapSeconds: 2, laps: 3 };
 /** The truth is the mean of so many settled sounds, each with so many times the rays of the high tier. */
-const TRUTH = { repeats: 4, rayShare: 4 };
+const TRUTH = { repeats: 8, rayShare: 4 };
+/** A shot is heard through its first table until the next tick's has been crossfaded to, and has passed a diffuser. */
+const RENDERER_LAG_SECONDS = 0.045 + 0.085;
 /** 125, 1000 and 4000 Hz. */
 const OCTAVES = [0, 3, 5];
 
-const { acoustic_tile, carpet, dirt, generic, plaster, rock, stone } = PRESETS;
+const { acoustic_tile, carpet, dirt, drywall, generic, plaster, rock, stone } = PRESETS;
 
 function roomOffHall(fixture: SimulationFixture): void {
   fixture.room([0, 0, 0], [30, 10, 20], stone, ["x+"]);
@@ -42,6 +44,12 @@ function threeRooms(fixture: SimulationFixture): void {
   fixture.wallWithDoor([12.2, 0, 0], [12.4, 3, 5], [3.6, 4.5], 2, plaster);
 }
 
+function neighbours(fixture: SimulationFixture): void {
+  fixture.room([0, 0, 0], [8, 3.5, 6], plaster, ["x+"]);
+  fixture.box([8, -0.2, -0.2], [8.1, 3.7, 6.2], drywall);
+  fixture.room([8.3, 0, 0], [13, 3.5, 6], generic, ["x-"]);
+}
+
 const corridor = (fixture: SimulationFixture) => fixture.room([0, 0, 0], [3, 2.5, 12], generic);
 
 type Place = [build: (fixture: SimulationFixture) => void, listener: Triple, source: Triple];
@@ -53,6 +61,8 @@ const PLACES: Record<string, Place> = {
   "crawl-space": [crawlSpace, [15.2, 0.55, 4.75], [18.3, 0.45, 4.6]],
   office: [office, [5, 1.6, 4], [12, 1.3, 8]],
   "three-rooms": [threeRooms, [3, 1.6, 3], [16, 1.4, 1.5]],
+  "from-next-door": [neighbours, [11, 1.6, 3], [3, 1.4, 2]],
+  "into-next-door": [neighbours, [4, 1.6, 3], [11.5, 1.4, 2]],
   corridor: [corridor, [1.8, 1.2, 3.5], [1, 1.5, 11.5]],
 };
 
@@ -80,16 +90,22 @@ async function shotsOf(place: Place, quality: Quality): Promise<Traced[]> {
   const fixture = fixtureOf(place, quality);
   const lapTicks = WALK.lapSeconds * quality.tickHz;
   const shots: Traced[] = [];
+  const stepTo = (tick: number) => {
+    const angle = (2 * Math.PI * tick) / lapTicks;
+    fixture.listener = [x + WALK.radiusMetres * (Math.cos(angle) - 1), y, z + WALK.radiusMetres * Math.sin(angle)];
+    fixture.tick();
+  };
   while (shots.length < SHOTS) {
-    for (let tick = 1; tick <= WALK.laps * lapTicks; tick++) {
-      const angle = (2 * Math.PI * tick) / lapTicks;
-      fixture.listener = [x + WALK.radiusMetres * (Math.cos(angle) - 1), y, z + WALK.radiusMetres * Math.sin(angle)];
-      fixture.tick();
+    for (let tick = 2; tick <= WALK.laps * lapTicks; tick++) {
+      stepTo(tick);
       // Lets the dropped rays be freed.
       await new Promise(setImmediate);
     }
     const heard = fixture.play(source);
-    shots.push(new Traced(fixture, heard));
+    const shot = new Traced(fixture, heard);
+    stepTo(1);
+    shot.replaceFrom(fixture.tickSeconds + RENDERER_LAG_SECONDS, new Traced(fixture, heard));
+    shots.push(shot);
     fixture.frontEnd.end(heard.id);
   }
   return shots;

@@ -115,8 +115,9 @@ void Solver::reflect(const Snapshot& snapshot, Doubles& pair) {
   callKernel("estimateSourceRoom", {snapshot.world, pair, 6.0, sourceRoom});
   Doubles spans(EchogramSpan::count * EchogramSpan::stride), average(rays::kEchogramSize + rays::kCarriedSize);
   for (size_t at = EchogramSpan::share; at < spans.size(); at += EchogramSpan::stride) spans[at] = !random_.oneIn(8);
+  Doubles perSpan{8, 4};
   counts["reverbs"] += callKernel("gatherEchogram", {snapshot.world, Handles{snapshot.rays}, snapshot.chains, pair,
-                                                     sourceRoom, spans, average, 8.0})
+                                                     sourceRoom, spans, average, perSpan})
                            .number > 0;
   callKernel("poolTail", {average, spans, echogram});
   require(isAllFinite(echogram), "a pooled tail is not finite");

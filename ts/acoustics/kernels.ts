@@ -199,7 +199,8 @@ export interface Kernels extends VoxelKernels, RayCasterKernels, DebugKernels {
   estimateSourceRoom(world: World, packedPair: Float64Array, bounces: number, sourceRoom: Float64Array): void;
   /**
    * Blends the mean of these into `average`, without the paths of `tappedChains`. That is an echogram, and then for each
-   * bin two values by octave of what all rays carry. `spans` are rows of `EchogramSpan`. Returns how many rays counted.
+   * bin two values by octave of what all rays carry. `spans` are rows of `EchogramSpan`. `perSpan` holds the most
+   * passages and the most connections that one takes. Returns how many rays counted.
    */
   gatherEchogram(
     world: World,
@@ -209,8 +210,10 @@ export interface Kernels extends VoxelKernels, RayCasterKernels, DebugKernels {
     sourceRoom: Float64Array,
     spans: Float64Array,
     average: Float64Array,
-    passagesPerSpan: number,
+    perSpan: Float64Array,
   ): number;
+  /** Whether these rays fill an enclosed space far larger than that of a source with this widest detector. */
+  isInSmallSpace(rays: Rays[], radiusMetres: number, speedOfSound: number): number;
   /** Copies the echogram of such an average, with its noisy spans steadied. */
   poolTail(average: Float64Array, spans: Float64Array, pooled: Float64Array): void;
   /**

@@ -179,10 +179,11 @@ function trace(
   backend?: Backend,
 ) {
   const { world, motionMetres } = context.geometry;
+  const earlier: [] | [Rays] = previous ? [previous] : [];
   const rays =
     backend?.attempt((on, device) =>
-      on.traceRaysOn(device, world, queryOf(context, serial, rayShare * TUNING.deviceRayShare, wallShare)),
-    ) ?? kernels.traceRays(world, queryOf(context, serial, rayShare, wallShare), previous ? [previous] : []);
+      on.traceRaysOn(device, world, queryOf(context, serial, rayShare * TUNING.deviceRayShare, wallShare), earlier),
+    ) ?? kernels.traceRays(world, queryOf(context, serial, rayShare, wallShare), earlier);
   return { rays: [rays], serial, origin: context.listener, motionMetres };
 }
 
@@ -252,8 +253,9 @@ function extend(
   const isMoving = kept.length > 0 && stalenessMetres(kept[0], context) > 0;
   const share = backend?.isOnDevice ? 1 : shareToTrace(quality, demand, { lastingBatches, isMoving });
   const sliceOf = share === 1 ? undefined : isMoving ? "motion" : "rest";
-  // Whole batches of a still scene need no help from the last, and are independent without it.
-  const previous = isAllCurrent && share === 1 ? undefined : kept[0]?.rays[0];
+  // Whole batches of a still scene need no help from the last, and are independent without it. A GPU's rays all set
+  // out at once, so they cannot learn from each other.
+  const previous = isAllCurrent && share === 1 && !backend?.isOnDevice ? undefined : kept[0]?.rays[0];
   const wallShare = Math.max(rayShare * share, isWarm ? wallShareToRefill(demand, lastingBatches) : 0);
   const count = isWarm || backend?.isOnDevice ? 1 : TUNING.coldBatches;
   const fresh = Array.from({ length: count }, (_, index): RayBatch => {

@@ -44,6 +44,8 @@ export interface SceneSnapshot extends Omit<GameState, "listener"> {
   usedChains: Uint8Array;
   /** Counts the sources that have searched for diffraction paths. */
   diffractionSearches: number;
+  /** Whether a source has gathered its late reverb a second time. Only one may in a tick. */
+  hasRefinedReverb: boolean;
   /** Falls from 1 as a crowd takes up the tick: see `spareShareOf`. */
   spareShare: number;
 }
@@ -71,6 +73,7 @@ export function makeSceneSnapshot(
     rayCache,
     usedChains: new Uint8Array(kernels.chainCount(rayCache.chains)),
     diffractionSearches: 0,
+    hasRefinedReverb: false,
     spareShare: 1,
   };
 }

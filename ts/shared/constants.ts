@@ -65,6 +65,24 @@ export const SMALLEST_REFLECTOR_SQUARE_METRES = 0.2;
  * more rays to the start of the reverb, and a noisier end.
  */
 export const ROULETTE_LEVELS = [0.2, 0.01] as const;
+/** The weight window compares rays at so many path lengths, or ages. Chosen by hand, to reach 14 km. */
+export const WINDOW_AGES = 48;
+/**
+ * Against the mean of its age, a ray under the first plays Russian roulette, and one of twice the second is split. Both were
+ * chosen by hand. A narrower window evens the rays out more, and splits and ends more of them.
+ */
+export const WINDOW_WEAK_STRENGTH = 0.8;
+export const WINDOW_BRANCH_STRENGTH = 1.25;
+/** A weak ray survives with the chance of its strength, or at least this. Chosen by hand. Less makes a survivor count more. */
+export const WINDOW_LEAST_SURVIVAL = 0.25;
+/**
+ * A ray is split into at most this many branches at once, and not again once it is down to this share. Both were chosen by
+ * hand. They keep one ray from using up the budget.
+ */
+export const WINDOW_MAX_BRANCHES = 4;
+export const WINDOW_LEAST_SHARE = 1 / 64;
+/** An octave whose mean is fainter (−50 dB) has no say. Chosen by hand. Less spends rays on what is no longer heard. */
+export const WINDOW_FAINTEST_MEAN = 1e-5;
 /** A band of a ray with a smaller share of its energy counts as silent, which keeps sums out of the denormals. */
 export const NEGLIGIBLE_SHARE = 1e-10;
 /** Chosen by hand. Each bounce costs a cast for every ray. */

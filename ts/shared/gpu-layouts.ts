@@ -27,7 +27,11 @@ export const GpuJob = {
   /** By octave. */
   airPerMetre: 12,
   energyFloor: 19,
-  size: 20,
+  /** The weight window, or 0 for none. For each age: the rays' mean energy by octave, and then its path length. */
+  window: 20,
+  /** How many rays may be split off. Their rows follow the others'. */
+  spareRays: 21,
+  size: 24,
 } as const;
 
 /** Its first segments go to the slots from `firstSlot` on. It ends after `lastOrder` bounces. */
@@ -40,9 +44,9 @@ export const GpuPart = { reflectance: 0, enabled: 7, scattering: 8, midScatterin
 /** As extension/geometry/bvh.h and mesh.h hold them. */
 export const GpuTree = { nodeStride: 7 * BVH_NODE_WIDTH, packetStride: 17 * TRIANGLE_PACKET_WIDTH } as const;
 
-/** It starts the work buffer. Then come a `GpuRay` for each ray, and the segments. */
-export const GpuTally = { version: 0, endedRays: 1, appendedSegments: 2, size: 4 } as const;
-export const GpuRay = { stride: 36 } as const;
+/** It starts the work buffer. Then come a `GpuRay` for each ray and each spare one, and the segments. */
+export const GpuTally = { version: 0, endedRays: 1, appendedSegments: 2, splitRays: 3, size: 4 } as const;
+export const GpuRay = { stride: 40 } as const;
 
 export const GpuSegment = {
   origin: 0,
@@ -53,9 +57,12 @@ export const GpuSegment = {
   energy: 8,
   /** The energy that the ray has left, in its strongest octave. */
   remainingEnergy: 15,
+  /** Bits, from the lowest: its flags, its order as far as that fits, and the number of its start. */
   ray: 16,
-  /** Bits. */
-  flags: 17,
+  flagBits: 3,
+  orderBits: 10,
+  /** As extension/propagation/reverb/bounce_heights.h holds them. */
+  heights: 17,
   instance: 18,
   triangle: 19,
   stride: 20,

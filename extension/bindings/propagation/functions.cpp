@@ -22,6 +22,7 @@
 #include "propagation/placement/source_placement.h"
 #include "propagation/queries/reflected_level.h"
 #include "propagation/reflections/early_reflections.h"
+#include "propagation/reverb/bounce_connections.h"
 #include "propagation/reverb/echogram.h"
 #include "propagation/reverb/gather.h"
 #include "propagation/reverb/source_room.h"
@@ -134,6 +135,12 @@ void callTraceRays(ScriptCall& call) {
   call.returnHandle(traceRays(world, query, previous.empty() ? nullptr : previous[0].get()));
 }
 
+void callTraceRaysOn(ScriptCall& call) {
+  const auto previous = call.handles<RayBatch>(3);
+  call.returnHandle(traceRays(call.handle<World>(1), call.doubles(2, layout::TraceQuery::size),
+                              previous.empty() ? nullptr : previous[0].get(), call.handle<RayDevice>(0).get()));
+}
+
 void renewChains(ScriptCall& call) {
   std::vector<Chain> found;
   for (const auto& batch : call.handles<RayBatch>(2))
@@ -171,7 +178,8 @@ void callSolveReflections(ScriptCall& call) {
 
 void callGatherEchogram(ScriptCall& call) {
   const auto tapChains = call.handle<ChainSet>(2);
-  const GatherOptions options{call.doubles(4, layout::SourceRoom::size), *tapChains, call.number(7)};
+  const std::span<const double> perSpan = call.doubles(7, 2);
+  const GatherOptions options{call.doubles(4, layout::SourceRoom::size), *tapChains, perSpan[0], perSpan[1]};
   const auto batches = call.handles<RayBatch>(1);
   if (batches.empty()) throw std::invalid_argument("there are no rays to gather");
   EchogramAverage average(echogramAt(call, 6), call.doubles(5, kEchogramSpansSize));
@@ -280,11 +288,7 @@ constexpr ScriptFunction kFunctions[] = {
     {"placePoint", callPlacePoint},
     {"placeSource", callPlaceSource},
     {"traceRays", callTraceRays},
-    {"traceRaysOn",
-     [](ScriptCall& call) {
-       call.returnHandle(traceRays(call.handle<World>(1), call.doubles(2, layout::TraceQuery::size), nullptr,
-                                   call.handle<RayDevice>(0).get()));
-     }},
+    {"traceRaysOn", callTraceRaysOn},
     {"voxelGridCount",
      [](ScriptCall& call) { call.returnNumber(static_cast<double>(call.handle<World>(0)->voxelInstances.size())); }},
     {"noChains", [](ScriptCall& call) { call.returnHandle(std::make_shared<ChainSet>()); }},
@@ -308,6 +312,11 @@ constexpr ScriptFunction kFunctions[] = {
                           call.doubles(3, layout::SourceRoom::size));
      }},
     {"gatherEchogram", callGatherEchogram},
+    {"isInSmallSpace",
+     [](ScriptCall& call) {
+       call.returnNumber(connectedPathsFor(call.handles<RayBatch>(0), call.number(1), call.number(2)).highDecimetres >
+                         0);
+     }},
     {"poolTail", callPoolTail},
     {"hiddenShareBetween", callHiddenShareBetween},
     {"heardChangeBetween", callHeardChangeBetween},

@@ -14,8 +14,8 @@ namespace Tally = layout::GpuTally;
 constexpr int kComputeStage = 4, kStorageBuffer = 8;
 // Chosen by hand. More wait for the GPU less often, but run on after the last ray has ended.
 constexpr int kDispatchesPerSubmission = 12;
-// Enough for a ray of the most bounces that the tracer allows. A job that needs more has hung.
-constexpr int kMaxSubmissions = 32;
+// Enough for a ray of the most bounces that the tracer allows, split at every age. A job that needs more has hung.
+constexpr int kMaxSubmissions = 40;
 constexpr const char* kLost = "the device was lost";
 
 Variant number(size_t value) { return Variant::ofInt(static_cast<int64_t>(value)); }
@@ -107,7 +107,7 @@ rays::GpuResult GpuCompute::trace(const rays::World& world, const rays::GpuJob& 
   for (const auto& [offset, bytes] : uploads)
     device_.call("buffer_update", {sceneStorage_.rid, number(offset), number(bytes.size()), Variant::ofBytes(bytes)});
 
-  const size_t rayCount = job.starts.size();
+  const size_t rayCount = job.starts.size() + job.spareRays;
   const size_t segmentsOffset = 4 * (Tally::size + rayCount * layout::GpuRay::stride);
   const size_t clearedBytes = segmentsOffset + job.slotCount * sizeof(rays::GpuSegment);
   const size_t workBytes = clearedBytes + job.spareSegments * sizeof(rays::GpuSegment);
@@ -118,7 +118,8 @@ rays::GpuResult GpuCompute::trace(const rays::World& world, const rays::GpuJob& 
   const int times =
       std::min<int>(kDispatchesPerSubmission, 1 + (maxSegments - 1) / layout::GpuProgram::segmentsPerDispatch);
   std::array<uint32_t, Tally::size> tally{};
-  for (int submission = 0; tally[Tally::endedRays] < rayCount; ++submission) {
+  const auto begunRays = [&] { return job.starts.size() + std::min(tally[Tally::splitRays], job.spareRays); };
+  for (int submission = 0; tally[Tally::endedRays] < begunRays(); ++submission) {
     dispatch(programs_[job.program], rayCount, times);
     read(0, std::as_writable_bytes(std::span(tally)));
     // A lost device leaves the buffer as it was.

@@ -6,7 +6,7 @@
 namespace earshot::rays {
 
 static_assert(sizeof(RayStart) == 4 * layout::GpuStart::stride && sizeof(GpuSegment) == 4 * layout::GpuSegment::stride);
-static_assert(offsetof(GpuSegment, index) == 4 * layout::GpuSegment::ray);
+static_assert(offsetof(GpuSegment, heights) == 4 * layout::GpuSegment::heights);
 
 Hit GpuSegment::hitIn(const World& world) const {
   // Chosen by hand. Less may leave the hit behind its face; more skips thin gaps.

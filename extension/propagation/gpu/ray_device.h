@@ -16,6 +16,8 @@ struct RayStart {
 
 // A layout::GpuSegment.
 struct GpuSegment {
+  static constexpr int kIndexBits = 32 - layout::GpuSegment::flagBits - layout::GpuSegment::orderBits;
+
   bool has(int flag) const { return flags & flag; }
   Ray ray(const Vec3& listener) const { return {listener + Vec3::read(origin), Vec3::read(direction)}; }
   // The hit is moved a little back along the ray, since floats place it inexactly. Throws where it names nothing in the
@@ -24,7 +26,8 @@ struct GpuSegment {
 
   float origin[3], metres, direction[3], travelledMetres;
   float energy[kOctaveCount], remainingEnergy;
-  uint32_t index, flags, instance, triangle;
+  uint32_t flags : layout::GpuSegment::flagBits, order : layout::GpuSegment::orderBits, index : kIndexBits;
+  uint32_t heights, instance, triangle;
 };
 
 struct GpuJob {
@@ -39,6 +42,9 @@ struct GpuJob {
   uint32_t slotCount = 0, spareSegments = 0;
   Octaves airPerMetre = {};
   float maxPathMetres = 0, energyFloor = 0;
+  // Both as in layout::GpuJob.
+  std::vector<std::array<float, Octaves::kLanes>> window = {};
+  uint32_t spareRays = 0;
 };
 
 struct GpuResult {

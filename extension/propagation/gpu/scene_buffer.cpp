@@ -81,6 +81,8 @@ Bytes packJob(const World& world, const GpuJob& job, const std::vector<InstanceR
   head[At::spareSegments] = job.spareSegments;
   head[At::slotCount] = job.slotCount;
   head[At::starts] = append(bytes, job.starts);
+  head[At::window] = job.window.empty() ? 0 : append(bytes, job.window);
+  head[At::spareRays] = job.spareRays;
   head[At::instances] = append(bytes, instances);
   head[At::treeNodes] = append(bytes, world.bvh.nodes);
   head[At::treeItems] = append(bytes, world.bvh.items);
@@ -122,8 +124,8 @@ uint32_t SceneBuffer::place(const std::shared_ptr<const void>& owner, std::vecto
 std::vector<SceneBuffer::Upload> SceneBuffer::update(const World& world, const GpuJob& job) {
   namespace At = layout::GpuInstance;
   std::vector<InstanceRow> rows(world.instances.size());
-  const size_t jobQuads = layout::GpuJob::size / 4 + quadsOf(job.starts) + quadsOf(rows) + quadsOf(world.bvh.nodes) +
-                          quadsOf(world.bvh.items);
+  const size_t jobQuads = layout::GpuJob::size / 4 + quadsOf(job.starts) + quadsOf(job.window) + quadsOf(rows) +
+                          quadsOf(world.bvh.nodes) + quadsOf(world.bvh.items);
   // What has left the world stays until the buffer is full.
   if (jobQuads > jobQuads_ || usedQuads_ + missingQuads(world) > capacityQuads_) {
     residents_.clear();

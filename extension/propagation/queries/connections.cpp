@@ -3,7 +3,7 @@
 
 #include "propagation/direct/transmission.h"
 #include "propagation/queries/opening_lines.h"
-#include "propagation/queries/specular_lobe.h"
+#include "propagation/specular_lobe.h"
 
 namespace earshot::rays {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "propagation/queries/openings.h"
-#include "propagation/queries/specular_lobe.h"
+#include "propagation/specular_lobe.h"
 
 namespace earshot::rays {
 

@@ -9,7 +9,6 @@ namespace {
 namespace At = layout::EchogramSpan;
 static_assert(At::bins * At::count == layout::Echogram::binCount);
 
-constexpr float kSpansPerDoubling = static_cast<float>(layout::Echogram::binsPerDoubling) / At::bins;
 // Where an octave has less than this share of its energy in a span (−45 dB), its noise there is ignored, unless no
 // octave has more. Chosen by hand, as the end of what T30 depends on.
 constexpr double kAudibleShare = 3e-5;
@@ -35,17 +34,10 @@ EchogramAverage::EchogramAverage(std::span<double> echogram, std::span<double> s
   }
 }
 
-int EchogramAverage::spanAt(double lateSeconds) {
-  const float span =
-      kSpansPerDoubling * std::log2(1 + std::max(0.f, static_cast<float>(lateSeconds)) / kFirstBinSeconds);
-  return span < kSpans ? static_cast<int>(span) : kSpans;
-}
-
 double EchogramAverage::firstSecondsTaken() const {
   int span = 0;
   while (span < kSpans && !takes(span)) ++span;
-  return span == 0 ? -std::numeric_limits<double>::infinity()
-                   : kFirstBinSeconds * (std::exp2(span / kSpansPerDoubling) - 1);
+  return span == 0 ? -std::numeric_limits<double>::infinity() : kFirstBinSeconds * (std::exp2(span / 2.0) - 1);
 }
 
 void EchogramAverage::add(int span, int32_t ray, double lateSeconds, const Octaves& energy, const Vec3& arrival) {

@@ -1,6 +1,8 @@
 // Blends one batch into an echogram, each span of time with its own weight, and keeps count of how noisy each span is.
 #pragma once
 
+#include <bit>
+
 #include "propagation/reverb/echogram.h"
 
 namespace earshot::rays {
@@ -15,7 +17,12 @@ class EchogramAverage {
   EchogramAverage(std::span<double> echogram, std::span<double> spans);
 
   // It is `kSpans` beyond the end of the echogram.
-  static int spanAt(double lateSeconds);
+  static int spanAt(double lateSeconds) {
+    // So the span is the exponent of a square.
+    static_assert(layout::Echogram::binsPerDoubling == 2 * layout::EchogramSpan::bins);
+    const float ratio = 1 + std::max(0.f, static_cast<float>(lateSeconds)) / kFirstBinSeconds;
+    return std::min((std::bit_cast<int32_t>(ratio * ratio) >> 23) - 127, kSpans);
+  }
   double shareOf(int span) const { return spans_[span * layout::EchogramSpan::stride + layout::EchogramSpan::share]; }
   bool takes(int span) const { return span < kSpans && shareOf(span) > 0; }
   // Nothing that comes sooner is taken.

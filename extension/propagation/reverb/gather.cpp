@@ -6,7 +6,9 @@
 
 #include "propagation/direct/transmission.h"
 #include "propagation/reverb/batch_scan.h"
+#include "propagation/reverb/bounce_connections.h"
 #include "propagation/reverb/source_room.h"
+#include "propagation/reverb/span_thinning.h"
 #include "propagation/systematic_sampler.h"
 
 namespace earshot::rays {
@@ -27,6 +29,9 @@ constexpr float kRadiusPerLateMetre = 0.2f;
 // A span's passages are picked by their share of its energy, each octave alike, from this many times as many. Chosen by
 // hand. Fewer miss the rare strong ray, and count it many times when they do not.
 constexpr double kWeighedPerTaken = 5;
+// Where a larger share of the late segments pass the detector, it needs no help from connections. Chosen by hand: a
+// hall or a corridor has several times as many. More blurs their specular paths, and costs the source's rays.
+constexpr double kStarvedShare = 0.02;
 // Scatter points are stored as floats, so their rays start above that rounding.
 constexpr double kLiftMetres = 1e-3;
 
@@ -42,20 +47,19 @@ struct BatchView {
   int32_t firstRay;
 };
 
-// A passage that stands for `scale` of its kind.
-struct Pick {
+struct Pick : SpanPick {
   const PathState& path() const { return from->batch.segmentPaths[passage.segment]; }
+  const Octaves& energy() const { return path().energy; }
 
   const BatchView* from;
   Passage passage;
-  int span;
-  float scale, importance = 0;
 };
 
 class Gatherer {
  public:
   Gatherer(const World& world, RayBatches batches, const SourceListenerPair& pair, EchogramAverage& average)
       : view_(pair.viewOf(world)),
+        rayBatches_(batches),
         pair_(pair),
         hasCone_(pair.coneGain.low != 1 || pair.coneGain.mid != 1 || pair.coneGain.high != 1),
         phase_(
@@ -78,6 +82,12 @@ class Gatherer {
                          static_cast<float>(options.sourceRoom[layout::SourceRoom::widestDetectorRadius]),
                          static_cast<float>(average_.firstSecondsTaken() * pair_.speedOfSound)};
     if (!(sphere.smallestRadius > 0)) return;
+    ConnectedPaths connected;
+    if (options.connectionsPerSpan > 0)
+      connected = connectedPathsFor(rayBatches_, sphere.largestRadius, pair_.speedOfSound);
+    const auto lateMetres = static_cast<float>(SegmentTally::startMetresOf(SegmentTally::kAges - 1));
+    if (connected) sphere.leastLateMetres = std::min(sphere.leastLateMetres, lateMetres);
+    double lateCount = 0;
     std::vector<Passage> found;
     std::vector<Pick> picks;
     for (const BatchView& from : batches_) {
@@ -87,25 +97,27 @@ class Gatherer {
       EARSHOT_FOR_THIS_CPU(scanFunctions).segmentsInSphere(from.batch.segments, sphere, found);
       for (const Passage& passage : found) {
         const int span = spanOf(passage.lateMetres);
-        if (average_.takes(span)) picks.push_back({&from, passage, span, static_cast<float>(from.share)});
+        lateCount += passage.lateMetres >= lateMetres;
+        if (average_.takes(span)) picks.push_back({{span, static_cast<float>(from.share)}, &from, passage});
       }
     }
+    if (lateCount >= kStarvedShare * tallyOf(rayBatches_).late().count) connected = {};
     // Reading a path's energy is a cache miss, so a crowd of passages is first thinned blindly.
-    thin(picks, kWeighedPerTaken * options.passagesPerSpan, [](const Pick&) { return 1.f; });
-    std::array<Octaves, EchogramAverage::kSpans> perEnergy;
+    thin(picks, kWeighedPerTaken * options.passagesPerSpan, phase_, [](const Pick&) { return 1.f; });
     for (const Pick& pick : picks) __builtin_prefetch(&pick.path());
-    const auto energyOf = [](const Pick& pick) { return pick.path().energy * pick.scale; };
-    for (const Pick& pick : picks) perEnergy[pick.span] = perEnergy[pick.span] + energyOf(pick);
-    for (Octaves& sums : perEnergy) sums = sums.map([](float sum) { return sum > 1e-30f ? 1 / sum : 0; });
-    thin(picks, options.passagesPerSpan,
-         [&](const Pick& pick) { return (energyOf(pick) * perEnergy[pick.span]).sum(); });
+    if (connected)
+      std::erase_if(picks, [=](const Pick& pick) { return connected.include(pick.span, pick.path().heights.highest); });
+    thinByEnergy(picks, options.passagesPerSpan, phase_);
 
     for (const Pick& pick : picks) pick.from->batch.segments.prefetch(pick.passage.segment);
     for (const Pick& pick : picks) {
       const float growth = std::clamp(kRadiusPerLateMetre * pick.passage.lateMetres / sphere.smallestRadius, 1.f, 1e6f);
       const int doublings = static_cast<int>(std::bit_width(static_cast<unsigned>(growth))) - 1;
-      detectPassage(options, pick, std::min(doublings, layout::SourceRoom::detectorCount - 1));
+      detectPassage(options, pick, std::min(doublings, layout::SourceRoom::detectorCount - 1), connected);
     }
+    if (connected)
+      connectBounces(view_, rayBatches_, pair_, {sphere.largestRadius, connected, options.connectionsPerSpan, phase_},
+                     average_);
   }
 
   // Casts a few shadow rays to each stratum, to points picked in proportion to the energy that they would bring.
@@ -138,31 +150,10 @@ class Gatherer {
   int count = 0;
 
  private:
-  // Leaves at most `most` of each span, by systematic sampling in proportion to their importance.
-  template <typename Importance>
-  void thin(std::vector<Pick>& picks, double most, const Importance& importanceOf) const {
-    std::array<double, EchogramAverage::kSpans> counts{}, totals{}, sinceTaken;
-    for (Pick& pick : picks) {
-      ++counts[pick.span];
-      totals[pick.span] += pick.importance = importanceOf(pick);
-    }
-    for (double& total : totals) total = total > 0 ? most / total : 0;
-    sinceTaken.fill(fraction(phase_ + most * kGoldenFraction));
-    auto kept = picks.begin();
-    for (Pick& pick : picks) {
-      const double chance = counts[pick.span] > most ? std::min(1.0, pick.importance * totals[pick.span]) : 1;
-      if (!((sinceTaken[pick.span] += chance) >= 1)) continue;
-      sinceTaken[pick.span] -= 1;
-      pick.scale /= static_cast<float>(chance);
-      *kept++ = pick;
-    }
-    picks.erase(kept, picks.end());
-  }
-
   int spanOf(double lateMetres) const { return EchogramAverage::spanAt(lateMetres / pair_.speedOfSound); }
 
   // The track-length estimator, over the part of the sphere that the source can see.
-  void detectPassage(const GatherOptions& options, const Pick& pick, int detector) {
+  void detectPassage(const GatherOptions& options, const Pick& pick, int detector, const ConnectedPaths& connected) {
     const int32_t index = pick.passage.segment;
     const RayColumns& segments = pick.from->batch.segments;
     const double radius = detectorRadius(options.sourceRoom, detector),
@@ -175,6 +166,7 @@ class Gatherer {
     const PathState& path = pick.path();
     if (path.chainKey && options.tapChains.contains(path.chainKey)) return;
     const double sampled = from + kLiftMetres + (to - from - 2 * kLiftMetres) * fraction(index * kGoldenFraction);
+    if (connected.include(pick.span, path.heights.highestAfter(sampled))) return;
     const Vec3 toSample = heading * sampled - offset;
     if (length(toSample) > pair_.sourceClearance &&
         view_.isBlocked(Ray::between(pair_.source, pair_.source + toSample)))
@@ -223,6 +215,7 @@ class Gatherer {
   }
 
   WorldView view_;
+  RayBatches rayBatches_;
   std::vector<BatchView> batches_;
   const SourceListenerPair& pair_;
   bool hasCone_;

@@ -15,7 +15,7 @@ class ListenerTracer {
   // The same, traced on the GPU.
   void traceFans(RayDevice& device, const std::shared_ptr<const World>& world);
   // Sends rays on through walls. The last generation's hits are picked by the energy that they would transmit, each
-  // band alike, and by the energy that meets them.
+  // band alike and old rays favoured, and by the energy that meets them.
   void traceThroughWalls(int wallCount);
 
  private:
@@ -30,6 +30,10 @@ class ListenerTracer {
     // False once it has scattered, or hit a facet too small for a specular reflection.
     bool isChain = true;
     bool lastScattered = false;
+    // Whether its segment began on a surface, and not at the listener or beyond a wall.
+    bool hasBounced = false;
+    bool keepsBouncePoints = false;
+    float metres = 0;
   };
 
   // One of the parts into which a ray has been split.
@@ -63,6 +67,8 @@ class ListenerTracer {
   };
 
   size_t fanRays() const;
+  // So many of a generation's first rays keep bounce points.
+  static size_t bounceRays(double segments);
   const Vec3& addStartDirection();
   void follow(const RayState& state, int lastOrder, WeightWindow* window);
   // Each is false where the branch ends.
@@ -71,18 +77,20 @@ class ListenerTracer {
   // Records a segment, and takes the ray to its end.
   void arrive(RayState& state, const Hit& hit, float remainingEnergy);
   void recordArrival(const RayState& state, const Part& part, float remainingEnergy);
-  void recordSegment(const RayState& state, double metres);
+  void recordSegment(const RayState& state, const Hit& hit);
+  void recordBouncePoint(const RayState& state, const Hit& hit);
   void recordEarlyBounce(RayState& state, const Hit& hit);
   bool isReflector(const Hit& hit) const;
   // Divides a generation's energy among its rays, now that their number is known.
-  void normalize(double earlyShare, double lateShare);
+  void normalize(double earlyShare, double lateShare, double bounceShare);
 
   void replay(RayState& state, const GpuSegment& segment);
   void findChains(RayDevice& device, const std::shared_ptr<const World>& world);
 
   WorldView view_;
   std::span<const double> query_;
-  Random random_;
+  // The second only picks bounce points, so that it changes no path.
+  Random random_, bounceRandom_;
   RayBatch& batch_;
   float maxPathMetres_, energyFloor_;
   int maxBounces_;
@@ -91,7 +99,7 @@ class ListenerTracer {
   std::vector<Branch> branches_;
   std::vector<Arrival> arrivals_;
   std::vector<uint8_t> segmentIsEarly_;
-  size_t normalizedScatterCount_ = 0;
+  size_t normalizedScatterCount_ = 0, normalizedBounceCount_ = 0;
   bool recordsChains_ = false, isThroughWalls_ = false;
 };
 

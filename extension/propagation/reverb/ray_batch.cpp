@@ -73,6 +73,12 @@ std::vector<double> sharesOf(RayBatches batches) {
   return shares;
 }
 
+SegmentTally tallyOf(RayBatches batches) {
+  SegmentTally all;
+  for (const auto& batch : batches) all.add(batch->tally);
+  return all;
+}
+
 std::shared_ptr<RayBatch> traceRays(const std::shared_ptr<const World>& world, std::span<const double> query,
                                     const RayBatch* previous, RayDevice* device) {
   namespace Query = layout::TraceQuery;
@@ -103,6 +109,7 @@ std::shared_ptr<RayBatch> traceRays(const std::shared_ptr<const World>& world, s
   tracer.traceThroughWalls(1);
   tracer.traceThroughWalls(2);
   batch->segments.pad();
+  batch->bouncePoints.shrink_to_fit();
   stratifyScatterPoints(*batch, airbornePointCount);
 
   std::ranges::sort(batch->chains, {}, &Chain::key);

@@ -3,7 +3,10 @@
 
 #include "geometry/ray_cast.h"
 #include "propagation/reflections/surface_chains.h"
+#include "propagation/reverb/bounce_heights.h"
+#include "propagation/reverb/bounce_point.h"
 #include "propagation/reverb/carried_energy.h"
+#include "propagation/reverb/segment_tally.h"
 #include "propagation/reverb/trace_history.h"
 
 namespace earshot::rays {
@@ -32,7 +35,8 @@ struct RayColumns {
 struct PathState {
   // On the scale where direct sound has 1 / distance², and before the air has taken any.
   Octaves energy;
-  float metres = 0;
+  // Since the last wall that it passed through. A batch keeps them only for paths of more than kMaxOrder bounces.
+  BounceHeights heights;
   // Indexes RayBatch::startDirections.
   int32_t startDirection = 0;
   // The key of the surfaces that it has reflected off specularly, where a tap could carry the same energy. Else zero.
@@ -52,6 +56,10 @@ struct RayBatch final : Shared {
   size_t airborneCount = 0;
   // Of those.
   CarriedEnergy carried;
+  SegmentTally tally;
+
+  // A sample of the rays' bounces of all ages, for connections to a source's rays.
+  std::vector<BouncePoint> bouncePoints;
 
   // Early points of diffuse reflection and their normals. These are connected to the source by a shadow ray,
   // since few segments pass a source in the open.
@@ -77,6 +85,7 @@ using RayBatches = std::span<const std::shared_ptr<RayBatch>>;
 
 // The share of each in their mean.
 std::vector<double> sharesOf(RayBatches batches);
+SegmentTally tallyOf(RayBatches batches);
 
 class RayDevice;
 

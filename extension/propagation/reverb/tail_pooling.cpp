@@ -14,8 +14,11 @@ namespace Span = layout::EchogramSpan;
 constexpr double kDifferentDeviations = 3;
 // A span with this many samples is left as it was traced. Chosen by hand. More smooths away flutter.
 constexpr double kTrustedSamples = 50;
-// So is one in which fewer rays than this carry the energy, on average. Chosen by hand. Fewer are no steadier than what
-// they would replace.
+// A pool reaches only as far as it needs for this many samples, which leave 0.4 dB of noise. Chosen by hand. More gives
+// a span the share of much later ones, which is higher where the sound comes to run level.
+constexpr double kPooledSamples = 100;
+// A span is not pooled if fewer rays than this carry the energy, on average. Chosen by hand. Fewer are no steadier than
+// what they would replace.
 constexpr double kFewestCarryingRays = 8;
 // They must also be this many times the span's own samples. In the open most of those that are left meet the source,
 // and its share falls as they spread. Chosen by hand.
@@ -26,6 +29,9 @@ constexpr double kLargestGain = 2;
 // The early sound comes by a few paths, and is no even share of what all rays carry. So spans are pooled from this long
 // after an octave's onset. The time is that of C80.
 constexpr double kEarlySeconds = 0.08;
+// A span that lies this many times further under the one before than the carried energy falls, still holds the end of a
+// faster decay. Too few rays show that for a test to tell. Chosen by hand. More spreads it over the tail.
+constexpr double kKneeRatio = 3;
 constexpr int kCarriedStride = 2 * kOctaveCount;
 // A span's direction counts this much in that of the next. Chosen by hand. More is steadier, and blurs a tail that
 // moves.
@@ -70,7 +76,7 @@ Pool poolOf(std::span<const double> spans, std::span<const double> carried, int 
                   row[Span::energy]};
   const double fewest = std::max(kFewestCarryingRays, kCarryingRaysPerSample * pool.samples());
   const bool isCarried = pool.exposure > fewest * widthOf(span * Span::bins) * Span::bins;
-  return isCarried && pool.samples() < kTrustedSamples ? pool : Pool{};
+  return isCarried ? pool : Pool{};
 }
 
 // If their shares are the same, each has samples in proportion to its exposure. `a` is the earlier.
@@ -93,25 +99,47 @@ int firstLateSpan(std::span<const double> echogram, int octave) {
   return span;
 }
 
+// One of a run of spans that agree, with its nearest neighbours there.
+Pool pooledAt(std::span<const Pool> run, size_t index) {
+  Pool pool = run[index];
+  for (size_t away = 1; away < run.size() && pool.samples() < kPooledSamples; ++away) {
+    if (away <= index) pool = pool + run[index - away];
+    if (index + away < run.size()) pool = pool + run[index + away];
+  }
+  return pool;
+}
+
 // Marks the spans that it replaces.
 void poolOctave(std::span<const double> spans, std::span<const double> carried, int octave, std::span<double> pooled,
                 std::span<bool> isReplaced) {
   const int first = firstLateSpan(pooled, octave);
-  Pool pool;
+  std::array<Pool, Span::count> ofSpans;
+  const auto isKnee = [&](int span, double share) {
+    const double before = span > 0 ? spans[(span - 1) * Span::stride + Span::energy + octave] : 0;
+    const double own = ofSpans[span].carried, fall = std::max(own / ofSpans[span + 1].carried, 1.0);
+    return before > kKneeRatio * fall * share * own;
+  };
+  const auto replace = [&](int from, int end, double runShare) {
+    from += isKnee(from, runShare);
+    for (int span = from; span < end; ++span) {
+      if (ofSpans[span].samples() >= kTrustedSamples) continue;
+      const double share = pooledAt(std::span(ofSpans).subspan(from, end - from), span - from).share();
+      for (int bin = span * Span::bins; bin < (span + 1) * Span::bins; ++bin)
+        pooled[bin * Bin::stride + Bin::energy + octave] =
+            share * carried[bin * kCarriedStride + octave] * widthOf(bin);
+      isReplaced[span] = true;
+    }
+  };
+  Pool run;
   int end = Span::count;
   for (int span = Span::count - 1; span >= first - 1; --span) {
-    const Pool next = span < first ? Pool{} : poolOf(spans, carried, span, octave);
-    if (next.exposure > 0 && pool.exposure > 0 && agree(next, pool)) {
-      pool = pool + next;
+    const Pool next = span < first ? Pool{} : (ofSpans[span] = poolOf(spans, carried, span, octave));
+    if (next.exposure > 0 && run.exposure > 0 && agree(next, run)) {
+      run = run + next;
       continue;
     }
-    if (end - span > 2 && pool.share() * pool.carried < kLargestGain * pool.traced) {
-      for (int bin = (span + 1) * Span::bins; bin < end * Span::bins; ++bin)
-        pooled[bin * Bin::stride + Bin::energy + octave] =
-            pool.share() * carried[bin * kCarriedStride + octave] * widthOf(bin);
-      std::fill(isReplaced.begin() + span + 1, isReplaced.begin() + end, true);
-    }
-    pool = next;
+    if (end - span > 2 && run.share() * run.carried < kLargestGain * run.traced) replace(span + 1, end, run.share());
+    run = next;
     end = span + 1;
   }
 }

@@ -3,6 +3,7 @@
 // decides.
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "geometry/octaves.h"
@@ -11,18 +12,19 @@ namespace earshot::rays {
 
 class WeightWindow {
  public:
-  // Rays are compared at path lengths, or ages, a quarter of an octave apart, from 4 m to 14 km. All three were chosen
+  // Rays are compared at path lengths, or ages, a quarter of an octave apart, from 4 m on. Both were chosen
   // by hand. Closer ages correct weights sooner, and split and end rays more often.
-  static constexpr int kAges = 48;
+  static constexpr int kAges = kWindowAges;
   static constexpr float kFirstAgeMetres = 4, kAgesPerOctave = 4;
 
-  static float metresAt(int age) {
+  static float metresAt(int age) { return ages()[age]; }
+  static const std::array<float, kAges>& ages() {
     static const std::array<float, kAges> all = [] {
       std::array<float, kAges> metres;
       for (int index = 0; index < kAges; ++index) metres[index] = kFirstAgeMetres * std::exp2(index / kAgesPerOctave);
       return metres;
     }();
-    return all[age];
+    return all;
   }
 
   void startRay() { ++rays_; }
@@ -36,14 +38,21 @@ class WeightWindow {
   bool mayEndRays() const { return rays_ > 2 << std::size(kRouletteLevels); }
   void record(int age, const Octaves& energy) { sums_[age] = sums_[age] + energy; }
 
+  // For every age that a segment passes.
+  void recordSegment(float fromMetres, float toMetres, const Octaves& energy) {
+    for (int age = static_cast<int>(std::ranges::lower_bound(ages(), fromMetres) - ages().begin());
+         age < kAges && metresAt(age) < toMetres; ++age)
+      record(age, energy);
+  }
+  Octaves meansAt(int age) const { return sums_[age] * (1 / rays_); }
+
   // Against the mean so far, in whichever octave it stands out most. Octaves that have died away have no say.
   float strengthOf(int age, const Octaves& energy, const Octaves& airFactor) const {
-    // −50 dB. Chosen by hand. Less spends rays on an octave that is no longer heard.
-    constexpr float kFaintest = 1e-5f;
     float strength = -1;
-    const Octaves means = sums_[age] * (1 / rays_);
+    const Octaves means = meansAt(age);
     for (int octave = 0; octave < kOctaveCount; ++octave) {
-      if (means[octave] * airFactor[octave] > kFaintest) strength = std::max(strength, energy[octave] / means[octave]);
+      if (means[octave] * airFactor[octave] > kWindowFaintestMean)
+        strength = std::max(strength, energy[octave] / means[octave]);
     }
     return strength < 0 ? 1 : strength;
   }

@@ -7,13 +7,13 @@ import { PRESETS } from "../../../ts/shared/materials.ts";
 import { energyDb, material, SimulationFixture, type Triple } from "../fixture.ts";
 import { Traced } from "./traced.ts";
 
-/** The mean of a figure over first shots, against that of a sound with so many rays that little is pooled. */
+/** The mean of a figure over first shots, against that of three sounds with so many rays that little is pooled. */
 function againstManyRays(build: (fixture: SimulationFixture) => Triple, figureOf: (traced: Traced) => number): number {
   const [few, many] = [1, 4].map(
     (rayShare) => new SimulationFixture({ ...airAbsorption(20, 50), quality: { ...TIERS.high, rayShare } }),
   );
   const source = build(few);
-  const shots = Array.from({ length: 8 }, () => {
+  const shots = Array.from({ length: 24 }, () => {
     few.frontEnd.cutListener();
     few.tick(3);
     const heard = few.play(source);
@@ -21,7 +21,15 @@ function againstManyRays(build: (fixture: SimulationFixture) => Triple, figureOf
     few.frontEnd.end(heard.id);
     return figure;
   });
-  return mean(shots) / figureOf(new Traced(many, many.settled(build(many))));
+  build(many);
+  const settled = Array.from({ length: 3 }, () => {
+    many.frontEnd.cutListener();
+    const heard = many.settled(source);
+    const figure = figureOf(new Traced(many, heard));
+    many.frontEnd.end(heard.id);
+    return figure;
+  });
+  return mean(shots) / mean(settled);
 }
 
 test("the first sound through two doorways keeps its level", () => {

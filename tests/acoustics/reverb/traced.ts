@@ -17,6 +17,12 @@ export class Traced {
     this.echogram = source.late.echogram.slice();
   }
 
+  /** For a table that is replaced so soon after the sound's start. */
+  replaceFrom(seconds: number, next: Traced): void {
+    const first = BINS.findIndex((bin) => startOf(bin) >= seconds) * stride;
+    this.echogram.set(next.echogram.subarray(first), first);
+  }
+
   energy(from = 0, to = Infinity, octave = 3): number {
     return this.sum(Echogram.energy + octave, from, to);
   }
@@ -27,7 +33,9 @@ export class Traced {
 
   /** Twice the time that Schroeder's curve takes from −5 to −35 dB. */
   decay(octave = 3): number {
-    const left = [...BINS, binCount].map((bin) => this.energy(startOf(bin), Infinity, octave));
+    const left = new Array<number>(binCount + 1).fill(0);
+    for (const bin of BINS.toReversed())
+      left[bin] = left[bin + 1] + this.echogram[bin * stride + Echogram.energy + octave];
     const timeTo = (fallDb: number) => {
       const level = left[0] * 10 ** (-fallDb / 10);
       const bin = left.findIndex((energy) => energy < level) - 1;

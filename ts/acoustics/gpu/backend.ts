@@ -11,7 +11,7 @@ export interface DeviceKernels {
   /** The device starts on a thread of its own. A job that takes longer than the timeout is a failure. */
   openDevice(timeoutMs: number): Device;
   isDeviceOpen(device: Device, waits: number): number;
-  traceRaysOn(device: Device, world: World, query: Float64Array): Rays;
+  traceRaysOn(device: Device, world: World, query: Float64Array, previous: [] | [Rays]): Rays;
   traceSkyOn(device: Device, world: World, query: Float64Array, fan: Float64Array): void;
   /** Since it was opened. */
   tracedSegments(device: Device): number;

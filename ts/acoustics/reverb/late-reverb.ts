@@ -11,6 +11,7 @@ import {
   FORGETTING_METRES,
   firstWorth,
   mostBatches,
+  recentRays,
   SAME_PLACE_METRES,
   totalShareOf,
   UNWATCHED_MOTION_FACTOR,
@@ -25,6 +26,7 @@ import {
   discountSpans,
   isShortOfRays,
   newSpanWeights,
+  restartNoisySpans,
   restartSteadySpans,
   type SpanWeights,
   wantedShareOf,
@@ -43,6 +45,8 @@ export interface LateState extends SpanWeights {
   gathered: number[];
   /** True while it holds nothing from another place or an earlier world. */
   isCurrent: boolean;
+  /** True while a sound in a small space rests on the few connections that its start had time for. */
+  isRough: boolean;
   sourceRoom: Float64Array;
   /** Where things stood at the last change. Undefined until a batch has been gathered. */
   last?: {
@@ -67,6 +71,13 @@ export interface LateState extends SpanWeights {
  * steady a span that is steady already, at a cast each.
  */
 const PASSAGES = { inAll: 1024, fewest: 32, most: 200 };
+/**
+ * A source in a small space also takes this many connections for each passage, and the second share of those as it starts
+ * or in a crowd. Chosen by hand: the first leaves about 6 % of noise in its decay, and the second 12 %.
+ */
+const CONNECTIONS = { perPassage: 0.4, leastShare: 1 / 4 };
+/** With less spare time it keeps the echogram that it started with. Chosen by hand: less lengthens a crowd's ticks. */
+const REFINING_SPARE_SHARE = 1 / 2;
 /** A new sound may stop gathering at this many rays, which settle its level to about 0.2 dB. More hold up its frame. */
 const ENOUGH_RAYS = 2000;
 /** It stops here even if a span is short of rays. Chosen by hand: more hold up its frame. */
@@ -104,6 +115,7 @@ export function newLateState(): LateState {
     wantedShare: 0,
     gathered: [],
     isCurrent: false,
+    isRough: false,
     sourceRoom: new Float64Array(SourceRoom.size),
     ownEnergy: [0, 0, 0],
   };
@@ -200,7 +212,7 @@ function gather(
   { scene, packedPair }: SourceListenerPair,
   batches: WeightedBatch[],
   tappedChains: Chains,
-  faintest?: number,
+  { faintest, connectionShare }: { faintest?: number; connectionShare: number },
 ): number {
   const batch = together(batches);
   const most = mostBatches(scene.conditions);
@@ -216,7 +228,7 @@ function gather(
     sourceRoom,
     spans,
     average,
-    passages,
+    Float64Array.of(passages, passages * CONNECTIONS.perPassage * Math.max(connectionShare, CONNECTIONS.leastShare)),
   );
   // Later ticks come back to a batch that some spans have left out.
   if (takers < EchogramSpan.count && faintest !== undefined) return rays;
@@ -225,6 +237,43 @@ function gather(
   const serials = batches.map(({ serial }) => serial);
   state.gathered = [...state.gathered.filter((serial) => serial >= oldest && !serials.includes(serial)), ...serials];
   return rays;
+}
+
+/** Gathers from all batches, newest first, for the spans that still need rays. `isEnough` is told how many counted. */
+function gatherAll(
+  state: LateState,
+  pair: SourceListenerPair,
+  tappedChains: Chains,
+  connectionShare: number,
+  isEnough: (rays: number) => boolean,
+): void {
+  const { batches } = pair.scene;
+  const faintest = FAINTEST_WEIGHT * Math.max(...batches.map((batch) => batch.weight));
+  for (let [left, rays] = [batches, 0]; left.length > 0 && !isEnough(rays); ) {
+    const next = firstWorth(left, FEWEST_GATHERED_BATCHES);
+    left = left.slice(next.length);
+    rays += gather(state, pair, next, tappedChains, { faintest, connectionShare });
+  }
+}
+
+/**
+ * A sound starts on the main thread, with few connections. Its tail has yet to arrive when the next tick gathers it again
+ * with all of them. Returns whether it did.
+ */
+function refine(state: LateState, pair: SourceListenerPair, tappedChains: Chains): boolean {
+  const { scene } = pair;
+  state.isRough &&= scene.spareShare >= REFINING_SPARE_SHARE;
+  if (!state.isRough || scene.hasRefinedReverb) return false;
+  scene.hasRefinedReverb = true;
+  state.isRough = false;
+  restartNoisySpans(state);
+  gatherAll(state, pair, tappedChains, 1, (rays) => rays >= MOST_RAYS);
+  return true;
+}
+
+/** The next update starts it anew. */
+export function forgetEchogram({ last }: LateState): void {
+  if (last) last.cacheKey = "";
 }
 
 /** True where a door has moved or the listener has left since the last update, so that the echogram must not wait. */
@@ -255,17 +304,20 @@ export function updateEchogram(state: LateState, pair: SourceListenerPair, tappe
   if (isNew) {
     // In a crowd a loop leaves the rest to its later turns.
     const mostRays = MOST_RAYS * (pair.traits.isOneShot ? 1 : pair.scene.spareShare);
-    let rays = 0;
-    for (let left = batches; left.length > 0; ) {
-      const next = firstWorth(left, FEWEST_GATHERED_BATCHES);
-      left = left.slice(next.length);
-      rays += gather(state, pair, next, tappedChains, FAINTEST_WEIGHT * heaviest);
-      if (rays >= mostRays || (rays >= ENOUGH_RAYS && !isShortOfRays(state))) break;
-    }
+    const isEnough = (rays: number) => rays >= mostRays || (rays >= ENOUGH_RAYS && !isShortOfRays(state));
+    gatherAll(state, pair, tappedChains, CONNECTIONS.leastShare, isEnough);
+    const radius = state.sourceRoom[SourceRoom.widestDetectorRadius];
+    const { kernels, rayCache, conditions } = pair.scene;
+    state.isRough =
+      isShortOfRays(state) && kernels.isInSmallSpace(recentRays(rayCache), radius, conditions.speedOfSound) > 0;
     pool();
     // More rays would only change the fine structure of its tail as it rings.
     if (pair.traits.isOneShot && state.isCurrent && !isShortOfRays(state))
       state.gathered = batches.map((batch) => batch.serial);
+    return true;
+  }
+  if (refine(state, pair, tappedChains)) {
+    pool();
     return true;
   }
   let waiting = useful.filter((batch) => !state.gathered.includes(batch.serial));
@@ -277,10 +329,10 @@ export function updateEchogram(state: LateState, pair: SourceListenerPair, tappe
     const next = firstWorth(left, FEWEST_GATHERED_BATCHES);
     left = left.slice(next.length);
     if (sourceMoved && count > 0 && (state.weight >= BATCHES_PER_TICK || next[0].weight < FRESH_WEIGHT)) break;
-    gather(state, pair, next, tappedChains);
+    gather(state, pair, next, tappedChains, { connectionShare: pair.scene.spareShare });
   }
   if (waiting.length > 0) pool();
-  return waiting.length > 0 || isEasing || !isSettled || !state.isCurrent;
+  return waiting.length > 0 || isEasing || !isSettled || !state.isCurrent || state.isRough;
 }
 
 /** `overflow` holds the reflections that did not fit among the taps. */

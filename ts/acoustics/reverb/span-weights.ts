@@ -83,6 +83,11 @@ export function restartSteadySpans({ spans, weights }: SpanWeights, batches: num
     if (spans[span * STRIDE + SAMPLES] * batches >= STEADY_SAMPLES * weights[span]) weights[span] = 0;
 }
 
+/** Starts anew those that are short of rays. */
+export function restartNoisySpans({ spans, weights }: SpanWeights): void {
+  for (let span = 0; span < SPAN_COUNT; span++) if (spans[span * STRIDE + SAMPLES] < STEADY_SAMPLES) weights[span] = 0;
+}
+
 /**
  * Sets each span's share of a batch that is about to be gathered. A new sound, for which `faintest` is given, takes only
  * what it still needs. Returns how many spans take it.

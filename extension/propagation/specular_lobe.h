@@ -2,7 +2,8 @@
 // space regularisation (Kaplanyan and Dachsbacher). The lobe is Epanechnikov's kernel in 1 − cosine.
 #pragma once
 
-#include "propagation/queries/particles.h"
+#include <cmath>
+#include <numbers>
 
 namespace earshot::rays {
 
