@@ -64,6 +64,7 @@ export interface TapSpec {
 export interface LateSpec {
   key?: number;
   seed?: number;
+  place?: number;
   delaySeconds?: number;
   /** After that delay. */
   onsetSeconds?: number;
@@ -106,6 +107,7 @@ export function packTable({
   table[TapTable.rampSeconds] = rampSeconds;
   table[TapTable.reverbKey] = late?.key ?? 0;
   table[TapTable.reverbSeed] = late?.seed ?? 0;
+  table[TapTable.reverbPlace] = late?.place ?? 0;
   table[TapTable.reverbDelaySeconds] = late?.delaySeconds ?? 0;
   table[TapTable.reverbGain] = late ? 1 : 0;
   taps.forEach((tap, i) => {

@@ -34,6 +34,8 @@ export interface ResponseState {
   tappedChains?: Chains;
   /** Picks the fine structure of its late reverb. */
   reverbSeed?: number;
+  /** See `TapTable.reverbPlace`. */
+  reverbPlace?: number;
   pastGain?: PastGain;
   /** True while its envelope is turned down for that. */
   isTailLimited?: boolean;
@@ -82,6 +84,7 @@ function tableWithReverb(source: ResponseState, pair: SourceListenerPair, tapCou
   const table = newTable(tapCount, pair.scene.clock.seconds, reverb.nodes);
   source.reverbSeed ??= seedOf(pair);
   table[TapTable.reverbSeed] = source.reverbSeed;
+  table[TapTable.reverbPlace] = source.reverbPlace ?? 0;
   table[TapTable.reverbDelaySeconds] = pair.straight.delaySeconds;
   table[TapTable.reverbDelayRate] = pair.straight.delayRate;
   return table;

@@ -27,6 +27,7 @@ import {
   writeTable,
 } from "./response.ts";
 import type { LateReverb } from "./reverb/envelope.ts";
+import { forgetEchogram } from "./reverb/late-reverb.ts";
 import type { GameState, SceneSnapshot } from "./scene-snapshot.ts";
 import { SourceListenerPair } from "./source-listener-pair.ts";
 import { markGeneration, tapsEndOf } from "./tap-table.ts";
@@ -39,6 +40,8 @@ export interface Source extends ResponseState, SourceMotion {
   doppler?: DopplerState;
   /** Counts the times that its delays had to be reset. */
   resets: number;
+  /** The teleports of the source and of the listener, when its reverb was last renewed. */
+  teleports?: { own: number; listener: number };
   /** What the last table was solved for. */
   last?: {
     source: Vector;
@@ -162,9 +165,24 @@ function roughEnergyOf(table: Float64Array, reverb: LateReverb): number {
   return tapGain ** 2 + table[TapTable.reverbGain] ** 2 * reverb.energy[MID];
 }
 
+/** What a source sent before a jump stays where it was. If the listener jumps too, as with a sound of its own, it goes along. */
+function followTeleports(source: Source, scene: SceneSnapshot): void {
+  const own = source.trajectory.teleports;
+  const listener = teleportsOf(source, scene) - own;
+  const before = source.teleports;
+  if (before?.own === own && before.listener === listener) return;
+  source.teleports = { own, listener };
+  if (!before) return;
+  source.reverbPlace = before.listener === listener ? own : 0;
+  if (source.reverbPlace === 0) return;
+  source.pastGain = undefined;
+  forgetEchogram(source.late);
+}
+
 /** For a sound that has only its tail left: a table with the envelope alone, or undefined to keep the last. */
 export function solveTail(source: Source, scene: SceneSnapshot): Float64Array | undefined {
   const pair = new SourceListenerPair(scene, source.traits, relativeMotionOf(source, source.traits, scene, false));
+  followTeleports(source, scene);
   const tail = traceTail(source, pair);
   if (tail && scene.vehicle) turnTableToWorld(scene.vehicle, tail.table);
   source.isAtRest = !tail?.isGathering;
@@ -188,6 +206,7 @@ export function solveSource(
   const metres = last ? endsMetres + Math.abs(geometry.motionMetres - last.motionMetres) : 0;
   const isStill = metres === 0 && trajectory.state === "still" && length(listener.velocity) === 0;
 
+  followTeleports(source, scene);
   const reading = scene.conditions.late === "probe" && source.reading;
   const isEdited = last?.revision !== geometry.revision;
   const change = hasTeleported ? "teleport" : isEdited ? "edit" : isStill && !source.wasStill ? "stop" : "none";

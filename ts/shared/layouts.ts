@@ -61,7 +61,12 @@ export const TapTable = {
   reverbAxes: 9,
   /** The gains take this long to reach the table's, if that is more than the usual ramp. */
   rampSeconds: 18,
-  taps: 19,
+  /**
+   * It changes when the source jumps. What was sent before then rings out in the envelope that it had. At 0, any such tail
+   * fades out, since the listener has left too.
+   */
+  reverbPlace: 19,
+  taps: 20,
   maxTaps: 64,
 } as const;
 

@@ -74,6 +74,12 @@ bool ClusterPool::hasOutgrown(const Place& present, const Outline& outline) {
          isLevelWrong(present, outline);
 }
 
+bool ClusterPool::isAlike(const Place& present, const Outline& outline) {
+  const Cluster::Reference& reference = present.cluster->reference();
+  return outline.distanceDb(reference.outline) <= kJoinDistanceDb &&
+         levelDistanceDb(outline.energy / present.sendWeight, reference.energy) <= kJoinDistanceDb;
+}
+
 ClusterPool::Place ClusterPool::open(Bus& bus, const Outline& outline, bool isReserved) {
   const auto unused = std::ranges::find(clusters(), nullptr, &Cluster::bus);
   if (unused == clusters().end()) return {};

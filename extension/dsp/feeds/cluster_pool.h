@@ -29,6 +29,8 @@ class ClusterPool {
   Place choose(Bus& bus, const Outline& outline, const Place& present, bool isProminent);
   // Whether a voice's reverb is no longer like that of the others in its cluster.
   static bool hasOutgrown(const Place& present, const Outline& outline);
+  // Whether it is so like its cluster's, in outline and in level, that it could join it as it is.
+  static bool isAlike(const Place& present, const Outline& outline);
   uint32_t newMemberId() { return ++lastMemberId_; }
   void apply();
 

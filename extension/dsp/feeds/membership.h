@@ -14,14 +14,18 @@ class Membership {
   const ClusterPool::Place& place() const { return place_; }
   bool isSending() const { return isSending_ && cluster(); }
   bool isFading() const { return fadeBlocksLeft_ > 0 && cluster(); }
+  bool isLeftBehind() const { return isLeftBehind_; }
   int silentBlocks() const { return silentBlocks_; }
 
   // Its share of the send rises over so many blocks, or falls. With 0 it is there at once.
   void join(const ClusterPool::Place& place, uint32_t id, int fadeBlocks);
   void leave(int fadeBlocks);
+  // The same, and its past no longer follows the voice's envelope.
+  void leaveBehind(int fadeBlocks);
   void end() { place_ = {}; }
-  // One block of the send, whose energy is 0 for silence. It ends once all that it has sent has rung out.
-  void apply(const float* samples, float energy, const Envelope& envelope, const BandEnergies& bandWeights);
+  // One block of the send, whose energy is 0 for silence. It ends once all that it has sent has rung out. With no
+  // envelope, its past plays through whatever feeds the cluster has.
+  void apply(const float* samples, float energy, const Envelope* envelope, const BandEnergies& bandWeights);
 
  private:
   // The record reaches 11 s back at 48 kHz. All that is older counts as silent.
@@ -32,7 +36,7 @@ class Membership {
 
   ClusterPool::Place place_;
   uint32_t generation_ = 0, id_ = 0;
-  bool isSending_ = false;
+  bool isSending_ = false, isLeftBehind_ = false;
   Ramp<1> ramp_;
   Spline<1> gain_;
   int fadeBlocksLeft_ = 0;

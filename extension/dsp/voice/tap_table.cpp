@@ -63,7 +63,7 @@ ReverbEntry reverbOf(const double* packed, std::span<const double> nodes, Envelo
   frame.leadSteps = envelopes.leadStepsFor(send.delaySeconds);
   send.delaySeconds -= frame.leadSteps * kLeadStepSeconds;
   send.key = send.key * (kMaxLeadSteps + 1) + frame.leadSteps;
-  return {send, gain, envelopes.take(nodes, frame)};
+  return {send, gain, finiteOr(packed[Header::reverbPlace], 0), envelopes.take(nodes, frame)};
 }
 
 int checkedTapCount(std::span<const double> packed) {

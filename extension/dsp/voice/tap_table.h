@@ -41,6 +41,8 @@ struct ReverbEntry {
 
   Path path;
   float gain = 0;
+  // As in layout::TapTable.
+  double place = 0;
   // Null for a voice that has none.
   std::shared_ptr<const Envelope> envelope;
 };

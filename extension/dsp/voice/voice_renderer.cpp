@@ -136,7 +136,7 @@ Voice::State VoiceRenderer::apply(const Head& head, TapScratch& scratch, const T
     followHandle(thresholds);
     wasAudible_ = playTaps(head, scratch, branches);
   }
-  reverb_.apply(wasAudible_ ? line_ : nullptr, table_->reverb.envelope.get(), context_, *branches[0].bus);
+  reverb_.apply(wasAudible_ ? line_ : nullptr, table_->reverb, context_, *branches[0].bus);
 
   context_.timing.nowSeconds += kBlockFrames / context_.timing.sampleRate;
   context_.isFirstBlock = false;

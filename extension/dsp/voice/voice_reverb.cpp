@@ -19,12 +19,24 @@ void VoiceReverb::abandon() {
   for (Membership& membership : memberships_) membership.end();
 }
 
+// A tail that sounds the same in the new place goes along, and so still follows the world.
+void VoiceReverb::followJump(const Envelope& envelope, int rampBlocks) {
+  for (Membership& membership : memberships_) {
+    if (membership.cluster() && !ClusterPool::isAlike(membership.place(), envelope.outline))
+      membership.leaveBehind(hadSound_ ? rampBlocks : 0);
+  }
+}
+
 void VoiceReverb::review(const Envelope& envelope, bool hasSound, int rampBlocks, Bus& bus) {
   const auto sending = std::ranges::find_if(memberships_, &Membership::isSending);
   const ClusterPool::Place present = sending == memberships_.end() ? ClusterPool::Place{} : sending->place();
   const bool isPlaced = present.cluster ? present.cluster->bus() == &bus : !hasSound || hadSound_;
   const bool isDue = --blocksToReview_ <= 0 || envelope.serial != reviewedSerial_ || !isPlaced;
-  if (!isDue || bus.isFrozen() || (hadSound_ && std::ranges::any_of(memberships_, &Membership::isFading))) return;
+  // After a jump the new place's reverb rises while the old one's send falls.
+  const auto isFading = [](const Membership& membership) {
+    return membership.isFading() && !membership.isLeftBehind();
+  };
+  if (!isDue || bus.isFrozen() || (hadSound_ && std::ranges::any_of(memberships_, isFading))) return;
   reviewedSerial_ = envelope.serial;
   blocksToReview_ = kReviewBlocks;
 
@@ -44,7 +56,10 @@ void VoiceReverb::review(const Envelope& envelope, bool hasSound, int rampBlocks
   if (chosen.cluster) spare->join(chosen, pool_.newMemberId(), fadeBlocks);
 }
 
-void VoiceReverb::apply(const DelayLine* line, const Envelope* envelope, const PathContext& context, Bus& bus) {
+void VoiceReverb::apply(const DelayLine* line, const ReverbEntry& entry, const PathContext& context, Bus& bus) {
+  const Envelope& envelope = entry.envelope ? *entry.envelope : kNoEnvelope;
+  const bool hasJumped = std::exchange(place_, entry.place) != entry.place && entry.place != 0;
+  if (hasJumped) followJump(envelope, context.rampBlocks);
   if (bus_ == &bus && cutCount_ != bus.cutCount()) {
     send_.restart(context);
     hadSound_ = false;
@@ -56,14 +71,15 @@ void VoiceReverb::apply(const DelayLine* line, const Envelope* envelope, const P
   const float energy = send_.apply(line, context, samples.samples);
   if (energy > 0 || isRinging()) {
     pool_.countVoice();
-    review(envelope ? *envelope : kNoEnvelope, energy > 0, context.rampBlocks, bus);
+    review(envelope, energy > 0, context.rampBlocks, bus);
   }
   hadSound_ = energy > 0;
   for (Membership& membership : memberships_) {
     // A paused bus holds its clusters still, so this voice's record would run ahead of them.
     if (membership.cluster() && membership.cluster()->bus()->isFrozen()) membership.end();
-    if (membership.cluster())
-      membership.apply(samples.samples, energy, envelope ? *envelope : kNoEnvelope, send_.bandWeights());
+    if (!membership.cluster()) continue;
+    const Envelope* followed = !membership.isLeftBehind() ? &envelope : place_ == 0 ? &kNoEnvelope : nullptr;
+    membership.apply(samples.samples, energy, followed, send_.bandWeights());
   }
 }
 

@@ -13,13 +13,14 @@ class VoiceReverb {
   ReverbSend& send() { return send_; }
   const ReverbSend& send() const { return send_; }
   void prefetch() const { dsp::prefetch(this); }
-  // With no line, only what it has sent plays. `envelope` must stay valid until the end of the block.
-  void apply(const DelayLine* line, const Envelope* envelope, const PathContext& context, Bus& bus);
+  // With no line, only what it has sent plays. `entry` must stay valid until the end of the block.
+  void apply(const DelayLine* line, const ReverbEntry& entry, const PathContext& context, Bus& bus);
   // Its tail rings out as it is, and no longer follows its envelope.
   void abandon();
   bool isRinging() const { return std::ranges::any_of(memberships_, &Membership::cluster); }
 
  private:
+  void followJump(const Envelope& envelope, int rampBlocks);
   void review(const Envelope& envelope, bool hasSound, int rampBlocks, Bus& bus);
 
   ClusterPool& pool_;
@@ -29,6 +30,7 @@ class VoiceReverb {
   std::array<Membership, 3> memberships_;
   const Bus* bus_ = nullptr;
   int cutCount_ = 0;
+  double place_ = 0;
   bool hadSound_ = false;
   int reviewedSerial_ = 0;
   int blocksToReview_ = 0;

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { DEFAULT_TRAITS } from "../../../ts/acoustics/conditions.ts";
 import { sentGainOf } from "../../../ts/acoustics/reverb/tail-limit.ts";
 import { TIERS } from "../../../ts/acoustics/scheduler/quality.ts";
+import { TapTable } from "../../../ts/shared/layouts.ts";
 import { PRESETS } from "../../../ts/shared/materials.ts";
 import {
   degreesBetween,
@@ -120,4 +121,20 @@ test.for(["plays", "has ended"])("a hard room that appears round a sound that %s
   expect(overCapDb(indoors)).toBeGreaterThan(10);
   if (state === "plays") expect(Math.abs(energyDb(heard.lateEnergy(1) / indoors.lateEnergy(1)))).toBeLessThan(0.5);
   else expect(overCapDb(heard)).toBeLessThan(2);
+});
+
+test("a source's jump gives its reverb a new place and forgets the old, and the listener's jump ends that place", () => {
+  const { fixture } = closet("high");
+  const heard = fixture.settled(SHOT);
+  const placeNow = () => heard.table[TapTable.reverbPlace];
+  expect(placeNow()).toBe(0);
+  fixture.move(heard, [23, 1.5, 11]);
+  fixture.tick();
+  expect(placeNow()).toBe(1);
+  const level = heard.envelopeEnergy(1);
+  expect(Math.abs(energyDb(level / fixture.settled([23, 1.5, 11]).envelopeEnergy(1)))).toBeLessThan(1);
+  expect(placeNow()).toBe(1);
+  fixture.listener = [3, 1.5, 3];
+  fixture.tick();
+  expect(placeNow()).toBe(0);
 });

@@ -270,3 +270,41 @@ test("a crowd on another bus, which may be muted, hides nothing", () => {
   for (let seed = 1; seed <= 20; seed++) rig.play(noiseOf(rig, 1, seed), hall(seed), { bus: 1 });
   expect(rig.shoot(hall(0), 1)).toEqual(new Rig().shoot(hall(0), 1));
 });
+
+describe("a sound that jumps", () => {
+  const inPlace = (place: number, table: TableSpec): TableSpec => ({ late: table.late && { ...table.late, place } });
+  const open = hall(1, { energy: 1e-3, decaySeconds: 0.3 });
+  /** It plays for a second, and each table after the first comes at its time. */
+  function levelsDb(first: TableSpec, ...changes: [number, TableSpec][]): number[] {
+    const rig = new Rig();
+    const voice = rig.play(noiseOf(rig, 1, 1), first);
+    const timed = changes.map(([seconds, table]) => at(seconds, () => native.publishTable(voice, packTable(table))));
+    const heard = rig.render(2, (nowSeconds) => {
+      for (const change of timed) change(nowSeconds);
+    });
+    return [1, 1.4].map((from) => energyDb(...between(heard, from, from + 0.2).channels));
+  }
+
+  test("out of a hall leaves its tail ringing there", () => {
+    const stayed = levelsDb(hall(1));
+    const [soon, later] = levelsDb(hall(1), [0.9, inPlace(1, open)]);
+    expectWithin(soon, stayed[0] - (60 * 0.08) / DECAY_SECONDS, 1);
+    expectWithin(later - soon, (-60 * 0.4) / DECAY_SECONDS, 1);
+  });
+
+  test("into a hall brings no tail with it", () => {
+    const [, later] = levelsDb(open, [1.05, inPlace(1, hall(1))]);
+    expect(later - levelsDb(hall(1))[1]).toBeLessThan(-60);
+  });
+
+  test("loses the tail that it left once the listener follows", () => {
+    const [, later] = levelsDb(hall(1), [0.9, inPlace(1, open)], [1.1, open]);
+    // What the widest diffusers hold still comes out.
+    expect(later - levelsDb(hall(1))[1]).toBeLessThan(-35);
+  });
+
+  test("within a hall keeps a tail that follows a door", () => {
+    const [, later] = levelsDb(hall(1), [0.9, inPlace(1, hall(1))], [1.1, inPlace(1, hall(1, { energy: SHUT }))]);
+    expectWithin(later, levelsDb(hall(1), [1.1, hall(1, { energy: SHUT })])[1], 1);
+  });
+});
