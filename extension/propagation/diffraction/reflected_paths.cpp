@@ -30,6 +30,8 @@ struct Mirror {
   int32_t surface = 0;
   // The sound may meet the ground on another surface than the one under the end.
   bool isGround = false;
+  // What the ground under the end keeps.
+  Bands gain{};
 
   uint64_t id() const { return mixBits(1 + (static_cast<uint64_t>(instance->piece->id) << 32 | surface)); }
 };
@@ -47,7 +49,7 @@ std::optional<Mirror> groundUnder(const WorldView& view, const Vec3& end) {
   const Ray down{end, {0, -1, 0}, kGroundReachMetres};
   const Hit hit = view.closest(down);
   if (!hit || hit.normalFacing(down.direction).y < kGroundCosine) return std::nullopt;
-  return Mirror{planeOf(hit, down), hit.instance, hit.surface, true};
+  return Mirror{planeOf(hit, down), hit.instance, hit.surface, true, specularGainOf(hit)};
 }
 
 std::vector<Mirror> wallsRound(const WorldView& view, const Vec3& end) {
@@ -104,6 +106,18 @@ class Reflector {
   void addWalls(const DiffractionPath& path) {
     for (const Mirror& wall : wallsRound(view_, line_.listener)) add(path, 0, {&wall, nullptr, {}, false});
     for (const Mirror& wall : wallsRound(view_, line_.source)) add(path, 0, {nullptr, &wall, {}, false});
+  }
+
+  // The ground's reflection may pass under a boulder or a cart while its images go round. They are shares of one
+  // Fresnel zone, so it keeps only what they leave. Call it after the last `addGround`.
+  void shadeSpecular() {
+    const std::optional<Mirror>& ground = underListener_ ? underListener_ : underSource_;
+    if (groundGain_.sum() == 0 || !isSpecularClear(*ground)) return;
+    const auto leftIn = [&](int band) {
+      return std::max(1 - groundGain_[band] / std::max(ground->gain[band], 1e-6f), 0.0f);
+    };
+    found.shaded.push_back(
+        {distance(line_.listener, ground->plane.mirror(line_.source)), {leftIn(0), leftIn(1), leftIn(2)}});
   }
 
   ReflectedPaths found;
@@ -191,6 +205,7 @@ class Reflector {
     if (!mirror.isGround && !isReached(unfolded, atListener != nullptr)) return;
     unfolded.shapeGain = unfolded.shapeGain * kept;
     unfolded.evaluate(line_.wavenumbers);
+    if (mirror.isGround && isOnce) groundGain_ = groundGain_ + unfolded.relativeGain();
     reflected.mirrorId =
         static_cast<uint32_t>(mixBits((atListener ? atListener->id() : 0) + 2 * (atSource ? atSource->id() : 0)));
     found.paths.push_back(std::move(reflected));
@@ -209,6 +224,8 @@ class Reflector {
   const LineOfSight& line_;
   bool hasLookedDown_ = false;
   std::optional<Mirror> underListener_, underSource_;
+  // The sum of the paths that meet the ground once.
+  Bands groundGain_{};
 };
 
 }  // namespace
@@ -217,6 +234,7 @@ ReflectedPaths reflectPaths(const WorldView& view, const LineOfSight& line, std:
   Reflector reflector(view, line);
   for (size_t index = 0; index < paths.size(); ++index)
     reflector.addGround(paths[index], static_cast<int>(index), Bands::all(index == 0), false);
+  reflector.shadeSpecular();
   if (!paths.empty()) reflector.addWalls(paths.front());
   return std::move(reflector.found);
 }
@@ -233,6 +251,7 @@ ReflectedPaths reflectLitPath(const WorldView& view, const LineOfSight& line, co
   path.shapeGain = litShare;
   Reflector reflector(view, line);
   reflector.addGround(path, 0, litShare, true);
+  reflector.shadeSpecular();
   return std::move(reflector.found);
 }
 
