@@ -96,21 +96,28 @@ export async function compareScenario(given: Scenario, options: CompareOptions =
   for (const name of names) {
     const captures = await captureScenario(scenario, { ...captureOptions, ...takeOptions(name) }, shares);
     // The stock player ignores walls, so its direct sound is always there.
-    const measurements = captures.map((pair, i) =>
-      measureCapture(pair, name === "stock" || reference.echograms[i].directIsClear),
-    );
+    const measured = (pairs: CapturedPair[]) =>
+      pairs.map((pair, i) => measureCapture(pair, name === "stock" || reference.echograms[i].directIsClear));
+    const measurements = measured(captures);
     const checks = checksOf(name, scenario.tolerances, referenceMeasurements, measurements);
     const tail = name === "stock" ? undefined : tailFigures(name, captures, reference.echograms);
-    takes.push({ name, captures, measurements, checks, tail });
+    const take = { name, captures, measurements, checks, tail };
+    takes.push(take);
     if (name !== "omni") continue;
     const envelopesOf = (pairs: CapturedPair[]) =>
       pairs.map((pair, i) => envelopeOfCapture(pair, reference.echograms[i]));
     const shots = [envelopesOf(captures)];
     const repeats = repeatsNeeded(envelopes, scenario.tolerances.envelope);
+    const allMeasurements = [...measurements];
     while (shots.length < repeats) {
       const again = forRepeat(scenario, shots.length);
-      shots.push(envelopesOf(await captureScenario(again, { ...captureOptions, ...takeOptions(name) }, shares)));
+      const repeated = await captureScenario(again, { ...captureOptions, ...takeOptions(name) }, shares);
+      shots.push(envelopesOf(repeated));
+      allMeasurements.push(...measured(repeated));
     }
+    // The late decay hangs on the same faint tail, so it is the mean of all shots too.
+    const expected = shots.flatMap(() => referenceMeasurements);
+    take.checks = checksOf(name, scenario.tolerances, expected, allMeasurements);
     const capture = captures.map((_, pair) => meanEnvelope(shots.map((shot) => shot[pair])));
     envelope = {
       reference: envelopes,
