@@ -24,13 +24,14 @@ const { minutes } = new Command("npm run soak --")
 
 await buildAddon();
 progress(`Playing for ${minutes} min in real time. Other work on this machine can cause dropouts`);
-const { reports, complaints, recordedSeconds, dropouts, plantedDropouts } = await playSoak(60 * minutes);
+const { reports, complaints, recordedSeconds, dropouts, plantedDropouts, stolenMs } = await playSoak(60 * minutes);
 const { megabytes, chunks, shifts, shots, mostVoices, before, after } = reports.soak;
 const grown = (key: string) => after[key] - before[key];
 const figures: Figure[] = [
   { name: "Recorded", unit: "min", value: recordedSeconds / 60, atLeast: 0.98 * minutes },
   { name: "Dropouts", unit: "", value: dropouts.length, atMost: 0 },
   { name: "Dropouts found where one was planted", unit: "", value: plantedDropouts.length, atLeast: 1 },
+  { name: "Time that a host took from this machine's cores", unit: "s", value: stolenMs / 1000 },
   { name: "Memory's growth, second quarter to last", unit: "MB", value: growthMb(megabytes), atMost: MAX_GROWTH_MB },
   { name: "Memory at its most", unit: "MB", value: Math.max(...megabytes) },
   { name: "Godot's errors and warnings", unit: "", value: complaints.length, atMost: 0 },
@@ -46,7 +47,10 @@ const figures: Figure[] = [
   { name: "Voices at once, at most", unit: "", value: mostVoices, atLeast: 10 },
 ];
 console.log(textTable([["soak", "", "", ""], ...figures.map(rowOf)]));
-for (const { fromSeconds, untilSeconds } of dropouts.slice(0, LISTED_FAULTS))
-  console.log(`A dropout at ${fromSeconds.toFixed(2)} s, for ${Math.round(1000 * (untilSeconds - fromSeconds))} ms`);
+for (const dropout of dropouts.slice(0, LISTED_FAULTS)) {
+  const { fromSeconds, untilSeconds } = dropout;
+  const milliseconds = Math.round(1000 * (untilSeconds - fromSeconds));
+  console.log(`A dropout at ${fromSeconds.toFixed(2)} s, for ${milliseconds} ms. The host took ${dropout.stolenMs} ms`);
+}
 for (const complaint of complaints.slice(0, LISTED_FAULTS)) console.log(complaint);
 process.exitCode = Number(figures.some(isMissed));

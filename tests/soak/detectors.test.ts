@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { seededRandom } from "../../analysis/signal/random.ts";
 import { DropoutDetector, PILOTS_HZ } from "../../tools/soak/dropouts.ts";
 import { growthMb, MAX_GROWTH_MB } from "../../tools/soak/memory.ts";
+import { StealLog } from "../../tools/soak/steal.ts";
 
 const RATE_HZ = 48_000;
 
@@ -55,4 +56,12 @@ test("a leak of 2 MB a minute is told from filling caches and from streaming", (
   const streamed = Array.from({ length: 1800 }, (_, second) => 300 + Math.min(second, 200) + 4 * (second % 13));
   expect(Math.abs(growthMb(streamed))).toBeLessThan(5);
   expect(growthMb(streamed.map((megabytes, second) => megabytes + second / 30))).toBeGreaterThan(MAX_GROWTH_MB);
+});
+
+test("time that a host takes is found at its moment, and not at others", () => {
+  const steal = new StealLog();
+  for (let tenth = 0; tenth <= 100; tenth++)
+    steal.add(tenth / 10, `cpu  ${9 * tenth} 1 2 3 4 5 6 ${tenth > 50 ? 707 : 700} 0 0\ncpu0 1 1 1 1 1 1 1 1 0 0\n`);
+  expect([2, 5, 8].map((seconds) => steal.millisecondsRound(seconds, seconds + 0.01))).toEqual([0, 70, 0]);
+  expect(steal.millisecondsRound(0, 10)).toBe(70);
 });
