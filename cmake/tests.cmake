@@ -16,6 +16,9 @@ set(version_write "tally[GpuTally_version] = LAYOUT_VERSION")
 earshot_library(other-shader-layout.so --replace "${version_write}" --with "${version_write} + 1u")
 earshot_library(lost-device.so --replace "${version_write}" --with "tally[GpuTally_version] = 0u")
 
+# A library that counts what its scripts hold.
+earshot_library(heap-counts.so --main tests/godot/heap-counts-main.ts --simulation tests/godot/heap-counts-simulation.ts)
+
 # The self-test is made of its library's own objects. Each Node-API module defines the same function, and here two meet.
 earshot_godot_objects(self-test-main ${SELF_TEST_SOURCES})
 earshot_objects(self-test-dsp ${DSP_MODULE_SOURCE} OPTIONS -DscriptFunctions=dspFunctions)

@@ -115,6 +115,8 @@ interface Native extends Kernels, DeviceKernels, VisualKernels, ConvolutionFunct
   sourceMap(): string;
   /** Frees what only cycles hold. It takes milliseconds. */
   collectGarbage(): void;
+  /** Of this thread's heap, garbage included. It walks the whole heap, and is for finding leaks. */
+  countAllocations(): number;
   /** Puts off the next search for cycles until the heap has this many bytes. Unless `isSooner`, no sooner than it was due. */
   expectHeap(bytes: number, isSooner: boolean): void;
   /** Of a steady clock. */

@@ -78,6 +78,11 @@ ScriptEngine::ScriptEngine()
     JS_RunGC(runtime_);
     return Value();
   });
+  define("countAllocations", [this](auto) {
+    JSMemoryUsage usage;
+    JS_ComputeMemoryUsage(runtime_, &usage);
+    return Value(context_, JS_NewInt64(context_, usage.malloc_count));
+  });
   // Puts off garbage collection while a level grows. It stops the main thread, for 60 ms among 5,000 bodies.
   define("expectHeap", [this](std::span<const Value> arguments) {
     const size_t least = arguments[1].truth() ? 0 : JS_GetGCThreshold(runtime_);

@@ -67,7 +67,7 @@ export class Level {
     this.originShifts = new OriginShifts(canAskPhysics);
     const { isLockstep } = threadPool;
     this.timing = threadPool.timing;
-    this.memory = new LevelMemory(threadPool);
+    this.memory = new LevelMemory({ expectHeap: native.expectHeap, returnMemory: () => threadPool.returnMemory() });
     this.geometry = new WorldBuilder(
       native,
       isLockstep

@@ -43,11 +43,13 @@ export interface ShapeUser {
 }
 
 export interface CachedShape<User> {
+  resource: Resource;
   shape?: Pending<Shape>;
   users: Set<User>;
   /** For flaws. */
   isChecked?: boolean;
-  forget(): void;
+  /** Connected to the resource. It must not hold this record: only a garbage collection would free the two. */
+  onChanged(): void;
 }
 
 export class ShapeCache<User extends ShapeUser> {
@@ -88,7 +90,7 @@ export class ShapeCache<User extends ShapeUser> {
   release(user: User, shapes: Iterable<CachedShape<ShapeUser>> = user.cachedShapes ?? []): void {
     for (const cached of shapes) {
       user.cachedShapes?.delete(cached);
-      if (cached.users.delete(user) && cached.users.size === 0) cached.forget();
+      if (cached.users.delete(user) && cached.users.size === 0) this.forget(cached);
     }
   }
 
@@ -134,22 +136,25 @@ export class ShapeCache<User extends ShapeUser> {
 
   private remember(resource: Resource): CachedShape<User> {
     const id = resource.get_instance_id();
-    const changed = () => {
-      cached.forget();
-      for (const user of cached.users) this.onChange(user);
-    };
-    const cached: CachedShape<User> = {
-      shape: this.convert(resource),
-      users: new Set(),
-      forget: () => {
-        if (this.known.get(id) !== cached) return;
-        this.known.delete(id);
-        resource.disconnect("changed", changed);
-      },
-    };
-    resource.connect("changed", changed);
+    const onChanged = () => this.replace(id);
+    const cached: CachedShape<User> = { resource, shape: this.convert(resource), users: new Set(), onChanged };
+    resource.connect("changed", onChanged);
     this.known.set(id, cached);
     return cached;
+  }
+
+  private replace(id: InstanceId): void {
+    const cached = this.known.get(id);
+    if (!cached) return;
+    this.forget(cached);
+    for (const user of cached.users) this.onChange(user);
+  }
+
+  private forget(cached: CachedShape<ShapeUser>): void {
+    const id = cached.resource.get_instance_id();
+    if (this.known.get(id) !== cached) return;
+    this.known.delete(id);
+    cached.resource.disconnect("changed", cached.onChanged);
   }
 
   private convert(resource: Resource): Pending<Shape> | undefined {

@@ -27,8 +27,8 @@ export interface SharedMesh<User> {
   isRead: boolean;
   /** Those that have been fetched so far. */
   surfaces: (Pending<VisualSurface> | undefined)[];
-  /** Its next users get a new one. */
-  forget(): void;
+  /** Connected to the resource. It must not hold this record: only a garbage collection would free the two. */
+  onChanged(): void;
 }
 
 export function boundsOf(box: Opaque<"AABB">): Float64Array {
@@ -63,7 +63,7 @@ export class VisualMeshes<User> {
   }
 
   release(shared: SharedMesh<User>, user: User): void {
-    if (shared.users.delete(user) && shared.users.size === 0) shared.forget();
+    if (shared.users.delete(user) && shared.users.size === 0) this.forget(shared);
   }
 
   /** Several tasks may wait for one mesh. */
@@ -110,8 +110,22 @@ export class VisualMeshes<User> {
     shared.isRead = true;
   }
 
+  /** Its next users get a new one. */
+  private forget(shared: SharedMesh<User>): void {
+    const id = shared.resource.get_instance_id();
+    if (this.known.get(id) !== shared) return;
+    this.known.delete(id);
+    shared.resource.disconnect("changed", shared.onChanged);
+  }
+
+  private noteChange(id: InstanceId): void {
+    this.recentlyChanged.set(id, { seconds: this.seconds, isRestless: this.recentlyChanged.has(id) });
+    const shared = this.known.get(id);
+    if (shared) this.replace(shared);
+  }
+
   private replace(shared: SharedMesh<User>): void {
-    shared.forget();
+    this.forget(shared);
     this.giveUpOn(shared);
     for (const user of shared.users) this.onChange(user);
   }
@@ -120,10 +134,6 @@ export class VisualMeshes<User> {
     const id = resource.get_instance_id();
     const bounds = boundsOf(resource.get_aabb());
     const isBox = BoxMesh.is(resource) || PlaneMesh.is(resource);
-    const changed = () => {
-      this.recentlyChanged.set(id, { seconds: this.seconds, isRestless: this.recentlyChanged.has(id) });
-      this.replace(shared);
-    };
     const shared: SharedMesh<User> = {
       resource,
       bounds,
@@ -131,14 +141,10 @@ export class VisualMeshes<User> {
       users: new Set(),
       isRead: isBox,
       surfaces: [],
-      forget: () => {
-        if (this.known.get(id) !== shared) return;
-        this.known.delete(id);
-        resource.disconnect("changed", changed);
-      },
+      onChanged: () => this.noteChange(id),
     };
     if (this.recentlyChanged.get(id)?.isRestless) this.giveUpOn(shared);
-    resource.connect("changed", changed);
+    resource.connect("changed", shared.onChanged);
     this.known.set(id, shared);
     return shared;
   }

@@ -9,7 +9,7 @@ import {
 } from "../../../bindings/generated/godot.ts";
 import { native } from "../../../bindings/native.ts";
 import { levelSpace } from "../../common/level-space.ts";
-import { idOfRid, type Rid } from "./server-body.ts";
+import { idOfRid, isInSpace, type Rid } from "./server-body.ts";
 
 /** Half of the cube's side, at first. Chosen by hand, as a room and its neighbours. */
 export const LEAST_REACH_METRES = 16;
@@ -20,6 +20,11 @@ export const LEAST_REACH_METRES = 16;
 const MAX_BODIES = 400;
 /** Chosen by hand: each hit takes up to 0.02 ms, and fewer take more queries. */
 const HITS_PER_QUERY = 8;
+/**
+ * For each body that is found, so many of those seen earlier are asked whether they are still there. With two, the list
+ * holds at most about as many freed bodies as living ones.
+ */
+const CHECKED_PER_FOUND = 2;
 
 export interface SeenBody {
   id: string;
@@ -35,7 +40,8 @@ export class BodySearch {
   private readonly query = PhysicsShapeQueryParameters3D.make();
   /** As Godot holds it, so that it is not converted for each query. */
   private readonly excluded = native.readOpaque(this.query, "exclude");
-  private readonly seen = new Set<string>();
+  /** Those that have gone unchecked for longest come first. A soft body has no RID here, since it would seem to be gone. */
+  private readonly seen = new Map<string, Rid | undefined>();
   private side = 0;
   /** Where it began with an empty list, and the most that it may reach until it has moved on from there. */
   private start?: { centre: Vector; mostReach: number };
@@ -89,7 +95,8 @@ export class BodySearch {
     for (const { rid, collider } of space.intersect_shape(query, HITS_PER_QUERY)) {
       const id = idOfRid(rid as Rid);
       if (seen.has(id)) continue;
-      seen.add(id);
+      this.forgetGone();
+      seen.set(id, isInSpace(rid as Rid) ? (rid as Rid) : undefined);
       methodNamed("push_back").call(this.excluded, rid);
       found.push({ id, rid: rid as Rid, collider });
     }
@@ -101,5 +108,17 @@ export class BodySearch {
     this.isNewReach = seen.size < MAX_BODIES && this.reach < this.start.mostReach;
     if (this.isNewReach) this.reach *= 2;
     return this.isNewReach ? found : undefined;
+  }
+
+  /** Nothing signals that a body has been freed, and a game may make debris round a listener who never moves on. */
+  private forgetGone(): void {
+    const { seen } = this;
+    let unchecked = Math.min(CHECKED_PER_FOUND, seen.size);
+    for (const [id, rid] of seen) {
+      seen.delete(id);
+      if (!rid || isInSpace(rid)) seen.set(id, rid);
+      else methodNamed("erase").call(this.excluded, rid);
+      if (--unchecked === 0) return;
+    }
   }
 }
