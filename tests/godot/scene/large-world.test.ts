@@ -34,3 +34,12 @@ test.for(["a loop", "a one-shot"])("%s in a chunk that is still being read is he
   expect(later).toBeGreaterThan(-30);
   expectNearZero(sound, atOnce - later, 1);
 });
+
+test("a far server body is found among nodes that take more than one round to search", async () => {
+  const { reports, complaints, log } = await recordScript("scene/far_server_body", {
+    framesPerSecond: 60,
+    simulatedSlowness: 1,
+  });
+  expect(complaints, log).toEqual([]);
+  expect(reports).toMatchObject({ serverBodies: 1 });
+});

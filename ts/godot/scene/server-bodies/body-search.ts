@@ -4,8 +4,10 @@ import { distance, IDENTITY, type Vector, vector } from "../../../acoustics/math
 import { methodNamed } from "../../../bindings/class-db.ts";
 import {
   BoxShape3D,
+  CollisionObject3D,
   type PhysicsDirectSpaceState3D,
   PhysicsShapeQueryParameters3D,
+  SoftBody3D,
 } from "../../../bindings/generated/godot.ts";
 import { native } from "../../../bindings/native.ts";
 import { levelSpace } from "../../common/level-space.ts";
@@ -33,6 +35,14 @@ export interface SeenBody {
   collider: unknown;
 }
 
+/** Asking the server makes it an object for each body, and it cannot tell of a soft one. So a body's node is asked if it can be. */
+function presenceOf(rid: Rid, collider: unknown): () => boolean {
+  const isOwn =
+    SoftBody3D.is(collider) || (CollisionObject3D.is(collider) && idOfRid(collider.get_rid()) === idOfRid(rid));
+  if (isOwn) return () => native.isAlive(collider);
+  return isInSpace(rid) ? () => isInSpace(rid) : () => true;
+}
+
 export class BodySearch {
   /** In metres. */
   reach = LEAST_REACH_METRES;
@@ -40,8 +50,8 @@ export class BodySearch {
   private readonly query = PhysicsShapeQueryParameters3D.make();
   /** As Godot holds it, so that it is not converted for each query. */
   private readonly excluded = native.readOpaque(this.query, "exclude");
-  /** Those that have gone unchecked for longest come first. A soft body has no RID here, since it would seem to be gone. */
-  private readonly seen = new Map<string, Rid | undefined>();
+  /** Those that have gone unchecked for longest come first. */
+  private readonly seen = new Map<string, { rid: Rid; isThere(): boolean }>();
   private side = 0;
   /** Where it began with an empty list, and the most that it may reach until it has moved on from there. */
   private start?: { centre: Vector; mostReach: number };
@@ -96,7 +106,7 @@ export class BodySearch {
       const id = idOfRid(rid as Rid);
       if (seen.has(id)) continue;
       this.forgetGone();
-      seen.set(id, isInSpace(rid as Rid) ? (rid as Rid) : undefined);
+      seen.set(id, { rid: rid as Rid, isThere: presenceOf(rid as Rid, collider) });
       methodNamed("push_back").call(this.excluded, rid);
       found.push({ id, rid: rid as Rid, collider });
     }
@@ -114,10 +124,10 @@ export class BodySearch {
   private forgetGone(): void {
     const { seen } = this;
     let unchecked = Math.min(CHECKED_PER_FOUND, seen.size);
-    for (const [id, rid] of seen) {
+    for (const [id, body] of seen) {
       seen.delete(id);
-      if (!rid || isInSpace(rid)) seen.set(id, rid);
-      else methodNamed("erase").call(this.excluded, rid);
+      if (body.isThere()) seen.set(id, body);
+      else methodNamed("erase").call(this.excluded, body.rid);
       if (--unchecked === 0) return;
     }
   }

@@ -40,6 +40,8 @@ const MOST_REACH_METRES = 2048;
  */
 const EARNED_MS = 0.06;
 const MAX_SAVED_MS = 1;
+/** What a query and a check take under the simulated clock. About as measured on two virtual cores, with cold caches. */
+const SIMULATED_MS = { searching: 0.1, checking: 0.03 };
 /** A search draws back after two queries this slow, as those behind the faces of a huge mesh are. Chosen by hand. */
 const SLOW_QUERY_MS = 2;
 /** Bodies that are asked in one step whether their turn has come. Chosen by hand: more cost time in every step. */
@@ -87,6 +89,7 @@ export class ServerBodies {
   private readonly wide = new BodySearch(MOST_REACH_METRES);
   private readonly elsewhere = new BodySearch(LEAST_REACH_METRES);
   private searchedSeconds = -Infinity;
+  private listenerSearchedSeconds = -Infinity;
   private searchTurn = 0;
   private quietRounds = 0;
   private wasSlow = false;
@@ -138,7 +141,10 @@ export class ServerBodies {
     const isUrgent = this.mayBeNew.inStep || this.hasHadAny;
     this.mayBeNew.inStep = false;
     this.searchedPlaces.length = 0;
-    if (listener && (isUrgent || isRoundDue)) this.searchFirst(this.atListener, listener);
+    // A round may last longer than its time. A search at the listener in each step would then leave it none to end in.
+    const isListenerDue = isUrgent || seconds - this.listenerSearchedSeconds >= ROUND_SECONDS;
+    if (isListenerDue) this.listenerSearchedSeconds = seconds;
+    if (listener && isListenerDue) this.searchFirst(this.atListener, listener);
     if (isRoundDue && this.unfinished.every(([search]) => search === this.atListener)) {
       this.searchedSeconds = seconds;
       this.beginRound(listener, focus);
@@ -146,7 +152,7 @@ export class ServerBodies {
     } else if (isUrgent && !this.unfinished.some(([search]) => search === this.elsewhere)) {
       this.searchNextLine(listener, focus, this.atListener.reach);
     }
-    if (isUrgent || this.searchedSeconds === seconds)
+    if (isListenerDue || this.searchedSeconds === seconds)
       this.savedMs.searching = Math.max(this.savedMs.searching, MAX_SAVED_MS / 2);
     const world = this.unfinished.length > 0 ? worldOf() : undefined;
     if (world !== undefined) this.spend("searching", () => this.search(world));
@@ -203,11 +209,14 @@ export class ServerBodies {
 
   /** Calls `work` until it returns false, or the time that it has earned is spent. */
   private spend(account: keyof typeof this.savedMs, work: () => boolean): void {
-    const beganMs = native.milliseconds();
-    const untilMs = beganMs + Math.min(this.savedMs[account] + EARNED_MS, MAX_SAVED_MS);
-    let nowMs = beganMs;
-    for (let goesOn = true; goesOn && (this.timing !== "realTime" || nowMs < untilMs); nowMs = native.milliseconds())
+    const { timing } = this;
+    let nowMs = timing === "realTime" ? native.milliseconds() : 0;
+    const untilMs = nowMs + Math.min(this.savedMs[account] + EARNED_MS, MAX_SAVED_MS);
+    for (let goesOn = true; goesOn && nowMs < untilMs; ) {
       goesOn = work();
+      if (timing === "realTime") nowMs = native.milliseconds();
+      else if (timing === "simulated") nowMs += SIMULATED_MS[account];
+    }
     // The thread may only have lost its core, so a debt is soon forgiven.
     this.savedMs[account] = Math.max(untilMs - nowMs, -MAX_SAVED_MS);
   }
