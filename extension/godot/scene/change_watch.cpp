@@ -137,7 +137,7 @@ class ChangeWatch final : public Shared {
   // `ends` part the nearest into tiers, by rank.
   void rank(const Focus& focus, std::span<const size_t> ends, size_t effort) {
     tiers_.resize(ends.size());
-    if (ends.empty() || !ranking_.advance(focus, ends.back(), effort)) return;
+    if (ends.empty() || !ranking_.advance(focus, ends.front(), ends.back(), effort)) return;
     const std::vector<int32_t>& nearest = ranking_.nearest();
     const auto at = [&](size_t rank) { return nearest.begin() + std::min(rank, nearest.size()); };
     for (size_t tier = 0; tier < ends.size(); ++tier) {

@@ -6,6 +6,9 @@ namespace {
 
 // Chosen by hand. Larger blocks are fewer to test, and more of what they hold is measured in vain.
 constexpr size_t kBlockSize = 64;
+// Moves of up to this share of the close ones' reach leave the ranking as it is. Chosen by hand: more ranks less often,
+// and leaves more of them out at their rim.
+constexpr double kToleratedShare = 0.1;
 
 }  // namespace
 
@@ -21,6 +24,10 @@ Sphere DistanceRanking::Block::bounds() const {
 }
 
 void DistanceRanking::set(size_t index, const Extent& extent) {
+  const auto originOf = [](const Extent& of) { return rays::Vec3::read(of.origin); };
+  const bool isKnown =
+      index < extents_.size() && extents_[index].key == extent.key && extents_[index].reach == extent.reach;
+  moved_ += isKnown ? distance(originOf(extents_[index]), originOf(extent)) : rays::kInfinity;
   if (index == extents_.size()) extents_.emplace_back();
   if (index / kBlockSize == blocks_.size()) blocks_.emplace_back();
   extents_[index] = extent;
@@ -30,7 +37,15 @@ void DistanceRanking::set(size_t index, const Extent& extent) {
 void DistanceRanking::erase(size_t index) {
   set(index, extents_.back());
   extents_.pop_back();
+  moved_ = rays::kInfinity;
   blocks_.resize((extents_.size() + kBlockSize - 1) / kBlockSize);
+}
+
+bool DistanceRanking::isOutdated(const Focus& focus) const {
+  const auto isAlike = [&](const Line& a, const Line& b) {
+    return moved_ + std::max(distance(a.from, b.from), distance(a.to, b.to)) <= tolerance_;
+  };
+  return !(moved_ <= tolerance_) || !std::ranges::equal(focus.lines, rankedLines_, isAlike);
 }
 
 double DistanceRanking::limit(size_t count) const {
@@ -53,7 +68,12 @@ void DistanceRanking::rankBlock(const Focus& focus, size_t block, size_t count) 
   }
 }
 
-bool DistanceRanking::advance(const Focus& focus, size_t count, size_t effort) {
+bool DistanceRanking::advance(const Focus& focus, size_t closeCount, size_t count, size_t effort) {
+  if (blocksDone_ == 0) {
+    if (!isOutdated(focus)) return false;
+    rankedLines_ = focus.lines;
+    moved_ = 0;
+  }
   for (size_t spent = 0; spent < effort && blocksDone_ < blocks_.size(); ++blocksDone_) {
     const size_t block = (firstBlock_ + blocksDone_) % blocks_.size();
     const bool mayBeNear = focus.distanceTo(blocks_[block].bounds(), limit(count)) < limit(count);
@@ -66,6 +86,7 @@ bool DistanceRanking::advance(const Focus& focus, size_t count, size_t effort) {
   for (const Ranked& ranked : ranking_) nearest_.push_back(ranked.key);
   // The very nearest may be the ground, which says nothing of where the focus is.
   firstBlock_ = ranking_.empty() ? 0 : ranking_[ranking_.size() / 8].block;
+  tolerance_ = ranking_.size() > closeCount ? kToleratedShare * std::max(ranking_[closeCount].distance, 0.0) : 0;
   ranking_.clear();
   blocksDone_ = 0;
   return true;

@@ -23,8 +23,9 @@ class DistanceRanking {
   // The last takes its index.
   void erase(size_t index);
 
-  // Measures about `effort` more distances. Once it has seen all, it returns true and `nearest` is new.
-  bool advance(const Focus& focus, size_t count, size_t effort);
+  // Measures about `effort` more distances. Once it has seen all, it returns true and `nearest` is new. It begins
+  // again only once something has moved by enough to matter to the first `closeCount`.
+  bool advance(const Focus& focus, size_t closeCount, size_t count, size_t effort);
   // Keys, the nearest first. They may have been erased since.
   const std::vector<int32_t>& nearest() const { return nearest_; }
 
@@ -43,6 +44,7 @@ class DistanceRanking {
     bool operator<(const Ranked& other) const { return std::tie(distance, key) < std::tie(other.distance, other.key); }
   };
 
+  bool isOutdated(const Focus& focus) const;
   double limit(size_t count) const;
   void rankBlock(const Focus& focus, size_t block, size_t count);
 
@@ -54,6 +56,10 @@ class DistanceRanking {
   std::vector<int32_t> nearest_;
   // A pass begins where the last found its nearest, so that the limit soon rules out most blocks.
   size_t firstBlock_ = 0, blocksDone_ = 0;
+  // The focus when the last pass began, and the sum of all moves since. A sphere that comes or goes makes it infinite.
+  std::vector<Line> rankedLines_;
+  double moved_ = rays::kInfinity;
+  double tolerance_ = 0;
 };
 
 }  // namespace earshot::bridge

@@ -51,7 +51,9 @@ class Value {
   std::string text() const;
 
   Value operator[](const char* name) const { return {context_, JS_GetPropertyStr(context_, value_, name)}; }
-  void set(const char* name, Value item) const { JS_SetPropertyStr(context_, value_, name, item.release()); }
+  void set(const char* name, Value item) const {
+    JS_DefinePropertyValueStr(context_, value_, name, item.release(), JS_PROP_C_W_E);
+  }
   void setAt(uint32_t index, Value item) const { JS_SetPropertyUint32(context_, value_, index, item.release()); }
   std::vector<Value> items() const;
   std::vector<std::pair<std::string, Value>> entries() const;

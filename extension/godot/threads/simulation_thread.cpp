@@ -54,8 +54,10 @@ class SimulationThread final : public Shared {
  private:
   template <typename Edit>
   void change(const Edit& edit) {
-    const std::lock_guard lock(mutex_);
-    edit();
+    {
+      const std::lock_guard lock(mutex_);
+      edit();
+    }
     changed_.notify_all();
   }
 
@@ -133,7 +135,10 @@ void installSimulationThread(ScriptEngine& engine) {
   });
   engine.define("takeTick", [&engine](std::span<const Value> arguments) {
     const std::optional<Message> reply = engine.handleOf<SimulationThread>(arguments[0])->take(arguments[1].truth());
-    return reply ? Message{Message::Record{{"reply", *reply}}}.rebuild(engine) : Value();
+    if (!reply) return Value();
+    Value taken(engine.context(), JS_NewObject(engine.context()));
+    taken.set("reply", reply->rebuild(engine));
+    return taken;
   });
 }
 

@@ -6,6 +6,7 @@ import { warnOnce } from "../../bindings/log.ts";
 import { type NativeVoice, native } from "../../bindings/native.ts";
 import { DeferredWork } from "./deferred-work.ts";
 import { DEFERRED_WORK, frameBudget } from "./frame-budget.ts";
+import { type Abridged, SharedRayCache } from "./shared-ray-cache.ts";
 
 /** Frame times that add up to a tick's may fall short of it by rounding. */
 const ROUNDING_SECONDS = 1e-4;
@@ -36,6 +37,7 @@ export class Ticker {
   /** Undefined while no tick runs. */
   private busySeconds?: number;
   private readonly posting = new DeferredWork(frameBudget, DEFERRED_WORK.tick);
+  private readonly rayCache = new SharedRayCache();
   private postedMs = 0;
   /** When the first tick since the last reply was posted. One that fails gives no reply. */
   private unansweredSinceMs?: number;
@@ -61,7 +63,7 @@ export class Ticker {
     if (!delayed) this.collect(false);
     else if (frameBudget.nowMs() - this.postedMs >= delayed.milliseconds) {
       this.delayed = undefined;
-      native.postTick(this.thread, delayed.request);
+      native.postTick(this.thread, this.rayCache.send(delayed.request));
       this.collect(true, delayed.milliseconds);
     }
     // With a fixed frame rate, frame time can run far ahead of the clock.
@@ -77,7 +79,7 @@ export class Ticker {
     if (!this.posting.mayRun()) return;
     this.dueSeconds = Math.max(this.dueSeconds, seconds - 0.5 / tickHz) + 1 / tickHz;
     const milliseconds = frameBudget.simulatedClock?.tickMs(rayShare, this.lastSolved);
-    if (milliseconds === undefined) native.postTick(this.thread, prepare());
+    if (milliseconds === undefined) native.postTick(this.thread, this.rayCache.send(prepare()));
     else this.delayed = { request: prepare(), milliseconds };
     this.busySeconds = seconds;
     this.postedMs = frameBudget.nowMs();
@@ -101,8 +103,8 @@ export class Ticker {
     const taken = this.busySeconds === undefined ? undefined : native.takeTick(this.thread, waits);
     if (!taken) return;
     this.busySeconds = undefined;
-    const reply = taken.reply as TimedReply | undefined;
-    if (!reply) return;
+    if (!taken.reply) return;
+    const reply = this.rayCache.receive(taken.reply as Abridged<TimedReply>);
     reply.milliseconds = simulatedMs ?? reply.milliseconds;
     this.lastSolved = reply.solvedCount;
     this.unansweredSinceMs = undefined;
