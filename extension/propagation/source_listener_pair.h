@@ -10,6 +10,7 @@ struct SourceListenerPair {
   explicit SourceListenerPair(std::span<const double> values);
 
   WorldView viewOf(const World& world) const { return {world, ignoredBody, false, ignoredParts}; }
+  bool hasCone() const { return coneGain.low != 1 || coneGain.mid != 1 || coneGain.high != 1; }
   // Amplitudes, for sound that leaves the source in this direction.
   Bands coneGainTowards(const Vec3& departure) const;
 

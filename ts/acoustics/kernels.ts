@@ -227,6 +227,20 @@ export interface Kernels extends VoxelKernels, RayCasterKernels, DebugKernels {
     taps: Float64Array,
     late: Float64Array,
   ): number;
+  /**
+   * Adds the late reverb that comes through the openings between the two ends, and through no wall. `rayShare` scales
+   * the rays of a query. Returns how many openings there are. With none it adds nothing.
+   */
+  traceRouteEchogram(
+    world: World,
+    packedPair: Float64Array,
+    corners: Float64Array,
+    rayShare: number,
+    seed: number,
+    echogram: Float64Array,
+  ): number;
+  /** Keeps so much of each octave of `echogram`, and adds a share of `other`. */
+  mixEchograms(echogram: Float64Array, kept: Float64Array, other: Float64Array, share: number): void;
   /** Adds an `ExponentialDecay`. */
   depositDecay(echogram: Float64Array, decay: Float64Array): void;
   /** For the sum of two echograms, fills rows of `EnvelopeNode` and a `ReverbSummary`. Returns how many rows. */

@@ -16,6 +16,7 @@ import {
 import { afterMeanCone } from "./reverb/cone-share.ts";
 import { EMPTY_ECHOGRAM, type LateReverb } from "./reverb/envelope.ts";
 import { isVoid, type LateState, newLateState, tracedReverbOf, updateEchogram } from "./reverb/late-reverb.ts";
+import { newRouteState, type RouteState, updateRoute, withRoute } from "./reverb/route-reverb.ts";
 import { type SteadyReverb, steadyReverb } from "./reverb/steady-reverb.ts";
 import { limitTail, type PastGain, pastGainOf, sentGainOf } from "./reverb/tail-limit.ts";
 import type { SourceListenerPair } from "./source-listener-pair.ts";
@@ -26,6 +27,7 @@ import { TUNING } from "./tuning.ts";
 export interface ResponseState {
   early: EarlyState;
   late: LateState;
+  route: RouteState;
   /** The last that was traced. */
   reverb?: LateReverb;
   /** Only aboard a vehicle. */
@@ -65,6 +67,7 @@ export function newResponseState(): ResponseState {
   return {
     early: newEarlyState(),
     late: newLateState(),
+    route: newRouteState(),
     steady: undefined,
     hrirKeys: [],
     slewsUntilSeconds: 0,
@@ -160,8 +163,14 @@ function keepLevel(source: ResponseState, seconds: number, { metres, change }: M
   return isHeld;
 }
 
+/** Returns false once there is nothing left to do. */
+function updateLate({ late, route, early }: ResponseState, pair: SourceListenerPair, tappedChains: Chains): boolean {
+  const isGathering = updateEchogram(late, pair, tappedChains);
+  return updateRoute(route, late, pair, early.direct.diffraction) || isGathering;
+}
+
 function renewReverb(source: ResponseState, pair: SourceListenerPair, overflow: Float64Array): LateReverb {
-  const traced = tracedReverbOf(source.late, pair, overflow);
+  const traced = tracedReverbOf(withRoute(source.route, source.late, pair.scene.kernels), pair, overflow);
   source.steady = pair.isAboard ? steadyReverb(source.steady, traced, pair) : undefined;
   source.reverb = source.steady?.reverb ?? traced;
   return source.reverb;
@@ -178,7 +187,7 @@ export function traceResponse(
   const isHeld = keepLevel(source, pair.scene.clock.seconds, motion);
   if (kept) return { early, reverb: kept, ownEnergy: source.late.ownEnergy, isGathering: true };
   source.tappedChains = early.tappedChains;
-  const isGathering = updateEchogram(source.late, pair, early.tappedChains) || isHeld || early.isSettling;
+  const isGathering = updateLate(source, pair, early.tappedChains) || isHeld || early.isSettling;
   return { early, reverb: renewReverb(source, pair, early.overflow), ownEnergy: source.late.ownEnergy, isGathering };
 }
 
@@ -188,7 +197,7 @@ export function traceTail(
   pair: SourceListenerPair,
 ): { table: Float64Array; isGathering: boolean } | undefined {
   if (!source.tappedChains) return undefined;
-  const isGathering = updateEchogram(source.late, pair, source.tappedChains);
+  const isGathering = updateLate(source, pair, source.tappedChains);
   const reverb = renewReverb(source, pair, EMPTY_ECHOGRAM);
   const table = tableWithReverb(source, pair, 0, reverb);
   // Nothing is sent any more, but with no gain and no nodes the table would have no reverb, and end the tail.

@@ -46,6 +46,8 @@ export interface SceneSnapshot extends Omit<GameState, "listener"> {
   diffractionSearches: number;
   /** Whether a source has gathered its late reverb a second time. Only one may in a tick. */
   hasRefinedReverb: boolean;
+  /** How many more spaces the routes of far sources may trace. Only a tick has any. */
+  routeSpaces: number;
   /** Falls from 1 as a crowd takes up the tick: see `spareShareOf`. */
   spareShare: number;
 }
@@ -74,6 +76,7 @@ export function makeSceneSnapshot(
     usedChains: new Uint8Array(kernels.chainCount(rayCache.chains)),
     diffractionSearches: 0,
     hasRefinedReverb: false,
+    routeSpaces: 0,
     spareShare: 1,
   };
 }

@@ -15,6 +15,7 @@ import { type GameState, makeSceneSnapshot, type SceneSnapshot, sceneInWorld } f
 import { demandAfter, FIRST_DEMAND, spareShareOf } from "./scheduler/ray-budget.ts";
 import { isTickFull, scheduleSources, scheduleTails, type WaitingSource } from "./scheduler/source-scheduler.ts";
 import { moveSource, restartSource, restSource, type Source, solveSource, solveTail } from "./source.ts";
+import { TUNING } from "./tuning.ts";
 
 /** `Sink` is where a source's tables go. */
 export interface TickRequest<Sink> {
@@ -123,6 +124,7 @@ export class Simulation<Sink> {
       (entry.tailSinceSeconds === undefined ? waiting : tails).push(entry);
     }
     scene.spareShare = spareShareOf(waiting.length);
+    scene.routeSpaces = TUNING.routeSpacesPerTick * conditions.quality.rayShare;
     const isTraced = scene.rayCache !== rayCache;
     const traced = isTraced ? scene.rayCache.batches[0].share * conditions.quality.rayShare : 0;
     const { solvedCount, longestWait } = this.solveSources(waiting, scene, gameState, traced);

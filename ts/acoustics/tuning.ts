@@ -27,6 +27,8 @@ export const TUNING = {
    */
   longestDecaySeconds: 16,
   energyFloor: 1e-6,
+  /** The spaces that a tick traces on the routes of far sources. Fewer leave a crowd of them waiting longer. */
+  routeSpacesPerTick: 8,
   /**
    * Chains solved per source, and the batches that one outlives unseen and unused. More keep rare reflections, and cost
    * every solve.

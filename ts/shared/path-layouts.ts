@@ -103,7 +103,9 @@ export const EchogramSpan = {
   /** Per octave: its energy, and the variance of that. */
   energy: 2,
   variance: 9,
-  stride: 16,
+  /** Per octave: the part of that energy that has gone through a wall. */
+  transmitted: 16,
+  stride: 23,
   bins: 12,
   count: 16,
 } as const;

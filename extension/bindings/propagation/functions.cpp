@@ -20,7 +20,8 @@
 #include "propagation/motion/vehicle.h"
 #include "propagation/placement/point_placement.h"
 #include "propagation/placement/source_placement.h"
-#include "propagation/queries/reflected_level.h"
+#include "propagation/routes/reflected_level.h"
+#include "propagation/routes/route_echogram.h"
 #include "propagation/reflections/early_reflections.h"
 #include "propagation/reverb/bounce_connections.h"
 #include "propagation/reverb/echogram.h"
@@ -218,6 +219,12 @@ void callEstimateReflectedLevel(ScriptCall& call) {
                                            call.doubles(4, 3)));
 }
 
+void callTraceRouteEchogram(ScriptCall& call) {
+  const std::vector<Vec3> diffractions = pointsOf(call.doubles(2));
+  const RouteTrace trace{diffractions, std::clamp(call.number(3), 1.0, 64.0), static_cast<uint64_t>(call.integer(4))};
+  call.returnNumber(traceRouteEchogram(*call.handle<World>(0), pairAt(call, 1), trace, echogramAt(call, 5)));
+}
+
 void callSolveDiffraction(ScriptCall& call) {
   solveDiffraction(*call.handle<World>(0), pairAt(call, 1),
                    {call.doubles(2, layout::DiffractionQuery::size), trajectoryAt(call, 3),
@@ -322,6 +329,11 @@ constexpr ScriptFunction kFunctions[] = {
     {"heardChangeBetween", callHeardChangeBetween},
     {"doorMotionBetween", callDoorMotionBetween},
     {"estimateReflectedLevel", callEstimateReflectedLevel},
+    {"traceRouteEchogram", callTraceRouteEchogram},
+    {"mixEchograms",
+     [](ScriptCall& call) {
+       mixEchograms(echogramAt(call, 0), Octaves::read(call.doubles(1, kOctaveCount).data()), echogramAt(call, 2), call.number(3));
+     }},
     {"depositDecay",
      [](ScriptCall& call) { depositDecay(echogramAt(call, 0), call.doubles(1, layout::ExponentialDecay::size)); }},
     {"shapeEnvelope",

@@ -121,7 +121,8 @@ void connectBounces(const WorldView& view, RayBatches batches, const SourceListe
     average.add(connection.span, -2 - connection.ofSource->ray, connection.lateMetres / pair.speedOfSound,
                 afterAir(connection.unshadowed * connection.scale, batch.airPerMetre,
                          distance(pair.source, batch.origin) + connection.lateMetres),
-                batch.startDirections[connection.ofListener->ray]);
+                batch.startDirections[connection.ofListener->ray],
+ connection.ofListener < batch.bouncePoints.data() + batch.airborneBounceCount);
   }
 }
 

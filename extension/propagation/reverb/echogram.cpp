@@ -29,6 +29,26 @@ Octaves totalEnergyOf(std::span<const double> echogram) {
   return total;
 }
 
+void mixEchograms(std::span<double> echogram, const Octaves& kept, std::span<const double> other, double share) {
+  for (size_t at = 0; at < kEchogramSize; at += At::stride) {
+    double* row = &echogram[at];
+    const auto keep = [&](int first, int end, int direction) {
+      double before = 0, after = 0;
+      for (int octave = first; octave < end; ++octave) {
+        double& energy = row[At::energy + octave];
+        before += energy;
+        // The floor keeps the values out of the denormals.
+        after += energy = energy > 1e-100 ? energy * kept[octave] : 0;
+      }
+      (Vec3::read(row + direction) * (after > 0 ? after / before : 0)).write(row + direction);
+    };
+    keep(0, At::bassOctaves, At::bassDirection);
+    keep(At::bassOctaves, kOctaveCount, At::trebleDirection);
+    row[At::rays] *= kept.largest();
+    for (size_t field = 0; field < At::stride; ++field) row[field] += share * other[at + field];
+  }
+}
+
 void depositDecay(std::span<double> echogram, std::span<const double> decay) {
   namespace Decay = layout::ExponentialDecay;
   // −90 dB, far below where an envelope ends.

@@ -34,6 +34,9 @@ inline void deposit(std::span<double> echogram, double lateSeconds, const Octave
 
 Octaves totalEnergyOf(std::span<const double> echogram);
 
+// Keeps so much of each octave of `echogram`, and adds a share of `other`.
+void mixEchograms(std::span<double> echogram, const Octaves& kept, std::span<const double> other, double share);
+
 // Adds a layout::ExponentialDecay.
 void depositDecay(std::span<double> echogram, std::span<const double> decay);
 

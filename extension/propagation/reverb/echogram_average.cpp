@@ -30,6 +30,7 @@ EchogramAverage::EchogramAverage(std::span<double> echogram, std::span<double> s
     const double kept = 1 - shareOf(span);
     scale(echogram.subspan(span * kSpanSize, kSpanSize), kept);
     scale({rowOf(span) + At::energy, kOctaveCount}, kept);
+    scale({rowOf(span) + At::transmitted, kOctaveCount}, kept);
     scale({rowOf(span) + At::variance, kOctaveCount}, kept * kept);
   }
 }
@@ -40,10 +41,11 @@ double EchogramAverage::firstSecondsTaken() const {
   return span == 0 ? -std::numeric_limits<double>::infinity() : kFirstBinSeconds * (std::exp2(span / 2.0) - 1);
 }
 
-void EchogramAverage::add(int span, int32_t ray, double lateSeconds, const Octaves& energy, const Vec3& arrival) {
+void EchogramAverage::add(int span, int32_t ray, double lateSeconds, const Octaves& energy, const Vec3& arrival, bool isAirborne) {
   if (!std::isfinite(energy.sum())) return;
   const Octaves weighted = energy * shareOf(span);
   deposit(echogram_, lateSeconds, weighted, arrival);
+  for (int octave = 0; octave < kOctaveCount && !isAirborne; ++octave) rowOf(span)[At::transmitted + octave] += weighted[octave];
   if (open_[span].ray != ray) closeSample(span);
   open_[span] = {ray, open_[span].energy + weighted};
 }

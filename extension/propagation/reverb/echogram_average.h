@@ -29,7 +29,7 @@ class EchogramAverage {
   double firstSecondsTaken() const;
 
   // What one ray brings to a span must be added in a row, since it counts as one sample.
-  void add(int span, int32_t ray, double lateSeconds, const Octaves& energy, const Vec3& arrival);
+  void add(int span, int32_t ray, double lateSeconds, const Octaves& energy, const Vec3& arrival, bool isAirborne);
   void finish();
 
  private:

@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <numeric>
+#include <utility>
 
 #include "propagation/direct/transmission.h"
 #include "propagation/reverb/batch_scan.h"
@@ -61,7 +62,6 @@ class Gatherer {
       : view_(pair.viewOf(world)),
         rayBatches_(batches),
         pair_(pair),
-        hasCone_(pair.coneGain.low != 1 || pair.coneGain.mid != 1 || pair.coneGain.high != 1),
         phase_(
             fraction(static_cast<double>(batches[0]->castCount + batches[0]->scatterPaths.size()) * kGoldenFraction)),
         average_(average) {
@@ -172,7 +172,7 @@ class Gatherer {
         view_.isBlocked(Ray::between(pair_.source, pair_.source + toSample)))
       return;
     add(*pick.from, path, pick.span, pick.passage.lateMetres, -heading,
-        path.energy * (pick.scale * (to - from) / volume));
+        path.energy * (pick.scale * (to - from) / volume), std::cmp_less(index, pick.from->batch.airborneCount));
   }
 
   void connectStratum(const BatchView& from, size_t stratum, const ScatterEnergies& energies,
@@ -183,12 +183,12 @@ class Gatherer {
       if (sampler.skip(from.share * energies.ofRuns[run])) continue;
       for (size_t index = run * RayBatch::kRun; index < (run + 1) * RayBatch::kRun; ++index) {
         const double picked = sampler.pick(from.share * energies.ofPoints[index]);
-        if (picked != 0) connectPoint(from, index, picked / from.batch.scatterPoints.extent[index]);
+        if (picked != 0) connectPoint(from, index, picked / from.batch.scatterPoints.extent[index], stratum == 0);
       }
     }
   }
 
-  void connectPoint(const BatchView& from, size_t index, double scale) {
+  void connectPoint(const BatchView& from, size_t index, double scale, bool isBeyondWalls) {
     const RayColumns& points = from.batch.scatterPoints;
     const Vec3 point = from.batch.origin + points.point(index) + points.heading(index) * kLiftMetres;
     const double lateMetres = points.pathMetres[index] + distance(point, pair_.source) - from.straightMetres;
@@ -198,19 +198,19 @@ class Gatherer {
     const PathState& path = from.batch.scatterPaths[index];
     const Octaves energy = path.energy * scale;
     add(from, path, span, lateMetres, normalized(point - pair_.source),
-        transmission.isClear ? energy : energy * Octaves::fromLevels(transmission.energy));
+        transmission.isClear ? energy : energy * Octaves::fromLevels(transmission.energy), transmission.isClear && !isBeyondWalls);
   }
 
   // `departure` is the direction in which the sound leaves the source.
   void add(const BatchView& from, const PathState& path, int span, double lateMetres, const Vec3& departure,
-           Octaves energy) {
-    if (hasCone_) {
+           Octaves energy, bool isAirborne) {
+    if (pair_.hasCone()) {
       const Octaves gain = Octaves::from(pair_.coneGainTowards(departure));
       energy = energy * gain * gain;
     }
     average_.add(span, from.firstRay + path.startDirection, lateMetres / pair_.speedOfSound,
                  afterAir(energy, from.batch.airPerMetre, from.straightMetres + lateMetres),
-                 from.batch.startDirections[path.startDirection]);
+                 from.batch.startDirections[path.startDirection], isAirborne);
     ++count;
   }
 
@@ -218,7 +218,6 @@ class Gatherer {
   RayBatches rayBatches_;
   std::vector<BatchView> batches_;
   const SourceListenerPair& pair_;
-  bool hasCone_;
   // From 0 up to 1, and different for each batch.
   double phase_;
   EchogramAverage& average_;

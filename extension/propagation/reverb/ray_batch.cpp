@@ -102,6 +102,7 @@ std::shared_ptr<RayBatch> traceRays(const std::shared_ptr<const World>& world, s
     tracer.traceFans();
   }
   batch->airborneCount = batch->segmentPaths.size();
+  batch->airborneBounceCount = batch->bouncePoints.size();
   for (size_t index = 0; index < batch->airborneCount; ++index)
     batch->carried.addSegment(batch->segments.pathMetres[index], batch->segments.extent[index],
                               batch->segmentPaths[index].energy);

@@ -60,6 +60,7 @@ struct RayBatch final : Shared {
 
   // A sample of the rays' bounces of all ages, for connections to a source's rays.
   std::vector<BouncePoint> bouncePoints;
+  size_t airborneBounceCount = 0;
 
   // Early points of diffuse reflection and their normals. These are connected to the source by a shadow ray,
   // since few segments pass a source in the open.

@@ -93,6 +93,13 @@ export function pointsOfRow(result: Float64Array, index: number): Vector[] {
   return points;
 }
 
+/** The points of the strongest way round, from the listener's side, as xyz. */
+export function strongestCornersOf({ result }: DiffractionState): Float64Array {
+  const first = PackedDiffraction.paths + DiffractionRow.points;
+  const count = result[PackedDiffraction.pathCount] && result[PackedDiffraction.paths + DiffractionRow.pointCount];
+  return result.subarray(first, first + 3 * count);
+}
+
 /** For a solve that does without. */
 export function forgetDiffraction(state: DiffractionState): void {
   state.result.fill(0, 0, PackedDiffraction.paths);

@@ -2,17 +2,17 @@
 import { SourceRoom, Tap, TapSums } from "../../shared/layouts.ts";
 import type { BandValues } from "../../shared/materials.ts";
 import { DEFAULT_TRAITS, type SourcePose, type SourceTraits } from "../conditions.ts";
+import { strongestCornersOf } from "../diffraction/diffraction.ts";
 import { directPaths, findOcclusion, newDirectState, withoutDiffraction } from "../direct/direct-sound.ts";
 import { heardEnergy, loudnessOf } from "../loudness.ts";
 import { perBand, readBands } from "../math/bands.ts";
-import { readVector, type Vector, vector, writeVector } from "../math/vector.ts";
+import { readVector, type Vector, vector } from "../math/vector.ts";
 import { motionAtRest } from "../motion/relative-motion.ts";
 import { FIRST_SOLVE } from "../path.ts";
 import type { ProbeReading } from "../probe/reading.ts";
 import { withDiffractedReflections } from "../reflections/diffracted-reflections.ts";
 import type { EarlySound } from "../reflections/early-reflections.ts";
 import { levelsOf, newResponseState, probeResponse, traceResponse } from "../response.ts";
-import { afterMeanCone } from "../reverb/cone-share.ts";
 import type { SceneSnapshot } from "../scene-snapshot.ts";
 import { SourceListenerPair } from "../source-listener-pair.ts";
 import { directEnergyOf, tapRows } from "../tap-table.ts";
@@ -93,14 +93,12 @@ function sketchResponse(pair: SourceListenerPair, withReverb: boolean): Response
   // The diffraction path tells the rays where the doorways are, so it is needed even while it is not heard.
   const wanted = { diffracts: conditions.diffraction || withReverb, reflects: conditions.diffraction && withReverb };
   const found = findOcclusion(state, pair, FIRST_SOLVE, wanted);
+  const corners = strongestCornersOf(state.diffraction);
   const occlusion = conditions.diffraction ? found : withoutDiffraction(found);
   const direct = tapRows(directPaths(state, pair, occlusion, 0));
   const [late, sourceRoom] = [new Float64Array(3), new Float64Array(SourceRoom.size)];
   let reflections: Float64Array = new Float64Array(0);
   if (withReverb) {
-    const points = found.diffractionPaths[0]?.points ?? [];
-    const corners = new Float64Array(3 * points.length);
-    for (const [index, point] of points.entries()) writeVector(corners, 3 * index, point);
     const taps = new Float64Array(SKETCHED_TAPS * Tap.stride);
     const count = kernels.estimateReflectedLevel(geometry.world, packedPair, corners, taps, late);
     reflections = withDiffractedReflections(state, pair, taps.subarray(0, count * Tap.stride));
@@ -108,7 +106,7 @@ function sketchResponse(pair: SourceListenerPair, withReverb: boolean): Response
   }
   return {
     early: { direct, reflections },
-    reverb: { energy: afterMeanCone(readBands(late, 0), traits.cone) },
+    reverb: { energy: readBands(late, 0) },
     ownEnergy: readBands(sourceRoom, SourceRoom.reverberantEnergy),
   };
 }

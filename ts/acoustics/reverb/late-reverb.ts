@@ -337,7 +337,7 @@ export function updateEchogram(state: LateState, pair: SourceListenerPair, tappe
 
 /** `overflow` holds the reflections that did not fit among the taps. */
 export function tracedReverbOf(
-  { echogram }: LateState,
+  echogram: Float64Array,
   { scene, straight, traits }: SourceListenerPair,
   overflow: Float64Array,
 ): LateReverb {

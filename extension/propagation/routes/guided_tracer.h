@@ -1,18 +1,30 @@
 // The reflected energy between two points, from one or two thousand rays that are steered from one to the other.
 #pragma once
 
-#include "propagation/queries/route.h"
-#include "propagation/queries/solved_paths.h"
+#include "propagation/routes/connections.h"
+#include "propagation/routes/route.h"
+#include "propagation/routes/solved_paths.h"
 
 namespace earshot::rays {
 
+// What one space of a route does to sound over time.
+struct SpaceResponse {
+  std::vector<Departure> passed;
+  std::vector<Arrival> arrivals;
+  Repetition repetition;
+};
+
 struct GuidedQuery {
+  const SourceListenerPair& pair;
+  bool startsAtSource;
   const Endpoint &from, &to;
   const Route& route;
   const SolvedPaths& solved;
-  Octaves airPerMetre;
   // Scales the number of rays.
   double rayShare = 1;
+  uint64_t seed = 1;
+  // Where this is given, it gets one for each space, and only sound that goes through no wall or door is traced.
+  std::vector<SpaceResponse>* airborneResponses = nullptr;
 };
 
 struct GuidedTrace {

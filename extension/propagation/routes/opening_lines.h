@@ -1,7 +1,7 @@
 // How much of a bounce's energy would go along lines to targets in an opening, worked out for several at once.
 #pragma once
 
-#include "propagation/queries/openings.h"
+#include "propagation/routes/openings.h"
 #include "propagation/specular_lobe.h"
 
 namespace earshot::rays {

@@ -1,8 +1,8 @@
 // Aims rays through openings and walls, and connects bounces to the end of a query.
-#include "propagation/queries/connections.h"
+#include "propagation/routes/connections.h"
 
 #include "propagation/direct/transmission.h"
-#include "propagation/queries/opening_lines.h"
+#include "propagation/routes/opening_lines.h"
 #include "propagation/specular_lobe.h"
 
 namespace earshot::rays {
@@ -51,30 +51,31 @@ void transmit(TraceContext& context, const Bounce& arrival, double scale, const 
   const bool isInNext =
       &nextSpace.next == &nextSpace.last || context.view.isBlocked(Ray::between(point, nextSpace.end));
   SpaceParticles& space = isInNext ? nextSpace.next : nextSpace.last;
-  space.entering.push_back({{point, ray.direction}, energy, chainIndex, false});
+  space.entering.push_back({{point, ray.direction}, energy, arrival.timing, chainIndex, false});
   // So few rays get through that they give a steadier level as scattered sound.
   if (!chainIndex.isSolved())
-    space.bounces.push_back({point, -arrival.normal, ray.direction, {}, energy, {}, chainIndex, chainIndex});
+    space.bounces.push_back({point, -arrival.normal, ray.direction, {}, energy, {}, chainIndex, chainIndex, {}});
 }
 
-// `ray` ends in the opening or on the wall round it, and goes on from `entry`.
-void sendThroughOpening(TraceContext& context, const Ray& ray, const Vec3& entry, const Octaves& sent,
-                        const ChainIndex& chainIndex, const NextSpace& nextSpace) {
+// The ray of `sent` ends in the opening or on the wall round it, and goes on from `entry`.
+void sendThroughOpening(TraceContext& context, const Particle& sent, const Vec3& entry, const NextSpace& nextSpace) {
   const Opening& opening = *nextSpace.opening;
-  const Octaves energy = sent * context.airFactor(ray.length);
+  const Ray& ray = sent.ray;
+  const Octaves energy = sent.energy * context.airFactor(ray.length);
+  const Timing timing = sent.timing.after(ray.length);
   if (opening.isShut) {
     const double toDoor = ray.length + Opening::kDoorMetres / dot(ray.direction, opening.forwards);
     if (const Hit hit = context.view.closest({ray.origin, ray.direction, toDoor})) {
       const Vec3 point = justBefore(ray, hit.metres), normal = hit.normalFacing(ray.direction);
-      const Bounce arrival{point, normal,     reflect(ray.direction, normal), energy, {}, {}, chainIndex, chainIndex, 0,
+      const Bounce arrival{point, normal, reflect(ray.direction, normal), energy, {}, {}, sent.chainIndex, sent.chainIndex, timing, 0,
                            0,     &hit.part()};
-      if (opening.isOnDoor(point, normal)) transmit(context, arrival, 1, nextSpace);
+      if (context.transmits && opening.isOnDoor(point, normal)) transmit(context, arrival, 1, nextSpace);
       return;
     }
   } else if (context.view.isBlocked(ray)) {
     return;
   }
-  nextSpace.next.entering.push_back({{entry, ray.direction}, energy, chainIndex, false});
+  nextSpace.next.entering.push_back({{entry, ray.direction}, energy, timing, sent.chainIndex, false});
 }
 
 }  // namespace
@@ -85,8 +86,9 @@ void aimFromPoint(TraceContext& context, const Vec3& point, const NextSpace& nex
   for (const auto [across, above] : evenPlaces<kAimedFromPoint>(context.random)) {
     const Ray ray = Ray::between(point, opening.pointAt(across, above));
     const double steradians = area * dot(ray.direction, opening.forwards) / (ray.length * ray.length + area);
-    if (steradians > 0)
-      sendThroughOpening(context, ray, ray.at(ray.length), Octaves::all(1) * steradians, ChainIndex{}, nextSpace);
+    if (!(steradians > 0)) continue;
+    const Octaves energy = context.ofStart.applied(Octaves::all(1) * steradians, ray.direction);
+    sendThroughOpening(context, {ray, energy, {}, ChainIndex{}}, ray.at(ray.length), nextSpace);
   }
 }
 
@@ -127,12 +129,12 @@ void aimFromBounces(TraceContext& context, std::span<const Bounce> bounces, cons
     return weightOf(it.specular) * goalBias(static_cast<float>(dot(it.specularDirection, axis)));
   };
   for (const auto& [index, times, expected] :
-       context.resampler.pick(lineCount + nearHits.size(), kAimedRays, importanceOf)) {
+       context.resampler.pick(lineCount + nearHits.size(), kAimedRays * context.rayShare, importanceOf)) {
     const float scale = 1 / std::min(expected, 1.f);
     if (index >= lineCount) {
       const auto [bounce, metres] = nearHits[index - lineCount];
       const Ray ray{bounce->point, bounce->specularDirection, metres};
-      sendThroughOpening(context, ray, ray.at(metres), bounce->specular * scale, bounce->chainIndex, nextSpace);
+      sendThroughOpening(context, {ray, bounce->specular * scale, bounce->timing, bounce->chainIndex}, ray.at(metres), nextSpace);
       continue;
     }
     const auto& [bounce, targets, lines] = candidates[index / kLanes];
@@ -140,9 +142,9 @@ void aimFromBounces(TraceContext& context, std::span<const Bounce> bounces, cons
     const Octaves specular = bounce->specular * lines.specular[index % kLanes];
     const Octaves energy = bounce->scattered * lines.scattered[index % kLanes] + specular;
     const bool isSpecular = context.random.next() * weightOf(energy) < weightOf(specular);
-    sendThroughOpening(context, Ray::between(bounce->point, targets->rectangle.pointAt(across, above)),
-                       opening.pointAt(across, above), energy * scale,
-                       isSpecular ? bounce->chainIndex : ChainIndex::none(), nextSpace);
+    const Particle sent{Ray::between(bounce->point, targets->rectangle.pointAt(across, above)), energy * scale,
+                        bounce->timing, isSpecular ? bounce->chainIndex : ChainIndex::none()};
+    sendThroughOpening(context, sent, opening.pointAt(across, above), nextSpace);
   }
 }
 
@@ -165,7 +167,7 @@ void transmitThroughWalls(TraceContext& context, std::span<const Bounce> bounces
 
 Octaves connectToEnd(TraceContext& context, std::span<const Bounce> bounces, const Connection& connection) {
   struct Line {
-    const Vec3* from;
+    const Bounce* from;
     // Per square metre at the end, were nothing in the way.
     Octaves energy;
     float importance;
@@ -187,16 +189,19 @@ Octaves connectToEnd(TraceContext& context, std::span<const Bounce> bounces, con
                                                  static_cast<float>(dot(it.specularDirection, it.normal)),
                                                  static_cast<float>(cosine), static_cast<float>(perMetre));
     const double projected = cosine * perMetre * perMetre * (isLikelyHidden ? kHiddenPerLine : 1);
-    const Octaves energy = (it.scattered * (1 / kPi) + it.specular * lobe) * projected;
+    const Octaves energy = context.ofEnd.applied((it.scattered * (1 / kPi) + it.specular * lobe) * projected, lifted * -perMetre);
     const float importance = weightOf(energy) * static_cast<float>(isLikelyHidden ? kHiddenBounceOdds : 1);
     // In the open, the strongest bounces are round the start, and often hidden.
-    lines.push_back({&it.point, energy, connection.isInTheOpen ? std::sqrt(importance) : importance});
+    lines.push_back({&it, energy, connection.isInTheOpen ? std::sqrt(importance) : importance});
   }
   Octaves sum;
   const auto importanceOf = [](const Line& it) { return it.importance; };
   context.resampler.pickOnce(lines, connection.rays, importanceOf, [&](const Line& it, double scale) {
-    const Ray ray = Ray::between(*it.from, connection.end);
-    if (!context.view.isBlocked(ray)) sum = sum + it.energy * context.airFactor(ray.length) * scale;
+    const Ray ray = Ray::between(it.from->point, connection.end);
+    if (context.view.isBlocked(ray)) return;
+    const Octaves energy = it.energy * context.airFactor(ray.length) * scale;
+    sum = sum + energy;
+    if (connection.arrivals) connection.arrivals->push_back({{it.from->timing.after(ray.length), energy}, -ray.direction});
   });
   return sum;
 }

@@ -1,5 +1,5 @@
 // Fits a rectangle to the frame round a gap, and checks that it separates two spaces.
-#include "propagation/queries/openings.h"
+#include "propagation/routes/openings.h"
 
 #include "propagation/direct/transmission.h"
 

@@ -1,8 +1,8 @@
 // The spaces that sound goes through between two points.
 #pragma once
 
-#include "propagation/queries/endpoint.h"
-#include "propagation/queries/openings.h"
+#include "propagation/routes/endpoint.h"
+#include "propagation/routes/openings.h"
 
 namespace earshot::rays {
 

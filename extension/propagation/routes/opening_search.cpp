@@ -1,5 +1,5 @@
 // Finds gaps in walls with short rays, and fits openings to them.
-#include "propagation/queries/opening_search.h"
+#include "propagation/routes/opening_search.h"
 
 #include "geometry/sampling.h"
 

@@ -1,8 +1,8 @@
 // Chooses which way to trace a query, and gathers the specular paths for the image method to solve.
-#include "propagation/queries/reflected_level.h"
+#include "propagation/routes/reflected_level.h"
 
 #include "propagation/direct/transmission.h"
-#include "propagation/queries/guided_tracer.h"
+#include "propagation/routes/guided_tracer.h"
 #include "propagation/reflections/early_reflections.h"
 #include "propagation/reverb/echogram.h"
 
@@ -110,8 +110,8 @@ GuidedTrace traceBetween(const WorldView& view, const SourceListenerPair& pair,
 
   const bool isBothWays = isOutdoors && route.openings.empty();
   const auto traceFrom = [&](bool isSource) {
-    GuidedTrace trace = traceGuided(view, {isSource ? source : listener, isSource ? listener : source, route, solved,
-                                           Octaves::fromLevels(pair.airPerMetre), isBothWays ? kBothWaysShare : 1});
+    GuidedTrace trace = traceGuided(view, {pair, isSource, isSource ? source : listener, isSource ? listener : source, route, solved,
+                                           isBothWays ? kBothWaysShare : 1});
     if (isSource) std::ranges::transform(trace.chains, trace.chains.begin(), reversed);
     return trace;
   };

@@ -2,8 +2,8 @@
 // near a goal.
 #pragma once
 
-#include "propagation/queries/openings.h"
-#include "propagation/queries/particles.h"
+#include "propagation/routes/openings.h"
+#include "propagation/routes/particles.h"
 
 namespace earshot::rays {
 

@@ -2,8 +2,8 @@
 // far side of a wall, or a point.
 #pragma once
 
-#include "propagation/queries/openings.h"
-#include "propagation/queries/particles.h"
+#include "propagation/routes/openings.h"
+#include "propagation/routes/particles.h"
 
 namespace earshot::rays {
 
@@ -24,12 +24,19 @@ void aimFromBounces(TraceContext& context, std::span<const Bounce> bounces, cons
 void transmitThroughWalls(TraceContext& context, std::span<const Bounce> bounces, double rays,
                           const NextSpace& nextSpace);
 
+// At the end of the route.
+struct Arrival : Departure {
+  Vec3 from;
+};
+
 struct Connection {
   Vec3 end;
   // An opening on the way to it, if there is one.
   const Opening* opening = nullptr;
   bool isInTheOpen = false;
   double rays = 0;
+  // Lists what gets there, unless it is null.
+  std::vector<Arrival>* arrivals = nullptr;
 };
 
 // The energy at the end, without that of the paths which the image method solves.

@@ -1,15 +1,15 @@
 // Finds the chain of openings between two points.
-#include "propagation/queries/route.h"
+#include "propagation/routes/route.h"
 
 #include "propagation/direct/transmission.h"
-#include "propagation/queries/opening_search.h"
+#include "propagation/routes/opening_search.h"
 
 namespace earshot::rays {
 namespace {
 
-// With more, each space would have too few rays. The simulation follows sound through two walls as well. Both were
-// chosen by hand.
-constexpr size_t kMaxOpenings = 4, kMaxWalls = 2;
+// Chosen by hand. More openings take longer, and even between bare rooms so many take 100 dB. The simulation follows
+// sound through two walls as well.
+constexpr size_t kMaxOpenings = 12, kMaxWalls = 2;
 // Two points that both see more of the sky than this share are in no street, and have no openings between them. Chosen
 // by hand. More searches open ground for openings; less misses the corners of wide streets.
 constexpr double kMaxSkyInStreet = 0.3;

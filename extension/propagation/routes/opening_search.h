@@ -1,8 +1,8 @@
 // Looks for openings: along the path of the direct sound, and round a point.
 #pragma once
 
-#include "propagation/queries/endpoint.h"
-#include "propagation/queries/openings.h"
+#include "propagation/routes/endpoint.h"
+#include "propagation/routes/openings.h"
 
 namespace earshot::rays {
 

@@ -1,9 +1,9 @@
 // Traces a route space by space, since so few rays would seldom find a doorway by chance. Each space gets a share of
 // the rays however little energy it has, and they are aimed from it at the opening to the next.
-#include "propagation/queries/guided_tracer.h"
+#include "propagation/routes/guided_tracer.h"
 
-#include "propagation/queries/connections.h"
-#include "propagation/queries/particle_walk.h"
+#include "propagation/routes/connections.h"
+#include "propagation/routes/particle_walk.h"
 
 namespace earshot::rays {
 namespace {
@@ -15,6 +15,8 @@ constexpr double kRaysPerRoute = 300;
 constexpr double kRaysPerSpace = 250;
 constexpr double kRaysPerMetre = 40;
 constexpr double kMaxRays = 1650;
+// A long route passes that limit, since each space adds its noise. Chosen by hand. Fewer lose the sound in some space.
+constexpr double kFewestRaysPerSpace = 400;
 // With the ends in sight, the direct sound and the solved reflections carry much of the level, so fewer rays do. Chosen
 // by hand. Fewer are faster and noisier.
 constexpr double kRaysInSight = 700;
@@ -39,7 +41,9 @@ bool isFaint(const SpaceParticles& space, const Endpoint& end, const Octaves& he
 
 // One for each space.
 std::vector<Walk> walksOf(const GuidedQuery& query) {
-  const auto& [openings, wallCount, isOneSpace] = query.route;
+  const std::vector<Opening>& openings = query.route.openings;
+  const size_t wallCount = query.airborneResponses ? 0 : query.route.wallCount;
+  const bool isOneSpace = query.route.isOneSpace;
   const size_t onRoute = isOneSpace ? 1 : 1 + (openings.empty() ? wallCount : openings.size());
   std::vector<Walk> walks(1 + (isOneSpace ? std::min<size_t>(wallCount, 1) : std::max(openings.size(), wallCount)));
   double wanted = 0;
@@ -51,8 +55,9 @@ std::vector<Walk> walksOf(const GuidedQuery& query) {
     walk.isInTheOpen = index == 0 ? query.from.isInTheOpen() : index == openings.size() && query.to.isInTheOpen();
     if (index < onRoute) wanted += walk.rays = kRaysPerSpace + kRaysPerMetre * distance(walk.entry, walk.goal);
   }
+  const double most = std::max(kMaxRays, kFewestRaysPerSpace * static_cast<double>(onRoute));
   const double affordable =
-      (wallCount == 0 && openings.empty() ? kRaysInSight : std::min(kRaysPerRoute + wanted, kMaxRays)) / wanted;
+      (wallCount == 0 && openings.empty() ? kRaysInSight : std::min(kRaysPerRoute + wanted, most)) / wanted;
   for (size_t index = 0; index < walks.size(); ++index)
     walks[index].rays = query.rayShare * (index < onRoute ? affordable * walks[index].rays : kRaysBeyondRoute);
   return walks;
@@ -63,7 +68,11 @@ std::vector<Walk> walksOf(const GuidedQuery& query) {
 GuidedTrace traceGuided(const WorldView& view, const GuidedQuery& query) {
   const Route& route = query.route;
   const Vec3& end = query.to.point;
-  TraceContext context(view, query.solved, query.airPerMetre);
+  std::vector<SpaceResponse>* responses = query.airborneResponses;
+  TraceContext context(view, query.solved, Octaves::fromLevels(query.pair.airPerMetre), query.seed);
+  if (query.pair.hasCone()) (query.startsAtSource ? context.ofStart : context.ofEnd).pair = &query.pair;
+  context.rayShare = query.rayShare;
+  context.transmits = !responses;
   const std::vector<Walk> walks = walksOf(query);
   std::vector<SpaceParticles> spaces(walks.size());
   Octaves heard;
@@ -73,16 +82,18 @@ GuidedTrace traceGuided(const WorldView& view, const GuidedQuery& query) {
     const Walk& walk = walks[index];
     if (index == 0) space.entering = emit(context, walk);
     const std::vector<Particle> passed = follow(context, walk, space);
-    const double shadowRays = walk.exit ? kShadowRaysBeforeOpening : kShadowRayShare * walk.rays;
-    heard = heard +
-            connectToEnd(context, space.bounces, {query.to.detectorCentroid, walk.exit, walk.isInTheOpen, shadowRays});
+    SpaceResponse* response = responses ? &responses->emplace_back(SpaceResponse{{}, {}, space.repetition}) : nullptr;
+    const double shadowRays = walk.exit ? kShadowRaysBeforeOpening * query.rayShare : kShadowRayShare * walk.rays;
+    heard = heard + connectToEnd(context, space.bounces, {query.to.detectorCentroid, walk.exit, walk.isInTheOpen, shadowRays, response ? &response->arrivals : nullptr});
     if (index + 1 == spaces.size()) break;
 
     const NextSpace nextSpace{walk.exit, walks[index + 1].goal, spaces[index + 1], spaces.back(), end};
     nextSpace.next.entering.insert(nextSpace.next.entering.end(), passed.begin(), passed.end());
     if (walk.exit && index == 0) aimFromPoint(context, walk.entry, nextSpace);
     if (walk.exit) aimFromBounces(context, space.bounces, nextSpace);
-    if (route.wallCount > 0)
+    if (response) {
+      for (const Particle& particle : nextSpace.next.entering) response->passed.push_back({particle.timing, particle.energy});
+    } else if (route.wallCount > 0)
       transmitThroughWalls(context, space.bounces, walk.exit || route.isOneSpace ? kWallRaysBesideOpening : kWallRays,
                            nextSpace);
   }

@@ -1,5 +1,5 @@
 // Measures the space round one end of a query.
-#include "propagation/queries/endpoint.h"
+#include "propagation/routes/endpoint.h"
 
 #include "geometry/fixed_fan.h"
 

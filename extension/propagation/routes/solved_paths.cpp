@@ -1,5 +1,5 @@
 // Records the chains of large surfaces that a query's rays reflect off.
-#include "propagation/queries/solved_paths.h"
+#include "propagation/routes/solved_paths.h"
 
 namespace earshot::rays {
 namespace {

@@ -1,8 +1,8 @@
 // Bounces a space's rays, resamples them after each generation, and extrapolates the generations that are not traced.
-#include "propagation/queries/particle_walk.h"
+#include "propagation/routes/particle_walk.h"
 
 #include "propagation/direct/walls.h"
-#include "propagation/queries/direction_guide.h"
+#include "propagation/routes/direction_guide.h"
 
 namespace earshot::rays {
 namespace {
@@ -48,15 +48,16 @@ DirectionGuide guideAt(const Walk& walk, const Vec3& point) {
 
 class ParticleWalker {
  public:
-  ParticleWalker(TraceContext& context, const Walk& walk, std::vector<Bounce>& bounces)
-      : context_(context), walk_(walk), bounces_(bounces), goalMetres_(distance(walk.entry, walk.goal)) {}
+  ParticleWalker(TraceContext& context, const Walk& walk, SpaceParticles& space)
+      : context_(context), walk_(walk), bounces_(space.bounces), repetition_(space.repetition), goalMetres_(distance(walk.entry, walk.goal)) {}
 
   std::vector<Particle> follow(std::vector<Particle> particles) {
     bounces_.reserve(bounces_.size() + particles.size() + static_cast<size_t>(walk_.rays) + kMaxGenerations * kMinRays);
     particles.reserve(static_cast<size_t>(walk_.rays));
+    for (Particle& particle : particles) particle.timing = {};
     double raysLeft = walk_.rays;
     size_t firstHalf = 0;
-    Octaves keptBySecondHalf = Octaves::all(1);
+    Repetition secondHalf{0, Octaves::all(1)};
     for (int generation = 0; !particles.empty(); ++generation) {
       const size_t first = bounces_.size();
       Octaves sent, reflected;
@@ -70,10 +71,10 @@ class ParticleWalker {
       const std::span<const Bounce> newest = std::span(bounces_).subspan(first);
       if (generation < kMeasuredGenerations) measure(newest);
       if (generation == generations_ / 2) firstHalf = first;
-      if (generation >= generations_ / 2) keptBySecondHalf = keptBySecondHalf * kept;
+      if (generation >= generations_ / 2) secondHalf = {secondHalf.metres + meanMetresOf(newest), secondHalf.kept * kept};
       const int generationsLeft = generations_ - 1 - generation;
       if (generationsLeft == 0) {
-        addLaterGenerations(std::span(bounces_).subspan(firstHalf), keptBySecondHalf);
+        addLaterGenerations(std::span(bounces_).subspan(firstHalf), secondHalf);
         break;
       }
       // The rays that are left are shared out as the energy will be.
@@ -95,6 +96,7 @@ class ParticleWalker {
       if (!particle.isAimed) {
         passed_.push_back({{segment.at(*metres), segment.direction},
                            particle.energy * context_.airFactor(*metres),
+                           particle.timing.after(*metres),
                            particle.chainIndex,
                            false});
       }
@@ -107,7 +109,7 @@ class ParticleWalker {
                   reflected = arriving * part.reflectanceOctaves;
     bounces_.push_back({point, normal, reflect(segment.direction, normal), arriving, reflected * part.scatteringOctaves,
                         reflected * (Octaves::all(1) - part.scatteringOctaves), particle.chainIndex,
-                        context_.chains.after(particle.chainIndex, hit, segment), static_cast<float>(hit.metres),
+                        context_.chains.after(particle.chainIndex, hit, segment), particle.timing.after(hit.metres), static_cast<float>(hit.metres),
                         generation, &part});
     return reflected;
   }
@@ -124,11 +126,23 @@ class ParticleWalker {
         static_cast<int>(std::min<double>(kMinGenerations + kGenerationsPerFreePath * freePaths, kMaxGenerations));
   }
 
+  static double meanMetresOf(std::span<const Bounce> bounces) {
+    float metres = 0, total = 0;
+    for (const Bounce& bounce : bounces) {
+      const float weight = weightOf(bounce.arriving);
+      metres += bounce.segmentMetres * weight;
+      total += weight;
+    }
+    return metres / total;
+  }
+
   // A geometric series, in which the second half of the generations repeats for ever.
-  static void addLaterGenerations(std::span<Bounce> secondHalf, const Octaves& kept) {
-    const Octaves series = kept.map([](float part) { return 1 / (1 - std::min(part, kMaxKeptBySeries)); });
+  void addLaterGenerations(std::span<Bounce> secondHalf, const Repetition& measured) {
+    repetition_ = {measured.metres, minPerOctave(measured.kept, Octaves::all(kMaxKeptBySeries))};
+    const Octaves series = repetition_.kept.map([](float part) { return 1 / (1 - part); });
     for (Bounce& bounce : secondHalf) {
       for (Octaves* energy : {&bounce.arriving, &bounce.scattered, &bounce.specular}) *energy = *energy * series;
+      bounce.timing.repeats = true;
     }
   }
 
@@ -158,7 +172,7 @@ class ParticleWalker {
       if (index < size) {
         const Bounce& it = bounces[index];
         particles.push_back(
-            {{it.point, it.specularDirection}, it.specular * (1 / std::min(expected, 1.f)), it.chainIndex});
+            {{it.point, it.specularDirection}, it.specular * (1 / std::min(expected, 1.f)), it.timing, it.chainIndex});
       } else {
         for (int time = 0; time < times; ++time) scatter(bounces[index - size], 1 / expected, particles);
       }
@@ -169,7 +183,7 @@ class ParticleWalker {
   void scatter(const Bounce& it, double scale, std::vector<Particle>& particles) {
     Random& random = context_.random;
     if (!walk_.isInTheOpen)
-      return particles.push_back({{it.point, random.lambertDirection(it.normal)}, it.scattered * scale});
+      return particles.push_back({{it.point, random.lambertDirection(it.normal)}, it.scattered * scale, it.timing});
     const DirectionGuide guide = guideAt(walk_, it.point);
     const double choice = random.next();
     const Vec3 direction = choice < kGuidedInTheOpen ? guide.direction(choice / kGuidedInTheOpen, random.next())
@@ -177,12 +191,13 @@ class ParticleWalker {
     const double lambert = dot(direction, it.normal) / kPi;
     if (lambert <= 0) return;
     const double density = (1 - kGuidedInTheOpen) * lambert + kGuidedInTheOpen * guide.density(direction);
-    particles.push_back({{it.point, direction}, it.scattered * (scale * lambert / density)});
+    particles.push_back({{it.point, direction}, it.scattered * (scale * lambert / density), it.timing});
   }
 
   TraceContext& context_;
   const Walk& walk_;
   std::vector<Bounce>& bounces_;
+  Repetition& repetition_;
   const double goalMetres_;
   std::vector<Particle> passed_;
   double weightedMetres_ = 0, weight_ = 0;
@@ -206,13 +221,14 @@ std::vector<Particle> emit(TraceContext& context, const Walk& walk) {
         index < even ? rotation.applyBasis(fanDirection(index, even))
                      : guide.direction((index - even + 0.5) / guided, fraction(turn + index * kGoldenFraction));
     const double density = even / (4 * kPi) + guided * guide.density(direction);
-    particles.push_back({{walk.entry, direction}, Octaves::all(static_cast<float>(1 / density)), ChainIndex{}});
+    const Octaves energy = context.ofStart.applied(Octaves::all(static_cast<float>(1 / density)), direction);
+    particles.push_back({{walk.entry, direction}, energy, {}, ChainIndex{}});
   }
   return particles;
 }
 
 std::vector<Particle> follow(TraceContext& context, const Walk& walk, SpaceParticles& space) {
-  return ParticleWalker(context, walk, space.bounces).follow(std::move(space.entering));
+  return ParticleWalker(context, walk, space).follow(std::move(space.entering));
 }
 
 }  // namespace earshot::rays
