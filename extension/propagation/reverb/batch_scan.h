@@ -14,6 +14,11 @@ struct ScatterEnergies {
   std::vector<float> ofRuns;
 };
 
+// A plane that faces a sphere's centre from so many metres away.
+struct NearWall {
+  float normalX, normalY, normalZ, metres;
+};
+
 // A sphere that is wider for sound that arrives later. Lateness is the path length beyond `straightMetres`.
 struct GrowingSphere {
   Vec3 centre;
@@ -21,12 +26,14 @@ struct GrowingSphere {
   float smallestRadius = 0, largestRadius = 0;
   // Earlier sound is left out.
   float leastLateMetres = -kInfinity;
+  std::span<const NearWall> walls{};
 };
 
 // A segment, and how late it is where it comes nearest to the centre.
 struct Passage {
   int32_t segment;
   float lateMetres;
+  bool isBehindWall;
 };
 
 struct ScanFunctions {

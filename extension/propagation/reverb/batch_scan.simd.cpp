@@ -24,6 +24,19 @@ struct Offset {
   Wide along, besideSquared;
 };
 
+// A bit for each segment whose point, so far along it, is behind one of the walls.
+[[gnu::always_inline]] inline auto lanesBehindWalls(const RayColumns& segments, size_t at, const Wide& along, const GrowingSphere& sphere) {
+  const auto onAxis = [&](const std::vector<float>& starts, const std::vector<float>& headings, double centre) {
+    return Wide::load_unaligned(starts.data() + at) + Wide::load_unaligned(headings.data() + at) * along - static_cast<float>(centre);
+  };
+  const Wide x = onAxis(segments.x, segments.headingX, sphere.centre.x), y = onAxis(segments.y, segments.headingY, sphere.centre.y),
+             z = onAxis(segments.z, segments.headingZ, sphere.centre.z);
+  Wide lowest(0);
+  for (const auto& [normalX, normalY, normalZ, metres] : sphere.walls)
+    lowest = xsimd::min(lowest, x * normalX + y * normalY + z * normalZ + metres);
+  return (lowest < Wide(0)).mask();
+}
+
 void segmentsInSphere(const RayColumns& segments, const GrowingSphere& sphere, std::vector<Passage>& found) {
   for (size_t at = 0; at < segments.x.size(); at += Wide::size) {
     const Offset offset(segments, at, sphere.centre);
@@ -36,11 +49,14 @@ void segmentsInSphere(const RayColumns& segments, const GrowingSphere& sphere, s
                          (late >= Wide(sphere.leastLateMetres));
     auto mask = touches.mask();
     if (!mask) continue;
+    const Wide half = xsimd::sqrt(xsimd::max(radius * radius - offset.besideSquared, Wide(0)));
+    const Wide middle = (xsimd::max(offset.along - half, Wide(0)) + xsimd::min(offset.along + half, metres)) * 0.5f;
+    const auto hidden = lanesBehindWalls(segments, at, middle, sphere);
     float lateMetres[Wide::size];
     late.store_unaligned(lateMetres);
     for (; mask; mask &= mask - 1) {
       const int lane = std::countr_zero(mask);
-      found.push_back({static_cast<int32_t>(at) + lane, lateMetres[lane]});
+      found.push_back({static_cast<int32_t>(at) + lane, lateMetres[lane], (hidden >> lane & 1) != 0});
     }
   }
 }

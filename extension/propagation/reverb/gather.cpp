@@ -36,6 +36,25 @@ constexpr double kStarvedShare = 0.02;
 // Scatter points are stored as floats, so their rays start above that rounding.
 constexpr double kLiftMetres = 1e-3;
 
+// Square metres: a little less than a door. Chosen by hand. Less takes props for walls.
+constexpr double kSmallestWallArea = 1.5;
+
+// Those that cut the detector. A plane within its radius is no further than √3 radii along one of the axes.
+std::vector<NearWall> wallsNear(const WorldView& view, const Vec3& source, double radius) {
+  std::vector<NearWall> walls;
+  for (const Vec3& axis : {Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}}) {
+    for (const Vec3& direction : {axis, -axis}) {
+      const Hit hit = view.closest({source, direction, std::numbers::sqrt3 * radius});
+      if (!hit || hit.surfaceArea() < kSmallestWallArea) continue;
+      const Vec3 normal = hit.normalFacing(direction);
+      const double metres = -hit.metres * dot(normal, direction);
+      if (metres < radius)
+        walls.push_back({static_cast<float>(normal.x), static_cast<float>(normal.y), static_cast<float>(normal.z), static_cast<float>(metres)});
+    }
+  }
+  return walls;
+}
+
 // One batch as the source sees it.
 struct BatchView {
   const RayBatch& batch;
@@ -82,6 +101,8 @@ class Gatherer {
                          static_cast<float>(options.sourceRoom[layout::SourceRoom::widestDetectorRadius]),
                          static_cast<float>(average_.firstSecondsTaken() * pair_.speedOfSound)};
     if (!(sphere.smallestRadius > 0)) return;
+    const std::vector<NearWall> walls = wallsNear(view_, pair_.source, sphere.largestRadius);
+    sphere.walls = walls;
     ConnectedPaths connected;
     if (options.connectionsPerSpan > 0)
       connected = connectedPathsFor(rayBatches_, sphere.largestRadius, pair_.speedOfSound);
@@ -98,7 +119,7 @@ class Gatherer {
       for (const Passage& passage : found) {
         const int span = spanOf(passage.lateMetres);
         lateCount += passage.lateMetres >= lateMetres;
-        if (average_.takes(span)) picks.push_back({{span, static_cast<float>(from.share)}, &from, passage});
+        if (average_.takes(span)) picks.push_back({{span, static_cast<float>(from.share), passage.isBehindWall}, &from, passage});
       }
     }
     if (lateCount >= kStarvedShare * tallyOf(rayBatches_).late().count) connected = {};
