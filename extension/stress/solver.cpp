@@ -121,6 +121,10 @@ void Solver::reflect(const Snapshot& snapshot, Doubles& pair) {
                            .number > 0;
   callKernel("poolTail", {average, spans, echogram});
   require(isAllFinite(echogram), "a pooled tail is not finite");
+  Doubles corners, route(rays::kEchogramSize), kept(kOctaveCount, 0.5);
+  if (random_.oneIn(4)) callKernel("traceRouteEchogram", {snapshot.world, pair, corners, 500.0, 1.0, 1.0, route});
+  callKernel("mixEchograms", {echogram, kept, route, 0.5});
+  require(isAllFinite(echogram), "a route's reverb is not finite");
   callKernel("shapeEnvelope", {echogram, overflowEchogram, 16.0, random_.between(0.1, 4), nodes, summary});
   require(isAllFinite(flight) && isAllFinite(taps_), "a tap is not finite");
   require(isAllFinite(sourceRoom) && isAllFinite(nodes) && isAllFinite(summary), "the late reverb is not finite");

@@ -218,23 +218,26 @@ export interface Kernels extends VoxelKernels, RayCasterKernels, DebugKernels {
   poolTail(average: Float64Array, spans: Float64Array, pooled: Float64Array): void;
   /**
    * Fills `taps` with the strongest early reflections, and `late` with the energy of the rest, by band. Returns how
-   * many taps. `corners` are the points of the direct sound's diffraction path, from the listener's side.
+   * many taps. `corners` are the points of the direct sound's diffraction path, from the listener's side. Where they show no
+   * way through the air, `graphRays` may extend the graph of edges to find one.
    */
   estimateReflectedLevel(
     world: World,
     packedPair: Float64Array,
     corners: Float64Array,
+    graphRays: number,
     taps: Float64Array,
     late: Float64Array,
   ): number;
   /**
    * Adds the late reverb that comes through the openings between the two ends, and through no wall. `rayShare` scales
-   * the rays of a query. Returns how many openings there are. With none it adds nothing.
+   * the rays of a query. Returns how many openings there are: 0 where they lead to no end, and −1 where the search ran out of rays.
    */
   traceRouteEchogram(
     world: World,
     packedPair: Float64Array,
     corners: Float64Array,
+    graphRays: number,
     rayShare: number,
     seed: number,
     echogram: Float64Array,

@@ -215,14 +215,13 @@ void callHeardChangeBetween(ScriptCall& call) {
 
 void callEstimateReflectedLevel(ScriptCall& call) {
   const std::vector<Vec3> diffractions = pointsOf(call.doubles(2));
-  call.returnNumber(estimateReflectedLevel(*call.handle<World>(0), pairAt(call, 1), diffractions, call.doubles(3),
-                                           call.doubles(4, 3)));
+  call.returnNumber(estimateReflectedLevel(*call.handle<World>(0), pairAt(call, 1), {diffractions, call.integer(3)}, call.doubles(4), call.doubles(5, 3)));
 }
 
 void callTraceRouteEchogram(ScriptCall& call) {
   const std::vector<Vec3> diffractions = pointsOf(call.doubles(2));
-  const RouteTrace trace{diffractions, std::clamp(call.number(3), 1.0, 64.0), static_cast<uint64_t>(call.integer(4))};
-  call.returnNumber(traceRouteEchogram(*call.handle<World>(0), pairAt(call, 1), trace, echogramAt(call, 5)));
+  const RouteTrace trace{{diffractions, call.integer(3)}, std::clamp(call.number(4), 1.0, 64.0), static_cast<uint64_t>(call.integer(5))};
+  call.returnNumber(traceRouteEchogram(*call.handle<World>(0), pairAt(call, 1), trace, echogramAt(call, 6)));
 }
 
 void callSolveDiffraction(ScriptCall& call) {

@@ -126,7 +126,7 @@ Bands narrowGainAlong(const WorldView& view, const SourceListenerPair& pair, std
   double beforeMetres = 0;
   for (const Reflector& reflector : reflectors) {
     beforeMetres += distance(from, reflector.point);
-    const Bounce bounce{reflector.instance->mesh->surfaces[reflector.surface],
+    const SpecularBounce bounce{reflector.instance->mesh->surfaces[reflector.surface],
                         reflector.point,
                         reflector.plane.normal,
                         normalized(reflector.point - std::exchange(from, reflector.point)),

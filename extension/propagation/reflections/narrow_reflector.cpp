@@ -14,7 +14,7 @@ constexpr double kNarrowMetres = 0.4, kWideMetres = 0.8;
 // Less takes the facets of uneven ground for strips; more takes a stair for a ramp.
 constexpr double kFlatMetres = 0.1, kFlatSlope = 0.6;
 
-double widthOf(const WorldView& view, const Bounce& bounce) {
+double widthOf(const WorldView& view, const SpecularBounce& bounce) {
   const Vec3 along = perpendicularPart(bounce.arriving, bounce.normal);
   const SectionPlane plane{bounce.point, length(along) > 1e-6 ? normalized(along) : perpendicular(bounce.normal),
                            bounce.normal};
@@ -35,7 +35,7 @@ double widthOf(const WorldView& view, const Bounce& bounce) {
 
 }  // namespace
 
-Bands narrowReflectorGain(const WorldView& view, const Bounce& bounce, double speedOfSound) {
+Bands narrowReflectorGain(const WorldView& view, const SpecularBounce& bounce, double speedOfSound) {
   const Box& box = bounce.surface.box;
   if (bounce.surface.area >= kWideMetres * distance(Vec3::read(box.low), Vec3::read(box.high))) return Bands::all(1);
   const double width = widthOf(view, bounce);

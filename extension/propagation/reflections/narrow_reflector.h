@@ -5,7 +5,7 @@
 
 namespace earshot::rays {
 
-struct Bounce {
+struct SpecularBounce {
   const Surface& surface;
   // The normal faces the sound, and `arriving` is a unit vector.
   Vec3 point, normal, arriving;
@@ -14,6 +14,6 @@ struct Bounce {
 };
 
 // An amplitude. It is 1 for a wide surface, and for a facet of one.
-Bands narrowReflectorGain(const WorldView& view, const Bounce& bounce, double speedOfSound);
+Bands narrowReflectorGain(const WorldView& view, const SpecularBounce& bounce, double speedOfSound);
 
 }  // namespace earshot::rays

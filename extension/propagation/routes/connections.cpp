@@ -26,6 +26,9 @@ constexpr double kHiddenBounceOdds = 0.1;
 // Most bounces before an opening are of that kind, so one stands for this many. Chosen by hand. More saves arithmetic,
 // and is noisier where the opening is badly fitted.
 constexpr size_t kHiddenPerLine = 4;
+// With more openings on the way, only lines through them all are taken. Any other that gets there is a rare chance, which
+// would count for far more than the whole sound. Chosen by hand. Fewer fail where an opening separates nothing.
+constexpr size_t kMostDoubtedOpenings = 2;
 // Where an opening fills this much of a bounce's view, about one lobe, specular rays hit it unaided. A lobe there would
 // average in the opening itself, which sends nothing back. Chosen by hand. Less is noisier.
 constexpr double kNearSteradians = 0.4;
@@ -103,7 +106,7 @@ void aimFromBounces(TraceContext& context, std::span<const Bounce> bounces, cons
   const auto places = evenPlaces<kTargetGroups * kLanes>(context.random);
   const bool isWidened = !opening.isShut && area < kLargestWidenedArea;
   const Targets exact(opening, opening, places);
-  const Targets wide(opening, isWidened ? widened(context.view, opening, kWidenMetres) : Rectangle(opening), places);
+  const Targets wide(opening, isWidened ? widened(context.view, opening, kWidenMetres) : FacingRectangle(opening), places);
   const Vec3 axis = normalized(nextSpace.goal - opening.centre);
   std::vector<Candidate> candidates;
   candidates.reserve(bounces.size());
@@ -174,11 +177,14 @@ Octaves connectToEnd(TraceContext& context, std::span<const Bounce> bounces, con
   };
   std::vector<Line> lines;
   lines.reserve(bounces.size());
+  const bool isFar = connection.openings.size() > kMostDoubtedOpenings;
+  const size_t testedCount = isFar ? connection.openings.size() : std::min<size_t>(connection.openings.size(), 1);
   auto hidden = static_cast<size_t>(context.random.next() * kHiddenPerLine);
   for (const Bounce& it : bounces) {
     const Vec3 line = connection.end - it.point;
-    const bool isLikelyHidden = connection.opening && !connection.opening->metresAlong({it.point, line, 1});
-    if (isLikelyHidden && ++hidden % kHiddenPerLine != 0) continue;
+    const auto isMissed = [&](const Opening& opening) { return !opening.metresAlong({it.point, line, 1}); };
+    const bool isLikelyHidden = std::ranges::any_of(connection.openings.first(testedCount), isMissed);
+    if (isLikelyHidden && (isFar || ++hidden % kHiddenPerLine != 0)) continue;
     const double height = dot(line, it.normal);
     if (height <= 0) continue;
     const double lift = std::max(kMinHeightMetres - height, 0.0);

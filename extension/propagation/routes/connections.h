@@ -2,7 +2,7 @@
 // far side of a wall, or a point.
 #pragma once
 
-#include "propagation/routes/openings.h"
+#include "propagation/routes/openings/openings.h"
 #include "propagation/routes/particles.h"
 
 namespace earshot::rays {
@@ -31,8 +31,8 @@ struct Arrival : Departure {
 
 struct Connection {
   Vec3 end;
-  // An opening on the way to it, if there is one.
-  const Opening* opening = nullptr;
+  // Those on the way to it.
+  std::span<const Opening> openings;
   bool isInTheOpen = false;
   double rays = 0;
   // Lists what gets there, unless it is null.

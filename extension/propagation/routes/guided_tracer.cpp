@@ -84,7 +84,7 @@ GuidedTrace traceGuided(const WorldView& view, const GuidedQuery& query) {
     const std::vector<Particle> passed = follow(context, walk, space);
     SpaceResponse* response = responses ? &responses->emplace_back(SpaceResponse{{}, {}, space.repetition}) : nullptr;
     const double shadowRays = walk.exit ? kShadowRaysBeforeOpening * query.rayShare : kShadowRayShare * walk.rays;
-    heard = heard + connectToEnd(context, space.bounces, {query.to.detectorCentroid, walk.exit, walk.isInTheOpen, shadowRays, response ? &response->arrivals : nullptr});
+    heard = heard + connectToEnd(context, space.bounces, {query.to.detectorCentroid, std::span(route.openings).subspan(std::min(index, route.openings.size())), walk.isInTheOpen, shadowRays, response ? &response->arrivals : nullptr});
     if (index + 1 == spaces.size()) break;
 
     const NextSpace nextSpace{walk.exit, walks[index + 1].goal, spaces[index + 1], spaces.back(), end};

@@ -1,7 +1,7 @@
 // How much of a bounce's energy would go along lines to targets in an opening, worked out for several at once.
 #pragma once
 
-#include "propagation/routes/openings.h"
+#include "propagation/routes/openings/openings.h"
 #include "propagation/specular_lobe.h"
 
 namespace earshot::rays {
@@ -49,7 +49,7 @@ using Lanes = std::array<float, kLanes>;
 
 // Points of a rectangle, relative to its centre, in groups that fill the SIMD lanes.
 struct Targets {
-  Targets(const Opening& opening, const Rectangle& within, std::span<const Place> places)
+  Targets(const Opening& opening, const FacingRectangle& within, std::span<const Place> places)
       : rectangle(within), areaEach(opening.area() / kLanes) {
     for (size_t index = 0; index < places.size(); ++index) {
       const Vec3 offset = within.pointAt(places[index].across, places[index].above) - within.centre;
@@ -58,7 +58,7 @@ struct Targets {
     }
   }
 
-  Rectangle rectangle;
+  FacingRectangle rectangle;
   // The square metres of the opening that one target of a group stands for.
   double areaEach;
   std::array<std::array<Lanes, 3>, kTargetGroups> groups;

@@ -2,7 +2,7 @@
 // near a goal.
 #pragma once
 
-#include "propagation/routes/openings.h"
+#include "propagation/routes/openings/openings.h"
 #include "propagation/routes/particles.h"
 
 namespace earshot::rays {

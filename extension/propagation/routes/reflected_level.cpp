@@ -94,13 +94,14 @@ bool isBetterStart(const Endpoint& one, const Endpoint& other) {
 
 // Its chains run from the listener.
 GuidedTrace traceBetween(const WorldView& view, const SourceListenerPair& pair,
-                         std::span<const Vec3> diffractionPoints) {
+                         const RouteSearch& search) {
+  const auto& [diffractionPoints, graphRays] = search;
   const Endpoint source(view, pair.source), listener(view, pair.listener);
   const bool isOutdoors = source.isInTheOpen() && listener.isInTheOpen();
   const bool startsAtSource = !isOutdoors && isBetterStart(source, listener);
   const std::vector<Vec3> back(diffractionPoints.rbegin(), diffractionPoints.rend());
   const Route route =
-      startsAtSource ? findRoute(view, source, back, listener) : findRoute(view, listener, diffractionPoints, source);
+      startsAtSource ? findRoute(view, source, {back, graphRays}, listener) : findRoute(view, listener, {diffractionPoints, graphRays}, source);
   // A jamb is too small for a ray to find, yet its reflection may be most of what gets through a doorway.
   std::vector<Chain::Link> jambs;
   for (const Opening& opening : route.openings) std::ranges::copy(jambsOf(view, opening), std::back_inserter(jambs));
@@ -138,12 +139,12 @@ GuidedTrace traceBetween(const WorldView& view, const SourceListenerPair& pair,
 
 }  // namespace
 
-int estimateReflectedLevel(const World& world, const SourceListenerPair& pair, std::span<const Vec3> diffractionPoints,
+int estimateReflectedLevel(const World& world, const SourceListenerPair& pair, const RouteSearch& search,
                            std::span<double> taps, std::span<double> late) {
   const WorldView view = pair.viewOf(world);
   // The inside of a solid is no room.
   const bool isInSolid = isBuried(view, pair.source) || isBuried(view, pair.listener);
-  const auto [energy, chains] = isInSolid ? GuidedTrace{} : traceBetween(view, pair, diffractionPoints);
+  const auto [energy, chains] = isInSolid ? GuidedTrace{} : traceBetween(view, pair, search);
 
   std::array<double, layout::Waypoint::stride> trajectory{};
   pair.source.write(&trajectory[layout::Waypoint::position]);

@@ -2,13 +2,14 @@
 // listener's needs several milliseconds to get enough rays through a doorway.
 #pragma once
 
+#include "propagation/routes/route.h"
 #include "propagation/source_listener_pair.h"
 
 namespace earshot::rays {
 
-// `diffractionPoints` are the direct sound's, from the listener's side. The strongest early reflections go to `taps`,
+// The search's points are from the listener's side. The strongest early reflections go to `taps`,
 // as layout::Tap rows, and the energy of all others to `late`, by band. Returns the number of taps.
-int estimateReflectedLevel(const World& world, const SourceListenerPair& pair, std::span<const Vec3> diffractionPoints,
+int estimateReflectedLevel(const World& world, const SourceListenerPair& pair, const RouteSearch& search,
                            std::span<double> taps, std::span<double> late);
 
 }  // namespace earshot::rays

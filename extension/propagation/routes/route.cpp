@@ -1,8 +1,10 @@
 // Finds the chain of openings between two points.
 #include "propagation/routes/route.h"
 
+#include "propagation/diffraction/edges/graph_search.h"
 #include "propagation/direct/transmission.h"
-#include "propagation/routes/opening_search.h"
+#include "propagation/routes/openings/opening_linker.h"
+#include "propagation/routes/openings/opening_search.h"
 
 namespace earshot::rays {
 namespace {
@@ -13,79 +15,17 @@ constexpr size_t kMaxOpenings = 12, kMaxWalls = 2;
 // Two points that both see more of the sky than this share are in no street, and have no openings between them. Chosen
 // by hand. More searches open ground for openings; less misses the corners of wide streets.
 constexpr double kMaxSkyInStreet = 0.3;
-
-// Lines are cast between the two fans, from points this share of the way along their rays and no further than this.
-// Both were chosen by hand. More gets round larger obstacles, and more often out through a doorway.
-constexpr double kLineEndShare = 0.85, kMaxLineEndMetres = 10;
-// This many clear lines of the 40 are a way round, and this many spare the search for exits; a doorway lets one or two
-// through, and more where an end is near it. Both were chosen by hand. Fewer take two rooms for one; more split one
+// This many clear lines between the two fans are a way round. Chosen by hand. Fewer take two rooms for one; more split one
 // room at its furniture.
-constexpr int kMinClearLines = 3, kLinesInOneSpace = 10;
-// Searches for exits. Each costs about 400 rays, and finds up to three openings. Chosen by hand. Fewer lose the way
-// through several rooms.
-constexpr int kMaxSearches = 2;
-
-// A space is seen from this far beyond its opening, clear of the frame. Chosen by hand. More may land beyond a narrow
-// corridor.
-constexpr double kOutsideMetres = 0.6;
-// Penalties for a pair of exits, as extra metres of path: for each open one, each shut one, and for not being in sight
-// of each other. All were chosen by hand. A larger one accepts a longer way round to avoid that case.
-constexpr double kMetresPerExit = 3, kMetresPerShutExit = 15, kMetresOutOfSight = 30;
-
-// Leaving a point's space by one of its exits, or by none.
-struct ExitChoice {
-  std::optional<Opening> exit;
-  Vec3 outside;
-  double metres = 0;
-};
-
-// The opening by which the point was reached leads back, so it is no choice.
-std::vector<ExitChoice> exitChoices(const WorldView& view, const Endpoint& end,
-                                    const std::optional<Opening>& entrance) {
-  std::vector<ExitChoice> choices{{std::nullopt, end.point}};
-  for (const Opening& exit : exitsAround(view, end)) {
-    if (entrance && distance(exit.centre, entrance->centre) < kSameOpeningMetres) continue;
-    choices.push_back({exit, exit.centre + exit.forwards * kOutsideMetres,
-                       distance(end.point, exit.centre) + (exit.isShut ? kMetresPerShutExit : kMetresPerExit)});
-  }
-  return choices;
-}
-
-struct ExitPair {
-  ExitChoice out, in;
-  double metres = kFarMetres;
-  bool isInSight = false;
-};
-
-// The two with the shortest way between. Those that are in sight of each other come first.
-ExitPair nearestOf(const WorldView& staticView, std::span<const ExitChoice> outs, std::span<const ExitChoice> ins) {
-  ExitPair nearest;
-  for (const ExitChoice& out : outs) {
-    for (const ExitChoice& in : ins) {
-      if (!out.exit && !in.exit) continue;
-      const bool areBoth = out.exit && in.exit;
-      const bool isInSight = (areBoth && distance(out.exit->centre, in.exit->centre) < kSameOpeningMetres) ||
-                             !staticView.isBlocked(Ray::between(out.outside, in.outside));
-      const double metres = out.metres + in.metres + distance(out.outside, in.outside) +
-                            (isInSight ? 0 : (areBoth ? 1 : 2) * kMetresOutOfSight);
-      if (metres < nearest.metres) nearest = {out, in, metres, isInSight};
-    }
-  }
-  return nearest;
-}
-
-std::vector<Ray> clearLinesBetween(const WorldView& view, const Endpoint& from, const Endpoint& to) {
-  std::vector<Ray> lines;
-  for (int index = 0; index < Endpoint::kRays; ++index) {
-    const auto pointOf = [&](const Endpoint& end) {
-      return end.point +
-             Endpoint::direction(index) * std::min(kLineEndShare * end.hits[index].metres, kMaxLineEndMetres);
-    };
-    const Ray line = Ray::between(pointOf(from), pointOf(to));
-    if (!view.isBlocked(line)) lines.push_back(line);
-  }
-  return lines;
-}
+constexpr int kMinClearLines = 3;
+// A way round is looked for down to this share of what the walls transmit, and no further than the second (−120 dB).
+// Reverb loses about half the decibels that diffraction does, which the search allows for. Both were chosen by hand.
+// Less visits more of the level.
+constexpr double kWeakestAgainstWalls = 0.1, kWeakestEnergy = 1e-12;
+// A diffraction point lies on its edge, so a segment is tested from this far along. Chosen by hand. More overlooks a wall.
+constexpr double kOffEdgeMetres = 0.05;
+// A path may shave a corner, and lose this much of its energy there. Chosen by hand: the thinnest wall takes more.
+constexpr float kShavedEnergy = 0.1f;
 
 // Whether enough clear lines go round it. The gap between two crates separates no spaces.
 bool isBypassed(const Opening& opening, const Endpoint& from, std::span<const Ray> lines, const Endpoint& to) {
@@ -106,71 +46,6 @@ void dropBeforeCorners(std::vector<Opening>& openings) {
   }
 }
 
-Opening reversed(const WorldView& view, const Opening& opening) {
-  return openingAt(view, {opening.centre, -opening.forwards}).value_or(opening.flipped());
-}
-
-Vec3 beyond(const Opening& opening, double sign) { return opening.centre + opening.forwards * (sign * kOutsideMetres); }
-
-// Fills the holes in a chain of openings: wherever one does not lead to the space of the next, their exits are tried.
-class OpeningLinker {
- public:
-  explicit OpeningLinker(const WorldView& view) : view_(view), staticView_(staticViewOf(view)) {}
-
-  // Each end may lie just beyond an opening that is already part of the chain.
-  void link(const Endpoint& from, const std::optional<Opening>& before, const Endpoint& to,
-            const std::optional<Opening>& after) {
-    if (searches_ == kMaxSearches || sharesSpace(from, to)) return;
-    ++searches_;
-    const auto [out, in, metres, isInSight] =
-        nearestOf(staticView_, exitChoices(view_, from, before), exitChoices(view_, to, after));
-    const bool isOneOpening = out.exit && in.exit && distance(out.exit->centre, in.exit->centre) < kSameOpeningMetres;
-    if (out.exit) add(*out.exit);
-    if (isInSight && !isOneOpening) addPassed(out.outside, in.outside);
-    if (!isInSight && (out.exit || in.exit))
-      link({view_, out.outside}, out.exit ? out.exit : before, {view_, in.outside}, in.exit ? in.exit : after);
-    if (in.exit && !isOneOpening) add(reversed(view_, *in.exit));
-  }
-
-  void linkVia(const Endpoint& from, std::span<const Opening> known, const Endpoint& to) {
-    for (size_t index = 0; index <= known.size(); ++index) {
-      const bool isFirst = index == 0, isLast = index == known.size();
-      const Vec3 start = isFirst ? from.point : beyond(known[index - 1], 1);
-      const Vec3 end = isLast ? to.point : beyond(known[index], -1);
-      // Ends that see each other may do so through a doorway that no diffraction points to.
-      if (known.empty() || staticView_.isBlocked(Ray::between(start, end))) {
-        link(isFirst ? from : Endpoint(view_, start), isFirst ? std::nullopt : std::optional(known[index - 1]),
-             isLast ? to : Endpoint(view_, end), isLast ? std::nullopt : std::optional(known[index]));
-      } else {
-        addPassed(start, end);
-      }
-      if (!isLast) add(known[index]);
-    }
-  }
-
-  std::vector<Opening> openings;
-
- private:
-  bool sharesSpace(const Endpoint& from, const Endpoint& to) const {
-    return std::ssize(clearLinesBetween(view_, from, to)) >= kLinesInOneSpace;
-  }
-
-  // Two spaces may see each other through one more doorway.
-  void addPassed(const Vec3& from, const Vec3& to) {
-    for (const Opening& opening : openingsOnPath(view_, std::array{from, to})) add(opening);
-  }
-
-  void add(const Opening& opening) {
-    const auto isSame = [&](const Opening& other) {
-      return distance(other.centre, opening.centre) < kSameOpeningMetres;
-    };
-    if (std::ranges::none_of(openings, isSame)) openings.push_back(opening);
-  }
-
-  const WorldView &view_, staticView_;
-  int searches_ = 0;
-};
-
 size_t wallsAlong(const WorldView& view, Ray line) {
   size_t count = 0;
   for (std::optional<Wall> wall; count < kMaxWalls && (wall = firstWall(view, line)); ++count) {
@@ -180,28 +55,66 @@ size_t wallsAlong(const WorldView& view, Ray line) {
   return count;
 }
 
+std::vector<Vec3> pathVia(const Endpoint& from, std::span<const Vec3> points, const Endpoint& to) {
+  std::vector<Vec3> path{from.point};
+  path.insert(path.end(), points.begin(), points.end());
+  path.push_back(to.point);
+  return path;
+}
+
+// The strongest diffracted sound may go through one wall and round the next.
+bool isInAir(const WorldView& staticView, std::span<const Vec3> path) {
+  for (size_t index = 1; index < path.size(); ++index) {
+    const Ray ray = Ray::between(path[index - 1], path[index]);
+    if (ray.length > 2 * kOffEdgeMetres &&
+        transmissionBetween(staticView, ray.at(kOffEdgeMetres), ray.at(ray.length - kOffEdgeMetres)).energy.mid < kShavedEnergy)
+      return false;
+  }
+  return true;
+}
+
+std::vector<Opening> doorwaysOn(const WorldView& view, std::span<const Vec3> path) {
+  std::vector<Opening> openings = openingsOnPath(view, path);
+  // Beside a doorway, a gap with no frame is most likely the same corner, badly placed.
+  if (std::ranges::any_of(openings, &Opening::isFramed))
+    std::erase_if(openings, [](const Opening& opening) { return !opening.isFramed; });
+  return openings;
+}
+
+// Where the exits near the ends do not lead to each other, it follows a path through the air all the way.
+void mendRoute(const WorldView& view, std::vector<Vec3> path, int graphRays, Route& route) {
+  const WorldView staticView = staticViewOf(view);
+  if (!isInAir(staticView, path)) {
+    const LineOfSight line{path.front(), path.back(), {}};
+    const double transmitted = transmissionBetween(view, line.listener, line.source).energy.mid;
+    const SlackWay way = searchSlackWay({staticView, line}, graphRays, std::max(kWeakestAgainstWalls * transmitted, kWeakestEnergy));
+    route.state = way.isFinished ? Route::State::broken : Route::State::unfinished;
+    if (way.points.empty()) return;
+    path = {line.listener, line.source};
+    path.insert(path.begin() + 1, way.points.begin(), way.points.end());
+  }
+  route.openings = openingsOnPath(view, path, PathSections::alsoOfPassages);
+  route.state = Route::State::whole;
+}
+
 }  // namespace
 
-Route findRoute(const WorldView& view, const Endpoint& from, std::span<const Vec3> diffractionPoints,
-                const Endpoint& to) {
+Route findRoute(const WorldView& view, const Endpoint& from, const RouteSearch& search, const Endpoint& to) {
   Route route{{}, wallsAlong(view, Ray::between(from.point, to.point)), true};
   if (std::min(from.escapeShare, to.escapeShare) > kMaxSkyInStreet) return route;
 
-  std::vector<Vec3> path{from.point};
-  path.insert(path.end(), diffractionPoints.begin(), diffractionPoints.end());
-  path.push_back(to.point);
-  route.openings = openingsOnPath(view, path);
-  // Beside a doorway, a gap with no frame is most likely the same corner, badly placed.
-  if (std::ranges::any_of(route.openings, &Opening::isFramed))
-    std::erase_if(route.openings, [](const Opening& opening) { return !opening.isFramed; });
-  OpeningLinker linker(view);
-  linker.linkVia(from, route.openings, to);
-  route.openings = std::move(linker.openings);
+  const std::vector<Vec3> path = pathVia(from, search.diffractionPoints, to);
+  OpeningChain chain = linkOpenings(view, from, doorwaysOn(view, path), to);
+  route.openings = std::move(chain.openings);
   const std::vector<Ray> lines = clearLinesBetween(view, from, to);
   const bool areConnected = std::ssize(lines) >= kMinClearLines;
+  if (!chain.isWhole && !areConnected) mendRoute(view, path, search.graphRays, route);
   std::erase_if(route.openings, [&](const Opening& opening) { return isBypassed(opening, from, lines, to); });
   dropBeforeCorners(route.openings);
-  route.openings.resize(std::min(route.openings.size(), kMaxOpenings));
+  if (route.openings.size() > kMaxOpenings) {
+    route.openings.resize(kMaxOpenings);
+    route.state = Route::State::broken;
+  }
   route.isOneSpace = route.openings.empty() && (areConnected || route.wallCount == 0);
   return route;
 }

@@ -64,9 +64,10 @@ int traceRouteEchogram(const World& world, const SourceListenerPair& pair, const
   const WorldView view = pair.viewOf(world);
   if (isBuried(view, pair.source) || isBuried(view, pair.listener)) return 0;
   const Endpoint source(view, pair.source), listener(view, pair.listener);
-  const std::vector<Vec3> points(trace.diffractionPoints.rbegin(), trace.diffractionPoints.rend());
-  const Route route = findRoute(view, source, points, listener);
-  if (route.openings.empty()) return 0;
+  const std::vector<Vec3> points(trace.search.diffractionPoints.rbegin(), trace.search.diffractionPoints.rend());
+  const Route route = findRoute(view, source, {points, trace.search.graphRays}, listener);
+  if (route.state == Route::State::unfinished) return -1;
+  if (route.state == Route::State::broken || route.openings.empty()) return 0;
 
   std::vector<SpaceResponse> spaces;
   const SolvedPaths tapped{kMaxOrder, {}};

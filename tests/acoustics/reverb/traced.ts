@@ -1,7 +1,8 @@
 // Reads the echogram that the rays have given a source, before anything is made of it.
+import { withRoute } from "../../../ts/acoustics/reverb/route-reverb.ts";
 import type { Source } from "../../../ts/acoustics/source.ts";
 import { Echogram } from "../../../ts/shared/layouts.ts";
-import type { HeardSource, SimulationFixture } from "../fixture.ts";
+import { type HeardSource, kernels, type SimulationFixture } from "../fixture.ts";
 
 const { binCount, binsPerDoubling, firstSeconds, stride } = Echogram;
 const startOf = (bin: number) => firstSeconds * (2 ** (bin / binsPerDoubling) - 1);
@@ -14,7 +15,7 @@ export class Traced {
   constructor(fixture: SimulationFixture, { id }: HeardSource) {
     const started: { id: number; source: Source }[] = Reflect.get(fixture.frontEnd, "changes").started;
     const { source } = started.find((entry) => entry.id === id) ?? Reflect.get(fixture.simulation, "playing")[id];
-    this.echogram = source.late.echogram.slice();
+    this.echogram = withRoute(source.route, source.late, kernels).slice();
   }
 
   /** For a table that is replaced so soon after the sound's start. */

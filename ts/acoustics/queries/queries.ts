@@ -16,6 +16,7 @@ import { levelsOf, newResponseState, probeResponse, traceResponse } from "../res
 import type { SceneSnapshot } from "../scene-snapshot.ts";
 import { SourceListenerPair } from "../source-listener-pair.ts";
 import { directEnergyOf, tapRows } from "../tap-table.ts";
+import { TUNING } from "../tuning.ts";
 
 /** What is played of a sound. Energies are per unit of its stream's. */
 export interface PathHearing {
@@ -100,7 +101,8 @@ function sketchResponse(pair: SourceListenerPair, withReverb: boolean): Response
   let reflections: Float64Array = new Float64Array(0);
   if (withReverb) {
     const taps = new Float64Array(SKETCHED_TAPS * Tap.stride);
-    const count = kernels.estimateReflectedLevel(geometry.world, packedPair, corners, taps, late);
+    const { graphRays } = TUNING.firstDiffractionSearch;
+    const count = kernels.estimateReflectedLevel(geometry.world, packedPair, corners, graphRays, taps, late);
     reflections = withDiffractedReflections(state, pair, taps.subarray(0, count * Tap.stride));
     if (needsOwnEnergy(traits)) kernels.estimateSourceRoom(geometry.world, packedPair, SOURCE_ROOM_BOUNCES, sourceRoom);
   }

@@ -8,6 +8,7 @@ import { type Kernels, newEchogram } from "../kernels.ts";
 import { distance, type Vector } from "../math/vector.ts";
 import { LATE_FORGETTING_METRES, SAME_PLACE_METRES, UNWATCHED_MOTION_FACTOR } from "../ray-cache.ts";
 import type { SourceListenerPair } from "../source-listener-pair.ts";
+import { TUNING } from "../tuning.ts";
 import type { LateState } from "./late-reverb.ts";
 
 export interface RouteState {
@@ -16,15 +17,16 @@ export interface RouteState {
   /** How many traces that is worth. */
   weight: number;
   seed: number;
+  unfinishedSearches: number;
   /** Where things stood at the last trace. */
   last?: { source: Vector; listener: Vector; motionMetres: number; changeNepers: number; cacheKey: string };
 }
 
 /**
  * With so many effective samples in a span, the listener's rays give none of the airborne reverb, or all of it. Chosen by
- * hand: at the middle, their noise is about the error of a route, which is 1 dB.
+ * hand: at the middle, their noise is about the error of a route, which is 1 dB. The last so many may be a stroke of chance.
  */
-const SAMPLES = { fewest: 6, enough: 24 };
+const SAMPLES = { fewest: 6, enough: 24, doubtful: 1.5 };
 /** At 1000 Hz. */
 const WATCHED_OCTAVE = 3;
 /** Each trace has this many times the rays of a query. Chosen by hand: fewer are noisier, and more lengthen a tick. */
@@ -37,13 +39,15 @@ const STALE_METRES = 1.5;
 const AMPLE_SPARE_SHARE = 1 / 2;
 /** A trace that differs by this factor (6 dB) shows a change, as of a far door. Its own noise is about 1.5 dB. */
 const CHANGED_RATIO = 4;
+/** A search for the way gives up after so many ticks. Chosen by hand: more keeps a source awake where there is none. */
+const MOST_UNFINISHED_SEARCHES = 40;
 
 /** Scratch space, which each thread has once. */
 const scratch = newEchogram();
 const kept = new Float64Array(OCTAVE_COUNT);
 
 export function newRouteState(): RouteState {
-  return { weight: 0, seed: 0 };
+  return { weight: 0, seed: 0, unfinishedSearches: 0 };
 }
 
 function sumOverSpans(spans: Float64Array, field: number): number {
@@ -57,16 +61,27 @@ function airborneShareOf(spans: Float64Array, octave: number): number {
   return Math.max(1 - transmitted / sumOverSpans(spans, EchogramSpan.energy + octave), 0) || 0;
 }
 
-/** How much of the airborne reverb should come from the route. One ray feeds many spans, so their noise adds in full. */
-function routeShareOf({ spans }: LateState): number {
-  let [energy, transmitted, deviation] = [0, 0, 0];
+/** What the listener's rays bring through the air. One ray feeds many spans, so their noise adds in full. */
+function airborneOf({ spans }: LateState): { energy: number; samples: number } {
+  let [whole, transmitted, deviation] = [0, 0, 0];
   for (let row = WATCHED_OCTAVE; row < spans.length; row += EchogramSpan.stride) {
-    energy += spans[row + EchogramSpan.energy];
+    whole += spans[row + EchogramSpan.energy];
     transmitted += spans[row + EchogramSpan.transmitted];
     deviation += Math.sqrt(spans[row + EchogramSpan.variance]);
   }
-  const samples = ((energy - transmitted) * energy) / deviation ** 2 || 0;
-  return Math.min(Math.max((SAMPLES.enough - samples) / (SAMPLES.enough - SAMPLES.fewest), 0), 1);
+  const energy = whole - transmitted;
+  return { energy, samples: (energy * whole) / deviation ** 2 || 0 };
+}
+
+/**
+ * How much of the airborne reverb comes from the route. It follows one way, and there may be others, so it never takes
+ * away what the listener's rays are sure of.
+ */
+function routeShareOf(late: LateState, routeEnergy: number): number {
+  const { energy, samples } = airborneOf(late);
+  const share = Math.min(Math.max((SAMPLES.enough - samples) / (SAMPLES.enough - SAMPLES.fewest), 0), 1);
+  const doubtful = (energy * SAMPLES.doubtful) / samples;
+  return routeEnergy < energy - doubtful ? Math.min(share, doubtful / (energy - routeEnergy)) : share;
 }
 
 function watchedEnergyOf(echogram: Float64Array): number {
@@ -87,11 +102,17 @@ function metresSinceTrace({ last }: RouteState, { scene, source }: SourceListene
 function trace(state: RouteState, pair: SourceListenerPair, corners: Float64Array, movedMetres: number): void {
   const { scene, source, packedPair } = pair;
   const { kernels, geometry, rayCache, listener } = scene;
-  const openings = kernels.traceRouteEchogram(geometry.world, packedPair, corners, RAY_SHARE, ++state.seed, scratch.fill(0));
-  scene.routeSpaces -= 1 + openings;
+  const { graphRays } = TUNING.diffractionSearch;
+  const openings = kernels.traceRouteEchogram(geometry.world, packedPair, corners, graphRays, RAY_SHARE, ++state.seed, scratch.fill(0));
+  if (openings < 0 && ++state.unfinishedSearches <= MOST_UNFINISHED_SEARCHES) {
+    scene.routeSpaces = 0;
+    return;
+  }
+  state.unfinishedSearches = 0;
+  scene.routeSpaces -= 1 + Math.max(openings, 0);
   const { changeNepers, cacheKey } = rayCache;
   state.last = { source, listener: listener.position, motionMetres: geometry.motionMetres, changeNepers, cacheKey };
-  if (openings === 0) {
+  if (openings <= 0) {
     Object.assign(state, { echogram: undefined, weight: MOST_TRACES });
     return;
   }
@@ -115,7 +136,7 @@ export function updateRoute(
   diffraction: DiffractionState,
 ): boolean {
   const { scene } = pair;
-  if (routeShareOf(late) === 0) {
+  if (airborneOf(late).samples >= SAMPLES.enough) {
     state.echogram = state.last = undefined;
     return false;
   }
@@ -130,7 +151,7 @@ export function updateRoute(
 /** The echogram to play. It lasts until the next call. */
 export function withRoute({ echogram }: RouteState, late: LateState, kernels: Kernels): Float64Array {
   if (!echogram) return late.echogram;
-  const share = routeShareOf(late);
+  const share = routeShareOf(late, watchedEnergyOf(echogram));
   for (let octave = 0; octave < OCTAVE_COUNT; octave++) kept[octave] = 1 - share * airborneShareOf(late.spans, octave);
   scratch.set(late.echogram);
   kernels.mixEchograms(scratch, kept, echogram, share);

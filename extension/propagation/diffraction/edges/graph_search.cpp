@@ -40,24 +40,21 @@ class GraphSearch {
         graph_(graph),
         frame_(EdgeGraph::frameOf(world_)),
         source_(frame_.applyInverse(context.line.source)),
-        hasMovingPieces_(std::ranges::any_of(world_.instances, &Instance::moving)),
+        hasMovingPieces_(!context.view.staticOnly && std::ranges::any_of(world_.instances, &Instance::moving)),
         mostLossDb_(-10 * std::log10(weakestEnergy)),
         raysLeft_(rays) {}
 
   GraphSearchResult run() {
-    if (!start()) return {{}, false};
-    for (int visits = 0; !queue_.empty() && visits < kMaxVisits;) {
-      const int32_t index = queue_.top().second;
-      queue_.pop();
-      const EdgeGraph::Node* node = steps_[index].node;
-      if (node && costOf(steps_[index]) < 0) continue;
-      if (!steps_[index].isCast && !castSegment(index)) continue;
-      if (!node) return {finish(index), true};
-      costOf(steps_[index]) = -1;
-      ++visits;
-      if (!expand(index)) return {{}, false};
-    }
-    return {};
+    const int32_t last = search();
+    return {last > 0 ? finish(last) : TautPath{}, last != kOutOfRays};
+  }
+
+  SlackWay runSlack() {
+    const int32_t last = search();
+    SlackWay way{{}, last != kOutOfRays};
+    for (int32_t index = last > 0 ? steps_[last].parent : 0; index > 0; index = steps_[index].parent)
+      way.points.insert(way.points.begin(), frame_.apply(steps_[index].point));
+    return way;
   }
 
  private:
@@ -73,6 +70,25 @@ class GraphSearch {
 
     double cost() const { return metres + kMetresPerDb * (bendsDb + doorsDb); }
   };
+
+  static constexpr int32_t kNoWay = 0, kOutOfRays = -1;
+
+  // Returns the step that reaches the source, or one of those two.
+  int32_t search() {
+    if (!start()) return kOutOfRays;
+    for (int visits = 0; !queue_.empty() && visits < kMaxVisits;) {
+      const int32_t index = queue_.top().second;
+      queue_.pop();
+      const EdgeGraph::Node* node = steps_[index].node;
+      if (node && costOf(steps_[index]) < 0) continue;
+      if (!steps_[index].isCast && !castSegment(index)) continue;
+      if (!node) return index;
+      costOf(steps_[index]) = -1;
+      ++visits;
+      if (!expand(index)) return kOutOfRays;
+    }
+    return kNoWay;
+  }
 
   // The least of the queued steps that reach its node from the same side. Negative once one has been visited.
   double& costOf(const Step& step) {
@@ -195,6 +211,11 @@ class GraphSearch {
 GraphSearchResult searchEdgeGraph(const PathContext& context, int rays, double weakestEnergy) {
   const std::shared_ptr<EdgeGraph> graph = EdgeGraph::of(context.view.world);
   return graph ? GraphSearch(context, *graph, rays, weakestEnergy).run() : GraphSearchResult{};
+}
+
+SlackWay searchSlackWay(const PathContext& context, int rays, double weakestEnergy) {
+  const std::shared_ptr<EdgeGraph> graph = EdgeGraph::of(context.view.world);
+  return graph ? GraphSearch(context, *graph, rays, weakestEnergy).runSlack() : SlackWay{};
 }
 
 }  // namespace earshot::rays

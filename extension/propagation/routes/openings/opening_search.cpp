@@ -1,5 +1,5 @@
 // Finds gaps in walls with short rays, and fits openings to them.
-#include "propagation/routes/opening_search.h"
+#include "propagation/routes/openings/opening_search.h"
 
 #include "geometry/sampling.h"
 
@@ -16,6 +16,10 @@ constexpr double kIntoWallMetres[] = {0.03, 0.25}, kIntoOpeningMetres = 0.4;
 // corridor.
 constexpr int kFrameRays = 8, kMinFrameHits = 3;
 constexpr double kFrameMetres = 0.9;
+
+// A passage is cut once the path has turned by this much since the last opening, and gone this far. Both were chosen by
+// hand. Less makes more spaces, each with its noise; more leaves the rays of a space no line to their goal.
+constexpr double kSectionTurnRadians = 0.8, kShortestSectionMetres = 6;
 
 // Horizontal rays that look for the walls round a point, besides its fan. Chosen by hand. More find far walls, at a
 // cast each.
@@ -35,7 +39,9 @@ std::optional<Gap> gapAtDiffraction(const WorldView& view, const Vec3& before, c
              inwards = normalized(leaving - arriving);
   std::optional<Gap> gap;
   double largest = kSmallestWallArea;
-  for (const Vec3& from : {before, after}) {
+  for (const Vec3& neighbour : {before, after}) {
+    // That may lie on an edge itself.
+    const Vec3 from = lerp(neighbour, diffractionPoint, std::min(kIntoOpeningMetres / distance(neighbour, diffractionPoint), 0.25));
     for (const double depth : kIntoWallMetres) {
       const Vec3 aim =
           diffractionPoint + normalized(perpendicularPart(inwards, normalized(diffractionPoint - from))) * depth;
@@ -181,16 +187,30 @@ class ExitSearch {
 
 }  // namespace
 
-std::vector<Opening> openingsOnPath(const WorldView& view, std::span<const Vec3> path) {
+std::vector<Opening> openingsOnPath(const WorldView& view, std::span<const Vec3> path, PathSections sections) {
   const WorldView staticView = staticViewOf(view);
   std::vector<Opening> openings;
+  // Since the last opening.
+  double turned = 0;
   for (size_t first = 1, last = 1; first < path.size(); first = ++last) {
     const Vec3 &before = path[first - 1], &point = path[first];
+    const size_t count = openings.size();
     if (const auto passed = gapOnSegment(staticView, Ray::between(before, point))) addNew(view, *passed, openings);
     // The two edges of a frame are one opening.
     while (last + 2 < path.size() && distance(point, path[last + 1]) < kSameOpeningMetres) ++last;
     if (first + 1 == path.size()) break;
     if (const auto gap = gapAtDiffraction(staticView, before, point, path[last + 1])) addNew(view, *gap, openings);
+    if (sections != PathSections::alsoOfPassages) continue;
+
+    const Vec3 arriving = normalized(point - before), leaving = normalized(path[last + 1] - path[last]);
+    turned += distance(arriving, leaving);
+    const double metres = distance(openings.empty() ? path[0] : openings.back().centre, point);
+    if (openings.size() == count && turned > kSectionTurnRadians && metres > kShortestSectionMetres) {
+      const Vec3 next = normalized(path[first + 1] - point);
+      const Gap gap{point + normalized(arriving - next) * kIntoOpeningMetres, normalized(arriving + next)};
+      if (const auto section = crossSectionAt(view, gap)) openings.push_back(*section);
+    }
+    if (openings.size() > count) turned = 0;
   }
   return openings;
 }

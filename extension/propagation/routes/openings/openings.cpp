@@ -1,5 +1,5 @@
 // Fits a rectangle to the frame round a gap, and checks that it separates two spaces.
-#include "propagation/routes/openings.h"
+#include "propagation/routes/openings/openings.h"
 
 #include "propagation/direct/transmission.h"
 
@@ -41,9 +41,9 @@ double metresToSheet(const WorldView& view, const Ray& ray, const Vec3& forwards
 }
 
 // As far as the air reaches round a point. Empty unless it ends on all sides, or on all but the top.
-std::optional<Rectangle> rectangleAround(const WorldView& view, const Gap& gap) {
+std::optional<FacingRectangle> rectangleAround(const WorldView& view, const Gap& gap) {
   const Vec3 side = perpendicular(gap.forwards);
-  Rectangle found{gap.centre, gap.forwards, side, cross(side, gap.forwards)};
+  FacingRectangle found{gap.centre, gap.forwards, side, cross(side, gap.forwards)};
   bool hasSides = true;
   const auto fit = [&](const Vec3& axis) {
     const auto reach = [&](const Vec3& way) {
@@ -63,7 +63,7 @@ std::optional<Rectangle> rectangleAround(const WorldView& view, const Gap& gap) 
 }
 
 // Moves it from the far face of its wall to the near one.
-Rectangle atNearFace(const WorldView& view, Rectangle frame) {
+FacingRectangle atNearFace(const WorldView& view, FacingRectangle frame) {
   const Vec3 before = frame.centre - frame.forwards * kThickestFrameMetres;
   for (const double sign : {-1, 1}) {
     const Ray ray{before + frame.side * (sign * (frame.halfWidth + kBesideFrameMetres)), frame.forwards,
@@ -88,7 +88,7 @@ bool isInWall(const WorldView& view, const Gap& gap) {
 
 // Whether the space is wider just before or behind the frame. Beside a mere cross-section of a room it is not, though
 // that may pass a door. So both ends of a side are tried.
-bool widensBeside(const WorldView& view, const Rectangle& frame) {
+bool widensBeside(const WorldView& view, const FacingRectangle& frame) {
   const auto widens = [&](const Vec3& centre, const Vec3& way, double half, const Vec3& along) {
     return !view.isBlocked({centre + along, way, half + kMinWideningMetres}) &&
            !view.isBlocked({centre - along, way, half + kMinWideningMetres});
@@ -121,7 +121,7 @@ Plane planeBehind(const Hit& hit, const Ray& ray) {
 std::optional<Opening> openingAt(const WorldView& view, const Gap& gap) {
   const WorldView staticView = staticViewOf(view);
   if (isInWall(staticView, gap)) return std::nullopt;
-  const std::optional<Rectangle> found = rectangleAround(staticView, gap);
+  const std::optional<FacingRectangle> found = rectangleAround(staticView, gap);
   if (!found || 2 * std::min(found->halfWidth, found->halfHeight) < kNarrowestMetres) return std::nullopt;
   Opening opening{atNearFace(staticView, *found)};
   // A wall just beyond it is no door.
@@ -132,8 +132,15 @@ std::optional<Opening> openingAt(const WorldView& view, const Gap& gap) {
   return opening;
 }
 
-Rectangle widened(const WorldView& view, const Opening& opening, double metres) {
-  Rectangle wide = opening;
+std::optional<Opening> crossSectionAt(const WorldView& view, const Gap& gap) {
+  const WorldView staticView = staticViewOf(view);
+  if (isBuried(staticView, gap.centre)) return std::nullopt;
+  const std::optional<FacingRectangle> found = rectangleAround(staticView, gap);
+  return found && found->isFramed ? std::optional(Opening{*found}) : std::nullopt;
+}
+
+FacingRectangle widened(const WorldView& view, const Opening& opening, double metres) {
+  FacingRectangle wide = opening;
   wide.centre = opening.centre - opening.forwards * (2 * kBehindFaceMetres);
   const auto widen = [&](const Vec3& axis, double half) {
     double ahead = view.closest({wide.centre, axis, half + metres}).metres,

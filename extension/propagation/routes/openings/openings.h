@@ -8,7 +8,7 @@
 
 namespace earshot::rays {
 
-struct Rectangle {
+struct FacingRectangle {
   // Within 26° of its plane. Chosen by hand. A wider angle takes a door that is ajar for a shut one.
   static constexpr double kFacingCosine = 0.9;
 
@@ -40,7 +40,7 @@ struct Rectangle {
 };
 
 // It lies in the plane of the wall that it is in.
-struct Opening : Rectangle {
+struct Opening : FacingRectangle {
   // A shut door is no further than this from the opening's plane. Chosen by hand. More finds doors in thicker walls,
   // and takes things that stand near the opening for doors.
   static constexpr double kDoorMetres = 0.35;
@@ -77,8 +77,11 @@ Plane planeBehind(const Hit& hit, const Ray& ray);
 // Fitted to its frame. Empty where the gap turns out to lie in a wall, to have no frame, or to separate no spaces.
 std::optional<Opening> openingAt(const WorldView& view, const Gap& gap);
 
+// The whole width and height of a passage. Empty where that is open to the sky, or has no sides.
+std::optional<Opening> crossSectionAt(const WorldView& view, const Gap& gap);
+
 // With as much as `metres` of its wall on each side, as far as that is in the same space. It lies just before the wall.
-Rectangle widened(const WorldView& view, const Opening& opening, double metres);
+FacingRectangle widened(const WorldView& view, const Opening& opening, double metres);
 
 // The faces of its frame, but for the sill.
 std::vector<Chain::Link> jambsOf(const WorldView& view, const Opening& opening);

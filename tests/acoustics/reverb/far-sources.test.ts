@@ -1,0 +1,130 @@
+// Sources that few of the listener's rays reach: rooms away, or just beyond a wall.
+import { describe, expect, test } from "vitest";
+import { seededRandom } from "../../../analysis/signal/random.ts";
+import { hearPath } from "../../../ts/acoustics/queries/queries.ts";
+import { TIERS } from "../../../ts/acoustics/scheduler/quality.ts";
+import type { Material } from "../../../ts/shared/materials.ts";
+import { at, DEAD, degreesBetween, energyDb, material, SimulationFixture, type Triple, UNIT_GAIN_TRAITS } from "../fixture.ts";
+
+const [LENGTH, HEIGHT, WIDTH, DOOR] = [10, 3, 6, [1, 2.1]] as const;
+const ABSORPTION = 0.08;
+const DIFFUSE = material(ABSORPTION, 1);
+
+/** Rooms in a row along x, with doorways on alternate sides. Returns their middles. */
+function buildRow(fixture: SimulationFixture, doorways: number, seed: number, madeOf: Material): Triple[] {
+  const random = seededRandom(seed);
+  fixture.room([0, 0, 0], [(doorways + 1) * LENGTH, HEIGHT, WIDTH], madeOf);
+  fixture.listener = [4, 1.6, 3];
+  return Array.from({ length: doorways }, (_, index) => {
+    const [x, z] = [(index + 1) * LENGTH, (index % 2 ? 3.5 : 0.5) + random()];
+    fixture.wallWithDoor([x - 0.1, 0, 0], [x + 0.1, HEIGHT, WIDTH], [z, z + DOOR[0]], DOOR[1], madeOf);
+    return [x, DOOR[1] / 2, z + DOOR[0] / 2];
+  });
+}
+
+const sourceBehind = (doorways: number): Triple => [doorways * LENGTH + 6, 1.2, 2.7];
+
+function queriedDb(fixture: SimulationFixture, source: Triple): number {
+  const clock = { seconds: 0, sincePhysicsSeconds: 0 };
+  const scene = fixture.frontEnd.sceneElsewhere({ clock, geometry: fixture.geometry.snapshot(), listener: at(fixture.listener) });
+  const pose = { position: at(source), forwards: at([0, 0, -1]) };
+  return energyDb(hearPath(scene, { pose, traits: UNIT_GAIN_TRAITS, volume: 1, withReverb: true }).wholeEnergy[1]);
+}
+
+describe("along a row of rooms", () => {
+  const area = 2 * (LENGTH * HEIGHT + LENGTH * WIDTH + HEIGHT * WIDTH);
+  const door = DOOR[0] * DOOR[1];
+  const absorbing = -Math.log(1 - ABSORPTION) * (area - 2 * door);
+  // The energy balance of diffuse fields in an endless row: what comes in by both doorways is absorbed, or leaves by them.
+  const half = 1 + absorbing / (2 * door);
+  const dbPerRoom = energyDb(half - Math.sqrt(half * half - 1));
+
+  test.for([1, 2, 3])("each further room takes what the balance of their energies says, seed %i", (seed) => {
+    const levels = [4, 5, 6, 7, 8].map((doorways) => {
+      const fixture = new SimulationFixture();
+      buildRow(fixture, doorways, seed, DIFFUSE);
+      return energyDb(fixture.settled(sourceBehind(doorways)).lateEnergy(1));
+    });
+    for (let index = 1; index < levels.length; index++)
+      expect(Math.abs(levels[index] - levels[index - 1] - dbPerRoom), `${levels} dB`).toBeLessThan(3);
+    expect(Math.abs((levels[4] - levels[0]) / 4 - dbPerRoom)).toBeLessThan(1);
+  });
+
+  test.for([1, 2, 3])("reverb swells through eight doorways, and comes from the last, seed %i", (seed) => {
+    const fixture = new SimulationFixture();
+    const [first] = buildRow(fixture, 8, seed, DIFFUSE);
+    const heard = fixture.settled(sourceBehind(8));
+    const towards = first.map((value, axis) => value - fixture.listener[axis]);
+    expect(degreesBetween(heard.lateDirection(), towards)).toBeLessThan(25);
+    // Each of the nine rooms holds it for about its own time constant.
+    const seconds = (4 * LENGTH * HEIGHT * WIDTH) / (343 * (absorbing + 2 * door));
+    const median = 9 * seconds - 82 / 343;
+    expect(heard.lateEnergy(1, 0.7 * median) / heard.lateEnergy(1)).toBeGreaterThan(0.5);
+    expect(heard.lateEnergy(1, 1.6 * median) / heard.lateEnergy(1)).toBeLessThan(0.5);
+    expect(Math.abs(queriedDb(fixture, sourceBehind(8)) - energyDb(heard.totalEnergy(1)))).toBeLessThan(3);
+  });
+
+  test.for(["low", "high"] as const)("it is there from the first tick, and steady along a walk, at %s", (tier) => {
+    const fixture = new SimulationFixture({ quality: TIERS[tier] });
+    buildRow(fixture, 7, 4, DIFFUSE);
+    const settled = new SimulationFixture();
+    buildRow(settled, 7, 4, DIFFUSE);
+    const expected = energyDb(settled.settled(sourceBehind(7)).lateEnergy(1));
+    const heard = fixture.play(sourceBehind(7));
+    for (let step = 0; step < 30; step++) {
+      fixture.listener = [4, 1.6, 3 + 0.075 * step];
+      fixture.tick();
+      expect(Math.abs(energyDb(heard.lateEnergy(1)) - expected), `step ${step}`).toBeLessThan(3);
+    }
+  });
+
+  test("a far door stops it, and lets it through again", () => {
+    const fixture = new SimulationFixture();
+    const [x, , z] = buildRow(fixture, 6, 5, DIFFUSE)[4];
+    const heard = fixture.settled(sourceBehind(6));
+    const open = energyDb(heard.lateEnergy(1));
+    const door = fixture.box([x - 0.05, 0, z - 0.55], [x + 0.05, 2.2, z + 0.55], DEAD, { movingRadiusMetres: 2 });
+    fixture.tick(4);
+    expect(energyDb(heard.lateEnergy(1))).toBeLessThan(open - 40);
+    fixture.geometry.remove(door);
+    fixture.tick(4);
+    expect(Math.abs(energyDb(heard.lateEnergy(1)) - open)).toBeLessThan(3);
+  });
+
+  test("a crowd takes turns, and each of them gets its reverb", () => {
+    const fixture = new SimulationFixture();
+    buildRow(fixture, 7, 6, DIFFUSE);
+    const crowd = Array.from({ length: 24 }, () => fixture.play(sourceBehind(7)));
+    for (let step = 0; step < 60; step++) {
+      fixture.listener = [4, 1.6, 3 + 0.02 * step];
+      fixture.tick();
+    }
+    const levels = crowd.map((heard) => energyDb(heard.lateEnergy(1)));
+    expect(Math.min(...levels)).toBeGreaterThan(Math.max(...levels) - 6);
+  });
+});
+
+test("a query finds the way round where the strongest diffracted sound goes through a wall", () => {
+  const fixture = new SimulationFixture();
+  const stone = material(ABSORPTION, 0.35, 57, 0.3);
+  fixture.room([0, 0, 0], [20, 2.6, 22], stone);
+  for (let index = 1; index < 9; index++)
+    fixture.box([index % 2 ? 0 : 2, 0, 2.4 * index - 0.4], [index % 2 ? 18 : 20, 2.6, 2.4 * index], stone);
+  fixture.listener = [2, 1.6, 1];
+  const source: Triple = [10, 1.2, 5.8];
+  expect(Math.abs(queriedDb(fixture, source) - energyDb(fixture.settled(source).totalEnergy(1)))).toBeLessThan(3);
+});
+
+test.for([1, 2, 3, 4, 5, 6])("a source just beyond a wall has the reverb of one in the middle of its room, seed %i", (seed) => {
+  const random = seededRandom(seed);
+  const [width, depth] = [5 + 4 * random(), 5 + 4 * random()];
+  const lateDbAt = (x: number) => {
+    const fixture = new SimulationFixture();
+    const brick = material(ABSORPTION, 0.3, 50, 0.2);
+    fixture.room([0, 0, 0], [2 * width, HEIGHT, depth], brick);
+    fixture.box([width - 0.1, 0, 0], [width + 0.1, HEIGHT, depth], brick);
+    fixture.listener = [1.6 * width, 1.6, depth / 3];
+    return energyDb(fixture.settled([x, 1.2, depth / 2]).lateEnergy(1, 0.08));
+  };
+  expect(Math.abs(lateDbAt(width - 0.4) - lateDbAt(width / 2))).toBeLessThan(1.5);
+});
