@@ -31,7 +31,7 @@ constexpr int kMinFarRays = kRays / 16;
 using Fan = FixedFan<kRays>;
 
 // Rays that end on a surface beside the source are left out, or a footstep in a hall would have a cupboard's detector.
-// This detector gathers the reverb. The one of queries/endpoint.cpp only chooses the end that a query starts from.
+// This detector gathers the reverb. The one of routes/endpoint.cpp only chooses the end that a query starts from.
 double medianReach(std::array<double, kRays> reaches) {
   const auto far = std::ranges::partition(
       reaches, [](double metres) { return kRadiusPerMedianReach * metres < kSmallestRadiusMetres; });

@@ -26,7 +26,7 @@ export interface RouteState {
  * With so many effective samples in a span, the listener's rays give none of the airborne reverb, or all of it. Chosen by
  * hand: at the middle, their noise is about the error of a route, which is 1 dB. The last so many may be a stroke of chance.
  */
-const SAMPLES = { fewest: 6, enough: 24, doubtful: 1.5 };
+const SAMPLES = { fewest: 4, enough: 14, doubtful: 1.5 };
 /** At 1000 Hz. */
 const WATCHED_OCTAVE = 3;
 /** Each trace has this many times the rays of a query. Chosen by hand: fewer are noisier, and more lengthen a tick. */
