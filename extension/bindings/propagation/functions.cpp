@@ -20,14 +20,14 @@
 #include "propagation/motion/vehicle.h"
 #include "propagation/placement/point_placement.h"
 #include "propagation/placement/source_placement.h"
-#include "propagation/routes/reflected_level.h"
-#include "propagation/routes/route_echogram.h"
 #include "propagation/reflections/early_reflections.h"
 #include "propagation/reverb/bounce_connections.h"
 #include "propagation/reverb/echogram.h"
 #include "propagation/reverb/gather.h"
 #include "propagation/reverb/source_room.h"
 #include "propagation/reverb/tail_pooling.h"
+#include "propagation/routes/reflected_level.h"
+#include "propagation/routes/route_echogram.h"
 
 namespace earshot::rays {
 namespace {
@@ -215,12 +215,14 @@ void callHeardChangeBetween(ScriptCall& call) {
 
 void callEstimateReflectedLevel(ScriptCall& call) {
   const std::vector<Vec3> diffractions = pointsOf(call.doubles(2));
-  call.returnNumber(estimateReflectedLevel(*call.handle<World>(0), pairAt(call, 1), {diffractions, call.integer(3)}, call.doubles(4), call.doubles(5, 3)));
+  call.returnNumber(estimateReflectedLevel(*call.handle<World>(0), pairAt(call, 1), {diffractions, call.integer(3)},
+                                           call.doubles(4), call.doubles(5, 3)));
 }
 
 void callTraceRouteEchogram(ScriptCall& call) {
   const std::vector<Vec3> diffractions = pointsOf(call.doubles(2));
-  const RouteTrace trace{{diffractions, call.integer(3)}, std::clamp(call.number(4), 1.0, 64.0), static_cast<uint64_t>(call.integer(5))};
+  const RouteTrace trace{
+      {diffractions, call.integer(3)}, std::clamp(call.number(4), 1.0, 64.0), static_cast<uint64_t>(call.integer(5))};
   call.returnNumber(traceRouteEchogram(*call.handle<World>(0), pairAt(call, 1), trace, echogramAt(call, 6)));
 }
 
@@ -331,7 +333,8 @@ constexpr ScriptFunction kFunctions[] = {
     {"traceRouteEchogram", callTraceRouteEchogram},
     {"mixEchograms",
      [](ScriptCall& call) {
-       mixEchograms(echogramAt(call, 0), Octaves::read(call.doubles(1, kOctaveCount).data()), echogramAt(call, 2), call.number(3));
+       mixEchograms(echogramAt(call, 0), Octaves::read(call.doubles(1, kOctaveCount).data()), echogramAt(call, 2),
+                    call.number(3));
      }},
     {"depositDecay",
      [](ScriptCall& call) { depositDecay(echogramAt(call, 0), call.doubles(1, layout::ExponentialDecay::size)); }},

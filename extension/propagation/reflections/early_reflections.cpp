@@ -127,11 +127,11 @@ Bands narrowGainAlong(const WorldView& view, const SourceListenerPair& pair, std
   for (const Reflector& reflector : reflectors) {
     beforeMetres += distance(from, reflector.point);
     const SpecularBounce bounce{reflector.instance->mesh->surfaces[reflector.surface],
-                        reflector.point,
-                        reflector.plane.normal,
-                        normalized(reflector.point - std::exchange(from, reflector.point)),
-                        beforeMetres,
-                        metres - beforeMetres};
+                                reflector.point,
+                                reflector.plane.normal,
+                                normalized(reflector.point - std::exchange(from, reflector.point)),
+                                beforeMetres,
+                                metres - beforeMetres};
     gain = minPerBand(gain, narrowReflectorGain(view, bounce, pair.speedOfSound));
   }
   return gain;

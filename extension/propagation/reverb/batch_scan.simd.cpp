@@ -25,11 +25,14 @@ struct Offset {
 };
 
 // A bit for each segment whose point, so far along it, is behind one of the walls.
-[[gnu::always_inline]] inline auto lanesBehindWalls(const RayColumns& segments, size_t at, const Wide& along, const GrowingSphere& sphere) {
+[[gnu::always_inline]] inline auto lanesBehindWalls(const RayColumns& segments, size_t at, const Wide& along,
+                                                    const GrowingSphere& sphere) {
   const auto onAxis = [&](const std::vector<float>& starts, const std::vector<float>& headings, double centre) {
-    return Wide::load_unaligned(starts.data() + at) + Wide::load_unaligned(headings.data() + at) * along - static_cast<float>(centre);
+    return Wide::load_unaligned(starts.data() + at) + Wide::load_unaligned(headings.data() + at) * along -
+           static_cast<float>(centre);
   };
-  const Wide x = onAxis(segments.x, segments.headingX, sphere.centre.x), y = onAxis(segments.y, segments.headingY, sphere.centre.y),
+  const Wide x = onAxis(segments.x, segments.headingX, sphere.centre.x),
+             y = onAxis(segments.y, segments.headingY, sphere.centre.y),
              z = onAxis(segments.z, segments.headingZ, sphere.centre.z);
   Wide lowest(0);
   for (const auto& [normalX, normalY, normalZ, metres] : sphere.walls)

@@ -122,7 +122,7 @@ void connectBounces(const WorldView& view, RayBatches batches, const SourceListe
                 afterAir(connection.unshadowed * connection.scale, batch.airPerMetre,
                          distance(pair.source, batch.origin) + connection.lateMetres),
                 batch.startDirections[connection.ofListener->ray],
- connection.ofListener < batch.bouncePoints.data() + batch.airborneBounceCount);
+                connection.ofListener < batch.bouncePoints.data() + batch.airborneBounceCount);
   }
 }
 

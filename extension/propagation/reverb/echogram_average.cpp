@@ -41,11 +41,13 @@ double EchogramAverage::firstSecondsTaken() const {
   return span == 0 ? -std::numeric_limits<double>::infinity() : kFirstBinSeconds * (std::exp2(span / 2.0) - 1);
 }
 
-void EchogramAverage::add(int span, int32_t ray, double lateSeconds, const Octaves& energy, const Vec3& arrival, bool isAirborne) {
+void EchogramAverage::add(int span, int32_t ray, double lateSeconds, const Octaves& energy, const Vec3& arrival,
+                          bool isAirborne) {
   if (!std::isfinite(energy.sum())) return;
   const Octaves weighted = energy * shareOf(span);
   deposit(echogram_, lateSeconds, weighted, arrival);
-  for (int octave = 0; octave < kOctaveCount && !isAirborne; ++octave) rowOf(span)[At::transmitted + octave] += weighted[octave];
+  for (int octave = 0; octave < kOctaveCount && !isAirborne; ++octave)
+    rowOf(span)[At::transmitted + octave] += weighted[octave];
   if (open_[span].ray != ray) closeSample(span);
   open_[span] = {ray, open_[span].energy + weighted};
 }

@@ -49,7 +49,8 @@ std::vector<NearWall> wallsNear(const WorldView& view, const Vec3& source, doubl
       const Vec3 normal = hit.normalFacing(direction);
       const double metres = -hit.metres * dot(normal, direction);
       if (metres < radius)
-        walls.push_back({static_cast<float>(normal.x), static_cast<float>(normal.y), static_cast<float>(normal.z), static_cast<float>(metres)});
+        walls.push_back({static_cast<float>(normal.x), static_cast<float>(normal.y), static_cast<float>(normal.z),
+                         static_cast<float>(metres)});
     }
   }
   return walls;
@@ -119,7 +120,8 @@ class Gatherer {
       for (const Passage& passage : found) {
         const int span = spanOf(passage.lateMetres);
         lateCount += passage.lateMetres >= lateMetres;
-        if (average_.takes(span)) picks.push_back({{span, static_cast<float>(from.share), passage.isBehindWall}, &from, passage});
+        if (average_.takes(span))
+          picks.push_back({{span, static_cast<float>(from.share), passage.isBehindWall}, &from, passage});
       }
     }
     if (lateCount >= kStarvedShare * tallyOf(rayBatches_).late().count) connected = {};
@@ -219,7 +221,8 @@ class Gatherer {
     const PathState& path = from.batch.scatterPaths[index];
     const Octaves energy = path.energy * scale;
     add(from, path, span, lateMetres, normalized(point - pair_.source),
-        transmission.isClear ? energy : energy * Octaves::fromLevels(transmission.energy), transmission.isClear && !isBeyondWalls);
+        transmission.isClear ? energy : energy * Octaves::fromLevels(transmission.energy),
+        transmission.isClear && !isBeyondWalls);
   }
 
   // `departure` is the direction in which the sound leaves the source.

@@ -58,7 +58,8 @@ void thinByEnergy(std::vector<Pick>& picks, double most, double phase) {
   std::array<Octaves, kPickStrata> perEnergy;
   for (const Pick& pick : picks) perEnergy[pick.stratum()] = perEnergy[pick.stratum()] + pick.energy() * pick.scale;
   for (Octaves& sums : perEnergy) sums = sums.map([](float sum) { return sum > 1e-30f ? 1 / sum : 0; });
-  thin(picks, most, phase, [&](const Pick& pick) { return (pick.energy() * pick.scale * perEnergy[pick.stratum()]).sum(); });
+  thin(picks, most, phase,
+       [&](const Pick& pick) { return (pick.energy() * pick.scale * perEnergy[pick.stratum()]).sum(); });
 }
 
 }  // namespace earshot::rays

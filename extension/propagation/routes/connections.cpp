@@ -26,8 +26,8 @@ constexpr double kHiddenBounceOdds = 0.1;
 // Most bounces before an opening are of that kind, so one stands for this many. Chosen by hand. More saves arithmetic,
 // and is noisier where the opening is badly fitted.
 constexpr size_t kHiddenPerLine = 4;
-// With more openings on the way, only lines through them all are taken. Any other that gets there is a rare chance, which
-// would count for far more than the whole sound. Chosen by hand. Fewer fail where an opening separates nothing.
+// With more openings on the way, only lines through them all are taken. Any other that gets there is a rare chance,
+// which would count for far more than the whole sound. Chosen by hand. Fewer fail where an opening separates nothing.
 constexpr size_t kMostDoubtedOpenings = 2;
 // Where an opening fills this much of a bounce's view, about one lobe, specular rays hit it unaided. A lobe there would
 // average in the opening itself, which sends nothing back. Chosen by hand. Less is noisier.
@@ -70,8 +70,18 @@ void sendThroughOpening(TraceContext& context, const Particle& sent, const Vec3&
     const double toDoor = ray.length + Opening::kDoorMetres / dot(ray.direction, opening.forwards);
     if (const Hit hit = context.view.closest({ray.origin, ray.direction, toDoor})) {
       const Vec3 point = justBefore(ray, hit.metres), normal = hit.normalFacing(ray.direction);
-      const Bounce arrival{point, normal, reflect(ray.direction, normal), energy, {}, {}, sent.chainIndex, sent.chainIndex, timing, 0,
-                           0,     &hit.part()};
+      const Bounce arrival{point,
+                           normal,
+                           reflect(ray.direction, normal),
+                           energy,
+                           {},
+                           {},
+                           sent.chainIndex,
+                           sent.chainIndex,
+                           timing,
+                           0,
+                           0,
+                           &hit.part()};
       if (context.transmits && opening.isOnDoor(point, normal)) transmit(context, arrival, 1, nextSpace);
       return;
     }
@@ -106,7 +116,8 @@ void aimFromBounces(TraceContext& context, std::span<const Bounce> bounces, cons
   const auto places = evenPlaces<kTargetGroups * kLanes>(context.random);
   const bool isWidened = !opening.isShut && area < kLargestWidenedArea;
   const Targets exact(opening, opening, places);
-  const Targets wide(opening, isWidened ? widened(context.view, opening, kWidenMetres) : FacingRectangle(opening), places);
+  const Targets wide(opening, isWidened ? widened(context.view, opening, kWidenMetres) : FacingRectangle(opening),
+                     places);
   const Vec3 axis = normalized(nextSpace.goal - opening.centre);
   std::vector<Candidate> candidates;
   candidates.reserve(bounces.size());
@@ -137,7 +148,8 @@ void aimFromBounces(TraceContext& context, std::span<const Bounce> bounces, cons
     if (index >= lineCount) {
       const auto [bounce, metres] = nearHits[index - lineCount];
       const Ray ray{bounce->point, bounce->specularDirection, metres};
-      sendThroughOpening(context, {ray, bounce->specular * scale, bounce->timing, bounce->chainIndex}, ray.at(metres), nextSpace);
+      sendThroughOpening(context, {ray, bounce->specular * scale, bounce->timing, bounce->chainIndex}, ray.at(metres),
+                         nextSpace);
       continue;
     }
     const auto& [bounce, targets, lines] = candidates[index / kLanes];
@@ -195,7 +207,8 @@ Octaves connectToEnd(TraceContext& context, std::span<const Bounce> bounces, con
                                                  static_cast<float>(dot(it.specularDirection, it.normal)),
                                                  static_cast<float>(cosine), static_cast<float>(perMetre));
     const double projected = cosine * perMetre * perMetre * (isLikelyHidden ? kHiddenPerLine : 1);
-    const Octaves energy = context.ofEnd.applied((it.scattered * (1 / kPi) + it.specular * lobe) * projected, lifted * -perMetre);
+    const Octaves energy =
+        context.ofEnd.applied((it.scattered * (1 / kPi) + it.specular * lobe) * projected, lifted * -perMetre);
     const float importance = weightOf(energy) * static_cast<float>(isLikelyHidden ? kHiddenBounceOdds : 1);
     // In the open, the strongest bounces are round the start, and often hidden.
     lines.push_back({&it, energy, connection.isInTheOpen ? std::sqrt(importance) : importance});
@@ -207,7 +220,8 @@ Octaves connectToEnd(TraceContext& context, std::span<const Bounce> bounces, con
     if (context.view.isBlocked(ray)) return;
     const Octaves energy = it.energy * context.airFactor(ray.length) * scale;
     sum = sum + energy;
-    if (connection.arrivals) connection.arrivals->push_back({{it.from->timing.after(ray.length), energy}, -ray.direction});
+    if (connection.arrivals)
+      connection.arrivals->push_back({{it.from->timing.after(ray.length), energy}, -ray.direction});
   });
   return sum;
 }

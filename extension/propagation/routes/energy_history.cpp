@@ -4,8 +4,8 @@
 namespace earshot::rays {
 namespace {
 
-// Chosen by hand. More steps follow the swell of a long reverb more finely, and take longer. The shortest is 4 ms, which
-// is finer than an envelope.
+// Chosen by hand. More steps follow the swell of a long reverb more finely, and take longer. The shortest is 4 ms,
+// which is finer than an envelope.
 constexpr double kMaxSteps = 384, kShortestStepMetres = 1.4;
 
 // Keeps products out of the denormals. It is 120 dB under the whole.
@@ -65,7 +65,8 @@ EnergyHistory EnergyHistory::through(std::span<const Departure> departures, cons
 
 Octaves EnergyHistory::Reader::until(double metres) {
   const std::vector<Octaves>& shares = history_.shares_;
-  const double end = std::min((metres - history_.firstMetres_) / history_.stepMetres_, static_cast<double>(shares.size()));
+  const double end =
+      std::min((metres - history_.firstMetres_) / history_.stepMetres_, static_cast<double>(shares.size()));
   Octaves sum;
   while (place_ < end) {
     const double next = std::min(std::floor(place_) + 1, end);

@@ -84,7 +84,10 @@ GuidedTrace traceGuided(const WorldView& view, const GuidedQuery& query) {
     const std::vector<Particle> passed = follow(context, walk, space);
     SpaceResponse* response = responses ? &responses->emplace_back(SpaceResponse{{}, {}, space.repetition}) : nullptr;
     const double shadowRays = walk.exit ? kShadowRaysBeforeOpening * query.rayShare : kShadowRayShare * walk.rays;
-    heard = heard + connectToEnd(context, space.bounces, {query.to.detectorCentroid, std::span(route.openings).subspan(std::min(index, route.openings.size())), walk.isInTheOpen, shadowRays, response ? &response->arrivals : nullptr});
+    heard = heard + connectToEnd(context, space.bounces,
+                                 {query.to.detectorCentroid,
+                                  std::span(route.openings).subspan(std::min(index, route.openings.size())),
+                                  walk.isInTheOpen, shadowRays, response ? &response->arrivals : nullptr});
     if (index + 1 == spaces.size()) break;
 
     const NextSpace nextSpace{walk.exit, walks[index + 1].goal, spaces[index + 1], spaces.back(), end};
@@ -92,7 +95,8 @@ GuidedTrace traceGuided(const WorldView& view, const GuidedQuery& query) {
     if (walk.exit && index == 0) aimFromPoint(context, walk.entry, nextSpace);
     if (walk.exit) aimFromBounces(context, space.bounces, nextSpace);
     if (response) {
-      for (const Particle& particle : nextSpace.next.entering) response->passed.push_back({particle.timing, particle.energy});
+      for (const Particle& particle : nextSpace.next.entering)
+        response->passed.push_back({particle.timing, particle.energy});
     } else if (route.wallCount > 0)
       transmitThroughWalls(context, space.bounces, walk.exit || route.isOneSpace ? kWallRaysBesideOpening : kWallRays,
                            nextSpace);

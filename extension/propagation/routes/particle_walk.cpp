@@ -49,7 +49,11 @@ DirectionGuide guideAt(const Walk& walk, const Vec3& point) {
 class ParticleWalker {
  public:
   ParticleWalker(TraceContext& context, const Walk& walk, SpaceParticles& space)
-      : context_(context), walk_(walk), bounces_(space.bounces), repetition_(space.repetition), goalMetres_(distance(walk.entry, walk.goal)) {}
+      : context_(context),
+        walk_(walk),
+        bounces_(space.bounces),
+        repetition_(space.repetition),
+        goalMetres_(distance(walk.entry, walk.goal)) {}
 
   std::vector<Particle> follow(std::vector<Particle> particles) {
     bounces_.reserve(bounces_.size() + particles.size() + static_cast<size_t>(walk_.rays) + kMaxGenerations * kMinRays);
@@ -71,7 +75,8 @@ class ParticleWalker {
       const std::span<const Bounce> newest = std::span(bounces_).subspan(first);
       if (generation < kMeasuredGenerations) measure(newest);
       if (generation == generations_ / 2) firstHalf = first;
-      if (generation >= generations_ / 2) secondHalf = {secondHalf.metres + meanMetresOf(newest), secondHalf.kept * kept};
+      if (generation >= generations_ / 2)
+        secondHalf = {secondHalf.metres + meanMetresOf(newest), secondHalf.kept * kept};
       const int generationsLeft = generations_ - 1 - generation;
       if (generationsLeft == 0) {
         addLaterGenerations(std::span(bounces_).subspan(firstHalf), secondHalf);
@@ -109,8 +114,8 @@ class ParticleWalker {
                   reflected = arriving * part.reflectanceOctaves;
     bounces_.push_back({point, normal, reflect(segment.direction, normal), arriving, reflected * part.scatteringOctaves,
                         reflected * (Octaves::all(1) - part.scatteringOctaves), particle.chainIndex,
-                        context_.chains.after(particle.chainIndex, hit, segment), particle.timing.after(hit.metres), static_cast<float>(hit.metres),
-                        generation, &part});
+                        context_.chains.after(particle.chainIndex, hit, segment), particle.timing.after(hit.metres),
+                        static_cast<float>(hit.metres), generation, &part});
     return reflected;
   }
 

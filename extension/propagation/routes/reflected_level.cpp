@@ -2,9 +2,9 @@
 #include "propagation/routes/reflected_level.h"
 
 #include "propagation/direct/transmission.h"
-#include "propagation/routes/guided_tracer.h"
 #include "propagation/reflections/early_reflections.h"
 #include "propagation/reverb/echogram.h"
+#include "propagation/routes/guided_tracer.h"
 
 namespace earshot::rays {
 namespace {
@@ -93,15 +93,14 @@ bool isBetterStart(const Endpoint& one, const Endpoint& other) {
 }
 
 // Its chains run from the listener.
-GuidedTrace traceBetween(const WorldView& view, const SourceListenerPair& pair,
-                         const RouteSearch& search) {
+GuidedTrace traceBetween(const WorldView& view, const SourceListenerPair& pair, const RouteSearch& search) {
   const auto& [diffractionPoints, graphRays] = search;
   const Endpoint source(view, pair.source), listener(view, pair.listener);
   const bool isOutdoors = source.isInTheOpen() && listener.isInTheOpen();
   const bool startsAtSource = !isOutdoors && isBetterStart(source, listener);
   const std::vector<Vec3> back(diffractionPoints.rbegin(), diffractionPoints.rend());
-  const Route route =
-      startsAtSource ? findRoute(view, source, {back, graphRays}, listener) : findRoute(view, listener, {diffractionPoints, graphRays}, source);
+  const Route route = startsAtSource ? findRoute(view, source, {back, graphRays}, listener)
+                                     : findRoute(view, listener, {diffractionPoints, graphRays}, source);
   // A jamb is too small for a ray to find, yet its reflection may be most of what gets through a doorway.
   std::vector<Chain::Link> jambs;
   for (const Opening& opening : route.openings) std::ranges::copy(jambsOf(view, opening), std::back_inserter(jambs));
@@ -111,8 +110,8 @@ GuidedTrace traceBetween(const WorldView& view, const SourceListenerPair& pair,
 
   const bool isBothWays = isOutdoors && route.openings.empty();
   const auto traceFrom = [&](bool isSource) {
-    GuidedTrace trace = traceGuided(view, {pair, isSource, isSource ? source : listener, isSource ? listener : source, route, solved,
-                                           isBothWays ? kBothWaysShare : 1});
+    GuidedTrace trace = traceGuided(view, {pair, isSource, isSource ? source : listener, isSource ? listener : source,
+                                           route, solved, isBothWays ? kBothWaysShare : 1});
     if (isSource) std::ranges::transform(trace.chains, trace.chains.begin(), reversed);
     return trace;
   };

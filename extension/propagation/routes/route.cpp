@@ -15,14 +15,15 @@ constexpr size_t kMaxOpenings = 12, kMaxWalls = 2;
 // Two points that both see more of the sky than this share are in no street, and have no openings between them. Chosen
 // by hand. More searches open ground for openings; less misses the corners of wide streets.
 constexpr double kMaxSkyInStreet = 0.3;
-// This many clear lines between the two fans are a way round. Chosen by hand. Fewer take two rooms for one; more split one
-// room at its furniture.
+// This many clear lines between the two fans are a way round. Chosen by hand. Fewer take two rooms for one; more split
+// one room at its furniture.
 constexpr int kMinClearLines = 3;
 // A way round is looked for down to this share of what the walls transmit, and no further than the second (−120 dB).
 // Reverb loses about half the decibels that diffraction does, which the search allows for. Both were chosen by hand.
 // Less visits more of the level.
 constexpr double kWeakestAgainstWalls = 0.1, kWeakestEnergy = 1e-12;
-// A diffraction point lies on its edge, so a segment is tested from this far along. Chosen by hand. More overlooks a wall.
+// A diffraction point lies on its edge, so a segment is tested from this far along. Chosen by hand. More overlooks a
+// wall.
 constexpr double kOffEdgeMetres = 0.05;
 // A path may shave a corner, and lose this much of its energy there. Chosen by hand: the thinnest wall takes more.
 constexpr float kShavedEnergy = 0.1f;
@@ -67,7 +68,8 @@ bool isInAir(const WorldView& staticView, std::span<const Vec3> path) {
   for (size_t index = 1; index < path.size(); ++index) {
     const Ray ray = Ray::between(path[index - 1], path[index]);
     if (ray.length > 2 * kOffEdgeMetres &&
-        transmissionBetween(staticView, ray.at(kOffEdgeMetres), ray.at(ray.length - kOffEdgeMetres)).energy.mid < kShavedEnergy)
+        transmissionBetween(staticView, ray.at(kOffEdgeMetres), ray.at(ray.length - kOffEdgeMetres)).energy.mid <
+            kShavedEnergy)
       return false;
   }
   return true;
@@ -87,7 +89,8 @@ void mendRoute(const WorldView& view, std::vector<Vec3> path, int graphRays, Rou
   if (!isInAir(staticView, path)) {
     const LineOfSight line{path.front(), path.back(), {}};
     const double transmitted = transmissionBetween(view, line.listener, line.source).energy.mid;
-    const SlackWay way = searchSlackWay({staticView, line}, graphRays, std::max(kWeakestAgainstWalls * transmitted, kWeakestEnergy));
+    const SlackWay way =
+        searchSlackWay({staticView, line}, graphRays, std::max(kWeakestAgainstWalls * transmitted, kWeakestEnergy));
     route.state = way.isFinished ? Route::State::broken : Route::State::unfinished;
     if (way.points.empty()) return;
     path = {line.listener, line.source};

@@ -5,7 +5,16 @@ import { hearPath } from "../../../ts/acoustics/queries/queries.ts";
 import { TIERS } from "../../../ts/acoustics/scheduler/quality.ts";
 import { TUNING } from "../../../ts/acoustics/tuning.ts";
 import type { Material } from "../../../ts/shared/materials.ts";
-import { at, DEAD, degreesBetween, energyDb, material, SimulationFixture, type Triple, UNIT_GAIN_TRAITS } from "../fixture.ts";
+import {
+  at,
+  DEAD,
+  degreesBetween,
+  energyDb,
+  material,
+  SimulationFixture,
+  type Triple,
+  UNIT_GAIN_TRAITS,
+} from "../fixture.ts";
 import { Traced } from "./traced.ts";
 
 const [LENGTH, HEIGHT, WIDTH, DOOR] = [10, 3, 6, [1, 2.1]] as const;
@@ -28,7 +37,11 @@ const sourceBehind = (doorways: number): Triple => [doorways * LENGTH + 6, 1.2, 
 
 function queriedDb(fixture: SimulationFixture, source: Triple): number {
   const clock = { seconds: 0, sincePhysicsSeconds: 0 };
-  const scene = fixture.frontEnd.sceneElsewhere({ clock, geometry: fixture.geometry.snapshot(), listener: at(fixture.listener) });
+  const scene = fixture.frontEnd.sceneElsewhere({
+    clock,
+    geometry: fixture.geometry.snapshot(),
+    listener: at(fixture.listener),
+  });
   const pose = { position: at(source), forwards: at([0, 0, -1]) };
   return energyDb(hearPath(scene, { pose, traits: UNIT_GAIN_TRAITS, volume: 1, withReverb: true }).wholeEnergy[1]);
 }
@@ -124,16 +137,19 @@ test("a query finds the way round where the strongest diffracted sound goes thro
   expect(Math.abs(queriedDb(fixture, source) - energyDb(fixture.settled(source).totalEnergy(1)))).toBeLessThan(3);
 });
 
-test.for([1, 2, 3, 4, 5, 6])("a source just beyond a wall has the reverb of one in the middle of its room, seed %i", (seed) => {
-  const random = seededRandom(seed);
-  const [width, depth] = [5 + 4 * random(), 5 + 4 * random()];
-  const lateDbAt = (x: number) => {
-    const fixture = new SimulationFixture();
-    const brick = material(ABSORPTION, 0.3, 50, 0.2);
-    fixture.room([0, 0, 0], [2 * width, HEIGHT, depth], brick);
-    fixture.box([width - 0.1, 0, 0], [width + 0.1, HEIGHT, depth], brick);
-    fixture.listener = [1.6 * width, 1.6, depth / 3];
-    return energyDb(fixture.settled([x, 1.2, depth / 2]).lateEnergy(1, 0.08));
-  };
-  expect(Math.abs(lateDbAt(width - 0.4) - lateDbAt(width / 2))).toBeLessThan(1.5);
-});
+test.for([1, 2, 3, 4, 5, 6])(
+  "a source just beyond a wall has the reverb of one in the middle of its room, seed %i",
+  (seed) => {
+    const random = seededRandom(seed);
+    const [width, depth] = [5 + 4 * random(), 5 + 4 * random()];
+    const lateDbAt = (x: number) => {
+      const fixture = new SimulationFixture();
+      const brick = material(ABSORPTION, 0.3, 50, 0.2);
+      fixture.room([0, 0, 0], [2 * width, HEIGHT, depth], brick);
+      fixture.box([width - 0.1, 0, 0], [width + 0.1, HEIGHT, depth], brick);
+      fixture.listener = [1.6 * width, 1.6, depth / 3];
+      return energyDb(fixture.settled([x, 1.2, depth / 2]).lateEnergy(1, 0.08));
+    };
+    expect(Math.abs(lateDbAt(width - 0.4) - lateDbAt(width / 2))).toBeLessThan(1.5);
+  },
+);

@@ -103,7 +103,15 @@ function trace(state: RouteState, pair: SourceListenerPair, corners: Float64Arra
   const { scene, source, packedPair } = pair;
   const { kernels, geometry, rayCache, listener } = scene;
   const { graphRays } = TUNING.diffractionSearch;
-  const openings = kernels.traceRouteEchogram(geometry.world, packedPair, corners, graphRays, RAY_SHARE, ++state.seed, scratch.fill(0));
+  const openings = kernels.traceRouteEchogram(
+    geometry.world,
+    packedPair,
+    corners,
+    graphRays,
+    RAY_SHARE,
+    ++state.seed,
+    scratch.fill(0),
+  );
   if (openings < 0 && ++state.unfinishedSearches <= MOST_UNFINISHED_SEARCHES) {
     scene.routeSpaces = 0;
     return;

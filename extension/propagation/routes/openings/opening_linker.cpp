@@ -9,8 +9,8 @@ namespace {
 // Lines are cast between the two fans, from points this share of the way along their rays and no further than this.
 // Both were chosen by hand. More gets round larger obstacles, and more often out through a doorway.
 constexpr double kLineEndShare = 0.85, kMaxLineEndMetres = 10;
-// This many clear lines of the 40 spare the search for exits. A doorway lets one or two through, and more where an end is
-// near it. Chosen by hand. Fewer take two rooms for one.
+// This many clear lines of the 40 spare the search for exits. A doorway lets one or two through, and more where an end
+// is near it. Chosen by hand. Fewer take two rooms for one.
 constexpr int kLinesInOneSpace = 10;
 // Searches for exits. Each costs about 400 rays, and finds up to three openings. Chosen by hand. Fewer lose the way
 // through several rooms.
@@ -150,7 +150,8 @@ std::vector<Ray> clearLinesBetween(const WorldView& view, const Endpoint& from, 
   return lines;
 }
 
-OpeningChain linkOpenings(const WorldView& view, const Endpoint& from, std::span<const Opening> known, const Endpoint& to) {
+OpeningChain linkOpenings(const WorldView& view, const Endpoint& from, std::span<const Opening> known,
+                          const Endpoint& to) {
   OpeningLinker linker(view);
   linker.linkVia(from, known, to);
   return std::move(linker.chain);

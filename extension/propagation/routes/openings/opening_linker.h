@@ -14,7 +14,8 @@ struct OpeningChain {
 };
 
 // `known` are in order.
-OpeningChain linkOpenings(const WorldView& view, const Endpoint& from, std::span<const Opening> known, const Endpoint& to);
+OpeningChain linkOpenings(const WorldView& view, const Endpoint& from, std::span<const Opening> known,
+                          const Endpoint& to);
 
 // Of the lines between the two fans, those that meet nothing.
 std::vector<Ray> clearLinesBetween(const WorldView& view, const Endpoint& from, const Endpoint& to);

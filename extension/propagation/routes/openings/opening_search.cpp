@@ -41,7 +41,8 @@ std::optional<Gap> gapAtDiffraction(const WorldView& view, const Vec3& before, c
   double largest = kSmallestWallArea;
   for (const Vec3& neighbour : {before, after}) {
     // That may lie on an edge itself.
-    const Vec3 from = lerp(neighbour, diffractionPoint, std::min(kIntoOpeningMetres / distance(neighbour, diffractionPoint), 0.25));
+    const Vec3 from =
+        lerp(neighbour, diffractionPoint, std::min(kIntoOpeningMetres / distance(neighbour, diffractionPoint), 0.25));
     for (const double depth : kIntoWallMetres) {
       const Vec3 aim =
           diffractionPoint + normalized(perpendicularPart(inwards, normalized(diffractionPoint - from))) * depth;

@@ -10,7 +10,8 @@ namespace earshot::rays {
 enum class PathSections { onlyOpenings, alsoOfPassages };
 
 // `path` holds a start, the diffraction points and an end. The openings are in its order.
-std::vector<Opening> openingsOnPath(const WorldView& view, std::span<const Vec3> path, PathSections sections = PathSections::onlyOpenings);
+std::vector<Opening> openingsOnPath(const WorldView& view, std::span<const Vec3> path,
+                                    PathSections sections = PathSections::onlyOpenings);
 
 // The holes in the walls, floor and ceiling round a point.
 std::vector<Opening> exitsAround(const WorldView& view, const Endpoint& end);
