@@ -126,7 +126,7 @@ class Gatherer {
     }
     if (lateCount >= kStarvedShare * tallyOf(rayBatches_).late().count) connected = {};
     // Reading a path's energy is a cache miss, so a crowd of passages is first thinned blindly.
-    thin(picks, kWeighedPerTaken * options.passagesPerSpan, phase_, [](const Pick&) { return 1.f; });
+    thin(picks, kWeighedPerTaken * options.passagesPerSpan, phase_);
     for (const Pick& pick : picks) __builtin_prefetch(&pick.path());
     if (connected)
       std::erase_if(picks, [=](const Pick& pick) { return connected.include(pick.span, pick.path().heights.highest); });

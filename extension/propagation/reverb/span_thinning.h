@@ -20,24 +20,27 @@ struct SpanPick {
   int stratum() const { return 2 * span + seemsHidden; }
 };
 
-inline constexpr int kPickStrata = 2 * EchogramAverage::kSpans;
-// Of a span's picks, unless the others are fewer. Chosen by hand. Less is noisier for a source beside a doorway or a
+using PerStratum = std::array<double, 2 * EchogramAverage::kSpans>;
+// Of a span's picks, unless the others are few. Chosen by hand. Less is noisier for a source beside a doorway or a
 // pillar, round which they are in sight after all.
-inline constexpr double kHiddenShare = 1.0 / 3;
+inline constexpr double kMostHiddenShare = 1.0 / 3;
 
-// Leaves at most `most` of each span, by systematic sampling in proportion to their importance. `phase` is from 0 to 1.
+// Leaves at most `most` of each span, by systematic sampling in proportion to their importance within their stratum.
+// `claims` share that number out between a span's two strata. `phase` is from 0 to 1.
 template <typename Pick, typename Importance>
-void thin(std::vector<Pick>& picks, double most, double phase, const Importance& importanceOf) {
-  std::array<double, kPickStrata> counts{}, totals{}, quotas, sinceTaken;
+void thinStrata(std::vector<Pick>& picks, double most, double phase, const PerStratum& claims,
+                const Importance& importanceOf) {
+  PerStratum counts{}, totals{}, quotas, sinceTaken;
   for (Pick& pick : picks) {
     ++counts[pick.stratum()];
     totals[pick.stratum()] += pick.importance = importanceOf(pick);
   }
-  for (int seen = 0; seen < kPickStrata; seen += 2) {
-    quotas[seen] = most - std::min(counts[seen + 1], kHiddenShare * most);
-    quotas[seen + 1] = most - std::min(counts[seen], quotas[seen]);
+  for (size_t seen = 0, hidden = 1; seen < quotas.size(); seen += 2, hidden += 2) {
+    const double share = claims[hidden] > 0 ? claims[hidden] / (claims[seen] + claims[hidden]) : 0;
+    quotas[seen] = most - std::min(counts[hidden], most * std::min(share, kMostHiddenShare));
+    quotas[hidden] = most - std::min(counts[seen], quotas[seen]);
   }
-  for (int stratum = 0; stratum < kPickStrata; ++stratum)
+  for (size_t stratum = 0; stratum < totals.size(); ++stratum)
     totals[stratum] = totals[stratum] > 0 ? quotas[stratum] / totals[stratum] : 0;
   sinceTaken.fill(fraction(phase + most * kGoldenFraction));
   auto kept = picks.begin();
@@ -52,14 +55,29 @@ void thin(std::vector<Pick>& picks, double most, double phase, const Importance&
   picks.erase(kept, picks.end());
 }
 
-// The same by their shares of the stratum's energy, each octave alike.
+// With all alike.
+template <typename Pick>
+void thin(std::vector<Pick>& picks, double most, double phase) {
+  PerStratum counts{};
+  for (const Pick& pick : picks) ++counts[pick.stratum()];
+  thinStrata(picks, most, phase, counts, [](const Pick&) { return 1.f; });
+}
+
+// By their shares of the energy, each octave alike.
 template <typename Pick>
 void thinByEnergy(std::vector<Pick>& picks, double most, double phase) {
-  std::array<Octaves, kPickStrata> perEnergy;
-  for (const Pick& pick : picks) perEnergy[pick.stratum()] = perEnergy[pick.stratum()] + pick.energy() * pick.scale;
-  for (Octaves& sums : perEnergy) sums = sums.map([](float sum) { return sum > 1e-30f ? 1 / sum : 0; });
-  thin(picks, most, phase,
-       [&](const Pick& pick) { return (pick.energy() * pick.scale * perEnergy[pick.stratum()]).sum(); });
+  const auto inverseOf = [](const Octaves& sums) {
+    return sums.map([](float sum) { return sum > 1e-30f ? 1 / sum : 0; });
+  };
+  std::array<Octaves, std::tuple_size_v<PerStratum>> sums, perEnergy;
+  for (const Pick& pick : picks) sums[pick.stratum()] = sums[pick.stratum()] + pick.energy() * pick.scale;
+  PerStratum claims;
+  for (size_t stratum = 0; stratum < sums.size(); ++stratum) {
+    perEnergy[stratum] = inverseOf(sums[stratum]);
+    claims[stratum] = (sums[stratum] * inverseOf(sums[stratum] + sums[stratum ^ 1])).sum();
+  }
+  thinStrata(picks, most, phase, claims,
+             [&](const Pick& pick) { return (pick.energy() * pick.scale * perEnergy[pick.stratum()]).sum(); });
 }
 
 }  // namespace earshot::rays

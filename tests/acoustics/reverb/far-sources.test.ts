@@ -1,6 +1,7 @@
 // Sources that few of the listener's rays reach: rooms away, or just beyond a wall.
 import { describe, expect, test } from "vitest";
 import { seededRandom } from "../../../analysis/signal/random.ts";
+import { mean } from "../../../analysis/signal/series.ts";
 import { hearPath } from "../../../ts/acoustics/queries/queries.ts";
 import { TIERS } from "../../../ts/acoustics/scheduler/quality.ts";
 import { TUNING } from "../../../ts/acoustics/tuning.ts";
@@ -133,8 +134,12 @@ test("a query finds the way round where the strongest diffracted sound goes thro
   for (let index = 1; index < 9; index++)
     fixture.box([index % 2 ? 0 : 2, 0, 2.4 * index - 0.4], [index % 2 ? 18 : 20, 2.6, 2.4 * index], stone);
   fixture.listener = [2, 1.6, 1];
-  const source: Triple = [10, 1.2, 5.8];
-  expect(Math.abs(queriedDb(fixture, source) - energyDb(fixture.settled(source).totalEnergy(1)))).toBeLessThan(3);
+  // One answer is a sample of few rays. Without the way round, each is over 40 dB too low.
+  const misses = [7, 8.5, 10, 11.5, 13].map((x) => {
+    const source: Triple = [x, 1.2, 5.8];
+    return queriedDb(fixture, source) - energyDb(fixture.settled(source).totalEnergy(1));
+  });
+  expect(Math.abs(mean(misses)), `${misses} dB`).toBeLessThan(3);
 });
 
 test.for([1, 2, 3, 4, 5, 6])(
