@@ -32,8 +32,11 @@ const LARGEST_MERGED_TRIANGLES = 200_000;
 const MERGED_GAP_METRES = 200;
 /** Joining more shapes would hold up a frame. */
 const MAX_MERGED_SHAPES = 800;
-/** So many go into the world without waiting for a snapshot, which more would hold up. Chosen by hand. */
-const MAX_CHANGED_PIECES = 128;
+/**
+ * So many go into the world without waiting for a snapshot, which more would hold up. Each time all the others are
+ * copied, so in a large world it waits for this share of them. Chosen by hand.
+ */
+const MAX_CHANGED = { pieces: 128, share: 1 / 16 };
 /**
  * The motion of a body with a smaller radius counts for less, in proportion. Chosen by hand, as about a door: with
  * less, small props keep the reverb from settling.
@@ -232,7 +235,8 @@ export class WorldBuilder {
     if (!awaitsMore) this.buildOpen();
     for (const pieceEntry of this.building) if (pieceEntry.mesh()) this.admit(pieceEntry);
     if (this.mayMerge && this.building.size === 0 && !awaitsMore) this.mayMerge = this.mergeLive();
-    if (this.buildInBackground && this.changed.size >= MAX_CHANGED_PIECES) this.updateWorld();
+    const mostChanged = Math.max(MAX_CHANGED.pieces, MAX_CHANGED.share * this.live.size);
+    if (this.buildInBackground && this.changed.size >= mostChanged) this.updateWorld();
   }
 
   /** Builds what has changed. While nothing has, it returns the same object. */

@@ -113,14 +113,19 @@ export function writeTransform(values: Float64Array, at: number, { basis, origin
 
 /** Writes `compose(outer, inner)`. It is done for every solid of a level, and makes no objects. */
 export function writeComposed(values: Float64Array, at: number, outer: Transform, inner: Transform): void {
-  const { x, y, z } = outer.basis;
+  // Each member is read once, since that is what takes QuickJS its time.
+  const {
+    x: { x: xx, y: xy, z: xz },
+    y: { x: yx, y: yy, z: yz },
+    z: { x: zx, y: zy, z: zz },
+  } = outer.basis;
   const { basis } = inner;
   for (let index = 0; index < 4; index++) {
-    const a = index === 0 ? basis.x : index === 1 ? basis.y : index === 2 ? basis.z : inner.origin;
+    const { x, y, z } = index === 0 ? basis.x : index === 1 ? basis.y : index === 2 ? basis.z : inner.origin;
     const from = index === 3 ? outer.origin : ZERO;
-    values[at + 3 * index] = x.x * a.x + y.x * a.y + z.x * a.z + from.x;
-    values[at + 3 * index + 1] = x.y * a.x + y.y * a.y + z.y * a.z + from.y;
-    values[at + 3 * index + 2] = x.z * a.x + y.z * a.y + z.z * a.z + from.z;
+    values[at++] = xx * x + yx * y + zx * z + from.x;
+    values[at++] = xy * x + yy * y + zy * z + from.y;
+    values[at++] = xz * x + yz * y + zz * z + from.z;
   }
 }
 

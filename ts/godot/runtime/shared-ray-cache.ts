@@ -10,11 +10,13 @@ export class SharedRayCache {
   /** Undefined once it has been answered, since the other thread may then have moved on. */
   private lastReceived?: RayCache;
 
+  /** Both change the message that they are given. */
   send<Message extends { rayCache: RayCache }>(message: Message): Abridged<Message> {
-    const isShared = message.rayCache === this.lastReceived;
+    const abridged: Abridged<Message> = message;
     this.lastSent = message.rayCache;
+    if (message.rayCache === this.lastReceived) abridged.rayCache = undefined;
     this.lastReceived = undefined;
-    return isShared ? { ...message, rayCache: undefined } : message;
+    return abridged;
   }
 
   receive<Message extends { rayCache: RayCache }>(message: Abridged<Message>): Message {

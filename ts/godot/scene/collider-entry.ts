@@ -95,9 +95,17 @@ export const SMALLEST_MOVER_METRES = 0.3;
  */
 const LARGEST_CASING_METRES = 2.5;
 
+/** By the prototype of a class. */
+const roles = new WeakMap<object, Role>();
+
 export function roleOf(node: Node3D): Role {
-  if (CharacterBody3D.is(node) || PhysicalBone3D.is(node)) return "character";
-  return AnimatableBody3D.is(node) || RigidBody3D.is(node) ? "mover" : "fixed";
+  const prototype = Object.getPrototypeOf(node);
+  const known = roles.get(prototype);
+  if (known) return known;
+  const isCharacter = CharacterBody3D.is(node) || PhysicalBone3D.is(node);
+  const role = isCharacter ? "character" : AnimatableBody3D.is(node) || RigidBody3D.is(node) ? "mover" : "fixed";
+  roles.set(prototype, role);
+  return role;
 }
 
 export function labelOfEntry({ node, id }: ColliderEntry): string {

@@ -7,22 +7,26 @@ import type { Collider, ColliderEntry } from "../collider-entry.ts";
 import type { Task } from "../task-queue.ts";
 import type { ReaderContext } from "./reader-context.ts";
 
+/** There is one for each body of a level, so its members are only declared: QuickJS would set each of them twice. */
 export class Reading implements ReaderContext {
-  readonly settings;
-  readonly shapeCache;
-  readonly inheritedMetadata;
-  readonly bodyReader;
-  readonly watched: WatchedGetters[] = [];
-  private readonly activeGeometry;
+  declare readonly entry: ColliderEntry;
+  declare readonly settings: ReaderContext["settings"];
+  declare readonly shapeCache: ReaderContext["shapeCache"];
+  declare readonly inheritedMetadata: ReaderContext["inheritedMetadata"];
+  declare readonly bodyReader: ReaderContext["bodyReader"];
+  declare readonly watched: WatchedGetters[];
+  declare private readonly activeGeometry: ActiveGeometry;
   /** The sections from before that have not been named. Undefined where there were none. */
-  private readonly unnamed?: Set<number>;
-  private usedShapes?: Set<unknown>;
+  declare private readonly unnamed?: Set<number>;
+  declare private usedShapes?: Set<unknown>;
 
   constructor(
-    readonly entry: ColliderEntry,
+    entry: ColliderEntry,
     reader: Pick<ReaderContext, "settings" | "shapeCache">,
     parts: Pick<ReaderContext, "inheritedMetadata" | "bodyReader"> & { activeGeometry: ActiveGeometry },
   ) {
+    this.entry = entry;
+    this.watched = [];
     this.settings = reader.settings;
     this.shapeCache = reader.shapeCache;
     this.inheritedMetadata = parts.inheritedMetadata;

@@ -154,8 +154,13 @@ export class ServerBodies {
     }
     if (isListenerDue || this.searchedSeconds === seconds)
       this.savedMs.searching = Math.max(this.savedMs.searching, MAX_SAVED_MS / 2);
-    const world = this.unfinished.length > 0 ? worldOf() : undefined;
-    if (world !== undefined) this.spend("searching", () => this.search(world));
+    // A step that only pays off a slow query asks Godot nothing.
+    let world: World3D | null | undefined;
+    if (this.unfinished.length > 0)
+      this.spend("searching", () => {
+        world ??= worldOf();
+        return this.search(world);
+      });
     if (this.byId.size === 0) return;
     for (const followed of this.moving) this.followMove(followed);
     let asked = 0;
