@@ -2,12 +2,13 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { UserError } from "../support/user-error.ts";
 import { BANDS, type Case, FAMILIES, figuresOf, measureFamily, showBands, showCase } from "./diffraction/accuracy.ts";
-import type { Setting } from "./diffraction/played-walks.ts";
+import type { Setting } from "./diffraction/heard-steps.ts";
+import type { RenderedWalk } from "./diffraction/rendered-walks.ts";
 import type { Subject } from "./diffraction/subject.ts";
 import { BODIES, measureTessellation, showSpread } from "./diffraction/tessellation.ts";
 
 const DEFAULT_SEEDS = 4;
-const PARTS = [...Object.keys(FAMILIES), "tessellation", "walks", "unsolved"];
+const PARTS = [...Object.keys(FAMILIES), "tessellation", "walks", "unsolved", "crowds"];
 /** These take minutes of real time, and an idle machine. So they run only when they are named. */
 const PLAYED = {
   "played-crowd": { tier: "auto", sources: 64 },
@@ -15,7 +16,14 @@ const PLAYED = {
   "played-low": { tier: "low", sources: 2 },
   "played-low-crowd": { tier: "low", sources: 64 },
 };
-const WALKING_PARTS = ["walks", "unsolved", ...Object.keys(PLAYED)];
+const CROWDS = [
+  ["high", 1],
+  ["high", 64],
+  ["medium", 64],
+  ["low", 64],
+  ["low", 192],
+] as const;
+const WALKING_PARTS = ["walks", "unsolved", "crowds", ...Object.keys(PLAYED)];
 
 function parseSeeds(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("It must be a whole number above 0.");
@@ -108,6 +116,31 @@ async function studyUnsolvedWalks(): Promise<void> {
   );
 }
 
+async function studyCrowds(): Promise<void> {
+  const { PLAYED: names } = await import("./diffraction/heard-steps.ts");
+  const { renderWalk } = await import("./diffraction/rendered-walks.ts");
+  const { WALKS } = await import("./diffraction/walks.ts");
+  const rows: string[][] = [];
+  for (const [tier, sources] of CROWDS) {
+    for (const name of names) {
+      const walks: RenderedWalk[] = [];
+      for (let seed = 1; seed <= (sources > 1 ? options.seeds : 1); seed++)
+        walks.push(await renderWalk(WALKS[name](), { tier, sources, seed }));
+      const greatest = (figure: "lateSeconds" | "onsetLateSeconds" | "longestWaitSeconds") =>
+        Math.max(...walks.map((walk) => walk[figure])).toFixed(2);
+      const late = [greatest("lateSeconds"), greatest("onsetLateSeconds"), greatest("longestWaitSeconds")];
+      rows.push([name, tier, String(sources), greatestPerBand(walks.map(({ excessDb }) => excessDb)), ...late]);
+    }
+  }
+  const heads = [
+    "Greatest step beyond the true one: low, mid, high, dB",
+    "Late by, s",
+    "Its onset, s",
+    "Longest wait, s",
+  ];
+  printTable(["Rendered walk", "Tier", "Sounds", ...heads], rows);
+}
+
 async function studyPlayedWalks(part: string, setting: Setting): Promise<void> {
   const { playWalks } = await import("./diffraction/played-walks.ts");
   const walks = await playWalks(setting);
@@ -122,6 +155,7 @@ async function studyPlayedWalks(part: string, setting: Setting): Promise<void> {
       "Greatest step beyond the true one: low, mid, high, dB",
       "Worst artefact, dB",
       "Late by, s",
+      "Its onset, s",
       "Voices",
       "Tiers",
       "Longest wait, ticks",
@@ -132,6 +166,7 @@ async function studyPlayedWalks(part: string, setting: Setting): Promise<void> {
       showBands(walk.excessDb),
       `${walk.clickDb.toFixed(0)}, after ${walk.clickAtSeconds.toFixed(2)} s`,
       walk.lateSeconds.toFixed(2),
+      walk.onsetLateSeconds.toFixed(2),
       ...[walk.voices, walk.tiers.join(", "), walk.longestWaitTicks, walk.lateBlocks].map(String),
     ]),
   );
@@ -142,4 +177,5 @@ if (families.length > 0) await studyAccuracy(families);
 if (parts.includes("tessellation")) await studyTessellation();
 if (parts.includes("walks") && options.subject === "engine") await studyWalks();
 if (parts.includes("unsolved") && options.subject === "engine") await studyUnsolvedWalks();
+if (parts.includes("crowds") && options.subject === "engine") await studyCrowds();
 for (const [part, setting] of Object.entries(PLAYED)) if (parts.includes(part)) await studyPlayedWalks(part, setting);

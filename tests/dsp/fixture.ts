@@ -77,6 +77,8 @@ export interface TableSpec {
   timeSeconds?: number;
   volumeCeiling?: number;
   rampSeconds?: number;
+  onsetShare?: number;
+  coastSeconds?: number;
   taps?: TapSpec[];
   late?: LateSpec;
 }
@@ -99,12 +101,16 @@ export function packTable({
   timeSeconds = 0,
   volumeCeiling = Infinity,
   rampSeconds = 0,
+  onsetShare = 0,
+  coastSeconds = 0,
   taps = [],
   late,
 }: TableSpec): Float64Array {
   const table = newTable(taps.length, timeSeconds, late && nodesOf(late));
   table[TapTable.volumeCeiling] = volumeCeiling;
   table[TapTable.rampSeconds] = rampSeconds;
+  table[TapTable.onsetShare] = onsetShare;
+  table[TapTable.coastSeconds] = coastSeconds;
   table[TapTable.reverbKey] = late?.key ?? 0;
   table[TapTable.reverbSeed] = late?.seed ?? 0;
   table[TapTable.reverbPlace] = late?.place ?? 0;

@@ -152,6 +152,8 @@ export interface Kernels extends VoxelKernels, RayCasterKernels, DebugKernels {
   hiddenShareBetween(world: World, ends: Float64Array, seed: number): number;
   /** The farthest that a body in an opening has moved, near these rays. It is infinite where one fills its opening. */
   doorMotionBetween(before: World, after: World, rays: Rays[]): number;
+  /** Returns 1 where a body has moved that spans an opening, before or after. It needs no rays. */
+  hasDoorMoved(before: World, after: World, listener: Float64Array): number;
   /**
    * What can be heard of the difference: 0 for nothing, 1 for moving bodies, 2 for the static level. `ends` are the
    * listener and then the sources.

@@ -45,6 +45,11 @@ export interface MotionSinceSolve {
   change: "teleport" | "edit" | "stop" | "none";
   /** A voxel grid has been edited, however slightly. */
   isCarved?: boolean;
+  /** A body has moved in an opening. */
+  hasDoorMoved?: boolean;
+  /** In a crowd, how long the source is expected to wait for its next turn, and how long it may have to. */
+  nextWaitSeconds?: number;
+  longestWaitSeconds?: number;
 }
 
 export const FIRST_SOLVE: MotionSinceSolve = { metres: 0, endsMetres: 0, change: "teleport" };

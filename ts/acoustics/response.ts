@@ -4,6 +4,7 @@ import type { BandValues } from "../shared/materials.ts";
 import type { Chains } from "./kernels.ts";
 import { type Levels, loudnessOf, type PlayedLevel } from "./loudness.ts";
 import { amplitudeOfDb, MID } from "./math/bands.ts";
+import { writeRamp } from "./motion/slew.ts";
 import type { MotionSinceSolve } from "./path.ts";
 import { lateReverbOf, type ProbeReading } from "./probe/reading.ts";
 import {
@@ -137,8 +138,7 @@ export function writeTable(
 
   const table = tableWithReverb(source, pair, directCount + reflections.length / Tap.stride, reverb);
   table[TapTable.volumeCeiling] = volumeCeiling;
-  table[TapTable.rampSeconds] = source.early.slew.rampSeconds;
-  source.early.slew.rampSeconds = 0;
+  writeRamp(source.early.slew, table);
   writeRows(table, 0, early.direct, gain * overrides.directGain);
   writeRows(table, directCount, reflections, gain * overrides.earlyGain);
   source.hrirKeys = assignHrirs(table, directCount + TUNING.ownHrirTaps + 1, TUNING.ownHrirTaps, source.hrirKeys);

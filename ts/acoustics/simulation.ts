@@ -12,8 +12,9 @@ import { poseInWorld } from "./motion/vehicle.ts";
 import type { ProbeReading } from "./probe/reading.ts";
 import { advanceRayCache, type RayCache } from "./ray-cache.ts";
 import { type GameState, makeSceneSnapshot, type SceneSnapshot, sceneInWorld } from "./scene-snapshot.ts";
+import { detectChanges, hasDoorMoved, type WatchedSource } from "./scheduler/change-detector.ts";
 import { demandAfter, FIRST_DEMAND, spareShareOf } from "./scheduler/ray-budget.ts";
-import { isTickFull, scheduleSources, scheduleTails, type WaitingSource } from "./scheduler/source-scheduler.ts";
+import { type Capacity, isTickFull, scheduleSources, scheduleTails } from "./scheduler/source-scheduler.ts";
 import { moveSource, restartSource, restSource, type Source, solveSource, solveTail } from "./source.ts";
 import { TUNING } from "./tuning.ts";
 
@@ -50,11 +51,9 @@ export interface TickReply {
   sky?: Sky;
 }
 
-interface PlayingSource<Sink> extends WaitingSource {
+interface PlayingSource<Sink> extends WatchedSource {
   id: number;
   sink: Sink;
-  /** In the world. */
-  pose: SourcePose;
   /** The game has told where it is since it was last solved. */
   isReported: boolean;
   /** How often in a row its solve has failed, and the ticks until it is tried again. */
@@ -68,6 +67,8 @@ interface PlayingSource<Sink> extends WaitingSource {
  * let one source spoil more ticks for the others.
  */
 const RETRY = { firstTicks: 2, backOff: 8, mostTicks: 1200 };
+/** After a late tick the next ones are expected as late, up to this. Chosen by hand: a longer gap is a pause or a stall. */
+const LATEST_TICK_PERIODS = 3;
 
 export class Simulation<Sink> {
   /** By id. QuickJS crowds small whole keys of a Map into a few buckets. */
@@ -78,7 +79,13 @@ export class Simulation<Sink> {
   private solving?: number;
   private demand = FIRST_DEMAND;
   private inspector?: Inspector;
-  private last?: { gameState: GameState; revision: number; rayCacheSerial: number; usedChains: Uint8Array };
+  private last?: {
+    gameState: GameState;
+    revision: number;
+    rayCacheSerial: number;
+    usedChains: Uint8Array;
+    solvedCount: number;
+  };
 
   constructor(
     private readonly kernels: Kernels,
@@ -113,8 +120,10 @@ export class Simulation<Sink> {
     const all = Object.values(this.playing);
     const waiting: PlayingSource<Sink>[] = [];
     const tails: PlayingSource<Sink>[] = [];
+    const isDoorMoving = !isProbing && all.length > 0 && hasDoorMoved(kernels, last?.gameState, gameState);
     for (const entry of all) {
       const { source } = entry;
+      if (isDoorMoving) source.hasDoorMoved = true;
       if (!isUnchanged) source.isAtRest = false;
       if (source.isAtRest) restSource(source, clock);
       if (entry.suspendedTicks-- > 0) continue;
@@ -138,6 +147,7 @@ export class Simulation<Sink> {
       revision,
       rayCacheSerial: scene.rayCache.nextSerial,
       usedChains: scene.usedChains,
+      solvedCount,
     };
     const pitches = all.filter(({ pitch }) => pitch !== 1).map(({ id, pitch }) => ({ id, pitch }));
     return {
@@ -172,30 +182,52 @@ export class Simulation<Sink> {
     tracedShare: number,
   ): Pick<TickReply, "solvedCount" | "longestWait"> {
     const most = scene.conditions.quality.sourcesPerTick;
-    const work = { solves: 0, renewals: 0, searches: 0, extraBatches: Math.max(tracedShare - scene.spareShare, 0) };
+    const work = {
+      solves: 0,
+      renewals: 0,
+      hidden: 0,
+      searches: 0,
+      extraBatches: Math.max(tracedShare - scene.spareShare, 0),
+    };
     let longestWait = 0;
-    for (const { entry, renewsReverb } of scheduleSources(waiting, most)) {
+    if (waiting.length > most && scene.conditions.late !== "probe") detectChanges(waiting, sceneInWorld(scene));
+    for (const turn of scheduleSources(waiting, this.capacityOf(scene))) {
+      const { entry, renewsReverb } = turn;
       const { source } = entry;
-      if (waiting.length > most && source.last && isTickFull(work, most)) break;
+      if (waiting.length > most && source.last && isTickFull(work, scene.conditions.quality)) break;
       this.solving = entry.id;
       this.move(entry, gameState);
       const recorder = this.inspector?.recorderFor(entry.id);
       const { reverb } = source;
-      const { table, pitch } = solveSource(source, scene, renewsReverb, recorder);
+      const { table, pitch } = solveSource(source, scene, turn, recorder);
       if (recorder) recorder.table = table;
       this.solving = undefined;
       this.publish(entry.sink, table);
       longestWait = Math.max(longestWait, entry.waitedTicks);
       entry.pitch = pitch;
       entry.failures = entry.waitedTicks = 0;
+      entry.mayHaveChanged = false;
+      entry.changeNepers = scene.rayCache.changeNepers;
       if (renewsReverb || source.reverb !== reverb) {
         entry.reverbWaitedTicks = 0;
         work.renewals++;
       }
       work.solves++;
+      if (entry.isHidden) work.hidden++;
       work.searches = scene.diffractionSearches;
     }
     return { solvedCount: work.solves, longestWait };
+  }
+
+  private capacityOf({ conditions: { quality }, clock }: SceneSnapshot): Capacity {
+    const { last } = this;
+    const usualSeconds = 1 / quality.tickHz;
+    const seconds = last ? clock.seconds - last.gameState.clock.seconds : usualSeconds;
+    return {
+      most: quality.sourcesPerTick,
+      lastSolves: last?.solvedCount || quality.sourcesPerTick,
+      tickSeconds: Math.min(Math.max(seconds, usualSeconds), LATEST_TICK_PERIODS * usualSeconds),
+    };
   }
 
   private followTails(tails: PlayingSource<Sink>[], scene: SceneSnapshot, gameState: GameState): void {
@@ -228,7 +260,7 @@ export class Simulation<Sink> {
     moveSource(source, entry.pose, { clock, vehicle: rides || isReported ? vehicle : undefined });
   }
 
-  private takeChanges({ started, changed, poses, reverberating, ended, gameState }: TickRequest<Sink>): void {
+  private takeChanges({ started, changed, poses, reverberating, ended, gameState, rayCache }: TickRequest<Sink>): void {
     for (const { id, sink, source, pose } of started) {
       const fresh = {
         isReported: !source.last,
@@ -237,6 +269,8 @@ export class Simulation<Sink> {
         pitch: 1,
         waitedTicks: 0,
         reverbWaitedTicks: 0,
+        mayHaveChanged: false,
+        changeNepers: rayCache.changeNepers,
       };
       if (source.traits.bed) this.ambiences.beds.set(id, { sink, copies: source.traits.bed });
       else this.playing[id] = { id, sink, source, pose, ...fresh };

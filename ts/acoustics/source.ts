@@ -17,6 +17,7 @@ import {
 import { restSlew } from "./motion/slew.ts";
 import type { Clock } from "./motion/trajectory.ts";
 import { turnTableToWorld } from "./motion/vehicle.ts";
+import type { MotionSinceSolve } from "./path.ts";
 import type { ProbeReading } from "./probe/reading.ts";
 import {
   newResponseState,
@@ -58,9 +59,17 @@ export interface Source extends ResponseState, SourceMotion {
     longestDelaySeconds: number;
     energy: number;
   };
+  /** Since it was last solved. */
+  hasDoorMoved?: boolean;
   wasStill: boolean;
   /** True once another solve would give the same table. */
   isAtRest: boolean;
+}
+
+/** What the scheduler says of one solve. */
+export interface Turn extends Pick<MotionSinceSolve, "nextWaitSeconds" | "longestWaitSeconds"> {
+  /** Otherwise it keeps its late reverb, which changes slowly and costs most. */
+  renewsReverb: boolean;
 }
 
 export interface Solution {
@@ -74,6 +83,11 @@ export interface Solution {
  * after a real cut.
  */
 const LONGEST_SWING_METRES = 10;
+/**
+ * Its delays keep their rates for this many times its wait, or they would stall before each table. Chosen by hand, to
+ * cover a wait that is longer than expected.
+ */
+const COAST_WAITS = 2;
 
 export function newSource(
   traits: SourceTraits,
@@ -192,10 +206,10 @@ export function solveTail(source: Source, scene: SceneSnapshot): Float64Array | 
 export function solveSource(
   source: Source,
   scene: SceneSnapshot,
-  renewsReverb = true,
+  { renewsReverb, nextWaitSeconds, longestWaitSeconds }: Turn = { renewsReverb: true },
   recorder?: PathRecorder,
 ): Solution {
-  const { last, trajectory } = source;
+  const { last, trajectory, hasDoorMoved } = source;
   const { listener, geometry } = scene;
   const generation = teleportsOf(source, scene) + scene.delayRevision;
   const hasTeleported = last?.generation !== generation;
@@ -211,10 +225,13 @@ export function solveSource(
   const isEdited = last?.revision !== geometry.revision;
   const change = hasTeleported ? "teleport" : isEdited ? "edit" : isStill && !source.wasStill ? "stop" : "none";
   const isCarved = last?.voxelEdits !== geometry.voxelEdits;
+  const motion = { metres, endsMetres, change, isCarved, hasDoorMoved, nextWaitSeconds, longestWaitSeconds } as const;
   const response = reading
     ? probeResponse(source, pair, reading, metres)
-    : traceResponse(source, pair, { metres, endsMetres, change, isCarved }, renewsReverb || hasTeleported);
+    : traceResponse(source, pair, motion, renewsReverb || hasTeleported);
   const table = writeTable(source, pair, response);
+  const waitedSeconds = source.doppler ? scene.clock.seconds - source.doppler.seconds : 0;
+  table[TapTable.coastSeconds] = COAST_WAITS * Math.max(waitedSeconds, longestWaitSeconds ?? 0);
   const longestDelaySeconds = longestDelay(table);
   const isTogether = relativeMotion.currentWaypoint !== undefined;
   const { position: listenerInSourceFrame } = listenerOf(source, scene);
@@ -239,6 +256,7 @@ export function solveSource(
     longestDelaySeconds,
     energy: roughEnergyOf(table, response.reverb),
   };
+  source.hasDoorMoved = false;
   source.wasStill = isStill;
   source.isAtRest = isStill && !response.isGathering && !source.isTailLimited;
   return { table, pitch };

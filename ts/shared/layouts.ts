@@ -49,7 +49,10 @@ export const TapTable = {
   /** The loudness cap: the voice plays at min(its volume, this). */
   volumeCeiling: 2,
   tapCount: 3,
-  /** The late reverb is fed through a delay that glides like a tap's, and is crossfaded when its key changes. */
+  /**
+   * The straight line's delay, through which the late reverb is fed. It glides like a tap's, and is crossfaded when its
+   * key changes.
+   */
   reverbKey: 4,
   reverbDelaySeconds: 5,
   reverbDelayRate: 6,
@@ -66,7 +69,11 @@ export const TapTable = {
    * fades out, since the listener has left too.
    */
   reverbPlace: 19,
-  taps: 20,
+  /** So much of the gains' change comes at once, and the ramp makes up the rest. It is for a rise from near silence. */
+  onsetShare: 20,
+  /** With no new table, the delays keep their rates for this long, if that is more than usual. */
+  coastSeconds: 21,
+  taps: 22,
   maxTaps: 64,
 } as const;
 

@@ -76,7 +76,12 @@ export const SlewQuery = {
   /** 1 where the step also holds for what a change of the delays does to the sum. */
   limitsInterference: 7,
   firstReflectionKey: 8,
-  size: 9,
+  /** 1 where a faint sound may rise as a silent one does. */
+  isOpening: 9,
+  /** The kernel writes these two: the most that a band's energy has changed, as a factor above 1, and `TapTable.onsetShare`. */
+  change: 10,
+  onsetShare: 11,
+  size: 12,
 } as const;
 /** The same of the last solve, and the tap rows that it played. Those after `wantedCount` are fading out. */
 export const PlayedTaps = { freeGain: 0, delaySeconds: 3, count: 4, wantedCount: 5, taps: 6 } as const;

@@ -328,6 +328,11 @@ constexpr ScriptFunction kFunctions[] = {
     {"poolTail", callPoolTail},
     {"hiddenShareBetween", callHiddenShareBetween},
     {"heardChangeBetween", callHeardChangeBetween},
+    {"hasDoorMoved",
+     [](ScriptCall& call) {
+       call.returnNumber(
+           hasDoorMoved(*call.handle<World>(0), *call.handle<World>(1), Vec3::read(call.doubles(2, 3).data())));
+     }},
     {"doorMotionBetween", callDoorMotionBetween},
     {"estimateReflectedLevel", callEstimateReflectedLevel},
     {"traceRouteEchogram", callTraceRouteEchogram},

@@ -15,12 +15,9 @@ constexpr double kDelayFollowPerSecond = 5;
 // Limits for the long blocks of a low mix rate: the share of the rate's error that one block corrects, and how many
 // times slower the delay is corrected. Chosen by hand: looser limits make the tracker ring, and tighter ones lag.
 constexpr double kMaxFollowPerBlock = 0.7, kMinFollowRatio = 3;
-// With no new table, a delay keeps its rate for this long and then stands still. Chosen by hand: shorter drops the
-// Doppler shift when ticks are late, and longer drifts further from the truth.
+// With no new table, a delay keeps its rate for at least this long and then stands still. Chosen by hand: shorter drops
+// the Doppler shift when ticks are late, and longer drifts further from the truth.
 constexpr double kCoastSeconds = 0.4;
-// A source that takes turns in a crowd keeps it for this many times its last wait, or its delays would stall before
-// each table. Chosen by hand, to cover a wait that is longer than the last.
-constexpr double kCoastWaits = 2;
 // An acceleration is extrapolated for this long: two ticks. Chosen by hand: longer overshoots when a table is late.
 constexpr double kAccelerateSeconds = 0.1;
 // An error in the delay beyond this, and beyond what the change of rate explains, is a jump and is crossfaded. Chosen
@@ -51,26 +48,53 @@ Prediction predictAccelerating(const DelayTarget& target, double acceleration, d
           target.rate + acceleration * seconds, acceleration};
 }
 
+// No path is shorter than the straight line, so one that closes in on it slows down. It is taken to do so as the
+// ground's reflection of a receding source does, inversely with time. At a steady rate it would pass the direct sound,
+// and the two would sweep through each other twice: there, and back at the next table.
+double shareOfLagLeft(const DelayTarget& target, double seconds) {
+  const double closing = target.closingRate * seconds;
+  return closing > 0 ? target.lagSeconds / (target.lagSeconds + closing) : 1;
+}
+
+Prediction predictCoasting(const DelayTarget& target, const Prediction& from, double seconds) {
+  const double left = shareOfLagLeft(target, seconds);
+  return {from.delaySeconds + (from.rate + target.closingRate * (1 - left)) * seconds,
+          from.rate + target.closingRate * (1 - left * left), 0};
+}
+
 Prediction predict(const DelayTarget& target, double acceleration, double machSquared, const GlideTiming& timing) {
-  const double coastSeconds = std::max(kCoastSeconds, kCoastWaits * target.waitedSeconds);
+  const double coastSeconds = std::max(kCoastSeconds, target.coastSeconds);
   const double age = std::min(timing.nowSeconds - target.atSeconds, coastSeconds);
   const double curved = std::clamp(age, 0.0, kAccelerateSeconds);
   const Prediction end =
       machSquared > 0 ? predictFlyBy(target, machSquared, curved) : predictAccelerating(target, acceleration, curved);
-  const double delay = end.delaySeconds + end.rate * (age - curved);
+  const auto [delay, rate, unused] = predictCoasting(target, end, age - curved);
   const double held = std::clamp(delay, 0.0, timing.maxDelaySeconds);
   if (held != delay || age == coastSeconds) return {held, 0, 0};
-  return {delay, end.rate, age < kAccelerateSeconds ? end.acceleration : 0};
+  return {delay, rate, age < kAccelerateSeconds ? end.acceleration : 0};
 }
 
 }  // namespace
 
-void DelayGlide::reset(const DelayTarget& target, const GlideTiming& timing) {
+void DelayGlide::reset(const DelayTarget& target, const GlideTiming& timing, const DelayError& error) {
   const Prediction wanted = predict(target, 0, 0, timing);
   target_ = target;
   lastAcceleration_ = acceleration_ = lastMachSquared_ = machSquared_ = 0;
-  delaySeconds_ = wanted.delaySeconds;
-  rate_ = std::clamp(wanted.rate, kMinDelayRate, kMaxDelayRate);
+  delaySeconds_ = std::clamp(wanted.delaySeconds + error.seconds, 0.0, timing.maxDelaySeconds);
+  rate_ = std::clamp(wanted.rate + error.rate, kMinDelayRate, kMaxDelayRate);
+}
+
+DelayError DelayGlide::errorAgainst(const DelayTarget& target, const GlideTiming& timing) const {
+  const Prediction wanted = predict(target, 0, 0, timing);
+  return {delaySeconds_ - wanted.delaySeconds, rate_ - wanted.rate};
+}
+
+void DelayGlide::correct(const DelayError& error, double coastSeconds, const GlideTiming& timing) {
+  const double left = shareOfLagLeft(target_, timing.nowSeconds - target_.atSeconds - kAccelerateSeconds);
+  target_ = {
+      delaySeconds_ - error.seconds,    rate_ - error.rate, timing.nowSeconds, coastSeconds, target_.lagSeconds * left,
+      target_.closingRate * left * left};
+  acceleration_ = machSquared_ = 0;
 }
 
 bool DelayGlide::canReach(const DelayTarget& target, const GlideTiming& timing) const {

@@ -13,8 +13,15 @@ struct DelayTarget {
   double rate = 0;
   // The audio time at which both hold.
   double atSeconds = 0;
-  // How long the source had waited for this table, if that was longer than usual.
-  double waitedSeconds = 0;
+  // The table's own.
+  double coastSeconds = 0;
+  // How far it is behind the voice's earliest tap, and how fast that shrinks.
+  double lagSeconds = 0, closingRate = 0;
+};
+
+// By how much a delay and its rate are out.
+struct DelayError {
+  double seconds = 0, rate = 0;
 };
 
 struct GlideTiming {
@@ -25,7 +32,11 @@ struct GlideTiming {
 
 class DelayGlide {
  public:
-  void reset(const DelayTarget& target, const GlideTiming& timing);
+  // It starts out by `error`, and glides to the target from there.
+  void reset(const DelayTarget& target, const GlideTiming& timing, const DelayError& error = {});
+  DelayError errorAgainst(const DelayTarget& target, const GlideTiming& timing) const;
+  // For a path that gets no more targets: takes `error` off where it is heading.
+  void correct(const DelayError& error, double coastSeconds, const GlideTiming& timing);
   // False for a jump, which would chirp as a glide and has to be crossfaded.
   bool canReach(const DelayTarget& target, const GlideTiming& timing) const;
   void setTarget(const DelayTarget& target);

@@ -1,6 +1,7 @@
 // Tracks a voice's paths from one tap table to the next: a known key glides, a new one fades in, a lost one fades out.
 #pragma once
 
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -24,9 +25,16 @@ struct PathContext {
   int tableBlocks = 0, fadeOutBlocks = 0;
   // The shape of those ramps: that of a gain which grows by this many nepers in each block. At 0 they are straight.
   float growth = 0;
-  // The table's own.
-  float rampSeconds = 0;
+  // The table's own. The share is 0 except as it is first taken.
+  float coastSeconds = 0, onsetShare = 0;
+  // What a long wait has left in the delays of all the paths alike. Those that fade in or out share in its correction,
+  // or the others would sweep past them.
+  std::optional<DelayError> commonError = std::nullopt;
 };
+
+inline DelayTarget targetOf(const Path& path, double atSeconds, const PathContext& context) {
+  return {path.delaySeconds, path.delayRate, atSeconds, context.coastSeconds, path.lagSeconds, path.closingRate};
+}
 
 template <int kGains>
 struct LivePath {
@@ -55,7 +63,8 @@ struct LivePath {
   void retargetGains(const PathContext& context) {
     const int blocks = context.rampBlocks - gains.blocksLeft();
     const bool isLast = laterBlocks <= blocks || context.isFirstBlock || std::isinf(context.volumeChange);
-    const float share = isLast ? 1 : changeAfter(blocks) / changeAfter(laterBlocks);
+    const float share =
+        isLast ? 1 : std::lerp(changeAfter(blocks) / changeAfter(laterBlocks), 1.0f, context.onsetShare);
     const float kept = isLast ? 0 : (1 - share) * context.volumeChange;
     laterBlocks = isLast ? 0 : laterBlocks - blocks;
     std::array<float, kGains> wanted;
@@ -91,7 +100,7 @@ class PathSet {
   // Returns the live path that continues as `path`. If `isContinuous` refuses it, it is crossfaded to a new one.
   template <typename Test>
   Live& follow(const Path& path, double atSeconds, const PathContext& context, Test isContinuous) {
-    const DelayTarget target{path.delaySeconds, path.delayRate, atSeconds, context.rampSeconds};
+    const DelayTarget target = targetOf(path, atSeconds, context);
     for (Live& live : paths_) {
       if (live.key != path.key || live.isInTable) continue;
       const bool isUnheard = live.glide.isUnheard(target, context.timing);
@@ -107,7 +116,7 @@ class PathSet {
     }
     Live& live = paths_.emplace_back();
     live.key = path.key;
-    live.glide.reset(target, context.timing);
+    live.glide.reset(target, context.timing, context.commonError.value_or(DelayError{}));
     live.isInTable = true;
     live.beginRamp(context.tableBlocks, context.growth);
     return live;
@@ -117,6 +126,8 @@ class PathSet {
   void retargetGains(const PathContext& context) {
     for (Live& live : paths_) {
       if (!live.isInTable) live.tableGains = {};
+      if (!live.isInTable && context.commonError)
+        live.glide.correct(*context.commonError, context.coastSeconds, context.timing);
       live.retargetGains(context);
     }
   }

@@ -50,9 +50,11 @@ void TapRenderer::take(const TapTable& table, const TapCulling& culling, int hri
 }
 
 float TapRenderer::growthTo(const TapTable& table, const PathContext& context) const {
-  // In nepers a second, 30 dB: a little over the simulation's own pace. It bounds the curve from or to silence. Chosen
+  // In nepers a second, 35 dB: a little over the simulation's own pace. It bounds the curve from or to silence. Chosen
   // by hand: more puts all of such a change at one end of the ramp.
-  constexpr float kMostGrowth = 3.5f;
+  constexpr float kMostGrowth = 4;
+  const float most = kMostGrowth * kBlockFrames / static_cast<float>(context.timing.sampleRate);
+  if (context.onsetShare > 0) return std::min(-std::log(context.onsetShare) / context.tableBlocks, most);
   BandEnergies now{};
   for (const Tap& tap : paths_.all()) {
     const auto& gains = tap.gains.target();
@@ -60,7 +62,6 @@ float TapRenderer::growthTo(const TapTable& table, const PathContext& context) c
                 high = mid + gains[kHighDifference * kHarmonics];
     for (int band = 0; const float gain : {low, mid, high}) now[band++] += gain * gain;
   }
-  const float most = kMostGrowth * kBlockFrames / static_cast<float>(context.timing.sampleRate);
   BandEnergies growths{};
   for (int band = 0; band < kBands; ++band) {
     const float wanted = table.tapCount > 0 ? table.taps[0].energyFromHere[band] * context.volume * context.volume : 0;

@@ -48,11 +48,10 @@ std::optional<TapEntry> tapAt(const double* packed) {
   return TapEntry{.path = *path, .direction = directionAt(packed + Tap::direction), .planeGains = planeGainsOf(gains)};
 }
 
-ReverbEntry reverbOf(const double* packed, std::span<const double> nodes, EnvelopeStore& envelopes) {
+ReverbEntry reverbOf(const double* packed, const std::optional<Path>& path, std::span<const double> nodes,
+                     EnvelopeStore& envelopes) {
   if (nodes.size() % Node::stride != 0 || nodes.size() > kOctaveCount * Node::maxPerOctave * Node::stride)
     throw std::invalid_argument("the tap table's envelope is cut short, or has too many nodes");
-  const auto path =
-      pathOf(packed[Header::reverbKey], packed[Header::reverbDelaySeconds], packed[Header::reverbDelayRate]);
   const float gain = path ? safeAmplitude(packed[Header::reverbGain]) : 0;
   if (gain == 0 && nodes.empty()) return {};
   EnvelopeFrame frame;
@@ -64,6 +63,16 @@ ReverbEntry reverbOf(const double* packed, std::span<const double> nodes, Envelo
   send.delaySeconds -= frame.leadSteps * kLeadStepSeconds;
   send.key = send.key * (kMaxLeadSteps + 1) + frame.leadSteps;
   return {send, gain, finiteOr(packed[Header::reverbPlace], 0), envelopes.take(nodes, frame)};
+}
+
+void relateToEarliest(std::span<TapEntry> taps) {
+  if (taps.empty()) return;
+  const Path earliest =
+      std::ranges::min_element(taps, {}, [](const TapEntry& tap) { return tap.path.delaySeconds; })->path;
+  for (TapEntry& tap : taps) {
+    tap.path.lagSeconds = tap.path.delaySeconds - earliest.delaySeconds;
+    tap.path.closingRate = std::max(earliest.delayRate - tap.path.delayRate, 0.0);
+  }
 }
 
 int checkedTapCount(std::span<const double> packed) {
@@ -87,10 +96,15 @@ void TapTable::parse(std::span<const double> packed, EnvelopeStore& envelopes) {
   const int count = checkedTapCount(packed);
   timeSeconds = finiteOr(packed[Header::timeSeconds], 0);
   volumeCeiling = safeAmplitude(packed[Header::volumeCeiling]);
-  // Only a guard: the simulation asks for less.
-  constexpr double kLongestRampSeconds = 4;
+  // Only guards: the simulation asks for less.
+  constexpr double kLongestRampSeconds = 4, kLongestCoastSeconds = 8;
+  onsetShare = std::clamp(finiteOr(packed[Header::onsetShare], 0), 0.0, 1.0);
+  coastSeconds = std::clamp(finiteOr(packed[Header::coastSeconds], 0), 0.0, kLongestCoastSeconds);
   rampSeconds = std::clamp(finiteOr(packed[Header::rampSeconds], 0), 0.0, kLongestRampSeconds);
-  reverb = reverbOf(packed.data(), packed.subspan(Header::taps + count * Tap::stride), envelopes);
+  const auto line =
+      pathOf(packed[Header::reverbKey], packed[Header::reverbDelaySeconds], packed[Header::reverbDelayRate]);
+  straight = line.value_or(Path{});
+  reverb = reverbOf(packed.data(), line, packed.subspan(Header::taps + count * Tap::stride), envelopes);
   tapCount = 0;
   for (int i = 0; i < count; ++i) {
     const double* row = packed.data() + Header::taps + i * Tap::stride;
@@ -99,6 +113,7 @@ void TapTable::parse(std::span<const double> packed, EnvelopeStore& envelopes) {
     ranks[tapCount].ownHrir = row[Tap::ownHrir] > 0 && tap->direction != Vector{};
     taps[tapCount++] = *tap;
   }
+  relateToEarliest(std::span(taps).first(tapCount));
   BandEnergies rest{};
   for (int i = tapCount - 1, levelDb = kSilentLevelDb; i >= 0; --i) {
     float energy = 0;

@@ -17,6 +17,8 @@ struct Path {
   double key = 0;
   double delaySeconds = 0;
   double delayRate = 0;
+  // As in DelayTarget.
+  double lagSeconds = 0, closingRate = 0;
 };
 
 struct TapEntry {
@@ -50,7 +52,9 @@ struct ReverbEntry {
 struct TapTable {
   double timeSeconds = 0;
   float volumeCeiling = 0;
-  float rampSeconds = 0;
+  float rampSeconds = 0, onsetShare = 0, coastSeconds = 0;
+  // The straight line, whether or not it sounds.
+  Path straight;
   ReverbEntry reverb;
   int tapCount = 0;
   std::array<TapRank, layout::TapTable::maxTaps> ranks;

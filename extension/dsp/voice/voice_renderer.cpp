@@ -52,6 +52,19 @@ void VoiceRenderer::addWorkTo(Workload& done) const {
   if (wasAudible_) done = {done.voices + 1, done.taps + taps_.count(), done.hrirs + taps_.hrirCount()};
 }
 
+std::optional<DelayError> VoiceRenderer::followStraightLine(const PathContext& context) {
+  const DelayTarget target = targetOf(table_->straight, tableAtSeconds_, context);
+  const bool isSame = std::exchange(straightKey_, table_->straight.key) == table_->straight.key;
+  if (context.isFirstBlock || !isSame || straight_.isUnheard(target, context.timing) ||
+      !straight_.canReach(target, context.timing)) {
+    straight_.reset(target, context.timing);
+    return std::nullopt;
+  }
+  straight_.setTarget(target);
+  if (context.tableBlocks == context.rampBlocks) return std::nullopt;
+  return straight_.errorAgainst(target, context.timing);
+}
+
 void VoiceRenderer::followHandle(const TapThresholds& thresholds) {
   VoiceHandle::Line& line = handle_->line();
   if (&line.samples != line_) {
@@ -73,10 +86,12 @@ void VoiceRenderer::followHandle(const TapThresholds& thresholds) {
   if (after != before) context.volumeChange = after / before;
 
   const bool hasBudgetChanged = hasRoomForTable() && tapBudget_.update(*table_, volumeDb_, thresholds);
-  if (std::exchange(isTableNew_, false) || hasBudgetChanged) {
+  if (const bool isNew = std::exchange(isTableNew_, false); isNew || hasBudgetChanged) {
     const double blocks = std::max(rampEndsAtSeconds_ - timing.nowSeconds, 0.0) * timing.sampleRate / kBlockFrames;
     context.tableBlocks = std::max(context.rampBlocks, static_cast<int>(blocks + 0.5));
-    context.rampSeconds = table_->rampSeconds;
+    context.coastSeconds = table_->coastSeconds;
+    if (isNew) context.onsetShare = table_->onsetShare;
+    context.commonError = followStraightLine(context);
     if (context.tableBlocks > context.rampBlocks) context.growth = taps_.growthTo(*table_, context);
     // A tap that is shed for lack of time must not go on taking it.
     context.fadeOutBlocks = hasBudgetChanged && thresholds.isUrgent ? context.rampBlocks : context.tableBlocks;
@@ -134,6 +149,7 @@ Voice::State VoiceRenderer::apply(const Head& head, TapScratch& scratch, const T
   const std::span<const BusRoute::Branch> branches = route_.step(context_.isFirstBlock, context_.rampBlocks);
   if (!isReverberating_) {
     followHandle(thresholds);
+    straight_.step(context_.timing);
     wasAudible_ = playTaps(head, scratch, branches);
   }
   reverb_.apply(wasAudible_ ? line_ : nullptr, table_->reverb, context_, *branches[0].bus);

@@ -44,6 +44,8 @@ class VoiceRenderer {
  private:
   bool hasRoomForTable() const { return taps_.hasRoomForTable() && reverb_.send().hasRoomForTable(); }
   float cappedVolume() const { return std::min(handle_->volume(), table_->volumeCeiling); }
+  // Returns the `commonError` of a table that is being taken.
+  std::optional<DelayError> followStraightLine(const PathContext& context);
   void followHandle(const TapThresholds& thresholds);
   // Returns whether any of it is still to be heard.
   bool playTaps(const Head& head, TapScratch& scratch, std::span<const BusRoute::Branch> branches);
@@ -69,6 +71,8 @@ class VoiceRenderer {
   VoiceTapBudget tapBudget_;
   bool wasAudible_ = true;
   TableClock clock_;
+  DelayGlide straight_;
+  double straightKey_ = 0;
   TapRenderer taps_;
   VoiceReverb reverb_;
   // Only its tail is left.

@@ -77,22 +77,47 @@ struct Opening {
   Fit fit = Fit::none;
 };
 
-// With no air before and behind it, a body stands in no opening.
-Opening openingAlong(const WorldView& view, const Bounds& body, int axis) {
-  const Vec3 offset = body.axes[axis] * (body.halfSizes[axis] + kStandOffMetres);
-  const Vec3 front = body.centre + offset, back = body.centre - offset;
-  if (view.isBlocked(Ray::between(front, back))) return {};
-  const auto isBlocked = [&](int side, double gapMetres) {
+// The ways round a body, from before it to behind it along one of its axes.
+struct WaysPast {
+  WaysPast(const WorldView& without, const Bounds& bounds, int along) : view(without), body(bounds), axis(along) {
+    const Vec3 offset = body.axes[axis] * (body.halfSizes[axis] + kStandOffMetres);
+    front = body.centre + offset;
+    back = body.centre - offset;
+  }
+
+  // With no air before and behind it, a body stands in no opening.
+  bool isInAir() const { return !view.isBlocked(Ray::between(front, back)); }
+  bool isBlocked(int side, double gapMetres) const {
     const int across = (axis + 1 + side / 2) % 3;
     const Vec3 rim = body.centre + body.axes[across] * ((side % 2 ? 1 : -1) * (body.halfSizes[across] + gapMetres));
     return view.isBlocked(Ray::between(front, rim)) || view.isBlocked(Ray::between(back, rim));
-  };
+  }
+
+  const WorldView& view;
+  const Bounds& body;
+  int axis;
+  Vec3 front, back;
+};
+
+bool isThinAlong(const Bounds& body, int axis) {
+  return body.halfSizes[axis] <=
+         kThickestPerThinnest * std::min({body.halfSizes.x, body.halfSizes.y, body.halfSizes.z});
+}
+
+WorldView viewWithout(const World& world, const Bounds& body) {
+  return {world, body.instance->piece->parts.front().body};
+}
+
+Opening openingAlong(const WorldView& view, const Bounds& body, int axis) {
+  const WaysPast ways(view, body, axis);
+  if (!ways.isInAir()) return {};
+  const Vec3 &front = ways.front, &back = ways.back;
   int tightCount = 0;
   bool hasOpenSide = false;
   for (int side = 0; side < kSides; ++side) {
-    const bool isTight = isBlocked(side, kWidestGapMetres);
+    const bool isTight = ways.isBlocked(side, kWidestGapMetres);
     tightCount += isTight;
-    hasOpenSide = hasOpenSide || !(isTight || isBlocked(side, kLooseGapMetres));
+    hasOpenSide = hasOpenSide || !(isTight || ways.isBlocked(side, kLooseGapMetres));
   }
   if (tightCount == kSides) return {front, back, Fit::fills};
   return {front, back, tightCount == kSides - 1 || !hasOpenSide ? Fit::narrows : Fit::none};
@@ -122,25 +147,41 @@ bool isReached(const WorldView& view, const Bounds& body, const Opening& opening
 
 // Its best in any opening that the rays reach.
 Fit fitOf(const World& world, const Bounds& body, RayBatches batches) {
-  const WorldView view{world, body.instance->piece->parts.front().body};
-  const double thinnest = std::min({body.halfSizes.x, body.halfSizes.y, body.halfSizes.z});
+  const WorldView view = viewWithout(world, body);
   Fit best = Fit::none;
   for (int axis = 0; axis < 3; ++axis) {
-    if (body.halfSizes[axis] > kThickestPerThinnest * thinnest) continue;
+    if (!isThinAlong(body, axis)) continue;
     const Opening opening = openingAlong(view, body, axis);
     if (opening.fit > best && isReached(view, body, opening, batches)) best = opening.fit;
   }
   return best;
 }
 
-double doorMotionIn(const World& world, const World& other, RayBatches batches) {
+std::vector<Move> nearestMoves(const World& world, const World& other, const Vec3& listener) {
   std::vector<Move> moves;
   addMoves(world, other, moves);
   const auto end = moves.begin() + std::min(moves.size(), kMostBodies);
-  std::ranges::partial_sort(moves, end, {},
-                            [&](const Move& move) { return distance(move.bounds.centre, batches[0]->origin); });
+  std::ranges::partial_sort(moves, end, {}, [&](const Move& move) { return distance(move.bounds.centre, listener); });
+  moves.erase(end, moves.end());
+  return moves;
+}
+
+bool spansOpening(const World& world, const Bounds& body) {
+  const WorldView view = viewWithout(world, body);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!isThinAlong(body, axis)) continue;
+    const WaysPast ways(view, body, axis);
+    for (int side = 0; side < kSides; side += 2) {
+      if (ways.isBlocked(side + 1, kWidestGapMetres) && ways.isBlocked(side, kWidestGapMetres) && ways.isInAir())
+        return true;
+    }
+  }
+  return false;
+}
+
+double doorMotionIn(const World& world, const World& other, RayBatches batches) {
   double metres = 0;
-  for (const Move& move : std::span(moves.begin(), end)) {
+  for (const Move& move : nearestMoves(world, other, batches[0]->origin)) {
     const Fit fit = fitOf(world, move.bounds, batches);
     if (fit == Fit::fills) return kInfinity;
     if (fit == Fit::narrows) metres = std::max(metres, move.metres);
@@ -163,6 +204,14 @@ double hiddenShareBetween(const World& world, const Vec3& first, const Vec3& sec
     return static_cast<double>(hidden) / kViewRays;
   };
   return (hiddenShare(first, second) + hiddenShare(second, first)) / 2;
+}
+
+bool hasDoorMoved(const World& before, const World& after, const Vec3& listener) {
+  const auto hasMovedIn = [&](const World& world, const World& other) {
+    return std::ranges::any_of(nearestMoves(world, other, listener),
+                               [&](const Move& move) { return spansOpening(world, move.bounds); });
+  };
+  return hasMovedIn(before, after) || hasMovedIn(after, before);
 }
 
 double doorMotionBetween(const World& before, const World& after, RayBatches batches) {

@@ -11,5 +11,7 @@ double hiddenShareBetween(const World& world, const Vec3& first, const Vec3& sec
 // The farthest that a body has moved which stands in an opening, before or after, and which the batches' rays come
 // near. It is infinite where such a body fills its opening.
 double doorMotionBetween(const World& before, const World& after, RayBatches batches);
+// Whether a body has moved that reaches from one side of an opening to the other, before or after.
+bool hasDoorMoved(const World& before, const World& after, const Vec3& listener);
 
 }  // namespace earshot::rays

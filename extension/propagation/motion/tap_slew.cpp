@@ -16,8 +16,8 @@ namespace Query = layout::SlewQuery;
 namespace Played = layout::PlayedTaps;
 
 constexpr int kBands = layout::Bands::count;
-// 80 dB under free field. A quieter sound is not slewed, and may rise at once to 40 dB under free field. Both were
-// chosen by hand: lower limits make a door that lets nothing through slow to open.
+// 80 dB under free field. A quieter sound is not slewed, and rises as if from 40 dB under free field. So does any that
+// is under the latter when a door opens. Both were chosen by hand: lower limits make a heavy door slow to open.
 constexpr double kSilentEnergy = 1e-8, kOnsetEnergy = 1e-4;
 // Shares of the strongest tap's amplitude in a band. A weaker tap does not count in that band's sum, and a lost one
 // that is weaker in every band is dropped. Chosen by hand. Less sums more pairs, and keeps more taps sounding.
@@ -55,7 +55,23 @@ class BandSlew {
     return isHeld_;
   }
 
+  // The factor on the energy, or its inverse for a fall. What is not slewed does not count.
+  double change() const {
+    const double from = isOnset() ? kOnsetEnergy : last_;
+    return now_ > from ? now_ / from : isOnset() ? 1 : from / std::max(now_, kSilentEnergy);
+  }
+  // Of the new amplitude, what is not slewed.
+  double onsetShare() const { return isOnset() ? std::sqrt(kOnsetEnergy / std::max(now_, kOnsetEnergy)) : 0; }
+
  private:
+  bool isOnset() const { return last_ < kSilentEnergy || (isOpening(last_) && now_ > last_); }
+  bool isOpening(double last) const { return query_[Query::isOpening] != 0 && last < kOnsetEnergy; }
+
+  double limited(double wanted, double last, double fall, double rise) const {
+    const double highest = last < kSilentEnergy || isOpening(last) ? kOnsetEnergy * query_[Query::step] : last * rise;
+    return std::clamp(wanted, last < kSilentEnergy ? 0 : last / fall, highest);
+  }
+
   void countStrongest(bool isDirect) {
     counted_.clear();
     double strongest = 0;
@@ -116,8 +132,8 @@ class BandSlew {
       fall = std::min(fall, query_[Query::reflectionStep] / std::min(directChange_, 1.0));
     }
     const double wanted = energyAt(1);
-    const double limit =
-        last < kSilentEnergy ? std::min(wanted, kOnsetEnergy) : std::clamp(wanted, last / fall, last * rise);
+    const double limit = limited(wanted, last, fall, rise);
+    std::tie(last_, now_) = std::pair(last, limit);
     if (isDirect)
       directChange_ = last < kSilentEnergy ? std::numeric_limits<double>::max() : std::max(limit / last, 1e-30);
     if (limit == wanted || curve == 0) return 1;
@@ -139,7 +155,8 @@ class BandSlew {
     forPairs(newDelayOf,
              [&](const Entry& a, const Entry& b, double weight) { now += weight * a.gain[band_] * b.gain[band_]; });
     if (last < kSilentEnergy || !(now > 0)) return;
-    const double limit = std::clamp(now, last / query_[Query::step], last * query_[Query::step]);
+    const double limit = limited(now, last, query_[Query::step], query_[Query::step]);
+    std::tie(last_, now_) = std::pair(last, limit);
     if (limit == now) return;
     isHeld_ = true;
     for (Entry& entry : entries_) entry.gain[band_] *= std::sqrt(limit / now);
@@ -151,6 +168,8 @@ class BandSlew {
   std::vector<const Entry*> counted_;
   // The factor on the direct sound's energy. The reflections may follow it.
   double directChange_ = 1;
+  // The energy of the sum, before and after.
+  double last_ = 0, now_ = 0;
   bool isHeld_ = false;
 };
 
@@ -164,7 +183,7 @@ Gains relativeGainOf(const double* row, const Gains& free) {
 
 }  // namespace
 
-bool slewTaps(std::span<const double> query, const WantedTaps& wanted, std::span<double> played) {
+bool slewTaps(std::span<double> query, const WantedTaps& wanted, std::span<double> played) {
   const Gains free = freeGainOf(&query[Query::freeGain]);
   std::vector<Entry> entries;
   entries.reserve(layout::TapTable::maxTaps);
@@ -178,6 +197,8 @@ bool slewTaps(std::span<const double> query, const WantedTaps& wanted, std::span
   const size_t wantedCount = entries.size();
   std::vector<double> before;
   bool isHeld = false;
+  query[Query::change] = 1;
+  query[Query::onsetShare] = query[Query::step] >= 1;
   if (query[Query::step] >= 1) {
     const auto count = static_cast<size_t>(std::clamp<double>(played[Played::count], 0, layout::TapTable::maxTaps));
     before.assign(&played[Played::taps], &played[Played::taps] + count * Tap::stride);
@@ -198,7 +219,12 @@ bool slewTaps(std::span<const double> query, const WantedTaps& wanted, std::span
     }
     std::stable_partition(entries.begin() + static_cast<ptrdiff_t>(wantedCount), entries.end(),
                           [](const Entry& entry) { return entry.isDirect; });
-    for (int band = 0; band < kBands; ++band) isHeld |= BandSlew(query, entries, band).run();
+    for (int band = 0; band < kBands; ++band) {
+      BandSlew slew(query, entries, band);
+      isHeld |= slew.run();
+      query[Query::change] = std::max(query[Query::change], slew.change());
+      query[Query::onsetShare] = std::min(query[Query::onsetShare], slew.onsetShare());
+    }
   }
 
   Gains strongest{}, strongestDirect{};

@@ -18,6 +18,6 @@ struct WantedTaps {
 // gains into a crossfade that is one step on. It then leaves in `played` the wanted taps, followed by the lost ones
 // that still sound, the direct ones first.
 // Returns whether it has held anything back.
-bool slewTaps(std::span<const double> query, const WantedTaps& wanted, std::span<double> played);
+bool slewTaps(std::span<double> query, const WantedTaps& wanted, std::span<double> played);
 
 }  // namespace earshot::rays

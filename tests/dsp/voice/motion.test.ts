@@ -97,10 +97,24 @@ test("a gain that falls as the ceiling rises does not bulge", () => {
 
 test("a source that waits long for its turns keeps its pitch between them", () => {
   const rig = new Rig();
-  rig.play(rig.tone(1000, 3), { rampSeconds: 0.8, taps: [{ delaySeconds: 0.01, delayRate: 0.05 }] });
+  rig.play(rig.tone(1000, 3), { coastSeconds: 1.6, taps: [{ delaySeconds: 0.01, delayRate: 0.05 }] });
   const heard = rig.render(3);
   for (const { hz } of pitchTrack(between(heard, 0.1, 1.5))) expect(Math.abs(cents(hz, 950))).toBeLessThan(1);
   for (const { hz } of pitchTrack(between(heard, 2.4, 3))) expect(Math.abs(cents(hz, 1000))).toBeLessThan(1);
+});
+
+test("a reflection that closes in on the direct sound does not pass it while they coast", () => {
+  const rig = new Rig();
+  const taps = [{ delaySeconds: 0.01 }, { delaySeconds: 0.011, delayRate: -0.002 }];
+  const clicks = new Float32Array(2 * rig.rateHz);
+  clicks[1.6 * rig.rateHz] = 1;
+  rig.play(clicks, { coastSeconds: 2, taps: [taps[0], { ...taps[1], gain: 0.5 }] });
+  const [samples] = rig.render(2).channels;
+  const direct = samples.indexOf(Math.max(...samples.subarray(1.6 * rig.rateHz)));
+  const peakIn = (from: number, to: number) => Math.max(...samples.subarray(direct + from, direct + to));
+  // At its first rate it would be 2.2 ms ahead by now.
+  expect(peakIn(-200, -2)).toBeLessThan(0.1);
+  expect(peakIn(2, 12)).toBeGreaterThan(0.25);
 });
 
 test("without news a delay coasts, and then stands still", () => {

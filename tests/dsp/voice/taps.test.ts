@@ -105,6 +105,16 @@ test.each([0, 0.2])("a table's gains come over its ramp of %f s, or the usual on
   expectWithin(samples.at(-1) as number, 1, 1e-3);
 });
 
+test("an onset comes at once, and its ramp goes on from there evenly in decibels", () => {
+  const rig = new Rig();
+  const voice = rig.play(new Float32Array(rig.rateHz).fill(Math.SQRT2), { taps: [] });
+  rig.render(0.1);
+  native.publishTable(voice, packTable({ rampSeconds: 0.6, onsetShare: 0.125, taps: [{ gain: 1 }] }));
+  const [samples] = rig.render(0.8).channels;
+  for (const seconds of [0.1, 0.2, 0.4, 0.6])
+    expectWithin(20 * Math.log10(samples[Math.round(seconds * rig.rateHz)]), 30 * (seconds - 0.6), 1);
+});
+
 describe("over a ramp of 0.4 s", () => {
   const RAMP_SECONDS = 0.4;
   const faint = [2, 3, 4, 5].map((key) => ({ key, gain: 1e-4, delaySeconds: 0.001 * key }));

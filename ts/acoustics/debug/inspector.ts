@@ -64,7 +64,8 @@ export class Inspector {
     for (const id of resting.slice(0, MAX_RESTING_PER_TICK)) {
       const recorder = this.recorderFor(id);
       const source = playing[id]?.source;
-      if (recorder && source) recorder.table = solveSource(copyOf(source), scene, false, recorder).table;
+      if (recorder && source)
+        recorder.table = solveSource(copyOf(source), scene, { renewsReverb: false }, recorder).table;
     }
     const debugResults: DebugResults = {
       reports: [...this.recorders].flatMap(([id, recorder]) => reportOf(id, recorder) ?? []),

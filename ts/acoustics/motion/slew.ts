@@ -23,11 +23,16 @@ const REFLECTION_STEP_SHARE = 0.4;
  */
 const MOST_STEPS_FOR_BODIES = 4;
 /**
- * A source's turn may come before its last ramp has ended. The next ramp is then longer by this share of what is left.
- * Chosen by hand: less makes up the rest in a step, and more keeps a source late for longer after one long wait.
+ * The steps for a door in its opening, whose true sound is a jump. Chosen by hand, as about the most that keeps the
+ * rendered level within 2 dB in 50 ms: less lets sound lag behind the door.
  */
-const CARRIED_RAMP_SHARE = 0.75;
-/** The longest wait of one among 64 sources at the `low` tier is about this. After a longer stall, gains catch up. */
+const DOOR_STEPS = 1.25;
+/**
+ * A crossfade is not even in decibels in every band, so what is left of a ramp may be this many times its share. Chosen
+ * by hand: less makes up the rest in a step, and more is later.
+ */
+const RAMP_UNEVENNESS = 1.5;
+/** Chosen by hand: after a longer stall, a longer ramp would only add to the lateness. */
 const LONGEST_RAMP_SECONDS = 1;
 /** No step needs to be larger, and its factor stays finite. */
 const LARGEST_STEP_DB = 200;
@@ -40,12 +45,17 @@ export interface SlewState {
   solvedAtSeconds?: number;
   /** While a change is held back, the most steps that a usual tick has been allowed. It goes on at that pace. Otherwise 0. */
   heldSteps: number;
+  /** Whether that change began with a door. */
+  followsDoor: boolean;
   /** Whether a diffracted path sounds, if only while it fades out. */
   isDiffracted: boolean;
-  /** Where the last solve's step stands for more than a usual tick of motion, that time. Otherwise 0. */
+  /** How fast the level changed between the last two solves. */
+  dbPerSecond: number;
+  /** For the last solve's table. Both are 0 where the usual ramp will do. */
   rampSeconds: number;
-  /** When the renderer will have reached the last solve's gains, if it takes longer than usual. */
-  rampEndsAtSeconds: number;
+  onsetShare: number;
+  /** What the renderer has to make up on that ramp, and when it will have. */
+  ramp: { db: number; seconds: number; endsAtSeconds: number };
 }
 
 /** Tap rows. */
@@ -61,8 +71,11 @@ export function newSlewState(): SlewState {
     played,
     heldSteps: 0,
     isDiffracted: false,
+    followsDoor: false,
+    dbPerSecond: 0,
     rampSeconds: 0,
-    rampEndsAtSeconds: 0,
+    onsetShare: 0,
+    ramp: { db: 0, seconds: 0, endsAtSeconds: 0 },
   };
 }
 
@@ -82,7 +95,27 @@ function withLostTaps(played: Float64Array, taps: Taps): Taps {
   };
 }
 
-/** It changes the gains of `taps`. Only what motion changes is slewed: not an edit, a teleport or a setting. */
+/** In steps for each usual tick. */
+function paceOf(
+  { heldSteps }: SlewState,
+  { metres, endsMetres, hasDoorMoved }: MotionSinceSolve,
+  seconds: number,
+): number {
+  const bodySteps = Math.min((metres - endsMetres) / SLEW.metres, MOST_STEPS_FOR_BODIES);
+  // What a long wait has earned must not go to a short one.
+  const ticks = Math.max(seconds / SLEW.seconds, 1);
+  return Math.max(
+    endsMetres / SLEW.metres / ticks,
+    bodySteps / ticks,
+    heldSteps,
+    hasDoorMoved ? DOOR_STEPS : Number.MIN_VALUE,
+  );
+}
+
+/**
+ * It changes the gains of `taps`. Only what motion changes is slewed: not an edit, a teleport or a setting. The step is
+ * for the time until the next table, and the renderer takes that long over it.
+ */
 export function slewTaps(
   state: SlewState,
   pair: SourceListenerPair,
@@ -90,36 +123,57 @@ export function slewTaps(
   taps: Taps & { isDiffracted: boolean },
 ): Taps {
   const { scene, straight } = pair;
-  const { metres, endsMetres, change, isCarved } = motion;
-  const { query, played, solvedAtSeconds, heldSteps } = state;
-  for (let band = 0; band < 3; band++) query[SlewQuery.freeGain + band] = straight.gain[band];
-  query[SlewQuery.step] = 0;
-  const leftSeconds = state.rampEndsAtSeconds - scene.clock.seconds;
+  const { metres, change, isCarved, hasDoorMoved = false } = motion;
+  const { query, played, solvedAtSeconds, heldSteps, ramp } = state;
+  const now = scene.clock.seconds;
   const isContinuous = (change === "none" || change === "stop") && !isCarved;
-  let rampSeconds = isContinuous ? CARRIED_RAMP_SHARE * Math.max(leftSeconds, 0) : 0;
+  const isSlewed =
+    isContinuous && (metres > 0 || heldSteps > 0) && scene.conditions.diffraction && solvedAtSeconds !== undefined;
+  const seconds = now - (solvedAtSeconds ?? now);
+  const pace = paceOf(state, motion, seconds);
+  // A turn may come before the last ramp has ended.
+  const leftSeconds =
+    isContinuous && ramp.seconds > 0 ? Math.min(Math.max(ramp.endsAtSeconds - now, 0), ramp.seconds) : 0;
+  const leftDb = leftSeconds && (ramp.db * leftSeconds) / ramp.seconds;
+  const dbPerSecond = (SLEW.db * Math.max(pace, 1)) / SLEW.seconds;
+  const takenSeconds = Math.min((RAMP_UNEVENNESS * leftDb) / dbPerSecond, leftSeconds);
+  // What a door has begun goes on in one direction, so its step can be for the longest wait, and never stalls.
+  state.followsDoor = hasDoorMoved || (state.followsDoor && heldSteps > 0);
+  const waitSeconds = state.followsDoor ? motion.longestWaitSeconds : motion.nextWaitSeconds;
+  const mostSeconds = Math.min(waitSeconds ?? seconds, LONGEST_RAMP_SECONDS);
+  query[SlewQuery.step] = 0;
+  if (isSlewed) {
+    const stepDb = Math.max(SLEW.db * pace, dbPerSecond * mostSeconds) - dbPerSecond * takenSeconds;
+    query[SlewQuery.step] = 10 ** (Math.min(Math.max(stepDb, 0), LARGEST_STEP_DB) / 10);
+    query[SlewQuery.reflectionStep] = query[SlewQuery.step] ** REFLECTION_STEP_SHARE;
+  }
+  query.set(straight.gain, SlewQuery.freeGain);
   query[SlewQuery.delaySeconds] = straight.delaySeconds;
   query[SlewQuery.delayRate] = straight.delayRate;
   query[SlewQuery.firstReflectionKey] = AIR_KEY_LIMIT;
-  const isMotion = isContinuous && (metres > 0 || heldSteps > 0);
-  const bodySteps = Math.min((metres - endsMetres) / SLEW.metres, MOST_STEPS_FOR_BODIES);
-  const seconds = scene.clock.seconds - (solvedAtSeconds ?? scene.clock.seconds);
-  // What a long wait has earned must not go to a short one.
-  const ticks = Math.max(seconds / SLEW.seconds, 1);
-  const pace = Math.max(endsMetres / SLEW.metres / ticks, bodySteps / ticks, heldSteps, Number.MIN_VALUE);
-  if (isMotion && scene.conditions.diffraction && solvedAtSeconds !== undefined) {
-    rampSeconds += seconds;
-    const stepDb = SLEW.db * Math.max(pace * ticks, seconds / SLEW.seconds);
-    query[SlewQuery.step] = 10 ** (Math.min(stepDb, LARGEST_STEP_DB) / 10);
-    query[SlewQuery.reflectionStep] = query[SlewQuery.step] ** REFLECTION_STEP_SHARE;
-  }
-  // Ticks fall on frames, so a usual one may be half as long again.
-  state.rampSeconds = rampSeconds > 1.5 * SLEW.seconds ? Math.min(rampSeconds, LONGEST_RAMP_SECONDS) : 0;
-  state.rampEndsAtSeconds = scene.clock.seconds + state.rampSeconds;
+  query[SlewQuery.isOpening] = +hasDoorMoved;
   // A specular path's delay is exact. That of a diffracted one is only good to centimetres, which is a period of treble.
   state.isDiffracted = taps.isDiffracted || (state.isDiffracted && heldSteps > 0);
   query[SlewQuery.limitsInterference] = +state.isDiffracted;
   state.heldSteps = scene.kernels.slewTaps(query, taps.direct, taps.reflections, played) ? pace : 0;
+
+  const changeDb = 10 * Math.log10(query[SlewQuery.change]);
+  state.dbPerSecond = changeDb / Math.max(seconds, SLEW.seconds);
+  const neededSeconds = takenSeconds + changeDb / dbPerSecond;
+  const rampSeconds = isSlewed ? Math.max(neededSeconds, motion.nextWaitSeconds ?? seconds) : leftSeconds;
+  // Ticks fall on frames, so a usual one may be half as long again.
+  const isLong = rampSeconds > (leftDb > 0 ? 1 : 1.5) * SLEW.seconds;
+  state.rampSeconds = isLong ? Math.min(rampSeconds, LONGEST_RAMP_SECONDS) : 0;
+  state.onsetShare = state.rampSeconds > 0 && leftDb < SLEW.db ? query[SlewQuery.onsetShare] : 0;
+  state.ramp = { db: leftDb + changeDb, seconds: state.rampSeconds, endsAtSeconds: now + state.rampSeconds };
   // A quick start lacks its reflections, and they must not be slow to come.
-  state.solvedAtSeconds = scene.conditions.usesQuickDiffraction ? undefined : scene.clock.seconds;
+  state.solvedAtSeconds = scene.conditions.usesQuickDiffraction ? undefined : now;
   return played[PlayedTaps.count] > played[PlayedTaps.wantedCount] ? withLostTaps(played, taps) : taps;
+}
+
+/** A later table that is not slewed gets the usual ramp. */
+export function writeRamp(state: SlewState, table: Float64Array): void {
+  table[TapTable.rampSeconds] = state.rampSeconds;
+  table[TapTable.onsetShare] = state.onsetShare;
+  state.rampSeconds = state.onsetShare = 0;
 }

@@ -112,6 +112,6 @@ export function probeEarly(
   const [found, tapped] = [energyOfRows(specular), energyOfRows(reflections)];
   const direct = tapRows(directPaths(state.direct, pair, solved?.occlusion ?? reading.occlusion, movedMetres));
   // The probe eases its own readings.
-  Object.assign(state.slew, { solvedAtSeconds: undefined, heldSteps: 0 });
+  Object.assign(state.slew, { solvedAtSeconds: undefined, heldSteps: 0, dbPerSecond: 0 });
   return { direct, reflections, untapped: perBand((band) => found[band] - tapped[band]) };
 }

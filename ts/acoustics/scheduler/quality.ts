@@ -15,7 +15,7 @@ export interface Quality {
  * within 0.3 dB and 3.2 % of decay of the highest.
  */
 export const TIERS = {
-  low: { rayShare: 0.25, tickHz: 10, sourcesPerTick: 8 },
+  low: { rayShare: 0.25, tickHz: 10, sourcesPerTick: 12 },
   medium: { rayShare: 0.5, tickHz: USUAL_TICK_HZ, sourcesPerTick: 12 },
   high: { rayShare: 1, tickHz: USUAL_TICK_HZ, sourcesPerTick: 20 },
 } as const satisfies Record<string, Quality>;
