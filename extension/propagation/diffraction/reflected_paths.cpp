@@ -108,11 +108,19 @@ class Reflector {
     for (const Mirror& wall : wallsRound(view_, line_.source)) add(path, 0, {nullptr, &wall, {}, false});
   }
 
-  // The ground's reflection may pass under a boulder or a cart while its images go round. They are shares of one
-  // Fresnel zone, so it keeps only what they leave. Call it after the last `addGround`.
-  void shadeSpecular() {
+  // The paths that meet the ground once are shares of the Fresnel zone of its reflection. Each has all that its way
+  // gathers from a curved outline, so together they may claim more than the zone has, and are cut down to it. The
+  // reflection itself may pass under a boulder or a cart, and keeps what they leave. Call it after the last
+  // `addGround`.
+  void shareGroundZone() {
+    if (groundGain_.sum() == 0) return;
+    const Bands share =
+        minPerBand(wholeGain_ * groundGain_.map([](float gain) { return 1 / std::max(gain, 1e-20f); }), Bands::all(1));
+    for (ReflectedPath& path : found.paths) {
+      if (!path.atListener || !path.atSource) path.unfolded.gain = path.unfolded.gain * share;
+    }
     const std::optional<Mirror>& ground = underListener_ ? underListener_ : underSource_;
-    if (groundGain_.sum() == 0 || !isSpecularClear(*ground)) return;
+    if (!isSpecularClear(*ground)) return;
     const auto leftIn = [&](int band) {
       return std::max(1 - groundGain_[band] / std::max(ground->gain[band], 1e-6f), 0.0f);
     };
@@ -205,7 +213,10 @@ class Reflector {
     if (!mirror.isGround && !isReached(unfolded, atListener != nullptr)) return;
     unfolded.shapeGain = unfolded.shapeGain * kept;
     unfolded.evaluate(line_.wavenumbers);
-    if (mirror.isGround && isOnce) groundGain_ = groundGain_ + unfolded.relativeGain();
+    if (mirror.isGround && isOnce) {
+      groundGain_ = groundGain_ + unfolded.relativeGain();
+      wholeGain_ = maxPerBand(wholeGain_, mirror.gain);
+    }
     reflected.mirrorId =
         static_cast<uint32_t>(mixBits((atListener ? atListener->id() : 0) + 2 * (atSource ? atSource->id() : 0)));
     found.paths.push_back(std::move(reflected));
@@ -224,8 +235,8 @@ class Reflector {
   const LineOfSight& line_;
   bool hasLookedDown_ = false;
   std::optional<Mirror> underListener_, underSource_;
-  // The sum of the paths that meet the ground once.
-  Bands groundGain_{};
+  // The sum of the paths that meet the ground once, and what its reflection would have with nothing in the way.
+  Bands groundGain_{}, wholeGain_{};
 };
 
 }  // namespace
@@ -234,7 +245,7 @@ ReflectedPaths reflectPaths(const WorldView& view, const LineOfSight& line, std:
   Reflector reflector(view, line);
   for (size_t index = 0; index < paths.size(); ++index)
     reflector.addGround(paths[index], static_cast<int>(index), Bands::all(index == 0), false);
-  reflector.shadeSpecular();
+  reflector.shareGroundZone();
   if (!paths.empty()) reflector.addWalls(paths.front());
   return std::move(reflector.found);
 }
@@ -251,7 +262,7 @@ ReflectedPaths reflectLitPath(const WorldView& view, const LineOfSight& line, co
   path.shapeGain = litShare;
   Reflector reflector(view, line);
   reflector.addGround(path, 0, litShare, true);
-  reflector.shadeSpecular();
+  reflector.shareGroundZone();
   return std::move(reflector.found);
 }
 

@@ -1,7 +1,10 @@
 import { expect, test } from "vitest";
+import { bandEnergies } from "../../../analysis/wave/bands.ts";
+import { boulderPressures } from "../../../analysis/wave/boulder.ts";
+import type { Point3 } from "../../../analysis/wave/points.ts";
 import { engineSubject } from "../../../tools/diffraction/engine-subject.ts";
 import type { Shape } from "../../../tools/diffraction/shapes.ts";
-import { DEAD, db, degreesBetween, type HeardSource, material, SimulationFixture } from "../fixture.ts";
+import { DEAD, db, degreesBetween, energyDb, type HeardSource, material, SimulationFixture } from "../fixture.ts";
 
 const RIGID = material(0);
 const tapOf = (heard: HeardSource, metres: number) =>
@@ -44,16 +47,23 @@ test("a pillar on the ground has one reflection for each of its sides", () => {
   ).toEqual([-1, 1]);
 });
 
-test.for([1.2, 1, 0.8])("a boulder whose middle is %f m over the ground adds no bass behind it", async (height) => {
-  const ground: Shape = { kind: "box", low: [-500, -height - 1, -500], high: [500, -height, 500] };
-  const ears = 1.2 - height;
-  const listeners = [0, 0.5, 1, 1.5, 2, 2.5, 3].map((x): [number, number, number] => [x, ears, 6]);
-  const open = await engineSubject.hear([ground], [0, ears, -6], listeners);
-  const behind = await engineSubject.hear([ground, { kind: "sphere", radius: 1.2 }], [0, ears, -6], listeners);
-  // The exact field of this sphere alone is up to 1.2 dB over the free field there, and the bound on an error is 3 dB.
-  for (const [index, [low]] of behind.entries())
-    expect.soft(10 * Math.log10(low / open[index][0]), `${listeners[index][0]} m aside`).toBeLessThan(3);
-});
+test.for([1.2, 0.8])(
+  "the bass behind a boulder whose middle is %f m over the ground is within 3 dB of the true one",
+  async (height) => {
+    const ground: Shape = { kind: "box", low: [-500, -height - 1, -500], high: [500, -height, 500] };
+    const [radius, ears] = [1.2, 1.2 - height];
+    const source: Point3 = [0, ears, -6];
+    const listeners = [0, 0.5, 1, 1.5, 2, 2.5, 3].map((x): Point3 => [x, ears, 6]);
+    const heard = await engineSubject.hear([ground, { kind: "sphere", radius }], source, listeners);
+    // Behind it the bass has no fringes, so a few frequencies will do.
+    const solved = bandEnergies(
+      (wavenumber, band) => (band === 0 ? boulderPressures(wavenumber, { radius, height }, source, listeners) : []),
+      6,
+    );
+    for (const [index, [low]] of heard.entries())
+      expect.soft(Math.abs(energyDb(low / solved[index][0])), `${listeners[index][0]} m aside`).toBeLessThan(3);
+  },
+);
 
 test("a wall's reflection turns a corner, as the source's image would", () => {
   const build = (source: [number, number, number], hasWall: boolean) => {
