@@ -54,7 +54,7 @@ Vec3 meanOfParts(std::span<const std::shared_ptr<Shape>> shapes, std::span<const
 
 SolidBounds boundsOf(const Shape& shape, const Transform& transform, const Vec3& origin) {
   Box box;
-  for (const Vec3& vertex : shape.vertices) box.grow(vertex, 0);
+  for (const Vec3 vertex : shape.vertices) box.grow(vertex, 0);
   const Vec3 low = Vec3::read(box.low), high = Vec3::read(box.high), half = (high - low) * 0.5;
   return {transform.apply(low + half) - origin,
           {normalized(transform.x), normalized(transform.y), normalized(transform.z)},

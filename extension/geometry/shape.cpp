@@ -136,7 +136,7 @@ std::shared_ptr<Shape> makeSurfacesShape(std::span<const TriangleList> surfaces)
     const auto cell = [](double value) { return static_cast<int64_t>(std::llround(value / kWeldUnits)); };
     const auto [entry, isNew] =
         welded.try_emplace({cell(point.x), cell(point.y), cell(point.z)}, shape->vertices.size());
-    if (isNew) shape->vertices.push_back(point);
+    if (isNew) shape->vertices.emplace_back(point);
     return entry->second;
   };
   for (size_t materialIndex = 0; materialIndex < surfaces.size(); ++materialIndex) {
@@ -172,8 +172,11 @@ std::shared_ptr<Shape> makeHeightShape(std::span<const float> heights, int width
   if (width < 1) throw std::invalid_argument("a height map needs a width");
   auto shape = std::make_shared<Shape>();
   const int depth = static_cast<int>(heights.size()) / width;
+  shape->vertices.reserve(heights.size());
+  shape->faces.reserve(2 * heights.size());
   for (int index = 0; index < width * depth; ++index) {
-    shape->vertices.push_back({index % width - (width - 1) / 2.0, heights[index], index / width - (depth - 1) / 2.0});
+    shape->vertices.emplace_back(
+        Vec3{index % width - (width - 1) / 2.0, heights[index], index / width - (depth - 1) / 2.0});
   }
   // Jolt marks a hole with the largest float.
   const auto isGround = [&](int32_t index) { return std::abs(heights[index]) < 1e30f; };

@@ -38,8 +38,14 @@ struct Shape final : Shared {
   struct Crease {
     int32_t from = 0, to = 0, cornerA = 0, cornerB = 0;
   };
+  // Every shape is given in floats, so nothing is lost.
+  struct Vertex {
+    explicit Vertex(const Vec3& point) { point.write(coordinates); }
+    operator Vec3() const { return Vec3::read(coordinates); }
+    float coordinates[3];
+  };
 
-  std::vector<Vec3> vertices;
+  std::vector<Vertex> vertices;
   std::vector<Face> faces;
   // For `takeCreases` alone. A copy of the shape shares them.
   struct Creases {

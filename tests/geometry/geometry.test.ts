@@ -44,6 +44,13 @@ test.for([1, 2, 3])("the BVH finds what brute force finds, seed %i", (seed) => {
   expect(grazes).toBeLessThan(10);
 });
 
+test("a flat hull's bounds are flat", () => {
+  const bounds = Float64Array.of(Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity);
+  const square = kernels.makeHullShape(Float32Array.of(0, 0, 0, 1, 0, 0, 1, 0, 1, 0, 0, 1));
+  kernels.growBounds(square, Float64Array.of(1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0), bounds);
+  expect([...bounds]).toEqual([0, 0, 0, 1, 0, 1]);
+});
+
 test("a hull holds its points and no more; a flat one is a sheet; too few points are nothing", () => {
   const random = seededRandom(4);
   const inside = Array.from({ length: 300 }, () => 0.6 * (random() - 0.5));

@@ -69,7 +69,7 @@ void growBounds(ScriptCall& call) {
   const Transform transform = transformAt(call, 1);
   const std::span<double> bounds = call.doubles(2, 6);
   const auto shape = call.handle<Shape>(0);
-  for (const Vec3& vertex : shape->vertices) {
+  for (const Vec3 vertex : shape->vertices) {
     const Vec3 point = transform.apply(vertex);
     for (int axis = 0; axis < 3; ++axis) {
       bounds[axis] = std::min(bounds[axis], point[axis]);

@@ -23,7 +23,7 @@ void listFaces(ScriptCall& call) {
   for (const Shape::Face& face : shape->faces) {
     if (face.materialIndex != materialIndex || face.solidity != solidity) continue;
     for (int corner = 0; corner < 3; ++corner) {
-      const Vec3& vertex = shape->vertices[face.corners[isMirrored ? corner : 2 - corner]];
+      const Vec3 vertex = shape->vertices[face.corners[isMirrored ? corner : 2 - corner]];
       transform.apply(vertex).write(&corners[9 * count + 3 * corner]);
     }
     ++count;
