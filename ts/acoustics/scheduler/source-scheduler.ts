@@ -57,7 +57,7 @@ const SOURCES_PER_TAIL = 8;
  * What these cost, in solves that keep their late reverb, as timed in the benchmark's hall: a renewal of late reverb, the
  * ways round a blocked line, a search for diffraction paths, and a batch of rays at the `high` tier.
  */
-const SOLVES_PER = { renewal: 2, hidden: 0.35, search: 3, batch: 48 };
+const SOLVES_PER = { renewal: 2, hidden: 0.5, search: 3, batch: 48 };
 const PRIORITY_EXPONENT = Math.log(MAX_PRIORITY_RATIO) / Math.log(PRIORITY_ENERGY_RANGE);
 
 function urgencyOf(energy: number, loudest: number): number {
