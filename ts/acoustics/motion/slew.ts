@@ -32,6 +32,11 @@ const DOOR_STEPS = 1.25;
  * by hand: less makes up the rest in a step, and more is later.
  */
 const RAMP_UNEVENNESS = 1.5;
+/**
+ * In a crowd, ramps overlap and start unevenly, so they keep to this share of the pace. Chosen by hand: with all of it, a
+ * walk down stairs on a busy machine has stepped by 2.4 dB. Less lags behind a corner.
+ */
+const CROWD_PACE_SHARE = 0.75;
 /** Chosen by hand: after a longer stall, a longer ramp would only add to the lateness. */
 const LONGEST_RAMP_SECONDS = 1;
 /** No step needs to be larger, and its factor stays finite. */
@@ -135,15 +140,16 @@ export function slewTaps(
   const leftSeconds =
     isContinuous && ramp.seconds > 0 ? Math.min(Math.max(ramp.endsAtSeconds - now, 0), ramp.seconds) : 0;
   const leftDb = leftSeconds && (ramp.db * leftSeconds) / ramp.seconds;
-  const dbPerSecond = (SLEW.db * Math.max(pace, 1)) / SLEW.seconds;
+  state.followsDoor = hasDoorMoved || (state.followsDoor && heldSteps > 0);
+  const paceShare = motion.nextWaitSeconds === undefined || state.followsDoor ? 1 : CROWD_PACE_SHARE;
+  const dbPerSecond = (paceShare * SLEW.db * Math.max(pace, 1)) / SLEW.seconds;
   const takenSeconds = Math.min((RAMP_UNEVENNESS * leftDb) / dbPerSecond, leftSeconds);
   // What a door has begun goes on in one direction, so its step can be for the longest wait, and never stalls.
-  state.followsDoor = hasDoorMoved || (state.followsDoor && heldSteps > 0);
   const waitSeconds = state.followsDoor ? motion.longestWaitSeconds : motion.nextWaitSeconds;
   const mostSeconds = Math.min(waitSeconds ?? seconds, LONGEST_RAMP_SECONDS);
   query[SlewQuery.step] = 0;
   if (isSlewed) {
-    const stepDb = Math.max(SLEW.db * pace, dbPerSecond * mostSeconds) - dbPerSecond * takenSeconds;
+    const stepDb = Math.max(paceShare * SLEW.db * pace, dbPerSecond * mostSeconds) - dbPerSecond * takenSeconds;
     query[SlewQuery.step] = 10 ** (Math.min(Math.max(stepDb, 0), LARGEST_STEP_DB) / 10);
     query[SlewQuery.reflectionStep] = query[SlewQuery.step] ** REFLECTION_STEP_SHARE;
   }
