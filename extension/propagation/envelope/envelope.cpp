@@ -58,6 +58,8 @@ struct Candidate {
 // A node, with the nodes before and after it at its scale.
 struct Neighbourhood {
   Projection before, own, after;
+  // Above zero in the octaves in which the node before has been refined.
+  Octaves refinedBefore{};
 };
 
 class Refiner {
@@ -79,23 +81,25 @@ class Refiner {
     for (int scale = Node::scaleCount - 1; scale >= 0; --scale) {
       const std::vector<Candidate> candidates = std::exchange(finer_, {});
       Neighbourhood around;
+      Octaves refined;
       int lastStep = -2;
       for (const Candidate& candidate : candidates) {
         const auto project = [&](int step) { return projector_.at(step * spacingOf(scale), spacingOf(scale)); };
         const int step = candidate.step;
         if (step == lastStep + 1)
-          around = {around.own, around.after, project(step + 1)};
+          around = {around.own, around.after, project(step + 1), refined};
         else
           around = {project(step - 1), project(step), project(step + 1)};
         lastStep = step;
-        decide(scale, candidate, around);
+        refined = decide(scale, candidate, around);
       }
     }
     return count_;
   }
 
  private:
-  void decide(int scale, const Candidate& candidate, const Neighbourhood& around) {
+  // Returns the weights that it hands on to finer nodes.
+  Octaves decide(int scale, const Candidate& candidate, const Neighbourhood& around) {
     Octaves refined;
     for (int octave = 0; octave < kOctaveCount; ++octave) {
       OctavePlan& plan = plans_[octave];
@@ -110,9 +114,10 @@ class Refiner {
         keep(scale, candidate, octave, around);
       }
     }
-    if (refined.largest() == 0) return;
+    if (refined.largest() == 0) return refined;
     for (int offset = candidate.step == 0 ? 0 : -1; offset <= 1; ++offset)
       addFiner(2 * candidate.step + offset, refined * (offset == 0 ? 1 : 0.5));
+    return refined;
   }
 
   void addFiner(int step, const Octaves& weights) {
@@ -167,8 +172,11 @@ class Refiner {
     if ((count_ + 1u) * Node::stride > nodes_.size() || seconds >= Node::longestSeconds) return;
     // Weighing with a triangle and playing one both blur, which would raise a steep decay. One step of Gold's
     // deconvolution undoes that.
-    const double own = around.own.energy[octave];
-    double share = 6 * own * own / (around.before.energy[octave] + 4 * own + around.after.energy[octave]);
+    const double own = around.own.energy[octave], after = around.after.energy[octave];
+    double before = around.before.energy[octave];
+    // A steeper decay before it is played by finer nodes, and does not spread into this one.
+    if (around.refinedBefore[octave] > 0 && before * after > own * own) before = own * own / after;
+    double share = 6 * own * own / (before + 4 * own + after);
     if (plan.isCutOff) share *= std::pow(std::clamp((1 - seconds / plan.endSeconds) / kFadeShare, 0.0, 1.0), 2);
     if (candidate.weights[octave] < 1) share -= spacingOf(scale) * keptPowerAt(seconds, octave);
     if (share <= 0) return;

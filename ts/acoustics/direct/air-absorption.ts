@@ -14,11 +14,16 @@ export interface Air {
 
 export const NO_AIR: Air = { airPerMetre: [0, 0, 0], airOctavesPerMetre: OCTAVE_CENTRES_HZ.map(() => 0) };
 
-/** The middle of each octave, as the late reverb has its edges. The outer two count as an octave wide. */
-const OCTAVE_MIDDLES_HZ = OCTAVE_CENTRES_HZ.map((_, octave) => {
-  const [low, high] = [OCTAVE_EDGES_HZ[octave - 1], OCTAVE_EDGES_HZ[octave]];
-  return Math.sqrt((low ?? high / 2) * (high ?? 2 * low));
-});
+/**
+ * The air's loss more than trebles across the top octave, so its mean is taken by Gauss's rule of two points. This is the
+ * lower one. The kernels add the other: see `afterAir`.
+ */
+const TOP_OCTAVE_HZ = (OCTAVE_CENTRES_HZ[OCTAVE_CENTRES_HZ.length - 1] * (3 - 1 / Math.sqrt(3))) / Math.sqrt(8);
+/** The middle of each other octave, as the late reverb has its edges. The first counts as an octave wide. */
+const OCTAVE_MIDDLES_HZ = [
+  ...OCTAVE_EDGES_HZ.map((high, octave) => Math.sqrt((OCTAVE_EDGES_HZ[octave - 1] ?? high / 2) * high)),
+  TOP_OCTAVE_HZ,
+];
 
 /** At sea level (ISO 9613-1). */
 export function airAbsorption(temperatureCelsius: number, humidityPercent: number): Air {
