@@ -8,10 +8,6 @@
 
 namespace earshot::rays {
 
-// The air's loss in the upper half of the top octave, over that in the lower half. By ISO 9613-1 it is within 5 %
-// of this at 20 °C, from 35 to 90 % humidity.
-inline constexpr double kTopOctaveAirRatio = 2.06;
-
 struct Octaves {
   // Padded to a whole vector. The padding stays zero.
   static constexpr int kLanes = 8;
@@ -102,20 +98,21 @@ inline Octaves minPerOctave(const Octaves& a, const Octaves& b) {
 
 // What the air leaves of an energy over a distance. The exponential is the 64th power of a short series, which is
 // within 0.03 dB down to −60 dB, and takes a few vector instructions.
-inline Octaves afterAir(const Octaves& energy, Octaves nepersPerMetre, double metres) {
+inline Octaves afterAir(const Octaves& energy, const Octaves& nepersPerMetre, double metres) {
   // More would end in the denormals.
   constexpr float kMostNepers = 40;
-  // The top octave's upper half dies far sooner than its lower one, so the spare lane follows it apart.
-  constexpr int kTop = kOctaveCount - 1;
-  nepersPerMetre.values[kTop + 1] = nepersPerMetre[kTop] * static_cast<float>(kTopOctaveAirRatio);
+  // In the top octaves the upper half dies twice as fast as the lower. Each half's loss is about this share off the mean.
+  // By ISO 9613-1 that holds within 0.05, at 20 °C and from 35 to 90 % humidity.
+  constexpr Octaves kSpreads{{0, 0, 0, 0, 0, 0.31f, 0.35f, 0}};
+  const auto leftOf = [&](const Octaves& steps) {
+    return perOctave(energy, minPerOctave(steps, Octaves::all(kMostNepers / 64)), [](float value, float x) {
+      const float left = 1 / (1 + x * (1 + x * (0.5f + x * (1.f / 6))));
+      const float fourth = (left * left) * (left * left), sixteenth = (fourth * fourth) * (fourth * fourth);
+      return value * ((sixteenth * sixteenth) * (sixteenth * sixteenth));
+    });
+  };
   const Octaves steps = nepersPerMetre * (metres / 64);
-  Octaves factors = perOctave(steps, steps, [](float step, float) {
-    const float x = std::min(step, kMostNepers / 64), left = 1 / (1 + x * (1 + x * (0.5f + x * (1.f / 6))));
-    const float fourth = (left * left) * (left * left), sixteenth = (fourth * fourth) * (fourth * fourth);
-    return (sixteenth * sixteenth) * (sixteenth * sixteenth);
-  });
-  factors.values[kTop] = (factors[kTop] + factors[kTop + 1]) / 2;
-  return energy * factors;
+  return (leftOf(steps - steps * kSpreads) + leftOf(steps + steps * kSpreads)) * 0.5;
 }
 
 }  // namespace earshot::rays

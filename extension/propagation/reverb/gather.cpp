@@ -18,6 +18,10 @@ namespace {
 // In each gathering, these go to scatter points by their energy, and each stratum gets the second number more,
 // so that a faint echo is as steady as a near one. Chosen by hand. More steady the scattered sound, at a cast each.
 constexpr double kShadowRays = 32, kShadowRaysPerStratum = 6;
+// Behind a barrier in the open, most points are hidden from the source, and the rest are all of its reverb. So there
+// each stratum gets this many times as many. A place is open if the second share of the early segments leave the
+// level. Both were chosen by hand. Fewer leave an echo noisy by decibels; a smaller share spends them in yards.
+constexpr double kShadowRayFactorBehindBarrier = 8, kOpenEscapingShare = 0.5;
 // A stratum with less of the scattered energy than this (−80 dB) is left out. Chosen by hand: a cliff at 2 km has more.
 constexpr double kFaintestStratum = 1e-8;
 // A source counts as at least this far above a scatter point's plane, and the points under it are blurred by this share
@@ -159,12 +163,16 @@ class Gatherer {
     }
     const double total = std::accumulate(ofStrata.begin(), ofStrata.end(), 0.0);
     if (!(total > 1e-30)) return;
+    const SegmentTally::Sums early = tallyOf(rayBatches_).at(0);
+    const bool isBehindBarrier = early.escapingCount > kOpenEscapingShare * early.count &&
+                                 view_.isBlocked(Ray::between(pair_.listener, pair_.source));
+    const double perStratum = kShadowRaysPerStratum * (isBehindBarrier ? kShadowRayFactorBehindBarrier : 1);
 
     for (size_t stratum = 0; stratum < ofStrata.size(); ++stratum) {
       const double energy = ofStrata[stratum];
       const bool isBeyondWalls = stratum == 0;
       if (!(energy > 1e-30) || (energy < kFaintestStratum * total && !isBeyondWalls)) continue;
-      SystematicSampler sampler(energy, std::round(kShadowRaysPerStratum + kShadowRays * energy / total), phase_);
+      SystematicSampler sampler(energy, std::round(perStratum + kShadowRays * energy / total), phase_);
       for (size_t index = 0; index < batches_.size(); ++index)
         connectStratum(batches_[index], stratum, energies[index], sampler);
     }

@@ -15,15 +15,14 @@ export interface Air {
 export const NO_AIR: Air = { airPerMetre: [0, 0, 0], airOctavesPerMetre: OCTAVE_CENTRES_HZ.map(() => 0) };
 
 /**
- * The air's loss more than trebles across the top octave, so its mean is taken by Gauss's rule of two points. This is the
- * lower one. The kernels add the other: see `afterAir`.
+ * The two frequencies at which Gauss's rule takes each octave's mean, as the late reverb has its edges. The first counts
+ * as an octave wide, and the last as the usual one round its centre.
  */
-const TOP_OCTAVE_HZ = (OCTAVE_CENTRES_HZ[OCTAVE_CENTRES_HZ.length - 1] * (3 - 1 / Math.sqrt(3))) / Math.sqrt(8);
-/** The middle of each other octave, as the late reverb has its edges. The first counts as an octave wide. */
-const OCTAVE_MIDDLES_HZ = [
-  ...OCTAVE_EDGES_HZ.map((high, octave) => Math.sqrt((OCTAVE_EDGES_HZ[octave - 1] ?? high / 2) * high)),
-  TOP_OCTAVE_HZ,
-];
+const OCTAVE_POINTS_HZ = OCTAVE_CENTRES_HZ.map((centreHz, octave) => {
+  const high = OCTAVE_EDGES_HZ[octave] ?? centreHz * Math.SQRT2;
+  const low = (octave in OCTAVE_EDGES_HZ && OCTAVE_EDGES_HZ[octave - 1]) || high / 2;
+  return [-1, 1].map((side) => (low + high + (side * (high - low)) / Math.sqrt(3)) / 2);
+});
 
 /** At sea level (ISO 9613-1). */
 export function airAbsorption(temperatureCelsius: number, humidityPercent: number): Air {
@@ -38,5 +37,8 @@ export function airAbsorption(temperatureCelsius: number, humidityPercent: numbe
     const nitrogen = (0.1068 * Math.exp(-3352 / kelvin)) / (nitrogenHz + squared / nitrogenHz);
     return 2 * squared * (1.84e-11 * Math.sqrt(warmth) + warmth ** -2.5 * (oxygen + nitrogen));
   };
-  return { airPerMetre: perBand((band) => at(BAND_CENTRES_HZ[band])), airOctavesPerMetre: OCTAVE_MIDDLES_HZ.map(at) };
+  return {
+    airPerMetre: perBand((band) => at(BAND_CENTRES_HZ[band])),
+    airOctavesPerMetre: OCTAVE_POINTS_HZ.map(([lower, upper]) => (at(lower) + at(upper)) / 2),
+  };
 }
