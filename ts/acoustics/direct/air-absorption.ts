@@ -14,14 +14,18 @@ export interface Air {
 
 export const NO_AIR: Air = { airPerMetre: [0, 0, 0], airOctavesPerMetre: OCTAVE_CENTRES_HZ.map(() => 0) };
 
+/** From this octave on, the kernels follow the lower and upper half apart: see `afterAir`. */
+const FIRST_SPLIT_OCTAVE = 5;
 /**
- * The two frequencies at which Gauss's rule takes each octave's mean, as the late reverb has its edges. The first counts
- * as an octave wide, and the last as the usual one round its centre.
+ * Where each octave's loss is read, as the late reverb has its edges: in its middle, or at the two points of Gauss's rule
+ * for a mean. The first counts as an octave wide, and the last as the usual one round its centre.
  */
 const OCTAVE_POINTS_HZ = OCTAVE_CENTRES_HZ.map((centreHz, octave) => {
   const high = OCTAVE_EDGES_HZ[octave] ?? centreHz * Math.SQRT2;
   const low = (octave in OCTAVE_EDGES_HZ && OCTAVE_EDGES_HZ[octave - 1]) || high / 2;
-  return [-1, 1].map((side) => (low + high + (side * (high - low)) / Math.sqrt(3)) / 2);
+  return [-1, 1].map((side) =>
+    octave < FIRST_SPLIT_OCTAVE ? Math.sqrt(low * high) : (low + high + (side * (high - low)) / Math.sqrt(3)) / 2,
+  );
 });
 
 /** At sea level (ISO 9613-1). */
