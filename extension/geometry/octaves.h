@@ -101,8 +101,8 @@ inline Octaves minPerOctave(const Octaves& a, const Octaves& b) {
 inline Octaves afterAir(const Octaves& energy, const Octaves& nepersPerMetre, double metres) {
   // More would end in the denormals.
   constexpr float kMostNepers = 40;
-  // In the top octaves the upper half dies twice as fast as the lower. Each half's loss is about this share off the mean.
-  // By ISO 9613-1 that holds within 0.05, at 20 °C and from 35 to 90 % humidity.
+  // In the top octaves the upper half dies twice as fast as the lower. Each half's loss is about this share off the
+  // mean. By ISO 9613-1 that holds within 0.05, at 20 °C and from 35 to 90 % humidity.
   constexpr Octaves kSpreads{{0, 0, 0, 0, 0, 0.31f, 0.35f, 0}};
   const auto leftOf = [&](const Octaves& steps) {
     return perOctave(energy, minPerOctave(steps, Octaves::all(kMostNepers / 64)), [](float value, float x) {

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
+import { mean } from "../../../analysis/signal/series.ts";
+import { energyAfter, trianglesInBand } from "../../../ts/acoustics/debug/envelope-reading.ts";
 import { airAbsorption } from "../../../ts/acoustics/direct/air-absorption.ts";
+import { envelopeOfDecays } from "../../../ts/acoustics/reverb/envelope.ts";
+import { OCTAVE_COUNT, OCTAVE_SHARES_OF_BANDS } from "../../../ts/shared/constants.ts";
 import { PRESETS } from "../../../ts/shared/materials.ts";
 import { degreesBetween, energyDb, kernels, material, SimulationFixture, type Triple } from "../fixture.ts";
-
-function eyring([x, y, z]: Triple, absorption: number, airPerMetre = 0): number {
-  const [volume, area] = [x * y * z, 2 * (x * y + y * z + z * x)];
-  return (24 * Math.LN10 * volume) / (343 * (-area * Math.log(1 - absorption) + 4 * airPerMetre * volume));
-}
+import { eyring, eyringAcross, t30Of } from "./eyring.ts";
 
 test("air takes what ISO 9613-1 tabulates", () => {
   const dbPerKilometre = airAbsorption(20, 50).airPerMetre.map((nepers) => (nepers * 10000) / Math.LN10);
@@ -19,16 +19,18 @@ test.for([
   [[7, 5, 6], 0.15],
   [[24, 16, 20], 0.1],
 ] as [Triple, number][])("a diffuse room of %j rings as Eyring says, at Barron's level", ([size, absorption]) => {
-  const air = airAbsorption(20, 50);
-  for (const [band, nepers] of air.airPerMetre.entries()) {
-    // Every octave gets this band's air, so that the band has one decay.
-    const fixture = new SimulationFixture({ ...air, airOctavesPerMetre: air.airOctavesPerMetre.map(() => nepers) });
-    fixture.room([0, 0, 0], size, material(absorption, 1));
-    fixture.listener = size.map((side) => side * 0.3) as Triple;
-    const heard = fixture.settled(size.map((side) => side * 0.62) as Triple);
-    const seconds = eyring(size, absorption, nepers);
-    const metres = 0.32 * Math.hypot(...size);
-    const level = ((312 * seconds) / (size[0] * size[1] * size[2])) * Math.exp((-0.04 * metres) / seconds);
+  const fixture = new SimulationFixture(airAbsorption(20, 50));
+  fixture.room([0, 0, 0], size, material(absorption, 1));
+  fixture.listener = size.map((side) => side * 0.3) as Triple;
+  const heard = fixture.settled(size.map((side) => side * 0.62) as Triple);
+  const metres = 0.32 * Math.hypot(...size);
+  const barron = (seconds: number) =>
+    ((312 * seconds) / (size[0] * size[1] * size[2])) * Math.exp((-0.04 * metres) / seconds);
+  for (const band of [0, 1, 2]) {
+    const shares = OCTAVE_SHARES_OF_BANDS.slice(band * OCTAVE_COUNT, (band + 1) * OCTAVE_COUNT);
+    const inBand = (figureOf: (decays: number[]) => number) =>
+      shares.reduce((sum, share, octave) => sum + share * figureOf(eyringAcross(octave, size, absorption)), 0);
+    const [seconds, level] = [inBand(t30Of), inBand((decays) => mean(decays.map(barron)))];
     expect(Math.abs(heard.decay(band) / seconds - 1)).toBeLessThan(0.05);
     expect(Math.abs(energyDb(heard.reflectedEnergy(band) / level))).toBeLessThan(0.6);
   }
@@ -116,4 +118,22 @@ test("no place in a room is taken for the inside of a wall, however it lines up 
   );
   expect(places.filter((place) => kernels.isBuried(rayCaster, place))).toEqual([]);
   expect(kernels.isBuried(rayCaster, Float64Array.of(3, 2.8, 2))).toBe(1);
+});
+
+test.for([0.2, 0.3, 0.45])("a faint, long decay keeps its energy after the knee with one of %f s", (fastSeconds) => {
+  const parts = [
+    [1, fastSeconds],
+    [2e-3, 3],
+  ];
+  const decays = parts.map(([energy, seconds]) => ({
+    energy: [energy, energy, energy] as Triple,
+    decaySeconds: [seconds, seconds, seconds] as Triple,
+    onsetSeconds: 0.02,
+    direction: { x: 0, y: 0, z: 0 },
+  }));
+  const triangles = trianglesInBand(envelopeOfDecays(kernels, decays, 1).nodes, 1);
+  const after = (seconds: number) =>
+    parts.reduce((sum, [energy, decay]) => sum + energy * 1e-6 ** ((seconds - 0.02) / decay), 0);
+  const played = energyAfter(triangles, 0.32) - energyAfter(triangles, 0.64);
+  expect(Math.abs(energyDb(played / (after(0.32) - after(0.64))))).toBeLessThan(0.35);
 });
