@@ -101,18 +101,12 @@ inline Octaves minPerOctave(const Octaves& a, const Octaves& b) {
 inline Octaves afterAir(const Octaves& energy, const Octaves& nepersPerMetre, double metres) {
   // More would end in the denormals.
   constexpr float kMostNepers = 40;
-  // In the top octaves the upper half dies twice as fast as the lower. Each half's loss is about this share off the
-  // mean. By ISO 9613-1 that holds within 0.05, at 20 °C and from 35 to 90 % humidity.
-  constexpr Octaves kSpreads{{0, 0, 0, 0, 0, 0.31f, 0.35f, 0}};
-  const auto leftOf = [&](const Octaves& steps) {
-    return perOctave(energy, minPerOctave(steps, Octaves::all(kMostNepers / 64)), [](float value, float x) {
-      const float left = 1 / (1 + x * (1 + x * (0.5f + x * (1.f / 6))));
-      const float fourth = (left * left) * (left * left), sixteenth = (fourth * fourth) * (fourth * fourth);
-      return value * ((sixteenth * sixteenth) * (sixteenth * sixteenth));
-    });
-  };
-  const Octaves steps = nepersPerMetre * (metres / 64);
-  return (leftOf(steps - steps * kSpreads) + leftOf(steps + steps * kSpreads)) * 0.5;
+  const Octaves steps = minPerOctave(nepersPerMetre * (metres / 64), Octaves::all(kMostNepers / 64));
+  return perOctave(energy, steps, [](float value, float x) {
+    const float left = 1 / (1 + x * (1 + x * (0.5f + x * (1.f / 6))));
+    const float fourth = (left * left) * (left * left), sixteenth = (fourth * fourth) * (fourth * fourth);
+    return value * ((sixteenth * sixteenth) * (sixteenth * sixteenth));
+  });
 }
 
 }  // namespace earshot::rays

@@ -3,7 +3,6 @@ import { airAbsorption } from "../../../ts/acoustics/direct/air-absorption.ts";
 import { TIERS } from "../../../ts/acoustics/scheduler/quality.ts";
 import { PRESETS } from "../../../ts/shared/materials.ts";
 import { degreesBetween, energyDb, material, SimulationFixture, type Triple } from "../fixture.ts";
-import { eyringAcross, t30Of } from "./eyring.ts";
 import { Traced } from "./traced.ts";
 
 test("each octave of a diffuse room rings as Eyring says, with its own absorption and air", () => {
@@ -13,8 +12,10 @@ test("each octave of a diffuse room rings as Eyring says, with its own absorptio
   fixture.room([0, 0, 0], [9, 7, 8], { ...material(0.5, 1), absorptionOctaves });
   fixture.listener = [3, 2, 3];
   const traced = new Traced(fixture, fixture.settled([6, 4, 5]));
+  const [volume, area] = [9 * 7 * 8, 2 * (63 + 56 + 72)];
   for (const [octave, absorption] of absorptionOctaves.entries()) {
-    const seconds = t30Of(eyringAcross(octave, [9, 7, 8], absorption));
+    const lost = -area * Math.log(1 - absorption) + 4 * air.airOctavesPerMetre[octave] * volume;
+    const seconds = (24 * Math.LN10 * volume) / (343 * lost);
     expect(Math.abs(traced.decay(octave) / seconds - 1), `octave ${octave}`).toBeLessThan(0.05);
   }
 });

@@ -1,12 +1,14 @@
 import { expect, test } from "vitest";
-import { mean } from "../../../analysis/signal/series.ts";
 import { energyAfter, trianglesInBand } from "../../../ts/acoustics/debug/envelope-reading.ts";
 import { airAbsorption } from "../../../ts/acoustics/direct/air-absorption.ts";
 import { envelopeOfDecays } from "../../../ts/acoustics/reverb/envelope.ts";
-import { OCTAVE_COUNT, OCTAVE_SHARES_OF_BANDS } from "../../../ts/shared/constants.ts";
 import { PRESETS } from "../../../ts/shared/materials.ts";
 import { degreesBetween, energyDb, kernels, material, SimulationFixture, type Triple } from "../fixture.ts";
-import { eyring, eyringAcross, t30Of } from "./eyring.ts";
+
+function eyring([x, y, z]: Triple, absorption: number, airPerMetre = 0): number {
+  const [volume, area] = [x * y * z, 2 * (x * y + y * z + z * x)];
+  return (24 * Math.LN10 * volume) / (343 * (-area * Math.log(1 - absorption) + 4 * airPerMetre * volume));
+}
 
 test("air takes what ISO 9613-1 tabulates", () => {
   const dbPerKilometre = airAbsorption(20, 50).airPerMetre.map((nepers) => (nepers * 10000) / Math.LN10);
@@ -19,18 +21,16 @@ test.for([
   [[7, 5, 6], 0.15],
   [[24, 16, 20], 0.1],
 ] as [Triple, number][])("a diffuse room of %j rings as Eyring says, at Barron's level", ([size, absorption]) => {
-  const fixture = new SimulationFixture(airAbsorption(20, 50));
-  fixture.room([0, 0, 0], size, material(absorption, 1));
-  fixture.listener = size.map((side) => side * 0.3) as Triple;
-  const heard = fixture.settled(size.map((side) => side * 0.62) as Triple);
-  const metres = 0.32 * Math.hypot(...size);
-  const barron = (seconds: number) =>
-    ((312 * seconds) / (size[0] * size[1] * size[2])) * Math.exp((-0.04 * metres) / seconds);
-  for (const band of [0, 1, 2]) {
-    const shares = OCTAVE_SHARES_OF_BANDS.slice(band * OCTAVE_COUNT, (band + 1) * OCTAVE_COUNT);
-    const inBand = (figureOf: (decays: number[]) => number) =>
-      shares.reduce((sum, share, octave) => sum + share * figureOf(eyringAcross(octave, size, absorption)), 0);
-    const [seconds, level] = [inBand(t30Of), inBand((decays) => mean(decays.map(barron)))];
+  const air = airAbsorption(20, 50);
+  for (const [band, nepers] of air.airPerMetre.entries()) {
+    // Every octave gets this band's air, so that the band has one decay.
+    const fixture = new SimulationFixture({ ...air, airOctavesPerMetre: air.airOctavesPerMetre.map(() => nepers) });
+    fixture.room([0, 0, 0], size, material(absorption, 1));
+    fixture.listener = size.map((side) => side * 0.3) as Triple;
+    const heard = fixture.settled(size.map((side) => side * 0.62) as Triple);
+    const seconds = eyring(size, absorption, nepers);
+    const metres = 0.32 * Math.hypot(...size);
+    const level = ((312 * seconds) / (size[0] * size[1] * size[2])) * Math.exp((-0.04 * metres) / seconds);
     expect(Math.abs(heard.decay(band) / seconds - 1)).toBeLessThan(0.05);
     expect(Math.abs(energyDb(heard.reflectedEnergy(band) / level))).toBeLessThan(0.6);
   }

@@ -14,18 +14,10 @@ export interface Air {
 
 export const NO_AIR: Air = { airPerMetre: [0, 0, 0], airOctavesPerMetre: OCTAVE_CENTRES_HZ.map(() => 0) };
 
-/** From this octave on, the kernels follow the lower and upper half apart: see `afterAir`. */
-const FIRST_SPLIT_OCTAVE = 5;
-/**
- * Where each octave's loss is read, as the late reverb has its edges: in its middle, or at the two points of Gauss's rule
- * for a mean. The first counts as an octave wide, and the last as the usual one round its centre.
- */
-const OCTAVE_POINTS_HZ = OCTAVE_CENTRES_HZ.map((centreHz, octave) => {
-  const high = OCTAVE_EDGES_HZ[octave] ?? centreHz * Math.SQRT2;
-  const low = (octave in OCTAVE_EDGES_HZ && OCTAVE_EDGES_HZ[octave - 1]) || high / 2;
-  return [-1, 1].map((side) =>
-    octave < FIRST_SPLIT_OCTAVE ? Math.sqrt(low * high) : (low + high + (side * (high - low)) / Math.sqrt(3)) / 2,
-  );
+/** The middle of each octave, as the late reverb has its edges. The outer two count as an octave wide. */
+const OCTAVE_MIDDLES_HZ = OCTAVE_CENTRES_HZ.map((_, octave) => {
+  const [low, high] = [OCTAVE_EDGES_HZ[octave - 1], OCTAVE_EDGES_HZ[octave]];
+  return Math.sqrt((low ?? high / 2) * (high ?? 2 * low));
 });
 
 /** At sea level (ISO 9613-1). */
@@ -41,8 +33,5 @@ export function airAbsorption(temperatureCelsius: number, humidityPercent: numbe
     const nitrogen = (0.1068 * Math.exp(-3352 / kelvin)) / (nitrogenHz + squared / nitrogenHz);
     return 2 * squared * (1.84e-11 * Math.sqrt(warmth) + warmth ** -2.5 * (oxygen + nitrogen));
   };
-  return {
-    airPerMetre: perBand((band) => at(BAND_CENTRES_HZ[band])),
-    airOctavesPerMetre: OCTAVE_POINTS_HZ.map(([lower, upper]) => (at(lower) + at(upper)) / 2),
-  };
+  return { airPerMetre: perBand((band) => at(BAND_CENTRES_HZ[band])), airOctavesPerMetre: OCTAVE_MIDDLES_HZ.map(at) };
 }
