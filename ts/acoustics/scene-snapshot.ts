@@ -46,8 +46,9 @@ export interface SceneSnapshot extends Omit<GameState, "listener"> {
   diffractionSearches: number;
   /** Whether a source has gathered its late reverb a second time. Only one may in a tick. */
   hasRefinedReverb: boolean;
-  /** How many more spaces the routes of far sources may trace. Only a tick has any. */
+  /** How many more spaces the routes of far sources may trace, and the round of turns. Only a tick has them. */
   routeSpaces: number;
+  routeRound?: number;
   /** Falls from 1 as a crowd takes up the tick: see `spareShareOf`. */
   spareShare: number;
 }

@@ -11,6 +11,7 @@ import { distance, length, readVector } from "./math/vector.ts";
 import { poseInWorld } from "./motion/vehicle.ts";
 import type { ProbeReading } from "./probe/reading.ts";
 import { advanceRayCache, type RayCache } from "./ray-cache.ts";
+import { holdsUpRound } from "./reverb/route-reverb.ts";
 import { type GameState, makeSceneSnapshot, type SceneSnapshot, sceneInWorld } from "./scene-snapshot.ts";
 import { detectChanges, hasDoorMoved, type WatchedSource } from "./scheduler/change-detector.ts";
 import { demandAfter, FIRST_DEMAND, spareShareOf } from "./scheduler/ray-budget.ts";
@@ -78,6 +79,7 @@ export class Simulation<Sink> {
   private readonly heardGeometry: HeardGeometry;
   private solving?: number;
   private demand = FIRST_DEMAND;
+  private routeRound = 0;
   private inspector?: Inspector;
   private last?: {
     gameState: GameState;
@@ -133,6 +135,8 @@ export class Simulation<Sink> {
       (entry.tailSinceSeconds === undefined ? waiting : tails).push(entry);
     }
     scene.spareShare = spareShareOf(waiting.length);
+    if (!waiting.some(({ source }) => holdsUpRound(source.route, this.routeRound))) this.routeRound++;
+    scene.routeRound = this.routeRound;
     scene.routeSpaces = TUNING.routeSpacesPerTick * conditions.quality.rayShare;
     const isTraced = scene.rayCache !== rayCache;
     const traced = isTraced ? scene.rayCache.batches[0].share * conditions.quality.rayShare : 0;

@@ -9,9 +9,8 @@
 namespace earshot::rays {
 namespace {
 
-// Chosen by hand. More openings take longer, and even between bare rooms so many take 100 dB. The simulation follows
-// sound through two walls as well.
-constexpr size_t kMaxOpenings = 12, kMaxWalls = 2;
+// A long way has no more edges than that. The simulation follows sound through two walls as well.
+constexpr size_t kMaxOpenings = 32, kMaxWalls = 2;
 // Two points that both see more of the sky than this share are in no street, and have no openings between them. Chosen
 // by hand. More searches open ground for openings; less misses the corners of wide streets.
 constexpr double kMaxSkyInStreet = 0.3;

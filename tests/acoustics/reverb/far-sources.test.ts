@@ -100,6 +100,45 @@ describe("along a row of rooms", () => {
     }
   });
 
+  test.for(["low", "high"] as const)("each of several follows a walk through doorways, at %s", (tier) => {
+    const fixture = new SimulationFixture({ quality: TIERS[tier] });
+    const doorways = buildRow(fixture, 7, 7, DIFFUSE);
+    const sounds = Array.from({ length: 4 }, () => fixture.play(sourceBehind(7)));
+    for (const to of [doorways[0], doorways[1], [24, 1.6, 3]]) {
+      const from = fixture.listener;
+      for (let step = 1; step <= 50; step++) {
+        fixture.listener = from.map((value, axis) => value + ((to[axis] - value) * step) / 50) as Triple;
+        fixture.tick();
+      }
+    }
+    const still = new SimulationFixture();
+    buildRow(still, 7, 7, DIFFUSE);
+    still.listener = fixture.listener;
+    const expected = energyDb(still.settled(sourceBehind(7)).lateEnergy(1));
+    for (const heard of sounds) expect(Math.abs(energyDb(heard.lateEnergy(1)) - expected)).toBeLessThan(3);
+  });
+
+  test("a new sound has its reverb in its first tick, though another takes the tick's time", () => {
+    const fixture = new SimulationFixture({ quality: TIERS.low });
+    buildRow(fixture, 7, 8, DIFFUSE);
+    fixture.play(sourceBehind(7));
+    fixture.tick(2);
+    const shot = fixture.play(sourceBehind(7));
+    fixture.tick();
+    expect(Math.abs(energyDb(shot.lateEnergy(1)) - lateDbBehind(7, 8))).toBeLessThan(5);
+  });
+
+  test("sixteen doorways and a shut door among them let it through", () => {
+    const fixture = new SimulationFixture();
+    const hard = material(0.02, 1);
+    const [x, , z] = buildRow(fixture, 16, 9, hard)[8];
+    const open = energyDb(fixture.settled(sourceBehind(16)).lateEnergy(1));
+    fixture.box([x - 0.02, 0, z - 0.55], [x + 0.02, 2.2, z + 0.55], material(0.1, 0, 20, 0.04), { movingRadiusMetres: 2 });
+    const shut = energyDb(fixture.settled(sourceBehind(16)).lateEnergy(1));
+    expect(open).toBeGreaterThan(-120);
+    expect(Math.abs(open - shut - 22)).toBeLessThan(5);
+  });
+
   test("a far door stops it, and lets it through again", () => {
     const fixture = new SimulationFixture();
     const [x, , z] = buildRow(fixture, 6, 5, DIFFUSE)[4];

@@ -18,6 +18,9 @@ export interface RouteState {
   weight: number;
   seed: number;
   unfinishedSearches: number;
+  /** The round in which it was last traced, and whether it has since been due and found no time. */
+  round: number;
+  isWaiting: boolean;
   /** Where things stood at the last trace. */
   last?: { source: Vector; listener: Vector; motionMetres: number; changeNepers: number; cacheKey: string };
 }
@@ -41,13 +44,19 @@ const AMPLE_SPARE_SHARE = 1 / 2;
 const CHANGED_RATIO = 4;
 /** A search for the way gives up after so many ticks. Chosen by hand: more keeps a source awake where there is none. */
 const MOST_UNFINISHED_SEARCHES = 40;
+const NO_ROUND = -1;
 
 /** Scratch space, which each thread has once. */
 const scratch = newEchogram();
 const kept = new Float64Array(OCTAVE_COUNT);
 
 export function newRouteState(): RouteState {
-  return { weight: 0, seed: 0, unfinishedSearches: 0 };
+  return { weight: 0, seed: 0, unfinishedSearches: 0, round: NO_ROUND, isWaiting: false };
+}
+
+/** Each source is traced once in a round. So the first of each tick cannot keep the others waiting. */
+export function holdsUpRound(state: RouteState, round: number): boolean {
+  return state.isWaiting && state.round < round;
 }
 
 function sumOverSpans(spans: Float64Array, field: number): number {
@@ -113,7 +122,7 @@ function trace(state: RouteState, pair: SourceListenerPair, corners: Float64Arra
     scratch.fill(0),
   );
   if (openings < 0 && ++state.unfinishedSearches <= MOST_UNFINISHED_SEARCHES) {
-    scene.routeSpaces = 0;
+    scene.routeSpaces -= TUNING.routeSpacesPerTick;
     return;
   }
   state.unfinishedSearches = 0;
@@ -144,6 +153,7 @@ export function updateRoute(
   diffraction: DiffractionState,
 ): boolean {
   const { scene } = pair;
+  state.isWaiting = false;
   if (airborneOf(late).samples >= SAMPLES.enough) {
     state.echogram = state.last = undefined;
     return false;
@@ -152,7 +162,13 @@ export function updateRoute(
   if (metres === 0 && state.weight >= MOST_TRACES) return false;
   const hasTime = scene.spareShare >= AMPLE_SPARE_SHARE && state.echogram !== undefined;
   const isDue = metres >= STALE_METRES || metres === 0 || hasTime || scene.isSettled;
-  if (isDue && scene.routeSpaces > 0) trace(state, pair, strongestCornersOf(diffraction), metres);
+  if (!isDue || scene.routeRound === undefined) return true;
+  // A new sound may overdraw the tick, since it has no reverb until then.
+  const least = state.round === NO_ROUND ? -TUNING.routeSpacesPerTick : 0;
+  state.isWaiting = state.round === scene.routeRound || scene.routeSpaces <= least;
+  if (state.isWaiting) return true;
+  state.round = scene.routeRound;
+  trace(state, pair, strongestCornersOf(diffraction), metres);
   return true;
 }
 
