@@ -16,6 +16,12 @@ constexpr double kWeldUnits = 1e-4;
 // will only discard.
 constexpr double kFlatRadians = 0.02;
 
+// A vertex this near to a border lies on it. Chosen by hand, for the rounding of floats in a large level. More joins
+// borders across a real gap.
+constexpr double kOnBorderUnits = 1e-3;
+// Of the borders that meet in a vertex, so many are tried. More only make a fan of loose triangles slow.
+constexpr int kMaxMeetingBorders = 16;
+
 // A shape with more faces does not keep its creases. Chosen by hand. They take 24 bytes a face, and 0.3 µs to find
 // again.
 constexpr size_t kFacesKeepingCreases = 20000;
@@ -62,12 +68,61 @@ void addCrease(std::vector<Shape::Crease>& creases, const Shape& shape, std::spa
   if (most - least < kPi - kFlatRadians) creases.push_back(crease);
 }
 
+// At a T-junction, one face's border runs along shorter ones of others. Cut at their ends, it shares its pieces with
+// them, and they make the creases of a welded mesh. The result is sorted.
+std::vector<HalfEdge> cutAtJunctions(const Shape& shape, std::span<const HalfEdge> borders) {
+  const auto endsOf = [](const HalfEdge& edge) {
+    return std::pair(static_cast<int32_t>(edge.ends >> 32), static_cast<int32_t>(edge.ends));
+  };
+  std::vector<std::pair<int32_t, int32_t>> links;
+  for (const HalfEdge& border : borders) {
+    const auto [from, to] = endsOf(border);
+    links.insert(links.end(), {{from, to}, {to, from}});
+  }
+  std::ranges::sort(links);
+  // The next vertex on the way from one to the other, along a border in the same line.
+  const auto nextTowards = [&](int32_t from, int32_t to) {
+    const Vec3 start = shape.vertices[from], line = shape.vertices[to] - start, axis = normalized(line);
+    std::pair nearest(length(line) - kOnBorderUnits, to);
+    auto link = std::ranges::lower_bound(links, std::pair(from, 0));
+    for (int tried = 0; link != links.end() && link->first == from && tried < kMaxMeetingBorders; ++link, ++tried) {
+      const Vec3 offset = shape.vertices[link->second] - start;
+      const double along = dot(offset, axis);
+      if (along > kOnBorderUnits && along < nearest.first && length(offset - axis * along) < kOnBorderUnits)
+        nearest = {along, link->second};
+    }
+    return nearest.second;
+  };
+  std::vector<HalfEdge> pieces;
+  for (const HalfEdge& border : borders) {
+    auto [from, to] = endsOf(border);
+    const auto add = [&](uint64_t one, uint64_t other) {
+      pieces.push_back({std::min(one, other) << 32 | std::max(one, other), border.face, border.thirdCorner, 0});
+    };
+    for (int end = 0; end < 2; ++end, std::swap(from, to)) {
+      for (int32_t next; (next = nextTowards(from, to)) != to; from = next) add(from, next);
+    }
+    add(from, to);
+  }
+  std::ranges::stable_sort(pieces, {}, &HalfEdge::ends);
+  return pieces;
+}
+
 std::shared_ptr<const std::vector<Shape::Crease>> creasesOf(const Shape& shape, std::span<const HalfEdge> edges) {
   auto creases = std::make_shared<std::vector<Shape::Crease>>();
-  for (size_t start = 0, end = 0; start < edges.size(); start = end) {
-    while (end < edges.size() && edges[end].ends == edges[start].ends) ++end;
-    addCrease(*creases, shape, edges.subspan(start, end - start));
-  }
+  const auto forEachEdge = [](std::span<const HalfEdge> sorted, const auto& take) {
+    for (size_t start = 0, end = 0; start < sorted.size(); start = end) {
+      while (end < sorted.size() && sorted[end].ends == sorted[start].ends) ++end;
+      take(sorted.subspan(start, end - start));
+    }
+  };
+  std::vector<HalfEdge> borders;
+  forEachEdge(edges, [&](std::span<const HalfEdge> sharing) {
+    if (sharing.size() == 1) return borders.push_back(sharing[0]);
+    addCrease(*creases, shape, sharing);
+  });
+  forEachEdge(cutAtJunctions(shape, borders),
+              [&](std::span<const HalfEdge> sharing) { addCrease(*creases, shape, sharing); });
   return creases;
 }
 

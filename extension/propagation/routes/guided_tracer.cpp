@@ -29,8 +29,8 @@ constexpr double kWallRays = 64, kWallRaysBesideOpening = 12;
 // Shadow rays to the end: a share of the last space's rays, and a fixed number from each space before it. Both were
 // chosen by hand. Fewer are faster, and noisier where the end is partly hidden.
 constexpr double kShadowRayShare = 0.14, kShadowRaysBeforeOpening = 24;
-// A playing sound's route leaves shut doors to the listener's rays, unless it has so many openings that none of those get
-// through. Chosen by hand. Fewer count that sound twice.
+// A playing sound's route leaves shut doors to the listener's rays, unless it has so many openings that none of those
+// get through. Chosen by hand. Fewer count that sound twice.
 constexpr size_t kFewestOpeningsForDoors = 4;
 // A space that can add less than this share, 0.13 dB, is not followed. Chosen by hand. More saves rays, and reads that
 // much too low.

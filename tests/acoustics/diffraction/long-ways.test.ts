@@ -2,7 +2,15 @@
 import { describe, expect, test } from "vitest";
 import { seededRandom } from "../../../analysis/signal/random.ts";
 import { TUNING } from "../../../ts/acoustics/tuning.ts";
-import { DEAD, degreesBetween, type HeardSource, SimulationFixture, type Triple, turnedAboutY } from "../fixture.ts";
+import {
+  boxFaces,
+  DEAD,
+  degreesBetween,
+  type HeardSource,
+  SimulationFixture,
+  type Triple,
+  turnedAboutY,
+} from "../fixture.ts";
 
 const [ROOM, HEIGHT, WALL, DOOR] = [8, 3, 0.3, 1];
 /** The rooms in the order of the way. It winds, so the source is two walls from the listener. */
@@ -220,4 +228,55 @@ describe("after an edit, the graph of edges", () => {
     farBox(fixture);
     expectFromFirstDoorway(fixture.settled(SOURCE), fixture.listener, doorways);
   });
+});
+
+test.for([3, 6])("%i passages are the same in a mesh with T-junctions as in a welded one", (count) => {
+  const [PITCH, THICKNESS, TOP] = [8, 2, 2.2];
+  const directDbOf = (isWelded: boolean) => {
+    const faces = boxFaces([0, 0, 0], [count * PITCH + 6, 3, 6]);
+    const across = (x: number, [near, far]: number[], [bottom, top]: number[]): Triple[] => [
+      [x, bottom, near],
+      [x, bottom, far],
+      [x, top, far],
+      [x, top, near],
+    ];
+    for (let index = 0; index < count; index++) {
+      const [from, to] = [index * PITCH + 6, index * PITCH + 6 + THICKNESS];
+      const [left, right] = index % 2 ? [4.1, 5.3] : [0.7, 1.9];
+      for (const x of [from, to]) {
+        faces.push(across(x, [left, right], [TOP, 3]));
+        for (const side of [
+          [0, left],
+          [right, 6],
+        ])
+          for (const heights of isWelded
+            ? [
+                [0, TOP],
+                [TOP, 3],
+              ]
+            : [[0, 3]])
+            faces.push(across(x, side, heights));
+      }
+      for (const z of [left, right])
+        faces.push([
+          [from, 0, z],
+          [to, 0, z],
+          [to, TOP, z],
+          [from, TOP, z],
+        ]);
+      faces.push([
+        [from, TOP, left],
+        [to, TOP, left],
+        [to, TOP, right],
+        [from, TOP, right],
+      ]);
+    }
+    const fixture = new SimulationFixture({}, turnedAboutY(23));
+    fixture.sheets(faces, DEAD);
+    fixture.listener = [2.7, 1.6, 3.2];
+    return fixture.settled([count * PITCH + 3.4, 1.2, 2.8]).directDb(1);
+  };
+  const welded = directDbOf(true);
+  expect(welded).toBeGreaterThan(-250);
+  expect(Math.abs(directDbOf(false) - welded)).toBeLessThan(2);
 });

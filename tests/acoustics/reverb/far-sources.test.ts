@@ -133,7 +133,9 @@ describe("along a row of rooms", () => {
     const hard = material(0.02, 1);
     const [x, , z] = buildRow(fixture, 16, 9, hard)[8];
     const open = energyDb(fixture.settled(sourceBehind(16)).lateEnergy(1));
-    fixture.box([x - 0.02, 0, z - 0.55], [x + 0.02, 2.2, z + 0.55], material(0.1, 0, 20, 0.04), { movingRadiusMetres: 2 });
+    fixture.box([x - 0.02, 0, z - 0.55], [x + 0.02, 2.2, z + 0.55], material(0.1, 0, 20, 0.04), {
+      movingRadiusMetres: 2,
+    });
     const shut = energyDb(fixture.settled(sourceBehind(16)).lateEnergy(1));
     expect(open).toBeGreaterThan(-120);
     expect(Math.abs(open - shut - 22)).toBeLessThan(5);
