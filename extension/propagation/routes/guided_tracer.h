@@ -23,7 +23,7 @@ struct GuidedQuery {
   // Scales the number of rays.
   double rayShare = 1;
   uint64_t seed = 1;
-  // Where this is given, it gets one for each space, and only sound that goes through no wall or door is traced.
+  // Where this is given, it gets one for each space, and no wall transmits. Shut doors do on a long route.
   std::vector<SpaceResponse>* airborneResponses = nullptr;
 };
 
